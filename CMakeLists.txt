@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.22)
+project(Keel VERSION 0.1.0 LANGUAGES C)
+
+option(KEEL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(KEEL_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+include(cmake/Modules.cmake)
+
+# The executable looks for its assets beside itself.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/assets SYMBOLIC)
+
+# In the order of their includes: a module knows only those before it.
+foreach(module base compute asset physics animation character world render demo cli)
+  add_subdirectory(src/${module})
+endforeach()
+
+if(KEEL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

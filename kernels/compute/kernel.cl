@@ -1,0 +1,19 @@
+// What every kernel file starts from. The host defines LANES and GROUP_SIZE.
+#include "kernels/compute/shared.h"
+
+// The size is fixed because PoCL compiles a kernel again for each new one.
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#define INLINE static inline __attribute__((always_inline))
+// For large functions with several callers: one copy compiles faster and stays in the instruction cache.
+#define OUTLINE static __attribute__((noinline))
+#define UNROLL _Pragma("unroll")
+
+// The grid is sized from a guess, so kernels stride over the real count.
+#define FOR_EACH(index, count)                                                                                         \
+    for (uint index = get_global_id(0), index##_end = (count); index < index##_end; index += get_global_size(0))
+
+#define IS_FIRST_ITEM (get_global_id(0) == 0)
+
+INLINE uint divide_up(uint count, uint divisor) {
+    return (count + divisor - 1) / divisor;
+}

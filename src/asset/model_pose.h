@@ -1,0 +1,14 @@
+// Exact poses from a model's keys, for baking and measuring clips at load. Play never uses these: the kernels pose.
+#pragma once
+
+#include "asset/model.h"
+
+// Fills one local transform a node. A clip of -1 is the rest pose.
+void model_sample(const Model *model, int32_t clip, float time, Transform *locals);
+// Fills one model-space matrix a node.
+void model_compose(const Model *model, const Transform *locals, Affine *worlds);
+// The box round every vertex of the meshes that are not hidden; `hidden` may be NULL. False if there is no vertex.
+bool model_bounds(const Model *model, const Affine *worlds, const bool *hidden, float low[3], float high[3]);
+
+Affine affine_multiply(const Affine *a, const Affine *b);
+void affine_apply(const Affine *matrix, const float point[3], float result[3]);

@@ -1,0 +1,52 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MESSAGE_SIZE = 4096 };
+
+static _Thread_local char last_error[MESSAGE_SIZE];
+static keel_log_fn *log_function;
+static void *log_user;
+
+const char *keel_last_error(void) {
+    return last_error;
+}
+
+void keel_set_log(keel_log_fn *log, void *user) {
+    log_function = log;
+    log_user = user;
+}
+
+// Formats into a copy, since an argument may be the last error itself.
+#define FORMAT_MESSAGE(message, format)                                                                                \
+    char message[MESSAGE_SIZE];                                                                                        \
+    va_list arguments;                                                                                                 \
+    va_start(arguments, format);                                                                                       \
+    vsnprintf(message, sizeof(message), format, arguments);                                                            \
+    va_end(arguments)
+
+void error_set(const char *format, ...) {
+    FORMAT_MESSAGE(message, format);
+    memcpy(last_error, message, strlen(message) + 1);
+}
+
+void error_prefix(const char *format, ...) {
+    FORMAT_MESSAGE(context, format);
+    error_set("%s: %s", context, last_error);
+}
+
+void log_warning(const char *format, ...) {
+    FORMAT_MESSAGE(message, format);
+    if (log_function) {
+        log_function(KEEL_LOG_WARNING, message, log_user);
+    }
+}
+
+void log_progress(const char *format, ...) {
+    FORMAT_MESSAGE(message, format);
+    if (log_function) {
+        log_function(KEEL_LOG_PROGRESS, message, log_user);
+    }
+}

@@ -1,0 +1,17 @@
+// The calling thread's last error, and the log.
+#pragma once
+
+#include "keel/base.h"
+
+#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+
+PRINTF_LIKE(1) void error_set(const char *format, ...);
+// Puts "CONTEXT: " in front of the last error.
+PRINTF_LIKE(1) void error_prefix(const char *format, ...);
+
+// Both are false, so that `return FAIL(...)` reads as one step and static analysis sees the result.
+#define FAIL(...) (error_set(__VA_ARGS__), false)
+#define FAIL_IN(...) (error_prefix(__VA_ARGS__), false)
+
+PRINTF_LIKE(1) void log_warning(const char *format, ...);
+PRINTF_LIKE(1) void log_progress(const char *format, ...);

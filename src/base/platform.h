@@ -1,0 +1,22 @@
+// Everything that asks the operating system directly. Returned paths are the caller's to free.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Seconds on a clock that never goes back.
+double platform_now(void);
+void platform_sleep(double seconds);
+
+bool platform_is_file(const char *path);
+// Whether the path exists as something other than a plain file: a link, a device, a pipe or a folder.
+bool platform_is_special_file(const char *path);
+// Makes the folder and its parents.
+bool platform_make_folder(const char *path);
+// A name beside the path that no other thread or process is using.
+char *platform_temporary_name(const char *path);
+
+// KEEL_CACHE, else the user's cache folder, with `kind` under it; made if it is missing. NULL if there is none.
+char *platform_cache_folder(const char *kind);
+// The path of a shipped asset such as "scenes/demo.json": under KEEL_ASSETS, else found from the running code.
+char *platform_asset_path(const char *name);

@@ -1,0 +1,10 @@
+// The whole of Keel's API.
+#ifndef KEEL_H
+#define KEEL_H
+
+#include "keel/base.h"
+#include "keel/body.h"
+#include "keel/character.h"
+#include "keel/world.h"
+
+#endif
