@@ -1,4 +1,6 @@
 // What every kernel file starts from. The host defines LANES and GROUP_SIZE.
+#pragma once
+
 #include "kernels/compute/shared.h"
 
 // The size is fixed because PoCL compiles a kernel again for each new one.

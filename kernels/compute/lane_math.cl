@@ -1,4 +1,6 @@
 // Vectors and quaternions with one of each in every lane.
+#pragma once
+
 #include "kernels/compute/lanes.cl"
 
 typedef struct Vec {

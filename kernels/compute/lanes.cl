@@ -1,5 +1,7 @@
 // Hot kernels are written once over Real, which holds one item on a GPU and eight on a CPU device.
 // A comparison gives a Mask; pick with `mask ? a : b`, which works lane by lane.
+#pragma once
+
 #include "kernels/compute/kernel.cl"
 
 #if LANES == 8

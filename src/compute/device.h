@@ -37,6 +37,8 @@ void device_close(Device *device);
 
 const DeviceInfo *device_info(const Device *device);
 uint32_t device_lanes(const Device *device);
+// Waits for everything queued, even after a failure: for profiling, and before freeing what a write still reads.
+void device_finish(Device *device);
 // False, with the last error set, if anything has failed.
 bool device_ok(const Device *device);
 

@@ -1,0 +1,1 @@
+keel_test(ordering LANES OCLGRIND LINK keel_compute)

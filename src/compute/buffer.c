@@ -1,0 +1,102 @@
+#include "compute/internal.h"
+
+enum { SIZE_STEP = 256 };
+
+void buffer_reserve(Device *device, Buffer *buffer, size_t size) {
+    if (size <= buffer->size || device->failed) {
+        return;
+    }
+    // A quarter more, so that growing one item at a time stays linear.
+    size = MAX(size, buffer->size + buffer->size / 4);
+    Buffer grown = {.size = (size + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP};
+    cl_int status;
+    grown.memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE, grown.size, NULL, &status);
+    if (!device_check(device, status, "clCreateBuffer")) {
+        return;
+    }
+    device->counters.allocations++;
+    buffer_copy(device, &grown, 0, buffer, 0, buffer->size);
+    buffer_fill(device, &grown, buffer->size, 0, grown.size - buffer->size);
+    buffer_free(buffer);
+    *buffer = grown;
+}
+
+void buffer_free(Buffer *buffer) {
+    if (buffer->memory) {
+        clReleaseMemObject(buffer->memory);
+    }
+    *buffer = (Buffer){0};
+}
+
+static bool has_work(const Device *device, size_t size) {
+    return size > 0 && !device->failed;
+}
+
+static void write_bytes(Device *device, const Buffer *buffer, size_t offset, const void *data, size_t size, bool wait) {
+    if (has_work(device, size)) {
+        cl_int status = clEnqueueWriteBuffer(device->queue, buffer->memory, wait, offset, size, data, 0, NULL, NULL);
+        device_check(device, status, "clEnqueueWriteBuffer");
+    }
+}
+
+void buffer_write(Device *device, const Buffer *buffer, size_t offset, const void *data, size_t size) {
+    write_bytes(device, buffer, offset, data, size, false);
+}
+
+void buffer_upload(Device *device, Buffer *buffer, size_t offset, const void *data, size_t size) {
+    buffer_reserve(device, buffer, offset + size);
+    write_bytes(device, buffer, offset, data, size, true);
+}
+
+void buffer_fill(Device *device, const Buffer *buffer, size_t offset, uint32_t word, size_t size) {
+    if (has_work(device, size)) {
+        cl_int status =
+            clEnqueueFillBuffer(device->queue, buffer->memory, &word, sizeof word, offset, size, 0, NULL, NULL);
+        device_check(device, status, "clEnqueueFillBuffer");
+    }
+}
+
+void buffer_copy(Device *device, const Buffer *to, size_t to_offset, const Buffer *from, size_t from_offset,
+                 size_t size) {
+    if (has_work(device, size)) {
+        cl_int status =
+            clEnqueueCopyBuffer(device->queue, from->memory, to->memory, from_offset, to_offset, size, 0, NULL, NULL);
+        device_check(device, status, "clEnqueueCopyBuffer");
+    }
+}
+
+bool buffer_read(Device *device, const Buffer *buffer, size_t offset, void *data, size_t size) {
+    if (has_work(device, size)) {
+        device->counters.blocking_reads++;
+        cl_int status = clEnqueueReadBuffer(device->queue, buffer->memory, CL_TRUE, offset, size, data, 0, NULL, NULL);
+        device_check(device, status, "clEnqueueReadBuffer");
+    }
+    return device_ok(device);
+}
+
+void buffer_read_later(Device *device, const Buffer *buffer, void *data, size_t size, Fence *fence) {
+    if (!has_work(device, size)) {
+        return;
+    }
+    cl_event event = NULL;
+    cl_int status = clEnqueueReadBuffer(device->queue, buffer->memory, CL_FALSE, 0, size, data, 0, NULL, &event);
+    if (device_check(device, status, "clEnqueueReadBuffer")) {
+        fence_free(fence);
+        fence->event = event;
+        device_check(device, clFlush(device->queue), "clFlush");
+    }
+}
+
+void fence_wait(const Fence *fence) {
+    cl_event event = fence->event;
+    if (event) {
+        clWaitForEvents(1, &event);
+    }
+}
+
+void fence_free(Fence *fence) {
+    if (fence->event) {
+        clReleaseEvent(fence->event);
+    }
+    fence->event = NULL;
+}

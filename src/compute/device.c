@@ -1,0 +1,127 @@
+#include "compute/internal.h"
+
+#include <stdio.h>
+
+enum { MAX_GROUP_SIZE = 256, CPU_GROUP_SIZE = 16, GPU_GROUP_SIZE = 64 };
+// PoCL compiles a kernel again once its grid reaches 65,535 items.
+enum { CPU_MAX_GRID = 32768, GPU_MAX_GRID = 1 << 22 };
+
+static const char *status_meaning(cl_int status) {
+    switch (status) {
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+    case CL_INVALID_BUFFER_SIZE:
+        return "the device is out of memory";
+    case CL_OUT_OF_HOST_MEMORY:
+        return "the host is out of memory";
+    case CL_OUT_OF_RESOURCES:
+        return "the device is out of resources";
+    case CL_DEVICE_NOT_AVAILABLE:
+        return "the device is not available";
+    default:
+        return "try another device or a newer driver";
+    }
+}
+
+static void keep_failure(Device *device) {
+    if (!device->failed) {
+        device->failed = true;
+        snprintf(device->failure, sizeof device->failure, "%s", keel_last_error());
+    }
+}
+
+bool device_check(Device *device, cl_int status, const char *call) {
+    if (status != CL_SUCCESS) {
+        error_set("OpenCL error %d from %s on %s: %s", status, call, device->info.name, status_meaning(status));
+        keep_failure(device);
+    }
+    return status == CL_SUCCESS;
+}
+
+bool device_ok(const Device *device) {
+    return !device->failed || FAIL("%s", device->failure);
+}
+
+static uint32_t setting(uint32_t given, const char *variable, uint32_t fallback) {
+    const char *text = getenv(variable);
+    if (given || !text || !text[0]) {
+        return given ? given : fallback;
+    }
+    char *end;
+    unsigned long value = strtoul(text, &end, 10);
+    return *end || value > UINT32_MAX ? 0 : (uint32_t)value;
+}
+
+static bool choose_shape(Device *device, const DeviceOptions *options) {
+    bool is_cpu = strcmp(device->info.kind, "CPU") == 0;
+    device->max_grid = is_cpu ? CPU_MAX_GRID : GPU_MAX_GRID;
+    device->lanes = setting(options->lanes, "KEEL_LANES", is_cpu ? 8 : 1);
+    if (device->lanes != 1 && device->lanes != 8) {
+        return FAIL("KEEL_LANES must be 1 or 8");
+    }
+    uint32_t size = setting(options->group_size, "KEEL_GROUP_SIZE", is_cpu ? CPU_GROUP_SIZE : GPU_GROUP_SIZE);
+    if (size == 0 || size > MAX_GROUP_SIZE || (size & (size - 1))) {
+        return FAIL("KEEL_GROUP_SIZE must be a power of two from 1 to %d", MAX_GROUP_SIZE);
+    }
+    size_t limit = 1;
+    cl_int status = clGetDeviceInfo(device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
+    while (size > MAX(limit, 1)) {
+        size /= 2;
+    }
+    device->group_size = size;
+    return device_check(device, status, "clGetDeviceInfo");
+}
+
+static bool open_queue(Device *device) {
+    cl_int status;
+    device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &status);
+    if (!device_check(device, status, "clCreateContext")) {
+        return false;
+    }
+    device->queue = clCreateCommandQueue(device->context, device->id, 0, &status);
+    return device_check(device, status, "clCreateCommandQueue");
+}
+
+Device *device_open(const DeviceOptions *options) {
+    const DeviceOptions given = options ? *options : (DeviceOptions){0};
+    Device *device = NEW(Device, 1);
+    if (device && device_choose(given.choice, &device->id, &device->info) && choose_shape(device, &given) &&
+        open_queue(device)) {
+        return device;
+    }
+    device_close(device);
+    return NULL;
+}
+
+void device_finish(Device *device) {
+    device_check(device, clFinish(device->queue), "clFinish");
+}
+
+void device_close(Device *device) {
+    if (!device) {
+        return;
+    }
+    if (device->queue) {
+        clFinish(device->queue);
+        clReleaseCommandQueue(device->queue);
+    }
+    for (uint32_t i = 0; i < device->programs.count; i++) {
+        program_free(device->programs.items[i]);
+    }
+    if (device->context) {
+        clReleaseContext(device->context);
+    }
+    free(device->programs.items);
+    free(device);
+}
+
+const DeviceInfo *device_info(const Device *device) {
+    return &device->info;
+}
+
+uint32_t device_lanes(const Device *device) {
+    return device->lanes;
+}
+
+DeviceCounters device_counters(const Device *device) {
+    return device->counters;
+}

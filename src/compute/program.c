@@ -1,0 +1,209 @@
+#include "base/hash.h"
+#include "compute/internal.h"
+
+#include <stdio.h>
+
+enum { MAX_KERNELS = 96, WARM_UP_BYTES = 1 << 16 };
+
+typedef struct Kernel {
+    cl_kernel handle;
+    char name[48];
+} Kernel;
+
+struct Program {
+    Device *device;
+    uint64_t identity; // of the definition, to find it again
+    cl_program handle;
+    uint32_t group_size, kernel_count;
+    Kernel kernels[MAX_KERNELS];
+};
+
+static void release_handles(Program *program) {
+    for (; program->kernel_count > 0; program->kernel_count--) {
+        clReleaseKernel(program->kernels[program->kernel_count - 1].handle);
+    }
+    if (program->handle) {
+        clReleaseProgram(program->handle);
+    }
+    program->handle = NULL;
+}
+
+void program_free(Program *program) {
+    if (program) {
+        release_handles(program);
+        free(program);
+    }
+}
+
+uint32_t program_group_size(const Program *program) {
+    return program->group_size;
+}
+
+static void enqueue(Program *program, const Kernel *kernel, uint32_t items) {
+    Device *device = program->device;
+    size_t group = program->group_size;
+    size_t grid = round_up(MIN(MAX(items, 1), device->max_grid), program->group_size);
+    device->counters.launches++;
+    device_check(device, clEnqueueNDRangeKernel(device->queue, kernel->handle, 1, NULL, &grid, &group, 0, NULL, NULL),
+                 kernel->name);
+}
+
+void program_launch(Program *program, const char *name, uint32_t items, const KernelArgument *arguments,
+                    uint32_t argument_count) {
+    Device *device = program->device;
+    const Kernel *kernel = program->kernels;
+    while (kernel < program->kernels + program->kernel_count && strcmp(kernel->name, name) != 0) {
+        kernel++;
+    }
+    if (kernel == program->kernels + program->kernel_count) {
+        device_check(device, CL_INVALID_KERNEL_NAME, name);
+    }
+    for (uint32_t i = 0; i < argument_count && !device->failed; i++) {
+        const KernelArgument *argument = &arguments[i];
+        cl_int status = argument->buffer ? clSetKernelArg(kernel->handle, i, sizeof(cl_mem), &argument->buffer->memory)
+                                         : clSetKernelArg(kernel->handle, i, sizeof argument->bits, &argument->bits);
+        device_check(device, status, name);
+    }
+    if (!device->failed) {
+        enqueue(program, kernel, items);
+    }
+}
+
+static bool compile(Program *program, const char *title, const char *source, const char *options) {
+    Device *device = program->device;
+    cl_int status;
+    program->handle = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
+    if (!device_check(device, status, "clCreateProgramWithSource")) {
+        return false;
+    }
+    status = clBuildProgram(program->handle, 1, &device->id, options, NULL, NULL);
+    if (status != CL_BUILD_PROGRAM_FAILURE) {
+        return device_check(device, status, "clBuildProgram");
+    }
+    size_t size = 0;
+    clGetProgramBuildInfo(program->handle, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = allocate(size + 1, 1);
+    if (log) {
+        clGetProgramBuildInfo(program->handle, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+        error_set("%s cannot compile the %s kernels:\n%s", device->info.name, title, log);
+    }
+    free(log);
+    return false;
+}
+
+// Also finds the largest work-group that all of the kernels allow.
+static bool create_kernels(Program *program, size_t *group_limit) {
+    Device *device = program->device;
+    cl_kernel handles[MAX_KERNELS];
+    cl_uint count = 0;
+    if (!device_check(device, clCreateKernelsInProgram(program->handle, MAX_KERNELS, handles, &count),
+                      "clCreateKernelsInProgram")) {
+        return false;
+    }
+    program->kernel_count = count;
+    *group_limit = program->group_size;
+    for (cl_uint i = 0; i < count; i++) {
+        Kernel *kernel = &program->kernels[i];
+        kernel->handle = handles[i];
+        size_t limit = 1;
+        device_check(device,
+                     clGetKernelInfo(handles[i], CL_KERNEL_FUNCTION_NAME, sizeof kernel->name, kernel->name, NULL),
+                     "clGetKernelInfo");
+        device_check(
+            device,
+            clGetKernelWorkGroupInfo(handles[i], device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL),
+            "clGetKernelWorkGroupInfo");
+        *group_limit = MIN(*group_limit, limit);
+    }
+    return device_ok(device);
+}
+
+static void launch_on_zeros(Program *program, const Kernel *kernel, const Buffer *zeros) {
+    Device *device = program->device;
+    cl_uint count = 0;
+    device_check(device, clGetKernelInfo(kernel->handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL),
+                 "clGetKernelInfo");
+    for (cl_uint i = 0; i < count; i++) {
+        // A pointer refuses the size of a scalar, which tells the two apart.
+        const uint32_t zero = 0;
+        cl_int status = clSetKernelArg(kernel->handle, i, sizeof zero, &zero);
+        if (status == CL_INVALID_ARG_SIZE) {
+            status = clSetKernelArg(kernel->handle, i, sizeof(cl_mem), &zeros->memory);
+        }
+        device_check(device, status, kernel->name);
+    }
+    buffer_fill(device, zeros, 0, 0, zeros->size);
+    if (!device->failed) {
+        enqueue(program, kernel, 1);
+    }
+}
+
+static bool warm_up(Program *program, const char *title, bool show_progress) {
+    Device *device = program->device;
+    // Oclgrind interprets, so there is nothing to compile, and it would report the shared buffer as a race.
+    if (strcmp(device->info.platform, "Oclgrind") == 0) {
+        return true;
+    }
+    Buffer zeros = {0};
+    buffer_reserve(device, &zeros, WARM_UP_BYTES);
+    for (uint32_t i = 0; i < program->kernel_count && !device->failed; i++) {
+        if (show_progress && i % 8 == 0) {
+            log_progress("Compiling the %s kernels: %u of %u", title, i + 1, program->kernel_count);
+        }
+        launch_on_zeros(program, &program->kernels[i], &zeros);
+        device_finish(device);
+    }
+    buffer_free(&zeros);
+    return device_ok(device);
+}
+
+static bool build(Program *program, const ProgramDef *def, const char *source) {
+    Device *device = program->device;
+    char options[512];
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DLANES=%u -DGROUP_SIZE=%u %s", device->lanes,
+             program->group_size, def->options ? def->options : "");
+    uint64_t key = hash_text(hash_text(HASH_START, source), options);
+    key = hash_text(hash_text(hash_text(key, device->info.name), device->info.platform), device->info.driver);
+
+    program->handle = cache_load(device, key, options);
+    bool cold = !program->handle;
+    if (cold) {
+        log_progress("Compiling the %s kernels for %s. Later starts reuse them", def->title, device->info.name);
+    }
+    size_t group_limit;
+    if ((cold && !compile(program, def->title, source, options)) || !create_kernels(program, &group_limit)) {
+        return false;
+    }
+    if (group_limit < program->group_size && program->group_size > 1) {
+        release_handles(program);
+        program->group_size /= 2;
+        return build(program, def, source);
+    }
+    if (!warm_up(program, def->title, cold)) {
+        return false;
+    }
+    if (cold) {
+        cache_store(program->handle, key);
+    }
+    return true;
+}
+
+Program *program_load(Device *device, const ProgramDef *def) {
+    uint64_t identity = hash_text(hash_text(HASH_START, def->main), def->options ? def->options : "");
+    for (uint32_t i = 0; i < device->programs.count; i++) {
+        if (device->programs.items[i]->identity == identity) {
+            return device->programs.items[i];
+        }
+    }
+    char *source = device_ok(device) ? source_flatten(def) : NULL;
+    Program *program = source ? NEW(Program, 1) : NULL;
+    if (program) {
+        *program = (Program){.device = device, .identity = identity, .group_size = device->group_size};
+        if (!build(program, def, source) || !ARRAY_PUSH(device->programs, program)) {
+            program_free(program);
+            program = NULL;
+        }
+    }
+    free(source);
+    return program;
+}

@@ -1,0 +1,71 @@
+// Pastes embedded includes into one source, since drivers can only include from disk.
+#include "compute/internal.h"
+
+#include <stdio.h>
+
+extern const EmbeddedFile compute_kernels[];
+
+typedef struct Flattener {
+    const EmbeddedFile *files;
+    ARRAY(const char *) included;
+    FILE *out;
+} Flattener;
+
+static bool was_included(const Flattener *flattener, const char *name) {
+    for (uint32_t i = 0; i < flattener->included.count; i++) {
+        if (strcmp(flattener->included.items[i], name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool paste(Flattener *flattener, const char *name) {
+    const EmbeddedFile *file = embedded_find(flattener->files, name);
+    file = file ? file : embedded_find(compute_kernels, name);
+    if (!file) {
+        return FAIL("the kernel source %s is not embedded", name);
+    }
+    if (was_included(flattener, name)) {
+        return true;
+    }
+    if (!ARRAY_PUSH(flattener->included, file->name)) {
+        return false;
+    }
+    fprintf(flattener->out, "#line 1 \"%s\"\n", name);
+    int number = 1;
+    for (const char *line = file->data; *line; number++) {
+        int length = (int)strcspn(line, "\n");
+        char included[256];
+        if (strncmp(line, "#include \"", 10) == 0 && sscanf(line + 10, "%255[^\"]", included) == 1) {
+            if (!paste(flattener, included)) {
+                return false;
+            }
+            fprintf(flattener->out, "#line %d \"%s\"\n", number + 1, name);
+        } else if (strncmp(line, "#pragma once", 12) == 0) {
+            fputc('\n', flattener->out);
+        } else {
+            fprintf(flattener->out, "%.*s\n", length, line);
+        }
+        line += length + (line[length] == '\n');
+    }
+    return true;
+}
+
+char *source_flatten(const ProgramDef *def) {
+    char *text = NULL;
+    size_t size = 0;
+    Flattener flattener = {.files = def->files, .out = open_memstream(&text, &size)};
+    if (!flattener.out) {
+        error_set("out of memory");
+        return NULL;
+    }
+    bool ok = paste(&flattener, def->main);
+    ok = (fclose(flattener.out) == 0 || FAIL("out of memory")) && ok;
+    free(flattener.included.items);
+    if (!ok) {
+        free(text);
+        return NULL;
+    }
+    return text;
+}
