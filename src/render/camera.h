@@ -1,0 +1,27 @@
+// A third-person camera as plain state and a pure step. It knows nothing of OpenGL.
+#pragma once
+
+#include "render/controls.h"
+#include "render/moment.h"
+
+typedef struct Camera {
+    keel_vec3 focus;       // m: the point in the middle of the picture
+    float yaw;             // radians about y, like a heading: 0 looks along +z
+    float pitch;           // radians by which it looks down
+    float distance;        // m from the eye to the focus
+    float wanted_distance; // where the zoom is heading
+    float floor;           // the eye stays above this height
+    float field_of_view;   // radians, from bottom to top
+    keel_vec3 target;      // what the focus was following at the last step
+} Camera;
+
+// Behind the player and a little above; with no player, far enough back to see the bodies that can move.
+Camera camera_start(const Snapshot *snapshot);
+// Orbits, zooms and follows the player over `seconds` of wall time. The controls may be NULL.
+Camera camera_step(Camera camera, const Moment *moment, const Controls *controls, float seconds);
+
+keel_vec3 camera_eye(const Camera *camera);
+// For keel_input's move: the controls' direction along world x and z as this camera sees it, at most 1 long.
+keel_vec3 camera_move(const Camera *camera, const Controls *controls);
+// For keel_input's look_at: a far point in the direction that the camera looks.
+keel_vec3 camera_look_point(const Camera *camera);

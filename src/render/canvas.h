@@ -1,0 +1,32 @@
+// Somewhere to draw: a window, or an image that needs no display. It owns the thread's OpenGL context.
+#pragma once
+
+#include "render/controls.h"
+
+typedef struct Canvas Canvas;
+
+// A size of 0 takes the default: 1280x720, or 960x540 for a window drawn by software. Call on the main thread.
+Canvas *canvas_open_window(const char *title, int width, int height);
+Canvas *canvas_open_offscreen(int width, int height);
+// Destroy the renderer first.
+void canvas_close(Canvas *canvas);
+
+// Handles the window's events. Off screen nothing is ever pressed.
+Controls canvas_poll(Canvas *canvas);
+// Shows the frame, waiting for the display's refresh where the driver can.
+void canvas_present(Canvas *canvas);
+
+typedef struct CanvasSize {
+    int width, height; // pixels, at least 1
+    float scale;       // pixels to a point: 2 on a high-DPI display
+} CanvasSize;
+
+// As of the last poll.
+CanvasSize canvas_size(const Canvas *canvas);
+// Makes the canvas the target of OpenGL's drawing and reading.
+void canvas_bind(const Canvas *canvas);
+
+// These two read the frame just drawn, so call them before canvas_present.
+// sRGB, three bytes a pixel, top row first. The caller frees it.
+uint8_t *canvas_read(const Canvas *canvas);
+bool canvas_save_png(const Canvas *canvas, const char *path);

@@ -1,0 +1,28 @@
+// Draws snapshots. A frame is:
+//
+//     Controls controls = canvas_poll(canvas);
+//     camera = camera_step(camera, &moment, &controls, seconds);
+//     renderer_draw(renderer, &moment, &camera, &(Overlay){.controls = true, .layers = true});
+//     canvas_present(canvas);
+#pragma once
+
+#include "render/camera.h"
+#include "render/canvas.h"
+
+typedef struct Renderer Renderer;
+
+// The text over the picture.
+typedef struct Overlay {
+    bool controls;      // which key does what
+    bool layers;        // the player's four layer states, if there is a player
+    const char *status; // optional UTF-8 lines for the top right corner, such as a frame rate
+} Overlay;
+
+// The canvas must outlive it.
+Renderer *renderer_create(Canvas *canvas);
+void renderer_destroy(Renderer *renderer);
+
+// The overlay may be NULL.
+bool renderer_draw(Renderer *renderer, const Moment *moment, const Camera *camera, const Overlay *overlay);
+// Models are uploaded once and known by address, so call this after destroying a world whose snapshots were drawn.
+void renderer_forget_models(Renderer *renderer);
