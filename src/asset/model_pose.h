@@ -9,6 +9,10 @@ void model_sample(const Model *model, int32_t clip, float time, Transform *local
 void model_compose(const Model *model, const Transform *locals, Affine *worlds);
 // The box round every vertex of the meshes that are not hidden; `hidden` may be NULL. False if there is no vertex.
 bool model_bounds(const Model *model, const Affine *worlds, const bool *hidden, float low[3], float high[3]);
+// Where one vertex lands.
+void model_skin_vertex(const Model *model, const Affine *worlds, const ModelVertex *vertex, float result[3]);
 
+Affine affine_from_transform(const Transform *transform);
 Affine affine_multiply(const Affine *a, const Affine *b);
+// `result` may be `point`.
 void affine_apply(const Affine *matrix, const float point[3], float result[3]);

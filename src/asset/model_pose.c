@@ -1,0 +1,101 @@
+#include "asset/model_pose.h"
+
+#include "asset/track.h"
+
+#include <math.h>
+#include <string.h>
+
+void model_sample(const Model *model, int32_t clip, float time, Transform *locals) {
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        locals[i] = model->nodes[i].rest;
+    }
+    if (clip < 0 || (uint32_t)clip >= model->clip_count) {
+        return;
+    }
+    for (uint32_t i = 0; i < model->clips[clip].channel_count; i++) {
+        const ModelChannel *channel = &model->clips[clip].channels[i];
+        Transform *local = &locals[channel->node];
+        track_sample(&channel->translation, TRACK_VECTOR, time, local->translation);
+        track_sample(&channel->rotation, TRACK_ROTATION, time, local->rotation);
+        track_sample(&channel->scale, TRACK_VECTOR, time, local->scale);
+    }
+}
+
+Affine affine_from_transform(const Transform *transform) {
+    float x = transform->rotation[0], y = transform->rotation[1], z = transform->rotation[2];
+    float w = transform->rotation[3];
+    Affine result = {{{1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)},
+                      {2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)},
+                      {2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)}}};
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            result.rows[row][column] *= transform->scale[column];
+        }
+        result.rows[row][3] = transform->translation[row];
+    }
+    return result;
+}
+
+void model_compose(const Model *model, const Transform *locals, Affine *worlds) {
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        Affine local = affine_from_transform(&locals[i]);
+        int32_t parent = model->nodes[i].parent;
+        worlds[i] = parent < 0 ? local : affine_multiply(&worlds[parent], &local);
+    }
+}
+
+void model_skin_vertex(const Model *model, const Affine *worlds, const ModelVertex *vertex, float result[3]) {
+    memset(result, 0, 3 * sizeof *result);
+    for (int i = 0; i < 4; i++) {
+        if (vertex->weights[i] == 0) {
+            continue;
+        }
+        const ModelBinding *binding = &model->bindings[vertex->bindings[i]];
+        float point[3];
+        affine_apply(&binding->offset, vertex->position, point);
+        affine_apply(&worlds[binding->node], point, point);
+        for (int axis = 0; axis < 3; axis++) {
+            result[axis] += vertex->weights[i] * point[axis];
+        }
+    }
+}
+
+bool model_bounds(const Model *model, const Affine *worlds, const bool *hidden, float low[3], float high[3]) {
+    bool any = false;
+    for (uint32_t m = 0; m < model->mesh_count; m++) {
+        if (hidden && hidden[m]) {
+            continue;
+        }
+        for (uint32_t v = 0; v < model->meshes[m].vertex_count; v++) {
+            float point[3];
+            model_skin_vertex(model, worlds, &model->meshes[m].vertices[v], point);
+            for (int axis = 0; axis < 3; axis++) {
+                low[axis] = any ? fminf(low[axis], point[axis]) : point[axis];
+                high[axis] = any ? fmaxf(high[axis], point[axis]) : point[axis];
+            }
+            any = true;
+        }
+    }
+    return any;
+}
+
+Affine affine_multiply(const Affine *a, const Affine *b) {
+    Affine result;
+    for (int row = 0; row < 3; row++) {
+        const float *left = a->rows[row];
+        for (int column = 0; column < 4; column++) {
+            result.rows[row][column] =
+                left[0] * b->rows[0][column] + left[1] * b->rows[1][column] + left[2] * b->rows[2][column];
+        }
+        result.rows[row][3] += left[3];
+    }
+    return result;
+}
+
+void affine_apply(const Affine *matrix, const float point[3], float result[3]) {
+    float x = point[0], y = point[1], z = point[2];
+    for (int i = 0; i < 3; i++) {
+        const float *row = matrix->rows[i];
+        result[i] = row[0] * x + row[1] * y + row[2] * z + row[3];
+    }
+}

@@ -1,0 +1,14 @@
+// Sampling one track of keys.
+#pragma once
+
+#include "asset/model.h"
+
+// Each is the number of floats in a key.
+typedef enum TrackKind { TRACK_VECTOR = 3, TRACK_ROTATION = 4 } TrackKind;
+
+// A track with no keys leaves `value` alone.
+void track_sample(const ModelTrack *track, TrackKind kind, float time, float *value);
+// The shortest arc at a steady rate. cglm's slerp turns the wrong way between near rotations of opposite sign.
+void rotation_slerp(const float from[4], const float to[4], float share, float result[4]);
+// A zero quaternion becomes the identity.
+void rotation_normalise(float rotation[4]);
