@@ -1,0 +1,43 @@
+// What other modules hand to the pose kernels.
+#ifndef KERNELS_ANIMATION_TYPES_H
+#define KERNELS_ANIMATION_TYPES_H
+
+#include "kernels/compute/shared.h"
+
+// Idle, locomotion, action and look, in rising priority.
+#define LAYER_COUNT 4
+
+// The slot's clocks wrap round. If a clip's ends differ, each wrap starts a fade.
+#define SLOT_LOOPS 1U
+// Turns the neck and head to the look target. It needs no clip, and hides none of the layers below.
+#define SLOT_AIMS 2U
+
+// Model to world: scale, then rotate, then move.
+typedef struct Placement {
+    float position[3];
+    float scale;
+    float rotation[4];
+} Placement;
+
+typedef struct SlotClip {
+    uint32_t index; // into the skeleton's clips; NO_INDEX, or any other index out of range, is unset
+    float time;     // seconds from the clip's start, held beyond both ends; the host wraps a loop
+    float rate;     // how fast the time runs, from which a fade takes its velocity
+} SlotClip;
+
+// Bones fade when a slot that they show is set, unset or started. Any other change must be gradual.
+typedef struct LayerSlot {
+    SlotClip clips[2]; // the slot is unset if the first is
+    float mix;         // the second clip's share, from 0 to 1
+    float weight;      // how far the layer hides those below it, from 0 to 1
+    float blend_time;  // seconds, for the slot's latest change, even one that left it unset
+    uint32_t flags;
+    uint32_t start; // rises at each start, so that a repeated clip fades too
+} LayerSlot;
+
+typedef struct PoseControl {
+    LayerSlot slots[LAYER_COUNT];
+    float look_target[3]; // in world space
+} PoseControl;
+
+#endif
