@@ -1,0 +1,120 @@
+"""Posing the skeleton by joint angles and two-bone IK, and sampling poses into clips."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from .maths import Array, cross, length, rotation, unit, vec
+from .skeleton import (ANKLE_HEIGHT, BALL, FOREARM_LENGTH, HEEL, INDEX, JOINTS, SHIN_LENGTH, THIGH_LENGTH,
+                       UPPER_ARM_LENGTH, Side, arm_frame, offset_from_parent)
+
+# A limb stops just short of straight, where its middle joint would snap.
+LONGEST_REACH = 0.998
+
+
+class Foot(NamedTuple):
+    """Positive pitch raises the heel; toe_bend then turns the toes back up."""
+
+    ankle: Array
+    pitch: float = 0.0
+    yaw: float = 0.0
+    toe_bend: float = 0.0
+
+
+def planted_foot(x: float, z: float, pitch: float = 0.0, yaw: float = 0.0) -> Foot:
+    """A foot that would lie flat with its ankle over (x, z), rolled on to its heel or ball without slipping."""
+    pivot = BALL if pitch > 0 else HEEL
+    ankle = vec(x, ANKLE_HEIGHT, z) + rotation(yaw=yaw) @ pivot - rotation(pitch, yaw) @ pivot
+    return Foot(ankle, pitch, yaw, max(pitch, 0.0))
+
+
+def _solve_two_bones(reach: Array, upper: float, lower: float, hinge_hint: Array, fold: float) -> tuple[Array, float]:
+    """The upper bone's frame (pointing down -Y, hinged about X) and the hinge's pitch, whose sign is `fold`."""
+    distance = min(length(reach), (upper + lower) * LONGEST_REACH)
+    up = -unit(reach)
+    forward = unit(cross(hinge_hint, up))
+    opening = math.acos((upper ** 2 + distance ** 2 - lower ** 2) / (2 * upper * distance))
+    bend = math.acos((distance ** 2 - upper ** 2 - lower ** 2) / (2 * upper * lower))
+    aim = np.stack([cross(up, forward), up, forward], axis=1)
+    return aim @ rotation(pitch=-fold * math.degrees(opening)), fold * math.degrees(bend)
+
+
+class Pose:
+    """Pose from the hips outwards: IK reads the joints above the limb as they stand."""
+
+    def __init__(self, hips_shift: Array) -> None:
+        self.hips_position = offset_from_parent("hips") + hips_shift
+        self.rotations: dict[str, Array] = {joint.name: rotation() for joint in JOINTS}
+
+    def world(self, name: str) -> tuple[Array, Array]:
+        """A joint's position and orientation."""
+        parent = JOINTS[INDEX[name]].parent
+        if parent is None:
+            return vec(0, 0, 0), self.rotations[name]
+        position, orientation = self.world(parent)
+        offset = self.hips_position if name == "hips" else offset_from_parent(name)
+        return position + orientation @ offset, orientation @ self.rotations[name]
+
+    def orient(self, name: str, orientation: Array) -> None:
+        """Give a joint an orientation in model space."""
+        self.rotations[name] = self.rotations[name] @ self.world(name)[1].T @ orientation
+
+    def turn_trunk(self, hips: Array, chest: Array, head: Array) -> None:
+        """Take model-space (pitch, yaw, roll) angles; the spine and neck each bend half the way."""
+        angles = {"hips": hips, "spine": (hips + chest) / 2, "chest": chest, "neck": (chest + head) / 2, "head": head}
+        for name, (pitch, yaw, roll) in angles.items():
+            self.orient(name, rotation(pitch, yaw, roll))
+
+    def place_foot(self, side: Side, foot: Foot) -> None:
+        thigh = "thigh" + side.suffix
+        hinge = rotation(yaw=foot.yaw) @ vec(1, 0, 0)
+        frame, knee = _solve_two_bones(foot.ankle - self.world(thigh)[0], THIGH_LENGTH, SHIN_LENGTH, hinge, 1)
+        self.orient(thigh, frame)
+        self.rotations["shin" + side.suffix] = rotation(pitch=knee)
+        self.orient("foot" + side.suffix, rotation(foot.pitch, foot.yaw))
+        self.rotations["toe" + side.suffix] = rotation(pitch=-foot.toe_bend)
+
+    def shrug(self, side: Side, forward: float, up: float) -> None:
+        self.rotations["shoulder" + side.suffix] = rotation(yaw=-side.sign * forward, roll=side.sign * up)
+
+    def swing_arm(self, side: Side, forward: float, spread: float, elbow: float, inward: float = 10.0,
+                  palm_down: float = 15.0) -> None:
+        """Angles from an arm hanging at the side. `inward` turns a bent forearm across the body."""
+        frame = rotation(pitch=-forward, roll=side.sign * spread) @ rotation(yaw=-side.sign * inward)
+        self.rotations["upper_arm" + side.suffix] = frame @ arm_frame(side).T
+        self._bend_elbow(side, elbow, palm_down)
+
+    def place_wrist(self, side: Side, wrist: Array, elbow_flare: float, palm_down: float) -> None:
+        """Reach forward to a point, with the elbow below the arm or flared out from there by an angle."""
+        upper_arm = "upper_arm" + side.suffix
+        reach = wrist - self.world(upper_arm)[0]
+        heading = math.degrees(math.atan2(reach[0], reach[2]))
+        hinge = rotation(yaw=heading, roll=side.sign * elbow_flare) @ vec(1, 0, 0)
+        frame, elbow = _solve_two_bones(reach, UPPER_ARM_LENGTH, FOREARM_LENGTH, hinge, -1)
+        self.orient(upper_arm, frame @ arm_frame(side).T)
+        self._bend_elbow(side, -elbow, palm_down)
+
+    def _bend_elbow(self, side: Side, elbow: float, palm_down: float) -> None:
+        # Elbow and wrist share the twist, so that neither pinches.
+        bind, half_twist = arm_frame(side), rotation(yaw=-side.sign * palm_down / 2)
+        self.rotations["forearm" + side.suffix] = bind @ rotation(pitch=-elbow) @ half_twist @ bind.T
+        self.rotations["hand" + side.suffix] = bind @ half_twist @ bind.T
+
+
+class Clip(NamedTuple):
+    name: str
+    keys_per_second: int
+    poses: list[Pose]
+
+
+def loop(name: str, duration: float, keys_per_second: int, pose_at_phase: Callable[[float], Pose]) -> Clip:
+    count = round(duration * keys_per_second)
+    poses = [pose_at_phase(key / count) for key in range(count)]
+    return Clip(name, keys_per_second, poses + poses[:1])
+
+
+def one_shot(name: str, duration: float, keys_per_second: int, pose_at_time: Callable[[float], Pose]) -> Clip:
+    count = round(duration * keys_per_second)
+    return Clip(name, keys_per_second, [pose_at_time(key / keys_per_second) for key in range(count + 1)])
