@@ -14,8 +14,8 @@ JACKET_ROWS = [
     (1.020, 0.140, -0.092, 0.098, skin(hips=3, spine=1), Material.JACKET_TRIM),
     (1.005, 0.164, -0.116, 0.118, skin(hips=3, spine=1), Material.JACKET_TRIM),
     (1.058, 0.153, -0.106, 0.113, skin(hips=1, spine=1), Material.JACKET),
-    (1.110, 0.151, -0.104, 0.118, skin(hips=1, spine=6, chest=1), Material.JACKET),
-    (1.210, 0.166, -0.116, 0.128, skin(spine=1, chest=1), Material.JACKET),
+    (1.110, 0.146, -0.104, 0.118, skin(hips=1, spine=6, chest=1), Material.JACKET),
+    (1.210, 0.162, -0.116, 0.128, skin(spine=1, chest=1), Material.JACKET),
     (1.305, 0.180, -0.134, 0.146, skin(spine=1, chest=9), Material.JACKET),
     (1.395, 0.190, -0.136, 0.134, skin(chest=1), Material.JACKET),
     (1.468, 0.180, -0.108, 0.084, skin(chest=1), Material.JACKET),
@@ -51,11 +51,11 @@ SLEEVE_ROWS = [
 TROUSER_LEG_ROWS = [
     (0.800, 0.092, -0.104, 0.104, skin(thigh_l=12, hips=1)),
     (0.690, 0.087, -0.090, 0.100, skin(thigh_l=1)),
-    (0.580, 0.069, -0.072, 0.076, skin(thigh_l=19, shin_l=1)),
-    (0.515, 0.066, -0.064, 0.078, skin(thigh_l=1, shin_l=1)),
-    (0.450, 0.064, -0.076, 0.062, skin(thigh_l=1, shin_l=19)),
-    (0.350, 0.074, -0.098, 0.062, skin(shin_l=1)),
-    (0.255, 0.048, -0.062, 0.044, skin(shin_l=1)),
+    (0.580, 0.074, -0.078, 0.079, skin(thigh_l=19, shin_l=1)),
+    (0.515, 0.071, -0.072, 0.080, skin(thigh_l=1, shin_l=1)),
+    (0.450, 0.069, -0.078, 0.069, skin(thigh_l=1, shin_l=19)),
+    (0.335, 0.080, -0.100, 0.074, skin(shin_l=1)),
+    (0.262, 0.050, -0.064, 0.046, skin(shin_l=1)),
 ]
 
 

@@ -49,7 +49,9 @@ class Gait:
 
     def _stance(self, fraction: float) -> Foot:
         travel = self.speed * self.stance_keys / KEYS_PER_SECOND
-        pitch = Curve(self.foot_roll).at(fraction)[0]
+        (before, low), (_, high) = self.foot_roll[-2:]
+        # The heel is still rising at toe-off; easing it out would snap the knee straight.
+        pitch = Curve(self.foot_roll, end_slope=vec(1.2 * (high - low) / (1 - before))).at(fraction)[0]
         return planted_foot(self.foot_x, self.landing_z - travel * fraction, pitch, self.toe_out)
 
     @cached_property
@@ -95,7 +97,7 @@ class Gait:
         nod = wave(2 * phase, 2 * self.lowest_phase + 0.12) * self.bob * 45
         pose = Pose(vec(self.sway * over_left, -self.hips_drop - self.bob * dip, 0))
         pose.turn_trunk(
-            hips=vec(self.lean * 0.7, -self.hips_twist * left_leads, self.hips_roll * wave(phase, 0.14)),
+            hips=vec(self.lean * 0.5, -self.hips_twist * left_leads, self.hips_roll * wave(phase, 0.14)),
             chest=vec(self.lean + nod, self.chest_twist * left_leads, -0.35 * self.hips_roll * over_left),
             head=vec(self.lean * 0.2 + nod * 0.3, 0.1 * self.chest_twist * left_leads, 0))
         self._pose_side(pose, LEFT, phase)
@@ -104,27 +106,27 @@ class Gait:
 
 
 WALK = Gait(
-    "walk", speed=1.5, cycle_keys=60, stance_keys=35, landing_z=0.335, foot_x=0.078, toe_out=5,
-    foot_roll=[(0, -20), (0.2, 0), (0.5, 0), (0.8, 16), (1, 52)],
-    swing_path=[(0.16, 0.225, -0.415, 62), (0.5, 0.150, -0.05, 18), (0.82, 0.125, 0.305, -14)], ground_matching=0.6,
-    hips_drop=0.026, bob=0.018, lowest_phase=0.02, sway=0.018, hips_twist=7, hips_roll=3, chest_twist=6, lean=3,
+    "walk", speed=1.5, cycle_keys=60, stance_keys=33, landing_z=0.335, foot_x=0.078, toe_out=5,
+    foot_roll=[(0, -20), (0.2, 0), (0.5, 0), (0.8, 17), (1, 50)],
+    swing_path=[(0.17, 0.243, -0.40, 64), (0.5, 0.175, -0.05, 17), (0.82, 0.128, 0.305, -13)], ground_matching=0.6,
+    hips_drop=0.028, bob=0.017, lowest_phase=0.02, sway=0.018, hips_twist=7, hips_roll=3, chest_twist=6, lean=3,
     arm=(-2, 20), elbow=(25, 13), arm_spread=11)
 
 JOG = Gait(
-    "jog", speed=4.5, cycle_keys=42, stance_keys=11, landing_z=0.29, foot_x=0.062, toe_out=4,
-    foot_roll=[(0, -12), (2 / 11, 0), (5 / 11, 0), (0.75, 20), (1, 54)],
-    swing_path=[(0.14, 0.35, -0.555, 82), (0.34, 0.50, -0.42, 100), (0.54, 0.40, -0.10, 68), (0.72, 0.255, 0.22, 16),
-                (0.88, 0.175, 0.37, -13)], ground_matching=0.5,
-    hips_drop=0.042, bob=0.036, lowest_phase=0.11, sway=0.010, hips_twist=7, hips_roll=4, chest_twist=12, lean=10,
+    "jog", speed=4.5, cycle_keys=40, stance_keys=10, landing_z=0.28, foot_x=0.062, toe_out=4,
+    foot_roll=[(0, -12), (0.2, 0), (0.4, 0), (0.7, 16), (1, 50)],
+    swing_path=[(0.14, 0.335, -0.545, 82), (0.34, 0.50, -0.42, 100), (0.54, 0.40, -0.10, 68), (0.72, 0.255, 0.22, 16),
+                (0.88, 0.18, 0.355, -13)], ground_matching=0.5,
+    hips_drop=0.044, bob=0.032, lowest_phase=0.11, sway=0.010, hips_twist=7, hips_roll=4, chest_twist=12, lean=13,
     arm=(-4, 36), elbow=(88, 15), arm_spread=14)
 
 RUN = Gait(
     "run", speed=8.0, cycle_keys=32, stance_keys=6, landing_z=0.27, foot_x=0.056, toe_out=3,
-    foot_roll=[(0, -6), (1 / 6, 0), (2 / 6, 0), (4 / 6, 18), (1, 56)],
-    swing_path=[(0.13, 0.40, -0.62, 92), (0.32, 0.68, -0.43, 132), (0.50, 0.56, -0.11, 98), (0.70, 0.40, 0.27, 28),
+    foot_roll=[(0, -6), (1 / 6, 0), (2 / 6, 0), (4 / 6, 17), (1, 52)],
+    swing_path=[(0.13, 0.42, -0.59, 96), (0.32, 0.68, -0.43, 132), (0.50, 0.56, -0.11, 98), (0.70, 0.40, 0.27, 28),
                 (0.87, 0.24, 0.44, -10)], ground_matching=0.5,
-    hips_drop=0.052, bob=0.028, lowest_phase=0.09, sway=0.006, hips_twist=9, hips_roll=4, chest_twist=15, lean=19,
-    arm=(6, 58), elbow=(86, 22), arm_spread=15)
+    hips_drop=0.052, bob=0.028, lowest_phase=0.09, sway=0.006, hips_twist=9, hips_roll=4, chest_twist=15, lean=23,
+    arm=(8, 56), elbow=(86, 22), arm_spread=15)
 
 
 def clips() -> list[Clip]:

@@ -1,18 +1,16 @@
 """A close cap of hair under windswept locks."""
 
-import numpy as np
-
 from .head import HEAD
 from .maths import Array, rotation, unit, vec
 from .palette import Material
 from .shapes import loft, strand
 from .surface import Surface
 
-CENTRE = vec(0, 1.682, -0.002)
+CENTRE = vec(0, 1.6778, -0.002)
 RADII = vec(0.098, 0.098, 0.112)
 
 # Azimuth from the face, and the hairline's elevation there.
-HAIRLINE = [(0, 30), (25, 30), (48, 24), (64, 2), (74, -24), (84, -10), (100, -10), (118, -36), (148, -54), (180, -58)]
+HAIRLINE = [(0, 30), (25, 30), (48, 24), (64, 2), (74, -24), (84, -10), (100, -10), (118, -38), (148, -56), (180, -60)]
 
 # Azimuth and elevation of the root, the same for the tip, how far the tip stands off, and the half-width.
 LOCKS = [
@@ -30,7 +28,9 @@ def _direction(azimuth: float, elevation: float) -> Array:
 
 
 def _on_scalp(direction: Array, lift: float = 0.0) -> Array:
-    return CENTRE + direction * (RADII + lift)
+    # The skull narrows less than an ellipsoid does on its way down to the nape.
+    fullness = 1 + 0.3 * min(direction[1], 0.0) ** 2
+    return CENTRE + direction * (RADII + lift) * vec(fullness, 1, fullness)
 
 
 def _cap() -> Surface:
@@ -43,11 +43,11 @@ def _cap() -> Surface:
 
 
 def _lock(root: Array, tip: Array, flick: float, half_width: float) -> Surface:
-    fractions = np.array([0.0, 0.22, 0.48, 0.75, 1.0])
-    lifts = (-0.004, 0.004, 0.005 + 0.2 * flick, 0.004 + 0.5 * flick, flick)
+    fractions = (0.0, 0.22, 0.48, 0.75, 1.0)
+    lifts = (-0.008, 0.001, 0.005 + 0.2 * flick, 0.004 + 0.5 * flick, flick)
     path = [_on_scalp(unit(root + (tip - root) * fraction), lift) for fraction, lift in zip(fractions, lifts)]
     radii = [(half_width * scale, 0.013 * scale) for scale in (0.85, 1.0, 0.72)]
-    return strand(path, radii, unit(root + tip), HEAD, Material.HAIR, sides=4)
+    return strand(path, radii, unit(root + tip), HEAD, Material.HAIR, sides=6)
 
 
 def parts() -> list[Surface]:

@@ -19,9 +19,9 @@ SKULL_ROWS = [
     (1.592, 0.077, -0.062, 0.103, 2.1),
     (1.622, 0.085, -0.080, 0.103, 2.3),
     (1.655, 0.087, -0.092, 0.099, 2.5),
-    (1.688, 0.088, -0.096, 0.102, 2.5),
-    (1.722, 0.082, -0.090, 0.094, 2.3),
-    (1.752, 0.058, -0.066, 0.066, 2.0),
+    (1.688, 0.087, -0.092, 0.102, 2.5),
+    (1.720, 0.078, -0.084, 0.093, 2.2),
+    (1.748, 0.054, -0.060, 0.062, 2.0),
 ]
 
 
@@ -39,7 +39,7 @@ def _neck() -> Surface:
 
 
 def _nose() -> Surface:
-    rows = ((1.611, 0.011, 0.110), (1.619, 0.016, 0.120), (1.630, 0.012, 0.117), (1.652, 0.007, 0.104))
+    rows = ((1.610, 0.012, 0.111), (1.618, 0.017, 0.123), (1.630, 0.012, 0.119), (1.652, 0.007, 0.104))
     return loft([(level_oval(y, half_width, 0.090, front, 8), HEAD, Material.SKIN) for y, half_width, front in rows],
                 last_tip=vec(0, 1.668, 0.097))
 
@@ -61,10 +61,10 @@ def _left_eye(face: Projector) -> list[Surface]:
               (0.022, 0.002, 0.002)]
     brow = [(-0.021, 0.025, 0.009), (-0.005, 0.030, 0.010), (0.013, 0.032, 0.008), (0.027, 0.026, 0.002)]
     return [
-        disc(0, 0, 0.019, 0.0125, 12, 0.0008, Material.CREAM),
-        disc(-0.002, 0.0005, 0.0098, 0.0118, 12, 0.0016, Material.CHARCOAL),
-        disc(0.001, 0.005, 0.0028, 0.0028, 6, 0.0024, Material.CREAM),
-        face.stroke([(EYE_X + x, EYE_Y + y, width) for x, y, width in lashes], FRONT, 0.0024, Material.CHARCOAL),
+        disc(0, 0, 0.019, 0.0125, 12, 0.0014, Material.CREAM),
+        disc(-0.002, 0.0005, 0.0098, 0.0118, 12, 0.0022, Material.CHARCOAL),
+        disc(0.001, 0.005, 0.0028, 0.0028, 6, 0.003, Material.CREAM),
+        face.stroke([(EYE_X + x, EYE_Y + y, width) for x, y, width in lashes], FRONT, 0.003, Material.CHARCOAL),
         face.stroke([(EYE_X + x, EYE_Y + y, width) for x, y, width in brow], FRONT, 0.002, Material.HAIR),
     ]
 

@@ -10,19 +10,22 @@ WRIST = UPPER_ARM_LENGTH + FOREARM_LENGTH
 
 # Height, half-width, back, front, how far the outline is a foot's rather than a leg's, and the material above.
 BOOT_ROWS = [
-    (0.000, 0.055, HEEL[2], 0.208, 1.0, Material.CREAM),
-    (0.012, 0.058, -0.082, 0.213, 1.0, Material.CREAM),
-    (0.028, 0.056, -0.080, 0.210, 1.0, Material.LEATHER),
-    (0.056, 0.052, -0.077, 0.198, 1.0, Material.LEATHER),
-    (0.078, 0.047, -0.072, 0.150, 0.8, Material.LEATHER),
-    (0.108, 0.046, -0.063, 0.082, 0.3, Material.LEATHER),
-    (0.155, 0.046, -0.058, 0.052, 0.0, Material.LEATHER),
+    (0.000, 0.055, HEEL[2], 0.198, 1.0, Material.CHARCOAL),
+    (0.012, 0.058, -0.082, 0.204, 1.0, Material.CREAM),
+    (0.030, 0.056, -0.080, 0.202, 1.0, Material.LEATHER),
+    (0.056, 0.052, -0.078, 0.192, 1.0, Material.LEATHER),
+    (0.073, 0.047, -0.074, 0.158, 0.8, Material.LEATHER),
+    (0.088, 0.046, -0.068, 0.104, 0.5, Material.LEATHER),
+    (0.118, 0.045, -0.058, 0.062, 0.1, Material.CHARCOAL),
+    (0.120, 0.049, -0.062, 0.065, 0.1, Material.CHARCOAL),
+    (0.146, 0.049, -0.061, 0.055, 0.0, Material.CHARCOAL),
+    (0.148, 0.045, -0.057, 0.050, 0.0, Material.LEATHER),
     (0.250, 0.057, -0.074, 0.054, 0.0, Material.ORANGE),
     (0.254, 0.064, -0.082, 0.061, 0.0, Material.ORANGE),
     (0.292, 0.068, -0.088, 0.063, 0.0, Material.ORANGE),
 ]
 # Half an outline from toe to heel, as fractions of the half-width and half-length.
-FOOT_OUTLINE = [(0, 1), (0.55, 0.93), (0.9, 0.70), (1.0, 0.41), (0.92, 0.0), (0.78, -0.55), (0.56, -0.91), (0, -1)]
+FOOT_OUTLINE = [(0, 1), (0.55, 0.93), (0.9, 0.72), (1.0, 0.47), (0.92, 0.0), (0.78, -0.55), (0.56, -0.91), (0, -1)]
 
 
 def _arm_section(along: float, thickness: float, depth: float, weights: Array, material: Material,
@@ -85,5 +88,5 @@ def boot() -> Surface:
     sole, heel = rings[0], len(foot) // 2
     for slot in range(heel):
         corners = [sole[slot], sole[slot + 1], sole[-slot - 1], sole[-slot]]
-        surface.add_face(list(dict.fromkeys(corners)), Material.CREAM)
+        surface.add_face(list(dict.fromkeys(corners)), Material.CHARCOAL)
     return surface.wound_outward()
