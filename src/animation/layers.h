@@ -15,8 +15,9 @@ typedef struct LayerMachine {
 // Starts zeroed. It has no pointers or padding, so its bytes can be hashed and saved.
 typedef struct Layers {
     LayerMachine machines[LAYER_COUNT]; // by keel_layer
-    float gait_speed;                   // m/s: the ground speed, smoothed, by which the gaits mix
+    float gait_blend;                   // 0 is the walk, 1 the jog and 2 the run
     float gait_phase;                   // from 0 to 1; the left foot lands at 0
+    float stalled_time;                 // seconds for which it has wanted to move and has not
     uint32_t striking;
 } Layers;
 
@@ -34,7 +35,7 @@ typedef struct LayerFacts {
     bool grounded;
     bool jumped; // on this tick
     bool wants_to_move;
-    bool action_pressed; // since the last tick, however briefly
+    bool action_pressed; // a new press since the last tick, however brief; it restarts a punch
     bool action_held;
     bool looking;
 } LayerFacts;

@@ -1,0 +1,51 @@
+// Once a lane group of bones: resolves the layers, runs the fades, and writes matrices relative to the parents.
+#pragma once
+
+#include "kernels/animation/fade.cl"
+
+// Writes one row of each lane's matrix, for the first `count` lanes.
+INLINE void store_row(global float4 *row, uint count, Vec linear, Real translation) {
+#if LANES == 8
+    float8 pairs[4];
+    transpose_halves(linear.x, linear.y, linear.z, translation, pairs);
+    UNROLL for (uint lane = 0; lane < 8; lane++) {
+        if (lane < count) {
+            row[3 * lane] = lane < 4 ? pairs[lane % 4].lo : pairs[lane % 4].hi;
+        }
+    }
+#else
+    *row = (float4)(linear.x, linear.y, linear.z, translation);
+#endif
+}
+
+INLINE void store_matrices(global float4 *rows, uint count, BonePose pose) {
+    Vec v = pose.rotation.v, twice = vec_add(v, v);
+    Vec squares = vec_mul(twice, v), spin = vec_scale(twice, pose.rotation.w);
+    Real xy = twice.x * v.y, xz = twice.x * v.z, yz = twice.y * v.z;
+    Vec top = vec(1.0f - squares.y - squares.z, xy - spin.z, xz + spin.y);
+    Vec middle = vec(xy + spin.z, 1.0f - squares.x - squares.z, yz - spin.x);
+    Vec bottom = vec(xz - spin.y, yz + spin.x, 1.0f - squares.x - squares.y);
+    store_row(rows, count, vec_mul(top, pose.scale), pose.translation.x);
+    store_row(rows + 1, count, vec_mul(middle, pose.scale), pose.translation.y);
+    store_row(rows + 2, count, vec_mul(bottom, pose.scale), pose.translation.z);
+}
+
+KERNEL blend_bones(const global uint *halt, uint group_count, float dt, const global uint *owners,
+                   const global Instance *instances, const global Skeleton *skeletons, const global Real *baked,
+                   const global Playback *playbacks, global Real *fades, global float4 *joints) {
+    if (*halt) {
+        return;
+    }
+    FOR_EACH (group, group_count) {
+        Instance instance = instances[owners[group]];
+        const global Playback *playback = &playbacks[owners[group]];
+        uint column = group - instance.first_group, first_node = column * LANES;
+        BoneGroup bones = {baked + column, &skeletons[instance.skeleton]};
+        BonePose pose = sample_layers(bones, playback->now, 0);
+        if (playback->is_fading) {
+            pose = run_fades(pose, bones, playback, fades + (size_t)instance.first_group * FADE_ROWS + column, dt);
+        }
+        store_matrices(joints + 3 * (size_t)(instance.first_joint + first_node),
+                       bones.skeleton->node_count - first_node, pose);
+    }
+}
