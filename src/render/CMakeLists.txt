@@ -1,0 +1,11 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Glad.cmake)
+pkg_check_modules(GRAPHICS REQUIRED IMPORTED_TARGET GLOBAL glfw3 egl stb)
+find_file(KEEL_FONT DejaVuSans.ttf PATHS /usr/share/fonts /usr/local/share/fonts
+  PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF DOC "The TrueType font for text on screen")
+if(NOT KEEL_FONT)
+  message(FATAL_ERROR "DejaVuSans.ttf is missing. On Debian, install fonts-dejavu-core; or set KEEL_FONT.")
+endif()
+
+keel_module(render keel_asset keel_base keel_glad PkgConfig::GRAPHICS)
+target_compile_definitions(keel_render PRIVATE KEEL_FONT="${KEEL_FONT}")
+keel_embed(keel_render render_shaders shaders/*)

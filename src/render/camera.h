@@ -21,6 +21,8 @@ Camera camera_start(const Snapshot *snapshot);
 Camera camera_step(Camera camera, const Moment *moment, const Controls *controls, float seconds);
 
 keel_vec3 camera_eye(const Camera *camera);
+// Of length 1.
+keel_vec3 camera_direction(const Camera *camera);
 // For keel_input's move: the controls' direction along world x and z as this camera sees it, at most 1 long.
 keel_vec3 camera_move(const Camera *camera, const Controls *controls);
 // For keel_input's look_at: a far point in the direction that the camera looks.

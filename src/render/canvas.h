@@ -1,4 +1,4 @@
-// Somewhere to draw: a window, or an image that needs no display. It owns the thread's OpenGL context.
+// Somewhere to draw: a window, or an image that needs no display. It owns the OpenGL context: open one at a time.
 #pragma once
 
 #include "render/controls.h"

@@ -19,3 +19,5 @@ Affine moment_joint(const Moment *moment, uint32_t character, uint32_t node);
 keel_vec3 moment_character_position(const Moment *moment, uint32_t character);
 // NULL if there is none.
 const SnapshotCharacter *snapshot_player(const Snapshot *snapshot);
+// False for an unused place, and for a body that has flown off to infinity.
+bool snapshot_shape_is_drawn(const Snapshot *snapshot, uint32_t shape);

@@ -1,0 +1,68 @@
+// Comes before every fragment shader: the sun, the sky and the haze. Colours are linear until `encode`.
+uniform sampler2DShadow shadow_map;
+
+const vec3 SUN_LIGHT = vec3(1.0, 0.89, 0.72) * 1.02;
+const vec3 SKY_LIGHT = vec3(0.33, 0.41, 0.56);
+const vec3 GROUND_LIGHT = vec3(0.29, 0.26, 0.23);
+const vec3 HORIZON = vec3(0.72, 0.81, 0.9);
+const vec3 ZENITH = vec3(0.1, 0.3, 0.74);
+
+// Rolls off highlights, then follows the sRGB curve with a square root in place of its power.
+vec4 encode(vec3 color) {
+    vec3 over = max(color - 0.8, 0.0);
+    color = color - over + over / (1.0 + 5.0 * over);
+    return vec4(min(12.92 * color, 1.138 * sqrt(max(color - 0.0022, 0.0012)) - 0.137 * color), 1.0);
+}
+
+vec3 sky_color(vec3 direction) {
+    float height = max(direction.y, 0.0);
+    float glow = max(dot(direction, sun.xyz), 0.0);
+    glow *= glow;
+    return mix(HORIZON, ZENITH, 1.22 * height / (height + 0.22)) + vec3(0.3, 0.24, 0.12) * glow * glow;
+}
+
+// 1 in full sun and 0 in shadow. Shadows fade out towards the edge of the map.
+float sunlight(vec3 place) {
+    float sum = 0.0;
+    for (int y = 0; y < SHADOW_TAPS; y++) {
+        for (int x = 0; x < SHADOW_TAPS; x++) {
+            vec2 offset = (vec2(x, y) - 0.5 * float(SHADOW_TAPS - 1)) * shadow_step;
+            sum += textureLod(shadow_map, vec3(place.xy + offset, place.z), 0.0);
+        }
+    }
+    vec3 outwards = abs(place - 0.5);
+    float beyond = clamp(max(max(outwards.x, outwards.y), outwards.z) * 14.0 - 6.0, 0.0, 1.0);
+    return mix(sum / float(SHADOW_TAPS * SHADOW_TAPS), 1.0, beyond);
+}
+
+// `gloss` runs from 0 for matt, which costs nothing where it is a constant, to 1 for polished plastic.
+vec4 shade(vec3 albedo, vec3 normal, vec3 position, vec3 in_shadow_map, float gloss) {
+    vec3 ray = position - eye.xyz;
+    float closeness = inversesqrt(dot(ray, ray));
+    vec3 direction = ray * closeness;
+    float direct = max(dot(normal, sun.xyz), 0.0) * sunlight(in_shadow_map);
+    // The sky is a little brighter on one side, so that two faces in shade never look the same.
+    vec3 ambient = mix(GROUND_LIGHT, SKY_LIGHT, 0.5 + 0.5 * normal.y) * (1.08 + 0.16 * normal.z - 0.06 * normal.x);
+    vec3 color = albedo * (ambient + SUN_LIGHT * direct);
+    if (gloss > 0.0) {
+        float aligned = max(dot(normal, normalize(sun.xyz - direction)), 0.0);
+        float highlight = aligned / (1.0 + 45.0 * (1.0 - aligned));
+        float rim = 1.0 - abs(dot(normal, direction));
+        color += gloss * (0.7 * highlight * highlight * direct * SUN_LIGHT + 0.5 * rim * rim * rim * ambient);
+    }
+    float depth = haze_density / closeness;
+    float clarity = 1.0 / (1.0 + depth * (0.1 + depth));
+    return encode(mix(sky_color(direction), color, clarity * clarity));
+}
+
+// How much of a pixel `width` wide lies on the positive side of an edge `inside` away.
+float coverage(float inside, float width) {
+    return clamp(inside / width + 0.5, 0.0, 1.0);
+}
+
+// Tilts a box's normal towards the edges that are within `bevel` of a point on its face.
+vec3 bevelled(vec3 normal, vec3 across, vec3 along, vec2 place, vec2 half_face, float bevel, float pixel) {
+    vec2 tilt = sign(place) * clamp((abs(place) - half_face + bevel) / max(pixel, 0.6 * bevel) + 0.3, 0.0, 1.0);
+    tilt *= min(bevel / pixel, 0.9);
+    return normalize(normal + across * tilt.x + along * tilt.y);
+}

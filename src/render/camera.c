@@ -1,0 +1,155 @@
+#include "render/camera.h"
+
+#include "base/vector.h"
+
+static const float FIELD_OF_VIEW = 0.87f;
+static const float START_PITCH = 0.3f, LOWEST_PITCH = -0.9f, HIGHEST_PITCH = 1.45f;
+static const float OVERVIEW_YAW = GLM_PIf + 0.5f, OVERVIEW_PITCH = 0.4f; // x runs to the right
+static const float FOCUS_HEIGHT = 0.75f, START_DISTANCE = 3;             // in the player's heights
+static const float NEAREST = 1, FURTHEST = 2000, FLOOR_CLEARANCE = 0.2f; // m
+static const float RADIANS_A_POINT = 0.005f, RADIANS_A_SECOND = 2.2f, ZOOM_A_NOTCH = 0.88f;
+// How fast gaps close, in 1/s. Height follows more lazily, so that a jump does not jolt the picture.
+static const float FOLLOW_RATE = 12, RISE_RATE = 6, ZOOM_RATE = 12;
+
+typedef struct Bounds {
+    vec3s low, high;
+} Bounds;
+
+static Bounds shape_bounds(const Snapshot *snapshot, const SnapshotShape *shape) {
+    const Pose *pose = &snapshot->poses[shape->body];
+    mat3s axes = glms_quat_mat3(quat_load(pose->rotation));
+    vec3s extent = glms_vec3_broadcast(shape->radius);
+    for (int i = 0; i < 3; i++) {
+        extent = glms_vec3_muladds(glms_vec3_abs(axes.col[i]), shape->half_size[i], extent);
+    }
+    vec3s center = vec3_load(pose->position);
+    return (Bounds){glms_vec3_sub(center, extent), glms_vec3_add(center, extent)};
+}
+
+static void bounds_grow(Bounds *bounds, Bounds more) {
+    *bounds = (Bounds){glms_vec3_minv(bounds->low, more.low), glms_vec3_maxv(bounds->high, more.high)};
+}
+
+// Round everything that can move, down to the ground that it will fall to; failing that, round the static shapes.
+static Bounds scene_bounds(const Snapshot *snapshot) {
+    Bounds moving = {glms_vec3_broadcast(INFINITY), glms_vec3_broadcast(-INFINITY)};
+    Bounds fixed = moving;
+    float ground = INFINITY;
+    for (uint32_t i = 0; i < snapshot->shape_count; i++) {
+        if (snapshot_shape_is_drawn(snapshot, i)) {
+            bool is_static = snapshot->shapes[i].body_type == KEEL_STATIC;
+            Bounds bounds = shape_bounds(snapshot, &snapshot->shapes[i]);
+            bounds_grow(is_static ? &fixed : &moving, bounds);
+            ground = is_static ? fminf(ground, bounds.high.y) : ground;
+        }
+    }
+    for (uint32_t i = 0; i < snapshot->character_count; i++) {
+        vec3s feet = vec3_from_keel(snapshot->characters[i].state.position);
+        bounds_grow(&moving, (Bounds){feet, {{feet.x, feet.y + snapshot->characters[i].height, feet.z}}});
+    }
+    if (moving.low.y <= moving.high.y) {
+        moving.low.y = fminf(moving.low.y, ground);
+        return moving;
+    }
+    return fixed.low.y <= fixed.high.y ? fixed : (Bounds){{{-1, 0, -1}}, {{1, 2, 1}}};
+}
+
+static Camera overview(const Snapshot *snapshot) {
+    Bounds bounds = scene_bounds(snapshot);
+    vec3s center = glms_vec3_center(bounds.low, bounds.high);
+    float radius = glms_vec3_distance(bounds.low, bounds.high) / 2;
+    return (Camera){.focus = keel_vec3_load(center.raw),
+                    .yaw = OVERVIEW_YAW,
+                    .pitch = OVERVIEW_PITCH,
+                    .distance = glm_clamp(radius / sinf(FIELD_OF_VIEW / 2) + NEAREST, NEAREST, FURTHEST),
+                    .floor = bounds.low.y};
+}
+
+static Camera behind(const SnapshotCharacter *player) {
+    keel_vec3 feet = player->state.position;
+    return (Camera){.focus = {feet.x, feet.y + FOCUS_HEIGHT * player->height, feet.z},
+                    .yaw = player->state.heading,
+                    .pitch = START_PITCH,
+                    .distance = fmaxf(START_DISTANCE * player->height, NEAREST),
+                    .floor = feet.y};
+}
+
+Camera camera_start(const Snapshot *snapshot) {
+    const SnapshotCharacter *player = snapshot_player(snapshot);
+    Camera camera = player ? behind(player) : overview(snapshot);
+    camera.field_of_view = FIELD_OF_VIEW;
+    camera.wanted_distance = camera.distance;
+    camera.target = camera.focus;
+    return camera;
+}
+
+// Solves x' = rate * (target - x) for a target that moves steadily from `from` to `to`. Easing towards `to` alone
+// would trail by an amount that depends on the frame's length, so uneven frames would shake the player.
+static float follow(float x, float from, float to, float rate, float seconds) {
+    float closed = -expm1f(-rate * seconds);
+    return x + (from - x) * closed + (to - from) * (1 - closed / (rate * seconds));
+}
+
+static Camera orbit(Camera camera, const Controls *controls, float seconds) {
+    float turn = controls->drag[0] * RADIANS_A_POINT + controls->turn * RADIANS_A_SECOND * seconds;
+    camera.yaw = remainderf(camera.yaw - turn, 2 * GLM_PIf);
+    camera.pitch = glm_clamp(camera.pitch + controls->drag[1] * RADIANS_A_POINT, LOWEST_PITCH, HIGHEST_PITCH);
+    camera.wanted_distance = glm_clamp(camera.wanted_distance * powf(ZOOM_A_NOTCH, controls->zoom), NEAREST, FURTHEST);
+    return camera;
+}
+
+Camera camera_step(Camera camera, const Moment *moment, const Controls *controls, float seconds) {
+    controls = controls ? controls : &(const Controls){0};
+    camera = orbit(camera, controls, fmaxf(seconds, 0));
+    if (!(seconds > 0)) {
+        return camera;
+    }
+    keel_vec3 from = camera.target;
+    const SnapshotCharacter *player = snapshot_player(moment->current);
+    if (player) {
+        camera.target = moment_character_position(moment, (uint32_t)moment->current->player);
+        camera.floor = camera.target.y;
+        camera.target.y += FOCUS_HEIGHT * player->height;
+    } else {
+        // With nobody to steer, the keys slide the view.
+        keel_vec3 move = camera_move(&camera, controls);
+        camera.target.x += move.x * camera.distance * seconds;
+        camera.target.z += move.z * camera.distance * seconds;
+    }
+    camera.focus.x = follow(camera.focus.x, from.x, camera.target.x, FOLLOW_RATE, seconds);
+    camera.focus.y = follow(camera.focus.y, from.y, camera.target.y, RISE_RATE, seconds);
+    camera.focus.z = follow(camera.focus.z, from.z, camera.target.z, FOLLOW_RATE, seconds);
+    camera.distance = follow(camera.distance, camera.wanted_distance, camera.wanted_distance, ZOOM_RATE, seconds);
+    return camera;
+}
+
+keel_vec3 camera_direction(const Camera *camera) {
+    float level = cosf(camera->pitch);
+    return (keel_vec3){sinf(camera->yaw) * level, -sinf(camera->pitch), cosf(camera->yaw) * level};
+}
+
+keel_vec3 camera_eye(const Camera *camera) {
+    vec3s direction = vec3_from_keel(camera_direction(camera));
+    float lowest = camera->floor + FLOOR_CLEARANCE;
+    float distance = camera->distance;
+    // Looking up, it slides in along the floor.
+    if (direction.y > 0) {
+        distance = fminf(distance, fmaxf((camera->focus.y - lowest) / direction.y, NEAREST));
+    }
+    vec3s eye = glms_vec3_muladds(direction, -distance, vec3_from_keel(camera->focus));
+    return (keel_vec3){eye.x, fmaxf(eye.y, lowest), eye.z};
+}
+
+keel_vec3 camera_move(const Camera *camera, const Controls *controls) {
+    float length = fmaxf(hypotf(controls->right, controls->forward), 1);
+    float right = controls->right / length;
+    float forward = controls->forward / length;
+    float sine = sinf(camera->yaw);
+    float cosine = cosf(camera->yaw);
+    return (keel_vec3){forward * sine - right * cosine, 0, forward * cosine + right * sine};
+}
+
+keel_vec3 camera_look_point(const Camera *camera) {
+    vec3s point = glms_vec3_muladds(vec3_from_keel(camera_direction(camera)), 30, vec3_from_keel(camera->focus));
+    return keel_vec3_load(point.raw);
+}

@@ -1,0 +1,125 @@
+#include "render/overlay.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <string.h>
+
+static const uint32_t PANEL = 0x121a26b4, BRIGHT = 0xffffffff, DIM = 0xc3cfddff, ACCENT = 0xffd47eff;
+
+typedef struct Hint {
+    const char *keys, *meaning;
+} Hint;
+
+static const Hint PLAYER_HINTS[] = {
+    {"WASD", "move"}, {"Space", "jump"},           {"Shift", "run"},  {"Ctrl", "walk"}, {"F/click", "punch"},
+    {"L", "look"},    {"Q/E/right-drag", "orbit"}, {"Wheel", "zoom"}, {"R", "restart"}, {"Esc", "quit"}};
+static const Hint VIEWER_HINTS[] = {
+    {"WASD", "pan"}, {"Q/E/right-drag", "orbit"}, {"Wheel", "zoom"}, {"R", "restart"}, {"Esc", "quit"}};
+
+typedef struct Page {
+    TextPass *text;
+    float width, height;
+    float line, margin; // the margin is both outside a panel and inside it
+} Page;
+
+// A panel round a block of text whose top left corner is given.
+static void add_panel(const Page *page, float left, float top, float width, float lines) {
+    text_add_panel(page->text, left - page->margin, top - page->margin / 2, width + 2 * page->margin,
+                   lines * page->line + page->margin, PANEL);
+}
+
+static float hint_width(const Page *page, const Hint *hint) {
+    return text_width(page->text, hint->keys) + text_width(page->text, " ") + text_width(page->text, hint->meaning);
+}
+
+// How many of the hints fit on one row: at least one.
+static size_t fit_row(const Page *page, const Hint *hints, size_t count, float *width) {
+    size_t fitted = 1;
+    *width = hint_width(page, &hints[0]);
+    for (; fitted < count; fitted++) {
+        float wider = *width + 0.7f * page->line + hint_width(page, &hints[fitted]);
+        if (wider > page->width - 4 * page->margin) {
+            break;
+        }
+        *width = wider;
+    }
+    return fitted;
+}
+
+static void add_hints(const Page *page, const Hint *hints, size_t count) {
+    float rows = 0;
+    float widest = 0;
+    float width = 0;
+    for (size_t i = 0; i < count; rows++) {
+        i += fit_row(page, hints + i, count - i, &width);
+        widest = fmaxf(widest, width);
+    }
+    float top = page->height - 1.5f * page->margin - rows * page->line;
+    add_panel(page, (page->width - widest) / 2, top, widest, rows);
+    for (size_t i = 0; i < count; top += page->line) {
+        size_t end = i + fit_row(page, hints + i, count - i, &width);
+        for (float left = (page->width - width) / 2; i < end; i++) {
+            float right = left + hint_width(page, &hints[i]);
+            text_add(page->text, left, top, hints[i].keys, ACCENT);
+            text_add(page->text, right - text_width(page->text, hints[i].meaning), top, hints[i].meaning, BRIGHT);
+            left = right + 0.7f * page->line;
+        }
+    }
+}
+
+static void add_layers(const Page *page, const keel_character_state *state) {
+    static const char *const names[] = {"idle", "locomotion", "action", "look"};
+    float column = text_width(page->text, names[KEEL_LAYER_LOCOMOTION]) + 0.7f * page->line;
+    float widest = 2.5f * page->line; // so that the panel keeps still as the usual states come and go
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        widest = fmaxf(widest, state->layers[i] ? text_width(page->text, state->layers[i]) : 0);
+    }
+    float left = 2 * page->margin;
+    float top = 1.5f * page->margin;
+    add_panel(page, left, top, column + widest, 4);
+    for (size_t i = 0; i < COUNT_OF(names); i++, top += page->line) {
+        const char *layer = state->layers[i];
+        text_add(page->text, left, top, names[i], DIM);
+        text_add(page->text, left + column, top, layer ? layer : "\u2013", layer ? ACCENT : DIM);
+    }
+}
+
+static const char *next_line(const char *text) {
+    const char *end = strchr(text, '\n');
+    return end && end[1] ? end + 1 : NULL;
+}
+
+static void add_status(const Page *page, const char *status) {
+    float lines = 0;
+    float widest = 0;
+    for (const char *line = status; line; line = next_line(line), lines++) {
+        widest = fmaxf(widest, text_width(page->text, line));
+    }
+    float left = page->width - 2 * page->margin - widest;
+    float top = 1.5f * page->margin;
+    add_panel(page, left, top, widest, lines);
+    for (const char *line = status; line; line = next_line(line), top += page->line) {
+        text_add(page->text, left, top, line, BRIGHT);
+    }
+}
+
+bool overlay_draw(TextPass *text, const Overlay *overlay, const Snapshot *snapshot, CanvasSize size) {
+    float line = roundf(fminf(fmaxf(19 * size.scale, (float)size.height / 34), 96));
+    Page page = {text, (float)size.width, (float)size.height, line, roundf(0.55f * line)};
+    if (!text_begin(text, (int)line)) {
+        return false;
+    }
+    const SnapshotCharacter *player = snapshot_player(snapshot);
+    if (overlay->controls) {
+        add_hints(&page, player ? PLAYER_HINTS : VIEWER_HINTS,
+                  player ? COUNT_OF(PLAYER_HINTS) : COUNT_OF(VIEWER_HINTS));
+    }
+    if (overlay->layers && player) {
+        add_layers(&page, &player->state);
+    }
+    if (overlay->status && *overlay->status) {
+        add_status(&page, overlay->status);
+    }
+    return text_draw(text, size);
+}

@@ -1,0 +1,16 @@
+// How much a frame may cost.
+#pragma once
+
+#include "render/canvas.h"
+
+typedef struct Quality {
+    int samples;         // a pixel; 0 for no multisampling
+    int shadow_size;     // texels along the map's side
+    int shadow_taps;     // along each side of the filter
+    float shadow_reach;  // m from the map's centre to its side, when the camera is close
+    float fine_pixels;   // a round shape with a smaller radius on screen gets the coarse mesh
+    bool blends_mipmaps; // trilinear filtering
+} Quality;
+
+// Low for a window drawn by software and high otherwise, unless KEEL_QUALITY is "low" or "high".
+Quality quality_choose(const Canvas *canvas);

@@ -1,0 +1,113 @@
+// The order of a frame's passes.
+#include "render/renderer.h"
+
+#include "base/memory.h"
+#include "render/canvas_internal.h"
+#include "render/overlay.h"
+#include "render/screen_pass.h"
+#include "render/shadow_map.h"
+#include "render/shape_pass.h"
+#include "render/skin_pass.h"
+#include "render/target.h"
+
+struct Renderer {
+    Canvas *canvas;
+    Quality quality;
+    GLuint frame_uniforms;
+    Target scene;
+    ShadowMap shadows;
+    ShapePass *shapes;
+    SkinPass *skins;
+    ScreenPass sky;
+    TextPass *text;
+};
+
+static bool create_passes(Renderer *renderer) {
+    const Quality *quality = &renderer->quality;
+    renderer->shapes = shape_pass_create(quality);
+    renderer->skins = skin_pass_create(quality);
+    renderer->text = text_pass_create(quality);
+    return renderer->shapes && renderer->skins && renderer->text &&
+           shadow_map_create(&renderer->shadows, quality->shadow_size) &&
+           screen_pass_create(&renderer->sky, "sky.frag", quality);
+}
+
+Renderer *renderer_create(Canvas *canvas) {
+    Renderer *renderer = NEW(Renderer, 1);
+    if (!renderer) {
+        return NULL;
+    }
+    renderer->canvas = canvas;
+    renderer->quality = quality_choose(canvas);
+    glGenBuffers(1, &renderer->frame_uniforms);
+    if (!create_passes(renderer)) {
+        renderer_destroy(renderer);
+        return NULL;
+    }
+    return renderer;
+}
+
+void renderer_destroy(Renderer *renderer) {
+    if (!renderer) {
+        return;
+    }
+    text_pass_destroy(renderer->text);
+    screen_pass_destroy(&renderer->sky);
+    skin_pass_destroy(renderer->skins);
+    shape_pass_destroy(renderer->shapes);
+    shadow_map_destroy(&renderer->shadows);
+    target_destroy(&renderer->scene);
+    glDeleteBuffers(1, &renderer->frame_uniforms);
+    free(renderer);
+}
+
+void renderer_forget_models(Renderer *renderer) {
+    skin_pass_forget_models(renderer->skins);
+}
+
+static void draw_solids(const Renderer *renderer, Viewer viewer) {
+    skin_pass_draw(renderer->skins, viewer);
+    shape_pass_draw(renderer->shapes, viewer);
+}
+
+static bool draw_scene(Renderer *renderer, CanvasSize size) {
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LEQUAL);
+    shadow_map_begin(&renderer->shadows);
+    draw_solids(renderer, VIEWER_SUN);
+    shadow_map_end(&renderer->shadows);
+
+    if (!target_resize(&renderer->scene, size.width, size.height, renderer->quality.samples)) {
+        return false;
+    }
+    glViewport(0, 0, size.width, size.height);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    draw_solids(renderer, VIEWER_CAMERA);
+    screen_pass_draw(&renderer->sky);
+    glDisable(GL_DEPTH_TEST);
+    return true;
+}
+
+static void resolve(const Renderer *renderer, CanvasSize size) {
+    canvas_bind(renderer->canvas);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->scene.framebuffer);
+    glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+bool renderer_draw(Renderer *renderer, const Moment *moment, const Camera *camera, const Overlay *overlay) {
+    CanvasSize size = canvas_size(renderer->canvas);
+    View view = view_make(camera, size, &renderer->quality);
+    glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, renderer->frame_uniforms);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof view.uniforms, &view.uniforms, GL_STREAM_DRAW);
+    if (!shape_pass_prepare(renderer->shapes, moment, &view) || !skin_pass_prepare(renderer->skins, moment, &view) ||
+        !draw_scene(renderer, size)) {
+        return false;
+    }
+    resolve(renderer, size);
+    if (overlay && !overlay_draw(renderer->text, overlay, moment->current, size)) {
+        return false;
+    }
+    GLenum error = glGetError();
+    return error == GL_NO_ERROR || FAIL("the graphics driver could not draw the frame (OpenGL error 0x%04x%s)", error,
+                                        error == GL_OUT_OF_MEMORY ? ": out of memory" : "");
+}

@@ -1,0 +1,20 @@
+// A model's meshes and images on the graphics device.
+#pragma once
+
+#include "asset/model.h"
+#include "render/quality.h"
+
+#include <glad/gl.h>
+
+typedef struct SkinModel {
+    const Model *model;
+    GLuint array, vertices, indices; // all the meshes, end to end
+    GLuint *images;                  // one for each of the model's, then a white one
+    uint32_t image_count;
+} SkinModel;
+
+bool skin_model_create(SkinModel *skin, const Model *model, const Quality *quality);
+// The model may have been freed already.
+void skin_model_destroy(SkinModel *skin);
+// With the program in use. `hidden` may be NULL.
+void skin_model_draw(const SkinModel *skin, const bool *hidden, GLint color_location);

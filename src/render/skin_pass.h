@@ -1,0 +1,13 @@
+// Characters, skinned in the vertex shader from one texture buffer of matrices.
+#pragma once
+
+#include "render/view.h"
+
+typedef struct SkinPass SkinPass;
+
+SkinPass *skin_pass_create(const Quality *quality);
+void skin_pass_destroy(SkinPass *pass);
+void skin_pass_forget_models(SkinPass *pass);
+// Once a frame, before drawing for either viewer.
+bool skin_pass_prepare(SkinPass *pass, const Moment *moment, const View *view);
+void skin_pass_draw(const SkinPass *pass, Viewer viewer);

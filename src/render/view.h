@@ -1,0 +1,28 @@
+// A frame's two points of view, the camera's and the sun's.
+#pragma once
+
+#include "base/vector.h"
+#include "render/camera.h"
+#include "render/quality.h"
+
+typedef enum Viewer { VIEWER_CAMERA, VIEWER_SUN, VIEWER_COUNT } Viewer;
+
+// The block in shaders/frame.glsl, which explains the fields.
+typedef struct FrameUniforms {
+    mat4s to_clip[VIEWER_COUNT];
+    vec4s eye, sun;
+    vec4s ray_right, ray_up, ray_ahead;
+    float shadow_texel, shadow_step, haze_density, unused;
+} FrameUniforms;
+
+typedef struct View {
+    FrameUniforms uniforms;
+    vec4s planes[VIEWER_COUNT][6];
+    float pixels_a_radian;
+} View;
+
+View view_make(const Camera *camera, CanvasSize size, const Quality *quality);
+// Whether any of the sphere may be in sight.
+bool view_sees(const View *view, Viewer viewer, vec3s center, float radius);
+// Towards the sun, of length 1.
+vec3s view_sun_direction(void);
