@@ -1,0 +1,3 @@
+keel_test(json LINK keel_base)
+keel_test(suggest LINK keel_base)
+keel_test(text LINK keel_base)

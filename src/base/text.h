@@ -1,0 +1,15 @@
+// Text files, however an editor saved them.
+#pragma once
+
+#include <stddef.h>
+
+// Reads UTF-8, UTF-16, UTF-32 or (with a warning) Windows-1252, and returns UTF-8 for the caller to free.
+// It has no byte-order mark and no zero byte before its end, and every line ends in "\n".
+char *text_read(const char *path);
+
+typedef struct TextPlace {
+    size_t line, column; // from 1; columns count characters
+} TextPlace;
+
+// Counts from the start of the text, so call it only when there is something to report.
+TextPlace text_place(const char *text, const char *at);

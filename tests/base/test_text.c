@@ -1,0 +1,71 @@
+#include "tests/support/testing.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "tests/base/warnings.h"
+
+#define READ(literal) read_bytes(literal, sizeof(literal) - 1)
+
+static char *read_bytes(const char *bytes, size_t size) {
+    const char *path = scratch_path("text.txt");
+    assert_ok(file_write(path, bytes, size));
+    return text_read(path);
+}
+
+static void expect(char *text, const char *expected) {
+    assert_ok(text);
+    assert_string_equal(text, expected);
+    free(text);
+}
+
+static void every_unicode_form_reads_alike(void **state) {
+    (void)state;
+    const Warnings *warnings = warnings_collect();
+    const char *expected = "x\n\xC3\xA9\xF0\x9F\x98\x80";
+    expect(READ("x\n\xC3\xA9\xF0\x9F\x98\x80"), expected);
+    expect(READ("\xEF\xBB\xBFx\r\n\xC3\xA9\xF0\x9F\x98\x80"), expected);
+    expect(READ("x\r\xC3\xA9\xF0\x9F\x98\x80\0"), expected);
+    expect(READ("\xFF\xFEx\0\r\0\n\0\xE9\0\x3D\xD8\0\xDE"), expected);
+    expect(READ("x\0\n\0\xE9\0\x3D\xD8\0\xDE"), expected);
+    expect(READ("\xFE\xFF\0x\0\n\0\xE9\xD8\x3D\xDE\0"), expected);
+    expect(READ("\0x\0\n\0\xE9\xD8\x3D\xDE\0"), expected);
+    expect(READ("\xFF\xFE\0\0x\0\0\0\n\0\0\0\xE9\0\0\0\0\xF6\1\0"), expected);
+    expect(READ(""), "");
+    assert_int_equal(warnings->count, 0);
+}
+
+static void windows_1252_reads_with_a_warning(void **state) {
+    (void)state;
+    const Warnings *warnings = warnings_collect();
+    expect(READ("x\n\xE9 \x80"), "x\n\xC3\xA9 \xE2\x82\xAC");
+    assert_contains(warnings->text, "text.txt:2: this is not UTF-8");
+}
+
+static void what_is_not_text_is_refused(void **state) {
+    (void)state;
+    assert_null(READ("glTF\n\2\0\0\0x"));
+    assert_contains(keel_last_error(), "text.txt:2: this is not a text file");
+    assert_null(READ("\xFF\xFEx\0y"));
+    assert_contains(keel_last_error(), "text.txt:1: this is neither UTF-8 nor valid UTF-16LE");
+    assert_null(text_read(scratch_path("absent.txt")));
+    assert_contains(keel_last_error(), "absent.txt: cannot open it");
+}
+
+static void columns_count_characters(void **state) {
+    (void)state;
+    const char *text = "one\n\n\xC3\xA9\xE2\x82\xACx";
+    TextPlace place = text_place(text, strchr(text, 'x'));
+    assert_int_equal(place.line, 3);
+    assert_int_equal(place.column, 3);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_unicode_form_reads_alike),
+        cmocka_unit_test(windows_1252_reads_with_a_warning),
+        cmocka_unit_test(what_is_not_text_is_refused),
+        cmocka_unit_test(columns_count_characters),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
