@@ -1,0 +1,101 @@
+#include "asset/scene_reader.h"
+
+#include "asset/definitions.h"
+#include "base/memory.h"
+
+#include <linkhash.h>
+
+enum { NEWEST_FORMAT = 1, FIRST_NAME_CAPACITY = 64 };
+
+static bool read_format(const JsonValue *value, void *out) {
+    (void)value, (void)out;
+    return true; // read_scene has checked it
+}
+
+static bool read_dimensions(const JsonValue *value, void *out) {
+    (void)out;
+    SceneReader *reader = json_context(value);
+    return json_whole(value, &reader->dimensions) &&
+           (reader->dimensions != 2 || JSON_FAIL(value, "this Keel simulates 3 dimensions only, not 2")) &&
+           (reader->dimensions == 3 || JSON_FAIL(value, "must be 2 or 3, not %u", reader->dimensions));
+}
+
+static bool read_bodies(const JsonValue *value, void *out) {
+    Scene *scene = out;
+    return json_list(value, scene_read_body, sizeof(keel_body_def), &scene->bodies, &scene->body_count);
+}
+
+static bool read_characters(const JsonValue *value, void *out) {
+    Scene *scene = out;
+    return json_list(value, scene_read_character, sizeof(SceneCharacter), &scene->characters, &scene->character_count);
+}
+
+static const JsonField scene_fields[] = {
+    {"format", .read = read_format},
+    {"dimensions", .read = read_dimensions},
+    JSON_FIELD(Scene, gravity, scene_read_vector),
+    JSON_FIELD(Scene, tick_rate, json_float),
+    JSON_FIELD(Scene, sleep, json_boolean),
+    {"bodies", .read = read_bodies},
+    {"characters", .read = read_characters},
+    {0},
+};
+
+static bool read_scene(const JsonValue *root, void *out) {
+    Scene *scene = out;
+    keel_world_def world = KEEL_WORLD_DEFAULTS;
+    scene->gravity = world.gravity;
+    scene->tick_rate = world.tick_rate;
+    scene->sleep = world.sleep;
+    // The format comes first, or a newer file's keys would each get a warning before it is refused.
+    if (!json_check_format(root, NEWEST_FORMAT) || !json_fields(root, scene_fields, scene)) {
+        return false;
+    }
+    world.gravity = scene->gravity;
+    world.tick_rate = scene->tick_rate;
+    return world_def_check(&world) || json_blame(root);
+}
+
+static void free_names(struct lh_table *names) {
+    if (names) {
+        lh_table_free(names);
+    }
+}
+
+Scene *scene_load(const char *path) {
+    Scene *scene = NEW(Scene, 1);
+    if (!scene) {
+        return NULL;
+    }
+    scene->path = text_copy(path);
+    SceneReader reader = {.dimensions = 3,
+                          .body_names = lh_kchar_table_new(FIRST_NAME_CAPACITY, NULL),
+                          .character_names = lh_kchar_table_new(FIRST_NAME_CAPACITY, NULL)};
+    bool ok = ((scene->path && reader.body_names && reader.character_names) || FAIL("%s: out of memory", path)) &&
+              json_read_file(path, read_scene, scene, &reader);
+    free_names(reader.body_names);
+    free_names(reader.character_names);
+    if (!ok) {
+        scene_free(scene);
+        return NULL;
+    }
+    return scene;
+}
+
+void scene_free(Scene *scene) {
+    if (!scene) {
+        return;
+    }
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        free((char *)scene->bodies[i].name);
+    }
+    for (uint32_t i = 0; i < scene->character_count; i++) {
+        free((char *)scene->characters[i].def.name);
+        free((char *)scene->characters[i].def.model);
+        free(scene->characters[i].inputs);
+    }
+    free(scene->bodies);
+    free(scene->characters);
+    free(scene->path);
+    free(scene);
+}

@@ -1,0 +1,85 @@
+#include "asset/scene_reader.h"
+
+#include "base/memory.h"
+
+#include <linkhash.h>
+#include <math.h>
+
+static const double radians_per_degree = M_PI / 180;
+
+static uint32_t dimensions_of(const JsonValue *value) {
+    return ((const SceneReader *)json_context(value))->dimensions;
+}
+
+bool scene_read_vector(const JsonValue *value, void *out) {
+    float v[3] = {0};
+    bool ok = json_floats(value, dimensions_of(value), v);
+    *(keel_vec3 *)out = (keel_vec3){v[0], v[1], v[2]};
+    return ok;
+}
+
+// About the fixed x axis, then y, then z. In doubles, so that quarter turns come out as exactly as floats allow.
+static keel_quat rotation_from_degrees(const float degrees[3]) {
+    double s[3], c[3];
+    for (int axis = 0; axis < 3; axis++) {
+        double half = degrees[axis] * radians_per_degree / 2;
+        s[axis] = sin(half);
+        c[axis] = cos(half);
+    }
+    return (keel_quat){
+        (float)(s[0] * c[1] * c[2] - c[0] * s[1] * s[2]), (float)(c[0] * s[1] * c[2] + s[0] * c[1] * s[2]),
+        (float)(c[0] * c[1] * s[2] - s[0] * s[1] * c[2]), (float)(c[0] * c[1] * c[2] + s[0] * s[1] * s[2])};
+}
+
+// People round quaternions to a few digits. A zero one is left for body_def_check to refuse.
+static keel_quat rotation_from_quaternion(const float q[4]) {
+    double squares = 0;
+    for (int i = 0; i < 4; i++) {
+        squares += (double)q[i] * q[i];
+    }
+    double scale = squares > 0 ? 1 / sqrt(squares) : 0;
+    return (keel_quat){(float)(q[0] * scale), (float)(q[1] * scale), (float)(q[2] * scale), (float)(q[3] * scale)};
+}
+
+bool scene_read_rotation(const JsonValue *value, void *out) {
+    float numbers[4] = {0};
+    uint32_t count = json_kind(value) == JSON_LIST ? json_count(value) : 0;
+    if (count != 3 && count != 4) {
+        return JSON_FAIL(value, "must be a list of 3 angles in degrees, or a quaternion [x, y, z, w]");
+    }
+    bool ok = json_floats(value, count, numbers);
+    *(keel_quat *)out = count == 3 ? rotation_from_degrees(numbers) : rotation_from_quaternion(numbers);
+    return ok;
+}
+
+bool scene_read_angular_velocity(const JsonValue *value, void *out) {
+    float degrees[3] = {0};
+    bool ok = json_floats(value, 3, degrees);
+    *(keel_vec3 *)out = (keel_vec3){(float)(degrees[0] * radians_per_degree), (float)(degrees[1] * radians_per_degree),
+                                    (float)(degrees[2] * radians_per_degree)};
+    return ok;
+}
+
+bool scene_read_move(const JsonValue *value, void *out) {
+    float v[2] = {0};
+    bool ok = json_floats(value, 2, v);
+    *(keel_vec3 *)out = (keel_vec3){v[0], 0, v[1]};
+    return ok;
+}
+
+bool scene_read_name(const JsonValue *value, struct lh_table *taken, const void *def, const char **name) {
+    char *text = NULL;
+    if (json_kind(value) == JSON_NULL) {
+        return true;
+    }
+    if (!json_string(value, &text)) {
+        return false;
+    }
+    if (lh_table_lookup_entry(taken, text)) {
+        json_warn(value, "duplicate name \"%s\"; only the first keeps it", text);
+        free(text);
+        return true;
+    }
+    *name = text;
+    return lh_table_insert(taken, text, def) == 0 || JSON_FAIL(value, "out of memory");
+}

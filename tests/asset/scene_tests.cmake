@@ -1,0 +1,1 @@
+keel_test(scene LINK keel_asset)
