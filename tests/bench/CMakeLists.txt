@@ -1,0 +1,30 @@
+# The target `bench` builds bench_NAME for each engine that is at hand; bench.py runs them.
+add_custom_target(bench)
+
+# Its libraries are private, to keep the project's C-only warning flags away from a C++ peer.
+add_library(bench_harness STATIC harness.c)
+target_link_libraries(bench_harness PRIVATE keel_asset)
+target_include_directories(bench_harness PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
+
+if(TARGET keel_world)
+  add_executable(bench_keel keel_engine.c)
+  target_link_libraries(bench_keel PRIVATE bench_harness keel_world)
+  add_dependencies(bench bench_keel)
+endif()
+
+find_package(Jolt CONFIG QUIET)
+if(Jolt_FOUND)
+  enable_language(CXX)
+  # conda-forge ships the Distribution build, whose classes lack what these switches add in other build types.
+  get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+  list(FILTER definitions EXCLUDE REGEX "JPH_DEBUG_RENDERER|JPH_PROFILE_ENABLED")
+  set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions};NDEBUG")
+
+  add_executable(bench_jolt EXCLUDE_FROM_ALL jolt_engine.cpp)
+  target_compile_features(bench_jolt PRIVATE cxx_std_17)
+  target_compile_options(bench_jolt PRIVATE -Wall -Wextra -fno-rtti)
+  # It needs the C++ library that was installed beside it.
+  target_link_directories(bench_jolt PRIVATE $<TARGET_FILE_DIR:Jolt::Jolt>)
+  target_link_libraries(bench_jolt PRIVATE bench_harness Jolt::Jolt)
+  add_dependencies(bench bench_jolt)
+endif()

@@ -1,0 +1,102 @@
+"""Runs Keel and its peers in turns on the same scenes and the same two cores, and prints each one's best round."""
+
+import argparse
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import scenes
+
+DEFAULT_SCENES = ["pyramids3d", "pile3d"]
+# An engine's program is bench_NAME. One that was not built is left out.
+ENGINES = {3: ["keel", "jolt"], 2: ["keel"]}
+THREADS = 2
+
+
+def positive(kind):
+    def number(text):
+        if not 0 < kind(text) < math.inf:
+            raise argparse.ArgumentTypeError(f"must be more than 0, not {text}")
+        return kind(text)
+
+    return number
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
+    parser.add_argument("scenes", nargs="*", metavar="SCENE", default=DEFAULT_SCENES,
+                        help=f"{', '.join(scenes.SCENES)} (default: {' '.join(DEFAULT_SCENES)})")
+    parser.add_argument("--ticks", type=positive(int), default=300, metavar="N", help="in each round (default: 300)")
+    parser.add_argument("--rounds", type=positive(int), default=3, metavar="N", help="of each engine (default: 3)")
+    parser.add_argument("--scale", type=positive(float), default=1, metavar="S", help="times as many bodies")
+    parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
+    options = parser.parse_intermixed_args()
+    for name in options.scenes:
+        if name not in scenes.SCENES:
+            parser.error(f"there is no scene '{name}'; the scenes are {', '.join(scenes.SCENES)}")
+    return options
+
+
+def keep_to_two_cores():
+    """A CPU device would otherwise take every core, against the peer's two threads."""
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:THREADS])
+    for variable in ("POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"):
+        os.environ.setdefault(variable, str(THREADS))
+
+
+def run_once(program, scene, ticks):
+    result = subprocess.run([program, scene, str(ticks)], stdout=subprocess.PIPE)
+    if result.returncode != 0:
+        sys.exit(f"{program.name} failed on {scene.stem}, with status {result.returncode}")
+    return json.loads(result.stdout)
+
+
+def measure(name, folder, options):
+    """Each engine's fastest round. Taking turns spreads the machine's noise over all of them."""
+    scene, dimensions = scenes.write(name, folder, options.scale)
+    programs = {engine: options.programs.resolve() / f"bench_{engine}" for engine in ENGINES[dimensions]}
+    rounds = {engine: [] for engine, program in programs.items() if program.is_file()}
+    if not rounds:
+        sys.exit(f"no engine for {name} is built in {options.programs}")
+    for number in range(1, options.rounds + 1):
+        for engine, results in rounds.items():
+            results.append(run_once(programs[engine], scene, options.ticks))
+            print(f"{name}, round {number}, {engine}: {results[-1]['ms_per_tick']:.2f} ms", file=sys.stderr)
+    return {engine: min(results, key=lambda result: result["ms_per_tick"]) for engine, results in rounds.items()}
+
+
+def describe_quality(name, result):
+    if name.startswith("pile"):
+        return f"{result['out_of_bin']} out of the bin"
+    return f"moved at most {result['furthest_moved']:.3f} m"
+
+
+def table_rows(name, results):
+    keel = results.get("keel")
+    for engine, result in results.items():
+        ratio = f"{keel['ms_per_tick'] / result['ms_per_tick']:.2f}" if keel and engine != "keel" else ""
+        yield [name, str(result["bodies"]), engine.capitalize(), f"{result['ms_per_tick']:.2f}", ratio,
+               f"{result['peak_memory_mb']:.0f}", describe_quality(name, result)]
+
+
+def print_table(rows):
+    head = ["Scene", "Bodies", "Engine", "ms a tick", "Keel's time / this", "Peak MB", "Quality"]
+    widths = [max(map(len, column)) for column in zip(head, *rows)]
+    for row in (head, ["-" * width for width in widths], *rows):
+        print("| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths)) + " |")
+
+
+def main():
+    options = parse_options()
+    keep_to_two_cores()
+    with tempfile.TemporaryDirectory(prefix="keel-bench-") as folder:
+        rows = [row for name in options.scenes for row in table_rows(name, measure(name, folder, options))]
+    print_table(rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,21 @@
+// What an engine supplies to be measured. harness.c does the rest, alike for all of them.
+#pragma once
+
+#include "asset/scene.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct Engine Engine;
+
+// Each of these prints why it failed.
+Engine *engine_create(const Scene *scene);
+bool engine_step(Engine *engine);
+// Bodies are numbered as in the scene.
+bool engine_position(Engine *engine, uint32_t body, keel_vec3 *position);
+void engine_destroy(Engine *engine);
+
+#ifdef __cplusplus
+}
+#endif
