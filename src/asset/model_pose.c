@@ -1,6 +1,7 @@
 #include "asset/model_pose.h"
 
 #include "asset/track.h"
+#include "base/vector.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,10 +15,7 @@ void model_sample(const Model *model, int32_t clip, float time, Transform *local
     }
     for (uint32_t i = 0; i < model->clips[clip].channel_count; i++) {
         const ModelChannel *channel = &model->clips[clip].channels[i];
-        Transform *local = &locals[channel->node];
-        track_sample(&channel->translation, TRACK_VECTOR, time, local->translation);
-        track_sample(&channel->rotation, TRACK_ROTATION, time, local->rotation);
-        track_sample(&channel->scale, TRACK_VECTOR, time, local->scale);
+        channel_sample(channel, time, &locals[channel->node]);
     }
 }
 
@@ -33,6 +31,29 @@ Affine affine_from_transform(const Transform *transform) {
         }
         result.rows[row][3] = transform->translation[row];
     }
+    return result;
+}
+
+Transform transform_from_affine(const Affine *matrix) {
+    Transform result;
+    mat3s basis;
+    for (int i = 0; i < 3; i++) {
+        vec3s column = {{matrix->rows[0][i], matrix->rows[1][i], matrix->rows[2][i]}};
+        result.translation[i] = matrix->rows[i][3];
+        result.scale[i] = glms_vec3_norm(column);
+        basis.col[i] = glms_vec3_normalize(column);
+    }
+    for (int i = 0; i < 3; i++) {
+        if (result.scale[i] == 0) { // a flattened axis has no direction of its own
+            basis.col[i] = glms_vec3_cross(basis.col[(i + 1) % 3], basis.col[(i + 2) % 3]);
+        }
+    }
+    if (glms_mat3_det(basis) < 0) {
+        result.scale[0] = -result.scale[0];
+        basis.col[0] = glms_vec3_negate(basis.col[0]);
+    }
+    memcpy(result.rotation, glms_mat3_quat(basis).raw, sizeof result.rotation);
+    rotation_normalise(result.rotation);
     return result;
 }
 

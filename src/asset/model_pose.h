@@ -12,6 +12,11 @@ bool model_bounds(const Model *model, const Affine *worlds, const bool *hidden, 
 // Where one vertex lands.
 void model_skin_vertex(const Model *model, const Affine *worlds, const ModelVertex *vertex, float result[3]);
 
+#define TRANSFORM_IDENTITY ((Transform){.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}})
+#define AFFINE_IDENTITY ((Affine){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})
+
+// Shear is lost, and a mirror goes into the x scale.
+Transform transform_from_affine(const Affine *matrix);
 Affine affine_from_transform(const Transform *transform);
 Affine affine_multiply(const Affine *a, const Affine *b);
 // `result` may be `point`.

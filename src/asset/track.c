@@ -1,5 +1,7 @@
 #include "asset/track.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -61,5 +63,25 @@ void track_sample(const ModelTrack *track, TrackKind kind, float time, float *va
     }
     for (int i = 0; i < TRACK_VECTOR; i++) {
         value[i] = from[i] + (to[i] - from[i]) * share;
+    }
+}
+
+bool track_allocate(ModelTrack *track, TrackKind kind, uint32_t key_count) {
+    *track = (ModelTrack){key_count, NEW(float, key_count), NEW(float, (size_t)key_count *kind)};
+    return track->times && track->values;
+}
+
+void channel_sample(const ModelChannel *channel, float time, Transform *local) {
+    track_sample(&channel->translation, TRACK_VECTOR, time, local->translation);
+    track_sample(&channel->rotation, TRACK_ROTATION, time, local->rotation);
+    track_sample(&channel->scale, TRACK_VECTOR, time, local->scale);
+}
+
+void channel_free(ModelChannel *channel) {
+    ModelTrack *tracks[] = {&channel->translation, &channel->rotation, &channel->scale};
+    for (size_t i = 0; i < COUNT_OF(tracks); i++) {
+        free(tracks[i]->times);
+        free(tracks[i]->values);
+        *tracks[i] = (ModelTrack){0};
     }
 }

@@ -1,4 +1,4 @@
-// Sampling one track of keys.
+// Tracks of keys, and the channels that hold them.
 #pragma once
 
 #include "asset/model.h"
@@ -12,3 +12,8 @@ void track_sample(const ModelTrack *track, TrackKind kind, float time, float *va
 void rotation_slerp(const float from[4], const float to[4], float share, float result[4]);
 // A zero quaternion becomes the identity.
 void rotation_normalise(float rotation[4]);
+
+bool track_allocate(ModelTrack *track, TrackKind kind, uint32_t key_count);
+// Tracks with no keys leave their part of `local` alone.
+void channel_sample(const ModelChannel *channel, float time, Transform *local);
+void channel_free(ModelChannel *channel);

@@ -20,3 +20,9 @@ char *platform_temporary_name(const char *path);
 char *platform_cache_folder(const char *kind);
 // The path of a shipped asset such as "scenes/demo.json": under KEEL_ASSETS, else found from the running code.
 char *platform_asset_path(const char *name);
+
+// Gives its result's bytes, or NULL with the last error set.
+typedef char *IsolatedJob(void *user, size_t *size);
+// Runs the job in a silent child process, so that a crash, a hang or a runaway allocation is only an error. The child
+// has none of the caller's other threads, so the job must not log or take their locks. `name` words the errors.
+char *platform_run_isolated(const char *name, IsolatedJob *job, void *user, unsigned seconds, size_t *size);

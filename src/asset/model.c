@@ -1,0 +1,112 @@
+// Loading a model: from the cache, or else by importing it in a child process.
+#include "asset/model.h"
+
+#include "asset/import.h"
+#include "asset/track.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/platform.h"
+
+#include <assimp/version.h>
+#include <inttypes.h>
+
+enum { IMPORT_SECONDS = 30, IMPORT_BYTES_A_SECOND = 1 << 20 };
+
+typedef struct ModelFile {
+    const char *path;
+    char *contents;
+    size_t size;
+} ModelFile;
+
+// Side files are only known after an import, so the entry lists them rather than its name.
+static char *cache_entry_path(const ModelFile *file) {
+    const uint32_t versions[] = {IMPORTER_VERSION, aiGetVersionMajor(), aiGetVersionMinor(), aiGetVersionPatch()};
+    uint64_t key = hash_bytes(HASH_VALUE(HASH_START, versions), file->contents, file->size);
+    char *folder = platform_cache_folder("models");
+    char *path = folder ? text_format("%s/%016" PRIx64 ".model", folder, key) : NULL;
+    free(folder);
+    return path;
+}
+
+static bool load_cached(Import *import, const ModelFile *file, const char *entry) {
+    size_t size = 0;
+    char *bytes = entry && platform_is_file(entry) ? file_read(entry, &size) : NULL;
+    bool ok = bytes && import_unpack(import, bytes, size) && import_is_current(import, file->path);
+    free(bytes);
+    if (!ok) {
+        import_free(import);
+    }
+    return ok;
+}
+
+static char *import_job(void *user, size_t *size) {
+    ModelFile *file = user;
+    Import import = {0};
+    char *bytes = import_run(&import, file->path, file->contents, file->size) ? import_pack(&import, size) : NULL;
+    import_free(&import);
+    return bytes;
+}
+
+static bool load_afresh(Import *import, ModelFile *file, const char *entry) {
+    size_t size = 0;
+    unsigned seconds = IMPORT_SECONDS + (unsigned)(file->size / IMPORT_BYTES_A_SECOND);
+    char *bytes = platform_run_isolated("the file may be damaged: its importer", import_job, file, seconds, &size);
+    bool ok = bytes && import_unpack(import, bytes, size);
+    if (ok && entry && !platform_is_special_file(entry)) {
+        (void)file_write(entry, bytes, size); // a cache that cannot be written only costs time
+    }
+    free(bytes);
+    return ok;
+}
+
+Model *model_load(const char *path) {
+    ModelFile file = {.path = path};
+    file.contents = file_read(path, &file.size);
+    if (!file.contents) {
+        return NULL;
+    }
+    char *entry = cache_entry_path(&file);
+    Import import = {0};
+    Model *model = NULL;
+    if (load_cached(&import, &file, entry) || load_afresh(&import, &file, entry) || FAIL_IN("%s", path)) {
+        for (uint32_t i = 0; i < import.warnings.count; i++) {
+            log_warning("%s: %s", path, import.warnings.items[i]);
+        }
+        model = import.model;
+        import.model = NULL;
+    }
+    import_free(&import);
+    free(entry);
+    free(file.contents);
+    return model;
+}
+
+void model_free(Model *model) {
+    if (!model) {
+        return;
+    }
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        free(model->nodes[i].name);
+    }
+    for (uint32_t i = 0; i < model->mesh_count; i++) {
+        free(model->meshes[i].vertices);
+        free(model->meshes[i].indices);
+    }
+    for (uint32_t i = 0; i < model->image_count; i++) {
+        free(model->images[i].pixels);
+    }
+    for (uint32_t i = 0; i < model->clip_count; i++) {
+        for (uint32_t c = 0; c < model->clips[i].channel_count; c++) {
+            channel_free(&model->clips[i].channels[c]);
+        }
+        free(model->clips[i].channels);
+        free(model->clips[i].name);
+    }
+    free(model->nodes);
+    free(model->bindings);
+    free(model->meshes);
+    free(model->materials);
+    free(model->images);
+    free(model->clips);
+    free(model);
+}
