@@ -1,0 +1,136 @@
+#include "tests/animation/reference.h"
+
+#include "asset/model_pose.h"
+
+#include <string.h>
+
+#define STEP (1.0f / 256)
+
+static bool is_set(const LayerSlot *slot) {
+    return slot->clips[0].index != NO_INDEX;
+}
+
+// The last share is the rest pose's.
+static void find_shares(const Puppet *puppet, const PoseControl *control, uint32_t node, float shares[5]) {
+    memset(shares, 0, 5 * sizeof *shares);
+    shares[LAYER_COUNT] = 1;
+    for (int layer = puppet->affinity[node]; layer >= 0; layer--) {
+        if (is_set(&control->slots[layer])) {
+            float weight = layer == puppet->affinity[node] ? puppet->weight[node] : 1;
+            shares[layer] = shares[LAYER_COUNT] * weight * control->slots[layer].weight;
+            shares[LAYER_COUNT] -= shares[layer];
+        }
+    }
+}
+
+static void add_pose(Transform *sum, Transform pose, float share) {
+    glm_vec3_muladds(pose.translation, share, sum->translation);
+    glm_vec3_muladds(pose.scale, share, sum->scale);
+    float side = glms_quat_dot(quat_load(sum->rotation), quat_load(pose.rotation)) < 0 ? -1 : 1;
+    for (int i = 0; i < 4; i++) {
+        sum->rotation[i] += pose.rotation[i] * share * side;
+    }
+}
+
+static Transform resolve(const Puppet *puppet, const PoseControl *control, uint32_t node, float ahead) {
+    float shares[5];
+    find_shares(puppet, control, node, shares);
+    Transform sum = {0};
+    for (int layer = LAYER_COUNT - 1; layer >= 0; layer--) {
+        const LayerSlot *slot = &control->slots[layer];
+        float mix = slot->clips[1].index == NO_INDEX ? 0 : slot->mix;
+        for (int i = 0; i < 2 && shares[layer] > 0 && slot->clips[i].index != NO_INDEX; i++) {
+            SlotClip clip = slot->clips[i];
+            float time = clip.time >= PUPPET_DURATION ? PUPPET_DURATION : clip.time + clip.rate * ahead;
+            add_pose(&sum, motion_at(&puppet->motions[clip.index][node], time), shares[layer] * (i ? mix : 1 - mix));
+        }
+    }
+    add_pose(&sum, puppet->nodes[node].rest, shares[LAYER_COUNT]);
+    memcpy(sum.rotation, glms_quat_normalize(quat_load(sum.rotation)).raw, sizeof sum.rotation);
+    return sum;
+}
+
+static Transform with_fade(Transform pose, const ReferenceFade *fade, float ahead) {
+    float elapsed = fade->elapsed + ahead;
+    if (elapsed >= fade->time) {
+        return pose;
+    }
+    float u = elapsed / fade->time, offset[9];
+    for (int i = 0; i < 9; i++) {
+        offset[i] = fade->offset[i] * (2 * u * u * u - 3 * u * u + 1) + fade->velocity[i] * elapsed * powf(1 - u, 4);
+    }
+    glm_vec3_add(pose.translation, offset, pose.translation);
+    glm_vec3_add(pose.scale, offset + 6, pose.scale);
+    vec3s axis = vec3_load(offset + 3);
+    versors turn = rotation_from_vector(glms_vec3_scale_as(axis, 4 * atanf(glms_vec3_norm(axis))));
+    memcpy(pose.rotation, glms_quat_mul(turn, quat_load(pose.rotation)).raw, sizeof pose.rotation);
+    return pose;
+}
+
+static void subtract(Transform shown, Transform source, float offset[9]) {
+    glm_vec3_sub(shown.translation, source.translation, offset);
+    glm_vec3_sub(shown.scale, source.scale, offset + 6);
+    versors turn = glms_quat_mul(quat_load(shown.rotation), glms_quat_conjugate(quat_load(source.rotation)));
+    float angle = 2 * atanf(glms_quat_imaglen(turn) / turn.w);
+    vec3_store(offset + 3, glms_vec3_scale_as(vec3_load(turn.raw), tanf(angle / 4)));
+}
+
+// Negative if the bone plays on. Every clip of a puppet has ends that differ.
+static float blend_time(const Puppet *puppet, const PoseControl *before, const PoseControl *now, uint32_t node) {
+    float shares_before[5], shares_now[5];
+    find_shares(puppet, before, node, shares_before);
+    find_shares(puppet, now, node, shares_now);
+    for (int layer = LAYER_COUNT - 1; layer >= 0; layer--) {
+        const LayerSlot *was = &before->slots[layer], *is = &now->slots[layer];
+        if (shares_before[layer] == 0 && shares_now[layer] == 0) {
+            continue;
+        }
+        if (is_set(was) != is_set(is) || was->start != is->start) {
+            return is->blend_time;
+        }
+        if ((is->flags & SLOT_LOOPS) && (is->clips[0].time < was->clips[0].time ||
+                                         (is->clips[1].index != NO_INDEX && is->clips[1].time < was->clips[1].time))) {
+            return 0.2f;
+        }
+    }
+    return -1;
+}
+
+static Transform tick_bone(Reference *reference, const Puppet *puppet, const PoseControl *control, uint32_t node,
+                           float dt) {
+    ReferenceFade *fade = &reference->fades[node];
+    float time = reference->has_played ? blend_time(puppet, &reference->before, control, node) : -1;
+    if (time >= 0) {
+        float offsets[2][9];
+        for (int i = 0; i < 2; i++) {
+            float ahead = (float)i * STEP;
+            subtract(with_fade(resolve(puppet, &reference->before, node, ahead), fade, ahead),
+                     resolve(puppet, control, node, ahead - dt), offsets[i]);
+        }
+        *fade = (ReferenceFade){.time = time};
+        for (int i = 0; i < 9; i++) {
+            fade->offset[i] = offsets[0][i];
+            fade->velocity[i] = (offsets[1][i] - offsets[0][i]) / STEP;
+        }
+    }
+    fade->elapsed += dt;
+    return with_fade(resolve(puppet, control, node, 0), fade, 0);
+}
+
+void reference_tick(Reference *reference, const Puppet *puppet, const PoseControl *control, const Placement *placement,
+                    float dt, Affine *worlds) {
+    Transform locals[PUPPET_MAX_NODES], placed = {.scale = {placement->scale, placement->scale, placement->scale}};
+    for (uint32_t node = 0; node < puppet->model.node_count; node++) {
+        locals[node] = tick_bone(reference, puppet, control, node, dt);
+    }
+    reference->before = *control;
+    reference->has_played = true;
+
+    memcpy(placed.translation, placement->position, sizeof placed.translation);
+    memcpy(placed.rotation, placement->rotation, sizeof placed.rotation);
+    Affine root = affine_from_transform(&placed);
+    model_compose(&puppet->model, locals, worlds);
+    for (uint32_t node = 0; node < puppet->model.node_count; node++) {
+        worlds[node] = affine_multiply(&root, &worlds[node]);
+    }
+}

@@ -1,0 +1,204 @@
+#include "animation/states.h"
+#include "base/memory.h"
+#include "tests/animation/facts.h"
+
+typedef struct Actor {
+    Rig rig;
+    Layers layers;
+    LayerFacts facts;
+    PoseControl control;
+} Actor;
+
+// The model is in half-metre units.
+static Actor make_actor(float rate) {
+    const Rig rig = {.roles = {[ROLE_IDLE] = {0, 0, 2},
+                               [ROLE_WALK] = {1, 0, 1, .speed = 3, .phase = 0.1f},
+                               [ROLE_JOG] = {2, 1, 1.8f, .speed = 9, .phase = 0.6f},
+                               [ROLE_RUN] = {3, 0, 0.6f, .speed = 16},
+                               [ROLE_JUMP] = {4, 0, 0.5f},
+                               [ROLE_FALL] = {5, 0.2f, 0.2f},
+                               [ROLE_LAND] = {6, 0, 0.5f},
+                               [ROLE_PUNCH] = {7, 0.1f, 1.1f}},
+                     .hit_begin = 0.4f,
+                     .hit_end = 0.6f};
+    return (Actor){.rig = rig, .facts = {.dt = 1 / rate, .grounded = true}};
+}
+
+static void step(Actor *actor, int ticks) {
+    const LayerSetup setup = {.rig = &actor->rig, .scale = 0.5f, .walk_speed = 1.5f, .jog_speed = 4.5f, .run_speed = 8};
+    for (int tick = 0; tick < ticks; tick++) {
+        layers_step(&actor->layers, &setup, &actor->facts, &actor->control);
+        actor->facts.jumped = actor->facts.action_pressed = false;
+    }
+}
+
+static const char *name(const Actor *actor, keel_layer layer) {
+    const char *text = layers_state_name(&actor->layers, layer);
+    return text ? text : "unset";
+}
+
+static void locomotion_follows_the_facts(void **state) {
+    (void)state;
+    static const struct {
+        LayerFacts facts;
+        int ticks;
+        const char *expected;
+    } story[] = {
+        {{.grounded = true}, 1, "unset"},
+        {{.grounded = true, .wants_to_move = true}, 1, "walk"},
+        {{.grounded = true, .wants_to_move = true, .ground_speed = 1.5f, .vertical_speed = 1}, 30, "walk"},
+        {{.grounded = true, .wants_to_move = true, .ground_speed = 4.5f}, 10, "jog"},
+        {{.grounded = true, .wants_to_move = true, .ground_speed = 8}, 10, "run"},
+        {{.grounded = true, .wants_to_move = true}, 1, "run"},
+        {{.grounded = true, .wants_to_move = true}, 6, "unset"},
+        {{.grounded = true, .wants_to_move = true, .ground_speed = 0.01f}, 60, "unset"},
+        {{.grounded = true, .wants_to_move = true, .ground_speed = 4}, 1, "jog"},
+        {{.grounded = true, .jumped = true}, 1, "rise"},
+        {{.vertical_speed = 2}, 10, "rise"},
+        {{.vertical_speed = -0.1f}, 1, "fall"},
+        {{.vertical_speed = 9}, 1, "rise"},
+        {{.vertical_speed = -3}, 1, "fall"},
+        {{.grounded = true, .wants_to_move = true, .ground_speed = 8}, 1, "run"},
+        {{.ground_speed = 8}, 1, "fall"},
+        {{.grounded = true}, 18, "land"},
+        {{.grounded = true}, 1, "unset"},
+        {{.grounded = false}, 1, "fall"},
+        {{.grounded = true}, 1, "land"},
+        {{.grounded = true, .wants_to_move = true}, 1, "walk"},
+        {{.grounded = true, .ground_speed = 1}, 1, "unset"},
+    };
+    Actor actor = make_actor(60);
+    for (size_t i = 0; i < COUNT_OF(story); i++) {
+        actor.facts = story[i].facts;
+        actor.facts.dt = 1.0f / 60;
+        step(&actor, story[i].ticks);
+        assert_string_equal(name(&actor, KEEL_LAYER_LOCOMOTION), story[i].expected);
+        assert_string_equal(name(&actor, KEEL_LAYER_IDLE), "stand");
+        assert_int_equal(actor.control.slots[KEEL_LAYER_LOCOMOTION].clips[0].index == NO_INDEX,
+                         !layers_state_name(&actor.layers, KEEL_LAYER_LOCOMOTION));
+    }
+}
+
+static void gaits_share_a_phase_and_match_the_speed(void **state) {
+    (void)state;
+    // Halfway between walk and jog, a cycle takes 0.9 s and covers (1.5 + 3.6) / 2 m.
+    static const struct {
+        float speed, mix, cycles_a_second;
+    } rows[] = {{0.2f, 0, 0.5f},     {0.9f, 0, 0.6f},  {1.5f, 0, 1},     {3, 0.5f, 3 / 2.55f},
+                {4.5f, 1, 1 / 0.8f}, {8, 1, 1 / 0.6f}, {30, 1, 2 / 0.6f}};
+    Actor actor = make_actor(100);
+    actor.facts.wants_to_move = true;
+    const LayerSlot *slot = &actor.control.slots[KEEL_LAYER_LOCOMOTION];
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        actor.facts.ground_speed = rows[i].speed;
+        step(&actor, 30);
+        float before = actor.layers.gait_phase;
+        step(&actor, 10);
+        assert_near(fmodf(actor.layers.gait_phase - before + 1, 1), rows[i].cycles_a_second / 10, 1e-5);
+        assert_near(slot->mix, rows[i].mix, 1e-6);
+        assert_int_equal(slot->start, 1);
+        for (int side = 0; side < 2; side++) {
+            const RigClip *clip = &actor.rig.roles[slot->clips[side].index];
+            float duration = clip->end - clip->start;
+            assert_int_equal(slot->clips[side].index, ROLE_WALK + side + (rows[i].speed > 4.5f));
+            assert_near(remainderf(slot->clips[side].time / duration - clip->phase - actor.layers.gait_phase, 1), 0,
+                        1e-5);
+            assert_near(slot->clips[side].rate, rows[i].cycles_a_second * duration, 1e-5);
+        }
+    }
+}
+
+static void a_punch_starts_at_once_and_repeats_while_held(void **state) {
+    (void)state;
+    Actor actor = make_actor(100);
+    const LayerSlot *slot = &actor.control.slots[KEEL_LAYER_ACTION];
+    actor.facts.action_pressed = true;
+    step(&actor, 1);
+    assert_string_equal(name(&actor, KEEL_LAYER_ACTION), "punch");
+    step(&actor, 69);
+    assert_near(slot->clips[0].time, 1, 1e-5);
+    step(&actor, 1);
+    assert_string_equal(name(&actor, KEEL_LAYER_ACTION), "unset");
+    assert_int_equal(slot->clips[0].index, NO_INDEX);
+    assert_between(slot->blend_time, 0.1, 0.5);
+
+    actor.facts.action_held = true;
+    for (uint32_t tick = 0; tick < 200; tick++) {
+        step(&actor, 1);
+        assert_string_equal(name(&actor, KEEL_LAYER_ACTION), "punch");
+        assert_int_equal(layers_action_start(&actor.layers), 2 + tick / 70);
+        assert_int_equal(slot->start, 2 + tick / 70);
+    }
+    actor.facts.action_pressed = true;
+    step(&actor, 1);
+    assert_int_equal(slot->start, 5);
+}
+
+static void every_punch_strikes_at_every_rate(void **state) {
+    (void)state;
+    static const float windows[][2] = {{0.4f, 0.6f}, {0.1f, 0.1f}, {0.45f, 0.45f}, {1.1f, 1.1f}};
+    for (size_t i = 0; i < COUNT_OF(windows); i++) {
+        for (int rate = 30; rate <= 1000; rate += rate < 130 ? 1 : 29) {
+            Actor actor = make_actor((float)rate);
+            actor.rig.hit_begin = windows[i][0];
+            actor.rig.hit_end = windows[i][1];
+            actor.facts.action_pressed = true;
+            int strikes = 0;
+            for (int tick = 0; tick < rate; tick++) {
+                step(&actor, 1);
+                if (layers_striking(&actor.layers)) {
+                    SlotClip clip = actor.control.slots[KEEL_LAYER_ACTION].clips[0];
+                    assert_between(0.1 + clip.time, windows[i][0] - 1e-3, windows[i][1] + clip.rate / rate + 1e-3);
+                    strikes++;
+                }
+            }
+            assert_true(strikes >= 1);
+        }
+    }
+}
+
+static void states_do_not_depend_on_the_clips(void **state) {
+    (void)state;
+    Actor full = make_actor(60), bare = make_actor(60);
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        bare.rig.roles[role] = (RigClip){.clip = -1};
+    }
+    uint64_t seed = 1;
+    uint32_t visited = 0;
+    for (int tick = 0; tick < 20000; tick++) {
+        improvise_facts(&full.facts, 5, &seed);
+        bare.facts = full.facts;
+        step(&full, 1);
+        step(&bare, 1);
+        for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
+            assert_string_equal(name(&full, layer), name(&bare, layer));
+            assert_int_equal(bare.control.slots[layer].clips[0].index, NO_INDEX);
+        }
+        assert_string_equal(name(&full, KEEL_LAYER_LOOK), full.facts.looking ? "look_at" : "unset");
+        assert_int_equal(full.control.slots[KEEL_LAYER_LOOK].flags, full.facts.looking ? SLOT_AIMS : 0);
+        assert_int_equal(full.control.slots[KEEL_LAYER_LOOK].clips[0].index, NO_INDEX);
+        visited |= IN(full.layers.machines[KEEL_LAYER_LOCOMOTION].state);
+    }
+    assert_int_equal(visited, 2 * IN(MOVE_LAND) - 1);
+}
+
+static void every_blend_time_is_gentle(void **state) {
+    (void)state;
+    for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
+        for (uint32_t pair = 0; pair < 32 * 32; pair++) {
+            assert_between(state_blend_time(state_table(layer), pair / 32, pair % 32), 0.1, 0.5);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(locomotion_follows_the_facts),
+        cmocka_unit_test(gaits_share_a_phase_and_match_the_speed),
+        cmocka_unit_test(a_punch_starts_at_once_and_repeats_while_held),
+        cmocka_unit_test(every_punch_strikes_at_every_rate),
+        cmocka_unit_test(states_do_not_depend_on_the_clips),
+        cmocka_unit_test(every_blend_time_is_gentle),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
