@@ -19,5 +19,8 @@ void main() {
     // A pale lip makes steps and ledges easy to read.
     vec2 lip = clamp((abs(place) - half_face + 0.04) / width.xy + 0.5, 0.0, 1.0) * min(0.04 / width.xy, 1.0);
     float tone = 0.86 + 0.07 * wave.x * wave.y * wave.z - 0.13 * max(line.x, line.y) + 0.2 * max(lip.x, lip.y);
-    result = shade(paint.rgb * tone, normalize(normal), position, in_shadow_map, 0.0);
+    // Walls are darker than floors, or the two would merge whenever the sun is behind the camera.
+    vec3 facing = normalize(normal);
+    tone *= 0.72 + 0.28 * abs(facing.y);
+    result = shade(paint.rgb * tone, facing, position, in_shadow_map, 0.0);
 }

@@ -1,11 +1,11 @@
 // Comes before every fragment shader: the sun, the sky and the haze. Colours are linear until `encode`.
 uniform sampler2DShadow shadow_map;
 
-const vec3 SUN_LIGHT = vec3(1.0, 0.89, 0.72) * 1.02;
-const vec3 SKY_LIGHT = vec3(0.33, 0.41, 0.56);
-const vec3 GROUND_LIGHT = vec3(0.29, 0.26, 0.23);
-const vec3 HORIZON = vec3(0.72, 0.81, 0.9);
-const vec3 ZENITH = vec3(0.1, 0.3, 0.74);
+const vec3 SUN_LIGHT = vec3(1.0, 0.89, 0.72) * 1.12;
+const vec3 SKY_LIGHT = vec3(0.32, 0.4, 0.55);
+const vec3 GROUND_LIGHT = vec3(0.42, 0.37, 0.32);
+const vec3 HORIZON = vec3(0.66, 0.78, 0.9);
+const vec3 ZENITH = vec3(0.07, 0.27, 0.76);
 
 // Rolls off highlights, then follows the sRGB curve with a square root in place of its power.
 vec4 encode(vec3 color) {
@@ -18,7 +18,7 @@ vec3 sky_color(vec3 direction) {
     float height = max(direction.y, 0.0);
     float glow = max(dot(direction, sun.xyz), 0.0);
     glow *= glow;
-    return mix(HORIZON, ZENITH, 1.22 * height / (height + 0.22)) + vec3(0.3, 0.24, 0.12) * glow * glow;
+    return mix(HORIZON, ZENITH, 1.16 * height / (height + 0.16)) + vec3(0.3, 0.24, 0.12) * glow * glow;
 }
 
 // 1 in full sun and 0 in shadow. Shadows fade out towards the edge of the map.
@@ -42,7 +42,7 @@ vec4 shade(vec3 albedo, vec3 normal, vec3 position, vec3 in_shadow_map, float gl
     vec3 direction = ray * closeness;
     float direct = max(dot(normal, sun.xyz), 0.0) * sunlight(in_shadow_map);
     // The sky is a little brighter on one side, so that two faces in shade never look the same.
-    vec3 ambient = mix(GROUND_LIGHT, SKY_LIGHT, 0.5 + 0.5 * normal.y) * (1.08 + 0.16 * normal.z - 0.06 * normal.x);
+    vec3 ambient = mix(GROUND_LIGHT, SKY_LIGHT, 0.5 + 0.5 * normal.y) * (1.08 + 0.16 * normal.z - 0.04 * normal.x);
     vec3 color = albedo * (ambient + SUN_LIGHT * direct);
     if (gloss > 0.0) {
         float aligned = max(dot(normal, normalize(sun.xyz - direction)), 0.0);
@@ -51,7 +51,7 @@ vec4 shade(vec3 albedo, vec3 normal, vec3 position, vec3 in_shadow_map, float gl
         color += gloss * (0.7 * highlight * highlight * direct * SUN_LIGHT + 0.5 * rim * rim * rim * ambient);
     }
     float depth = haze_density / closeness;
-    float clarity = 1.0 / (1.0 + depth * (0.1 + depth));
+    float clarity = 1.0 / (1.0 + depth * (0.03 + 1.6 * depth));
     return encode(mix(sky_color(direction), color, clarity * clarity));
 }
 

@@ -3,8 +3,8 @@
 #include "base/vector.h"
 
 static const float FIELD_OF_VIEW = 0.87f;
-static const float START_PITCH = 0.3f, LOWEST_PITCH = -0.9f, HIGHEST_PITCH = 1.45f;
-static const float OVERVIEW_YAW = GLM_PIf + 0.5f, OVERVIEW_PITCH = 0.4f; // x runs to the right
+static const float START_PITCH = 0.26f, LOWEST_PITCH = -0.9f, HIGHEST_PITCH = 1.45f;
+static const float OVERVIEW_YAW = 0.4f, OVERVIEW_PITCH = 0.4f;           // on the sunny side
 static const float FOCUS_HEIGHT = 0.75f, START_DISTANCE = 3;             // in the player's heights
 static const float NEAREST = 1, FURTHEST = 2000, FLOOR_CLEARANCE = 0.2f; // m
 static const float RADIANS_A_POINT = 0.005f, RADIANS_A_SECOND = 2.2f, ZOOM_A_NOTCH = 0.88f;

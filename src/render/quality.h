@@ -4,7 +4,7 @@
 #include "render/canvas.h"
 
 typedef struct Quality {
-    int samples;         // a pixel; 0 for no multisampling
+    int samples;         // a pixel; 0 smooths edges afterwards instead
     int shadow_size;     // texels along the map's side
     int shadow_taps;     // along each side of the filter
     float shadow_reach;  // m from the map's centre to its side, when the camera is close

@@ -18,7 +18,7 @@ struct Renderer {
     ShadowMap shadows;
     ShapePass *shapes;
     SkinPass *skins;
-    ScreenPass sky;
+    ScreenPass sky, smoothing;
     TextPass *text;
 };
 
@@ -29,7 +29,8 @@ static bool create_passes(Renderer *renderer) {
     renderer->text = text_pass_create(quality);
     return renderer->shapes && renderer->skins && renderer->text &&
            shadow_map_create(&renderer->shadows, quality->shadow_size) &&
-           screen_pass_create(&renderer->sky, "sky.frag", quality);
+           screen_pass_create(&renderer->sky, "sky.frag", quality) &&
+           (quality->samples || screen_pass_create(&renderer->smoothing, "smooth.frag", quality));
 }
 
 Renderer *renderer_create(Canvas *canvas) {
@@ -52,6 +53,7 @@ void renderer_destroy(Renderer *renderer) {
         return;
     }
     text_pass_destroy(renderer->text);
+    screen_pass_destroy(&renderer->smoothing);
     screen_pass_destroy(&renderer->sky);
     skin_pass_destroy(renderer->skins);
     shape_pass_destroy(renderer->shapes);
@@ -90,6 +92,12 @@ static bool draw_scene(Renderer *renderer, CanvasSize size) {
 
 static void resolve(const Renderer *renderer, CanvasSize size) {
     canvas_bind(renderer->canvas);
+    if (!renderer->quality.samples) {
+        glBindTexture(GL_TEXTURE_2D, renderer->scene.texture);
+        screen_pass_draw(&renderer->smoothing);
+        glBindTexture(GL_TEXTURE_2D, 0);
+        return;
+    }
     glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->scene.framebuffer);
     glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }

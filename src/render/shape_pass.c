@@ -99,13 +99,13 @@ static uint32_t default_color(const SnapshotShape *shape, uint32_t variety) {
     case LOOK_PAINTED:
         return 0x3f8fb0ff;
     default:
-        return 0xa4adb0ff;
+        return 0xa6afb0ff;
     }
 }
 
 static Instance instance_of(const SnapshotShape *shape, const Pose *pose) {
     // Serials may count each place's reuses or all bodies, so neighbours differ either way only with both mixed in.
-    uint32_t variety = ((shape->serial * 0x85ebca6bU + shape->body) * 0x9e3779b1U) >> 24;
+    uint32_t variety = (uint8_t)(shape->serial * 38 + shape->body * 87);
     uint32_t color = shape->color ? shape->color : default_color(shape, variety);
     bool is_box = shape->kind == DRAW_BOX;
     Instance instance = {.radius = is_box ? 0 : shape->radius,

@@ -11,6 +11,17 @@ static GLuint attach(GLenum attachment, GLenum format, int width, int height, in
     return buffer;
 }
 
+static GLuint attach_texture(int width, int height) {
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glBindTexture(GL_TEXTURE_2D, 0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    return texture;
+}
+
 bool target_resize(Target *target, int width, int height, int samples) {
     if (target->width == width && target->height == height) {
         glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
@@ -19,7 +30,11 @@ bool target_resize(Target *target, int width, int height, int samples) {
     target_destroy(target);
     glGenFramebuffers(1, &target->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    target->color = attach(GL_COLOR_ATTACHMENT0, GL_RGBA8, width, height, samples);
+    if (samples) {
+        target->color = attach(GL_COLOR_ATTACHMENT0, GL_RGBA8, width, height, samples);
+    } else {
+        target->texture = attach_texture(width, height);
+    }
     target->depth = attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, width, height, samples);
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
         target_destroy(target);
@@ -34,5 +49,6 @@ void target_destroy(Target *target) {
     glDeleteFramebuffers(1, &target->framebuffer);
     glDeleteRenderbuffers(1, &target->color);
     glDeleteRenderbuffers(1, &target->depth);
+    glDeleteTextures(1, &target->texture);
     *target = (Target){0};
 }

@@ -7,6 +7,7 @@
 // Starts zeroed.
 typedef struct Target {
     GLuint framebuffer, color, depth;
+    GLuint texture; // holds the colour instead where there is no multisampling
     int width, height;
 } Target;
 

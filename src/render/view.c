@@ -1,7 +1,8 @@
 #include "render/view.h"
 
+// Over the shoulder of a camera that looks along +z, as it does at first.
 vec3s view_sun_direction(void) {
-    return glms_vec3_normalize((vec3s){{0.52f, 0.8f, 0.3f}});
+    return glms_vec3_normalize((vec3s){{0.5f, 0.76f, -0.42f}});
 }
 
 // Grows in steps as the camera pulls back. A size that changed smoothly would make every shadow's edge crawl.
@@ -30,7 +31,7 @@ View view_make(const Camera *camera, CanvasSize size, const Quality *quality) {
     vec3s up = glms_vec3_cross(right, ahead);
     float aspect = (float)size.width / (float)size.height;
     float slope = tanf(camera->field_of_view / 2);
-    float haze_distance = 130 + 5 * camera->distance;
+    float haze_distance = 170 + 6 * camera->distance;
     float near = 0.05f + 0.015f * glms_vec3_distance(eye, vec3_from_keel(camera->focus));
     mat4s projection = glms_perspective(camera->field_of_view, aspect, near, 8 * haze_distance);
     float reach = shadow_reach(camera, quality);

@@ -88,6 +88,8 @@ static void measure(WindowCanvas *window) {
 
 static Controls window_poll(Canvas *canvas) {
     WindowCanvas *window = (WindowCanvas *)canvas;
+    // On X11 a poll that finds events queued already does not look for newer ones, which would come a frame late.
+    glfwPollEvents();
     glfwPollEvents();
     measure(window);
     Controls controls = read_controls(window);

@@ -1,0 +1,17 @@
+keel_test(camera LINK keel_render)
+keel_test(moment LINK keel_render)
+keel_test(no_display LINK keel_render)
+
+# Off screen the quality is high unless it is asked to be low.
+foreach(name picture skinning)
+  keel_test(${name} SOURCES studio.c LINK keel_render)
+  keel_run(render.${name}.low ENVIRONMENT KEEL_QUALITY=low COMMAND test_${name})
+endforeach()
+
+find_program(XVFB_RUN xvfb-run)
+find_program(XDOTOOL xdotool)
+if(XVFB_RUN AND XDOTOOL)
+  add_executable(test_window test_window.c)
+  target_link_libraries(test_window PRIVATE keel_test_support keel_render)
+  keel_run(render.window COMMAND ${XVFB_RUN} --auto-servernum $<TARGET_FILE:test_window>)
+endif()

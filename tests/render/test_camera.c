@@ -1,0 +1,138 @@
+#include "base/vector.h"
+#include "render/camera.h"
+#include "render/view.h"
+#include "tests/render/stage.h"
+#include "tests/support/testing.h"
+
+static void starts_behind_the_player_and_above(void **state) {
+    (void)state;
+    Stage stage;
+    stage_start(&stage);
+    stage_add_player(&stage, NULL, (keel_vec3){10, 3, -4});
+    stage.character.state.heading = GLM_PI_2f; // facing +x
+    Camera camera = camera_start(&stage.snapshot);
+    keel_vec3 eye = camera_eye(&camera);
+    assert_between(eye.x, 2, 7);
+    assert_between(eye.y, 3 + 1.8, 3 + 4);
+    assert_near(eye.z, -4, 1e-4);
+    assert_between(camera_look_point(&camera).x, 20, 100);
+}
+
+static void moves_as_the_camera_sees_it(void **state) {
+    (void)state;
+    Camera camera = {.yaw = GLM_PIf, .pitch = 1}; // looking along -z, so +x is on the right
+    assert_near(camera_move(&camera, &(Controls){.forward = 1}).z, -1, 1e-6);
+    assert_near(camera_move(&camera, &(Controls){.right = 1}).x, 1, 1e-6);
+    keel_vec3 diagonal = camera_move(&camera, &(Controls){.right = -1, .forward = -1});
+    assert_near(diagonal.x, -sqrt(0.5), 1e-6);
+    assert_near(diagonal.y, 0, 0);
+    assert_near(diagonal.z, sqrt(0.5), 1e-6);
+}
+
+static void dragging_right_turns_right_and_the_wheel_closes_in(void **state) {
+    (void)state;
+    Stage stage;
+    stage_start(&stage);
+    Moment moment = moment_at(&stage.snapshot);
+    Camera before = camera_start(&stage.snapshot);
+    Camera after = camera_step(before, &moment, &(Controls){.drag = {50, 20}, .zoom = 2}, 1);
+    vec3s right = vec3_from_keel(camera_move(&before, &(Controls){.right = 1}));
+    assert_between(glms_vec3_dot(vec3_from_keel(camera_direction(&after)), right), 0.1, 0.5);
+    assert_true(after.pitch > before.pitch);
+    assert_between(after.distance / before.distance, 0.5, 0.9);
+}
+
+// Follows a player who runs and climbs steadily for half a second.
+static Camera chase(int frames) {
+    Stage stage;
+    stage_start(&stage);
+    stage_add_player(&stage, NULL, (keel_vec3){0});
+    Moment moment = moment_at(&stage.snapshot);
+    Camera camera = camera_start(&stage.snapshot);
+    camera.wanted_distance = 9;
+    float seconds = 0.5f / (float)frames;
+    for (int frame = 1; frame <= frames; frame++) {
+        stage.character.state.position = (keel_vec3){8 * seconds * (float)frame, 2 * seconds * (float)frame, 0};
+        camera = camera_step(camera, &moment, &(Controls){.turn = 1}, seconds);
+    }
+    return camera;
+}
+
+static void follows_the_same_way_at_any_frame_rate(void **state) {
+    (void)state;
+    Camera slow = chase(5);
+    Camera fast = chase(120);
+    assert_between(slow.focus.x, 3, 3.9);
+    assert_near(slow.focus.x, fast.focus.x, 1e-3);
+    assert_near(slow.focus.y, fast.focus.y, 1e-3);
+    assert_near(slow.yaw, fast.yaw, 1e-3);
+    assert_near(slow.distance, fast.distance, 1e-3);
+}
+
+static void never_goes_under_the_players_floor(void **state) {
+    (void)state;
+    Stage stage;
+    stage_start(&stage);
+    stage_add_player(&stage, NULL, (keel_vec3){0});
+    Moment moment = moment_at(&stage.snapshot);
+    Camera camera = camera_start(&stage.snapshot);
+    uint64_t seed = 1;
+    for (int frame = 0; frame < 5000; frame++) {
+        stage.character.state.position.y += random_between(&seed, -2, 2);
+        Controls controls = {.drag = {random_between(&seed, -99, 99), random_between(&seed, -120, 99)},
+                             .zoom = random_between(&seed, -3, 3)};
+        camera = camera_step(camera, &moment, &controls, random_between(&seed, 0.001f, 0.1f));
+        assert_between(camera_eye(&camera).y - stage.character.state.position.y, 0.1, 1e4);
+    }
+}
+
+static void frames_the_moving_bodies_when_there_is_no_player(void **state) {
+    (void)state;
+    uint64_t seed = 2;
+    for (int scene = 0; scene < 50; scene++) {
+        Stage stage;
+        stage_start(&stage);
+        stage_add_floor(&stage);
+        stage_add(&stage, cube(1, 0), (keel_vec3){NAN, 0, 0});
+        for (int i = 0; i < 10; i++) {
+            keel_vec3 at = {random_between(&seed, 20, 30), random_between(&seed, 0, 9), random_between(&seed, -5, 5)};
+            stage_add(&stage, cube(1, 0), at);
+        }
+        Camera camera = camera_start(&stage.snapshot);
+        assert_between(camera.distance, 5, 30); // not the whole floor
+        for (uint32_t i = 2; i < stage.snapshot.pose_count; i++) {
+            vec3s ray = glms_vec3_sub(vec3_load(stage.poses[i].position), vec3_from_keel(camera_eye(&camera)));
+            assert_between(glms_vec3_angle(ray, vec3_from_keel(camera_direction(&camera))), 0,
+                           camera.field_of_view / 2);
+        }
+    }
+}
+
+static void shadows_move_by_whole_texels(void **state) {
+    (void)state;
+    Quality quality = {.shadow_size = 1024, .shadow_reach = 14};
+    uint64_t seed = 3;
+    for (int i = 0; i < 200; i++) {
+        Camera camera = {.focus = {random_between(&seed, -9, 9), 1, random_between(&seed, -9, 9)},
+                         .yaw = random_between(&seed, -3, 3),
+                         .distance = random_between(&seed, 2, 9),
+                         .field_of_view = 1};
+        View view = view_make(&camera, (CanvasSize){640, 360, 1}, &quality);
+        vec4s origin = view.uniforms.to_clip[VIEWER_SUN].col[3];
+        assert_near(remainderf(origin.x * 512, 1), 0, 0.01);
+        assert_near(remainderf(origin.y * 512, 1), 0, 0.01);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(starts_behind_the_player_and_above),
+        cmocka_unit_test(moves_as_the_camera_sees_it),
+        cmocka_unit_test(dragging_right_turns_right_and_the_wheel_closes_in),
+        cmocka_unit_test(follows_the_same_way_at_any_frame_rate),
+        cmocka_unit_test(never_goes_under_the_players_floor),
+        cmocka_unit_test(frames_the_moving_bodies_when_there_is_no_player),
+        cmocka_unit_test(shadows_move_by_whole_texels),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

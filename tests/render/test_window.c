@@ -1,0 +1,86 @@
+// Real key presses in a real window. It moves the pointer, so run it under xvfb-run.
+#include "base/memory.h"
+#include "base/platform.h"
+#include "render/renderer.h"
+#include "tests/support/testing.h"
+
+static void xdotool(const char *arguments) {
+    char *command = text_format("xdotool %s", arguments);
+    assert_int_equal(system(command), 0);
+    free(command);
+}
+
+static int open_window(void **state) {
+    *state = canvas_open_window("KeelTest", 400, 300);
+    assert_ok(*state);
+    xdotool("search --sync --name KeelTest mousemove --window %1 100 100 windowfocus --sync %1");
+    canvas_poll(*state);
+    return 0;
+}
+
+static int close_window(void **state) {
+    canvas_close(*state);
+    return 0;
+}
+
+// xdotool has finished before the poll, so every tap falls between two polls.
+static Controls after(Canvas *canvas, const char *arguments) {
+    xdotool(arguments);
+    platform_sleep(0.05);
+    return canvas_poll(canvas);
+}
+
+static void a_tap_between_polls_is_reported_once(void **state) {
+    Controls controls = after(*state, "key space key r key l click 1 key Escape");
+    assert_true(controls.jump);
+    assert_true(controls.restart);
+    assert_true(controls.look);
+    assert_true(controls.punch);
+    assert_true(controls.quit);
+    controls = canvas_poll(*state);
+    assert_false(controls.jump || controls.restart || controls.look || controls.punch);
+}
+
+static void held_keys_last_until_they_are_let_go(void **state) {
+    after(*state, "keydown w keydown Left keydown q keydown Shift_L");
+    Controls controls = canvas_poll(*state);
+    assert_true(controls.forward == 1 && controls.right == -1 && controls.turn == -1 && controls.gait == KEEL_RUN);
+    controls = after(*state, "keyup Shift_L keyup w keyup Left keyup q");
+    assert_true(controls.forward == 0 && controls.right == 0 && controls.turn == 0 && controls.gait == KEEL_JOG);
+}
+
+static void only_the_right_button_drags(void **state) {
+    float scale = canvas_size(*state).scale;
+    Controls controls = after(*state, "mousemove_relative 7 7 mousedown 3 mousemove_relative 30 10 mouseup 3 click 4");
+    assert_near(controls.drag[0] * scale, 30, 0.5);
+    assert_near(controls.drag[1] * scale, 10, 0.5);
+    assert_near(controls.zoom, 1, 0);
+}
+
+static void a_resized_window_is_drawn_to_its_corners(void **state) {
+    Renderer *renderer = renderer_create(*state);
+    assert_ok(renderer);
+    Snapshot empty = {0};
+    Moment moment = moment_at(&empty);
+    Camera camera = camera_start(&empty);
+    after(*state, "search --name KeelTest windowsize --sync %1 500 350");
+    assert_int_equal(canvas_size(*state).width, 500);
+    assert_int_equal(canvas_size(*state).height, 350);
+    canvas_present(*state);
+    assert_ok(renderer_draw(renderer, &moment, &camera, NULL));
+    uint8_t *pixels = canvas_read(*state);
+    assert_in_range(pixels[3 * 500 - 1], 200, 255); // the sky's blue
+    assert_in_range(pixels[3 * 500 * 350 - 1], 200, 255);
+    free(pixels);
+    renderer_destroy(renderer);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_tap_between_polls_is_reported_once),
+        cmocka_unit_test(held_keys_last_until_they_are_let_go),
+        cmocka_unit_test(only_the_right_button_drags),
+        cmocka_unit_test(a_resized_window_is_drawn_to_its_corners),
+    };
+    return cmocka_run_group_tests(tests, open_window, close_window);
+}
