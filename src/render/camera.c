@@ -54,15 +54,28 @@ static Bounds scene_bounds(const Snapshot *snapshot) {
     return fixed.low.y <= fixed.high.y ? fixed : (Bounds){{{-1, 0, -1}}, {{1, 2, 1}}};
 }
 
+// From how far every corner of the bounds fits in a 4:3 picture, with a margin.
+static float distance_to_fit(const Camera *camera, Bounds bounds) {
+    vec3s ahead = vec3_from_keel(camera_direction(camera));
+    vec3s right = vec3_from_keel(camera_move(camera, &(Controls){.right = 1}));
+    vec3s up = glms_vec3_cross(right, ahead);
+    vec3s half = glms_vec3_scale(glms_vec3_sub(bounds.high, bounds.low), 0.5f);
+    float distance = 0;
+    for (int i = 0; i < 8; i++) {
+        vec3s corner = {{i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z}};
+        float off_center = fmaxf(0.75f * fabsf(glms_vec3_dot(corner, right)), fabsf(glms_vec3_dot(corner, up)));
+        distance = fmaxf(distance, off_center / tanf(FIELD_OF_VIEW / 2) - glms_vec3_dot(corner, ahead));
+    }
+    return glm_clamp(distance + 2 * NEAREST, NEAREST, FURTHEST);
+}
+
 static Camera overview(const Snapshot *snapshot) {
     Bounds bounds = scene_bounds(snapshot);
     vec3s center = glms_vec3_center(bounds.low, bounds.high);
-    float radius = glms_vec3_distance(bounds.low, bounds.high) / 2;
-    return (Camera){.focus = keel_vec3_load(center.raw),
-                    .yaw = OVERVIEW_YAW,
-                    .pitch = OVERVIEW_PITCH,
-                    .distance = glm_clamp(radius / sinf(FIELD_OF_VIEW / 2) + NEAREST, NEAREST, FURTHEST),
-                    .floor = bounds.low.y};
+    Camera camera = {
+        .focus = keel_vec3_load(center.raw), .yaw = OVERVIEW_YAW, .pitch = OVERVIEW_PITCH, .floor = bounds.low.y};
+    camera.distance = distance_to_fit(&camera, bounds);
+    return camera;
 }
 
 static Camera behind(const SnapshotCharacter *player) {

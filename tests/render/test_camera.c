@@ -100,10 +100,13 @@ static void frames_the_moving_bodies_when_there_is_no_player(void **state) {
         }
         Camera camera = camera_start(&stage.snapshot);
         assert_between(camera.distance, 5, 30); // not the whole floor
+        mat4s to_eye =
+            glms_lookat(vec3_from_keel(camera_eye(&camera)), vec3_from_keel(camera.focus), (vec3s){{0, 1, 0}});
         for (uint32_t i = 2; i < stage.snapshot.pose_count; i++) {
-            vec3s ray = glms_vec3_sub(vec3_load(stage.poses[i].position), vec3_from_keel(camera_eye(&camera)));
-            assert_between(glms_vec3_angle(ray, vec3_from_keel(camera_direction(&camera))), 0,
-                           camera.field_of_view / 2);
+            vec3s seen = glms_mat4_mulv3(to_eye, vec3_load(stage.poses[i].position), 1);
+            float half_height = -seen.z * tanf(camera.field_of_view / 2);
+            assert_between(fabsf(seen.y) + 0.5, 0, half_height);
+            assert_between(fabsf(seen.x) + 0.5, 0, half_height * 4 / 3);
         }
     }
 }
