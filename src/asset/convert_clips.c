@@ -2,11 +2,14 @@
 #include "asset/convert.h"
 #include "asset/model_pose.h"
 #include "asset/track.h"
+#include "base/vector.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { DEFAULT_TICKS_A_SECOND = 25, PIVOT_PIECES = 4 };
+enum { DEFAULT_TICKS_A_SECOND = 25 };
+
+typedef ARRAY(float) Times;
 
 typedef struct ClipSource {
     const struct aiAnimation *animation;
@@ -95,31 +98,56 @@ static int by_time(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-// Every time at which any part has a key, once and in order.
-static float *key_times(const Parts *parts, uint32_t *count) {
-    ARRAY(float) times = {0};
-    bool ok = ARRAY_RESERVE(times, 1);
+// Every time at which any part has a key, in order.
+static bool list_key_times(const Parts *parts, Times *times) {
+    bool ok = true;
     for (uint32_t i = 0; i < parts->count; i++) {
         const ModelChannel *channel = &parts->channels[i];
         const ModelTrack *tracks[] = {&channel->translation, &channel->rotation, &channel->scale};
         for (size_t t = 0; t < COUNT_OF(tracks); t++) {
             for (uint32_t key = 0; ok && key < tracks[t]->key_count; key++) {
-                ok = ARRAY_PUSH(times, tracks[t]->times[key]);
+                ok = ARRAY_PUSH(*times, tracks[t]->times[key]);
             }
         }
     }
-    if (!ok) {
-        free(times.items);
-        return NULL;
+    if (times->items) {
+        qsort(times->items, times->count, sizeof(float), by_time);
     }
-    qsort(times.items, times.count, sizeof(float), by_time);
-    *count = 0;
-    for (uint32_t i = 0; i < times.count; i++) {
-        if (*count == 0 || times.items[i] != times.items[*count - 1]) {
-            times.items[(*count)++] = times.items[i];
+    return ok;
+}
+
+static Transform parts_at(const Parts *parts, float time) {
+    Transform posed[MAX_NODE_PARTS];
+    memcpy(posed, parts->held, sizeof posed);
+    for (uint32_t i = 0; i < parts->count; i++) {
+        channel_sample(&parts->channels[i], time, &posed[i]);
+    }
+    return convert_join_parts(posed, parts->count);
+}
+
+// About a pivot, a node's origin moves on an arc, which takes a key for each degree to follow.
+static bool add_times_between(const Parts *parts, float from, float to, Times *times) {
+    Transform first = parts_at(parts, from), last = parts_at(parts, to);
+    float cosine = fabsf(glms_quat_dot(quat_load(first.rotation), quat_load(last.rotation)));
+    int pieces = (int)ceilf(glm_deg(2 * acosf(fminf(cosine, 1))));
+    bool ok = true;
+    for (int piece = 1; ok && piece < pieces; piece++) {
+        ok = ARRAY_PUSH(*times, fminf(from + (to - from) * (float)piece / (float)pieces, to));
+    }
+    return ok;
+}
+
+static bool list_joined_times(const Parts *parts, Times *times) {
+    Times keys = {0};
+    bool ok = list_key_times(parts, &keys);
+    for (uint32_t i = 0; ok && i < keys.count; i++) {
+        if (i == 0 || keys.items[i] != keys.items[i - 1]) {
+            ok = (i == 0 || !parts->has_pivot || add_times_between(parts, keys.items[i - 1], keys.items[i], times)) &&
+                 ARRAY_PUSH(*times, keys.items[i]);
         }
     }
-    return times.items;
+    free(keys.items);
+    return ok;
 }
 
 static void set_key(ModelTrack *track, TrackKind kind, size_t key, float time, const float *value) {
@@ -128,27 +156,18 @@ static void set_key(ModelTrack *track, TrackKind kind, size_t key, float time, c
 }
 
 static bool join_parts(const Parts *parts, ModelChannel *channel) {
-    uint32_t time_count = 0;
-    float *times = key_times(parts, &time_count);
-    uint32_t pieces = parts->has_pivot ? PIVOT_PIECES : 1; // about a pivot, the origin moves on an arc
-    uint32_t count = time_count == 0 ? 0 : (time_count - 1) * pieces + 1;
-    bool ok = times && track_allocate(&channel->translation, TRACK_VECTOR, count) &&
-              track_allocate(&channel->rotation, TRACK_ROTATION, count) &&
-              track_allocate(&channel->scale, TRACK_VECTOR, count);
-    for (uint32_t key = 0; ok && key < count; key++) {
-        const float *from = &times[key / pieces];
-        float time = key % pieces ? from[0] + (from[1] - from[0]) * (float)(key % pieces) / (float)pieces : from[0];
-        Transform posed[MAX_NODE_PARTS];
-        memcpy(posed, parts->held, sizeof posed);
-        for (uint32_t i = 0; i < parts->count; i++) {
-            channel_sample(&parts->channels[i], time, &posed[i]);
-        }
-        Transform whole = convert_join_parts(posed, parts->count);
+    Times times = {0};
+    bool ok = list_joined_times(parts, &times) && track_allocate(&channel->translation, TRACK_VECTOR, times.count) &&
+              track_allocate(&channel->rotation, TRACK_ROTATION, times.count) &&
+              track_allocate(&channel->scale, TRACK_VECTOR, times.count);
+    for (uint32_t key = 0; ok && key < times.count; key++) {
+        float time = times.items[key];
+        Transform whole = parts_at(parts, time);
         set_key(&channel->translation, TRACK_VECTOR, key, time, whole.translation);
         set_key(&channel->rotation, TRACK_ROTATION, key, time, whole.rotation);
         set_key(&channel->scale, TRACK_VECTOR, key, time, whole.scale);
     }
-    free(times);
+    free(times.items);
     return ok;
 }
 

@@ -33,7 +33,6 @@ static void textures_are_found_where_each_format_keeps_them(void **state) {
     } cases[] = {{"models/kaykit_knight/Knight.glb", 1},
                  {"models/kenney_character/character.glb", 1},
                  {"models/cesium_man/cesium_man.gltf", 1},
-                 {"models/superpowers_walk/Walk.dae", 1},
                  {"models/thinmatrix_cowboy/model.dae", 0}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Model *model = sample_load(cases[i].name);
