@@ -4,8 +4,11 @@
 
 enum { GAIT_COUNT = 3 };
 
-// Gaits a second. The speed itself can jump, as at a wall, and the mix must not.
-#define BLEND_RATE 8.0f
+// The achieved speed can jump for a single tick, as on a stair, and a burst of playback or of mixing would be a pop.
+// So the speed is eased, and the blend is eased again, which keeps its rate of change smooth too.
+#define EASE_TIME 0.04f // seconds
+#define SETTLED 1e-4f
+#define FASTEST_BLEND 8.0f // gaits a second
 #define SLOWEST_PLAYBACK 0.5f
 #define FASTEST_PLAYBACK 2.0f
 
@@ -19,12 +22,17 @@ static float share_between(float value, float low, float high) {
     return value >= high ? 1 : value > low ? (value - low) / (high - low) : 0;
 }
 
+static float ease(float value, float wanted, float dt) {
+    return fabsf(value - wanted) < SETTLED ? wanted : wanted + (value - wanted) * EASE_TIME / (EASE_TIME + dt);
+}
+
 void gait_follow_speed(Layers *layers, const LayerSetup *setup, const LayerFacts *facts, bool on_screen) {
-    float speed = facts->ground_speed;
+    float speed = on_screen ? ease(layers->gait_speed, facts->ground_speed, facts->dt) : facts->ground_speed;
     float wanted = speed <= setup->jog_speed ? share_between(speed, setup->walk_speed, setup->jog_speed)
                                              : 1 + share_between(speed, setup->jog_speed, setup->run_speed);
-    float step = on_screen ? BLEND_RATE * facts->dt : GAIT_COUNT;
-    layers->gait_blend = glm_clamp(wanted, layers->gait_blend - step, layers->gait_blend + step);
+    float blend = layers->gait_blend, step = FASTEST_BLEND * facts->dt;
+    layers->gait_speed = speed;
+    layers->gait_blend = on_screen ? glm_clamp(ease(blend, wanted, facts->dt), blend - step, blend + step) : wanted;
 }
 
 // The gait's own clip, else the nearest gait's.
@@ -64,7 +72,7 @@ void gait_play(Layers *layers, const LayerSetup *setup, const LayerFacts *facts,
     }
     slot->mix = layers->gait_blend - (float)slower;
     slot->flags = SLOT_LOOPS;
-    float rate = cadence(cycles, slot->mix, facts->ground_speed);
+    float rate = cadence(cycles, slot->mix, layers->gait_speed);
     layers->gait_phase = fraction(layers->gait_phase + rate * facts->dt);
     for (int i = 0; i < 2; i++) {
         float phase = fraction(layers->gait_phase + setup->rig->roles[cycles[i].role].phase);

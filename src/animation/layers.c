@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-_Static_assert(sizeof(Layers) == (4 * LAYER_COUNT + 4) * sizeof(uint32_t), "Layers is hashed, so it has no padding");
+_Static_assert(sizeof(Layers) == (4 * LAYER_COUNT + 5) * sizeof(uint32_t), "Layers is hashed, so it has no padding");
 
 // The achieved speed lags the request by a tick, and passes through zero in a reversal. So a gait starts on the
 // request alone, and ends only when the character has got nowhere for this many seconds.

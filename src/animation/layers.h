@@ -15,6 +15,7 @@ typedef struct LayerMachine {
 // Starts zeroed. It has no pointers or padding, so its bytes can be hashed and saved.
 typedef struct Layers {
     LayerMachine machines[LAYER_COUNT]; // by keel_layer
+    float gait_speed;                   // m/s: the ground speed, eased
     float gait_blend;                   // 0 is the walk, 1 the jog and 2 the run
     float gait_phase;                   // from 0 to 1; the left foot lands at 0
     float stalled_time;                 // seconds for which it has wanted to move and has not

@@ -34,6 +34,7 @@ static inline void improvise_facts(LayerFacts *facts, uint32_t patience, uint64_
         facts->look_target[random_next(seed) % 3] = random_between(seed, -3, 3);
         break;
     default:
+        facts->ground_speed += random_between(seed, 0, 0.05f);
         break;
     }
 }

@@ -48,7 +48,7 @@ static void locomotion_follows_the_facts(void **state) {
         {{.grounded = true, .wants_to_move = true}, 1, "walk"},
         {{.grounded = true, .wants_to_move = true, .ground_speed = 1.5f, .vertical_speed = 1}, 30, "walk"},
         {{.grounded = true, .wants_to_move = true, .ground_speed = 4.5f}, 10, "jog"},
-        {{.grounded = true, .wants_to_move = true, .ground_speed = 8}, 10, "run"},
+        {{.grounded = true, .wants_to_move = true, .ground_speed = 8}, 12, "run"},
         {{.grounded = true, .wants_to_move = true}, 1, "run"},
         {{.grounded = true, .wants_to_move = true}, 6, "unset"},
         {{.grounded = true, .wants_to_move = true, .ground_speed = 0.01f}, 60, "unset"},
@@ -91,7 +91,7 @@ static void gaits_share_a_phase_and_match_the_speed(void **state) {
     const LayerSlot *slot = &actor.control.slots[KEEL_LAYER_LOCOMOTION];
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         actor.facts.ground_speed = rows[i].speed;
-        step(&actor, 30);
+        step(&actor, 80);
         float before = actor.layers.gait_phase;
         step(&actor, 10);
         assert_near(fmodf(actor.layers.gait_phase - before + 1, 1), rows[i].cycles_a_second / 10, 1e-5);
