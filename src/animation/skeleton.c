@@ -22,7 +22,7 @@ static bool append_rows(Animator *animator, const Skeleton *skeleton, const void
                         uint32_t floats, uint32_t *first) {
     size_t lanes = device_lanes(animator->device), width = skeleton->group_count * lanes;
     size_t row_count = (size_t)record_count * floats;
-    float *rows = NEW(float, row_count *width);
+    float *rows = allocate(row_count * width, sizeof *rows);
     for (size_t row = 0; rows && row < row_count; row++) {
         const float *from = (const float *)records + row / floats * skeleton->node_count * floats + row % floats;
         for (size_t node = 0; node < width; node++) {
