@@ -1,0 +1,3 @@
+// The character program, built with DIMENSIONS as 2 or 3.
+#include "kernels/character/fist.cl"
+#include "kernels/character/mover.cl"

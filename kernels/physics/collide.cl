@@ -1,0 +1,46 @@
+// Any two convex pieces, at rest or in motion.
+#pragma once
+
+#include "kernels/physics/collide_boxes.cl"
+#include "kernels/physics/collide_round.cl"
+
+// `at` places b in a's frame.
+OUTLINE void collide(const Convex *a, const Convex *b, Frame at, Range range, Contact *contact) {
+    bool swapped = a->kind < b->kind;
+    const Convex *first = swapped ? b : a, *second = swapped ? a : b;
+    Frame placed = swapped ? frame_inverse(at) : at;
+    range = swapped ? range_swapped(range, at) : range;
+    if (first->kind == SHAPE_ROUND) {
+        collide_rounds(first, second, placed, range, contact);
+    } else if (second->kind == SHAPE_ROUND) {
+        collide_box_round(first, second, placed, range, contact);
+    } else {
+        collide_boxes(first, second, placed, range, contact);
+    }
+    if (swapped) {
+        contact_swap(contact, at);
+    }
+}
+
+#define MAX_ADVANCES 16
+
+// Moves b along its motion until it is `distance` from a, and leaves the contact there. Returns the share of the motion
+// used, or more than 1 if b never gets deeper than the tolerance, or is already leaving. Each step goes as far as the
+// separating plane, so it cannot overshoot.
+INLINE float cast(const Convex *a, const Convex *b, Frame at, float3 motion, float distance, float tolerance,
+                  Contact *contact) {
+    float time = 0;
+    for (int i = 0; i < MAX_ADVANCES; i++) {
+        Range range = {0, distance + tolerance};
+        collide(a, b, frame(at.position + motion * time, at.rotation), range, contact);
+        float room = contact->gap - distance, closing = -dot(motion, contact->normal);
+        if (closing * (1 - time) <= max(room + tolerance, 0.005f * tolerance)) {
+            return 2;
+        }
+        time = max(time + room / closing, 0.0f);
+        if (room <= tolerance) {
+            break;
+        }
+    }
+    return time;
+}

@@ -1,0 +1,163 @@
+// Gives constraints colours, so that no two of a colour share a dynamic body, and lays them out colour by colour.
+// Pairs keep their colours, so only new contacts bid for one.
+#pragma once
+
+#include "kernels/physics/graph.cl"
+
+INLINE bool graph_is_changing(const global Tick *tick) {
+    return tick->graph_changed && !tick->halt;
+}
+
+INLINE bool is_constraint(const global Pair *pair, const global BodyNode *graph) {
+    return pair->point_count && graph[pair->body_b].slot;
+}
+
+INLINE uint free_colours(const global Pair *pair, const global BodyNode *graph, uint limit) {
+    uint taken = graph[pair->body_b].colours | (pair->flags & PAIR_BOTH_DYNAMIC ? graph[pair->body_a].colours : 0);
+    return ~taken & ((1U << limit) - 1);
+}
+
+// Even, and above every bid of an earlier round, so that claims need no clearing in between.
+INLINE uint bid_of(const global Pair *pair, uint round) {
+    uint hash = pair->proxy_a * 0x9e3779b1U + pair->proxy_b * 0x85ebca77U + round * 0xc2b2ae3dU;
+    hash = (hash ^ hash >> 15) * 0x2c1b3c6dU;
+    hash = (hash ^ hash >> 13) * 0x297a2d39U;
+    return (round + 1) << 28 | (hash >> 4 & ~1U);
+}
+
+// Two equal bids would both win. The second to arrive makes the claim odd instead, so neither does.
+INLINE void claim(global uint *best, uint bid) {
+    if (atomic_max(best, bid) == bid) {
+        atomic_max(best, bid + 1);
+    }
+}
+
+INLINE void place_bid(const global Pair *pair, global BodyNode *graph, uint round) {
+    claim(&graph[pair->body_b].claims[round & 1], bid_of(pair, round));
+    if (pair->flags & PAIR_BOTH_DYNAMIC) {
+        claim(&graph[pair->body_a].claims[round & 1], bid_of(pair, round));
+    }
+}
+
+// Constraints are ordered by colour, then class, then body b's slot. A body has one constraint of a colour at most,
+// so a bit for each of those places, and a prefix sum over their words, sort them all.
+INLINE uint words_per_class(const global Tick *tick) {
+    return tick->awake_count / 32 + 1;
+}
+
+INLINE uint owner_word_count(const global Tick *tick) {
+    return tick->colour_limit * POINT_CLASSES * words_per_class(tick);
+}
+
+INLINE uint owner_word(const global Tick *tick, const global Pair *pair, uint owner) {
+    return (pair->colour * POINT_CLASSES - point_class(pair->point_count)) * words_per_class(tick) + owner / 32;
+}
+
+KERNEL open_bidding(global Tick *tick, const global Pair *pairs, global BodyNode *graph, global uint *pending,
+                    global uint *owners) {
+    if (!graph_is_changing(tick)) {
+        return;
+    }
+    FOR_EACH (slot, pair_end(tick)) {
+        const global Pair *pair = pairs + slot;
+        if (pair->point_count > 0 & pair->colour == 0 && is_constraint(pair, graph) &&
+            free_colours(pair, graph, tick->colour_limit)) {
+            pending[atomic_inc(&tick->pending_count)] = slot;
+            place_bid(pair, graph, 0);
+        }
+    }
+    FOR_EACH (word, owner_word_count(tick)) {
+        owners[word] = 0;
+    }
+    FOR_EACH (i, tick->body_count) {
+        graph[i].spill_count = 0;
+    }
+}
+
+// The best bidder on both its bodies takes their lowest free colour, and the rest bid again.
+KERNEL close_round(const global Tick *tick, uint round, global Pair *pairs, global BodyNode *graph,
+                   global uint *pending) {
+    FOR_EACH (i, tick->halt ? 0 : tick->pending_count) {
+        if (!pending[i]) {
+            continue;
+        }
+        global Pair *pair = pairs + pending[i];
+        bool both = pair->flags & PAIR_BOTH_DYNAMIC;
+        uint bid = bid_of(pair, round);
+        if (graph[pair->body_b].claims[round & 1] != bid || (both && graph[pair->body_a].claims[round & 1] != bid)) {
+            place_bid(pair, graph, round + 1);
+            continue;
+        }
+        uint available = free_colours(pair, graph, tick->colour_limit), lowest = available & -available;
+        pair->colour = lowest ? popcount(lowest - 1) + 1 : 0;
+        graph[pair->body_b].colours |= lowest;
+        if (both) {
+            graph[pair->body_a].colours |= lowest;
+        }
+        pending[i] = 0;
+    }
+}
+
+KERNEL mark_owners(const global Tick *tick, global Pair *pairs, global BodyNode *graph, global uint *owners) {
+    FOR_EACH (slot, graph_is_changing(tick) ? pair_end(tick) : 0) {
+        global Pair *pair = pairs + slot;
+        if (!is_constraint(pair, graph)) {
+            continue;
+        }
+        if (pair->colour > tick->colour_limit) {
+            // It slept through a fall in the number of colours.
+            release_colour(pair, graph);
+        }
+        uint owner = graph[pair->body_b].slot;
+        if (pair->colour) {
+            atomic_or(owners + owner_word(tick, pair, owner), 1U << owner % 32);
+            continue;
+        }
+        atomic_inc(&graph[pair->body_b].spill_count);
+        if (pair->flags & PAIR_BOTH_DYNAMIC) {
+            atomic_inc(&graph[pair->body_a].spill_count);
+        }
+    }
+}
+
+KERNEL count_owners(global Tick *tick, const global uint *owners, global uint *counts) {
+    FOR_EACH (word, graph_is_changing(tick) ? owner_word_count(tick) : 0) {
+        counts[word] = popcount(owners[word]);
+        if (word == 0) {
+            tick->owner_words = owner_word_count(tick);
+        }
+    }
+}
+
+// Leaves a gap after each colour, so that the next starts a block.
+INLINE uint colour_start(uint colour, uint constraints_before) {
+    return (constraints_before / BLOCK_WIDTH(LANES) + colour) * BLOCK_WIDTH(LANES);
+}
+
+KERNEL place_constraints(global Tick *tick, const global Pair *pairs, const global BodyNode *graph,
+                         const global uint *owners, const global uint *owners_before, global uint *constraint_pairs) {
+    if (!graph_is_changing(tick)) {
+        return;
+    }
+    uint colour_words = POINT_CLASSES * words_per_class(tick), limit = tick->colour_limit;
+    FOR_EACH (colour, limit + 1) {
+        uint before = owners_before[colour * colour_words];
+        tick->colours[colour].first = colour_start(colour, before);
+        tick->colours[colour].count = colour < limit ? owners_before[(colour + 1) * colour_words] - before : 0;
+    }
+    FOR_EACH (slot, pair_end(tick)) {
+        const global Pair *pair = pairs + slot;
+        if (!is_constraint(pair, graph)) {
+            continue;
+        }
+        uint colour = pair->colour ? pair->colour - 1 : limit, before = owners_before[colour * colour_words], rank;
+        if (pair->colour) {
+            uint owner = graph[pair->body_b].slot, word = owner_word(tick, pair, owner);
+            rank = owners_before[word] - before + popcount(owners[word] & ((1U << owner % 32) - 1));
+        } else {
+            // Spilled constraints add up their effects as integers, so their order does not matter.
+            rank = atomic_inc(&tick->spill_count);
+        }
+        constraint_pairs[colour_start(colour, before) + rank] = slot;
+    }
+}

@@ -1,0 +1,162 @@
+// The solver's working memory, which lasts for one tick.
+#pragma once
+
+#include "kernels/physics/space.cl"
+#include "kernels/physics/tick.h"
+#include "kernels/physics/types.h"
+
+// One field of a whole block. A constraint's pointer is offset into its block, so `*cell` is its own value.
+#define CELLS (BLOCK_WIDTH(LANES) / LANES)
+typedef Real Cell[CELLS];
+
+typedef struct ConstraintPoint {
+    Cell lever[SPIN_AXES]; // the moment of the normal about b's centre
+    Cell mass, impulse;
+    Cell separation, first_separation;
+} ConstraintPoint;
+
+// Friction acts once, at the middle of the points, with a twist about the normal: three rows instead of eight.
+typedef struct Constraint {
+    Cell slot_a, slot_b;
+    Cell point_count; // the most in the lane group
+    Cell normal[DIMENSIONS], offset[DIMENSIONS];
+    Cell mobility_a[1 + INERTIA_TERMS], mobility_b[1 + INERTIA_TERMS];
+    Cell friction, friction_mass, friction_arm[DIMENSIONS], friction_impulse[DIMENSIONS];
+#if DIMENSIONS == 3
+    Cell twist_mass, twist_radius, twist_impulse;
+#endif
+    ConstraintPoint points[DIMENSIONS == 3 ? 4 : 2];
+    // Last, because ordinary sweeps never load them.
+    Cell approach[DIMENSIONS == 3 ? 4 : 2];
+    Cell share_a, share_b;
+} Constraint;
+
+#define SOLVED_POINTS (DIMENSIONS == 3 ? 4 : 2)
+typedef char ConstraintSizeMatchesHost[sizeof(Constraint) == CONSTRAINT_WORDS(DIMENSIONS) * sizeof(Cell) ? 1 : -1];
+
+// All but the first few tables are indexed by awake slot.
+typedef struct Solver {
+    const global Tick *tick;
+    const global Pair *pairs;
+    global Manifold *manifolds;
+    const global BodyNode *graph;
+    const global Pose *poses;
+    const global Motion *motions;
+    const global Mass *masses;
+    const global uint *awake, *constraint_pairs;
+    global Constraint *constraints;
+    global Row *velocities;
+    global Row *unconstrained; // the velocities before this substep's constraints
+    global Row *kicks;         // what gravity adds in a substep
+    global Row *displacements; // since the tick began
+    global float8 *mobilities;
+    global FixedRow *spills; // changes in velocity from constraints without a colour
+    uint first_item, item_stride;
+} Solver;
+
+// A stage's share of some work, whether the grid is one work-group or many.
+#define FOR_EACH_IN_GROUP(index, solver, count)                                                                        \
+    for (uint index = (solver)->first_item, index##_end = (count); index < index##_end; index += (solver)->item_stride)
+
+INLINE bool is_spill(const Solver *solver, uint colour) {
+    return colour == solver->tick->colour_limit;
+}
+
+INLINE Span colour_span(const Solver *solver, uint colour) {
+    Span span = solver->tick->colours[colour];
+    span.count = is_spill(solver, colour) ? solver->tick->spill_count : span.count;
+    return span;
+}
+
+INLINE global Constraint *constraint_at(const Solver *solver, Span span, uint group) {
+    uint index = span.first / LANES + group;
+    return (global Constraint *)((global Real *)(solver->constraints + index / CELLS) + index % CELLS);
+}
+
+// Idle lanes get the null pair.
+INLINE Index pairs_at(const Solver *solver, Span span, uint group) {
+    Index place = group * LANES + LANE_NUMBERS;
+    return place < span.count ? ((const global Index *)(solver->constraint_pairs + span.first))[group] : (Index)0;
+}
+
+#define LOAD_CELLS(values, cells)                                                                                      \
+    UNROLL for (uint cell = 0; cell < sizeof(values) / sizeof(Real); cell++) {                                         \
+        (values)[cell] = *(cells)[cell];                                                                               \
+    }
+#define STORE_CELLS(cells, values)                                                                                     \
+    UNROLL for (uint cell = 0; cell < sizeof(values) / sizeof(Real); cell++) {                                         \
+        *(cells)[cell] = (values)[cell];                                                                               \
+    }
+
+INLINE Linear load_linear(const global Cell *cells) {
+    Linear value;
+    LOAD_CELLS(value.at, cells)
+    return value;
+}
+
+INLINE Angular load_angular(const global Cell *cells) {
+    Angular value;
+    LOAD_CELLS(value.at, cells)
+    return value;
+}
+
+INLINE Mobility load_mobility(const global Cell *cells) {
+    Mobility value = {.linear = *cells[0]};
+    LOAD_CELLS(value.angular, cells + 1)
+    return value;
+}
+
+// The two bodies of a constraint, while a sweep works on it.
+typedef struct Bodies {
+    Twist a, b;
+    Mobility mobility_a, mobility_b;
+    Linear offset;
+} Bodies;
+
+INLINE Bodies load_bodies(const Solver *solver, const global Constraint *c) {
+    return (Bodies){gather_twists(solver->velocities, as_index(*c->slot_a)),
+                    gather_twists(solver->velocities, as_index(*c->slot_b)), load_mobility(c->mobility_a),
+                    load_mobility(c->mobility_b), load_linear(c->offset)};
+}
+
+// The impulse acts on b, with the given moment about its centre, and oppositely on a.
+INLINE void apply_impulse(Bodies *bodies, Linear impulse, Angular about_b) {
+    Angular about_a = angular_add(about_b, moment(bodies->offset, impulse), 1.0f);
+    bodies->a.linear = linear_add(bodies->a.linear, impulse, -bodies->mobility_a.linear);
+    bodies->a.angular = angular_add(bodies->a.angular, respond(bodies->mobility_a, about_a), -1.0f);
+    bodies->b.linear = linear_add(bodies->b.linear, impulse, bodies->mobility_b.linear);
+    bodies->b.angular = angular_add(bodies->b.angular, respond(bodies->mobility_b, about_b), 1.0f);
+}
+
+// Sums of integers do not depend on their order. This gives steps of a micrometre a second, up to 2 km/s.
+#define FIXED_ONE 1048576.0f
+
+// A spilled constraint worked on its own share of each body's mass, so a body changes by that share of the result.
+OUTLINE void spill_twists(const Solver *solver, Index slot, const Twist *after, Real share) {
+    Twist before = gather_twists(solver->velocities, slot);
+    Indices slots = {slot};
+    for (int i = 0; i < DIMENSIONS + SPIN_AXES; i++) {
+        Real change = i < DIMENSIONS ? after->linear.at[i] - before.linear.at[i]
+                                     : after->angular.at[i - DIMENSIONS] - before.angular.at[i - DIMENSIONS];
+        Indices fixed = {as_index(rint(change * share * FIXED_ONE))};
+        int word = i < DIMENSIONS ? i : i + DIMENSIONS - 2; // a row of eight has a gap after the third
+        FOR_EACH_LANE (lane) {
+            if (slots.lane[lane]) {
+                atomic_add((global int *)(solver->spills + slots.lane[lane]) + word,
+                           convert_int_sat(as_float(fixed.lane[lane])));
+            }
+        }
+    }
+}
+
+INLINE void store_bodies(const Solver *solver, const global Constraint *c, const Bodies *bodies, bool spilled) {
+    Index slot_a = bodies->mobility_a.linear > 0 ? as_index(*c->slot_a) : (Index)0, slot_b = as_index(*c->slot_b);
+    if (spilled) {
+        Twist a = bodies->a, b = bodies->b;
+        spill_twists(solver, slot_a, &a, *c->share_a);
+        spill_twists(solver, slot_b, &b, *c->share_b);
+    } else {
+        scatter_twists(solver->velocities, slot_a, bodies->a);
+        scatter_twists(solver->velocities, slot_b, bodies->b);
+    }
+}

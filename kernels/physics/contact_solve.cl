@@ -1,0 +1,174 @@
+// Sweeps over contact constraints: soft ones that push overlaps apart, then rigid ones that take that speed away again.
+#pragma once
+
+#include "kernels/physics/constraint.cl"
+
+#define MAX_PUSH_SPEED 3.0f
+#define BOUNCE_SPEED 1.0f
+#define TOUCHING 1e-3f
+
+// The points of a manifold act on the same two bodies along one normal. So only the speed along it and the relative
+// spin are tracked from point to point, and the bodies get the sum once.
+typedef struct NormalRows {
+    Real speed, speed_gain, total;
+    Angular spin, spin_gain, about_b;
+    Mobility both;
+} NormalRows;
+
+INLINE NormalRows rows_begin(const Bodies *bodies, Linear normal) {
+    Twist relative = relative_twist(bodies->a, bodies->b, bodies->offset);
+    Angular lever_a = moment(bodies->offset, normal);
+    NormalRows rows = {.speed = linear_dot(relative.linear, normal),
+                       .spin = relative.angular,
+                       .spin_gain = respond(bodies->mobility_a, lever_a)};
+    rows.speed_gain = bodies->mobility_a.linear + bodies->mobility_b.linear + angular_dot(lever_a, rows.spin_gain);
+    UNROLL for (int i = 0; i < INERTIA_TERMS; i++) {
+        rows.both.angular[i] = bodies->mobility_a.angular[i] + bodies->mobility_b.angular[i];
+    }
+    return rows;
+}
+
+INLINE Real rows_speed(const NormalRows *rows, Angular lever) {
+    return rows->speed + angular_dot(rows->spin, lever);
+}
+
+INLINE void rows_push(NormalRows *rows, Angular lever, Real impulse) {
+    rows->speed += impulse * (rows->speed_gain + angular_dot(rows->spin_gain, lever));
+    rows->spin = angular_add(rows->spin, angular_add(rows->spin_gain, respond(rows->both, lever), 1.0f), impulse);
+    rows->total += impulse;
+    rows->about_b = angular_add(rows->about_b, lever, impulse);
+}
+
+INLINE void solve_friction(global Constraint *c, Bodies *bodies, Linear normal, Real load) {
+    Real limit = *c->friction * load;
+    Twist relative = relative_twist(bodies->a, bodies->b, bodies->offset);
+    Linear arm = load_linear(c->friction_arm), old = load_linear(c->friction_impulse);
+    Linear slip = linear_add(relative.linear, swing(relative.angular, arm), 1.0f);
+    slip = linear_add(slip, normal, -linear_dot(slip, normal));
+    Linear impulse = linear_add(old, slip, -*c->friction_mass);
+    Real size = sqrt(linear_dot(impulse, impulse));
+    impulse = linear_scale(impulse, size > limit ? limit / size : (Real)1);
+    STORE_CELLS(c->friction_impulse, impulse.at)
+    impulse = linear_add(impulse, old, -1.0f);
+    Angular about_b = moment(arm, impulse);
+#if DIMENSIONS == 3
+    Angular axis = angular_of(VEC_OF_LINEAR(normal));
+    Real twist_limit = limit * *c->twist_radius;
+    Real twist = *c->twist_impulse - *c->twist_mass * angular_dot(relative.angular, axis);
+    twist = least(most(twist, -twist_limit), twist_limit);
+    about_b = angular_add(about_b, axis, twist - *c->twist_impulse);
+    *c->twist_impulse = twist;
+#endif
+    apply_impulse(bodies, impulse, about_b);
+}
+
+INLINE uint points_in(const global Constraint *c) {
+    return *(const global uint *)c->point_count;
+}
+
+INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax, bool spilled) {
+    const global Tick *tick = solver->tick;
+    Bodies bodies = load_bodies(solver, c);
+    Linear normal = load_linear(c->normal);
+    Mask anchored = bodies.mobility_a.linear == 0;
+    Real bias_rate = anchored ? (Real)tick->anchored_contact.bias_rate : (Real)tick->contact.bias_rate;
+    Real mass_scale = anchored ? (Real)tick->anchored_contact.mass_scale : (Real)tick->contact.mass_scale;
+    Real rate = 1.0f / tick->substep, load = 0;
+    // Bodies move only before a relax sweep, so the next soft sweep reuses its separations.
+    Twist moved = {{{0}}, {{0}}};
+    if (relax) {
+        moved = relative_twist(gather_twists(solver->displacements, as_index(*c->slot_a)),
+                               gather_twists(solver->displacements, as_index(*c->slot_b)), bodies.offset);
+    }
+    NormalRows rows = rows_begin(&bodies, normal);
+    for (uint i = 0, count = points_in(c); i < count; i++) {
+        global ConstraintPoint *point = c->points + i;
+        Angular lever = load_angular(point->lever);
+        if (relax) {
+            *point->separation = *point->first_separation + twist_along(moved, normal, lever);
+        }
+        // A point that is still apart may close its gap, and no more.
+        Real separation = *point->separation, old = *point->impulse;
+        Mask apart = separation > 0;
+        Real bias = apart ? separation * rate : relax ? (Real)0 : most(separation * bias_rate, -MAX_PUSH_SPEED);
+        Real scale = relax ? (Real)1 : apart ? (Real)1 : mass_scale;
+        Real impulse = most(scale * (old - *point->mass * (rows_speed(&rows, lever) + bias)), 0.0f);
+        *point->impulse = impulse;
+        rows_push(&rows, lever, impulse - old);
+        load += impulse;
+    }
+    apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
+    solve_friction(c, &bodies, normal, load);
+    store_bodies(solver, c, &bodies, spilled);
+}
+
+INLINE void keep_impulses(const Solver *solver, const global Constraint *c, Index pair_slot) {
+    Fields row = {{0}};
+    UNROLL for (uint i = 0; i < SOLVED_POINTS; i++) {
+        row.at[i] = i < points_in(c) ? *c->points[i].impulse : (Real)0;
+    }
+    FOR_AXES (i) {
+        row.at[4 + i] = *c->friction_impulse[i];
+    }
+#if DIMENSIONS == 3
+    row.at[7] = *c->twist_impulse;
+#endif
+    scatter(solver->manifolds, pair_slot * MANIFOLD_ROWS + ROW_IMPULSES, ROW_IMPULSES, row);
+}
+
+OUTLINE void solve_contacts(const Solver *solver, uint colour) {
+    Span span = colour_span(solver, colour);
+    FOR_EACH_IN_GROUP (group, solver, divide_up(span.count, LANES)) {
+        solve_contact(solver, constraint_at(solver, span, group), false, is_spill(solver, colour));
+    }
+}
+
+OUTLINE void relax_contacts(const Solver *solver, uint colour, bool is_last) {
+    Span span = colour_span(solver, colour);
+    FOR_EACH_IN_GROUP (group, solver, divide_up(span.count, LANES)) {
+        global Constraint *c = constraint_at(solver, span, group);
+        solve_contact(solver, c, true, is_spill(solver, colour));
+        if (is_last) {
+            keep_impulses(solver, c, pairs_at(solver, span, group));
+        }
+    }
+}
+
+// The speed at which a point that hit should leave, or 0. It comes from energy, because the point fell through its gap
+// after its speed was taken. Velocities are half a substep behind positions, hence the halves of `fall`.
+INLINE Real bounce_speed(const global Constraint *c, uint i, Real restitution, Real fall, float substep) {
+    Real approach = *c->approach[i] - 0.5f * fall, twice_gravity = fall * (2 / substep);
+    Real impact_squared = approach * approach - twice_gravity * *c->points[i].first_separation;
+    Real leaving_squared = restitution * restitution * impact_squared + twice_gravity * *c->points[i].separation;
+    Mask hit = (restitution > 0) & (approach < -BOUNCE_SPEED) & (*c->points[i].separation < TOUCHING);
+    return hit ? sqrt(most(leaving_squared, 0.0f)) - 0.5f * fall : (Real)0;
+}
+
+OUTLINE void bounce_contacts(const Solver *solver, uint colour) {
+    Span span = colour_span(solver, colour);
+    FOR_EACH_IN_GROUP (group, solver, divide_up(span.count, LANES)) {
+        global Constraint *c = constraint_at(solver, span, group);
+        Real restitution = gather(solver->manifolds, pairs_at(solver, span, group) * MANIFOLD_ROWS + ROW_NORMAL).at[7];
+        if (!any_lane(restitution > 0)) {
+            continue;
+        }
+        Linear normal = load_linear(c->normal);
+        Real fall = linear_dot(gather_twists(solver->kicks, as_index(*c->slot_b)).linear, normal) -
+                    linear_dot(gather_twists(solver->kicks, as_index(*c->slot_a)).linear, normal);
+        Bodies bodies = load_bodies(solver, c);
+        NormalRows rows = rows_begin(&bodies, normal);
+        Real impulses[SOLVED_POINTS] = {0};
+        // Several passes, or a box that lands flat would leave spinning.
+        for (uint pass = 0, count = points_in(c); pass < 12 * count; pass++) {
+            uint i = pass % count;
+            Angular lever = load_angular(c->points[i].lever);
+            Real wanted = bounce_speed(c, i, restitution, fall, solver->tick->substep);
+            Real impulse = most(impulses[i] + *c->points[i].mass * (wanted - rows_speed(&rows, lever)), 0.0f);
+            impulse = wanted > 0 ? impulse : (Real)0;
+            rows_push(&rows, lever, impulse - impulses[i]);
+            impulses[i] = impulse;
+        }
+        apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
+        store_bodies(solver, c, &bodies, is_spill(solver, colour));
+    }
+}

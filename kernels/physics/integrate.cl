@@ -1,0 +1,109 @@
+// Ends the tick for each awake body: its new pose and velocity, how long it has rested, and its proxies.
+#pragma once
+
+#include "kernels/physics/refit.cl"
+#include "kernels/physics/solver.cl"
+
+#define SLEEP_SPEED 0.05f
+#define SLEEP_TIME 0.5f
+#define WORLD_EDGE 1e7f
+
+// Not normalised. The series for the tangent is exact in floats to half a radian, and never turns more than half way.
+INLINE Quat rotation_by(Vec angle) {
+    Real squared = vec_dot(angle, angle);
+    return quat(vec_scale(angle, 0.5f + squared * (1.0f / 24 + squared * (1.0f / 240 + squared * (17.0f / 40320)))), 1);
+}
+
+typedef struct Attitude {
+    Quat rotation;
+    Vec spin;
+} Attitude;
+
+// A body with unequal inertias keeps its angular momentum, not its spin. Its free motion splits into a turn about that
+// momentum and a turn about each of its own axes. Taking them in turn keeps the momentum exactly and the energy within
+// a bound, where stepping Euler's equations would gain or lose both.
+INLINE Attitude tumble(Attitude start, Vec turned, Vec inverse, float duration) {
+    Real middle = most(least(inverse.x, inverse.y), least(most(inverse.x, inverse.y), inverse.z));
+    Vec inertia = vec(1.0f / inverse.x, 1.0f / inverse.y, 1.0f / inverse.z);
+    Vec momentum = vec_mul(quat_rotate(quat_inverse(start.rotation), start.spin), inertia);
+    Vec wobble = vec_add_scaled(start.spin, quat_rotate(start.rotation, momentum), -middle);
+    Quat rotation = quat_mul(rotation_by(vec_add_scaled(turned, wobble, -duration)), start.rotation);
+    Vec rates = vec_scale(vec_sub(inverse, vec(middle, middle, middle)), duration), axis = vec(1, 0, 0);
+    for (int i = 0; i < 3; i++, axis = vec(axis.z, axis.x, axis.y)) {
+        Quat about_axis = quat_normalize(rotation_by(vec_mul(vec_mul(rates, momentum), axis)));
+        rotation = quat_mul(rotation, about_axis);
+        momentum = quat_rotate(quat_inverse(about_axis), momentum);
+    }
+    rotation = quat_normalize(rotation);
+    return (Attitude){rotation, quat_rotate(rotation, vec_mul(momentum, inverse))};
+}
+
+INLINE Attitude turn_body(Attitude start, Vec turned, Vec inverse, float duration) {
+    Attitude end = {quat_normalize(quat_mul(rotation_by(turned), start.rotation)), start.spin};
+    Mask uneven = ((inverse.x != inverse.y) | (inverse.y != inverse.z)) & (inverse.x > 0);
+    if (DIMENSIONS == 3 && any_lane(uneven)) {
+        Attitude tumbled = tumble(start, turned, inverse, duration);
+        end.rotation =
+            quat(vec_pick(uneven, tumbled.rotation.v, end.rotation.v), uneven ? tumbled.rotation.w : end.rotation.w);
+        end.spin = vec_pick(uneven, tumbled.spin, end.spin);
+    }
+    return end;
+}
+
+enum { FITS, OUTGROWN, LOST };
+
+KERNEL integrate(global Tick *tick, const global uint *awake, const global Row *velocities,
+                 const global Row *displacements, const global Mass *masses, global Pose *poses, global Motion *motions,
+                 global BodyNode *graph, global uint *parents, const global Shape *shapes, const global uint *leaf_of,
+                 global Proxy *proxies, global uint *moved, global TreeNode *nodes) {
+    Fitting fitting = {shapes, leaf_of, proxies, moved, nodes};
+    float duration = tick->duration;
+    uint renewed = 0;
+    bool drowsy = false;
+    FOR_EACH (group, tick->halt ? 0 : divide_up(tick->awake_count, LANES)) {
+        Indices slot = {awake_slots(tick, group)}, body = {gather_index(awake, slot.all)};
+        Fields pose = gather(poses, body.all), motion = gather(motions, body.all), mass = gather(masses, body.all);
+        Twist velocity = gather_twists(velocities, slot.all), displacement = gather_twists(displacements, slot.all);
+        Vec step = VEC_OF_LINEAR(displacement.linear), turned = VEC_OF_ANGULAR(displacement.angular);
+        Vec v = VEC_OF_LINEAR(velocity.linear), p = vec_add(vec_at(pose, 0), step);
+        Attitude start = {quat_at(pose, 4), VEC_OF_ANGULAR(velocity.angular)};
+        Attitude end = turn_body(start, turned, vec_at(mass, 1), duration);
+
+        Real reach = pose.at[3], travel = vec_length(step) + vec_length(turned) * reach;
+        Real speed = vec_length(v) + vec_length(end.spin) * reach, slack = motion.at[7] - travel;
+        Mask resting = (most(speed, travel / duration) < SLEEP_SPEED * least(4.0f * reach, 1.0f)) & (mass.at[0] > 0);
+        Real rest_time = resting ? motion.at[3] + duration : (Real)0;
+        // Written so that NaN counts as lost. A lost body stays where it last was.
+        Mask kept = vec_length(p) + speed < WORLD_EDGE;
+        Index written = kept ? body.all : (Index)0;
+        Quat q = end.rotation;
+        scatter(poses, written, 0, (Fields){{p.x, p.y, p.z, reach, q.v.x, q.v.y, q.v.z, q.w}});
+        scatter(motions, written, 0, (Fields){{v.x, v.y, v.z, rest_time, end.spin.x, end.spin.y, end.spin.z, slack}});
+
+        Indices parent = {rest_time >= SLEEP_TIME ? slot.all : (Index)0};
+        Indices fit = {kept ? (slack > speed * duration ? (Index)FITS : (Index)OUTGROWN) : (Index)LOST};
+        drowsy |= any_lane(parent.all != 0);
+        for (uint lane = 0; lane < LANES && slot.lane[lane]; lane++) {
+            uint id = body.lane[lane];
+            parents[slot.lane[lane]] = parent.lane[lane];
+            if (tick->pending_count) {
+                graph[id].claims[0] = graph[id].claims[1] = 0;
+            }
+            if (fit.lane[lane] == LOST) {
+                graph[id].activity = BODY_STILL;
+                motions[id] = (Motion){.slack = 0};
+                atomic_max(&tick->lost_body, id);
+            }
+            if (fit.lane[lane] != FITS) {
+                renewed += refit_body(&fitting, masses[id].first_shape, poses + id, motions + id, duration,
+                                      fit.lane[lane] == LOST);
+            }
+        }
+    }
+    if (renewed) {
+        atomic_add(&tick->moved_count, renewed);
+    }
+    if (drowsy) {
+        tick->any_drowsy = 1;
+    }
+}

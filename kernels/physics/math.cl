@@ -1,0 +1,128 @@
+// Vectors, rotations and frames, one at a time.
+#pragma once
+
+#include "kernels/compute/kernel.cl"
+#include "kernels/physics/types.h"
+
+#define LOAD3(array) ((float3)((array)[0], (array)[1], (array)[2]))
+#define LOAD4(array) ((float4)((array)[0], (array)[1], (array)[2], (array)[3]))
+#define HUGE_LENGTH 1e30f
+
+typedef struct Frame {
+    float3 position;
+    float4 rotation;
+} Frame;
+
+// For anything with a position and a rotation, in any address space.
+#define FRAME_OF(thing) frame(LOAD3((thing).position), LOAD4((thing).rotation))
+
+// The built-in length guards against overflow, at several times the cost.
+INLINE float norm(float3 v) {
+    return sqrt(dot(v, v));
+}
+
+INLINE float3 direction_or(float3 v, float3 fallback) {
+    float squared = dot(v, v);
+    return squared > 1e-20f ? v * (1.0f / sqrt(squared)) : fallback;
+}
+
+INLINE float smallest(float3 v) {
+    return min(v.x, min(v.y, v.z));
+}
+
+INLINE float largest(float3 v) {
+    return max(v.x, max(v.y, v.z));
+}
+
+// The unit vector along the axis on which `v` is largest.
+INLINE float3 largest_axis(float3 v) {
+    return v.x >= v.y && v.x >= v.z ? (float3)(1, 0, 0) : v.y >= v.z ? (float3)(0, 1, 0) : (float3)(0, 0, 1);
+}
+
+INLINE float sign_of(float value) {
+    return value < 0 ? -1.0f : 1.0f;
+}
+
+INLINE float3 any_perpendicular(float3 v) {
+#if DIMENSIONS == 2
+    return direction_or((float3)(-v.y, v.x, 0), (float3)(1, 0, 0));
+#else
+    return direction_or(cross(v, largest_axis(-fabs(v))), (float3)(1, 0, 0));
+#endif
+}
+
+INLINE float4 inverse_rotation(float4 q) {
+    return (float4)(-q.xyz, q.w);
+}
+
+// Turns by b, then by a.
+INLINE float4 combine_rotations(float4 a, float4 b) {
+    return (float4)(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
+}
+
+INLINE float3 turn(float4 q, float3 v) {
+    float3 twice = 2.0f * cross(q.xyz, v);
+    return v + q.w * twice + cross(q.xyz, twice);
+}
+
+INLINE float3 turn_back(float4 q, float3 v) {
+    return turn(inverse_rotation(q), v);
+}
+
+INLINE Frame frame(float3 position, float4 rotation) {
+    Frame result = {position, rotation};
+    return result;
+}
+
+INLINE float3 to_outer(Frame f, float3 point) {
+    return f.position + turn(f.rotation, point);
+}
+
+INLINE float3 to_inner(Frame f, float3 point) {
+    return turn_back(f.rotation, point - f.position);
+}
+
+// `inner` is given in `outer`; the result is given where `outer` is.
+INLINE Frame frame_outer(Frame outer, Frame inner) {
+    return frame(to_outer(outer, inner.position), combine_rotations(outer.rotation, inner.rotation));
+}
+
+// `other` as seen from `base`.
+INLINE Frame frame_inner(Frame base, Frame other) {
+    return frame(to_inner(base, other.position), combine_rotations(inverse_rotation(base.rotation), other.rotation));
+}
+
+INLINE Frame frame_inverse(Frame f) {
+    return frame(-turn_back(f.rotation, f.position), inverse_rotation(f.rotation));
+}
+
+// A rotation's three axes.
+typedef struct Axes {
+    float3 x, y, z;
+} Axes;
+
+INLINE Axes axes_of(float4 q) {
+    float3 twice = 2.0f * q.xyz, squares = twice * q.xyz, mixed = twice * q.yzx, turned = twice * q.w;
+    Axes axes = {(float3)(1 - squares.y - squares.z, mixed.x + turned.z, mixed.z - turned.y),
+                 (float3)(mixed.x - turned.z, 1 - squares.x - squares.z, mixed.y + turned.x),
+                 (float3)(mixed.z + turned.y, mixed.y - turned.x, 1 - squares.x - squares.y)};
+    return axes;
+}
+
+INLINE float3 axes_outer(Axes axes, float3 v) {
+    return axes.x * v.x + axes.y * v.y + axes.z * v.z;
+}
+
+INLINE float3 axes_inner(Axes axes, float3 v) {
+    return (float3)(dot(axes.x, v), dot(axes.y, v), dot(axes.z, v));
+}
+
+INLINE Axes axes_absolute(Axes axes) {
+    Axes result = {fabs(axes.x), fabs(axes.y), fabs(axes.z)};
+    return result;
+}
+
+// The change in angular velocity that an angular impulse makes.
+INLINE float3 spin_from(float4 rotation, float3 inverse_inertia, float3 angular_impulse) {
+    return turn(rotation, inverse_inertia * turn_back(rotation, angular_impulse));
+}

@@ -1,0 +1,72 @@
+// Waking, the list of awake bodies, and falling asleep by island.
+#pragma once
+
+#include "kernels/physics/graph.cl"
+
+KERNEL wake_bodies(const global Tick *tick, global BodyNode *graph, global Motion *motions, global uint *is_awake) {
+    FOR_EACH (body, tick->halt ? 0 : tick->bodies_to_list) {
+        if (graph[body].activity == BODY_ASLEEP && graph[graph[body].island].wake) {
+            graph[body].activity = BODY_AWAKE;
+            motions[body].rest_time = 0;
+        }
+        is_awake[body] = graph[body].activity == BODY_AWAKE;
+    }
+}
+
+// Slots count from 1, in the order of the bodies.
+KERNEL list_awake(global Tick *tick, const global uint *awake_before, global BodyNode *graph, global uint *awake) {
+    FOR_EACH (body, tick->halt ? 0 : tick->bodies_to_list) {
+        uint slot = graph[body].activity == BODY_AWAKE ? awake_before[body] + 1 : 0;
+        graph[body].slot = slot;
+        graph[body].wake = 0;
+        if (slot) {
+            awake[slot] = body;
+        }
+        if (body == 0) {
+            tick->awake_count = awake_before[tick->bodies_to_list];
+            tick->graph_changed = 1;
+        }
+    }
+}
+
+// Islands are a union-find forest over slots in which parents only ever fall, so each root ends as its island's
+// lowest slot in any order of events. A restless body starts under slot 0, and takes its whole island there.
+INLINE uint find_root(global uint *parents, uint slot) {
+    for (uint parent = atomic_min(parents + slot, slot); parent != slot;) {
+        uint grandparent = atomic_min(parents + parent, parent);
+        atomic_min(parents + slot, grandparent);
+        slot = parent, parent = grandparent;
+    }
+    return slot;
+}
+
+INLINE void join(global uint *parents, uint a, uint b) {
+    while ((a = find_root(parents, a)) != (b = find_root(parents, b))) {
+        uint high = max(a, b), low = min(a, b);
+        a = atomic_min(parents + high, low), b = low;
+    }
+}
+
+KERNEL join_islands(const global Tick *tick, const global Pair *pairs, const global BodyNode *graph,
+                    global uint *parents) {
+    FOR_EACH (slot, tick->halt ? 0 : pair_end(tick)) {
+        uint a = graph[pairs[slot].body_a].slot, b = graph[pairs[slot].body_b].slot;
+        if (pairs[slot].point_count && a && b) {
+            join(parents, a, b);
+        }
+    }
+}
+
+KERNEL fall_asleep(global Tick *tick, const global uint *awake, global uint *parents, global BodyNode *graph,
+                   global Motion *motions) {
+    FOR_EACH (i, tick->halt ? 0 : tick->awake_count) {
+        uint body = awake[i + 1], root = find_root(parents, i + 1);
+        if (root) {
+            graph[body].activity = BODY_ASLEEP;
+            graph[body].island = awake[root];
+            vstore3(0, 0, motions[body].velocity);
+            vstore3(0, 0, motions[body].angular_velocity);
+            tick->any_slept = 1;
+        }
+    }
+}

@@ -1,0 +1,184 @@
+// The solver's linear and angular quantities, so that it is written once for two dimensions and for three.
+#pragma once
+
+#include "kernels/compute/lane_math.cl"
+
+#define SPIN_AXES (DIMENSIONS == 3 ? 3 : 1)
+#define INERTIA_TERMS (DIMENSIONS == 3 ? 6 : 1)
+#define FOR_AXES(i) UNROLL for (int i = 0; i < DIMENSIONS; i++)
+#define FOR_SPIN_AXES(i) UNROLL for (int i = 0; i < SPIN_AXES; i++)
+
+typedef struct Linear {
+    Real at[DIMENSIONS];
+} Linear;
+
+typedef struct Angular {
+    Real at[SPIN_AXES];
+} Angular;
+
+// Inverse mass, and inverse inertia in world space: xx, yy, zz, xy, xz, yz.
+typedef struct Mobility {
+    Real linear;
+    Real angular[INERTIA_TERMS];
+} Mobility;
+
+// A velocity, or a displacement.
+typedef struct Twist {
+    Linear linear;
+    Angular angular;
+} Twist;
+
+// a + b * s
+INLINE Linear linear_add(Linear a, Linear b, Real s) {
+    FOR_AXES (i) {
+        a.at[i] += b.at[i] * s;
+    }
+    return a;
+}
+
+INLINE Linear linear_scale(Linear a, Real s) {
+    FOR_AXES (i) {
+        a.at[i] *= s;
+    }
+    return a;
+}
+
+INLINE Real linear_dot(Linear a, Linear b) {
+    Real sum = a.at[0] * b.at[0];
+    UNROLL for (int i = 1; i < DIMENSIONS; i++) {
+        sum += a.at[i] * b.at[i];
+    }
+    return sum;
+}
+
+// a + b * s
+INLINE Angular angular_add(Angular a, Angular b, Real s) {
+    FOR_SPIN_AXES (i) {
+        a.at[i] += b.at[i] * s;
+    }
+    return a;
+}
+
+INLINE Real angular_dot(Angular a, Angular b) {
+    Real sum = a.at[0] * b.at[0];
+    UNROLL for (int i = 1; i < SPIN_AXES; i++) {
+        sum += a.at[i] * b.at[i];
+    }
+    return sum;
+}
+
+#if DIMENSIONS == 3
+// One twist in memory.
+typedef float8 Row;
+typedef int8 FixedRow;
+#define convert_row convert_float8
+
+INLINE Linear linear_of(Vec v) {
+    return (Linear){{v.x, v.y, v.z}};
+}
+
+INLINE Angular angular_of(Vec v) {
+    return (Angular){{v.x, v.y, v.z}};
+}
+
+#define VEC_OF_LINEAR(v) vec((v).at[0], (v).at[1], (v).at[2])
+#define VEC_OF_ANGULAR VEC_OF_LINEAR
+
+// The moment of a force at an arm.
+INLINE Angular moment(Linear arm, Linear force) {
+    return angular_of(vec_cross(VEC_OF_LINEAR(arm), VEC_OF_LINEAR(force)));
+}
+
+// The velocity that a spin gives the end of an arm.
+INLINE Linear swing(Angular spin, Linear arm) {
+    return linear_of(vec_cross(VEC_OF_ANGULAR(spin), VEC_OF_LINEAR(arm)));
+}
+
+// The spin that an angular impulse gives.
+INLINE Angular respond(Mobility m, Angular t) {
+    return (Angular){{m.angular[0] * t.at[0] + m.angular[3] * t.at[1] + m.angular[4] * t.at[2],
+                      m.angular[3] * t.at[0] + m.angular[1] * t.at[1] + m.angular[5] * t.at[2],
+                      m.angular[4] * t.at[0] + m.angular[5] * t.at[1] + m.angular[2] * t.at[2]}};
+}
+
+INLINE Twist gather_twists(const global Row *rows, Index slot) {
+    Fields row = gather(rows, slot);
+    return (Twist){linear_of(vec_at(row, 0)), angular_of(vec_at(row, 4))};
+}
+
+// Slot 0 is skipped.
+INLINE void scatter_twists(global Row *rows, Index slot, Twist t) {
+    Fields row = {
+        {t.linear.at[0], t.linear.at[1], t.linear.at[2], 0, t.angular.at[0], t.angular.at[1], t.angular.at[2], 0}};
+    scatter(rows, slot, 0, row);
+}
+#else
+typedef float4 Row;
+typedef int4 FixedRow;
+#define convert_row convert_float4
+
+INLINE Linear linear_of(Vec v) {
+    return (Linear){{v.x, v.y}};
+}
+
+INLINE Angular angular_of(Vec v) {
+    return (Angular){{v.z}};
+}
+
+#define VEC_OF_LINEAR(v) vec((v).at[0], (v).at[1], 0)
+#define VEC_OF_ANGULAR(v) vec(0, 0, (v).at[0])
+
+INLINE Angular moment(Linear arm, Linear force) {
+    return (Angular){{arm.at[0] * force.at[1] - arm.at[1] * force.at[0]}};
+}
+
+INLINE Linear swing(Angular spin, Linear arm) {
+    return (Linear){{-spin.at[0] * arm.at[1], spin.at[0] * arm.at[0]}};
+}
+
+INLINE Angular respond(Mobility m, Angular t) {
+    return (Angular){{m.angular[0] * t.at[0]}};
+}
+
+#if LANES == 8
+INLINE Twist gather_twists(const global Row *rows, Index slot) {
+    float8 fields[4];
+    transpose_halves((float8)(rows[slot.s0], rows[slot.s4]), (float8)(rows[slot.s1], rows[slot.s5]),
+                     (float8)(rows[slot.s2], rows[slot.s6]), (float8)(rows[slot.s3], rows[slot.s7]), fields);
+    return (Twist){{{fields[0], fields[1]}}, {{fields[2]}}};
+}
+
+INLINE void scatter_twists(global Row *rows, Index slot, Twist t) {
+    float8 halves[4];
+    transpose_halves(t.linear.at[0], t.linear.at[1], t.angular.at[0], 0, halves);
+    Indices slots = {slot};
+    UNROLL for (int lane = 0; lane < 8; lane++) {
+        if (slots.lane[lane]) {
+            rows[slots.lane[lane]] = lane < 4 ? halves[lane % 4].lo : halves[lane % 4].hi;
+        }
+    }
+}
+#else
+INLINE Twist gather_twists(const global Row *rows, Index slot) {
+    Row row = rows[slot];
+    return (Twist){{{row.x, row.y}}, {{row.z}}};
+}
+
+INLINE void scatter_twists(global Row *rows, Index slot, Twist t) {
+    if (slot) {
+        rows[slot] = (Row)(t.linear.at[0], t.linear.at[1], t.angular.at[0], 0);
+    }
+}
+#endif
+#endif
+
+// How b moves against a, at the end of `offset` from a's centre, which is where b's centre is.
+INLINE Twist relative_twist(Twist a, Twist b, Linear offset) {
+    Linear linear = linear_add(linear_add(b.linear, a.linear, -1.0f), swing(a.angular, offset), -1.0f);
+    return (Twist){linear, angular_add(b.angular, a.angular, -1.0f)};
+}
+
+// Along a direction, at a point whose arm from b's centre has the given moment.
+INLINE Real twist_along(Twist relative, Linear direction, Angular lever) {
+    return linear_dot(relative.linear, direction) + angular_dot(relative.angular, lever);
+}

@@ -1,0 +1,77 @@
+// The header of one tick. The host fills it in and zeroes its counters, kernels count in it, and it comes back in the
+// tick's one read.
+#pragma once
+
+#include "kernels/compute/shared.h"
+
+#define MAX_COLOURS 24
+#define COLOUR_ROUNDS 8
+// Within a colour, constraints with like numbers of points go together, so that a block can skip the unused ones.
+#define POINT_CLASSES 3
+// Constraints are stored field by field in blocks: one lane group on a CPU, and enough to coalesce on a GPU.
+#define BLOCK_WIDTH(lanes) ((lanes) == 1 ? 32U : 8U)
+#define CONSTRAINT_WORDS(dimensions) ((dimensions) == 3 ? 68U : 31U)
+
+// A damped spring, as the solver applies it in one substep.
+typedef struct Softness {
+    float bias_rate, mass_scale;
+} Softness;
+
+typedef struct Span {
+    uint32_t first, count;
+} Span;
+
+typedef struct Tick {
+    uint32_t halt; // there is no room for the new pairs: every later kernel returns at once
+
+    // ---- From the host ----
+    float duration, substep; // seconds
+    float gravity[3];
+    Softness contact, anchored_contact; // between dynamic bodies, and against a body that cannot yield
+    uint32_t body_count;
+    Span moving_leaves;
+    uint32_t any_moved;    // some proxy has new bounds
+    uint32_t query_all;    // static proxies changed, and they never search for themselves
+    uint32_t review_pairs; // pairs of resting bodies may have come apart too
+    uint32_t pair_end;     // no slot from here on has been used
+    uint32_t free_count;   // slots before that which are free
+    uint32_t pair_room;    // how many new pairs fit
+    uint32_t colour_limit;
+    uint32_t bounces; // some shape has restitution
+    uint32_t padding[10];
+
+    // ---- Kept from the last tick unless the graph changes ----
+    uint32_t awake_count;
+    Span colours[MAX_COLOURS + 1]; // the one at the limit holds the constraints that spilled
+    uint32_t more_padding[13];
+
+    // ---- Raised and counted by kernels, on their own cache line ----
+    uint32_t bodies_to_list; // the body count if the awake list must be redone, else 0
+    uint32_t graph_changed;
+    uint32_t found_count, removed_count;
+    uint32_t pending_count; // constraints that want a colour
+    uint32_t owner_words;
+    uint32_t spill_count;
+    uint32_t moved_count;
+    uint32_t any_drowsy, any_slept;
+    uint32_t lost_body; // the highest that left the world
+} Tick;
+
+// The solver is a list of steps, each a stage and a colour. A large world launches each step; a small one runs the
+// whole list in one work-group.
+enum {
+    STAGE_LOAD,
+    STAGE_PREPARE,
+    STAGE_ABSORB,
+    STAGE_SOLVE,
+    STAGE_ADVANCE,
+    STAGE_RELAX,
+    STAGE_KICK,
+    STAGE_FINISH,
+    STAGE_BOUNCE,
+    STAGE_COUNT
+};
+
+typedef struct SolverStep {
+    uint32_t stage, colour;
+} SolverStep;

@@ -1,0 +1,129 @@
+// The tables that last from tick to tick. Entry 0 of each is a null that stays zeroed, so idle lanes can point at it.
+// Two dimensions use the same tables, with z at 0 and rotations about z.
+#pragma once
+
+#include "kernels/physics/pose.h"
+
+// ---- One of each for a body. All are rows of eight words, which is what lanes gather. ----
+
+typedef struct Motion {
+    float velocity[3];
+    float rest_time; // seconds spent slow enough to sleep
+    float angular_velocity[3];
+    float slack; // how far it may move before a shape could leave its proxy
+} Motion;
+
+// Static and kinematic bodies have no inverse mass.
+typedef struct Mass {
+    float inverse_mass;
+    float inverse_inertia[3]; // about the principal axes
+    float linear_damping, angular_damping;
+    float gravity_scale;
+    uint32_t first_shape;
+} Mass;
+
+enum { BODY_STILL, BODY_ASLEEP, BODY_AWAKE };
+
+// A body's place in the constraint graph.
+typedef struct BodyNode {
+    uint32_t activity;
+    uint32_t slot;        // in the awake list, or 0
+    uint32_t colours;     // a bit for each colour that one of its constraints has
+    uint32_t claims[2];   // the best bid for its next colour, in even and odd rounds
+    uint32_t spill_count; // its constraints without a colour
+    uint32_t island;      // while asleep: the lowest body of its island
+    uint32_t wake;        // set on that lowest body to wake the island
+} BodyNode;
+
+// ---- Shapes ----
+
+// A round shape is a segment along y, grown by its radius: a capsule, or a sphere if the segment has no length.
+enum { SHAPE_NONE, SHAPE_ROUND, SHAPE_BOX };
+// A puppet is a character's capsule.
+enum { SHAPE_PUPPET = 1 };
+
+typedef struct Shape {
+    float position[3]; // in its body's frame
+    float radius;
+    float rotation[4];
+    float half_size[3];
+    uint32_t kind;
+    uint32_t body;
+    uint32_t next; // the body's next shape, or 0
+    uint32_t first_proxy;
+    float sweep_radius; // how far its surface can move when its body turns by a radian
+    float friction, restitution;
+    uint32_t flags;
+    uint32_t color;
+} Shape;
+
+// Loose bounds round one convex piece of a shape. Empty bounds have low above high.
+typedef struct Proxy {
+    float low[3];
+    uint32_t shape;
+    float high[3];
+    uint32_t piece; // which part of a shape that has many
+} Proxy;
+
+// Eight children of a bounding tree, axis by axis.
+typedef struct TreeNode {
+    float low[3][8], high[3][8];
+    uint32_t children[8]; // nodes, or proxies marked with TREE_LEAF
+} TreeNode;
+
+#define TREE_LEAF 0x80000000U
+enum { TREE_STATIC, TREE_MOVING, TREE_COUNT }; // also the indices of their roots
+
+// ---- One of each for two proxies that overlap ----
+
+enum { PAIR_STALE = 1, PAIR_BOTH_DYNAMIC = 2 };
+
+// Body b is dynamic; a is the larger of the two if both are. A zeroed pair is a free slot.
+typedef struct Pair {
+    uint32_t proxy_a, proxy_b;
+    uint32_t body_a, body_b;
+    uint32_t flags;
+    uint32_t point_count;
+    uint32_t colour; // counted from 1; 0 is none
+    uint32_t reserved;
+} Pair;
+
+#define MAX_POINTS 4
+
+// Kept in body a's frame, so that it stays valid while the two bodies move together.
+typedef struct Manifold {
+    Pose built_at;   // b's pose then; the reach is how far b may drift from it before this is rebuilt
+    float normal[3]; // from a to b
+    float friction;
+    float shift[3]; // how far b moves before they touch
+    float restitution;
+    float points[MAX_POINTS][4]; // on b, from its centre, each with its separation
+    float impulses[MAX_POINTS];
+    float friction_impulse[3]; // in world space
+    float twist_impulse;
+} Manifold;
+
+enum { ROW_BUILT_AT, ROW_NORMAL, ROW_POINTS, ROW_IMPULSES = 4, MANIFOLD_ROWS };
+
+// ---- Changes from the host ----
+
+enum { EDIT_REMOVE = 1, EDIT_POSE = 2, EDIT_VELOCITY = 4, EDIT_PUPPET = 8 };
+
+// All that was asked of one body since the last tick.
+typedef struct BodyEdit {
+    Pose pose;
+    float velocity[3];
+    uint32_t body;
+    float angular_velocity[3];
+    uint32_t flags;
+    float impulse[3], angular_impulse[3]; // about the point
+    float point[3];
+    uint32_t reserved[3];
+} BodyEdit;
+
+typedef struct ProxyEdit {
+    uint32_t proxy;
+    uint32_t shape; // 0 removes the proxy
+    uint32_t piece;
+    uint32_t leaf; // 0 keeps the one it has; a new proxy gets one, or NO_INDEX until its tree is rebuilt
+} ProxyEdit;

@@ -1,0 +1,75 @@
+// Collects changes on the host, at most one record for each body and proxy, and applies them together.
+#include "physics/state.h"
+
+bool edits_reserve(Physics *physics, uint32_t proxy_count) {
+    return ARRAY_RESERVE(physics->body_edits, (size_t)physics->body_edits.count + 1) &&
+           ARRAY_RESERVE(physics->proxy_edits, (size_t)physics->proxy_edits.count + proxy_count);
+}
+
+BodyEdit *edit_body(Physics *physics, uint32_t body) {
+    BodyRecord *record = &physics->bodies.items[body];
+    if (!record->edit) {
+        physics->body_edits.items[physics->body_edits.count++] = (BodyEdit){.body = body};
+        record->edit = physics->body_edits.count;
+    }
+    physics->mirror.is_current = false;
+    return &physics->body_edits.items[record->edit - 1];
+}
+
+ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy) {
+    ProxyRecord *record = &physics->proxies.items[proxy];
+    if (!record->edit) {
+        const Shape *shape = table_row(&physics->shapes, record->shape);
+        physics->proxy_edits.items[physics->proxy_edits.count++] =
+            (ProxyEdit){.proxy = proxy, .shape = record->shape, .piece = proxy - shape->first_proxy};
+        record->edit = physics->proxy_edits.count;
+        physics->trees[record->tree].is_edited = true;
+        physics->trees[record->tree].disorder++;
+        physics->next.query_all |= record->tree == TREE_STATIC;
+    }
+    return &physics->proxy_edits.items[record->edit - 1];
+}
+
+static void apply_body_edits(Physics *physics) {
+    uint32_t count = physics->body_edits.count;
+    BodyBuffers *body = &physics->body;
+    buffer_upload(physics->device, &physics->other.body_edits, 0, physics->body_edits.items, count * sizeof(BodyEdit));
+    LAUNCH(physics->program, "edit_bodies", count, count, &physics->other.body_edits, &physics->masses.buffer,
+           &body->poses, &body->motions, &body->graph);
+    for (uint32_t i = 0; i < count; i++) {
+        physics->bodies.items[physics->body_edits.items[i].body].edit = 0;
+    }
+    physics->body_edits.count = 0;
+    physics->next.body_count = physics->next.bodies_to_list = id_pool_end(&physics->body_ids);
+}
+
+static void apply_proxy_edits(Physics *physics) {
+    uint32_t count = physics->proxy_edits.count;
+    ProxyBuffers *proxy = &physics->proxy;
+    Tick *next = &physics->next;
+    buffer_upload(physics->device, &physics->other.proxy_edits, 0, physics->proxy_edits.items,
+                  count * sizeof(ProxyEdit));
+    LAUNCH(physics->program, "edit_proxies", count, count, next->duration, &physics->other.proxy_edits,
+           &physics->shapes.buffer, &physics->body.poses, &physics->body.motions, &proxy->proxies, &proxy->searched,
+           &proxy->moved, &proxy->leaf_of, &physics->other.nodes);
+    LAUNCH(physics->program, "disturb_pairs", next->pair_end, next->pair_end, &proxy->moved, &physics->pair.pairs,
+           &physics->body.graph);
+    for (uint32_t i = 0; i < count; i++) {
+        physics->proxies.items[physics->proxy_edits.items[i].proxy].edit = 0;
+    }
+    physics->proxy_edits.count = 0;
+    next->any_moved = next->review_pairs = true;
+}
+
+bool physics_apply_edits(Physics *physics) {
+    storage_fit_bodies(physics);
+    table_send(&physics->masses, physics->device);
+    table_send(&physics->shapes, physics->device);
+    if (physics->body_edits.count) {
+        apply_body_edits(physics);
+    }
+    if (physics->proxy_edits.count) {
+        apply_proxy_edits(physics);
+    }
+    return trees_update(physics) && device_ok(physics->device);
+}

@@ -1,0 +1,94 @@
+#include "physics/state.h"
+
+#include <math.h>
+
+extern const EmbeddedFile physics_kernels[];
+
+// The solver runs at least this often, whatever the tick rate, so that stiffness does not depend on it.
+static const float substep_rate = 240;
+static const float contact_hertz = 45, contact_damping = 10;
+
+static Tick first_tick(const keel_world_def *def, uint32_t substeps) {
+    float substep = 1 / (def->tick_rate * (float)substeps);
+    return (Tick){.duration = 1 / def->tick_rate,
+                  .substep = substep,
+                  .gravity = {def->gravity.x, def->gravity.y, def->gravity.z},
+                  .contact = softness_of(contact_hertz, contact_damping, substep),
+                  .anchored_contact = softness_of(2 * contact_hertz, contact_damping, substep),
+                  .body_count = 1,
+                  .pair_end = 1,
+                  .colour_limit = MAX_COLOURS / 2};
+}
+
+Physics *physics_create(Device *device, const keel_world_def *def) {
+    Physics *physics = NEW(Physics, 1);
+    if (!physics) {
+        return NULL;
+    }
+    physics->device = device;
+    physics->dimensions = 3;
+    physics->lanes = device_lanes(device);
+    physics->substeps = (uint32_t)ceilf(substep_rate / def->tick_rate);
+    physics->may_sleep = def->sleep;
+    physics->first_pair_capacity = def->contact_capacity;
+    physics->pair_limit = def->contact_limit;
+    physics->next = first_tick(def, physics->substeps);
+    physics->masses.row_size = sizeof(Mass);
+    physics->shapes.row_size = sizeof(Shape);
+    physics->trees[TREE_STATIC].is_full = physics->trees[TREE_MOVING].is_full = true;
+    buffer_reserve(device, &physics->other.tick, sizeof(Tick));
+    buffer_reserve(device, &physics->pair.pairs, sizeof(Pair));
+
+    ProgramDef program = {"physics", physics_kernels, "kernels/physics/physics.cl", "-DDIMENSIONS=3"};
+    physics->program = program_load(device, &program);
+    if (!physics->program || !ordering_init(&physics->ordering, device) || !table_grow(&physics->masses, 1) ||
+        !table_grow(&physics->shapes, 1)) {
+        physics_destroy(physics);
+        return NULL;
+    }
+    return physics;
+}
+
+void physics_destroy(Physics *physics) {
+    if (!physics) {
+        return;
+    }
+    device_finish(physics->device);
+    storage_free(physics);
+    ordering_free(&physics->ordering);
+    table_free(&physics->masses);
+    table_free(&physics->shapes);
+    void *arrays[] = {physics->body_ids.returned.items,
+                      physics->shape_ids.returned.items,
+                      physics->proxy_ids.returned.items,
+                      physics->bodies.items,
+                      physics->proxies.items,
+                      physics->body_edits.items,
+                      physics->proxy_edits.items,
+                      physics->tree_members.items,
+                      physics->steps.items,
+                      physics->mirror.poses.items,
+                      physics->mirror.motions.items,
+                      physics->mirror.graph.items};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        free(arrays[i]);
+    }
+    free(physics);
+}
+
+PhysicsView physics_view(const Physics *physics) {
+    return (PhysicsView){.tick = &physics->other.tick,
+                         .nodes = &physics->other.nodes,
+                         .proxies = &physics->proxy.proxies,
+                         .shapes = &physics->shapes.buffer,
+                         .poses = &physics->body.poses,
+                         .motions = &physics->body.motions,
+                         .masses = &physics->masses.buffer,
+                         .graph = &physics->body.graph,
+                         .moved = &physics->proxy.moved,
+                         .leaf_of = &physics->proxy.leaf_of,
+                         .dimensions = physics->dimensions,
+                         .host_shapes = table_row(&physics->shapes, 0),
+                         .shape_end = id_pool_end(&physics->shape_ids),
+                         .shape_revision = physics->shape_revision};
+}

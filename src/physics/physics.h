@@ -1,0 +1,57 @@
+// Rigid bodies on a device. A tick is physics_apply_edits, physics_enqueue, a read of the Tick, and physics_conclude.
+#pragma once
+
+#include "compute/program.h"
+#include "compute/stage_timer.h"
+#include "keel/body.h"
+#include "kernels/physics/tick.h"
+#include "kernels/physics/types.h"
+
+typedef struct Physics Physics;
+
+Physics *physics_create(Device *device, const keel_world_def *def);
+void physics_destroy(Physics *physics);
+
+// ---- Bodies. An index is the low half of a public id. Changes wait on the host until the edits are applied. ----
+
+// The definition has been checked.
+keel_body physics_add_body(Physics *physics, const keel_body_def *def);
+// A kinematic body whose pose a kernel sets after each tick. It never sleeps, and has no shape to draw.
+keel_body physics_add_puppet(Physics *physics, const keel_body_def *def);
+// 0, with the last error set, for an id that is not a live body's.
+uint32_t physics_body_index(const Physics *physics, keel_body body);
+// An id of 0 if no body has that index now.
+keel_body physics_body_id(const Physics *physics, uint32_t index);
+// No index is this high.
+uint32_t physics_body_end(const Physics *physics);
+keel_body_type physics_body_type(const Physics *physics, uint32_t index);
+
+bool physics_remove_body(Physics *physics, uint32_t index);
+bool physics_set_velocity(Physics *physics, uint32_t index, keel_vec3 velocity, keel_vec3 angular_velocity);
+bool physics_apply_impulse(Physics *physics, uint32_t index, keel_vec3 impulse, keel_vec3 point);
+
+// These two read all bodies from the device, unless nothing has changed since they last did.
+bool physics_get_body(Physics *physics, uint32_t index, keel_body_state *state);
+bool physics_hash(Physics *physics, uint64_t *hash);
+
+// ---- The tick ----
+
+bool physics_apply_edits(Physics *physics);
+// The timer may be NULL.
+bool physics_enqueue(Physics *physics, const StageTimer *timer);
+// If the tick halted, this makes the room that it needs, or fails; it must then be queued again.
+bool physics_conclude(Physics *physics, const Tick *tick);
+
+// ---- For kernels and snapshots that read the world ----
+
+typedef struct PhysicsView {
+    const Buffer *tick, *nodes, *proxies, *shapes, *poses, *motions, *masses, *graph, *moved, *leaf_of;
+    uint32_t dimensions;
+    const Shape *host_shapes;
+    uint32_t shape_end;
+    uint64_t shape_revision; // rises whenever a shape comes or goes
+} PhysicsView;
+
+PhysicsView physics_view(const Physics *physics);
+// Call after queuing a kernel that moves puppets.
+void physics_refit(Physics *physics);

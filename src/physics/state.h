@@ -1,0 +1,122 @@
+// The insides of Physics, for its own files alone.
+#pragma once
+
+#include "compute/ordering.h"
+#include "compute/table.h"
+#include "physics/id_pool.h"
+#include "physics/physics.h"
+
+typedef struct BodyRecord {
+    uint32_t generation; // odd while the body lives
+    keel_body_type type;
+    uint32_t edit; // its place in the pending edits, plus 1
+    float reach;
+} BodyRecord;
+
+typedef struct ProxyRecord {
+    uint32_t shape; // 0 if the proxy is free
+    uint32_t tree;
+    uint32_t edit; // its place in the pending edits, plus 1
+} ProxyRecord;
+
+// Its leaves start at first_node, and each level above follows the one below. The root is the node of its own index.
+typedef struct Tree {
+    uint32_t first_node, leaf_capacity;
+    uint32_t leaf_count; // with the empty leaves of removed proxies
+    uint32_t disorder;   // how much its leaves have moved since they were sorted
+    bool is_full, is_edited;
+} Tree;
+
+// Every buffer, by what it has one entry for.
+typedef struct BodyBuffers {
+    Buffer poses, motions, graph, is_awake;
+    Buffer awake, parents, velocities, unconstrained, kicks, displacements, mobilities, spills; // by awake slot
+} BodyBuffers;
+
+typedef struct ProxyBuffers {
+    Buffer proxies, searched, moved, leaf_of, members, keys;
+} ProxyBuffers;
+
+typedef struct PairBuffers {
+    Buffer pairs, manifolds, free_slots, found, pending, constraint_pairs, constraints;
+} PairBuffers;
+
+typedef struct OtherBuffers {
+    Buffer tick, nodes, body_edits, proxy_edits, owners, owner_counts, steps;
+} OtherBuffers;
+
+// The host's copy of the bodies, for questions between ticks.
+typedef struct BodyMirror {
+    ARRAY(Pose) poses;
+    ARRAY(Motion) motions;
+    ARRAY(BodyNode) graph;
+    bool is_current;
+} BodyMirror;
+
+struct Physics {
+    Device *device;
+    Program *program;
+    Ordering ordering;
+    uint32_t dimensions, lanes, substeps;
+    bool may_sleep;
+    uint32_t first_pair_capacity, pair_limit;
+
+    Tick next; // the header of the coming tick
+    Tick last; // as it came back; it sizes grids, and never affects results
+    uint64_t tick_count;
+    uint32_t pair_capacity;
+    uint32_t added_count; // moving bodies added since the last tick, which its counts know nothing of
+
+    IdPool body_ids, shape_ids, proxy_ids;
+    ARRAY(BodyRecord) bodies;
+    ARRAY(ProxyRecord) proxies;
+    Table masses, shapes;
+    uint64_t shape_revision;
+    ARRAY(BodyEdit) body_edits;
+    ARRAY(ProxyEdit) proxy_edits;
+    Tree trees[TREE_COUNT];
+    ARRAY(uint32_t) tree_members;
+    ARRAY(SolverStep) steps;
+    BodyMirror mirror;
+
+    BodyBuffers body;
+    ProxyBuffers proxy;
+    PairBuffers pair;
+    OtherBuffers other;
+};
+
+static inline uint32_t lane_groups(const Physics *physics, uint32_t items) {
+    return divide_up(items, physics->lanes);
+}
+
+// A guess at how many bodies this tick will move.
+static inline uint32_t awake_guess(const Physics *physics) {
+    uint32_t woken = physics->next.bodies_to_list / 8;
+    return MAX(physics->last.awake_count + physics->added_count, woken);
+}
+
+// A guess at the pair slots in use once this tick has added its own.
+static inline uint32_t pair_guess(const Physics *physics) {
+    return MIN(physics->next.pair_end + physics->last.found_count + 4 * physics->added_count, physics->pair_capacity);
+}
+
+// ---- edits.c. The room for an edit has been reserved. ----
+bool edits_reserve(Physics *physics, uint32_t proxy_count);
+BodyEdit *edit_body(Physics *physics, uint32_t body);
+ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy);
+
+// ---- storage.c ----
+void storage_fit_bodies(Physics *physics);
+bool storage_fit_pairs(Physics *physics, uint64_t needed);
+void storage_free(Physics *physics);
+
+// ---- trees.c ----
+// A leaf for a new proxy, or NO_INDEX if the tree must be rebuilt first.
+uint32_t tree_take_leaf(Tree *tree);
+// Rebuilds or refits whichever trees need it after edits.
+bool trees_update(Physics *physics);
+
+// ---- solver.c ----
+Softness softness_of(float hertz, float damping_ratio, float substep);
+bool solver_plan(Physics *physics);
+void solver_enqueue(Physics *physics);

@@ -1,0 +1,160 @@
+// Queues one tick's kernels, and turns the header that comes back into the next one.
+#include "physics/state.h"
+
+// Islands are only looked for now and then: it costs a pass over every contact, and sleep is never urgent.
+enum { TICKS_PER_SLEEP_CHECK = 8, LEAST_COLOURS = 8 };
+
+#define TICK_WORD(field) ((uint32_t)(offsetof(Tick, field) / sizeof(uint32_t)))
+
+// A grid for work that may not come. Too small a one is only slower, and too large a one wastes time every tick.
+static uint32_t if_likely(bool likely, uint32_t items) {
+    return likely ? items : items / 16;
+}
+
+static void find_pairs(Physics *physics) {
+    const Tick *next = &physics->next;
+    const Buffer *tick = &physics->other.tick, *shapes = &physics->shapes.buffer, *masses = &physics->masses.buffer;
+    ProxyBuffers *proxy = &physics->proxy;
+    PairBuffers *pair = &physics->pair;
+    uint32_t proxy_end = id_pool_end(&physics->proxy_ids);
+    LAUNCH(physics->program, "find_pairs", next->moving_leaves.count, tick, &physics->other.nodes, &proxy->proxies,
+           &proxy->searched, &proxy->moved, shapes, masses, &proxy->leaf_of, &pair->found);
+    LAUNCH(physics->program, "add_pairs", proxy_end, tick, proxy_end, &pair->found, &pair->free_slots, &proxy->proxies,
+           shapes, masses, &physics->body.poses, &pair->pairs, &proxy->searched, &proxy->moved);
+}
+
+static void update_pairs(Physics *physics) {
+    BodyBuffers *body = &physics->body;
+    PairBuffers *pair = &physics->pair;
+    LAUNCH(physics->program, "update_pairs", lane_groups(physics, pair_guess(physics)), &physics->other.tick,
+           &pair->pairs, &pair->manifolds, &body->graph, &physics->proxy.proxies, &physics->shapes.buffer, &body->poses,
+           &body->motions, &pair->free_slots);
+}
+
+static void list_awake(Physics *physics) {
+    const Buffer *tick = &physics->other.tick;
+    BodyBuffers *body = &physics->body;
+    bool likely = physics->next.bodies_to_list || physics->last.bodies_to_list;
+    uint32_t bodies = if_likely(likely, physics->next.body_count);
+    LAUNCH(physics->program, "wake_bodies", bodies, tick, &body->graph, &body->motions, &body->is_awake);
+    ordering_scan(&physics->ordering, &body->is_awake, &body->is_awake,
+                  (DeviceCount){tick, TICK_WORD(bodies_to_list), bodies});
+    LAUNCH(physics->program, "list_awake", bodies, tick, &body->is_awake, &body->graph, &body->awake);
+}
+
+static void colour_constraints(Physics *physics) {
+    Program *program = physics->program;
+    const Buffer *tick = &physics->other.tick, *pairs = &physics->pair.pairs, *graph = &physics->body.graph;
+    const Buffer *owners = &physics->other.owners, *counts = &physics->other.owner_counts;
+    bool likely = physics->last.graph_changed || physics->next.bodies_to_list;
+    uint32_t slots = if_likely(likely, pair_guess(physics));
+    uint32_t words = if_likely(likely, physics->next.colour_limit * POINT_CLASSES * (awake_guess(physics) / 32 + 1));
+    uint32_t pending = physics->last.pending_count + 2 * physics->added_count;
+    LAUNCH(program, "open_bidding", slots, tick, pairs, graph, &physics->pair.pending, owners);
+    for (uint32_t round = 0; round < COLOUR_ROUNDS; round++) {
+        LAUNCH(program, "close_round", pending, tick, round, pairs, graph, &physics->pair.pending);
+    }
+    LAUNCH(program, "mark_owners", slots, tick, pairs, graph, owners);
+    LAUNCH(program, "count_owners", words, tick, owners, counts);
+    ordering_scan(&physics->ordering, counts, counts, (DeviceCount){tick, TICK_WORD(owner_words), words});
+    LAUNCH(program, "place_constraints", slots, tick, pairs, graph, owners, counts, &physics->pair.constraint_pairs);
+}
+
+static void integrate(Physics *physics) {
+    BodyBuffers *body = &physics->body;
+    ProxyBuffers *proxy = &physics->proxy;
+    LAUNCH(physics->program, "integrate", lane_groups(physics, awake_guess(physics)), &physics->other.tick,
+           &body->awake, &body->velocities, &body->displacements, &physics->masses.buffer, &body->poses, &body->motions,
+           &body->graph, &body->parents, &physics->shapes.buffer, &proxy->leaf_of, &proxy->proxies, &proxy->moved,
+           &physics->other.nodes);
+    physics_refit(physics);
+}
+
+static void put_to_sleep(Physics *physics) {
+    const Buffer *tick = &physics->other.tick;
+    BodyBuffers *body = &physics->body;
+    if (physics->may_sleep && physics->last.any_drowsy && physics->tick_count % TICKS_PER_SLEEP_CHECK == 0) {
+        LAUNCH(physics->program, "join_islands", pair_guess(physics), tick, &physics->pair.pairs, &body->graph,
+               &body->parents);
+        LAUNCH(physics->program, "fall_asleep", awake_guess(physics), tick, &body->awake, &body->parents, &body->graph,
+               &body->motions);
+    }
+}
+
+static void find_pairs_if_moved(Physics *physics) {
+    if (physics->next.any_moved) {
+        find_pairs(physics);
+    }
+}
+
+static const struct {
+    const char *name;
+    void (*enqueue)(Physics *physics);
+} stages[] = {
+    {"broad_phase", find_pairs_if_moved},
+    {"narrow_phase", update_pairs},
+    {"sleep", list_awake},
+    {"colouring", colour_constraints},
+    {"solver", solver_enqueue},
+    {"integration", integrate},
+    {"sleep", put_to_sleep},
+};
+
+bool physics_enqueue(Physics *physics, const StageTimer *timer) {
+    Tick *next = &physics->next;
+    uint32_t first_guess = physics->first_pair_capacity ? physics->first_pair_capacity : 2 * next->body_count + 64;
+    first_guess = physics->pair_limit ? MIN(first_guess, physics->pair_limit) : first_guess;
+    if ((!physics->pair_capacity && !storage_fit_pairs(physics, first_guess)) || !solver_plan(physics)) {
+        return false;
+    }
+    next->pair_room = physics->pair_capacity + 1 - next->pair_end + next->free_count;
+    buffer_write(physics->device, &physics->other.tick, 0, next, sizeof *next);
+    physics->mirror.is_current = false;
+    bool is_idle = !next->awake_count && !next->bodies_to_list && !next->any_moved;
+    for (size_t i = 0; i < COUNT_OF(stages) && !is_idle; i++) {
+        stages[i].enqueue(physics);
+        stage_mark(timer, stages[i].name);
+    }
+    return true;
+}
+
+// One more than were used, so that the colours can grow by one each tick.
+static uint32_t next_colour_limit(const Tick *tick) {
+    uint32_t used = tick->colour_limit;
+    while (used > 0 && tick->colours[used - 1].count == 0) {
+        used--;
+    }
+    return MIN(MAX(used + 1, LEAST_COLOURS), MAX_COLOURS);
+}
+
+static void carry_over(Physics *physics, const Tick *tick) {
+    Tick *next = &physics->next;
+    uint32_t reused = MIN(tick->found_count, tick->free_count);
+    next->pair_end += tick->found_count - reused;
+    next->free_count += tick->removed_count - reused;
+    next->awake_count = tick->awake_count;
+    for (uint32_t colour = 0; colour <= MAX_COLOURS; colour++) {
+        next->colours[colour] = colour < tick->colour_limit ? tick->colours[colour] : (Span){0};
+    }
+    next->colour_limit = next_colour_limit(tick);
+    next->any_moved = tick->moved_count > 0;
+    next->query_all = false;
+    next->review_pairs = tick->any_slept || tick->lost_body;
+    next->bodies_to_list = next->review_pairs ? next->body_count : 0;
+    next->graph_changed = tick->spill_count > 0;
+}
+
+bool physics_conclude(Physics *physics, const Tick *tick) {
+    if (tick->halt) {
+        return storage_fit_pairs(physics, (uint64_t)tick->pair_end - 1 - tick->free_count + tick->found_count);
+    }
+    carry_over(physics, tick);
+    physics->last = *tick;
+    physics->tick_count++;
+    physics->added_count = 0;
+    physics->trees[TREE_MOVING].disorder += tick->moved_count;
+    id_pool_end_tick(&physics->body_ids);
+    id_pool_end_tick(&physics->shape_ids);
+    id_pool_end_tick(&physics->proxy_ids);
+    return true;
+}

@@ -1,0 +1,80 @@
+// Sizes the device's buffers.
+#include "physics/state.h"
+
+#include <inttypes.h>
+
+enum { MOST_PAIRS = 1 << 28 };
+
+static void reserve(Physics *physics, Buffer *buffer, size_t count, size_t size) {
+    buffer_reserve(physics->device, buffer, count * size);
+}
+
+void storage_fit_bodies(Physics *physics) {
+    // One more for the total of a scan.
+    size_t bodies = id_pool_end(&physics->body_ids) + 1, proxies = id_pool_end(&physics->proxy_ids);
+    size_t row_size = (physics->dimensions == 3 ? 8 : 4) * sizeof(float);
+    BodyBuffers *body = &physics->body;
+    reserve(physics, &body->poses, bodies, sizeof(Pose));
+    reserve(physics, &body->motions, bodies, sizeof(Motion));
+    reserve(physics, &body->graph, bodies, sizeof(BodyNode));
+    reserve(physics, &body->is_awake, bodies, sizeof(uint32_t));
+    reserve(physics, &body->awake, bodies, sizeof(uint32_t));
+    reserve(physics, &body->parents, bodies, sizeof(uint32_t));
+    reserve(physics, &body->mobilities, bodies, 8 * sizeof(float));
+    Buffer *rows[] = {&body->velocities, &body->unconstrained, &body->kicks, &body->displacements, &body->spills};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        reserve(physics, rows[i], bodies, row_size);
+    }
+    size_t owner_words = (bodies / 32 + 1) * MAX_COLOURS * POINT_CLASSES + 1;
+    reserve(physics, &physics->other.owners, owner_words, sizeof(uint32_t));
+    reserve(physics, &physics->other.owner_counts, owner_words, sizeof(uint32_t));
+
+    ProxyBuffers *proxy = &physics->proxy;
+    reserve(physics, &proxy->proxies, proxies, sizeof(Proxy));
+    reserve(physics, &proxy->searched, proxies, sizeof(Proxy));
+    reserve(physics, &proxy->moved, proxies, sizeof(uint32_t));
+    reserve(physics, &proxy->leaf_of, proxies, sizeof(uint32_t));
+    reserve(physics, &proxy->keys, proxies, sizeof(uint64_t));
+}
+
+bool storage_fit_pairs(Physics *physics, uint64_t needed) {
+    uint32_t limit = physics->pair_limit ? MIN(physics->pair_limit, MOST_PAIRS) : MOST_PAIRS;
+    if (needed > limit) {
+        return FAIL("this tick needs room for %" PRIu64 " contacts, but contact_limit is %u; nothing has moved", needed,
+                    limit);
+    }
+    uint64_t roomy = physics->pair_capacity ? needed + needed / 4 : needed;
+    physics->pair_capacity = MAX(physics->pair_capacity, (uint32_t)MIN(roomy, limit));
+
+    // Slot 0 is the null pair, lanes read to the end of their group, and each colour ends with a gap.
+    uint32_t width = BLOCK_WIDTH(physics->lanes);
+    size_t slots = round_up(physics->pair_capacity + 1, width), places = slots + (MAX_COLOURS + 1) * width;
+    PairBuffers *pair = &physics->pair;
+    reserve(physics, &pair->pairs, slots, sizeof(Pair));
+    reserve(physics, &pair->manifolds, slots, sizeof(Manifold));
+    reserve(physics, &pair->free_slots, slots, sizeof(uint32_t));
+    reserve(physics, &pair->found, slots, 2 * sizeof(uint32_t));
+    reserve(physics, &pair->pending, slots, sizeof(uint32_t));
+    reserve(physics, &pair->constraint_pairs, places, sizeof(uint32_t));
+    size_t constraint_bytes = places * CONSTRAINT_WORDS(physics->dimensions) * sizeof(float);
+    if (constraint_bytes > pair->constraints.size) {
+        // The largest buffer lasts only a tick, so it need not exist twice while it grows.
+        buffer_free(&pair->constraints);
+        buffer_reserve(physics->device, &pair->constraints, constraint_bytes);
+    }
+    return device_ok(physics->device);
+}
+
+static void free_all(void *group, size_t size) {
+    Buffer *buffers = group;
+    for (size_t i = 0; i < size / sizeof(Buffer); i++) {
+        buffer_free(&buffers[i]);
+    }
+}
+
+void storage_free(Physics *physics) {
+    free_all(&physics->body, sizeof physics->body);
+    free_all(&physics->proxy, sizeof physics->proxy);
+    free_all(&physics->pair, sizeof physics->pair);
+    free_all(&physics->other, sizeof physics->other);
+}

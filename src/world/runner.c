@@ -1,0 +1,158 @@
+#include "world/runner.h"
+
+#include "base/memory.h"
+#include "base/platform.h"
+#include "world/capture.h"
+#include "world/world.h"
+
+#include <pthread.h>
+#include <string.h>
+
+// Two being drawn, the two latest, and one being written.
+enum { CAPTURE_COUNT = 5 };
+// Seconds. A thread that is further behind than this gives up the lost time rather than race to win it back.
+static const double longest_catch_up = 0.25;
+
+typedef struct Command {
+    uint64_t tick; // the first that may apply it
+    keel_character character;
+    keel_input input;
+} Command;
+
+struct Runner {
+    keel_world *world;
+    uint64_t last_tick;
+    double tick_duration;
+    pthread_t thread;
+    Capture *captures[CAPTURE_COUNT];
+
+    pthread_mutex_t lock; // guards all that follows
+    ARRAY(Command) commands;
+    uint64_t next_tick;
+    uint32_t latest[2], drawn[2];
+    double latest_at; // when the latest tick was due
+    bool should_stop, has_ended;
+    char *failure;
+};
+
+static bool apply_commands(Runner *runner) {
+    bool ok = true;
+    pthread_mutex_lock(&runner->lock);
+    uint32_t used = 0;
+    for (; ok && used < runner->commands.count && runner->commands.items[used].tick <= runner->next_tick; used++) {
+        const Command *command = &runner->commands.items[used];
+        ok = keel_character_set_input(runner->world, command->character, &command->input);
+    }
+    if (used) {
+        runner->commands.count -= used;
+        memmove(runner->commands.items, runner->commands.items + used, runner->commands.count * sizeof(Command));
+    }
+    runner->next_tick++;
+    pthread_mutex_unlock(&runner->lock);
+    return ok;
+}
+
+static uint32_t unused_capture(Runner *runner) {
+    pthread_mutex_lock(&runner->lock);
+    uint32_t index = 0;
+    while (index == runner->latest[0] || index == runner->latest[1] || index == runner->drawn[0] ||
+           index == runner->drawn[1]) {
+        index++;
+    }
+    pthread_mutex_unlock(&runner->lock);
+    return index;
+}
+
+static bool tick_and_publish(Runner *runner, double due) {
+    uint32_t index = unused_capture(runner);
+    if (!apply_commands(runner) || !keel_world_step(runner->world) ||
+        !capture_begin(runner->captures[index], runner->world)) {
+        return false;
+    }
+    pthread_mutex_lock(&runner->lock);
+    runner->latest[0] = runner->latest[1];
+    runner->latest[1] = index;
+    runner->latest_at = due;
+    pthread_mutex_unlock(&runner->lock);
+    return true;
+}
+
+static bool should_go_on(Runner *runner) {
+    pthread_mutex_lock(&runner->lock);
+    bool stop = runner->should_stop;
+    pthread_mutex_unlock(&runner->lock);
+    return !stop && (!runner->last_tick || world_tick_count(runner->world) < runner->last_tick);
+}
+
+static void *run(void *argument) {
+    Runner *runner = argument;
+    bool ok = true;
+    for (double due = platform_now(); ok && should_go_on(runner);) {
+        due = MAX(due + runner->tick_duration, platform_now() - longest_catch_up);
+        platform_sleep(due - platform_now());
+        ok = tick_and_publish(runner, due);
+    }
+    pthread_mutex_lock(&runner->lock);
+    runner->failure = ok ? NULL : text_copy(keel_last_error());
+    runner->has_ended = true;
+    pthread_mutex_unlock(&runner->lock);
+    return NULL;
+}
+
+static void release(Runner *runner) {
+    for (int i = 0; i < CAPTURE_COUNT; i++) {
+        capture_destroy(runner->captures[i]);
+    }
+    pthread_mutex_destroy(&runner->lock);
+    free(runner->commands.items);
+    free(runner->failure);
+    free(runner);
+}
+
+Runner *runner_start(keel_world *world, uint64_t last_tick) {
+    Runner *runner = NEW(Runner, 1);
+    if (!runner) {
+        return NULL;
+    }
+    *runner = (Runner){.world = world, .last_tick = last_tick, .tick_duration = world_tick_duration(world)};
+    pthread_mutex_init(&runner->lock, NULL);
+    bool ok = true;
+    for (int i = 0; i < CAPTURE_COUNT && ok; i++) {
+        runner->captures[i] = capture_create();
+        ok = runner->captures[i] != NULL;
+    }
+    ok = ok && tick_and_publish(runner, platform_now());
+    runner->latest[0] = runner->latest[1];
+    if (!ok || !(pthread_create(&runner->thread, NULL, run, runner) == 0 || FAIL("cannot start the physics thread"))) {
+        release(runner);
+        return NULL;
+    }
+    return runner;
+}
+
+bool runner_stop(Runner *runner) {
+    pthread_mutex_lock(&runner->lock);
+    runner->should_stop = true;
+    pthread_mutex_unlock(&runner->lock);
+    pthread_join(runner->thread, NULL);
+    bool ok = !runner->failure || FAIL("%s", runner->failure);
+    release(runner);
+    return ok;
+}
+
+bool runner_send_input(Runner *runner, keel_character character, const keel_input *input) {
+    pthread_mutex_lock(&runner->lock);
+    bool ok = ARRAY_PUSH(runner->commands, (Command){runner->next_tick, character, *input});
+    pthread_mutex_unlock(&runner->lock);
+    return ok;
+}
+
+RunnerView runner_view(Runner *runner) {
+    pthread_mutex_lock(&runner->lock);
+    uint32_t before = runner->drawn[0] = runner->latest[0], after = runner->drawn[1] = runner->latest[1];
+    double since = (platform_now() - runner->latest_at) / runner->tick_duration;
+    bool has_ended = runner->has_ended;
+    pthread_mutex_unlock(&runner->lock);
+    return (RunnerView){capture_finish(runner->captures[before]), capture_finish(runner->captures[after]),
+                        has_ended ? 1 : (float)MIN(MAX(since, 0), 1), has_ended};
+}

@@ -1,0 +1,36 @@
+// The insides of a world, for its own files alone.
+#pragma once
+
+#include "base/memory.h"
+#include "character/crowd.h"
+#include "world/world.h"
+
+// A scene's input for one character.
+typedef struct Script {
+    keel_character character;
+    SceneInput *inputs;
+    uint32_t count, next;
+} Script;
+
+struct keel_world {
+    keel_world_def def;
+    Device *device;
+    Physics *physics;
+    Crowd *crowd;
+    uint64_t tick_count;
+    bool is_stepping;
+
+    ARRAY(Named) named_bodies;
+    ARRAY(Named) characters;
+    keel_character player;
+    ARRAY(Script) scripts;
+
+    // The tick's one read: the physics' header, then a record for each character.
+    Buffer report;
+    ARRAY(char) report_copy;
+    uint32_t reads_per_tick;
+
+    bool is_profiled;
+    Profile profile;
+    double last_mark;
+};

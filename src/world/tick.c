@@ -1,0 +1,100 @@
+// One tick: decide on the host, compute on the device, and read back once.
+#include "base/platform.h"
+#include "world/state.h"
+
+static void mark_stage(void *user, const char *stage) {
+    keel_world *world = user;
+    Profile *profile = &world->profile;
+    device_finish(world->device);
+    uint32_t index = 0;
+    while (index < profile->count && strcmp(profile->names[index], stage) != 0) {
+        index++;
+    }
+    double now = platform_now();
+    if (index < MAX_STAGES) {
+        profile->count = MAX(profile->count, index + 1);
+        profile->names[index] = stage;
+        profile->seconds[index] += now - world->last_mark;
+    }
+    world->last_mark = now;
+}
+
+void world_start_profile(keel_world *world) {
+    world->is_profiled = true;
+}
+
+const Profile *world_profile(const keel_world *world) {
+    return &world->profile;
+}
+
+static bool follow_scripts(keel_world *world) {
+    // A time such as 0.1 is not exact, and must not be taken for later than the tick that it names.
+    double now = keel_world_time(world) + 1e-4 * world_tick_duration(world);
+    for (Script *script = world->scripts.items; script < world->scripts.items + world->scripts.count; script++) {
+        for (; script->next < script->count && script->inputs[script->next].at <= now; script->next++) {
+            if (!keel_character_set_input(world, script->character, &script->inputs[script->next].input)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool decide(keel_world *world) {
+    if (!follow_scripts(world)) {
+        return false;
+    }
+    if (world->def.on_tick) {
+        world->def.on_tick(world, world->def.user);
+    }
+    return crowd_decide(world->crowd) && physics_apply_edits(world->physics);
+}
+
+static bool compute_and_read(keel_world *world, const StageTimer *timer) {
+    size_t record_bytes = crowd_count(world->crowd) * sizeof(MoverRecord), size = sizeof(Tick) + record_bytes;
+    if (!ARRAY_RESERVE(world->report_copy, size) || !physics_enqueue(world->physics, timer)) {
+        return false;
+    }
+    crowd_enqueue(world->crowd, timer);
+    buffer_reserve(world->device, &world->report, size);
+    buffer_copy(world->device, &world->report, 0, physics_view(world->physics).tick, 0, sizeof(Tick));
+    buffer_copy(world->device, &world->report, sizeof(Tick), crowd_records(world->crowd), 0, record_bytes);
+    bool ok = buffer_read(world->device, &world->report, 0, world->report_copy.items, size);
+    stage_mark(timer, "read_back");
+    return ok;
+}
+
+static bool run_tick(keel_world *world) {
+    const StageTimer *timer = world->is_profiled ? &(StageTimer){mark_stage, world} : NULL;
+    world->last_mark = platform_now();
+    if (!decide(world)) {
+        return false;
+    }
+    stage_mark(timer, "decide");
+    DeviceCounters before = device_counters(world->device);
+    // A tick that runs out of room has changed nothing, so it is computed again with more.
+    for (bool halted = true; halted;) {
+        if (!compute_and_read(world, timer) ||
+            !physics_conclude(world->physics, (const Tick *)world->report_copy.items)) {
+            return false;
+        }
+        halted = ((const Tick *)world->report_copy.items)->halt;
+    }
+    crowd_conclude(world->crowd, (const MoverRecord *)(world->report_copy.items + sizeof(Tick)));
+    world->tick_count++;
+    DeviceCounters after = device_counters(world->device);
+    if (after.allocations == before.allocations) {
+        world->reads_per_tick = MAX(world->reads_per_tick, (uint32_t)(after.blocking_reads - before.blocking_reads));
+    }
+    return true;
+}
+
+bool keel_world_step(keel_world *world) {
+    if (world->is_stepping) {
+        return FAIL("keel_world_step was called from on_tick");
+    }
+    world->is_stepping = true;
+    bool ok = run_tick(world);
+    world->is_stepping = false;
+    return ok;
+}

@@ -1,0 +1,89 @@
+// Making and ending a world, and facts about it.
+#include "asset/definitions.h"
+#include "base/hash.h"
+#include "world/state.h"
+
+keel_world *world_create(const keel_world_def *given, const DeviceOptions *options) {
+    keel_world_def def = KEEL_WORLD_DEFAULTS;
+    keel_world *world =
+        definition_read(&def, given, "keel_world_def") && world_def_check(&def) ? NEW(keel_world, 1) : NULL;
+    if (!world) {
+        return NULL;
+    }
+    DeviceOptions chosen = options ? *options : (DeviceOptions){0};
+    chosen.choice = def.device ? def.device : chosen.choice;
+    world->def = def;
+    world->def.device = NULL;
+    world->device = device_open(&chosen);
+    world->physics = world->device ? physics_create(world->device, &def) : NULL;
+    world->crowd = world->physics ? crowd_create(world->device, world->physics, &def) : NULL;
+    if (!world->crowd) {
+        keel_world_destroy(world);
+        return NULL;
+    }
+    return world;
+}
+
+keel_world *keel_world_create(const keel_world_def *def) {
+    return world_create(def, NULL);
+}
+
+static void free_names(Named *items, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        free(items[i].name);
+    }
+    free(items);
+}
+
+void keel_world_destroy(keel_world *world) {
+    if (!world) {
+        return;
+    }
+    crowd_destroy(world->crowd);
+    physics_destroy(world->physics);
+    buffer_free(&world->report);
+    device_close(world->device);
+    free_names(world->named_bodies.items, world->named_bodies.count);
+    free_names(world->characters.items, world->characters.count);
+    for (uint32_t i = 0; i < world->scripts.count; i++) {
+        free(world->scripts.items[i].inputs);
+    }
+    free(world->scripts.items);
+    free(world->report_copy.items);
+    free(world);
+}
+
+double keel_world_time(const keel_world *world) {
+    return (double)world->tick_count / world->def.tick_rate;
+}
+
+bool keel_world_hash(keel_world *world, uint64_t *hash) {
+    *hash = crowd_hash(world->crowd, HASH_VALUE(HASH_START, world->tick_count));
+    return physics_hash(world->physics, hash);
+}
+
+Device *world_device(const keel_world *world) {
+    return world->device;
+}
+
+uint64_t world_tick_count(const keel_world *world) {
+    return world->tick_count;
+}
+
+double world_tick_duration(const keel_world *world) {
+    return 1.0 / world->def.tick_rate;
+}
+
+uint32_t world_reads_per_tick(const keel_world *world) {
+    return world->reads_per_tick;
+}
+
+const Named *world_named_bodies(const keel_world *world, uint32_t *count) {
+    *count = world->named_bodies.count;
+    return world->named_bodies.items;
+}
+
+const Named *world_characters(const keel_world *world, uint32_t *count) {
+    *count = world->characters.count;
+    return world->characters.items;
+}

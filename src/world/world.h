@@ -1,0 +1,39 @@
+// What the command line and the tests need of a world, beyond the public API.
+#pragma once
+
+#include "asset/scene.h"
+#include "compute/device.h"
+#include "keel/keel.h"
+
+// The options may be NULL; their choice of device yields to the definition's.
+keel_world *world_create(const keel_world_def *def, const DeviceOptions *options);
+// The definition may be NULL. Nothing of the scene is kept.
+keel_world *world_from_scene(const Scene *scene, const keel_world_def *def);
+
+Device *world_device(const keel_world *world);
+uint64_t world_tick_count(const keel_world *world);
+// Seconds.
+double world_tick_duration(const keel_world *world);
+// The most blocking reads in any tick that grew no buffer.
+uint32_t world_reads_per_tick(const keel_world *world);
+
+typedef struct Named {
+    char *name;
+    uint64_t id; // a keel_body's or a keel_character's
+} Named;
+
+// In the order added. Every character is listed, with a NULL name if it has none.
+const Named *world_named_bodies(const keel_world *world, uint32_t *count);
+const Named *world_characters(const keel_world *world, uint32_t *count);
+
+enum { MAX_STAGES = 24 };
+
+typedef struct Profile {
+    uint32_t count;
+    const char *names[MAX_STAGES];
+    double seconds[MAX_STAGES]; // over all ticks
+} Profile;
+
+// From now on, ticks wait for the device after each stage to time it, which makes them slower.
+void world_start_profile(keel_world *world);
+const Profile *world_profile(const keel_world *world);
