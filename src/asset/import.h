@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 // Raise this whenever the same file would give another result, so that caches are renewed.
-enum { IMPORTER_VERSION = 1 };
+enum { IMPORTER_VERSION = 2 };
 
 // A buffer or texture that was looked for. One that was absent counts too, since it may turn up.
 typedef struct SideFile {

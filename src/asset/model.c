@@ -20,10 +20,12 @@ typedef struct ModelFile {
 
 // Side files are only known after an import, so the entry lists them rather than its name.
 static char *cache_entry_path(const ModelFile *file) {
-    const uint32_t versions[] = {IMPORTER_VERSION, aiGetVersionMajor(), aiGetVersionMinor(), aiGetVersionPatch()};
-    uint64_t key = hash_bytes(HASH_VALUE(HASH_START, versions), file->contents, file->size);
+    char *versions =
+        text_format("%d %u.%u.%u", IMPORTER_VERSION, aiGetVersionMajor(), aiGetVersionMinor(), aiGetVersionPatch());
+    uint64_t key = versions ? hash_bytes(hash_text(HASH_START, versions), file->contents, file->size) : 0;
     char *folder = platform_cache_folder("models");
-    char *path = folder ? text_format("%s/%016" PRIx64 ".model", folder, key) : NULL;
+    char *path = versions && folder ? text_format("%s/%016" PRIx64 ".model", folder, key) : NULL;
+    free(versions);
     free(folder);
     return path;
 }

@@ -59,10 +59,23 @@ static const char AWKWARD[] = "left l slow hard long injured drunk sneak*";
 
 enum { PLAIN_COST = 1, WORD_COST = 3, AWKWARD_COST = 4 };
 
-int rig_score_clip(const ModelClip *clip, RigRole role) {
+// A word that every clip has is the character's name, as in "Crawler_Walk".
+static bool is_something_else(const Model *model, const Words *words) {
+    uint32_t count = words_matching(words, NEVER);
+    for (uint32_t i = 0; count > 0 && i < model->clip_count; i++) {
+        Words other = words_split(model->clips[i].name);
+        if (words_matching(&other, NEVER) < count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+int rig_score_clip(const Model *model, const ModelClip *clip, RigRole role) {
     Words words = words_split(clip->name);
     bool may_be_still = role == ROLE_IDLE || role == ROLE_JUMP || role == ROLE_FALL;
-    if (words_have(&words, NEVER) || words_have(&words, unsuitable[role]) || (clip->duration == 0 && !may_be_still)) {
+    if (is_something_else(model, &words) || words_have(&words, unsuitable[role]) ||
+        (clip->duration == 0 && !may_be_still)) {
         return 0;
     }
     int score = 0;
@@ -100,7 +113,7 @@ static int32_t best_clip(const Model *model, RigRole role, const char *having) {
     int best_score = 0;
     for (uint32_t i = 0; i < model->clip_count; i++) {
         Words words = words_split(model->clips[i].name);
-        int score = !having || words_have(&words, having) ? rig_score_clip(&model->clips[i], role) : 0;
+        int score = !having || words_have(&words, having) ? rig_score_clip(model, &model->clips[i], role) : 0;
         if (score > best_score) {
             best = (int32_t)i;
             best_score = score;

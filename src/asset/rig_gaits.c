@@ -55,52 +55,59 @@ static int by_value(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-static float ranked(float *values, uint32_t count, uint32_t rank) {
-    qsort(values, count, sizeof *values, by_value);
-    return values[rank];
-}
-
-// The height below which a sole is planted. It goes by the lowest steps but a few, as feet often dip through the floor.
+// The height below which a sole is planted. Toes often dip through the floor, and some runs never quite reach it.
 static float contact_height(const Study *study, const bool *among) {
     float heights[STUDY_STEPS];
     for (uint32_t step = 0; step < STUDY_STEPS; step++) {
         heights[step] = study->paths[step][lowest_sole(study, step, among)].y;
     }
-    return ranked(heights, STUDY_STEPS, STUDY_STEPS / 8) + CONTACT_GAP * study->rig->height;
+    qsort(heights, STUDY_STEPS, sizeof *heights, by_value);
+    return fmaxf(heights[STUDY_STEPS / 8], study->rig->floor) + CONTACT_GAP * study->rig->height;
 }
 
-// The median motion over one step of whichever sole is planted, reversed.
-static vec3s planted_step(const Study *study) {
-    float contact = contact_height(study, NULL), distance = 0;
-    vec3s moves[STUDY_STEPS], sum = {0};
+// How the planted soles carry the body in one step, on average. Those that drag against `direction` are left out.
+static vec3s planted_push(const Study *study, uint32_t step, float contact, vec3s direction) {
+    vec3s sum = {0};
     uint32_t count = 0;
-    for (uint32_t step = 0; step < STUDY_STEPS; step++) {
-        uint32_t sole = lowest_sole(study, step, NULL);
-        if (study->paths[step][sole].y <= contact && study->paths[step + 1][sole].y <= contact) {
-            moves[count] = level(glms_vec3_sub(study->paths[step][sole], study->paths[step + 1][sole]));
-            sum = glms_vec3_add(sum, moves[count]);
-            distance += glms_vec3_norm(moves[count++]);
+    for (uint32_t s = 0; s < study->sole_count; s++) {
+        vec3s from = study->paths[step][s], to = study->paths[step + 1][s], push = level(glms_vec3_sub(from, to));
+        if (from.y <= contact && to.y <= contact && glms_vec3_dot(push, direction) >= 0) {
+            sum = glms_vec3_add(sum, push);
+            count++;
         }
     }
-    if (count == 0 || !(glms_vec3_norm(sum) > LEAST_AGREEMENT * distance)) {
-        return (vec3s){0};
-    }
-    vec3s direction = glms_vec3_normalize(sum);
-    float lengths[STUDY_STEPS];
-    for (uint32_t i = 0; i < count; i++) {
-        lengths[i] = glms_vec3_dot(moves[i], direction);
-    }
-    return glms_vec3_scale(direction, ranked(lengths, count, count / 2));
+    return glms_vec3_divs(sum, (float)MAX(count, 1));
 }
 
-vec3s rig_gait_velocity(Study *study, const RigClip *clip) {
+// The ground covered in a cycle. It goes by the median push, so the moments when a foot settles or peels off are lost.
+static float planted_stride(const Study *study) {
+    float contact = contact_height(study, NULL), pushes[STUDY_STEPS] = {0};
+    uint32_t count = 0;
+    for (uint32_t step = 0; step < STUDY_STEPS; step++) {
+        pushes[count] = planted_push(study, step, contact, (vec3s){{0, 0, 1}}).z;
+        count += pushes[count] > 0;
+    }
+    qsort(pushes, count, sizeof *pushes, by_value);
+    return count > 0 ? pushes[count / 2] * STUDY_STEPS : 0;
+}
+
+vec3s rig_gait_heading(Study *study, const RigClip *clip) {
+    vec3s sum = {0};
     if (!can_trace(study, clip)) {
-        return (vec3s){0};
+        return sum;
     }
     vec3s travel = trace_soles(study, clip);
-    vec3s cycle = glms_vec3_norm(travel) > 0 ? travel : glms_vec3_scale(planted_step(study), STUDY_STEPS);
-    bool is_moving = glms_vec3_norm(cycle) > LEAST_TRAVEL * study->rig->height;
-    return is_moving ? glms_vec3_divs(cycle, clip->end - clip->start) : (vec3s){0};
+    if (glms_vec3_norm(travel) > 0) {
+        return travel;
+    }
+    float contact = contact_height(study, NULL), distance = 0;
+    for (uint32_t step = 0; step < STUDY_STEPS; step++) {
+        vec3s push = planted_push(study, step, contact, (vec3s){0});
+        sum = glms_vec3_add(sum, push);
+        distance += glms_vec3_norm(push);
+    }
+    bool is_clear = glms_vec3_norm(sum) > fmaxf(LEAST_AGREEMENT * distance, LEAST_TRAVEL * study->rig->height);
+    return is_clear ? sum : (vec3s){0};
 }
 
 static float mean_z(const Study *study, uint32_t step, const bool *among) {
@@ -133,26 +140,23 @@ static void find_left_foot(const Study *study, bool is_left_foot[MAX_SOLES]) {
 
 // The left foot lands at its first contact after it has swung furthest forward.
 static void measure_gait(Study *study, RigClip *clip) {
-    clip->speed = rig_gait_velocity(study, clip).z; // which also traces the soles
+    float travel = trace_soles(study, clip).z, stride = travel > 0 ? travel : planted_stride(study);
+    bool strides = isfinite(stride) && stride > LEAST_TRAVEL * study->rig->height;
+    clip->speed = strides ? stride / (clip->end - clip->start) : 0;
 
     bool foot[MAX_SOLES] = {0};
     find_left_foot(study, foot);
-    uint32_t front = 0, back = 0;
+    uint32_t front = 0;
     for (uint32_t step = 1; step < STUDY_STEPS; step++) {
         front = mean_z(study, step, foot) > mean_z(study, front, foot) ? step : front;
-        back = mean_z(study, step, foot) < mean_z(study, back, foot) ? step : back;
     }
     uint32_t landing = front;
-    float contact = contact_height(study, foot), swing = mean_z(study, front, foot) - mean_z(study, back, foot);
-    for (uint32_t later = STUDY_STEPS / 4; clip->speed > 0 && later-- > 0;) {
+    float contact = contact_height(study, foot);
+    for (uint32_t later = STUDY_STEPS / 4; later-- > 0;) {
         uint32_t step = (front + later) % STUDY_STEPS;
         landing = study->paths[step][lowest_sole(study, step, foot)].y <= contact ? step : landing;
     }
     clip->phase = (float)landing / STUDY_STEPS;
-    if (!(clip->speed > 0)) { // each foot's swing is one pace
-        clip->speed = 2 * swing > LEAST_TRAVEL * study->rig->height ? 2 * swing / (clip->end - clip->start) : 0;
-    }
-    clip->speed = isfinite(clip->speed) ? clip->speed : 0;
 }
 
 void rig_measure_gaits(Study *study) {

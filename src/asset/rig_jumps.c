@@ -71,11 +71,11 @@ static float trim_jump(Study *study, RigClip *jump) {
         highest_body = flight.body[step] > flight.body[highest_body] ? step : highest_body;
     }
     bool leaves_ground = flight.feet[top] > AIR_GAP;
-    top = leaves_ground ? top : highest_body;
+    top = !leaves_ground && flight.body[highest_body] > AIR_GAP ? highest_body : top;
     uint32_t landing = leaves_ground ? first_on_ground(&flight, top) : top;
     uint32_t falling = landing > STUDY_STEPS ? STUDY_STEPS : top + (uint32_t)(FALL_SHARE * (float)(landing - top));
     RigClip whole = *jump;
-    jump->start = study_step_time(&whole, find_take_off(&flight, top));
+    jump->start = study_step_time(&whole, find_take_off(&flight, leaves_ground ? top : highest_body));
     jump->end = leaves_ground ? study_step_time(&whole, falling) : whole.end;
     return study_step_time(&whole, falling);
 }

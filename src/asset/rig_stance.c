@@ -106,7 +106,7 @@ static void find_soles(Study *study) {
 
 // The way that it walks, or else what its left and right limbs say: artists do mix those up.
 static vec3s find_forward(Study *study) {
-    vec3s forward = nearest_axis(rig_gait_velocity(study, &study->rig->roles[ROLE_WALK]), 0.7F);
+    vec3s forward = nearest_axis(rig_gait_heading(study, &study->rig->roles[ROLE_WALK]), 0.7F);
     vec3s left, right;
     uint32_t limbs = PART_BIT(PART_LEG) | ARM_BITS;
     study_pose(study, -1, 0);

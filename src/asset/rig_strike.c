@@ -8,7 +8,7 @@ enum { NEAR_SCORE = 4, MAX_STRIKERS = 8 };
 // Shares of the fist's forward stroke: the hit lasts from the first on the way out to the second on the way back.
 static const float HIT_FROM = 0.4F, HIT_UNTIL = 0.9F;
 // Seconds.
-static const float LONGEST_HOLD = 0.1F, SHORTEST_HIT = 0.08F, LONGEST_WIND_UP = 0.25F;
+static const float LONGEST_HOLD = 0.1F, SHORTEST_HIT = 0.08F, LONGEST_WIND_UP = 0.25F, LONGEST_RECOVERY = 0.5F;
 // With no hand bone, the fist is the arm beyond this share of its length.
 static const float WRIST_SHARE = 0.7F;
 // As a share of the model's height, where there is no skin to fit.
@@ -173,9 +173,10 @@ void rig_find_strike(Study *study) {
     if (strike.fist < 0) {
         return;
     }
-    int score = rig_score_clip(&model->clips[punch->clip], ROLE_PUNCH);
+    int score = rig_score_clip(model, &model->clips[punch->clip], ROLE_PUNCH);
     for (int32_t clip = 0; !strike.is_right && clip < (int32_t)model->clip_count; clip++) {
-        if (clip != punch->clip && rig_score_clip(&model->clips[clip], ROLE_PUNCH) >= MAX(score - NEAR_SCORE, 1)) {
+        if (clip != punch->clip &&
+            rig_score_clip(model, &model->clips[clip], ROLE_PUNCH) >= MAX(score - NEAR_SCORE, 1)) {
             Strike other = strike_of_clip(study, clip);
             strike = other.is_right ? other : strike;
         }
@@ -183,6 +184,7 @@ void rig_find_strike(Study *study) {
     fit_sphere(study, &strike, strike.peak); // by now the fingers are curled
     *punch = strike.clip;
     punch->start = fmaxf(punch->start, strike.begin - LONGEST_WIND_UP);
+    punch->end = fminf(punch->end, strike.end + LONGEST_RECOVERY);
     rig->fist = strike.fist;
     vec3_store(rig->fist_center, strike.center);
     rig->fist_radius = strike.radius;

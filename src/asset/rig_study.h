@@ -49,7 +49,7 @@ uint32_t study_owner(const Study *study, const ModelVertex *vertex);
 bool study_is_within(const Study *study, int32_t node, int32_t ancestor);
 
 // How well a clip's name suits a role; 0 or less if it does not.
-int rig_score_clip(const ModelClip *clip, RigRole role);
+int rig_score_clip(const Model *model, const ModelClip *clip, RigRole role);
 // A clip from its first key to its end, or no clip for -1.
 RigClip rig_whole_clip(const Model *model, int32_t clip);
 
@@ -66,7 +66,7 @@ void rig_find_strike(Study *study);
 
 // Sets every bone's `part` and `below` from the labels, and drops labels that the hierarchy belies.
 void rig_settle_labels(Study *study);
-// Which way a gait moves the body over the ground, as a velocity; zero if its feet do not say.
-vec3s rig_gait_velocity(Study *study, const RigClip *clip);
+// Which way a gait moves the body over the ground; zero if its feet do not say.
+vec3s rig_gait_heading(Study *study, const RigClip *clip);
 // The time in a gait when the feet are most nearly side by side.
 float rig_passing_time(Study *study, const RigClip *clip);

@@ -2,6 +2,14 @@
 add_library(keel_sample_poses STATIC sample_poses.c)
 target_link_libraries(keel_sample_poses PUBLIC keel_asset keel_test_support)
 
+add_library(keel_gltf_writer STATIC gltf_writer.c)
+target_link_libraries(keel_gltf_writer PUBLIC keel_asset keel_test_support)
+
+keel_test(gltf LINK keel_gltf_writer)
+keel_test(fbx_collada LINK keel_gltf_writer)
+keel_test(model_load LINK keel_gltf_writer)
 keel_test(model_samples LINK keel_sample_poses)
+keel_test(rig LINK keel_gltf_writer)
+keel_test(rig_samples LINK keel_gltf_writer keel_sample_poses)
 
 include(scene_tests.cmake OPTIONAL)

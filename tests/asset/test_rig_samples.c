@@ -1,0 +1,147 @@
+// Guesses on models that other people made.
+#include "asset/rig.h"
+#include "base/memory.h"
+#include "base/vector.h"
+#include "keel/character.h"
+#include "tests/asset/gltf_writer.h"
+#include "tests/asset/sample_poses.h"
+#include "tests/support/testing.h"
+
+#include <string.h>
+
+#define KNIGHT "models/kaykit_knight/Knight.glb"
+#define MAN "models/quaternius_man/Male_Casual.fbx"
+
+typedef struct Expected {
+    const char *file;
+    const char *clips[ROLE_COUNT]; // the ends of their names
+    const char *by_layer[3][3];    // some bones of locomotion, action and look
+    const char *fist;
+    double height;
+} Expected;
+
+static const Expected expectations[] = {
+    {KNIGHT,
+     {"Idle", "Walking_A", "Running_A", "Running_A", "Jump_Start", "Jump_Idle", "Jump_Land", "Punch_A"},
+     {{"hips", "toes.l", "handIK.r"}, {"spine", "handslot.r", "Knight_Cape"}, {"head", "Knight_Helmet"}},
+     "hand.r",
+     2.467},
+    {"models/quaternius_robot/robot.glb",
+     {"t_Idle", "t_Walking", "t_Running", "t_Running", "t_Jump", "t_Jump", NULL, "t_Punch"},
+     {{"Body", "Foot.L", "LowerLeg.R"}, {"Abdomen", "Thumb2.L"}, {"Neck", "Head"}},
+     "Palm2.R",
+     4.559},
+    {MAN,
+     {"n_Idle", "n_Walk", "n_Run", "n_Run", "n_Jump", "n_Jump", NULL, "n_Punch"},
+     {{"Hips", "Foot.R", "UpperLeg.L"}, {"Torso", "Fingers.R"}, {"Neck", "Head_end"}},
+     "Palm.R",
+     482.7},
+    {"models/fox/Fox.glb",
+     {"Survey", "Walk", "Run", "Run"},
+     {{"b_Spine02_03", "b_LeftHand_011", "b_Tail03_014"}, {NULL}, {"b_Neck_04", "b_Head_05"}},
+     NULL,
+     79.03},
+    {"models/kenney_character/character.glb",
+     {"idle", "walk", "walk", "walk", "jump", "jump"},
+     {{"root", "leg-left"}, {"torso", "arm-right"}},
+     NULL,
+     1.1},
+    {"models/ozz_biped/walk.fbx",
+     {"walk", "walk", "walk", "walk"},
+     {{"Spine", "LeftFootThumb1"}, {"Spine1", "Neck", "Lefthand"}, {"Head"}},
+     NULL,
+     175.4},
+    {"models/cesium_man/cesium_man.gltf",
+     {"", "", "", ""},
+     {{"nodes[2]", "nodes[3]", "nodes[10]"}, {"nodes[11]", "nodes[15]", "nodes[18]"}, {"nodes[19]", "nodes[20]"}},
+     NULL,
+     1.507},
+};
+
+static void assert_clip(const Model *model, const RigClip *clip, const char *ending) {
+    assert_int_equal(clip->clip >= 0, ending != NULL);
+    if (ending) {
+        const char *name = model->clips[clip->clip].name;
+        assert_string_equal(name + strlen(name) - MIN(strlen(ending), strlen(name)), ending);
+        assert_between(clip->start, 0, clip->end);
+        assert_between(clip->end, 0, model->clips[clip->clip].duration);
+    }
+}
+
+static void clips_layers_and_fit_are_what_an_artist_would_choose(void **state) {
+    (void)state;
+    for (const Expected *expected = expectations; expected < expectations + COUNT_OF(expectations); expected++) {
+        Model *model = sample_load(expected->file);
+        Rig rig;
+        assert_ok(rig_guess(model, &rig));
+        for (int role = 0; role < ROLE_COUNT; role++) {
+            assert_clip(model, &rig.roles[role], expected->clips[role]);
+        }
+        for (int i = 0; i < 9; i++) {
+            const char *bone = expected->by_layer[i / 3][i % 3];
+            assert_true(!bone || rig.affinity[node_named(model, bone)] == KEEL_LAYER_LOCOMOTION + i / 3);
+        }
+        assert_int_equal(rig.fist, expected->fist ? (int32_t)node_named(model, expected->fist) : -1);
+        assert_near(rig.height / expected->height, 1, 0.06);
+        assert_near(rig.floor / rig.height, 0, 0.02);
+        assert_between(rig.roles[ROLE_WALK].speed, 0.2 * rig.height, rig.roles[ROLE_RUN].speed);
+        // Only the Cesium man, whose arms span z, does not face +z already.
+        vec3s faces = strstr(expected->file, "cesium") ? (vec3s){{1, 0, 0}} : (vec3s){{0, 0, 1}};
+        assert_near(glms_quat_rotatev(quat_load(rig.rotation), faces).z, 1, 1e-5);
+        rig_free(&rig);
+        model_free(model);
+    }
+}
+
+static void the_knight_is_bare_handed_and_jumps_at_once(void **state) {
+    (void)state;
+    Model *model = sample_load(KNIGHT);
+    Rig rig;
+    assert_ok(rig_guess(model, &rig));
+    for (uint32_t i = 0; i < model->mesh_count; i++) {
+        assert_int_equal(rig.hidden[i], !strstr(model->nodes[model->meshes[i].node].name, "Knight_"));
+    }
+    const RigClip *jump = &rig.roles[ROLE_JUMP];
+    float standing = world_at(model, jump->clip, 0, "hips").rows[1][3];
+    float leaving = world_at(model, jump->clip, jump->start, "hips").rows[1][3];
+    assert_near(leaving, standing, 0.03);
+    assert_true(world_at(model, jump->clip, jump->start + 0.05F, "hips").rows[1][3] > leaving + 0.05F);
+    rig_free(&rig);
+    model_free(model);
+}
+
+static void a_missing_fall_is_held_in_the_air(void **state) {
+    (void)state;
+    Model *model = sample_load(MAN);
+    Rig rig;
+    assert_ok(rig_guess(model, &rig));
+    const RigClip *fall = &rig.roles[ROLE_FALL];
+    assert_near(fall->end, fall->start, 0);
+    assert_true(world_at(model, fall->clip, fall->start, "Foot.L").rows[1][3] > 0.05 * rig.height);
+    rig_free(&rig);
+    model_free(model);
+}
+
+static void a_travelling_walk_has_the_speed_of_its_hips(void **state) {
+    (void)state;
+    Model *model = sample_load("models/ozz_biped/walk.fbx");
+    Rig rig;
+    assert_ok(rig_guess(model, &rig));
+    float duration = model->clips[0].duration;
+    float travel = world_at(model, 0, duration, "Hips").rows[2][3] - world_at(model, 0, 0, "Hips").rows[2][3];
+    assert_near(rig.roles[ROLE_WALK].speed, travel / duration, 1);
+    rig_free(&rig);
+    model_free(model);
+}
+
+int main(void) {
+    if (!samples_available()) {
+        return EXIT_SKIPPED;
+    }
+    setenv("KEEL_CACHE", scratch_path("cache"), 1);
+    const struct CMUnitTest tests[] = {cmocka_unit_test(clips_layers_and_fit_are_what_an_artist_would_choose),
+                                       cmocka_unit_test(the_knight_is_bare_handed_and_jumps_at_once),
+                                       cmocka_unit_test(a_missing_fall_is_held_in_the_air),
+                                       cmocka_unit_test(a_travelling_walk_has_the_speed_of_its_hips)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
