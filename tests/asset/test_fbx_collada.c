@@ -5,8 +5,6 @@
 #include "tests/asset/gltf_writer.h"
 #include "tests/support/testing.h"
 
-#include <string.h>
-
 #define VECTOR(name, value) "P: \"" name "\", \"Vector3D\", \"Vector\", \"\"," value "\n"
 #define NODE(id, name, type, properties)                                                                               \
     "Model: " #id ", \"Model::" name "\", \"" type "\" {\nVersion: 232\nProperties70: {\n" properties "}\n}\n"
@@ -36,7 +34,10 @@
 
 static Model *load_text(const char *name, const char *text) {
     Model *model = model_load(scratch_file(name, text));
-    assert_ok(model != NULL);
+    if (!model) {
+        fail_msg("%s", keel_last_error());
+        abort(); // not reached, but cmocka does not tell the analyser
+    }
     return model;
 }
 
@@ -113,9 +114,7 @@ static void the_up_axis_is_reported_but_not_posed(void **state) {
     (void)state;
     Model *model = load_fbx(2, NODE(1, "top", "Null", VECTOR("Lcl Translation", "0,0,1")), LINK(1, 0));
     assert_near(world_at(model, -1, 0, "top").rows[2][3], 1, 0);
-    versors upright;
-    memcpy(upright.raw, model->upright, sizeof upright.raw);
-    assert_near(glms_quat_rotatev(upright, (vec3s){{0, 0, 1}}).y, 1, 1e-6);
+    assert_near(glms_quat_rotatev(quat_load(model->upright), (vec3s){{0, 0, 1}}).y, 1, 1e-6);
     model_free(model);
 }
 
