@@ -1,0 +1,1 @@
+keel_module(demo keel_world)

@@ -1,0 +1,40 @@
+// The command line as plain data, and the tables that describe it.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+// A count that the command line left out.
+#define NOT_GIVEN UINT64_MAX
+
+// Text that was left out is NULL.
+typedef struct Arguments {
+    const struct Command *command; // NULL only if `help` or `version` is set
+    const char *operand;           // the scene, model or folder
+    const char *character, *clip, *device, *screenshot, *trace;
+    uint64_t ticks, every;
+    float time; // NaN if it was left out
+    bool joints, profile, help, version;
+} Arguments;
+
+// False, with the last error set, on bad input.
+typedef bool CommandFunction(const Arguments *arguments);
+CommandFunction command_play, command_sim, command_pose, command_tour, command_devices;
+
+enum { MAX_COMMAND_OPTIONS = 8 };
+
+typedef struct Command {
+    const char *name;
+    CommandFunction *run;
+    const char *operand; // as help shows it, or NULL if it takes none
+    bool needs_operand;
+    const char *options[MAX_COMMAND_OPTIONS]; // besides those that every command takes
+    int needed_options;                       // this many of the first must be given
+    const char *summary;
+} Command;
+
+// False, with the last error set, on bad usage. The result points into `words`, which leave out the program's name.
+bool arguments_parse(int count, char *const *words, Arguments *arguments);
+// For one command, or for all if it is NULL.
+void arguments_print_help(FILE *out, const Command *command);

@@ -1,0 +1,33 @@
+// The keel command. It never calls setlocale, so numbers are read and written the same way everywhere.
+#include "cli/arguments.h"
+#include "cli/output.h"
+#include "keel/keel.h"
+
+enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
+
+static bool run(const Arguments *arguments) {
+    if (arguments->help) {
+        arguments_print_help(stdout, arguments->command);
+        return true;
+    }
+    if (arguments->version) {
+        puts("keel " KEEL_VERSION);
+        return true;
+    }
+    return arguments->command->run(arguments);
+}
+
+int main(int argc, char **argv) {
+    output_show_log(true);
+    Arguments arguments;
+    if (!arguments_parse(argc - 1, argv + 1, &arguments)) {
+        fprintf(stderr, "keel: %s\nSee keel %s%s--help\n", keel_last_error(),
+                arguments.command ? arguments.command->name : "", arguments.command ? " " : "");
+        return EXIT_BAD_USAGE;
+    }
+    if (!run(&arguments) || !output_flush(stdout, "standard output")) {
+        fprintf(stderr, "keel: %s\n", keel_last_error());
+        return EXIT_BAD_INPUT;
+    }
+    return EXIT_OK;
+}

@@ -1,0 +1,44 @@
+#include "cli/photo.h"
+
+#include "base/memory.h"
+#include "world/capture.h"
+
+struct Photographer {
+    Canvas *canvas;
+    Renderer *renderer;
+    Capture *capture;
+};
+
+Photographer *photographer_create(void) {
+    Photographer *photographer = NEW(Photographer, 1);
+    if (!photographer) {
+        return NULL;
+    }
+    photographer->canvas = canvas_open_offscreen(0, 0);
+    photographer->renderer = photographer->canvas ? renderer_create(photographer->canvas) : NULL;
+    photographer->capture = photographer->renderer ? capture_create() : NULL;
+    if (!photographer->capture) {
+        photographer_destroy(photographer);
+        return NULL;
+    }
+    return photographer;
+}
+
+void photographer_destroy(Photographer *photographer) {
+    if (photographer) {
+        capture_destroy(photographer->capture);
+        renderer_destroy(photographer->renderer);
+        canvas_close(photographer->canvas);
+        free(photographer);
+    }
+}
+
+const Snapshot *photographer_look(Photographer *photographer, keel_world *world) {
+    return capture_begin(photographer->capture, world) ? capture_finish(photographer->capture) : NULL;
+}
+
+bool photographer_save(Photographer *photographer, const Camera *camera, const Overlay *overlay, const char *path) {
+    Moment moment = moment_at(capture_finish(photographer->capture));
+    return renderer_draw(photographer->renderer, &moment, camera, overlay) &&
+           canvas_save_png(photographer->canvas, path);
+}

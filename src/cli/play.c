@@ -1,0 +1,193 @@
+// keel play: this thread draws and reads the keys, while the runner's thread ticks.
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/platform.h"
+#include "base/vector.h"
+#include "cli/arguments.h"
+#include "cli/keys.h"
+#include "cli/level.h"
+#include "cli/output.h"
+#include "render/renderer.h"
+#include "world/runner.h"
+#include "world/world.h"
+
+static const float fatal_fall = 20;            // m below the lowest thing in the scene
+static const double rate_period = 0.5;         // s over which frames are counted
+static const double shortest_frame = 1. / 250; // s; for drivers that do not wait for the display
+
+// One run of the scene, from its start to a restart or the end.
+typedef struct Round {
+    keel_world *world;
+    Runner *runner;
+    keel_character player; // 0 if there is none
+    keel_input sent;
+    Camera camera;
+    float lowest; // m
+} Round;
+
+typedef struct FrameRate {
+    double since;
+    uint32_t frames;
+    char text[16];
+} FrameRate;
+
+typedef struct Game {
+    const Arguments *arguments;
+    const Scene *scene;
+    DeviceInfo device;
+    Canvas *canvas;
+    Renderer *renderer;
+    Round round;
+    uint64_t earlier_ticks; // of the rounds that have ended
+    double last_frame_at;
+    FrameRate rate;
+    bool is_over;
+} Game;
+
+static float lowest_point(const Snapshot *snapshot) {
+    const SnapshotCharacter *player = snapshot_player(snapshot);
+    float lowest = player ? player->state.position.y : 0;
+    for (uint32_t i = 0; i < snapshot->shape_count; i++) {
+        if (snapshot_shape_is_drawn(snapshot, i)) {
+            const SnapshotShape *shape = &snapshot->shapes[i];
+            const Pose *pose = &snapshot->poses[shape->body];
+            vec3s local_up = glms_quat_rotatev(glms_quat_conjugate(quat_load(pose->rotation)), (vec3s){{0, 1, 0}});
+            float reach = glms_vec3_dot(glms_vec3_abs(local_up), vec3_load(shape->half_size)) + shape->radius;
+            lowest = fminf(lowest, pose->position[1] - reach);
+        }
+    }
+    return lowest;
+}
+
+static bool start_round(Game *game) {
+    Round *round = &game->round;
+    *round = (Round){.world = level_start(game->scene, game->arguments->device), .sent = KEEL_INPUT_DEFAULTS};
+    if (!round->world) {
+        return false;
+    }
+    uint64_t ticks = game->arguments->ticks;
+    // There is nothing to draw before a round's first tick.
+    uint64_t last_tick = ticks == NOT_GIVEN ? 0 : ticks > game->earlier_ticks ? ticks - game->earlier_ticks : 1;
+    round->player = keel_character_find(round->world, NULL);
+    round->runner = runner_start(round->world, last_tick);
+    if (!round->runner) {
+        return FAIL_IN("%s", game->scene->path);
+    }
+    const Snapshot *first = runner_view(round->runner).after;
+    round->camera = camera_start(first);
+    round->lowest = lowest_point(first);
+    game->last_frame_at = game->rate.since = platform_now();
+    game->rate.frames = 0;
+    return true;
+}
+
+static bool end_round(Game *game) {
+    Round *round = &game->round;
+    bool ok = !round->runner || runner_stop(round->runner) || FAIL_IN("%s", game->scene->path);
+    if (round->world) {
+        game->earlier_ticks += world_tick_count(round->world);
+        keel_world_destroy(round->world);
+        renderer_forget_models(game->renderer);
+    }
+    *round = (Round){0};
+    return ok;
+}
+
+// Only changes are sent, so a scene's scripted input rules until a key is touched.
+static bool steer(Round *round, const Controls *controls) {
+    keel_input input = keys_to_input(controls, &round->camera);
+    if (!round->player.id || keys_same_input(&input, &round->sent)) {
+        return true;
+    }
+    round->sent = input;
+    return runner_send_input(round->runner, round->player, &input);
+}
+
+static bool player_has_fallen(const Round *round, const Snapshot *snapshot) {
+    const SnapshotCharacter *player = snapshot_player(snapshot);
+    return player && player->state.position.y < round->lowest - fatal_fall;
+}
+
+static void count_frame(FrameRate *rate, double now) {
+    rate->frames++;
+    if (now - rate->since >= rate_period) {
+        snprintf(rate->text, sizeof rate->text, "%.0f fps", rate->frames / (now - rate->since));
+        rate->since = now;
+        rate->frames = 0;
+    }
+}
+
+static bool draw(Game *game, const Moment *moment) {
+    char status[sizeof game->rate.text + sizeof game->device.name];
+    snprintf(status, sizeof status, "%s\n%s", game->rate.text, game->device.name);
+    Overlay overlay = {.controls = true, .layers = true, .status = status};
+    const char *screenshot = game->is_over ? game->arguments->screenshot : NULL;
+    if (!renderer_draw(game->renderer, moment, &game->round.camera, &overlay) ||
+        (screenshot && !canvas_save_png(game->canvas, screenshot))) {
+        return false;
+    }
+    canvas_present(game->canvas);
+    return true;
+}
+
+static bool play_frame(Game *game) {
+    platform_sleep(game->last_frame_at + shortest_frame - platform_now());
+    Round *round = &game->round;
+    Controls controls = canvas_poll(game->canvas);
+    RunnerView view = runner_view(round->runner);
+    Moment moment = {view.before, view.after, view.blend};
+    double now = platform_now();
+    round->camera = camera_step(round->camera, &moment, &controls, (float)(now - game->last_frame_at));
+    game->last_frame_at = now;
+    game->is_over = controls.quit || view.has_ended;
+    count_frame(&game->rate, now);
+    if (!game->is_over && (controls.restart || player_has_fallen(round, view.after))) {
+        return end_round(game) && start_round(game);
+    }
+    return steer(round, &controls) && draw(game, &moment);
+}
+
+static bool find_device(const char *choice, DeviceInfo *device) {
+    DeviceInfo infos[MAX_DEVICES];
+    uint32_t count = 0, chosen = 0;
+    if (!device_list(choice, infos, &count, &chosen)) {
+        return false;
+    }
+    *device = infos[chosen];
+    return true;
+}
+
+static bool open_window(Game *game) {
+    char title[256];
+    snprintf(title, sizeof title, "Keel: %s", path_name(game->scene->path));
+    game->canvas = canvas_open_window(title, 0, 0);
+    game->renderer = game->canvas ? renderer_create(game->canvas) : NULL;
+    return game->renderer != NULL;
+}
+
+// An empty sky with a note, since a first start compiles kernels for a while.
+static bool show_loading(Game *game) {
+    const Snapshot nothing = {.player = -1};
+    Moment moment = moment_at(&nothing);
+    Camera camera = camera_start(&nothing);
+    Overlay overlay = {.status = "Loading\nThe first start compiles kernels, which can take a minute"};
+    game->is_over = canvas_poll(game->canvas).quit;
+    bool ok = renderer_draw(game->renderer, &moment, &camera, &overlay);
+    canvas_present(game->canvas);
+    return ok;
+}
+
+bool command_play(const Arguments *arguments) {
+    Scene *scene = level_load(arguments->operand, arguments->character);
+    Game game = {.arguments = arguments, .scene = scene, .rate.text = "- fps"};
+    bool ok = scene && output_check(arguments->screenshot) && find_device(arguments->device, &game.device) &&
+              open_window(&game) && show_loading(&game) && start_round(&game);
+    while (ok && !game.is_over) {
+        ok = play_frame(&game);
+    }
+    ok = end_round(&game) && ok;
+    renderer_destroy(game.renderer);
+    canvas_close(game.canvas);
+    scene_free(scene);
+    return ok;
+}

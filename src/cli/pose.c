@@ -1,0 +1,76 @@
+// keel pose: one moment of one clip, as the kernels pose it.
+#include "animation/animator.h"
+#include "asset/model_pose.h"
+#include "base/memory.h"
+#include "base/suggest.h"
+#include "cli/arguments.h"
+#include "cli/joints.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { REST_POSE = -1 };
+
+// A name wins over an index, since a clip may be called "2".
+static bool find_clip(const Model *model, const char *wanted, int32_t *clip) {
+    Suggestion suggestion = {.given = wanted};
+    for (uint32_t i = 0; i < model->clip_count; i++) {
+        if (strcmp(model->clips[i].name, wanted) == 0) {
+            *clip = (int32_t)i;
+            return true;
+        }
+        suggest_offer(&suggestion, model->clips[i].name);
+    }
+    char *end;
+    long index = strtol(wanted, &end, 10);
+    if (!*end && index >= REST_POSE && index < (long)model->clip_count) {
+        *clip = (int32_t)index;
+        return true;
+    }
+    if (model->clip_count == 0) {
+        return FAIL("there is no clip \"%s\": the model has none", wanted);
+    }
+    return *end ? FAIL("there is no clip \"%s\"; the nearest is \"%s\"", wanted, suggestion.nearest)
+                : FAIL("there is no clip %s: they run from 0 to %u", wanted, model->clip_count - 1);
+}
+
+static void print_pose(const Model *model, const Affine *worlds) {
+    Writer writer = {.file = stdout};
+    float low[3], high[3];
+    writer_begin_object(&writer, NULL);
+    joints_write(&writer, model, worlds);
+    if (model_bounds(model, worlds, NULL, low, high)) {
+        writer_begin_list(&writer, "bounds");
+        writer_floats(&writer, NULL, low, 3);
+        writer_floats(&writer, NULL, high, 3);
+        writer_end_list(&writer);
+    } else {
+        writer_text(&writer, "bounds", NULL);
+    }
+    writer_end_object(&writer);
+}
+
+static bool pose(const Model *model, const Arguments *arguments) {
+    int32_t clip = !arguments->clip && !isnan(arguments->time) && model->clip_count ? 0 : REST_POSE;
+    if (arguments->clip && !find_clip(model, arguments->clip, &clip)) {
+        return FAIL_IN("%s", arguments->operand);
+    }
+    // A clip holds its ends, and a time far beyond them would lose the precision to bake it. fmaxf turns NaN into 0.
+    float time = clip == REST_POSE ? 0 : fminf(fmaxf(arguments->time, 0), model->clips[clip].duration);
+    Affine *worlds = NEW(Affine, model->node_count);
+    Device *device = worlds ? device_open(&(DeviceOptions){.choice = arguments->device}) : NULL;
+    bool ok = device && (animator_pose_clip(device, model, clip, time, worlds) || FAIL_IN("%s", arguments->operand));
+    if (ok) {
+        print_pose(model, worlds);
+    }
+    device_close(device);
+    free(worlds);
+    return ok;
+}
+
+bool command_pose(const Arguments *arguments) {
+    Model *model = model_load(arguments->operand);
+    bool ok = model && pose(model, arguments);
+    model_free(model);
+    return ok;
+}

@@ -1,0 +1,111 @@
+// keel sim: runs a scene unpaced, with no window.
+#include "base/error.h"
+#include "base/platform.h"
+#include "cli/arguments.h"
+#include "cli/level.h"
+#include "cli/output.h"
+#include "cli/photo.h"
+#include "cli/trace.h"
+#include "cli/writer.h"
+#include "world/world.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+typedef struct Simulation {
+    const Arguments *arguments;
+    keel_world *world;
+    Trace *trace;               // or NULL
+    Photographer *photographer; // or NULL
+    double seconds;             // in ticks alone
+} Simulation;
+
+static bool open_outputs(Simulation *simulation) {
+    const Arguments *arguments = simulation->arguments;
+    if (arguments->screenshot) {
+        simulation->photographer = output_check(arguments->screenshot) ? photographer_create() : NULL;
+        if (!simulation->photographer) {
+            return false;
+        }
+    }
+    simulation->trace = arguments->trace ? trace_open(arguments->trace, arguments->joints) : NULL;
+    return simulation->trace || !arguments->trace;
+}
+
+static bool run_ticks(Simulation *simulation) {
+    const Arguments *arguments = simulation->arguments;
+    if (arguments->profile) {
+        world_start_profile(simulation->world);
+    }
+    for (uint64_t tick = 1; tick <= arguments->ticks; tick++) {
+        double start = platform_now();
+        if (!keel_world_step(simulation->world)) {
+            return FAIL_IN("%s: tick %" PRIu64, arguments->operand, tick);
+        }
+        simulation->seconds += platform_now() - start;
+        if (simulation->trace && tick % arguments->every == 0 && !trace_write(simulation->trace, simulation->world)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// To a tenth of a microsecond.
+static double milliseconds_a_tick(double seconds, uint64_t ticks) {
+    return ticks ? round(seconds * 1e7 / (double)ticks) / 1e4 : 0;
+}
+
+static bool print_summary(const Simulation *simulation) {
+    keel_world *world = simulation->world;
+    uint64_t hash, ticks = world_tick_count(world);
+    if (!keel_world_hash(world, &hash)) {
+        return false;
+    }
+    char digits[17];
+    snprintf(digits, sizeof digits, "%016" PRIx64, hash);
+    Writer writer = {.file = stdout};
+    writer_begin_object(&writer, NULL);
+    writer_whole(&writer, "ticks", ticks);
+    writer_double(&writer, "ms_per_tick", milliseconds_a_tick(simulation->seconds, ticks));
+    writer_text(&writer, "device", device_info(world_device(world))->name);
+    writer_whole(&writer, "lanes", device_lanes(world_device(world)));
+    writer_whole(&writer, "blocking_reads_per_tick", world_reads_per_tick(world));
+    writer_text(&writer, "hash", digits);
+    if (simulation->arguments->profile) {
+        const Profile *profile = world_profile(world);
+        writer_begin_object(&writer, "stage_ms");
+        for (uint32_t i = 0; i < profile->count; i++) {
+            writer_double(&writer, profile->names[i], milliseconds_a_tick(profile->seconds[i], ticks));
+        }
+        writer_end_object(&writer);
+    }
+    writer_end_object(&writer);
+    return true;
+}
+
+static bool save_screenshot(const Simulation *simulation) {
+    // Nobody has a pose before the first tick.
+    if (world_tick_count(simulation->world) == 0 && !keel_world_step(simulation->world)) {
+        return false;
+    }
+    const Snapshot *snapshot = photographer_look(simulation->photographer, simulation->world);
+    if (!snapshot) {
+        return false;
+    }
+    Camera camera = camera_start(snapshot);
+    return photographer_save(simulation->photographer, &camera, &(Overlay){.layers = true},
+                             simulation->arguments->screenshot);
+}
+
+bool command_sim(const Arguments *arguments) {
+    Simulation simulation = {.arguments = arguments};
+    Scene *scene = level_load(arguments->operand, arguments->character);
+    simulation.world = scene && open_outputs(&simulation) ? level_start(scene, arguments->device) : NULL;
+    scene_free(scene);
+    bool ok = simulation.world && run_ticks(&simulation);
+    ok = trace_close(simulation.trace) && ok;
+    ok = ok && print_summary(&simulation) && (!simulation.photographer || save_screenshot(&simulation));
+    photographer_destroy(simulation.photographer);
+    keel_world_destroy(simulation.world);
+    return ok;
+}
