@@ -58,7 +58,7 @@ KERNEL swing_fists(const global Tick *tick, uint count, SCENERY_PARAMETERS, cons
         vstore3(now, 0, record->state.fist);
 
         Nearby nearby;
-        nearby.scenery = (Scenery)SCENERY, nearby.own_body = command->settings.body, nearby.covered = EMPTY_BOUNDS;
+        nearby_begin(&nearby, (Scenery)SCENERY, command->settings.body);
         Convex fist = round_convex(command->fit.fist_radius, 0);
         float3 direction = direction_or(forward * (float3)(1, 1, DIMENSIONS == 3) + UP * PUNCH_LIFT, UP);
         float speed = PUNCH_SPEED + max(dot(LOAD3(record->state.velocity), direction), 0.0f);

@@ -115,8 +115,7 @@ KERNEL move_characters(const global Tick *tick, uint count, SCENERY_PARAMETERS, 
         const global MoverCommand *command = commands + i;
         Mover mover;
         mover.settings = command->settings;
-        mover.nearby.scenery = (Scenery)SCENERY;
-        mover.nearby.own_body = mover.settings.body;
+        nearby_begin(&mover.nearby, (Scenery)SCENERY, mover.settings.body);
         mover.capsule =
             round_convex(mover.settings.radius - SKIN, 0.5f * mover.settings.height - mover.settings.radius);
         MoverState state = command->state;
@@ -129,9 +128,9 @@ KERNEL move_characters(const global Tick *tick, uint count, SCENERY_PARAMETERS, 
 // Apart from the move, so that every character saw the others where they were when the tick began.
 KERNEL move_puppets(global Tick *tick, uint count, const global MoverCommand *commands,
                     const global MoverRecord *records, const global Mass *masses, const global Shape *shapes,
-                    const global uint *leaf_of, global Pose *poses, global Motion *motions, global Proxy *proxies,
-                    global uint *moved, global TreeNode *nodes) {
-    Fitting fitting = {shapes, leaf_of, proxies, moved, nodes};
+                    const global float4 *geometry, const global uint *leaf_of, global Pose *poses,
+                    global Motion *motions, global Proxy *proxies, global uint *moved, global TreeNode *nodes) {
+    Fitting fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
     FOR_EACH (i, tick->halt ? 0 : count) {
         uint body = commands[i].settings.body;
         vstore3(LOAD3(records[i].state.position) + UP * (0.5f * commands[i].settings.height), 0, poses[body].position);

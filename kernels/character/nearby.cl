@@ -2,37 +2,29 @@
 // Ties go to the lower proxy, so that the order of the tree never shows.
 #pragma once
 
-#include "kernels/physics/collide.cl"
+#include "kernels/physics/scenery.cl"
 #include "kernels/physics/tick.h"
-#include "kernels/physics/tree_walk.cl"
 
 #define CACHE_SIZE 64
 #define SKIN 0.01f
 #define SWEEP_TOLERANCE 2e-4f
 #define UP ((float3)(0, 1, 0))
 
-typedef struct Scenery {
-    const global TreeNode *nodes;
-    const global Proxy *proxies;
-    const global Shape *shapes;
-    const global Pose *poses;
-    const global Motion *motions;
-    const global Mass *masses;
-} Scenery;
-
-#define SCENERY_PARAMETERS                                                                                             \
-    const global TreeNode *nodes, const global Proxy *proxies, const global Shape *shapes, const global Pose *poses,   \
-        const global Motion *motions, const global Mass *masses
-#define SCENERY                                                                                                        \
-    { nodes, proxies, shapes, poses, motions, masses }
-
 typedef struct Nearby {
     Scenery scenery;
     uint own_body;
+    const global Shape *own_shape;
     Bounds covered; // empty if the cache overflowed
     uint count;
     uint proxies[CACHE_SIZE];
 } Nearby;
+
+INLINE void nearby_begin(Nearby *nearby, Scenery scenery, uint own_body) {
+    nearby->scenery = scenery;
+    nearby->own_body = own_body;
+    nearby->own_shape = scenery.shapes + scenery.masses[own_body].first_shape;
+    nearby->covered = EMPTY_BOUNDS;
+}
 
 INLINE void nearby_gather(Nearby *nearby, Bounds b) {
     TreeWalk walk;
@@ -59,14 +51,6 @@ INLINE void search_begin(Search *search, const Nearby *nearby, Bounds b) {
     search->next_cached = bounds_clearance(nearby->covered, b) >= 0 ? 0 : NO_INDEX;
 }
 
-// One convex piece of the world.
-typedef struct Obstacle {
-    Convex convex;
-    Frame frame;
-    uint proxy, body;
-    bool is_character;
-} Obstacle;
-
 OUTLINE bool search_next(Search *search, const Nearby *nearby, Obstacle *obstacle) {
     const Scenery *scenery = &nearby->scenery;
     for (;;) {
@@ -76,13 +60,12 @@ OUTLINE bool search_next(Search *search, const Nearby *nearby, Obstacle *obstacl
         if (!proxy) {
             return false;
         }
-        const global Shape *shape = scenery->shapes + scenery->proxies[proxy].shape;
-        if (shape->body != nearby->own_body &&
-            bounds_overlap(search->walk.bounds, BOUNDS_OF(scenery->proxies[proxy]))) {
-            obstacle->convex = convex_of(shape, scenery->proxies[proxy].piece);
-            obstacle->frame = frame_outer(FRAME_OF(scenery->poses[shape->body]), FRAME_OF(*shape));
-            obstacle->proxy = proxy, obstacle->body = shape->body, obstacle->is_character = shape->flags & SHAPE_PUPPET;
-            return true;
+        if (bounds_overlap(search->walk.bounds, BOUNDS_OF(scenery->proxies[proxy]))) {
+            *obstacle = obstacle_at(scenery, proxy);
+            if (obstacle->body != nearby->own_body && !(obstacle->shape->flags & SHAPE_SENSOR) &&
+                layers_meet(obstacle->shape, nearby->own_shape)) {
+                return true;
+            }
         }
     }
 }
@@ -119,7 +102,8 @@ OUTLINE Hit sweep(const Nearby *nearby, const Convex *probe, float3 centre, floa
                  bounds_swept(bounds_grown(convex_bounds(probe, upright_at(centre)), skin), 2 * motion));
     for (Obstacle obstacle; search_next(&search, nearby, &obstacle);) {
         // Another character may be coming the other way at this moment, so each takes only half of the gap.
-        float3 tried = turn_back(obstacle.frame.rotation, obstacle.is_character ? motion * (float3)(2, 1, 2) : motion);
+        float3 tried = turn_back(obstacle.frame.rotation,
+                                 obstacle.shape->flags & SHAPE_PUPPET ? motion * (float3)(2, 1, 2) : motion);
         Contact contact;
         float time = cast(&obstacle.convex, probe, frame_inner(obstacle.frame, upright_at(centre)), tried, skin,
                           SWEEP_TOLERANCE, &contact);

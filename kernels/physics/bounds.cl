@@ -33,8 +33,9 @@ INLINE float bounds_clearance(Bounds outer, Bounds inner) {
 }
 
 INLINE Bounds convex_bounds(const Convex *convex, Frame at) {
-    float3 extent = axes_outer(axes_absolute(axes_of(at.rotation)), convex->half_size) + convex->radius;
-    return bounds(at.position - extent, at.position + extent);
+    Bounds result;
+    convex_extent(convex, at, &result.low, &result.high);
+    return result;
 }
 
 // Contacts begin when two bodies are within the sum of their skins. Small bodies get thin ones, or a heap of pebbles
@@ -60,8 +61,9 @@ typedef struct Forecast {
     Bounds now, needed, loose;
 } Forecast;
 
-INLINE Forecast forecast(const global Shape *shape, uint piece, Pose pose, Motion motion, float duration) {
-    Convex convex = convex_of(shape, piece);
+INLINE Forecast forecast(const global Shape *shape, const global float4 *geometry, uint piece, Pose pose, Motion motion,
+                         float duration) {
+    Convex convex = convex_of(shape, geometry, piece);
     float skin = skin_of(pose.reach);
     float3 travel = LOAD3(motion.velocity) * duration;
     float spin = min(norm(LOAD3(motion.angular_velocity)) * duration, 1.0f) * shape->sweep_radius;
@@ -70,4 +72,8 @@ INLINE Forecast forecast(const global Shape *shape, uint piece, Pose pose, Motio
     result.needed = bounds_swept(bounds_grown(result.now, spin), travel);
     result.loose = bounds_swept(bounds_grown(result.needed, 4 * skin), travel);
     return result;
+}
+
+INLINE bool layers_meet(const global Shape *a, const global Shape *b) {
+    return a->layers & b->collides_with && b->layers & a->collides_with;
 }

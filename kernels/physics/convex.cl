@@ -9,8 +9,8 @@ typedef struct Convex {
     uint kind;
 } Convex;
 
-INLINE Convex convex_of(const global Shape *shape, uint piece) {
-    (void)piece;
+INLINE Convex convex_of(const global Shape *shape, const global float4 *geometry, uint piece) {
+    (void)geometry, (void)piece;
     Convex convex = {LOAD3(shape->half_size), shape->radius, shape->kind};
     return convex;
 }
@@ -18,6 +18,11 @@ INLINE Convex convex_of(const global Shape *shape, uint piece) {
 INLINE Convex round_convex(float radius, float half_length) {
     Convex convex = {(float3)(0, half_length, 0), radius, SHAPE_ROUND};
     return convex;
+}
+
+INLINE void convex_extent(const Convex *convex, Frame at, float3 *low, float3 *high) {
+    float3 extent = axes_outer(axes_absolute(axes_of(at.rotation)), convex->half_size) + convex->radius;
+    *low = at.position - extent, *high = at.position + extent;
 }
 
 // How far apart two pieces may be and still want contact points: a margin, plus what b's motion closes.

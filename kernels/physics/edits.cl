@@ -29,12 +29,13 @@ KERNEL edit_bodies(uint count, const global BodyEdit *edits, const global Mass *
 }
 
 KERNEL edit_proxies(uint count, float duration, const global ProxyEdit *edits, const global Shape *shapes,
-                    const global Pose *poses, const global Motion *motions, global Proxy *proxies,
-                    global Proxy *searched, global uint *moved, global uint *leaf_of, global TreeNode *nodes) {
+                    const global float4 *geometry, const global Pose *poses, const global Motion *motions,
+                    global Proxy *proxies, global Proxy *searched, global uint *moved, global uint *leaf_of,
+                    global TreeNode *nodes) {
     FOR_EACH (i, count) {
         ProxyEdit edit = edits[i];
         const global Shape *shape = shapes + edit.shape;
-        Forecast fit = forecast(shape, edit.piece, poses[shape->body], motions[shape->body], duration);
+        Forecast fit = forecast(shape, geometry, edit.piece, poses[shape->body], motions[shape->body], duration);
         Bounds b = edit.shape ? fit.loose : EMPTY_BOUNDS;
         proxies[edit.proxy].shape = edit.shape;
         proxies[edit.proxy].piece = edit.piece;

@@ -54,9 +54,10 @@ enum { FITS, OUTGROWN, LOST };
 
 KERNEL integrate(global Tick *tick, const global uint *awake, const global Row *velocities,
                  const global Row *displacements, const global Mass *masses, global Pose *poses, global Motion *motions,
-                 global BodyNode *graph, global uint *parents, const global Shape *shapes, const global uint *leaf_of,
-                 global Proxy *proxies, global uint *moved, global TreeNode *nodes) {
-    Fitting fitting = {shapes, leaf_of, proxies, moved, nodes};
+                 global BodyNode *graph, global uint *parents, const global Shape *shapes,
+                 const global float4 *geometry, const global uint *leaf_of, global Proxy *proxies, global uint *moved,
+                 global TreeNode *nodes) {
+    Fitting fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
     float duration = tick->duration;
     uint renewed = 0;
     bool drowsy = false;

@@ -62,7 +62,7 @@ typedef struct Collider {
     const global Shape *shape;
     const global Pose *pose;
     const global Motion *motion;
-    uint piece;
+    Convex convex;
 } Collider;
 
 INLINE float spin_travel(Collider side, float duration) {
@@ -75,10 +75,9 @@ INLINE uint build_manifold(global Manifold *manifold, uint old_count, Collider a
     float margin = skin_of(a.pose->reach) + skin_of(b.pose->reach);
     float3 travel = turn_back(body_a.rotation, LOAD3(b.motion->velocity) - LOAD3(a.motion->velocity)) * duration;
     Range range = {turn_back(shape_a.rotation, travel), margin + spin_travel(a, duration) + spin_travel(b, duration)};
-    Convex convex_a = convex_of(a.shape, a.piece), convex_b = convex_of(b.shape, b.piece);
     Frame at = frame_inner(shape_a, frame_outer(body_b, FRAME_OF(*b.shape)));
     Contact contact;
-    float4 swept = collide_swept(&convex_a, &convex_b, at, range, 0.05f * margin, &contact);
+    float4 swept = collide_swept(&a.convex, &b.convex, at, range, 0.05f * margin, &contact);
 
     float drift = DRIFT_SHARE * margin, gap = swept.w;
     vstore3(body_b.position, 0, manifold->built_at.position);

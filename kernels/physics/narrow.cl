@@ -12,13 +12,15 @@ typedef struct Narrow {
     global BodyNode *graph;
     const global Proxy *proxies;
     const global Shape *shapes;
+    const global float4 *geometry;
     const global Pose *poses;
     const global Motion *motions;
 } Narrow;
 
 INLINE Collider collider_of(const Narrow *narrow, uint proxy, uint body) {
-    Collider side = {narrow->shapes + narrow->proxies[proxy].shape, narrow->poses + body, narrow->motions + body,
-                     narrow->proxies[proxy].piece};
+    const global Shape *shape = narrow->shapes + narrow->proxies[proxy].shape;
+    Collider side = {shape, narrow->poses + body, narrow->motions + body,
+                     convex_of(shape, narrow->geometry, narrow->proxies[proxy].piece)};
     return side;
 }
 
@@ -79,9 +81,9 @@ INLINE Mask is_awake(const global BodyNode *graph, Index body) {
 enum { KEEP, REFRESH, REMOVE };
 
 KERNEL update_pairs(global Tick *tick, global Pair *pairs, global Manifold *manifolds, global BodyNode *graph,
-                    const global Proxy *proxies, const global Shape *shapes, const global Pose *poses,
-                    const global Motion *motions, global uint *free_slots) {
-    Narrow narrow = {tick, pairs, manifolds, graph, proxies, shapes, poses, motions};
+                    const global Proxy *proxies, const global Shape *shapes, const global float4 *geometry,
+                    const global Pose *poses, const global Motion *motions, global uint *free_slots) {
+    Narrow narrow = {tick, pairs, manifolds, graph, proxies, shapes, geometry, poses, motions};
     bool changed = false;
     FOR_EACH (block, tick->halt ? 0 : divide_up(pair_end(tick), LANES)) {
         Index slot = block * LANES + LANE_NUMBERS;

@@ -6,6 +6,7 @@
 
 typedef struct Fitting {
     const global Shape *shapes;
+    const global float4 *geometry;
     const global uint *leaf_of;
     global Proxy *proxies;
     global uint *moved;
@@ -19,7 +20,7 @@ OUTLINE uint refit_body(const Fitting *fitting, uint first_shape, const global P
     float slack = HUGE_LENGTH;
     for (uint index = first_shape; index; index = fitting->shapes[index].next) {
         uint proxy = fitting->shapes[index].first_proxy;
-        Forecast fit = forecast(fitting->shapes + index, 0, *pose, *motion, duration);
+        Forecast fit = forecast(fitting->shapes + index, fitting->geometry, 0, *pose, *motion, duration);
         Bounds held = BOUNDS_OF(fitting->proxies[proxy]);
         bool too_loose = largest((held.high - held.low) - 1.5f * (fit.loose.high - fit.loose.low)) > 0;
         if (is_lost || too_loose || bounds_clearance(held, fit.needed) < 0) {

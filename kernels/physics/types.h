@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/physics/pose.h"
+#include "kernels/physics/shape.h"
 
 // ---- One of each for a body. All are rows of eight words, which is what lanes gather. ----
 
@@ -35,27 +36,7 @@ typedef struct BodyNode {
     uint32_t wake;        // set on that lowest body to wake the island
 } BodyNode;
 
-// ---- Shapes ----
-
-// A round shape is a segment along y, grown by its radius: a capsule, or a sphere if the segment has no length.
-enum { SHAPE_NONE, SHAPE_ROUND, SHAPE_BOX };
-// A puppet is a character's capsule.
-enum { SHAPE_PUPPET = 1 };
-
-typedef struct Shape {
-    float position[3]; // in its body's frame
-    float radius;
-    float rotation[4];
-    float half_size[3];
-    uint32_t kind;
-    uint32_t body;
-    uint32_t next; // the body's next shape, or 0
-    uint32_t first_proxy;
-    float sweep_radius; // how far its surface can move when its body turns by a radian
-    float friction, restitution;
-    uint32_t flags;
-    uint32_t color;
-} Shape;
+// ---- Bounds ----
 
 // Loose bounds round one convex piece of a shape. Empty bounds have low above high.
 typedef struct Proxy {

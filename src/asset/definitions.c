@@ -5,21 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-// Floats resolve 6 cm at this distance, and the squares of such numbers stay finite.
-static const float largest = 1e6F;
-static const float smallest_size = 1e-4F;
-
-keel_shape keel_box(float width, float height, float depth) {
-    return (keel_shape){.kind = SHAPE_DEF_BOX, .size = {width, height, depth}};
-}
-
-keel_shape keel_sphere(float radius) {
-    return (keel_shape){.kind = SHAPE_DEF_SPHERE, .size = {radius}};
-}
-
-keel_shape keel_capsule(float radius, float height) {
-    return (keel_shape){.kind = SHAPE_DEF_CAPSULE, .size = {radius, height}};
-}
+static const float largest = LARGEST_VALUE;
 
 static bool copy_sized(void *to, const void *from, const void *callers, const void *ours, const char *type_name) {
     if (!callers) {
@@ -45,7 +31,7 @@ bool definition_write(void *given, const void *result, const char *type_name) {
     return copy_sized(given, result, given, result, type_name);
 }
 
-static bool range_check(const char *field, float value, float low, float high) {
+bool range_check(const char *field, float value, float low, float high) {
     return (value >= low && value <= high) || FAIL("%s: must be from %g to %g, not %g", field, low, high, value);
 }
 
@@ -54,42 +40,35 @@ bool vector_check(const char *field, keel_vec3 value) {
            range_check(field, value.z, -largest, largest);
 }
 
-static bool rotation_check(const char *field, keel_quat q) {
+bool rotation_check(const char *field, keel_quat rotation) {
+    const keel_quat q = rotation;
     float length = sqrtf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
     return (length > 1e-6F && isfinite(length)) || FAIL("%s: a quaternion must be finite and not zero", field);
 }
 
-static bool size_check(const char *field, float value) {
-    return range_check(field, value, smallest_size, largest);
-}
-
-static bool shape_check(const keel_shape *shape) {
-    const float *size = shape->size;
-    switch (shape->kind) {
-    case SHAPE_DEF_BOX:
-        return size_check("shape: a box's width", size[0]) && size_check("shape: a box's height", size[1]) &&
-               size_check("shape: a box's depth", size[2]);
-    case SHAPE_DEF_SPHERE:
-        return size_check("shape: a sphere's radius", size[0]);
-    case SHAPE_DEF_CAPSULE:
-        return size_check("shape: a capsule's radius", size[0]) &&
-               range_check("shape: a capsule's height, tip to tip", size[1], 2 * size[0], largest);
-    default:
-        return FAIL("shape: a body needs one, such as keel_box(1, 1, 1)");
-    }
-}
-
 bool world_def_check(const keel_world_def *def) {
-    return vector_check("gravity", def->gravity) && range_check("tick_rate", def->tick_rate, 30, 1000);
+    return (def->dimensions == 2 || def->dimensions == 3 ||
+            FAIL("dimensions: must be 2 or 3, not %u", def->dimensions)) &&
+           vector_check("gravity", def->gravity) && range_check("tick_rate", def->tick_rate, 30, 1000);
 }
 
-bool body_def_check(const keel_body_def *def) {
+static bool water_check(const keel_body_def *def) {
+    return range_check("water_density", def->water_density, 0, 1e9F) &&
+           (def->water_density == 0 || (def->type == KEEL_STATIC && def->shape.kind == SHAPE_DEF_BOX) ||
+            FAIL("water_density: water must be a static box")) &&
+           range_check("water_drag", def->water_drag, 0, largest) && vector_check("water_flow", def->water_flow);
+}
+
+bool body_def_check(const keel_body_def *def, uint32_t dimensions) {
     return ((unsigned)def->type <= KEEL_KINEMATIC || FAIL("type: must be dynamic, static or kinematic")) &&
-           shape_check(&def->shape) && vector_check("position", def->position) &&
+           shape_def_check(&def->shape, def->type, dimensions) && vector_check("position", def->position) &&
            rotation_check("rotation", def->rotation) && vector_check("velocity", def->velocity) &&
            vector_check("angular_velocity", def->angular_velocity) &&
            range_check("density", def->density, def->type == KEEL_DYNAMIC ? 1e-6F : 0, 1e9F) &&
-           range_check("friction", def->friction, 0, largest) && range_check("restitution", def->restitution, 0, 1);
+           range_check("friction", def->friction, 0, largest) && range_check("restitution", def->restitution, 0, 1) &&
+           range_check("linear_damping", def->linear_damping, 0, largest) &&
+           range_check("angular_damping", def->angular_damping, 0, largest) &&
+           range_check("gravity_scale", def->gravity_scale, -1000, 1000) && water_check(def);
 }
 
 bool character_def_check(const keel_character_def *def) {

@@ -13,11 +13,12 @@ static bool read_format(const JsonValue *value, void *out) {
 }
 
 static bool read_dimensions(const JsonValue *value, void *out) {
-    (void)out;
+    Scene *scene = out;
     SceneReader *reader = json_context(value);
-    return json_whole(value, &reader->dimensions) &&
-           (reader->dimensions != 2 || JSON_FAIL(value, "this Keel simulates 3 dimensions only, not 2")) &&
-           (reader->dimensions == 3 || JSON_FAIL(value, "must be 2 or 3, not %u", reader->dimensions));
+    bool ok = json_whole(value, &scene->dimensions) && (scene->dimensions == 2 || scene->dimensions == 3 ||
+                                                        JSON_FAIL(value, "must be 2 or 3, not %u", scene->dimensions));
+    reader->dimensions = scene->dimensions;
+    return ok;
 }
 
 static bool read_bodies(const JsonValue *value, void *out) {
@@ -44,6 +45,7 @@ static const JsonField scene_fields[] = {
 static bool read_scene(const JsonValue *root, void *out) {
     Scene *scene = out;
     keel_world_def world = KEEL_WORLD_DEFAULTS;
+    scene->dimensions = world.dimensions;
     scene->gravity = world.gravity;
     scene->tick_rate = world.tick_rate;
     scene->sleep = world.sleep;

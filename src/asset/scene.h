@@ -17,6 +17,7 @@ typedef struct SceneCharacter {
 
 typedef struct Scene {
     char *path;
+    uint32_t dimensions;
     keel_vec3 gravity;
     float tick_rate;
     bool sleep;

@@ -2,51 +2,6 @@
 
 #include "asset/definitions.h"
 
-static bool read_box(const JsonValue *value, void *out) {
-    keel_vec3 size;
-    bool ok = scene_read_vector(value, &size);
-    *(keel_shape *)out = keel_box(size.x, size.y, size.z);
-    return ok;
-}
-
-static bool read_sphere(const JsonValue *value, void *out) {
-    float radius = 0;
-    bool ok = json_float(value, &radius);
-    *(keel_shape *)out = keel_sphere(radius);
-    return ok;
-}
-
-static bool read_circle(const JsonValue *value, void *out) {
-    (void)out;
-    return JSON_FAIL(value, "a circle needs two dimensions: use \"sphere\"");
-}
-
-static bool read_capsule(const JsonValue *value, void *out) {
-    typedef struct Capsule {
-        float radius, height;
-    } Capsule;
-    static const JsonField fields[] = {
-        {"radius", json_float, offsetof(Capsule, radius), .required = true},
-        {"height", json_float, offsetof(Capsule, height), .required = true},
-        {0},
-    };
-    Capsule capsule = {0};
-    bool ok = json_fields(value, fields, &capsule);
-    *(keel_shape *)out = keel_capsule(capsule.radius, capsule.height);
-    return ok;
-}
-
-static bool read_shape(const JsonValue *value, void *out) {
-    static const JsonField shapes[] = {
-        {"box", .read = read_box},
-        {"sphere", .read = read_sphere},
-        {"capsule", .read = read_capsule},
-        {"circle", .read = read_circle},
-        {0},
-    };
-    return json_one_of(value, shapes, out);
-}
-
 static bool read_type(const JsonValue *value, void *out) {
     static const char *const names[] = {
         [KEEL_DYNAMIC] = "dynamic", [KEEL_STATIC] = "static", [KEEL_KINEMATIC] = "kinematic", NULL};
@@ -65,7 +20,7 @@ static bool read_name(const JsonValue *value, void *out) {
 static const JsonField body_fields[] = {
     {"name", .read = read_name},
     JSON_FIELD(keel_body_def, type, read_type),
-    {"shape", read_shape, offsetof(keel_body_def, shape), .required = true},
+    {"shape", scene_read_shape, offsetof(keel_body_def, shape), .required = true},
     JSON_FIELD(keel_body_def, position, scene_read_vector),
     JSON_FIELD(keel_body_def, rotation, scene_read_rotation),
     JSON_FIELD(keel_body_def, velocity, scene_read_vector),
@@ -80,5 +35,6 @@ static const JsonField body_fields[] = {
 bool scene_read_body(const JsonValue *value, void *out) {
     keel_body_def *def = out;
     *def = KEEL_BODY_DEFAULTS;
-    return json_fields(value, body_fields, def) && (body_def_check(def) || json_blame(value));
+    return json_fields(value, body_fields, def) &&
+           (body_def_check(def, ((const SceneReader *)json_context(value))->dimensions) || json_blame(value));
 }

@@ -23,6 +23,7 @@ JsonReader scene_read_move;             // keel_vec3, along the ground
 // Reads a name, which may be null, into a definition's `name`. One that is taken gets a warning and is dropped.
 bool scene_read_name(const JsonValue *value, struct lh_table *taken, const void *def, const char **name);
 
+JsonReader scene_read_shape;     // keel_shape
 JsonReader scene_read_body;      // keel_body_def
 JsonReader scene_read_character; // SceneCharacter
 JsonReader scene_read_inputs;    // SceneCharacter

@@ -43,6 +43,11 @@ static keel_quat rotation_from_quaternion(const float q[4]) {
 
 bool scene_read_rotation(const JsonValue *value, void *out) {
     float numbers[4] = {0};
+    if (dimensions_of(value) == 2) {
+        bool ok = json_float(value, &numbers[2]);
+        *(keel_quat *)out = rotation_from_degrees(numbers);
+        return ok;
+    }
     uint32_t count = json_kind(value) == JSON_LIST ? json_count(value) : 0;
     if (count != 3 && count != 4) {
         return JSON_FAIL(value, "must be a list of 3 angles in degrees, or a quaternion [x, y, z, w]");
@@ -54,7 +59,7 @@ bool scene_read_rotation(const JsonValue *value, void *out) {
 
 bool scene_read_angular_velocity(const JsonValue *value, void *out) {
     float degrees[3] = {0};
-    bool ok = json_floats(value, 3, degrees);
+    bool ok = dimensions_of(value) == 2 ? json_float(value, &degrees[2]) : json_floats(value, 3, degrees);
     *(keel_vec3 *)out = (keel_vec3){(float)(degrees[0] * radians_per_degree), (float)(degrees[1] * radians_per_degree),
                                     (float)(degrees[2] * radians_per_degree)};
     return ok;

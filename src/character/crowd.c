@@ -20,6 +20,7 @@ struct Crowd {
     ARRAY(MoverCommand) commands;
     ARRAY(PoseControl) controls;
     Buffer command_buffer, record_buffer, placements;
+    size_t record_offset; // in the report
 };
 
 Crowd *crowd_create(Device *device, Physics *physics, const keel_world_def *def) {
@@ -176,8 +177,6 @@ bool crowd_decide(Crowd *crowd) {
     return true;
 }
 
-#define SCENERY(view) (view).nodes, (view).proxies, (view).shapes, (view).poses, (view).motions, (view).masses
-
 void crowd_enqueue(Crowd *crowd, const StageTimer *timer) {
     uint32_t count = crowd->members.count;
     if (count == 0) {
@@ -186,25 +185,26 @@ void crowd_enqueue(Crowd *crowd, const StageTimer *timer) {
     PhysicsView world = physics_view(crowd->physics);
     const Buffer *commands = &crowd->command_buffer, *records = &crowd->record_buffer;
     buffer_write(crowd->device, commands, 0, crowd->commands.items, count * sizeof(MoverCommand));
-    LAUNCH(crowd->program, "move_characters", count, world.tick, count, SCENERY(world), commands, records,
+    LAUNCH(crowd->program, "move_characters", count, world.tick, count, SCENERY_BUFFERS(world), commands, records,
            &crowd->placements);
     LAUNCH(crowd->program, "move_puppets", count, world.tick, count, commands, records, world.masses, world.shapes,
-           world.leaf_of, world.poses, world.motions, world.proxies, world.moved, world.nodes);
+           world.geometry, world.leaf_of, world.poses, world.motions, world.proxies, world.moved, world.nodes);
     physics_refit(crowd->physics);
     stage_mark(timer, "mover");
     animator_write_controls(crowd->animator, crowd->controls.items);
     animator_enqueue(crowd->animator, world.tick, &crowd->placements, crowd->dt);
     stage_mark(timer, "animation");
-    LAUNCH(crowd->program, "swing_fists", count, world.tick, count, SCENERY(world), animator_joints(crowd->animator),
-           commands, records);
+    LAUNCH(crowd->program, "swing_fists", count, world.tick, count, SCENERY_BUFFERS(world),
+           animator_joints(crowd->animator), commands, records);
     stage_mark(timer, "hulls");
 }
 
-const Buffer *crowd_records(const Crowd *crowd) {
-    return &crowd->record_buffer;
+void crowd_send(Crowd *crowd, Report *report) {
+    crowd->record_offset = report_add(report, &crowd->record_buffer, crowd->members.count * sizeof(MoverRecord));
 }
 
-void crowd_conclude(Crowd *crowd, const MoverRecord *records) {
+void crowd_conclude(Crowd *crowd, const Report *report) {
+    const MoverRecord *records = report_at(report, crowd->record_offset);
     for (uint32_t i = 0; i < crowd->members.count; i++) {
         member_conclude(&crowd->members.items[i], &records[i]);
     }

@@ -23,9 +23,8 @@ uint64_t crowd_hash(const Crowd *crowd, uint64_t hash);
 // Also hands last tick's pushes to the physics, so it comes before the edits are applied.
 bool crowd_decide(Crowd *crowd);
 void crowd_enqueue(Crowd *crowd, const StageTimer *timer);
-// One MoverRecord a character.
-const Buffer *crowd_records(const Crowd *crowd);
-void crowd_conclude(Crowd *crowd, const MoverRecord *records);
+void crowd_send(Crowd *crowd, Report *report);
+void crowd_conclude(Crowd *crowd, const Report *report);
 
 typedef struct CharacterLook {
     const Model *model;

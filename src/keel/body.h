@@ -2,7 +2,7 @@
 #ifndef KEEL_BODY_H
 #define KEEL_BODY_H
 
-#include "keel/world.h"
+#include "keel/shape.h"
 
 // Never 0 for a real body. The id of a removed body is refused, even once its place is reused.
 typedef struct keel_body {
@@ -15,18 +15,7 @@ typedef enum keel_body_type {
     KEEL_KINEMATIC // keeps the velocities it is given
 } keel_body_type;
 
-// Opaque: make one with the functions below.
-typedef struct keel_shape {
-    uint32_t kind;
-    float size[3];
-    uint64_t reserved[2];
-} keel_shape;
-
-// Full sizes, in metres.
-KEEL_API keel_shape keel_box(float width, float height, float depth);
-KEEL_API keel_shape keel_sphere(float radius);
-// The height is from tip to tip, along y.
-KEEL_API keel_shape keel_capsule(float radius, float height);
+#define KEEL_ALL_LAYERS 0xffffffffU
 
 typedef struct keel_body_def {
     uint32_t size;
@@ -37,15 +26,34 @@ typedef struct keel_body_def {
     keel_quat rotation;
     keel_vec3 velocity;         // m/s
     keel_vec3 angular_velocity; // rad/s
-    float density;              // kg/m3
-    float friction;             // a pair uses the geometric mean
-    float restitution;          // 0 to 1; a pair uses the larger
-    uint32_t color;             // sRGB as 0xRRGGBBAA; 0 leaves it to the renderer
-    uint32_t reserved;
+    float density;              // kg/m3, or kg/m2 in two dimensions
+
+    float friction;                        // a pair uses the geometric mean
+    float restitution;                     // 0 to 1; a pair uses the larger
+    uint32_t color;                        // sRGB as 0xRRGGBBAA; 0 leaves it to the renderer
+    float linear_damping, angular_damping; // 1/s
+    float gravity_scale;
+    uint32_t lock_rotation; // 1 keeps it from turning
+    // A bit for each of up to 32 layers, whose meaning is yours. Two bodies meet if each collides with a layer of the
+    // other.
+    uint32_t layers, collides_with;
+    uint32_t sensor; // 1 lets everything through, and reports what begins and ends overlapping it
+    uint32_t events; // 1 reports its contacts
+    // Above 0, a static box is a volume of water of this density, in kg/m3. It is also a sensor.
+    float water_density;
+    float water_drag;     // 1/s
+    keel_vec3 water_flow; // m/s
 } keel_body_def;
 
 #define KEEL_BODY_DEFAULTS                                                                                             \
-    ((keel_body_def){.size = sizeof(keel_body_def), .rotation = {0, 0, 0, 1}, .density = 1000, .friction = 0.6f})
+    ((keel_body_def){.size = sizeof(keel_body_def),                                                                    \
+                     .rotation = {0, 0, 0, 1},                                                                         \
+                     .density = 1000,                                                                                  \
+                     .friction = 0.6f,                                                                                 \
+                     .gravity_scale = 1,                                                                               \
+                     .layers = 1,                                                                                      \
+                     .collides_with = KEEL_ALL_LAYERS,                                                                 \
+                     .water_drag = 2})
 
 typedef struct keel_body_state {
     uint32_t size;
@@ -65,7 +73,17 @@ KEEL_API keel_body keel_body_find(const keel_world *world, const char *name);
 
 // Fills a state that started as KEEL_BODY_STATE. The first call after a step or a change costs a read from the device.
 KEEL_API bool keel_body_get(keel_world *world, keel_body body, keel_body_state *state);
-// In m/s and rad/s. Wakes the body.
+// All of these wake the body, and take effect at once.
+// Teleports a body of any type.
+KEEL_API bool keel_body_set_pose(keel_world *world, keel_body body, keel_vec3 position, keel_quat rotation);
+// In m/s, of the centre of mass, and rad/s.
 KEEL_API bool keel_body_set_velocity(keel_world *world, keel_body body, keel_vec3 velocity, keel_vec3 angular_velocity);
+KEEL_API bool keel_body_set_layers(keel_world *world, keel_body body, uint32_t layers, uint32_t collides_with);
+// In N s and N m s. The impulse acts at a point in the world, or at the centre of mass if that is NULL.
+KEEL_API bool keel_body_apply_impulse(keel_world *world, keel_body body, keel_vec3 impulse, const keel_vec3 *point,
+                                      keel_vec3 angular_impulse);
+// In N and N m, placed like an impulse. They act throughout the next tick.
+KEEL_API bool keel_body_apply_force(keel_world *world, keel_body body, keel_vec3 force, const keel_vec3 *point,
+                                    keel_vec3 torque);
 
 #endif

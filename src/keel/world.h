@@ -20,13 +20,16 @@ typedef struct keel_world_def {
     const char *device;        // an index or part of a name; NULL takes KEEL_DEVICE, else the best GPU, else a CPU
     keel_tick_fn *on_tick;
     void *user;
+    uint32_t dimensions; // 3, or 2 for the xy plane, where rotations are about z
+    uint32_t reserved;
 } keel_world_def;
 
 #define KEEL_WORLD_DEFAULTS                                                                                            \
-    ((keel_world_def){.size = sizeof(keel_world_def), .gravity = {0, -10, 0}, .tick_rate = 60, .sleep = 1})
+    ((keel_world_def){                                                                                                 \
+        .size = sizeof(keel_world_def), .gravity = {0, -10, 0}, .tick_rate = 60, .sleep = 1, .dimensions = 3})
 
 KEEL_API keel_world *keel_world_create(const keel_world_def *def);
-// Makes a world from a scene file, which decides gravity, tick rate and sleep. The definition may be NULL.
+// Makes a world from a scene file, which decides dimensions, gravity, tick rate and sleep. The definition may be NULL.
 KEEL_API keel_world *keel_world_load(const char *scene_path, const keel_world_def *def);
 KEEL_API void keel_world_destroy(keel_world *world);
 

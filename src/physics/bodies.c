@@ -1,6 +1,6 @@
 // Adding, removing and changing bodies.
 #include "base/vector.h"
-#include "physics/shapes.h"
+#include "physics/pose.h"
 #include "physics/state.h"
 
 #include <inttypes.h>
@@ -28,23 +28,52 @@ keel_body_type physics_body_type(const Physics *physics, uint32_t index) {
 }
 
 // All the memory comes first, so that a failure leaves the world as it was.
-static bool reserve_body(Physics *physics) {
-    uint32_t bodies = id_pool_end(&physics->body_ids) + 1, proxies = id_pool_end(&physics->proxy_ids) + 1;
-    return id_pool_reserve(&physics->body_ids, 1) && id_pool_reserve(&physics->shape_ids, 1) &&
-           id_pool_reserve(&physics->proxy_ids, 1) && ARRAY_RESERVE(physics->bodies, bodies) &&
-           ARRAY_RESERVE(physics->proxies, proxies) && table_grow(&physics->masses, bodies) &&
-           table_grow(&physics->shapes, id_pool_end(&physics->shape_ids) + 1) && edits_reserve(physics, 1);
+static bool reserve_body(Physics *physics, const Blueprint *blueprint) {
+    uint32_t shapes = blueprint->shape_count, pieces = 0;
+    for (uint32_t i = 0; i < shapes; i++) {
+        pieces += blueprint->shapes[i].piece_count;
+    }
+    uint32_t bodies = id_pool_end(&physics->body_ids) + 1;
+    return id_pool_reserve(&physics->body_ids, 1) && id_pool_reserve(&physics->shape_ids, shapes) &&
+           id_pool_reserve(&physics->proxy_ids, pieces) && ARRAY_RESERVE(physics->bodies, bodies) &&
+           ARRAY_RESERVE(physics->proxies, (size_t)id_pool_end(&physics->proxy_ids) + pieces) &&
+           table_grow(&physics->masses, bodies) &&
+           table_grow(&physics->shapes, id_pool_end(&physics->shape_ids) + shapes) && edits_reserve(physics, pieces);
 }
 
-static uint32_t add_shape(Physics *physics, Shape shape, uint32_t which_tree) {
-    uint32_t index = id_pool_take(&physics->shape_ids);
-    shape.first_proxy = id_pool_take(&physics->proxy_ids);
+static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *def) {
+    bool is_water = def->water_density > 0, is_sensor = def->sensor || is_water;
+    shape.color = def->color;
+    shape.friction = def->friction;
+    shape.restitution = def->restitution;
+    shape.layers = def->layers;
+    shape.collides_with = def->collides_with;
+    shape.flags =
+        (is_water ? SHAPE_WATER : 0) | (is_sensor ? SHAPE_SENSOR : 0) | (is_sensor || def->events ? SHAPE_REPORTS : 0);
+    shape.first_proxy = id_pool_take_run(&physics->proxy_ids, shape.piece_count);
+    uint32_t index = id_pool_take(&physics->shape_ids), tree = def->type == KEEL_STATIC ? TREE_STATIC : TREE_MOVING;
     *(Shape *)table_edit(&physics->shapes, index) = shape;
-    physics->proxies.items[shape.first_proxy] = (ProxyRecord){.shape = index, .tree = which_tree};
-    edit_proxy(physics, shape.first_proxy)->leaf = tree_take_leaf(&physics->trees[which_tree]);
+    for (uint32_t proxy = shape.first_proxy; proxy < shape.first_proxy + shape.piece_count; proxy++) {
+        physics->proxies.items[proxy] = (ProxyRecord){.shape = index, .tree = tree};
+        edit_proxy(physics, proxy)->leaf = tree_take_leaf(&physics->trees[tree]);
+    }
     physics->next.bounces |= shape.restitution > 0;
     physics->shape_revision++;
     return index;
+}
+
+static Mass mass_of(const keel_body_def *def, const Blueprint *blueprint) {
+    if (def->type != KEEL_DYNAMIC) {
+        return (Mass){0};
+    }
+    Mass mass = {.inverse_mass = 1 / blueprint->mass,
+                 .linear_damping = def->linear_damping,
+                 .angular_damping = def->angular_damping,
+                 .gravity_scale = def->gravity_scale};
+    for (int axis = 0; axis < 3 && !def->lock_rotation; axis++) {
+        mass.inverse_inertia[axis] = blueprint->inertia[axis] > 0 ? 1 / blueprint->inertia[axis] : 0;
+    }
+    return mass;
 }
 
 static void set_velocity(BodyEdit *edit, keel_vec3 velocity, keel_vec3 angular_velocity) {
@@ -56,34 +85,29 @@ static void set_velocity(BodyEdit *edit, keel_vec3 velocity, keel_vec3 angular_v
 }
 
 keel_body physics_add_body(Physics *physics, const keel_body_def *def) {
-    if (!reserve_body(physics)) {
+    Blueprint blueprint;
+    if (!shape_store_blueprint(physics->store, &def->shape, def->density, &blueprint) ||
+        !reserve_body(physics, &blueprint)) {
         return (keel_body){0};
     }
     uint32_t index = id_pool_take(&physics->body_ids);
-    Shape shape = shape_from_def(&def->shape);
-    shape.body = index;
-    shape.color = def->color;
-    shape.friction = def->friction;
-    shape.restitution = def->restitution;
-    ShapeMass of_shape = shape_mass(&shape, def->density);
-
-    BodyRecord *record = &physics->bodies.items[index];
-    *record = (BodyRecord){.generation = record->generation + 1, .type = def->type, .reach = of_shape.reach};
-    Mass mass = {.first_shape = add_shape(physics, shape, def->type == KEEL_STATIC ? TREE_STATIC : TREE_MOVING)};
-    if (def->type == KEEL_DYNAMIC) {
-        mass.inverse_mass = 1 / of_shape.mass;
-        mass.gravity_scale = 1;
-        for (int axis = 0; axis < 3; axis++) {
-            mass.inverse_inertia[axis] = 1 / of_shape.inertia[axis];
-        }
+    Mass mass = mass_of(def, &blueprint);
+    for (uint32_t i = blueprint.shape_count; i-- > 0;) {
+        Shape shape = blueprint.shapes[i];
+        shape.body = index;
+        shape.next = mass.first_shape;
+        mass.first_shape = add_shape(physics, shape, def);
     }
     *(Mass *)table_edit(&physics->masses, index) = mass;
+    BodyRecord *record = &physics->bodies.items[index];
+    *record = (BodyRecord){.generation = record->generation + 1,
+                           .type = def->type,
+                           .reach = blueprint.centre.reach,
+                           .origin = pose_inverse(blueprint.centre)};
 
     BodyEdit *edit = edit_body(physics, index);
     edit->flags = EDIT_POSE | EDIT_VELOCITY;
-    keel_vec3 p = def->position;
-    versors q = glms_quat_normalize((versors){{def->rotation.x, def->rotation.y, def->rotation.z, def->rotation.w}});
-    edit->pose = (Pose){{p.x, p.y, p.z}, record->reach, {q.x, q.y, q.z, q.w}};
+    edit->pose = pose_combine(pose_from_keel(def->position, def->rotation, physics->dimensions), blueprint.centre);
     if (def->type != KEEL_STATIC) {
         set_velocity(edit, def->velocity, def->angular_velocity);
         physics->added_count++;
@@ -111,10 +135,13 @@ keel_body physics_add_puppet(Physics *physics, const keel_body_def *def) {
 // Has the body's proxies fitted afresh, and what touches them woken.
 static bool disturb(Physics *physics, uint32_t body) {
     for (uint32_t shape = first_shape_of(physics, body); shape; shape = shape_at(physics, shape)->next) {
-        if (!edits_reserve(physics, 1)) {
+        const Shape *row = shape_at(physics, shape);
+        if (!edits_reserve(physics, row->piece_count)) {
             return false;
         }
-        edit_proxy(physics, shape_at(physics, shape)->first_proxy);
+        for (uint32_t piece = 0; piece < row->piece_count; piece++) {
+            edit_proxy(physics, row->first_proxy + piece);
+        }
     }
     return true;
 }
@@ -125,9 +152,11 @@ bool physics_remove_body(Physics *physics, uint32_t index) {
     }
     for (uint32_t shape = first_shape_of(physics, index); shape;) {
         Shape *row = table_edit(&physics->shapes, shape);
-        edit_proxy(physics, row->first_proxy)->shape = 0;
-        physics->proxies.items[row->first_proxy].shape = 0;
-        id_pool_return(&physics->proxy_ids, row->first_proxy);
+        for (uint32_t proxy = row->first_proxy; proxy < row->first_proxy + row->piece_count; proxy++) {
+            edit_proxy(physics, proxy)->shape = 0;
+            physics->proxies.items[proxy].shape = 0;
+            id_pool_return(&physics->proxy_ids, proxy);
+        }
         id_pool_return(&physics->shape_ids, shape);
         shape = row->next;
         *row = (Shape){0};

@@ -50,8 +50,8 @@ static void apply_proxy_edits(Physics *physics) {
     buffer_upload(physics->device, &physics->other.proxy_edits, 0, physics->proxy_edits.items,
                   count * sizeof(ProxyEdit));
     LAUNCH(physics->program, "edit_proxies", count, count, next->duration, &physics->other.proxy_edits,
-           &physics->shapes.buffer, &physics->body.poses, &physics->body.motions, &proxy->proxies, &proxy->searched,
-           &proxy->moved, &proxy->leaf_of, &physics->other.nodes);
+           &physics->shapes.buffer, shape_store_rows(physics->store), &physics->body.poses, &physics->body.motions,
+           &proxy->proxies, &proxy->searched, &proxy->moved, &proxy->leaf_of, &physics->other.nodes);
     LAUNCH(physics->program, "disturb_pairs", next->pair_end, next->pair_end, &proxy->moved, &physics->pair.pairs,
            &physics->body.graph);
     for (uint32_t i = 0; i < count; i++) {

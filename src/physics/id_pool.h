@@ -24,6 +24,15 @@ static inline uint32_t id_pool_take(IdPool *pool) {
     return id;
 }
 
+// The first of `count` indices in a row.
+static inline uint32_t id_pool_take_run(IdPool *pool, uint32_t count) {
+    if (count == 1) {
+        return id_pool_take(pool);
+    }
+    pool->highest += count;
+    return pool->highest - count + 1;
+}
+
 static inline void id_pool_return(IdPool *pool, uint32_t id) {
     pool->returned.items[pool->returned.count++] = id;
 }

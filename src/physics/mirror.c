@@ -1,6 +1,7 @@
 // Answers questions about bodies between ticks, from a copy that is read only when asked for.
 #include "base/hash.h"
 #include "base/vector.h"
+#include "physics/pose.h"
 #include "physics/state.h"
 
 static bool refresh(Physics *physics) {
@@ -27,14 +28,22 @@ bool physics_get_body(Physics *physics, uint32_t index, keel_body_state *state) 
     if (!refresh(physics)) {
         return false;
     }
-    const Pose *pose = &physics->mirror.poses.items[index];
-    const Motion *motion = &physics->mirror.motions.items[index];
-    state->position = keel_vec3_load(pose->position);
-    state->rotation = (keel_quat){pose->rotation[0], pose->rotation[1], pose->rotation[2], pose->rotation[3]};
-    state->velocity = keel_vec3_load(motion->velocity);
-    state->angular_velocity = keel_vec3_load(motion->angular_velocity);
-    state->asleep = physics->mirror.graph.items[index].activity == BODY_ASLEEP;
+    const BodyMirror *mirror = &physics->mirror;
+    *state = physics_body_state(physics, index, &mirror->poses.items[index], &mirror->motions.items[index],
+                                mirror->graph.items[index].activity);
     return true;
+}
+
+keel_body_state physics_body_state(const Physics *physics, uint32_t index, const Pose *centre, const Motion *motion,
+                                   uint32_t activity) {
+    Pose pose = pose_combine(*centre, physics->bodies.items[index].origin);
+    keel_body_state state = KEEL_BODY_STATE;
+    state.position = keel_vec3_load(pose.position);
+    state.rotation = (keel_quat){pose.rotation[0], pose.rotation[1], pose.rotation[2], pose.rotation[3]};
+    state.velocity = keel_vec3_load(motion->velocity);
+    state.angular_velocity = keel_vec3_load(motion->angular_velocity);
+    state.asleep = activity == BODY_ASLEEP;
+    return state;
 }
 
 // The sign of a zero can depend on which constraints shared a lane group, and affects nothing.

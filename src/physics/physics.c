@@ -12,7 +12,7 @@ static Tick first_tick(const keel_world_def *def, uint32_t substeps) {
     float substep = 1 / (def->tick_rate * (float)substeps);
     return (Tick){.duration = 1 / def->tick_rate,
                   .substep = substep,
-                  .gravity = {def->gravity.x, def->gravity.y, def->gravity.z},
+                  .gravity = {def->gravity.x, def->gravity.y, def->dimensions == 3 ? def->gravity.z : 0},
                   .contact = softness_of(contact_hertz, contact_damping, substep),
                   .anchored_contact = softness_of(2 * contact_hertz, contact_damping, substep),
                   .body_count = 1,
@@ -26,7 +26,7 @@ Physics *physics_create(Device *device, const keel_world_def *def) {
         return NULL;
     }
     physics->device = device;
-    physics->dimensions = 3;
+    physics->dimensions = def->dimensions;
     physics->lanes = device_lanes(device);
     physics->substeps = (uint32_t)ceilf(substep_rate / def->tick_rate);
     physics->may_sleep = def->sleep;
@@ -39,10 +39,12 @@ Physics *physics_create(Device *device, const keel_world_def *def) {
     buffer_reserve(device, &physics->other.tick, sizeof(Tick));
     buffer_reserve(device, &physics->pair.pairs, sizeof(Pair));
 
-    ProgramDef program = {"physics", physics_kernels, "kernels/physics/physics.cl", "-DDIMENSIONS=3"};
+    ProgramDef program = {"physics", physics_kernels, "kernels/physics/physics.cl",
+                          def->dimensions == 2 ? "-DDIMENSIONS=2" : "-DDIMENSIONS=3"};
     physics->program = program_load(device, &program);
-    if (!physics->program || !ordering_init(&physics->ordering, device) || !table_grow(&physics->masses, 1) ||
-        !table_grow(&physics->shapes, 1)) {
+    physics->store = shape_store_create(device, def->dimensions);
+    if (!physics->program || !physics->store || !ordering_init(&physics->ordering, device) ||
+        !table_grow(&physics->masses, 1) || !table_grow(&physics->shapes, 1)) {
         physics_destroy(physics);
         return NULL;
     }
@@ -55,6 +57,7 @@ void physics_destroy(Physics *physics) {
     }
     device_finish(physics->device);
     storage_free(physics);
+    shape_store_destroy(physics->store);
     ordering_free(&physics->ordering);
     table_free(&physics->masses);
     table_free(&physics->shapes);
@@ -81,6 +84,11 @@ PhysicsView physics_view(const Physics *physics) {
                          .nodes = &physics->other.nodes,
                          .proxies = &physics->proxy.proxies,
                          .shapes = &physics->shapes.buffer,
+                         .geometry = shape_store_rows(physics->store),
+                         .pairs = &physics->pair.pairs,
+                         .manifolds = &physics->pair.manifolds,
+                         .joints = &physics->other.joints,
+                         .pair_end = physics->next.pair_end,
                          .poses = &physics->body.poses,
                          .motions = &physics->body.motions,
                          .masses = &physics->masses.buffer,
@@ -91,4 +99,8 @@ PhysicsView physics_view(const Physics *physics) {
                          .host_shapes = table_row(&physics->shapes, 0),
                          .shape_end = id_pool_end(&physics->shape_ids),
                          .shape_revision = physics->shape_revision};
+}
+
+ShapeStore *physics_shape_store(const Physics *physics) {
+    return physics->store;
 }

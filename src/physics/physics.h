@@ -2,15 +2,18 @@
 #pragma once
 
 #include "compute/program.h"
+#include "compute/report.h"
 #include "compute/stage_timer.h"
 #include "keel/body.h"
 #include "kernels/physics/tick.h"
 #include "kernels/physics/types.h"
+#include "physics/shape_store.h"
 
 typedef struct Physics Physics;
 
 Physics *physics_create(Device *device, const keel_world_def *def);
 void physics_destroy(Physics *physics);
+ShapeStore *physics_shape_store(const Physics *physics);
 
 // ---- Bodies. An index is the low half of a public id. Changes wait on the host until the edits are applied. ----
 
@@ -30,6 +33,9 @@ bool physics_remove_body(Physics *physics, uint32_t index);
 bool physics_set_velocity(Physics *physics, uint32_t index, keel_vec3 velocity, keel_vec3 angular_velocity);
 bool physics_apply_impulse(Physics *physics, uint32_t index, keel_vec3 impulse, keel_vec3 point);
 
+// From a body's rows on the device to what its owner sees.
+keel_body_state physics_body_state(const Physics *physics, uint32_t index, const Pose *centre, const Motion *motion,
+                                   uint32_t activity);
 // These two read all bodies from the device, unless nothing has changed since they last did.
 bool physics_get_body(Physics *physics, uint32_t index, keel_body_state *state);
 bool physics_hash(Physics *physics, uint64_t *hash);
@@ -39,19 +45,24 @@ bool physics_hash(Physics *physics, uint64_t *hash);
 bool physics_apply_edits(Physics *physics);
 // The timer may be NULL.
 bool physics_enqueue(Physics *physics, const StageTimer *timer);
+void physics_send(Physics *physics, Report *report);
 // If the tick halted, this makes the room that it needs, or fails; it must then be queued again.
-bool physics_conclude(Physics *physics, const Tick *tick);
+bool physics_conclude(Physics *physics, Report *report, bool *halted);
 
 // ---- For kernels and snapshots that read the world ----
 
 typedef struct PhysicsView {
-    const Buffer *tick, *nodes, *proxies, *shapes, *poses, *motions, *masses, *graph, *moved, *leaf_of;
+    const Buffer *tick, *nodes, *proxies, *shapes, *geometry, *pairs, *manifolds, *joints, *poses, *motions, *masses,
+        *graph, *moved, *leaf_of;
     uint32_t dimensions;
     const Shape *host_shapes;
-    uint32_t shape_end;
+    uint32_t shape_end, pair_end, joint_end;
     uint64_t shape_revision; // rises whenever a shape comes or goes
 } PhysicsView;
 
 PhysicsView physics_view(const Physics *physics);
+#define SCENERY_BUFFERS(view)                                                                                          \
+    (view).nodes, (view).proxies, (view).shapes, (view).geometry, (view).poses, (view).motions, (view).masses
+
 // Call after queuing a kernel that moves puppets.
 void physics_refit(Physics *physics);

@@ -6,7 +6,7 @@
 
 Shape shape_from_def(const keel_shape *def) {
     const float *size = def->size;
-    Shape shape = {.rotation = {0, 0, 0, 1}, .kind = SHAPE_ROUND};
+    Shape shape = {.rotation = {0, 0, 0, 1}, .kind = SHAPE_ROUND, .piece_count = 1};
     if (def->kind == SHAPE_DEF_BOX) {
         shape.kind = SHAPE_BOX;
         for (int axis = 0; axis < 3; axis++) {
@@ -18,6 +18,8 @@ Shape shape_from_def(const keel_shape *def) {
     }
     const float *half = shape.half_size;
     shape.sweep_radius = sqrtf(half[0] * half[0] + half[1] * half[1] + half[2] * half[2]);
+    shape.core_radius = shape.radius + fminf(half[0], fminf(half[1], half[2]));
+    shape.volume = shape_mass(&shape, 1).mass;
     return shape;
 }
 

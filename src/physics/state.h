@@ -11,6 +11,7 @@ typedef struct BodyRecord {
     keel_body_type type;
     uint32_t edit; // its place in the pending edits, plus 1
     float reach;
+    Pose origin; // the frame that its owner placed it by, in the frame of its centre of mass
 } BodyRecord;
 
 typedef struct ProxyRecord {
@@ -42,7 +43,7 @@ typedef struct PairBuffers {
 } PairBuffers;
 
 typedef struct OtherBuffers {
-    Buffer tick, nodes, body_edits, proxy_edits, owners, owner_counts, steps;
+    Buffer tick, joints, nodes, body_edits, proxy_edits, owners, owner_counts, steps;
 } OtherBuffers;
 
 // The host's copy of the bodies, for questions between ticks.
@@ -64,6 +65,7 @@ struct Physics {
     Tick next; // the header of the coming tick
     Tick last; // as it came back; it sizes grids, and never affects results
     uint64_t tick_count;
+    size_t tick_offset; // in the report
     uint32_t pair_capacity;
     uint32_t added_count; // moving bodies added since the last tick, which its counts know nothing of
 
@@ -71,6 +73,7 @@ struct Physics {
     ARRAY(BodyRecord) bodies;
     ARRAY(ProxyRecord) proxies;
     Table masses, shapes;
+    ShapeStore *store;
     uint64_t shape_revision;
     ARRAY(BodyEdit) body_edits;
     ARRAY(ProxyEdit) proxy_edits;

@@ -27,8 +27,8 @@ static void update_pairs(Physics *physics) {
     BodyBuffers *body = &physics->body;
     PairBuffers *pair = &physics->pair;
     LAUNCH(physics->program, "update_pairs", lane_groups(physics, pair_guess(physics)), &physics->other.tick,
-           &pair->pairs, &pair->manifolds, &body->graph, &physics->proxy.proxies, &physics->shapes.buffer, &body->poses,
-           &body->motions, &pair->free_slots);
+           &pair->pairs, &pair->manifolds, &body->graph, &physics->proxy.proxies, &physics->shapes.buffer,
+           shape_store_rows(physics->store), &body->poses, &body->motions, &pair->free_slots);
 }
 
 static void list_awake(Physics *physics) {
@@ -65,8 +65,8 @@ static void integrate(Physics *physics) {
     ProxyBuffers *proxy = &physics->proxy;
     LAUNCH(physics->program, "integrate", lane_groups(physics, awake_guess(physics)), &physics->other.tick,
            &body->awake, &body->velocities, &body->displacements, &physics->masses.buffer, &body->poses, &body->motions,
-           &body->graph, &body->parents, &physics->shapes.buffer, &proxy->leaf_of, &proxy->proxies, &proxy->moved,
-           &physics->other.nodes);
+           &body->graph, &body->parents, &physics->shapes.buffer, shape_store_rows(physics->store), &proxy->leaf_of,
+           &proxy->proxies, &proxy->moved, &physics->other.nodes);
     physics_refit(physics);
 }
 
@@ -144,7 +144,13 @@ static void carry_over(Physics *physics, const Tick *tick) {
     next->graph_changed = tick->spill_count > 0;
 }
 
-bool physics_conclude(Physics *physics, const Tick *tick) {
+void physics_send(Physics *physics, Report *report) {
+    physics->tick_offset = report_add(report, &physics->other.tick, sizeof(Tick));
+}
+
+bool physics_conclude(Physics *physics, Report *report, bool *halted) {
+    const Tick *tick = report_at(report, physics->tick_offset);
+    *halted = tick->halt;
     if (tick->halt) {
         return storage_fit_pairs(physics, (uint64_t)tick->pair_end - 1 - tick->free_count + tick->found_count);
     }

@@ -7,7 +7,7 @@ keel_body keel_body_add(keel_world *world, const keel_body_def *given) {
     if (!definition_read(&def, given, "keel_body_def")) {
         return (keel_body){0};
     }
-    if (!body_def_check(&def)) {
+    if (!body_def_check(&def, world->def.dimensions)) {
         error_prefix("body %s", def.name ? def.name : "definition");
         return (keel_body){0};
     }

@@ -36,6 +36,7 @@ keel_world *world_from_scene(const Scene *scene, const keel_world_def *given) {
     if (given && !definition_read(&def, given, "keel_world_def")) {
         return NULL;
     }
+    def.dimensions = scene->dimensions;
     def.gravity = scene->gravity;
     def.tick_rate = scene->tick_rate;
     def.sleep = scene->sleep;

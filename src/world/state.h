@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "character/crowd.h"
+#include "physics/queries.h"
 #include "world/world.h"
 
 // A scene's input for one character.
@@ -17,6 +18,7 @@ struct keel_world {
     Device *device;
     Physics *physics;
     Crowd *crowd;
+    Queries *queries;
     uint64_t tick_count;
     bool is_stepping;
 
@@ -25,9 +27,7 @@ struct keel_world {
     keel_character player;
     ARRAY(Script) scripts;
 
-    // The tick's one read: the physics' header, then a record for each character.
-    Buffer report;
-    ARRAY(char) report_copy;
+    Report report;
     uint32_t reads_per_tick;
 
     bool is_profiled;

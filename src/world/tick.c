@@ -51,15 +51,14 @@ static bool decide(keel_world *world) {
 }
 
 static bool compute_and_read(keel_world *world, const StageTimer *timer) {
-    size_t record_bytes = crowd_count(world->crowd) * sizeof(MoverRecord), size = sizeof(Tick) + record_bytes;
-    if (!ARRAY_RESERVE(world->report_copy, size) || !physics_enqueue(world->physics, timer)) {
+    report_begin(&world->report, world->device);
+    if (!physics_enqueue(world->physics, timer)) {
         return false;
     }
     crowd_enqueue(world->crowd, timer);
-    buffer_reserve(world->device, &world->report, size);
-    buffer_copy(world->device, &world->report, 0, physics_view(world->physics).tick, 0, sizeof(Tick));
-    buffer_copy(world->device, &world->report, sizeof(Tick), crowd_records(world->crowd), 0, record_bytes);
-    bool ok = buffer_read(world->device, &world->report, 0, world->report_copy.items, size);
+    physics_send(world->physics, &world->report);
+    crowd_send(world->crowd, &world->report);
+    bool ok = queries_enqueue(world->queries, &world->report, timer) && report_read(&world->report);
     stage_mark(timer, "read_back");
     return ok;
 }
@@ -74,14 +73,15 @@ static bool run_tick(keel_world *world) {
     DeviceCounters before = device_counters(world->device);
     // A tick that runs out of room has changed nothing, so it is computed again with more.
     for (bool halted = true; halted;) {
-        if (!compute_and_read(world, timer) ||
-            !physics_conclude(world->physics, (const Tick *)world->report_copy.items)) {
+        if (!compute_and_read(world, timer) || !physics_conclude(world->physics, &world->report, &halted)) {
             return false;
         }
-        halted = ((const Tick *)world->report_copy.items)->halt;
     }
-    crowd_conclude(world->crowd, (const MoverRecord *)(world->report_copy.items + sizeof(Tick)));
+    crowd_conclude(world->crowd, &world->report);
     world->tick_count++;
+    if (!queries_conclude(world->queries, &world->report)) {
+        return false;
+    }
     DeviceCounters after = device_counters(world->device);
     if (after.allocations == before.allocations) {
         world->reads_per_tick = MAX(world->reads_per_tick, (uint32_t)(after.blocking_reads - before.blocking_reads));

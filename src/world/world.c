@@ -17,7 +17,8 @@ keel_world *world_create(const keel_world_def *given, const DeviceOptions *optio
     world->device = device_open(&chosen);
     world->physics = world->device ? physics_create(world->device, &def) : NULL;
     world->crowd = world->physics ? crowd_create(world->device, world->physics, &def) : NULL;
-    if (!world->crowd) {
+    world->queries = world->crowd ? queries_create(world->device, world->physics) : NULL;
+    if (!world->queries) {
         keel_world_destroy(world);
         return NULL;
     }
@@ -39,9 +40,10 @@ void keel_world_destroy(keel_world *world) {
     if (!world) {
         return;
     }
+    queries_destroy(world->queries);
     crowd_destroy(world->crowd);
     physics_destroy(world->physics);
-    buffer_free(&world->report);
+    report_free(&world->report);
     device_close(world->device);
     free_names(world->named_bodies.items, world->named_bodies.count);
     free_names(world->characters.items, world->characters.count);
@@ -49,7 +51,7 @@ void keel_world_destroy(keel_world *world) {
         free(world->scripts.items[i].inputs);
     }
     free(world->scripts.items);
-    free(world->report_copy.items);
+
     free(world);
 }
 

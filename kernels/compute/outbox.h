@@ -1,0 +1,14 @@
+// The head of an Outbox's buffer. Its items follow.
+#pragma once
+
+#include "kernels/compute/shared.h"
+
+typedef struct OutboxHead {
+    uint32_t count;
+    uint32_t padding[3];
+} OutboxHead;
+
+#ifdef __OPENCL_VERSION__
+// The place for one more item, in an outbox that was opened with room for all that can come.
+#define OUTBOX_TAKE(Type, head) ((global Type *)((head) + 1) + atomic_inc(&(head)->count))
+#endif

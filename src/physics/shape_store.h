@@ -1,0 +1,29 @@
+// Turns a keel_shape into rows for the table of shapes, and holds the geometry that a world's shapes share.
+#pragma once
+
+#include "compute/buffer.h"
+#include "keel/shape.h"
+#include "kernels/physics/types.h"
+#include "physics/surface.h"
+
+typedef struct ShapeStore ShapeStore;
+
+ShapeStore *shape_store_create(Device *device, uint32_t dimensions);
+void shape_store_destroy(ShapeStore *store);
+
+// All that a body takes from its shape.
+typedef struct Blueprint {
+    Pose centre; // the centre of mass and the principal axes, in the frame that the body is placed by
+    float mass;
+    float inertia[3]; // about those axes; only z in two dimensions
+    uint32_t shape_count;
+    const Shape *shapes; // their geometry alone, in the centre's frame; they last until the next call
+} Blueprint;
+
+// The shape has passed shape_def_check. Fails if it was made in another world.
+bool shape_store_blueprint(ShapeStore *store, const keel_shape *shape, float density, Blueprint *blueprint);
+
+// The geometry, for kernels. The pointer never changes.
+const Buffer *shape_store_rows(const ShapeStore *store);
+// NULL for a box or a round shape. It lasts as long as the store, and never changes.
+const Surface *shape_store_surface(const ShapeStore *store, const Shape *shape);
