@@ -1,6 +1,6 @@
 #include "cli/output.h"
 
-#include "base/error.h"
+#include "base/memory.h"
 #include "base/platform.h"
 
 #include <errno.h>
@@ -20,9 +20,16 @@ static bool cannot_write(const char *path) {
 }
 
 bool output_check(const char *path) {
-    // Opening a pipe only to close it would end its reader.
-    if (!path || platform_is_special_file(path)) {
+    if (!path) {
         return true;
+    }
+    if (platform_is_special_file(path)) {
+        // Opening a pipe only to close it would end its reader. Only a folder has a "." inside it.
+        char *inside = text_format("%s/.", path);
+        bool is_folder = inside && platform_is_special_file(inside);
+        free(inside);
+        errno = EISDIR;
+        return !is_folder || cannot_write(path);
     }
     bool existed = platform_is_file(path);
     FILE *file = fopen(path, "ab");

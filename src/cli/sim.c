@@ -20,6 +20,13 @@ typedef struct Simulation {
     double seconds;             // in ticks alone
 } Simulation;
 
+// Taken before the screenshot, which may step the world.
+typedef struct Outcome {
+    uint64_t hash;
+    uint32_t reads_per_tick;
+    Profile profile;
+} Outcome;
+
 static bool open_outputs(Simulation *simulation) {
     const Arguments *arguments = simulation->arguments;
     if (arguments->screenshot) {
@@ -55,24 +62,21 @@ static double milliseconds_a_tick(double seconds, uint64_t ticks) {
     return ticks ? round(seconds * 1e7 / (double)ticks) / 1e4 : 0;
 }
 
-static bool print_summary(const Simulation *simulation) {
-    keel_world *world = simulation->world;
-    uint64_t hash, ticks = world_tick_count(world);
-    if (!keel_world_hash(world, &hash)) {
-        return false;
-    }
+static void print_summary(const Simulation *simulation, const Outcome *outcome) {
+    const keel_world *world = simulation->world;
+    uint64_t ticks = simulation->arguments->ticks;
     char digits[17];
-    snprintf(digits, sizeof digits, "%016" PRIx64, hash);
+    snprintf(digits, sizeof digits, "%016" PRIx64, outcome->hash);
     Writer writer = {.file = stdout};
     writer_begin_object(&writer, NULL);
     writer_whole(&writer, "ticks", ticks);
     writer_double(&writer, "ms_per_tick", milliseconds_a_tick(simulation->seconds, ticks));
     writer_text(&writer, "device", device_info(world_device(world))->name);
     writer_whole(&writer, "lanes", device_lanes(world_device(world)));
-    writer_whole(&writer, "blocking_reads_per_tick", world_reads_per_tick(world));
+    writer_whole(&writer, "blocking_reads_per_tick", outcome->reads_per_tick);
     writer_text(&writer, "hash", digits);
     if (simulation->arguments->profile) {
-        const Profile *profile = world_profile(world);
+        const Profile *profile = &outcome->profile;
         writer_begin_object(&writer, "stage_ms");
         for (uint32_t i = 0; i < profile->count; i++) {
             writer_double(&writer, profile->names[i], milliseconds_a_tick(profile->seconds[i], ticks));
@@ -80,7 +84,6 @@ static bool print_summary(const Simulation *simulation) {
         writer_end_object(&writer);
     }
     writer_end_object(&writer);
-    return true;
 }
 
 static bool save_screenshot(const Simulation *simulation) {
@@ -97,14 +100,24 @@ static bool save_screenshot(const Simulation *simulation) {
                              simulation->arguments->screenshot);
 }
 
+// The summary comes last, so that a run that fails prints none.
+static bool report(const Simulation *simulation) {
+    keel_world *world = simulation->world;
+    Outcome outcome = {.reads_per_tick = world_reads_per_tick(world), .profile = *world_profile(world)};
+    if (!keel_world_hash(world, &outcome.hash) || (simulation->photographer && !save_screenshot(simulation))) {
+        return false;
+    }
+    print_summary(simulation, &outcome);
+    return true;
+}
+
 bool command_sim(const Arguments *arguments) {
     Simulation simulation = {.arguments = arguments};
     Scene *scene = level_load(arguments->operand, arguments->character);
     simulation.world = scene && open_outputs(&simulation) ? level_start(scene, arguments->device) : NULL;
     scene_free(scene);
     bool ok = simulation.world && run_ticks(&simulation);
-    ok = trace_close(simulation.trace) && ok;
-    ok = ok && print_summary(&simulation) && (!simulation.photographer || save_screenshot(&simulation));
+    ok = trace_close(simulation.trace) && ok && report(&simulation);
     photographer_destroy(simulation.photographer);
     keel_world_destroy(simulation.world);
     return ok;

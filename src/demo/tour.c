@@ -19,7 +19,23 @@ typedef struct TourLeg {
 #define GO(x, z) .has_goal = true, .goal = {x, z}
 
 static const TourLeg legs[] = {
-    {1, .shot = {"playground", "The playground", {0, 0, 9}, 25, 24, 24}},
+    {0.5f, .shot = {"playground", "The playground", {0, 0, 9}, -20, 26, 23}},
+    {0.5f, .shot = {"hero", "The hero, at rest", {0, 1.1f, 0}, -150, 6, 3.4f}},
+    {3, GO(0, 5.2f)},
+    {0.5f, GO(0, 12), .punch = true, .shot = {"punch", "Legs jog while arms punch", {0, 1.3f, 0.8f}, -50, 10, 5.5f}},
+    {5, GO(0, 14.2f)},
+    {1.1f, GO(0, 21), .punch = true, .shot = {"pyramid", "Through the pyramid", {0, 2, 0}, -35, 10, 10}},
+    {3, GO(0, 20), .punch = true},
+    {3, GO(6.8f, 18), .punch = true},
+    {5, GO(6.8f, 1), .gait = KEEL_RUN},
+    {2, GO(9.5f, 1)},
+    {2, GO(9.5f, 4.8f), .shot = {"stairs", "Up the stairs", {0, 0.8f, 0.5f}, -60, 12, 5.5f}},
+    {2, GO(9.5f, 8.9f)},
+    {2, GO(9.5f, 12.6f), .jump = true},
+    {0.25f, GO(9.5f, 16.4f), .jump = true, .shot = {"jump", "From platform to platform", {0, 0.4f, 0}, -75, 12, 6.5f}},
+    {2, GO(9.5f, 16.4f)},
+    {2, GO(9.5f, 19), .jump = true},
+    {2, .shot = {"aftermath", "The aftermath", {-7, -2, -6}, -125, 26, 17}},
 };
 
 static bool play_leg(keel_world *world, keel_character player, const TourLeg *leg) {

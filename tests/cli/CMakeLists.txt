@@ -1,0 +1,16 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_program(XVFB_RUN xvfb-run)
+find_program(XDOTOOL xdotool)
+
+add_executable(falling_box ${PROJECT_SOURCE_DIR}/docs/examples/falling_box.c)
+target_link_libraries(falling_box PRIVATE keel keel_options)
+
+set(programs KEEL=$<TARGET_FILE:keel_cli> FALLING_BOX=$<TARGET_FILE:falling_box>)
+set(python ${Python3_EXECUTABLE} -B)
+foreach(name usage bad_input sim character pose pose_samples pictures example)
+  keel_run(cli.${name} ENVIRONMENT ${programs} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+endforeach()
+if(XVFB_RUN AND XDOTOOL)
+  keel_run(cli.play ENVIRONMENT ${programs}
+           COMMAND ${XVFB_RUN} --auto-servernum ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_play.py)
+endif()

@@ -1,0 +1,31 @@
+"""Drawing with no display: sim's screenshot, and the tour."""
+import unittest
+
+import picture
+from driver import DEMO, FLOOR, NO_DISPLAY, KeelTest
+
+
+class Pictures(KeelTest):
+    def test_the_screenshot_is_of_the_last_tick(self):
+        ball = {"shape": {"sphere": 1}, "position": [0, 21, 3], "color": "#ff00ff"}
+        scene = self.scene(bodies=[FLOOR, ball], characters=[{"player": True}])
+        self.summary(scene, 0, "--screenshot", "first.png", env=NO_DISPLAY)
+        self.summary(scene, 150, "--screenshot", "last.png", env=NO_DISPLAY)
+        self.assertEqual(picture.magenta_share(self.folder / "first.png"), 0)
+        self.assertGreater(picture.magenta_share(self.folder / "last.png"), 0.005)
+
+    def test_a_screenshot_leaves_the_summary_alone(self):
+        for ticks in [0, 5]:
+            plain, drawn = self.summary(DEMO, ticks), self.summary(DEMO, ticks, "--screenshot", "out.png")
+            self.assertEqual({**plain, "ms_per_tick": 0}, {**drawn, "ms_per_tick": 0})
+
+    def test_the_tour_prints_the_pictures_that_it_writes(self):
+        paths = [self.folder / line for line in self.keel("tour", "new/folder/", env=NO_DISPLAY).stdout.splitlines()]
+        self.assertIn(len(paths), range(6, 9))
+        self.assertEqual(paths, sorted((self.folder / "new/folder").iterdir()))
+        self.assertEqual({picture.size(path) for path in paths}, {(1280, 720)})
+        self.assertEqual(len({path.read_bytes() for path in paths}), len(paths))
+
+
+if __name__ == "__main__":
+    unittest.main()
