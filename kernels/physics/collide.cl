@@ -2,21 +2,29 @@
 #pragma once
 
 #include "kernels/physics/collide_boxes.cl"
+#include "kernels/physics/collide_flat.cl"
+#include "kernels/physics/collide_polytopes.cl"
 #include "kernels/physics/collide_round.cl"
 
 // `at` places b in a's frame.
 OUTLINE void collide(const Convex *a, const Convex *b, Frame at, Range range, Contact *contact) {
-    bool swapped = a->kind < b->kind;
+    bool swapped = a->kind == SHAPE_ROUND && b->kind != SHAPE_ROUND;
     const Convex *first = swapped ? b : a, *second = swapped ? a : b;
     Frame placed = swapped ? frame_inverse(at) : at;
     range = swapped ? range_swapped(range, at) : range;
-    if (first->kind == SHAPE_ROUND) {
+#if DIMENSIONS == 2
+    collide_flat(first, second, placed, range, contact);
+#else
+    if (first->kind > SHAPE_BOX || second->kind > SHAPE_BOX) {
+        collide_polytope(first, second, placed, range, contact);
+    } else if (first->kind == SHAPE_ROUND) {
         collide_rounds(first, second, placed, range, contact);
     } else if (second->kind == SHAPE_ROUND) {
         collide_box_round(first, second, placed, range, contact);
     } else {
         collide_boxes(first, second, placed, range, contact);
     }
+#endif
     if (swapped) {
         contact_swap(contact, at);
     }
@@ -30,9 +38,16 @@ OUTLINE void collide(const Convex *a, const Convex *b, Frame at, Range range, Co
 INLINE float cast(const Convex *a, const Convex *b, Frame at, float3 motion, float distance, float tolerance,
                   Contact *contact) {
     float time = 0;
+    float3 last_normal = 0;
     for (int i = 0; i < MAX_ADVANCES; i++) {
         Range range = {0, distance + tolerance};
         collide(a, b, frame(at.position + motion * time, at.rotation), range, contact);
+        if (dot(contact->normal, last_normal) < -0.9f) {
+            // Rounding has carried a point through a piece with no thickness.
+            contact->normal = -contact->normal, contact->gap = -contact->gap;
+            break;
+        }
+        last_normal = contact->normal;
         float room = contact->gap - distance, closing = -dot(motion, contact->normal);
         if (closing * (1 - time) <= max(room + tolerance, 0.005f * tolerance)) {
             return 2;

@@ -3,9 +3,6 @@
 
 #include "kernels/physics/convex.cl"
 
-// A face gives a steadier manifold than two edges, and a's face than b's, so each wins a near tie.
-#define FACE_PREFERENCE 5e-4f
-
 // Cuts a convex polygon down to where dot(point, axis) <= limit.
 INLINE uint clip_polygon(const float4 *in, uint count, float4 axis, float limit, float4 *out) {
     uint kept = 0;
@@ -37,8 +34,7 @@ OUTLINE void clip_to_face(float3 half_a, float3 half_b, Frame at, Range range, C
     uint count = 4;
     float3 side = fabs(normal).zxy;
     for (int i = 0; i < 2; i++, side = side.zxy) {
-        // Edges that are flush stay whole.
-        float limit = dot(half_a, side) + 1e-4f;
+        float limit = dot(half_a, side) + CLIP_SLACK;
         float spread = fabs(dot(u.xyz, side)) + fabs(dot(v.xyz, side));
         if (fabs(dot(centre, side)) + spread > limit) {
             count = clip_polygon(polygon, count, (float4)(side, 0), limit, spare);

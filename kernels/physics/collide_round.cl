@@ -14,8 +14,7 @@ INLINE void collide_rounds(const Convex *a, const Convex *b, Frame at, Range ran
     float t = clamp(along_b + axis.y * clamp(s, -half_a, half_a), -half_b, half_b);
     s = clamp(centre.y + axis.y * t, -half_a, half_a);
     float3 core = centre + axis * t, between = core - (float3)(0, s, 0);
-    float3 crossing =
-        DIMENSIONS == 3 ? direction_or((float3)(axis.z, 0, -axis.x), (float3)(1, 0, 0)) : (float3)(1, 0, 0);
+    float3 crossing = direction_or((float3)(axis.z, 0, -axis.x), (float3)(1, 0, 0));
     float3 normal = direction_or(between, half_a + half_b > 0 ? crossing : (float3)(0, 1, 0));
     if (!contact_begin(contact, normal, dot(between, normal) - radii, range)) {
         return;
@@ -59,10 +58,9 @@ INLINE float nearest_to_box(float3 half_size, float3 start, float3 span) {
 // The shallowest way out for a segment that enters a box: a normal, and the distance along it, which is negative.
 INLINE float4 segment_escape(float3 half_size, float3 centre, float3 half_span) {
     float3 faces = fabs(centre) - half_size - fabs(half_span);
-    faces.z = DIMENSIONS == 3 ? faces.z : -HUGE_LENGTH;
     float4 best = (float4)(largest_axis(faces), largest(faces));
     float3 edge = (float3)(0, 0, 1);
-    for (int i = 0; i < (DIMENSIONS == 3 ? 3 : 1); i++, edge = edge.zxy) {
+    for (int i = 0; i < 3; i++, edge = edge.zxy) {
         float3 axis = direction_or(cross(edge, half_span), 0);
         float distance = fabs(dot(centre, axis)) - dot(half_size, fabs(axis));
         if (dot(axis, axis) > 0 && distance > best.w + 1e-4f) {

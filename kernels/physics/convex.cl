@@ -3,26 +3,74 @@
 
 #include "kernels/physics/math.cl"
 
+// A face gives a steadier manifold than two edges, and a's face than b's, so each wins a near tie.
+#define FACE_PREFERENCE 5e-4f
+// Edges that are flush stay whole when one face is clipped to another.
+#define CLIP_SLACK 1e-4f
+
 typedef struct Convex {
     float3 half_size;
     float radius;
     uint kind;
+    const global float4 *rows; // of a hull, or of one piece of a mesh
 } Convex;
 
 INLINE Convex convex_of(const global Shape *shape, const global float4 *geometry, uint piece) {
-    (void)geometry, (void)piece;
-    Convex convex = {LOAD3(shape->half_size), shape->radius, shape->kind};
+    Convex convex = {LOAD3(shape->half_size), shape->radius, shape->kind,
+                     geometry + shape->first_row + piece * (DIMENSIONS == 3 ? TRIANGLE_ROWS : SEGMENT_ROWS)};
     return convex;
 }
 
 INLINE Convex round_convex(float radius, float half_length) {
-    Convex convex = {(float3)(0, half_length, 0), radius, SHAPE_ROUND};
+    Convex convex = {(float3)(0, half_length, 0), radius, SHAPE_ROUND, 0};
     return convex;
 }
 
+// These two are for hulls and the pieces of meshes.
+INLINE uint listed_vertex_count(const Convex *convex) {
+    return convex->kind == SHAPE_HULL ? ((const global HullHeader *)convex->rows)->vertex_count : DIMENSIONS;
+}
+
+INLINE float3 listed_vertex(const Convex *convex, uint index) {
+    float4 row = convex->rows[index + (convex->kind == SHAPE_HULL)];
+    return (float3)(row.xy, DIMENSIONS == 3 ? row.z : 0);
+}
+
 INLINE void convex_extent(const Convex *convex, Frame at, float3 *low, float3 *high) {
-    float3 extent = axes_outer(axes_absolute(axes_of(at.rotation)), convex->half_size) + convex->radius;
-    *low = at.position - extent, *high = at.position + extent;
+    Axes axes = axes_of(at.rotation);
+    float3 most = axes_outer(axes_absolute(axes), convex->half_size) + convex->radius, least = -most;
+    if (convex->kind > SHAPE_BOX) {
+        least = HUGE_LENGTH, most = -HUGE_LENGTH;
+        for (uint i = 0, count = listed_vertex_count(convex); i < count; i++) {
+            float3 vertex = axes_outer(axes, listed_vertex(convex, i));
+            least = min(least, vertex), most = max(most, vertex);
+        }
+    }
+    *low = at.position + least, *high = at.position + most;
+}
+
+// How far it reaches along a unit direction in its own frame.
+INLINE float convex_support(const Convex *convex, float3 direction) {
+    if (convex->kind <= SHAPE_BOX) {
+        return dot(fabs(direction), convex->half_size) + convex->radius;
+    }
+    float most = -HUGE_LENGTH;
+    for (uint i = 0, count = listed_vertex_count(convex); i < count; i++) {
+        most = max(most, dot(listed_vertex(convex, i), direction));
+    }
+    return most;
+}
+
+// The lowest that it comes along a direction, when it is placed by a frame.
+INLINE float convex_lowest(const Convex *convex, Frame at, float3 direction) {
+    return dot(at.position, direction) - convex_support(convex, -turn_back(at.rotation, direction));
+}
+
+// By how much a corner or an edge must beat a face. This near, rounding decides their direction, and a ray down the
+// seam of two triangles would miss both.
+INLINE float corner_handicap(float distance, float3 place) {
+    float noise = 1e-5f + 5e-7f * largest(fabs(place));
+    return distance < 20 * noise ? noise : 0;
 }
 
 // How far apart two pieces may be and still want contact points: a margin, plus what b's motion closes.

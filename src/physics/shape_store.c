@@ -27,8 +27,8 @@ void shape_store_destroy(ShapeStore *store) {
 }
 
 bool shape_store_blueprint(ShapeStore *store, const keel_shape *shape, float density, Blueprint *blueprint) {
-    store->single = shape_from_def(shape);
-    ShapeMass mass = shape_mass(&store->single, density);
+    store->single = shape_from_def(shape, store->dimensions);
+    ShapeMass mass = shape_mass(&store->single, density, store->dimensions);
     *blueprint =
         (Blueprint){POSE_IDENTITY, mass.mass, {mass.inertia[0], mass.inertia[1], mass.inertia[2]}, 1, &store->single};
     blueprint->centre.reach = mass.reach;

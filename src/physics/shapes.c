@@ -4,12 +4,12 @@
 
 #include <math.h>
 
-Shape shape_from_def(const keel_shape *def) {
+Shape shape_from_def(const keel_shape *def, uint32_t dimensions) {
     const float *size = def->size;
     Shape shape = {.rotation = {0, 0, 0, 1}, .kind = SHAPE_ROUND, .piece_count = 1};
     if (def->kind == SHAPE_DEF_BOX) {
         shape.kind = SHAPE_BOX;
-        for (int axis = 0; axis < 3; axis++) {
+        for (uint32_t axis = 0; axis < dimensions; axis++) {
             shape.half_size[axis] = size[axis] / 2;
         }
     } else {
@@ -18,12 +18,22 @@ Shape shape_from_def(const keel_shape *def) {
     }
     const float *half = shape.half_size;
     shape.sweep_radius = sqrtf(half[0] * half[0] + half[1] * half[1] + half[2] * half[2]);
-    shape.core_radius = shape.radius + fminf(half[0], fminf(half[1], half[2]));
-    shape.volume = shape_mass(&shape, 1).mass;
+    shape.core_radius = shape.radius + fminf(half[0], fminf(half[1], half[dimensions - 1]));
+    shape.volume = shape_mass(&shape, 1, dimensions).mass;
     return shape;
 }
 
-ShapeMass shape_mass(const Shape *shape, float density) {
+static ShapeMass flat_mass(const Shape *shape, float density) {
+    float y = shape->half_size[1], r = shape->radius, x = shape->half_size[0] + r;
+    float middle = density * 4 * x * y, caps = density * (float)M_PI * r * r;
+    float inertia = middle * (x * x + y * y) / 3 + caps * (r * r / 2 + y * y + 8 * y * r / (3 * (float)M_PI));
+    return (ShapeMass){middle + caps, {0, 0, inertia}, shape->sweep_radius + r};
+}
+
+ShapeMass shape_mass(const Shape *shape, float density, uint32_t dimensions) {
+    if (dimensions == 2) {
+        return flat_mass(shape, density);
+    }
     float x = shape->half_size[0], y = shape->half_size[1], z = shape->half_size[2], r = shape->radius;
     float reach = shape->sweep_radius + r;
     if (shape->kind == SHAPE_BOX) {
