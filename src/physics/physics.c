@@ -6,7 +6,8 @@ extern const EmbeddedFile physics_kernels[];
 
 // The solver runs at least this often, whatever the tick rate, so that stiffness does not depend on it.
 static const float substep_rate = 240;
-static const float contact_hertz = 45, contact_damping = 10;
+// Stiffer contacts pump energy into short stacks: with 80 Hz at the floor, five cubes tremble for ever.
+static const float contact_hertz = 45, anchored_hertz = 50, contact_damping = 10;
 
 static Tick first_tick(const keel_world_def *def, uint32_t substeps) {
     float substep = 1 / (def->tick_rate * (float)substeps);
@@ -14,7 +15,7 @@ static Tick first_tick(const keel_world_def *def, uint32_t substeps) {
                   .substep = substep,
                   .gravity = {def->gravity.x, def->gravity.y, def->dimensions == 3 ? def->gravity.z : 0},
                   .contact = softness_of(contact_hertz, contact_damping, substep),
-                  .anchored_contact = softness_of(2 * contact_hertz, contact_damping, substep),
+                  .anchored_contact = softness_of(anchored_hertz, contact_damping, substep),
                   .body_count = 1,
                   .pair_end = 1,
                   .colour_limit = MAX_COLOURS / 2};
