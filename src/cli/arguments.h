@@ -27,10 +27,10 @@ enum { MAX_COMMAND_OPTIONS = 8 };
 typedef struct Command {
     const char *name;
     CommandFunction *run;
-    const char *operand; // as help shows it, or NULL if it takes none
-    bool needs_operand;
+    const char *operand;                      // as help shows it, or NULL if it takes none
     const char *options[MAX_COMMAND_OPTIONS]; // besides those that every command takes
     int needed_options;                       // this many of the first must be given
+    bool needs_operand;
     const char *summary;
 } Command;
 

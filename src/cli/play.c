@@ -6,6 +6,7 @@
 #include "cli/arguments.h"
 #include "cli/keys.h"
 #include "cli/level.h"
+#include "cli/loader.h"
 #include "cli/output.h"
 #include "render/renderer.h"
 #include "world/runner.h"
@@ -13,6 +14,7 @@
 
 static const float fatal_fall = 20;            // m below the lowest thing in the scene
 static const double rate_period = 0.5;         // s over which frames are counted
+static const double loading_frame = 0.5;       // s; a warm start is over before the first
 static const double shortest_frame = 1. / 250; // s; for drivers that do not wait for the display
 
 // One run of the scene, from its start to a restart or the end.
@@ -41,7 +43,7 @@ typedef struct Game {
     uint64_t earlier_ticks; // of the rounds that have ended
     double last_frame_at;
     FrameRate rate;
-    bool is_over;
+    bool is_over, has_drawn_last;
 } Game;
 
 static float lowest_point(const Snapshot *snapshot) {
@@ -59,10 +61,38 @@ static float lowest_point(const Snapshot *snapshot) {
     return lowest;
 }
 
+static bool show_loading(Game *game) {
+    const Snapshot nothing = {.player = -1};
+    Moment moment = moment_at(&nothing);
+    Camera camera = camera_start(&nothing);
+    Overlay overlay = {.status = "Loading\nA first start compiles kernels, which can take a minute"};
+    bool ok = renderer_draw(game->renderer, &moment, &camera, &overlay);
+    canvas_present(game->canvas);
+    return ok;
+}
+
+static bool load_world(Game *game) {
+    Loader *loader = loader_start(game->scene, game->arguments->device);
+    bool ok = loader != NULL;
+    for (double drawn_at = platform_now(); ok && !loader_is_done(loader); platform_sleep(shortest_frame)) {
+        game->is_over |= canvas_poll(game->canvas).quit;
+        if (game->is_over && !game->arguments->screenshot) {
+            // A driver's compiler cannot be interrupted, and must not have exit handlers run under it.
+            _Exit(EXIT_SUCCESS);
+        }
+        if (platform_now() - drawn_at > loading_frame) {
+            ok = show_loading(game);
+            drawn_at = platform_now();
+        }
+    }
+    game->round.world = loader ? loader_finish(loader) : NULL;
+    return ok && game->round.world;
+}
+
 static bool start_round(Game *game) {
     Round *round = &game->round;
-    *round = (Round){.world = level_start(game->scene, game->arguments->device), .sent = KEEL_INPUT_DEFAULTS};
-    if (!round->world) {
+    *round = (Round){.sent = KEEL_INPUT_DEFAULTS};
+    if (!load_world(game)) {
         return false;
     }
     uint64_t ticks = game->arguments->ticks;
@@ -118,8 +148,10 @@ static void count_frame(FrameRate *rate, double now) {
 }
 
 static bool draw(Game *game, const Moment *moment) {
-    char status[sizeof game->rate.text + sizeof game->device.name];
-    snprintf(status, sizeof status, "%s\n%s", game->rate.text, game->device.name);
+    enum { LONGEST_NAME = 28 };
+    char status[128];
+    snprintf(status, sizeof status, "%s, physics on %s\n%.*s%s", game->rate.text, game->device.kind, LONGEST_NAME,
+             game->device.name, strlen(game->device.name) > LONGEST_NAME ? "..." : "");
     Overlay overlay = {.controls = true, .layers = true, .status = status};
     const char *screenshot = game->is_over ? game->arguments->screenshot : NULL;
     if (!renderer_draw(game->renderer, moment, &game->round.camera, &overlay) ||
@@ -127,6 +159,7 @@ static bool draw(Game *game, const Moment *moment) {
         return false;
     }
     canvas_present(game->canvas);
+    game->has_drawn_last = game->is_over;
     return true;
 }
 
@@ -139,7 +172,7 @@ static bool play_frame(Game *game) {
     double now = platform_now();
     round->camera = camera_step(round->camera, &moment, &controls, (float)(now - game->last_frame_at));
     game->last_frame_at = now;
-    game->is_over = controls.quit || view.has_ended;
+    game->is_over |= controls.quit || view.has_ended;
     count_frame(&game->rate, now);
     if (!game->is_over && (controls.restart || player_has_fallen(round, view.after))) {
         return end_round(game) && start_round(game);
@@ -165,24 +198,12 @@ static bool open_window(Game *game) {
     return game->renderer != NULL;
 }
 
-// An empty sky with a note, since a first start compiles kernels for a while.
-static bool show_loading(Game *game) {
-    const Snapshot nothing = {.player = -1};
-    Moment moment = moment_at(&nothing);
-    Camera camera = camera_start(&nothing);
-    Overlay overlay = {.status = "Loading\nThe first start compiles kernels, which can take a minute"};
-    game->is_over = canvas_poll(game->canvas).quit;
-    bool ok = renderer_draw(game->renderer, &moment, &camera, &overlay);
-    canvas_present(game->canvas);
-    return ok;
-}
-
 bool command_play(const Arguments *arguments) {
     Scene *scene = level_load(arguments->operand, arguments->character);
     Game game = {.arguments = arguments, .scene = scene, .rate.text = "- fps"};
     bool ok = scene && output_check(arguments->screenshot) && find_device(arguments->device, &game.device) &&
-              open_window(&game) && show_loading(&game) && start_round(&game);
-    while (ok && !game.is_over) {
+              open_window(&game) && start_round(&game);
+    while (ok && !game.has_drawn_last) {
         ok = play_frame(&game);
     }
     ok = end_round(&game) && ok;
