@@ -2,7 +2,7 @@
 import math
 import unittest
 
-from driver import FLOOR, HERO, KeelTest, parse
+from driver import DEMO, FLOOR, HERO, KeelTest, parse
 
 
 class Character(KeelTest):
@@ -47,6 +47,13 @@ class Character(KeelTest):
         self.perform([{"at": 1, "action": "punch"}, {"at": 1.1, "action": None}], 180, bodies=[crate])
         self.assertAlmostEqual(self.lines[59]["bodies"]["crate"]["position"][2], 0.9, delta=0.01)
         self.assertGreater(self.lines[-1]["bodies"]["crate"]["position"][2], 1.9)
+
+    def test_jogging_and_punching_straight_ahead_fells_the_demos_pyramid(self):
+        script = '"input": [{"at": 0, "move": [0, 1], "action": "punch"}], "player"'
+        (self.folder / "demo.json").write_text(DEMO.read_text().replace('"player"', script))
+        lines = self.trace("demo.json", 600, "--every", 60)
+        self.assertGreater(lines[0]["bodies"]["summit"]["position"][1], 6)
+        self.assertLess(lines[-1]["bodies"]["summit"]["position"][1], 3)
 
     def test_unnamed_characters_and_their_joints(self):
         scene = self.scene(bodies=[FLOOR], characters=[{"name": "first"}, {"position": [5, 0, 0]}])
