@@ -14,7 +14,7 @@ CLANG = (
 
 
 def is_program(path: Path) -> bool:
-    return path.parts[0] == "tests" or path.stem == path.parent.name
+    return path.parts[0] == "tests" or path.stem in (path.parent.name, "query", "query_watch")
 
 
 def flatten(path: Path, included: set[Path]) -> Iterator[str]:

@@ -5,6 +5,7 @@
 #include "keel/base.h"
 #include "keel/body.h"
 #include "keel/character.h"
+#include "keel/query.h"
 #include "keel/shape.h"
 #include "keel/world.h"
 

@@ -1,6 +1,7 @@
 // Questions about the world that ride in the tick's one read.
 #pragma once
 
+#include "keel/query.h"
 #include "physics/physics.h"
 
 typedef struct Queries Queries;
@@ -8,6 +9,22 @@ typedef struct Queries Queries;
 // The device and the physics must outlive it.
 Queries *queries_create(Device *device, Physics *physics);
 void queries_destroy(Queries *queries);
+
+// It lasts until the same kind of question, asked at once or by ticket, is next answered.
+typedef struct Answer {
+    keel_hit hit; // all but the body
+    const keel_body *bodies;
+    uint32_t count;
+} Answer;
+
+// These check the definition.
+keel_ticket queries_ask(Queries *queries, const keel_query_def *def);
+bool queries_ask_now(Queries *queries, const keel_query_def *def, Answer *answer);
+bool queries_answer(const Queries *queries, keel_ticket ticket, Answer *answer);
+
+bool queries_watch(Queries *queries, uint32_t index, bool watched);
+// Like physics_get_body, but with no read if the last tick brought the body back and nothing has changed since.
+bool queries_get_body(Queries *queries, uint32_t index, keel_body_state *state);
 
 // After everything else in the tick is queued. It is called again if the tick halts.
 bool queries_enqueue(Queries *queries, Report *report, const StageTimer *timer);

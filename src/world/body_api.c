@@ -53,7 +53,7 @@ keel_body keel_body_find(const keel_world *world, const char *name) {
 bool keel_body_get(keel_world *world, keel_body body, keel_body_state *state) {
     uint32_t index = physics_body_index(world->physics, body);
     keel_body_state result = KEEL_BODY_STATE;
-    return index && physics_get_body(world->physics, index, &result) &&
+    return index && queries_get_body(world->queries, index, &result) &&
            definition_write(state, &result, "keel_body_state");
 }
 

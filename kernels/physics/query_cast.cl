@@ -1,0 +1,79 @@
+// Moves one convex piece until it touches another. The solver's `cast` stops near a surface; this one lands on it.
+#pragma once
+
+#include "kernels/physics/convex.cl"
+
+// Keeping a face when two edges are a millimetre further apart steadies a stack, but would stop a cast early. So this
+// file comes before any other that includes the narrow phase.
+#undef FACE_PREFERENCE
+#define FACE_PREFERENCE 5e-6f
+
+#include "kernels/physics/collide.cl"
+
+#define MAX_LANDING_STEPS 40
+#define LEAST_TOLERANCE 2e-5f
+#define POINT_RANGE 1e-3f
+
+// In a's frame.
+typedef struct Landing {
+    float3 point, normal;
+    float travel; // m
+    bool started_inside;
+} Landing;
+
+// The middle of the deepest points, on a's surface.
+INLINE float3 touching_point(const Contact *contact, const Convex *b, Frame at, float tolerance) {
+    if (contact->count == 0) {
+        return at.position -
+               contact->normal * (convex_support(b, -turn_back(at.rotation, contact->normal)) + contact->gap);
+    }
+    float deepest = HUGE_LENGTH;
+    for (uint i = 0; i < contact->count; i++) {
+        deepest = min(deepest, contact->points[i].w);
+    }
+    float4 sum = 0;
+    for (uint i = 0; i < contact->count; i++) {
+        float4 point = contact->points[i];
+        if (point.w <= deepest + tolerance) {
+            sum += (float4)(point.xyz - contact->normal * point.w, 1);
+        }
+    }
+    return sum.xyz / sum.w;
+}
+
+// Moves b up to `reach` along a unit direction. Each step goes to the separating plane, so none can overshoot, and the
+// steps converge as Newton's method does.
+INLINE bool land(const Convex *a, const Convex *b, Frame start, float3 direction, float reach, Landing *landing) {
+    float travel = 0, extent = largest(fabs(start.position)) + largest(b->half_size) + b->radius;
+    // A point on a triangle is on neither side of it, so any way is out.
+    bool has_no_side = a->kind == SHAPE_MESH && b->kind == SHAPE_ROUND && b->radius == 0, was_touching = false;
+    for (int step = 0; step < MAX_LANDING_STEPS; step++) {
+        Frame at = frame(start.position + direction * travel, start.rotation);
+        float tolerance = LEAST_TOLERANCE + 3e-7f * (extent + travel);
+        Contact contact;
+        collide(a, b, at, (Range){0, POINT_RANGE + tolerance}, &contact);
+        float gap = contact.gap, closing = -dot(direction, contact.normal), approach = closing * (reach - travel);
+        bool is_touching = gap <= tolerance;
+        landing->started_inside = step == 0 && gap < -tolerance;
+        // Rounding can put it just through a triangle, whose normal then points the other way.
+        if (step == 0 || closing > 0) {
+            landing->normal = contact.normal;
+        }
+        // What starts on a surface is free to slide along it or leave.
+        if (step == 0 && is_touching && !landing->started_inside && (approach <= gap + tolerance || has_no_side)) {
+            return false;
+        }
+        // One more step after the first touch matters at a grazing angle, where a small gap is a long way.
+        if (is_touching && (gap <= 0 || closing <= 0 || was_touching)) {
+            landing->point = touching_point(&contact, b, at, tolerance);
+            landing->travel = travel;
+            return true;
+        }
+        if (closing <= 0 || gap > approach + closing * LEAST_TOLERANCE) {
+            return false;
+        }
+        was_touching = is_touching;
+        travel += gap / closing;
+    }
+    return false;
+}
