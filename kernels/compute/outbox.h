@@ -8,7 +8,7 @@ typedef struct OutboxHead {
     uint32_t padding[3];
 } OutboxHead;
 
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 // The place for one more item, in an outbox that was opened with room for all that can come.
 #define OUTBOX_TAKE(Type, head) ((global Type *)((head) + 1) + atomic_inc(&(head)->count))
 #endif

@@ -2,7 +2,7 @@
 #ifndef KERNELS_COMPUTE_SHARED_H
 #define KERNELS_COMPUTE_SHARED_H
 
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 typedef uint uint32_t;
 typedef int int32_t;
 #else

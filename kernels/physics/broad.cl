@@ -3,10 +3,27 @@
 #pragma once
 
 #include "kernels/physics/graph.cl"
+#include "kernels/physics/joint.h"
 #include "kernels/physics/tree_walk.cl"
 
 INLINE uint leaf_proxy(const global TreeNode *nodes, uint leaf) {
     return nodes[leaf / 8].children[leaf % 8] & ~TREE_LEAF;
+}
+
+INLINE void add_found(global Tick *tick, global uint2 *found, uint2 entry) {
+    uint place = atomic_inc(&tick->found_count);
+    if (place < tick->pair_room) {
+        found[place] = entry;
+    } else {
+        tick->halt = 1;
+    }
+}
+
+// A sensor notices anything that can move, but not another sensor. Solid shapes need one that can yield.
+INLINE bool may_meet(const global Shape *a, const global Shape *b, const global Mass *masses) {
+    bool either_yields = masses[a->body].inverse_mass + masses[b->body].inverse_mass > 0;
+    bool kinds_meet = (a->flags | b->flags) & SHAPE_SENSOR ? (a->flags ^ b->flags) & SHAPE_SENSOR : either_yields;
+    return a->body != b->body && kinds_meet && layers_meet(a, b);
 }
 
 // This is the one stage that can run out of room, so it writes nothing that lasts.
@@ -19,7 +36,7 @@ KERNEL find_pairs(global Tick *tick, const global TreeNode *nodes, const global 
             continue;
         }
         Bounds before = BOUNDS_OF(searched[proxy]);
-        uint body = shapes[proxies[proxy].shape].body;
+        const global Shape *shape = shapes + proxies[proxy].shape;
         TreeWalk walk;
         walk_begin(&walk, BOUNDS_OF(proxies[proxy]), true);
         for (uint other; (other = walk_next(&walk, nodes));) {
@@ -27,44 +44,49 @@ KERNEL find_pairs(global Tick *tick, const global TreeNode *nodes, const global 
                 continue;
             }
             bool other_searches = leaf_of[other] >= tick->moving_leaves.first && (moved[other] || tick->query_all);
-            uint other_body = shapes[proxies[other].shape].body;
-            if ((other_searches && other < proxy) || other_body == body ||
-                masses[body].inverse_mass + masses[other_body].inverse_mass == 0) {
-                continue;
-            }
-            uint place = atomic_inc(&tick->found_count);
-            if (place < tick->pair_room) {
-                found[place] = (uint2)(proxy, other);
-            } else {
-                tick->halt = 1;
+            if (!(other_searches && other < proxy) && may_meet(shape, shapes + proxies[other].shape, masses)) {
+                add_found(tick, found, (uint2)(proxy, other));
             }
         }
     }
 }
 
-INLINE Pair new_pair(uint2 found, const global Proxy *proxies, const global Shape *shapes, const global Mass *masses,
-                     const global Pose *poses) {
-    uint2 ids = found.x < found.y ? found : found.yx;
-    uint2 bodies = (uint2)(shapes[proxies[ids.x].shape].body, shapes[proxies[ids.y].shape].body);
+INLINE Pair new_pair(uint2 ids, uint2 bodies, uint2 shape_flags, const global Mass *masses, const global Pose *poses) {
     bool first_dynamic = masses[bodies.x].inverse_mass > 0, second_dynamic = masses[bodies.y].inverse_mass > 0;
-    if (!second_dynamic || (first_dynamic && poses[bodies.y].reach > poses[bodies.x].reach)) {
+    uint either = shape_flags.x | shape_flags.y;
+    if (either & SHAPE_SENSOR ? shape_flags.y & SHAPE_SENSOR
+                              : !second_dynamic || (first_dynamic && poses[bodies.y].reach > poses[bodies.x].reach)) {
         ids = ids.yx, bodies = bodies.yx;
     }
-    Pair pair = {ids.x, ids.y, bodies.x, bodies.y, PAIR_STALE, 0, 0, 0};
-    pair.flags |= first_dynamic && second_dynamic ? PAIR_BOTH_DYNAMIC : 0;
-    return pair;
+    uint flags = PAIR_STALE | (first_dynamic && second_dynamic ? PAIR_BOTH_DYNAMIC : 0) |
+                 (either & SHAPE_SENSOR ? PAIR_SENSOR : 0) | (either & SHAPE_REPORTS ? PAIR_REPORTS : 0);
+    return (Pair){ids.x, ids.y, bodies.x, bodies.y, flags, 0, 0, 0};
 }
 
 // Which slot a pair gets varies from run to run. Nothing depends on it: constraints are ordered by their bodies.
 KERNEL add_pairs(const global Tick *tick, uint proxy_count, const global uint2 *found, const global uint *free_slots,
                  const global Proxy *proxies, const global Shape *shapes, const global Mass *masses,
-                 const global Pose *poses, global Pair *pairs, global Proxy *searched, global uint *moved) {
+                 const global Pose *poses, global Joint *joints, global Pair *pairs, global Proxy *searched,
+                 global uint *moved) {
     if (tick->halt) {
         return;
     }
     FOR_EACH (i, tick->found_count) {
         uint slot = i < tick->free_count ? free_slots[tick->free_count - 1 - i] : tick->pair_end + i - tick->free_count;
-        pairs[slot] = new_pair(found[i], proxies, shapes, masses, poses);
+        uint joint = found[i].y ? 0 : found[i].x;
+        uint2 ids = found[i].x < found[i].y ? found[i] : found[i].yx, bodies, flags = 0;
+        if (joint) {
+            // It names a proxy of each body, so that an edit to either disturbs it.
+            bodies = (uint2)(joints[joint].body_a, joints[joint].body_b);
+            ids = (uint2)(shapes[masses[bodies.x].first_shape].first_proxy,
+                          shapes[masses[bodies.y].first_shape].first_proxy);
+            joints[joint].pair = slot;
+        } else {
+            const global Shape *first = shapes + proxies[ids.x].shape, *second = shapes + proxies[ids.y].shape;
+            bodies = (uint2)(first->body, second->body), flags = (uint2)(first->flags, second->flags);
+        }
+        pairs[slot] = new_pair(ids, bodies, flags, masses, poses);
+        pairs[slot].joint = joint;
     }
     FOR_EACH (proxy, tick->any_moved ? proxy_count : 0) {
         if (moved[proxy]) {

@@ -17,12 +17,13 @@ INLINE uint free_colours(const global Pair *pair, const global BodyNode *graph, 
     return ~taken & ((1U << limit) - 1);
 }
 
-// Even, and above every bid of an earlier round, so that claims need no clearing in between.
+// Even, and above every bid of an earlier round, so that claims need no clearing in between. Joints come first.
 INLINE uint bid_of(const global Pair *pair, uint round) {
-    uint hash = pair->proxy_a * 0x9e3779b1U + pair->proxy_b * 0x85ebca77U + round * 0xc2b2ae3dU;
+    uint hash =
+        pair->proxy_a * 0x9e3779b1U + pair->proxy_b * 0x85ebca77U + (pair->joint * COLOUR_ROUNDS + round) * 0xc2b2ae3dU;
     hash = (hash ^ hash >> 15) * 0x2c1b3c6dU;
     hash = (hash ^ hash >> 13) * 0x297a2d39U;
-    return (round + 1) << 28 | (hash >> 4 & ~1U);
+    return (round + 1) << 28 | (pair->joint ? 1U << 27 : 0) | (hash >> 5 & ~1U);
 }
 
 // Two equal bids would both win. The second to arrive makes the claim odd instead, so neither does.
@@ -50,7 +51,7 @@ INLINE uint owner_word_count(const global Tick *tick) {
 }
 
 INLINE uint owner_word(const global Tick *tick, const global Pair *pair, uint owner) {
-    return (pair->colour * POINT_CLASSES - point_class(pair->point_count)) * words_per_class(tick) + owner / 32;
+    return (pair->colour * POINT_CLASSES - class_of(pair)) * words_per_class(tick) + owner / 32;
 }
 
 KERNEL open_bidding(global Tick *tick, const global Pair *pairs, global BodyNode *graph, global uint *pending,
@@ -142,8 +143,9 @@ KERNEL place_constraints(global Tick *tick, const global Pair *pairs, const glob
     uint colour_words = POINT_CLASSES * words_per_class(tick), limit = tick->colour_limit;
     FOR_EACH (colour, limit + 1) {
         uint before = owners_before[colour * colour_words];
-        tick->colours[colour].first = colour_start(colour, before);
-        tick->colours[colour].count = colour < limit ? owners_before[(colour + 1) * colour_words] - before : 0;
+        uint end = min(colour + 1, limit) * colour_words;
+        uint joints = colour < limit ? owners_before[end] - owners_before[end - words_per_class(tick)] : 0;
+        tick->colours[colour] = (Colour){colour_start(colour, before), owners_before[end] - before - joints, joints};
     }
     FOR_EACH (slot, pair_end(tick)) {
         const global Pair *pair = pairs + slot;

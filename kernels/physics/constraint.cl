@@ -1,6 +1,8 @@
 // The solver's working memory, which lasts for one tick.
 #pragma once
 
+#include "kernels/physics/joint.h"
+#include "kernels/physics/notice.h"
 #include "kernels/physics/space.cl"
 #include "kernels/physics/tick.h"
 #include "kernels/physics/types.h"
@@ -29,12 +31,13 @@ typedef struct Constraint {
     // Last, because ordinary sweeps never load them.
     Cell approach[DIMENSIONS == 3 ? 4 : 2];
     Cell share_a, share_b;
+    Cell total_impulse;
 } Constraint;
 
 #define SOLVED_POINTS (DIMENSIONS == 3 ? 4 : 2)
 typedef char ConstraintSizeMatchesHost[sizeof(Constraint) == CONSTRAINT_WORDS(DIMENSIONS) * sizeof(Cell) ? 1 : -1];
 
-// All but the first few tables are indexed by awake slot.
+// The tables from the velocities to the spills are indexed by awake slot.
 typedef struct Solver {
     const global Tick *tick;
     const global Pair *pairs;
@@ -51,6 +54,9 @@ typedef struct Solver {
     global Row *displacements; // since the tick began
     global float8 *mobilities;
     global FixedRow *spills; // changes in velocity from constraints without a colour
+    const global Load *loads;
+    global Joint *joints;
+    global Impact *impacts;
     uint first_item, item_stride;
 } Solver;
 
@@ -62,21 +68,27 @@ INLINE bool is_spill(const Solver *solver, uint colour) {
     return colour == solver->tick->colour_limit;
 }
 
-INLINE Span colour_span(const Solver *solver, uint colour) {
-    Span span = solver->tick->colours[colour];
+INLINE Colour colour_span(const Solver *solver, uint colour) {
+    Colour span = solver->tick->colours[colour];
     span.count = is_spill(solver, colour) ? solver->tick->spill_count : span.count;
     return span;
 }
 
-INLINE global Constraint *constraint_at(const Solver *solver, Span span, uint group) {
+INLINE global Constraint *constraint_at(const Solver *solver, Colour span, uint group) {
     uint index = span.first / LANES + group;
     return (global Constraint *)((global Real *)(solver->constraints + index / CELLS) + index % CELLS);
 }
 
-// Idle lanes get the null pair.
-INLINE Index pairs_at(const Solver *solver, Span span, uint group) {
+// Idle lanes get the null pair, and so do joints.
+INLINE Index pairs_at(const Solver *solver, uint colour, uint group) {
+    Colour span = colour_span(solver, colour);
+    bool spilled = is_spill(solver, colour);
     Index place = group * LANES + LANE_NUMBERS;
-    return place < span.count ? ((const global Index *)(solver->constraint_pairs + span.first))[group] : (Index)0;
+    Index slot = place < span.count ? ((const global Index *)(solver->constraint_pairs + span.first))[group] : (Index)0;
+    if (spilled && solver->tick->joint_count) {
+        slot = gather_index(&solver->pairs->joint, slot * (uint)(sizeof(Pair) / sizeof(uint))) == 0 ? slot : (Index)0;
+    }
+    return slot;
 }
 
 #define LOAD_CELLS(values, cells)                                                                                      \

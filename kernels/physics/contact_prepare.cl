@@ -150,11 +150,12 @@ INLINE void record_approach(const Solver *solver, global Constraint *c) {
 }
 
 OUTLINE void prepare_contacts(const Solver *solver, uint colour) {
-    Span span = colour_span(solver, colour);
+    Colour span = colour_span(solver, colour);
     FOR_EACH_IN_GROUP (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
-        prepare_contact(solver, c, pairs_at(solver, span, group), is_spill(solver, colour));
-        if (solver->tick->bounces) {
+        prepare_contact(solver, c, pairs_at(solver, colour, group), is_spill(solver, colour));
+        if (solver->tick->bounces || solver->tick->reports) {
+            *c->total_impulse = 0;
             record_approach(solver, c);
         }
     }

@@ -98,6 +98,10 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
         load += impulse;
     }
     apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
+    if (tick->reports) {
+        // A substep's impulse is the soft sweep's, corrected by the relax sweep.
+        *c->total_impulse += relax ? rows.total : load;
+    }
     solve_friction(c, &bodies, normal, load);
     store_bodies(solver, c, &bodies, spilled);
 }
@@ -116,20 +120,37 @@ INLINE void keep_impulses(const Solver *solver, const global Constraint *c, Inde
     scatter(solver->manifolds, pair_slot * MANIFOLD_ROWS + ROW_IMPULSES, ROW_IMPULSES, row);
 }
 
+// `bounce` is any impulse beyond the sweeps'.
+OUTLINE void keep_impacts(const Solver *solver, const global Constraint *c, Index pair_slot, Real bounce) {
+    Real speed = 0;
+    for (uint i = 0; i < points_in(c); i++) {
+        speed = *c->points[i].mass > 0 ? most(speed, -*c->approach[i]) : speed;
+    }
+    Indices slots = {pair_slot}, speeds = {as_index(speed)}, impulses = {as_index(*c->total_impulse + bounce)};
+    for (uint lane = 0; lane < LANES; lane++) {
+        if (slots.lane[lane]) {
+            solver->impacts[slots.lane[lane]] = (Impact){as_float(speeds.lane[lane]), as_float(impulses.lane[lane])};
+        }
+    }
+}
+
 OUTLINE void solve_contacts(const Solver *solver, uint colour) {
-    Span span = colour_span(solver, colour);
+    Colour span = colour_span(solver, colour);
     FOR_EACH_IN_GROUP (group, solver, divide_up(span.count, LANES)) {
         solve_contact(solver, constraint_at(solver, span, group), false, is_spill(solver, colour));
     }
 }
 
 OUTLINE void relax_contacts(const Solver *solver, uint colour, bool is_last) {
-    Span span = colour_span(solver, colour);
+    Colour span = colour_span(solver, colour);
     FOR_EACH_IN_GROUP (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
         solve_contact(solver, c, true, is_spill(solver, colour));
         if (is_last) {
-            keep_impulses(solver, c, pairs_at(solver, span, group));
+            keep_impulses(solver, c, pairs_at(solver, colour, group));
+        }
+        if (is_last && solver->tick->reports) {
+            keep_impacts(solver, c, pairs_at(solver, colour, group), 0);
         }
     }
 }
@@ -145,10 +166,11 @@ INLINE Real bounce_speed(const global Constraint *c, uint i, Real restitution, R
 }
 
 OUTLINE void bounce_contacts(const Solver *solver, uint colour) {
-    Span span = colour_span(solver, colour);
+    Colour span = colour_span(solver, colour);
     FOR_EACH_IN_GROUP (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
-        Real restitution = gather(solver->manifolds, pairs_at(solver, span, group) * MANIFOLD_ROWS + ROW_NORMAL).at[7];
+        Real restitution =
+            gather(solver->manifolds, pairs_at(solver, colour, group) * MANIFOLD_ROWS + ROW_NORMAL).at[7];
         if (!any_lane(restitution > 0)) {
             continue;
         }
@@ -170,5 +192,8 @@ OUTLINE void bounce_contacts(const Solver *solver, uint colour) {
         }
         apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
         store_bodies(solver, c, &bodies, is_spill(solver, colour));
+        if (solver->tick->reports) {
+            keep_impacts(solver, c, pairs_at(solver, colour, group), rows.total);
+        }
     }
 }

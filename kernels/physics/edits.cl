@@ -4,19 +4,35 @@
 #include "kernels/physics/bounds.cl"
 #include "kernels/physics/graph.cl"
 
+typedef struct Resultant {
+    float3 linear, angular;
+} Resultant;
+
+INLINE Resultant about_centre(Wrench wrench, float3 centre) {
+    float3 at_point = LOAD3(wrench.at_point);
+    return (Resultant){LOAD3(wrench.at_centre) + at_point,
+                       LOAD3(wrench.moment) + cross(LOAD3(wrench.point) - centre, at_point)};
+}
+
 KERNEL edit_bodies(uint count, const global BodyEdit *edits, const global Mass *masses, global Pose *poses,
-                   global Motion *motions, global BodyNode *graph) {
+                   global Motion *motions, global Load *loads, global BodyNode *graph) {
     FOR_EACH (i, count) {
         BodyEdit edit = edits[i];
         uint body = edit.body;
         Pose pose = edit.flags & EDIT_POSE ? edit.pose : poses[body];
-        float3 velocity = LOAD3(edit.velocity), spin = LOAD3(edit.angular_velocity), impulse = LOAD3(edit.impulse);
+        float3 velocity = LOAD3(edit.velocity), spin = LOAD3(edit.angular_velocity);
         if (!(edit.flags & EDIT_VELOCITY)) {
             velocity = LOAD3(motions[body].velocity), spin = LOAD3(motions[body].angular_velocity);
         }
-        float3 angular_impulse = LOAD3(edit.angular_impulse) + cross(LOAD3(edit.point) - LOAD3(pose.position), impulse);
-        velocity += impulse * masses[body].inverse_mass;
-        spin += spin_from(LOAD4(pose.rotation), LOAD3(masses[body].inverse_inertia), angular_impulse);
+        Resultant impulse = about_centre(edit.impulse, LOAD3(pose.position)),
+                  force = about_centre(edit.force, LOAD3(pose.position));
+        velocity += impulse.linear * masses[body].inverse_mass;
+        spin += spin_from(LOAD4(pose.rotation), LOAD3(masses[body].inverse_inertia), impulse.angular);
+        velocity.z = DIMENSIONS == 3 ? velocity.z : 0;
+        spin.xy = DIMENSIONS == 3 ? spin.xy : 0.0f;
+        float kept = !(edit.flags & EDIT_REMOVE);
+        vstore3((LOAD3(loads[body].force) + force.linear) * kept, 0, loads[body].force);
+        vstore3((LOAD3(loads[body].torque) + force.angular) * kept, 0, loads[body].torque);
         Motion motion = {{velocity.x, velocity.y, velocity.z}, 0, {spin.x, spin.y, spin.z}, 0};
         poses[body] = pose;
         motions[body] = motion;
@@ -40,9 +56,11 @@ KERNEL edit_proxies(uint count, float duration, const global ProxyEdit *edits, c
         proxies[edit.proxy].shape = edit.shape;
         proxies[edit.proxy].piece = edit.piece;
         set_proxy(proxies + edit.proxy, b);
-        moved[edit.proxy] = PROXY_EDITED;
-        if (edit.leaf) {
+        moved[edit.proxy] = edit.renew ? PROXY_RENEWED : PROXY_EDITED;
+        if (edit.renew) {
             set_proxy(searched + edit.proxy, EMPTY_BOUNDS);
+        }
+        if (edit.leaf) {
             leaf_of[edit.proxy] = edit.leaf;
         }
         uint leaf = leaf_of[edit.proxy];
@@ -57,9 +75,10 @@ KERNEL edit_proxies(uint count, float duration, const global ProxyEdit *edits, c
 KERNEL disturb_pairs(uint pair_end, const global uint *moved, global Pair *pairs, global BodyNode *graph) {
     FOR_EACH (slot, pair_end) {
         global Pair *pair = pairs + slot;
-        if (moved[pair->proxy_a] == PROXY_EDITED || moved[pair->proxy_b] == PROXY_EDITED) {
-            pair->flags |= PAIR_STALE;
-            if (pair->point_count) {
+        uint change = max(moved[pair->proxy_a], moved[pair->proxy_b]);
+        if (change >= PROXY_EDITED) {
+            pair->flags |= change == PROXY_RENEWED && !pair->joint ? PAIR_DOOMED : PAIR_STALE;
+            if (pair->point_count || pair->flags & PAIR_TOUCHING) {
                 wake_island(graph, pair->body_a);
                 wake_island(graph, pair->body_b);
             }

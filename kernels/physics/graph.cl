@@ -5,7 +5,7 @@
 #include "kernels/physics/tick.h"
 
 // Why a proxy must search for pairs again.
-enum { PROXY_SETTLED, PROXY_MOVED, PROXY_EDITED };
+enum { PROXY_SETTLED, PROXY_MOVED, PROXY_EDITED, PROXY_RENEWED };
 
 // New pairs take free slots first, and then unused ones.
 INLINE uint pair_end(const global Tick *tick) {
@@ -30,6 +30,6 @@ INLINE void release_colour(global Pair *pair, global BodyNode *graph) {
     }
 }
 
-INLINE uint point_class(uint point_count) {
-    return min(point_count, (uint)POINT_CLASSES);
+INLINE uint class_of(const global Pair *pair) {
+    return pair->joint ? 1 : 1 + min(pair->point_count, POINT_CLASSES - 1U);
 }

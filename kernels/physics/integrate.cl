@@ -1,6 +1,7 @@
 // Ends the tick for each awake body: its new pose and velocity, how long it has rested, and its proxies.
 #pragma once
 
+#include "kernels/physics/continuous.cl"
 #include "kernels/physics/refit.cl"
 #include "kernels/physics/solver.cl"
 
@@ -8,10 +9,10 @@
 #define SLEEP_TIME 0.5f
 #define WORLD_EDGE 1e7f
 
-// Not normalised. The series for the tangent is exact in floats to half a radian, and never turns more than half way.
+// Not normalised.
 INLINE Quat rotation_by(Vec angle) {
     Real squared = vec_dot(angle, angle);
-    return quat(vec_scale(angle, 0.5f + squared * (1.0f / 24 + squared * (1.0f / 240 + squared * (17.0f / 40320)))), 1);
+    return quat(vec_scale(angle, HALF_TANGENT_RATIO(least(squared, 100.0f))), 1);
 }
 
 typedef struct Attitude {
@@ -52,11 +53,21 @@ INLINE Attitude turn_body(Attitude start, Vec turned, Vec inverse, float duratio
 
 enum { FITS, OUTGROWN, LOST };
 
+INLINE Frame frame_in_lane(Fields pose, uint lane) {
+    float row[8];
+    UNROLL for (int i = 0; i < 8; i++) {
+        Indices field = {as_index(pose.at[i])};
+        row[i] = as_float(field.lane[lane]);
+    }
+    return frame(LOAD3(row), LOAD4(row + 4));
+}
+
 KERNEL integrate(global Tick *tick, const global uint *awake, const global Row *velocities,
                  const global Row *displacements, const global Mass *masses, global Pose *poses, global Motion *motions,
                  global BodyNode *graph, global uint *parents, const global Shape *shapes,
                  const global float4 *geometry, const global uint *leaf_of, global Proxy *proxies, global uint *moved,
-                 global TreeNode *nodes) {
+                 global TreeNode *nodes, global Load *loads, global OutboxHead *notices) {
+    Scenery scenery = SCENERY;
     Fitting fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
     float duration = tick->duration;
     uint renewed = 0;
@@ -81,6 +92,9 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Row *
         scatter(poses, written, 0, (Fields){{p.x, p.y, p.z, reach, q.v.x, q.v.y, q.v.z, q.w}});
         scatter(motions, written, 0, (Fields){{v.x, v.y, v.z, rest_time, end.spin.x, end.spin.y, end.spin.z, slack}});
 
+        if (tick->has_loads) {
+            scatter(loads, body.all, 0, (Fields){{0}});
+        }
         Indices parent = {rest_time >= SLEEP_TIME ? slot.all : (Index)0};
         Indices fit = {kept ? (slack > speed * duration ? (Index)FITS : (Index)OUTGROWN) : (Index)LOST};
         drowsy |= any_lane(parent.all != 0);
@@ -93,7 +107,11 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Row *
             if (fit.lane[lane] == LOST) {
                 graph[id].activity = BODY_STILL;
                 motions[id] = (Motion){.slack = 0};
-                atomic_max(&tick->lost_body, id);
+                tick->any_lost = 1;
+                *OUTBOX_TAKE(Notice, notices) = (Notice){.kind = NOTICE_LOST, .body_a = id};
+            }
+            if (fit.lane[lane] == OUTGROWN && masses[id].inverse_mass > 0) {
+                stop_at_statics(&scenery, id, frame_in_lane(pose, lane), poses + id);
             }
             if (fit.lane[lane] != FITS) {
                 renewed += refit_body(&fitting, masses[id].first_shape, poses + id, motions + id, duration,

@@ -21,12 +21,14 @@ typedef struct Joint {
     uint32_t kind;
     uint32_t body_a, body_b; // 0 is the world
     uint32_t pair;           // its slot, once it has one
+    uint32_t is_broken;
     JointSettings settings;
     float impulses[JOINT_ROWS];
     float applied[3][3]; // in this substep: the impulse on b, and the angular impulses against a and on b
 } Joint;
 
-enum { JOINT_CREATE, JOINT_CHANGE, JOINT_REMOVE };
+// Creating a joint of no kind removes one. A restored joint's anchors are in its bodies' frames already.
+enum { JOINT_CREATE, JOINT_RESTORE, JOINT_CHANGE };
 
 typedef struct JointEdit {
     Pose anchor_a, anchor_b; // in the world

@@ -4,6 +4,7 @@
 #include "kernels/physics/drift.cl"
 #include "kernels/physics/graph.cl"
 #include "kernels/physics/manifold.cl"
+#include "kernels/physics/notice.h"
 
 typedef struct Narrow {
     global Tick *tick;
@@ -15,6 +16,8 @@ typedef struct Narrow {
     const global float4 *geometry;
     const global Pose *poses;
     const global Motion *motions;
+    const global ulong *muted; // sorted; the higher body is in the top half
+    global OutboxHead *notices;
 } Narrow;
 
 INLINE Collider collider_of(const Narrow *narrow, uint proxy, uint body) {
@@ -24,28 +27,49 @@ INLINE Collider collider_of(const Narrow *narrow, uint proxy, uint body) {
     return side;
 }
 
+INLINE bool is_muted(const Narrow *narrow, const global Pair *pair) {
+    ulong key = upsample(max(pair->body_a, pair->body_b), min(pair->body_a, pair->body_b));
+    uint low = 0;
+    for (uint high = narrow->tick->muted_count; low < high;) {
+        uint middle = (low + high) / 2;
+        low = narrow->muted[middle] < key ? middle + 1 : low;
+        high = narrow->muted[middle] < key ? high : middle;
+    }
+    return pair->flags & PAIR_SENSOR || (low < narrow->tick->muted_count && narrow->muted[low] == key);
+}
+
 // Returns whether the constraint graph changed.
 OUTLINE bool refresh_pair(const Narrow *narrow, uint slot) {
     global Pair *pair = narrow->pairs + slot;
-    uint old_count = pair->point_count;
-    uint count = build_manifold(narrow->manifolds + slot, old_count, collider_of(narrow, pair->proxy_a, pair->body_a),
-                                collider_of(narrow, pair->proxy_b, pair->body_b), narrow->tick->duration);
-    pair->point_count = count;
-    pair->flags &= ~PAIR_STALE;
-    if (count == 0) {
+    uint old_count = pair->point_count, old_class = class_of(pair);
+    if (pair->flags & PAIR_STALE) {
+        pair->flags = (pair->flags & ~(PAIR_STALE | PAIR_MUTED)) | (is_muted(narrow, pair) ? PAIR_MUTED : 0);
+    }
+    Collider a = collider_of(narrow, pair->proxy_a, pair->body_a), b = collider_of(narrow, pair->proxy_b, pair->body_b);
+    pair->point_count = pair->joint ? 1
+                        : pair->flags & PAIR_MUTED
+                            ? 0
+                            : build_manifold(narrow->manifolds + slot, old_count, a, b, narrow->tick->duration);
+    if (pair->point_count == 0) {
         release_colour(pair, narrow->graph);
-    } else if (narrow->graph[pair->body_a].activity == BODY_ASLEEP ||
-               narrow->graph[pair->body_b].activity == BODY_ASLEEP) {
+    }
+    if ((pair->point_count || a.shape->flags & SHAPE_WATER) &&
+        (narrow->graph[pair->body_a].activity == BODY_ASLEEP || narrow->graph[pair->body_b].activity == BODY_ASLEEP)) {
         wake_island(narrow->graph, pair->body_a);
         wake_island(narrow->graph, pair->body_b);
         narrow->tick->bodies_to_list = narrow->tick->body_count;
     }
-    return point_class(count) != point_class(old_count);
+    return class_of(pair) != old_class || (pair->joint && !old_count);
 }
 
 INLINE bool remove_pair(const Narrow *narrow, uint slot, global uint *free_slots) {
     global Tick *tick = narrow->tick;
-    bool was_constraint = narrow->pairs[slot].point_count > 0;
+    const global Pair *pair = narrow->pairs + slot;
+    bool was_constraint = pair->point_count > 0;
+    if (pair->flags & PAIR_TOUCHING) {
+        *OUTBOX_TAKE(Notice, narrow->notices) =
+            (Notice){.kind = NOTICE_END, .body_a = pair->body_a, .body_b = pair->body_b};
+    }
     release_colour(narrow->pairs + slot, narrow->graph);
     Pair none = {0};
     narrow->pairs[slot] = none;
@@ -82,22 +106,25 @@ enum { KEEP, REFRESH, REMOVE };
 
 KERNEL update_pairs(global Tick *tick, global Pair *pairs, global Manifold *manifolds, global BodyNode *graph,
                     const global Proxy *proxies, const global Shape *shapes, const global float4 *geometry,
-                    const global Pose *poses, const global Motion *motions, global uint *free_slots) {
-    Narrow narrow = {tick, pairs, manifolds, graph, proxies, shapes, geometry, poses, motions};
+                    const global Pose *poses, const global Motion *motions, const global ulong *muted,
+                    global OutboxHead *notices, global uint *free_slots) {
+    Narrow narrow = {tick, pairs, manifolds, graph, proxies, shapes, geometry, poses, motions, muted, notices};
     bool changed = false;
     FOR_EACH (block, tick->halt ? 0 : divide_up(pair_end(tick), LANES)) {
         Index slot = block * LANES + LANE_NUMBERS;
         Fields pair = gather(pairs, slot);
         Index a = as_index(pair.at[2]), b = as_index(pair.at[3]);
-        Mask stale = (as_index(pair.at[4]) & PAIR_STALE) != 0, moving = is_awake(graph, a) | is_awake(graph, b);
+        Index flags = as_index(pair.at[4]);
+        Mask stale = (flags & PAIR_STALE) != 0, moving = is_awake(graph, a) | is_awake(graph, b);
         if (!any_lane(stale | moving) && !tick->review_pairs) {
             continue;
         }
-        Indices action = {(stale | (moving & has_drifted(&narrow, slot, a, b))) ? (Index)REFRESH : (Index)KEEP};
-        if (tick->any_moved) {
-            Mask apart = (b != 0) & proxies_apart(proxies, as_index(pair.at[0]), as_index(pair.at[1]));
-            action.all = apart ? (Index)REMOVE : action.all;
+        Mask is_contact = (b != 0) & (as_index(pair.at[7]) == 0), ended = (flags & PAIR_DOOMED) != 0;
+        if (tick->any_moved || tick->review_pairs) {
+            ended |= is_contact & proxies_apart(proxies, as_index(pair.at[0]), as_index(pair.at[1]));
         }
+        stale |= moving & is_contact & ((flags & PAIR_MUTED) == 0) & has_drifted(&narrow, slot, a, b);
+        Indices action = {ended ? (Index)REMOVE : stale ? (Index)REFRESH : (Index)KEEP};
         for (uint lane = 0; lane < LANES && any_lane(action.all != KEEP); lane++) {
             if (action.lane[lane] == REFRESH) {
                 changed |= refresh_pair(&narrow, block * LANES + lane);

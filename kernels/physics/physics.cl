@@ -3,6 +3,7 @@
 #include "kernels/physics/colouring.cl"
 #include "kernels/physics/edits.cl"
 #include "kernels/physics/integrate.cl"
+#include "kernels/physics/joints.cl"
 #include "kernels/physics/narrow.cl"
 #include "kernels/physics/sleep.cl"
 #include "kernels/physics/solver.cl"

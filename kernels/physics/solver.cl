@@ -3,6 +3,7 @@
 
 #include "kernels/physics/contact_prepare.cl"
 #include "kernels/physics/contact_solve.cl"
+#include "kernels/physics/joint_solve.cl"
 
 INLINE Fields world_mobility(Fields mass, Quat rotation) {
 #if DIMENSIONS == 3
@@ -31,6 +32,16 @@ OUTLINE void load_bodies_for_tick(const Solver *solver) {
         Index slot = awake_slots(tick, group), body = gather_index(solver->awake, slot);
         Fields mass = gather(solver->masses, body), motion = gather(solver->motions, body);
         Twist kick = {linear_of(vec_scale(gravity, mass.at[6] * tick->substep)), {{0}}}, none = {{{0}}, {{0}}};
+        Fields mobility = world_mobility(mass, quat_at(gather(solver->poses, body), 4));
+        if (tick->has_loads) {
+            Fields load = gather(solver->loads, body);
+            Mobility inverse = {.linear = mobility.at[0]};
+            UNROLL for (int i = 0; i < INERTIA_TERMS; i++) {
+                inverse.angular[i] = mobility.at[i + 1];
+            }
+            kick.linear = linear_add(kick.linear, linear_of(vec_at(load, 0)), inverse.linear * tick->substep);
+            kick.angular = angular_add(kick.angular, respond(inverse, angular_of(vec_at(load, 4))), tick->substep);
+        }
         Twist velocity = {
             linear_add(kick.linear, linear_of(vec_at(motion, 0)), 1.0f / (1.0f + mass.at[4] * tick->duration)),
             angular_add(kick.angular, angular_of(vec_at(motion, 4)), 1.0f / (1.0f + mass.at[5] * tick->duration))};
@@ -38,7 +49,7 @@ OUTLINE void load_bodies_for_tick(const Solver *solver) {
         scatter_twists(solver->velocities, slot, velocity);
         scatter_twists(solver->unconstrained, slot, velocity);
         scatter_twists(solver->displacements, slot, none);
-        scatter(solver->mobilities, slot, 0, world_mobility(mass, quat_at(gather(solver->poses, body), 4)));
+        scatter(solver->mobilities, slot, 0, mobility);
     }
 }
 
@@ -80,12 +91,13 @@ OUTLINE void step_bodies(const Solver *solver, uint stage) {
         const global Pose *poses, const global Motion *motions, const global Mass *masses, const global uint *awake,   \
         const global uint *constraint_pairs, global Constraint *constraints, global Row *velocities,                   \
         global Row *unconstrained, global Row *kicks, global Row *displacements, global float8 *mobilities,            \
-        global FixedRow *spills
+        global FixedRow *spills, const global Load *loads, global Joint *joints, global Impact *impacts
 
 #define SOLVER                                                                                                         \
     {                                                                                                                  \
         tick, pairs, manifolds, graph, poses, motions, masses, awake, constraint_pairs, constraints, velocities,       \
-            unconstrained, kicks, displacements, mobilities, spills, get_global_id(0), get_global_size(0)              \
+            unconstrained, kicks, displacements, mobilities, spills, loads, joints, impacts, get_global_id(0),         \
+            get_global_size(0)                                                                                         \
     }
 
 INLINE void run_body_stage(const Solver *solver, uint stage) {
@@ -106,7 +118,7 @@ INLINE void run_sweep(const Solver *solver, uint stage, uint colour) {
     }
 }
 
-// Three kernels rather than one, because a GPU gives every stage of a kernel the registers of its largest.
+// Several kernels rather than one, because a GPU gives every stage of a kernel the registers of its largest.
 #define STAGE_KERNEL(name, call)                                                                                       \
     KERNEL name(SOLVER_PARAMETERS, uint stage, uint colour) {                                                          \
         (void)stage, (void)colour;                                                                                     \
@@ -119,6 +131,7 @@ INLINE void run_sweep(const Solver *solver, uint stage, uint colour) {
 STAGE_KERNEL(solve_bodies, run_body_stage(&solver, stage))
 STAGE_KERNEL(prepare_colour, prepare_contacts(&solver, colour))
 STAGE_KERNEL(sweep_colour, run_sweep(&solver, stage, colour))
+STAGE_KERNEL(sweep_joints, solve_joints(&solver, stage, colour))
 
 // Launches would cost a small world more than its work, so one work-group takes all the steps.
 KERNEL solve_small_world(SOLVER_PARAMETERS, const global SolverStep *steps, uint step_count) {
@@ -133,6 +146,9 @@ KERNEL solve_small_world(SOLVER_PARAMETERS, const global SolverStep *steps, uint
             prepare_contacts(&solver, colour);
         } else {
             run_sweep(&solver, stage, colour);
+        }
+        if (!tick->halt && tick->joint_count && colour != NO_INDEX) {
+            solve_joints(&solver, stage, colour);
         }
         barrier(CLK_GLOBAL_MEM_FENCE);
     }

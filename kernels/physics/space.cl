@@ -8,6 +8,10 @@
 #define FOR_AXES(i) UNROLL for (int i = 0; i < DIMENSIONS; i++)
 #define FOR_SPIN_AXES(i) UNROLL for (int i = 0; i < SPIN_AXES; i++)
 
+// tan(angle / 2) / angle, from the angle's square. It is exact in floats to half a radian, and stays finite beyond.
+#define HALF_TANGENT_RATIO(squared)                                                                                    \
+    (0.5f + (squared) * (1.0f / 24 + (squared) * (1.0f / 240 + (squared) * (17.0f / 40320))))
+
 typedef struct Linear {
     Real at[DIMENSIONS];
 } Linear;
@@ -72,6 +76,9 @@ INLINE Real angular_dot(Angular a, Angular b) {
 typedef float8 Row;
 typedef int8 FixedRow;
 #define convert_row convert_float8
+#define ROW_LINEAR(row) (row).s012
+#define ROW_ANGULAR(row) (row).s456
+#define MAKE_ROW(linear, angular) ((Row)(linear, 0, angular, 0))
 
 INLINE Linear linear_of(Vec v) {
     return (Linear){{v.x, v.y, v.z}};
@@ -116,6 +123,9 @@ INLINE void scatter_twists(global Row *rows, Index slot, Twist t) {
 typedef float4 Row;
 typedef int4 FixedRow;
 #define convert_row convert_float4
+#define ROW_LINEAR(row) ((float3)((row).xy, 0))
+#define ROW_ANGULAR(row) ((float3)(0, 0, (row).z))
+#define MAKE_ROW(linear, angular) ((Row)((linear).xy, (angular).z, 0))
 
 INLINE Linear linear_of(Vec v) {
     return (Linear){{v.x, v.y}};

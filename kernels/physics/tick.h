@@ -7,19 +7,32 @@
 #define MAX_COLOURS 24
 #define COLOUR_ROUNDS 8
 // Within a colour, constraints with like numbers of points go together, so that a block can skip the unused ones.
-#define POINT_CLASSES 3
+// Joints are a class of their own, and come last.
+#define POINT_CLASSES 4
 // Constraints are stored field by field in blocks: one lane group on a CPU, and enough to coalesce on a GPU.
 #define BLOCK_WIDTH(lanes) ((lanes) == 1 ? 32U : 8U)
-#define CONSTRAINT_WORDS(dimensions) ((dimensions) == 3 ? 68U : 31U)
+#define CONSTRAINT_WORDS(dimensions) ((dimensions) == 3 ? 69U : 32U)
 
 // A damped spring, as the solver applies it in one substep.
 typedef struct Softness {
     float bias_rate, mass_scale;
 } Softness;
 
+static inline Softness softness_of(float hertz, float damping_ratio, float substep) {
+    float omega = 6.2831853F * hertz, damping = 2 * damping_ratio + substep * omega;
+    float stiffness = substep * omega * damping;
+    Softness softness = {hertz > 0 ? omega / damping : 0, stiffness / (1 + stiffness)};
+    return softness;
+}
+
 typedef struct Span {
     uint32_t first, count;
 } Span;
+
+typedef struct Colour {
+    uint32_t first, count; // its contacts
+    uint32_t joint_count;
+} Colour;
 
 typedef struct Tick {
     uint32_t halt; // there is no room for the new pairs: every later kernel returns at once
@@ -28,6 +41,7 @@ typedef struct Tick {
     float duration, substep; // seconds
     float gravity[3];
     Softness contact, anchored_contact; // between dynamic bodies, and against a body that cannot yield
+    Softness joint;
     uint32_t body_count;
     Span moving_leaves;
     uint32_t any_moved;    // some proxy has new bounds
@@ -38,12 +52,15 @@ typedef struct Tick {
     uint32_t pair_room;    // how many new pairs fit
     uint32_t colour_limit;
     uint32_t bounces; // some shape has restitution
-    uint32_t padding[10];
+    uint32_t reports; // some shape wants events
+    uint32_t has_loads;
+    uint32_t joint_count, muted_count; // the second counts pairs of bodies that a joint keeps from colliding
+    uint32_t padding[4];
 
     // ---- Kept from the last tick unless the graph changes ----
     uint32_t awake_count;
-    Span colours[MAX_COLOURS + 1]; // the one at the limit holds the constraints that spilled
-    uint32_t more_padding[13];
+    Colour colours[MAX_COLOURS + 1]; // the one at the limit holds the constraints that spilled
+    uint32_t more_padding[4];
 
     // ---- Raised and counted by kernels, on their own cache line ----
     uint32_t bodies_to_list; // the body count if the awake list must be redone, else 0
@@ -54,7 +71,7 @@ typedef struct Tick {
     uint32_t spill_count;
     uint32_t moved_count;
     uint32_t any_drowsy, any_slept;
-    uint32_t lost_body; // the highest that left the world
+    uint32_t any_lost;
 } Tick;
 
 // The solver is a list of steps, each a stage and a colour. A large world launches each step; a small one runs the

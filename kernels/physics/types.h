@@ -23,6 +23,17 @@ typedef struct Mass {
     uint32_t first_shape;
 } Mass;
 
+// What acts on a body through the coming tick, besides gravity.
+typedef struct Load {
+    float force[4], torque[4];
+} Load;
+
+// The table of these reaches only as far as the last body that is water.
+typedef struct Water {
+    float density, drag;
+    float flow[3];
+} Water;
+
 enum { BODY_STILL, BODY_ASLEEP, BODY_AWAKE };
 
 // A body's place in the constraint graph.
@@ -57,16 +68,24 @@ enum { TREE_STATIC, TREE_MOVING, TREE_COUNT }; // also the indices of their root
 
 // ---- One of each for two proxies that overlap ----
 
-enum { PAIR_STALE = 1, PAIR_BOTH_DYNAMIC = 2 };
+enum {
+    PAIR_STALE = 1,  // an edit has put it in doubt
+    PAIR_DOOMED = 2, // an edit has ended it
+    PAIR_BOTH_DYNAMIC = 4,
+    PAIR_SENSOR = 8,
+    PAIR_MUTED = 16, // it never has points: a sensor's, or between bodies that a joint keeps from colliding
+    PAIR_REPORTS = 32,
+    PAIR_TOUCHING = 64 // as last reported
+};
 
-// Body b is dynamic; a is the larger of the two if both are. A zeroed pair is a free slot.
+// Body a is the sensor, else the one that is not dynamic, else the larger. A zeroed pair is a free slot.
 typedef struct Pair {
     uint32_t proxy_a, proxy_b;
     uint32_t body_a, body_b;
     uint32_t flags;
     uint32_t point_count;
     uint32_t colour; // counted from 1; 0 is none
-    uint32_t reserved;
+    uint32_t joint;  // if it stands for one; it then counts one point, and has no manifold
 } Pair;
 
 #define MAX_POINTS 4
@@ -90,6 +109,13 @@ enum { ROW_BUILT_AT, ROW_NORMAL, ROW_POINTS, ROW_IMPULSES = 4, MANIFOLD_ROWS };
 
 enum { EDIT_REMOVE = 1, EDIT_POSE = 2, EDIT_VELOCITY = 4, EDIT_PUPPET = 8 };
 
+// Impulses, or forces. The host does not know where a body's centre is, so it sums moments about a point.
+typedef struct Wrench {
+    float at_centre[3];
+    float at_point[3], point[3];
+    float moment[3];
+} Wrench;
+
 // All that was asked of one body since the last tick.
 typedef struct BodyEdit {
     Pose pose;
@@ -97,14 +123,13 @@ typedef struct BodyEdit {
     uint32_t body;
     float angular_velocity[3];
     uint32_t flags;
-    float impulse[3], angular_impulse[3]; // about the point
-    float point[3];
-    uint32_t reserved[3];
+    Wrench impulse, force;
 } BodyEdit;
 
 typedef struct ProxyEdit {
     uint32_t proxy;
     uint32_t shape; // 0 removes the proxy
     uint32_t piece;
-    uint32_t leaf; // 0 keeps the one it has; a new proxy gets one, or NO_INDEX until its tree is rebuilt
+    uint32_t renew; // its pairs end, and are found afresh
+    uint32_t leaf;  // 0 keeps the one it has; a new proxy gets one, or NO_INDEX until its tree is rebuilt
 } ProxyEdit;

@@ -35,9 +35,17 @@ bool range_check(const char *field, float value, float low, float high) {
     return (value >= low && value <= high) || FAIL("%s: must be from %g to %g, not %g", field, low, high, value);
 }
 
+static bool components_check(const char *field, keel_vec3 value, float most) {
+    return range_check(field, value.x, -most, most) && range_check(field, value.y, -most, most) &&
+           range_check(field, value.z, -most, most);
+}
+
 bool vector_check(const char *field, keel_vec3 value) {
-    return range_check(field, value.x, -largest, largest) && range_check(field, value.y, -largest, largest) &&
-           range_check(field, value.z, -largest, largest);
+    return components_check(field, value, largest);
+}
+
+bool strength_check(const char *field, keel_vec3 value) {
+    return components_check(field, value, largest * largest * largest);
 }
 
 bool rotation_check(const char *field, keel_quat rotation) {
@@ -86,4 +94,32 @@ bool character_def_check(const keel_character_def *def) {
            range_check("jump_height", def->jump_height, 0, 1000) &&
            range_check("coyote_time", def->coyote_time, 0, 10) && range_check("jump_buffer", def->jump_buffer, 0, 10) &&
            range_check("mass", def->mass, 1e-3F, largest);
+}
+
+bool motor_check(float speed, float force) {
+    return range_check("motor_speed", speed, -largest, largest) && range_check("motor_force", force, 0, KEEL_NO_LIMIT);
+}
+
+// The angle of a joint is only known within one turn.
+static bool limits_check(const keel_joint_def *def) {
+    bool turns = def->type == KEEL_HINGE || def->type == KEEL_BALL;
+    bool is_limited = def->lower > -KEEL_NO_LIMIT || def->upper < KEEL_NO_LIMIT;
+    return range_check("lower", def->lower, -KEEL_NO_LIMIT, KEEL_NO_LIMIT) &&
+           (def->upper >= def->lower || FAIL("upper: must not be below the lower limit")) &&
+           range_check("upper", def->upper, def->lower, KEEL_NO_LIMIT) &&
+           (!turns || !is_limited || def->upper - def->lower < 2 * (float)M_PI ||
+            FAIL("upper: an angle needs both limits, less than a full turn apart")) &&
+           (def->cone >= 0 || FAIL("cone: must not be negative"));
+}
+
+bool joint_def_check(const keel_joint_def *def) {
+    return ((def->type >= KEEL_WELD && def->type <= KEEL_BALL) ||
+            FAIL("type: must be weld, distance, hinge, slider or ball")) &&
+           vector_check("anchor", def->anchor) && vector_check("anchor_b", def->anchor_b) &&
+           vector_check("axis", def->axis) && range_check("length", def->length, -largest, largest) &&
+           limits_check(def) && range_check("spring_hertz", def->spring_hertz, 0, largest) &&
+           range_check("spring_damping", def->spring_damping, 0, largest) &&
+           motor_check(def->motor_speed, def->motor_force) &&
+           range_check("break_force", def->break_force, 0, KEEL_NO_LIMIT) &&
+           range_check("break_torque", def->break_torque, 0, KEEL_NO_LIMIT);
 }

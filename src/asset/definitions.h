@@ -17,6 +17,11 @@ bool definition_write(void *given, const void *result, const char *type_name);
 bool range_check(const char *field, float value, float low, float high);
 bool rotation_check(const char *field, keel_quat rotation);
 bool vector_check(const char *field, keel_vec3 value);
+// For forces and impulses, which grow with mass.
+bool strength_check(const char *field, keel_vec3 value);
 bool world_def_check(const keel_world_def *def);
 bool body_def_check(const keel_body_def *def, uint32_t dimensions);
 bool character_def_check(const keel_character_def *def);
+bool motor_check(float speed, float force);
+// All but its bodies, which only a world knows.
+bool joint_def_check(const keel_joint_def *def);

@@ -17,6 +17,7 @@ struct Crowd {
     Animator *animator;
     ARRAY(Costume *) costumes;
     ARRAY(Member) members;
+    ARRAY(uint32_t) owners; // by body: the character whose puppet it is, plus 1
     ARRAY(MoverCommand) commands;
     ARRAY(PoseControl) controls;
     Buffer command_buffer, record_buffer, placements;
@@ -54,6 +55,7 @@ void crowd_destroy(Crowd *crowd) {
     buffer_free(&crowd->placements);
     free(crowd->costumes.items);
     free(crowd->members.items);
+    free(crowd->owners.items);
     free(crowd->commands.items);
     free(crowd->controls.items);
     free(crowd);
@@ -110,7 +112,7 @@ bool crowd_add(Crowd *crowd, const keel_character_def *def) {
     uint32_t index = crowd->members.count, count = index + 1;
     const Costume *costume = costume_for(crowd, def->model);
     if (!costume || !ARRAY_RESERVE(crowd->members, count) || !ARRAY_RESERVE(crowd->commands, count) ||
-        !ARRAY_RESERVE(crowd->controls, count)) {
+        !ARRAY_RESERVE(crowd->controls, count) || !ARRAY_RESERVE(crowd->owners, physics_body_end(crowd->physics) + 1)) {
         return false;
     }
     keel_body_def puppet = KEEL_BODY_DEFAULTS;
@@ -128,7 +130,7 @@ bool crowd_add(Crowd *crowd, const keel_character_def *def) {
         return false;
     }
     crowd->members.items[index] = member_start(def, costume, animator_first_joint(crowd->animator, index), body);
-    crowd->members.count = count;
+    crowd->members.count = crowd->owners.items[body] = count;
     buffer_reserve(crowd->device, &crowd->command_buffer, count * sizeof(MoverCommand));
     buffer_reserve(crowd->device, &crowd->record_buffer, count * sizeof(MoverRecord));
     buffer_reserve(crowd->device, &crowd->placements, count * sizeof(Placement));
@@ -137,6 +139,11 @@ bool crowd_add(Crowd *crowd, const keel_character_def *def) {
 
 uint32_t crowd_count(const Crowd *crowd) {
     return crowd->members.count;
+}
+
+keel_character crowd_owner(const Crowd *crowd, keel_body body) {
+    uint32_t index = (uint32_t)body.id;
+    return (keel_character){index < crowd->owners.capacity ? crowd->owners.items[index] : 0};
 }
 
 bool crowd_set_input(Crowd *crowd, uint32_t index, const keel_input *input) {
@@ -156,8 +163,9 @@ uint64_t crowd_hash(const Crowd *crowd, uint64_t hash) {
 
 static bool apply_pushes(Physics *physics, Push *pushes, uint32_t count) {
     for (Push *push = pushes; push < pushes + count; push++) {
+        keel_vec3 point = keel_vec3_load(push->point);
         if (physics_body_id(physics, push->body).id &&
-            !physics_apply_impulse(physics, push->body, keel_vec3_load(push->impulse), keel_vec3_load(push->point))) {
+            !physics_push(physics, push->body, PUSH_IMPULSE, keel_vec3_load(push->impulse), &point, (keel_vec3){0})) {
             return false;
         }
         push->body = 0;

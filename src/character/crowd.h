@@ -16,6 +16,8 @@ void crowd_destroy(Crowd *crowd);
 // The definition has been checked. Characters are indexed from 0, in the order added.
 bool crowd_add(Crowd *crowd, const keel_character_def *def);
 uint32_t crowd_count(const Crowd *crowd);
+// The character whose capsule a body is, or an id of 0.
+keel_character crowd_owner(const Crowd *crowd, keel_body body);
 bool crowd_set_input(Crowd *crowd, uint32_t index, const keel_input *input);
 keel_character_state crowd_state(const Crowd *crowd, uint32_t index);
 uint64_t crowd_hash(const Crowd *crowd, uint64_t hash);

@@ -5,7 +5,10 @@
 #include "keel/base.h"
 #include "keel/body.h"
 #include "keel/character.h"
+#include "keel/event.h"
+#include "keel/joint.h"
 #include "keel/query.h"
+#include "keel/save.h"
 #include "keel/shape.h"
 #include "keel/world.h"
 

@@ -10,13 +10,14 @@ uint32_t physics_body_end(const Physics *physics) {
 }
 
 keel_body physics_body_id(const Physics *physics, uint32_t index) {
-    uint64_t generation = index && index < physics_body_end(physics) ? physics->bodies.items[index].generation : 0;
-    return (keel_body){generation % 2 ? generation << 32 | index : 0};
+    return (keel_body){
+        index && index < physics_body_end(physics) ? public_id(index, physics->bodies.items[index].generation) : 0};
 }
 
 uint32_t physics_body_index(const Physics *physics, keel_body body) {
     uint32_t index = (uint32_t)body.id;
-    if (body.id == 0 || physics_body_id(physics, index).id != body.id) {
+    if (body.id == 0 || physics_body_id(physics, index).id != body.id ||
+        shape_at(physics, first_shape_of(physics, index))->flags & SHAPE_PUPPET) {
         error_set("body %#" PRIx64 " is not in this world: it was removed, or never added", body.id);
         return 0;
     }
@@ -55,9 +56,12 @@ static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *de
     *(Shape *)table_edit(&physics->shapes, index) = shape;
     for (uint32_t proxy = shape.first_proxy; proxy < shape.first_proxy + shape.piece_count; proxy++) {
         physics->proxies.items[proxy] = (ProxyRecord){.shape = index, .tree = tree};
-        edit_proxy(physics, proxy)->leaf = tree_take_leaf(&physics->trees[tree]);
+        ProxyEdit *edit = edit_proxy(physics, proxy);
+        edit->leaf = tree_take_leaf(&physics->trees[tree]);
+        edit->renew = true;
     }
     physics->next.bounces |= shape.restitution > 0;
+    physics->next.reports |= (shape.flags & SHAPE_REPORTS) != 0;
     physics->shape_revision++;
     return index;
 }
@@ -76,18 +80,23 @@ static Mass mass_of(const keel_body_def *def, const Blueprint *blueprint) {
     return mass;
 }
 
-static void set_velocity(BodyEdit *edit, keel_vec3 velocity, keel_vec3 angular_velocity) {
-    edit->flags |= EDIT_VELOCITY;
-    vec3_store(edit->velocity, vec3_from_keel(velocity));
-    vec3_store(edit->angular_velocity, vec3_from_keel(angular_velocity));
-    glm_vec3_zero(edit->impulse);
-    glm_vec3_zero(edit->angular_impulse);
+// Sensors and water need kernels that other worlds never compile.
+static bool prepare_extras(Physics *physics, const keel_body_def *def) {
+    bool is_water = def->water_density > 0, reports = is_water || def->sensor || def->events;
+    if (reports && !physics->touch_program) {
+        physics->touch_program = physics_load_program(physics, "event", "kernels/physics/touches.cl");
+    }
+    if (is_water && !physics->water_program) {
+        physics->water_program = physics_load_program(physics, "water", "kernels/physics/water.cl");
+    }
+    return (!reports || physics->touch_program) &&
+           (!is_water || (physics->water_program && table_grow(&physics->waters, physics_body_end(physics) + 1)));
 }
 
 keel_body physics_add_body(Physics *physics, const keel_body_def *def) {
     Blueprint blueprint;
     if (!shape_store_blueprint(physics->store, &def->shape, def->density, &blueprint) ||
-        !reserve_body(physics, &blueprint)) {
+        !reserve_body(physics, &blueprint) || !prepare_extras(physics, def)) {
         return (keel_body){0};
     }
     uint32_t index = id_pool_take(&physics->body_ids);
@@ -100,27 +109,24 @@ keel_body physics_add_body(Physics *physics, const keel_body_def *def) {
     }
     *(Mass *)table_edit(&physics->masses, index) = mass;
     BodyRecord *record = &physics->bodies.items[index];
-    *record = (BodyRecord){.generation = record->generation + 1,
-                           .type = def->type,
-                           .reach = blueprint.centre.reach,
-                           .origin = pose_inverse(blueprint.centre)};
+    *record = (BodyRecord){.generation = record->generation + 1, .type = def->type, .centre = blueprint.centre};
+    if (def->water_density > 0) {
+        keel_vec3 flow = def->water_flow;
+        *(Water *)table_edit(&physics->waters, index) =
+            (Water){def->water_density, def->water_drag, {flow.x, flow.y, flow.z}};
+    }
 
     BodyEdit *edit = edit_body(physics, index);
     edit->flags = EDIT_POSE | EDIT_VELOCITY;
-    edit->pose = pose_combine(pose_from_keel(def->position, def->rotation, physics->dimensions), blueprint.centre);
+    edit->pose = record->placed =
+        pose_combine(pose_from_keel(def->position, def->rotation, physics->dimensions), blueprint.centre);
     if (def->type != KEEL_STATIC) {
-        set_velocity(edit, def->velocity, def->angular_velocity);
+        vec3_store(edit->velocity, vec3_from_keel(def->velocity));
+        vec3_store(edit->angular_velocity,
+                   def->lock_rotation ? glms_vec3_zero() : vec3_from_keel(def->angular_velocity));
         physics->added_count++;
     }
     return physics_body_id(physics, index);
-}
-
-static const Shape *shape_at(const Physics *physics, uint32_t index) {
-    return table_row(&physics->shapes, index);
-}
-
-static uint32_t first_shape_of(const Physics *physics, uint32_t body) {
-    return ((const Mass *)table_row(&physics->masses, body))->first_shape;
 }
 
 keel_body physics_add_puppet(Physics *physics, const keel_body_def *def) {
@@ -132,22 +138,8 @@ keel_body physics_add_puppet(Physics *physics, const keel_body_def *def) {
     return body;
 }
 
-// Has the body's proxies fitted afresh, and what touches them woken.
-static bool disturb(Physics *physics, uint32_t body) {
-    for (uint32_t shape = first_shape_of(physics, body); shape; shape = shape_at(physics, shape)->next) {
-        const Shape *row = shape_at(physics, shape);
-        if (!edits_reserve(physics, row->piece_count)) {
-            return false;
-        }
-        for (uint32_t piece = 0; piece < row->piece_count; piece++) {
-            edit_proxy(physics, row->first_proxy + piece);
-        }
-    }
-    return true;
-}
-
 bool physics_remove_body(Physics *physics, uint32_t index) {
-    if (!disturb(physics, index)) {
+    if (!joints_remove_from(physics, index) || !disturb_body(physics, index, false)) {
         return false;
     }
     for (uint32_t shape = first_shape_of(physics, index); shape;) {
@@ -165,33 +157,5 @@ bool physics_remove_body(Physics *physics, uint32_t index) {
     physics->bodies.items[index].generation++;
     physics->shape_revision++;
     id_pool_return(&physics->body_ids, index);
-    return true;
-}
-
-bool physics_set_velocity(Physics *physics, uint32_t index, keel_vec3 velocity, keel_vec3 angular_velocity) {
-    if (physics_body_type(physics, index) == KEEL_STATIC) {
-        return FAIL("a static body cannot have a velocity: make it kinematic");
-    }
-    if (!disturb(physics, index)) {
-        return false;
-    }
-    set_velocity(edit_body(physics, index), velocity, angular_velocity);
-    return true;
-}
-
-bool physics_apply_impulse(Physics *physics, uint32_t index, keel_vec3 impulse, keel_vec3 point) {
-    if (physics_body_type(physics, index) != KEEL_DYNAMIC) {
-        return true;
-    }
-    if (!edits_reserve(physics, 0)) {
-        return false;
-    }
-    // The host does not know where the centre is, so moments are summed about the latest point.
-    BodyEdit *edit = edit_body(physics, index);
-    vec3s moment =
-        glms_vec3_cross(glms_vec3_sub(vec3_load(edit->point), vec3_from_keel(point)), vec3_load(edit->impulse));
-    glm_vec3_add(edit->angular_impulse, moment.raw, edit->angular_impulse);
-    glm_vec3_add(edit->impulse, vec3_from_keel(impulse).raw, edit->impulse);
-    vec3_store(edit->point, vec3_from_keel(point));
     return true;
 }

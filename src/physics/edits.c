@@ -35,7 +35,7 @@ static void apply_body_edits(Physics *physics) {
     BodyBuffers *body = &physics->body;
     buffer_upload(physics->device, &physics->other.body_edits, 0, physics->body_edits.items, count * sizeof(BodyEdit));
     LAUNCH(physics->program, "edit_bodies", count, count, &physics->other.body_edits, &physics->masses.buffer,
-           &body->poses, &body->motions, &body->graph);
+           &body->poses, &body->motions, &body->loads, &body->graph);
     for (uint32_t i = 0; i < count; i++) {
         physics->bodies.items[physics->body_edits.items[i].body].edit = 0;
     }
@@ -65,11 +65,12 @@ bool physics_apply_edits(Physics *physics) {
     storage_fit_bodies(physics);
     table_send(&physics->masses, physics->device);
     table_send(&physics->shapes, physics->device);
+    table_send(&physics->waters, physics->device);
     if (physics->body_edits.count) {
         apply_body_edits(physics);
     }
     if (physics->proxy_edits.count) {
         apply_proxy_edits(physics);
     }
-    return trees_update(physics) && device_ok(physics->device);
+    return joints_apply_edits(physics) && trees_update(physics) && device_ok(physics->device);
 }

@@ -36,7 +36,7 @@ bool physics_get_body(Physics *physics, uint32_t index, keel_body_state *state) 
 
 keel_body_state physics_body_state(const Physics *physics, uint32_t index, const Pose *centre, const Motion *motion,
                                    uint32_t activity) {
-    Pose pose = pose_combine(*centre, physics->bodies.items[index].origin);
+    Pose pose = pose_combine(*centre, pose_inverse(physics->bodies.items[index].centre));
     keel_body_state state = KEEL_BODY_STATE;
     state.position = keel_vec3_load(pose.position);
     state.rotation = (keel_quat){pose.rotation[0], pose.rotation[1], pose.rotation[2], pose.rotation[3]};

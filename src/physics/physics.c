@@ -8,6 +8,7 @@ extern const EmbeddedFile physics_kernels[];
 static const float substep_rate = 240;
 // Stiffer contacts pump energy into short stacks: with 80 Hz at the floor, five cubes tremble for ever.
 static const float contact_hertz = 45, anchored_hertz = 50, contact_damping = 10;
+static const float joint_hertz = 90, joint_damping = 2;
 
 static Tick first_tick(const keel_world_def *def, uint32_t substeps) {
     float substep = 1 / (def->tick_rate * (float)substeps);
@@ -16,9 +17,15 @@ static Tick first_tick(const keel_world_def *def, uint32_t substeps) {
                   .gravity = {def->gravity.x, def->gravity.y, def->dimensions == 3 ? def->gravity.z : 0},
                   .contact = softness_of(contact_hertz, contact_damping, substep),
                   .anchored_contact = softness_of(anchored_hertz, contact_damping, substep),
+                  .joint = softness_of(joint_hertz, joint_damping, substep),
                   .body_count = 1,
                   .pair_end = 1,
                   .colour_limit = MAX_COLOURS / 2};
+}
+
+Program *physics_load_program(const Physics *physics, const char *title, const char *main) {
+    const char *options = physics->dimensions == 2 ? "-DDIMENSIONS=2" : "-DDIMENSIONS=3";
+    return program_load(physics->device, &(ProgramDef){title, physics_kernels, main, options});
 }
 
 Physics *physics_create(Device *device, const keel_world_def *def) {
@@ -36,16 +43,16 @@ Physics *physics_create(Device *device, const keel_world_def *def) {
     physics->next = first_tick(def, physics->substeps);
     physics->masses.row_size = sizeof(Mass);
     physics->shapes.row_size = sizeof(Shape);
+    physics->waters.row_size = sizeof(Water);
+    physics->events.notices.item_size = sizeof(Notice);
     physics->trees[TREE_STATIC].is_full = physics->trees[TREE_MOVING].is_full = true;
     buffer_reserve(device, &physics->other.tick, sizeof(Tick));
     buffer_reserve(device, &physics->pair.pairs, sizeof(Pair));
 
-    ProgramDef program = {"physics", physics_kernels, "kernels/physics/physics.cl",
-                          def->dimensions == 2 ? "-DDIMENSIONS=2" : "-DDIMENSIONS=3"};
-    physics->program = program_load(device, &program);
+    physics->program = physics_load_program(physics, "physics", "kernels/physics/physics.cl");
     physics->store = shape_store_create(device, def->dimensions);
     if (!physics->program || !physics->store || !ordering_init(&physics->ordering, device) ||
-        !table_grow(&physics->masses, 1) || !table_grow(&physics->shapes, 1)) {
+        !ARRAY_RESERVE(physics->bodies, 1) || !table_grow(&physics->masses, 1) || !table_grow(&physics->shapes, 1)) {
         physics_destroy(physics);
         return NULL;
     }
@@ -62,9 +69,18 @@ void physics_destroy(Physics *physics) {
     ordering_free(&physics->ordering);
     table_free(&physics->masses);
     table_free(&physics->shapes);
+    table_free(&physics->waters);
+    outbox_free(&physics->events.notices);
     void *arrays[] = {physics->body_ids.returned.items,
                       physics->shape_ids.returned.items,
                       physics->proxy_ids.returned.items,
+                      physics->joints.ids.returned.items,
+                      physics->joints.records.items,
+                      physics->joints.edits.items,
+                      physics->joints.muted.items,
+                      physics->events.touches.items,
+                      physics->events.spare.items,
+                      physics->events.list.items,
                       physics->bodies.items,
                       physics->proxies.items,
                       physics->body_edits.items,
@@ -90,6 +106,7 @@ PhysicsView physics_view(const Physics *physics) {
                          .manifolds = &physics->pair.manifolds,
                          .joints = &physics->other.joints,
                          .pair_end = physics->next.pair_end,
+                         .joint_end = physics->next.joint_count ? id_pool_end(&physics->joints.ids) : 0,
                          .poses = &physics->body.poses,
                          .motions = &physics->body.motions,
                          .masses = &physics->masses.buffer,

@@ -4,7 +4,7 @@
 #include "compute/program.h"
 #include "compute/report.h"
 #include "compute/stage_timer.h"
-#include "keel/body.h"
+#include "keel/event.h"
 #include "kernels/physics/tick.h"
 #include "kernels/physics/types.h"
 #include "physics/shape_store.h"
@@ -21,7 +21,7 @@ ShapeStore *physics_shape_store(const Physics *physics);
 keel_body physics_add_body(Physics *physics, const keel_body_def *def);
 // A kinematic body whose pose a kernel sets after each tick. It never sleeps, and has no shape to draw.
 keel_body physics_add_puppet(Physics *physics, const keel_body_def *def);
-// 0, with the last error set, for an id that is not a live body's.
+// 0, with the last error set, for an id that is not a live body's, or is a puppet's.
 uint32_t physics_body_index(const Physics *physics, keel_body body);
 // An id of 0 if no body has that index now.
 keel_body physics_body_id(const Physics *physics, uint32_t index);
@@ -31,7 +31,13 @@ keel_body_type physics_body_type(const Physics *physics, uint32_t index);
 
 bool physics_remove_body(Physics *physics, uint32_t index);
 bool physics_set_velocity(Physics *physics, uint32_t index, keel_vec3 velocity, keel_vec3 angular_velocity);
-bool physics_apply_impulse(Physics *physics, uint32_t index, keel_vec3 impulse, keel_vec3 point);
+bool physics_set_pose(Physics *physics, uint32_t index, keel_vec3 position, keel_quat rotation);
+bool physics_set_layers(Physics *physics, uint32_t index, uint32_t layers, uint32_t collides_with);
+
+typedef enum PushKind { PUSH_IMPULSE, PUSH_FORCE } PushKind;
+// At the centre of mass if the point is NULL. It does nothing to a body that is not dynamic.
+bool physics_push(Physics *physics, uint32_t index, PushKind kind, keel_vec3 linear, const keel_vec3 *point,
+                  keel_vec3 angular);
 
 // From a body's rows on the device to what its owner sees.
 keel_body_state physics_body_state(const Physics *physics, uint32_t index, const Pose *centre, const Motion *motion,
@@ -40,14 +46,27 @@ keel_body_state physics_body_state(const Physics *physics, uint32_t index, const
 bool physics_get_body(Physics *physics, uint32_t index, keel_body_state *state);
 bool physics_hash(Physics *physics, uint64_t *hash);
 
+// ---- Joints, which have indices and ids as bodies do ----
+
+// The definition has been checked, but for its bodies.
+keel_joint physics_add_joint(Physics *physics, const keel_joint_def *def);
+uint32_t physics_joint_index(const Physics *physics, keel_joint joint);
+keel_joint physics_joint_id(const Physics *physics, uint32_t index);
+bool physics_remove_joint(Physics *physics, uint32_t index);
+bool physics_set_motor(Physics *physics, uint32_t index, float speed, float force);
+
 // ---- The tick ----
 
 bool physics_apply_edits(Physics *physics);
 // The timer may be NULL.
 bool physics_enqueue(Physics *physics, const StageTimer *timer);
+// Queues the search for events, which comes after puppets have moved, and adds the results to the report.
 void physics_send(Physics *physics, Report *report);
 // If the tick halted, this makes the room that it needs, or fails; it must then be queued again.
 bool physics_conclude(Physics *physics, Report *report, bool *halted);
+
+// The last tick's. A character's capsule is a body like any other here.
+const keel_event *physics_events(const Physics *physics, uint32_t *count);
 
 // ---- For kernels and snapshots that read the world ----
 

@@ -1,16 +1,8 @@
 // Plans and launches the solver's steps.
 #include "physics/state.h"
 
-#include <math.h>
-
 // Up to this many lane groups, one work-group is faster than a launch for each step.
 enum { SMALL_WORLD_GROUPS = 512 };
-
-Softness softness_of(float hertz, float damping_ratio, float substep) {
-    float omega = 2 * (float)M_PI * hertz, damping = 2 * damping_ratio + substep * omega;
-    float stiffness = substep * omega * damping;
-    return (Softness){omega / damping, stiffness / (1 + stiffness)};
-}
 
 static void plan_bodies(Physics *physics, uint32_t stage) {
     physics->steps.items[physics->steps.count++] = (SolverStep){stage, NO_INDEX};
@@ -58,10 +50,13 @@ static uint32_t constraint_guess(const Physics *physics, uint32_t colour) {
         &(physics)->body.poses, &(physics)->body.motions, &(physics)->masses.buffer, &(physics)->body.awake,           \
         &(physics)->pair.constraint_pairs, &(physics)->pair.constraints, &(physics)->body.velocities,                  \
         &(physics)->body.unconstrained, &(physics)->body.kicks, &(physics)->body.displacements,                        \
-        &(physics)->body.mobilities, &(physics)->body.spills
+        &(physics)->body.mobilities, &(physics)->body.spills, &(physics)->body.loads, &(physics)->other.joints,        \
+        &(physics)->pair.impacts
 
 void solver_enqueue(Physics *physics) {
-    uint32_t work = awake_guess(physics), step_count = physics->steps.count;
+    // A joint is a work-item's whole task, and costs several lane groups of contacts.
+    uint32_t work = awake_guess(physics) + physics->next.joint_count * 2 * physics->lanes,
+             step_count = physics->steps.count;
     for (uint32_t colour = 0; colour <= physics->next.colour_limit; colour++) {
         work += constraint_guess(physics, colour);
     }
@@ -78,5 +73,12 @@ void solver_enqueue(Physics *physics) {
         uint32_t groups =
             lane_groups(physics, on_bodies ? awake_guess(physics) : constraint_guess(physics, step->colour));
         LAUNCH(physics->program, kernel, groups, SOLVER_BUFFERS(physics), step->stage, step->colour);
+        if (!on_bodies && physics->next.joint_count) {
+            uint32_t joints = step->colour == physics->next.colour_limit
+                                  ? physics->last.spill_count
+                                  : physics->last.colours[step->colour].joint_count;
+            LAUNCH(physics->program, "sweep_joints", joints + physics->added_count, SOLVER_BUFFERS(physics),
+                   step->stage, step->colour);
+        }
     }
 }

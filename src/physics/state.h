@@ -3,6 +3,8 @@
 
 #include "compute/ordering.h"
 #include "compute/table.h"
+#include "kernels/physics/joint.h"
+#include "kernels/physics/notice.h"
 #include "physics/id_pool.h"
 #include "physics/physics.h"
 
@@ -10,8 +12,9 @@ typedef struct BodyRecord {
     uint32_t generation; // odd while the body lives
     keel_body_type type;
     uint32_t edit; // its place in the pending edits, plus 1
-    float reach;
-    Pose origin; // the frame that its owner placed it by, in the frame of its centre of mass
+    uint32_t joint_count;
+    Pose centre; // its centre of mass, in the frame that its owner places it by
+    Pose placed; // where that centre was last put, which is where a static body is
 } BodyRecord;
 
 typedef struct ProxyRecord {
@@ -19,6 +22,36 @@ typedef struct ProxyRecord {
     uint32_t tree;
     uint32_t edit; // its place in the pending edits, plus 1
 } ProxyRecord;
+
+typedef struct JointRecord {
+    uint32_t generation; // odd while the joint lives
+    uint32_t body_a, body_b;
+    uint32_t collide;
+    uint32_t edit; // its place in the pending edits, plus 1
+    JointSettings settings;
+} JointRecord;
+
+typedef struct Joints {
+    IdPool ids;
+    ARRAY(JointRecord) records;
+    ARRAY(JointEdit) edits;
+    ARRAY(uint64_t) muted;
+    bool any_new, any_breakable, muted_is_stale;
+} Joints;
+
+// Two bodies, and how many pairs of their pieces touch.
+typedef struct Touch {
+    uint64_t bodies;
+    uint32_t count, padding;
+} Touch;
+
+typedef ARRAY(Touch) TouchList;
+
+typedef struct Events {
+    Outbox notices;
+    TouchList touches, spare; // sorted
+    ARRAY(keel_event) list;
+} Events;
 
 // Its leaves start at first_node, and each level above follows the one below. The root is the node of its own index.
 typedef struct Tree {
@@ -30,7 +63,7 @@ typedef struct Tree {
 
 // Every buffer, by what it has one entry for.
 typedef struct BodyBuffers {
-    Buffer poses, motions, graph, is_awake;
+    Buffer poses, motions, loads, graph, is_awake;
     Buffer awake, parents, velocities, unconstrained, kicks, displacements, mobilities, spills; // by awake slot
 } BodyBuffers;
 
@@ -39,11 +72,11 @@ typedef struct ProxyBuffers {
 } ProxyBuffers;
 
 typedef struct PairBuffers {
-    Buffer pairs, manifolds, free_slots, found, pending, constraint_pairs, constraints;
+    Buffer pairs, manifolds, free_slots, found, pending, constraint_pairs, constraints, impacts;
 } PairBuffers;
 
 typedef struct OtherBuffers {
-    Buffer tick, joints, nodes, body_edits, proxy_edits, owners, owner_counts, steps;
+    Buffer tick, joints, joint_edits, muted, nodes, body_edits, proxy_edits, owners, owner_counts, steps;
 } OtherBuffers;
 
 // The host's copy of the bodies, for questions between ticks.
@@ -57,6 +90,7 @@ typedef struct BodyMirror {
 struct Physics {
     Device *device;
     Program *program;
+    Program *touch_program, *water_program; // loaded by the first body that needs them
     Ordering ordering;
     uint32_t dimensions, lanes, substeps;
     bool may_sleep;
@@ -72,7 +106,9 @@ struct Physics {
     IdPool body_ids, shape_ids, proxy_ids;
     ARRAY(BodyRecord) bodies;
     ARRAY(ProxyRecord) proxies;
-    Table masses, shapes;
+    Table masses, shapes, waters;
+    Joints joints;
+    Events events;
     ShapeStore *store;
     uint64_t shape_revision;
     ARRAY(BodyEdit) body_edits;
@@ -87,6 +123,19 @@ struct Physics {
     PairBuffers pair;
     OtherBuffers other;
 };
+
+// 0 for an even generation, which is a thing that is gone.
+static inline uint64_t public_id(uint32_t index, uint32_t generation) {
+    return generation % 2 ? (uint64_t)generation << 32 | index : 0;
+}
+
+static inline const Shape *shape_at(const Physics *physics, uint32_t index) {
+    return table_row(&physics->shapes, index);
+}
+
+static inline uint32_t first_shape_of(const Physics *physics, uint32_t body) {
+    return ((const Mass *)table_row(&physics->masses, body))->first_shape;
+}
 
 static inline uint32_t lane_groups(const Physics *physics, uint32_t items) {
     return divide_up(items, physics->lanes);
@@ -108,6 +157,22 @@ bool edits_reserve(Physics *physics, uint32_t proxy_count);
 BodyEdit *edit_body(Physics *physics, uint32_t body);
 ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy);
 
+// ---- physics.c ----
+Program *physics_load_program(const Physics *physics, const char *title, const char *main);
+
+// ---- changes.c ----
+// Has the body's proxies fitted afresh, and what touches them woken. `renew` also has its pairs found afresh.
+bool disturb_body(Physics *physics, uint32_t body, bool renew);
+
+// ---- joints.c ----
+// Makes a joint at an index that has been taken, from its record and the action, kind and anchors of its edit.
+bool joint_place(Physics *physics, uint32_t index, const JointRecord *record, const JointEdit *edit);
+bool joints_remove_from(Physics *physics, uint32_t body);
+bool joints_apply_edits(Physics *physics);
+
+// ---- events.c ----
+bool events_collect(Physics *physics, Report *report);
+
 // ---- storage.c ----
 void storage_fit_bodies(Physics *physics);
 bool storage_fit_pairs(Physics *physics, uint64_t needed);
@@ -120,6 +185,6 @@ uint32_t tree_take_leaf(Tree *tree);
 bool trees_update(Physics *physics);
 
 // ---- solver.c ----
-Softness softness_of(float hertz, float damping_ratio, float substep);
+
 bool solver_plan(Physics *physics);
 void solver_enqueue(Physics *physics);

@@ -19,8 +19,12 @@ static void find_pairs(Physics *physics) {
     uint32_t proxy_end = id_pool_end(&physics->proxy_ids);
     LAUNCH(physics->program, "find_pairs", next->moving_leaves.count, tick, &physics->other.nodes, &proxy->proxies,
            &proxy->searched, &proxy->moved, shapes, masses, &proxy->leaf_of, &pair->found);
+    if (physics->joints.any_new) {
+        uint32_t joint_end = id_pool_end(&physics->joints.ids);
+        LAUNCH(physics->program, "find_joint_pairs", joint_end, tick, joint_end, &physics->other.joints, &pair->found);
+    }
     LAUNCH(physics->program, "add_pairs", proxy_end, tick, proxy_end, &pair->found, &pair->free_slots, &proxy->proxies,
-           shapes, masses, &physics->body.poses, &pair->pairs, &proxy->searched, &proxy->moved);
+           shapes, masses, &physics->body.poses, &physics->other.joints, &pair->pairs, &proxy->searched, &proxy->moved);
 }
 
 static void update_pairs(Physics *physics) {
@@ -28,7 +32,8 @@ static void update_pairs(Physics *physics) {
     PairBuffers *pair = &physics->pair;
     LAUNCH(physics->program, "update_pairs", lane_groups(physics, pair_guess(physics)), &physics->other.tick,
            &pair->pairs, &pair->manifolds, &body->graph, &physics->proxy.proxies, &physics->shapes.buffer,
-           shape_store_rows(physics->store), &body->poses, &body->motions, &pair->free_slots);
+           shape_store_rows(physics->store), &body->poses, &body->motions, &physics->other.muted,
+           &physics->events.notices.buffer, &pair->free_slots);
 }
 
 static void list_awake(Physics *physics) {
@@ -60,13 +65,21 @@ static void colour_constraints(Physics *physics) {
     LAUNCH(program, "place_constraints", slots, tick, pairs, graph, owners, counts, &physics->pair.constraint_pairs);
 }
 
+static void float_bodies(Physics *physics) {
+    if (physics->water_program) {
+        PhysicsView view = physics_view(physics);
+        LAUNCH(physics->water_program, "float_bodies", awake_guess(physics), view.tick, SCENERY_BUFFERS(view),
+               &physics->waters.buffer, &physics->body.awake, &physics->body.loads);
+    }
+}
+
 static void integrate(Physics *physics) {
     BodyBuffers *body = &physics->body;
     ProxyBuffers *proxy = &physics->proxy;
     LAUNCH(physics->program, "integrate", lane_groups(physics, awake_guess(physics)), &physics->other.tick,
            &body->awake, &body->velocities, &body->displacements, &physics->masses.buffer, &body->poses, &body->motions,
            &body->graph, &body->parents, &physics->shapes.buffer, shape_store_rows(physics->store), &proxy->leaf_of,
-           &proxy->proxies, &proxy->moved, &physics->other.nodes);
+           &proxy->proxies, &proxy->moved, &physics->other.nodes, &body->loads, &physics->events.notices.buffer);
     physics_refit(physics);
 }
 
@@ -91,13 +104,9 @@ static const struct {
     const char *name;
     void (*enqueue)(Physics *physics);
 } stages[] = {
-    {"broad_phase", find_pairs_if_moved},
-    {"narrow_phase", update_pairs},
-    {"sleep", list_awake},
-    {"colouring", colour_constraints},
-    {"solver", solver_enqueue},
-    {"integration", integrate},
-    {"sleep", put_to_sleep},
+    {"broad_phase", find_pairs_if_moved}, {"narrow_phase", update_pairs}, {"sleep", list_awake},
+    {"colouring", colour_constraints},    {"water", float_bodies},        {"solver", solver_enqueue},
+    {"integration", integrate},           {"sleep", put_to_sleep},
 };
 
 bool physics_enqueue(Physics *physics, const StageTimer *timer) {
@@ -108,6 +117,9 @@ bool physics_enqueue(Physics *physics, const StageTimer *timer) {
         return false;
     }
     next->pair_room = physics->pair_capacity + 1 - next->pair_end + next->free_count;
+    next->has_loads |= physics->water_program != NULL;
+    uint32_t contact_notices = next->reports ? 2 * physics->pair_capacity : 0;
+    outbox_open(&physics->events.notices, physics->device, contact_notices + next->body_count + next->joint_count);
     buffer_write(physics->device, &physics->other.tick, 0, next, sizeof *next);
     physics->mirror.is_current = false;
     bool is_idle = !next->awake_count && !next->bodies_to_list && !next->any_moved;
@@ -121,7 +133,7 @@ bool physics_enqueue(Physics *physics, const StageTimer *timer) {
 // One more than were used, so that the colours can grow by one each tick.
 static uint32_t next_colour_limit(const Tick *tick) {
     uint32_t used = tick->colour_limit;
-    while (used > 0 && tick->colours[used - 1].count == 0) {
+    while (used > 0 && tick->colours[used - 1].count + tick->colours[used - 1].joint_count == 0) {
         used--;
     }
     return MIN(MAX(used + 1, LEAST_COLOURS), MAX_COLOURS);
@@ -134,17 +146,28 @@ static void carry_over(Physics *physics, const Tick *tick) {
     next->free_count += tick->removed_count - reused;
     next->awake_count = tick->awake_count;
     for (uint32_t colour = 0; colour <= MAX_COLOURS; colour++) {
-        next->colours[colour] = colour < tick->colour_limit ? tick->colours[colour] : (Span){0};
+        next->colours[colour] = colour < tick->colour_limit ? tick->colours[colour] : (Colour){0};
     }
     next->colour_limit = next_colour_limit(tick);
     next->any_moved = tick->moved_count > 0;
-    next->query_all = false;
-    next->review_pairs = tick->any_slept || tick->lost_body;
+    next->query_all = next->has_loads = false;
+    next->review_pairs = tick->any_slept || tick->any_lost;
     next->bodies_to_list = next->review_pairs ? next->body_count : 0;
     next->graph_changed = tick->spill_count > 0;
 }
 
 void physics_send(Physics *physics, Report *report) {
+    PhysicsView view = physics_view(physics);
+    Outbox *notices = &physics->events.notices;
+    if (physics->next.reports) {
+        LAUNCH(physics->touch_program, "report_touches", pair_guess(physics), view.tick, SCENERY_BUFFERS(view),
+               view.graph, &physics->pair.impacts, view.pairs, &notices->buffer);
+    }
+    if (physics->joints.any_breakable) {
+        LAUNCH(physics->program, "report_broken_joints", view.joint_end, view.tick, view.joint_end, view.joints,
+               &notices->buffer);
+    }
+    outbox_send(notices, report);
     physics->tick_offset = report_add(report, &physics->other.tick, sizeof(Tick));
 }
 
@@ -162,5 +185,7 @@ bool physics_conclude(Physics *physics, Report *report, bool *halted) {
     id_pool_end_tick(&physics->body_ids);
     id_pool_end_tick(&physics->shape_ids);
     id_pool_end_tick(&physics->proxy_ids);
-    return true;
+    id_pool_end_tick(&physics->joints.ids);
+    physics->joints.any_new = false;
+    return events_collect(physics, report);
 }

@@ -16,6 +16,7 @@ void storage_fit_bodies(Physics *physics) {
     BodyBuffers *body = &physics->body;
     reserve(physics, &body->poses, bodies, sizeof(Pose));
     reserve(physics, &body->motions, bodies, sizeof(Motion));
+    reserve(physics, &body->loads, bodies, sizeof(Load));
     reserve(physics, &body->graph, bodies, sizeof(BodyNode));
     reserve(physics, &body->is_awake, bodies, sizeof(uint32_t));
     reserve(physics, &body->awake, bodies, sizeof(uint32_t));
@@ -55,6 +56,7 @@ bool storage_fit_pairs(Physics *physics, uint64_t needed) {
     reserve(physics, &pair->free_slots, slots, sizeof(uint32_t));
     reserve(physics, &pair->found, slots, 2 * sizeof(uint32_t));
     reserve(physics, &pair->pending, slots, sizeof(uint32_t));
+    reserve(physics, &pair->impacts, slots, sizeof(Impact));
     reserve(physics, &pair->constraint_pairs, places, sizeof(uint32_t));
     size_t constraint_bytes = places * CONSTRAINT_WORDS(physics->dimensions) * sizeof(float);
     if (constraint_bytes > pair->constraints.size) {

@@ -4,23 +4,16 @@
 
 keel_body keel_body_add(keel_world *world, const keel_body_def *given) {
     keel_body_def def = KEEL_BODY_DEFAULTS;
-    if (!definition_read(&def, given, "keel_body_def")) {
+    char *name = NULL;
+    if (!definition_read(&def, given, "keel_body_def") || !names_prepare(&world->named_bodies, def.name, &name)) {
         return (keel_body){0};
     }
-    if (!body_def_check(&def, world->def.dimensions)) {
+    keel_body body =
+        body_def_check(&def, world->def.dimensions) ? physics_add_body(world->physics, &def) : (keel_body){0};
+    if (!body.id) {
         error_prefix("body %s", def.name ? def.name : "definition");
-        return (keel_body){0};
     }
-    if (!def.name) {
-        return physics_add_body(world->physics, &def);
-    }
-    char *name = ARRAY_RESERVE(world->named_bodies, world->named_bodies.count + 1) ? text_copy(def.name) : NULL;
-    keel_body body = name ? physics_add_body(world->physics, &def) : (keel_body){0};
-    if (body.id) {
-        world->named_bodies.items[world->named_bodies.count++] = (Named){name, body.id};
-    } else {
-        free(name);
-    }
+    names_add(&world->named_bodies, name, body.id);
     return body;
 }
 
@@ -29,25 +22,12 @@ bool keel_body_remove(keel_world *world, keel_body body) {
     if (!index || !physics_remove_body(world->physics, index)) {
         return false;
     }
-    Named *names = world->named_bodies.items;
-    for (uint32_t i = 0; i < world->named_bodies.count; i++) {
-        if (names[i].id == body.id) {
-            free(names[i].name);
-            memmove(&names[i], &names[i + 1], (--world->named_bodies.count - i) * sizeof *names);
-            break;
-        }
-    }
+    names_remove(&world->named_bodies, body.id);
     return true;
 }
 
 keel_body keel_body_find(const keel_world *world, const char *name) {
-    for (uint32_t i = 0; name && i < world->named_bodies.count; i++) {
-        if (strcmp(world->named_bodies.items[i].name, name) == 0) {
-            return (keel_body){world->named_bodies.items[i].id};
-        }
-    }
-    error_set("no body is named \"%s\"", name ? name : "");
-    return (keel_body){0};
+    return (keel_body){names_find(&world->named_bodies, name, "body")};
 }
 
 bool keel_body_get(keel_world *world, keel_body body, keel_body_state *state) {
@@ -61,4 +41,34 @@ bool keel_body_set_velocity(keel_world *world, keel_body body, keel_vec3 velocit
     uint32_t index = physics_body_index(world->physics, body);
     return index && vector_check("velocity", velocity) && vector_check("angular_velocity", angular_velocity) &&
            physics_set_velocity(world->physics, index, velocity, angular_velocity);
+}
+
+bool keel_body_set_pose(keel_world *world, keel_body body, keel_vec3 position, keel_quat rotation) {
+    uint32_t index = physics_body_index(world->physics, body);
+    return index && vector_check("position", position) && rotation_check("rotation", rotation) &&
+           physics_set_pose(world->physics, index, position, rotation);
+}
+
+bool keel_body_set_layers(keel_world *world, keel_body body, uint32_t layers, uint32_t collides_with) {
+    uint32_t index = physics_body_index(world->physics, body);
+    return index && physics_set_layers(world->physics, index, layers, collides_with);
+}
+
+static bool push(keel_world *world, keel_body body, PushKind kind, keel_vec3 linear, const keel_vec3 *point,
+                 keel_vec3 angular) {
+    uint32_t index = physics_body_index(world->physics, body);
+    return index && strength_check(kind == PUSH_FORCE ? "force" : "impulse", linear) &&
+           (!point || vector_check("point", *point)) &&
+           strength_check(kind == PUSH_FORCE ? "torque" : "angular_impulse", angular) &&
+           physics_push(world->physics, index, kind, linear, point, angular);
+}
+
+bool keel_body_apply_impulse(keel_world *world, keel_body body, keel_vec3 impulse, const keel_vec3 *point,
+                             keel_vec3 angular_impulse) {
+    return push(world, body, PUSH_IMPULSE, impulse, point, angular_impulse);
+}
+
+bool keel_body_apply_force(keel_world *world, keel_body body, keel_vec3 force, const keel_vec3 *point,
+                           keel_vec3 torque) {
+    return push(world, body, PUSH_FORCE, force, point, torque);
 }

@@ -34,14 +34,7 @@ keel_character keel_character_find(const keel_world *world, const char *name) {
         }
         return world->player;
     }
-    for (const Named *named = world->characters.items; named < world->characters.items + world->characters.count;
-         named++) {
-        if (named->name && strcmp(named->name, name) == 0) {
-            return (keel_character){named->id};
-        }
-    }
-    error_set("no character is named \"%s\"", name);
-    return (keel_character){0};
+    return (keel_character){names_find(&world->characters, name, "character")};
 }
 
 static bool is_here(const keel_world *world, keel_character character) {

@@ -22,8 +22,7 @@ struct keel_world {
     uint64_t tick_count;
     bool is_stepping;
 
-    ARRAY(Named) named_bodies;
-    ARRAY(Named) characters;
+    Names named_bodies, joint_names, characters;
     keel_character player;
     ARRAY(Script) scripts;
 

@@ -29,13 +29,6 @@ keel_world *keel_world_create(const keel_world_def *def) {
     return world_create(def, NULL);
 }
 
-static void free_names(Named *items, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        free(items[i].name);
-    }
-    free(items);
-}
-
 void keel_world_destroy(keel_world *world) {
     if (!world) {
         return;
@@ -45,8 +38,9 @@ void keel_world_destroy(keel_world *world) {
     physics_destroy(world->physics);
     report_free(&world->report);
     device_close(world->device);
-    free_names(world->named_bodies.items, world->named_bodies.count);
-    free_names(world->characters.items, world->characters.count);
+    names_free(&world->named_bodies);
+    names_free(&world->joint_names);
+    names_free(&world->characters);
     for (uint32_t i = 0; i < world->scripts.count; i++) {
         free(world->scripts.items[i].inputs);
     }
@@ -88,4 +82,12 @@ const Named *world_named_bodies(const keel_world *world, uint32_t *count) {
 const Named *world_characters(const keel_world *world, uint32_t *count) {
     *count = world->characters.count;
     return world->characters.items;
+}
+
+const char *world_body_name(const keel_world *world, keel_body body) {
+    return names_of(&world->named_bodies, body.id);
+}
+
+const char *world_joint_name(const keel_world *world, keel_joint joint) {
+    return names_of(&world->joint_names, joint.id);
 }

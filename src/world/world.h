@@ -4,6 +4,7 @@
 #include "asset/scene.h"
 #include "compute/device.h"
 #include "keel/keel.h"
+#include "world/names.h"
 
 // The options may be NULL; their choice of device yields to the definition's.
 keel_world *world_create(const keel_world_def *def, const DeviceOptions *options);
@@ -17,14 +18,12 @@ double world_tick_duration(const keel_world *world);
 // The most blocking reads in any tick that grew no buffer.
 uint32_t world_reads_per_tick(const keel_world *world);
 
-typedef struct Named {
-    char *name;
-    uint64_t id; // a keel_body's or a keel_character's
-} Named;
-
 // In the order added. Every character is listed, with a NULL name if it has none.
 const Named *world_named_bodies(const keel_world *world, uint32_t *count);
 const Named *world_characters(const keel_world *world, uint32_t *count);
+// NULL if it has none. A joint that broke keeps its name.
+const char *world_body_name(const keel_world *world, keel_body body);
+const char *world_joint_name(const keel_world *world, keel_joint joint);
 
 enum { MAX_STAGES = 24 };
 

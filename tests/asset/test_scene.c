@@ -184,7 +184,6 @@ static void errors_name_the_file_place_and_rule(void **state) {
     static const char *const cases[][2] = {
         {"{\"portals\": [], \"format\": 2}", "scene.json:1: format: this file is format 2"},
         {"{\"dimensions\": 4}", "dimensions: must be 2 or 3"},
-        {"{\"dimensions\": 2}", "dimensions: this Keel simulates 3 dimensions only"},
         {"{\n\"tick_rate\": 10}", "scene.json:2: tick_rate: must be from 30 to 1000"},
         {"{\"gravity\": [0, -10]}", "gravity: must be a list of 3 numbers, not of 2"},
         {"{\"bodies\": {}}", "bodies: must be a list"},

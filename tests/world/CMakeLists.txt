@@ -1,0 +1,4 @@
+file(GLOB lists CONFIGURE_DEPENDS *.cmake)
+foreach(list IN LISTS lists)
+  include(${list})
+endforeach()

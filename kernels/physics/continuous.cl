@@ -1,0 +1,41 @@
+// The last line of defence against passing through static shapes. Contacts already look a tick ahead, but they cannot
+// foresee a body that the solver has deflected or struck.
+#pragma once
+
+#include "kernels/physics/scenery.cl"
+
+// The share of a motion after which a ball that lies well inside the shape would meet something static.
+INLINE float time_of_impact(const Scenery *scenery, const global Shape *shape, float3 from, float3 motion) {
+    Convex core = round_convex(0.5f * shape->core_radius, 0);
+    Frame start = frame(from, (float4)(0, 0, 0, 1));
+    float first = 1;
+    TreeWalk walk;
+    walk_begin(&walk, bounds_swept(convex_bounds(&core, start), motion), false);
+    for (uint proxy; (proxy = walk_next(&walk, scenery->nodes));) {
+        Obstacle obstacle = obstacle_at(scenery, proxy);
+        if (!(obstacle.shape->flags & SHAPE_SENSOR) && layers_meet(shape, obstacle.shape)) {
+            Contact contact;
+            first = min(first, cast(&obstacle.convex, &core, frame_inner(obstacle.frame, start),
+                                    turn_back(obstacle.frame.rotation, motion), 0, 0.2f * core.radius, &contact));
+        }
+    }
+    return first;
+}
+
+// Takes the body back to where it would have met a static shape. It keeps its velocity for the next tick's contacts.
+OUTLINE void stop_at_statics(const Scenery *scenery, uint body, Frame before, global Pose *pose) {
+    Frame after = FRAME_OF(*pose);
+    float time = 1;
+    for (uint index = scenery->masses[body].first_shape; index; index = scenery->shapes[index].next) {
+        const global Shape *shape = scenery->shapes + index;
+        float3 from = to_outer(before, LOAD3(shape->position)), motion = to_outer(after, LOAD3(shape->position)) - from;
+        if (norm(motion) > 0.5f * shape->core_radius && !(shape->flags & SHAPE_SENSOR)) {
+            time = min(time, time_of_impact(scenery, shape, from, motion));
+        }
+    }
+    if (time < 1) {
+        float4 rotation = mix(before.rotation * sign_of(dot(before.rotation, after.rotation)), after.rotation, time);
+        vstore3(mix(before.position, after.position, time), 0, pose->position);
+        vstore4(rotation / sqrt(dot(rotation, rotation)), 0, pose->rotation);
+    }
+}

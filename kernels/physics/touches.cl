@@ -1,0 +1,59 @@
+// A program of its own, for worlds with sensors or bodies that want events: which of their pairs touch as a tick ends.
+#include "kernels/physics/graph.cl"
+#include "kernels/physics/notice.h"
+#include "kernels/physics/scenery.cl"
+
+// Parting takes more than meeting, so that a resting contact does not flicker.
+#define MEETING_GAP 5e-4f
+#define PARTING_GAP 5e-3f
+#define HIT_SPEED 1.0f
+
+INLINE Notice measure_pair(const Scenery *scenery, const global Pair *pair, float *gap) {
+    Obstacle a = obstacle_at(scenery, pair->proxy_a), b = obstacle_at(scenery, pair->proxy_b);
+    Frame at = frame_inner(a.frame, b.frame);
+    Contact contact;
+    collide(&a.convex, &b.convex, at, (Range){0, PARTING_GAP}, &contact);
+    float3 sum = 0;
+    for (uint i = 0; i < contact.count; i++) {
+        sum += contact.points[i].xyz - contact.normal * (0.5f * contact.points[i].w);
+    }
+    float3 p = to_outer(a.frame, contact.count ? sum / contact.count : at.position),
+           n = turn(a.frame.rotation, contact.normal);
+    *gap = contact.gap;
+    return (Notice){NOTICE_BEGIN, a.body, b.body, a.proxy, b.proxy, {p.x, p.y, p.z}, {n.x, n.y, n.z}, 0, 0};
+}
+
+INLINE void post(global OutboxHead *notices, Notice notice, uint kind) {
+    notice.kind = kind;
+    *OUTBOX_TAKE(Notice, notices) = notice;
+}
+
+KERNEL report_touches(const global Tick *tick, SCENERY_PARAMETERS, const global BodyNode *graph,
+                      const global Impact *impacts, global Pair *pairs, global OutboxHead *notices) {
+    Scenery scenery = SCENERY;
+    FOR_EACH (slot, tick->halt ? 0 : pair_end(tick)) {
+        global Pair *pair = pairs + slot;
+        bool is_sensor = pair->flags & PAIR_SENSOR, touched = pair->flags & PAIR_TOUCHING;
+        bool moved = graph[pair->body_a].slot || graph[pair->body_b].slot;
+        if (!(pair->flags & PAIR_REPORTS) || !(moved || tick->review_pairs) ||
+            !(is_sensor || touched || pair->point_count)) {
+            continue;
+        }
+        float gap;
+        Notice notice = measure_pair(&scenery, pair, &gap);
+        if (pair->point_count && graph[pair->body_b].slot) {
+            notice.speed = impacts[slot].speed, notice.impulse = impacts[slot].impulse;
+        }
+        // A glancing blow can be over within the tick, and still counts.
+        bool touches = is_sensor
+                           ? gap < 0
+                           : pair->point_count && (notice.impulse > 0 || gap < (touched ? PARTING_GAP : MEETING_GAP));
+        if (touches != touched) {
+            pair->flags ^= PAIR_TOUCHING;
+            post(notices, notice, touches ? NOTICE_BEGIN : NOTICE_END);
+        }
+        if (notice.impulse > 0 && notice.speed > HIT_SPEED) {
+            post(notices, notice, NOTICE_HIT);
+        }
+    }
+}

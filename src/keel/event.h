@@ -1,0 +1,36 @@
+// What happened in the last tick. Contacts are reported for bodies that ask for events, and for sensors.
+#ifndef KEEL_EVENT_H
+#define KEEL_EVENT_H
+
+#include "keel/character.h"
+#include "keel/joint.h"
+
+// A later Keel may add kinds: pass over any that you do not know.
+typedef enum keel_event_type {
+    KEEL_BEGIN = 1, // two bodies began to touch, or one to overlap a sensor
+    KEEL_HIT,       // they met at more than 1 m/s
+    KEEL_END,       // they parted, or one was removed
+    KEEL_BREAK,     // a joint broke, and is gone
+    KEEL_LOST       // body a flew out of the world; it is frozen until it is given a new pose
+} keel_event_type;
+
+typedef struct keel_event {
+    uint32_t size;
+    keel_event_type type;
+    keel_body body_a, body_b; // a is the sensor, if there is one
+    keel_character character; // stands in for body b when that is a character's capsule
+    keel_joint joint;
+    keel_vec3 point;  // m; for a beginning or a hit
+    keel_vec3 normal; // from a to b
+    float speed;      // m/s at which they closed
+    float impulse;    // N s, over the tick
+} keel_event;
+
+#define KEEL_EVENT ((keel_event){.size = sizeof(keel_event)})
+
+// Events last until the next step, and always come in the same order.
+KEEL_API uint32_t keel_event_count(const keel_world *world);
+// Fills an event that started as KEEL_EVENT.
+KEEL_API bool keel_event_get(const keel_world *world, uint32_t index, keel_event *event);
+
+#endif

@@ -1,0 +1,134 @@
+// Turns the kernels' notices, which are unordered and about pieces of shapes, into ordered events about bodies.
+#include "base/vector.h"
+#include "physics/state.h"
+
+#include <inttypes.h>
+
+static uint64_t bodies_of(const Notice *notice) {
+    return (uint64_t)MIN(notice->body_a, notice->body_b) << 32 | MAX(notice->body_a, notice->body_b);
+}
+
+// Contacts come first, by their bodies.
+static int compare_notices(const void *left, const void *right) {
+    const Notice *a = left, *b = right;
+    const uint64_t keys[][2] = {{a->kind > NOTICE_END, b->kind > NOTICE_END},
+                                {bodies_of(a), bodies_of(b)},
+                                {a->kind, b->kind},
+                                {a->proxy_a, b->proxy_a},
+                                {a->proxy_b, b->proxy_b},
+                                {a->body_a, b->body_a}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (keys[i][0] != keys[i][1]) {
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+// A body that was removed just before this tick still has its contacts to end.
+static keel_body last_id(const Physics *physics, uint32_t index) {
+    return (keel_body){index ? public_id(index, (physics->bodies.items[index].generation - 1) | 1) : 0};
+}
+
+static bool post(Physics *physics, keel_event_type type, const Notice *notice) {
+    keel_event event = {.size = sizeof event,
+                        .type = type,
+                        .body_a = last_id(physics, notice->body_a),
+                        .body_b = last_id(physics, notice->body_b),
+                        .joint = physics_joint_id(physics, type == KEEL_BREAK ? notice->proxy_a : 0),
+                        .point = keel_vec3_load(notice->point),
+                        .normal = keel_vec3_load(notice->normal),
+                        .speed = notice->speed,
+                        .impulse = notice->impulse};
+    return ARRAY_PUSH(physics->events.list, event);
+}
+
+// The notices are all about the same two bodies.
+static bool merge_contacts(Physics *physics, const Notice *first, const Notice *end, Touch *touch) {
+    uint32_t before = touch->count;
+    Notice hit = {0};
+    float impulse = 0;
+    for (const Notice *notice = first; notice < end; notice++) {
+        touch->count += (notice->kind == NOTICE_BEGIN) - (notice->kind == NOTICE_END);
+        if (notice->kind == NOTICE_HIT) {
+            impulse += notice->impulse;
+            hit = notice->speed > hit.speed ? *notice : hit;
+        }
+    }
+    hit.impulse = impulse;
+    Notice parting = {.body_a = end[-1].body_a, .body_b = end[-1].body_b};
+    return (before > 0 || touch->count == 0 || post(physics, KEEL_BEGIN, first)) &&
+           (hit.speed == 0 || post(physics, KEEL_HIT, &hit)) &&
+           (before == 0 || touch->count > 0 || post(physics, KEEL_END, &parting));
+}
+
+// Both lists are sorted, so one pass makes the new list of bodies that touch.
+static bool merge_all_contacts(Physics *physics, const Notice *notices, uint32_t count) {
+    Events *events = &physics->events;
+    if (!ARRAY_RESERVE(events->spare, (size_t)events->touches.count + count)) {
+        return false;
+    }
+    Touch *merged = events->spare.items;
+    uint32_t old = 0, kept = 0;
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        Touch touch = {.bodies = bodies_of(&notices[first])};
+        while (end < count && bodies_of(&notices[end]) == touch.bodies) {
+            end++;
+        }
+        for (; old < events->touches.count && events->touches.items[old].bodies <= touch.bodies; old++) {
+            *(events->touches.items[old].bodies == touch.bodies ? &touch : &merged[kept++]) =
+                events->touches.items[old];
+        }
+        if (!merge_contacts(physics, notices + first, notices + end, &touch)) {
+            return false;
+        }
+        if (touch.count) {
+            merged[kept++] = touch;
+        }
+    }
+    while (old < events->touches.count) {
+        merged[kept++] = events->touches.items[old++];
+    }
+    TouchList previous = events->touches;
+    events->touches = events->spare;
+    events->touches.count = kept;
+    events->spare = previous;
+    return true;
+}
+
+static bool handle_mishap(Physics *physics, Notice notice) {
+    if (notice.kind == NOTICE_LOST) {
+        log_warning("body %#" PRIx64 " flew out of the world, and is frozen", last_id(physics, notice.body_a).id);
+        return post(physics, KEEL_LOST, &notice) && joints_remove_from(physics, notice.body_a);
+    }
+    const JointRecord *joint = &physics->joints.records.items[notice.proxy_a];
+    notice.body_a = joint->body_a;
+    notice.body_b = joint->body_b;
+    return post(physics, KEEL_BREAK, &notice) && physics_remove_joint(physics, notice.proxy_a);
+}
+
+bool events_collect(Physics *physics, Report *report) {
+    uint32_t count, contacts = 0;
+    Notice *notices = outbox_collect(&physics->events.notices, report, &count);
+    physics->events.list.count = 0;
+    if (!notices) {
+        return false;
+    }
+    if (count > 1) {
+        qsort(notices, count, sizeof *notices, compare_notices);
+    }
+    while (contacts < count && notices[contacts].kind <= NOTICE_END) {
+        contacts++;
+    }
+    bool ok = contacts == 0 || merge_all_contacts(physics, notices, contacts);
+    // Breaks name no body, so they sort first, while their joints still exist.
+    for (uint32_t i = contacts; ok && i < count; i++) {
+        ok = handle_mishap(physics, notices[i]);
+    }
+    return ok;
+}
+
+const keel_event *physics_events(const Physics *physics, uint32_t *count) {
+    *count = physics->events.list.count;
+    return physics->events.list.items;
+}

@@ -1,0 +1,207 @@
+// Adding, changing and removing joints.
+#include "physics/pose.h"
+#include "physics/state.h"
+
+#include <inttypes.h>
+
+keel_joint physics_joint_id(const Physics *physics, uint32_t index) {
+    const Joints *joints = &physics->joints;
+    return (keel_joint){
+        index < id_pool_end(&joints->ids) && index ? public_id(index, joints->records.items[index].generation) : 0};
+}
+
+uint32_t physics_joint_index(const Physics *physics, keel_joint joint) {
+    if (joint.id == 0 || physics_joint_id(physics, (uint32_t)joint.id).id != joint.id) {
+        error_set("joint %#" PRIx64 " is not in this world: it broke, was removed, or was never added", joint.id);
+        return 0;
+    }
+    return (uint32_t)joint.id;
+}
+
+// Wakes both bodies, and has their pairs look again at whether they may collide.
+static bool touch_bodies(Physics *physics, const JointRecord *record) {
+    const uint32_t bodies[] = {record->body_a, record->body_b};
+    for (int i = 0; i < 2; i++) {
+        if (bodies[i] && physics_body_type(physics, bodies[i]) == KEEL_DYNAMIC) {
+            if (!disturb_body(physics, bodies[i], false)) {
+                return false;
+            }
+            edit_body(physics, bodies[i]);
+        }
+    }
+    return ARRAY_RESERVE(physics->joints.edits, physics->joints.edits.count + 1);
+}
+
+static JointEdit *edit_joint(Joints *joints, uint32_t index) {
+    JointRecord *record = &joints->records.items[index];
+    if (!record->edit) {
+        joints->edits.items[joints->edits.count++] = (JointEdit){.action = JOINT_CHANGE, .joint = index};
+        record->edit = joints->edits.count;
+    }
+    return &joints->edits.items[record->edit - 1];
+}
+
+bool joint_place(Physics *physics, uint32_t index, const JointRecord *record, const JointEdit *edit) {
+    Joints *joints = &physics->joints;
+    if (!touch_bodies(physics, record)) {
+        return false;
+    }
+    joints->records.items[index] = *record;
+    JointEdit *placed = edit_joint(joints, index);
+    *placed = *edit;
+    placed->joint = index;
+    placed->body_a = record->body_a;
+    placed->body_b = record->body_b;
+    placed->settings = record->settings;
+    physics->bodies.items[record->body_a].joint_count++;
+    physics->bodies.items[record->body_b].joint_count++;
+    physics->next.joint_count++;
+    joints->any_new = joints->muted_is_stale = true;
+    joints->any_breakable |= MIN(record->settings.break_force, record->settings.break_torque) < KEEL_NO_LIMIT;
+    return true;
+}
+
+static Pose anchor_pose(const Physics *physics, const keel_joint_def *def, keel_vec3 point) {
+    vec3s axis = vec3_from_keel(def->axis), x = {{1, 0, 0}};
+    bool turns = def->type == KEEL_HINGE || def->type == KEEL_BALL;
+    if (physics->dimensions == 2) {
+        point.z = 0;
+        axis = turns ? (vec3s){{0, 0, axis.z < 0 ? -1.0F : 1.0F}} : (vec3s){{axis.x, axis.y, 0}};
+    }
+    if (glms_vec3_norm2(axis) == 0) {
+        axis = (vec3s){{turns ? 0.0F : 1.0F, (float)(def->type == KEEL_BALL), (float)(def->type == KEEL_HINGE)}};
+    }
+    // Half way from x to the axis; straight back is a half turn about z, which also stays in the plane.
+    axis = glms_vec3_normalize(axis);
+    vec3s across = glms_vec3_cross(x, axis);
+    keel_quat rotation = axis.x < 0 && glms_vec3_norm2(across) < 1e-10F
+                             ? (keel_quat){0, 0, 1, 0}
+                             : (keel_quat){across.x, across.y, across.z,
+                                           axis.x < 0 ? glms_vec3_norm2(across) / (1 - axis.x) : 1 + axis.x};
+    return pose_from_keel(point, rotation, 3);
+}
+
+static uint32_t kind_of(keel_joint_type type) {
+    static const uint32_t kinds[] = {[KEEL_WELD] = JOINT_WELD,
+                                     [KEEL_DISTANCE] = JOINT_DISTANCE,
+                                     [KEEL_HINGE] = JOINT_HINGE,
+                                     [KEEL_SLIDER] = JOINT_SLIDER,
+                                     [KEEL_BALL] = JOINT_BALL};
+    return kinds[type];
+}
+
+static bool find_bodies(const Physics *physics, const keel_joint_def *def, JointRecord *record) {
+    record->body_a = def->body_a.id ? physics_body_index(physics, def->body_a) : 0;
+    if (def->body_a.id && !record->body_a) {
+        return FAIL_IN("body_a");
+    }
+    record->body_b = def->body_b.id ? physics_body_index(physics, def->body_b) : 0;
+    if (def->body_b.id && !record->body_b) {
+        return FAIL_IN("body_b");
+    }
+    bool a_yields = record->body_a && physics_body_type(physics, record->body_a) == KEEL_DYNAMIC;
+    bool b_yields = record->body_b && physics_body_type(physics, record->body_b) == KEEL_DYNAMIC;
+    return (a_yields || b_yields || FAIL("body_b: one of a joint's bodies must be dynamic")) &&
+           (record->body_a != record->body_b || FAIL("body_b: a body cannot be joined to itself"));
+}
+
+keel_joint physics_add_joint(Physics *physics, const keel_joint_def *def) {
+    Joints *joints = &physics->joints;
+    JointEdit edit = {.action = JOINT_CREATE,
+                      .kind = kind_of(def->type),
+                      .anchor_a = anchor_pose(physics, def, def->anchor),
+                      .anchor_b = anchor_pose(physics, def, def->type == KEEL_DISTANCE ? def->anchor_b : def->anchor)};
+    float length = def->length < 0 ? glm_vec3_distance(edit.anchor_a.position, edit.anchor_b.position) : def->length;
+    JointRecord record = {.collide = def->collide != 0,
+                          .settings = {length, def->lower, def->upper, def->cone, def->spring_hertz,
+                                       def->spring_damping, def->motor_speed, def->motor_force, def->break_force,
+                                       def->break_torque}};
+    if (!find_bodies(physics, def, &record) || !id_pool_reserve(&joints->ids, 1) ||
+        !ARRAY_RESERVE(joints->records, id_pool_end(&joints->ids) + 1)) {
+        return (keel_joint){0};
+    }
+    uint32_t index = id_pool_take(&joints->ids);
+    record.generation = joints->records.items[index].generation + 1;
+    if (!joint_place(physics, index, &record, &edit)) {
+        id_pool_return(&joints->ids, index);
+    }
+    return physics_joint_id(physics, index);
+}
+
+bool physics_remove_joint(Physics *physics, uint32_t index) {
+    Joints *joints = &physics->joints;
+    JointRecord *record = &joints->records.items[index];
+    if (!touch_bodies(physics, record)) {
+        return false;
+    }
+    *edit_joint(joints, index) = (JointEdit){.action = JOINT_CREATE, .joint = index, .kind = JOINT_NONE};
+    physics->bodies.items[record->body_a].joint_count--;
+    physics->bodies.items[record->body_b].joint_count--;
+    physics->next.joint_count--;
+    record->generation++;
+    joints->muted_is_stale = true;
+    id_pool_return(&joints->ids, index);
+    return true;
+}
+
+bool joints_remove_from(Physics *physics, uint32_t body) {
+    for (uint32_t i = 1; physics->bodies.items[body].joint_count > 0; i++) {
+        const JointRecord *record = &physics->joints.records.items[i];
+        if (physics_joint_id(physics, i).id && (record->body_a == body || record->body_b == body) &&
+            !physics_remove_joint(physics, i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool physics_set_motor(Physics *physics, uint32_t index, float speed, float force) {
+    JointRecord *record = &physics->joints.records.items[index];
+    if (!touch_bodies(physics, record)) {
+        return false;
+    }
+    record->settings.motor_speed = speed;
+    record->settings.motor_force = force;
+    edit_joint(&physics->joints, index)->settings = record->settings;
+    return true;
+}
+
+static int compare_keys(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static bool send_muted(Physics *physics) {
+    Joints *joints = &physics->joints;
+    if (!ARRAY_RESERVE(joints->muted, id_pool_end(&joints->ids))) {
+        return false;
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 1; i < id_pool_end(&joints->ids); i++) {
+        const JointRecord *record = &joints->records.items[i];
+        if (physics_joint_id(physics, i).id && !record->collide && record->body_a && record->body_b) {
+            joints->muted.items[count++] =
+                (uint64_t)MAX(record->body_a, record->body_b) << 32 | MIN(record->body_a, record->body_b);
+        }
+    }
+    qsort(joints->muted.items, count, sizeof(uint64_t), compare_keys);
+    buffer_upload(physics->device, &physics->other.muted, 0, joints->muted.items, count * sizeof(uint64_t));
+    physics->next.muted_count = count;
+    joints->muted_is_stale = false;
+    return true;
+}
+
+bool joints_apply_edits(Physics *physics) {
+    Joints *joints = &physics->joints;
+    uint32_t count = joints->edits.count;
+    if (count) {
+        buffer_reserve(physics->device, &physics->other.joints, id_pool_end(&joints->ids) * sizeof(Joint));
+        buffer_upload(physics->device, &physics->other.joint_edits, 0, joints->edits.items, count * sizeof(JointEdit));
+        LAUNCH(physics->program, "edit_joints", count, count, &physics->other.joint_edits, &physics->body.poses,
+               &physics->other.joints, &physics->pair.pairs);
+    }
+    for (; joints->edits.count > 0; joints->edits.count--) {
+        joints->records.items[joints->edits.items[joints->edits.count - 1].joint].edit = 0;
+    }
+    return !joints->muted_is_stale || send_muted(physics);
+}

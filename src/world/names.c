@@ -1,0 +1,55 @@
+#include "world/names.h"
+
+#include <string.h>
+
+bool names_prepare(Names *names, const char *name, char **copy) {
+    bool has_room = ARRAY_RESERVE(*names, names->count + 1);
+    *copy = has_room && name ? text_copy(name) : NULL;
+    return has_room && (!name || *copy);
+}
+
+void names_add(Names *names, char *copy, uint64_t id) {
+    if (id && copy) {
+        names->items[names->count++] = (Named){copy, id};
+    } else {
+        free(copy);
+    }
+}
+
+static uint32_t place_of(const Names *names, uint64_t id) {
+    uint32_t place = 0;
+    while (place < names->count && names->items[place].id != id) {
+        place++;
+    }
+    return place;
+}
+
+void names_remove(Names *names, uint64_t id) {
+    uint32_t place = place_of(names, id);
+    if (place < names->count) {
+        free(names->items[place].name);
+        memmove(&names->items[place], &names->items[place + 1], (--names->count - place) * sizeof(Named));
+    }
+}
+
+uint64_t names_find(const Names *names, const char *name, const char *kind) {
+    for (uint32_t i = 0; name && i < names->count; i++) {
+        if (names->items[i].name && strcmp(names->items[i].name, name) == 0) {
+            return names->items[i].id;
+        }
+    }
+    error_set("no %s is named \"%s\"", kind, name ? name : "");
+    return 0;
+}
+
+const char *names_of(const Names *names, uint64_t id) {
+    uint32_t place = place_of(names, id);
+    return place < names->count ? names->items[place].name : NULL;
+}
+
+void names_free(Names *names) {
+    for (uint32_t i = 0; i < names->count; i++) {
+        free(names->items[i].name);
+    }
+    free(names->items);
+}
