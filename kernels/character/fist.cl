@@ -1,46 +1,19 @@
 // The hull on the fist's bone: swept from its last place to its new one, it strikes each body once a punch.
 #pragma once
 
-#include "kernels/character/nearby.cl"
+#include "kernels/character/pushing.cl"
 #include "kernels/character/types.h"
 
 // A punch is a collision with this many times the character's mass, at this speed plus its own, aimed a little upwards.
 #define PUNCH_MASS 3.0f
-#define PUNCH_SPEED 6.0f
+#define PUNCH_SPEED 8.0f
 #define PUNCH_LIFT 0.25f
+#define PUNCH_CENTRING 0.7f
 
 INLINE float3 fist_position(const global ModelFit *fit, const global float4 *joint_rows) {
     const global float4 *rows = joint_rows + 3 * fit->fist_joint;
     float4 center = (float4)(LOAD3(fit->fist_center), 1);
     return (float3)(dot(rows[0], center), dot(rows[1], center), dot(rows[2], center));
-}
-
-INLINE bool is_listed(const uint *bodies, uint count, uint body) {
-    bool found = false;
-    for (uint i = 0; i < count; i++) {
-        found |= bodies[i] == body;
-    }
-    return found;
-}
-
-// The first dynamic body along the sweep that is not listed.
-INLINE Hit next_target(const Nearby *nearby, const Convex *fist, float3 from, float3 motion, const uint *spared,
-                       uint spared_count) {
-    Hit best = {.measure = 1};
-    Search search;
-    search_begin(&search, nearby, bounds_swept(convex_bounds(fist, upright_at(from)), motion));
-    for (Obstacle obstacle; search_next(&search, nearby, &obstacle);) {
-        if (nearby->scenery.masses[obstacle.body].inverse_mass == 0 || is_listed(spared, spared_count, obstacle.body)) {
-            continue;
-        }
-        Frame at = frame_inner(obstacle.frame, upright_at(from));
-        Contact contact;
-        collide(&obstacle.convex, fist, at, (Range){0, 0}, &contact);
-        float3 tried = turn_back(obstacle.frame.rotation, motion);
-        float time = contact.gap <= 0 ? 0 : cast(&obstacle.convex, fist, at, tried, 0, SWEEP_TOLERANCE, &contact);
-        keep_if_first(&best, &obstacle, fist, from + motion * time, time, &contact);
-    }
-    return best;
 }
 
 KERNEL swing_fists(const global Tick *tick, uint count, SCENERY_PARAMETERS, const global float4 *joint_rows,
@@ -69,12 +42,14 @@ KERNEL swing_fists(const global Tick *tick, uint count, SCENERY_PARAMETERS, cons
         bool searching = command->striking;
         for (uint k = 0; k < MAX_STRIKES; k++) {
             Hit hit =
-                searching ? next_target(&nearby, &fist, from, now - from, spared, MAX_STRUCK + k) : (Hit){.body = 0};
-            float impulse = impulse_to_match(&nearby.scenery, hit.body, hit.point, direction, speed,
+                searching ? next_target(&nearby, &fist, from, now - from, 0, spared, MAX_STRUCK + k) : (Hit){.body = 0};
+            // Most of the blow goes through the centre, or a crate would spin on the spot instead of flying.
+            float3 point = mix(hit.point, LOAD3(poses[hit.body].position), PUNCH_CENTRING);
+            float impulse = impulse_to_match(&nearby.scenery, hit.body, point, direction, speed,
                                              PUNCH_MASS * command->settings.mass);
             searching = hit.body != 0;
             spared[MAX_STRUCK + k] = record->strikes[k].body = hit.body;
-            vstore3(hit.point, 0, record->strikes[k].point);
+            vstore3(point, 0, record->strikes[k].point);
             vstore3(direction * impulse, 0, record->strikes[k].impulse);
         }
     }

@@ -70,12 +70,12 @@ INLINE void fly(const Mover *mover, float3 motion, Slide *level, Slide *vertical
     vertical->feet = level->feet;
     slide(mover, UP * motion.y, false, vertical);
     ground->body = 0;
-    if (motion.y > 0 || vertical->hit_count == 0) {
+    if (motion.y > 0 || !vertical->first_hit.proxy) {
         return;
     }
     *ground = find_ground(mover, vertical->feet, SKIN);
     if (!ground->body && vertical->wedged) {
         // Two steep faces hold it as well as a floor would.
-        *ground = (Ground){vertical->feet, UP, vertical->feet, vertical->hits[0].body};
+        *ground = (Ground){vertical->feet, UP, vertical->feet, vertical->first_hit.body};
     }
 }

@@ -3,6 +3,7 @@
 
 #include "kernels/animation/types.h"
 #include "kernels/character/ground.cl"
+#include "kernels/character/pushing.cl"
 #include "kernels/physics/refit.cl"
 
 // Seconds in which the skeleton makes up most of a step.
@@ -26,29 +27,6 @@ INLINE float4 follow_ground(const Scenery *scenery, const MoverState *state) {
     return (float4)(feet, 2 * atan2(turned.y * sign_of(turned.w), fabs(turned.w)));
 }
 
-INLINE void record_push(global MoverRecord *record, uint place, uint body, float3 point, float3 impulse) {
-    record->pushes[place].body = dot(impulse, impulse) > 0 ? body : 0;
-    vstore3(point, 0, record->pushes[place].point);
-    vstore3(impulse, 0, record->pushes[place].impulse);
-}
-
-// Each hit is a collision between the character's mass and the body's. Returns the velocity that is left.
-INLINE float3 push_bodies(const Mover *mover, const Slide *moved, bool is_level, float3 velocity, uint first_place,
-                          global MoverRecord *record) {
-    for (uint i = 0; i < 3; i++) {
-        Hit hit = moved->hits[i];
-        bool is_new = i < moved->hit_count && (i < 1 || hit.body != moved->hits[0].body) &&
-                      (i < 2 || hit.body != moved->hits[1].body);
-        float3 direction = is_level ? -direction_or(flat(hit.normal), 0) : -hit.normal;
-        float impulse = is_new ? impulse_to_match(&mover->nearby.scenery, hit.body, hit.point, direction,
-                                                  dot(velocity, direction), mover->settings.mass)
-                               : 0;
-        record_push(record, first_place + i, hit.body, hit.point, direction * impulse);
-        velocity -= direction * (impulse / mover->settings.mass);
-    }
-    return velocity;
-}
-
 INLINE void stand_on(MoverState *state, const Scenery *scenery, Ground ground) {
     state->grounded = ground.body != 0;
     state->ground_body = ground.body;
@@ -66,7 +44,7 @@ INLINE Placement place_model(const MoverState *state, const global ModelFit *fit
 }
 
 INLINE bool met_ceiling(const Slide *vertical) {
-    return vertical->hit_count > 0 && (vertical->hits[0].normal.y < -0.7f || vertical->wedged);
+    return vertical->first_hit.normal.y < -0.7f || vertical->wedged;
 }
 
 INLINE void move_character(Mover *mover, const global MoverCommand *command, float duration, global MoverRecord *record,
@@ -74,7 +52,7 @@ INLINE void move_character(Mover *mover, const global MoverCommand *command, flo
     const Scenery *scenery = &mover->nearby.scenery;
     float3 start = LOAD3(state->position), velocity = in_plane(LOAD3(command->move)) + UP * command->vertical_speed;
     float4 carried = follow_ground(scenery, state);
-    float around = 2 * norm(velocity) * duration + 4 * SKIN, upright = 3 * mover->settings.step_height;
+    float around = 3 * norm(velocity) * duration + 4 * SKIN, upright = 3 * mover->settings.step_height;
     Bounds reach = bounds_grown(convex_bounds(&mover->capsule, upright_at(centre_above(mover, carried.xyz))), around);
     nearby_gather(&mover->nearby, bounds(reach.low - UP * upright, reach.high + UP * upright));
 
@@ -89,8 +67,8 @@ INLINE void move_character(Mover *mover, const global MoverCommand *command, flo
     }
     feet = in_plane(ground.body ? ground.feet : walking ? level.feet : vertical.feet);
 
-    float3 left = push_bodies(mover, &level, true, flat(velocity), 0, record);
-    push_bodies(mover, &vertical, false, UP * velocity.y, 3, record);
+    float3 left = push_ahead(mover, feet, flat(velocity), ground.body, duration, record->pushes);
+    push_vertically(mover, &vertical, velocity.y, record->pushes + PUSH_LANDING);
     vstore3(flat(velocity) - left, 0, record->recoil);
     record->hit_ceiling = velocity.y > 0 && met_ceiling(&vertical);
 
@@ -106,7 +84,8 @@ INLINE void move_character(Mover *mover, const global MoverCommand *command, flo
     // Its weight, up to what a light body can carry: a hundred times its own would press it into the floor.
     float inverse_mass = scenery->masses[ground.body].inverse_mass;
     float carried_mass = inverse_mass > 0 ? min(mover->settings.mass, 4 / inverse_mass) : 0;
-    record_push(record, 6, ground.body, ground.point, -UP * (carried_mass * command->gravity * duration));
+    record_push(record->pushes + PUSH_WEIGHT, ground.body, ground.point,
+                -UP * (carried_mass * command->gravity * duration));
 }
 
 KERNEL move_characters(const global Tick *tick, uint count, SCENERY_PARAMETERS, const global MoverCommand *commands,

@@ -130,14 +130,3 @@ INLINE float3 velocity_at(const Scenery *scenery, uint body, float3 point) {
     float3 arm = point - LOAD3(scenery->poses[body].position);
     return LOAD3(scenery->motions[body].velocity) + cross(LOAD3(scenery->motions[body].angular_velocity), arm);
 }
-
-// The impulse along `direction` that brings a body's point to the speed of a striker of the given mass, which slows
-// too.
-INLINE float impulse_to_match(const Scenery *scenery, uint body, float3 point, float3 direction, float speed,
-                              float mass) {
-    const global Mass *of_body = scenery->masses + body;
-    float3 lever = cross(point - LOAD3(scenery->poses[body].position), direction);
-    float3 spin = spin_from(LOAD4(scenery->poses[body].rotation), LOAD3(of_body->inverse_inertia), lever);
-    float closing = speed - dot(velocity_at(scenery, body, point), direction);
-    return of_body->inverse_mass > 0 ? max(closing, 0.0f) / (1 / mass + of_body->inverse_mass + dot(lever, spin)) : 0;
-}

@@ -38,8 +38,7 @@ typedef struct Slide {
     float3 feet;
     bool blocked; // by something too steep to walk on
     bool wedged;  // between planes that left it no way to go
-    uint hit_count;
-    Hit hits[3];
+    Hit first_hit;
 } Slide;
 
 // One plane slides, two give a crease, and three stop.
@@ -66,8 +65,9 @@ OUTLINE void slide(const Mover *mover, float3 motion, bool is_level, Slide *resu
         if (!hit.proxy) {
             return;
         }
-        result->hits[min(result->hit_count, 2U)] = hit;
-        result->hit_count = min(result->hit_count + 1, 3U);
+        if (!result->first_hit.proxy) {
+            result->first_hit = hit;
+        }
         motion *= 1 - hit.measure;
         if (is_walkable(mover, hit.normal)) {
             motion = is_level ? along_slope(motion, hit.normal) : 0.0f;

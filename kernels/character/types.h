@@ -4,8 +4,8 @@
 
 #include "kernels/physics/pose.h"
 
-// Three from the level move, three from the vertical one, and its weight.
-#define MAX_PUSHES 7
+// The places in a record before these are for the bodies in its way.
+enum { PUSH_LANDING = 6, PUSH_WEIGHT, MAX_PUSHES };
 #define MAX_STRIKES 4
 #define MAX_STRUCK 16
 

@@ -7,11 +7,11 @@
 
 // A later Keel may add kinds: pass over any that you do not know.
 typedef enum keel_event_type {
-    KEEL_BEGIN = 1, // two bodies began to touch, or one to overlap a sensor
-    KEEL_HIT,       // they met at more than 1 m/s
-    KEEL_END,       // they parted, or one was removed
-    KEEL_BREAK,     // a joint broke, and is gone
-    KEEL_LOST       // body a flew out of the world; it is frozen until it is given a new pose
+    KEEL_EVENT_BEGIN = 1, // two bodies began to touch, or one to overlap a sensor
+    KEEL_EVENT_HIT,       // they met at more than 1 m/s
+    KEEL_EVENT_END,       // they parted, or one was removed
+    KEEL_EVENT_BREAK,     // a joint broke, and is gone
+    KEEL_EVENT_LOST       // body a flew out of the world; it is frozen until it is given a new pose
 } keel_event_type;
 
 typedef struct keel_event {

@@ -35,7 +35,7 @@ static bool post(Physics *physics, keel_event_type type, const Notice *notice) {
                         .type = type,
                         .body_a = last_id(physics, notice->body_a),
                         .body_b = last_id(physics, notice->body_b),
-                        .joint = physics_joint_id(physics, type == KEEL_BREAK ? notice->proxy_a : 0),
+                        .joint = physics_joint_id(physics, type == KEEL_EVENT_BREAK ? notice->proxy_a : 0),
                         .point = keel_vec3_load(notice->point),
                         .normal = keel_vec3_load(notice->normal),
                         .speed = notice->speed,
@@ -57,9 +57,9 @@ static bool merge_contacts(Physics *physics, const Notice *first, const Notice *
     }
     hit.impulse = impulse;
     Notice parting = {.body_a = end[-1].body_a, .body_b = end[-1].body_b};
-    return (before > 0 || touch->count == 0 || post(physics, KEEL_BEGIN, first)) &&
-           (hit.speed == 0 || post(physics, KEEL_HIT, &hit)) &&
-           (before == 0 || touch->count > 0 || post(physics, KEEL_END, &parting));
+    return (before > 0 || touch->count == 0 || post(physics, KEEL_EVENT_BEGIN, first)) &&
+           (hit.speed == 0 || post(physics, KEEL_EVENT_HIT, &hit)) &&
+           (before == 0 || touch->count > 0 || post(physics, KEEL_EVENT_END, &parting));
 }
 
 // Both lists are sorted, so one pass makes the new list of bodies that touch.
@@ -99,12 +99,12 @@ static bool merge_all_contacts(Physics *physics, const Notice *notices, uint32_t
 static bool handle_mishap(Physics *physics, Notice notice) {
     if (notice.kind == NOTICE_LOST) {
         log_warning("body %#" PRIx64 " flew out of the world, and is frozen", last_id(physics, notice.body_a).id);
-        return post(physics, KEEL_LOST, &notice) && joints_remove_from(physics, notice.body_a);
+        return post(physics, KEEL_EVENT_LOST, &notice) && joints_remove_from(physics, notice.body_a);
     }
     const JointRecord *joint = &physics->joints.records.items[notice.proxy_a];
     notice.body_a = joint->body_a;
     notice.body_b = joint->body_b;
-    return post(physics, KEEL_BREAK, &notice) && physics_remove_joint(physics, notice.proxy_a);
+    return post(physics, KEEL_EVENT_BREAK, &notice) && physics_remove_joint(physics, notice.proxy_a);
 }
 
 bool events_collect(Physics *physics, Report *report) {
