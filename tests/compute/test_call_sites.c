@@ -1,0 +1,97 @@
+// Each place that calls OpenCL fails once.
+#include "tests/compute/spy.h"
+#include "tests/compute/tiny_program.h"
+#include "tests/support/testing.h"
+
+static bool use_buffers(Device *device) {
+    uint32_t words[2] = {1, 2}, later = 0;
+    Buffer buffer = {0};
+    Fence fence = {0};
+    buffer_upload(device, &buffer, 0, words, sizeof words);
+    buffer_write(device, &buffer, 0, &words[1], sizeof *words);
+    buffer_reserve(device, &buffer, 4096);
+    buffer_fill(device, &buffer, 4, 7, 4);
+    buffer_copy(device, &buffer, 8, &buffer, 4, 4);
+    buffer_read_later(device, &buffer, &later, sizeof later, &fence);
+    fence_wait(&fence);
+    device_finish(device);
+    bool ok = buffer_read(device, &buffer, 8, words, sizeof *words);
+    assert_true(!ok || (later == 2 && words[0] == 7));
+    fence_free(&fence);
+    buffer_free(&buffer);
+    return ok;
+}
+
+static bool start_and_work(void) {
+    Device *device = device_open(NULL);
+    uint32_t answer = device ? tiny_program_run(device, 5) : 0;
+    assert_true(answer == 0 || answer == 5);
+    bool ok = answer && use_buffers(device);
+    device_close(device);
+    return ok;
+}
+
+// A cold start, and then one from the cache.
+static bool journey(uint32_t number) {
+    char *cache = text_format("cache%u", number);
+    setenv("KEEL_CACHE", scratch_path(cache), 1);
+    free(cache);
+    error_set("none");
+    bool ok = start_and_work();
+    return ok && start_and_work();
+}
+
+// The library can do without a fact about the device, without its cache, and without the last wait before it closes.
+static bool may_go_unreported(const char *call) {
+    return strstr(
+        "clGetPlatformInfo clGetDeviceInfo clGetProgramInfo clCreateProgramWithBinary clBuildProgram clFinish", call);
+}
+
+static void every_failure_is_an_error_or_harmless(void **state) {
+    (void)state;
+    assert_ok(journey(0));
+    const Spy clean = spy;
+    assert_in_range(clean.site_count, 25, MAX_CALL_SITES - 1);
+    for (uint32_t site = 0; site < clean.site_count; site++) {
+        spy = (Spy){.doomed_site = clean.sites[site].address};
+        bool ok = journey(site + 1);
+        assert_string_equal(spy.failed, clean.sites[site].name);
+        if (ok && !may_go_unreported(spy.failed)) {
+            fail_msg("a failure of %s went unreported", spy.failed);
+        }
+        assert_contains(ok ? "OpenCL" : keel_last_error(), "OpenCL");
+        assert_int_equal(spy.live_objects, 0);
+    }
+}
+
+static void compile_broken_program(void) {
+    const char *source = "\n\nkernel void broken(global int *out) { *out = no_such_name; }\n";
+    const EmbeddedFile files[] = {{"broken.cl", source, strlen(source)}, {0}};
+    Device *device = device_open(NULL);
+    assert_ok(device);
+    assert_null(program_load(device, &(ProgramDef){"broken", files, "broken.cl", NULL}));
+    assert_contains(keel_last_error(), "cannot compile the broken kernels");
+    device_close(device);
+    assert_int_equal(spy.live_objects, 0);
+}
+
+static void a_compile_error_names_its_line_unless_the_log_fails_too(void **state) {
+    (void)state;
+    spy = (Spy){0};
+    compile_broken_program();
+    assert_contains(keel_last_error(), "broken.cl:3");
+    // The log takes two calls, and closing one.
+    for (uint32_t end = spy.calls, call = end - 2; call < end; call++) {
+        spy = (Spy){.doomed_call = call};
+        compile_broken_program();
+        assert_string_equal(spy.failed, "clGetProgramBuildInfo");
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_failure_is_an_error_or_harmless),
+        cmocka_unit_test(a_compile_error_names_its_line_unless_the_log_fails_too),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

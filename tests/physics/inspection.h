@@ -1,0 +1,36 @@
+// A copy of the physics' device buffers between two ticks.
+#pragma once
+
+#include "physics/state.h"
+#include "tests/physics/scenery.h"
+
+typedef struct Inspection {
+    const Physics *physics; // for the host's records, which are not copied
+    Tick tick;              // the last one's header
+    uint32_t body_end, proxy_end, pair_end, free_count;
+    Pose *poses;
+    Motion *motions;
+    BodyNode *graph;
+    Shape *shapes;
+    Proxy *proxies;
+    TreeNode *nodes;
+    Pair *pairs;
+    Manifold *manifolds;
+    uint32_t *awake, *leaf_of, *free_slots, *constraint_pairs;
+} Inspection;
+
+// Applies the pending edits first.
+Inspection inspect(keel_world *world);
+void inspection_free(Inspection *seen);
+
+static inline bool inspected_is_live(const Inspection *seen, uint32_t proxy) {
+    return seen->physics->proxies.items[proxy].shape != 0;
+}
+
+static inline uint32_t inspected_body(const Inspection *seen, uint32_t proxy) {
+    return seen->shapes[seen->proxies[proxy].shape].body;
+}
+
+static inline bool inspected_is_dynamic(const Inspection *seen, uint32_t body) {
+    return physics_body_type(seen->physics, body) == KEEL_DYNAMIC;
+}

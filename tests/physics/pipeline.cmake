@@ -1,0 +1,26 @@
+add_library(keel_scenery STATIC scenery.c inspection.c audit.c audit_space.c)
+target_link_libraries(keel_scenery PUBLIC keel_world keel_test_support)
+
+keel_test(stages LANES LINK keel_scenery)
+keel_test(races LANES OCLGRIND LINK keel_scenery)
+keel_test(solver LANES SOURCES soft_step.c LINK keel_scenery)
+keel_test(stacks LANES LINK keel_scenery)
+keel_test(capacity LANES LINK keel_scenery)
+keel_test(same_bits LANES LINK keel_scenery)
+keel_test(body_calls LANES LINK keel_scenery)
+keel_test(driver_calls LANES LINK keel_scenery keel_spy)
+keel_run(physics.driver_calls.many SLOW COMMAND test_driver_calls 1000)
+
+# Each work-group size costs a compile of every kernel, so the quick tests try only one besides the default.
+keel_run(physics.same_bits.group32 ENVIRONMENT KEEL_LANES=1 COMMAND test_same_bits 32)
+foreach(lanes 1 8)
+  keel_run(physics.same_bits.all_groups.lanes${lanes} SLOW ENVIRONMENT KEEL_LANES=${lanes}
+           COMMAND test_same_bits 1 32 256)
+  foreach(size 1 32 256)
+    foreach(test stages solver)
+      keel_run(physics.${test}.group${size}.lanes${lanes} SLOW ENVIRONMENT KEEL_LANES=${lanes} KEEL_GROUP_SIZE=${size}
+               COMMAND test_${test})
+    endforeach()
+  endforeach()
+  keel_run(physics.capacity.large.lanes${lanes} SLOW ENVIRONMENT KEEL_LANES=${lanes} COMMAND test_capacity 10000)
+endforeach()

@@ -1,0 +1,39 @@
+// Builds and runs scenes for the physics tests. Any failure fails the test. In a flat world, z is left at 0.
+#pragma once
+
+#include "tests/support/testing.h"
+#include "world/state.h"
+
+keel_world_def scenery_def(uint32_t dimensions);
+keel_world *scenery_open(keel_world_def def);
+void scenery_step(keel_world *world, uint32_t ticks);
+uint64_t scenery_hash(keel_world *world);
+keel_body_state scenery_state(keel_world *world, keel_body body);
+
+keel_body scenery_add(keel_world *world, keel_body_type type, keel_shape shape, keel_vec3 position);
+keel_body scenery_cube(keel_world *world, float x, float y);
+// 200 m wide, with its top at y = 0.
+keel_body scenery_floor(keel_world *world, keel_body_type type);
+// A box, sphere or capsule about `size` across, turned and moving at random, somewhere in a cube that stands on y = 0.
+keel_body_def scenery_random_def(const keel_world *world, float size, float room, uint64_t *seed);
+
+// A bin with `count` loose bodies above it, all boxes or of every shape. Their ids are the caller's to free.
+keel_body *scenery_pile(keel_world *world, uint32_t count, bool mixed);
+// A dynamic tray on the ground with more 20 cm cubes on it than there are colours. Returns the tray.
+keel_body scenery_tray(keel_world *world, uint32_t cubes);
+
+// A crowded scene of bodies of every type, in which some are replaced and some are thrown before each tick.
+typedef struct Churn {
+    keel_world *world;
+    keel_body *bodies;
+    uint32_t count;
+    float room;
+    uint64_t seed;
+} Churn;
+
+Churn churn_begin(keel_world *world, uint32_t count, uint64_t seed);
+void churn_stir(Churn *churn);
+void churn_end(Churn *churn);
+
+// Spoils the guesses that size the next tick's grids, so that it takes one solver or the other.
+void scenery_choose_solver(keel_world *world, bool launch_each_step);

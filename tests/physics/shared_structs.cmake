@@ -1,0 +1,32 @@
+# Lists every struct and field in the headers that the host and kernels share, so that none can be left unchecked.
+set(patterns kernels/physics/*.h kernels/character/*.h)
+list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE full_patterns)
+file(GLOB headers CONFIGURE_DEPENDS ${full_patterns})
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+
+set(includes "")
+set(layout "")
+foreach(header ${headers})
+  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${header})
+  string(APPEND includes "#include \"${name}\"\n")
+  file(READ ${header} text)
+  # Without comments and array sizes, a field's name is the word before a comma or a semicolon.
+  string(REGEX REPLACE "//[^\n]*|\\[[^]]*\\]" "" text "${text}")
+  string(REPLACE ";" "," text "${text}")
+  string(REGEX MATCHALL "typedef struct [A-Za-z0-9]+ {[^}]*}" structs "${text}")
+  foreach(struct ${structs})
+    string(REGEX REPLACE "typedef struct ([A-Za-z0-9]+).*" "\\1" type "${struct}")
+    string(REGEX MATCHALL "[a-z0-9_]+," fields "${struct}")
+    list(TRANSFORM fields REPLACE "(.+)," " FIELD(${type}, \\1)")
+    list(JOIN fields "" fields)
+    string(APPEND layout " \\\n   ${fields} SIZE(${type})")
+  endforeach()
+endforeach()
+string(REPLACE "\"" "\\\"" quoted "${includes}")
+string(REPLACE "\n" "\\n" quoted "${quoted}")
+file(CONFIGURE OUTPUT shared_structs.inc @ONLY
+     CONTENT "@includes@#define SHARED_INCLUDES \"@quoted@\"\n#define LAYOUT(SIZE, FIELD)@layout@\n")
+
+keel_test(shared_structs LINK keel_compute)
+target_include_directories(test_shared_structs PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+keel_embed(test_shared_structs shared_headers ${patterns})

@@ -1,0 +1,203 @@
+#include "tests/physics/soft_step.h"
+
+#include <math.h>
+
+static const double max_push_speed = 3;
+
+// a + b * s
+static Triple add(Triple a, Triple b, double s) {
+    return (Triple){a.x + b.x * s, a.y + b.y * s, a.z + b.z * s};
+}
+
+static Triple scaled(Triple a, double s) {
+    return add((Triple){0}, a, s);
+}
+
+static double dot(Triple a, Triple b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static Triple cross(Triple a, Triple b) {
+    return (Triple){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+double triple_distance(Triple a, Triple b) {
+    return sqrt(dot(add(a, b, -1), add(a, b, -1)));
+}
+
+// A direction of -1 turns back.
+static Triple turn(const float rotation[4], Triple v, double direction) {
+    Triple axis = scaled(triple_of(rotation), direction), twice = scaled(cross(axis, v), 2);
+    return add(add(v, twice, rotation[3]), cross(axis, twice), 1);
+}
+
+Triple angular_momentum(const float rotation[4], Triple inertia, Triple spin) {
+    Triple local = turn(rotation, spin, -1);
+    return turn(rotation, (Triple){local.x * inertia.x, local.y * inertia.y, local.z * inertia.z}, 1);
+}
+
+PlainBody plain_body(Triple size, double radius, double density) {
+    double mass = density * (size.x * size.y * size.z + 4 * M_PI / 3 * radius * radius * radius);
+    double round = 0.4 * radius * radius, x = size.x * size.x / 12, y = size.y * size.y / 12, z = size.z * size.z / 12;
+    return (PlainBody){.mass = mass, .inertia = scaled((Triple){round + y + z, round + x + z, round + x + y}, mass)};
+}
+
+static void push_body(PlainBody *body, Triple arm, Triple impulse, Triple twist) {
+    if (body->mass > 0) {
+        Triple inverse = {1 / body->inertia.x, 1 / body->inertia.y, 1 / body->inertia.z};
+        body->velocity = add(body->velocity, impulse, 1 / body->mass);
+        body->spin = add(body->spin, angular_momentum(body->rotation, inverse, add(cross(arm, impulse), twist, 1)), 1);
+    }
+}
+
+typedef struct PlainContact {
+    PlainBody *a, *b;
+    Triple offset, normal, middle, friction_impulse, arms[MAX_POINTS]; // arms are from b's centre
+    double friction, spread, twist_impulse, separations[MAX_POINTS], impulses[MAX_POINTS];
+    uint32_t count;
+    bool spilled;
+} PlainContact;
+
+static void push(const PlainContact *c, Triple arm, Triple impulse, Triple twist) {
+    push_body(c->a, add(arm, c->offset, 1), scaled(impulse, -1), scaled(twist, -1));
+    push_body(c->b, arm, impulse, twist);
+}
+
+static Triple relative_velocity(const PlainContact *c, Triple arm) {
+    Triple of_a = add(c->a->velocity, cross(c->a->spin, add(arm, c->offset, 1)), 1);
+    return add(add(c->b->velocity, cross(c->b->spin, arm), 1), of_a, -1);
+}
+
+static Triple relative_move(const PlainContact *c, Triple arm) {
+    Triple of_a = add(c->a->moved, cross(c->a->turned, add(arm, c->offset, 1)), 1);
+    return add(add(c->b->moved, cross(c->b->turned, arm), 1), of_a, -1);
+}
+
+// Effective masses are measured: push still copies of the two bodies, and see how they move.
+static Triple response(PlainContact c, Triple arm, Triple impulse, bool is_twist) {
+    PlainBody a = *c.a, b = *c.b;
+    a.velocity = a.spin = b.velocity = b.spin = (Triple){0};
+    c.a = &a, c.b = &b;
+    push(&c, arm, is_twist ? (Triple){0} : impulse, is_twist ? impulse : (Triple){0});
+    return is_twist ? add(b.spin, a.spin, -1) : relative_velocity(&c, arm);
+}
+
+static double lightest_sliding_mass(const PlainContact *c) {
+    Triple u = cross(c->normal, fabs(c->normal.y) < 0.5 ? (Triple){0, 1, 0} : (Triple){1, 0, 0});
+    u = scaled(u, 1 / sqrt(dot(u, u)));
+    Triple v = cross(c->normal, u), from_u = response(*c, c->middle, u, false);
+    double uu = dot(from_u, u), uv = dot(from_u, v), vv = dot(response(*c, c->middle, v, false), v);
+    return 2 / (uu + vv + hypot(uu - vv, 2 * uv));
+}
+
+static void solve_friction(PlainContact *c, double load) {
+    Triple slip = relative_velocity(c, c->middle), n = c->normal;
+    Triple impulse = add(c->friction_impulse, add(slip, n, -dot(slip, n)), -lightest_sliding_mass(c));
+    double limit = c->friction * load, size = sqrt(dot(impulse, impulse));
+    impulse = scaled(impulse, size > limit ? limit / size : 1);
+    double twist = c->twist_impulse - dot(add(c->b->spin, c->a->spin, -1), n) / dot(response(*c, n, n, true), n);
+    twist = fmin(fmax(twist, -limit * c->spread), limit * c->spread);
+    push(c, c->middle, add(impulse, c->friction_impulse, -1), scaled(n, twist - c->twist_impulse));
+    c->friction_impulse = impulse, c->twist_impulse = twist;
+}
+
+static void solve(PlainContact *c, const Tick *tick, bool relax) {
+    Softness soft = relax ? (Softness){0, 1} : c->a->mass > 0 ? tick->contact : tick->anchored_contact;
+    double load = 0;
+    for (uint32_t i = 0; i < c->count; i++) {
+        double gap = c->separations[i] + dot(relative_move(c, c->arms[i]), c->normal);
+        double bias = gap > 0 ? gap / tick->substep : fmax(gap * soft.bias_rate, -max_push_speed);
+        double mass = 1 / dot(response(*c, c->arms[i], c->normal, false), c->normal);
+        double rigid = c->impulses[i] - mass * (dot(relative_velocity(c, c->arms[i]), c->normal) + bias);
+        double impulse = fmax(gap > 0 ? rigid : rigid * soft.mass_scale, 0);
+        push(c, c->arms[i], scaled(c->normal, impulse - c->impulses[i]), (Triple){0});
+        load += c->impulses[i] = impulse;
+    }
+    solve_friction(c, load);
+}
+
+static PlainBody share_of(PlainBody body) {
+    body.mass /= body.spills;
+    body.inertia = scaled(body.inertia, 1.0 / body.spills);
+    return body;
+}
+
+static void take_in(PlainBody *body, const PlainBody *start, const PlainBody *share) {
+    body->velocity = add(body->velocity, add(share->velocity, start->velocity, -1), 1.0 / body->spills);
+    body->spin = add(body->spin, add(share->spin, start->spin, -1), 1.0 / body->spills);
+}
+
+// Contacts with no colour come last. All start from the same velocities, each with a share of its bodies' mass.
+static void sweep(PlainBody *bodies, PlainContact *c, const PlainContact *end, const Inspection *seen, bool relax) {
+    for (; c < end && !c->spilled; c++) {
+        solve(c, &seen->tick, relax);
+    }
+    PlainBody *start = memcpy(NEW(PlainBody, seen->body_end), bodies, seen->body_end * sizeof *bodies);
+    for (; c < end; c++) {
+        PlainBody *a = c->a, *b = c->b, shares[] = {share_of(start[a - bodies]), share_of(start[b - bodies])};
+        c->a = &shares[0], c->b = &shares[1];
+        solve(c, &seen->tick, relax);
+        c->a = a, c->b = b;
+        take_in(a, &start[a - bodies], &shares[0]);
+        take_in(b, &start[b - bodies], &shares[1]);
+    }
+    free(start);
+}
+
+static void warm_start(const PlainContact *c) {
+    for (uint32_t i = 0; i < c->count; i++) {
+        push(c, c->arms[i], scaled(c->normal, c->impulses[i]), (Triple){0});
+    }
+    push(c, c->middle, c->friction_impulse, scaled(c->normal, c->twist_impulse));
+}
+
+static PlainContact contact_of(PlainBody *bodies, const Pose *poses, const Pair *pair, const Manifold *manifold) {
+    const float *frame = poses[pair->body_a].rotation;
+    Triple offset = add(triple_of(poses[pair->body_b].position), triple_of(poses[pair->body_a].position), -1);
+    PlainContact c = {.a = &bodies[pair->body_a],
+                      .b = &bodies[pair->body_b],
+                      .offset = add(offset, turn(frame, triple_of(manifold->shift), 1), 1),
+                      .normal = turn(frame, triple_of(manifold->normal), 1),
+                      .friction = manifold->friction,
+                      .count = pair->point_count,
+                      .spilled = !pair->colour};
+    c.a->spills += c.spilled, c.b->spills += c.spilled;
+    double weights = 0, squares = 0;
+    for (uint32_t i = 0; i < c.count; i++) {
+        c.arms[i] = turn(frame, triple_of(manifold->points[i]), 1);
+        c.separations[i] = manifold->points[i][3];
+        double weight = 1 / (1 + pow(fmax(c.separations[i], 0) / 0.002, 2));
+        c.middle = add(c.middle, c.arms[i], weight);
+        weights += weight, squares += weight * dot(c.arms[i], c.arms[i]);
+    }
+    c.middle = scaled(c.middle, 1 / weights);
+    c.spread = sqrt(fmax(squares / weights - dot(c.middle, c.middle), 0));
+    return c;
+}
+
+void soft_step(PlainBody *bodies, const Inspection *before, const Inspection *after) {
+    const Tick *tick = &after->tick;
+    PlainContact *contacts = NEW(PlainContact, after->pair_end), *end = contacts;
+    for (uint32_t colour = 1; colour <= MAX_COLOURS + 1; colour++) {
+        for (uint32_t slot = 1; slot < after->pair_end; slot++) {
+            if (after->pairs[slot].point_count && after->pairs[slot].colour == colour % (MAX_COLOURS + 1)) {
+                *end++ = contact_of(bodies, before->poses, &after->pairs[slot], &after->manifolds[slot]);
+            }
+        }
+    }
+    for (uint32_t substep = 0; substep < after->physics->substeps; substep++) {
+        for (PlainBody *body = bodies; body < bodies + after->body_end; body++) {
+            body->velocity = add(body->velocity, triple_of(tick->gravity), body->mass > 0 ? tick->substep : 0);
+        }
+        for (PlainContact *c = contacts; c < end; c++) {
+            warm_start(c);
+        }
+        sweep(bodies, contacts, end, after, false);
+        for (PlainBody *body = bodies; body < bodies + after->body_end; body++) {
+            body->moved = add(body->moved, body->velocity, tick->substep);
+            body->turned = add(body->turned, body->spin, tick->substep);
+        }
+        sweep(bodies, contacts, end, after, true);
+    }
+    free(contacts);
+}

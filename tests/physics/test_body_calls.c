@@ -1,0 +1,155 @@
+// What the public calls accept and refuse.
+#include "tests/physics/scenery.h"
+
+#include <math.h>
+#include <string.h>
+
+static int open_world(void **state) {
+    *state = scenery_open(scenery_def(3));
+    return 0;
+}
+
+static int close_world(void **state) {
+    keel_world_destroy(*state);
+    return 0;
+}
+
+static void assert_refused_id(keel_world *world, keel_body body) {
+    uint64_t hash = scenery_hash(world);
+    assert_false(keel_body_get(world, body, &KEEL_BODY_STATE));
+    assert_false(keel_body_set_velocity(world, body, (keel_vec3){1, 0, 0}, (keel_vec3){0}));
+    assert_false(keel_body_remove(world, body));
+    assert_contains(keel_last_error(), "removed, or never added");
+    assert_int_equal(scenery_hash(world), hash);
+}
+
+static void stale_ids_are_refused(void **state) {
+    keel_world *world = *state;
+    assert_refused_id(world, (keel_body){0});
+    assert_refused_id(world, (keel_body){UINT64_MAX});
+    keel_body old = scenery_cube(world, 0, 0);
+    assert_ok(keel_body_remove(world, old));
+    assert_refused_id(world, old);
+    scenery_step(world, 1);
+    keel_body heir = scenery_cube(world, 7, 0);
+    assert_int_equal((uint32_t)heir.id, (uint32_t)old.id);
+    assert_refused_id(world, old);
+    assert_refused_id(world, (keel_body){(uint32_t)heir.id});
+    assert_refused_id(world, (keel_body){heir.id + 1});
+    assert_near(scenery_state(world, heir).position.x, 7, 0);
+}
+
+static void shorter_structs_from_older_programs_work(void **state) {
+    keel_world_def world_def;
+    memset(&world_def, 0xff, sizeof world_def);
+    world_def.size = offsetof(keel_world_def, tick_rate);
+    world_def.gravity = (keel_vec3){0, -6, 0};
+    keel_world_destroy(*state);
+    keel_world *world = *state = scenery_open(world_def);
+
+    keel_body_def def = KEEL_BODY_DEFAULTS;
+    def.shape = keel_sphere(1);
+    def.position.x = 4;
+    def.size = offsetof(keel_body_def, rotation);
+    memset((char *)&def + def.size, 0xff, sizeof def - def.size);
+    keel_body body = keel_body_add(world, &def);
+    assert_ok(body.id);
+    scenery_step(world, 60);
+    assert_near(scenery_state(world, body).velocity.y, -6, 1e-3);
+
+    keel_body_state shorter = {.size = offsetof(keel_body_state, velocity), .velocity = {0, 42, 0}, .asleep = 42};
+    assert_ok(keel_body_get(world, body, &shorter));
+    assert_int_equal(shorter.size, offsetof(keel_body_state, velocity));
+    assert_true(shorter.position.x == 4 && shorter.rotation.w == 1 && shorter.velocity.y == 42 && shorter.asleep == 42);
+}
+
+#define ASSERT_REFUSED(field, ...)                                                                                     \
+    do {                                                                                                               \
+        keel_body_def bad = good;                                                                                      \
+        bad.field = __VA_ARGS__;                                                                                       \
+        assert_false(keel_body_add(world, &bad).id);                                                                   \
+        assert_contains(keel_last_error(), #field);                                                                    \
+    } while (0)
+
+static void try_bad_calls(keel_world *world, keel_body floor, keel_body cube) {
+    keel_body_def good = KEEL_BODY_DEFAULTS;
+    good.shape = keel_box(1, 1, 1);
+    good.name = "crate";
+    ASSERT_REFUSED(size, 0);
+    ASSERT_REFUSED(size, sizeof good + 8);
+    ASSERT_REFUSED(type, (keel_body_type)99);
+    ASSERT_REFUSED(shape, (keel_shape){0});
+    ASSERT_REFUSED(shape, keel_box(1, -1, 1));
+    ASSERT_REFUSED(shape, keel_sphere(NAN));
+    ASSERT_REFUSED(shape, keel_capsule(1, 1));
+    ASSERT_REFUSED(position, (keel_vec3){INFINITY, 0, 0});
+    ASSERT_REFUSED(rotation, (keel_quat){0});
+    ASSERT_REFUSED(velocity, (keel_vec3){0, NAN, 0});
+    ASSERT_REFUSED(angular_velocity, (keel_vec3){0, 0, 1e30F});
+    ASSERT_REFUSED(density, 0);
+    ASSERT_REFUSED(friction, -1);
+    ASSERT_REFUSED(restitution, 1.5F);
+    assert_false(keel_body_add(world, NULL).id);
+    assert_false(keel_body_find(world, "crate").id);
+    assert_false(keel_body_set_velocity(world, cube, (keel_vec3){NAN, 0, 0}, (keel_vec3){0}));
+    assert_false(keel_body_set_velocity(world, floor, (keel_vec3){1, 0, 0}, (keel_vec3){0}));
+    assert_contains(keel_last_error(), "kinematic");
+}
+
+static void refused_calls_leave_no_trace(void **state) {
+    keel_world *worlds[] = {*state, scenery_open(scenery_def(3))};
+    for (int i = 0; i < 2; i++) {
+        keel_body floor = scenery_floor(worlds[i], KEEL_STATIC), cube = scenery_cube(worlds[i], 0, 1);
+        scenery_step(worlds[i], 5);
+        uint64_t hash = scenery_hash(worlds[i]);
+        if (i == 0) {
+            try_bad_calls(worlds[i], floor, cube);
+        }
+        assert_int_equal(scenery_hash(worlds[i]), hash);
+        scenery_cube(worlds[i], 0.2F, 3);
+        scenery_step(worlds[i], 60);
+    }
+    assert_int_equal(scenery_hash(worlds[0]), scenery_hash(worlds[1]));
+    keel_world_destroy(worlds[1]);
+}
+
+// A question applies the pending edits early, in smaller batches.
+static void asking_between_edits_changes_nothing(void **state) {
+    (void)state;
+    uint64_t hashes[2];
+    for (int asks = 0; asks < 2; asks++) {
+        Churn churn = churn_begin(scenery_open(scenery_def(3)), 64, 3);
+        for (int edit = 1; edit <= 200; edit++) {
+            churn_stir(&churn);
+            hashes[asks] = asks ? scenery_hash(churn.world) : 0;
+            scenery_step(churn.world, edit % 4 == 0);
+        }
+        hashes[asks] = scenery_hash(churn.world);
+        churn_end(&churn);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
+static void a_body_that_leaves_the_world_harms_no_other(void **state) {
+    keel_world *world = *state;
+    scenery_floor(world, KEEL_STATIC);
+    keel_body stays = scenery_cube(world, 0, 0.5F), leaves = scenery_cube(world, 150, 5);
+    assert_ok(keel_body_set_velocity(world, leaves, (keel_vec3){1e6F, 0, 0}, (keel_vec3){0, 0, 1e6F}));
+    scenery_step(world, 700);
+    assert_between(scenery_state(world, leaves).position.x, 1e6, 1e7);
+    assert_near(scenery_state(world, stays).position.y, 0.5, 0.01);
+    assert_ok(keel_body_remove(world, leaves) && keel_world_step(world));
+}
+
+#define WORLD_TEST(test) cmocka_unit_test_setup_teardown(test, open_world, close_world)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WORLD_TEST(stale_ids_are_refused),
+        WORLD_TEST(shorter_structs_from_older_programs_work),
+        WORLD_TEST(refused_calls_leave_no_trace),
+        cmocka_unit_test(asking_between_edits_changes_nothing),
+        WORLD_TEST(a_body_that_leaves_the_world_harms_no_other),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,133 @@
+// Room for contacts never changes a result. The argument is the number of boxes in the largest scene.
+#include "physics/state.h"
+#include "tests/physics/scenery.h"
+
+enum { COLUMN_CUBES = 100 };
+
+static keel_world *open_bin(uint32_t boxes, uint32_t capacity) {
+    keel_world_def def = scenery_def(3);
+    def.contact_capacity = capacity;
+    keel_world *world = scenery_open(def);
+    free(scenery_pile(world, boxes, false));
+    return world;
+}
+
+static void a_cramped_start_ends_like_a_roomy_one(void **state) {
+    uint32_t boxes = *(uint32_t *)*state;
+    keel_world *cramped = open_bin(boxes, 64), *roomy = open_bin(boxes, 20 * boxes);
+    for (int look = 0; look < 6; look++) {
+        scenery_step(cramped, 30);
+        scenery_step(roomy, 30);
+        assert_int_equal(scenery_hash(cramped), scenery_hash(roomy));
+    }
+    assert_true(cramped->physics->pair_capacity > 2 * boxes);
+    assert_int_equal(roomy->physics->pair_capacity, 20 * boxes);
+    keel_world_destroy(cramped);
+    keel_world_destroy(roomy);
+}
+
+static void growth_amid_edits_changes_nothing(void **state) {
+    (void)state;
+    uint64_t hashes[2];
+    for (int roomy = 0; roomy < 2; roomy++) {
+        keel_world_def def = scenery_def(3);
+        def.contact_capacity = roomy ? 10000 : 1;
+        Churn churn = churn_begin(scenery_open(def), 65, 2);
+        for (int tick = 0; tick < 60; tick++) {
+            churn_stir(&churn);
+            scenery_cube(churn.world, 0, 1);
+            scenery_step(churn.world, 1);
+        }
+        hashes[roomy] = scenery_hash(churn.world);
+        churn_end(&churn);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
+// Ten columns of cubes that have not yet fallen onto each other, so the number of contacts starts low.
+static keel_world *open_columns(uint32_t limit, keel_body cubes[COLUMN_CUBES]) {
+    keel_world_def def = scenery_def(3);
+    def.contact_limit = limit;
+    keel_world *world = scenery_open(def);
+    scenery_floor(world, KEEL_STATIC);
+    for (uint32_t i = 0; i < COLUMN_CUBES; i++) {
+        uint32_t column = i % 10, level = i / 10;
+        cubes[i] = scenery_cube(world, 2 * (float)column, 1 + 1.5F * (float)level);
+    }
+    return world;
+}
+
+// Steps until the limit stops it, and returns the room that the error asks for.
+static uint32_t run_into_limit(keel_world *world) {
+    uint64_t hash = scenery_hash(world);
+    while (keel_world_step(world)) {
+        hash = scenery_hash(world);
+        assert_true(keel_world_time(world) < 5);
+    }
+    assert_contains(keel_last_error(), "contact_limit");
+    assert_contains(keel_last_error(), "room for ");
+    uint32_t needed = (uint32_t)strtoul(strstr(keel_last_error(), "room for ") + strlen("room for "), NULL, 10);
+    assert_int_equal(scenery_hash(world), hash);
+    assert_false(keel_world_step(world));
+    assert_int_equal(scenery_hash(world), hash);
+    return needed;
+}
+
+static void the_limit_names_the_room_needed_and_harms_nothing(void **state) {
+    (void)state;
+    keel_body bodies[COLUMN_CUBES];
+    keel_world *limited = open_columns(64, bodies);
+    uint32_t needed = run_into_limit(limited), ticks = (uint32_t)world_tick_count(limited);
+    assert_true(needed > 64);
+    assert_true(ticks > 0);
+
+    // That size is exact: one less fails on the same tick.
+    for (uint32_t limit = needed - 1; limit <= needed; limit++) {
+        keel_world *world = open_columns(limit, bodies);
+        scenery_step(world, ticks);
+        assert_int_equal(keel_world_step(world), limit == needed);
+        keel_world_destroy(world);
+    }
+
+    // With fewer bodies it plays on, just like a world that was never stopped.
+    keel_world *unlimited = open_columns(0, bodies), *both[] = {limited, unlimited};
+    scenery_step(unlimited, ticks);
+    for (int i = 0; i < 2; i++) {
+        for (uint32_t body = 20; body < COLUMN_CUBES; body++) {
+            assert_ok(keel_body_remove(both[i], bodies[body]));
+        }
+        scenery_step(both[i], 30);
+    }
+    assert_int_equal(scenery_hash(limited), scenery_hash(unlimited));
+    keel_world_destroy(limited);
+    keel_world_destroy(unlimited);
+}
+
+static void a_settled_tick_reads_once_and_allocates_nothing(void **state) {
+    (void)state;
+    for (uint32_t sleep = 0; sleep < 2; sleep++) {
+        keel_world_def def = scenery_def(3);
+        def.sleep = sleep;
+        keel_world *world = scenery_open(def);
+        free(scenery_pile(world, 100, false));
+        scenery_step(world, 180);
+        DeviceCounters before = device_counters(world->device);
+        scenery_step(world, 200);
+        DeviceCounters after = device_counters(world->device);
+        assert_int_equal(after.blocking_reads - before.blocking_reads, 200);
+        assert_int_equal(after.allocations, before.allocations);
+        assert_int_equal(world_reads_per_tick(world), 1);
+        keel_world_destroy(world);
+    }
+}
+
+int main(int count, char **arguments) {
+    uint32_t boxes = count > 1 ? (uint32_t)strtoul(arguments[1], NULL, 10) : 400;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(a_cramped_start_ends_like_a_roomy_one, &boxes),
+        cmocka_unit_test(growth_amid_edits_changes_nothing),
+        cmocka_unit_test(the_limit_names_the_room_needed_and_harms_nothing),
+        cmocka_unit_test(a_settled_tick_reads_once_and_allocates_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,64 @@
+// The shortest run that gives every kernel real work, so that Oclgrind can watch them all.
+#include "tests/physics/audit.h"
+
+// Rest takes half a second and sleep is looked for now and then, which is too long to simulate here.
+static void hasten_sleep(keel_world *world) {
+    Physics *physics = world->physics;
+    Inspection seen = inspect(world);
+    for (uint32_t body = 1; body < seen.body_end; body++) {
+        seen.motions[body].rest_time = 0.5F;
+    }
+    buffer_upload(physics->device, &physics->body.motions, 0, seen.motions, seen.body_end * sizeof(Motion));
+    physics->last.any_drowsy = true;
+    physics->tick_count = 0;
+    inspection_free(&seen);
+}
+
+static keel_body add_thrown_bodies(keel_world *world) {
+    const keel_shape shapes[] = {keel_sphere(0.2F), keel_capsule(0.1F, 0.4F), keel_box(0.3F, 0.4F, 0.5F)};
+    keel_body last = {0};
+    for (uint32_t i = 0; i < 6; i++) {
+        keel_body_def def = KEEL_BODY_DEFAULTS;
+        def.type = i == 5 ? KEEL_KINEMATIC : KEEL_DYNAMIC;
+        def.shape = shapes[i / 2];
+        def.position = (keel_vec3){10 + 0.2F * (float)i, 0.21F, 0};
+        def.velocity = (keel_vec3){0, -4, 0};
+        def.angular_velocity = (keel_vec3){0, 0, (float)i};
+        def.restitution = 0.8F;
+        last = keel_body_add(world, &def);
+    }
+    return last;
+}
+
+static void every_kernel_has_work(void **state) {
+    (void)state;
+    keel_world_def def = scenery_def(3);
+    def.tick_rate = 120;
+    def.contact_capacity = 8;
+    keel_world *world = scenery_open(def);
+    scenery_floor(world, KEEL_STATIC);
+    keel_body tray = scenery_tray(world, 17), pusher = add_thrown_bodies(world);
+    keel_body base = scenery_cube(world, -10, 0.5F);
+    scenery_cube(world, -10, 1.5F);
+    Coverage coverage = {0};
+    audit_ticks(world, 2, &coverage);
+    hasten_sleep(world);
+    audit_ticks(world, 2, &coverage);
+
+    assert_ok(keel_body_remove(world, base) && keel_body_remove(world, pusher));
+    assert_ok(keel_body_set_velocity(world, tray, (keel_vec3){0, 2, 0}, (keel_vec3){0}));
+    scenery_choose_solver(world, true);
+    audit_ticks(world, 1, &coverage);
+    scenery_cube(world, -10, 2.4F);
+    audit_ticks(world, 1, &coverage);
+    assert_true(coverage.found && coverage.removed && coverage.placed && coverage.spilled);
+    assert_true(coverage.slept && coverage.woken);
+    keel_world_destroy(world);
+}
+
+int main(void) {
+    // Oclgrind computes wrong lanes in the optimised eight-lane program, and right ones in the plain one.
+    setenv("OCLGRIND_BUILD_OPTIONS", "-Dalways_inline=noinline -cl-opt-disable", 1);
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_kernel_has_work)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,93 @@
+// One result for any number of threads and any work-group size. Each argument is a size to try besides the default.
+#include "tests/physics/scenery.h"
+
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { PILE_BODIES = 2000 };
+
+typedef struct Outcome {
+    uint64_t pile_hash, churn_hash;
+    float lowest;
+} Outcome;
+
+static keel_world *open_world(uint32_t group_size) {
+    keel_world_def def = scenery_def(3);
+    keel_world *world = world_create(&def, &(DeviceOptions){.group_size = group_size});
+    assert_ok(world);
+    return world;
+}
+
+// The pile takes the launch-per-step solver; the small scene takes the other, with edits, spills and sleep.
+static Outcome simulate(uint32_t group_size) {
+    keel_world *world = open_world(group_size);
+    keel_body *bodies = scenery_pile(world, PILE_BODIES, true);
+    Outcome outcome = {.lowest = 1};
+    for (int look = 0; look < 15; look++) {
+        scenery_step(world, 8);
+        for (uint32_t i = 0; i < PILE_BODIES; i++) {
+            float height = scenery_state(world, bodies[i]).position.y;
+            outcome.lowest = MIN(outcome.lowest, height);
+        }
+    }
+    outcome.pile_hash = scenery_hash(world);
+    free(bodies);
+    keel_world_destroy(world);
+
+    Churn churn = churn_begin(open_world(group_size), 65, 1);
+    scenery_add(churn.world, KEEL_STATIC, keel_box(30, 1, 30), (keel_vec3){0, -0.5F, 0});
+    scenery_tray(churn.world, 40);
+    for (int tick = 0; tick < 200; tick++) {
+        if (tick < 30) {
+            churn_stir(&churn);
+        }
+        scenery_step(churn.world, 1);
+    }
+    outcome.churn_hash = scenery_hash(churn.world);
+    churn_end(&churn);
+    return outcome;
+}
+
+// A driver reads its thread count once, so each run has a process of its own.
+static Outcome simulate_apart(const char *threads, uint32_t group_size) {
+    Outcome *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    assert_ptr_not_equal(shared, MAP_FAILED);
+    pid_t child = fork();
+    if (child == 0) {
+        setenv("CMOCKA_TEST_ABORT", "1", 1);
+        setenv("POCL_MAX_PTHREAD_COUNT", threads, 1);
+        setenv("POCL_CPU_MAX_CU_COUNT", threads, 1);
+        *shared = simulate(group_size);
+        _exit(0);
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+    Outcome outcome = *shared;
+    munmap(shared, sizeof *shared);
+    return outcome;
+}
+
+static void assert_same(Outcome actual, Outcome expected) {
+    assert_int_equal(actual.pile_hash, expected.pile_hash);
+    assert_int_equal(actual.churn_hash, expected.churn_hash);
+}
+
+static void threads_and_group_sizes_change_nothing(void **state) {
+    Outcome first = simulate_apart("1", 0);
+    // The thinnest body is a capsule with a radius of 10 cm.
+    assert_between(first.lowest, 0.05, 0.11);
+    assert_same(simulate_apart("2", 0), first);
+    assert_same(simulate_apart("5", 0), first);
+    for (char **size = *state; *size; size++) {
+        assert_same(simulate_apart("3", (uint32_t)strtoul(*size, NULL, 10)), first);
+    }
+}
+
+int main(int count, char **arguments) {
+    (void)count;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(threads_and_group_sizes_change_nothing, arguments + 1)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
