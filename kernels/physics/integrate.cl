@@ -11,7 +11,8 @@
 
 // Not normalised.
 INLINE Quat rotation_by(Vec angle) {
-    Real squared = vec_dot(angle, angle);
+    // Without the cap, an absurd spin would overflow and leave a rotation of NaN.
+    Real squared = least(vec_dot(angle, angle), 100.0f);
     return quat(vec_scale(angle, HALF_TANGENT_RATIO(least(squared, 100.0f))), 1);
 }
 
