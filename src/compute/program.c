@@ -84,7 +84,9 @@ static bool compile(Program *program, const char *title, const char *source, con
     clGetProgramBuildInfo(program->handle, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = allocate(size + 1, 1);
     if (log) {
-        clGetProgramBuildInfo(program->handle, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+        if (size > 0) {
+            clGetProgramBuildInfo(program->handle, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+        }
         error_set("%s cannot compile the %s kernels:\n%s", device->info.name, title, log);
     }
     free(log);
