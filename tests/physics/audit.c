@@ -36,8 +36,8 @@ static uint32_t audit_places(const Inspection *seen) {
     uint32_t *places = NEW(uint32_t, seen->pair_end), width = BLOCK_WIDTH(seen->physics->lanes), end = 0, total = 0;
     for (uint32_t colour = 0; colour <= seen->tick.colour_limit; colour++) {
         bool is_spill = colour == seen->tick.colour_limit;
-        Span span = seen->tick.colours[colour];
-        span.count = is_spill ? seen->tick.spill_count : span.count;
+        Colour span = seen->tick.colours[colour];
+        span.count = is_spill ? seen->tick.spill_count : span.count + span.joint_count;
         assert_true(span.count == 0 || (span.first % width == 0 && span.first >= end));
         for (uint32_t i = span.first; i < span.first + span.count; i++, end = i, total++) {
             uint32_t slot = seen->constraint_pairs[i];
