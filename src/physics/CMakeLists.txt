@@ -1,2 +1,3 @@
-keel_module(physics keel_compute keel_asset)
+pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET GLOBAL qhull_r)
+keel_module(physics keel_compute keel_asset PkgConfig::QHULL)
 keel_embed(keel_physics physics_kernels kernels/physics/*)

@@ -6,6 +6,8 @@
 #include "kernels/physics/types.h"
 #include "physics/surface.h"
 
+#include <stdio.h>
+
 typedef struct ShapeStore ShapeStore;
 
 ShapeStore *shape_store_create(Device *device, uint32_t dimensions);
@@ -27,3 +29,9 @@ bool shape_store_blueprint(ShapeStore *store, const keel_shape *shape, float den
 const Buffer *shape_store_rows(const ShapeStore *store);
 // NULL for a box or a round shape. It lasts as long as the store, and never changes.
 const Surface *shape_store_surface(const ShapeStore *store, const Shape *shape);
+
+bool shape_store_save(const ShapeStore *store, FILE *file);
+// Takes exactly what was saved, and puts its geometry back at the rows that it had. Geometry that the store has
+// besides is kept, and moves behind those rows, so every keel_shape stays valid but the table of shapes must be
+// replaced too. A failure changes nothing.
+bool shape_store_load(ShapeStore *store, const void *bytes, size_t size);

@@ -1,0 +1,28 @@
+// The insides of a ShapeStore: a list of geometry in the order of its rows, which can also be searched by name.
+#pragma once
+
+#include "base/memory.h"
+#include "physics/geometry.h"
+
+// Starts zeroed. It does not own the geometry.
+typedef struct Catalogue {
+    ARRAY(Geometry *) list;
+    uint32_t *slots; // places in the list plus 1, by name
+    uint32_t slot_count;
+    uint64_t row_count;
+} Catalogue;
+
+struct ShapeStore {
+    Device *device;
+    uint32_t dimensions;
+    Buffer rows;
+    Catalogue catalogue;
+    ARRAY(Shape) blueprint_shapes;
+};
+
+Geometry *catalogue_find(const Catalogue *catalogue, uint64_t name);
+// The geometry has its name, and its rows will follow all the others.
+bool catalogue_add(Catalogue *catalogue, Geometry *geometry);
+void catalogue_free(Catalogue *catalogue);
+
+void shape_store_upload(ShapeStore *store, const Geometry *geometry);

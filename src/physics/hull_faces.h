@@ -1,0 +1,20 @@
+// Finds the corners and faces of a convex hull, with Qhull.
+#pragma once
+
+#include "keel/shape.h"
+
+// By Euler's formula.
+enum { HULL_FACES = 2 * KEEL_HULL_VERTICES - 4, HULL_CORNERS = 3 * HULL_FACES };
+
+// In two dimensions a face is a side, with two corners.
+typedef struct HullFaces {
+    uint32_t vertex_count, face_count;
+    keel_vec3 vertices[KEEL_HULL_VERTICES];
+    float normals[HULL_FACES][3];
+    uint32_t starts[HULL_FACES + 1];
+    uint32_t corners[HULL_CORNERS]; // anticlockwise from outside
+    uint32_t full_count;            // of vertices, before any were left out
+} HullFaces;
+
+// Refuses points that are flat. Faces in one plane are merged.
+bool hull_faces_find(const keel_vec3 *points, uint32_t count, uint32_t dimensions, HullFaces *hull);

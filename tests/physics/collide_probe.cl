@@ -1,0 +1,19 @@
+// Runs `collide` and `cast` on a list of pairs.
+#include "kernels/physics/collide.cl"
+#include "tests/physics/collide_probe.h"
+
+KERNEL run_probes(uint count, global Probe *probes, const global float4 *geometry) {
+    FOR_EACH (index, count) {
+        global Probe *probe = probes + index;
+        Convex a = convex_of(&probe->a, geometry, 0), b = convex_of(&probe->b, geometry, 0);
+        Contact contact;
+        collide(&a, &b, FRAME_OF(probe->b), (Range){0, PROBE_MARGIN}, &contact);
+        vstore3(contact.normal, 0, probe->normal);
+        probe->gap = contact.gap, probe->count = contact.count;
+        for (uint i = 0; i < contact.count; i++) {
+            vstore4(contact.points[i], 0, probe->points[i]);
+        }
+        probe->time = cast(&a, &b, FRAME_OF(probe->b), LOAD3(probe->motion), 0, PROBE_TOLERANCE, &contact);
+        vstore3(contact.normal, 0, probe->cast_normal);
+    }
+}

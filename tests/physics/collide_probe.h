@@ -1,0 +1,17 @@
+// What the test of collisions gives its kernel, and gets back.
+#pragma once
+
+#include "kernels/physics/types.h"
+
+#define PROBE_MARGIN 0.05f
+#define PROBE_TOLERANCE 2e-4f
+
+typedef struct Probe {
+    Shape a, b; // b's position and rotation place it in a's frame
+    float motion[3];
+
+    float normal[3], gap;
+    uint32_t count;
+    float points[MAX_POINTS][4];
+    float time, cast_normal[3];
+} Probe;
