@@ -39,12 +39,14 @@ INLINE float cast(const Convex *a, const Convex *b, Frame at, float3 motion, flo
                   Contact *contact) {
     float time = 0;
     float3 last_normal = 0;
+    // A ray can never be inside a triangle or a segment.
+    bool is_thin = a->kind == SHAPE_MESH && largest(b->half_size) + b->radius + distance <= tolerance;
     for (int i = 0; i < MAX_ADVANCES; i++) {
         Range range = {0, distance + tolerance};
         collide(a, b, frame(at.position + motion * time, at.rotation), range, contact);
-        if (dot(contact->normal, last_normal) < -0.9f) {
-            // Rounding has carried a point through a piece with no thickness.
-            contact->normal = -contact->normal, contact->gap = -contact->gap;
+        if (is_thin && i > 0 && (contact->gap <= tolerance || dot(contact->normal, last_normal) < -0.5f)) {
+            // It has arrived, and rounding decides on which side.
+            contact->normal *= -sign_of(dot(motion, contact->normal));
             break;
         }
         last_normal = contact->normal;

@@ -115,14 +115,6 @@ OUTLINE void try_crossings(const Polytope *a, float3 start, float3 span, float3 
     }
 }
 
-INLINE float deepest_point(const Contact *contact) {
-    float deepest = HUGE_LENGTH;
-    for (uint i = 0; i < contact->count; i++) {
-        deepest = min(deepest, contact->points[i].w);
-    }
-    return deepest;
-}
-
 INLINE void collide_polytopes(const Convex *convex_a, const Polytope *a, const Convex *convex_b, Frame at, Range range,
                               Contact *contact) {
     Polytope b;

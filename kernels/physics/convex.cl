@@ -105,6 +105,14 @@ INLINE void contact_add(Contact *contact, float3 on_b, float separation, Range r
     }
 }
 
+INLINE float deepest_point(const Contact *contact) {
+    float deepest = HUGE_LENGTH;
+    for (uint i = 0; i < contact->count; i++) {
+        deepest = min(deepest, contact->points[i].w);
+    }
+    return deepest;
+}
+
 // The range as seen from b, for colliding with the roles swapped.
 INLINE Range range_swapped(Range range, Frame b) {
     range.motion = -turn_back(b.rotation, range.motion);

@@ -26,6 +26,7 @@ enum { TRIANGLE_ROWS = 5, SEGMENT_ROWS = 3 };
 
 // What static neighbours hide of a static box. Its faces are numbered -x, +x, -y, +y, -z, +z. The rim of a face is the
 // strip along its edge with another face.
+#define RIM_WIDTH 0.02f
 #define COVERED_FACE(face) (1U << (face))
 #define COVERED_RIM(face, other) (1U << (6 + 4 * (face) + ((other) + 4 - (face) / 2 * 2) % 6))
 

@@ -84,9 +84,8 @@ static Shape random_shape(Bench *bench, Kind kind) {
         points[i] = kind == PRISM ? (keel_vec3){size[0] * cosf(angle), size[1] * sinf(angle), i < 5 ? 0 : depth}
                                   : keel_vec3_load(random_vector(bench, 0.9F).raw);
     }
-    return kind == FLAT
-               ? flat_piece(bench, points)
-               : shape_of(bench, shape_store_add(bench->store, hull_build(points, 10, bench->dimensions, "")));
+    return kind == FLAT ? flat_piece(bench, points)
+                        : shape_of(bench, shape_store_add(bench->store, hull_build(points, 10, bench->dimensions, "")));
 }
 
 static Cloud cloud_of(const Bench *bench, const Shape *shape, bool is_placed) {
@@ -293,5 +292,6 @@ int main(void) {
         cmocka_unit_test(casts_stop_at_the_first_touch), cmocka_unit_test(rays_never_slip_through_a_flat_piece)
     const struct CMUnitTest flat[] = {IN_BOTH};
     const struct CMUnitTest solid[] = {IN_BOTH, cmocka_unit_test(faces_with_many_corners_get_a_wide_manifold)};
-    return cmocka_run_group_tests(flat, open_flat, close_bench) + cmocka_run_group_tests(solid, open_solid, close_bench);
+    return cmocka_run_group_tests(flat, open_flat, close_bench) +
+           cmocka_run_group_tests(solid, open_solid, close_bench);
 }
