@@ -12,7 +12,6 @@
 
 #define MAX_LANDING_STEPS 40
 #define LEAST_TOLERANCE 2e-5f
-#define POINT_RANGE 1e-3f
 
 // In a's frame.
 typedef struct Landing {
@@ -51,7 +50,8 @@ INLINE bool land(const Convex *a, const Convex *b, Frame start, float3 direction
         Frame at = frame(start.position + direction * travel, start.rotation);
         float tolerance = LEAST_TOLERANCE + 3e-7f * (extent + travel);
         Contact contact;
-        collide(a, b, at, (Range){0, POINT_RANGE + tolerance}, &contact);
+        // A wider range would bring the points that steady a capsule lying nearly flat, in place of the nearest.
+        collide(a, b, at, (Range){0, 2 * tolerance}, &contact);
         float gap = contact.gap, closing = -dot(direction, contact.normal), approach = closing * (reach - travel);
         bool is_touching = gap <= tolerance;
         landing->started_inside = step == 0 && gap < -tolerance;

@@ -9,7 +9,7 @@ static const double exact = 1e-4; // m
 
 typedef struct Trial {
     uint64_t seed;
-    bool is_flat;
+    bool is_flat, uses_hulls;
     float spread;
     keel_world *world;
     keel_body bodies[BODY_COUNT];
@@ -28,6 +28,14 @@ static keel_quat random_rotation(Trial *trial) {
     return trial->is_flat ? (keel_quat){0, 0, axis.x, 1} : (keel_quat){axis.x, axis.y, axis.z, 1};
 }
 
+static keel_shape box_as_hull(keel_world *world, const float half[3]) {
+    keel_vec3 corners[8];
+    for (int i = 0; i < 8; i++) {
+        corners[i] = AT(i & 1 ? half[0] : -half[0], i & 2 ? half[1] : -half[1], i & 4 ? half[2] : -half[2]);
+    }
+    return keel_hull(world, corners, 8);
+}
+
 static keel_shape random_shape(Trial *trial, Solid *solid) {
     float size[3];
     for (int i = 0; i < 3; i++) {
@@ -36,7 +44,8 @@ static keel_shape random_shape(Trial *trial, Solid *solid) {
     switch (random_next(&trial->seed) % 3) {
     case 0:
         *solid = (Solid){.is_box = true, .half = {size[0], size[1], trial->is_flat ? 1 : size[2]}};
-        return keel_box(2 * size[0], 2 * size[1], 2 * size[2]);
+        return trial->uses_hulls && random_next(&trial->seed) % 4 ? box_as_hull(trial->world, size)
+                                                                  : keel_box(2 * size[0], 2 * size[1], 2 * size[2]);
     case 1:
         *solid = (Solid){.radius = size[0]};
         return keel_sphere(size[0]);
@@ -124,8 +133,12 @@ static void check_cast(Trial *trial, const Solid *probe, keel_vec3 way, keel_hit
     (*(!hit.body.id ? &trial->misses : hit.started_inside ? &trial->insides : &trial->hits))++;
 }
 
-static void run_trial(uint32_t dimensions, float spread) {
-    Trial trial = {.seed = dimensions, .is_flat = dimensions == 2, .spread = spread, .world = new_world(dimensions)};
+static void run_trial(uint32_t dimensions, float spread, bool uses_hulls) {
+    Trial trial = {.seed = dimensions,
+                   .is_flat = dimensions == 2,
+                   .uses_hulls = uses_hulls,
+                   .spread = spread,
+                   .world = new_world(dimensions)};
     add_bodies(&trial);
     Solid probes[QUERY_COUNT];
     keel_query_def defs[QUERY_COUNT];
@@ -148,12 +161,14 @@ static void run_trial(uint32_t dimensions, float spread) {
 
 static void queries_agree_with_brute_force_in_three_dimensions(void **state) {
     (void)state;
-    run_trial(3, 8);
+    run_trial(3, 8, false);
+    run_trial(3, 8, true);
 }
 
 static void queries_agree_with_brute_force_in_two_dimensions(void **state) {
     (void)state;
-    run_trial(2, 25);
+    run_trial(2, 25, false);
+    run_trial(2, 25, true);
 }
 
 int main(void) {
