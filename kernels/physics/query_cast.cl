@@ -40,6 +40,14 @@ INLINE float3 touching_point(const Contact *contact, const Convex *b, Frame at, 
     return sum.xyz / sum.w;
 }
 
+// Of a triangle or a segment, against a direction. A ray down a seam touches an edge, but the surface there is flat.
+INLINE float3 facing_normal(const Convex *piece, float3 direction) {
+    float3 first = listed_vertex(piece, 0);
+    float3 across = DIMENSIONS == 3 ? listed_vertex(piece, 2) - first : (float3)(0, 0, 1);
+    float3 normal = direction_or(cross(listed_vertex(piece, 1) - first, across), direction);
+    return normal * -sign_of(dot(normal, direction));
+}
+
 // Moves b up to `reach` along a unit direction. Each step goes to the separating plane, so none can overshoot, and the
 // steps converge as Newton's method does.
 INLINE bool land(const Convex *a, const Convex *b, Frame start, float3 direction, float reach, Landing *landing) {
@@ -55,7 +63,7 @@ INLINE bool land(const Convex *a, const Convex *b, Frame start, float3 direction
         float gap = contact.gap, closing = -dot(direction, contact.normal), approach = closing * (reach - travel);
         bool is_touching = gap <= tolerance;
         landing->started_inside = step == 0 && gap < -tolerance;
-        // Rounding can put it just through a triangle, whose normal then points the other way.
+        // Once rounding has put it inside, the shortest way out need not face it.
         if (step == 0 || closing > 0) {
             landing->normal = contact.normal;
         }
@@ -66,6 +74,7 @@ INLINE bool land(const Convex *a, const Convex *b, Frame start, float3 direction
         // One more step after the first touch matters at a grazing angle, where a small gap is a long way.
         if (is_touching && (gap <= 0 || closing <= 0 || was_touching)) {
             landing->point = touching_point(&contact, b, at, tolerance);
+            landing->normal = has_no_side ? facing_normal(a, direction) : landing->normal;
             landing->travel = travel;
             return true;
         }
