@@ -21,7 +21,7 @@ typedef struct Landing {
 } Landing;
 
 // The middle of the deepest points, on a's surface.
-INLINE float3 touching_point(const Contact *contact, const Convex *b, Frame at, float tolerance) {
+INLINE float3 manifold_point(const Contact *contact, const Convex *b, Frame at, float tolerance) {
     if (contact->count == 0) {
         return at.position -
                contact->normal * (convex_support(b, -turn_back(at.rotation, contact->normal)) + contact->gap);
@@ -38,6 +38,25 @@ INLINE float3 touching_point(const Contact *contact, const Convex *b, Frame at, 
         }
     }
     return sum.xyz / sum.w;
+}
+
+// Where a round piece faces `outward`: at an end, or beside a guess if it lies across that direction. The narrow phase
+// treats a capsule that is nearly square to a face as if it were square, which puts its points some millimetres off.
+INLINE float3 point_on_round(const Convex *round_piece, Frame at, float3 outward, float3 guess) {
+    float3 axis = axes_of(at.rotation).y;
+    float lean = dot(axis, outward), half_length = round_piece->half_size.y;
+    float along = fabs(lean) > 3e-3f ? sign_of(lean) * half_length
+                                     : clamp(dot(guess - at.position, axis), -half_length, half_length);
+    return at.position + axis * along + outward * round_piece->radius;
+}
+
+INLINE float3 touching_point(const Convex *a, const Convex *b, Frame at, const Contact *contact, float tolerance) {
+    float3 guess = manifold_point(contact, b, at, tolerance), normal = contact->normal;
+    if (contact->gap < -tolerance || (a->kind == SHAPE_ROUND) == (b->kind == SHAPE_ROUND)) {
+        return guess;
+    }
+    return a->kind == SHAPE_ROUND ? point_on_round(a, frame(0, (float4)(0, 0, 0, 1)), normal, guess)
+                                  : point_on_round(b, at, -normal, guess) - normal * contact->gap;
 }
 
 // Of a triangle or a segment, against a direction. A ray down a seam touches an edge, but the surface there is flat.
@@ -73,7 +92,7 @@ INLINE bool land(const Convex *a, const Convex *b, Frame start, float3 direction
         }
         // One more step after the first touch matters at a grazing angle, where a small gap is a long way.
         if (is_touching && (gap <= 0 || closing <= 0 || was_touching)) {
-            landing->point = touching_point(&contact, b, at, tolerance);
+            landing->point = touching_point(a, b, at, &contact, tolerance);
             landing->normal = has_no_side ? facing_normal(a, direction) : landing->normal;
             landing->travel = travel;
             return true;

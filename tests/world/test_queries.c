@@ -95,13 +95,16 @@ static void turned_shapes_land_on_their_lowest_points(void **state) {
     }
 }
 
-static void a_nearly_flat_capsule_touches_the_edge_that_it_hangs_over(void **state) {
+static void a_capsule_touches_the_edge_that_it_hangs_over(void **state) {
     add_body(*state, KEEL_STATIC, keel_box(2, 2, 2), AT(0, -1, 0));
     keel_query_def def = cast_query(keel_capsule(0.5F, 3), AT(1, 5, 0), AT(0, -10, 0));
     const double tilt = 0.04, half_turn = (M_PI_2 - tilt) / 2;
     def.rotation = (keel_quat){0, 0, (float)sin(half_turn), (float)cos(half_turn)};
     keel_hit hit = first_hit_now(*state, def);
     assert_near(hit.fraction * 10, 5 - 0.5 / cos(tilt), exact);
+    assert_vector(hit.point, 1, 0, 0, exact);
+
+    hit = first_hit_now(*state, cast_query(keel_capsule(0.5F, 3), AT(1.01F, 5, 0), AT(0, -10, 0)));
     assert_vector(hit.point, 1, 0, 0, exact);
 }
 
@@ -204,7 +207,7 @@ int main(void) {
         WORLD_TEST(grazing_rays_hit_or_miss_by_a_tenth_of_a_millimetre),
         WORLD_TEST(a_start_inside_hits_at_once_and_a_start_on_a_surface_may_leave),
         WORLD_TEST(turned_shapes_land_on_their_lowest_points),
-        WORLD_TEST(a_nearly_flat_capsule_touches_the_edge_that_it_hangs_over),
+        WORLD_TEST(a_capsule_touches_the_edge_that_it_hangs_over),
         WORLD_TEST(a_tie_goes_to_the_first_body_whichever_tree_holds_it),
         WORLD_TEST(filters_choose_what_is_seen),
         WORLD_TEST(bad_definitions_are_refused),
