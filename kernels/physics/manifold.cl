@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/physics/bounds.cl"
-#include "kernels/physics/collide.cl"
+#include "kernels/physics/seams.cl"
 
 #define MAX_SWEEPS 6
 // The share of the contact margin that bodies may drift before their manifold is rebuilt.
@@ -78,6 +78,8 @@ INLINE uint build_manifold(global Manifold *manifold, uint old_count, Collider a
     Frame at = frame_inner(shape_a, frame_outer(body_b, FRAME_OF(*b.shape)));
     Contact contact;
     float4 swept = collide_swept(&a.convex, &b.convex, at, range, 0.05f * margin, &contact);
+    mend_seams(&a.convex, a.shape->covered, &b.convex, frame(at.position + swept.xyz, at.rotation),
+               (Range){range.motion - swept.xyz, range.margin}, 0.05f * margin, &contact);
 
     float drift = DRIFT_SHARE * margin, gap = swept.w;
     vstore3(body_b.position, 0, manifold->built_at.position);

@@ -1,7 +1,7 @@
 // The insides of a ShapeStore: a list of geometry in the order of its rows, which can also be searched by name.
 #pragma once
 
-#include "base/memory.h"
+#include "physics/blocks.h"
 #include "physics/geometry.h"
 
 // Starts zeroed. It does not own the geometry.
@@ -18,6 +18,7 @@ struct ShapeStore {
     Buffer rows;
     Catalogue catalogue;
     ARRAY(Shape) blueprint_shapes;
+    BlockList blocks; // by shape, as they stood when their covers were last found
 };
 
 Geometry *catalogue_find(const Catalogue *catalogue, uint64_t name);
@@ -26,3 +27,5 @@ bool catalogue_add(Catalogue *catalogue, Geometry *geometry);
 void catalogue_free(Catalogue *catalogue);
 
 void shape_store_upload(ShapeStore *store, const Geometry *geometry);
+// The next covers_update will look at every static box.
+void shape_store_forget_blocks(ShapeStore *store);

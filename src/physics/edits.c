@@ -1,4 +1,5 @@
 // Collects changes on the host, at most one record for each body and proxy, and applies them together.
+#include "physics/covers.h"
 #include "physics/state.h"
 
 bool edits_reserve(Physics *physics, uint32_t proxy_count) {
@@ -62,6 +63,9 @@ static void apply_proxy_edits(Physics *physics) {
 }
 
 bool physics_apply_edits(Physics *physics) {
+    if (!covers_update(physics)) {
+        return false;
+    }
     storage_fit_bodies(physics);
     table_send(&physics->masses, physics->device);
     table_send(&physics->shapes, physics->device);

@@ -109,5 +109,6 @@ bool shape_store_load(ShapeStore *store, const void *bytes, size_t size) {
         return FAIL_IN("saved shapes");
     }
     store->catalogue = loaded;
+    shape_store_forget_blocks(store);
     return device_ok(store->device);
 }

@@ -18,6 +18,7 @@ void shape_store_destroy(ShapeStore *store) {
         catalogue_free(&store->catalogue);
         buffer_free(&store->rows);
         free(store->blueprint_shapes.items);
+        free(store->blocks.items);
         free(store);
     }
 }
@@ -25,6 +26,11 @@ void shape_store_destroy(ShapeStore *store) {
 void shape_store_upload(ShapeStore *store, const Geometry *geometry) {
     buffer_upload(store->device, &store->rows, geometry->first_row * sizeof *geometry->rows, geometry->rows,
                   geometry->header->row_count * sizeof *geometry->rows);
+}
+
+void shape_store_forget_blocks(ShapeStore *store) {
+    free(store->blocks.items);
+    store->blocks = (BlockList){0};
 }
 
 keel_shape shape_store_add(ShapeStore *store, Geometry *geometry) {

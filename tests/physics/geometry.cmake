@@ -1,2 +1,5 @@
 keel_test(collide SOURCES convex_reference.c LINK keel_physics)
 keel_embed(test_collide collide_kernels tests/physics/collide_probe.* kernels/physics/*)
+keel_test(shapes_seams LINK keel_world)
+keel_test(shapes SOURCES ../asset/gltf_writer.c LINK keel_world)
+keel_test(shapes_rest LINK keel_world)
