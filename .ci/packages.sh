@@ -8,7 +8,7 @@ build_packages=(
     libegl-dev libegl-mesa0 libgl1 libgl1-mesa-dri libglx-mesa0 fonts-dejavu-core
 )
 test_packages=(libcmocka-dev oclgrind xauth xdotool xvfb)
-bench_packages=(libcmocka-dev) # the benchmark is configured with the tests
+bench_packages=(libbox2d-dev libcmocka-dev) # the benchmark is configured with the tests
 
 say() {
     echo "run: $*" >&2

@@ -11,9 +11,10 @@ from pathlib import Path
 
 import scenes
 
-DEFAULT_SCENES = ["pyramids3d", "pile3d"]
+DEFAULT_SCENES = ["pyramids3d", "pile3d", "pyramids2d", "pile2d"]
 # An engine's program is bench_NAME. One that was not built is left out.
-ENGINES = {3: ["keel", "jolt"], 2: ["keel"]}
+ENGINES = {3: ["keel", "jolt"], 2: ["keel", "box2d"]}
+TITLES = {"keel": "Keel", "jolt": "Jolt", "box2d": "Box2D 2.4"}
 THREADS = 2
 
 
@@ -42,7 +43,7 @@ def parse_options():
 
 
 def keep_to_two_cores():
-    """A CPU device would otherwise take every core, against the peer's two threads."""
+    """A CPU device would otherwise take every core, against Jolt's two threads. Box2D 2.4 has one."""
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:THREADS])
     for variable in ("POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"):
         os.environ.setdefault(variable, str(THREADS))
@@ -79,7 +80,7 @@ def table_rows(name, results):
     keel = results.get("keel")
     for engine, result in results.items():
         ratio = f"{keel['ms_per_tick'] / result['ms_per_tick']:.2f}" if keel and engine != "keel" else ""
-        yield [name, str(result["bodies"]), engine.capitalize(), f"{result['ms_per_tick']:.2f}", ratio,
+        yield [name, str(result["bodies"]), TITLES[engine], f"{result['ms_per_tick']:.2f}", ratio,
                f"{result['peak_memory_mb']:.0f}", describe_quality(name, result)]
 
 

@@ -23,6 +23,7 @@ Engine *engine_create(const Scene *scene) {
         return NULL;
     }
     keel_world_def def = KEEL_WORLD_DEFAULTS;
+    def.dimensions = scene->dimensions;
     def.gravity = scene->gravity;
     def.tick_rate = scene->tick_rate;
     def.sleep = 0;
