@@ -14,11 +14,8 @@ static bool read_format(const JsonValue *value, void *out) {
 
 static bool read_dimensions(const JsonValue *value, void *out) {
     Scene *scene = out;
-    SceneReader *reader = json_context(value);
-    bool ok = json_whole(value, &scene->dimensions) && (scene->dimensions == 2 || scene->dimensions == 3 ||
-                                                        JSON_FAIL(value, "must be 2 or 3, not %u", scene->dimensions));
-    reader->dimensions = scene->dimensions;
-    return ok;
+    return json_whole(value, &scene->dimensions) && (scene->dimensions == 2 || scene->dimensions == 3 ||
+                                                     JSON_FAIL(value, "must be 2 or 3, not %u", scene->dimensions));
 }
 
 static bool read_bodies(const JsonValue *value, void *out) {
@@ -31,13 +28,26 @@ static bool read_characters(const JsonValue *value, void *out) {
     return json_list(value, scene_read_character, sizeof(SceneCharacter), &scene->characters, &scene->character_count);
 }
 
+static bool read_joints(const JsonValue *value, void *out) {
+    Scene *scene = out;
+    return json_list(value, scene_read_joint, sizeof(SceneJoint), &scene->joints, &scene->joint_count);
+}
+
+static bool read_queries(const JsonValue *value, void *out) {
+    Scene *scene = out;
+    return json_list(value, scene_read_query, sizeof(SceneQuery), &scene->queries, &scene->query_count);
+}
+
 static const JsonField scene_fields[] = {
     {"format", .read = read_format},
     {"dimensions", .read = read_dimensions},
     JSON_FIELD(Scene, gravity, scene_read_vector),
     JSON_FIELD(Scene, tick_rate, json_float),
     JSON_FIELD(Scene, sleep, json_boolean),
+    {"layers", .read = scene_declare_layers},
     {"bodies", .read = read_bodies},
+    {"joints", .read = read_joints},
+    {"queries", .read = read_queries},
     {"characters", .read = read_characters},
     {0},
 };
@@ -58,10 +68,27 @@ static bool read_scene(const JsonValue *root, void *out) {
     return world_def_check(&world) || json_blame(root);
 }
 
-static void free_names(struct lh_table *names) {
-    if (names) {
-        lh_table_free(names);
+static bool read_file(Scene *scene) {
+    SceneReader reader = {.scene = scene, .layers.count = 1};
+    struct lh_table **tables[] = {&reader.shape_digests, &reader.body_names, &reader.character_names,
+                                  &reader.joint_names, &reader.query_names};
+    bool ok = true;
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        *tables[i] =
+            (tables[i] == &reader.shape_digests ? lh_kptr_table_new : lh_kchar_table_new)(FIRST_NAME_CAPACITY, NULL);
+        ok = ok && (*tables[i] || FAIL("%s: out of memory", scene->path));
     }
+    ok = ok && json_read_file(scene->path, read_scene, scene, &reader);
+    if (ok) {
+        scene_check_layers(&reader.layers);
+    }
+    scene_free_layers(&reader.layers);
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        if (*tables[i]) {
+            lh_table_free(*tables[i]);
+        }
+    }
+    return ok;
 }
 
 Scene *scene_load(const char *path) {
@@ -70,14 +97,7 @@ Scene *scene_load(const char *path) {
         return NULL;
     }
     scene->path = text_copy(path);
-    SceneReader reader = {.dimensions = 3,
-                          .body_names = lh_kchar_table_new(FIRST_NAME_CAPACITY, NULL),
-                          .character_names = lh_kchar_table_new(FIRST_NAME_CAPACITY, NULL)};
-    bool ok = ((scene->path && reader.body_names && reader.character_names) || FAIL("%s: out of memory", path)) &&
-              json_read_file(path, read_scene, scene, &reader);
-    free_names(reader.body_names);
-    free_names(reader.character_names);
-    if (!ok) {
+    if (!scene->path || !read_file(scene)) {
         scene_free(scene);
         return NULL;
     }
@@ -96,6 +116,20 @@ void scene_free(Scene *scene) {
         free((char *)scene->characters[i].def.model);
         free(scene->characters[i].inputs);
     }
+    for (uint32_t i = 0; i < scene->shape_count; i++) {
+        scene_free_shape(&scene->shapes[i]);
+    }
+    for (uint32_t i = 0; i < scene->joint_count; i++) {
+        free((char *)scene->joints[i].def.name);
+    }
+    for (uint32_t i = 0; i < scene->query_count; i++) {
+        free((char *)scene->queries[i].name);
+    }
+    free(scene->shapes);
+    free(scene->lives);
+    free(scene->pushes);
+    free(scene->joints);
+    free(scene->queries);
     free(scene->bodies);
     free(scene->characters);
     free(scene->path);

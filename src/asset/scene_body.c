@@ -1,6 +1,14 @@
 #include "asset/scene_reader.h"
 
 #include "asset/definitions.h"
+#include "base/memory.h"
+
+#include <math.h>
+
+typedef struct BodyEntry {
+    keel_body_def def; // first, so that a row of the table can name its members
+    SceneLife life;
+} BodyEntry;
 
 static bool read_type(const JsonValue *value, void *out) {
     static const char *const names[] = {
@@ -13,14 +21,58 @@ static bool read_type(const JsonValue *value, void *out) {
 
 static bool read_name(const JsonValue *value, void *out) {
     const SceneReader *reader = json_context(value);
+    BodyEntry *entry = out;
+    return scene_read_name(value, reader->body_names, &reader->scene->bodies[entry->life.body], &entry->def.name);
+}
+
+static bool read_shape(const JsonValue *value, void *out) {
     keel_body_def *def = out;
-    return scene_read_name(value, reader->body_names, def, &def->name);
+    if (!scene_read_shape(value, &def->shape)) {
+        return false;
+    }
+    const SceneShape *source = scene_shape_source(scene_of(value), &def->shape);
+    return !source || !source->is_static_only || def->type == KEEL_STATIC ||
+           JSON_FAIL(value, "a mesh, height field or chain cannot move: add \"type\": \"static\", or use a hull");
+}
+
+static bool read_water(const JsonValue *value, void *out) {
+    static const JsonField fields[] = {
+        {"density", json_float, .offset = offsetof(keel_body_def, water_density)},
+        {"drag", json_float, .offset = offsetof(keel_body_def, water_drag)},
+        {"flow", scene_read_vector, .offset = offsetof(keel_body_def, water_flow)},
+        {0},
+    };
+    keel_body_def *def = out;
+    if (def->type != KEEL_STATIC || def->shape.kind != SHAPE_DEF_BOX) {
+        return JSON_FAIL(value, "water must be a box with \"type\": \"static\"");
+    }
+    def->water_density = 1000;
+    return json_fields(value, fields, def) &&
+           ((range_check("density", def->water_density, 1e-6F, 1e9F) &&
+             range_check("drag", def->water_drag, 0, LARGEST_VALUE) && vector_check("flow", def->water_flow)) ||
+            json_blame(value));
+}
+
+static bool read_removal(const JsonValue *value, void *out) {
+    SceneLife *life = out;
+    return scene_read_time(value, &life->remove_at) &&
+           (life->remove_at > life->add_at ||
+            JSON_FAIL(value, "must be after the body is added, at %g seconds", life->add_at));
+}
+
+static bool read_pushes(const JsonValue *value, void *out) {
+    const BodyEntry *entry = out;
+    if (entry->def.type != KEEL_DYNAMIC && json_count(value) > 0) {
+        json_warn(value, "only a dynamic body can be pushed; these are ignored");
+        return true;
+    }
+    return scene_read_pushes(value, entry->life.body);
 }
 
 static const JsonField body_fields[] = {
     {"name", .read = read_name},
     JSON_FIELD(keel_body_def, type, read_type),
-    {"shape", scene_read_shape, offsetof(keel_body_def, shape), .required = true},
+    {"shape", read_shape, .required = true},
     JSON_FIELD(keel_body_def, position, scene_read_vector),
     JSON_FIELD(keel_body_def, rotation, scene_read_rotation),
     JSON_FIELD(keel_body_def, velocity, scene_read_vector),
@@ -29,12 +81,41 @@ static const JsonField body_fields[] = {
     JSON_FIELD(keel_body_def, friction, json_float),
     JSON_FIELD(keel_body_def, restitution, json_float),
     JSON_FIELD(keel_body_def, color, json_color),
+    JSON_FIELD(keel_body_def, linear_damping, json_float),
+    JSON_FIELD(keel_body_def, angular_damping, json_float),
+    JSON_FIELD(keel_body_def, gravity_scale, json_float),
+    JSON_FIELD(keel_body_def, lock_rotation, json_flag),
+    JSON_FIELD(keel_body_def, layers, scene_read_own_layers),
+    JSON_FIELD(keel_body_def, collides_with, scene_read_layers),
+    JSON_FIELD(keel_body_def, sensor, json_flag),
+    JSON_FIELD(keel_body_def, events, json_flag),
+    {"water", .read = read_water},
+    {"add_at", scene_read_time, .offset = offsetof(BodyEntry, life.add_at)},
+    {"remove_at", read_removal, .offset = offsetof(BodyEntry, life)},
+    {"pushes", .read = read_pushes},
     {0},
 };
 
+static bool check_body(const JsonValue *value, keel_body_def def) {
+    def.shape = def.shape.kind == SCENE_SHAPE_SOURCE ? keel_sphere(1) : def.shape;
+    return body_def_check(&def, scene_of(value)->dimensions) || json_blame(value);
+}
+
+static bool keep_life(SceneReader *reader, SceneLife life) {
+    Scene *scene = reader->scene;
+    if (life.add_at == 0 && isinf(life.remove_at)) {
+        return true;
+    }
+    if (!array_reserve(&scene->lives, &reader->life_capacity, (size_t)scene->life_count + 1, sizeof life)) {
+        return false;
+    }
+    scene->lives[scene->life_count++] = life;
+    return true;
+}
+
 bool scene_read_body(const JsonValue *value, void *out) {
-    keel_body_def *def = out;
-    *def = KEEL_BODY_DEFAULTS;
-    return json_fields(value, body_fields, def) &&
-           (body_def_check(def, ((const SceneReader *)json_context(value))->dimensions) || json_blame(value));
+    BodyEntry entry = {KEEL_BODY_DEFAULTS, {.body = value->index, .remove_at = INFINITY}};
+    bool ok = json_fields(value, body_fields, &entry);
+    *(keel_body_def *)out = entry.def;
+    return ok && check_body(value, entry.def) && keep_life(json_context(value), entry.life);
 }

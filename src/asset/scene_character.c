@@ -3,6 +3,7 @@
 #include "asset/definitions.h"
 #include "base/memory.h"
 
+#include <math.h>
 #include <string.h>
 
 static const JsonField controller_fields[] = {
@@ -73,6 +74,7 @@ bool scene_read_character(const JsonValue *value, void *out) {
     *def = KEEL_CHARACTER_DEFAULTS;
     // The scene frees every model name, so the default one has to be a copy too.
     def->model = NULL;
+    def->heading = scene_is_flat(value) ? (float)M_PI_2 : 0;
     if (!json_fields(value, character_fields, out)) {
         return false;
     }

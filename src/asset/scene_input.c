@@ -12,10 +12,6 @@ typedef struct Entry {
     JsonValue value;
 } Entry;
 
-static bool read_time(const JsonValue *value, void *out) {
-    return json_double(value, out) && (*(double *)out >= 0 || JSON_FAIL(value, "must be 0 or more seconds"));
-}
-
 static bool read_gait(const JsonValue *value, void *out) {
     static const char *const names[] = {[KEEL_JOG] = "jog", [KEEL_WALK] = "walk", [KEEL_RUN] = "run", NULL};
     uint32_t gait = 0;
@@ -53,7 +49,7 @@ static bool read_look_at(const JsonValue *value, void *out) {
 }
 
 static const JsonField input_fields[] = {
-    {"at", read_time, offsetof(SceneInput, at), .required = true},
+    {"at", scene_read_time, offsetof(SceneInput, at), .required = true},
     {"move", scene_read_move, .offset = offsetof(SceneInput, input.move)},
     {"gait", read_gait, .offset = offsetof(SceneInput, input.gait)},
     {"jump", json_flag, .offset = offsetof(SceneInput, input.jump)},
@@ -67,7 +63,7 @@ static bool read_entry(const JsonValue *value, void *out) {
     Entry *entry = out;
     JsonValue at;
     entry->value = *value;
-    return !json_find(value, "at", &at) || read_time(&at, &entry->at);
+    return !json_find(value, "at", &at) || scene_read_time(&at, &entry->at);
 }
 
 static int compare_entries(const void *left, const void *right) {

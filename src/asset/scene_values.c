@@ -1,6 +1,7 @@
 #include "asset/scene_reader.h"
 
 #include "base/memory.h"
+#include "base/suggest.h"
 
 #include <linkhash.h>
 #include <math.h>
@@ -8,7 +9,7 @@
 static const double radians_per_degree = M_PI / 180;
 
 static uint32_t dimensions_of(const JsonValue *value) {
-    return ((const SceneReader *)json_context(value))->dimensions;
+    return scene_of(value)->dimensions;
 }
 
 bool scene_read_vector(const JsonValue *value, void *out) {
@@ -57,18 +58,54 @@ bool scene_read_rotation(const JsonValue *value, void *out) {
     return ok;
 }
 
+bool scene_read_turn(const JsonValue *value, void *out) {
+    keel_vec3 *turn = out;
+    *turn = (keel_vec3){0};
+    return scene_is_flat(value) ? json_float(value, &turn->z) : scene_read_vector(value, turn);
+}
+
 bool scene_read_angular_velocity(const JsonValue *value, void *out) {
-    float degrees[3] = {0};
-    bool ok = dimensions_of(value) == 2 ? json_float(value, &degrees[2]) : json_floats(value, 3, degrees);
-    *(keel_vec3 *)out = (keel_vec3){(float)(degrees[0] * radians_per_degree), (float)(degrees[1] * radians_per_degree),
-                                    (float)(degrees[2] * radians_per_degree)};
+    keel_vec3 degrees;
+    bool ok = scene_read_turn(value, &degrees);
+    *(keel_vec3 *)out = (keel_vec3){(float)(degrees.x * radians_per_degree), (float)(degrees.y * radians_per_degree),
+                                    (float)(degrees.z * radians_per_degree)};
     return ok;
 }
 
 bool scene_read_move(const JsonValue *value, void *out) {
     float v[2] = {0};
-    bool ok = json_floats(value, 2, v);
-    *(keel_vec3 *)out = (keel_vec3){v[0], 0, v[1]};
+    bool is_flat = scene_is_flat(value);
+    bool ok = is_flat && json_kind(value) != JSON_LIST ? json_float(value, v) : json_floats(value, 2, v);
+    *(keel_vec3 *)out = (keel_vec3){v[0], 0, is_flat ? 0 : v[1]};
+    return ok;
+}
+
+bool scene_read_time(const JsonValue *value, void *out) {
+    return json_double(value, out) && (*(double *)out >= 0 || JSON_FAIL(value, "must be 0 or more seconds"));
+}
+
+static bool refuse_body_name(const JsonValue *value, const char *name) {
+    const Scene *scene = scene_of(value);
+    Suggestion suggestion = {.given = name};
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        if (scene->bodies[i].name) {
+            suggest_offer(&suggestion, scene->bodies[i].name);
+        }
+    }
+    return suggestion.nearest
+               ? JSON_FAIL(value, "no body is named \"%s\"; the nearest is \"%s\"", name, suggestion.nearest)
+               : JSON_FAIL(value, "no body is named \"%s\": none has a \"name\"", name);
+}
+
+bool scene_read_body_name(const JsonValue *value, void *out) {
+    const SceneReader *reader = json_context(value);
+    char *name = NULL;
+    void *def = NULL;
+    bool ok = json_kind(value) == JSON_NULL ||
+              (json_string(value, &name) &&
+               (lh_table_lookup_ex(reader->body_names, name, &def) || refuse_body_name(value, name)));
+    *(uint32_t *)out = def ? (uint32_t)((const keel_body_def *)def - reader->scene->bodies) : SCENE_NO_BODY;
+    free(name);
     return ok;
 }
 

@@ -7,6 +7,7 @@
 enum { MESSAGE_SIZE = 4096 };
 
 static _Thread_local char last_error[MESSAGE_SIZE];
+static _Thread_local const char *log_place;
 static keel_log_fn *log_function;
 static void *log_user;
 
@@ -37,10 +38,16 @@ void error_prefix(const char *format, ...) {
     error_set("%s: %s", context, last_error);
 }
 
+void log_set_place(const char *place) {
+    log_place = place;
+}
+
 void log_warning(const char *format, ...) {
     FORMAT_MESSAGE(message, format);
+    char placed[2 * MESSAGE_SIZE];
+    snprintf(placed, sizeof placed, "%s%s%s", log_place ? log_place : "", log_place ? ": " : "", message);
     if (log_function) {
-        log_function(KEEL_LOG_WARNING, message, log_user);
+        log_function(KEEL_LOG_WARNING, placed, log_user);
     }
 }
 

@@ -13,5 +13,7 @@ PRINTF_LIKE(1) void error_prefix(const char *format, ...);
 #define FAIL(...) (error_set(__VA_ARGS__), false)
 #define FAIL_IN(...) (error_prefix(__VA_ARGS__), false)
 
+// Puts "PLACE: " in front of this thread's warnings, until it is set to NULL. The text is not copied.
+void log_set_place(const char *place);
 PRINTF_LIKE(1) void log_warning(const char *format, ...);
 PRINTF_LIKE(1) void log_progress(const char *format, ...);

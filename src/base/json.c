@@ -17,6 +17,7 @@ struct JsonFile {
     const char *path;
     char *text;
     void *context;
+    size_t counted_bytes, counted_lines; // so that places asked for in order cost one pass in all
     json_tokener *tokener;
     uint32_t warning_count, dropped_count;
     uint64_t warning_hashes[MAX_WARNINGS];
@@ -67,7 +68,18 @@ static void append_key_path(const JsonValue *value, char place[MESSAGE_SIZE]) {
 }
 
 static size_t line_of(const JsonValue *value) {
-    return text_place(value->file->text, value->key ? value->key : value->text).line;
+    JsonFile *file = value->file;
+    const char *at = value->key ? value->key : value->text, *last = file->text + file->counted_bytes;
+    size_t lines_between = text_place(MIN(at, last), MAX(at, last)).line - 1;
+    file->counted_lines = at < last ? file->counted_lines - lines_between : file->counted_lines + lines_between;
+    file->counted_bytes = (size_t)(at - file->text);
+    return file->counted_lines + 1;
+}
+
+char *json_place(const JsonValue *value) {
+    char keys[MESSAGE_SIZE] = "";
+    append_key_path(value, keys);
+    return text_format("%s:%zu%s%s", value->file->path, line_of(value), keys[0] ? ": " : "", keys);
 }
 
 void json_locate_error(const JsonValue *value) {

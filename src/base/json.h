@@ -47,6 +47,8 @@ JsonReader json_float;   // float, finite
 JsonReader json_whole;   // uint32_t
 JsonReader json_string;  // char *, for the caller to free
 
+// "FILE:LINE: KEYS", for the caller to free.
+char *json_place(const JsonValue *value);
 // Puts the value's file, line and key path in front of the last error.
 void json_locate_error(const JsonValue *value);
 #define JSON_FAIL(value, ...) (error_set(__VA_ARGS__), json_locate_error(value), false)

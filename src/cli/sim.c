@@ -44,13 +44,16 @@ static bool run_ticks(Simulation *simulation) {
     if (arguments->profile) {
         world_start_profile(simulation->world);
     }
-    for (uint64_t tick = 1; tick <= arguments->ticks; tick++) {
+    for (uint64_t run = 0; run < arguments->ticks; run++) {
+        uint64_t tick = world_tick_count(simulation->world) + 1;
         double start = platform_now();
         if (!keel_world_step(simulation->world)) {
             return FAIL_IN("%s: tick %" PRIu64, arguments->operand, tick);
         }
         simulation->seconds += platform_now() - start;
-        if (simulation->trace && tick % arguments->every == 0 && !trace_write(simulation->trace, simulation->world)) {
+        if (simulation->trace &&
+            !(trace_gather(simulation->trace, simulation->world) &&
+              (tick % arguments->every != 0 || trace_write(simulation->trace, simulation->world)))) {
             return false;
         }
     }

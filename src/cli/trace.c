@@ -1,15 +1,17 @@
 #include "cli/trace.h"
 
 #include "base/memory.h"
-#include "base/vector.h"
 #include "cli/joints.h"
 #include "cli/output.h"
+#include "cli/trace_events.h"
+#include "cli/trace_queries.h"
 #include "world/capture.h"
 #include "world/world.h"
 
 struct Trace {
     const char *path;
-    Writer writer;
+    TraceWriter writer;
+    EventLog events;
     Capture *capture; // NULL without joints
 };
 
@@ -20,8 +22,8 @@ Trace *trace_open(const char *path, bool with_joints) {
     }
     trace->path = path;
     trace->capture = with_joints ? capture_create() : NULL;
-    trace->writer.file = trace->capture || !with_joints ? output_open(path) : NULL;
-    if (!trace->writer.file) {
+    trace->writer.json.file = trace->capture || !with_joints ? output_open(path) : NULL;
+    if (!trace->writer.json.file) {
         trace_close(trace);
         return NULL;
     }
@@ -32,32 +34,27 @@ bool trace_close(Trace *trace) {
     if (!trace) {
         return true;
     }
-    bool ok = !trace->writer.file || output_close(trace->writer.file, trace->path);
+    bool ok = !trace->writer.json.file || output_close(trace->writer.json.file, trace->path);
     capture_destroy(trace->capture);
+    event_log_free(&trace->events);
     free(trace);
     return ok;
 }
 
-static void write_vector(Writer *writer, const char *key, keel_vec3 v) {
-    writer_floats(writer, key, (const float[]){v.x, v.y, v.z}, 3);
+static void write_body(TraceWriter *writer, const char *name, const keel_body_state *body) {
+    writer_begin_object(&writer->json, name);
+    trace_vector(writer, "position", &body->position);
+    trace_rotation(writer, "rotation", body->rotation);
+    trace_vector(writer, "velocity", &body->velocity);
+    trace_spin(writer, "angular_velocity", body->angular_velocity);
+    writer_bool(&writer->json, "asleep", body->asleep);
+    writer_end_object(&writer->json);
 }
 
-static void write_body(Writer *writer, const char *name, const keel_body_state *body) {
-    keel_quat q = body->rotation;
-    keel_vec3 spin = body->angular_velocity;
-    writer_begin_object(writer, name);
-    write_vector(writer, "position", body->position);
-    writer_floats(writer, "rotation", (const float[]){q.x, q.y, q.z, q.w}, 4);
-    write_vector(writer, "velocity", body->velocity);
-    write_vector(writer, "angular_velocity", (keel_vec3){glm_deg(spin.x), glm_deg(spin.y), glm_deg(spin.z)});
-    writer_bool(writer, "asleep", body->asleep);
-    writer_end_object(writer);
-}
-
-static bool write_bodies(Writer *writer, keel_world *world) {
+static bool write_bodies(TraceWriter *writer, keel_world *world) {
     uint32_t count;
     const Named *bodies = world_named_bodies(world, &count);
-    writer_begin_object(writer, "bodies");
+    writer_begin_object(&writer->json, "bodies");
     for (uint32_t i = 0; i < count; i++) {
         keel_body_state state = KEEL_BODY_STATE;
         if (!keel_body_get(world, (keel_body){bodies[i].id}, &state)) {
@@ -65,30 +62,30 @@ static bool write_bodies(Writer *writer, keel_world *world) {
         }
         write_body(writer, bodies[i].name, &state);
     }
-    writer_end_object(writer);
+    writer_end_object(&writer->json);
     return true;
 }
 
-static void write_character_state(Writer *writer, const keel_character_state *state) {
+static void write_character_state(TraceWriter *writer, const keel_character_state *state) {
     static const char *const layer_names[] = {[KEEL_LAYER_IDLE] = "idle",
                                               [KEEL_LAYER_LOCOMOTION] = "locomotion",
                                               [KEEL_LAYER_ACTION] = "action",
                                               [KEEL_LAYER_LOOK] = "look"};
-    write_vector(writer, "position", state->position);
-    write_vector(writer, "velocity", state->velocity);
-    writer_bool(writer, "grounded", state->grounded);
-    writer_begin_object(writer, "layers");
+    trace_vector(writer, "position", &state->position);
+    trace_vector(writer, "velocity", &state->velocity);
+    writer_bool(&writer->json, "grounded", state->grounded);
+    writer_begin_object(&writer->json, "layers");
     for (size_t layer = 0; layer < COUNT_OF(layer_names); layer++) {
-        writer_text(writer, layer_names[layer], state->layers[layer]);
+        writer_text(&writer->json, layer_names[layer], state->layers[layer]);
     }
-    writer_end_object(writer);
+    writer_end_object(&writer->json);
 }
 
 // The snapshot is NULL without joints.
-static bool write_characters(Writer *writer, const keel_world *world, const Snapshot *snapshot) {
+static bool write_characters(TraceWriter *writer, const keel_world *world, const Snapshot *snapshot) {
     uint32_t count;
     const Named *characters = world_characters(world, &count);
-    writer_begin_object(writer, "characters");
+    writer_begin_object(&writer->json, "characters");
     for (uint32_t i = 0; i < count; i++) {
         keel_character_state state = KEEL_CHARACTER_STATE;
         if (!keel_character_get(world, (keel_character){characters[i].id}, &state)) {
@@ -96,32 +93,39 @@ static bool write_characters(Writer *writer, const keel_world *world, const Snap
         }
         char place[32];
         snprintf(place, sizeof place, "characters[%u]", i);
-        writer_begin_object(writer, characters[i].name ? characters[i].name : place);
+        writer_begin_object(&writer->json, characters[i].name ? characters[i].name : place);
         write_character_state(writer, &state);
         if (snapshot) {
             const SnapshotCharacter *drawn = &snapshot->characters[i];
-            joints_write(writer, drawn->model, snapshot->joints + drawn->first_joint);
+            joints_write(&writer->json, drawn->model, snapshot->joints + drawn->first_joint);
         }
-        writer_end_object(writer);
+        writer_end_object(&writer->json);
     }
-    writer_end_object(writer);
+    writer_end_object(&writer->json);
     return true;
+}
+
+bool trace_gather(Trace *trace, const keel_world *world) {
+    return event_log_gather(&trace->events, world);
 }
 
 bool trace_write(Trace *trace, keel_world *world) {
     if (trace->capture && !capture_begin(trace->capture, world)) {
         return false;
     }
-    Writer *writer = &trace->writer;
-    writer_begin_object(writer, NULL);
-    writer_whole(writer, "tick", world_tick_count(world));
-    writer_double(writer, "time", keel_world_time(world));
+    TraceWriter *writer = &trace->writer;
+    writer->dimensions = world_dimensions(world);
+    writer_begin_object(&writer->json, NULL);
+    writer_whole(&writer->json, "tick", world_tick_count(world));
+    writer_double(&writer->json, "time", keel_world_time(world));
     if (!write_bodies(writer, world) ||
         !write_characters(writer, world, trace->capture ? capture_finish(trace->capture) : NULL)) {
         return false;
     }
-    writer_begin_list(writer, "events");
-    writer_end_list(writer);
-    writer_end_object(writer);
-    return output_flush(writer->file, trace->path);
+    event_log_write(&trace->events, writer);
+    if (!trace_queries(writer, world)) {
+        return false;
+    }
+    writer_end_object(&writer->json);
+    return output_flush(writer->json.file, trace->path);
 }

@@ -110,11 +110,15 @@ void writer_double(Writer *writer, const char *key, double value) {
     put_number(writer->file, value, strtod(brief, NULL) == value ? DBL_DIG : DBL_DECIMAL_DIG);
 }
 
+void writer_float(Writer *writer, const char *key, float value) {
+    begin_value(writer, key);
+    put_number(writer->file, value, FLT_DECIMAL_DIG);
+}
+
 void writer_floats(Writer *writer, const char *key, const float *values, int count) {
     writer_begin_list(writer, key);
     for (int i = 0; i < count; i++) {
-        begin_value(writer, NULL);
-        put_number(writer->file, values[i], FLT_DECIMAL_DIG);
+        writer_float(writer, NULL, values[i]);
     }
     writer_end_list(writer);
 }

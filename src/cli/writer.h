@@ -23,6 +23,7 @@ void writer_end_list(Writer *writer);
 void writer_text(Writer *writer, const char *key, const char *text);
 void writer_bool(Writer *writer, const char *key, bool value);
 void writer_whole(Writer *writer, const char *key, uint64_t value);
-// Both give enough digits to read back the same bits.
+// These give enough digits to read back the same bits.
 void writer_double(Writer *writer, const char *key, double value);
+void writer_float(Writer *writer, const char *key, float value);
 void writer_floats(Writer *writer, const char *key, const float *values, int count);

@@ -1,34 +1,169 @@
-// Fills a new world from a scene.
+// Fills a new world from a scene, and writes its script.
 #include "asset/definitions.h"
 #include "world/state.h"
 
-static bool add_character(keel_world *world, const SceneCharacter *from) {
-    Script script = {.character = keel_character_add(world, &from->def), .count = from->input_count};
-    script.inputs = script.character.id ? NEW(SceneInput, script.count) : NULL;
-    if (!script.inputs || !ARRAY_PUSH(world->scripts, script)) {
-        free(script.inputs);
+typedef struct Loading {
+    keel_world *world;
+    const Scene *scene;
+    keel_shape *shapes;    // one for each of the scene's sources
+    uint64_t *first_ticks; // of each body
+} Loading;
+
+static keel_shape resolve(const Loading *loading, keel_shape shape) {
+    return shape.kind == SCENE_SHAPE_SOURCE ? loading->shapes[shape.geometry] : shape;
+}
+
+static keel_shape make_compound(const Loading *loading, const SceneShape *source) {
+    keel_part *parts = NEW(keel_part, source->part_count);
+    for (uint32_t i = 0; parts && i < source->part_count; i++) {
+        parts[i] = source->parts[i];
+        parts[i].shape = resolve(loading, parts[i].shape);
+    }
+    keel_shape shape = parts ? keel_compound(loading->world, parts, source->part_count) : (keel_shape){0};
+    free(parts);
+    return shape;
+}
+
+static keel_shape make_shape(const Loading *loading, const SceneShape *source) {
+    keel_world *world = loading->world;
+    switch (source->kind) {
+    case SCENE_HULL:
+        return source->model ? keel_hull_from_model(world, source->model, source->scale)
+                             : keel_hull(world, source->points, source->point_count);
+    case SCENE_MESH:
+        return source->model
+                   ? keel_mesh_from_model(world, source->model, source->scale)
+                   : keel_mesh(world, source->points, source->point_count, source->indices, source->triangle_count);
+    case SCENE_HEIGHT_FIELD:
+        return keel_height_field(world, source->heights, source->columns, source->rows, source->spacing[0],
+                                 source->spacing[1]);
+    case SCENE_CHAIN:
+        return keel_chain(world, source->points, source->point_count, source->loop);
+    default:
+        return make_compound(loading, source);
+    }
+}
+
+static bool make_shapes(const Loading *loading) {
+    for (uint32_t i = 0; i < loading->scene->shape_count; i++) {
+        const SceneShape *source = &loading->scene->shapes[i];
+        log_set_place(source->place);
+        loading->shapes[i] = make_shape(loading, source);
+        log_set_place(NULL);
+        if (!loading->shapes[i].kind) {
+            return FAIL_IN("%s", source->place);
+        }
+    }
+    return true;
+}
+
+static bool plan(keel_world *world, Cue cue) {
+    cue.order = world->script.cues.count;
+    return ARRAY_PUSH(world->script.cues, cue);
+}
+
+static bool plan_lives(const Loading *loading) {
+    for (uint32_t i = 0; i < loading->scene->life_count; i++) {
+        const SceneLife *life = &loading->scene->lives[i];
+        loading->first_ticks[life->body] = script_tick_at(loading->world, life->add_at);
+        if (!plan(loading->world,
+                  (Cue){script_tick_at(loading->world, life->remove_at), CUE_REMOVE_BODY, .index = life->body})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool load_body(const Loading *loading, uint32_t index) {
+    keel_world *world = loading->world;
+    Cue cue = {loading->first_ticks[index], CUE_ADD_BODY, .index = index, .body = loading->scene->bodies[index]};
+    Actor *actor = &world->script.actors.items[world->script.actors.count++];
+    actor->is_late = cue.tick > 0;
+    if (cue.body.name || actor->is_late) {
+        actor->name = cue.body.name ? text_copy(cue.body.name) : text_format("bodies[%u]", index);
+        if (!actor->name) {
+            return false;
+        }
+    }
+    cue.body.name = NULL;
+    cue.body.shape = resolve(loading, cue.body.shape);
+    return actor->is_late ? plan(world, cue) : script_play_cue(world, &cue);
+}
+
+// A joint comes with the later of its bodies.
+static bool load_joint(const Loading *loading, uint32_t index) {
+    Cue cue = {.kind = CUE_ADD_JOINT, .index = index, .joint = loading->scene->joints[index]};
+    for (int end = 0; end < 2; end++) {
+        uint32_t body = cue.joint.bodies[end];
+        cue.tick = body == SCENE_NO_BODY ? cue.tick : MAX(cue.tick, loading->first_ticks[body]);
+    }
+    char *name = cue.joint.def.name ? text_copy(cue.joint.def.name) : text_format("joints[%u]", index);
+    cue.joint.def.name = name;
+    bool ok = name && (cue.tick ? plan(loading->world, cue) : script_play_cue(loading->world, &cue));
+    if (!ok || !cue.tick) {
+        free(name);
+    }
+    return ok; // NOLINT(clang-analyzer-unix.Malloc): a planned cue keeps the name
+}
+
+static bool load_push(const Loading *loading, uint32_t index) {
+    keel_world *world = loading->world;
+    ScenePush push = loading->scene->pushes[index];
+    uint64_t tick = script_tick_at(world, push.at);
+    return (!push.is_sudden || plan(world, (Cue){tick, CUE_IMPULSE, .push = push})) &&
+           (!push.is_lasting ||
+            ARRAY_PUSH(world->script.forces, (Force){tick, script_tick_at(world, push.until), push}));
+}
+
+static bool load_query(const Loading *loading, uint32_t index) {
+    Script *script = &loading->world->script;
+    const SceneQuery *query = &loading->scene->queries[index];
+    Question question = {query->def, query->ignore};
+    question.def.shape = resolve(loading, question.def.shape);
+    if (!ARRAY_PUSH(script->questions, question)) {
         return false;
     }
-    for (uint32_t i = 0; i < script.count; i++) {
-        script.inputs[i] = from->inputs[i];
+    char *name = query->name ? text_copy(query->name) : text_format("queries[%u]", index);
+    script->answers[index] = (SceneAnswer){name, .kind = query->def.kind};
+    return name != NULL;
+}
+
+static bool load_character(const Loading *loading, uint32_t index) {
+    const SceneCharacter *from = &loading->scene->characters[index];
+    bool ok = keel_character_add(loading->world, &from->def).id || FAIL_IN("characters[%u]", index);
+    for (uint32_t i = 0; ok && i < from->input_count; i++) {
+        Cue cue = {script_tick_at(loading->world, from->inputs[i].at), CUE_INPUT, .index = index,
+                   .input = from->inputs[i].input};
         // The scene's text does not outlive this call, and there is one action.
-        script.inputs[i].input.action = from->inputs[i].input.action ? "punch" : NULL;
+        cue.input.action = cue.input.action ? "punch" : NULL;
+        ok = plan(loading->world, cue);
+    }
+    return ok;
+}
+
+static bool load_each(const Loading *loading, uint32_t count, bool (*load)(const Loading *, uint32_t)) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (!load(loading, i)) {
+            return FAIL_IN("%s", loading->scene->path);
+        }
     }
     return true;
 }
 
 static bool populate(keel_world *world, const Scene *scene) {
-    for (uint32_t i = 0; i < scene->body_count; i++) {
-        if (!keel_body_add(world, &scene->bodies[i]).id) {
-            return FAIL_IN("%s: bodies[%u]", scene->path, i);
-        }
-    }
-    for (uint32_t i = 0; i < scene->character_count; i++) {
-        if (!add_character(world, &scene->characters[i])) {
-            return FAIL_IN("%s: characters[%u]", scene->path, i);
-        }
-    }
-    return physics_apply_edits(world->physics);
+    Script *script = &world->script;
+    Loading loading = {world, scene, NEW(keel_shape, scene->shape_count), NEW(uint64_t, scene->body_count)};
+    script->answers = NEW(SceneAnswer, scene->query_count);
+    bool ok =
+        loading.shapes && loading.first_ticks && script->answers && ARRAY_RESERVE(script->actors, scene->body_count) &&
+        make_shapes(&loading) && plan_lives(&loading) && load_each(&loading, scene->body_count, load_body) &&
+        load_each(&loading, scene->joint_count, load_joint) && load_each(&loading, scene->push_count, load_push) &&
+        load_each(&loading, scene->query_count, load_query) &&
+        load_each(&loading, scene->character_count, load_character);
+    free(loading.shapes);
+    free(loading.first_ticks);
+    script_sort(script);
+    return ok && physics_apply_edits(world->physics);
 }
 
 keel_world *world_from_scene(const Scene *scene, const keel_world_def *given) {

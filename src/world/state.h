@@ -6,13 +6,6 @@
 #include "physics/queries.h"
 #include "world/world.h"
 
-// A scene's input for one character.
-typedef struct Script {
-    keel_character character;
-    SceneInput *inputs;
-    uint32_t count, next;
-} Script;
-
 struct keel_world {
     keel_world_def def;
     Device *device;
@@ -24,7 +17,7 @@ struct keel_world {
 
     Names named_bodies, joint_names, characters;
     keel_character player;
-    ARRAY(Script) scripts;
+    Script script;
 
     Report report;
     uint32_t reads_per_tick;

@@ -27,21 +27,8 @@ const Profile *world_profile(const keel_world *world) {
     return &world->profile;
 }
 
-static bool follow_scripts(keel_world *world) {
-    // A time such as 0.1 is not exact, and must not be taken for later than the tick that it names.
-    double now = keel_world_time(world) + 1e-4 * world_tick_duration(world);
-    for (Script *script = world->scripts.items; script < world->scripts.items + world->scripts.count; script++) {
-        for (; script->next < script->count && script->inputs[script->next].at <= now; script->next++) {
-            if (!keel_character_set_input(world, script->character, &script->inputs[script->next].input)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
 static bool decide(keel_world *world) {
-    if (!follow_scripts(world)) {
+    if (!script_play(world)) {
         return false;
     }
     if (world->def.on_tick) {
@@ -79,6 +66,7 @@ static bool run_tick(keel_world *world) {
     }
     crowd_conclude(world->crowd, &world->report);
     world->tick_count++;
+    world->script.unfinished_tick = 0;
     if (!queries_conclude(world->queries, &world->report)) {
         return false;
     }

@@ -41,11 +41,7 @@ void keel_world_destroy(keel_world *world) {
     names_free(&world->named_bodies);
     names_free(&world->joint_names);
     names_free(&world->characters);
-    for (uint32_t i = 0; i < world->scripts.count; i++) {
-        free(world->scripts.items[i].inputs);
-    }
-    free(world->scripts.items);
-
+    script_free(&world->script);
     free(world);
 }
 
@@ -86,6 +82,15 @@ const Named *world_characters(const keel_world *world, uint32_t *count) {
 
 const char *world_body_name(const keel_world *world, keel_body body) {
     return names_of(&world->named_bodies, body.id);
+}
+
+char *world_character_label(const keel_world *world, keel_character character) {
+    const char *name = names_of(&world->characters, character.id);
+    return name ? text_copy(name) : text_format("characters[%u]", (uint32_t)character.id - 1);
+}
+
+uint32_t world_dimensions(const keel_world *world) {
+    return world->def.dimensions;
 }
 
 const char *world_joint_name(const keel_world *world, keel_joint joint) {

@@ -5,13 +5,15 @@
 #include "compute/device.h"
 #include "keel/keel.h"
 #include "world/names.h"
+#include "world/script.h"
 
 // The options may be NULL; their choice of device yields to the definition's.
 keel_world *world_create(const keel_world_def *def, const DeviceOptions *options);
-// The definition may be NULL. Nothing of the scene is kept.
+// The definition may be NULL. The scene may be freed afterwards.
 keel_world *world_from_scene(const Scene *scene, const keel_world_def *def);
 
 Device *world_device(const keel_world *world);
+uint32_t world_dimensions(const keel_world *world);
 uint64_t world_tick_count(const keel_world *world);
 // Seconds.
 double world_tick_duration(const keel_world *world);
@@ -24,6 +26,13 @@ const Named *world_characters(const keel_world *world, uint32_t *count);
 // NULL if it has none. A joint that broke keeps its name.
 const char *world_body_name(const keel_world *world, keel_body body);
 const char *world_joint_name(const keel_world *world, keel_joint joint);
+
+// A name, else "bodies[i]" or "characters[i]" by the place in the scene, for the caller to free. A scene's body keeps
+// its label once it is removed.
+char *world_body_label(const keel_world *world, keel_body body);
+char *world_character_label(const keel_world *world, keel_character character);
+// One for each of the scene's queries.
+const SceneAnswer *world_scene_answers(const keel_world *world, uint32_t *count);
 
 enum { MAX_STAGES = 24 };
 

@@ -1,1 +1,2 @@
 keel_test(scene LINK keel_asset)
+keel_test(scene_physics LINK keel_asset)

@@ -234,7 +234,7 @@ static size_t mutate(char *text, size_t size, uint64_t *seed) {
 
 static void expect_sound(const Scene *scene) {
     for (uint32_t i = 0; i < scene->body_count; i++) {
-        assert_ok(body_def_check(&scene->bodies[i]));
+        assert_ok(body_def_check(&scene->bodies[i], scene->dimensions));
     }
     for (uint32_t i = 0; i < scene->character_count; i++) {
         const SceneCharacter *character = &scene->characters[i];
