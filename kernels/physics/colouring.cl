@@ -12,18 +12,25 @@ INLINE bool is_constraint(const global Pair *pair, const global BodyNode *graph)
     return pair->point_count && graph[pair->body_b].slot;
 }
 
+// A hub, such as a tray, keeps some colours for what holds it up. Spilled, those constraints would see a sliver of its
+// mass, and sag under the whole of its load.
+#define HUB_CONTACT_COLOURS 14
+#define HUB_JOINT_COLOURS 18
+
 INLINE uint free_colours(const global Pair *pair, const global BodyNode *graph, uint limit) {
-    uint taken = graph[pair->body_b].colours | (pair->flags & PAIR_BOTH_DYNAMIC ? graph[pair->body_a].colours : 0);
-    return ~taken & ((1U << limit) - 1);
+    uint of_larger = pair->flags & PAIR_BOTH_DYNAMIC ? graph[pair->body_a].colours : 0;
+    bool is_full = popcount(of_larger) >= (pair->joint ? HUB_JOINT_COLOURS : HUB_CONTACT_COLOURS);
+    return is_full ? 0 : ~(of_larger | graph[pair->body_b].colours) & ((1U << limit) - 1);
 }
 
-// Even, and above every bid of an earlier round, so that claims need no clearing in between. Joints come first.
+// Even, and above every bid of an earlier round, so that claims need no clearing in between. Joints, and contacts with
+// what cannot yield, come first.
 INLINE uint bid_of(const global Pair *pair, uint round) {
     uint hash =
         pair->proxy_a * 0x9e3779b1U + pair->proxy_b * 0x85ebca77U + (pair->joint * COLOUR_ROUNDS + round) * 0xc2b2ae3dU;
     hash = (hash ^ hash >> 15) * 0x2c1b3c6dU;
     hash = (hash ^ hash >> 13) * 0x297a2d39U;
-    return (round + 1) << 28 | (pair->joint ? 1U << 27 : 0) | (hash >> 5 & ~1U);
+    return (round + 1) << 28 | (pair->joint || !(pair->flags & PAIR_BOTH_DYNAMIC) ? 1U << 27 : 0) | (hash >> 5 & ~1U);
 }
 
 // Two equal bids would both win. The second to arrive makes the claim odd instead, so neither does.

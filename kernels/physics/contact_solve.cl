@@ -98,7 +98,7 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
         load += impulse;
     }
     apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
-    if (tick->reports) {
+    if (tick->bounces | tick->reports) {
         // A substep's impulse is the soft sweep's, corrected by the relax sweep.
         *c->total_impulse += relax ? rows.total : load;
     }
@@ -161,7 +161,8 @@ INLINE Real bounce_speed(const global Constraint *c, uint i, Real restitution, R
     Real approach = *c->approach[i] - 0.5f * fall, twice_gravity = fall * (2 / substep);
     Real impact_squared = approach * approach - twice_gravity * *c->points[i].first_separation;
     Real leaving_squared = restitution * restitution * impact_squared + twice_gravity * *c->points[i].separation;
-    Mask hit = (restitution > 0) & (approach < -BOUNCE_SPEED) & (*c->points[i].separation < TOUCHING);
+    Mask hit = (restitution > 0) & (*c->total_impulse > 0) & (approach < -BOUNCE_SPEED) &
+               (*c->points[i].separation < TOUCHING);
     return hit ? sqrt(most(leaving_squared, 0.0f)) - 0.5f * fall : (Real)0;
 }
 

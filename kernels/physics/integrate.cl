@@ -28,7 +28,7 @@ INLINE Attitude tumble(Attitude start, Vec turned, Vec inverse, float duration) 
     Real middle = most(least(inverse.x, inverse.y), least(most(inverse.x, inverse.y), inverse.z));
     Vec inertia = vec(1.0f / inverse.x, 1.0f / inverse.y, 1.0f / inverse.z);
     Vec momentum = vec_mul(quat_rotate(quat_inverse(start.rotation), start.spin), inertia);
-    Vec wobble = vec_add_scaled(start.spin, quat_rotate(start.rotation, momentum), -middle);
+    Vec in_world = quat_rotate(start.rotation, momentum), wobble = vec_add_scaled(start.spin, in_world, -middle);
     Quat rotation = quat_mul(rotation_by(vec_add_scaled(turned, wobble, -duration)), start.rotation);
     Vec rates = vec_scale(vec_sub(inverse, vec(middle, middle, middle)), duration), axis = vec(1, 0, 0);
     for (int i = 0; i < 3; i++, axis = vec(axis.z, axis.x, axis.y)) {
@@ -37,7 +37,7 @@ INLINE Attitude tumble(Attitude start, Vec turned, Vec inverse, float duration) 
         momentum = quat_rotate(quat_inverse(about_axis), momentum);
     }
     rotation = quat_normalize(rotation);
-    return (Attitude){rotation, quat_rotate(rotation, vec_mul(momentum, inverse))};
+    return (Attitude){rotation, quat_rotate(rotation, vec_mul(quat_rotate(quat_inverse(rotation), in_world), inverse))};
 }
 
 INLINE Attitude turn_body(Attitude start, Vec turned, Vec inverse, float duration) {

@@ -60,6 +60,22 @@ INLINE float4 box_under(float3 half_size, Frame at) {
     }
     return sum;
 }
+
+INLINE float4 hull_under(const Convex *hull, Frame at) {
+    HullHeader header = *(const global HullHeader *)hull->rows;
+    const global uint *starts =
+        (const global uint *)(hull->rows + 1 + header.vertex_count + header.face_count) + header.edge_count;
+    const global uint *corners = starts + header.face_count + 1;
+    float4 sum = 0;
+    for (uint face = 0; face < header.face_count; face++) {
+        for (uint corner = starts[face] + 2; corner < starts[face + 1]; corner++) {
+            sum += facet_under(to_outer(at, listed_vertex(hull, corners[starts[face]])),
+                               to_outer(at, listed_vertex(hull, corners[corner - 1])),
+                               to_outer(at, listed_vertex(hull, corners[corner])));
+        }
+    }
+    return sum;
+}
 #else
 INLINE float4 facet_under(float3 a, float3 b) {
     if (a.y >= 0 && b.y >= 0) {
@@ -75,6 +91,14 @@ INLINE float4 box_under(float3 half_size, Frame at) {
     return facet_under(c - x - y, c + x - y) + facet_under(c + x - y, c + x + y) + facet_under(c + x + y, c - x + y) +
            facet_under(c - x + y, c - x - y);
 }
+
+INLINE float4 hull_under(const Convex *hull, Frame at) {
+    float4 sum = 0;
+    for (uint i = 0, count = listed_vertex_count(hull); i < count; i++) {
+        sum += facet_under(to_outer(at, listed_vertex(hull, i)), to_outer(at, listed_vertex(hull, (i + 1) % count)));
+    }
+    return sum;
+}
 #endif
 
 // Exact, except that a capsule is a row of balls.
@@ -89,7 +113,7 @@ INLINE float4 submerged(const Convex *convex, float volume, Frame at, float leve
         }
         sum *= volume / CAPSULE_BALLS;
     } else {
-        sum = box_under(convex->half_size, at);
+        sum = convex->kind == SHAPE_BOX ? box_under(convex->half_size, at) : hull_under(convex, at);
     }
     return sum.w > 0 ? (float4)(origin + sum.xyz / sum.w, sum.w) : 0.0f;
 }

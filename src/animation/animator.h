@@ -2,6 +2,7 @@
 #pragma once
 
 #include "asset/rig.h"
+#include "base/bytes.h"
 #include "compute/buffer.h"
 #include "kernels/animation/types.h"
 
@@ -45,6 +46,10 @@ void animator_enqueue(Animator *animator, const Buffer *halt, const Buffer *plac
 const Buffer *animator_joints(const Animator *animator);
 uint32_t animator_first_joint(const Animator *animator, uint32_t instance);
 uint32_t animator_joint_count(const Animator *animator);
+
+// Running fades. They load only into the same build, lane width and instances; elsewhere poses start afresh.
+void animator_save(const Animator *animator, ByteWriter *writer);
+void animator_load(Animator *animator, ByteReader *reader);
 
 // Poses one clip, or the rest pose for -1, without looping. Fills one model-space matrix a node.
 bool animator_pose_clip(Device *device, const Model *model, int32_t clip, float time, Affine *worlds);

@@ -57,7 +57,8 @@ bool rotation_check(const char *field, keel_quat rotation) {
 bool world_def_check(const keel_world_def *def) {
     return (def->dimensions == 2 || def->dimensions == 3 ||
             FAIL("dimensions: must be 2 or 3, not %u", def->dimensions)) &&
-           vector_check("gravity", def->gravity) && range_check("tick_rate", def->tick_rate, 30, 1000);
+           vector_check("gravity", def->gravity) && range_check("tick_rate", def->tick_rate, 30, 1000) &&
+           range_check("solver_rate", def->solver_rate, 60, 4000);
 }
 
 static bool water_check(const keel_body_def *def) {

@@ -43,6 +43,7 @@ static const JsonField scene_fields[] = {
     {"dimensions", .read = read_dimensions},
     JSON_FIELD(Scene, gravity, scene_read_vector),
     JSON_FIELD(Scene, tick_rate, json_float),
+    JSON_FIELD(Scene, solver_rate, json_float),
     JSON_FIELD(Scene, sleep, json_boolean),
     {"layers", .read = scene_declare_layers},
     {"bodies", .read = read_bodies},
@@ -58,6 +59,7 @@ static bool read_scene(const JsonValue *root, void *out) {
     scene->dimensions = world.dimensions;
     scene->gravity = world.gravity;
     scene->tick_rate = world.tick_rate;
+    scene->solver_rate = world.solver_rate;
     scene->sleep = world.sleep;
     // The format comes first, or a newer file's keys would each get a warning before it is refused.
     if (!json_check_format(root, NEWEST_FORMAT) || !json_fields(root, scene_fields, scene)) {
@@ -65,6 +67,7 @@ static bool read_scene(const JsonValue *root, void *out) {
     }
     world.gravity = scene->gravity;
     world.tick_rate = scene->tick_rate;
+    world.solver_rate = scene->solver_rate;
     return world_def_check(&world) || json_blame(root);
 }
 

@@ -67,7 +67,7 @@ typedef struct Scene {
     char *path;
     uint32_t dimensions;
     keel_vec3 gravity;
-    float tick_rate;
+    float tick_rate, solver_rate;
     bool sleep;
     uint32_t body_count, character_count, shape_count, life_count, push_count, joint_count, query_count;
     keel_body_def *bodies;

@@ -1,28 +1,11 @@
-#include "character/crowd.h"
+#include "character/crowd_state.h"
 
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/platform.h"
 #include "base/vector.h"
-#include "character/member.h"
 
 extern const EmbeddedFile character_kernels[];
-
-struct Crowd {
-    Device *device;
-    Physics *physics;
-    float dt, gravity;
-    // Both wait for the first character, so that a world without one never compiles them.
-    Program *program;
-    Animator *animator;
-    ARRAY(Costume *) costumes;
-    ARRAY(Member) members;
-    ARRAY(uint32_t) owners; // by body: the character whose puppet it is, plus 1
-    ARRAY(MoverCommand) commands;
-    ARRAY(PoseControl) controls;
-    Buffer command_buffer, record_buffer, placements;
-    size_t record_offset; // in the report
-};
 
 Crowd *crowd_create(Device *device, Physics *physics, const keel_world_def *def) {
     Crowd *crowd = NEW(Crowd, 1);
@@ -108,25 +91,12 @@ static const Costume *costume_for(Crowd *crowd, const char *name) {
     return NULL;
 }
 
-bool crowd_add(Crowd *crowd, const keel_character_def *def) {
+bool crowd_enlist(Crowd *crowd, const keel_character_def *def, uint32_t body) {
     uint32_t index = crowd->members.count, count = index + 1;
     const Costume *costume = costume_for(crowd, def->model);
     if (!costume || !ARRAY_RESERVE(crowd->members, count) || !ARRAY_RESERVE(crowd->commands, count) ||
-        !ARRAY_RESERVE(crowd->controls, count) || !ARRAY_RESERVE(crowd->owners, physics_body_end(crowd->physics) + 1)) {
-        return false;
-    }
-    keel_body_def puppet = KEEL_BODY_DEFAULTS;
-    puppet.type = KEEL_KINEMATIC;
-    puppet.shape = keel_capsule(def->radius, def->height);
-    puppet.position = (keel_vec3){def->position.x, def->position.y + def->height / 2, def->position.z};
-    // It stands still in the solver, so friction would hold back what it pushes.
-    puppet.friction = 0;
-    uint32_t body = (uint32_t)physics_add_puppet(crowd->physics, &puppet).id;
-    if (!body) {
-        return false;
-    }
-    if (animator_add_instance(crowd->animator, costume->skeleton) == NO_INDEX) {
-        physics_remove_body(crowd->physics, body);
+        !ARRAY_RESERVE(crowd->controls, count) || !ARRAY_RESERVE(crowd->owners, body + 1) ||
+        animator_add_instance(crowd->animator, costume->skeleton) == NO_INDEX) {
         return false;
     }
     crowd->members.items[index] = member_start(def, costume, animator_first_joint(crowd->animator, index), body);
@@ -135,6 +105,22 @@ bool crowd_add(Crowd *crowd, const keel_character_def *def) {
     buffer_reserve(crowd->device, &crowd->record_buffer, count * sizeof(MoverRecord));
     buffer_reserve(crowd->device, &crowd->placements, count * sizeof(Placement));
     return device_ok(crowd->device);
+}
+
+bool crowd_add(Crowd *crowd, const keel_character_def *def) {
+    keel_body_def puppet = KEEL_BODY_DEFAULTS;
+    puppet.type = KEEL_KINEMATIC;
+    puppet.shape = keel_capsule(def->radius, def->height);
+    puppet.position = (keel_vec3){def->position.x, def->position.y + def->height / 2, def->position.z};
+    // It stands still in the solver, so friction would hold back what it pushes.
+    puppet.friction = 0;
+    // The model comes first, so that a bad one leaves the physics untouched.
+    uint32_t body = costume_for(crowd, def->model) ? (uint32_t)physics_add_puppet(crowd->physics, &puppet).id : 0;
+    if (body && !crowd_enlist(crowd, def, body)) {
+        physics_remove_body(crowd->physics, body);
+        return false;
+    }
+    return body != 0;
 }
 
 uint32_t crowd_count(const Crowd *crowd) {

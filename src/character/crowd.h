@@ -28,6 +28,12 @@ void crowd_enqueue(Crowd *crowd, const StageTimer *timer);
 void crowd_send(Crowd *crowd, Report *report);
 void crowd_conclude(Crowd *crowd, const Report *report);
 
+// Loading is into a new crowd, after the physics. See physics/saving.h for the two parts.
+void crowd_save(const Crowd *crowd, ByteWriter *writer);
+bool crowd_load(Crowd *crowd, ByteReader *reader);
+void crowd_save_cache(const Crowd *crowd, ByteWriter *writer);
+bool crowd_load_cache(Crowd *crowd, ByteReader *reader);
+
 typedef struct CharacterLook {
     const Model *model;
     const bool *hidden; // a mesh

@@ -28,7 +28,10 @@ Member member_start(const keel_character_def *def, const Costume *costume, uint3
                         .grounded = true,
                         .ground_normal = {0, 1, 0},
                         .fist = {p.x, p.y + def->height / 2, p.z}};
-    return (Member){.costume = costume,
+    keel_character_def kept = *def;
+    kept.name = kept.model = NULL;
+    return (Member){.def = kept,
+                    .costume = costume,
                     .locomotion = locomotion_settings(def),
                     .mover = {def->radius, def->height, def->step_height, cosf(def->slope_limit), def->mass, body},
                     .fit = fit_model(def, &costume->rig, first_joint),

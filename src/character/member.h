@@ -29,6 +29,7 @@ typedef struct Mind {
 } Mind;
 
 typedef struct Member {
+    keel_character_def def; // without its texts
     const Costume *costume;
     LocomotionSettings locomotion;
     MoverSettings mover;

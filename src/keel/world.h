@@ -21,12 +21,16 @@ typedef struct keel_world_def {
     keel_tick_fn *on_tick;
     void *user;
     uint32_t dimensions; // 3, or 2 for the xy plane, where rotations are about z
-    uint32_t reserved;
+    float solver_rate; // substeps a second, 60 to 4000. More makes contacts and joints stiffer, and costs in proportion
 } keel_world_def;
 
 #define KEEL_WORLD_DEFAULTS                                                                                            \
-    ((keel_world_def){                                                                                                 \
-        .size = sizeof(keel_world_def), .gravity = {0, -10, 0}, .tick_rate = 60, .sleep = 1, .dimensions = 3})
+    ((keel_world_def){.size = sizeof(keel_world_def),                                                                  \
+                      .gravity = {0, -10, 0},                                                                          \
+                      .tick_rate = 60,                                                                                 \
+                      .sleep = 1,                                                                                      \
+                      .dimensions = 3,                                                                                 \
+                      .solver_rate = 240})
 
 KEEL_API keel_world *keel_world_create(const keel_world_def *def);
 // Makes a world from a scene file, which decides dimensions, gravity, tick rate and sleep. The definition may be NULL.

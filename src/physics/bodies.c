@@ -25,7 +25,7 @@ uint32_t physics_body_index(const Physics *physics, keel_body body) {
 }
 
 keel_body_type physics_body_type(const Physics *physics, uint32_t index) {
-    return physics->bodies.items[index].type;
+    return physics->bodies.items[index].def.type;
 }
 
 // All the memory comes first, so that a failure leaves the world as it was.
@@ -83,49 +83,58 @@ static Mass mass_of(const keel_body_def *def, const Blueprint *blueprint) {
 // Sensors and water need kernels that other worlds never compile.
 static bool prepare_extras(Physics *physics, const keel_body_def *def) {
     bool is_water = def->water_density > 0, reports = is_water || def->sensor || def->events;
-    if (reports && !physics->touch_program) {
-        physics->touch_program = physics_load_program(physics, "event", "kernels/physics/touches.cl");
-    }
     if (is_water && !physics->water_program) {
         physics->water_program = physics_load_program(physics, "water", "kernels/physics/water.cl");
     }
-    return (!reports || physics->touch_program) &&
+    return (!reports || load_touch_program(physics)) &&
            (!is_water || (physics->water_program && table_grow(&physics->waters, physics_body_end(physics) + 1)));
 }
 
-keel_body physics_add_body(Physics *physics, const keel_body_def *def) {
-    Blueprint blueprint;
-    if (!shape_store_blueprint(physics->store, &def->shape, def->density, &blueprint) ||
-        !reserve_body(physics, &blueprint) || !prepare_extras(physics, def)) {
-        return (keel_body){0};
-    }
-    uint32_t index = id_pool_take(&physics->body_ids);
-    Mass mass = mass_of(def, &blueprint);
-    for (uint32_t i = blueprint.shape_count; i-- > 0;) {
-        Shape shape = blueprint.shapes[i];
+static bool prepare_body(Physics *physics, const keel_body_def *def, Blueprint *blueprint) {
+    return shape_store_blueprint(physics->store, &def->shape, def->density, blueprint) &&
+           reserve_body(physics, blueprint) && prepare_extras(physics, def);
+}
+
+// Gives a body without shapes all that its definition says.
+static void build_body(Physics *physics, uint32_t index, const keel_body_def *def, const Blueprint *blueprint) {
+    Mass mass = mass_of(def, blueprint);
+    for (uint32_t i = blueprint->shape_count; i-- > 0;) {
+        Shape shape = blueprint->shapes[i];
         shape.body = index;
         shape.next = mass.first_shape;
         mass.first_shape = add_shape(physics, shape, def);
     }
     *(Mass *)table_edit(&physics->masses, index) = mass;
-    BodyRecord *record = &physics->bodies.items[index];
-    *record = (BodyRecord){.generation = record->generation + 1, .type = def->type, .centre = blueprint.centre};
     if (def->water_density > 0) {
         keel_vec3 flow = def->water_flow;
         *(Water *)table_edit(&physics->waters, index) =
             (Water){def->water_density, def->water_drag, {flow.x, flow.y, flow.z}};
     }
+    BodyRecord *record = &physics->bodies.items[index];
+    record->def = *def;
+    record->def.name = NULL;
+    record->centre = blueprint->centre;
+    record->placed = pose_combine(pose_from_keel(def->position, def->rotation, physics->dimensions), blueprint->centre);
 
     BodyEdit *edit = edit_body(physics, index);
     edit->flags = EDIT_POSE | EDIT_VELOCITY;
-    edit->pose = record->placed =
-        pose_combine(pose_from_keel(def->position, def->rotation, physics->dimensions), blueprint.centre);
+    edit->pose = record->placed;
     if (def->type != KEEL_STATIC) {
         vec3_store(edit->velocity, vec3_from_keel(def->velocity));
         vec3_store(edit->angular_velocity,
                    def->lock_rotation ? glms_vec3_zero() : vec3_from_keel(def->angular_velocity));
         physics->added_count++;
     }
+}
+
+keel_body physics_add_body(Physics *physics, const keel_body_def *def) {
+    Blueprint blueprint;
+    if (!prepare_body(physics, def, &blueprint)) {
+        return (keel_body){0};
+    }
+    uint32_t index = id_pool_take(&physics->body_ids);
+    physics->bodies.items[index].generation++;
+    build_body(physics, index, def, &blueprint);
     return physics_body_id(physics, index);
 }
 
@@ -138,11 +147,9 @@ keel_body physics_add_puppet(Physics *physics, const keel_body_def *def) {
     return body;
 }
 
-bool physics_remove_body(Physics *physics, uint32_t index) {
-    if (!joints_remove_from(physics, index) || !disturb_body(physics, index, false)) {
-        return false;
-    }
-    for (uint32_t shape = first_shape_of(physics, index); shape;) {
+// The body has been disturbed, so there is room for the edits.
+static void remove_shapes(Physics *physics, uint32_t body) {
+    for (uint32_t shape = first_shape_of(physics, body); shape;) {
         Shape *row = table_edit(&physics->shapes, shape);
         for (uint32_t proxy = row->first_proxy; proxy < row->first_proxy + row->piece_count; proxy++) {
             edit_proxy(physics, proxy)->shape = 0;
@@ -153,9 +160,43 @@ bool physics_remove_body(Physics *physics, uint32_t index) {
         shape = row->next;
         *row = (Shape){0};
     }
+    physics->shape_revision++;
+}
+
+bool physics_remove_body(Physics *physics, uint32_t index) {
+    if (!joints_remove_from(physics, index) || !disturb_body(physics, index, false)) {
+        return false;
+    }
+    remove_shapes(physics, index);
+    *(Mass *)table_edit(&physics->masses, index) = (Mass){0};
     *edit_body(physics, index) = (BodyEdit){.body = index, .flags = EDIT_REMOVE | EDIT_POSE | EDIT_VELOCITY};
     physics->bodies.items[index].generation++;
-    physics->shape_revision++;
     id_pool_return(&physics->body_ids, index);
+    return true;
+}
+
+bool physics_describe_body(Physics *physics, uint32_t index, keel_body_def *def) {
+    keel_body_state state;
+    if (!physics_get_body(physics, index, &state)) {
+        return false;
+    }
+    *def = physics->bodies.items[index].def;
+    def->position = state.position;
+    def->rotation = state.rotation;
+    def->velocity = state.velocity;
+    def->angular_velocity = state.angular_velocity;
+    return true;
+}
+
+bool physics_rebuild_body(Physics *physics, uint32_t index, const keel_body_def *def) {
+    if (physics->bodies.items[index].joint_count) {
+        return FAIL("a body cannot change its shape while it has joints");
+    }
+    Blueprint blueprint;
+    if (!disturb_body(physics, index, false) || !prepare_body(physics, def, &blueprint)) {
+        return false;
+    }
+    remove_shapes(physics, index);
+    build_body(physics, index, def, &blueprint);
     return true;
 }

@@ -51,6 +51,8 @@ bool physics_set_layers(Physics *physics, uint32_t index, uint32_t layers, uint3
         row->layers = layers;
         row->collides_with = collides_with;
     }
+    physics->bodies.items[index].def.layers = layers;
+    physics->bodies.items[index].def.collides_with = collides_with;
     edit_body(physics, index);
     return true;
 }

@@ -151,7 +151,7 @@ static uint32_t covered_parts(const BlockTree *tree, const Block *block, int fac
 static Block block_of(const Physics *physics, uint32_t index) {
     const Shape *shape = shape_at(physics, index);
     if (shape->kind != SHAPE_BOX || shape->flags & SHAPE_SENSOR ||
-        physics->bodies.items[shape->body].type != KEEL_STATIC) {
+        physics->bodies.items[shape->body].def.type != KEEL_STATIC) {
         return (Block){0};
     }
     Pose body = physics->bodies.items[shape->body].placed;

@@ -128,6 +128,13 @@ bool events_collect(Physics *physics, Report *report) {
     return ok;
 }
 
+bool load_touch_program(Physics *physics) {
+    if (!physics->touch_program) {
+        physics->touch_program = physics_load_program(physics, "event", "kernels/physics/touches.cl");
+    }
+    return physics->touch_program != NULL;
+}
+
 const keel_event *physics_events(const Physics *physics, uint32_t *count) {
     *count = physics->events.list.count;
     return physics->events.list.items;

@@ -90,6 +90,13 @@ static uint32_t kind_of(keel_joint_type type) {
     return kinds[type];
 }
 
+bool joint_bodies_check(const Physics *physics, const JointRecord *record) {
+    bool a_yields = record->body_a && physics_body_type(physics, record->body_a) == KEEL_DYNAMIC;
+    bool b_yields = record->body_b && physics_body_type(physics, record->body_b) == KEEL_DYNAMIC;
+    return (a_yields || b_yields || FAIL("body_b: one of a joint's bodies must be dynamic")) &&
+           (record->body_a != record->body_b || FAIL("body_b: a body cannot be joined to itself"));
+}
+
 static bool find_bodies(const Physics *physics, const keel_joint_def *def, JointRecord *record) {
     record->body_a = def->body_a.id ? physics_body_index(physics, def->body_a) : 0;
     if (def->body_a.id && !record->body_a) {
@@ -99,10 +106,7 @@ static bool find_bodies(const Physics *physics, const keel_joint_def *def, Joint
     if (def->body_b.id && !record->body_b) {
         return FAIL_IN("body_b");
     }
-    bool a_yields = record->body_a && physics_body_type(physics, record->body_a) == KEEL_DYNAMIC;
-    bool b_yields = record->body_b && physics_body_type(physics, record->body_b) == KEEL_DYNAMIC;
-    return (a_yields || b_yields || FAIL("body_b: one of a joint's bodies must be dynamic")) &&
-           (record->body_a != record->body_b || FAIL("body_b: a body cannot be joined to itself"));
+    return joint_bodies_check(physics, record);
 }
 
 keel_joint physics_add_joint(Physics *physics, const keel_joint_def *def) {

@@ -4,20 +4,19 @@
 
 extern const EmbeddedFile physics_kernels[];
 
-// The solver runs at least this often, whatever the tick rate, so that stiffness does not depend on it.
-static const float substep_rate = 240;
-// Stiffer contacts pump energy into short stacks: with 80 Hz at the floor, five cubes tremble for ever.
-static const float contact_hertz = 45, anchored_hertz = 50, contact_damping = 10;
-static const float joint_hertz = 90, joint_damping = 2;
+// Stiffness, in cycles a substep. Beyond sqrt(2) / 2 pi, or 0.225, constraints that converge slowly gain energy instead
+// of settling: a tall stack trembles for ever.
+static const float contact_stiffness = 0.1875F, anchored_stiffness = 0.21F, joint_stiffness = 0.22F;
+static const float contact_damping = 10, joint_damping = 2;
 
 static Tick first_tick(const keel_world_def *def, uint32_t substeps) {
     float substep = 1 / (def->tick_rate * (float)substeps);
     return (Tick){.duration = 1 / def->tick_rate,
                   .substep = substep,
                   .gravity = {def->gravity.x, def->gravity.y, def->dimensions == 3 ? def->gravity.z : 0},
-                  .contact = softness_of(contact_hertz, contact_damping, substep),
-                  .anchored_contact = softness_of(anchored_hertz, contact_damping, substep),
-                  .joint = softness_of(joint_hertz, joint_damping, substep),
+                  .contact = softness_of(contact_stiffness * def->solver_rate, contact_damping, substep),
+                  .anchored_contact = softness_of(anchored_stiffness * def->solver_rate, contact_damping, substep),
+                  .joint = softness_of(joint_stiffness * def->solver_rate, joint_damping, substep),
                   .body_count = 1,
                   .pair_end = 1,
                   .colour_limit = MAX_COLOURS / 2};
@@ -36,7 +35,7 @@ Physics *physics_create(Device *device, const keel_world_def *def) {
     physics->device = device;
     physics->dimensions = def->dimensions;
     physics->lanes = device_lanes(device);
-    physics->substeps = (uint32_t)ceilf(substep_rate / def->tick_rate);
+    physics->substeps = (uint32_t)ceilf(def->solver_rate / def->tick_rate);
     physics->may_sleep = def->sleep;
     physics->first_pair_capacity = def->contact_capacity;
     physics->pair_limit = def->contact_limit;

@@ -29,6 +29,10 @@ keel_body physics_body_id(const Physics *physics, uint32_t index);
 uint32_t physics_body_end(const Physics *physics);
 keel_body_type physics_body_type(const Physics *physics, uint32_t index);
 
+// The definition that would make the body as it is now. It reads, as physics_get_body does.
+bool physics_describe_body(Physics *physics, uint32_t index, keel_body_def *def);
+// Makes it afresh, under the same id, from a definition of the same type that has been checked.
+bool physics_rebuild_body(Physics *physics, uint32_t index, const keel_body_def *def);
 bool physics_remove_body(Physics *physics, uint32_t index);
 bool physics_set_velocity(Physics *physics, uint32_t index, keel_vec3 velocity, keel_vec3 angular_velocity);
 bool physics_set_pose(Physics *physics, uint32_t index, keel_vec3 position, keel_quat rotation);

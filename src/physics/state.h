@@ -10,8 +10,8 @@
 
 typedef struct BodyRecord {
     uint32_t generation; // odd while the body lives
-    keel_body_type type;
-    uint32_t edit; // its place in the pending edits, plus 1
+    keel_body_def def;   // without its name; its pose and velocities are those that it began with
+    uint32_t edit;       // its place in the pending edits, plus 1
     uint32_t joint_count;
     Pose centre; // its centre of mass, in the frame that its owner places it by
     Pose placed; // where that centre was last put, which is where a static body is
@@ -165,12 +165,14 @@ Program *physics_load_program(const Physics *physics, const char *title, const c
 bool disturb_body(Physics *physics, uint32_t body, bool renew);
 
 // ---- joints.c ----
+bool joint_bodies_check(const Physics *physics, const JointRecord *record);
 // Makes a joint at an index that has been taken, from its record and the action, kind and anchors of its edit.
 bool joint_place(Physics *physics, uint32_t index, const JointRecord *record, const JointEdit *edit);
 bool joints_remove_from(Physics *physics, uint32_t body);
 bool joints_apply_edits(Physics *physics);
 
 // ---- events.c ----
+bool load_touch_program(Physics *physics);
 bool events_collect(Physics *physics, Report *report);
 
 // ---- storage.c ----

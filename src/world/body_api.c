@@ -49,6 +49,16 @@ bool keel_body_set_pose(keel_world *world, keel_body body, keel_vec3 position, k
            physics_set_pose(world->physics, index, position, rotation);
 }
 
+bool keel_body_set_shape(keel_world *world, keel_body body, keel_shape shape) {
+    uint32_t index = physics_body_index(world->physics, body);
+    keel_body_def def;
+    if (!index || !physics_describe_body(world->physics, index, &def)) {
+        return false;
+    }
+    def.shape = shape;
+    return body_def_check(&def, world->def.dimensions) && physics_rebuild_body(world->physics, index, &def);
+}
+
 bool keel_body_set_layers(keel_world *world, keel_body body, uint32_t layers, uint32_t collides_with) {
     uint32_t index = physics_body_index(world->physics, body);
     return index && physics_set_layers(world->physics, index, layers, collides_with);

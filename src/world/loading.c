@@ -174,6 +174,7 @@ keel_world *world_from_scene(const Scene *scene, const keel_world_def *given) {
     def.dimensions = scene->dimensions;
     def.gravity = scene->gravity;
     def.tick_rate = scene->tick_rate;
+    def.solver_rate = scene->solver_rate;
     def.sleep = scene->sleep;
     keel_world *world = keel_world_create(&def);
     if (world && !populate(world, scene)) {

@@ -26,3 +26,7 @@ struct keel_world {
     Profile profile;
     double last_mark;
 };
+
+// All that a restore replaces: the physics, the crowd, the queries and the names.
+bool world_start_systems(keel_world *world);
+void world_end_systems(keel_world *world);

@@ -3,6 +3,22 @@
 #include "base/hash.h"
 #include "world/state.h"
 
+bool world_start_systems(keel_world *world) {
+    world->physics = physics_create(world->device, &world->def);
+    world->crowd = world->physics ? crowd_create(world->device, world->physics, &world->def) : NULL;
+    world->queries = world->crowd ? queries_create(world->device, world->physics) : NULL;
+    return world->queries != NULL;
+}
+
+void world_end_systems(keel_world *world) {
+    queries_destroy(world->queries);
+    crowd_destroy(world->crowd);
+    physics_destroy(world->physics);
+    names_free(&world->named_bodies);
+    names_free(&world->joint_names);
+    names_free(&world->characters);
+}
+
 keel_world *world_create(const keel_world_def *given, const DeviceOptions *options) {
     keel_world_def def = KEEL_WORLD_DEFAULTS;
     keel_world *world =
@@ -15,10 +31,7 @@ keel_world *world_create(const keel_world_def *given, const DeviceOptions *optio
     world->def = def;
     world->def.device = NULL;
     world->device = device_open(&chosen);
-    world->physics = world->device ? physics_create(world->device, &def) : NULL;
-    world->crowd = world->physics ? crowd_create(world->device, world->physics, &def) : NULL;
-    world->queries = world->crowd ? queries_create(world->device, world->physics) : NULL;
-    if (!world->queries) {
+    if (!world->device || !world_start_systems(world)) {
         keel_world_destroy(world);
         return NULL;
     }
@@ -33,14 +46,9 @@ void keel_world_destroy(keel_world *world) {
     if (!world) {
         return;
     }
-    queries_destroy(world->queries);
-    crowd_destroy(world->crowd);
-    physics_destroy(world->physics);
+    world_end_systems(world);
     report_free(&world->report);
     device_close(world->device);
-    names_free(&world->named_bodies);
-    names_free(&world->joint_names);
-    names_free(&world->characters);
     script_free(&world->script);
     free(world);
 }

@@ -1,0 +1,42 @@
+// Writing and reading binary records. A failure sticks, so a run of calls needs one check, at its end.
+#pragma once
+
+#include "base/memory.h"
+
+// Starts zeroed. The bytes are the caller's to free.
+typedef struct ByteWriter {
+    ARRAY(char) bytes;
+    bool failed;
+} ByteWriter;
+
+// Room for the caller to fill, which lasts until the next call. NULL on failure.
+void *bytes_claim(ByteWriter *writer, size_t size);
+void bytes_put(ByteWriter *writer, const void *data, size_t size);
+#define BYTES_PUT(writer, value) bytes_put(writer, &(value), sizeof(value))
+
+// A block is its length and then its bytes, so a reader can take one that is longer or shorter than it expects.
+void bytes_put_block(ByteWriter *writer, const void *data, size_t size);
+// NULL is allowed.
+void bytes_put_text(ByteWriter *writer, const char *text);
+// For a block whose length is not known yet.
+size_t bytes_open_block(ByteWriter *writer);
+void bytes_close_block(ByteWriter *writer, size_t opened);
+
+typedef struct ByteReader {
+    const char *at;
+    size_t left;
+    bool failed;
+} ByteReader;
+
+// Zeroes the data if too little is left.
+void bytes_get(ByteReader *reader, void *data, size_t size);
+#define BYTES_GET(reader, value) bytes_get(reader, &(value), sizeof(value))
+ByteReader bytes_get_block(ByteReader *reader);
+// Copies a block over the start of a struct. Fields that it is too short for keep their values.
+void bytes_get_record(ByteReader *reader, void *record, size_t size);
+// It points into the bytes.
+const char *bytes_get_text(ByteReader *reader);
+// A count of items that each take at least `least_size` of what is left, so that damage cannot ask for much memory.
+uint32_t bytes_get_count(ByteReader *reader, size_t least_size);
+// False, with the last error set, if anything was missing.
+bool bytes_ok(const ByteReader *reader);

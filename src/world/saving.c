@@ -1,0 +1,164 @@
+// The save format: a header, the logical state, the caches, and a checksum. docs/saves.md describes it.
+#include "physics/saving.h"
+#include "asset/definitions.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "world/state.h"
+
+enum { SAVE_FORMAT = 1 };
+static const char magic[8] = {'K', 'E', 'E', 'L', 'S', 'A', 'V', 'E'};
+
+typedef struct SavedWorld {
+    uint64_t tick_count, player;
+    keel_vec3 gravity;
+    float tick_rate, solver_rate;
+    uint32_t dimensions, sleep, reserved;
+} SavedWorld;
+
+// Eight bytes at a time: a large world's save is many megabytes.
+static uint64_t checksum(const char *bytes, size_t size) {
+    uint64_t sum = HASH_START, word;
+    for (; size >= sizeof word; bytes += sizeof word, size -= sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        sum = (sum ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+        sum ^= sum >> 32;
+    }
+    return hash_bytes(sum, bytes, size);
+}
+
+static void save_names(const Names *names, ByteWriter *writer) {
+    BYTES_PUT(writer, names->count);
+    for (uint32_t i = 0; i < names->count; i++) {
+        BYTES_PUT(writer, names->items[i].id);
+        bytes_put_text(writer, names->items[i].name);
+    }
+}
+
+static bool save_world(keel_world *world, ByteWriter *writer) {
+    const keel_world_def *def = &world->def;
+    const uint32_t format = SAVE_FORMAT;
+    SavedWorld saved = {world->tick_count, world->player.id, def->gravity, def->tick_rate,
+                        def->solver_rate,  def->dimensions,  def->sleep,   0};
+    BYTES_PUT(writer, magic);
+    BYTES_PUT(writer, format);
+    bytes_put_block(writer, &saved, sizeof saved);
+    save_names(&world->named_bodies, writer);
+    save_names(&world->joint_names, writer);
+    save_names(&world->characters, writer);
+    if (!physics_save(world->physics, writer)) {
+        return false;
+    }
+    crowd_save(world->crowd, writer);
+
+    size_t cache = bytes_open_block(writer);
+    if (!physics_save_cache(world->physics, writer)) {
+        return false;
+    }
+    bytes_close_block(writer, cache);
+    cache = bytes_open_block(writer);
+    crowd_save_cache(world->crowd, writer);
+    bytes_close_block(writer, cache);
+
+    uint64_t sum = writer->failed ? 0 : checksum(writer->bytes.items, writer->bytes.count);
+    BYTES_PUT(writer, sum);
+    return !writer->failed;
+}
+
+void *keel_world_save(keel_world *world, size_t *size) {
+    ByteWriter writer = {0};
+    if (!save_world(world, &writer)) {
+        free(writer.bytes.items);
+        return NULL;
+    }
+    *size = writer.bytes.count;
+    return writer.bytes.items;
+}
+
+bool keel_world_save_file(keel_world *world, const char *path) {
+    size_t size = 0;
+    void *bytes = keel_world_save(world, &size);
+    bool ok = bytes && file_write(path, bytes, size);
+    free(bytes);
+    return ok;
+}
+
+static bool open_save(ByteReader *reader) {
+    uint64_t sum;
+    uint32_t format;
+    if (reader->left < sizeof magic + sizeof format + sizeof sum || memcmp(reader->at, magic, sizeof magic) != 0) {
+        return FAIL("it is not a Keel save");
+    }
+    reader->left -= sizeof sum;
+    memcpy(&sum, reader->at + reader->left, sizeof sum);
+    bool is_whole = sum == checksum(reader->at, reader->left);
+    char skipped[sizeof magic];
+    BYTES_GET(reader, skipped);
+    BYTES_GET(reader, format);
+    return (format <= SAVE_FORMAT ||
+            FAIL("its format is %u, and this Keel reads up to %d: use a newer Keel", format, SAVE_FORMAT)) &&
+           (is_whole || FAIL("it is cut short or damaged: its checksum does not match"));
+}
+
+static bool load_names(Names *names, ByteReader *reader) {
+    for (uint32_t i = 0, count = bytes_get_count(reader, sizeof(uint64_t)); i < count; i++) {
+        Named named;
+        BYTES_GET(reader, named.id);
+        if (!names_prepare(names, bytes_get_text(reader), &named.name)) {
+            return false;
+        }
+        names->items[names->count++] = named;
+    }
+    return bytes_ok(reader);
+}
+
+static bool load_systems(keel_world *world, const Physics *old, ByteReader *reader) {
+    if (!load_names(&world->named_bodies, reader) || !load_names(&world->joint_names, reader) ||
+        !load_names(&world->characters, reader) || !world_start_systems(world) ||
+        !physics_load(world->physics, old, world->tick_count, reader) || !crowd_load(world->crowd, reader)) {
+        return false;
+    }
+    ByteReader physics_cache = bytes_get_block(reader), crowd_cache = bytes_get_block(reader);
+    uint32_t characters = crowd_count(world->crowd);
+    return bytes_ok(reader) && physics_load_cache(world->physics, &physics_cache) &&
+           crowd_load_cache(world->crowd, &crowd_cache) &&
+           ((world->characters.count == characters && world->player.id <= characters) ||
+            FAIL("its characters are damaged"));
+}
+
+bool keel_world_restore(keel_world *world, const void *bytes, size_t size) {
+    if (world->is_stepping) {
+        return FAIL("a world cannot be restored from on_tick");
+    }
+    ByteReader reader = {bytes, bytes ? size : 0, false};
+    if (!open_save(&reader)) {
+        return false;
+    }
+    SavedWorld saved = {0};
+    bytes_get_record(&reader, &saved, sizeof saved);
+    // The new systems are built beside the old, so that a refusal leaves the world whole.
+    keel_world staged = *world;
+    staged.physics = NULL, staged.crowd = NULL, staged.queries = NULL;
+    staged.named_bodies = staged.joint_names = staged.characters = (Names){0};
+    staged.def.gravity = saved.gravity;
+    staged.def.tick_rate = saved.tick_rate;
+    staged.def.solver_rate = saved.solver_rate;
+    staged.def.dimensions = saved.dimensions;
+    staged.def.sleep = saved.sleep;
+    staged.tick_count = saved.tick_count;
+    staged.player.id = saved.player;
+    staged.script.unfinished_tick = 0;
+    bool ok = world_def_check(&staged.def) && load_systems(&staged, world->physics, &reader);
+    world_end_systems(ok ? world : &staged);
+    if (ok) {
+        *world = staged;
+    }
+    return ok;
+}
+
+bool keel_world_restore_file(keel_world *world, const char *path) {
+    size_t size = 0;
+    char *bytes = file_read(path, &size);
+    bool ok = bytes && (keel_world_restore(world, bytes, size) || FAIL_IN("%s", path));
+    free(bytes);
+    return ok;
+}

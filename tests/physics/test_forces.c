@@ -1,0 +1,126 @@
+// Forces, impulses, damping and water, against closed forms. A metre cube, or square, has a mass of 1000.
+#include "tests/physics/rigging.h"
+
+static void impulses_add_up_about_the_centre(void **state) {
+    keel_world *world = open_awake(state, 0);
+    keel_body cube = scenery_cube(world, 50, 20);
+    assert_ok(
+        keel_body_apply_impulse(world, cube, (keel_vec3){1000, 0, 0}, &(keel_vec3){50, 20.5F, 0}, (keel_vec3){0}));
+    assert_ok(
+        keel_body_apply_impulse(world, cube, (keel_vec3){0, 2000, 0}, &(keel_vec3){50.5F, 20, 0}, (keel_vec3){0}));
+    assert_ok(keel_body_apply_impulse(world, cube, (keel_vec3){500, 0, 0}, NULL, (keel_vec3){0, 0, 100}));
+    keel_body_state now = scenery_state(world, cube);
+    assert_near(now.velocity.x, 1.5, 1e-5);
+    assert_near(now.velocity.y, 2, 1e-5);
+    assert_near(now.angular_velocity.z, (-500 + 1000 + 100) / (1000.0 / 6), 1e-4);
+    assert_false(keel_body_apply_impulse(world, cube, (keel_vec3){NAN, 0, 0}, NULL, (keel_vec3){0}));
+    assert_contains(keel_last_error(), "impulse: must be");
+    keel_world_destroy(world);
+}
+
+static void a_force_lasts_one_tick(void **state) {
+    keel_world *world = open_awake(state, 10);
+    keel_body cube = scenery_cube(world, 0, 0);
+    for (int tick = 0; tick < 60; tick++) {
+        assert_ok(keel_body_apply_force(world, cube, (keel_vec3){2000, 10000, 0}, NULL, (keel_vec3){0, 0, 500}));
+        scenery_step(world, 1);
+    }
+    assert_near(scenery_state(world, cube).position.y, 0, 1e-4);
+    scenery_step(world, 30);
+    keel_body_state now = scenery_state(world, cube);
+    assert_near(now.velocity.x, 2, 1e-3);
+    assert_near(now.velocity.y, -5, 1e-3);
+    assert_near(now.angular_velocity.z, 3, 1e-3);
+    keel_world_destroy(world);
+}
+
+static void damping_gravity_scale_and_locks_apply(void **state) {
+    keel_world *world = open_awake(state, 10);
+    keel_body_def def = body_at(KEEL_DYNAMIC, keel_box(1, 1, 1), 0, 0);
+    def.velocity.x = def.angular_velocity.z = 4;
+    def.linear_damping = 1, def.angular_damping = 2, def.gravity_scale = 0;
+    keel_body damped = must_add(world, def);
+    def = body_at(KEEL_DYNAMIC, keel_box(1, 1, 1), -10, 0);
+    def.gravity_scale = -0.5F, def.lock_rotation = 1;
+    keel_body balloon = must_add(world, def);
+    assert_ok(keel_body_apply_impulse(world, balloon, (keel_vec3){0}, NULL, (keel_vec3){0, 0, 1000}));
+    scenery_step(world, 60);
+    assert_near(scenery_state(world, damped).velocity.x, 4 * exp(-1), 0.02);
+    assert_near(scenery_state(world, damped).angular_velocity.z, 4 * exp(-2), 0.02);
+    assert_near(scenery_state(world, damped).position.y, 0, 0);
+    assert_near(scenery_state(world, balloon).velocity.y, 5, 1e-3);
+    assert_near(angle_about_z(scenery_state(world, balloon).rotation), 0, 0);
+    keel_world_destroy(world);
+}
+
+// Its surface is at y = 0.
+static keel_body add_pool(keel_world *world, float x, float flow) {
+    keel_body_def pool = body_at(KEEL_STATIC, keel_box(100, 100, 100), x, -50);
+    pool.water_density = 1000;
+    pool.water_flow.x = flow;
+    return must_add(world, pool);
+}
+
+static keel_body add_floater(keel_world *world, keel_shape shape, float density, float x) {
+    keel_body_def def = body_at(KEEL_DYNAMIC, shape, x, 1);
+    def.density = density;
+    def.rotation = about_z(0.3F);
+    return must_add(world, def);
+}
+
+static void bodies_float_at_the_depth_that_displaces_their_mass(void **state) {
+    bool is_flat = dimensions_of(state) == 2;
+    keel_world *world = open_awake(state, 10);
+    add_pool(world, -50, 0), add_pool(world, 50, 0);
+    const keel_vec3 corners[] = {{-1, -0.2F, -1}, {1, -0.2F, -1}, {0, -0.2F, 1},
+                                 {-1, 0.2F, -1},  {1, 0.2F, -1},  {0, 0.2F, 1}};
+    // The raft lies across the seam between the pools. The ball is wet to half its radius.
+    keel_body raft = add_floater(world, keel_box(2, 0.4F, 2), 250, 0),
+              cork = add_floater(world, keel_box(2, 0.4F, 2), 5, 5);
+    keel_body ball = add_floater(world, keel_sphere(1), is_flat ? 195.5F : 156.25F, 10);
+    keel_body log = add_floater(world, keel_capsule(0.3F, 3), 500, 15);
+    keel_body wedge = add_floater(world, keel_hull(world, corners, COUNT_OF(corners)), 250, 20);
+    scenery_step(world, 900);
+    assert_near(scenery_state(world, raft).position.y, 0.1, 0.003);
+    assert_near(angle_about_z(scenery_state(world, raft).rotation), 0, 0.01);
+    assert_near(scenery_state(world, cork).position.y, 0.198, 0.003);
+    assert_near(scenery_state(world, ball).position.y, 0.5, 0.003);
+    assert_near(scenery_state(world, log).position.y, 0, 0.003);
+    assert_near(fabsf(angle_about_z(scenery_state(world, log).rotation)), M_PI / 2, 0.02);
+    assert_near(scenery_state(world, wedge).position.y, 0.1, 0.003);
+    keel_world_destroy(world);
+}
+
+static void a_stone_sinks_at_its_terminal_speed_with_the_flow(void **state) {
+    keel_world *world = open_awake(state, 10);
+    add_pool(world, 0, 1.5F);
+    keel_body stone = add_floater(world, keel_box(1, 1, 1), 2000, 0);
+    scenery_step(world, 480);
+    // Its weight in water is 10 kN, and the drag is 2000 kg/s.
+    assert_near(scenery_state(world, stone).velocity.y, -5, 0.1);
+    assert_near(scenery_state(world, stone).velocity.x, 1.5, 0.01);
+    keel_world_destroy(world);
+}
+
+static void a_floater_sleeps_until_its_water_goes(void **state) {
+    keel_world *world = scenery_open(scenery_def(dimensions_of(state)));
+    keel_body pool = add_pool(world, 0, 0), raft = add_floater(world, keel_box(2, 0.4F, 2), 500, 0);
+    scenery_step(world, 600);
+    assert_true(scenery_state(world, raft).asleep);
+    assert_ok(keel_body_remove(world, pool));
+    scenery_step(world, 6);
+    assert_near(scenery_state(world, raft).velocity.y, -1, 1e-3);
+    keel_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_BOTH(impulses_add_up_about_the_centre),
+        IN_BOTH(a_force_lasts_one_tick),
+        IN_BOTH(damping_gravity_scale_and_locks_apply),
+        IN_BOTH(bodies_float_at_the_depth_that_displaces_their_mass),
+        IN_BOTH(a_stone_sinks_at_its_terminal_speed_with_the_flow),
+        IN_BOTH(a_floater_sleeps_until_its_water_goes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

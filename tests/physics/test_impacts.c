@@ -1,0 +1,191 @@
+// Bodies that are fast, that bounce, and that collide in free space.
+#include "base/vector.h"
+#include "tests/physics/rigging.h"
+
+enum { SHOTS = 180, BUMPS = 41 };
+
+static keel_body_def random_shot(void **state, int index, uint64_t *seed) {
+    bool is_flat = dimensions_of(state) == 2;
+    const keel_shape shapes[] = {keel_sphere(0.05F), keel_box(0.1F, 0.1F, 0.1F), keel_capsule(0.025F, 0.1F)};
+    keel_body_def def =
+        body_at(KEEL_DYNAMIC, shapes[index % 3], random_between(seed, -3, 3), random_between(seed, 1, 4));
+    float speed = index < 3 ? 300 : random_between(seed, 10, 300), turn = random_between(seed, -3, 3);
+    def.position.z = is_flat ? 0 : random_between(seed, -3, 3);
+    def.rotation = is_flat ? about_z(turn) : (keel_quat){turn, random_between(seed, -3, 3), 1, 1};
+    def.velocity = (keel_vec3){speed * random_between(seed, -0.3F, 0.3F), -speed, 0};
+    def.angular_velocity = (keel_vec3){random_between(seed, -60, 60), random_between(seed, -60, 60), 20 * turn};
+    def.restitution = index % 2 ? 0.5F : 0;
+    // They share the target, not each other.
+    def.layers = 2;
+    def.collides_with = 1;
+    return def;
+}
+
+// Fires down at a target that covers `half_width` round the origin, and whose lowest point is at `bottom`.
+static void fire_at(keel_world *world, void **state, float half_width, float bottom) {
+    uint64_t seed = 7;
+    keel_body shots[SHOTS];
+    bool left[SHOTS] = {0};
+    for (int i = 0; i < SHOTS; i++) {
+        shots[i] = must_add(world, random_shot(state, i, &seed));
+    }
+    for (int tick = 0; tick < 60; tick++) {
+        scenery_step(world, 1);
+        for (int i = 0; i < SHOTS; i++) {
+            keel_vec3 p = scenery_state(world, shots[i]).position;
+            left[i] |= fmaxf(fabsf(p.x), fabsf(p.z)) > half_width;
+            assert_true(left[i] || p.y > bottom);
+        }
+    }
+    keel_world_destroy(world);
+}
+
+static void nothing_passes_a_thin_wall(void **state) {
+    keel_world *world = open_awake(state, 10);
+    must_add(world, body_at(KEEL_STATIC, keel_box(200, 0.02F, 200), 0, 0));
+    fire_at(world, state, 99, 0);
+}
+
+static void nothing_passes_a_bumpy_mesh(void **state) {
+    keel_world *world = open_awake(state, 10);
+    float heights[BUMPS * BUMPS];
+    keel_vec3 points[BUMPS];
+    uint64_t seed = 3;
+    for (int i = 0; i < BUMPS * BUMPS; i++) {
+        heights[i] = random_between(&seed, 0, 0.4F);
+        points[i % BUMPS] = (keel_vec3){0.5F * (float)(i % BUMPS) - 10, heights[i], 0};
+    }
+    keel_shape ground = dimensions_of(state) == 2 ? keel_chain(world, points, BUMPS, false)
+                                                  : keel_height_field(world, heights, BUMPS, BUMPS, 0.5F, 0.5F);
+    must_add(world, body_at(KEEL_STATIC, ground, 0, 0));
+    fire_at(world, state, 9.9F, 0);
+}
+
+static void a_ball_passes_a_corner_untouched(void **state) {
+    keel_world *world = open_awake(state, 0);
+    keel_body_def corner = body_at(KEEL_STATIC, keel_box(1, 1, 1), 0, -sqrtf(0.5F));
+    corner.rotation = about_z(45 * DEGREES);
+    corner.restitution = 1;
+    must_add(world, corner);
+    must_add(world, body_at(KEEL_STATIC, keel_box(1, 1, 1), 2, -0.5F));
+    for (int shot = 0; shot < 40; shot++) {
+        float speed = shot % 2 ? 50 : 5;
+        keel_body_def def = body_at(KEEL_DYNAMIC, keel_sphere(0.05F), -1 - speed / 60 * (float)shot / 40, 0.055F);
+        def.velocity.x = speed;
+        def.events = 1;
+        keel_body ball = must_add(world, def);
+        for (int tick = 0; tick < (shot % 2 ? 8 : 50); tick++) {
+            scenery_step(world, 1);
+            assert_int_equal(keel_event_count(world), 0);
+        }
+        keel_body_state end = scenery_state(world, ball);
+        assert_true(end.velocity.x == speed && end.velocity.y == 0 && end.position.x > 2.6F);
+        assert_ok(keel_body_remove(world, ball));
+    }
+    keel_world_destroy(world);
+}
+
+static void bounce_twenty_times(void **state, float drop) {
+    keel_world *world = open_awake(state, 10);
+    scenery_floor(world, KEEL_STATIC);
+    keel_body_def def = body_at(KEEL_DYNAMIC, keel_sphere(0.25F), 0, 0.25F + drop);
+    def.restitution = 1;
+    keel_body ball = must_add(world, def);
+    float apex = 0, last_speed = 0;
+    for (int bounces = 0, tick = 0; bounces <= 20; tick++) {
+        assert_true(tick < 10000);
+        scenery_step(world, 1);
+        keel_body_state now = scenery_state(world, ball);
+        bool bounced = last_speed < 0 && now.velocity.y > 0;
+        bounces += bounced;
+        apex = bounced && bounces <= 20 ? 0 : fmaxf(apex, now.position.y - 0.25F);
+        last_speed = now.velocity.y;
+        assert_between(apex, 0, 1.01 * drop);
+    }
+    assert_between(apex, 0.97 * drop, 1.01 * drop);
+    keel_world_destroy(world);
+}
+
+static void a_perfect_ball_keeps_its_height(void **state) {
+    bounce_twenty_times(state, 0.3F);
+    bounce_twenty_times(state, 2);
+    bounce_twenty_times(state, 7.3F);
+}
+
+typedef struct Momentum {
+    vec3s linear, angular;
+} Momentum;
+
+// Of a box with a density of 1000, about the origin.
+static void add_momentum(Momentum *sum, keel_body_state box, vec3s size, bool is_flat) {
+    float mass = 1000 * size.x * size.y * (is_flat ? 1 : size.z);
+    vec3s squares = glms_vec3_mul(size, size), linear = glms_vec3_scale(vec3_from_keel(box.velocity), mass);
+    vec3s inertia = {{squares.y + squares.z, squares.x + squares.z, squares.x + squares.y}};
+    versors q = {{box.rotation.x, box.rotation.y, box.rotation.z, box.rotation.w}};
+    vec3s own = glms_quat_rotatev(glms_quat_conjugate(q), vec3_from_keel(box.angular_velocity));
+    own = glms_quat_rotatev(q, glms_vec3_scale(glms_vec3_mul(own, inertia), mass / 12));
+    sum->linear = glms_vec3_add(sum->linear, linear);
+    sum->angular =
+        glms_vec3_add(sum->angular, glms_vec3_add(own, glms_vec3_cross(vec3_from_keel(box.position), linear)));
+}
+
+static void an_off_centre_collision_keeps_momentum(void **state) {
+    bool is_flat = dimensions_of(state) == 2;
+    const vec3s sizes[] = {{{1, 0.6F, 0.8F}}, {{0.5F, 2, 1}}};
+    for (int trial = 0; trial < 6; trial++) {
+        keel_world *world = open_awake(state, 0);
+        keel_body_def thrown = body_at(KEEL_DYNAMIC, keel_box(sizes[0].x, sizes[0].y, sizes[0].z), -2.03F, 0.8F);
+        thrown.position.z = is_flat ? 0 : 0.3F;
+        thrown.velocity.x = 2 + 3 * (float)trial;
+        thrown.rotation = about_z(0.2F * (float)trial);
+        thrown.restitution = trial % 2 ? 0.7F : 0;
+        keel_body bodies[] = {
+            must_add(world, thrown),
+            must_add(world, body_at(KEEL_DYNAMIC, keel_box(sizes[1].x, sizes[1].y, sizes[1].z), 0, 0))};
+        Momentum sums[2] = {0};
+        for (int when = 0; when < 2; when++) {
+            scenery_step(world, 120 * when);
+            for (int i = 0; i < 2; i++) {
+                add_momentum(&sums[when], scenery_state(world, bodies[i]), sizes[i], is_flat);
+            }
+        }
+        assert_between(length_of(scenery_state(world, bodies[1]).angular_velocity), 0.3, 30);
+        assert_near(glms_vec3_distance(sums[0].linear, sums[1].linear) / glms_vec3_norm(sums[0].linear), 0, 1e-5);
+        assert_near(glms_vec3_distance(sums[0].angular, sums[1].angular) / glms_vec3_norm(sums[0].angular), 0, 0.005);
+        keel_world_destroy(world);
+    }
+}
+
+static void a_body_that_flies_away_is_reported_and_harms_no_other(void **state) {
+    keel_vec3 rests[2];
+    for (int with_runaway = 0; with_runaway < 2; with_runaway++) {
+        keel_world *world = open_awake(state, 10);
+        scenery_floor(world, KEEL_STATIC);
+        keel_body cube = scenery_cube(world, 0, 2), runaway = scenery_cube(world, 5, 2);
+        assert_ok(
+            keel_body_apply_impulse(world, runaway, (keel_vec3){0, with_runaway ? 1e18F : 0, 0}, NULL, (keel_vec3){0}));
+        keel_event event = KEEL_EVENT;
+        assert_int_equal(count_events(world, 90, KEEL_EVENT_LOST, &event), with_runaway);
+        assert_int_equal(event.body_a.id, with_runaway ? runaway.id : 0);
+        assert_true(isfinite(length_of(scenery_state(world, runaway).position)));
+        rests[with_runaway] = scenery_state(world, cube).position;
+
+        assert_ok(keel_body_set_pose(world, runaway, (keel_vec3){5, 1, 0}, about_z(0)));
+        scenery_step(world, 60);
+        assert_near(scenery_state(world, runaway).position.y, 0.5, 0.002);
+        keel_world_destroy(world);
+    }
+    assert_memory_equal(&rests[0], &rests[1], sizeof rests[0]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_BOTH(nothing_passes_a_thin_wall),
+        IN_BOTH(nothing_passes_a_bumpy_mesh),
+        IN_BOTH(a_ball_passes_a_corner_untouched),
+        IN_BOTH(a_perfect_ball_keeps_its_height),
+        IN_BOTH(an_off_centre_collision_keeps_momentum),
+        IN_BOTH(a_body_that_flies_away_is_reported_and_harms_no_other),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

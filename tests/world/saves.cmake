@@ -1,0 +1,1 @@
+keel_test(saves LANES LINK keel_scenery)
