@@ -12,7 +12,7 @@
 typedef struct Arguments {
     const struct Command *command; // NULL only if `help` or `version` is set
     const char *operand;           // the scene, model or folder
-    const char *character, *clip, *device, *screenshot, *trace;
+    const char *character, *clip, *device, *screenshot, *trace, *save, *restore;
     uint64_t ticks, every;
     float time; // NaN if it was left out
     bool joints, profile, help, version;
@@ -22,7 +22,7 @@ typedef struct Arguments {
 typedef bool CommandFunction(const Arguments *arguments);
 CommandFunction command_play, command_sim, command_pose, command_tour, command_devices;
 
-enum { MAX_COMMAND_OPTIONS = 8 };
+enum { MAX_COMMAND_OPTIONS = 12 };
 
 typedef struct Command {
     const char *name;

@@ -29,6 +29,12 @@ typedef struct Outcome {
 
 static bool open_outputs(Simulation *simulation) {
     const Arguments *arguments = simulation->arguments;
+    if (arguments->restore && !platform_is_file(arguments->restore)) {
+        return FAIL("%s: there is no such file to restore", arguments->restore);
+    }
+    if (!output_check(arguments->save)) {
+        return false;
+    }
     if (arguments->screenshot) {
         simulation->photographer = output_check(arguments->screenshot) ? photographer_create() : NULL;
         if (!simulation->photographer) {
@@ -58,6 +64,12 @@ static bool run_ticks(Simulation *simulation) {
         }
     }
     return true;
+}
+
+static bool simulate(Simulation *simulation) {
+    const Arguments *arguments = simulation->arguments;
+    return (!arguments->restore || keel_world_restore_file(simulation->world, arguments->restore)) &&
+           run_ticks(simulation) && (!arguments->save || keel_world_save_file(simulation->world, arguments->save));
 }
 
 // To a tenth of a microsecond.
@@ -119,7 +131,7 @@ bool command_sim(const Arguments *arguments) {
     Scene *scene = level_load(arguments->operand, arguments->character);
     simulation.world = scene && open_outputs(&simulation) ? level_start(scene, arguments->device) : NULL;
     scene_free(scene);
-    bool ok = simulation.world && run_ticks(&simulation);
+    bool ok = simulation.world && simulate(&simulation);
     ok = trace_close(simulation.trace) && ok && report(&simulation);
     photographer_destroy(simulation.photographer);
     keel_world_destroy(simulation.world);

@@ -8,9 +8,9 @@
 #include "world/script.h"
 
 // The options may be NULL; their choice of device yields to the definition's.
-keel_world *world_create(const keel_world_def *def, const DeviceOptions *options);
+keel_world *world_create(const keel_world_def *given, const DeviceOptions *options);
 // The definition may be NULL. The scene may be freed afterwards.
-keel_world *world_from_scene(const Scene *scene, const keel_world_def *def);
+keel_world *world_from_scene(const Scene *scene, const keel_world_def *given);
 
 Device *world_device(const keel_world *world);
 uint32_t world_dimensions(const keel_world *world);

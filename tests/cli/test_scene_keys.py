@@ -94,7 +94,8 @@ class Joints(KeelTest):
     def test_only_an_overloaded_joint_breaks(self):
         scene = self.scene(bodies=[cube("a", 0, 0, 0), cube("b", 5, 0, 0)], joints=[
             {"type": "weld", "bodies": [name, None], "break_force": force} for name, force in [("a", 2e4), ("b", 5e3)]])
-        self.assertEqual([(event["type"], event["joint"], event["bodies"]) for event in events_of(self.trace(scene, 30))],
+        events = events_of(self.trace(scene, 30))
+        self.assertEqual([(event["type"], event["joint"], event["bodies"]) for event in events],
                          [("break", "joints[1]", ["b"])])
 
 
