@@ -88,7 +88,7 @@ static bool read_hull(qhT *qh, const Cloud *cloud, HullFaces *hull) {
         return false;
     }
     qh->NOerrexit = False;
-    int point_ids[KEEL_HULL_VERTICES];
+    int point_ids[KEEL_HULL_VERTICES] = {0};
     for (vertexT *vertex = qh->vertex_list; vertex && vertex->next; vertex = vertex->next) {
         point_ids[hull->vertex_count] = qh_pointid(qh, vertex->point);
         hull->vertices[hull->vertex_count] = cloud->points[point_ids[hull->vertex_count]];

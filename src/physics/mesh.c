@@ -1,7 +1,8 @@
 // Triangle meshes and chains: welds vertices, drops empty pieces, and tells each piece how its neighbours go on.
-#include "base/hash.h"
 #include "base/memory.h"
 #include "physics/geometry.h"
+
+#include <string.h>
 
 // Where more pieces than this share an edge, each looks at only the nearest in the list.
 enum { MAX_NEIGHBOURS = 16 };
@@ -15,11 +16,12 @@ typedef struct Welder {
 
 // The slot of a vertex that is within the tolerance of `point`, or else the free one, in the cell that holds `probe`.
 static uint32_t *weld_slot(const Welder *welder, vec3s point, vec3s probe) {
-    int32_t cell[3];
+    uint64_t hash = 0;
     for (int axis = 0; axis < 3; axis++) {
-        cell[axis] = (int32_t)lroundf(probe.raw[axis] / (8 * welder->tolerance));
+        hash = (hash + (uint64_t)lroundf(probe.raw[axis] / (8 * welder->tolerance))) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 32;
     }
-    size_t slot = HASH_VALUE(HASH_START, cell) % welder->slot_count;
+    size_t slot = hash % welder->slot_count;
     while (welder->slots[slot] &&
            glms_vec3_distance(vec3_from_keel(welder->vertices[welder->slots[slot] - 1]), point) > welder->tolerance) {
         slot = (slot + 1) % welder->slot_count;

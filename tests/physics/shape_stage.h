@@ -6,6 +6,8 @@
 #include "keel/keel.h"
 #include "tests/support/testing.h"
 
+#include <string.h>
+
 static inline keel_world *open_world(uint32_t dimensions) {
     keel_world_def def = KEEL_WORLD_DEFAULTS;
     def.dimensions = dimensions;

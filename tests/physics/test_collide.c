@@ -58,7 +58,8 @@ static vec3s random_vector(Bench *bench, float size) {
 
 static Shape shape_of(Bench *bench, keel_shape def) {
     Blueprint blueprint;
-    assert_ok(def.kind && shape_store_blueprint(bench->store, &def, 1, &blueprint));
+    assert_ok(def.kind);
+    assert_ok(shape_store_blueprint(bench->store, &def, 1, &blueprint));
     return blueprint.shapes[0];
 }
 
@@ -120,7 +121,8 @@ static void place_at_random(Bench *bench, Shape *shape, float distance) {
     versors rotation = GLMS_QUAT_IDENTITY_INIT;
     for (int axis = bench->dimensions == 3 ? 0 : 2; axis < 3; axis++) {
         float quarters = random_between(&bench->seed, 0, 4);
-        vec3s about = {{axis == 0, axis == 1, axis == 2}};
+        vec3s about = GLMS_VEC3_ZERO_INIT;
+        about.raw[axis] = 1;
         rotation = glms_quat_mul(rotation, glms_quatv((is_square ? floorf(quarters) : quarters) * GLM_PI_2f, about));
     }
     memcpy(shape->rotation, rotation.raw, sizeof shape->rotation);
@@ -162,9 +164,13 @@ static void check_points(const Bench *bench, const Probe *probe, double truth) {
         float separation = probe->points[i][3];
         vec3s on_a = glms_vec3_muladds(vec3_load(probe->normal), -separation, on_b);
         assert_between(separation, probe->gap - 0.005, PROBE_MARGIN + 1e-5);
-        // A point from the middle of a tilted capsule lies a little inside it.
-        assert_between(point_gap(bench, &b, on_b), -0.003 - 0.1 * b.radius, 0.003);
-        assert_between(point_gap(bench, &a, on_a), -0.003 - 0.1 * a.radius, probe->gap > 0 ? PROBE_MARGIN : 0.003);
+        // A round shape's point is a radius from its core. A capsule within 3 degrees of a face is treated as on it.
+        // Two edges that are still apart may be nearest beyond the end of one.
+        double slack = 0.003 + 0.06 * (a.radius + b.radius) + fmax(truth, 0);
+        assert_near(point_gap(bench, &b, glms_vec3_muladds(vec3_load(probe->normal), probe->b.radius, on_b)), -b.radius,
+                    slack);
+        assert_near(point_gap(bench, &a, glms_vec3_muladds(vec3_load(probe->normal), -probe->a.radius, on_a)),
+                    -a.radius, slack);
     }
 }
 

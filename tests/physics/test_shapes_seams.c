@@ -100,6 +100,61 @@ static void nothing_catches_on_a_mesh_or_chain(void **state) {
     slide_over(mesh_or_chain);
 }
 
+// The whole scene is tilted and far from the origin, gravity presses into the corner of a floor and a wall, and the
+// sliders are of many sizes.
+static void nothing_catches_in_a_tilted_gutter(void **state) {
+    (void)state;
+    versors tilt = glms_quatv(0.9F, (vec3s){{0.3F, 1, -0.5F}});
+    keel_quat rotation = {tilt.x, tilt.y, tilt.z, tilt.w};
+#define TILTED(x, y, z) keel_vec3_load(glms_quat_rotatev(tilt, (vec3s){{x, y, z}}).raw)
+    for (int is_mesh = 0; is_mesh < 2; is_mesh++) {
+        keel_world_def settings = KEEL_WORLD_DEFAULTS;
+        settings.gravity = TILTED(0, -10, -3);
+        keel_world *world = keel_world_create(&settings);
+        assert_ok(world);
+        keel_vec3 vertices[3 * (LENGTH + 1)];
+        uint32_t indices[12 * LENGTH];
+        for (uint32_t i = 0; i <= LENGTH; i++) {
+            float x = 100 + (float)i / 2;
+            vertices[3 * i] = TILTED(x, 2, 0), vertices[3 * i + 1] = TILTED(x, 0, 0);
+            vertices[3 * i + 2] = TILTED(x, 0, 2);
+            for (uint32_t k = 0; k < 2 && i < LENGTH; k++) {
+                uint32_t at = 3 * i + k;
+                memcpy(indices + 12 * i + 6 * k, (uint32_t[]){at, at + 1, at + 3, at + 1, at + 4, at + 3},
+                       6 * sizeof *indices);
+                keel_body_def tile = body_at(keel_box(0.5F, 2, 2), KEEL_STATIC, 0, 0, 0);
+                tile.position = TILTED(x + 0.25F, k ? 1 : -1, k ? -1 : 1), tile.rotation = rotation;
+                assert_ok(is_mesh || keel_body_add(world, &tile).id);
+            }
+        }
+        if (is_mesh) {
+            add_body(world, body_at(keel_mesh(world, vertices, COUNT_OF(vertices), indices, 4 * LENGTH), KEEL_STATIC, 0,
+                                    0, 0));
+        }
+        keel_body bodies[18];
+        for (int i = 0; i < 18; i++) {
+            float half = (float[]){0.05F, 0.2F, 0.8F}[i / 3 % 3];
+            keel_shape shapes[] = {keel_box(2 * half, 2 * half, 2 * half), keel_sphere(half),
+                                   keel_capsule(half, 2.4F * half)};
+            keel_body_def def = body_at(shapes[i % 3], KEEL_DYNAMIC, 0, 0, 0);
+            def.position = TILTED(102.1F, i % 3 == 2 ? 1.2F * half : half, half), def.rotation = rotation;
+            def.velocity = TILTED(i < 9 ? 2 : 11, 0, 0);
+            def.friction = 0, def.lock_rotation = i % 3 == 2, def.layers = 2, def.collides_with = 1;
+            bodies[i] = add_body(world, def);
+        }
+        for (int tick = 0; tick < 240; tick++) {
+            run_ticks(world, 1);
+            for (int i = 0; i < 18; i++) {
+                vec3s velocity = vec3_from_keel(state_of(world, bodies[i]).velocity);
+                velocity = glms_quat_rotatev(glms_quat_conjugate(tilt), velocity);
+                assert_near(velocity.x / (i < 9 ? 2 : 11), 1, 0.01);
+                assert_near(hypotf(velocity.y, velocity.z), 0, 0.05);
+            }
+        }
+        keel_world_destroy(world);
+    }
+}
+
 // A wall of two blocks, of which the nearer is then removed, moved or made of no concern to the crate.
 static void a_face_is_solid_again_once_its_cover_goes(void **state) {
     (void)state;
@@ -173,6 +228,7 @@ int main(void) {
         cmocka_unit_test(nothing_catches_on_odd_tiles),
         cmocka_unit_test(nothing_catches_on_the_parts_of_a_compound),
         cmocka_unit_test(nothing_catches_on_a_mesh_or_chain),
+        cmocka_unit_test(nothing_catches_in_a_tilted_gutter),
         cmocka_unit_test(a_face_is_solid_again_once_its_cover_goes),
         cmocka_unit_test(a_low_step_still_stops_a_crate),
         cmocka_unit_test(a_ball_and_a_plank_balance_on_a_ridge),
