@@ -69,34 +69,82 @@ OUTLINE void clip_faces(const Polytope *a, uint face, const Polytope *b, Frame a
     thin_out(&candidates, contact);
 }
 
-// The face of a that b is furthest outside. Returns the gap.
+// The point of b's core that is lowest along a direction.
+OUTLINE float3 lowest_point(const Convex *b, float3 position, const Axes *axes, float3 direction) {
+    float3 down = -axes_inner(*axes, direction), lowest = copysign(b->half_size, down);
+    float most = -HUGE_LENGTH;
+    for (uint i = 0, count = b->kind > SHAPE_BOX ? listed_vertex_count(b) : 0; i < count; i++) {
+        float3 vertex = listed_vertex(b, i);
+        if (dot(vertex, down) > most) {
+            most = dot(vertex, down), lowest = vertex;
+        }
+    }
+    return position + axes_outer(*axes, lowest);
+}
+
+INLINE float height_over(float4 plane, float3 point) {
+    return dot(point, plane.xyz) - plane.w;
+}
+
+// The face of a that b's core is furthest outside. Returns the gap. No gap is wider than the height of any one point of
+// b, so a point near a, and a good first guess, rule out most faces without a search through b's vertices.
 OUTLINE float widest_face(const Polytope *a, const Convex *b, Frame at, uint *face) {
     Axes axes = axes_of(at.rotation);
+    float3 near = lowest_point(b, at.position, &axes, at.position), last = near;
     float widest = -HUGE_LENGTH;
     *face = 0;
     for (uint i = 0; i < a->face_count; i++) {
+        float height = height_over(plane_of(a, i), near);
+        *face = height > widest ? i : *face, widest = max(widest, height);
+    }
+    near = lowest_point(b, at.position, &axes, plane_of(a, *face).xyz);
+    widest = height_over(plane_of(a, *face), near);
+    for (uint i = 0; i < a->face_count; i++) {
         float4 plane = plane_of(a, i);
-        // A hull holds its own origin, so the face's gap is no wider than this.
-        float gap = dot(at.position, plane.xyz) - plane.w;
-        if (gap > widest || b->kind == SHAPE_MESH) {
-            gap -= convex_support(b, -axes_inner(axes, plane.xyz));
-            *face = gap > widest ? i : *face, widest = max(widest, gap);
+        if (height_over(plane, near) > widest && height_over(plane, last) > widest) {
+            last = lowest_point(b, at.position, &axes, plane.xyz);
+            if (height_over(plane, last) > widest) {
+                *face = i, widest = height_over(plane, last), near = last;
+            }
         }
     }
     return widest;
+}
+
+// A bit for each vertex that is within `depth` of the furthest along a direction.
+OUTLINE ulong vertices_near_top(const Polytope *p, float3 direction, float depth) {
+    float top = -HUGE_LENGTH;
+    for (uint i = 0; i < p->vertex_count; i++) {
+        top = max(top, dot(vertex_of(p, i), direction));
+    }
+    ulong vertices = 0;
+    for (uint i = 0; i < p->vertex_count; i++) {
+        vertices |= (ulong)(dot(vertex_of(p, i), direction) >= top - depth) << i;
+    }
+    return vertices;
+}
+
+INLINE bool has_end_among(uint4 edge, ulong vertices) {
+    return (vertices >> edge.x | vertices >> edge.y) & 1;
 }
 
 typedef struct Crossing {
     float3 normal;
     float3 on_b;
     float gap;
+    float distance; // between the two edges, which is more than the gap if they do not cross
 } Crossing;
 
-// Tries an edge of b, whose faces have the normals `left` and `right`, against the edges of a. Only two edges that are
-// both outermost along their common normal can separate. Normals of 0 stand for the core of a capsule.
-OUTLINE void try_crossings(const Polytope *a, float3 start, float3 span, float3 left, float3 right, Crossing *best) {
+// Tries an edge of b, whose faces have the normals `left` and `right`, against the edges at some vertices of a. Only
+// two edges that are both outermost along their common normal can separate. Normals of 0 stand for the core of a
+// capsule.
+OUTLINE void try_crossings(const Polytope *a, ulong vertices, float3 start, float3 span, float3 left, float3 right,
+                           Crossing *best) {
     for (uint i = 0; i < a->edge_count; i++) {
         uint4 edge = edge_of(a, i);
+        if (!has_end_among(edge, vertices)) {
+            continue;
+        }
         float lean = dot(plane_of(a, edge.z).xyz, span);
         if (lean * dot(plane_of(a, edge.w).xyz, span) >= 0) {
             continue;
@@ -110,7 +158,22 @@ OUTLINE void try_crossings(const Polytope *a, float3 start, float3 span, float3 
         float gap = dot(start - from, normal);
         if (gap > best->gap) {
             best->normal = normal, best->gap = gap;
-            best->on_b = start + span * nearest_shares(from, along, start, span).y;
+            float2 shares = nearest_shares(from, along, start, span);
+            best->on_b = start + span * shares.y, best->distance = norm(best->on_b - from - along * shares.x);
+        }
+    }
+}
+
+// Tries the edges that come within `depth` of a's top and b's bottom along a normal.
+OUTLINE void cross_edges(const Polytope *a, const Polytope *b, Frame at, float3 normal, float depth, Crossing *best) {
+    Axes axes = axes_of(at.rotation);
+    ulong of_a = vertices_near_top(a, normal, depth), of_b = vertices_near_top(b, -axes_inner(axes, normal), depth);
+    for (uint i = 0; i < b->edge_count; i++) {
+        uint4 edge = edge_of(b, i);
+        if (has_end_among(edge, of_b)) {
+            float3 from = vertex_of(b, edge.x), span = axes_outer(axes, vertex_of(b, edge.y) - from);
+            try_crossings(a, of_a, at.position + axes_outer(axes, from), span,
+                          axes_outer(axes, plane_of(b, edge.z).xyz), axes_outer(axes, plane_of(b, edge.w).xyz), best);
         }
     }
 }
@@ -140,13 +203,13 @@ INLINE void collide_polytopes(const Convex *convex_a, const Polytope *a, const C
     if (gap > range_along(range, contact->normal) || max(deepest_point(contact), 0.0f) <= to_beat) {
         return;
     }
-    Crossing best = {.gap = to_beat};
-    Axes axes = axes_of(at.rotation);
-    for (uint i = 0; i < b.edge_count; i++) {
-        uint4 edge = edge_of(&b, i);
-        float3 from = vertex_of(&b, edge.x);
-        try_crossings(a, at.position + axes_outer(axes, from), axes_outer(axes, vertex_of(&b, edge.y) - from),
-                      axes_outer(axes, plane_of(&b, edge.z).xyz), axes_outer(axes, plane_of(&b, edge.w).xyz), &best);
+    // The nearest points are this near the top and the bottom along the face's normal, if they are `reach` apart at
+    // most.
+    float reach = max(-gap, contact->count > 0 ? deepest_point(contact) : range_along(range, contact->normal));
+    Crossing best = {.gap = to_beat, .distance = HUGE_LENGTH};
+    cross_edges(a, &b, at, contact->normal, reach - gap + CLIP_SLACK, &best);
+    if (contact->count == 0 && best.gap <= 0 && best.distance > reach) {
+        cross_edges(a, &b, at, contact->normal, HUGE_LENGTH, &best);
     }
     if (best.gap > to_beat && contact_begin(contact, best.normal, best.gap, range)) {
         contact_add(contact, best.on_b, best.gap, range);
@@ -187,7 +250,7 @@ INLINE void collide_polytope_round(const Convex *convex_a, const Polytope *a, co
     float3 span = axes_of(at.rotation).y * (2 * b->half_size.y), start = at.position - 0.5f * span;
     uint face;
     Crossing best;
-    best.gap = widest_face(a, b, at, &face) + b->radius, best.normal = plane_of(a, face).xyz;
+    best.gap = widest_face(a, b, at, &face), best.normal = plane_of(a, face).xyz;
     best.on_b = dot(span, best.normal) < 0 ? start + span : start;
     if (best.gap < 0 || !is_over_face(a, face, best.normal, best.on_b, 0)) {
         float3 core = start, between = from_nearest_edge(a, start, span, &core);
@@ -197,7 +260,7 @@ INLINE void collide_polytope_round(const Convex *convex_a, const Polytope *a, co
             best.normal = normal, best.on_b = core, best.gap = gap;
         }
         if (is_capsule) {
-            try_crossings(a, start, span, 0, 0, &best);
+            try_crossings(a, ULONG_MAX, start, span, 0, 0, &best);
         }
     }
     if (!contact_begin(contact, best.normal, best.gap - b->radius, range)) {

@@ -1,8 +1,25 @@
 #include "physics/blocks.h"
 
-static int compare_keys(const void *left, const void *right) {
-    const BlockNode *a = left, *b = right;
-    return (a->key > b->key) - (a->key < b->key);
+// Quickselect: puts the median key in the middle, with none greater before it and none less after it.
+static void split_at_median(BlockNode *nodes, int64_t count) {
+    for (int64_t low = 0, high = count - 1, middle = count / 2; low < high;) {
+        float pivot = nodes[middle].key;
+        int64_t left = low, right = high;
+        while (left <= right) {
+            while (nodes[left].key < pivot) {
+                left++;
+            }
+            while (nodes[right].key > pivot) {
+                right--;
+            }
+            if (left <= right) {
+                BlockNode node = nodes[left];
+                nodes[left++] = nodes[right];
+                nodes[right--] = node;
+            }
+        }
+        low = right < middle ? left : low, high = middle < left ? right : high;
+    }
 }
 
 static Span3 arrange(BlockNode *nodes, uint32_t count) {
@@ -18,7 +35,7 @@ static Span3 arrange(BlockNode *nodes, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         nodes[i].key = nodes[i].block->centre.raw[axis];
     }
-    qsort(nodes, count, sizeof *nodes, compare_keys);
+    split_at_median(nodes, count);
     BlockNode *middle = nodes + count / 2;
     Span3 sides = spans_joined(arrange(nodes, count / 2), arrange(middle + 1, count - count / 2 - 1));
     middle->subtree = spans_joined(middle->block->bounds, sides);
