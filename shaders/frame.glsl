@@ -8,7 +8,14 @@ layout(std140) uniform Frame {
     float shadow_texel;                // m
     float shadow_step;                 // the same, as a part of the map
     float haze_density;                // 1/m
+    float near, far;                   // m to the camera's clipping planes
+    float time;                        // s; it wraps at 200 pi, so rates in hundredths of a radian never jump
+    vec2 picture;                      // pixels
 };
+
+vec3 rotate_by(vec4 rotation, vec3 v) {
+    return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v);
+}
 
 vec3 linear_from_srgb(vec3 color) {
     return mix(color / 12.92, pow((color + 0.055) / 1.055, vec3(2.4)), step(0.04045, color));

@@ -60,6 +60,13 @@ float coverage(float inside, float width) {
     return clamp(inside / width + 0.5, 0.0, 1.0);
 }
 
+// How much of a pixel lies within `reach` of any of three edges. It fades as the line gets thinner than a pixel.
+float edge_line(vec3 from_edges, float reach) {
+    vec3 width = fwidth(from_edges) + 1e-5;
+    vec3 line = clamp((reach - from_edges) / width + 0.5, 0.0, 1.0) * min(reach / width, 1.0);
+    return max(line.x, max(line.y, line.z));
+}
+
 // Tilts a box's normal towards the edges that are within `bevel` of a point on its face.
 vec3 bevelled(vec3 normal, vec3 across, vec3 along, vec2 place, vec2 half_face, float bevel, float pixel) {
     vec2 tilt = sign(place) * clamp((abs(place) - half_face + bevel) / max(pixel, 0.6 * bevel) + 0.3, 0.0, 1.0);

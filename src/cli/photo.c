@@ -33,6 +33,10 @@ void photographer_destroy(Photographer *photographer) {
     }
 }
 
+void photographer_set_debug(Photographer *photographer, bool debug) {
+    capture_set_debug(photographer->capture, debug);
+}
+
 const Snapshot *photographer_look(Photographer *photographer, keel_world *world) {
     return capture_begin(photographer->capture, world) ? capture_finish(photographer->capture) : NULL;
 }

@@ -9,6 +9,8 @@ Photographer *photographer_create(void);
 // Before the world is destroyed. It may be NULL.
 void photographer_destroy(Photographer *photographer);
 
+// Whether it shows the debug view, from the next look on.
+void photographer_set_debug(Photographer *photographer, bool debug);
 // Copies the world as it is now, for the pictures that follow.
 const Snapshot *photographer_look(Photographer *photographer, keel_world *world);
 // The overlay may be NULL.

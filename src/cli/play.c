@@ -2,7 +2,6 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/platform.h"
-#include "base/vector.h"
 #include "cli/arguments.h"
 #include "cli/keys.h"
 #include "cli/level.h"
@@ -43,7 +42,7 @@ typedef struct Game {
     uint64_t earlier_ticks; // of the rounds that have ended
     double last_frame_at;
     FrameRate rate;
-    bool is_over, has_drawn_last;
+    bool is_over, has_drawn_last, debug;
 } Game;
 
 static float lowest_point(const Snapshot *snapshot) {
@@ -51,11 +50,7 @@ static float lowest_point(const Snapshot *snapshot) {
     float lowest = player ? player->state.position.y : 0;
     for (uint32_t i = 0; i < snapshot->shape_count; i++) {
         if (snapshot_shape_is_drawn(snapshot, i)) {
-            const SnapshotShape *shape = &snapshot->shapes[i];
-            const Pose *pose = &snapshot->poses[shape->body];
-            vec3s local_up = glms_quat_rotatev(glms_quat_conjugate(quat_load(pose->rotation)), (vec3s){{0, 1, 0}});
-            float reach = glms_vec3_dot(glms_vec3_abs(local_up), vec3_load(shape->half_size)) + shape->radius;
-            lowest = fminf(lowest, pose->position[1] - reach);
+            lowest = fminf(lowest, snapshot_shape_bounds(snapshot, i).low.y);
         }
     }
     return lowest;
@@ -99,7 +94,7 @@ static bool start_round(Game *game) {
     // There is nothing to draw before a round's first tick.
     uint64_t last_tick = ticks == NOT_GIVEN ? 0 : ticks > game->earlier_ticks ? ticks - game->earlier_ticks : 1;
     round->player = keel_character_find(round->world, NULL);
-    round->runner = runner_start(round->world, last_tick);
+    round->runner = runner_start(round->world, last_tick, game->debug);
     if (!round->runner) {
         return FAIL_IN("%s", game->scene->path);
     }
@@ -167,6 +162,10 @@ static bool play_frame(Game *game) {
     platform_sleep(game->last_frame_at + shortest_frame - platform_now());
     Round *round = &game->round;
     Controls controls = canvas_poll(game->canvas);
+    if (controls.debug) {
+        game->debug = !game->debug;
+        runner_set_debug(round->runner, game->debug);
+    }
     RunnerView view = runner_view(round->runner);
     Moment moment = {view.before, view.after, view.blend};
     double now = platform_now();

@@ -11,20 +11,8 @@ static const float RADIANS_A_POINT = 0.005f, RADIANS_A_SECOND = 2.2f, ZOOM_A_NOT
 // How fast gaps close, in 1/s. Height follows more lazily, so that a jump does not jolt the picture.
 static const float FOLLOW_RATE = 12, RISE_RATE = 6, ZOOM_RATE = 12;
 
-typedef struct Bounds {
-    vec3s low, high;
-} Bounds;
-
-static Bounds shape_bounds(const Snapshot *snapshot, const SnapshotShape *shape) {
-    const Pose *pose = &snapshot->poses[shape->body];
-    mat3s axes = glms_quat_mat3(quat_load(pose->rotation));
-    vec3s extent = glms_vec3_broadcast(shape->radius);
-    for (int i = 0; i < 3; i++) {
-        extent = glms_vec3_muladds(glms_vec3_abs(axes.col[i]), shape->half_size[i], extent);
-    }
-    vec3s center = vec3_load(pose->position);
-    return (Bounds){glms_vec3_sub(center, extent), glms_vec3_add(center, extent)};
-}
+static const float SIDE_FIELD_OF_VIEW = 0.36f, SIDE_PITCH = 0.17f;
+static const float SIDE_FOCUS_HEIGHT = 1.15f, SIDE_DISTANCE = 14; // in the player's heights
 
 static void bounds_grow(Bounds *bounds, Bounds more) {
     *bounds = (Bounds){glms_vec3_minv(bounds->low, more.low), glms_vec3_maxv(bounds->high, more.high)};
@@ -38,7 +26,7 @@ static Bounds scene_bounds(const Snapshot *snapshot) {
     for (uint32_t i = 0; i < snapshot->shape_count; i++) {
         if (snapshot_shape_is_drawn(snapshot, i)) {
             bool is_static = snapshot->shapes[i].body_type == KEEL_STATIC;
-            Bounds bounds = shape_bounds(snapshot, &snapshot->shapes[i]);
+            Bounds bounds = snapshot_shape_bounds(snapshot, i);
             bounds_grow(is_static ? &fixed : &moving, bounds);
             ground = is_static ? fminf(ground, bounds.high.y) : ground;
         }
@@ -64,33 +52,44 @@ static float distance_to_fit(const Camera *camera, Bounds bounds) {
     for (int i = 0; i < 8; i++) {
         vec3s corner = {{i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z}};
         float off_center = fmaxf(0.75f * fabsf(glms_vec3_dot(corner, right)), fabsf(glms_vec3_dot(corner, up)));
-        distance = fmaxf(distance, off_center / tanf(FIELD_OF_VIEW / 2) - glms_vec3_dot(corner, ahead));
+        distance = fmaxf(distance, off_center / tanf(camera->field_of_view / 2) - glms_vec3_dot(corner, ahead));
     }
     return glm_clamp(distance + 2 * NEAREST, NEAREST, FURTHEST);
 }
 
-static Camera overview(const Snapshot *snapshot) {
+static Camera frame_scene(Camera camera, const Snapshot *snapshot) {
     Bounds bounds = scene_bounds(snapshot);
-    vec3s center = glms_vec3_center(bounds.low, bounds.high);
-    Camera camera = {
-        .focus = keel_vec3_load(center.raw), .yaw = OVERVIEW_YAW, .pitch = OVERVIEW_PITCH, .floor = bounds.low.y};
+    if (camera.is_side) {
+        bounds.low = (vec3s){{bounds.low.x, bounds.low.y - 1, SLAB_FRONT}};
+        bounds.high = (vec3s){{bounds.high.x, bounds.high.y + 1, SLAB_FRONT}};
+    }
+    camera.focus = keel_vec3_load(glms_vec3_center(bounds.low, bounds.high).raw);
+    camera.floor = bounds.low.y;
     camera.distance = distance_to_fit(&camera, bounds);
     return camera;
 }
 
-static Camera behind(const SnapshotCharacter *player) {
+static float focus_height(const Camera *camera, const SnapshotCharacter *player) {
+    return (camera->is_side ? SIDE_FOCUS_HEIGHT : FOCUS_HEIGHT) * player->height;
+}
+
+static Camera frame_player(Camera camera, const SnapshotCharacter *player) {
     keel_vec3 feet = player->state.position;
-    return (Camera){.focus = {feet.x, feet.y + FOCUS_HEIGHT * player->height, feet.z},
-                    .yaw = player->state.heading,
-                    .pitch = START_PITCH,
-                    .distance = fmaxf(START_DISTANCE * player->height, NEAREST),
-                    .floor = feet.y};
+    camera.focus = (keel_vec3){feet.x, feet.y + focus_height(&camera, player), feet.z};
+    camera.floor = feet.y;
+    camera.distance = fmaxf((camera.is_side ? SIDE_DISTANCE : START_DISTANCE) * player->height, NEAREST);
+    return camera;
 }
 
 Camera camera_start(const Snapshot *snapshot) {
     const SnapshotCharacter *player = snapshot_player(snapshot);
-    Camera camera = player ? behind(player) : overview(snapshot);
-    camera.field_of_view = FIELD_OF_VIEW;
+    Camera camera = {.yaw = player ? player->state.heading : OVERVIEW_YAW,
+                     .pitch = player ? START_PITCH : OVERVIEW_PITCH,
+                     .field_of_view = FIELD_OF_VIEW};
+    if (snapshot_is_flat(snapshot)) {
+        camera = (Camera){.yaw = GLM_PIf, .pitch = SIDE_PITCH, .field_of_view = SIDE_FIELD_OF_VIEW, .is_side = true};
+    }
+    camera = player ? frame_player(camera, player) : frame_scene(camera, snapshot);
     camera.wanted_distance = camera.distance;
     camera.target = camera.focus;
     return camera;
@@ -107,13 +106,14 @@ static Camera orbit(Camera camera, const Controls *controls, float seconds) {
     float turn = controls->drag[0] * RADIANS_A_POINT + controls->turn * RADIANS_A_SECOND * seconds;
     camera.yaw = remainderf(camera.yaw - turn, 2 * GLM_PIf);
     camera.pitch = glm_clamp(camera.pitch + controls->drag[1] * RADIANS_A_POINT, LOWEST_PITCH, HIGHEST_PITCH);
-    camera.wanted_distance = glm_clamp(camera.wanted_distance * powf(ZOOM_A_NOTCH, controls->zoom), NEAREST, FURTHEST);
     return camera;
 }
 
 Camera camera_step(Camera camera, const Moment *moment, const Controls *controls, float seconds) {
     controls = controls ? controls : &(const Controls){0};
-    camera = orbit(camera, controls, fmaxf(seconds, 0));
+    camera = camera.is_side ? camera : orbit(camera, controls, fmaxf(seconds, 0));
+    float nearest = camera.is_side ? 4 * NEAREST : NEAREST;
+    camera.wanted_distance = glm_clamp(camera.wanted_distance * powf(ZOOM_A_NOTCH, controls->zoom), nearest, FURTHEST);
     if (!(seconds > 0)) {
         return camera;
     }
@@ -122,7 +122,11 @@ Camera camera_step(Camera camera, const Moment *moment, const Controls *controls
     if (player) {
         camera.target = moment_character_position(moment, (uint32_t)moment->current->player);
         camera.floor = camera.target.y;
-        camera.target.y += FOCUS_HEIGHT * player->height;
+        camera.target.y += focus_height(&camera, player);
+    } else if (camera.is_side) {
+        float step = camera.field_of_view * camera.distance * seconds;
+        camera.target.x += controls->right * step;
+        camera.target.y += controls->forward * step;
     } else {
         // With nobody to steer, the keys slide the view.
         keel_vec3 move = camera_move(&camera, controls);
@@ -143,7 +147,7 @@ keel_vec3 camera_direction(const Camera *camera) {
 
 keel_vec3 camera_eye(const Camera *camera) {
     vec3s direction = vec3_from_keel(camera_direction(camera));
-    float lowest = camera->floor + FLOOR_CLEARANCE;
+    float lowest = camera->is_side ? -INFINITY : camera->floor + FLOOR_CLEARANCE;
     float distance = camera->distance;
     // Looking up, it slides in along the floor.
     if (direction.y > 0) {
@@ -154,6 +158,9 @@ keel_vec3 camera_eye(const Camera *camera) {
 }
 
 keel_vec3 camera_move(const Camera *camera, const Controls *controls) {
+    if (camera->is_side) {
+        return (keel_vec3){controls->right, 0, 0};
+    }
     float length = fmaxf(hypotf(controls->right, controls->forward), 1);
     float right = controls->right / length;
     float forward = controls->forward / length;
@@ -163,6 +170,9 @@ keel_vec3 camera_move(const Camera *camera, const Controls *controls) {
 }
 
 keel_vec3 camera_look_point(const Camera *camera) {
+    if (camera->is_side) {
+        return camera_eye(camera);
+    }
     vec3s point = glms_vec3_muladds(vec3_from_keel(camera_direction(camera)), 30, vec3_from_keel(camera->focus));
     return keel_vec3_load(point.raw);
 }

@@ -13,9 +13,15 @@ typedef struct Camera {
     float floor;           // the eye stays above this height
     float field_of_view;   // radians, from bottom to top
     keel_vec3 target;      // what the focus was following at the last step
+    bool is_side;          // for two dimensions: it looks along -z through a long lens, and never orbits
 } Camera;
 
-// Behind the player and a little above; with no player, far enough back to see the bodies that can move.
+// Two dimensions are drawn as slabs that reach back from about this z, so that their faces are the true shapes and a
+// character at z = 0 stands on them.
+static const float SLAB_FRONT = 0.4f;
+
+// Behind the player and a little above, or beside it in two dimensions; with no player, far enough back to see the
+// bodies that can move.
 Camera camera_start(const Snapshot *snapshot);
 // Orbits, zooms and follows the player over `seconds` of wall time. The controls may be NULL.
 Camera camera_step(Camera camera, const Moment *moment, const Controls *controls, float seconds);
@@ -25,5 +31,5 @@ keel_vec3 camera_eye(const Camera *camera);
 keel_vec3 camera_direction(const Camera *camera);
 // For keel_input's move: the controls' direction along world x and z as this camera sees it, at most 1 long.
 keel_vec3 camera_move(const Camera *camera, const Controls *controls);
-// For keel_input's look_at: a far point in the direction that the camera looks.
+// For keel_input's look_at: a far point in the direction that the camera looks; in a side view, the camera.
 keel_vec3 camera_look_point(const Camera *camera);

@@ -10,6 +10,7 @@ typedef struct Controls {
     bool punch;           // the left button or F
     bool look;            // the middle button or L
     bool restart;         // R; true once for each press
+    bool debug;           // Tab or F1; true once for each press
     bool quit;            // Esc, or the window's close button
     float turn;           // Q is -1 and E is 1
     float drag[2];        // points moved right and down since the last poll, with the right button held

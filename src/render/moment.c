@@ -1,20 +1,12 @@
 #include "render/moment.h"
 
-#include "base/vector.h"
+#include <string.h>
 
 static float blend_of(const Moment *moment) {
     return fminf(fmaxf(moment->blend, 0), 1);
 }
 
-Pose moment_shape_pose(const Moment *moment, uint32_t shape) {
-    const Snapshot *previous = moment->previous;
-    const SnapshotShape *now = &moment->current->shapes[shape];
-    Pose pose = moment->current->poses[now->body];
-    const SnapshotShape *before = shape < previous->shape_count ? &previous->shapes[shape] : NULL;
-    if (!before || before->kind != now->kind || before->serial != now->serial || before->body >= previous->pose_count) {
-        return pose;
-    }
-    const Pose *from = &previous->poses[before->body];
+static Pose blend_poses(const Moment *moment, const Pose *from, Pose pose) {
     float blend = blend_of(moment);
     vec3_store(pose.position, glms_vec3_lerp(vec3_load(from->position), vec3_load(pose.position), blend));
 
@@ -30,6 +22,51 @@ Pose moment_shape_pose(const Moment *moment, uint32_t shape) {
         pose.rotation[i] = mixed.raw[i];
     }
     return pose;
+}
+
+Pose moment_body_pose(const Moment *moment, uint32_t body) {
+    const Snapshot *previous = moment->previous, *current = moment->current;
+    bool was_there = body < previous->pose_count && previous->serials && current->serials &&
+                     previous->serials[body] == current->serials[body];
+    return was_there ? blend_poses(moment, &previous->poses[body], current->poses[body]) : current->poses[body];
+}
+
+static Pose place_within(const Pose *body, const Pose *offset) {
+    Pose pose = *body;
+    vec3_store(pose.position, placed_point(body, vec3_load(offset->position)));
+    versors rotation = glms_quat_mul(quat_load(body->rotation), quat_load(offset->rotation));
+    memcpy(pose.rotation, rotation.raw, sizeof pose.rotation);
+    return pose;
+}
+
+Pose moment_shape_pose(const Moment *moment, uint32_t shape) {
+    const Snapshot *previous = moment->previous;
+    const SnapshotShape *now = &moment->current->shapes[shape];
+    Pose pose = moment->current->poses[now->body];
+    const SnapshotShape *before = shape < previous->shape_count ? &previous->shapes[shape] : NULL;
+    if (before && before->kind == now->kind && before->serial == now->serial && before->body < previous->pose_count) {
+        pose = blend_poses(moment, &previous->poses[before->body], pose);
+    }
+    return now->has_offset ? place_within(&pose, &now->offset) : pose;
+}
+
+bool moment_link(const Moment *moment, uint32_t index, Link *link) {
+    const Joint *joint = &moment->current->links[index];
+    const uint32_t bodies[] = {joint->body_a, joint->body_b}, end = moment->current->pose_count;
+    if (joint->kind == JOINT_NONE || joint->is_broken || bodies[0] >= end || bodies[1] >= end) {
+        return false;
+    }
+    link->kind = joint->kind;
+    for (int i = 1; i >= 0; i--) {
+        const Pose *frame = i ? &joint->frame_b : &joint->frame_a;
+        Pose body = bodies[i] ? moment_body_pose(moment, bodies[i]) : (Pose){.rotation = {0, 0, 0, 1}};
+        Pose anchor = place_within(&body, frame);
+        link->anchors[i] = vec3_load(anchor.position);
+        link->centers[i] = vec3_load(bodies[i] ? body.position : anchor.position);
+        link->is_apart[i] = bodies[i] && glms_vec3_norm(vec3_load(frame->position)) > body.reach;
+        link->axis = placed_direction(&anchor, (vec3s){{1, 0, 0}});
+    }
+    return isfinite(glms_vec3_distance(link->anchors[0], link->anchors[1]));
 }
 
 // The same character in the previous snapshot, or NULL.
@@ -83,11 +120,28 @@ const SnapshotCharacter *snapshot_player(const Snapshot *snapshot) {
     return exists ? &snapshot->characters[snapshot->player] : NULL;
 }
 
-bool snapshot_shape_is_drawn(const Snapshot *snapshot, uint32_t shape) {
+bool snapshot_shape_exists(const Snapshot *snapshot, uint32_t shape) {
     const SnapshotShape *drawn = &snapshot->shapes[shape];
     if (drawn->kind == DRAW_NOTHING || drawn->body >= snapshot->pose_count) {
         return false;
     }
     const float *position = snapshot->poses[drawn->body].position;
     return isfinite(position[0] + position[1] + position[2]);
+}
+
+bool snapshot_shape_is_drawn(const Snapshot *snapshot, uint32_t shape) {
+    SnapshotRole role = snapshot->shapes[shape].role;
+    return (role == ROLE_SOLID || role == ROLE_WATER) && snapshot_shape_exists(snapshot, shape);
+}
+
+Bounds snapshot_shape_bounds(const Snapshot *snapshot, uint32_t shape) {
+    Moment moment = moment_at(snapshot);
+    Pose pose = moment_shape_pose(&moment, shape);
+    mat3s axes = glms_quat_mat3(quat_load(pose.rotation));
+    vec3s extent = glms_vec3_broadcast(snapshot->shapes[shape].radius);
+    for (int i = 0; i < 3; i++) {
+        extent = glms_vec3_muladds(glms_vec3_abs(axes.col[i]), snapshot->shapes[shape].half_size[i], extent);
+    }
+    vec3s center = vec3_load(pose.position);
+    return (Bounds){glms_vec3_sub(center, extent), glms_vec3_add(center, extent)};
 }

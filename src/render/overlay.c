@@ -1,6 +1,7 @@
 #include "render/overlay.h"
 
 #include "base/memory.h"
+#include "render/debug_view.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,9 +14,16 @@ typedef struct Hint {
 
 static const Hint PLAYER_HINTS[] = {
     {"WASD", "move"}, {"Space", "jump"},           {"Shift", "run"},  {"Ctrl", "walk"}, {"F/click", "punch"},
-    {"L", "look"},    {"Q/E/right-drag", "orbit"}, {"Wheel", "zoom"}, {"R", "restart"}, {"Esc", "quit"}};
-static const Hint VIEWER_HINTS[] = {
-    {"WASD", "pan"}, {"Q/E/right-drag", "orbit"}, {"Wheel", "zoom"}, {"R", "restart"}, {"Esc", "quit"}};
+    {"L", "look"},    {"Q/E/right-drag", "orbit"}, {"Wheel", "zoom"}, {"Tab", "debug"}, {"R", "restart"},
+    {"Esc", "quit"}};
+static const Hint VIEWER_HINTS[] = {{"WASD", "pan"},   {"Q/E/right-drag", "orbit"},
+                                    {"Wheel", "zoom"}, {"Tab", "debug"},
+                                    {"R", "restart"},  {"Esc", "quit"}};
+static const Hint SIDE_PLAYER_HINTS[] = {{"A/D", "move"},  {"Space", "jump"},    {"Shift", "run"},
+                                         {"Ctrl", "walk"}, {"F/click", "punch"}, {"Wheel", "zoom"},
+                                         {"Tab", "debug"}, {"R", "restart"},     {"Esc", "quit"}};
+static const Hint SIDE_VIEWER_HINTS[] = {
+    {"WASD", "pan"}, {"Wheel", "zoom"}, {"Tab", "debug"}, {"R", "restart"}, {"Esc", "quit"}};
 
 typedef struct Page {
     TextPass *text;
@@ -85,6 +93,20 @@ static void add_layers(const Page *page, const keel_character_state *state) {
     }
 }
 
+static void add_legend(const Page *page, float top) {
+    float widest = 0, left = 2 * page->margin;
+    for (Mark mark = 0; mark < MARK_COUNT; mark++) {
+        widest = fmaxf(widest, text_width(page->text, debug_legend(mark).name));
+    }
+    add_panel(page, left, top, page->line + widest, MARK_COUNT);
+    for (Mark mark = 0; mark < MARK_COUNT; mark++, top += page->line) {
+        LegendEntry entry = debug_legend(mark);
+        float side = roundf(0.55f * page->line);
+        text_add_panel(page->text, left, top + roundf(0.22f * page->line), side, side, entry.color);
+        text_add(page->text, left + page->line, top, entry.name, BRIGHT);
+    }
+}
+
 static const char *next_line(const char *text) {
     const char *end = strchr(text, '\n');
     return end && end[1] ? end + 1 : NULL;
@@ -111,7 +133,13 @@ bool overlay_draw(TextPass *text, const Overlay *overlay, const Snapshot *snapsh
         return false;
     }
     const SnapshotCharacter *player = snapshot_player(snapshot);
-    if (overlay->controls) {
+    if (snapshot->debug.is_on) {
+        add_legend(&page, 1.5f * page.margin + (overlay->layers && player ? 4 * line + 2 * page.margin : 0));
+    }
+    if (overlay->controls && snapshot_is_flat(snapshot)) {
+        add_hints(&page, player ? SIDE_PLAYER_HINTS : SIDE_VIEWER_HINTS,
+                  player ? COUNT_OF(SIDE_PLAYER_HINTS) : COUNT_OF(SIDE_VIEWER_HINTS));
+    } else if (overlay->controls) {
         add_hints(&page, player ? PLAYER_HINTS : VIEWER_HINTS,
                   player ? COUNT_OF(PLAYER_HINTS) : COUNT_OF(VIEWER_HINTS));
     }

@@ -3,12 +3,14 @@
 
 #include "base/memory.h"
 #include "render/canvas_internal.h"
+#include "render/debug_view.h"
 #include "render/overlay.h"
 #include "render/screen_pass.h"
 #include "render/shadow_map.h"
 #include "render/shape_pass.h"
 #include "render/skin_pass.h"
 #include "render/target.h"
+#include "render/water_pass.h"
 
 struct Renderer {
     Canvas *canvas;
@@ -18,18 +20,26 @@ struct Renderer {
     ShadowMap shadows;
     ShapePass *shapes;
     SkinPass *skins;
-    ScreenPass sky, smoothing;
+    MeshStore *meshes;
+    WaterPass *water;
+    LinePass *lines;
+    ScreenPass sky, backdrop, dimming, smoothing;
     TextPass *text;
 };
 
 static bool create_passes(Renderer *renderer) {
     const Quality *quality = &renderer->quality;
-    renderer->shapes = shape_pass_create(quality);
+    renderer->meshes = mesh_store_create();
+    renderer->shapes = shape_pass_create(renderer->meshes, quality);
+    renderer->water = water_pass_create(renderer->meshes, quality);
+    renderer->lines = line_pass_create(quality);
     renderer->skins = skin_pass_create(quality);
     renderer->text = text_pass_create(quality);
-    return renderer->shapes && renderer->skins && renderer->text &&
-           shadow_map_create(&renderer->shadows, quality->shadow_size) &&
+    return renderer->meshes && renderer->water && renderer->lines && renderer->shapes && renderer->skins &&
+           renderer->text && shadow_map_create(&renderer->shadows, quality->shadow_size) &&
            screen_pass_create(&renderer->sky, "sky.frag", quality) &&
+           screen_pass_create(&renderer->backdrop, "backdrop.frag", quality) &&
+           screen_pass_create(&renderer->dimming, "dim.frag", quality) &&
            (quality->samples || screen_pass_create(&renderer->smoothing, "smooth.frag", quality));
 }
 
@@ -55,8 +65,13 @@ void renderer_destroy(Renderer *renderer) {
     text_pass_destroy(renderer->text);
     screen_pass_destroy(&renderer->smoothing);
     screen_pass_destroy(&renderer->sky);
+    screen_pass_destroy(&renderer->backdrop);
+    screen_pass_destroy(&renderer->dimming);
+    line_pass_destroy(renderer->lines);
+    water_pass_destroy(renderer->water);
     skin_pass_destroy(renderer->skins);
     shape_pass_destroy(renderer->shapes);
+    mesh_store_destroy(renderer->meshes);
     shadow_map_destroy(&renderer->shadows);
     target_destroy(&renderer->scene);
     glDeleteBuffers(1, &renderer->frame_uniforms);
@@ -65,6 +80,7 @@ void renderer_destroy(Renderer *renderer) {
 
 void renderer_forget_models(Renderer *renderer) {
     skin_pass_forget_models(renderer->skins);
+    mesh_store_forget(renderer->meshes);
 }
 
 static void draw_solids(const Renderer *renderer, Viewer viewer) {
@@ -72,7 +88,7 @@ static void draw_solids(const Renderer *renderer, Viewer viewer) {
     shape_pass_draw(renderer->shapes, viewer);
 }
 
-static bool draw_scene(Renderer *renderer, CanvasSize size) {
+static bool draw_scene(Renderer *renderer, CanvasSize size, bool is_side) {
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     shadow_map_begin(&renderer->shadows);
@@ -85,9 +101,28 @@ static bool draw_scene(Renderer *renderer, CanvasSize size) {
     glViewport(0, 0, size.width, size.height);
     glClear(GL_DEPTH_BUFFER_BIT);
     draw_solids(renderer, VIEWER_CAMERA);
-    screen_pass_draw(&renderer->sky);
-    glDisable(GL_DEPTH_TEST);
+    screen_pass_draw(is_side ? &renderer->backdrop : &renderer->sky);
     return true;
+}
+
+static bool draw_debug(Renderer *renderer, const Moment *moment, const View *view) {
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    glDisable(GL_DEPTH_TEST);
+    screen_pass_draw(&renderer->dimming);
+    return debug_view_add(renderer->lines, renderer->meshes, moment, view) && line_pass_draw(renderer->lines);
+}
+
+static bool draw_translucent(Renderer *renderer, const Moment *moment, const View *view) {
+    glEnable(GL_BLEND);
+    glDepthMask(GL_FALSE);
+    bool ok = water_pass_draw(renderer->water, moment, view, &renderer->scene);
+    glEnable(GL_DEPTH_TEST);
+    shape_pass_draw_faded(renderer->shapes);
+    ok = ok && (!moment->current->debug.is_on || draw_debug(renderer, moment, view));
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
+    glDisable(GL_DEPTH_TEST);
+    return ok;
 }
 
 static void resolve(const Renderer *renderer, CanvasSize size) {
@@ -104,11 +139,12 @@ static void resolve(const Renderer *renderer, CanvasSize size) {
 
 bool renderer_draw(Renderer *renderer, const Moment *moment, const Camera *camera, const Overlay *overlay) {
     CanvasSize size = canvas_size(renderer->canvas);
-    View view = view_make(camera, size, &renderer->quality);
+    double time = moment->previous->time + (moment->current->time - moment->previous->time) * moment->blend;
+    View view = view_make(camera, size, &renderer->quality, time);
     glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, renderer->frame_uniforms);
     glBufferData(GL_UNIFORM_BUFFER, sizeof view.uniforms, &view.uniforms, GL_STREAM_DRAW);
     if (!shape_pass_prepare(renderer->shapes, moment, &view) || !skin_pass_prepare(renderer->skins, moment, &view) ||
-        !draw_scene(renderer, size)) {
+        !draw_scene(renderer, size, camera->is_side) || !draw_translucent(renderer, moment, &view)) {
         return false;
     }
     resolve(renderer, size);

@@ -22,7 +22,8 @@ typedef struct Overlay {
 Renderer *renderer_create(Canvas *canvas);
 void renderer_destroy(Renderer *renderer);
 
-// The overlay may be NULL.
+// The overlay may be NULL. A snapshot that holds the debug tables is drawn with the debug view over it.
 bool renderer_draw(Renderer *renderer, const Moment *moment, const Camera *camera, const Overlay *overlay);
-// Models are uploaded once and known by address, so call this after destroying a world whose snapshots were drawn.
+// Characters' models are uploaded once and known by address, so call this after destroying or restoring a world whose
+// snapshots were drawn. It frees hulls and meshes too, though those are known by what they hold and are never stale.
 void renderer_forget_models(Renderer *renderer);

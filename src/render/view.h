@@ -12,17 +12,19 @@ typedef struct FrameUniforms {
     mat4s to_clip[VIEWER_COUNT];
     vec4s eye, sun;
     vec4s ray_right, ray_up, ray_ahead;
-    float shadow_texel, shadow_step, haze_density, unused;
+    float shadow_texel, shadow_step, haze_density, near;
+    float far, time, picture[2];
 } FrameUniforms;
 
 typedef struct View {
     FrameUniforms uniforms;
     vec4s planes[VIEWER_COUNT][6];
     float pixels_a_radian;
+    float focus_distance; // m
 } View;
 
-View view_make(const Camera *camera, CanvasSize size, const Quality *quality);
+View view_make(const Camera *camera, CanvasSize size, const Quality *quality, double time);
 // Whether any of the sphere may be in sight.
 bool view_sees(const View *view, Viewer viewer, vec3s center, float radius);
-// Towards the sun, of length 1.
+// Towards the sun, of length 1, in any but a side view.
 vec3s view_sun_direction(void);

@@ -72,6 +72,7 @@ static Controls read_controls(const WindowCanvas *window) {
         .punch = either(window, GLFW_KEY_F, MOUSE + GLFW_MOUSE_BUTTON_LEFT),
         .look = either(window, GLFW_KEY_L, MOUSE + GLFW_MOUSE_BUTTON_MIDDLE),
         .restart = window->pressed[GLFW_KEY_R],
+        .debug = window->pressed[GLFW_KEY_TAB] || window->pressed[GLFW_KEY_F1],
         .quit = held(window, GLFW_KEY_ESCAPE) || glfwWindowShouldClose(window->handle),
         .turn = (float)(held(window, GLFW_KEY_E) - held(window, GLFW_KEY_Q)),
         .drag = {window->drag[0] / scale, window->drag[1] / scale},

@@ -1,6 +1,15 @@
 #include "world/capture.h"
 
+#include "physics/geometry.h"
 #include "world/state.h"
+
+#include <string.h>
+
+// One block of memory. A restored save may free the world's own surface while a snapshot is being drawn.
+typedef struct SurfaceCopy {
+    uint64_t key;
+    Surface *surface;
+} SurfaceCopy;
 
 struct Capture {
     Snapshot snapshot;
@@ -10,6 +19,13 @@ struct Capture {
     ARRAY(Pose) poses;
     ARRAY(SnapshotCharacter) characters;
     ARRAY(Affine) joints;
+    ARRAY(SurfaceCopy) surfaces; // by key
+    ARRAY(uint32_t) serials;
+    ARRAY(Joint) links;
+    bool wants_debug;
+    ARRAY(BodyNode) graph;
+    ARRAY(Pair) pairs;
+    ARRAY(Manifold) manifolds;
 };
 
 Capture *capture_create(void) {
@@ -24,39 +40,153 @@ void capture_destroy(Capture *capture) {
         free(capture->poses.items);
         free(capture->characters.items);
         free(capture->joints.items);
+        for (uint32_t i = 0; i < capture->surfaces.count; i++) {
+            free(capture->surfaces.items[i].surface);
+        }
+        free(capture->surfaces.items);
+        free(capture->serials.items);
+        free(capture->links.items);
+        free(capture->graph.items);
+        free(capture->pairs.items);
+        free(capture->manifolds.items);
         free(capture);
     }
 }
 
-static SnapshotShape describe_shape(const Physics *physics, const Shape *shape) {
-    if (shape->kind == SHAPE_NONE || shape->flags & SHAPE_PUPPET) {
-        return (SnapshotShape){.kind = DRAW_NOTHING};
+void capture_set_debug(Capture *capture, bool is_on) {
+    capture->wants_debug = is_on;
+}
+
+static Surface *copy_surface(const Surface *source) {
+    size_t vertex_bytes = source->vertex_count * sizeof *source->vertices;
+    size_t index_bytes = source->index_count * sizeof *source->indices;
+    Surface *copy = allocate(1, sizeof *copy + vertex_bytes + index_bytes);
+    if (copy) {
+        *copy = *source;
+        copy->vertices = memcpy(copy + 1, source->vertices, vertex_bytes);
+        copy->indices = memcpy(copy->vertices + source->vertex_count, source->indices, index_bytes);
     }
-    const float *half = shape->half_size;
-    return (SnapshotShape){.kind = shape->kind == SHAPE_BOX ? DRAW_BOX
-                                   : half[1] > 0            ? DRAW_CAPSULE
-                                                            : DRAW_SPHERE,
-                           .body_type = physics_body_type(physics, shape->body),
-                           .body = shape->body,
-                           .serial = shape->body + (uint32_t)(physics_body_id(physics, shape->body).id >> 33 << 24),
-                           .color = shape->color,
-                           .half_size = {half[0], half[1], half[2]},
-                           .radius = shape->radius};
+    return copy;
+}
+
+static const Surface *keep_surface(Capture *capture, const Surface *source, uint64_t key) {
+    uint32_t low = 0, count = capture->surfaces.count;
+    for (uint32_t high = count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (capture->surfaces.items[middle].key < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    if (low == count || capture->surfaces.items[low].key != key) {
+        Surface *copy = ARRAY_RESERVE(capture->surfaces, count + 1) ? copy_surface(source) : NULL;
+        if (!copy) {
+            return NULL;
+        }
+        SurfaceCopy *place = capture->surfaces.items + low;
+        memmove(place + 1, place, (capture->surfaces.count++ - low) * sizeof *place);
+        *place = (SurfaceCopy){key, copy};
+    }
+    return capture->surfaces.items[low].surface;
+}
+
+static SnapshotShapeKind kind_of(const Shape *shape) {
+    static const SnapshotShapeKind kinds[] = {[SHAPE_NONE] = DRAW_NOTHING,
+                                              [SHAPE_ROUND] = DRAW_SPHERE,
+                                              [SHAPE_BOX] = DRAW_BOX,
+                                              [SHAPE_HULL] = DRAW_HULL,
+                                              [SHAPE_MESH] = DRAW_MESH};
+    return shape->kind == SHAPE_ROUND && shape->half_size[1] > 0 ? DRAW_CAPSULE : kinds[shape->kind];
+}
+
+static SnapshotRole role_of(const Shape *shape) {
+    return shape->flags & SHAPE_PUPPET   ? ROLE_CHARACTER
+           : shape->flags & SHAPE_WATER  ? ROLE_WATER
+           : shape->flags & SHAPE_SENSOR ? ROLE_SENSOR
+                                         : ROLE_SOLID;
+}
+
+static bool describe_shape(Capture *capture, const Physics *physics, const Shape *shape, SnapshotShape *described) {
+    if (shape->kind == SHAPE_NONE) {
+        *described = (SnapshotShape){.kind = DRAW_NOTHING};
+        return true;
+    }
+    const float *half = shape->half_size, *at = shape->position, *turn = shape->rotation;
+    *described = (SnapshotShape){.kind = kind_of(shape),
+                                 .body_type = physics_body_type(physics, shape->body),
+                                 .body = shape->body,
+                                 .serial = capture->serials.items[shape->body],
+                                 .color = shape->color,
+                                 .half_size = {half[0], half[1], half[2]},
+                                 .radius = shape->radius,
+                                 .role = role_of(shape),
+                                 .has_offset = at[0] != 0 || at[1] != 0 || at[2] != 0 || turn[0] != 0 || turn[1] != 0 ||
+                                               turn[2] != 0,
+                                 .offset = {{at[0], at[1], at[2]}, 0, {turn[0], turn[1], turn[2], turn[3]}}};
+    const ShapeStore *store = physics_shape_store(physics);
+    const Surface *surface = shape_store_surface(store, shape);
+    if (surface) {
+        described->surface_key = shape_store_source(store, shape);
+        described->surface = keep_surface(capture, surface, described->surface_key);
+    }
+    return !surface || described->surface;
 }
 
 static bool copy_shapes(Capture *capture, const Physics *physics) {
     PhysicsView view = physics_view(physics);
+    uint32_t bodies = physics_body_end(physics);
+    if (!ARRAY_RESERVE(capture->shapes, view.shape_end) || !ARRAY_RESERVE(capture->serials, bodies)) {
+        return false;
+    }
     if (capture->shape_revision == view.shape_revision) {
         return true;
     }
-    if (!ARRAY_RESERVE(capture->shapes, view.shape_end)) {
-        return false;
+    for (uint32_t i = 0; i < bodies; i++) {
+        capture->serials.items[i] = i + (uint32_t)(physics_body_id(physics, i).id >> 33 << 24);
     }
     for (uint32_t i = 0; i < view.shape_end; i++) {
-        capture->shapes.items[i] = describe_shape(physics, &view.host_shapes[i]);
+        if (!describe_shape(capture, physics, &view.host_shapes[i], &capture->shapes.items[i])) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < view.shape_end; i++) {
+        if (view.host_shapes[i].kind != SHAPE_NONE && view.host_shapes[i].next) {
+            capture->shapes.items[i].is_part = capture->shapes.items[view.host_shapes[i].next].is_part = true;
+        }
     }
     capture->shapes.count = view.shape_end;
     capture->shape_revision = view.shape_revision;
+    return true;
+}
+
+static bool copy_links(Capture *capture, keel_world *world) {
+    PhysicsView view = physics_view(world->physics);
+    // A joint that was added since the last tick may not have its row yet.
+    uint32_t count = MIN(view.joint_end, (uint32_t)(view.joints->size / sizeof(Joint)));
+    if (!ARRAY_RESERVE(capture->links, count)) {
+        return false;
+    }
+    buffer_read_later(world->device, view.joints, capture->links.items, count * sizeof(Joint), &capture->fence);
+    capture->snapshot.link_count = count;
+    capture->snapshot.links = capture->links.items;
+    return true;
+}
+
+static bool copy_debug(Capture *capture, keel_world *world) {
+    PhysicsView view = physics_view(world->physics);
+    uint32_t bodies = capture->snapshot.pose_count;
+    uint32_t pairs = MIN(view.pair_end, (uint32_t)(view.pairs->size / sizeof(Pair)));
+    if (!ARRAY_RESERVE(capture->graph, bodies) || !ARRAY_RESERVE(capture->pairs, pairs) ||
+        !ARRAY_RESERVE(capture->manifolds, pairs)) {
+        return false;
+    }
+    Device *device = world->device;
+    buffer_read_later(device, view.graph, capture->graph.items, bodies * sizeof(BodyNode), &capture->fence);
+    buffer_read_later(device, view.pairs, capture->pairs.items, pairs * sizeof(Pair), &capture->fence);
+    buffer_read_later(device, view.manifolds, capture->manifolds.items, pairs * sizeof(Manifold), &capture->fence);
+    capture->snapshot.debug =
+        (SnapshotDebug){true, pairs, capture->graph.items, capture->pairs.items, capture->manifolds.items};
     return true;
 }
 
@@ -91,8 +221,11 @@ bool capture_begin(Capture *capture, keel_world *world) {
                                    .shapes = capture->shapes.items,
                                    .poses = capture->poses.items,
                                    .characters = capture->characters.items,
-                                   .joints = capture->joints.items};
-    return device_ok(world->device);
+                                   .joints = capture->joints.items,
+                                   .dimensions = world->def.dimensions,
+                                   .serials = capture->serials.items};
+    return copy_links(capture, world) && (!capture->wants_debug || copy_debug(capture, world)) &&
+           device_ok(world->device);
 }
 
 const Snapshot *capture_finish(const Capture *capture) {

@@ -31,7 +31,7 @@ struct Runner {
     uint64_t next_tick;
     uint32_t latest[2], drawn[2];
     double latest_at; // when the latest tick was due
-    bool should_stop, has_ended;
+    bool should_stop, has_ended, debug;
     char *failure;
 };
 
@@ -52,19 +52,21 @@ static bool apply_commands(Runner *runner) {
     return ok;
 }
 
-static uint32_t unused_capture(Runner *runner) {
+// One that is neither drawn nor about to be.
+static uint32_t ready_capture(Runner *runner) {
     pthread_mutex_lock(&runner->lock);
     uint32_t index = 0;
     while (index == runner->latest[0] || index == runner->latest[1] || index == runner->drawn[0] ||
            index == runner->drawn[1]) {
         index++;
     }
+    capture_set_debug(runner->captures[index], runner->debug);
     pthread_mutex_unlock(&runner->lock);
     return index;
 }
 
 static bool tick_and_publish(Runner *runner, double due) {
-    uint32_t index = unused_capture(runner);
+    uint32_t index = ready_capture(runner);
     if (!apply_commands(runner) || !keel_world_step(runner->world) ||
         !capture_begin(runner->captures[index], runner->world)) {
         return false;
@@ -109,12 +111,13 @@ static void release(Runner *runner) {
     free(runner);
 }
 
-Runner *runner_start(keel_world *world, uint64_t last_tick) {
+Runner *runner_start(keel_world *world, uint64_t last_tick, bool debug) {
     Runner *runner = NEW(Runner, 1);
     if (!runner) {
         return NULL;
     }
-    *runner = (Runner){.world = world, .last_tick = last_tick, .tick_duration = world_tick_duration(world)};
+    *runner =
+        (Runner){.world = world, .last_tick = last_tick, .tick_duration = world_tick_duration(world), .debug = debug};
     pthread_mutex_init(&runner->lock, NULL);
     bool ok = true;
     for (int i = 0; i < CAPTURE_COUNT && ok; i++) {
@@ -145,6 +148,12 @@ bool runner_send_input(Runner *runner, keel_character character, const keel_inpu
     bool ok = ARRAY_PUSH(runner->commands, (Command){runner->next_tick, character, *input});
     pthread_mutex_unlock(&runner->lock);
     return ok;
+}
+
+void runner_set_debug(Runner *runner, bool debug) {
+    pthread_mutex_lock(&runner->lock);
+    runner->debug = debug;
+    pthread_mutex_unlock(&runner->lock);
 }
 
 RunnerView runner_view(Runner *runner) {

@@ -7,13 +7,16 @@ typedef struct Runner Runner;
 
 // Runs the first tick, so that there is something to draw, and starts the thread. The world is the runner's until it
 // is stopped. It ends by itself after `last_tick`, unless that is 0.
-Runner *runner_start(keel_world *world, uint64_t last_tick);
+Runner *runner_start(keel_world *world, uint64_t last_tick, bool debug);
 // False, with the last error set, if a tick failed.
 bool runner_stop(Runner *runner);
 
 // Queues input for the next tick to start. Every input is applied in order, so a brief press is not lost.
 // An action's name must be a constant.
 bool runner_send_input(Runner *runner, keel_character character, const keel_input *input);
+
+// Whether the snapshots of later ticks hold what the debug view needs.
+void runner_set_debug(Runner *runner, bool debug);
 
 // The last two ticks, and how far from the one to the other the present is.
 typedef struct RunnerView {

@@ -3,11 +3,24 @@
 
 #include "asset/model.h"
 #include "keel/keel.h"
-#include "kernels/physics/pose.h"
+#include "kernels/physics/joint.h"
+#include "kernels/physics/types.h"
+#include "physics/surface.h"
 
-typedef enum SnapshotShapeKind { DRAW_NOTHING, DRAW_BOX, DRAW_SPHERE, DRAW_CAPSULE } SnapshotShapeKind;
+typedef enum SnapshotShapeKind {
+    DRAW_NOTHING,
+    DRAW_BOX,
+    DRAW_SPHERE,
+    DRAW_CAPSULE,
+    DRAW_HULL,
+    DRAW_MESH
+} SnapshotShapeKind;
 
-// A box of `half_size`, grown by `radius`. So a sphere's half size is 0, and a capsule has only its y.
+// Sensors and characters' capsules show only in the debug view.
+typedef enum SnapshotRole { ROLE_SOLID, ROLE_WATER, ROLE_SENSOR, ROLE_CHARACTER } SnapshotRole;
+
+// A box of `half_size`, grown by `radius`. So a sphere's half size is 0, and a capsule has only its y. That box bounds
+// a hull or a mesh.
 typedef struct SnapshotShape {
     SnapshotShapeKind kind;
     keel_body_type body_type;
@@ -16,15 +29,30 @@ typedef struct SnapshotShape {
     uint32_t color;  // sRGB as 0xRRGGBBAA; 0 leaves it to the renderer
     float half_size[3];
     float radius;
+    SnapshotRole role;
+    bool is_part; // of a body that has other shapes
+    bool has_offset;
+    Pose offset;            // in its body's frame, if it has one
+    const Surface *surface; // of a hull or a mesh
+    uint64_t surface_key;   // a hash of what the surface holds: know it by this, never by its address
 } SnapshotShape;
 
 typedef struct SnapshotCharacter {
-    const Model *model;   // lives as long as the world
+    const Model *model;   // lives until the world is destroyed or restored
     const bool *hidden;   // a mesh
     uint32_t first_joint; // into the joints, which hold one matrix for each of the model's nodes
     float height;         // m
     keel_character_state state;
 } SnapshotCharacter;
+
+// The device's own tables, as they are. Whoever draws them makes sense of them, at no cost to the tick.
+typedef struct SnapshotDebug {
+    bool is_on;
+    uint32_t pair_count;
+    const BodyNode *graph; // one for each pose
+    const Pair *pairs;
+    const Manifold *manifolds;
+} SnapshotDebug;
 
 typedef struct Snapshot {
     uint64_t tick;
@@ -35,4 +63,9 @@ typedef struct Snapshot {
     const Pose *poses;
     const SnapshotCharacter *characters;
     const Affine *joints; // in world space
+    uint32_t dimensions;
+    const uint32_t *serials; // optional: as in its shapes, for each pose
+    uint32_t link_count;
+    const Joint *links; // the joints between bodies, with gaps
+    SnapshotDebug debug;
 } Snapshot;

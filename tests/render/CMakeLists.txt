@@ -3,10 +3,12 @@ keel_test(moment LINK keel_render)
 keel_test(no_display LINK keel_render)
 
 # Off screen the quality is high unless it is asked to be low.
-foreach(name picture skinning)
+foreach(name picture skinning surfaces seeing_through)
   keel_test(${name} SOURCES studio.c LINK keel_render)
   keel_run(render.${name}.low ENVIRONMENT KEEL_QUALITY=low COMMAND test_${name})
 endforeach()
+
+keel_test(worlds SOURCES studio.c LINK keel_render keel_world)
 
 find_program(XVFB_RUN xvfb-run)
 find_program(XDOTOOL xdotool)

@@ -55,6 +55,11 @@ const uint8_t *studio_pixel(const Studio *studio, float x, float y, float z) {
     return &studio->pixels[3 * (row * WIDTH + column)];
 }
 
+int studio_brightness(const Studio *studio, float x, float y, float z) {
+    const uint8_t *pixel = studio_pixel(studio, x, y, z);
+    return pixel[0] + pixel[1] + pixel[2];
+}
+
 bool is_red(const uint8_t *pixel) {
     return pixel[0] > 2 * pixel[1] && pixel[0] > 2 * pixel[2];
 }

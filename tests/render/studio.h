@@ -26,5 +26,7 @@ void studio_draw(Studio *studio, Moment moment, const Overlay *overlay);
 void studio_draw_stage(Studio *studio);
 // Red, green and blue. The projection is worked out apart from the renderer's.
 const uint8_t *studio_pixel(const Studio *studio, float x, float y, float z);
+// The sum of the three.
+int studio_brightness(const Studio *studio, float x, float y, float z);
 bool is_red(const uint8_t *pixel);
 bool is_green(const uint8_t *pixel);

@@ -120,7 +120,7 @@ static void shadows_move_by_whole_texels(void **state) {
                          .yaw = random_between(&seed, -3, 3),
                          .distance = random_between(&seed, 2, 9),
                          .field_of_view = 1};
-        View view = view_make(&camera, (CanvasSize){640, 360, 1}, &quality);
+        View view = view_make(&camera, (CanvasSize){640, 360, 1}, &quality, 0);
         vec4s origin = view.uniforms.to_clip[VIEWER_SUN].col[3];
         assert_near(remainderf(origin.x * 512, 1), 0, 0.01);
         assert_near(remainderf(origin.y * 512, 1), 0, 0.01);

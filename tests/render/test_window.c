@@ -31,14 +31,15 @@ static Controls after(Canvas *canvas, const char *arguments) {
 }
 
 static void a_tap_between_polls_is_reported_once(void **state) {
-    Controls controls = after(*state, "key space key r key l click 1 key Escape");
+    Controls controls = after(*state, "key space key r key Tab key l click 1 key Escape");
     assert_true(controls.jump);
     assert_true(controls.restart);
+    assert_true(controls.debug);
     assert_true(controls.look);
     assert_true(controls.punch);
     assert_true(controls.quit);
     controls = canvas_poll(*state);
-    assert_false(controls.jump || controls.restart || controls.look || controls.punch);
+    assert_false(controls.jump || controls.restart || controls.debug || controls.look || controls.punch);
 }
 
 static void held_keys_last_until_they_are_let_go(void **state) {

@@ -1,0 +1,74 @@
+// Follows the eye's ray through a box of water, as far as the first solid thing. The result's alpha is multiplied in.
+uniform sampler2D image; // the scene's depth
+uniform float is_flat;
+
+in vec3 ray, local_ray;
+flat in vec3 local_eye, local_up, extent, paint;
+out vec4 result;
+
+// From -1 to 1, with a period of 2 pi: far cheaper than a sine in software.
+vec4 waves(vec4 x) {
+    vec4 t = abs(2.0 * fract(x * 0.15915494) - 1.0);
+    return t * t * (6.0 - 4.0 * t) - 1.0;
+}
+
+// The slope of four trains of ripples, each bent by the others so that no grid shows.
+vec2 ripples(vec2 at) {
+    const vec4 X = vec4(0.9, -0.5, 0.2, -0.95), Z = vec4(0.44, 0.87, -0.98, -0.3);
+    vec4 phase = (at.x * X + at.y * Z) * vec4(3.1, 5.3, 8.9, 14.3) + time * vec4(1.1, 1.5, 1.9, 2.6);
+    vec4 slope = waves(phase + 1.3 * waves(phase.yzwx * vec4(0.5, 0.3, 0.2, 0.7))) * vec4(0.05, 0.045, 0.04, 0.03);
+    return vec2(dot(slope, X), dot(slope, Z));
+}
+
+// The net of bright lines that ripples focus on whatever lies under them.
+float caustics(vec2 at) {
+    vec4 phase = at.yxyx * vec4(3.1, 2.7, 5.9, 6.7) + at.xyxy * vec4(1.1, -0.9, -2.3, 1.7);
+    vec4 bend = waves(phase + time * vec4(0.9, 1.1, -1.3, 1.5));
+    vec4 net = waves(at.xyxy * vec4(5.0, 5.6, 3.3, -3.9) + at.yxyx * vec4(1.5, -1.2, 4.6, 4.1) + 1.2 * bend);
+    vec2 line = max(1.0 - 2.2 * abs(net.xz + net.yw), 0.0);
+    return dot(line, line);
+}
+
+vec4 over(vec4 under, vec3 color, float opacity) {
+    return mix(under, encode(color), opacity);
+}
+
+void main() {
+    float reach = length(ray);
+    vec3 direction = ray / reach, local = local_ray / reach;
+    float depth = texelFetch(image, ivec2(gl_FragCoord.xy), 0).r;
+    float solid = near * far / (far - depth * (far - near)) / dot(direction, ray_ahead.xyz);
+    vec3 planes = -local_eye / (local + 1e-9) - extent / abs(local + 1e-9);
+    float entry = max(max(planes.x, planes.y), max(planes.z, 0.0));
+    float through = min(reach, solid) - entry;
+
+    vec3 point = eye.xyz + direction * entry, inside = local_eye + local * entry;
+    float below = dot(abs(local_up), extent) - dot(inside, local_up);
+    float pixel = entry * 2.0 * length(ray_up.xyz) / picture.y + 1e-4;
+    float is_top = entry > 0.0 ? 1.0 - clamp(below / pixel, 0.0, 1.0) : 0.0;
+    float sunlit = sunlight(shadow_place(point, vec3(0.0, 1.0, 0.0)));
+    vec2 slope = ripples(point.xz) * is_top / (1.0 + 12.0 * pixel);
+    vec3 light = SKY_LIGHT * 1.3 + SUN_LIGHT * (0.3 + 0.4 * max(sunlit, 1.0 - is_top));
+
+    // A side view's slabs are too thin to tint much, so there the depth under the surface counts too.
+    float murk = 0.45 * max(through, 0.0) + 0.3 + is_flat * (0.3 + 0.12 * below);
+    vec3 body = mix(paint + vec3(0.04, 0.2, 0.1), paint * 0.55, clamp(0.3 * murk + 0.2 * below, 0.0, 1.0));
+    body *= 1.0 + 2.6 * dot(slope, normalize(sun.xz));
+    vec3 bed = eye.xyz + direction * solid;
+    float focused = caustics(bed.xz + 0.45 * bed.y) * sunlight(shadow_place(bed, vec3(0.0, 1.0, 0.0)));
+    focused *= step(solid, reach + 0.3) * clamp(4.0 * through, 0.0, 1.0) / (1.0 + 20.0 * pixel);
+    result = over(vec4(0.0), vec3(0.9, 1.0, 0.95), 0.3 * focused);
+    result = over(result, body * light, 0.94 * (1.0 - exp(-murk)));
+
+    vec3 normal = normalize(vec3(slope.x, 1.0, slope.y));
+    vec3 mirrored = reflect(direction, normal);
+    float grazing = 1.0 - abs(dot(direction, normal));
+    grazing *= grazing;
+    float crest = smoothstep(0.05, 0.11, dot(slope, direction.xz));
+    result = over(result, sky_color(mirrored), is_top * (0.03 + 0.7 * grazing * grazing + 0.3 * crest));
+    float glint = 1.0 / (1.0 + 500.0 * (1.0 - dot(mirrored, sun.xyz)));
+    float foam = 1.0 - smoothstep(0.0, 0.045 + 0.2 * slope.x, (solid - entry) * abs(direction.y));
+    float lip = entry > 0.0 ? (1.0 - is_top) * coverage(0.018 - below, pixel) : 0.0;
+    result = over(result, vec3(0.9, 0.96, 1.0), min(is_top * (glint * sunlit + 0.5 * foam) + 0.55 * lip, 1.0));
+    result *= step(0.002 + 1e-4 * entry, through);
+}

@@ -1,0 +1,20 @@
+layout(location = 0) in vec3 corner;
+layout(location = 3) in vec4 center;
+layout(location = 4) in vec4 rotation;
+layout(location = 5) in vec3 half_size;
+layout(location = 6) in vec4 color;
+
+out vec3 ray, local_ray; // from the eye, in the world and in the box's frame
+flat out vec3 local_eye, local_up, extent, paint;
+
+void main() {
+    vec4 back = vec4(-rotation.xyz, rotation.w);
+    vec3 position = center.xyz + rotate_by(rotation, corner * half_size);
+    ray = position - eye.xyz;
+    local_ray = rotate_by(back, ray);
+    local_eye = rotate_by(back, eye.xyz - center.xyz);
+    local_up = rotate_by(back, vec3(0.0, 1.0, 0.0));
+    extent = half_size;
+    paint = linear_from_srgb(color.rgb);
+    gl_Position = camera_to_clip * vec4(position, 1.0);
+}

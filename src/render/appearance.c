@@ -1,0 +1,124 @@
+#include "render/appearance.h"
+
+#include "render/camera.h"
+
+#include <string.h>
+
+static const uint32_t STEEL = 0x4a525eff, BRASS = 0xe2b451ff, ROPE = 0x6b5138ff;
+static const float ROD_RADIUS = 0.025f, PIN_RADIUS = 0.065f; // m
+static const float GROUND_DEPTH = 2.2f, BODY_DEPTH = 0.9f;   // m, of slabs
+
+static Look look_of(const SnapshotShape *shape, bool is_flat) {
+    if (shape->body_type == KEEL_STATIC || shape->kind == DRAW_MESH) {
+        return shape->surface ? LOOK_TERRAIN : LOOK_GRID;
+    }
+    if (shape->kind != DRAW_BOX) {
+        return shape->surface ? LOOK_FACETED : is_flat ? LOOK_WHEEL : LOOK_STRIPED;
+    }
+    return shape->body_type == KEEL_DYNAMIC && !shape->color && !shape->is_part ? LOOK_CRATE : LOOK_PAINTED;
+}
+
+static uint32_t default_color(const SnapshotShape *shape, Look look, uint32_t variety) {
+    static const uint32_t cheerful[] = {0xe8503aff, 0x2f8fe0ff, 0xf6b92bff, 0x35b679ff,
+                                        0x9a62d8ff, 0xf2802eff, 0x22b5c0ff, 0xec6a9cff};
+    static const uint32_t woods[] = {0xd39c5cff, 0xc98f52ff, 0xdaa869ff, 0xc4874eff, 0xcf9a62ff};
+    if (shape->role == ROLE_WATER) {
+        return 0x1c86b8ff;
+    }
+    if (look == LOOK_GRID || look == LOOK_TERRAIN) {
+        return shape->kind == DRAW_MESH ? 0x93b384ff : 0xa6afb0ff;
+    }
+    if (look == LOOK_CRATE) {
+        return woods[variety % COUNT_OF(woods)];
+    }
+    return look == LOOK_PAINTED && shape->body_type == KEEL_KINEMATIC ? 0x3f8fb0ff
+                                                                      : cheerful[variety % COUNT_OF(cheerful)];
+}
+
+static void paint(Instance *instance, uint32_t color, uint32_t variety) {
+    const uint8_t bytes[] = {(uint8_t)(color >> 24), (uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)variety};
+    memcpy(instance->color, bytes, sizeof bytes);
+}
+
+// Faces that overlap must not share a plane. From the back: what moves, wheels, water, and what holds the water.
+static float slab_front(const SnapshotShape *shape, uint32_t index) {
+    if (shape->role == ROLE_WATER) {
+        return SLAB_FRONT + 0.04f;
+    }
+    uint32_t layer = shape->body_type == KEEL_STATIC ? 3 : shape->kind == DRAW_SPHERE;
+    return SLAB_FRONT + 0.001f * (float)(16 * layer + index % 16);
+}
+
+static void make_slab(Appearance *appearance, const SnapshotShape *shape, uint32_t index) {
+    float width = 2 * (fmaxf(shape->half_size[0], shape->half_size[1]) + shape->radius);
+    float depth = shape->body_type == KEEL_STATIC ? fminf(GROUND_DEPTH, 2 * width)
+                                                  : fminf(BODY_DEPTH, (shape->kind == DRAW_BOX ? 1 : 0.7f) * width);
+    appearance->instance.half_size[2] = depth / 2;
+    appearance->instance.position[2] = slab_front(shape, index) - depth / 2;
+    appearance->reach += depth;
+}
+
+Appearance appearance_of_shape(const Moment *moment, uint32_t index) {
+    const SnapshotShape *shape = &moment->current->shapes[index];
+    bool is_flat = snapshot_is_flat(moment->current), is_round = shape->kind != DRAW_BOX && !shape->surface;
+    Pose pose = moment_shape_pose(moment, index);
+    vec3s half_size = glms_vec3_adds(vec3_load(shape->half_size), is_round ? 0 : shape->radius);
+    Appearance appearance = {.instance.radius = is_round ? shape->radius : 0,
+                             .look = look_of(shape, is_flat),
+                             .mesh = !is_round ? MESH_BOX
+                                     : is_flat ? MESH_DISC
+                                               : MESH_ROUND};
+    Instance *instance = &appearance.instance;
+    appearance.reach = glms_vec3_norm(half_size) + instance->radius;
+    // Serials may count each place's reuses or all bodies, so neighbours differ either way only with both mixed in.
+    uint32_t variety = (uint8_t)(shape->serial * 38 + shape->body * 87);
+    paint(instance, shape->color ? shape->color : default_color(shape, appearance.look, variety), variety);
+    memcpy(instance->position, pose.position, sizeof instance->position);
+    memcpy(instance->rotation, pose.rotation, sizeof instance->rotation);
+    vec3_store(instance->half_size, shape->surface ? glms_vec3_one() : half_size);
+    if (is_flat) {
+        make_slab(&appearance, shape, index);
+    }
+    return appearance;
+}
+
+static Appearance rod(vec3s from, vec3s to, float radius, uint32_t color) {
+    vec3s along = glms_vec3_sub(to, from);
+    float length = glms_vec3_norm(along);
+    Appearance piece = {
+        {.radius = radius, .half_size = {0, length / 2, 0}}, LOOK_PAINTED, MESH_ROUND, length / 2 + radius};
+    // Its two ends are alike, so it never needs to turn past level.
+    along = glms_vec3_scale(along, along.y < 0 ? -1 : 1);
+    versors turn = glms_quat_normalize((versors){{along.z, 0, -along.x, along.y + length}});
+    memcpy(piece.instance.rotation, turn.raw, sizeof piece.instance.rotation);
+    vec3_store(piece.instance.position, glms_vec3_center(from, to));
+    paint(&piece.instance, color, 0);
+    return piece;
+}
+
+static vec3s at_depth(vec3s point, bool is_flat, float in_front) {
+    return (vec3s){{point.x, point.y, is_flat ? SLAB_FRONT + in_front : point.z}};
+}
+
+uint32_t appearance_of_link(const Link *link, bool is_flat, Appearance pieces[MOST_LINK_PIECES]) {
+    const float pin_front = 0.05f, arm_front = -0.05f;
+    bool has_span = link->kind == JOINT_DISTANCE || link->kind == JOINT_SLIDER;
+    uint32_t count = 0;
+    for (int i = 0; i < 2; i++) {
+        if (link->is_apart[i]) {
+            pieces[count++] = rod(at_depth(link->centers[i], is_flat, arm_front),
+                                  at_depth(link->anchors[i], is_flat, arm_front), ROD_RADIUS, STEEL);
+        }
+        if (i == 0 || has_span) {
+            vec3s at = at_depth(link->anchors[i], is_flat, pin_front);
+            vec3s half = glms_vec3_scale(link->axis, link->kind == JOINT_HINGE && !is_flat ? 0.12f : 0);
+            pieces[count++] = rod(glms_vec3_sub(at, half), glms_vec3_add(at, half), PIN_RADIUS, BRASS);
+        }
+    }
+    if (has_span) {
+        pieces[count++] =
+            rod(at_depth(link->anchors[0], is_flat, pin_front), at_depth(link->anchors[1], is_flat, pin_front),
+                ROD_RADIUS, link->kind == JOINT_DISTANCE ? ROPE : STEEL);
+    }
+    return count;
+}

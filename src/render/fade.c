@@ -1,0 +1,75 @@
+#include "render/fade.h"
+
+static const float GHOST_OPACITY = 0.16f;
+static const float LOWEST_LINE = 0.3f, LINE_GAP = 0.3f, SHORT_BY = 0.25f, MARGIN = 0.15f; // in the player's heights
+
+Sight sight_make(const Moment *moment, const View *view) {
+    Sight sight = {.eye = glms_vec3(view->uniforms.eye), .near = fminf(0.36f * view->focus_distance, 2)};
+    const SnapshotCharacter *player = snapshot_player(moment->current);
+    if (!player) {
+        return sight;
+    }
+    vec3s feet = vec3_from_keel(moment_character_position(moment, (uint32_t)moment->current->player));
+    sight.margin = MARGIN * player->height;
+    sight.spread = LINE_GAP * player->height;
+    for (; sight.line_count < SIGHT_LINES; sight.line_count++) {
+        vec3s aim = {{feet.x, feet.y + LOWEST_LINE * player->height + (float)sight.line_count * sight.spread, feet.z}};
+        vec3s back = glms_vec3_normalize(glms_vec3_sub(sight.eye, aim));
+        sight.ends[sight.line_count] = glms_vec3_muladds(back, SHORT_BY * player->height, aim);
+    }
+    return sight;
+}
+
+static float distance_to_line(vec3s point, vec3s from, vec3s to) {
+    vec3s along = glms_vec3_sub(to, from);
+    float part = glms_vec3_dot(glms_vec3_sub(point, from), along) / fmaxf(glms_vec3_norm2(along), 1e-12f);
+    return glms_vec3_distance(point, glms_vec3_lerpc(from, to, part));
+}
+
+// The point is in the shape's frame. A hull counts as its box.
+static float gap_at(const SnapshotShape *shape, vec3s point) {
+    vec3s outside = glms_vec3_sub(glms_vec3_abs(point), vec3_load(shape->half_size));
+    return glms_vec3_norm(glms_vec3_maxv(outside, glms_vec3_zero())) - shape->radius;
+}
+
+// Along a line the gap to a convex shape has one lowest point, which thirds close in on.
+static float least_gap(const SnapshotShape *shape, vec3s from, vec3s to) {
+    for (int round = 0; round < 16; round++) {
+        vec3s first = glms_vec3_lerp(from, to, 1.f / 3), second = glms_vec3_lerp(from, to, 2.f / 3);
+        if (gap_at(shape, first) < gap_at(shape, second)) {
+            to = second;
+        } else {
+            from = first;
+        }
+    }
+    return gap_at(shape, from);
+}
+
+static vec3s within(const Pose *pose, vec3s point) {
+    return glms_quat_rotatev(glms_quat_conjugate(quat_load(pose->rotation)),
+                             glms_vec3_sub(point, vec3_load(pose->position)));
+}
+
+float sight_opacity(const Sight *sight, const Moment *moment, uint32_t index) {
+    const SnapshotShape *shape = &moment->current->shapes[index];
+    if (shape->body_type != KEEL_DYNAMIC || snapshot_is_flat(moment->current)) {
+        return 1;
+    }
+    // Nearly all are ruled out by where their bodies are at the latest tick, with room to spare for the blend.
+    const Pose *body = &moment->current->poses[shape->body];
+    float reach =
+        glms_vec3_norm(vec3_load(shape->half_size)) + shape->radius + glms_vec3_norm(vec3_load(shape->offset.position));
+    vec3s far_end = sight->line_count ? sight->ends[1] : sight->eye;
+    if (distance_to_line(vec3_load(body->position), sight->eye, far_end) >
+        reach + sight->near + sight->spread + sight->margin) {
+        return 1;
+    }
+    Pose pose = moment_shape_pose(moment, index);
+    vec3s eye = within(&pose, sight->eye);
+    float clear = 1;
+    for (uint32_t i = 0; i < sight->line_count; i++) {
+        clear = fminf(clear, glm_smoothstep(0, sight->margin, least_gap(shape, eye, within(&pose, sight->ends[i]))));
+    }
+    float opacity = clear < 1 ? glm_lerp(GHOST_OPACITY, 1, clear) : 1;
+    return opacity * glm_smoothstep(0.45f * sight->near, sight->near, gap_at(shape, eye));
+}

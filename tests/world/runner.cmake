@@ -1,0 +1,1 @@
+keel_test(runner LINK keel_world)
