@@ -10,11 +10,11 @@
 
 // The first is the default.
 static const Command commands[] = {
-    {"play", command_play, "SCENE", .options = {"--character", "--ticks", "--screenshot"},
+    {"play", command_play, "SCENE", .options = {"--character", "--ticks", "--screenshot", "--debug"},
      .summary = "Play a scene in a window; with no scene, the demo. This is the default command"},
     {"sim", command_sim, "SCENE", .needs_operand = true,
      .options = {"--ticks", "--trace", "--every", "--joints", "--profile", "--screenshot", "--character", "--save",
-                 "--restore"},
+                 "--restore", "--debug"},
      .needed_options = 1, .summary = "Run a scene unpaced, with no window, and print a summary as JSON"},
     {"pose", command_pose, "MODEL", .needs_operand = true, .options = {"--clip", "--time"},
      .summary = "Print a model's joints and bounds at one moment of a clip, as JSON"},
@@ -66,6 +66,7 @@ static const Option options[] = {
     {"--character", "FILE", read_text, INTO(character), .help = "Use this rigged model for the player"},
     {"--ticks", "N", read_count, INTO(ticks), .help = "Stop after N ticks"},
     {"--screenshot", "PNG", read_text, INTO(screenshot), .help = "Save a picture of the last tick"},
+    {"--debug", .offset = INTO(debug), .help = "Draw outlines, contacts and joints over the picture"},
     {"--trace", "FILE", read_text, INTO(trace), .help = "Write named bodies and characters, a line of JSON a tick"},
     {"--every", "K", read_interval, INTO(every), .help = "Trace only every K-th tick", .needs = "--trace"},
     {"--joints", .offset = INTO(joints), .help = "Trace each character's joints too", .needs = "--trace"},

@@ -15,7 +15,7 @@ typedef struct Arguments {
     const char *character, *clip, *device, *screenshot, *trace, *save, *restore;
     uint64_t ticks, every;
     float time; // NaN if it was left out
-    bool joints, profile, help, version;
+    bool debug, joints, profile, help, version;
 } Arguments;
 
 // False, with the last error set, on bad input.

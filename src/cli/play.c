@@ -199,7 +199,7 @@ static bool open_window(Game *game) {
 
 bool command_play(const Arguments *arguments) {
     Scene *scene = level_load(arguments->operand, arguments->character);
-    Game game = {.arguments = arguments, .scene = scene, .rate.text = "- fps"};
+    Game game = {.arguments = arguments, .scene = scene, .debug = arguments->debug, .rate.text = "- fps"};
     bool ok = scene && output_check(arguments->screenshot) && find_device(arguments->device, &game.device) &&
               open_window(&game) && start_round(&game);
     while (ok && !game.has_drawn_last) {

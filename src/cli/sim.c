@@ -106,6 +106,7 @@ static bool save_screenshot(const Simulation *simulation) {
     if (world_tick_count(simulation->world) == 0 && !keel_world_step(simulation->world)) {
         return false;
     }
+    photographer_set_debug(simulation->photographer, simulation->arguments->debug);
     const Snapshot *snapshot = photographer_look(simulation->photographer, simulation->world);
     if (!snapshot) {
         return false;

@@ -19,6 +19,12 @@ class Pictures(KeelTest):
             plain, drawn = self.summary(DEMO, ticks), self.summary(DEMO, ticks, "--screenshot", "out.png")
             self.assertEqual({**plain, "ms_per_tick": 0}, {**drawn, "ms_per_tick": 0})
 
+    def test_the_debug_view_changes_the_picture_and_nothing_else(self):
+        plain = self.summary(DEMO, 5, "--screenshot", "plain.png")
+        debug = self.summary(DEMO, 5, "--screenshot", "debug.png", "--debug")
+        self.assertEqual({**plain, "ms_per_tick": 0}, {**debug, "ms_per_tick": 0})
+        self.assertNotEqual((self.folder / "plain.png").read_bytes(), (self.folder / "debug.png").read_bytes())
+
     def test_the_tour_prints_the_pictures_that_it_writes(self):
         paths = [self.folder / line for line in self.keel("tour", "new/folder/", env=NO_DISPLAY).stdout.splitlines()]
         self.assertIn(len(paths), range(6, 9))
