@@ -32,6 +32,13 @@ OUTLINE Ground find_ground(const Mover *mover, float3 feet, float depth) {
     return ground;
 }
 
+// Two steep faces hold it as well as a floor would.
+INLINE Ground find_wedge(const Mover *mover, float3 feet, Ground otherwise) {
+    Slide lowered = {.feet = feet};
+    slide(mover, -UP * SKIN, false, &lowered);
+    return lowered.wedged ? (Ground){lowered.feet, UP, lowered.feet, lowered.first_hit.body} : otherwise;
+}
+
 // Rises, moves and comes down again. Heights are those of the points touched, not of the feet, so that the round end
 // can neither creep up a ledge that is too tall nor need a run-up for one that is not.
 INLINE bool step_up(const Mover *mover, float3 feet, float ground_y, float3 motion, Slide *walked, Ground *ground) {
@@ -60,9 +67,12 @@ INLINE void walk(const Mover *mover, float3 motion, Slide *walked, Ground *groun
     }
     // Over a crest, the steepest ground that it can walk on falls this far in one move.
     float cosine = mover->settings.slope_cosine, crest = 2 * norm(motion) * sqrt(1 - cosine * cosine) / cosine;
-    float depth = ground->body ? max(step_height + SKIN, min(crest, mover->settings.height)) + SKIN : 2 * SKIN;
+    float depth = max(step_height + SKIN, min(crest, mover->settings.height)) + SKIN;
     *ground = find_ground(mover, walked->feet, depth);
     ground->body = ground_y - ground->point.y > depth ? 0 : ground->body;
+    if (!ground->body) {
+        *ground = find_wedge(mover, walked->feet, *ground);
+    }
 }
 
 INLINE void fly(const Mover *mover, float3 motion, Slide *level, Slide *vertical, Ground *ground) {
@@ -70,12 +80,12 @@ INLINE void fly(const Mover *mover, float3 motion, Slide *level, Slide *vertical
     vertical->feet = level->feet;
     slide(mover, UP * motion.y, false, vertical);
     ground->body = 0;
-    if (motion.y > 0 || !vertical->first_hit.proxy) {
+    if (motion.y > 0) {
         return;
     }
-    *ground = find_ground(mover, vertical->feet, SKIN);
-    if (!ground->body && vertical->wedged) {
-        // Two steep faces hold it as well as a floor would.
-        *ground = (Ground){vertical->feet, UP, vertical->feet, vertical->first_hit.body};
+    // Even without a hit, since a fall can end exactly on the ground.
+    *ground = find_ground(mover, vertical->feet, vertical->first_hit.proxy ? SKIN : 3 * SWEEP_TOLERANCE);
+    if (!ground->body && vertical->blocked) {
+        *ground = find_wedge(mover, vertical->feet, *ground);
     }
 }

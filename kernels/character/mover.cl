@@ -59,7 +59,7 @@ INLINE void move_character(Mover *mover, const global MoverCommand *command, flo
     float3 feet = push_out(mover, carried.xyz);
     Ground ground = {feet, LOAD3(state->ground_normal), feet + UP * state->ground_height, state->ground_body};
     Slide level = {.feet = feet}, vertical = {.feet = feet};
-    bool walking = state->grounded && !command->leave_ground;
+    bool walking = state->ground_body && !command->leave_ground;
     if (walking) {
         walk(mover, flat(velocity) * duration, &level, &ground);
     } else {
@@ -75,7 +75,7 @@ INLINE void move_character(Mover *mover, const global MoverCommand *command, flo
     // Whatever the slope underfoot does not explain is a step or a snap, which the skeleton must not show.
     float3 walked = feet - carried.xyz;
     float stepped = walking && ground.body ? dot(walked, ground.normal) / ground.normal.y : 0;
-    state->root_offset = state->root_offset * exp(-duration / ROOT_LAG) - (state->ground_body ? stepped : 0);
+    state->root_offset = state->root_offset * exp(-duration / ROOT_LAG) - stepped;
     state->heading += carried.w;
     vstore3(feet, 0, state->position);
     vstore3((feet - start) / duration, 0, state->velocity);
@@ -108,11 +108,15 @@ KERNEL move_characters(const global Tick *tick, uint count, SCENERY_PARAMETERS, 
 KERNEL move_puppets(global Tick *tick, uint count, const global MoverCommand *commands,
                     const global MoverRecord *records, const global Mass *masses, const global Shape *shapes,
                     const global float4 *geometry, const global uint *leaf_of, global Pose *poses,
-                    global Motion *motions, global Proxy *proxies, global uint *moved, global TreeNode *nodes) {
+                    global Motion *motions, global BodyNode *graph, global Proxy *proxies, global uint *moved,
+                    global TreeNode *nodes) {
     Fitting fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
     FOR_EACH (i, tick->halt ? 0 : count) {
         uint body = commands[i].settings.body;
         vstore3(LOAD3(records[i].state.position) + UP * (0.5f * commands[i].settings.height), 0, poses[body].position);
+        // What rides on the same platform must not run into it.
+        vstore3(LOAD3(records[i].state.ground_velocity), 0, motions[body].velocity);
+        graph[body].island = records[i].state.ground_body;
         if (refit_body(&fitting, masses[body].first_shape, poses + body, motions + body, tick->duration, false)) {
             atomic_inc(&tick->moved_count);
         }

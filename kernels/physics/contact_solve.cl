@@ -66,7 +66,7 @@ INLINE uint points_in(const global Constraint *c) {
     return *(const global uint *)c->point_count;
 }
 
-INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax, bool spilled) {
+INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax, float horizon, bool spilled) {
     const global Tick *tick = solver->tick;
     Bodies bodies = load_bodies(solver, c);
     Linear normal = load_linear(c->normal);
@@ -93,6 +93,7 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
         Real bias = apart ? separation * rate : relax ? (Real)0 : most(separation * bias_rate, -MAX_PUSH_SPEED);
         Real scale = relax ? (Real)1 : apart ? (Real)1 : mass_scale;
         Real impulse = most(scale * (old - *point->mass * (rows_speed(&rows, lever) + bias)), 0.0f);
+        impulse = relax ? (separation > horizon ? (Real)0 : impulse) : impulse;
         *point->impulse = impulse;
         rows_push(&rows, lever, impulse - old);
         load += impulse;
@@ -137,7 +138,7 @@ OUTLINE void keep_impacts(const Solver *solver, const global Constraint *c, Inde
 OUTLINE void solve_contacts(const Solver *solver, uint colour) {
     Colour span = colour_span(solver, colour);
     FOR_EACH_IN_GROUP (group, solver, divide_up(span.count, LANES)) {
-        solve_contact(solver, constraint_at(solver, span, group), false, is_spill(solver, colour));
+        solve_contact(solver, constraint_at(solver, span, group), false, 0, is_spill(solver, colour));
     }
 }
 
@@ -145,7 +146,9 @@ OUTLINE void relax_contacts(const Solver *solver, uint colour, bool is_last) {
     Colour span = colour_span(solver, colour);
     FOR_EACH_IN_GROUP (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
-        solve_contact(solver, c, true, is_spill(solver, colour));
+        // The last sweep must not brake for a gap that is the next tick's to close: by then the body may have passed
+        // by.
+        solve_contact(solver, c, true, is_last ? TOUCHING : INFINITY, is_spill(solver, colour));
         if (is_last) {
             keep_impulses(solver, c, pairs_at(solver, colour, group));
         }

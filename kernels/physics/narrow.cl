@@ -46,10 +46,17 @@ OUTLINE bool refresh_pair(const Narrow *narrow, uint slot) {
         pair->flags = (pair->flags & ~(PAIR_STALE | PAIR_MUTED)) | (is_muted(narrow, pair) ? PAIR_MUTED : 0);
     }
     Collider a = collider_of(narrow, pair->proxy_a, pair->body_a), b = collider_of(narrow, pair->proxy_b, pair->body_b);
-    pair->point_count = pair->joint ? 1
-                        : pair->flags & PAIR_MUTED
-                            ? 0
-                            : build_manifold(narrow->manifolds + slot, old_count, a, b, narrow->tick->duration);
+    // A puppet cannot yield, so it would hold down what it stands on. That can change without either moving.
+    bool is_puppet = a.shape->flags & SHAPE_PUPPET,
+         is_underfoot = is_puppet && narrow->graph[pair->body_a].island == pair->body_b;
+    if (pair->joint || pair->flags & PAIR_MUTED || is_underfoot) {
+        pair->point_count = pair->joint != 0;
+    } else {
+        pair->point_count = build_manifold(narrow->manifolds + slot, old_count, a, b, narrow->tick->duration);
+    }
+    if (is_puppet) {
+        narrow->manifolds[slot].built_at.reach = 0;
+    }
     if (pair->point_count == 0) {
         release_colour(pair, narrow->graph);
     }

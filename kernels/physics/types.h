@@ -43,7 +43,7 @@ typedef struct BodyNode {
     uint32_t colours;     // a bit for each colour that one of its constraints has
     uint32_t claims[2];   // the best bid for its next colour, in even and odd rounds
     uint32_t spill_count; // its constraints without a colour
-    uint32_t island;      // while asleep: the lowest body of its island
+    uint32_t island;      // while asleep, the lowest body of its island; for a puppet, the body that it stands on
     uint32_t wake;        // set on that lowest body to wake the island
 } BodyNode;
 

@@ -30,6 +30,10 @@ void platform_sleep(double seconds) {
     }
 }
 
+void platform_default_variable(const char *name, const char *value) {
+    setenv(name, value, 0);
+}
+
 bool platform_is_file(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);

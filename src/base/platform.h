@@ -8,6 +8,9 @@
 double platform_now(void);
 void platform_sleep(double seconds);
 
+// Sets an environment variable unless it is set.
+void platform_default_variable(const char *name, const char *value);
+
 bool platform_is_file(const char *path);
 // Whether the path exists as something other than a plain file: a link, a device, a pipe or a folder.
 bool platform_is_special_file(const char *path);

@@ -182,7 +182,8 @@ void crowd_enqueue(Crowd *crowd, const StageTimer *timer) {
     LAUNCH(crowd->program, "move_characters", count, world.tick, count, SCENERY_BUFFERS(world), commands, records,
            &crowd->placements);
     LAUNCH(crowd->program, "move_puppets", count, world.tick, count, commands, records, world.masses, world.shapes,
-           world.geometry, world.leaf_of, world.poses, world.motions, world.proxies, world.moved, world.nodes);
+           world.geometry, world.leaf_of, world.poses, world.motions, world.graph, world.proxies, world.moved,
+           world.nodes);
     physics_refit(crowd->physics);
     stage_mark(timer, "mover");
     animator_write_controls(crowd->animator, crowd->controls.items);

@@ -126,7 +126,7 @@ static void jump(Stride *stride) {
 static void fall(Stride *stride) {
     Locomotion *state = stride->state;
     const LocomotionSettings *settings = stride->settings;
-    if (stride->record->state.grounded && !stride->output.jumped) {
+    if (stride->record->state.ground_body && !stride->output.jumped) {
         return;
     }
     float dt = stride->input->dt, gravity = stride->input->gravity, speed = state->velocity[1], rise = 0, left = dt;

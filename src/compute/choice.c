@@ -1,4 +1,5 @@
 // Lists the machine's OpenCL devices and picks one.
+#include "base/platform.h"
 #include "compute/internal.h"
 
 #include <ctype.h>
@@ -6,6 +7,12 @@
 #include <strings.h>
 
 enum { MAX_PLATFORMS = 16 };
+
+// PoCL would compile each kernel twice, for the cached binary and again for its first launch, and the second is no
+// faster. It reads this when it starts, and setting a variable is only safe before there are threads.
+__attribute__((constructor)) static void halve_pocl_compile_time(void) {
+    platform_default_variable("POCL_WORK_GROUP_SPECIALIZATION", "0");
+}
 
 static void describe(cl_platform_id platform, cl_device_id id, DeviceInfo *info) {
     cl_device_type type = 0;

@@ -43,5 +43,3 @@ Geometry *compound_build(ShapeStore *store, const keel_part *parts, uint32_t cou
 
 // Takes the geometry, which may be NULL, and frees it if the store has its like or on failure.
 keel_shape shape_store_add(ShapeStore *store, Geometry *geometry);
-// The name of the geometry that holds a shape's rows, or 0.
-uint64_t shape_store_source(const ShapeStore *store, const Shape *shape);

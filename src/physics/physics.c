@@ -6,8 +6,8 @@ extern const EmbeddedFile physics_kernels[];
 
 // Stiffness, in cycles a substep. Beyond sqrt(2) / 2 pi, or 0.225, constraints that converge slowly gain energy instead
 // of settling: a tall stack trembles for ever.
-static const float contact_stiffness = 0.1875F, anchored_stiffness = 0.21F, joint_stiffness = 0.22F;
-static const float contact_damping = 10, joint_damping = 2;
+static const float contact_stiffness = 0.195F, anchored_stiffness = 0.208F, joint_stiffness = 0.22F;
+static const float contact_damping = 5, joint_damping = 2;
 
 static Tick first_tick(const keel_world_def *def, uint32_t substeps) {
     float substep = 1 / (def->tick_rate * (float)substeps);

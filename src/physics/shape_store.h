@@ -30,6 +30,9 @@ const Buffer *shape_store_rows(const ShapeStore *store);
 // NULL for a box or a round shape. It lasts as long as the store, and never changes.
 const Surface *shape_store_surface(const ShapeStore *store, const Shape *shape);
 
+// The name of the geometry that holds a shape's rows, or 0.
+uint64_t shape_store_source(const ShapeStore *store, const Shape *shape);
+
 bool shape_store_save(const ShapeStore *store, FILE *file);
 // Takes exactly what was saved, and puts its geometry back at the rows that it had. Geometry that the store has
 // besides is kept, and moves behind those rows, so every keel_shape stays valid but the table of shapes must be

@@ -1,6 +1,5 @@
 #include "world/capture.h"
 
-#include "physics/geometry.h"
 #include "world/state.h"
 
 #include <string.h>

@@ -101,15 +101,17 @@ static void solve_friction(PlainContact *c, double load) {
     c->friction_impulse = impulse, c->twist_impulse = twist;
 }
 
-static void solve(PlainContact *c, const Tick *tick, bool relax) {
-    Softness soft = relax ? (Softness){0, 1} : c->a->mass > 0 ? tick->contact : tick->anchored_contact;
+typedef enum Sweep { SOFT, RELAX, LAST_RELAX } Sweep;
+
+static void solve(PlainContact *c, const Tick *tick, Sweep kind) {
+    Softness soft = kind != SOFT ? (Softness){0, 1} : c->a->mass > 0 ? tick->contact : tick->anchored_contact;
     double load = 0;
     for (uint32_t i = 0; i < c->count; i++) {
         double gap = c->separations[i] + dot(relative_move(c, c->arms[i]), c->normal);
         double bias = gap > 0 ? gap / tick->substep : fmax(gap * soft.bias_rate, -max_push_speed);
         double mass = 1 / dot(response(*c, c->arms[i], c->normal, false), c->normal);
         double rigid = c->impulses[i] - mass * (dot(relative_velocity(c, c->arms[i]), c->normal) + bias);
-        double impulse = fmax(gap > 0 ? rigid : rigid * soft.mass_scale, 0);
+        double impulse = kind == LAST_RELAX && gap > 1e-3 ? 0 : fmax(gap > 0 ? rigid : rigid * soft.mass_scale, 0);
         push(c, c->arms[i], scaled(c->normal, impulse - c->impulses[i]), (Triple){0});
         load += c->impulses[i] = impulse;
     }
@@ -128,15 +130,15 @@ static void take_in(PlainBody *body, const PlainBody *start, const PlainBody *sh
 }
 
 // Contacts with no colour come last. All start from the same velocities, each with a share of its bodies' mass.
-static void sweep(PlainBody *bodies, PlainContact *c, const PlainContact *end, const Inspection *seen, bool relax) {
+static void sweep(PlainBody *bodies, PlainContact *c, const PlainContact *end, const Inspection *seen, Sweep kind) {
     for (; c < end && !c->spilled; c++) {
-        solve(c, &seen->tick, relax);
+        solve(c, &seen->tick, kind);
     }
     PlainBody *start = memcpy(NEW(PlainBody, seen->body_end), bodies, seen->body_end * sizeof *bodies);
     for (; c < end; c++) {
         PlainBody *a = c->a, *b = c->b, shares[] = {share_of(start[a - bodies]), share_of(start[b - bodies])};
         c->a = &shares[0], c->b = &shares[1];
-        solve(c, &seen->tick, relax);
+        solve(c, &seen->tick, kind);
         c->a = a, c->b = b;
         take_in(a, &start[a - bodies], &shares[0]);
         take_in(b, &start[b - bodies], &shares[1]);
@@ -192,12 +194,12 @@ void soft_step(PlainBody *bodies, const Inspection *before, const Inspection *af
         for (PlainContact *c = contacts; c < end; c++) {
             warm_start(c);
         }
-        sweep(bodies, contacts, end, after, false);
+        sweep(bodies, contacts, end, after, SOFT);
         for (PlainBody *body = bodies; body < bodies + after->body_end; body++) {
             body->moved = add(body->moved, body->velocity, tick->substep);
             body->turned = add(body->turned, body->spin, tick->substep);
         }
-        sweep(bodies, contacts, end, after, true);
+        sweep(bodies, contacts, end, after, substep == 3 ? LAST_RELAX : RELAX);
     }
     free(contacts);
 }

@@ -1,4 +1,5 @@
 // Bodies that are fast, that bounce, and that collide in free space.
+
 #include "base/vector.h"
 #include "tests/physics/rigging.h"
 
@@ -151,7 +152,9 @@ static void an_off_centre_collision_keeps_momentum(void **state) {
         }
         assert_between(length_of(scenery_state(world, bodies[1]).angular_velocity), 0.3, 30);
         assert_near(glms_vec3_distance(sums[0].linear, sums[1].linear) / glms_vec3_norm(sums[0].linear), 0, 1e-5);
-        assert_near(glms_vec3_distance(sums[0].angular, sums[1].angular) / glms_vec3_norm(sums[0].angular), 0, 0.005);
+        // Levers are fixed for a tick, so the error grows with how far the bodies move in one.
+        assert_near(glms_vec3_distance(sums[0].angular, sums[1].angular) / glms_vec3_norm(sums[0].angular), 0,
+                    thrown.velocity.x <= 5 ? 0.001 : 0.0015 * thrown.velocity.x);
         keel_world_destroy(world);
     }
 }

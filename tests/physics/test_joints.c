@@ -178,8 +178,11 @@ static float swing_chain(keel_world *world, bool launch_each_step) {
 static void a_long_chain_stays_together_in_either_solver(void **state) {
     uint64_t hashes[2];
     for (int each_step = 0; each_step < 2; each_step++) {
-        keel_world *world = open_awake(state, 10);
-        assert_between(swing_chain(world, each_step), 1, 1.02);
+        keel_world_def def = scenery_def(dimensions_of(state));
+        // At the default rate it stretches by 3.6%, and stiffness goes with the rate's square.
+        def.solver_rate = 480;
+        keel_world *world = scenery_open(def);
+        assert_between(swing_chain(world, each_step), 1, 1.015);
         hashes[each_step] = scenery_hash(world);
         keel_world_destroy(world);
     }

@@ -57,8 +57,6 @@ static void every_kernel_has_work(void **state) {
 }
 
 int main(void) {
-    // Oclgrind computes wrong lanes in the optimised eight-lane program, and right ones in the plain one.
-    setenv("OCLGRIND_BUILD_OPTIONS", "-Dalways_inline=noinline -cl-opt-disable", 1);
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_kernel_has_work)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

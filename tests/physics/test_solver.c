@@ -34,15 +34,10 @@ static double compare_body(const PlainBody *plain, const Pose *start, const Pose
     double error = triple_distance(triple_of(moved.raw), plain->moved) / 2e-5;
     error = worse(error, triple_distance(triple_of(motion->velocity), plain->velocity) / 5e-4);
     if (plain->mass > 0) {
-        // A body tumbles after the solver, which changes its spin but not its momentum. If its inertias differ, that
-        // momentum turns with it by whatever part of this tick's turn its final spin does not explain.
-        Triple steady = {plain->spin.x / 60, plain->spin.y / 60, plain->spin.z / 60};
-        double swing = plain->inertia.x == plain->inertia.y ? 0 : 1.1 * triple_distance(plain->turned, steady);
+        // A body tumbles after the solver, which changes its spin but not its momentum.
         Triple actual = angular_momentum(end->rotation, plain->inertia, triple_of(motion->angular_velocity));
         Triple expected = angular_momentum(start->rotation, plain->inertia, plain->spin);
-        double size = triple_distance(expected, (Triple){0}), tolerance = 5e-3 * plain->inertia.y;
-        error = worse(error, fabs(triple_distance(actual, (Triple){0}) - size) / tolerance);
-        error = worse(error, triple_distance(actual, expected) / (tolerance + swing * size));
+        error = worse(error, triple_distance(actual, expected) / (5e-3 * plain->inertia.y));
     }
     if (plain->mass == 0 || plain->inertia.x == plain->inertia.y) {
         vec3s angle = {{(float)plain->turned.x, (float)plain->turned.y, (float)plain->turned.z}};

@@ -1,0 +1,248 @@
+// The capsule against static shapes and platforms.
+#include "tests/character/course.h"
+
+static const float rates[] = {30, 60, 240};
+
+static void it_climbs_stairs_and_no_ledge_above_its_step(void **state) {
+    for (int trial = 0; trial < (dimensions_of(state) == 3 ? 12 : 6); trial++) {
+        float angle = trial < 6 ? 0 : 60 * DEGREES;
+        keel_input input = {.move = {cosf(angle), 0, sinf(angle)}, .gait = trial % 2 ? KEEL_WALK : KEEL_JOG};
+        Course course = course_open(state, rates[trial / 2 % 3], 0.5F, 0);
+        course_stairs(&course);
+        course_block(&course, 4.5F, 60, 1.8F + 0.4F);
+        course_press(&course, input);
+        keel_character_state end = {0};
+        for (int tick = 0; tick < (int)(course.rate * (trial % 2 ? 9 : 1.5F) / cosf(angle)); tick++) {
+            end = course_run(&course, 0);
+            assert_true(end.grounded);
+        }
+        assert_near(end.position.y, 1.8, 1e-3);
+        assert_near(end.position.x, 4.2, 1e-3);
+        keel_world_destroy(course.world);
+    }
+}
+
+static void it_takes_a_step_of_its_full_height(void **state) {
+    Course course = course_open(state, 240, 0, 0);
+    course_block(&course, 0.5F, 10, 0.35F);
+    course_press(&course, (keel_input){.move.x = 1, .gait = KEEL_WALK});
+    keel_character_state end = course_run(&course, 2);
+    assert_near(end.position.y, 0.35, 1e-3);
+    // Its speed is measured along the way that it goes, which is round the edge.
+    assert_between(end.position.x, 0.95, 1);
+    keel_world_destroy(course.world);
+}
+
+static void flush_tiles_do_not_slow_it(void **state) {
+    Course course = course_open(state, 60, 0.5F, 1);
+    bool has_wall = dimensions_of(state) == 3;
+    for (int tile = 0; tile < 40; tile++) {
+        course_block(&course, (float)tile, (float)tile + 1, 1);
+        if (has_wall) {
+            scenery_add(course.world, KEEL_STATIC, keel_box(1, 3, 1), (keel_vec3){(float)tile + 0.5F, 2.5F, 0.8F});
+        }
+    }
+    course_press(&course, (keel_input){.move = {0.8F, 0, has_wall ? 0.6F : 0}});
+    course_run(&course, 0.5F);
+    for (int tick = 0; tick < 400; tick++) {
+        keel_character_state now = course_run(&course, 0);
+        assert_near(now.velocity.x, 3.6, 0.036);
+        assert_near(now.position.y, 1, 1e-3);
+    }
+    keel_world_destroy(course.world);
+}
+
+static void it_climbs_a_slope_under_its_limit_only(void **state) {
+    for (int trial = 0; trial < 4; trial++) {
+        Course course = course_open(state, 60, 0, 0);
+        course_slope(&course, 1, trial % 2 ? 48 : 44);
+        course_press(&course, (keel_input){.move = {1, 0, trial < 2 ? 0 : 1}});
+        assert_between(course_run(&course, 3).position.y, trial % 2 ? -1e-3 : 4, trial % 2 ? 0.05 : 10);
+        keel_world_destroy(course.world);
+    }
+}
+
+static void it_stands_still_on_a_slope_and_stays_down_running(void **state) {
+    Course course = course_open(state, 60, 10, 6);
+    course_slope(&course, 0, 30);
+    keel_vec3 before = course_run(&course, 1).position, after = course_run(&course, 60).position;
+    assert_near(hypotf(after.x - before.x, after.y - before.y), 0, 1e-3);
+    keel_world_destroy(course.world);
+
+    for (int on_stairs = 0; on_stairs < 2; on_stairs++) {
+        course = course_open(state, 60, 10, on_stairs ? 1.8F : 8.5F);
+        on_stairs ? course_stairs(&course) : course_slope(&course, 0, 40);
+        course_run(&course, 0.5F);
+        course_press(&course, (keel_input){.move.x = -1, .gait = KEEL_RUN});
+        for (int tick = 0; tick < 150; tick++) {
+            assert_true(course_run(&course, 0).grounded);
+        }
+        assert_near(course_run(&course, 0).position.y, 0, 1e-3);
+        keel_world_destroy(course.world);
+    }
+}
+
+static void it_comes_to_rest_in_a_corner(void **state) {
+    const float corners[] = {30, 90, 135};
+    for (int i = 0; i < 3; i++) {
+        Course course = course_open(state, 60, 0, 0);
+        for (int side = -1; side <= 1; side += 2) {
+            float half = (float)side * corners[i] * DEGREES / 2;
+            keel_body_def wall = body_at(KEEL_STATIC, keel_box(20, 4, 0.02F), 4, 2);
+            wall.rotation = (keel_quat){0, sinf(half / 2), 0, cosf(half / 2)};
+            must_add(course.world, wall);
+        }
+        course_press(&course, (keel_input){.move = {1, 0, 0.1F}});
+        keel_character_state before = course_run(&course, 3);
+        assert_near(before.position.x, 4 - 0.31 / sinf(corners[i] * DEGREES / 2), 0.005);
+        for (int tick = 0; tick < 30; tick++) {
+            assert_near(length_of(course_run(&course, 0).velocity) / 60, 0, 1e-4);
+        }
+        assert_null(course_run(&course, 0).layers[KEEL_LAYER_LOCOMOTION]);
+        keel_world_destroy(course.world);
+    }
+}
+
+static void two_steep_faces_hold_it(void **state) {
+    Course course = course_open(state, 60, 0.4F, 3);
+    course_slope(&course, 0, 60), course_slope(&course, 0, -60);
+    keel_character_state rest = course_run(&course, 2);
+    assert_near(rest.position.y, 0.3, 2e-3);
+    for (int tick = 0; tick < 10; tick++) {
+        assert_true(course_run(&course, 0).grounded);
+    }
+    course_tap_jump(&course);
+    assert_between(course_run(&course, 0.2F).position.y, 1.2, 1.3);
+    course_press(&course, (keel_input){.move.z = 1});
+    assert_between(course_run(&course, 2).position.z, dimensions_of(state) == 3 ? 7 : 0, 9);
+    keel_world_destroy(course.world);
+}
+
+static void a_ceiling_ends_a_jump(void **state) {
+    Course course = course_open(state, 60, 0, 0);
+    must_add(course.world, body_at(KEEL_STATIC, keel_box(5, 1, 5), 0, 2.6F));
+    course_run(&course, 0.1F);
+    course_tap_jump(&course);
+    assert_near(course_run(&course, 0.05F).position.y, 0.3, 1e-3);
+    assert_between(course_run(&course, 0).velocity.y, -0.2, 0);
+    keel_world_destroy(course.world);
+}
+
+static void platforms_carry_it(void **state) {
+    Course course = course_open(state, 60, 2, 5.5F);
+    keel_body_def def = body_at(KEEL_KINEMATIC, keel_box(6, 1, 6), 0, 5);
+    def.angular_velocity.y = 1;
+    keel_body platform = must_add(course.world, def);
+    keel_vec3 turned = course_run(&course, 60).position;
+    assert_near(hypotf(turned.x, turned.z), 2, 0.01);
+    for (int tick = 0; tick < 200; tick++) {
+        assert_ok(
+            keel_body_set_velocity(course.world, platform, (keel_vec3){0, tick / 30 % 2 ? 3 : -3, 0}, (keel_vec3){0}));
+        float feet = course_run(&course, 0).position.y;
+        assert_near(feet - scenery_state(course.world, platform).position.y, 0.5, 0.005);
+    }
+    course_tap_jump(&course);
+    float highest = 0;
+    for (int tick = 0; tick < 20; tick++) {
+        keel_character_state now = course_run(&course, 0);
+        assert_false(now.grounded);
+        highest = fmaxf(highest, now.position.y - scenery_state(course.world, platform).position.y - 0.5F);
+    }
+    assert_near(highest, 1, 0.01);
+    keel_world_destroy(course.world);
+}
+
+static void a_motorised_lift_raises_it(void **state) {
+    Course course = course_open(state, 60, 0, 1.1F);
+    keel_joint_def shaft = KEEL_JOINT_DEFAULTS;
+    shaft.type = KEEL_SLIDER, shaft.axis.y = 1, shaft.motor_force = 2e4F;
+    shaft.body_b = must_add(course.world, body_at(KEEL_DYNAMIC, keel_box(2, 0.2F, 2), 0, 1));
+    keel_joint motor = keel_joint_add(course.world, &shaft);
+    course_run(&course, 0.3F);
+    assert_ok(keel_joint_set_motor(course.world, motor, 0.1F, shaft.motor_force));
+    assert_near(course_run(&course, 2).position.y, 1.3, 0.005);
+    keel_world_destroy(course.world);
+}
+
+static void two_characters_never_overlap(void **state) {
+    Course course = course_open(state, 30, -3.1F, 0);
+    Course other = {course.world, add_walker(course.world, (keel_vec3){3, 0, 0}), 30};
+    course_press(&course, (keel_input){.move.x = 1, .gait = KEEL_RUN});
+    course_press(&other, (keel_input){.move.x = -1, .gait = KEEL_RUN});
+    float apart = 0;
+    for (int tick = 0; tick < 60; tick++) {
+        apart = -course_run(&course, 0).position.x + walker_state(course.world, other.hero).position.x;
+        assert_between(apart, 0.599, 7);
+    }
+    assert_near(apart, 0.6, 0.005);
+    keel_world_destroy(course.world);
+}
+
+// How far a point is outside a box, in plain arithmetic.
+static float distance_to_box(keel_vec3 point, const keel_body_def *box) {
+    float angle = -angle_about_z(box->rotation), x = point.x - box->position.x, y = point.y - box->position.y;
+    const float inside[] = {x * cosf(angle) - y * sinf(angle), x * sinf(angle) + y * cosf(angle),
+                            point.z - box->position.z};
+    float squares = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        squares += powf(fmaxf(fabsf(inside[axis]) - box->shape.size[axis] / 2, 0), 2);
+    }
+    return sqrtf(squares);
+}
+
+static void random_input_never_takes_it_into_anything(void **state) {
+    enum { BOXES = 90 };
+    bool is_flat = dimensions_of(state) == 2;
+    uint64_t seed = 11;
+    Course course = course_open(state, 60, 0, 4);
+    keel_body_def boxes[BOXES];
+    for (int i = 0; i < BOXES; i++) {
+        keel_shape shape = keel_box(random_between(&seed, 0.1F, 2), random_between(&seed, 0.1F, 1.5F), 2);
+        boxes[i] =
+            body_at(KEEL_STATIC, shape, random_between(&seed, -8, 8) * (is_flat ? 5 : 1), random_between(&seed, 0, 1));
+        boxes[i].position.z = is_flat ? 0 : random_between(&seed, -8, 8);
+        boxes[i].rotation = about_z(i % 3 ? random_between(&seed, -1, 1) : 0);
+        must_add(course.world, boxes[i]);
+    }
+    keel_vec3 feet = {0};
+    float travelled = 0;
+    for (int tick = 0; tick < 2400; tick++) {
+        if (tick % 20 == 0) {
+            keel_vec3 move = {random_between(&seed, -1, 1) - feet.x / 12, 0,
+                              random_between(&seed, -1, 1) - feet.z / 12};
+            course_press(
+                &course,
+                (keel_input){.move = move, .gait = random_next(&seed) % 3, .jump = random_next(&seed) % 3 == 0});
+        }
+        keel_character_state now = course_run(&course, 0);
+        feet = now.position;
+        travelled += tick >= 1800 ? length_of(now.velocity) / 60 : 0;
+        assert_between(feet.y, -1e-3, 6);
+        for (int i = 0; i < BOXES; i++) {
+            for (int level = 0; level <= 12; level++) {
+                keel_vec3 on_axis = {feet.x, feet.y + 0.3F + 0.1F * (float)level, feet.z};
+                assert_between(distance_to_box(on_axis, &boxes[i]), 0.295, 200);
+            }
+        }
+    }
+    assert_between(travelled, 5, 200);
+    keel_world_destroy(course.world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_BOTH(it_climbs_stairs_and_no_ledge_above_its_step),
+        IN_BOTH(it_takes_a_step_of_its_full_height),
+        IN_BOTH(flush_tiles_do_not_slow_it),
+        IN_BOTH(it_climbs_a_slope_under_its_limit_only),
+        IN_BOTH(it_stands_still_on_a_slope_and_stays_down_running),
+        cmocka_unit_test_prestate(it_comes_to_rest_in_a_corner, &(uint32_t){3}),
+        IN_BOTH(two_steep_faces_hold_it),
+        IN_BOTH(a_ceiling_ends_a_jump),
+        IN_BOTH(platforms_carry_it),
+        IN_BOTH(a_motorised_lift_raises_it),
+        IN_BOTH(two_characters_never_overlap),
+        IN_BOTH(random_input_never_takes_it_into_anything),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
