@@ -11,7 +11,8 @@ from pathlib import Path
 
 import scenes
 
-DEFAULT_SCENES = ["pyramids3d", "pile3d", "pyramids2d", "pile2d"]
+RATIOS = "ratios"
+DEFAULT_SCENES = [*scenes.SCENES, RATIOS]
 # An engine's program is bench_NAME. One that was not built is left out.
 ENGINES = {3: ["keel", "jolt"], 2: ["keel", "box2d"]}
 TITLES = {"keel": "Keel", "jolt": "Jolt", "box2d": "Box2D 2.4"}
@@ -30,15 +31,15 @@ def positive(kind):
 def parse_options():
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("scenes", nargs="*", metavar="SCENE", default=DEFAULT_SCENES,
-                        help=f"{', '.join(scenes.SCENES)} (default: {' '.join(DEFAULT_SCENES)})")
+                        help=f"{', '.join(DEFAULT_SCENES)} (default: all). The last is Keel against itself")
     parser.add_argument("--ticks", type=positive(int), default=300, metavar="N", help="in each round (default: 300)")
     parser.add_argument("--rounds", type=positive(int), default=3, metavar="N", help="of each engine (default: 3)")
     parser.add_argument("--scale", type=positive(float), default=1, metavar="S", help="times as many bodies")
     parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
     options = parser.parse_intermixed_args()
     for name in options.scenes:
-        if name not in scenes.SCENES:
-            parser.error(f"there is no scene '{name}'; the scenes are {', '.join(scenes.SCENES)}")
+        if name not in DEFAULT_SCENES:
+            parser.error(f"there is no scene '{name}'; the scenes are {', '.join(DEFAULT_SCENES)}")
     return options
 
 
@@ -56,6 +57,13 @@ def run_once(program, scene, ticks):
     return json.loads(result.stdout)
 
 
+def memory_at_rest(program, scene):
+    """The peak with only the scene's floor and last body. The first run may compile kernels, so it is dropped."""
+    bare, contents = scene.with_name("bare.json"), json.loads(scene.read_text())
+    bare.write_text(json.dumps({**contents, "bodies": [contents["bodies"][0], contents["bodies"][-1]]}))
+    return [run_once(program, bare, 2) for _ in range(2)][-1]["peak_memory_mb"]
+
+
 def measure(name, folder, options):
     """Each engine's fastest round. Taking turns spreads the machine's noise over all of them."""
     scene, dimensions = scenes.write(name, folder, options.scale)
@@ -63,9 +71,10 @@ def measure(name, folder, options):
     rounds = {engine: [] for engine, program in programs.items() if program.is_file()}
     if not rounds:
         sys.exit(f"no engine for {name} is built in {options.programs}")
+    at_rest = {engine: memory_at_rest(programs[engine], scene) for engine in rounds}
     for number in range(1, options.rounds + 1):
         for engine, results in rounds.items():
-            results.append(run_once(programs[engine], scene, options.ticks))
+            results.append({**run_once(programs[engine], scene, options.ticks), "rest_mb": at_rest[engine]})
             print(f"{name}, round {number}, {engine}: {results[-1]['ms_per_tick']:.2f} ms", file=sys.stderr)
     return {engine: min(results, key=lambda result: result["ms_per_tick"]) for engine, results in rounds.items()}
 
@@ -81,11 +90,12 @@ def table_rows(name, results):
     for engine, result in results.items():
         ratio = f"{keel['ms_per_tick'] / result['ms_per_tick']:.2f}" if keel and engine != "keel" else ""
         yield [name, str(result["bodies"]), TITLES[engine], f"{result['ms_per_tick']:.2f}", ratio,
-               f"{result['peak_memory_mb']:.0f}", describe_quality(name, result)]
+               f"{1024 * (result['peak_memory_mb'] - result['rest_mb']) / result['bodies']:.1f}",
+               describe_quality(name, result)]
 
 
 def print_table(rows):
-    head = ["Scene", "Bodies", "Engine", "ms a tick", "Keel's time / this", "Peak MB", "Quality"]
+    head = ["Scene", "Bodies", "Engine", "ms a tick", "Keel's time / this", "KB a body", "Quality"]
     widths = [max(map(len, column)) for column in zip(head, *rows)]
     for row in (head, ["-" * width for width in widths], *rows):
         print("| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths)) + " |")
@@ -94,9 +104,14 @@ def print_table(rows):
 def main():
     options = parse_options()
     keep_to_two_cores()
+    compared = [name for name in options.scenes if name != RATIOS]
     with tempfile.TemporaryDirectory(prefix="keel-bench-") as folder:
-        rows = [row for name in options.scenes for row in table_rows(name, measure(name, folder, options))]
-    print_table(rows)
+        rows = [row for name in compared for row in table_rows(name, measure(name, folder, options))]
+    if rows:
+        print_table(rows)
+    if RATIOS in options.scenes:
+        sys.stdout.flush()
+        sys.exit(subprocess.run([options.programs.resolve() / "bench_ratios"]).returncode)
 
 
 if __name__ == "__main__":
