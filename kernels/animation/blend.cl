@@ -14,6 +14,7 @@ INLINE void store_row(global float4 *row, uint count, Vec linear, Real translati
         }
     }
 #else
+    (void)count;
     *row = (float4)(linear.x, linear.y, linear.z, translation);
 #endif
 }

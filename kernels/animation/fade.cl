@@ -73,7 +73,7 @@ INLINE Real changed_blend_time(BoneGroup bones, const global Playback *playback)
         uncovered_now -= now;
         uncovered_before -= before;
         if (playback->changed_layers >> layer & 1) {
-            time = (time < 0.0f) & (now + before > 0.0f) ? (Real)playback->blend_times[layer] : time;
+            time = ((time < 0.0f) & (now + before > 0.0f)) ? (Real)playback->blend_times[layer] : time;
         }
     }
     return time;

@@ -15,7 +15,7 @@ INLINE void add_found(global Tick *tick, global uint2 *found, uint2 entry) {
     if (place < tick->pair_room) {
         found[place] = entry;
     } else {
-        tick->halt = 1;
+        tick->halt = HALT_FOR_PAIRS;
     }
 }
 
@@ -26,7 +26,7 @@ INLINE bool may_meet(const global Shape *a, const global Shape *b, const global 
     return a->body != b->body && kinds_meet && layers_meet(a, b);
 }
 
-// This is the one stage that can run out of room, so it writes nothing that lasts.
+// It can run out of room, so it writes nothing that lasts.
 KERNEL find_pairs(global Tick *tick, const global TreeNode *nodes, const global Proxy *proxies,
                   const global Proxy *searched, const global uint *moved, const global Shape *shapes,
                   const global Mass *masses, const global uint *leaf_of, global uint2 *found) {

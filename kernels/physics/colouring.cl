@@ -144,7 +144,8 @@ INLINE uint colour_start(uint colour, uint constraints_before) {
 
 KERNEL place_constraints(global Tick *tick, const global Pair *pairs, const global BodyNode *graph,
                          const global uint *owners, const global uint *owners_before, global uint *constraint_pairs) {
-    if (!graph_is_changing(tick)) {
+    // This says that the graph is changing, without reading the flag that may be raised below.
+    if (!tick->owner_words) {
         return;
     }
     uint colour_words = POINT_CLASSES * words_per_class(tick), limit = tick->colour_limit;
@@ -168,5 +169,8 @@ KERNEL place_constraints(global Tick *tick, const global Pair *pairs, const glob
             rank = atomic_inc(&tick->spill_count);
         }
         constraint_pairs[colour_start(colour, before) + rank] = slot;
+if (colour_start(colour, before) + rank >= tick->constraint_room) {
+tick->halt = HALT_FOR_CONSTRAINTS;
+}
     }
 }

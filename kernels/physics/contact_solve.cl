@@ -66,7 +66,7 @@ INLINE uint points_in(const global Constraint *c) {
     return *(const global uint *)c->point_count;
 }
 
-INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax, float horizon, bool spilled) {
+INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax, bool is_last, bool spilled) {
     const global Tick *tick = solver->tick;
     Bodies bodies = load_bodies(solver, c);
     Linear normal = load_linear(c->normal);
@@ -79,6 +79,11 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
     if (relax) {
         moved = relative_twist(gather_twists(solver->displacements, as_index(*c->slot_a)),
                                gather_twists(solver->displacements, as_index(*c->slot_b)), bodies.offset);
+    }
+    // The last sweep must not brake for a gap that is the next tick's to close: by then the body may have passed by.
+    Mask is_untouched = (Mask)(is_last ? -1 : 0);
+    for (uint i = 0, count = is_last ? points_in(c) : 0; i < count; i++) {
+        is_untouched &= *c->points[i].impulse == 0;
     }
     NormalRows rows = rows_begin(&bodies, normal);
     for (uint i = 0, count = points_in(c); i < count; i++) {
@@ -93,7 +98,7 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
         Real bias = apart ? separation * rate : relax ? (Real)0 : most(separation * bias_rate, -MAX_PUSH_SPEED);
         Real scale = relax ? (Real)1 : apart ? (Real)1 : mass_scale;
         Real impulse = most(scale * (old - *point->mass * (rows_speed(&rows, lever) + bias)), 0.0f);
-        impulse = relax ? (separation > horizon ? (Real)0 : impulse) : impulse;
+        impulse = relax ? ((apart & is_untouched) ? (Real)0 : impulse) : impulse;
         *point->impulse = impulse;
         rows_push(&rows, lever, impulse - old);
         load += impulse;
@@ -138,7 +143,7 @@ OUTLINE void keep_impacts(const Solver *solver, const global Constraint *c, Inde
 OUTLINE void solve_contacts(const Solver *solver, uint colour) {
     Colour span = colour_span(solver, colour);
     FOR_EACH_IN_GROUP (group, solver, divide_up(span.count, LANES)) {
-        solve_contact(solver, constraint_at(solver, span, group), false, 0, is_spill(solver, colour));
+        solve_contact(solver, constraint_at(solver, span, group), false, false, is_spill(solver, colour));
     }
 }
 
@@ -146,9 +151,7 @@ OUTLINE void relax_contacts(const Solver *solver, uint colour, bool is_last) {
     Colour span = colour_span(solver, colour);
     FOR_EACH_IN_GROUP (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
-        // The last sweep must not brake for a gap that is the next tick's to close: by then the body may have passed
-        // by.
-        solve_contact(solver, c, true, is_last ? TOUCHING : INFINITY, is_spill(solver, colour));
+        solve_contact(solver, c, true, is_last, is_spill(solver, colour));
         if (is_last) {
             keep_impulses(solver, c, pairs_at(solver, colour, group));
         }

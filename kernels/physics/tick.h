@@ -34,8 +34,12 @@ typedef struct Colour {
     uint32_t joint_count;
 } Colour;
 
+// Why a tick stopped. Every later kernel returns at once, and the host makes room. Nothing has changed before pairs are
+// added, so that tick starts again. One that has no room to solve in goes on from there.
+enum { HALT_NONE, HALT_FOR_PAIRS, HALT_FOR_CONSTRAINTS };
+
 typedef struct Tick {
-    uint32_t halt; // there is no room for the new pairs: every later kernel returns at once
+    uint32_t halt;
 
     // ---- From the host ----
     float duration, substep; // seconds
@@ -50,12 +54,13 @@ typedef struct Tick {
     uint32_t pair_end;     // no slot from here on has been used
     uint32_t free_count;   // slots before that which are free
     uint32_t pair_room;    // how many new pairs fit
+    uint32_t constraint_room;
     uint32_t colour_limit;
     uint32_t bounces; // some shape has restitution
     uint32_t reports; // some shape wants events
     uint32_t has_loads;
     uint32_t joint_count, muted_count; // the second counts pairs of bodies that a joint keeps from colliding
-    uint32_t padding[4];
+    uint32_t padding[3];
 
     // ---- Kept from the last tick unless the graph changes ----
     uint32_t awake_count;

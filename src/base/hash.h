@@ -11,6 +11,7 @@
 static inline uint64_t hash_bytes(uint64_t hash, const void *data, size_t size) {
     const unsigned char *bytes = data;
     for (size_t i = 0; i < size; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it cannot follow the bytes of an array
         hash = (hash ^ bytes[i]) * UINT64_C(0x100000001b3);
     }
     return hash;

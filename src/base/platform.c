@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <malloc.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -28,6 +29,12 @@ void platform_sleep(double seconds) {
         time_t whole = (time_t)seconds;
         nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
     }
+}
+
+void platform_release_memory(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 void platform_default_variable(const char *name, const char *value) {

@@ -8,6 +8,8 @@
 double platform_now(void);
 void platform_sleep(double seconds);
 
+// Hands memory that was freed back to the system, where the allocator would keep it.
+void platform_release_memory(void);
 // Sets an environment variable unless it is set.
 void platform_default_variable(const char *name, const char *value);
 

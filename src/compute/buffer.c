@@ -6,8 +6,8 @@ void buffer_reserve(Device *device, Buffer *buffer, size_t size) {
     if (size <= buffer->size || device->failed) {
         return;
     }
-    // A quarter more, so that growing one item at a time stays linear.
-    size = MAX(size, buffer->size + buffer->size / 4);
+    // A share more, so that growing one item at a time stays linear; a smaller one where the slack would matter.
+    size = MAX(size, buffer->size + buffer->size / (buffer->size < (1U << 20) ? 4 : 8));
     Buffer grown = {.size = (size + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP};
     cl_int status;
     grown.memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE, grown.size, NULL, &status);

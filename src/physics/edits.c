@@ -2,6 +2,8 @@
 #include "physics/covers.h"
 #include "physics/state.h"
 
+enum { MANY_EDITS = 1000 };
+
 bool edits_reserve(Physics *physics, uint32_t proxy_count) {
     return ARRAY_RESERVE(physics->body_edits, (size_t)physics->body_edits.count + 1) &&
            ARRAY_RESERVE(physics->proxy_edits, (size_t)physics->proxy_edits.count + proxy_count);
@@ -41,6 +43,12 @@ static void apply_body_edits(Physics *physics) {
         physics->bodies.items[physics->body_edits.items[i].body].edit = 0;
     }
     physics->body_edits.count = 0;
+    if (physics->tick_count == 0 && count > MANY_EDITS) {
+        // Loading a scene makes an edit for every body, and that much room is not needed again.
+        free(physics->body_edits.items);
+        memset(&physics->body_edits, 0, sizeof physics->body_edits);
+        buffer_free(&physics->other.body_edits);
+    }
     physics->next.body_count = physics->next.bodies_to_list = id_pool_end(&physics->body_ids);
 }
 

@@ -121,6 +121,7 @@ bool physics_load_cache(Physics *physics, ByteReader *reader) {
     }
     move_everything(&(Transfer){physics, NULL, reader});
     Tick *next = &physics->next;
+    next->constraint_room = 0;
     next->bodies_to_list = next->body_count;
     physics->trees[TREE_STATIC].is_full = physics->trees[TREE_MOVING].is_full = true;
     physics->mirror.is_current = false;

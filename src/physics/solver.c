@@ -51,7 +51,7 @@ static uint32_t constraint_guess(const Physics *physics, uint32_t colour) {
         &(physics)->pair.constraint_pairs, &(physics)->pair.constraints, &(physics)->body.velocities,                  \
         &(physics)->body.unconstrained, &(physics)->body.kicks, &(physics)->body.displacements,                        \
         &(physics)->body.mobilities, &(physics)->body.spills, &(physics)->body.loads, &(physics)->other.joints,        \
-        &(physics)->pair.impacts
+        &(physics)->pair.scratch
 
 void solver_enqueue(Physics *physics) {
     // A joint is a work-item's whole task, and costs several lane groups of contacts.

@@ -72,7 +72,8 @@ typedef struct ProxyBuffers {
 } ProxyBuffers;
 
 typedef struct PairBuffers {
-    Buffer pairs, manifolds, free_slots, found, pending, constraint_pairs, constraints, impacts;
+    Buffer pairs, manifolds, free_slots, constraint_pairs, constraints;
+    Buffer scratch; // two words a pair: in turn the pairs found, those that want a colour, and their impacts
 } PairBuffers;
 
 typedef struct OtherBuffers {
@@ -97,7 +98,8 @@ struct Physics {
     uint32_t first_pair_capacity, pair_limit;
 
     Tick next; // the header of the coming tick
-    Tick last; // as it came back; it sizes grids, and never affects results
+    Tick last; // as it came back: it sizes grids, and says whether to look for islands
+    Tick paused; // a tick that is waiting for room to solve in, if its halt says so
     uint64_t tick_count;
     size_t tick_offset; // in the report
     uint32_t pair_capacity;
@@ -178,6 +180,7 @@ bool events_collect(Physics *physics, Report *report);
 // ---- storage.c ----
 void storage_fit_bodies(Physics *physics);
 bool storage_fit_pairs(Physics *physics, uint64_t needed);
+bool storage_fit_constraints(Physics *physics, uint32_t needed);
 void storage_free(Physics *physics);
 
 // ---- trees.c ----

@@ -18,12 +18,12 @@ static void find_pairs(Physics *physics) {
     PairBuffers *pair = &physics->pair;
     uint32_t proxy_end = id_pool_end(&physics->proxy_ids);
     LAUNCH(physics->program, "find_pairs", next->moving_leaves.count, tick, &physics->other.nodes, &proxy->proxies,
-           &proxy->searched, &proxy->moved, shapes, masses, &proxy->leaf_of, &pair->found);
+           &proxy->searched, &proxy->moved, shapes, masses, &proxy->leaf_of, &pair->scratch);
     if (physics->joints.any_new) {
         uint32_t joint_end = id_pool_end(&physics->joints.ids);
-        LAUNCH(physics->program, "find_joint_pairs", joint_end, tick, joint_end, &physics->other.joints, &pair->found);
+        LAUNCH(physics->program, "find_joint_pairs", joint_end, tick, joint_end, &physics->other.joints, &pair->scratch);
     }
-    LAUNCH(physics->program, "add_pairs", proxy_end, tick, proxy_end, &pair->found, &pair->free_slots, &proxy->proxies,
+    LAUNCH(physics->program, "add_pairs", proxy_end, tick, proxy_end, &pair->scratch, &pair->free_slots, &proxy->proxies,
            shapes, masses, &physics->body.poses, &physics->other.joints, &pair->pairs, &proxy->searched, &proxy->moved);
 }
 
@@ -55,9 +55,9 @@ static void colour_constraints(Physics *physics) {
     uint32_t slots = if_likely(likely, pair_guess(physics));
     uint32_t words = if_likely(likely, physics->next.colour_limit * POINT_CLASSES * (awake_guess(physics) / 32 + 1));
     uint32_t pending = physics->last.pending_count + 2 * physics->added_count;
-    LAUNCH(program, "open_bidding", slots, tick, pairs, graph, &physics->pair.pending, owners);
+    LAUNCH(program, "open_bidding", slots, tick, pairs, graph, &physics->pair.scratch, owners);
     for (uint32_t round = 0; round < COLOUR_ROUNDS; round++) {
-        LAUNCH(program, "close_round", pending, tick, round, pairs, graph, &physics->pair.pending);
+        LAUNCH(program, "close_round", pending, tick, round, pairs, graph, &physics->pair.scratch);
     }
     LAUNCH(program, "mark_owners", slots, tick, pairs, graph, owners);
     LAUNCH(program, "count_owners", words, tick, owners, counts);
@@ -100,16 +100,24 @@ static void find_pairs_if_moved(Physics *physics) {
     }
 }
 
-static const struct {
+typedef struct Stage {
     const char *name;
     void (*enqueue)(Physics *physics);
-} stages[] = {
-    {"broad_phase", find_pairs_if_moved}, {"narrow_phase", update_pairs}, {"sleep", list_awake},
-    {"colouring", colour_constraints},    {"water", float_bodies},        {"solver", solver_enqueue},
-    {"integration", integrate},           {"sleep", put_to_sleep},
-};
+} Stage;
 
-bool physics_enqueue(Physics *physics, const StageTimer *timer) {
+static const Stage finding[] = {{"broad_phase", find_pairs_if_moved}, {"narrow_phase", update_pairs}, {"sleep", list_awake},
+                                {"colouring", colour_constraints}, {0}};
+static const Stage solving[] = {{"water", float_bodies}, {"solver", solver_enqueue}, {"integration", integrate},
+                                {"sleep", put_to_sleep}, {0}};
+
+static void enqueue_stages(Physics *physics, const Stage *stages, const StageTimer *timer) {
+    for (; stages->name; stages++) {
+        stages->enqueue(physics);
+        stage_mark(timer, stages->name);
+    }
+}
+
+static bool begin_tick(Physics *physics) {
     Tick *next = &physics->next;
     uint32_t first_guess = physics->first_pair_capacity ? physics->first_pair_capacity : 2 * next->body_count + 64;
     first_guess = physics->pair_limit ? MIN(first_guess, physics->pair_limit) : first_guess;
@@ -122,10 +130,23 @@ bool physics_enqueue(Physics *physics, const StageTimer *timer) {
     outbox_open(&physics->events.notices, physics->device, contact_notices + next->body_count + next->joint_count);
     buffer_write(physics->device, &physics->other.tick, 0, next, sizeof *next);
     physics->mirror.is_current = false;
-    bool is_idle = !next->awake_count && !next->bodies_to_list && !next->any_moved;
-    for (size_t i = 0; i < COUNT_OF(stages) && !is_idle; i++) {
-        stages[i].enqueue(physics);
-        stage_mark(timer, stages[i].name);
+    return true;
+}
+
+bool physics_enqueue(Physics *physics, const StageTimer *timer) {
+    const Tick *next = &physics->next;
+    if (physics->paused.halt) {
+        physics->paused.halt = HALT_NONE;
+        buffer_write(physics->device, &physics->other.tick, 0, &physics->paused, sizeof(Tick));
+        enqueue_stages(physics, solving, timer);
+        return true;
+    }
+    if (!begin_tick(physics)) {
+        return false;
+    }
+    if (next->awake_count || next->bodies_to_list || next->any_moved) {
+        enqueue_stages(physics, finding, timer);
+        enqueue_stages(physics, solving, timer);
     }
     return true;
 }
@@ -161,7 +182,7 @@ void physics_send(Physics *physics, Report *report) {
     Outbox *notices = &physics->events.notices;
     if (physics->next.reports) {
         LAUNCH(physics->touch_program, "report_touches", pair_guess(physics), view.tick, SCENERY_BUFFERS(view),
-               view.graph, &physics->pair.impacts, view.pairs, &notices->buffer);
+               view.graph, &physics->pair.scratch, view.pairs, &notices->buffer);
     }
     if (physics->joints.any_breakable) {
         LAUNCH(physics->program, "report_broken_joints", view.joint_end, view.tick, view.joint_end, view.joints,
@@ -174,6 +195,10 @@ void physics_send(Physics *physics, Report *report) {
 bool physics_conclude(Physics *physics, Report *report, bool *halted) {
     const Tick *tick = report_at(report, physics->tick_offset);
     *halted = tick->halt;
+    if (tick->halt == HALT_FOR_CONSTRAINTS) {
+        physics->paused = *tick;
+        return storage_fit_constraints(physics, tick->colours[tick->colour_limit].first + tick->spill_count);
+    }
     if (tick->halt) {
         return storage_fit_pairs(physics, (uint64_t)tick->pair_end - 1 - tick->free_count + tick->found_count);
     }

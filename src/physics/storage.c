@@ -1,4 +1,5 @@
 // Sizes the device's buffers.
+#include "base/platform.h"
 #include "physics/state.h"
 
 #include <inttypes.h>
@@ -44,26 +45,35 @@ bool storage_fit_pairs(Physics *physics, uint64_t needed) {
         return FAIL("this tick needs room for %" PRIu64 " contacts, but contact_limit is %u; nothing has moved", needed,
                     limit);
     }
-    uint64_t roomy = physics->pair_capacity ? needed + needed / 4 : needed;
+    bool is_first = physics->pair_capacity == 0;
+    uint64_t roomy = is_first ? needed : needed + MAX(needed / 8, MIN(needed, 1024));
     physics->pair_capacity = MAX(physics->pair_capacity, (uint32_t)MIN(roomy, limit));
 
     // Slot 0 is the null pair, lanes read to the end of their group, and each colour ends with a gap.
     uint32_t width = BLOCK_WIDTH(physics->lanes);
     size_t slots = round_up(physics->pair_capacity + 1, width), places = slots + (MAX_COLOURS + 1) * width;
     PairBuffers *pair = &physics->pair;
+    buffer_free(&pair->constraints);
+    platform_release_memory();
     reserve(physics, &pair->pairs, slots, sizeof(Pair));
     reserve(physics, &pair->manifolds, slots, sizeof(Manifold));
     reserve(physics, &pair->free_slots, slots, sizeof(uint32_t));
-    reserve(physics, &pair->found, slots, 2 * sizeof(uint32_t));
-    reserve(physics, &pair->pending, slots, sizeof(uint32_t));
-    reserve(physics, &pair->impacts, slots, sizeof(Impact));
+    reserve(physics, &pair->scratch, slots, 2 * sizeof(uint32_t));
+    
+    
     reserve(physics, &pair->constraint_pairs, places, sizeof(uint32_t));
-    size_t constraint_bytes = places * CONSTRAINT_WORDS(physics->dimensions) * sizeof(float);
-    if (constraint_bytes > pair->constraints.size) {
-        // The largest buffer lasts only a tick, so it need not exist twice while it grows.
-        buffer_free(&pair->constraints);
-        buffer_reserve(physics->device, &pair->constraints, constraint_bytes);
-    }
+    return storage_fit_constraints(physics, is_first ? physics->pair_capacity : 0);
+}
+
+bool storage_fit_constraints(Physics *physics, uint32_t needed) {
+    Buffer *constraints = &physics->pair.constraints;
+    uint32_t *room = &physics->next.constraint_room;
+    *room = round_up(MAX(*room, needed + needed / 8), BLOCK_WIDTH(physics->lanes));
+    // What they held lasts only a tick, so the old and the new need never exist together.
+    buffer_free(constraints);
+    device_finish(physics->device);
+    platform_release_memory();
+    reserve(physics, constraints, *room, CONSTRAINT_WORDS(physics->dimensions) * sizeof(float));
     return device_ok(physics->device);
 }
 

@@ -199,7 +199,7 @@ static void random_input_never_takes_it_into_anything(void **state) {
     for (int i = 0; i < BOXES; i++) {
         keel_shape shape = keel_box(random_between(&seed, 0.1F, 2), random_between(&seed, 0.1F, 1.5F), 2);
         boxes[i] =
-            body_at(KEEL_STATIC, shape, random_between(&seed, -8, 8) * (is_flat ? 5 : 1), random_between(&seed, 0, 1));
+            body_at(KEEL_STATIC, shape, random_between(&seed, -8, 8) * (is_flat ? 5.0F : 1.0F), random_between(&seed, 0, 1));
         boxes[i].position.z = is_flat ? 0 : random_between(&seed, -8, 8);
         boxes[i].rotation = about_z(i % 3 ? random_between(&seed, -1, 1) : 0);
         must_add(course.world, boxes[i]);

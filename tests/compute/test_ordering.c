@@ -66,7 +66,7 @@ static void check_sort(Ordering *ordering, uint32_t count, uint64_t *seed) {
 
 static void scan_and_sort_match_plain_c(void **state) {
     Device *device = device_open(&(DeviceOptions){.group_size = *(uint32_t *)*state});
-    Ordering ordering;
+    Ordering ordering = {0};
     assert_ok(device && ordering_init(&ordering, device));
     uint64_t seed = 1;
     for (size_t i = 0; i < COUNT_OF(counts) - under_oclgrind(); i++) {

@@ -106,12 +106,16 @@ typedef enum Sweep { SOFT, RELAX, LAST_RELAX } Sweep;
 static void solve(PlainContact *c, const Tick *tick, Sweep kind) {
     Softness soft = kind != SOFT ? (Softness){0, 1} : c->a->mass > 0 ? tick->contact : tick->anchored_contact;
     double load = 0;
+    bool is_untouched = kind == LAST_RELAX;
+    for (uint32_t i = 0; i < c->count; i++) {
+        is_untouched &= c->impulses[i] == 0;
+    }
     for (uint32_t i = 0; i < c->count; i++) {
         double gap = c->separations[i] + dot(relative_move(c, c->arms[i]), c->normal);
         double bias = gap > 0 ? gap / tick->substep : fmax(gap * soft.bias_rate, -max_push_speed);
         double mass = 1 / dot(response(*c, c->arms[i], c->normal, false), c->normal);
         double rigid = c->impulses[i] - mass * (dot(relative_velocity(c, c->arms[i]), c->normal) + bias);
-        double impulse = kind == LAST_RELAX && gap > 1e-3 ? 0 : fmax(gap > 0 ? rigid : rigid * soft.mass_scale, 0);
+        double impulse = is_untouched && gap > 0 ? 0 : fmax(gap > 0 ? rigid : rigid * soft.mass_scale, 0);
         push(c, c->arms[i], scaled(c->normal, impulse - c->impulses[i]), (Triple){0});
         load += c->impulses[i] = impulse;
     }

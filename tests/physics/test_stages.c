@@ -78,7 +78,8 @@ static void a_loaded_tray_spills(void **state) {
     keel_body tray = scenery_tray(world, 65);
     Coverage coverage = {0};
     audit_ticks(world, 25, &coverage);
-    assert_int_equal(world->physics->last.spill_count, 66 - MAX_COLOURS);
+    const uint32_t hub_colours = 14; // one body's contacts get no more, since each colour costs a launch
+    assert_int_equal(world->physics->last.spill_count, 66 - hub_colours);
     while (!coverage.slept && keel_world_time(world) < 5) {
         audit_ticks(world, 1, &coverage);
     }
