@@ -17,6 +17,8 @@ typedef struct Placement {
     float position[3];
     float scale;
     float rotation[4];
+    float stretch[3]; // along the facing's own x, y and z, on top of the scale: 0 is none, and 1 doubles
+    float reserved;
 } Placement;
 
 typedef struct SlotClip {

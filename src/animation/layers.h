@@ -33,6 +33,11 @@ typedef struct LayerFacts {
     float ground_speed;   // m/s really achieved, relative to the ground
     float vertical_speed; // m/s, upwards
     float look_target[3]; // in world space
+    float drop;           // m below the top of its arc while in the air
+    uint32_t action;      // which one is pressed or held: 0 is the punch, 1 interact, and the rig's own follow
+    bool crouching, swimming;
+    bool sliding; // down ground that is too steep
+    bool stunned; // by a long fall, from the tick of landing until it may move again
     bool grounded;
     bool jumped; // on this tick
     bool wants_to_move;

@@ -12,16 +12,65 @@ typedef enum RigRole {
     ROLE_FALL,
     ROLE_LAND,
     ROLE_PUNCH,
+    ROLE_INTERACT,
+    ROLE_FLOAT,
+    ROLE_CROUCH,
+    ROLE_CROUCH_WALK,
+    ROLE_WIND_UP,
+    ROLE_LONG_FALL,
+    ROLE_HARD_LAND,
+    ROLE_SLIDE,
+    ROLE_SWIM,
+    ROLE_SWIM_UP,
+    ROLE_SWIM_DOWN,
+    ROLE_GET_UP_FRONT, // from lying face down
+    ROLE_GET_UP_BACK,
     ROLE_COUNT
 } RigRole;
 
-// Lengths are in the model's own units.
+enum { RIG_NAME_SIZE = 32, MAX_CLIP_EVENTS = 8 };
+
+// "footstep", "hit_begin" and "hit_end" mean something to the engine; any other name is the user's.
+typedef struct RigEvent {
+    char name[RIG_NAME_SIZE];
+    float time; // seconds of the model's clip, as `start` and `end` are
+} RigEvent;
+
+// Lengths are in the model's own units. Zeros are the defaults.
 typedef struct RigClip {
     int32_t clip;     // a near one stands in for a missing clip; -1 if nothing is near
     float start, end; // the part to play, in seconds; equal for a held pose
     float speed;      // gaits: the ground speed, a second, at which the feet do not slide; 0 if unknown
     float phase;      // gaits: where the left foot lands, from 0 to 1 of the part
+    float duration;   // actions: seconds that the part is fitted to; 0 is the state's, or else the part's own
+    bool root_motion; // its travel and turn move the character; otherwise travel is removed
+    bool additive;    // its difference from its own first frame goes on top of the resolved pose
+    bool model_space; // actions: the upper body holds its heading, however the hips sway
+    bool whole_body;  // actions: it drives every bone, whatever its affinity
+    bool loops;       // actions: it runs on while held, and stops when let go
+    uint32_t event_count;
+    RigEvent events[MAX_CLIP_EVENTS]; // in order of time
 } RigClip;
+
+// An action that a character file names. Actions are numbered: punch, interact, and then these.
+typedef struct RigAction {
+    char name[RIG_NAME_SIZE];
+    RigClip clip;
+    bool is_look; // it plays on the look layer
+} RigAction;
+
+// The first that matches overrides the engine's table. An empty name is any state, and "none" is an unset layer.
+typedef struct RigBlend {
+    char from[RIG_NAME_SIZE], to[RIG_NAME_SIZE];
+    float seconds;
+} RigBlend;
+
+// Thigh, shin and foot, or upper arm, forearm and hand. They need not be parent and child.
+typedef struct RigChain {
+    int32_t upper, lower, end; // nodes
+} RigChain;
+
+enum { MAX_LEGS = 4, MAX_ARMS = 2 };
 
 typedef struct Rig {
     RigClip roles[ROLE_COUNT];
@@ -36,6 +85,12 @@ typedef struct Rig {
     float fist_center[3];     // in that node's own space
     float fist_radius;        // in the model's space
     float hit_begin, hit_end; // when the punch strikes, in seconds of its clip
+    int32_t root;             // the node whose travel is root motion and which foot IK lowers, or -1
+    uint32_t action_count, blend_count, leg_count, arm_count;
+    RigAction *actions;
+    RigBlend *blends;
+    RigChain legs[MAX_LEGS], arms[MAX_ARMS]; // left before right, and hind before fore
+    bool foot_ik, hand_ik;
 } Rig;
 
 // Guesses from names, hierarchy and motion. Any model gives a rig; only a lack of memory fails.

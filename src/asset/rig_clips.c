@@ -137,7 +137,7 @@ static bool is_lone_walk(const Model *model, const int32_t clips[ROLE_COUNT]) {
 void rig_choose_clips(const Model *model, Rig *rig) {
     int32_t clips[ROLE_COUNT];
     for (int role = 0; role < ROLE_COUNT; role++) {
-        clips[role] = best_clip(model, (RigRole)role, NULL);
+        clips[role] = unsuitable[role] ? best_clip(model, (RigRole)role, NULL) : -1;
     }
     int32_t sprint = best_clip(model, ROLE_RUN, "sprint* fast");
     if (sprint >= 0 && (clips[ROLE_JOG] < 0 || clips[ROLE_JOG] == clips[ROLE_RUN])) { // "run" is the middle gait

@@ -131,6 +131,8 @@ keel_character_state member_state(const Member *member) {
     state.position = keel_vec3_load(mover->position);
     state.velocity = keel_vec3_load(mover->velocity);
     state.heading = mover->heading;
+    state.up = (keel_vec3){0, 1, 0};
+    state.height = member->mover.height;
     state.grounded = mover->grounded;
     for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
         state.layers[layer] = layers_state_name(&member->mind.layers, layer);

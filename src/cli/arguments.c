@@ -10,7 +10,7 @@
 
 // The first is the default.
 static const Command commands[] = {
-    {"play", command_play, "SCENE", .options = {"--character", "--ticks", "--screenshot", "--debug"},
+    {"play", command_play, "SCENE", .options = {"--character", "--ticks", "--screenshot", "--debug", "--controls"},
      .summary = "Play a scene in a window; with no scene, the demo. This is the default command"},
     {"sim", command_sim, "SCENE", .needs_operand = true,
      .options = {"--ticks", "--trace", "--every", "--joints", "--profile", "--screenshot", "--character", "--save",
@@ -18,6 +18,16 @@ static const Command commands[] = {
      .needed_options = 1, .summary = "Run a scene unpaced, with no window, and print a summary as JSON"},
     {"pose", command_pose, "MODEL", .needs_operand = true, .options = {"--clip", "--time"},
      .summary = "Print a model's joints and bounds at one moment of a clip, as JSON"},
+    {"import", command_import, "MODEL", .needs_operand = true, .options = {"--out"},
+     .summary = "Write a character file for a model, and say what was guessed"},
+    {"inspect", command_inspect, "FILE", .needs_operand = true, .options = {"--json"},
+     .summary = "Describe and check a model, character, scene, atlas or NPC file"},
+    {"view", command_view, "FILE", .needs_operand = true, .options = {"--clip", "--time", "--strip", "--screenshot"},
+     .summary = "Show a character with its skeleton and clips, or an atlas with its animations"},
+    {"pack", command_pack, "DIR", "OUT.atlas", .needs_operand = true, .options = {"--mirror", "--faces", "--grid"},
+     .summary = "Pack a folder of frames, or a sprite sheet, into a libGDX atlas"},
+    {"unpack", command_unpack, "ATLAS", "DIR", .needs_operand = true, .options = {"--premultiplied"},
+     .summary = "Write each region of an atlas as a picture, upright and untrimmed"},
     {"tour", command_tour, "DIR", .needs_operand = true, .options = {"--character"},
      .summary = "Play a scripted tour of the demo off screen, and write pictures of it"},
     {"devices", command_devices, .summary = "List the OpenCL devices, and mark the one that would be used"},
@@ -63,7 +73,8 @@ typedef struct Option {
 #define INTO(member) offsetof(Arguments, member)
 
 static const Option options[] = {
-    {"--character", "FILE", read_text, INTO(character), .help = "Use this rigged model for the player"},
+    {"--character", "FILE", read_text, INTO(character),
+     .help = "Use this character file or rigged model for the player"},
     {"--ticks", "N", read_count, INTO(ticks), .help = "Stop after N ticks"},
     {"--screenshot", "PNG", read_text, INTO(screenshot), .help = "Save a picture of the last tick"},
     {"--debug", .offset = INTO(debug), .help = "Draw outlines, contacts and joints over the picture"},
@@ -76,6 +87,16 @@ static const Option options[] = {
     {"--clip", "NAME|INDEX", read_text, INTO(clip),
      .help = "The clip to pose; by default the first, or with no --time the rest pose"},
     {"--time", "T", read_seconds, INTO(time), .help = "Seconds into the clip, which does not loop"},
+    {"--strip", "PNG", read_text, INTO(strip), .help = "Write a strip of the clip's frames, with no window"},
+    {"--out", "FILE", read_text, INTO(out), .help = "Where to write; by default beside the model"},
+    {"--json", .offset = INTO(json), .help = "Print JSON"},
+    {"--mirror", .offset = INTO(mirror), .help = "Make a left and a right version of each animation"},
+    {"--faces", "left|right", read_text, INTO(faces), .help = "Which way the art faces; by default right",
+     .needs = "--mirror"},
+    {"--grid", "WxH", read_text, INTO(grid), .help = "Cut each picture into frames of this many pixels"},
+    {"--premultiplied", .offset = INTO(premultiplied),
+     .help = "The pages have premultiplied alpha, though the atlas does not say so"},
+    {"--controls", "FILE", read_text, INTO(controls), .help = "Take keys and gamepad buttons from this input map"},
     {"--device", "CHOICE", read_text, INTO(device), .is_common = true,
      .help = "The OpenCL device: an index, \"gpu\", \"cpu\" or part of a name"},
     {"--help", .offset = INTO(help), .help = "Print this help", .is_common = true},
@@ -145,11 +166,13 @@ static bool parse_command(Arguments *arguments, const char *word) {
 
 static bool parse_operand(Arguments *arguments, const char *word) {
     const Command *command = arguments->command;
-    if (!command->operand || arguments->operand) {
+    bool is_second = arguments->operand != NULL;
+    const char *name = is_second ? command->second_operand : command->operand;
+    if (!name || arguments->second_operand) {
         return FAIL("%s does not expect \"%s\"", command->name, word);
     }
-    arguments->operand = word;
-    return word[0] || FAIL("%s was given an empty %s", command->name, command->operand);
+    *(is_second ? &arguments->second_operand : &arguments->operand) = word;
+    return word[0] || FAIL("%s was given an empty %s", command->name, name);
 }
 
 static bool was_given(const Parser *parser, const char *name) {
@@ -167,6 +190,9 @@ static bool check_usage(const Parser *parser, const Command *command) {
     }
     if (command->needs_operand && !parser->arguments->operand) {
         return FAIL("%s needs a %s", command->name, command->operand);
+    }
+    if (command->second_operand && !parser->arguments->second_operand) {
+        return FAIL("%s needs %s after its %s", command->name, command->second_operand, command->operand);
     }
     for (int i = 0; i < command->needed_options; i++) {
         if (!was_given(parser, command->options[i])) {
@@ -201,6 +227,9 @@ static void print_usage(FILE *out, const Command *command) {
     fprintf(out, "  keel %s", command->name);
     if (command->operand) {
         fprintf(out, command->needs_operand ? " %s" : " [%s]", command->operand);
+    }
+    if (command->second_operand) {
+        fprintf(out, " %s", command->second_operand);
     }
     for (int i = 0; i < MAX_COMMAND_OPTIONS && command->options[i]; i++) {
         const Option *option = find_option(command->options[i]);

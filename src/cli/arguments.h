@@ -12,15 +12,17 @@
 typedef struct Arguments {
     const struct Command *command; // NULL only if `help` or `version` is set
     const char *operand;           // the scene, model or folder
-    const char *character, *clip, *device, *screenshot, *trace, *save, *restore;
+    const char *second_operand;
+    const char *character, *clip, *device, *screenshot, *trace, *save, *restore, *strip, *out, *faces, *grid, *controls;
     uint64_t ticks, every;
     float time; // NaN if it was left out
-    bool debug, joints, profile, help, version;
+    bool debug, joints, profile, json, mirror, premultiplied, help, version;
 } Arguments;
 
 // False, with the last error set, on bad input.
 typedef bool CommandFunction(const Arguments *arguments);
 CommandFunction command_play, command_sim, command_pose, command_tour, command_devices;
+CommandFunction command_import, command_inspect, command_view, command_pack, command_unpack;
 
 enum { MAX_COMMAND_OPTIONS = 12 };
 
@@ -28,6 +30,7 @@ typedef struct Command {
     const char *name;
     CommandFunction *run;
     const char *operand;                      // as help shows it, or NULL if it takes none
+    const char *second_operand;               // never optional
     const char *options[MAX_COMMAND_OPTIONS]; // besides those that every command takes
     int needed_options;                       // this many of the first must be given
     bool needs_operand;

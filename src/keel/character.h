@@ -56,6 +56,8 @@ typedef struct keel_input {
     uint32_t looking;   // 1 aims the head at look_at
     keel_vec3 look_at;  // m
     const char *action; // "punch", repeated while it is held, or NULL
+    uint32_t crouch;    // 1 while held; in water it dives, as a jump rises
+    uint32_t reserved;
 } keel_input;
 
 #define KEEL_INPUT_DEFAULTS ((keel_input){.size = sizeof(keel_input)})
@@ -64,11 +66,16 @@ typedef enum keel_layer { KEEL_LAYER_IDLE, KEEL_LAYER_LOCOMOTION, KEEL_LAYER_ACT
 
 typedef struct keel_character_state {
     uint32_t size;
-    keel_vec3 position;    // m, between the feet
-    keel_vec3 velocity;    // m/s
-    float heading;         // radians about y; 0 faces +z
-    const char *layers[4]; // each keel_layer's state, or NULL where it is unset; valid as long as the world
-    uint32_t grounded;     // 0 or 1
+    keel_vec3 position;           // m, between the feet
+    keel_vec3 velocity;           // m/s
+    float heading;                // radians about y; 0 faces +z
+    const char *layers[4];        // each keel_layer's state, or NULL where it is unset; valid as long as the world
+    uint32_t grounded;            // 0 or 1
+    uint32_t crouching, swimming; // 0 or 1
+    uint32_t teleports;           // how many it has made: do not interpolate across a change
+    keel_vec3 up;
+    float height;       // m, of its shape as it is now
+    float carried_turn; // radians by which platforms have turned it so far, modulo a full turn
     uint32_t reserved;
 } keel_character_state;
 

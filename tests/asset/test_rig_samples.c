@@ -74,7 +74,7 @@ static void clips_layers_and_fit_are_what_an_artist_would_choose(void **state) {
         Model *model = sample_load(expected->file);
         Rig rig;
         assert_ok(rig_guess(model, &rig));
-        for (int role = 0; role < ROLE_COUNT; role++) {
+        for (int role = 0; role <= ROLE_PUNCH; role++) {
             assert_clip(model, &rig.roles[role], expected->clips[role]);
         }
         for (int i = 0; i < 9; i++) {
