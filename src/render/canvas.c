@@ -21,6 +21,10 @@ Controls canvas_poll(Canvas *canvas) {
     return canvas->poll ? canvas->poll(canvas) : (Controls){0};
 }
 
+const RawInput *canvas_input(const Canvas *canvas) {
+    return &canvas->input;
+}
+
 void canvas_present(Canvas *canvas) {
     if (canvas->present) {
         canvas->present(canvas);

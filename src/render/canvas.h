@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/controls.h"
+#include "render/raw_input.h"
 
 typedef struct Canvas Canvas;
 
@@ -13,6 +14,8 @@ void canvas_close(Canvas *canvas);
 
 // Handles the window's events. Off screen nothing is ever pressed.
 Controls canvas_poll(Canvas *canvas);
+// What the last poll found, key by key. It lasts until the next.
+const RawInput *canvas_input(const Canvas *canvas);
 // Shows the frame, waiting for the display's refresh where the driver can.
 void canvas_present(Canvas *canvas);
 

@@ -16,6 +16,7 @@ typedef struct Overlay {
     bool controls;      // which key does what
     bool layers;        // the player's four layer states, if there is a player
     const char *status; // optional UTF-8 lines for the top right corner, such as a frame rate
+    const char *notice; // optional UTF-8 text that must be read, such as an error; wrapped, in the middle
 } Overlay;
 
 // The canvas must outlive it.

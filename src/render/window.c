@@ -1,28 +1,27 @@
 // A canvas in a GLFW window, and its keyboard and mouse.
 #include "base/memory.h"
 #include "render/canvas_internal.h"
+#include "render/gamepad.h"
 
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
 #include <string.h>
 
 enum { SLOW_WIDTH = 960, SLOW_HEIGHT = 540 };
-// Mouse buttons are numbered after the keys.
-enum { MOUSE = GLFW_KEY_LAST + 1, BUTTON_COUNT = MOUSE + GLFW_MOUSE_BUTTON_LAST + 1 };
+enum { MOUSE = FIRST_MOUSE_BUTTON };
 
 typedef struct WindowCanvas {
     Canvas canvas;
     GLFWwindow *handle;
-    bool down[BUTTON_COUNT];
-    bool pressed[BUTTON_COUNT]; // since the last poll, even if it is up again
-    double cursor[2];
-    float drag[2], zoom;
+    RawInput gathered; // for the next poll
+    double cursor[2];  // in GLFW's screen coordinates
+    float points_a_unit;
+    bool has_lost_focus;
 } WindowCanvas;
 
 static void record_button(WindowCanvas *window, int button, int action) {
-    if (button >= 0 && button < BUTTON_COUNT && action != GLFW_REPEAT) {
-        window->down[button] = action == GLFW_PRESS;
-        window->pressed[button] |= action == GLFW_PRESS;
+    if (button >= 0 && button < FIRST_PAD_BUTTON) {
+        window->gathered.held[button] = action != GLFW_RELEASE;
+        window->gathered.pressed[button] |= action == GLFW_PRESS;
+        window->gathered.repeated[button] |= action == GLFW_REPEAT;
     }
 }
 
@@ -33,27 +32,37 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
 
 static void on_mouse_button(GLFWwindow *handle, int button, int action, int modifiers) {
     (void)modifiers;
-    record_button(glfwGetWindowUserPointer(handle), MOUSE + button, action);
+    record_button(glfwGetWindowUserPointer(handle), FIRST_MOUSE_BUTTON + button, action);
 }
 
 static void on_cursor(GLFWwindow *handle, double x, double y) {
     WindowCanvas *window = glfwGetWindowUserPointer(handle);
-    if (window->down[MOUSE + GLFW_MOUSE_BUTTON_RIGHT]) {
-        window->drag[0] += (float)(x - window->cursor[0]);
-        window->drag[1] += (float)(y - window->cursor[1]);
+    RawInput *input = &window->gathered;
+    const double place[2] = {x, y};
+    for (int axis = 0; axis < 2; axis++) {
+        float moved = (float)(place[axis] - window->cursor[axis]) * window->points_a_unit;
+        window->cursor[axis] = place[axis];
+        input->motion[axis] += moved;
+        for (int button = 0; button < MOUSE_BUTTON_COUNT; button++) {
+            input->drag[button][axis] += input->held[FIRST_MOUSE_BUTTON + button] ? moved : 0;
+        }
     }
-    window->cursor[0] = x;
-    window->cursor[1] = y;
 }
 
 static void on_scroll(GLFWwindow *handle, double x, double y) {
     (void)x;
     WindowCanvas *window = glfwGetWindowUserPointer(handle);
-    window->zoom += (float)y;
+    window->gathered.wheel += (float)y;
+}
+
+// GLFW itself lets go of the keys and mouse buttons.
+static void on_focus(GLFWwindow *handle, int has_focus) {
+    WindowCanvas *window = glfwGetWindowUserPointer(handle);
+    window->has_lost_focus = !has_focus;
 }
 
 static bool held(const WindowCanvas *window, int button) {
-    return window->down[button] || window->pressed[button];
+    return raw_is_down(&window->gathered, button);
 }
 
 static bool either(const WindowCanvas *window, int first, int second) {
@@ -63,7 +72,7 @@ static bool either(const WindowCanvas *window, int first, int second) {
 static Controls read_controls(const WindowCanvas *window) {
     bool run = either(window, GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT);
     bool walk = either(window, GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL);
-    float scale = window->canvas.size.scale;
+    const float *drag = window->gathered.drag[GLFW_MOUSE_BUTTON_RIGHT];
     return (Controls){
         .right = (float)(either(window, GLFW_KEY_D, GLFW_KEY_RIGHT) - either(window, GLFW_KEY_A, GLFW_KEY_LEFT)),
         .forward = (float)(either(window, GLFW_KEY_W, GLFW_KEY_UP) - either(window, GLFW_KEY_S, GLFW_KEY_DOWN)),
@@ -71,12 +80,12 @@ static Controls read_controls(const WindowCanvas *window) {
         .jump = held(window, GLFW_KEY_SPACE),
         .punch = either(window, GLFW_KEY_F, MOUSE + GLFW_MOUSE_BUTTON_LEFT),
         .look = either(window, GLFW_KEY_L, MOUSE + GLFW_MOUSE_BUTTON_MIDDLE),
-        .restart = window->pressed[GLFW_KEY_R],
-        .debug = window->pressed[GLFW_KEY_TAB] || window->pressed[GLFW_KEY_F1],
+        .restart = window->gathered.pressed[GLFW_KEY_R],
+        .debug = window->gathered.pressed[GLFW_KEY_TAB] || window->gathered.pressed[GLFW_KEY_F1],
         .quit = held(window, GLFW_KEY_ESCAPE) || glfwWindowShouldClose(window->handle),
         .turn = (float)(held(window, GLFW_KEY_E) - held(window, GLFW_KEY_Q)),
-        .drag = {window->drag[0] / scale, window->drag[1] / scale},
-        .zoom = window->zoom,
+        .drag = {drag[0], drag[1]},
+        .zoom = window->gathered.wheel,
     };
 }
 
@@ -85,6 +94,9 @@ static void measure(WindowCanvas *window) {
     glfwGetFramebufferSize(window->handle, &size.width, &size.height);
     glfwGetWindowContentScale(window->handle, &size.scale, NULL);
     window->canvas.size = (CanvasSize){MAX(size.width, 1), MAX(size.height, 1), MAX(size.scale, 1)};
+    int width = 0;
+    glfwGetWindowSize(window->handle, &width, NULL);
+    window->points_a_unit = (float)window->canvas.size.width / (float)MAX(width, 1) / window->canvas.size.scale;
 }
 
 static Controls window_poll(Canvas *canvas) {
@@ -93,9 +105,15 @@ static Controls window_poll(Canvas *canvas) {
     glfwPollEvents();
     glfwPollEvents();
     measure(window);
+    RawInput *input = &window->gathered;
+    gamepad_read(input, !window->has_lost_focus);
+    input->cursor[0] = (float)window->cursor[0] * window->points_a_unit;
+    input->cursor[1] = (float)window->cursor[1] * window->points_a_unit;
+    input->should_close = glfwWindowShouldClose(window->handle);
     Controls controls = read_controls(window);
-    memset(window->pressed, 0, sizeof window->pressed);
-    window->drag[0] = window->drag[1] = window->zoom = 0;
+    canvas->input = *input;
+    *input = (RawInput){0};
+    memcpy(input->held, canvas->input.held, sizeof input->held);
     return controls;
 }
 
@@ -153,6 +171,7 @@ static void listen_for_input(WindowCanvas *window) {
     glfwSetMouseButtonCallback(window->handle, on_mouse_button);
     glfwSetCursorPosCallback(window->handle, on_cursor);
     glfwSetScrollCallback(window->handle, on_scroll);
+    glfwSetWindowFocusCallback(window->handle, on_focus);
     glfwGetCursorPos(window->handle, &window->cursor[0], &window->cursor[1]);
 }
 
