@@ -2,7 +2,7 @@
 #ifndef KEEL_CHARACTER_H
 #define KEEL_CHARACTER_H
 
-#include "keel/world.h"
+#include "keel/controller.h"
 
 // Never 0 for a real character.
 typedef struct keel_character {

@@ -1,0 +1,10 @@
+// The "controller" object of character and scene files, and the rules for a keel_controller.
+#pragma once
+
+#include "base/json.h"
+#include "keel/controller.h"
+
+// Overlays the keys that are given on a keel_controller, and checks the result. Layers are a scene's to name.
+JsonReader controller_read;
+// Errors start with the field's name.
+bool controller_check(const keel_controller *controller);
