@@ -22,20 +22,26 @@ INLINE float time_of_impact(const Scenery *scenery, const global Shape *shape, f
     return first;
 }
 
-// Takes the body back to where it would have met a static shape. It keeps its velocity for the next tick's contacts.
-OUTLINE void stop_at_statics(const Scenery *scenery, uint body, Frame before, global Pose *pose) {
+// Takes the body back to where it would have met a static shape. It keeps its momentum for the next tick's contacts.
+OUTLINE void stop_at_statics(const Scenery *scenery, uint body, Frame before, global Pose *pose,
+                             global Motion *motion) {
     Frame after = FRAME_OF(*pose);
     float time = 1;
     for (uint index = scenery->masses[body].first_shape; index; index = scenery->shapes[index].next) {
         const global Shape *shape = scenery->shapes + index;
-        float3 from = to_outer(before, LOAD3(shape->position)), motion = to_outer(after, LOAD3(shape->position)) - from;
-        if (norm(motion) > 0.5f * shape->core_radius && !(shape->flags & SHAPE_SENSOR)) {
-            time = min(time, time_of_impact(scenery, shape, from, motion));
+        float3 from = to_outer(before, LOAD3(shape->position)), step = to_outer(after, LOAD3(shape->position)) - from;
+        if (norm(step) > 0.5f * shape->core_radius && !(shape->flags & SHAPE_SENSOR)) {
+            time = min(time, time_of_impact(scenery, shape, from, step));
         }
     }
     if (time < 1) {
         float4 rotation = mix(before.rotation * sign_of(dot(before.rotation, after.rotation)), after.rotation, time);
         vstore3(mix(before.position, after.position, time), 0, pose->position);
         vstore4(rotation / sqrt(dot(rotation, rotation)), 0, pose->rotation);
+        float3 inverse = LOAD3(scenery->masses[body].inverse_inertia);
+        if (inverse.x > 0) {
+            float3 momentum = spin_from(after.rotation, 1 / inverse, LOAD3(motion->angular_velocity));
+            vstore3(spin_from(LOAD4(pose->rotation), inverse, momentum), 0, motion->angular_velocity);
+        }
     }
 }

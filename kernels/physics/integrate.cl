@@ -112,7 +112,7 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Row *
                 *OUTBOX_TAKE(Notice, notices) = (Notice){.kind = NOTICE_LOST, .body_a = id};
             }
             if (fit.lane[lane] == OUTGROWN && masses[id].inverse_mass > 0) {
-                stop_at_statics(&scenery, id, frame_in_lane(pose, lane), poses + id);
+                stop_at_statics(&scenery, id, frame_in_lane(pose, lane), poses + id, motions + id);
             }
             if (fit.lane[lane] != FITS) {
                 renewed += refit_body(&fitting, masses[id].first_shape, poses + id, motions + id, duration,

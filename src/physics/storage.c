@@ -5,6 +5,8 @@
 #include <inttypes.h>
 
 enum { MOST_PAIRS = 1 << 28 };
+// Up to this many pairs all get room to touch, so that a small world halts once, not twice.
+enum { FEW_PAIRS = 2048 };
 
 static void reserve(Physics *physics, Buffer *buffer, size_t count, size_t size) {
     buffer_reserve(physics->device, buffer, count * size);
@@ -59,10 +61,10 @@ bool storage_fit_pairs(Physics *physics, uint64_t needed) {
     reserve(physics, &pair->manifolds, slots, sizeof(Manifold));
     reserve(physics, &pair->free_slots, slots, sizeof(uint32_t));
     reserve(physics, &pair->scratch, slots, 2 * sizeof(uint32_t));
-    
-    
+
     reserve(physics, &pair->constraint_pairs, places, sizeof(uint32_t));
-    return storage_fit_constraints(physics, is_first ? physics->pair_capacity : 0);
+    uint32_t touching = is_first ? physics->pair_capacity : MIN(physics->pair_capacity, FEW_PAIRS);
+    return storage_fit_constraints(physics, touching + (MAX_COLOURS + 1) * width);
 }
 
 bool storage_fit_constraints(Physics *physics, uint32_t needed) {

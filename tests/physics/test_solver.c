@@ -24,6 +24,16 @@ static PlainBody add_plain_body(keel_world *world, keel_body_type type, float x,
     return body;
 }
 
+// After the solver, a body stops where a ball of half its thickness would have gone into the floor.
+static void stop_at_the_floor(PlainBody *body, const Pose *start, const Shape *shape) {
+    double radius = shape->core_radius / 2, room = start->position[1] - radius, fall = -body->moved.y;
+    if (body->mass > 0 && triple_distance(body->moved, (Triple){0}) > radius && fall > fmax(room + radius / 5, 0)) {
+        double share = fmax(room / fall, 0);
+        body->moved = (Triple){body->moved.x * share, body->moved.y * share, body->moved.z * share};
+        body->turned = (Triple){body->turned.x * share, body->turned.y * share, body->turned.z * share};
+    }
+}
+
 static double worse(double a, double b) {
     return isnan(a) || a > b ? a : b;
 }
@@ -77,6 +87,7 @@ static void a_tick_matches_the_plain_soft_step(void **state) {
         }
         soft_step(bodies, &before, &after);
         for (uint32_t body = 2; body < count + 2; body++) {
+            stop_at_the_floor(&bodies[body], &before.poses[body], &before.shapes[body]);
             double error = compare_body(&bodies[body], &before.poses[body], &after.poses[body], &after.motions[body]);
             assert_between(error, 0, 100);
             outliers += error > 1;
