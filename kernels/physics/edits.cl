@@ -14,12 +14,23 @@ INLINE Resultant about_centre(Wrench wrench, float3 centre) {
                        LOAD3(wrench.moment) + cross(LOAD3(wrench.point) - centre, at_point)};
 }
 
+INLINE Pose recentred(Pose old, Pose change) {
+    Frame now = frame_outer(FRAME_OF(old), FRAME_OF(change));
+    vstore3(now.position, 0, change.position);
+    // An unchanged rotation keeps its bits, and one that changes on every tick stays a rotation.
+    vstore4(change.rotation[3] == 1 ? now.rotation : now.rotation / sqrt(dot(now.rotation, now.rotation)), 0,
+            change.rotation);
+    return change;
+}
+
 KERNEL edit_bodies(uint count, const global BodyEdit *edits, const global Mass *masses, global Pose *poses,
                    global Motion *motions, global Load *loads, global BodyNode *graph) {
     FOR_EACH (i, count) {
         BodyEdit edit = edits[i];
         uint body = edit.body;
-        Pose pose = edit.flags & EDIT_POSE ? edit.pose : poses[body];
+        Pose pose = edit.flags & EDIT_POSE       ? edit.pose
+                    : edit.flags & EDIT_RECENTRE ? recentred(poses[body], edit.pose)
+                                                 : poses[body];
         float3 velocity = LOAD3(edit.velocity), spin = LOAD3(edit.angular_velocity);
         if (!(edit.flags & EDIT_VELOCITY)) {
             velocity = LOAD3(motions[body].velocity), spin = LOAD3(motions[body].angular_velocity);

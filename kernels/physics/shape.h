@@ -56,5 +56,5 @@ typedef struct Shape {
     float core_radius; // a ball of this radius about its position lies inside it
     float volume;      // or area
     uint32_t covered;  // COVERED_FACE and COVERED_RIM
-    uint32_t reserved;
+    float density;     // of a part, times its body's; 0 counts as 1
 } Shape;

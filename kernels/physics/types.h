@@ -107,7 +107,8 @@ enum { ROW_BUILT_AT, ROW_NORMAL, ROW_POINTS, ROW_IMPULSES = 4, MANIFOLD_ROWS };
 
 // ---- Changes from the host ----
 
-enum { EDIT_REMOVE = 1, EDIT_POSE = 2, EDIT_VELOCITY = 4, EDIT_PUPPET = 8 };
+// With EDIT_RECENTRE, the pose is that of the body's new centre and axes in the frame of its old ones.
+enum { EDIT_REMOVE = 1, EDIT_POSE = 2, EDIT_VELOCITY = 4, EDIT_PUPPET = 8, EDIT_RECENTRE = 16 };
 
 // Impulses, or forces. The host does not know where a body's centre is, so it sums moments about a point.
 typedef struct Wrench {

@@ -78,8 +78,13 @@ KEEL_API bool keel_body_get(keel_world *world, keel_body body, keel_body_state *
 KEEL_API bool keel_body_set_pose(keel_world *world, keel_body body, keel_vec3 position, keel_quat rotation);
 // In m/s, of the centre of mass, and rad/s.
 KEEL_API bool keel_body_set_velocity(keel_world *world, keel_body body, keel_vec3 velocity, keel_vec3 angular_velocity);
-// Its mass follows. It costs a read from the device, and is refused while the body has joints.
+// Its mass follows, and its scale returns to 1. It costs a read from the device, and is refused while the body has
+// joints.
 KEEL_API bool keel_body_set_shape(keel_world *world, keel_body body, keel_shape shape);
+// Stretches the shape that the body was given, along the body's axes and about its position, and reads nothing. Each
+// factor is from 0.0001 to 10,000, and replaces the last. Its mass follows. Round shapes stay round: see
+// docs/shapes.md.
+KEEL_API bool keel_body_set_scale(keel_world *world, keel_body body, keel_vec3 scale);
 KEEL_API bool keel_body_set_layers(keel_world *world, keel_body body, uint32_t layers, uint32_t collides_with);
 // In N s and N m s. The impulse acts at a point in the world, or at the centre of mass if that is NULL.
 KEEL_API bool keel_body_apply_impulse(keel_world *world, keel_body body, keel_vec3 impulse, const keel_vec3 *point,

@@ -16,8 +16,7 @@ keel_body physics_body_id(const Physics *physics, uint32_t index) {
 
 uint32_t physics_body_index(const Physics *physics, keel_body body) {
     uint32_t index = (uint32_t)body.id;
-    if (body.id == 0 || physics_body_id(physics, index).id != body.id ||
-        shape_at(physics, first_shape_of(physics, index))->flags & SHAPE_PUPPET) {
+    if (body.id == 0 || physics_body_id(physics, index).id != body.id || is_puppet(physics, index)) {
         error_set("body %#" PRIx64 " is not in this world: it was removed, or never added", body.id);
         return 0;
     }
@@ -66,7 +65,7 @@ static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *de
     return index;
 }
 
-static Mass mass_of(const keel_body_def *def, const Blueprint *blueprint) {
+Mass mass_of(const keel_body_def *def, const Blueprint *blueprint) {
     if (def->type != KEEL_DYNAMIC) {
         return (Mass){0};
     }
@@ -114,6 +113,7 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
     record->def = *def;
     record->def.name = NULL;
     record->centre = blueprint->centre;
+    record->scale = (keel_vec3){1, 1, 1};
     record->placed = pose_combine(pose_from_keel(def->position, def->rotation, physics->dimensions), blueprint->centre);
 
     BodyEdit *edit = edit_body(physics, index);
@@ -149,6 +149,7 @@ keel_body physics_add_puppet(Physics *physics, const keel_body_def *def) {
 
 // The body has been disturbed, so there is room for the edits.
 static void remove_shapes(Physics *physics, uint32_t body) {
+    shape_store_release(physics->store, body);
     for (uint32_t shape = first_shape_of(physics, body); shape;) {
         Shape *row = table_edit(&physics->shapes, shape);
         for (uint32_t proxy = row->first_proxy; proxy < row->first_proxy + row->piece_count; proxy++) {

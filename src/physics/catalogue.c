@@ -13,6 +13,13 @@ Geometry *catalogue_find(const Catalogue *catalogue, uint64_t name) {
     return place ? catalogue->list.items[place - 1] : NULL;
 }
 
+static void index_by_name(Catalogue *catalogue, uint32_t place) {
+    const Geometry *geometry = catalogue->list.items[place];
+    if (!geometry->original) {
+        *slot_of(catalogue, geometry->name) = place + 1;
+    }
+}
+
 static bool grow_slots(Catalogue *catalogue) {
     uint32_t count = 4 * catalogue->list.count + 16, *slots = NEW(uint32_t, count);
     if (!slots) {
@@ -21,7 +28,7 @@ static bool grow_slots(Catalogue *catalogue) {
     free(catalogue->slots);
     catalogue->slots = slots, catalogue->slot_count = count;
     for (uint32_t i = 0; i < catalogue->list.count; i++) {
-        *slot_of(catalogue, catalogue->list.items[i]->name) = i + 1;
+        index_by_name(catalogue, i);
     }
     return true;
 }
@@ -34,7 +41,7 @@ bool catalogue_add(Catalogue *catalogue, Geometry *geometry) {
         !ARRAY_PUSH(catalogue->list, geometry)) {
         return false;
     }
-    *slot_of(catalogue, geometry->name) = catalogue->list.count;
+    index_by_name(catalogue, catalogue->list.count - 1);
     catalogue->row_count += geometry->header->row_count;
     return true;
 }

@@ -10,11 +10,15 @@ typedef struct Assembly {
     bool is_static_only;
 } Assembly;
 
-static Shape moved(Shape shape, Pose by) {
+Pose part_pose(const Shape *part) {
     Pose own = {0};
-    memcpy(own.position, shape.position, sizeof own.position);
-    memcpy(own.rotation, shape.rotation, sizeof own.rotation);
-    own = pose_combine(by, own);
+    memcpy(own.position, part->position, sizeof own.position);
+    memcpy(own.rotation, part->rotation, sizeof own.rotation);
+    return own;
+}
+
+Shape part_moved(Shape shape, Pose by) {
+    Pose own = pose_combine(by, part_pose(&shape));
     memcpy(shape.position, own.position, sizeof own.position);
     memcpy(shape.rotation, own.rotation, sizeof own.rotation);
     return shape;
@@ -34,7 +38,9 @@ static bool add_part(Assembly *assembly, ShapeStore *store, const keel_part *par
                    dimensions);
     assembly->is_static_only |= blueprint.mass == 0;
     for (uint32_t i = 0; i < blueprint.shape_count; i++) {
-        if (!ARRAY_PUSH(assembly->shapes, moved(blueprint.shapes[i], centre))) {
+        Shape shape = part_moved(blueprint.shapes[i], centre);
+        shape.density = part_density(&shape) * part->density;
+        if (!ARRAY_PUSH(assembly->shapes, shape)) {
             return false;
         }
     }
@@ -56,6 +62,12 @@ static float core_reach(const ShapeStore *store, const Shape *shape) {
     return reach;
 }
 
+void part_centre(const ShapeStore *store, Shape *part, Pose *centre) {
+    *part = part_moved(*part, pose_inverse(*centre));
+    part->sweep_radius = core_reach(store, part);
+    centre->reach = fmaxf(centre->reach, part->sweep_radius + part->radius);
+}
+
 static Geometry *finish(const Assembly *assembly, const ShapeStore *store, uint32_t dimensions) {
     GeometryHeader header = {
         .kind = SHAPE_DEF_COMPOUND, .dimensions = dimensions, .part_count = assembly->shapes.count};
@@ -63,10 +75,8 @@ static Geometry *finish(const Assembly *assembly, const ShapeStore *store, uint3
         assembly->is_static_only ? (Balance){.centre = POSE_IDENTITY} : solid_balance(&assembly->solid, dimensions);
     Geometry *geometry = geometry_create(&header);
     for (uint32_t i = 0; geometry && i < assembly->shapes.count; i++) {
-        Shape shape = moved(assembly->shapes.items[i], pose_inverse(header.balance.centre));
-        shape.sweep_radius = core_reach(store, &shape);
-        Pose *centre = &geometry->header->balance.centre;
-        centre->reach = fmaxf(centre->reach, shape.sweep_radius + shape.radius);
+        Shape shape = assembly->shapes.items[i];
+        part_centre(store, &shape, &geometry->header->balance.centre);
         geometry->sources[i] = shape_store_source(store, &shape);
         shape.first_row = 0;
         geometry->parts[i] = shape;

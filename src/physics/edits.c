@@ -12,7 +12,8 @@ bool edits_reserve(Physics *physics, uint32_t proxy_count) {
 BodyEdit *edit_body(Physics *physics, uint32_t body) {
     BodyRecord *record = &physics->bodies.items[body];
     if (!record->edit) {
-        physics->body_edits.items[physics->body_edits.count++] = (BodyEdit){.body = body};
+        physics->body_edits.items[physics->body_edits.count++] =
+            (BodyEdit){.body = body, .flags = is_puppet(physics, body) ? EDIT_PUPPET : 0};
         record->edit = physics->body_edits.count;
     }
     physics->mirror.is_current = false;

@@ -25,6 +25,9 @@ typedef struct Geometry {
     Shape *parts;      // in the centre's frame
     float (*rows)[4];
     Surface surface;
+    // A stretched copy does change. It belongs to one part of one body, and is not saved.
+    const struct Geometry *original;
+    struct Geometry *next_copy; // of the same body
 } Geometry;
 
 // The size of the block that starts with this header.
@@ -40,6 +43,18 @@ Geometry *hull_build(const keel_vec3 *points, uint32_t count, uint32_t dimension
 Geometry *mesh_build(ShapeDefKind kind, const keel_vec3 *vertices, uint32_t vertex_count, const uint32_t *indices,
                      uint32_t piece_count, const char *title);
 Geometry *compound_build(ShapeStore *store, const keel_part *parts, uint32_t count, uint32_t dimensions);
+
+// These fill a copy, of the original's size, with the original stretched along its axes.
+void hull_stretch(Geometry *copy, vec3s scale);
+bool mesh_stretch(Geometry *copy, vec3s scale);
+// Moves a part from the frame that its body is placed by to that of the body's centre, whose reach grows to hold it.
+void part_centre(const ShapeStore *store, Shape *part, Pose *centre);
+Shape part_moved(Shape part, Pose by);
+Pose part_pose(const Shape *part);
+
+static inline float part_density(const Shape *part) {
+    return part->density > 0 ? part->density : 1;
+}
 
 // Takes the geometry, which may be NULL, and frees it if the store has its like or on failure.
 keel_shape shape_store_add(ShapeStore *store, Geometry *geometry);

@@ -22,9 +22,7 @@ static void place_vertices(const HullFaces *hull, vec3s origin, Surface *surface
     }
 }
 
-static Balance centre_surface(const HullFaces *hull, uint32_t dimensions, Surface *surface) {
-    vec3s origin = vec3_from_keel(hull->vertices[0]);
-    place_vertices(hull, origin, surface);
+static Balance surface_balance(const Surface *surface, uint32_t dimensions) {
     Solid solid = {0};
     for (uint32_t i = 0; i < surface->index_count; i += dimensions) {
         const uint32_t *at = surface->indices + i;
@@ -32,7 +30,13 @@ static Balance centre_surface(const HullFaces *hull, uint32_t dimensions, Surfac
                                   surface->vertices[at[dimensions - 1]]};
         solid_add_cone(&solid, corners, dimensions);
     }
-    Balance balance = solid_balance(&solid, dimensions);
+    return solid_balance(&solid, dimensions);
+}
+
+static Balance centre_surface(const HullFaces *hull, uint32_t dimensions, Surface *surface) {
+    vec3s origin = vec3_from_keel(hull->vertices[0]);
+    place_vertices(hull, origin, surface);
+    Balance balance = surface_balance(surface, dimensions);
     glm_vec3_add(balance.centre.position, origin.raw, balance.centre.position);
     place_vertices(hull, vec3_load(balance.centre.position), surface);
     return balance;
@@ -142,4 +146,44 @@ Geometry *hull_build(const keel_vec3 *points, uint32_t count, uint32_t dimension
                     hull.vertex_count, KEEL_HULL_VERTICES);
     }
     return geometry;
+}
+
+// A normal leans towards the axes that are stretched least. Returns what it had to be divided by.
+static float stretch_normal(float *normal, vec3s scale, uint32_t dimensions) {
+    float squared = 0;
+    for (uint32_t axis = 0; axis < dimensions; axis++) {
+        normal[axis] /= scale.raw[axis];
+        squared += normal[axis] * normal[axis];
+    }
+    for (uint32_t axis = 0; axis < dimensions; axis++) {
+        normal[axis] /= sqrtf(squared);
+    }
+    return sqrtf(squared);
+}
+
+void hull_stretch(Geometry *copy, vec3s scale) {
+    memcpy(copy->header, copy->original->header, copy->size);
+    HullHeader counts;
+    memcpy(&counts, copy->rows, sizeof counts);
+    uint32_t dimensions = copy->header->dimensions;
+    for (uint32_t i = 0; i < counts.vertex_count; i++) {
+        for (uint32_t axis = 0; axis < dimensions; axis++) {
+            copy->surface.vertices[i][axis] *= scale.raw[axis];
+            copy->rows[1 + i][axis] *= scale.raw[axis];
+        }
+    }
+    copy->header->balance = surface_balance(&copy->surface, dimensions);
+    Shape *part = copy->parts;
+    *part = geometry_whole_part(copy, SHAPE_HULL, 1);
+    part->volume = copy->header->balance.mass;
+    part->core_radius = part->sweep_radius;
+    for (uint32_t face = 0; face < counts.face_count; face++) {
+        float *row = copy->rows[1 + face + (dimensions == 3 ? counts.vertex_count : 0)];
+        if (dimensions == 3) {
+            row[3] /= stretch_normal(row, scale, 3);
+        } else {
+            stretch_normal(row + 2, scale, 2);
+        }
+        part->core_radius = fminf(part->core_radius, dimensions == 3 ? row[3] : row[0] * row[2] + row[1] * row[3]);
+    }
 }

@@ -155,24 +155,46 @@ static void join_borders(Geometry *geometry, Border *borders, uint32_t count) {
     }
 }
 
+// From the surface.
+static bool write_pieces(Geometry *geometry) {
+    uint32_t dimensions = geometry->header->dimensions, index_count = geometry->surface.index_count;
+    Border *borders = NEW(Border, index_count);
+    if (!borders) {
+        return false;
+    }
+    for (uint32_t piece = 0; piece < index_count / dimensions; piece++) {
+        (dimensions == 3 ? write_triangle : write_segment)(geometry, piece, borders + piece * dimensions);
+    }
+    join_borders(geometry, borders, index_count);
+    geometry->parts[0] = geometry_whole_part(geometry, SHAPE_MESH, index_count / dimensions);
+    free(borders);
+    return true;
+}
+
 static Geometry *make_geometry(ShapeDefKind kind, const keel_vec3 *vertices, uint32_t vertex_count,
                                const uint32_t *indices, uint32_t piece_count, uint32_t dimensions) {
     uint32_t index_count = piece_count * dimensions;
     uint32_t row_count = piece_count * (dimensions == 3 ? TRIANGLE_ROWS : SEGMENT_ROWS);
-    Border *borders = NEW(Border, index_count);
     GeometryHeader header = {kind, dimensions, 1, row_count, vertex_count, index_count, {.centre = POSE_IDENTITY}};
-    Geometry *geometry = borders ? geometry_create(&header) : NULL;
-    if (geometry) {
-        memcpy(geometry->surface.vertices, vertices, vertex_count * sizeof *vertices);
-        memcpy(geometry->surface.indices, indices, index_count * sizeof *indices);
-        for (uint32_t piece = 0; piece < piece_count; piece++) {
-            (dimensions == 3 ? write_triangle : write_segment)(geometry, piece, borders + piece * dimensions);
-        }
-        join_borders(geometry, borders, index_count);
-        geometry->parts[0] = geometry_whole_part(geometry, SHAPE_MESH, piece_count);
+    Geometry *geometry = geometry_create(&header);
+    if (!geometry) {
+        return NULL;
     }
-    free(borders);
+    memcpy(geometry->surface.vertices, vertices, vertex_count * sizeof *vertices);
+    memcpy(geometry->surface.indices, indices, index_count * sizeof *indices);
+    if (!write_pieces(geometry)) {
+        free(geometry);
+        return NULL;
+    }
     return geometry;
+}
+
+bool mesh_stretch(Geometry *copy, vec3s scale) {
+    memcpy(copy->header, copy->original->header, copy->size);
+    for (uint32_t i = 0; i < copy->surface.vertex_count; i++) {
+        glm_vec3_mul(copy->surface.vertices[i], scale.raw, copy->surface.vertices[i]);
+    }
+    return write_pieces(copy);
 }
 
 static float weld_tolerance(const keel_vec3 *vertices, const uint32_t *indices, uint32_t index_count) {

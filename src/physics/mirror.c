@@ -34,9 +34,17 @@ bool physics_get_body(Physics *physics, uint32_t index, keel_body_state *state) 
     return true;
 }
 
+Pose physics_body_centre(const Physics *physics, uint32_t index) {
+    return index ? physics->bodies.items[index].centre : POSE_IDENTITY;
+}
+
+Pose physics_body_frame(const Physics *physics, uint32_t index, Pose centre) {
+    return pose_combine(centre, pose_inverse(physics_body_centre(physics, index)));
+}
+
 keel_body_state physics_body_state(const Physics *physics, uint32_t index, const Pose *centre, const Motion *motion,
                                    uint32_t activity) {
-    Pose pose = pose_combine(*centre, pose_inverse(physics->bodies.items[index].centre));
+    Pose pose = physics_body_frame(physics, index, *centre);
     keel_body_state state = KEEL_BODY_STATE;
     state.position = keel_vec3_load(pose.position);
     state.rotation = (keel_quat){pose.rotation[0], pose.rotation[1], pose.rotation[2], pose.rotation[3]};

@@ -19,8 +19,11 @@ ShapeStore *physics_shape_store(const Physics *physics);
 
 // The definition has been checked.
 keel_body physics_add_body(Physics *physics, const keel_body_def *def);
-// A kinematic body whose pose a kernel sets after each tick. It never sleeps, and has no shape to draw.
+// A kinematic body whose pose a kernel sets after each tick. It never sleeps, and has no shape to draw. By its index,
+// it can be placed, given layers and removed like any other.
 keel_body physics_add_puppet(Physics *physics, const keel_body_def *def);
+// Gives it another box, sphere or capsule, which has been checked, centred on the position. It reads nothing.
+bool physics_resize_puppet(Physics *physics, uint32_t index, keel_shape shape, keel_vec3 position, keel_quat rotation);
 // 0, with the last error set, for an id that is not a live body's, or is a puppet's.
 uint32_t physics_body_index(const Physics *physics, keel_body body);
 // An id of 0 if no body has that index now.
@@ -37,6 +40,14 @@ bool physics_remove_body(Physics *physics, uint32_t index);
 bool physics_set_velocity(Physics *physics, uint32_t index, keel_vec3 velocity, keel_vec3 angular_velocity);
 bool physics_set_pose(Physics *physics, uint32_t index, keel_vec3 position, keel_quat rotation);
 bool physics_set_layers(Physics *physics, uint32_t index, uint32_t layers, uint32_t collides_with);
+bool physics_set_scale(Physics *physics, uint32_t index, keel_vec3 scale);
+keel_vec3 physics_body_scale(const Physics *physics, uint32_t index);
+// The device holds the pose of a body's centre of mass and principal axes. This is that pose in the body's own frame,
+// the one that it is placed by and scaled in. It is the identity for a box or a round shape, and changes with the
+// scale.
+Pose physics_body_centre(const Physics *physics, uint32_t index);
+// The body's own frame in the world, from its pose on the device.
+Pose physics_body_frame(const Physics *physics, uint32_t index, Pose centre);
 
 typedef enum PushKind { PUSH_IMPULSE, PUSH_FORCE } PushKind;
 // At the centre of mass if the point is NULL. It does nothing to a body that is not dynamic.

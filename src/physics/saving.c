@@ -8,6 +8,7 @@
 typedef struct SavedBody {
     uint32_t is_puppet;
     keel_vec3 force, torque; // for the coming tick
+    keel_vec3 scale;
 } SavedBody;
 
 typedef struct SavedJoint {
@@ -37,18 +38,14 @@ static bool save_bodies(Physics *physics, ByteWriter *writer) {
         if (physics_body_id(physics, index).id) {
             keel_body_def def;
             ok = physics_describe_body(physics, index, &def);
-            SavedBody saved = {(shape_at(physics, first_shape_of(physics, index))->flags & SHAPE_PUPPET) != 0,
-                               keel_vec3_load(loads[index].force), keel_vec3_load(loads[index].torque)};
+            SavedBody saved = {is_puppet(physics, index), keel_vec3_load(loads[index].force),
+                               keel_vec3_load(loads[index].torque), physics_body_scale(physics, index)};
             bytes_put_block(writer, &def, sizeof def);
             bytes_put_block(writer, &saved, sizeof saved);
         }
     }
     free(loads);
     return ok;
-}
-
-static Pose centre_of(const Physics *physics, uint32_t body) {
-    return body ? physics->bodies.items[body].centre : POSE_IDENTITY;
 }
 
 static bool save_joints(Physics *physics, ByteWriter *writer) {
@@ -65,8 +62,8 @@ static bool save_joints(Physics *physics, ByteWriter *writer) {
                                 record->body_a,
                                 record->body_b,
                                 record->collide,
-                                pose_combine(centre_of(physics, record->body_a), rows[index].frame_a),
-                                pose_combine(centre_of(physics, record->body_b), rows[index].frame_b),
+                                pose_combine(physics_body_centre(physics, record->body_a), rows[index].frame_a),
+                                pose_combine(physics_body_centre(physics, record->body_b), rows[index].frame_b),
                                 record->settings};
             bytes_put_block(writer, &saved, sizeof saved);
         }
@@ -101,12 +98,13 @@ static bool saved_def_check(keel_body_def def, uint32_t dimensions) {
 
 static bool load_body(Physics *physics, uint32_t index, ByteReader *reader) {
     keel_body_def def = KEEL_BODY_DEFAULTS;
-    SavedBody saved = {0};
+    SavedBody saved = {.scale = {1, 1, 1}};
     bytes_get_record(reader, &def, sizeof def);
     bytes_get_record(reader, &saved, sizeof saved);
     def.size = sizeof def;
     return bytes_ok(reader) && saved_def_check(def, physics->dimensions) &&
            (saved.is_puppet ? physics_add_puppet : physics_add_body)(physics, &def).id &&
+           physics_set_scale(physics, index, saved.scale) &&
            physics_push(physics, index, PUSH_FORCE, saved.force, NULL, saved.torque);
 }
 
@@ -141,8 +139,9 @@ static bool load_joint(Physics *physics, uint32_t index, uint32_t generation, By
     }
     JointEdit edit = {.action = JOINT_RESTORE,
                       .kind = saved.kind,
-                      .anchor_a = pose_combine(pose_inverse(centre_of(physics, saved.body_a)), saved.frame_a),
-                      .anchor_b = pose_combine(pose_inverse(centre_of(physics, saved.body_b)), saved.frame_b)};
+                      .anchor_a = pose_combine(pose_inverse(physics_body_centre(physics, saved.body_a)), saved.frame_a),
+                      .anchor_b =
+                          pose_combine(pose_inverse(physics_body_centre(physics, saved.body_b)), saved.frame_b)};
     return joint_bodies_check(physics, &record) && joint_place(physics, index, &record, &edit);
 }
 

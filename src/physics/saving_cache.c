@@ -126,6 +126,6 @@ bool physics_load_cache(Physics *physics, ByteReader *reader) {
     physics->trees[TREE_STATIC].is_full = physics->trees[TREE_MOVING].is_full = true;
     physics->mirror.is_current = false;
     // Bodies that wanted events may be gone, with their last contacts still to end.
-    return bytes_ok(reader) && (!next->reports || load_touch_program(physics)) &&
+    return bytes_ok(reader) && shapes_find_rows(physics) && (!next->reports || load_touch_program(physics)) &&
            (next->pair_end == 1 || storage_fit_pairs(physics, next->pair_end - 1)) && physics_apply_edits(physics);
 }

@@ -11,12 +11,16 @@ typedef struct SavedStore {
 } SavedStore;
 
 bool shape_store_save(const ShapeStore *store, FILE *file) {
-    SavedStore saved = {SHAPES_FORMAT, sizeof(Shape), store->dimensions, store->catalogue.list.count};
+    const Catalogue *catalogue = &store->catalogue;
+    SavedStore saved = {SHAPES_FORMAT, sizeof(Shape), store->dimensions, 0};
+    for (uint32_t i = 0; i < catalogue->list.count; i++) {
+        saved.count += !catalogue->list.items[i]->original;
+    }
     bool ok = fwrite(&saved, sizeof saved, 1, file) == 1;
-    for (uint32_t i = 0; ok && i < saved.count; i++) {
-        const Geometry *geometry = store->catalogue.list.items[i];
-        ok = fwrite(&geometry->name, sizeof geometry->name, 1, file) == 1 &&
-             fwrite(geometry->header, geometry->size, 1, file) == 1;
+    for (uint32_t i = 0; ok && i < catalogue->list.count; i++) {
+        const Geometry *geometry = catalogue->list.items[i];
+        ok = geometry->original || (fwrite(&geometry->name, sizeof geometry->name, 1, file) == 1 &&
+                                    fwrite(geometry->header, geometry->size, 1, file) == 1);
     }
     return ok || FAIL("cannot write the shapes: %s", strerror(errno));
 }

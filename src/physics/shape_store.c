@@ -19,6 +19,7 @@ void shape_store_destroy(ShapeStore *store) {
         buffer_free(&store->rows);
         free(store->blueprint_shapes.items);
         free(store->blocks.items);
+        free(store->copies.items);
         free(store);
     }
 }
@@ -91,7 +92,7 @@ const Buffer *shape_store_rows(const ShapeStore *store) {
 }
 
 // Compounds have no rows, so of those that start at a row, the last is the one that holds it.
-static const Geometry *holder_of(const ShapeStore *store, const Shape *shape) {
+const Geometry *shape_store_holder(const ShapeStore *store, const Shape *shape) {
     Geometry *const *list = store->catalogue.list.items;
     uint32_t low = 0, high = shape->kind > SHAPE_BOX ? store->catalogue.list.count : 0;
     while (low < high) {
@@ -106,11 +107,11 @@ static const Geometry *holder_of(const ShapeStore *store, const Shape *shape) {
 }
 
 const Surface *shape_store_surface(const ShapeStore *store, const Shape *shape) {
-    const Geometry *geometry = holder_of(store, shape);
+    const Geometry *geometry = shape_store_holder(store, shape);
     return geometry ? &geometry->surface : NULL;
 }
 
 uint64_t shape_store_source(const ShapeStore *store, const Shape *shape) {
-    const Geometry *geometry = holder_of(store, shape);
+    const Geometry *geometry = shape_store_holder(store, shape);
     return geometry ? geometry->name : 0;
 }

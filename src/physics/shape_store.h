@@ -1,8 +1,9 @@
 // Turns a keel_shape into rows for the table of shapes, and holds the geometry that a world's shapes share.
 #pragma once
 
+#include "base/vector.h"
 #include "compute/buffer.h"
-#include "keel/shape.h"
+#include "keel/body.h"
 #include "kernels/physics/types.h"
 #include "physics/surface.h"
 
@@ -25,16 +26,21 @@ typedef struct Blueprint {
 // The shape has passed shape_def_check. Fails if it was made in another world.
 bool shape_store_blueprint(ShapeStore *store, const keel_shape *shape, float density, Blueprint *blueprint);
 
+// The same for a body with a scale. Its hulls and meshes become copies of its own, which its next scale overwrites.
+// A scale that is refused leaves those as they were.
+bool shape_store_stretch(ShapeStore *store, uint32_t body, const keel_body_def *def, vec3s scale, Blueprint *blueprint);
+// Lets other bodies have this one's copies.
+void shape_store_release(ShapeStore *store, uint32_t body);
+
 // The geometry, for kernels. The pointer never changes.
 const Buffer *shape_store_rows(const ShapeStore *store);
-// NULL for a box or a round shape. It lasts as long as the store, and never changes.
+// NULL for a box or a round shape. It lasts as long as the store, and changes only along with its source.
 const Surface *shape_store_surface(const ShapeStore *store, const Shape *shape);
 
 // The name of the geometry that holds a shape's rows, or 0.
 uint64_t shape_store_source(const ShapeStore *store, const Shape *shape);
 
 bool shape_store_save(const ShapeStore *store, FILE *file);
-// Takes exactly what was saved, and puts its geometry back at the rows that it had. Geometry that the store has
-// besides is kept, and moves behind those rows, so every keel_shape stays valid but the table of shapes must be
-// replaced too. A failure changes nothing.
+// Takes exactly what was saved, into a store that no body uses yet. Geometry that the store has besides is kept, so
+// every keel_shape stays valid. A failure changes nothing.
 bool shape_store_load(ShapeStore *store, const void *bytes, size_t size);

@@ -14,6 +14,7 @@ typedef struct BodyRecord {
     uint32_t edit;       // its place in the pending edits, plus 1
     uint32_t joint_count;
     Pose centre; // its centre of mass, in the frame that its owner places it by
+    keel_vec3 scale;
     Pose placed; // where that centre was last put, which is where a static body is
 } BodyRecord;
 
@@ -97,8 +98,8 @@ struct Physics {
     bool may_sleep;
     uint32_t first_pair_capacity, pair_limit;
 
-    Tick next; // the header of the coming tick
-    Tick last; // as it came back: it sizes grids, and says whether to look for islands
+    Tick next;   // the header of the coming tick
+    Tick last;   // as it came back: it sizes grids, and says whether to look for islands
     Tick paused; // a tick that is waiting for room to solve in, if its halt says so
     uint64_t tick_count;
     size_t tick_offset; // in the report
@@ -143,6 +144,10 @@ static inline uint32_t lane_groups(const Physics *physics, uint32_t items) {
     return divide_up(items, physics->lanes);
 }
 
+static inline bool is_puppet(const Physics *physics, uint32_t body) {
+    return shape_at(physics, first_shape_of(physics, body))->flags & SHAPE_PUPPET;
+}
+
 // A guess at how many bodies this tick will move.
 static inline uint32_t awake_guess(const Physics *physics) {
     uint32_t woken = physics->next.bodies_to_list / 8;
@@ -161,6 +166,13 @@ ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy);
 
 // ---- physics.c ----
 Program *physics_load_program(const Physics *physics, const char *title, const char *main);
+
+// ---- bodies.c ----
+Mass mass_of(const keel_body_def *def, const Blueprint *blueprint);
+
+// ---- scaling.c ----
+// Points the shapes at the rows that their geometry has in this world, after they have come from another's table.
+bool shapes_find_rows(Physics *physics);
 
 // ---- changes.c ----
 // Has the body's proxies fitted afresh, and what touches them woken. `renew` also has its pairs found afresh.

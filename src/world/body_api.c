@@ -59,6 +59,11 @@ bool keel_body_set_shape(keel_world *world, keel_body body, keel_shape shape) {
     return body_def_check(&def, world->def.dimensions) && physics_rebuild_body(world->physics, index, &def);
 }
 
+bool keel_body_set_scale(keel_world *world, keel_body body, keel_vec3 scale) {
+    uint32_t index = physics_body_index(world->physics, body);
+    return index && physics_set_scale(world->physics, index, scale);
+}
+
 bool keel_body_set_layers(keel_world *world, keel_body body, uint32_t layers, uint32_t collides_with) {
     uint32_t index = physics_body_index(world->physics, body);
     return index && physics_set_layers(world->physics, index, layers, collides_with);

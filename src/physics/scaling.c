@@ -1,0 +1,104 @@
+// Gives a body another size in place: it keeps its shapes' rows, its proxies and its contacts, and nothing is read.
+#include "asset/definitions.h"
+#include "physics/pose.h"
+#include "physics/state.h"
+
+static const float least_scale = 1e-4F, most_scale = 1e4F;
+
+keel_vec3 physics_body_scale(const Physics *physics, uint32_t index) {
+    return index ? physics->bodies.items[index].scale : (keel_vec3){1, 1, 1};
+}
+
+static void take_geometry(Shape *row, const Shape *from) {
+    memcpy(row->position, from->position, sizeof row->position);
+    memcpy(row->rotation, from->rotation, sizeof row->rotation);
+    memcpy(row->half_size, from->half_size, sizeof row->half_size);
+    row->kind = from->kind;
+    row->radius = from->radius;
+    row->sweep_radius = from->sweep_radius;
+    row->core_radius = from->core_radius;
+    row->volume = from->volume;
+    row->first_row = from->first_row;
+    row->covered = row->kind == SHAPE_BOX ? row->covered : 0;
+}
+
+// The body's own frame stays where it is, so its centre moves.
+static void recentre(Physics *physics, uint32_t index, Pose centre) {
+    BodyRecord *record = &physics->bodies.items[index];
+    Pose change = pose_combine(pose_inverse(record->centre), centre);
+    BodyEdit *edit = edit_body(physics, index);
+    edit->pose = edit->flags & (EDIT_POSE | EDIT_RECENTRE) ? pose_combine(edit->pose, change) : change;
+    edit->flags |= EDIT_RECENTRE;
+    record->placed = pose_combine(record->placed, change);
+    record->centre = centre;
+}
+
+// The body has been disturbed, and the blueprint has as many shapes and pieces as it has.
+static void resize(Physics *physics, uint32_t index, const Blueprint *blueprint) {
+    Mass mass = mass_of(&physics->bodies.items[index].def, blueprint);
+    mass.first_shape = first_shape_of(physics, index);
+    *(Mass *)table_edit(&physics->masses, index) = mass;
+    const Shape *from = blueprint->shapes;
+    for (uint32_t shape = mass.first_shape; shape; shape = shape_at(physics, shape)->next) {
+        take_geometry(table_edit(&physics->shapes, shape), from++);
+    }
+    recentre(physics, index, blueprint->centre);
+    physics->shape_revision++;
+}
+
+bool physics_set_scale(Physics *physics, uint32_t index, keel_vec3 scale) {
+    BodyRecord *record = &physics->bodies.items[index];
+    scale.z = physics->dimensions == 3 ? scale.z : 1;
+    if (!range_check("scale.x", scale.x, least_scale, most_scale) ||
+        !range_check("scale.y", scale.y, least_scale, most_scale) ||
+        !range_check("scale.z", scale.z, least_scale, most_scale)) {
+        return false;
+    }
+    if (glms_vec3_eqv(vec3_from_keel(scale), vec3_from_keel(record->scale))) {
+        return true;
+    }
+    if (record->joint_count && record->def.shape.kind >= SHAPE_DEF_HULL) {
+        return FAIL("a %s cannot be scaled while its body has joints", shape_def_name(&record->def.shape));
+    }
+    Blueprint blueprint;
+    if (!disturb_body(physics, index, false) ||
+        !shape_store_stretch(physics->store, index, &record->def, vec3_from_keel(scale), &blueprint)) {
+        return false;
+    }
+    resize(physics, index, &blueprint);
+    record->scale = scale;
+    return true;
+}
+
+bool physics_resize_puppet(Physics *physics, uint32_t index, keel_shape shape, keel_vec3 position, keel_quat rotation) {
+    BodyRecord *record = &physics->bodies.items[index];
+    if (shape.kind >= SHAPE_DEF_HULL) {
+        return FAIL("a character's shape cannot be a %s", shape_def_name(&shape));
+    }
+    Blueprint blueprint;
+    if (!shape_store_blueprint(physics->store, &shape, record->def.density, &blueprint) ||
+        !physics_set_pose(physics, index, position, rotation)) {
+        return false;
+    }
+    record->def.shape = shape;
+    resize(physics, index, &blueprint);
+    return true;
+}
+
+bool shapes_find_rows(Physics *physics) {
+    for (uint32_t index = 1; index < physics_body_end(physics); index++) {
+        const BodyRecord *record = &physics->bodies.items[index];
+        if (!physics_body_id(physics, index).id || record->def.shape.kind < SHAPE_DEF_HULL) {
+            continue;
+        }
+        Blueprint blueprint;
+        if (!shape_store_stretch(physics->store, index, &record->def, vec3_from_keel(record->scale), &blueprint)) {
+            return false;
+        }
+        const Shape *from = blueprint.shapes;
+        for (uint32_t shape = first_shape_of(physics, index); shape; shape = shape_at(physics, shape)->next) {
+            ((Shape *)table_edit(&physics->shapes, shape))->first_row = from++->first_row;
+        }
+    }
+    return true;
+}
