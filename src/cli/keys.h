@@ -1,4 +1,4 @@
-// Turns the keyboard and mouse into a character's input.
+// Turns the controls into a character's input.
 #pragma once
 
 #include "render/camera.h"
@@ -10,7 +10,8 @@ static inline keel_input keys_to_input(const Controls *controls, const Camera *c
     input.move = camera_move(camera, controls);
     input.gait = controls->gait;
     input.jump = controls->jump;
-    input.action = controls->punch ? "punch" : NULL;
+    input.action = controls->action;
+    input.crouch = controls->crouch;
     input.looking = controls->look;
     input.look_at = controls->look ? camera_look_point(camera) : (keel_vec3){0};
     return input;
@@ -23,5 +24,5 @@ static inline bool keys_same_vector(keel_vec3 a, keel_vec3 b) {
 static inline bool keys_same_input(const keel_input *a, const keel_input *b) {
     bool same_action = a->action && b->action ? strcmp(a->action, b->action) == 0 : a->action == b->action;
     return keys_same_vector(a->move, b->move) && a->gait == b->gait && a->jump == b->jump && same_action &&
-           a->looking == b->looking && keys_same_vector(a->look_at, b->look_at);
+           a->crouch == b->crouch && a->looking == b->looking && keys_same_vector(a->look_at, b->look_at);
 }

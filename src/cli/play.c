@@ -38,6 +38,8 @@ typedef struct Game {
     DeviceInfo device;
     Canvas *canvas;
     Renderer *renderer;
+    InputMap map;
+    bool uses_pad;
     Round round;
     uint64_t earlier_ticks; // of the rounds that have ended
     double last_frame_at;
@@ -119,13 +121,29 @@ static bool end_round(Game *game) {
 }
 
 // Only changes are sent, so a scene's scripted input rules until a key is touched.
-static bool steer(Round *round, const Controls *controls) {
-    keel_input input = keys_to_input(controls, &round->camera);
+static bool send(Round *round, keel_input input) {
     if (!round->player.id || keys_same_input(&input, &round->sent)) {
         return true;
     }
     round->sent = input;
     return runner_send_input(round->runner, round->player, &input);
+}
+
+// A button that is pressed anew is let go first, or taps in two frames running would be one long press.
+static bool steer(Round *round, const Controls *controls) {
+    keel_input released = round->sent;
+    released.jump = released.jump && !controls->jump_pressed;
+    released.action = controls->action_pressed ? NULL : released.action;
+    return send(round, released) && send(round, keys_to_input(controls, &round->camera));
+}
+
+// They leave the help line, and are not warned of again after a restart.
+static void unbind_lacking_actions(Game *game) {
+    for (uint32_t i = FIRST_ACTION; i < game->map.count; i++) {
+        if (runner_lacks_action(game->round.runner, game->round.player, game->map.bindings[i].name)) {
+            game->map.bindings[i].source_count = 0;
+        }
+    }
 }
 
 static bool player_has_fallen(const Round *round, const Snapshot *snapshot) {
@@ -147,7 +165,8 @@ static bool draw(Game *game, const Moment *moment) {
     char status[128];
     snprintf(status, sizeof status, "%s, physics on %s\n%.*s%s", game->rate.text, game->device.kind, LONGEST_NAME,
              game->device.name, strlen(game->device.name) > LONGEST_NAME ? "..." : "");
-    Overlay overlay = {.controls = true, .layers = true, .status = status};
+    Overlay overlay = {
+        .controls = true, .layers = true, .status = status, .map = &game->map, .uses_pad = game->uses_pad};
     const char *screenshot = game->is_over ? game->arguments->screenshot : NULL;
     if (!renderer_draw(game->renderer, moment, &game->round.camera, &overlay) ||
         (screenshot && !canvas_save_png(game->canvas, screenshot))) {
@@ -161,7 +180,9 @@ static bool draw(Game *game, const Moment *moment) {
 static bool play_frame(Game *game) {
     platform_sleep(game->last_frame_at + shortest_frame - platform_now());
     Round *round = &game->round;
+    unbind_lacking_actions(game);
     Controls controls = canvas_poll(game->canvas);
+    game->uses_pad = controls.uses_pad;
     if (controls.debug) {
         game->debug = !game->debug;
         runner_set_debug(round->runner, game->debug);
@@ -193,15 +214,19 @@ static bool open_window(Game *game) {
     char title[256];
     snprintf(title, sizeof title, "Keel: %s", path_name(game->scene->path));
     game->canvas = canvas_open_window(title, 0, 0);
-    game->renderer = game->canvas ? renderer_create(game->canvas) : NULL;
+    if (!game->canvas) {
+        return false;
+    }
+    canvas_use_map(game->canvas, &game->map);
+    game->renderer = renderer_create(game->canvas);
     return game->renderer != NULL;
 }
 
 bool command_play(const Arguments *arguments) {
     Scene *scene = level_load(arguments->operand, arguments->character);
     Game game = {.arguments = arguments, .scene = scene, .debug = arguments->debug, .rate.text = "- fps"};
-    bool ok = scene && output_check(arguments->screenshot) && find_device(arguments->device, &game.device) &&
-              open_window(&game) && start_round(&game);
+    bool ok = scene && input_map_load(&game.map, arguments->controls) && output_check(arguments->screenshot) &&
+              find_device(arguments->device, &game.device) && open_window(&game) && start_round(&game);
     while (ok && !game.has_drawn_last) {
         ok = play_frame(&game);
     }

@@ -17,6 +17,10 @@ void canvas_close(Canvas *canvas) {
     }
 }
 
+void canvas_use_map(Canvas *canvas, const InputMap *map) {
+    canvas->map = map;
+}
+
 Controls canvas_poll(Canvas *canvas) {
     return canvas->poll ? canvas->poll(canvas) : (Controls){0};
 }

@@ -1,8 +1,7 @@
 // Somewhere to draw: a window, or an image that needs no display. It owns the OpenGL context: open one at a time.
 #pragma once
 
-#include "render/controls.h"
-#include "render/raw_input.h"
+#include "render/input_map.h"
 
 typedef struct Canvas Canvas;
 
@@ -12,6 +11,8 @@ Canvas *canvas_open_offscreen(int width, int height);
 // Destroy the renderer first.
 void canvas_close(Canvas *canvas);
 
+// Until this is called a window has the shipped map. The map is not copied, and may change between polls.
+void canvas_use_map(Canvas *canvas, const InputMap *map);
 // Handles the window's events. Off screen nothing is ever pressed.
 Controls canvas_poll(Canvas *canvas);
 // What the last poll found, key by key. It lasts until the next.

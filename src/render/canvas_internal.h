@@ -10,6 +10,7 @@ enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
 struct Canvas {
     CanvasSize size;
     RawInput input;
+    const InputMap *map;
     GLuint framebuffer; // 0 for a window
     bool is_slow;       // a window drawn by software: it must keep up with play, on the cores that run the physics
     Controls (*poll)(Canvas *canvas); // optional

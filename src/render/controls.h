@@ -1,18 +1,21 @@
-// The keyboard and mouse as plain data. A button counts as held if it was down at any time since the last poll.
+// What the player asks for in one frame, whatever it was asked with. A button counts as held if it was down at any time
+// since the last poll.
 #pragma once
 
 #include "keel/character.h"
 
 typedef struct Controls {
-    float right, forward; // WASD or the arrows, each from -1 to 1; camera_move turns them into a world direction
-    keel_gait gait;       // Shift runs and Ctrl walks
-    bool jump;            // Space
-    bool punch;           // the left button or F
-    bool look;            // the middle button or L
-    bool restart;         // R; true once for each press
-    bool debug;           // Tab or F1; true once for each press
-    bool quit;            // Esc, or the window's close button
-    float turn;           // Q is -1 and E is 1
-    float drag[2];        // points moved right and down since the last poll, with the right button held
-    float zoom;           // wheel notches towards the scene since the last poll
+    float right, forward; // each from -1 to 1; camera_move turns them into a world direction
+    keel_gait gait;
+    bool jump, crouch, look;
+    const char *action;                // the latest pressed of those that are held, or NULL; it belongs to the map
+    bool jump_pressed, action_pressed; // anew, even if it was held at the last poll too
+    bool restart, debug, recenter;     // true once for each press
+    bool quit;                         // the window's close button too
+    float turn, tilt;                  // how fast the view turns rightwards and downwards; 1 is a key's speed
+    float drag[2];                     // points by which the mouse turned it those ways since the last poll
+    float zoom;                        // wheel notches towards the scene since the last poll
+    float zoom_rate;                   // from -1 to 1, towards the scene
+    bool holds_mouse;                  // the mouse is turning the view, so its pointer is hidden and held
+    bool uses_pad;                     // a gamepad was touched more lately than the keyboard or mouse
 } Controls;

@@ -2,28 +2,14 @@
 
 #include "base/memory.h"
 #include "render/debug_view.h"
+#include "render/hints.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static const uint32_t PANEL = 0x121a26b4, BRIGHT = 0xffffffff, DIM = 0xc3cfddff, ACCENT = 0xffd47eff;
-
-typedef struct Hint {
-    const char *keys, *meaning;
-} Hint;
-
-static const Hint PLAYER_HINTS[] = {
-    {"WASD", "move"}, {"Space", "jump"},           {"Shift", "run"},  {"Ctrl", "walk"}, {"F/click", "punch"},
-    {"L", "look"},    {"Q/E/right-drag", "orbit"}, {"Wheel", "zoom"}, {"Tab", "debug"}, {"R", "restart"},
-    {"Esc", "quit"}};
-static const Hint VIEWER_HINTS[] = {{"WASD", "pan"},   {"Q/E/right-drag", "orbit"},
-                                    {"Wheel", "zoom"}, {"Tab", "debug"},
-                                    {"R", "restart"},  {"Esc", "quit"}};
-static const Hint SIDE_PLAYER_HINTS[] = {{"A/D", "move"},  {"Space", "jump"},    {"Shift", "run"},
-                                         {"Ctrl", "walk"}, {"F/click", "punch"}, {"Wheel", "zoom"},
-                                         {"Tab", "debug"}, {"R", "restart"},     {"Esc", "quit"}};
-static const Hint SIDE_VIEWER_HINTS[] = {
-    {"WASD", "pan"}, {"Wheel", "zoom"}, {"Tab", "debug"}, {"R", "restart"}, {"Esc", "quit"}};
+static const uint32_t NOTICE_PANEL = 0x3a1216ee;
 
 typedef struct Page {
     TextPass *text;
@@ -73,6 +59,17 @@ static void add_hints(const Page *page, const Hint *hints, size_t count) {
             text_add(page->text, right - text_width(page->text, hints[i].meaning), top, hints[i].meaning, BRIGHT);
             left = right + 0.7f * page->line;
         }
+    }
+}
+
+static void add_controls(const Page *page, const Overlay *overlay, const Snapshot *snapshot) {
+    const InputMap *map = overlay->map ? overlay->map : input_map_defaults();
+    const SnapshotCharacter *player = snapshot_player(snapshot);
+    HintScene scene = {player != NULL, snapshot_is_flat(snapshot), player && player->state.swimming, overlay->uses_pad};
+    Hint hints[MOST_BINDINGS];
+    uint32_t count = map ? hints_make(map, scene, hints) : 0;
+    if (count) {
+        add_hints(page, hints, count);
     }
 }
 
@@ -126,6 +123,47 @@ static void add_status(const Page *page, const char *status) {
     }
 }
 
+enum { ROW_SIZE = 256, MOST_ROWS = 16 };
+
+// Takes as much of the text as fits, and gives the rest. It breaks at a space if it can, else between characters.
+static const char *take_row(const Page *page, const char *text, float width, char row[ROW_SIZE]) {
+    size_t length = 0, last_space = 0;
+    while (text[length] && text[length] != '\n') {
+        size_t longer = length + 1;
+        while ((text[longer] & 0xc0) == 0x80 && longer < length + 4) {
+            longer++;
+        }
+        last_space = text[length] == ' ' ? length : last_space;
+        snprintf(row, ROW_SIZE, "%.*s", (int)longer, text);
+        if (longer >= ROW_SIZE || (length && text_width(page->text, row) > width)) {
+            length = last_space ? last_space : length;
+            break;
+        }
+        length = longer;
+    }
+    row[length && text[length - 1] == '\r' ? length - 1 : length] = '\0';
+    return text + length + (text[length] == ' ' || text[length] == '\n');
+}
+
+static void add_notice(const Page *page, const char *notice) {
+    char rows[MOST_ROWS][ROW_SIZE];
+    int count = 0, most = (int)fminf(fmaxf(0.7f * page->height / page->line, 2), MOST_ROWS);
+    float widest = 0, room = fminf(page->width - 6 * page->margin, 36 * page->line);
+    for (; *notice && count < most; count++) {
+        notice = take_row(page, notice, room, rows[count]);
+        widest = fmaxf(widest, text_width(page->text, rows[count]));
+    }
+    if (*notice) {
+        snprintf(rows[count - 1], ROW_SIZE, "...");
+    }
+    float height = (float)count * page->line, margin = 1.5f * page->margin;
+    float left = roundf((page->width - widest) / 2), top = roundf((page->height - height) / 2);
+    text_add_panel(page->text, left - margin, top - margin, widest + 2 * margin, height + 2 * margin, NOTICE_PANEL);
+    for (int i = 0; i < count; i++) {
+        text_add(page->text, left, top + (float)i * page->line, rows[i], BRIGHT);
+    }
+}
+
 bool overlay_draw(TextPass *text, const Overlay *overlay, const Snapshot *snapshot, CanvasSize size) {
     float line = roundf(fminf(fmaxf(19 * size.scale, (float)size.height / 34), 96));
     Page page = {text, (float)size.width, (float)size.height, line, roundf(0.55f * line)};
@@ -136,18 +174,17 @@ bool overlay_draw(TextPass *text, const Overlay *overlay, const Snapshot *snapsh
     if (snapshot->debug.is_on) {
         add_legend(&page, 1.5f * page.margin + (overlay->layers && player ? 4 * line + 2 * page.margin : 0));
     }
-    if (overlay->controls && snapshot_is_flat(snapshot)) {
-        add_hints(&page, player ? SIDE_PLAYER_HINTS : SIDE_VIEWER_HINTS,
-                  player ? COUNT_OF(SIDE_PLAYER_HINTS) : COUNT_OF(SIDE_VIEWER_HINTS));
-    } else if (overlay->controls) {
-        add_hints(&page, player ? PLAYER_HINTS : VIEWER_HINTS,
-                  player ? COUNT_OF(PLAYER_HINTS) : COUNT_OF(VIEWER_HINTS));
+    if (overlay->controls) {
+        add_controls(&page, overlay, snapshot);
     }
     if (overlay->layers && player) {
         add_layers(&page, &player->state);
     }
     if (overlay->status && *overlay->status) {
         add_status(&page, overlay->status);
+    }
+    if (overlay->notice && *overlay->notice) {
+        add_notice(&page, overlay->notice);
     }
     return text_draw(text, size);
 }

@@ -25,7 +25,7 @@ typedef struct RawInput {
     float drag[MOUSE_BUTTON_COUNT][2]; // the part of the motion during which each mouse button was down
     float wheel;                       // notches away from the user since the poll before
     float axes[PAD_AXIS_COUNT];        // by GLFW_GAMEPAD_AXIS_*: sticks from -1 to 1, triggers from 0 to 1
-    bool has_pad;
+    bool has_pad, has_lost_focus;
     bool should_close; // the window's close button
 } RawInput;
 

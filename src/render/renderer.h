@@ -13,10 +13,12 @@ typedef struct Renderer Renderer;
 
 // The text over the picture.
 typedef struct Overlay {
-    bool controls;      // which key does what
-    bool layers;        // the player's four layer states, if there is a player
-    const char *status; // optional UTF-8 lines for the top right corner, such as a frame rate
-    const char *notice; // optional UTF-8 text that must be read, such as an error; wrapped, in the middle
+    bool controls;       // which key does what
+    bool layers;         // the player's four layer states, if there is a player
+    const char *status;  // optional UTF-8 lines for the top right corner, such as a frame rate
+    const char *notice;  // optional UTF-8 text that must be read, such as an error; wrapped, in the middle
+    const InputMap *map; // for the controls; NULL is the shipped one
+    bool uses_pad;       // the controls are shown as a gamepad's
 } Overlay;
 
 // The canvas must outlive it.

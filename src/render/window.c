@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum { SLOW_WIDTH = 960, SLOW_HEIGHT = 540 };
-enum { MOUSE = FIRST_MOUSE_BUTTON };
 
 typedef struct WindowCanvas {
     Canvas canvas;
@@ -14,7 +13,8 @@ typedef struct WindowCanvas {
     RawInput gathered; // for the next poll
     double cursor[2];  // in GLFW's screen coordinates
     float points_a_unit;
-    bool has_lost_focus;
+    bool has_lost_focus, holds_mouse;
+    InputMemory memory;
 } WindowCanvas;
 
 static void record_button(WindowCanvas *window, int button, int action) {
@@ -59,34 +59,16 @@ static void on_scroll(GLFWwindow *handle, double x, double y) {
 static void on_focus(GLFWwindow *handle, int has_focus) {
     WindowCanvas *window = glfwGetWindowUserPointer(handle);
     window->has_lost_focus = !has_focus;
+    window->gathered.has_lost_focus |= !has_focus;
 }
 
-static bool held(const WindowCanvas *window, int button) {
-    return raw_is_down(&window->gathered, button);
-}
-
-static bool either(const WindowCanvas *window, int first, int second) {
-    return held(window, first) || held(window, second);
-}
-
-static Controls read_controls(const WindowCanvas *window) {
-    bool run = either(window, GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT);
-    bool walk = either(window, GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL);
-    const float *drag = window->gathered.drag[GLFW_MOUSE_BUTTON_RIGHT];
-    return (Controls){
-        .right = (float)(either(window, GLFW_KEY_D, GLFW_KEY_RIGHT) - either(window, GLFW_KEY_A, GLFW_KEY_LEFT)),
-        .forward = (float)(either(window, GLFW_KEY_W, GLFW_KEY_UP) - either(window, GLFW_KEY_S, GLFW_KEY_DOWN)),
-        .gait = run ? KEEL_RUN : (walk ? KEEL_WALK : KEEL_JOG),
-        .jump = held(window, GLFW_KEY_SPACE),
-        .punch = either(window, GLFW_KEY_F, MOUSE + GLFW_MOUSE_BUTTON_LEFT),
-        .look = either(window, GLFW_KEY_L, MOUSE + GLFW_MOUSE_BUTTON_MIDDLE),
-        .restart = window->gathered.pressed[GLFW_KEY_R],
-        .debug = window->gathered.pressed[GLFW_KEY_TAB] || window->gathered.pressed[GLFW_KEY_F1],
-        .quit = held(window, GLFW_KEY_ESCAPE) || glfwWindowShouldClose(window->handle),
-        .turn = (float)(held(window, GLFW_KEY_E) - held(window, GLFW_KEY_Q)),
-        .drag = {drag[0], drag[1]},
-        .zoom = window->gathered.wheel,
-    };
+// A pointer that is held cannot run into the edge of the screen.
+static void hold_mouse(WindowCanvas *window, bool holds) {
+    if (holds != window->holds_mouse) {
+        window->holds_mouse = holds;
+        glfwSetInputMode(window->handle, GLFW_CURSOR, holds ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
+        glfwGetCursorPos(window->handle, &window->cursor[0], &window->cursor[1]);
+    }
 }
 
 static void measure(WindowCanvas *window) {
@@ -110,7 +92,8 @@ static Controls window_poll(Canvas *canvas) {
     input->cursor[0] = (float)window->cursor[0] * window->points_a_unit;
     input->cursor[1] = (float)window->cursor[1] * window->points_a_unit;
     input->should_close = glfwWindowShouldClose(window->handle);
-    Controls controls = read_controls(window);
+    Controls controls = input_map_apply(canvas->map, input, &window->memory);
+    hold_mouse(window, controls.holds_mouse && !window->has_lost_focus);
     canvas->input = *input;
     *input = (RawInput){0};
     memcpy(input->held, canvas->input.held, sizeof input->held);
@@ -176,11 +159,12 @@ static void listen_for_input(WindowCanvas *window) {
 }
 
 Canvas *canvas_open_window(const char *title, int width, int height) {
-    WindowCanvas *window = NEW(WindowCanvas, 1);
+    const InputMap *map = input_map_defaults();
+    WindowCanvas *window = map ? NEW(WindowCanvas, 1) : NULL;
     if (!window) {
         return NULL;
     }
-    window->canvas = (Canvas){.poll = window_poll, .present = window_present, .close = window_close};
+    window->canvas = (Canvas){.map = map, .poll = window_poll, .present = window_present, .close = window_close};
     bool is_sized = width > 0 && height > 0;
     if (!create_window(window, title, is_sized ? width : DEFAULT_WIDTH, is_sized ? height : DEFAULT_HEIGHT)) {
         window_close(&window->canvas);

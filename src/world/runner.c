@@ -16,8 +16,14 @@ static const double longest_catch_up = 0.25;
 typedef struct Command {
     uint64_t tick; // the first that may apply it
     keel_character character;
-    keel_input input;
+    keel_input input; // its action is one of the runner's own copies
 } Command;
+
+typedef struct Action {
+    keel_character character;
+    char *name;
+    bool is_lacking;
+} Action;
 
 struct Runner {
     keel_world *world;
@@ -28,6 +34,7 @@ struct Runner {
 
     pthread_mutex_t lock; // guards all that follows
     ARRAY(Command) commands;
+    ARRAY(Action) actions;
     uint64_t next_tick;
     uint32_t latest[2], drawn[2];
     double latest_at; // when the latest tick was due
@@ -35,13 +42,52 @@ struct Runner {
     char *failure;
 };
 
+static Action *find_action(const Runner *runner, keel_character character, const char *name) {
+    for (uint32_t i = 0; name && i < runner->actions.count; i++) {
+        Action *action = &runner->actions.items[i];
+        if (action->character.id == character.id && strcmp(action->name, name) == 0) {
+            return action;
+        }
+    }
+    return NULL;
+}
+
+static const char *keep_action(Runner *runner, keel_character character, const char *name) {
+    const Action *known = find_action(runner, character, name);
+    if (known) {
+        return known->name;
+    }
+    char *copy = text_copy(name);
+    if (copy && !ARRAY_PUSH(runner->actions, (Action){character, copy, false})) {
+        free(copy);
+        return NULL;
+    }
+    return copy;
+}
+
+// An input that is refused with its action and taken without it names an action that the character lacks.
+static bool apply_command(Runner *runner, Command command) {
+    if (keel_character_set_input(runner->world, command.character, &command.input)) {
+        return true;
+    }
+    Action *action = find_action(runner, command.character, command.input.action);
+    char *reason = action ? text_copy(keel_last_error()) : NULL;
+    command.input.action = NULL;
+    bool ok = reason && keel_character_set_input(runner->world, command.character, &command.input);
+    if (ok && !action->is_lacking) {
+        action->is_lacking = true;
+        log_warning("the action \"%s\" is ignored: %s", action->name, reason);
+    }
+    free(reason);
+    return ok;
+}
+
 static bool apply_commands(Runner *runner) {
     bool ok = true;
     pthread_mutex_lock(&runner->lock);
     uint32_t used = 0;
     for (; ok && used < runner->commands.count && runner->commands.items[used].tick <= runner->next_tick; used++) {
-        const Command *command = &runner->commands.items[used];
-        ok = keel_character_set_input(runner->world, command->character, &command->input);
+        ok = apply_command(runner, runner->commands.items[used]);
     }
     if (used) {
         runner->commands.count -= used;
@@ -107,6 +153,10 @@ static void release(Runner *runner) {
     }
     pthread_mutex_destroy(&runner->lock);
     free(runner->commands.items);
+    for (uint32_t i = 0; i < runner->actions.count; i++) {
+        free(runner->actions.items[i].name);
+    }
+    free(runner->actions.items);
     free(runner->failure);
     free(runner);
 }
@@ -145,9 +195,19 @@ bool runner_stop(Runner *runner) {
 
 bool runner_send_input(Runner *runner, keel_character character, const keel_input *input) {
     pthread_mutex_lock(&runner->lock);
-    bool ok = ARRAY_PUSH(runner->commands, (Command){runner->next_tick, character, *input});
+    Command command = {runner->next_tick, character, *input};
+    command.input.action = input->action ? keep_action(runner, character, input->action) : NULL;
+    bool ok = (!input->action || command.input.action) && ARRAY_PUSH(runner->commands, command);
     pthread_mutex_unlock(&runner->lock);
     return ok;
+}
+
+bool runner_lacks_action(Runner *runner, keel_character character, const char *name) {
+    pthread_mutex_lock(&runner->lock);
+    const Action *action = find_action(runner, character, name);
+    bool lacks = action && action->is_lacking;
+    pthread_mutex_unlock(&runner->lock);
+    return lacks;
 }
 
 void runner_set_debug(Runner *runner, bool debug) {

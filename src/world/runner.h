@@ -12,8 +12,10 @@ Runner *runner_start(keel_world *world, uint64_t last_tick, bool debug);
 bool runner_stop(Runner *runner);
 
 // Queues input for the next tick to start. Every input is applied in order, so a brief press is not lost.
-// An action's name must be a constant.
+// An action's name is copied. One that the character lacks is warned of once, and the rest of the input applies.
 bool runner_send_input(Runner *runner, keel_character character, const keel_input *input);
+// Whether that has happened to this action.
+bool runner_lacks_action(Runner *runner, keel_character character, const char *name);
 
 // Whether the snapshots of later ticks hold what the debug view needs.
 void runner_set_debug(Runner *runner, bool debug);

@@ -1,4 +1,5 @@
 keel_test(camera LINK keel_render)
+keel_test(input_map LINK keel_render)
 keel_test(moment LINK keel_render)
 keel_test(no_display LINK keel_render)
 
