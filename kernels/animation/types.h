@@ -11,6 +11,16 @@
 #define SLOT_LOOPS 1U
 // Turns the neck and head to the look target. It needs no clip, and hides none of the layers below.
 #define SLOT_AIMS 2U
+// The slot drives every bone, whatever its affinity and weight. Change it only with a start.
+#define SLOT_WHOLE_BODY 4U
+// On the action layer: the upper body turns as its clip does in the model's space, however the hips sway.
+#define SLOT_MODEL_SPACE 8U
+
+// What a PoseControl asks for on top of its layers. Each eases in and out by itself.
+#define POSE_FOOT_IK 1U
+#define POSE_LOCKS_FEET 2U // with foot IK: a planted foot holds its place on the ground
+#define POSE_HAND_IK 4U
+#define POSE_RAGDOLL 8U
 
 // Model to world: scale, then rotate, then move.
 typedef struct Placement {
@@ -40,6 +50,7 @@ typedef struct LayerSlot {
 typedef struct PoseControl {
     LayerSlot slots[LAYER_COUNT];
     float look_target[3]; // in world space
+    uint32_t flags;
 } PoseControl;
 
 #endif

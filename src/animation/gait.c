@@ -1,8 +1,7 @@
-#include "animation/gait.h"
+// Mixes the walk, jog and run by speed, on one phase.
+#include "animation/step.h"
 
 #include "base/vector.h"
-
-enum { GAIT_COUNT = 3 };
 
 // The achieved speed can jump for a single tick, as on a stair, and a burst of playback or of mixing would be a pop.
 // So the speed is eased, and the blend is eased again, which keeps its rate of change smooth too.
@@ -11,9 +10,12 @@ enum { GAIT_COUNT = 3 };
 #define FASTEST_BLEND 8.0f // gaits a second
 #define SLOWEST_PLAYBACK 0.5f
 #define FASTEST_PLAYBACK 2.0f
+// The legs are side by side here, as far as can be from a footfall.
+#define PASSING_PHASE 0.25f
 
 typedef struct Cycle {
     RigRole role;
+    const RigClip *clip;
     float duration; // seconds
     float stride;   // metres
 } Cycle;
@@ -27,7 +29,11 @@ static float ease(float value, float wanted, float dt) {
 }
 
 void gait_follow_speed(Layers *layers, const LayerSetup *setup, const LayerFacts *facts, bool on_screen) {
-    float speed = on_screen ? ease(layers->gait_speed, facts->ground_speed, facts->dt) : facts->ground_speed;
+    float speed = facts->ground_speed;
+    if (facts->root_paths && setup->rig->roles[rig_stand_in(setup->rig, ROLE_WALK)].root_motion) {
+        speed = facts->wanted_speed > 0 ? facts->wanted_speed : setup->walk_speed;
+    }
+    speed = on_screen ? ease(layers->gait_speed, speed, facts->dt) : speed;
     float wanted = speed <= setup->jog_speed ? share_between(speed, setup->walk_speed, setup->jog_speed)
                                              : 1 + share_between(speed, setup->jog_speed, setup->run_speed);
     float blend = layers->gait_blend, step = FASTEST_BLEND * facts->dt;
@@ -35,21 +41,23 @@ void gait_follow_speed(Layers *layers, const LayerSetup *setup, const LayerFacts
     layers->gait_blend = on_screen ? glm_clamp(ease(blend, wanted, facts->dt), blend - step, blend + step) : wanted;
 }
 
-// The gait's own clip, else the nearest gait's.
-static bool find_cycle(const LayerSetup *setup, int gait, Cycle *cycle) {
-    static const RigRole choices[GAIT_COUNT][GAIT_COUNT] = {
-        {ROLE_WALK, ROLE_JOG, ROLE_RUN}, {ROLE_JOG, ROLE_RUN, ROLE_WALK}, {ROLE_RUN, ROLE_JOG, ROLE_WALK}};
-    const float speeds[GAIT_COUNT] = {setup->walk_speed, setup->jog_speed, setup->run_speed};
-    for (int i = 0; i < GAIT_COUNT; i++) {
-        const RigClip *clip = &setup->rig->roles[choices[gait][i]];
-        if (clip->clip >= 0) {
-            float duration = clip->end - clip->start;
-            float speed = clip->speed > 0 ? clip->speed * setup->scale : speeds[gait];
-            *cycle = (Cycle){choices[gait][i], duration, speed * duration};
-            return true;
-        }
+void gait_start(Layers *layers, bool from_a_stand) {
+    // From the air it starts on a footfall.
+    layers->gait_phase = from_a_stand ? PASSING_PHASE : 0;
+    layers->gait_voice = ROLE_COUNT;
+}
+
+// The gait's own clip, else the nearest gait's. `usual_speed` serves where the clip's own is unknown.
+static Cycle find_cycle(const Step *step, RigRole gait, float usual_speed) {
+    RigRole role = rig_stand_in(step->setup->rig, gait);
+    const RigClip *clip = &step->setup->rig->roles[role];
+    float duration = clip->end - clip->start;
+    float stride = clip->speed > 0 ? clip->speed * step->setup->scale * duration : usual_speed * duration;
+    if (clip->root_motion && step->facts->root_paths) {
+        RootMove lap = root_paths_move(step->facts->root_paths, role, 0, duration, 0);
+        stride = hypotf(lap.x, lap.z) * step->setup->scale;
     }
-    return false;
+    return (Cycle){role, clip, duration, stride};
 }
 
 // Cycles a second at which the mixed stride covers the ground.
@@ -64,18 +72,50 @@ static float fraction(float value) {
     return value - floorf(value);
 }
 
-void gait_play(Layers *layers, const LayerSetup *setup, const LayerFacts *facts, LayerSlot *slot) {
-    int slower = layers->gait_blend > 1;
+// The span of a clock that runs `lead` ahead of the phase, which has gone `advance` on from `before`.
+static Span span_ahead(const Layers *layers, float before, float advance, float lead) {
+    float from = fraction(before + lead), to = fraction(layers->gait_phase + lead);
+    return (Span){from, to, (uint32_t)fminf(fmaxf(from + advance - to + 0.5f, 0), MAX_LAYER_EVENTS)};
+}
+
+// Mixed clips put one event at slightly different phases, so changing between them near it would skip or repeat it.
+// So one clip speaks for each whole stride, from one passing of the legs to the next.
+static void send_events(const Step *step, RigRole strongest, Span span) {
+    Layers *layers = step->layers;
+    const RigClip *roles = step->setup->rig->roles;
+    if (layers->gait_voice < ROLE_COUNT && span.laps > 0) {
+        events_send_stride(step, &roles[layers->gait_voice], (Span){span.from, INFINITY, 0}, PASSING_PHASE);
+        span = (Span){0, span.to, span.laps - 1};
+        layers->gait_voice = strongest;
+    }
+    layers->gait_voice = layers->gait_voice < ROLE_COUNT ? layers->gait_voice : strongest;
+    events_send_stride(step, &roles[layers->gait_voice], span, PASSING_PHASE);
+}
+
+void gait_play(const Step *step, const State *state) {
+    Layers *layers = step->layers;
+    const float speeds[] = {step->setup->walk_speed, step->setup->jog_speed, step->setup->run_speed};
+    bool mixes = state->play == PLAY_GAIT;
+    int slower = mixes && layers->gait_blend > 1;
     Cycle cycles[2];
-    if (!find_cycle(setup, slower, &cycles[0]) || !find_cycle(setup, slower + 1, &cycles[1])) {
+    cycles[0] = find_cycle(step, mixes ? (RigRole)(ROLE_WALK + slower) : state->role, speeds[slower]);
+    cycles[1] = mixes ? find_cycle(step, (RigRole)(ROLE_JOG + slower), speeds[slower + 1]) : cycles[0];
+    if (cycles[0].clip->clip < 0) {
         return;
     }
-    slot->mix = layers->gait_blend - (float)slower;
-    slot->flags = SLOT_LOOPS;
-    float rate = cadence(cycles, slot->mix, layers->gait_speed);
-    layers->gait_phase = fraction(layers->gait_phase + rate * facts->dt);
+    float mix = mixes ? layers->gait_blend - (float)slower : 0;
+    float rate = cadence(cycles, mix, layers->gait_speed), before = layers->gait_phase,
+          advance = rate * step->facts->dt;
+    layers->gait_phase = fraction(before + advance);
+    step->slot->mix = mix;
+    step->slot->flags = SLOT_LOOPS;
     for (int i = 0; i < 2; i++) {
-        float phase = fraction(layers->gait_phase + setup->rig->roles[cycles[i].role].phase);
-        slot->clips[i] = (SlotClip){cycles[i].role, phase * cycles[i].duration, rate * cycles[i].duration};
+        const Cycle *cycle = &cycles[i];
+        Span span = span_ahead(layers, before, advance, cycle->clip->phase);
+        step->slot->clips[i] = (SlotClip){cycle->role, span.to * cycle->duration, rate * cycle->duration};
+        if (cycle->clip->root_motion && step->facts->root_paths) {
+            clip_move_root(step, cycle->role, cycle->clip, span, i ? mix : 1 - mix, i == 0);
+        }
     }
+    send_events(step, cycles[mix > 0.5f].role, span_ahead(layers, before, advance, -PASSING_PHASE));
 }

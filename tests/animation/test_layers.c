@@ -66,6 +66,24 @@ static void locomotion_follows_the_facts(void **state) {
         {{.grounded = true}, 1, "land"},
         {{.grounded = true, .wants_to_move = true}, 1, "walk"},
         {{.grounded = true, .ground_speed = 1}, 1, "unset"},
+        {{.jumped = true, .vertical_speed = 5}, 2, "wind_up"},
+        {{.vertical_speed = 4}, 1, "rise"},
+        {{.vertical_speed = -5, .drop = 1.5f}, 1, "fall"},
+        {{.vertical_speed = -12, .drop = 7}, 1, "long_fall"},
+        {{.grounded = true, .stunned = true, .wants_to_move = true}, 90, "hard_land"},
+        {{.grounded = true}, 1, "unset"},
+        {{.sliding = true, .vertical_speed = -2}, 1, "slide"},
+        {{.grounded = true, .crouching = true}, 1, "unset"},
+        {{.grounded = true, .crouching = true, .wants_to_move = true, .ground_speed = 1}, 9, "crouch_walk"},
+        {{.swimming = true, .vertical_speed = 0.4f}, 1, "unset"},
+        {{.swimming = true, .wants_to_move = true, .ground_speed = 2}, 1, "swim"},
+        {{.swimming = true, .vertical_speed = 1}, 1, "swim_up"},
+        {{.swimming = true, .vertical_speed = 0.4f}, 1, "swim_up"},
+        {{.swimming = true, .vertical_speed = -1}, 1, "swim_down"},
+        {{.is_ragdoll = true}, 1, "unset"},
+        {{.get_up = GET_UP_FROM_BACK}, 1, "get_up"},
+        {{.grounded = true, .wants_to_move = true}, 89, "get_up"},
+        {{.grounded = true}, 1, "unset"},
     };
     Actor actor = make_actor(60);
     for (size_t i = 0; i < COUNT_OF(story); i++) {
@@ -73,7 +91,9 @@ static void locomotion_follows_the_facts(void **state) {
         actor.facts.dt = 1.0f / 60;
         step(&actor, story[i].ticks);
         assert_string_equal(name(&actor, KEEL_LAYER_LOCOMOTION), story[i].expected);
-        assert_string_equal(name(&actor, KEEL_LAYER_IDLE), "stand");
+        assert_string_equal(name(&actor, KEEL_LAYER_IDLE), actor.facts.swimming    ? "float"
+                                                           : actor.facts.crouching ? "crouch"
+                                                                                   : "stand");
         assert_int_equal(actor.control.slots[KEEL_LAYER_LOCOMOTION].clips[0].index == NO_INDEX,
                          !layers_state_name(&actor.layers, KEEL_LAYER_LOCOMOTION));
     }
@@ -174,12 +194,13 @@ static void states_do_not_depend_on_the_clips(void **state) {
             assert_string_equal(name(&full, layer), name(&bare, layer));
             assert_int_equal(bare.control.slots[layer].clips[0].index, NO_INDEX);
         }
-        assert_string_equal(name(&full, KEEL_LAYER_LOOK), full.facts.looking ? "look_at" : "unset");
-        assert_int_equal(full.control.slots[KEEL_LAYER_LOOK].flags, full.facts.looking ? SLOT_AIMS : 0);
+        bool looks = full.facts.looking && !layers_getting_up(&full.layers);
+        assert_string_equal(name(&full, KEEL_LAYER_LOOK), looks ? "look_at" : "unset");
+        assert_int_equal(full.control.slots[KEEL_LAYER_LOOK].flags, looks ? SLOT_AIMS : 0);
         assert_int_equal(full.control.slots[KEEL_LAYER_LOOK].clips[0].index, NO_INDEX);
         visited |= IN(full.layers.machines[KEEL_LAYER_LOCOMOTION].state);
     }
-    assert_int_equal(visited, 2 * IN(MOVE_LAND) - 1);
+    assert_int_equal(visited, IN(MOVE_COUNT) - 1);
 }
 
 static void every_blend_time_is_gentle(void **state) {
