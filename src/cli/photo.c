@@ -1,12 +1,14 @@
 #include "cli/photo.h"
 
 #include "base/memory.h"
+#include "render/boom.h"
 #include "world/capture.h"
 
 struct Photographer {
     Canvas *canvas;
     Renderer *renderer;
     Capture *capture;
+    Boom *boom;
 };
 
 Photographer *photographer_create(void) {
@@ -17,7 +19,8 @@ Photographer *photographer_create(void) {
     photographer->canvas = canvas_open_offscreen(0, 0);
     photographer->renderer = photographer->canvas ? renderer_create(photographer->canvas) : NULL;
     photographer->capture = photographer->renderer ? capture_create() : NULL;
-    if (!photographer->capture) {
+    photographer->boom = photographer->capture ? boom_create() : NULL;
+    if (!photographer->boom) {
         photographer_destroy(photographer);
         return NULL;
     }
@@ -26,6 +29,7 @@ Photographer *photographer_create(void) {
 
 void photographer_destroy(Photographer *photographer) {
     if (photographer) {
+        boom_destroy(photographer->boom);
         capture_destroy(photographer->capture);
         renderer_destroy(photographer->renderer);
         canvas_close(photographer->canvas);
@@ -43,6 +47,8 @@ const Snapshot *photographer_look(Photographer *photographer, keel_world *world)
 
 bool photographer_save(Photographer *photographer, const Camera *camera, const Overlay *overlay, const char *path) {
     Moment moment = moment_at(capture_finish(photographer->capture));
-    return renderer_draw(photographer->renderer, &moment, camera, overlay) &&
+    Camera clear = *camera;
+    return boom_step(photographer->boom, &clear, &moment, 0) &&
+           renderer_draw(photographer->renderer, &moment, &clear, overlay) &&
            canvas_save_png(photographer->canvas, path);
 }

@@ -7,6 +7,7 @@
 #include "cli/level.h"
 #include "cli/loader.h"
 #include "cli/output.h"
+#include "render/boom.h"
 #include "render/renderer.h"
 #include "world/runner.h"
 #include "world/world.h"
@@ -23,6 +24,7 @@ typedef struct Round {
     keel_character player; // 0 if there is none
     keel_input sent;
     Camera camera;
+    Boom *boom;
     float lowest; // m
 } Round;
 
@@ -88,8 +90,8 @@ static bool load_world(Game *game) {
 
 static bool start_round(Game *game) {
     Round *round = &game->round;
-    *round = (Round){.sent = KEEL_INPUT_DEFAULTS};
-    if (!load_world(game)) {
+    *round = (Round){.sent = KEEL_INPUT_DEFAULTS, .boom = boom_create()};
+    if (!round->boom || !load_world(game)) {
         return false;
     }
     uint64_t ticks = game->arguments->ticks;
@@ -116,6 +118,7 @@ static bool end_round(Game *game) {
         keel_world_destroy(round->world);
         renderer_forget_models(game->renderer);
     }
+    boom_destroy(round->boom);
     *round = (Round){0};
     return ok;
 }
@@ -190,14 +193,15 @@ static bool play_frame(Game *game) {
     RunnerView view = runner_view(round->runner);
     Moment moment = {view.before, view.after, view.blend};
     double now = platform_now();
-    round->camera = camera_step(round->camera, &moment, &controls, (float)(now - game->last_frame_at));
+    float seconds = (float)(now - game->last_frame_at);
+    round->camera = camera_step(round->camera, &moment, &controls, seconds);
     game->last_frame_at = now;
     game->is_over |= controls.quit || view.has_ended;
     count_frame(&game->rate, now);
     if (!game->is_over && (controls.restart || player_has_fallen(round, view.after))) {
         return end_round(game) && start_round(game);
     }
-    return steer(round, &controls) && draw(game, &moment);
+    return steer(round, &controls) && boom_step(round->boom, &round->camera, &moment, seconds) && draw(game, &moment);
 }
 
 static bool find_device(const char *choice, DeviceInfo *device) {

@@ -24,6 +24,7 @@ static Camera frame_shot(const Snapshot *snapshot, const TourShot *shot) {
     camera.pitch = glm_rad(shot->pitch);
     camera.distance = shot->distance;
     camera.floor = 0;
+    camera.follows = false;
     return camera;
 }
 

@@ -2,20 +2,52 @@
 
 #include "base/vector.h"
 
+#include <string.h>
+
 static const float FIELD_OF_VIEW = 0.87f;
 static const float START_PITCH = 0.26f, LOWEST_PITCH = -0.9f, HIGHEST_PITCH = 1.45f;
 static const float OVERVIEW_YAW = 0.4f, OVERVIEW_PITCH = 0.4f;           // on the sunny side
 static const float FOCUS_HEIGHT = 0.75f, START_DISTANCE = 3;             // in the player's heights
 static const float NEAREST = 1, FURTHEST = 2000, FLOOR_CLEARANCE = 0.2f; // m
 static const float RADIANS_A_POINT = 0.005f, RADIANS_A_SECOND = 2.2f, ZOOM_A_NOTCH = 0.88f;
+static const float TILT_A_SECOND = 1.3f, NOTCHES_A_SECOND = 9;
+// In the player's heights. The near plane stays close to an eye that avoids walls, which costs depth precision afar.
+static const float LONGEST_ARM = 50;
 // How fast gaps close, in 1/s. Height follows more lazily, so that a jump does not jolt the picture.
-static const float FOLLOW_RATE = 12, RISE_RATE = 6, ZOOM_RATE = 12;
+static const float FOLLOW_RATE = 12, RISE_RATE = 6, ZOOM_RATE = 12, SWING_RATE = 10, LEAN_RATE = 6;
 
 static const float SIDE_FIELD_OF_VIEW = 0.36f, SIDE_PITCH = 0.17f;
 static const float SIDE_FOCUS_HEIGHT = 1.15f, SIDE_DISTANCE = 14; // in the player's heights
 
 static void bounds_grow(Bounds *bounds, Bounds more) {
-    *bounds = (Bounds){glms_vec3_minv(bounds->low, more.low), glms_vec3_maxv(bounds->high, more.high)};
+    *bounds = bounds_join(*bounds, more);
+}
+
+static versors lean_of(const Camera *camera) {
+    return glms_quat_normalize(quat_load(camera->lean));
+}
+
+// From the frame in which the camera's up is +y.
+static keel_vec3 leaned(const Camera *camera, float x, float y, float z) {
+    return keel_vec3_load(glms_quat_rotatev(lean_of(camera), (vec3s){{x, y, z}}).raw);
+}
+
+// By a part of the shortest way, so that walking over a pole never spins the picture. Upside down, it rolls over.
+static void lean_towards(Camera *camera, vec3s up, float part) {
+    vec3s from = vec3_from_keel(leaned(camera, 0, 1, 0)), axis = glms_vec3_cross(from, up);
+    float sine = glms_vec3_norm(axis), angle = atan2f(sine, glms_vec3_dot(from, up));
+    axis = sine > 1e-5f ? axis : vec3_from_keel(leaned(camera, sinf(camera->yaw), 0, cosf(camera->yaw)));
+    versors lean = glms_quat_mul(glms_quatv(part * angle, axis), lean_of(camera));
+    memcpy(camera->lean, lean.raw, sizeof camera->lean);
+}
+
+// The yaw that looks where the player faces. A heading is about the player's up, from +z turned the shortest way.
+static float yaw_behind(const Camera *camera, const SnapshotCharacter *player) {
+    Camera level = {0};
+    lean_towards(&level, character_up(player), 1);
+    vec3s facing = vec3_from_keel(leaned(&level, sinf(player->state.heading), 0, cosf(player->state.heading)));
+    facing = glms_quat_rotatev(glms_quat_conjugate(lean_of(camera)), facing);
+    return atan2f(facing.x, facing.z);
 }
 
 // Round everything that can move, down to the ground that it will fall to; failing that, round the static shapes.
@@ -45,7 +77,7 @@ static Bounds scene_bounds(const Snapshot *snapshot) {
 // From how far every corner of the bounds fits in a 4:3 picture, with a margin.
 static float distance_to_fit(const Camera *camera, Bounds bounds) {
     vec3s ahead = vec3_from_keel(camera_direction(camera));
-    vec3s right = vec3_from_keel(camera_move(camera, &(Controls){.right = 1}));
+    vec3s right = vec3_from_keel(camera_right(camera));
     vec3s up = glms_vec3_cross(right, ahead);
     vec3s half = glms_vec3_scale(glms_vec3_sub(bounds.high, bounds.low), 0.5f);
     float distance = 0;
@@ -69,27 +101,48 @@ static Camera frame_scene(Camera camera, const Snapshot *snapshot) {
     return camera;
 }
 
-static float focus_height(const Camera *camera, const SnapshotCharacter *player) {
-    return (camera->is_side ? SIDE_FOCUS_HEIGHT : FOCUS_HEIGHT) * player->height;
+// A side view keeps its height when the player crouches: it has the whole level to show.
+static void aim_at_player(Camera *camera, const Moment *moment) {
+    const SnapshotCharacter *player = snapshot_player(moment->current);
+    vec3s feet = vec3_from_keel(moment_character_position(moment, (uint32_t)moment->current->player));
+    vec3s up = character_up(player);
+    float height = camera->is_side ? SIDE_FOCUS_HEIGHT * player->height : FOCUS_HEIGHT * character_height(player);
+    camera->target = keel_vec3_load(glms_vec3_muladds(up, height, feet).raw);
+    camera->floor = up.y > 0.99f ? feet.y : -INFINITY;
+    camera->carried_turn = moment_carried_turn(moment, (uint32_t)moment->current->player);
 }
 
-static Camera frame_player(Camera camera, const SnapshotCharacter *player) {
-    keel_vec3 feet = player->state.position;
-    camera.focus = (keel_vec3){feet.x, feet.y + focus_height(&camera, player), feet.z};
-    camera.floor = feet.y;
+// With no easing, for a start or a teleport.
+static void cut_to_player(Camera *camera, const Moment *moment) {
+    const SnapshotCharacter *player = snapshot_player(moment->current);
+    if (!camera->is_side) {
+        lean_towards(camera, character_up(player), 1);
+    }
+    aim_at_player(camera, moment);
+    camera->focus = camera->target;
+    camera->teleports = player->state.teleports;
+    camera->follows = true;
+    camera->arm = (Arm){0};
+}
+
+static Camera frame_player(Camera camera, const Snapshot *snapshot) {
+    const SnapshotCharacter *player = snapshot_player(snapshot);
+    Moment moment = moment_at(snapshot);
+    cut_to_player(&camera, &moment);
+    camera.yaw = camera.is_side ? camera.yaw : yaw_behind(&camera, player);
     camera.distance = fmaxf((camera.is_side ? SIDE_DISTANCE : START_DISTANCE) * player->height, NEAREST);
     return camera;
 }
 
 Camera camera_start(const Snapshot *snapshot) {
     const SnapshotCharacter *player = snapshot_player(snapshot);
-    Camera camera = {.yaw = player ? player->state.heading : OVERVIEW_YAW,
+    Camera camera = {.yaw = player ? 0 : OVERVIEW_YAW,
                      .pitch = player ? START_PITCH : OVERVIEW_PITCH,
                      .field_of_view = FIELD_OF_VIEW};
     if (snapshot_is_flat(snapshot)) {
         camera = (Camera){.yaw = GLM_PIf, .pitch = SIDE_PITCH, .field_of_view = SIDE_FIELD_OF_VIEW, .is_side = true};
     }
-    camera = player ? frame_player(camera, player) : frame_scene(camera, snapshot);
+    camera = player ? frame_player(camera, snapshot) : frame_scene(camera, snapshot);
     camera.wanted_distance = camera.distance;
     camera.target = camera.focus;
     return camera;
@@ -102,53 +155,103 @@ static float follow(float x, float from, float to, float rate, float seconds) {
     return x + (from - x) * closed + (to - from) * (1 - closed / (rate * seconds));
 }
 
-static Camera orbit(Camera camera, const Controls *controls, float seconds) {
+static void follow_target(Camera *camera, keel_vec3 from, float seconds) {
+    vec3s focus = vec3_from_keel(camera->focus), start = vec3_from_keel(from), end = vec3_from_keel(camera->target);
+    vec3s up = vec3_from_keel(leaned(camera, 0, 1, 0)), brisk, lazy;
+    for (int i = 0; i < 3; i++) {
+        brisk.raw[i] = follow(focus.raw[i], start.raw[i], end.raw[i], FOLLOW_RATE, seconds);
+        lazy.raw[i] = follow(focus.raw[i], start.raw[i], end.raw[i], RISE_RATE, seconds);
+    }
+    focus = glms_vec3_muladds(up, glms_vec3_dot(glms_vec3_sub(lazy, brisk), up), brisk);
+    // However fast the fall, the player stays in the picture.
+    float trail = glms_vec3_distance(focus, end), longest = 0.3f * camera->field_of_view * camera->distance;
+    focus = camera->follows && trail > longest ? glms_vec3_lerp(end, focus, longest / trail) : focus;
+    camera->focus = keel_vec3_load(focus.raw);
+}
+
+static void orbit(Camera *camera, const Controls *controls, float seconds) {
     float turn = controls->drag[0] * RADIANS_A_POINT + controls->turn * RADIANS_A_SECOND * seconds;
-    camera.yaw = remainderf(camera.yaw - turn, 2 * GLM_PIf);
-    camera.pitch = glm_clamp(camera.pitch + controls->drag[1] * RADIANS_A_POINT, LOWEST_PITCH, HIGHEST_PITCH);
-    return camera;
+    float tilt = controls->drag[1] * RADIANS_A_POINT + controls->tilt * TILT_A_SECOND * seconds;
+    float swung = turn == 0 ? -expm1f(-SWING_RATE * seconds) * camera->swing : 0;
+    camera->swing = turn == 0 ? camera->swing - swung : 0;
+    camera->yaw = remainderf(camera->yaw - turn + swung, 2 * GLM_PIf);
+    camera->pitch = glm_clamp(camera->pitch + tilt, LOWEST_PITCH, HIGHEST_PITCH);
+}
+
+static void zoom(Camera *camera, const SnapshotCharacter *player, float notches) {
+    float nearest = camera->is_side ? 4 * NEAREST : NEAREST;
+    float furthest = player && !camera->is_side ? fmaxf(LONGEST_ARM * player->height, nearest) : FURTHEST;
+    // Closing in starts from where a wall has put the eye, or the first notches would do nothing.
+    bool from_arm = notches > 0 && camera->arm.is_drawn_in && camera->arm.wait > 0;
+    float from = from_arm ? fminf(camera->wanted_distance, camera->arm.length) : camera->wanted_distance;
+    camera->wanted_distance = glm_clamp(from * powf(ZOOM_A_NOTCH, notches), nearest, furthest);
+}
+
+static void ride_with_player(Camera *camera, const Moment *moment, const Controls *controls, float seconds) {
+    const SnapshotCharacter *player = snapshot_player(moment->current);
+    float turned_before = camera->carried_turn;
+    aim_at_player(camera, moment);
+    if (camera->is_side) {
+        return;
+    }
+    lean_towards(camera, character_up(player), -expm1f(-LEAN_RATE * seconds));
+    camera->yaw = remainderf(camera->yaw + (camera->carried_turn - turned_before), 2 * GLM_PIf);
+    if (controls->recenter) {
+        camera->swing = remainderf(yaw_behind(camera, player) - camera->yaw, 2 * GLM_PIf);
+    }
+}
+
+// With nobody to steer, the keys slide the view.
+static void pan(Camera *camera, const Controls *controls, float seconds) {
+    vec3s move = vec3_from_keel(camera_move(camera, controls));
+    if (camera->is_side) {
+        move = glms_vec3_scale((vec3s){{controls->right, controls->forward, 0}}, camera->field_of_view);
+    }
+    vec3s target = glms_vec3_muladds(move, camera->distance * seconds, vec3_from_keel(camera->target));
+    camera->target = keel_vec3_load(target.raw);
 }
 
 Camera camera_step(Camera camera, const Moment *moment, const Controls *controls, float seconds) {
+    const SnapshotCharacter *player = snapshot_player(moment->current);
     controls = controls ? controls : &(const Controls){0};
-    camera = camera.is_side ? camera : orbit(camera, controls, fmaxf(seconds, 0));
-    float nearest = camera.is_side ? 4 * NEAREST : NEAREST;
-    camera.wanted_distance = glm_clamp(camera.wanted_distance * powf(ZOOM_A_NOTCH, controls->zoom), nearest, FURTHEST);
-    if (!(seconds > 0)) {
+    seconds = fmaxf(seconds, 0);
+    if (!camera.is_side) {
+        orbit(&camera, controls, seconds);
+    }
+    zoom(&camera, player, controls->zoom + controls->zoom_rate * NOTCHES_A_SECOND * seconds);
+    if (player && player->state.teleports != camera.teleports) {
+        cut_to_player(&camera, moment);
+    }
+    if (seconds == 0) {
         return camera;
     }
     keel_vec3 from = camera.target;
-    const SnapshotCharacter *player = snapshot_player(moment->current);
     if (player) {
-        camera.target = moment_character_position(moment, (uint32_t)moment->current->player);
-        camera.floor = camera.target.y;
-        camera.target.y += focus_height(&camera, player);
-    } else if (camera.is_side) {
-        float step = camera.field_of_view * camera.distance * seconds;
-        camera.target.x += controls->right * step;
-        camera.target.y += controls->forward * step;
+        ride_with_player(&camera, moment, controls, seconds);
     } else {
-        // With nobody to steer, the keys slide the view.
-        keel_vec3 move = camera_move(&camera, controls);
-        camera.target.x += move.x * camera.distance * seconds;
-        camera.target.z += move.z * camera.distance * seconds;
+        camera.follows = false;
+        camera.arm = (Arm){0};
+        pan(&camera, controls, seconds);
     }
-    camera.focus.x = follow(camera.focus.x, from.x, camera.target.x, FOLLOW_RATE, seconds);
-    camera.focus.y = follow(camera.focus.y, from.y, camera.target.y, RISE_RATE, seconds);
-    camera.focus.z = follow(camera.focus.z, from.z, camera.target.z, FOLLOW_RATE, seconds);
+    follow_target(&camera, from, seconds);
     camera.distance = follow(camera.distance, camera.wanted_distance, camera.wanted_distance, ZOOM_RATE, seconds);
     return camera;
 }
 
 keel_vec3 camera_direction(const Camera *camera) {
-    float level = cosf(camera->pitch);
-    return (keel_vec3){sinf(camera->yaw) * level, -sinf(camera->pitch), cosf(camera->yaw) * level};
+    float pitch = camera->pitch - camera->arm.duck, level = cosf(pitch);
+    return leaned(camera, sinf(camera->yaw) * level, -sinf(pitch), cosf(camera->yaw) * level);
+}
+
+keel_vec3 camera_right(const Camera *camera) {
+    return leaned(camera, -cosf(camera->yaw), 0, sinf(camera->yaw));
 }
 
 keel_vec3 camera_eye(const Camera *camera) {
     vec3s direction = vec3_from_keel(camera_direction(camera));
-    float lowest = camera->is_side ? -INFINITY : camera->floor + FLOOR_CLEARANCE;
-    float distance = camera->distance;
+    bool has_arm = camera->arm.clearance > 0;
+    float lowest = camera->is_side || has_arm ? -INFINITY : camera->floor + FLOOR_CLEARANCE;
+    float distance = has_arm ? camera->arm.length : camera->distance;
     // Looking up, it slides in along the floor.
     if (direction.y > 0) {
         distance = fminf(distance, fmaxf((camera->focus.y - lowest) / direction.y, NEAREST));
@@ -166,7 +269,7 @@ keel_vec3 camera_move(const Camera *camera, const Controls *controls) {
     float forward = controls->forward / length;
     float sine = sinf(camera->yaw);
     float cosine = cosf(camera->yaw);
-    return (keel_vec3){forward * sine - right * cosine, 0, forward * cosine + right * sine};
+    return leaned(camera, forward * sine - right * cosine, 0, forward * cosine + right * sine);
 }
 
 keel_vec3 camera_look_point(const Camera *camera) {

@@ -11,19 +11,14 @@ Sight sight_make(const Moment *moment, const View *view) {
     }
     vec3s feet = vec3_from_keel(moment_character_position(moment, (uint32_t)moment->current->player));
     sight.margin = MARGIN * player->height;
-    sight.spread = LINE_GAP * player->height;
+    sight.spread = LINE_GAP * character_height(player);
     for (; sight.line_count < SIGHT_LINES; sight.line_count++) {
-        vec3s aim = {{feet.x, feet.y + LOWEST_LINE * player->height + (float)sight.line_count * sight.spread, feet.z}};
+        float rise = LOWEST_LINE * character_height(player) + (float)sight.line_count * sight.spread;
+        vec3s aim = glms_vec3_muladds(character_up(player), rise, feet);
         vec3s back = glms_vec3_normalize(glms_vec3_sub(sight.eye, aim));
         sight.ends[sight.line_count] = glms_vec3_muladds(back, SHORT_BY * player->height, aim);
     }
     return sight;
-}
-
-static float distance_to_line(vec3s point, vec3s from, vec3s to) {
-    vec3s along = glms_vec3_sub(to, from);
-    float part = glms_vec3_dot(glms_vec3_sub(point, from), along) / fmaxf(glms_vec3_norm2(along), 1e-12f);
-    return glms_vec3_distance(point, glms_vec3_lerpc(from, to, part));
 }
 
 // The point is in the shape's frame. A hull counts as its box.
@@ -45,11 +40,6 @@ static float least_gap(const SnapshotShape *shape, vec3s from, vec3s to) {
     return gap_at(shape, from);
 }
 
-static vec3s within(const Pose *pose, vec3s point) {
-    return glms_quat_rotatev(glms_quat_conjugate(quat_load(pose->rotation)),
-                             glms_vec3_sub(point, vec3_load(pose->position)));
-}
-
 float sight_opacity(const Sight *sight, const Moment *moment, uint32_t index) {
     const SnapshotShape *shape = &moment->current->shapes[index];
     if (shape->body_type != KEEL_DYNAMIC || snapshot_is_flat(moment->current)) {
@@ -60,15 +50,16 @@ float sight_opacity(const Sight *sight, const Moment *moment, uint32_t index) {
     float reach =
         glms_vec3_norm(vec3_load(shape->half_size)) + shape->radius + glms_vec3_norm(vec3_load(shape->offset.position));
     vec3s far_end = sight->line_count ? sight->ends[1] : sight->eye;
-    if (distance_to_line(vec3_load(body->position), sight->eye, far_end) >
+    if (glms_vec3_norm(out_of_segment(sight->eye, far_end, vec3_load(body->position))) >
         reach + sight->near + sight->spread + sight->margin) {
         return 1;
     }
     Pose pose = moment_shape_pose(moment, index);
-    vec3s eye = within(&pose, sight->eye);
+    vec3s eye = local_point(&pose, sight->eye);
     float clear = 1;
     for (uint32_t i = 0; i < sight->line_count; i++) {
-        clear = fminf(clear, glm_smoothstep(0, sight->margin, least_gap(shape, eye, within(&pose, sight->ends[i]))));
+        clear =
+            fminf(clear, glm_smoothstep(0, sight->margin, least_gap(shape, eye, local_point(&pose, sight->ends[i]))));
     }
     float opacity = clear < 1 ? glm_lerp(GHOST_OPACITY, 1, clear) : 1;
     return opacity * glm_smoothstep(0.45f * sight->near, sight->near, gap_at(shape, eye));

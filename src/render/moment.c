@@ -39,12 +39,19 @@ static Pose place_within(const Pose *body, const Pose *offset) {
     return pose;
 }
 
+// Nothing says whose capsule it is, so a teleport is known by its length.
+static bool has_leapt(const SnapshotShape *shape, const Pose *from, const Pose *to) {
+    return shape->role == ROLE_CHARACTER && glms_vec3_distance(vec3_load(from->position), vec3_load(to->position)) >
+                                                2 * (shape->half_size[1] + shape->radius);
+}
+
 Pose moment_shape_pose(const Moment *moment, uint32_t shape) {
     const Snapshot *previous = moment->previous;
     const SnapshotShape *now = &moment->current->shapes[shape];
     Pose pose = moment->current->poses[now->body];
     const SnapshotShape *before = shape < previous->shape_count ? &previous->shapes[shape] : NULL;
-    if (before && before->kind == now->kind && before->serial == now->serial && before->body < previous->pose_count) {
+    if (before && before->kind == now->kind && before->serial == now->serial && before->body < previous->pose_count &&
+        !has_leapt(now, &previous->poses[before->body], &pose)) {
         pose = blend_poses(moment, &previous->poses[before->body], pose);
     }
     return now->has_offset ? place_within(&pose, &now->offset) : pose;
@@ -69,13 +76,14 @@ bool moment_link(const Moment *moment, uint32_t index, Link *link) {
     return isfinite(glms_vec3_distance(link->anchors[0], link->anchors[1]));
 }
 
-// The same character in the previous snapshot, or NULL.
+// The same character in the previous snapshot; NULL if there is none, or if it has teleported since.
 static const SnapshotCharacter *earlier_self(const Moment *moment, uint32_t character) {
     if (character >= moment->previous->character_count) {
         return NULL;
     }
     const SnapshotCharacter *before = &moment->previous->characters[character];
-    return before->model == moment->current->characters[character].model ? before : NULL;
+    const SnapshotCharacter *now = &moment->current->characters[character];
+    return before->model == now->model && before->state.teleports == now->state.teleports ? before : NULL;
 }
 
 static vec3s column_of(const Affine *matrix, int column) {
@@ -113,6 +121,12 @@ keel_vec3 moment_character_position(const Moment *moment, uint32_t character) {
     }
     vec3s mixed = glms_vec3_lerp(vec3_from_keel(before->state.position), vec3_from_keel(to), blend_of(moment));
     return keel_vec3_load(mixed.raw);
+}
+
+float moment_carried_turn(const Moment *moment, uint32_t character) {
+    float turn = moment->current->characters[character].state.carried_turn;
+    const SnapshotCharacter *before = earlier_self(moment, character);
+    return before ? turn - remainderf(turn - before->state.carried_turn, 2 * GLM_PIf) * (1 - blend_of(moment)) : turn;
 }
 
 const SnapshotCharacter *snapshot_player(const Snapshot *snapshot) {

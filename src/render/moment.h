@@ -26,11 +26,38 @@ static inline vec3s placed_point(const Pose *pose, vec3s point) {
     return glms_vec3_add(vec3_load(pose->position), placed_direction(pose, point));
 }
 
+static inline vec3s local_direction(const Pose *pose, vec3s direction) {
+    return glms_quat_rotatev(glms_quat_conjugate(quat_load(pose->rotation)), direction);
+}
+
+static inline vec3s local_point(const Pose *pose, vec3s point) {
+    return local_direction(pose, glms_vec3_sub(point, vec3_load(pose->position)));
+}
+
+// The step to a point from the nearest one of a segment.
+static inline vec3s out_of_segment(vec3s from, vec3s to, vec3s point) {
+    vec3s along = glms_vec3_sub(to, from), out = glms_vec3_sub(point, from);
+    float part = glms_vec3_dot(out, along) / glm_max(glms_vec3_norm2(along), 1e-12f);
+    return glms_vec3_muladds(along, -glm_clamp_zo(part), out);
+}
+
+// These two stand in for what a state leaves as zero.
+static inline vec3s character_up(const SnapshotCharacter *character) {
+    vec3s up = vec3_from_keel(character->state.up);
+    return glms_vec3_norm2(up) > 0 ? glms_vec3_normalize(up) : (vec3s){{0, 1, 0}};
+}
+
+// As it is now, crouching or not.
+static inline float character_height(const SnapshotCharacter *character) {
+    return character->state.height > 0 ? character->state.height : character->height;
+}
+
 // Indices are into the current snapshot's poses, shapes and characters. These are all in world space.
 Pose moment_body_pose(const Moment *moment, uint32_t body);
 Pose moment_shape_pose(const Moment *moment, uint32_t shape);
 Affine moment_joint(const Moment *moment, uint32_t character, uint32_t node);
 keel_vec3 moment_character_position(const Moment *moment, uint32_t character);
+float moment_carried_turn(const Moment *moment, uint32_t character);
 // NULL if there is none.
 const SnapshotCharacter *snapshot_player(const Snapshot *snapshot);
 // False for an unused place, and for a body that has flown off to infinity.
@@ -41,6 +68,10 @@ bool snapshot_shape_is_drawn(const Snapshot *snapshot, uint32_t shape);
 typedef struct Bounds {
     vec3s low, high;
 } Bounds;
+
+static inline Bounds bounds_join(Bounds a, Bounds b) {
+    return (Bounds){glms_vec3_minv(a.low, b.low), glms_vec3_maxv(a.high, b.high)};
+}
 
 Bounds snapshot_shape_bounds(const Snapshot *snapshot, uint32_t shape);
 

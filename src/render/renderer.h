@@ -2,6 +2,7 @@
 //
 //     Controls controls = canvas_poll(canvas);
 //     camera = camera_step(camera, &moment, &controls, seconds);
+//     boom_step(boom, &camera, &moment, seconds); // optional: see boom.h
 //     renderer_draw(renderer, &moment, &camera, &(Overlay){.controls = true, .layers = true});
 //     canvas_present(canvas);
 #pragma once

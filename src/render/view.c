@@ -18,7 +18,7 @@ static float shadow_reach(const Camera *camera, const Quality *quality) {
 
 // The map lies mostly ahead of the focus, and moves by whole texels so that still shadows stay still.
 static mat4s sun_to_clip(const Camera *camera, float reach, float texel) {
-    vec3s ahead = {{sinf(camera->yaw), 0, cosf(camera->yaw)}};
+    vec3s ahead = vec3_from_keel(camera_move(camera, &(Controls){.forward = 1}));
     float lead = camera->is_side ? 0 : fmaxf(0.75f * reach - camera->distance, 0) * cosf(camera->pitch);
     mat4s to_sun = glms_look(glms_vec3_zero(), glms_vec3_negate(sun_for(camera)), (vec3s){{0, 1, 0}});
     vec3s center = glms_mat4_mulv3(to_sun, glms_vec3_muladds(ahead, lead, vec3_from_keel(camera->focus)), 1);
@@ -32,18 +32,23 @@ static mat4s sun_to_clip(const Camera *camera, float reach, float texel) {
 View view_make(const Camera *camera, CanvasSize size, const Quality *quality, double time) {
     vec3s eye = vec3_from_keel(camera_eye(camera));
     vec3s ahead = vec3_from_keel(camera_direction(camera));
-    vec3s right = {{-cosf(camera->yaw), 0, sinf(camera->yaw)}};
+    vec3s right = vec3_from_keel(camera_right(camera));
     vec3s up = glms_vec3_cross(right, ahead);
     float aspect = (float)size.width / (float)size.height;
     float slope = tanf(camera->field_of_view / 2);
     float haze_distance = 170 + 6 * camera->distance;
     float near = 0.05f + (camera->is_side ? 0.4f : 0.015f) * glms_vec3_distance(eye, vec3_from_keel(camera->focus));
+    if (camera->arm.clearance > 0) {
+        // Even its corners are inside the ball that was swept.
+        near = fminf(near, camera->arm.clearance / sqrtf(1 + slope * slope * (1 + aspect * aspect)));
+    }
     float far = 8 * haze_distance;
     mat4s projection = glms_perspective(camera->field_of_view, aspect, near, far);
     float reach = shadow_reach(camera, quality);
     float texel = 2 * reach / (float)quality->shadow_size;
 
-    View view = {.pixels_a_radian = (float)size.height / (2 * slope), .focus_distance = camera->distance};
+    View view = {.pixels_a_radian = (float)size.height / (2 * slope),
+                 .focus_distance = camera->arm.clearance > 0 ? camera->arm.length : camera->distance};
     view.uniforms = (FrameUniforms){
         .to_clip = {glms_mat4_mul(projection, glms_look(eye, ahead, up)), sun_to_clip(camera, reach, texel)},
         .eye = glms_vec4(eye, 1),

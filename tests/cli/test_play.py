@@ -2,6 +2,7 @@
 
 The player starts on grey ground with a magenta carpet far behind it, so the last frame shows whether it has gone there.
 """
+import json
 import subprocess
 import time
 import unittest
@@ -20,9 +21,10 @@ def xdotool(*words):
 
 
 class Play(KeelTest):
-    def start(self, *words):
+    def start(self, *words, stderr=None):
         game = subprocess.Popen([KEEL, *map(str, words), "--screenshot", "last.png"], cwd=self.folder,
-                                env=environment({"WAYLAND_DISPLAY": None}), stdout=subprocess.PIPE, text=True)
+                                env=environment({"WAYLAND_DISPLAY": None, "XDG_CONFIG_HOME": str(self.folder)}),
+                                stdout=subprocess.PIPE, stderr=stderr, text=True)
         self.addCleanup(game.communicate)
         self.addCleanup(game.kill)
         while not (windows := xdotool("search", "--onlyvisible", "--name", "^Keel")):
@@ -46,6 +48,30 @@ class Play(KeelTest):
         self.addCleanup(xdotool, "keyup", "s")
         xdotool("keydown", "s")
         self.assertGreater(self.carpet_share(game), 0.1)
+
+    def test_the_users_map_rebinds_a_key_and_a_lacking_action_only_warns(self):
+        (self.folder / "keel").mkdir()
+        own = {"controls": {"back": "K"}, "actions": {"juggle": "J"}}
+        (self.folder / "keel" / "controls.json").write_text(json.dumps(own))
+        game = self.start("play", self.carpet_scene(), "--ticks", 240, stderr=subprocess.PIPE)
+        self.addCleanup(xdotool, "keyup", "k")
+        xdotool("keydown", "k")
+        while game.poll() is None:
+            xdotool("key", "j", "sleep", "0.2")
+        self.assertGreater(self.carpet_share(game), 0.1)
+        self.assertEqual(game.stderr.read().count('the action "juggle" is ignored'), 1)
+
+    def test_a_bad_map_is_refused(self):
+        (self.folder / "keys.json").write_text('{"controls": {"jump": "Spase"}}')
+        game = subprocess.run([KEEL, "play", self.scene(), "--controls", "keys.json"], cwd=self.folder,
+                              env=environment({}), capture_output=True, text=True)
+        self.assertEqual(game.returncode, 1)
+        self.assertRegex(game.stderr, 'keys.json:1: controls.jump: .*"Spase".*"Space"')
+
+    def test_the_camera_comes_in_front_of_a_wall_behind_the_player(self):
+        wall = {"type": "static", "shape": {"box": [0.2, 20, 20]}, "position": [-2, 0, 0], "color": "#ff00ff"}
+        scene = self.scene(bodies=[FLOOR, wall], characters=[PLAYER])
+        self.assertEqual(self.carpet_share(self.start("play", scene, "--ticks", 60)), 0)
 
     def test_scripted_input_works_while_no_key_is_touched(self):
         game = self.start("play", self.carpet_scene(input=GO_BACK), "--ticks", 180)

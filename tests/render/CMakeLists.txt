@@ -1,3 +1,4 @@
+keel_test(boom LINK keel_render)
 keel_test(camera LINK keel_render)
 keel_test(input_map LINK keel_render)
 keel_test(moment LINK keel_render)

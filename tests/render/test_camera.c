@@ -86,6 +86,84 @@ static void never_goes_under_the_players_floor(void **state) {
     }
 }
 
+static void turns_with_a_platform_between_ticks_and_across_the_wrap(void **state) {
+    (void)state;
+    Stage before, after;
+    stage_start(&before);
+    stage_start(&after);
+    stage_add_player(&before, NULL, (keel_vec3){0});
+    stage_add_player(&after, NULL, (keel_vec3){0});
+    Camera camera = camera_start(&after.snapshot);
+    for (int frame = 0; frame < 800; frame++) {
+        int tick = frame / 4;
+        before.character.state.carried_turn = fmodf(0.05f * (float)tick, 2 * GLM_PIf);
+        after.character.state.carried_turn = fmodf(0.05f * (float)(tick + 1), 2 * GLM_PIf);
+        camera =
+            camera_step(camera, &(Moment){&before.snapshot, &after.snapshot, (float)(frame % 4) / 4}, NULL, 0.004f);
+        assert_near(remainder(camera.yaw - 0.0125 * frame, 2 * M_PI), 0, 1e-3);
+    }
+}
+
+static void cuts_at_a_teleport(void **state) {
+    (void)state;
+    Stage before, after;
+    stage_start(&before);
+    stage_start(&after);
+    stage_add_player(&before, NULL, (keel_vec3){0});
+    stage_add_player(&after, NULL, (keel_vec3){100, 10, 0});
+    after.character.state.teleports = 1;
+    after.character.state.carried_turn = 1;
+    after.joints[0] = translation(100, 10, 0);
+    Moment moment = {&before.snapshot, &after.snapshot, 0.1f};
+    Camera camera = camera_step(camera_start(&before.snapshot), &moment, NULL, 0.004f);
+    assert_near(camera.focus.x, 100, 1e-4);
+    assert_near(camera.focus.y, 10 + 1.35, 1e-4);
+    assert_near(camera.yaw, 0, 1e-6);
+    assert_near(moment_joint(&moment, 0, 0).rows[0][3], 100, 0);
+}
+
+static void sinks_smoothly_with_a_crouch_and_swings_behind_when_asked(void **state) {
+    (void)state;
+    Stage stage;
+    stage_start(&stage);
+    stage_add_player(&stage, NULL, (keel_vec3){0});
+    Moment moment = moment_at(&stage.snapshot);
+    Camera camera = camera_start(&stage.snapshot);
+    stage.character.state.height = 1;
+    stage.character.state.heading = -2;
+    for (int frame = 0; frame < 120; frame++) {
+        Camera next = camera_step(camera, &moment, &(Controls){.recenter = frame == 0}, 1.f / 60);
+        assert_between(camera.focus.y - next.focus.y, 0, 0.06);
+        assert_between(camera.yaw - next.yaw, -1e-6, 0.35);
+        camera = next;
+    }
+    assert_near(camera.focus.y, 0.75, 1e-3);
+    assert_near(camera.yaw, -2, 1e-3);
+}
+
+static void takes_any_up(void **state) {
+    (void)state;
+    Stage stage;
+    stage_start(&stage);
+    stage_add_player(&stage, NULL, (keel_vec3){0});
+    Moment moment = moment_at(&stage.snapshot);
+    Camera camera = camera_start(&stage.snapshot);
+    uint64_t seed = 4;
+    for (int trial = 0; trial < 50; trial++) {
+        vec3s up = {{random_between(&seed, -1, 1), random_between(&seed, -1, 1), random_between(&seed, -1, 1)}};
+        up = trial ? glms_vec3_normalize(up) : (vec3s){{0, -1, 0}};
+        stage.character.state.up = keel_vec3_load(up.raw);
+        for (int frame = 0; frame < 180; frame++) {
+            vec3s right = vec3_from_keel(camera_right(&camera));
+            camera = camera_step(camera, &moment, NULL, 1.f / 60);
+            assert_between(glms_vec3_distance(right, vec3_from_keel(camera_right(&camera))), 0, 0.31);
+        }
+        assert_near(glms_vec3_dot(vec3_from_keel(camera_eye(&camera)), up), 1.35 + 5.4 * sin(0.26), 1e-3);
+        assert_near(glms_vec3_dot(vec3_from_keel(camera_right(&camera)), up), 0, 1e-4);
+        assert_near(glms_vec3_dot(vec3_from_keel(camera_move(&camera, &(Controls){.forward = 1})), up), 0, 1e-4);
+    }
+}
+
 static void frames_the_moving_bodies_when_there_is_no_player(void **state) {
     (void)state;
     uint64_t seed = 2;
@@ -134,6 +212,10 @@ int main(void) {
         cmocka_unit_test(dragging_right_turns_right_and_the_wheel_closes_in),
         cmocka_unit_test(follows_the_same_way_at_any_frame_rate),
         cmocka_unit_test(never_goes_under_the_players_floor),
+        cmocka_unit_test(turns_with_a_platform_between_ticks_and_across_the_wrap),
+        cmocka_unit_test(cuts_at_a_teleport),
+        cmocka_unit_test(sinks_smoothly_with_a_crouch_and_swings_behind_when_asked),
+        cmocka_unit_test(takes_any_up),
         cmocka_unit_test(frames_the_moving_bodies_when_there_is_no_player),
         cmocka_unit_test(shadows_move_by_whole_texels),
     };
