@@ -4,7 +4,8 @@
 import argparse
 from pathlib import Path
 
-from hero import actions, clothes, gait, gear, glb, hair, head, limbs
+from hero import actions, air, clothes, gait, gear, get_up, glb, hair, head, landings, limbs, stances, water
+from hero.clip import Clip
 from hero.surface import Surface
 
 DEFAULT_OUTPUT = Path(__file__).resolve().parent.parent / "characters" / "hero.glb"
@@ -19,13 +20,23 @@ def build_surfaces() -> list[Surface]:
     ]
 
 
+def build_clips() -> list[Clip]:
+    """Clips can be played by number, so new ones go at the end."""
+    return [
+        stances.idle(), gait.WALK.clip(), gait.JOG.clip(), gait.RUN.clip(), air.jump(), air.fall(), landings.land(),
+        actions.punch(), actions.interact(), water.tread(), stances.crouch(), gait.CROUCH_WALK.clip(), air.wind_up(),
+        air.long_fall(), landings.hard_land(), stances.slide(), water.swim(), water.swim_up(), water.swim_down(),
+        get_up.from_front(), get_up.from_back(), actions.greet(),
+    ]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", nargs="?", type=Path, default=DEFAULT_OUTPUT, help="the .glb file to write")
     output = parser.parse_args().output
 
     surfaces = build_surfaces()
-    clips = [actions.idle(), *gait.clips(), actions.jump(), actions.fall(), actions.land(), actions.punch()]
+    clips = build_clips()
     data = glb.encode(surfaces, clips)
     try:
         output.write_bytes(data)

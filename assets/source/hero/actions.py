@@ -1,106 +1,21 @@
-"""Every clip but the gaits: idle, jump, fall, land and punch."""
+"""Upper-body actions: punch, interact and wave. The hips stay neutral, as the legs may be playing another clip."""
 
-from .maths import Array, Curve, vec, wave
-from .pose import Clip, Foot, Pose, loop, one_shot, planted_foot
-from .skeleton import LEFT, RIGHT, SIDES, Side
-
-STANDING_DROP = 0.009
-# Forward, spread and elbow angles.
-RELAXED_ARM = (-4.0, 11.0, 20.0)
+from .clip import Clip, one_shot
+from .maths import Array, Curve, smoothstep, vec, wave
+from .pose import Pose
+from .skeleton import LEFT, RIGHT, SIDES
+from .stances import RELAXED_ARM, STANDING_DROP, stand
 
 
-def _stand(pose: Pose) -> None:
-    """All grounded clips share these footprints, so blending between them never slides a foot."""
-    pose.place_foot(LEFT, planted_foot(0.125, 0.025, yaw=9))
-    pose.place_foot(RIGHT, planted_foot(-0.125, -0.035, yaw=-12))
-
-
-def _airborne_foot(side: Side, y_z_pitch: Array) -> Foot:
-    y, z, pitch = y_z_pitch
-    return Foot(vec(side.sign * 0.125, y, z), pitch, side.sign * 8)
-
-
-def idle() -> Clip:
-    def pose_at(phase: float) -> Pose:
-        shift, breath = wave(phase, 0.25), wave(phase, 0.45)
-        pose = Pose(vec(0.016 * shift, -STANDING_DROP + 0.001 * wave(2 * phase), 0))
-        pose.turn_trunk(hips=vec(1, -3 + 1.5 * shift, 1.5 * shift),
-                        chest=vec(-1 - 1.4 * breath, -1 - 1.5 * wave(phase, 0.33), -1.2 * wave(phase, 0.31)),
-                        head=vec(0.8 * wave(phase, 0.05), 3 * wave(phase, 0.7), 0.6 * wave(phase, 0.4)))
-        _stand(pose)
-        forward, spread, elbow = RELAXED_ARM
-        for side in SIDES:
-            pose.shrug(side, -breath, 1.6 * breath - 1.5)
-            pose.swing_arm(side, forward + 1.5 * side.sign * wave(phase, 0.4), spread - 0.6 * breath,
-                           elbow + 2.5 * wave(phase, 0.55))
-        return pose
-
-    return loop("idle", 3.2, 30, pose_at)
-
-
-def jump() -> Clip:
-    # Time, hips' drop, lean and twist.
-    trunk = Curve([(0, 0.03, 12, 0), (0.12, 0, 3, 7), (0.35, 0, 6, 9)], vec(-0.5, -80, 40))
-    # Time, the ankle's y and z, and the foot's pitch. The left knee drives up while the right leg trails.
-    feet = {
-        LEFT: Curve([(0, 0.165, 0.0, 24), (0.16, 0.42, 0.12, 36), (0.35, 0.49, 0.12, 34)], vec(2, 0.8, 90)),
-        RIGHT: Curve([(0, 0.165, -0.08, 24), (0.10, 0.23, -0.27, 60), (0.35, 0.34, -0.40, 84)], vec(1.0, -1.4, 300)),
-    }
-    # Time, then forward, spread and elbow angles.
-    arms = {
-        LEFT: Curve([(0, -5, 14, 50), (0.18, -42, 28, 52), (0.35, -38, 34, 56)], vec(-300, 60, 0)),
-        RIGHT: Curve([(0, 10, 14, 60), (0.17, 68, 18, 84), (0.35, 62, 26, 80)], vec(500, 20, 200)),
-    }
-
-    def pose_at(time: float) -> Pose:
-        drop, lean, twist = trunk.at(time)
-        pose = Pose(vec(0, -drop, 0))
-        pose.turn_trunk(vec(lean * 0.4, -twist * 0.6, 0), vec(lean, twist, 0), vec(lean * 0.6 - 7, 0, 0))
-        for side in SIDES:
-            pose.place_foot(side, _airborne_foot(side, feet[side].at(time)))
-            forward, spread, elbow = arms[side].at(time)
-            pose.shrug(side, forward * 0.12, spread * 0.2)
-            pose.swing_arm(side, forward, spread, elbow)
-        return pose
-
-    return one_shot("jump", 0.35, 60, pose_at)
-
-
-def fall() -> Clip:
-    def pose_at(phase: float) -> Pose:
-        pose = Pose(vec(0, 0, 0))
-        pose.turn_trunk(vec(2, -3 * wave(phase), 0), vec(8, 3 * wave(phase), 2 * wave(phase, 0.25)), vec(13, 0, 0))
-        for side, own_phase, centre in ((LEFT, phase, vec(0.30, 0.08, 22)), (RIGHT, phase + 0.5, vec(0.27, -0.19, 50))):
-            pedal = vec(0.045 * wave(own_phase, -0.2), 0.07 * wave(own_phase), -9 * wave(own_phase, 0.1))
-            pose.place_foot(side, _airborne_foot(side, centre + pedal))
-            pose.shrug(side, 0, 11 + 2 * wave(own_phase, 0.25))
-            pose.swing_arm(side, 14 - 14 * wave(own_phase), 48 + 8 * wave(own_phase, 0.25),
-                           62 + 9 * wave(own_phase, 0.4), inward=-34, palm_down=35)
-        return pose
-
-    return loop("fall", 0.8, 30, pose_at)
-
-
-def land() -> Clip:
-    # The hips stop first; the chest, head and arms follow through after them.
-    hips = Curve([(0, 0.06, 6), (0.10, 0.21, 20), (0.35, STANDING_DROP, 1)], vec(2.2, 200))
-    chest = Curve([(0, 8, 10), (0.13, 31, 17), (0.35, 0, 0)], vec(220, 30))
-    arms = Curve([(0, 10, 42, 44), (0.14, 30, 24, 52), (0.35, *RELAXED_ARM)], vec(150, -170, 0))
-
-    def pose_at(time: float) -> Pose:
-        (drop, tilt), (lean, nod) = hips.at(time), chest.at(time)
-        pose = Pose(vec(0, -drop, -0.4 * (drop - STANDING_DROP)))
-        pose.turn_trunk(vec(tilt, -3, 0), vec(lean, -1, 0), vec(nod, 0, 0))
-        _stand(pose)
-        for side in SIDES:
-            pose.swing_arm(side, *arms.at(time))
-        return pose
-
-    return one_shot("land", 0.35, 60, pose_at)
+def _standing(chest: Array, head: Array) -> Pose:
+    pose = Pose(vec(0, -STANDING_DROP, 0))
+    pose.turn_trunk(vec(0, 0, 0), chest, head)
+    stand(pose)
+    return pose
 
 
 def punch() -> Clip:
-    """A right straight. The hips stay neutral, as the legs may be playing another clip."""
+    """A right straight."""
     strike = 11 / 60
     # Time, the chest's lean and twist, and the right shoulder's thrust.
     trunk = Curve([(0, 3, 0, 0), (0.06, 2, -17, -8), (strike - 0.015, 9.5, 34, 11), (0.25, 10, 36, 10),
@@ -108,8 +23,8 @@ def punch() -> Clip:
     # Time, the wrist's position, the elbow's flare and the turn of the palm.
     wrists = {
         RIGHT: Curve([(0, -0.22, 1.20, 0.22, 15, 10), (0.07, -0.23, 1.27, 0.09, 20, 0),
-                      (0.13, -0.14, 1.29, 0.41, 30, 30), (strike, -0.03, 1.28, 0.70, 45, 50),
-                      (0.25, -0.03, 1.275, 0.685, 45, 50), (0.38, -0.15, 1.26, 0.33, 22, 20),
+                      (0.13, -0.14, 1.29, 0.41, 30, 30), (strike, -0.03, 1.28, 0.685, 45, 50),
+                      (0.25, -0.03, 1.275, 0.672, 45, 50), (0.38, -0.15, 1.26, 0.33, 22, 20),
                       (0.5, -0.22, 1.18, 0.23, 15, 10)]),
         LEFT: Curve([(0, 0.21, 1.20, 0.24, 12, 10), (0.07, 0.12, 1.35, 0.33, 12, 15),
                      (strike, 0.185, 1.385, 0.19, 8, 0), (0.28, 0.185, 1.385, 0.19, 8, 0),
@@ -118,10 +33,8 @@ def punch() -> Clip:
 
     def pose_at(time: float) -> Pose:
         lean, twist, thrust = trunk.at(time)
-        pose = Pose(vec(0, -STANDING_DROP, 0))
         # The roll turns the lean towards the target rather than along the twisted chest.
-        pose.turn_trunk(vec(0, 0, 0), vec(lean, twist, lean * twist / 70), vec(lean * 0.55, twist * 0.06, 0))
-        _stand(pose)
+        pose = _standing(vec(lean, twist, lean * twist / 70), vec(lean * 0.55, twist * 0.06, 0))
         pose.shrug(RIGHT, thrust, max(thrust, 0.0) * 0.3)
         for side in SIDES:
             wrist = wrists[side].at(time)
@@ -129,3 +42,54 @@ def punch() -> Clip:
         return pose
 
     return one_shot("punch", 0.5, 60, pose_at)
+
+
+def interact() -> Clip:
+    """The eyes lead, the right hand rises and hovers, and the shoulder leans into the press at 0.4 s."""
+    # Time, the chest's lean and twist, and the shoulder's thrust.
+    trunk = Curve([(0, 0, 0, 0), (0.09, -1, -4, -2), (0.29, 3, 5, 2), (0.40, 9, 14, 9), (0.48, 8.5, 13, 8),
+                   (0.68, 1, 0, 0), (0.8, 0, 0, 0)])
+    nod = Curve([(0, 0), (0.18, 9), (0.45, 12), (0.8, 0)])
+    # Time, the forward, spread, elbow, inward and palm angles, and the wrist's bend.
+    arm = Curve([(0, *RELAXED_ARM, 10, 15, 0), (0.14, 4, 16, 70, 2, 30, 18), (0.27, 36, 20, 92, -4, 70, -26),
+                 (0.31, 42, 21, 90, -4, 74, -38), (0.40, 70, 26, 42, -2, 78, -48), (0.48, 69, 26, 44, -2, 78, -46),
+                 (0.61, 28, 19, 68, 4, 45, 12), (0.72, -2, 13, 36, 10, 20, 8), (0.8, *RELAXED_ARM, 10, 15, 0)])
+
+    def pose_at(time: float) -> Pose:
+        lean, twist, thrust = trunk.at(time)
+        pose = _standing(vec(lean, twist, lean * twist / 70), vec(nod.at(time)[0], twist * 0.1, twist * 0.12))
+        right = arm.at(time)
+        pose.shrug(RIGHT, thrust, thrust * 0.3)
+        pose.swing_arm(RIGHT, *right[:5])
+        pose.bend_wrist(RIGHT, right[5])
+        forward, spread, elbow = RELAXED_ARM
+        trailing = trunk.at(time - 0.05)[0] * (1 - smoothstep(0.65, 0.8, time))
+        pose.swing_arm(LEFT, forward - 0.5 * trailing, spread + 0.3 * trailing, elbow + 1.6 * trailing)
+        return pose
+
+    return one_shot("interact", 0.8, 60, pose_at)
+
+
+def greet() -> Clip:
+    """The right hand goes up by the front and waves from the elbow, with the wrist trailing."""
+    # Time, then the forward, spread, elbow, inward and palm angles.
+    arm = Curve([(0, *RELAXED_ARM, 10, 15), (0.17, 18, 28, 84, -14, 30), (0.33, 48, 60, 82, -42, 62),
+                 (0.84, 45, 56, 84, -42, 62), (1.02, 14, 24, 74, -12, 30), (1.2, *RELAXED_ARM, 10, 15)])
+
+    def pose_at(time: float) -> Pose:
+        def raised(lag: float) -> float:
+            return smoothstep(lag, 0.3 + lag, time) * (1 - smoothstep(0.8 + lag, 1.12 + lag, time))
+
+        def swing(lag: float) -> float:
+            return wave((time - 0.36 - lag) / 0.3) * smoothstep(0.16, 0.36, time) * (1 - smoothstep(0.8, 1, time))
+
+        body, head = raised(0), raised(0.07)
+        pose = _standing(vec(-3 * body, -6 * body, -5 * body + 0.7 * swing(0.02)), vec(-4 * head, -3 * head, 6 * head))
+        forward, spread, elbow, inward, palm = arm.at(time)
+        pose.shrug(RIGHT, 0, 13 * body)
+        pose.swing_arm(RIGHT, forward, spread + 3 * swing(-0.03), elbow - 20 * swing(0), inward - 9 * swing(0), palm)
+        pose.bend_wrist(RIGHT, -10 * body, -18 * swing(0.05))
+        pose.swing_arm(LEFT, *(vec(*RELAXED_ARM) + vec(-2, 5, 7) * head))
+        return pose
+
+    return one_shot("wave", 1.2, 60, pose_at)

@@ -1,10 +1,11 @@
-"""Walk, jog and run. The left foot lands at phase 0 and the right at 0.5, so that all three can share a phase."""
+"""The gaits. The left foot lands at phase 0 and the right at 0.5, so that all of them can share a phase."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
+from .clip import Clip, loop
 from .maths import Curve, smoothstep, vec, wave
-from .pose import Clip, Foot, Pose, loop, planted_foot
+from .pose import Foot, Pose, planted_foot
 from .skeleton import LEFT, RIGHT, Side
 
 KEYS_PER_SECOND = 60
@@ -24,7 +25,7 @@ class Gait:
     foot_roll: list[tuple[float, float]]
     # Fraction of the swing, the ankle's y and z, and the foot's pitch.
     swing_path: list[tuple[float, float, float, float]]
-    # How much of the ground's speed the foot keeps as it leaves, and has matched as it lands.
+    # How much of the ground's speed the foot has matched as it lands.
     ground_matching: float
     hips_drop: float
     bob: float
@@ -38,6 +39,7 @@ class Gait:
     arm: tuple[float, float]
     elbow: tuple[float, float]
     arm_spread: float
+    hips_back: float = 0.0
 
     @property
     def duration(self) -> float:
@@ -60,10 +62,11 @@ class Gait:
         stride = self.speed * self.duration * (1 - self.stance_share) * self.ground_matching
         keys = [(0, leaving.ankle[1], leaving.ankle[2], leaving.pitch), *self.swing_path,
                 (1, landing.ankle[1], landing.ankle[2], landing.pitch)]
-        rise = (keys[1][1] - keys[0][1]) / keys[1][0]
         descent = (keys[-1][1] - keys[-2][1]) / (1 - keys[-2][0])
-        turn = (keys[1][3] - keys[0][3]) / keys[1][0]
-        return Curve(keys, vec(rise, -stride, turn), vec(descent / 2, -stride, 0))
+        # The foot leaves at the velocity that it had on the ground, or the knee would jerk.
+        earlier, per_swing = self._stance(0.999), 1000 * (1 / self.stance_share - 1)
+        velocity = vec(*(leaving.ankle - earlier.ankle)[1:], leaving.pitch - earlier.pitch) * per_swing
+        return Curve(keys, velocity, vec(descent / 2, -stride, 0))
 
     def _left_foot(self, phase: float) -> Foot:
         if phase <= self.stance_share:
@@ -95,7 +98,7 @@ class Gait:
         left_leads = wave(phase, self._stride_peak)
         dip = wave(2 * phase, 2 * self.lowest_phase)
         nod = wave(2 * phase, 2 * self.lowest_phase + 0.12) * self.bob * 45
-        pose = Pose(vec(self.sway * over_left, -self.hips_drop - self.bob * dip, 0))
+        pose = Pose(vec(self.sway * over_left, -self.hips_drop - self.bob * dip, -self.hips_back))
         pose.turn_trunk(
             hips=vec(self.lean * 0.5, -self.hips_twist * left_leads, self.hips_roll * wave(phase, 0.14)),
             chest=vec(self.lean + nod, self.chest_twist * left_leads, -0.35 * self.hips_roll * over_left),
@@ -104,11 +107,14 @@ class Gait:
         self._pose_side(pose, RIGHT, (phase + 0.5) % 1)
         return pose
 
+    def clip(self) -> Clip:
+        return loop(self.name, self.duration, KEYS_PER_SECOND, self.pose)
+
 
 WALK = Gait(
     "walk", speed=1.5, cycle_keys=60, stance_keys=33, landing_z=0.335, foot_x=0.078, toe_out=5,
     foot_roll=[(0, -20), (0.2, 0), (0.5, 0), (0.8, 17), (1, 50)],
-    swing_path=[(0.17, 0.243, -0.40, 64), (0.5, 0.175, -0.05, 17), (0.82, 0.128, 0.305, -13)], ground_matching=0.6,
+    swing_path=[(0.17, 0.243, -0.40, 64), (0.5, 0.175, -0.05, 17), (0.82, 0.134, 0.315, -13)], ground_matching=0.85,
     hips_drop=0.028, bob=0.017, lowest_phase=0.02, sway=0.018, hips_twist=7, hips_roll=3, chest_twist=6, lean=3,
     arm=(-2, 20), elbow=(25, 13), arm_spread=11)
 
@@ -128,6 +134,9 @@ RUN = Gait(
     hips_drop=0.052, bob=0.028, lowest_phase=0.09, sway=0.006, hips_twist=9, hips_roll=4, chest_twist=15, lean=23,
     arm=(8, 56), elbow=(86, 22), arm_spread=15)
 
-
-def clips() -> list[Clip]:
-    return [loop(gait.name, gait.duration, KEYS_PER_SECOND, gait.pose) for gait in (WALK, JOG, RUN)]
+CROUCH_WALK = Gait(
+    "crouch_walk", speed=1.2, cycle_keys=48, stance_keys=27, landing_z=0.22, foot_x=0.125, toe_out=9,
+    foot_roll=[(0, -14), (5 / 27, 0), (11 / 27, 0), (0.75, 26), (1, 58)],
+    swing_path=[(0.2, 0.228, -0.26, 62), (0.52, 0.178, -0.02, 22), (0.82, 0.135, 0.225, -8)], ground_matching=0.7,
+    hips_drop=0.50, bob=0.010, lowest_phase=0.06, sway=0.020, hips_twist=7, hips_roll=3, chest_twist=4, lean=61,
+    arm=(38, 13), elbow=(82, 9), arm_spread=38, hips_back=0.19)

@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .maths import Array, quaternion
+from .clip import Clip
+from .maths import Array
 from .palette import Material
-from .pose import Clip
 from .skeleton import INDEX, JOINTS, offset_from_parent
 from .surface import Surface
+from .tracks import thinned_tracks
 
 Json = dict[str, Any]
 
-COMPONENT_TYPES = {"uint8": 5121, "uint16": 5123, "float32": 5126}
+COMPONENT_TYPES = {"uint8": 5121, "int16": 5122, "uint16": 5123, "float32": 5126}
 ELEMENT_TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 VERTEX_BUFFER = 34962
 INDEX_BUFFER = 34963
@@ -38,15 +39,19 @@ class _Buffer:
         rows = values.reshape(len(values), -1)
         if rows.dtype == np.float64:
             rows = _rounded(rows).astype("<f4")
-        view = {"buffer": 0, "byteOffset": len(self.data), "byteLength": rows.nbytes}
-        if target is not None:
-            view["target"] = target
-        accessor = {"bufferView": len(self.views), "componentType": COMPONENT_TYPES[rows.dtype.name],
-                    "count": len(rows), "type": ELEMENT_TYPES[rows.shape[1]]}
+        # Keys have no target, and share one view, since a view costs as much as several keys.
+        if target is not None or not self.views or "target" in self.views[-1]:
+            self.views.append({"buffer": 0, "byteOffset": len(self.data), **({"target": target} if target else {})})
+        view = self.views[-1]
+        accessor = {"bufferView": len(self.views) - 1, "byteOffset": len(self.data) - view["byteOffset"],
+                    "componentType": COMPONENT_TYPES[rows.dtype.name], "count": len(rows),
+                    "type": ELEMENT_TYPES[rows.shape[1]]}
+        view["byteLength"] = accessor["byteOffset"] + rows.nbytes
+        if rows.dtype == np.int16:
+            accessor["normalized"] = True
         if bounded:
             accessor.update(min=rows.min(axis=0).tolist(), max=rows.max(axis=0).tolist())
         self.data += rows.tobytes() + bytes(-rows.nbytes % 4)
-        self.views.append(view)
         self.accessors.append(accessor)
         return len(self.accessors) - 1
 
@@ -105,22 +110,14 @@ def _skin(buffer: _Buffer) -> Json:
             "inverseBindMatrices": buffer.add(column_major_inverse_binds)}
 
 
-def _rotation_track(clip: Clip, joint: str) -> Array:
-    track = np.array([quaternion(pose.rotations[joint]) for pose in clip.poses])
-    for key in range(1, len(track)):
-        if track[key] @ track[key - 1] < 0:
-            track[key] = -track[key]
-    return track
-
-
 def _animation(buffer: _Buffer, clip: Clip) -> Json:
-    times = buffer.add(np.arange(len(clip.poses)) / clip.keys_per_second, bounded=True)
-    tracks = [(name, "rotation", _rotation_track(clip, name)) for name in INDEX]
-    tracks.append(("hips", "translation", np.array([pose.hips_position for pose in clip.poses])))
+    times, hips, rotations = thinned_tracks(clip)
+    tracks = [("hips", "translation", hips)]
+    tracks += [(name, "rotation", np.round(track * 32767).astype("<i2")) for name, track in rotations.items()]
+    timeline = buffer.add(times, bounded=True)
     return {
         "name": clip.name,
-        "samplers": [{"input": times, "output": buffer.add(values), "interpolation": "LINEAR"}
-                     for _, _, values in tracks],
+        "samplers": [{"input": timeline, "output": buffer.add(values)} for _, _, values in tracks],
         "channels": [{"sampler": slot, "target": {"node": INDEX[name], "path": path}}
                      for slot, (name, path, _) in enumerate(tracks)],
     }

@@ -46,9 +46,9 @@ def rotation(pitch: float = 0.0, yaw: float = 0.0, roll: float = 0.0) -> Array:
     return np.asarray(about_y @ about_x @ about_z, dtype=np.float64)
 
 
-def quaternion(matrix: Array) -> Array:
+def quaternion(turn: Array) -> Array:
     """The rotation as x, y, z, w, taken from the best-conditioned row of its outer product."""
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = matrix
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = turn
     outer = np.array([
         [1 + xx - yy - zz, xy + yx, xz + zx, zy - yz],
         [xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx],
@@ -57,6 +57,18 @@ def quaternion(matrix: Array) -> Array:
     ])
     result = unit(outer[np.argmax(np.diag(outer))])
     return result if result[3] >= 0 else -result
+
+
+def matrix(turn: Array) -> Array:
+    """The rotation of a quaternion of any length."""
+    x, y, z, w = unit(turn)
+    skew = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+    return np.asarray(np.eye(3) + 2 * w * skew + 2 * skew @ skew, dtype=np.float64)
+
+
+def mix_rotations(first: Array, second: Array, share: float) -> Array:
+    start, end = quaternion(first), quaternion(second)
+    return matrix(start * (1 - share) + end * math.copysign(share, start @ end))
 
 
 class Curve:
@@ -84,3 +96,13 @@ class Curve:
         blend = self.values[key] + (self.values[key + 1] - self.values[key]) * t * t * (3 - 2 * t)
         bend = span * t * (1 - t) * ((1 - t) * self.slopes[key] - t * self.slopes[key + 1])
         return np.asarray(blend + bend, dtype=np.float64)
+
+
+class Cycle:
+    """A curve through rows of (phase, values...) that repeats with a period of 1, in value and in slope."""
+
+    def __init__(self, keys: Sequence[Sequence[float]]) -> None:
+        self.curve = Curve([(phase + lap, *values) for lap in (-1, 0, 1) for phase, *values in keys])
+
+    def at(self, phase: float) -> Array:
+        return self.curve.at(phase % 1)
