@@ -6,7 +6,7 @@
 #include <string.h>
 
 // In the player's heights. The ball fits inside a usual capsule, so it starts clear of whatever the player touches.
-static const float BALL_RADIUS = 0.11f, SMALLEST_BALL = 0.01f, HIDES_WITHIN = 0.26f, SHOWS_BEYOND = 0.3f;
+static const float BALL_RADIUS = 0.11f, SMALLEST_BALL = 0.01f, HIDES_WITHIN = 0.34f, SHOWS_BEYOND = 0.38f;
 // The focus keeps this much further from walls than the eye, so that the arm has room to swing.
 static const float FOCUS_MARGIN = 1.35f;
 static const float DEEPEST_DUCK = 0.35f, DUCK_SPEED = 1.5f; // radians, and radians a second

@@ -10,6 +10,7 @@ foreach(name picture skinning surfaces seeing_through)
   keel_run(render.${name}.low ENVIRONMENT KEEL_QUALITY=low COMMAND test_${name})
 endforeach()
 
+keel_test(notice SOURCES studio.c LINK keel_render)
 keel_test(worlds SOURCES studio.c LINK keel_render keel_world)
 
 find_program(XVFB_RUN xvfb-run)
