@@ -42,12 +42,16 @@ static void dragging_right_turns_right_and_the_wheel_closes_in(void **state) {
     assert_between(after.distance / before.distance, 0.5, 0.9);
 }
 
+static Moment lone_player(Stage *stage) {
+    stage_start(stage);
+    stage_add_player(stage, NULL, (keel_vec3){0});
+    return moment_at(&stage->snapshot);
+}
+
 // Follows a player who runs and climbs steadily for half a second.
 static Camera chase(int frames) {
     Stage stage;
-    stage_start(&stage);
-    stage_add_player(&stage, NULL, (keel_vec3){0});
-    Moment moment = moment_at(&stage.snapshot);
+    Moment moment = lone_player(&stage);
     Camera camera = camera_start(&stage.snapshot);
     camera.wanted_distance = 9;
     float seconds = 0.5f / (float)frames;
@@ -72,9 +76,7 @@ static void follows_the_same_way_at_any_frame_rate(void **state) {
 static void never_goes_under_the_players_floor(void **state) {
     (void)state;
     Stage stage;
-    stage_start(&stage);
-    stage_add_player(&stage, NULL, (keel_vec3){0});
-    Moment moment = moment_at(&stage.snapshot);
+    Moment moment = lone_player(&stage);
     Camera camera = camera_start(&stage.snapshot);
     uint64_t seed = 1;
     for (int frame = 0; frame < 5000; frame++) {
@@ -125,9 +127,7 @@ static void cuts_at_a_teleport(void **state) {
 static void sinks_smoothly_with_a_crouch_and_swings_behind_when_asked(void **state) {
     (void)state;
     Stage stage;
-    stage_start(&stage);
-    stage_add_player(&stage, NULL, (keel_vec3){0});
-    Moment moment = moment_at(&stage.snapshot);
+    Moment moment = lone_player(&stage);
     Camera camera = camera_start(&stage.snapshot);
     stage.character.state.height = 1;
     stage.character.state.heading = -2;
@@ -144,9 +144,7 @@ static void sinks_smoothly_with_a_crouch_and_swings_behind_when_asked(void **sta
 static void takes_any_up(void **state) {
     (void)state;
     Stage stage;
-    stage_start(&stage);
-    stage_add_player(&stage, NULL, (keel_vec3){0});
-    Moment moment = moment_at(&stage.snapshot);
+    Moment moment = lone_player(&stage);
     Camera camera = camera_start(&stage.snapshot);
     uint64_t seed = 4;
     for (int trial = 0; trial < 50; trial++) {
