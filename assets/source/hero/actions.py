@@ -18,7 +18,7 @@ def punch() -> Clip:
     """A right straight."""
     strike = 11 / 60
     # Time, the chest's lean and twist, and the right shoulder's thrust.
-    trunk = Curve([(0, 3, 0, 0), (0.06, 2, -17, -8), (strike - 0.015, 9.5, 34, 11), (0.25, 10, 36, 10),
+    trunk = Curve([(0, 3, 0, 0), (0.06, 2, -17, -8), (strike - 0.015, 10.5, 36, 16), (0.25, 11, 38, 14),
                    (0.39, 6, 9, 2), (0.5, 3, 0, 0)])
     # Time, the wrist's position, the elbow's flare and the turn of the palm.
     wrists = {
@@ -41,7 +41,7 @@ def punch() -> Clip:
             pose.place_wrist(side, wrist[:3], *wrist[3:])
         return pose
 
-    return one_shot("punch", 0.5, 60, pose_at)
+    return one_shot("punch", 0.5, 120, pose_at)
 
 
 def interact() -> Clip:

@@ -12,9 +12,9 @@ TRUNK = Curve([(PUSH, -0.12, -0.05, 24, -2), (0, 0.045, -0.01, 10, 1), (0.11, 0.
               vec(2.4, 0.4, -110, 20))
 # Time, the ankle's y and z, the foot's pitch and the toes' bend. The left knee drives up while the right leg trails.
 FEET = {
-    LEFT: Curve([(PUSH, 0.112, 0.03, 10, 10), (0, 0.175, 0.03, 38, 24), (0.17, 0.43, 0.12, 40, 0),
+    LEFT: Curve([(PUSH, 0.13, 0.03, 10, 10), (0, 0.185, 0.03, 38, 24), (0.17, 0.43, 0.12, 40, 0),
                  (0.35, 0.49, 0.12, 30, 0)], vec(0.4, 0, 300, 300)),
-    RIGHT: Curve([(PUSH, 0.112, -0.03, 10, 10), (0, 0.168, -0.05, 42, 32), (0.11, 0.245, -0.23, 72, 0),
+    RIGHT: Curve([(PUSH, 0.120, -0.03, 10, 10), (0, 0.174, -0.05, 42, 32), (0.11, 0.245, -0.23, 72, 0),
                   (0.35, 0.34, -0.40, 88, 0)], vec(0.4, 0, 300, 300)),
 }
 # Time, then forward, spread and elbow angles.
@@ -60,6 +60,7 @@ def fall() -> Clip:
             pose.shrug(side, 0, 11 + 2 * wave(own_phase, 0.25))
             pose.swing_arm(side, 14 - 14 * wave(own_phase), 48 + 8 * wave(own_phase, 0.25),
                            62 + 9 * wave(own_phase, 0.4), inward=-34, palm_down=35)
+            pose.bend_wrist(side, -12 + 10 * wave(own_phase, 0.05))
         return pose
 
     return loop("fall", 0.8, 30, pose_at)

@@ -9,6 +9,8 @@ from .pose import Foot, Pose, planted_foot
 from .skeleton import LEFT, RIGHT, Side
 
 KEYS_PER_SECOND = 60
+# Above this speed a stance is so brief that it needs twice the keys.
+FAST = 3.0
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,7 @@ class Gait:
         # The elbow trails the shoulder, which loosens the swing.
         pose.swing_arm(side, self.arm[0] + self.arm[1] * forward, self.arm_spread - 3 * forward,
                        self.elbow[0] + self.elbow[1] * wave(phase, peak + 0.06), inward=14 + 8 * forward)
+        pose.bend_wrist(side, 4, 0.2 * self.arm[1] * wave(phase, peak + 0.16))
 
     @property
     def _stride_peak(self) -> float:
@@ -108,13 +111,13 @@ class Gait:
         return pose
 
     def clip(self) -> Clip:
-        return loop(self.name, self.duration, KEYS_PER_SECOND, self.pose)
+        return loop(self.name, self.duration, KEYS_PER_SECOND * (2 if self.speed > FAST else 1), self.pose)
 
 
 WALK = Gait(
     "walk", speed=1.5, cycle_keys=60, stance_keys=33, landing_z=0.335, foot_x=0.078, toe_out=5,
     foot_roll=[(0, -20), (0.2, 0), (0.5, 0), (0.8, 17), (1, 50)],
-    swing_path=[(0.17, 0.243, -0.40, 64), (0.5, 0.175, -0.05, 17), (0.82, 0.134, 0.315, -13)], ground_matching=0.85,
+    swing_path=[(0.17, 0.243, -0.40, 64), (0.5, 0.175, -0.05, 17), (0.82, 0.134, 0.315, -13)], ground_matching=1.0,
     hips_drop=0.028, bob=0.017, lowest_phase=0.02, sway=0.018, hips_twist=7, hips_roll=3, chest_twist=6, lean=3,
     arm=(-2, 20), elbow=(25, 13), arm_spread=11)
 
@@ -122,21 +125,21 @@ JOG = Gait(
     "jog", speed=4.5, cycle_keys=40, stance_keys=10, landing_z=0.28, foot_x=0.062, toe_out=4,
     foot_roll=[(0, -12), (0.2, 0), (0.4, 0), (0.7, 16), (1, 50)],
     swing_path=[(0.14, 0.335, -0.545, 82), (0.34, 0.50, -0.42, 100), (0.54, 0.40, -0.10, 68), (0.72, 0.255, 0.22, 16),
-                (0.88, 0.18, 0.355, -13)], ground_matching=0.5,
+                (0.88, 0.18, 0.375, -13)], ground_matching=0.85,
     hips_drop=0.044, bob=0.032, lowest_phase=0.11, sway=0.010, hips_twist=7, hips_roll=4, chest_twist=12, lean=13,
     arm=(-4, 36), elbow=(88, 15), arm_spread=14)
 
 RUN = Gait(
     "run", speed=8.0, cycle_keys=32, stance_keys=6, landing_z=0.27, foot_x=0.056, toe_out=3,
-    foot_roll=[(0, -6), (1 / 6, 0), (2 / 6, 0), (4 / 6, 17), (1, 52)],
-    swing_path=[(0.13, 0.42, -0.59, 96), (0.32, 0.68, -0.43, 132), (0.50, 0.56, -0.11, 98), (0.70, 0.40, 0.27, 28),
-                (0.87, 0.24, 0.44, -10)], ground_matching=0.5,
+    foot_roll=[(0, -6), (1 / 6, 0), (2 / 6, 0), (4 / 6, 19), (1, 57)],
+    swing_path=[(0.13, 0.39, -0.645, 98), (0.32, 0.68, -0.43, 132), (0.50, 0.56, -0.11, 98), (0.70, 0.40, 0.27, 28),
+                (0.87, 0.24, 0.46, -10)], ground_matching=0.85,
     hips_drop=0.052, bob=0.028, lowest_phase=0.09, sway=0.006, hips_twist=9, hips_roll=4, chest_twist=15, lean=23,
     arm=(8, 56), elbow=(86, 22), arm_spread=15)
 
 CROUCH_WALK = Gait(
     "crouch_walk", speed=1.2, cycle_keys=48, stance_keys=27, landing_z=0.22, foot_x=0.125, toe_out=9,
-    foot_roll=[(0, -14), (5 / 27, 0), (11 / 27, 0), (0.75, 26), (1, 58)],
-    swing_path=[(0.2, 0.228, -0.26, 62), (0.52, 0.178, -0.02, 22), (0.82, 0.135, 0.225, -8)], ground_matching=0.7,
+    foot_roll=[(0, -14), (5 / 27, 0), (11 / 27, 0), (0.75, 21), (1, 46)],
+    swing_path=[(0.2, 0.212, -0.27, 43), (0.52, 0.168, -0.02, 11), (0.82, 0.13, 0.235, -9)], ground_matching=1.0,
     hips_drop=0.50, bob=0.010, lowest_phase=0.06, sway=0.020, hips_twist=7, hips_roll=3, chest_twist=4, lean=61,
     arm=(38, 13), elbow=(82, 9), arm_spread=38, hips_back=0.19)

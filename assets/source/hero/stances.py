@@ -46,8 +46,8 @@ def crouch() -> Clip:
                         chest=vec(46 - 1.3 * breath, -3 - 2 * wave(phase, 0.33), -wave(phase, 0.31)),
                         head=vec(13 + wave(phase, 0.05), 9 * wave(phase, 0.7), 1.5 * wave(phase, 0.75)))
         stand(pose, heels=(4, 30), knees_out=0)
-        for side, wrist, elbow in ((LEFT, vec(0.10, 0.585, 0.345), vec(1, -0.1, -0.2)),
-                                   (RIGHT, vec(-0.30, 0.33, 0.17), vec(-0.7, 0, -1))):
+        for side, wrist, elbow in ((LEFT, vec(0.085, 0.59, 0.32), vec(1, -0.2, -0.5)),
+                                   (RIGHT, vec(-0.30, 0.30, 0.07), vec(-0.8, 0, -1))):
             pose.shrug(side, 5 - breath, 1.6 * breath)
             pose.reach(side, wrist + vec(0.006 * wave(phase, 0.35), 0.003 * wave(phase, 0.55), 0), elbow, 35)
             pose.bend_wrist(side, 16 + 3 * wave(phase, 0.7))
