@@ -9,6 +9,7 @@
 
 #include <assimp/version.h>
 #include <inttypes.h>
+#include <string.h>
 
 enum { IMPORT_SECONDS = 30, IMPORT_BYTES_A_SECOND = 1 << 20 };
 
@@ -61,16 +62,53 @@ static bool load_afresh(Import *import, ModelFile *file, const char *entry) {
     return ok;
 }
 
+bool path_list_add(PathList *list, const char *path) {
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (strcmp(list->items[i], path) == 0) {
+            return true;
+        }
+    }
+    char *copy = text_copy(path);
+    if (copy && ARRAY_PUSH(*list, copy)) {
+        return true;
+    }
+    free(copy);
+    return false;
+}
+
+void path_list_free(PathList *list) {
+    for (uint32_t i = 0; i < list->count; i++) {
+        free(list->items[i]);
+    }
+    free(list->items);
+    *list = (PathList){0};
+}
+
+static bool note_side_files(const Import *import, const char *path, PathList *files) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && files && i < import->side_files.count; i++) {
+        char *side = path_beside(path, import->side_files.items[i].name);
+        ok = side && path_list_add(files, side);
+        free(side);
+    }
+    return ok;
+}
+
 Model *model_load(const char *path) {
+    return model_load_noting(path, NULL);
+}
+
+Model *model_load_noting(const char *path, PathList *files) {
     ModelFile file = {.path = path};
-    file.contents = file_read(path, &file.size);
+    file.contents = !files || path_list_add(files, path) ? file_read(path, &file.size) : NULL;
     if (!file.contents) {
         return NULL;
     }
     char *entry = cache_entry_path(&file);
     Import import = {0};
     Model *model = NULL;
-    if (load_cached(&import, &file, entry) || load_afresh(&import, &file, entry) || FAIL_IN("%s", path)) {
+    bool ok = load_cached(&import, &file, entry) || load_afresh(&import, &file, entry) || FAIL_IN("%s", path);
+    if (ok && note_side_files(&import, path, files)) {
         for (uint32_t i = 0; i < import.warnings.count; i++) {
             log_warning("%s: %s", path, import.warnings.items[i]);
         }
@@ -81,6 +119,16 @@ Model *model_load(const char *path) {
     free(entry);
     free(file.contents);
     return model;
+}
+
+ModelClip *model_add_clip(Model *model, char *name) {
+    uint32_t capacity = model->clip_count;
+    if (!name || !array_reserve(&model->clips, &capacity, (size_t)model->clip_count + 1, sizeof *model->clips)) {
+        free(name);
+        return NULL;
+    }
+    model->clips[model->clip_count] = (ModelClip){.name = name};
+    return &model->clips[model->clip_count++];
 }
 
 void model_free(Model *model) {
@@ -98,11 +146,8 @@ void model_free(Model *model) {
         free(model->images[i].pixels);
     }
     for (uint32_t i = 0; i < model->clip_count; i++) {
-        for (uint32_t c = 0; c < model->clips[i].channel_count; c++) {
-            channel_free(&model->clips[i].channels[c]);
-        }
-        free(model->clips[i].channels);
-        free(model->clips[i].name);
+        clip_free_channels(&model->clips[i]);
+free(model->clips[i].name);
     }
     free(model->nodes);
     free(model->bindings);

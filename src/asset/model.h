@@ -1,6 +1,8 @@
 // A model as plain data, whatever file it came from: one skeleton built from the node tree, with meshes and clips.
 #pragma once
 
+#include "base/memory.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -89,6 +91,18 @@ typedef struct Model {
     float upright[4]; // turns the file's axes so that y is up; poses do not include it
 } Model;
 
+// Starts zeroed.
+typedef ARRAY(char *) PathList;
+
+// Copies the path, unless the list has it.
+bool path_list_add(PathList *list, const char *path);
+void path_list_free(PathList *list);
+
 // Reads glTF, FBX or COLLADA. Errors name the file and the cause, and a damaged file cannot crash the caller.
 Model *model_load(const char *path);
+// Likewise, and adds to a list the paths of the files that it depends on: the model, its buffers and its textures.
+Model *model_load_noting(const char *path, PathList *files);
 void model_free(Model *model);
+
+// Adds an empty clip, and takes its name. NULL if that is NULL or memory is short.
+ModelClip *model_add_clip(Model *model, char *name);

@@ -72,6 +72,9 @@ typedef struct RigChain {
 
 enum { MAX_LEGS = 4, MAX_ARMS = 2 };
 
+// Where a role's clip came from.
+typedef enum RigOrigin { ORIGIN_CHOSEN, ORIGIN_STAND_IN, ORIGIN_IMPROVISED } RigOrigin;
+
 typedef struct Rig {
     RigClip roles[ROLE_COUNT];
     uint8_t *affinity;        // a node: the highest keel_layer that may drive it
@@ -91,8 +94,33 @@ typedef struct Rig {
     RigBlend *blends;
     RigChain legs[MAX_LEGS], arms[MAX_ARMS]; // left before right, and hind before fore
     bool foot_ik, hand_ik;
+    uint8_t origins[ROLE_COUNT]; // RigOrigin
 } Rig;
 
 // Guesses from names, hierarchy and motion. Any model gives a rig; only a lack of memory fails.
 bool rig_guess(const Model *model, Rig *rig);
 void rig_free(Rig *rig);
+
+enum { RIG_GUESSED = -2 };
+
+// What a user has settled. The rest of the guess is measured to suit it.
+typedef struct RigHints {
+    struct {
+        int32_t clip;     // or RIG_GUESSED
+        float start, end; // or NaN
+    } roles[ROLE_COUNT];
+    float up[3], facing[3]; // axes of the model's file, or zeros
+const bool *hidden; // a mesh; or NULL
+    int32_t fist;       // a node, or RIG_GUESSED
+} RigHints;
+
+RigHints rig_no_hints(void);
+// As rig_guess, but where no clip is near a role it makes one from the idle or the walk, and adds it to the model.
+bool rig_build(Model *model, const RigHints *hints, Rig *rig);
+
+// As a character file spells it.
+const char *rig_role_name(RigRole role);
+// A clip from its first key to its end, or no clip for -1.
+RigClip rig_whole_clip(const Model *model, int32_t clip);
+// Keeps the events in order of time. False if the clip has no room.
+bool rig_add_event(RigClip *clip, const char *name, float time);

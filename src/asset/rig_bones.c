@@ -109,6 +109,10 @@ static bool is_prop(const Study *study, const ModelMesh *mesh, bool hands_are_sk
 
 void rig_hide_props(Study *study) {
     const Model *model = study->model;
+    if (study->hints->hidden) {
+        memcpy(study->rig->hidden, study->hints->hidden, model->mesh_count * sizeof(bool));
+        return;
+    }
     bool hands_are_skinned = false, any_shown = false;
     for (uint32_t i = 0; i < model->mesh_count; i++) {
         const ModelMesh *mesh = &model->meshes[i];

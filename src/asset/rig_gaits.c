@@ -120,8 +120,8 @@ static float mean_z(const Study *study, uint32_t step, const bool *among) {
     return sum / (float)MAX(count, 1);
 }
 
-// The left foot, or an animal's left hind foot, going by where each sole is on average.
-static void find_left_foot(const Study *study, bool is_left_foot[MAX_SOLES]) {
+// The soles of one foot, going by where each is on average. Feet are numbered as a rig's legs are.
+static bool find_foot(const Study *study, uint32_t foot, bool is_of_foot[MAX_SOLES]) {
     vec3s homes[MAX_SOLES] = {0};
     float leftmost = -INFINITY, rightmost = INFINITY, rearmost = INFINITY;
     for (uint32_t s = 0; s < study->sole_count; s++) {
@@ -132,20 +132,18 @@ static void find_left_foot(const Study *study, bool is_left_foot[MAX_SOLES]) {
         rightmost = fminf(rightmost, homes[s].x);
         rearmost = fminf(rearmost, homes[s].z);
     }
+    bool any = false;
     for (uint32_t s = 0; s < study->sole_count; s++) {
-        is_left_foot[s] =
-            homes[s].x >= (leftmost + rightmost) / 2 && homes[s].z <= rearmost + FOOT_LENGTH * study->rig->height;
+        bool is_right = homes[s].x < (leftmost + rightmost) / 2;
+        bool is_fore = homes[s].z > rearmost + FOOT_LENGTH * study->rig->height;
+        is_of_foot[s] = is_right + 2U * is_fore == foot;
+        any = any || is_of_foot[s];
     }
+    return any;
 }
 
-// The left foot lands at its first contact after it has swung furthest forward.
-static void measure_gait(Study *study, RigClip *clip) {
-    float travel = trace_soles(study, clip).z, stride = travel > 0 ? travel : planted_stride(study);
-    bool strides = isfinite(stride) && stride > LEAST_TRAVEL * study->rig->height;
-    clip->speed = strides ? stride / (clip->end - clip->start) : 0;
-
-    bool foot[MAX_SOLES] = {0};
-    find_left_foot(study, foot);
+// A foot lands at its first contact after it has swung furthest forward.
+static uint32_t landing_step(const Study *study, const bool *foot) {
     uint32_t front = 0;
     for (uint32_t step = 1; step < STUDY_STEPS; step++) {
         front = mean_z(study, step, foot) > mean_z(study, front, foot) ? step : front;
@@ -156,15 +154,45 @@ static void measure_gait(Study *study, RigClip *clip) {
         uint32_t step = (front + later) % STUDY_STEPS;
         landing = study->paths[step][lowest_sole(study, step, foot)].y <= contact ? step : landing;
     }
-    clip->phase = (float)landing / STUDY_STEPS;
+    return landing;
+}
+
+static void measure_gait(Study *study, RigClip *clip) {
+    if (!can_trace(study, clip)) {
+        return;
+    }
+    float travel = trace_soles(study, clip).z, stride = travel > 0 ? travel : planted_stride(study);
+    bool strides = isfinite(stride) && stride > LEAST_TRAVEL * study->rig->height;
+    clip->speed = strides ? stride / (clip->end - clip->start) : 0;
+    clip->event_count = 0;
+    for (uint32_t foot = 0; foot < MAX(study->rig->leg_count, 2); foot++) {
+        bool soles[MAX_SOLES] = {0};
+        if (find_foot(study, foot, soles)) {
+            uint32_t landing = landing_step(study, soles);
+            clip->phase = foot == 0 ? (float)landing / STUDY_STEPS : clip->phase;
+            rig_add_event(clip, "footstep", study_step_time(clip, landing));
+        }
+    }
 }
 
 void rig_measure_gaits(Study *study) {
-    for (int role = ROLE_WALK; role <= ROLE_RUN; role++) {
-        if (can_trace(study, &study->rig->roles[role])) {
-            measure_gait(study, &study->rig->roles[role]);
-        }
+    static const RigRole gaits[] = {ROLE_WALK, ROLE_JOG, ROLE_RUN, ROLE_CROUCH_WALK};
+    for (size_t i = 0; i < COUNT_OF(gaits); i++) {
+        measure_gait(study, &study->rig->roles[gaits[i]]);
     }
+}
+
+float rig_leaping_time(Study *study, const RigClip *clip) {
+    if (!can_trace(study, clip)) {
+        return clip->start;
+    }
+    trace_soles(study, clip);
+    uint32_t best = 0;
+    for (uint32_t step = 1; step < STUDY_STEPS; step++) {
+        float height = study->paths[step][lowest_sole(study, step, NULL)].y;
+        best = height > study->paths[best][lowest_sole(study, best, NULL)].y ? step : best;
+    }
+    return study_step_time(clip, best);
 }
 
 float rig_passing_time(Study *study, const RigClip *clip) {

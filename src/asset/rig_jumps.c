@@ -5,6 +5,8 @@
 static const float AIR_GAP = 0.02F, LEAST_CROUCH = 0.02F;
 // How far from the top of a jump to its landing the falling pose is taken.
 static const float FALL_SHARE = 0.5F;
+// Seconds.
+static const float LONGEST_WIND_UP = 0.12F, SHORTEST_LANDING = 0.15F;
 
 // Heights above where they are when the model stands.
 typedef struct Flight {
@@ -62,8 +64,15 @@ static uint32_t find_take_off(const Flight *flight, uint32_t top) {
     return step;
 }
 
-// Gives the time of a pose to fall in.
-static float trim_jump(Study *study, RigClip *jump) {
+static void stand_in(Rig *rig, RigRole role, int32_t clip, float start, float end) {
+    if (rig->roles[role].clip < 0 && clip >= 0) {
+        rig->roles[role] = (RigClip){.clip = clip, .start = start, .end = end};
+        rig->origins[role] = ORIGIN_STAND_IN;
+    }
+}
+
+// Keeps the rise. The rest of a whole jump stands in for the wind-up, the fall and the landing.
+static void split_jump(Study *study, RigClip *jump) {
     Flight flight = trace_flight(study, jump);
     uint32_t top = 0, highest_body = 0;
     for (uint32_t step = 0; step <= STUDY_STEPS; step++) {
@@ -77,25 +86,32 @@ static float trim_jump(Study *study, RigClip *jump) {
     RigClip whole = *jump;
     jump->start = study_step_time(&whole, find_take_off(&flight, leaves_ground ? top : highest_body));
     jump->end = leaves_ground ? study_step_time(&whole, falling) : whole.end;
-    return study_step_time(&whole, falling);
+    float fall = study_step_time(&whole, falling), touch = study_step_time(&whole, landing);
+    stand_in(study->rig, ROLE_WIND_UP, whole.clip, fmaxf(jump->start - LONGEST_WIND_UP, whole.start), jump->start);
+    stand_in(study->rig, ROLE_FALL, whole.clip, fall, fall);
+    if (leaves_ground && whole.end - touch >= SHORTEST_LANDING) {
+        stand_in(study->rig, ROLE_LAND, whole.clip, touch, whole.end);
+    }
 }
 
 static void trim_landing(Study *study, RigClip *land) {
-    Flight flight = trace_flight(study, land);
-    uint32_t touch = first_on_ground(&flight, 0);
-    land->start = touch < STUDY_STEPS ? study_step_time(land, touch) : land->start;
+    if (land->clip >= 0 && study->sole_count > 0) {
+        Flight flight = trace_flight(study, land);
+        uint32_t touch = first_on_ground(&flight, 0);
+        land->start = touch < STUDY_STEPS ? study_step_time(land, touch) : land->start;
+    }
 }
 
 void rig_trim_jumps(Study *study) {
-    RigClip *jump = &study->rig->roles[ROLE_JUMP], *fall = &study->rig->roles[ROLE_FALL];
-    RigClip *land = &study->rig->roles[ROLE_LAND];
-    if (jump->clip >= 0) {
-        float falling = study->sole_count > 0 ? trim_jump(study, jump) : study_step_time(jump, STUDY_STEPS / 2);
-        *fall = fall->clip >= 0 ? *fall : (RigClip){.clip = jump->clip, .start = falling, .end = falling};
-    } else {
-        *jump = *fall;
-    }
-    if (land->clip >= 0 && study->sole_count > 0) {
-        trim_landing(study, land);
+    Rig *rig = study->rig;
+    RigClip *jump = &rig->roles[ROLE_JUMP];
+    const RigClip *run = &rig->roles[ROLE_RUN];
+    trim_landing(study, &rig->roles[ROLE_LAND]);
+    trim_landing(study, &rig->roles[ROLE_HARD_LAND]);
+    if (jump->clip >= 0 && study->sole_count > 0) {
+        split_jump(study, jump);
+    } else if (jump->clip >= 0 || rig->roles[ROLE_FALL].clip < 0) {
+        float time = jump->clip >= 0 ? study_step_time(jump, STUDY_STEPS / 2) : rig_leaping_time(study, run);
+        stand_in(rig, ROLE_FALL, jump->clip >= 0 ? jump->clip : run->clip, time, time);
     }
 }

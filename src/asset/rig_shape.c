@@ -2,7 +2,7 @@
 #include "asset/rig_study.h"
 
 // As shares of the model's height.
-static const float FORELEG_REACH = 0.15F, MIDLINE_WIDTH = 0.08F;
+static const float FORELEG_REACH = 0.15F,  MIDLINE_WIDTH = 0.08F;
 
 static bool any_part(const Study *study, uint32_t parts) {
     for (uint32_t i = 0; i < study->model->node_count; i++) {
@@ -39,22 +39,20 @@ static void label_forelegs(Study *study) {
     }
 }
 
-// A leg runs from a sole up to the first bone that also carries something high.
-static void label_legs(Study *study) {
+// A leg runs from a foot up to the first bone that also carries something high.
+static void label_leg(Study *study, int32_t foot) {
     const Model *model = study->model;
-    for (uint32_t s = 0; s < study->sole_count; s++) {
-        for (int32_t node = (int32_t)study->soles[s].node; node >= 0; node = model->nodes[node].parent) {
-            float origin = study_node(study, (uint32_t)node).y, margin = MIDLINE_WIDTH * study->rig->height;
-            bool carries_more = study->bones[node].label == PART_LEG;
-            for (uint32_t i = (uint32_t)node + 1; !carries_more && i < model->node_count; i++) {
-                carries_more = study->bones[i].matters && study_node(study, i).y > origin + margin &&
-                               study_is_within(study, (int32_t)i, node);
-            }
-            if (carries_more || model->nodes[node].parent < 0) {
-                break;
-            }
-            study->bones[node].label = PART_LEG;
+    for (int32_t node = foot; model->nodes[node].parent >= 0; node = model->nodes[node].parent) {
+        float origin = study_node(study, (uint32_t)node).y, margin = MIDLINE_WIDTH * study->rig->height;
+        bool carries_more = study->bones[node].label == PART_LEG;
+        for (uint32_t i = (uint32_t)node + 1; !carries_more && i < model->node_count; i++) {
+            carries_more = study->bones[i].matters && study_node(study, i).y > origin + margin &&
+                           study_is_within(study, (int32_t)i, node);
         }
+        if (carries_more) {
+            return;
+        }
+        study->bones[node].label = PART_LEG;
     }
 }
 
@@ -136,7 +134,7 @@ void rig_label_by_shape(Study *study) {
     label_forelegs(study);
     rig_settle_labels(study);
     if (!any_part(study, PART_BIT(PART_LEG))) {
-        label_legs(study);
+        for (uint32_t s = 0; s < study->sole_count; s++) {label_leg(study, (int32_t)study->soles[s].node);}
         rig_settle_labels(study);
     }
     if (!any_part(study, PART_BIT(PART_SPINE) | ARM_BITS | HEAD_BITS)) {
@@ -145,4 +143,5 @@ void rig_label_by_shape(Study *study) {
         label_top_of_spine(study);
     }
     rig_settle_labels(study);
+    rig_find_soles(study);
 }

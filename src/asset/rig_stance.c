@@ -74,11 +74,11 @@ static void measure_height(Study *study) {
     study->rig->floor = isfinite(low.y) ? low.y : 0;
 }
 
-// Keeps every `stride`th of the low points, and gives their whole number.
+// Adds every `stride`th of the low points, and gives their whole number.
 static uint32_t gather_soles(Study *study, uint32_t stride, bool legs_only) {
     const Model *model = study->model;
     float top = study->rig->floor + SOLE_DEPTH * study->rig->height;
-    uint32_t count = study->sole_count = 0;
+    uint32_t count = 0;
     for (uint32_t m = 0; m < model->mesh_count; m++) {
         for (uint32_t v = 0; !study->rig->hidden[m] && v < model->meshes[m].vertex_count; v++) {
             const ModelVertex *vertex = &model->meshes[m].vertices[v];
@@ -99,9 +99,28 @@ static uint32_t gather_soles(Study *study, uint32_t stride, bool legs_only) {
 }
 
 // Legs where they are known, so that a cape or a tail that trails on the floor is not taken for a foot.
-static void find_soles(Study *study) {
+static void add_soles(Study *study, uint32_t room) {
+    uint32_t before = study->sole_count;
     bool legs_only = gather_soles(study, 1, true) > 0;
-    gather_soles(study, gather_soles(study, 1, legs_only) / MAX_SOLES + 1, legs_only);
+    uint32_t stride = gather_soles(study, 1, legs_only) / room + 1;
+    study->sole_count = before;
+    gather_soles(study, stride, legs_only);
+}
+
+// A model with no idle stands in mid-stride, with a foot in the air; so its soles come from all round the walk.
+void rig_find_soles(Study *study) {
+    enum { WALK_POSES = 4 };
+    const RigClip *idle = &study->rig->roles[ROLE_IDLE], *walk = &study->rig->roles[ROLE_WALK];
+    bool walks = walk->clip >= 0 && (idle->clip < 0 || study->rig->origins[ROLE_IDLE] == ORIGIN_STAND_IN);
+    study->sole_count = 0;
+    for (uint32_t i = 0; walks && i < WALK_POSES; i++) {
+        study_pose(study, walk->clip, study_step_time(walk, i * STUDY_STEPS / WALK_POSES));
+        add_soles(study, MAX_SOLES / WALK_POSES);
+    }
+    if (!walks) {
+        study_pose_idle(study);
+        add_soles(study, MAX_SOLES);
+    }
 }
 
 // The way that it walks, or else what its left and right limbs say: artists do mix those up.
@@ -124,11 +143,19 @@ static void pose_standing(Study *study) {
 }
 
 void rig_stand(Study *study) {
-    memcpy(study->rig->rotation, study->model->upright, sizeof study->rig->rotation);
-    pose_standing(study);
-    stand_up(study);
+    vec3s up = vec3_load(study->hints->up), facing = vec3_load(study->hints->facing);
+    float *rotation = study->rig->rotation;
+    memcpy(rotation, study->model->upright, sizeof study->rig->rotation);
+    if (is_zero(up)) {
+        pose_standing(study);
+        stand_up(study);
+    } else {
+        turn_model(study, glms_quat_rotatev(quat_load(rotation), up), UP, FORWARD);
+    }
     pose_standing(study);
     measure_height(study);
-    find_soles(study);
-    turn_model(study, find_forward(study), FORWARD, UP);
+    rig_find_soles(study);
+    facing = glms_quat_rotatev(quat_load(rotation), facing);
+    facing.y = 0;
+    turn_model(study, glms_vec3_norm(facing) > 0.5F ? glms_vec3_normalize(facing) : find_forward(study), FORWARD, UP);
 }

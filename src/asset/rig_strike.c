@@ -72,14 +72,6 @@ static Skin survey_skin(const Study *study, const Strike *strike, float inner, v
     return skin;
 }
 
-static vec3s into_node_space(const Study *study, uint32_t node, vec3s point) {
-    mat3s basis;
-    for (int i = 0; i < 9; i++) {
-        basis.raw[i / 3][i % 3] = study->worlds[node].rows[i % 3][i / 3];
-    }
-    return glms_mat3_mulv(glms_mat3_inv(basis), glms_vec3_sub(point, study_node(study, node)));
-}
-
 static void fit_sphere(Study *study, Strike *strike, float time) {
     study_pose(study, strike->clip.clip, time);
     vec3s joint = study_node(study, (uint32_t)strike->fist);
@@ -87,7 +79,7 @@ static void fit_sphere(Study *study, Strike *strike, float time) {
     float inner = is_arm ? WRIST_SHARE * survey_skin(study, strike, 0, joint).reach : 0;
     Skin skin = survey_skin(study, strike, inner, joint);
     vec3s middle = glms_vec3_center(skin.low, skin.high);
-    strike->center = into_node_space(study, (uint32_t)strike->fist, middle);
+    strike->center = study_into_node(study, (uint32_t)strike->fist, middle);
     strike->radius = survey_skin(study, strike, inner, middle).reach;
     if (!isnormal(strike->radius) || !isfinite(glms_vec3_norm(strike->center))) {
         strike->center = (vec3s){0};
@@ -124,17 +116,15 @@ static void time_strike(Study *study, Strike *strike) {
     strike->end = fminf(fmaxf(strike->end, strike->begin + SHORTEST_HIT), strike->clip.end);
 }
 
-static bool starts_arm(const Study *study, uint32_t node) {
-    int32_t parent = study->model->nodes[node].parent;
-    return (PART_BIT(study->bones[node].part) & ARM_BITS) &&
-           (parent < 0 || !(PART_BIT(study->bones[parent].part) & ARM_BITS));
-}
-
 // Each arm; or the head, for a creature that has none.
 static uint32_t list_strikers(const Study *study, int32_t limbs[MAX_STRIKERS]) {
+    if (study->hints->fist >= 0) {
+        limbs[0] = study->hints->fist;
+        return 1;
+    }
     uint32_t count = 0;
     for (uint32_t i = 0; i < study->model->node_count && count < MAX_STRIKERS; i++) {
-        if (starts_arm(study, i)) {
+        if (study_starts_limb(study, i, ARM_BITS)) {
             limbs[count++] = (int32_t)i;
         }
     }
@@ -144,13 +134,13 @@ static uint32_t list_strikers(const Study *study, int32_t limbs[MAX_STRIKERS]) {
     return count;
 }
 
-static Strike strike_of_clip(Study *study, int32_t clip) {
+static Strike strike_of_clip(Study *study, RigClip clip) {
     int32_t limbs[MAX_STRIKERS];
     uint32_t count = list_strikers(study, limbs);
     Strike best = {.fist = -1};
     float middle = 0, side = 0;
     for (uint32_t i = 0; i < count; i++) {
-        Strike strike = {.clip = rig_whole_clip(study->model, clip), limbs[i], fist_of(study, limbs[i])};
+        Strike strike = {.clip = clip, limbs[i], study->hints->fist >= 0 ? limbs[i] : fist_of(study, limbs[i])};
         fit_sphere(study, &strike, strike.clip.start);
         time_strike(study, &strike);
         study_pose_idle(study);
@@ -169,15 +159,16 @@ void rig_find_strike(Study *study) {
     const Model *model = study->model;
     Rig *rig = study->rig;
     RigClip *punch = &rig->roles[ROLE_PUNCH];
-    Strike strike = punch->clip < 0 ? (Strike){.fist = -1} : strike_of_clip(study, punch->clip);
+    Strike strike = punch->clip < 0 ? (Strike){.fist = -1} : strike_of_clip(study, *punch);
     if (strike.fist < 0) {
         return;
     }
     int score = rig_score_clip(model, &model->clips[punch->clip], ROLE_PUNCH);
-    for (int32_t clip = 0; !strike.is_right && clip < (int32_t)model->clip_count; clip++) {
+    bool is_open = study->hints->roles[ROLE_PUNCH].clip == RIG_GUESSED && rig->origins[ROLE_PUNCH] == ORIGIN_CHOSEN;
+    for (int32_t clip = 0; is_open && !strike.is_right && clip < (int32_t)model->clip_count; clip++) {
         if (clip != punch->clip &&
             rig_score_clip(model, &model->clips[clip], ROLE_PUNCH) >= MAX(score - NEAR_SCORE, 1)) {
-            Strike other = strike_of_clip(study, clip);
+            Strike other = strike_of_clip(study, rig_whole_clip(model, clip));
             strike = other.is_right ? other : strike;
         }
     }
@@ -190,4 +181,6 @@ void rig_find_strike(Study *study) {
     rig->fist_radius = strike.radius;
     rig->hit_begin = strike.begin;
     rig->hit_end = strike.end;
+    rig_add_event(punch, "hit_begin", strike.begin);
+    rig_add_event(punch, "hit_end", strike.end);
 }

@@ -29,6 +29,7 @@ enum { STUDY_STEPS = 96, MAX_SOLES = 128 };
 
 typedef struct Study {
     const Model *model;
+    const RigHints *hints;
     Rig *rig;
     Bone *bones;       // one a node
     Transform *locals; // one a node
@@ -39,6 +40,8 @@ typedef struct Study {
 } Study;
 
 void study_pose(Study *study, int32_t clip, float time);
+// Brings the worlds up to date with the locals.
+void study_compose(Study *study);
 void study_pose_idle(Study *study);
 float study_step_time(const RigClip *clip, uint32_t step);
 vec3s study_node(const Study *study, uint32_t node);
@@ -47,21 +50,30 @@ vec3s study_sole(const Study *study, uint32_t sole);
 // The node with the most say over a vertex.
 uint32_t study_owner(const Study *study, const ModelVertex *vertex);
 bool study_is_within(const Study *study, int32_t node, int32_t ancestor);
+// The turn and scale of a node's space; for -1, of the space that the top nodes are in.
+mat3s study_basis(const Study *study, int32_t node);
+vec3s study_into_node(const Study *study, uint32_t node, vec3s point);
+// Whether a node is the top of a limb, for a set of PART_BITs.
+bool study_starts_limb(const Study *study, uint32_t node, uint32_t parts);
+// The first node with this label, or -1.
+int32_t study_first(const Study *study, BodyPart label);
 
 // How well a clip's name suits a role; 0 or less if it does not.
 int rig_score_clip(const Model *model, const ModelClip *clip, RigRole role);
-// A clip from its first key to its end, or no clip for -1.
-RigClip rig_whole_clip(const Model *model, int32_t clip);
 
 // The steps, in order.
-void rig_choose_clips(const Model *model, Rig *rig);
+void rig_choose_clips(Study *study);
 void rig_label_bones(Study *study);
 void rig_hide_props(Study *study);
 void rig_stand(Study *study);
 void rig_label_by_shape(Study *study);
 void rig_assign_layers(Study *study);
-void rig_measure_gaits(Study *study);
+void rig_find_chains(Study *study);
+
 void rig_trim_jumps(Study *study);
+bool rig_improvise(Study *study, Model *model);
+void rig_fill_stand_ins(Rig *rig);
+void rig_measure_gaits(Study *study);
 void rig_find_strike(Study *study);
 
 // Sets every bone's `part` and `below` from the labels, and drops labels that the hierarchy belies.
@@ -70,3 +82,9 @@ void rig_settle_labels(Study *study);
 vec3s rig_gait_heading(Study *study, const RigClip *clip);
 // The time in a gait when the feet are most nearly side by side.
 float rig_passing_time(Study *study, const RigClip *clip);
+// The time in a gait when the feet are furthest off the ground.
+float rig_leaping_time(Study *study, const RigClip *clip);
+// Each pair is a role, and another whose clip it takes if it has none.
+void rig_borrow(Rig *rig, const RigRole pairs[][2], size_t count);
+
+void rig_find_soles(Study *study);

@@ -85,3 +85,11 @@ void channel_free(ModelChannel *channel) {
         *tracks[i] = (ModelTrack){0};
     }
 }
+
+void clip_free_channels(ModelClip *clip) {
+    for (uint32_t i = 0; i < clip->channel_count; i++) {
+        channel_free(&clip->channels[i]);
+    }
+    free(clip->channels);
+    *clip = (ModelClip){.name = clip->name};
+}

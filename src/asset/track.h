@@ -17,3 +17,5 @@ bool track_allocate(ModelTrack *track, TrackKind kind, uint32_t key_count);
 // Tracks with no keys leave their part of `local` alone.
 void channel_sample(const ModelChannel *channel, float time, Transform *local);
 void channel_free(ModelChannel *channel);
+// Leaves the clip its name.
+void clip_free_channels(ModelClip *clip);

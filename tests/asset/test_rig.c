@@ -73,8 +73,27 @@ static void assert_hero_gaits(const Rig *rig, double scale) {
     static const double speeds[] = {[ROLE_WALK] = 1.5, [ROLE_JOG] = 4.5, [ROLE_RUN] = 8};
     for (int role = ROLE_WALK; role <= ROLE_RUN; role++) {
         assert_near(rig->roles[role].speed / scale, speeds[role], 0.03 * speeds[role]);
-        assert_near(remainder(rig->roles[role].phase, 1), 0, 0.06);
+        const RigClip *gait = &rig->roles[role];
+        assert_near(remainder(gait->phase, 1), 0, 0.06);
+        assert_int_equal(gait->event_count, 2);
+        assert_string_equal(gait->events[1].name, "footstep");
+        assert_near((gait->events[1].time - gait->events[0].time) / (gait->end - gait->start), 0.5, 0.03);
     }
+}
+
+static void assert_chain(const Model *hero, RigChain chain, const char *upper, const char *lower, const char *end) {
+    assert_string_equal(hero->nodes[chain.upper].name, upper);
+    assert_string_equal(hero->nodes[chain.lower].name, lower);
+    assert_string_equal(hero->nodes[chain.end].name, end);
+}
+
+static void assert_hero_limbs(const Model *hero, const Rig *rig) {
+    assert_true(rig->leg_count == 2 && rig->arm_count == 2 && rig->foot_ik && rig->hand_ik);
+    assert_string_equal(hero->nodes[rig->root].name, "hips");
+    assert_chain(hero, rig->legs[0], "thigh_l", "shin_l", "foot_l");
+    assert_chain(hero, rig->legs[1], "thigh_r", "shin_r", "foot_r");
+    assert_chain(hero, rig->arms[0], "upper_arm_l", "forearm_l", "hand_l");
+    assert_chain(hero, rig->arms[1], "upper_arm_r", "forearm_r", "hand_r");
 }
 
 static void the_hero_is_guessed_under_every_naming_scheme(void **state) {
@@ -100,6 +119,7 @@ static void the_hero_is_guessed_under_every_naming_scheme(void **state) {
         assert_near(rig.height, 1.8, 0.05);
         assert_near(rig.floor, 0, 0.01);
         assert_hero_gaits(&rig, 1);
+assert_hero_limbs(hero, &rig);
         rig_free(&rig);
         model_free(model);
     }
@@ -120,6 +140,10 @@ static void the_hit_spans_the_fist_s_furthest_reach(void **state) {
         furthest = fmaxf(furthest, center[2]);
     }
     assert_between(when, rig.hit_begin, rig.hit_end);
+    assert_int_equal(punch->event_count, 2);
+    assert_string_equal(punch->events[0].name, "hit_begin");
+    assert_near(punch->events[0].time, rig.hit_begin, 0);
+    assert_near(punch->events[1].time, rig.hit_end, 0);
     assert_between(rig.hit_end - rig.hit_begin, 0.05, 0.3);
     assert_between(rig.hit_begin, punch->start, punch->end);
     assert_between(rig.fist_radius, 0.04, 0.12);
@@ -188,41 +212,46 @@ static void legs_hung_off_the_spine_keep_it_in_locomotion(void **state) {
     model_free(model);
 }
 
+// Each case gives a clip for each role as a letter, from a; a dash is none.
 static void clips_are_chosen_by_name_and_near_ones_stand_in(void **state) {
     (void)state;
     static const struct {
-        char *names[12];
-        int32_t roles[ROLE_COUNT];
+        char *names[24];
+        const char *roles;
     } cases[] = {
+        {{"idle", "walk", "jog", "run", "jump", "fall", "land", "punch", "interact", "float", "crouch", "crouch_walk",
+          "wind_up", "long_fall", "hard_land", "slide", "swim", "swim_up", "swim_down", "get_up_front", "get_up_back", "wave"},
+         "abcdefghijklmnopqrstu"},
         {{"Crouch Idle", "Falling Idle", "Breathing Idle", "Walking Backwards", "Walking", "Slow Run", "Running",
-          "Running Jump", "Jumping Up", "Falling To Landing", "Punching"},
-         {2, 4, 5, 6, 8, 1, 9, 10}},
+          "Running Jump", "Jumping Up", "Falling To Landing", "Punching", "Treading Water", "Swimming", "Crouched Walking",
+          "Hard Landing", "Getting Up", "Picking Up", "Running Slide"},
+         "cefgibjkqlanibormmmpp"},
         {{"MM_Walk_Bwd", "MM_Walk_Fwd", "MM_Run_Fwd", "MM_Idle", "MM_Jump", "MM_Fall_Loop", "MM_Land", "MM_Attack_01"},
-         {3, 1, 2, 2, 4, 5, 6, 7}},
+         "dbccefghhddbefgfbbb--"},
         {{"Sword_Idle", "Idle_Loop", "Walk_Loop", "Jog_Fwd_Loop", "Sprint_Loop", "Jump_Loop", "Jump_Land", "Jump_Start",
-          "Sword_Attack", "Punch_Enter", "Punch_Jab"},
-         {1, 2, 3, 4, 7, 5, 6, 10}},
+          "Sword_Attack", "Punch_Enter", "Punch_Jab", "Swim_Idle_Loop", "Swim_Fwd_Loop", "Crouch_Fwd_Loop", "Crouch_Idle_Loop", "Interact"},
+         "bcdehfgkplonhfgommm--"},
         {{"static", "idle", "walk", "sprint", "fall", "die", "attack-kick-right", "attack-melee-left",
-          "attack-melee-right"},
-         {1, 2, 3, 3, 4, 4, -1, 8}},
-        {{"Rig|Run", "Rig|Sprint", "Rig|Jump"}, {0, 0, 0, 1, 2, 2, -1, -1}},
-        {{"Crawler_Sit_Idle", "Crawler_Idle_2", "Crawler_Walk"}, {1, 2, 2, 2, -1, -1, -1, -1}},
-        {{"mixamo.com"}, {0, 0, 0, 0, -1, -1, -1, -1}},
-        {{"Death"}, {-1, -1, -1, -1, -1, -1, -1, -1}},
+          "attack-melee-right", "interact-right", "crouch"},
+         "bcddee-ijbkcee-kccc--"},
+        {{"Rig|Run", "Rig|Sprint", "Rig|Jump"}, "aaabcc---aaacc-caaa--"},
+        {{"Crawler_Sit_Idle", "Crawler_Idle_2", "Crawler_Walk"}, "bccccc---bbccc-cccc--"},
+        {{"mixamo.com"}, "aaaaaa---aaaaa-aaaa--"},
+        {{"Death"}, "---------------------"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ModelNode node = {"only", -1, .rest = TRANSFORM_IDENTITY};
-        ModelClip clips[12];
+        ModelClip clips[24];
         Model model = {.node_count = 1, .nodes = &node, .clips = clips, .upright = {0, 0, 0, 1}};
         for (; cases[i].names[model.clip_count]; model.clip_count++) {
             clips[model.clip_count] = (ModelClip){cases[i].names[model.clip_count], .duration = 1};
         }
         Rig rig = guess(&model);
-        for (int role = 0; role <= ROLE_PUNCH; role++) {
-            if (rig.roles[role].clip != cases[i].roles[role]) {
-                fail_msg("case %zu, role %d: clip %d", i, role, rig.roles[role].clip);
-            }
+        char roles[ROLE_COUNT + 1] = "";
+        for (int role = 0; role < ROLE_COUNT; role++) {
+            roles[role] = (char)(rig.roles[role].clip < 0 ? '-' : 'a' + rig.roles[role].clip);
         }
+        assert_string_equal(roles, cases[i].roles);
         assert_true(rig.height > 0);
         rig_free(&rig);
     }

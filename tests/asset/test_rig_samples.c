@@ -1,5 +1,6 @@
 // Guesses on models that other people made.
-#include "asset/rig.h"
+#include "asset/character_file.h"
+
 #include "base/memory.h"
 #include "base/vector.h"
 #include "keel/character.h"
@@ -27,17 +28,17 @@ static const Expected expectations[] = {
      "hand.r",
      2.467},
     {"models/quaternius_robot/robot.glb",
-     {"t_Idle", "t_Walking", "t_Running", "t_Running", "t_Jump", "t_Jump", NULL, "t_Punch"},
+     {"t_Idle", "t_Walking", "t_Running", "t_Running", "t_Jump", "t_Jump", "t_Jump", "t_Punch"},
      {{"Body", "Foot.L", "LowerLeg.R"}, {"Abdomen", "Thumb2.L"}, {"Neck", "Head"}},
      "Palm2.R",
      4.559},
     {MAN,
-     {"n_Idle", "n_Walk", "n_Run", "n_Run", "n_Jump", "n_Jump", NULL, "n_Punch"},
+     {"n_Idle", "n_Walk", "n_Run", "n_Run", "n_Jump", "n_Jump", "n_Jump", "n_Punch"},
      {{"Hips", "Foot.R", "UpperLeg.L"}, {"Torso", "Fingers.R"}, {"Neck", "Head_end"}},
      "Palm.R",
      482.7},
     {"models/fox/Fox.glb",
-     {"Survey", "Walk", "Run", "Run"},
+     {"Survey", "Walk", "Run", "Run", "Run", "Run"},
      {{"b_Spine02_03", "b_LeftHand_011", "b_Tail03_014"}, {NULL}, {"b_Neck_04", "b_Head_05"}},
      NULL,
      79.03},
@@ -47,12 +48,12 @@ static const Expected expectations[] = {
      NULL,
      1.1},
     {"models/ozz_biped/walk.fbx",
-     {"walk", "walk", "walk", "walk"},
+     {"walk", "walk", "walk", "walk", "walk", "walk"},
      {{"Spine", "LeftFootThumb1"}, {"Spine1", "Neck", "Lefthand"}, {"Head"}},
      NULL,
      175.4},
     {"models/cesium_man/cesium_man.gltf",
-     {"", "", "", ""},
+     {"", "", "", "", "", ""},
      {{"nodes[2]", "nodes[3]", "nodes[10]"}, {"nodes[11]", "nodes[15]", "nodes[18]"}, {"nodes[19]", "nodes[20]"}},
      NULL,
      1.507},
@@ -134,6 +135,70 @@ static void a_travelling_walk_has_the_speed_of_its_hips(void **state) {
     model_free(model);
 }
 
+static Character load_character(const char *sample) {
+    char *path = text_format("%s/%s", getenv("KEEL_SAMPLES"), sample);
+    Character character;
+    assert_ok(character_load(path, &character));
+    free(path);
+    return character;
+}
+
+static vec3s place_in(const Character *character, RigRole role, float time, int32_t node) {
+    Affine world = world_at(character->model, character->rig.roles[role].clip, time, character->model->nodes[node].name);
+    vec3s place = {{world.rows[0][3], world.rows[1][3], world.rows[2][3]}};
+    return glms_vec3_divs(glms_quat_rotatev(quat_load(character->rig.rotation), place), character->rig.height);
+}
+
+static void assert_crouch_keeps_the_feet(const Character *character) {
+    const Rig *rig = &character->rig;
+    float idle = rig->roles[ROLE_IDLE].start;
+    assert_true(place_in(character, ROLE_CROUCH, 0, rig->root).y < place_in(character, ROLE_IDLE, idle, rig->root).y - 0.05F);
+    for (const RigChain *leg = rig->legs; leg < rig->legs + rig->leg_count; leg++) {
+        vec3s foot = place_in(character, ROLE_IDLE, idle, leg->end), knee = place_in(character, ROLE_CROUCH, 0, leg->lower);
+        assert_near(glms_vec3_distance(place_in(character, ROLE_CROUCH, 0, leg->end), foot), 0, 1e-3);
+        assert_near(glms_vec3_distance(knee, foot), glms_vec3_distance(place_in(character, ROLE_IDLE, idle, leg->lower), foot), 1e-3);
+    }
+}
+
+static void every_state_gets_a_clip_and_every_limb_a_chain(void **state) {
+    (void)state;
+    static const struct {
+        uint32_t legs, arms;
+        const char *root, *last_foot;
+    } limbs[] = {{2, 2, "hips", "foot.r"}, {2, 2, "Body", "Foot.R"}, {2, 2, "Body", "Foot.R"}, {4, 0, "b_Hip_01", "b_RightHand_08"},
+                 {0, 0, "root", NULL}, {2, 2, "Hips", "RightFoot"}, {2, 2, "nodes[2]", "nodes[5]"}};
+    for (size_t i = 0; i < COUNT_OF(limbs); i++) {
+        Character character = load_character(expectations[i].file);
+        const Rig *rig = &character.rig;
+        for (int role = 0; role < ROLE_COUNT; role++) {
+            assert_clip(character.model, &rig->roles[role], "");
+        }
+        assert_int_equal(rig->leg_count, limbs[i].legs);
+        assert_int_equal(rig->arm_count, limbs[i].arms);
+        assert_int_equal(rig->foot_ik, limbs[i].legs > 0);
+        assert_string_equal(character.model->nodes[rig->root].name, limbs[i].root);
+        assert_int_equal(rig->roles[ROLE_WALK].event_count, MAX(limbs[i].legs, 2));
+        assert_true(rig->fist >= 0 && rig->roles[ROLE_PUNCH].event_count == 2 && rig->hit_begin < rig->hit_end);
+        if (limbs[i].last_foot) {
+            assert_string_equal(character.model->nodes[rig->legs[rig->leg_count - 1].end].name, limbs[i].last_foot);
+            assert_crouch_keeps_the_feet(&character);
+        }
+        character_free(&character);
+    }
+}
+
+static void the_knight_s_stroll_is_hurried_until_his_feet_keep_up(void **state) {
+    (void)state;
+    Character knight = load_character(KNIGHT);
+    const RigClip *walk = &knight.rig.roles[ROLE_WALK];
+    float speed = walk->speed / knight.rig.height, from = 0.19F * walk->end, to = 0.43F * walk->end;
+    assert_between(knight.controller.walk_speed / (speed * knight.controller.height), 1, 2);
+    int32_t toes = (int32_t)node_named(knight.model, "toes.l");
+    float planted = place_in(&knight, ROLE_WALK, from, toes).z - place_in(&knight, ROLE_WALK, to, toes).z;
+    assert_near(planted / (to - from) / speed, 1, 0.1);
+    character_free(&knight);
+}
+
 int main(void) {
     if (!samples_available()) {
         return EXIT_SKIPPED;
@@ -141,7 +206,7 @@ int main(void) {
     setenv("KEEL_CACHE", scratch_path("cache"), 1);
     const struct CMUnitTest tests[] = {cmocka_unit_test(clips_layers_and_fit_are_what_an_artist_would_choose),
                                        cmocka_unit_test(the_knight_is_bare_handed_and_jumps_at_once),
-                                       cmocka_unit_test(a_missing_fall_is_held_in_the_air),
+                                       cmocka_unit_test(a_missing_fall_is_held_in_the_air), cmocka_unit_test(every_state_gets_a_clip_and_every_limb_a_chain), cmocka_unit_test(the_knight_s_stroll_is_hurried_until_his_feet_keep_up),
                                        cmocka_unit_test(a_travelling_walk_has_the_speed_of_its_hips)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

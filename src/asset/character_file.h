@@ -1,0 +1,21 @@
+// A character, from a shipped name ("hero"), a character file, or a bare model. What a file leaves out is guessed.
+#pragma once
+
+#include "asset/rig.h"
+#include "keel/controller.h"
+
+typedef struct Character {
+    Model *model; // with borrowed and improvised clips after its own
+    Rig rig;
+    keel_controller controller;
+    PathList files; // every file that it was read from, the named one first
+} Character;
+
+// Errors name the file, the line and the cause. A failure leaves the character zeroed.
+bool character_load(const char *name_or_path, Character *out);
+void character_free(Character *character);
+
+// The defaults, overlaid by the character's own settings. It loads no model.
+bool character_read_controller(const char *name_or_path, keel_controller *out);
+// The file that a name stands for, for the caller to free. A file of that name comes before a shipped character.
+char *character_path(const char *name_or_path);
