@@ -1,0 +1,1 @@
+keel_module(sprite keel_base PkgConfig::STB)

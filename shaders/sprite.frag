@@ -1,0 +1,20 @@
+// Colours stay in sRGB, premultiplied, as the artist's tools blend them.
+uniform sampler2D image;
+uniform vec2 softness; // texels blend over this many texels, plus this many pixels
+
+in vec2 place;
+flat in vec4 solid;
+flat in vec2 size;
+flat in mat3x2 to_page;
+flat in vec4 paint;
+out vec4 result;
+
+void main() {
+    vec2 width = clamp(softness.x + softness.y * fwidth(place), 1e-6, 1.0);
+    vec2 seam = floor(place + 0.5);
+    vec2 at = seam + clamp((place - seam) / width, -0.5, 0.5);
+    vec2 inside = clamp(min(at - solid.xy, solid.zw - at) + 0.5, 0.0, 1.0);
+    // No sample leaves the region, so an atlas needs no padding. The hair allows for the sampler's rounding.
+    at = clamp(at, vec2(0.501), size - 0.501);
+    result = textureLod(image, to_page * vec3(at, 1.0), 0.0) * paint * (inside.x * inside.y);
+}

@@ -1,0 +1,148 @@
+#include "sprite/atlas.h"
+
+#include "base/suggest.h"
+#include "sprite/frame_name.h"
+
+#include <string.h>
+
+void atlas_destroy(Atlas *atlas) {
+    if (!atlas) {
+        return;
+    }
+    for (uint32_t i = 0; i < atlas->pages.count; i++) {
+        free(atlas->pages.items[i].path);
+    }
+    for (uint32_t i = 0; i < atlas->regions.count; i++) {
+        free(atlas->regions.items[i].name);
+        free(atlas->regions.items[i].extras);
+    }
+    for (uint32_t i = 0; i < atlas->animations.count; i++) {
+        free(atlas->animations.items[i].name);
+    }
+    free(atlas->pages.items);
+    free(atlas->regions.items);
+    free(atlas->animations.items);
+    free(atlas->frames.items);
+    free(atlas->path);
+    free(atlas);
+}
+
+// A region's claim to a place in an animation.
+typedef struct Member {
+    const char *name;
+    size_t length; // of the animation's part of the name
+    int32_t index;
+    uint32_t region;
+    bool is_gathered;
+} Member;
+
+static int compare_names(const Member *a, const Member *b) {
+    int order = memcmp(a->name, b->name, MIN(a->length, b->length));
+    return order ? order : (a->length > b->length) - (a->length < b->length);
+}
+
+static int compare_members(const void *left, const void *right) {
+    const Member *a = left, *b = right;
+    int order = compare_names(a, b);
+    order = order ? order : a->is_gathered - b->is_gathered;
+    order = order ? order : (a->index > b->index) - (a->index < b->index);
+    return order ? order : (a->region > b->region) - (a->region < b->region);
+}
+
+static bool add_animation(Atlas *atlas, const Member *members, uint32_t count) {
+    AtlasAnimation animation = {text_format("%.*s", (int)members->length, members->name), atlas->frames.count, count,
+                                members->is_gathered};
+    if (!animation.name || !ARRAY_PUSH(atlas->animations, animation)) {
+        free(animation.name);
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (i > 0 && members[i].index == members[i - 1].index && !members->is_gathered) {
+            log_warning("%s:%u: \"%s\" repeats the name and index of line %u; both play, in this order", atlas->path,
+                        atlas->regions.items[members[i].region].line, members->name,
+                        atlas->regions.items[members[i - 1].region].line);
+        }
+        if (!ARRAY_PUSH(atlas->frames, members[i].region)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool atlas_group_regions(Atlas *atlas) {
+    Member *members = NEW(Member, 2 * (size_t)atlas->regions.count);
+    if (!members) {
+        return false;
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < atlas->regions.count; i++) {
+        const AtlasRegion *region = &atlas->regions.items[i];
+        members[count++] = (Member){region->name, strlen(region->name), region->index, i, false};
+        FrameNumber number = frame_number(region->name);
+        if (region->index < 0 && number.value >= 0 && number.stem_length > 0) {
+            members[count++] = (Member){region->name, number.stem_length, number.value, i, true};
+        }
+    }
+    qsort(members, count, sizeof *members, compare_members);
+    bool ok = true;
+    for (uint32_t first = 0, end = 0; ok && first < count; first = end) {
+        // Regions that have the very name come first, and leave the numbered ones out.
+        uint32_t alike = 0;
+        for (; end < count && compare_names(&members[first], &members[end]) == 0; end++) {
+            alike += members[end].is_gathered == members[first].is_gathered;
+        }
+        ok = (members[first].is_gathered && alike < 2) || add_animation(atlas, members + first, alike);
+    }
+    free(members);
+    return ok;
+}
+
+static int compare_to_animation(const void *name, const void *animation) {
+    return strcmp(name, ((const AtlasAnimation *)animation)->name);
+}
+
+uint32_t atlas_find(const Atlas *atlas, const char *name) {
+    const AtlasAnimation *found =
+        bsearch(name, atlas->animations.items, atlas->animations.count, sizeof *found, compare_to_animation);
+    return found ? (uint32_t)(found - atlas->animations.items) : SPRITE_NONE;
+}
+
+bool atlas_require(const Atlas *atlas, const char *name, uint32_t *animation) {
+    *animation = atlas_find(atlas, name);
+    if (*animation != SPRITE_NONE) {
+        return true;
+    }
+    Suggestion suggestion = {.given = name};
+    for (uint32_t i = 0; i < atlas->animations.count; i++) {
+        suggest_offer(&suggestion, atlas->animations.items[i].name);
+    }
+    return FAIL("%s has no \"%s\"; the nearest name is \"%s\"", atlas->path, name, suggestion.nearest);
+}
+
+bool atlas_load_page(const Atlas *atlas, uint32_t page, Pixels *pixels) {
+    const AtlasPage *wanted = &atlas->pages.items[page];
+    if (!pixels_load(pixels, wanted->path)) {
+        return FAIL_IN("%s", atlas->path);
+    }
+    if (pixels->width != wanted->width || pixels->height != wanted->height) {
+        free(pixels->rgba);
+        *pixels = (Pixels){0};
+        return FAIL("%s: its size has changed since %s was read", wanted->path, atlas->path);
+    }
+    return true;
+}
+
+bool atlas_cut_region(const AtlasRegion *region, const Pixels *page, Pixels *picture) {
+    if (!pixels_create(picture, region->full_width, region->full_height)) {
+        return false;
+    }
+    int left = region->offset_x, top = region->full_height - region->offset_y - region->height;
+    for (int j = MAX(0, -top); j < MIN(region->height, picture->height - top); j++) {
+        for (int i = MAX(0, -left); i < MIN(region->width, picture->width - left); i++) {
+            const uint8_t *from = region->is_rotated ? pixel_at(page, region->x + j, region->y + region->width - 1 - i)
+                                                     : pixel_at(page, region->x + i, region->y + j);
+            memcpy(pixel_at(picture, left + i, top + j), from, 4);
+        }
+    }
+    return true;
+}

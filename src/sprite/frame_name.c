@@ -1,0 +1,56 @@
+#include "sprite/frame_name.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_DIGITS = 9 };
+
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+FrameNumber frame_number(const char *name) {
+    size_t length = strlen(name);
+    bool is_bracketed = name_ends_with(name, ")");
+    size_t end = length - is_bracketed, start = end;
+    while (start > 0 && is_digit(name[start - 1])) {
+        start--;
+    }
+    if (start == end || end - start > MAX_DIGITS || (is_bracketed && (start == 0 || name[start - 1] != '('))) {
+        return (FrameNumber){length, -1, false};
+    }
+    size_t stem = start - is_bracketed;
+    bool is_separated = stem > 0 && strchr("_- .", name[stem - 1]);
+    return (FrameNumber){stem - is_separated, (int32_t)strtol(name + start, NULL, 10),
+                         is_separated && name[stem - 1] == '_'};
+}
+
+static int lower(char c) {
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : (unsigned char)c;
+}
+
+int natural_compare(const char *a, const char *b) {
+    int tie = strcmp(a, b);
+    while (*a || *b) {
+        int order = lower(*a) - lower(*b);
+        size_t length = 1;
+        if (is_digit(*a) && is_digit(*b)) {
+            a += strspn(a, "0");
+            b += strspn(b, "0");
+            length = strspn(a, "0123456789");
+            size_t other = strspn(b, "0123456789");
+            order = length == other ? strncmp(a, b, length) : length < other ? -1 : 1;
+        }
+        if (order) {
+            return order;
+        }
+        a += length;
+        b += length;
+    }
+    return tie;
+}
+
+bool name_ends_with(const char *name, const char *ending) {
+    size_t length = strlen(name), size = strlen(ending);
+    return length >= size && strcmp(name + length - size, ending) == 0;
+}

@@ -1,0 +1,114 @@
+#include "sprite/pixels.h"
+
+#include "base/bytes.h"
+#include "base/file.h"
+
+#include <stb_image.h>
+#include <stb_image_write.h>
+#include <stdio.h>
+#include <string.h>
+
+// A whole tEXt chunk, checksum included, which follows the PNG's signature and header.
+static const char SIGNATURE[] = "\0\0\0\x12tEXtSoftware\0keel pack\xb0\xfb\x20\xf8";
+enum { SIGNATURE_SIZE = sizeof SIGNATURE - 1, PNG_HEADER_SIZE = 33 };
+
+bool pixels_create(Pixels *pixels, int width, int height) {
+    *pixels = (Pixels){allocate((size_t)width * (size_t)height, 4), width, height};
+    return pixels->rgba != NULL;
+}
+
+static bool unreadable(const char *path) {
+    return FAIL("%s: it is not a readable picture (%s)", path, stbi_failure_reason());
+}
+
+static bool read_picture(Pixels *pixels, const char *path, bool decodes) {
+    *pixels = (Pixels){0};
+    size_t size = 0;
+    uint8_t *bytes = (uint8_t *)file_read(path, &size);
+    bool ok = bytes &&
+              (stbi_info_from_memory(bytes, (int)size, &pixels->width, &pixels->height, NULL) || unreadable(path)) &&
+              ((MIN(pixels->width, pixels->height) > 0 && MAX(pixels->width, pixels->height) <= PIXELS_MAX_SIDE) ||
+               FAIL("%s: it is %dx%d pixels, and a side must be from 1 to %d", path, pixels->width, pixels->height,
+                    PIXELS_MAX_SIDE));
+    if (ok && decodes) {
+        stbi_set_flip_vertically_on_load_thread(0); // the calling program may have set it
+        pixels->rgba = stbi_load_from_memory(bytes, (int)size, &pixels->width, &pixels->height, NULL, 4);
+        ok = pixels->rgba || unreadable(path);
+    }
+    free(bytes);
+    return ok;
+}
+
+bool pixels_load(Pixels *pixels, const char *path) {
+    return read_picture(pixels, path, true);
+}
+
+bool pixels_measure(Pixels *pixels, const char *path) {
+    return read_picture(pixels, path, false);
+}
+
+typedef struct Encoding {
+    ByteWriter writer;
+    bool is_signed;
+} Encoding;
+
+// stb hands over a whole PNG in one call.
+static void keep_png(void *context, void *data, int size) {
+    Encoding *encoding = context;
+    bytes_put(&encoding->writer, data, PNG_HEADER_SIZE);
+    bytes_put(&encoding->writer, SIGNATURE, encoding->is_signed ? SIGNATURE_SIZE : 0);
+    bytes_put(&encoding->writer, (char *)data + PNG_HEADER_SIZE, (size_t)size - PNG_HEADER_SIZE);
+}
+
+static bool save(const Pixels *pixels, const char *path, bool is_signed) {
+    Encoding encoding = {.is_signed = is_signed};
+    bool ok = stbi_write_png_to_func(keep_png, &encoding, pixels->width, pixels->height, 4, pixels->rgba, 0) &&
+              !encoding.writer.failed;
+    ok = ok ? file_write(path, encoding.writer.bytes.items, encoding.writer.bytes.count)
+            : FAIL("%s: there is not enough memory to encode the picture", path);
+    free(encoding.writer.bytes.items);
+    return ok;
+}
+
+bool pixels_save(const Pixels *pixels, const char *path) {
+    return save(pixels, path, false);
+}
+
+bool pixels_save_page(const Pixels *pixels, const char *path) {
+    return save(pixels, path, true);
+}
+
+bool pixels_is_page(const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        return false;
+    }
+    char start[PNG_HEADER_SIZE + SIGNATURE_SIZE];
+    bool is_whole = fread(start, sizeof start, 1, file) == 1;
+    fclose(file);
+    return is_whole && memcmp(start + PNG_HEADER_SIZE, SIGNATURE, SIGNATURE_SIZE) == 0;
+}
+
+void pixels_premultiply(Pixels *pixels) {
+    for (uint8_t *pixel = pixels->rgba, *end = pixel + pixels_bytes(pixels); pixel < end; pixel += 4) {
+        for (int i = 0; i < 3; i++) {
+            pixel[i] = (uint8_t)((pixel[i] * pixel[3] + 127) / 255);
+        }
+    }
+}
+
+void pixels_unpremultiply(Pixels *pixels) {
+    for (uint8_t *pixel = pixels->rgba, *end = pixel + pixels_bytes(pixels); pixel < end; pixel += 4) {
+        for (int i = 0; i < 3 && pixel[3]; i++) {
+            pixel[i] = (uint8_t)MIN((pixel[i] * 255 + pixel[3] / 2) / pixel[3], 255);
+        }
+    }
+}
+
+void pixels_wipe_hidden(Pixels *pixels) {
+    for (uint8_t *pixel = pixels->rgba, *end = pixel + pixels_bytes(pixels); pixel < end; pixel += 4) {
+        if (!pixel[3]) {
+            memset(pixel, 0, 4);
+        }
+    }
+}

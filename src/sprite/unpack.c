@@ -1,0 +1,114 @@
+#include "base/folder.h"
+#include "sprite/pack.h"
+
+#include <string.h>
+
+// The name as a path that cannot leave its folder: "..", and a slash at the start, become underscores.
+static char *file_stem(const Atlas *atlas, const AtlasRegion *region) {
+    char *stem = region->index < 0 ? text_copy(region->name) : text_format("%s_%d", region->name, region->index);
+    bool was_changed = stem && stem[0] == '/';
+    if (was_changed) {
+        stem[0] = '_';
+    }
+    for (char *dots = stem; dots && (dots = strstr(dots, "../")); dots++) {
+        if (dots == stem || dots[-1] == '/') {
+            dots[0] = dots[1] = '_';
+            was_changed = true;
+        }
+    }
+    if (was_changed) {
+        log_warning("%s:%u: \"%s\" would lead out of the folder, so it is written as %s.png", atlas->path, region->line,
+                    region->name, stem);
+    }
+    // "a//b" and "a/./b" are the file "a/b", and must be seen to clash with it.
+    for (char *part = stem; part;) {
+        size_t empty = part[0] == '/' ? 1 : strncmp(part, "./", 2) == 0 ? 2 : 0;
+        memmove(part, part + empty, strlen(part + empty) + 1);
+        if (!empty) {
+            part = strchr(part, '/');
+            part += part != NULL;
+        }
+    }
+    return stem;
+}
+
+static bool is_taken(const Atlas *atlas, const FolderNames *paths, const char *path) {
+    for (uint32_t i = 0; i < paths->count; i++) {
+        if (strcmp(paths->items[i], path) == 0) {
+            return true;
+        }
+    }
+    for (uint32_t i = 0; i < atlas->pages.count; i++) {
+        if (path_is_same(atlas->pages.items[i].path, path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool check_no_link(char *path, size_t folder_length) {
+    for (char *end = path + folder_length; *end;) {
+        end += 1 + strcspn(end + 1, "/");
+        char kept = *end;
+        *end = '\0';
+        bool ok = !path_is_link(path) || FAIL("%s: it is a link, which could lead out of the folder", path);
+        *end = kept;
+        if (!ok) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool choose_path(const Atlas *atlas, const AtlasRegion *region, const char *folder, FolderNames *paths) {
+    char *stem = file_stem(atlas, region);
+    char *path = stem ? text_format("%s/%s.png", folder, stem) : NULL;
+    unsigned copy = 1;
+    while (path && is_taken(atlas, paths, path)) {
+        free(path);
+        path = text_format("%s/%s (%u).png", folder, stem, ++copy);
+    }
+    if (path && copy > 1) {
+        log_warning("%s:%u: %s.png is a page or another region, so \"%s\" is written as %s", atlas->path, region->line,
+                    stem, region->name, path);
+    }
+    free(stem);
+    if (!path || !check_no_link(path, strlen(folder)) || !ARRAY_PUSH(*paths, path)) {
+        free(path);
+        return false;
+    }
+    return true;
+}
+
+static bool unpack_page(const Atlas *atlas, uint32_t index, const FolderNames *paths) {
+    Pixels page;
+    bool ok = atlas_load_page(atlas, index, &page);
+    if (ok && atlas->pages.items[index].is_premultiplied) {
+        pixels_unpremultiply(&page);
+    }
+    if (ok && pixels_is_page(atlas->pages.items[index].path)) {
+        pixels_wipe_hidden(&page); // takes back the packer's bleeding
+    }
+    for (uint32_t i = 0; ok && i < paths->count; i++) {
+        Pixels picture = {0};
+        ok = atlas->regions.items[i].page != index ||
+             (atlas_cut_region(&atlas->regions.items[i], &page, &picture) && folder_make_for(paths->items[i]) &&
+              pixels_save(&picture, paths->items[i]));
+        free(picture.rgba);
+    }
+    free(page.rgba);
+    return ok;
+}
+
+bool atlas_unpack(const Atlas *atlas, const char *folder) {
+    FolderNames paths = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < atlas->regions.count; i++) {
+        ok = choose_path(atlas, &atlas->regions.items[i], folder, &paths);
+    }
+    for (uint32_t i = 0; ok && i < atlas->pages.count; i++) {
+        ok = unpack_page(atlas, i, &paths);
+    }
+    folder_names_free(&paths);
+    return ok;
+}
