@@ -1,0 +1,193 @@
+// NPC files, and minds stepped with no world.
+#include "sprite/npc.h"
+#include "tests/base/warnings.h"
+#include "tests/sprite/art.h"
+
+#include <math.h>
+
+#define TICK (1.0f / 60)
+
+typedef struct Trial {
+    NpcFile *file;
+    NpcType *type;
+    Npc npc;
+    NpcFacts facts;
+    float damage, speed;
+    uint32_t events; // of the last run
+} Trial;
+
+static NpcFile *load(const char *keys) {
+    char *text = text_format("{\"dog\": {\"atlas\": \"beast.atlas\",\n%s}}", keys);
+    NpcFile *file = npc_file_load(scratch_file("npcs.json", text));
+    free(text);
+    return file;
+}
+
+static Trial *start(const char *keys, float target) {
+    static Trial trial;
+    npc_file_destroy(trial.file);
+    art_beast("idle walk_left walk_right attack hurt death");
+    trial = (Trial){load(keys), .facts = {NPC_TOP_DOWN, .target = {target}, .has_target = true}};
+    assert_ok(trial.file != NULL);
+    trial.type = trial.file->types.items;
+    trial.npc = npc_start(trial.type, trial.facts.position, 1);
+    return &trial;
+}
+
+static void run(Trial *trial, int ticks) {
+    trial->events = 0;
+    for (int tick = 0; tick < ticks; tick++) {
+        NpcIntent intent = npc_step(&trial->npc, trial->type, &trial->facts, TICK);
+        for (int i = 0; i < 3; i++) {
+            trial->facts.position[i] += intent.velocity[i] * TICK;
+        }
+        trial->speed = hypotf(intent.velocity[0], intent.velocity[1]);
+        trial->damage += intent.damage;
+        trial->events |= intent.events;
+    }
+}
+
+static const char *shown(const Trial *trial) {
+    return trial->type->flipbooks.atlas->regions.items[npc_sprite(&trial->npc, trial->type).region].name;
+}
+
+static void a_wanderer_roams_within_its_radius_and_rests(void **state) {
+    (void)state;
+    Trial *trial = start("\"tasks\": {\"wander\": {\"wanderRadius\": 3, \"waitTime\": 1, \"wanderSpeed\": 2}}", 0);
+    float furthest = 0;
+    int resting = 0;
+    for (int tick = 0; tick < 20000; tick++) {
+        run(trial, 1);
+        furthest = fmaxf(furthest, hypotf(trial->facts.position[0], trial->facts.position[1]));
+        resting += trial->speed == 0;
+        assert_near(trial->speed, trial->speed > 0 ? 2 : 0, 1e-5);
+        assert_int_equal(shown(trial)[0], trial->speed > 0 ? 'w' : 'i');
+    }
+    assert_between(furthest, 2.8, 3);
+    // Two points in a disc are 0.905 radii apart on average.
+    assert_near(resting / 20000.0, 1 / (1 + 0.905 * 3 / 2), 0.05);
+}
+
+static void a_straight_wanderer_turns_back_only_when_stopped(void **state) {
+    (void)state;
+    Trial *trial = start("\"tasks\": {\"straightWander\": {\"wanderSpeed\": 1.5}}", 0);
+    trial->facts.plane = NPC_SIDE_VIEW;
+    run(trial, 120);
+    assert_near(fabsf(trial->facts.position[0]), 3, 1e-3);
+    trial->facts.is_blocked = true;
+    run(trial, 1);
+    trial->facts.is_blocked = false;
+    run(trial, 119);
+    assert_near(trial->facts.position[0], 0, 1e-3);
+}
+
+static const char *const HUNTER =
+    "\"health\": 40, \"baseAttack\": 5, \"attacks\": {\"melee\": {\"range\": 0.9, \"rate\": 2}}, \"tasks\": {"
+    "\"chase\": {\"viewDistance\": 5, \"chaseDistance\": 6, \"chaseSpeed\": 2}, \"runAway\": {\"activationHealth\": "
+    "0.5}}";
+
+static void a_chase_starts_in_view_and_ends_further_out(void **state) {
+    (void)state;
+    Trial *trial = start(HUNTER, -5.5f);
+    run(trial, 60);
+    assert_near(trial->facts.position[0], 0, 0);
+    trial->facts.target[0] = -4.9f;
+    run(trial, 30);
+    assert_near(trial->facts.position[0], -1, 1e-3);
+    assert_int_equal(trial->events, NPC_EVENT(NPC_RUN));
+    assert_string_equal(shown(trial), "walk_left");
+    trial->facts.target[0] = -6.9f;
+    run(trial, 1);
+    assert_near(trial->speed, 2, 1e-5);
+    trial->facts.target[0] = -7.2f;
+    run(trial, 1);
+    assert_string_equal(shown(trial), "idle");
+}
+
+static void it_bites_at_its_rate_flees_when_weak_and_stays_dead(void **state) {
+    (void)state;
+    Trial *trial = start(HUNTER, 0.7f);
+    run(trial, 1);
+    assert_string_equal(shown(trial), "attack");
+    run(trial, 599);
+    assert_near(trial->damage, 10 * 2 * 5, 0);
+    npc_hurt(&trial->npc, trial->type, 25);
+    run(trial, 1);
+    assert_string_equal(shown(trial), "hurt");
+    run(trial, 120);
+    assert_near(trial->facts.position[0], 0.7 - 3, 0.06);
+    assert_near(trial->damage, 100, 0);
+    npc_hurt(&trial->npc, trial->type, 15);
+    run(trial, 1);
+    assert_int_equal(trial->events, NPC_EVENT(NPC_DEATH));
+    npc_raise(&trial->npc, NPC_ATTACK);
+    npc_hurt(&trial->npc, trial->type, -100);
+    run(trial, 120);
+    assert_int_equal(trial->events, 0);
+    assert_string_equal(shown(trial), "death");
+    assert_true(npc_animator_is_over(&trial->npc.animator, trial->type));
+}
+
+static void a_charge_waits_then_dashes_at_where_the_target_was(void **state) {
+    (void)state;
+    Trial *trial = start("\"tasks\": {\"charge\": {\"chargeSpeed\": 6, \"waitTime\": 0.5, \"cooldownTime\": 5}}", 4);
+    run(trial, 29);
+    assert_near(trial->facts.position[0], 0, 0);
+    run(trial, 5);
+    trial->facts.target[1] = 3;
+    run(trial, 200);
+    assert_near(trial->facts.position[0], 4, 0.11);
+    assert_near(trial->facts.position[1], 0, 0);
+}
+
+static void refused(const char *keys, const char *words) {
+    assert_null(load(keys));
+    assert_contains(keel_last_error(), words);
+}
+
+static void what_is_unknown_warns_and_what_is_wrong_is_refused(void **state) {
+    (void)state;
+    art_beast("idle walk");
+    const Warnings *warnings = warnings_collect();
+    NpcFile *file = load("\"isDirectable\": true, \"tasks\": {\"bossAttack\": {}}, \"attacks\": {\"ranged\": {}},"
+                         "\"animations\": [{\"name\": \"wlak\", \"playMode\": \"LOOP\"}], \"scale\": {\"x\": 2}");
+    assert_ok(file != NULL);
+    assert_true(file->types.items->is_directional);
+    assert_near(file->types.items->body_size[1], 2, 0);
+    assert_int_equal(warnings->count, 3);
+    assert_contains(warnings->text, "npcs.json:2: dog.animations[0]");
+    npc_file_destroy(file);
+    refused("\"health\": -1", "npcs.json:2: dog.health: must be above 0");
+    refused("\"tasks\": {\"chase\": {\"chaseSpeed\": \"fast\"}}", "dog.tasks.chase.chaseSpeed");
+    refused("\"animations\": [{\"name\": \"walk\", \"playMode\": \"BOUNCE\"}]", "LOOP_PINGPONG");
+    art_beast("idle_left walk");
+    refused("", "dog: it has no idle animation");
+    assert_null(npc_file_load(scratch_file("npcs.json", "{\"cat\": {}}")));
+    assert_contains(keel_last_error(), "images/npc/cat/cat.atlas");
+}
+
+static void the_shipped_types_load_by_convention(void **state) {
+    (void)state;
+    const Warnings *warnings = warnings_collect();
+    NpcFile *file = npc_file_load(KEEL_SOURCE_DIR "/assets/configs/npcs.json");
+    assert_ok(file != NULL);
+    assert_string_equal(warnings->text, "");
+    const FlipbookPair fox = file->types.items[0].events[NPC_WALK].pair,
+                       frog = file->types.items[1].events[NPC_WALK].pair;
+    assert_int_not_equal(fox.books[0], fox.books[1]);
+    assert_int_equal(frog.books[0], frog.books[1]);
+    npc_file_destroy(file);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_wanderer_roams_within_its_radius_and_rests),
+        cmocka_unit_test(a_straight_wanderer_turns_back_only_when_stopped),
+        cmocka_unit_test(a_chase_starts_in_view_and_ends_further_out),
+        cmocka_unit_test(it_bites_at_its_rate_flees_when_weak_and_stays_dead),
+        cmocka_unit_test(a_charge_waits_then_dashes_at_where_the_target_was),
+        cmocka_unit_test(what_is_unknown_warns_and_what_is_wrong_is_refused),
+        cmocka_unit_test(the_shipped_types_load_by_convention),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
