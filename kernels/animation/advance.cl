@@ -18,7 +18,7 @@ INLINE Cursor find_keys(const global Skeleton *skeleton, const global BakedClip 
     if (wanted.index >= skeleton->clip_count) {
         return cursor;
     }
-    cursor.clip = skeleton->first_clip + wanted.index;
+    cursor.clip = wanted.index;
     cursor.time = wanted.time;
     BakedClip clip = clips[cursor.clip];
     const global float *times = all_times + clip.first_time;
@@ -59,38 +59,34 @@ INLINE float advance_layer(const global Skeleton *skeleton, const global BakedCl
         now->cursors[i] = cursor;
     }
     bool is_set = now->cursors[0].clip != NO_INDEX, was_set = before->cursors[0].clip != NO_INDEX;
-    now->mix = now->cursors[1].clip != NO_INDEX ? unit_range(slot->mix) : 0;
+    bool adds = is_set && clips[now->cursors[0].clip].is_additive;
+    bool mixes = now->cursors[1].clip != NO_INDEX && clips[now->cursors[1].clip].is_additive == adds;
+    now->mix = mixes ? unit_range(slot->mix) : 0;
+    now->flags = is_set ? (slot->flags & (SLOT_WHOLE_BODY | SLOT_MODEL_SPACE)) | (adds ? SOURCE_ADDS : 0) : 0;
     now->weight = is_set ? unit_range(slot->weight) : 0;
     now->start = slot->start;
-    if (is_set != was_set || (is_set && now->start != before->start)) {
+    if (is_set != was_set || now->flags != before->flags || (is_set && now->start != before->start)) {
         return isfinite(slot->blend_time) ? max(slot->blend_time, 0.0f) : 0;
     }
     return is_set && wrapped ? SEAM_BLEND_TIME : -1;
 }
 
-KERNEL advance_playbacks(const global uint *halt, uint count, float dt, const global Instance *instances,
-                         const global Skeleton *skeletons, const global BakedClip *clips, const global float *times,
-                         const global PoseControl *controls, global Playback *playbacks) {
-    if (*halt) {
-        return;
-    }
-    FOR_EACH (i, count) {
-        const global Skeleton *skeleton = &skeletons[instances[i].skeleton];
-        global Playback *playback = &playbacks[i];
-        uint changed_layers = 0;
-        float fade_left = playback->fade_left;
-        for (uint layer = 0; layer < LAYER_COUNT; layer++) {
-            float blend_time = advance_layer(skeleton, clips, times, &controls[i].slots[layer], &playback->now[layer],
-                                             &playback->before[layer]);
-            playback->blend_times[layer] = blend_time;
-            if (blend_time >= 0 && playback->has_played) {
-                changed_layers |= 1U << layer;
-                fade_left = max(fade_left, blend_time);
-            }
+INLINE void advance_playback(const global Skeleton *skeleton, const global BakedClip *all_clips,
+                             const global float *times, const global PoseControl *control, global Playback *playback,
+                             float dt) {
+    uint changed_layers = 0;
+    float fade_left = playback->fade_left;
+    for (uint layer = 0; layer < LAYER_COUNT; layer++) {
+        float blend_time = advance_layer(skeleton, all_clips + skeleton->first_clip, times, &control->slots[layer],
+                                         &playback->now[layer], &playback->before[layer]);
+        playback->blend_times[layer] = blend_time;
+        if (blend_time >= 0 && playback->has_played) {
+            changed_layers |= 1U << layer;
+            fade_left = max(fade_left, blend_time);
         }
-        playback->changed_layers = changed_layers;
-        playback->is_fading = fade_left > 0;
-        playback->fade_left = COUNT_DOWN(fade_left, dt);
-        playback->has_played = 1;
     }
+    playback->changed_layers = changed_layers;
+    playback->is_fading = fade_left > 0;
+    playback->fade_left = COUNT_DOWN(fade_left, dt);
+    playback->has_played = 1;
 }

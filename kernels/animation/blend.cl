@@ -31,22 +31,13 @@ INLINE void store_matrices(global float4 *rows, uint count, BonePose pose) {
     store_row(rows + 2, count, vec_mul(bottom, pose.scale), pose.translation.z);
 }
 
-KERNEL blend_bones(const global uint *halt, uint group_count, float dt, const global uint *owners,
-                   const global Instance *instances, const global Skeleton *skeletons, const global Real *baked,
-                   const global Playback *playbacks, global Real *fades, global float4 *joints) {
-    if (*halt) {
-        return;
+// `fades` and `locals` are the instance's.
+INLINE void blend_group(const global Skeleton *skeleton, const global Real *baked, const global Playback *playback,
+                        uint column, global Real *fades, global float4 *locals, float dt) {
+    BoneGroup bones = {baked + column, skeleton};
+    BonePose pose = sample_layers(bones, playback->now, 0);
+    if (playback->is_fading) {
+        pose = run_fades(pose, bones, playback, fades + column, dt);
     }
-    FOR_EACH (group, group_count) {
-        Instance instance = instances[owners[group]];
-        const global Playback *playback = &playbacks[owners[group]];
-        uint column = group - instance.first_group, first_node = column * LANES;
-        BoneGroup bones = {baked + column, &skeletons[instance.skeleton]};
-        BonePose pose = sample_layers(bones, playback->now, 0);
-        if (playback->is_fading) {
-            pose = run_fades(pose, bones, playback, fades + (size_t)instance.first_group * FADE_ROWS + column, dt);
-        }
-        store_matrices(joints + 3 * (size_t)(instance.first_joint + first_node),
-                       bones.skeleton->node_count - first_node, pose);
-    }
+    store_matrices(locals + 3 * column * LANES, skeleton->node_count - column * LANES, pose);
 }

@@ -54,8 +54,8 @@ OUTLINE BonePose apply_fade(BonePose pose, const Fade *fade, Real left) {
 // that is nearer to `side`, and is left there.
 OUTLINE Offset measure_offset(BoneGroup bones, const global Playback *playback, const Fade *running, float dt,
                               float ahead, Quat *side) {
-    BonePose shown = apply_fade(sample_layers(bones, playback->before, ahead), running, running->left - ahead);
-    BonePose source = sample_layers(bones, playback->now, ahead - dt);
+    BonePose shown = apply_fade(sample_again(bones, playback->before, ahead), running, running->left - ahead);
+    BonePose source = sample_again(bones, playback->now, ahead - dt);
     Quat turn = quat_mul(shown.rotation, quat_inverse(source.rotation));
     turn = quat_scale(turn, quat_dot(turn, *side) < 0.0f ? (Real)-1.0f : (Real)1.0f);
     *side = turn;
@@ -68,10 +68,8 @@ OUTLINE Offset measure_offset(BoneGroup bones, const global Playback *playback, 
 INLINE Real changed_blend_time(BoneGroup bones, const global Playback *playback) {
     Real time = -1.0f, uncovered_now = 1.0f, uncovered_before = 1.0f;
     for (int layer = LAYER_COUNT - 1; layer >= 0; layer--) {
-        Real now = layer_share(bones, playback->now, layer, uncovered_now);
-        Real before = layer_share(bones, playback->before, layer, uncovered_before);
-        uncovered_now -= now;
-        uncovered_before -= before;
+        Real now = take_share(bones, playback->now, layer, &uncovered_now);
+        Real before = take_share(bones, playback->before, layer, &uncovered_before);
         if (playback->changed_layers >> layer & 1) {
             time = ((time < 0.0f) & (now + before > 0.0f)) ? (Real)playback->blend_times[layer] : time;
         }

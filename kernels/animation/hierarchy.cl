@@ -1,58 +1,50 @@
-// Once an instance: turns its matrices from parent space into world space, in place, with look-at on the way.
+// A skeleton's way from its nodes' own spaces, through the model's, to the world.
 #pragma once
 
-#include "kernels/animation/look.cl"
+#include "kernels/animation/matrix.cl"
+#include "kernels/animation/tables.h"
 
-INLINE Matrix compose_chain(const global Matrix *locals, const global uint *parents, Matrix root, uint node) {
-    Matrix chain = locals[node];
-    for (node = parents[node]; node != NO_INDEX; node = parents[node]) {
+// A character's axes.
+typedef struct Axes {
+    float3 left, up, forward;
+} Axes;
+
+INLINE Axes model_axes(const global Skeleton *skeleton) {
+    float3 up = vload3(0, skeleton->up), forward = vload3(0, skeleton->forward);
+    Axes axes = {cross(up, forward), up, forward};
+    return axes;
+}
+
+INLINE float3 stretched(float3 v, Axes axes, float3 stretch) {
+    return v + axes.left * (stretch.x * dot(v, axes.left)) + axes.up * (stretch.y * dot(v, axes.up)) +
+           axes.forward * (stretch.z * dot(v, axes.forward));
+}
+
+INLINE Matrix model_to_world(const global Skeleton *skeleton, const global Placement *placement) {
+    Matrix m = matrix_from_rotation(vload4(0, placement->rotation), placement->scale);
+    float3 stretch = vload3(0, placement->stretch);
+    if (dot(stretch, stretch) > 0) {
+        // A stretch is symmetric, so it acts on the rows as it would on vectors.
+        Axes axes = model_axes(skeleton);
+        m.x.xyz = stretched(m.x.xyz, axes, stretch);
+        m.y.xyz = stretched(m.y.xyz, axes, stretch);
+        m.z.xyz = stretched(m.z.xyz, axes, stretch);
+    }
+    return matrix_at(m, vload3(0, placement->position));
+}
+
+// A node's matrix in the model's space, from matrices that are relative to their parents.
+OUTLINE Matrix compose_chain(const global Matrix *locals, const global uint *parents, uint node) {
+    Matrix chain = MATRIX_IDENTITY;
+    for (; node != NO_INDEX; node = parents[node]) {
         chain = matrix_multiply(locals[node], chain);
     }
-    return matrix_multiply(root, chain);
+    return chain;
 }
 
-INLINE bool wants_aim(const global PoseControl *control) {
-    uint flags = 0;
-    for (uint layer = 0; layer < LAYER_COUNT; layer++) {
-        flags |= control->slots[layer].flags;
-    }
-    return flags & SLOT_AIMS;
-}
-
-KERNEL compose_joints(const global uint *halt, uint count, float dt, const global Instance *instances,
-                      const global Skeleton *skeletons, const global uint *all_parents,
-                      const global PoseControl *controls, const global Placement *placements,
-                      global Playback *playbacks, global Matrix *all_joints) {
-    if (*halt) {
-        return;
-    }
-    FOR_EACH (i, count) {
-        const global Skeleton *skeleton = &skeletons[instances[i].skeleton];
-        const global uint *parents = all_parents + skeleton->first_parent;
-        global Matrix *joints = all_joints + instances[i].first_joint;
-        Matrix root = matrix_from_placement(&placements[i]);
-
-        uint neck = NO_INDEX, head = NO_INDEX;
-        LookTurns turns = {(float4)0, (float4)0};
-        bool aims = wants_aim(&controls[i]);
-        if (skeleton->head != NO_INDEX && (aims || playbacks[i].look_yaw != 0 || playbacks[i].look_pitch != 0)) {
-            neck = skeleton->neck;
-            head = skeleton->head;
-            Matrix posed_head = compose_chain(joints, parents, root, head);
-            turns = look_advance(skeleton, &placements[i], &controls[i], aims, posed_head, &playbacks[i], dt);
-        }
-
-        for (uint node = 0, node_count = skeleton->node_count; node < node_count; node++) {
-            Matrix parent = root;
-            if (parents[node] != NO_INDEX) {
-                parent = joints[parents[node]];
-            }
-            Matrix world = matrix_multiply(parent, joints[node]);
-            if (node == neck || node == head) {
-                Matrix turn = matrix_from_rotation(node == neck ? turns.neck : turns.head, 1);
-                world = matrix_at(matrix_multiply(turn, world), matrix_origin(world));
-            }
-            joints[node] = world;
-        }
-    }
+// Turns a node about its own origin, by a rotation in the model's space.
+OUTLINE void turn_node(global Matrix *locals, const global uint *parents, uint node, float4 rotation) {
+    Matrix parent = compose_chain(locals, parents, parents[node]);
+    Matrix turned = matrix_turned(matrix_multiply(parent, locals[node]), rotation);
+    locals[node] = matrix_at(matrix_multiply(matrix_inverse(parent), turned), matrix_origin(locals[node]));
 }

@@ -1,8 +1,7 @@
 // Look-at: a yaw and a pitch on top of the resolved pose, which chase the target at a limited rate.
 #pragma once
 
-#include "kernels/animation/matrix.cl"
-#include "kernels/animation/tables.h"
+#include "kernels/animation/hierarchy.cl"
 
 #define DEGREES (M_PI_F / 180)
 #define LOOK_LIMITS ((float2)(70 * DEGREES, 60 * DEGREES)) // yaw and pitch
@@ -13,25 +12,6 @@
 #define BEHIND (160 * DEGREES)
 // A target nearer than this many metres, to the head or to the vertical through it, gives no direction.
 #define TOO_NEAR 0.01f
-
-// The character's axes, in world space.
-typedef struct Axes {
-    float3 left, up, forward;
-} Axes;
-
-// World-space rotations of the two bones about their own origins.
-typedef struct LookTurns {
-    float4 neck, head;
-} LookTurns;
-
-INLINE Axes character_axes(const global Skeleton *skeleton, const global Placement *placement) {
-    Matrix rotation = matrix_from_rotation(vload4(0, placement->rotation), 1);
-    Axes axes;
-    axes.up = matrix_direction(rotation, vload3(0, skeleton->up));
-    axes.forward = matrix_direction(rotation, vload3(0, skeleton->forward));
-    axes.left = cross(axes.up, axes.forward);
-    return axes;
-}
 
 // Yaw, pitch, and the distance from the vertical.
 OUTLINE float3 bearing(const Axes *axes, float3 v) {
@@ -68,28 +48,44 @@ OUTLINE float4 turn_rotation(float3 up, float3 across, float2 turn) {
                              (float4)(pitch, sqrt(1 - dot(pitch, pitch))));
 }
 
-// Moves the instance's turn on by one tick. `head` is its world matrix as the clips alone pose it.
-OUTLINE LookTurns look_advance(const global Skeleton *skeleton, const global Placement *placement,
-                               const global PoseControl *control, bool aims, Matrix head, global Playback *playback,
-                               float dt) {
-    Axes axes = character_axes(skeleton, placement);
-    float3 gaze = matrix_direction(head, vload3(0, skeleton->gaze));
-    gaze /= sqrt(max(dot(gaze, gaze), FLT_MIN));
-    float3 gaze_bearing = bearing(&axes, gaze);
+INLINE bool wants_aim(const global PoseControl *control) {
+    uint flags = 0;
+    for (uint layer = 0; layer < LAYER_COUNT; layer++) {
+        flags |= control->slots[layer].flags;
+    }
+    return flags & SLOT_AIMS;
+}
+
+// Moves the instance's turn on by one tick, and gives it to the neck and head. It all happens in the model's space.
+OUTLINE void look_at_target(const global Skeleton *skeleton, const global uint *parents,
+                            const global Placement *placement, const global PoseControl *control,
+                            global Playback *playback, global Matrix *locals, float dt) {
+    Axes axes = model_axes(skeleton);
+    Matrix head = compose_chain(locals, parents, skeleton->head);
+    float3 gaze = unit(matrix_direction(head, vload3(0, skeleton->gaze))), gaze_bearing = bearing(&axes, gaze);
     float2 turn = (float2)(playback->look_yaw, playback->look_pitch), wanted = 0;
-    if (aims) {
-        wanted = turn_to_target(&axes, vload3(0, control->look_target) - matrix_origin(head), gaze_bearing.xy, turn);
+    if (wants_aim(control)) {
+        Matrix root = model_to_world(skeleton, placement);
+        float3 way = vload3(0, control->look_target) - matrix_point(root, matrix_origin(head));
+        wanted = turn_to_target(&axes, matrix_direction(matrix_inverse(root), way) * placement->scale, gaze_bearing.xy,
+                                turn);
     }
     turn = chase(turn, wanted, dt);
     // A placement that is not finite for one tick must not spoil every later one.
     turn = all(isfinite(turn)) ? turn : (float2)0;
     playback->look_yaw = turn.x;
     playback->look_pitch = turn.y;
+    if (turn.x == 0 && turn.y == 0) {
+        return;
+    }
 
     // The pitch axis flips as a clip swings the gaze through the vertical, so it shrinks to nothing there.
     float3 across = cross(gaze, axes.up) / max(gaze_bearing.z, 0.3f);
-    LookTurns turns;
-    turns.neck = turn_rotation(axes.up, across, skeleton->neck == NO_INDEX ? (float2)0 : turn * NECK_SHARE);
-    turns.head = rotation_multiply(turn_rotation(axes.up, across, turn), (float4)(-turns.neck.xyz, turns.neck.w));
-    return turns;
+    float4 neck = NO_ROTATION;
+    if (skeleton->neck != NO_INDEX) {
+        neck = turn_rotation(axes.up, across, turn * NECK_SHARE);
+        turn_node(locals, parents, skeleton->neck, neck);
+    }
+    turn_node(locals, parents, skeleton->head,
+              rotation_multiply(turn_rotation(axes.up, across, turn), rotation_inverse(neck)));
 }

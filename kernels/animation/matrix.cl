@@ -1,7 +1,6 @@
-// Single matrices and quaternions, for the pass that walks a skeleton.
+// Single matrices and quaternions, for the passes that walk a skeleton.
 #pragma once
 
-#include "kernels/animation/types.h"
 #include "kernels/compute/kernel.cl"
 
 // The rows of an Affine.
@@ -43,12 +42,83 @@ INLINE Matrix matrix_from_rotation(float4 q, float scale) {
     return m;
 }
 
-INLINE Matrix matrix_from_placement(const global Placement *placement) {
-    Matrix m = matrix_from_rotation(vload4(0, placement->rotation), placement->scale);
-    return matrix_at(m, vload3(0, placement->position));
+#define MATRIX_IDENTITY ((Matrix){(float4)(1, 0, 0, 0), (float4)(0, 1, 0, 0), (float4)(0, 0, 1, 0)})
+#define NO_ROTATION ((float4)(0, 0, 0, 1))
+
+INLINE float3 matrix_point(Matrix m, float3 point) {
+    return matrix_direction(m, point) + matrix_origin(m);
+}
+
+// All zeros if the matrix is flat.
+OUTLINE Matrix matrix_inverse(Matrix m) {
+    float3 a = cross(m.y.xyz, m.z.xyz), b = cross(m.z.xyz, m.x.xyz), c = cross(m.x.xyz, m.y.xyz);
+    float volume = dot(m.x.xyz, a), factor = fabs(volume) > 1e-30f ? 1 / volume : 0;
+    Matrix inverse = {(float4)(a.x, b.x, c.x, 0) * factor, (float4)(a.y, b.y, c.y, 0) * factor,
+                      (float4)(a.z, b.z, c.z, 0) * factor};
+    return matrix_at(inverse, -matrix_direction(inverse, matrix_origin(m)));
+}
+
+// Turned about its own origin.
+OUTLINE Matrix matrix_turned(Matrix m, float4 rotation) {
+    return matrix_at(matrix_multiply(matrix_from_rotation(rotation, 1), m), matrix_origin(m));
+}
+
+INLINE float size_of(float3 v) {
+    return sqrt(dot(v, v));
+}
+
+// Zero stays zero.
+INLINE float3 unit(float3 v) {
+    return v / sqrt(max(dot(v, v), FLT_MIN));
 }
 
 // Turns by b, then by a.
 INLINE float4 rotation_multiply(float4 a, float4 b) {
     return (float4)(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
+}
+
+INLINE float4 rotation_inverse(float4 q) {
+    return (float4)(-q.xyz, q.w);
+}
+
+INLINE float3 rotate_by(float4 q, float3 v) {
+    float3 twice = 2 * cross(q.xyz, v);
+    return v + q.w * twice + cross(q.xyz, twice);
+}
+
+INLINE float4 rotation_normalize(float4 q) {
+    float size = dot(q, q);
+    return size > 1e-12f ? q / sqrt(size) : NO_ROTATION;
+}
+
+// The shortest arc between two directions of any length.
+OUTLINE float4 rotation_between(float3 from, float3 to) {
+    from = unit(from);
+    to = unit(to);
+    return rotation_normalize((float4)(cross(from, to), 1 + dot(from, to)));
+}
+
+// A turn is the axis times tan(angle / 4), as in fades: turns can be scaled and summed.
+INLINE float3 turn_from_rotation(float4 q) {
+    return q.xyz / (q.w < 0 ? q.w - 1 : q.w + 1);
+}
+
+INLINE float4 rotation_from_turn(float3 turn) {
+    float size = dot(turn, turn);
+    return (float4)(2 * turn, 1 - size) / (1 + size);
+}
+
+// What is left of a matrix without its scale, shear and any mirror.
+OUTLINE float4 matrix_rotation(Matrix m) {
+    float3 x = unit((float3)(m.x.x, m.y.x, m.z.x)), z = unit(cross(x, (float3)(m.x.y, m.y.y, m.z.y))), y = cross(z, x);
+    // Of the four ways to read the quaternion, take one whose leading part is large.
+    return rotation_normalize(z.z < 0      ? x.x > y.y ? (float4)(1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y)
+                                                       : (float4)(x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z)
+                                   : x.x < -y.y ? (float4)(z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x)
+                                           : (float4)(y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z));
+}
+
+// The turn that takes one matrix's rotation to another's.
+INLINE float3 turn_between(Matrix from, Matrix to) {
+    return turn_from_rotation(rotation_multiply(matrix_rotation(to), rotation_inverse(matrix_rotation(from))));
 }

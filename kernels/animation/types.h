@@ -22,7 +22,7 @@
 #define POSE_HAND_IK 4U
 #define POSE_RAGDOLL 8U
 
-// Model to world: scale, then rotate, then move.
+// Model to world: stretch, scale, rotate, and then move.
 typedef struct Placement {
     float position[3];
     float scale;
@@ -52,5 +52,18 @@ typedef struct PoseControl {
     float look_target[3]; // in world space
     uint32_t flags;
 } PoseControl;
+
+// A ray that IK needs cast into the world. It should ignore the character itself, and a shape that it starts inside.
+typedef struct LimbProbe {
+    float origin[3];
+    float reach;        // metres; 0 if there is nothing to cast
+    float direction[3]; // of length 1
+    uint32_t instance;
+    // The answer, which starts as a miss.
+    float normal[3];
+    float distance;
+    float velocity[3]; // of the surface there, so that a foot rides a platform
+    uint32_t hit;
+} LimbProbe;
 
 #endif

@@ -1,6 +1,11 @@
 #include "animation/internal.h"
 
-extern const EmbeddedFile animation_kernels[];
+#define SHARED_BUFFERS(a)                                                                                              \
+    &(a)->skeleton_buffer, &(a)->parents.buffer, &(a)->clips.buffer, &(a)->times.buffer, &(a)->limb_sets.buffer,       \
+        &(a)->baked.buffer
+#define INSTANCE_BUFFERS(a)                                                                                            \
+    &(a)->instance_buffer, &(a)->controls, &(a)->playbacks, &(a)->fades, &(a)->joints, &(a)->owners, &(a)->locals,     \
+        &(a)->stances.buffer, &(a)->probes, &(a)->ragdolls.buffer, &(a)->ragdoll_bones.buffer, &(a)->dictated.buffer
 
 Animator *animator_create(Device *device) {
     const ProgramDef def = {.title = "animation", .files = animation_kernels, .main = "kernels/animation/animation.cl"};
@@ -17,80 +22,75 @@ void animator_free(Animator *animator) {
     if (!animator) {
         return;
     }
-    Buffer *buffers[] = {&animator->skeleton_buffer, &animator->parents.buffer, &animator->clips.buffer,
-                         &animator->times.buffer,    &animator->baked.buffer,   &animator->instance_buffer,
-                         &animator->controls,        &animator->playbacks,      &animator->owners,
-                         &animator->fades,           &animator->joints};
+    Buffer *buffers[] = {SHARED_BUFFERS(animator), INSTANCE_BUFFERS(animator)};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         buffer_free(buffers[i]);
+    }
+    for (uint32_t i = 0; i < animator->skeletons.count; i++) {
+        skeleton_free(animator->skeletons.items[i]);
     }
     free(animator->skeletons.items);
     free(animator->instances.items);
     free(animator);
 }
 
-uint32_t animator_add_instance(Animator *animator, uint32_t skeleton) {
-    if (skeleton >= animator->skeletons.count) {
-        error_set("there is no skeleton %u", skeleton);
-        return NO_INDEX;
-    }
-    Device *device = animator->device;
-    const Skeleton *shared = &animator->skeletons.items[skeleton];
-    Instance instance = {skeleton, animator->joint_count, animator->group_count};
-    uint32_t index = animator->instances.count;
-    size_t joints = (size_t)instance.first_joint + shared->node_count;
-    size_t groups = (size_t)instance.first_group + shared->group_count;
-
-    buffer_reserve(device, &animator->controls, (index + 1) * sizeof(PoseControl));
-    buffer_reserve(device, &animator->playbacks, (index + 1) * sizeof(Playback));
-    buffer_reserve(device, &animator->fades, groups * FADE_ROWS * device_lanes(device) * sizeof(float));
-    buffer_reserve(device, &animator->joints, joints * sizeof(Affine));
-    buffer_reserve(device, &animator->owners, groups * sizeof index);
-    buffer_fill(device, &animator->owners, instance.first_group * sizeof index, index,
-                shared->group_count * sizeof index);
-    buffer_upload(device, &animator->instance_buffer, index * sizeof instance, &instance, sizeof instance);
-    if (!device_ok(device) || !ARRAY_PUSH(animator->instances, instance)) {
-        return NO_INDEX;
-    }
-    animator->joint_count += shared->node_count;
-    animator->group_count += shared->group_count;
-    return index;
-}
-
 void animator_write_controls(Animator *animator, const PoseControl *controls) {
     buffer_write(animator->device, &animator->controls, 0, controls, animator->instances.count * sizeof *controls);
 }
 
-void animator_enqueue(Animator *animator, const Buffer *halt, const Buffer *placements, float dt) {
-    uint32_t count = animator->instances.count, groups = animator->group_count;
+static void enqueue_bone_by_bone(Animator *animator, const Buffer *halt, const Buffer *placements, float dt) {
+    uint32_t count = animator->instances.count, joints = animator->joint_count;
+    const Buffer *instances = &animator->instance_buffer, *skeletons = &animator->skeleton_buffer;
+    const Buffer *parents = &animator->parents.buffer, *baked = &animator->baked.buffer;
+    LAUNCH(animator->program, "advance_playbacks", count, halt, count, dt, instances, skeletons,
+           &animator->clips.buffer, &animator->times.buffer, &animator->controls, &animator->playbacks);
+    LAUNCH(animator->program, "blend_bones", joints, halt, joints, dt, &animator->owners, instances, skeletons, baked,
+           &animator->playbacks, &animator->fades, &animator->locals);
+    LAUNCH(animator->program, "adjust_poses", count, halt, count, dt, instances, skeletons, parents, baked,
+           &animator->controls, placements, &animator->playbacks, &animator->locals);
+    LAUNCH(animator->program, "compose_joints", joints, halt, joints, &animator->owners, instances, skeletons, parents,
+           placements, &animator->locals, &animator->joints);
+}
+
+void animator_enqueue_pose(Animator *animator, const Buffer *halt, const Buffer *placements, float dt) {
+    uint32_t count = animator->instances.count;
     if (count == 0) {
         return;
     }
-    const Buffer *instances = &animator->instance_buffer, *skeletons = &animator->skeleton_buffer;
-    LAUNCH(animator->program, "advance_playbacks", count, halt, count, dt, instances, skeletons,
-           &animator->clips.buffer, &animator->times.buffer, &animator->controls, &animator->playbacks);
-    LAUNCH(animator->program, "blend_bones", groups, halt, groups, dt, &animator->owners, instances, skeletons,
-           &animator->baked.buffer, &animator->playbacks, &animator->fades, &animator->joints);
-    LAUNCH(animator->program, "compose_joints", count, halt, count, dt, instances, skeletons, &animator->parents.buffer,
-           &animator->controls, placements, &animator->playbacks, &animator->joints);
+    if (device_lanes(animator->device) == 1) {
+        enqueue_bone_by_bone(animator, halt, placements, dt);
+    } else {
+        LAUNCH(animator->program, "pose_instances", count, halt, count, dt, &animator->instance_buffer,
+               &animator->skeleton_buffer, &animator->parents.buffer, &animator->clips.buffer, &animator->times.buffer,
+               &animator->baked.buffer, &animator->controls, placements, &animator->playbacks, &animator->fades,
+               &animator->joints);
+    }
+    ik_enqueue_probes(animator, halt, placements);
+}
+
+void animator_enqueue_finish(Animator *animator, const Buffer *halt, const Buffer *placements, float dt) {
+    ik_enqueue(animator, halt, placements, dt);
+    ragdoll_enqueue(animator, halt, dt);
+}
+
+void animator_enqueue(Animator *animator, const Buffer *halt, const Buffer *placements, float dt) {
+    animator_enqueue_pose(animator, halt, placements, dt);
+    animator_enqueue_finish(animator, halt, placements, dt);
 }
 
 const Buffer *animator_joints(const Animator *animator) {
     return &animator->joints;
 }
 
-uint32_t animator_first_joint(const Animator *animator, uint32_t instance) {
-    return animator->instances.items[instance].first_joint;
-}
-
 uint32_t animator_joint_count(const Animator *animator) {
     return animator->joint_count;
 }
 
-PoseControl pose_control_unset(void) {
-    PoseControl control = {0};
-    for (int layer = 0; layer < LAYER_COUNT; layer++) {
-        control.slots[layer] = (LayerSlot){.clips = {{.index = NO_INDEX}, {.index = NO_INDEX}}, .weight = 1};
+size_t animator_instance_bytes(const Animator *animator) {
+    const Buffer *buffers[] = {INSTANCE_BUFFERS(animator)};
+    size_t sum = 0;
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+        sum += buffers[i]->size;
     }
-    return control;
+    return sum;
 }

@@ -10,9 +10,6 @@
 #define ARC_TOLERANCE 4e-5f
 // A straight blend across an arc of `a` radians is off by at most a^3 / this, up to the sizes that are kept.
 #define ARC_ERROR_DIVISOR 240.0f
-// Shares of the skeleton's size.
-#define LEAST_TRAVEL 0.02f
-#define LEAST_SEAM 1e-4f
 
 enum { MAX_BAKED_TRANSFORMS = 1 << 24 };
 
@@ -27,7 +24,6 @@ typedef struct Baker {
     Bake *bake;
     ARRAY(Moment) moments;
     Transform *locals; // scratch, a node each
-    Affine *worlds;
     float *errors;
 } Baker;
 
@@ -92,11 +88,6 @@ static bool add_key(Baker *baker, float time, float sampled) {
     return true;
 }
 
-static float angle_between(const float a[4], const float b[4]) {
-    versors turn = glms_quat_mul(quat_load(a), glms_quat_conjugate(quat_load(b)));
-    return 2 * atan2f(glms_quat_imaglen(turn), fabsf(turn.w));
-}
-
 // How many pieces the way from the last key to `time` needs. Between moments every track is one plain arc.
 static uint32_t count_pieces(Baker *baker, float time) {
     const Transform *from = pose_at(baker, baker->bake->times.count - 1);
@@ -136,60 +127,20 @@ static bool add_keys(Baker *baker) {
     return ok;
 }
 
-// The longest side of the box round the nodes in baker->worlds.
-static float skeleton_size(const Baker *baker) {
-    float size = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        float low = INFINITY, high = -INFINITY;
+// Leaves each key's difference from the first: a move, a turn in the bone's own space, and a factor.
+static void subtract_first_key(const Baker *baker) {
+    const Transform *first = pose_at(baker, 0);
+    for (uint32_t key = baker->bake->times.count; key-- > 0;) {
         for (uint32_t node = 0; node < baker->model->node_count; node++) {
-            low = fminf(low, baker->worlds[node].rows[axis][3]);
-            high = fmaxf(high, baker->worlds[node].rows[axis][3]);
-        }
-        size = fmaxf(size, high - low);
-    }
-    return size;
-}
-
-static mat3s parent_linear(const Baker *baker, uint32_t node) {
-    int32_t parent = baker->model->nodes[node].parent;
-    return parent < 0 ? glms_mat3_identity() : affine_linear(&baker->worlds[parent]);
-}
-
-// How far a node's own translation has moved it by the last key, in model space.
-static vec3s drift(const Baker *baker, uint32_t node) {
-    const Transform *first = pose_at(baker, 0), *last = pose_at(baker, baker->bake->times.count - 1);
-    vec3s moved = glms_vec3_sub(vec3_load(last[node].translation), vec3_load(first[node].translation));
-    return glms_mat3_mulv(parent_linear(baker, node), moved);
-}
-
-// Takes out steady travel and leaves the sway. Any node may carry it: a root, the hips, or feet that hang off the root.
-static void remove_travel(Baker *baker, vec3s up, float size) {
-    const Bake *bake = baker->bake;
-    for (uint32_t node = 0; node < baker->model->node_count; node++) {
-        vec3s travel = drift(baker, node);
-        travel = glms_vec3_sub(travel, glms_vec3_scale(up, glms_vec3_dot(travel, up)));
-        if (glms_vec3_norm(travel) <= LEAST_TRAVEL * size) {
-            continue;
-        }
-        travel = linear_solve(parent_linear(baker, node), travel);
-        for (uint32_t key = 1; key < bake->times.count; key++) {
-            float share = bake->times.items[key] / bake->times.items[bake->times.count - 1];
-            glm_vec3_muladds(travel.raw, -share, pose_at(baker, key)[node].translation);
+            Transform base = first[node], *pose = &pose_at(baker, key)[node];
+            versors turn = glms_quat_mul(glms_quat_conjugate(quat_load(base.rotation)), quat_load(pose->rotation));
+            memcpy(pose->rotation, turn.raw, sizeof pose->rotation);
+            for (int i = 0; i < 3; i++) {
+                pose->translation[i] -= base.translation[i];
+                pose->scale[i] = base.scale[i] != 0 ? pose->scale[i] / base.scale[i] : 1;
+            }
         }
     }
-}
-
-static bool ends_differ(const Baker *baker, float size) {
-    const Transform *first = pose_at(baker, 0), *last = pose_at(baker, baker->bake->times.count - 1);
-    for (uint32_t node = 0; node < baker->model->node_count; node++) {
-        vec3s scale = vec3_load(first[node].scale);
-        if (glms_vec3_norm(drift(baker, node)) > LEAST_SEAM * size ||
-            angle_between(first[node].rotation, last[node].rotation) > LEAST_SEAM ||
-            glms_vec3_distance(scale, vec3_load(last[node].scale)) > LEAST_SEAM * glms_vec3_norm(scale)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static bool check_def(const Model *model, const ClipDef *def) {
@@ -200,7 +151,8 @@ static bool check_def(const Model *model, const ClipDef *def) {
            FAIL("clip %d cannot play from %g s to %g s", def->clip, def->start, def->end);
 }
 
-bool bake_clip(const Model *model, const ClipDef *def, const float up[3], Bake *bake) {
+bool bake_clip(const BakeSubject *subject, const ClipDef *def, Bake *bake) {
+    const Model *model = subject->model;
     if (!check_def(model, def)) {
         return false;
     }
@@ -208,20 +160,16 @@ bool bake_clip(const Model *model, const ClipDef *def, const float up[3], Bake *
                    .def = def,
                    .bake = bake,
                    .locals = NEW(Transform, model->node_count),
-                   .worlds = NEW(Affine, model->node_count),
+
                    .errors = NEW(float, model->node_count)};
-    bool ok = baker.locals && baker.worlds && baker.errors && gather_moments(&baker) && add_keys(&baker);
-    if (ok) {
-        model_compose(model, pose_at(&baker, 0), baker.worlds);
-        float size = skeleton_size(&baker);
-        if (def->in_place) {
-            remove_travel(&baker, vec3_load(up), size);
-        }
-        bake->ends_differ = ends_differ(&baker, size);
+    bool ok =
+        baker.locals && baker.errors && gather_moments(&baker) && add_keys(&baker) && bake_travel(subject, def, bake);
+    if (ok && def->additive) {
+        subtract_first_key(&baker);
     }
     free(baker.moments.items);
     free(baker.locals);
-    free(baker.worlds);
+
     free(baker.errors);
     return ok || FAIL_IN("clip %d", def->clip);
 }
@@ -229,5 +177,6 @@ bool bake_clip(const Model *model, const ClipDef *def, const float up[3], Bake *
 void bake_free(Bake *bake) {
     free(bake->times.items);
     free(bake->poses.items);
+    free(bake->path);
     *bake = (Bake){0};
 }

@@ -1,13 +1,13 @@
-// Lays a skeleton and its clips out on the device.
+// Lays a skeleton out on the device.
 #include "animation/affine.h"
-#include "animation/bake.h"
+
 #include "animation/internal.h"
 #include "asset/model_pose.h"
+#include "keel/character.h"
 
 _Static_assert(sizeof(Transform) == KEY_ROWS * sizeof(float), "a key has a row for each float of a Transform");
 
-// Gives the place of the first new item.
-static bool table_append(Device *device, Table *table, const void *items, size_t count, size_t size, uint32_t *first) {
+bool table_append(Device *device, Table *table, const void *items, size_t count, size_t size, uint32_t *first) {
     if (count > UINT32_MAX - table->count) {
         return FAIL("the skeletons and their clips are too large");
     }
@@ -17,9 +17,9 @@ static bool table_append(Device *device, Table *table, const void *items, size_t
     return device_ok(device);
 }
 
-// Appends records of `floats` floats a node, turned into rows. Spare lanes repeat the last node, to stay finite.
-static bool append_rows(Animator *animator, const Skeleton *skeleton, const void *records, uint32_t record_count,
-                        uint32_t floats, uint32_t *first) {
+// Spare lanes repeat the last node, to stay finite.
+bool append_rows(Animator *animator, const Skeleton *skeleton, const void *records, uint32_t record_count,
+                 uint32_t floats, uint32_t *first) {
     size_t lanes = device_lanes(animator->device), width = skeleton->group_count * lanes;
     size_t row_count = (size_t)record_count * floats;
     float *rows = allocate(row_count * width, sizeof *rows);
@@ -35,9 +35,10 @@ static bool append_rows(Animator *animator, const Skeleton *skeleton, const void
     return ok;
 }
 
-static bool append_bones(Animator *animator, const SkeletonDef *def, Skeleton *skeleton) {
+static bool append_bones(Animator *animator, const SkeletonDef *def, HostSkeleton *host) {
+    Skeleton *skeleton = &host->shared;
     uint32_t count = skeleton->node_count;
-    int32_t *parents = NEW(int32_t, count);
+    int32_t *parents = host->parents = NEW(int32_t, count);
     float *affinities = NEW(float, count), *weights = NEW(float, count);
     bool ok = parents && affinities && weights;
     for (uint32_t node = 0; ok && node < count; node++) {
@@ -50,7 +51,7 @@ static bool append_bones(Animator *animator, const SkeletonDef *def, Skeleton *s
          table_append(animator->device, &animator->parents, parents, count, sizeof *parents, &skeleton->first_parent) &&
          append_rows(animator, skeleton, affinities, 1, 1, &skeleton->affinities) &&
          append_rows(animator, skeleton, weights, 1, 1, &skeleton->weights);
-    free(parents);
+
     free(affinities);
     free(weights);
     return ok;
@@ -74,19 +75,6 @@ static bool append_rest(Animator *animator, const Model *model, Skeleton *skelet
     return ok;
 }
 
-static bool append_clip(Animator *animator, const Model *model, const ClipDef *def, const Skeleton *skeleton) {
-    Bake bake = {0};
-    bool ok = bake_clip(model, def, skeleton->up, &bake);
-    BakedClip clip = {.key_count = bake.times.count, .ends_differ = bake.ends_differ};
-    Device *device = animator->device;
-    uint32_t place;
-    ok = ok && append_rows(animator, skeleton, bake.poses.items, clip.key_count, KEY_ROWS, &clip.keys) &&
-         table_append(device, &animator->times, bake.times.items, clip.key_count, sizeof(float), &clip.first_time) &&
-         table_append(device, &animator->clips, &clip, 1, sizeof clip, &place);
-    bake_free(&bake);
-    return ok;
-}
-
 // With no head the neck turns alone, and a neck that does not carry the head is left out.
 static bool choose_look_bones(const SkeletonDef *def, Skeleton *skeleton) {
     if (MAX(def->neck, def->head) >= (int64_t)skeleton->node_count) {
@@ -102,38 +90,74 @@ static bool choose_look_bones(const SkeletonDef *def, Skeleton *skeleton) {
     return true;
 }
 
-uint32_t animator_add_skeleton(Animator *animator, const SkeletonDef *def) {
-    const Model *model = def->model;
-    Skeleton skeleton = {.node_count = model->node_count,
-                         .group_count = divide_up(model->node_count, device_lanes(animator->device)),
-                         .first_clip = animator->clips.count,
-                         .clip_count = def->clip_count};
-    // Normalising gives the identity for zeros.
-    versors to_model = glms_quat_conjugate(glms_quat_normalize(quat_load(def->rotation)));
-    vec3_store(skeleton.up, glms_quat_rotatev(to_model, (vec3s){{0, 1, 0}}));
-    vec3_store(skeleton.forward, glms_quat_rotatev(to_model, (vec3s){{0, 0, 1}}));
-
-    bool ok = (model->node_count > 0 || FAIL("the model has no nodes")) && append_bones(animator, def, &skeleton) &&
-              choose_look_bones(def, &skeleton) && append_rest(animator, model, &skeleton);
-    for (uint32_t i = 0; ok && i < def->clip_count; i++) {
-        ok = append_clip(animator, model, &def->clips[i], &skeleton);
-    }
-    if (!ok) {
-        return NO_INDEX;
-    }
-    uint32_t index = animator->skeletons.count;
-    buffer_upload(animator->device, &animator->skeleton_buffer, index * sizeof skeleton, &skeleton, sizeof skeleton);
-    return device_ok(animator->device) && ARRAY_PUSH(animator->skeletons, skeleton) ? index : NO_INDEX;
+static bool obeys_actions(const SkeletonDef *def, int32_t node) {
+    uint32_t affinity = def->affinity ? def->affinity[node] : KEEL_LAYER_LOOK;
+    return affinity > KEEL_LAYER_ACTION || (affinity == KEEL_LAYER_ACTION && (!def->weight || def->weight[node] >= 1));
 }
 
-uint32_t animator_add_rig(Animator *animator, const Model *model, const Rig *rig) {
-    ClipDef clips[ROLE_COUNT];
-    for (int role = 0; role < ROLE_COUNT; role++) {
-        const RigClip *part = &rig->roles[role];
-        bool is_gait = role == ROLE_WALK || role == ROLE_JOG || role == ROLE_RUN;
-        clips[role] = part->clip < 0 ? (ClipDef){.clip = -1} : (ClipDef){part->clip, part->start, part->end, is_gait};
+// The lowest bone below the head that actions drive fully; with no head, the first such bone.
+static uint32_t choose_chest(const SkeletonDef *def, const Skeleton *skeleton) {
+    uint32_t chest = NO_INDEX;
+    for (int32_t node = (int32_t)skeleton->head; node >= 0 && obeys_actions(def, node);
+         node = def->model->nodes[node].parent) {
+        chest = (uint32_t)node;
     }
-    SkeletonDef def = {model, rig->affinity, rig->weight, clips, ROLE_COUNT, rig->neck, rig->head, {0}};
-    memcpy(def.rotation, rig->rotation, sizeof def.rotation);
-    return animator_add_skeleton(animator, &def);
+    for (uint32_t node = 0; chest == NO_INDEX && node < skeleton->node_count; node++) {
+        chest = obeys_actions(def, (int32_t)node) ? node : NO_INDEX;
+    }
+    return chest;
+}
+
+static bool lay_out(Animator *animator, const SkeletonDef *def, HostSkeleton *host) {
+    const Model *model = def->model;
+    Skeleton *skeleton = &host->shared;
+    skeleton->node_count = model->node_count;
+    skeleton->group_count = divide_up(model->node_count, device_lanes(animator->device));
+    host->root = def->root < (int64_t)model->node_count ? def->root : -1;
+    // Normalising gives the identity for zeros.
+    versors to_model = glms_quat_conjugate(glms_quat_normalize(quat_load(def->rotation)));
+    vec3_store(skeleton->up, glms_quat_rotatev(to_model, (vec3s){{0, 1, 0}}));
+    vec3_store(skeleton->forward, glms_quat_rotatev(to_model, (vec3s){{0, 0, 1}}));
+
+    bool ok = (model->node_count > 0 || FAIL("the model has no nodes")) && append_bones(animator, def, host) &&
+              choose_look_bones(def, skeleton) && append_rest(animator, model, skeleton);
+    for (uint32_t i = 0; ok && i < def->clip_count; i++) {
+        ok = skeleton_append_clip(animator, host, model, &def->clips[i]);
+    }
+    skeleton->chest = ok ? choose_chest(def, skeleton) : NO_INDEX;
+    return ok && skeleton_append_limbs(animator, host, def);
+}
+
+uint32_t animator_add_skeleton(Animator *animator, const SkeletonDef *def) {
+    uint32_t index = animator->skeletons.count;
+    HostSkeleton *host = NEW(HostSkeleton, 1);
+    if (!host || !lay_out(animator, def, host) || !skeleton_publish(animator, host, index) ||
+        !ARRAY_PUSH(animator->skeletons, host)) {
+        skeleton_free(host);
+        return NO_INDEX;
+    }
+    return index;
+}
+
+HostSkeleton *find_skeleton(const Animator *animator, uint32_t skeleton) {
+    if (skeleton >= animator->skeletons.count) {
+        error_set("there is no skeleton %u", skeleton);
+        return NULL;
+    }
+    return animator->skeletons.items[skeleton];
+}
+
+void skeleton_free(HostSkeleton *skeleton) {
+    if (!skeleton) {
+        return;
+    }
+    for (uint32_t i = 0; i < skeleton->paths.count; i++) {
+        free(skeleton->paths.items[i].keys);
+    }
+    free(skeleton->paths.items);
+    free(skeleton->parents);
+    free(skeleton->defs.items);
+    free(skeleton->clips.items);
+    free(skeleton->removed.items);
+    free(skeleton);
 }

@@ -1,0 +1,153 @@
+// Foot IK. The clips' floor is moved, foot by foot, to the ground that is really there. Lengths are shares of a leg.
+#pragma once
+
+#include "kernels/animation/ik/chain.cl"
+
+#define HIGHEST_GROUND 0.55f
+#define LOWEST_GROUND 0.55f
+#define STEEPEST_GROUND 0.55f // the cosine of its slope
+// A swinging toe feels this many seconds ahead, so that it has risen when it comes to a step.
+#define FORESIGHT 0.07f
+#define FURTHEST_SIGHT 0.3f
+// Rates, in 1/s.
+#define HEIGHT_RATE 30.0f
+#define TILT_RATE 20.0f
+#define DROP_RATE 40.0f
+#define UNLOCK_RATE 12.0f
+// A sole is planted below the first height and free above the second.
+#define PLANTED_LIFT 0.02f
+#define FREE_LIFT 0.045f
+#define LONGEST_LOCK 0.25f
+// Before the hips come down for it, a leg straightens to this.
+#define EASY_REACH 0.97f
+
+INLINE float3 sole_at(const Figure *figure, const global Limb *leg, uint sole) {
+    return matrix_point(figure->joints[leg->nodes[2]], vload3(0, leg->soles[sole]));
+}
+
+INLINE float height_of(const Figure *figure, float3 point) {
+    return dot(point - figure->floor, figure->axes.up);
+}
+
+INLINE void probe_ground(const Figure *figure, const global Limb *leg, const global Foot *foot,
+                         global LimbProbe *probes) {
+    float length = leg->length * figure->scale;
+    float3 ahead = no_longer_than(vload3(0, foot->swing) * FORESIGHT, FURTHEST_SIGHT * length);
+    for (uint sole = 0; sole < PROBES_PER_LIMB; sole++) {
+        float3 point = sole_at(figure, leg, sole) + vload3(0, foot->lock) + ahead * (float)sole;
+        aim_probe(&probes[sole], point + figure->axes.up * (HIGHEST_GROUND * length - height_of(figure, point)),
+                  -figure->axes.up, (HIGHEST_GROUND + LOWEST_GROUND) * length);
+    }
+}
+
+// The height of a plane straight below or above a point.
+INLINE float plane_height(const Figure *figure, float3 on_plane, float3 normal, float3 point) {
+    return height_of(figure, point) + dot(on_plane - point, normal) / dot(figure->axes.up, normal);
+}
+
+// Follows the higher of the planes under the heel and toe, and gives its velocity. Only jumps in the height are eased:
+// a slope or a moving body changes it steadily, and to lag behind that would sink the foot.
+OUTLINE float3 follow_ground(const Figure *figure, const global Limb *leg, global Foot *foot,
+                             const global LimbProbe *probes) {
+    float length = leg->length * figure->scale, height = 0;
+    float3 ankle = joint_at(figure, leg->nodes[2]) + vload3(0, foot->lock), up = figure->axes.up;
+    float3 ground = 0, normal = 0, velocity = 0;
+    bool found = false;
+    for (const global LimbProbe *probe = probes; probe < probes + PROBES_PER_LIMB; probe++) {
+        float3 facing = vload3(0, probe->normal);
+        if (probe_hit(probe) && dot(facing, up) > STEEPEST_GROUND) {
+            float level = plane_height(figure, probe_point(probe), facing, ankle);
+            if (!found || level > height) {
+                found = true;
+                height = level;
+                ground = probe_point(probe);
+                normal = facing;
+                velocity = vload3(0, probe->velocity);
+            }
+        }
+    }
+    float expected = foot->ground_height;
+    float3 old_normal = vload3(0, foot->ground_normal);
+    if (found && dot(old_normal, up) > STEEPEST_GROUND / 2) {
+        float level = plane_height(figure, vload3(0, foot->ground) + velocity * figure->dt, old_normal, ankle);
+        // Any more is a teleport.
+        expected = fabs(level - expected) < LOWEST_GROUND * length ? level : expected;
+    }
+    foot->lag.value += expected - height;
+    foot->lag = spring_towards(foot->lag, 0, HEIGHT_RATE, figure->dt);
+    foot->ground_height = height;
+    vstore3(ground, 0, foot->ground);
+    vstore3(normal, 0, foot->ground_normal);
+    float3 tilt = found ? normal - up : (float3)0, gap = (vload3(0, foot->tilt) - tilt) * decay(TILT_RATE * figure->dt);
+    vstore3(size_of(gap) > 1e-5f ? tilt + gap : tilt, 0, foot->tilt);
+    return velocity;
+}
+
+// Takes back the slip of whichever end of the sole is lower, so that a foot still rolls from heel to toe. A low foot
+// that moves as fast as the body is swinging through, not slipping.
+OUTLINE void lock_foot(const Figure *figure, const global Limb *leg, global Foot *foot, float3 body_move,
+                       float3 ground_move) {
+    float length = leg->length * figure->scale, lift = INFINITY;
+    float3 slip = 0, up = figure->axes.up;
+    for (uint sole = 0; sole < 2; sole++) {
+        float3 point = sole_at(figure, leg, sole);
+        float height = height_of(figure, point) - leg->sole_heights[sole] * figure->scale;
+        if (height < lift) {
+            lift = height;
+            slip = along_plane(point - vload3(0, foot->soles[sole]) - ground_move, up);
+        }
+        vstore3(point, 0, foot->soles[sole]);
+    }
+    float pace = size_of(slip) / max(size_of(along_plane(body_move - ground_move, up)), 1e-9f);
+    float grip = figure->flags & POSE_LOCKS_FEET
+                     ? (1 - smoothstep(PLANTED_LIFT, FREE_LIFT, lift / length)) * (1 - smoothstep(0.7f, 1.0f, pace))
+                     : 0;
+    float3 lock = (vload3(0, foot->lock) - slip * grip) * decay(UNLOCK_RATE * (1 - grip) * figure->dt);
+    lock = no_longer_than(along_plane(lock, up), LONGEST_LOCK * length);
+    vstore3(grip > 0 || size_of(lock) > 1e-5f ? lock : (float3)0, 0, foot->lock);
+    vstore3(slip / max(figure->dt, 1e-6f), 0, foot->swing);
+}
+
+// From the animated ankle to where it belongs. An ankle stands higher above a slope that its sole lies on.
+INLINE float3 foot_offset(const Figure *figure, const global Limb *leg, const global Foot *foot) {
+    float3 up = figure->axes.up, leaning = up + vload3(0, foot->tilt);
+    float slant = size_of(vload3(0, foot->tilt)) > 0 ? 1 / max(dot(unit(leaning), up), STEEPEST_GROUND) - 1 : 0;
+    return vload3(0, foot->lock) +
+           up * (foot->ground_height + foot->lag.value + leg->ankle_height * figure->scale * slant);
+}
+
+// How far the hips must come down for the foot to be in reach.
+INLINE float drop_needed(const Figure *figure, const global Limb *leg, float3 offset) {
+    float3 hip = joint_at(figure, leg->nodes[0]), up = figure->axes.up, end = joint_at(figure, leg->nodes[2]) - hip;
+    float reach = max(size_of(end), EASY_REACH * leg->length * figure->scale);
+    float3 level = along_plane(end + offset, up);
+    float needed = -dot(end + offset, up) - sqrt(max(reach * reach - dot(level, level), reach * reach / 4));
+    return min(needed, size_of(offset));
+}
+
+// Fills the legs' moves, as if the hips had not dropped, and leaves that drop in the stance.
+INLINE void plant_feet(const Figure *figure, const global LimbSet *set, global Stance *stance,
+                       const global LimbProbe *probes, Move *moves) {
+    float3 up = figure->axes.up, offsets[LEG_COUNT];
+    float drop = 0, highest = -INFINITY;
+    uint count = 0;
+    for (; count < LEG_COUNT && set->limbs[count].length > 0; count++) {
+        const global Limb *leg = &set->limbs[count];
+        global Foot *foot = &stance->feet[count];
+        float3 velocity = follow_ground(figure, leg, foot, probes + count * PROBES_PER_LIMB);
+        lock_foot(figure, leg, foot, figure->position - vload3(0, stance->position), velocity * figure->dt);
+        offsets[count] = foot_offset(figure, leg, foot);
+        drop = max(drop, drop_needed(figure, leg, offsets[count]));
+        highest = max(highest, dot(offsets[count], up));
+    }
+    drop = count > 0 ? max(drop, -highest) : 0;
+    float gap = (stance->drop - drop) * decay(DROP_RATE * figure->dt);
+    stance->drop = drop = fabs(gap) > 1e-5f ? drop + gap : drop;
+    for (uint i = 0; i < count; i++) {
+        float3 offset = offsets[i] + up * drop, tilt = vload3(0, stance->feet[i].tilt);
+        if (dot(offset, offset) + dot(tilt, tilt) > 0) {
+            reach_by(figure, &set->limbs[i], offset, moves + i * BONES_PER_LIMB);
+            moves[i * BONES_PER_LIMB + 2].rotation = rotation_between(up, up + tilt);
+        }
+    }
+}
