@@ -88,7 +88,7 @@ static void measure_turns(const Survey *survey, int32_t leader, RootKey *path) {
         versors rotation = quat_load(transform_from_affine(&survey->worlds[leader]).rotation);
         first = key == 0 ? rotation : first;
         versors turn = glms_quat_mul(rotation, glms_quat_conjugate(first));
-        float sine = glms_vec3_dot(glms_quat_imag(turn), survey->subject->up),
+        float sine = glms_vec3_dot(vec3_load(turn.raw), survey->subject->up),
               before = key ? path[key - 1].move.turn : 0;
         is_upright &= hypotf(sine, turn.w) > 0.5f;
         path[key].move.turn = before + remainderf(2 * atan2f(sine, turn.w) - before, 2 * GLM_PIf);
