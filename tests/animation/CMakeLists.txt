@@ -1,4 +1,4 @@
-add_library(keel_animation_test_support STATIC stage.c puppet.c reference.c)
+add_library(keel_animation_test_support STATIC stage.c puppet.c reference.c terrain.c)
 target_link_libraries(keel_animation_test_support PUBLIC keel_animation keel_test_support)
 
 keel_test(pose_kernels LANES OCLGRIND LINK keel_animation_test_support)
@@ -6,6 +6,11 @@ keel_embed(test_pose_kernels layout_kernels tests/animation/layout.* kernels/ani
 keel_test(blending LANES LINK keel_animation_test_support)
 keel_test(look_at LANES LINK keel_animation_test_support)
 keel_test(layers LINK keel_animation)
+keel_test(clip_events LINK keel_animation)
+keel_test(clip_kinds LANES LINK keel_animation_test_support)
+keel_test(limbs LANES OCLGRIND LINK keel_animation_test_support)
+keel_test(dictated_bones LANES OCLGRIND LINK keel_animation_test_support)
+keel_test(hero_feet LANES LINK keel_animation_test_support)
 keel_test(kernel_samples LANES LINK keel_animation_test_support keel_sample_poses)
 keel_test(no_pops LANES LINK keel_animation_test_support keel_sample_poses)
 

@@ -1,5 +1,7 @@
 #include "tests/animation/stage.h"
 
+#include "animation/ik.h"
+
 int open_device(void **state) {
     *state = device_open(NULL);
     assert_ok(*state);
@@ -37,13 +39,41 @@ void stage_add(Stage *stage, uint32_t skeleton) {
     buffer_reserve(stage->device, &stage->placement_buffer, stage->placements.count * sizeof(Placement));
 }
 
+Stage stage_open_with(Device *device, const SkeletonDef *def, uint32_t count) {
+    Stage stage = stage_open(device);
+    uint32_t skeleton = animator_add_skeleton(stage.animator, def);
+    for (uint32_t i = 0; i < count; i++) {
+        stage_add(&stage, skeleton);
+    }
+    return stage;
+}
+
+// Does on the host what the engine does in a kernel.
+static void answer_probes(const Stage *stage) {
+    uint32_t count = animator_probe_count(stage->animator);
+    Buffer buffer = *animator_probes(stage->animator);
+    LimbProbe *probes = NEW(LimbProbe, count);
+    assert_ok(buffer_read(stage->device, &buffer, 0, probes, count * sizeof *probes));
+    for (uint32_t i = 0; i < count; i++) {
+        terrain_answer(stage->terrain, &probes[i]);
+    }
+    buffer_upload(stage->device, &buffer, 0, probes, count * sizeof *probes);
+    free(probes);
+}
+
 void stage_tick(Stage *stage, float dt) {
     buffer_write(stage->device, &stage->placement_buffer, 0, stage->placements.items,
                  stage->placements.count * sizeof(Placement));
     DeviceCounters before = device_counters(stage->device);
     animator_write_controls(stage->animator, stage->controls.items);
-    animator_enqueue(stage->animator, &stage->halt, &stage->placement_buffer, dt);
-    assert_int_equal(device_counters(stage->device).blocking_reads, before.blocking_reads);
+    if (stage->terrain) {
+        animator_enqueue_pose(stage->animator, &stage->halt, &stage->placement_buffer, dt);
+        answer_probes(stage);
+        animator_enqueue_finish(stage->animator, &stage->halt, &stage->placement_buffer, dt);
+    } else {
+        animator_enqueue(stage->animator, &stage->halt, &stage->placement_buffer, dt);
+        assert_int_equal(device_counters(stage->device).blocking_reads, before.blocking_reads);
+    }
     assert_int_equal(device_counters(stage->device).allocations, before.allocations);
     assert_ok(buffer_read(stage->device, animator_joints(stage->animator), 0, stage->joints.items,
                           stage->joints.count * sizeof(Affine)));
@@ -51,6 +81,11 @@ void stage_tick(Stage *stage, float dt) {
 
 const Affine *stage_joints(const Stage *stage, uint32_t instance) {
     return stage->joints.items + animator_first_joint(stage->animator, instance);
+}
+
+LayerSlot playing(uint32_t clip, float time, uint32_t start) {
+    return (LayerSlot){
+        .clips = {{clip, time, 1}, {.index = NO_INDEX}}, .weight = 1, .blend_time = 0.2f, .start = start};
 }
 
 vec3s joint_position(const Affine *joint) {

@@ -4,6 +4,7 @@
 #include "animation/animator.h"
 #include "base/memory.h"
 #include "base/vector.h"
+#include "tests/animation/terrain.h"
 #include "tests/support/testing.h"
 
 typedef struct Stage {
@@ -13,6 +14,7 @@ typedef struct Stage {
     ARRAY(PoseControl) controls;
     ARRAY(Placement) placements;
     ARRAY(Affine) joints;
+    const Terrain *terrain; // answers probes, unless it is NULL
 } Stage;
 
 // Group fixtures that leave a Device in the state.
@@ -23,8 +25,13 @@ Stage stage_open(Device *device);
 void stage_close(Stage *stage);
 // The instance starts at the origin, with every slot unset.
 void stage_add(Stage *stage, uint32_t skeleton);
+// One skeleton, and this many instances of it.
+Stage stage_open_with(Device *device, const SkeletonDef *def, uint32_t count);
 void stage_tick(Stage *stage, float dt);
 const Affine *stage_joints(const Stage *stage, uint32_t instance);
+
+// A clip at its own pace, which fades in over 0.2 s.
+LayerSlot playing(uint32_t clip, float time, uint32_t start);
 
 vec3s joint_position(const Affine *joint);
 // The largest difference between two runs of matrices; NaN if either has one.

@@ -8,20 +8,6 @@
 
 enum { IDLE, WALK, PUNCH, OTHER_IDLE };
 
-static LayerSlot playing(uint32_t clip, float time, uint32_t start) {
-    return (LayerSlot){
-        .clips = {{clip, time, 1}, {.index = NO_INDEX}}, .weight = 1, .blend_time = 0.2f, .start = start};
-}
-
-static Stage open_with(Device *device, const Puppet *puppet, uint32_t count) {
-    Stage stage = stage_open(device);
-    uint32_t skeleton = animator_add_skeleton(stage.animator, &puppet->def);
-    for (uint32_t i = 0; i < count; i++) {
-        stage_add(&stage, skeleton);
-    }
-    return stage;
-}
-
 static bool same_bits(const Stage *stage, uint32_t a, uint32_t b, uint32_t first, uint32_t last) {
     return memcmp((const char *)(stage_joints(stage, a) + first), (const char *)(stage_joints(stage, b) + first),
                   (last - first + 1) * sizeof(Affine)) == 0;
@@ -34,7 +20,7 @@ static void a_punch_while_walking_takes_only_the_arms(void **state) {
     puppet_set_motion(puppet, IDLE, HIPS, (Motion){.start = puppet->nodes[HIPS].rest});
     puppet_set_motion(puppet, WALK, HIPS, (Motion){.start = puppet->nodes[HIPS].rest});
     puppet->weight[SPINE] = 1;
-    Stage stage = open_with(*state, puppet, 4);
+    Stage stage = stage_open_with(*state, &puppet->def, 4);
     for (int tick = 0; tick < 50; tick++) {
         float time = (float)tick / 60;
         for (uint32_t i = 0; i < 4; i++) {
@@ -71,7 +57,7 @@ static void mixes_weights_and_fades_take_the_short_way(void **state) {
     Puppet *puppet = puppet_create(1, 1);
     puppet_set_motion(puppet, 0, 0, turned_about_y(178, 0));
     puppet_set_motion(puppet, 1, 0, turned_about_y(-178, 0));
-    Stage stage = open_with(*state, puppet, 3);
+    Stage stage = stage_open_with(*state, &puppet->def, 3);
     PoseControl *mixed = stage.controls.items, *weighted = mixed + 1, *faded = mixed + 2;
     for (int tick = 0; tick <= 10; tick++) {
         float share = (float)tick / 10;
@@ -100,7 +86,7 @@ static void negated_keys_change_nothing(void **state) {
             rotation[component] = -rotation[component];
         }
     }
-    Stage stage = open_with(*state, puppets[0], 1);
+    Stage stage = stage_open_with(*state, &puppets[0]->def, 1);
     stage_add(&stage, animator_add_skeleton(stage.animator, &puppets[1]->def));
     for (uint32_t tick = 0; tick < 60; tick++) {
         LayerSlot slot = playing(tick / 7 % PUPPET_CLIPS, (float)tick / 60, tick / 7);
@@ -119,7 +105,7 @@ static void a_fade_keeps_the_velocity(void **state) {
     Puppet *puppet = puppet_create(1, 1);
     puppet_set_motion(puppet, 0, 0, turned_about_y(100, 120));
     puppet_set_motion(puppet, 1, 0, turned_about_y(200, -90));
-    Stage stage = open_with(*state, puppet, 1);
+    Stage stage = stage_open_with(*state, &puppet->def, 1);
     float last = 0, speed = 120;
     for (uint32_t tick = 0; tick < 700; tick++) {
         // The later changes interrupt a fade.
@@ -140,7 +126,7 @@ static void a_fade_keeps_the_velocity(void **state) {
 
 static void interruptions_and_loop_seams_never_pop(void **state) {
     Puppet *puppet = puppet_create(PUPPET_BONES, 4);
-    Stage stage = open_with(*state, puppet, 2);
+    Stage stage = stage_open_with(*state, &puppet->def, 2);
     PopWatch watches[2 * PUPPET_BONES] = {0};
     uint64_t seed = 5;
     for (int tick = 0; tick < 2500; tick++) {
@@ -190,7 +176,7 @@ static void steps_stay_steps_and_give_fades_no_speed(void **state) {
     assert_ok(animator_pose_clip(*state, &puppet->model, 0, 0.5f, &posed));
     assert_near(posed.rows[0][3], 2, 0);
 
-    Stage stage = open_with(*state, puppet, 3);
+    Stage stage = stage_open_with(*state, &puppet->def, 3);
     for (uint32_t tick = 0; tick < 25; tick++) {
         for (uint32_t i = 0; i < 3; i++) {
             stage.controls.items[i].slots[0] = playing(tick ? NO_INDEX : 0, 0.499f + 0.001f * (float)i, 0);
@@ -210,7 +196,7 @@ static void a_gait_loses_its_travel_and_keeps_its_height(void **state) {
     puppet_set_motion(puppet, WALK, HIPS, (Motion){.start = puppet->nodes[HIPS].rest, .velocity = {{0, -1.5f, 0.2f}}});
     puppet->clip_defs[WALK] = (ClipDef){.clip = WALK, .start = 0.25f, .end = 0.75f, .in_place = true};
     memcpy(puppet->def.rotation, rotation_from_vector((vec3s){{-GLM_PI_2f, 0, 0}}).raw, sizeof(float[4]));
-    Stage stage = open_with(*state, puppet, 1);
+    Stage stage = stage_open_with(*state, &puppet->def, 1);
     stage.controls.items->slots[0] = playing(WALK, 0.4f, 0);
     stage_tick(&stage, 0);
     assert_near(joint_position(stage.joints.items).y, 0.9 - 1.5 * 0.25, 1e-5);

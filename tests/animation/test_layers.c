@@ -1,41 +1,7 @@
 #include "animation/states.h"
 #include "base/memory.h"
+#include "tests/animation/actor.h"
 #include "tests/animation/facts.h"
-
-typedef struct Actor {
-    Rig rig;
-    Layers layers;
-    LayerFacts facts;
-    PoseControl control;
-} Actor;
-
-// The model is in half-metre units.
-static Actor make_actor(float rate) {
-    const Rig rig = {.roles = {[ROLE_IDLE] = {0, 0, 2},
-                               [ROLE_WALK] = {1, 0, 1, .speed = 3, .phase = 0.1f},
-                               [ROLE_JOG] = {2, 1, 1.8f, .speed = 9, .phase = 0.6f},
-                               [ROLE_RUN] = {3, 0, 0.6f, .speed = 16},
-                               [ROLE_JUMP] = {4, 0, 0.5f},
-                               [ROLE_FALL] = {5, 0.2f, 0.2f},
-                               [ROLE_LAND] = {6, 0, 0.5f},
-                               [ROLE_PUNCH] = {7, 0.1f, 1.1f}},
-                     .hit_begin = 0.4f,
-                     .hit_end = 0.6f};
-    return (Actor){.rig = rig, .facts = {.dt = 1 / rate, .grounded = true}};
-}
-
-static void step(Actor *actor, int ticks) {
-    const LayerSetup setup = {.rig = &actor->rig, .scale = 0.5f, .walk_speed = 1.5f, .jog_speed = 4.5f, .run_speed = 8};
-    for (int tick = 0; tick < ticks; tick++) {
-        layers_step(&actor->layers, &setup, &actor->facts, &actor->control);
-        actor->facts.jumped = actor->facts.action_pressed = false;
-    }
-}
-
-static const char *name(const Actor *actor, keel_layer layer) {
-    const char *text = layers_state_name(&actor->layers, layer);
-    return text ? text : "unset";
-}
 
 static void locomotion_follows_the_facts(void **state) {
     (void)state;

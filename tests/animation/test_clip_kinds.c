@@ -1,0 +1,280 @@
+// Additive, whole-body, model-space and root-motion clips; clips baked on demand; stretch; and reused instances.
+#include "animation/layers.h"
+#include "asset/model_pose.h"
+#include "tests/animation/puppet.h"
+#include "tests/animation/stage.h"
+
+#include <string.h>
+
+enum { IDLE, WALK, ACT, OTHER };
+
+static float gap_between(const Stage *stage, uint32_t a, uint32_t b) {
+    return joints_difference(stage_joints(stage, a), stage_joints(stage, b), PUPPET_BONES);
+}
+
+static void a_clip_minus_itself_changes_nothing(void **state) {
+    Puppet *puppet = puppet_create(PUPPET_BONES, 1);
+    puppet->clip_defs[ACT] = (ClipDef){.clip = ACT, .start = 0.6f, .end = 0.6f, .additive = true};
+    puppet->clip_defs[OTHER].additive = true;
+    Stage stage = stage_open_with(*state, &puppet->def, 2);
+    for (uint32_t tick = 0; tick <= 20; tick++) {
+        LayerSlot *slots = stage.controls.items[1].slots, *plain = stage.controls.items[0].slots;
+        slots[0] = plain[0] = playing(WALK, (float)tick / 20, 0);
+        slots[2] = playing(ACT, (float)tick / 20, tick / 6);
+        slots[3] = playing(OTHER, 0, 0);
+        slots[3].clips[0].rate = 0;
+        slots[2].weight = slots[3].weight = (float)tick / 20;
+        stage_tick(&stage, 0.05f);
+        assert_near(gap_between(&stage, 0, 1), 0, 1e-5);
+    }
+    stage_close(&stage);
+    free(puppet);
+}
+
+static void an_additive_clip_goes_on_top(void **state) {
+    Puppet *puppet = puppet_create(PUPPET_BONES, 2);
+    puppet->clip_defs[ACT].additive = true;
+    puppet->weight[SPINE] = 1;
+    Stage stage = stage_open_with(*state, &puppet->def, 1);
+    stage.controls.items->slots[1] = playing(WALK, 0.3f, 0);
+    stage.controls.items->slots[2] = playing(ACT, 0.8f, 0);
+    stage_tick(&stage, 0);
+    Transform locals[PUPPET_BONES];
+    for (uint32_t node = 0; node < PUPPET_BONES; node++) {
+        Transform *pose = &locals[node], first = puppet->motions[ACT][node].start;
+        Transform now = motion_at(&puppet->motions[ACT][node], node < SPINE ? 0 : 0.8f);
+        *pose = motion_at(&puppet->motions[WALK][node], 0.3f);
+        versors turn = glms_quat_mul(glms_quat_conjugate(quat_load(first.rotation)), quat_load(now.rotation));
+        memcpy(pose->rotation, glms_quat_mul(quat_load(pose->rotation), turn).raw, sizeof pose->rotation);
+        for (int i = 0; i < 3; i++) {
+            pose->translation[i] += now.translation[i] - first.translation[i];
+            pose->scale[i] *= now.scale[i] / first.scale[i];
+        }
+    }
+    Affine expected[PUPPET_BONES];
+    model_compose(&puppet->model, locals, expected);
+    assert_near(joints_difference(stage.joints.items, expected, PUPPET_BONES), 0, 1e-4);
+    stage_close(&stage);
+    free(puppet);
+}
+
+static void any_clip_plays_on_any_layer(void **state) {
+    Puppet *puppet = puppet_create(PUPPET_BONES, 3);
+    puppet->def.clip_count = 1;
+    Stage stage = stage_open_with(*state, &puppet->def, 1);
+    stage_add(&stage, animator_add_skeleton(stage.animator, &puppet->def));
+    for (uint32_t i = 0; i < 6; i++) {
+        uint32_t instance = i % 2, clip = 1 + i / 2;
+        assert_int_equal(animator_add_clip(stage.animator, instance, &puppet->model, &puppet->clip_defs[clip]), clip);
+        assert_int_equal(animator_add_clip(stage.animator, instance, &puppet->model, &puppet->clip_defs[WALK]), WALK);
+        LayerSlot *slot = &stage.controls.items[instance].slots[clip];
+        *slot = playing(clip, 0.4f, 0);
+        slot->flags = SLOT_WHOLE_BODY;
+        stage_tick(&stage, 1);
+        Transform locals[PUPPET_BONES];
+        Affine expected[PUPPET_BONES];
+        model_sample(&puppet->model, (int32_t)clip, 0.4f, locals);
+        model_compose(&puppet->model, locals, expected);
+        assert_near(joints_difference(stage_joints(&stage, instance), expected, PUPPET_BONES), 0, 1e-4);
+    }
+    assert_int_equal(animator_add_clip(stage.animator, 0, &puppet->model, &(ClipDef){.clip = 9}), NO_INDEX);
+    assert_contains(keel_last_error(), "no clip 9");
+    stage_close(&stage);
+    free(puppet);
+}
+
+static float degrees_apart(const Affine *a, const Affine *b) {
+    float cosine =
+        glms_quat_dot(quat_load(transform_from_affine(a).rotation), quat_load(transform_from_affine(b).rotation));
+    return glm_deg(2 * acosf(fminf(fabsf(cosine), 1)));
+}
+
+static void a_model_space_action_holds_the_chest_while_the_hips_sway(void **state) {
+    enum { STEADY, SWAYING, ALONE };
+    Puppet *puppet = puppet_create(PUPPET_BONES, 4);
+    for (uint32_t clip = 0; clip < PUPPET_CLIPS; clip++) {
+        for (uint32_t node = 0; node < PUPPET_BONES; node++) {
+            Motion motion = puppet->motions[clip][node];
+            motion.growth = glms_vec3_zero();
+            motion.spin.y = node == HIPS && clip != ACT ? (float)clip - 2 : motion.spin.y;
+            puppet_set_motion(puppet, clip, node, motion);
+        }
+    }
+    Stage stage = stage_open_with(*state, &puppet->def, 3);
+    PopWatch watch = {0};
+    float most_sway = 0;
+    for (uint32_t tick = 0; tick < 1500; tick++) {
+        // The gait changes in mid-action, and the action starts again in mid-fade.
+        uint32_t start = tick >= 160;
+        for (uint32_t i = 0; i < 3; i++) {
+            LayerSlot *slots = stage.controls.items[i].slots;
+            slots[1] = playing(tick < 600 ? WALK : OTHER, (float)(tick % 600) / 1000, tick / 600);
+            slots[2] = playing(tick >= 100 && tick < 1100 ? ACT : NO_INDEX, (float)(tick - start * 160) / 1000, start);
+            slots[2].flags = i == STEADY ? SLOT_MODEL_SPACE : i == ALONE ? SLOT_WHOLE_BODY : 0;
+        }
+        stage_tick(&stage, 0.001f);
+        assert_false(pop_watch_sees(&watch, joint_position(&stage_joints(&stage, STEADY)[FIST])));
+        if (tick >= 360 && tick < 1100) {
+            const Affine *meant = &stage_joints(&stage, ALONE)[CHEST];
+            assert_near(degrees_apart(&stage_joints(&stage, STEADY)[CHEST], meant), 0, 0.2);
+            most_sway = fmaxf(most_sway, degrees_apart(&stage_joints(&stage, SWAYING)[CHEST], meant));
+        }
+    }
+    assert_true(most_sway > 20);
+    assert_near(gap_between(&stage, STEADY, SWAYING), 0, 0);
+    stage_close(&stage);
+    free(puppet);
+}
+
+// Its walk and its one action are both the ACT clip, in which the hips move as given.
+static Rig rig_with_root_motion(Puppet *puppet, RigAction *action, Motion hips) {
+    puppet_set_motion(puppet, ACT, HIPS, hips);
+    *action =
+        (RigAction){"stride", {.clip = ACT, .end = 1, .root_motion = true, .whole_body = true, .loops = true}, false};
+    Rig rig = {.neck = -1, .head = -1, .root = HIPS, .actions = action, .action_count = 1};
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        rig.roles[role] = role == ROLE_WALK ? action->clip : (RigClip){.clip = -1};
+    }
+    return rig;
+}
+
+static void root_motion_covers_the_same_ground_at_any_rate(void **state) {
+    Puppet *puppet = puppet_create(PUPPET_BONES, 5);
+    RigAction action;
+    Rig rig =
+        rig_with_root_motion(puppet, &action, (Motion){.start = puppet->nodes[HIPS].rest, .velocity = {{0, 0, 3}}});
+    Stage stage = stage_open(*state);
+    const RootPaths *paths =
+        animator_root_paths(stage.animator, animator_add_rig(stage.animator, &puppet->model, &rig));
+    static const float rates[] = {0.5f, 7, 30, 60, 144, 1000};
+    for (size_t i = 0; i < 2 * COUNT_OF(rates); i++) {
+        const LayerSetup setup = {&rig, .scale = 0.5f, .walk_speed = 1.5f, .jog_speed = 4, .run_speed = 8};
+        LayerFacts facts = {.dt = 1 / rates[i / 2],
+                            .grounded = true,
+                            .action = 2,
+                            .action_held = i % 2,
+                            .wants_to_move = true,
+                            .root_paths = paths};
+        Layers layers = {0};
+        PoseControl control;
+        double ahead = 0;
+        for (int tick = 0; tick < (int)(10 * rates[i / 2]); tick++) {
+            facts.ground_speed = 1;
+            LayerOutput output = layers_step(&layers, &setup, &facts, &control);
+            ahead += output.root.z;
+            assert_true(output.has_root_motion && output.root.x == 0 && output.root.turn == 0);
+        }
+        assert_near(ahead, 15, 4e-4);
+    }
+    stage_close(&stage);
+    free(puppet);
+}
+
+// The model has z up and faces -y.
+static void applied_root_motion_gives_back_the_clip(void **state) {
+    Puppet *puppet = puppet_create(PUPPET_BONES, 6);
+    RigAction action;
+    Motion hips = {
+        .start = puppet->motions[ACT][HIPS].start, .velocity = {{0.4f, -1.5f, 0.1f}}, .spin = {{0.2f, 0, 1.4f}}};
+    Rig rig = rig_with_root_motion(puppet, &action, hips);
+    versors upright = rotation_from_vector((vec3s){{-GLM_PI_2f, 0, 0}});
+    memcpy(rig.rotation, upright.raw, sizeof rig.rotation);
+    Stage stage = stage_open(*state);
+    stage_add(&stage, animator_add_rig(stage.animator, &puppet->model, &rig));
+    const LayerFacts facts = {.dt = 0.03f,
+                              .grounded = true,
+                              .action = 2,
+                              .action_held = true,
+                              .root_paths = animator_root_paths(stage.animator, 0)};
+    Layers layers = {0};
+    vec3s position = {0};
+    float heading = 0;
+    for (int tick = 1; tick <= 33; tick++) {
+        RootMove move = layers_step(&layers, &(LayerSetup){.rig = &rig, .scale = 1}, &facts, stage.controls.items).root;
+        position = glms_vec3_add(position, glms_vec3_rotate((vec3s){{move.x, 0, move.z}}, heading, GLMS_YUP));
+        heading += move.turn;
+        vec3_store(stage.placements.items->position, position);
+        memcpy(stage.placements.items->rotation, glms_quat_mul(glms_quatv(heading, GLMS_YUP), upright).raw,
+               sizeof(float[4]));
+        stage_tick(&stage, facts.dt);
+        Transform pose = motion_at(&hips, (float)tick * facts.dt), turn = TRANSFORM_IDENTITY;
+        memcpy(turn.rotation, upright.raw, sizeof turn.rotation);
+        Affine local = affine_from_transform(&pose), world = affine_from_transform(&turn),
+               expected = affine_multiply(&world, &local);
+        assert_near(joints_difference(stage.joints.items, &expected, 1), 0, 4e-3);
+    }
+    assert_near(heading, 1.4, 0.03);
+
+    // With nothing to apply it, the hips stay over their place.
+    stage.placements.items[0] = (Placement){.scale = 1, .rotation = {0, 0, 0, 1}};
+    stage_tick(&stage, 0);
+    assert_near(glms_vec3_distance(joint_position(stage.joints.items), (vec3s){{0, 0.9f, 0.099f}}), 0, 1e-4);
+    stage_close(&stage);
+    free(puppet);
+}
+
+// The model has z up and faces -y.
+static void stretch_follows_the_facing(void **state) {
+    Puppet *puppet = puppet_create(PUPPET_BONES, 7);
+    versors upright = rotation_from_vector((vec3s){{-GLM_PI_2f, 0, 0}});
+    memcpy(puppet->def.rotation, upright.raw, sizeof(float[4]));
+    Stage stage = stage_open_with(*state, &puppet->def, 2);
+    for (int i = 0; i < 2; i++) {
+        stage.controls.items[i].slots[0] = playing(WALK, 0.5f, 0);
+        memcpy(stage.placements.items[i].rotation, upright.raw, sizeof(float[4]));
+    }
+    vec3_store(stage.placements.items[1].stretch, (vec3s){{1, -0.5f, 0.25f}});
+    stage_tick(&stage, 0);
+    const Affine stretch = {{{2, 0, 0, 0}, {0, 0.5f, 0, 0}, {0, 0, 1.25f, 0}}};
+    for (uint32_t node = 0; node < PUPPET_BONES; node++) {
+        Affine expected = affine_multiply(&stretch, &stage_joints(&stage, 0)[node]);
+        assert_near(joints_difference(&stage_joints(&stage, 1)[node], &expected, 1), 0, 1e-5);
+    }
+    stage_close(&stage);
+    free(puppet);
+}
+
+static void a_reused_instance_starts_afresh(void **state) {
+    Puppet *puppet = puppet_create(PUPPET_BONES, 8);
+    Stage stage = stage_open_with(*state, &puppet->def, 2);
+    for (uint32_t tick = 0; tick < 3; tick++) {
+        stage.controls.items[0].slots[0] = playing(tick, 0.5f, tick);
+        stage.controls.items[0].slots[3].flags = SLOT_AIMS;
+        stage_tick(&stage, 0.02f);
+    }
+    Affine last[PUPPET_BONES];
+    memcpy(last, stage.joints.items, sizeof last);
+    animator_remove_instance(stage.animator, 0);
+    animator_remove_instance(stage.animator, 0);
+    stage_tick(&stage, 0.02f);
+    assert_memory_equal(last, stage.joints.items, sizeof last);
+
+    assert_int_equal(animator_add_instance(stage.animator, 0), 0);
+    stage_add(&stage, 0);
+    animator_restart_instance(stage.animator, 1);
+    for (uint32_t tick = 0; tick < 4; tick++) {
+        for (uint32_t i = 0; i < 3; i++) {
+            stage.controls.items[i] = pose_control_unset();
+            stage.controls.items[i].slots[0] = playing(OTHER, 0.1f, 7);
+            stage.controls.items[i].slots[3] = playing(tick ? WALK : NO_INDEX, 0, 0);
+        }
+        stage_tick(&stage, 0.02f);
+        assert_near(gap_between(&stage, 0, 2) + gap_between(&stage, 1, 2), 0, 0);
+    }
+    stage_close(&stage);
+    free(puppet);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_clip_minus_itself_changes_nothing),
+        cmocka_unit_test(an_additive_clip_goes_on_top),
+        cmocka_unit_test(any_clip_plays_on_any_layer),
+        cmocka_unit_test(a_model_space_action_holds_the_chest_while_the_hips_sway),
+        cmocka_unit_test(root_motion_covers_the_same_ground_at_any_rate),
+        cmocka_unit_test(applied_root_motion_gives_back_the_clip),
+        cmocka_unit_test(stretch_follows_the_facing),
+        cmocka_unit_test(a_reused_instance_starts_afresh),
+    };
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}
