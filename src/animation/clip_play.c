@@ -80,8 +80,9 @@ void clip_play(const Step *step, const State *state) {
     }
     float rate = is_fitted ? length / period : 1;
     step->slot->clips[0] = (SlotClip){index, machine->time * rate, rate};
-    if (state->play == PLAY_POSE) {
-        step->slot->clips[0] = (SlotClip){index, index == state->role ? length / 2 : 0, 0};
+    if (state->play == PLAY_ENDING) {
+        float time = fmaxf(length - state->duration, 0) + machine->time;
+        step->slot->clips[0] = index == state->role ? (SlotClip){index, time, 1} : (SlotClip){index, 0, 0};
     } else if (clip->root_motion && step->facts->root_paths) {
         clip_move_root(step, index, clip, span, 1, true);
     }

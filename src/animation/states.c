@@ -31,8 +31,8 @@ static const State move_states[] = {
     [MOVE_JOG] = {.name = "jog", .play = PLAY_GAIT},
     [MOVE_RUN] = {.name = "run", .play = PLAY_GAIT},
     [MOVE_CROUCH_WALK] = {.name = "crouch_walk", .play = PLAY_STRIDE, .role = ROLE_CROUCH_WALK},
-    // The mover has already left the ground, so this only dips the knees as a standing jump begins.
-    [MOVE_WIND_UP] = {.name = "wind_up", .play = PLAY_POSE, .role = ROLE_WIND_UP, .duration = 1.0f / 30},
+    // The mover has already left the ground, so this is only the end of a standing jump's push-off.
+    [MOVE_WIND_UP] = {.name = "wind_up", .play = PLAY_ENDING, .role = ROLE_WIND_UP, .duration = 5.0f / 60},
     [MOVE_RISE] = {.name = "rise", .play = PLAY_ONCE, .role = ROLE_JUMP},
     [MOVE_FALL] = {.name = "fall", .play = PLAY_LOOP, .role = ROLE_FALL},
     [MOVE_LONG_FALL] = {.name = "long_fall", .play = PLAY_LOOP, .role = ROLE_LONG_FALL},
@@ -42,8 +42,8 @@ static const State move_states[] = {
     [MOVE_SWIM] = {.name = "swim", .play = PLAY_LOOP, .role = ROLE_SWIM},
     [MOVE_SWIM_UP] = {.name = "swim_up", .play = PLAY_LOOP, .role = ROLE_SWIM_UP},
     [MOVE_SWIM_DOWN] = {.name = "swim_down", .play = PLAY_LOOP, .role = ROLE_SWIM_DOWN},
-    [MOVE_GET_UP_FRONT] = {"get_up", PLAY_FITTED, ROLE_GET_UP_FRONT, .duration = 1.5f, .whole_body = true},
-    [MOVE_GET_UP_BACK] = {"get_up", PLAY_FITTED, ROLE_GET_UP_BACK, .duration = 1.5f, .whole_body = true},
+    [MOVE_GET_UP_FRONT] = {"get_up", PLAY_FITTED, ROLE_GET_UP_FRONT, .duration = 1.3f, .whole_body = true},
+    [MOVE_GET_UP_BACK] = {"get_up", PLAY_FITTED, ROLE_GET_UP_BACK, .duration = 1.3f, .whole_body = true},
 };
 
 static const Transition move_transitions[] = {
@@ -85,7 +85,7 @@ static const BlendTime move_blend_times[] = {
 static const State action_states[] = {
     [ACTION_NONE] = {0},
     [ACTION_PUNCH] = {.name = "punch", .play = PLAY_ACTION, .role = ROLE_PUNCH, .duration = 0.7f},
-    [ACTION_INTERACT] = {.name = "interact", .play = PLAY_ACTION, .role = ROLE_INTERACT, .duration = 1},
+    [ACTION_INTERACT] = {.name = "interact", .play = PLAY_ACTION, .role = ROLE_INTERACT, .duration = 0.8f},
     [ACTION_OWN] = {.name = "action", .play = PLAY_ACTION},
 };
 

@@ -67,7 +67,7 @@ typedef enum Play {
     PLAY_LOOP,
     PLAY_ONCE,   // at the clip's own pace, holding its end
     PLAY_FITTED, // once, in exactly the state's duration
-    PLAY_POSE,   // too brief for a clip, so it holds the middle of its own, or the start of a stand-in
+    PLAY_ENDING, // as much of its own clip's end as it has time for; a stand-in holds its start
     PLAY_ACTION, // fitted, or looping while it is held
     PLAY_GAIT,   // a change between two such states starts nothing: they are one mix
     PLAY_STRIDE, // one clip, on the gaits' phase

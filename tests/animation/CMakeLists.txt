@@ -13,7 +13,3 @@ keel_test(dictated_bones LANES OCLGRIND LINK keel_animation_test_support)
 keel_test(hero_feet LANES LINK keel_animation_test_support)
 keel_test(kernel_samples LANES LINK keel_animation_test_support keel_sample_poses)
 keel_test(no_pops LANES LINK keel_animation_test_support keel_sample_poses)
-
-add_executable(bench_crowd ${PROJECT_SOURCE_DIR}/tests/bench/crowd.c)
-target_link_libraries(bench_crowd PRIVATE keel_animation)
-set_target_properties(bench_crowd PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bench)

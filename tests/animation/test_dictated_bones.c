@@ -103,9 +103,9 @@ static void a_save_resumes_in_mid_fall(void **state) {
         if (tick == 4) {
             ByteWriter writer = {0};
             animator_save(stages[0].animator, &writer);
-            ByteReader reader = {.at = writer.data, .left = writer.size};
+            ByteReader reader = {.at = writer.bytes.items, .left = writer.bytes.count};
             animator_load(stages[1].animator, &reader);
-            free(writer.data);
+            free(writer.bytes.items);
         }
         for (int i = 0; i <= (tick == 4); i++) {
             play_both(&stages[i], 0.02f * (float)tick, tick > 1);

@@ -32,7 +32,7 @@ static void locomotion_follows_the_facts(void **state) {
         {{.grounded = true}, 1, "land"},
         {{.grounded = true, .wants_to_move = true}, 1, "walk"},
         {{.grounded = true, .ground_speed = 1}, 1, "unset"},
-        {{.jumped = true, .vertical_speed = 5}, 2, "wind_up"},
+        {{.jumped = true, .vertical_speed = 5}, 5, "wind_up"},
         {{.vertical_speed = 4}, 1, "rise"},
         {{.vertical_speed = -5, .drop = 1.5f}, 1, "fall"},
         {{.vertical_speed = -12, .drop = 7}, 1, "long_fall"},
@@ -48,7 +48,7 @@ static void locomotion_follows_the_facts(void **state) {
         {{.swimming = true, .vertical_speed = -1}, 1, "swim_down"},
         {{.is_ragdoll = true}, 1, "unset"},
         {{.get_up = GET_UP_FROM_BACK}, 1, "get_up"},
-        {{.grounded = true, .wants_to_move = true}, 89, "get_up"},
+        {{.grounded = true, .wants_to_move = true}, 77, "get_up"},
         {{.grounded = true}, 1, "unset"},
     };
     Actor actor = make_actor(60);

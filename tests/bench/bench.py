@@ -11,8 +11,10 @@ from pathlib import Path
 
 import scenes
 
-RATIOS = "ratios"
-DEFAULT_SCENES = [*scenes.SCENES, RATIOS]
+CROWD, RATIOS = "crowd", "ratios"
+DEFAULT_SCENES = [*scenes.SCENES, CROWD, RATIOS]
+CROWD_SIZE = 10000
+CROWD_YARDSTICK = "pyramids3d"  # the crowd's time is given against Jolt's on this scene
 # An engine's program is bench_NAME. One that was not built is left out.
 ENGINES = {3: ["keel", "jolt"], 2: ["keel", "box2d"]}
 TITLES = {"keel": "Keel", "jolt": "Jolt", "box2d": "Box2D 2.4"}
@@ -53,7 +55,7 @@ def keep_to_two_cores():
 def run_once(program, scene, ticks):
     result = subprocess.run([program, scene, str(ticks)], stdout=subprocess.PIPE)
     if result.returncode != 0:
-        sys.exit(f"{program.name} failed on {scene.stem}, with status {result.returncode}")
+        sys.exit(f"{program.name} failed on {Path(scene).stem}, with status {result.returncode}")
     return json.loads(result.stdout)
 
 
@@ -77,6 +79,27 @@ def measure(name, folder, options):
             results.append({**run_once(programs[engine], scene, options.ticks), "rest_mb": at_rest[engine]})
             print(f"{name}, round {number}, {engine}: {results[-1]['ms_per_tick']:.2f} ms", file=sys.stderr)
     return {engine: min(results, key=lambda result: result["ms_per_tick"]) for engine, results in rounds.items()}
+
+
+def measure_crowd(folder, options):
+    """The fastest round of posing the crowd, and Jolt's fastest tick between those rounds, or None without Jolt."""
+    crowd, jolt = (options.programs.resolve() / f"bench_{name}" for name in (CROWD, "jolt"))
+    scene, _ = scenes.write(CROWD_YARDSTICK, folder, options.scale)
+    size = str(max(round(CROWD_SIZE * options.scale), 1))
+    rounds, yardsticks = [], []
+    for number in range(1, options.rounds + 1):
+        rounds.append(run_once(crowd, size, options.ticks))
+        print(f"{CROWD}, round {number}: {rounds[-1]['ms_per_tick']:.2f} ms", file=sys.stderr)
+        if jolt.is_file():
+            yardsticks.append(run_once(jolt, scene, options.ticks)["ms_per_tick"])
+    return min(rounds, key=lambda result: result["ms_per_tick"]), min(yardsticks, default=None)
+
+
+def crowd_row(result, yardstick):
+    against = f", {result['ms_per_tick'] / yardstick:.2f} of Jolt's {CROWD_YARDSTICK}" if yardstick else ""
+    return [CROWD, str(result["characters"]), TITLES["keel"], f"{result['ms_per_tick']:.2f}", "",
+            f"{result['bytes_per_character'] / 1024:.1f}",
+            f"{result['joints']} joints, {result['share_fading']:.0%} fading{against}"]
 
 
 def describe_quality(name, result):
@@ -104,9 +127,11 @@ def print_table(rows):
 def main():
     options = parse_options()
     keep_to_two_cores()
-    compared = [name for name in options.scenes if name != RATIOS]
+    compared = [name for name in options.scenes if name in scenes.SCENES]
     with tempfile.TemporaryDirectory(prefix="keel-bench-") as folder:
         rows = [row for name in compared for row in table_rows(name, measure(name, folder, options))]
+        if CROWD in options.scenes:
+            rows.append(crowd_row(*measure_crowd(folder, options)))
     if rows:
         print_table(rows)
     if RATIOS in options.scenes:
