@@ -71,6 +71,18 @@ INLINE float advance_layer(const global Skeleton *skeleton, const global BakedCl
     return is_set && wrapped ? SEAM_BLEND_TIME : -1;
 }
 
+// A layer that plays on is the same on both sides of another's change, so that it leaves nothing in the fade.
+INLINE void share_unchanged_layers(global Playback *playback, float dt) {
+    for (uint layer = 0; layer < LAYER_COUNT; layer++) {
+        if (!(playback->changed_layers >> layer & 1)) {
+            global Source *before = &playback->before[layer];
+            *before = playback->now[layer];
+            before->cursors[0].along -= before->cursors[0].speed * dt;
+            before->cursors[1].along -= before->cursors[1].speed * dt;
+        }
+    }
+}
+
 INLINE void advance_playback(const global Skeleton *skeleton, const global BakedClip *all_clips,
                              const global float *times, const global PoseControl *control, global Playback *playback,
                              float dt) {
@@ -86,6 +98,9 @@ INLINE void advance_playback(const global Skeleton *skeleton, const global Baked
         }
     }
     playback->changed_layers = changed_layers;
+    if (changed_layers) {
+        share_unchanged_layers(playback, dt);
+    }
     playback->is_fading = fade_left > 0;
     playback->fade_left = COUNT_DOWN(fade_left, dt);
     playback->has_played = 1;

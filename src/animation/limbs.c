@@ -31,8 +31,8 @@ static void measure_sole(const Standing *standing, Limb *leg) {
     const Model *model = standing->def->model;
     uint32_t foot = leg->nodes[2];
     vec3s ankle = node_at(standing, foot);
-    leg->ankle_height = glms_vec3_dot(ankle, standing->up) - standing->def->floor;
-    vec3s down = glms_vec3_scale(standing->up, -leg->ankle_height);
+    float ankle_height = glms_vec3_dot(ankle, standing->up) - standing->def->floor;
+    vec3s down = glms_vec3_scale(standing->up, -ankle_height);
     vec3s soles[] = {glms_vec3_add(down, glms_vec3_scale(standing->forward, -HEEL_BEHIND * leg->length)),
                      glms_vec3_add(down, glms_vec3_scale(standing->forward, USUAL_FOOT * leg->length))};
     float furthest = SHORTEST_FOOT * leg->length;
@@ -45,7 +45,7 @@ static void measure_sole(const Standing *standing, Limb *leg) {
     }
     for (int i = 0; i < 2; i++) {
         vec3_store(leg->soles[i], into_node(standing, foot, soles[i]));
-        leg->sole_heights[i] = leg->ankle_height + glms_vec3_dot(soles[i], standing->up);
+        leg->sole_heights[i] = ankle_height + glms_vec3_dot(soles[i], standing->up);
     }
 }
 

@@ -75,22 +75,39 @@ static void subtract(Transform shown, Transform source, float offset[9]) {
     vec3_store(offset + 3, glms_vec3_scale_as(vec3_load(turn.raw), tanf(angle / 4)));
 }
 
-// Negative if the bone plays on. Every clip of a puppet has ends that differ.
+// Negative if the layer plays on. Every clip of a puppet has ends that differ.
+static float layer_blend_time(const LayerSlot *was, const LayerSlot *is) {
+    if (is_set(was) != is_set(is) || was->start != is->start) {
+        return is->blend_time;
+    }
+    bool has_wrapped = is->clips[0].time < was->clips[0].time ||
+                       (is->clips[1].index != NO_INDEX && is->clips[1].time < was->clips[1].time);
+    return (is->flags & SLOT_LOOPS) && has_wrapped ? 0.2f : -1;
+}
+
+// A layer that plays on is wound back from where it is now.
+static PoseControl wind_back(const PoseControl *before, const PoseControl *now, float dt) {
+    PoseControl earlier = *before;
+    for (int layer = 0; layer < LAYER_COUNT; layer++) {
+        if (layer_blend_time(&before->slots[layer], &now->slots[layer]) < 0) {
+            earlier.slots[layer] = now->slots[layer];
+            for (SlotClip *clip = earlier.slots[layer].clips; clip < earlier.slots[layer].clips + 2; clip++) {
+                clip->time -= clip->time < PUPPET_DURATION ? clip->rate * dt : 0;
+            }
+        }
+    }
+    return earlier;
+}
+
+// Negative if the bone plays on.
 static float blend_time(const Puppet *puppet, const PoseControl *before, const PoseControl *now, uint32_t node) {
     float shares_before[5], shares_now[5];
     find_shares(puppet, before, node, shares_before);
     find_shares(puppet, now, node, shares_now);
     for (int layer = LAYER_COUNT - 1; layer >= 0; layer--) {
-        const LayerSlot *was = &before->slots[layer], *is = &now->slots[layer];
-        if (shares_before[layer] == 0 && shares_now[layer] == 0) {
-            continue;
-        }
-        if (is_set(was) != is_set(is) || was->start != is->start) {
-            return is->blend_time;
-        }
-        if ((is->flags & SLOT_LOOPS) && (is->clips[0].time < was->clips[0].time ||
-                                         (is->clips[1].index != NO_INDEX && is->clips[1].time < was->clips[1].time))) {
-            return 0.2f;
+        float time = layer_blend_time(&before->slots[layer], &now->slots[layer]);
+        if (time >= 0 && shares_before[layer] + shares_now[layer] > 0) {
+            return time;
         }
     }
     return -1;
@@ -101,10 +118,11 @@ static Transform tick_bone(Reference *reference, const Puppet *puppet, const Pos
     ReferenceFade *fade = &reference->fades[node];
     float time = reference->has_played ? blend_time(puppet, &reference->before, control, node) : -1;
     if (time >= 0) {
+        const PoseControl before = wind_back(&reference->before, control, dt);
         float offsets[2][9];
         for (int i = 0; i < 2; i++) {
             float ahead = (float)i * STEP;
-            subtract(with_fade(resolve(puppet, &reference->before, node, ahead), fade, ahead),
+            subtract(with_fade(resolve(puppet, &before, node, ahead), fade, ahead),
                      resolve(puppet, control, node, ahead - dt), offsets[i]);
         }
         *fade = (ReferenceFade){.time = time};

@@ -17,6 +17,8 @@
 // A sole is planted below the first height and free above the second.
 #define PLANTED_LIFT 0.02f
 #define FREE_LIFT 0.045f
+// Mixes and fades can put a sole below the floor. It is lifted, but for this much.
+#define SOLE_GIVE 0.002f
 #define LONGEST_LOCK 0.25f
 // Before the hips come down for it, a leg straightens to this.
 #define EASY_REACH 0.97f
@@ -78,6 +80,7 @@ OUTLINE float3 follow_ground(const Figure *figure, const global Limb *leg, globa
     foot->ground_height = height;
     vstore3(ground, 0, foot->ground);
     vstore3(normal, 0, foot->ground_normal);
+    foot->footing = spring_towards(foot->footing, found, HEIGHT_RATE, figure->dt);
     float3 tilt = found ? normal - up : (float3)0, gap = (vload3(0, foot->tilt) - tilt) * decay(TILT_RATE * figure->dt);
     vstore3(size_of(gap) > 1e-5f ? tilt + gap : tilt, 0, foot->tilt);
     return velocity;
@@ -88,16 +91,19 @@ OUTLINE float3 follow_ground(const Figure *figure, const global Limb *leg, globa
 OUTLINE void lock_foot(const Figure *figure, const global Limb *leg, global Foot *foot, float3 body_move,
                        float3 ground_move) {
     float length = leg->length * figure->scale, lift = INFINITY;
-    float3 slip = 0, up = figure->axes.up;
+    float3 slip = 0, up = figure->axes.up, ankle = joint_at(figure, leg->nodes[2]);
+    float4 tilt = rotation_between(up, up + vload3(0, foot->tilt));
     for (uint sole = 0; sole < 2; sole++) {
         float3 point = sole_at(figure, leg, sole);
         float height = height_of(figure, point) - leg->sole_heights[sole] * figure->scale;
+        point = ankle + rotate_by(tilt, point - ankle);
         if (height < lift) {
             lift = height;
             slip = along_plane(point - vload3(0, foot->soles[sole]) - ground_move, up);
         }
         vstore3(point, 0, foot->soles[sole]);
     }
+    foot->sunk = max(-lift - SOLE_GIVE * length, 0.0f) * foot->footing.value;
     float pace = size_of(slip) / max(size_of(along_plane(body_move - ground_move, up)), 1e-9f);
     float grip = figure->flags & POSE_LOCKS_FEET
                      ? (1 - smoothstep(PLANTED_LIFT, FREE_LIFT, lift / length)) * (1 - smoothstep(0.7f, 1.0f, pace))
@@ -112,8 +118,8 @@ OUTLINE void lock_foot(const Figure *figure, const global Limb *leg, global Foot
 INLINE float3 foot_offset(const Figure *figure, const global Limb *leg, const global Foot *foot) {
     float3 up = figure->axes.up, leaning = up + vload3(0, foot->tilt);
     float slant = size_of(vload3(0, foot->tilt)) > 0 ? 1 / max(dot(unit(leaning), up), STEEPEST_GROUND) - 1 : 0;
-    return vload3(0, foot->lock) +
-           up * (foot->ground_height + foot->lag.value + leg->ankle_height * figure->scale * slant);
+    float ankle_height = height_of(figure, joint_at(figure, leg->nodes[2])) + foot->sunk;
+    return vload3(0, foot->lock) + up * (foot->ground_height + foot->lag.value + foot->sunk + ankle_height * slant);
 }
 
 // How far the hips must come down for the foot to be in reach.

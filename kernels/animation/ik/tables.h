@@ -12,12 +12,12 @@
 
 // Measured in a standing pose, in the model's units.
 typedef struct Limb {
-    uint32_t nodes[BONES_PER_LIMB];      // from the hip or shoulder down
-    float length;                        // 0 if there is no such limb
-    float bend[3];                       // where the knee or elbow points, in the first node's own space
-    float side;                          // 1 on the left, or -1
-    float soles[2][3];                   // the heel and the toe, in the foot's own space
-    float sole_heights[2], ankle_height; // above the floor
+    uint32_t nodes[BONES_PER_LIMB]; // from the hip or shoulder down
+    float length;                   // 0 if there is no such limb
+    float bend[3];                  // where the knee or elbow points, in the first node's own space
+    float side;                     // 1 on the left, or -1
+    float soles[2][3];              // the heel and the toe, in the foot's own space
+    float sole_heights[2];          // above the floor
 } Limb;
 
 typedef struct LimbSet {
@@ -36,6 +36,8 @@ typedef struct Spring {
 typedef struct Foot {
     float ground_height;
     Spring lag;                        // what is left of the jumps in that height
+    Spring footing;                    // 1 while there is ground under it
+    float sunk;                        // how far the clips put its sole below the floor
     float ground[3], ground_normal[3]; // the plane that gave it; the normal is zero if none did
     float tilt[3];                     // the sole's normal less the character's up
     float soles[2][3];                 // as last animated
