@@ -51,7 +51,7 @@ void main() {
     vec3 light = SKY_LIGHT * 1.3 + SUN_LIGHT * (0.3 + 0.4 * max(sunlit, 1.0 - is_top));
 
     // A side view's slabs are too thin to tint much, so there the depth under the surface counts too.
-    float murk = 0.45 * max(through, 0.0) + 0.3 + is_flat * (0.3 + 0.12 * below);
+    float murk = (entry > 0.0 ? 0.45 : 0.1) * max(through, 0.0) + 0.3 + is_flat * (0.3 + 0.12 * below);
     vec3 body = mix(paint + vec3(0.04, 0.2, 0.1), paint * 0.55, clamp(0.3 * murk + 0.2 * below, 0.0, 1.0));
     body *= 1.0 + 2.6 * dot(slope, normalize(sun.xz));
     vec3 bed = eye.xyz + direction * solid;

@@ -1,7 +1,8 @@
-// Moves each character's capsule through the world, and records what it pushed.
+// Moves each character through the world, and records what it met and pushed.
 #pragma once
 
 #include "kernels/animation/types.h"
+#include "kernels/character/escape.cl"
 #include "kernels/character/ground.cl"
 #include "kernels/character/pushing.cl"
 #include "kernels/physics/refit.cl"
@@ -13,94 +14,180 @@ INLINE float3 in_plane(float3 v) {
     return DIMENSIONS == 3 ? v : (float3)(v.xy, 0);
 }
 
-// Where the ground has carried the feet since the last tick, and by how much it has turned them.
-INLINE float4 follow_ground(const Scenery *scenery, const MoverState *state) {
-    Pose now = scenery->poses[state->ground_body], then = state->ground_pose;
-    float3 feet = LOAD3(state->position);
-    // A body that was removed has no reach, and one that took its place has another.
-    if (!state->ground_body || now.reach != then.reach ||
-        (all(LOAD3(now.position) == LOAD3(then.position)) && all(LOAD4(now.rotation) == LOAD4(then.rotation)))) {
-        return (float4)(feet, 0);
-    }
-    float4 turned = combine_rotations(LOAD4(now.rotation), inverse_rotation(LOAD4(then.rotation)));
-    feet = to_outer(FRAME_OF(now), to_inner(FRAME_OF(then), feet));
-    return (float4)(feet, 2 * atan2(turned.y * sign_of(turned.w), fabs(turned.w)));
+INLINE void mover_begin(Mover *mover, Scenery scenery, Filters filters, const global MoverCommand *command,
+                        float duration) {
+    Stature stature = command->state.stature;
+    nearby_begin(&mover->nearby, scenery, filters, command, LOAD3(command->state.position));
+    take_stature(mover, &stature);
+    mover->duration = duration;
+    mover->velocity = in_plane(LOAD3(command->velocity));
+    mover->hit_count = 0;
 }
 
-INLINE void stand_on(MoverState *state, const Scenery *scenery, Ground ground) {
-    state->grounded = ground.body != 0;
-    state->ground_body = ground.body;
-    state->ground_pose = scenery->poses[ground.body];
-    state->ground_height = ground.body ? ground.point.y - ground.feet.y : 0;
-    vstore3(ground.body ? ground.normal : UP, 0, state->ground_normal);
-    vstore3(ground.body ? velocity_at(scenery, ground.body, ground.feet) : (float3)0, 0, state->ground_velocity);
+// How far its carrier has taken it since the last tick, and by how much that has turned it.
+INLINE float4 follow_carrier(const Nearby *nearby, const MoverState *state) {
+    Pose now = nearby->scenery.poses[state->carrier], then = state->carrier_pose;
+    // The host changes the reach when it has moved the anchor.
+    if (!state->carrier || (now.reach == then.reach && all(LOAD3(now.position) == LOAD3(then.position)) &&
+                            all(LOAD4(now.rotation) == LOAD4(then.rotation)))) {
+        return 0;
+    }
+    float4 turned = combine_rotations(LOAD4(now.rotation), inverse_rotation(LOAD4(then.rotation)));
+    float3 moved = LOAD3(now.position) - nearby->frame.position + turn(LOAD4(now.rotation), LOAD3(state->anchor));
+    return (float4)(axes_inner(nearby->axes, moved),
+                    2 * atan2(dot(turned.xyz, nearby->axes.y) * sign_of(turned.w), fabs(turned.w)));
+}
+
+INLINE void gather_for_move(Mover *mover, float3 carried, const Stature *wanted) {
+    float3 motion = mover->velocity * mover->duration;
+    float3 half_size = max(mover->probe.half_size + mover->probe.radius + SKIN, LOAD3(wanted->half_size));
+    float3 around = 2 * norm(flat(motion)) + 3 * SKIN + (float3)(0, mover->step_height + fabs(motion.y), 0);
+    Bounds reach = bounds(UP * half_size.y - half_size - around, UP * half_size.y + half_size + around);
+    nearby_gather(&mover->nearby, bounds_swept(reach, carried), carried + motion, 2 * mover->half_height);
+}
+
+INLINE bool same_stature(const Stature *a, const Stature *b) {
+    return all(LOAD3(a->half_size) == LOAD3(b->half_size)) && a->is_box == b->is_box;
+}
+
+INLINE void resize(Mover *mover, float3 *feet, Stature wanted, MoverState *state, MoverFacts *facts) {
+    facts->is_cramped = !same_stature(&wanted, &state->stature) && !try_stature(mover, feet, &state->stature, &wanted);
+    if (!facts->is_cramped) {
+        state->stature = wanted;
+        mover->step_height = wanted.step_height;
+    }
+}
+
+INLINE void stand_on(Mover *mover, const Ground *ground, MoverState *state, MoverFacts *facts) {
+    const Hit *hit = &ground->hit;
+    state->grounded = hit->body != 0;
+    state->ground_body = hit->body;
+    state->ground_height = hit->body ? hit->point.y - ground->feet.y : 0;
+    vstore3(hit->body ? hit->normal : UP, 0, state->ground_normal);
+    if (hit->body) {
+        Treatment treatment = treatment_of_proxy(&mover->nearby, hit->proxy);
+        facts->ground_traits = hit->traits;
+        facts->friction = treatment.friction;
+        vstore3(axes_inner(mover->nearby.axes, treatment.launch), 0, facts->launch);
+        record_hit(mover, hit, mover->velocity - hit->normal * min(dot(mover->velocity, hit->normal), 0.0f));
+    }
+}
+
+INLINE void ride(const Nearby *nearby, uint carrier, float3 feet, MoverState *state) {
+    state->carrier = carrier;
+    state->carrier_pose = nearby->scenery.poses[carrier];
+    vstore3(carrier ? to_inner(FRAME_OF(state->carrier_pose), LOAD3(state->position)) : (float3)0, 0, state->anchor);
+    vstore3(carrier ? velocity_at(nearby, carrier, feet) : (float3)0, 0, state->carrier_velocity);
+}
+
+INLINE void note_surroundings(const Slide *level, const Slide *vertical, const Ground *ground, float rising,
+                              MoverFacts *facts) {
+    bool is_wall = !(level->wall.traits & (TRAIT_PUSHABLE | TRAIT_CHARACTER));
+    vstore3(is_wall ? direction_or(flat(level->wall.normal), 0) : (float3)0, 0, facts->wall_normal);
+    bool is_steep = rising <= 0 && !ground->hit.body && !ground->is_edge && vertical->wall.normal.y > 0.1f;
+    vstore3(is_steep ? vertical->wall.normal : (float3)0, 0, facts->steep_normal);
+    facts->hit_ceiling = rising > 0 && (vertical->first_hit.normal.y < -0.7f || vertical->wedged);
+}
+
+// From `feet`, which are clear of everything. Returns where they end.
+INLINE float3 travel(Mover *mover, uint flags, float3 feet, MoverState *state, MoverFacts *facts, Ground *ground,
+                     global Push *pushes) {
+    float3 velocity = mover->velocity, start = feet;
+    Slide level = {.feet = feet}, vertical = {.feet = feet};
+    *ground = (Ground){feet, {.normal = LOAD3(state->ground_normal), .point = feet + UP * state->ground_height}, false};
+    bool is_walking = state->ground_body && !(flags & MOVE_LEAVES_GROUND);
+    if (is_walking) {
+        facts->took_off = walk(mover, flat(velocity) * mover->duration, &level, ground);
+        facts->take_off_speed = facts->took_off ? mover->velocity.y : 0;
+    } else {
+        fly(mover, velocity * mover->duration, flags & MOVE_CLAMBERS, &level, &vertical, ground);
+    }
+    feet = in_plane(ground->hit.body ? ground->feet : is_walking ? level.feet : vertical.feet);
+    note_surroundings(&level, &vertical, ground, velocity.y, facts);
+    push_vertically(mover, &vertical.first_hit, velocity.y, pushes + PUSH_LANDING);
+
+    // Whatever the slope underfoot does not explain is a step or a snap, which the skeleton must not show.
+    bool has_stepped = (is_walking || (flags & MOVE_CLAMBERS && !vertical.first_hit.proxy)) && ground->hit.body;
+    state->root_offset -= has_stepped ? dot(feet - start, ground->hit.normal) / ground->hit.normal.y : 0;
+    return feet;
+}
+
+INLINE void exchange_with_bodies(Mover *mover, const global MoverCommand *command, float3 feet, const Ground *ground,
+                                 const MoverState *state, MoverFacts *facts, global Push *pushes) {
+    float3 velocity = in_plane(flat(LOAD3(command->velocity))), carried = LOAD3(state->carrier_velocity);
+    float3 shove = yield_to_bodies(mover, feet, velocity, carried, ground->hit.body), away = direction_or(shove, 0);
+    float3 left = velocity + shove - away * dot(velocity, away);
+    left = push_ahead(mover, feet, left, carried, ground->hit.body, pushes);
+    vstore3(velocity - left, 0, facts->recoil);
+    vstore3(shove, 0, facts->shove);
+    press_ground(mover, &ground->hit, command->gravity, pushes + PUSH_WEIGHT);
+}
+
+INLINE void move_character(Mover *mover, const global MoverCommand *command, MoverState *state, MoverFacts *facts,
+                           global Push *pushes) {
+    Nearby *nearby = &mover->nearby;
+    Stature wanted = command->stature;
+    float4 carried = follow_carrier(nearby, state);
+    float3 feet = in_plane(carried.xyz);
+    Ground ground = {.feet = feet};
+    state->root_offset *= exp(-mover->duration / ROOT_LAG);
+    if (command->flags & MOVE_NO_CLIP) {
+        feet += mover->velocity * mover->duration;
+        state->stature = wanted;
+    } else {
+        gather_for_move(mover, feet, &wanted);
+        // A carrier that was teleported takes it through whatever lies between.
+        feet = dot(feet, feet) > 0 && is_moving(&nearby->scenery, state->carrier) ? shift(mover, 0, feet) : feet;
+        facts->crusher = get_clear(mover, &feet);
+        resize(mover, &feet, wanted, state, facts);
+        feet = travel(mover, command->flags, feet, state, facts, &ground, pushes);
+    }
+    facts->water_depth = nearby->water_depth, facts->water_body = nearby->water_body;
+    facts->carried_turn = DIMENSIONS == 3 ? carried.w : 0;
+    state->heading += facts->carried_turn;
+    vstore3(in_plane(to_world(nearby, feet)), 0, state->position);
+    vstore3(feet / mover->duration, 0, state->velocity);
+    uint underfoot = ground.hit.traits & TRAIT_CARRIES ? ground.hit.body : 0;
+    ride(nearby, command->flags & MOVE_PARENTED ? state->carrier : underfoot, feet, state);
+    if (!(command->flags & MOVE_NO_CLIP)) {
+        exchange_with_bodies(mover, command, feet, &ground, state, facts, pushes);
+    }
+    stand_on(mover, &ground, state, facts);
 }
 
 INLINE Placement place_model(const MoverState *state, const global ModelFit *fit) {
-    float3 origin = LOAD3(state->position) + UP * (fit->lift + state->root_offset);
-    float4 facing = (float4)(0, sin(0.5f * state->heading), 0, cos(0.5f * state->heading));
-    float4 q = combine_rotations(facing, LOAD4(fit->rotation));
-    return (Placement){{origin.x, origin.y, origin.z}, fit->scale, {q.x, q.y, q.z, q.w}};
+    float4 basis = LOAD4(state->basis), facing = (float4)(0, sin(0.5f * state->heading), 0, cos(0.5f * state->heading));
+    float3 scale = LOAD3(state->stature.scale), stretch = scale / scale.y - 1;
+    float3 origin = LOAD3(state->position) + turn(basis, UP * (fit->lift * scale.y + state->root_offset));
+    float4 q = combine_rotations(basis, combine_rotations(facing, LOAD4(fit->rotation)));
+    return (Placement){
+        {origin.x, origin.y, origin.z}, fit->scale * scale.y, {q.x, q.y, q.z, q.w}, {stretch.x, 0, stretch.z}, 0};
 }
 
-INLINE bool met_ceiling(const Slide *vertical) {
-    return vertical->first_hit.normal.y < -0.7f || vertical->wedged;
-}
-
-INLINE void move_character(Mover *mover, const global MoverCommand *command, float duration, global MoverRecord *record,
-                           MoverState *state) {
-    const Scenery *scenery = &mover->nearby.scenery;
-    float3 start = LOAD3(state->position), velocity = in_plane(LOAD3(command->move)) + UP * command->vertical_speed;
-    float4 carried = follow_ground(scenery, state);
-    float around = 3 * norm(velocity) * duration + 4 * SKIN, upright = 3 * mover->settings.step_height;
-    Bounds reach = bounds_grown(convex_bounds(&mover->capsule, upright_at(centre_above(mover, carried.xyz))), around);
-    nearby_gather(&mover->nearby, bounds(reach.low - UP * upright, reach.high + UP * upright));
-
-    float3 feet = push_out(mover, carried.xyz);
-    Ground ground = {feet, LOAD3(state->ground_normal), feet + UP * state->ground_height, state->ground_body};
-    Slide level = {.feet = feet}, vertical = {.feet = feet};
-    bool walking = state->ground_body && !command->leave_ground;
-    if (walking) {
-        walk(mover, flat(velocity) * duration, &level, &ground);
-    } else {
-        fly(mover, velocity * duration, &level, &vertical, &ground);
-    }
-    feet = in_plane(ground.body ? ground.feet : walking ? level.feet : vertical.feet);
-
-    float3 left = push_ahead(mover, feet, flat(velocity), ground.body, duration, record->pushes);
-    push_vertically(mover, &vertical, velocity.y, record->pushes + PUSH_LANDING);
-    vstore3(flat(velocity) - left, 0, record->recoil);
-    record->hit_ceiling = velocity.y > 0 && met_ceiling(&vertical);
-
-    // Whatever the slope underfoot does not explain is a step or a snap, which the skeleton must not show.
-    float3 walked = feet - carried.xyz;
-    float stepped = walking && ground.body ? dot(walked, ground.normal) / ground.normal.y : 0;
-    state->root_offset = state->root_offset * exp(-duration / ROOT_LAG) - stepped;
-    state->heading += carried.w;
-    vstore3(feet, 0, state->position);
-    vstore3((feet - start) / duration, 0, state->velocity);
-    stand_on(state, scenery, ground);
-
-    // Its weight, up to what a light body can carry: a hundred times its own would press it into the floor.
-    float inverse_mass = scenery->masses[ground.body].inverse_mass;
-    float carried_mass = inverse_mass > 0 ? min(mover->settings.mass, 4 / inverse_mass) : 0;
-    record_push(record->pushes + PUSH_WEIGHT, ground.body, ground.point,
-                -UP * (carried_mass * command->gravity * duration));
-}
-
-KERNEL move_characters(const global Tick *tick, uint count, SCENERY_PARAMETERS, const global MoverCommand *commands,
-                       global MoverRecord *records, global Placement *placements) {
+KERNEL move_characters(const global Tick *tick, uint count, SCENERY_PARAMETERS, FILTER_PARAMETERS,
+                       const global MoverCommand *commands, global MoverRecord *records, global Placement *placements) {
     FOR_EACH (i, tick->halt ? 0 : count) {
         const global MoverCommand *command = commands + i;
+        global MoverRecord *record = records + i;
+        if (!command->settings.body) {
+            continue;
+        }
+        for (uint k = 0; k < MAX_PUSHES; k++) {
+            record->pushes[k].body = 0;
+        }
+        for (uint k = 0; k < MAX_STRIKES; k++) {
+            record->strikes[k].body = 0;
+        }
         Mover mover;
-        mover.settings = command->settings;
-        nearby_begin(&mover.nearby, (Scenery)SCENERY, mover.settings.body);
-        mover.capsule =
-            round_convex(mover.settings.radius - SKIN, 0.5f * mover.settings.height - mover.settings.radius);
+        mover_begin(&mover, (Scenery)SCENERY, (Filters)FILTERS, command, tick->duration);
+        mover.hits = record->hits;
         MoverState state = command->state;
-        move_character(&mover, command, tick->duration, records + i, &state);
-        records[i].state = state;
-        placements[i] = place_model(&state, &command->fit);
+        MoverFacts facts = {.friction = 1};
+        move_character(&mover, command, &state, &facts, record->pushes);
+        record->state = state, record->facts = facts, record->hit_count = mover.hit_count;
+        if (command->fit.instance != NO_INDEX) {
+            placements[command->fit.instance] = place_model(&state, &command->fit);
+        }
     }
 }
 
@@ -112,13 +199,34 @@ KERNEL move_puppets(global Tick *tick, uint count, const global MoverCommand *co
                     global TreeNode *nodes) {
     Fitting fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
     FOR_EACH (i, tick->halt ? 0 : count) {
+        const global MoverState *state = &records[i].state;
         uint body = commands[i].settings.body;
-        vstore3(LOAD3(records[i].state.position) + UP * (0.5f * commands[i].settings.height), 0, poses[body].position);
+        if (!body) {
+            continue;
+        }
+        float4 basis = LOAD4(state->basis);
+        vstore3(LOAD3(state->position) + turn(basis, UP * state->stature.half_size[1]), 0, poses[body].position);
+        vstore4(basis, 0, poses[body].rotation);
         // What rides on the same platform must not run into it.
-        vstore3(LOAD3(records[i].state.ground_velocity), 0, motions[body].velocity);
-        graph[body].island = records[i].state.ground_body;
+        vstore3(turn(basis, LOAD3(state->carrier_velocity) + LOAD3(records[i].facts.shove)), 0, motions[body].velocity);
+        graph[body].island = state->ground_body;
         if (refit_body(&fitting, masses[body].first_shape, poses + body, motions + body, tick->duration, false)) {
             atomic_inc(&tick->moved_count);
         }
+    }
+}
+
+// Whether one character could make the move that its command gives as a velocity.
+KERNEL try_move(uint count, SCENERY_PARAMETERS, FILTER_PARAMETERS, const global MoverCommand *command,
+                global MoverTrial *trial) {
+    FOR_EACH (i, count) {
+        Mover mover;
+        mover_begin(&mover, (Scenery)SCENERY, (Filters)FILTERS, command, 1);
+        mover.hits = &trial->hit;
+        mover.nearby.caution = 1;
+        Hit hit = sweep_shape(&mover, 0, mover.velocity);
+        record_hit(&mover, &hit, mover.velocity);
+        trial->fraction = hit.measure;
+        trial->piece = proxies[hit.proxy].piece;
     }
 }

@@ -1,42 +1,120 @@
-// The shapes near a character, gathered once a tick, and the queries that run against them.
-// Ties go to the lower proxy, so that the order of the tree never shows.
+// The shapes near a character, gathered once a tick. They are seen from its own frame, where its feet began the tick.
 #pragma once
 
-#include "kernels/physics/scenery.cl"
+#include "kernels/character/traits.cl"
 #include "kernels/physics/tick.h"
 
-#define CACHE_SIZE 64
-#define SKIN 0.01f
-#define SWEEP_TOLERANCE 2e-4f
+#define CACHE_SIZE 48
 #define UP ((float3)(0, 1, 0))
+#define NO_FENCE ((float4)(0, 0, 0, HUGE_LENGTH))
+
+// A fence is a plane, as a normal and an offset, that a piece lies wholly behind. It comes from the last collision with
+// the piece, and spares most of the later ones.
+typedef struct Cached {
+    float4 fence;
+    uint proxy, traits;
+} Cached;
 
 typedef struct Nearby {
     Scenery scenery;
-    uint own_body;
-    const global Shape *own_shape;
-    Bounds covered; // empty if the cache overflowed
+    Filters filters;
+    MoverSettings settings;
+    Frame frame;
+    Axes axes;
+    uint unseen;    // traits that queries pass over for now
+    float caution;  // sweeps at other characters are this many times as long
+    Bounds covered; // in the world; empty if the cache overflowed
     uint count;
-    uint proxies[CACHE_SIZE];
+    float water_depth;
+    uint water_body;
+    Cached cache[CACHE_SIZE + 1]; // in order of proxy, whatever the tree's shape; the last is for searches of the tree
 } Nearby;
 
-INLINE void nearby_begin(Nearby *nearby, Scenery scenery, uint own_body) {
+INLINE void nearby_begin(Nearby *nearby, Scenery scenery, Filters filters, const global MoverCommand *command,
+                         float3 origin) {
     nearby->scenery = scenery;
-    nearby->own_body = own_body;
-    nearby->own_shape = scenery.shapes + scenery.masses[own_body].first_shape;
+    nearby->filters = filters;
+    nearby->settings = command->settings;
+    nearby->frame = frame(origin, LOAD4(command->state.basis));
+    nearby->axes = axes_of(nearby->frame.rotation);
+    nearby->unseen = TRAIT_IGNORED | (command->flags & MOVE_DROPS ? TRAIT_ONE_WAY : 0);
+    // Another may be coming the other way at this moment, so each takes only half of the gap.
+    nearby->caution = 2;
     nearby->covered = EMPTY_BOUNDS;
+    nearby->count = nearby->water_body = 0;
+    nearby->water_depth = 0;
 }
 
-INLINE void nearby_gather(Nearby *nearby, Bounds b) {
+INLINE float3 to_world(const Nearby *nearby, float3 point) {
+    return nearby->frame.position + axes_outer(nearby->axes, point);
+}
+
+INLINE Bounds bounds_in_world(const Nearby *nearby, Bounds b) {
+    float3 centre = to_world(nearby, 0.5f * (b.low + b.high));
+    float3 half_size = axes_outer(axes_absolute(nearby->axes), 0.5f * (b.high - b.low));
+    return bounds(centre - half_size, centre + half_size);
+}
+
+INLINE const global Shape *shape_of_proxy(const Nearby *nearby, uint proxy) {
+    return nearby->scenery.shapes + nearby->scenery.proxies[proxy].shape;
+}
+
+INLINE Treatment treatment_of_proxy(const Nearby *nearby, uint proxy) {
+    return treatment_of(&nearby->scenery, &nearby->filters, &nearby->settings, shape_of_proxy(nearby, proxy));
+}
+
+INLINE Obstacle nearby_obstacle(const Nearby *nearby, uint proxy) {
+    Obstacle obstacle = obstacle_at(&nearby->scenery, proxy);
+    obstacle.frame = frame(axes_inner(nearby->axes, obstacle.frame.position - nearby->frame.position),
+                           combine_rotations(inverse_rotation(nearby->frame.rotation), obstacle.frame.rotation));
+    return obstacle;
+}
+
+// The water's surface is the top of its box.
+OUTLINE void sound_water(Nearby *nearby, uint proxy, float3 feet, float height) {
+    Obstacle water = nearby_obstacle(nearby, proxy);
+    float3 at = to_inner(water.frame, feet), beyond = fabs(at) - water.convex.half_size;
+    float depth = water.convex.half_size.y - at.y;
+    bool is_within =
+        max(beyond.x, DIMENSIONS == 3 ? beyond.z : 0) <= 0 && at.y + 0.5f * height > -water.convex.half_size.y;
+    if (is_within &&
+        (depth > nearby->water_depth || (depth == nearby->water_depth && water.body < nearby->water_body))) {
+        nearby->water_depth = depth, nearby->water_body = water.body;
+    }
+}
+
+INLINE void cache_in_order(Nearby *nearby, uint proxy, uint traits) {
+    uint place = nearby->count++;
+    for (; place > 0 && nearby->cache[place - 1].proxy > proxy; place--) {
+        nearby->cache[place] = nearby->cache[place - 1];
+    }
+    nearby->cache[place] = (Cached){NO_FENCE, proxy, traits};
+}
+
+// It also finds the water that a character of this height would be in at `feet`.
+INLINE void nearby_gather(Nearby *nearby, Bounds b, float3 feet, float height) {
     TreeWalk walk;
-    walk_begin(&walk, b, true);
-    nearby->covered = b;
-    nearby->count = 0;
+    nearby->covered = bounds_in_world(nearby, b);
+    walk_begin(&walk, nearby->covered, true);
+    const global Shape *last = 0;
+    uint traits = 0;
     for (uint proxy; (proxy = walk_next(&walk, nearby->scenery.nodes));) {
-        if (nearby->count == CACHE_SIZE) {
-            nearby->covered = EMPTY_BOUNDS;
-            return;
+        const global Shape *shape = shape_of_proxy(nearby, proxy);
+        if (shape != last) {
+            last = shape;
+            traits = shape->body == nearby->settings.body ? TRAIT_IGNORED : treatment_of_proxy(nearby, proxy).traits;
         }
-        nearby->proxies[nearby->count++] = proxy;
+        if (shape->flags & SHAPE_WATER && !(traits & TRAIT_IGNORED)) {
+            sound_water(nearby, proxy, feet, height);
+        }
+        if (traits & TRAIT_IGNORED || shape->flags & SHAPE_SENSOR) {
+            continue;
+        }
+        if (nearby->count < CACHE_SIZE) {
+            cache_in_order(nearby, proxy, traits);
+        } else {
+            nearby->covered = EMPTY_BOUNDS;
+        }
     }
 }
 
@@ -47,86 +125,44 @@ typedef struct Search {
 } Search;
 
 INLINE void search_begin(Search *search, const Nearby *nearby, Bounds b) {
-    walk_begin(&search->walk, b, true);
-    search->next_cached = bounds_clearance(nearby->covered, b) >= 0 ? 0 : NO_INDEX;
+    walk_begin(&search->walk, bounds_in_world(nearby, b), true);
+    search->next_cached = bounds_clearance(nearby->covered, search->walk.bounds) >= 0 ? 0 : NO_INDEX;
 }
 
-OUTLINE bool search_next(Search *search, const Nearby *nearby, Obstacle *obstacle) {
+INLINE bool is_in_tree(const Search *search) {
+    return search->next_cached == NO_INDEX;
+}
+
+OUTLINE Cached *next_in_tree(Search *search, Nearby *nearby) {
+    for (uint proxy; (proxy = walk_next(&search->walk, nearby->scenery.nodes));) {
+        uint traits = treatment_of_proxy(nearby, proxy).traits;
+        if (!(traits & nearby->unseen) && !(shape_of_proxy(nearby, proxy)->flags & SHAPE_SENSOR)) {
+            nearby->cache[CACHE_SIZE] = (Cached){NO_FENCE, proxy, traits};
+            return nearby->cache + CACHE_SIZE;
+        }
+    }
+    return 0;
+}
+
+// Returns 0 at the end.
+INLINE Cached *search_next(Search *search, Nearby *nearby) {
+    if (is_in_tree(search)) {
+        return next_in_tree(search, nearby);
+    }
+    while (search->next_cached < nearby->count) {
+        Cached *cached = nearby->cache + search->next_cached++;
+        if (!(cached->traits & nearby->unseen) &&
+            bounds_overlap(search->walk.bounds, BOUNDS_OF(nearby->scenery.proxies[cached->proxy]))) {
+            return cached;
+        }
+    }
+    return 0;
+}
+
+// Of a body's point, in the character's own frame.
+INLINE float3 velocity_at(const Nearby *nearby, uint body, float3 point) {
     const Scenery *scenery = &nearby->scenery;
-    for (;;) {
-        uint proxy = search->next_cached == NO_INDEX       ? walk_next(&search->walk, scenery->nodes)
-                     : search->next_cached < nearby->count ? nearby->proxies[search->next_cached++]
-                                                           : 0;
-        if (!proxy) {
-            return false;
-        }
-        if (bounds_overlap(search->walk.bounds, BOUNDS_OF(scenery->proxies[proxy]))) {
-            *obstacle = obstacle_at(scenery, proxy);
-            if (obstacle->body != nearby->own_body && !(obstacle->shape->flags & SHAPE_SENSOR) &&
-                layers_meet(obstacle->shape, nearby->own_shape)) {
-                return true;
-            }
-        }
-    }
-}
-
-typedef struct Hit {
-    float3 normal, point;
-    float measure;    // the share of a sweep's motion, or an overlap's gap
-    uint proxy, body; // 0 for no hit
-} Hit;
-
-INLINE Frame upright_at(float3 centre) {
-    return frame(centre, (float4)(0, 0, 0, 1));
-}
-
-INLINE void keep_if_first(Hit *best, const Obstacle *obstacle, const Convex *probe, float3 centre, float measure,
-                          const Contact *contact) {
-    if (measure < best->measure || (measure == best->measure && obstacle->proxy < best->proxy)) {
-        float3 normal = turn(obstacle->frame.rotation, contact->normal);
-        float3 point = centre - normal * (probe->radius + contact->gap);
-        if (contact->count > 0) {
-            float4 middle = (contact->points[0] + contact->points[contact->count - 1]) * 0.5f;
-            point = to_outer(obstacle->frame, middle.xyz) - normal * middle.w;
-        }
-        *best = (Hit){normal, point, measure, obstacle->proxy, obstacle->body};
-    }
-}
-
-// Moves an upright round probe until it is `skin` from something.
-OUTLINE Hit sweep(const Nearby *nearby, const Convex *probe, float3 centre, float3 motion, float skin) {
-    Hit best = {.measure = 1};
-    Search search;
-    // Twice as far, for other characters.
-    search_begin(&search, nearby,
-                 bounds_swept(bounds_grown(convex_bounds(probe, upright_at(centre)), skin), 2 * motion));
-    for (Obstacle obstacle; search_next(&search, nearby, &obstacle);) {
-        // Another character may be coming the other way at this moment, so each takes only half of the gap.
-        float3 tried = turn_back(obstacle.frame.rotation,
-                                 obstacle.shape->flags & SHAPE_PUPPET ? motion * (float3)(2, 1, 2) : motion);
-        Contact contact;
-        float time = cast(&obstacle.convex, probe, frame_inner(obstacle.frame, upright_at(centre)), tried, skin,
-                          SWEEP_TOLERANCE, &contact);
-        keep_if_first(&best, &obstacle, probe, centre + motion * time, time, &contact);
-    }
-    return best;
-}
-
-// The deepest overlap with a gap under `least_gap`.
-OUTLINE Hit deepest_overlap(const Nearby *nearby, const Convex *probe, float3 centre, float least_gap) {
-    Hit best = {.measure = least_gap};
-    Search search;
-    search_begin(&search, nearby, bounds_grown(convex_bounds(probe, upright_at(centre)), least_gap));
-    for (Obstacle obstacle; search_next(&search, nearby, &obstacle);) {
-        Contact contact;
-        collide(&obstacle.convex, probe, frame_inner(obstacle.frame, upright_at(centre)), (Range){0, least_gap},
-                &contact);
-        keep_if_first(&best, &obstacle, probe, centre, contact.gap, &contact);
-    }
-    return best;
-}
-
-INLINE float3 velocity_at(const Scenery *scenery, uint body, float3 point) {
-    float3 arm = point - LOAD3(scenery->poses[body].position);
-    return LOAD3(scenery->motions[body].velocity) + cross(LOAD3(scenery->motions[body].angular_velocity), arm);
+    float3 arm = to_world(nearby, point) - LOAD3(scenery->poses[body].position);
+    return axes_inner(nearby->axes, LOAD3(scenery->motions[body].velocity) +
+                                        cross(LOAD3(scenery->motions[body].angular_velocity), arm));
 }

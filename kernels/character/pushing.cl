@@ -1,4 +1,4 @@
-// The impulses that a character gives to dynamic bodies. They act before the next tick's solver.
+// What a character and dynamic bodies do to each other. Its impulses act before the next tick's solver.
 #pragma once
 
 #include "kernels/character/slide.cl"
@@ -6,6 +6,8 @@
 // Bodies are sent ahead this much faster than is needed, for what friction and their neighbours will take back.
 // From 2 upwards, a steady push would judder.
 #define PUSH_GAIN 1.6f
+// A body that comes at it slower than this, in m/s, is only leaning on it.
+#define SHOVE_SPEED 0.1f
 
 INLINE bool is_listed(const uint *bodies, uint count, uint body) {
     bool found = false;
@@ -15,76 +17,143 @@ INLINE bool is_listed(const uint *bodies, uint count, uint body) {
     return found;
 }
 
-// The first dynamic body that is not listed, along a sweep or overlapping its start.
-OUTLINE Hit next_target(const Nearby *nearby, const Convex *probe, float3 from, float3 motion, float skin,
+// The first body with one of `traits` that is not listed, along a sweep or overlapping its start.
+OUTLINE Hit next_target(Nearby *nearby, const Convex *probe, float3 from, float3 motion, float skin, uint traits,
                         const uint *spared, uint spared_count) {
     Hit best = {.measure = 1};
     Search search;
-    search_begin(&search, nearby, bounds_swept(bounds_grown(convex_bounds(probe, upright_at(from)), skin), motion));
-    for (Obstacle obstacle; search_next(&search, nearby, &obstacle);) {
-        if (nearby->scenery.masses[obstacle.body].inverse_mass == 0 || is_listed(spared, spared_count, obstacle.body)) {
+    search_begin(&search, nearby, bounds_swept(probe_bounds(probe, from, skin), motion));
+    for (Cached *cached; (cached = search_next(&search, nearby));) {
+        if (!(cached->traits & traits) ||
+            is_listed(spared, spared_count, shape_of_proxy(nearby, cached->proxy)->body)) {
             continue;
         }
-        Frame at = frame_inner(obstacle.frame, upright_at(from));
-        Contact contact;
-        collide(&obstacle.convex, probe, at, (Range){0, 0}, &contact);
-        float3 tried = turn_back(obstacle.frame.rotation, motion);
-        float time = contact.gap <= 0 ? 0 : cast(&obstacle.convex, probe, at, tried, skin, SWEEP_TOLERANCE, &contact);
-        keep_if_first(&best, &obstacle, probe, from + motion * time, time, &contact);
+        Hit hit = {.measure = 1};
+        if (fence_gap(cached->fence, probe, from) <= 0) {
+            hit = touch_piece(nearby, cached, probe, from, 0);
+        }
+        hit.measure = max(hit.measure, 0.0f);
+        keep_if_first(&best, hit.measure == 0 ? hit : cast_at_piece(nearby, cached, probe, from, motion, skin));
     }
     return best;
 }
 
-// The impulse along `direction` that brings a body's point to the speed of a striker of the given mass, which slows
-// too.
-INLINE float impulse_to_match(const Scenery *scenery, uint body, float3 point, float3 direction, float speed,
-                              float mass) {
-    const global Mass *of_body = scenery->masses + body;
-    float3 lever = cross(point - LOAD3(scenery->poses[body].position), direction);
-    float3 spin = spin_from(LOAD4(scenery->poses[body].rotation), LOAD3(of_body->inverse_inertia), lever);
-    float closing = speed - dot(velocity_at(scenery, body, point), direction);
-    return of_body->inverse_mass > 0 ? max(closing, 0.0f) / (1 / mass + of_body->inverse_mass + dot(lever, spin)) : 0;
+// A body as a character feels it at one point, along one direction.
+typedef struct Heft {
+    float inverse_mass; // there, with any filter's mass in place of its own
+    float real_share;   // an impulse that the character feels is this many times as much for the body
+} Heft;
+
+OUTLINE Heft heft_of(const Nearby *nearby, const Hit *hit, float3 direction) {
+    const global Mass *mass = nearby->scenery.masses + hit->body;
+    const global Pose *pose = nearby->scenery.poses + hit->body;
+    float3 lever = cross(to_world(nearby, hit->point) - LOAD3(pose->position), axes_outer(nearby->axes, direction));
+    float inverse_mass =
+        mass->inverse_mass + dot(lever, spin_from(LOAD4(pose->rotation), LOAD3(mass->inverse_inertia), lever));
+    float felt = treatment_of_proxy(nearby, hit->proxy).mass;
+    float real_share = felt > 0 && mass->inverse_mass > 0 ? 1 / (felt * mass->inverse_mass) : 1;
+    return (Heft){inverse_mass * real_share, real_share};
 }
 
-INLINE void record_push(global Push *push, uint body, float3 point, float3 impulse) {
-    bool is_real = dot(impulse, impulse) > 0;
-    push->body = is_real ? body : 0;
-    vstore3(is_real ? point : (float3)0, 0, push->point);
-    vstore3(is_real ? impulse : (float3)0, 0, push->impulse);
+// The impulse along `direction` that brings a body's point to the speed of a striker of the given mass, which slows
+// too.
+INLINE float impulse_to_match(const Nearby *nearby, const Hit *hit, Heft heft, float3 direction, float speed,
+                              float mass) {
+    return max(speed - dot(velocity_at(nearby, hit->body, hit->point), direction), 0.0f) /
+           (1 / mass + heft.inverse_mass);
+}
+
+INLINE void record_push(global Push *push, const Nearby *nearby, const Hit *hit, float3 impulse) {
+    push->body = dot(impulse, impulse) > 0 ? hit->body : 0;
+    vstore3(to_world(nearby, hit->point), 0, push->point);
+    vstore3(axes_outer(nearby->axes, impulse), 0, push->impulse);
+}
+
+// The hardest blow that a dynamic body will give it in the next tick: returns the velocity that the two then share, or
+// 0. It records no impulse, since the solver slows the body against a puppet that has this velocity, and bounces it
+// too.
+INLINE float3 yield_to_bodies(Mover *mover, float3 feet, float3 velocity, float3 carried, uint ground_body) {
+    Nearby *nearby = &mover->nearby;
+    float3 centre = centre_above(mover, feet);
+    Hit hardest = {.measure = 0};
+    Search search;
+    search_begin(&search, nearby, probe_bounds(&mover->probe, centre, SKIN));
+    for (Cached *cached; (cached = search_next(&search, nearby));) {
+        uint body = shape_of_proxy(nearby, cached->proxy)->body;
+        if (!(cached->traits & TRAIT_PUSHABLE) || body == ground_body) {
+            continue;
+        }
+        float3 coming = velocity_at(nearby, body, centre) - carried;
+        Hit hit = norm(coming) > SHOVE_SPEED ? cast_at_piece(nearby, cached, &mover->probe, centre,
+                                                             (velocity - coming) * mover->duration, SKIN)
+                                             : (Hit){.measure = 2};
+        if (hit.measure > 1 || fabs(hit.normal.y) > 0.7f) {
+            continue;
+        }
+        hit.normal = direction_or(flat(hit.normal), 0);
+        float speed = dot(velocity_at(nearby, body, hit.point) - carried, hit.normal), own = dot(velocity, hit.normal);
+        float share = 1 / (1 + nearby->settings.mass * heft_of(nearby, &hit, hit.normal).inverse_mass);
+        hit.measure = speed > max(own, SHOVE_SPEED) ? -mix(own, speed, share) : 1;
+        keep_if_first(&hardest, hit);
+    }
+    float3 shove = hardest.normal * -hardest.measure;
+    if (hardest.proxy) {
+        record_hit(mover, &hardest, mover->velocity + shove - hardest.normal * dot(velocity, hardest.normal));
+        shove = flat(shift(mover, feet, shove * mover->duration) - feet) / mover->duration;
+    }
+    return shove;
 }
 
 // Pushes the bodies that the next move will meet, so that they are out of its way by then. Pushing only what has
 // already blocked it would cost the character a tick for each crate. Returns the velocity that it has left.
-INLINE float3 push_ahead(const Mover *mover, float3 feet, float3 velocity, uint ground_body, float duration,
+INLINE float3 push_ahead(Mover *mover, float3 feet, float3 velocity, float3 carried, uint ground_body,
                          global Push *pushes) {
-    const Scenery *scenery = &mover->nearby.scenery;
-    float3 centre = centre_above(mover, feet), motion = velocity * duration;
-    float mass = mover->settings.mass;
+    Nearby *nearby = &mover->nearby;
+    float3 centre = centre_above(mover, feet), motion = velocity * mover->duration;
+    float mass = nearby->settings.mass;
     uint spared[PUSH_LANDING + 1] = {ground_body};
-    Hit hit = {.body = dot(motion, motion) > 0};
-    for (uint i = 0; i < PUSH_LANDING; i++) {
-        hit = hit.body ? next_target(&mover->nearby, &mover->capsule, centre, motion, SKIN, spared, i + 1) : hit;
+    for (uint i = 0; i < PUSH_LANDING && dot(motion, motion) > 0; i++) {
+        Hit hit = next_target(nearby, &mover->probe, centre, motion, SKIN, TRAIT_PUSHABLE, spared, i + 1);
+        if (!hit.proxy) {
+            break;
+        }
         spared[i + 1] = hit.body;
         float3 direction = -direction_or(flat(hit.normal), 0);
-        float speed = dot(velocity - motion * (hit.measure / duration), direction);
-        bool is_step =
-            hit.point.y - feet.y < mover->settings.step_height && scenery->masses[hit.body].inverse_mass * mass < 4;
-        float impulse =
-            is_step || is_walkable(mover, hit.normal) || speed <= 0
-                ? 0
-                : impulse_to_match(scenery, hit.body, hit.point, direction, PUSH_GAIN * speed, mass / PUSH_GAIN);
+        float speed = dot(velocity - motion * (hit.measure / mover->duration), direction);
+        Heft heft = heft_of(nearby, &hit, direction);
+        bool is_step = hit.point.y - feet.y < mover->step_height && !(hit.traits & TRAIT_NO_STEP) &&
+                       nearby->scenery.masses[hit.body].inverse_mass * heft.real_share * mass < 4;
+        if (is_step || is_walkable(mover, &hit) || speed <= 0) {
+            continue;
+        }
+        float impulse = impulse_to_match(nearby, &hit, heft, direction, PUSH_GAIN * speed + dot(carried, direction),
+                                         mass / PUSH_GAIN);
         // It cannot give more than it has, even to a body that is coming at it.
         impulse = min(impulse, mass * max(dot(velocity, direction), 0.0f));
-        record_push(pushes + i, hit.body, hit.point, direction * impulse);
+        record_push(pushes + i, nearby, &hit, direction * (impulse * heft.real_share));
+        record_hit(mover, &hit, mover->velocity - direction * (impulse / mass));
         velocity -= direction * (impulse / mass);
     }
     return velocity;
 }
 
 // Landing on a body, or meeting one with its head.
-INLINE void push_vertically(const Mover *mover, const Slide *moved, float vertical_speed, global Push *push) {
-    Hit hit = moved->first_hit;
-    float impulse = impulse_to_match(&mover->nearby.scenery, hit.body, hit.point, -hit.normal,
-                                     -vertical_speed * hit.normal.y, mover->settings.mass);
-    record_push(push, hit.body, hit.point, -hit.normal * impulse);
+INLINE void push_vertically(const Mover *mover, const Hit *hit, float vertical_speed, global Push *push) {
+    const Nearby *nearby = &mover->nearby;
+    if (hit->traits & TRAIT_PUSHABLE) {
+        Heft heft = heft_of(nearby, hit, -hit->normal);
+        float impulse =
+            impulse_to_match(nearby, hit, heft, -hit->normal, -vertical_speed * hit->normal.y, nearby->settings.mass);
+        record_push(push, nearby, hit, -hit->normal * (impulse * heft.real_share));
+    }
+}
+
+// Its weight, up to what a light body can carry: a hundred times its own would press it into the floor.
+INLINE void press_ground(const Mover *mover, const Hit *ground, float gravity, global Push *push) {
+    const Nearby *nearby = &mover->nearby;
+    if (ground->body && ground->traits & TRAIT_PUSHABLE) {
+        float load = min(nearby->settings.mass * heft_of(nearby, ground, UP).real_share,
+                         4 / nearby->scenery.masses[ground->body].inverse_mass);
+        record_push(push, nearby, ground, -UP * (load * gravity * mover->duration));
+    }
 }

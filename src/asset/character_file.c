@@ -31,7 +31,8 @@ static bool read_model(const JsonValue *value, void *out) {
 static bool read_height(const JsonValue *value, void *out) {
     keel_controller *controller = &((CharacterReader *)out)->character->controller;
     float height = 0;
-    if (!json_float(value, &height) || !((height >= 0.15F && height <= 500) || JSON_FAIL(value, "must be from 0.15 to 500 metres, not %g", height))) {
+    if (!json_float(value, &height) ||
+        !((height >= 0.15F && height <= 500) || JSON_FAIL(value, "must be from 0.15 to 500 metres, not %g", height))) {
         return false;
     }
     float scale = height / controller->height;
@@ -65,7 +66,8 @@ static bool read_facing(const JsonValue *value, void *out) {
 static bool check_facing(const JsonValue *value, void *out) {
     const CharacterReader *reader = out;
     vec3s facing = glms_quat_rotatev(quat_load(reader->character->rig.rotation), vec3_load(reader->hints.facing));
-    return fabsf(facing.y) < 0.5F || JSON_FAIL(value, "the model stands along this axis, so it cannot face that way; see \"up\"");
+    return fabsf(facing.y) < 0.5F ||
+           JSON_FAIL(value, "the model stands along this axis, so it cannot face that way; see \"up\"");
 }
 
 typedef enum Stage { STAGE_CONTROLLER, STAGE_HINTS, STAGE_RIG, STAGE_COUNT } Stage;
@@ -138,8 +140,10 @@ char *character_path(const char *name_or_path) {
     char *asset = text_format("characters/%s.json", name_or_path);
     char *path = asset ? platform_asset_path(asset) : NULL;
     free(asset);
-    if (path && !platform_is_file(path)) {
-        error_set("there is no file or shipped character called \"%s\" (no %s)", name_or_path, path);
+    if (!path || !platform_is_file(path)) {
+        error_set("there is no file or shipped character called \"%s\": %s", name_or_path,
+                  strcmp(name_or_path, "hero") == 0 ? "set KEEL_ASSETS to Keel's assets folder"
+                                                    : "use \"hero\", or the path of a character file or a model");
         free(path);
         return NULL;
     }

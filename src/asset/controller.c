@@ -6,6 +6,7 @@
 #include "base/memory.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct Limit {
     const char *name;
@@ -141,4 +142,24 @@ static const JsonField fields[] = {
 
 bool controller_read(const JsonValue *value, void *out) {
     return json_fields(value, fields, out) && (controller_check(out) || json_blame(value));
+}
+
+_Static_assert(sizeof(keel_controller) <= 64 * sizeof(uint32_t), "its keys are bits of one word");
+
+uint64_t controller_keys(const JsonValue *value) {
+    uint64_t keys = 0;
+    JsonValue found;
+    for (const JsonField *field = fields; field->key; field++) {
+        uint64_t words = field->read == read_up ? 7 : 1;
+        keys |= json_find(value, field->key, &found) ? words << field->offset / sizeof(uint32_t) : 0;
+    }
+    return keys;
+}
+
+void controller_overlay(keel_controller *base, const keel_controller *over, uint64_t keys) {
+    for (size_t at = 0; at < sizeof *base; at += sizeof(uint32_t), keys >>= 1) {
+        if (keys & 1) {
+            memcpy((char *)base + at, (const char *)over + at, sizeof(uint32_t));
+        }
+    }
 }

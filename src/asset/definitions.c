@@ -1,5 +1,6 @@
 #include "asset/definitions.h"
 
+#include "asset/controller.h"
 #include "base/error.h"
 
 #include <math.h>
@@ -29,6 +30,21 @@ bool definition_read(void *defaults, const void *given, const char *type_name) {
 
 bool definition_write(void *given, const void *result, const char *type_name) {
     return copy_sized(given, result, given, result, type_name);
+}
+
+bool definitions_write(void *given, uint32_t capacity, const void *results, uint32_t count, const char *type_name) {
+    for (size_t i = 0; i < count && i < capacity; i++) {
+        if (!given) {
+            return FAIL("the %s is NULL", type_name);
+        }
+        uint32_t size = *(const uint32_t *)given;
+        char *item = (char *)given + i * size;
+        if (!copy_sized(item, (const char *)results + i * *(const uint32_t *)results, given, results, type_name)) {
+            return false;
+        }
+        memcpy(item, &size, sizeof size);
+    }
+    return true;
 }
 
 bool range_check(const char *field, float value, float low, float high) {
@@ -81,20 +97,20 @@ bool body_def_check(const keel_body_def *def, uint32_t dimensions) {
 }
 
 bool character_def_check(const keel_character_def *def) {
-    const float fastest = 1000;
-    return ((def->model && def->model[0]) || FAIL("model: name a shipped character or a model file")) &&
+    return (!def->model || def->model[0] || FAIL("model: name a shipped character or a file, or give NULL")) &&
            vector_check("position", def->position) && range_check("heading", def->heading, -largest, largest) &&
-           range_check("radius", def->radius, 0.02F, 100) &&
-           range_check("height", def->height, 2 * def->radius, 1000) &&
-           range_check("step_height", def->step_height, 0, def->height) &&
-           ((def->slope_limit >= 0 && def->slope_limit < (float)M_PI_2) ||
-            FAIL("slope_limit: must be from 0 to under 90 degrees, not %g", def->slope_limit * 180 / M_PI)) &&
-           range_check("walk_speed", def->walk_speed, 0, fastest) &&
-           range_check("jog_speed", def->jog_speed, 0, fastest) &&
-           range_check("run_speed", def->run_speed, 0, fastest) &&
-           range_check("jump_height", def->jump_height, 0, 1000) &&
-           range_check("coyote_time", def->coyote_time, 0, 10) && range_check("jump_buffer", def->jump_buffer, 0, 10) &&
-           range_check("mass", def->mass, 1e-3F, largest);
+           (!def->controller || controller_check(def->controller));
+}
+
+bool character_scale_check(keel_vec3 scale) {
+    return range_check("scale", scale.x, 0.05F, 100) && range_check("scale", scale.y, 0.05F, 100) &&
+           range_check("scale", scale.z, 0.05F, 100);
+}
+
+bool filter_check(const keel_filter *filter) {
+    return (!filter->body.id != !filter->layers || FAIL("layers: give either a body or some layers")) &&
+           range_check("mass", filter->mass, 0, 1e12F) && range_check("friction", filter->friction, 0, 1000) &&
+           vector_check("launch", filter->launch);
 }
 
 bool motor_check(float speed, float force) {

@@ -50,6 +50,7 @@ static const JsonField scene_fields[] = {
     {"joints", .read = read_joints},
     {"queries", .read = read_queries},
     {"characters", .read = read_characters},
+    {"filters", .read = scene_read_filters},
     {0},
 };
 
@@ -115,9 +116,10 @@ void scene_free(Scene *scene) {
         free((char *)scene->bodies[i].name);
     }
     for (uint32_t i = 0; i < scene->character_count; i++) {
-        free((char *)scene->characters[i].def.name);
-        free((char *)scene->characters[i].def.model);
-        free(scene->characters[i].inputs);
+        scene_free_character(&scene->characters[i]);
+    }
+    for (uint32_t i = 0; i < scene->path_count; i++) {
+        free(scene->paths[i].points);
     }
     for (uint32_t i = 0; i < scene->shape_count; i++) {
         scene_free_shape(&scene->shapes[i]);
@@ -129,6 +131,8 @@ void scene_free(Scene *scene) {
         free((char *)scene->queries[i].name);
     }
     free(scene->shapes);
+    free(scene->filters);
+    free(scene->paths);
     free(scene->lives);
     free(scene->pushes);
     free(scene->joints);

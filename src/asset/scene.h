@@ -9,10 +9,20 @@ typedef struct SceneInput {
     keel_input input;
 } SceneInput;
 
+// Only the character's own file knows whether it has the action.
+typedef struct SceneAction {
+    char *name;
+    char *place; // of its first use, as "FILE:LINE: KEYS"
+} SceneAction;
+
 typedef struct SceneCharacter {
-    keel_character_def def; // `model` is a shipped name, or a path that works from the current folder
-    uint32_t input_count;
-    SceneInput *inputs; // in order of time, and of the file where times are equal
+    keel_character_def def; // `model` is a shipped name, or a path that works from the current folder; no controller
+    keel_controller controller; // its character file's, under the scene's own keys
+    uint64_t controller_keys;   // those, as controller_keys gives them
+    keel_vec3 scale;
+    uint32_t input_count, action_count, action_capacity;
+    SceneInput *inputs;   // in order of time, and of the file where times are equal
+    SceneAction *actions; // the inputs' names for them point here
 } SceneCharacter;
 
 // A keel_shape of this kind stands for one that only a world can make. Its `geometry` is an index into Scene.shapes.
@@ -57,6 +67,19 @@ typedef struct SceneJoint {
     uint32_t bodies[2];
 } SceneJoint;
 
+typedef struct SceneFilter {
+    keel_filter def;          // without its body and character
+    uint32_t body, character; // the second is SCENE_NO_BODY for all
+} SceneFilter;
+
+// The way that a kinematic body goes.
+typedef struct ScenePath {
+    uint32_t body, point_count;
+    keel_vec3 *points; // the first is where it starts
+    float speed, wait; // m/s, and s at each point
+    bool loop, ease;
+} ScenePath;
+
 typedef struct SceneQuery {
     const char *name;   // optional
     keel_query_def def; // without the body that it ignores
@@ -70,6 +93,7 @@ typedef struct Scene {
     float tick_rate, solver_rate;
     bool sleep;
     uint32_t body_count, character_count, shape_count, life_count, push_count, joint_count, query_count;
+    uint32_t filter_count, path_count;
     keel_body_def *bodies;
     SceneCharacter *characters;
     SceneShape *shapes; // no two are alike
@@ -77,8 +101,14 @@ typedef struct Scene {
     ScenePush *pushes;  // likewise
     SceneJoint *joints;
     SceneQuery *queries;
+    SceneFilter *filters;
+    ScenePath *paths;
 } Scene;
 
 // Errors name the file, the place and the cause.
 Scene *scene_load(const char *path);
 void scene_free(Scene *scene);
+// Gives one of its characters another model, and with it that one's controller under the scene's own keys.
+bool scene_character_set_model(SceneCharacter *character, const char *model);
+// A character as a scene has it by default, with no model yet.
+SceneCharacter scene_character_start(uint32_t dimensions);

@@ -69,6 +69,15 @@ static bool read_pushes(const JsonValue *value, void *out) {
     return scene_read_pushes(value, entry->life.body);
 }
 
+static bool read_surface(const JsonValue *value, void *out) {
+    return scene_read_surface(value, ((const BodyEntry *)out)->life.body);
+}
+
+static bool read_path(const JsonValue *value, void *out) {
+    const BodyEntry *entry = out;
+    return scene_read_path(value, entry->life.body, &entry->def);
+}
+
 static const JsonField body_fields[] = {
     {"name", .read = read_name},
     JSON_FIELD(keel_body_def, type, read_type),
@@ -93,6 +102,8 @@ static const JsonField body_fields[] = {
     {"add_at", scene_read_time, .offset = offsetof(BodyEntry, life.add_at)},
     {"remove_at", read_removal, .offset = offsetof(BodyEntry, life)},
     {"pushes", .read = read_pushes},
+    {"surface", .read = read_surface},
+    {"path", .read = read_path},
     {0},
 };
 

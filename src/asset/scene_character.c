@@ -1,29 +1,59 @@
 #include "asset/scene_reader.h"
 
+#include "asset/character_file.h"
+#include "asset/controller.h"
 #include "asset/definitions.h"
 #include "base/memory.h"
 
 #include <math.h>
 #include <string.h>
 
-static const JsonField controller_fields[] = {
-    JSON_FIELD(keel_character_def, radius, json_float),
-    JSON_FIELD(keel_character_def, height, json_float),
-    JSON_FIELD(keel_character_def, step_height, json_float),
-    JSON_FIELD(keel_character_def, slope_limit, json_degrees),
-    JSON_FIELD(keel_character_def, walk_speed, json_float),
-    JSON_FIELD(keel_character_def, jog_speed, json_float),
-    JSON_FIELD(keel_character_def, run_speed, json_float),
-    JSON_FIELD(keel_character_def, jump_height, json_float),
-    JSON_FIELD(keel_character_def, coyote_time, json_float),
-    JSON_FIELD(keel_character_def, jump_buffer, json_float),
-    JSON_FIELD(keel_character_def, air_jumps, json_whole),
-    JSON_FIELD(keel_character_def, mass, json_float),
-    {0},
-};
-
 static bool read_controller(const JsonValue *value, void *out) {
-    return json_fields(value, controller_fields, out);
+    SceneCharacter *character = out;
+    if (!controller_read(value, &character->controller)) {
+        return false;
+    }
+    character->controller_keys = controller_keys(value);
+    return true;
+}
+
+static bool read_roles(const JsonValue *value, void *out) {
+    static const JsonField fields[] = {
+        {"character", scene_read_layers, .offset = offsetof(keel_controller, character_layers)},
+        {"body", scene_read_layers, .offset = offsetof(keel_controller, body_layers)},
+        {"platform", scene_read_layers, .offset = offsetof(keel_controller, platform_layers)},
+        {"ground", scene_read_layers, .offset = offsetof(keel_controller, ground_layers)},
+        {0},
+    };
+    return json_fields(value, fields, out);
+}
+
+static bool read_scale(const JsonValue *value, void *out) {
+    keel_vec3 *scale = out;
+    if (json_kind(value) == JSON_LIST ? !scene_read_vector(value, scale) : !json_float(value, &scale->x)) {
+        return false;
+    }
+    scale->y = json_kind(value) == JSON_LIST ? scale->y : scale->x;
+    scale->z = json_kind(value) == JSON_LIST && !scene_is_flat(value) ? scale->z : scale->x;
+    return true;
+}
+
+bool scene_character_set_model(SceneCharacter *character, const char *model) {
+    const keel_controller *old = &character->controller;
+    keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
+    char *copy = model ? text_copy(model) : NULL;
+    if (model && (!copy || !character_read_controller(model, &controller))) {
+        free(copy);
+        return false;
+    }
+    free((char *)character->def.model);
+    character->def.model = copy;
+    controller_overlay(&controller, old, character->controller_keys);
+    controller.layers = old->layers, controller.character_layers = old->character_layers,
+    controller.body_layers = old->body_layers;
+    controller.platform_layers = old->platform_layers, controller.ground_layers = old->ground_layers;
+    character->controller = controller;
+    return controller_check(&controller);
 }
 
 static bool read_name(const JsonValue *value, void *out) {
@@ -34,14 +64,19 @@ static bool read_name(const JsonValue *value, void *out) {
 
 static bool read_model(const JsonValue *value, void *out) {
     char *written = NULL;
+    if (json_kind(value) == JSON_NULL) {
+        return scene_character_set_model(out, NULL);
+    }
     if (!json_string(value, &written)) {
         return false;
     }
     bool is_shipped = !strpbrk(written, "/\\.");
     char *model = is_shipped ? text_copy(written) : json_resolve_path(value, written);
+    bool ok = model && (model[0] || JSON_FAIL(value, "must name a shipped character or a model file")) &&
+              (scene_character_set_model(out, model) || JSON_FAIL(value, "%s", keel_last_error()));
     free(written);
-    *(const char **)out = model;
-    return model && (model[0] || JSON_FAIL(value, "must name a shipped character or a model file"));
+    free(model);
+    return ok;
 }
 
 static bool read_player(const JsonValue *value, void *out) {
@@ -60,24 +95,42 @@ static bool read_player(const JsonValue *value, void *out) {
 
 static const JsonField character_fields[] = {
     {"name", read_name, .offset = offsetof(SceneCharacter, def)},
-    {"character", read_model, .offset = offsetof(SceneCharacter, def.model)},
+    {"character", .read = read_model},
     {"player", read_player, .offset = offsetof(SceneCharacter, def.player)},
     {"position", scene_read_vector, .offset = offsetof(SceneCharacter, def.position)},
     {"heading", json_degrees, .offset = offsetof(SceneCharacter, def.heading)},
-    {"controller", read_controller, .offset = offsetof(SceneCharacter, def)},
+    {"controller", .read = read_controller},
+    {"layers", scene_read_own_layers, .offset = offsetof(SceneCharacter, controller.layers)},
+    {"roles", read_roles, .offset = offsetof(SceneCharacter, controller)},
+    JSON_FIELD(SceneCharacter, scale, read_scale),
     {"input", .read = scene_read_inputs},
     {0},
 };
 
+SceneCharacter scene_character_start(uint32_t dimensions) {
+    return (SceneCharacter){.def = {.size = sizeof(keel_character_def), .heading = dimensions == 2 ? (float)M_PI_2 : 0},
+                            .controller = KEEL_CONTROLLER_DEFAULTS,
+                            .scale = {1, 1, 1}};
+}
+
 bool scene_read_character(const JsonValue *value, void *out) {
-    keel_character_def *def = &((SceneCharacter *)out)->def;
-    *def = KEEL_CHARACTER_DEFAULTS;
-    // The scene frees every model name, so the default one has to be a copy too.
-    def->model = NULL;
-    def->heading = scene_is_flat(value) ? (float)M_PI_2 : 0;
-    if (!json_fields(value, character_fields, out)) {
-        return false;
+    SceneCharacter *character = out;
+    JsonValue model;
+    *character = scene_character_start(scene_of(value)->dimensions);
+    return json_expect(value, JSON_OBJECT) &&
+           (json_find(value, "character", &model) ||
+            scene_character_set_model(character, KEEL_CHARACTER_DEFAULTS.model)) &&
+           json_fields(value, character_fields, character) &&
+           ((character_def_check(&character->def) && character_scale_check(character->scale)) || json_blame(value));
+}
+
+void scene_free_character(SceneCharacter *character) {
+    for (uint32_t i = 0; i < character->action_count; i++) {
+        free(character->actions[i].name);
+        free(character->actions[i].place);
     }
-    def->model = def->model ? def->model : text_copy(KEEL_CHARACTER_DEFAULTS.model);
-    return def->model && (character_def_check(def) || json_blame(value));
+    free(character->actions);
+    free((char *)character->def.name);
+    free((char *)character->def.model);
+    free(character->inputs);
 }

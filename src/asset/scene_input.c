@@ -3,7 +3,6 @@
 
 #include "asset/definitions.h"
 #include "base/memory.h"
-#include "base/suggest.h"
 
 #include <string.h>
 
@@ -20,25 +19,36 @@ static bool read_gait(const JsonValue *value, void *out) {
     return ok;
 }
 
+// The inputs are read into this, for the sake of the list of actions.
+typedef struct Reading {
+    SceneInput state;
+    SceneCharacter *character;
+} Reading;
+
 static bool read_action(const JsonValue *value, void *out) {
-    static const char *const actions[] = {"punch"};
-    const char **action = out;
+    Reading *reading = out;
+    SceneCharacter *character = reading->character;
     char *given = NULL;
+    reading->state.input.action = NULL;
     if (json_kind(value) == JSON_NULL) {
-        *action = NULL;
         return true;
     }
-    if (!json_string(value, &given)) {
+    if (!array_reserve(&character->actions, &character->action_capacity, character->action_count + 1,
+                       sizeof(SceneAction)) ||
+        !json_string(value, &given)) {
         return false;
     }
-    const char *nearest = suggest_nearest(given, actions, COUNT_OF(actions));
-    if (strcmp(given, nearest) == 0) {
-        *action = nearest;
-    } else {
-        json_warn(value, "unknown action \"%s\" is ignored; the nearest known one is \"%s\"", given, nearest);
+    SceneAction *action = character->actions, *end = action + character->action_count;
+    while (action < end && strcmp(action->name, given) != 0) {
+        action++;
     }
-    free(given);
-    return true;
+    if (action < end) {
+        free(given);
+    } else {
+        character->actions[character->action_count++] = (SceneAction){given, json_place(value)};
+    }
+    reading->state.input.action = action->name;
+    return action->place != NULL;
 }
 
 static bool read_look_at(const JsonValue *value, void *out) {
@@ -53,7 +63,8 @@ static const JsonField input_fields[] = {
     {"move", scene_read_move, .offset = offsetof(SceneInput, input.move)},
     {"gait", read_gait, .offset = offsetof(SceneInput, input.gait)},
     {"jump", json_flag, .offset = offsetof(SceneInput, input.jump)},
-    {"action", read_action, .offset = offsetof(SceneInput, input.action)},
+    {"crouch", json_flag, .offset = offsetof(SceneInput, input.crouch)},
+    {"action", .read = read_action},
     {"look_at", read_look_at, .offset = offsetof(SceneInput, input)},
     {0},
 };
@@ -90,10 +101,10 @@ bool scene_read_inputs(const JsonValue *value, void *out) {
         character->inputs = NEW(SceneInput, count);
         ok = character->inputs != NULL;
     }
-    SceneInput state = {.input = KEEL_INPUT_DEFAULTS};
+    Reading reading = {{.input = KEEL_INPUT_DEFAULTS}, character};
     for (uint32_t i = 0; ok && i < count; i++) {
-        ok = apply_entry(&entries[i].value, &state);
-        character->inputs[character->input_count++] = state;
+        ok = apply_entry(&entries[i].value, &reading.state);
+        character->inputs[character->input_count++] = reading.state;
     }
     free(entries);
     return ok;

@@ -23,7 +23,7 @@ typedef struct SceneReader {
     // From a name to the definition that has it.
     struct lh_table *body_names, *character_names, *joint_names, *query_names;
     struct lh_table *shape_digests; // the scene's shapes, by their contents
-    uint32_t shape_capacity, life_capacity, push_capacity;
+    uint32_t shape_capacity, life_capacity, push_capacity, filter_capacity, path_capacity;
     SceneLayers layers;
     bool has_player;
 } SceneReader;
@@ -72,3 +72,8 @@ JsonReader scene_read_character; // SceneCharacter
 JsonReader scene_read_inputs;    // SceneCharacter
 // Adds a list of pushes on one body to the scene.
 bool scene_read_pushes(const JsonValue *list, uint32_t body);
+void scene_free_character(SceneCharacter *character);
+// scene_filter.c: the scene's own list, and one body's "surface".
+JsonReader scene_read_filters;
+bool scene_read_surface(const JsonValue *value, uint32_t body);
+bool scene_read_path(const JsonValue *value, uint32_t body, const keel_body_def *def);

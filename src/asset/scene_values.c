@@ -72,11 +72,13 @@ bool scene_read_angular_velocity(const JsonValue *value, void *out) {
     return ok;
 }
 
+// Two numbers are x and z, or x and y in two dimensions. Three are for a character whose up is not y.
 bool scene_read_move(const JsonValue *value, void *out) {
-    float v[2] = {0};
-    bool is_flat = scene_is_flat(value);
-    bool ok = is_flat && json_kind(value) != JSON_LIST ? json_float(value, v) : json_floats(value, 2, v);
-    *(keel_vec3 *)out = (keel_vec3){v[0], 0, is_flat ? 0 : v[1]};
+    float v[3] = {0};
+    bool is_flat = scene_is_flat(value), is_list = json_kind(value) == JSON_LIST;
+    bool is_whole = is_flat || (is_list && json_count(value) == 3);
+    bool ok = is_flat && !is_list ? json_float(value, v) : json_floats(value, is_whole && !is_flat ? 3 : 2, v);
+    *(keel_vec3 *)out = is_whole ? (keel_vec3){v[0], v[1], v[2]} : (keel_vec3){v[0], 0, v[1]};
     return ok;
 }
 

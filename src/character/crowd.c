@@ -1,27 +1,29 @@
+// Characters coming, changing and going.
 #include "character/crowd_state.h"
 
-#include "base/hash.h"
-#include "base/memory.h"
-#include "base/platform.h"
 #include "base/vector.h"
+
+#include <inttypes.h>
 
 extern const EmbeddedFile character_kernels[];
 
+static const uint64_t next_serial = UINT64_C(1) << 32;
+
 Crowd *crowd_create(Device *device, Physics *physics, const keel_world_def *def) {
     Crowd *crowd = NEW(Crowd, 1);
+    bool is_flat = def->dimensions == 2;
+    vec3s up = {{-def->gravity.x, -def->gravity.y, is_flat ? 0 : -def->gravity.z}};
+    float gravity = glms_vec3_norm(up);
     if (crowd) {
-        *crowd = (Crowd){.device = device, .physics = physics, .dt = 1 / def->tick_rate, .gravity = -def->gravity.y};
+        *crowd = (Crowd){.device = device,
+                         .physics = physics,
+                         .dt = 1 / def->tick_rate,
+                         .gravity = gravity,
+                         .up = keel_vec3_load((gravity > 1e-6F ? glms_vec3_divs(up, gravity) : GLMS_YUP).raw),
+                         .is_flat = is_flat,
+                         .wardrobe.device = device};
     }
     return crowd;
-}
-
-static void costume_free(Costume *costume) {
-    if (costume) {
-        rig_free(&costume->rig);
-        model_free(costume->model);
-        free(costume->name);
-        free(costume);
-    }
 }
 
 void crowd_destroy(Crowd *crowd) {
@@ -29,188 +31,172 @@ void crowd_destroy(Crowd *crowd) {
         return;
     }
     device_finish(crowd->device);
-    animator_free(crowd->animator);
-    for (uint32_t i = 0; i < crowd->costumes.count; i++) {
-        costume_free(crowd->costumes.items[i]);
+    wardrobe_free(&crowd->wardrobe);
+    filters_free(&crowd->filters);
+    Buffer *buffers[] = {&crowd->command_buffer, &crowd->record_buffer, &crowd->placements, &crowd->trial_command,
+                         &crowd->trial};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+        buffer_free(buffers[i]);
     }
-    buffer_free(&crowd->command_buffer);
-    buffer_free(&crowd->record_buffer);
-    buffer_free(&crowd->placements);
-    free(crowd->costumes.items);
-    free(crowd->members.items);
-    free(crowd->owners.items);
-    free(crowd->commands.items);
-    free(crowd->controls.items);
+    void *arrays[] = {crowd->members.items, crowd->owners.items,   crowd->impulses.items,
+                      crowd->events.items,  crowd->commands.items, crowd->controls.items};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        free(arrays[i]);
+    }
     free(crowd);
 }
 
-static Model *load_named_model(const char *name) {
-    if (strpbrk(name, "/.")) {
-        return model_load(name);
-    }
-    char *asset = text_format("characters/%s.glb", name);
-    char *path = asset ? platform_asset_path(asset) : NULL;
-    Model *model = path && platform_is_file(path) ? model_load(path) : platform_is_file(name) ? model_load(name) : NULL;
-    if (!model && strcmp(name, "hero") != 0 && !platform_is_file(name)) {
-        error_set("\"%s\" is neither a shipped character nor a file: use \"hero\", or the path of a model", name);
-    }
-    free(asset);
-    free(path);
-    return model;
-}
-
 static bool start_kernels(Crowd *crowd) {
-    bool is_flat = physics_view(crowd->physics).dimensions == 2;
     ProgramDef def = {"character", character_kernels, "kernels/character/character.cl",
-                      is_flat ? "-DDIMENSIONS=2" : "-DDIMENSIONS=3"};
-    crowd->program = program_load(crowd->device, &def);
-    if (crowd->program && !crowd->animator) {
-        crowd->animator = animator_create(crowd->device);
-    }
-    return crowd->program && crowd->animator;
+                      crowd->is_flat ? "-DDIMENSIONS=2" : "-DDIMENSIONS=3"};
+    crowd->program = crowd->program ? crowd->program : program_load(crowd->device, &def);
+    return crowd->program != NULL;
 }
 
-static const Costume *costume_for(Crowd *crowd, const char *name) {
-    for (uint32_t i = 0; i < crowd->costumes.count; i++) {
-        if (strcmp(crowd->costumes.items[i]->name, name) == 0) {
-            return crowd->costumes.items[i];
-        }
-    }
-    Costume *costume = NEW(Costume, 1);
-    if (costume) {
-        costume->name = text_copy(name);
-        costume->model = costume->name ? load_named_model(name) : NULL;
-    }
-    if (costume && costume->model && rig_guess(costume->model, &costume->rig) && start_kernels(crowd)) {
-        costume->skeleton = animator_add_rig(crowd->animator, costume->model, &costume->rig);
-        if (costume->skeleton != NO_INDEX && ARRAY_PUSH(crowd->costumes, costume)) {
-            return costume;
-        }
-    }
-    costume_free(costume);
-    return NULL;
-}
-
-bool crowd_enlist(Crowd *crowd, const keel_character_def *def, uint32_t body) {
-    uint32_t index = crowd->members.count, count = index + 1;
-    const Costume *costume = costume_for(crowd, def->model);
-    if (!costume || !ARRAY_RESERVE(crowd->members, count) || !ARRAY_RESERVE(crowd->commands, count) ||
-        !ARRAY_RESERVE(crowd->controls, count) || !ARRAY_RESERVE(crowd->owners, body + 1) ||
-        animator_add_instance(crowd->animator, costume->skeleton) == NO_INDEX) {
+bool crowd_prepare(Crowd *crowd, const keel_character_def *def, uint32_t place, Member *member) {
+    Costume *costume = wardrobe_find(&crowd->wardrobe, def->model);
+    if (!costume || !start_kernels(crowd) || !ARRAY_RESERVE(crowd->members, place + 1) ||
+        !ARRAY_RESERVE(crowd->commands, place + 1)) {
         return false;
     }
-    crowd->members.items[index] = member_start(def, costume, animator_first_joint(crowd->animator, index), body);
-    crowd->members.count = crowd->owners.items[body] = count;
-    buffer_reserve(crowd->device, &crowd->command_buffer, count * sizeof(MoverCommand));
-    buffer_reserve(crowd->device, &crowd->record_buffer, count * sizeof(MoverRecord));
+    const Member *earlier = &crowd->members.items[place];
+    *member =
+        (Member){.id = {earlier->id.id ? earlier->id.id + next_serial : place + 1},
+                 .is_alive = true,
+                 .costume = costume,
+                 .controller = def->controller ? *def->controller : costume->controller,
+                 .scale = {1, 1, 1},
+                 .last = {.state.basis = {0, 0, 0, 1}, .teleports = earlier->last.teleports + (earlier->id.id != 0)}};
+    member_settle(member, crowd->up, crowd->is_flat);
+    member->puppet = member->last.state.stature = member->statures[0];
+    member_place(member, (keel_vec3){def->position.x, def->position.y, crowd->is_flat ? 0 : def->position.z},
+                 def->heading);
+    return true;
+}
+
+bool crowd_fit_instances(Crowd *crowd) {
+    uint32_t count = crowd->wardrobe.instances.count;
+    if (!ARRAY_RESERVE(crowd->controls, count)) {
+        return false;
+    }
+    while (crowd->controls.count < count) {
+        crowd->controls.items[crowd->controls.count++] = pose_control_unset();
+    }
     buffer_reserve(crowd->device, &crowd->placements, count * sizeof(Placement));
+    return true;
+}
+
+static bool take_instance(Crowd *crowd, Member *member, uint32_t wanted) {
+    if (!member->costume->model) {
+        member_dress(member, NO_INDEX, 0);
+        return true;
+    }
+    uint32_t instance = ARRAY_RESERVE(crowd->controls, crowd->controls.count + 1)
+                            ? wardrobe_take_instance(&crowd->wardrobe, member->costume, wanted)
+                            : NO_INDEX;
+    if (instance == NO_INDEX) {
+        return false;
+    }
+    member_dress(member, instance, animator_first_joint(crowd->wardrobe.animator, instance));
+    return crowd_fit_instances(crowd);
+}
+
+bool crowd_enlist(Crowd *crowd, Member *member, uint32_t place, uint32_t puppet, uint32_t instance) {
+    if (!ARRAY_RESERVE(crowd->owners, puppet + 1) || !take_instance(crowd, member, instance)) {
+        return false;
+    }
+    member->mover.body = puppet;
+    crowd->owners.items[puppet] = place + 1;
+    crowd->members.items[place] = *member;
+    crowd->members.count = MAX(crowd->members.count, place + 1);
+    crowd->filters.is_stale |= crowd->filters.given.count > 0;
+    buffer_reserve(crowd->device, &crowd->command_buffer, crowd->members.count * sizeof(MoverCommand));
+    buffer_reserve(crowd->device, &crowd->record_buffer, crowd->members.count * sizeof(MoverRecord));
     return device_ok(crowd->device);
 }
 
-bool crowd_add(Crowd *crowd, const keel_character_def *def) {
-    keel_body_def puppet = KEEL_BODY_DEFAULTS;
-    puppet.type = KEEL_KINEMATIC;
-    puppet.shape = keel_capsule(def->radius, def->height);
-    puppet.position = (keel_vec3){def->position.x, def->position.y + def->height / 2, def->position.z};
-    // It stands still in the solver, so friction would hold back what it pushes.
-    puppet.friction = 0;
-    // The model comes first, so that a bad one leaves the physics untouched.
-    uint32_t body = costume_for(crowd, def->model) ? (uint32_t)physics_add_puppet(crowd->physics, &puppet).id : 0;
-    if (body && !crowd_enlist(crowd, def, body)) {
-        physics_remove_body(crowd->physics, body);
-        return false;
+keel_character crowd_add(Crowd *crowd, const keel_character_def *def) {
+    while (crowd->first_free < crowd->members.count && crowd->members.items[crowd->first_free].is_alive) {
+        crowd->first_free++;
     }
-    return body != 0;
+    // The model comes first, so that a bad one leaves the physics untouched.
+    Member member;
+    if (!crowd_prepare(crowd, def, crowd->first_free, &member)) {
+        return (keel_character){0};
+    }
+    keel_body_def puppet = member_puppet(&member);
+    uint32_t body = (uint32_t)physics_add_puppet(crowd->physics, &puppet).id;
+    if (body && !crowd_enlist(crowd, &member, crowd->first_free, body, NO_INDEX)) {
+        physics_remove_body(crowd->physics, body);
+        body = 0;
+    }
+    return body ? member.id : (keel_character){0};
 }
 
-uint32_t crowd_count(const Crowd *crowd) {
+bool crowd_remove(Crowd *crowd, Member *member) {
+    if (!physics_remove_body(crowd->physics, member->mover.body)) {
+        return false;
+    }
+    if (member->fit.instance != NO_INDEX) {
+        wardrobe_return_instance(&crowd->wardrobe, member->fit.instance);
+        crowd->controls.items[member->fit.instance] = pose_control_unset();
+    }
+    crowd->owners.items[member->mover.body] = 0;
+    crowd->first_free = MIN(crowd->first_free, (uint32_t)(member - crowd->members.items));
+    crowd->filters.is_stale |= crowd->filters.given.count > 0;
+    *member = (Member){.id = member->id, .last.teleports = member->last.teleports};
+    return true;
+}
+
+Member *crowd_member(const Crowd *crowd, keel_character character) {
+    uint32_t place = (uint32_t)character.id - 1;
+    Member *member = place < crowd->members.count ? &crowd->members.items[place] : NULL;
+    if (!member || !member->is_alive || member->id.id != character.id) {
+        error_set(member ? "character %" PRIu64 " has been removed" : "character %" PRIu64 " is not in this world",
+                  character.id);
+        return NULL;
+    }
+    return member;
+}
+
+uint32_t crowd_end(const Crowd *crowd) {
     return crowd->members.count;
 }
 
-keel_character crowd_owner(const Crowd *crowd, keel_body body) {
-    uint32_t index = (uint32_t)body.id;
-    return (keel_character){index < crowd->owners.capacity ? crowd->owners.items[index] : 0};
+const Member *crowd_member_at(const Crowd *crowd, uint32_t place) {
+    return &crowd->members.items[place];
 }
 
-bool crowd_set_input(Crowd *crowd, uint32_t index, const keel_input *input) {
-    return member_set_input(&crowd->members.items[index], input);
+Party crowd_party(const Crowd *crowd, keel_body body) {
+    uint32_t index = (uint32_t)body.id, owner = index < crowd->owners.capacity ? crowd->owners.items[index] : 0;
+    return owner ? (Party){.character = crowd->members.items[owner - 1].id} : (Party){.body = body};
 }
 
-keel_character_state crowd_state(const Crowd *crowd, uint32_t index) {
-    return member_state(&crowd->members.items[index]);
+bool crowd_refit_puppet(Crowd *crowd, Member *member) {
+    keel_body_def def = member_puppet(member);
+    member->puppet = member->last.state.stature;
+    return physics_resize_puppet(crowd->physics, member->mover.body, def.shape, def.position, def.rotation);
 }
 
-uint64_t crowd_hash(const Crowd *crowd, uint64_t hash) {
-    for (const Member *member = crowd->members.items; member < crowd->members.items + crowd->members.count; member++) {
-        hash = HASH_VALUE(HASH_VALUE(HASH_VALUE(hash, member->controls), member->mind), member->record);
+bool crowd_settle(Crowd *crowd, Member *member) {
+    const keel_body_def *old = physics_body_def(crowd->physics, member->mover.body);
+    member_settle(member, crowd->up, crowd->is_flat);
+    // Before its first move it takes its size at once, and gets out of whatever it is in.
+    if (!member->last.has_moved) {
+        member->last.state.stature = member->statures[0];
     }
-    return hash;
+    keel_body_def def = member_puppet(member);
+    return (def.layers == old->layers && def.collides_with == old->collides_with) ||
+           physics_set_layers(crowd->physics, member->mover.body, def.layers, def.collides_with);
 }
 
-static bool apply_pushes(Physics *physics, Push *pushes, uint32_t count) {
-    for (Push *push = pushes; push < pushes + count; push++) {
-        keel_vec3 point = keel_vec3_load(push->point);
-        if (physics_body_id(physics, push->body).id &&
-            !physics_push(physics, push->body, PUSH_IMPULSE, keel_vec3_load(push->impulse), &point, (keel_vec3){0})) {
-            return false;
-        }
-        push->body = 0;
-    }
-    return true;
-}
-
-bool crowd_decide(Crowd *crowd) {
-    for (uint32_t i = 0; i < crowd->members.count; i++) {
-        Member *member = &crowd->members.items[i];
-        if (!apply_pushes(crowd->physics, member->record.pushes, MAX_PUSHES) ||
-            !apply_pushes(crowd->physics, member->record.strikes, MAX_STRIKES)) {
-            return false;
-        }
-        member_decide(member, crowd->dt, crowd->gravity, &crowd->commands.items[i], &crowd->controls.items[i]);
-    }
-    return true;
-}
-
-void crowd_enqueue(Crowd *crowd, const StageTimer *timer) {
-    uint32_t count = crowd->members.count;
-    if (count == 0) {
-        return;
-    }
-    PhysicsView world = physics_view(crowd->physics);
-    const Buffer *commands = &crowd->command_buffer, *records = &crowd->record_buffer;
-    buffer_write(crowd->device, commands, 0, crowd->commands.items, count * sizeof(MoverCommand));
-    LAUNCH(crowd->program, "move_characters", count, world.tick, count, SCENERY_BUFFERS(world), commands, records,
-           &crowd->placements);
-    LAUNCH(crowd->program, "move_puppets", count, world.tick, count, commands, records, world.masses, world.shapes,
-           world.geometry, world.leaf_of, world.poses, world.motions, world.graph, world.proxies, world.moved,
-           world.nodes);
-    physics_refit(crowd->physics);
-    stage_mark(timer, "mover");
-    animator_write_controls(crowd->animator, crowd->controls.items);
-    animator_enqueue(crowd->animator, world.tick, &crowd->placements, crowd->dt);
-    stage_mark(timer, "animation");
-    LAUNCH(crowd->program, "swing_fists", count, world.tick, count, SCENERY_BUFFERS(world),
-           animator_joints(crowd->animator), commands, records);
-    stage_mark(timer, "hulls");
-}
-
-void crowd_send(Crowd *crowd, Report *report) {
-    crowd->record_offset = report_add(report, &crowd->record_buffer, crowd->members.count * sizeof(MoverRecord));
-}
-
-void crowd_conclude(Crowd *crowd, const Report *report) {
-    const MoverRecord *records = report_at(report, crowd->record_offset);
-    for (uint32_t i = 0; i < crowd->members.count; i++) {
-        member_conclude(&crowd->members.items[i], &records[i]);
-    }
-}
-
-CharacterLook crowd_look(const Crowd *crowd, uint32_t index) {
-    const Member *member = &crowd->members.items[index];
-    return (CharacterLook){member->costume->model, member->costume->rig.hidden,
-                           animator_first_joint(crowd->animator, index), member->mover.height};
+bool crowd_teleport(Crowd *crowd, Member *member, keel_vec3 position, float heading) {
+    position.z = crowd->is_flat ? 0 : position.z;
+    member_place(member, position, heading);
+    member->last.teleports++;
+    return crowd_refit_puppet(crowd, member) && crowd_set_parent(crowd, member, member->parent);
 }
 
 const Animator *crowd_animator(const Crowd *crowd) {
-    return crowd->animator;
+    return crowd->wardrobe.animator;
 }

@@ -1,43 +1,10 @@
+// A character's decisions, and what comes of them.
 #include "character/member.h"
 
 #include "asset/definitions.h"
-#include "base/error.h"
 #include "base/vector.h"
 
 #include <string.h>
-
-// A fist is never smaller than this share of the height, so that a punch that looks like a hit is one.
-static const float least_fist_share = 0.06F;
-
-static ModelFit fit_model(const keel_character_def *def, const Rig *rig, uint32_t first_joint) {
-    float scale = rig->height > 0 ? def->height / rig->height : 1;
-    ModelFit fit = {.scale = scale,
-                    .lift = -rig->floor * scale,
-                    .fist_joint = rig->fist < 0 ? NO_INDEX : first_joint + (uint32_t)rig->fist,
-                    .fist_radius = fmaxf(rig->fist_radius * scale, least_fist_share * def->height)};
-    memcpy(fit.rotation, rig->rotation, sizeof fit.rotation);
-    memcpy(fit.fist_center, rig->fist_center, sizeof fit.fist_center);
-    return fit;
-}
-
-Member member_start(const keel_character_def *def, const Costume *costume, uint32_t first_joint, uint32_t body) {
-    keel_vec3 p = def->position;
-    // It is taken to stand until the first tick has looked, so that it does not begin with a landing.
-    MoverState state = {.position = {p.x, p.y, p.z},
-                        .heading = def->heading,
-                        .grounded = true,
-                        .ground_normal = {0, 1, 0},
-                        .fist = {p.x, p.y + def->height / 2, p.z}};
-    keel_character_def kept = *def;
-    kept.name = kept.model = NULL;
-    return (Member){.def = kept,
-                    .costume = costume,
-                    .locomotion = locomotion_settings(def),
-                    .mover = {def->radius, def->height, def->step_height, cosf(def->slope_limit), def->mass, body},
-                    .fit = fit_model(def, &costume->rig, first_joint),
-                    .mind.locomotion = LOCOMOTION_START,
-                    .record.state = state};
-}
 
 bool member_set_input(Member *member, const keel_input *input) {
     if (!vector_check("move", input->move) || !vector_check("look_at", input->look_at)) {
@@ -46,40 +13,118 @@ bool member_set_input(Member *member, const keel_input *input) {
     if ((unsigned)input->gait > KEEL_RUN) {
         return FAIL("gait: must be KEEL_WALK, KEEL_JOG or KEEL_RUN");
     }
-    if (input->action && strcmp(input->action, "punch") != 0) {
-        return FAIL("action: this character has \"punch\", but no \"%s\"", input->action);
+    MemberControls *controls = &member->controls;
+    uint32_t action = input->action ? layers_find_action(&member->costume->rig, input->action) : controls->action;
+    if (action == NO_INDEX) {
+        return false;
     }
-    const MemberControls old = member->controls;
-    member->controls = (MemberControls){.move = {input->move.x, input->move.z},
-                                        .look_at = {input->look_at.x, input->look_at.y, input->look_at.z},
-                                        .gait = input->gait,
-                                        .looking = input->looking != 0,
-                                        .jump_held = input->jump != 0,
-                                        .action_held = input->action != NULL,
-                                        .jump_pressed = old.jump_pressed || (input->jump && !old.jump_held),
-                                        .action_pressed = old.action_pressed || (input->action && !old.action_held)};
+    controls->jump_pressed |= input->jump && !controls->jump_held;
+    controls->action_pressed |= input->action && (!controls->action_held || action != controls->action);
+    vec3_store(controls->move, vec3_from_keel(input->move));
+    vec3_store(controls->look_at, vec3_from_keel(input->look_at));
+    controls->gait = input->gait;
+    controls->action = action;
+    controls->looking = input->looking != 0;
+    controls->jump_held = input->jump != 0;
+    controls->action_held = input->action != NULL;
+    controls->crouch_held = input->crouch != 0;
     return true;
 }
 
+keel_input member_input(const Member *member) {
+    const MemberControls *controls = &member->controls;
+    return (keel_input){.size = sizeof(keel_input),
+                        .move = keel_vec3_load(controls->move),
+                        .gait = controls->gait,
+                        .jump = controls->jump_held,
+                        .looking = controls->looking,
+                        .look_at = keel_vec3_load(controls->look_at),
+                        .action = controls->action_held ? costume_action_name(member->costume, controls->action) : NULL,
+                        .crouch = controls->crouch_held};
+}
+
+static LocomotionOutput run_our_locomotion(Member *member, const Surroundings *around) {
+    const MemberControls *controls = &member->controls;
+    LocomotionInput input = {.dt = around->dt,
+                             .gravity = around->gravity,
+                             .height = 2 * member->statures[0].half_size[1],
+                             .gait = controls->gait,
+                             .jump_pressed = controls->jump_pressed,
+                             .jump_held = controls->jump_held,
+                             .crouch_held = controls->crouch_held,
+                             .is_flat = around->is_flat};
+    float *vectors[] = {input.move, input.kick, input.jostle, input.flow};
+    vec3s flow = vec3_from_keel(around->flow);
+    const float *in_world[] = {controls->move, controls->kick, controls->jostle, flow.raw};
+    for (size_t i = 0; i < COUNT_OF(vectors); i++) {
+        member_to_own(member, in_world[i], vectors[i]);
+        vectors[i][2] = around->is_flat ? 0 : vectors[i][2];
+    }
+    return locomotion_step(&member->decided.locomotion, &member->controller, &input, &member->last.state,
+                           &member->last.facts);
+}
+
+static LocomotionOutput run_own_locomotion(Member *member, const Surroundings *around) {
+    keel_input input = member_input(member);
+    keel_character_state state = member_state(member);
+    keel_move *move = &member->decided.move;
+    input.jump |= member->controls.jump_pressed;
+    move->size = sizeof *move;
+    move->heading = state.heading;
+    move->leave_ground = false;
+    member->own_locomotion(
+        &(keel_stride){sizeof(keel_stride), around->dt, member->id, &member->controller, &input, &state}, move,
+        member->user);
+    if (!vector_check("velocity", move->velocity) ||
+        !range_check("heading", move->heading, -LARGEST_VALUE, LARGEST_VALUE)) {
+        log_warning("a locomotion function's move is ignored: %s", keel_last_error());
+        *move = (keel_move){.heading = state.heading};
+    }
+    LocomotionOutput output = {
+        .heading = move->heading, .leaves_ground = move->leave_ground, .crouches = move->crouch, .swims = move->swim};
+    member_to_own(member, vec3_from_keel(move->velocity).raw, output.velocity);
+    output.jumped = move->leave_ground && !move->swim && output.velocity[1] > 0;
+    // The layers read these, and Keel's own steps would go on from them.
+    member->decided.locomotion = LOCOMOTION_START;
+    vec3_store(member->decided.locomotion.velocity, vec3_load(output.velocity));
+    return output;
+}
+
 // On the ground this counts the slope, as the feet do.
-static float ground_speed(const MoverState *state) {
-    vec3s relative = glms_vec3_sub(vec3_load(state->velocity), vec3_load(state->ground_velocity));
+static float ground_speed(const Member *member) {
+    const MoverState *state = &member->last.state;
+    const float *carried = member->mind.is_swimming ? member->mind.locomotion.inherited : state->carrier_velocity;
+    vec3s relative = glms_vec3_sub(vec3_load(state->velocity), vec3_load(carried));
     const float *normal = state->ground_normal;
     relative.y = -(relative.x * normal[0] + relative.z * normal[2]) / normal[1];
     return glms_vec3_norm(relative);
 }
 
+static bool wants_to_move(const Member *member, const LocomotionOutput *wanted) {
+    float move[3];
+    member_to_own(member, member->controls.move, move);
+    const float *level = member->own_locomotion ? wanted->velocity : move;
+    return level[0] * level[0] + level[2] * level[2] > 1e-8F && !wanted->is_stunned;
+}
+
 static void animate(Member *member, float dt, const LocomotionOutput *wanted, PoseControl *control) {
     const MemberControls *controls = &member->controls;
-    const float *speeds = member->locomotion.speeds;
-    LayerSetup setup = {&member->costume->rig, member->fit.scale, speeds[KEEL_WALK], speeds[KEEL_JOG],
-                        speeds[KEEL_RUN]};
+    const keel_controller *controller = &member->controller;
+    const Aftermath *last = &member->last;
+    LayerSetup setup = {&member->costume->rig, member->fit.scale * last->state.stature.scale[2], controller->walk_speed,
+                        controller->jog_speed, controller->run_speed};
     LayerFacts facts = {.dt = dt,
-                        .ground_speed = ground_speed(&member->record.state),
+                        .ground_speed = ground_speed(member),
                         .vertical_speed = member->decided.locomotion.velocity[1],
-                        .grounded = member->record.state.grounded && !wanted->jumped,
+                        .drop = member->decided.locomotion.drop,
+                        .action = controls->action,
+                        .crouching = wanted->crouches || (last->state.stature.is_crouched && last->facts.is_cramped),
+                        .swimming = wanted->swims,
+                        .sliding = wanted->slides,
+                        .stunned = wanted->is_stunned,
+                        .grounded = last->state.grounded && !wanted->leaves_ground,
                         .jumped = wanted->jumped,
-                        .wants_to_move = controls->move[0] != 0 || controls->move[1] != 0,
+                        .wants_to_move = wants_to_move(member, wanted),
                         .action_pressed = controls->action_pressed,
                         .action_held = controls->action_held,
                         .looking = controls->looking};
@@ -87,55 +132,85 @@ static void animate(Member *member, float dt, const LocomotionOutput *wanted, Po
     layers_step(&member->decided.layers, &setup, &facts, control);
 }
 
-void member_decide(Member *member, float dt, float gravity, MoverCommand *command, PoseControl *control) {
-    const MemberControls *controls = &member->controls;
+static uint32_t move_flags(const Member *member, const LocomotionOutput *wanted) {
+    const Mind *mind = &member->decided;
+    return (wanted->leaves_ground ? MOVE_LEAVES_GROUND : 0) | (wanted->drops_through ? MOVE_DROPS : 0) |
+           (wanted->swims ? MOVE_CLAMBERS : 0) | (member->controller.no_clip ? MOVE_NO_CLIP : 0) |
+           (member->parent.id ? MOVE_PARENTED : 0) |
+           (layers_striking(&mind->layers) && !mind->struck[MAX_STRUCK - 1] ? MOVE_STRIKES : 0);
+}
+
+void member_decide(Member *member, const Surroundings *around, MoverCommand *command, PoseControl *control) {
     Mind *mind = &member->decided;
+    PoseControl unseen;
     *mind = member->mind;
-    LocomotionInput input = {dt,
-                             gravity,
-                             {controls->move[0], controls->move[1]},
-                             controls->gait,
-                             controls->jump_pressed,
-                             controls->jump_held};
-    LocomotionOutput wanted = locomotion_step(&mind->locomotion, &member->locomotion, &input, &member->record);
-    animate(member, dt, &wanted, control);
-    if (mind->punch != layers_action_start(&mind->layers)) {
-        mind->punch = layers_action_start(&mind->layers);
+    LocomotionOutput wanted =
+        member->own_locomotion ? run_own_locomotion(member, around) : run_our_locomotion(member, around);
+    mind->is_swimming = wanted.swims;
+    animate(member, around->dt, &wanted, control ? control : &unseen);
+    if (mind->strike != layers_strike_count(&mind->layers)) {
+        mind->strike = layers_strike_count(&mind->layers);
         memset(mind->struck, 0, sizeof mind->struck);
     }
-    *command = (MoverCommand){.state = member->record.state,
-                              .settings = member->mover,
-                              .fit = member->fit,
-                              .vertical_speed = wanted.vertical_speed,
-                              .gravity = gravity,
-                              .leave_ground = wanted.jumped,
-                              .striking = layers_striking(&mind->layers) && !mind->struck[MAX_STRUCK - 1]};
+    command->state = member->last.state;
     command->state.heading = wanted.heading;
-    memcpy(command->move, wanted.move, sizeof command->move);
+    command->settings = member->mover;
+    command->fit = member->fit;
+    command->stature = member->statures[wanted.crouches];
+    command->gravity = around->gravity;
+    command->flags = move_flags(member, &wanted);
+    memcpy(command->velocity, wanted.velocity, sizeof command->velocity);
     memcpy(command->struck, mind->struck, sizeof command->struck);
 }
 
 void member_conclude(Member *member, const MoverRecord *record) {
+    MemberControls *controls = &member->controls;
+    Aftermath *last = &member->last;
     member->mind = member->decided;
-    member->record = *record;
-    member->controls.jump_pressed = member->controls.action_pressed = false;
+    last->state = record->state;
+    last->facts = record->facts;
+    last->has_moved = true;
+    if (record->facts.carried_turn != 0) {
+        last->carried_turn = remainderf(last->carried_turn + record->facts.carried_turn, 2 * GLM_PIf);
+    }
+    controls->jump_pressed = controls->action_pressed = false;
+    glm_vec3_zero(controls->kick);
+    glm_vec3_zero(controls->jostle);
     uint32_t *struck = member->mind.struck;
-    for (uint32_t place = 0, strike = 0; place < MAX_STRUCK && strike < MAX_STRIKES; place++) {
+    for (uint32_t place = 0, strike = 0; place < MAX_STRUCK && strike < MAX_STRIKES && record->strikes[strike].body;
+         place++) {
         struck[place] = struck[place] ? struck[place] : record->strikes[strike++].body;
     }
 }
 
 keel_character_state member_state(const Member *member) {
-    const MoverState *mover = &member->record.state;
-    keel_character_state state = KEEL_CHARACTER_STATE;
-    state.position = keel_vec3_load(mover->position);
-    state.velocity = keel_vec3_load(mover->velocity);
-    state.heading = mover->heading;
-    state.up = (keel_vec3){0, 1, 0};
-    state.height = member->mover.height;
-    state.grounded = mover->grounded;
+    const Aftermath *last = &member->last;
+    const MoverState *mover = &last->state;
+    versors rotation = glms_quat_mul(quat_load(mover->basis), glms_quatv(mover->heading, GLMS_YUP));
+    vec3s kick = glms_vec3_add(vec3_load(member->controls.kick), vec3_load(member->controls.jostle));
+    kick = glms_vec3_sub(kick, vec3_from_keel(member_to_world(member, last->facts.recoil)));
+    keel_character_state state = {.size = sizeof state,
+                                  .position = keel_vec3_load(mover->position),
+                                  .velocity = member_to_world(member, mover->velocity),
+                                  .heading = mover->heading,
+                                  .grounded = mover->grounded,
+                                  .crouching = mover->stature.is_crouched,
+                                  .swimming = member->mind.is_swimming && !member->controller.no_clip,
+                                  .teleports = last->teleports,
+                                  .up = member_to_world(member, GLMS_YUP.raw),
+                                  .height = 2 * mover->stature.half_size[1],
+                                  .carried_turn = last->carried_turn,
+                                  .cramped = last->facts.is_cramped,
+                                  .rotation = {rotation.x, rotation.y, rotation.z, rotation.w},
+                                  .ground = last->ground,
+                                  .ground_normal = member_to_world(member, mover->ground_normal),
+                                  .carried_velocity = member_to_world(member, mover->carrier_velocity),
+                                  .wall_normal = member_to_world(member, last->facts.wall_normal),
+                                  .kick = keel_vec3_load(kick.raw),
+                                  .water_depth = last->facts.water_depth,
+                                  .hit_ceiling = last->facts.hit_ceiling};
     for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
-        state.layers[layer] = layers_state_name(&member->mind.layers, layer);
+        state.layers[layer] = layers_name(&member->mind.layers, &member->costume->rig, layer);
     }
     return state;
 }

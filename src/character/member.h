@@ -2,46 +2,97 @@
 #pragma once
 
 #include "animation/layers.h"
+#include "character/costume.h"
 #include "character/locomotion.h"
+#include "keel/mover.h"
 
-// A model and what was guessed about it, shared by the characters that use it.
-typedef struct Costume {
-    char *name;
-    Model *model;
-    Rig rig;
-    uint32_t skeleton;
-} Costume;
+// These three have no pointers or padding, so their bytes can be hashed and saved.
 
-// It has no pointers or padding, so its bytes can be hashed and saved.
+// What has been asked of it.
 typedef struct MemberControls {
-    float move[2], look_at[3];
-    uint32_t gait, looking;
-    uint32_t jump_held, action_held;
+    float move[3], look_at[3];
+    uint32_t gait, looking, action;
+    uint32_t jump_held, action_held, crouch_held;
     uint32_t jump_pressed, action_pressed; // since the last tick, however briefly
+    float kick[3], jostle[3];              // m/s in the world, since the last tick
 } MemberControls;
 
 // All that a decision changes.
 typedef struct Mind {
     Locomotion locomotion;
+    keel_move move; // what the user's locomotion last gave
     Layers layers;
-    uint32_t punch; // the start counter that `struck` belongs to
+    uint32_t is_swimming;
+    uint32_t strike; // the blow that `struck` belongs to
     uint32_t struck[MAX_STRUCK];
 } Mind;
 
+// A body, or else a character.
+typedef struct Party {
+    keel_body body;
+    keel_character character;
+} Party;
+
+// What the last tick left.
+typedef struct Aftermath {
+    MoverState state;
+    MoverFacts facts;
+    float carried_turn;
+    uint32_t teleports, has_moved, reserved;
+    // The carrier as it was then, so that its removal or a change of its scale shows.
+    keel_vec3 carrier_scale;
+    Pose carrier_centre;
+    keel_body carrier, ground;
+    uint32_t hit_count, old_hit_count;
+    MoverHit hits[MAX_HITS];
+    Party parties[MAX_HITS], old_parties[MAX_HITS];
+} Aftermath;
+
 typedef struct Member {
-    keel_character_def def; // without its texts
-    const Costume *costume;
-    LocomotionSettings locomotion;
+    keel_character id; // its place plus 1, and above that how often the place has been reused
+    bool is_alive;
+    Costume *costume;
+    keel_controller controller;
+    keel_vec3 scale;
+    keel_body parent;
+    keel_locomotion_fn *own_locomotion;
+    void *user;
+
+    // These follow from the above.
     MoverSettings mover;
     ModelFit fit;
+    Stature statures[2]; // standing and crouched
+    Stature puppet;      // the size that the physics has for it
+
     MemberControls controls;
     Mind mind, decided;
-    MoverRecord record;
+    Aftermath last;
 } Member;
 
-// `first_joint` is where the animator keeps its matrices, and `body` is its puppet.
-Member member_start(const keel_character_def *def, const Costume *costume, uint32_t first_joint, uint32_t body);
+// What a tick is like for one character.
+typedef struct Surroundings {
+    float dt, gravity; // s, and m/s2
+    bool is_flat;
+    keel_vec3 flow; // of the water that it is in
+} Surroundings;
+
+// member_shape.c. Call it after a change to the controller or the scale. `world_up` has length 1.
+void member_settle(Member *member, keel_vec3 world_up, bool is_flat);
+// `first_joint` is where the animator keeps the instance's matrices.
+void member_dress(Member *member, uint32_t instance, uint32_t first_joint);
+// At rest there, on no ground that it knows of.
+void member_place(Member *member, keel_vec3 position, float heading);
+// Its puppet's shape and pose, for the stature that it has now.
+keel_body_def member_puppet(const Member *member);
+
+// member.c
 bool member_set_input(Member *member, const keel_input *input);
-void member_decide(Member *member, float dt, float gravity, MoverCommand *command, PoseControl *control);
+keel_input member_input(const Member *member);
+// The control is NULL for one with no model.
+void member_decide(Member *member, const Surroundings *around, MoverCommand *command, PoseControl *control);
 void member_conclude(Member *member, const MoverRecord *record);
 keel_character_state member_state(const Member *member);
+
+// Between the world and its own frame.
+keel_vec3 member_to_world(const Member *member, const float own[3]);
+void member_to_own(const Member *member, const float world[3], float own[3]);

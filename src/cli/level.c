@@ -1,6 +1,6 @@
 #include "cli/level.h"
 
-#include "asset/rig.h"
+#include "asset/character_file.h"
 #include "base/memory.h"
 #include "base/platform.h"
 #include "cli/output.h"
@@ -8,38 +8,20 @@
 
 #include <string.h>
 
-static bool is_shipped(const char *name) {
-    char *asset = strpbrk(name, "/.") ? NULL : text_format("characters/%s.glb", name);
-    char *path = asset ? platform_asset_path(asset) : NULL;
-    bool found = path && platform_is_file(path);
-    free(asset);
-    free(path);
-    return found;
-}
-
 static bool check_model(const char *name) {
-    if (is_shipped(name)) {
-        return true;
-    }
-    if (!strpbrk(name, "/.") && !platform_is_file(name)) {
-        return strcmp(name, KEEL_CHARACTER_DEFAULTS.model) == 0
-                   ? FAIL("cannot find the asset characters/%s.glb: set KEEL_ASSETS to Keel's assets folder", name)
-                   : FAIL("\"%s\" is neither a shipped character nor a file: use \"hero\", or a model's path", name);
-    }
     // The world reads the model again, from the cache, and gives its warnings then.
     output_show_log(false);
-    Rig rig = {0};
-    Model *model = model_load(name);
-    bool ok = model && (rig_guess(model, &rig) || FAIL_IN("%s", name));
+    Character character;
+    bool ok = character_load(name, &character);
     output_show_log(true);
-    rig_free(&rig);
-    model_free(model);
+    character_free(&character);
     return ok;
 }
 
 static bool is_first_use_of_model(const Scene *scene, uint32_t character) {
     uint32_t first = 0;
-    while (strcmp(scene->characters[first].def.model, scene->characters[character].def.model) != 0) {
+    while (!scene->characters[first].def.model ||
+           strcmp(scene->characters[first].def.model, scene->characters[character].def.model) != 0) {
         first++;
     }
     return first == character;
@@ -49,7 +31,8 @@ static bool is_first_use_of_model(const Scene *scene, uint32_t character) {
 static bool check_models(const Scene *scene, const char *checked) {
     for (uint32_t i = 0; i < scene->character_count; i++) {
         const char *model = scene->characters[i].def.model;
-        if ((!checked || strcmp(model, checked) != 0) && is_first_use_of_model(scene, i) && !check_model(model)) {
+        if (model && (!checked || strcmp(model, checked) != 0) && is_first_use_of_model(scene, i) &&
+            !check_model(model)) {
             return FAIL_IN("%s: characters[%u]", scene->path, i);
         }
     }
@@ -67,20 +50,14 @@ static SceneCharacter *find_or_add_player(Scene *scene) {
         return NULL;
     }
     SceneCharacter *player = &scene->characters[scene->character_count++];
-    player->def = KEEL_CHARACTER_DEFAULTS;
+    *player = scene_character_start(scene->dimensions);
     player->def.player = 1;
-    player->def.model = NULL;
     return player;
 }
 
 static bool set_player_model(Scene *scene, const char *model) {
     SceneCharacter *player = check_model(model) ? find_or_add_player(scene) : NULL;
-    if (!player) {
-        return false;
-    }
-    free((char *)player->def.model);
-    player->def.model = text_copy(model);
-    return player->def.model != NULL;
+    return player && scene_character_set_model(player, model);
 }
 
 static Scene *load_demo(void) {

@@ -83,20 +83,22 @@ static void write_character_state(TraceWriter *writer, const keel_character_stat
 
 // The snapshot is NULL without joints.
 static bool write_characters(TraceWriter *writer, const keel_world *world, const Snapshot *snapshot) {
-    uint32_t count;
-    const Named *characters = world_characters(world, &count);
     writer_begin_object(&writer->json, "characters");
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < world_character_end(world); i++) {
+        keel_character character = world_character_at(world, i);
         keel_character_state state = KEEL_CHARACTER_STATE;
-        if (!keel_character_get(world, (keel_character){characters[i].id}, &state)) {
+        if (!character.id) {
+            continue;
+        }
+        char *label = keel_character_get(world, character, &state) ? world_character_label(world, character) : NULL;
+        if (!label) {
             return false;
         }
-        char place[32];
-        snprintf(place, sizeof place, "characters[%u]", i);
-        writer_begin_object(&writer->json, characters[i].name ? characters[i].name : place);
+        writer_begin_object(&writer->json, label);
+        free(label);
         write_character_state(writer, &state);
-        if (snapshot) {
-            const SnapshotCharacter *drawn = &snapshot->characters[i];
+        const SnapshotCharacter *drawn = snapshot ? &snapshot->characters[i] : NULL;
+        if (drawn && drawn->model) {
             joints_write(&writer->json, drawn->model, snapshot->joints + drawn->first_joint);
         }
         writer_end_object(&writer->json);

@@ -31,11 +31,9 @@ bool event_log_gather(EventLog *log, const keel_world *world) {
 }
 
 static void write_event(TraceWriter *writer, const TracedEvent *traced) {
-    static const char *const types[] = {[KEEL_EVENT_BEGIN] = "begin",
-                                        [KEEL_EVENT_HIT] = "hit",
-                                        [KEEL_EVENT_END] = "end",
-                                        [KEEL_EVENT_BREAK] = "break",
-                                        [KEEL_EVENT_LOST] = "lost"};
+    static const char *const types[] = {
+        [KEEL_EVENT_BEGIN] = "begin", [KEEL_EVENT_HIT] = "hit",   [KEEL_EVENT_END] = "end",
+        [KEEL_EVENT_BREAK] = "break", [KEEL_EVENT_LOST] = "lost", [KEEL_EVENT_CRUSH] = "crush"};
     const keel_event *event = &traced->event;
     bool is_meeting = event->type == KEEL_EVENT_BEGIN || event->type == KEEL_EVENT_HIT;
     Writer *json = &writer->json;

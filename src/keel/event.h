@@ -11,7 +11,8 @@ typedef enum keel_event_type {
     KEEL_EVENT_HIT,       // they met at more than 1 m/s
     KEEL_EVENT_END,       // they parted, or one was removed
     KEEL_EVENT_BREAK,     // a joint broke, and is gone
-    KEEL_EVENT_LOST       // body a flew out of the world; it is frozen until it is given a new pose
+    KEEL_EVENT_LOST,      // body a flew out of the world; it is frozen until it is given a new pose
+    KEEL_EVENT_CRUSH      // body a began to press the character into something else
 } keel_event_type;
 
 typedef struct keel_event {

@@ -189,9 +189,19 @@ static bool copy_debug(Capture *capture, keel_world *world) {
     return true;
 }
 
+static SnapshotCharacter describe_character(const Member *member, const Animator *animator) {
+    if (!member->is_alive) {
+        return (SnapshotCharacter){.state.up.y = 1};
+    }
+    const Costume *costume = member->costume;
+    return (SnapshotCharacter){costume->model, costume->rig.hidden,
+                               costume->model ? animator_first_joint(animator, member->fit.instance) : 0,
+                               2 * member->statures[0].half_size[1], member_state(member)};
+}
+
 bool capture_begin(Capture *capture, keel_world *world) {
     const Animator *animator = crowd_animator(world->crowd);
-    uint32_t poses = physics_body_end(world->physics), characters = crowd_count(world->crowd);
+    uint32_t poses = physics_body_end(world->physics), characters = crowd_end(world->crowd);
     uint32_t joints = animator ? animator_joint_count(animator) : 0;
     fence_wait(&capture->fence);
     if (!physics_apply_edits(world->physics) || !copy_shapes(capture, world->physics) ||
@@ -200,9 +210,7 @@ bool capture_begin(Capture *capture, keel_world *world) {
         return false;
     }
     for (uint32_t i = 0; i < characters; i++) {
-        CharacterLook look = crowd_look(world->crowd, i);
-        capture->characters.items[i] =
-            (SnapshotCharacter){look.model, look.hidden, look.first_joint, look.height, crowd_state(world->crowd, i)};
+        capture->characters.items[i] = describe_character(crowd_member_at(world->crowd, i), animator);
     }
     buffer_read_later(world->device, physics_view(world->physics).poses, capture->poses.items, poses * sizeof(Pose),
                       &capture->fence);
@@ -212,7 +220,7 @@ bool capture_begin(Capture *capture, keel_world *world) {
     }
     capture->snapshot = (Snapshot){.tick = world->tick_count,
                                    .time = keel_world_time(world),
-                                   .player = (int32_t)world->player.id - 1,
+                                   .player = (int32_t)(uint32_t)world->player.id - 1,
                                    .shape_count = capture->shapes.count,
                                    .pose_count = poses,
                                    .character_count = characters,

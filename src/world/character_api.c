@@ -1,30 +1,41 @@
-// The public calls on characters: checks and names here, the work in the crowd. An id is its index plus 1.
+// The public calls on characters: checks and names here, the work in the crowd.
+#include "asset/controller.h"
 #include "asset/definitions.h"
+#include "base/vector.h"
 #include "world/state.h"
 
-#include <inttypes.h>
+static bool read_def(keel_character_def *def, keel_controller *controller, const keel_character_def *given) {
+    if (!definition_read(def, given, "keel_character_def") ||
+        (def->controller && !definition_read(controller, def->controller, "keel_controller"))) {
+        return false;
+    }
+    def->controller = def->controller ? controller : NULL;
+    return character_def_check(def) || FAIL_IN("character %s", def->name ? def->name : "definition");
+}
 
 keel_character keel_character_add(keel_world *world, const keel_character_def *given) {
     keel_character_def def = KEEL_CHARACTER_DEFAULTS;
-    if (!definition_read(&def, given, "keel_character_def") ||
-        !ARRAY_RESERVE(world->characters, world->characters.count + 1)) {
+    keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
+    char *name = NULL;
+    if (!read_def(&def, &controller, given) || !names_prepare(&world->characters, def.name, &name)) {
         return (keel_character){0};
     }
-    if (!character_def_check(&def)) {
-        error_prefix("character %s", def.name ? def.name : "definition");
-        return (keel_character){0};
-    }
-    char *name = def.name ? text_copy(def.name) : NULL;
-    if ((def.name && !name) || !crowd_add(world->crowd, &def)) {
-        free(name);
-        return (keel_character){0};
-    }
-    keel_character character = {crowd_count(world->crowd)};
-    world->characters.items[world->characters.count++] = (Named){name, character.id};
+    keel_character character = crowd_add(world->crowd, &def);
+    names_add(&world->characters, name, character.id);
     if (def.player && !world->player.id) {
         world->player = character;
     }
     return character;
+}
+
+bool keel_character_remove(keel_world *world, keel_character character) {
+    Member *member = crowd_member(world->crowd, character);
+    if (!member || !crowd_remove(world->crowd, member)) {
+        return false;
+    }
+    names_remove(&world->characters, character.id);
+    world->player.id = world->player.id == character.id ? 0 : world->player.id;
+    return true;
 }
 
 keel_character keel_character_find(const keel_world *world, const char *name) {
@@ -37,21 +48,71 @@ keel_character keel_character_find(const keel_world *world, const char *name) {
     return (keel_character){names_find(&world->characters, name, "character")};
 }
 
-static bool is_here(const keel_world *world, keel_character character) {
-    return (character.id > 0 && character.id <= crowd_count(world->crowd)) ||
-           FAIL("character %" PRIu64 " is not in this world", character.id);
-}
-
 bool keel_character_set_input(keel_world *world, keel_character character, const keel_input *given) {
     keel_input input = KEEL_INPUT_DEFAULTS;
-    return is_here(world, character) && definition_read(&input, given, "keel_input") &&
-           crowd_set_input(world->crowd, (uint32_t)character.id - 1, &input);
+    Member *member = crowd_member(world->crowd, character);
+    return member && definition_read(&input, given, "keel_input") && member_set_input(member, &input);
 }
 
 bool keel_character_get(const keel_world *world, keel_character character, keel_character_state *state) {
-    if (!is_here(world, character)) {
+    const Member *member = crowd_member(world->crowd, character);
+    if (!member) {
         return false;
     }
-    keel_character_state result = crowd_state(world->crowd, (uint32_t)character.id - 1);
+    keel_character_state result = member_state(member);
     return definition_write(state, &result, "keel_character_state");
+}
+
+bool keel_character_get_controller(const keel_world *world, keel_character character, keel_controller *controller) {
+    const Member *member = crowd_member(world->crowd, character);
+    return member && definition_write(controller, &member->controller, "keel_controller");
+}
+
+bool keel_character_set_controller(keel_world *world, keel_character character, const keel_controller *given) {
+    Member *member = crowd_member(world->crowd, character);
+    if (!member) {
+        return false;
+    }
+    keel_controller controller = member->controller;
+    if (!definition_read(&controller, given, "keel_controller") || !controller_check(&controller)) {
+        return false;
+    }
+    member->controller = controller;
+    return crowd_settle(world->crowd, member);
+}
+
+bool keel_character_set_scale(keel_world *world, keel_character character, float scale, keel_vec3 stretch) {
+    Member *member = crowd_member(world->crowd, character);
+    keel_vec3 product = {scale * stretch.x, scale * stretch.y, scale * stretch.z};
+    if (!member || !character_scale_check(product)) {
+        return false;
+    }
+    member->scale = product;
+    return crowd_settle(world->crowd, member);
+}
+
+bool keel_character_teleport(keel_world *world, keel_character character, keel_vec3 position, float heading) {
+    Member *member = crowd_member(world->crowd, character);
+    return member && character_def_check(&(keel_character_def){.position = position, .heading = heading}) &&
+           crowd_teleport(world->crowd, member, position, heading);
+}
+
+bool keel_character_set_parent(keel_world *world, keel_character character, keel_body parent) {
+    Member *member = crowd_member(world->crowd, character);
+    return member && (!parent.id || physics_body_index(world->physics, parent)) &&
+           crowd_set_parent(world->crowd, member, parent);
+}
+
+bool keel_character_apply_impulse(keel_world *world, keel_character character, keel_vec3 impulse) {
+    Member *member = crowd_member(world->crowd, character);
+    if (!member || !strength_check("impulse", impulse)) {
+        return false;
+    }
+    vec3s kick = glms_vec3_add(vec3_load(member->controls.kick),
+                               glms_vec3_divs(vec3_from_keel(impulse), member->controller.mass));
+    if (!range_check("impulse: the speed that it gives", glms_vec3_norm(kick), 0, 1e4F)) {
+        return false;
+    }
+    vec3_store(member->controls.kick, kick);
+    return true;
 }

@@ -1,26 +1,35 @@
-// The public calls on events.
+// The public calls on events: the physics' come first, and then the characters'.
 #include "asset/definitions.h"
 #include "world/state.h"
 
 uint32_t keel_event_count(const keel_world *world) {
-    uint32_t count;
-    physics_events(world->physics, &count);
-    return count;
+    uint32_t of_bodies, of_characters;
+    physics_events(world->physics, &of_bodies);
+    crowd_events(world->crowd, &of_characters);
+    return of_bodies + of_characters;
+}
+
+// A character takes the place of body b.
+static keel_event name_character(const keel_world *world, keel_event event) {
+    if (crowd_party(world->crowd, event.body_a).character.id) {
+        keel_body puppet = event.body_a;
+        event.body_a = event.body_b;
+        event.body_b = puppet;
+        event.normal = (keel_vec3){-event.normal.x, -event.normal.y, -event.normal.z};
+    }
+    Party party = crowd_party(world->crowd, event.body_b);
+    event.body_b = party.body;
+    event.character = party.character;
+    return event;
 }
 
 bool keel_event_get(const keel_world *world, uint32_t index, keel_event *event) {
-    uint32_t count;
-    const keel_event *events = physics_events(world->physics, &count);
-    if (index >= count) {
-        return FAIL("there is no event %u: the last tick had %u", index, count);
+    uint32_t of_bodies, of_characters;
+    const keel_event *bodies = physics_events(world->physics, &of_bodies),
+                     *characters = crowd_events(world->crowd, &of_characters);
+    if (index >= of_bodies + of_characters) {
+        return FAIL("there is no event %u: the last tick had %u", index, of_bodies + of_characters);
     }
-    keel_event result = events[index];
-    if (crowd_owner(world->crowd, result.body_a).id) {
-        result.body_a = events[index].body_b;
-        result.body_b = events[index].body_a;
-        result.normal = (keel_vec3){-result.normal.x, -result.normal.y, -result.normal.z};
-    }
-    result.character = crowd_owner(world->crowd, result.body_b);
-    result.body_b.id = result.character.id ? 0 : result.body_b.id;
+    keel_event result = index < of_bodies ? name_character(world, bodies[index]) : characters[index - of_bodies];
     return definition_write(event, &result, "keel_event");
 }

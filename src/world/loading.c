@@ -128,15 +128,58 @@ static bool load_query(const Loading *loading, uint32_t index) {
     return name != NULL;
 }
 
+static bool load_path(const Loading *loading, uint32_t index) {
+    const ScenePath *path = &loading->scene->paths[index];
+    Route route = {*path, loading->first_ticks[path->body], loading->scene->bodies[path->body].angular_velocity};
+    route.path.points = NEW(keel_vec3, path->point_count);
+    if (!route.path.points || !ARRAY_PUSH(loading->world->script.routes, route)) {
+        free(route.path.points);
+        return false;
+    }
+    memcpy(route.path.points, path->points, path->point_count * sizeof(keel_vec3));
+    return true;
+}
+
+static bool load_filter(const Loading *loading, uint32_t index) {
+    const SceneFilter *filter = &loading->scene->filters[index];
+    Cue cue = {filter->body == SCENE_NO_BODY ? 0 : loading->first_ticks[filter->body], CUE_FILTER, .filter = *filter};
+    return cue.tick ? plan(loading->world, cue) : script_play_cue(loading->world, &cue);
+}
+
+// Copies the names of a character's actions to the script, with NULL for those that it lacks.
+static bool load_actions(Script *script, const SceneCharacter *from, const Member *member) {
+    for (const SceneAction *action = from->actions; action < from->actions + from->action_count; action++) {
+        bool is_known = layers_find_action(&member->costume->rig, action->name) != NO_INDEX;
+        if (!is_known) {
+            log_warning("%s: it is ignored: %s", action->place, keel_last_error());
+        }
+        if (!ARRAY_PUSH(script->actions, NULL) ||
+            (is_known && !(script->actions.items[script->actions.count - 1] = text_copy(action->name)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool load_character(const Loading *loading, uint32_t index) {
+    keel_world *world = loading->world;
     const SceneCharacter *from = &loading->scene->characters[index];
-    bool ok = keel_character_add(loading->world, &from->def).id || FAIL_IN("characters[%u]", index);
+    keel_character_def def = from->def;
+    def.controller = &from->controller;
+    keel_character character = keel_character_add(world, &def);
+    uint32_t first_action = world->script.actions.count;
+    bool ok = (character.id && keel_character_set_scale(world, character, 1, from->scale) &&
+               load_actions(&world->script, from, crowd_member(world->crowd, character))) ||
+              FAIL_IN("characters[%u]", index);
     for (uint32_t i = 0; ok && i < from->input_count; i++) {
-        Cue cue = {script_tick_at(loading->world, from->inputs[i].at), CUE_INPUT, .index = index,
+        Cue cue = {script_tick_at(world, from->inputs[i].at), CUE_INPUT, .index = index,
                    .input = from->inputs[i].input};
-        // The scene's text does not outlive this call, and there is one action.
-        cue.input.action = cue.input.action ? "punch" : NULL;
-        ok = plan(loading->world, cue);
+        for (uint32_t action = 0; action < from->action_count; action++) {
+            cue.input.action = cue.input.action == from->actions[action].name
+                                   ? world->script.actions.items[first_action + action]
+                                   : cue.input.action;
+        }
+        ok = plan(world, cue);
     }
     return ok;
 }
@@ -159,7 +202,8 @@ static bool populate(keel_world *world, const Scene *scene) {
         make_shapes(&loading) && plan_lives(&loading) && load_each(&loading, scene->body_count, load_body) &&
         load_each(&loading, scene->joint_count, load_joint) && load_each(&loading, scene->push_count, load_push) &&
         load_each(&loading, scene->query_count, load_query) &&
-        load_each(&loading, scene->character_count, load_character);
+        load_each(&loading, scene->character_count, load_character) &&
+        load_each(&loading, scene->path_count, load_path) && load_each(&loading, scene->filter_count, load_filter);
     free(loading.shapes);
     free(loading.first_ticks);
     script_sort(script);

@@ -34,7 +34,28 @@ static void save_names(const Names *names, ByteWriter *writer) {
     }
 }
 
-static bool save_world(keel_world *world, ByteWriter *writer) {
+static bool save_caches(keel_world *world, ByteWriter *writer) {
+    size_t cache = bytes_open_block(writer);
+    if (!physics_save_cache(world->physics, writer)) {
+        return false;
+    }
+    bytes_close_block(writer, cache);
+    cache = bytes_open_block(writer);
+    crowd_save_cache(world->crowd, writer);
+    bytes_close_block(writer, cache);
+    return true;
+}
+
+// No build has a mark of 0.
+static bool save_foreign_caches(keel_world *world, ByteWriter *writer) {
+    (void)world;
+    const uint64_t mark = 0;
+    bytes_put_block(writer, &mark, sizeof mark);
+    bytes_put_block(writer, &mark, sizeof mark);
+    return true;
+}
+
+static bool save_world(keel_world *world, bool put_caches(keel_world *, ByteWriter *), ByteWriter *writer) {
     const keel_world_def *def = &world->def;
     const uint32_t format = SAVE_FORMAT;
     SavedWorld saved = {world->tick_count, world->player.id, def->gravity, def->tick_rate,
@@ -49,16 +70,9 @@ static bool save_world(keel_world *world, ByteWriter *writer) {
         return false;
     }
     crowd_save(world->crowd, writer);
-
-    size_t cache = bytes_open_block(writer);
-    if (!physics_save_cache(world->physics, writer)) {
+    if (!put_caches(world, writer)) {
         return false;
     }
-    bytes_close_block(writer, cache);
-    cache = bytes_open_block(writer);
-    crowd_save_cache(world->crowd, writer);
-    bytes_close_block(writer, cache);
-
     uint64_t sum = writer->failed ? 0 : checksum(writer->bytes.items, writer->bytes.count);
     BYTES_PUT(writer, sum);
     return !writer->failed;
@@ -66,7 +80,7 @@ static bool save_world(keel_world *world, ByteWriter *writer) {
 
 void *keel_world_save(keel_world *world, size_t *size) {
     ByteWriter writer = {0};
-    if (!save_world(world, &writer)) {
+    if (!save_world(world, save_caches, &writer)) {
         free(writer.bytes.items);
         return NULL;
     }
@@ -79,6 +93,14 @@ bool keel_world_save_file(keel_world *world, const char *path) {
     void *bytes = keel_world_save(world, &size);
     bool ok = bytes && file_write(path, bytes, size);
     free(bytes);
+    return ok;
+}
+
+bool world_save_as_another_build(keel_world *world, const char *path) {
+    ByteWriter writer = {0};
+    bool ok =
+        save_world(world, save_foreign_caches, &writer) && file_write(path, writer.bytes.items, writer.bytes.count);
+    free(writer.bytes.items);
     return ok;
 }
 
@@ -111,18 +133,18 @@ static bool load_names(Names *names, ByteReader *reader) {
     return bytes_ok(reader);
 }
 
-static bool load_systems(keel_world *world, const Physics *old, ByteReader *reader) {
+static bool load_systems(keel_world *world, const keel_world *old, ByteReader *reader) {
     if (!load_names(&world->named_bodies, reader) || !load_names(&world->joint_names, reader) ||
         !load_names(&world->characters, reader) || !world_start_systems(world) ||
-        !physics_load(world->physics, old, world->tick_count, reader) || !crowd_load(world->crowd, reader)) {
+        !physics_load(world->physics, old->physics, world->tick_count, reader) ||
+        !crowd_load(world->crowd, old->crowd, reader)) {
         return false;
     }
     ByteReader physics_cache = bytes_get_block(reader), crowd_cache = bytes_get_block(reader);
-    uint32_t characters = crowd_count(world->crowd);
+
     return bytes_ok(reader) && physics_load_cache(world->physics, &physics_cache) &&
            crowd_load_cache(world->crowd, &crowd_cache) &&
-           ((world->characters.count == characters && world->player.id <= characters) ||
-            FAIL("its characters are damaged"));
+           (!world->player.id || crowd_member(world->crowd, world->player) || FAIL("its player is missing"));
 }
 
 bool keel_world_restore(keel_world *world, const void *bytes, size_t size) {
@@ -147,7 +169,7 @@ bool keel_world_restore(keel_world *world, const void *bytes, size_t size) {
     staged.tick_count = saved.tick_count;
     staged.player.id = saved.player;
     staged.script.unfinished_tick = 0;
-    bool ok = world_def_check(&staged.def) && load_systems(&staged, world->physics, &reader);
+    bool ok = world_def_check(&staged.def) && load_systems(&staged, world, &reader);
     world_end_systems(ok ? world : &staged);
     if (ok) {
         *world = staged;

@@ -1,3 +1,4 @@
+#include "world/path.h"
 #include "world/state.h"
 
 #include <math.h>
@@ -20,6 +21,12 @@ static keel_body body_of(keel_world *world, uint32_t index) {
     }
     actor->body = body;
     return body;
+}
+
+// The scene's characters were the first, so their ids count from 1. It is 0 if that one is gone.
+static keel_character character_of(const keel_world *world, uint32_t index) {
+    keel_character character = {(uint64_t)index + 1};
+    return crowd_member(world->crowd, character) ? character : (keel_character){0};
 }
 
 static bool add_body(keel_world *world, const Cue *cue) {
@@ -50,8 +57,17 @@ static bool apply_impulse(keel_world *world, const Cue *cue) {
 }
 
 static bool set_input(keel_world *world, const Cue *cue) {
-    return cue->index >= world->characters.count ||
-           keel_character_set_input(world, (keel_character){world->characters.items[cue->index].id}, &cue->input);
+    keel_character character = character_of(world, cue->index);
+    return !character.id || keel_character_set_input(world, character, &cue->input);
+}
+
+static bool set_filter(keel_world *world, const Cue *cue) {
+    keel_filter def = cue->filter.def;
+    def.body = body_of(world, cue->filter.body);
+    def.character = character_of(world, cue->filter.character);
+    bool is_missing_one =
+        (!def.body.id && !def.layers) || (!def.character.id && cue->filter.character != SCENE_NO_BODY);
+    return is_missing_one || keel_filter_set(world, &def);
 }
 
 static bool remove_body(keel_world *world, const Cue *cue) {
@@ -60,11 +76,9 @@ static bool remove_body(keel_world *world, const Cue *cue) {
 }
 
 bool script_play_cue(keel_world *world, const Cue *cue) {
-    static bool (*const players[])(keel_world *, const Cue *) = {[CUE_ADD_BODY] = add_body,
-                                                                 [CUE_ADD_JOINT] = add_joint,
-                                                                 [CUE_IMPULSE] = apply_impulse,
-                                                                 [CUE_INPUT] = set_input,
-                                                                 [CUE_REMOVE_BODY] = remove_body};
+    static bool (*const players[])(keel_world *, const Cue *) = {
+        [CUE_ADD_BODY] = add_body,     [CUE_ADD_JOINT] = add_joint, [CUE_FILTER] = set_filter,
+        [CUE_IMPULSE] = apply_impulse, [CUE_INPUT] = set_input,     [CUE_REMOVE_BODY] = remove_body};
     return players[cue->kind](world, cue);
 }
 
@@ -119,6 +133,21 @@ static bool apply_forces(keel_world *world) {
     return true;
 }
 
+static bool follow_routes(keel_world *world) {
+    double dt = world_tick_duration(world);
+    for (const Route *route = world->script.routes.items;
+         route < world->script.routes.items + world->script.routes.count; route++) {
+        keel_body body = body_of(world, route->path.body);
+        double now = (double)(world->tick_count - route->first_tick) * dt;
+        vec3s velocity = glms_vec3_divs(
+            glms_vec3_sub(path_position(&route->path, now + dt), path_position(&route->path, now)), (float)dt);
+        if (body.id && !keel_body_set_velocity(world, body, keel_vec3_load(velocity.raw), route->angular_velocity)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool ask_questions(keel_world *world) {
     Script *script = &world->script;
     for (uint32_t i = 0; i < script->questions.count; i++) {
@@ -137,7 +166,7 @@ bool script_play(keel_world *world) {
         return true;
     }
     world->script.unfinished_tick = world->tick_count + 1;
-    return play_cues(world) && apply_forces(world) && ask_questions(world);
+    return play_cues(world) && apply_forces(world) && follow_routes(world) && ask_questions(world);
 }
 
 void script_free(Script *script) {
@@ -152,6 +181,14 @@ void script_free(Script *script) {
     for (uint32_t i = 0; i < script->questions.count; i++) {
         free(script->answers[i].name);
     }
+    for (uint32_t i = 0; i < script->routes.count; i++) {
+        free(script->routes.items[i].path.points);
+    }
+    for (uint32_t i = 0; i < script->actions.count; i++) {
+        free(script->actions.items[i]);
+    }
+    free(script->routes.items);
+    free(script->actions.items);
     free(script->actors.items);
     free(script->cues.items);
     free(script->forces.items);

@@ -11,7 +11,7 @@ typedef struct SceneAnswer {
 } SceneAnswer;
 
 // Within a tick, in this order.
-typedef enum CueKind { CUE_ADD_BODY, CUE_ADD_JOINT, CUE_IMPULSE, CUE_INPUT, CUE_REMOVE_BODY } CueKind;
+typedef enum CueKind { CUE_ADD_BODY, CUE_ADD_JOINT, CUE_FILTER, CUE_IMPULSE, CUE_INPUT, CUE_REMOVE_BODY } CueKind;
 
 // Something that happens once.
 typedef struct Cue {
@@ -23,7 +23,8 @@ typedef struct Cue {
         keel_body_def body; // its name is the actor's
         SceneJoint joint;   // its name is the cue's own
         ScenePush push;
-        keel_input input;
+        SceneFilter filter;
+        keel_input input; // its action is among the script's
     };
 } Cue;
 
@@ -31,6 +32,12 @@ typedef struct Force {
     uint64_t first_tick, end_tick;
     ScenePush push;
 } Force;
+
+typedef struct Route {
+    ScenePath path; // its points are the route's own
+    uint64_t first_tick;
+    keel_vec3 angular_velocity;
+} Route;
 
 // One of the scene's bodies.
 typedef struct Actor {
@@ -49,6 +56,8 @@ typedef struct Script {
     ARRAY(Actor) actors; // in the scene's order
     ARRAY(Cue) cues;     // sorted
     ARRAY(Force) forces;
+    ARRAY(Route) routes;
+    ARRAY(char *) actions;
     ARRAY(Question) questions;
     SceneAnswer *answers; // one for each question
     // A failed step can be tried again, and must not play its part twice. This is that tick's number from 1, else 0.

@@ -38,7 +38,7 @@ typedef struct SnapshotShape {
 } SnapshotShape;
 
 typedef struct SnapshotCharacter {
-    const Model *model;   // lives until the world is destroyed or restored
+    const Model *model;   // lives until the world is destroyed or restored; NULL if it has none, or is gone
     const bool *hidden;   // a mesh
     uint32_t first_joint; // into the joints, which hold one matrix for each of the model's nodes
     float height;         // m

@@ -64,10 +64,10 @@ static bool run_tick(keel_world *world) {
             return false;
         }
     }
-    crowd_conclude(world->crowd, &world->report);
+    bool has_concluded = crowd_conclude(world->crowd, &world->report);
     world->tick_count++;
     world->script.unfinished_tick = 0;
-    if (!queries_conclude(world->queries, &world->report)) {
+    if (!queries_conclude(world->queries, &world->report) || !has_concluded) {
         return false;
     }
     DeviceCounters after = device_counters(world->device);

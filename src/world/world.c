@@ -83,9 +83,13 @@ const Named *world_named_bodies(const keel_world *world, uint32_t *count) {
     return world->named_bodies.items;
 }
 
-const Named *world_characters(const keel_world *world, uint32_t *count) {
-    *count = world->characters.count;
-    return world->characters.items;
+uint32_t world_character_end(const keel_world *world) {
+    return crowd_end(world->crowd);
+}
+
+keel_character world_character_at(const keel_world *world, uint32_t place) {
+    const Member *member = crowd_member_at(world->crowd, place);
+    return member->is_alive ? member->id : (keel_character){0};
 }
 
 const char *world_body_name(const keel_world *world, keel_body body) {

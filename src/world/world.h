@@ -20,9 +20,11 @@ double world_tick_duration(const keel_world *world);
 // The most blocking reads in any tick that grew no buffer.
 uint32_t world_reads_per_tick(const keel_world *world);
 
-// In the order added. Every character is listed, with a NULL name if it has none.
+// In the order added.
 const Named *world_named_bodies(const keel_world *world, uint32_t *count);
-const Named *world_characters(const keel_world *world, uint32_t *count);
+// Characters have the places that a snapshot gives them. One that is free has an id of 0.
+uint32_t world_character_end(const keel_world *world);
+keel_character world_character_at(const keel_world *world, uint32_t place);
 // NULL if it has none. A joint that broke keeps its name.
 const char *world_body_name(const keel_world *world, keel_body body);
 const char *world_joint_name(const keel_world *world, keel_joint joint);
@@ -45,3 +47,6 @@ typedef struct Profile {
 // From now on, ticks wait for the device after each stage to time it, which makes them slower.
 void world_start_profile(keel_world *world);
 const Profile *world_profile(const keel_world *world);
+
+// Writes a save whose caches no build can read, as a release's saves are to every later one.
+bool world_save_as_another_build(keel_world *world, const char *path);

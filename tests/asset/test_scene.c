@@ -101,16 +101,19 @@ static void every_key_of_a_character_is_read(void **state) {
     Scene *scene = load(full_scene);
     assert_int_equal(scene->character_count, 2);
     const keel_character_def *ann = &scene->characters[0].def, *plain = &scene->characters[1].def;
+    const keel_controller *moves = &scene->characters[0].controller;
     assert_string_equal(ann->name, "ann");
     assert_string_equal(ann->model, "hero");
     assert_vec3(ann->position, 1, 2, 3);
     assert_near(ann->heading, M_PI / 2, 1e-6);
-    assert_near(ann->slope_limit, M_PI / 6, 1e-6);
-    assert_true(ann->player && ann->radius == 0.5F && ann->height == 2 && ann->step_height == 0.25F);
-    assert_true(ann->walk_speed == 1 && ann->jog_speed == 3 && ann->run_speed == 6 && ann->jump_height == 1.5F);
-    assert_true(ann->coyote_time == 0.125F && ann->jump_buffer == 0.375F && ann->air_jumps == 2 && ann->mass == 60);
+    assert_near(moves->slope_limit, M_PI / 6, 1e-6);
+    assert_true(ann->player && moves->radius == 0.5F && moves->height == 2 && moves->step_height == 0.25F);
+    assert_true(moves->walk_speed == 1 && moves->jog_speed == 3 && moves->run_speed == 6 && moves->jump_height == 1.5F);
+    assert_true(moves->coyote_time == 0.125F && moves->jump_buffer == 0.375F && moves->air_jumps == 2 &&
+                moves->mass == 60);
     assert_string_equal(plain->model, "hero");
-    assert_true(!plain->name && !plain->player && plain->height == 1.8F && scene->characters[1].input_count == 0);
+    assert_true(!plain->name && !plain->player && scene->characters[1].controller.height == 1.8F &&
+                scene->characters[1].input_count == 0);
     scene_free(scene);
 }
 
@@ -161,17 +164,17 @@ static void harmless_slips_get_warnings(void **state) {
                         "{\"name\": \"a\", \"shape\": {\"sphere\": 1}}],\n"
                         "\"characters\": [{\"name\": \"a\", \"player\": true}, {\"name\": \"a\", \"player\": true,\n"
                         "\"input\": [{\"at\": 0, \"action\": \"punch\"}, {\"at\": 1, \"action\": \"pnuch\"}]}]}");
-    assert_int_equal(warnings->count, 5);
+    assert_int_equal(warnings->count, 4);
     assert_contains(warnings->text, "scene.json:1: bodies[0].postion: unknown key \"postion\" is ignored; the nearest "
                                     "known one is \"position\"");
     assert_contains(warnings->text, "scene.json:2: bodies[1].name: duplicate name \"a\"");
     assert_contains(warnings->text, "scene.json:3: characters[1].name: duplicate name \"a\"");
     assert_contains(warnings->text, "scene.json:3: characters[1].player: a scene has one player");
-    assert_contains(warnings->text, "scene.json:4: characters[1].input[1].action: unknown action \"pnuch\" is ignored; "
-                                    "the nearest known one is \"punch\"");
+    // Only the character's rig can tell that an action is unknown, so its place is kept for the world's warning.
+    assert_contains(scene->characters[1].actions[1].place, "scene.json:4: characters[1].input[1].action");
     assert_true(scene->bodies[0].name && !scene->bodies[1].name);
     assert_true(scene->characters[0].def.player && !scene->characters[1].def.player);
-    assert_string_equal(scene->characters[1].inputs[1].input.action, "punch");
+    assert_string_equal(scene->characters[1].inputs[1].input.action, "pnuch");
     scene_free(scene);
 }
 
@@ -202,10 +205,10 @@ static void errors_name_the_file_place_and_rule(void **state) {
         {CHARACTER("\"character\": \"absent.glb\""), "scene.json:2: characters[0].character: there is no file /"},
         {CHARACTER("\"character\": \"\""), "characters[0].character: must name"},
         {CHARACTER("\"controller\": {\n\"jog_speed\": -1}"), "scene.json:3: characters[0].controller.jog_speed: must"},
-        {CHARACTER("\"controller\": {\"radius\": 5}"), "scene.json:1: characters[0]: height: must be"},
+        {CHARACTER("\"controller\": {\"radius\": 5}"), "scene.json:2: characters[0].controller: height: must be"},
         {CHARACTER("\"input\": [{\"jump\": true}]"), "characters[0].input[0]: needs the key \"at\""},
         {CHARACTER("\"input\": [{\"at\": -1}]"), "characters[0].input[0].at: must be 0 or more"},
-        {CHARACTER("\"input\": [{\"at\": 1, \"move\": [1, 0, 0]}]"), "input[0].move: must be a list of 2 numbers"},
+        {CHARACTER("\"input\": [{\"at\": 1, \"move\": [1]}]"), "input[0].move: must be a list of 2"},
         {CHARACTER("\"input\": [{\"at\": 1, \"look_at\": [1e30, 0, 0]}]"), "input[0].look_at: must be from"},
     };
     const Warnings *warnings = warnings_collect();

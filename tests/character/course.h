@@ -13,7 +13,9 @@ static inline keel_character add_walker(keel_world *world, keel_vec3 position) {
     keel_character_def def = KEEL_CHARACTER_DEFAULTS;
     def.position = position;
     def.heading = 90 * DEGREES;
-    def.walk_speed = 0.5F;
+    keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
+    controller.walk_speed = 0.5F;
+    def.controller = &controller;
     keel_character character = keel_character_add(world, &def);
     assert_ok(character.id);
     return character;

@@ -68,6 +68,11 @@ class BadInput(KeelTest):
         self.refused(["devices", "--device", "abacus"], '"abacus"', "0: ")
         self.refused(["sim", self.scene(), "--ticks", 1], '"abacus"', env={"KEEL_DEVICE": "abacus"})
 
+    def test_an_unknown_action_gets_a_warning(self):
+        scene = self.scene(characters=[{"input": [{"at": 0, "action": "pnuch"}]}])
+        warning = self.keel("sim", scene, "--ticks", 1).stderr
+        self.assertRegex(warning, r'characters\[0\].input\[0\].action: .*"pnuch".*"punch"')
+
     def test_missing_assets(self):
         self.refused([], "demo.json", env={"KEEL_ASSETS": self.folder})
         self.refused(["play", self.scene(characters=[{}])], "KEEL_ASSETS", env={"KEEL_ASSETS": self.folder})

@@ -168,7 +168,7 @@ static void a_character_walks_over_a_mesh_and_up_its_slope(void **state) {
         assert_true(now.grounded);
         assert_near(now.position.z, 0, 1e-3);
         assert_near(now.position.y, fmaxf(0, now.position.x / 4), now.position.x < -0.5F ? 0.011 : 0.025);
-        assert_near(now.velocity.x, def.jog_speed, now.position.x < -0.5F ? 0.045 : 0.6);
+        assert_near(now.velocity.x, KEEL_CONTROLLER_DEFAULTS.jog_speed, now.position.x < -0.5F ? 0.045 : 0.6);
     }
     assert_between(now.position.x, 4, 9);
     keel_world_destroy(world);

@@ -132,22 +132,27 @@ static void a_damaged_save_is_refused_and_changes_nothing(void **state) {
     end_yard(&yard);
 }
 
+static const char *sample_save(void **state) {
+    return dimensions_of(state) == 3 ? KEEL_SOURCE_DIR "/tests/world/format1_3d.keelsave"
+                                     : KEEL_SOURCE_DIR "/tests/world/format1_2d.keelsave";
+}
+
 // The files were written by the first release, with caches that no later build can read.
 static void a_save_from_the_first_release_plays_on(void **state) {
     Yard yard = build_yard(state);
     keel_world *world = scenery_open(scenery_def(3));
     int warnings = 0;
     keel_set_log(warn, &warnings);
-    assert_ok(keel_world_restore_file(world, dimensions_of(state) == 3
-                                                 ? KEEL_SOURCE_DIR "/tests/world/format1_3d.keelsave"
-                                                 : KEEL_SOURCE_DIR "/tests/world/format1_2d.keelsave"));
+    assert_ok(keel_world_restore_file(world, sample_save(state)));
     keel_set_log(NULL, NULL);
     assert_int_equal(warnings, 1);
     assert_near(keel_world_time(world), 1.25, 1e-9);
     assert_false(keel_body_remove(world, yard.gone));
-    scenery_step(world, 600);
-    assert_near(scenery_state(world, yard.sleeper).position.y, 0.5, 0.002);
+    // The hero has yet to reach the pool.
+    scenery_step(world, 300);
     assert_between(scenery_state(world, keel_body_find(world, "wedge")).position.y, 1, 3);
+    scenery_step(world, 300);
+    assert_near(scenery_state(world, yard.sleeper).position.y, 0.5, 0.002);
     keel_vec3 pivot = scenery_state(world, yard.bob).position;
     assert_near(length_of((keel_vec3){pivot.x - 70, pivot.y - 4, pivot.z}), 0, 0.002);
     keel_character_state hero = KEEL_CHARACTER_STATE;
@@ -158,7 +163,18 @@ static void a_save_from_the_first_release_plays_on(void **state) {
     end_yard(&yard);
 }
 
-int main(void) {
+static void write_sample_save(void **state) {
+    Yard yard = build_yard(state);
+    assert_ok(world_save_as_another_build(yard.world, sample_save(state)));
+    end_yard(&yard);
+}
+
+// `--write-samples` writes the sample saves of this build's format. Those of a released format must never change.
+int main(int count, char **arguments) {
+    if (count > 1 && strcmp(arguments[1], "--write-samples") == 0) {
+        const struct CMUnitTest writers[] = {IN_BOTH(write_sample_save)};
+        return cmocka_run_group_tests(writers, NULL, NULL);
+    }
     const struct CMUnitTest tests[] = {
         IN_BOTH(a_restored_world_goes_on_bit_for_bit),
         IN_BOTH(an_empty_world_and_one_that_never_ticked_come_back),

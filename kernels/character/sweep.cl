@@ -1,0 +1,135 @@
+// Sweeps and overlaps of an upright probe against the nearby shapes. Ties go to the lower proxy.
+#pragma once
+
+#include "kernels/character/nearby.cl"
+
+#define SKIN 0.01f
+#define SWEEP_TOLERANCE 2e-4f
+// A one-way platform still holds what has sunk this far into it.
+#define ONE_WAY_DEPTH 0.02f
+
+typedef struct Hit {
+    float3 normal, point;
+    float measure;    // the share of a sweep's motion, or an overlap's gap
+    uint proxy, body; // 0 for no hit
+    uint traits;
+} Hit;
+
+INLINE Frame upright_at(float3 centre) {
+    return frame(centre, (float4)(0, 0, 0, 1));
+}
+
+INLINE Bounds probe_bounds(const Convex *probe, float3 centre, float margin) {
+    float3 half_size = probe->half_size + probe->radius + margin;
+    return bounds(centre - half_size, centre + half_size);
+}
+
+// How far a probe is in front of a fence.
+INLINE float fence_gap(float4 fence, const Convex *probe, float3 centre) {
+    return dot(fence.xyz, centre) - dot(fabs(fence.xyz), probe->half_size) - probe->radius - fence.w;
+}
+
+// The probe was at `centre` when the contact was found.
+INLINE Hit hit_from(const Cached *cached, const Obstacle *obstacle, const Convex *probe, float3 centre, float measure,
+                    const Contact *contact) {
+    float3 normal = turn(obstacle->frame.rotation, contact->normal);
+    float3 point = centre - normal * (dot(fabs(normal), probe->half_size) + probe->radius + contact->gap);
+    if (contact->count > 0) {
+        float4 middle = (contact->points[0] + contact->points[contact->count - 1]) * 0.5f;
+        point = to_outer(obstacle->frame, middle.xyz) - normal * middle.w;
+    }
+    return (Hit){normal, point, measure, obstacle->proxy, obstacle->body, cached->traits};
+}
+
+INLINE void raise_fence(Cached *cached, const Obstacle *obstacle, float3 normal) {
+    float3 outward = turn(obstacle->frame.rotation, normal);
+    cached->fence =
+        (float4)(outward, dot(outward, obstacle->frame.position) + convex_support(&obstacle->convex, normal));
+}
+
+INLINE void keep_if_first(Hit *best, Hit hit) {
+    if (hit.measure < best->measure || (hit.measure == best->measure && hit.proxy < best->proxy)) {
+        *best = hit;
+    }
+}
+
+// The piece's nearest point, with the gap to it.
+OUTLINE Hit touch_piece(Nearby *nearby, Cached *cached, const Convex *probe, float3 centre, float margin) {
+    Obstacle obstacle = nearby_obstacle(nearby, cached->proxy);
+    Contact contact;
+    collide(&obstacle.convex, probe, frame_inner(obstacle.frame, upright_at(centre)), (Range){0, margin}, &contact);
+    raise_fence(cached, &obstacle, contact.normal);
+    return hit_from(cached, &obstacle, probe, centre, contact.gap, &contact);
+}
+
+OUTLINE float cast_convex(const Convex *piece, const Convex *probe, Frame at, float3 motion, float skin,
+                          Contact *contact) {
+    return cast(piece, probe, at, motion, skin, SWEEP_TOLERANCE, contact);
+}
+
+// A box's gap is along one axis at a time, so it can seem to meet the side of a tile that it will pass over.
+INLINE bool only_grazes(const Obstacle *obstacle, const Convex *box, Frame at, float3 motion, float skin,
+                        const Contact *met) {
+    Contact beyond;
+    at.position += motion * (4 * SWEEP_TOLERANCE / max(-dot(motion, met->normal), 1e-9f));
+    collide(&obstacle->convex, box, at, (Range){0, 0}, &beyond);
+    return beyond.gap > min(skin, met->gap) - 2 * SWEEP_TOLERANCE && dot(beyond.normal, met->normal) < 0.999f;
+}
+
+// Its measure is over 1 for a miss.
+OUTLINE Hit cast_at_piece(Nearby *nearby, Cached *cached, const Convex *probe, float3 centre, float3 motion,
+                          float skin) {
+    Obstacle obstacle = nearby_obstacle(nearby, cached->proxy);
+    Frame at = frame_inner(obstacle.frame, upright_at(centre));
+    float3 tried = turn_back(obstacle.frame.rotation, motion);
+    Contact contact;
+    float time = cast_convex(&obstacle.convex, probe, at, tried, skin, &contact);
+    raise_fence(cached, &obstacle, contact.normal);
+    at.position += tried * time;
+    if (time > 1 || (probe->kind == SHAPE_BOX && only_grazes(&obstacle, probe, at, tried, skin, &contact))) {
+        return (Hit){.measure = 2};
+    }
+    Hit hit = hit_from(cached, &obstacle, probe, centre + motion * time, time, &contact);
+    bool passes = cached->traits & TRAIT_ONE_WAY &&
+                  (hit.normal.y < nearby->settings.slope_cosine || contact.gap < skin - ONE_WAY_DEPTH);
+    hit.measure = passes ? 2 : time;
+    return hit;
+}
+
+// Moves a probe until it is `skin` from something.
+OUTLINE Hit sweep(Nearby *nearby, const Convex *probe, float3 centre, float3 motion, float skin) {
+    Hit best = {.measure = 1};
+    float3 doubled = motion * (float3)(nearby->caution, 1, nearby->caution);
+    Search search;
+    search_begin(&search, nearby, bounds_swept(probe_bounds(probe, centre, skin), doubled));
+    for (Cached *cached; (cached = search_next(&search, nearby));) {
+        float3 tried = cached->traits & TRAIT_CHARACTER ? doubled : motion;
+        float room = fence_gap(cached->fence, probe, centre) - skin + SWEEP_TOLERANCE;
+        if (room < 0 || room < -dot(cached->fence.xyz, tried) * best.measure) {
+            keep_if_first(&best, cast_at_piece(nearby, cached, probe, centre, tried, skin));
+        }
+    }
+    return best;
+}
+
+// A one-way platform pushes only up, and only what it has risen into in this tick.
+INLINE bool is_held_by(const Nearby *nearby, Hit overlap, float duration) {
+    float risen = max(velocity_at(nearby, overlap.body, overlap.point).y, 0.0f) * duration;
+    return overlap.normal.y >= nearby->settings.slope_cosine && overlap.measure > SKIN - ONE_WAY_DEPTH - risen;
+}
+
+// The deepest overlap with a gap under `least_gap`.
+OUTLINE Hit deepest_overlap(Nearby *nearby, const Convex *probe, float3 centre, float least_gap, float duration) {
+    Hit best = {.measure = least_gap};
+    Search search;
+    search_begin(&search, nearby, probe_bounds(probe, centre, least_gap));
+    for (Cached *cached; (cached = search_next(&search, nearby));) {
+        if (fence_gap(cached->fence, probe, centre) < best.measure) {
+            Hit overlap = touch_piece(nearby, cached, probe, centre, least_gap);
+            if (!(cached->traits & TRAIT_ONE_WAY) || is_held_by(nearby, overlap, duration)) {
+                keep_if_first(&best, overlap);
+            }
+        }
+    }
+    return best;
+}

@@ -1,0 +1,101 @@
+// The user's filters, and the chains that the mover reads them from.
+#include "base/vector.h"
+#include "character/crowd_state.h"
+
+static uint32_t traits_of(const keel_filter *filter) {
+    return (filter->no_collision ? TRAIT_IGNORED : 0) | (filter->not_ground ? TRAIT_NOT_GROUND : 0) |
+           (filter->no_step ? TRAIT_NO_STEP : 0) | (filter->one_way ? TRAIT_ONE_WAY : 0);
+}
+
+bool crowd_set_filter(Crowd *crowd, const keel_filter *filter) {
+    FilterSet *set = &crowd->filters;
+    set->is_stale = true;
+    for (keel_filter *old = set->given.items; old < set->given.items + set->given.count; old++) {
+        if (old->body.id == filter->body.id && old->layers == filter->layers &&
+            old->character.id == filter->character.id) {
+            *old = *filter;
+            return true;
+        }
+    }
+    return ARRAY_PUSH(set->given, *filter);
+}
+
+static bool is_needed(const Crowd *crowd, const keel_filter *filter) {
+    bool has_effect = traits_of(filter) || filter->mass > 0 || filter->friction != 1 ||
+                      glms_vec3_norm2(vec3_from_keel(filter->launch)) > 0;
+    return has_effect && physics_body_id(crowd->physics, (uint32_t)filter->body.id).id == filter->body.id &&
+           (!filter->character.id || crowd_member(crowd, filter->character));
+}
+
+static void drop_unneeded(Crowd *crowd) {
+    FilterSet *set = &crowd->filters;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < set->given.count; i++) {
+        set->given.items[kept] = set->given.items[i];
+        kept += is_needed(crowd, &set->given.items[i]);
+    }
+    set->is_stale |= kept != set->given.count;
+    set->given.count = kept;
+}
+
+// Puts the filters that are for one character, or those that are for all, at the heads of their chains.
+static void link_filters(Crowd *crowd, bool particular, MoverFilter *entries, uint32_t *of_body, uint32_t *of_all) {
+    for (uint32_t i = 0; i < crowd->filters.given.count; i++) {
+        const keel_filter *filter = &crowd->filters.given.items[i];
+        if ((filter->character.id != 0) != particular) {
+            continue;
+        }
+        Member *member = particular ? crowd_member(crowd, filter->character) : NULL;
+        uint32_t *head = filter->body.id ? &of_body[(uint32_t)filter->body.id]
+                         : member        ? &member->mover.first_filter
+                                         : of_all;
+        entries[i + 1] = (MoverFilter){*head,
+                                       member ? member->mover.body : 0,
+                                       filter->body.id ? KEEL_ALL_LAYERS : filter->layers,
+                                       traits_of(filter),
+                                       filter->mass,
+                                       filter->friction,
+                                       {filter->launch.x, filter->launch.y, filter->launch.z}};
+        *head = i + 1;
+    }
+}
+
+static bool send_filters(Crowd *crowd) {
+    FilterSet *set = &crowd->filters;
+    uint32_t body_end = 0, of_all = 0;
+    for (uint32_t i = 0; i < set->given.count; i++) {
+        body_end = MAX(body_end, (uint32_t)set->given.items[i].body.id + 1);
+    }
+    MoverFilter *entries = NEW(MoverFilter, set->given.count + 1);
+    uint32_t *of_body = NEW(uint32_t, body_end);
+    if (entries && of_body) {
+        link_filters(crowd, false, entries, of_body, &of_all);
+        FOR_MEMBERS (member, crowd) {
+            member->mover.first_filter = of_all;
+        }
+        link_filters(crowd, true, entries, of_body, &of_all);
+        buffer_upload(crowd->device, &set->entries, 0, entries, (set->given.count + 1) * sizeof *entries);
+        buffer_upload(crowd->device, &set->of_body, 0, of_body, body_end * sizeof *of_body);
+        set->body_end = body_end;
+        set->is_stale = false;
+    }
+    free(entries);
+    free(of_body);
+    return !set->is_stale;
+}
+
+bool filters_update(Crowd *crowd) {
+    FilterSet *set = &crowd->filters;
+    uint64_t revision = physics_view(crowd->physics).shape_revision;
+    if (set->is_stale || set->shape_revision != revision) {
+        drop_unneeded(crowd);
+        set->shape_revision = revision;
+    }
+    return !set->is_stale || send_filters(crowd);
+}
+
+void filters_free(FilterSet *set) {
+    buffer_free(&set->entries);
+    buffer_free(&set->of_body);
+    free(set->given.items);
+}

@@ -1,0 +1,104 @@
+// The impulse stream: what characters did to bodies and to each other, kept until the next tick applies it.
+#include "base/vector.h"
+#include "character/crowd_state.h"
+
+static bool add_impulse(Crowd *crowd, const Member *source, keel_impulse_kind kind, const Push *push) {
+    Party party = crowd_party(crowd, physics_body_id(crowd->physics, push->body));
+    // The size holds its place in the list until the sort, which is not stable.
+    return ARRAY_PUSH(crowd->impulses,
+                      (keel_impulse){crowd->impulses.count, kind, source->id, party.body, party.character,
+                                     keel_vec3_load(push->point), keel_vec3_load(push->impulse)});
+}
+
+// How fast a character was sent along a direction in this tick.
+static float speed_along(const Crowd *crowd, const Member *member, vec3s direction) {
+    const MoverCommand *command = &crowd->commands.items[member - crowd->members.items];
+    return glms_vec3_dot(vec3_from_keel(member_to_world(member, command->velocity)), direction);
+}
+
+// They meet as two lumps would. When both come on, each accounts for its own share of the closing.
+static bool jostle(Crowd *crowd, Member *member, const MoverHit *hit, const Member *other) {
+    float own[3];
+    member_to_own(member, hit->normal, own);
+    if (fabsf(own[1]) > 0.7F) {
+        return true;
+    }
+    own[1] = 0;
+    vec3s direction = glms_vec3_scale_as(vec3_from_keel(member_to_world(member, own)), -1);
+    float closing = speed_along(crowd, member, direction) - fmaxf(speed_along(crowd, other, direction), 0);
+    if (closing <= 0) {
+        return true;
+    }
+    vec3s impulse = glms_vec3_scale(direction, closing / (1 / member->mover.mass + 1 / other->mover.mass));
+    glm_vec3_muladds(impulse.raw, -1 / member->mover.mass, member->controls.jostle);
+    Push push = {hit->body, {hit->point[0], hit->point[1], hit->point[2]}, {impulse.x, impulse.y, impulse.z}};
+    return add_impulse(crowd, member, KEEL_IMPULSE_PUSH, &push);
+}
+
+bool impulses_gather(Crowd *crowd, Member *member, const MoverRecord *record) {
+    bool ok = true;
+    for (uint32_t i = 0; i < MAX_PUSHES; i++) {
+        keel_impulse_kind kind = i == PUSH_LANDING  ? KEEL_IMPULSE_LANDING
+                                 : i == PUSH_WEIGHT ? KEEL_IMPULSE_WEIGHT
+                                                    : KEEL_IMPULSE_PUSH;
+        ok = ok && (!record->pushes[i].body || add_impulse(crowd, member, kind, &record->pushes[i]));
+    }
+    for (uint32_t i = 0; i < MAX_STRIKES; i++) {
+        ok = ok && (!record->strikes[i].body || add_impulse(crowd, member, KEEL_IMPULSE_STRIKE, &record->strikes[i]));
+    }
+    for (uint32_t i = 0; i < member->last.hit_count; i++) {
+        keel_character other = member->last.parties[i].character;
+        ok = ok && (!other.id || jostle(crowd, member, &record->hits[i], crowd_member(crowd, other)));
+    }
+    return ok;
+}
+
+// Bodies come before characters.
+static uint64_t target_of(const keel_impulse *impulse) {
+    return (uint64_t)(uint32_t)impulse->character.id << 32 | (uint32_t)impulse->body.id;
+}
+
+static int compare_impulses(const void *left, const void *right) {
+    const keel_impulse *a = left, *b = right;
+    if (target_of(a) != target_of(b)) {
+        return target_of(a) < target_of(b) ? -1 : 1;
+    }
+    return (a->size > b->size) - (a->size < b->size);
+}
+
+void impulses_sort(Crowd *crowd) {
+    if (crowd->impulses.count > 1) {
+        qsort(crowd->impulses.items, crowd->impulses.count, sizeof(keel_impulse), compare_impulses);
+    }
+    for (uint32_t i = 0; i < crowd->impulses.count; i++) {
+        crowd->impulses.items[i].size = sizeof(keel_impulse);
+    }
+}
+
+static bool apply_impulse(Crowd *crowd, const keel_impulse *impulse) {
+    vec3s amount = vec3_from_keel(impulse->impulse);
+    Member *target = impulse->character.id ? crowd_member(crowd, impulse->character) : NULL;
+    if (target) {
+        bool is_blow = impulse->kind == KEEL_IMPULSE_STRIKE;
+        glm_vec3_muladds(amount.raw, 1 / target->mover.mass, is_blow ? target->controls.kick : target->controls.jostle);
+    }
+    uint32_t body = (uint32_t)impulse->body.id;
+    return !body || glms_vec3_norm2(amount) == 0 || physics_body_id(crowd->physics, body).id != impulse->body.id ||
+           physics_push(crowd->physics, body, PUSH_IMPULSE, impulse->impulse, &impulse->point, (keel_vec3){0});
+}
+
+bool impulses_apply(Crowd *crowd) {
+    uint32_t count = crowd->impulses.count;
+    crowd->impulses.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!apply_impulse(crowd, &crowd->impulses.items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+keel_impulse *crowd_impulses(const Crowd *crowd, uint32_t *count) {
+    *count = crowd->impulses.count;
+    return crowd->impulses.items;
+}

@@ -1,0 +1,7 @@
+#include "physics/facts.h"
+
+#include "physics/state.h"
+
+const keel_body_def *physics_body_def(const Physics *physics, uint32_t index) {
+    return &physics->bodies.items[index].def;
+}

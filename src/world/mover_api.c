@@ -1,0 +1,69 @@
+// The public calls on the mover's details.
+#include "asset/definitions.h"
+#include "world/state.h"
+
+bool keel_character_hits(const keel_world *world, keel_character character, keel_character_hit *hits, uint32_t capacity,
+                         uint32_t *count) {
+    const Member *member = crowd_member(world->crowd, character);
+    keel_character_hit results[2 * MAX_HITS];
+    uint32_t found = member ? crowd_hits(member, results) : 0;
+    if (count) {
+        *count = found;
+    }
+    return member && definitions_write(hits, capacity, results, found, "keel_character_hit");
+}
+
+bool keel_character_try_move(keel_world *world, keel_character character, keel_vec3 motion, keel_hit *hit) {
+    const Member *member = crowd_member(world->crowd, character);
+    keel_hit result;
+    return member && vector_check("motion", motion) && crowd_try_move(world->crowd, member, motion, &result) &&
+           definition_write(hit, &result, "keel_hit");
+}
+
+uint32_t keel_impulse_count(const keel_world *world) {
+    uint32_t count;
+    crowd_impulses(world->crowd, &count);
+    return count;
+}
+
+static keel_impulse *impulse_at(const keel_world *world, uint32_t index) {
+    uint32_t count;
+    keel_impulse *impulses = crowd_impulses(world->crowd, &count);
+    return index < count || FAIL("there is no impulse %u: the stream has %u", index, count) ? impulses + index : NULL;
+}
+
+bool keel_impulse_get(const keel_world *world, uint32_t index, keel_impulse *impulse) {
+    const keel_impulse *found = impulse_at(world, index);
+    return found && definition_write(impulse, found, "keel_impulse");
+}
+
+bool keel_impulse_scale(keel_world *world, uint32_t index, float factor) {
+    keel_impulse *found = impulse_at(world, index);
+    if (!found || !range_check("factor", factor, -LARGEST_VALUE, LARGEST_VALUE)) {
+        return false;
+    }
+    keel_vec3 scaled = {found->impulse.x * factor, found->impulse.y * factor, found->impulse.z * factor};
+    if (!strength_check("impulse", scaled)) {
+        return false;
+    }
+    found->impulse = scaled;
+    return true;
+}
+
+bool keel_filter_set(keel_world *world, const keel_filter *given) {
+    keel_filter filter = KEEL_FILTER_DEFAULTS;
+    return definition_read(&filter, given, "keel_filter") && filter_check(&filter) &&
+           (!filter.body.id || physics_body_index(world->physics, filter.body)) &&
+           (!filter.character.id || crowd_member(world->crowd, filter.character)) &&
+           crowd_set_filter(world->crowd, &filter);
+}
+
+bool keel_character_set_locomotion(keel_world *world, keel_character character, keel_locomotion_fn *locomotion,
+                                   void *user) {
+    Member *member = crowd_member(world->crowd, character);
+    if (member) {
+        member->own_locomotion = locomotion;
+        member->user = user;
+    }
+    return member != NULL;
+}
