@@ -91,6 +91,10 @@ INLINE Index pairs_at(const Solver *solver, uint colour, uint group) {
     return slot;
 }
 
+INLINE uint points_in(const global Constraint *c) {
+    return *(const global uint *)c->point_count;
+}
+
 #define LOAD_CELLS(values, cells)                                                                                      \
     UNROLL for (uint cell = 0; cell < sizeof(values) / sizeof(Real); cell++) {                                         \
         (values)[cell] = *(cells)[cell];                                                                               \

@@ -144,7 +144,7 @@ INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pa
 INLINE void record_approach(const Solver *solver, global Constraint *c) {
     Twist closing = relative_twist(gather_twists(solver->unconstrained, as_index(*c->slot_a)),
                                    gather_twists(solver->unconstrained, as_index(*c->slot_b)), load_linear(c->offset));
-    for (uint i = 0; i < *(const global uint *)c->point_count; i++) {
+    for (uint i = 0; i < points_in(c); i++) {
         *c->approach[i] = twist_along(closing, load_linear(c->normal), load_angular(c->points[i].lever));
     }
 }

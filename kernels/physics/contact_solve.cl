@@ -1,11 +1,14 @@
 // Sweeps over contact constraints: soft ones that push overlaps apart, then rigid ones that take that speed away again.
 #pragma once
 
-#include "kernels/physics/constraint.cl"
+#include "kernels/physics/momentum.cl"
 
 #define MAX_PUSH_SPEED 3.0f
 #define BOUNCE_SPEED 1.0f
 #define TOUCHING 1e-3f
+// One pass over a manifold leaves a few percent of an impact unsolved, which would be a rebound and a spin.
+#define IMPACT_SPEED 0.15f
+#define IMPACT_PASSES 4
 
 // The points of a manifold act on the same two bodies along one normal. So only the speed along it and the relative
 // spin are tracked from point to point, and the bodies get the sum once.
@@ -62,8 +65,39 @@ INLINE void solve_friction(global Constraint *c, Bodies *bodies, Linear normal, 
     apply_impulse(bodies, impulse, about_b);
 }
 
-INLINE uint points_in(const global Constraint *c) {
-    return *(const global uint *)c->point_count;
+// How a sweep treats the points of a manifold.
+typedef struct Sweep {
+    bool relax;
+    Real bias_rate, mass_scale;
+    float rate; // substeps a second
+    Mask is_untouched;
+} Sweep;
+
+// A point that is still apart may close its gap, and no more.
+INLINE Real solve_point(const global ConstraintPoint *point, const NormalRows *rows, Angular lever, Sweep sweep) {
+    Real separation = *point->separation;
+    Mask apart = separation > 0;
+    Real bias = apart         ? separation * sweep.rate
+                : sweep.relax ? (Real)0
+                              : most(separation * sweep.bias_rate, -MAX_PUSH_SPEED);
+    Real scale = sweep.relax ? (Real)1 : apart ? (Real)1 : sweep.mass_scale;
+    Real impulse = most(scale * (*point->impulse - *point->mass * (rows_speed(rows, lever) + bias)), 0.0f);
+    return sweep.relax ? ((apart & sweep.is_untouched) ? (Real)0 : impulse) : impulse;
+}
+
+// Returns the change in the load.
+INLINE Real settle_impact(global Constraint *c, NormalRows *rows, Sweep sweep, Mask is_impact) {
+    Real before = rows->total;
+    for (uint pass = 0; pass < IMPACT_PASSES; pass++) {
+        for (uint i = 0, count = points_in(c); i < count; i++) {
+            global ConstraintPoint *point = c->points + i;
+            Angular lever = load_angular(point->lever);
+            Real impulse = is_impact ? solve_point(point, rows, lever, sweep) : *point->impulse;
+            rows_push(rows, lever, impulse - *point->impulse);
+            *point->impulse = impulse;
+        }
+    }
+    return rows->total - before;
 }
 
 INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax, bool is_last, bool spilled) {
@@ -71,45 +105,50 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
     Bodies bodies = load_bodies(solver, c);
     Linear normal = load_linear(c->normal);
     Mask anchored = bodies.mobility_a.linear == 0;
-    Real bias_rate = anchored ? (Real)tick->anchored_contact.bias_rate : (Real)tick->contact.bias_rate;
-    Real mass_scale = anchored ? (Real)tick->anchored_contact.mass_scale : (Real)tick->contact.mass_scale;
-    Real rate = 1.0f / tick->substep, load = 0;
+    // The last sweep must not brake for a gap that is the next tick's to close: by then the body may have passed by.
+    Sweep sweep = {relax, anchored ? (Real)tick->anchored_contact.bias_rate : (Real)tick->contact.bias_rate,
+                   anchored ? (Real)tick->anchored_contact.mass_scale : (Real)tick->contact.mass_scale,
+                   1.0f / tick->substep, (Mask)(is_last ? -1 : 0)};
+    for (uint i = 0, count = is_last ? points_in(c) : 0; i < count; i++) {
+        sweep.is_untouched &= *c->points[i].impulse == 0;
+    }
     // Bodies move only before a relax sweep, so the next soft sweep reuses its separations.
     Twist moved = {{{0}}, {{0}}};
+    Slide slide;
+    bool any_slid = false;
     if (relax) {
-        moved = relative_twist(gather_twists(solver->displacements, as_index(*c->slot_a)),
-                               gather_twists(solver->displacements, as_index(*c->slot_b)), bodies.offset);
-    }
-    // The last sweep must not brake for a gap that is the next tick's to close: by then the body may have passed by.
-    Mask is_untouched = (Mask)(is_last ? -1 : 0);
-    for (uint i = 0, count = is_last ? points_in(c) : 0; i < count; i++) {
-        is_untouched &= *c->points[i].impulse == 0;
+        Twist of_a = gather_twists(solver->displacements, as_index(*c->slot_a));
+        Twist of_b = gather_twists(solver->displacements, as_index(*c->slot_b));
+        moved = relative_twist(of_a, of_b, bodies.offset);
+        any_slid = !spilled && slide_begin(&slide, solver, c, &bodies, linear_add(of_b.linear, of_a.linear, -1.0f));
     }
     NormalRows rows = rows_begin(&bodies, normal);
+    Real load = 0;
     for (uint i = 0, count = points_in(c); i < count; i++) {
         global ConstraintPoint *point = c->points + i;
         Angular lever = load_angular(point->lever);
         if (relax) {
             *point->separation = *point->first_separation + twist_along(moved, normal, lever);
         }
-        // A point that is still apart may close its gap, and no more.
-        Real separation = *point->separation, old = *point->impulse;
-        Mask apart = separation > 0;
-        Real bias = apart ? separation * rate : relax ? (Real)0 : most(separation * bias_rate, -MAX_PUSH_SPEED);
-        Real scale = relax ? (Real)1 : apart ? (Real)1 : mass_scale;
-        Real impulse = most(scale * (old - *point->mass * (rows_speed(&rows, lever) + bias)), 0.0f);
-        impulse = relax ? ((apart & is_untouched) ? (Real)0 : impulse) : impulse;
+        Real impulse = solve_point(point, &rows, lever, sweep);
+        rows_push(&rows, lever, impulse - *point->impulse);
         *point->impulse = impulse;
-        rows_push(&rows, lever, impulse - old);
         load += impulse;
+    }
+    Mask is_impact = fabs(rows.total) * (bodies.mobility_a.linear + bodies.mobility_b.linear) > IMPACT_SPEED;
+    if (points_in(c) > 1 && any_lane(is_impact)) {
+        load += settle_impact(c, &rows, sweep, is_impact & (*c->points[1].mass > 0));
     }
     apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
     if (tick->bounces | tick->reports) {
         // A substep's impulse is the soft sweep's, corrected by the relax sweep.
         *c->total_impulse += relax ? rows.total : load;
     }
-    solve_friction(c, &bodies, normal, load);
+    solve_friction(c, &bodies, normal, most(load, 0.0f));
     store_bodies(solver, c, &bodies, spilled);
+    if (any_slid) {
+        slide_end(&slide, solver, c);
+    }
 }
 
 INLINE void keep_impulses(const Solver *solver, const global Constraint *c, Index pair_slot) {
@@ -199,6 +238,9 @@ OUTLINE void bounce_contacts(const Solver *solver, uint colour) {
         }
         apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
         store_bodies(solver, c, &bodies, is_spill(solver, colour));
+        if (!is_spill(solver, colour) && any_lane(rows.total > 0)) {
+            restore_after_bounce(solver, c, linear_scale(normal, rows.total));
+        }
         if (solver->tick->reports) {
             keep_impacts(solver, c, pairs_at(solver, colour, group), rows.total);
         }

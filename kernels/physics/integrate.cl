@@ -12,8 +12,8 @@
 // Not normalised.
 INLINE Quat rotation_by(Vec angle) {
     // Without the cap, an absurd spin would overflow and leave a rotation of NaN.
-    Real squared = least(vec_dot(angle, angle), 100.0f);
-    return quat(vec_scale(angle, HALF_TANGENT_RATIO(least(squared, 100.0f))), 1);
+    Real w, scale = lane_rotation_parts(least(vec_dot(angle, angle), 100.0f), &w);
+    return quat(vec_scale(angle, scale), w);
 }
 
 typedef struct Attitude {

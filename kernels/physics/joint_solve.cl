@@ -29,7 +29,8 @@ OUTLINE void load_limb(const Solver *solver, uint body, const global Pose *joint
     Row moved = solver->displacements[slot], velocity = solver->velocities[slot];
     Frame start = frame_of_body(solver->poses, body);
     float3 turned = ROW_ANGULAR(moved);
-    float4 rotation = combine_rotations((float4)(turned * HALF_TANGENT_RATIO(dot(turned, turned)), 1), start.rotation);
+    float w, scale = rotation_parts(min(dot(turned, turned), 100.0f), &w);
+    float4 rotation = combine_rotations((float4)(turned * scale, w), start.rotation);
     rotation *= 1.0f / sqrt(dot(rotation, rotation));
     float parts = spilled ? max(solver->graph[body].spill_count, 1U) : 1;
     float8 m = solver->mobilities[slot] * parts;

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "kernels/physics/bounds.cl"
-#include "kernels/physics/seams.cl"
+#include "kernels/physics/lips.cl"
+#include "kernels/physics/tick.h"
 
 #define MAX_SWEEPS 6
 // The share of the contact margin that bodies may drift before their manifold is rebuilt.
@@ -69,8 +70,10 @@ INLINE float spin_travel(Collider side, float duration) {
     return min(norm(LOAD3(side.motion->angular_velocity)) * duration, 1.0f) * side.shape->sweep_radius;
 }
 
-// Returns the number of points.
-INLINE uint build_manifold(global Manifold *manifold, uint old_count, Collider a, Collider b, float duration) {
+// Returns the number of points. Scenery is what cannot yield, and is always a.
+INLINE uint build_manifold(global Manifold *manifold, uint old_count, Collider a, Collider b, bool on_scenery,
+                           const global Tick *tick) {
+    float duration = tick->duration;
     Frame body_a = FRAME_OF(*a.pose), body_b = frame_inner(body_a, FRAME_OF(*b.pose)), shape_a = FRAME_OF(*a.shape);
     float margin = skin_of(a.pose->reach) + skin_of(b.pose->reach);
     float3 travel = turn_back(body_a.rotation, LOAD3(b.motion->velocity) - LOAD3(a.motion->velocity)) * duration;
@@ -78,8 +81,18 @@ INLINE uint build_manifold(global Manifold *manifold, uint old_count, Collider a
     Frame at = frame_inner(shape_a, frame_outer(body_b, FRAME_OF(*b.shape)));
     Contact contact;
     float4 swept = collide_swept(&a.convex, &b.convex, at, range, 0.05f * margin, &contact);
-    mend_seams(&a.convex, a.shape->covered, &b.convex, frame(at.position + swept.xyz, at.rotation),
-               (Range){range.motion - swept.xyz, range.margin}, 0.05f * margin, &contact);
+    if (on_scenery && contact.count > 0) {
+        Seam seam = {&a.convex, &b.convex, frame(at.position + swept.xyz, at.rotation), a.shape->covered,
+                     min(range.margin, RIM_WIDTH)};
+        float3 up = turn_back(shape_a.rotation, turn_back(body_a.rotation, direction_or(-LOAD3(tick->gravity), 0)));
+        range.motion -= swept.xyz;
+        if (seam.covered || a.convex.kind == SHAPE_MESH) {
+            mend_contact(&seam, range, 0.05f * margin, &contact);
+        }
+        if (contact.count > 0) {
+            ride_over_lip(&seam, range, up, 0.05f * margin, &contact);
+        }
+    }
 
     float drift = DRIFT_SHARE * margin, gap = swept.w;
     vstore3(body_b.position, 0, manifold->built_at.position);

@@ -52,7 +52,8 @@ OUTLINE bool refresh_pair(const Narrow *narrow, uint slot) {
     if (pair->joint || pair->flags & PAIR_MUTED || is_underfoot) {
         pair->point_count = pair->joint != 0;
     } else {
-        pair->point_count = build_manifold(narrow->manifolds + slot, old_count, a, b, narrow->tick->duration);
+        pair->point_count =
+            build_manifold(narrow->manifolds + slot, old_count, a, b, !(pair->flags & PAIR_BOTH_DYNAMIC), narrow->tick);
     }
     if (is_puppet) {
         narrow->manifolds[slot].built_at.reach = 0;

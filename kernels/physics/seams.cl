@@ -10,7 +10,7 @@
 
 typedef struct Seam {
     const Convex *a, *b;
-    Frame at;
+    Frame at;     // where b was when the contact was found
     uint covered; // of a box
     float margin;
 } Seam;
@@ -143,13 +143,4 @@ OUTLINE void mend_contact(const Seam *seam, Range range, float tolerance, Contac
         contact->points[i].xyz += (contact->normal - normal) * b->radius;
     }
     contact->normal = normal;
-}
-
-// The contact was found with b at `at`. `covered` is from a's shape.
-INLINE void mend_seams(const Convex *a, uint covered, const Convex *b, Frame at, Range range, float tolerance,
-                       Contact *contact) {
-    if ((covered || a->kind == SHAPE_MESH) && contact->count > 0) {
-        Seam seam = {a, b, at, covered, min(range.margin, RIM_WIDTH)};
-        mend_contact(&seam, range, tolerance, contact);
-    }
 }

@@ -8,9 +8,21 @@
 #define FOR_AXES(i) UNROLL for (int i = 0; i < DIMENSIONS; i++)
 #define FOR_SPIN_AXES(i) UNROLL for (int i = 0; i < SPIN_AXES; i++)
 
-// tan(angle / 2) / angle, from the angle's square. It is exact in floats to half a radian, and stays finite beyond.
-#define HALF_TANGENT_RATIO(squared)                                                                                    \
-    (0.5f + (squared) * (1.0f / 24 + (squared) * (1.0f / 240 + (squared) * (17.0f / 40320))))
+// tan(angle / 8) / angle, from the angle's square. It stays finite for any angle that is.
+#define EIGHTH_TANGENT_RATIO(squared)                                                                                  \
+    (0.125f + (squared) * (1.0f / 1536 + (squared) * (1.0f / 245760 + (squared) * (17.0f / 660602880))))
+
+// Defines a function that gives the rotation by an angle, not normalised, as a multiple of the angle and a w. A quarter
+// of it is squared twice, which is exact in floats to two radians and within 0.2% to a whole turn.
+#define DEFINE_ROTATION_PARTS(name, Type)                                                                              \
+    INLINE Type name(Type squared, Type *w) {                                                                          \
+        Type quarter = EIGHTH_TANGENT_RATIO(squared), half_w = 1.0f - quarter * quarter * squared;                     \
+        *w = half_w * half_w - 4.0f * quarter * quarter * squared;                                                     \
+        return 4.0f * quarter * half_w;                                                                                \
+    }
+
+DEFINE_ROTATION_PARTS(rotation_parts, float)
+DEFINE_ROTATION_PARTS(lane_rotation_parts, Real)
 
 typedef struct Linear {
     Real at[DIMENSIONS];

@@ -2,6 +2,7 @@
 #include "kernels/physics/graph.cl"
 #include "kernels/physics/notice.h"
 #include "kernels/physics/scenery.cl"
+#include "kernels/physics/space.cl"
 
 // Parting takes more than meeting, so that a resting contact does not flicker.
 #define MEETING_GAP 5e-4f
@@ -23,13 +24,30 @@ INLINE Notice measure_pair(const Scenery *scenery, const global Pair *pair, floa
     return (Notice){NOTICE_BEGIN, a.body, b.body, a.proxy, b.proxy, {p.x, p.y, p.z}, {n.x, n.y, n.z}, 0, 0};
 }
 
+// Whether b, which is clear of sensor a at both ends of the tick, went through it in between. If so, the notice is of
+// where it went in.
+OUTLINE bool crossed(const Scenery *scenery, const global Pair *pair, float3 travel, Notice *notice) {
+    Obstacle a = obstacle_at(scenery, pair->proxy_a), b = obstacle_at(scenery, pair->proxy_b);
+    Frame start = frame_inner(a.frame, frame(b.frame.position - travel, b.frame.rotation));
+    Contact contact;
+    float time = cast(&a.convex, &b.convex, start, turn_back(a.frame.rotation, travel), 0, MEETING_GAP, &contact);
+    // A puppet's moves are the mover's, and not in the solver's table.
+    if (time <= 0 || time > 1 || (a.shape->flags | b.shape->flags) & SHAPE_PUPPET) {
+        return false;
+    }
+    vstore3(contact.count ? to_outer(a.frame, contact.points[0].xyz) : b.frame.position, 0, notice->point);
+    vstore3(turn(a.frame.rotation, contact.normal), 0, notice->normal);
+    return true;
+}
+
 INLINE void post(global OutboxHead *notices, Notice notice, uint kind) {
     notice.kind = kind;
     *OUTBOX_TAKE(Notice, notices) = notice;
 }
 
 KERNEL report_touches(const global Tick *tick, SCENERY_PARAMETERS, const global BodyNode *graph,
-                      const global Impact *impacts, global Pair *pairs, global OutboxHead *notices) {
+                      const global Row *displacements, const global Impact *impacts, global Pair *pairs,
+                      global OutboxHead *notices) {
     Scenery scenery = SCENERY;
     FOR_EACH (slot, tick->halt ? 0 : pair_end(tick)) {
         global Pair *pair = pairs + slot;
@@ -51,6 +69,11 @@ KERNEL report_touches(const global Tick *tick, SCENERY_PARAMETERS, const global 
         if (touches != touched) {
             pair->flags ^= PAIR_TOUCHING;
             post(notices, notice, touches ? NOTICE_BEGIN : NOTICE_END);
+        }
+        float3 travel = ROW_LINEAR(displacements[graph[pair->body_b].slot] - displacements[graph[pair->body_a].slot]);
+        if (is_sensor && !touches && !touched && norm(travel) > gap && crossed(&scenery, pair, travel, &notice)) {
+            post(notices, notice, NOTICE_BEGIN);
+            post(notices, notice, NOTICE_END);
         }
         if (notice.impulse > 0 && notice.speed > HIT_SPEED) {
             post(notices, notice, NOTICE_HIT);

@@ -57,9 +57,11 @@ static bool merge_contacts(Physics *physics, const Notice *first, const Notice *
     }
     hit.impulse = impulse;
     Notice parting = {.body_a = end[-1].body_a, .body_b = end[-1].body_b};
-    return (before > 0 || touch->count == 0 || post(physics, KEEL_EVENT_BEGIN, first)) &&
+    // A body that crosses a sensor within the tick both begins and ends.
+    bool began = before == 0 && first->kind == NOTICE_BEGIN;
+    return (!began || post(physics, KEEL_EVENT_BEGIN, first)) &&
            (hit.speed == 0 || post(physics, KEEL_EVENT_HIT, &hit)) &&
-           (before == 0 || touch->count > 0 || post(physics, KEEL_EVENT_END, &parting));
+           ((before == 0 && !began) || touch->count > 0 || post(physics, KEEL_EVENT_END, &parting));
 }
 
 // Both lists are sorted, so one pass makes the new list of bodies that touch.

@@ -21,10 +21,12 @@ static void find_pairs(Physics *physics) {
            &proxy->searched, &proxy->moved, shapes, masses, &proxy->leaf_of, &pair->scratch);
     if (physics->joints.any_new) {
         uint32_t joint_end = id_pool_end(&physics->joints.ids);
-        LAUNCH(physics->program, "find_joint_pairs", joint_end, tick, joint_end, &physics->other.joints, &pair->scratch);
+        LAUNCH(physics->program, "find_joint_pairs", joint_end, tick, joint_end, &physics->other.joints,
+               &pair->scratch);
     }
-    LAUNCH(physics->program, "add_pairs", proxy_end, tick, proxy_end, &pair->scratch, &pair->free_slots, &proxy->proxies,
-           shapes, masses, &physics->body.poses, &physics->other.joints, &pair->pairs, &proxy->searched, &proxy->moved);
+    LAUNCH(physics->program, "add_pairs", proxy_end, tick, proxy_end, &pair->scratch, &pair->free_slots,
+           &proxy->proxies, shapes, masses, &physics->body.poses, &physics->other.joints, &pair->pairs,
+           &proxy->searched, &proxy->moved);
 }
 
 static void update_pairs(Physics *physics) {
@@ -105,10 +107,13 @@ typedef struct Stage {
     void (*enqueue)(Physics *physics);
 } Stage;
 
-static const Stage finding[] = {{"broad_phase", find_pairs_if_moved}, {"narrow_phase", update_pairs}, {"sleep", list_awake},
-                                {"colouring", colour_constraints}, {0}};
-static const Stage solving[] = {{"water", float_bodies}, {"solver", solver_enqueue}, {"integration", integrate},
-                                {"sleep", put_to_sleep}, {0}};
+static const Stage finding[] = {{"broad_phase", find_pairs_if_moved},
+                                {"narrow_phase", update_pairs},
+                                {"sleep", list_awake},
+                                {"colouring", colour_constraints},
+                                {0}};
+static const Stage solving[] = {
+    {"water", float_bodies}, {"solver", solver_enqueue}, {"integration", integrate}, {"sleep", put_to_sleep}, {0}};
 
 static void enqueue_stages(Physics *physics, const Stage *stages, const StageTimer *timer) {
     for (; stages->name; stages++) {
@@ -182,7 +187,7 @@ void physics_send(Physics *physics, Report *report) {
     Outbox *notices = &physics->events.notices;
     if (physics->next.reports) {
         LAUNCH(physics->touch_program, "report_touches", pair_guess(physics), view.tick, SCENERY_BUFFERS(view),
-               view.graph, &physics->pair.scratch, view.pairs, &notices->buffer);
+               view.graph, &physics->body.displacements, &physics->pair.scratch, view.pairs, &notices->buffer);
     }
     if (physics->joints.any_breakable) {
         LAUNCH(physics->program, "report_broken_joints", view.joint_end, view.tick, view.joint_end, view.joints,

@@ -7,3 +7,4 @@ keel_run(physics.collide.oclgrind SLOW
          COMMAND ${PROJECT_SOURCE_DIR}/tests/support/under_oclgrind $<TARGET_FILE:test_collide>)
 keel_run(physics.shapes_seams.lanes1 SLOW ENVIRONMENT KEEL_LANES=1 COMMAND test_shapes_seams)
 keel_test(scale LINK keel_scenery)
+keel_test(lips LINK keel_scenery)

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double max_push_speed = 3;
+static const double max_push_speed = 3, impact_speed = 0.15, notable_slide = 0.004;
 
 // a + b * s
 static Triple add(Triple a, Triple b, double s) {
@@ -52,6 +52,7 @@ static void push_body(PlainBody *body, Triple arm, Triple impulse, Triple twist)
 
 typedef struct PlainContact {
     PlainBody *a, *b;
+    Triple between;                                                    // from a's centre to b's, as the tick begins
     Triple offset, normal, middle, friction_impulse, arms[MAX_POINTS]; // arms are from b's centre
     double friction, spread, twist_impulse, separations[MAX_POINTS], impulses[MAX_POINTS];
     uint32_t count;
@@ -103,13 +104,12 @@ static void solve_friction(PlainContact *c, double load) {
 
 typedef enum Sweep { SOFT, RELAX, LAST_RELAX } Sweep;
 
-static void solve(PlainContact *c, const Tick *tick, Sweep kind) {
+static double load_of(const PlainContact *c) {
+    return c->impulses[0] + c->impulses[1] + c->impulses[2] + c->impulses[3];
+}
+
+static void solve_points(PlainContact *c, const Tick *tick, Sweep kind, bool is_untouched) {
     Softness soft = kind != SOFT ? (Softness){0, 1} : c->a->mass > 0 ? tick->contact : tick->anchored_contact;
-    double load = 0;
-    bool is_untouched = kind == LAST_RELAX;
-    for (uint32_t i = 0; i < c->count; i++) {
-        is_untouched &= c->impulses[i] == 0;
-    }
     for (uint32_t i = 0; i < c->count; i++) {
         double gap = c->separations[i] + dot(relative_move(c, c->arms[i]), c->normal);
         double bias = gap > 0 ? gap / tick->substep : fmax(gap * soft.bias_rate, -max_push_speed);
@@ -117,9 +117,50 @@ static void solve(PlainContact *c, const Tick *tick, Sweep kind) {
         double rigid = c->impulses[i] - mass * (dot(relative_velocity(c, c->arms[i]), c->normal) + bias);
         double impulse = is_untouched && gap > 0 ? 0 : fmax(gap > 0 ? rigid : rigid * soft.mass_scale, 0);
         push(c, c->arms[i], scaled(c->normal, impulse - c->impulses[i]), (Triple){0});
-        load += c->impulses[i] = impulse;
+        c->impulses[i] = impulse;
     }
-    solve_friction(c, load);
+}
+
+static void solve(PlainContact *c, const Tick *tick, Sweep kind) {
+    double before = load_of(c), mobility = (c->a->mass > 0 ? 1 / c->a->mass : 0) + 1 / c->b->mass;
+    bool is_untouched = kind == LAST_RELAX && before == 0;
+    solve_points(c, tick, kind, is_untouched);
+    double change = fabs(load_of(c) - before);
+    bool is_impact = c->count > 1 && change * mobility > impact_speed;
+    for (int pass = 0; is_impact && pass < 4; pass++) {
+        solve_points(c, tick, kind, is_untouched);
+    }
+    solve_friction(c, load_of(c));
+}
+
+// Gives two bodies the common spin that has this angular momentum, by Cramer's rule.
+static void turn_together(PlainBody *a, PlainBody *b, Triple between, Triple momentum) {
+    double reduced = a->mass * b->mass / (a->mass + b->mass);
+    Triple m[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    for (int i = 0; i < 3; i++) {
+        Triple own =
+            add(angular_momentum(a->rotation, a->inertia, m[i]), angular_momentum(b->rotation, b->inertia, m[i]), 1);
+        m[i] = add(own, cross(between, cross(m[i], between)), reduced);
+    }
+    Triple spin = {dot(momentum, cross(m[1], m[2])), dot(momentum, cross(m[2], m[0])),
+                   dot(momentum, cross(m[0], m[1]))};
+    spin = scaled(spin, 1 / dot(m[0], cross(m[1], m[2])));
+    a->spin = add(a->spin, spin, 1), b->spin = add(b->spin, spin, 1);
+    a->velocity = add(a->velocity, cross(spin, between), -reduced / a->mass);
+    b->velocity = add(b->velocity, cross(spin, between), reduced / b->mass);
+}
+
+// A relax sweep also takes out the couple that the substep's impulses made, because their levers were out of date.
+static void solve_keeping_momentum(PlainContact *c, const Tick *tick, Sweep kind) {
+    Triple travel = add(c->b->moved, c->a->moved, -1), between = add(c->between, travel, 1);
+    Triple slid = add(between, c->offset, -1),
+           last_step = scaled(add(c->b->velocity, c->a->velocity, -1), tick->substep);
+    Triple soft = add(c->friction_impulse, c->normal, load_of(c));
+    solve(c, tick, kind);
+    Triple rigid = add(add(c->friction_impulse, c->normal, load_of(c)), soft, -1);
+    if (kind != SOFT && c->a->mass > 0 && dot(travel, travel) > pow(notable_slide, 2) * dot(c->offset, c->offset)) {
+        turn_together(c->a, c->b, between, add(cross(soft, add(slid, last_step, -1)), cross(rigid, slid), 1));
+    }
 }
 
 static PlainBody share_of(PlainBody body) {
@@ -136,7 +177,7 @@ static void take_in(PlainBody *body, const PlainBody *start, const PlainBody *sh
 // Contacts with no colour come last. All start from the same velocities, each with a share of its bodies' mass.
 static void sweep(PlainBody *bodies, PlainContact *c, const PlainContact *end, const Inspection *seen, Sweep kind) {
     for (; c < end && !c->spilled; c++) {
-        solve(c, &seen->tick, kind);
+        solve_keeping_momentum(c, &seen->tick, kind);
     }
     PlainBody *start = memcpy(NEW(PlainBody, seen->body_end), bodies, seen->body_end * sizeof *bodies);
     for (; c < end; c++) {
@@ -162,6 +203,7 @@ static PlainContact contact_of(PlainBody *bodies, const Pose *poses, const Pair 
     Triple offset = add(triple_of(poses[pair->body_b].position), triple_of(poses[pair->body_a].position), -1);
     PlainContact c = {.a = &bodies[pair->body_a],
                       .b = &bodies[pair->body_b],
+                      .between = offset,
                       .offset = add(offset, turn(frame, triple_of(manifold->shift), 1), 1),
                       .normal = turn(frame, triple_of(manifold->normal), 1),
                       .friction = manifold->friction,

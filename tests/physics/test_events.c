@@ -123,10 +123,40 @@ static void bodies_meet_only_if_each_accepts_the_other(void **state) {
     keel_world_destroy(world);
 }
 
+static void a_sensor_notices_what_crosses_it_within_a_tick(void **state) {
+    keel_world *world = open_awake(state, 0);
+    keel_body_def gate = body_at(KEEL_STATIC, keel_box(0.02F, 2, 2), 0, 0),
+                  wall = body_at(KEEL_STATIC, keel_box(0.1F, 1, 2), -0.3F, -0.5F);
+    gate.sensor = 1;
+    must_add(world, gate);
+    must_add(world, wall);
+    // Through it, past its end, and off a wall in front of it.
+    const float heights[] = {0.5F, 1.055F, -0.5F};
+    for (int i = 0; i < 3; i++) {
+        keel_body_def shot = body_at(KEEL_DYNAMIC, keel_sphere(0.05F), -1, heights[i]);
+        shot.velocity.x = 200;
+        shot.restitution = 1;
+        must_add(world, shot);
+        keel_event event = KEEL_EVENT;
+        assert_int_equal(count_events(world, 1, KEEL_EVENT_BEGIN, &event), i == 0);
+        assert_int_equal(keel_event_count(world), i == 0 ? 2 : 0);
+        if (i == 0) {
+            assert_near(event.point.x, -0.01, 1e-3);
+            assert_ok(keel_event_get(world, 1, &event));
+            assert_int_equal(event.type, KEEL_EVENT_END);
+        }
+        assert_int_equal(count_events(world, 3, KEEL_EVENT_BEGIN, NULL), 0);
+    }
+    keel_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_BOTH(a_drop_begins_hits_and_ends_once),           IN_BOTH(a_sensor_notices_a_body_and_lets_it_through),
-        IN_BOTH(a_sensor_notices_a_character_and_a_sleeper), IN_BOTH(no_event_is_dropped_or_out_of_order),
+        IN_BOTH(a_sensor_notices_what_crosses_it_within_a_tick),
+        IN_BOTH(a_drop_begins_hits_and_ends_once),
+        IN_BOTH(a_sensor_notices_a_body_and_lets_it_through),
+        IN_BOTH(a_sensor_notices_a_character_and_a_sleeper),
+        IN_BOTH(no_event_is_dropped_or_out_of_order),
         IN_BOTH(bodies_meet_only_if_each_accepts_the_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

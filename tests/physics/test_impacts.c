@@ -133,11 +133,11 @@ static void add_momentum(Momentum *sum, keel_body_state box, vec3s size, bool is
 static void an_off_centre_collision_keeps_momentum(void **state) {
     bool is_flat = dimensions_of(state) == 2;
     const vec3s sizes[] = {{{1, 0.6F, 0.8F}}, {{0.5F, 2, 1}}};
-    for (int trial = 0; trial < 6; trial++) {
+    for (int trial = 0; trial < 8; trial++) {
         keel_world *world = open_awake(state, 0);
         keel_body_def thrown = body_at(KEEL_DYNAMIC, keel_box(sizes[0].x, sizes[0].y, sizes[0].z), -2.03F, 0.8F);
         thrown.position.z = is_flat ? 0 : 0.3F;
-        thrown.velocity.x = 2 + 3 * (float)trial;
+        thrown.velocity.x = trial < 6 ? 2 + 3 * (float)trial : 45;
         thrown.rotation = about_z(0.2F * (float)trial);
         thrown.restitution = trial % 2 ? 0.7F : 0;
         keel_body bodies[] = {
@@ -150,13 +150,43 @@ static void an_off_centre_collision_keeps_momentum(void **state) {
                 add_momentum(&sums[when], scenery_state(world, bodies[i]), sizes[i], is_flat);
             }
         }
-        assert_between(length_of(scenery_state(world, bodies[1]).angular_velocity), 0.3, 30);
+        assert_between(length_of(scenery_state(world, bodies[1]).angular_velocity), 0.3, 60);
         assert_near(glms_vec3_distance(sums[0].linear, sums[1].linear) / glms_vec3_norm(sums[0].linear), 0, 1e-5);
-        // Levers are fixed for a tick, so the error grows with how far the bodies move in one.
-        assert_near(glms_vec3_distance(sums[0].angular, sums[1].angular) / glms_vec3_norm(sums[0].angular), 0,
-                    thrown.velocity.x <= 5 ? 0.001 : 0.0015 * thrown.velocity.x);
+
+        assert_near(glms_vec3_distance(sums[0].angular, sums[1].angular) / glms_vec3_norm(sums[0].angular), 0, 0.001);
         keel_world_destroy(world);
     }
+}
+
+static void a_crate_that_meets_a_wall_squarely_stops_dead(void **state) {
+    keel_world *world = open_awake(state, 0);
+    must_add(world, body_at(KEEL_STATIC, keel_box(1, 100, 10), 0.5F, 0));
+    keel_body crates[12];
+    for (int i = 0; i < 12; i++) {
+        keel_body_def crate = body_at(KEEL_DYNAMIC, keel_box(1, 1, 1), -1.03F, 3 * (float)i);
+        crate.velocity.x = powf(1.5F, (float)i);
+        crates[i] = must_add(world, crate);
+    }
+    scenery_step(world, 90);
+    for (int i = 0; i < 12; i++) {
+        keel_body_state end = scenery_state(world, crates[i]);
+        assert_near(end.position.x, -0.5, 0.004);
+        assert_near(length_of(end.velocity) + length_of(end.angular_velocity), 0, 0.01);
+    }
+    keel_world_destroy(world);
+}
+
+static void a_fast_spin_turns_as_far_as_it_should(void **state) {
+    keel_world *world = open_awake(state, 0);
+    for (int i = 1; i <= 6; i++) {
+        keel_body_def wheel = body_at(KEEL_DYNAMIC, keel_sphere(0.3F), (float)i, 0);
+        wheel.angular_velocity.z = 40 * (float)i;
+        keel_body body = must_add(world, wheel);
+        scenery_step(world, 1);
+        float turned = angle_about_z(scenery_state(world, body).rotation);
+        assert_near(remainderf(turned - wheel.angular_velocity.z / 60, 360 * DEGREES), 0, 1e-3);
+    }
+    keel_world_destroy(world);
 }
 
 static void a_body_that_flies_away_is_reported_and_harms_no_other(void **state) {
@@ -188,6 +218,8 @@ int main(void) {
         IN_BOTH(a_ball_passes_a_corner_untouched),
         IN_BOTH(a_perfect_ball_keeps_its_height),
         IN_BOTH(an_off_centre_collision_keeps_momentum),
+        IN_BOTH(a_crate_that_meets_a_wall_squarely_stops_dead),
+        IN_BOTH(a_fast_spin_turns_as_far_as_it_should),
         IN_BOTH(a_body_that_flies_away_is_reported_and_harms_no_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
