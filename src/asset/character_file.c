@@ -123,6 +123,7 @@ static bool read_settings(const JsonValue *root, void *out) {
 }
 
 static bool build_rig(CharacterReader *reader) {
+    reader->character->written_clips = reader->character->model->clip_count;
     return rig_build(reader->character->model, &reader->hints, &reader->character->rig);
 }
 

@@ -5,7 +5,8 @@
 #include "keel/controller.h"
 
 typedef struct Character {
-    Model *model; // with borrowed and improvised clips after its own
+    Model *model;
+    uint32_t written_clips; // the first so many of the model's come from files; the rest are improvised or hurried
     Rig rig;
     keel_controller controller;
     PathList files; // every file that it was read from, the named one first

@@ -13,7 +13,8 @@ typedef struct Arguments {
     const struct Command *command; // NULL only if `help` or `version` is set
     const char *operand;           // the scene, model or folder
     const char *second_operand;
-    const char *character, *clip, *device, *screenshot, *trace, *save, *restore, *strip, *out, *faces, *grid, *controls;
+    const char *character, *clip, *action, *device, *screenshot, *trace, *save, *restore, *strip, *out, *faces, *grid,
+        *controls;
     uint64_t ticks, every;
     float time; // NaN if it was left out
     bool debug, joints, profile, json, mirror, premultiplied, help, version;

@@ -1,6 +1,87 @@
-#include "base/error.h"
+// keel import: writes the guess about a model as a character file.
+#include "asset/file_kind.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path_relative.h"
+#include "base/platform.h"
 #include "cli/arguments.h"
+#include "cli/character_text.h"
+#include "cli/describe.h"
+#include "cli/output.h"
 
+#include <inttypes.h>
+#include <string.h>
+
+// The first line holds a checksum of the rest, by which a later import knows that nobody has edited it.
+static char *with_heading(const char *body) {
+    return text_format("// Guessed by keel import (%08" PRIx32
+                       "). Edit freely: whatever is left out is guessed again.\n%s",
+                       (uint32_t)hash_text(HASH_START, body), body);
+}
+
+static bool check_unedited(const char *path) {
+    size_t size = 0;
+    char *old = platform_is_file(path) ? file_read(path, &size) : text_copy("");
+    if (!old) {
+        return false;
+    }
+    const char *line_end = strchr(old, '\n');
+    char *unedited = line_end ? with_heading(line_end + 1) : NULL;
+    bool is_free = size == 0 || (unedited && strlen(unedited) == size && strcmp(unedited, old) == 0);
+    free(unedited);
+    free(old);
+    return is_free ||
+           FAIL("%s: it exists, and is not as keel import left it; remove it, or choose another file with --out", path);
+}
+
+static bool write_file(const Character *character, const char *model, const char *path) {
+    bool is_stream = platform_is_special_file(path) && !platform_is_file(path);
+    char *model_path = path_relative(is_stream ? NULL : path, model), *body = NULL;
+    size_t size = 0;
+    FILE *memory = model_path ? open_memstream(&body, &size) : NULL;
+    if (memory) {
+        character_text_write(memory, character, model_path);
+    }
+    char *text = memory && output_close(memory, path) ? with_heading(body) : NULL;
+    bool ok = text && file_write(path, text, strlen(text));
+    free(text);
+    free(body);
+    free(model_path);
+    return ok;
+}
+
+static char *default_path(const char *model) {
+    const char *dot = strrchr(path_name(model), '.');
+    return text_format("%.*s.json", (int)(dot ? (size_t)(dot - model) : strlen(model)), model);
+}
+
+static void report(const Character *character, const char *path) {
+    describe_character(character);
+    if (character->model->mesh_count == 0) {
+        log_warning(
+            "the model has no mesh; to use its clips, name it under \"clip_files\" in another character's file");
+    } else if (character->rig.roles[ROLE_IDLE].clip < 0) {
+        log_warning("no clip suits the idle or the walk; name them under \"states\", or add \"clip_files\"");
+    }
+    printf("Wrote %s. To see it: keel view %s\n", path, path);
+}
+
+// The file is written from the rig as it is built, before any gait is hurried.
 bool command_import(const Arguments *arguments) {
-    return FAIL("%s: import is not built yet", arguments->operand);
+    const char *model = arguments->operand;
+    char *path = arguments->out ? text_copy(arguments->out) : default_path(model);
+    Character character = {.controller = KEEL_CONTROLLER_DEFAULTS};
+    RigHints hints = rig_no_hints();
+    FileKind kind = FILE_MODEL;
+    bool ok = path && file_kind(model, &kind) &&
+              (kind == FILE_MODEL ||
+               FAIL("%s: import takes a glTF, FBX or COLLADA model; keel inspect describes other files", model)) &&
+              check_unedited(path) && (character.model = model_load(model)) &&
+              rig_build(character.model, &hints, &character.rig) && write_file(&character, model, path);
+    if (ok) {
+        report(&character, path);
+    }
+    character_free(&character);
+    free(path);
+    return ok;
 }

@@ -1,6 +1,123 @@
-#include "base/error.h"
-#include "cli/arguments.h"
+// keel inspect: describes and checks a file of any kind, with no device and no window.
+#include "cli/inspect.h"
+
+#include "asset/scene.h"
+#include "cli/describe.h"
+#include "cli/output.h"
+#include "cli/sprite_files.h"
+
+static bool print_figure(const Character *character, const Model *model, bool is_bare) {
+    if (!describe_model(model)) {
+        return false;
+    }
+    puts(is_bare ? "\nAs a character, all guessed" : "\nAs a character");
+    describe_character(character);
+    return true;
+}
+
+static bool write_figure(const Character *character, const Model *model, bool is_bare) {
+    Writer writer = {.file = stdout};
+    writer_begin_object(&writer, NULL);
+    writer_text(&writer, "kind", is_bare ? "model" : "character");
+    bool ok = describe_model_json(&writer, model);
+    describe_character_json(&writer, character);
+    writer_end_object(&writer);
+    return ok;
+}
+
+static bool inspect_figure(const Arguments *arguments, bool is_bare) {
+    Character character;
+    if (!character_load(arguments->operand, &character)) {
+        return false;
+    }
+    Model written = *character.model;
+    written.clip_count = character.written_clips;
+    bool ok = (arguments->json ? write_figure : print_figure)(&character, &written, is_bare);
+    character_free(&character);
+    return ok;
+}
+
+// Loading a scene only finds the files that it names.
+static bool check_named_files(const Scene *scene) {
+    PathList checked = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < scene->character_count; i++) {
+        const char *name = scene->characters[i].def.model;
+        uint32_t before = checked.count;
+        Character character = {0};
+        ok = path_list_add(&checked, name) && (checked.count == before || character_load(name, &character) ||
+                                               FAIL_IN("%s: characters[%u]", scene->path, i));
+        character_free(&character);
+    }
+    path_list_free(&checked);
+    for (uint32_t i = 0; ok && i < scene->shape_count; i++) {
+        Model *model = scene->shapes[i].model ? model_load(scene->shapes[i].model) : NULL;
+        ok = model || !scene->shapes[i].model || FAIL_IN("%s", scene->shapes[i].place);
+        model_free(model);
+    }
+    return ok;
+}
+
+static uint32_t count_bodies(const Scene *scene, keel_body_type type) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        count += scene->bodies[i].type == type;
+    }
+    return count;
+}
+
+static void print_scene(const Scene *scene) {
+    printf("Scene: %u dimensions, %g ticks a second\n", scene->dimensions, scene->tick_rate);
+    printf("Bodies: %u (%u dynamic, %u kinematic, %u static)\n", scene->body_count, count_bodies(scene, KEEL_DYNAMIC),
+           count_bodies(scene, KEEL_KINEMATIC), count_bodies(scene, KEEL_STATIC));
+    printf("Joints: %u\nQueries: %u\nCharacters: %u\n", scene->joint_count, scene->query_count, scene->character_count);
+    for (const SceneCharacter *each = scene->characters; each < scene->characters + scene->character_count; each++) {
+        printf("  %s: %s%s, %u scripted inputs\n", each->def.name ? each->def.name : "(unnamed)", each->def.model,
+               each->def.player ? ", the player" : "", each->input_count);
+    }
+}
+
+static void write_scene(const Scene *scene) {
+    Writer writer = {.file = stdout};
+    writer_begin_object(&writer, NULL);
+    writer_text(&writer, "kind", "scene");
+    writer_whole(&writer, "dimensions", scene->dimensions);
+    writer_float(&writer, "tick_rate", scene->tick_rate);
+    writer_whole(&writer, "bodies", scene->body_count);
+    writer_whole(&writer, "joints", scene->joint_count);
+    writer_whole(&writer, "queries", scene->query_count);
+    writer_whole(&writer, "characters", scene->character_count);
+    writer_end_object(&writer);
+}
+
+static bool inspect_scene(const Arguments *arguments) {
+    Scene *scene = scene_load(arguments->operand);
+    bool ok = scene && check_named_files(scene);
+    if (ok) {
+        (arguments->json ? write_scene : print_scene)(scene);
+    }
+    scene_free(scene);
+    return ok;
+}
+
+// A bare name is a shipped character.
+bool operand_kind(const Arguments *arguments, FileKind *kind) {
+    char *path = character_path(arguments->operand);
+    output_show_log(false); // whatever reads the file next repeats any warning
+    bool ok = path && file_kind(path, kind);
+    output_show_log(true);
+    free(path);
+    return ok;
+}
 
 bool command_inspect(const Arguments *arguments) {
-    return FAIL("%s: inspect is not built yet", arguments->operand);
+    FileKind kind = FILE_MODEL;
+    if (!operand_kind(arguments, &kind)) {
+        return false;
+    }
+    if (kind == FILE_MODEL || kind == FILE_CHARACTER) {
+        return inspect_figure(arguments, kind == FILE_MODEL);
+    }
+    // Every key of a scene is optional, so JSON that is nothing else is one.
+    return (kind == FILE_ATLAS ? inspect_atlas : kind == FILE_NPCS ? inspect_npcs : inspect_scene)(arguments);
 }

@@ -1,38 +1,15 @@
 // keel pose: one moment of one clip, as the kernels pose it.
 #include "animation/animator.h"
+#include "asset/model_names.h"
 #include "asset/model_pose.h"
 #include "base/memory.h"
-#include "base/suggest.h"
+
 #include "cli/arguments.h"
 #include "cli/joints.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { REST_POSE = -1 };
-
-// A name wins over an index, since a clip may be called "2".
-static bool find_clip(const Model *model, const char *wanted, int32_t *clip) {
-    Suggestion suggestion = {.given = wanted};
-    for (uint32_t i = 0; i < model->clip_count; i++) {
-        if (strcmp(model->clips[i].name, wanted) == 0) {
-            *clip = (int32_t)i;
-            return true;
-        }
-        suggest_offer(&suggestion, model->clips[i].name);
-    }
-    char *end;
-    long index = strtol(wanted, &end, 10);
-    if (!*end && index >= REST_POSE && index < (long)model->clip_count) {
-        *clip = (int32_t)index;
-        return true;
-    }
-    if (model->clip_count == 0) {
-        return FAIL("there is no clip \"%s\": the model has none", wanted);
-    }
-    return *end ? FAIL("there is no clip \"%s\"; the nearest is \"%s\"", wanted, suggestion.nearest)
-                : FAIL("there is no clip %s: they run from 0 to %u", wanted, model->clip_count - 1);
-}
 
 static void print_pose(const Model *model, const Affine *worlds) {
     Writer writer = {.file = stdout};
@@ -52,7 +29,7 @@ static void print_pose(const Model *model, const Affine *worlds) {
 
 static bool pose(const Model *model, const Arguments *arguments) {
     int32_t clip = !arguments->clip && !isnan(arguments->time) && model->clip_count ? 0 : REST_POSE;
-    if (arguments->clip && !find_clip(model, arguments->clip, &clip)) {
+    if (arguments->clip && !model_find_clip_or_index(model, arguments->clip, &clip)) {
         return FAIL_IN("%s", arguments->operand);
     }
     // A clip holds its ends, and a time far beyond them would lose the precision to bake it. fmaxf turns NaN into 0.

@@ -32,6 +32,9 @@ static bool open_outputs(Simulation *simulation) {
     if (arguments->restore && !platform_is_file(arguments->restore)) {
         return FAIL("%s: there is no such file to restore", arguments->restore);
     }
+    if (arguments->debug && !arguments->screenshot) {
+        log_warning("--debug does nothing without --screenshot");
+    }
     if (!output_check(arguments->save)) {
         return false;
     }

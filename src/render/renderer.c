@@ -112,13 +112,20 @@ static bool draw_debug(Renderer *renderer, const Moment *moment, const View *vie
     return debug_view_add(renderer->lines, renderer->meshes, moment, view) && line_pass_draw(renderer->lines);
 }
 
-static bool draw_translucent(Renderer *renderer, const Moment *moment, const View *view) {
+static bool draw_marked_lines(Renderer *renderer, const Marks *marks) {
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    marks->add_lines(marks->user, renderer->lines);
+    return line_pass_draw(renderer->lines);
+}
+
+static bool draw_translucent(Renderer *renderer, const Moment *moment, const View *view, const Marks *marks) {
     glEnable(GL_BLEND);
     glDepthMask(GL_FALSE);
     bool ok = water_pass_draw(renderer->water, moment, view, &renderer->scene);
     glEnable(GL_DEPTH_TEST);
     shape_pass_draw_faded(renderer->shapes);
-    ok = ok && (!moment->current->debug.is_on || draw_debug(renderer, moment, view));
+    ok = ok && (!moment->current->debug.is_on || draw_debug(renderer, moment, view)) &&
+         (!marks || draw_marked_lines(renderer, marks));
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
     glDisable(GL_DEPTH_TEST);
@@ -137,21 +144,33 @@ static void resolve(const Renderer *renderer, CanvasSize size) {
     glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
-bool renderer_draw(Renderer *renderer, const Moment *moment, const Camera *camera, const Overlay *overlay) {
+static bool draw_frame(Renderer *renderer, const Moment *moment, const Camera *camera, const Overlay *overlay,
+                       const Marks *marks) {
     CanvasSize size = canvas_size(renderer->canvas);
     double time = moment->previous->time + (moment->current->time - moment->previous->time) * moment->blend;
     View view = view_make(camera, size, &renderer->quality, time);
     glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, renderer->frame_uniforms);
     glBufferData(GL_UNIFORM_BUFFER, sizeof view.uniforms, &view.uniforms, GL_STREAM_DRAW);
     if (!shape_pass_prepare(renderer->shapes, moment, &view) || !skin_pass_prepare(renderer->skins, moment, &view) ||
-        !draw_scene(renderer, size, camera->is_side) || !draw_translucent(renderer, moment, &view)) {
+        !draw_scene(renderer, size, camera->is_side) || !draw_translucent(renderer, moment, &view, marks)) {
         return false;
     }
     resolve(renderer, size);
     if (overlay && !overlay_draw(renderer->text, overlay, moment->current, size)) {
         return false;
     }
+    if (marks && !marks->draw_text(marks->user, renderer->text, size)) {
+        return false;
+    }
     GLenum error = glGetError();
     return error == GL_NO_ERROR || FAIL("the graphics driver could not draw the frame (OpenGL error 0x%04x%s)", error,
                                         error == GL_OUT_OF_MEMORY ? ": out of memory" : "");
+}
+
+bool renderer_draw(Renderer *renderer, const Moment *moment, const Camera *camera, const Overlay *overlay) {
+    return draw_frame(renderer, moment, camera, overlay, NULL);
+}
+
+bool renderer_draw_marked(Renderer *renderer, const Moment *moment, const Camera *camera, const Marks *marks) {
+    return draw_frame(renderer, moment, camera, NULL, marks);
 }

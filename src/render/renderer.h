@@ -9,6 +9,8 @@
 
 #include "render/camera.h"
 #include "render/canvas.h"
+#include "render/line_pass.h"
+#include "render/text_pass.h"
 
 typedef struct Renderer Renderer;
 
@@ -28,6 +30,16 @@ void renderer_destroy(Renderer *renderer);
 
 // The overlay may be NULL. A snapshot that holds the debug tables is drawn with the debug view over it.
 bool renderer_draw(Renderer *renderer, const Moment *moment, const Camera *camera, const Overlay *overlay);
+
+// A tool's own lines in the world, and its own text, which it begins and draws.
+typedef struct Marks {
+    void (*add_lines)(const void *user, LinePass *lines);
+    bool (*draw_text)(const void *user, TextPass *text, CanvasSize size);
+    const void *user;
+} Marks;
+
+bool renderer_draw_marked(Renderer *renderer, const Moment *moment, const Camera *camera, const Marks *marks);
+
 // Characters' models are uploaded once and known by address, so call this after destroying or restoring a world whose
 // snapshots were drawn. It frees hulls and meshes too, though those are known by what they hold and are never stale.
 void renderer_forget_models(Renderer *renderer);

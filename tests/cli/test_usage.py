@@ -4,7 +4,7 @@ import unittest
 
 from driver import ROOT, KeelTest
 
-COMMANDS = ["play", "sim", "pose", "tour", "devices"]
+COMMANDS = ["play", "sim", "pose", "import", "inspect", "view", "pack", "unpack", "tour", "devices"]
 
 
 class Usage(KeelTest):

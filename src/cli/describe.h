@@ -1,0 +1,19 @@
+// Descriptions of models and characters, for people on standard output and for programs as members of a JSON object.
+#pragma once
+
+#include "asset/character_file.h"
+#include "cli/writer.h"
+
+bool describe_model(const Model *model);
+void describe_character(const Character *character);
+bool describe_model_json(Writer *writer, const Model *model);
+void describe_character_json(Writer *writer, const Character *character);
+
+typedef struct ModelFacts {
+    uint32_t joints;
+    uint64_t vertices, triangles;
+    bool has_bounds;
+    float low[3], high[3]; // at rest
+} ModelFacts;
+
+bool model_facts(const Model *model, ModelFacts *facts);
