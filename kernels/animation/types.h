@@ -53,6 +53,9 @@ typedef struct PoseControl {
     uint32_t flags;
 } PoseControl;
 
+// An instance with IK has a run of probes. The first seek ground for its feet, and the rest walls for its hands.
+enum { GROUND_PROBES = 8, PROBES_PER_STANCE = 12 };
+
 // A ray that IK needs cast into the world. It should ignore the character itself, and a shape that it starts inside.
 typedef struct LimbProbe {
     float origin[3];

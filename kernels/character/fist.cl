@@ -1,16 +1,17 @@
-// The hull on the fist's bone: swept from its last place to its new one, it strikes each body once a punch.
+// A character without hulls strikes with a ball on its fist's bone.
 #pragma once
 
-#include "kernels/character/pushing.cl"
-#include "kernels/character/types.h"
+#include "kernels/character/strike.cl"
 
-// A punch is a collision with this many times the character's mass, at this speed plus its own, aimed a little upwards.
-#define PUNCH_MASS 3.0f
-#define PUNCH_SPEED 8.0f
-#define PUNCH_LIFT 0.25f
-#define PUNCH_CENTRING 0.7f
-
-INLINE float3 fist_position(const global ModelFit *fit, const global float4 *joint_rows) {
+// A model with no fist strikes with the front of its chest.
+INLINE float3 fist_position(const global MoverState *state, const global ModelFit *fit,
+                            const global float4 *joint_rows) {
+    if (fit->fist_joint == NO_INDEX) {
+        float3 forward = (float3)(sin(state->heading), 0, cos(state->heading)),
+               half_size = LOAD3(state->stature.half_size);
+        return LOAD3(state->position) +
+               turn(LOAD4(state->basis), UP * (1.2f * half_size.y) + forward * (2 * half_size.x));
+    }
     const global float4 *rows = joint_rows + 3 * fit->fist_joint;
     float4 center = (float4)(LOAD3(fit->fist_center), 1);
     return (float3)(dot(rows[0], center), dot(rows[1], center), dot(rows[2], center));
@@ -24,37 +25,16 @@ KERNEL swing_fists(const global Tick *tick, uint count, SCENERY_PARAMETERS, FILT
         if (!command->settings.body) {
             continue;
         }
-        Nearby nearby;
-        nearby_begin(&nearby, (Scenery)SCENERY, (Filters)FILTERS, command, LOAD3(record->state.position));
-        float3 forward = (float3)(sin(record->state.heading), 0, cos(record->state.heading));
-        float3 half_size = LOAD3(record->state.stature.half_size);
-        // A model with no fist strikes with the front of its chest.
-        float3 now = command->fit.fist_joint == NO_INDEX
-                         ? UP * (1.2f * half_size.y) + forward * (2 * half_size.x)
-                         : to_inner(nearby.frame, fist_position(&command->fit, joint_rows));
+        float3 now = fist_position(&record->state, &command->fit, joint_rows);
         now.z = DIMENSIONS == 3 ? now.z : 0;
-        float3 from = to_inner(nearby.frame, LOAD3(command->state.fist));
-        vstore3(to_world(&nearby, now), 0, record->state.fist);
-
-        Convex fist = round_convex(command->fit.fist_radius * record->state.stature.scale[1], 0);
-        float3 direction = direction_or(forward * (float3)(1, 1, DIMENSIONS == 3) + UP * PUNCH_LIFT, UP);
-        float speed = PUNCH_SPEED + max(dot(LOAD3(record->state.velocity), direction), 0.0f);
-        uint spared[MAX_STRUCK + MAX_STRIKES];
-        for (uint k = 0; k < MAX_STRUCK; k++) {
-            spared[k] = command->struck[k];
-        }
-        for (uint k = 0; k < MAX_STRIKES && command->flags & MOVE_STRIKES; k++) {
-            Hit hit = next_target(&nearby, &fist, from, now - from, 0, TRAIT_PUSHABLE, spared, MAX_STRUCK + k);
-            if (!hit.proxy) {
-                break;
-            }
-            // Most of the blow goes through the centre, or a crate would spin on the spot instead of flying.
-            hit.point = mix(hit.point, to_inner(nearby.frame, LOAD3(poses[hit.body].position)), PUNCH_CENTRING);
-            Heft heft = heft_of(&nearby, &hit, direction);
-            float impulse =
-                impulse_to_match(&nearby, &hit, heft, direction, speed, PUNCH_MASS * command->settings.mass);
-            record_push(record->strikes + k, &nearby, &hit, direction * (impulse * heft.real_share));
-            spared[MAX_STRUCK + k] = record->strikes[k].body = hit.body;
+        vstore3(now, 0, record->state.fist);
+        if ((command->flags & (MOVE_STRIKES | MOVE_HAS_HULLS)) == MOVE_STRIKES) {
+            Nearby nearby;
+            nearby_begin(&nearby, (Scenery)SCENERY, (Filters)FILTERS, command, LOAD3(record->state.position));
+            float3 from = to_inner(nearby.frame, LOAD3(command->state.fist));
+            Swing swing = {round_convex(command->fit.fist_radius * record->state.stature.scale[1], 0), upright_at(from),
+                           to_inner(nearby.frame, now) - from};
+            strike_along(&nearby, &swing, tick->duration, command, record);
         }
     }
 }

@@ -176,7 +176,7 @@ KERNEL move_characters(const global Tick *tick, uint count, SCENERY_PARAMETERS, 
             record->pushes[k].body = 0;
         }
         for (uint k = 0; k < MAX_STRIKES; k++) {
-            record->strikes[k].body = 0;
+            record->strikes[k].push.body = 0;
         }
         Mover mover;
         mover_begin(&mover, (Scenery)SCENERY, (Filters)FILTERS, command, tick->duration);

@@ -102,7 +102,8 @@ enum {
     MOVE_CLAMBERS = 4, // it takes steps without standing, as out of water
     MOVE_NO_CLIP = 8,
     MOVE_PARENTED = 16, // it keeps its carrier, wherever it stands
-    MOVE_STRIKES = 32
+    MOVE_STRIKES = 32,
+    MOVE_HAS_HULLS = 64
 };
 
 typedef struct MoverCommand {
@@ -122,6 +123,13 @@ typedef struct Push {
     float point[3], impulse[3];
 } Push;
 
+// A blow that landed, in the world. Its push has no impulse if it met scenery.
+typedef struct Strike {
+    Push push;
+    float point[3], normal[3];
+    float speed; // at which they closed
+} Strike;
+
 // In the world.
 typedef struct MoverHit {
     uint32_t body;
@@ -134,7 +142,7 @@ typedef struct MoverRecord {
     MoverFacts facts;
     uint32_t hit_count;
     Push pushes[MAX_PUSHES];
-    Push strikes[MAX_STRIKES];
+    Strike strikes[MAX_STRIKES];
     MoverHit hits[MAX_HITS];
 } MoverRecord;
 

@@ -63,6 +63,7 @@ static void send(const Step *step, const char *name, EventKind kind) {
         step->machine->hit_is_open = kind == EVENT_HIT_BEGIN;
         step->layers->striking |= step->machine->hit_is_open;
         step->layers->strike_count += step->machine->hit_is_open;
+        step->layers->strike_action = step->machine->action;
     }
 }
 

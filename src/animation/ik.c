@@ -3,7 +3,8 @@
 #include "animation/internal.h"
 #include "kernels/animation/ik/tables.h"
 
-enum { PROBES_PER_STANCE = LIMB_COUNT * PROBES_PER_LIMB };
+_Static_assert(PROBES_PER_STANCE == LIMB_COUNT * PROBES_PER_LIMB && GROUND_PROBES == LEG_COUNT * PROBES_PER_LIMB,
+               "every limb has its probes");
 
 bool animator_use_ik(Animator *animator, uint32_t instance) {
     HostInstance *host = find_instance(animator, instance);

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-_Static_assert(sizeof(Layers) == (7 * LAYER_COUNT + 7) * sizeof(uint32_t), "Layers is hashed, so it has no padding");
+_Static_assert(sizeof(Layers) == (7 * LAYER_COUNT + 8) * sizeof(uint32_t), "Layers is hashed, so it has no padding");
 
 // The achieved speed lags the request by a tick, and passes through zero in a reversal. So a gait starts on the
 // request alone, and ends only when the character has got nowhere for this many seconds.
@@ -175,6 +175,10 @@ bool layers_striking(const Layers *layers) {
 
 uint32_t layers_strike_count(const Layers *layers) {
     return layers->strike_count;
+}
+
+uint32_t layers_striking_action(const Layers *layers) {
+    return layers->strike_action;
 }
 
 uint32_t layers_action_start(const Layers *layers) {

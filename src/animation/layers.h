@@ -25,6 +25,7 @@ typedef struct Layers {
     uint32_t gait_voice;                // the role whose events this stride sends
     float stalled_time;                 // seconds for which it has wanted to move and has not
     uint32_t striking, strike_count;
+    uint32_t strike_action; // whose hit began last
 } Layers;
 
 typedef struct LayerSetup {
@@ -97,6 +98,8 @@ uint32_t layers_find_action(const Rig *rig, const char *name);
 bool layers_striking(const Layers *layers);
 // Rises at each hit_begin, so that each blow of a combination can hit a thing once.
 uint32_t layers_strike_count(const Layers *layers);
+// The number of the action that does so.
+uint32_t layers_striking_action(const Layers *layers);
 // Differs for each action that starts.
 uint32_t layers_action_start(const Layers *layers);
 // While it does, the mover should stand still.

@@ -32,6 +32,7 @@ void crowd_destroy(Crowd *crowd) {
     }
     device_finish(crowd->device);
     wardrobe_free(&crowd->wardrobe);
+    acting_free(&crowd->acting);
     filters_free(&crowd->filters);
     Buffer *buffers[] = {&crowd->command_buffer, &crowd->record_buffer, &crowd->placements, &crowd->trial_command,
                          &crowd->trial};
@@ -102,7 +103,8 @@ static bool take_instance(Crowd *crowd, Member *member, uint32_t wanted) {
 }
 
 bool crowd_enlist(Crowd *crowd, Member *member, uint32_t place, uint32_t puppet, uint32_t instance) {
-    if (!ARRAY_RESERVE(crowd->owners, puppet + 1) || !take_instance(crowd, member, instance)) {
+    if (!ARRAY_RESERVE(crowd->owners, puppet + 1) || !take_instance(crowd, member, instance) ||
+        !acting_dress(crowd, member, place)) {
         return false;
     }
     member->mover.body = puppet;
@@ -194,7 +196,8 @@ bool crowd_teleport(Crowd *crowd, Member *member, keel_vec3 position, float head
     position.z = crowd->is_flat ? 0 : position.z;
     member_place(member, position, heading);
     member->last.teleports++;
-    return crowd_refit_puppet(crowd, member) && crowd_set_parent(crowd, member, member->parent);
+    return acting_restart(crowd, member) && crowd_refit_puppet(crowd, member) &&
+           crowd_set_parent(crowd, member, member->parent);
 }
 
 const Animator *crowd_animator(const Crowd *crowd) {

@@ -1,6 +1,7 @@
 // The insides of a Crowd, for its own files alone.
 #pragma once
 
+#include "character/acting.h"
 #include "character/crowd.h"
 #include "physics/facts.h"
 
@@ -22,6 +23,7 @@ struct Crowd {
     bool is_flat;
     Program *program; // waits for the first character, so that a world without one never compiles it
     Wardrobe wardrobe;
+    Acting acting;
     ARRAY(Member) members;
     uint32_t first_free;    // no place before this is free
     ARRAY(uint32_t) owners; // by body: the place of the character whose puppet it is, plus 1

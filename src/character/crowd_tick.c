@@ -5,8 +5,10 @@
 
 static Surroundings surroundings_of(const Crowd *crowd, const Member *member) {
     uint32_t water = member->last.facts.water_body;
-    return (Surroundings){crowd->dt, crowd->gravity, crowd->is_flat,
-                          water ? physics_body_def(crowd->physics, water)->water_flow : (keel_vec3){0}};
+    return (Surroundings){
+        crowd->dt, crowd->gravity, crowd->is_flat,
+        water ? physics_body_def(crowd->physics, water)->water_flow : (keel_vec3){0},
+        member->costume->model ? animator_root_paths(crowd->wardrobe.animator, member->costume->skeleton) : NULL};
 }
 
 static bool has_resized(const Member *member) {
@@ -16,6 +18,7 @@ static bool has_resized(const Member *member) {
 }
 
 bool crowd_decide(Crowd *crowd) {
+    crowd->acting.clip_events.count = 0;
     if (!impulses_apply(crowd) || !filters_update(crowd)) {
         return false;
     }
@@ -31,7 +34,11 @@ bool crowd_decide(Crowd *crowd) {
         riding_update(crowd, member);
         Surroundings around = surroundings_of(crowd, member);
         uint32_t instance = member->fit.instance;
-        member_decide(member, &around, command, instance == NO_INDEX ? NULL : &crowd->controls.items[instance]);
+        LayerOutput played =
+            member_decide(member, &around, command, instance == NO_INDEX ? NULL : &crowd->controls.items[instance]);
+        if (!acting_note_events(crowd, member, &played)) {
+            return false;
+        }
     }
     return true;
 }
@@ -53,8 +60,7 @@ void crowd_enqueue(Crowd *crowd, const StageTimer *timer) {
     physics_refit(crowd->physics);
     stage_mark(timer, "mover");
     if (crowd->controls.count) {
-        animator_write_controls(animator, crowd->controls.items);
-        animator_enqueue(animator, world.tick, &crowd->placements, crowd->dt);
+        acting_enqueue(crowd);
         stage_mark(timer, "animation");
     }
     LAUNCH(crowd->program, "swing_fists", count, world.tick, count, SCENERY_BUFFERS(world),
@@ -89,11 +95,11 @@ bool crowd_conclude(Crowd *crowd, const Report *report) {
             member_conclude(member, record);
             riding_remember(crowd, member);
             hits_gather(crowd, member, record);
-            ok = impulses_gather(crowd, member, record) && ok;
+            ok = impulses_gather(crowd, member, record) && acting_report_strikes(crowd, member, record) && ok;
         }
     }
     impulses_sort(crowd);
-    return ok;
+    return acting_report_clips(crowd) && ok;
 }
 
 const keel_event *crowd_events(const Crowd *crowd, uint32_t *count) {

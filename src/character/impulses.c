@@ -44,7 +44,9 @@ bool impulses_gather(Crowd *crowd, Member *member, const MoverRecord *record) {
         ok = ok && (!record->pushes[i].body || add_impulse(crowd, member, kind, &record->pushes[i]));
     }
     for (uint32_t i = 0; i < MAX_STRIKES; i++) {
-        ok = ok && (!record->strikes[i].body || add_impulse(crowd, member, KEEL_IMPULSE_STRIKE, &record->strikes[i]));
+        const Push *blow = &record->strikes[i].push;
+        bool has_force = blow->body && glms_vec3_norm2(vec3_load(blow->impulse)) > 0;
+        ok = ok && (!has_force || add_impulse(crowd, member, KEEL_IMPULSE_STRIKE, blow));
     }
     for (uint32_t i = 0; i < member->last.hit_count; i++) {
         keel_character other = member->last.parties[i].character;

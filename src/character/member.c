@@ -3,6 +3,7 @@
 
 #include "asset/definitions.h"
 #include "base/vector.h"
+#include "character/acting.h"
 
 #include <string.h>
 
@@ -107,13 +108,14 @@ static bool wants_to_move(const Member *member, const LocomotionOutput *wanted) 
     return level[0] * level[0] + level[2] * level[2] > 1e-8F && !wanted->is_stunned;
 }
 
-static void animate(Member *member, float dt, const LocomotionOutput *wanted, PoseControl *control) {
+static LayerOutput animate(Member *member, const Surroundings *around, const LocomotionOutput *wanted,
+                           PoseControl *control) {
     const MemberControls *controls = &member->controls;
     const keel_controller *controller = &member->controller;
     const Aftermath *last = &member->last;
     LayerSetup setup = {&member->costume->rig, member->fit.scale * last->state.stature.scale[2], controller->walk_speed,
                         controller->jog_speed, controller->run_speed};
-    LayerFacts facts = {.dt = dt,
+    LayerFacts facts = {.dt = around->dt,
                         .ground_speed = ground_speed(member),
                         .vertical_speed = member->decided.locomotion.velocity[1],
                         .drop = member->decided.locomotion.drop,
@@ -127,9 +129,11 @@ static void animate(Member *member, float dt, const LocomotionOutput *wanted, Po
                         .wants_to_move = wants_to_move(member, wanted),
                         .action_pressed = controls->action_pressed,
                         .action_held = controls->action_held,
-                        .looking = controls->looking};
+                        .looking = controls->looking,
+                        .root_paths = around->root_paths,
+                        .wanted_speed = hypotf(wanted->velocity[0], wanted->velocity[2])};
     memcpy(facts.look_target, controls->look_at, sizeof facts.look_target);
-    layers_step(&member->decided.layers, &setup, &facts, control);
+    return layers_step(&member->decided.layers, &setup, &facts, control);
 }
 
 static uint32_t move_flags(const Member *member, const LocomotionOutput *wanted) {
@@ -140,14 +144,17 @@ static uint32_t move_flags(const Member *member, const LocomotionOutput *wanted)
            (layers_striking(&mind->layers) && !mind->struck[MAX_STRUCK - 1] ? MOVE_STRIKES : 0);
 }
 
-void member_decide(Member *member, const Surroundings *around, MoverCommand *command, PoseControl *control) {
+LayerOutput member_decide(Member *member, const Surroundings *around, MoverCommand *command, PoseControl *control) {
     Mind *mind = &member->decided;
     PoseControl unseen;
     *mind = member->mind;
     LocomotionOutput wanted =
         member->own_locomotion ? run_own_locomotion(member, around) : run_our_locomotion(member, around);
     mind->is_swimming = wanted.swims;
-    animate(member, around->dt, &wanted, control ? control : &unseen);
+    LayerOutput played = animate(member, around, &wanted, control ? control : &unseen);
+    if (played.has_root_motion) {
+        acting_follow_root(member, played.root, around->dt, &wanted);
+    }
     if (mind->strike != layers_strike_count(&mind->layers)) {
         mind->strike = layers_strike_count(&mind->layers);
         memset(mind->struck, 0, sizeof mind->struck);
@@ -161,6 +168,7 @@ void member_decide(Member *member, const Surroundings *around, MoverCommand *com
     command->flags = move_flags(member, &wanted);
     memcpy(command->velocity, wanted.velocity, sizeof command->velocity);
     memcpy(command->struck, mind->struck, sizeof command->struck);
+    return played;
 }
 
 void member_conclude(Member *member, const MoverRecord *record) {
@@ -177,9 +185,9 @@ void member_conclude(Member *member, const MoverRecord *record) {
     glm_vec3_zero(controls->kick);
     glm_vec3_zero(controls->jostle);
     uint32_t *struck = member->mind.struck;
-    for (uint32_t place = 0, strike = 0; place < MAX_STRUCK && strike < MAX_STRIKES && record->strikes[strike].body;
-         place++) {
-        struck[place] = struck[place] ? struck[place] : record->strikes[strike++].body;
+    for (uint32_t place = 0, strike = 0;
+         place < MAX_STRUCK && strike < MAX_STRIKES && record->strikes[strike].push.body; place++) {
+        struck[place] = struck[place] ? struck[place] : record->strikes[strike++].push.body;
     }
 }
 

@@ -73,7 +73,8 @@ typedef struct Member {
 typedef struct Surroundings {
     float dt, gravity; // s, and m/s2
     bool is_flat;
-    keel_vec3 flow; // of the water that it is in
+    keel_vec3 flow;              // of the water that it is in
+    const RootPaths *root_paths; // of its skeleton, or NULL
 } Surroundings;
 
 // member_shape.c. Call it after a change to the controller or the scale. `world_up` has length 1.
@@ -89,7 +90,7 @@ keel_body_def member_puppet(const Member *member);
 bool member_set_input(Member *member, const keel_input *input);
 keel_input member_input(const Member *member);
 // The control is NULL for one with no model.
-void member_decide(Member *member, const Surroundings *around, MoverCommand *command, PoseControl *control);
+LayerOutput member_decide(Member *member, const Surroundings *around, MoverCommand *command, PoseControl *control);
 void member_conclude(Member *member, const MoverRecord *record);
 keel_character_state member_state(const Member *member);
 

@@ -2,10 +2,12 @@
 
 #include "world/world.h"
 
+#include <string.h>
+
 typedef struct TracedEvent {
     uint64_t tick;
     keel_event event;
-    char *bodies[2], *character, *joint; // NULL where there is none
+    char *bodies[2], *character, *joint, *victim, *name; // NULL where there is none
 } TracedEvent;
 
 static bool name_parties(TracedEvent *traced, const keel_world *world) {
@@ -15,7 +17,10 @@ static bool name_parties(TracedEvent *traced, const keel_world *world) {
     traced->bodies[1] = event->body_b.id ? world_body_label(world, event->body_b) : NULL;
     traced->character = event->character.id ? world_character_label(world, event->character) : NULL;
     traced->joint = joint ? text_copy(joint) : NULL;
-    return (!event->body_a.id || traced->bodies[0]) && (!event->body_b.id || traced->bodies[1]) &&
+    traced->victim = event->victim.id ? world_character_label(world, event->victim) : NULL;
+    traced->name = event->name ? text_copy(event->name) : NULL;
+    return (!event->victim.id || traced->victim) && (!event->name || traced->name) &&
+           (!event->body_a.id || traced->bodies[0]) && (!event->body_b.id || traced->bodies[1]) &&
            (!event->character.id || traced->character) && (!joint || traced->joint);
 }
 
@@ -32,10 +37,12 @@ bool event_log_gather(EventLog *log, const keel_world *world) {
 
 static void write_event(TraceWriter *writer, const TracedEvent *traced) {
     static const char *const types[] = {
-        [KEEL_EVENT_BEGIN] = "begin", [KEEL_EVENT_HIT] = "hit",   [KEEL_EVENT_END] = "end",
-        [KEEL_EVENT_BREAK] = "break", [KEEL_EVENT_LOST] = "lost", [KEEL_EVENT_CRUSH] = "crush"};
+        [KEEL_EVENT_BEGIN] = "begin", [KEEL_EVENT_HIT] = "hit",      [KEEL_EVENT_END] = "end",
+        [KEEL_EVENT_BREAK] = "break", [KEEL_EVENT_LOST] = "lost",    [KEEL_EVENT_CRUSH] = "crush",
+        [KEEL_EVENT_CLIP] = "clip",   [KEEL_EVENT_STRIKE] = "strike"};
     const keel_event *event = &traced->event;
-    bool is_meeting = event->type == KEEL_EVENT_BEGIN || event->type == KEEL_EVENT_HIT;
+    bool is_meeting =
+        event->type == KEEL_EVENT_BEGIN || event->type == KEEL_EVENT_HIT || event->type == KEEL_EVENT_STRIKE;
     Writer *json = &writer->json;
     writer_begin_object(json, NULL);
     writer_whole(json, "tick", traced->tick);
@@ -49,10 +56,14 @@ static void write_event(TraceWriter *writer, const TracedEvent *traced) {
     writer_end_list(json);
     writer_text(json, "character", traced->character);
     writer_text(json, "joint", traced->joint);
-    trace_vector(writer, "point", is_meeting ? &event->point : NULL);
+    trace_vector(writer, "point", is_meeting || event->type == KEEL_EVENT_CLIP ? &event->point : NULL);
     trace_vector(writer, "normal", is_meeting ? &event->normal : NULL);
     writer_float(json, "speed", event->speed);
     writer_float(json, "impulse", event->impulse);
+    writer_text(json, "name", traced->name);
+    writer_text(json, "victim", traced->victim);
+    bool is_footstep = event->type == KEEL_EVENT_CLIP && strcmp(traced->name, "footstep") == 0;
+    writer_text(json, "foot", !is_footstep ? NULL : event->right_foot ? "right" : "left");
     writer_end_object(json);
 }
 
@@ -63,6 +74,8 @@ static void clear(EventLog *log) {
         free(traced->bodies[1]);
         free(traced->character);
         free(traced->joint);
+        free(traced->victim);
+        free(traced->name);
     }
 }
 

@@ -12,7 +12,9 @@ typedef enum keel_event_type {
     KEEL_EVENT_END,       // they parted, or one was removed
     KEEL_EVENT_BREAK,     // a joint broke, and is gone
     KEEL_EVENT_LOST,      // body a flew out of the world; it is frozen until it is given a new pose
-    KEEL_EVENT_CRUSH      // body a began to press the character into something else
+    KEEL_EVENT_CRUSH,     // body a began to press the character into something else
+    KEEL_EVENT_CLIP,      // the character's clip passed an event; the point is its feet, and body a its ground
+    KEEL_EVENT_STRIKE     // the character's blow landed, on body a or on the victim
 } keel_event_type;
 
 typedef struct keel_event {
@@ -25,6 +27,11 @@ typedef struct keel_event {
     keel_vec3 normal; // from a to b
     float speed;      // m/s at which they closed
     float impulse;    // N s, over the tick
+    // A clip event's, such as "footstep" or "hit_begin", or the action that struck. It lasts as long as the event.
+    const char *name;
+    keel_character victim; // of a strike: another character, or the one whose ragdoll body a is part of
+    keel_layer layer;      // that the clip plays on
+    uint32_t right_foot;   // 1 for a gait's right footstep
 } keel_event;
 
 #define KEEL_EVENT ((keel_event){.size = sizeof(keel_event)})

@@ -29,7 +29,8 @@ class Character(KeelTest):
         apex = heights.index(max(heights))
         falling = [state for state in hero[apex:] if not state["grounded"]]
         self.assertAlmostEqual(len(falling) / 60, math.sqrt(2 / 10), delta=2 / 60)
-        self.assertEqual((hero[32]["layers"]["locomotion"], falling[-1]["layers"]["locomotion"]), ("rise", "fall"))
+        self.assertEqual([state["layers"]["locomotion"] for state in (hero[34], hero[35], falling[-1])],
+                         ["wind_up", "rise", "fall"])
         self.assertAlmostEqual(heights[-1], 0, delta=0.005)
 
     def test_a_punch_while_jogging_leaves_the_legs_alone(self):

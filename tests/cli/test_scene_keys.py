@@ -119,7 +119,7 @@ class Events(KeelTest):
         gate = cube("gate", 2, 1, 0, type="static", sensor=True)
         scene = self.scene(bodies=[FLOOR, gate], characters=[{"name": "ann", "input": [{"at": 0, "move": [1, 0]}]}])
         self.assertEqual([(event["type"], event["bodies"], event["character"])
-                          for event in events_of(self.trace(scene, 90))],
+                          for event in events_of(self.trace(scene, 90)) if event["type"] != "clip"],
                          [("begin", ["gate"], "ann"), ("end", ["gate"], "ann")])
 
 
@@ -151,7 +151,8 @@ class TwoDimensions(KeelTest):
         self.assert_near([top["rotation"], top["angular_velocity"], *top["position"]], [-150, 90, 0, 9], 0.05)
         self.assert_near(line["bodies"]["wedge"]["position"], [-10, 1], 0.02)
         self.assert_near(line["characters"]["ann"]["velocity"], [4.5, 0], 0.01)
-        self.assert_near([abs(x) for x in line["events"][0]["normal"]], [0, 1], 1e-3)
+        meeting = next(event for event in line["events"] if event["type"] != "clip")
+        self.assert_near([abs(x) for x in meeting["normal"]], [0, 1], 1e-3)
 
 
 class Workshops(KeelTest):
