@@ -83,9 +83,10 @@ INLINE float3 yield_to_bodies(Mover *mover, float3 feet, float3 velocity, float3
         if (!(cached->traits & TRAIT_PUSHABLE) || body == ground_body) {
             continue;
         }
+        // With skin to spare: a body that is not foreseen is stopped dead by the puppet.
         float3 coming = velocity_at(nearby, body, centre) - carried;
         Hit hit = norm(coming) > SHOVE_SPEED ? cast_at_piece(nearby, cached, &mover->probe, centre,
-                                                             (velocity - coming) * mover->duration, SKIN)
+                                                             (velocity - coming) * mover->duration, 3 * SKIN)
                                              : (Hit){.measure = 2};
         if (hit.measure > 1 || fabs(hit.normal.y) > 0.7f) {
             continue;

@@ -180,16 +180,20 @@ bool crowd_refit_puppet(Crowd *crowd, Member *member) {
     return physics_resize_puppet(crowd->physics, member->mover.body, def.shape, def.position, def.rotation);
 }
 
-bool crowd_settle(Crowd *crowd, Member *member) {
+bool crowd_refresh_layers(Crowd *crowd, const Member *member) {
     const keel_body_def *old = physics_body_def(crowd->physics, member->mover.body);
+    keel_body_def def = member_puppet(member);
+    return (def.layers == old->layers && def.collides_with == old->collides_with) ||
+           physics_set_layers(crowd->physics, member->mover.body, def.layers, def.collides_with);
+}
+
+bool crowd_settle(Crowd *crowd, Member *member) {
     member_settle(member, crowd->up, crowd->is_flat);
     // Before its first move it takes its size at once, and gets out of whatever it is in.
     if (!member->last.has_moved) {
         member->last.state.stature = member->statures[0];
     }
-    keel_body_def def = member_puppet(member);
-    return (def.layers == old->layers && def.collides_with == old->collides_with) ||
-           physics_set_layers(crowd->physics, member->mover.body, def.layers, def.collides_with);
+    return crowd_refresh_layers(crowd, member);
 }
 
 bool crowd_teleport(Crowd *crowd, Member *member, keel_vec3 position, float heading) {

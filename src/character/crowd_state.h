@@ -48,6 +48,7 @@ bool crowd_enlist(Crowd *crowd, Member *member, uint32_t place, uint32_t puppet,
 bool crowd_fit_instances(Crowd *crowd);
 // Gives the physics a member's present size and place.
 bool crowd_refit_puppet(Crowd *crowd, Member *member);
+bool crowd_refresh_layers(Crowd *crowd, const Member *member);
 
 // filters.c
 bool filters_update(Crowd *crowd);

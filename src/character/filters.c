@@ -9,6 +9,9 @@ static uint32_t traits_of(const keel_filter *filter) {
 
 bool crowd_set_filter(Crowd *crowd, const keel_filter *filter) {
     FilterSet *set = &crowd->filters;
+    if (!physics_review_pairs(crowd->physics, (uint32_t)filter->body.id)) {
+        return false;
+    }
     set->is_stale = true;
     for (keel_filter *old = set->given.items; old < set->given.items + set->given.count; old++) {
         if (old->body.id == filter->body.id && old->layers == filter->layers &&
@@ -60,6 +63,25 @@ static void link_filters(Crowd *crowd, bool particular, MoverFilter *entries, ui
     }
 }
 
+// What passes through a character must not bounce off its puppet either.
+static bool spare_puppet(Crowd *crowd, Member *member) {
+    member->unmet_layers = 0;
+    for (uint32_t i = 0; i < crowd->filters.given.count; i++) {
+        const keel_filter *filter = &crowd->filters.given.items[i];
+        uint32_t body = (uint32_t)filter->body.id;
+        if (filter->character.id && filter->character.id != member->id.id) {
+            continue;
+        }
+        member->unmet_layers |= filter->no_collision ? filter->layers : 0;
+        if (body && (filter->no_collision || filter->one_way) &&
+            physics_body_def(crowd->physics, body)->type == KEEL_DYNAMIC &&
+            !physics_mute(crowd->physics, member->mover.body, body)) {
+            return false;
+        }
+    }
+    return crowd_refresh_layers(crowd, member);
+}
+
 static bool send_filters(Crowd *crowd) {
     FilterSet *set = &crowd->filters;
     uint32_t body_end = 0, of_all = 0;
@@ -78,6 +100,10 @@ static bool send_filters(Crowd *crowd) {
         buffer_upload(crowd->device, &set->of_body, 0, of_body, body_end * sizeof *of_body);
         set->body_end = body_end;
         set->is_stale = false;
+        physics_unmute_all(crowd->physics);
+        FOR_MEMBERS (member, crowd) {
+            set->is_stale |= member->is_alive && !spare_puppet(crowd, member);
+        }
     }
     free(entries);
     free(of_body);

@@ -61,8 +61,9 @@ typedef struct Member {
     // These follow from the above.
     MoverSettings mover;
     ModelFit fit;
-    Stature statures[2]; // standing and crouched
-    Stature puppet;      // the size that the physics has for it
+    Stature statures[2];   // standing and crouched
+    Stature puppet;        // the size that the physics has for it
+    uint32_t unmet_layers; // that filters let through it
 
     MemberControls controls;
     Mind mind, decided;

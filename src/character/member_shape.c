@@ -136,9 +136,9 @@ keel_body_def member_puppet(const Member *member) {
     // It stands still in the solver, so friction would hold back what it pushes.
     def.friction = 0;
     def.layers = controller->layers;
-    def.collides_with = controller->no_clip ? 0
-                                            : controller->character_layers | controller->body_layers |
-                                                  controller->platform_layers | controller->ground_layers;
+    uint32_t met = controller->character_layers | controller->body_layers | controller->platform_layers |
+                   controller->ground_layers;
+    def.collides_with = controller->no_clip ? 0 : met & ~member->unmet_layers;
     return def;
 }
 

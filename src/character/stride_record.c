@@ -3,7 +3,7 @@
 
 static void follow_carrier(Locomotion *state, const MoverState *mover) {
     bool is_riding = mover->carrier || mover->ground_body;
-    if (is_riding && !state->is_riding) {
+    if (is_riding && (!state->is_riding || mover->carrier != state->carrier)) {
         // It keeps the speed that it had over the new ground.
         vec3s lost = glms_vec3_sub(vec3_load(state->inherited), vec3_load(mover->carrier_velocity));
         vec3_store(state->velocity, glms_vec3_add(vec3_load(state->velocity), lost));
@@ -12,6 +12,7 @@ static void follow_carrier(Locomotion *state, const MoverState *mover) {
         vec3_store(state->inherited, vec3_load(mover->carrier_velocity));
     }
     state->is_riding = is_riding;
+    state->carrier = mover->carrier;
 }
 
 // Its speed along the slope was stored as level.

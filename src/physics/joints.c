@@ -18,18 +18,16 @@ uint32_t physics_joint_index(const Physics *physics, keel_joint joint) {
     return (uint32_t)joint.id;
 }
 
-// Wakes both bodies, and has their pairs look again at whether they may collide.
-static bool touch_bodies(Physics *physics, const JointRecord *record) {
-    const uint32_t bodies[] = {record->body_a, record->body_b};
-    for (int i = 0; i < 2; i++) {
-        if (bodies[i] && physics_body_type(physics, bodies[i]) == KEEL_DYNAMIC) {
-            if (!disturb_body(physics, bodies[i], false)) {
-                return false;
-            }
-            edit_body(physics, bodies[i]);
-        }
+bool physics_review_pairs(Physics *physics, uint32_t index) {
+    if (!index || physics_body_type(physics, index) != KEEL_DYNAMIC) {
+        return true;
     }
-    return ARRAY_RESERVE(physics->joints.edits, physics->joints.edits.count + 1);
+    return disturb_body(physics, index, false) && edit_body(physics, index);
+}
+
+static bool touch_bodies(Physics *physics, const JointRecord *record) {
+    return physics_review_pairs(physics, record->body_a) && physics_review_pairs(physics, record->body_b) &&
+           ARRAY_RESERVE(physics->joints.edits, physics->joints.edits.count + 1);
 }
 
 static JointEdit *edit_joint(Joints *joints, uint32_t index) {
@@ -175,21 +173,41 @@ static int compare_keys(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static bool send_muted(Physics *physics) {
+static uint64_t pair_key(uint32_t a, uint32_t b) {
+    return (uint64_t)MAX(a, b) << 32 | MIN(a, b);
+}
+
+void physics_unmute_all(Physics *physics) {
+    physics->joints.muted_is_stale |= physics->joints.asked_count > 0;
+    physics->joints.asked_count = 0;
+}
+
+bool physics_mute(Physics *physics, uint32_t a, uint32_t b) {
     Joints *joints = &physics->joints;
-    if (!ARRAY_RESERVE(joints->muted, id_pool_end(&joints->ids))) {
+    if (!ARRAY_RESERVE(joints->muted, joints->asked_count + 1)) {
         return false;
     }
-    uint32_t count = 0;
+    joints->muted.items[joints->asked_count++] = pair_key(a, b);
+    joints->muted_is_stale = true;
+    return true;
+}
+
+static bool send_muted(Physics *physics) {
+    Joints *joints = &physics->joints;
+    uint32_t count = joints->asked_count;
+    if (!ARRAY_RESERVE(joints->muted, 2 * count + id_pool_end(&joints->ids))) {
+        return false;
+    }
+    uint64_t *keys = joints->muted.items + count;
+    memcpy(keys, joints->muted.items, count * sizeof *keys);
     for (uint32_t i = 1; i < id_pool_end(&joints->ids); i++) {
         const JointRecord *record = &joints->records.items[i];
         if (physics_joint_id(physics, i).id && !record->collide && record->body_a && record->body_b) {
-            joints->muted.items[count++] =
-                (uint64_t)MAX(record->body_a, record->body_b) << 32 | MIN(record->body_a, record->body_b);
+            keys[count++] = pair_key(record->body_a, record->body_b);
         }
     }
-    qsort(joints->muted.items, count, sizeof(uint64_t), compare_keys);
-    buffer_upload(physics->device, &physics->other.muted, 0, joints->muted.items, count * sizeof(uint64_t));
+    qsort(keys, count, sizeof *keys, compare_keys);
+    buffer_upload(physics->device, &physics->other.muted, 0, keys, count * sizeof *keys);
     physics->next.muted_count = count;
     joints->muted_is_stale = false;
     return true;

@@ -68,6 +68,11 @@ keel_joint physics_add_joint(Physics *physics, const keel_joint_def *def);
 uint32_t physics_joint_index(const Physics *physics, keel_joint joint);
 keel_joint physics_joint_id(const Physics *physics, uint32_t index);
 bool physics_remove_joint(Physics *physics, uint32_t index);
+// Keeps two bodies from colliding, once their pairs are reviewed. It is not saved.
+bool physics_mute(Physics *physics, uint32_t a, uint32_t b);
+void physics_unmute_all(Physics *physics);
+// Wakes a dynamic body, and has its pairs look again at whether they may collide.
+bool physics_review_pairs(Physics *physics, uint32_t index);
 bool physics_set_motor(Physics *physics, uint32_t index, float speed, float force);
 
 // ---- The tick ----

@@ -44,14 +44,21 @@ void queries_destroy(Queries *queries) {
     free(queries);
 }
 
-// Loading the program and answering both launch kernels, which the watches must not take for edits.
-static bool add_query(Queries *queries, QueryBatch *batch, const keel_query_def *def) {
-    bool is_unedited = watch_list_is_current(&queries->watched);
-    bool ok = query_batch_add(batch, def) &&
-              (batch != &queries->immediate || (physics_apply_edits(queries->physics) && query_batch_run(batch)));
-    if (is_unedited) {
+bool queries_begin_looking(const Queries *queries) {
+    return watch_list_is_current(&queries->watched);
+}
+
+void queries_end_looking(Queries *queries, bool was_unedited) {
+    if (was_unedited) {
         watch_list_renew(&queries->watched);
     }
+}
+
+static bool add_query(Queries *queries, QueryBatch *batch, const keel_query_def *def) {
+    bool is_unedited = queries_begin_looking(queries);
+    bool ok = query_batch_add(batch, def) &&
+              (batch != &queries->immediate || (physics_apply_edits(queries->physics) && query_batch_run(batch)));
+    queries_end_looking(queries, is_unedited);
     return ok;
 }
 

@@ -26,6 +26,10 @@ bool queries_watch(Queries *queries, uint32_t index, bool watched);
 // Like physics_get_body, but with no read if the last tick brought the body back and nothing has changed since.
 bool queries_get_body(Queries *queries, uint32_t index, keel_body_state *state);
 
+// Put these round kernels that only look, so that the watches do not take them for edits.
+bool queries_begin_looking(const Queries *queries);
+void queries_end_looking(Queries *queries, bool was_unedited);
+
 // After everything else in the tick is queued. It is called again if the tick halts.
 bool queries_enqueue(Queries *queries, Report *report, const StageTimer *timer);
 bool queries_conclude(Queries *queries, Report *report);

@@ -36,7 +36,8 @@ typedef struct Joints {
     IdPool ids;
     ARRAY(JointRecord) records;
     ARRAY(JointEdit) edits;
-    ARRAY(uint64_t) muted;
+    ARRAY(uint64_t) muted; // the pairs that were asked for, and then room to sort those with the joints'
+    uint32_t asked_count;
     bool any_new, any_breakable, muted_is_stale;
 } Joints;
 

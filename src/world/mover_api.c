@@ -16,8 +16,10 @@ bool keel_character_hits(const keel_world *world, keel_character character, keel
 bool keel_character_try_move(keel_world *world, keel_character character, keel_vec3 motion, keel_hit *hit) {
     const Member *member = crowd_member(world->crowd, character);
     keel_hit result;
-    return member && vector_check("motion", motion) && crowd_try_move(world->crowd, member, motion, &result) &&
-           definition_write(hit, &result, "keel_hit");
+    bool is_unedited = queries_begin_looking(world->queries);
+    bool ok = member && vector_check("motion", motion) && crowd_try_move(world->crowd, member, motion, &result);
+    queries_end_looking(world->queries, is_unedited);
+    return ok && definition_write(hit, &result, "keel_hit");
 }
 
 uint32_t keel_impulse_count(const keel_world *world) {

@@ -29,6 +29,26 @@ static inline Course course_open(void **state, float rate, float x, float y) {
     return (Course){world, add_walker(world, (keel_vec3){x, y, 0}), rate};
 }
 
+static inline keel_controller settings_of(const Course *course) {
+    keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
+    assert_ok(keel_character_get_controller(course->world, course->hero, &controller));
+    return controller;
+}
+
+#define COURSE_SET(course, field, value)                                                                               \
+    do {                                                                                                               \
+        keel_controller changed = settings_of(course);                                                                 \
+        changed.field = value;                                                                                         \
+        assert_ok(keel_character_set_controller((course)->world, (course)->hero, &changed));                           \
+    } while (0)
+
+// Its friction is 1 unless it is given.
+static inline void course_filter(const Course *course, keel_filter filter) {
+    filter.size = sizeof filter;
+    filter.friction = filter.friction > 0 ? filter.friction : 1;
+    assert_ok(keel_filter_set(course->world, &filter));
+}
+
 static inline keel_character_state walker_state(const keel_world *world, keel_character character) {
     keel_character_state state = KEEL_CHARACTER_STATE;
     assert_ok(keel_character_get(world, character, &state));
@@ -38,6 +58,15 @@ static inline keel_character_state walker_state(const keel_world *world, keel_ch
 static inline keel_character_state course_run(const Course *course, float seconds) {
     scenery_step(course->world, (uint32_t)fmaxf(roundf(seconds * course->rate), 1));
     return walker_state(course->world, course->hero);
+}
+
+// The greatest height of its feet in that time.
+static inline float course_apex(const Course *course, float seconds) {
+    float highest = -INFINITY;
+    for (int tick = 0; tick < (int)(seconds * course->rate); tick++) {
+        highest = fmaxf(highest, course_run(course, 0).position.y);
+    }
+    return highest;
 }
 
 static inline void course_press(const Course *course, keel_input input) {
@@ -51,8 +80,8 @@ static inline void course_tap_jump(const Course *course) {
 }
 
 // It stands on the floor from `from` to `to` along x.
-static inline void course_block(const Course *course, float from, float to, float height) {
-    must_add(course->world, body_at(KEEL_STATIC, keel_box(to - from, height, 100), (from + to) / 2, height / 2));
+static inline keel_body course_block(const Course *course, float from, float to, float height) {
+    return must_add(course->world, body_at(KEEL_STATIC, keel_box(to - from, height, 100), (from + to) / 2, height / 2));
 }
 
 // Ten steps of 18 by 28 cm that rise from x = 1, and a long landing.

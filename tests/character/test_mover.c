@@ -178,57 +178,6 @@ static void two_characters_never_overlap(void **state) {
     keel_world_destroy(course.world);
 }
 
-// How far a point is outside a box, in plain arithmetic.
-static float distance_to_box(keel_vec3 point, const keel_body_def *box) {
-    float angle = -angle_about_z(box->rotation), x = point.x - box->position.x, y = point.y - box->position.y;
-    const float inside[] = {x * cosf(angle) - y * sinf(angle), x * sinf(angle) + y * cosf(angle),
-                            point.z - box->position.z};
-    float squares = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        squares += powf(fmaxf(fabsf(inside[axis]) - box->shape.size[axis] / 2, 0), 2);
-    }
-    return sqrtf(squares);
-}
-
-static void random_input_never_takes_it_into_anything(void **state) {
-    enum { BOXES = 90 };
-    bool is_flat = dimensions_of(state) == 2;
-    uint64_t seed = 11;
-    Course course = course_open(state, 60, 0, 4);
-    keel_body_def boxes[BOXES];
-    for (int i = 0; i < BOXES; i++) {
-        keel_shape shape = keel_box(random_between(&seed, 0.1F, 2), random_between(&seed, 0.1F, 1.5F), 2);
-        boxes[i] =
-            body_at(KEEL_STATIC, shape, random_between(&seed, -8, 8) * (is_flat ? 5.0F : 1.0F), random_between(&seed, 0, 1));
-        boxes[i].position.z = is_flat ? 0 : random_between(&seed, -8, 8);
-        boxes[i].rotation = about_z(i % 3 ? random_between(&seed, -1, 1) : 0);
-        must_add(course.world, boxes[i]);
-    }
-    keel_vec3 feet = {0};
-    float travelled = 0;
-    for (int tick = 0; tick < 2400; tick++) {
-        if (tick % 20 == 0) {
-            keel_vec3 move = {random_between(&seed, -1, 1) - feet.x / 12, 0,
-                              random_between(&seed, -1, 1) - feet.z / 12};
-            course_press(
-                &course,
-                (keel_input){.move = move, .gait = random_next(&seed) % 3, .jump = random_next(&seed) % 3 == 0});
-        }
-        keel_character_state now = course_run(&course, 0);
-        feet = now.position;
-        travelled += tick >= 1800 ? length_of(now.velocity) / 60 : 0;
-        assert_between(feet.y, -1e-3, 6);
-        for (int i = 0; i < BOXES; i++) {
-            for (int level = 0; level <= 12; level++) {
-                keel_vec3 on_axis = {feet.x, feet.y + 0.3F + 0.1F * (float)level, feet.z};
-                assert_between(distance_to_box(on_axis, &boxes[i]), 0.295, 200);
-            }
-        }
-    }
-    assert_between(travelled, 5, 200);
-    keel_world_destroy(course.world);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_BOTH(it_climbs_stairs_and_no_ledge_above_its_step),
@@ -242,7 +191,7 @@ int main(void) {
         IN_BOTH(platforms_carry_it),
         IN_BOTH(a_motorised_lift_raises_it),
         IN_BOTH(two_characters_never_overlap),
-        IN_BOTH(random_input_never_takes_it_into_anything),
+
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

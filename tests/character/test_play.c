@@ -4,29 +4,21 @@
 
 #include <string.h>
 
-static float apex(const Course *course) {
-    float highest = 0;
-    for (int tick = 0; tick < (int)course->rate; tick++) {
-        highest = fmaxf(highest, course_run(course, 0).position.y);
-    }
-    return highest;
-}
-
 static void a_tap_reaches_the_jump_height_at_any_rate(void **state) {
     const float rates[] = {30, 60, 144, 1000};
     for (size_t i = 0; i < COUNT_OF(rates); i++) {
         Course course = course_open(state, rates[i], 0, 0);
         course_run(&course, 0.1F);
         course_tap_jump(&course);
-        assert_near(apex(&course), 1, 0.006);
+        assert_near(course_apex(&course, 1), 1, 0.006);
         course_press(&course, (keel_input){.jump = 1});
         // Past 0.1 s, the 0.306 m that were left are doubled.
-        assert_near(apex(&course), 1.306, 0.03);
+        assert_near(course_apex(&course, 1), 1.306, 0.03);
         course_press(&course, (keel_input){.move.x = 1, .gait = KEEL_RUN});
         assert_near(course_run(&course, 1).velocity.x, 8, 0.01);
         course_press(&course, (keel_input){.move.x = 1, .gait = KEEL_RUN, .jump = 1});
         course_press(&course, (keel_input){.move.x = 1, .gait = KEEL_RUN});
-        assert_near(apex(&course), 1.5, 0.01);
+        assert_near(course_apex(&course, 1), 1.5, 0.01);
         keel_world_destroy(course.world);
     }
 }
@@ -48,7 +40,7 @@ static void late_and_early_presses_count_within_their_times(void **state) {
         course_run(&course, 1 - (float)(wait + (wait > 8)) / 60);
         course_tap_jump(&course);
         course_run(&course, (float)(wait + 3) / 60);
-        assert_near(apex(&course), wait == 8, 0.01);
+        assert_near(course_apex(&course, 1), wait == 8, 0.01);
         keel_world_destroy(course.world);
     }
 }

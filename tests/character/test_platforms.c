@@ -1,0 +1,168 @@
+// What carries a character, holds it up from one side, or closes on it.
+#include "tests/character/course.h"
+
+static keel_body add_platform(const Course *course, keel_body_type type, float y, keel_vec3 velocity) {
+    keel_body_def def = body_at(type, keel_box(4, 0.2F, 4), 0, y - 0.1F);
+    def.velocity = velocity;
+    return must_add(course->world, def);
+}
+
+static void a_one_way_platform_holds_only_from_above(void **state) {
+    Course course = course_open(state, 60, -4, 0);
+    course_filter(&course,
+                  (keel_filter){.body = add_platform(&course, KEEL_STATIC, 0.8F, (keel_vec3){0}), .one_way = 1});
+    course_press(&course, (keel_input){.move.x = 1});
+    course_run(&course, 0.4F);
+    while (walker_state(course.world, course.hero).position.x < 0) {
+        keel_character_state now = course_run(&course, 0);
+        assert_near(now.velocity.x, 4.5, 1e-3);
+        assert_near(now.position.y, 0, 1e-3);
+    }
+    course_tap_jump(&course);
+    course_run(&course, 0);
+    assert_ok(keel_character_teleport(course.world, course.hero, (keel_vec3){0}, 0));
+    course_run(&course, 0.1F);
+    course_tap_jump(&course);
+    assert_near(course_apex(&course, 1), 1, 0.006);
+    assert_near(course_run(&course, 0).position.y, 0.8, 1e-3);
+
+    course_press(&course, (keel_input){.crouch = 1});
+    course_run(&course, 0.1F);
+    course_press(&course, (keel_input){.crouch = 1, .jump = 1});
+    assert_near(course_run(&course, 1).position.y, 0, 1e-3);
+
+    course_press(&course, (keel_input){0});
+    assert_ok(keel_character_teleport(course.world, course.hero, (keel_vec3){0, 9, 0}, 0));
+    assert_ok(keel_character_apply_impulse(course.world, course.hero, (keel_vec3){0, -50 * 80, 0}));
+    assert_near(course_run(&course, 0).velocity.y, -50, 0.2);
+    assert_near(course_run(&course, 1).position.y, 0.8, 1e-3);
+    keel_world_destroy(course.world);
+}
+
+static void a_rising_one_way_lift_picks_it_up(void **state) {
+    Course course = course_open(state, 30, 0, 0);
+    course_filter(&course,
+                  (keel_filter){.body = add_platform(&course, KEEL_KINEMATIC, -1, (keel_vec3){0, 3, 0}), .one_way = 1});
+    assert_near(course_run(&course, 1).position.y, 2, 0.005);
+    keel_world_destroy(course.world);
+}
+
+static void it_keeps_a_platforms_velocity_when_it_jumps(void **state) {
+    Course course = course_open(state, 60, 0, 2);
+    keel_body platform = add_platform(&course, KEEL_KINEMATIC, 2, (keel_vec3){6, 0, 0});
+    float behind = course_run(&course, 1).position.x - scenery_state(course.world, platform).position.x;
+    course_tap_jump(&course);
+    assert_near(course_run(&course, 0.3F).velocity.x, 6, 0.01);
+    keel_character_state end = course_run(&course, 1);
+    assert_int_equal(end.ground.id, platform.id);
+    assert_near(end.carried_velocity.x, 6, 1e-3);
+    assert_near(end.position.x - scenery_state(course.world, platform).position.x, behind, 0.01);
+    keel_world_destroy(course.world);
+}
+
+static void a_turntable_turns_its_heading(void **state) {
+    Course course = course_open(state, 60, 1, 1);
+    keel_body table = add_platform(&course, KEEL_KINEMATIC, 1, (keel_vec3){0});
+    course_run(&course, 0.1F);
+    assert_ok(keel_body_set_velocity(course.world, table, (keel_vec3){0}, (keel_vec3){0, 1, 0}));
+    keel_character_state end = course_run(&course, 1);
+    assert_near(end.heading, 90 * DEGREES + 1, 2e-3);
+    assert_near(end.carried_turn, 1, 2e-3);
+    assert_near(end.position.x, cos(1), 2e-3);
+    assert_near(end.position.z, -sin(1), 2e-3);
+    assert_null(end.layers[KEEL_LAYER_LOCOMOTION]);
+    keel_world_destroy(course.world);
+}
+
+static void a_parent_carries_it_wherever_it_stands(void **state) {
+    Course course = course_open(state, 60, 0, 0);
+    keel_body parent = add_platform(&course, KEEL_KINEMATIC, 20, (keel_vec3){2, 0, 0});
+    assert_ok(keel_character_set_parent(course.world, course.hero, parent));
+    assert_near(course_run(&course, 1).position.x, 2, 1e-3);
+    assert_ok(keel_body_remove(course.world, parent));
+    assert_between(course_run(&course, 1).position.x, 2, 2.3);
+    assert_near(course_run(&course, 0).velocity.x, 0, 1e-3);
+    keel_world_destroy(course.world);
+}
+
+static void it_keeps_its_place_on_a_platform_that_grows(void **state) {
+    Course course = course_open(state, 60, 1, 2);
+    keel_body platform = add_platform(&course, KEEL_KINEMATIC, 2, (keel_vec3){0});
+    course_run(&course, 0.1F);
+    keel_character_state now = {0};
+    for (int tick = 1; tick <= 50; tick++) {
+        float growth = (float)tick / 50;
+        assert_ok(keel_body_set_scale(course.world, platform, (keel_vec3){1 + growth, 1 + 4 * growth, 1}));
+        now = course_run(&course, 0);
+        assert_true(now.grounded);
+    }
+    assert_near(now.position.x, 2, 2e-3);
+    assert_near(now.position.y, 2.4, 2e-3);
+    keel_world_destroy(course.world);
+}
+
+static void a_lift_that_closes_on_it_is_a_crush(void **state) {
+    for (int from_above = 0; from_above < 2; from_above++) {
+        Course course = course_open(state, 60, 0, from_above ? 0 : 1);
+        keel_body lift =
+            add_platform(&course, KEEL_KINEMATIC, from_above ? 3 : 1, (keel_vec3){0, from_above ? -1 : 1, 0});
+        if (!from_above) {
+            add_platform(&course, KEEL_STATIC, 4, (keel_vec3){0});
+        }
+        keel_event crush = KEEL_EVENT;
+        assert_int_equal(count_events(course.world, 58, KEEL_EVENT_CRUSH, NULL), 0);
+        assert_int_equal(count_events(course.world, 50, KEEL_EVENT_CRUSH, &crush), 1);
+        assert_int_equal(crush.body_a.id, lift.id);
+        assert_int_equal(crush.character.id, course.hero.id);
+        for (int tick = 0; tick < 90; tick++) {
+            assert_between(course_run(&course, 0).position.y, -1e-3, 5);
+        }
+        keel_world_destroy(course.world);
+    }
+}
+
+static void a_moving_wall_sweeps_it_along(void **state) {
+    Course course = course_open(state, 60, 0, 0);
+    keel_body_def wall = body_at(KEEL_KINEMATIC, keel_box(0.2F, 3, 4), -1, 1.5F);
+    wall.velocity.x = 5;
+    must_add(course.world, wall);
+    keel_character_state end = course_run(&course, 1);
+    assert_near(end.position.x, 4.4, 0.01);
+    assert_near(end.position.y, 0, 1e-3);
+    keel_world_destroy(course.world);
+}
+
+static void its_weight_tips_a_see_saw(void **state) {
+    Course course = course_open(state, 60, 1.5F, 0.7F);
+    keel_body_def plank = body_at(KEEL_DYNAMIC, keel_box(4, 0.1F, 1), 0, 0.6F);
+    plank.density = 100;
+    keel_joint_def pivot = KEEL_JOINT_DEFAULTS;
+    pivot.type = KEEL_HINGE, pivot.anchor = plank.position, pivot.axis = (keel_vec3){0, 0, 1};
+    pivot.body_b = must_add(course.world, plank);
+    assert_ok(keel_joint_add(course.world, &pivot).id);
+    assert_true(course_run(&course, 3).grounded);
+    // Its low corner is on the floor.
+    double resting = asin(0.6 / hypot(2, 0.05)) - atan2(0.05, 2);
+    assert_near(angle_about_z(scenery_state(course.world, pivot.body_b).rotation), -resting, 0.01);
+    course_press(&course, (keel_input){.move.x = -1, .gait = KEEL_WALK});
+    for (int tick = 0; tick < 400; tick++) {
+        assert_true(course_run(&course, 0).grounded);
+    }
+    assert_near(angle_about_z(scenery_state(course.world, pivot.body_b).rotation), resting, 0.01);
+    keel_world_destroy(course.world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_BOTH(a_one_way_platform_holds_only_from_above),
+        IN_BOTH(a_rising_one_way_lift_picks_it_up),
+        IN_BOTH(it_keeps_a_platforms_velocity_when_it_jumps),
+        cmocka_unit_test_prestate(a_turntable_turns_its_heading, &(uint32_t){3}),
+        IN_BOTH(a_parent_carries_it_wherever_it_stands),
+        IN_BOTH(it_keeps_its_place_on_a_platform_that_grows),
+        IN_BOTH(a_lift_that_closes_on_it_is_a_crush),
+        IN_BOTH(a_moving_wall_sweeps_it_along),
+        IN_BOTH(its_weight_tips_a_see_saw),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
