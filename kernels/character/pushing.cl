@@ -8,6 +8,8 @@
 #define PUSH_GAIN 1.6f
 // A body that comes at it slower than this, in m/s, is only leaning on it.
 #define SHOVE_SPEED 0.1f
+// Skin to spare, since a body that is not foreseen is stopped dead by the puppet, or stops the character for a tick.
+#define FORESIGHT (3 * SKIN)
 
 INLINE bool is_listed(const uint *bodies, uint count, uint body) {
     bool found = false;
@@ -69,6 +71,29 @@ INLINE void record_push(global Push *push, const Nearby *nearby, const Hit *hit,
     vstore3(axes_outer(nearby->axes, impulse), 0, push->impulse);
 }
 
+// The speed, as a negative measure, at which a body will drive it along the hit's normal; else a measure of 1. Its
+// puppet stands still unless it is told to, so a body that only follows it counts too, at the character's own speed.
+OUTLINE Hit blow_from(Mover *mover, Cached *cached, float3 centre, float3 velocity, float3 carried) {
+    Nearby *nearby = &mover->nearby;
+    float3 coming = velocity_at(nearby, shape_of_proxy(nearby, cached->proxy)->body, centre) - carried;
+    if (norm(coming) <= SHOVE_SPEED) {
+        return (Hit){.measure = 1};
+    }
+    Hit hit = cast_at_piece(nearby, cached, &mover->probe, centre, (velocity - coming) * mover->duration, FORESIGHT);
+    bool meets = hit.measure <= 1;
+    if (!meets && dot(velocity, coming) > 0) {
+        hit = cast_at_piece(nearby, cached, &mover->probe, centre, -coming * mover->duration, FORESIGHT);
+    }
+    if (hit.measure > 1 || fabs(hit.normal.y) > 0.7f) {
+        return (Hit){.measure = 1};
+    }
+    hit.normal = direction_or(flat(hit.normal), 0);
+    float speed = dot(velocity_at(nearby, hit.body, hit.point) - carried, hit.normal), own = dot(velocity, hit.normal);
+    float share = meets ? 1 / (1 + nearby->settings.mass * heft_of(nearby, &hit, hit.normal).inverse_mass) : 0;
+    hit.measure = speed > SHOVE_SPEED ? -mix(own, max(speed, own), share) : 1;
+    return hit;
+}
+
 // The hardest blow that a dynamic body will give it in the next tick: returns the velocity that the two then share, or
 // 0. It records no impulse, since the solver slows the body against a puppet that has this velocity, and bounces it
 // too.
@@ -79,27 +104,16 @@ INLINE float3 yield_to_bodies(Mover *mover, float3 feet, float3 velocity, float3
     Search search;
     search_begin(&search, nearby, probe_bounds(&mover->probe, centre, SKIN));
     for (Cached *cached; (cached = search_next(&search, nearby));) {
-        uint body = shape_of_proxy(nearby, cached->proxy)->body;
-        if (!(cached->traits & TRAIT_PUSHABLE) || body == ground_body) {
-            continue;
+        if (cached->traits & TRAIT_PUSHABLE && shape_of_proxy(nearby, cached->proxy)->body != ground_body) {
+            keep_if_first(&hardest, blow_from(mover, cached, centre, velocity, carried));
         }
-        // With skin to spare: a body that is not foreseen is stopped dead by the puppet.
-        float3 coming = velocity_at(nearby, body, centre) - carried;
-        Hit hit = norm(coming) > SHOVE_SPEED ? cast_at_piece(nearby, cached, &mover->probe, centre,
-                                                             (velocity - coming) * mover->duration, 3 * SKIN)
-                                             : (Hit){.measure = 2};
-        if (hit.measure > 1 || fabs(hit.normal.y) > 0.7f) {
-            continue;
-        }
-        hit.normal = direction_or(flat(hit.normal), 0);
-        float speed = dot(velocity_at(nearby, body, hit.point) - carried, hit.normal), own = dot(velocity, hit.normal);
-        float share = 1 / (1 + nearby->settings.mass * heft_of(nearby, &hit, hit.normal).inverse_mass);
-        hit.measure = speed > max(own, SHOVE_SPEED) ? -mix(own, speed, share) : 1;
-        keep_if_first(&hardest, hit);
     }
     float3 shove = hardest.normal * -hardest.measure;
     if (hardest.proxy) {
-        record_hit(mover, &hardest, mover->velocity + shove - hardest.normal * dot(velocity, hardest.normal));
+        float gain = -hardest.measure - dot(velocity, hardest.normal);
+        if (gain > 0) {
+            record_hit(mover, &hardest, mover->velocity + hardest.normal * gain);
+        }
         shove = flat(shift(mover, feet, shove * mover->duration) - feet) / mover->duration;
     }
     return shove;
@@ -110,11 +124,14 @@ INLINE float3 yield_to_bodies(Mover *mover, float3 feet, float3 velocity, float3
 INLINE float3 push_ahead(Mover *mover, float3 feet, float3 velocity, float3 carried, uint ground_body,
                          global Push *pushes) {
     Nearby *nearby = &mover->nearby;
-    float3 centre = centre_above(mover, feet), motion = velocity * mover->duration;
+    // Taller, for what is about to fall in front of its face.
+    Convex probe = mover->probe;
+    probe.half_size.y += FORESIGHT;
+    float3 centre = centre_above(mover, feet) + UP * FORESIGHT, motion = velocity * mover->duration;
     float mass = nearby->settings.mass;
     uint spared[PUSH_LANDING + 1] = {ground_body};
     for (uint i = 0; i < PUSH_LANDING && dot(motion, motion) > 0; i++) {
-        Hit hit = next_target(nearby, &mover->probe, centre, motion, SKIN, TRAIT_PUSHABLE, spared, i + 1);
+        Hit hit = next_target(nearby, &probe, centre, motion, SKIN, TRAIT_PUSHABLE, spared, i + 1);
         if (!hit.proxy) {
             break;
         }
