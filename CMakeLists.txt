@@ -22,7 +22,7 @@ include(cmake/Modules.cmake)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/assets SYMBOLIC)
 
 # In the order of their includes: a module knows only those before it.
-foreach(module base compute asset physics animation character sprite world render demo cli)
+foreach(module base compute asset physics animation character sprite world session render audio game demo cli)
   add_subdirectory(src/${module})
 endforeach()
 

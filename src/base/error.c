@@ -8,6 +8,7 @@ enum { MESSAGE_SIZE = 4096 };
 
 static _Thread_local char last_error[MESSAGE_SIZE];
 static _Thread_local const char *log_place;
+static _Thread_local bool log_is_muted;
 static keel_log_fn *log_function;
 static void *log_user;
 
@@ -42,11 +43,15 @@ void log_set_place(const char *place) {
     log_place = place;
 }
 
+void log_set_muted(bool is_muted) {
+    log_is_muted = is_muted;
+}
+
 void log_warning(const char *format, ...) {
     FORMAT_MESSAGE(message, format);
     char placed[2 * MESSAGE_SIZE];
     snprintf(placed, sizeof placed, "%s%s%s", log_place ? log_place : "", log_place ? ": " : "", message);
-    if (log_function) {
+    if (log_function && !log_is_muted) {
         log_function(KEEL_LOG_WARNING, placed, log_user);
     }
 }

@@ -2,14 +2,16 @@
 #include "base/platform.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/memory.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
+#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
-#include <malloc.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -39,6 +41,27 @@ void platform_release_memory(void) {
 
 void platform_default_variable(const char *name, const char *value) {
     setenv(name, value, 0);
+}
+
+// The notes of a program or library hold its build id.
+static int hash_own_notes(struct dl_phdr_info *object, size_t size, void *result) {
+    (void)size;
+    uint64_t hash = HASH_START;
+    bool is_own = false;
+    for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++) {
+        uintptr_t start = object->dlpi_addr + part->p_vaddr;
+        is_own |= part->p_type == PT_LOAD && (uintptr_t)platform_build_id - start < part->p_memsz;
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
+        hash = part->p_type == PT_NOTE ? hash_bytes(hash, (const void *)start, part->p_memsz) : hash;
+    }
+    *(uint64_t *)result = hash;
+    return is_own;
+}
+
+uint64_t platform_build_id(void) {
+    uint64_t id = 0;
+    dl_iterate_phdr(hash_own_notes, &id);
+    return id;
 }
 
 bool platform_is_file(const char *path) {

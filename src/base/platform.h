@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 // Seconds on a clock that never goes back.
 double platform_now(void);
@@ -12,6 +13,9 @@ void platform_sleep(double seconds);
 void platform_release_memory(void);
 // Sets an environment variable unless it is set.
 void platform_default_variable(const char *name, const char *value);
+
+// A hash of the id that the linker gave the running code.
+uint64_t platform_build_id(void);
 
 bool platform_is_file(const char *path);
 // Whether the path exists as something other than a plain file: a link, a device, a pipe or a folder.

@@ -1,6 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(keel_cli ${sources})
-target_link_libraries(keel_cli PRIVATE keel_demo keel_render keel_world)
+target_link_libraries(keel_cli PRIVATE keel_demo keel_game)
 target_compile_definitions(keel_cli PRIVATE KEEL_VERSION="${PROJECT_VERSION}")
 set_target_properties(keel_cli PROPERTIES OUTPUT_NAME keel RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(keel_render PUBLIC keel_sprite)

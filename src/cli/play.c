@@ -227,7 +227,7 @@ static bool open_window(Game *game) {
 }
 
 bool command_play(const Arguments *arguments) {
-    Scene *scene = level_load(arguments->operand, arguments->character);
+    Scene *scene = level_load(arguments->operand ? arguments->operand : "demo", arguments->character);
     Game game = {.arguments = arguments, .scene = scene, .debug = arguments->debug, .rate.text = "- fps"};
     bool ok = scene && input_map_load(&game.map, arguments->controls) && output_check(arguments->screenshot) &&
               find_device(arguments->device, &game.device) && open_window(&game) && start_round(&game);

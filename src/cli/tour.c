@@ -48,7 +48,7 @@ static bool take_picture(keel_world *world, const TourShot *shot, void *user) {
 
 bool command_tour(const Arguments *arguments) {
     Album album = {.folder = arguments->operand};
-    Scene *scene = level_load(NULL, arguments->character);
+    Scene *scene = level_load("demo", arguments->character);
     album.photographer = scene && platform_make_folder(album.folder) ? photographer_create() : NULL;
     keel_world *world = album.photographer ? level_start(scene, arguments->device) : NULL;
     bool ok = world && tour_run(world, take_picture, &album);

@@ -11,7 +11,9 @@
 #include "keel/mover.h"
 #include "keel/query.h"
 #include "keel/save.h"
+#include "keel/session.h"
 #include "keel/shape.h"
+#include "keel/window.h"
 #include "keel/world.h"
 
 #endif

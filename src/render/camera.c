@@ -238,6 +238,16 @@ Camera camera_step(Camera camera, const Moment *moment, const Controls *controls
     return camera;
 }
 
+void camera_aim(Camera *camera, float yaw, float pitch, float distance) {
+    if (!camera->is_side) {
+        camera->yaw = isfinite(yaw) ? remainderf(yaw, 2 * GLM_PIf) : camera->yaw;
+        camera->pitch = isfinite(pitch) ? glm_clamp(pitch, LOWEST_PITCH, HIGHEST_PITCH) : camera->pitch;
+    }
+    if (isfinite(distance)) {
+        camera->distance = camera->wanted_distance = glm_clamp(distance, NEAREST, FURTHEST);
+    }
+}
+
 keel_vec3 camera_direction(const Camera *camera) {
     float pitch = camera->pitch - camera->arm.duck, level = cosf(pitch);
     return leaned(camera, sinf(camera->yaw) * level, -sinf(pitch), cosf(camera->yaw) * level);

@@ -40,6 +40,8 @@ static const float SLAB_FRONT = 0.4f;
 Camera camera_start(const Snapshot *snapshot);
 // Orbits, zooms and follows the player over `seconds` of wall time. The controls may be NULL. See boom.h for walls.
 Camera camera_step(Camera camera, const Moment *moment, const Controls *controls, float seconds);
+// At once, within its limits. What is not finite is left as it is, and a side view takes only the distance.
+void camera_aim(Camera *camera, float yaw, float pitch, float distance);
 
 keel_vec3 camera_eye(const Camera *camera);
 // These two are of length 1.

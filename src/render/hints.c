@@ -89,6 +89,9 @@ uint32_t hints_make(const InputMap *map, HintScene scene, Hint hints[MOST_BINDIN
         add(&list, "recentre", CONTROL_RECENTER);
     }
     add_group(&list, "zoom", CONTROL_ZOOM_IN, CONTROL_ZOOM_OUT, 1);
+    if (scene.can_rewind) {
+        add(&list, "rewind", CONTROL_REWIND);
+    }
     add(&list, "debug", CONTROL_DEBUG);
     add(&list, "restart", CONTROL_RESTART);
     add(&list, "quit", CONTROL_QUIT);

@@ -11,7 +11,7 @@ typedef struct Hint {
 } Hint;
 
 typedef struct HintScene {
-    bool has_player, is_flat, is_swimming, uses_pad;
+    bool has_player, is_flat, is_swimming, uses_pad, can_rewind;
 } HintScene;
 
 // Gives their number. What is unbound on the device in use, or does nothing in the scene, is left out.

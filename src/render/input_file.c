@@ -11,9 +11,9 @@
 enum { FORMAT = 1 };
 
 static const char *const CONTROL_NAMES[FIRST_ACTION] = {
-    "forward",    "left",     "back",       "right",       "jump",     "run",        "walk",
-    "crouch",     "look",     "orbit_left", "orbit_right", "orbit_up", "orbit_down", "drag",
-    "mouse_look", "recenter", "zoom_in",    "zoom_out",    "debug",    "restart",    "quit"};
+    "forward",    "left",        "back",     "right",      "jump",  "run",        "walk",     "crouch",  "look",
+    "orbit_left", "orbit_right", "orbit_up", "orbit_down", "drag",  "mouse_look", "recenter", "zoom_in", "zoom_out",
+    "debug",      "restart",     "rewind",   "pause",      "stats", "help",       "quit"};
 
 static Binding *find_binding(InputMap *map, const char *name, uint32_t first, uint32_t end) {
     for (uint32_t i = first; i < end; i++) {

@@ -14,6 +14,11 @@ static inline Moment moment_at(const Snapshot *snapshot) {
     return (Moment){snapshot, snapshot, 1};
 }
 
+// Simulated seconds.
+static inline double moment_time(const Moment *moment) {
+    return moment->previous->time + (moment->current->time - moment->previous->time) * moment->blend;
+}
+
 static inline bool snapshot_is_flat(const Snapshot *snapshot) {
     return snapshot->dimensions == 2;
 }

@@ -147,8 +147,7 @@ static void resolve(const Renderer *renderer, CanvasSize size) {
 static bool draw_frame(Renderer *renderer, const Moment *moment, const Camera *camera, const Overlay *overlay,
                        const Marks *marks) {
     CanvasSize size = canvas_size(renderer->canvas);
-    double time = moment->previous->time + (moment->current->time - moment->previous->time) * moment->blend;
-    View view = view_make(camera, size, &renderer->quality, time);
+    View view = view_make(camera, size, &renderer->quality, moment_time(moment));
     glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, renderer->frame_uniforms);
     glBufferData(GL_UNIFORM_BUFFER, sizeof view.uniforms, &view.uniforms, GL_STREAM_DRAW);
     if (!shape_pass_prepare(renderer->shapes, moment, &view) || !skin_pass_prepare(renderer->skins, moment, &view) ||
@@ -156,7 +155,8 @@ static bool draw_frame(Renderer *renderer, const Moment *moment, const Camera *c
         return false;
     }
     resolve(renderer, size);
-    if (overlay && !overlay_draw(renderer->text, overlay, moment->current, size)) {
+    if (overlay &&
+        !overlay_draw(renderer->text, overlay, moment->current, size, view.uniforms.to_clip[VIEWER_CAMERA])) {
         return false;
     }
     if (marks && !marks->draw_text(marks->user, renderer->text, size)) {

@@ -14,6 +14,14 @@
 
 typedef struct Renderer Renderer;
 
+// What an overlay is laid out on. Lengths are in pixels.
+typedef struct Sheet {
+    TextPass *text;
+    float width, height;
+    float line, margin; // the margin is both outside a panel and inside it
+    mat4s to_clip;      // from the world
+} Sheet;
+
 // The text over the picture.
 typedef struct Overlay {
     bool controls;       // which key does what
@@ -22,6 +30,9 @@ typedef struct Overlay {
     const char *notice;  // optional UTF-8 text that must be read, such as an error; wrapped, in the middle
     const InputMap *map; // for the controls; NULL is the shipped one
     bool uses_pad;       // the controls are shown as a gamepad's
+    bool can_rewind;
+    void (*add_more)(const Sheet *sheet, void *user); // optional; what it adds lies under the notice
+    void *user;
 } Overlay;
 
 // The canvas must outlive it.

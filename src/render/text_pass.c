@@ -1,13 +1,11 @@
 #include "render/text_pass.h"
 
-#include "base/file.h"
 #include "base/memory.h"
+#include "render/glyphs.h"
 #include "render/shader.h"
 
 #include <math.h>
-#include <stb_truetype.h>
-
-enum { FIRST_LATIN = 32, LATIN_COUNT = 256 - FIRST_LATIN, FIRST_DASH = 0x2012, DASH_COUNT = 3 };
+#include <string.h>
 
 typedef struct Quad {
     float box[4];   // left, top, width, height
@@ -16,10 +14,9 @@ typedef struct Quad {
 } Quad;
 
 struct TextPass {
-    char *font;
-    int line_height; // that the atlas was made for
-    stbtt_packedchar glyphs[LATIN_COUNT + DASH_COUNT];
-    GLuint program, array, buffer, atlas;
+    Glyphs *glyphs; // NULL with no font
+    Face face;
+    GLuint program, array, buffer;
     ARRAY(Quad) quads;
     bool has_failed;
 };
@@ -39,11 +36,10 @@ TextPass *text_pass_create(const Quality *quality) {
         free(pass);
         return NULL;
     }
-    pass->font = file_read(KEEL_FONT, NULL);
-    if (!pass->font) {
+    pass->glyphs = glyphs_create();
+    if (!pass->glyphs) {
         log_warning("no text will be drawn: %s. On Debian, install fonts-dejavu-core", keel_last_error());
     }
-    glGenTextures(1, &pass->atlas);
     glGenBuffers(1, &pass->buffer);
     glGenVertexArrays(1, &pass->array);
     glBindVertexArray(pass->array);
@@ -59,66 +55,54 @@ void text_pass_destroy(TextPass *pass) {
     glDeleteProgram(pass->program);
     glDeleteVertexArrays(1, &pass->array);
     glDeleteBuffers(1, &pass->buffer);
-    glDeleteTextures(1, &pass->atlas);
     free(pass->quads.items);
-    free(pass->font);
+    glyphs_destroy(pass->glyphs);
     free(pass);
-}
-
-// Glyphs are rasterised at the size they are shown, so that they stay sharp on any display.
-static bool make_atlas(TextPass *pass, int line_height) {
-    int side = 16 * line_height;
-    uint8_t *pixels = allocate((size_t)side, (size_t)side);
-    stbtt_pack_context packer;
-    if (!pixels || !stbtt_PackBegin(&packer, pixels, side, side, 0, 1, NULL)) {
-        free(pixels);
-        return FAIL("there is not enough memory for the font");
-    }
-    const unsigned char *font = (const unsigned char *)pass->font;
-    float size = 0.74f * (float)line_height;
-    stbtt_PackFontRange(&packer, font, 0, size, FIRST_LATIN, LATIN_COUNT, pass->glyphs);
-    stbtt_PackFontRange(&packer, font, 0, size, FIRST_DASH, DASH_COUNT, pass->glyphs + LATIN_COUNT);
-    stbtt_PackEnd(&packer);
-    glBindTexture(GL_TEXTURE_2D, pass->atlas);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, side, side, 0, GL_RED, GL_UNSIGNED_BYTE, pixels);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    free(pixels);
-    pass->line_height = line_height;
-    return true;
 }
 
 bool text_begin(TextPass *pass, int line_height) {
     pass->quads.count = 0;
     pass->has_failed = false;
-    return !pass->font || pass->line_height == line_height || make_atlas(pass, line_height);
+    text_set_face(pass, line_height, false);
+    if (pass->glyphs) {
+        glyphs_tidy(pass->glyphs);
+    }
+    return true;
 }
 
-// Takes one character from the text. NULL at the end of the line.
-static const stbtt_packedchar *next_glyph(const TextPass *pass, const char **text) {
+void text_set_face(TextPass *pass, int line_height, bool is_bold) {
+    pass->face = (Face){(uint16_t)MIN(MAX(line_height, 1), TALLEST_LINE), is_bold};
+}
+
+// Takes one character from the text. False at the end of the line.
+static bool next_glyph(const TextPass *pass, const char **text, Glyph *glyph) {
     const unsigned char *bytes = (const unsigned char *)*text;
-    if (*bytes == 0 || *bytes == '\n') {
-        return NULL;
+    if (*bytes == 0 || *bytes == '\n' || !pass->glyphs) {
+        return false;
     }
     uint32_t code = *bytes++;
     if (code >= 0xc0) {
-        code &= code >= 0xe0 ? 0x0f : 0x1f;
+        code &= code >= 0xf0 ? 0x07 : code >= 0xe0 ? 0x0f : 0x1f;
         while ((*bytes & 0xc0) == 0x80) {
             code = code << 6 | (*bytes++ & 0x3fU);
         }
     }
     *text = (const char *)bytes;
-    if (code - FIRST_DASH < DASH_COUNT) {
-        return &pass->glyphs[LATIN_COUNT + code - FIRST_DASH];
-    }
-    return &pass->glyphs[(code - FIRST_LATIN < LATIN_COUNT ? code : '?') - FIRST_LATIN];
+    *glyph = glyphs_get(pass->glyphs, pass->face, code);
+    return true;
 }
 
 float text_width(const TextPass *pass, const char *text) {
     float width = 0;
-    for (const stbtt_packedchar *glyph; (glyph = next_glyph(pass, &text));) {
-        width += roundf(glyph->xadvance);
+    for (Glyph glyph; next_glyph(pass, &text, &glyph);) {
+        width += glyph.advance;
     }
     return width;
+}
+
+const char *text_next_line(const char *text) {
+    const char *end = strchr(text, '\n');
+    return end && end[1] ? end + 1 : NULL;
 }
 
 static void add_quad(TextPass *pass, Quad quad, uint32_t color) {
@@ -130,27 +114,25 @@ static void add_quad(TextPass *pass, Quad quad, uint32_t color) {
 
 void text_add(TextPass *pass, float left, float top, const char *text, uint32_t color) {
     float x = roundf(left);
-    float baseline = roundf(top + 0.72f * (float)pass->line_height);
-    for (const stbtt_packedchar *glyph; (glyph = next_glyph(pass, &text));) {
-        Quad quad = {.box = {x + glyph->xoff, baseline + glyph->yoff, (float)(glyph->x1 - glyph->x0),
-                             (float)(glyph->y1 - glyph->y0)},
-                     .atlas = {glyph->x0, glyph->y0}};
+    float baseline = roundf(top + 0.72f * (float)pass->face.line_height);
+    for (Glyph glyph; next_glyph(pass, &text, &glyph); x += glyph.advance) {
+        Quad quad = {.box = {x + glyph.left, baseline + glyph.top, glyph.width, glyph.height},
+                     .atlas = {glyph.atlas_x, glyph.atlas_y}};
         add_quad(pass, quad, color);
-        x += roundf(glyph->xadvance);
     }
 }
 
 void text_add_panel(TextPass *pass, float left, float top, float width, float height, uint32_t color) {
     Quad quad = {.box = {roundf(left), roundf(top), roundf(width), roundf(height)},
-                 .atlas = {0, 0, 0.35f * (float)pass->line_height}};
+                 .atlas = {0, 0, fmaxf(fminf(0.35f * (float)pass->face.line_height, fminf(width, height) / 2), 0.5f)}};
     add_quad(pass, quad, color);
 }
 
 bool text_draw(TextPass *pass, CanvasSize size) {
-    if (pass->font && pass->quads.count) {
+    if (pass->glyphs && pass->quads.count) {
         glUseProgram(pass->program);
         glUniform2f(glGetUniformLocation(pass->program, "canvas"), (float)size.width, (float)size.height);
-        glBindTexture(GL_TEXTURE_2D, pass->atlas);
+        glyphs_bind(pass->glyphs);
         glBindVertexArray(pass->array);
         glBindBuffer(GL_ARRAY_BUFFER, pass->buffer);
         glBufferData(GL_ARRAY_BUFFER, pass->quads.count * (GLsizeiptr)sizeof(Quad), pass->quads.items, GL_STREAM_DRAW);

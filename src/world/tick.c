@@ -23,6 +23,11 @@ void world_start_profile(keel_world *world) {
     world->is_profiled = true;
 }
 
+void world_stop_profile(keel_world *world) {
+    world->is_profiled = false;
+    world->profile = (Profile){0};
+}
+
 const Profile *world_profile(const keel_world *world) {
     return &world->profile;
 }

@@ -74,6 +74,10 @@ double world_tick_duration(const keel_world *world) {
     return 1.0 / world->def.tick_rate;
 }
 
+bool world_apply_edits(keel_world *world) {
+    return physics_apply_edits(world->physics);
+}
+
 uint32_t world_reads_per_tick(const keel_world *world) {
     return world->reads_per_tick;
 }

@@ -17,6 +17,8 @@ uint32_t world_dimensions(const keel_world *world);
 uint64_t world_tick_count(const keel_world *world);
 // Seconds.
 double world_tick_duration(const keel_world *world);
+// Sends the device the changes that would otherwise wait for the next tick or read.
+bool world_apply_edits(keel_world *world);
 // The most blocking reads in any tick that grew no buffer.
 uint32_t world_reads_per_tick(const keel_world *world);
 
@@ -46,6 +48,7 @@ typedef struct Profile {
 
 // From now on, ticks wait for the device after each stage to time it, which makes them slower.
 void world_start_profile(keel_world *world);
+void world_stop_profile(keel_world *world);
 const Profile *world_profile(const keel_world *world);
 
 // Writes a save whose caches no build can read, as a release's saves are to every later one.

@@ -1,19 +1,19 @@
-#include "cli/level.h"
+#include "session/level.h"
 
 #include "asset/character_file.h"
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/platform.h"
-#include "cli/output.h"
 #include "world/world.h"
 
 #include <string.h>
 
 static bool check_model(const char *name) {
     // The world reads the model again, from the cache, and gives its warnings then.
-    output_show_log(false);
+    log_set_muted(true);
     Character character;
     bool ok = character_load(name, &character);
-    output_show_log(true);
+    log_set_muted(false);
     character_free(&character);
     return ok;
 }
@@ -60,15 +60,39 @@ static bool set_player_model(Scene *scene, const char *model) {
     return player && scene_character_set_model(player, model);
 }
 
-static Scene *load_demo(void) {
-    char *path = platform_asset_path("scenes/demo.json");
-    Scene *scene = path ? scene_load(path) : NULL;
-    free(path);
-    return scene;
+static char *shipped_path(const char *name, int length) {
+    char *asset = text_format("scenes/%.*s.json", length, name);
+    char *path = asset ? platform_asset_path(asset) : NULL;
+    free(asset);
+    return path;
 }
 
-Scene *level_load(const char *path, const char *character) {
-    Scene *scene = path ? scene_load(path) : load_demo();
+char *level_find(const char *scene) {
+    char *path = strpbrk(scene, "/.") || platform_is_file(scene) ? NULL : shipped_path(scene, (int)strlen(scene));
+    if (path && platform_is_file(path)) {
+        return path;
+    }
+    free(path);
+    return text_copy(scene);
+}
+
+char *level_lasting_name(const char *path) {
+    const char *name = path_name(path);
+    int length = (int)strcspn(name, ".");
+    char *shipped = shipped_path(name, length);
+    char *whole = realpath(path, NULL), *whole_shipped = shipped ? realpath(shipped, NULL) : NULL;
+    bool is_shipped = whole && whole_shipped && strcmp(whole, whole_shipped) == 0;
+    char *result = is_shipped ? text_format("%.*s", length, name) : text_copy(whole ? whole : path);
+    free(shipped);
+    free(whole);
+    free(whole_shipped);
+    return result;
+}
+
+Scene *level_load(const char *name, const char *character) {
+    char *path = level_find(name);
+    Scene *scene = path ? scene_load(path) : NULL;
+    free(path);
     if (!scene || (character && !set_player_model(scene, character)) || !check_models(scene, character)) {
         scene_free(scene);
         return NULL;

@@ -1,0 +1,186 @@
+// A window's frame: this thread reads the keys and draws, while the pacer's thread ticks.
+#include "asset/definitions.h"
+#include "base/platform.h"
+#include "game/game.h"
+#include "render/overlay.h"
+
+#include <string.h>
+
+static const double shortest_frame = 1. / 250; // s; for drivers that do not wait for the display
+static const double loading_frame = 0.1;       // s; drawing more often would only slow the loading
+static const double patience = 1.5;            // s of loading after which the wait is explained
+static const uint32_t STATS = KEEL_OVERLAY_LAYERS | KEEL_OVERLAY_STATUS | KEEL_OVERLAY_STAGES;
+
+static void read_controls(keel_window *window) {
+    platform_sleep(window->polled_at + (window->round ? shortest_frame : loading_frame) - platform_now());
+    double now = platform_now();
+    window->seconds = (float)(now - window->polled_at);
+    window->polled_at = now;
+    stats_count_frame(&window->rate, now);
+    Controls *controls = &window->controls;
+    *controls = canvas_poll(window->canvas);
+    menu_begin(&window->menu, canvas_input(window->canvas), controls);
+    window->is_paused ^= controls->pause;
+    window->wants_restart |= controls->restart;
+    window->wants_quit |= controls->quit;
+    window->overlays ^= (controls->debug ? KEEL_OVERLAY_DEBUG : 0) | (controls->help ? KEEL_OVERLAY_HELP : 0);
+    if (controls->stats) {
+        window->overlays =
+            window->overlays & KEEL_OVERLAY_STAGES ? window->overlays & ~STATS : window->overlays | STATS;
+    }
+}
+
+// It leaves the help line, and stays unbound in later levels.
+static void unbind_action(InputMap *map, const char *name) {
+    for (uint32_t i = FIRST_ACTION; i < map->count; i++) {
+        if (strcmp(map->bindings[i].name, name) == 0) {
+            map->bindings[i].source_count = 0;
+        }
+    }
+}
+
+// The ears are at what the camera looks at, so that zooming out does not hush the player's own steps.
+static void play_sounds(Speakers *speakers, const Round *round) {
+    const Camera *camera = &round->camera;
+    vec3s ahead = vec3_from_keel(camera_direction(camera));
+    vec3s up = glms_vec3_cross(vec3_from_keel(camera_right(camera)), ahead);
+    vec3s ears = glms_vec3_muladds(ahead, -fminf(camera->distance, 2), vec3_from_keel(camera->focus));
+    speakers_listen(speakers, keel_vec3_load(ears.raw), keel_vec3_load(ahead.raw), keel_vec3_load(up.raw));
+    for (uint32_t i = 0; i < round->view.sounds.count; i++) {
+        const Sound *sound = &round->view.sounds.items[i];
+        speakers_play(speakers, sound->name, sound->has_point ? &sound->point : NULL, sound->gain, sound->pitch);
+    }
+}
+
+static bool update_round(keel_window *window) {
+    Round *round = window->round;
+    uint64_t ticks_left = window->ticks - MIN(window->ticks, window->earlier_ticks);
+    RoundOrders orders = {.controls = &window->controls,
+                          .seconds = window->seconds,
+                          .last_step = window->ticks ? ticks_left : UINT64_MAX,
+                          .is_paused = window->is_paused || window->wants_quit,
+                          .restarts = window->wants_restart && !window->wants_quit,
+                          .debug = window->overlays & KEEL_OVERLAY_DEBUG,
+                          .profile = window->overlays & KEEL_OVERLAY_STAGES};
+    window->wants_restart = false;
+    if (!round_update(round, &orders)) {
+        return false;
+    }
+    if (round->has_new_models) {
+        renderer_forget_models(window->renderer);
+        round->has_new_models = false;
+    }
+    window->input = round_input(round, &window->controls);
+    window->wants_quit |= round->has_run_out;
+    play_sounds(window->speakers, round);
+    bool is_steered = !window->menu.was_shown && !window->is_paused;
+    bool ok = round_steer(round, is_steered ? &window->controls : &(const Controls){0});
+    unbind_action(&window->map, round->view.lacking_action);
+    return ok;
+}
+
+static keel_frame describe_frame(const keel_window *window) {
+    keel_frame frame = {.size = sizeof frame,
+                        .overlays = window->overlays,
+                        .input = &window->input,
+                        .loading = window->loading != NULL,
+                        .paused = window->is_paused,
+                        .last = window->is_last};
+    const Round *round = window->round;
+    if (round) {
+        const SnapshotCharacter *player = snapshot_player(round->moment.current);
+        frame.time = moment_time(&round->moment);
+        frame.state = round->view.shots.state;
+        frame.user = round->session->level.user;
+        frame.player = player ? &player->state : NULL;
+        frame.rewinding = round->rewind.is_on;
+    }
+    return frame;
+}
+
+bool keel_window_poll(keel_window *window, keel_frame *frame) {
+    if (!window_works(window) || window->is_last) {
+        return false;
+    }
+    read_controls(window);
+    if (!window_check(window, window_tend_levels(window) && (!window->round || update_round(window)))) {
+        return false;
+    }
+    // A picture that was asked for waits for something to show.
+    window->is_last = window->wants_quit && (window->round || !window->screenshot);
+    keel_frame described = describe_frame(window);
+    return window_check(window, definition_write(frame, &described, "keel_frame"));
+}
+
+static void show_pause_menu(keel_window *window) {
+    static const char *const items[] = {"Resume", "Restart", "Quit"};
+    keel_menu menu = {.size = sizeof menu, .count = COUNT_OF(items), .title = "Paused", .items = items};
+    int chosen = keel_window_menu(window, &menu);
+    window->is_paused = chosen < 0;
+    window->wants_restart |= chosen == 1;
+    window->wants_quit |= chosen == 2;
+}
+
+static void show_loading(keel_window *window) {
+    keel_text text = KEEL_TEXT_DEFAULTS;
+    bool is_long = platform_now() - window->loading_since > patience;
+    text.text = is_long ? "Loading\nA first start compiles kernels, which can take a minute" : "Loading";
+    text.x = text.y = 0.5f;
+    text.panel = PANEL;
+    keel_window_text(window, &text);
+}
+
+static void add_game_text(const Sheet *sheet, void *user) {
+    keel_window *window = user;
+    if (window->round && window->overlays & KEEL_OVERLAY_STAGES) {
+        float top =
+            1.5f * sheet->margin + (window->overlays & KEEL_OVERLAY_STATUS ? 2 * (sheet->line + sheet->margin) : 0);
+        stats_draw_stages(sheet, top, &window->round->view.profile);
+    }
+    labels_draw(&window->labels, sheet);
+    if (window->menu.is_shown) {
+        menu_draw(&window->menu, sheet);
+    }
+}
+
+static bool draw_round(keel_window *window, Overlay overlay) {
+    Round *round = window->round;
+    char status[128];
+    stats_describe(&window->rate, device_info(round->device), status, sizeof status);
+    overlay.status = window->overlays & KEEL_OVERLAY_STATUS ? status : NULL;
+    overlay.controls = window->overlays & KEEL_OVERLAY_HELP && !window->menu.is_shown;
+    overlay.layers = window->overlays & KEEL_OVERLAY_LAYERS && !window->menu.is_shown;
+    overlay.can_rewind = round->session->level.rewind > 0;
+    return boom_step(round->boom, &round->camera, &round->moment, window->seconds) &&
+           renderer_draw(window->renderer, &round->moment, &round->camera, &overlay);
+}
+
+static bool draw_nothing(keel_window *window, const Overlay *overlay) {
+    const Snapshot nothing = {.player = -1};
+    Moment moment = moment_at(&nothing);
+    Camera camera = camera_start(&nothing);
+    camera_aim(&camera, NAN, -0.2f, NAN);
+    return renderer_draw(window->renderer, &moment, &camera, overlay);
+}
+
+void keel_window_draw(keel_window *window) {
+    if (!window_works(window)) {
+        return;
+    }
+    if (window->is_paused && !window->menu.is_shown) {
+        show_pause_menu(window);
+    }
+    if (window->loading) {
+        show_loading(window);
+    }
+    Overlay overlay = {.notice = window->notice,
+                       .map = &window->map,
+                       .uses_pad = window->controls.uses_pad,
+                       .add_more = add_game_text,
+                       .user = window};
+    bool ok = (window->round ? draw_round(window, overlay) : draw_nothing(window, &overlay)) &&
+              (!window->is_last || !window->screenshot || canvas_save_png(window->canvas, window->screenshot));
+    if (window_check(window, ok)) {
+        canvas_present(window->canvas);
+    }
+}

@@ -1,0 +1,50 @@
+// The insides of a public window.
+#pragma once
+
+#include "audio/speakers.h"
+#include "game/labels.h"
+#include "game/menu.h"
+#include "game/round.h"
+#include "game/stats.h"
+
+struct keel_window {
+    Canvas *canvas;
+    Renderer *renderer;
+    Speakers *speakers;
+    InputMap map;
+    char *screenshot;
+    uint64_t ticks;         // the limit, or 0
+    uint64_t earlier_ticks; // of the rounds that have ended
+
+    Round *round;   // that is shown, or NULL
+    Round *loading; // or NULL
+    Round *waiting; // to load after that one, which it makes needless; or NULL
+    double loading_since;
+
+    Controls controls;
+    keel_input input;
+    double polled_at;
+    float seconds; // since the poll before
+    FrameRate rate;
+    uint32_t overlays;
+    bool is_paused, wants_restart, wants_quit, is_last, is_over;
+
+    Labels labels;
+    Menu menu;
+    char *notice;  // why the last level was refused, or NULL
+    char *failure; // or NULL
+};
+
+// Whether it is there, and has not failed.
+static inline bool window_works(const keel_window *window) {
+    return window && !window->failure && !window->is_over;
+}
+
+// Unless `ok`, ends the window's loop with the last error. Returns `ok`.
+bool window_check(keel_window *window, bool ok);
+
+// ---- levels.c ----
+
+// Swaps in a level that has loaded.
+bool window_tend_levels(keel_window *window);
+bool window_close_levels(keel_window *window);

@@ -1,0 +1,27 @@
+// The text that a game adds to one frame.
+#pragma once
+
+#include "base/memory.h"
+#include "keel/window.h"
+#include "render/renderer.h"
+
+typedef struct Label {
+    keel_text style; // without its pointers
+    uint32_t start;  // in the letters
+    keel_vec3 point;
+    bool has_point;
+} Label;
+
+// Starts zeroed.
+typedef struct Labels {
+    ARRAY(Label) labels;
+    ARRAY(char) letters;
+} Labels;
+
+bool labels_add(Labels *labels, const keel_text *given);
+// Also empties it.
+void labels_draw(Labels *labels, const Sheet *sheet);
+void labels_free(Labels *labels);
+
+// One line, with a shadow that keeps it readable on any ground.
+void label_add_line(const Sheet *sheet, float left, float top, const char *text, uint32_t color, float line);

@@ -1,0 +1,239 @@
+#include "game/round.h"
+
+#include <string.h>
+
+static const float fatal_fall = 20; // m below the lowest thing in the scene
+// Times real time, and what it gains in a second.
+static const double first_rewind_speed = 1, top_rewind_speed = 3, rewind_acceleration = 1.5;
+
+Round *round_open(const keel_level *level) {
+    Round *round = NEW(Round, 1);
+    if (!round) {
+        return NULL;
+    }
+    round->sent = steering_from(&KEEL_INPUT_DEFAULTS);
+    round->boom = boom_create();
+    round->session = round->boom ? session_open(level) : NULL;
+    if (!round->session) {
+        round_close(round);
+        return NULL;
+    }
+    return round;
+}
+
+static void *load(void *argument) {
+    Round *round = argument;
+    round->pacer = session_begin(round->session) ? pacer_create(round->session, round->starts_in_debug) : NULL;
+    round->load_failure = round->pacer ? NULL : text_copy(keel_last_error());
+    round->has_loaded = true;
+    return NULL;
+}
+
+bool round_start_loading(Round *round, bool debug) {
+    round->starts_in_debug = debug;
+    round->is_loading = pthread_create(&round->loader, NULL, load, round) == 0;
+    return round->is_loading || FAIL("cannot start the loading thread");
+}
+
+static void wait_for_loader(Round *round) {
+    if (round->is_loading) {
+        pthread_join(round->loader, NULL);
+        round->is_loading = false;
+    }
+}
+
+static float lowest_point(const Snapshot *snapshot) {
+    const SnapshotCharacter *player = snapshot_player(snapshot);
+    float lowest = player ? player->state.position.y : 0;
+    for (uint32_t i = 0; i < snapshot->shape_count; i++) {
+        if (snapshot_shape_is_drawn(snapshot, i)) {
+            lowest = fminf(lowest, snapshot_shape_bounds(snapshot, i).low.y);
+        }
+    }
+    return lowest;
+}
+
+static void show(Round *round, ShotPair shots) {
+    round->view.shots = shots;
+    round->moment = (Moment){shots.before, shots.after, shots.blend};
+}
+
+static void look(Round *round) {
+    pacer_view(round->pacer, &round->view);
+    show(round, round->view.shots);
+}
+
+bool round_finish_loading(Round *round) {
+    wait_for_loader(round);
+    if (!round->pacer) {
+        return FAIL("%s", round->load_failure ? round->load_failure : "out of memory");
+    }
+    round->device = world_device(round->session->world);
+    round->tick_duration = world_tick_duration(round->session->world);
+    look(round);
+    round->camera = camera_start(round->moment.current);
+    round->lowest = lowest_point(round->moment.current);
+    return true;
+}
+
+bool round_close(Round *round) {
+    if (!round) {
+        return true;
+    }
+    wait_for_loader(round);
+    bool ok = !round->pacer || pacer_halt(round->pacer);
+    pacer_destroy(round->pacer);
+    if (round->session && !round->was_played) {
+        session_drop_recording(round->session);
+    }
+    ok = keel_session_end(round->session) && ok;
+    boom_destroy(round->boom);
+    free(round->load_failure);
+    free(round);
+    return ok;
+}
+
+// The restored world holds the keys of its own time, so the present ones are sent again.
+static bool go_back(Round *round, uint64_t tick) {
+    keel_input held = steering_input(&round->sent);
+    round->rewind.is_on = false;
+    round->has_new_models = true;
+    if (!pacer_halt(round->pacer) || (round->has_steered && !pacer_steer(round->pacer, &held)) ||
+        !pacer_go_back(round->pacer, tick)) {
+        return false;
+    }
+    look(round);
+    return true;
+}
+
+static bool restart(Round *round) {
+    if (!go_back(round, 0)) {
+        return false;
+    }
+    round->camera = camera_start(round->moment.current);
+    return true;
+}
+
+static bool start_rewind(Round *round) {
+    if (!pacer_halt(round->pacer)) {
+        return false;
+    }
+    uint64_t now = world_tick_count(round->session->world), landing = pacer_find_landing(round->pacer, now);
+    round->rewind = (Rewind){landing <= now, (double)now, first_rewind_speed, landing};
+    return true;
+}
+
+// Only some ticks were saved, so once the key is let go it runs on to the nearest of them.
+static bool continue_rewind(Round *round, bool is_held, double seconds) {
+    Rewind *rewind = &round->rewind;
+    rewind->speed = fmin(rewind->speed + rewind_acceleration * seconds, top_rewind_speed);
+    rewind->tick -= rewind->speed * seconds / round->tick_duration;
+    if (is_held) {
+        rewind->landing = pacer_find_landing(round->pacer, (uint64_t)fmax(rewind->tick, 0));
+    }
+    rewind->tick = fmax(rewind->tick, (double)rewind->landing);
+    if (!is_held && rewind->tick == (double)rewind->landing) {
+        return go_back(round, rewind->landing);
+    }
+    show(round, pacer_look_back(round->pacer, rewind->tick));
+    return true;
+}
+
+static bool player_has_fallen(const Round *round) {
+    const SnapshotCharacter *player = snapshot_player(round->moment.current);
+    return player && player->state.position.y < round->lowest - fatal_fall;
+}
+
+// The thread is halted.
+static bool resume(Round *round, const RoundOrders *orders) {
+    keel_session *session = round->session;
+    bool is_over = keel_session_is_over(session);
+    if (is_over && !round->has_run_out && !replay_will_rewind(session) && !session_finish_replay(session)) {
+        return false;
+    }
+    round->has_run_out = is_over || session->step_count >= orders->last_step;
+    if (round->has_run_out || orders->is_paused) {
+        return true;
+    }
+    if (replay_will_rewind(session)) {
+        round->has_new_models = true;
+        if (!pacer_step(round->pacer)) {
+            return false;
+        }
+        look(round);
+    }
+    return pacer_run(round->pacer, orders->last_step);
+}
+
+static bool keep_time(Round *round, const RoundOrders *orders) {
+    bool is_live = !round->session->replay_path && !round->has_run_out;
+    bool wants_rewind = is_live && orders->controls->rewind && round->session->level.rewind > 0 && !orders->is_paused;
+    if (is_live && (orders->restarts || (!round->rewind.is_on && !wants_rewind && player_has_fallen(round)))) {
+        return restart(round) && resume(round, orders);
+    }
+    if (wants_rewind && !round->rewind.is_on && !start_rewind(round)) {
+        return false;
+    }
+    if (round->rewind.is_on && !continue_rewind(round, wants_rewind, orders->seconds)) {
+        return false;
+    }
+    if ((orders->is_paused || round->view.has_stopped) && !pacer_halt(round->pacer)) {
+        return false;
+    }
+    return round->rewind.is_on || !pacer_is_halted(round->pacer) || resume(round, orders);
+}
+
+bool round_update(Round *round, const RoundOrders *orders) {
+    if (!pacer_inspect(round->pacer, orders->debug, orders->profile)) {
+        return false;
+    }
+    round->was_played = true;
+    look(round);
+    if (!keep_time(round, orders)) {
+        return false;
+    }
+    round->camera = camera_step(round->camera, &round->moment, orders->controls, orders->seconds);
+    return true;
+}
+
+keel_input round_input(const Round *round, const Controls *controls) {
+    keel_input input = KEEL_INPUT_DEFAULTS;
+    input.move = camera_move(&round->camera, controls);
+    input.gait = controls->gait;
+    input.jump = controls->jump;
+    input.action = controls->action;
+    input.crouch = controls->crouch;
+    input.looking = controls->look;
+    input.look_at = controls->look ? camera_look_point(&round->camera) : (keel_vec3){0};
+    return input;
+}
+
+static bool same_vector(keel_vec3 a, keel_vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static bool same_steering(const Steering *first, const Steering *second) {
+    const keel_input *a = &first->input, *b = &second->input;
+    return same_vector(a->move, b->move) && a->gait == b->gait && a->jump == b->jump && a->crouch == b->crouch &&
+           a->looking == b->looking && same_vector(a->look_at, b->look_at) &&
+           strcmp(first->action, second->action) == 0;
+}
+
+// Only changes are sent, so a scene's scripted input rules until a key is touched.
+static bool send(Round *round, keel_input input) {
+    Steering steering = steering_from(&input);
+    if (same_steering(&steering, &round->sent)) {
+        return true;
+    }
+    round->sent = steering;
+    round->has_steered = true;
+    return round->rewind.is_on || pacer_steer(round->pacer, &input);
+}
+
+// A button that is pressed anew is let go first, or taps in two frames running would be one long press.
+bool round_steer(Round *round, const Controls *controls) {
+    keel_input released = steering_input(&round->sent);
+    released.jump = released.jump && !controls->jump_pressed;
+    released.action = controls->action_pressed ? NULL : released.action;
+    return round->session->replay_path || (send(round, released) && send(round, round_input(round, controls)));
+}

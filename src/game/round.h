@@ -1,0 +1,62 @@
+// One level in a window: its session and physics thread, the camera, and rewinding.
+#pragma once
+
+#include "render/boom.h"
+#include "session/pacer.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef struct Rewind {
+    bool is_on;
+    double tick;      // that is shown
+    double speed;     // times real time
+    uint64_t landing; // where it is heading
+} Rewind;
+
+typedef struct Round {
+    keel_session *session;
+    Pacer *pacer;
+
+    pthread_t loader;
+    bool is_loading;
+    atomic_bool has_loaded;
+    bool starts_in_debug;
+    char *load_failure;
+
+    bool was_played;
+    const Device *device;
+    double tick_duration; // s
+    PacerView view;
+    Moment moment;
+    Camera camera;
+    Boom *boom;
+    float lowest; // m
+    Steering sent;
+    bool has_steered; // until then, the scene's scripted input rules
+    Rewind rewind;
+    bool has_new_models; // a restore has replaced those that were drawn
+    bool has_run_out;    // of its ticks or its replay
+} Round;
+
+// What the window asks of a frame.
+typedef struct RoundOrders {
+    const Controls *controls;
+    float seconds;      // since the last frame
+    uint64_t last_step; // it stops once its session has played this many ticks
+    bool is_paused, restarts, debug, profile;
+} RoundOrders;
+
+// Reads the level's files.
+Round *round_open(const keel_level *level);
+// Makes the world on another thread, so that the window keeps answering while kernels compile.
+bool round_start_loading(Round *round, bool debug);
+// Call it once `has_loaded` is set.
+bool round_finish_loading(Round *round);
+// Waits for the loading, if need be. False if a tick had failed, or the recording could not be written. It may be NULL.
+bool round_close(Round *round);
+
+// Runs, pauses, rewinds or restarts the session, and moves the camera to the moment to be drawn.
+bool round_update(Round *round, const RoundOrders *orders);
+keel_input round_input(const Round *round, const Controls *controls);
+bool round_steer(Round *round, const Controls *controls);

@@ -1,0 +1,18 @@
+// The frame rate, and the chart of time by stage.
+#pragma once
+
+#include "render/renderer.h"
+#include "world/world.h"
+
+// Starts zeroed.
+typedef struct FrameRate {
+    double since; // s
+    uint32_t frames;
+    double frames_a_second;
+} FrameRate;
+
+void stats_count_frame(FrameRate *rate, double now);
+// Two lines.
+void stats_describe(const FrameRate *rate, const DeviceInfo *device, char *text, size_t size);
+// Down the right side, from `top`.
+void stats_draw_stages(const Sheet *sheet, float top, const Profile *profile);

@@ -1,0 +1,1 @@
+keel_module(session keel_world)

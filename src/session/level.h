@@ -1,0 +1,15 @@
+// Finds and reads a level's scene. Returned text is the caller's to free.
+#pragma once
+
+#include "asset/scene.h"
+
+// The path of the shipped scene that a bare name stands for, else the name itself. A file of that name comes first.
+char *level_find(const char *scene);
+// What finds this scene file from any folder: a shipped scene's bare name, else the whole path.
+char *level_lasting_name(const char *path);
+
+// Takes a path or a bare name. `character` may be NULL, or replaces the player's model. Every model is checked, so that
+// a bad one is refused before any kernel is compiled.
+Scene *level_load(const char *name, const char *character);
+// The device may be NULL.
+keel_world *level_start(const Scene *scene, const char *device);

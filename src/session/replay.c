@@ -1,0 +1,91 @@
+// Playing a recording back.
+#include "session/session.h"
+#include "world/world.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char *or_empty(const char *text) {
+    return text ? text : "";
+}
+
+bool replay_open(keel_session *session, keel_level *level) {
+    Recording *replay = &session->replay;
+    if (!recording_read(replay, level->replay)) {
+        return false;
+    }
+    if (strcmp(or_empty(replay->level), or_empty(level->name)) != 0) {
+        return FAIL("%s: it is a recording of the level \"%s\", and cannot be played with the rules of \"%s\"",
+                    level->replay, or_empty(replay->level), or_empty(level->name));
+    }
+    level->scene = level->scene ? level->scene : replay->scene;
+    level->character = level->character ? level->character : replay->character;
+    for (uint32_t i = 0; i < replay->deeds.count; i++) {
+        const Deed *deed = &replay->deeds.items[i];
+        if (deed->kind == DEED_REWIND && !ARRAY_PUSH(session->rewind_targets, deed->tick)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void replay_check_start(const keel_session *session) {
+    const Recording *then = &session->replay, *now = &session->recording;
+    const char *path = session->replay_path;
+    if (strcmp(or_empty(then->device), or_empty(now->device)) != 0 || then->lanes != now->lanes) {
+        log_warning("%s: it was recorded on another device (%s, %u lanes), so it may play differently", path,
+                    or_empty(then->device), then->lanes);
+    } else if (then->build != now->build) {
+        log_warning("%s: it was recorded by another build of Keel, so it may play differently", path);
+    } else if (then->first_hash != now->first_hash) {
+        log_warning("%s: its level has changed since it was recorded, so it may play differently", path);
+    }
+}
+
+bool replay_check_end(keel_session *session) {
+    uint64_t hash = 0;
+    if (!keel_world_hash(session->world, &hash)) {
+        return false;
+    }
+    if (hash != session->replay.last_hash) {
+        log_warning("%s: the replay did not end as the recording did, whose hash was %016" PRIx64, session->replay_path,
+                    session->replay.last_hash);
+    }
+    return true;
+}
+
+static const Deed *due_deed(const keel_session *session, uint32_t index) {
+    const Deed *deed = index < session->replay.deeds.count ? &session->replay.deeds.items[index] : NULL;
+    return deed && deed->step <= session->step_count ? deed : NULL;
+}
+
+bool replay_play(keel_session *session) {
+    for (const Deed *deed; (deed = due_deed(session, session->next_deed)); session->next_deed++) {
+        keel_input input = steering_input(&deed->steering);
+        if (!(deed->kind == DEED_REWIND ? session_go_back(session, deed->tick) : keel_session_steer(session, &input))) {
+            return FAIL_IN("%s: entry %u", session->replay_path, session->next_deed);
+        }
+    }
+    return true;
+}
+
+bool replay_will_rewind(const keel_session *session) {
+    const Deed *deed = NULL;
+    for (uint32_t i = session->next_deed; (deed = due_deed(session, i)) && deed->kind != DEED_REWIND;) {
+        i++;
+    }
+    return deed != NULL;
+}
+
+bool replay_needs_checkpoint(const keel_session *session, uint64_t tick) {
+    for (uint32_t i = 0; i < session->rewind_targets.count; i++) {
+        if (session->rewind_targets.items[i] == tick) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool keel_session_is_over(const keel_session *session) {
+    return session->replay_path && session->step_count >= session->replay.step_count;
+}
