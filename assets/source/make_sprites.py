@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from sprites import backdrops, fox, frog, plants, tiles
+from sprites import backdrops, fox, frog, plants, props, tiles, water
 from sprites.picture import Animations
 
 ASSETS = Path(__file__).resolve().parent.parent
@@ -31,7 +31,8 @@ def main() -> None:
 
     pack(keel, fox.animations(), output / "npc/fox/fox.atlas", "--mirror")
     pack(keel, frog.animations(), output / "npc/frog/frog.atlas")
-    pack(keel, tiles.animations() | plants.animations(), output / "meadow/meadow.atlas")
+    scenery = tiles.animations() | plants.animations() | props.animations() | water.animations()
+    pack(keel, scenery, output / "meadow/meadow.atlas")
     pack(keel, backdrops.animations(), output / "meadow/backdrops.atlas")
 
 

@@ -1,6 +1,7 @@
 #include "asset/scene_reader.h"
 
 #include "asset/definitions.h"
+#include "asset/scene_sprites.h"
 #include "base/memory.h"
 
 #include <linkhash.h>
@@ -46,11 +47,17 @@ static const JsonField scene_fields[] = {
     JSON_FIELD(Scene, solver_rate, json_float),
     JSON_FIELD(Scene, sleep, json_boolean),
     {"layers", .read = scene_declare_layers},
+    {"atlases", .read = scene_read_atlases},
     {"bodies", .read = read_bodies},
     {"joints", .read = read_joints},
     {"queries", .read = read_queries},
     {"characters", .read = read_characters},
     {"filters", .read = scene_read_filters},
+    {"sprites", .read = scene_read_sprites},
+    {"tile_maps", .read = scene_read_tile_maps},
+    {"pixel_camera", .read = scene_read_pixel_camera},
+    {"npc_types", .read = scene_read_npc_files},
+    {"npcs", .read = scene_read_npcs},
     {0},
 };
 
@@ -101,7 +108,8 @@ Scene *scene_load(const char *path) {
         return NULL;
     }
     scene->path = text_copy(path);
-    if (!scene->path || !read_file(scene)) {
+    scene->sprites = NEW(SceneSprites, 1);
+    if (!scene->path || !scene->sprites || !read_file(scene)) {
         scene_free(scene);
         return NULL;
     }
@@ -130,6 +138,7 @@ void scene_free(Scene *scene) {
     for (uint32_t i = 0; i < scene->query_count; i++) {
         free((char *)scene->queries[i].name);
     }
+    scene_free_sprites(scene->sprites);
     free(scene->shapes);
     free(scene->filters);
     free(scene->paths);

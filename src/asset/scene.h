@@ -86,6 +86,8 @@ typedef struct SceneQuery {
     uint32_t ignore;
 } SceneQuery;
 
+typedef struct SceneSprites SceneSprites; // in scene_sprites.h
+
 typedef struct Scene {
     char *path;
     uint32_t dimensions;
@@ -103,6 +105,7 @@ typedef struct Scene {
     SceneQuery *queries;
     SceneFilter *filters;
     ScenePath *paths;
+    SceneSprites *sprites;
 } Scene;
 
 // Errors name the file, the place and the cause.

@@ -1,6 +1,7 @@
 #include "asset/scene_reader.h"
 
 #include "asset/definitions.h"
+#include "asset/scene_sprites.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -78,6 +79,21 @@ static bool read_path(const JsonValue *value, void *out) {
     return scene_read_path(value, entry->life.body, &entry->def);
 }
 
+// The sprite takes the place of the shape, unless that has a colour.
+static bool read_sprite(const JsonValue *value, void *out) {
+    BodyEntry *entry = out;
+    entry->def.color = entry->def.color ? entry->def.color : KEEL_INVISIBLE;
+    return entry->life.add_at == 0 ? scene_read_body_sprite(value, entry->life.body)
+                                   : JSON_FAIL(value, "a body that has \"add_at\" cannot have a sprite");
+}
+
+static bool read_visible(const JsonValue *value, void *out) {
+    bool is_visible = true, ok = json_boolean(value, &is_visible);
+    uint32_t *color = out;
+    *color = !is_visible ? KEEL_INVISIBLE : *color == KEEL_INVISIBLE ? 0 : *color;
+    return ok;
+}
+
 static const JsonField body_fields[] = {
     {"name", .read = read_name},
     JSON_FIELD(keel_body_def, type, read_type),
@@ -104,6 +120,8 @@ static const JsonField body_fields[] = {
     {"pushes", .read = read_pushes},
     {"surface", .read = read_surface},
     {"path", .read = read_path},
+    {"sprite", .read = read_sprite},
+    {"visible", read_visible, .offset = offsetof(keel_body_def, color)},
     {0},
 };
 

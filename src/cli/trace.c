@@ -4,6 +4,7 @@
 #include "cli/joints.h"
 #include "cli/output.h"
 #include "cli/trace_events.h"
+#include "cli/trace_npcs.h"
 #include "cli/trace_queries.h"
 #include "world/capture.h"
 #include "world/world.h"
@@ -12,6 +13,7 @@ struct Trace {
     const char *path;
     TraceWriter writer;
     EventLog events;
+    NpcEventLog npc_events;
     Capture *capture; // NULL without joints
 };
 
@@ -37,6 +39,7 @@ bool trace_close(Trace *trace) {
     bool ok = !trace->writer.json.file || output_close(trace->writer.json.file, trace->path);
     capture_destroy(trace->capture);
     event_log_free(&trace->events);
+    npc_log_free(&trace->npc_events);
     free(trace);
     return ok;
 }
@@ -108,7 +111,7 @@ static bool write_characters(TraceWriter *writer, const keel_world *world, const
 }
 
 bool trace_gather(Trace *trace, const keel_world *world) {
-    return event_log_gather(&trace->events, world);
+    return event_log_gather(&trace->events, world) && npc_log_gather(&trace->npc_events, world);
 }
 
 bool trace_write(Trace *trace, keel_world *world) {
@@ -125,7 +128,7 @@ bool trace_write(Trace *trace, keel_world *world) {
         return false;
     }
     event_log_write(&trace->events, writer);
-    if (!trace_queries(writer, world)) {
+    if (!trace_queries(writer, world) || !trace_npcs(&trace->npc_events, writer, world)) {
         return false;
     }
     writer_end_object(&writer->json);

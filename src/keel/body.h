@@ -16,6 +16,8 @@ typedef enum keel_body_type {
 } keel_body_type;
 
 #define KEEL_ALL_LAYERS 0xffffffffU
+// The colour of a body that only the debug view draws, such as one that has a sprite.
+#define KEEL_INVISIBLE 0xffffff00U
 
 typedef struct keel_body_def {
     uint32_t size;

@@ -9,10 +9,12 @@
 #include "keel/event.h"
 #include "keel/joint.h"
 #include "keel/mover.h"
+#include "keel/npc.h"
 #include "keel/query.h"
 #include "keel/save.h"
 #include "keel/session.h"
 #include "keel/shape.h"
+#include "keel/sprite.h"
 #include "keel/window.h"
 #include "keel/world.h"
 

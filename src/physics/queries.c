@@ -100,13 +100,20 @@ bool queries_watch(Queries *queries, uint32_t index, bool watched) {
     return watch_list_set(&queries->watched, index, watched);
 }
 
-bool queries_get_body(Queries *queries, uint32_t index, keel_body_state *state) {
-    const WatchedBody *watched = watch_list_state(&queries->watched, index);
+static bool get_body(Queries *queries, uint32_t index, const WatchedBody *watched, keel_body_state *state) {
     if (!watched) {
         return physics_get_body(queries->physics, index, state);
     }
     *state = physics_body_state(queries->physics, index, &watched->pose, &watched->motion, watched->activity);
     return true;
+}
+
+bool queries_get_body(Queries *queries, uint32_t index, keel_body_state *state) {
+    return get_body(queries, index, watch_list_state(&queries->watched, index), state);
+}
+
+bool queries_last_body(Queries *queries, uint32_t index, keel_body_state *state) {
+    return get_body(queries, index, watch_list_last(&queries->watched, index), state);
 }
 
 bool queries_enqueue(Queries *queries, Report *report, const StageTimer *timer) {

@@ -82,9 +82,13 @@ void watch_list_renew(WatchList *list) {
     list->launches = device_counters(list->device).launches;
 }
 
-const WatchedBody *watch_list_state(const WatchList *list, uint32_t index) {
+const WatchedBody *watch_list_last(const WatchList *list, uint32_t index) {
     const Watch *watch = watch_of(list, index);
-    return watch && watch->has_state && watch_list_is_current(list) ? &watch->state : NULL;
+    return watch && watch->has_state ? &watch->state : NULL;
+}
+
+const WatchedBody *watch_list_state(const WatchList *list, uint32_t index) {
+    return watch_list_is_current(list) ? watch_list_last(list, index) : NULL;
 }
 
 void watch_list_free(WatchList *list) {

@@ -31,4 +31,6 @@ bool watch_list_is_current(const WatchList *list);
 void watch_list_renew(WatchList *list);
 // NULL unless the last tick brought the body back, and it is still so.
 const WatchedBody *watch_list_state(const WatchList *list, uint32_t index);
+// As the last tick brought it back, whatever has been done to it since; or NULL.
+const WatchedBody *watch_list_last(const WatchList *list, uint32_t index);
 void watch_list_free(WatchList *list);

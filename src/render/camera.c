@@ -143,6 +143,11 @@ Camera camera_start(const Snapshot *snapshot) {
         camera = (Camera){.yaw = GLM_PIf, .pitch = SIDE_PITCH, .field_of_view = SIDE_FIELD_OF_VIEW, .is_side = true};
     }
     camera = player ? frame_player(camera, snapshot) : frame_scene(camera, snapshot);
+    const keel_pixel_camera *pixel = &snapshot->sprites.camera;
+    if (pixel->size) {
+        camera.focus = player ? camera.focus : pixel->position;
+        camera.distance = pixel->height / (2 * tanf(camera.field_of_view / 2));
+    }
     camera.wanted_distance = camera.distance;
     camera.target = camera.focus;
     return camera;

@@ -145,7 +145,8 @@ bool snapshot_shape_exists(const Snapshot *snapshot, uint32_t shape) {
 
 bool snapshot_shape_is_drawn(const Snapshot *snapshot, uint32_t shape) {
     SnapshotRole role = snapshot->shapes[shape].role;
-    return (role == ROLE_SOLID || role == ROLE_WATER) && snapshot_shape_exists(snapshot, shape);
+    return (role == ROLE_SOLID || role == ROLE_WATER) && snapshot->shapes[shape].color != KEEL_INVISIBLE &&
+           snapshot_shape_exists(snapshot, shape);
 }
 
 Bounds snapshot_shape_bounds(const Snapshot *snapshot, uint32_t shape) {

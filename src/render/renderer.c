@@ -9,6 +9,7 @@
 #include "render/shadow_map.h"
 #include "render/shape_pass.h"
 #include "render/skin_pass.h"
+#include "render/sprite_scene.h"
 #include "render/target.h"
 #include "render/water_pass.h"
 
@@ -25,6 +26,7 @@ struct Renderer {
     LinePass *lines;
     ScreenPass sky, backdrop, dimming, smoothing;
     TextPass *text;
+    SpriteScene sprites;
 };
 
 static bool create_passes(Renderer *renderer) {
@@ -62,6 +64,7 @@ void renderer_destroy(Renderer *renderer) {
     if (!renderer) {
         return;
     }
+    sprite_scene_free(&renderer->sprites);
     text_pass_destroy(renderer->text);
     screen_pass_destroy(&renderer->smoothing);
     screen_pass_destroy(&renderer->sky);
@@ -81,6 +84,7 @@ void renderer_destroy(Renderer *renderer) {
 void renderer_forget_models(Renderer *renderer) {
     skin_pass_forget_models(renderer->skins);
     mesh_store_forget(renderer->meshes);
+    sprite_scene_free(&renderer->sprites);
 }
 
 static void draw_solids(const Renderer *renderer, Viewer viewer) {
@@ -88,7 +92,7 @@ static void draw_solids(const Renderer *renderer, Viewer viewer) {
     shape_pass_draw(renderer->shapes, viewer);
 }
 
-static bool draw_scene(Renderer *renderer, CanvasSize size, bool is_side) {
+static bool draw_scene(Renderer *renderer, const Snapshot *snapshot, CanvasSize size, bool is_side) {
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     shadow_map_begin(&renderer->shadows);
@@ -100,9 +104,17 @@ static bool draw_scene(Renderer *renderer, CanvasSize size, bool is_side) {
     }
     glViewport(0, 0, size.width, size.height);
     glClear(GL_DEPTH_BUFFER_BIT);
+    // The sky is cheapest last, but sprites write no depth to keep it out.
+    bool has_sprites_behind = is_side && (renderer->sprites.pass || snapshot_has_pixel_camera(snapshot));
+    if (has_sprites_behind && !snapshot_has_pixel_camera(snapshot)) {
+        screen_pass_draw(&renderer->backdrop);
+    }
+    bool ok = sprite_scene_draw_behind(&renderer->sprites, snapshot);
     draw_solids(renderer, VIEWER_CAMERA);
-    screen_pass_draw(is_side ? &renderer->backdrop : &renderer->sky);
-    return true;
+    if (!has_sprites_behind) {
+        screen_pass_draw(is_side ? &renderer->backdrop : &renderer->sky);
+    }
+    return ok && sprite_scene_draw_in_front(&renderer->sprites, snapshot);
 }
 
 static bool draw_debug(Renderer *renderer, const Moment *moment, const View *view) {
@@ -132,9 +144,9 @@ static bool draw_translucent(Renderer *renderer, const Moment *moment, const Vie
     return ok;
 }
 
-static void resolve(const Renderer *renderer, CanvasSize size) {
+static void resolve(const Renderer *renderer, CanvasSize size, bool is_pixel_art) {
     canvas_bind(renderer->canvas);
-    if (!renderer->quality.samples) {
+    if (!renderer->quality.samples && !is_pixel_art) {
         glBindTexture(GL_TEXTURE_2D, renderer->scene.texture);
         screen_pass_draw(&renderer->smoothing);
         glBindTexture(GL_TEXTURE_2D, 0);
@@ -147,14 +159,17 @@ static void resolve(const Renderer *renderer, CanvasSize size) {
 static bool draw_frame(Renderer *renderer, const Moment *moment, const Camera *camera, const Overlay *overlay,
                        const Marks *marks) {
     CanvasSize size = canvas_size(renderer->canvas);
-    View view = view_make(camera, size, &renderer->quality, moment_time(moment));
+    Camera shown = sprite_scene_camera(camera, moment->current, size);
+    View view = view_make(&shown, size, &renderer->quality, moment_time(moment));
     glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, renderer->frame_uniforms);
     glBufferData(GL_UNIFORM_BUFFER, sizeof view.uniforms, &view.uniforms, GL_STREAM_DRAW);
     if (!shape_pass_prepare(renderer->shapes, moment, &view) || !skin_pass_prepare(renderer->skins, moment, &view) ||
-        !draw_scene(renderer, size, camera->is_side) || !draw_translucent(renderer, moment, &view, marks)) {
+        !sprite_scene_prepare(&renderer->sprites, moment, &shown, &view, &renderer->quality) ||
+        !draw_scene(renderer, moment->current, size, camera->is_side) ||
+        !draw_translucent(renderer, moment, &view, marks)) {
         return false;
     }
-    resolve(renderer, size);
+    resolve(renderer, size, snapshot_has_pixel_camera(moment->current));
     if (overlay &&
         !overlay_draw(renderer->text, overlay, moment->current, size, view.uniforms.to_clip[VIEWER_CAMERA])) {
         return false;

@@ -18,15 +18,6 @@ void sprite_pass_begin(SpritePass *pass, const SpriteView *view, const Atlas *co
 // Those out of sight are dropped.
 bool sprite_pass_add(SpritePass *pass, const Sprite *sprites, uint32_t count);
 
-typedef struct TileLayer {
-    const TileMap *map;
-    uint32_t atlas; // where the map's atlas is in the table
-    float z;
-    float lag[2]; // as a backdrop's
-    uint32_t tint;
-    int16_t layer;
-} TileLayer;
-
 // Both cost only what is in sight.
 bool sprite_pass_add_tiles(SpritePass *pass, const TileLayer *tiles, double seconds);
 bool sprite_pass_add_backdrop(SpritePass *pass, const Backdrop *backdrop, double seconds);

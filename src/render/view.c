@@ -11,8 +11,8 @@ static vec3s sun_for(const Camera *camera) {
 
 // Grows in steps as the camera pulls back. A size that changed smoothly would make every shadow's edge crawl.
 static float shadow_reach(const Camera *camera, const Quality *quality) {
-    float steps =
-        ceilf(2 * log2f(fmaxf((camera->is_side ? 0.45f : 1.3f) * camera->distance / quality->shadow_reach, 1)));
+    float share = camera->is_side ? 2.47f * tanf(camera->field_of_view / 2) : 1.3f;
+    float steps = ceilf(2 * log2f(fmaxf(share * camera->distance / quality->shadow_reach, 1)));
     return quality->shadow_reach * exp2f(steps / 2);
 }
 

@@ -61,7 +61,7 @@ static void copy_depth(WaterPass *pass, const Target *scene) {
 static bool find_volumes(WaterPass *pass, const Moment *moment, const View *view) {
     pass->volumes.count = 0;
     for (uint32_t i = 0; i < moment->current->shape_count; i++) {
-        if (moment->current->shapes[i].role == ROLE_WATER && snapshot_shape_exists(moment->current, i)) {
+        if (moment->current->shapes[i].role == ROLE_WATER && snapshot_shape_is_drawn(moment->current, i)) {
             Appearance water = appearance_of_shape(moment, i);
             if (view_sees(view, VIEWER_CAMERA, vec3_load(water.instance.position), water.reach) &&
                 !ARRAY_PUSH(pass->volumes, water.instance)) {

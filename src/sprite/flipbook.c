@@ -83,10 +83,17 @@ void playback_advance(Playback *playback, const Flipbooks *set, float seconds) {
     playback->phase += (double)seconds / set->books[current_book(playback)].frame_duration;
 }
 
-uint32_t playback_region(const Playback *playback, const Flipbooks *set) {
+const char *playback_name(const Playback *playback, const Flipbooks *set) {
+    return set->atlas->animations.items[current_book(playback)].name;
+}
+
+uint32_t playback_frame(const Playback *playback, const Flipbooks *set) {
     uint32_t book = current_book(playback), count = set->atlas->animations.items[book].count;
-    return atlas_frame(set->atlas, book,
-                       play_mode_frame(set->books[book].mode, count, playback->phase, playback->seed));
+    return play_mode_frame(set->books[book].mode, count, playback->phase, playback->seed);
+}
+
+uint32_t playback_region(const Playback *playback, const Flipbooks *set) {
+    return atlas_frame(set->atlas, current_book(playback), playback_frame(playback, set));
 }
 
 bool playback_finished(const Playback *playback, const Flipbooks *set) {

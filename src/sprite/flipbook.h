@@ -62,6 +62,9 @@ typedef struct Playback {
 // Starts from the first frame, keeping the facing. The pair must exist, here and in the calls below.
 void playback_start(Playback *playback, FlipbookPair pair);
 void playback_advance(Playback *playback, const Flipbooks *set, float seconds);
+// The animation that shows, such as "walk_left", and its frame, from 0.
+const char *playback_name(const Playback *playback, const Flipbooks *set);
+uint32_t playback_frame(const Playback *playback, const Flipbooks *set);
 // The atlas's region to show.
 uint32_t playback_region(const Playback *playback, const Flipbooks *set);
 // Whether every frame has had its time. A loop has then played once, and plays on.

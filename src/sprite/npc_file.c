@@ -22,6 +22,18 @@ static bool read_scale(const JsonValue *value, void *out) {
     return json_kind(value) == JSON_NULL || json_fields(value, fields, out);
 }
 
+// A shipped character's name has no slash or dot.
+static bool read_character(const JsonValue *value, void *out) {
+    char **name = out;
+    if (!json_string(value, name) || !strpbrk(*name, "/\\.")) {
+        return *name && (**name || JSON_FAIL(value, "must name a shipped character or a file"));
+    }
+    char *written = *name;
+    *name = json_resolve_path(value, written);
+    free(written);
+    return *name != NULL;
+}
+
 #define KEY(key, reader, member)                                                                                       \
     { key, reader, offsetof(Reading, member), false }
 
@@ -31,7 +43,10 @@ static const JsonField TYPE_FIELDS[] = {KEY("health", npc_read_positive, type.he
                                         KEY("isDirectional", json_boolean, type.is_directional),
                                         KEY("jumpHeight", npc_read_amount, type.jump_height),
                                         KEY("hurtTime", npc_read_amount, type.hurt_time),
-                                        KEY("character", json_string, type.character),
+                                        KEY("mass", npc_read_positive, type.mass),
+                                        KEY("punchDamage", npc_read_amount, type.punch_damage),
+                                        KEY("corpseTime", npc_read_amount, type.corpse_time),
+                                        KEY("character", read_character, type.character),
                                         KEY("tasks", npc_read_tasks, type),
                                         KEY("attacks", npc_read_attacks, type),
                                         KEY("isScaled", json_boolean, look.is_scaled),

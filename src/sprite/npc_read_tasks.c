@@ -88,6 +88,7 @@ static bool read_melee(const JsonValue *value, void *out) {
     static const JsonField fields[] = {JSON_FIELD(NpcMelee, range, npc_read_amount),
                                        JSON_FIELD(NpcMelee, rate, npc_read_amount),
                                        {"windUp", npc_read_amount, offsetof(NpcMelee, wind_up), false},
+                                       {"knockBack", npc_read_amount, offsetof(NpcMelee, knock_back), false},
                                        {0}};
     if (json_kind(value) == JSON_NULL) {
         return true;

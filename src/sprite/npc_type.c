@@ -14,7 +14,12 @@ static const struct {
 };
 
 NpcType npc_type_defaults(void) {
-    NpcType type = {.health = 1, .hurt_time = 0.3f, .atlas = SPRITE_NONE, .event_count = NPC_BUILT_IN_EVENTS};
+    NpcType type = {.health = 1,
+                    .hurt_time = 0.3f,
+                    .punch_damage = 10,
+                    .corpse_time = 2,
+                    .atlas = SPRITE_NONE,
+                    .event_count = NPC_BUILT_IN_EVENTS};
     for (int event = 0; event < NPC_BUILT_IN_EVENTS; event++) {
         snprintf(type.events[event].name, NPC_NAME_SIZE, "%s", BUILT_IN[event].name);
     }

@@ -46,9 +46,10 @@ typedef struct NpcTask {
 } NpcTask;
 
 typedef struct NpcMelee {
-    float range;   // m between centres; 0 for no attack
-    float rate;    // attacks a second
-    float wind_up; // s from the event to the blow
+    float range;      // m between centres; 0 for no attack
+    float rate;       // attacks a second
+    float wind_up;    // s from the event to the blow
+    float knock_back; // m/s that it gives its target
 } NpcMelee;
 
 typedef struct NpcEventBinding {
@@ -61,8 +62,11 @@ typedef struct NpcType {
     char *name;
     char *character; // a skeletal character, as the file wrote it, in place of an atlas; or NULL
     float health, base_attack;
-    float jump_height; // m; 0 never jumps
-    float hurt_time;   // s for which a blow stops it
+    float jump_height;  // m; 0 never jumps
+    float hurt_time;    // s for which a blow stops it
+    float mass;         // kg; 0 goes by its size
+    float punch_damage; // that it takes from a character's punch
+    float corpse_time;  // s from the end of its death until it is removed
     bool is_directional;
 
     NpcTask tasks[NPC_MAX_TASKS];  // in the order added, which never changes

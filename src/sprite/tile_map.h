@@ -71,3 +71,13 @@ typedef struct TileRange {
 
 // The cells that a rectangle touches.
 TileRange tile_map_range(const TileMap *map, SpriteRect rect);
+
+// A map as the renderer is given it.
+typedef struct TileLayer {
+    const TileMap *map;
+    uint32_t atlas; // where the map's atlas is in the table
+    float z;
+    float lag[2]; // as a backdrop's
+    uint32_t tint;
+    int16_t layer;
+} TileLayer;

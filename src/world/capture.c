@@ -25,6 +25,7 @@ struct Capture {
     ARRAY(BodyNode) graph;
     ARRAY(Pair) pairs;
     ARRAY(Manifold) manifolds;
+    SpriteCapture sprites;
 };
 
 Capture *capture_create(void) {
@@ -48,6 +49,7 @@ void capture_destroy(Capture *capture) {
         free(capture->graph.items);
         free(capture->pairs.items);
         free(capture->manifolds.items);
+        sprite_capture_free(&capture->sprites);
         free(capture);
     }
 }
@@ -231,8 +233,8 @@ bool capture_begin(Capture *capture, keel_world *world) {
                                    .joints = capture->joints.items,
                                    .dimensions = world->def.dimensions,
                                    .serials = capture->serials.items};
-    return copy_links(capture, world) && (!capture->wants_debug || copy_debug(capture, world)) &&
-           device_ok(world->device);
+    return sprites_capture(world, &capture->sprites, &capture->snapshot.sprites) && copy_links(capture, world) &&
+           (!capture->wants_debug || copy_debug(capture, world)) && device_ok(world->device);
 }
 
 const Snapshot *capture_finish(const Capture *capture) {

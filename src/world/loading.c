@@ -207,7 +207,7 @@ static bool populate(keel_world *world, const Scene *scene) {
     free(loading.shapes);
     free(loading.first_ticks);
     script_sort(script);
-    return ok && physics_apply_edits(world->physics);
+    return ok && sprites_populate(world, scene) && physics_apply_edits(world->physics);
 }
 
 keel_world *world_from_scene(const Scene *scene, const keel_world_def *given) {

@@ -43,6 +43,9 @@ static bool save_caches(keel_world *world, ByteWriter *writer) {
     cache = bytes_open_block(writer);
     crowd_save_cache(world->crowd, writer);
     bytes_close_block(writer, cache);
+    size_t sprites = bytes_open_block(writer);
+    sprites_save(world->sprites, writer);
+    bytes_close_block(writer, sprites);
     return true;
 }
 
@@ -141,9 +144,10 @@ static bool load_systems(keel_world *world, const keel_world *old, ByteReader *r
         return false;
     }
     ByteReader physics_cache = bytes_get_block(reader), crowd_cache = bytes_get_block(reader);
+    ByteReader sprites = reader->left ? bytes_get_block(reader) : *reader;
 
     return bytes_ok(reader) && physics_load_cache(world->physics, &physics_cache) &&
-           crowd_load_cache(world->crowd, &crowd_cache) &&
+           crowd_load_cache(world->crowd, &crowd_cache) && sprites_load(world, old->sprites, &sprites) &&
            (!world->player.id || crowd_member(world->crowd, world->player) || FAIL("its player is missing"));
 }
 
@@ -159,7 +163,7 @@ bool keel_world_restore(keel_world *world, const void *bytes, size_t size) {
     bytes_get_record(&reader, &saved, sizeof saved);
     // The new systems are built beside the old, so that a refusal leaves the world whole.
     keel_world staged = *world;
-    staged.physics = NULL, staged.crowd = NULL, staged.queries = NULL;
+    staged.physics = NULL, staged.crowd = NULL, staged.queries = NULL, staged.sprites = NULL;
     staged.named_bodies = staged.joint_names = staged.characters = (Names){0};
     staged.def.gravity = saved.gravity;
     staged.def.tick_rate = saved.tick_rate;

@@ -6,6 +6,7 @@
 #include "kernels/physics/joint.h"
 #include "kernels/physics/types.h"
 #include "physics/surface.h"
+#include "world/snapshot_sprites.h"
 
 typedef enum SnapshotShapeKind {
     DRAW_NOTHING,
@@ -68,4 +69,5 @@ typedef struct Snapshot {
     uint32_t link_count;
     const Joint *links; // the joints between bodies, with gaps
     SnapshotDebug debug;
+    SnapshotSprites sprites;
 } Snapshot;

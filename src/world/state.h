@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "character/crowd.h"
 #include "physics/queries.h"
+#include "world/sprites.h"
 #include "world/world.h"
 
 struct keel_world {
@@ -12,6 +13,7 @@ struct keel_world {
     Physics *physics;
     Crowd *crowd;
     Queries *queries;
+    Sprites *sprites;
     uint64_t tick_count;
     bool is_stepping;
 
@@ -27,6 +29,6 @@ struct keel_world {
     double last_mark;
 };
 
-// All that a restore replaces: the physics, the crowd, the queries and the names.
+// All that a restore replaces: the physics, the crowd, the queries, the sprites and the names.
 bool world_start_systems(keel_world *world);
 void world_end_systems(keel_world *world);

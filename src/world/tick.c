@@ -32,14 +32,14 @@ const Profile *world_profile(const keel_world *world) {
     return &world->profile;
 }
 
-static bool decide(keel_world *world) {
+static bool decide(keel_world *world, const StageTimer *timer) {
     if (!script_play(world)) {
         return false;
     }
     if (world->def.on_tick) {
         world->def.on_tick(world, world->def.user);
     }
-    return crowd_decide(world->crowd) && physics_apply_edits(world->physics);
+    return npcs_decide(world, timer) && crowd_decide(world->crowd) && physics_apply_edits(world->physics);
 }
 
 static bool compute_and_read(keel_world *world, const StageTimer *timer) {
@@ -58,7 +58,7 @@ static bool compute_and_read(keel_world *world, const StageTimer *timer) {
 static bool run_tick(keel_world *world) {
     const StageTimer *timer = world->is_profiled ? &(StageTimer){mark_stage, world} : NULL;
     world->last_mark = platform_now();
-    if (!decide(world)) {
+    if (!decide(world, timer)) {
         return false;
     }
     stage_mark(timer, "decide");
@@ -72,7 +72,7 @@ static bool run_tick(keel_world *world) {
     bool has_concluded = crowd_conclude(world->crowd, &world->report);
     world->tick_count++;
     world->script.unfinished_tick = 0;
-    if (!queries_conclude(world->queries, &world->report) || !has_concluded) {
+    if (!queries_conclude(world->queries, &world->report) || !has_concluded || !sprites_conclude(world, timer)) {
         return false;
     }
     DeviceCounters after = device_counters(world->device);

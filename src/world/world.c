@@ -7,10 +7,12 @@ bool world_start_systems(keel_world *world) {
     world->physics = physics_create(world->device, &world->def);
     world->crowd = world->physics ? crowd_create(world->device, world->physics, &world->def) : NULL;
     world->queries = world->crowd ? queries_create(world->device, world->physics) : NULL;
-    return world->queries != NULL;
+    world->sprites = world->queries ? sprites_create() : NULL;
+    return world->sprites != NULL;
 }
 
 void world_end_systems(keel_world *world) {
+    sprites_destroy(world->sprites);
     queries_destroy(world->queries);
     crowd_destroy(world->crowd);
     physics_destroy(world->physics);
@@ -59,6 +61,7 @@ double keel_world_time(const keel_world *world) {
 
 bool keel_world_hash(keel_world *world, uint64_t *hash) {
     *hash = crowd_hash(world->crowd, HASH_VALUE(HASH_START, world->tick_count));
+    *hash = sprites_hash(world->sprites, *hash);
     return physics_hash(world->physics, hash);
 }
 

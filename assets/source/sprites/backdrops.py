@@ -16,6 +16,13 @@ def _hills(height: int, level: float, waves: list[tuple[int, float, float]]) -> 
     return {(x, y) for x, top in enumerate(tops) for y in range(round(top), height)}
 
 
+def sky() -> Picture:
+    picture = Picture(64, 320)
+    for x, y in box(0, 0, picture.width, picture.height):
+        picture.fill({(x, y)}, mix(0x58AEF0, 0xDDF2FA, min((y + 4 * ((x + y) % 2)) // 24, 12) / 12))
+    return picture
+
+
 def clouds() -> Picture:
     picture, random = Picture(WIDTH, 128, wraps=True), Random(4)
     for x, base, length in [(90, 60, 120), (245, 112, 64), (370, 44, 80), (530, 96, 140), (215, 22, 36)]:
@@ -101,4 +108,4 @@ def forest() -> Picture:
 
 
 def animations() -> Animations:
-    return {"clouds": [clouds()], "mountains": [mountains()], "forest": [forest()]}
+    return {"sky": [sky()], "clouds": [clouds()], "mountains": [mountains()], "forest": [forest()]}

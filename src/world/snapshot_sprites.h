@@ -1,0 +1,26 @@
+// A snapshot's sprites. Its atlases and maps live until the world is destroyed.
+#pragma once
+
+#include "keel/sprite.h"
+#include "sprite/tile_map.h"
+
+typedef struct SnapshotSprite {
+    Sprite sprite;   // with a body, it is placed in the frame of that body's pose
+    uint32_t serial; // 0 for an unused place. It differs after a teleport, so that the two are not interpolated
+    uint32_t body;   // into the poses; 0 for none
+    // In three dimensions only the viewer knows which side of an NPC shows. `sprite` is then its right one.
+    float heading[2]; // along x and z; 0 for anything else
+    uint32_t left_region, left_flips;
+} SnapshotSprite;
+
+enum { LIST_OF_SPRITES, LIST_OF_NPCS, SPRITE_LISTS };
+
+typedef struct SnapshotSprites {
+    uint32_t atlas_count, tile_count, backdrop_count, counts[SPRITE_LISTS];
+    const Atlas *const *atlases;
+    const SnapshotSprite *lists[SPRITE_LISTS]; // each keeps its place from tick to tick
+    const TileLayer *tiles;
+    const Backdrop *backdrops;
+    keel_pixel_camera camera; // its size is 0 if there is none
+    bool is_top_down;
+} SnapshotSprites;
