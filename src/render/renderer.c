@@ -92,6 +92,22 @@ static void draw_solids(const Renderer *renderer, Viewer viewer) {
     shape_pass_draw(renderer->shapes, viewer);
 }
 
+// Pixel art has dark outlines, and a character without one is lost in it. These are dimmed copies, one pixel aside.
+static void outline_characters(const Renderer *renderer, CanvasSize size) {
+    int step = renderer->sprites.zoom;
+    glEnable(GL_BLEND);
+    glBlendColor(0.3f, 0.22f, 0.3f, 1);
+    glBlendFunc(GL_CONSTANT_COLOR, GL_ZERO);
+    glDepthMask(GL_FALSE);
+    for (int side = 0; step > 0 && side < 4; side++) {
+        glViewport(step * ((side == 0) - (side == 1)), step * ((side == 2) - (side == 3)), size.width, size.height);
+        skin_pass_draw(renderer->skins, VIEWER_CAMERA);
+    }
+    glViewport(0, 0, size.width, size.height);
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
+}
+
 static bool draw_scene(Renderer *renderer, const Snapshot *snapshot, CanvasSize size, bool is_side) {
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
@@ -110,6 +126,7 @@ static bool draw_scene(Renderer *renderer, const Snapshot *snapshot, CanvasSize 
         screen_pass_draw(&renderer->backdrop);
     }
     bool ok = sprite_scene_draw_behind(&renderer->sprites, snapshot);
+    outline_characters(renderer, size);
     draw_solids(renderer, VIEWER_CAMERA);
     if (!has_sprites_behind) {
         screen_pass_draw(is_side ? &renderer->backdrop : &renderer->sky);

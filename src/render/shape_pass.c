@@ -97,7 +97,7 @@ static bool add_shapes(ShapePass *pass, const Moment *moment, const View *view) 
     Sight sight = sight_make(moment, view);
     for (uint32_t i = 0; i < snapshot->shape_count; i++) {
         const SnapshotShape *shape = &snapshot->shapes[i];
-        if (shape->role != ROLE_SOLID || !snapshot_shape_exists(snapshot, i)) {
+        if (shape->role != ROLE_SOLID || !snapshot_shape_is_drawn(snapshot, i)) {
             continue;
         }
         Appearance appearance = appearance_of_shape(moment, i);

@@ -138,6 +138,7 @@ bool sprite_scene_prepare(SpriteScene *scene, const Moment *moment, const Camera
         seen.right = vec3_from_keel(camera_right(camera));
         away = vec3_from_keel(camera_direction(camera));
     }
+    scene->zoom = pixels_a_metre > 0 ? (int)fmaxf(roundf(pixels_a_metre / sprites->camera.pixels_per_metre), 1) : 0;
     double time = moment->previous->time + (moment->current->time - moment->previous->time) * moment->blend;
     sprite_pass_begin(scene->pass, &seen, sprites->atlases, sprites->atlas_count);
     bool ok = true;

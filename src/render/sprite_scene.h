@@ -16,6 +16,7 @@ Camera sprite_scene_camera(const Camera *camera, const Snapshot *snapshot, Canva
 typedef struct SpriteScene {
     SpritePass *pass; // made for the first snapshot that has an atlas
     ARRAY(struct PlacedSprite) placed;
+    int zoom; // pixels to one of the art's, in the frame being drawn; 0 without a pixel camera
 } SpriteScene;
 
 void sprite_scene_free(SpriteScene *scene);
