@@ -139,7 +139,7 @@ bool sprite_scene_prepare(SpriteScene *scene, const Moment *moment, const Camera
         away = vec3_from_keel(camera_direction(camera));
     }
     scene->zoom = pixels_a_metre > 0 ? (int)fmaxf(roundf(pixels_a_metre / sprites->camera.pixels_per_metre), 1) : 0;
-    double time = moment->previous->time + (moment->current->time - moment->previous->time) * moment->blend;
+    double time = moment_time(moment);
     sprite_pass_begin(scene->pass, &seen, sprites->atlases, sprites->atlas_count);
     bool ok = true;
     for (uint32_t i = 0; ok && i < sprites->backdrop_count; i++) {
