@@ -15,10 +15,18 @@ static bool read_nothing(const JsonValue *value, void *out) {
     return true;
 }
 
+char *character_find_file(const JsonValue *value, const char *written) {
+    char *path = json_written_path(value, written);
+    bool is_noted = path && path_list_add(((CharacterReader *)json_context(value))->files, path);
+    free(path);
+    return is_noted ? json_resolve_path(value, written) : NULL;
+}
+
 static bool read_model(const JsonValue *value, void *out) {
-    Character *character = ((CharacterReader *)out)->character;
-    char *written = NULL, *path = json_string(value, &written) ? json_resolve_path(value, written) : NULL;
-    character->model = path ? model_load_noting(path, &character->files) : NULL;
+    const CharacterReader *reader = out;
+    Character *character = reader->character;
+    char *written = NULL, *path = json_string(value, &written) ? character_find_file(value, written) : NULL;
+    character->model = path ? model_load_noting(path, reader->files) : NULL;
     if (path && !character->model) {
         json_locate_error(value);
     }
@@ -159,12 +167,19 @@ static bool read_if_json(const char *path, JsonReader *read, CharacterReader *re
 }
 
 bool character_load(const char *name_or_path, Character *out) {
+    PathList files = {0};
+    bool ok = character_load_noting(name_or_path, out, &files);
+    path_list_free(&files);
+    return ok;
+}
+
+bool character_load_noting(const char *name_or_path, Character *out, PathList *files) {
     *out = (Character){.controller = KEEL_CONTROLLER_DEFAULTS};
-    CharacterReader reader = {out, .hints = rig_no_hints()};
+    CharacterReader reader = {out, files, .hints = rig_no_hints()};
     char *path = character_path(name_or_path);
-    bool ok = path && path_list_add(&out->files, path) && read_if_json(path, read_character, &reader);
+    bool ok = path && path_list_add(files, path) && read_if_json(path, read_character, &reader);
     if (ok && reader.is_model) {
-        out->model = model_load_noting(path, &out->files);
+        out->model = model_load_noting(path, files);
         ok = out->model && build_rig(&reader);
     }
     ok = ok && character_pace_states(&reader);
@@ -189,6 +204,5 @@ bool character_read_controller(const char *name_or_path, keel_controller *out) {
 void character_free(Character *character) {
     model_free(character->model);
     rig_free(&character->rig);
-    path_list_free(&character->files);
     *character = (Character){0};
 }

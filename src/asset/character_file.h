@@ -9,11 +9,12 @@ typedef struct Character {
     uint32_t written_clips; // the first so many of the model's come from files; the rest are improvised or hurried
     Rig rig;
     keel_controller controller;
-    PathList files; // every file that it was read from, the named one first
 } Character;
 
 // Errors name the file, the line and the cause. A failure leaves the character zeroed.
 bool character_load(const char *name_or_path, Character *out);
+// Likewise, and adds to a list every file that it read or tried to, the named one first.
+bool character_load_noting(const char *name_or_path, Character *out, PathList *files);
 void character_free(Character *character);
 
 // The defaults, overlaid by the character's own settings. It loads no model.

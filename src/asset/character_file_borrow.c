@@ -15,10 +15,11 @@ static char *stem_of(const char *path) {
 }
 
 static bool borrow_from(const JsonValue *value, const char *path, const char *name, Character *character) {
-    Model *source = model_load_noting(path, &character->files);
+    Model *source = model_load_noting(path, ((const CharacterReader *)json_context(value))->files);
     char *place = json_place(value), *stem = stem_of(path);
     log_set_place(place);
-    bool ok = source && stem && (model_borrow_clips(character->model, source, name ? name : stem) || FAIL_IN("%s", path));
+    bool ok =
+        source && stem && (model_borrow_clips(character->model, source, name ? name : stem) || FAIL_IN("%s", path));
     log_set_place(NULL);
     if (!ok) {
         json_locate_error(value);
@@ -31,10 +32,11 @@ static bool borrow_from(const JsonValue *value, const char *path, const char *na
 
 // A path, or {"file": PATH, "name": NAME}.
 static bool read_clip_file(const JsonValue *value, Character *character) {
-    static const JsonField fields[] = {{"file", json_string, offsetof(ClipFile, file), true}, JSON_FIELD(ClipFile, name, json_string), {0}};
+    static const JsonField fields[] = {
+        {"file", json_string, offsetof(ClipFile, file), true}, JSON_FIELD(ClipFile, name, json_string), {0}};
     ClipFile given = {0};
     bool ok = json_kind(value) == JSON_OBJECT ? json_fields(value, fields, &given) : json_string(value, &given.file);
-    char *path = ok ? json_resolve_path(value, given.file) : NULL;
+    char *path = ok ? character_find_file(value, given.file) : NULL;
     ok = path && borrow_from(value, path, given.name, character);
     free(path);
     free(given.file);

@@ -13,16 +13,20 @@ typedef struct ClipEntry {
     uint32_t root_motion, additive, model_space, whole_body, loops;
     uint32_t is_look;
     uint32_t replaced; // a bit for each guessed kind of event that it names
-    RigClip events; // only its events count
+    RigClip events;    // only its events count
 } ClipEntry;
 
 typedef struct CharacterReader {
     Character *character;
+    PathList *files;
     RigHints hints;
     bool *hidden; // what the hints point to
     ClipEntry states[ROLE_COUNT];
     bool is_model; // the JSON turned out to be glTF
 } CharacterReader;
+
+// As json_resolve_path, but it lists even a missing file, which a watcher must see come.
+char *character_find_file(const JsonValue *value, const char *written);
 
 // Before the rig is built.
 JsonReader character_read_clip_files, character_read_states, character_read_hidden, character_read_fist;

@@ -62,28 +62,6 @@ static bool load_afresh(Import *import, ModelFile *file, const char *entry) {
     return ok;
 }
 
-bool path_list_add(PathList *list, const char *path) {
-    for (uint32_t i = 0; i < list->count; i++) {
-        if (strcmp(list->items[i], path) == 0) {
-            return true;
-        }
-    }
-    char *copy = text_copy(path);
-    if (copy && ARRAY_PUSH(*list, copy)) {
-        return true;
-    }
-    free(copy);
-    return false;
-}
-
-void path_list_free(PathList *list) {
-    for (uint32_t i = 0; i < list->count; i++) {
-        free(list->items[i]);
-    }
-    free(list->items);
-    *list = (PathList){0};
-}
-
 static bool note_side_files(const Import *import, const char *path, PathList *files) {
     bool ok = true;
     for (uint32_t i = 0; ok && files && i < import->side_files.count; i++) {
@@ -147,7 +125,7 @@ void model_free(Model *model) {
     }
     for (uint32_t i = 0; i < model->clip_count; i++) {
         clip_free_channels(&model->clips[i]);
-free(model->clips[i].name);
+        free(model->clips[i].name);
     }
     free(model->nodes);
     free(model->bindings);

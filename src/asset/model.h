@@ -1,7 +1,7 @@
 // A model as plain data, whatever file it came from: one skeleton built from the node tree, with meshes and clips.
 #pragma once
 
-#include "base/memory.h"
+#include "base/path_list.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -90,13 +90,6 @@ typedef struct Model {
     ModelClip *clips;
     float upright[4]; // turns the file's axes so that y is up; poses do not include it
 } Model;
-
-// Starts zeroed.
-typedef ARRAY(char *) PathList;
-
-// Copies the path, unless the list has it.
-bool path_list_add(PathList *list, const char *path);
-void path_list_free(PathList *list);
 
 // Reads glTF, FBX or COLLADA. Errors name the file and the cause, and a damaged file cannot crash the caller.
 Model *model_load(const char *path);

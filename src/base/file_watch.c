@@ -1,33 +1,39 @@
 #include "base/file_watch.h"
 
-#include "base/hash.h"
 #include "base/platform.h"
-
-#include <sys/stat.h>
 
 static const double SECONDS_BETWEEN_LOOKS = 0.1;
 
-static uint64_t stamp(char *const *paths, uint32_t count) {
-    uint64_t hash = HASH_START;
-    for (uint32_t i = 0; i < count; i++) {
-        struct stat status = {0};
-        (void)stat(paths[i], &status); // a missing file stamps as zeros
-        const int64_t facts[] = {status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_size, (int64_t)status.st_ino};
-        hash = hash_bytes(hash, facts, sizeof facts);
+static uint64_t stamp(const FileWatch *watch, uint32_t first, uint32_t end) {
+    uint64_t sum = 0;
+    for (uint32_t i = first; i < end; i++) {
+        sum += platform_file_stamp(watch->files.items[i]);
     }
-    return hash;
+    return sum;
 }
 
-void file_watch_start(FileWatch *watch, char *const *paths, uint32_t count) {
-    watch->taken = watch->seen = stamp(paths, count);
-}
-
-bool file_watch_changed(FileWatch *watch, char *const *paths, uint32_t count) {
+bool file_watch_changed(FileWatch *watch) {
     if (platform_now() < watch->next_look) {
         return false;
     }
     uint64_t before = watch->seen;
     watch->next_look = platform_now() + SECONDS_BETWEEN_LOOKS;
-    watch->seen = stamp(paths, count);
+    watch->seen = stamp(watch, 0, watch->stamped);
     return watch->seen != watch->taken && watch->seen == before;
+}
+
+bool file_watch_take(FileWatch *watch) {
+    uint64_t before = watch->taken;
+    watch->taken = watch->seen = stamp(watch, 0, watch->stamped);
+    return watch->taken != before;
+}
+
+void file_watch_adopt(FileWatch *watch) {
+    watch->taken += stamp(watch, watch->stamped, watch->files.count);
+    watch->seen = watch->taken;
+    watch->stamped = watch->files.count;
+}
+
+void file_watch_free(FileWatch *watch) {
+    path_list_free(&watch->files);
 }

@@ -186,7 +186,7 @@ bool json_color(const JsonValue *value, void *out) {
     return ok || JSON_FAIL(value, "must be a colour written as \"#rrggbb\"");
 }
 
-char *json_resolve_path(const JsonValue *value, const char *written) {
+char *json_written_path(const JsonValue *value, const char *written) {
     char *portable = text_copy(written);
     if (!portable) {
         return NULL;
@@ -196,6 +196,11 @@ char *json_resolve_path(const JsonValue *value, const char *written) {
     }
     char *path = path_beside(json_file_path(value), portable);
     free(portable);
+    return path;
+}
+
+char *json_resolve_path(const JsonValue *value, const char *written) {
+    char *path = json_written_path(value, written);
     if (path && !platform_is_file(path)) {
         error_set("there is no file %s (a path is absolute, or relative to the file that names it)", path);
         json_locate_error(value);

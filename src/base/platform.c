@@ -64,6 +64,15 @@ uint64_t platform_build_id(void) {
     return id;
 }
 
+uint64_t platform_file_stamp(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return 0;
+    }
+    const int64_t facts[] = {status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_size, (int64_t)status.st_ino};
+    return HASH_VALUE(HASH_START, facts);
+}
+
 bool platform_is_file(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);

@@ -20,6 +20,8 @@ uint64_t platform_build_id(void);
 bool platform_is_file(const char *path);
 // Whether the path exists as something other than a plain file: a link, a device, a pipe or a folder.
 bool platform_is_special_file(const char *path);
+// A number that changes when the file is saved, replaced, removed or made.
+uint64_t platform_file_stamp(const char *path);
 // Makes the folder and its parents.
 bool platform_make_folder(const char *path);
 // A name beside the path that no other thread or process is using.

@@ -1,6 +1,7 @@
 #include "character/costume.h"
 
 #include "asset/character_file.h"
+#include "base/hash.h"
 
 #include <string.h>
 
@@ -11,6 +12,22 @@ static void costume_free(Costume *costume) {
         free(costume->name);
         free(costume);
     }
+}
+
+static uint64_t digest_clip(uint64_t hash, const RigClip *clip) {
+    const float facts[] = {(float)clip->clip, clip->start, clip->end, (float)clip->event_count};
+    return HASH_VALUE(hash, facts);
+}
+
+static uint64_t digest(const Model *model, const Rig *rig) {
+    uint64_t hash = HASH_VALUE(HASH_START, model->node_count);
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        hash = digest_clip(hash, &rig->roles[role]);
+    }
+    for (const RigAction *action = rig->actions; action < rig->actions + rig->action_count; action++) {
+        hash = digest_clip(hash_text(hash, action->name), &action->clip);
+    }
+    return hash;
 }
 
 static bool load_costume(Wardrobe *wardrobe, Costume *costume, const char *name) {
@@ -29,6 +46,7 @@ static bool load_costume(Wardrobe *wardrobe, Costume *costume, const char *name)
     costume->model = character.model, costume->rig = character.rig, costume->controller = character.controller;
     character.model = NULL, character.rig = (Rig){0};
     character_free(&character);
+    costume->digest = digest(costume->model, &costume->rig);
     wardrobe->animator = wardrobe->animator ? wardrobe->animator : animator_create(wardrobe->device);
     costume->skeleton =
         wardrobe->animator ? animator_add_rig(wardrobe->animator, costume->model, &costume->rig) : NO_INDEX;

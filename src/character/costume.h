@@ -10,6 +10,7 @@ typedef struct Costume {
     Model *model; // NULL for characters that have none
     Rig rig;
     keel_controller controller;
+    uint64_t digest; // of all that a saved state of the layers refers to
     uint32_t skeleton;
     uint32_t spare_count, first_spare; // of instances that nobody wears; none comes before the second
 } Costume;

@@ -79,7 +79,7 @@ static bool check_saved(const Crowd *crowd, const SavedCharacter *saved) {
            (physics_body_id(crowd->physics, saved->puppet).id || FAIL("its shape is missing"));
 }
 
-static bool resume_member(Crowd *crowd, Member *member, const SavedCharacter *saved, const keel_input *input) {
+static bool resume_member(Crowd *crowd, Member *member, const SavedCharacter *saved, keel_input *input) {
     MoverState *state = &member->last.state;
     member->scale = saved->scale;
     member->last.has_moved = true;
@@ -88,6 +88,9 @@ static bool resume_member(Crowd *crowd, Member *member, const SavedCharacter *sa
     member->puppet = state->stature = member->statures[saved->is_crouched != 0];
     vec3_store(member->mind.locomotion.velocity, vec3_from_keel(saved->velocity));
     vec3_store(member->controls.kick, vec3_from_keel(saved->kick));
+    if (input->action && layers_find_action(&member->costume->rig, input->action) == NO_INDEX) {
+        input->action = NULL; // its file has lost the action since
+    }
     bool ok = member_set_input(member, input);
     // They were held already.
     member->controls.jump_pressed = member->controls.action_pressed = false;
@@ -186,13 +189,18 @@ bool crowd_load(Crowd *crowd, const Crowd *old, ByteReader *reader) {
     return load_filters(crowd, reader) && load_impulses(crowd, reader) && bytes_ok(reader);
 }
 
-static uint64_t fingerprint(void) {
+// A character's files may have been edited since the save.
+static uint64_t fingerprint(const Crowd *crowd) {
     const size_t layout[] = {HOST_LAYOUT, sizeof(MemberControls), sizeof(Mind), sizeof(Aftermath)};
-    return HASH_VALUE(kernels_fingerprint(character_kernels), layout);
+    uint64_t hash = HASH_VALUE(kernels_fingerprint(character_kernels), layout);
+    for (uint32_t i = 0; i < crowd->wardrobe.instances.count; i++) {
+        hash = HASH_VALUE(hash, crowd->wardrobe.instances.items[i].costume->digest);
+    }
+    return hash;
 }
 
 void crowd_save_cache(const Crowd *crowd, ByteWriter *writer) {
-    uint64_t mark = fingerprint();
+    uint64_t mark = fingerprint(crowd);
 
     BYTES_PUT(writer, mark);
 
@@ -211,7 +219,7 @@ bool crowd_load_cache(Crowd *crowd, ByteReader *reader) {
     uint64_t mark;
 
     BYTES_GET(reader, mark);
-    if (mark != fingerprint()) {
+    if (mark != fingerprint(crowd)) {
         return true;
     }
 

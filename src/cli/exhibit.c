@@ -57,9 +57,9 @@ static void find_bones(Exhibit *exhibit) {
     }
 }
 
-bool exhibit_load(const char *name, Exhibit *exhibit) {
+bool exhibit_load(const char *name, Exhibit *exhibit, PathList *files) {
     *exhibit = (Exhibit){0};
-    bool ok = character_load(name, &exhibit->character) && list_entries(exhibit) &&
+    bool ok = character_load_noting(name, &exhibit->character, files) && list_entries(exhibit) &&
               (exhibit->worlds = NEW(Affine, exhibit->character.model->node_count)) &&
               (exhibit->is_bone = NEW(bool, exhibit->character.model->node_count));
     if (ok) {
@@ -88,7 +88,7 @@ static bool add_skeleton(Exhibit *exhibit) {
     bool ok = clips && animator_add_skeleton(exhibit->animator, &def) != NO_INDEX &&
               animator_add_instance(exhibit->animator, 0) != NO_INDEX;
     free(clips);
-    return ok || FAIL_IN("%s", exhibit->character.files.items[0]);
+    return ok;
 }
 
 static void place(Exhibit *exhibit) {

@@ -35,7 +35,7 @@ typedef struct Exhibit {
 } Exhibit;
 
 // Loads the character, and leaves the exhibit zeroed on failure. It needs no device yet.
-bool exhibit_load(const char *name, Exhibit *exhibit);
+bool exhibit_load(const char *name, Exhibit *exhibit, PathList *files);
 // The device must outlive the exhibit.
 bool exhibit_prepare(Exhibit *exhibit, Device *device);
 void exhibit_free(Exhibit *exhibit);

@@ -1,8 +1,8 @@
 // keel inspect: describes and checks a file of any kind, with no device and no window.
 #include "cli/inspect.h"
 
-#include "asset/scene.h"
 #include "cli/describe.h"
+#include "cli/level.h"
 #include "cli/output.h"
 #include "cli/sprite_files.h"
 
@@ -34,27 +34,6 @@ static bool inspect_figure(const Arguments *arguments, bool is_bare) {
     written.clip_count = character.written_clips;
     bool ok = (arguments->json ? write_figure : print_figure)(&character, &written, is_bare);
     character_free(&character);
-    return ok;
-}
-
-// Loading a scene only finds the files that it names.
-static bool check_named_files(const Scene *scene) {
-    PathList checked = {0};
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < scene->character_count; i++) {
-        const char *name = scene->characters[i].def.model;
-        uint32_t before = checked.count;
-        Character character = {0};
-        ok = path_list_add(&checked, name) && (checked.count == before || character_load(name, &character) ||
-                                               FAIL_IN("%s: characters[%u]", scene->path, i));
-        character_free(&character);
-    }
-    path_list_free(&checked);
-    for (uint32_t i = 0; ok && i < scene->shape_count; i++) {
-        Model *model = scene->shapes[i].model ? model_load(scene->shapes[i].model) : NULL;
-        ok = model || !scene->shapes[i].model || FAIL_IN("%s", scene->shapes[i].place);
-        model_free(model);
-    }
     return ok;
 }
 
@@ -91,8 +70,8 @@ static void write_scene(const Scene *scene) {
 }
 
 static bool inspect_scene(const Arguments *arguments) {
-    Scene *scene = scene_load(arguments->operand);
-    bool ok = scene && check_named_files(scene);
+    Scene *scene = level_load(arguments->operand, NULL);
+    bool ok = scene != NULL;
     if (ok) {
         (arguments->json ? write_scene : print_scene)(scene);
     }

@@ -7,8 +7,9 @@
 #include "cli/level.h"
 #include "cli/loader.h"
 #include "cli/output.h"
+#include "cli/reload.h"
 #include "render/boom.h"
-#include "render/renderer.h"
+#include "render/shader_watch.h"
 #include "world/runner.h"
 #include "world/world.h"
 
@@ -23,6 +24,7 @@ typedef struct Round {
     Runner *runner;
     keel_character player; // 0 if there is none
     keel_input sent;
+    bool is_steered;
     Camera camera;
     Boom *boom;
     float lowest; // m
@@ -36,11 +38,13 @@ typedef struct FrameRate {
 
 typedef struct Game {
     const Arguments *arguments;
-    const Scene *scene;
+    Scene *scene;
+    Reload reload;
+    ShaderWatch shaders;
     DeviceInfo device;
     Canvas *canvas;
     Renderer *renderer;
-    InputMap map;
+    InputMap map, full_map; // the first loses the actions that the player lacks
     bool uses_pad;
     Round round;
     uint64_t earlier_ticks; // of the rounds that have ended
@@ -70,7 +74,7 @@ static bool show_loading(Game *game) {
     return ok;
 }
 
-static bool load_world(Game *game) {
+static keel_world *load_world(Game *game) {
     Loader *loader = loader_start(game->scene, game->arguments->device);
     bool ok = loader != NULL;
     for (double drawn_at = platform_now(); ok && !loader_is_done(loader); platform_sleep(shortest_frame)) {
@@ -84,43 +88,108 @@ static bool load_world(Game *game) {
             drawn_at = platform_now();
         }
     }
-    game->round.world = loader ? loader_finish(loader) : NULL;
-    return ok && game->round.world;
+    keel_world *world = loader ? loader_finish(loader) : NULL;
+    if (!ok) {
+        keel_world_destroy(world);
+    }
+    return ok ? world : NULL;
 }
 
-static bool start_round(Game *game) {
+static bool pause_round(Game *game) {
+    Runner *runner = game->round.runner;
+    game->round.runner = NULL;
+    return !runner || runner_stop(runner) || FAIL_IN("%s", game->scene->path);
+}
+
+static bool resume_round(Game *game) {
     Round *round = &game->round;
-    *round = (Round){.sent = KEEL_INPUT_DEFAULTS, .boom = boom_create()};
-    if (!round->boom || !load_world(game)) {
-        return false;
-    }
     uint64_t ticks = game->arguments->ticks;
     // There is nothing to draw before a round's first tick.
     uint64_t last_tick = ticks == NOT_GIVEN ? 0 : ticks > game->earlier_ticks ? ticks - game->earlier_ticks : 1;
     round->player = keel_character_find(round->world, NULL);
-    round->runner = runner_start(round->world, last_tick, game->debug);
+    round->boom = round->boom ? round->boom : boom_create();
+    round->runner = round->boom ? runner_start(round->world, last_tick, game->debug) : NULL;
     if (!round->runner) {
         return FAIL_IN("%s", game->scene->path);
     }
-    const Snapshot *first = runner_view(round->runner).after;
-    round->camera = camera_start(first);
-    round->lowest = lowest_point(first);
     game->last_frame_at = game->rate.since = platform_now();
     game->rate.frames = 0;
-    return true;
+    // The pause may have dropped the last input.
+    return !round->is_steered || !round->player.id || runner_send_input(round->runner, round->player, &round->sent);
 }
 
-static bool end_round(Game *game) {
+// The round is paused. The new world may be NULL, or have ticks of the old one behind it.
+static void replace_world(Game *game, keel_world *world) {
     Round *round = &game->round;
-    bool ok = !round->runner || runner_stop(round->runner) || FAIL_IN("%s", game->scene->path);
     if (round->world) {
-        game->earlier_ticks += world_tick_count(round->world);
+        game->earlier_ticks += world_tick_count(round->world) - (world ? world_tick_count(world) : 0);
         keel_world_destroy(round->world);
         renderer_forget_models(game->renderer);
     }
     boom_destroy(round->boom);
-    *round = (Round){0};
+    round->boom = NULL;
+    round->world = world;
+}
+
+static bool start_round(Game *game, keel_world *world) {
+    Round *round = &game->round;
+    replace_world(game, world);
+    *round = (Round){world, .sent = KEEL_INPUT_DEFAULTS};
+    if (!world || !resume_round(game)) {
+        return false;
+    }
+    const Snapshot *first = runner_view(round->runner).after;
+    round->camera = camera_start(first);
+    round->lowest = lowest_point(first);
+    return true;
+}
+
+// While a character's file is broken no world can be made, so only the player goes back to the start.
+static bool restart(Game *game) {
+    if (!pause_round(game)) {
+        return false;
+    }
+    keel_world *world = load_world(game);
+    if (world) {
+        return start_round(game, world);
+    }
+    reload_refuse(&game->reload);
+    const SceneCharacter *player = level_player(game->scene);
+    return (!player || keel_character_teleport(game->round.world, game->round.player, player->def.position,
+                                               player->def.heading)) &&
+           resume_round(game);
+}
+
+// The scenery is new, but the view stays as the user left it.
+static bool start_edited_round(Game *game, keel_world *world) {
+    Camera camera = game->round.camera;
+    bool is_alike = world_dimensions(world) == world_dimensions(game->round.world);
+    bool ok = start_round(game, world);
+    game->round.camera = is_alike ? camera : game->round.camera;
     return ok;
+}
+
+static bool take_edits(Game *game) {
+    shader_watch_step(&game->shaders, game->canvas, &game->renderer);
+    Scene *scene = NULL;
+    keel_world *world = reload_poll(&game->reload, &scene);
+    if (!world) {
+        return true;
+    }
+    bool ok = pause_round(game), has_new_scenery = game->reload.has_new_scenery;
+    if (!ok || !reload_carry_over(&game->reload, game->round.world, game->scene, world, scene)) {
+        keel_world_destroy(world);
+        scene_free(scene);
+        return ok && resume_round(game);
+    }
+    scene_free(game->scene);
+    game->scene = scene;
+    game->map = game->full_map;
+    if (has_new_scenery) {
+        return start_edited_round(game, world);
+    }
+    replace_world(game, world);
+    return resume_round(game);
 }
 
 // Only changes are sent, so a scene's scripted input rules until a key is touched.
@@ -129,6 +198,7 @@ static bool send(Round *round, keel_input input) {
         return true;
     }
     round->sent = input;
+    round->is_steered = true;
     return runner_send_input(round->runner, round->player, &input);
 }
 
@@ -168,8 +238,17 @@ static bool draw(Game *game, const Moment *moment) {
     char status[128];
     snprintf(status, sizeof status, "%s, physics on %s\n%.*s%s", game->rate.text, game->device.kind, LONGEST_NAME,
              game->device.name, strlen(game->device.name) > LONGEST_NAME ? "..." : "");
-    Overlay overlay = {
-        .controls = true, .layers = true, .status = status, .map = &game->map, .uses_pad = game->uses_pad};
+    const char *problem = game->reload.problem ? game->reload.problem : game->shaders.problem;
+    char notice[1024] = "";
+    if (problem) {
+        snprintf(notice, sizeof notice, "%.900s\nThis is the last good version. Save again to reload.", problem);
+    }
+    Overlay overlay = {.controls = true,
+                       .layers = true,
+                       .status = status,
+                       .notice = notice,
+                       .map = &game->map,
+                       .uses_pad = game->uses_pad};
     const char *screenshot = game->is_over ? game->arguments->screenshot : NULL;
     if (!renderer_draw(game->renderer, moment, &game->round.camera, &overlay) ||
         (screenshot && !canvas_save_png(game->canvas, screenshot))) {
@@ -199,7 +278,7 @@ static bool play_frame(Game *game) {
     game->is_over |= controls.quit || view.has_ended;
     count_frame(&game->rate, now);
     if (!game->is_over && (controls.restart || player_has_fallen(round, view.after))) {
-        return end_round(game) && start_round(game);
+        return restart(game);
     }
     return steer(round, &controls) && boom_step(round->boom, &round->camera, &moment, seconds) && draw(game, &moment);
 }
@@ -227,16 +306,22 @@ static bool open_window(Game *game) {
 }
 
 bool command_play(const Arguments *arguments) {
-    Scene *scene = level_load(arguments->operand ? arguments->operand : "demo", arguments->character);
-    Game game = {.arguments = arguments, .scene = scene, .debug = arguments->debug, .rate.text = "- fps"};
-    bool ok = scene && input_map_load(&game.map, arguments->controls) && output_check(arguments->screenshot) &&
-              find_device(arguments->device, &game.device) && open_window(&game) && start_round(&game);
+    Game game = {
+        .arguments = arguments, .reload.arguments = arguments, .debug = arguments->debug, .rate.text = "- fps"};
+    game.scene = reload_read(&game.reload);
+    bool ok = game.scene && input_map_load(&game.full_map, arguments->controls) && output_check(arguments->screenshot);
+    game.map = game.full_map;
+    ok = ok && find_device(arguments->device, &game.device) && open_window(&game) &&
+         start_round(&game, load_world(&game));
     while (ok && !game.has_drawn_last) {
-        ok = play_frame(&game);
+        ok = take_edits(&game) && play_frame(&game);
     }
-    ok = end_round(&game) && ok;
+    ok = pause_round(&game) && ok;
+    replace_world(&game, NULL);
+    reload_free(&game.reload);
     renderer_destroy(game.renderer);
+    shader_watch_free(&game.shaders);
     canvas_close(game.canvas);
-    scene_free(scene);
+    scene_free(game.scene);
     return ok;
 }

@@ -7,6 +7,7 @@
 #include "cli/sprite_files.h"
 #include "cli/view_desk.h"
 #include "cli/view_strip.h"
+#include "render/shader_watch.h"
 
 #include <string.h>
 
@@ -21,6 +22,7 @@ typedef struct Viewing {
     Renderer *renderer;
     FileWatch watch;
     char *problem;
+    ShaderWatch shaders;
 } Viewing;
 
 // The entry of the same name and kind in a reloaded exhibit.
@@ -48,25 +50,29 @@ static void adopt(Viewing *viewing, Exhibit fresh) {
     desk_reveal(desk, old, canvas_size(viewing->canvas));
 }
 
+static bool load(Viewing *viewing, Exhibit *exhibit) {
+    file_watch_take(&viewing->watch);
+    bool ok = exhibit_load(viewing->arguments->operand, exhibit, &viewing->watch.files);
+    file_watch_adopt(&viewing->watch);
+    return ok;
+}
+
+static bool prepare(const Viewing *viewing, Exhibit *exhibit) {
+    return exhibit_prepare(exhibit, viewing->device) || FAIL_IN("%s", viewing->arguments->operand);
+}
+
 static void reload(Viewing *viewing) {
-    const PathList *files = &viewing->exhibit.character.files;
-    uint32_t count = files->count;
     Exhibit fresh;
-    file_watch_start(&viewing->watch, files->items, count); // first, so that a save during the load is not missed
     free(viewing->problem);
     viewing->problem = NULL;
-    if (exhibit_load(viewing->arguments->operand, &fresh) && exhibit_prepare(&fresh, viewing->device)) {
+    if (load(viewing, &fresh) && prepare(viewing, &fresh)) {
         adopt(viewing, fresh);
-        log_progress("reloaded %s", files->items[0]);
+        log_progress("reloaded %s", viewing->arguments->operand);
     } else {
         viewing->problem = text_copy(keel_last_error());
         log_warning("%s", keel_last_error());
         exhibit_free(&fresh);
     }
-    if (files->count != count) {
-        file_watch_start(&viewing->watch, files->items, files->count);
-    }
-    viewing->desk.problem = viewing->problem;
 }
 
 static bool draw(Viewing *viewing) {
@@ -81,16 +87,17 @@ static bool draw(Viewing *viewing) {
 }
 
 static bool run_window(Viewing *viewing) {
-    const PathList *files = &viewing->exhibit.character.files;
     for (double before = platform_now();;) {
         canvas_poll(viewing->canvas);
         const RawInput *input = canvas_input(viewing->canvas);
         if (input->should_close || input->pressed[GLFW_KEY_ESCAPE]) {
             return true;
         }
-        if (file_watch_changed(&viewing->watch, files->items, files->count) || input->pressed[GLFW_KEY_R]) {
+        if (file_watch_changed(&viewing->watch) || input->pressed[GLFW_KEY_R]) {
             reload(viewing);
         }
+        shader_watch_step(&viewing->shaders, viewing->canvas, &viewing->renderer);
+        viewing->desk.problem = viewing->problem ? viewing->problem : viewing->shaders.problem;
         double now = platform_now();
         desk_step(&viewing->desk, &viewing->exhibit, input, canvas_size(viewing->canvas), (float)(now - before));
         before = now;
@@ -129,16 +136,15 @@ static bool choose_start(Viewing *viewing) {
                           exhibit_length(exhibit, *playing));
     viewing->desk.is_paused = !isnan(arguments->time);
     viewing->desk.title = path_name(arguments->operand);
-    file_watch_start(&viewing->watch, exhibit->character.files.items, exhibit->character.files.count);
     return true;
 }
 
 static bool view_character(const Arguments *arguments) {
     Viewing viewing = {.arguments = arguments};
     bool ok = output_check(arguments->strip) && output_check(arguments->screenshot) &&
-              exhibit_load(arguments->operand, &viewing.exhibit) && choose_start(&viewing) &&
+              load(&viewing, &viewing.exhibit) && choose_start(&viewing) &&
               (viewing.device = device_open(&(DeviceOptions){.choice = arguments->device})) &&
-              exhibit_prepare(&viewing.exhibit, viewing.device);
+              prepare(&viewing, &viewing.exhibit);
     if (ok && arguments->strip) {
         ok = strip_write(&viewing.exhibit, viewing.desk.playing, !arguments->clip && !arguments->action,
                          arguments->strip);
@@ -148,6 +154,8 @@ static bool view_character(const Arguments *arguments) {
     canvas_close(viewing.canvas);
     exhibit_free(&viewing.exhibit);
     device_close(viewing.device);
+    shader_watch_free(&viewing.shaders);
+    file_watch_free(&viewing.watch);
     free(viewing.problem);
     return ok;
 }

@@ -46,12 +46,17 @@ static bool create_passes(Renderer *renderer) {
 }
 
 Renderer *renderer_create(Canvas *canvas) {
+    return renderer_create_from(canvas, NULL);
+}
+
+Renderer *renderer_create_from(Canvas *canvas, const char *shader_folder) {
     Renderer *renderer = NEW(Renderer, 1);
     if (!renderer) {
         return NULL;
     }
     renderer->canvas = canvas;
     renderer->quality = quality_choose(canvas);
+    renderer->quality.shader_folder = shader_folder;
     glGenBuffers(1, &renderer->frame_uniforms);
     if (!create_passes(renderer)) {
         renderer_destroy(renderer);

@@ -37,6 +37,8 @@ typedef struct Overlay {
 
 // The canvas must outlive it.
 Renderer *renderer_create(Canvas *canvas);
+// Shaders in the folder replace the built-in ones of their names. Its path must outlive the renderer too.
+Renderer *renderer_create_from(Canvas *canvas, const char *shader_folder);
 void renderer_destroy(Renderer *renderer);
 
 // The overlay may be NULL. A snapshot that holds the debug tables is drawn with the debug view over it.

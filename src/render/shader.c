@@ -1,24 +1,29 @@
 #include "render/shader.h"
 
 #include "base/embedded.h"
+#include "base/file.h"
 #include "base/memory.h"
+#include "base/platform.h"
 
 #include <stdio.h>
 
 extern const EmbeddedFile render_shaders[];
 
-static const char *source_of(const char *name) {
+// For the caller to free.
+static char *source_of(const char *name, const Quality *quality) {
+    char *edited = quality->shader_folder ? text_format("%s/%s", quality->shader_folder, name) : NULL;
     char path[128];
     snprintf(path, sizeof path, "shaders/%s", name);
     const EmbeddedFile *file = embedded_find(render_shaders, path);
-    return file ? file->data : "#error there is no such file\n";
+    char *source = edited && platform_is_file(edited) ? file_read(edited, NULL)
+                                                      : text_copy(file ? file->data : "#error there is no such file\n");
+    free(edited);
+    return source;
 }
 
-static bool attach_stage(GLuint program, GLenum stage, const char *name, const char *defines, const Quality *quality) {
-    char header[256];
-    snprintf(header, sizeof header, "#version 330 core\n#define SHADOW_TAPS %d\n%s\n", quality->shadow_taps, defines);
-    const char *parts[] = {header, source_of("frame.glsl"),
-                           stage == GL_FRAGMENT_SHADER ? source_of("lighting.glsl") : "", "#line 1\n", source_of(name)};
+// Drivers place an error by a source's number and line.
+static bool compile_stage(GLuint program, GLenum stage, const char *name, const char *header, char *const sources[3]) {
+    const char *parts[] = {header, "#line 1 1\n", sources[0], "\n#line 1 2\n", sources[1], "\n#line 1 0\n", sources[2]};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, COUNT_OF(parts), parts, NULL);
     glCompileShader(shader);
@@ -28,7 +33,22 @@ static bool attach_stage(GLuint program, GLenum stage, const char *name, const c
     glGetShaderInfoLog(shader, sizeof log, NULL, log);
     glAttachShader(program, shader);
     glDeleteShader(shader);
-    return compiled || FAIL("shaders/%s: the graphics driver cannot compile it: %s", name, log);
+    return compiled || FAIL("shaders/%s (source 0; 1 is frame.glsl and 2 is lighting.glsl): the graphics driver cannot "
+                            "compile it: %s",
+                            name, log);
+}
+
+static bool attach_stage(GLuint program, GLenum stage, const char *name, const char *defines, const Quality *quality) {
+    char header[256];
+    snprintf(header, sizeof header, "#version 330 core\n#define SHADOW_TAPS %d\n%s\n", quality->shadow_taps, defines);
+    char *sources[] = {source_of("frame.glsl", quality),
+                       stage == GL_FRAGMENT_SHADER ? source_of("lighting.glsl", quality) : text_copy(""),
+                       source_of(name, quality)};
+    bool ok = sources[0] && sources[1] && sources[2] && compile_stage(program, stage, name, header, sources);
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        free(sources[i]);
+    }
+    return ok;
 }
 
 static bool link_program(GLuint program, const char *name) {

@@ -8,11 +8,11 @@
 
 #include <string.h>
 
-static bool check_model(const char *name) {
+static bool check_model(const char *name, PathList *cast) {
     // The world reads the model again, from the cache, and gives its warnings then.
     log_set_muted(true);
     Character character;
-    bool ok = character_load(name, &character);
+    bool ok = character_load_noting(name, &character, cast);
     log_set_muted(false);
     character_free(&character);
     return ok;
@@ -28,23 +28,39 @@ static bool is_first_use_of_model(const Scene *scene, uint32_t character) {
 }
 
 // `checked` is a model that has passed already, or NULL.
-static bool check_models(const Scene *scene, const char *checked) {
+static bool check_models(const Scene *scene, const char *checked, PathList *cast) {
     for (uint32_t i = 0; i < scene->character_count; i++) {
         const char *model = scene->characters[i].def.model;
         if (model && (!checked || strcmp(model, checked) != 0) && is_first_use_of_model(scene, i) &&
-            !check_model(model)) {
+            !check_model(model, cast)) {
             return FAIL_IN("%s: characters[%u]", scene->path, i);
         }
     }
     return true;
 }
 
-static SceneCharacter *find_or_add_player(Scene *scene) {
+static bool check_shapes(const Scene *scene, PathList *scenery) {
+    bool ok = true;
+    log_set_muted(true);
+    for (const SceneShape *shape = scene->shapes; ok && shape < scene->shapes + scene->shape_count; shape++) {
+        Model *model = shape->model ? model_load_noting(shape->model, scenery) : NULL;
+        ok = model || !shape->model || FAIL_IN("%s", shape->place);
+        model_free(model);
+    }
+    log_set_muted(false);
+    return ok;
+}
+
+SceneCharacter *level_player(const Scene *scene) {
     for (uint32_t i = 0; i < scene->character_count; i++) {
         if (scene->characters[i].def.player) {
             return &scene->characters[i];
         }
     }
+    return NULL;
+}
+
+static SceneCharacter *add_player(Scene *scene) {
     uint32_t capacity = scene->character_count;
     if (!array_reserve(&scene->characters, &capacity, (size_t)capacity + 1, sizeof(SceneCharacter))) {
         return NULL;
@@ -56,7 +72,8 @@ static SceneCharacter *find_or_add_player(Scene *scene) {
 }
 
 static bool set_player_model(Scene *scene, const char *model) {
-    SceneCharacter *player = check_model(model) ? find_or_add_player(scene) : NULL;
+    SceneCharacter *player = level_player(scene);
+    player = player ? player : add_player(scene);
     return player && scene_character_set_model(player, model);
 }
 
@@ -89,14 +106,22 @@ char *level_lasting_name(const char *path) {
     return result;
 }
 
-Scene *level_load(const char *name, const char *character) {
+Scene *level_load_noting(const char *name, const char *character, PathList *scenery, PathList *cast) {
     char *path = level_find(name);
-    Scene *scene = path ? scene_load(path) : NULL;
+    Scene *scene = path && path_list_add(scenery, path) ? scene_load(path) : NULL;
     free(path);
-    if (!scene || (character && !set_player_model(scene, character)) || !check_models(scene, character)) {
+    if (!scene || (character && !(check_model(character, cast) && set_player_model(scene, character))) ||
+        !check_models(scene, character, cast) || !check_shapes(scene, scenery)) {
         scene_free(scene);
         return NULL;
     }
+    return scene;
+}
+
+Scene *level_load(const char *name, const char *character) {
+    PathList files = {0};
+    Scene *scene = level_load_noting(name, character, &files, &files);
+    path_list_free(&files);
     return scene;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "asset/scene.h"
+#include "base/path_list.h"
 
 // The path of the shipped scene that a bare name stands for, else the name itself. A file of that name comes first.
 char *level_find(const char *scene);
@@ -11,5 +12,9 @@ char *level_lasting_name(const char *path);
 // Takes a path or a bare name. `character` may be NULL, or replaces the player's model. Every model is checked, so that
 // a bad one is refused before any kernel is compiled.
 Scene *level_load(const char *name, const char *character);
+// Likewise, and lists the files that it read or tried to: its characters' in `cast`, and the rest in `scenery`.
+Scene *level_load_noting(const char *name, const char *character, PathList *scenery, PathList *cast);
+// NULL if it has none.
+SceneCharacter *level_player(const Scene *scene);
 // The device may be NULL.
 keel_world *level_start(const Scene *scene, const char *device);
