@@ -23,33 +23,9 @@ static Quarry quarry_of(const keel_world *world, keel_character character) {
     return quarry;
 }
 
-// Blows are rare enough for a search.
-static WorldNpc *npc_of(const Sprites *sprites, keel_body body, keel_character character) {
-    for (uint32_t i = 0; i < sprites->npcs.count; i++) {
-        WorldNpc *npc = slots_at(&sprites->npcs, i);
-        if (npc && npc->saved.body.id == body.id && npc->saved.character.id == character.id) {
-            return npc;
-        }
-    }
-    return NULL;
-}
-
-// A skeletal NPC's own punch only shoves: its damage comes from its attack.
-static void take_punches(keel_world *world) {
-    uint32_t count;
-    const keel_impulse *impulses = crowd_impulses(world->crowd, &count);
-    for (const keel_impulse *blow = impulses; blow < impulses + count; blow++) {
-        WorldNpc *npc = blow->kind == KEEL_IMPULSE_STRIKE ? npc_of(world->sprites, blow->body, blow->character) : NULL;
-        if (npc && glms_vec3_norm2(vec3_from_keel(blow->impulse)) > 0 &&
-            !npc_of(world->sprites, (keel_body){0}, blow->source)) {
-            npc_hurt(&npc->saved.mind, npc->type, npc->type->punch_damage);
-        }
-    }
-}
-
 static bool land_blow(keel_world *world, const WorldNpc *npc, const Quarry *quarry, float damage) {
     keel_character target = quarry->member->id;
-    WorldNpc *victim = npc_of(world->sprites, (keel_body){0}, target);
+    WorldNpc *victim = npc_with_form(world->sprites, (keel_body){0}, target);
     if (victim) {
         npc_hurt(&victim->saved.mind, victim->type, damage);
     }
@@ -100,11 +76,10 @@ bool npcs_decide(keel_world *world, const StageTimer *timer) {
     stage_mark(timer, "decide");
     sprites->decided_tick = world->tick_count + 1;
     sprites->events.count = 0;
-    take_punches(world);
     Quarry player = quarry_of(world, world->player);
     NpcPlane plane = npc_plane(world);
     // With room for an event each, a steady tick allocates nothing.
-    bool ok = ARRAY_RESERVE(sprites->events, sprites->npcs.count);
+    bool ok = ARRAY_RESERVE(sprites->events, sprites->npcs.count) && npcs_take_punches(world);
     sprites->is_deciding = true;
     for (uint32_t i = 0; ok && i < sprites->npcs.count; i++) {
         WorldNpc *npc = slots_at(&sprites->npcs, i);

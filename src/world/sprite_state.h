@@ -47,7 +47,8 @@ typedef struct SavedNpc {
     float stall_time, dead_time; // s without headway, and since its death played out
     uint32_t is_grounded, is_blocked, is_at_ledge, teleports;
     int32_t layer;
-    float probe_speed; // m/s, when it last moved
+    float probe_speed;            // m/s, when it last moved
+    uint32_t last_blow, reserved; // the first tells punches apart
 } SavedNpc;
 
 typedef struct WorldNpc {
@@ -96,6 +97,11 @@ bool npc_has_form(const keel_world *world, const WorldNpc *npc);
 // `target` is where a skeletal one looks, or NULL.
 bool npc_steer(keel_world *world, WorldNpc *npc, const NpcIntent *intent, const float *target);
 bool npc_sense(keel_world *world, WorldNpc *npc);
+
+// npc_punches.c
+// One of the two is 0. NULL if it is not an NPC's.
+WorldNpc *npc_with_form(const Sprites *sprites, keel_body body, keel_character character);
+bool npcs_take_punches(keel_world *world);
 
 // npc_tick.c
 bool npcs_conclude(keel_world *world);

@@ -3,7 +3,7 @@
 #include "world/sprite_state.h"
 
 _Static_assert(sizeof(SavedSprite) == sizeof(keel_body) + sizeof(Playback) + 16 * sizeof(float) &&
-                   sizeof(SavedNpc) == 3 * sizeof(keel_body) + sizeof(Npc) + 20 * sizeof(float),
+                   sizeof(SavedNpc) == 3 * sizeof(keel_body) + sizeof(Npc) + 22 * sizeof(float),
                "they are hashed as bytes, so they must have no padding");
 
 Sprites *sprites_create(void) {

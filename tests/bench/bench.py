@@ -11,10 +11,11 @@ from pathlib import Path
 
 import scenes
 
-CROWD, RATIOS = "crowd", "ratios"
-DEFAULT_SCENES = [*scenes.SCENES, CROWD, RATIOS]
+CROWD, NPCS, RATIOS = "crowd", "npcs", "ratios"
+DEFAULT_SCENES = [*scenes.SCENES, CROWD, NPCS, RATIOS]
 CROWD_SIZE = 10000
-CROWD_YARDSTICK = "pyramids3d"  # the crowd's time is given against Jolt's on this scene
+# Their times are given against a peer's on a scene.
+YARDSTICKS = {CROWD: ("jolt", "pyramids3d"), NPCS: ("box2d", "pyramids2d")}
 # An engine's program is bench_NAME. One that was not built is left out.
 ENGINES = {3: ["keel", "jolt"], 2: ["keel", "box2d"]}
 TITLES = {"keel": "Keel", "jolt": "Jolt", "box2d": "Box2D 2.4"}
@@ -81,22 +82,28 @@ def measure(name, folder, options):
     return {engine: min(results, key=lambda result: result["ms_per_tick"]) for engine, results in rounds.items()}
 
 
-def measure_crowd(folder, options):
-    """The fastest round of posing the crowd, and Jolt's fastest tick between those rounds, or None without Jolt."""
-    crowd, jolt = (options.programs.resolve() / f"bench_{name}" for name in (CROWD, "jolt"))
-    scene, _ = scenes.write(CROWD_YARDSTICK, folder, options.scale)
+def measure_crowd(name, folder, options):
+    """The fastest round of a crowd, and words that set it against its peer's fastest between those rounds, if built."""
+    engine, yardstick = YARDSTICKS[name]
+    crowd, peer = (options.programs.resolve() / f"bench_{program}" for program in (name, engine))
+    scene, _ = scenes.write(yardstick, folder, options.scale)
     size = str(max(round(CROWD_SIZE * options.scale), 1))
-    rounds, yardsticks = [], []
+    rounds, peers = [], []
     for number in range(1, options.rounds + 1):
         rounds.append(run_once(crowd, size, options.ticks))
-        print(f"{CROWD}, round {number}: {rounds[-1]['ms_per_tick']:.2f} ms", file=sys.stderr)
-        if jolt.is_file():
-            yardsticks.append(run_once(jolt, scene, options.ticks)["ms_per_tick"])
-    return min(rounds, key=lambda result: result["ms_per_tick"]), min(yardsticks, default=None)
+        print(f"{name}, round {number}: {rounds[-1]['ms_per_tick']:.2f} ms", file=sys.stderr)
+        if peer.is_file():
+            peers.append(run_once(peer, scene, options.ticks)["ms_per_tick"])
+    best = min(rounds, key=lambda result: result["ms_per_tick"])
+    return best, f", {best['ms_per_tick'] / min(peers):.2f} of {TITLES[engine]}'s {yardstick}" if peers else ""
 
 
-def crowd_row(result, yardstick):
-    against = f", {result['ms_per_tick'] / yardstick:.2f} of Jolt's {CROWD_YARDSTICK}" if yardstick else ""
+def npcs_row(result, against):
+    return [NPCS, str(result["npcs"]), TITLES["keel"], f"{result['ms_per_tick']:.2f}", "", "",
+            f"host only{against}; {result['whole_ms']:.2f} ms in all, {result['share_moving']:.0%} moving"]
+
+
+def crowd_row(result, against):
     return [CROWD, str(result["characters"]), TITLES["keel"], f"{result['ms_per_tick']:.2f}", "",
             f"{result['bytes_per_character'] / 1024:.1f}",
             f"{result['joints']} joints, {result['share_fading']:.0%} fading{against}"]
@@ -130,8 +137,9 @@ def main():
     compared = [name for name in options.scenes if name in scenes.SCENES]
     with tempfile.TemporaryDirectory(prefix="keel-bench-") as folder:
         rows = [row for name in compared for row in table_rows(name, measure(name, folder, options))]
-        if CROWD in options.scenes:
-            rows.append(crowd_row(*measure_crowd(folder, options)))
+        for name, row in ((CROWD, crowd_row), (NPCS, npcs_row)):
+            if name in options.scenes:
+                rows.append(row(*measure_crowd(name, folder, options)))
     if rows:
         print_table(rows)
     if RATIOS in options.scenes:
