@@ -195,7 +195,9 @@ bool character_read_controller(const char *name_or_path, keel_controller *out) {
     Character character = {.controller = KEEL_CONTROLLER_DEFAULTS};
     CharacterReader reader = {.character = &character};
     char *path = character_path(name_or_path);
+    log_set_muted(true); // loading the character gives the same warnings
     bool ok = path && read_if_json(path, read_settings, &reader);
+    log_set_muted(false);
     *out = character.controller;
     free(path);
     return ok;

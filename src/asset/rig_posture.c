@@ -43,7 +43,8 @@ static void turn(Study *study, int32_t node, versors by) {
 static versors aim(Study *study, int32_t node, vec3s from, vec3s to, float share) {
     vec3s axis = glms_vec3_cross(from, to);
     float sine = glms_vec3_norm(axis);
-    versors swing = isnormal(sine) ? glms_quatv(share * atan2f(sine, glms_vec3_dot(from, to)), axis) : glms_quat_identity();
+    versors swing =
+        isnormal(sine) ? glms_quatv(share * atan2f(sine, glms_vec3_dot(from, to)), axis) : glms_quat_identity();
     turn(study, node, swing);
     return swing;
 }
@@ -61,7 +62,8 @@ static void plant_leg(Study *study, RigChain leg, vec3s ankle, vec3s target) {
     bend = glms_vec3_sub(bend, glms_vec3_scale(way, glms_vec3_dot(bend, way)));
     vec3s knee = glms_vec3_add(glms_vec3_scale(way, along), glms_vec3_scale_as(bend, sqrtf(a * a - along * along)));
     versors first = aim(study, leg.upper, thigh, knee, 1);
-    versors second = aim(study, leg.lower, glms_quat_rotatev(first, shin), glms_vec3_sub(target, at(study, leg.lower)), 1);
+    versors second =
+        aim(study, leg.lower, glms_quat_rotatev(first, shin), glms_vec3_sub(target, at(study, leg.lower)), 1);
     if (study_is_within(study, leg.end, leg.lower)) {
         turn(study, leg.end, glms_quat_conjugate(glms_quat_mul(second, first)));
     }
@@ -88,7 +90,8 @@ static void dip(Study *study, float share) {
         vec3s knee = at(study, rig->legs[i].lower);
         feet[i] = at(study, rig->legs[i].end);
         ankles[i] = study_into_node(study, (uint32_t)rig->legs[i].lower, feet[i]);
-        length = fminf(length, glms_vec3_distance(at(study, rig->legs[i].upper), knee) + glms_vec3_distance(knee, feet[i]));
+        length =
+            fminf(length, glms_vec3_distance(at(study, rig->legs[i].upper), knee) + glms_vec3_distance(knee, feet[i]));
     }
     move(study, rig->root, glms_vec3_scale((vec3s){{0, 1, 0.25F}}, -share * length));
     for (uint32_t i = 0; i < rig->leg_count; i++) {
@@ -124,18 +127,20 @@ static int32_t right_arm(const Study *study) {
     return arm;
 }
 
-// Which way a limb with no further joints points.
+// Which way a limb with no further joints points. The furthest skin counts most, since a shoulder pad says nothing.
 static vec3s towards_skin(const Study *study, int32_t limb) {
     vec3s sum = {0};
     for (uint32_t m = 0; m < study->model->mesh_count; m++) {
         const ModelMesh *mesh = &study->model->meshes[m];
         for (uint32_t v = 0; !study->rig->hidden[m] && v < mesh->vertex_count; v++) {
             if (study_is_within(study, (int32_t)study_owner(study, &mesh->vertices[v]), limb)) {
-                sum = glms_vec3_add(sum, glms_vec3_sub(study_vertex(study, &mesh->vertices[v]), at(study, limb)));
+                vec3s out = glms_vec3_sub(study_vertex(study, &mesh->vertices[v]), at(study, limb));
+                out = glms_vec3_divs(out, study->rig->height);
+                sum = glms_vec3_add(sum, glms_vec3_scale(out, powf(glms_vec3_norm2(out), 3)));
             }
         }
     }
-    return sum;
+    return glms_vec3_divs(sum, glms_vec3_max(glms_vec3_abs(sum)));
 }
 
 static void reach(Study *study, float share) {

@@ -38,12 +38,11 @@ static bool read_scale(const JsonValue *value, void *out) {
     return true;
 }
 
-bool scene_character_set_model(SceneCharacter *character, const char *model) {
+// `controller` is the model's own.
+static bool put_model(SceneCharacter *character, const char *model, keel_controller controller) {
     const keel_controller *old = &character->controller;
-    keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
     char *copy = model ? text_copy(model) : NULL;
-    if (model && (!copy || !character_read_controller(model, &controller))) {
-        free(copy);
+    if (model && !copy) {
         return false;
     }
     free((char *)character->def.model);
@@ -54,6 +53,21 @@ bool scene_character_set_model(SceneCharacter *character, const char *model) {
     controller.platform_layers = old->platform_layers, controller.ground_layers = old->ground_layers;
     character->controller = controller;
     return controller_check(&controller);
+}
+
+bool scene_character_set_model(SceneCharacter *character, const char *model) {
+    keel_controller own = KEEL_CONTROLLER_DEFAULTS;
+    return (!model || character_read_controller(model, &own)) && put_model(character, model, own);
+}
+
+// A crowd shares a file, which is read once.
+static bool use_model(const JsonValue *value, SceneCharacter *character, const char *model) {
+    SceneReader *reader = json_context(value);
+    bool is_known = reader->last_model && strcmp(reader->last_model, model) == 0;
+    bool ok = (is_known || character_read_controller(model, &reader->last_controller)) &&
+              put_model(character, model, reader->last_controller);
+    reader->last_model = character->def.model;
+    return ok;
 }
 
 static bool read_name(const JsonValue *value, void *out) {
@@ -73,7 +87,7 @@ static bool read_model(const JsonValue *value, void *out) {
     bool is_shipped = !strpbrk(written, "/\\.");
     char *model = is_shipped ? text_copy(written) : json_resolve_path(value, written);
     bool ok = model && (model[0] || JSON_FAIL(value, "must name a shipped character or a model file")) &&
-              (scene_character_set_model(out, model) || JSON_FAIL(value, "%s", keel_last_error()));
+              (use_model(value, out, model) || JSON_FAIL(value, "%s", keel_last_error()));
     free(written);
     free(model);
     return ok;
@@ -118,8 +132,7 @@ bool scene_read_character(const JsonValue *value, void *out) {
     JsonValue model;
     *character = scene_character_start(scene_of(value)->dimensions);
     return json_expect(value, JSON_OBJECT) &&
-           (json_find(value, "character", &model) ||
-            scene_character_set_model(character, KEEL_CHARACTER_DEFAULTS.model)) &&
+           (json_find(value, "character", &model) || use_model(value, character, KEEL_CHARACTER_DEFAULTS.model)) &&
            json_fields(value, character_fields, character) &&
            ((character_def_check(&character->def) && character_scale_check(character->scale)) || json_blame(value));
 }

@@ -26,6 +26,8 @@ typedef struct SceneReader {
     uint32_t shape_capacity, life_capacity, push_capacity, filter_capacity, path_capacity;
     SceneLayers layers;
     bool has_player;
+    const char *last_model; // of a character, and the controller that its file gives
+    keel_controller last_controller;
 } SceneReader;
 
 static inline Scene *scene_of(const JsonValue *value) {

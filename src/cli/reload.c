@@ -1,14 +1,18 @@
 #include "cli/reload.h"
 
+#include "base/platform.h"
 #include "base/vector.h"
-#include "cli/level.h"
+#include "session/level.h"
 #include "world/world.h"
 
 Scene *reload_read(Reload *reload) {
     reload->has_new_scenery |= file_watch_take(&reload->scenery);
     file_watch_take(&reload->cast);
-    const char *name = reload->arguments->operand ? reload->arguments->operand : "demo";
-    Scene *scene = level_load_noting(name, reload->arguments->character, &reload->scenery.files, &reload->cast.files);
+    const Arguments *arguments = reload->arguments;
+    char *name = arguments->operand ? text_copy(arguments->operand) : platform_asset_path("scenes/demo.json");
+    Scene *scene =
+        name ? level_load_noting(name, arguments->character, &reload->scenery.files, &reload->cast.files) : NULL;
+    free(name);
     file_watch_adopt(&reload->scenery);
     file_watch_adopt(&reload->cast);
     return scene;

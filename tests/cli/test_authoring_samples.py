@@ -47,8 +47,7 @@ class Samples(AuthoringTest):
                 path = [line["characters"]["me"]["joints"][foot] for line in lines]
                 planted = min(at[1] for at in path) + 0.015
                 drift = statistics.mean(60 * (b[2] - a[2]) for a, b in zip(path, path[1:]) if max(a[1], b[1]) < planted)
-                print(model, drift)
-                self.assertLess(abs(drift), 0.25 * 1.5)
+                self.assertLess(abs(drift), 0.15 * 1.5)
 
 
 if __name__ == "__main__":

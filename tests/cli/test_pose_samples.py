@@ -13,7 +13,7 @@ TOLERANCE = 2e-4  # of the model's largest extent
 
 class Samples(KeelTest):
     def test_one_pose_of_each_model(self):
-        files = sorted(Path(os.environ["KEEL_SAMPLES"]).resolve().glob(f"models/**/*{SUFFIX}"))
+        files = sorted(Path(os.environ["KEEL_SAMPLES"]).resolve().glob(f"**/*{SUFFIX}"))
         self.assertTrue(files)
         for file in files:
             with self.subTest(file.name):
@@ -24,6 +24,7 @@ class Samples(KeelTest):
         sample = samples[len(samples) // 2]
         corners = poses.get("rest_bounds") or sample["joints"].values()
         tolerance = TOLERANCE * max(max(axis) - min(axis) for axis in zip(*corners))
+        tolerance *= 25 if "SamplerType_01" in model else 1  # its rotations are bytes
         pose = parse(self.keel("pose", model, "--clip", sample["clip_index"], "--time", sample["time"]).stdout)
         for name, expected in sample["joints"].items():
             self.assert_near(pose["joints"][name], expected, tolerance, name)

@@ -1,7 +1,6 @@
 """Files saved under a running keel play and keel view, judged by what is on a virtual screen of the test's own."""
 import base64
 import json
-import os
 import shutil
 import struct
 import subprocess
@@ -77,7 +76,7 @@ class Reload(KeelTest):
         return sum(map(COLORS[color], pixels[2::step], pixels[1::step], pixels[::step])) * step / len(pixels)
 
     def until(self, what, is_met):
-        deadline = time.monotonic() + float(os.environ.get("PATIENCE", PATIENCE))
+        deadline = time.monotonic() + PATIENCE
         while not is_met():
             self.assertTrue(self.program.poll() is None and time.monotonic() < deadline,
                             f"{what}: {(self.folder / 'log').read_text()}")
