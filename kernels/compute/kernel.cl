@@ -1,4 +1,5 @@
-// What every kernel file starts from. The host defines LANES and GROUP_SIZE.
+// What every kernel file starts from. The host defines LANES, GROUP_SIZE, and ON_CPU, which is 1 for eight lanes on a CPU
+// device.
 #pragma once
 
 #include "kernels/compute/shared.h"
@@ -15,6 +16,19 @@
     for (uint index = get_global_id(0), index##_end = (count); index < index##_end; index += get_global_size(0))
 
 #define IS_FIRST_ITEM (get_global_id(0) == 0)
+
+// Asks a CPU to start loading a cache line, at any address. The built-in prefetch does nothing on PoCL.
+INLINE void fetch_early(const global void *address) {
+#if ON_CPU && defined(__clang__)
+    __builtin_prefetch((const void *)(size_t)address);
+#else
+    (void)address;
+#endif
+}
+
+INLINE uint lowest_bit(uint bits) {
+    return popcount(~bits & (bits - 1));
+}
 
 INLINE uint divide_up(uint count, uint divisor) {
     return (count + divisor - 1) / divisor;

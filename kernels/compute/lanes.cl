@@ -13,10 +13,15 @@ typedef uint8 Index;
 #define to_real convert_float8
 #define LANE_NUMBERS ((uint8)(0, 1, 2, 3, 4, 5, 6, 7))
 
-INLINE bool any_lane(Mask mask) {
-    int4 four = mask.lo | mask.hi;
-    int2 two = four.lo | four.hi;
-    return (two.x | two.y) != 0;
+// A bit for each lane that is set.
+INLINE uint lane_bits(Mask mask) {
+#if ON_CPU && defined(__AVX__)
+    return __builtin_ia32_movmskps256(as_float8(mask));
+#else
+    int8 weighted = mask & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
+    int4 four = weighted.lo | weighted.hi;
+    return four.x | four.y | four.z | four.w;
+#endif
 }
 #else
 typedef float Real;
@@ -27,10 +32,14 @@ typedef uint Index;
 #define to_real convert_float
 #define LANE_NUMBERS 0U
 
-INLINE bool any_lane(Mask mask) {
+INLINE uint lane_bits(Mask mask) {
     return mask != 0;
 }
 #endif
+
+INLINE bool any_lane(Mask mask) {
+    return lane_bits(mask) != 0;
+}
 
 #define FOR_EACH_LANE(lane) for (uint lane = 0; lane < LANES; lane++)
 

@@ -37,6 +37,11 @@ typedef struct Constraint {
 #define SOLVED_POINTS (DIMENSIONS == 3 ? 4 : 2)
 typedef char ConstraintSizeMatchesHost[sizeof(Constraint) == CONSTRAINT_WORDS(DIMENSIONS) * sizeof(Cell) ? 1 : -1];
 
+// Which of several that work on a step this is: a work-item on a GPU, and a worker's part on a CPU.
+typedef struct Share {
+    uint index, count;
+} Share;
+
 // The tables from the velocities to the spills are indexed by awake slot.
 typedef struct Solver {
     const global Tick *tick;
@@ -57,12 +62,19 @@ typedef struct Solver {
     const global Load *loads;
     global Joint *joints;
     global Impact *impacts;
-    uint first_item, item_stride;
+    Share share;
 } Solver;
 
-// A stage's share of some work, whether the grid is one work-group or many.
-#define FOR_EACH_IN_GROUP(index, solver, count)                                                                        \
-    for (uint index = (solver)->first_item, index##_end = (count); index < index##_end; index += (solver)->item_stride)
+// Neighbouring work-items take neighbouring items, so that their loads coalesce. A core takes a run of them.
+#if ON_CPU
+#define SHARE_START(share, total, ahead) (((share).index + (ahead)) * (ulong)(total) / (share).count)
+#define FOR_SHARE(item, solver, total)                                                                                 \
+    for (uint item = SHARE_START((solver)->share, total, 0), item##_end = SHARE_START((solver)->share, total, 1);      \
+         item < item##_end; item++)
+#else
+#define FOR_SHARE(item, solver, total)                                                                                 \
+    for (uint item = (solver)->share.index, item##_end = (total); item < item##_end; item += (solver)->share.count)
+#endif
 
 INLINE bool is_spill(const Solver *solver, uint colour) {
     return colour == solver->tick->colour_limit;
@@ -89,6 +101,20 @@ INLINE Index pairs_at(const Solver *solver, uint colour, uint group) {
         slot = gather_index(&solver->pairs->joint, slot * (uint)(sizeof(Pair) / sizeof(uint))) == 0 ? slot : (Index)0;
     }
     return slot;
+}
+
+// Starts to load the rows of the pairs in a later group. They lie all over their tables, where a CPU cannot guess them.
+INLINE void fetch_pairs(const Solver *solver, Colour span, uint group, uint first_row) {
+    for (uint lane = 0; ON_CPU && group * LANES < span.count && lane < LANES; lane++) {
+        uint slot = solver->constraint_pairs[span.first + group * LANES + lane];
+        const global float8 *rows = (const global float8 *)(solver->manifolds + slot);
+        fetch_early(rows + ROW_IMPULSES);
+        if (first_row < ROW_IMPULSES) {
+            fetch_early(solver->pairs + slot);
+            fetch_early(rows + ROW_BUILT_AT);
+            fetch_early(rows + ROW_POINTS);
+        }
+    }
 }
 
 INLINE uint points_in(const global Constraint *c) {

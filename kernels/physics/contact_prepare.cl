@@ -90,22 +90,22 @@ INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pa
 
     Index rows = pair_slot * MANIFOLD_ROWS;
     Fields pose_a = gather(solver->poses, body_a), pose_b = gather(solver->poses, body_b);
-    Drift drift = drift_since(gather(solver->manifolds, rows + ROW_BUILT_AT), pose_a, pose_b);
+    Twist drift = drift_since(gather(solver->manifolds, rows + ROW_BUILT_AT), pose_a, pose_b);
     Fields plane = gather(solver->manifolds, rows + ROW_NORMAL);
     Quat from_a = quat_at(pose_a, 4);
-    Vec local_normal = vec_at(plane, 0);
-    Linear normal = linear_of(quat_rotate(from_a, local_normal));
-    Vec offset = vec_add(vec_sub(vec_at(pose_b, 0), vec_at(pose_a, 0)), quat_rotate(from_a, vec_at(plane, 4)));
+    Linear local_normal = linear_at(plane, 0), normal = rotated(from_a, local_normal);
+    Linear between = linear_add(linear_at(pose_b, 0), linear_at(pose_a, 0), -1.0f);
+    Linear offset = linear_add(between, rotated(from_a, linear_at(plane, 4)), 1.0f);
     Bodies bodies = {gather_twists(solver->velocities, slot_a), gather_twists(solver->velocities, slot_b),
                      prepare_side(solver, body_a, slot_a, spilled, c->mobility_a, c->share_a),
-                     prepare_side(solver, body_b, slot_b, spilled, c->mobility_b, c->share_b), linear_of(offset)};
+                     prepare_side(solver, body_b, slot_b, spilled, c->mobility_b, c->share_b), offset};
     STORE_CELLS(c->normal, normal.at)
     STORE_CELLS(c->offset, bodies.offset.at)
     *c->friction = plane.at[3];
 
     Fields impulses = gather(solver->manifolds, rows + ROW_IMPULSES), points;
-    Real lifted = vec_dot(drift.position, local_normal), total = 0;
-    Vec tilt = vec_cross(local_normal, drift.angle);
+    Real lifted = linear_dot(drift.linear, local_normal), total = 0;
+    Linear tilt = swing(drift.angular, local_normal);
     Angular about_b = {{0}};
     Patch patch = {{{0}}, {{0}}, 0, 0};
     UNROLL for (uint i = 0; i < SOLVED_POINTS; i++) {
@@ -115,10 +115,9 @@ INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pa
         if (i % 2 == 0) {
             points = gather(solver->manifolds, rows + ROW_POINTS + i / 2);
         }
-        Vec local_arm = vec_at(points, i % 2 * 4);
-        Linear arm = linear_of(quat_rotate(from_a, local_arm));
+        Linear local_arm = linear_at(points, i % 2 * 4), arm = rotated(from_a, local_arm);
         Angular lever = moment(arm, normal);
-        Real separation = points.at[i % 2 * 4 + 3] + lifted + vec_dot(local_arm, tilt);
+        Real separation = points.at[i % 2 * 4 + 3] + lifted - linear_dot(local_arm, tilt);
         Mask used = counts > i;
         global ConstraintPoint *point = c->points + i;
         STORE_CELLS(point->lever, lever.at)
@@ -151,8 +150,9 @@ INLINE void record_approach(const Solver *solver, global Constraint *c) {
 
 OUTLINE void prepare_contacts(const Solver *solver, uint colour) {
     Colour span = colour_span(solver, colour);
-    FOR_EACH_IN_GROUP (group, solver, divide_up(span.count, LANES)) {
+    FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
+        fetch_pairs(solver, span, group + 2, ROW_BUILT_AT);
         prepare_contact(solver, c, pairs_at(solver, colour, group), is_spill(solver, colour));
         if (solver->tick->bounces || solver->tick->reports) {
             *c->total_impulse = 0;

@@ -47,10 +47,16 @@ INLINE void solve_friction(global Constraint *c, Bodies *bodies, Linear normal, 
     Twist relative = relative_twist(bodies->a, bodies->b, bodies->offset);
     Linear arm = load_linear(c->friction_arm), old = load_linear(c->friction_impulse);
     Linear slip = linear_add(relative.linear, swing(relative.angular, arm), 1.0f);
+#if DIMENSIONS == 3
     slip = linear_add(slip, normal, -linear_dot(slip, normal));
     Linear impulse = linear_add(old, slip, -*c->friction_mass);
-    Real size = sqrt(linear_dot(impulse, impulse));
+    Real size = linear_length(impulse);
     impulse = linear_scale(impulse, size > limit ? limit / size : (Real)1);
+#else
+    Linear tangent = {{normal.at[1], -normal.at[0]}};
+    Real wanted = linear_dot(old, tangent) - *c->friction_mass * linear_dot(slip, tangent);
+    Linear impulse = linear_scale(tangent, least(most(wanted, -limit), limit));
+#endif
     STORE_CELLS(c->friction_impulse, impulse.at)
     impulse = linear_add(impulse, old, -1.0f);
     Angular about_b = moment(arm, impulse);
@@ -181,15 +187,18 @@ OUTLINE void keep_impacts(const Solver *solver, const global Constraint *c, Inde
 
 OUTLINE void solve_contacts(const Solver *solver, uint colour) {
     Colour span = colour_span(solver, colour);
-    FOR_EACH_IN_GROUP (group, solver, divide_up(span.count, LANES)) {
+    FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         solve_contact(solver, constraint_at(solver, span, group), false, false, is_spill(solver, colour));
     }
 }
 
 OUTLINE void relax_contacts(const Solver *solver, uint colour, bool is_last) {
     Colour span = colour_span(solver, colour);
-    FOR_EACH_IN_GROUP (group, solver, divide_up(span.count, LANES)) {
+    FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
+        if (is_last) {
+            fetch_pairs(solver, span, group + 2, ROW_IMPULSES);
+        }
         solve_contact(solver, c, true, is_last, is_spill(solver, colour));
         if (is_last) {
             keep_impulses(solver, c, pairs_at(solver, colour, group));
@@ -213,7 +222,7 @@ INLINE Real bounce_speed(const global Constraint *c, uint i, Real restitution, R
 
 OUTLINE void bounce_contacts(const Solver *solver, uint colour) {
     Colour span = colour_span(solver, colour);
-    FOR_EACH_IN_GROUP (group, solver, divide_up(span.count, LANES)) {
+    FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
         Real restitution =
             gather(solver->manifolds, pairs_at(solver, colour, group) * MANIFOLD_ROWS + ROW_NORMAL).at[7];

@@ -224,7 +224,7 @@ OUTLINE void solve_joints(const Solver *solver, uint stage, uint colour) {
     Colour span = colour_span(solver, colour);
     bool spilled = is_spill(solver, colour);
     const global uint *slots = solver->constraint_pairs + span.first + (spilled ? 0 : span.count);
-    FOR_EACH_IN_GROUP (i, solver, stage == STAGE_BOUNCE ? 0 : spilled ? span.count : span.joint_count) {
+    FOR_SHARE (i, solver, stage == STAGE_BOUNCE ? 0 : spilled ? span.count : span.joint_count) {
         uint joint = solver->pairs[slots[i]].joint;
         if (joint) {
             solve_joint(solver, solver->joints + joint, stage, spilled);

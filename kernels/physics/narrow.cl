@@ -98,11 +98,12 @@ INLINE Mask proxies_apart(const global Proxy *proxies, Index a, Index b) {
 INLINE Mask has_drifted(const Narrow *narrow, Index slot, Index a, Index b) {
     Fields built_at = gather(narrow->manifolds, slot * MANIFOLD_ROWS + ROW_BUILT_AT);
     Fields pose_a = gather(narrow->poses, a), pose_b = gather(narrow->poses, b);
-    Drift drift = drift_since(built_at, pose_a, pose_b);
+    Twist drift = drift_since(built_at, pose_a, pose_b);
     Fields motion_a = gather(narrow->motions, a), motion_b = gather(narrow->motions, b);
-    Real speed = vec_length(vec_sub(vec_at(motion_b, 0), vec_at(motion_a, 0))) +
-                 vec_length(vec_at(motion_a, 4)) * pose_a.at[3] + vec_length(vec_at(motion_b, 4)) * pose_b.at[3];
-    Real moved = vec_length(drift.position) + vec_length(drift.angle) * pose_b.at[3];
+    Real speed = linear_length(linear_add(linear_at(motion_b, 0), linear_at(motion_a, 0), -1.0f)) +
+                 angular_length(angular_of(vec_at(motion_a, 4))) * pose_a.at[3] +
+                 angular_length(angular_of(vec_at(motion_b, 4))) * pose_b.at[3];
+    Real moved = linear_length(drift.linear) + angular_length(drift.angular) * pose_b.at[3];
     return moved + speed * narrow->tick->duration >= built_at.at[3];
 }
 
@@ -112,33 +113,62 @@ INLINE Mask is_awake(const global BodyNode *graph, Index body) {
 
 enum { KEEP, REFRESH, REMOVE };
 
+INLINE Index actions_for(const Narrow *narrow, uint block) {
+    const global Tick *tick = narrow->tick;
+    Index slot = block * LANES + LANE_NUMBERS;
+    Fields pair = gather(narrow->pairs, slot);
+    Index a = as_index(pair.at[2]), b = as_index(pair.at[3]), flags = as_index(pair.at[4]);
+    Mask stale = (flags & PAIR_STALE) != 0, moving = is_awake(narrow->graph, b);
+    if (any_lane(!moving)) {
+        moving |= is_awake(narrow->graph, a);
+    }
+    if (!any_lane(stale | moving) && !tick->review_pairs) {
+        return KEEP;
+    }
+    UNROLL for (uint lane = 0; lane < LANES; lane++) {
+        fetch_early(narrow->manifolds + (block + 4) * LANES + lane);
+    }
+    Mask is_contact = (b != 0) & (as_index(pair.at[7]) == 0), ended = (flags & PAIR_DOOMED) != 0;
+    if (tick->any_moved || tick->review_pairs) {
+        ended |= is_contact & proxies_apart(narrow->proxies, as_index(pair.at[0]), as_index(pair.at[1]));
+    }
+    stale |= moving & is_contact & ((flags & PAIR_MUTED) == 0) & has_drifted(narrow, slot, a, b);
+    return ended ? (Index)REMOVE : stale ? (Index)REFRESH : (Index)KEEP;
+}
+
+INLINE void fetch_for_refresh(const Narrow *narrow, uint slot) {
+    const global Pair *pair = narrow->pairs + slot;
+    UNROLL for (int side = 0; side < 2; side++) {
+        const global Shape *shape = narrow->shapes + narrow->proxies[side ? pair->proxy_b : pair->proxy_a].shape;
+        fetch_early(shape);
+        fetch_early(&shape->friction);
+    }
+    fetch_early(narrow->manifolds[slot].points);
+    fetch_early(narrow->manifolds[slot].impulses);
+}
+
+// A core sorts out a run of pairs before it collides any, so that what they need is on its way meanwhile.
 KERNEL update_pairs(global Tick *tick, global Pair *pairs, global Manifold *manifolds, global BodyNode *graph,
                     const global Proxy *proxies, const global Shape *shapes, const global float4 *geometry,
                     const global Pose *poses, const global Motion *motions, const global ulong *muted,
                     global OutboxHead *notices, global uint *free_slots) {
     Narrow narrow = {tick, pairs, manifolds, graph, proxies, shapes, geometry, poses, motions, muted, notices};
+    uint blocks = tick->halt ? 0 : divide_up(pair_end(tick), LANES);
     bool changed = false;
-    FOR_EACH (block, tick->halt ? 0 : divide_up(pair_end(tick), LANES)) {
-        Index slot = block * LANES + LANE_NUMBERS;
-        Fields pair = gather(pairs, slot);
-        Index a = as_index(pair.at[2]), b = as_index(pair.at[3]);
-        Index flags = as_index(pair.at[4]);
-        Mask stale = (flags & PAIR_STALE) != 0, moving = is_awake(graph, a) | is_awake(graph, b);
-        if (!any_lane(stale | moving) && !tick->review_pairs) {
-            continue;
-        }
-        Mask is_contact = (b != 0) & (as_index(pair.at[7]) == 0), ended = (flags & PAIR_DOOMED) != 0;
-        if (tick->any_moved || tick->review_pairs) {
-            ended |= is_contact & proxies_apart(proxies, as_index(pair.at[0]), as_index(pair.at[1]));
-        }
-        stale |= moving & is_contact & ((flags & PAIR_MUTED) == 0) & has_drifted(&narrow, slot, a, b);
-        Indices action = {ended ? (Index)REMOVE : stale ? (Index)REFRESH : (Index)KEEP};
-        for (uint lane = 0; lane < LANES && any_lane(action.all != KEEP); lane++) {
-            if (action.lane[lane] == REFRESH) {
-                changed |= refresh_pair(&narrow, block * LANES + lane);
-            } else if (action.lane[lane] == REMOVE) {
-                changed |= remove_pair(&narrow, block * LANES + lane, free_slots);
+    FOR_EACH (run, divide_up(blocks, PAIR_RUN(LANES))) {
+        uint stale[PAIR_RUN(LANES) * LANES], stale_count = 0;
+        for (uint block = run * PAIR_RUN(LANES); block < min(blocks, (run + 1) * PAIR_RUN(LANES)); block++) {
+            Index action = actions_for(&narrow, block);
+            for (uint bits = lane_bits(action == REFRESH); bits; bits &= bits - 1) {
+                stale[stale_count] = block * LANES + lowest_bit(bits);
+                fetch_for_refresh(&narrow, stale[stale_count++]);
             }
+            for (uint bits = lane_bits(action == REMOVE); bits; bits &= bits - 1) {
+                changed |= remove_pair(&narrow, block * LANES + lowest_bit(bits), free_slots);
+            }
+        }
+        for (uint i = 0; i < stale_count; i++) {
+            changed |= refresh_pair(&narrow, stale[i]);
         }
     }
     if (changed) {

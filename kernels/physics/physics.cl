@@ -6,5 +6,10 @@
 #include "kernels/physics/joints.cl"
 #include "kernels/physics/narrow.cl"
 #include "kernels/physics/sleep.cl"
-#include "kernels/physics/solver.cl"
 #include "kernels/physics/tree.cl"
+
+#if ON_CPU
+#include "kernels/physics/solver_team.cl"
+#else
+#include "kernels/physics/solver_launches.cl"
+#endif

@@ -1,4 +1,4 @@
-// The solver's work on bodies, and its kernels.
+// The solver's work on bodies, and its steps.
 #pragma once
 
 #include "kernels/physics/contact_prepare.cl"
@@ -28,7 +28,7 @@ INLINE Index awake_slots(const global Tick *tick, uint group) {
 OUTLINE void load_bodies_for_tick(const Solver *solver) {
     const global Tick *tick = solver->tick;
     Vec gravity = vec(tick->gravity[0], tick->gravity[1], tick->gravity[2]);
-    FOR_EACH_IN_GROUP (group, solver, divide_up(tick->awake_count, LANES)) {
+    FOR_SHARE (group, solver, divide_up(tick->awake_count, LANES)) {
         Index slot = awake_slots(tick, group), body = gather_index(solver->awake, slot);
         Fields mass = gather(solver->masses, body), motion = gather(solver->motions, body);
         Twist kick = {linear_of(vec_scale(gravity, mass.at[6] * tick->substep)), {{0}}}, none = {{{0}}, {{0}}};
@@ -79,7 +79,7 @@ INLINE void step_body(const Solver *solver, uint slot, uint stage, bool any_spil
 OUTLINE void step_bodies(const Solver *solver, uint stage) {
     bool any_spilled = solver->tick->spill_count > 0;
     uint count = any_spilled || stage != STAGE_ABSORB ? solver->tick->awake_count : 0;
-    FOR_EACH_IN_GROUP (group, solver, divide_up(count, LANES)) {
+    FOR_SHARE (group, solver, divide_up(count, LANES)) {
         for (uint i = group * LANES; i < min(count, (group + 1) * LANES); i++) {
             step_body(solver, i + 1, stage, any_spilled);
         }
@@ -96,8 +96,8 @@ OUTLINE void step_bodies(const Solver *solver, uint stage) {
 #define SOLVER                                                                                                         \
     {                                                                                                                  \
         tick, pairs, manifolds, graph, poses, motions, masses, awake, constraint_pairs, constraints, velocities,       \
-            unconstrained, kicks, displacements, mobilities, spills, loads, joints, impacts, get_global_id(0),         \
-            get_global_size(0)                                                                                         \
+            unconstrained, kicks, displacements, mobilities, spills, loads, joints, impacts, {get_global_id(0),         \
+            get_global_size(0)}                                                                                        \
     }
 
 INLINE void run_body_stage(const Solver *solver, uint stage) {
@@ -118,38 +118,17 @@ INLINE void run_sweep(const Solver *solver, uint stage, uint colour) {
     }
 }
 
-// Several kernels rather than one, because a GPU gives every stage of a kernel the registers of its largest.
-#define STAGE_KERNEL(name, call)                                                                                       \
-    KERNEL name(SOLVER_PARAMETERS, uint stage, uint colour) {                                                          \
-        (void)stage, (void)colour;                                                                                     \
-        Solver solver = SOLVER;                                                                                        \
-        if (!tick->halt) {                                                                                             \
-            call;                                                                                                      \
-        }                                                                                                              \
+INLINE void run_step(const Solver *solver, SolverStep step) {
+    if (step.colour == NO_INDEX) {
+        run_body_stage(solver, step.stage);
+        return;
     }
-
-STAGE_KERNEL(solve_bodies, run_body_stage(&solver, stage))
-STAGE_KERNEL(prepare_colour, prepare_contacts(&solver, colour))
-STAGE_KERNEL(sweep_colour, run_sweep(&solver, stage, colour))
-STAGE_KERNEL(sweep_joints, solve_joints(&solver, stage, colour))
-
-// Launches would cost a small world more than its work, so one work-group takes all the steps.
-KERNEL solve_small_world(SOLVER_PARAMETERS, const global SolverStep *steps, uint step_count) {
-    for (uint i = 0; i < step_count; i++) {
-        Solver solver = SOLVER;
-        uint stage = steps[i].stage, colour = steps[i].colour;
-        if (tick->halt) {
-            // Every work-item must still reach the barrier.
-        } else if (colour == NO_INDEX) {
-            run_body_stage(&solver, stage);
-        } else if (stage == STAGE_PREPARE) {
-            prepare_contacts(&solver, colour);
-        } else {
-            run_sweep(&solver, stage, colour);
-        }
-        if (!tick->halt && tick->joint_count && colour != NO_INDEX) {
-            solve_joints(&solver, stage, colour);
-        }
-        barrier(CLK_GLOBAL_MEM_FENCE);
+    if (step.stage == STAGE_PREPARE) {
+        prepare_contacts(solver, step.colour);
+    } else {
+        run_sweep(solver, step.stage, step.colour);
+    }
+    if (solver->tick->joint_count) {
+        solve_joints(solver, step.stage, step.colour);
     }
 }

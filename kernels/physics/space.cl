@@ -83,6 +83,14 @@ INLINE Real angular_dot(Angular a, Angular b) {
     return sum;
 }
 
+INLINE Real linear_length(Linear a) {
+    return sqrt(linear_dot(a, a));
+}
+
+INLINE Real angular_length(Angular a) {
+    return DIMENSIONS == 3 ? sqrt(angular_dot(a, a)) : fabs(a.at[0]);
+}
+
 #if DIMENSIONS == 3
 // One twist in memory.
 typedef float8 Row;

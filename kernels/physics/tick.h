@@ -11,6 +11,8 @@
 #define POINT_CLASSES 4
 // Constraints are stored field by field in blocks: one lane group on a CPU, and enough to coalesce on a GPU.
 #define BLOCK_WIDTH(lanes) ((lanes) == 1 ? 32U : 8U)
+// How many lane groups of pairs a work-item of the narrow phase takes at a time.
+#define PAIR_RUN(lanes) ((lanes) == 1 ? 1U : 8U)
 #define CONSTRAINT_WORDS(dimensions) ((dimensions) == 3 ? 69U : 32U)
 
 // A damped spring, as the solver applies it in one substep.
@@ -79,8 +81,8 @@ typedef struct Tick {
     uint32_t any_lost;
 } Tick;
 
-// The solver is a list of steps, each a stage and a colour. A large world launches each step; a small one runs the
-// whole list in one work-group.
+// The solver is a list of steps, each a stage and a colour. A GPU gets a launch for each large step, and
+// runs small ones together in one work-group.
 enum {
     STAGE_LOAD,
     STAGE_PREPARE,
@@ -97,3 +99,10 @@ enum {
 typedef struct SolverStep {
     uint32_t stage, colour;
 } SolverStep;
+
+// On a CPU, workers divide each step into parts, and keep count of them. A tally has a cache line to itself.
+#define PARTS_PER_WORKER 4
+
+typedef struct Tally {
+    uint32_t value, padding[15];
+} Tally;

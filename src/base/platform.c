@@ -14,6 +14,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -33,10 +34,33 @@ void platform_sleep(double seconds) {
     }
 }
 
-void platform_release_memory(void) {
-#ifdef __GLIBC__
-    malloc_trim(0);
+// The mapping is recorded just before the pages that are handed out.
+typedef struct Mapping {
+    void *start;
+    size_t size;
+} Mapping;
+
+void *platform_huge_pages(size_t size) {
+    const size_t huge = (size_t)2 << 20;
+    Mapping mapping = {.size = size + 2 * huge};
+    mapping.start = mmap(NULL, mapping.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping.start == MAP_FAILED) {
+        return NULL;
+    }
+    char *pages = (char *)mapping.start + huge - (uintptr_t)mapping.start % huge;
+    memcpy(pages - sizeof mapping, &mapping, sizeof mapping);
+#ifdef MADV_HUGEPAGE
+    // The last page is huge only if it would be half full.
+    madvise(pages, (size + huge / 2) / huge * huge, MADV_HUGEPAGE);
 #endif
+    return pages;
+}
+
+void platform_free_pages(void *pages) {
+    if (pages) {
+        Mapping mapping = ((const Mapping *)pages)[-1];
+        munmap(mapping.start, mapping.size);
+    }
 }
 
 void platform_default_variable(const char *name, const char *value) {

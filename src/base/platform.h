@@ -9,8 +9,9 @@
 double platform_now(void);
 void platform_sleep(double seconds);
 
-// Hands memory that was freed back to the system, where the allocator would keep it.
-void platform_release_memory(void);
+// Zeroed memory straight from the system, in huge pages if it has them. NULL if there is none; that sets no error.
+void *platform_huge_pages(size_t size);
+void platform_free_pages(void *pages);
 // Sets an environment variable unless it is set.
 void platform_default_variable(const char *name, const char *value);
 

@@ -1,22 +1,49 @@
+#include "base/platform.h"
 #include "compute/internal.h"
 
-enum { SIZE_STEP = 256 };
+enum { SIZE_STEP = 256, LARGE_BUFFER = 1 << 20 };
+
+static void CL_CALLBACK free_pages(cl_mem memory, void *pages) {
+    (void)memory;
+    platform_free_pages(pages);
+}
+
+// A large buffer on a CPU gets huge pages, because scattered reads would otherwise spend a fifth of a tick in the page
+// tables. They come zeroed.
+static cl_mem create(Device *device, size_t size, bool *is_zeroed) {
+    void *pages = size >= LARGE_BUFFER && strcmp(device->info.kind, "CPU") == 0 ? platform_huge_pages(size) : NULL;
+    cl_int status;
+    cl_mem memory =
+        clCreateBuffer(device->context, CL_MEM_READ_WRITE | (pages ? CL_MEM_USE_HOST_PTR : 0), size, pages, &status);
+    *is_zeroed = pages != NULL;
+    if (!device_check(device, status, "clCreateBuffer")) {
+        platform_free_pages(pages);
+        return NULL;
+    }
+    status = pages ? clSetMemObjectDestructorCallback(memory, free_pages, pages) : CL_SUCCESS;
+    if (!device_check(device, status, "clSetMemObjectDestructorCallback")) {
+        clReleaseMemObject(memory);
+        platform_free_pages(pages);
+        return NULL;
+    }
+    return memory;
+}
 
 void buffer_reserve(Device *device, Buffer *buffer, size_t size) {
     if (size <= buffer->size || device->failed) {
         return;
     }
     // A share more, so that growing one item at a time stays linear; a smaller one where the slack would matter.
-    size = MAX(size, buffer->size + buffer->size / (buffer->size < (1U << 20) ? 4 : 8));
+    size = MAX(size, buffer->size + buffer->size / (buffer->size < LARGE_BUFFER ? 4 : 8));
     Buffer grown = {.size = (size + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP};
-    cl_int status;
-    grown.memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE, grown.size, NULL, &status);
-    if (!device_check(device, status, "clCreateBuffer")) {
+    bool is_zeroed;
+    grown.memory = create(device, grown.size, &is_zeroed);
+    if (!grown.memory) {
         return;
     }
     device->counters.allocations++;
     buffer_copy(device, &grown, 0, buffer, 0, buffer->size);
-    buffer_fill(device, &grown, buffer->size, 0, grown.size - buffer->size);
+    buffer_fill(device, &grown, buffer->size, 0, is_zeroed ? 0 : grown.size - buffer->size);
     buffer_free(buffer);
     *buffer = grown;
 }

@@ -122,6 +122,10 @@ uint32_t device_lanes(const Device *device) {
     return device->lanes;
 }
 
+bool device_is_cpu_shaped(const Device *device) {
+    return device->lanes == 8 && strcmp(device->info.kind, "CPU") == 0;
+}
+
 DeviceCounters device_counters(const Device *device) {
     return device->counters;
 }

@@ -1,8 +1,10 @@
 // Plans and launches the solver's steps.
 #include "physics/state.h"
 
-// Up to this many lane groups, one work-group is faster than a launch for each step.
-enum { SMALL_WORLD_GROUPS = 512 };
+// Up to this many lane groups in a step, one work-group takes less time than a launch.
+enum { SMALL_STEP_GROUPS = 256 };
+// The lane groups in a whole sweep that are worth one more core.
+enum { GROUPS_PER_WORKER = 256 };
 
 static void plan_bodies(Physics *physics, uint32_t stage) {
     physics->steps.items[physics->steps.count++] = (SolverStep){stage, NO_INDEX};
@@ -53,32 +55,69 @@ static uint32_t constraint_guess(const Physics *physics, uint32_t colour) {
         &(physics)->body.mobilities, &(physics)->body.spills, &(physics)->body.loads, &(physics)->other.joints,        \
         &(physics)->pair.scratch
 
-void solver_enqueue(Physics *physics) {
-    // A joint is a work-item's whole task, and costs several lane groups of contacts.
-    uint32_t work = awake_guess(physics) + physics->next.joint_count * 2 * physics->lanes,
-             step_count = physics->steps.count;
+static uint32_t joint_guess(const Physics *physics, uint32_t colour) {
+    bool is_spill = colour == physics->next.colour_limit;
+    uint32_t count = is_spill ? physics->last.spill_count : physics->last.colours[colour].joint_count;
+    return physics->next.joint_count ? count + physics->added_count : 0;
+}
+
+// In lane groups. A joint is a work-item's whole task, and costs several groups of contacts.
+static uint32_t work_guess(const Physics *physics, uint32_t colour) {
+    return colour == NO_INDEX
+               ? lane_groups(physics, awake_guess(physics))
+               : lane_groups(physics, constraint_guess(physics, colour)) + 2 * joint_guess(physics, colour);
+}
+
+static void solve_as_team(Physics *physics) {
+    uint32_t work = work_guess(physics, NO_INDEX), cores = MAX(device_info(physics->device)->compute_units, 1);
     for (uint32_t colour = 0; colour <= physics->next.colour_limit; colour++) {
-        work += constraint_guess(physics, colour);
+        work += work_guess(physics, colour);
     }
-    if (lane_groups(physics, work) <= SMALL_WORLD_GROUPS) {
-        buffer_write(physics->device, &physics->other.steps, 0, physics->steps.items, step_count * sizeof(SolverStep));
-        LAUNCH(physics->program, "solve_small_world", 1, SOLVER_BUFFERS(physics), &physics->other.steps, step_count);
+    Buffer *tallies = &physics->other.tallies;
+    buffer_reserve(physics->device, tallies, (1 + cores * PARTS_PER_WORKER) * sizeof(Tally));
+    buffer_fill(physics->device, tallies, 0, 0, tallies->size);
+    uint32_t workers = MIN(1 + work / GROUPS_PER_WORKER, cores);
+    LAUNCH(physics->program, "solve_as_team", workers * program_group_size(physics->program), SOLVER_BUFFERS(physics),
+           &physics->other.steps, physics->steps.count, tallies);
+}
+
+static void launch_step(Physics *physics, SolverStep step) {
+    if (step.colour == NO_INDEX) {
+        LAUNCH(physics->program, "solve_bodies", work_guess(physics, NO_INDEX), SOLVER_BUFFERS(physics), step.stage,
+               step.colour);
         return;
     }
-    for (const SolverStep *step = physics->steps.items; step < physics->steps.items + step_count; step++) {
-        bool on_bodies = step->colour == NO_INDEX;
-        const char *kernel = on_bodies                      ? "solve_bodies"
-                             : step->stage == STAGE_PREPARE ? "prepare_colour"
-                                                            : "sweep_colour";
-        uint32_t groups =
-            lane_groups(physics, on_bodies ? awake_guess(physics) : constraint_guess(physics, step->colour));
-        LAUNCH(physics->program, kernel, groups, SOLVER_BUFFERS(physics), step->stage, step->colour);
-        if (!on_bodies && physics->next.joint_count) {
-            uint32_t joints = step->colour == physics->next.colour_limit
-                                  ? physics->last.spill_count
-                                  : physics->last.colours[step->colour].joint_count;
-            LAUNCH(physics->program, "sweep_joints", joints + physics->added_count, SOLVER_BUFFERS(physics),
-                   step->stage, step->colour);
+    LAUNCH(physics->program, step.stage == STAGE_PREPARE ? "prepare_colour" : "sweep_colour",
+           lane_groups(physics, constraint_guess(physics, step.colour)), SOLVER_BUFFERS(physics), step.stage,
+           step.colour);
+    if (physics->next.joint_count) {
+        LAUNCH(physics->program, "sweep_joints", joint_guess(physics, step.colour), SOLVER_BUFFERS(physics), step.stage,
+               step.colour);
+    }
+}
+
+static void solve_by_launches(Physics *physics) {
+    const SolverStep *steps = physics->steps.items;
+    for (uint32_t first = 0, end; first < physics->steps.count; first = MAX(end, first + 1)) {
+        end = first;
+        while (end < physics->steps.count && work_guess(physics, steps[end].colour) <= SMALL_STEP_GROUPS) {
+            end++;
         }
+        if (end == first) {
+            launch_step(physics, steps[first]);
+        } else {
+            LAUNCH(physics->program, "solve_in_one_group", 1, SOLVER_BUFFERS(physics), &physics->other.steps, first,
+                   end);
+        }
+    }
+}
+
+void solver_enqueue(Physics *physics) {
+    buffer_write(physics->device, &physics->other.steps, 0, physics->steps.items,
+                 physics->steps.count * sizeof(SolverStep));
+    if (device_is_cpu_shaped(physics->device)) {
+        solve_as_team(physics);
+    } else {
+        solve_by_launches(physics);
     }
 }

@@ -79,7 +79,7 @@ typedef struct PairBuffers {
 } PairBuffers;
 
 typedef struct OtherBuffers {
-    Buffer tick, joints, joint_edits, muted, nodes, body_edits, proxy_edits, owners, owner_counts, steps;
+    Buffer tick, joints, joint_edits, muted, nodes, body_edits, proxy_edits, owners, owner_counts, steps, tallies;
 } OtherBuffers;
 
 // The host's copy of the bodies, for questions between ticks.

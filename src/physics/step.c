@@ -32,7 +32,8 @@ static void find_pairs(Physics *physics) {
 static void update_pairs(Physics *physics) {
     BodyBuffers *body = &physics->body;
     PairBuffers *pair = &physics->pair;
-    LAUNCH(physics->program, "update_pairs", lane_groups(physics, pair_guess(physics)), &physics->other.tick,
+    uint32_t runs = divide_up(lane_groups(physics, pair_guess(physics)), PAIR_RUN(physics->lanes));
+    LAUNCH(physics->program, "update_pairs", runs, &physics->other.tick,
            &pair->pairs, &pair->manifolds, &body->graph, &physics->proxy.proxies, &physics->shapes.buffer,
            shape_store_rows(physics->store), &body->poses, &body->motions, &physics->other.muted,
            &physics->events.notices.buffer, &pair->free_slots);

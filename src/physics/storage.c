@@ -1,5 +1,4 @@
 // Sizes the device's buffers.
-#include "base/platform.h"
 #include "physics/state.h"
 
 #include <inttypes.h>
@@ -56,7 +55,6 @@ bool storage_fit_pairs(Physics *physics, uint64_t needed) {
     size_t slots = round_up(physics->pair_capacity + 1, width), places = slots + (MAX_COLOURS + 1) * width;
     PairBuffers *pair = &physics->pair;
     buffer_free(&pair->constraints);
-    platform_release_memory();
     reserve(physics, &pair->pairs, slots, sizeof(Pair));
     reserve(physics, &pair->manifolds, slots, sizeof(Manifold));
     reserve(physics, &pair->free_slots, slots, sizeof(uint32_t));
@@ -74,7 +72,6 @@ bool storage_fit_constraints(Physics *physics, uint32_t needed) {
     // What they held lasts only a tick, so the old and the new need never exist together.
     buffer_free(constraints);
     device_finish(physics->device);
-    platform_release_memory();
     reserve(physics, constraints, *room, CONSTRAINT_WORDS(physics->dimensions) * sizeof(float));
     return device_ok(physics->device);
 }

@@ -155,7 +155,7 @@ void churn_end(Churn *churn) {
 
 void scenery_choose_solver(keel_world *world, bool launch_each_step) {
     Physics *physics = world->physics;
-    physics->added_count = physics->last.awake_count = 0;
+    physics->last.awake_count = physics->last.spill_count = 0;
     memset(physics->last.colours, 0, sizeof physics->last.colours);
-    physics->last.spill_count = launch_each_step ? 600 * physics->lanes : 0;
+    physics->added_count = launch_each_step ? 600 * physics->lanes : 0;
 }
