@@ -1,5 +1,5 @@
-// What every kernel file starts from. The host defines LANES, GROUP_SIZE, and ON_CPU, which is 1 for eight lanes on a CPU
-// device.
+// What every kernel file starts from. The host defines LANES, GROUP_SIZE, and ON_CPU, which is 1 for eight lanes on a
+// CPU device.
 #pragma once
 
 #include "kernels/compute/shared.h"
@@ -23,6 +23,23 @@ INLINE void fetch_early(const global void *address) {
     __builtin_prefetch((const void *)(size_t)address);
 #else
     (void)address;
+#endif
+}
+
+INLINE void fetch_range(const global void *start, uint size) {
+    UNROLL for (uint offset = 0; ON_CPU && offset < size; offset += 64) {
+        fetch_early((const global char *)start + offset);
+    }
+}
+
+// A bit for each of the results of a comparison that is true.
+INLINE uint eight_bits(int8 mask) {
+#if ON_CPU && defined(__AVX__)
+    return __builtin_ia32_movmskps256(as_float8(mask));
+#else
+    int8 weighted = mask & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
+    int4 four = weighted.lo | weighted.hi;
+    return four.x | four.y | four.z | four.w;
 #endif
 }
 

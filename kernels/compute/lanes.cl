@@ -13,16 +13,7 @@ typedef uint8 Index;
 #define to_real convert_float8
 #define LANE_NUMBERS ((uint8)(0, 1, 2, 3, 4, 5, 6, 7))
 
-// A bit for each lane that is set.
-INLINE uint lane_bits(Mask mask) {
-#if ON_CPU && defined(__AVX__)
-    return __builtin_ia32_movmskps256(as_float8(mask));
-#else
-    int8 weighted = mask & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
-    int4 four = weighted.lo | weighted.hi;
-    return four.x | four.y | four.z | four.w;
-#endif
-}
+#define lane_bits eight_bits
 #else
 typedef float Real;
 typedef int Mask;
@@ -32,9 +23,7 @@ typedef uint Index;
 #define to_real convert_float
 #define LANE_NUMBERS 0U
 
-INLINE uint lane_bits(Mask mask) {
-    return mask != 0;
-}
+#define lane_bits(mask) (uint)((mask) != 0)
 #endif
 
 INLINE bool any_lane(Mask mask) {
@@ -98,12 +87,11 @@ INLINE void scatter(global void *table, Index index, uint skipped, Fields fields
     transpose_halves(fields.at[0], fields.at[1], fields.at[2], fields.at[3], front);
     transpose_halves(fields.at[4], fields.at[5], fields.at[6], fields.at[7], back);
     Indices indices = {index};
-    UNROLL for (int lane = 0; lane < 4; lane++) {
+    UNROLL for (int lane = 0; lane < 8; lane++) {
         if (indices.lane[lane] != skipped) {
-            rows[indices.lane[lane]] = (float8)(front[lane].lo, back[lane].lo);
-        }
-        if (indices.lane[lane + 4] != skipped) {
-            rows[indices.lane[lane + 4]] = (float8)(front[lane].hi, back[lane].hi);
+            global float4 *halves = (global float4 *)(rows + indices.lane[lane]);
+            halves[0] = lane < 4 ? front[lane % 4].lo : front[lane % 4].hi;
+            halves[1] = lane < 4 ? back[lane % 4].lo : back[lane % 4].hi;
         }
     }
 }

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "kernels/physics/joint.h"
+#include "kernels/physics/manifold_table.cl"
 #include "kernels/physics/notice.h"
-#include "kernels/physics/space.cl"
 #include "kernels/physics/tick.h"
-#include "kernels/physics/types.h"
+
+#define NODE_WORDS ((uint)(sizeof(BodyNode) / sizeof(uint)))
 
 // One field of a whole block. A constraint's pointer is offset into its block, so `*cell` is its own value.
 #define CELLS (BLOCK_WIDTH(LANES) / LANES)
@@ -17,24 +18,23 @@ typedef struct ConstraintPoint {
     Cell separation, first_separation;
 } ConstraintPoint;
 
-// Friction acts once, at the middle of the points, with a twist about the normal: three rows instead of eight.
 typedef struct Constraint {
     Cell slot_a, slot_b;
     Cell point_count; // the most in the lane group
     Cell normal[DIMENSIONS], offset[DIMENSIONS];
     Cell mobility_a[1 + INERTIA_TERMS], mobility_b[1 + INERTIA_TERMS];
-    Cell friction, friction_mass, friction_arm[DIMENSIONS], friction_impulse[DIMENSIONS];
+    Cell friction, friction_mass;
 #if DIMENSIONS == 3
-    Cell twist_mass, twist_radius, twist_impulse;
+    Cell friction_arm[3], twist_mass, twist_radius, friction_impulse[4];
+#else
+    Cell friction_lever, friction_impulse[1];
 #endif
-    ConstraintPoint points[DIMENSIONS == 3 ? 4 : 2];
+    ConstraintPoint points[SOLVED_POINTS];
     // Last, because ordinary sweeps never load them.
-    Cell approach[DIMENSIONS == 3 ? 4 : 2];
-    Cell share_a, share_b;
+    Cell approach[SOLVED_POINTS];
     Cell total_impulse;
 } Constraint;
 
-#define SOLVED_POINTS (DIMENSIONS == 3 ? 4 : 2)
 typedef char ConstraintSizeMatchesHost[sizeof(Constraint) == CONSTRAINT_WORDS(DIMENSIONS) * sizeof(Cell) ? 1 : -1];
 
 // Which of several that work on a step this is: a work-item on a GPU, and a worker's part on a CPU.
@@ -46,7 +46,8 @@ typedef struct Share {
 typedef struct Solver {
     const global Tick *tick;
     const global Pair *pairs;
-    global Manifold *manifolds;
+    const global Pose *built_at;
+    global StoredManifold *manifolds;
     const global BodyNode *graph;
     const global Pose *poses;
     const global Motion *motions;
@@ -104,15 +105,16 @@ INLINE Index pairs_at(const Solver *solver, uint colour, uint group) {
 }
 
 // Starts to load the rows of the pairs in a later group. They lie all over their tables, where a CPU cannot guess them.
-INLINE void fetch_pairs(const Solver *solver, Colour span, uint group, uint first_row) {
+INLINE void fetch_pairs(const Solver *solver, Colour span, uint group, bool impulses_only) {
+    fetch_early(solver->constraint_pairs + span.first + (group + 8) * LANES);
     for (uint lane = 0; ON_CPU && group * LANES < span.count && lane < LANES; lane++) {
         uint slot = solver->constraint_pairs[span.first + group * LANES + lane];
-        const global float8 *rows = (const global float8 *)(solver->manifolds + slot);
-        fetch_early(rows + ROW_IMPULSES);
-        if (first_row < ROW_IMPULSES) {
+        if (impulses_only) {
+            fetch_early(solver->manifolds[slot].impulses);
+        } else {
             fetch_early(solver->pairs + slot);
-            fetch_early(rows + ROW_BUILT_AT);
-            fetch_early(rows + ROW_POINTS);
+            fetch_early(solver->built_at + slot);
+            fetch_manifold(solver->manifolds + slot);
         }
     }
 }
@@ -170,11 +172,29 @@ INLINE void apply_impulse(Bodies *bodies, Linear impulse, Angular about_b) {
     bodies->b.angular = angular_add(bodies->b.angular, respond(bodies->mobility_b, about_b), 1.0f);
 }
 
+// The change in speed along `second` that a unit impulse along `first` makes, both at the end of an arm from b.
+INLINE Real coupling(const Bodies *bodies, Linear arm, Linear first, Linear second) {
+    Linear arm_a = linear_add(arm, bodies->offset, 1.0f);
+    return (bodies->mobility_a.linear + bodies->mobility_b.linear) * linear_dot(first, second) +
+           angular_dot(moment(arm_a, second), respond(bodies->mobility_a, moment(arm_a, first))) +
+           angular_dot(moment(arm, second), respond(bodies->mobility_b, moment(arm, first)));
+}
+
+INLINE Real inverse_or_zero(Real value) {
+    return value > 0 ? 1.0f / value : (Real)0;
+}
+
+// A body with n spilled constraints lends each 1/n of its mass, so that all can be solved at once.
+INLINE Real spilled_parts(const Solver *solver, Index body) {
+    return most(to_real(gather_index(&solver->graph->spill_count, body * NODE_WORDS)), 1.0f);
+}
+
 // Sums of integers do not depend on their order. This gives steps of a micrometre a second, up to 2 km/s.
 #define FIXED_ONE 1048576.0f
 
 // A spilled constraint worked on its own share of each body's mass, so a body changes by that share of the result.
-OUTLINE void spill_twists(const Solver *solver, Index slot, const Twist *after, Real share) {
+OUTLINE void spill_twists(const Solver *solver, Index slot, const Twist *after) {
+    Real share = 1.0f / spilled_parts(solver, gather_index(solver->awake, slot));
     Twist before = gather_twists(solver->velocities, slot);
     Indices slots = {slot};
     for (int i = 0; i < DIMENSIONS + SPIN_AXES; i++) {
@@ -195,8 +215,8 @@ INLINE void store_bodies(const Solver *solver, const global Constraint *c, const
     Index slot_a = bodies->mobility_a.linear > 0 ? as_index(*c->slot_a) : (Index)0, slot_b = as_index(*c->slot_b);
     if (spilled) {
         Twist a = bodies->a, b = bodies->b;
-        spill_twists(solver, slot_a, &a, *c->share_a);
-        spill_twists(solver, slot_b, &b, *c->share_b);
+        spill_twists(solver, slot_a, &a);
+        spill_twists(solver, slot_b, &b);
     } else {
         scatter_twists(solver->velocities, slot_a, bodies->a);
         scatter_twists(solver->velocities, slot_b, bodies->b);

@@ -42,35 +42,6 @@ INLINE void rows_push(NormalRows *rows, Angular lever, Real impulse) {
     rows->about_b = angular_add(rows->about_b, lever, impulse);
 }
 
-INLINE void solve_friction(global Constraint *c, Bodies *bodies, Linear normal, Real load) {
-    Real limit = *c->friction * load;
-    Twist relative = relative_twist(bodies->a, bodies->b, bodies->offset);
-    Linear arm = load_linear(c->friction_arm), old = load_linear(c->friction_impulse);
-    Linear slip = linear_add(relative.linear, swing(relative.angular, arm), 1.0f);
-#if DIMENSIONS == 3
-    slip = linear_add(slip, normal, -linear_dot(slip, normal));
-    Linear impulse = linear_add(old, slip, -*c->friction_mass);
-    Real size = linear_length(impulse);
-    impulse = linear_scale(impulse, size > limit ? limit / size : (Real)1);
-#else
-    Linear tangent = {{normal.at[1], -normal.at[0]}};
-    Real wanted = linear_dot(old, tangent) - *c->friction_mass * linear_dot(slip, tangent);
-    Linear impulse = linear_scale(tangent, least(most(wanted, -limit), limit));
-#endif
-    STORE_CELLS(c->friction_impulse, impulse.at)
-    impulse = linear_add(impulse, old, -1.0f);
-    Angular about_b = moment(arm, impulse);
-#if DIMENSIONS == 3
-    Angular axis = angular_of(VEC_OF_LINEAR(normal));
-    Real twist_limit = limit * *c->twist_radius;
-    Real twist = *c->twist_impulse - *c->twist_mass * angular_dot(relative.angular, axis);
-    twist = least(most(twist, -twist_limit), twist_limit);
-    about_b = angular_add(about_b, axis, twist - *c->twist_impulse);
-    *c->twist_impulse = twist;
-#endif
-    apply_impulse(bodies, impulse, about_b);
-}
-
 // How a sweep treats the points of a manifold.
 typedef struct Sweep {
     bool relax;
@@ -108,6 +79,7 @@ INLINE Real settle_impact(global Constraint *c, NormalRows *rows, Sweep sweep, M
 
 INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax, bool is_last, bool spilled) {
     const global Tick *tick = solver->tick;
+    fetch_range(c + 2, (uint)((const global char *)c->approach - (const global char *)c));
     Bodies bodies = load_bodies(solver, c);
     Linear normal = load_linear(c->normal);
     Mask anchored = bodies.mobility_a.linear == 0;
@@ -158,17 +130,12 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
 }
 
 INLINE void keep_impulses(const Solver *solver, const global Constraint *c, Index pair_slot) {
-    Fields row = {{0}};
+    Impulses impulses;
     UNROLL for (uint i = 0; i < SOLVED_POINTS; i++) {
-        row.at[i] = i < points_in(c) ? *c->points[i].impulse : (Real)0;
+        impulses.points[i] = i < points_in(c) ? *c->points[i].impulse : (Real)0;
     }
-    FOR_AXES (i) {
-        row.at[4 + i] = *c->friction_impulse[i];
-    }
-#if DIMENSIONS == 3
-    row.at[7] = *c->twist_impulse;
-#endif
-    scatter(solver->manifolds, pair_slot * MANIFOLD_ROWS + ROW_IMPULSES, ROW_IMPULSES, row);
+    LOAD_CELLS(impulses.friction, c->friction_impulse)
+    scatter_impulses(solver->manifolds, pair_slot, impulses);
 }
 
 // `bounce` is any impulse beyond the sweeps'.
@@ -197,7 +164,7 @@ OUTLINE void relax_contacts(const Solver *solver, uint colour, bool is_last) {
     FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
         if (is_last) {
-            fetch_pairs(solver, span, group + 2, ROW_IMPULSES);
+            fetch_pairs(solver, span, group + 2, true);
         }
         solve_contact(solver, c, true, is_last, is_spill(solver, colour));
         if (is_last) {
@@ -224,8 +191,7 @@ OUTLINE void bounce_contacts(const Solver *solver, uint colour) {
     Colour span = colour_span(solver, colour);
     FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
-        Real restitution =
-            gather(solver->manifolds, pairs_at(solver, colour, group) * MANIFOLD_ROWS + ROW_NORMAL).at[7];
+        Real restitution = gather_manifolds(solver->manifolds, pairs_at(solver, colour, group), 0).restitution;
         if (!any_lane(restitution > 0)) {
             continue;
         }

@@ -3,6 +3,7 @@
 
 #include "kernels/physics/bounds.cl"
 #include "kernels/physics/lips.cl"
+#include "kernels/physics/manifold_table.cl"
 #include "kernels/physics/tick.h"
 
 #define MAX_SWEEPS 6
@@ -36,26 +37,22 @@ INLINE float4 collide_swept(const Convex *a, const Convex *b, Frame at, Range ra
 }
 
 // Gives each old point's impulse to the nearest new one, which keeps the total whatever became of the points.
-INLINE void store_points(global Manifold *manifold, uint old_count, const Contact *contact) {
-    float impulses[MAX_POINTS] = {0};
-    for (uint old = 0; old < old_count && contact->count > 0; old++) {
-        float3 was = LOAD3(manifold->points[old]);
+INLINE void carry_impulses(Manifold *built, const global StoredManifold *stored, uint old_count, uint count) {
+    Manifold old = load_manifold(stored);
+    UNROLL for (uint from = 0; from < SOLVED_POINTS; from++) {
         uint nearest = 0;
         float least_squared = HUGE_LENGTH;
-        for (uint i = 0; i < contact->count; i++) {
-            float3 away = contact->points[i].xyz - was;
-            nearest = dot(away, away) < least_squared ? i : nearest;
+        UNROLL for (uint i = 0; i < SOLVED_POINTS; i++) {
+            float3 away = LOAD3(built->points[i]) - LOAD3(old.points[from]);
+            nearest = ((i < count) & (dot(away, away) < least_squared)) ? i : nearest;
             least_squared = min(least_squared, dot(away, away));
         }
-        impulses[nearest] += manifold->impulses[old];
+        UNROLL for (uint i = 0; i < SOLVED_POINTS; i++) {
+            built->impulses[i] += ((from < old_count) & (i == nearest)) ? old.impulses[from] : 0;
+        }
     }
-    UNROLL for (uint i = 0; i < MAX_POINTS; i++) {
-        vstore4(i < contact->count ? contact->points[i] : (float4)0, 0, manifold->points[i]);
-        manifold->impulses[i] = impulses[i];
-    }
-    if (old_count == 0) {
-        vstore3(0, 0, manifold->friction_impulse);
-        manifold->twist_impulse = 0;
+    UNROLL for (uint i = 0; i < 4; i++) {
+        built->friction_impulse[i] = old.friction_impulse[i];
     }
 }
 
@@ -71,8 +68,8 @@ INLINE float spin_travel(Collider side, float duration) {
 }
 
 // Returns the number of points. Scenery is what cannot yield, and is always a.
-INLINE uint build_manifold(global Manifold *manifold, uint old_count, Collider a, Collider b, bool on_scenery,
-                           const global Tick *tick) {
+INLINE uint build_manifold(global StoredManifold *stored, global Pose *built_at, uint old_count, Collider a, Collider b,
+                           bool on_scenery, const global Tick *tick) {
     float duration = tick->duration;
     Frame body_a = FRAME_OF(*a.pose), body_b = frame_inner(body_a, FRAME_OF(*b.pose)), shape_a = FRAME_OF(*a.shape);
     float margin = skin_of(a.pose->reach) + skin_of(b.pose->reach);
@@ -95,22 +92,28 @@ INLINE uint build_manifold(global Manifold *manifold, uint old_count, Collider a
     }
 
     float drift = DRIFT_SHARE * margin, gap = swept.w;
-    vstore3(body_b.position, 0, manifold->built_at.position);
-    vstore4(body_b.rotation, 0, manifold->built_at.rotation);
+    vstore3(body_b.position, 0, built_at->position);
+    vstore4(body_b.rotation, 0, built_at->rotation);
     if (contact.count == 0) {
-        manifold->built_at.reach = max(gap - margin + drift, min(gap, drift));
+        built_at->reach = max(gap - margin + drift, min(gap, drift));
         return 0;
     }
     float3 shift = turn(shape_a.rotation, swept.xyz), normal = turn(shape_a.rotation, contact.normal);
-    manifold->built_at.reach = dot(shift, shift) > 0 ? 0 : drift;
-    for (uint i = 0; i < contact.count; i++) {
-        float3 from_b = to_outer(shape_a, contact.points[i].xyz) - body_b.position - shift;
-        contact.points[i] = (float4)(from_b, contact.points[i].w - dot(shift, normal));
+    built_at->reach = dot(shift, shift) > 0 ? 0 : drift;
+    Manifold built = {.normal = {normal.x, normal.y, normal.z},
+                      .friction = sqrt(a.shape->friction * b.shape->friction),
+                      .shift = {shift.x, shift.y, shift.z},
+                      .restitution = max(a.shape->restitution, b.shape->restitution)};
+    UNROLL for (uint i = 0; i < SOLVED_POINTS; i++) {
+        if (i < contact.count) {
+            float3 from_b = to_outer(shape_a, contact.points[i].xyz) - body_b.position - shift;
+            built.points[i][0] = from_b.x, built.points[i][1] = from_b.y, built.points[i][2] = from_b.z;
+            built.points[i][3] = contact.points[i].w - dot(shift, normal);
+        }
     }
-    vstore3(normal, 0, manifold->normal);
-    vstore3(shift, 0, manifold->shift);
-    manifold->friction = sqrt(a.shape->friction * b.shape->friction);
-    manifold->restitution = max(a.shape->restitution, b.shape->restitution);
-    store_points(manifold, old_count, &contact);
+    if (old_count > 0) {
+        carry_impulses(&built, stored, old_count, contact.count);
+    }
+    store_manifold(stored, built);
     return contact.count;
 }

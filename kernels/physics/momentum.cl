@@ -3,7 +3,7 @@
 // and changes neither their linear momentum nor their speed at the contact.
 #pragma once
 
-#include "kernels/physics/constraint.cl"
+#include "kernels/physics/friction.cl"
 
 // The share of the distance between two centres that they must move against each other before it is worth the work.
 #define NOTABLE_SLIDE 0.004f
@@ -99,7 +99,7 @@ INLINE Linear impulse_of(const global Constraint *c) {
     for (uint i = 0; i < points_in(c); i++) {
         load += *c->points[i].impulse;
     }
-    return linear_add(load_linear(c->friction_impulse), load_linear(c->normal), load);
+    return linear_add(friction_impulse_of(c), load_linear(c->normal), load);
 }
 
 // Returns whether slide_end is needed after the sweep.

@@ -1,7 +1,6 @@
 // The narrow phase: lanes decide which pairs have moved enough to matter, and only those are collided again.
 #pragma once
 
-#include "kernels/physics/drift.cl"
 #include "kernels/physics/graph.cl"
 #include "kernels/physics/manifold.cl"
 #include "kernels/physics/notice.h"
@@ -9,7 +8,8 @@
 typedef struct Narrow {
     global Tick *tick;
     global Pair *pairs;
-    global Manifold *manifolds;
+    global Pose *built_at;
+    global StoredManifold *manifolds;
     global BodyNode *graph;
     const global Proxy *proxies;
     const global Shape *shapes;
@@ -52,11 +52,11 @@ OUTLINE bool refresh_pair(const Narrow *narrow, uint slot) {
     if (pair->joint || pair->flags & PAIR_MUTED || is_underfoot) {
         pair->point_count = pair->joint != 0;
     } else {
-        pair->point_count =
-            build_manifold(narrow->manifolds + slot, old_count, a, b, !(pair->flags & PAIR_BOTH_DYNAMIC), narrow->tick);
+        pair->point_count = build_manifold(narrow->manifolds + slot, narrow->built_at + slot, old_count, a, b,
+                                           !(pair->flags & PAIR_BOTH_DYNAMIC), narrow->tick);
     }
     if (is_puppet) {
-        narrow->manifolds[slot].built_at.reach = 0;
+        narrow->built_at[slot].reach = 0;
     }
     if (pair->point_count == 0) {
         release_colour(pair, narrow->graph);
@@ -96,7 +96,7 @@ INLINE Mask proxies_apart(const global Proxy *proxies, Index a, Index b) {
 
 // Whether the drift so far, and the motion to come in this tick, are more than the manifold allows.
 INLINE Mask has_drifted(const Narrow *narrow, Index slot, Index a, Index b) {
-    Fields built_at = gather(narrow->manifolds, slot * MANIFOLD_ROWS + ROW_BUILT_AT);
+    Fields built_at = gather(narrow->built_at, slot);
     Fields pose_a = gather(narrow->poses, a), pose_b = gather(narrow->poses, b);
     Twist drift = drift_since(built_at, pose_a, pose_b);
     Fields motion_a = gather(narrow->motions, a), motion_b = gather(narrow->motions, b);
@@ -116,6 +116,7 @@ enum { KEEP, REFRESH, REMOVE };
 INLINE Index actions_for(const Narrow *narrow, uint block) {
     const global Tick *tick = narrow->tick;
     Index slot = block * LANES + LANE_NUMBERS;
+    fetch_range(narrow->pairs + (block + PAIR_RUN(LANES)) * LANES, LANES * sizeof(Pair));
     Fields pair = gather(narrow->pairs, slot);
     Index a = as_index(pair.at[2]), b = as_index(pair.at[3]), flags = as_index(pair.at[4]);
     Mask stale = (flags & PAIR_STALE) != 0, moving = is_awake(narrow->graph, b);
@@ -125,9 +126,7 @@ INLINE Index actions_for(const Narrow *narrow, uint block) {
     if (!any_lane(stale | moving) && !tick->review_pairs) {
         return KEEP;
     }
-    UNROLL for (uint lane = 0; lane < LANES; lane++) {
-        fetch_early(narrow->manifolds + (block + 4) * LANES + lane);
-    }
+    fetch_range(narrow->built_at + (block + PAIR_RUN(LANES)) * LANES, LANES * sizeof(Pose));
     Mask is_contact = (b != 0) & (as_index(pair.at[7]) == 0), ended = (flags & PAIR_DOOMED) != 0;
     if (tick->any_moved || tick->review_pairs) {
         ended |= is_contact & proxies_apart(narrow->proxies, as_index(pair.at[0]), as_index(pair.at[1]));
@@ -143,16 +142,16 @@ INLINE void fetch_for_refresh(const Narrow *narrow, uint slot) {
         fetch_early(shape);
         fetch_early(&shape->friction);
     }
-    fetch_early(narrow->manifolds[slot].points);
-    fetch_early(narrow->manifolds[slot].impulses);
+    fetch_manifold(narrow->manifolds + slot);
 }
 
 // A core sorts out a run of pairs before it collides any, so that what they need is on its way meanwhile.
-KERNEL update_pairs(global Tick *tick, global Pair *pairs, global Manifold *manifolds, global BodyNode *graph,
-                    const global Proxy *proxies, const global Shape *shapes, const global float4 *geometry,
-                    const global Pose *poses, const global Motion *motions, const global ulong *muted,
-                    global OutboxHead *notices, global uint *free_slots) {
-    Narrow narrow = {tick, pairs, manifolds, graph, proxies, shapes, geometry, poses, motions, muted, notices};
+KERNEL update_pairs(global Tick *tick, global Pair *pairs, global Pose *built_at, global StoredManifold *manifolds,
+                    global BodyNode *graph, const global Proxy *proxies, const global Shape *shapes,
+                    const global float4 *geometry, const global Pose *poses, const global Motion *motions,
+                    const global ulong *muted, global OutboxHead *notices, global uint *free_slots) {
+    Narrow narrow = {tick,   pairs,    built_at, manifolds, graph, proxies,
+                     shapes, geometry, poses,    motions,   muted, notices};
     uint blocks = tick->halt ? 0 : divide_up(pair_end(tick), LANES);
     bool changed = false;
     FOR_EACH (run, divide_up(blocks, PAIR_RUN(LANES))) {

@@ -6,6 +6,7 @@
 #include "kernels/physics/joints.cl"
 #include "kernels/physics/narrow.cl"
 #include "kernels/physics/sleep.cl"
+#include "kernels/physics/tidy.cl"
 #include "kernels/physics/tree.cl"
 
 #if ON_CPU

@@ -87,17 +87,19 @@ OUTLINE void step_bodies(const Solver *solver, uint stage) {
 }
 
 #define SOLVER_PARAMETERS                                                                                              \
-    const global Tick *tick, const global Pair *pairs, global Manifold *manifolds, const global BodyNode *graph,       \
-        const global Pose *poses, const global Motion *motions, const global Mass *masses, const global uint *awake,   \
-        const global uint *constraint_pairs, global Constraint *constraints, global Row *velocities,                   \
-        global Row *unconstrained, global Row *kicks, global Row *displacements, global float8 *mobilities,            \
-        global FixedRow *spills, const global Load *loads, global Joint *joints, global Impact *impacts
+    const global Tick *tick, const global Pair *pairs, const global Pose *built_at, global StoredManifold *manifolds,  \
+        const global BodyNode *graph, const global Pose *poses, const global Motion *motions,                          \
+        const global Mass *masses, const global uint *awake, const global uint *constraint_pairs,                      \
+        global Constraint *constraints, global Row *velocities, global Row *unconstrained, global Row *kicks,          \
+        global Row *displacements, global float8 *mobilities, global FixedRow *spills, const global Load *loads,       \
+        global Joint *joints, global Impact *impacts
 
 #define SOLVER                                                                                                         \
     {                                                                                                                  \
-        tick, pairs, manifolds, graph, poses, motions, masses, awake, constraint_pairs, constraints, velocities,       \
-            unconstrained, kicks, displacements, mobilities, spills, loads, joints, impacts, {get_global_id(0),         \
-            get_global_size(0)}                                                                                        \
+        tick, pairs, built_at, manifolds, graph, poses, motions, masses, awake, constraint_pairs, constraints,         \
+            velocities, unconstrained, kicks, displacements, mobilities, spills, loads, joints, impacts, {             \
+            get_global_id(0), get_global_size(0)                                                                       \
+        }                                                                                                              \
     }
 
 INLINE void run_body_stage(const Solver *solver, uint stage) {

@@ -13,7 +13,7 @@
 #define BLOCK_WIDTH(lanes) ((lanes) == 1 ? 32U : 8U)
 // How many lane groups of pairs a work-item of the narrow phase takes at a time.
 #define PAIR_RUN(lanes) ((lanes) == 1 ? 1U : 8U)
-#define CONSTRAINT_WORDS(dimensions) ((dimensions) == 3 ? 69U : 32U)
+#define CONSTRAINT_WORDS(dimensions) ((dimensions) == 3 ? 67U : 28U)
 
 // A damped spring, as the solver applies it in one substep.
 typedef struct Softness {

@@ -37,10 +37,8 @@ INLINE uint walk_next(TreeWalk *walk, const global TreeNode *nodes) {
 #if DIMENSIONS == 3
         overlaps &= (NODE_ROW(node->low[2]) <= high.z) & (NODE_ROW(node->high[2]) >= low.z);
 #endif
-        int8 weighted = overlaps & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
-        int4 four = weighted.lo | weighted.hi;
-        for (uint hits = four.x | four.y | four.z | four.w; hits; hits &= hits - 1) {
-            walk->stack[top++] = node->children[popcount(~hits & (hits - 1))];
+        for (uint hits = eight_bits(overlaps); hits; hits &= hits - 1) {
+            walk->stack[top++] = node->children[lowest_bit(hits)];
         }
     }
     walk->top = 0;

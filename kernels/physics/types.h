@@ -88,22 +88,51 @@ typedef struct Pair {
     uint32_t joint;  // if it stands for one; it then counts one point, and has no manifold
 } Pair;
 
+// A pair also has a Pose: b's, in a's frame, when its manifold was built. Its reach is how far b may drift from there.
+
 #define MAX_POINTS 4
 
 // Kept in body a's frame, so that it stays valid while the two bodies move together.
 typedef struct Manifold {
-    Pose built_at;   // b's pose then; the reach is how far b may drift from it before this is rebuilt
     float normal[3]; // from a to b
     float friction;
     float shift[3]; // how far b moves before they touch
     float restitution;
     float points[MAX_POINTS][4]; // on b, from its centre, each with its separation
     float impulses[MAX_POINTS];
-    float friction_impulse[3]; // in world space
-    float twist_impulse;
+    float friction_impulse[4]; // in world space, and then the twist; in two dimensions, one number along the surface
 } Manifold;
 
-enum { ROW_BUILT_AT, ROW_NORMAL, ROW_POINTS, ROW_IMPULSES = 4, MANIFOLD_ROWS };
+// How two dimensions store it: in one cache line.
+typedef struct FlatManifold {
+    float normal[2], shift[2];
+    float friction, restitution;
+    float separations[2];
+    float points[2][2];
+    float impulses[2];
+    float friction_impulse, padding;
+} FlatManifold;
+
+#define MANIFOLD_SIZE(dimensions) ((dimensions) == 3 ? sizeof(Manifold) : sizeof(FlatManifold))
+
+static inline Manifold manifold_from_flat(FlatManifold flat) {
+    Manifold manifold = {{flat.normal[0], flat.normal[1], 0},
+                         flat.friction,
+                         {flat.shift[0], flat.shift[1], 0},
+                         flat.restitution,
+                         {{flat.points[0][0], flat.points[0][1], 0, flat.separations[0]},
+                          {flat.points[1][0], flat.points[1][1], 0, flat.separations[1]}},
+                         {flat.impulses[0], flat.impulses[1]},
+                         {flat.friction_impulse}};
+    return manifold;
+}
+
+#ifndef __OPENCL_C_VERSION__
+// From a copy of the device's table.
+static inline Manifold manifold_at(const void *table, uint32_t dimensions, uint32_t slot) {
+    return dimensions == 3 ? ((const Manifold *)table)[slot] : manifold_from_flat(((const FlatManifold *)table)[slot]);
+}
+#endif
 
 // ---- Changes from the host ----
 

@@ -95,7 +95,8 @@ static void move_everything(const Transfer *transfer) {
     move_buffer(transfer, &physics->proxy.searched, proxies, sizeof(Proxy));
     move_buffer(transfer, &physics->proxy.moved, proxies, sizeof(uint32_t));
     move_buffer(transfer, &physics->pair.pairs, physics->next.pair_end, sizeof(Pair));
-    move_buffer(transfer, &physics->pair.manifolds, physics->next.pair_end, sizeof(Manifold));
+    move_buffer(transfer, &physics->pair.built_at, physics->next.pair_end, sizeof(Pose));
+    move_buffer(transfer, &physics->pair.manifolds, physics->next.pair_end, MANIFOLD_SIZE(physics->dimensions));
     move_buffer(transfer, &physics->pair.free_slots, physics->next.free_count, sizeof(uint32_t));
     move_buffer(transfer, &physics->other.joints, id_pool_end(&physics->joints.ids), sizeof(Joint));
 }

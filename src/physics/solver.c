@@ -48,12 +48,12 @@ static uint32_t constraint_guess(const Physics *physics, uint32_t colour) {
 }
 
 #define SOLVER_BUFFERS(physics)                                                                                        \
-    &(physics)->other.tick, &(physics)->pair.pairs, &(physics)->pair.manifolds, &(physics)->body.graph,                \
-        &(physics)->body.poses, &(physics)->body.motions, &(physics)->masses.buffer, &(physics)->body.awake,           \
-        &(physics)->pair.constraint_pairs, &(physics)->pair.constraints, &(physics)->body.velocities,                  \
-        &(physics)->body.unconstrained, &(physics)->body.kicks, &(physics)->body.displacements,                        \
-        &(physics)->body.mobilities, &(physics)->body.spills, &(physics)->body.loads, &(physics)->other.joints,        \
-        &(physics)->pair.scratch
+    &(physics)->other.tick, &(physics)->pair.pairs, &(physics)->pair.built_at, &(physics)->pair.manifolds,             \
+        &(physics)->body.graph, &(physics)->body.poses, &(physics)->body.motions, &(physics)->masses.buffer,           \
+        &(physics)->body.awake, &(physics)->pair.constraint_pairs, &(physics)->pair.constraints,                       \
+        &(physics)->body.velocities, &(physics)->body.unconstrained, &(physics)->body.kicks,                           \
+        &(physics)->body.displacements, &(physics)->body.mobilities, &(physics)->body.spills, &(physics)->body.loads,  \
+        &(physics)->other.joints, &(physics)->pair.scratch
 
 static uint32_t joint_guess(const Physics *physics, uint32_t colour) {
     bool is_spill = colour == physics->next.colour_limit;

@@ -63,6 +63,12 @@ typedef struct Tree {
     bool is_full, is_edited;
 } Tree;
 
+// How far the pairs are from the solver's order.
+typedef struct Disorder {
+    uint32_t constraints, displaced;
+    uint64_t cost; // the displaced, summed over the ticks
+} Disorder;
+
 // Every buffer, by what it has one entry for.
 typedef struct BodyBuffers {
     Buffer poses, motions, loads, graph, is_awake;
@@ -74,7 +80,7 @@ typedef struct ProxyBuffers {
 } ProxyBuffers;
 
 typedef struct PairBuffers {
-    Buffer pairs, manifolds, free_slots, constraint_pairs, constraints;
+    Buffer pairs, built_at, manifolds, free_slots, constraint_pairs, constraints;
     Buffer scratch; // two words a pair: in turn the pairs found, those that want a colour, and their impacts
 } PairBuffers;
 
@@ -118,6 +124,7 @@ struct Physics {
     ARRAY(BodyEdit) body_edits;
     ARRAY(ProxyEdit) proxy_edits;
     Tree trees[TREE_COUNT];
+    Disorder disorder;
     ARRAY(uint32_t) tree_members;
     ARRAY(SolverStep) steps;
     BodyMirror mirror;
@@ -202,7 +209,10 @@ uint32_t tree_take_leaf(Tree *tree);
 // Rebuilds or refits whichever trees need it after edits.
 bool trees_update(Physics *physics);
 
-// ---- solver.c ----
+// ---- tidy.c ----
+// For the end of a tick.
+void tidy_pairs_if_due(Physics *physics);
 
+// ---- solver.c ----
 bool solver_plan(Physics *physics);
 void solver_enqueue(Physics *physics);

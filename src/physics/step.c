@@ -33,8 +33,8 @@ static void update_pairs(Physics *physics) {
     BodyBuffers *body = &physics->body;
     PairBuffers *pair = &physics->pair;
     uint32_t runs = divide_up(lane_groups(physics, pair_guess(physics)), PAIR_RUN(physics->lanes));
-    LAUNCH(physics->program, "update_pairs", runs, &physics->other.tick,
-           &pair->pairs, &pair->manifolds, &body->graph, &physics->proxy.proxies, &physics->shapes.buffer,
+    LAUNCH(physics->program, "update_pairs", runs, &physics->other.tick, &pair->pairs, &pair->built_at,
+           &pair->manifolds, &body->graph, &physics->proxy.proxies, &physics->shapes.buffer,
            shape_store_rows(physics->store), &body->poses, &body->motions, &physics->other.muted,
            &physics->events.notices.buffer, &pair->free_slots);
 }
@@ -210,6 +210,7 @@ bool physics_conclude(Physics *physics, Report *report, bool *halted) {
     }
     carry_over(physics, tick);
     physics->last = *tick;
+    tidy_pairs_if_due(physics);
     physics->tick_count++;
     physics->added_count = 0;
     physics->trees[TREE_MOVING].disorder += tick->moved_count;

@@ -56,8 +56,9 @@ bool storage_fit_pairs(Physics *physics, uint64_t needed) {
     PairBuffers *pair = &physics->pair;
     buffer_free(&pair->constraints);
     reserve(physics, &pair->pairs, slots, sizeof(Pair));
-    reserve(physics, &pair->manifolds, slots, sizeof(Manifold));
-    reserve(physics, &pair->free_slots, slots, sizeof(uint32_t));
+    reserve(physics, &pair->built_at, slots, sizeof(Pose));
+    reserve(physics, &pair->manifolds, slots, MANIFOLD_SIZE(physics->dimensions));
+    reserve(physics, &pair->free_slots, slots + 1, sizeof(uint32_t));
     reserve(physics, &pair->scratch, slots, 2 * sizeof(uint32_t));
 
     reserve(physics, &pair->constraint_pairs, places, sizeof(uint32_t));

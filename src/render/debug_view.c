@@ -157,7 +157,8 @@ bool debug_view_add(LinePass *lines, MeshStore *meshes, const Moment *moment, co
         }
     }
     for (uint32_t i = 0; i < snapshot->debug.pair_count; i++) {
-        add_contacts(&sketch, &snapshot->debug.pairs[i], &snapshot->debug.manifolds[i]);
+        Manifold manifold = manifold_at(snapshot->debug.manifolds, sketch.is_flat ? 2 : 3, i);
+        add_contacts(&sketch, &snapshot->debug.pairs[i], &manifold);
     }
     for (uint32_t i = 0; i < snapshot->link_count; i++) {
         Link link;

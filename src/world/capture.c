@@ -185,7 +185,8 @@ static bool copy_debug(Capture *capture, keel_world *world) {
     Device *device = world->device;
     buffer_read_later(device, view.graph, capture->graph.items, bodies * sizeof(BodyNode), &capture->fence);
     buffer_read_later(device, view.pairs, capture->pairs.items, pairs * sizeof(Pair), &capture->fence);
-    buffer_read_later(device, view.manifolds, capture->manifolds.items, pairs * sizeof(Manifold), &capture->fence);
+    buffer_read_later(device, view.manifolds, capture->manifolds.items, pairs * MANIFOLD_SIZE(view.dimensions),
+                      &capture->fence);
     capture->snapshot.debug =
         (SnapshotDebug){true, pairs, capture->graph.items, capture->pairs.items, capture->manifolds.items};
     return true;

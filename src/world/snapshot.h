@@ -52,7 +52,7 @@ typedef struct SnapshotDebug {
     uint32_t pair_count;
     const BodyNode *graph; // one for each pose
     const Pair *pairs;
-    const Manifold *manifolds;
+    const void *manifolds; // for manifold_at
 } SnapshotDebug;
 
 typedef struct Snapshot {

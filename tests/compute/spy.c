@@ -100,6 +100,8 @@ SPY_CALL(clEnqueueFillBuffer, (cl_command_queue queue, cl_mem to, const void *pa
 SPY_CALL(clEnqueueCopyBuffer, (cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset,
                                size_t size, EVENTS),
          (queue, from, to, from_offset, to_offset, size, count, waits, event), NOT_EMPTY)
+SPY_CALL(clSetMemObjectDestructorCallback, (cl_mem memory, void (*notify)(cl_mem, void *), void *user),
+         (memory, notify, user), NOTHING)
 SPY_CALL(clFlush, (cl_command_queue queue), (queue), NOTHING)
 
 SPY_CREATE(clCreateContext, cl_context, (const cl_context_properties *properties, cl_uint count,

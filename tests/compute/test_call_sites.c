@@ -9,7 +9,7 @@ static bool use_buffers(Device *device) {
     Fence fence = {0};
     buffer_upload(device, &buffer, 0, words, sizeof words);
     buffer_write(device, &buffer, 0, &words[1], sizeof *words);
-    buffer_reserve(device, &buffer, 4096);
+    buffer_reserve(device, &buffer, 1 << 20);
     buffer_fill(device, &buffer, 4, 7, 4);
     buffer_copy(device, &buffer, 8, &buffer, 4, 4);
     buffer_read_later(device, &buffer, &later, sizeof later, &fence);

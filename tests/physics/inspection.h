@@ -15,7 +15,7 @@ typedef struct Inspection {
     Proxy *proxies;
     TreeNode *nodes;
     Pair *pairs;
-    Manifold *manifolds;
+    void *manifolds; // for manifold_at
     uint32_t *awake, *leaf_of, *free_slots, *constraint_pairs;
 } Inspection;
 

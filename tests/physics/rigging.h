@@ -68,3 +68,20 @@ static inline uint32_t count_events(keel_world *world, uint32_t ticks, keel_even
     }
     return count;
 }
+
+static inline keel_joint_def joint_of(keel_joint_type type, keel_body a, keel_body b, float x, float y) {
+    keel_joint_def def = KEEL_JOINT_DEFAULTS;
+    def.type = type;
+    def.body_a = a;
+    def.body_b = b;
+    def.anchor = (keel_vec3){x, y, 0};
+    return def;
+}
+
+static inline keel_joint must_join(keel_world *world, keel_joint_def def) {
+    keel_joint joint = keel_joint_add(world, &def);
+    assert_ok(joint.id);
+    return joint;
+}
+
+static const keel_body the_world = {0};

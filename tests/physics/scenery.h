@@ -35,5 +35,6 @@ Churn churn_begin(keel_world *world, uint32_t count, uint64_t seed);
 void churn_stir(Churn *churn);
 void churn_end(Churn *churn);
 
-// Spoils the guesses that size the next tick's grids, so that it takes one solver or the other.
+// Spoils the guesses that size the next tick's grids, so that its solve is in one work-group, or is shared
+// out: among launches with one lane, and among the cores with eight.
 void scenery_choose_solver(keel_world *world, bool launch_each_step);

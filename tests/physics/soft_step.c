@@ -229,7 +229,8 @@ void soft_step(PlainBody *bodies, const Inspection *before, const Inspection *af
     for (uint32_t colour = 1; colour <= MAX_COLOURS + 1; colour++) {
         for (uint32_t slot = 1; slot < after->pair_end; slot++) {
             if (after->pairs[slot].point_count && after->pairs[slot].colour == colour % (MAX_COLOURS + 1)) {
-                *end++ = contact_of(bodies, before->poses, &after->pairs[slot], &after->manifolds[slot]);
+                Manifold manifold = manifold_at(after->manifolds, after->physics->dimensions, slot);
+                *end++ = contact_of(bodies, before->poses, &after->pairs[slot], &manifold);
             }
         }
     }

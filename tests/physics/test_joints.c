@@ -1,23 +1,6 @@
 // Each kind of joint against the closed form of its motion. A metre cube, or square, has a mass of 1000.
 #include "tests/physics/rigging.h"
 
-static keel_joint_def joint_of(keel_joint_type type, keel_body a, keel_body b, float x, float y) {
-    keel_joint_def def = KEEL_JOINT_DEFAULTS;
-    def.type = type;
-    def.body_a = a;
-    def.body_b = b;
-    def.anchor = (keel_vec3){x, y, 0};
-    return def;
-}
-
-static keel_joint must_join(keel_world *world, keel_joint_def def) {
-    keel_joint joint = keel_joint_add(world, &def);
-    assert_ok(joint.id);
-    return joint;
-}
-
-static const keel_body the_world = {0};
-
 // The mean time between the upward crossings of a level by x, or by y.
 static float period_of(keel_world *world, keel_body body, bool of_y, float level) {
     float first = 0, last = 0, before = 1;

@@ -51,6 +51,8 @@ static void every_kernel_has_work(void **state) {
     audit_ticks(world, 1, &coverage);
     scenery_cube(world, -10, 2.4F);
     audit_ticks(world, 1, &coverage);
+    world->physics->disorder.cost = UINT32_MAX;
+    scenery_step(world, 1);
     assert_true(coverage.found && coverage.removed && coverage.placed && coverage.spilled);
     assert_true(coverage.slept && coverage.woken);
     keel_world_destroy(world);

@@ -19,7 +19,7 @@ static keel_world *open_world(uint32_t group_size) {
     return world;
 }
 
-// The pile takes the launch-per-step solver; the small scene takes the other, with edits, spills and sleep.
+// The pile's solve is shared out. The small scene's is not, and has edits, spills and sleep.
 static Outcome simulate(uint32_t group_size) {
     keel_world *world = open_world(group_size);
     keel_body *bodies = scenery_pile(world, PILE_BODIES, true);

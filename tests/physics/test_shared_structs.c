@@ -76,10 +76,11 @@ static void rows_that_lanes_gather_are_eight_words(void **state) {
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         assert_int_equal(sizes[i], 32);
     }
-    assert_int_equal(sizeof(Manifold), 32 * MANIFOLD_ROWS);
-    assert_int_equal(offsetof(Manifold, normal), 32 * ROW_NORMAL);
-    assert_int_equal(offsetof(Manifold, points), 32 * ROW_POINTS);
-    assert_int_equal(offsetof(Manifold, impulses), 32 * ROW_IMPULSES);
+    assert_int_equal(sizeof(Manifold), 4 * 32);
+    assert_int_equal(offsetof(Manifold, points), 32);
+    assert_int_equal(offsetof(Manifold, impulses), 3 * 32);
+    assert_int_equal(sizeof(FlatManifold), 2 * 32);
+    assert_int_equal(offsetof(FlatManifold, points), 32);
 }
 
 int main(void) {

@@ -104,6 +104,7 @@ static void a_tick_matches_the_plain_soft_step(void **state) {
 static void both_solvers_give_the_same_bits(void **state) {
     (void)state;
     uint64_t hashes[2], launches[2];
+    bool is_cpu_shaped = false;
     for (int each_step = 0; each_step < 2; each_step++) {
         Churn churn = churn_begin(scenery_open(scenery_def(3)), 65, 1);
         scenery_tray(churn.world, 40);
@@ -114,10 +115,12 @@ static void both_solvers_give_the_same_bits(void **state) {
             scenery_step(churn.world, 1);
         }
         launches[each_step] = device_counters(churn.world->device).launches - launches[each_step];
+        is_cpu_shaped = device_is_cpu_shaped(churn.world->device);
         hashes[each_step] = scenery_hash(churn.world);
         churn_end(&churn);
     }
-    assert_true(launches[1] > launches[0] + 40 * 50);
+    // A CPU shares a solve out within one launch.
+    assert_true(is_cpu_shaped ? launches[1] < launches[0] + 40 * 5 : launches[1] > launches[0] + 40 * 50);
     assert_int_equal(hashes[0], hashes[1]);
 }
 
@@ -152,7 +155,7 @@ static double force_under(keel_world *world, keel_body body) {
         uint32_t other = pair->body_a == index ? pair->body_b : pair->body_b == index ? pair->body_a : index;
         for (uint32_t i = 0; i < pair->point_count && seen.poses[other].position[1] < seen.poses[index].position[1];
              i++) {
-            impulse += seen.manifolds[slot].impulses[i];
+            impulse += manifold_at(seen.manifolds, seen.physics->dimensions, slot).impulses[i];
         }
     }
     inspection_free(&seen);
