@@ -100,7 +100,8 @@ bool queries_watch(Queries *queries, uint32_t index, bool watched) {
     return watch_list_set(&queries->watched, index, watched);
 }
 
-static bool get_body(Queries *queries, uint32_t index, const WatchedBody *watched, keel_body_state *state) {
+bool queries_get_body(Queries *queries, uint32_t index, keel_body_state *state) {
+    const WatchedBody *watched = watch_list_state(&queries->watched, index);
     if (!watched) {
         return physics_get_body(queries->physics, index, state);
     }
@@ -108,12 +109,8 @@ static bool get_body(Queries *queries, uint32_t index, const WatchedBody *watche
     return true;
 }
 
-bool queries_get_body(Queries *queries, uint32_t index, keel_body_state *state) {
-    return get_body(queries, index, watch_list_state(&queries->watched, index), state);
-}
-
-bool queries_last_body(Queries *queries, uint32_t index, keel_body_state *state) {
-    return get_body(queries, index, watch_list_last(&queries->watched, index), state);
+const WatchedBody *queries_last_body(const Queries *queries, uint32_t index) {
+    return watch_list_last(&queries->watched, index);
 }
 
 bool queries_enqueue(Queries *queries, Report *report, const StageTimer *timer) {

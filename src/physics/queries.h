@@ -2,6 +2,7 @@
 #pragma once
 
 #include "keel/query.h"
+#include "kernels/physics/query.h"
 #include "physics/physics.h"
 
 typedef struct Queries Queries;
@@ -25,8 +26,8 @@ bool queries_answer(const Queries *queries, keel_ticket ticket, Answer *answer);
 bool queries_watch(Queries *queries, uint32_t index, bool watched);
 // Like physics_get_body, but with no read if the last tick brought the body back and nothing has changed since.
 bool queries_get_body(Queries *queries, uint32_t index, keel_body_state *state);
-// The same for a body that nothing has changed since the tick, though others may have been.
-bool queries_last_body(Queries *queries, uint32_t index, keel_body_state *state);
+// Its rows as the last tick brought them back, whatever has been done to it since; NULL if it was not watched.
+const WatchedBody *queries_last_body(const Queries *queries, uint32_t index);
 
 // Put these round kernels that only look, so that the watches do not take them for edits.
 bool queries_begin_looking(const Queries *queries);

@@ -12,6 +12,7 @@ static Watch *watch_of(const WatchList *list, uint32_t index) {
 static void drop(WatchList *list, Watch *watch) {
     uint32_t index = (uint32_t)watch->body.id;
     *watch = list->watches.items[--list->watches.count];
+    list->indices.items[watch - list->watches.items] = (uint32_t)watch->body.id;
     list->places.items[(uint32_t)watch->body.id] = list->places.items[index];
     list->places.items[index] = 0;
 }
@@ -34,6 +35,7 @@ bool watch_list_set(WatchList *list, uint32_t index, bool watched) {
         return false;
     }
     list->places.items[index] = list->watches.count;
+    list->indices.items[list->watches.count - 1] = index;
     return true;
 }
 
@@ -48,18 +50,18 @@ static void drop_removed(WatchList *list) {
 }
 
 void watch_list_send(WatchList *list, Report *report) {
-    drop_removed(list);
+    PhysicsView world = physics_view(list->physics);
+    if (list->shape_revision != world.shape_revision) {
+        list->shape_revision = world.shape_revision;
+        drop_removed(list);
+    }
     uint32_t count = list->watches.count;
     if (count == 0) {
         return;
     }
-    for (uint32_t i = 0; i < count; i++) {
-        list->indices.items[i] = (uint32_t)list->watches.items[i].body.id;
-    }
     buffer_reserve(list->device, &list->index_buffer, count * sizeof(uint32_t));
     buffer_reserve(list->device, &list->state_buffer, count * sizeof(WatchedBody));
     buffer_write(list->device, &list->index_buffer, 0, list->indices.items, count * sizeof(uint32_t));
-    PhysicsView world = physics_view(list->physics);
     LAUNCH(list->program, "gather_watched", count, count, &list->index_buffer, world.poses, world.motions, world.graph,
            &list->state_buffer);
     list->offset = report_add(report, &list->state_buffer, count * sizeof(WatchedBody));

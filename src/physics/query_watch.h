@@ -19,8 +19,9 @@ typedef struct WatchList {
     ARRAY(uint32_t) indices; // each watch's body, for the device
     ARRAY(uint32_t) places;  // for each body, its watch plus 1
     Buffer index_buffer, state_buffer;
-    size_t offset;     // in the report
-    uint64_t launches; // the device's count when the states were last known to be true
+    uint64_t shape_revision; // when removed bodies were last looked for
+    size_t offset;           // in the report
+    uint64_t launches;       // the device's count when the states were last known to be true
 } WatchList;
 
 bool watch_list_set(WatchList *list, uint32_t index, bool watched);

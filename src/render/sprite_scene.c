@@ -134,6 +134,7 @@ bool sprite_scene_prepare(SpriteScene *scene, const Moment *moment, const Camera
         pixels_a_metre = FLAT_DISTANCE * picture[1] / camera->distance;
         seen =
             sprite_view_pixel_exact(camera->focus.x, camera->focus.y, pixels_a_metre, (int)picture[0], (int)picture[1]);
+        seen.filter = quality->samples ? SPRITE_FILTER_SHARP : SPRITE_FILTER_PAGE; // for sprites that are turned
     } else if (!snapshot_is_flat(moment->current)) {
         seen.right = vec3_from_keel(camera_right(camera));
         away = vec3_from_keel(camera_direction(camera));

@@ -181,31 +181,30 @@ static void decide(NpcTurn *turn, NpcIntent *intent) {
     intent->velocity[second_axis(turn->facts->plane)] = turn->facts->plane == NPC_SIDE_VIEW ? 0 : turn->velocity[1];
 }
 
-NpcIntent npc_step(Npc *npc, const NpcType *type, const NpcFacts *facts, float seconds) {
-    NpcIntent intent = {0};
+void npc_step(Npc *npc, const NpcType *type, const NpcFacts *facts, float seconds, NpcIntent *intent) {
+    *intent = (NpcIntent){0};
     if (!npc_is_dead(npc)) {
-        decide(&(NpcTurn){npc, type, facts, .memory = &npc->memory, .seconds = seconds}, &intent);
+        decide(&(NpcTurn){npc, type, facts, .memory = &npc->memory, .seconds = seconds}, intent);
     }
-    intent.events = npc->pending;
+    intent->events = npc->pending;
     npc->pending = 0;
     // Going straight up the screen, it keeps the side that it had.
     if (fabsf(npc->heading[0]) > 0.1f) {
         npc->animator.playback.facing = npc->heading[0] < 0 ? FACING_LEFT : FACING_RIGHT;
     }
-    npc_animator_step(&npc->animator, type, intent.events, seconds);
-    return intent;
+    npc_animator_step(&npc->animator, type, intent->events, seconds);
 }
 
-Sprite npc_sprite(const Npc *npc, const NpcType *type) {
+void npc_sprite(const Npc *npc, const NpcType *type, Sprite *sprite) {
     const Playback *playback = &npc->animator.playback;
     uint32_t index = playback_region(playback, &type->flipbooks);
     const AtlasRegion *region = &type->flipbooks.atlas->regions.items[index];
     bool is_one_sided = type->is_directional && playback->pair.books[0] == playback->pair.books[1];
-    return (Sprite){.size = {(float)region->full_width * type->metres_a_pixel[0],
-                             (float)region->full_height * type->metres_a_pixel[1]},
-                    .anchor = {0.5f, type->feet / (float)region->full_height},
-                    .atlas = type->atlas,
-                    .region = index,
-                    .tint = SPRITE_WHITE,
-                    .flips = is_one_sided && playback->facing == FACING_LEFT ? SPRITE_FLIP_X : 0};
+    *sprite = (Sprite){.size = {(float)region->full_width * type->metres_a_pixel[0],
+                                (float)region->full_height * type->metres_a_pixel[1]},
+                       .anchor = {0.5f, type->feet / (float)region->full_height},
+                       .atlas = type->atlas,
+                       .region = index,
+                       .tint = SPRITE_WHITE,
+                       .flips = is_one_sided && playback->facing == FACING_LEFT ? SPRITE_FLIP_X : 0};
 }

@@ -55,7 +55,7 @@ typedef struct Npc {
 } Npc;
 
 Npc npc_start(const NpcType *type, const float position[3], uint32_t seed);
-NpcIntent npc_step(Npc *npc, const NpcType *type, const NpcFacts *facts, float seconds);
+void npc_step(Npc *npc, const NpcType *type, const NpcFacts *facts, float seconds, NpcIntent *intent);
 
 // The next step reports the event, and the animator hears it. NPC_DEATH kills. The dead raise nothing.
 void npc_raise(Npc *npc, uint32_t event);
@@ -67,7 +67,7 @@ static inline bool npc_is_dead(const Npc *npc) {
 }
 
 // Its picture, standing at the origin in layer 0. The type must have an atlas.
-Sprite npc_sprite(const Npc *npc, const NpcType *type);
+void npc_sprite(const Npc *npc, const NpcType *type, Sprite *sprite);
 
 // What a task sees, and may change.
 struct NpcTurn {

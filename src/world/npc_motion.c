@@ -112,6 +112,9 @@ static vec3s facing_of(const SavedNpc *saved) {
 
 static bool steer_mover(keel_world *world, const WorldNpc *npc, const NpcIntent *intent, const float *target) {
     Member *member = world_live_member(world, npc->saved.character);
+    if (!member) {
+        return true; // a task removed it
+    }
     const keel_controller *controller = &member->controller;
     keel_input input = {.size = sizeof input, .gait = KEEL_RUN, .jump = intent->jump_height > 0};
     vec3s velocity = vec3_load(intent->velocity), facing = facing_of(&npc->saved);
@@ -139,7 +142,6 @@ static bool probe_ground(keel_world *world, WorldNpc *npc, float speed) {
     float ahead = saved->half_size[0] + speed * ((PROBE_PERIOD + 1) / world->def.tick_rate + 0.06F);
     vec3s origin = glms_vec3_muladds(facing_of(saved), ahead, vec3_load(saved->position));
     keel_query_def ray = KEEL_QUERY_DEFAULTS;
-    ray.ignore = saved->body;
     ray.origin = (keel_vec3){origin.x, origin.y + saved->half_size[1], origin.z};
     ray.translation.y = -saved->half_size[1] - fmaxf(npc->type->jump_height, LEAST_DROP);
     npc->probe = queries_ask(world->queries, &ray);
@@ -163,21 +165,30 @@ bool npc_steer(keel_world *world, WorldNpc *npc, const NpcIntent *intent, const 
     return saved->body.id ? steer_body(world, saved, intent) : steer_mover(world, npc, intent, target);
 }
 
+// A box's centre of mass is its middle, so the device's rows will do. One that the user stopped watching is stale for a
+// tick.
+static bool sense_body(keel_world *world, SavedNpc *saved) {
+    const WatchedBody *body = queries_last_body(world->queries, (uint32_t)saved->body.id);
+    if (!body) {
+        return !world_has_body(world, saved->body) || keel_body_watch(world, saved->body, true);
+    }
+    float rise = body->motion.velocity[1];
+    saved->is_grounded = fabsf(rise) < 0.05F && fabsf(rise - saved->velocity[1]) < 0.05F;
+    memcpy(saved->position, body->pose.position, sizeof saved->position);
+    memcpy(saved->velocity, body->motion.velocity, sizeof saved->velocity);
+    saved->position[1] -= saved->half_size[1];
+    return true;
+}
+
 // Gives its own velocity, less that of what it rides, and the normal of any wall in its way.
 static bool sense_form(keel_world *world, SavedNpc *saved, vec3s *own, vec3s *wall) {
-    if (saved->body.id) {
-        keel_body_state state;
-        if (!queries_last_body(world->queries, (uint32_t)saved->body.id, &state)) {
-            return false;
-        }
-        state.position.y -= saved->half_size[1];
-        *own = vec3_from_keel(state.velocity);
-        saved->is_grounded = fabsf(own->y) < 0.05F && fabsf(own->y - saved->velocity[1]) < 0.05F;
-        vec3_store(saved->position, vec3_from_keel(state.position));
-        vec3_store(saved->velocity, *own);
-        return true;
+    const Member *member = saved->body.id ? NULL : world_live_member(world, saved->character);
+    if (!member) {
+        bool ok = sense_body(world, saved);
+        *own = vec3_load(saved->velocity);
+        return ok;
     }
-    keel_character_state state = member_state(world_live_member(world, saved->character));
+    keel_character_state state = member_state(member);
     *own = glms_vec3_sub(vec3_from_keel(state.velocity), vec3_from_keel(state.carried_velocity));
     *wall = vec3_from_keel(state.wall_normal);
     saved->is_grounded = state.grounded;

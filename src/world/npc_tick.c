@@ -58,14 +58,15 @@ static bool decide_one(keel_world *world, WorldNpc *npc, const Quarry *quarry, N
                       .is_grounded = saved->is_grounded};
     memcpy(facts.position, saved->position, sizeof facts.position);
     memcpy(facts.target, quarry->feet, sizeof facts.target);
-    NpcIntent intent = npc_step(&saved->mind, npc->type, &facts, seconds);
+    NpcIntent intent;
+    npc_step(&saved->mind, npc->type, &facts, seconds, &intent);
     saved->dead_time += npc_animator_is_over(&saved->mind.animator, npc->type) ? seconds : 0;
     uint32_t task = saved->mind.task;
     bool watches = facts.has_target && task != SPRITE_NONE && npc->type->tasks[task].settings.range > 0 &&
                    !npc_is_dead(&saved->mind);
     return report_events(world->sprites, npc, intent.events) &&
            (intent.damage == 0 || !quarry->member || land_blow(world, npc, quarry, intent.damage)) &&
-           (!npc_has_form(world, npc) || npc_steer(world, npc, &intent, watches ? quarry->head : NULL));
+           npc_steer(world, npc, &intent, watches ? quarry->head : NULL);
 }
 
 bool npcs_decide(keel_world *world, const StageTimer *timer) {
@@ -80,10 +81,14 @@ bool npcs_decide(keel_world *world, const StageTimer *timer) {
     NpcPlane plane = npc_plane(world);
     // With room for an event each, a steady tick allocates nothing.
     bool ok = ARRAY_RESERVE(sprites->events, sprites->npcs.count) && npcs_take_punches(world);
+    uint64_t revision = physics_view(world->physics).shape_revision;
+    bool may_lack_form = sprites->shape_revision != revision;
+    sprites->shape_revision = revision;
     sprites->is_deciding = true;
     for (uint32_t i = 0; ok && i < sprites->npcs.count; i++) {
         WorldNpc *npc = slots_at(&sprites->npcs, i);
-        if (npc && (!npc_has_form(world, npc) || npc->saved.dead_time > npc->type->corpse_time)) {
+        slots_prefetch_after(&sprites->npcs, i);
+        if (npc && ((may_lack_form && !npc_has_form(world, npc)) || npc->saved.dead_time > npc->type->corpse_time)) {
             ok = npc_dismiss(world, npc);
         } else if (npc) {
             Quarry quarry = npc->saved.target.id ? quarry_of(world, npc->saved.target) : player;
@@ -99,7 +104,8 @@ bool npcs_conclude(keel_world *world) {
     const Slots *npcs = &world->sprites->npcs;
     for (uint32_t i = 0; i < npcs->count; i++) {
         WorldNpc *npc = slots_at(npcs, i);
-        if (npc && npc_has_form(world, npc) && !npc_sense(world, npc)) {
+        slots_prefetch_after(npcs, i);
+        if (npc && !npc_sense(world, npc)) {
             return false;
         }
     }

@@ -22,6 +22,14 @@ static inline void *slots_at(const Slots *slots, uint32_t place) {
     return slot->is_alive ? slot : NULL;
 }
 
+// For a loop over thousands of large items, which the device's work has pushed out of the cache.
+static inline void slots_prefetch_after(const Slots *slots, uint32_t place) {
+    enum { LEAD = 6, CACHE_LINE = 64 };
+    for (size_t offset = 0; place + LEAD < slots->count && offset < slots->item_size; offset += CACHE_LINE) {
+        __builtin_prefetch(slots->items + (place + LEAD) * slots->item_size + offset);
+    }
+}
+
 // NULL, with the last error set, for an id that is not a live one's.
 void *slots_find(const Slots *slots, uint64_t id);
 // Zeroed but for its slot.

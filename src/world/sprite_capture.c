@@ -59,25 +59,26 @@ static bool capture_sprite(const keel_world *world, const WorldSprite *sprite, S
     return true;
 }
 
-static SnapshotSprite show_npc(const keel_world *world, const WorldNpc *npc) {
+static void show_npc(const keel_world *world, const WorldNpc *npc, SnapshotSprite *shown) {
     const SavedNpc *saved = &npc->saved;
-    SnapshotSprite shown = {npc_sprite(&saved->mind, npc->type), .serial = serial_of(&npc->slot, saved->teleports)};
+    *shown = (SnapshotSprite){.serial = serial_of(&npc->slot, saved->teleports)};
+    npc_sprite(&saved->mind, npc->type, &shown->sprite);
     if (world->def.dimensions == 3) {
         Npc turned = saved->mind;
         turned.animator.playback.facing = FACING_LEFT;
-        Sprite left = npc_sprite(&turned, npc->type);
+        Sprite left;
+        npc_sprite(&turned, npc->type, &left);
         turned.animator.playback.facing = FACING_RIGHT;
-        shown.sprite = npc_sprite(&turned, npc->type);
-        shown.left_region = left.region;
-        shown.left_flips = left.flips;
-        memcpy(shown.heading, turned.heading, sizeof shown.heading);
+        npc_sprite(&turned, npc->type, &shown->sprite);
+        shown->left_region = left.region;
+        shown->left_flips = left.flips;
+        memcpy(shown->heading, turned.heading, sizeof shown->heading);
     }
     float left = saved->dead_time > 0 ? (npc->type->corpse_time - saved->dead_time) / FADE_TIME : 1;
-    memcpy(shown.sprite.position, saved->position, sizeof saved->position);
-    shown.sprite.atlas += world->sprites->library->bestiaries.items[npc->bestiary].first_drawn;
-    shown.sprite.layer = (int16_t)saved->layer;
-    shown.sprite.tint = (SPRITE_WHITE << 8) | (uint32_t)(255 * glm_clamp_zo(left));
-    return shown;
+    memcpy(shown->sprite.position, saved->position, sizeof saved->position);
+    shown->sprite.atlas += world->sprites->library->bestiaries.items[npc->bestiary].first_drawn;
+    shown->sprite.layer = (int16_t)saved->layer;
+    shown->sprite.tint = (SPRITE_WHITE << 8) | (uint32_t)(255 * glm_clamp_zo(left));
 }
 
 static bool capture_map(const SpriteLibrary *library, const WorldTileMap *map, SpriteCapture *capture) {
@@ -110,7 +111,11 @@ bool sprites_capture(const keel_world *world, SpriteCapture *capture, SnapshotSp
     }
     for (uint32_t i = 0; ok && i < sprites->npcs.count; i++) {
         const WorldNpc *npc = slots_at(&sprites->npcs, i);
-        npcs[i] = npc && npc->type->flipbooks.atlas ? show_npc(world, npc) : (SnapshotSprite){.serial = 0};
+        slots_prefetch_after(&sprites->npcs, i);
+        npcs[i].serial = 0;
+        if (npc && npc->type->flipbooks.atlas) {
+            show_npc(world, npc, &npcs[i]);
+        }
     }
     *snapshot = (SnapshotSprites){.atlas_count = capture->atlases.count,
                                   .tile_count = capture->tiles.count,

@@ -65,7 +65,8 @@ struct Sprites {
     Slots sprites, maps, npcs;
     keel_pixel_camera camera;
     ARRAY(keel_npc_event) events;
-    uint64_t decided_tick; // from 1: a failed step can be tried again, and minds must not step twice
+    uint64_t decided_tick;   // from 1: a failed step can be tried again, and minds must not step twice
+    uint64_t shape_revision; // when NPCs were last checked for a body or character that has gone
     bool is_deciding;
 };
 

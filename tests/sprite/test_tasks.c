@@ -37,7 +37,8 @@ static Trial *start(const char *keys, float target) {
 static void run(Trial *trial, int ticks) {
     trial->events = 0;
     for (int tick = 0; tick < ticks; tick++) {
-        NpcIntent intent = npc_step(&trial->npc, trial->type, &trial->facts, TICK);
+        NpcIntent intent;
+        npc_step(&trial->npc, trial->type, &trial->facts, TICK, &intent);
         for (int i = 0; i < 3; i++) {
             trial->facts.position[i] += intent.velocity[i] * TICK;
         }
@@ -48,7 +49,9 @@ static void run(Trial *trial, int ticks) {
 }
 
 static const char *shown(const Trial *trial) {
-    return trial->type->flipbooks.atlas->regions.items[npc_sprite(&trial->npc, trial->type).region].name;
+    Sprite sprite;
+    npc_sprite(&trial->npc, trial->type, &sprite);
+    return trial->type->flipbooks.atlas->regions.items[sprite.region].name;
 }
 
 static void a_wanderer_roams_within_its_radius_and_rests(void **state) {
