@@ -61,6 +61,7 @@ static bool has_work(const Device *device, size_t size) {
 
 static void write_bytes(Device *device, const Buffer *buffer, size_t offset, const void *data, size_t size, bool wait) {
     if (has_work(device, size)) {
+        device->counters.bytes_sent += size;
         cl_int status = clEnqueueWriteBuffer(device->queue, buffer->memory, wait, offset, size, data, 0, NULL, NULL);
         device_check(device, status, "clEnqueueWriteBuffer");
     }
@@ -95,6 +96,7 @@ void buffer_copy(Device *device, const Buffer *to, size_t to_offset, const Buffe
 bool buffer_read(Device *device, const Buffer *buffer, size_t offset, void *data, size_t size) {
     if (has_work(device, size)) {
         device->counters.blocking_reads++;
+        device->counters.bytes_read += size;
         cl_int status = clEnqueueReadBuffer(device->queue, buffer->memory, CL_TRUE, offset, size, data, 0, NULL, NULL);
         device_check(device, status, "clEnqueueReadBuffer");
     }

@@ -45,7 +45,7 @@ void device_finish(Device *device);
 bool device_ok(const Device *device);
 
 typedef struct DeviceCounters {
-    uint64_t blocking_reads, launches, allocations;
+    uint64_t blocking_reads, launches, allocations, bytes_sent, bytes_read;
 } DeviceCounters;
 
 DeviceCounters device_counters(const Device *device);

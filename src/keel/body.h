@@ -69,6 +69,10 @@ typedef struct keel_body_state {
 #define KEEL_BODY_STATE ((keel_body_state){.size = sizeof(keel_body_state)})
 
 KEEL_API keel_body keel_body_add(keel_world *world, const keel_body_def *def);
+// Adds `count` bodies like one without a name, each at its own position, or none at all. Without `rotations` all have
+// the definition's. `ids` receives theirs, and may be NULL too.
+KEEL_API bool keel_body_add_many(keel_world *world, const keel_body_def *def, uint32_t count,
+                                 const keel_vec3 *positions, const keel_quat *rotations, keel_body *ids);
 KEEL_API bool keel_body_remove(keel_world *world, keel_body body);
 // The first body with this name.
 KEEL_API keel_body keel_body_find(const keel_world *world, const char *name);

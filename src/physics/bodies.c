@@ -5,6 +5,9 @@
 
 #include <inttypes.h>
 
+// Nine levels of a tree, which is as deep as a walk can go.
+enum { MOST_PIECES = 100000000 };
+
 uint32_t physics_body_end(const Physics *physics) {
     return id_pool_end(&physics->body_ids);
 }
@@ -28,17 +31,23 @@ keel_body_type physics_body_type(const Physics *physics, uint32_t index) {
 }
 
 // All the memory comes first, so that a failure leaves the world as it was.
-static bool reserve_body(Physics *physics, const Blueprint *blueprint) {
-    uint32_t shapes = blueprint->shape_count, pieces = 0;
-    for (uint32_t i = 0; i < shapes; i++) {
-        pieces += blueprint->shapes[i].piece_count;
+static bool reserve_bodies(Physics *physics, const Blueprint *blueprint, uint32_t count) {
+    uint64_t all_pieces = 0;
+    for (uint32_t i = 0; i < blueprint->shape_count; i++) {
+        all_pieces += (uint64_t)blueprint->shapes[i].piece_count * count;
     }
-    uint32_t bodies = id_pool_end(&physics->body_ids) + 1;
-    return id_pool_reserve(&physics->body_ids, 1) && id_pool_reserve(&physics->shape_ids, shapes) &&
+    if (id_pool_end(&physics->proxy_ids) + all_pieces > MOST_PIECES) {
+        return FAIL("a world holds at most %d convex pieces and triangles", MOST_PIECES);
+    }
+    uint32_t shapes = blueprint->shape_count * count, pieces = (uint32_t)all_pieces;
+    uint32_t bodies = id_pool_end(&physics->body_ids) + count;
+    return id_pool_reserve(&physics->body_ids, count) && id_pool_reserve(&physics->shape_ids, shapes) &&
            id_pool_reserve(&physics->proxy_ids, pieces) && ARRAY_RESERVE(physics->bodies, bodies) &&
            ARRAY_RESERVE(physics->proxies, (size_t)id_pool_end(&physics->proxy_ids) + pieces) &&
            table_grow(&physics->masses, bodies) &&
-           table_grow(&physics->shapes, id_pool_end(&physics->shape_ids) + shapes) && edits_reserve(physics, pieces);
+           table_grow(&physics->shapes, id_pool_end(&physics->shape_ids) + shapes) &&
+           ARRAY_RESERVE(physics->body_edits, (size_t)physics->body_edits.count + count) &&
+           edits_reserve(physics, pieces);
 }
 
 static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *def) {
@@ -80,18 +89,18 @@ Mass mass_of(const keel_body_def *def, const Blueprint *blueprint) {
 }
 
 // Sensors and water need kernels that other worlds never compile.
-static bool prepare_extras(Physics *physics, const keel_body_def *def) {
+static bool prepare_extras(Physics *physics, const keel_body_def *def, uint32_t count) {
     bool is_water = def->water_density > 0, reports = is_water || def->sensor || def->events;
     if (is_water && !physics->water_program) {
         physics->water_program = physics_load_program(physics, "water", "kernels/physics/water.cl");
     }
     return (!reports || load_touch_program(physics)) &&
-           (!is_water || (physics->water_program && table_grow(&physics->waters, physics_body_end(physics) + 1)));
+           (!is_water || (physics->water_program && table_grow(&physics->waters, physics_body_end(physics) + count)));
 }
 
-static bool prepare_body(Physics *physics, const keel_body_def *def, Blueprint *blueprint) {
+static bool prepare_bodies(Physics *physics, const keel_body_def *def, uint32_t count, Blueprint *blueprint) {
     return shape_store_blueprint(physics->store, &def->shape, def->density, blueprint) &&
-           reserve_body(physics, blueprint) && prepare_extras(physics, def);
+           reserve_bodies(physics, blueprint, count) && prepare_extras(physics, def, count);
 }
 
 // Gives a body without shapes all that its definition says.
@@ -127,15 +136,30 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
     }
 }
 
-keel_body physics_add_body(Physics *physics, const keel_body_def *def) {
+bool physics_add_bodies(Physics *physics, const keel_body_def *def, uint32_t count, const keel_vec3 *positions,
+                        const keel_quat *rotations, keel_body *ids) {
     Blueprint blueprint;
-    if (!prepare_body(physics, def, &blueprint)) {
-        return (keel_body){0};
+    if (!prepare_bodies(physics, def, count, &blueprint)) {
+        return false;
     }
-    uint32_t index = id_pool_take(&physics->body_ids);
-    physics->bodies.items[index].generation++;
-    build_body(physics, index, def, &blueprint);
-    return physics_body_id(physics, index);
+    keel_body_def copy = *def;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = id_pool_take(&physics->body_ids);
+        physics->bodies.items[index].generation++;
+        copy.position = positions[i];
+        copy.rotation = rotations ? rotations[i] : def->rotation;
+        build_body(physics, index, &copy, &blueprint);
+        if (ids) {
+            ids[i] = physics_body_id(physics, index);
+        }
+    }
+    return true;
+}
+
+keel_body physics_add_body(Physics *physics, const keel_body_def *def) {
+    keel_body body = {0};
+    physics_add_bodies(physics, def, 1, &def->position, NULL, &body);
+    return body;
 }
 
 keel_body physics_add_puppet(Physics *physics, const keel_body_def *def) {
@@ -194,7 +218,7 @@ bool physics_rebuild_body(Physics *physics, uint32_t index, const keel_body_def 
         return FAIL("a body cannot change its shape while it has joints");
     }
     Blueprint blueprint;
-    if (!disturb_body(physics, index, false) || !prepare_body(physics, def, &blueprint)) {
+    if (!disturb_body(physics, index, false) || !prepare_bodies(physics, def, 1, &blueprint)) {
         return false;
     }
     remove_shapes(physics, index);

@@ -19,6 +19,8 @@ ShapeStore *physics_shape_store(const Physics *physics);
 
 // The definition has been checked.
 keel_body physics_add_body(Physics *physics, const keel_body_def *def);
+bool physics_add_bodies(Physics *physics, const keel_body_def *def, uint32_t count, const keel_vec3 *positions,
+                        const keel_quat *rotations, keel_body *ids);
 // A kinematic body whose pose a kernel sets after each tick. It never sleeps, and has no shape to draw. By its index,
 // it can be placed, given layers and removed like any other.
 keel_body physics_add_puppet(Physics *physics, const keel_body_def *def);

@@ -17,6 +17,31 @@ keel_body keel_body_add(keel_world *world, const keel_body_def *given) {
     return body;
 }
 
+static bool places_check(uint32_t count, const keel_vec3 *positions, const keel_quat *rotations) {
+    if (count > 0 && !positions) {
+        return FAIL("positions: must not be NULL");
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!vector_check("position", positions[i]) || (rotations && !rotation_check("rotation", rotations[i]))) {
+            return FAIL_IN("body %u of %u", i, count);
+        }
+    }
+    return true;
+}
+
+bool keel_body_add_many(keel_world *world, const keel_body_def *given, uint32_t count, const keel_vec3 *positions,
+                        const keel_quat *rotations, keel_body *ids) {
+    keel_body_def def = KEEL_BODY_DEFAULTS;
+    if (!definition_read(&def, given, "keel_body_def")) {
+        return false;
+    }
+    if (!body_def_check(&def, world->def.dimensions) || (def.name && !FAIL("name: many bodies cannot share one"))) {
+        return FAIL_IN("body definition");
+    }
+    return places_check(count, positions, rotations) &&
+           physics_add_bodies(world->physics, &def, count, positions, rotations, ids);
+}
+
 bool keel_body_remove(keel_world *world, keel_body body) {
     uint32_t index = physics_body_index(world->physics, body);
     if (!index || !physics_remove_body(world->physics, index)) {

@@ -8,6 +8,9 @@ target_include_directories(bench_harness PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJ
 
 add_executable(bench_keel keel_engine.c)
 target_link_libraries(bench_keel PRIVATE bench_harness keel_world)
+add_executable(bench_stacks stacks.c)
+target_link_libraries(bench_stacks PRIVATE keel_world)
+add_dependencies(bench bench_stacks keel_cli)
 add_executable(bench_ratios ratios.c)
 target_link_libraries(bench_ratios PRIVATE keel_world)
 add_executable(bench_crowd crowd.c)

@@ -4,9 +4,9 @@
 #include "base/memory.h"
 #include "base/platform.h"
 #include "base/vector.h"
+#include "tests/bench/peak_memory.h"
 
 #include <stdio.h>
-#include <sys/resource.h>
 
 typedef struct Quality {
     float furthest_moved; // m
@@ -40,24 +40,23 @@ static bool measure_quality(Engine *engine, const Scene *scene, Quality *quality
     return true;
 }
 
-static bool measure(Engine *engine, const Scene *scene, long ticks) {
-    double start = platform_now();
-    for (long tick = 0; tick < ticks; tick++) {
+static bool measure(Engine *engine, const Scene *scene, long ticks, long untimed) {
+    double start = 0;
+    for (long tick = -untimed; tick < ticks; tick++) {
+        start = tick == 0 ? platform_now() : start;
         if (!engine_step(engine)) {
             return false;
         }
     }
     double seconds = platform_now() - start;
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
+    double peak = peak_megabytes();
     Quality quality = {0};
     if (!measure_quality(engine, scene, &quality)) {
         return false;
     }
     printf("{\"bodies\": %u, \"ticks\": %ld, \"ms_per_tick\": %.6g, \"peak_memory_mb\": %.1f, "
            "\"furthest_moved\": %.6g, \"out_of_bin\": %u}\n",
-           scene->body_count, ticks, 1000 * seconds / (double)ticks, (double)usage.ru_maxrss / 1024,
-           quality.furthest_moved, quality.out_of_bin);
+           scene->body_count, ticks, 1000 * seconds / (double)ticks, peak, quality.furthest_moved, quality.out_of_bin);
     return true;
 }
 
@@ -67,9 +66,9 @@ static void print_message(keel_log_level level, const char *message, void *user)
 }
 
 int main(int argc, char **argv) {
-    long ticks = argc == 3 ? strtol(argv[2], NULL, 10) : 0;
-    if (ticks < 1) {
-        fprintf(stderr, "usage: %s SCENE TICKS\n", argv[0]);
+    long ticks = argc > 2 ? strtol(argv[2], NULL, 10) : 0, untimed = argc > 3 ? strtol(argv[3], NULL, 10) : 0;
+    if (ticks < 1 || untimed < 0 || argc > 4) {
+        fprintf(stderr, "usage: %s SCENE TICKS [UNTIMED_TICKS]\n", argv[0]);
         return 2;
     }
     keel_set_log(print_message, NULL);
@@ -79,7 +78,7 @@ int main(int argc, char **argv) {
         return 1;
     }
     Engine *engine = engine_create(scene);
-    bool ok = engine && measure(engine, scene, ticks);
+    bool ok = engine && measure(engine, scene, ticks, untimed);
     if (engine) {
         engine_destroy(engine);
     }

@@ -86,14 +86,37 @@ def pile2d(scale, rng):
 SCENES = {make.__name__: make for make in (pyramids3d, pile3d, pyramids2d, pile2d)}
 
 
+def write_bodies(path, bodies, **more):
+    dimensions = len(bodies[0]["position"])
+    head = {"format": 1, "dimensions": dimensions, "gravity": [0, -10, 0][:dimensions], "sleep": False}
+    path.write_text(json.dumps({**head, "bodies": bodies, **more}) + "\n")
+    return path
+
+
 def write(name, folder, scale=1, seed=1):
     """Writes one scene, with `scale` times the bodies, and returns its path and its number of dimensions."""
     bodies = list(SCENES[name](scale, random.Random(seed)))
-    dimensions = len(bodies[0]["position"])
-    head = {"format": 1, "dimensions": dimensions, "gravity": [0, -10, 0][:dimensions], "sleep": False}
-    path = Path(folder) / f"{name}.json"
-    path.write_text(json.dumps({**head, "bodies": bodies}) + "\n")
-    return path, dimensions
+    return write_bodies(Path(folder) / f"{name}.json", bodies), len(bodies[0]["position"])
+
+
+def boxes(dimensions, count):
+    """The pyramids, cut off at an exact number of boxes."""
+    bodies = list(pyramids3d(math.ceil(count / 55) / 100, None) if dimensions == 3 else
+                  pyramids2d(math.ceil(count / 210) / 50, None))
+    return bodies[:sum("type" in body for body in bodies) + count]
+
+
+def write_boxes(folder, dimensions, count):
+    return write_bodies(Path(folder) / f"boxes{dimensions}d_{count}.json", boxes(dimensions, count))
+
+
+def write_small(folder, dimensions):
+    """A character runs to and fro beside 100 boxes."""
+    way = [1, 0] if dimensions == 3 else 1
+    back = [-1, 0] if dimensions == 3 else -1
+    runner = {"position": [0, 0, 5] if dimensions == 3 else [30, 0],
+              "input": [{"at": second, "move": back if second % 2 else way} for second in range(60)]}
+    return write_bodies(Path(folder) / f"small{dimensions}d.json", boxes(dimensions, 100), characters=[runner])
 
 
 def main():

@@ -141,12 +141,45 @@ static void a_body_that_leaves_the_world_harms_no_other(void **state) {
     assert_ok(keel_body_remove(world, leaves) && keel_world_step(world));
 }
 
+static void many_at_once_are_the_same_as_one_by_one(void **state) {
+    enum { COUNT = 300 };
+    keel_world *world = *state, *other = scenery_open(scenery_def(3));
+    keel_vec3 positions[COUNT];
+    keel_quat rotations[COUNT];
+    keel_body ids[COUNT], singles[COUNT];
+    keel_body_def def = KEEL_BODY_DEFAULTS;
+    def.shape = keel_capsule(0.2F, 1);
+    uint64_t seed = 5, empty = scenery_hash(world);
+    for (int i = 0; i < COUNT; i++) {
+        keel_body_def random = scenery_random_def(world, 1, 8, &seed);
+        def.position = positions[i] = random.position;
+        def.rotation = rotations[i] = random.rotation;
+        singles[i] = keel_body_add(other, &def);
+    }
+    keel_vec3 last = positions[COUNT - 1];
+    positions[COUNT - 1].y = NAN;
+    assert_false(keel_body_add_many(world, &def, COUNT, positions, rotations, ids));
+    assert_contains(keel_last_error(), "body 299 of 300: position");
+    assert_false(keel_body_add_many(world, &def, COUNT, NULL, rotations, ids));
+    assert_ok(keel_body_add_many(world, &def, 0, NULL, NULL, NULL));
+    assert_int_equal(scenery_hash(world), empty);
+
+    positions[COUNT - 1] = last;
+    assert_ok(keel_body_add_many(world, &def, COUNT, positions, rotations, ids));
+    assert_memory_equal(ids, singles, sizeof ids);
+    scenery_step(world, 5);
+    scenery_step(other, 5);
+    assert_int_equal(scenery_hash(world), scenery_hash(other));
+    keel_world_destroy(other);
+}
+
 #define WORLD_TEST(test) cmocka_unit_test_setup_teardown(test, open_world, close_world)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(stale_ids_are_refused),
         WORLD_TEST(shorter_structs_from_older_programs_work),
+        WORLD_TEST(many_at_once_are_the_same_as_one_by_one),
         WORLD_TEST(refused_calls_leave_no_trace),
         cmocka_unit_test(asking_between_edits_changes_nothing),
         WORLD_TEST(a_body_that_leaves_the_world_harms_no_other),
