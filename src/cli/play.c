@@ -316,7 +316,7 @@ bool command_play(const Arguments *arguments) {
     while (ok && !game.has_drawn_last) {
         ok = take_edits(&game) && play_frame(&game);
     }
-    ok = pause_round(&game) && ok;
+    ok = game.scene && pause_round(&game) && ok;
     replace_world(&game, NULL);
     reload_free(&game.reload);
     renderer_destroy(game.renderer);

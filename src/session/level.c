@@ -1,6 +1,7 @@
 #include "session/level.h"
 
 #include "asset/character_file.h"
+#include "asset/scene_sprites.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/platform.h"
@@ -48,6 +49,29 @@ static bool check_shapes(const Scene *scene, PathList *scenery) {
         model_free(model);
     }
     log_set_muted(false);
+    return ok;
+}
+
+static bool note_atlas(const Atlas *atlas, PathList *scenery) {
+    bool ok = path_list_add(scenery, atlas->path);
+    for (uint32_t i = 0; ok && i < atlas->pages.count; i++) {
+        ok = path_list_add(scenery, atlas->pages.items[i].path);
+    }
+    return ok;
+}
+
+static bool note_sprites(const SceneSprites *sprites, PathList *scenery) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && sprites && i < sprites->atlases.count; i++) {
+        ok = note_atlas(sprites->atlases.items[i].atlas, scenery);
+    }
+    for (uint32_t i = 0; ok && sprites && i < sprites->npc_files.count; i++) {
+        const SceneNpcFile *npcs = &sprites->npc_files.items[i];
+        ok = path_list_add(scenery, npcs->path);
+        for (uint32_t k = 0; ok && k < npcs->file->atlases.count; k++) {
+            ok = note_atlas(npcs->file->atlases.items[k], scenery);
+        }
+    }
     return ok;
 }
 
@@ -111,7 +135,8 @@ Scene *level_load_noting(const char *name, const char *character, PathList *scen
     Scene *scene = path && path_list_add(scenery, path) ? scene_load(path) : NULL;
     free(path);
     if (!scene || (character && !(check_model(character, cast) && set_player_model(scene, character))) ||
-        !check_models(scene, character, cast) || !check_shapes(scene, scenery)) {
+        !check_models(scene, character, cast) || !check_shapes(scene, scenery) ||
+        !note_sprites(scene->sprites, scenery)) {
         scene_free(scene);
         return NULL;
     }

@@ -78,6 +78,13 @@ class Authoring(AuthoringTest):
         self.character(states={"walk": "wlak"})
         self.refused(["inspect", scene], "scene.json", "me.json:1: states.walk", '"walk"')
 
+    def test_a_clip_file_gives_its_clips_to_a_model_with_none(self):
+        (self.folder / "bare.glb").write_bytes(HERO.read_bytes().replace(b'"animations"', b'"discarded_"'))
+        self.assertEqual(self.inspect("bare.glb")["clips"], [])
+        borrowed = flattened(self.inspect(self.character(model="bare.glb", clip_files=[str(HERO)]))["states"])
+        for place, value in flattened(self.inspect(HERO)["states"]).items():
+            self.assertAlmostEqual(borrowed[place], value, delta=0.003, msg=place)
+
     def test_wrong_names_get_the_nearest(self):
         for keys, place, nearest in [({"actions": {"greet": "wvae"}}, "actions.greet", "wave"),
                                      ({"affinity": {"spien": "action"}}, "affinity.spien", "spine"),

@@ -29,6 +29,18 @@ class Samples(AuthoringTest):
             with self.subTest(model):
                 self.assert_damage_is_survived(MODELS / model, 16)
 
+    def test_a_clip_from_another_file_moves_the_mesh_as_it_moves_its_own_bones(self):
+        file = self.character(model=str(MODELS / "ozz_biped/arnaud.fbx"),
+                              clip_files=[str(MODELS / "ozz_biped/walk.fbx")])
+        walk, own = (self.inspect(each) for each in [file, MODELS / "ozz_biped/walk.fbx"])
+        self.assertEqual(walk["states"]["walk"]["clip"], "walk")
+        self.assertAlmostEqual(*(each["states"]["walk"]["speed"] / each["scale"] for each in [walk, own]), delta=3)
+        lines = self.perform(file, [{"at": 0, "move": [0, 1], "gait": "walk"}], 150)[60:]
+        left, right = (leg[2] for leg in walk["ik"]["legs"])
+        poses = [line["characters"]["me"]["joints"] for line in lines]
+        leads = [joints[left][2] - joints[right][2] for joints in poses]
+        self.assertGreater(min(max(leads), -min(leads)), 0.4)
+
     def test_each_one_s_punch_moves_a_crate(self):
         crate = {"name": "crate", "shape": {"box": [2, 1.8, 0.7]}, "density": 10}
         for model in PLAYERS:

@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import time
 import unittest
+import zlib
 from pathlib import Path
 
 from driver import FLOOR, KEEL, ROOT, KeelTest, environment
@@ -148,6 +149,36 @@ class Reload(KeelTest):
         self.scene(bodies=[FLOOR, CARPET], characters=[{**PLAYER, "input": [], "position": [20, 0, 0]}])
         self.see_no("yellow")
         self.assertEqual(self.share("magenta"), 0)
+
+    def test_an_atlas_s_page_reloads(self):
+        def paint(color):
+            chunks = [b"IHDR" + struct.pack(">II5B", 1, 1, 8, 2, 0, 0, 0), b"IDAT" + zlib.compress(bytes([0, *color])),
+                      b"IEND"]
+            (self.folder / "dot.png").write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(
+                struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks))
+        paint([255, 255, 0])
+        self.save("dot.atlas", "dot.png\ndot\nbounds: 0,0,1,1\n")
+        self.start("play", self.scene(
+            bodies=[FLOOR], characters=[{"player": True, "character": None}],
+            atlases=[{"file": "dot.atlas", "pixels_per_metre": 0.5}],
+            sprites=[{"animation": "dot", "position": [0, 1, 2]}]))
+        self.see("yellow")
+        paint([255, 0, 255])
+        self.see("magenta")
+
+    def test_the_viewer_s_timeline_scrubs(self):
+        def figure_at(x):
+            subprocess.run(["xdotool", "mousemove", str(x), "472", "click", "1"], env=self.env, check=True)
+            shots = [None]
+            while len(shots) < 4 or len(set(shots[-3:])) > 1:
+                time.sleep(0.3)
+                shots.append(self.screen.read_bytes()[-1280 * 720 * 4:-1280 * 300 * 4])
+            return shots[-1]
+        self.start("view", "hero", "--clip", "punch", "--time", "0")
+        self.see("alarm", 0.0002)  # the bones that it drives are orange
+        first = figure_at(400)
+        self.until("no scrubbing", lambda: figure_at(800) != first)
+        self.until("no way back", lambda: figure_at(400) == figure_at(400) != figure_at(800))
 
     def edit_the_sky(self):
         sky = (ROOT / "shaders/sky.frag").read_text()
