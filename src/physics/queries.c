@@ -62,6 +62,10 @@ static bool add_query(Queries *queries, QueryBatch *batch, const keel_query_def 
     return ok;
 }
 
+bool queries_prepare(Queries *queries) {
+    return query_batch_prepare(&queries->ticketed);
+}
+
 keel_ticket queries_ask(Queries *queries, const keel_query_def *def) {
     keel_ticket ticket = {queries->first_waiting + queries->ticketed.asked.count, queries->stamp};
     return add_query(queries, &queries->ticketed, def) ? ticket : (keel_ticket){0};

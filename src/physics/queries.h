@@ -18,6 +18,8 @@ typedef struct Answer {
     uint32_t count;
 } Answer;
 
+// Compiles now what the first ticket would, so that a tick need not wait for it.
+bool queries_prepare(Queries *queries);
 // These check the definition.
 keel_ticket queries_ask(Queries *queries, const keel_query_def *def);
 bool queries_ask_now(Queries *queries, const keel_query_def *def, Answer *answer);

@@ -8,11 +8,7 @@ extern const EmbeddedFile physics_kernels[];
 
 enum { LEAST_OVERLAPS = 256, BODIES_PER_OVERLAP = 4 };
 
-bool query_batch_add(QueryBatch *batch, const keel_query_def *def) {
-    Query query;
-    if (!query_from_def(batch->physics, def, &query)) {
-        return FAIL_IN("query");
-    }
+bool query_batch_prepare(QueryBatch *batch) {
     if (!batch->program) {
         bool is_flat = physics_view(batch->physics).dimensions == 2;
         ProgramDef program = {"query", physics_kernels, "kernels/physics/query.cl",
@@ -20,7 +16,15 @@ bool query_batch_add(QueryBatch *batch, const keel_query_def *def) {
         batch->program = program_load(batch->device, &program);
         batch->overlaps.item_size = sizeof(QueryOverlap);
     }
-    if (!batch->program || !ARRAY_PUSH(batch->asked, query)) {
+    return batch->program != NULL;
+}
+
+bool query_batch_add(QueryBatch *batch, const keel_query_def *def) {
+    Query query;
+    if (!query_from_def(batch->physics, def, &query)) {
+        return FAIL_IN("query");
+    }
+    if (!query_batch_prepare(batch) || !ARRAY_PUSH(batch->asked, query)) {
         return false;
     }
     batch->overlap_count += def->kind == KEEL_OVERLAP;

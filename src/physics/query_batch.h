@@ -35,3 +35,5 @@ bool query_batch_collect(QueryBatch *batch, Report *report);
 bool query_batch_run(QueryBatch *batch);
 Answer query_batch_answer(const QueryBatch *batch, uint32_t index);
 void query_batch_free(QueryBatch *batch);
+// Loads the kernels, as the first query otherwise does.
+bool query_batch_prepare(QueryBatch *batch);

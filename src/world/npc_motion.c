@@ -72,7 +72,7 @@ bool npc_embody(keel_world *world, WorldNpc *npc, const keel_npc_def *def) {
     saved->half_size[0] = fmaxf(BODY_WIDTH * type->body_size[0] / 2, 0.05F);
     saved->half_size[1] = fmaxf(type->body_size[1] / 2, 0.05F);
     saved->mass = type->mass > 0 ? type->mass : fmaxf(120 * saved->half_size[0] * saved->half_size[1], 1);
-    return is_body ? add_body(world, saved, def) : add_mover(world, npc, def);
+    return queries_prepare(world->queries) && (is_body ? add_body(world, saved, def) : add_mover(world, npc, def));
 }
 
 bool npc_has_form(const keel_world *world, const WorldNpc *npc) {
