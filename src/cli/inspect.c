@@ -1,6 +1,7 @@
 // keel inspect: describes and checks a file of any kind, with no device and no window.
 #include "cli/inspect.h"
 
+#include "asset/scene_sprites.h"
 #include "cli/describe.h"
 #include "cli/level.h"
 #include "cli/output.h"
@@ -53,6 +54,11 @@ static void print_scene(const Scene *scene) {
     for (const SceneCharacter *each = scene->characters; each < scene->characters + scene->character_count; each++) {
         printf("  %s: %s%s, %u scripted inputs\n", each->def.name ? each->def.name : "(unnamed)", each->def.model,
                each->def.player ? ", the player" : "", each->input_count);
+    }
+    const SceneSprites *sprites = scene->sprites;
+    if (sprites->sprites.count + sprites->tile_maps.count + sprites->npcs.count > 0) {
+        printf("Sprites: %u\nTile maps: %u\nNPCs: %u\n", sprites->sprites.count, sprites->tile_maps.count,
+               sprites->npcs.count);
     }
 }
 

@@ -49,11 +49,12 @@ class Commands(KeelTest):
             ({"npc_types": TYPES, "npcs": [{"type": "fax"}]}, "npcs[0].type", 'the nearest is "fox"'),
         ]:
             with self.subTest(keys):
-                self.refused(["inspect", self.scene(**{"dimensions": 2, "atlases": [ART], **keys})], "scene.json:1", *words)
+                scene = self.scene(**{"dimensions": 2, "atlases": [ART], **keys})
+                self.refused(["inspect", scene], "scene.json:1", *words)
 
     def test_a_missing_animation_is_warned_of_once(self):
         (self.folder / "npcs.json").write_text(json.dumps({"a": {"atlas": str(FROG), "animations": [{"name": "fly"}]}}))
-        scene = self.scene(dimensions=2, npc_types="npcs.json", atlases=[{"file": ART, "animations": [{"name": "dig"}]}])
+        scene = self.scene(npc_types="npcs.json", atlases=[{"file": ART, "animations": [{"name": "dig"}]}])
         warnings = self.keel("sim", scene, "--ticks", 1).stderr
         self.assertEqual([warnings.count('"fly"'), warnings.count('"dig"')], [1, 1])
 

@@ -295,7 +295,7 @@ static void every_region_of_real_games_draws_as_stored(void **state) {
     for (size_t game = 0; game < COUNT_OF(names); game++) {
         char *path = text_format("%s/atlases/%s.atlas", getenv("KEEL_SAMPLES"), names[game]);
         Atlas *atlas = atlas_load(path, false);
-        assert_ok(atlas != NULL);
+        assert_non_null(atlas);
         assert_int_equal(atlas->regions.count, counts[game]);
         for (uint32_t index = 0, region = 0; index < atlas->pages.count; index++) {
             Pixels page;

@@ -28,7 +28,7 @@ static Trial *start(const char *keys, float target) {
     npc_file_destroy(trial.file);
     art_beast("idle walk_left walk_right attack hurt death");
     trial = (Trial){load(keys), .facts = {NPC_TOP_DOWN, .target = {target}, .has_target = true}};
-    assert_ok(trial.file != NULL);
+    assert_non_null(trial.file);
     trial.type = trial.file->types.items;
     trial.npc = npc_start(trial.type, trial.facts.position, 1);
     return &trial;
@@ -154,7 +154,7 @@ static void what_is_unknown_warns_and_what_is_wrong_is_refused(void **state) {
     const Warnings *warnings = warnings_collect();
     NpcFile *file = load("\"isDirectable\": true, \"tasks\": {\"bossAttack\": {}}, \"attacks\": {\"ranged\": {}},"
                          "\"animations\": [{\"name\": \"wlak\", \"playMode\": \"LOOP\"}], \"scale\": {\"x\": 2}");
-    assert_ok(file != NULL);
+    assert_non_null(file);
     assert_true(file->types.items->is_directional);
     assert_near(file->types.items->body_size[1], 2, 0);
     assert_int_equal(warnings->count, 3);
@@ -173,7 +173,7 @@ static void the_shipped_types_load_by_convention(void **state) {
     (void)state;
     const Warnings *warnings = warnings_collect();
     NpcFile *file = npc_file_load(KEEL_SOURCE_DIR "/assets/configs/npcs.json");
-    assert_ok(file != NULL);
+    assert_non_null(file);
     assert_string_equal(warnings->text, "");
     const FlipbookPair fox = file->types.items[0].events[NPC_WALK].pair,
                        frog = file->types.items[1].events[NPC_WALK].pair;
