@@ -8,6 +8,17 @@ typedef struct Matrix {
     float4 x, y, z;
 } Matrix;
 
+INLINE Matrix load_matrix(const global float *rows) {
+    Matrix m = {vload4(0, rows), vload4(1, rows), vload4(2, rows)};
+    return m;
+}
+
+INLINE void store_matrix(Matrix m, global float *rows) {
+    vstore4(m.x, 0, rows);
+    vstore4(m.y, 1, rows);
+    vstore4(m.z, 2, rows);
+}
+
 INLINE float4 row_times(float4 row, Matrix m) {
     return row.x * m.x + row.y * m.y + row.z * m.z + (float4)(0, 0, 0, row.w);
 }

@@ -19,11 +19,16 @@ INLINE void add_found(global Tick *tick, global uint2 *found, uint2 entry) {
     }
 }
 
+INLINE bool limbs_pass(const global Shape *a, const global Shape *b) {
+    return a->flags & b->flags & SHAPE_LIMB && LIMB_OWNER(a->flags) == LIMB_OWNER(b->flags) &&
+           (a->color >> LIMB_NUMBER(b->flags) | b->color >> LIMB_NUMBER(a->flags)) & 1;
+}
+
 // A sensor notices anything that can move, but not another sensor. Solid shapes need one that can yield.
 INLINE bool may_meet(const global Shape *a, const global Shape *b, const global Mass *masses) {
     bool either_yields = masses[a->body].inverse_mass + masses[b->body].inverse_mass > 0;
     bool kinds_meet = (a->flags | b->flags) & SHAPE_SENSOR ? (a->flags ^ b->flags) & SHAPE_SENSOR : either_yields;
-    return a->body != b->body && kinds_meet && layers_meet(a, b);
+    return a->body != b->body && kinds_meet && layers_meet(a, b) && !limbs_pass(a, b);
 }
 
 // It can run out of room, so it writes nothing that lasts.

@@ -34,8 +34,14 @@ enum {
     SHAPE_PUPPET = 1, // a character's capsule
     SHAPE_SENSOR = 2,
     SHAPE_REPORTS = 4,
-    SHAPE_WATER = 8
+    SHAPE_WATER = 8,
+    SHAPE_LIMB = 16 // of a ragdoll. It is never drawn, so its colour holds the earlier limbs that it passes through
 };
+
+// The rest of a limb's flags say which it is, and whose.
+#define LIMB_FLAGS(owner, number) (SHAPE_LIMB | (owner) << 13 | (number) << 8)
+#define LIMB_OWNER(flags) ((flags) >> 13)
+#define LIMB_NUMBER(flags) ((flags) >> 8 & 31)
 
 typedef struct Shape {
     float position[3]; // in its body's frame

@@ -80,6 +80,7 @@ size_t animator_instance_bytes(const Animator *animator);
 // start afresh.
 void animator_save(const Animator *animator, ByteWriter *writer);
 void animator_load(Animator *animator, ByteReader *reader);
+bool animator_was_loaded(const Animator *animator);
 
 // Poses one clip, or the rest pose for -1, without looping. Fills one model-space matrix a node.
 bool animator_pose_clip(Device *device, const Model *model, int32_t clip, float time, Affine *worlds);

@@ -60,7 +60,7 @@ uint32_t animator_add_instance(Animator *animator, uint32_t skeleton) {
 }
 
 void animator_restart_instance(Animator *animator, uint32_t instance) {
-    const HostInstance *host = find_instance(animator, instance);
+    HostInstance *host = find_instance(animator, instance);
     if (!host) {
         return;
     }

@@ -29,6 +29,7 @@ typedef struct HostInstance {
     uint32_t stance, ragdoll; // or NO_INDEX
     uint32_t first_dictated;
     uint64_t dictated_hash; // of the ragdoll's nodes
+    bool wants_ragdoll;
 } HostInstance;
 
 struct Animator {
@@ -37,6 +38,7 @@ struct Animator {
     ARRAY(HostSkeleton *) skeletons;
     ARRAY(HostInstance) instances;
     uint32_t joint_count, group_count;
+    bool was_loaded;
 
     // Shared by all of a skeleton's instances.
     Buffer skeleton_buffer;
@@ -71,5 +73,5 @@ HostInstance *find_instance(const Animator *animator, uint32_t instance);
 void ik_restart(Animator *animator, const HostInstance *instance);
 void ik_enqueue_probes(Animator *animator, const Buffer *halt, const Buffer *placements);
 void ik_enqueue(Animator *animator, const Buffer *halt, const Buffer *placements, float dt);
-void ragdoll_restart(Animator *animator, const HostInstance *instance);
+void ragdoll_restart(Animator *animator, HostInstance *instance);
 void ragdoll_enqueue(Animator *animator, const Buffer *halt, float dt);

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-_Static_assert(sizeof(Layers) == (7 * LAYER_COUNT + 8) * sizeof(uint32_t), "Layers is hashed, so it has no padding");
+_Static_assert(sizeof(Layers) == (7 * LAYER_COUNT + 9) * sizeof(uint32_t), "Layers is hashed, so it has no padding");
 
 // The achieved speed lags the request by a tick, and passes through zero in a reversal. So a gait starts on the
 // request alone, and ends only when the character has got nowhere for this many seconds.
@@ -107,6 +107,8 @@ static void change_state(const Step *step, uint32_t conditions) {
                               .action = to->play == PLAY_ACTION ? step->facts->action : 0,
                               .start = machine->start + (to->play != PLAY_NOTHING)};
     machine->blend_time = rig_blend_time(rig, old_name, layers_name(step->layers, rig, step->layer), usual_time);
+    // A ragdoll has a fade of its own, from where it lay, and this one would start from the idle under it.
+    machine->blend_time = step->layers->was_ragdoll && to->whole_body ? 0 : machine->blend_time;
 }
 
 static void play(const Step *step) {
@@ -154,6 +156,7 @@ LayerOutput layers_step(Layers *layers, const LayerSetup *setup, const LayerFact
         change_state(&step, conditions);
         play(&step);
     }
+    layers->was_ragdoll = facts->is_ragdoll;
     memcpy(control->look_target, facts->look_target, sizeof control->look_target);
     control->flags = choose_pose_flags(layers, setup->rig, facts, control);
     return output;

@@ -26,6 +26,7 @@ typedef struct Layers {
     float stalled_time;                 // seconds for which it has wanted to move and has not
     uint32_t striking, strike_count;
     uint32_t strike_action; // whose hit began last
+    uint32_t was_ragdoll;
 } Layers;
 
 typedef struct LayerSetup {
@@ -91,6 +92,8 @@ LayerOutput layers_step(Layers *layers, const LayerSetup *setup, const LayerFact
 const char *layers_name(const Layers *layers, const Rig *rig, keel_layer layer);
 // The same with no rig, so that each of its own actions is called "action".
 const char *layers_state_name(const Layers *layers, keel_layer layer);
+// The punch, interact and the rig's own actions, by number. NULL if there is none.
+const RigClip *rig_action_clip(const Rig *rig, uint32_t action);
 // The number for LayerFacts.action, or NO_INDEX with the nearest names in the last error.
 uint32_t layers_find_action(const Rig *rig, const char *name);
 

@@ -32,7 +32,7 @@ static bool append_ragdoll(Animator *animator, uint32_t instance, const uint32_t
     Device *device = animator->device;
     HostInstance *host = &animator->instances.items[instance];
     const HostSkeleton *skeleton = animator->skeletons.items[host->shared.skeleton];
-    Ragdoll ragdoll = {.instance = instance};
+    Ragdoll ragdoll = {.instance = instance, .is_wanted = true};
     RagdollBone *bones = NEW(RagdollBone, skeleton->shared.node_count);
     Affine *matrices = NEW(Affine, count);
     bool ok = bones && matrices && choose_bones(skeleton, nodes, count, animator->dictated.count, bones) &&
@@ -55,6 +55,11 @@ uint32_t animator_add_ragdoll(Animator *animator, uint32_t instance, const uint3
     }
     uint64_t hash = hash_bytes(HASH_START, nodes, node_count * sizeof *nodes);
     if (host->ragdoll != NO_INDEX && host->dictated_hash == hash) {
+        if (!host->wants_ragdoll) {
+            buffer_fill(animator->device, &animator->ragdolls.buffer,
+                        host->ragdoll * sizeof(Ragdoll) + offsetof(Ragdoll, is_wanted), true, sizeof(uint32_t));
+        }
+        host->wants_ragdoll = true;
         return host->first_dictated;
     }
     if (!animator->ragdoll_program) {
@@ -66,6 +71,7 @@ uint32_t animator_add_ragdoll(Animator *animator, uint32_t instance, const uint3
         return NO_INDEX;
     }
     host->dictated_hash = hash;
+    host->wants_ragdoll = true;
     return host->first_dictated;
 }
 
@@ -73,8 +79,9 @@ const Buffer *animator_dictated(const Animator *animator) {
     return &animator->dictated.buffer;
 }
 
-void ragdoll_restart(Animator *animator, const HostInstance *instance) {
-    const size_t kept = offsetof(Ragdoll, has_played);
+void ragdoll_restart(Animator *animator, HostInstance *instance) {
+    instance->wants_ragdoll = false;
+    const size_t kept = offsetof(Ragdoll, is_wanted);
     if (instance->ragdoll != NO_INDEX) {
         buffer_fill(animator->device, &animator->ragdolls.buffer, instance->ragdoll * sizeof(Ragdoll) + kept, 0,
                     sizeof(Ragdoll) - kept);

@@ -8,6 +8,7 @@
 
 // Gives the place in animator_dictated of the first node's matrix; the rest follow in the order given. NO_INDEX on
 // failure. It loads, so it allocates and waits. Asking again for the same instance and nodes gives the same place.
+// Ask again after a restart.
 //
 // A fade starts from what the kernel has seen, so call it at least two ticks before the flag is first set.
 uint32_t animator_add_ragdoll(Animator *animator, uint32_t instance, const uint32_t *nodes, uint32_t node_count);

@@ -54,7 +54,7 @@ static void shift_cursors(Playback *playback, const HostSkeleton *skeleton, bool
 }
 
 static void move_ragdoll(const Transfer *transfer, const HostInstance *instance, uint32_t node_count) {
-    const size_t header = offsetof(Ragdoll, has_played), bone_header = offsetof(RagdollBone, turn);
+    const size_t header = offsetof(Ragdoll, is_wanted), bone_header = offsetof(RagdollBone, turn);
     uint32_t has_ragdoll = instance->ragdoll != NO_INDEX, was_saved = has_ragdoll;
     move_block(transfer, &was_saved, sizeof was_saved);
     Ragdoll spare = {0}, *ragdoll = has_ragdoll ? (Ragdoll *)transfer->copies[RAGDOLLS] + instance->ragdoll : &spare;
@@ -121,7 +121,12 @@ void animator_save(const Animator *animator, ByteWriter *writer) {
 void animator_load(Animator *animator, ByteReader *reader) {
     uint64_t mark;
     BYTES_GET(reader, mark);
-    if (mark == fingerprint(animator) && !move_everything(animator, NULL, reader)) {
+    animator->was_loaded = mark == fingerprint(animator);
+    if (animator->was_loaded && !move_everything(animator, NULL, reader)) {
         reader->failed = true;
     }
+}
+
+bool animator_was_loaded(const Animator *animator) {
+    return animator->was_loaded;
 }

@@ -24,8 +24,6 @@ typedef struct Span {
     uint32_t laps; // how often it passes the end on the way
 } Span;
 
-// The punch, interact and the rig's own actions, by number. NULL if there is none.
-const RigClip *rig_action_clip(const Rig *rig, uint32_t action);
 // The role, or the nearest that has a clip; the role itself if none has.
 RigRole rig_stand_in(const Rig *rig, RigRole role);
 

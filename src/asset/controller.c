@@ -137,6 +137,7 @@ static const JsonField fields[] = {
     JSON_FIELD(keel_controller, turn_rate, json_degrees),
     NUMBER(stun_height),
     NUMBER(stun_time),
+    JSON_FIELD(keel_controller, hulls, json_flag),
     {0},
 };
 

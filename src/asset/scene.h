@@ -7,6 +7,7 @@
 typedef struct SceneInput {
     double at; // seconds
     keel_input input;
+    uint32_t ragdoll;
 } SceneInput;
 
 // Only the character's own file knows whether it has the action.

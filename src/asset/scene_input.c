@@ -64,6 +64,7 @@ static const JsonField input_fields[] = {
     {"gait", read_gait, .offset = offsetof(SceneInput, input.gait)},
     {"jump", json_flag, .offset = offsetof(SceneInput, input.jump)},
     {"crouch", json_flag, .offset = offsetof(SceneInput, input.crouch)},
+    {"ragdoll", json_flag, .offset = offsetof(SceneInput, ragdoll)},
     {"action", .read = read_action},
     {"look_at", read_look_at, .offset = offsetof(SceneInput, input)},
     {0},

@@ -4,6 +4,10 @@
 
 void acting_free(Acting *acting) {
     free(acting->clip_events.items);
+    free(acting->figures.all.items);
+    free(acting->figures.placements.items);
+    free(acting->recipes.items);
+    hulls_free(&acting->hulls);
     buffer_free(&acting->wearers);
 }
 
@@ -22,10 +26,26 @@ bool acting_restart(Crowd *crowd, Member *member) {
     if (member->fit.instance != NO_INDEX) {
         animator_restart_instance(crowd->wardrobe.animator, member->fit.instance);
     }
-    return true;
+    return ragdoll_discard(crowd, member);
 }
 
-bool acting_note_events(Crowd *crowd, const Member *member, const LayerOutput *output) {
+Bakery acting_bakery(Crowd *crowd, const Costume *costume) {
+    return (Bakery){crowd->wardrobe.animator, &crowd->acting.recipes, costume};
+}
+
+bool acting_begin(Crowd *crowd) {
+    Acting *acting = &crowd->acting;
+    acting->clip_events.count = acting->hulls.orders.count = 0;
+    acting->hulls.any_limp = false;
+    FOR_MEMBERS (member, crowd) {
+        if (!ragdoll_update(crowd, member)) {
+            return false;
+        }
+    }
+    return figures_decide(crowd);
+}
+
+static bool note_events(Crowd *crowd, const Member *member, const LayerOutput *output) {
     for (const LayerEvent *passed = output->events; passed < output->events + output->event_count; passed++) {
         keel_event event = KEEL_EVENT;
         event.type = KEEL_EVENT_CLIP;
@@ -49,10 +69,21 @@ void acting_follow_root(const Member *member, RootMove root, float dt, Locomotio
     wanted->heading = remainderf(wanted->heading + root.turn, 2 * GLM_PIf);
 }
 
+bool acting_decide(Crowd *crowd, Member *member, const LayerOutput *output, MoverCommand *command) {
+    if (member->playlist.layers) {
+        playlist_fill(&member->playlist, crowd->dt, &crowd->controls.items[member->fit.instance]);
+    }
+    return note_events(crowd, member, output) && hulls_decide(crowd, member, command);
+}
+
 void acting_enqueue(Crowd *crowd) {
     Animator *animator = crowd->wardrobe.animator;
+    if (!crowd->controls.count) {
+        return;
+    }
     PhysicsView world = physics_view(crowd->physics);
     uint32_t stances = animator_probe_count(animator) / PROBES_PER_STANCE;
+    hulls_enqueue_ragdolls(crowd);
     animator_write_controls(animator, crowd->controls.items);
     animator_enqueue_pose(animator, world.tick, &crowd->placements, crowd->dt);
     if (stances > 0) {
@@ -61,9 +92,10 @@ void acting_enqueue(Crowd *crowd) {
                animator_probes(animator));
     }
     animator_enqueue_finish(animator, world.tick, &crowd->placements, crowd->dt);
+    hulls_enqueue_sweeps(crowd);
 }
 
-bool acting_report_clips(Crowd *crowd) {
+static bool report_clips(Crowd *crowd) {
     for (uint32_t i = 0; i < crowd->acting.clip_events.count; i++) {
         keel_event event = crowd->acting.clip_events.items[i];
         const Aftermath *last = &crowd_member(crowd, event.character)->last;
@@ -84,7 +116,8 @@ bool acting_report_strikes(Crowd *crowd, const Member *member, const MoverRecord
         event.type = KEEL_EVENT_STRIKE;
         event.character = member->id;
         event.body_a = party.body;
-        event.victim = party.character;
+        uint32_t owner = party.body.id ? physics_limb_owner(crowd->physics, strike->push.body) : 0;
+        event.victim = owner ? crowd->members.items[owner - 1].id : party.character;
         event.name = costume_action_name(member->costume, layers_striking_action(&member->mind.layers));
         event.layer = KEEL_LAYER_ACTION;
         event.point = keel_vec3_load(strike->point);
@@ -96,4 +129,12 @@ bool acting_report_strikes(Crowd *crowd, const Member *member, const MoverRecord
         }
     }
     return true;
+}
+
+bool acting_conclude(Crowd *crowd, const Report *report) {
+    FOR_MEMBERS (member, crowd) {
+        playlist_advance(&member->playlist, crowd->dt);
+    }
+    figures_conclude(crowd);
+    return hulls_conclude(crowd, report) && report_clips(crowd);
 }

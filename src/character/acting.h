@@ -1,15 +1,17 @@
-// What joins a character's skeleton to the world: IK's probes, clip events, blows and root motion.
+// What joins a character's skeleton to the world: IK's probes, clip events, blows, root motion, hulls and
+// the clips that a user chooses.
 #pragma once
 
-#include "character/member.h"
-#include "physics/physics.h"
-
-typedef struct Crowd Crowd;
+#include "character/figures.h"
+#include "character/hulls.h"
 
 // Starts zeroed.
 typedef struct Acting {
     ARRAY(keel_event) clip_events; // of the tick that has been decided
     Buffer wearers;                // by the animator's instance: its character's place
+    Hulls hulls;
+    Figures figures;
+    Recipes recipes;
 } Acting;
 
 void acting_free(Acting *acting);
@@ -18,12 +20,24 @@ bool acting_dress(Crowd *crowd, const Member *member, uint32_t place);
 // Call it when the member has been put somewhere else.
 bool acting_restart(Crowd *crowd, Member *member);
 
-// Keeps a decision's events until its tick has run.
-bool acting_note_events(Crowd *crowd, const Member *member, const LayerOutput *output);
+Bakery acting_bakery(Crowd *crowd, const Costume *costume);
+
+// ---- The tick, in order ----
+
+bool acting_begin(Crowd *crowd);
 // Puts the clips' travel and turn in place of locomotion's.
 void acting_follow_root(const Member *member, RootMove root, float dt, LocomotionOutput *wanted);
+// Once the member has decided. Its events are kept until the tick has run.
+bool acting_decide(Crowd *crowd, Member *member, const LayerOutput *output, MoverCommand *command);
 // Poses every skeleton, once the characters have moved.
 void acting_enqueue(Crowd *crowd);
-// These two add to the crowd's events.
-bool acting_report_clips(Crowd *crowd);
+// These two add to the crowd's events and impulses.
 bool acting_report_strikes(Crowd *crowd, const Member *member, const MoverRecord *record);
+bool acting_conclude(Crowd *crowd, const Report *report);
+
+// ---- Saves. The first part is loaded after the crowd's and before any cache, and the second after every other. ----
+
+void acting_save(const Crowd *crowd, ByteWriter *writer);
+bool acting_load(Crowd *crowd, ByteReader *reader);
+void acting_save_cache(const Crowd *crowd, ByteWriter *writer);
+bool acting_load_cache(Crowd *crowd, ByteReader *reader);

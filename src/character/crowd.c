@@ -136,7 +136,7 @@ keel_character crowd_add(Crowd *crowd, const keel_character_def *def) {
 }
 
 bool crowd_remove(Crowd *crowd, Member *member) {
-    if (!physics_remove_body(crowd->physics, member->mover.body)) {
+    if (!ragdoll_discard(crowd, member) || !physics_remove_body(crowd->physics, member->mover.body)) {
         return false;
     }
     if (member->fit.instance != NO_INDEX) {

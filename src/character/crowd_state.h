@@ -55,6 +55,7 @@ bool filters_update(Crowd *crowd);
 void filters_free(FilterSet *set);
 
 // impulses.c
+bool impulses_add(Crowd *crowd, const Member *source, keel_impulse_kind kind, const Push *push);
 bool impulses_gather(Crowd *crowd, Member *member, const MoverRecord *record);
 void impulses_sort(Crowd *crowd);
 bool impulses_apply(Crowd *crowd);

@@ -18,8 +18,7 @@ static bool has_resized(const Member *member) {
 }
 
 bool crowd_decide(Crowd *crowd) {
-    crowd->acting.clip_events.count = 0;
-    if (!impulses_apply(crowd) || !filters_update(crowd)) {
+    if (!impulses_apply(crowd) || !acting_begin(crowd) || !filters_update(crowd)) {
         return false;
     }
     FOR_MEMBERS (member, crowd) {
@@ -36,7 +35,7 @@ bool crowd_decide(Crowd *crowd) {
         uint32_t instance = member->fit.instance;
         LayerOutput played =
             member_decide(member, &around, command, instance == NO_INDEX ? NULL : &crowd->controls.items[instance]);
-        if (!acting_note_events(crowd, member, &played)) {
+        if (!acting_decide(crowd, member, &played, command)) {
             return false;
         }
     }
@@ -46,6 +45,7 @@ bool crowd_decide(Crowd *crowd) {
 void crowd_enqueue(Crowd *crowd, const StageTimer *timer) {
     uint32_t count = crowd->members.count;
     if (!crowd->program) {
+        acting_enqueue(crowd);
         return;
     }
     PhysicsView world = physics_view(crowd->physics);
@@ -71,6 +71,7 @@ void crowd_enqueue(Crowd *crowd, const StageTimer *timer) {
 
 void crowd_send(Crowd *crowd, Report *report) {
     crowd->record_offset = report_add(report, &crowd->record_buffer, crowd->members.count * sizeof(MoverRecord));
+    hulls_send(crowd, report);
 }
 
 static bool report_crush(Crowd *crowd, const Member *member, const MoverRecord *record) {
@@ -98,8 +99,9 @@ bool crowd_conclude(Crowd *crowd, const Report *report) {
             ok = impulses_gather(crowd, member, record) && acting_report_strikes(crowd, member, record) && ok;
         }
     }
+    ok = acting_conclude(crowd, report) && ok;
     impulses_sort(crowd);
-    return acting_report_clips(crowd) && ok;
+    return ok;
 }
 
 const keel_event *crowd_events(const Crowd *crowd, uint32_t *count) {

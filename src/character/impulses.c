@@ -2,7 +2,7 @@
 #include "base/vector.h"
 #include "character/crowd_state.h"
 
-static bool add_impulse(Crowd *crowd, const Member *source, keel_impulse_kind kind, const Push *push) {
+bool impulses_add(Crowd *crowd, const Member *source, keel_impulse_kind kind, const Push *push) {
     Party party = crowd_party(crowd, physics_body_id(crowd->physics, push->body));
     // The size holds its place in the list until the sort, which is not stable.
     return ARRAY_PUSH(crowd->impulses,
@@ -32,7 +32,7 @@ static bool jostle(Crowd *crowd, Member *member, const MoverHit *hit, const Memb
     vec3s impulse = glms_vec3_scale(direction, closing / (1 / member->mover.mass + 1 / other->mover.mass));
     glm_vec3_muladds(impulse.raw, -1 / member->mover.mass, member->controls.jostle);
     Push push = {hit->body, {hit->point[0], hit->point[1], hit->point[2]}, {impulse.x, impulse.y, impulse.z}};
-    return add_impulse(crowd, member, KEEL_IMPULSE_PUSH, &push);
+    return impulses_add(crowd, member, KEEL_IMPULSE_PUSH, &push);
 }
 
 bool impulses_gather(Crowd *crowd, Member *member, const MoverRecord *record) {
@@ -41,12 +41,12 @@ bool impulses_gather(Crowd *crowd, Member *member, const MoverRecord *record) {
         keel_impulse_kind kind = i == PUSH_LANDING  ? KEEL_IMPULSE_LANDING
                                  : i == PUSH_WEIGHT ? KEEL_IMPULSE_WEIGHT
                                                     : KEEL_IMPULSE_PUSH;
-        ok = ok && (!record->pushes[i].body || add_impulse(crowd, member, kind, &record->pushes[i]));
+        ok = ok && (!record->pushes[i].body || impulses_add(crowd, member, kind, &record->pushes[i]));
     }
     for (uint32_t i = 0; i < MAX_STRIKES; i++) {
         const Push *blow = &record->strikes[i].push;
         bool has_force = blow->body && glms_vec3_norm2(vec3_load(blow->impulse)) > 0;
-        ok = ok && (!has_force || add_impulse(crowd, member, KEEL_IMPULSE_STRIKE, blow));
+        ok = ok && (!has_force || impulses_add(crowd, member, KEEL_IMPULSE_STRIKE, blow));
     }
     for (uint32_t i = 0; i < member->last.hit_count; i++) {
         keel_character other = member->last.parties[i].character;

@@ -44,8 +44,11 @@ keel_input member_input(const Member *member) {
                         .crouch = controls->crouch_held};
 }
 
-static LocomotionOutput run_our_locomotion(Member *member, const Surroundings *around) {
-    const MemberControls *controls = &member->controls;
+static bool is_getting_up(const Member *member) {
+    return member->doll.get_up || (layers_getting_up(&member->mind.layers) && !doll_is_limp(&member->doll));
+}
+
+static LocomotionOutput run_our_locomotion(Member *member, const MemberControls *controls, const Surroundings *around) {
     LocomotionInput input = {.dt = around->dt,
                              .gravity = around->gravity,
                              .height = 2 * member->statures[0].half_size[1],
@@ -91,6 +94,21 @@ static LocomotionOutput run_own_locomotion(Member *member, const Surroundings *a
     return output;
 }
 
+// A ragdoll goes where its limbs do, and one that is getting up only falls and is pushed.
+static LocomotionOutput run_locomotion(Member *member, const Surroundings *around) {
+    if (doll_is_limp(&member->doll)) {
+        return (LocomotionOutput){.heading = member->last.state.heading};
+    }
+    if (is_getting_up(member)) {
+        MemberControls idle = {0};
+        glm_vec3_copy(member->controls.kick, idle.kick);
+        glm_vec3_copy(member->controls.jostle, idle.jostle);
+        return run_our_locomotion(member, &idle, around);
+    }
+    return member->own_locomotion ? run_own_locomotion(member, around)
+                                  : run_our_locomotion(member, &member->controls, around);
+}
+
 // On the ground this counts the slope, as the feet do.
 static float ground_speed(const Member *member) {
     const MoverState *state = &member->last.state;
@@ -130,6 +148,8 @@ static LayerOutput animate(Member *member, const Surroundings *around, const Loc
                         .action_pressed = controls->action_pressed,
                         .action_held = controls->action_held,
                         .looking = controls->looking,
+                        .is_ragdoll = doll_is_limp(&member->doll),
+                        .get_up = member->doll.get_up,
                         .root_paths = around->root_paths,
                         .wanted_speed = hypotf(wanted->velocity[0], wanted->velocity[2])};
     memcpy(facts.look_target, controls->look_at, sizeof facts.look_target);
@@ -148,8 +168,7 @@ LayerOutput member_decide(Member *member, const Surroundings *around, MoverComma
     Mind *mind = &member->decided;
     PoseControl unseen;
     *mind = member->mind;
-    LocomotionOutput wanted =
-        member->own_locomotion ? run_own_locomotion(member, around) : run_our_locomotion(member, around);
+    LocomotionOutput wanted = run_locomotion(member, around);
     mind->is_swimming = wanted.swims;
     LayerOutput played = animate(member, around, &wanted, control ? control : &unseen);
     if (played.has_root_motion) {
@@ -216,7 +235,9 @@ keel_character_state member_state(const Member *member) {
                                   .wall_normal = member_to_world(member, last->facts.wall_normal),
                                   .kick = keel_vec3_load(kick.raw),
                                   .water_depth = last->facts.water_depth,
-                                  .hit_ceiling = last->facts.hit_ceiling};
+                                  .hit_ceiling = last->facts.hit_ceiling,
+                                  .ragdoll = doll_is_limp(&member->doll),
+                                  .getting_up = is_getting_up(member)};
     for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
         state.layers[layer] = layers_name(&member->mind.layers, &member->costume->rig, layer);
     }

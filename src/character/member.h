@@ -3,7 +3,9 @@
 
 #include "animation/layers.h"
 #include "character/costume.h"
+#include "character/doll.h"
 #include "character/locomotion.h"
+#include "character/playlist.h"
 #include "keel/mover.h"
 
 // These three have no pointers or padding, so their bytes can be hashed and saved.
@@ -68,6 +70,9 @@ typedef struct Member {
     MemberControls controls;
     Mind mind, decided;
     Aftermath last;
+
+    Doll doll;
+    Playlist playlist;
 } Member;
 
 // What a tick is like for one character.

@@ -138,7 +138,7 @@ keel_body_def member_puppet(const Member *member) {
     def.layers = controller->layers;
     uint32_t met = controller->character_layers | controller->body_layers | controller->platform_layers |
                    controller->ground_layers;
-    def.collides_with = controller->no_clip ? 0 : met & ~member->unmet_layers;
+    def.collides_with = controller->no_clip || doll_is_limp(&member->doll) ? 0 : met & ~member->unmet_layers;
     return def;
 }
 

@@ -77,6 +77,7 @@ static void write_character_state(TraceWriter *writer, const keel_character_stat
     trace_vector(writer, "position", &state->position);
     trace_vector(writer, "velocity", &state->velocity);
     writer_bool(&writer->json, "grounded", state->grounded);
+    writer_bool(&writer->json, "ragdoll", state->ragdoll);
     writer_begin_object(&writer->json, "layers");
     for (size_t layer = 0; layer < COUNT_OF(layer_names); layer++) {
         writer_text(&writer->json, layer_names[layer], state->layers[layer]);

@@ -61,6 +61,8 @@ typedef struct keel_character_state {
     keel_vec3 kick;             // m/s that bodies and impulses have given it, and that locomotion has yet to take in
     float water_depth;          // m of water above its feet
     uint32_t hit_ceiling;       // 0 or 1
+    uint32_t ragdoll;           // 1 while it is limp
+    uint32_t getting_up;        // 1 until it obeys its input again
 } keel_character_state;
 
 #define KEEL_CHARACTER_STATE ((keel_character_state){.size = sizeof(keel_character_state)})
@@ -87,5 +89,11 @@ KEEL_API bool keel_character_teleport(keel_world *world, keel_character characte
 KEEL_API bool keel_character_set_parent(keel_world *world, keel_character character, keel_body parent);
 // In N s, for jump pads and knock-back. It acts on the next tick.
 KEEL_API bool keel_character_apply_impulse(keel_world *world, keel_character character, keel_vec3 impulse);
+
+// Makes it limp, with its shape off and jointed bodies on its bones; or has it get up where it lies. One that was added
+// or teleported since the last step goes limp after the next.
+KEEL_API bool keel_character_set_ragdoll(keel_world *world, keel_character character, bool is_limp);
+// The ragdoll's body that carries a bone, or its hips' for NULL. It lasts until the character gets up.
+KEEL_API keel_body keel_character_limb(keel_world *world, keel_character character, const char *bone);
 
 #endif

@@ -51,6 +51,8 @@ typedef struct keel_controller {
     float turn_rate;             // rad/s
     float stun_height;           // m of fall that stun it
     float stun_time;             // s
+
+    uint32_t hulls; // 1 puts convex hulls on its bones, which strike and nudge what they visibly meet
 } keel_controller;
 
 #define KEEL_CONTROLLER_DEFAULTS                                                                                       \

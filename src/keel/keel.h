@@ -7,6 +7,7 @@
 #include "keel/character.h"
 #include "keel/controller.h"
 #include "keel/event.h"
+#include "keel/figure.h"
 #include "keel/joint.h"
 #include "keel/mover.h"
 #include "keel/npc.h"

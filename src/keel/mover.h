@@ -36,7 +36,8 @@ typedef enum keel_impulse_kind {
     KEEL_IMPULSE_PUSH = 1,
     KEEL_IMPULSE_LANDING,
     KEEL_IMPULSE_WEIGHT,
-    KEEL_IMPULSE_STRIKE
+    KEEL_IMPULSE_STRIKE,
+    KEEL_IMPULSE_LIMB // a hull on a bone ran into a body
 } keel_impulse_kind;
 
 // What a character did to something in the last tick. It is applied in the next, just after on_tick.

@@ -63,6 +63,10 @@ bool moment_link(const Moment *moment, uint32_t index, Link *link) {
     if (joint->kind == JOINT_NONE || joint->is_broken || bodies[0] >= end || bodies[1] >= end) {
         return false;
     }
+    const bool *limbs = moment->current->debug.is_on ? NULL : moment->current->limbs;
+    if (limbs && limbs[bodies[0]] && limbs[bodies[1]]) {
+        return false;
+    }
     link->kind = joint->kind;
     for (int i = 1; i >= 0; i--) {
         const Pose *frame = i ? &joint->frame_b : &joint->frame_a;

@@ -89,5 +89,5 @@ typedef struct Link {
     vec3s axis;
 } Link;
 
-// False for an unused place, or a broken joint.
+// False for an unused place, a broken joint, or outside the debug view a ragdoll's.
 bool moment_link(const Moment *moment, uint32_t index, Link *link);

@@ -1,5 +1,6 @@
 #include "world/capture.h"
 
+#include "character/figures.h"
 #include "world/state.h"
 
 #include <string.h>
@@ -20,6 +21,7 @@ struct Capture {
     ARRAY(Affine) joints;
     ARRAY(SurfaceCopy) surfaces; // by key
     ARRAY(uint32_t) serials;
+    ARRAY(bool) limbs;
     ARRAY(Joint) links;
     bool wants_debug;
     ARRAY(BodyNode) graph;
@@ -45,6 +47,7 @@ void capture_destroy(Capture *capture) {
         }
         free(capture->surfaces.items);
         free(capture->serials.items);
+        free(capture->limbs.items);
         free(capture->links.items);
         free(capture->graph.items);
         free(capture->pairs.items);
@@ -102,10 +105,10 @@ static SnapshotShapeKind kind_of(const Shape *shape) {
 }
 
 static SnapshotRole role_of(const Shape *shape) {
-    return shape->flags & SHAPE_PUPPET   ? ROLE_CHARACTER
-           : shape->flags & SHAPE_WATER  ? ROLE_WATER
-           : shape->flags & SHAPE_SENSOR ? ROLE_SENSOR
-                                         : ROLE_SOLID;
+    return shape->flags & (SHAPE_PUPPET | SHAPE_LIMB) ? ROLE_CHARACTER
+           : shape->flags & SHAPE_WATER               ? ROLE_WATER
+           : shape->flags & SHAPE_SENSOR              ? ROLE_SENSOR
+                                                      : ROLE_SOLID;
 }
 
 static bool describe_shape(Capture *capture, const Physics *physics, const Shape *shape, SnapshotShape *described) {
@@ -137,7 +140,8 @@ static bool describe_shape(Capture *capture, const Physics *physics, const Shape
 static bool copy_shapes(Capture *capture, const Physics *physics) {
     PhysicsView view = physics_view(physics);
     uint32_t bodies = physics_body_end(physics);
-    if (!ARRAY_RESERVE(capture->shapes, view.shape_end) || !ARRAY_RESERVE(capture->serials, bodies)) {
+    if (!ARRAY_RESERVE(capture->shapes, view.shape_end) || !ARRAY_RESERVE(capture->serials, bodies) ||
+        !ARRAY_RESERVE(capture->limbs, bodies)) {
         return false;
     }
     if (capture->shape_revision == view.shape_revision) {
@@ -147,6 +151,7 @@ static bool copy_shapes(Capture *capture, const Physics *physics) {
         capture->serials.items[i] = i + (uint32_t)(physics_body_id(physics, i).id >> 33 << 24);
     }
     for (uint32_t i = 0; i < view.shape_end; i++) {
+        capture->limbs.items[view.host_shapes[i].body] = view.host_shapes[i].flags & SHAPE_LIMB;
         if (!describe_shape(capture, physics, &view.host_shapes[i], &capture->shapes.items[i])) {
             return false;
         }
@@ -202,9 +207,30 @@ static SnapshotCharacter describe_character(const Member *member, const Animator
                                2 * member->statures[0].half_size[1], member_state(member)};
 }
 
+static SnapshotCharacter describe_figure(const Figure *figure, const Animator *animator) {
+    if (!figure->is_posed) {
+        return (SnapshotCharacter){.state.up.y = 1};
+    }
+    const Costume *costume = figure->costume;
+    const Stand *stand = &figure->stand;
+    float height = costume->rig.height * stand->scale * stand->stretch.y;
+    // Characters that come later move it along the list, and the count of teleports tells it from them.
+    return (SnapshotCharacter){costume->model,
+                               costume->rig.hidden,
+                               animator_first_joint(animator, stand->instance),
+                               height,
+                               {.position = stand->position,
+                                .up.y = 1,
+                                .height = height,
+                                .rotation = stand->rotation,
+                                .teleports = ~(uint32_t)(stand->id.id ^ stand->id.id >> 12)}};
+}
+
 bool capture_begin(Capture *capture, keel_world *world) {
     const Animator *animator = crowd_animator(world->crowd);
-    uint32_t poses = physics_body_end(world->physics), characters = crowd_end(world->crowd);
+    uint32_t poses = physics_body_end(world->physics), members = crowd_end(world->crowd), characters;
+    const Figure *figures = figures_all(world->crowd, &characters);
+    characters += members;
     uint32_t joints = animator ? animator_joint_count(animator) : 0;
     fence_wait(&capture->fence);
     if (!physics_apply_edits(world->physics) || !copy_shapes(capture, world->physics) ||
@@ -213,7 +239,8 @@ bool capture_begin(Capture *capture, keel_world *world) {
         return false;
     }
     for (uint32_t i = 0; i < characters; i++) {
-        capture->characters.items[i] = describe_character(crowd_member_at(world->crowd, i), animator);
+        capture->characters.items[i] = i < members ? describe_character(crowd_member_at(world->crowd, i), animator)
+                                                   : describe_figure(&figures[i - members], animator);
     }
     buffer_read_later(world->device, physics_view(world->physics).poses, capture->poses.items, poses * sizeof(Pose),
                       &capture->fence);
@@ -233,7 +260,8 @@ bool capture_begin(Capture *capture, keel_world *world) {
                                    .characters = capture->characters.items,
                                    .joints = capture->joints.items,
                                    .dimensions = world->def.dimensions,
-                                   .serials = capture->serials.items};
+                                   .serials = capture->serials.items,
+                                   .limbs = capture->limbs.items};
     return sprites_capture(world, &capture->sprites, &capture->snapshot.sprites) && copy_links(capture, world) &&
            (!capture->wants_debug || copy_debug(capture, world)) && device_ok(world->device);
 }

@@ -179,7 +179,9 @@ static bool load_character(const Loading *loading, uint32_t index) {
                                    ? world->script.actions.items[first_action + action]
                                    : cue.input.action;
         }
-        ok = plan(world, cue);
+        uint32_t is_limp = from->inputs[i].ragdoll;
+        ok = plan(world, cue) && (is_limp == (i > 0 && from->inputs[i - 1].ragdoll) ||
+                                  plan(world, (Cue){cue.tick, CUE_RAGDOLL, .index = index, .is_limp = is_limp}));
     }
     return ok;
 }

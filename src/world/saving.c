@@ -3,6 +3,7 @@
 #include "asset/definitions.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "character/acting.h"
 #include "world/state.h"
 
 enum { SAVE_FORMAT = 1 };
@@ -46,6 +47,12 @@ static bool save_caches(keel_world *world, ByteWriter *writer) {
     size_t sprites = bytes_open_block(writer);
     sprites_save(world->sprites, writer);
     bytes_close_block(writer, sprites);
+    size_t acting = bytes_open_block(writer);
+    acting_save(world->crowd, writer);
+    bytes_close_block(writer, acting);
+    cache = bytes_open_block(writer);
+    acting_save_cache(world->crowd, writer);
+    bytes_close_block(writer, cache);
     return true;
 }
 
@@ -145,9 +152,13 @@ static bool load_systems(keel_world *world, const keel_world *old, ByteReader *r
     }
     ByteReader physics_cache = bytes_get_block(reader), crowd_cache = bytes_get_block(reader);
     ByteReader sprites = reader->left ? bytes_get_block(reader) : *reader;
+    // A save may end here, and then has no ragdolls or figures.
+    ByteReader acting = reader->left ? bytes_get_block(reader) : (ByteReader){0};
+    ByteReader acting_cache = reader->left ? bytes_get_block(reader) : (ByteReader){0};
 
-    return bytes_ok(reader) && physics_load_cache(world->physics, &physics_cache) &&
-           crowd_load_cache(world->crowd, &crowd_cache) && sprites_load(world, old->sprites, &sprites) &&
+    return bytes_ok(reader) && (!acting.left || acting_load(world->crowd, &acting)) &&
+           physics_load_cache(world->physics, &physics_cache) && crowd_load_cache(world->crowd, &crowd_cache) &&
+           acting_load_cache(world->crowd, &acting_cache) && sprites_load(world, old->sprites, &sprites) &&
            (!world->player.id || crowd_member(world->crowd, world->player) || FAIL("its player is missing"));
 }
 

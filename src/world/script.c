@@ -61,6 +61,12 @@ static bool set_input(keel_world *world, const Cue *cue) {
     return !character.id || keel_character_set_input(world, character, &cue->input);
 }
 
+static bool set_ragdoll(keel_world *world, const Cue *cue) {
+    keel_character character = character_of(world, cue->index);
+    return !character.id || keel_character_set_ragdoll(world, character, cue->is_limp) ||
+           FAIL_IN("characters[%u]", cue->index);
+}
+
 static bool set_filter(keel_world *world, const Cue *cue) {
     keel_filter def = cue->filter.def;
     def.body = body_of(world, cue->filter.body);
@@ -77,8 +83,9 @@ static bool remove_body(keel_world *world, const Cue *cue) {
 
 bool script_play_cue(keel_world *world, const Cue *cue) {
     static bool (*const players[])(keel_world *, const Cue *) = {
-        [CUE_ADD_BODY] = add_body,     [CUE_ADD_JOINT] = add_joint, [CUE_FILTER] = set_filter,
-        [CUE_IMPULSE] = apply_impulse, [CUE_INPUT] = set_input,     [CUE_REMOVE_BODY] = remove_body};
+        [CUE_ADD_BODY] = add_body,      [CUE_ADD_JOINT] = add_joint, [CUE_FILTER] = set_filter,
+        [CUE_IMPULSE] = apply_impulse,  [CUE_INPUT] = set_input,     [CUE_RAGDOLL] = set_ragdoll,
+        [CUE_REMOVE_BODY] = remove_body};
     return players[cue->kind](world, cue);
 }
 

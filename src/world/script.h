@@ -11,7 +11,15 @@ typedef struct SceneAnswer {
 } SceneAnswer;
 
 // Within a tick, in this order.
-typedef enum CueKind { CUE_ADD_BODY, CUE_ADD_JOINT, CUE_FILTER, CUE_IMPULSE, CUE_INPUT, CUE_REMOVE_BODY } CueKind;
+typedef enum CueKind {
+    CUE_ADD_BODY,
+    CUE_ADD_JOINT,
+    CUE_FILTER,
+    CUE_IMPULSE,
+    CUE_INPUT,
+    CUE_RAGDOLL,
+    CUE_REMOVE_BODY
+} CueKind;
 
 // Something that happens once.
 typedef struct Cue {
@@ -25,6 +33,7 @@ typedef struct Cue {
         ScenePush push;
         SceneFilter filter;
         keel_input input; // its action is among the script's
+        bool is_limp;
     };
 } Cue;
 

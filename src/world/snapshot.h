@@ -70,4 +70,5 @@ typedef struct Snapshot {
     const Joint *links; // the joints between bodies, with gaps
     SnapshotDebug debug;
     SnapshotSprites sprites;
+    const bool *limbs; // optional: for each pose, whether it is part of a ragdoll
 } Snapshot;

@@ -11,3 +11,8 @@ foreach(lanes 1 8)
              COMMAND test_crowd)
   endforeach()
 endforeach()
+
+keel_test(acting LANES LINK keel_scenery)
+keel_test(figures LANES LINK keel_scenery)
+keel_test(ragdoll LANES LINK keel_scenery keel_sample_poses)
+keel_test(smoothness LINK keel_scenery keel_animation_test_support)

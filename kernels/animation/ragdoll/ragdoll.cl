@@ -13,17 +13,6 @@
 // The most turning velocity times blend time that a fade keeps, as in fade.cl.
 #define MAX_SWING 3.0f
 
-INLINE Matrix load_matrix(const global float *rows) {
-    Matrix m = {vload4(0, rows), vload4(1, rows), vload4(2, rows)};
-    return m;
-}
-
-INLINE void store_matrix(Matrix m, global float *rows) {
-    vstore4(m.x, 0, rows);
-    vstore4(m.y, 1, rows);
-    vstore4(m.z, 2, rows);
-}
-
 INLINE Matrix add_scaled(Matrix a, Matrix b, float share) {
     Matrix sum = {a.x + b.x * share, a.y + b.y * share, a.z + b.z * share};
     return sum;
@@ -103,7 +92,7 @@ KERNEL dictate_bones(const global uint *halt, uint count, float dt, const global
     FOR_EACH (i, *halt ? 0 : count) {
         global Ragdoll *ragdoll = &ragdolls[i];
         Instance instance = instances[ragdoll->instance];
-        if (instance.is_removed) {
+        if (instance.is_removed || !ragdoll->is_wanted) {
             continue;
         }
         const global Skeleton *skeleton = &skeletons[instance.skeleton];

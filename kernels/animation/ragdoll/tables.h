@@ -7,6 +7,7 @@
 // All but its first two words start zeroed.
 typedef struct Ragdoll {
     uint32_t instance, first_bone;
+    uint32_t is_wanted; // since the instance was last restarted
     uint32_t has_played;
     uint32_t is_dictated;
     uint32_t coasting; // ticks for which it still carries on as it was moving, to measure a fade

@@ -1,0 +1,172 @@
+// Going limp and getting up.
+#include "asset/definitions.h"
+#include "asset/model_names.h"
+#include "character/crowd_state.h"
+
+#include <string.h>
+
+static bool limb_lives(const Crowd *crowd, keel_body limb) {
+    return limb.id && physics_body_id(crowd->physics, (uint32_t)limb.id).id == limb.id;
+}
+
+// Its capsule is off while it is limp.
+static bool switch_capsule(Crowd *crowd, const Member *member) {
+    keel_body_def def = member_puppet(member);
+    return physics_set_layers(crowd->physics, member->mover.body, def.layers, def.collides_with);
+}
+
+bool ragdoll_discard(Crowd *crowd, Member *member) {
+    bool was_limp = doll_is_limp(&member->doll);
+    for (const keel_body *limb = member->doll.limbs; limb < member->doll.limbs + MAX_HULLS; limb++) {
+        if (limb_lives(crowd, *limb) && !physics_remove_body(crowd->physics, (uint32_t)limb->id)) {
+            return false;
+        }
+    }
+    member->doll = (Doll){0};
+    return !was_limp || switch_capsule(crowd, member);
+}
+
+// The joints take their frames from the poses that the bodies were built in. A kernel then moves the bodies to the
+// bones, so nothing is read.
+static bool place_limbs(Crowd *crowd, Member *member, const HullSet *set) {
+    Hulls *hulls = &crowd->acting.hulls;
+    const MoverState *state = &member->last.state;
+    HullCommand order;
+    if (!hulls_make_order(crowd, member, set, &order) || !physics_apply_edits(crowd->physics)) {
+        return false;
+    }
+    order.has_past = member->doll.tracked_ticks > 1;
+    vec3_store(order.velocity, vec3_from_keel(member_to_world(member, state->velocity)));
+    PhysicsView world = physics_view(crowd->physics);
+    buffer_upload(crowd->device, &hulls->order_buffer, 0, &order, sizeof order);
+    LAUNCH(hulls->program, "drop_limbs", order.hull_count, order.hull_count, &hulls->order_buffer, &hulls->hull_buffer,
+           animator_joints(crowd->wardrobe.animator), state->position[0], state->position[1], state->position[2],
+           &hulls->memories, world.poses, world.motions);
+    for (uint32_t i = 0; i < order.hull_count; i++) {
+        const keel_body_def *def = physics_body_def(crowd->physics, order.bodies[i]);
+        // This has the physics fit the body's bounds afresh.
+        if (!physics_set_layers(crowd->physics, order.bodies[i], def->layers, def->collides_with)) {
+            return false;
+        }
+    }
+    return device_ok(crowd->device);
+}
+
+static bool go_limp(Crowd *crowd, Member *member) {
+    Doll *doll = &member->doll;
+    const MoverState *state = &member->last.state;
+    doll->size = hull_size_of(crowd, member);
+    doll->lying = (Lying){.heading = state->heading, .posture = state->grounded ? LIES_UPRIGHT : LIES_ON_NOTHING};
+    memcpy(doll->lying.position, state->position, sizeof state->position);
+    const HullSet *set = hull_set_find(crowd, member, doll->size);
+    if (set && ragdoll_build(crowd, member, set) && place_limbs(crowd, member, set) && switch_capsule(crowd, member)) {
+        doll->wants_limp = false;
+        member->last.state.carrier = 0;
+        return true;
+    }
+    ragdoll_discard(crowd, member);
+    return false;
+}
+
+static bool get_up(Crowd *crowd, Member *member) {
+    Lying lying = member->doll.lying;
+    bool was_posed = member->doll.is_posed;
+    vec3s velocity = vec3_load(member->last.state.velocity);
+    // Two dimensions keep it side-on.
+    float heading = crowd->is_flat && lying.posture == LIES_ON_NOTHING ? member->last.state.heading : lying.heading;
+    if (!ragdoll_discard(crowd, member)) {
+        return false;
+    }
+    member_place(member, keel_vec3_load(lying.position), heading);
+    member->doll.is_posed = was_posed;
+    member->doll.has_bones = true;
+    member->doll.get_up = lying.posture == LIES_FACE_DOWN ? GET_UP_FROM_FRONT
+                          : lying.posture == LIES_FACE_UP ? GET_UP_FROM_BACK
+                                                          : GET_UP_NONE;
+    if (member->doll.get_up == GET_UP_NONE) {
+        member->last.state.grounded = lying.posture == LIES_UPRIGHT;
+        vec3_store(member->mind.locomotion.velocity, velocity);
+    }
+    return crowd_refit_puppet(crowd, member) && crowd_set_parent(crowd, member, member->parent);
+}
+
+bool ragdoll_set(Crowd *crowd, Member *member, bool is_limp) {
+    if (is_limp && !member->costume->model) {
+        return FAIL("a character with no model cannot be a ragdoll");
+    }
+    if (doll_is_limp(&member->doll)) {
+        return is_limp || get_up(crowd, member);
+    }
+    member->doll.wants_limp = is_limp;
+    return !is_limp || !member->doll.is_posed || go_limp(crowd, member);
+}
+
+// What would have moved the character moves every limb alike.
+static bool pass_on_kick(Crowd *crowd, Member *member) {
+    vec3s kick = vec3_load(member->controls.kick);
+    const HullSet *set = glms_vec3_norm2(kick) > 0 ? hull_set_find(crowd, member, member->doll.size) : NULL;
+    glm_vec3_zero(member->controls.kick);
+    for (uint32_t i = 0; set && i < set->anatomy->count; i++) {
+        vec3s impulse = glms_vec3_scale(kick, member->controller.mass * set->mass_shares[i]);
+        if (!physics_push(crowd->physics, (uint32_t)member->doll.limbs[i].id, PUSH_IMPULSE, keel_vec3_load(impulse.raw),
+                          NULL, (keel_vec3){0})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool ragdoll_update(Crowd *crowd, Member *member) {
+    const Doll *doll = &member->doll;
+    if (doll->wants_limp && !ragdoll_set(crowd, member, true)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < MAX_HULLS && doll->limbs[i].id; i++) {
+        if (!limb_lives(crowd, doll->limbs[i])) {
+            return get_up(crowd, member);
+        }
+    }
+    return !doll_is_limp(doll) || pass_on_kick(crowd, member);
+}
+
+static bool doll_check(const Doll *doll) {
+    bool ok = vector_check("lying", keel_vec3_load(doll->lying.position)) &&
+              range_check("heading", doll->lying.heading, -LARGEST_VALUE, LARGEST_VALUE);
+    for (int axis = 0; axis < 3; axis++) {
+        ok = ok && range_check("size", (float)doll->size.steps[axis], -2000, 2000);
+    }
+    return ok;
+}
+
+bool ragdoll_resume(Crowd *crowd, Member *member) {
+    Doll *doll = &member->doll;
+    if (!doll_is_limp(doll) && !doll->has_bones) {
+        return true;
+    }
+    const HullSet *set =
+        doll_check(doll) && (member->costume->model || FAIL("its ragdoll has no model"))
+            ? hull_set_find(crowd, member, doll_is_limp(doll) ? doll->size : hull_size_of(crowd, member))
+            : NULL;
+    if (!set) {
+        return false;
+    }
+    // Its model may have been edited since.
+    for (uint32_t i = 0; doll_is_limp(doll) && i < MAX_HULLS; i++) {
+        if (limb_lives(crowd, doll->limbs[i]) != (i < set->anatomy->count)) {
+            return get_up(crowd, member);
+        }
+    }
+    if (doll_is_limp(doll)) {
+        ragdoll_mark_limbs(crowd, member, set);
+    }
+    HullCommand order;
+    return hulls_make_order(crowd, member, set, &order);
+}
+
+keel_body ragdoll_limb(Crowd *crowd, const Member *member, const char *bone) {
+    int32_t node = -1;
+    bool ok = (doll_is_limp(&member->doll) || FAIL("the character is not a ragdoll, so it has no limbs")) &&
+              (!bone || model_find_node(member->costume->model, bone, "bone", &node));
+    const HullSet *set = ok ? hull_set_find(crowd, member, member->doll.size) : NULL;
+    return set ? member->doll.limbs[anatomy_part_of(set->anatomy, member->costume->model, node)] : (keel_body){0};
+}

@@ -1,0 +1,187 @@
+// Clips played by hand, on figures and on characters.
+#include "asset/model_names.h"
+#include "asset/model_pose.h"
+#include "tests/character/poses.h"
+
+#define HERO KEEL_SOURCE_DIR "/assets/characters/hero.glb"
+
+static keel_figure add_figure(keel_world *world) {
+    keel_figure figure = keel_figure_add(world, &KEEL_FIGURE_DEFAULTS);
+    assert_ok(figure.id);
+    return figure;
+}
+
+static keel_clip clip_named(const char *name) {
+    keel_clip clip = KEEL_CLIP_DEFAULTS;
+    clip.name = name;
+    return clip;
+}
+
+static void play(keel_world *world, keel_figure figure, keel_layer layer, keel_clip clip) {
+    assert_ok(keel_figure_play(world, figure, layer, &clip));
+}
+
+// How far a joint is from where the model's own keys put it, after a move and a scale.
+static float error_of(keel_world *world, keel_figure figure, const char *joint, const char *clip, float time,
+                      vec4s placed) {
+    Model *model = model_load(HERO);
+    int32_t number = -1;
+    uint32_t node = 0;
+    keel_matrix matrix = {0};
+    assert_ok(model && (!clip || model_find_clip(model, clip, &number)) &&
+              keel_figure_joint_find(world, figure, joint, &node) &&
+              keel_figure_joints(world, figure, node, 1, &matrix));
+    static Transform locals[MOST_JOINTS];
+    static Affine worlds[MOST_JOINTS];
+    model_sample(model, number, time, locals);
+    model_compose(model, locals, worlds);
+    model_free(model);
+    vec3s expected = {{worlds[node].rows[0][3], worlds[node].rows[1][3], worlds[node].rows[2][3]}};
+    return glms_vec3_distance(origin_of(&matrix), glms_vec3_muladds(expected, placed.w, glms_vec3(placed)));
+}
+
+static const vec4s unplaced = {{0, 0, 0, 1}};
+
+static void any_clip_plays_on_any_layer_with_no_controller(void **state) {
+    (void)state;
+    keel_world *world = scenery_open(scenery_def(3));
+    keel_figure figure = add_figure(world);
+    assert_ok(keel_figure_set_pose(world, figure, (keel_vec3){1, 2, 3}, (keel_quat){0, 0, 0, 1}) &&
+              keel_figure_set_scale(world, figure, 2, (keel_vec3){1, 1, 1}));
+    const vec4s placed = {{1, 2, 3, 2}};
+    scenery_step(world, 1);
+    assert_near(error_of(world, figure, "hand_r", NULL, 0, placed), 0, 1e-4);
+    for (keel_layer layer = 0; layer <= KEEL_LAYER_LOOK; layer++) {
+        keel_clip clip = clip_named(layer % 2 ? "run" : "swim");
+        clip.whole_body = clip.loops = true;
+        clip.speed = 0.5F;
+        play(world, figure, layer, clip);
+        scenery_step(world, 30);
+        assert_near(error_of(world, figure, "foot_l", clip.name, 0.25F, placed), 0, 1e-3);
+    }
+    assert_int_equal(world_reads_per_tick(world), 1);
+    keel_world_destroy(world);
+}
+
+static void layers_fall_back_and_clocks_loop_or_hold(void **state) {
+    (void)state;
+    keel_world *world = scenery_open(scenery_def(3));
+    keel_figure figure = add_figure(world);
+    keel_clip walk = clip_named("walk"), now = KEEL_CLIP_DEFAULTS;
+    walk.loops = true;
+    play(world, figure, KEEL_LAYER_LOCOMOTION, walk);
+    play(world, figure, KEEL_LAYER_ACTION, clip_named("wave"));
+    scenery_step(world, 90);
+    assert_near(error_of(world, figure, "foot_l", "walk", 0.5F, unplaced), 0, 1e-3);
+    assert_between(error_of(world, figure, "hand_r", "walk", 0.5F, unplaced), 0.05, 2);
+    assert_ok(keel_figure_playing(world, figure, KEEL_LAYER_ACTION, &now));
+    assert_string_equal(now.name, "wave");
+    assert_near(now.time, 1.2, 1e-4);
+
+    assert_ok(keel_figure_stop(world, figure, KEEL_LAYER_ACTION, 0.3F) &&
+              keel_figure_adjust(world, figure, KEEL_LAYER_LOCOMOTION, -1, 1));
+    scenery_step(world, 1);
+    assert_between(error_of(world, figure, "hand_r", "walk", 29.0F / 60, unplaced), 0.05, 2);
+    scenery_step(world, 44);
+    assert_near(error_of(world, figure, "hand_r", "walk", 0.75F, unplaced), 0, 1e-3);
+    assert_ok(keel_figure_playing(world, figure, KEEL_LAYER_ACTION, &now));
+    assert_null(now.name);
+    keel_world_destroy(world);
+}
+
+static void a_chosen_clip_hides_a_characters_state_until_it_stops(void **state) {
+    Course course = stage_actor(state, 60, "hero", false);
+    keel_figure figure = keel_character_figure(course.world, course.hero);
+    play(course.world, figure, KEEL_LAYER_IDLE, clip_named("crouch"));
+    assert_false(course_run(&course, 0.5F).crouching);
+    assert_between(joint_at(&course, "head").y, 0.6, 1.1);
+    assert_ok(keel_figure_stop(course.world, figure, KEEL_LAYER_IDLE, 0.3F));
+    course_run(&course, 0);
+    assert_between(joint_at(&course, "head").y, 0.6, 1.1);
+    course_run(&course, 0.3F);
+    assert_between(joint_at(&course, "head").y, 1.4, 1.7);
+    keel_world_destroy(course.world);
+}
+
+static void change_clip(keel_world *world) {
+    play(world, (keel_figure){2}, KEEL_LAYER_ACTION, clip_named("land"));
+}
+
+static void a_save_resumes_in_mid_fade(void **state) {
+    (void)state;
+    keel_world *world = scenery_open(scenery_def(3));
+    keel_figure gone = add_figure(world), figure = add_figure(world);
+    keel_clip part = clip_named("swim");
+    part.start = 0.2F, part.end = 0.7F, part.additive = part.loops = true;
+    play(world, gone, KEEL_LAYER_IDLE, clip_named("float"));
+    play(world, figure, KEEL_LAYER_IDLE, clip_named("wave"));
+    // Another model's clips come between this one's.
+    keel_figure actor = keel_character_figure(world, add_actor(world, HERO, 0, false));
+    scenery_step(world, 5);
+    play(world, figure, KEEL_LAYER_LOCOMOTION, part);
+    play(world, actor, KEEL_LAYER_ACTION, part);
+    assert_ok(keel_figure_remove(world, gone));
+    scenery_step(world, 3);
+    assert_resumes(world, figure, change_clip);
+    assert_ok(keel_figure_stop(world, actor, KEEL_LAYER_ACTION, 1));
+    assert_resumes(world, actor, NULL);
+
+    keel_figure reused = add_figure(world);
+    scenery_step(world, 1);
+    assert_near(error_of(world, reused, "hand_r", NULL, 0, unplaced), 0, 1e-4);
+    assert_false(keel_figure_remove(world, gone));
+    keel_world_destroy(world);
+}
+
+static void assert_refused(bool ok, const char *why) {
+    assert_false(ok);
+    assert_contains(keel_last_error(), why);
+}
+
+static void bad_requests_are_refused(void **state) {
+    (void)state;
+    keel_world *world = scenery_open(scenery_def(3));
+    keel_figure figure = add_figure(world);
+    const struct {
+        keel_clip clip;
+        const char *why;
+    } clips[] = {{{.name = "wakl"}, "\"walk\""},
+                 {{0}, "name"},
+                 {{.name = "-1"}, "rest pose"},
+                 {{.name = "walk", .end = 2}, "end"},
+                 {{.name = "walk", .start = 0.6F, .end = 0.5F}, "start"},
+                 {{.name = "walk", .weight = 2}, "weight"},
+                 {{.name = "walk", .speed = NAN}, "speed"},
+                 {{.name = "walk", .time = INFINITY}, "time"},
+                 {{.name = "walk", .blend_time = -1}, "blend_time"}};
+    for (size_t i = 0; i < COUNT_OF(clips); i++) {
+        keel_clip clip = clips[i].clip;
+        clip.size = sizeof clip;
+        assert_refused(keel_figure_play(world, figure, 0, &clip), clips[i].why);
+    }
+    keel_matrix matrix;
+    assert_refused(keel_figure_stop(world, figure, KEEL_LAYER_LOOK + 1, 0), "layer");
+    assert_refused(keel_figure_adjust(world, figure, 0, 1, 1), "no clip");
+    assert_refused(keel_figure_joints(world, figure, 0, 1, &matrix), "next step");
+    assert_refused(keel_figure_joints(world, figure, UINT32_MAX, 2, &matrix), "no joint");
+    assert_refused(keel_figure_joint_find(world, figure, "haed", &(uint32_t){0}), "\"head\"");
+    assert_refused(keel_figure_set_scale(world, figure, 0, (keel_vec3){1, 1, 1}), "scale");
+    assert_refused(keel_figure_set_pose(world, figure, (keel_vec3){0}, (keel_quat){0}), "rotation");
+    assert_refused(keel_figure_joint_count(world, (keel_figure){7}), "not in this world");
+    assert_refused(keel_character_figure(world, add_actor(world, NULL, 0, false)).id, "no model");
+    assert_refused(keel_figure_remove(world, keel_character_figure(world, add_actor(world, "hero", 0, false))),
+                   "a character's");
+    keel_figure_def def = KEEL_FIGURE_DEFAULTS;
+    def.model = NULL;
+    assert_refused(keel_figure_add(world, &def).id, "model");
+    keel_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(any_clip_plays_on_any_layer_with_no_controller),
+                                       cmocka_unit_test(layers_fall_back_and_clocks_loop_or_hold),
+                                       IN_BOTH(a_chosen_clip_hides_a_characters_state_until_it_stops),
+                                       cmocka_unit_test(a_save_resumes_in_mid_fade),
+                                       cmocka_unit_test(bad_requests_are_refused)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,195 @@
+// Going limp and getting up.
+#include "tests/asset/sample_poses.h"
+#include "tests/character/poses.h"
+
+static void set_limp(const Course *course, bool is_limp) {
+    assert_ok(keel_character_set_ragdoll(course->world, course->hero, is_limp));
+}
+
+static uint32_t count_bodies(const keel_world *world) {
+    uint32_t count = 0;
+    for (uint32_t index = 1; index < physics_body_end(world->physics); index++) {
+        count += physics_body_id(world->physics, index).id != 0;
+    }
+    return count;
+}
+
+static void it_falls_the_way_it_is_pushed_and_gets_up_there(void **state) {
+    for (int way = -1; way <= 1; way += 2) {
+        Course course = stage_actor(state, 60, "hero", way > 0);
+        course_run(&course, 0.2F);
+        float shin = glms_vec3_distance(joint_at(&course, "shin_l"), joint_at(&course, "foot_l"));
+        set_limp(&course, true);
+        assert_ok(keel_body_apply_impulse(course.world, keel_character_limb(course.world, course.hero, "chest"),
+                                          (keel_vec3){90 * (float)way, 0, 0}, NULL, (keel_vec3){0}));
+        course_press(&course, (keel_input){.move.x = 1, .jump = 1, .action = "punch"});
+        keel_character_state lying = course_run(&course, 4);
+        vec3s hips = joint_at(&course, "hips"), head = joint_at(&course, "head");
+        assert_true(lying.ragdoll && !lying.layers[KEEL_LAYER_ACTION]);
+        assert_between(head.y, 0.03, 0.35);
+        assert_between((head.x - hips.x) * (float)way, 0.25, 0.8);
+        assert_near(glms_vec3_distance(joint_at(&course, "shin_l"), joint_at(&course, "foot_l")), shin, 0.015);
+        assert_near(lying.position.x, hips.x, 0.15);
+        assert_near(lying.position.y, 0, 0.01);
+        assert_near(length_of(lying.velocity), 0, 0.02);
+        assert_int_equal(world_reads_per_tick(course.world), 1);
+
+        set_limp(&course, false);
+        assert_int_equal(count_bodies(course.world), 2);
+        for (int tick = 0; tick < 75; tick++) {
+            keel_character_state rising = course_run(&course, 0);
+            assert_true(rising.getting_up && !rising.ragdoll);
+            assert_string_equal(rising.layers[KEEL_LAYER_LOCOMOTION], "get_up");
+            assert_near(rising.position.x, lying.position.x, 0.01);
+            assert_between(joint_at(&course, "head").y, 0.03, tick < 15 ? 0.7 : 1.7);
+            assert_between((joint_at(&course, "head").x - hips.x) * (float)way, tick < 15 ? 0.2 : -0.6, 0.8);
+        }
+        assert_between(course_run(&course, 1).velocity.x, 3, 5);
+        keel_world_destroy(course.world);
+    }
+}
+
+static void it_keeps_its_momentum_and_takes_impulses(void **state) {
+    for (int has_hulls = 0; has_hulls < 2; has_hulls++) {
+        Course course = stage_actor(state, 60, "hero", has_hulls);
+        assert_ok(keel_character_teleport(course.world, course.hero, (keel_vec3){0, 50, 0}, 90 * DEGREES));
+        course_press(&course, (keel_input){.move.x = 1});
+        keel_character_state before = course_run(&course, 1);
+        set_limp(&course, true);
+        assert_ok(keel_character_apply_impulse(course.world, course.hero, (keel_vec3){160, 0, 0}));
+        keel_character_state after = course_run(&course, 1);
+        assert_near(after.position.x - before.position.x, before.velocity.x + 2, 0.3);
+        assert_near(after.velocity.y, before.velocity.y - 10, 0.5);
+        set_limp(&course, false);
+        keel_character_state woken = course_run(&course, 0);
+        assert_false(woken.getting_up || woken.grounded);
+        assert_near(woken.velocity.y, after.velocity.y, 0.5);
+        keel_world_destroy(course.world);
+    }
+}
+
+static void its_capsule_is_off_and_its_limbs_can_be_struck(void **state) {
+    Course course = stage_actor(state, 60, "hero", false);
+    keel_character other = add_actor(course.world, "hero", 0.65F, false);
+    course_press(&course, (keel_input){.action = "punch"});
+    course_run(&course, 0.1F);
+    assert_ok(keel_character_set_ragdoll(course.world, other, true));
+    keel_event strike = {0};
+    for (int tick = 0; !events_named(course.world, KEEL_EVENT_STRIKE, "punch", &strike); tick++) {
+        assert_between(tick, 0, 20);
+        course_run(&course, 0);
+    }
+    assert_true(strike.victim.id == other.id && strike.body_a.id);
+    course_press(&course, (keel_input){0});
+    course_run(&course, 3);
+    keel_body_def ball =
+        body_at(KEEL_DYNAMIC, keel_sphere(0.1F), walker_state(course.world, other).position.x - 0.5F, 1.5F);
+    ball.position.z = walker_state(course.world, other).position.z;
+    ball.gravity_scale = 0;
+    ball.velocity.x = 3;
+    keel_body thrown = must_add(course.world, ball);
+    course_run(&course, 0.5F);
+    assert_near(scenery_state(course.world, thrown).velocity.x, 3, 1e-4);
+    keel_world_destroy(course.world);
+}
+
+static void its_limbs_go_when_it_does(void **state) {
+    Course course = stage_actor(state, 60, "hero", false);
+    set_limp(&course, true);
+    assert_false(keel_character_limb(course.world, course.hero, NULL).id);
+    assert_contains(keel_last_error(), "not a ragdoll");
+    assert_true(course_run(&course, 0.1F).ragdoll);
+    assert_int_equal(count_bodies(course.world), 2 + 15);
+    assert_false(keel_character_limb(course.world, course.hero, "haed").id);
+    assert_contains(keel_last_error(), "\"head\"");
+
+    assert_ok(keel_body_remove(course.world, keel_character_limb(course.world, course.hero, "head")));
+    assert_false(course_run(&course, 0.1F).ragdoll);
+    set_limp(&course, true);
+    assert_ok(keel_character_teleport(course.world, course.hero, (keel_vec3){5, 0, 0}, 0));
+    assert_false(course_run(&course, 0).ragdoll);
+    assert_between(joint_at(&course, "head").y, 1.4, 1.7);
+    set_limp(&course, true);
+    assert_ok(keel_character_remove(course.world, course.hero));
+    assert_int_equal(count_bodies(course.world), 1);
+
+    assert_false(keel_character_set_ragdoll(course.world, add_actor(course.world, NULL, 0, true), true));
+    assert_contains(keel_last_error(), "no model");
+    scenery_step(course.world, 1);
+    keel_world_destroy(course.world);
+}
+
+static void toggle(keel_world *world) {
+    const keel_character hero = {1};
+    assert_ok(keel_character_set_ragdoll(world, hero, !walker_state(world, hero).ragdoll));
+}
+
+static void a_save_resumes_at_every_stage(void **state) {
+    for (int has_hulls = 0; has_hulls < 2; has_hulls++) {
+        Course course = stage_actor(state, 60, "hero", has_hulls);
+        keel_figure figure = keel_character_figure(course.world, course.hero);
+        course_stairs(&course);
+        course_press(&course, (keel_input){.move.x = 1});
+        course_run(&course, 0.5F);
+        assert_resumes(course.world, figure, toggle);
+        assert_resumes(course.world, figure, NULL);
+        course_run(&course, 1);
+        assert_resumes(course.world, figure, toggle);
+        assert_resumes(course.world, figure, NULL);
+        toggle(course.world);
+        assert_resumes(course.world, figure, NULL);
+        keel_world_destroy(course.world);
+    }
+}
+
+static void check_collapse(void **state, const char *model, float scale) {
+    Course course = stage_actor(state, 60, model, true);
+    assert_ok(keel_character_set_scale(course.world, course.hero, scale, (keel_vec3){1.1F, 1, 0.9F}));
+    course_press(&course, (keel_input){.move.x = 1});
+    course_run(&course, 0.5F);
+    set_limp(&course, true);
+    for (int tick = 0; tick < 360; tick++) {
+        assert_between(length_of(course_run(&course, 0).velocity), 0, tick < 359 ? 9 : 0.05);
+    }
+    keel_body_state hips = scenery_state(course.world, keel_character_limb(course.world, course.hero, NULL));
+    assert_between(hips.position.y, 0.03 * scale, 0.8 * scale);
+    course_press(&course, (keel_input){0});
+    set_limp(&course, false);
+    assert_true(course_run(&course, 2).grounded);
+    static Joints joints;
+    read_joints(course.world, keel_character_figure(course.world, course.hero), &joints);
+    for (uint32_t i = 0; i < joints.count; i++) {
+        assert_near(origin_of(&joints.matrices[i]).x, hips.position.x, 3 * scale);
+    }
+    keel_world_destroy(course.world);
+}
+
+static void any_size_comes_to_rest(void **state) {
+    check_collapse(state, "hero", 0.4F);
+    check_collapse(state, "hero", 3);
+}
+
+static void the_sample_characters_come_to_rest(void **state) {
+    static const char *const names[] = {"kaykit_knight/Knight.glb", "quaternius_robot/robot.glb",
+                                        "quaternius_man/Male_Casual.fbx", "fox/Fox.glb",
+                                        "kenney_character/character.glb"};
+    if (!samples_available()) {
+        skip();
+    }
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char path[1024];
+        snprintf(path, sizeof path, "%s/models/%s", getenv("KEEL_SAMPLES"), names[i]);
+        check_collapse(state, path, 1);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {IN_BOTH(it_falls_the_way_it_is_pushed_and_gets_up_there),
+                                       IN_BOTH(it_keeps_its_momentum_and_takes_impulses),
+                                       IN_BOTH(its_capsule_is_off_and_its_limbs_can_be_struck),
+                                       IN_BOTH(its_limbs_go_when_it_does),
+                                       IN_BOTH(a_save_resumes_at_every_stage),
+                                       IN_BOTH(any_size_comes_to_rest),
+                                       IN_BOTH(the_sample_characters_come_to_rest)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

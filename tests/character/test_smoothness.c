@@ -1,0 +1,122 @@
+// Real characters at 1000 ticks a second, with every joint followed through the public API.
+#include "tests/animation/stage.h"
+#include "tests/character/poses.h"
+
+enum { PLAYERS = 6 };
+
+// From a change every few ticks to one that lets clips play out.
+static const uint32_t patiences[PLAYERS] = {4, 20, 60, 100, 250, 500};
+
+typedef struct Player {
+    keel_character character;
+    keel_input input;
+    uint64_t seed;
+    bool is_limp;
+    float highest;
+    PopWatch watches[MOST_JOINTS];
+} Player;
+
+static void improvise(Player *player, uint32_t patience) {
+    static const char *const actions[] = {NULL, NULL, "punch", "interact"};
+    keel_input *input = &player->input;
+    uint32_t pick = random_next(&player->seed);
+    switch (random_next(&player->seed) % (8 * patience)) {
+    case 0:
+    case 1:
+        input->move = (keel_vec3){pick % 8 < 5 ? 1.0F : pick % 8 < 7 ? -1.0F : 0, 0, 0};
+        input->move.z = input->move.x * random_between(&player->seed, -0.7F, 0.7F);
+        break;
+    case 2:
+        input->gait = pick % 3;
+        break;
+    case 3:
+        input->jump = pick % 4 == 0;
+        break;
+    case 4:
+        input->action = actions[pick % COUNT_OF(actions)];
+        break;
+    case 5:
+        input->looking = pick % 2;
+        input->look_at = (keel_vec3){random_between(&player->seed, -5, 5), 2, random_between(&player->seed, -5, 5)};
+        break;
+    case 6:
+        input->crouch = pick % 4 == 0;
+        break;
+    default:
+        break;
+    }
+}
+
+static void watch(keel_world *world, Player *player, int tick) {
+    static Joints joints;
+    keel_figure figure = keel_character_figure(world, player->character);
+    read_joints(world, figure, &joints);
+    for (uint32_t joint = 0; joint < joints.count; joint++) {
+        PopWatch *seen = &player->watches[joint];
+        if (pop_watch_sees(seen, origin_of(&joints.matrices[joint]))) {
+            fail_msg("%s of character %u pops at tick %d, with steps of %g and %g m",
+                     keel_figure_joint_name(world, figure, joint), (uint32_t)player->character.id, tick, seen->steps[0],
+                     seen->steps[1]);
+        }
+    }
+    player->highest = fmaxf(player->highest, walker_state(world, player->character).position.y);
+}
+
+// Returns the highest that any of them got. They pass through each other, so that each meets the stairs.
+static float play(void **state, bool has_stairs, bool falls) {
+    Course course = stage_actor(state, 1000, NULL, false);
+    assert_ok(keel_character_remove(course.world, course.hero));
+    course_block(&course, -3, -2, 9);
+    if (has_stairs) {
+        course_stairs(&course);
+    }
+    Player *players = NEW(Player, PLAYERS);
+    for (uint32_t i = 0; i < PLAYERS; i++) {
+        keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
+        controller.hulls = i % 2;
+        controller.layers = 2U << i;
+        controller.character_layers = controller.body_layers = controller.platform_layers = controller.ground_layers =
+            1;
+        players[i] =
+            (Player){add_actor(course.world, "hero", 0, false), {sizeof(keel_input), .move.x = 1}, .seed = i + 1};
+        assert_ok(keel_character_set_controller(course.world, players[i].character, &controller));
+    }
+    for (int tick = 0; tick < 4000; tick++) {
+        for (Player *player = players; player < players + PLAYERS; player++) {
+            uint32_t patience = patiences[player - players];
+            improvise(player, patience);
+            player->is_limp ^= falls && tick % (3 * patience + 1) == 3 * patience;
+            assert_ok(keel_character_set_input(course.world, player->character, &player->input) &&
+                      keel_character_set_ragdoll(course.world, player->character, player->is_limp));
+        }
+        scenery_step(course.world, 1);
+        for (Player *player = players; player < players + PLAYERS; player++) {
+            watch(course.world, player, tick);
+        }
+    }
+    float highest = 0;
+    for (uint32_t i = 0; i < PLAYERS; i++) {
+        highest = fmaxf(highest, players[i].highest);
+    }
+    free(players);
+    keel_world_destroy(course.world);
+    return highest;
+}
+
+static void nothing_pops_on_flat_ground(void **state) {
+    assert_between(play(state, false, false), 0.5, 2.5);
+}
+
+static void nothing_pops_on_stairs(void **state) {
+    assert_between(play(state, true, false), 1.8, 4.5);
+}
+
+static void nothing_pops_in_falling_and_getting_up(void **state) {
+    assert_between(play(state, true, true), 0.3, 4.5);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {IN_BOTH(nothing_pops_on_flat_ground), IN_BOTH(nothing_pops_on_stairs),
+                                       IN_BOTH(nothing_pops_in_falling_and_getting_up)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
