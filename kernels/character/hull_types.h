@@ -39,9 +39,16 @@ typedef struct HullCommand {
     uint32_t strikers; // the hulls that a blow is made with, a bit each
     float hip_height;
     float front[3];             // the way that it faces, in the hulls' frames
-    float velocity[3];          // for its limbs as it goes limp, if it has no past
     uint32_t bodies[MAX_HULLS]; // zeros unless it is a ragdoll
 } HullCommand;
+
+// A character that is going limp.
+typedef struct Collapse {
+    HullCommand order;
+    float position[3];
+    float velocity[3];          // for its limbs, if it has no past
+    uint32_t joints[MAX_HULLS]; // that each limb hangs by
+} Collapse;
 
 enum { LIES_UPRIGHT, LIES_FACE_DOWN, LIES_FACE_UP, LIES_ON_NOTHING };
 

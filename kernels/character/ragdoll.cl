@@ -4,6 +4,7 @@
 #include "kernels/animation/types.h"
 #include "kernels/character/hull_frame.cl"
 #include "kernels/character/sweep.cl"
+#include "kernels/physics/joint.h"
 
 // Its position makes up most of a jump in the ground below it in this many seconds.
 #define GROUND_LAG 0.08f
@@ -12,9 +13,10 @@
 // Limbs keep this share of their swing. With all of it, a runner does the splits.
 #define SWING_KEPT 0.35f
 
-KERNEL drop_limbs(uint count, const global HullCommand *order, const global BoneHull *all_hulls,
-                  const global Matrix *all_joints, float x, float y, float z, global HullMemory *memories,
-                  global Pose *poses, global Motion *motions) {
+KERNEL drop_limbs(uint count, const global Collapse *collapse, const global BoneHull *all_hulls,
+                  const global Matrix *all_joints, global HullMemory *memories, global Pose *poses,
+                  global Motion *motions) {
+    const global HullCommand *order = &collapse->order;
     FOR_EACH (k, count) {
         const global BoneHull *hull = all_hulls + order->first_hull + k;
         const global Matrix *joints = all_joints + order->first_joint;
@@ -28,12 +30,34 @@ KERNEL drop_limbs(uint count, const global HullCommand *order, const global Bone
         vstore3(at.position, 0, poses[body].position);
         vstore4(combine_rotations(at.rotation, LOAD4(hull->principal)), 0, poses[body].rotation);
         float3 velocity = mix(LOAD3(memory->tracks->velocity), LOAD3(track->velocity), SWING_KEPT);
-        vstore3(order->has_past ? velocity : LOAD3(order->velocity), 0, motions[body].velocity);
+        vstore3(order->has_past ? velocity : LOAD3(collapse->velocity), 0, motions[body].velocity);
         vstore3(order->has_past ? LOAD3(track->spin) * SWING_KEPT : (float3)0, 0, motions[body].angular_velocity);
         if (k == 0) {
-            vstore3((float3)(x, y, z) - at.position, 0, memory->lag);
+            vstore3(LOAD3(collapse->position) - at.position, 0, memory->lag);
             memory->has_fallen = 1;
         }
+    }
+}
+
+// Clips bend bones that have no limb, and go past limits. Each joint gives way to that, or it would snap its limb back.
+KERNEL ease_joints(uint count, const global Collapse *collapse, const global Pose *poses, global Joint *joints) {
+    FOR_EACH (k, count) {
+        global Joint *joint = joints + collapse->joints[k + 1];
+        Frame parent = FRAME_OF(poses[joint->body_a]), own = FRAME_OF(joint->frame_a);
+        Frame child = frame_inner(parent, frame_outer(FRAME_OF(poses[joint->body_b]), FRAME_OF(joint->frame_b)));
+        float3 axis = axes_of(own.rotation).x, child_axis = axes_of(child.rotation).x;
+        if (joint->kind == JOINT_HINGE) {
+            own.rotation = combine_rotations(rotation_between(axis, child_axis), own.rotation);
+        } else {
+            joint->settings.cone =
+                max(joint->settings.cone, atan2(norm(cross(axis, child_axis)), dot(axis, child_axis)));
+        }
+        float4 relative = combine_rotations(inverse_rotation(own.rotation), child.rotation);
+        float twist = 2 * atan2(relative.x * sign_of(relative.w), fabs(relative.w));
+        joint->settings.lower = min(joint->settings.lower, twist);
+        joint->settings.upper = max(joint->settings.upper, twist);
+        vstore3(child.position, 0, joint->frame_a.position);
+        vstore4(own.rotation, 0, joint->frame_a.rotation);
     }
 }
 
@@ -100,8 +124,9 @@ KERNEL follow_ragdolls(const global Tick *tick, uint count, SCENERY_PARAMETERS, 
         nearby_begin(&nearby, (Scenery)SCENERY, (Filters)FILTERS, command, hips.position);
         float reach = 1.2f * order->hip_height, depth = depth_of_ground(&nearby, reach);
         Axes own = axes_of(frame_inner(nearby.frame, hips).rotation);
-        results[i].lying = describe_lying(&nearby, own.y, axes_outer(own, LOAD3(order->front)), min(depth, reach),
-                                          order->hip_height, depth <= reach);
+        results[i].lying =
+            describe_lying(&nearby, own.y, axes_outer(own, LOAD3(order->front)),
+                           depth <= reach ? depth : order->hip_height, order->hip_height, depth <= reach);
 
         float3 lag = mix(LOAD3(results[i].lying.position) - hips.position, LOAD3(memory->lag),
                          exp(-tick->duration / GROUND_LAG));

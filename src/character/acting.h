@@ -11,7 +11,7 @@ typedef struct Acting {
     Buffer wearers;                // by the animator's instance: its character's place
     Hulls hulls;
     Figures figures;
-    Recipes recipes;
+    ClipRecipes recipes;
 } Acting;
 
 void acting_free(Acting *acting);

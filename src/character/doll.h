@@ -21,6 +21,8 @@ typedef struct Doll {
     uint32_t is_posed;      // the device has its joints
     uint32_t tracked_ticks; // for which its hulls have been followed, up to 2
     uint32_t has_bones;     // the animator follows the bones that its limbs would dictate
+    float settling;         // s left of its fade from where it lay
+    uint32_t reserved;
 } Doll;
 
 static inline bool doll_is_limp(const Doll *doll) {

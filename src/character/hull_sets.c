@@ -43,10 +43,11 @@ static mat3s layout_of(HullSize size) {
 static void describe_hull(const HullSet *set, const Part *part, const Blueprint *blueprint, bool is_flat,
                           BoneHull *hull) {
     vec3s centre = vec3_load(blueprint->centre.position);
-    centre.z = is_flat ? glms_mat3_mulv(set->layout, part->middle).z : centre.z;
+    vec3s middle = glms_mat3_mulv(set->layout, part->middle);
+    centre.z = is_flat ? middle.z - glms_mat3_mulv(set->layout, part->pivot).z : centre.z;
     mat3s from_node = glms_mat3_mul(set->layout, affine_linear(&part->standing));
-    vec3s origin = linear_solve(from_node, glms_vec3_sub(centre, glms_mat3_mulv(set->layout, part->pivot)));
-    *hull = (BoneHull){.first_row = blueprint->shapes->first_row, .node = part->node, .depth = is_flat ? centre.z : 0};
+    vec3s origin = linear_solve(from_node, centre);
+    *hull = (BoneHull){.first_row = blueprint->shapes->first_row, .node = part->node, .depth = is_flat ? middle.z : 0};
     for (int column = 0; column < 4; column++) {
         vec3s image = column < 3 ? linear_solve(from_node, GLMS_MAT3_IDENTITY.col[column]) : origin;
         for (int row = 0; row < 3; row++) {
@@ -57,12 +58,13 @@ static void describe_hull(const HullSet *set, const Part *part, const Blueprint 
     memcpy(hull->half_size, blueprint->shapes->half_size, sizeof hull->half_size);
 }
 
+// Its origin is its bone's, which is then where its body is.
 static bool make_hull(Crowd *crowd, HullSet *set, uint32_t index, BoneHull *hull) {
     const Part *part = &set->anatomy->parts[index];
     ShapeStore *store = physics_shape_store(crowd->physics);
     keel_vec3 points[PART_POINTS];
     for (int i = 0; i < PART_POINTS; i++) {
-        points[i] = keel_vec3_load(glms_mat3_mulv(set->layout, part->points[i]).raw);
+        points[i] = keel_vec3_load(glms_mat3_mulv(set->layout, glms_vec3_sub(part->points[i], part->pivot)).raw);
         points[i].z = crowd->is_flat ? 0 : points[i].z;
     }
     Blueprint blueprint;

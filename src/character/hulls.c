@@ -104,6 +104,7 @@ bool hulls_conclude(Crowd *crowd, const Report *report) {
         bool is_listed = next < hulls->orders.count && hulls->orders.items[next].place == member - crowd->members.items;
         const HullRecord *result = is_listed ? &results[next++] : NULL;
         doll->get_up = GET_UP_NONE;
+        doll->settling = fmaxf(doll->settling - crowd->dt, 0);
         doll->is_posed = member->is_alive;
         doll->tracked_ticks = result && !doll_is_limp(doll) ? MIN(doll->tracked_ticks + 1, 2) : 0;
         if (result && doll_is_limp(doll)) {

@@ -60,6 +60,6 @@ keel_body ragdoll_limb(Crowd *crowd, const Member *member, const char *bone);
 
 // ---- ragdoll_build.c ----
 // Adds the bodies and joints, each joint in the middle of its range, and fills the doll's limbs.
-bool ragdoll_build(Crowd *crowd, Member *member, const HullSet *set);
+bool ragdoll_build(Crowd *crowd, Member *member, const HullSet *set, uint32_t joints[MAX_HULLS]);
 // Tells the physics whose limbs they are.
 void ragdoll_mark_limbs(Crowd *crowd, const Member *member, const HullSet *set);

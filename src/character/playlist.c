@@ -42,7 +42,7 @@ static uint32_t bake_part(const Bakery *bakery, keel_clip *clip, int32_t *number
     uint32_t known = animator_root_paths(bakery->animator, costume->skeleton)->count;
     uint32_t index = animator_add_clip(bakery->animator, costume->skeleton, costume->model, &def);
     if (index == known) {
-        bakery->recipes->items[bakery->recipes->count++] = (Recipe){costume, def};
+        bakery->recipes->items[bakery->recipes->count++] = (ClipRecipe){costume, def};
     }
     return index;
 }
@@ -180,9 +180,9 @@ void playlist_load(Playlist *playlist, const Bakery *bakery, ByteReader *reader)
     }
 }
 
-void recipes_save(const Recipes *recipes, ByteWriter *writer) {
+void recipes_save(const ClipRecipes *recipes, ByteWriter *writer) {
     BYTES_PUT(writer, recipes->count);
-    for (const Recipe *recipe = recipes->items; recipe < recipes->items + recipes->count; recipe++) {
+    for (const ClipRecipe *recipe = recipes->items; recipe < recipes->items + recipes->count; recipe++) {
         const keel_clip part = {.start = recipe->def.start, .end = recipe->def.end, .additive = recipe->def.additive};
         bytes_put_text(writer, recipe->costume->name);
         save_clip_name(recipe->costume->model, recipe->def.clip, writer);
@@ -190,7 +190,7 @@ void recipes_save(const Recipes *recipes, ByteWriter *writer) {
     }
 }
 
-bool recipes_load(Recipes *recipes, Wardrobe *wardrobe, ByteReader *reader) {
+bool recipes_load(ClipRecipes *recipes, Wardrobe *wardrobe, ByteReader *reader) {
     for (uint32_t i = 0, count = bytes_get_count(reader, 3 * sizeof(uint32_t)); i < count; i++) {
         const char *model = bytes_get_text(reader), *name = bytes_get_text(reader);
         keel_clip part = {0};

@@ -20,17 +20,17 @@ typedef struct Playlist {
 } Playlist;
 
 // A part that was baked on demand. A restore bakes them in the same order, since fades refer to clips by number.
-typedef struct Recipe {
+typedef struct ClipRecipe {
     const Costume *costume;
     ClipDef def;
-} Recipe;
+} ClipRecipe;
 
-typedef ARRAY(Recipe) Recipes;
+typedef ARRAY(ClipRecipe) ClipRecipes;
 
 // All that it takes to bake a clip for one costume.
 typedef struct Bakery {
     Animator *animator;
-    Recipes *recipes;
+    ClipRecipes *recipes;
     const Costume *costume;
 } Bakery;
 
@@ -48,5 +48,5 @@ void playlist_advance(Playlist *playlist, float dt);
 void playlist_save(const Playlist *playlist, const Costume *costume, ByteWriter *writer);
 // A clip that the model has lost since is left out, with a warning.
 void playlist_load(Playlist *playlist, const Bakery *bakery, ByteReader *reader);
-void recipes_save(const Recipes *recipes, ByteWriter *writer);
-bool recipes_load(Recipes *recipes, Wardrobe *wardrobe, ByteReader *reader);
+void recipes_save(const ClipRecipes *recipes, ByteWriter *writer);
+bool recipes_load(ClipRecipes *recipes, Wardrobe *wardrobe, ByteReader *reader);

@@ -2,6 +2,7 @@
 #include "asset/definitions.h"
 #include "asset/model_names.h"
 #include "character/crowd_state.h"
+#include "kernels/animation/ragdoll/tables.h"
 
 #include <string.h>
 
@@ -28,24 +29,29 @@ bool ragdoll_discard(Crowd *crowd, Member *member) {
 
 // The joints take their frames from the poses that the bodies were built in. A kernel then moves the bodies to the
 // bones, so nothing is read.
-static bool place_limbs(Crowd *crowd, Member *member, const HullSet *set) {
+static bool make_limbs(Crowd *crowd, Member *member, const HullSet *set) {
     Hulls *hulls = &crowd->acting.hulls;
-    const MoverState *state = &member->last.state;
-    HullCommand order;
-    if (!hulls_make_order(crowd, member, set, &order) || !physics_apply_edits(crowd->physics)) {
+    Collapse collapse = {0};
+    HullCommand *order = &collapse.order;
+    if (!ragdoll_build(crowd, member, set, collapse.joints) || !hulls_make_order(crowd, member, set, order) ||
+        !physics_apply_edits(crowd->physics)) {
         return false;
     }
-    order.has_past = member->doll.tracked_ticks > 1;
-    vec3_store(order.velocity, vec3_from_keel(member_to_world(member, state->velocity)));
+    // The fade from an earlier fall is not a motion that it really has.
+    order->has_past = member->doll.tracked_ticks > 1 && !(member->doll.settling > 0);
+    glm_vec3_copy(member->last.state.position, collapse.position);
+    vec3_store(collapse.velocity, vec3_from_keel(member_to_world(member, member->last.state.velocity)));
     PhysicsView world = physics_view(crowd->physics);
-    buffer_upload(crowd->device, &hulls->order_buffer, 0, &order, sizeof order);
-    LAUNCH(hulls->program, "drop_limbs", order.hull_count, order.hull_count, &hulls->order_buffer, &hulls->hull_buffer,
-           animator_joints(crowd->wardrobe.animator), state->position[0], state->position[1], state->position[2],
-           &hulls->memories, world.poses, world.motions);
-    for (uint32_t i = 0; i < order.hull_count; i++) {
-        const keel_body_def *def = physics_body_def(crowd->physics, order.bodies[i]);
+    buffer_upload(crowd->device, &hulls->order_buffer, 0, &collapse, sizeof collapse);
+    LAUNCH(hulls->program, "drop_limbs", order->hull_count, order->hull_count, &hulls->order_buffer,
+           &hulls->hull_buffer, animator_joints(crowd->wardrobe.animator), &hulls->memories, world.poses,
+           world.motions);
+    LAUNCH(hulls->program, "ease_joints", order->hull_count, order->hull_count - 1, &hulls->order_buffer, world.poses,
+           world.joints);
+    for (uint32_t i = 0; i < order->hull_count; i++) {
+        const keel_body_def *def = physics_body_def(crowd->physics, order->bodies[i]);
         // This has the physics fit the body's bounds afresh.
-        if (!physics_set_layers(crowd->physics, order.bodies[i], def->layers, def->collides_with)) {
+        if (!physics_set_layers(crowd->physics, order->bodies[i], def->layers, def->collides_with)) {
             return false;
         }
     }
@@ -59,7 +65,7 @@ static bool go_limp(Crowd *crowd, Member *member) {
     doll->lying = (Lying){.heading = state->heading, .posture = state->grounded ? LIES_UPRIGHT : LIES_ON_NOTHING};
     memcpy(doll->lying.position, state->position, sizeof state->position);
     const HullSet *set = hull_set_find(crowd, member, doll->size);
-    if (set && ragdoll_build(crowd, member, set) && place_limbs(crowd, member, set) && switch_capsule(crowd, member)) {
+    if (set && make_limbs(crowd, member, set) && switch_capsule(crowd, member)) {
         doll->wants_limp = false;
         member->last.state.carrier = 0;
         return true;
@@ -72,14 +78,14 @@ static bool get_up(Crowd *crowd, Member *member) {
     Lying lying = member->doll.lying;
     bool was_posed = member->doll.is_posed;
     vec3s velocity = vec3_load(member->last.state.velocity);
-    // Two dimensions keep it side-on.
-    float heading = crowd->is_flat && lying.posture == LIES_ON_NOTHING ? member->last.state.heading : lying.heading;
+    float heading = lying.posture == LIES_ON_NOTHING ? member->last.state.heading : lying.heading;
     if (!ragdoll_discard(crowd, member)) {
         return false;
     }
     member_place(member, keel_vec3_load(lying.position), heading);
     member->doll.is_posed = was_posed;
     member->doll.has_bones = true;
+    member->doll.settling = RAGDOLL_RISE_TIME;
     member->doll.get_up = lying.posture == LIES_FACE_DOWN ? GET_UP_FROM_FRONT
                           : lying.posture == LIES_FACE_UP ? GET_UP_FROM_BACK
                                                           : GET_UP_NONE;

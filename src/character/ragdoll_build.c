@@ -28,7 +28,8 @@ typedef struct Building {
     Crowd *crowd;
     Member *member;
     const HullSet *set;
-    Pose poses[MAX_HULLS]; // of the bodies
+    Pose poses[MAX_HULLS]; // from how each part stands to how it is built
+    uint32_t *joints;
 } Building;
 
 static vec3s laid_out(const Building *building, vec3s v) {
@@ -65,7 +66,7 @@ static bool add_limb(Building *building, uint32_t index) {
                   : (Pose){{at[0], at[1], at[2]}, 0, {0, 0, 0, 1}};
     keel_body_def def = KEEL_BODY_DEFAULTS;
     def.shape = building->set->shapes[index];
-    def.position = keel_vec3_load(pose->position);
+    def.position = keel_vec3_load(pose_apply(*pose, laid_out(building, part->pivot)).raw);
     def.rotation = (keel_quat){pose->rotation[0], pose->rotation[1], pose->rotation[2], pose->rotation[3]};
     def.density = controller->mass * building->set->mass_shares[index] / building->set->volumes[index];
     def.friction = 0.8F;
@@ -105,7 +106,8 @@ static bool add_joint(const Building *building, uint32_t index) {
     def.spring_hertz = TONE;
     def.spring_damping = 1;
     free_joint(building, index, &def);
-    return physics_add_joint(building->crowd->physics, &def).id != 0;
+    building->joints[index] = (uint32_t)physics_add_joint(building->crowd->physics, &def).id;
+    return building->joints[index] != 0;
 }
 
 // Outlines all overlap, so in two dimensions no limb meets another.
@@ -116,8 +118,8 @@ void ragdoll_mark_limbs(Crowd *crowd, const Member *member, const HullSet *set) 
     }
 }
 
-bool ragdoll_build(Crowd *crowd, Member *member, const HullSet *set) {
-    Building building = {crowd, member, .set = set};
+bool ragdoll_build(Crowd *crowd, Member *member, const HullSet *set, uint32_t joints[MAX_HULLS]) {
+    Building building = {crowd, member, set, .joints = joints};
     for (uint32_t i = 0; i < set->anatomy->count; i++) {
         if (!add_limb(&building, i) || (i > 0 && !add_joint(&building, i))) {
             return false;

@@ -9,7 +9,7 @@ static void events_come_once_a_loop_and_an_interrupted_punch_ends(void **state) 
                                   "\"events\": {\"first\": 0, \"middle\": 0.5, \"last\": 0.999}}}");
     for (size_t i = 0; i < COUNT_OF(rates); i++) {
         Course course = stage_actor(state, rates[i], model, false);
-        keel_event event;
+        keel_event event = {0};
         uint32_t counts[3] = {0};
         course_press(&course, (keel_input){.action = "tick"});
         for (int tick = 0; tick < (int)(3.3F * rates[i]); tick++) {
@@ -39,7 +39,7 @@ static void footsteps_alternate_as_each_foot_lands(void **state) {
     course_press(&course, (keel_input){.move.x = 1, .gait = KEEL_WALK});
     course_run(&course, 1);
     uint32_t count = 0;
-    keel_event event, before = {0};
+    keel_event event = {0}, before = {0};
     for (int tick = 0; tick < 180; tick++) {
         keel_character_state now = course_run(&course, 0);
         if (events_named(course.world, KEEL_EVENT_CLIP, "footstep", &event)) {
@@ -181,7 +181,7 @@ static void a_hand_rests_on_a_near_wall_but_not_a_far_one(void **state) {
 static uint32_t punch(const Course *course, keel_event *strike) {
     uint32_t count = 0;
     bool is_open = false;
-    keel_event event;
+    keel_event event = {0};
     course_press(course, (keel_input){.action = "punch"});
     course_press(course, (keel_input){0});
     for (int tick = 0; tick < (int)course->rate; tick++) {
@@ -199,7 +199,7 @@ static void a_punch_lands_on_a_character_a_wall_and_a_crate(void **state) {
     for (int has_hulls = 0; has_hulls < 2; has_hulls++) {
         Course course = stage_actor(state, has_hulls ? 15 : 60, "hero", has_hulls);
         keel_character other = add_actor(course.world, "hero", 0.8F, false);
-        keel_event strike;
+        keel_event strike = {0};
         assert_int_equal(punch(&course, &strike), 1);
         assert_true(strike.victim.id == other.id && strike.character.id == course.hero.id && !strike.body_a.id);
         assert_between(strike.point.x, 0.49, 0.7);
@@ -236,7 +236,7 @@ static void a_hull_hits_only_what_the_fist_visibly_reaches(void **state) {
     }
     course_press(&course, (keel_input){0});
     course_run(&course, 1);
-    keel_event strike;
+    keel_event strike = {0};
     course_block(&course, reach + 0.16F, 5, 3);
     assert_int_equal(punch(&course, &strike), 0);
     course_block(&course, reach + 0.05F, 5, 3);

@@ -6,8 +6,6 @@
 #include "kernels/animation/ragdoll/tables.h"
 #include "kernels/animation/tables.h"
 
-#define FALL_TIME 0.15f
-#define RISE_TIME 0.4f
 // A bone that seems to move faster than this many m/s was teleported.
 #define FASTEST_BONE 60.0f
 // The most turning velocity times blend time that a fade keeps, as in fade.cl.
@@ -80,7 +78,7 @@ INLINE void advance_ragdoll(global Ragdoll *ragdoll, bool is_dictated, float dt)
     }
     if (is_dictated != ragdoll->is_dictated && ragdoll->has_played) {
         ragdoll->coasting = 2;
-        ragdoll->left = ragdoll->time = is_dictated ? FALL_TIME : RISE_TIME;
+        ragdoll->left = ragdoll->time = is_dictated ? RAGDOLL_FALL_TIME : RAGDOLL_RISE_TIME;
     }
     ragdoll->is_dictated = is_dictated;
 }

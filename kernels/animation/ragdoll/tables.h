@@ -4,6 +4,10 @@
 
 #include "kernels/animation/types.h"
 
+// Seconds, for the fades into a ragdoll and out of it.
+#define RAGDOLL_FALL_TIME 0.15f
+#define RAGDOLL_RISE_TIME 0.4f
+
 // All but its first two words start zeroed.
 typedef struct Ragdoll {
     uint32_t instance, first_bone;
