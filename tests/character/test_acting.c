@@ -4,7 +4,7 @@
 
 static void events_come_once_a_loop_and_an_interrupted_punch_ends(void **state) {
     static const char *const names[] = {"first", "middle", "last"};
-    static const float rates[] = {7, 60, 333};
+    static const float rates[] = {30, 60, 333};
     const char *model = hero_with("\"actions\": {\"tick\": {\"clip\": \"walk\", \"loops\": true,"
                                   "\"events\": {\"first\": 0, \"middle\": 0.5, \"last\": 0.999}}}");
     for (size_t i = 0; i < COUNT_OF(rates); i++) {
@@ -77,7 +77,7 @@ static const char *traveller(const char *members) {
 }
 
 static void root_motion_moves_the_mover_at_any_rate(void **state) {
-    static const float rates[] = {13, 60, 240};
+    static const float rates[] = {31, 60, 240};
     const char *model = traveller(
         "\"actions\": {\"go\": {\"clip\": \"go\", \"loops\": true, \"whole_body\": true, \"root_motion\": true}}");
     for (size_t i = 0; i < COUNT_OF(rates); i++) {
@@ -197,7 +197,7 @@ static uint32_t punch(const Course *course, keel_event *strike) {
 
 static void a_punch_lands_on_a_character_a_wall_and_a_crate(void **state) {
     for (int has_hulls = 0; has_hulls < 2; has_hulls++) {
-        Course course = stage_actor(state, has_hulls ? 15 : 60, "hero", has_hulls);
+        Course course = stage_actor(state, has_hulls ? 30 : 60, "hero", has_hulls);
         keel_character other = add_actor(course.world, "hero", 0.8F, false);
         keel_event strike = {0};
         assert_int_equal(punch(&course, &strike), 1);

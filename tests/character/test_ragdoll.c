@@ -152,7 +152,9 @@ static void check_collapse(void **state, const char *model, float scale) {
         assert_between(length_of(course_run(&course, 0).velocity), 0, tick < 359 ? 9 : 0.05);
     }
     keel_body_state hips = scenery_state(course.world, keel_character_limb(course.world, course.hero, NULL));
-    assert_between(hips.position.y, 0.03 * scale, 0.8 * scale);
+    // Some rigs have the trunk's bone at the soles, outside its hull.
+    assert_between(hips.position.y, -0.1 * scale, 0.8 * scale);
+    assert_near(walker_state(course.world, course.hero).position.y, 0, 0.01);
     course_press(&course, (keel_input){0});
     set_limp(&course, false);
     assert_true(course_run(&course, 2).grounded);
