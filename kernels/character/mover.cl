@@ -156,7 +156,8 @@ INLINE void move_character(Mover *mover, const global MoverCommand *command, Mov
 }
 
 INLINE Placement place_model(const MoverState *state, const global ModelFit *fit) {
-    float4 basis = LOAD4(state->basis), facing = (float4)(0, sin(0.5f * state->heading), 0, cos(0.5f * state->heading));
+    float half_turn = 0.5f * (state->heading + state->turn_offset);
+    float4 basis = LOAD4(state->basis), facing = (float4)(0, sin(half_turn), 0, cos(half_turn));
     float3 scale = LOAD3(state->stature.scale), stretch = scale / scale.y - 1;
     float3 origin = LOAD3(state->position) + turn(basis, UP * (fit->lift * scale.y + state->root_offset));
     float4 q = combine_rotations(basis, combine_rotations(facing, LOAD4(fit->rotation)));

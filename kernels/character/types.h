@@ -57,6 +57,7 @@ typedef struct MoverState {
     float ground_height; // where it touches the ground, above the feet: more than 0 on an edge or a slope
     float fist[3];       // in the world
     float root_offset;   // the skeleton lags this far above the feet after a step
+    float turn_offset;   // and this many radians behind its heading
     Stature stature;
 } MoverState;
 

@@ -2,6 +2,8 @@
 #include "base/vector.h"
 #include "character/crowd_state.h"
 
+#define TURN_LAG 0.012F // seconds
+
 void acting_free(Acting *acting) {
     free(acting->clip_events.items);
     free(acting->figures.all.items);
@@ -67,6 +69,13 @@ void acting_follow_root(const Member *member, RootMove root, float dt, Locomotio
     wanted->velocity[0] = drift[0] + (root.x * cosine + root.z * sine) / dt;
     wanted->velocity[2] = drift[2] + (root.z * cosine - root.x * sine) / dt;
     wanted->heading = remainderf(wanted->heading + root.turn, 2 * GLM_PIf);
+}
+
+// A turn can reverse for a single tick, which would be a pop at the end of an arm.
+float acting_turn_offset(const MoverState *last, float heading, float dt) {
+    float offset =
+        last->turn_offset + (heading == last->heading ? 0 : remainderf(last->heading - heading, 2 * GLM_PIf));
+    return fabsf(offset) > 1e-6F ? offset * expf(-dt / TURN_LAG) : 0;
 }
 
 bool acting_decide(Crowd *crowd, Member *member, const LayerOutput *output, MoverCommand *command) {

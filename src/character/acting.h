@@ -27,6 +27,8 @@ Bakery acting_bakery(Crowd *crowd, const Costume *costume);
 bool acting_begin(Crowd *crowd);
 // Puts the clips' travel and turn in place of locomotion's.
 void acting_follow_root(const Member *member, RootMove root, float dt, LocomotionOutput *wanted);
+// How far its skeleton lags once it has turned to this heading.
+float acting_turn_offset(const MoverState *last, float heading, float dt);
 // Once the member has decided. Its events are kept until the tick has run.
 bool acting_decide(Crowd *crowd, Member *member, const LayerOutput *output, MoverCommand *command);
 // Poses every skeleton, once the characters have moved.

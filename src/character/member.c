@@ -180,6 +180,7 @@ LayerOutput member_decide(Member *member, const Surroundings *around, MoverComma
     }
     command->state = member->last.state;
     command->state.heading = wanted.heading;
+    command->state.turn_offset = acting_turn_offset(&member->last.state, wanted.heading, around->dt);
     command->settings = member->mover;
     command->fit = member->fit;
     command->stature = member->statures[wanted.crouches];
