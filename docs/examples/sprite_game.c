@@ -11,7 +11,7 @@ typedef struct Score {
     int foxes, bites;
 } Score;
 
-static const char *const ROWS[] = {"#                      #", "#    ====      ====    #", "#                      #",
+static const char *const ROWS[] = {"#                      #", "#                      #", "# ====            ==== #",
                                    "##                    ##", "########################", "########################"};
 static const keel_tile LEGEND[] = {KEEL_TILE("#", "earth", KEEL_TILE_SOLID, KEEL_PICK_EDGES),
                                    KEEL_TILE("=", "plank", KEEL_TILE_ONE_WAY, KEEL_PICK_EDGES)};
@@ -48,7 +48,7 @@ static bool build(keel_session *session, void *assets) {
     camera.low = ground.position;
     camera.high = (keel_vec3){12, 20, 0};
     return ground.atlas.id && keel_tile_map_add(world, &ground).id && keel_sprite_add(world, &tree).id &&
-           keel_world_set_pixel_camera(world, &camera) && keel_npc_types_load(world, npcs) && add_fox(world, 3);
+           keel_world_set_pixel_camera(world, &camera) && keel_npc_types_load(world, npcs) && add_fox(world, 2);
 }
 
 static bool keep_score(keel_session *session, void *assets) {
@@ -58,7 +58,7 @@ static bool keep_score(keel_session *session, void *assets) {
     keel_npc_event event = KEEL_NPC_EVENT;
     for (uint32_t i = 0; i < keel_npc_event_count(world) && keel_npc_event_get(world, i, &event); i++) {
         score->bites += strcmp(event.name, "hit") == 0;
-        if (strcmp(event.name, "death") == 0 && !add_fox(world, ++score->foxes % 2 ? -3 : 3)) {
+        if (strcmp(event.name, "death") == 0 && !add_fox(world, ++score->foxes % 2 ? -2 : 2)) {
             return false;
         }
     }
