@@ -68,7 +68,7 @@ INLINE Forecast forecast(const global Shape *shape, const global float4 *geometr
     float3 travel = LOAD3(motion.velocity) * duration;
     float spin = min(norm(LOAD3(motion.angular_velocity)) * duration, 1.0f) * shape->sweep_radius;
     Forecast result;
-    result.now = bounds_grown(convex_bounds(&convex, frame_outer(FRAME_OF(pose), FRAME_OF(*shape))), skin);
+    result.now = bounds_grown(convex_bounds(&convex, shape_frame(FRAME_OF(pose), shape)), skin);
     result.needed = bounds_swept(bounds_grown(result.now, spin), travel);
     result.loose = bounds_swept(bounds_grown(result.needed, 4 * skin), travel);
     return result;

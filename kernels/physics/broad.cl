@@ -2,6 +2,7 @@
 // at the last search: no table of known pairs is needed.
 #pragma once
 
+#include "kernels/compute/lanes.cl"
 #include "kernels/physics/graph.cl"
 #include "kernels/physics/joint.h"
 #include "kernels/physics/tree_walk.cl"
@@ -31,27 +32,77 @@ INLINE bool may_meet(const global Shape *a, const global Shape *b, const global 
     return a->body != b->body && kinds_meet && layers_meet(a, b) && !limbs_pass(a, b);
 }
 
+typedef struct Search {
+    global Tick *tick;
+    const global TreeNode *nodes;
+    const global Proxy *proxies, *searched;
+    const global uint *moved, *leaf_of;
+    const global Shape *shapes;
+    const global Mass *masses;
+    global uint2 *found;
+} Search;
+
+INLINE Mask lanes_overlap(Fields ours, const global Proxy *other) {
+    Mask overlaps = (ours.at[0] <= other->high[0]) & (ours.at[4] >= other->low[0]);
+    UNROLL for (int axis = 1; axis < DIMENSIONS; axis++) {
+        overlaps &= (ours.at[axis] <= other->high[axis]) & (ours.at[4 + axis] >= other->low[axis]);
+    }
+    return overlaps;
+}
+
+INLINE void consider_pair(const Search *search, uint proxy, uint other) {
+    global Tick *tick = search->tick;
+    bool other_searches =
+        search->leaf_of[other] >= tick->moving_leaves.first && (search->moved[other] || tick->query_all);
+    if (!(other_searches && other <= proxy) &&
+        may_meet(search->shapes + search->proxies[proxy].shape, search->shapes + search->proxies[other].shape,
+                 search->masses)) {
+        add_found(tick, search->found, (uint2)(proxy, other));
+    }
+}
+
+// One walk serves the lanes that have a bit in `wanted`.
+INLINE void search_round(const Search *search, Bounds all, const Indices *ours, uint wanted) {
+    Fields now = gather(search->proxies, ours->all), before = gather(search->searched, ours->all);
+    TreeWalk walk;
+    walk_begin(&walk, all, true);
+    for (uint other; (other = walk_next(&walk, search->nodes));) {
+        Mask is_new = lanes_overlap(now, search->proxies + other) & !lanes_overlap(before, search->searched + other);
+        for (uint bits = lane_bits(is_new) & wanted; bits; bits &= bits - 1) {
+            consider_pair(search, ours->lane[lowest_bit(bits)], other);
+        }
+    }
+}
+
+// Neighbouring leaves search together, while their bounds are at most this many times as long as the first one's.
+#define MOST_SPREAD 5.0f
+
 // It can run out of room, so it writes nothing that lasts.
 KERNEL find_pairs(global Tick *tick, const global TreeNode *nodes, const global Proxy *proxies,
                   const global Proxy *searched, const global uint *moved, const global Shape *shapes,
                   const global Mass *masses, const global uint *leaf_of, global uint2 *found) {
-    FOR_EACH (i, tick->any_moved ? tick->moving_leaves.count : 0) {
-        uint leaf = tick->moving_leaves.first + i, proxy = leaf_proxy(nodes, leaf);
-        if (!proxy || !(moved[proxy] || tick->query_all) || leaf_of[proxy] != leaf) {
-            continue;
+    Search search = {tick, nodes, proxies, searched, moved, leaf_of, shapes, masses, found};
+    FOR_EACH (group, tick->any_moved ? divide_up(tick->moving_leaves.count, LANES) : 0) {
+        Indices ours;
+        uint waiting = 0;
+        FOR_EACH_LANE (lane) {
+            uint leaf = tick->moving_leaves.first + group * LANES + lane, proxy = leaf_proxy(nodes, leaf);
+            ours.lane[lane] = proxy;
+            waiting |= ((proxy != 0) & ((moved[proxy] | tick->query_all) != 0) & (leaf_of[proxy] == leaf)) << lane;
         }
-        Bounds before = BOUNDS_OF(searched[proxy]);
-        const global Shape *shape = shapes + proxies[proxy].shape;
-        TreeWalk walk;
-        walk_begin(&walk, BOUNDS_OF(proxies[proxy]), true);
-        for (uint other; (other = walk_next(&walk, nodes));) {
-            if (bounds_overlap(before, BOUNDS_OF(searched[other]))) {
-                continue;
+        while (waiting) {
+            Bounds all = BOUNDS_OF(proxies[ours.lane[lowest_bit(waiting)]]);
+            float longest = MOST_SPREAD * largest(all.high - all.low);
+            uint wanted = waiting & -waiting;
+            for (uint bits = waiting & ~wanted; bits; bits &= bits - 1) {
+                Bounds next = BOUNDS_OF(proxies[ours.lane[lowest_bit(bits)]]);
+                next = bounds(min(all.low, next.low), max(all.high, next.high));
+                if (largest(next.high - next.low) <= longest) {
+                    all = next, wanted |= bits & -bits;
+                }
             }
-            bool other_searches = leaf_of[other] >= tick->moving_leaves.first && (moved[other] || tick->query_all);
-            if (!(other_searches && other < proxy) && may_meet(shape, shapes + proxies[other].shape, masses)) {
-                add_found(tick, found, (uint2)(proxy, other));
-            }
+            search_round(&search, all, &ours, wanted);
+            waiting &= ~wanted;
         }
     }
 }

@@ -68,6 +68,7 @@ KERNEL open_bidding(global Tick *tick, const global Pair *pairs, global BodyNode
     }
     FOR_EACH (slot, pair_end(tick)) {
         const global Pair *pair = pairs + slot;
+        fetch_early(pair + 64);
         if (pair->point_count > 0 & pair->colour == 0 && is_constraint(pair, graph) &&
             free_colours(pair, graph, tick->colour_limit)) {
             pending[atomic_inc(&tick->pending_count)] = slot;
@@ -77,15 +78,15 @@ KERNEL open_bidding(global Tick *tick, const global Pair *pairs, global BodyNode
     FOR_EACH (word, owner_word_count(tick)) {
         owners[word] = 0;
     }
-    FOR_EACH (i, tick->body_count) {
+    FOR_EACH (i, tick->had_spills ? tick->body_count : 0) {
         graph[i].spill_count = 0;
     }
 }
 
 // The best bidder on both its bodies takes their lowest free colour, and the rest bid again.
-KERNEL close_round(const global Tick *tick, uint round, global Pair *pairs, global BodyNode *graph,
-                   global uint *pending) {
-    FOR_EACH (i, tick->halt ? 0 : tick->pending_count) {
+OUTLINE void close_round(const global Tick *tick, uint round, global Pair *pairs, global BodyNode *graph,
+                         global uint *pending, uint first, uint stride) {
+    for (uint i = first, count = tick->halt ? 0 : tick->pending_count; i < count; i += stride) {
         if (!pending[i]) {
             continue;
         }
@@ -106,9 +107,19 @@ KERNEL close_round(const global Tick *tick, uint round, global Pair *pairs, glob
     }
 }
 
+// Only a grid of one work-group may be given several rounds.
+KERNEL close_rounds(const global Tick *tick, uint first_round, uint round_end, global Pair *pairs,
+                    global BodyNode *graph, global uint *pending) {
+    for (uint round = first_round; round < round_end; round++) {
+        close_round(tick, round, pairs, graph, pending, get_global_id(0), get_global_size(0));
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+}
+
 KERNEL mark_owners(const global Tick *tick, global Pair *pairs, global BodyNode *graph, global uint *owners) {
     FOR_EACH (slot, graph_is_changing(tick) ? pair_end(tick) : 0) {
         global Pair *pair = pairs + slot;
+        fetch_early(pair + 64);
         if (!is_constraint(pair, graph)) {
             continue;
         }
@@ -157,6 +168,7 @@ KERNEL place_constraints(global Tick *tick, const global Pair *pairs, const glob
     }
     FOR_EACH (slot, pair_end(tick)) {
         const global Pair *pair = pairs + slot;
+        fetch_early(pair + 64);
         if (!is_constraint(pair, graph)) {
             continue;
         }
@@ -169,8 +181,8 @@ KERNEL place_constraints(global Tick *tick, const global Pair *pairs, const glob
             rank = atomic_inc(&tick->spill_count);
         }
         constraint_pairs[colour_start(colour, before) + rank] = slot;
-if (colour_start(colour, before) + rank >= tick->constraint_room) {
-tick->halt = HALT_FOR_CONSTRAINTS;
-}
+        if (colour_start(colour, before) + rank >= tick->constraint_room) {
+            tick->halt = HALT_FOR_CONSTRAINTS;
+        }
     }
 }

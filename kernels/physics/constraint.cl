@@ -119,6 +119,13 @@ INLINE void fetch_pairs(const Solver *solver, Colour span, uint group, bool impu
     }
 }
 
+INLINE void fetch_constraint(const global Constraint *c, uint point_count) {
+    fetch_range(c, (uint)((const global char *)(c->points + 1) - (const global char *)c));
+    for (uint i = 1; i < point_count; i++) {
+        fetch_range(c->points + i, sizeof(ConstraintPoint) + sizeof(Cell));
+    }
+}
+
 INLINE uint points_in(const global Constraint *c) {
     return *(const global uint *)c->point_count;
 }

@@ -27,6 +27,7 @@ INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pa
     Index slot_a = gather_index(&solver->graph->slot, body_a * NODE_WORDS);
     Index slot_b = gather_index(&solver->graph->slot, body_b * NODE_WORDS);
     uint point_count = most_points(counts);
+    fetch_constraint(c + 2, point_count);
     *c->slot_a = as_real(slot_a), *c->slot_b = as_real(slot_b), *c->point_count = as_real((Index)point_count);
 
     Fields pose_a = gather(solver->poses, body_a), pose_b = gather(solver->poses, body_b);
@@ -88,7 +89,6 @@ OUTLINE void prepare_contacts(const Solver *solver, uint colour) {
     Colour span = colour_span(solver, colour);
     FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
-        fetch_range(c + 2, sizeof *c);
         fetch_pairs(solver, span, group + 2, false);
         prepare_contact(solver, c, pairs_at(solver, colour, group), is_spill(solver, colour));
         if (solver->tick->bounces || solver->tick->reports) {

@@ -79,7 +79,7 @@ INLINE Real settle_impact(global Constraint *c, NormalRows *rows, Sweep sweep, M
 
 INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax, bool is_last, bool spilled) {
     const global Tick *tick = solver->tick;
-    fetch_range(c + 2, (uint)((const global char *)c->approach - (const global char *)c));
+    fetch_constraint(c + 2, points_in(c));
     Bodies bodies = load_bodies(solver, c);
     Linear normal = load_linear(c->normal);
     Mask anchored = bodies.mobility_a.linear == 0;

@@ -23,13 +23,13 @@ INLINE float time_of_impact(const Scenery *scenery, const global Shape *shape, f
 }
 
 // Takes the body back to where it would have met a static shape. It keeps its momentum for the next tick's contacts.
-OUTLINE void stop_at_statics(const Scenery *scenery, uint body, Frame before, global Pose *pose,
-                             global Motion *motion) {
-    Frame after = FRAME_OF(*pose);
+OUTLINE void stop_at_statics(const Scenery *scenery, uint body, float3 old_position, float4 old_rotation,
+                             global Pose *pose, global Motion *motion) {
+    Frame before = frame(old_position, old_rotation), after = FRAME_OF(*pose);
     float time = 1;
     for (uint index = scenery->masses[body].first_shape; index; index = scenery->shapes[index].next) {
         const global Shape *shape = scenery->shapes + index;
-        float3 from = to_outer(before, LOAD3(shape->position)), step = to_outer(after, LOAD3(shape->position)) - from;
+        float3 from = shape_frame(before, shape).position, step = shape_frame(after, shape).position - from;
         if (norm(step) > 0.5f * shape->core_radius && !(shape->flags & SHAPE_SENSOR)) {
             time = min(time, time_of_impact(scenery, shape, from, step));
         }

@@ -99,6 +99,9 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Row *
         Indices parent = {rest_time >= SLEEP_TIME ? slot.all : (Index)0};
         Indices fit = {kept ? (slack > speed * duration ? (Index)FITS : (Index)OUTGROWN) : (Index)LOST};
         drowsy |= any_lane(parent.all != 0);
+        for (uint bits = ON_CPU ? lane_bits((fit.all != FITS) & (slot.all != 0)) : 0; bits; bits &= bits - 1) {
+            fetch_range(shapes + masses[body.lane[lowest_bit(bits)]].first_shape, 128);
+        }
         for (uint lane = 0; lane < LANES && slot.lane[lane]; lane++) {
             uint id = body.lane[lane];
             parents[slot.lane[lane]] = parent.lane[lane];
@@ -112,7 +115,8 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Row *
                 *OUTBOX_TAKE(Notice, notices) = (Notice){.kind = NOTICE_LOST, .body_a = id};
             }
             if (fit.lane[lane] == OUTGROWN && masses[id].inverse_mass > 0) {
-                stop_at_statics(&scenery, id, frame_in_lane(pose, lane), poses + id, motions + id);
+                Frame before = frame_in_lane(pose, lane);
+                stop_at_statics(&scenery, id, before.position, before.rotation, poses + id, motions + id);
             }
             if (fit.lane[lane] != FITS) {
                 renewed += refit_body(&fitting, masses[id].first_shape, poses + id, motions + id, duration,

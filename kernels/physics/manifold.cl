@@ -74,8 +74,12 @@ INLINE uint build_manifold(global StoredManifold *stored, global Pose *built_at,
     Frame body_a = FRAME_OF(*a.pose), body_b = frame_inner(body_a, FRAME_OF(*b.pose)), shape_a = FRAME_OF(*a.shape);
     float margin = skin_of(a.pose->reach) + skin_of(b.pose->reach);
     float3 travel = turn_back(body_a.rotation, LOAD3(b.motion->velocity) - LOAD3(a.motion->velocity)) * duration;
-    Range range = {turn_back(shape_a.rotation, travel), margin + spin_travel(a, duration) + spin_travel(b, duration)};
-    Frame at = frame_inner(shape_a, frame_outer(body_b, FRAME_OF(*b.shape)));
+    Range range = {travel, margin + spin_travel(a, duration) + spin_travel(b, duration)};
+    Frame at = shape_frame(body_b, b.shape);
+    bool is_offset = !is_centred(a.shape);
+    if (is_offset) {
+        at = frame_inner(shape_a, at), range.motion = turn_back(shape_a.rotation, travel);
+    }
     Contact contact;
     float4 swept = collide_swept(&a.convex, &b.convex, at, range, 0.05f * margin, &contact);
     if (on_scenery && contact.count > 0) {
@@ -98,7 +102,10 @@ INLINE uint build_manifold(global StoredManifold *stored, global Pose *built_at,
         built_at->reach = max(gap - margin + drift, min(gap, drift));
         return 0;
     }
-    float3 shift = turn(shape_a.rotation, swept.xyz), normal = turn(shape_a.rotation, contact.normal);
+    float3 shift = swept.xyz, normal = contact.normal;
+    if (is_offset) {
+        shift = turn(shape_a.rotation, shift), normal = turn(shape_a.rotation, normal);
+    }
     built_at->reach = dot(shift, shift) > 0 ? 0 : drift;
     Manifold built = {.normal = {normal.x, normal.y, normal.z},
                       .friction = sqrt(a.shape->friction * b.shape->friction),
@@ -106,7 +113,8 @@ INLINE uint build_manifold(global StoredManifold *stored, global Pose *built_at,
                       .restitution = max(a.shape->restitution, b.shape->restitution)};
     UNROLL for (uint i = 0; i < SOLVED_POINTS; i++) {
         if (i < contact.count) {
-            float3 from_b = to_outer(shape_a, contact.points[i].xyz) - body_b.position - shift;
+            float3 point = contact.points[i].xyz;
+            float3 from_b = (is_offset ? to_outer(shape_a, point) : point) - body_b.position - shift;
             built.points[i][0] = from_b.x, built.points[i][1] = from_b.y, built.points[i][2] = from_b.z;
             built.points[i][3] = contact.points[i].w - dot(shift, normal);
         }

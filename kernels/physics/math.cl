@@ -96,6 +96,16 @@ INLINE Frame frame_inverse(Frame f) {
     return frame(-turn_back(f.rotation, f.position), inverse_rotation(f.rotation));
 }
 
+// Most shapes lie at their body's centre, unturned, and need no change of frame.
+INLINE bool is_centred(const global Shape *shape) {
+    return (shape->position[0] == 0) & (shape->position[1] == 0) & (shape->position[2] == 0) &
+           (shape->rotation[0] == 0) & (shape->rotation[1] == 0) & (shape->rotation[2] == 0);
+}
+
+INLINE Frame shape_frame(Frame body, const global Shape *shape) {
+    return is_centred(shape) ? body : frame_outer(body, FRAME_OF(*shape));
+}
+
 // A rotation's three axes.
 typedef struct Axes {
     float3 x, y, z;

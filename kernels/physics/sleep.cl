@@ -32,7 +32,11 @@ KERNEL list_awake(global Tick *tick, const global uint *awake_before, global Bod
 // Islands are a union-find forest over slots in which parents only ever fall, so each root ends as its island's
 // lowest slot in any order of events. A restless body starts under slot 0, and takes its whole island there.
 INLINE uint find_root(global uint *parents, uint slot) {
-    for (uint parent = atomic_min(parents + slot, slot); parent != slot;) {
+    // Slot 0 is never read, or every work-item would queue for it.
+    for (uint parent = slot ? atomic_min(parents + slot, slot) : 0; parent != slot;) {
+        if (parent == 0) {
+            return 0;
+        }
         uint grandparent = atomic_min(parents + parent, parent);
         atomic_min(parents + slot, grandparent);
         slot = parent, parent = grandparent;

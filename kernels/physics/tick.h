@@ -62,21 +62,26 @@ typedef struct Tick {
     uint32_t reports; // some shape wants events
     uint32_t has_loads;
     uint32_t joint_count, muted_count; // the second counts pairs of bodies that a joint keeps from colliding
-    uint32_t padding[3];
+    uint32_t had_spills;
+    uint32_t padding[2];
 
     // ---- Kept from the last tick unless the graph changes ----
     uint32_t awake_count;
     Colour colours[MAX_COLOURS + 1]; // the one at the limit holds the constraints that spilled
-    uint32_t more_padding[4];
+    uint32_t more_padding[5];
 
-    // ---- Raised and counted by kernels, on their own cache line ----
-    uint32_t bodies_to_list; // the body count if the awake list must be redone, else 0
-    uint32_t graph_changed;
-    uint32_t found_count, removed_count;
+    // ---- Raised and counted by kernels. Each group has a cache line, so that no kernel reads a line that it counts in
+    uint32_t found_count;
+    uint32_t found_padding[15];
+
     uint32_t pending_count; // constraints that want a colour
     uint32_t owner_words;
     uint32_t spill_count;
-    uint32_t moved_count;
+    uint32_t pending_padding[13];
+
+    uint32_t bodies_to_list; // the body count if the awake list must be redone, else 0
+    uint32_t graph_changed;
+    uint32_t removed_count, moved_count;
     uint32_t any_drowsy, any_slept;
     uint32_t any_lost;
 } Tick;

@@ -68,15 +68,19 @@ INLINE Bounds node_bounds(const global TreeNode *node) {
     return bounds(low, -negated_high);
 }
 
-// Makes one level the children of the level above.
-KERNEL refit_level(const global Tick *tick, uint always, uint first_child, uint child_count, uint first_parent,
-                   global TreeNode *nodes) {
-    if (!always && (tick->halt || !tick->moved_count)) {
-        return;
-    }
-    FOR_EACH (i, divide_up(child_count, 8) * 8) {
-        uint place = first_parent * 8 + i;
-        nodes[place / 8].children[place % 8] = first_child + i;
-        set_leaf(nodes, place, i < child_count ? node_bounds(nodes + first_child + i) : EMPTY_BOUNDS);
+// Makes a level the children of the one above, which follows it, or else is the root. Only a grid of one work-group may
+// be given several levels.
+KERNEL refit_levels(const global Tick *tick, uint always, uint first_child, uint child_count, uint levels, uint root,
+                    global TreeNode *nodes) {
+    for (uint level = 0; level < levels; level++) {
+        uint parent_count = divide_up(child_count, 8),
+             first_parent = parent_count > 1 ? first_child + child_count : root;
+        FOR_EACH (i, always || (!tick->halt && tick->moved_count) ? parent_count * 8 : 0) {
+            uint place = first_parent * 8 + i;
+            nodes[place / 8].children[place % 8] = first_child + i;
+            set_leaf(nodes, place, i < child_count ? node_bounds(nodes + first_child + i) : EMPTY_BOUNDS);
+        }
+        first_child = first_parent, child_count = parent_count;
+        barrier(CLK_GLOBAL_MEM_FENCE);
     }
 }

@@ -44,7 +44,9 @@ bool solver_plan(Physics *physics) {
 static uint32_t constraint_guess(const Physics *physics, uint32_t colour) {
     bool is_spill = colour == physics->next.colour_limit;
     uint32_t count = is_spill ? physics->last.spill_count : physics->last.colours[colour].count;
-    return count + count / 16 + physics->added_count / 2;
+    count += count / 16 + physics->added_count / 2;
+    // A body has one constraint of a colour at most. A CPU's workers divide the real count.
+    return device_is_cpu_shaped(physics->device) ? count : bounded_guess(count, physics->next.body_count);
 }
 
 #define SOLVER_BUFFERS(physics)                                                                                        \

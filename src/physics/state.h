@@ -156,15 +156,21 @@ static inline bool is_puppet(const Physics *physics, uint32_t body) {
     return shape_at(physics, first_shape_of(physics, body))->flags & SHAPE_PUPPET;
 }
 
+// However wrong a guess turns out, no work-item gets more than a few hundred items.
+static inline uint32_t bounded_guess(uint32_t guess, uint32_t most) {
+    return MAX(guess, most / 256);
+}
+
 // A guess at how many bodies this tick will move.
 static inline uint32_t awake_guess(const Physics *physics) {
     uint32_t woken = physics->next.bodies_to_list / 8;
-    return MAX(physics->last.awake_count + physics->added_count, woken);
+    return bounded_guess(MAX(physics->last.awake_count + physics->added_count, woken), physics->next.body_count);
 }
 
 // A guess at the pair slots in use once this tick has added its own.
 static inline uint32_t pair_guess(const Physics *physics) {
-    return MIN(physics->next.pair_end + physics->last.found_count + 4 * physics->added_count, physics->pair_capacity);
+    uint32_t guess = physics->next.pair_end + physics->last.found_count + 4 * physics->added_count;
+    return bounded_guess(MIN(guess, physics->pair_capacity), physics->pair_capacity);
 }
 
 // ---- edits.c. The room for an edit has been reserved. ----

@@ -3,6 +3,10 @@
 
 // Islands are only looked for now and then: it costs a pass over every contact, and sleep is never urgent.
 enum { TICKS_PER_SLEEP_CHECK = 8, LEAST_COLOURS = 8 };
+// Up to this many, one work-group closes all the rounds in less time than their launches would take.
+enum { FEW_BIDS = 1024 };
+
+_Static_assert(offsetof(Tick, found_count) % 64 == 0, "the counters must start a cache line");
 
 #define TICK_WORD(field) ((uint32_t)(offsetof(Tick, field) / sizeof(uint32_t)))
 
@@ -17,8 +21,8 @@ static void find_pairs(Physics *physics) {
     ProxyBuffers *proxy = &physics->proxy;
     PairBuffers *pair = &physics->pair;
     uint32_t proxy_end = id_pool_end(&physics->proxy_ids);
-    LAUNCH(physics->program, "find_pairs", next->moving_leaves.count, tick, &physics->other.nodes, &proxy->proxies,
-           &proxy->searched, &proxy->moved, shapes, masses, &proxy->leaf_of, &pair->scratch);
+    LAUNCH(physics->program, "find_pairs", lane_groups(physics, next->moving_leaves.count), tick, &physics->other.nodes,
+           &proxy->proxies, &proxy->searched, &proxy->moved, shapes, masses, &proxy->leaf_of, &pair->scratch);
     if (physics->joints.any_new) {
         uint32_t joint_end = id_pool_end(&physics->joints.ids);
         LAUNCH(physics->program, "find_joint_pairs", joint_end, tick, joint_end, &physics->other.joints,
@@ -42,6 +46,9 @@ static void update_pairs(Physics *physics) {
 static void list_awake(Physics *physics) {
     const Buffer *tick = &physics->other.tick;
     BodyBuffers *body = &physics->body;
+    if (!physics->may_sleep && !physics->next.bodies_to_list) {
+        return;
+    }
     bool likely = physics->next.bodies_to_list || physics->last.bodies_to_list;
     uint32_t bodies = if_likely(likely, physics->next.body_count);
     LAUNCH(physics->program, "wake_bodies", bodies, tick, &body->graph, &body->motions, &body->is_awake);
@@ -57,10 +64,12 @@ static void colour_constraints(Physics *physics) {
     bool likely = physics->last.graph_changed || physics->next.bodies_to_list;
     uint32_t slots = if_likely(likely, pair_guess(physics));
     uint32_t words = if_likely(likely, physics->next.colour_limit * POINT_CLASSES * (awake_guess(physics) / 32 + 1));
-    uint32_t pending = physics->last.pending_count + 2 * physics->added_count;
+    uint32_t pending = bounded_guess(physics->last.pending_count + 2 * physics->added_count, physics->pair_capacity);
+    bool are_few = pending <= FEW_BIDS;
     LAUNCH(program, "open_bidding", slots, tick, pairs, graph, &physics->pair.scratch, owners);
-    for (uint32_t round = 0; round < COLOUR_ROUNDS; round++) {
-        LAUNCH(program, "close_round", pending, tick, round, pairs, graph, &physics->pair.scratch);
+    for (uint32_t round = 0, end = 0; round < COLOUR_ROUNDS; round = end) {
+        end = are_few ? COLOUR_ROUNDS : round + 1;
+        LAUNCH(program, "close_rounds", are_few ? 1 : pending, tick, round, end, pairs, graph, &physics->pair.scratch);
     }
     LAUNCH(program, "mark_owners", slots, tick, pairs, graph, owners);
     LAUNCH(program, "count_owners", words, tick, owners, counts);
@@ -180,7 +189,7 @@ static void carry_over(Physics *physics, const Tick *tick) {
     next->query_all = next->has_loads = false;
     next->review_pairs = tick->any_slept || tick->any_lost;
     next->bodies_to_list = next->review_pairs ? next->body_count : 0;
-    next->graph_changed = tick->spill_count > 0;
+    next->graph_changed = next->had_spills = tick->spill_count > 0;
 }
 
 void physics_send(Physics *physics, Report *report) {

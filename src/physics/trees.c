@@ -2,8 +2,10 @@
 #include "physics/state.h"
 
 enum { FANOUT = 8, SPARE_LEAVES = 16 };
+// From a level of this many nodes up, one work-group refits the tree.
+enum { FEW_NODES = 512 };
 // Leaves are sorted again once each has moved this often, on average. A new one at the end counts for many moves.
-enum { MOVES_PER_SORT = 16, MOVES_PER_NEW_LEAF = 128 };
+enum { MOVES_PER_SORT = 8, MOVES_PER_NEW_LEAF = 64 };
 
 uint32_t tree_take_leaf(Tree *tree) {
     tree->is_full |= tree->leaf_count == tree->leaf_capacity;
@@ -24,12 +26,16 @@ static uint32_t node_end(const Tree *tree) {
 
 static void refit(Physics *physics, uint32_t which, bool always) {
     const Tree *tree = &physics->trees[which];
+    const Buffer *tick = &physics->other.tick, *nodes = &physics->other.nodes;
     uint32_t first = tree->first_node, count = tree->leaf_capacity / FANOUT;
-    for (bool at_root = false; !at_root; first += count, count = divide_up(count, FANOUT)) {
-        at_root = count <= FANOUT;
-        LAUNCH(physics->program, "refit_level", count, &physics->other.tick, always, first, count,
-               at_root ? which : first + count, &physics->other.nodes);
+    for (; count > FEW_NODES; first += count, count = divide_up(count, FANOUT)) {
+        LAUNCH(physics->program, "refit_levels", count, tick, always, first, count, 1, which, nodes);
     }
+    uint32_t levels = 1;
+    for (uint32_t reach = FANOUT; reach < count; reach *= FANOUT) {
+        levels++;
+    }
+    LAUNCH(physics->program, "refit_levels", 1, tick, always, first, count, levels, which, nodes);
 }
 
 static bool list_members(Physics *physics, uint32_t which) {

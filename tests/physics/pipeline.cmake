@@ -3,6 +3,8 @@ target_link_libraries(keel_scenery PUBLIC keel_world keel_test_support)
 
 keel_test(stages LANES LINK keel_scenery)
 keel_test(races LANES OCLGRIND LINK keel_scenery)
+keel_run(physics.races.more.oclgrind SLOW ENVIRONMENT KEEL_LANES=1
+         COMMAND ${PROJECT_SOURCE_DIR}/tests/support/under_oclgrind $<TARGET_FILE:test_races> more)
 keel_test(solver LANES SOURCES soft_step.c LINK keel_scenery)
 keel_test(tidy LANES LINK keel_scenery)
 keel_test(stacks LANES LINK keel_scenery)

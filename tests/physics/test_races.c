@@ -1,5 +1,6 @@
 // The shortest run that gives every kernel real work, so that Oclgrind can watch them all.
 #include "tests/physics/audit.h"
+#include "tests/physics/rigging.h"
 
 // Rest takes half a second and sleep is looked for now and then, which is too long to simulate here.
 static void hasten_sleep(keel_world *world) {
@@ -58,7 +59,35 @@ static void every_kernel_has_work(void **state) {
     keel_world_destroy(world);
 }
 
-int main(void) {
+static void joints_events_and_water_have_work(void **state) {
+    keel_world *world = open_awake(state, 10);
+    keel_body_def pool = body_at(KEEL_STATIC, keel_box(4, 2, 4), 0, 0);
+    pool.water_density = 1000;
+    must_add(world, pool);
+    must_add(world, body_at(KEEL_STATIC, keel_box(9, 1, 9), 0, -0.5F));
+    keel_body last = the_world;
+    for (int type = 0; type < 4; type++) {
+        keel_body_def def = body_at(KEEL_DYNAMIC, keel_box(0.5F, 0.5F, 0.5F), 0.5F * (float)type, 0.25F);
+        def.events = 1;
+        def.velocity.y = -2;
+        keel_body link = must_add(world, def);
+        keel_joint_def joint = joint_of(type % 2 ? KEEL_HINGE : KEEL_WELD, last, link, def.position.x - 0.25F, 0.25F);
+        joint.break_force = type ? 1e9F : 1;
+        must_join(world, joint);
+        last = link;
+    }
+    scenery_choose_solver(world, true);
+    assert_int_equal(count_events(world, 1, KEEL_EVENT_BREAK, NULL), 1);
+    assert_true(keel_event_count(world) > 8);
+    world->physics->disorder.cost = UINT32_MAX;
+    scenery_step(world, 2);
+    keel_world_destroy(world);
+}
+
+// Any argument chooses the second set, which takes Oclgrind longer.
+int main(int count, char **arguments) {
+    (void)arguments;
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_kernel_has_work)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest more[] = {IN_BOTH(joints_events_and_water_have_work)};
+    return count > 1 ? cmocka_run_group_tests(more, NULL, NULL) : cmocka_run_group_tests(tests, NULL, NULL);
 }
