@@ -1,5 +1,6 @@
 // Comes before every fragment shader: the sun, the sky and the haze. Colours are linear until `encode`.
 uniform sampler2DShadow shadow_map;
+uniform sampler2D noise;
 
 const vec3 SUN_LIGHT = vec3(1.0, 0.89, 0.72) * 1.12;
 const vec3 SKY_LIGHT = vec3(0.32, 0.4, 0.55);
@@ -12,6 +13,17 @@ vec4 encode(vec3 color) {
     vec3 over = max(color - 0.8, 0.0);
     color = color - over + over / (1.0 + 5.0 * over);
     return vec4(min(12.92 * color, 1.138 * sqrt(max(color - 0.0022, 0.0012)) - 0.137 * color), 1.0);
+}
+
+// From -0.5 to 0.5, with a period of 1. src/render/noise.c says what each channel holds.
+vec4 noise_at(vec2 place) {
+    return textureLod(noise, place, 0.0) - 0.5;
+}
+
+// How much of a thing's own colour comes through the haze from this far.
+float clarity(float distance) {
+    float depth = haze_density * distance, root = 1.0 / (1.0 + depth * (0.03 + 0.55 * depth));
+    return root * root;
 }
 
 vec3 sky_color(vec3 direction) {
@@ -50,9 +62,7 @@ vec4 shade(vec3 albedo, vec3 normal, vec3 position, vec3 in_shadow_map, float gl
         float rim = 1.0 - abs(dot(normal, direction));
         color += gloss * (0.7 * highlight * highlight * direct * SUN_LIGHT + 0.5 * rim * rim * rim * ambient);
     }
-    float depth = haze_density / closeness;
-    float clarity = 1.0 / (1.0 + depth * (0.03 + 1.6 * depth));
-    return encode(mix(sky_color(direction), color, clarity * clarity));
+    return encode(mix(sky_color(direction), color, clarity(1.0 / closeness)));
 }
 
 // How much of a pixel `width` wide lies on the positive side of an edge `inside` away.

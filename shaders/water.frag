@@ -47,7 +47,9 @@ void main() {
     float pixel = entry * 2.0 * length(ray_up.xyz) / picture.y + 1e-4;
     float is_top = entry > 0.0 ? 1.0 - clamp(below / pixel, 0.0, 1.0) : 0.0;
     float sunlit = sunlight(shadow_place(point, vec3(0.0, 1.0, 0.0)));
-    vec2 slope = ripples(point.xz) * is_top / (1.0 + 12.0 * pixel);
+    // Broad swells show where the ripples are too far off to see.
+    vec4 swell = noise_at(point.xz * vec2(0.011, 0.017) + time / 628.3185 * vec2(2.0, 3.0));
+    vec2 slope = is_top * (ripples(point.xz) / (1.0 + 12.0 * pixel) + 0.16 * swell.ab / (1.0 + 1.5 * pixel));
     vec3 light = SKY_LIGHT * 1.3 + SUN_LIGHT * (0.3 + 0.4 * max(sunlit, 1.0 - is_top));
 
     // A side view's slabs are too thin to tint much, so there the depth under the surface counts too.
@@ -58,7 +60,7 @@ void main() {
     float focused = caustics(bed.xz + 0.45 * bed.y) * sunlight(shadow_place(bed, vec3(0.0, 1.0, 0.0)));
     focused *= step(solid, reach + 0.3) * clamp(4.0 * through, 0.0, 1.0) / (1.0 + 20.0 * pixel);
     result = over(vec4(0.0), vec3(0.9, 1.0, 0.95), 0.3 * focused);
-    result = over(result, body * light, 0.94 * (1.0 - exp(-murk)));
+    result = over(result, body * light, min(1.04 * (1.0 - exp(-murk)), 1.0));
 
     vec3 normal = normalize(vec3(slope.x, 1.0, slope.y));
     vec3 mirrored = reflect(direction, normal);
@@ -67,8 +69,12 @@ void main() {
     float crest = smoothstep(0.05, 0.11, dot(slope, direction.xz));
     result = over(result, sky_color(mirrored), is_top * (0.03 + 0.7 * grazing * grazing + 0.3 * crest));
     float glint = 1.0 / (1.0 + 500.0 * (1.0 - dot(mirrored, sun.xyz)));
-    float foam = 1.0 - smoothstep(0.0, 0.045 + 0.2 * slope.x, (solid - entry) * abs(direction.y));
+    float shallows = (solid - entry) * abs(direction.y);
+    float foam = 1.0 - smoothstep(0.0, 0.07 + 0.2 * slope.x, shallows);
+    float surf = waves(vec4(14.0 * shallows + 1.1 * time + 9.0 * swell.a)).x + 6.0 * slope.y;
+    foam += 0.7 * smoothstep(0.55, 0.9, surf) * clamp(1.0 - shallows / 0.55, 0.0, 1.0);
     float lip = entry > 0.0 ? (1.0 - is_top) * coverage(0.018 - below, pixel) : 0.0;
     result = over(result, vec3(0.9, 0.96, 1.0), min(is_top * (glint * sunlit + 0.5 * foam) + 0.55 * lip, 1.0));
+    result = over(result, sky_color(direction), 1.0 - clarity(entry));
     result *= step(0.002 + 1e-4 * entry, through);
 }

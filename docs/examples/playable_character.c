@@ -1,4 +1,4 @@
-// A character among crates, with a score. WASD moves, F punches, T rewinds and P pauses.
+// A character among crates, with a score. WASD moves, F punches, T rewinds and Esc pauses.
 //
 //     cc playable_character.c $(pkg-config --cflags --libs keel) -o playable_character
 #include <keel/keel.h>

@@ -86,6 +86,7 @@ static bool water_check(const keel_body_def *def) {
 
 bool body_def_check(const keel_body_def *def, uint32_t dimensions) {
     return ((unsigned)def->type <= KEEL_KINEMATIC || FAIL("type: must be dynamic, static or kinematic")) &&
+           ((unsigned)def->look <= KEEL_LOOK_GLOW || FAIL("look: must be one of keel_look")) &&
            shape_def_check(&def->shape, def->type, dimensions) && vector_check("position", def->position) &&
            rotation_check("rotation", def->rotation) && vector_check("velocity", def->velocity) &&
            vector_check("angular_velocity", def->angular_velocity) &&

@@ -20,6 +20,14 @@ static bool read_type(const JsonValue *value, void *out) {
     return ok;
 }
 
+static bool read_look(const JsonValue *value, void *out) {
+    static const char *const names[] = {"auto", "plain", "wood", "stone", "land", "glow", NULL};
+    uint32_t look = 0;
+    bool ok = json_choice(value, names, &look);
+    *(keel_look *)out = (keel_look)look;
+    return ok;
+}
+
 static bool read_name(const JsonValue *value, void *out) {
     const SceneReader *reader = json_context(value);
     BodyEntry *entry = out;
@@ -106,6 +114,7 @@ static const JsonField body_fields[] = {
     JSON_FIELD(keel_body_def, friction, json_float),
     JSON_FIELD(keel_body_def, restitution, json_float),
     JSON_FIELD(keel_body_def, color, json_color),
+    JSON_FIELD(keel_body_def, look, read_look),
     JSON_FIELD(keel_body_def, linear_damping, json_float),
     JSON_FIELD(keel_body_def, angular_damping, json_float),
     JSON_FIELD(keel_body_def, gravity_scale, json_float),

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/platform.h"
 #include "base/suggest.h"
+#include "session/recording.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -10,12 +11,14 @@
 
 // The first is the default.
 static const Command commands[] = {
-    {"play", command_play, "SCENE", .options = {"--character", "--ticks", "--screenshot", "--debug", "--controls"},
-     .summary = "Play a scene in a window; with no scene, the demo. This is the default command"},
+    {"play", command_play, "SCENE",
+     .options = {"--character", "--ticks", "--screenshot", "--debug", "--controls", "--record"},
+     .summary = "Play a scene or a recording in a window; with neither, the demo. This is the default command"},
     {"sim", command_sim, "SCENE", .needs_operand = true,
      .options = {"--ticks", "--trace", "--every", "--joints", "--profile", "--screenshot", "--character", "--save",
                  "--restore", "--debug"},
-     .needed_options = 1, .summary = "Run a scene unpaced, with no window, and print a summary as JSON"},
+     .needed_options = 1,
+     .summary = "Run a scene unpaced, with no window, and print a summary as JSON. A recording needs no --ticks"},
     {"pose", command_pose, "MODEL", .needs_operand = true, .options = {"--clip", "--time"},
      .summary = "Print a model's joints and bounds at one moment of a clip, as JSON"},
     {"import", command_import, "MODEL", .needs_operand = true, .options = {"--out"},
@@ -85,6 +88,7 @@ static const Option options[] = {
     {"--profile", .offset = INTO(profile), .help = "Time each stage of the tick, which slows it"},
     {"--save", "FILE", read_text, INTO(save), .help = "Save the whole world after the last tick"},
     {"--restore", "FILE", read_text, INTO(restore), .help = "Go on from a save of this scene, for N more ticks"},
+    {"--record", "FILE", read_text, INTO(record), .help = "Record the last level played, for play or sim to replay"},
     {"--clip", "NAME|INDEX", read_text, INTO(clip), .help = "The clip; view also takes a state or an action"},
     {"--action", "NAME", read_text, INTO(action), .help = "Lay this action or clip over it, on the action layer"},
     {"--time", "T", read_seconds, INTO(time), .help = "Seconds into the clip, which does not loop"},
@@ -196,7 +200,8 @@ static bool check_usage(const Parser *parser, const Command *command) {
     if (command->second_operand && !parser->arguments->second_operand) {
         return FAIL("%s needs %s after its %s", command->name, command->second_operand, command->operand);
     }
-    for (int i = 0; i < command->needed_options; i++) {
+    bool is_replay = command->run == command_sim && recording_is_file(parser->arguments->operand);
+    for (int i = 0; i < command->needed_options && !is_replay; i++) {
         if (!was_given(parser, command->options[i])) {
             return FAIL("%s needs %s", command->name, command->options[i]);
         }

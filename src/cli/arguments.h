@@ -14,7 +14,7 @@ typedef struct Arguments {
     const char *operand;           // the scene, model or folder
     const char *second_operand;
     const char *character, *clip, *action, *device, *screenshot, *trace, *save, *restore, *strip, *out, *faces, *grid,
-        *controls;
+        *controls, *record;
     uint64_t ticks, every;
     float time; // NaN if it was left out
     bool debug, joints, profile, json, mirror, premultiplied, help, version;

@@ -3,9 +3,9 @@
 
 #include "asset/scene_sprites.h"
 #include "cli/describe.h"
-#include "cli/level.h"
 #include "cli/output.h"
 #include "cli/sprite_files.h"
+#include "session/level.h"
 
 static bool print_figure(const Character *character, const Model *model, bool is_bare) {
     if (!describe_model(model)) {

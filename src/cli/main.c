@@ -1,37 +1,9 @@
 // The keel command. It never calls setlocale, so numbers are read and written the same way everywhere.
-#include "base/memory.h"
-#include "base/platform.h"
 #include "cli/arguments.h"
 #include "cli/output.h"
 #include "keel/keel.h"
 
-#include <string.h>
-
 enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
-
-// The path of the shipped scene that a bare name stands for, or NULL. A file of that name comes first.
-static char *find_shipped_scene(const Arguments *arguments) {
-    const char *name = arguments->operand;
-    if (!name || strcmp(arguments->command->operand, "SCENE") != 0 || strpbrk(name, "/.") || platform_is_file(name)) {
-        return NULL;
-    }
-    char *asset = text_format("scenes/%s.json", name);
-    char *path = asset ? platform_asset_path(asset) : NULL;
-    free(asset);
-    if (path && !platform_is_file(path)) {
-        free(path);
-        return NULL;
-    }
-    return path;
-}
-
-static bool run_command(Arguments arguments) {
-    char *shipped = find_shipped_scene(&arguments);
-    arguments.operand = shipped ? shipped : arguments.operand;
-    bool ok = arguments.command->run(&arguments);
-    free(shipped);
-    return ok;
-}
 
 static bool run(const Arguments *arguments) {
     if (arguments->help) {
@@ -42,7 +14,7 @@ static bool run(const Arguments *arguments) {
         puts("keel " KEEL_VERSION);
         return true;
     }
-    return run_command(*arguments);
+    return arguments->command->run(arguments);
 }
 
 int main(int argc, char **argv) {

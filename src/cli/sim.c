@@ -2,11 +2,12 @@
 #include "base/error.h"
 #include "base/platform.h"
 #include "cli/arguments.h"
-#include "cli/level.h"
 #include "cli/output.h"
 #include "cli/photo.h"
+#include "cli/request.h"
 #include "cli/trace.h"
 #include "cli/writer.h"
+#include "session/level.h"
 #include "world/world.h"
 
 #include <inttypes.h>
@@ -15,6 +16,8 @@
 typedef struct Simulation {
     const Arguments *arguments;
     keel_world *world;
+    keel_session *replay;       // or NULL; it owns the world
+    uint64_t ticks;             // that were run
     Trace *trace;               // or NULL
     Photographer *photographer; // or NULL
     double seconds;             // in ticks alone
@@ -53,12 +56,13 @@ static bool run_ticks(Simulation *simulation) {
     if (arguments->profile) {
         world_start_profile(simulation->world);
     }
-    for (uint64_t run = 0; run < arguments->ticks; run++) {
-        uint64_t tick = world_tick_count(simulation->world) + 1;
+    keel_session *replay = simulation->replay;
+    for (; simulation->ticks < arguments->ticks && !(replay && keel_session_is_over(replay)); simulation->ticks++) {
         double start = platform_now();
-        if (!keel_world_step(simulation->world)) {
-            return FAIL_IN("%s: tick %" PRIu64, arguments->operand, tick);
+        if (!(replay ? keel_session_step(replay) : keel_world_step(simulation->world))) {
+            return FAIL_IN("%s: tick %" PRIu64, arguments->operand, world_tick_count(simulation->world) + 1);
         }
+        uint64_t tick = world_tick_count(simulation->world);
         simulation->seconds += platform_now() - start;
         if (simulation->trace &&
             !(trace_gather(simulation->trace, simulation->world) &&
@@ -82,7 +86,7 @@ static double milliseconds_a_tick(double seconds, uint64_t ticks) {
 
 static void print_summary(const Simulation *simulation, const Outcome *outcome) {
     const keel_world *world = simulation->world;
-    uint64_t ticks = simulation->arguments->ticks;
+    uint64_t ticks = simulation->ticks;
     char digits[17];
     snprintf(digits, sizeof digits, "%016" PRIx64, outcome->hash);
     Writer writer = {.file = stdout};
@@ -130,14 +134,31 @@ static bool report(const Simulation *simulation) {
     return true;
 }
 
+static keel_world *start_scene(Simulation *simulation) {
+    const Arguments *arguments = simulation->arguments;
+    Scene *scene = level_load(arguments->operand, arguments->character);
+    keel_world *world = scene && open_outputs(simulation) ? level_start(scene, arguments->device) : NULL;
+    scene_free(scene);
+    return world;
+}
+
+static keel_world *start_replay(Simulation *simulation) {
+    const Arguments *arguments = simulation->arguments;
+    Request request;
+    bool ok = request_read(&request, arguments, arguments->operand) &&
+              (!arguments->restore || FAIL("%s: a recording cannot start from a save", arguments->operand)) &&
+              open_outputs(simulation);
+    simulation->replay = ok ? keel_session_start(&request.level) : NULL;
+    request_free(&request);
+    return simulation->replay ? keel_session_world(simulation->replay) : NULL;
+}
+
 bool command_sim(const Arguments *arguments) {
     Simulation simulation = {.arguments = arguments};
-    Scene *scene = level_load(arguments->operand, arguments->character);
-    simulation.world = scene && open_outputs(&simulation) ? level_start(scene, arguments->device) : NULL;
-    scene_free(scene);
+    simulation.world = recording_is_file(arguments->operand) ? start_replay(&simulation) : start_scene(&simulation);
     bool ok = simulation.world && simulate(&simulation);
     ok = trace_close(simulation.trace) && ok && report(&simulation);
     photographer_destroy(simulation.photographer);
-    keel_world_destroy(simulation.world);
-    return ok;
+    keel_world_destroy(simulation.replay ? NULL : simulation.world);
+    return keel_session_end(simulation.replay) && ok;
 }

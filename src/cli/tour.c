@@ -4,9 +4,9 @@
 #include "base/platform.h"
 #include "base/vector.h"
 #include "cli/arguments.h"
-#include "cli/level.h"
 #include "cli/output.h"
 #include "cli/photo.h"
+#include "cli/request.h"
 
 #include <string.h>
 
@@ -48,12 +48,19 @@ static bool take_picture(keel_world *world, const TourShot *shot, void *user) {
 
 bool command_tour(const Arguments *arguments) {
     Album album = {.folder = arguments->operand};
-    Scene *scene = level_load("demo", arguments->character);
-    album.photographer = scene && platform_make_folder(album.folder) ? photographer_create() : NULL;
-    keel_world *world = album.photographer ? level_start(scene, arguments->device) : NULL;
-    bool ok = world && tour_run(world, take_picture, &album);
+    Request request;
+    bool ok = request_read(&request, arguments, NULL) && platform_make_folder(album.folder) &&
+              (album.photographer = photographer_create());
+    request.level.rewind = 0;
+    keel_session *session = ok ? keel_session_start(&request.level) : NULL;
+    TourOutcome outcome;
+    ok = session && tour_run(session, take_picture, &album, &outcome);
+    if (ok && (outcome.rescues || !outcome.has_won)) {
+        log_warning("the player was stuck %u times on the tour, and %s the goal", outcome.rescues,
+                    outcome.has_won ? "was helped to" : "did not reach");
+    }
     photographer_destroy(album.photographer);
-    keel_world_destroy(world);
-    scene_free(scene);
+    ok = keel_session_end(session) && ok;
+    request_free(&request);
     return ok;
 }

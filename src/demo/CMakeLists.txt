@@ -1,1 +1,1 @@
-keel_module(demo keel_world)
+keel_module(demo keel_game)

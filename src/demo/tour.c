@@ -1,80 +1,121 @@
 #include "demo/tour.h"
 
-#include <math.h>
-#include <stddef.h>
+#include "demo/lighthouse.h"
 
-static const float arrival_radius = 0.3f; // m
+static const float arrival_radius = 0.35f; // m
+static const double patience = 25;         // s for a leg that has no time of its own
 
 // The player steers for goals, so that a knock from a crate does not throw the rest of the tour off.
 typedef struct TourLeg {
-    float seconds; // the leg ends then, or on arrival
+    float seconds; // the leg ends then, or on arrival; 0 waits for arrival
     bool has_goal; // otherwise the player stands
-    float goal[2]; // x and z
+    keel_vec3 goal;
+    const char *awaited; // a body that must come to the goal, in place of the player
+    bool fights;         // it goes for the nearest guard, until `guards_left` are
+    uint32_t guards_left;
     keel_gait gait;
     bool jump;     // pressed as the leg starts
     bool punch;    // held
     TourShot shot; // taken as the leg ends, if it has a name
 } TourLeg;
 
-#define GO(x, z) .has_goal = true, .goal = {x, z}
+#define GO(x, y, z) .has_goal = true, .goal = {x, y, z}
+#define AWAIT(name, x, y, z) .awaited = name, .goal = {x, y, z}
 
 static const TourLeg legs[] = {
-    {0.5f, .shot = {"playground", "The playground", {0, 1, 9}, -18, 20, 19}},
-    {0.5f, .shot = {"hero", "The hero, at rest", {0, 1, 0}, -150, 6, 3}},
-    {2, GO(0, 4.4f)},
-    {2, GO(-2.3f, 4.45f)},
-    {0.31f, GO(-9, 4.45f), .punch = true,
-     .shot = {"punch", "The legs jog while the arms punch", {-0.1f, 1.55f, 0}, -4, 5, 4.4f}},
-    {2, GO(-5.5f, 4.45f)},
-    {3, GO(-3, 2)},
-    {3, GO(0, 3)},
-    {3, GO(0, 6.2f)},
-    {0.6f, GO(0, 12), .punch = true, .shot = {"wall", "Through the wall", {0, 1, 0}, -155, 14, 5.5f}},
-    {5, GO(0, 13.3f)},
-    {5, GO(0, 17.5f), .punch = true},
-    {0.45f, GO(0, 20), .shot = {"pyramid", "Down comes the pyramid", {0, 1.7f, -2.5f}, -138, 6, 8}},
-    {3, GO(0, 23), .punch = true},
-    {4, GO(6.8f, 22), .punch = true},
-    {10, GO(6.8f, 1), .gait = KEEL_RUN},
-    {2, GO(9.5f, 1)},
-    {3, GO(9.5f, 4.8f), .shot = {"stairs", "Up the stairs", {0, 0.8f, 0.5f}, -60, 12, 5.5f}},
-    {2, GO(9.5f, 8.9f)},
-    {2, GO(9.5f, 12.6f), .jump = true},
-    {0.2f, GO(9.5f, 16.4f), .jump = true, .shot = {"jump", "From platform to platform", {0, 0.2f, 0}, -75, 12, 6}},
-    {2, GO(9.5f, 16.4f)},
-    {2, GO(9.5f, 19), .jump = true},
-    {2, .shot = {"aftermath", "The aftermath", {-6, -2, -5}, -125, 26, 16}},
+    {1, .shot = {"islands", "The way to the lighthouse", {0, 0, 42}, -32, 17, 66}},
+    {GO(-0.45f, 2, 3.6f)},
+    {0.62f, GO(-0.45f, 2, 9), .punch = true,
+     .shot = {"punch", "The legs jog while the arms punch", {0, 1.3f, 1}, -48, 7, 5.2f}},
+    {GO(0, 2, 9.5f), .punch = true},
+    {GO(0, 2, 16), .punch = true},
+    {GO(0, 2, 18.2f)},
+    {1, GO(0, 2, 19), .punch = true},
+    {1.55f, .shot = {"wall", "A thousand bricks", {0, 3, 14}, 152, 9, 14.5f}},
+    {GO(1.2f, 2, 19.5f)},
+    {GO(0, 2, 24)},
+    {GO(0, 2, 38.5f), .punch = true},
+    {GO(0, 2, 45)},
+    {AWAIT("ferry", 0, 1.8f, 47.8f)},
+    {GO(0, 2, 48)},
+    {AWAIT("ferry", 0, 1.8f, 54), .shot = {"ferry", "Riding the platforms", {0, 2, 4}, -38, 9, 11}},
+    {AWAIT("ferry", 0, 1.8f, 56.7f)},
+    {GO(0, 2, 61.7f)},
+    {AWAIT("lift", 0, 1.8f, 66.7f)},
+    {GO(0, 2, 66.7f), .gait = KEEL_RUN},
+    {AWAIT("lift", 0, 6.8f, 66.7f)},
+    {GO(0, 6.3f, 84), .shot = {"bridge", "The rope bridge", {0, 1, 1.5f}, -30, 10, 7}},
+    {GO(0, 7, 105.3f)},
+    {GO(0, -1, 112), .jump = true},
+    {GO(0, -1, 114.5f), .shot = {"swim", "Across the lagoon", {0, 2, 1.5f}, 18, 13, 6}},
+    {GO(0, 2.5f, 132)},
+    {.fights = true, .guards_left = 2},
+    {0.3f, .shot = {"guards", "The guards fall as ragdolls", {0, 1, 0.8f}, -40, 10, 6}},
+    {.fights = true},
+    {GO(0, 2.5f, 149.4f)},
+    {2.5f, .shot = {"lamp", "The lamp is lit", {0, 10.5f, 4}, 24, -6, 33}},
 };
 
-static bool play_leg(keel_world *world, keel_character player, const TourLeg *leg) {
+static const Guard *nearest_guard(const Lighthouse *game) {
+    const Guard *nearest = NULL;
+    keel_vec3 at = game->play.position;
+    for (const Guard *guard = game->guards; guard < game->guards + game->guard_count; guard++) {
+        bool is_nearer = !nearest || distance_between(at, guard->position) < distance_between(at, nearest->position);
+        nearest = guard->health > 0 && is_nearer ? guard : nearest;
+    }
+    return nearest;
+}
+
+// False once the leg is over.
+static bool aim(keel_session *session, const TourLeg *leg, keel_input *input) {
+    keel_world *world = keel_session_world(session);
+    const Lighthouse *game = keel_session_state(session);
+    keel_body_state body = KEEL_BODY_STATE;
+    if (leg->awaited) {
+        return keel_body_get(world, keel_body_find(world, leg->awaited), &body) &&
+               distance_between(body.position, leg->goal) > 0.1f;
+    }
+    const Guard *guard = leg->fights ? nearest_guard(game) : NULL;
+    keel_vec3 step = along(guard ? guard->position : leg->goal, game->play.position, -1);
+    float distance = fmaxf(hypotf(step.x, step.z), 1e-3f);
+    input->move = leg->has_goal || guard ? (keel_vec3){step.x / distance, 0, step.z / distance} : (keel_vec3){0};
+    input->action = leg->punch || (guard && distance < 2.5f) ? "punch" : NULL;
+    return leg->fights ? game->guards_left > leg->guards_left : !leg->has_goal || distance > arrival_radius;
+}
+
+static bool play_leg(keel_session *session, const TourLeg *leg, TourOutcome *outcome) {
+    keel_world *world = keel_session_world(session);
+    const Play *play = keel_session_state(session);
     keel_input input = KEEL_INPUT_DEFAULTS;
     input.gait = leg->gait;
     input.jump = leg->jump;
-    input.action = leg->punch ? "punch" : NULL;
-    for (double end = keel_world_time(world) + leg->seconds; keel_world_time(world) < end; input.jump = false) {
-        keel_character_state state = KEEL_CHARACTER_STATE;
-        if (!keel_character_get(world, player, &state)) {
+    double end = keel_world_time(world) + (leg->seconds > 0 ? leg->seconds : patience);
+    keel_vec3 earlier = play->position;
+    for (uint32_t tick = 1; aim(session, leg, &input); tick++) {
+        if (keel_world_time(world) >= end) {
+            outcome->rescues += leg->seconds == 0;
+            return leg->seconds > 0 || !leg->has_goal ||
+                   keel_character_teleport(world, play->player, along(leg->goal, (keel_vec3){0, 1, 0}, 0.1f), 0);
+        }
+        if (!keel_session_steer(session, &input) || !keel_session_step(session)) {
             return false;
         }
-        if (leg->has_goal) {
-            float x = leg->goal[0] - state.position.x, z = leg->goal[1] - state.position.z, distance = hypotf(x, z);
-            if (distance < arrival_radius) {
-                break;
-            }
-            input.move = (keel_vec3){x / distance, 0, z / distance};
-        }
-        if (!keel_character_set_input(world, player, &input) || !keel_world_step(world)) {
-            return false;
-        }
+        // It jumps at what holds it up.
+        input.jump =
+            leg->has_goal && tick % 45 == 0 && leg->seconds == 0 && distance_between(earlier, play->position) < 0.6f;
+        earlier = tick % 45 == 0 ? play->position : earlier;
     }
     return true;
 }
 
-bool tour_run(keel_world *world, TourVisitor *visit, void *user) {
-    keel_character player = keel_character_find(world, NULL);
-    bool ok = player.id != 0;
-    for (const TourLeg *leg = legs; ok && leg < legs + sizeof legs / sizeof *legs; leg++) {
-        ok = play_leg(world, player, leg) && (!leg->shot.name || visit(world, &leg->shot, user));
+bool tour_run(keel_session *session, TourVisitor *visit, void *user, TourOutcome *outcome) {
+    const Lighthouse *game = keel_session_state(session);
+    *outcome = (TourOutcome){0};
+    bool ok = true;
+    for (const TourLeg *leg = legs; ok && leg < legs + LENGTH_OF(legs); leg++) {
+        ok = play_leg(session, leg, outcome) &&
+             (!leg->shot.name || visit(keel_session_world(session), &leg->shot, user));
     }
+    outcome->has_won = game->stage == STAGE_WON;
     return ok;
 }

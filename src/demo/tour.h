@@ -1,4 +1,4 @@
-// A scripted visit to the demo scene, assets/scenes/demo.json.
+// A scripted play-through of the 3D level, to its goal.
 #pragma once
 
 #include "keel/keel.h"
@@ -15,5 +15,10 @@ typedef struct TourShot {
 // Returns false to end the tour as a failure.
 typedef bool TourVisitor(keel_world *world, const TourShot *shot, void *user);
 
-// Steers the player of a freshly loaded demo and steps its world, calling `visit` at each shot.
-bool tour_run(keel_world *world, TourVisitor *visit, void *user);
+typedef struct TourOutcome {
+    uint32_t rescues; // how often the player was stuck, and had to be put where it was going
+    bool has_won;
+} TourOutcome;
+
+// Steers the player of a session of the level "demo" that has just started, calling `visit` at each shot.
+bool tour_run(keel_session *session, TourVisitor *visit, void *user, TourOutcome *outcome);

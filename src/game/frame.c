@@ -30,7 +30,7 @@ static void read_controls(keel_window *window) {
     }
 }
 
-// It leaves the help line, and stays unbound in later levels.
+// It leaves the help line.
 static void unbind_action(InputMap *map, const char *name) {
     for (uint32_t i = FIRST_ACTION; i < map->count; i++) {
         if (strcmp(map->bindings[i].name, name) == 0) {
@@ -65,6 +65,12 @@ static bool update_round(keel_window *window) {
     window->wants_restart = false;
     if (!round_update(round, &orders)) {
         return false;
+    }
+    if (round->refusal) {
+        error_set("%s", round->refusal);
+        window_refuse(window, RELOAD_ADVICE);
+        free(round->refusal);
+        round->refusal = NULL;
     }
     if (round->has_new_models) {
         renderer_forget_models(window->renderer);
@@ -170,10 +176,17 @@ void keel_window_draw(keel_window *window) {
     if (window->is_paused && !window->menu.is_shown) {
         show_pause_menu(window);
     }
-    if (window->loading) {
+    if (window->loading && window->loading->sources) {
         show_loading(window);
     }
-    Overlay overlay = {.notice = window->notice,
+    if (window->reloads) {
+        shader_watch_step(&window->shaders, window->canvas, &window->renderer);
+    }
+    char problem[1024] = "";
+    if (window->shaders.problem) {
+        snprintf(problem, sizeof problem, "%.900s\n" RELOAD_ADVICE, window->shaders.problem);
+    }
+    Overlay overlay = {.notice = window->notice ? window->notice : problem,
                        .map = &window->map,
                        .uses_pad = window->controls.uses_pad,
                        .add_more = add_game_text,

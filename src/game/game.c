@@ -24,12 +24,19 @@ static bool open_canvas(keel_window *window, const keel_window_def *def) {
     if (!window->canvas) {
         return false;
     }
+    window->map = window->full_map;
     canvas_use_map(window->canvas, &window->map);
     window->renderer = renderer_create(window->canvas);
     return window->renderer != NULL;
 }
 
-// Files come first, so that a bad one is refused with no window flashing up.
+static bool has_device(const keel_session *session) {
+    DeviceInfo infos[MAX_DEVICES];
+    uint32_t count = 0, chosen = 0;
+    return device_list(session->world_def.device, infos, &count, &chosen);
+}
+
+// Files and the device come first, so that a bad one is refused with no window flashing up.
 static bool set_up(keel_window *window, const keel_window_def *given, const keel_level *level) {
     keel_window_def def = KEEL_WINDOW_DEFAULTS;
     if (!definition_read(&def, given, "keel_window_def")) {
@@ -37,12 +44,14 @@ static bool set_up(keel_window *window, const keel_window_def *given, const keel
     }
     window->overlays = def.overlays;
     window->ticks = def.ticks;
+    window->reloads = def.reload;
     window->input = KEEL_INPUT_DEFAULTS;
     window->polled_at = platform_now();
     window->speakers = speakers_create();
-    window->waiting = window->speakers ? round_open(level) : NULL;
-    return window->waiting && input_map_load(&window->map, def.controls) &&
-           (!def.screenshot || (window->screenshot = text_copy(def.screenshot))) && open_canvas(window, &def);
+    window->waiting = window->speakers ? round_open(level, NULL) : NULL;
+    return window->waiting && input_map_load(&window->full_map, def.controls) &&
+           (!def.screenshot || (window->screenshot = text_copy(def.screenshot))) &&
+           has_device(window->waiting->session) && open_canvas(window, &def);
 }
 
 keel_window *keel_window_open(const keel_window_def *def, const keel_level *level) {
@@ -59,6 +68,7 @@ bool keel_window_close(keel_window *window) {
         return false;
     }
     renderer_destroy(window->renderer);
+    shader_watch_free(&window->shaders);
     canvas_close(window->canvas);
     speakers_destroy(window->speakers);
     window_check(window, window_close_levels(window));

@@ -6,12 +6,17 @@
 #include "game/menu.h"
 #include "game/round.h"
 #include "game/stats.h"
+#include "render/shader_watch.h"
+
+#define RELOAD_ADVICE "This is the last good version. Save again to reload."
 
 struct keel_window {
     Canvas *canvas;
     Renderer *renderer;
     Speakers *speakers;
-    InputMap map;
+    ShaderWatch shaders;
+    InputMap map, full_map; // the first loses the actions that the player lacks
+    bool reloads;
     char *screenshot;
     uint64_t ticks;         // the limit, or 0
     uint64_t earlier_ticks; // of the rounds that have ended
@@ -45,6 +50,8 @@ bool window_check(keel_window *window, bool ok);
 
 // ---- levels.c ----
 
-// Swaps in a level that has loaded.
+// Shows the last error, and warns of it. False if there is no level to go on with.
+bool window_refuse(keel_window *window, const char *advice);
+// Swaps in a level that has loaded, and starts loading the next.
 bool window_tend_levels(keel_window *window);
 bool window_close_levels(keel_window *window);

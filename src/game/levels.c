@@ -1,25 +1,35 @@
-// Changing the level in a window.
+// Changing the level in a window, and reloading it when its files are saved.
 #include "base/platform.h"
 #include "game/game.h"
+#include "game/reload.h"
 
-static bool refuse_level(keel_window *window) {
+bool window_refuse(keel_window *window, const char *advice) {
     if (!window->round) {
         return false;
     }
     free(window->notice);
-    window->notice = text_copy(keel_last_error());
+    window->notice = text_format("%.900s\n%s", keel_last_error(), advice);
     log_warning("%s", keel_last_error());
     return true;
 }
 
+static bool refuse_level(keel_window *window, bool is_reload) {
+    return window_refuse(window, is_reload ? RELOAD_ADVICE : "The level was not changed.");
+}
+
 void keel_window_play(keel_window *window, const keel_level *level) {
-    if (!window_works(window)) {
-        return;
+    if (window_works(window)) {
+        round_close(window->waiting);
+        window->waiting = round_open(level, NULL);
+        window_check(window, window->waiting || refuse_level(window, false));
     }
-    Round *round = round_open(level);
-    round_close(window->waiting);
-    window->waiting = round;
-    window_check(window, round || refuse_level(window));
+}
+
+// A recording holds one version of its level.
+static bool needs_reload(const keel_window *window) {
+    const keel_session *session = window->round ? window->round->session : NULL;
+    return window->reloads && session && session->scene && !session->level.record && !session->level.replay &&
+           !window->loading && !window->waiting && sources_changed(window->round->sources);
 }
 
 static bool end_round(keel_window *window) {
@@ -30,12 +40,28 @@ static bool end_round(keel_window *window) {
     return round_close(round) && ok;
 }
 
+static bool take_over(keel_window *window, Round *round) {
+    Round *old = window->round;
+    if (!round_finish_loading(round)) {
+        return false;
+    }
+    if (round->sources) {
+        return true;
+    }
+    if (!pacer_halt(old->pacer) || !reload_carry_over(old, round, old->sources->has_new_scenery)) {
+        return false;
+    }
+    round->sources = old->sources;
+    round->sources->has_new_scenery = false;
+    old->sources = NULL;
+    return true;
+}
+
 static bool take_loaded_level(keel_window *window) {
     Round *round = window->loading;
     window->loading = NULL;
-    bool has_loaded = round_finish_loading(round);
-    if (!has_loaded || window->waiting) {
-        bool ok = window->waiting || refuse_level(window);
+    if (window->waiting || !take_over(window, round)) {
+        bool ok = window->waiting || refuse_level(window, !round->sources);
         round_close(round);
         return ok;
     }
@@ -43,6 +69,7 @@ static bool take_loaded_level(keel_window *window) {
     renderer_forget_models(window->renderer);
     free(window->notice);
     window->notice = NULL;
+    window->map = window->full_map;
     window->round = round;
     return ok;
 }
@@ -50,6 +77,12 @@ static bool take_loaded_level(keel_window *window) {
 bool window_tend_levels(keel_window *window) {
     if (window->loading && window->loading->has_loaded && !take_loaded_level(window)) {
         return false;
+    }
+    if (needs_reload(window)) {
+        window->waiting = round_open(&window->round->session->level, window->round->sources);
+        if (!window->waiting) {
+            return refuse_level(window, true);
+        }
     }
     if (window->loading || !window->waiting) {
         return true;

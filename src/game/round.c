@@ -1,19 +1,32 @@
 #include "game/round.h"
 
+#include "session/level.h"
+
 #include <string.h>
 
 static const float fatal_fall = 20; // m below the lowest thing in the scene
 // Times real time, and what it gains in a second.
 static const double first_rewind_speed = 1, top_rewind_speed = 3, rewind_acceleration = 1.5;
 
-Round *round_open(const keel_level *level) {
+static keel_session *read_level(const keel_level *level, Sources *sources) {
+    sources->has_new_scenery |= file_watch_take(&sources->scenery) && sources->scenery.files.count;
+    file_watch_take(&sources->cast);
+    keel_session *session = session_open(level, &sources->scenery.files, &sources->cast.files);
+    file_watch_adopt(&sources->scenery);
+    file_watch_adopt(&sources->cast);
+    return session;
+}
+
+Round *round_open(const keel_level *level, Sources *reloaded) {
     Round *round = NEW(Round, 1);
     if (!round) {
         return NULL;
     }
     round->sent = steering_from(&KEEL_INPUT_DEFAULTS);
     round->boom = boom_create();
-    round->session = round->boom ? session_open(level) : NULL;
+    round->sources = reloaded ? NULL : NEW(Sources, 1);
+    Sources *sources = reloaded ? reloaded : round->sources;
+    round->session = round->boom && sources ? read_level(level, sources) : NULL;
     if (!round->session) {
         round_close(round);
         return NULL;
@@ -84,24 +97,44 @@ bool round_close(Round *round) {
     bool ok = !round->pacer || pacer_halt(round->pacer);
     pacer_destroy(round->pacer);
     if (round->session && !round->was_played) {
-        session_drop_recording(round->session);
+        round->session->level.record = NULL;
     }
     ok = keel_session_end(round->session) && ok;
     boom_destroy(round->boom);
+    if (round->sources) {
+        file_watch_free(&round->sources->scenery);
+        file_watch_free(&round->sources->cast);
+    }
+    free(round->sources);
+    free(round->refusal);
     free(round->load_failure);
     free(round);
     return ok;
+}
+
+// A restore reads the characters' files, and is refused while one is broken. Then only the player can go back.
+static bool send_player_home(const keel_session *session) {
+    const SceneCharacter *player = session->scene && !session->level.record ? level_player(session->scene) : NULL;
+    keel_character id = player ? keel_character_find(session->world, NULL) : (keel_character){0};
+    return !id.id || keel_character_teleport(session->world, id, player->def.position, player->def.heading);
 }
 
 // The restored world holds the keys of its own time, so the present ones are sent again.
 static bool go_back(Round *round, uint64_t tick) {
     keel_input held = steering_input(&round->sent);
     round->rewind.is_on = false;
-    round->has_new_models = true;
-    if (!pacer_halt(round->pacer) || (round->has_steered && !pacer_steer(round->pacer, &held)) ||
-        !pacer_go_back(round->pacer, tick)) {
+    if (!pacer_halt(round->pacer) || (round->has_steered && !pacer_steer(round->pacer, &held))) {
         return false;
     }
+    bool has_restored = false;
+    if (!pacer_go_back(round->pacer, tick, &has_restored)) {
+        free(round->refusal);
+        round->refusal = text_copy(keel_last_error());
+        if (has_restored || (tick == 0 && !send_player_home(round->session))) {
+            return false;
+        }
+    }
+    round->has_new_models = true;
     look(round);
     return true;
 }
@@ -110,7 +143,7 @@ static bool restart(Round *round) {
     if (!go_back(round, 0)) {
         return false;
     }
-    round->camera = camera_start(round->moment.current);
+    round->camera = round->refusal ? round->camera : camera_start(round->moment.current);
     return true;
 }
 
@@ -166,7 +199,7 @@ static bool resume(Round *round, const RoundOrders *orders) {
 }
 
 static bool keep_time(Round *round, const RoundOrders *orders) {
-    bool is_live = !round->session->replay_path && !round->has_run_out;
+    bool is_live = !round->session->level.replay && !round->has_run_out;
     bool wants_rewind = is_live && orders->controls->rewind && round->session->level.rewind > 0 && !orders->is_paused;
     if (is_live && (orders->restarts || (!round->rewind.is_on && !wants_rewind && player_has_fallen(round)))) {
         return restart(round) && resume(round, orders);
@@ -235,5 +268,5 @@ bool round_steer(Round *round, const Controls *controls) {
     keel_input released = steering_input(&round->sent);
     released.jump = released.jump && !controls->jump_pressed;
     released.action = controls->action_pressed ? NULL : released.action;
-    return round->session->replay_path || (send(round, released) && send(round, round_input(round, controls)));
+    return round->session->level.replay || (send(round, released) && send(round, round_input(round, controls)));
 }

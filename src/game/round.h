@@ -1,6 +1,7 @@
 // One level in a window: its session and physics thread, the camera, and rewinding.
 #pragma once
 
+#include "base/file_watch.h"
 #include "render/boom.h"
 #include "session/pacer.h"
 
@@ -14,7 +15,18 @@ typedef struct Rewind {
     uint64_t landing; // where it is heading
 } Rewind;
 
+// The files that a level was made from.
+typedef struct Sources {
+    FileWatch scenery, cast; // the scene with its shapes' models; and what its characters are made from
+    bool has_new_scenery;    // since the last reload that worked
+} Sources;
+
+static inline bool sources_changed(Sources *sources) {
+    return file_watch_changed(&sources->scenery) || file_watch_changed(&sources->cast);
+}
+
 typedef struct Round {
+    Sources *sources; // NULL for a reload, until it takes over
     keel_session *session;
     Pacer *pacer;
 
@@ -36,6 +48,7 @@ typedef struct Round {
     bool has_steered; // until then, the scene's scripted input rules
     Rewind rewind;
     bool has_new_models; // a restore has replaced those that were drawn
+    char *refusal;       // why a restore failed, for the window to take; or NULL
     bool has_run_out;    // of its ticks or its replay
 } Round;
 
@@ -47,8 +60,8 @@ typedef struct RoundOrders {
     bool is_paused, restarts, debug, profile;
 } RoundOrders;
 
-// Reads the level's files.
-Round *round_open(const keel_level *level);
+// Reads the level's files. A reload notes them in the sources of the round that it will replace; else give NULL.
+Round *round_open(const keel_level *level, Sources *reloaded);
 // Makes the world on another thread, so that the window keeps answering while kernels compile.
 bool round_start_loading(Round *round, bool debug);
 // Call it once `has_loaded` is set.

@@ -15,6 +15,16 @@ typedef enum keel_body_type {
     KEEL_KINEMATIC // keeps the velocities it is given
 } keel_body_type;
 
+// What it seems to be made of. It changes only the picture: see docs/rendering.md.
+typedef enum keel_look {
+    KEEL_LOOK_AUTO,
+    KEEL_LOOK_PLAIN,
+    KEEL_LOOK_WOOD,
+    KEEL_LOOK_STONE,
+    KEEL_LOOK_LAND,
+    KEEL_LOOK_GLOW
+} keel_look;
+
 #define KEEL_ALL_LAYERS 0xffffffffU
 // The colour of a body that only the debug view draws, such as one that has a sprite.
 #define KEEL_INVISIBLE 0xffffff00U
@@ -45,6 +55,8 @@ typedef struct keel_body_def {
     float water_density;
     float water_drag;     // 1/s
     keel_vec3 water_flow; // m/s
+    keel_look look;
+    uint32_t reserved;
 } keel_body_def;
 
 #define KEEL_BODY_DEFAULTS                                                                                             \

@@ -8,7 +8,21 @@ static const uint32_t STEEL = 0x4a525eff, BRASS = 0xe2b451ff, ROPE = 0x6b5138ff;
 static const float ROD_RADIUS = 0.025f, PIN_RADIUS = 0.065f; // m
 static const float GROUND_DEPTH = 2.2f, BODY_DEPTH = 0.9f;   // m, of slabs
 
+// Boards and masonry are drawn only on boxes.
+static Look chosen_look(const SnapshotShape *shape) {
+    if (shape->look == KEEL_LOOK_LAND || shape->look == KEEL_LOOK_GLOW) {
+        return shape->look == KEEL_LOOK_LAND ? LOOK_LAND : LOOK_GLOW;
+    }
+    if (shape->kind != DRAW_BOX || shape->look == KEEL_LOOK_PLAIN) {
+        return shape->surface ? LOOK_PLAIN : LOOK_PAINTED;
+    }
+    return shape->look == KEEL_LOOK_WOOD ? LOOK_WOOD : LOOK_STONE;
+}
+
 static Look look_of(const SnapshotShape *shape, bool is_flat) {
+    if (shape->look != KEEL_LOOK_AUTO) {
+        return chosen_look(shape);
+    }
     if (shape->body_type == KEEL_STATIC || shape->kind == DRAW_MESH) {
         return shape->surface ? LOOK_TERRAIN : LOOK_GRID;
     }
@@ -24,6 +38,10 @@ static uint32_t default_color(const SnapshotShape *shape, Look look, uint32_t va
     static const uint32_t woods[] = {0xd39c5cff, 0xc98f52ff, 0xdaa869ff, 0xc4874eff, 0xcf9a62ff};
     if (shape->role == ROLE_WATER) {
         return 0x1c86b8ff;
+    }
+    if (shape->look > KEEL_LOOK_PLAIN) {
+        static const uint32_t materials[] = {[KEEL_LOOK_WOOD] = 0xb98a58ff, 0xb9b0a2ff, 0x6aa548ff, 0xffc83dff};
+        return materials[shape->look];
     }
     if (look == LOOK_GRID || look == LOOK_TERRAIN) {
         return shape->kind == DRAW_MESH ? 0x93b384ff : 0xa6afb0ff;
@@ -69,6 +87,7 @@ Appearance appearance_of_shape(const Moment *moment, uint32_t index) {
                                      : is_flat ? MESH_DISC
                                                : MESH_ROUND};
     Instance *instance = &appearance.instance;
+    appearance.is_two_sided = shape->kind == DRAW_MESH;
     appearance.reach = glms_vec3_norm(half_size) + instance->radius;
     // Serials may count each place's reuses or all bodies, so neighbours differ either way only with both mixed in.
     uint32_t variety = (uint8_t)(shape->serial * 38 + shape->body * 87);
@@ -86,7 +105,7 @@ static Appearance rod(vec3s from, vec3s to, float radius, uint32_t color) {
     vec3s along = glms_vec3_sub(to, from);
     float length = glms_vec3_norm(along);
     Appearance piece = {
-        {.radius = radius, .half_size = {0, length / 2, 0}}, LOOK_PAINTED, MESH_ROUND, length / 2 + radius};
+        {.radius = radius, .half_size = {0, length / 2, 0}}, LOOK_PAINTED, MESH_ROUND, length / 2 + radius, false};
     // Its two ends are alike, so it never needs to turn past level.
     along = glms_vec3_scale(along, along.y < 0 ? -1 : 1);
     versors turn = glms_quat_normalize((versors){{along.z, 0, -along.x, along.y + length}});

@@ -11,8 +11,13 @@ typedef enum Look {
     LOOK_STRIPED,
     LOOK_WHEEL,
     LOOK_FACETED,
+    LOOK_PLAIN,
+    LOOK_GLOW,
+    LOOK_WOOD,
+    LOOK_STONE,
     LOOK_GRID,
     LOOK_TERRAIN,
+    LOOK_LAND,
     LOOK_COUNT
 } Look;
 
@@ -29,6 +34,7 @@ typedef struct Appearance {
     Look look;
     uint32_t mesh; // the fine UnitMesh, for the caller to replace if the shape has a surface
     float reach;   // m; no point is further from its position
+    bool is_two_sided;
 } Appearance;
 
 Appearance appearance_of_shape(const Moment *moment, uint32_t index);

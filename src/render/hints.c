@@ -94,6 +94,8 @@ uint32_t hints_make(const InputMap *map, HintScene scene, Hint hints[MOST_BINDIN
     }
     add(&list, "debug", CONTROL_DEBUG);
     add(&list, "restart", CONTROL_RESTART);
-    add(&list, "quit", CONTROL_QUIT);
+    add(&list, "stats", CONTROL_STATS);
+    add(&list, "hide this", CONTROL_HELP);
+    add(&list, "menu", CONTROL_PAUSE);
     return list.count;
 }

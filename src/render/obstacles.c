@@ -64,8 +64,8 @@ static bool find_tree(Obstacles *obstacles, const SnapshotShape *shape, Triangle
 
 // By its body's place at both ticks, since it is drawn between them. Nearly every shape goes no further than this.
 static bool may_be_near(const Moment *moment, const SnapshotShape *shape, vec3s center, float reach) {
-    if (shape->body_type == KEEL_DYNAMIC || shape->role != ROLE_SOLID || shape->kind == DRAW_NOTHING ||
-        shape->body >= moment->current->pose_count) {
+    if (shape->body_type == KEEL_DYNAMIC || shape->role != ROLE_SOLID || shape->is_ghost ||
+        shape->kind == DRAW_NOTHING || shape->body >= moment->current->pose_count) {
         return false;
     }
     vec3s place = vec3_load(moment->current->poses[shape->body].position);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "render/canvas_internal.h"
 #include "render/debug_view.h"
+#include "render/noise.h"
 #include "render/overlay.h"
 #include "render/screen_pass.h"
 #include "render/shadow_map.h"
@@ -16,7 +17,7 @@
 struct Renderer {
     Canvas *canvas;
     Quality quality;
-    GLuint frame_uniforms;
+    GLuint frame_uniforms, noise;
     Target scene;
     ShadowMap shadows;
     ShapePass *shapes;
@@ -37,8 +38,9 @@ static bool create_passes(Renderer *renderer) {
     renderer->lines = line_pass_create(quality);
     renderer->skins = skin_pass_create(quality);
     renderer->text = text_pass_create(quality);
-    return renderer->meshes && renderer->water && renderer->lines && renderer->shapes && renderer->skins &&
-           renderer->text && shadow_map_create(&renderer->shadows, quality->shadow_size) &&
+    renderer->noise = noise_create();
+    return renderer->noise && renderer->meshes && renderer->water && renderer->lines && renderer->shapes &&
+           renderer->skins && renderer->text && shadow_map_create(&renderer->shadows, quality->shadow_size) &&
            screen_pass_create(&renderer->sky, "sky.frag", quality) &&
            screen_pass_create(&renderer->backdrop, "backdrop.frag", quality) &&
            screen_pass_create(&renderer->dimming, "dim.frag", quality) &&
@@ -82,6 +84,7 @@ void renderer_destroy(Renderer *renderer) {
     mesh_store_destroy(renderer->meshes);
     shadow_map_destroy(&renderer->shadows);
     target_destroy(&renderer->scene);
+    glDeleteTextures(1, &renderer->noise);
     glDeleteBuffers(1, &renderer->frame_uniforms);
     free(renderer);
 }
@@ -183,6 +186,7 @@ static bool draw_frame(Renderer *renderer, const Moment *moment, const Camera *c
     CanvasSize size = canvas_size(renderer->canvas);
     Camera shown = sprite_scene_camera(camera, moment->current, size);
     View view = view_make(&shown, size, &renderer->quality, moment_time(moment));
+    noise_bind(renderer->noise);
     glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, renderer->frame_uniforms);
     glBufferData(GL_UNIFORM_BUFFER, sizeof view.uniforms, &view.uniforms, GL_STREAM_DRAW);
     if (!shape_pass_prepare(renderer->shapes, moment, &view) || !skin_pass_prepare(renderer->skins, moment, &view) ||

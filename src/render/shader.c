@@ -74,6 +74,7 @@ GLuint shader_build(const char *vertex, const char *fragment, const char *define
     glUseProgram(program);
     glUniform1i(glGetUniformLocation(program, "image"), UNIT_IMAGE);
     glUniform1i(glGetUniformLocation(program, "shadow_map"), UNIT_SHADOW_MAP);
+    glUniform1i(glGetUniformLocation(program, "noise"), UNIT_NOISE);
     glUniform1i(glGetUniformLocation(program, "bindings"), UNIT_BINDINGS);
     return program;
 }

@@ -8,7 +8,7 @@
 
 // Where every program finds the frame's uniform block and the samplers of these names.
 enum { FRAME_BINDING = 0 };
-enum { UNIT_IMAGE, UNIT_SHADOW_MAP, UNIT_BINDINGS };
+enum { UNIT_IMAGE, UNIT_SHADOW_MAP, UNIT_BINDINGS, UNIT_NOISE };
 
 // Both stages start with frame.glsl, and the fragment stage with lighting.glsl too. `defines` is GLSL. 0 on failure.
 GLuint shader_build(const char *vertex, const char *fragment, const char *defines, const Quality *quality);

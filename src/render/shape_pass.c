@@ -4,8 +4,9 @@
 #include "render/fade.h"
 #include "render/shader.h"
 
-// A sort key is, from the top: the viewer, the look, the mesh and a band of depth.
-enum { BAND_BITS = 5, MESH_BITS = 22, LOOK_SHIFT = BAND_BITS + MESH_BITS, VIEWER_SHIFT = LOOK_SHIFT + 3 };
+// A sort key is, from the top: the viewer, the look, whether it has two sides, the mesh and a band of depth.
+enum { BAND_BITS = 5, MESH_BITS = 21, TWO_SIDED = 1 << (BAND_BITS + MESH_BITS) };
+enum { LOOK_SHIFT = BAND_BITS + MESH_BITS + 1, VIEWER_SHIFT = LOOK_SHIFT + 4 };
 _Static_assert(LOOK_COUNT <= 1 << (VIEWER_SHIFT - LOOK_SHIFT), "a look must fit in its part of the key");
 
 typedef struct Sighting {
@@ -28,8 +29,18 @@ struct ShapePass {
 };
 
 ShapePass *shape_pass_create(MeshStore *meshes, const Quality *quality) {
-    static const char *const fragments[LOOK_COUNT] = {"crate.frag",   "painted.frag", "striped.frag", "wheel.frag",
-                                                      "faceted.frag", "grid.frag",    "grid.frag"};
+    static const char *const sources[LOOK_COUNT][2] = {[LOOK_CRATE] = {"crate.frag", ""},
+                                                       [LOOK_PAINTED] = {"painted.frag", ""},
+                                                       [LOOK_STRIPED] = {"striped.frag", ""},
+                                                       [LOOK_WHEEL] = {"wheel.frag", ""},
+                                                       [LOOK_FACETED] = {"faceted.frag", ""},
+                                                       [LOOK_PLAIN] = {"plain.frag", ""},
+                                                       [LOOK_GLOW] = {"plain.frag", "#define GLOW"},
+                                                       [LOOK_WOOD] = {"wood.frag", ""},
+                                                       [LOOK_STONE] = {"stone.frag", ""},
+                                                       [LOOK_GRID] = {"grid.frag", ""},
+                                                       [LOOK_TERRAIN] = {"grid.frag", "#define SURFACE"},
+                                                       [LOOK_LAND] = {"land.frag", ""}};
     ShapePass *pass = NEW(ShapePass, 1);
     if (!pass) {
         return NULL;
@@ -40,8 +51,7 @@ ShapePass *shape_pass_create(MeshStore *meshes, const Quality *quality) {
     pass->shadow_program = shader_build("shape.vert", "depth.frag", "#define FROM_SUN", quality);
     bool ok = pass->shadow_program;
     for (Look look = 0; ok && look < LOOK_COUNT; look++) {
-        pass->programs[look] =
-            shader_build("shape.vert", fragments[look], look == LOOK_TERRAIN ? "#define SURFACE" : "", quality);
+        pass->programs[look] = shader_build("shape.vert", sources[look][0], sources[look][1], quality);
         ok = pass->programs[look];
     }
     if (!ok) {
@@ -77,14 +87,15 @@ static bool add(ShapePass *pass, Appearance appearance, float opacity, const Vie
         appearance.mesh = appearance.mesh == MESH_DISC ? MESH_DISC_COARSE : MESH_ROUND_COARSE;
     }
     uint32_t band = (uint32_t)fminf(4 * log2f(1 + distance), (1 << BAND_BITS) - 1);
-    uint32_t key = appearance.look << LOOK_SHIFT | appearance.mesh << BAND_BITS | band;
+    uint32_t key =
+        appearance.look << LOOK_SHIFT | (appearance.is_two_sided ? TWO_SIDED : 0) | appearance.mesh << BAND_BITS | band;
     bool ok = true;
     for (Viewer viewer = 0; ok && viewer < VIEWER_COUNT; viewer++) {
         if (!view_sees(view, viewer, center, appearance.reach)) {
             continue;
         }
         if (viewer == VIEWER_SUN || opacity >= 1) {
-            ok = ARRAY_PUSH(pass->sightings, (Sighting){viewer << VIEWER_SHIFT | key, pass->instances.count});
+            ok = ARRAY_PUSH(pass->sightings, (Sighting){(uint32_t)viewer << VIEWER_SHIFT | key, pass->instances.count});
         } else if (opacity > 0.02f) {
             ok = ARRAY_PUSH(pass->faded, (Faded){appearance, opacity, distance});
         }
@@ -183,7 +194,7 @@ void shape_pass_draw(const ShapePass *pass, Viewer viewer) {
         }
         if (key >> VIEWER_SHIFT == viewer) {
             Look look = (key & ((1U << VIEWER_SHIFT) - 1)) >> LOOK_SHIFT;
-            (look == LOOK_TERRAIN ? glDisable : glEnable)(GL_CULL_FACE);
+            (key & TWO_SIDED ? glDisable : glEnable)(GL_CULL_FACE);
             glUseProgram(viewer == VIEWER_SUN ? pass->shadow_program : pass->programs[look]);
             mesh_store_draw(pass->meshes, key >> BAND_BITS & ((1U << MESH_BITS) - 1), first, end - first);
         }

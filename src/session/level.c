@@ -108,13 +108,18 @@ static char *shipped_path(const char *name, int length) {
     return path;
 }
 
-char *level_find(const char *scene) {
-    char *path = strpbrk(scene, "/.") || platform_is_file(scene) ? NULL : shipped_path(scene, (int)strlen(scene));
+// A bare name stands for a shipped scene, unless there is a file of that name.
+static char *find_scene(const char *name) {
+    if (strpbrk(name, "/.") || !*name || platform_is_file(name)) {
+        return text_copy(name);
+    }
+    char *path = shipped_path(name, (int)strlen(name));
     if (path && platform_is_file(path)) {
         return path;
     }
+    error_set("%s: there is no such file, and no shipped scene %s.json", name, name);
     free(path);
-    return text_copy(scene);
+    return NULL;
 }
 
 char *level_lasting_name(const char *path) {
@@ -131,7 +136,7 @@ char *level_lasting_name(const char *path) {
 }
 
 Scene *level_load_noting(const char *name, const char *character, PathList *scenery, PathList *cast) {
-    char *path = level_find(name);
+    char *path = find_scene(name);
     Scene *scene = path && path_list_add(scenery, path) ? scene_load(path) : NULL;
     free(path);
     if (!scene || (character && !(check_model(character, cast) && set_player_model(scene, character))) ||

@@ -4,13 +4,11 @@
 #include "asset/scene.h"
 #include "base/path_list.h"
 
-// The path of the shipped scene that a bare name stands for, else the name itself. A file of that name comes first.
-char *level_find(const char *scene);
 // What finds this scene file from any folder: a shipped scene's bare name, else the whole path.
 char *level_lasting_name(const char *path);
 
-// Takes a path or a bare name. `character` may be NULL, or replaces the player's model. Every model is checked, so that
-// a bad one is refused before any kernel is compiled.
+// Takes a path or a shipped scene's bare name. `character` may be NULL, or replaces the player's model. Every model is
+// checked, so that a bad one is refused before any kernel is compiled.
 Scene *level_load(const char *name, const char *character);
 // Likewise, and lists the files that it read or tried to: its characters' in `cast`, and the rest in `scenery`.
 Scene *level_load_noting(const char *name, const char *character, PathList *scenery, PathList *cast);

@@ -236,10 +236,11 @@ ShotPair pacer_look_back(const Pacer *pacer, double tick) {
     return film_view(&pacer->film, tick, latest_shot(pacer));
 }
 
-bool pacer_go_back(Pacer *pacer, uint64_t tick) {
+bool pacer_go_back(Pacer *pacer, uint64_t tick, bool *has_restored) {
     Casting *casting = film_note_cast(capture_finish(latest_shot(pacer)->capture));
-    film_cut(&pacer->film, tick);
-    if (!casting || !session_go_back(pacer->session, tick) || !pacer_step(pacer)) {
+    *has_restored = casting && session_go_back(pacer->session, tick);
+    film_cut(&pacer->film, *has_restored ? tick : UINT64_MAX);
+    if (!*has_restored || !pacer_step(pacer)) {
         free(casting);
         return false;
     }

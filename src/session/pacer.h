@@ -41,6 +41,7 @@ uint64_t pacer_find_landing(const Pacer *pacer, uint64_t tick);
 // What a tick from such a landing on looked like.
 ShotPair pacer_look_back(const Pacer *pacer, double tick);
 // Restores a landing, or tick 0, and plays one tick. Models that earlier views pointed to are gone.
-bool pacer_go_back(Pacer *pacer, uint64_t tick);
-// Plays one tick of a replay that stopped to rewind, with the same effect.
+// If it fails and has not restored, nothing has changed.
+bool pacer_go_back(Pacer *pacer, uint64_t tick, bool *has_restored);
+// Plays one tick, which is shown with no blend. A replay that stopped to rewind does so now.
 bool pacer_step(Pacer *pacer);

@@ -9,7 +9,8 @@ static const char *or_empty(const char *text) {
     return text ? text : "";
 }
 
-bool replay_open(keel_session *session, keel_level *level) {
+bool replay_open(keel_session *session) {
+    keel_level *level = &session->level;
     Recording *replay = &session->replay;
     if (!recording_read(replay, level->replay)) {
         return false;
@@ -18,6 +19,7 @@ bool replay_open(keel_session *session, keel_level *level) {
         return FAIL("%s: it is a recording of the level \"%s\", and cannot be played with the rules of \"%s\"",
                     level->replay, or_empty(replay->level), or_empty(level->name));
     }
+    level->rewind = 0;
     level->scene = level->scene ? level->scene : replay->scene;
     level->character = level->character ? level->character : replay->character;
     for (uint32_t i = 0; i < replay->deeds.count; i++) {
@@ -31,7 +33,7 @@ bool replay_open(keel_session *session, keel_level *level) {
 
 void replay_check_start(const keel_session *session) {
     const Recording *then = &session->replay, *now = &session->recording;
-    const char *path = session->replay_path;
+    const char *path = session->level.replay;
     if (strcmp(or_empty(then->device), or_empty(now->device)) != 0 || then->lanes != now->lanes) {
         log_warning("%s: it was recorded on another device (%s, %u lanes), so it may play differently", path,
                     or_empty(then->device), then->lanes);
@@ -48,8 +50,8 @@ bool replay_check_end(keel_session *session) {
         return false;
     }
     if (hash != session->replay.last_hash) {
-        log_warning("%s: the replay did not end as the recording did, whose hash was %016" PRIx64, session->replay_path,
-                    session->replay.last_hash);
+        log_warning("%s: the replay did not end as the recording did, whose hash was %016" PRIx64,
+                    session->level.replay, session->replay.last_hash);
     }
     return true;
 }
@@ -63,7 +65,7 @@ bool replay_play(keel_session *session) {
     for (const Deed *deed; (deed = due_deed(session, session->next_deed)); session->next_deed++) {
         keel_input input = steering_input(&deed->steering);
         if (!(deed->kind == DEED_REWIND ? session_go_back(session, deed->tick) : keel_session_steer(session, &input))) {
-            return FAIL_IN("%s: entry %u", session->replay_path, session->next_deed);
+            return FAIL_IN("%s: entry %u", session->level.replay, session->next_deed);
         }
     }
     return true;
@@ -87,5 +89,5 @@ bool replay_needs_checkpoint(const keel_session *session, uint64_t tick) {
 }
 
 bool keel_session_is_over(const keel_session *session) {
-    return session->replay_path && session->step_count >= session->replay.step_count;
+    return session->level.replay && session->step_count >= session->replay.step_count;
 }

@@ -6,7 +6,9 @@
 #include "session/level.h"
 #include "world/world.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 static const float longest_rewind = 600; // s
 
@@ -14,45 +16,66 @@ static bool keep_text(char **copy, const char *text) {
     return !text || (*copy = text_copy(text));
 }
 
-static bool read_scene(keel_session *session, const keel_level *level) {
-    Recording *recording = &session->recording;
-    if (!level->scene) {
-        return keep_text(&session->label, level->name ? level->name : "the level") &&
-               keep_text(&recording->character, level->character);
+static bool own_text(keel_session *session, const char **text) {
+    char *copy = NULL;
+    if (!keep_text(&copy, *text) || !ARRAY_PUSH(session->texts, copy)) {
+        free(copy);
+        return false;
     }
-    session->scene = level_load(level->scene, level->character);
-    if (!session->scene) {
-        return level->replay && FAIL_IN("%s", level->replay);
-    }
-    recording->scene = level_lasting_name(session->scene->path);
-    recording->character = level->character ? realpath(level->character, NULL) : NULL;
-    return recording->scene && (recording->character || keep_text(&recording->character, level->character)) &&
-           keep_text(&session->label, session->scene->path);
+    *text = copy;
+    return true;
 }
 
-static bool read_level(keel_session *session, const keel_level *given) {
-    keel_level level = KEEL_LEVEL_DEFAULTS;
+static bool copy_level(keel_session *session, const keel_level *given) {
+    keel_level *level = &session->level;
+    *level = KEEL_LEVEL_DEFAULTS;
     session->world_def = KEEL_WORLD_DEFAULTS;
-    session->steering = steering_from(&KEEL_INPUT_DEFAULTS);
-    session->input = KEEL_INPUT_DEFAULTS;
-    bool ok = definition_read(&level, given, "keel_level") && range_check("rewind", level.rewind, 0, longest_rewind) &&
-              (!level.world || definition_read(&session->world_def, level.world, "keel_world_def")) &&
-              (!level.replay || replay_open(session, &level)) && read_scene(session, &level) &&
-              keep_text(&session->device, session->world_def.device) &&
-              keep_text(&session->recording.level, level.name) && keep_text(&session->record_path, level.record) &&
-              keep_text(&session->replay_path, level.replay) && (session->state = allocate(1, level.state_size));
-    session->world_def.device = session->device;
-    session->level = (keel_level){.state_size = level.state_size,
-                                  .on_start = level.on_start,
-                                  .on_tick = level.on_tick,
-                                  .user = level.user,
-                                  .rewind = level.replay ? 0 : level.rewind};
+    bool ok = definition_read(level, given, "keel_level") && range_check("rewind", level->rewind, 0, longest_rewind) &&
+              (!level->world || definition_read(&session->world_def, level->world, "keel_world_def"));
+    level->world = &session->world_def;
+    const char **texts[] = {&level->name,   &level->scene,  &level->character,
+                            &level->record, &level->replay, &session->world_def.device};
+    for (size_t i = 0; ok && i < COUNT_OF(texts); i++) {
+        ok = own_text(session, texts[i]);
+    }
     return ok;
 }
 
-keel_session *session_open(const keel_level *given) {
+static bool read_scene(keel_session *session, PathList *scenery, PathList *cast) {
+    const keel_level *level = &session->level;
+    session->label = level->name ? level->name : "the level";
+    if (!level->scene) {
+        return true;
+    }
+    session->scene = level_load_noting(level->scene, level->character, scenery, cast);
+    if (!session->scene) {
+        return level->replay && FAIL_IN("%s", level->replay);
+    }
+    session->label = session->scene->path;
+    return true;
+}
+
+// So that it plays from any folder.
+static bool name_recording(keel_session *session) {
+    const keel_level *level = &session->level;
+    Recording *recording = &session->recording;
+    recording->character =
+        level->character && strpbrk(level->character, "/.") ? realpath(level->character, NULL) : NULL;
+    return keep_text(&recording->level, level->name) &&
+           (recording->character || keep_text(&recording->character, level->character)) &&
+           (!session->scene || (recording->scene = level_lasting_name(session->scene->path)));
+}
+
+keel_session *session_open(const keel_level *given, PathList *scenery, PathList *cast) {
     keel_session *session = NEW(keel_session, 1);
-    if (session && !read_level(session, given)) {
+    if (!session) {
+        return NULL;
+    }
+    session->steering = steering_from(&KEEL_INPUT_DEFAULTS);
+    session->input = KEEL_INPUT_DEFAULTS;
+    if (!copy_level(session, given) || (session->level.replay && !replay_open(session)) ||
+        !read_scene(session, scenery, cast) || !name_recording(session) ||
+        !(session->state = allocate(1, session->level.state_size))) {
         keel_session_end(session);
         return NULL;
     }
@@ -62,13 +85,11 @@ keel_session *session_open(const keel_level *given) {
 static bool make_world(keel_session *session) {
     if (session->scene) {
         session->world = world_from_scene(session->scene, &session->world_def);
-        scene_free(session->scene);
-        session->scene = NULL;
         return session->world != NULL;
     }
     keel_character_def player = KEEL_CHARACTER_DEFAULTS;
     player.player = 1;
-    player.model = session->recording.character;
+    player.model = session->level.character;
     session->world = keel_world_create(&session->world_def);
     return session->world && (!player.model || keel_character_add(session->world, &player).id);
 }
@@ -86,14 +107,16 @@ bool session_begin(keel_session *session) {
     if (!make_world(session) || !session_conclude(session) || !describe_start(session)) {
         return false;
     }
-    if (session->replay_path) {
+    if (session->level.replay) {
         replay_check_start(session);
     }
     return true;
 }
 
 keel_session *keel_session_start(const keel_level *level) {
-    keel_session *session = session_open(level);
+    PathList files = {0};
+    keel_session *session = session_open(level, &files, &files);
+    path_list_free(&files);
     if (session && !session_begin(session)) {
         keel_session_end(session);
         return NULL;
@@ -104,33 +127,27 @@ keel_session *keel_session_start(const keel_level *level) {
 static bool write_recording(keel_session *session) {
     Recording *recording = &session->recording;
     recording->step_count = session->step_count;
-    return keel_world_hash(session->world, &recording->last_hash) && recording_write(recording, session->record_path);
-}
-
-void session_drop_recording(keel_session *session) {
-    free(session->record_path);
-    session->record_path = NULL;
+    if (!keel_world_hash(session->world, &recording->last_hash) || !recording_write(recording, session->level.record)) {
+        return false;
+    }
+    log_progress("recorded %" PRIu64 " ticks in %s, ending with the hash %016" PRIx64, recording->step_count,
+                 session->level.record, recording->last_hash);
+    return true;
 }
 
 bool keel_session_end(keel_session *session) {
     if (!session) {
         return true;
     }
-    bool ok = !session->record_path || !session->step_count || write_recording(session);
+    bool ok = !session->level.record || !session->step_count || write_recording(session);
     keel_world_destroy(session->world);
     scene_free(session->scene);
     history_free(&session->history);
     recording_free(&session->recording);
     recording_free(&session->replay);
-    for (uint32_t i = 0; i < session->lacking_actions.count; i++) {
-        free(session->lacking_actions.items[i]);
-    }
-    free(session->lacking_actions.items);
+    path_list_free(&session->lacking_actions);
     free(session->rewind_targets.items);
-    free(session->device);
-    free(session->record_path);
-    free(session->replay_path);
-    free(session->label);
+    path_list_free(&session->texts);
     free(session->state);
     free(session);
     return ok;

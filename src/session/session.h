@@ -2,6 +2,7 @@
 #pragma once
 
 #include "asset/scene.h"
+#include "base/path_list.h"
 #include "keel/session.h"
 #include "session/history.h"
 #include "session/recording.h"
@@ -22,18 +23,18 @@ typedef struct Sounds {
 } Sounds;
 
 struct keel_session {
-    keel_level level; // its text and its world are not kept
+    keel_level level; // it points to the two below
     keel_world_def world_def;
-    char *device, *record_path, *replay_path;
-    char *label;  // for errors
-    Scene *scene; // or NULL
+    PathList texts;
+    const char *label; // for errors
+    Scene *scene;      // or NULL
     keel_world *world;
     void *state;
     bool is_in_rules;
 
     Steering steering;
     keel_input input; // points into the steering
-    ARRAY(char *) lacking_actions;
+    PathList lacking_actions;
     Sounds sounds; // of the last tick
 
     uint64_t step_count; // ticks played, those that were taken back included
@@ -44,8 +45,9 @@ struct keel_session {
     ARRAY(uint64_t) rewind_targets; // the ticks that the replay will go back to
 };
 
-// keel_session_start in two halves. The first reads the files; the second makes the world, which can take long.
-keel_session *session_open(const keel_level *given);
+// keel_session_start in two halves. The first reads the files, and lists them as level_load_noting does.
+// The second makes the world, which can take long.
+keel_session *session_open(const keel_level *given, PathList *scenery, PathList *cast);
 bool session_begin(keel_session *session);
 
 // keel_session_step in three parts: the tick, the rules, and a replay's end. A snapshot belongs after the first.
@@ -54,7 +56,6 @@ bool session_conclude(keel_session *session);
 // After a replay's last tick, does what was recorded after it and checks the hash. It may restore the world.
 bool session_finish_replay(keel_session *session);
 
-void session_drop_recording(keel_session *session);
 // Whether the last steering named an action that the player lacks.
 bool session_lacks_action(const keel_session *session);
 // Checkpoints fall on multiples of this many ticks: a fifteenth of a second.
@@ -65,7 +66,7 @@ bool session_go_back(keel_session *session, uint64_t tick);
 // ---- replay.c ----
 
 // Reads the replay, and takes from it what the level leaves out.
-bool replay_open(keel_session *session, keel_level *level);
+bool replay_open(keel_session *session);
 // Warns if it will not play as it was recorded.
 void replay_check_start(const keel_session *session);
 bool replay_check_end(keel_session *session);

@@ -12,7 +12,7 @@ static const size_t cheap_save = (size_t)4 << 20;
 
 static bool note_deed(keel_session *session, Deed deed) {
     deed.step = session->step_count;
-    return !session->record_path || ARRAY_PUSH(session->recording.deeds, deed);
+    return !session->level.record || ARRAY_PUSH(session->recording.deeds, deed);
 }
 
 static bool is_outside_rules(const keel_session *session, const char *function) {
@@ -42,12 +42,7 @@ static bool steer_player(keel_session *session, keel_character player) {
         return true;
     }
     log_warning("the action \"%s\" is ignored: %s", session->steering.action, reason);
-    char *name = text_copy(session->steering.action);
-    if (!name || !ARRAY_PUSH(session->lacking_actions, name)) {
-        free(name);
-        return false;
-    }
-    return true;
+    return path_list_add(&session->lacking_actions, session->steering.action);
 }
 
 static void hold(keel_session *session, const keel_input *input) {
@@ -124,7 +119,7 @@ bool session_conclude(keel_session *session) {
 }
 
 bool session_finish_replay(keel_session *session) {
-    return !session->replay_path || session->step_count != session->replay.step_count ||
+    return !session->level.replay || session->step_count != session->replay.step_count ||
            (replay_play(session) && replay_check_end(session));
 }
 

@@ -1,6 +1,7 @@
 #include "world/capture.h"
 
 #include "character/figures.h"
+#include "physics/facts.h"
 #include "world/state.h"
 
 #include <string.h>
@@ -117,6 +118,7 @@ static bool describe_shape(Capture *capture, const Physics *physics, const Shape
         return true;
     }
     const float *half = shape->half_size, *at = shape->position, *turn = shape->rotation;
+    const keel_body_def *def = physics_body_def(physics, shape->body);
     *described = (SnapshotShape){.kind = kind_of(shape),
                                  .body_type = physics_body_type(physics, shape->body),
                                  .body = shape->body,
@@ -125,6 +127,8 @@ static bool describe_shape(Capture *capture, const Physics *physics, const Shape
                                  .half_size = {half[0], half[1], half[2]},
                                  .radius = shape->radius,
                                  .role = role_of(shape),
+                                 .look = def->look,
+                                 .is_ghost = !def->collides_with,
                                  .has_offset = at[0] != 0 || at[1] != 0 || at[2] != 0 || turn[0] != 0 || turn[1] != 0 ||
                                                turn[2] != 0,
                                  .offset = {{at[0], at[1], at[2]}, 0, {turn[0], turn[1], turn[2], turn[3]}}};

@@ -31,7 +31,9 @@ typedef struct SnapshotShape {
     float half_size[3];
     float radius;
     SnapshotRole role;
-    bool is_part; // of a body that has other shapes
+    keel_look look;
+    bool is_ghost; // it meets nothing
+    bool is_part;  // of a body that has other shapes
     bool has_offset;
     Pose offset;            // in its body's frame, if it has one
     const Surface *surface; // of a hull or a mesh

@@ -51,10 +51,11 @@ class Character(KeelTest):
 
     def test_jogging_and_punching_straight_ahead_fells_the_demos_pyramid(self):
         script = '"input": [{"at": 0, "move": [0, 1], "action": "punch"}], "player"'
-        (self.folder / "demo.json").write_text(DEMO.read_text().replace('"player"', script))
-        lines = self.trace("demo.json", 600, "--every", 60)
-        self.assertGreater(lines[0]["bodies"]["summit"]["position"][1], 6)
-        self.assertLess(lines[-1]["bodies"]["summit"]["position"][1], 3)
+        text = DEMO.read_text().replace('"player"', script).replace('"../', f'"{DEMO.parent}/../')
+        (self.folder / "demo.json").write_text(text)
+        lines = self.trace("demo.json", 420, "--every", 60)
+        first, last = (line["bodies"]["crate9"]["position"][1] for line in (lines[0], lines[-1]))
+        self.assertGreater(first - last, 1)
 
     def test_unnamed_characters_and_their_joints(self):
         scene = self.scene(bodies=[FLOOR], characters=[{"name": "first"}, {"position": [5, 0, 0]}])

@@ -25,8 +25,10 @@ class Pictures(KeelTest):
         self.assertEqual({**plain, "ms_per_tick": 0}, {**debug, "ms_per_tick": 0})
         self.assertNotEqual((self.folder / "plain.png").read_bytes(), (self.folder / "debug.png").read_bytes())
 
-    def test_the_tour_prints_the_pictures_that_it_writes(self):
-        paths = [self.folder / line for line in self.keel("tour", "new/folder/", env=NO_DISPLAY).stdout.splitlines()]
+    def test_the_tour_reaches_the_goal_unaided_and_prints_its_pictures(self):
+        tour = self.keel("tour", "new/folder/", env=NO_DISPLAY)
+        self.assertNotIn("warning", tour.stderr)
+        paths = [self.folder / line for line in tour.stdout.splitlines()]
         self.assertIn(len(paths), range(6, 9))
         self.assertEqual(paths, sorted((self.folder / "new/folder").iterdir()))
         self.assertEqual({picture.size(path) for path in paths}, {(1280, 720)})

@@ -8,7 +8,7 @@ import time
 import unittest
 
 import picture
-from driver import FLOOR, HERO, KEEL, KeelTest, environment
+from driver import FLOOR, HERO, KEEL, KeelTest, environment, parse
 
 # The player faces +x, so that keys which went by the world's axes instead of the camera's would miss the carpet.
 PLAYER = {"player": True, "heading": 90}
@@ -89,11 +89,27 @@ class Play(KeelTest):
         game = self.start("play", self.scene(bodies=[wall], characters=[PLAYER]), "--ticks", 150)
         self.assertGreater(self.carpet_share(game), 0.1)
 
-    def test_the_demo_is_the_default_and_escape_quits(self):
+    def test_the_demo_is_the_default_and_f10_quits(self):
         game = self.start("--character", HERO)
-        xdotool("key", "Escape")
+        xdotool("key", "F10")
         self.assertEqual(game.wait(timeout=800), 0)
         self.assertGreater(min(picture.size(self.folder / "last.png")), 400)
+
+    def test_a_recording_of_the_demo_replays_to_the_same_hash(self):
+        game = self.start("--ticks", 500, "--record", "run.keelplay", stderr=subprocess.PIPE)
+        self.addCleanup(xdotool, "keyup", "w", "keyup", "f", "keyup", "t")
+        while game.poll() is None:
+            xdotool("keydown", "w", "keydown", "f", "sleep", "2", "keydown", "t", "sleep", "0.5", "keyup", "t",
+                    "sleep", "1", "key", "r")
+        said = game.stderr.read()
+        self.assertEqual(game.returncode, 0, said)
+        replay = self.keel("sim", "run.keelplay", "--trace", "trace.jsonl")
+        summary = parse(replay.stdout)
+        self.assertIn(f"500 ticks in run.keelplay, ending with the hash {summary['hash']}", said)
+        self.assertEqual((summary["ticks"], replay.stderr), (500, ""))
+        ticks = [parse(line)["tick"] for line in (self.folder / "trace.jsonl").read_text().splitlines()]
+        self.assertNotEqual(ticks, sorted(ticks))
+        self.assertEqual(self.keel("play", "run.keelplay").stderr, "")
 
     def test_no_ticks_and_no_player(self):
         self.keel("play", self.scene(), "--ticks", 0, "--screenshot", "last.png")

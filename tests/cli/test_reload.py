@@ -134,7 +134,7 @@ class Reload(KeelTest):
         self.press("r")
         self.hear("figure.gltf")
         self.see_no("magenta")
-        self.press("Escape")
+        self.press("F10")
         self.assertEqual(self.program.wait(PATIENCE), 0)
 
     def test_a_scene_reloads_round_the_player(self):

@@ -80,9 +80,13 @@ class Trace(KeelTest):
 
     def test_the_demo_stands_until_it_is_touched(self):
         lines = self.trace(DEMO, 300)
-        self.assertIn("summit", lines[0]["bodies"])
-        for name, body in lines[0]["bodies"].items():
-            self.assert_near(lines[-1]["bodies"][name]["position"], body["position"], 0.02, name)
+        stacked = {name: body for name, body in lines[0]["bodies"].items() if name.startswith(("crate", "coping"))}
+        self.assertGreater(len(stacked), 40)
+        # The top brick rests on twenty soft contacts.
+        for name, body in stacked.items():
+            self.assertTrue(lines[-1]["bodies"][name]["asleep"], name)
+            tolerance = 0.05 if name == "coping" else 0.02
+            self.assert_near(lines[-1]["bodies"][name]["position"], body["position"], tolerance, name)
 
 
 if __name__ == "__main__":

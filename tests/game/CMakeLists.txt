@@ -1,3 +1,4 @@
+keel_test(pacer LINK keel_session)
 keel_test(session LINK keel_session)
 
 add_executable(playable_character ${PROJECT_SOURCE_DIR}/docs/examples/playable_character.c)

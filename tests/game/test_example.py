@@ -15,10 +15,10 @@ class Example(unittest.TestCase):
         """Runs at the crates, punching, and then quits from the pause menu."""
         with tempfile.TemporaryDirectory() as folder:
             game = start(self, [os.environ["PLAYABLE_CHARACTER"]], folder)
-            xdotool("keydown", "w", "keydown", "f", "sleep", seconds, "keyup", "w", "keyup", "f", "key", "p")
+            xdotool("keydown", "w", "keydown", "f", "sleep", seconds, "keyup", "w", "keyup", "f", "key", "Escape")
             while game.poll() is None:
                 xdotool("sleep", 1, "key", "Up", "sleep", 1, "key", "Return", "sleep", 1)
-                xdotool("key", "p")
+                xdotool("key", "Escape")
         self.assertEqual(game.returncode, 0)
         return int(re.fullmatch(r"Crates struck: (\d+)\n", game.stdout.read())[1])
 

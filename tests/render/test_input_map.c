@@ -207,7 +207,7 @@ static void the_help_line_follows_the_map_and_the_device(void **state) {
     assert_contains(help_line(&desk, (HintScene){.has_player = true, .is_swimming = true, .uses_pad = true}),
                     "Left stick move, A rise, LB run, B dive");
     assert_string_equal(help_line(&desk, (HintScene){.is_flat = true}),
-                        "WASD pan, Wheel zoom, Tab debug, R restart, Esc quit, ");
+                        "WASD pan, Wheel zoom, Tab debug, R restart, F3 stats, H hide this, Esc menu, ");
 }
 
 int main(void) {

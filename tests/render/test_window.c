@@ -31,7 +31,7 @@ static Controls after(Canvas *canvas, const char *arguments) {
 }
 
 static void a_tap_between_polls_is_reported_once(void **state) {
-    Controls controls = after(*state, "key space key r key Tab key l click 1 key Escape");
+    Controls controls = after(*state, "key space key r key Tab key l click 1 key F10");
     assert_true(controls.jump);
     assert_true(controls.restart);
     assert_true(controls.debug);

@@ -63,11 +63,11 @@ def _strongest_influences(weights: Array) -> tuple[NDArray[np.uint8], Array]:
     return np.where(kept > 0, joints, 0).astype(np.uint8), kept / kept.sum(axis=1, keepdims=True)
 
 
-def _primitives(buffer: _Buffer, surfaces: Sequence[Surface]) -> list[Json]:
+def _primitives(buffer: _Buffer, surfaces: Sequence[Surface], materials: Sequence[Material]) -> list[Json]:
     positions = np.concatenate([surface.positions for surface in surfaces])
     normals = np.concatenate([surface.normals() for surface in surfaces])
     joints, weights = _strongest_influences(np.concatenate([surface.weights for surface in surfaces]))
-    corners: dict[Material, list[int]] = {material: [] for material in Material}
+    corners: dict[Material, list[int]] = {material: [] for material in materials}
     first_vertex = 0
     for surface in surfaces:
         for triangle, material in zip(*surface.triangles()):
@@ -75,7 +75,7 @@ def _primitives(buffer: _Buffer, surfaces: Sequence[Surface]) -> list[Json]:
         first_vertex += len(surface.vertices)
 
     primitives = []
-    for slot, material in enumerate(Material):
+    for slot, material in enumerate(materials):
         used, indices = np.unique(corners[material], return_inverse=True)
         attributes = {
             "POSITION": buffer.add(positions[used], VERTEX_BUFFER, bounded=True),
@@ -128,18 +128,20 @@ def _chunk(kind: bytes, payload: bytes, padding: bytes) -> bytes:
     return struct.pack("<I4s", len(payload), kind) + payload
 
 
-def encode(surfaces: Sequence[Surface], clips: Sequence[Clip]) -> bytes:
+def encode(surfaces: Sequence[Surface], clips: Sequence[Clip], name: str = "hero") -> bytes:
     buffer = _Buffer()
+    materials = [material for material in Material if any(material in surface.materials for surface in surfaces)]
     document: Json = {
-        "asset": {"version": "2.0", "generator": "Keel make_hero.py"},
+        "asset": {"version": "2.0", "generator": f"Keel make_{name}.py"},
         "scene": 0,
         "scenes": [{"nodes": [INDEX["root"], len(JOINTS)]}],
-        "nodes": [*_joint_nodes(), {"name": "hero", "mesh": 0, "skin": 0}],
-        "meshes": [{"name": "hero", "primitives": _primitives(buffer, surfaces)}],
-        "materials": [_material(material) for material in Material],
+        "nodes": [*_joint_nodes(), {"name": name, "mesh": 0, "skin": 0}],
+        "meshes": [{"name": name, "primitives": _primitives(buffer, surfaces, materials)}],
+        "materials": [_material(material) for material in materials],
         "skins": [_skin(buffer)],
-        "animations": [_animation(buffer, clip) for clip in clips],
     }
+    if clips:
+        document["animations"] = [_animation(buffer, clip) for clip in clips]
     document.update(accessors=buffer.accessors, bufferViews=buffer.views, buffers=[{"byteLength": len(buffer.data)}])
     chunks = (_chunk(b"JSON", json.dumps(document, separators=(",", ":")).encode(), b" ")
               + _chunk(b"BIN\0", bytes(buffer.data), b"\0"))

@@ -16,6 +16,10 @@ class Material(Enum):
     SKIN = (0xDFA27C, 0.65)
     LIPS = (0x94503F, 0.65)
     HAIR = (0x47291F, 0.55)
+    # The guard's.
+    CRIMSON = (0xC23B2E, 0.45)
+    TIN = (0x9AA5B1, 0.4)
+    BRASS = (0xF0BC4A, 0.35)
 
     @property
     def linear_colour(self) -> list[float]:

@@ -1,13 +1,11 @@
 // The physics thread. Nothing here depends on how long anything takes.
 #include "base/platform.h"
+#include "session/pacer.h"
 #include "tests/support/testing.h"
-#include "world/capture.h"
-#include "world/runner.h"
-#include "world/world.h"
 
 #include <stdatomic.h>
 
-enum { TICKS = 40 };
+enum { TICKS = 48 };
 static const double poll_period = 0.001; // s
 
 // Holds the physics thread at the start of each tick that is not yet allowed.
@@ -29,22 +27,24 @@ static void wait_until_begun(Gate *gate, unsigned tick) {
     }
 }
 
-static RunnerView wait_for_end(Runner *runner) {
-    RunnerView view = runner_view(runner);
-    for (; !view.has_ended; view = runner_view(runner)) {
-        platform_sleep(poll_period);
-    }
+static PacerView view_of(Pacer *pacer) {
+    PacerView view;
+    pacer_view(pacer, &view);
     return view;
 }
 
+static ShotPair wait_for_end(Pacer *pacer) {
+    while (!view_of(pacer).has_stopped) {
+        platform_sleep(poll_period);
+    }
+    assert_ok(pacer_halt(pacer));
+    return view_of(pacer).shots;
+}
+
 // A floor, a player, and some balls that fall throughout.
-static keel_world *make_world(Gate *gate) {
-    keel_world_def def = KEEL_WORLD_DEFAULTS;
-    def.tick_rate = 120;
-    def.on_tick = gate ? pass_gate : NULL;
-    def.user = gate;
-    keel_world *world = keel_world_create(&def);
-    assert_ok(world);
+static bool build(keel_session *session, void *user) {
+    (void)user;
+    keel_world *world = keel_session_world(session);
     for (int i = 0; i < 20; i++) {
         keel_body_def body = KEEL_BODY_DEFAULTS;
         body.type = i ? KEEL_DYNAMIC : KEEL_STATIC;
@@ -52,14 +52,46 @@ static keel_world *make_world(Gate *gate) {
         body.position = (keel_vec3){i ? 3 : 0, i ? (float)i + 1 : -0.5f, 0};
         assert_ok(keel_body_add(world, &body).id);
     }
-    keel_character_def player = KEEL_CHARACTER_DEFAULTS;
-    player.player = 1;
-    assert_ok(keel_character_add(world, &player).id);
-    return world;
+    return true;
+}
+
+static bool count_tick(keel_session *session, void *user) {
+    (void)user;
+    ++*(uint64_t *)keel_session_state(session);
+    return true;
+}
+
+static keel_session *make_session(Gate *gate, float rewind) {
+    keel_world_def def = KEEL_WORLD_DEFAULTS;
+    def.tick_rate = 120;
+    def.on_tick = gate ? pass_gate : NULL;
+    def.user = gate;
+    keel_level level = KEEL_LEVEL_DEFAULTS;
+    level.world = &def;
+    level.character = "hero";
+    level.on_start = build;
+    level.on_tick = count_tick;
+    level.state_size = sizeof(uint64_t);
+    level.rewind = rewind;
+    keel_session *session = keel_session_start(&level);
+    assert_ok(session);
+    return session;
+}
+
+static Pacer *start_pacer(keel_session *session, bool debug) {
+    Pacer *pacer = pacer_create(session, debug);
+    assert_ok(pacer && pacer_run(pacer, TICKS));
+    return pacer;
+}
+
+static void end(Pacer *pacer, keel_session *session) {
+    pacer_destroy(pacer);
+    assert_ok(keel_session_end(session));
 }
 
 // What stepping on this thread gives, tick by tick.
 typedef struct Reference {
+    keel_session *session;
     keel_world *world;
     Capture *captures[TICKS + 1];
 } Reference;
@@ -67,7 +99,8 @@ typedef struct Reference {
 static int step_directly(void **state) {
     Reference *reference = test_calloc(1, sizeof *reference);
     *state = reference;
-    reference->world = make_world(NULL);
+    reference->session = make_session(NULL, 0);
+    reference->world = keel_session_world(reference->session);
     for (int tick = 1; tick <= TICKS; tick++) {
         Capture *capture = reference->captures[tick] = capture_create();
         assert_ok(capture && keel_world_step(reference->world) && capture_begin(capture, reference->world));
@@ -80,7 +113,7 @@ static int free_reference(void **state) {
     for (int tick = 1; tick <= TICKS; tick++) {
         capture_destroy(reference->captures[tick]);
     }
-    keel_world_destroy(reference->world);
+    keel_session_end(reference->session);
     test_free(reference);
     return 0;
 }
@@ -96,68 +129,82 @@ static void assert_whole(const Reference *reference, const Snapshot *snapshot) {
 static void a_view_that_is_never_let_go_holds_nothing_up(void **state) {
     Reference *reference = *state;
     Gate gate = {0, 3};
-    keel_world *world = make_world(&gate);
-    Runner *runner = runner_start(world, TICKS, true);
-    assert_ok(runner);
+    keel_session *session = make_session(&gate, 0);
+    Pacer *pacer = start_pacer(session, true);
     wait_until_begun(&gate, 4);
-    RunnerView held = runner_view(runner);
+    ShotPair held = view_of(pacer).shots;
     gate.allowed = TICKS;
     wait_until_begun(&gate, TICKS);
     assert_true(held.before->tick == 2 && held.after->tick == 3);
     assert_whole(reference, held.before);
     assert_whole(reference, held.after);
-    assert_int_equal(wait_for_end(runner).after->tick, TICKS);
-    assert_ok(runner_stop(runner));
+    assert_int_equal(wait_for_end(pacer).after->tick, TICKS);
 
     uint64_t threaded = 0, direct = 1;
-    assert_ok(keel_world_hash(world, &threaded) && keel_world_hash(reference->world, &direct));
+    assert_ok(keel_world_hash(session->world, &threaded) && keel_world_hash(reference->world, &direct));
     assert_int_equal(threaded, direct);
-    assert_int_equal(world_reads_per_tick(world), 1);
-    keel_world_destroy(world);
+    assert_int_equal(world_reads_per_tick(session->world), 1);
+    end(pacer, session);
 }
 
 static void views_are_two_whole_ticks_in_a_row(void **state) {
-    keel_world *world = make_world(NULL);
-    Runner *runner = runner_start(world, TICKS, false);
-    assert_ok(runner);
+    keel_session *session = make_session(NULL, 0);
+    Pacer *pacer = start_pacer(session, false);
     uint64_t seed = 1, latest = 0;
     for (bool has_ended = false; !has_ended;) {
-        RunnerView view = runner_view(runner);
+        PacerView whole = view_of(pacer);
+        ShotPair view = whole.shots;
         platform_sleep(random_next(&seed) % 16 ? 0.0002 : 0.03);
         assert_int_equal(view.before->tick, view.after->tick > 1 ? view.after->tick - 1 : 1);
         assert_true(view.after->tick >= latest);
         assert_between(view.blend, 0, 1);
         assert_whole(*state, view.before);
         assert_whole(*state, view.after);
-        runner_set_debug(runner, random_next(&seed) % 2);
+        assert_int_equal(*(const uint64_t *)view.state, view.after->tick);
+        assert_ok(pacer_inspect(pacer, random_next(&seed) % 2, false));
         latest = view.after->tick;
-        has_ended = view.has_ended;
+        has_ended = whole.has_stopped;
     }
     assert_int_equal(latest, TICKS);
-    assert_ok(runner_stop(runner));
-    keel_world_destroy(world);
+    end(pacer, session);
 }
 
 static void a_press_and_release_between_two_ticks_still_jumps(void **state) {
     (void)state;
     Gate gate = {0, 9};
-    keel_world *world = make_world(&gate);
-    keel_character player = keel_character_find(world, NULL);
-    Runner *runner = runner_start(world, TICKS, false);
-    assert_ok(runner);
+    keel_session *session = make_session(&gate, 0);
+    Pacer *pacer = start_pacer(session, false);
     wait_until_begun(&gate, 10);
-    const Snapshot *standing = runner_view(runner).after;
+    const Snapshot *standing = view_of(pacer).shots.after;
     assert_true(standing->characters[0].state.grounded && !standing->debug.is_on);
     keel_input press = KEEL_INPUT_DEFAULTS;
     press.jump = 1;
-    assert_ok(runner_send_input(runner, player, &press) && runner_send_input(runner, player, &KEEL_INPUT_DEFAULTS));
-    runner_set_debug(runner, true);
+    assert_ok(pacer_steer(pacer, &press) && pacer_steer(pacer, &KEEL_INPUT_DEFAULTS));
+    assert_ok(pacer_inspect(pacer, true, false));
     gate.allowed = TICKS;
-    const Snapshot *last = wait_for_end(runner).after;
+    const Snapshot *last = wait_for_end(pacer).after;
     assert_between(last->characters[0].state.position.y, 0.4, 1.1);
     assert_true(last->debug.is_on);
-    assert_ok(runner_stop(runner));
-    keel_world_destroy(world);
+    end(pacer, session);
+}
+
+static void the_film_shows_the_past_and_outlives_a_restore(void **state) {
+    keel_session *session = make_session(NULL, 10);
+    Pacer *pacer = start_pacer(session, false);
+    wait_for_end(pacer);
+    assert_int_equal(pacer_find_landing(pacer, 39), 0);
+    assert_int_equal(pacer_find_landing(pacer, TICKS), 40);
+    bool has_restored = false;
+    assert_ok(pacer_go_back(pacer, 40, &has_restored));
+    const Snapshot *now = view_of(pacer).shots.after;
+    assert_int_equal(now->tick, 41);
+    assert_whole(*state, now);
+    ShotPair past = pacer_look_back(pacer, 18);
+    assert_true(past.before->tick == 16 && past.after->tick == 24 && *(const uint64_t *)past.state == 24);
+    assert_near(past.blend, 0.25, 1e-6);
+    assert_whole(*state, past.before);
+    assert_ptr_equal(past.before->characters[0].model, now->characters[0].model);
+    end(pacer, session);
 }
 
 int main(void) {
@@ -165,6 +212,7 @@ int main(void) {
         cmocka_unit_test(a_view_that_is_never_let_go_holds_nothing_up),
         cmocka_unit_test(views_are_two_whole_ticks_in_a_row),
         cmocka_unit_test(a_press_and_release_between_two_ticks_still_jumps),
+        cmocka_unit_test(the_film_shows_the_past_and_outlives_a_restore),
     };
     return cmocka_run_group_tests(tests, step_directly, free_reference);
 }

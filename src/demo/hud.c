@@ -1,0 +1,33 @@
+#include "demo/rules.h"
+
+#include <stdio.h>
+
+static void add(keel_window *window, keel_text text) {
+    text.size = sizeof text;
+    keel_window_text(window, &text);
+}
+
+void hud_goal(keel_window *window, const char *text) {
+    add(window, (keel_text){.text = text, .x = 0.5f, .scale = 1.15f, .bold = 1, .color = INK, .panel = PANEL});
+}
+
+void hud_score(keel_window *window, const keel_frame *frame, const char *score) {
+    const Play *play = frame->state;
+    char hearts[4 * FULL_HEALTH + 1] = "";
+    for (int i = 0, used = 0; i < FULL_HEALTH; i++) {
+        used += snprintf(hearts + used, sizeof hearts - (size_t)used, "%s", i < play->health ? "\u2665" : "\u2661");
+    }
+    bool is_hurt = play->hurt_at > 0 && frame->time < play->hurt_at + 0.3;
+    float y = frame->overlays & KEEL_OVERLAY_LAYERS ? 0.22f : 0;
+    add(window, (keel_text){.text = hearts, .y = y, .scale = 1.7f, .color = is_hurt ? INK : RED});
+    add(window, (keel_text){.text = score, .y = y + 0.068f, .scale = 1.15f, .bold = 1, .color = GOLD});
+}
+
+void hud_mark(keel_window *window, keel_vec3 point, const char *text, uint32_t color, float scale) {
+    add(window, (keel_text){.text = text, .point = &point, .scale = scale, .color = color});
+}
+
+void hud_banner(keel_window *window, const char *title, const char *line) {
+    add(window, (keel_text){.text = title, .x = 0.5f, .y = 0.62f, .scale = 3.2f, .bold = 1, .color = GOLD});
+    add(window, (keel_text){.text = line, .x = 0.5f, .y = 0.76f, .scale = 1.2f, .color = INK, .panel = PANEL});
+}

@@ -1,1 +1,0 @@
-keel_test(runner LINK keel_world)
