@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(Keel VERSION 0.1.0 LANGUAGES C)
+project(Keel VERSION 0.1.0 LANGUAGES C DESCRIPTION "A 2D and 3D game engine with OpenCL physics and layered animation")
 
 option(KEEL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(KEEL_INSTALL "Add Keel to the install" ${PROJECT_IS_TOP_LEVEL})
 option(KEEL_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -16,6 +17,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+include(cmake/Sanitizers.cmake)
 include(cmake/Modules.cmake)
 
 # The executable looks for its assets beside itself.
@@ -25,6 +27,12 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/assets SYMBO
 foreach(module base compute asset physics animation character sprite world session render audio game demo cli)
   add_subdirectory(src/${module})
 endforeach()
+
+if(KEEL_INSTALL)
+  include(cmake/Install.cmake)
+elseif(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(keel_cli keel_demo PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 if(KEEL_TESTS)
   enable_testing()

@@ -5,6 +5,11 @@ set(modules base compute asset physics animation character sprite world session 
 list(TRANSFORM modules REPLACE "(.+)" "$<TARGET_OBJECTS:keel_\\1>" OUTPUT_VARIABLE objects)
 add_library(keel SHARED ${objects})
 target_link_libraries(keel PRIVATE keel_game)
-target_include_directories(keel INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_link_options(keel PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/keel.map)
+add_library(Keel::keel ALIAS keel)
+# A project that builds Keel as a part of itself sees the public headers and no others.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/keel ${PROJECT_BINARY_DIR}/include/keel SYMBOLIC)
+target_include_directories(keel INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 set_target_properties(keel PROPERTIES LINKER_LANGUAGE C VERSION ${PROJECT_VERSION} SOVERSION 0
                                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

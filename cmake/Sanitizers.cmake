@@ -1,0 +1,17 @@
+# KEEL_SANITIZE instruments Keel and its tests. A report ends the program with a failure.
+set(KEEL_SANITIZE "" CACHE STRING "address (with undefined behaviour, and coverage for the fuzzer), thread, or empty")
+if(NOT KEEL_SANITIZE)
+  return()
+endif()
+
+if(NOT CMAKE_C_COMPILER_ID MATCHES Clang)
+  message(FATAL_ERROR "KEEL_SANITIZE needs Clang: set CMAKE_C_COMPILER=clang. On Debian, install libclang-rt-dev too.")
+elseif(KEEL_SANITIZE STREQUAL address)
+  set(sanitizers -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+elseif(KEEL_SANITIZE STREQUAL thread)
+  set(sanitizers -fsanitize=thread)
+else()
+  message(FATAL_ERROR "KEEL_SANITIZE must be address, thread or empty, not '${KEEL_SANITIZE}'.")
+endif()
+add_compile_options(${sanitizers} -gline-tables-only -fno-omit-frame-pointer)
+add_link_options(${sanitizers})
