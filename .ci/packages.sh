@@ -7,7 +7,7 @@ build_packages=(
     libassimp-dev libcglm-dev libglfw3-dev libjson-c-dev libopenal-dev libqhull-dev libstb-dev zlib1g-dev
     libegl-dev libegl-mesa0 libgl1 libgl1-mesa-dri libglx-mesa0 fonts-dejavu-core
 )
-test_packages=(libcmocka-dev oclgrind xauth xdotool xvfb)
+test_packages=(file libcmocka-dev locales oclgrind xauth xdotool xvfb)
 bench_packages=(libbox2d-dev libcmocka-dev) # the benchmark is configured with the tests
 
 say() {

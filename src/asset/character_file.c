@@ -2,6 +2,7 @@
 
 #include "asset/controller.h"
 #include "asset/file_kind.h"
+#include "base/path_written.h"
 #include "base/platform.h"
 #include "base/vector.h"
 
@@ -16,7 +17,7 @@ static bool read_nothing(const JsonValue *value, void *out) {
 }
 
 char *character_find_file(const JsonValue *value, const char *written) {
-    char *path = json_written_path(value, written);
+    char *path = path_written(json_file_path(value), written);
     bool is_noted = path && path_list_add(((CharacterReader *)json_context(value))->files, path);
     free(path);
     return is_noted ? json_resolve_path(value, written) : NULL;

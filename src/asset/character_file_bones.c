@@ -50,7 +50,8 @@ bool character_read_hidden(const JsonValue *value, void *out) {
         int32_t node = -1;
         ok = read_node(&item, "part", &node) &&
              (hide_meshes(model, node, false, reader->hidden) || hide_meshes(model, node, true, reader->hidden) ||
-              JSON_FAIL(&item, "no mesh hangs from \"%s\"; keel inspect lists the model's parts", model->nodes[node].name));
+              JSON_FAIL(&item, "no mesh hangs from \"%s\"; keel inspect lists the model's parts",
+                        model->nodes[node].name));
     }
     return ok;
 }
@@ -63,12 +64,16 @@ static bool read_bone_or_none(const JsonValue *value, void *out) {
 // The punch is measured by its fist, so that is needed early.
 bool character_read_fist(const JsonValue *value, void *out) {
     JsonValue fist;
-    return json_expect(value, JSON_OBJECT) && (!json_find(value, "fist", &fist) || read_bone_or_none(&fist, &((CharacterReader *)out)->hints.fist));
+    return json_expect_map(value) &&
+           (!json_find(value, "fist", &fist) || read_bone_or_none(&fist, &((CharacterReader *)out)->hints.fist));
 }
 
 bool character_read_bones(const JsonValue *value, void *out) {
-    static const JsonField fields[] = {JSON_FIELD(Rig, root, read_bone_or_none), JSON_FIELD(Rig, neck, read_bone_or_none),
-                                       JSON_FIELD(Rig, head, read_bone_or_none), JSON_FIELD(Rig, fist, read_bone_or_none), {0}};
+    static const JsonField fields[] = {JSON_FIELD(Rig, root, read_bone_or_none),
+                                       JSON_FIELD(Rig, neck, read_bone_or_none),
+                                       JSON_FIELD(Rig, head, read_bone_or_none),
+                                       JSON_FIELD(Rig, fist, read_bone_or_none),
+                                       {0}};
     return json_fields(value, fields, &((CharacterReader *)out)->character->rig);
 }
 
@@ -83,7 +88,7 @@ bool character_read_affinity(const JsonValue *value, void *out) {
     for (uint32_t i = count; i-- > 0;) {
         affinity[i] = nodes[i].parent >= 0 && affinity[i] == affinity[nodes[i].parent] ? INHERITS : affinity[i];
     }
-    bool ok = json_expect(value, JSON_OBJECT);
+    bool ok = json_expect_map(value);
     for (JsonValue member = {0}; ok && json_next(value, &member);) {
         int32_t node = 0;
         uint32_t layer = 0;
@@ -98,11 +103,12 @@ bool character_read_affinity(const JsonValue *value, void *out) {
 
 bool character_read_weights(const JsonValue *value, void *out) {
     float *weights = ((CharacterReader *)out)->character->rig.weight;
-    bool ok = json_expect(value, JSON_OBJECT);
+    bool ok = json_expect_map(value);
     for (JsonValue member = {0}; ok && json_next(value, &member);) {
         int32_t node = 0;
         ok = read_key_bone(&member, &node) && json_float(&member, &weights[node]) &&
-             ((weights[node] >= 0 && weights[node] <= 1) || JSON_FAIL(&member, "must be from 0 to 1, not %g", weights[node]));
+             ((weights[node] >= 0 && weights[node] <= 1) ||
+              JSON_FAIL(&member, "must be from 0 to 1, not %g", weights[node]));
     }
     return ok;
 }
@@ -115,11 +121,13 @@ static bool read_chain(const JsonValue *value, RigChain *chain) {
         ok = character_read_bone(&item, &nodes[item.index]);
     }
     *chain = (RigChain){nodes[0], nodes[1], nodes[2]};
-    return ok && ((nodes[0] != nodes[1] && nodes[1] != nodes[2] && nodes[0] != nodes[2]) || JSON_FAIL(value, "must be three different bones"));
+    return ok && ((nodes[0] != nodes[1] && nodes[1] != nodes[2] && nodes[0] != nodes[2]) ||
+                  JSON_FAIL(value, "must be three different bones"));
 }
 
 static bool read_chains(const JsonValue *value, RigChain *chains, uint32_t most, uint32_t *count, bool *is_on) {
-    bool ok = json_expect(value, JSON_LIST) && (json_count(value) <= most || JSON_FAIL(value, "may have %u chains at most", most));
+    bool ok = json_expect(value, JSON_LIST) &&
+              (json_count(value) <= most || JSON_FAIL(value, "may have %u chains at most", most));
     *count = 0;
     for (JsonValue item = {0}; ok && json_next(value, &item);) {
         ok = read_chain(&item, &chains[(*count)++]);
@@ -139,11 +147,15 @@ static bool read_arms(const JsonValue *value, void *out) {
 }
 
 bool character_read_ik(const JsonValue *value, void *out) {
-    static const JsonField fields[] = {{"legs", .read = read_legs}, {"arms", .read = read_arms},
+    static const JsonField fields[] = {{"legs", .read = read_legs},
+                                       {"arms", .read = read_arms},
                                        {"feet", json_boolean, .offset = offsetof(Rig, foot_ik)},
-                                       {"hands", json_boolean, .offset = offsetof(Rig, hand_ik)}, {0}};
+                                       {"hands", json_boolean, .offset = offsetof(Rig, hand_ik)},
+                                       {0}};
     Rig *rig = &((CharacterReader *)out)->character->rig;
     return json_fields(value, fields, rig) &&
-           (!rig->foot_ik || rig->leg_count > 0 || (error_set("feet: no legs were found, so \"legs\" must name them"), json_blame(value))) &&
-           (!rig->hand_ik || rig->arm_count > 0 || (error_set("hands: no arms were found, so \"arms\" must name them"), json_blame(value)));
+           (!rig->foot_ik || rig->leg_count > 0 ||
+            (error_set("feet: no legs were found, so \"legs\" must name them"), json_blame(value))) &&
+           (!rig->hand_ik || rig->arm_count > 0 ||
+            (error_set("hands: no arms were found, so \"arms\" must name them"), json_blame(value)));
 }

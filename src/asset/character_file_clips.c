@@ -18,7 +18,9 @@ static bool read_clip_name(const JsonValue *value, void *out) {
     const Model *model = character_of(value)->model;
     uint32_t index = 0;
     if (json_kind(value) == JSON_NUMBER) {
-        bool ok = json_whole(value, &index) && (index < model->clip_count || JSON_FAIL(value, "there is no clip %u: the model has %u, counted from 0", index, model->clip_count));
+        bool ok = json_whole(value, &index) &&
+                  (index < model->clip_count ||
+                   JSON_FAIL(value, "there is no clip %u: the model has %u, counted from 0", index, model->clip_count));
         *(int32_t *)out = (int32_t)index;
         return ok;
     }
@@ -29,7 +31,8 @@ static bool read_clip_name(const JsonValue *value, void *out) {
 }
 
 static bool read_between(const JsonValue *value, float *out, float low, float high) {
-    return json_float(value, out) && ((*out >= low && *out <= high) || JSON_FAIL(value, "must be from %g to %g, not %g", low, high, *out));
+    return json_float(value, out) &&
+           ((*out >= low && *out <= high) || JSON_FAIL(value, "must be from %g to %g, not %g", low, high, *out));
 }
 
 static bool read_amount(const JsonValue *value, void *out) {
@@ -50,12 +53,14 @@ static bool read_layer(const JsonValue *value, void *out) {
 
 static bool read_name(const JsonValue *member, char name[JSON_KEY_SIZE]) {
     json_key(member, name);
-    return (name[0] && strlen(name) < RIG_NAME_SIZE) || JSON_FAIL(member, "a name must be 1 to %d bytes long", RIG_NAME_SIZE - 1);
+    return (name[0] && strlen(name) < RIG_NAME_SIZE) ||
+           JSON_FAIL(member, "a name must be 1 to %d bytes long", RIG_NAME_SIZE - 1);
 }
 
 static bool read_event(const JsonValue *value, const char *name, RigClip *clip) {
     float time = 0;
-    return read_amount(value, &time) && (rig_add_event(clip, name, time) || JSON_FAIL(value, "a clip may have %d events", MAX_CLIP_EVENTS));
+    return read_amount(value, &time) &&
+           (rig_add_event(clip, name, time) || JSON_FAIL(value, "a clip may have %d events", MAX_CLIP_EVENTS));
 }
 
 static uint32_t guessed_event_bit(const char *name) {
@@ -70,12 +75,12 @@ static uint32_t guessed_event_bit(const char *name) {
 // {"hit_begin": 0.2, "footstep": [0, 0.5]}
 static bool read_events(const JsonValue *value, void *out) {
     ClipEntry *entry = out;
-    bool ok = json_expect(value, JSON_OBJECT);
+    bool ok = json_expect_map(value);
     for (JsonValue member = {0}; ok && json_next(value, &member);) {
         char name[JSON_KEY_SIZE];
         bool is_list = json_kind(&member) == JSON_LIST;
         ok = read_name(&member, name) && (is_list || read_event(&member, name, &entry->events));
-entry->replaced |= guessed_event_bit(name);
+        entry->replaced |= guessed_event_bit(name);
         for (JsonValue item = {0}; ok && is_list && json_next(&member, &item);) {
             ok = read_event(&item, name, &entry->events);
         }
@@ -102,10 +107,12 @@ static const JsonField entry_fields[] = {
 };
 
 static bool read_entry(const JsonValue *value, ClipEntry *entry) {
-    *entry = (ClipEntry){RIG_GUESSED, NAN, NAN, NAN, NAN, NAN, NAN, NOT_SET, NOT_SET, NOT_SET, NOT_SET, .loops = NOT_SET};
+    *entry =
+        (ClipEntry){RIG_GUESSED, NAN, NAN, NAN, NAN, NAN, NAN, NOT_SET, NOT_SET, NOT_SET, NOT_SET, .loops = NOT_SET};
     if (json_kind(value) == JSON_OBJECT) {
         return json_fields(value, entry_fields, entry) &&
-               (!(entry->end < entry->start) || (error_set("end: must not be before \"start\", %g", entry->start), json_blame(value)));
+               (!(entry->end < entry->start) ||
+                (error_set("end: must not be before \"start\", %g", entry->start), json_blame(value)));
     }
     return json_kind(value) == JSON_STRING || json_kind(value) == JSON_NUMBER
                ? read_clip_name(value, &entry->clip)
@@ -121,9 +128,11 @@ static bool merge_events(const ClipEntry *entry, RigClip *clip) {
         const RigEvent *event = is_given ? &given->events[i - guess.event_count] : &guess.events[i];
         float time = fminf(fmaxf(event->time, clip->start), clip->end);
         if (is_given && fabsf(time - event->time) > TIME_SLACK) {
-            return FAIL("events: \"%s\" at %g s is outside the part that plays, %g to %g s", event->name, event->time, clip->start, clip->end);
+            return FAIL("events: \"%s\" at %g s is outside the part that plays, %g to %g s", event->name, event->time,
+                        clip->start, clip->end);
         }
-        if ((is_given || !(entry->replaced & guessed_event_bit(event->name))) && !rig_add_event(clip, event->name, time)) {
+        if ((is_given || !(entry->replaced & guessed_event_bit(event->name))) &&
+            !rig_add_event(clip, event->name, time)) {
             return FAIL("events: a clip may have %d, counting those that are guessed", MAX_CLIP_EVENTS);
         }
     }
@@ -141,11 +150,13 @@ static bool apply_entry(const Character *character, const ClipEntry *entry, RigC
     }
     const ModelClip *source = &character->model->clips[clip->clip];
     if (fmaxf(entry->start, entry->end) > source->duration + TIME_SLACK) {
-        return FAIL("%s: clip \"%s\" ends at %g s", isnan(entry->end) ? "start" : "end", source->name, source->duration);
+        return FAIL("%s: clip \"%s\" ends at %g s", isnan(entry->end) ? "start" : "end", source->name,
+                    source->duration);
     }
     clip->start = isnan(entry->start) ? fminf(clip->start, entry->end) : fminf(entry->start, source->duration);
     clip->end = fmaxf(isnan(entry->end) ? clip->end : fminf(entry->end, source->duration), clip->start);
-    clip->speed = isnan(entry->speed) ? clip->speed : entry->speed * character->rig.height / character->controller.height;
+    clip->speed =
+        isnan(entry->speed) ? clip->speed : entry->speed * character->rig.height / character->controller.height;
     clip->phase = isnan(entry->phase) ? clip->phase : entry->phase;
     clip->duration = isnan(entry->duration) ? clip->duration : entry->duration;
     clip->root_motion = overlay_flag(entry->root_motion, clip->root_motion);
@@ -170,12 +181,14 @@ static void warn_of_state(const JsonValue *member, const char *name) {
     for (RigRole role = 0; role < ROLE_COUNT; role++) {
         suggest_offer(&suggestion, rig_role_name(role));
     }
-    json_warn(member, "unknown state \"%s\" is ignored; the nearest known one is \"%s\", and your own go under \"actions\"", name, suggestion.nearest);
+    json_warn(member,
+              "unknown state \"%s\" is ignored; the nearest known one is \"%s\", and your own go under \"actions\"",
+              name, suggestion.nearest);
 }
 
 bool character_read_states(const JsonValue *value, void *out) {
     CharacterReader *reader = out;
-    bool ok = json_expect(value, JSON_OBJECT);
+    bool ok = json_expect_map(value);
     for (JsonValue member = {0}; ok && json_next(value, &member);) {
         char name[JSON_KEY_SIZE];
         json_key(&member, name);
@@ -185,7 +198,8 @@ bool character_read_states(const JsonValue *value, void *out) {
             continue;
         }
         ClipEntry *entry = &reader->states[role];
-        ok = read_entry(&member, entry) && (!entry->is_look || JSON_FAIL(&member, "only an action can choose its layer"));
+        ok = read_entry(&member, entry) &&
+             (!entry->is_look || JSON_FAIL(&member, "only an action can choose its layer"));
         reader->hints.roles[role].clip = entry->clip;
         reader->hints.roles[role].start = entry->start;
         reader->hints.roles[role].end = entry->end;
@@ -223,8 +237,10 @@ static bool read_action(const JsonValue *member, Character *character) {
     if (!read_name(member, name) || !read_entry(member, &entry)) {
         return false;
     }
-    if (character_find_role(name) != ROLE_COUNT || strcmp(name, "none") == 0 || strcmp(name, "get_up") == 0 || strcmp(name, "look_at") == 0) {
-        return JSON_FAIL(member, "\"%s\" is one of the engine's states: give it a clip under \"states\", or use another name", name);
+    if (character_find_role(name) != ROLE_COUNT || strcmp(name, "none") == 0 || strcmp(name, "get_up") == 0 ||
+        strcmp(name, "look_at") == 0) {
+        return JSON_FAIL(
+            member, "\"%s\" is one of the engine's states: give it a clip under \"states\", or use another name", name);
     }
     if (entry.clip == RIG_GUESSED && !model_find_clip(character->model, name, &entry.clip)) {
         return JSON_FAIL(member, "needs the key \"clip\": %s", keel_last_error());
@@ -242,7 +258,7 @@ static bool read_action(const JsonValue *member, Character *character) {
 
 bool character_read_actions(const JsonValue *value, void *out) {
     Character *character = ((CharacterReader *)out)->character;
-    bool ok = json_expect(value, JSON_OBJECT) && (character->rig.actions = NEW(RigAction, json_count(value)));
+    bool ok = json_expect_map(value) && (character->rig.actions = NEW(RigAction, json_count(value)));
     for (JsonValue member = {0}; ok && json_next(value, &member);) {
         ok = read_action(&member, character);
     }

@@ -1,12 +1,11 @@
 #include "asset/convert.h"
 #include "base/file.h"
+#include "base/limits.h"
 
 #include <assimp/material.h>
 #include <limits.h>
 #include <stb_image.h>
 #include <string.h>
-
-enum { MAX_IMAGE_SIDE = 16384 };
 
 static bool image_decode(const void *bytes, size_t size, ModelImage *image) {
     int width = 0, height = 0, length = (int)MIN(size, INT_MAX);

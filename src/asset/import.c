@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/platform.h"
+#include "base/path_written.h"
 
 bool import_warn(Import *import, char *text) {
     if (text && ARRAY_PUSH(import->warnings, text)) {
@@ -12,10 +12,9 @@ bool import_warn(Import *import, char *text) {
     return false;
 }
 
-// Only plain files: a model that names a pipe or a device must not make anyone wait.
 static char *side_file_read(const char *path, const char *name, size_t *size, uint64_t *hash) {
-    char *full_path = path_beside(path, name);
-    bool exists = full_path && (platform_is_file(full_path) || FAIL("there is no file %s", full_path));
+    char *full_path = path_written(path, name);
+    bool exists = full_path && path_require_file(full_path);
     char *contents = exists ? file_read(full_path, size) : NULL;
     *hash = contents ? hash_bytes(HASH_START, contents, *size) : 0;
     free(full_path);

@@ -5,6 +5,7 @@
 #include "asset/track.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/path_written.h"
 #include "base/platform.h"
 
 #include <assimp/version.h>
@@ -65,7 +66,7 @@ static bool load_afresh(Import *import, ModelFile *file, const char *entry) {
 static bool note_side_files(const Import *import, const char *path, PathList *files) {
     bool ok = true;
     for (uint32_t i = 0; ok && files && i < import->side_files.count; i++) {
-        char *side = path_beside(path, import->side_files.items[i].name);
+        char *side = path_written(path, import->side_files.items[i].name);
         ok = side && path_list_add(files, side);
         free(side);
     }

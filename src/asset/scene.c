@@ -2,6 +2,7 @@
 
 #include "asset/definitions.h"
 #include "asset/scene_sprites.h"
+#include "base/limits.h"
 #include "base/memory.h"
 
 #include <linkhash.h>
@@ -19,9 +20,15 @@ static bool read_dimensions(const JsonValue *value, void *out) {
                                                      JSON_FAIL(value, "must be 2 or 3, not %u", scene->dimensions));
 }
 
+static bool check_length(const JsonValue *list, uint32_t most) {
+    uint32_t count = json_count(list);
+    return count <= most || JSON_FAIL(list, "there are %u of them, and the limit is %u", count, most);
+}
+
 static bool read_bodies(const JsonValue *value, void *out) {
     Scene *scene = out;
-    return json_list(value, scene_read_body, sizeof(keel_body_def), &scene->bodies, &scene->body_count);
+    return check_length(value, MAX_BODIES) &&
+           json_list(value, scene_read_body, sizeof(keel_body_def), &scene->bodies, &scene->body_count);
 }
 
 static bool read_characters(const JsonValue *value, void *out) {
@@ -31,7 +38,8 @@ static bool read_characters(const JsonValue *value, void *out) {
 
 static bool read_joints(const JsonValue *value, void *out) {
     Scene *scene = out;
-    return json_list(value, scene_read_joint, sizeof(SceneJoint), &scene->joints, &scene->joint_count);
+    return check_length(value, MAX_JOINTS) &&
+           json_list(value, scene_read_joint, sizeof(SceneJoint), &scene->joints, &scene->joint_count);
 }
 
 static bool read_queries(const JsonValue *value, void *out) {

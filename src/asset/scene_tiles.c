@@ -27,7 +27,7 @@ static bool read_tile(const JsonValue *value, keel_tile *tile) {
 
 static bool read_legend(const JsonValue *value, void *out) {
     keel_tile_map_def *def = out;
-    keel_tile *legend = json_expect(value, JSON_OBJECT) ? NEW(keel_tile, json_count(value)) : NULL;
+    keel_tile *legend = json_expect_map(value) ? NEW(keel_tile, json_count(value)) : NULL;
     bool ok = legend && scene_keep(value, legend);
     def->legend = legend;
     for (JsonValue item = {0}; ok && json_next(value, &item);) {

@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/platform.h"
 
@@ -7,7 +8,11 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { READ_CHUNK = 1 << 16, MAX_FILE_SIZE = 1 << 30 };
+enum { READ_CHUNK = 1 << 16 };
+
+static bool check_size(const char *path, uint64_t size) {
+    return size <= MAX_FILE_BYTES || FAIL("%s: it is larger than the limit of 1 GiB", path);
+}
 
 char *file_read(const char *path, size_t *size) {
     FILE *file = fopen(path, "rb");
@@ -16,16 +21,17 @@ char *file_read(const char *path, size_t *size) {
         return NULL;
     }
     ARRAY(char) bytes = {0};
-    bool ok = true;
+    uint64_t expected = platform_file_size(path);
+    bool ok = check_size(path, expected) && (ARRAY_RESERVE(bytes, expected + READ_CHUNK + 1) || FAIL_IN("%s", path));
     // In chunks, since a pipe has no size to ask for.
-    do {
+    while (ok && !feof(file)) {
         ok = ARRAY_RESERVE(bytes, (size_t)bytes.count + READ_CHUNK + 1) || FAIL_IN("%s", path);
         if (ok) {
             bytes.count += (uint32_t)fread(bytes.items + bytes.count, 1, READ_CHUNK, file);
             ok = (!ferror(file) || FAIL("%s: cannot read it: %s", path, strerror(errno))) &&
-                 (bytes.count <= MAX_FILE_SIZE || FAIL("%s: it is larger than the limit of 1 GiB", path));
+                 check_size(path, bytes.count);
         }
-    } while (ok && !feof(file));
+    }
     fclose(file);
     if (!ok) {
         free(bytes.items);

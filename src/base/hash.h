@@ -20,3 +20,14 @@ static inline uint64_t hash_bytes(uint64_t hash, const void *data, size_t size) 
 static inline uint64_t hash_text(uint64_t hash, const char *text) {
     return hash_bytes(hash, text, strlen(text) + 1);
 }
+
+// Eight bytes at a time: a large world's save is many megabytes.
+static inline uint64_t hash_checksum(const char *bytes, size_t size) {
+    uint64_t sum = HASH_START, word;
+    for (; size >= sizeof word; bytes += sizeof word, size -= sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        sum = (sum ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+        sum ^= sum >> 32;
+    }
+    return hash_bytes(sum, bytes, size);
+}

@@ -228,6 +228,51 @@ bool json_find(const JsonValue *object, const char *key, JsonValue *member) {
     return found;
 }
 
+typedef struct Member {
+    uint64_t key_hash;
+    JsonValue value;
+} Member;
+
+static int compare_members(const void *left, const void *right) {
+    const Member *a = left, *b = right;
+    if (a->key_hash != b->key_hash) {
+        return a->key_hash < b->key_hash ? -1 : 1;
+    }
+    return a->value.index < b->value.index ? -1 : 1;
+}
+
+// Turns a member and its comma into spaces, on the same lines.
+static void erase_member(const JsonValue *member) {
+    const char *comma = json_skip_space(json_skip_value(member->text));
+    for (char *at = member->file->text + (member->key - member->file->text); at <= comma; at++) {
+        *at = *at == '\n' ? '\n' : ' ';
+    }
+}
+
+bool json_expect_map(const JsonValue *value) {
+    Member *members = json_expect(value, JSON_OBJECT) ? NEW(Member, json_count(value)) : NULL;
+    if (!members) {
+        return false;
+    }
+    uint32_t count = 0;
+    char key[JSON_KEY_SIZE], earlier_key[JSON_KEY_SIZE];
+    for (JsonValue member = {0}; json_next(value, &member) && member.key;) {
+        json_key(&member, key);
+        members[count++] = (Member){hash_text(HASH_START, key), member};
+    }
+    qsort(members, count, sizeof *members, compare_members);
+    for (uint32_t i = 1; i < count; i++) {
+        json_key(&members[i - 1].value, earlier_key);
+        json_key(&members[i].value, key);
+        if (strcmp(key, earlier_key) == 0) {
+            json_warn(&members[i].value, "duplicate key \"%s\"; the last one counts", key);
+            erase_member(&members[i - 1].value);
+        }
+    }
+    free(members);
+    return true;
+}
+
 bool json_boolean(const JsonValue *value, void *out) {
     *(bool *)out = *value->text == 't';
     return json_expect(value, JSON_BOOL);

@@ -33,6 +33,8 @@ bool json_expect(const JsonValue *value, JsonKind kind);
 
 // Steps through a list or an object: for (JsonValue item = {0}; json_next(list, &item);)
 bool json_next(const JsonValue *parent, JsonValue *child);
+// For an object whose keys are the user's own. Of members with one key it keeps only the last, with a warning.
+bool json_expect_map(const JsonValue *value);
 uint32_t json_count(const JsonValue *parent);
 // Finds the last member with this key. It sets no error.
 bool json_find(const JsonValue *object, const char *key, JsonValue *member);

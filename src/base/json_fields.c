@@ -1,8 +1,7 @@
 #include "base/json_fields.h"
 
-#include "base/file.h"
 #include "base/memory.h"
-#include "base/platform.h"
+#include "base/path_written.h"
 #include "base/suggest.h"
 
 #include <math.h>
@@ -186,23 +185,9 @@ bool json_color(const JsonValue *value, void *out) {
     return ok || JSON_FAIL(value, "must be a colour written as \"#rrggbb\"");
 }
 
-char *json_written_path(const JsonValue *value, const char *written) {
-    char *portable = text_copy(written);
-    if (!portable) {
-        return NULL;
-    }
-    for (char *backslash = portable; (backslash = strchr(backslash, '\\'));) {
-        *backslash = '/';
-    }
-    char *path = path_beside(json_file_path(value), portable);
-    free(portable);
-    return path;
-}
-
 char *json_resolve_path(const JsonValue *value, const char *written) {
-    char *path = json_written_path(value, written);
-    if (path && !platform_is_file(path)) {
-        error_set("there is no file %s (a path is absolute, or relative to the file that names it)", path);
+    char *path = path_written(json_file_path(value), written);
+    if (path && !path_require_file(path)) {
         json_locate_error(value);
         free(path);
         return NULL;

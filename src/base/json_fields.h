@@ -41,7 +41,5 @@ JsonReader json_color;   // uint32_t, 0xRRGGBBFF from "#rrggbb"
 
 // Resolves a path that the value gave against the value's file, which must exist. The caller frees the result.
 char *json_resolve_path(const JsonValue *value, const char *written);
-// The same, whether or not there is such a file.
-char *json_written_path(const JsonValue *value, const char *written);
 // Checks a file's "format" before anything else is read: a missing one is 1, and one after `newest` is refused.
 bool json_check_format(const JsonValue *root, uint32_t newest);

@@ -1,12 +1,13 @@
 // json-c's own parser lets NaN, trailing text and unclosed comments through, so the grammar is checked here.
 #include "base/json_syntax.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/text.h"
 
 #include <string.h>
 
-enum { MAX_DEPTH = 64, LONGEST_QUOTED = 40 };
+enum { LONGEST_QUOTED = 40 };
 
 typedef struct Checker {
     const char *text;
@@ -165,8 +166,8 @@ static bool check_key(Checker *checker) {
 static bool check_value(Checker *checker, int depth);
 
 static bool check_container(Checker *checker, int depth) {
-    if (depth == MAX_DEPTH) {
-        return FAIL("lists and objects nest more than %d deep", MAX_DEPTH);
+    if (depth == MAX_JSON_DEPTH) {
+        return FAIL("lists and objects nest more than %d deep", MAX_JSON_DEPTH);
     }
     const char *start = checker->at++;
     bool is_object = *start == '{';

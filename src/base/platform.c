@@ -102,6 +102,11 @@ bool platform_is_file(const char *path) {
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+uint64_t platform_file_size(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+}
+
 bool platform_is_special_file(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
@@ -148,7 +153,7 @@ char *platform_cache_folder(const char *kind) {
 }
 
 static char *asset_near(const char *binary, const char *name) {
-    static const char *const folders[] = {"assets", "../share/keel/assets"};
+    static const char *const folders[] = {"assets", "../share/keel/assets", "../../share/keel/assets"};
     char *real = realpath(binary, NULL);
     char *path = NULL;
     for (size_t i = 0; real && !path && i < COUNT_OF(folders); i++) {

@@ -19,6 +19,8 @@ void platform_default_variable(const char *name, const char *value);
 uint64_t platform_build_id(void);
 
 bool platform_is_file(const char *path);
+// 0 for anything but a plain file.
+uint64_t platform_file_size(const char *path);
 // Whether the path exists as something other than a plain file: a link, a device, a pipe or a folder.
 bool platform_is_special_file(const char *path);
 // A number that changes when the file is saved, replaced, removed or made.

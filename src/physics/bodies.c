@@ -1,4 +1,5 @@
 // Adding, removing and changing bodies.
+#include "base/limits.h"
 #include "base/vector.h"
 #include "physics/pose.h"
 #include "physics/state.h"
@@ -35,6 +36,9 @@ static bool reserve_bodies(Physics *physics, const Blueprint *blueprint, uint32_
     uint64_t all_pieces = 0;
     for (uint32_t i = 0; i < blueprint->shape_count; i++) {
         all_pieces += (uint64_t)blueprint->shapes[i].piece_count * count;
+    }
+    if (!id_pool_has_room(&physics->body_ids, count, MAX_BODIES)) {
+        return FAIL("a world holds at most %d bodies", MAX_BODIES);
     }
     if (id_pool_end(&physics->proxy_ids) + all_pieces > MOST_PIECES) {
         return FAIL("a world holds at most %d convex pieces and triangles", MOST_PIECES);

@@ -10,6 +10,10 @@ typedef struct IdPool {
     uint32_t ready; // how many of those, from the start, may be used again
 } IdPool;
 
+static inline bool id_pool_has_room(const IdPool *pool, uint32_t count, uint32_t most) {
+    return (uint64_t)pool->highest - pool->returned.count + count <= most;
+}
+
 // Afterwards, taking this many, and returning any, cannot fail.
 static inline bool id_pool_reserve(IdPool *pool, uint32_t count) {
     return ARRAY_RESERVE(pool->returned, (size_t)pool->highest + count);

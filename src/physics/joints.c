@@ -1,4 +1,5 @@
 // Adding, changing and removing joints.
+#include "base/limits.h"
 #include "physics/pose.h"
 #include "physics/state.h"
 
@@ -118,7 +119,8 @@ keel_joint physics_add_joint(Physics *physics, const keel_joint_def *def) {
                           .settings = {length, def->lower, def->upper, def->cone, def->spring_hertz,
                                        def->spring_damping, def->motor_speed, def->motor_force, def->break_force,
                                        def->break_torque}};
-    if (!find_bodies(physics, def, &record) || !id_pool_reserve(&joints->ids, 1) ||
+    if (!(id_pool_has_room(&joints->ids, 1, MAX_JOINTS) || FAIL("a world holds at most %d joints", MAX_JOINTS)) ||
+        !find_bodies(physics, def, &record) || !id_pool_reserve(&joints->ids, 1) ||
         !ARRAY_RESERVE(joints->records, id_pool_end(&joints->ids) + 1)) {
         return (keel_joint){0};
     }

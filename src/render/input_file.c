@@ -86,19 +86,13 @@ static bool find_or_add_action(const JsonValue *member, const char *name, InputM
 }
 
 static bool read_section(const JsonValue *object, InputMap *map, bool is_actions) {
-    bool ok = json_expect(object, JSON_OBJECT), was_read[MOST_BINDINGS] = {0};
+    bool ok = json_expect_map(object);
     for (JsonValue member = {0}; ok && json_next(object, &member);) {
         char name[JSON_KEY_SIZE];
         json_key(&member, name);
         Binding *binding = is_actions ? NULL : find_control(&member, name, map);
         ok = !is_actions || find_or_add_action(&member, name, map, &binding);
-        if (ok && binding) {
-            if (was_read[binding - map->bindings]) {
-                json_warn(&member, "duplicate key \"%s\"; the last one counts", name);
-            }
-            was_read[binding - map->bindings] = true;
-            ok = read_sources(&member, binding);
-        }
+        ok = ok && (!binding || read_sources(&member, binding));
     }
     return ok;
 }

@@ -1,5 +1,6 @@
 // An atlas is a list of blocks: a name, then its "key: value" lines. A block is a page or a region.
 #include "base/file.h"
+#include "base/path_written.h"
 #include "base/text.h"
 #include "sprite/atlas.h"
 
@@ -8,6 +9,8 @@
 #include <strings.h>
 
 #define SPACES " \t\f\v"
+
+enum { MAX_KEPT = 64 };
 
 typedef struct Entry {
     const char *key, *value;
@@ -72,16 +75,13 @@ static bool read_switch(const Block *block, const char *key, const char *number_
 }
 
 static bool add_page(Block *block) {
-    for (char *backslash = block->name; (backslash = strchr(backslash, '\\'));) {
-        *backslash = '/';
-    }
     if (!ARRAY_PUSH(block->atlas->pages, (AtlasPage){.path = NULL})) {
         return false;
     }
     AtlasPage *page = &block->atlas->pages.items[block->atlas->pages.count - 1];
-    page->path = path_beside(block->atlas->path, block->name);
+    page->path = path_written(block->atlas->path, block->name);
     Pixels picture;
-    if (!page->path || !pixels_measure(&picture, page->path)) {
+    if (!page->path || !path_require_file(page->path) || !pixels_measure(&picture, page->path)) {
         return FAIL_IN("%s:%u: the page \"%.200s\"", block->atlas->path, block->line, block->name);
     }
     page->width = picture.width;
@@ -139,7 +139,6 @@ static bool check_trim(const Block *block, AtlasRegion *region) {
 }
 
 static bool keep_extras(const Block *block, AtlasRegion *region) {
-    enum { MAX_KEPT = 64 };
     static const char *const known[] = {"xy", "size", "bounds", "offset", "orig", "offsets", "rotate", "index"};
     for (uint32_t i = 0; i < MIN(block->entries.count, MAX_KEPT); i++) {
         const Entry *entry = &block->entries.items[i];
@@ -178,11 +177,21 @@ static bool add_region(const Block *block) {
     return region->name && check_bounds(block, region) && check_trim(block, region) && keep_extras(block, region);
 }
 
+static void warn_of_duplicates(const Block *block) {
+    for (uint32_t i = 0; i < MIN(block->entries.count, MAX_KEPT); i++) {
+        const Entry *entry = &block->entries.items[i], *last = find_entry(block, entry->key);
+        if (last != entry) {
+            log_warning("%s:%u: duplicate key \"%s\"; the last one counts", block->atlas->path, last->line, last->key);
+        }
+    }
+}
+
 // A blank line starts a page, but editors add and drop them, so a block's keys decide first.
 static bool end_block(Block *block) {
     if (!block->name) {
         return true; // keys before the first page are a header, which libGDX skips too
     }
+    warn_of_duplicates(block);
     if (find_place(block)) {
         return block->atlas->pages.count
                    ? add_region(block)

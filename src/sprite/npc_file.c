@@ -73,25 +73,18 @@ static uint32_t index_of(const NpcFile *file, const char *name) {
 static bool read_type(const JsonValue *value, const char *name, NpcFile *file) {
     Reading reading = {npc_type_defaults(), {.is_scaled = true}};
     reading.type.name = text_copy(name);
-    uint32_t index = index_of(file, name);
     if (!reading.type.name || !json_fields(value, TYPE_FIELDS, &reading) ||
         !(reading.type.character || npc_read_look(value, &reading.look, file, &reading.type)) ||
-        !ARRAY_RESERVE(file->types, index + 1)) {
+        !ARRAY_PUSH(file->types, reading.type)) {
         release_type(&reading.type);
         return false;
     }
-    if (index < file->types.count) {
-        json_warn(value, "duplicate key \"%s\"; the last one counts", name);
-        release_type(&file->types.items[index]);
-    }
-    file->types.items[index] = reading.type;
-    file->types.count = MAX(file->types.count, index + 1);
     return true;
 }
 
 static bool read_file(const JsonValue *root, void *out) {
     NpcFile *file = out;
-    bool ok = json_expect(root, JSON_OBJECT) && json_check_format(root, NEWEST_FORMAT);
+    bool ok = json_expect_map(root) && json_check_format(root, NEWEST_FORMAT);
     for (JsonValue member = {0}; ok && json_next(root, &member);) {
         char name[JSON_KEY_SIZE];
         json_key(&member, name);

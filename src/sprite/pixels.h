@@ -1,11 +1,13 @@
 // Pictures in memory. Errors name the file.
 #pragma once
 
+#include "base/limits.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-enum { PIXELS_MAX_SIDE = 16384 };
+enum { PIXELS_MAX_SIDE = MAX_IMAGE_SIDE };
 
 typedef struct Pixels {
     uint8_t *rgba; // top row first; the owner frees it

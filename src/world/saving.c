@@ -16,17 +16,6 @@ typedef struct SavedWorld {
     uint32_t dimensions, sleep, reserved;
 } SavedWorld;
 
-// Eight bytes at a time: a large world's save is many megabytes.
-static uint64_t checksum(const char *bytes, size_t size) {
-    uint64_t sum = HASH_START, word;
-    for (; size >= sizeof word; bytes += sizeof word, size -= sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        sum = (sum ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-        sum ^= sum >> 32;
-    }
-    return hash_bytes(sum, bytes, size);
-}
-
 static void save_names(const Names *names, ByteWriter *writer) {
     BYTES_PUT(writer, names->count);
     for (uint32_t i = 0; i < names->count; i++) {
@@ -83,7 +72,7 @@ static bool save_world(keel_world *world, bool put_caches(keel_world *, ByteWrit
     if (!put_caches(world, writer)) {
         return false;
     }
-    uint64_t sum = writer->failed ? 0 : checksum(writer->bytes.items, writer->bytes.count);
+    uint64_t sum = writer->failed ? 0 : hash_checksum(writer->bytes.items, writer->bytes.count);
     BYTES_PUT(writer, sum);
     return !writer->failed;
 }
@@ -122,7 +111,7 @@ static bool open_save(ByteReader *reader) {
     }
     reader->left -= sizeof sum;
     memcpy(&sum, reader->at + reader->left, sizeof sum);
-    bool is_whole = sum == checksum(reader->at, reader->left);
+    bool is_whole = sum == hash_checksum(reader->at, reader->left);
     char skipped[sizeof magic];
     BYTES_GET(reader, skipped);
     BYTES_GET(reader, format);

@@ -83,9 +83,7 @@ static void numbers_survive_printing(void **state) {
 
 static void a_decimal_comma_locale_changes_nothing(void **state) {
     (void)state;
-    if (!setlocale(LC_ALL, "de_DE.UTF-8") && !setlocale(LC_ALL, "fr_FR.UTF-8")) {
-        skip();
-    }
+    use_german_locale();
     Sample sample = load("{\"size\":1.25,\"points\":[1,5]}");
     setlocale(LC_ALL, "C");
     assert_near(sample.size, 1.25, 0);

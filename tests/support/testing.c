@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 #include <ftw.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,6 +73,21 @@ const char *scratch_file(const char *name, const char *text) {
     const char *path = scratch_path(name);
     assert_ok(file_write(path, text, strlen(text)));
     return path;
+}
+
+void use_german_locale(void) {
+    if (access(scratch_path("de_DE"), F_OK) != 0) {
+        char *command = text_format("localedef -i de_DE -f ISO-8859-1 %s", scratch_path("de_DE"));
+        int status = system(command);
+        free(command);
+        if (status != 0) {
+            skip();
+        }
+    }
+    setenv("LOCPATH", scratch.folder, 1);
+    assert_non_null(setlocale(LC_ALL, "de_DE"));
+    unsetenv("LOCPATH");
+    assert_string_equal(localeconv()->decimal_point, ",");
 }
 
 bool under_oclgrind(void) {

@@ -31,5 +31,8 @@ float random_between(uint64_t *seed, float low, float high);
 const char *scratch_path(const char *name);
 const char *scratch_file(const char *name, const char *text);
 
+// Sets a locale with a decimal comma, which it compiles. Without the `locales` package it skips the test.
+void use_german_locale(void);
+
 // Oclgrind is about a thousand times slower than a device, so tests shrink their longest runs under it.
 bool under_oclgrind(void);

@@ -1,0 +1,46 @@
+// The fuzzer's seeds are accepted, and its past finds, named bad_*, are refused.
+#include "base/file.h"
+#include "base/folder.h"
+#include "tests/fuzz/parsers.h"
+#include "tests/support/testing.h"
+
+#include <string.h>
+
+enum { CUTS = 16 };
+
+static void try_file(const Parser *parser, const char *path) {
+    size_t size = 0;
+    char *bytes = file_read(path, &size);
+    assert_ok(bytes);
+    bool is_bad = strncmp(path_name(path), "bad_", 4) == 0;
+    if (parser_try(parser, bytes, size) == is_bad) {
+        fail_msg("%s: %s", path, is_bad ? "it was accepted" : keel_last_error());
+    }
+    // What is left may be valid, so all that is asked is a refusal that names the file.
+    for (size_t cut = 0; !is_bad && cut < CUTS; cut++) {
+        parser_try(parser, bytes, size * cut / CUTS);
+    }
+    free(bytes);
+}
+
+static void kept_inputs_are_judged_rightly(void **state) {
+    (void)state;
+    for (const Parser *parser = PARSERS; parser->name; parser++) {
+        char *folder = text_format("%s/tests/fuzz/inputs/%s/", KEEL_SOURCE_DIR, parser->name);
+        FolderNames names = {0};
+        assert_ok(folder && folder_list(folder, &names));
+        assert_true(names.count > 0);
+        for (uint32_t i = 0; i < names.count; i++) {
+            char *path = path_beside(folder, names.items[i]);
+            try_file(parser, path);
+            free(path);
+        }
+        folder_names_free(&names);
+        free(folder);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(kept_inputs_are_judged_rightly)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
