@@ -19,6 +19,13 @@ add_executable(bench_npcs npcs.c)
 target_link_libraries(bench_npcs PRIVATE keel_world)
 add_dependencies(bench bench_keel bench_npcs bench_ratios bench_crowd)
 
+add_library(bench_yard STATIC movers.c)
+target_link_libraries(bench_yard PRIVATE keel_base)
+target_include_directories(bench_yard PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
+add_executable(bench_keel_movers keel_movers.c)
+target_link_libraries(bench_keel_movers PRIVATE bench_yard keel_world)
+add_dependencies(bench bench_keel_movers)
+
 find_package(Jolt CONFIG QUIET)
 if(Jolt_FOUND)
   enable_language(CXX)
@@ -28,12 +35,17 @@ if(Jolt_FOUND)
   set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions};NDEBUG")
 
   add_executable(bench_jolt EXCLUDE_FROM_ALL jolt_engine.cpp)
-  target_compile_features(bench_jolt PRIVATE cxx_std_17)
-  target_compile_options(bench_jolt PRIVATE -Wall -Wextra -fno-rtti)
-  # It needs the C++ library that was installed beside it.
-  target_link_directories(bench_jolt PRIVATE $<TARGET_FILE_DIR:Jolt::Jolt>)
-  target_link_libraries(bench_jolt PRIVATE bench_harness Jolt::Jolt)
-  add_dependencies(bench bench_jolt)
+  target_link_libraries(bench_jolt PRIVATE bench_harness)
+  add_executable(bench_jolt_movers EXCLUDE_FROM_ALL jolt_movers.cpp)
+  target_link_libraries(bench_jolt_movers PRIVATE bench_yard)
+  foreach(peer bench_jolt bench_jolt_movers)
+    target_compile_features(${peer} PRIVATE cxx_std_17)
+    target_compile_options(${peer} PRIVATE -Wall -Wextra -fno-rtti)
+    # It needs the C++ library that was installed beside it.
+    target_link_directories(${peer} PRIVATE $<TARGET_FILE_DIR:Jolt::Jolt>)
+    target_link_libraries(${peer} PRIVATE Jolt::Jolt)
+    add_dependencies(bench ${peer})
+  endforeach()
 endif()
 
 # `./run bench` sets this once it has installed Box2D, so that a build folder from before then is configured again.

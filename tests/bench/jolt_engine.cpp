@@ -1,40 +1,15 @@
-// Jolt, with its default solver settings, on two threads in all.
-#include <Jolt/Jolt.h>
+// Jolt on a scene of bodies.
+#include "tests/bench/jolt_world.h"
 
-#include <Jolt/Core/Factory.h>
-#include <Jolt/Core/JobSystemThreadPool.h>
-#include <Jolt/Core/TempAllocator.h>
-#include <Jolt/Physics/Body/BodyCreationSettings.h>
-#include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
-#include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
-#include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
-#include <Jolt/Physics/Collision/Shape/BoxShape.h>
-#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
-#include <Jolt/Physics/PhysicsSystem.h>
-#include <Jolt/RegisterTypes.h>
 
 #include "asset/definitions.h"
 #include "tests/bench/engine.h"
 
-#include <cstdio>
 #include <map>
-#include <optional>
 #include <tuple>
-#include <vector>
 
 namespace {
-
-enum Layer : JPH::uint8 { STILL, MOVING, LAYER_COUNT };
-
-constexpr int worker_threads = 1; // the calling thread works too
-// Jolt drops contacts beyond its limits, so these leave room, and engine_step fails if they are ever reached.
-constexpr uint32_t pairs_per_body = 12, contacts_per_body = 8;
-constexpr size_t scratch_per_body = 10 << 10, least_scratch = 16 << 20, most_scratch = 1U << 31;
-
-JPH::Vec3 to_jolt(keel_vec3 v) {
-    return {v.x, v.y, v.z};
-}
 
 JPH::Ref<JPH::ConvexShape> make_shape(const keel_shape &shape) {
     const float *size = shape.size;
@@ -69,27 +44,12 @@ JPH::BodyCreationSettings make_settings(const keel_body_def &def, const JPH::Sha
 
 } // namespace
 
-struct Engine {
-    JPH::BroadPhaseLayerInterfaceTable trees{LAYER_COUNT, LAYER_COUNT};
-    JPH::ObjectLayerPairFilterTable pair_filter{LAYER_COUNT};
-    std::optional<JPH::ObjectVsBroadPhaseLayerFilterTable> tree_filter;
-    JPH::TempAllocatorImplWithMallocFallback scratch;
-    JPH::JobSystemThreadPool jobs{JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, worker_threads};
-    JPH::PhysicsSystem system;
+struct Engine : JoltWorld {
     std::vector<JPH::BodyID> bodies;
     float tick_seconds;
 
     explicit Engine(const Scene &scene)
-        : scratch(static_cast<JPH::uint>(std::min(least_scratch + scratch_per_body * scene.body_count, most_scratch))),
-          tick_seconds(1 / scene.tick_rate) {
-        trees.MapObjectToBroadPhaseLayer(STILL, JPH::BroadPhaseLayer(STILL));
-        trees.MapObjectToBroadPhaseLayer(MOVING, JPH::BroadPhaseLayer(MOVING));
-        pair_filter.EnableCollision(MOVING, STILL);
-        pair_filter.EnableCollision(MOVING, MOVING);
-        tree_filter.emplace(trees, LAYER_COUNT, pair_filter, LAYER_COUNT);
-        uint32_t room = scene.body_count + 128;
-        system.Init(room, 0, pairs_per_body * room, contacts_per_body * room, trees, *tree_filter, pair_filter);
-        system.SetGravity(to_jolt(scene.gravity));
+        : JoltWorld(scene.body_count, scene.gravity), tick_seconds(1 / scene.tick_rate) {
     }
 
     // Equal bodies share one shape, as they would in a game.
@@ -117,9 +77,6 @@ struct Engine {
 };
 
 Engine *engine_create(const Scene *scene) {
-    JPH::RegisterDefaultAllocator();
-    JPH::Factory::sInstance = new JPH::Factory;
-    JPH::RegisterTypes();
     auto *engine = new Engine(*scene);
     if (!engine->add_bodies(*scene)) {
         engine_destroy(engine);
@@ -129,12 +86,7 @@ Engine *engine_create(const Scene *scene) {
 }
 
 bool engine_step(Engine *engine) {
-    if (engine->system.Update(engine->tick_seconds, 1, &engine->scratch, &engine->jobs) !=
-        JPH::EPhysicsUpdateError::None) {
-        std::fputs("Jolt ran out of room for contacts: raise the limits in jolt_engine.cpp\n", stderr);
-        return false;
-    }
-    return true;
+    return engine->step(engine->tick_seconds);
 }
 
 bool engine_position(Engine *engine, uint32_t body, keel_vec3 *position) {
@@ -145,7 +97,4 @@ bool engine_position(Engine *engine, uint32_t body, keel_vec3 *position) {
 
 void engine_destroy(Engine *engine) {
     delete engine;
-    JPH::UnregisterTypes();
-    delete JPH::Factory::sInstance;
-    JPH::Factory::sInstance = nullptr;
 }
