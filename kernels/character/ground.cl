@@ -22,7 +22,7 @@ INLINE Hit probe_down(Mover *mover, float3 from, float depth) {
 OUTLINE Ground find_ground(Mover *mover, float3 feet, float depth) {
     Hit hit = sweep_shape(mover, feet, -UP * depth);
     Ground ground = {feet - UP * (depth * hit.measure), hit, false};
-    if (!hit.proxy || (hit.normal.y > 0.999999f && is_walkable(mover, &hit))) {
+    if (!hit.proxy || ((hit.normal.y > 0.999999f || hit.traits & TRAIT_ON_FACE) && is_walkable(mover, &hit))) {
         return ground;
     }
     Hit surface = probe_down(mover, hit.point - direction_or(flat(hit.normal), 0) * 0.005f + UP * 0.03f, 0.06f);

@@ -149,7 +149,7 @@ INLINE void move_character(Mover *mover, const global MoverCommand *command, Mov
     vstore3(feet / mover->duration, 0, state->velocity);
     uint underfoot = ground.hit.traits & TRAIT_CARRIES ? ground.hit.body : 0;
     ride(nearby, command->flags & MOVE_PARENTED ? state->carrier : underfoot, feet, state);
-    if (!(command->flags & MOVE_NO_CLIP)) {
+    if (nearby->traits & TRAIT_PUSHABLE) {
         exchange_with_bodies(mover, command, feet, &ground, state, facts, pushes);
     }
     stand_on(mover, &ground, state, facts);

@@ -13,6 +13,7 @@
 typedef struct Cached {
     float4 fence;
     uint proxy, traits;
+    uint mesh, first_row; // for a triangle, its shape and its place in the geometry; else 0
 } Cached;
 
 typedef struct Nearby {
@@ -25,6 +26,11 @@ typedef struct Nearby {
     float caution;  // sweeps at other characters are this many times as long
     Bounds covered; // in the world; empty if the cache overflowed
     uint count;
+    uint traits; // of all that was gathered
+    // The last mesh that was looked at.
+    uint mesh, mesh_body;
+    float3 origin_in_mesh;
+    Axes mesh_axes;
     float water_depth;
     uint water_body;
     Cached cache[CACHE_SIZE + 1]; // in order of proxy, whatever the tree's shape; the last is for searches of the tree
@@ -41,7 +47,7 @@ INLINE void nearby_begin(Nearby *nearby, Scenery scenery, Filters filters, const
     // Another may be coming the other way at this moment, so each takes only half of the gap.
     nearby->caution = 2;
     nearby->covered = EMPTY_BOUNDS;
-    nearby->count = nearby->water_body = 0;
+    nearby->count = nearby->traits = nearby->mesh = nearby->water_body = 0;
     nearby->water_depth = 0;
 }
 
@@ -83,22 +89,42 @@ OUTLINE void sound_water(Nearby *nearby, uint proxy, float3 feet, float height) 
     }
 }
 
-INLINE void cache_in_order(Nearby *nearby, uint proxy, uint traits) {
-    uint place = nearby->count++;
-    for (; place > 0 && nearby->cache[place - 1].proxy > proxy; place--) {
-        nearby->cache[place] = nearby->cache[place - 1];
+INLINE Cached cached_of(const Nearby *nearby, uint proxy, uint traits) {
+    const global Proxy *held = nearby->scenery.proxies + proxy;
+    const global Shape *shape = nearby->scenery.shapes + held->shape;
+    return (Cached){NO_FENCE, proxy, traits, shape->kind == SHAPE_MESH ? held->shape : 0,
+                    shape->first_row + held->piece * TRIANGLE_ROWS};
+}
+
+// Lists the proxies in order, and returns how many there were, which may be more than were listed. It reads none of
+// them, so that the waits for their memory overlap.
+INLINE uint list_proxies(const Nearby *nearby, uint proxies[CACHE_SIZE]) {
+    TreeWalk walk;
+    walk_begin(&walk, nearby->covered, true);
+    uint count = 0;
+    for (uint proxy; count <= CACHE_SIZE && (proxy = walk_next(&walk, nearby->scenery.nodes)); count++) {
+        fetch_early(nearby->scenery.proxies + proxy);
+        uint place = count;
+        for (; count < CACHE_SIZE && place > 0 && proxies[place - 1] > proxy; place--) {
+            proxies[place] = proxies[place - 1];
+        }
+        if (count < CACHE_SIZE) {
+            proxies[place] = proxy;
+        }
     }
-    nearby->cache[place] = (Cached){NO_FENCE, proxy, traits};
+    return count;
 }
 
 // It also finds the water that a character of this height would be in at `feet`.
 INLINE void nearby_gather(Nearby *nearby, Bounds b, float3 feet, float height) {
-    TreeWalk walk;
     nearby->covered = bounds_in_world(nearby, b);
+    uint proxies[CACHE_SIZE], listed = list_proxies(nearby, proxies), traits = 0;
+    bool fits = listed <= CACHE_SIZE;
+    TreeWalk walk;
     walk_begin(&walk, nearby->covered, true);
     const global Shape *last = 0;
-    uint traits = 0;
-    for (uint proxy; (proxy = walk_next(&walk, nearby->scenery.nodes));) {
+    for (uint i = 0, proxy;
+         (proxy = fits ? (i < listed ? proxies[i++] : 0) : walk_next(&walk, nearby->scenery.nodes));) {
         const global Shape *shape = shape_of_proxy(nearby, proxy);
         if (shape != last) {
             last = shape;
@@ -110,12 +136,16 @@ INLINE void nearby_gather(Nearby *nearby, Bounds b, float3 feet, float height) {
         if (traits & TRAIT_IGNORED || shape->flags & SHAPE_SENSOR) {
             continue;
         }
-        if (nearby->count < CACHE_SIZE) {
-            cache_in_order(nearby, proxy, traits);
-        } else {
-            nearby->covered = EMPTY_BOUNDS;
+        nearby->traits |= traits;
+        if (fits) {
+            Cached cached = nearby->cache[nearby->count++] = cached_of(nearby, proxy, traits);
+            if (cached.mesh) {
+                fetch_early(nearby->scenery.geometry + cached.first_row),
+                    fetch_early(nearby->scenery.geometry + cached.first_row + 3);
+            }
         }
     }
+    nearby->covered = fits ? nearby->covered : EMPTY_BOUNDS;
 }
 
 // Goes through the cache, or through the tree for bounds that the cache does not cover.
@@ -137,7 +167,7 @@ OUTLINE Cached *next_in_tree(Search *search, Nearby *nearby) {
     for (uint proxy; (proxy = walk_next(&search->walk, nearby->scenery.nodes));) {
         uint traits = treatment_of_proxy(nearby, proxy).traits;
         if (!(traits & nearby->unseen) && !(shape_of_proxy(nearby, proxy)->flags & SHAPE_SENSOR)) {
-            nearby->cache[CACHE_SIZE] = (Cached){NO_FENCE, proxy, traits};
+            nearby->cache[CACHE_SIZE] = cached_of(nearby, proxy, traits);
             return nearby->cache + CACHE_SIZE;
         }
     }

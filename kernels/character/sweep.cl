@@ -1,7 +1,7 @@
 // Sweeps and overlaps of an upright probe against the nearby shapes. Ties go to the lower proxy.
 #pragma once
 
-#include "kernels/character/nearby.cl"
+#include "kernels/character/facet.cl"
 
 #define SKIN 0.01f
 #define SWEEP_TOLERANCE 2e-4f
@@ -53,8 +53,24 @@ INLINE void keep_if_first(Hit *best, Hit hit) {
     }
 }
 
+INLINE Hit hit_on_facet(const Nearby *nearby, Cached *cached, Nearest nearest, float3 core, float measure) {
+    float3 point = core - nearest.normal * nearest.distance;
+    cached->fence = (float4)(nearest.normal, dot(nearest.normal, point));
+    return (Hit){nearest.normal,    point,
+                 measure,           cached->proxy,
+                 nearby->mesh_body, cached->traits | (nearest.is_on_face ? TRAIT_ON_FACE : 0)};
+}
+
 // The piece's nearest point, with the gap to it.
 OUTLINE Hit touch_piece(Nearby *nearby, Cached *cached, const Convex *probe, float3 centre, float margin) {
+    if (is_facet(cached, probe)) {
+        Facet facet = facet_of(nearby, cached);
+        float3 core;
+        Nearest nearest = nearest_to_axis(&facet, centre, probe->half_size.y, &core);
+        if (nearest.distance >= 0) {
+            return hit_on_facet(nearby, cached, nearest, core, nearest.distance - probe->radius);
+        }
+    }
     Obstacle obstacle = nearby_obstacle(nearby, cached->proxy);
     Contact contact;
     collide(&obstacle.convex, probe, frame_inner(obstacle.frame, upright_at(centre)), (Range){0, margin}, &contact);
@@ -76,9 +92,36 @@ INLINE bool only_grazes(const Obstacle *obstacle, const Convex *box, Frame at, f
     return beyond.gap > min(skin, met->gap) - 2 * SWEEP_TOLERANCE && dot(beyond.normal, met->normal) < 0.999f;
 }
 
+// As `cast` does it. The hit has no proxy if the general way is needed.
+INLINE Hit cast_at_facet(Nearby *nearby, Cached *cached, const Convex *probe, float3 centre, float3 motion,
+                         float skin) {
+    Facet facet = facet_of(nearby, cached);
+    float time = 0;
+    for (int i = 0; i < MAX_ADVANCES; i++) {
+        float3 core;
+        Nearest nearest = nearest_to_axis(&facet, centre + motion * time, probe->half_size.y, &core);
+        if (nearest.distance < 0) {
+            break;
+        }
+        float room = nearest.distance - probe->radius - skin, closing = -dot(motion, nearest.normal);
+        bool misses = closing * (1 - time) <= max(room + SWEEP_TOLERANCE, 0.005f * SWEEP_TOLERANCE);
+        time = misses ? 2 : max(time + room / closing, 0.0f);
+        if (misses || room <= SWEEP_TOLERANCE) {
+            return hit_on_facet(nearby, cached, nearest, core, time);
+        }
+    }
+    return (Hit){.proxy = 0};
+}
+
 // Its measure is over 1 for a miss.
 OUTLINE Hit cast_at_piece(Nearby *nearby, Cached *cached, const Convex *probe, float3 centre, float3 motion,
                           float skin) {
+    if (is_facet(cached, probe) && !(cached->traits & TRAIT_ONE_WAY)) {
+        Hit hit = cast_at_facet(nearby, cached, probe, centre, motion, skin);
+        if (hit.proxy) {
+            return hit;
+        }
+    }
     Obstacle obstacle = nearby_obstacle(nearby, cached->proxy);
     Frame at = frame_inner(obstacle.frame, upright_at(centre));
     float3 tried = turn_back(obstacle.frame.rotation, motion);

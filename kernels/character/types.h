@@ -20,7 +20,8 @@ enum {
     TRAIT_CARRIES = 16,
     TRAIT_PUSHABLE = 32,
     TRAIT_CHARACTER = 64,
-    TRAIT_MOVING = 128
+    TRAIT_MOVING = 128,
+    TRAIT_ON_FACE = 256 // of a hit, whose normal is then the surface's
 };
 
 // Filters hang in chains, from a body or from a character, the most particular first. Entry 0 is a null.

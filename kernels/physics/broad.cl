@@ -61,11 +61,24 @@ INLINE void consider_pair(const Search *search, uint proxy, uint other) {
     }
 }
 
+// What cannot yield, such as a crowd of characters, has nothing to find among static shapes but sensors.
+INLINE bool may_meet_static(const Search *search, const Indices *ours, uint wanted) {
+    bool may = search->tick->reports & SHAPE_SENSOR;
+    for (uint bits = wanted; bits && !may; bits &= bits - 1) {
+        const global Shape *shape = search->shapes + search->proxies[ours->lane[lowest_bit(bits)]].shape;
+        may = shape->flags & SHAPE_SENSOR || search->masses[shape->body].inverse_mass > 0;
+    }
+    return may;
+}
+
 // One walk serves the lanes that have a bit in `wanted`.
 INLINE void search_round(const Search *search, Bounds all, const Indices *ours, uint wanted) {
     Fields now = gather(search->proxies, ours->all), before = gather(search->searched, ours->all);
     TreeWalk walk;
     walk_begin(&walk, all, true);
+    if (!may_meet_static(search, ours, wanted)) {
+        walk.stack[0] = walk.stack[--walk.top];
+    }
     for (uint other; (other = walk_next(&walk, search->nodes));) {
         Mask is_new = lanes_overlap(now, search->proxies + other) & !lanes_overlap(before, search->searched + other);
         for (uint bits = lane_bits(is_new) & wanted; bits; bits &= bits - 1) {

@@ -59,7 +59,7 @@ typedef struct Tick {
     uint32_t constraint_room;
     uint32_t colour_limit;
     uint32_t bounces; // some shape has restitution
-    uint32_t reports; // some shape wants events
+    uint32_t reports; // SHAPE_REPORTS if some shape wants events, and SHAPE_SENSOR if one is a sensor
     uint32_t has_loads;
     uint32_t joint_count, muted_count; // the second counts pairs of bodies that a joint keeps from colliding
     uint32_t had_spills;

@@ -73,7 +73,7 @@ static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *de
         edit->renew = true;
     }
     physics->next.bounces |= shape.restitution > 0;
-    physics->next.reports |= (shape.flags & SHAPE_REPORTS) != 0;
+    physics->next.reports |= shape.flags & (SHAPE_REPORTS | SHAPE_SENSOR);
     physics->shape_revision++;
     return index;
 }
