@@ -43,7 +43,8 @@ INLINE void gather_for_move(Mover *mover, float3 carried, const Stature *wanted)
     float3 half_size = max(mover->probe.half_size + mover->probe.radius + SKIN, LOAD3(wanted->half_size));
     float3 around = 2 * norm(flat(motion)) + 3 * SKIN + (float3)(0, mover->step_height + fabs(motion.y), 0);
     Bounds reach = bounds(UP * half_size.y - half_size - around, UP * half_size.y + half_size + around);
-    nearby_gather(&mover->nearby, bounds_swept(reach, carried), carried + motion, 2 * mover->half_height);
+    nearby_gather(&mover->nearby, mover->haunt, mover->static_revision, bounds_swept(reach, carried), carried + motion,
+                  2 * mover->half_height);
 }
 
 INLINE bool same_stature(const Stature *a, const Stature *b) {
@@ -165,14 +166,24 @@ INLINE Placement place_model(const MoverState *state, const global ModelFit *fit
         {origin.x, origin.y, origin.z}, fit->scale * scale.y, {q.x, q.y, q.z, q.w}, {stretch.x, 0, stretch.z}, 0};
 }
 
+// A CPU takes the next character next, and would otherwise spend a quarter of its time waiting for these.
+INLINE void fetch_next(const global MoverCommand *command, const global MoverRecord *record,
+                       const global Haunt *haunt) {
+    fetch_range(command, sizeof *command);
+    fetch_range(record, sizeof *record);
+    fetch_range(haunt, sizeof *haunt);
+}
+
 KERNEL move_characters(const global Tick *tick, uint count, SCENERY_PARAMETERS, FILTER_PARAMETERS,
-                       const global MoverCommand *commands, global MoverRecord *records, global Placement *placements) {
+                       const global MoverCommand *commands, global MoverRecord *records, global Placement *placements,
+                       global Haunt *haunts, uint static_revision) {
     FOR_EACH (i, tick->halt ? 0 : count) {
         const global MoverCommand *command = commands + i;
         global MoverRecord *record = records + i;
         if (!command->settings.body) {
             continue;
         }
+        fetch_next(command + 1, record + 1, haunts + i + 1);
         for (uint k = 0; k < MAX_PUSHES; k++) {
             record->pushes[k].body = 0;
         }
@@ -181,7 +192,7 @@ KERNEL move_characters(const global Tick *tick, uint count, SCENERY_PARAMETERS, 
         }
         Mover mover;
         mover_begin(&mover, (Scenery)SCENERY, (Filters)FILTERS, command, tick->duration);
-        mover.hits = record->hits;
+        mover.hits = record->hits, mover.haunt = haunts + i, mover.static_revision = static_revision;
         MoverState state = command->state;
         MoverFacts facts = {.friction = 1};
         move_character(&mover, command, &state, &facts, record->pushes);

@@ -1,10 +1,12 @@
 // The shapes near a character, gathered once a tick. They are seen from its own frame, where its feet began the tick.
 #pragma once
 
+#include "kernels/character/haunt.cl"
 #include "kernels/character/traits.cl"
 #include "kernels/physics/tick.h"
 
-#define CACHE_SIZE 48
+#define CACHE_SIZE HAUNT_SIZE
+#define HAUNT_TICKS 8.0f
 #define UP ((float3)(0, 1, 0))
 #define NO_FENCE ((float4)(0, 0, 0, HUGE_LENGTH))
 
@@ -96,35 +98,19 @@ INLINE Cached cached_of(const Nearby *nearby, uint proxy, uint traits) {
                     shape->first_row + held->piece * TRIANGLE_ROWS};
 }
 
-// Lists the proxies in order, and returns how many there were, which may be more than were listed. It reads none of
-// them, so that the waits for their memory overlap.
-INLINE uint list_proxies(const Nearby *nearby, uint proxies[CACHE_SIZE]) {
-    TreeWalk walk;
-    walk_begin(&walk, nearby->covered, true);
-    uint count = 0;
-    for (uint proxy; count <= CACHE_SIZE && (proxy = walk_next(&walk, nearby->scenery.nodes)); count++) {
-        fetch_early(nearby->scenery.proxies + proxy);
-        uint place = count;
-        for (; count < CACHE_SIZE && place > 0 && proxies[place - 1] > proxy; place--) {
-            proxies[place] = proxies[place - 1];
-        }
-        if (count < CACHE_SIZE) {
-            proxies[place] = proxy;
-        }
-    }
-    return count;
-}
-
 // It also finds the water that a character of this height would be in at `feet`.
-INLINE void nearby_gather(Nearby *nearby, Bounds b, float3 feet, float height) {
+INLINE void nearby_gather(Nearby *nearby, global Haunt *haunt, uint revision, Bounds b, float3 feet, float height) {
     nearby->covered = bounds_in_world(nearby, b);
-    uint proxies[CACHE_SIZE], listed = list_proxies(nearby, proxies), traits = 0;
-    bool fits = listed <= CACHE_SIZE;
+    ProxyList list;
+    list_proxies(&nearby->scenery, haunt, revision, nearby->covered, axes_outer(nearby->axes, feet) * HAUNT_TICKS,
+                 &list);
+    uint traits = 0;
+    bool fits = list.count <= CACHE_SIZE;
     TreeWalk walk;
     walk_begin(&walk, nearby->covered, true);
     const global Shape *last = 0;
     for (uint i = 0, proxy;
-         (proxy = fits ? (i < listed ? proxies[i++] : 0) : walk_next(&walk, nearby->scenery.nodes));) {
+         (proxy = fits ? (i < list.count ? list.proxies[i++] : 0) : walk_next(&walk, nearby->scenery.nodes));) {
         const global Shape *shape = shape_of_proxy(nearby, proxy);
         if (shape != last) {
             last = shape;

@@ -13,6 +13,8 @@ typedef struct Mover {
     float3 velocity; // what it was sent, as hits have changed it
     global MoverHit *hits;
     uint hit_count;
+    global Haunt *haunt;
+    uint static_revision;
 } Mover;
 
 INLINE float3 flat(float3 v) {

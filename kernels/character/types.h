@@ -10,6 +10,8 @@ enum { PUSH_LANDING = 6, PUSH_WEIGHT, MAX_PUSHES };
 #define MAX_STRIKES 4
 #define MAX_STRUCK 16
 #define MAX_HITS 6
+#define BRIEF_HITS 2
+#define HAUNT_SIZE 56
 
 // How a character treats a body. Filters set the first four.
 enum {
@@ -147,6 +149,24 @@ typedef struct MoverRecord {
     Strike strikes[MAX_STRIKES];
     MoverHit hits[MAX_HITS];
 } MoverRecord;
+
+// All that most records have to say. The others come back whole, and this gives their place in an outbox.
+typedef struct MoverBrief {
+    MoverState state;
+    MoverFacts facts;
+    uint32_t hit_count;
+    uint32_t whole; // plus 1
+    MoverHit hits[BRIEF_HITS];
+} MoverBrief;
+
+// The static proxies round a character and ahead of it, in order. It spares most ticks a search of the static tree, and
+// never changes a result.
+typedef struct Haunt {
+    float low[3], high[3];
+    uint32_t revision; // of the static tree
+    uint32_t count;    // more than fit if it is of no use
+    uint32_t proxies[HAUNT_SIZE];
+} Haunt;
 
 // The answer to whether a move would be blocked.
 typedef struct MoverTrial {

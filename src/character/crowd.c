@@ -34,8 +34,9 @@ void crowd_destroy(Crowd *crowd) {
     wardrobe_free(&crowd->wardrobe);
     acting_free(&crowd->acting);
     filters_free(&crowd->filters);
-    Buffer *buffers[] = {&crowd->command_buffer, &crowd->record_buffer, &crowd->placements, &crowd->trial_command,
-                         &crowd->trial};
+    briefs_free(&crowd->briefs);
+    Buffer *buffers[] = {&crowd->command_buffer, &crowd->record_buffer, &crowd->placements,
+                         &crowd->trial_command,  &crowd->trial,         &crowd->haunts};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         buffer_free(buffers[i]);
     }
@@ -114,6 +115,7 @@ bool crowd_enlist(Crowd *crowd, Member *member, uint32_t place, uint32_t puppet,
     crowd->filters.is_stale |= crowd->filters.given.count > 0;
     buffer_reserve(crowd->device, &crowd->command_buffer, crowd->members.count * sizeof(MoverCommand));
     buffer_reserve(crowd->device, &crowd->record_buffer, crowd->members.count * sizeof(MoverRecord));
+    buffer_reserve(crowd->device, &crowd->haunts, crowd->members.count * sizeof(Haunt));
     return device_ok(crowd->device);
 }
 

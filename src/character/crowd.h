@@ -45,7 +45,7 @@ uint64_t crowd_hash(const Crowd *crowd, uint64_t hash);
 bool crowd_decide(Crowd *crowd);
 void crowd_enqueue(Crowd *crowd, const StageTimer *timer);
 void crowd_send(Crowd *crowd, Report *report);
-bool crowd_conclude(Crowd *crowd, const Report *report);
+bool crowd_conclude(Crowd *crowd, Report *report);
 
 // Loading is into a new crowd, after the physics; users' functions come from the old one. See physics/saving.h for the
 // two parts.

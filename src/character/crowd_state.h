@@ -2,6 +2,7 @@
 #pragma once
 
 #include "character/acting.h"
+#include "character/briefs.h"
 #include "character/crowd.h"
 #include "physics/facts.h"
 
@@ -33,7 +34,8 @@ struct Crowd {
     ARRAY(MoverCommand) commands;
     ARRAY(PoseControl) controls; // by the animator's instance
     Buffer command_buffer, record_buffer, placements, trial_command, trial;
-    size_t record_offset; // in the report
+    Buffer haunts;
+    Briefs briefs;
 };
 
 #define FOR_MEMBERS(member, crowd)                                                                                     \

@@ -17,6 +17,14 @@ static bool has_resized(const Member *member) {
            !glms_vec3_eqv(vec3_load(now->half_size), vec3_load(member->puppet.half_size));
 }
 
+// A large crowd does not fit in the cache, and a member's fields are read in no order that a processor would foresee.
+static void fetch_ahead(const Crowd *crowd, const Member *member) {
+    const Member *last = &crowd->members.items[crowd->members.count - 1];
+    for (size_t offset = 0; member < last && offset < sizeof *member; offset += 64) {
+        __builtin_prefetch((const char *)(member + 1) + offset);
+    }
+}
+
 bool crowd_decide(Crowd *crowd) {
     if (!impulses_apply(crowd) || !acting_begin(crowd) || !filters_update(crowd)) {
         return false;
@@ -27,6 +35,7 @@ bool crowd_decide(Crowd *crowd) {
             command->settings.body = 0;
             continue;
         }
+        fetch_ahead(crowd, member);
         if (has_resized(member) && !crowd_refit_puppet(crowd, member)) {
             return false;
         }
@@ -53,7 +62,8 @@ void crowd_enqueue(Crowd *crowd, const StageTimer *timer) {
     const Buffer *commands = &crowd->command_buffer, *records = &crowd->record_buffer;
     buffer_write(crowd->device, commands, 0, crowd->commands.items, count * sizeof(MoverCommand));
     LAUNCH(crowd->program, "move_characters", count, world.tick, count, SCENERY_BUFFERS(world),
-           FILTER_BUFFERS(crowd->filters), commands, records, &crowd->placements);
+           FILTER_BUFFERS(crowd->filters), commands, records, &crowd->placements, &crowd->haunts,
+           physics_static_revision(crowd->physics));
     LAUNCH(crowd->program, "move_puppets", count, world.tick, count, commands, records, world.masses, world.shapes,
            world.geometry, world.leaf_of, world.poses, world.motions, world.graph, world.proxies, world.moved,
            world.nodes);
@@ -70,8 +80,10 @@ void crowd_enqueue(Crowd *crowd, const StageTimer *timer) {
 }
 
 void crowd_send(Crowd *crowd, Report *report) {
-    crowd->record_offset = report_add(report, &crowd->record_buffer, crowd->members.count * sizeof(MoverRecord));
     hulls_send(crowd, report);
+    if (crowd->members.count) {
+        briefs_send(&crowd->briefs, crowd->program, &crowd->record_buffer, crowd->members.count, report);
+    }
 }
 
 static bool report_crush(Crowd *crowd, const Member *member, const MoverRecord *record) {
@@ -85,13 +97,16 @@ static bool report_crush(Crowd *crowd, const Member *member, const MoverRecord *
     return ARRAY_PUSH(crowd->events, event);
 }
 
-bool crowd_conclude(Crowd *crowd, const Report *report) {
-    const MoverRecord *records = report_at(report, crowd->record_offset);
+bool crowd_conclude(Crowd *crowd, Report *report) {
+    if (crowd->members.count && !briefs_collect(&crowd->briefs, report)) {
+        return false;
+    }
     bool ok = true;
     crowd->events.count = 0;
     FOR_MEMBERS (member, crowd) {
         if (member->is_alive) {
-            const MoverRecord *record = &records[member - crowd->members.items];
+            fetch_ahead(crowd, member);
+            const MoverRecord *record = briefs_record(&crowd->briefs, (uint32_t)(member - crowd->members.items));
             ok = report_crush(crowd, member, record) && ok;
             member_conclude(member, record);
             riding_remember(crowd, member);

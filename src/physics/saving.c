@@ -168,6 +168,7 @@ static bool load_joints(Physics *physics, ByteReader *reader) {
 bool physics_load(Physics *physics, const Physics *old, uint64_t tick_count, ByteReader *reader) {
     physics->tick_count = tick_count;
     physics->shape_revision = old->shape_revision + 1;
+    physics->static_revision = old->static_revision + 1;
     return load_shapes(physics, old, reader) && load_bodies(physics, reader) && load_joints(physics, reader) &&
            physics_apply_edits(physics);
 }

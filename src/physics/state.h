@@ -120,6 +120,7 @@ struct Physics {
     Joints joints;
     Events events;
     ShapeStore *store;
+    uint32_t static_revision;
     uint64_t shape_revision;
     ARRAY(BodyEdit) body_edits;
     ARRAY(ProxyEdit) proxy_edits;

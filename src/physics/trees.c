@@ -81,6 +81,7 @@ bool trees_update(Physics *physics) {
         }
         if (tree->is_edited) {
             refit(physics, which, true);
+            physics->static_revision += which == TREE_STATIC;
         }
         tree->is_edited = false;
         first_node = node_end(tree);

@@ -1,0 +1,57 @@
+// Lists the proxies in some bounds, in order, so that no result depends on the trees' shapes.
+#pragma once
+
+#include "kernels/character/types.h"
+#include "kernels/physics/scenery.cl"
+
+typedef struct ProxyList {
+    uint count; // more than fit, if it has overflowed
+    uint proxies[HAUNT_SIZE];
+} ProxyList;
+
+// It reads none of the proxies, so that the waits for their memory overlap.
+OUTLINE void list_tree(const Scenery *scenery, uint tree, Bounds b, ProxyList *list) {
+    TreeWalk walk;
+    walk_begin(&walk, b, false);
+    walk.stack[0] = tree;
+    for (uint proxy; list->count <= HAUNT_SIZE && (proxy = walk_next(&walk, scenery->nodes)); list->count++) {
+        fetch_early(scenery->proxies + proxy);
+        uint place = list->count;
+        if (place < HAUNT_SIZE) {
+            for (; place > 0 && list->proxies[place - 1] > proxy; place--) {
+                list->proxies[place] = list->proxies[place - 1];
+            }
+            list->proxies[place] = proxy;
+        }
+    }
+}
+
+INLINE void renew_haunt(const Scenery *scenery, global Haunt *haunt, uint revision, Bounds b) {
+    ProxyList list;
+    list.count = 0;
+    list_tree(scenery, TREE_STATIC, b, &list);
+    vstore3(b.low, 0, haunt->low);
+    vstore3(b.high, 0, haunt->high);
+    haunt->revision = revision, haunt->count = list.count;
+    for (uint i = 0; i < min(list.count, (uint)HAUNT_SIZE); i++) {
+        haunt->proxies[i] = list.proxies[i];
+    }
+}
+
+// `ahead` is where it is expected to go in the next several ticks.
+INLINE void list_proxies(const Scenery *scenery, global Haunt *haunt, uint revision, Bounds b, float3 ahead,
+                         ProxyList *list) {
+    if (haunt->revision != revision || bounds_clearance(BOUNDS_OF(*haunt), b) < 0) {
+        renew_haunt(scenery, haunt, revision, bounds_swept(bounds_grown(b, 0.1f * (b.high.y - b.low.y)), ahead));
+    }
+    uint count = 0, haunt_count = haunt->count <= HAUNT_SIZE ? haunt->count : 0;
+    for (uint i = 0; i < haunt_count; i++) {
+        uint proxy = list->proxies[count] = haunt->proxies[i];
+        count += bounds_overlap(b, BOUNDS_OF(scenery->proxies[proxy]));
+    }
+    list->count = count;
+    if (haunt->count > HAUNT_SIZE) {
+        list_tree(scenery, TREE_STATIC, b, list);
+    }
+    list_tree(scenery, TREE_MOVING, b, list);
+}
