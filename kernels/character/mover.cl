@@ -166,12 +166,15 @@ INLINE Placement place_model(const MoverState *state, const global ModelFit *fit
         {origin.x, origin.y, origin.z}, fit->scale * scale.y, {q.x, q.y, q.z, q.w}, {stretch.x, 0, stretch.z}, 0};
 }
 
-// A CPU takes the next character next, and would otherwise spend a quarter of its time waiting for these.
-INLINE void fetch_next(const global MoverCommand *command, const global MoverRecord *record,
-                       const global Haunt *haunt) {
+// A CPU takes the characters in turn, and would otherwise spend a third of its time waiting for memory.
+INLINE void fetch_next(const global MoverCommand *command, const global MoverRecord *record, const global Haunt *haunt,
+                       const global Proxy *proxies) {
     fetch_range(command, sizeof *command);
     fetch_range(record, sizeof *record);
-    fetch_range(haunt, sizeof *haunt);
+    fetch_range(haunt + 1, sizeof *haunt);
+    for (uint i = 0; ON_CPU && i < min(haunt->count, (uint)HAUNT_SIZE); i++) {
+        fetch_early(proxies + haunt->proxies[i]);
+    }
 }
 
 KERNEL move_characters(const global Tick *tick, uint count, SCENERY_PARAMETERS, FILTER_PARAMETERS,
@@ -183,7 +186,9 @@ KERNEL move_characters(const global Tick *tick, uint count, SCENERY_PARAMETERS, 
         if (!command->settings.body) {
             continue;
         }
-        fetch_next(command + 1, record + 1, haunts + i + 1);
+        if (ON_CPU && i + 1 < count && get_local_id(0) + 1 < GROUP_SIZE) {
+            fetch_next(command + 1, record + 1, haunts + i + 1, proxies);
+        }
         for (uint k = 0; k < MAX_PUSHES; k++) {
             record->pushes[k].body = 0;
         }

@@ -160,6 +160,11 @@ OUTLINE Cached *next_in_tree(Search *search, Nearby *nearby) {
     return 0;
 }
 
+INLINE bool is_sought(const Search *search, const Nearby *nearby, const Cached *cached) {
+    return !(cached->traits & nearby->unseen) &&
+           bounds_overlap(search->walk.bounds, BOUNDS_OF(nearby->scenery.proxies[cached->proxy]));
+}
+
 // Returns 0 at the end.
 INLINE Cached *search_next(Search *search, Nearby *nearby) {
     if (is_in_tree(search)) {
@@ -167,8 +172,7 @@ INLINE Cached *search_next(Search *search, Nearby *nearby) {
     }
     while (search->next_cached < nearby->count) {
         Cached *cached = nearby->cache + search->next_cached++;
-        if (!(cached->traits & nearby->unseen) &&
-            bounds_overlap(search->walk.bounds, BOUNDS_OF(nearby->scenery.proxies[cached->proxy]))) {
+        if (is_sought(search, nearby, cached)) {
             return cached;
         }
     }

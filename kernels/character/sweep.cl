@@ -92,11 +92,10 @@ INLINE bool only_grazes(const Obstacle *obstacle, const Convex *box, Frame at, f
     return beyond.gap > min(skin, met->gap) - 2 * SWEEP_TOLERANCE && dot(beyond.normal, met->normal) < 0.999f;
 }
 
-// As `cast` does it. The hit has no proxy if the general way is needed.
-INLINE Hit cast_at_facet(Nearby *nearby, Cached *cached, const Convex *probe, float3 centre, float3 motion,
-                         float skin) {
+// As `cast` does it, between two shares of the motion. The hit has no proxy if the general way is needed.
+INLINE Hit cast_at_facet(Nearby *nearby, Cached *cached, const Convex *probe, float3 centre, float3 motion, float skin,
+                         float time, float limit) {
     Facet facet = facet_of(nearby, cached);
-    float time = 0;
     for (int i = 0; i < MAX_ADVANCES; i++) {
         float3 core;
         Nearest nearest = nearest_to_axis(&facet, centre + motion * time, probe->half_size.y, &core);
@@ -106,7 +105,7 @@ INLINE Hit cast_at_facet(Nearby *nearby, Cached *cached, const Convex *probe, fl
         float room = nearest.distance - probe->radius - skin, closing = -dot(motion, nearest.normal);
         bool misses = closing * (1 - time) <= max(room + SWEEP_TOLERANCE, 0.005f * SWEEP_TOLERANCE);
         time = misses ? 2 : max(time + room / closing, 0.0f);
-        if (misses || room <= SWEEP_TOLERANCE) {
+        if (time > limit || room <= SWEEP_TOLERANCE) {
             return hit_on_facet(nearby, cached, nearest, core, time);
         }
     }
@@ -116,12 +115,6 @@ INLINE Hit cast_at_facet(Nearby *nearby, Cached *cached, const Convex *probe, fl
 // Its measure is over 1 for a miss.
 OUTLINE Hit cast_at_piece(Nearby *nearby, Cached *cached, const Convex *probe, float3 centre, float3 motion,
                           float skin) {
-    if (is_facet(cached, probe) && !(cached->traits & TRAIT_ONE_WAY)) {
-        Hit hit = cast_at_facet(nearby, cached, probe, centre, motion, skin);
-        if (hit.proxy) {
-            return hit;
-        }
-    }
     Obstacle obstacle = nearby_obstacle(nearby, cached->proxy);
     Frame at = frame_inner(obstacle.frame, upright_at(centre));
     float3 tried = turn_back(obstacle.frame.rotation, motion);
@@ -139,18 +132,56 @@ OUTLINE Hit cast_at_piece(Nearby *nearby, Cached *cached, const Convex *probe, f
     return hit;
 }
 
-// Moves a probe until it is `skin` from something.
+INLINE float3 motion_against(const Nearby *nearby, const Cached *cached, float3 motion) {
+    return cached->traits & TRAIT_CHARACTER ? motion * (float3)(nearby->caution, 1, nearby->caution) : motion;
+}
+
+// The share of a motion before which a probe cannot come within `skin` of a piece.
+INLINE float fence_time(const Cached *cached, const Convex *probe, float3 centre, float3 motion, float skin) {
+    float room = fence_gap(cached->fence, probe, centre) - skin + SWEEP_TOLERANCE,
+          closing = -dot(cached->fence.xyz, motion);
+    return room < 0 ? 0 : room < closing ? room / closing : 2;
+}
+
+OUTLINE void sweep_piece(Nearby *nearby, Cached *cached, const Convex *probe, float3 centre, float3 motion, float skin,
+                         float earliest, Hit *best) {
+    Hit hit = {.proxy = 0};
+    if (is_facet(cached, probe) && !(cached->traits & TRAIT_ONE_WAY)) {
+        float start = earliest > 0 ? earliest - SWEEP_TOLERANCE / -dot(cached->fence.xyz, motion) : 0;
+        hit = cast_at_facet(nearby, cached, probe, centre, motion, skin, max(start, 0.0f), best->measure);
+    }
+    keep_if_first(
+        best,
+        hit.proxy ? hit : cast_at_piece(nearby, cached, probe, centre, motion_against(nearby, cached, motion), skin));
+}
+
+// Moves a probe until it is `skin` from something. It takes the pieces by their fences, the nearest first, so that the
+// first hit rules out most of the others.
 OUTLINE Hit sweep(Nearby *nearby, const Convex *probe, float3 centre, float3 motion, float skin) {
     Hit best = {.measure = 1};
-    float3 doubled = motion * (float3)(nearby->caution, 1, nearby->caution);
     Search search;
-    search_begin(&search, nearby, bounds_swept(probe_bounds(probe, centre, skin), doubled));
-    for (Cached *cached; (cached = search_next(&search, nearby));) {
-        float3 tried = cached->traits & TRAIT_CHARACTER ? doubled : motion;
-        float room = fence_gap(cached->fence, probe, centre) - skin + SWEEP_TOLERANCE;
-        if (room < 0 || room < -dot(cached->fence.xyz, tried) * best.measure) {
-            keep_if_first(&best, cast_at_piece(nearby, cached, probe, centre, tried, skin));
+    search_begin(
+        &search, nearby,
+        bounds_swept(probe_bounds(probe, centre, skin), motion * (float3)(nearby->caution, 1, nearby->caution)));
+    for (Cached *cached; is_in_tree(&search) && (cached = next_in_tree(&search, nearby));) {
+        sweep_piece(nearby, cached, probe, centre, motion, skin, 0, &best);
+    }
+    float times[CACHE_SIZE];
+    uchar order[CACHE_SIZE];
+    uint count = 0;
+    for (uint i = 0; i < (is_in_tree(&search) ? 0 : nearby->count); i++) {
+        const Cached *cached = nearby->cache + i;
+        float time = fence_time(cached, probe, centre, motion_against(nearby, cached, motion), skin);
+        if (time <= 1 && is_sought(&search, nearby, cached)) {
+            uint place = count++;
+            for (; place > 0 && times[place - 1] > time; place--) {
+                times[place] = times[place - 1], order[place] = order[place - 1];
+            }
+            times[place] = time, order[place] = (uchar)i;
         }
+    }
+    for (uint i = 0; i < count && times[i] <= best.measure; i++) {
+        sweep_piece(nearby, nearby->cache + order[i], probe, centre, motion, skin, times[i], &best);
     }
     return best;
 }
