@@ -40,13 +40,13 @@ def crowd(bench):
     return Side("Keel", job, quality), yardstick(bench, "jolt", "pyramids3d")
 
 
-def movers(bench):
+def movers(timed, bench):
     def quality(result):
         return (f"{result['characters']:,} characters at {result['mean_speed']:.2f} m/s, "
                 f"{result['share_grounded']:.0%} grounded, {result['fallen']} fallen")
 
-    return [Side(TITLES[engine], bench.job(f"{engine}_movers", bench.scaled(1000), bench.options.ticks), quality)
-            for engine in ("keel", "jolt")]
+    arguments = timed, bench.scaled(1000), bench.options.ticks
+    return [Side(TITLES[engine], bench.job(f"{engine}_movers", *arguments), quality) for engine in ("keel", "jolt")]
 
 
 def npcs(bench):
@@ -57,7 +57,8 @@ def npcs(bench):
     return Side("Keel's host thread", job, quality), yardstick(bench, "box2d", "pyramids2d")
 
 
-CONTESTS = {**{name: partial(scene, name) for name in scenes.SCENES}, "crowd": crowd, "movers": movers, "npcs": npcs}
+CONTESTS = {**{name: partial(scene, name) for name in scenes.SCENES}, "crowd": crowd, "npcs": npcs,
+            "movers": partial(movers, "moves"), "movers_tick": partial(movers, "whole")}
 
 
 def run(bench, names):

@@ -7,6 +7,7 @@
 #include "tests/bench/movers.h"
 
 #include <atomic>
+#include <chrono>
 
 namespace {
 
@@ -19,6 +20,7 @@ struct Walkers : JoltWorld {
     std::vector<JPH::Ref<JPH::CharacterVirtual>> characters;
     JPH::TempAllocatorImpl thread_scratch[2]{JPH::TempAllocatorImpl(1 << 20), JPH::TempAllocatorImpl(1 << 20)};
     float speed;
+    std::chrono::duration<double> moving{};
 
     explicit Walkers(const Yard &yard) : JoltWorld(4 * yard.crate_count, {0, -gravity, 0}), speed(yard.speed) {
         add_ground(yard);
@@ -92,8 +94,14 @@ Walkers *walkers_create(const Yard *yard) {
 }
 
 bool walkers_step(Walkers *walkers, uint32_t tick) {
+    auto start = std::chrono::steady_clock::now();
     walkers->move_all(tick);
+    walkers->moving += std::chrono::steady_clock::now() - start;
     return walkers->step(tick_seconds);
+}
+
+double walkers_moving_seconds(const Walkers *walkers) {
+    return walkers->moving.count();
 }
 
 bool walkers_feet(Walkers *walkers, uint32_t walker, keel_vec3 *feet) {

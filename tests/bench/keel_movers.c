@@ -1,8 +1,11 @@
-// Keel's whole tick for characters with no model. They also block and push each other, which Jolt's do not.
+// Keel's characters, with no model. They also block and push each other, which Jolt's do not.
 #include "tests/bench/movers.h"
 
 #include "base/memory.h"
 #include "keel/keel.h"
+#include "world/world.h"
+
+#include <string.h>
 
 struct Walkers {
     keel_world *world;
@@ -40,6 +43,9 @@ Walkers *walkers_create(const Yard *yard) {
         walkers_destroy(walkers);
         return NULL;
     }
+    if (yard->times_moves) {
+        world_start_profile(walkers->world);
+    }
     return walkers;
 }
 
@@ -52,6 +58,16 @@ bool walkers_step(Walkers *walkers, uint32_t tick) {
         }
     }
     return keel_world_step(walkers->world);
+}
+
+double walkers_moving_seconds(const Walkers *walkers) {
+    const Profile *profile = world_profile(walkers->world);
+    for (uint32_t i = 0; i < profile->count; i++) {
+        if (strcmp(profile->names[i], "mover") == 0) {
+            return profile->seconds[i];
+        }
+    }
+    return 0;
 }
 
 bool walkers_feet(Walkers *walkers, uint32_t walker, keel_vec3 *feet) {

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 // Each plot has a flight of stairs up and down, two crates, and walkers in a row.
 enum { PLOT = 12, STEPS = 5, PLOT_WALKERS = 8, PLOT_CRATES = 2, MARGIN = 12, SETTLING_TICKS = 30 };
@@ -92,12 +93,13 @@ static bool measure(Walkers *walkers, Yard *yard, uint32_t ticks) {
     double seconds = 0, walked = 0;
     uint32_t standing = 0, fallen = 0;
     for (uint32_t tick = 0; tick < SETTLING_TICKS + ticks; tick++) {
-        double start = platform_now();
+        double start = platform_now(), moving = walkers_moving_seconds(walkers);
         if (!walkers_step(walkers, tick)) {
             return false;
         }
         bool counts = tick >= SETTLING_TICKS;
-        seconds += counts ? platform_now() - start : 0;
+        double taken = yard->times_moves ? walkers_moving_seconds(walkers) - moving : platform_now() - start;
+        seconds += counts ? taken : 0;
         for (uint32_t i = 0; i < yard->walker_count; i++) {
             keel_vec3 before = yard->walkers[i], *feet = &yard->walkers[i];
             standing += walkers_feet(walkers, i, feet) && counts;
@@ -114,13 +116,15 @@ static bool measure(Walkers *walkers, Yard *yard, uint32_t ticks) {
 }
 
 int main(int argc, char **argv) {
-    long count = argc == 3 ? strtol(argv[1], NULL, 10) : 0, ticks = argc == 3 ? strtol(argv[2], NULL, 10) : 0;
+    long count = argc == 4 ? strtol(argv[2], NULL, 10) : 0, ticks = argc == 4 ? strtol(argv[3], NULL, 10) : 0;
     if (count < 1 || ticks < 1) {
-        fprintf(stderr, "usage: %s CHARACTERS TICKS\n", argv[0]);
+        fprintf(stderr, "usage: %s whole|moves CHARACTERS TICKS\n", argv[0]);
         return 2;
     }
     Yard yard;
-    Walkers *walkers = build_yard(&yard, (uint32_t)count) ? walkers_create(&yard) : NULL;
+    bool is_built = build_yard(&yard, (uint32_t)count);
+    yard.times_moves = strcmp(argv[1], "moves") == 0;
+    Walkers *walkers = is_built ? walkers_create(&yard) : NULL;
     bool ok = walkers && measure(walkers, &yard, (uint32_t)ticks);
     if (!ok) {
         fprintf(stderr, "%s\n", keel_last_error());
