@@ -87,7 +87,7 @@ static bool make_world(keel_session *session) {
         session->world = world_from_scene(session->scene, &session->world_def);
         return session->world != NULL;
     }
-    keel_character_def player = KEEL_CHARACTER_DEFAULTS;
+    keel_character_def player = scene_character_start(session->world_def.dimensions).def;
     player.player = 1;
     player.model = session->level.character;
     session->world = keel_world_create(&session->world_def);

@@ -188,6 +188,20 @@ static void rules_that_fail_end_the_session(void **state) {
     assert_refused(level, "balls: keel_session_step was called from the rules");
 }
 
+static void in_an_empty_2d_world_the_player_faces_along_x(void **state) {
+    (void)state;
+    keel_world_def flat = KEEL_WORLD_DEFAULTS;
+    flat.dimensions = 2;
+    keel_level level = ball_level();
+    level.world = &flat;
+    keel_session *session = start(level);
+    keel_world *world = keel_session_world(session);
+    keel_character_state player = KEEL_CHARACTER_STATE;
+    assert_ok(keel_character_get(world, keel_character_find(world, NULL), &player));
+    assert_true(fabs(player.heading - M_PI_2) < 1e-6);
+    assert_ok(keel_session_end(session));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(going_back_leaves_no_trace),
@@ -195,6 +209,7 @@ int main(void) {
         cmocka_unit_test(another_build_or_device_plays_with_a_warning),
         cmocka_unit_test(bad_recordings_are_refused),
         cmocka_unit_test(rules_that_fail_end_the_session),
+        cmocka_unit_test(in_an_empty_2d_world_the_player_faces_along_x),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
