@@ -72,8 +72,10 @@ static bool choose_shape(Device *device, const DeviceOptions *options) {
 }
 
 static bool open_queue(Device *device) {
-    cl_int status;
-    device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &status);
+    cl_int status = CL_SUCCESS;
+    if (!device_join_sharer(device)) {
+        device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &status);
+    }
     if (!device_check(device, status, "clCreateContext")) {
         return false;
     }

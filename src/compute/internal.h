@@ -14,6 +14,7 @@ struct Device {
     uint32_t lanes, group_size, max_grid;
     DeviceCounters counters;
     ARRAY(Program *) programs;
+    bool has_joined, has_acquired; // a sharer's context; an OpenGL buffer
     bool failed;
     char failure[1024];
 };
@@ -23,6 +24,9 @@ bool device_check(Device *device, cl_int status, const char *call);
 
 // Finds the device that `choice` picks.
 bool device_choose(const char *choice, cl_device_id *id, DeviceInfo *info);
+
+// Takes the context of the sharer that this thread was invited to, if it can.
+bool device_join_sharer(Device *device);
 
 // A program's main file with its includes pasted in, each once. The caller frees it.
 char *source_flatten(const ProgramDef *def);

@@ -26,6 +26,7 @@ static bool open_canvas(keel_window *window, const keel_window_def *def) {
     }
     window->map = window->full_map;
     canvas_use_map(window->canvas, &window->map);
+    window->sharer = canvas_share(window->canvas, window->waiting->session->world_def.device);
     window->renderer = renderer_create(window->canvas);
     return window->renderer != NULL;
 }
@@ -69,9 +70,11 @@ bool keel_window_close(keel_window *window) {
     }
     renderer_destroy(window->renderer);
     shader_watch_free(&window->shaders);
-    canvas_close(window->canvas);
     speakers_destroy(window->speakers);
+    // The window goes first, since a level that is loading must be waited for. But it must outlast all that share it.
+    canvas_close(window->sharer ? NULL : window->canvas);
     window_check(window, window_close_levels(window));
+    canvas_close(window->sharer ? window->canvas : NULL);
     bool ok = !window->failure || FAIL("%s", window->failure);
     labels_free(&window->labels);
     free(window->screenshot);

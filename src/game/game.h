@@ -12,6 +12,7 @@
 
 struct keel_window {
     Canvas *canvas;
+    const Device *sharer; // the canvas's, or NULL
     Renderer *renderer;
     Speakers *speakers;
     ShaderWatch shaders;

@@ -90,7 +90,7 @@ bool window_tend_levels(keel_window *window) {
     window->loading = window->waiting;
     window->waiting = NULL;
     window->loading_since = platform_now();
-    return round_start_loading(window->loading, window->overlays & KEEL_OVERLAY_DEBUG);
+    return round_start_loading(window->loading, window->sharer, window->overlays & KEEL_OVERLAY_DEBUG);
 }
 
 bool window_close_levels(keel_window *window) {

@@ -1,5 +1,6 @@
 #include "game/round.h"
 
+#include "compute/sharing.h"
 #include "session/level.h"
 
 #include <string.h>
@@ -36,13 +37,15 @@ Round *round_open(const keel_level *level, Sources *reloaded) {
 
 static void *load(void *argument) {
     Round *round = argument;
+    sharer_invite(round->sharer);
     round->pacer = session_begin(round->session) ? pacer_create(round->session, round->starts_in_debug) : NULL;
     round->load_failure = round->pacer ? NULL : text_copy(keel_last_error());
     round->has_loaded = true;
     return NULL;
 }
 
-bool round_start_loading(Round *round, bool debug) {
+bool round_start_loading(Round *round, const Device *sharer, bool debug) {
+    round->sharer = sharer;
     round->starts_in_debug = debug;
     round->is_loading = pthread_create(&round->loader, NULL, load, round) == 0;
     return round->is_loading || FAIL("cannot start the loading thread");

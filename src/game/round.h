@@ -33,6 +33,7 @@ typedef struct Round {
     pthread_t loader;
     bool is_loading;
     atomic_bool has_loaded;
+    const Device *sharer; // or NULL
     bool starts_in_debug;
     char *load_failure;
 
@@ -63,7 +64,7 @@ typedef struct RoundOrders {
 // Reads the level's files. A reload notes them in the sources of the round that it will replace; else give NULL.
 Round *round_open(const keel_level *level, Sources *reloaded);
 // Makes the world on another thread, so that the window keeps answering while kernels compile.
-bool round_start_loading(Round *round, bool debug);
+bool round_start_loading(Round *round, const Device *sharer, bool debug);
 // Call it once `has_loaded` is set.
 bool round_finish_loading(Round *round);
 // Waits for the loading, if need be. False if a tick had failed, or the recording could not be written. It may be NULL.

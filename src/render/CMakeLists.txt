@@ -8,6 +8,7 @@ endif()
 get_filename_component(font_folder ${KEEL_FONT} DIRECTORY)
 set(KEEL_BOLD_FONT ${font_folder}/DejaVuSans-Bold.ttf CACHE FILEPATH "The font for titles; optional")
 
-keel_module(render keel_sprite keel_asset keel_base keel_glad PkgConfig::GRAPHICS)
+keel_module(render keel_sprite keel_asset keel_compute keel_base keel_glad PkgConfig::GRAPHICS)
 target_compile_definitions(keel_render PRIVATE KEEL_FONT="${KEEL_FONT}" KEEL_BOLD_FONT="${KEEL_BOLD_FONT}")
 keel_embed(keel_render render_shaders shaders/*)
+keel_embed(keel_render render_kernels kernels/render/* kernels/animation/matrix.cl)

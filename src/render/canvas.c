@@ -2,6 +2,8 @@
 #include "base/memory.h"
 #include "render/canvas_internal.h"
 
+#define EGL_NO_X11
+#include <EGL/egl.h>
 #include <stb_image_write.h>
 
 bool canvas_load_gl(GLADloadfunc find) {
@@ -13,8 +15,15 @@ bool canvas_load_gl(GLADloadfunc find) {
 
 void canvas_close(Canvas *canvas) {
     if (canvas) {
+        device_close(canvas->sharer);
         canvas->close(canvas);
     }
+}
+
+const Device *canvas_share(Canvas *canvas, const char *choice) {
+    GlContext gl = {true, eglGetCurrentDisplay(), eglGetCurrentContext()};
+    canvas->sharer = sharer_open(choice, gl.context || !canvas->find_glx ? gl : canvas->find_glx());
+    return canvas->sharer;
 }
 
 void canvas_use_map(Canvas *canvas, const InputMap *map) {

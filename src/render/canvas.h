@@ -1,6 +1,7 @@
 // Somewhere to draw: a window, or an image that needs no display. It owns the OpenGL context: open one at a time.
 #pragma once
 
+#include "compute/device.h"
 #include "render/input_map.h"
 
 typedef struct Canvas Canvas;
@@ -10,6 +11,10 @@ Canvas *canvas_open_window(const char *title, int width, int height);
 Canvas *canvas_open_offscreen(int width, int height);
 // Destroy the renderer first.
 void canvas_close(Canvas *canvas);
+
+// Tries to share buffers with the OpenCL device that `choice` picks: see compute/sharing.h. Call it once, before making
+// the renderer. Returns the sharer, which the canvas owns, or NULL.
+const Device *canvas_share(Canvas *canvas, const char *choice);
 
 // Until this is called a window has the shipped map. The map is not copied, and may change between polls.
 void canvas_use_map(Canvas *canvas, const InputMap *map);

@@ -1,6 +1,7 @@
 // What windows and off-screen canvases share. Each kind embeds this as its first member.
 #pragma once
 
+#include "compute/sharing.h"
 #include "render/canvas.h"
 
 #include <glad/gl.h>
@@ -13,6 +14,8 @@ struct Canvas {
     const InputMap *map;
     GLuint framebuffer; // 0 for a window
     bool is_slow;       // a window drawn by software: it must keep up with play, on the cores that run the physics
+    Device *sharer;     // or NULL
+    GlContext (*find_glx)(void);      // optional
     Controls (*poll)(Canvas *canvas); // optional
     void (*present)(Canvas *canvas);  // optional
     void (*close)(Canvas *canvas);

@@ -94,15 +94,21 @@ static vec3s column_of(const Affine *matrix, int column) {
     return (vec3s){{matrix->rows[0][column], matrix->rows[1][column], matrix->rows[2][column]}};
 }
 
+uint32_t moment_earlier_joints(const Moment *moment, uint32_t character) {
+    const SnapshotCharacter *before = earlier_self(moment, character);
+    uint32_t count = before && before->model ? before->model->node_count : 1;
+    return before && before->first_joint + count <= moment->previous->joint_count ? before->first_joint : NO_INDEX;
+}
+
 Affine moment_joint(const Moment *moment, uint32_t character, uint32_t node) {
     Affine joint = moment->current->joints[moment->current->characters[character].first_joint + node];
-    const SnapshotCharacter *before = earlier_self(moment, character);
-    if (!before || before->first_joint + node >= moment->previous->joint_count) {
+    uint32_t earlier = moment_earlier_joints(moment, character);
+    if (earlier == NO_INDEX) {
         return joint;
     }
     float blend = blend_of(moment);
     for (int column = 0; column < 4; column++) {
-        vec3s from = column_of(&moment->previous->joints[before->first_joint + node], column);
+        vec3s from = column_of(&moment->previous->joints[earlier + node], column);
         vec3s to = column_of(&joint, column);
         vec3s mixed = glms_vec3_lerp(from, to, blend);
         // A straight blend of two axes is shorter than either, which would shrink a fast limb between ticks.

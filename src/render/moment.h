@@ -63,6 +63,8 @@ Pose moment_shape_pose(const Moment *moment, uint32_t shape);
 Affine moment_joint(const Moment *moment, uint32_t character, uint32_t node);
 keel_vec3 moment_character_position(const Moment *moment, uint32_t character);
 float moment_carried_turn(const Moment *moment, uint32_t character);
+// Where a character's joints start in the previous snapshot, or NO_INDEX if they are not to be blended.
+uint32_t moment_earlier_joints(const Moment *moment, uint32_t character);
 // NULL if there is none.
 const SnapshotCharacter *snapshot_player(const Snapshot *snapshot);
 // False for an unused place, and for a body that has flown off to infinity.

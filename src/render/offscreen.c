@@ -7,7 +7,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
-enum { MAX_DEVICES = 8 };
+enum { MAX_EGL_DEVICES = 8 };
 
 typedef struct OffscreenCanvas {
     Canvas canvas;
@@ -45,9 +45,9 @@ static bool try_display(OffscreenCanvas *offscreen, EGLDisplay display) {
 // For drivers without Mesa's surfaceless platform.
 static bool try_devices(OffscreenCanvas *offscreen) {
     PFNEGLQUERYDEVICESEXTPROC query = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
-    EGLDeviceEXT devices[MAX_DEVICES];
+    EGLDeviceEXT devices[MAX_EGL_DEVICES];
     EGLint count = 0;
-    if (!query || !query(MAX_DEVICES, devices, &count)) {
+    if (!query || !query(MAX_EGL_DEVICES, devices, &count)) {
         return false;
     }
     for (EGLint i = 0; i < count; i++) {

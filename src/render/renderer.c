@@ -36,7 +36,7 @@ static bool create_passes(Renderer *renderer) {
     renderer->shapes = shape_pass_create(renderer->meshes, quality);
     renderer->water = water_pass_create(renderer->meshes, quality);
     renderer->lines = line_pass_create(quality);
-    renderer->skins = skin_pass_create(quality);
+    renderer->skins = skin_pass_create(quality, renderer->canvas->sharer);
     renderer->text = text_pass_create(quality);
     renderer->noise = noise_create();
     return renderer->noise && renderer->meshes && renderer->water && renderer->lines && renderer->shapes &&

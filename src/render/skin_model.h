@@ -11,6 +11,7 @@ typedef struct SkinModel {
     GLuint array, vertices, indices; // all the meshes, end to end
     GLuint *images;                  // one for each of the model's, then a white one
     uint32_t image_count;
+    uint32_t first_source; // of its bindings, among the shared skins'
 } SkinModel;
 
 bool skin_model_create(SkinModel *skin, const Model *model, const Quality *quality);

@@ -3,6 +3,7 @@
 #include "asset/model_pose.h"
 #include "base/memory.h"
 #include "render/shader.h"
+#include "render/shared_skins.h"
 #include "render/skin_model.h"
 
 // For culling, in heights from the feet. Generous, since a model may be long, or hold a spear.
@@ -14,7 +15,7 @@ typedef struct SkinProgram {
 } SkinProgram;
 
 typedef struct SkinDraw {
-    uint32_t model, first_binding;
+    uint32_t character, model, first_binding;
     const bool *hidden;
     bool is_seen[VIEWER_COUNT];
 } SkinDraw;
@@ -26,7 +27,9 @@ struct SkinPass {
     GLint max_texels;
     ARRAY(SkinModel) models;
     ARRAY(SkinDraw) draws;
-    ARRAY(Affine) bindings;
+    uint32_t binding_count;
+    ARRAY(Affine) bindings; // as the host works them out
+    SharedSkins shared;
 };
 
 static bool build_program(SkinProgram *program, const char *defines, const Quality *quality) {
@@ -37,12 +40,13 @@ static bool build_program(SkinProgram *program, const char *defines, const Quali
     return id;
 }
 
-SkinPass *skin_pass_create(const Quality *quality) {
+SkinPass *skin_pass_create(const Quality *quality, Device *sharer) {
     SkinPass *pass = NEW(SkinPass, 1);
     if (!pass) {
         return NULL;
     }
     pass->quality = *quality;
+    shared_skins_start(&pass->shared, sharer);
     glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &pass->max_texels);
     glGenBuffers(1, &pass->buffer);
     glGenTextures(1, &pass->texture);
@@ -58,7 +62,7 @@ void skin_pass_forget_models(SkinPass *pass) {
     for (uint32_t i = 0; i < pass->models.count; i++) {
         skin_model_destroy(&pass->models.items[i]);
     }
-    pass->models.count = pass->draws.count = 0;
+    pass->models.count = pass->draws.count = pass->shared.source_count = 0;
 }
 
 void skin_pass_destroy(SkinPass *pass) {
@@ -69,6 +73,7 @@ void skin_pass_destroy(SkinPass *pass) {
     for (Viewer viewer = 0; viewer < VIEWER_COUNT; viewer++) {
         glDeleteProgram(pass->programs[viewer].id);
     }
+    shared_skins_end(&pass->shared);
     glDeleteBuffers(1, &pass->buffer);
     glDeleteTextures(1, &pass->texture);
     free(pass->models.items);
@@ -87,7 +92,7 @@ static bool find_or_upload(SkinPass *pass, const Model *model, uint32_t *index) 
         !skin_model_create(&pass->models.items[*index], model, &pass->quality)) {
         return false;
     }
-    pass->models.count++;
+    pass->models.items[pass->models.count++].first_source = shared_skins_add_model(&pass->shared, model);
     return true;
 }
 
@@ -97,7 +102,7 @@ static bool add_character(SkinPass *pass, const Moment *moment, uint32_t index, 
     if (!model || (uint64_t)character->first_joint + model->node_count > moment->current->joint_count) {
         return true;
     }
-    SkinDraw draw = {.first_binding = pass->bindings.count, .hidden = character->hidden};
+    SkinDraw draw = {.character = index, .first_binding = pass->binding_count, .hidden = character->hidden};
     vec3s feet = vec3_from_keel(moment_character_position(moment, index));
     for (Viewer viewer = 0; viewer < VIEWER_COUNT; viewer++) {
         draw.is_seen[viewer] = view_sees(view, viewer, feet, CHARACTER_REACH * character->height);
@@ -105,34 +110,69 @@ static bool add_character(SkinPass *pass, const Moment *moment, uint32_t index, 
     if (!draw.is_seen[VIEWER_CAMERA] && !draw.is_seen[VIEWER_SUN]) {
         return true;
     }
-    if (!find_or_upload(pass, model, &draw.model) ||
-        !ARRAY_RESERVE(pass->bindings, (size_t)pass->bindings.count + model->binding_count)) {
+    pass->binding_count += model->binding_count;
+    return find_or_upload(pass, model, &draw.model) && ARRAY_PUSH(pass->draws, draw);
+}
+
+static bool pose_on_host(SkinPass *pass, const Moment *moment) {
+    if (!ARRAY_RESERVE(pass->bindings, pass->binding_count)) {
         return false;
     }
-    for (uint32_t i = 0; i < model->binding_count; i++) {
-        Affine joint = moment_joint(moment, index, model->bindings[i].node);
-        pass->bindings.items[pass->bindings.count++] = affine_multiply(&joint, &model->bindings[i].offset);
+    for (uint32_t i = 0; i < pass->draws.count; i++) {
+        const SkinDraw *draw = &pass->draws.items[i];
+        const Model *model = pass->models.items[draw->model].model;
+        for (uint32_t j = 0; j < model->binding_count; j++) {
+            Affine joint = moment_joint(moment, draw->character, model->bindings[j].node);
+            pass->bindings.items[draw->first_binding + j] = affine_multiply(&joint, &model->bindings[j].offset);
+        }
     }
-    return ARRAY_PUSH(pass->draws, draw);
+    return true;
+}
+
+// False if the host must do it instead. Each new shared buffer is checked against the host once.
+static bool pose_on_device(SkinPass *pass, const Moment *moment) {
+    SharedSkins *shared = &pass->shared;
+    if (pass->binding_count == 0 || !shared_skins_begin(shared, moment)) {
+        return false;
+    }
+    bool ok = true, is_new = false;
+    for (uint32_t i = 0; ok && i < pass->draws.count; i++) {
+        const SkinDraw *draw = &pass->draws.items[i];
+        ok = shared_skins_add(shared, moment, draw->character, pass->models.items[draw->model].first_source,
+                              draw->first_binding);
+    }
+    ok = ok && shared_skins_pose(shared, moment, pass->binding_count, &is_new) &&
+         (!is_new ||
+          (pose_on_host(pass, moment) && shared_skins_check(shared, pass->bindings.items, pass->binding_count)));
+    if (!ok) {
+        shared_skins_give_up(shared);
+    }
+    return ok;
 }
 
 bool skin_pass_prepare(SkinPass *pass, const Moment *moment, const View *view) {
-    pass->draws.count = pass->bindings.count = 0;
+    pass->draws.count = pass->binding_count = 0;
     for (uint32_t i = 0; i < moment->current->character_count; i++) {
         if (!add_character(pass, moment, i, view)) {
             return false;
         }
     }
-    if (pass->bindings.count > (uint32_t)pass->max_texels / 3) {
-        return FAIL("the characters in sight have %u bones, and the graphics driver allows %d", pass->bindings.count,
+    if (pass->binding_count > (uint32_t)pass->max_texels / 3) {
+        return FAIL("the characters in sight have %u bones, and the graphics driver allows %d", pass->binding_count,
                     pass->max_texels / 3);
     }
-    glBindBuffer(GL_TEXTURE_BUFFER, pass->buffer);
-    glBufferData(GL_TEXTURE_BUFFER, pass->bindings.count * (GLsizeiptr)sizeof(Affine), pass->bindings.items,
-                 GL_STREAM_DRAW);
+    bool is_shared = pose_on_device(pass, moment);
+    if (!is_shared) {
+        if (!pose_on_host(pass, moment)) {
+            return false;
+        }
+        glBindBuffer(GL_TEXTURE_BUFFER, pass->buffer);
+        glBufferData(GL_TEXTURE_BUFFER, pass->binding_count * (GLsizeiptr)sizeof(Affine), pass->bindings.items,
+                     GL_STREAM_DRAW);
+    }
     glActiveTexture(GL_TEXTURE0 + UNIT_BINDINGS);
     glBindTexture(GL_TEXTURE_BUFFER, pass->texture);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, pass->buffer);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, is_shared ? pass->shared.gl_buffer : pass->buffer);
     glActiveTexture(GL_TEXTURE0 + UNIT_IMAGE);
     return true;
 }

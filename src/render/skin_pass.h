@@ -5,7 +5,8 @@
 
 typedef struct SkinPass SkinPass;
 
-SkinPass *skin_pass_create(const Quality *quality);
+// The sharer may be NULL.
+SkinPass *skin_pass_create(const Quality *quality, Device *sharer);
 void skin_pass_destroy(SkinPass *pass);
 void skin_pass_forget_models(SkinPass *pass);
 // Once a frame, before drawing for either viewer.

@@ -104,6 +104,13 @@ static void window_present(Canvas *canvas) {
     glfwSwapBuffers(((WindowCanvas *)canvas)->handle);
 }
 
+// By name, so that nothing links to X11.
+static GlContext find_glx(void) {
+    void *(*display)(void) = (void *(*)(void))glfwGetProcAddress("glXGetCurrentDisplay");
+    void *(*context)(void) = (void *(*)(void))glfwGetProcAddress("glXGetCurrentContext");
+    return display && context ? (GlContext){false, display(), context()} : (GlContext){0};
+}
+
 static void window_close(Canvas *canvas) {
     glfwTerminate();
     free(canvas);
@@ -164,7 +171,8 @@ Canvas *canvas_open_window(const char *title, int width, int height) {
     if (!window) {
         return NULL;
     }
-    window->canvas = (Canvas){.map = map, .poll = window_poll, .present = window_present, .close = window_close};
+    window->canvas = (Canvas){
+        .map = map, .find_glx = find_glx, .poll = window_poll, .present = window_present, .close = window_close};
     bool is_sized = width > 0 && height > 0;
     if (!create_window(window, title, is_sized ? width : DEFAULT_WIDTH, is_sized ? height : DEFAULT_HEIGHT)) {
         window_close(&window->canvas);

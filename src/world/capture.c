@@ -1,6 +1,7 @@
 #include "world/capture.h"
 
 #include "character/figures.h"
+#include "compute/sharing.h"
 #include "physics/facts.h"
 #include "world/state.h"
 
@@ -20,6 +21,7 @@ struct Capture {
     ARRAY(Pose) poses;
     ARRAY(SnapshotCharacter) characters;
     ARRAY(Affine) joints;
+    Buffer shared_joints;
     ARRAY(SurfaceCopy) surfaces; // by key
     ARRAY(uint32_t) serials;
     ARRAY(bool) limbs;
@@ -43,6 +45,7 @@ void capture_destroy(Capture *capture) {
         free(capture->poses.items);
         free(capture->characters.items);
         free(capture->joints.items);
+        buffer_free(&capture->shared_joints);
         for (uint32_t i = 0; i < capture->surfaces.count; i++) {
             free(capture->surfaces.items[i].surface);
         }
@@ -248,6 +251,12 @@ bool capture_begin(Capture *capture, keel_world *world) {
     }
     buffer_read_later(world->device, physics_view(world->physics).poses, capture->poses.items, poses * sizeof(Pose),
                       &capture->fence);
+    bool is_shared = animator && device_has_joined(world->device);
+    if (is_shared) {
+        buffer_reserve(world->device, &capture->shared_joints, joints * sizeof(Affine));
+        buffer_copy(world->device, &capture->shared_joints, 0, animator_joints(animator), 0, joints * sizeof(Affine));
+    }
+    // They are read even so, since sharing may fail at any frame. The fence then covers the copy too.
     if (animator) {
         buffer_read_later(world->device, animator_joints(animator), capture->joints.items, joints * sizeof(Affine),
                           &capture->fence);
@@ -265,7 +274,8 @@ bool capture_begin(Capture *capture, keel_world *world) {
                                    .joints = capture->joints.items,
                                    .dimensions = world->def.dimensions,
                                    .serials = capture->serials.items,
-                                   .limbs = capture->limbs.items};
+                                   .limbs = capture->limbs.items,
+                                   .shared_joints = is_shared ? &capture->shared_joints : NULL};
     return sprites_capture(world, &capture->sprites, &capture->snapshot.sprites) && copy_links(capture, world) &&
            (!capture->wants_debug || copy_debug(capture, world)) && device_ok(world->device);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "asset/model.h"
+#include "compute/buffer.h"
 #include "keel/keel.h"
 #include "kernels/physics/joint.h"
 #include "kernels/physics/types.h"
@@ -72,5 +73,6 @@ typedef struct Snapshot {
     const Joint *links; // the joints between bodies, with gaps
     SnapshotDebug debug;
     SnapshotSprites sprites;
-    const bool *limbs; // optional: for each pose, whether it is part of a ragdoll
+    const bool *limbs;           // optional: for each pose, whether it is part of a ragdoll
+    const Buffer *shared_joints; // optional: the joints again, on the device, for a sharer to read
 } Snapshot;

@@ -13,6 +13,14 @@ endforeach()
 keel_test(notice SOURCES studio.c LINK keel_render)
 keel_test(worlds SOURCES studio.c LINK keel_render keel_world)
 
+# Linking this makes the OpenCL driver seem to share buffers with OpenGL.
+add_library(keel_fake_sharing OBJECT fake_sharing.c)
+target_link_libraries(keel_fake_sharing PUBLIC keel_render keel_test_support)
+set(wrapped GetDeviceInfo CreateContext CreateFromGLBuffer EnqueueAcquireGLObjects EnqueueReleaseGLObjects)
+list(TRANSFORM wrapped PREPEND LINKER:--wrap=cl)
+target_link_options(keel_fake_sharing INTERFACE ${wrapped})
+keel_test(sharing SOURCES studio.c LINK keel_fake_sharing keel_world)
+
 find_program(XVFB_RUN xvfb-run)
 find_program(XDOTOOL xdotool)
 if(XVFB_RUN AND XDOTOOL)
