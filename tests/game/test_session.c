@@ -5,6 +5,8 @@
 #include "tests/support/testing.h"
 #include "world/world.h"
 
+#include <math.h>
+
 typedef struct Tally {
     uint32_t ticks, balls;
 } Tally;
