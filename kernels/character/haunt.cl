@@ -38,19 +38,20 @@ INLINE void renew_haunt(const Scenery *scenery, global Haunt *haunt, uint revisi
     }
 }
 
-// `ahead` is where it is expected to go in the next several ticks.
+// `ahead` is where it is expected to go in the next several ticks. With no haunt, it searches both trees.
 INLINE void list_proxies(const Scenery *scenery, global Haunt *haunt, uint revision, Bounds b, float3 ahead,
                          ProxyList *list) {
-    if (haunt->revision != revision || bounds_clearance(BOUNDS_OF(*haunt), b) < 0) {
+    if (haunt && (haunt->revision != revision || bounds_clearance(BOUNDS_OF(*haunt), b) < 0)) {
         renew_haunt(scenery, haunt, revision, bounds_swept(bounds_grown(b, 0.1f * (b.high.y - b.low.y)), ahead));
     }
-    uint count = 0, haunt_count = haunt->count <= HAUNT_SIZE ? haunt->count : 0;
+    bool has_list = haunt && haunt->count <= HAUNT_SIZE;
+    uint count = 0, haunt_count = has_list ? haunt->count : 0;
     for (uint i = 0; i < haunt_count; i++) {
         uint proxy = list->proxies[count] = haunt->proxies[i];
         count += bounds_overlap(b, BOUNDS_OF(scenery->proxies[proxy]));
     }
     list->count = count;
-    if (haunt->count > HAUNT_SIZE) {
+    if (!has_list) {
         list_tree(scenery, TREE_STATIC, b, list);
     }
     list_tree(scenery, TREE_MOVING, b, list);

@@ -68,7 +68,7 @@ KERNEL sweep_hulls(const global Tick *tick, uint count, SCENERY_PARAMETERS, FILT
         if (command->flags & MOVE_NO_CLIP) {
             continue;
         }
-        nearby_gather(&nearby, reach, 0, 0);
+        nearby_gather(&nearby, 0, 0, reach, 0, 0);
         for (uint k = 0; k < order->hull_count && command->flags & MOVE_STRIKES; k++) {
             if (order->strikers >> k & 1) {
                 strike_along(&nearby, swings + k, tick->duration, command, record);

@@ -122,7 +122,8 @@ KERNEL follow_ragdolls(const global Tick *tick, uint count, SCENERY_PARAMETERS, 
         Frame hips = limb_frame(hulls, poses + order->bodies[0]);
         Nearby nearby;
         nearby_begin(&nearby, (Scenery)SCENERY, (Filters)FILTERS, command, hips.position);
-        float reach = 1.2f * order->hip_height, depth = depth_of_ground(&nearby, reach);
+        float reach = 1.2f * max(order->hip_height, state->stature.half_size[1]),
+              depth = depth_of_ground(&nearby, reach);
         Axes own = axes_of(frame_inner(nearby.frame, hips).rotation);
         results[i].lying =
             describe_lying(&nearby, own.y, axes_outer(own, LOAD3(order->front)),

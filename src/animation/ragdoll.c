@@ -48,6 +48,15 @@ static bool append_ragdoll(Animator *animator, uint32_t instance, const uint32_t
     return ok && table_append(device, &animator->ragdolls, &ragdoll, 1, sizeof ragdoll, &host->ragdoll);
 }
 
+bool animator_prepare_ragdolls(Animator *animator) {
+    if (!animator->ragdoll_program) {
+        const ProgramDef def = {
+            .title = "ragdoll", .files = animation_kernels, .main = "kernels/animation/ragdoll/ragdoll.cl"};
+        animator->ragdoll_program = program_load(animator->device, &def);
+    }
+    return animator->ragdoll_program;
+}
+
 uint32_t animator_add_ragdoll(Animator *animator, uint32_t instance, const uint32_t *nodes, uint32_t node_count) {
     HostInstance *host = find_instance(animator, instance);
     if (!host) {
@@ -62,12 +71,7 @@ uint32_t animator_add_ragdoll(Animator *animator, uint32_t instance, const uint3
         host->wants_ragdoll = true;
         return host->first_dictated;
     }
-    if (!animator->ragdoll_program) {
-        const ProgramDef def = {
-            .title = "ragdoll", .files = animation_kernels, .main = "kernels/animation/ragdoll/ragdoll.cl"};
-        animator->ragdoll_program = program_load(animator->device, &def);
-    }
-    if (!animator->ragdoll_program || !append_ragdoll(animator, instance, nodes, node_count)) {
+    if (!animator_prepare_ragdolls(animator) || !append_ragdoll(animator, instance, nodes, node_count)) {
         return NO_INDEX;
     }
     host->dictated_hash = hash;

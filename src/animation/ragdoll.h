@@ -6,6 +6,9 @@
 
 #include "animation/animator.h"
 
+// Compiles the kernel, which otherwise waits for the first ragdoll.
+bool animator_prepare_ragdolls(Animator *animator);
+
 // Gives the place in animator_dictated of the first node's matrix; the rest follow in the order given. NO_INDEX on
 // failure. It loads, so it allocates and waits. Asking again for the same instance and nodes gives the same place.
 // Ask again after a restart.

@@ -22,6 +22,7 @@ typedef struct Fitting {
     Anatomy *anatomy;
     Affine *worlds;
     Skin *skins;
+    int32_t trunk; // a node that is kept in the hips' part, or -1
 } Fitting;
 
 // To the faces, edges and corners of a cube. Opposites are as far from the two ends.
@@ -103,7 +104,8 @@ uint32_t anatomy_part_of(const Anatomy *anatomy, const Model *model, int32_t nod
 static uint32_t add_part(const Fitting *fitting, int32_t node, PartKind kind, uint32_t parent) {
     Anatomy *anatomy = fitting->anatomy;
     uint32_t carrier = anatomy_part_of(anatomy, fitting->model, node);
-    if (node < 0 || anatomy->count == MAX_HULLS || (anatomy->count && anatomy->parts[carrier].node == (uint32_t)node)) {
+    if (node < 0 || node == fitting->trunk || anatomy->count == MAX_HULLS ||
+        (anatomy->count && anatomy->parts[carrier].node == (uint32_t)node)) {
         return carrier;
     }
     anatomy->parts[anatomy->count] =
@@ -194,6 +196,7 @@ static void add_extras(const Fitting *fitting) {
 static void choose_parts(const Fitting *fitting) {
     const Rig *rig = fitting->rig;
     int32_t hips = find_hips(fitting);
+    fitting->anatomy->count = 0;
     add_part(fitting, hips, PART_HIPS, 0);
     add_part(fitting, find_chest(fitting, hips), PART_CHEST, NO_INDEX);
     add_part(fitting, rig->head, PART_HEAD, NO_INDEX);
@@ -206,15 +209,20 @@ static void choose_parts(const Fitting *fitting) {
     add_extras(fitting);
 }
 
-// A part with no skin, or a flat one, is still solid.
-static void wrap_part(const Fitting *fitting, uint32_t index) {
-    Part *part = &fitting->anatomy->parts[index];
+static Skin skin_of_part(const Fitting *fitting, uint32_t index) {
     Skin skin = {0};
     for (uint32_t node = 0; node < fitting->model->node_count; node++) {
         if (anatomy_part_of(fitting->anatomy, fitting->model, (int32_t)node) == index) {
             skin_merge(&skin, &fitting->skins[node]);
         }
     }
+    return skin;
+}
+
+// A part with no skin, or a flat one, is still solid.
+static void wrap_part(const Fitting *fitting, uint32_t index) {
+    Part *part = &fitting->anatomy->parts[index];
+    Skin skin = skin_of_part(fitting, index);
     for (int i = 0; i < PART_POINTS; i++) {
         glm_vec3_muladds(skin.count ? skin.points[i].raw : part->pivot.raw, 1.0F / PART_POINTS, part->middle.raw);
     }
@@ -225,6 +233,23 @@ static void wrap_part(const Fitting *fitting, uint32_t index) {
     for (int i = 0; i < PART_POINTS; i++) {
         part->points[i] = skin.points[i];
     }
+}
+
+// The node of the largest part that hangs from the hips.
+static int32_t find_trunk(const Fitting *fitting) {
+    int32_t trunk = -1;
+    float largest = 0;
+    for (uint32_t index = 1; index < fitting->anatomy->count; index++) {
+        const Part *part = &fitting->anatomy->parts[index];
+        Skin skin = skin_of_part(fitting, index);
+        float size = 0;
+        for (int i = 0; part->parent == 0 && i < PART_POINTS / 2; i++) {
+            size += width_along(skin.points, i);
+        }
+        trunk = size > largest ? (int32_t)part->node : trunk;
+        largest = fmaxf(size, largest);
+    }
+    return trunk;
 }
 
 static bool parts_overlap(const Part *a, const Part *b) {
@@ -247,13 +272,18 @@ static void stand(const Fitting *fitting, Transform *locals) {
 }
 
 bool anatomy_fit(const Model *model, const Rig *rig, Anatomy *anatomy) {
-    Fitting fitting = {model, rig, anatomy, NEW(Affine, model->node_count), NEW(Skin, model->node_count)};
+    Fitting fitting = {model, rig, anatomy, NEW(Affine, model->node_count), NEW(Skin, model->node_count), -1};
     Transform *locals = NEW(Transform, model->node_count);
     bool ok = fitting.worlds && fitting.skins && locals;
     anatomy->count = 0;
     if (ok) {
         stand(&fitting, locals);
         gather_skins(&fitting);
+        choose_parts(&fitting);
+    }
+    // Limbs would whip about a speck, so hips with no skin take in the trunk.
+    if (anatomy->count > 1 && skin_of_part(&fitting, 0).count == 0) {
+        fitting.trunk = find_trunk(&fitting);
         choose_parts(&fitting);
     }
     for (uint32_t i = 0; i < anatomy->count; i++) {

@@ -16,6 +16,16 @@ static uint32_t strikers_of(const Member *member, const Anatomy *anatomy) {
     return strikers || rig->fist < 0 ? strikers : 1U << anatomy_part_of(anatomy, member->costume->model, rig->fist);
 }
 
+bool hulls_prepare(Crowd *crowd) {
+    Hulls *hulls = &crowd->acting.hulls;
+    if (!hulls->program) {
+        const ProgramDef def = {"hulls", character_kernels, "kernels/character/hulls.cl",
+                                crowd->is_flat ? "-DDIMENSIONS=2" : "-DDIMENSIONS=3"};
+        hulls->program = program_load(crowd->device, &def);
+    }
+    return hulls->program && animator_prepare_ragdolls(crowd->wardrobe.animator);
+}
+
 bool hulls_make_order(Crowd *crowd, Member *member, const HullSet *set, HullCommand *order) {
     Hulls *hulls = &crowd->acting.hulls;
     Animator *animator = crowd->wardrobe.animator;
@@ -34,15 +44,10 @@ bool hulls_make_order(Crowd *crowd, Member *member, const HullSet *set, HullComm
         nodes[i] = anatomy->parts[i].node;
         order->bodies[i] = (uint32_t)doll->limbs[i].id;
     }
-    if (!hulls->program) {
-        const ProgramDef def = {"hulls", character_kernels, "kernels/character/hulls.cl",
-                                crowd->is_flat ? "-DDIMENSIONS=2" : "-DDIMENSIONS=3"};
-        hulls->program = program_load(crowd->device, &def);
-    }
     buffer_reserve(crowd->device, &hulls->memories, (order->place + 1) * sizeof(HullMemory));
     order->first_dictated = animator_add_ragdoll(animator, member->fit.instance, nodes, anatomy->count);
     member->doll.has_bones = true;
-    return hulls->program && order->first_dictated != NO_INDEX && device_ok(crowd->device);
+    return hulls_prepare(crowd) && order->first_dictated != NO_INDEX && device_ok(crowd->device);
 }
 
 bool hulls_decide(Crowd *crowd, Member *member, MoverCommand *command) {

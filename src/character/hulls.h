@@ -37,6 +37,8 @@ HullSize hull_size_of(const Crowd *crowd, const Member *member);
 const HullSet *hull_set_find(Crowd *crowd, const Member *member, HullSize size);
 
 // ---- hulls.c ----
+// Compiles the kernels for hulls and ragdolls, which otherwise wait for the first. Some character has a model.
+bool hulls_prepare(Crowd *crowd);
 // Also makes the room that the member's hulls need.
 bool hulls_make_order(Crowd *crowd, Member *member, const HullSet *set, HullCommand *order);
 // Once the member has decided.

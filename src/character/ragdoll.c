@@ -108,11 +108,10 @@ bool ragdoll_set(Crowd *crowd, Member *member, bool is_limp) {
 }
 
 // What would have moved the character moves every limb alike.
-static bool pass_on_kick(Crowd *crowd, Member *member) {
+static bool pass_on_kick(Crowd *crowd, Member *member, const HullSet *set) {
     vec3s kick = vec3_load(member->controls.kick);
-    const HullSet *set = glms_vec3_norm2(kick) > 0 ? hull_set_find(crowd, member, member->doll.size) : NULL;
     glm_vec3_zero(member->controls.kick);
-    for (uint32_t i = 0; set && i < set->anatomy->count; i++) {
+    for (uint32_t i = 0; glms_vec3_norm2(kick) > 0 && i < set->anatomy->count; i++) {
         vec3s impulse = glms_vec3_scale(kick, member->controller.mass * set->mass_shares[i]);
         if (!physics_push(crowd->physics, (uint32_t)member->doll.limbs[i].id, PUSH_IMPULSE, keel_vec3_load(impulse.raw),
                           NULL, (keel_vec3){0})) {
@@ -122,17 +121,25 @@ static bool pass_on_kick(Crowd *crowd, Member *member) {
     return true;
 }
 
+// A limb may have been removed, or the model edited since it was saved.
+static bool is_whole(const Crowd *crowd, const Doll *doll, const HullSet *set) {
+    bool matches = true;
+    for (uint32_t i = 0; i < MAX_HULLS; i++) {
+        matches &= limb_lives(crowd, doll->limbs[i]) == (i < set->anatomy->count);
+    }
+    return matches;
+}
+
 bool ragdoll_update(Crowd *crowd, Member *member) {
     const Doll *doll = &member->doll;
     if (doll->wants_limp && !ragdoll_set(crowd, member, true)) {
         return false;
     }
-    for (uint32_t i = 0; i < MAX_HULLS && doll->limbs[i].id; i++) {
-        if (!limb_lives(crowd, doll->limbs[i])) {
-            return get_up(crowd, member);
-        }
+    if (!doll_is_limp(doll)) {
+        return true;
     }
-    return !doll_is_limp(doll) || pass_on_kick(crowd, member);
+    const HullSet *set = hull_set_find(crowd, member, doll->size);
+    return set && (is_whole(crowd, doll, set) ? pass_on_kick(crowd, member, set) : get_up(crowd, member));
 }
 
 static bool doll_check(const Doll *doll) {
@@ -156,13 +163,7 @@ bool ragdoll_resume(Crowd *crowd, Member *member) {
     if (!set) {
         return false;
     }
-    // Its model may have been edited since.
-    for (uint32_t i = 0; doll_is_limp(doll) && i < MAX_HULLS; i++) {
-        if (limb_lives(crowd, doll->limbs[i]) != (i < set->anatomy->count)) {
-            return get_up(crowd, member);
-        }
-    }
-    if (doll_is_limp(doll)) {
+    if (is_whole(crowd, doll, set)) {
         ragdoll_mark_limbs(crowd, member, set);
     }
     HullCommand order;

@@ -1,5 +1,6 @@
 // An NPC's body or mover: making it, steering it, and learning what came of that.
 #include "base/vector.h"
+#include "character/hulls.h"
 #include "world/sprite_state.h"
 
 #include <string.h>
@@ -59,7 +60,9 @@ static bool add_mover(keel_world *world, WorldNpc *npc, const keel_npc_def *def)
     controller.platform_layers = controller.ground_layers = def->collides_with;
     saved->half_size[0] = controller.radius;
     saved->half_size[1] = controller.height / 2;
-    return keel_character_set_controller(world, saved->character, &controller);
+    // A first death must not stop the game to compile its ragdoll.
+    return keel_character_set_controller(world, saved->character, &controller) &&
+           (!type->character || hulls_prepare(world->crowd));
 }
 
 bool npc_embody(keel_world *world, WorldNpc *npc, const keel_npc_def *def) {
@@ -106,6 +109,11 @@ static const char *action_for(const NpcType *type, const Member *member, uint32_
     return action;
 }
 
+static bool acts_out_death(const Member *member, const char *wanted) {
+    const char *action = wanted ? wanted : layers_name(&member->mind.layers, &member->costume->rig, KEEL_LAYER_ACTION);
+    return action && strcmp(action, "death") == 0;
+}
+
 static vec3s facing_of(const SavedNpc *saved) {
     return (vec3s){{saved->mind.heading[0], 0, saved->mind.heading[1]}};
 }
@@ -128,9 +136,12 @@ static bool steer_mover(keel_world *world, const WorldNpc *npc, const NpcIntent 
                      : input.gait == KEEL_JOG ? controller->jog_speed
                                               : full_speed;
         input.action = action_for(npc->type, member, intent->events);
-        input.crouch = npc_is_dead(&npc->saved.mind);
         input.looking = target != NULL;
         input.look_at = target ? keel_vec3_load(target) : input.look_at;
+        if (npc_is_dead(&npc->saved.mind) && !acts_out_death(member, input.action) &&
+            !ragdoll_set(world->crowd, member, true)) {
+            return false;
+        }
     }
     input.move = keel_vec3_load(glms_vec3_divs(velocity, fmaxf(full_speed, 1e-3F)).raw);
     return member_set_input(member, &input);

@@ -138,6 +138,8 @@ static void a_save_resumes_at_every_stage(void **state) {
         assert_resumes(course.world, figure, NULL);
         toggle(course.world);
         assert_resumes(course.world, figure, NULL);
+        assert_ok(keel_body_remove(course.world, keel_character_limb(course.world, course.hero, "head")));
+        assert_resumes(course.world, figure, NULL);
         keel_world_destroy(course.world);
     }
 }

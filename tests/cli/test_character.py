@@ -22,6 +22,21 @@ class Character(KeelTest):
         self.assertTrue(all(state["grounded"] for state in hero))
         self.assertNotIn("joints", hero[-1])
 
+    def test_events_and_a_ragdoll_are_in_the_trace(self):
+        ann = {"name": "ann", "heading": 90, "controller": {"hulls": True},
+               "input": [{"at": 0, "action": "punch"}, {"at": 0.1, "action": None}, {"at": 0.8, "move": [0, 1]}]}
+        bob = {"name": "bob", "position": [0.8, 0, 0],
+               "input": [{"at": 1, "ragdoll": True}, {"at": 2, "jump": False}, {"at": 3, "ragdoll": False}]}
+        lines = self.trace(self.scene(bodies=[FLOOR], characters=[ann, bob]), 190)
+        events = [(event["type"], event["name"], event["victim"], event["foot"])
+                  for line in lines for event in line["events"] if event["character"] == "ann"]
+        self.assertEqual(events[:5], [("clip", "hit_begin", None, None), ("strike", "punch", "bob", None),
+                                      ("clip", "hit_end", None, None), ("clip", "footstep", None, "right"),
+                                      ("clip", "footstep", None, "left")])
+        states = [line["characters"]["bob"] for line in lines]
+        self.assertEqual([state["ragdoll"] for state in states], [False] * 60 + [True] * 120 + [False] * 10)
+        self.assertEqual(states[-1]["layers"]["locomotion"], "get_up")
+
     def test_a_tap_jumps_one_metre_and_falls_freely(self):
         hero = self.perform([{"at": 0.5, "jump": True}, {"at": 0.501, "jump": False}], 120)
         heights = [state["position"][1] - hero[29]["position"][1] for state in hero]

@@ -12,6 +12,7 @@ static const char *const TYPES =
     " \"pacer\": {\"atlas\": \"beast.atlas\", \"tasks\": {\"straightWander\": {\"wanderSpeed\": 3}}},"
     " \"post\": {\"atlas\": \"beast.atlas\", \"health\": 30, \"corpseTime\": 1, \"scale\": {\"x\": 0.8}},"
     " \"tall\": {\"atlas\": \"beast.atlas\", \"health\": 30, \"scale\": {\"x\": 0.8, \"y\": 2}},"
+    " \"actor\": {\"character\": \"actor.json\"},"
     " \"guard\": {\"character\": \"hero\", \"baseAttack\": 7, \"attacks\": {\"melee\": {\"range\": 1.1}},"
     "  \"tasks\": {\"chase\": {\"viewDistance\": 9, \"chaseSpeed\": 3}}}}";
 
@@ -33,6 +34,8 @@ static void start(uint32_t dimensions, float floor) {
     def.gravity.y = floor > 0 ? -10 : 0;
     world = keel_world_create(&def);
     art_beast("idle walk_left walk_right attack hurt death cheer");
+    scratch_file("actor.json", "{\"model\": \"" KEEL_SOURCE_DIR "/assets/characters/hero.glb\","
+                               "\"actions\": {\"death\": {\"clip\": \"wave\", \"duration\": 0.4}}}");
     assert_ok(world && keel_npc_types_load(world, scratch_file("npcs.json", TYPES)));
     if (floor > 0) {
         add_block(0, -0.5f, floor, 1);
@@ -154,6 +157,29 @@ static void the_same_tasks_drive_a_skeletal_character(void **state) {
     run(55, "");
     assert_ok(keel_character_get(world, guard, &body));
     assert_near(fabsf(body.heading), M_PI, 0.6);
+}
+
+static void the_skeletal_dead_fall_limp_after_any_death_action(void **state) {
+    (void)state;
+    for (int mix = 0; mix < 4; mix++) {
+        start(2 + mix / 2, 40);
+        keel_npc npc = add(mix % 2 ? "actor" : "guard", KEEL_NPC_MOVER, 0);
+        keel_character character = state_of(npc).character;
+        keel_character_state body = KEEL_CHARACTER_STATE;
+        keel_body_state head = KEEL_BODY_STATE;
+        run(10, "");
+        assert_ok(keel_npc_hurt(world, npc, 1));
+        assert_int_equal(run(20, "death"), 1);
+        assert_ok(keel_character_get(world, character, &body));
+        assert_int_equal(body.ragdoll, !(mix % 2));
+        run(98, "");
+        keel_body limb = keel_character_limb(world, character, "head");
+        assert_ok(keel_body_get(world, limb, &head));
+        assert_between(head.position.y, 0, 0.6);
+        run(10, "");
+        assert_false(keel_character_get(world, character, &body));
+        assert_false(keel_body_get(world, limb, &head));
+    }
 }
 
 static void a_punch_hurts_once_and_the_dead_go(void **state) {
@@ -279,6 +305,7 @@ int main(void) {
         cmocka_unit_test(nobody_walks_off_a_ledge),
         cmocka_unit_test(from_above_it_chases_along_both_axes),
         cmocka_unit_test(the_same_tasks_drive_a_skeletal_character),
+        cmocka_unit_test(the_skeletal_dead_fall_limp_after_any_death_action),
         cmocka_unit_test(a_punch_hurts_once_and_the_dead_go),
         cmocka_unit_test(a_users_task_outranks_the_files_and_raises_its_own_event),
         cmocka_unit_test(a_save_plays_on_alike_here_and_in_a_new_world),

@@ -50,6 +50,17 @@ OUTLINE void follow_wall(const Figure *figure, const global Limb *arm, global Ha
     hand->weight = spring_towards(hand->weight, nearest ? 1 : 0, RAISE_RATE, figure->dt);
 }
 
+// Swings the arm about the line from its shoulder to its wrist. The clip's own bend would put the elbow in the wall.
+INLINE void lower_elbow(const Figure *figure, float3 normal, float weight, Move *moves) {
+    float3 shoulder = moves[0].pivot, elbow = moves[1].pivot + moves[1].shift - shoulder;
+    float3 axis = unit(moves[2].pivot + moves[2].shift - shoulder), out = unit(along_plane(elbow, axis));
+    float3 wanted = along_plane(normal * 0.4f - figure->axes.up - figure->axes.forward * 0.3f, axis);
+    float4 swivel = rotation_between(out, mix(out, wanted, weight));
+    moves[0].rotation = rotation_multiply(swivel, moves[0].rotation);
+    moves[1].rotation = rotation_multiply(swivel, moves[1].rotation);
+    moves[1].shift += rotate_by(swivel, elbow) - elbow;
+}
+
 // Fills an arm's moves, as if the hips had not dropped.
 INLINE void rest_hand(const Figure *figure, const global Limb *arm, global Hand *hand, const global LimbProbe *probes,
                       Move *moves) {
@@ -61,9 +72,10 @@ INLINE void rest_hand(const Figure *figure, const global Limb *arm, global Hand 
     float3 wrist = joint_at(figure, arm->nodes[2]),
            place = figure->position + out_of_axes(figure->axes, vload3(0, hand->place));
     reach_by(figure, arm, (place - wrist) * weight, moves);
+    float3 normal = out_of_axes(figure->axes, vload3(0, hand->normal));
+    lower_elbow(figure, normal, weight, moves);
     // The hand follows the forearm, and then bends back until its fingers lie up the wall.
     float3 fingers = unit(rotate_by(moves[1].rotation, wrist - joint_at(figure, arm->nodes[1])));
-    float3 normal = out_of_axes(figure->axes, vload3(0, hand->normal));
     float3 flat = unit(along_plane(fingers + figure->axes.up * 1.5f, normal));
     moves[2].rotation =
         rotation_multiply(rotation_between(fingers, mix(fingers, flat, weight * weight * weight)), moves[1].rotation);
