@@ -11,7 +11,8 @@
 static const float EASY_PLAYBACK = 1.8F, MOST_HURRY = 1.6F;
 
 static const char *layer_state_name(RigRole role) {
-    static const char *const others[ROLE_COUNT] = {[ROLE_IDLE] = "stand", [ROLE_JUMP] = "rise", [ROLE_GET_UP_FRONT] = "get_up", [ROLE_GET_UP_BACK] = "get_up"};
+    static const char *const others[ROLE_COUNT] = {
+        [ROLE_IDLE] = "stand", [ROLE_JUMP] = "rise", [ROLE_GET_UP_FRONT] = "get_up", [ROLE_GET_UP_BACK] = "get_up"};
     return others[role] ? others[role] : rig_role_name(role);
 }
 
@@ -21,7 +22,9 @@ static bool find_state(const Rig *rig, const char *given, char name[RIG_NAME_SIZ
     Suggestion suggestion = {.given = role == ROLE_COUNT ? given : layer_state_name(role)};
     for (uint32_t i = 0; i < ROLE_COUNT + COUNT_OF(others) + rig->action_count; i++) {
         uint32_t other = i - ROLE_COUNT;
-        const char *known = i < ROLE_COUNT ? layer_state_name((RigRole)i) : other < COUNT_OF(others) ? others[other] : rig->actions[other - COUNT_OF(others)].name;
+        const char *known = i < ROLE_COUNT             ? layer_state_name((RigRole)i)
+                            : other < COUNT_OF(others) ? others[other]
+                                                       : rig->actions[other - COUNT_OF(others)].name;
         if (strcmp(known, suggestion.given) == 0) {
             snprintf(name, RIG_NAME_SIZE, "%s", known);
             return true;
@@ -34,19 +37,23 @@ static bool find_state(const Rig *rig, const char *given, char name[RIG_NAME_SIZ
 static bool read_state(const JsonValue *value, void *out) {
     const CharacterReader *reader = json_context(value);
     char *given = NULL;
-    bool ok = json_string(value, &given) && (find_state(&reader->character->rig, given, out) || (json_locate_error(value), false));
+    bool ok = json_string(value, &given) &&
+              (find_state(&reader->character->rig, given, out) || (json_locate_error(value), false));
     free(given);
     return ok;
 }
 
 static bool read_seconds(const JsonValue *value, void *out) {
     float *seconds = out;
-    return json_float(value, seconds) && ((*seconds >= 0.05F && *seconds <= 5) || JSON_FAIL(value, "must be from 0.05 to 5 seconds, not %g", *seconds));
+    return json_float(value, seconds) && ((*seconds >= 0.05F && *seconds <= 5) ||
+                                          JSON_FAIL(value, "must be from 0.05 to 5 seconds, not %g", *seconds));
 }
 
 static bool read_blend(const JsonValue *value, void *out) {
-    static const JsonField fields[] = {JSON_FIELD(RigBlend, from, read_state), JSON_FIELD(RigBlend, to, read_state),
-                                       {"seconds", read_seconds, offsetof(RigBlend, seconds), true}, {0}};
+    static const JsonField fields[] = {JSON_FIELD(RigBlend, from, read_state),
+                                       JSON_FIELD(RigBlend, to, read_state),
+                                       {"seconds", read_seconds, offsetof(RigBlend, seconds), true},
+                                       {0}};
     return json_fields(value, fields, out);
 }
 
@@ -99,8 +106,10 @@ bool character_set_pace(Model *model, RigClip *clip, float pace) {
 
 static float guess_pace(const Character *character, RigRole role) {
     const keel_controller *controller = &character->controller;
-    const float speeds[ROLE_COUNT] = {[ROLE_WALK] = controller->walk_speed, [ROLE_JOG] = controller->jog_speed,
-                                      [ROLE_RUN] = controller->run_speed, [ROLE_CROUCH_WALK] = controller->crouch_speed};
+    const float speeds[ROLE_COUNT] = {[ROLE_WALK] = controller->walk_speed,
+                                      [ROLE_JOG] = controller->jog_speed,
+                                      [ROLE_RUN] = controller->run_speed,
+                                      [ROLE_CROUCH_WALK] = controller->crouch_speed};
     float speed = character->rig.roles[role].speed * controller->height / character->rig.height;
     return speed > 0 && speeds[role] > 2 * speed ? fminf(speeds[role] / (EASY_PLAYBACK * speed), MOST_HURRY) : 1;
 }

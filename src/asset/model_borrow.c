@@ -86,7 +86,8 @@ static mat4s parent_to_parent(const Loan *loan, int32_t node) {
     mat4s to = above < 0 ? glms_mat4_identity() : rest_matrix(&loan->to, above);
     mat4s from = above < 0 ? glms_mat4_identity() : rest_matrix(&loan->from, loan->sources[above]);
     float scale = loan->units * cbrtf(fabsf(glms_mat4_det(from) / glms_mat4_det(to)));
-    mat4s up = glms_mat4_mul(glms_mat4_inv(from), rest_matrix(&loan->from, loan->from.model->nodes[loan->sources[node]].parent));
+    mat4s up = glms_mat4_mul(glms_mat4_inv(from),
+                             rest_matrix(&loan->from, loan->from.model->nodes[loan->sources[node]].parent));
     mat4s down = glms_mat4_mul(glms_mat4_inv(rest_matrix(&loan->to, loan->to.model->nodes[node].parent)), to);
     mat4s result = glms_mat4_mul(glms_scale_uni(down, scale), up);
     return isnormal(glms_mat4_det(result)) ? result : glms_mat4_identity();
@@ -105,7 +106,8 @@ static bool copy_track(const ModelTrack *from, TrackKind kind, const float *rest
 static bool stays_at(const ModelTrack *track, const float rest[3]) {
     bool stays = true;
     for (size_t key = 0; key < track->key_count; key++) {
-        stays = stays && glms_vec3_distance(vec3_load(&track->values[3 * key]), vec3_load(rest)) <= 1e-3F * glms_vec3_norm(vec3_load(rest));
+        stays = stays && glms_vec3_distance(vec3_load(&track->values[3 * key]), vec3_load(rest)) <=
+                             1e-3F * glms_vec3_norm(vec3_load(rest));
     }
     return stays;
 }
@@ -184,7 +186,8 @@ static bool check_binding(const Loan *loan, const ModelClip *clip, const char *n
     for (uint32_t i = 0; i < clip->channel_count; i++) {
         if (!is_bound(loan, clip->channels[i].node) && unbound++ < MOST_LISTED) {
             size_t used = strlen(listing);
-            snprintf(listing + used, sizeof listing - used, "%s\"%s\"", used ? ", " : "", loan->from.model->nodes[clip->channels[i].node].name);
+            snprintf(listing + used, sizeof listing - used, "%s\"%s\"", used ? ", " : "",
+                     loan->from.model->nodes[clip->channels[i].node].name);
         }
     }
     const char *more = unbound > MOST_LISTED ? " and more" : "";
@@ -192,7 +195,8 @@ static bool check_binding(const Loan *loan, const ModelClip *clip, const char *n
         return FAIL("clip \"%s\" moves no bone that the model has: it names %s%s", name, listing, more);
     }
     if (unbound > 0) {
-        log_warning("%u of the %u channels of clip \"%s\" bind to nothing in the model: %s%s", unbound, clip->channel_count, name, listing, more);
+        log_warning("%u of the %u channels of clip \"%s\" bind to nothing in the model: %s%s", unbound,
+                    clip->channel_count, name, listing, more);
     }
     return true;
 }
@@ -207,7 +211,8 @@ static bool borrow(const Loan *loan, Model *model, const char *lone_name) {
     for (const ModelClip *clip = source->clips; ok && clip < source->clips + source->clip_count; clip++) {
         const char *name = count == 1 ? lone_name : clip->name;
         ModelClip *room = NULL;
-        ok = clip->channel_count == 0 || (check_binding(loan, clip, name) && (room = make_room(model, name)) && convert_clip(loan, clip, room));
+        ok = clip->channel_count == 0 ||
+             (check_binding(loan, clip, name) && (room = make_room(model, name)) && convert_clip(loan, clip, room));
     }
     return ok;
 }

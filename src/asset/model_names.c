@@ -62,13 +62,18 @@ static bool fail_with_nearest(const Model *model, NameAt *name_at, uint32_t coun
         }
         listed[place] = listed[NEAREST_COUNT - 1];
         size_t used = strlen(listing);
-        snprintf(listing + used, sizeof listing - used, "%s\"%s\"", place == 0 ? "" : place == 1 ? ", then " : " and ", listed[place]);
+        snprintf(listing + used, sizeof listing - used, "%s\"%s\"",
+                 place == 0   ? ""
+                 : place == 1 ? ", then "
+                              : " and ",
+                 listed[place]);
     }
     return count == 0 ? FAIL("there is no %s \"%s\": the model has none", kind, name)
                       : FAIL("there is no %s \"%s\"; the nearest is %s", kind, name, listing);
 }
 
-static bool find(const Model *model, NameAt *name_at, uint32_t count, const char *kind, const char *name, int32_t *index) {
+static bool find(const Model *model, NameAt *name_at, uint32_t count, const char *kind, const char *name,
+                 int32_t *index) {
     for (int is_bare = 0; is_bare < 2; is_bare++) {
         for (uint32_t i = 0; i < count; i++) {
             if (strcmp(is_bare ? name_bare(name_at(model, i)) : name_at(model, i), name) == 0) {

@@ -6,8 +6,9 @@
 
 const char *rig_role_name(RigRole role) {
     static const char *const names[ROLE_COUNT] = {
-        "idle", "walk", "jog", "run", "jump", "fall", "land", "punch", "interact", "float", "crouch", "crouch_walk",
-        "wind_up", "long_fall", "hard_land", "slide", "swim", "swim_up", "swim_down", "get_up_front", "get_up_back"};
+        "idle",      "walk",     "jog",   "run",     "jump",        "fall",         "land",
+        "punch",     "interact", "float", "crouch",  "crouch_walk", "wind_up",      "long_fall",
+        "hard_land", "slide",    "swim",  "swim_up", "swim_down",   "get_up_front", "get_up_back"};
     return names[role];
 }
 
@@ -67,7 +68,7 @@ static bool run_steps(Study *study, Model *extensible) {
     rig_label_by_shape(study);
     rig_assign_layers(study);
     rig_find_chains(study);
-    
+
     rig_trim_jumps(study);
     if (extensible && !rig_improvise(study, extensible)) {
         return false;

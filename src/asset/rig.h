@@ -110,8 +110,8 @@ typedef struct RigHints {
         float start, end; // or NaN
     } roles[ROLE_COUNT];
     float up[3], facing[3]; // axes of the model's file, or zeros
-const bool *hidden; // a mesh; or NULL
-    int32_t fist;       // a node, or RIG_GUESSED
+    const bool *hidden;     // a mesh; or NULL
+    int32_t fist;           // a node, or RIG_GUESSED
 } RigHints;
 
 RigHints rig_no_hints(void);

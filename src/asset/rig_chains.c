@@ -91,7 +91,8 @@ static void sort_chains(const Study *study, RigChain *chains, uint32_t count) {
     for (uint32_t pass = 0; pass <= count; pass++) {
         bool by_side = pass == count;
         for (uint32_t i = 1; i < count; i += by_side ? 2 : 1) {
-            vec3s a = study_node(study, (uint32_t)chains[i - 1].upper), b = study_node(study, (uint32_t)chains[i].upper);
+            vec3s a = study_node(study, (uint32_t)chains[i - 1].upper),
+                  b = study_node(study, (uint32_t)chains[i].upper);
             if (by_side ? a.x < b.x : a.z > b.z) {
                 RigChain swapped = chains[i];
                 chains[i] = chains[i - 1];
@@ -119,7 +120,8 @@ static uint32_t find_limbs(const Study *study, uint32_t parts, RigChain *chains,
 static bool suit_ik(const Study *study, const RigChain *chains, uint32_t count, float shortest) {
     bool suit = count > 0 && count % 2 == 0;
     for (uint32_t i = 0; i < count; i++) {
-        float length = distance(study, chains[i].upper, chains[i].lower) + distance(study, chains[i].lower, chains[i].end);
+        float length =
+            distance(study, chains[i].upper, chains[i].lower) + distance(study, chains[i].lower, chains[i].end);
         suit = suit && length >= shortest * study->rig->height;
     }
     return suit;

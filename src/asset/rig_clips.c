@@ -66,10 +66,14 @@ static const char NEVER[] = "death die dying dead sit* lie lying sleep* swim* cr
                             "hurt react* dodge roll* turn* strafe* back backward* bwd danc* wave ladder driv* additive";
 
 // Those of them that are a role's own.
-static const char *const excused[ROLE_COUNT] = {
-    [ROLE_FLOAT] = "swim*", [ROLE_CROUCH] = "crouch*", [ROLE_CROUCH_WALK] = "crouch*", [ROLE_SWIM] = "swim*",
-    [ROLE_SWIM_UP] = "swim*", [ROLE_SWIM_DOWN] = "swim*", [ROLE_GET_UP_FRONT] = "lie lying prone",
-    [ROLE_GET_UP_BACK] = "lie lying back"};
+static const char *const excused[ROLE_COUNT] = {[ROLE_FLOAT] = "swim*",
+                                                [ROLE_CROUCH] = "crouch*",
+                                                [ROLE_CROUCH_WALK] = "crouch*",
+                                                [ROLE_SWIM] = "swim*",
+                                                [ROLE_SWIM_UP] = "swim*",
+                                                [ROLE_SWIM_DOWN] = "swim*",
+                                                [ROLE_GET_UP_FRONT] = "lie lying prone",
+                                                [ROLE_GET_UP_BACK] = "lie lying back"};
 
 #define NOT_A_GAIT "jump* fall* land* attack* punch* left right l r start stop end to"
 

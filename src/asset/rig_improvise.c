@@ -20,13 +20,21 @@ typedef struct Recipe {
 } Recipe;
 
 static const Recipe recipes[] = {
-    {ROLE_PUNCH, ROLE_IDLE, ROLE_PUNCH, .keys = {{0}, {0.14F, {.reach = -0.35F}}, {0.27F, {.reach = 1, .lean = 0.1F}},
-              {0.36F, {.reach = 1, .lean = 0.1F}}, {.time = 0.7F}}},
-    {ROLE_INTERACT, ROLE_IDLE, ROLE_INTERACT, .keys = {{0}, {0.35F, {.reach = 0.65F, .lean = 0.12F}},
-              {0.55F, {.reach = 0.75F, .lean = 0.15F}}, {.time = 1}}},
-    {ROLE_LAND, ROLE_IDLE, ROLE_LAND, .keys = {{0, {.dip = 0.05F}}, {0.1F, {.dip = 0.22F, .lean = 0.25F}}, {.time = 0.35F}}},
-    {ROLE_HARD_LAND, ROLE_IDLE, ROLE_HARD_LAND, .keys = {{0, {.dip = 0.1F}}, {0.12F, {.dip = 0.55F, .lean = 0.8F}},
-              {0.4F, {.dip = 0.5F, .lean = 0.7F}}, {.time = 0.8F}}},
+    {ROLE_PUNCH, ROLE_IDLE, ROLE_PUNCH,
+     .keys = {{0},
+              {0.14F, {.reach = -0.35F}},
+              {0.27F, {.reach = 1, .lean = 0.1F}},
+              {0.36F, {.reach = 1, .lean = 0.1F}},
+              {.time = 0.7F}}},
+    {ROLE_INTERACT, ROLE_IDLE, ROLE_INTERACT,
+     .keys = {{0}, {0.35F, {.reach = 0.65F, .lean = 0.12F}}, {0.55F, {.reach = 0.75F, .lean = 0.15F}}, {.time = 1}}},
+    {ROLE_LAND, ROLE_IDLE, ROLE_LAND,
+     .keys = {{0, {.dip = 0.05F}}, {0.1F, {.dip = 0.22F, .lean = 0.25F}}, {.time = 0.35F}}},
+    {ROLE_HARD_LAND, ROLE_IDLE, ROLE_HARD_LAND,
+     .keys = {{0, {.dip = 0.1F}},
+              {0.12F, {.dip = 0.55F, .lean = 0.8F}},
+              {0.4F, {.dip = 0.5F, .lean = 0.7F}},
+              {.time = 0.8F}}},
     {ROLE_CROUCH, ROLE_IDLE, ROLE_CROUCH, 1, {{0, {.dip = 0.48F, .lean = 0.6F}}}},
     {ROLE_CROUCH_WALK, ROLE_WALK, ROLE_CROUCH_WALK, 1, {{0, {.dip = 0.38F, .lean = 0.65F}}}},
     {ROLE_SLIDE, ROLE_IDLE, ROLE_SLIDE, 1, {{0, {.dip = 0.3F, .lean = 0.45F, .pitch = -0.25F}}}},
@@ -34,10 +42,16 @@ static const Recipe recipes[] = {
     {ROLE_SWIM_UP, ROLE_WALK, ROLE_SWIM, 1.2F, {{0, {.pitch = 0.45F}}}},
     {ROLE_SWIM_DOWN, ROLE_WALK, ROLE_SWIM, 1.2F, {{0, {.pitch = 2.2F}}}},
     {ROLE_SWIM, ROLE_WALK, ROLE_SWIM, 1.2F, {{0, {.pitch = 1.2F}}}},
-    {ROLE_GET_UP_FRONT, ROLE_IDLE, ROLE_GET_UP_FRONT, .keys = {{0, {.dip = 0.05F, .pitch = 1.5F, .sink = 0.75F}},
-              {0.5F, {.dip = 0.6F, .lean = 0.7F, .pitch = 0.5F, .sink = 0.05F}}, {0.75F, {.dip = 0.5F, .lean = 0.7F}}, {.time = 1.2F}}},
-    {ROLE_GET_UP_BACK, ROLE_IDLE, ROLE_GET_UP_BACK, .keys = {{0, {.dip = 0.05F, .pitch = -1.5F, .sink = 0.75F}},
-              {0.45F, {.dip = 0.4F, .lean = 1.1F, .pitch = -1, .sink = 0.6F}}, {0.85F, {.dip = 0.55F, .lean = 0.8F}}, {.time = 1.3F}}},
+    {ROLE_GET_UP_FRONT, ROLE_IDLE, ROLE_GET_UP_FRONT,
+     .keys = {{0, {.dip = 0.05F, .pitch = 1.5F, .sink = 0.75F}},
+              {0.5F, {.dip = 0.6F, .lean = 0.7F, .pitch = 0.5F, .sink = 0.05F}},
+              {0.75F, {.dip = 0.5F, .lean = 0.7F}},
+              {.time = 1.2F}}},
+    {ROLE_GET_UP_BACK, ROLE_IDLE, ROLE_GET_UP_BACK,
+     .keys = {{0, {.dip = 0.05F, .pitch = -1.5F, .sink = 0.75F}},
+              {0.45F, {.dip = 0.4F, .lean = 1.1F, .pitch = -1, .sink = 0.6F}},
+              {0.85F, {.dip = 0.55F, .lean = 0.8F}},
+              {.time = 1.3F}}},
 };
 
 static uint32_t last_key(const Recipe *recipe) {
@@ -98,7 +112,8 @@ static bool fill_clip(const Frames *frames, ModelClip *clip) {
         ok = fill_track(frames, node, offsetof(Transform, translation), TRACK_VECTOR, &channel->translation) &&
              fill_track(frames, node, offsetof(Transform, rotation), TRACK_ROTATION, &channel->rotation) &&
              fill_track(frames, node, offsetof(Transform, scale), TRACK_VECTOR, &channel->scale);
-        clip->channel_count += !ok || channel->translation.key_count || channel->rotation.key_count || channel->scale.key_count;
+        clip->channel_count +=
+            !ok || channel->translation.key_count || channel->rotation.key_count || channel->scale.key_count;
     }
     return ok;
 }
@@ -113,7 +128,8 @@ static void pose_frames(Study *study, const Recipe *recipe, Frames *frames) {
         frames->times[i] = share * duration;
         study_pose(study, base->clip, base->start + share * played);
         posture_apply(study, posture_at(recipe, frames->times[i]));
-        memcpy(frames->poses + (size_t)i * study->model->node_count, study->locals, study->model->node_count * sizeof(Transform));
+        memcpy(frames->poses + (size_t)i * study->model->node_count, study->locals,
+               study->model->node_count * sizeof(Transform));
     }
 }
 
@@ -134,7 +150,8 @@ bool rig_improvise(Study *study, Model *model) {
             pose_frames(study, recipe, &frames);
             ModelClip *clip = model_add_clip(model, text_format("improvised %s", rig_role_name(recipe->role)));
             ok = clip && fill_clip(&frames, clip);
-            study->rig->roles[recipe->role] = (RigClip){.clip = (int32_t)model->clip_count - 1, .end = ok ? clip->duration : 0};
+            study->rig->roles[recipe->role] =
+                (RigClip){.clip = (int32_t)model->clip_count - 1, .end = ok ? clip->duration : 0};
             study->rig->origins[recipe->role] = ORIGIN_IMPROVISED;
         }
     }

@@ -2,7 +2,7 @@
 #include "asset/rig_study.h"
 
 // As shares of the model's height.
-static const float FORELEG_REACH = 0.15F,  MIDLINE_WIDTH = 0.08F;
+static const float FORELEG_REACH = 0.15F, MIDLINE_WIDTH = 0.08F;
 
 static bool any_part(const Study *study, uint32_t parts) {
     for (uint32_t i = 0; i < study->model->node_count; i++) {
@@ -134,7 +134,9 @@ void rig_label_by_shape(Study *study) {
     label_forelegs(study);
     rig_settle_labels(study);
     if (!any_part(study, PART_BIT(PART_LEG))) {
-        for (uint32_t s = 0; s < study->sole_count; s++) {label_leg(study, (int32_t)study->soles[s].node);}
+        for (uint32_t s = 0; s < study->sole_count; s++) {
+            label_leg(study, (int32_t)study->soles[s].node);
+        }
         rig_settle_labels(study);
     }
     if (!any_part(study, PART_BIT(PART_SPINE) | ARM_BITS | HEAD_BITS)) {

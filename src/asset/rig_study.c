@@ -73,7 +73,8 @@ vec3s study_into_node(const Study *study, uint32_t node, vec3s point) {
 
 bool study_starts_limb(const Study *study, uint32_t node, uint32_t parts) {
     int32_t parent = study->model->nodes[node].parent;
-    return (PART_BIT(study->bones[node].part) & parts) && (parent < 0 || !(PART_BIT(study->bones[parent].part) & parts));
+    return (PART_BIT(study->bones[node].part) & parts) &&
+           (parent < 0 || !(PART_BIT(study->bones[parent].part) & parts));
 }
 
 int32_t study_first(const Study *study, BodyPart label) {

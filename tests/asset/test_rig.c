@@ -119,7 +119,7 @@ static void the_hero_is_guessed_under_every_naming_scheme(void **state) {
         assert_near(rig.height, 1.8, 0.05);
         assert_near(rig.floor, 0, 0.01);
         assert_hero_gaits(&rig, 1);
-assert_hero_limbs(hero, &rig);
+        assert_hero_limbs(hero, &rig);
         rig_free(&rig);
         model_free(model);
     }
@@ -219,17 +219,19 @@ static void clips_are_chosen_by_name_and_near_ones_stand_in(void **state) {
         char *names[24];
         const char *roles;
     } cases[] = {
-        {{"idle", "walk", "jog", "run", "jump", "fall", "land", "punch", "interact", "float", "crouch", "crouch_walk",
-          "wind_up", "long_fall", "hard_land", "slide", "swim", "swim_up", "swim_down", "get_up_front", "get_up_back", "wave"},
+        {{"idle",     "walk",    "jog",       "run",          "jump",        "fall",      "land",      "punch",
+          "interact", "float",   "crouch",    "crouch_walk",  "wind_up",     "long_fall", "hard_land", "slide",
+          "swim",     "swim_up", "swim_down", "get_up_front", "get_up_back", "wave"},
          "abcdefghijklmnopqrstu"},
         {{"Crouch Idle", "Falling Idle", "Breathing Idle", "Walking Backwards", "Walking", "Slow Run", "Running",
-          "Running Jump", "Jumping Up", "Falling To Landing", "Punching", "Treading Water", "Swimming", "Crouched Walking",
-          "Hard Landing", "Getting Up", "Picking Up", "Running Slide"},
+          "Running Jump", "Jumping Up", "Falling To Landing", "Punching", "Treading Water", "Swimming",
+          "Crouched Walking", "Hard Landing", "Getting Up", "Picking Up", "Running Slide"},
          "cefgibjkqlanibormmmpp"},
         {{"MM_Walk_Bwd", "MM_Walk_Fwd", "MM_Run_Fwd", "MM_Idle", "MM_Jump", "MM_Fall_Loop", "MM_Land", "MM_Attack_01"},
          "dbccefghhddbefgfbbb--"},
         {{"Sword_Idle", "Idle_Loop", "Walk_Loop", "Jog_Fwd_Loop", "Sprint_Loop", "Jump_Loop", "Jump_Land", "Jump_Start",
-          "Sword_Attack", "Punch_Enter", "Punch_Jab", "Swim_Idle_Loop", "Swim_Fwd_Loop", "Crouch_Fwd_Loop", "Crouch_Idle_Loop", "Interact"},
+          "Sword_Attack", "Punch_Enter", "Punch_Jab", "Swim_Idle_Loop", "Swim_Fwd_Loop", "Crouch_Fwd_Loop",
+          "Crouch_Idle_Loop", "Interact"},
          "bcdehfgkplonhfgommm--"},
         {{"static", "idle", "walk", "sprint", "fall", "die", "attack-kick-right", "attack-melee-left",
           "attack-melee-right", "interact-right", "crouch"},

@@ -144,7 +144,8 @@ static Character load_character(const char *sample) {
 }
 
 static vec3s place_in(const Character *character, RigRole role, float time, int32_t node) {
-    Affine world = world_at(character->model, character->rig.roles[role].clip, time, character->model->nodes[node].name);
+    Affine world =
+        world_at(character->model, character->rig.roles[role].clip, time, character->model->nodes[node].name);
     vec3s place = {{world.rows[0][3], world.rows[1][3], world.rows[2][3]}};
     return glms_vec3_divs(glms_quat_rotatev(quat_load(character->rig.rotation), place), character->rig.height);
 }
@@ -152,11 +153,14 @@ static vec3s place_in(const Character *character, RigRole role, float time, int3
 static void assert_crouch_keeps_the_feet(const Character *character) {
     const Rig *rig = &character->rig;
     float idle = rig->roles[ROLE_IDLE].start;
-    assert_true(place_in(character, ROLE_CROUCH, 0, rig->root).y < place_in(character, ROLE_IDLE, idle, rig->root).y - 0.05F);
+    assert_true(place_in(character, ROLE_CROUCH, 0, rig->root).y <
+                place_in(character, ROLE_IDLE, idle, rig->root).y - 0.05F);
     for (const RigChain *leg = rig->legs; leg < rig->legs + rig->leg_count; leg++) {
-        vec3s foot = place_in(character, ROLE_IDLE, idle, leg->end), knee = place_in(character, ROLE_CROUCH, 0, leg->lower);
+        vec3s foot = place_in(character, ROLE_IDLE, idle, leg->end),
+              knee = place_in(character, ROLE_CROUCH, 0, leg->lower);
         assert_near(glms_vec3_distance(place_in(character, ROLE_CROUCH, 0, leg->end), foot), 0, 1e-3);
-        assert_near(glms_vec3_distance(knee, foot), glms_vec3_distance(place_in(character, ROLE_IDLE, idle, leg->lower), foot), 1e-3);
+        assert_near(glms_vec3_distance(knee, foot),
+                    glms_vec3_distance(place_in(character, ROLE_IDLE, idle, leg->lower), foot), 1e-3);
     }
 }
 
@@ -165,8 +169,10 @@ static void every_state_gets_a_clip_and_every_limb_a_chain(void **state) {
     static const struct {
         uint32_t legs, arms;
         const char *root, *last_foot;
-    } limbs[] = {{2, 2, "hips", "foot.r"}, {2, 2, "Body", "Foot.R"}, {2, 2, "Body", "Foot.R"}, {4, 0, "b_Hip_01", "b_RightHand_08"},
-                 {0, 0, "root", NULL}, {2, 2, "Hips", "RightFoot"}, {2, 2, "nodes[2]", "nodes[5]"}};
+    } limbs[] = {{2, 2, "hips", "foot.r"},      {2, 2, "Body", "Foot.R"},
+                 {2, 2, "Body", "Foot.R"},      {4, 0, "b_Hip_01", "b_RightHand_08"},
+                 {0, 0, "root", NULL},          {2, 2, "Hips", "RightFoot"},
+                 {2, 2, "nodes[2]", "nodes[5]"}};
     for (size_t i = 0; i < COUNT_OF(limbs); i++) {
         Character character = load_character(expectations[i].file);
         const Rig *rig = &character.rig;
@@ -206,7 +212,9 @@ int main(void) {
     setenv("KEEL_CACHE", scratch_path("cache"), 1);
     const struct CMUnitTest tests[] = {cmocka_unit_test(clips_layers_and_fit_are_what_an_artist_would_choose),
                                        cmocka_unit_test(the_knight_is_bare_handed_and_jumps_at_once),
-                                       cmocka_unit_test(a_missing_fall_is_held_in_the_air), cmocka_unit_test(every_state_gets_a_clip_and_every_limb_a_chain), cmocka_unit_test(the_knight_s_stroll_is_hurried_until_his_feet_keep_up),
+                                       cmocka_unit_test(a_missing_fall_is_held_in_the_air),
+                                       cmocka_unit_test(every_state_gets_a_clip_and_every_limb_a_chain),
+                                       cmocka_unit_test(the_knight_s_stroll_is_hurried_until_his_feet_keep_up),
                                        cmocka_unit_test(a_travelling_walk_has_the_speed_of_its_hips)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
