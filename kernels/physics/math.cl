@@ -43,14 +43,6 @@ INLINE float sign_of(float value) {
     return value < 0 ? -1.0f : 1.0f;
 }
 
-INLINE float3 any_perpendicular(float3 v) {
-#if DIMENSIONS == 2
-    return direction_or((float3)(-v.y, v.x, 0), (float3)(1, 0, 0));
-#else
-    return direction_or(cross(v, largest_axis(-fabs(v))), (float3)(1, 0, 0));
-#endif
-}
-
 INLINE float4 inverse_rotation(float4 q) {
     return (float4)(-q.xyz, q.w);
 }

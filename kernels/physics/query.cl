@@ -7,8 +7,10 @@
 #include "kernels/physics/tick.h"
 
 INLINE bool query_sees(const global Query *query, const global Shape *shape) {
-    return shape->layers & query->layers && !(shape->flags & query->ignored_flags) &&
-           shape->body != query->ignored_body;
+    // A limp character's puppet stays behind, and meets nothing.
+    bool is_idle_puppet = shape->flags & SHAPE_PUPPET && !shape->collides_with;
+    return shape->layers & query->layers && !(shape->flags & query->ignored_flags) && !is_idle_puppet &&
+           shape->body != query->ignored_body && shape->body != query->ignored_puppet;
 }
 
 // With room for the rounding of a walk, so that the tree never decides what is hit.

@@ -13,7 +13,8 @@ typedef struct Query {
     uint32_t ignored_body;
     uint32_t layers;
     uint32_t ignored_flags; // of shapes
-    uint32_t padding[2];
+    uint32_t ignored_puppet;
+    uint32_t padding;
 } Query;
 
 // One for each query. An overlap's stays zeroed.

@@ -55,7 +55,6 @@ void animator_restart_instance(Animator *animator, uint32_t instance);
 // The kernels skip it and leave its joints as they are. It still has its place among the controls and placements.
 void animator_remove_instance(Animator *animator, uint32_t instance);
 // Removed ones included.
-uint32_t animator_instance_count(const Animator *animator);
 // For LayerFacts. The pointer lasts as long as the animator.
 const RootPaths *animator_root_paths(const Animator *animator, uint32_t skeleton);
 

@@ -81,10 +81,6 @@ void animator_remove_instance(Animator *animator, uint32_t instance) {
     }
 }
 
-uint32_t animator_instance_count(const Animator *animator) {
-    return animator->instances.count;
-}
-
 uint32_t animator_first_joint(const Animator *animator, uint32_t instance) {
     return animator->instances.items[instance].shared.first_joint;
 }

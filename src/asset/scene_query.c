@@ -74,6 +74,7 @@ static const JsonField query_fields[] = {
     {"overlap", read_overlap, .offset = offsetof(SceneQuery, def)},
     {"layers", scene_read_layers, .offset = offsetof(SceneQuery, def.layers)},
     {"sensors", json_flag, .offset = offsetof(SceneQuery, def.sensors)},
+    {"characters", json_flag, .offset = offsetof(SceneQuery, def.characters)},
     JSON_FIELD(SceneQuery, ignore, scene_read_body_name),
     {0},
 };

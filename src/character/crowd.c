@@ -173,7 +173,10 @@ const Member *crowd_member_at(const Crowd *crowd, uint32_t place) {
 
 Party crowd_party(const Crowd *crowd, keel_body body) {
     uint32_t index = (uint32_t)body.id, owner = index < crowd->owners.capacity ? crowd->owners.items[index] : 0;
-    return owner ? (Party){.character = crowd->members.items[owner - 1].id} : (Party){.body = body};
+    // The place of a body that has gone may be a puppet's by now.
+    return owner && physics_body_id(crowd->physics, index).id == body.id
+               ? (Party){.character = crowd->members.items[owner - 1].id}
+               : (Party){.body = body};
 }
 
 bool crowd_refit_puppet(Crowd *crowd, Member *member) {

@@ -149,13 +149,15 @@ bool crowd_try_move(Crowd *crowd, const Member *member, keel_vec3 motion, keel_h
     }
     *hit = (keel_hit){.size = sizeof *hit, .fraction = 1};
     if (trial.hit.body && !member->controller.no_clip) {
+        Party party = crowd_party(crowd, physics_body_id(crowd->physics, trial.hit.body));
         *hit = (keel_hit){sizeof *hit,
                           trial.piece,
-                          crowd_party(crowd, physics_body_id(crowd->physics, trial.hit.body)).body,
+                          party.body,
                           keel_vec3_load(trial.hit.point),
                           keel_vec3_load(trial.hit.normal),
                           trial.fraction,
-                          false};
+                          false,
+                          party.character};
     }
     return true;
 }

@@ -2,8 +2,8 @@
 
 #include "world/world.h"
 
-static bool write_body(Writer *json, const char *key, const keel_world *world, keel_body body) {
-    char *label = world_body_label(world, body);
+static bool write_name(Writer *json, const char *key, const keel_world *world, const keel_hit *hit) {
+    char *label = hit->character.id ? world_character_label(world, hit->character) : world_body_label(world, hit->body);
     bool ok = label != NULL;
     writer_text(json, key, label);
     free(label);
@@ -16,12 +16,12 @@ static bool write_first_hit(TraceWriter *writer, const keel_world *world, const 
     if (!keel_query_answer(world, answer->ticket, &hit, 1, NULL)) {
         return false;
     }
-    if (!hit.body.id) {
+    if (!hit.body.id && !hit.character.id) {
         writer_text(json, answer->name, NULL);
         return true;
     }
     writer_begin_object(json, answer->name);
-    bool ok = write_body(json, "body", world, hit.body);
+    bool ok = write_name(json, hit.character.id ? "character" : "body", world, &hit);
     trace_vector(writer, "point", &hit.point);
     trace_vector(writer, "normal", &hit.normal);
     writer_float(json, "fraction", hit.fraction);
@@ -41,7 +41,7 @@ static bool write_overlaps(Writer *json, const keel_world *world, const SceneAns
     bool ok = keel_query_answer(world, answer->ticket, hits, count, NULL);
     writer_begin_list(json, answer->name);
     for (uint32_t i = 0; ok && i < count; i++) {
-        ok = write_body(json, NULL, world, hits[i].body);
+        ok = write_name(json, NULL, world, &hits[i]);
     }
     writer_end_list(json);
     free(hits);

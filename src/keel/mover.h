@@ -26,7 +26,7 @@ typedef struct keel_character_hit {
 KEEL_API bool keel_character_hits(const keel_world *world, keel_character character, keel_character_hit *hits,
                                   uint32_t capacity, uint32_t *count);
 // Sweeps its shape as the mover would, without moving it, at the cost of a read. The fraction is 1 if nothing is in the
-// way, and the body is 0 if another character is.
+// way.
 KEEL_API bool keel_character_try_move(keel_world *world, keel_character character, keel_vec3 motion, keel_hit *hit);
 
 // ---- The impulse stream ----

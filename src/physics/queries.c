@@ -54,9 +54,9 @@ void queries_end_looking(Queries *queries, bool was_unedited) {
     }
 }
 
-static bool add_query(Queries *queries, QueryBatch *batch, const keel_query_def *def) {
+static bool add_query(Queries *queries, QueryBatch *batch, const keel_query_def *def, uint32_t ignored_puppet) {
     bool is_unedited = queries_begin_looking(queries);
-    bool ok = query_batch_add(batch, def) &&
+    bool ok = query_batch_add(batch, def, ignored_puppet) &&
               (batch != &queries->immediate || (physics_apply_edits(queries->physics) && query_batch_run(batch)));
     queries_end_looking(queries, is_unedited);
     return ok;
@@ -66,9 +66,9 @@ bool queries_prepare(Queries *queries) {
     return query_batch_prepare(&queries->ticketed);
 }
 
-keel_ticket queries_ask(Queries *queries, const keel_query_def *def) {
+keel_ticket queries_ask(Queries *queries, const keel_query_def *def, uint32_t ignored_puppet) {
     keel_ticket ticket = {queries->first_waiting + queries->ticketed.asked.count, queries->stamp};
-    return add_query(queries, &queries->ticketed, def) ? ticket : (keel_ticket){0};
+    return add_query(queries, &queries->ticketed, def, ignored_puppet) ? ticket : (keel_ticket){0};
 }
 
 bool queries_answer(const Queries *queries, keel_ticket ticket, Answer *answer) {
@@ -90,10 +90,10 @@ bool queries_answer(const Queries *queries, keel_ticket ticket, Answer *answer) 
     return true;
 }
 
-bool queries_ask_now(Queries *queries, const keel_query_def *def, Answer *answer) {
+bool queries_ask_now(Queries *queries, const keel_query_def *def, uint32_t ignored_puppet, Answer *answer) {
     QueryBatch *batch = &queries->immediate;
     batch->asked.count = batch->overlap_count = 0;
-    if (!add_query(queries, batch, def)) {
+    if (!add_query(queries, batch, def, ignored_puppet)) {
         return false;
     }
     *answer = query_batch_answer(batch, 0);

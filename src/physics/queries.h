@@ -20,9 +20,9 @@ typedef struct Answer {
 
 // Compiles now what the first ticket would, so that a tick need not wait for it.
 bool queries_prepare(Queries *queries);
-// These check the definition.
-keel_ticket queries_ask(Queries *queries, const keel_query_def *def);
-bool queries_ask_now(Queries *queries, const keel_query_def *def, Answer *answer);
+// These check the definition. The puppet is that of its ignored character, or 0.
+keel_ticket queries_ask(Queries *queries, const keel_query_def *def, uint32_t ignored_puppet);
+bool queries_ask_now(Queries *queries, const keel_query_def *def, uint32_t ignored_puppet, Answer *answer);
 bool queries_answer(const Queries *queries, keel_ticket ticket, Answer *answer);
 
 bool queries_watch(Queries *queries, uint32_t index, bool watched);

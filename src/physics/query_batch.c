@@ -19,9 +19,9 @@ bool query_batch_prepare(QueryBatch *batch) {
     return batch->program != NULL;
 }
 
-bool query_batch_add(QueryBatch *batch, const keel_query_def *def) {
+bool query_batch_add(QueryBatch *batch, const keel_query_def *def, uint32_t ignored_puppet) {
     Query query;
-    if (!query_from_def(batch->physics, def, &query)) {
+    if (!query_from_def(batch->physics, def, ignored_puppet, &query)) {
         return FAIL_IN("query");
     }
     if (!query_batch_prepare(batch) || !ARRAY_PUSH(batch->asked, query)) {

@@ -26,7 +26,7 @@ typedef struct QueryBatch {
     ARRAY(keel_body) bodies;
 } QueryBatch;
 
-bool query_batch_add(QueryBatch *batch, const keel_query_def *def);
+bool query_batch_add(QueryBatch *batch, const keel_query_def *def, uint32_t ignored_puppet);
 // As part of a tick.
 void query_batch_send(QueryBatch *batch, Report *report);
 // Turns what was asked into outcomes. The world on the device must be as it was for the report.

@@ -42,7 +42,7 @@ static bool probe_from_def(Physics *physics, const keel_query_def *def, uint32_t
     return true;
 }
 
-bool query_from_def(Physics *physics, const keel_query_def *def, Query *query) {
+bool query_from_def(Physics *physics, const keel_query_def *def, uint32_t ignored_puppet, Query *query) {
     uint32_t dimensions = physics_view(physics).dimensions;
     keel_vec3 from = def->origin, move = def->translation;
     *query = (Query){.probe = {.rotation = {0, 0, 0, 1}, .kind = SHAPE_ROUND},
@@ -51,7 +51,8 @@ bool query_from_def(Physics *physics, const keel_query_def *def, Query *query) {
                      .translation = {move.x, move.y, dimensions == 3 ? move.z : 0},
                      .ignored_body = (uint32_t)def->ignore.id,
                      .layers = def->layers,
-                     .ignored_flags = SHAPE_PUPPET | (def->sensors ? 0 : SHAPE_SENSOR)};
+                     .ignored_puppet = ignored_puppet,
+                     .ignored_flags = (def->characters ? 0 : SHAPE_PUPPET) | (def->sensors ? 0 : SHAPE_SENSOR)};
     return fields_check(def) && (!def->ignore.id || physics_body_index(physics, def->ignore) || FAIL_IN("ignore")) &&
            (def->kind == KEEL_RAY || probe_from_def(physics, def, dimensions, &query->probe));
 }

@@ -6,4 +6,4 @@
 #include "physics/physics.h"
 
 // Errors start with the field's name.
-bool query_from_def(Physics *physics, const keel_query_def *def, Query *query);
+bool query_from_def(Physics *physics, const keel_query_def *def, uint32_t ignored_puppet, Query *query);

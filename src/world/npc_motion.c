@@ -155,7 +155,7 @@ static bool probe_ground(keel_world *world, WorldNpc *npc, float speed) {
     keel_query_def ray = KEEL_QUERY_DEFAULTS;
     ray.origin = (keel_vec3){origin.x, origin.y + saved->half_size[1], origin.z};
     ray.translation.y = -saved->half_size[1] - fmaxf(npc->type->jump_height, LEAST_DROP);
-    npc->probe = queries_ask(world->queries, &ray);
+    npc->probe = queries_ask(world->queries, &ray, 0);
     return npc->probe.id;
 }
 

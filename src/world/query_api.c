@@ -4,8 +4,20 @@
 
 #include <string.h>
 
+static bool read_def(const keel_world *world, const keel_query_def *given, keel_query_def *def,
+                     uint32_t *ignored_puppet) {
+    *def = KEEL_QUERY_DEFAULTS;
+    if (!definition_read(def, given, "keel_query_def")) {
+        return false;
+    }
+    const Member *ignored = def->ignore_character.id ? crowd_member(world->crowd, def->ignore_character) : NULL;
+    *ignored_puppet = ignored ? ignored->mover.body : 0;
+    return ignored || !def->ignore_character.id || FAIL_IN("query: ignore_character");
+}
+
 // The caller's hits may be shorter than ours, so the first one's size is also the step from one to the next.
-static bool write_answer(const Answer *answer, keel_hit *hits, uint32_t capacity, uint32_t *count) {
+static bool write_answer(const keel_world *world, const Answer *answer, keel_hit *hits, uint32_t capacity,
+                         uint32_t *count) {
     keel_hit hit = KEEL_HIT;
     if (capacity && !definition_write(hits, &hit, "keel_hit")) {
         return false;
@@ -13,7 +25,9 @@ static bool write_answer(const Answer *answer, keel_hit *hits, uint32_t capacity
     for (uint32_t i = 0; i < MIN(answer->count, capacity); i++) {
         hit = answer->hit;
         hit.size = hits->size;
-        hit.body = answer->bodies[i];
+        Party party = crowd_party(world->crowd, answer->bodies[i]);
+        hit.body = party.body;
+        hit.character = party.character;
         memcpy((char *)hits + (size_t)i * hit.size, &hit, hit.size);
     }
     if (count) {
@@ -23,22 +37,26 @@ static bool write_answer(const Answer *answer, keel_hit *hits, uint32_t capacity
 }
 
 keel_ticket keel_query_ask(keel_world *world, const keel_query_def *given) {
-    keel_query_def def = KEEL_QUERY_DEFAULTS;
-    return definition_read(&def, given, "keel_query_def") ? queries_ask(world->queries, &def) : (keel_ticket){0};
+    keel_query_def def;
+    uint32_t ignored_puppet;
+    return read_def(world, given, &def, &ignored_puppet) ? queries_ask(world->queries, &def, ignored_puppet)
+                                                         : (keel_ticket){0};
 }
 
 bool keel_query_answer(const keel_world *world, keel_ticket ticket, keel_hit *hits, uint32_t capacity,
                        uint32_t *count) {
     Answer answer;
-    return queries_answer(world->queries, ticket, &answer) && write_answer(&answer, hits, capacity, count);
+    return queries_answer(world->queries, ticket, &answer) && write_answer(world, &answer, hits, capacity, count);
 }
 
 bool keel_query_now(keel_world *world, const keel_query_def *given, keel_hit *hits, uint32_t capacity,
                     uint32_t *count) {
-    keel_query_def def = KEEL_QUERY_DEFAULTS;
+    keel_query_def def;
+    uint32_t ignored_puppet;
     Answer answer;
-    return definition_read(&def, given, "keel_query_def") && queries_ask_now(world->queries, &def, &answer) &&
-           write_answer(&answer, hits, capacity, count);
+    return read_def(world, given, &def, &ignored_puppet) &&
+           queries_ask_now(world->queries, &def, ignored_puppet, &answer) &&
+           write_answer(world, &answer, hits, capacity, count);
 }
 
 bool keel_body_watch(keel_world *world, keel_body body, bool watched) {

@@ -139,6 +139,14 @@ class Queries(KeelTest):
         self.assertEqual((answers["miss"], answers["queries[5]"]), (None, ["bodies[0]", "crate"]))
         self.assertEqual(self.summary(scene, 5)["blocking_reads_per_tick"], 1)
 
+    def test_a_ray_names_the_character_that_it_may_see(self):
+        ray = {"from": [-5, 1, 0], "to": [5, 1, 0]}
+        scene = self.scene(bodies=[FLOOR], characters=[{"name": "ann"}], queries=[
+            {"name": "blind", "ray": ray}, {"name": "shot", "ray": ray, "characters": True}])
+        answers = self.trace(scene, 1)[0]["queries"]
+        self.assertEqual((answers["blind"], answers["shot"]["character"]), (None, "ann"))
+        self.assert_near(answers["shot"]["point"], [-0.3, 1, 0], 1e-3)
+
 
 class TwoDimensions(KeelTest):
     def test_vectors_have_two_numbers_and_a_rotation_one(self):

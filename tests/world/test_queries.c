@@ -147,6 +147,45 @@ static void filters_choose_what_is_seen(void **state) {
     }
 }
 
+static keel_character add_bare_character(keel_world *world, float x) {
+    keel_character_def def = KEEL_CHARACTER_DEFAULTS;
+    def.model = NULL;
+    def.position = AT(x, -1, 0);
+    keel_character character = keel_character_add(world, &def);
+    assert_ok(character.id);
+    return character;
+}
+
+static void characters_are_seen_when_asked_for(void **state) {
+    keel_character shooter = add_bare_character(*state, 0), target = add_bare_character(*state, 4);
+    keel_body wall = add_body(*state, KEEL_STATIC, keel_box(2, 2, 2), AT(9, 0, 0));
+    keel_query_def shot = ray_query(AT(0, 0, 0), AT(10, 0, 0));
+    shot.characters = 1;
+    assert_int_equal(first_hit_now(*state, shot).character.id, shooter.id);
+    shot.ignore_character = shooter;
+    keel_ticket ticket = ask(*state, shot);
+    assert_ok(keel_world_step(*state));
+    keel_hit hit = first_hit(*state, ticket), hits[4] = {KEEL_HIT};
+    assert_true(hit.character.id == target.id && !hit.body.id);
+    assert_vector(hit.point, 3.7, 0, 0, exact);
+    assert_vector(hit.normal, -1, 0, 0, exact);
+
+    keel_query_def blast = overlap_query(keel_sphere(20), AT(0, 0, 0));
+    blast.characters = 1;
+    uint32_t count;
+    assert_ok(keel_query_now(*state, &blast, hits, 4, &count));
+    assert_int_equal(count, 3);
+    assert_true(hits[0].character.id == shooter.id && hits[1].character.id == target.id && hits[2].body.id == wall.id);
+
+    keel_controller ghost = KEEL_CONTROLLER_DEFAULTS;
+    ghost.no_clip = 1;
+    assert_ok(keel_character_set_controller(*state, target, &ghost));
+    assert_int_equal(first_hit_now(*state, shot).body.id, wall.id);
+    assert_ok(keel_character_remove(*state, shooter));
+    assert_false(keel_query_now(*state, &shot, &hit, 1, NULL));
+    assert_contains(keel_last_error(), "ignore_character");
+}
+
 static void assert_refused(keel_world *world, keel_query_def def, const char *message) {
     assert_int_equal(keel_query_ask(world, &def).id, 0);
     assert_contains(keel_last_error(), message);
@@ -210,6 +249,7 @@ int main(void) {
         WORLD_TEST(a_capsule_touches_the_edge_that_it_hangs_over),
         WORLD_TEST(a_tie_goes_to_the_first_body_whichever_tree_holds_it),
         WORLD_TEST(filters_choose_what_is_seen),
+        WORLD_TEST(characters_are_seen_when_asked_for),
         WORLD_TEST(bad_definitions_are_refused),
         WORLD_TEST(hits_are_written_at_the_callers_size),
     };
