@@ -34,12 +34,11 @@ vec4 over(vec4 under, vec3 color, float opacity) {
 }
 
 void main() {
-    float reach = length(ray);
-    vec3 direction = ray / reach, local = local_ray / reach;
+    vec3 direction = normalize(ray), local = normalize(local_ray) + 1e-9;
     float depth = texelFetch(image, ivec2(gl_FragCoord.xy), 0).r;
     float solid = near * far / (far - depth * (far - near)) / dot(direction, ray_ahead.xyz);
-    vec3 planes = -local_eye / (local + 1e-9) - extent / abs(local + 1e-9);
-    float entry = max(max(planes.x, planes.y), max(planes.z, 0.0));
+    vec3 ins = -local_eye / local - extent / abs(local), outs = -local_eye / local + extent / abs(local);
+    float entry = max(max(ins.x, ins.y), max(ins.z, 0.0)), reach = min(min(outs.x, outs.y), outs.z);
     float through = min(reach, solid) - entry;
 
     vec3 point = eye.xyz + direction * entry, inside = local_eye + local * entry;

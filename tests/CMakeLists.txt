@@ -40,6 +40,6 @@ function(keel_test name)
   endforeach()
 endfunction()
 
-foreach(folder base compute asset physics animation character sprite world render game cli files fuzz install bench)
+foreach(folder base compute asset physics animation character sprite world render audio game cli files fuzz install bench)
   add_subdirectory(${folder})
 endforeach()

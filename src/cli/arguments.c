@@ -32,7 +32,7 @@ static const Command commands[] = {
      .summary = "Pack a folder of frames, or a sprite sheet, into a libGDX atlas"},
     {"unpack", command_unpack, "ATLAS", "DIR", .needs_operand = true, .options = {"--premultiplied"},
      .summary = "Write each region of an atlas as a picture, upright and untrimmed"},
-    {"tour", command_tour, "DIR", .needs_operand = true, .options = {"--character"},
+    {"tour", command_tour, "DIR", .needs_operand = true, .options = {"--character", "--record"},
      .summary = "Play a scripted tour of the demo off screen, and write pictures of it"},
     {"devices", command_devices, .summary = "List the OpenCL devices, and mark the one that would be used"},
 };

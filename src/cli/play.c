@@ -18,7 +18,7 @@ bool command_play(const Arguments *arguments) {
     def.reload = 1;
     Request request;
     bool ok = request_read(&request, arguments, operand) && output_check(arguments->screenshot) &&
-              output_check(arguments->record) && demo_play(&def, &request.level, !operand);
+              output_check(arguments->record) && demo_play(&def, &request.level, !operand && !arguments->character);
     request_free(&request);
     return ok;
 }

@@ -50,7 +50,7 @@ bool command_tour(const Arguments *arguments) {
     Album album = {.folder = arguments->operand};
     Request request;
     bool ok = request_read(&request, arguments, NULL) && platform_make_folder(album.folder) &&
-              (album.photographer = photographer_create());
+              output_check(arguments->record) && (album.photographer = photographer_create());
     request.level.rewind = 0;
     keel_session *session = ok ? keel_session_start(&request.level) : NULL;
     TourOutcome outcome;

@@ -22,6 +22,7 @@ typedef struct Demo {
     keel_window *window;
     keel_level first;
     const Level *shown;
+    double time; // s, of the last frame; 0 while rewinding
     bool is_greeting;
 } Demo;
 
@@ -85,8 +86,15 @@ static void show_rewinding(keel_window *window) {
 
 static void show_frame(Demo *demo, const keel_frame *frame) {
     const Level *level = frame->user;
+    bool has_restarted = !frame->rewinding && frame->time < fmin(demo->time, 0.1);
+    demo->time = frame->rewinding ? 0 : frame->time;
+    if ((level != demo->shown || has_restarted) && level->pitch > 0) {
+        keel_window_aim(demo->window, NAN, level->pitch, NAN);
+    }
     if (level != demo->shown) {
+        // Whoever brings a character wants to see what its layers do.
         uint32_t kept = frame->overlays & (KEEL_OVERLAY_HELP | KEEL_OVERLAY_DEBUG);
+        kept |= demo->first.character ? KEEL_OVERLAY_LAYERS : 0;
         keel_window_show(demo->window, kept | level->overlays);
         demo->shown = level;
     }

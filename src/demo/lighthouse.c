@@ -30,7 +30,7 @@ static bool start(keel_session *session, void *user) {
     Lighthouse *game = keel_session_state(session);
     game->crate_count = find_props(world, "crate", game->crates, MOST_CRATES);
     game->gem_count = find_props(world, "gem", game->gems, MOST_GEMS);
-    game->target = find_prop(world, "target");
+    game->target = find_prop(world, "target0");
     game->brazier = find_prop(world, "brazier");
     game->lamp = find_prop(world, "lamp");
     char name[32];
@@ -78,6 +78,18 @@ static bool break_crate(keel_session *session, Lighthouse *game, Prop *crate, co
            blast_crates(world, game, strike->point, blow);
 }
 
+// It stands in the middle of the way, and would hide the wall's fall.
+static bool shatter_target(keel_world *world, Lighthouse *game) {
+    char name[32];
+    keel_body part;
+    bool ok = true;
+    for (uint32_t i = 0; ok && (part = keel_body_find(world, numbered(name, "target", i))).id; i++) {
+        Burst chips = {game->target.position, {0, 2, 1}, 4.5f, 0.14f, 1.1f, 1, 10, i % 2 ? INK : RED};
+        ok = keel_body_remove(world, part) && debris_burst(&game->debris, world, &game->play, chips);
+    }
+    return ok;
+}
+
 static bool loose_balls(keel_session *session, Lighthouse *game) {
     keel_world *world = keel_session_world(session);
     keel_session_sound(session, "gong", &game->target.position, 1, 1);
@@ -88,9 +100,7 @@ static bool loose_balls(keel_session *session, Lighthouse *game) {
     for (uint32_t i = 0; ok && (latch = keel_joint_find(world, numbered(name, "latch", i))).id; i++) {
         ok = keel_joint_remove(world, latch);
     }
-    return ok && (!game->target.body.id ||
-                  debris_burst(&game->debris, world, &game->play,
-                               (Burst){game->target.position, {0, 1, -1}, 5, 0.08f, 0.8f, 0.5f, 16, GOLD}));
+    return ok && shatter_target(world, game);
 }
 
 static bool take_strikes(keel_session *session, Lighthouse *game) {
@@ -104,7 +114,7 @@ static bool take_strikes(keel_session *session, Lighthouse *game) {
         if (event.victim.id) {
             ok = debris_burst(&game->debris, world, &game->play,
                               (Burst){event.point, {0, 1, 0}, 4, 0.06f, 0.55f, 0.6f, 9, GOLD});
-        } else if (event.body_a.id == game->target.body.id) {
+        } else if (event.body_a.id && event.body_a.id == game->target.body.id) {
             ok = loose_balls(session, game);
         }
         for (Prop *crate = game->crates; ok && crate < game->crates + game->crate_count; crate++) {
@@ -145,7 +155,7 @@ static bool has_passed(const Lighthouse *game) {
     keel_vec3 at = game->play.position;
     switch (game->stage) {
     case STAGE_CRATES:
-        return at.z > 14.5f;
+        return game->has_loosed_balls || at.z > 14.5f;
     case STAGE_TARGET:
         return game->has_loosed_balls || at.z > 34;
     case STAGE_BREACH:
@@ -227,6 +237,7 @@ const Level LIGHTHOUSE = {"demo",
                           "Cross the islands, beat the\nguards and light the lamp",
                           sizeof(Lighthouse),
                           .rewind = 15,
+                          .pitch = 0.16f,
                           .on_start = start,
                           .on_tick = tick,
                           .show = lighthouse_show};

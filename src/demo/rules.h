@@ -28,6 +28,7 @@ typedef struct Level {
     uint32_t state_size;
     float rewind; // s
     uint32_t overlays;
+    float pitch; // radians that the camera looks down at first; 0 for the usual
     keel_rules_fn *on_start, *on_tick;
     void (*show)(keel_window *window, const keel_frame *frame); // optional
 } Level;

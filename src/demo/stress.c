@@ -47,6 +47,7 @@ const Level STRESS = {"stress",
                       "5,000 bodies that never sleep,\nwith the time of each stage",
                       sizeof(Stress),
                       .overlays = KEEL_OVERLAY_LAYERS | KEEL_OVERLAY_STATUS | KEEL_OVERLAY_STAGES,
+                      .pitch = 0.36f,
                       .on_start = play_start,
                       .on_tick = tick,
                       .show = show};

@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-static const Quality LOW = {.shadow_size = 1024, .shadow_taps = 1, .shadow_reach = 14, .fine_pixels = 20};
+static const Quality LOW = {
+    .most_pixels = 1024 * 640, .shadow_size = 1024, .shadow_taps = 1, .shadow_reach = 14, .fine_pixels = 20};
 static const Quality HIGH = {
     .samples = 4, .shadow_size = 4096, .shadow_taps = 3, .shadow_reach = 36, .fine_pixels = 10, .blends_mipmaps = true};
 

@@ -5,6 +5,7 @@
 
 typedef struct Quality {
     int samples;               // a pixel; 0 smooths edges afterwards instead
+    int most_pixels;           // a larger scene is drawn at this many, and stretched; 0 for no limit
     int shadow_size;           // texels along the map's side
     int shadow_taps;           // along each side of the filter
     float shadow_reach;        // m from the map's centre to its side, when the camera is close

@@ -169,33 +169,48 @@ static bool draw_translucent(Renderer *renderer, const Moment *moment, const Vie
     return ok;
 }
 
+// Pixel art must keep whole pixels.
+static CanvasSize scene_size(CanvasSize size, const Quality *quality, bool is_pixel_art) {
+    float share = sqrtf((float)quality->most_pixels / ((float)size.width * (float)size.height));
+    if (is_pixel_art || share == 0 || share >= 1) {
+        return size;
+    }
+    return (CanvasSize){(int)ceilf(share * (float)size.width), (int)ceilf(share * (float)size.height),
+                        size.scale * share};
+}
+
 static void resolve(const Renderer *renderer, CanvasSize size, bool is_pixel_art) {
+    const Target *scene = &renderer->scene;
+    bool is_stretched = scene->width != size.width || scene->height != size.height;
     canvas_bind(renderer->canvas);
-    if (!renderer->quality.samples && !is_pixel_art) {
+    if (!renderer->quality.samples && !is_pixel_art && !is_stretched) {
         glBindTexture(GL_TEXTURE_2D, renderer->scene.texture);
         screen_pass_draw(&renderer->smoothing);
         glBindTexture(GL_TEXTURE_2D, 0);
         return;
     }
     glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->scene.framebuffer);
-    glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, scene->width, scene->height, 0, 0, size.width, size.height, GL_COLOR_BUFFER_BIT,
+                      is_stretched ? GL_LINEAR : GL_NEAREST);
 }
 
 static bool draw_frame(Renderer *renderer, const Moment *moment, const Camera *camera, const Overlay *overlay,
                        const Marks *marks) {
     CanvasSize size = canvas_size(renderer->canvas);
-    Camera shown = sprite_scene_camera(camera, moment->current, size);
-    View view = view_make(&shown, size, &renderer->quality, moment_time(moment));
+    bool is_pixel_art = snapshot_has_pixel_camera(moment->current);
+    CanvasSize drawn = scene_size(size, &renderer->quality, is_pixel_art);
+    Camera shown = sprite_scene_camera(camera, moment->current, drawn);
+    View view = view_make(&shown, drawn, &renderer->quality, moment_time(moment));
     noise_bind(renderer->noise);
     glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, renderer->frame_uniforms);
     glBufferData(GL_UNIFORM_BUFFER, sizeof view.uniforms, &view.uniforms, GL_STREAM_DRAW);
     if (!shape_pass_prepare(renderer->shapes, moment, &view) || !skin_pass_prepare(renderer->skins, moment, &view) ||
         !sprite_scene_prepare(&renderer->sprites, moment, &shown, &view, &renderer->quality) ||
-        !draw_scene(renderer, moment->current, size, camera->is_side) ||
+        !draw_scene(renderer, moment->current, drawn, camera->is_side) ||
         !draw_translucent(renderer, moment, &view, marks)) {
         return false;
     }
-    resolve(renderer, size, snapshot_has_pixel_camera(moment->current));
+    resolve(renderer, size, is_pixel_art);
     if (overlay &&
         !overlay_draw(renderer->text, overlay, moment->current, size, view.uniforms.to_clip[VIEWER_CAMERA])) {
         return false;

@@ -72,6 +72,19 @@ static bool find_volumes(WaterPass *pass, const Moment *moment, const View *view
     return true;
 }
 
+// From outside, the near faces let the depth test spare every pixel in which land hides the sea. From inside, only
+// the far faces can be seen.
+static void draw_volume(const WaterPass *pass, uint32_t index, const View *view) {
+    static const float margin = 0.1f; // m
+    const Instance *volume = &pass->volumes.items[index];
+    vec3s offset = glms_vec3_sub(glms_vec3(view->uniforms.eye), vec3_load(volume->position));
+    vec3s local = glms_quat_rotatev(glms_quat_conjugate(quat_load(volume->rotation)), offset);
+    bool is_outside = glms_vec3_max(glms_vec3_sub(glms_vec3_abs(local), vec3_load(volume->half_size))) > margin;
+    (is_outside ? glEnable : glDisable)(GL_DEPTH_TEST);
+    glCullFace(is_outside ? GL_BACK : GL_FRONT);
+    mesh_store_draw(pass->meshes, MESH_BOX, index, 1);
+}
+
 bool water_pass_draw(WaterPass *pass, const Moment *moment, const View *view, const Target *scene) {
     bool ok = find_volumes(pass, moment, view);
     if (!ok || !pass->volumes.count) {
@@ -84,12 +97,11 @@ bool water_pass_draw(WaterPass *pass, const Moment *moment, const View *view, co
     glUseProgram(pass->program);
     glUniform1f(glGetUniformLocation(pass->program, "is_flat"), snapshot_is_flat(moment->current) ? 1 : 0);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    // The far faces cover the volume's pixels whether the eye is inside it or not.
-    glDisable(GL_DEPTH_TEST);
     glEnable(GL_DEPTH_CLAMP);
     glEnable(GL_CULL_FACE);
-    glCullFace(GL_FRONT);
-    mesh_store_draw(pass->meshes, MESH_BOX, 0, pass->volumes.count);
+    for (uint32_t i = 0; i < pass->volumes.count; i++) {
+        draw_volume(pass, i, view);
+    }
     glCullFace(GL_BACK);
     glDisable(GL_CULL_FACE);
     glDisable(GL_DEPTH_CLAMP);

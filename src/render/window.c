@@ -180,7 +180,9 @@ Canvas *canvas_open_window(const char *title, int width, int height) {
     }
     window->canvas.is_slow = is_software();
     if (window->canvas.is_slow && !is_sized) {
-        glfwSetWindowSize(window->handle, SLOW_WIDTH, SLOW_HEIGHT);
+        // In proportion, since it has been scaled to a dense screen.
+        glfwGetWindowSize(window->handle, &width, &height);
+        glfwSetWindowSize(window->handle, width * SLOW_WIDTH / DEFAULT_WIDTH, height * SLOW_HEIGHT / DEFAULT_HEIGHT);
     }
     glfwShowWindow(window->handle);
     glfwSwapInterval(1);

@@ -2,7 +2,7 @@
 import unittest
 
 import picture
-from driver import DEMO, FLOOR, NO_DISPLAY, KeelTest
+from driver import DEMO, FLOOR, NO_DISPLAY, KeelTest, parse
 
 
 class Pictures(KeelTest):
@@ -26,13 +26,14 @@ class Pictures(KeelTest):
         self.assertNotEqual((self.folder / "plain.png").read_bytes(), (self.folder / "debug.png").read_bytes())
 
     def test_the_tour_reaches_the_goal_unaided_and_prints_its_pictures(self):
-        tour = self.keel("tour", "new/folder/", env=NO_DISPLAY)
+        tour = self.keel("tour", "new/folder/", "--record", "tour.keelplay", env=NO_DISPLAY)
         self.assertNotIn("warning", tour.stderr)
         paths = [self.folder / line for line in tour.stdout.splitlines()]
         self.assertIn(len(paths), range(6, 9))
         self.assertEqual(paths, sorted((self.folder / "new/folder").iterdir()))
         self.assertEqual({picture.size(path) for path in paths}, {(1280, 720)})
         self.assertEqual(len({path.read_bytes() for path in paths}), len(paths))
+        self.assertIn(f"hash {parse(self.keel('sim', 'tour.keelplay').stdout)['hash']}", tour.stderr)
 
 
 if __name__ == "__main__":

@@ -155,6 +155,37 @@ static void a_saved_picture_is_the_frame(void **state) {
     assert_contains(keel_last_error(), "missing/frame.png");
 }
 
+// The area and the middle of what is red, in the pixels of a picture of the usual size.
+static void measure_red(const uint8_t *pixels, int times, double measures[3]) {
+    double count = 0, x = 0, y = 0;
+    for (int row = 0; row < times * HEIGHT; row++) {
+        for (int column = 0; column < times * WIDTH; column++, pixels += 3) {
+            if (is_red(pixels)) {
+                count++, x += column + 0.5, y += row + 0.5;
+            }
+        }
+    }
+    measures[0] = count / times / times, measures[1] = x / count / times, measures[2] = y / count / times;
+}
+
+// Under low quality the scene is then drawn smaller, and stretched.
+static void a_large_picture_has_a_box_in_the_same_place(void **state) {
+    enum { TIMES = 5 };
+    Studio *studio = studio_reset(state);
+    stage_add(&studio->stage, cube(1, RED), (keel_vec3){3, 2, 0});
+    studio_draw_stage(studio);
+    double small[3], large[3];
+    measure_red(studio->pixels, 1, small);
+    renderer_destroy(studio->renderer);
+    canvas_close(studio->canvas);
+    assert_ok((studio->canvas = canvas_open_offscreen(TIMES * WIDTH, TIMES * HEIGHT)) &&
+              (studio->renderer = renderer_create(studio->canvas)));
+    studio_draw_stage(studio);
+    measure_red(studio->pixels, TIMES, large);
+    assert_true(small[0] > 0 && fabs(sqrt(large[0]) - sqrt(small[0])) < 1.5);
+    assert_true(fabs(large[1] - small[1]) < 1 && fabs(large[2] - small[2]) < 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_empty_snapshot_is_sky),
@@ -166,6 +197,7 @@ int main(void) {
         cmocka_unit_test(halfway_between_ticks_is_halfway_there),
         cmocka_unit_test(text_shows_the_controls_and_layers),
         cmocka_unit_test(a_saved_picture_is_the_frame),
+        cmocka_unit_test(a_large_picture_has_a_box_in_the_same_place), // last: it changes the canvas
     };
     return cmocka_run_group_tests(tests, studio_open, studio_close);
 }

@@ -49,10 +49,11 @@ def wrecking_balls(ground: float, pivot_z: float, target_z: float) -> tuple[list
     hook_z = z - 2.5
     face: Json = {"rotation": [90, 0, 0]}
     bodies = [*gantry(ground, pivot_z, 5.6, height), *gantry(ground, hook_z, 5.6, height - 1.5),
-              beam((0, ground, target_z + 0.2), (0, ground + 1.5, target_z + 0.2), 0.22),
-              fixed(turned([(0.6, -0.08), (0.6, 0.08)], 16), (0, ground + 1.35, target_z), RED, name="target", **face)]
-    bodies += [fixed(turned([(radius, -out), (radius, 0)], 16), (0, ground + 1.35, target_z), color, **face, **SCENERY)
-               for radius, out, color in [(0.42, 0.09, WHITE), (0.22, 0.1, RED)]]
+              beam((0, ground, target_z + 0.2), (0, ground + 1.5, target_z + 0.2), 0.22, name="target3"),
+              fixed(turned([(0.6, -0.08), (0.6, 0.08)], 16), (0, ground + 1.35, target_z), RED, name="target0", **face)]
+    bodies += [fixed(turned([(radius, -out), (radius, 0)], 16), (0, ground + 1.35, target_z), color, name=name,
+                     **face, **SCENERY)
+               for name, radius, out, color in [("target1", 0.42, 0.09, WHITE), ("target2", 0.22, 0.1, RED)]]
     joints = []
     for index, x in enumerate((-2.3, 2.3)):
         name = f"ball{index}"

@@ -1,0 +1,1 @@
+keel_test(speakers LINK keel_audio)
