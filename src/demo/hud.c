@@ -28,6 +28,7 @@ void hud_mark(keel_window *window, keel_vec3 point, const char *text, uint32_t c
 }
 
 void hud_banner(keel_window *window, const char *title, const char *line) {
-    add(window, (keel_text){.text = title, .x = 0.5f, .y = 0.62f, .scale = 3.2f, .bold = 1, .color = GOLD});
-    add(window, (keel_text){.text = line, .x = 0.5f, .y = 0.76f, .scale = 1.2f, .color = INK, .panel = PANEL});
+    add(window,
+        (keel_text){.text = title, .x = 0.5f, .y = 0.68f, .scale = 2.8f, .bold = 1, .color = GOLD, .panel = PANEL});
+    add(window, (keel_text){.text = line, .x = 0.5f, .y = 0.8f, .scale = 1.2f, .color = INK, .panel = PANEL});
 }

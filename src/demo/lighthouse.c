@@ -178,7 +178,7 @@ static bool light_lamp(keel_world *world, const Lighthouse *game) {
     def.type = KEEL_KINEMATIC;
     def.position = along(game->lamp.position, (keel_vec3){0, 1, 0}, 1.3f);
     def.angular_velocity.y = 0.9f;
-    def.color = 0xffe9a0ff;
+    def.color = 0xfff6c8ff;
     def.look = KEEL_LOOK_GLOW;
     def.layers = def.collides_with = 0;
     def.shape = keel_sphere(1.62f);

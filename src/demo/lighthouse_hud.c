@@ -31,9 +31,10 @@ static void mark_guard(keel_window *window, const Guard *guard) {
 static void show_victory(keel_window *window, const keel_frame *frame, const Lighthouse *game) {
     static const double sweep = 3, stay = 12; // s
     double since = frame->time - game->play.won_at;
-    if (since < sweep && !frame->rewinding) {
-        float part = (float)(since / sweep), eased = part * part * (3 - 2 * part);
-        keel_window_aim(window, 0.35f * eased, 0.26f - 0.3f * eased, 5.4f + 26 * eased);
+    // The camera pulls back until the lamp is in the picture, and comes in again as the banner goes.
+    if (since < stay && !frame->rewinding) {
+        float part = (float)fmin(fmin(since, stay - since) / sweep, 1), eased = part * part * (3 - 2 * part);
+        keel_window_aim(window, 0.14f * eased, 0.16f - 0.19f * eased, 5.4f + 40 * eased);
     }
     char line[128];
     int seconds = (int)game->play.won_at;

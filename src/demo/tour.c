@@ -31,7 +31,7 @@ static const TourLeg legs[] = {
     {GO(0, 2, 16), .punch = true},
     {GO(0, 2, 18.2f)},
     {1, GO(0, 2, 19), .punch = true},
-    {1.55f, .shot = {"wall", "A thousand bricks", {0, 3, 14}, 152, 9, 14.5f}},
+    {2.25f, .shot = {"wall", "A thousand bricks", {0, 3, 14}, 152, 9, 14.5f}},
     {GO(1.2f, 2, 19.5f)},
     {GO(0, 2, 24)},
     {GO(0, 2, 38.5f), .punch = true},
@@ -47,13 +47,13 @@ static const TourLeg legs[] = {
     {GO(0, 6.3f, 84), .shot = {"bridge", "The rope bridge", {0, 1, 1.5f}, -30, 10, 7}},
     {GO(0, 7, 105.3f)},
     {GO(0, -1, 112), .jump = true},
-    {GO(0, -1, 114.5f), .shot = {"swim", "Across the lagoon", {0, 2, 1.5f}, 18, 13, 6}},
+    {GO(0, -1, 116.5f), .shot = {"swim", "Across the lagoon", {0, 2, 1.5f}, 18, 13, 6}},
     {GO(0, 2.5f, 132)},
     {.fights = true, .guards_left = 2},
     {0.3f, .shot = {"guards", "The guards fall as ragdolls", {0, 1, 0.8f}, -40, 10, 6}},
     {.fights = true},
     {GO(0, 2.5f, 149.4f)},
-    {2.5f, .shot = {"lamp", "The lamp is lit", {0, 10.5f, 4}, 24, -6, 33}},
+    {4.5f, .shot = {"lamp", "The lamp is lit", {0, 11.5f, 4}, 9, -4, 36}},
 };
 
 static const Guard *nearest_guard(const Lighthouse *game) {

@@ -11,10 +11,13 @@ static void an_empty_snapshot_is_sky(void **state) {
     studio->camera = camera_start(&empty);
     studio->camera.pitch = 0;
     studio_draw(studio, moment_at(&empty), &(Overlay){.layers = true});
-    const uint8_t *top = studio->pixels;
     const uint8_t *horizon = &studio->pixels[3 * WIDTH * (HEIGHT / 2)];
-    assert_true(top[2] > top[0] + 50);
-    assert_true(horizon[0] > top[0] + 30);
+    int clear = 0; // pixels along the top that are blue, and darker than the horizon; clouds cover the rest
+    for (int column = 0; column < WIDTH; column++) {
+        const uint8_t *top = &studio->pixels[3 * column];
+        clear += top[2] > top[0] + 50 && horizon[0] > top[0] + 30;
+    }
+    assert_in_range(clear, WIDTH / 4, WIDTH - 1);
 }
 
 static void a_box_is_where_the_projection_says(void **state) {
