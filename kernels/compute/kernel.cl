@@ -1,11 +1,21 @@
-// What every kernel file starts from. The host defines LANES, GROUP_SIZE, and ON_CPU, which is 1 for eight lanes on a
-// CPU device.
+// What every kernel file starts from. The host defines LANES, GROUP_SIZE and CPU_DEVICE.
 #pragma once
 
 #include "kernels/compute/shared.h"
 
+// With one lane, a CPU device runs the code that a GPU would.
+#define ON_CPU (CPU_DEVICE && LANES == 8)
+
+// This keeps Intel's CPU compiler from vectorising across work-items. That takes seven times as long, and garbles the
+// vectors that are passed to a function which is not inlined.
+#if CPU_DEVICE
+#define AS_WRITTEN __attribute__((vec_type_hint(float8)))
+#else
+#define AS_WRITTEN
+#endif
+
 // The size is fixed because PoCL compiles a kernel again for each new one.
-#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#define KERNEL kernel AS_WRITTEN __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #define INLINE static inline __attribute__((always_inline))
 // For large functions with several callers: one copy compiles faster and stays in the instruction cache.
 #define OUTLINE static __attribute__((noinline))

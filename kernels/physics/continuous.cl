@@ -23,9 +23,9 @@ INLINE float time_of_impact(const Scenery *scenery, const global Shape *shape, f
 }
 
 // Takes the body back to where it would have met a static shape. It keeps its momentum for the next tick's contacts.
-OUTLINE void stop_at_statics(const Scenery *scenery, uint body, float3 old_position, float4 old_rotation,
-                             global Pose *pose, global Motion *motion) {
-    Frame before = frame(old_position, old_rotation), after = FRAME_OF(*pose);
+OUTLINE void stop_at_statics(const Scenery *scenery, uint body, const Frame *start, global Pose *pose,
+                             global Motion *motion) {
+    Frame before = *start, after = FRAME_OF(*pose);
     float time = 1;
     for (uint index = scenery->masses[body].first_shape; index; index = scenery->shapes[index].next) {
         const global Shape *shape = scenery->shapes + index;

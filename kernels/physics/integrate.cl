@@ -116,7 +116,7 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Row *
             }
             if (fit.lane[lane] == OUTGROWN && masses[id].inverse_mass > 0) {
                 Frame before = frame_in_lane(pose, lane);
-                stop_at_statics(&scenery, id, before.position, before.rotation, poses + id, motions + id);
+                stop_at_statics(&scenery, id, &before, poses + id, motions + id);
             }
             if (fit.lane[lane] != FITS) {
                 renewed += refit_body(&fitting, masses[id].first_shape, poses + id, motions + id, duration,

@@ -22,13 +22,16 @@ INLINE uint work_in(const Solver *solver, SolverStep step) {
     return divide_up(span.count, LANES) + JOINT_WORK * span.joint_count;
 }
 
-// A worker that waits too long leaves, because the one that it waits for may need its core. The last to finish a step
-// never waits, so one always remains, however the driver schedules them.
+// A worker waits only for parts that another has begun, never for one to start. If it waits too long it leaves, because
+// the other may need its core. The last to finish a step never waits, so one always remains, however they are
+// scheduled.
 INLINE bool wait_until(volatile global uint *finished, uint wanted, uint patience) {
     while (*finished < wanted && patience > 0) {
         patience--;
     }
-    return atomic_add(finished, 0) >= wanted;
+    bool has_finished = atomic_add(finished, 0) >= wanted;
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    return has_finished;
 }
 
 // The tallies start at zero. The first counts finished parts; each of the rest is the last step that claimed a part.
@@ -44,6 +47,7 @@ OUTLINE void work_through(Solver *solver, const global SolverStep *steps, uint s
             volatile global uint *claim = &tallies[1 + solver->share.index].value;
             if (*claim <= i && atomic_max(claim, i + 1) <= i) {
                 run_step(solver, steps[i]);
+                mem_fence(CLK_GLOBAL_MEM_FENCE);
                 done++;
             }
         }

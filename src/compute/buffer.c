@@ -11,7 +11,7 @@ static void CL_CALLBACK free_pages(cl_mem memory, void *pages) {
 // A large buffer on a CPU gets huge pages, because scattered reads would otherwise spend a fifth of a tick in the page
 // tables. They come zeroed.
 static cl_mem create(Device *device, size_t size, bool *is_zeroed) {
-    void *pages = size >= LARGE_BUFFER && strcmp(device->info.kind, "CPU") == 0 ? platform_huge_pages(size) : NULL;
+    void *pages = size >= LARGE_BUFFER && device_is_cpu(device) ? platform_huge_pages(size) : NULL;
     cl_int status;
     cl_mem memory =
         clCreateBuffer(device->context, CL_MEM_READ_WRITE | (pages ? CL_MEM_USE_HOST_PTR : 0), size, pages, &status);

@@ -51,8 +51,12 @@ static uint32_t setting(uint32_t given, const char *variable, uint32_t fallback)
     return *end || value > UINT32_MAX ? 0 : (uint32_t)value;
 }
 
+bool device_is_cpu(const Device *device) {
+    return strcmp(device->info.kind, "CPU") == 0;
+}
+
 static bool choose_shape(Device *device, const DeviceOptions *options) {
-    bool is_cpu = strcmp(device->info.kind, "CPU") == 0;
+    bool is_cpu = device_is_cpu(device);
     device->max_grid = is_cpu ? CPU_MAX_GRID : GPU_MAX_GRID;
     device->lanes = setting(options->lanes, "KEEL_LANES", is_cpu ? 8 : 1);
     if (device->lanes != 1 && device->lanes != 8) {
@@ -125,7 +129,7 @@ uint32_t device_lanes(const Device *device) {
 }
 
 bool device_is_cpu_shaped(const Device *device) {
-    return device->lanes == 8 && strcmp(device->info.kind, "CPU") == 0;
+    return device->lanes == 8 && device_is_cpu(device);
 }
 
 DeviceCounters device_counters(const Device *device) {

@@ -19,6 +19,8 @@ struct Device {
     char failure[1024];
 };
 
+bool device_is_cpu(const Device *device);
+
 // Records the device's first failure, and returns whether the call succeeded.
 bool device_check(Device *device, cl_int status, const char *call);
 

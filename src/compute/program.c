@@ -162,8 +162,9 @@ static bool warm_up(Program *program, const char *title, bool show_progress) {
 static bool build(Program *program, const ProgramDef *def, const char *source) {
     Device *device = program->device;
     char options[512];
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -cl-denorms-are-zero -w -DLANES=%u -DGROUP_SIZE=%u -DON_CPU=%d %s",
-             device->lanes, program->group_size, device_is_cpu_shaped(device), def->options ? def->options : "");
+    snprintf(options, sizeof options,
+             "-cl-std=CL1.2 -cl-denorms-are-zero -w -DLANES=%u -DGROUP_SIZE=%u -DCPU_DEVICE=%d %s", device->lanes,
+             program->group_size, device_is_cpu(device), def->options ? def->options : "");
     uint64_t key = hash_text(hash_text(HASH_START, source), options);
     key = hash_text(hash_text(hash_text(key, device->info.name), device->info.platform), device->info.driver);
 

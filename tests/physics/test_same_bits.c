@@ -1,4 +1,5 @@
 // One result for any number of threads and any work-group size. Each argument is a size to try besides the default.
+#include "compute/internal.h"
 #include "tests/physics/scenery.h"
 
 #include <sys/mman.h>
@@ -12,10 +13,14 @@ typedef struct Outcome {
     float lowest;
 } Outcome;
 
+// The device claims at least this many cores, whatever threads it has.
+static uint32_t claimed_cores;
+
 static keel_world *open_world(uint32_t group_size) {
     keel_world_def def = scenery_def(3);
     keel_world *world = world_create(&def, &(DeviceOptions){.group_size = group_size});
     assert_ok(world);
+    world->device->info.compute_units = MAX(world->device->info.compute_units, claimed_cores);
     return world;
 }
 
@@ -80,6 +85,11 @@ static void threads_and_group_sizes_change_nothing(void **state) {
     assert_between(first.lowest, 0.05, 0.11);
     assert_same(simulate_apart("2", 0), first);
     assert_same(simulate_apart("5", 0), first);
+    // With one thread the solver's workers run one after another, so one that waited for the next would hang.
+    claimed_cores = 6;
+    assert_same(simulate_apart("1", 0), first);
+    assert_same(simulate_apart("2", 0), first);
+    claimed_cores = 0;
     for (char **size = *state; *size; size++) {
         assert_same(simulate_apart("3", (uint32_t)strtoul(*size, NULL, 10)), first);
     }
