@@ -90,6 +90,13 @@ INLINE void note_surroundings(const Slide *level, const Slide *vertical, const G
     facts->hit_ceiling = rising > 0 && (vertical->first_hit.normal.y < -0.7f || vertical->wedged);
 }
 
+// A lift has sunk for a tick before the first move of a character that was put down on it.
+INLINE float3 catch_lift(Mover *mover, float3 feet) {
+    Ground below = find_ground(mover, feet, mover->step_height + SKIN);
+    float sunk = below.hit.body ? -velocity_at(&mover->nearby, below.hit.body, feet).y * mover->duration : 0;
+    return sunk > 0 && feet.y - below.feet.y < sunk + 2 * SKIN ? below.feet : feet;
+}
+
 // From `feet`, which are clear of everything. Returns where they end.
 INLINE float3 travel(Mover *mover, uint flags, float3 feet, MoverState *state, MoverFacts *facts, Ground *ground,
                      global Push *pushes) {
@@ -141,6 +148,8 @@ INLINE void move_character(Mover *mover, const global MoverCommand *command, Mov
         feet = dot(feet, feet) > 0 && is_moving(&nearby->scenery, state->carrier) ? shift(mover, 0, feet) : feet;
         facts->crusher = get_clear(mover, &feet);
         resize(mover, &feet, wanted, state, facts);
+        bool is_placed = state->grounded && !state->ground_body;
+        feet = is_placed && !(command->flags & MOVE_LEAVES_GROUND) ? catch_lift(mover, feet) : feet;
         feet = travel(mover, command->flags, feet, state, facts, &ground, pushes);
     }
     facts->water_depth = nearby->water_depth, facts->water_body = nearby->water_body;

@@ -21,7 +21,8 @@ typedef struct Locomotion {
     uint32_t air_jumps_used;
     uint32_t stun_ticks, drop_ticks; // that are left of a stun, and of passing through a one-way platform
     uint32_t is_riding, is_swimming;
-    uint32_t carrier, reserved;
+    uint32_t carrier;
+    uint32_t was_placed; // its last move was its first since it was added or teleported
 } Locomotion;
 
 #define LOCOMOTION_START ((Locomotion){.air_ticks = UINT32_MAX})

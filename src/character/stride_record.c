@@ -3,8 +3,8 @@
 
 static void follow_carrier(Locomotion *state, const MoverState *mover) {
     bool is_riding = mover->carrier || mover->ground_body;
-    if (is_riding && (!state->is_riding || mover->carrier != state->carrier)) {
-        // It keeps the speed that it had over the new ground.
+    if (is_riding && !state->was_placed && (!state->is_riding || mover->carrier != state->carrier)) {
+        // It keeps the speed that it had over the new ground, unless it was put down there.
         vec3s lost = glms_vec3_sub(vec3_load(state->inherited), vec3_load(mover->carrier_velocity));
         vec3_store(state->velocity, glms_vec3_add(vec3_load(state->velocity), lost));
     }
@@ -13,6 +13,7 @@ static void follow_carrier(Locomotion *state, const MoverState *mover) {
     }
     state->is_riding = is_riding;
     state->carrier = mover->carrier;
+    state->was_placed = mover->grounded && !mover->ground_body;
 }
 
 // Its speed along the slope was stored as level.

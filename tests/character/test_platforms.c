@@ -47,6 +47,22 @@ static void a_rising_one_way_lift_picks_it_up(void **state) {
     keel_world_destroy(course.world);
 }
 
+static void put_down_on_a_platform_it_rides_from_the_first_tick(void **state) {
+    const keel_vec3 velocities[] = {{0, -4, 0}, {0, 4, 0}, {7, 0, 0}, {-5, -2, 0}};
+    for (int i = 0; i < 4; i++) {
+        Course course = course_open(state, 60, 0, 9);
+        keel_body platform = add_platform(&course, KEEL_KINEMATIC, 9, velocities[i]);
+        for (int tick = 0; tick < 40; tick++) {
+            keel_character_state now = course_run(&course, 0);
+            keel_vec3 under = scenery_state(course.world, platform).position;
+            assert_int_equal(now.ground.id, platform.id);
+            assert_near(now.position.y - under.y, 0.1, 0.005);
+            assert_near(now.position.x - under.x, -velocities[i].x / 60, 1e-3);
+        }
+        keel_world_destroy(course.world);
+    }
+}
+
 static void it_keeps_a_platforms_velocity_when_it_jumps(void **state) {
     Course course = course_open(state, 60, 0, 2);
     keel_body platform = add_platform(&course, KEEL_KINEMATIC, 2, (keel_vec3){6, 0, 0});
@@ -156,6 +172,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_BOTH(a_one_way_platform_holds_only_from_above),
         IN_BOTH(a_rising_one_way_lift_picks_it_up),
+        IN_BOTH(put_down_on_a_platform_it_rides_from_the_first_tick),
         IN_BOTH(it_keeps_a_platforms_velocity_when_it_jumps),
         cmocka_unit_test_prestate(a_turntable_turns_its_heading, &(uint32_t){3}),
         IN_BOTH(a_parent_carries_it_wherever_it_stands),
