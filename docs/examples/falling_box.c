@@ -1,11 +1,25 @@
-// Drops a box on a floor, and prints its height until it comes to rest. From the project's root, after ./run build:
+// Drops three boxes into a stack, with no window, and prints their heights as they fall.
 //
-//     cc docs/examples/falling_box.c -Isrc -Lbuild -lkeel -Wl,-rpath,"$PWD/build" -o falling_box
+//     cc falling_box.c $(pkg-config --cflags --libs keel) -o falling_box
 #include <keel/keel.h>
 
 #include <stdio.h>
 
-static bool drop_box(keel_world *world) {
+enum { BOX_COUNT = 3 };
+
+static bool print_heights(keel_world *world, const keel_body *boxes) {
+    printf("%.2f s:", keel_world_time(world));
+    for (int i = 0; i < BOX_COUNT; i++) {
+        keel_body_state state = KEEL_BODY_STATE;
+        if (!keel_body_get(world, boxes[i], &state)) {
+            return false;
+        }
+        printf(" %.2f m%s", state.position.y, i + 1 < BOX_COUNT ? "," : "\n");
+    }
+    return true;
+}
+
+static bool drop_boxes(keel_world *world) {
     keel_body_def floor = KEEL_BODY_DEFAULTS;
     floor.type = KEEL_STATIC;
     floor.shape = keel_box(20, 1, 20);
@@ -16,19 +30,18 @@ static bool drop_box(keel_world *world) {
 
     keel_body_def crate = KEEL_BODY_DEFAULTS;
     crate.shape = keel_box(1, 1, 1);
-    crate.position = (keel_vec3){0, 4, 0};
-    keel_body box = keel_body_add(world, &crate);
-    if (!box.id) {
-        return false;
+    keel_body boxes[BOX_COUNT];
+    for (int i = 0; i < BOX_COUNT; i++) {
+        crate.position = (keel_vec3){0, 4 + 2 * (float)i, 0};
+        boxes[i] = keel_body_add(world, &crate);
+        if (!boxes[i].id) {
+            return false;
+        }
     }
 
     for (int tick = 1; tick <= 120; tick++) {
-        keel_body_state state = KEEL_BODY_STATE;
-        if (!keel_world_step(world) || !keel_body_get(world, box, &state)) {
+        if (!keel_world_step(world) || (tick % 15 == 0 && !print_heights(world, boxes))) {
             return false;
-        }
-        if (tick % 15 == 0) {
-            printf("%.2f s: %.2f m\n", keel_world_time(world), state.position.y);
         }
     }
     return true;
@@ -36,7 +49,7 @@ static bool drop_box(keel_world *world) {
 
 int main(void) {
     keel_world *world = keel_world_create(&KEEL_WORLD_DEFAULTS);
-    bool ok = world && drop_box(world);
+    bool ok = world && drop_boxes(world);
     if (!ok) {
         fprintf(stderr, "%s\n", keel_last_error());
     }

@@ -46,7 +46,7 @@ int main(void) {
         snprintf(score, sizeof score, "Crates struck: %d", frame.state ? *(const int *)frame.state : 0);
         keel_text text = KEEL_TEXT_DEFAULTS;
         text.text = score;
-        text.x = 0.5f, text.scale = 2;
+        text.x = 0.5f, text.scale = 2, text.panel = 0x203048c0;
         keel_window_text(window, &text);
     }
     bool ok = keel_window_close(window);

@@ -1,7 +1,6 @@
 // A game in two dimensions: punch the foxes before they bite you ten times. A and D move, Space jumps and F punches.
 //
 //     cc sprite_game.c $(pkg-config --cflags --libs keel) -o sprite_game
-//     ./sprite_game KEEL/assets
 #include <keel/keel.h>
 
 #include <stdio.h>
@@ -23,11 +22,14 @@ static bool add_fox(keel_world *world, float x) {
     return keel_npc_add(world, &fox).id;
 }
 
-static bool build(keel_session *session, void *assets) {
+static bool build(keel_session *session, void *user) {
+    (void)user;
     keel_world *world = keel_session_world(session);
     char art[4096], npcs[4096];
-    snprintf(art, sizeof art, "%s/images/meadow/meadow.atlas", (char *)assets);
-    snprintf(npcs, sizeof npcs, "%s/configs/npcs.json", (char *)assets);
+    if (!keel_asset_path("images/meadow/meadow.atlas", art, sizeof art) ||
+        !keel_asset_path("configs/npcs.json", npcs, sizeof npcs)) {
+        return false;
+    }
     keel_atlas_def atlas = KEEL_ATLAS_DEFAULTS;
     atlas.path = art;
 
@@ -51,8 +53,8 @@ static bool build(keel_session *session, void *assets) {
            keel_world_set_pixel_camera(world, &camera) && keel_npc_types_load(world, npcs) && add_fox(world, 2);
 }
 
-static bool keep_score(keel_session *session, void *assets) {
-    (void)assets;
+static bool keep_score(keel_session *session, void *user) {
+    (void)user;
     keel_world *world = keel_session_world(session);
     Score *score = keel_session_state(session);
     keel_npc_event event = KEEL_NPC_EVENT;
@@ -65,7 +67,7 @@ static bool keep_score(keel_session *session, void *assets) {
     return true;
 }
 
-int main(int count, char **words) {
+int main(void) {
     keel_world_def flat = KEEL_WORLD_DEFAULTS;
     flat.dimensions = 2;
     keel_level level = KEEL_LEVEL_DEFAULTS;
@@ -73,7 +75,6 @@ int main(int count, char **words) {
     level.character = "hero";
     level.on_start = build;
     level.on_tick = keep_score;
-    level.user = count > 1 ? words[1] : "assets";
     level.state_size = sizeof(Score);
     keel_window *window = keel_window_open(&KEEL_WINDOW_DEFAULTS, &level);
     char line[64] = "";

@@ -184,6 +184,17 @@ char *platform_asset_path(const char *name) {
     return path;
 }
 
+bool keel_asset_path(const char *name, char *path, uint32_t room) {
+    if (!name || !path) {
+        return FAIL("keel_asset_path: the name and the path must not be NULL");
+    }
+    char *found = platform_asset_path(name);
+    bool ok = found && ((size_t)snprintf(path, room, "%s", found) < room ||
+                        FAIL("keel_asset_path: %s does not fit in %u bytes", found, room));
+    free(found);
+    return ok;
+}
+
 // What a child sends ahead of its result, or of its error's text.
 typedef struct ChildReply {
     size_t size, succeeded;

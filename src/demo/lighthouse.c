@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 static const float crate_side = 0.7f;
-static const keel_vec3 beach = {0, 1.2f, 121};
+static const keel_vec3 beach = {0, 1.2f, 124.5f};
 
 static Prop find_prop(keel_world *world, const char *name) {
     keel_body_state state = KEEL_BODY_STATE;

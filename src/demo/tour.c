@@ -47,7 +47,7 @@ static const TourLeg legs[] = {
     {GO(0, 6.3f, 84), .shot = {"bridge", "The rope bridge", {0, 1, 1.5f}, -30, 10, 7}},
     {GO(0, 7, 105.3f)},
     {GO(0, -1, 112), .jump = true},
-    {GO(0, -1, 116.5f), .shot = {"swim", "Across the lagoon", {0, 2, 1.5f}, 18, 13, 6}},
+    {GO(0, -1, 119.3f), .shot = {"swim", "Across the lagoon", {0, 2, 1}, 32, 13, 6}},
     {GO(0, 2.5f, 132)},
     {.fights = true, .guards_left = 2},
     {0.3f, .shot = {"guards", "The guards fall as ragdolls", {0, 1, 0.8f}, -40, 10, 6}},

@@ -1,4 +1,4 @@
-// Vectors, errors and logging. Units are metres, kilograms, seconds and radians; y is up; axes are right-handed.
+// Vectors, errors, assets and logs. Units are metres, kilograms, seconds and radians; y is up; axes are right-handed.
 #ifndef KEEL_BASE_H
 #define KEEL_BASE_H
 
@@ -21,6 +21,9 @@ typedef struct keel_quat {
 
 // Why the last failed call on this thread failed. A call fails by returning false, NULL or an id of 0.
 KEEL_API const char *keel_last_error(void);
+
+// Writes where a shipped file such as "configs/npcs.json" is. It fails if that takes over `room` bytes.
+KEEL_API bool keel_asset_path(const char *name, char *path, uint32_t room);
 
 typedef enum keel_log_level { KEEL_LOG_PROGRESS, KEEL_LOG_WARNING } keel_log_level;
 typedef void keel_log_fn(keel_log_level level, const char *message, void *user);

@@ -6,7 +6,7 @@ import unittest
 
 class Example(unittest.TestCase):
     def test_a_player_who_does_nothing_is_bitten_until_it_ends(self):
-        output = subprocess.check_output([os.environ["SPRITE_GAME"], os.environ["KEEL_ASSETS"]], text=True, timeout=600)
+        output = subprocess.check_output([os.environ["SPRITE_GAME"]], text=True, timeout=600)
         self.assertEqual(output, "Foxes: 0   Bites: 10\n")
 
 

@@ -50,7 +50,7 @@ def island(plan: Island) -> Json:
     # From the top's edge down: how far out, how high, and how uneven.
     cliff = [(0, top, 0.15), (0.45, top - 0.25, 0.15), (0.1, 0.68 * top, 0.45), (0.75, 0.35 * top, 0.55),
              (1.2, -0.4, 0.5), (3.5, -2.2, 0.6), (10, SEA_BED, 0)]
-    beach = [(0, top), (1.5, 0.92 * top), (3.5, 0.65 * top), (6, 0.3 * top), (11, -0.25), (16, -2.0), (24, SEA_BED)]
+    beach = [(0, top), (1.2, 0.92 * top), (2.8, 0.65 * top), (4.6, 0.3 * top), (7, -0.25), (10, -2.2), (17, SEA_BED)]
     vertices: list[Point] = []
     for (out, y, rough), (gentle_out, gentle_y) in zip(cliff, beach):
         for side in range(plan.sides):
