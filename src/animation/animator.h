@@ -34,6 +34,7 @@ typedef struct SkeletonDef {
     const RigChain *legs, *arms;
     uint32_t leg_count, arm_count;
     float floor;
+    const bool *hidden; // a mesh; or NULL
 } SkeletonDef;
 
 // The device must outlive it.

@@ -123,7 +123,8 @@ uint32_t animator_add_rig(Animator *animator, const Model *model, const Rig *rig
                        .arms = rig->arms,
                        .leg_count = rig->leg_count,
                        .arm_count = rig->arm_count,
-                       .floor = rig->floor};
+                       .floor = rig->floor,
+                       .hidden = rig->hidden};
     memcpy(def.rotation, rig->rotation, sizeof def.rotation);
     uint32_t skeleton = animator_add_skeleton(animator, &def);
     free(clips);

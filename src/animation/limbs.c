@@ -45,7 +45,56 @@ static void measure_sole(const Standing *standing, Limb *leg) {
     }
     for (int i = 0; i < 2; i++) {
         vec3_store(leg->soles[i], into_node(standing, foot, soles[i]));
-        leg->sole_heights[i] = ankle_height + glms_vec3_dot(soles[i], standing->up);
+    }
+    for (int i = 0; i < TREAD_COUNT; i++) {
+        leg->treads[i] = (Tread){foot, .height = ankle_height + glms_vec3_dot(soles[i % 2], standing->up)};
+        glm_vec3_copy(leg->soles[i % 2], leg->treads[i].point);
+    }
+}
+
+static void offer_tread(const Standing *standing, const ModelVertex *vertex, uint32_t node, Limb *leg, float *reaches) {
+    // To the left, up and forwards: round the heel, the sole's corners, and over the toe. The rest are for the ball,
+    // which is lowest once the toes bend, and so lie on the foot's own bone.
+    enum { FIRST_OF_BALL = 8 };
+    static const vec3s ways[TREAD_COUNT] = {{{0, -0.5f, -1}},    {{0.2f, -1, -0.2f}}, {{-0.2f, -1, -0.2f}},
+                                            {{0.2f, -1, 0.2f}},  {{-0.2f, -1, 0.2f}}, {{0, -1, 1}},
+                                            {{0, -0.2f, 1}},     {{0, 0.6f, 1}},      {{0.2f, -1, 0.2f}},
+                                            {{-0.2f, -1, 0.2f}}, {{0, -1, 1}},        {{0, -0.2f, 1}}};
+    // A foot may stand turned out.
+    vec3s toe = glms_mat3_mulv(affine_linear(&standing->worlds[leg->nodes[2]]), vec3_load(leg->soles[1]));
+    toe = glms_vec3_normalize(without_part_along(toe, standing->up));
+    mat3s axes = {.col = {glms_vec3_cross(standing->up, toe), standing->up, toe}};
+    vec3s point;
+    model_skin_vertex(standing->def->model, standing->worlds, vertex, point.raw);
+    for (int i = 0; i < (node == leg->nodes[2] ? TREAD_COUNT : FIRST_OF_BALL); i++) {
+        float reach = glms_vec3_dot(point, glms_mat3_mulv(axes, ways[i]));
+        if (reach > reaches[i]) {
+            reaches[i] = reach;
+            leg->treads[i] = (Tread){.node = node};
+            vec3_store(leg->treads[i].point, into_node(standing, node, glms_vec3_sub(point, node_at(standing, node))));
+        }
+    }
+}
+
+// Boots and paws reach far beyond their bones, so where a foot has skin, that is what meets the ground.
+static void find_treads(const Standing *standing, Limb *leg) {
+    const Model *model = standing->def->model;
+    float reaches[TREAD_COUNT];
+    for (int i = 0; i < TREAD_COUNT; i++) {
+        reaches[i] = -INFINITY;
+    }
+    for (uint32_t m = 0; m < model->mesh_count; m++) {
+        bool is_hidden = standing->def->hidden && standing->def->hidden[m];
+        for (uint32_t v = 0; !is_hidden && v < model->meshes[m].vertex_count; v++) {
+            const ModelVertex *vertex = &model->meshes[m].vertices[v];
+            uint32_t node = model_vertex_owner(model, vertex);
+            if (model_is_within(model, (int32_t)node, (int32_t)leg->nodes[2])) {
+                offer_tread(standing, vertex, node, leg, reaches);
+            }
+        }
+    }
+    for (int i = 1; i < TREAD_COUNT && isfinite(reaches[0]); i++) {
+        leg->treads[i] = isfinite(reaches[i]) ? leg->treads[i] : leg->treads[0];
     }
 }
 
@@ -72,6 +121,7 @@ static bool measure_limb(const Standing *standing, RigChain chain, bool is_leg, 
     vec3_store(limb->bend, into_node(standing, limb->nodes[0], bend));
     if (is_leg) {
         measure_sole(standing, limb);
+        find_treads(standing, limb);
     }
     return true;
 }

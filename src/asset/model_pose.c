@@ -120,3 +120,18 @@ void affine_apply(const Affine *matrix, const float point[3], float result[3]) {
         result[i] = row[0] * x + row[1] * y + row[2] * z + row[3];
     }
 }
+
+uint32_t model_vertex_owner(const Model *model, const ModelVertex *vertex) {
+    int strongest = 0;
+    for (int i = 1; i < 4; i++) {
+        strongest = vertex->weights[i] > vertex->weights[strongest] ? i : strongest;
+    }
+    return model->bindings[vertex->bindings[strongest]].node;
+}
+
+bool model_is_within(const Model *model, int32_t node, int32_t ancestor) {
+    while (node > ancestor) {
+        node = model->nodes[node].parent;
+    }
+    return node == ancestor;
+}

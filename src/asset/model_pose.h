@@ -11,6 +11,10 @@ void model_compose(const Model *model, const Transform *locals, Affine *worlds);
 bool model_bounds(const Model *model, const Affine *worlds, const bool *hidden, float low[3], float high[3]);
 // Where one vertex lands.
 void model_skin_vertex(const Model *model, const Affine *worlds, const ModelVertex *vertex, float result[3]);
+// The node that moves the vertex most.
+uint32_t model_vertex_owner(const Model *model, const ModelVertex *vertex);
+// Whether the node is the ancestor or hangs from it. Every node hangs from -1.
+bool model_is_within(const Model *model, int32_t node, int32_t ancestor);
 
 #define TRANSFORM_IDENTITY ((Transform){.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}})
 #define AFFINE_IDENTITY ((Affine){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})

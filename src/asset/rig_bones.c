@@ -1,4 +1,5 @@
 // What each bone is, going by names and hierarchy, and what follows: its layer, and whether it holds a prop.
+#include "asset/model_pose.h"
 #include "asset/rig_study.h"
 #include "asset/rig_words.h"
 #include "keel/character.h"
@@ -87,7 +88,7 @@ void rig_label_bones(Study *study) {
 static bool lies_in(const Study *study, const ModelMesh *mesh, uint32_t parts, bool wholly) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        count += (PART_BIT(study->bones[study_owner(study, &mesh->vertices[i])].part) & parts) != 0;
+        count += (PART_BIT(study->bones[model_vertex_owner(study->model, &mesh->vertices[i])].part) & parts) != 0;
     }
     return wholly ? count == mesh->vertex_count : count > 0;
 }

@@ -1,4 +1,5 @@
 // The root, and the three bones of each leg and arm that IK turns.
+#include "asset/model_pose.h"
 #include "asset/rig_study.h"
 #include "asset/rig_words.h"
 
@@ -38,7 +39,7 @@ static bool is_end(const Study *study, int32_t node) {
 static Path trace_limb(const Study *study, int32_t top) {
     int32_t tip = top;
     for (int32_t i = top + 1; i < (int32_t)study->model->node_count && !is_end(study, tip); i++) {
-        if (study->bones[i].matters && study_is_within(study, i, top) &&
+        if (study->bones[i].matters && model_is_within(study->model, i, top) &&
             (is_end(study, i) || distance(study, top, i) > distance(study, top, tip))) {
             tip = i;
         }
@@ -134,7 +135,7 @@ static int32_t find_root(const Study *study) {
     for (int32_t i = 0; i < (int32_t)study->model->node_count; i++) {
         if (study_starts_limb(study, (uint32_t)i, ~PART_BIT(PART_OTHER)) && !is_loose_foot(study, i)) {
             int32_t shared = root < 0 ? i : root;
-            while (shared >= 0 && !study_is_within(study, i, shared)) {
+            while (shared >= 0 && !model_is_within(study->model, i, shared)) {
                 shared = nodes[shared].parent;
             }
             root = shared >= 0 ? shared : root;

@@ -1,4 +1,5 @@
 #include "asset/rig_posture.h"
+#include "asset/model_pose.h"
 
 #include <string.h>
 
@@ -64,7 +65,7 @@ static void plant_leg(Study *study, RigChain leg, vec3s ankle, vec3s target) {
     versors first = aim(study, leg.upper, thigh, knee, 1);
     versors second =
         aim(study, leg.lower, glms_quat_rotatev(first, shin), glms_vec3_sub(target, at(study, leg.lower)), 1);
-    if (study_is_within(study, leg.end, leg.lower)) {
+    if (model_is_within(study->model, leg.end, leg.lower)) {
         turn(study, leg.end, glms_quat_conjugate(glms_quat_mul(second, first)));
     }
 }
@@ -108,7 +109,7 @@ static void tip_over(Study *study, float pitch, float sink) {
     pivot.y = rig->floor + hips;
     for (uint32_t i = 0; i <= rig->leg_count; i++) {
         int32_t node = i < rig->leg_count ? rig->legs[i].end : rig->root;
-        if (node == rig->root || !study_is_within(study, node, rig->root)) {
+        if (node == rig->root || !model_is_within(study->model, node, rig->root)) {
             vec3s arm = glms_vec3_sub(at(study, node), pivot);
             vec3s swung = glms_vec3_sub(glms_quat_rotatev(tip, arm), arm);
             turn(study, node, tip);
@@ -133,7 +134,7 @@ static vec3s towards_skin(const Study *study, int32_t limb) {
     for (uint32_t m = 0; m < study->model->mesh_count; m++) {
         const ModelMesh *mesh = &study->model->meshes[m];
         for (uint32_t v = 0; !study->rig->hidden[m] && v < mesh->vertex_count; v++) {
-            if (study_is_within(study, (int32_t)study_owner(study, &mesh->vertices[v]), limb)) {
+            if (model_is_within(study->model, (int32_t)model_vertex_owner(study->model, &mesh->vertices[v]), limb)) {
                 vec3s out = glms_vec3_sub(study_vertex(study, &mesh->vertices[v]), at(study, limb));
                 out = glms_vec3_divs(out, study->rig->height);
                 sum = glms_vec3_add(sum, glms_vec3_scale(out, powf(glms_vec3_norm2(out), 3)));

@@ -1,4 +1,5 @@
 // Labels for bones whose names say nothing or mislead, from where they lie when the model stands.
+#include "asset/model_pose.h"
 #include "asset/rig_study.h"
 
 // As shares of the model's height.
@@ -47,7 +48,7 @@ static void label_leg(Study *study, int32_t foot) {
         bool carries_more = study->bones[node].label == PART_LEG;
         for (uint32_t i = (uint32_t)node + 1; !carries_more && i < model->node_count; i++) {
             carries_more = study->bones[i].matters && study_node(study, i).y > origin + margin &&
-                           study_is_within(study, (int32_t)i, node);
+                           model_is_within(study->model, (int32_t)i, node);
         }
         if (carries_more) {
             return;
@@ -83,7 +84,7 @@ static int32_t find_chest(const Study *study, int32_t crown) {
     float widest = MIDLINE_WIDTH * study->rig->height;
     for (uint32_t i = 0; i < study->model->node_count; i++) {
         int32_t fork = (int32_t)i;
-        while (fork >= 0 && !study_is_within(study, crown, fork)) {
+        while (fork >= 0 && !model_is_within(study->model, crown, fork)) {
             fork = study->model->nodes[fork].parent;
         }
         if (study->bones[i].matters && is_trunk(study, fork)) {
@@ -103,9 +104,9 @@ static void label_upper_body(Study *study) {
         if (!bone->matters || !is_trunk(study, i)) {
             continue;
         }
-        if (study_is_within(study, chest, i)) {
+        if (model_is_within(study->model, chest, i)) {
             bone->label = PART_SPINE;
-        } else if (study_is_within(study, crown, i)) {
+        } else if (model_is_within(study->model, crown, i)) {
             bone->label = parent == chest && i != crown ? PART_NECK : PART_HEAD;
         } else if (parent >= 0 && (parent == chest || study->bones[parent].label == PART_ARM)) {
             bone->label = PART_ARM;

@@ -82,7 +82,7 @@ static uint32_t gather_soles(Study *study, uint32_t stride, bool legs_only) {
     for (uint32_t m = 0; m < model->mesh_count; m++) {
         for (uint32_t v = 0; !study->rig->hidden[m] && v < model->meshes[m].vertex_count; v++) {
             const ModelVertex *vertex = &model->meshes[m].vertices[v];
-            Sole sole = {vertex, study_owner(study, vertex)};
+            Sole sole = {vertex, model_vertex_owner(study->model, vertex)};
             bool is_sole =
                 (!legs_only || study->bones[sole.node].part == PART_LEG) && study_vertex(study, vertex).y < top;
             if (is_sole && count++ % stride == 0 && study->sole_count < MAX_SOLES) {

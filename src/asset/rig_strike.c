@@ -29,7 +29,7 @@ static int32_t fist_of(const Study *study, int32_t limb) {
     int best_rank = 0;
     for (int32_t i = limb; i < (int32_t)study->model->node_count; i++) {
         BodyPart label = study->bones[i].label;
-        if ((PART_BIT(label) & ARM_BITS) && study_is_within(study, i, limb)) {
+        if ((PART_BIT(label) & ARM_BITS) && model_is_within(study->model, i, limb)) {
             Words words = words_split(study->model->nodes[i].name);
             int rank = label == PART_ARM ? 1 : 2 + words_have(&words, "hand");
             if (rank > best_rank || (rank == 1 && best_rank == 1 && !words_have(&words, "twist roll"))) {
@@ -55,9 +55,9 @@ static Skin survey_skin(const Study *study, const Strike *strike, float inner, v
     for (uint32_t m = 0; m < study->model->mesh_count; m++) {
         const ModelMesh *mesh = &study->model->meshes[m];
         for (uint32_t v = 0; !study->rig->hidden[m] && v < mesh->vertex_count; v++) {
-            uint32_t owner = study_owner(study, &mesh->vertices[v]);
+            uint32_t owner = model_vertex_owner(study->model, &mesh->vertices[v]);
             if ((is_hand && study->bones[owner].part != PART_HAND) ||
-                !study_is_within(study, (int32_t)owner, is_hand ? strike->limb : strike->fist)) {
+                !model_is_within(study->model, (int32_t)owner, is_hand ? strike->limb : strike->fist)) {
                 continue;
             }
             vec3s at = study_vertex(study, &mesh->vertices[v]);

@@ -43,21 +43,6 @@ vec3s study_sole(const Study *study, uint32_t sole) {
     return vertex ? study_vertex(study, vertex) : study_node(study, study->soles[sole].node);
 }
 
-uint32_t study_owner(const Study *study, const ModelVertex *vertex) {
-    int strongest = 0;
-    for (int i = 1; i < 4; i++) {
-        strongest = vertex->weights[i] > vertex->weights[strongest] ? i : strongest;
-    }
-    return study->model->bindings[vertex->bindings[strongest]].node;
-}
-
-bool study_is_within(const Study *study, int32_t node, int32_t ancestor) {
-    while (node > ancestor) {
-        node = study->model->nodes[node].parent;
-    }
-    return node == ancestor;
-}
-
 mat3s study_basis(const Study *study, int32_t node) {
     mat3s basis = glms_quat_mat3(quat_load(study->rig->rotation));
     for (int i = 0; node >= 0 && i < 9; i++) {

@@ -47,9 +47,6 @@ float study_step_time(const RigClip *clip, uint32_t step);
 vec3s study_node(const Study *study, uint32_t node);
 vec3s study_vertex(const Study *study, const ModelVertex *vertex);
 vec3s study_sole(const Study *study, uint32_t sole);
-// The node with the most say over a vertex.
-uint32_t study_owner(const Study *study, const ModelVertex *vertex);
-bool study_is_within(const Study *study, int32_t node, int32_t ancestor);
 // The turn and scale of a node's space; for -1, of the space that the top nodes are in.
 mat3s study_basis(const Study *study, int32_t node);
 vec3s study_into_node(const Study *study, uint32_t node, vec3s point);

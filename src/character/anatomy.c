@@ -56,28 +56,17 @@ static void gather_skins(const Fitting *fitting) {
         const ModelMesh *mesh = &model->meshes[index];
         for (uint32_t i = 0; i < mesh->vertex_count && !(fitting->rig->hidden && fitting->rig->hidden[index]); i++) {
             const ModelVertex *vertex = &mesh->vertices[i];
-            int strongest = 0;
-            for (int k = 1; k < 4; k++) {
-                strongest = vertex->weights[k] > vertex->weights[strongest] ? k : strongest;
-            }
             vec3s point;
             model_skin_vertex(model, fitting->worlds, vertex, point.raw);
-            skin_add(&fitting->skins[model->bindings[vertex->bindings[strongest]].node], point);
+            skin_add(&fitting->skins[model_vertex_owner(model, vertex)], point);
         }
     }
-}
-
-static bool is_within(const Model *model, int32_t node, int32_t ancestor) {
-    while (node > ancestor) {
-        node = model->nodes[node].parent;
-    }
-    return node == ancestor && node >= 0;
 }
 
 // A node of -1 is left out. If they have no ancestor in common, it is the first of them.
 static int32_t common_ancestor(const Model *model, int32_t a, int32_t b) {
     for (int32_t above = a; above >= 0; above = model->nodes[above].parent) {
-        if (is_within(model, b, above)) {
+        if (model_is_within(model, b, above)) {
             return above;
         }
     }
@@ -130,7 +119,7 @@ static int32_t find_chest(const Fitting *fitting, int32_t hips) {
     const Rig *rig = fitting->rig;
     const RigChain *fore = rig->arm_count ? rig->arms : rig->leg_count > 2 ? &rig->legs[2] : NULL;
     int32_t top = fore ? common_ancestor(fitting->model, rig->head, fore->upper) : -1, chest = -1;
-    if (!is_within(fitting->model, top, hips)) {
+    if (!model_is_within(fitting->model, top, hips)) {
         return -1;
     }
     vec3s waist =
@@ -163,7 +152,7 @@ static void add_chain(const Fitting *fitting, RigChain chain, PartKind first) {
 static bool carries_a_part(const Fitting *fitting, int32_t node) {
     bool carries = false;
     for (uint32_t i = 0; i < fitting->anatomy->count; i++) {
-        carries |= is_within(fitting->model, (int32_t)fitting->anatomy->parts[i].node, node);
+        carries |= model_is_within(fitting->model, (int32_t)fitting->anatomy->parts[i].node, node);
     }
     return carries;
 }
@@ -179,7 +168,7 @@ static void add_extras(const Fitting *fitting) {
         }
         Skin branch = {0};
         for (int32_t below = node; below < (int32_t)model->node_count; below++) {
-            if (is_within(model, below, node)) {
+            if (model_is_within(model, below, node)) {
                 skin_merge(&branch, &fitting->skins[below]);
             }
         }

@@ -8,6 +8,9 @@
 #define SIZE_STEP 0.02F
 // No limb has less than this share of the volume's mass, since joints between very unequal bodies stretch.
 #define LIGHTEST_LIMB 0.025F
+// A limb's radius of gyration is at least this share of the way to its furthest joint. A bone with little skin would
+// otherwise be a speck on a long lever, which spins faster than the solver can follow and blows the ragdoll apart.
+#define LEAST_GYRATION 0.4F
 
 void hulls_free(Hulls *hulls) {
     for (uint32_t i = 0; i < hulls->sets.count; i++) {
@@ -58,6 +61,21 @@ static void describe_hull(const HullSet *set, const Part *part, const Blueprint 
     memcpy(hull->half_size, blueprint->shapes->half_size, sizeof hull->half_size);
 }
 
+static void raise_inertia(const HullSet *set, uint32_t index, bool is_flat, Balance *balance) {
+    const Part *parts = set->anatomy->parts;
+    float lever = 0;
+    for (uint32_t i = index; i < set->anatomy->count; i++) {
+        if (i > 0 && (i == index || parts[i].parent == index)) {
+            vec3s joint = glms_mat3_mulv(set->layout, glms_vec3_sub(parts[i].pivot, parts[index].pivot));
+            joint.z = is_flat ? 0 : joint.z;
+            lever = fmaxf(lever, glms_vec3_distance(joint, vec3_load(balance->centre.position)));
+        }
+    }
+    for (int axis = is_flat ? 2 : 0; axis < 3; axis++) {
+        balance->inertia[axis] = fmaxf(balance->inertia[axis], balance->mass * glm_pow2(LEAST_GYRATION * lever));
+    }
+}
+
 // Its origin is its bone's, which is then where its body is.
 static bool make_hull(Crowd *crowd, HullSet *set, uint32_t index, BoneHull *hull) {
     const Part *part = &set->anatomy->parts[index];
@@ -67,8 +85,12 @@ static bool make_hull(Crowd *crowd, HullSet *set, uint32_t index, BoneHull *hull
         points[i] = keel_vec3_load(glms_mat3_mulv(set->layout, glms_vec3_sub(part->points[i], part->pivot)).raw);
         points[i].z = crowd->is_flat ? 0 : points[i].z;
     }
+    Geometry *geometry = hull_build(points, PART_POINTS, crowd->is_flat ? 2 : 3, "limb");
+    if (geometry) {
+        raise_inertia(set, index, crowd->is_flat, &geometry->header->balance);
+    }
     Blueprint blueprint;
-    set->shapes[index] = shape_store_add(store, hull_build(points, PART_POINTS, crowd->is_flat ? 2 : 3, "limb"));
+    set->shapes[index] = shape_store_add(store, geometry);
     if (!set->shapes[index].kind || !shape_store_blueprint(store, &set->shapes[index], 1, &blueprint)) {
         return false;
     }

@@ -27,6 +27,17 @@ bool ragdoll_discard(Crowd *crowd, Member *member) {
     return !was_limp || switch_capsule(crowd, member);
 }
 
+static bool is_jumping(const Member *member) {
+    return member->mind.locomotion.jump_ticks > 0;
+}
+
+// A jump starts fast and rises under extra gravity, which bodies do not feel. Slowed, a ragdoll goes just as high.
+static vec3s starting_velocity(const Member *member) {
+    vec3s velocity = vec3_load(member->last.state.velocity);
+    velocity.y /= is_jumping(member) ? sqrtf(fmaxf(member->controller.rising_gravity, 1)) : 1;
+    return vec3_from_keel(member_to_world(member, velocity.raw));
+}
+
 // The joints take their frames from the poses that the bodies were built in. A kernel then moves the bodies to the
 // bones, so nothing is read.
 static bool make_limbs(Crowd *crowd, Member *member, const HullSet *set) {
@@ -38,9 +49,9 @@ static bool make_limbs(Crowd *crowd, Member *member, const HullSet *set) {
         return false;
     }
     // The fade from an earlier fall is not a motion that it really has.
-    order->has_past = member->doll.tracked_ticks > 1 && !(member->doll.settling > 0);
+    order->has_past = member->doll.tracked_ticks > 1 && !(member->doll.settling > 0) && !is_jumping(member);
     glm_vec3_copy(member->last.state.position, collapse.position);
-    vec3_store(collapse.velocity, vec3_from_keel(member_to_world(member, member->last.state.velocity)));
+    vec3_store(collapse.velocity, starting_velocity(member));
     PhysicsView world = physics_view(crowd->physics);
     buffer_upload(crowd->device, &hulls->order_buffer, 0, &collapse, sizeof collapse);
     LAUNCH(hulls->program, "drop_limbs", order->hull_count, order->hull_count, &hulls->order_buffer,

@@ -28,7 +28,7 @@
     SIZE(Playback) FIELD(Playback, now) FIELD(Playback, before) FIELD(Playback, blend_times) \
     FIELD(Playback, changed_layers) FIELD(Playback, has_played) FIELD(Playback, is_fading) FIELD(Playback, fade_left) \
     FIELD(Playback, look_yaw) FIELD(Playback, look_pitch) FIELD(Playback, steady_turn) FIELD(Playback, steady_time) \
-    SIZE(Limb) FIELD(Limb, soles) FIELD(Limb, sole_heights) SIZE(LimbSet) FIELD(LimbSet, first_carrier) \
+    SIZE(Limb) FIELD(Limb, soles) FIELD(Limb, treads) SIZE(LimbSet) FIELD(LimbSet, first_carrier) \
     SIZE(Stance) FIELD(Stance, position) FIELD(Stance, hands) \
     SIZE(Ragdoll) FIELD(Ragdoll, has_played) SIZE(RagdollBone) FIELD(RagdollBone, frame)
 // clang-format on

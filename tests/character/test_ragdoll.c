@@ -168,6 +168,60 @@ static void check_collapse(void **state, const char *model, float scale) {
     keel_world_destroy(course.world);
 }
 
+// Each goes limp a tick after the last, and so in another pose.
+static void check_every_pose(void **state, const char *model) {
+    enum { FALLERS = 40 };
+    Course course = stage_actor(state, 60, model, true);
+    keel_character fallers[FALLERS];
+    for (uint32_t i = 0; i < FALLERS; i++) {
+        keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
+        controller.hulls = i % 2;
+        controller.layers = 2U << i % 30;
+        controller.character_layers = controller.body_layers = controller.platform_layers = controller.ground_layers =
+            1;
+        fallers[i] = add_actor(course.world, model, i < 30 ? -12 : -24, false);
+        const keel_input input = {sizeof input, .move.x = 1, .gait = i % 3};
+        assert_ok(keel_character_set_controller(course.world, fallers[i], &controller) &&
+                  keel_character_set_input(course.world, fallers[i], &input));
+    }
+    assert_ok(keel_character_remove(course.world, course.hero));
+    for (uint32_t tick = 0; tick < 240; tick++) {
+        scenery_step(course.world, 1);
+        for (uint32_t i = 0; i < FALLERS; i++) {
+            assert_ok(keel_character_set_ragdoll(course.world, fallers[i], tick >= 30 + i));
+            assert_between(length_of(walker_state(course.world, fallers[i]).velocity), 0, 12);
+        }
+    }
+    keel_world_destroy(course.world);
+}
+
+static void no_pose_blows_it_apart(void **state) {
+    check_every_pose(state, "hero");
+    if (samples_available()) {
+        // Its thighs have almost no skin.
+        char path[1024];
+        snprintf(path, sizeof path, "%s/models/fox/Fox.glb", getenv("KEEL_SAMPLES"));
+        check_every_pose(state, path);
+    }
+}
+
+static void it_rises_no_higher_than_the_jump_that_it_falls_in(void **state) {
+    for (int has_hulls = 0; has_hulls < 2; has_hulls++) {
+        Course course = stage_actor(state, 60, "hero", has_hulls);
+        course_run(&course, 0.2F);
+        course_tap_jump(&course);
+        course_run(&course, 0.05F);
+        set_limp(&course, true);
+        float highest = 0;
+        for (int tick = 0; tick < 60; tick++) {
+            course_run(&course, 0);
+            highest = fmaxf(highest, joint_at(&course, "hips").y);
+        }
+        assert_near(highest, 0.95 + 1, 0.3);
+        keel_world_destroy(course.world);
+    }
+}
+
 static void any_size_comes_to_rest(void **state) {
     check_collapse(state, "hero", 0.4F);
     check_collapse(state, "hero", 3);
@@ -193,6 +247,8 @@ int main(void) {
                                        IN_BOTH(its_capsule_is_off_and_its_limbs_can_be_struck),
                                        IN_BOTH(its_limbs_go_when_it_does),
                                        IN_BOTH(a_save_resumes_at_every_stage),
+                                       IN_BOTH(no_pose_blows_it_apart),
+                                       IN_BOTH(it_rises_no_higher_than_the_jump_that_it_falls_in),
                                        IN_BOTH(any_size_comes_to_rest),
                                        IN_BOTH(the_sample_characters_come_to_rest)};
     return cmocka_run_group_tests(tests, NULL, NULL);

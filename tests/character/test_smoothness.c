@@ -1,5 +1,6 @@
 // Real characters at 1000 ticks a second, with every joint followed through the public API.
 #include "tests/animation/stage.h"
+#include "tests/asset/sample_poses.h"
 #include "tests/character/poses.h"
 
 enum { PLAYERS = 6 };
@@ -63,7 +64,7 @@ static void watch(keel_world *world, Player *player, int tick) {
 }
 
 // Returns the highest that any of them got. They pass through each other, so that each meets the stairs.
-static float play(void **state, bool has_stairs, bool falls) {
+static float play(void **state, const char *model, bool has_stairs, bool falls) {
     Course course = stage_actor(state, 1000, NULL, false);
     assert_ok(keel_character_remove(course.world, course.hero));
     course_block(&course, -3, -2, 9);
@@ -78,7 +79,7 @@ static float play(void **state, bool has_stairs, bool falls) {
         controller.character_layers = controller.body_layers = controller.platform_layers = controller.ground_layers =
             1;
         players[i] =
-            (Player){add_actor(course.world, "hero", 0, false), {sizeof(keel_input), .move.x = 1}, .seed = i + 1};
+            (Player){add_actor(course.world, model, 0, false), {sizeof(keel_input), .move.x = 1}, .seed = i + 1};
         assert_ok(keel_character_set_controller(course.world, players[i].character, &controller));
     }
     for (int tick = 0; tick < 4000; tick++) {
@@ -104,19 +105,35 @@ static float play(void **state, bool has_stairs, bool falls) {
 }
 
 static void nothing_pops_on_flat_ground(void **state) {
-    assert_between(play(state, false, false), 0.5, 2.5);
+    assert_between(play(state, "hero", false, false), 0.5, 2.5);
 }
 
 static void nothing_pops_on_stairs(void **state) {
-    assert_between(play(state, true, false), 1.8, 4.5);
+    assert_between(play(state, "hero", true, false), 1.8, 4.5);
 }
 
 static void nothing_pops_in_falling_and_getting_up(void **state) {
-    // A ragdoll that leaves the landing in a running jump rises under plain gravity, so four times 1.5 m.
-    assert_between(play(state, true, true), 0.3, 1.8 + 6);
+    assert_between(play(state, "hero", true, true), 0.3, 4.5);
 }
 
-int main(void) {
+static void nothing_pops_on_the_samples(void **state) {
+    static const char *const names[] = {"kaykit_knight/Knight.glb", "quaternius_robot/robot.glb",
+                                        "quaternius_man/Male_Casual.fbx", "fox/Fox.glb",
+                                        "kenney_character/character.glb"};
+    for (size_t i = 0; i < 2 * COUNT_OF(names); i++) {
+        char path[1024];
+        snprintf(path, sizeof path, "%s/models/%s", getenv("KEEL_SAMPLES"), names[i / 2]);
+        assert_between(play(state, path, true, i % 2), 0.3, 4.5);
+    }
+}
+
+// With an argument, it runs on the sample models.
+int main(int argc, char **argv) {
+    (void)argv;
+    if (argc > 1) {
+        const struct CMUnitTest tests[] = {IN_BOTH(nothing_pops_on_the_samples)};
+        return samples_available() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
+    }
     const struct CMUnitTest tests[] = {IN_BOTH(nothing_pops_on_flat_ground), IN_BOTH(nothing_pops_on_stairs),
                                        IN_BOTH(nothing_pops_in_falling_and_getting_up)};
     return cmocka_run_group_tests(tests, NULL, NULL);

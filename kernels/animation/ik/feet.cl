@@ -14,11 +14,14 @@
 #define TILT_RATE 20.0f
 #define DROP_RATE 40.0f
 #define UNLOCK_RATE 12.0f
+#define CLEARANCE_RATE 120.0f
 // A sole is planted below the first height and free above the second.
 #define PLANTED_LIFT 0.02f
 #define FREE_LIFT 0.045f
-// Mixes and fades can put a sole below the floor. It is lifted, but for this much.
+// Clips, mixes and fades can put a sole below the floor. It is lifted, but for this much.
 #define SOLE_GIVE 0.002f
+// A foot that swings through is kept this far above the floor, so that it does not scrape along it.
+#define SWING_CLEARANCE 0.03f
 #define LONGEST_LOCK 0.25f
 // Before the hips come down for it, a leg straightens to this.
 #define EASY_REACH 0.97f
@@ -86,28 +89,32 @@ OUTLINE float3 follow_ground(const Figure *figure, const global Limb *leg, globa
     return velocity;
 }
 
-// Takes back the slip of whichever end of the sole is lower, so that a foot still rolls from heel to toe. A low foot
-// that moves as fast as the body is swinging through, not slipping.
+// Takes back the slip of the foot's lowest point, so that it still rolls from heel to toe. A low foot that keeps
+// up with the body is swinging through, not slipping.
 OUTLINE void lock_foot(const Figure *figure, const global Limb *leg, global Foot *foot, float3 body_move,
                        float3 ground_move) {
     float length = leg->length * figure->scale, lift = INFINITY;
     float3 slip = 0, up = figure->axes.up, ankle = joint_at(figure, leg->nodes[2]);
     float4 tilt = rotation_between(up, up + vload3(0, foot->tilt));
-    for (uint sole = 0; sole < 2; sole++) {
-        float3 point = sole_at(figure, leg, sole);
-        float height = height_of(figure, point) - leg->sole_heights[sole] * figure->scale;
+    for (uint i = 0; i < TREAD_COUNT; i++) {
+        const global Tread *tread = &leg->treads[i];
+        float3 point = matrix_point(figure->joints[tread->node], vload3(0, tread->point));
+        float height = height_of(figure, point) - tread->height * figure->scale;
         point = ankle + rotate_by(tilt, point - ankle);
         if (height < lift) {
             lift = height;
-            slip = along_plane(point - vload3(0, foot->soles[sole]) - ground_move, up);
+            slip = along_plane(point - vload3(0, foot->treads[i]) - ground_move, up);
         }
-        vstore3(point, 0, foot->soles[sole]);
+        vstore3(point, 0, foot->treads[i]);
     }
-    foot->sunk = max(-lift - SOLE_GIVE * length, 0.0f) * foot->footing.value;
-    float pace = size_of(slip) / max(size_of(along_plane(body_move - ground_move, up)), 1e-9f);
-    float grip = figure->flags & POSE_LOCKS_FEET
-                     ? (1 - smoothstep(PLANTED_LIFT, FREE_LIFT, lift / length)) * (1 - smoothstep(0.7f, 1.0f, pace))
-                     : 0;
+    float3 travel = along_plane(body_move - ground_move, up);
+    // A foot that kicks back is held at higher speeds, but to hold a flick of the toe would throw the ankle forwards.
+    float pace = size_of(slip) / max(size_of(travel), 1e-9f) * (dot(slip, travel) < 0 ? 0.4f : 1);
+    float locks = figure->flags & POSE_LOCKS_FEET ? 1 : 0, swings = smoothstep(0.7f, 1.0f, pace);
+    float grip = locks * (1 - smoothstep(PLANTED_LIFT, FREE_LIFT, lift / length)) * (1 - swings);
+    foot->clearance = spring_towards(foot->clearance, locks * swings, CLEARANCE_RATE, figure->dt);
+    foot->sunk =
+        max(mix(-SOLE_GIVE, SWING_CLEARANCE, foot->clearance.value) * length - lift, 0.0f) * foot->footing.value;
     float3 lock = (vload3(0, foot->lock) - slip * grip) * decay(UNLOCK_RATE * (1 - grip) * figure->dt);
     lock = no_longer_than(along_plane(lock, up), LONGEST_LOCK * length);
     vstore3(grip > 0 || size_of(lock) > 1e-5f ? lock : (float3)0, 0, foot->lock);

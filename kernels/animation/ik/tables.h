@@ -9,6 +9,14 @@
 #define LIMB_COUNT (LEG_COUNT + ARM_COUNT)
 #define PROBES_PER_LIMB 2 // under the heel and the toe, or beside and ahead of the shoulder
 #define BONES_PER_LIMB 3
+#define TREAD_COUNT 12
+
+// A point of a foot's skin that can be its lowest.
+typedef struct Tread {
+    uint32_t node;
+    float point[3]; // in that node's own space
+    float height;   // above the floor, when it is down
+} Tread;
 
 // Measured in a standing pose, in the model's units.
 typedef struct Limb {
@@ -17,7 +25,7 @@ typedef struct Limb {
     float bend[3];                  // where the knee or elbow points, in the first node's own space
     float side;                     // 1 on the left, or -1
     float soles[2][3];              // the heel and the toe, in the foot's own space
-    float sole_heights[2];          // above the floor
+    Tread treads[TREAD_COUNT];
 } Limb;
 
 typedef struct LimbSet {
@@ -40,7 +48,8 @@ typedef struct Foot {
     float sunk;                        // how far the clips put its sole below the floor
     float ground[3], ground_normal[3]; // the plane that gave it; the normal is zero if none did
     float tilt[3];                     // the sole's normal less the character's up
-    float soles[2][3];                 // as last animated
+    Spring clearance;                  // that a swinging foot keeps
+    float treads[TREAD_COUNT][3];      // as last animated
     float swing[3];                    // its velocity over the ground
     float lock[3];                     // from where it is animated to where it is held
 } Foot;
