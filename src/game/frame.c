@@ -11,8 +11,14 @@ static const double loading_frame = 0.1;       // s; drawing more often would on
 static const double patience = 1.5;            // s of loading after which the wait is explained
 static const uint32_t STATS = KEEL_OVERLAY_LAYERS | KEEL_OVERLAY_STATUS | KEEL_OVERLAY_STAGES;
 
+// A reload is not one: play goes on through it.
+static bool is_loading_new_level(const keel_window *window) {
+    return window->loading && window->loading->sources;
+}
+
 static void read_controls(keel_window *window) {
-    platform_sleep(window->polled_at + (window->round ? shortest_frame : loading_frame) - platform_now());
+    bool is_waiting = !window->round || is_loading_new_level(window);
+    platform_sleep(window->polled_at + (is_waiting ? loading_frame : shortest_frame) - platform_now());
     double now = platform_now();
     window->seconds = (float)(now - window->polled_at);
     window->polled_at = now;
@@ -176,7 +182,7 @@ void keel_window_draw(keel_window *window) {
     if (window->is_paused && !window->menu.is_shown) {
         show_pause_menu(window);
     }
-    if (window->loading && window->loading->sources) {
+    if (is_loading_new_level(window)) {
         show_loading(window);
     }
     if (window->reloads) {

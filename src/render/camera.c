@@ -17,7 +17,7 @@ static const float LONGEST_ARM = 50;
 static const float FOLLOW_RATE = 12, RISE_RATE = 6, ZOOM_RATE = 12, SWING_RATE = 10, LEAN_RATE = 6;
 
 static const float SIDE_FIELD_OF_VIEW = 0.36f, SIDE_PITCH = 0.17f;
-static const float SIDE_FOCUS_HEIGHT = 1.15f, SIDE_DISTANCE = 14; // in the player's heights
+static const float SIDE_FOCUS_HEIGHT = 0.85f, SIDE_DISTANCE = 14; // in the player's heights
 
 static void bounds_grow(Bounds *bounds, Bounds more) {
     *bounds = bounds_join(*bounds, more);
