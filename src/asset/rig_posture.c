@@ -1,4 +1,5 @@
 #include "asset/rig_posture.h"
+
 #include "asset/model_pose.h"
 
 #include <string.h>
@@ -51,14 +52,15 @@ static versors aim(Study *study, int32_t node, vec3s from, vec3s to, float share
 }
 
 // `ankle` is in the shin's space, since the foot need not hang from the shin.
-static void plant_leg(Study *study, RigChain leg, vec3s ankle, vec3s target) {
+static void plant_leg(Study *study, RigChain leg, bool is_fore, vec3s ankle, vec3s target) {
     vec3s hip = at(study, leg.upper), thigh = glms_vec3_sub(at(study, leg.lower), hip);
     vec3s shin = glms_mat3_mulv(study_basis(study, leg.lower), ankle), way = glms_vec3_sub(target, hip);
     float a = glms_vec3_norm(thigh), b = glms_vec3_norm(shin), length = glms_vec3_norm(way);
     float along = glm_clamp((a * a - b * b + length * length) / (2 * length), -a, a);
     vec3s straight = glms_vec3_normalize(glms_vec3_add(thigh, shin));
     vec3s bend = glms_vec3_sub(thigh, glms_vec3_scale(straight, glms_vec3_dot(thigh, straight)));
-    bend = glms_vec3_add(bend, glms_vec3_scale(FORWARD, 0.1F * a)); // a straight knee does not say which way it bends
+    // A straight knee does not say which way it bends. An animal's elbow goes back, even where its clip locks it.
+    bend = glms_vec3_add(bend, glms_vec3_scale(FORWARD, is_fore ? -a : 0.1F * a));
     way = glms_vec3_normalize(way);
     bend = glms_vec3_sub(bend, glms_vec3_scale(way, glms_vec3_dot(bend, way)));
     vec3s knee = glms_vec3_add(glms_vec3_scale(way, along), glms_vec3_scale_as(bend, sqrtf(a * a - along * along)));
@@ -96,7 +98,7 @@ static void dip(Study *study, float share) {
     }
     move(study, rig->root, glms_vec3_scale((vec3s){{0, 1, 0.25F}}, -share * length));
     for (uint32_t i = 0; i < rig->leg_count; i++) {
-        plant_leg(study, rig->legs[i], ankles[i], feet[i]);
+        plant_leg(study, rig->legs[i], i >= 2, ankles[i], feet[i]);
     }
 }
 

@@ -7,7 +7,9 @@
 // A limb is nearly straight when twice its knee's distance from its axis is under this share of its length.
 #define NEARLY_STRAIGHT 0.2f
 // Added to the knee's animated offset, as a share of the length, so that a straight limb knows which way to bend.
-#define BEND_BIAS 0.05f
+#define BEND_BIAS 0.08f
+// An end is drawn no nearer to its base than this share of the length. Passing close by would whirl the limb round.
+#define NEAREST_END 0.3f
 
 // An instance in the world.
 typedef struct Figure {
@@ -74,22 +76,30 @@ INLINE float soft_span(float wanted, float animated, float length) {
     return sqrt(max(length * length - bend * bend, 0.0f));
 }
 
+// Takes a knee from `out` to `away` from its limb's axis. A clip may bend it the wrong way, and no rule can then pick a
+// side without a jump. So between the sides the knee falls short, and the bones briefly give a little.
+INLINE float3 bend_knee(float3 out, float3 hint, float away, float length) {
+    float3 side = out + hint * (BEND_BIAS * length);
+    out += side * (max(away - size_of(out), 0.0f) / max(size_of(side), BEND_BIAS / 2 * length));
+    return out * min(away / max(size_of(out), FLT_MIN), 1.25f);
+}
+
 // Fills the moves of a limb's three bones that take its end `offset` from where it is, or as near as they can.
 // The end does not turn.
 OUTLINE void reach_by(const Figure *figure, const global Limb *limb, float3 offset, Move *moves) {
     float3 base = joint_at(figure, limb->nodes[0]);
     float3 knee = joint_at(figure, limb->nodes[1]) - base, end = joint_at(figure, limb->nodes[2]) - base;
     float upper = size_of(knee), lower = size_of(end - knee), length = upper + lower;
+    float3 axis = unit(end);
+    offset += axis * max(min(size_of(end), NEAREST_END * length) - dot(end + offset, axis), 0.0f);
     float span = max(soft_span(size_of(end + offset), size_of(end), length),
                      min(size_of(end), fabs(upper - lower) + 0.1f * length));
 
     // It bends along its animated axis, and then swings as a whole, which keeps the knee's plane.
-    float3 axis = unit(end), out = along_plane(knee, axis);
     float3 hint = along_plane(unit(matrix_direction(figure->joints[limb->nodes[0]], vload3(0, limb->bend))), axis);
     float along = (upper * upper - lower * lower + span * span) / max(2 * span, FLT_MIN);
     float away = sqrt(max(upper * upper - along * along, 0.0f));
-    out += unit(out + hint * (BEND_BIAS * length)) * max(away - size_of(out), 0.0f);
-    float3 bent = axis * along + unit(out) * away;
+    float3 bent = axis * along + bend_knee(along_plane(knee, axis), hint, away, length);
     float4 swing = rotation_between(end, end + offset);
     moves[0] = (Move){rotation_multiply(swing, rotation_between(knee, bent)), base, 0};
     moves[1] = (Move){rotation_multiply(swing, rotation_between(end - knee, axis * span - bent)), base + knee,
