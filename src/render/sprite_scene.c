@@ -31,7 +31,8 @@ Camera sprite_scene_camera(const Camera *camera, const Snapshot *snapshot, Canva
     float zoom = (float)size.height / (height_in_sight(camera) * pixel->pixels_per_metre);
     float pixels_a_metre = pixel->pixels_per_metre * (zoom > 0.7f ? roundf(zoom + 0.01f) : 1 / roundf(1 / zoom + 0.1f));
     return (Camera){.focus = {place_on_axis(camera->focus.x, pixel->low.x, pixel->high.x, pixels_a_metre, size.width),
-                              place_on_axis(camera->focus.y, pixel->low.y, pixel->high.y, pixels_a_metre, size.height)},
+                              place_on_axis(camera->focus.y, pixel->low.y, pixel->high.y, pixels_a_metre, size.height),
+                              0},
                     .yaw = GLM_PIf,
                     .distance = FLAT_DISTANCE * (float)size.height / pixels_a_metre,
                     .field_of_view = 2 * atanf(0.5f / FLAT_DISTANCE),

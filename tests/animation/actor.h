@@ -13,14 +13,14 @@ typedef struct Actor {
 
 // The model is in half-metre units.
 static inline Actor make_actor(float rate) {
-    const Rig rig = {.roles = {[ROLE_IDLE] = {0, 0, 2},
+    const Rig rig = {.roles = {[ROLE_IDLE] = {0, 0, .end = 2},
                                [ROLE_WALK] = {1, 0, 1, .speed = 3, .phase = 0.1f},
                                [ROLE_JOG] = {2, 1, 1.8f, .speed = 9, .phase = 0.6f},
                                [ROLE_RUN] = {3, 0, 0.6f, .speed = 16},
-                               [ROLE_JUMP] = {4, 0, 0.5f},
-                               [ROLE_FALL] = {5, 0.2f, 0.2f},
-                               [ROLE_LAND] = {6, 0, 0.5f},
-                               [ROLE_PUNCH] = {7, 0.1f, 1.1f}},
+                               [ROLE_JUMP] = {4, 0, .end = 0.5f},
+                               [ROLE_FALL] = {5, 0.2f, .end = 0.2f},
+                               [ROLE_LAND] = {6, 0, .end = 0.5f},
+                               [ROLE_PUNCH] = {7, 0.1f, .end = 1.1f}},
                      .hit_begin = 0.4f,
                      .hit_end = 0.6f};
     return (Actor){.rig = rig, .facts = {.dt = 1 / rate, .grounded = true}};
