@@ -4,7 +4,8 @@ if(NOT KEEL_SANITIZE)
   return()
 endif()
 
-set(flags_address -fsanitize=address,undefined -fno-sanitize-recover=all)
+# pointer-overflow reports NULL + 0, the end of every empty array, which both GCC and Clang define.
+set(flags_address -fsanitize=address,undefined -fno-sanitize=pointer-overflow -fno-sanitize-recover=all)
 set(flags_fuzzer ${flags_address} -fsanitize=fuzzer-no-link)
 set(flags_thread -fsanitize=thread)
 if(NOT CMAKE_C_COMPILER_ID MATCHES Clang)

@@ -3,5 +3,8 @@ keel_test(as_saved LINK keel_world keel_render)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(limits ENVIRONMENT KEEL=$<TARGET_FILE:keel_cli> PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli
            COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_limits.py)
-keel_run(files.limits ${limits} PastTheLimits)
+# A sanitizer reserves terabytes, and so cannot start under the cap.
+if(NOT KEEL_SANITIZE)
+  keel_run(files.limits ${limits} PastTheLimits)
+endif()
 keel_run(files.million_bodies SLOW ${limits} WithinTheLimits)
