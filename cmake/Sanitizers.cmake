@@ -15,3 +15,9 @@ elseif(NOT flags_${KEEL_SANITIZE})
 endif()
 add_compile_options(${flags_${KEEL_SANITIZE}} -gline-tables-only -fno-omit-frame-pointer)
 add_link_options(${flags_${KEEL_SANITIZE}})
+
+add_library(keel_sanitizer_hooks OBJECT ${CMAKE_CURRENT_LIST_DIR}/sanitizer_hooks.c)
+add_library(keel_sanitized INTERFACE)
+target_sources(keel_sanitized INTERFACE
+  $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:keel_sanitizer_hooks>>)
+link_libraries($<BUILD_INTERFACE:keel_sanitized>)

@@ -38,9 +38,11 @@ struct Crowd {
     Briefs briefs;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR_MEMBERS(member, crowd)                                                                                     \
     for (Member *member = (crowd)->members.items; (member) < (crowd)->members.items + (crowd)->members.count;          \
-         (member)++) /* NOLINT(bugprone-macro-parentheses) */
+         (member)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // crowd.c. A member with no puppet yet, to be put in a place that is free or just past the end.
 bool crowd_prepare(Crowd *crowd, const keel_character_def *def, uint32_t place, Member *member);

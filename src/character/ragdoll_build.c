@@ -119,7 +119,8 @@ void ragdoll_mark_limbs(Crowd *crowd, const Member *member, const HullSet *set) 
 }
 
 bool ragdoll_build(Crowd *crowd, Member *member, const HullSet *set, uint32_t joints[MAX_HULLS]) {
-    Building building = {crowd, member, set, .joints = joints};
+    Building building = {.crowd = crowd, .member = member, .set = set};
+    building.joints = joints;
     for (uint32_t i = 0; i < set->anatomy->count; i++) {
         if (!add_limb(&building, i) || (i > 0 && !add_joint(&building, i))) {
             return false;

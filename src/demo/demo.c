@@ -115,7 +115,7 @@ bool demo_play(const keel_window_def *def, const keel_level *first, bool greets)
     sounds_add(demo.window);
     keel_frame frame = KEEL_FRAME;
     for (; keel_window_poll(demo.window, &frame); keel_window_draw(demo.window)) {
-        if (frame.state) {
+        if (frame.state && frame.user) {
             show_frame(&demo, &frame);
         } else if (frame.last) {
             // A driver's compiler cannot be interrupted, and must not have exit handlers run under it.

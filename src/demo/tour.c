@@ -20,7 +20,7 @@ typedef struct TourLeg {
 } TourLeg;
 
 #define GO(x, y, z) .has_goal = true, .goal = {x, y, z}
-#define AWAIT(name, x, y, z) .awaited = name, .goal = {x, y, z}
+#define AWAIT(name, x, y, z) .awaited = (name), .goal = {x, y, z}
 
 static const TourLeg legs[] = {
     {1, .shot = {"islands", "The way to the lighthouse", {0, 0, 42}, -32, 17, 66}},

@@ -49,7 +49,7 @@ void hull_stretch(Geometry *copy, vec3s scale);
 bool mesh_stretch(Geometry *copy, vec3s scale);
 // Moves a part from the frame that its body is placed by to that of the body's centre, whose reach grows to hold it.
 void part_centre(const ShapeStore *store, Shape *part, Pose *centre);
-Shape part_moved(Shape part, Pose by);
+Shape part_moved(Shape shape, Pose by);
 Pose part_pose(const Shape *part);
 
 static inline float part_density(const Shape *part) {
