@@ -102,7 +102,7 @@ static void show_frame(Demo *demo, const keel_frame *frame) {
     demo->is_greeting &= !frame->paused && !input->action && input->move.x == 0 && input->move.z == 0;
     if (demo->is_greeting || frame->paused) {
         show_menu(demo);
-    } else if (level->show) {
+    } else if (level->show && !(frame->overlays & KEEL_OVERLAY_DEBUG)) {
         level->show(demo->window, frame);
     }
     if (frame->rewinding) {

@@ -227,7 +227,7 @@ static bool tick(keel_session *session, void *user) {
     if (!play_tick(session, user) || !take_strikes(session, game) || !take_gems(session, game)) {
         return false;
     }
-    Burst spray = {{play->position.x, 0.1f, play->position.z}, {0, 4.5f, 0}, 3.2f, 0.11f, 0.9f, 1, 36, 0xcfeeffff};
+    Burst spray = {{play->position.x, 0.1f, play->position.z}, {0, 4.5f, 0}, 3.2f, 0.055f, 0.9f, 1, 60, 0xcfeeffff};
     return (!play->has_splashed || debris_burst(&game->debris, world, play, spray)) &&
            play_take_hits(session, beach, 0) && advance(session, game) && debris_tick(&game->debris, world);
 }

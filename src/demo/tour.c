@@ -8,12 +8,12 @@ static const double patience = 25;         // s for a leg that has no time of it
 // The player steers for goals, so that a knock from a crate does not throw the rest of the tour off.
 typedef struct TourLeg {
     float seconds; // the leg ends then, or on arrival; 0 waits for arrival
-    bool has_goal; // otherwise the player stands
     keel_vec3 goal;
     const char *awaited; // a body that must come to the goal, in place of the player
-    bool fights;         // it goes for the nearest guard, until `guards_left` are
     uint32_t guards_left;
     keel_gait gait;
+    bool has_goal; // otherwise the player stands
+    bool fights;   // it goes for the nearest guard, until `guards_left` are
     bool jump;     // pressed as the leg starts
     bool punch;    // held
     TourShot shot; // taken as the leg ends, if it has a name

@@ -31,11 +31,11 @@ typedef struct Round {
     Pacer *pacer;
 
     pthread_t loader;
+    const Device *sharer; // or NULL
+    char *load_failure;
     bool is_loading;
     atomic_bool has_loaded;
-    const Device *sharer; // or NULL
     bool starts_in_debug;
-    char *load_failure;
 
     bool was_played;
     const Device *device;
@@ -46,10 +46,10 @@ typedef struct Round {
     Boom *boom;
     float lowest; // m
     Steering sent;
-    bool has_steered; // until then, the scene's scripted input rules
     Rewind rewind;
-    bool has_new_models; // a restore has replaced those that were drawn
     char *refusal;       // why a restore failed, for the window to take; or NULL
+    bool has_steered;    // until then, the scene's scripted input rules
+    bool has_new_models; // a restore has replaced those that were drawn
     bool has_run_out;    // of its ticks or its replay
 } Round;
 
