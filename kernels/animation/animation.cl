@@ -19,6 +19,30 @@ INLINE void adjust_pose(const global Skeleton *skeleton, const global uint *pare
 
 #if LANES > 1
 
+INLINE void fetch_all_early(const global void *start, uint size) {
+    for (uint line = 0; line < size; line += 64) {
+        fetch_early((const global char *)start + line);
+    }
+}
+
+// As matrix_multiply does it, but with the upper two rows in one vector, and a chain's last link kept in registers.
+INLINE void compose_in_place(Matrix root, const global uint *parents, uint node_count, global Matrix *joints) {
+    float8 upper = (float8)(root.x, root.y);
+    float4 lower = root.z;
+    for (uint node = 0; node < node_count; node++) {
+        uint parent = parents[node];
+        if (parent != node - 1) {
+            upper = parent == NO_INDEX ? (float8)(root.x, root.y) : (float8)(joints[parent].x, joints[parent].y);
+            lower = parent == NO_INDEX ? root.z : joints[parent].z;
+        }
+        Matrix own = joints[node];
+        upper = upper.s00004444 * own.x.s01230123 + upper.s11115555 * own.y.s01230123 +
+                upper.s22226666 * own.z.s01230123 + (float8)(0, 0, 0, upper.s3, 0, 0, 0, upper.s7);
+        lower = row_times(lower, own);
+        joints[node] = (Matrix){upper.lo, upper.hi, lower};
+    }
+}
+
 // A core takes an instance through every step while its matrices are in the nearest cache.
 KERNEL pose_instances(const global uint *halt, uint count, float dt, const global Instance *instances,
                       const global Skeleton *skeletons, const global uint *all_parents, const global BakedClip *clips,
@@ -33,20 +57,18 @@ KERNEL pose_instances(const global uint *halt, uint count, float dt, const globa
         const global Skeleton *skeleton = &skeletons[instance.skeleton];
         const global uint *parents = all_parents + skeleton->first_parent;
         global Matrix *joints = all_joints + instance.first_joint;
+        // A crowd's state is far bigger than the caches.
+        fetch_all_early(playbacks + i + 1, sizeof(Playback));
+        fetch_all_early(controls + i + 1, sizeof(PoseControl));
+        fetch_early(placements + i + 1);
         advance_playback(skeleton, clips, times, &controls[i], &playbacks[i], dt);
+        global Real *own_fades = fades + (size_t)instance.first_group * FADE_ROWS;
+        fetch_all_early(own_fades, playbacks[i].is_fading ? skeleton->group_count * FADE_ROWS * sizeof(Real) : 0);
         for (uint column = 0; column < skeleton->group_count; column++) {
-            blend_group(skeleton, baked, &playbacks[i], column, fades + (size_t)instance.first_group * FADE_ROWS,
-                        (global float4 *)joints, dt);
+            blend_group(skeleton, baked, &playbacks[i], column, own_fades, (global float4 *)joints, dt);
         }
         adjust_pose(skeleton, parents, baked, &placements[i], &controls[i], &playbacks[i], joints, dt);
-        Matrix root = model_to_world(skeleton, &placements[i]);
-        for (uint node = 0, node_count = skeleton->node_count; node < node_count; node++) {
-            Matrix parent = root;
-            if (parents[node] != NO_INDEX) {
-                parent = joints[parents[node]];
-            }
-            joints[node] = matrix_multiply(parent, joints[node]);
-        }
+        compose_in_place(model_to_world(skeleton, &placements[i]), parents, skeleton->node_count, joints);
     }
 }
 

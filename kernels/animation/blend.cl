@@ -37,7 +37,15 @@ INLINE void blend_group(const global Skeleton *skeleton, const global Real *bake
     BoneGroup bones = {baked + column, skeleton};
     BonePose pose = sample_layers(bones, playback->now, 0);
     if (playback->is_fading) {
-        pose = run_fades(pose, bones, playback, fades + column, dt);
+        BonePose faded = pose;
+        run_fades(&faded, bones, playback, fades + column, dt);
+        pose = faded;
     }
-    store_matrices(locals + 3 * column * LANES, skeleton->node_count - column * LANES, pose);
+    uint count = skeleton->node_count - column * LANES;
+    // A whole group's stores need no tests.
+    if (count >= LANES) {
+        store_matrices(locals + 3 * column * LANES, LANES, pose);
+    } else {
+        store_matrices(locals + 3 * column * LANES, count, pose);
+    }
 }

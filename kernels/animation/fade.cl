@@ -88,14 +88,14 @@ INLINE Fade start_fade(BoneGroup bones, const global Playback *playback, const F
 }
 
 // Starts and runs a group's fades. `stored` is its column of the instance's fade rows.
-OUTLINE BonePose run_fades(BonePose pose, BoneGroup bones, const global Playback *playback, global Real *stored,
-                           float dt) {
+OUTLINE void run_fades(BonePose *pose, BoneGroup bones, const global Playback *playback, global Real *stored,
+                       float dt) {
     uint stride = bones.skeleton->group_count;
     global Real *left = &stored[(FADE_ROWS - 2) * stride];
     Real time = playback->changed_layers ? changed_blend_time(bones, playback) : (Real)-1.0f;
     Mask starts = time >= 0.0f;
     if (!any_lane(starts | (*left > 0.0f))) {
-        return pose;
+        return;
     }
     FadeRows state;
     for (uint row = 0; row < FADE_ROWS; row++) {
@@ -108,5 +108,5 @@ OUTLINE BonePose run_fades(BonePose pose, BoneGroup bones, const global Playback
         }
     }
     *left = COUNT_DOWN(state.fade.left, dt);
-    return apply_fade(pose, &state.fade, *left);
+    *pose = apply_fade(*pose, &state.fade, *left);
 }

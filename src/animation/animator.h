@@ -86,7 +86,11 @@ bool animator_was_loaded(const Animator *animator);
 bool animator_pose_clip(Device *device, const Model *model, int32_t clip, float time, Affine *worlds);
 
 // Every slot unset, which is the rest pose.
+static inline LayerSlot layer_slot_unset(void) {
+    return (LayerSlot){.clips = {{.index = NO_INDEX}, {.index = NO_INDEX}}, .weight = 1};
+}
+
 static inline PoseControl pose_control_unset(void) {
-    const LayerSlot unset = {.clips = {{.index = NO_INDEX}, {.index = NO_INDEX}}, .weight = 1};
+    const LayerSlot unset = layer_slot_unset();
     return (PoseControl){.slots = {unset, unset, unset, unset}};
 }

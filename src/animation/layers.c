@@ -15,7 +15,7 @@ _Static_assert(sizeof(Layers) == (7 * LAYER_COUNT + 9) * sizeof(uint32_t), "Laye
 #define STEEP_SWIM 0.6f
 
 static const State *current_state(const Layers *layers, keel_layer layer) {
-    return &state_table(layer)->states[layers->machines[layer].state];
+    return &state_tables[layer].states[layers->machines[layer].state];
 }
 
 static bool strides(const State *state) {
@@ -82,7 +82,7 @@ static float rig_blend_time(const Rig *rig, const char *from, const char *to, fl
 }
 
 static void change_state(const Step *step, uint32_t conditions) {
-    const StateTable *table = state_table(step->layer);
+    const StateTable *table = &state_tables[step->layer];
     const Rig *rig = step->setup->rig;
     LayerMachine *machine = step->machine;
     const State *from = &table->states[machine->state];
@@ -142,24 +142,23 @@ static uint32_t choose_pose_flags(const Layers *layers, const Rig *rig, const La
            (rig->hand_ik && hands_are_free ? POSE_HAND_IK : 0);
 }
 
-LayerOutput layers_step(Layers *layers, const LayerSetup *setup, const LayerFacts *facts, PoseControl *control) {
+void layers_step_into(Layers *layers, const LayerSetup *setup, const LayerFacts *facts, PoseControl *control,
+                      LayerOutput *output) {
     // Clearing the whole list of events would cost a crowd more than its state machines do.
-    LayerOutput output;
-    output.root = (RootMove){0};
-    output.has_root_motion = false;
-    output.event_count = 0;
-    *control = pose_control_unset();
+    output->root = (RootMove){0};
+    output->has_root_motion = false;
+    output->event_count = 0;
     uint32_t conditions = sense(layers, setup, facts);
     layers->striking = false;
     for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
-        const Step step = {layers, setup, facts, &output, layer, &layers->machines[layer], &control->slots[layer]};
+        const Step step = {layers, setup, facts, output, layer, &layers->machines[layer], &control->slots[layer]};
+        *step.slot = layer_slot_unset();
         change_state(&step, conditions);
         play(&step);
     }
     layers->was_ragdoll = facts->is_ragdoll;
     memcpy(control->look_target, facts->look_target, sizeof control->look_target);
     control->flags = choose_pose_flags(layers, setup->rig, facts, control);
-    return output;
 }
 
 const char *layers_name(const Layers *layers, const Rig *rig, keel_layer layer) {

@@ -86,7 +86,16 @@ typedef struct LayerOutput {
 } LayerOutput;
 
 // Advances by one tick, and fills the whole control for a skeleton from animator_add_rig.
-LayerOutput layers_step(Layers *layers, const LayerSetup *setup, const LayerFacts *facts, PoseControl *control);
+void layers_step_into(Layers *layers, const LayerSetup *setup, const LayerFacts *facts, PoseControl *control,
+                      LayerOutput *output);
+
+// Inline, so that the long list of events is not copied.
+static inline LayerOutput layers_step(Layers *layers, const LayerSetup *setup, const LayerFacts *facts,
+                                      PoseControl *control) {
+    LayerOutput output;
+    layers_step_into(layers, setup, facts, control, &output);
+    return output;
+}
 
 // The state's name, which lasts as long as the rig, or NULL where the layer is unset.
 const char *layers_name(const Layers *layers, const Rig *rig, keel_layer layer);

@@ -109,7 +109,8 @@ typedef struct StateTable {
     size_t blend_time_count;
 } StateTable;
 
-const StateTable *state_table(keel_layer layer);
+extern const StateTable state_tables[]; // one for each layer
+
 // NULL if the state plays on.
 const Transition *state_transition(const StateTable *table, uint32_t state, uint32_t conditions);
 float state_blend_time(const StateTable *table, uint32_t from, uint32_t to);

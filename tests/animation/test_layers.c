@@ -173,7 +173,7 @@ static void every_blend_time_is_gentle(void **state) {
     (void)state;
     for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
         for (uint32_t pair = 0; pair < 32 * 32; pair++) {
-            assert_between(state_blend_time(state_table(layer), pair / 32, pair % 32), 0.1, 0.5);
+            assert_between(state_blend_time(&state_tables[layer], pair / 32, pair % 32), 0.1, 0.5);
         }
     }
 }
