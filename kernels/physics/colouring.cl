@@ -2,7 +2,7 @@
 // Pairs keep their colours, so only new contacts bid for one.
 #pragma once
 
-#include "kernels/physics/graph.cl"
+#include "kernels/physics/batches.cl"
 
 INLINE bool graph_is_changing(const global Tick *tick) {
     return tick->graph_changed && !tick->halt;
@@ -47,22 +47,8 @@ INLINE void place_bid(const global Pair *pair, global BodyNode *graph, uint roun
     }
 }
 
-// Constraints are ordered by colour, then class, then body b's slot. A body has one constraint of a colour at most,
-// so a bit for each of those places, and a prefix sum over their words, sort them all.
-INLINE uint words_per_class(const global Tick *tick) {
-    return tick->awake_count / 32 + 1;
-}
-
-INLINE uint owner_word_count(const global Tick *tick) {
-    return tick->colour_limit * POINT_CLASSES * words_per_class(tick);
-}
-
-INLINE uint owner_word(const global Tick *tick, const global Pair *pair, uint owner) {
-    return (pair->colour * POINT_CLASSES - class_of(pair)) * words_per_class(tick) + owner / 32;
-}
-
 KERNEL open_bidding(global Tick *tick, const global Pair *pairs, global BodyNode *graph, global uint *pending,
-                    global uint *owners) {
+                    global uint *owners, global Batches *batches) {
     if (!graph_is_changing(tick)) {
         return;
     }
@@ -78,6 +64,7 @@ KERNEL open_bidding(global Tick *tick, const global Pair *pairs, global BodyNode
     FOR_EACH (word, owner_word_count(tick)) {
         owners[word] = 0;
     }
+    clear_batches(tick, batches);
     FOR_EACH (i, tick->had_spills ? tick->body_count : 0) {
         graph[i].spill_count = 0;
     }
@@ -116,7 +103,8 @@ KERNEL close_rounds(const global Tick *tick, uint first_round, uint round_end, g
     }
 }
 
-KERNEL mark_owners(const global Tick *tick, global Pair *pairs, global BodyNode *graph, global uint *owners) {
+KERNEL mark_owners(const global Tick *tick, global Pair *pairs, global BodyNode *graph, global uint *owners,
+                   global Batches *batches) {
     FOR_EACH (slot, graph_is_changing(tick) ? pair_end(tick) : 0) {
         global Pair *pair = pairs + slot;
         fetch_early(pair + 64);
@@ -129,7 +117,8 @@ KERNEL mark_owners(const global Tick *tick, global Pair *pairs, global BodyNode 
         }
         uint owner = graph[pair->body_b].slot;
         if (pair->colour) {
-            atomic_or(owners + owner_word(tick, pair, owner), 1U << owner % 32);
+            atomic_or(owners + owner_row(pair) * words_per_class(tick) + owner / 32, 1U << owner % 32);
+            tie_bodies(batches, pair, graph);
             continue;
         }
         atomic_inc(&graph[pair->body_b].spill_count);
@@ -154,17 +143,20 @@ INLINE uint colour_start(uint colour, uint constraints_before) {
 }
 
 KERNEL place_constraints(global Tick *tick, const global Pair *pairs, const global BodyNode *graph,
-                         const global uint *owners, const global uint *owners_before, global uint *constraint_pairs) {
+                         const global uint *owner_bits, const global uint *sums, global uint *constraint_pairs,
+                         global Batches *batches) {
     // This says that the graph is changing, without reading the flag that may be raised below.
     if (!tick->owner_words) {
         return;
     }
     uint colour_words = POINT_CLASSES * words_per_class(tick), limit = tick->colour_limit;
+    Owners owners = {owner_bits, sums, words_per_class(tick)};
+    measure_batches(tick, batches, owners);
     FOR_EACH (colour, limit + 1) {
-        uint before = owners_before[colour * colour_words];
+        uint before = sums[colour * colour_words];
         uint end = min(colour + 1, limit) * colour_words;
-        uint joints = colour < limit ? owners_before[end] - owners_before[end - words_per_class(tick)] : 0;
-        tick->colours[colour] = (Colour){colour_start(colour, before), owners_before[end] - before - joints, joints};
+        uint joints = colour < limit ? sums[end] - sums[end - words_per_class(tick)] : 0;
+        tick->colours[colour] = (Colour){colour_start(colour, before), sums[end] - before - joints, joints};
     }
     FOR_EACH (slot, pair_end(tick)) {
         const global Pair *pair = pairs + slot;
@@ -172,10 +164,9 @@ KERNEL place_constraints(global Tick *tick, const global Pair *pairs, const glob
         if (!is_constraint(pair, graph)) {
             continue;
         }
-        uint colour = pair->colour ? pair->colour - 1 : limit, before = owners_before[colour * colour_words], rank;
+        uint colour = pair->colour ? pair->colour - 1 : limit, before = sums[colour * colour_words], rank;
         if (pair->colour) {
-            uint owner = graph[pair->body_b].slot, word = owner_word(tick, pair, owner);
-            rank = owners_before[word] - before + popcount(owners[word] & ((1U << owner % 32) - 1));
+            rank = owners_before(owners, owner_row(pair), graph[pair->body_b].slot) - before;
         } else {
             // Spilled constraints add up their effects as integers, so their order does not matter.
             rank = atomic_inc(&tick->spill_count);

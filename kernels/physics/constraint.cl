@@ -64,6 +64,10 @@ typedef struct Solver {
     global Joint *joints;
     global Impact *impacts;
     Share share;
+    // All that is awake, or one batch of it.
+    Span slots;
+    const global Colour *colours;
+    bool is_cached;
 } Solver;
 
 // Neighbouring work-items take neighbouring items, so that their loads coalesce. A core takes a run of them.
@@ -82,7 +86,7 @@ INLINE bool is_spill(const Solver *solver, uint colour) {
 }
 
 INLINE Colour colour_span(const Solver *solver, uint colour) {
-    Colour span = solver->tick->colours[colour];
+    Colour span = solver->colours[colour];
     span.count = is_spill(solver, colour) ? solver->tick->spill_count : span.count;
     return span;
 }
@@ -199,21 +203,45 @@ INLINE Real spilled_parts(const Solver *solver, Index body) {
 // Sums of integers do not depend on their order. This gives steps of a micrometre a second, up to 2 km/s.
 #define FIXED_ONE 1048576.0f
 
+INLINE FixedRow fixed_row(Row scaled) {
+    return convert_fixed_row(clamp(rint(scaled), -2e9f, 2e9f));
+}
+
+// Only a body with several spilled constraints needs atomics.
+INLINE void add_spill(const Solver *solver, uint slot, FixedRow change, bool is_shared) {
+    if (!is_shared) {
+        solver->spills[slot] = change;
+        return;
+    }
+    union {
+        FixedRow all;
+        int words[sizeof(FixedRow) / sizeof(int)];
+    } row = {change};
+    UNROLL for (int i = 0; i < DIMENSIONS + SPIN_AXES; i++) {
+        int word = i < DIMENSIONS ? i : i + DIMENSIONS - 2; // a row of eight has a gap after the third
+        atomic_add((global int *)(solver->spills + slot) + word, row.words[word]);
+    }
+}
+
 // A spilled constraint worked on its own share of each body's mass, so a body changes by that share of the result.
 OUTLINE void spill_twists(const Solver *solver, Index slot, const Twist *after) {
-    Real share = 1.0f / spilled_parts(solver, gather_index(solver->awake, slot));
+    Real parts = spilled_parts(solver, gather_index(solver->awake, slot)), scale = FIXED_ONE / parts;
     Twist before = gather_twists(solver->velocities, slot);
+    Row changes[LANES];
+    rows_of_twists((Twist){linear_scale(linear_add(after->linear, before.linear, -1.0f), scale),
+                           angular_add((Angular){{0}}, angular_add(after->angular, before.angular, -1.0f), scale)},
+                   changes);
     Indices slots = {slot};
-    for (int i = 0; i < DIMENSIONS + SPIN_AXES; i++) {
-        Real change = i < DIMENSIONS ? after->linear.at[i] - before.linear.at[i]
-                                     : after->angular.at[i - DIMENSIONS] - before.angular.at[i - DIMENSIONS];
-        Indices fixed = {as_index(rint(change * share * FIXED_ONE))};
-        int word = i < DIMENSIONS ? i : i + DIMENSIONS - 2; // a row of eight has a gap after the third
-        FOR_EACH_LANE (lane) {
+    uint shared = lane_bits(parts > 1);
+    FixedRow sum = 0;
+    // Neighbouring lanes mostly share a hub, and add to it once.
+    FOR_EACH_LANE (lane) {
+        sum += fixed_row(changes[lane]);
+        if (lane + 1 == LANES || slots.lane[lane + 1] != slots.lane[lane]) {
             if (slots.lane[lane]) {
-                atomic_add((global int *)(solver->spills + slots.lane[lane]) + word,
-                           convert_int_sat(as_float(fixed.lane[lane])));
+                add_spill(solver, slots.lane[lane], sum, shared >> lane & 1);
             }
+            sum = 0;
         }
     }
 }

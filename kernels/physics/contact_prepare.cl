@@ -27,7 +27,9 @@ INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pa
     Index slot_a = gather_index(&solver->graph->slot, body_a * NODE_WORDS);
     Index slot_b = gather_index(&solver->graph->slot, body_b * NODE_WORDS);
     uint point_count = most_points(counts);
-    fetch_constraint(c + 2, point_count);
+    if (!solver->is_cached) {
+        fetch_constraint(c + 2, point_count);
+    }
     *c->slot_a = as_real(slot_a), *c->slot_b = as_real(slot_b), *c->point_count = as_real((Index)point_count);
 
     Fields pose_a = gather(solver->poses, body_a), pose_b = gather(solver->poses, body_b);

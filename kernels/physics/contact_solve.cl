@@ -58,8 +58,10 @@ INLINE Real solve_point(const global ConstraintPoint *point, const NormalRows *r
                 : sweep.relax ? (Real)0
                               : most(separation * sweep.bias_rate, -MAX_PUSH_SPEED);
     Real scale = sweep.relax ? (Real)1 : apart ? (Real)1 : sweep.mass_scale;
-    Real impulse = most(scale * (*point->impulse - *point->mass * (rows_speed(rows, lever) + bias)), 0.0f);
-    return sweep.relax ? ((apart & sweep.is_untouched) ? (Real)0 : impulse) : impulse;
+    scale = sweep.relax ? ((apart & sweep.is_untouched) ? (Real)0 : scale) : scale;
+    // Each point waits for the one before, so what does not depend on the speed is worked out first.
+    Real at_rest = scale * (*point->impulse - *point->mass * bias), mass = scale * *point->mass;
+    return most(at_rest - mass * rows_speed(rows, lever), 0.0f);
 }
 
 // Returns the change in the load.
@@ -79,7 +81,9 @@ INLINE Real settle_impact(global Constraint *c, NormalRows *rows, Sweep sweep, M
 
 INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax, bool is_last, bool spilled) {
     const global Tick *tick = solver->tick;
-    fetch_constraint(c + 2, points_in(c));
+    if (!solver->is_cached) {
+        fetch_constraint(c + 2, points_in(c));
+    }
     Bodies bodies = load_bodies(solver, c);
     Linear normal = load_linear(c->normal);
     Mask anchored = bodies.mobility_a.linear == 0;

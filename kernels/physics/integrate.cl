@@ -74,7 +74,7 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Row *
     uint renewed = 0;
     bool drowsy = false;
     FOR_EACH (group, tick->halt ? 0 : divide_up(tick->awake_count, LANES)) {
-        Indices slot = {awake_slots(tick, group)}, body = {gather_index(awake, slot.all)};
+        Indices slot = {slots_in((Span){1, tick->awake_count}, group)}, body = {gather_index(awake, slot.all)};
         Fields pose = gather(poses, body.all), motion = gather(motions, body.all), mass = gather(masses, body.all);
         Twist velocity = gather_twists(velocities, slot.all), displacement = gather_twists(displacements, slot.all);
         Vec step = VEC_OF_LINEAR(displacement.linear), turned = VEC_OF_ANGULAR(displacement.angular);

@@ -20,16 +20,16 @@ INLINE Fields world_mobility(Fields mass, Quat rotation) {
 }
 
 // Idle lanes get slot 0, whose rows stay zero and stand for every body that is still.
-INLINE Index awake_slots(const global Tick *tick, uint group) {
-    Index slot = group * LANES + LANE_NUMBERS + 1;
-    return slot <= tick->awake_count ? slot : (Index)0;
+INLINE Index slots_in(Span slots, uint group) {
+    Index place = group * LANES + LANE_NUMBERS;
+    return place < slots.count ? slots.first + place : (Index)0;
 }
 
 OUTLINE void load_bodies_for_tick(const Solver *solver) {
     const global Tick *tick = solver->tick;
     Vec gravity = vec(tick->gravity[0], tick->gravity[1], tick->gravity[2]);
-    FOR_SHARE (group, solver, divide_up(tick->awake_count, LANES)) {
-        Index slot = awake_slots(tick, group), body = gather_index(solver->awake, slot);
+    FOR_SHARE (group, solver, divide_up(solver->slots.count, LANES)) {
+        Index slot = slots_in(solver->slots, group), body = gather_index(solver->awake, slot);
         Fields mass = gather(solver->masses, body), motion = gather(solver->motions, body);
         Twist kick = {linear_of(vec_scale(gravity, mass.at[6] * tick->substep)), {{0}}}, none = {{{0}}, {{0}}};
         Fields mobility = world_mobility(mass, quat_at(gather(solver->poses, body), 4));
@@ -78,10 +78,10 @@ INLINE void step_body(const Solver *solver, uint slot, uint stage, bool any_spil
 
 OUTLINE void step_bodies(const Solver *solver, uint stage) {
     bool any_spilled = solver->tick->spill_count > 0;
-    uint count = any_spilled || stage != STAGE_ABSORB ? solver->tick->awake_count : 0;
+    uint count = any_spilled || stage != STAGE_ABSORB ? solver->slots.count : 0;
     FOR_SHARE (group, solver, divide_up(count, LANES)) {
         for (uint i = group * LANES; i < min(count, (group + 1) * LANES); i++) {
-            step_body(solver, i + 1, stage, any_spilled);
+            step_body(solver, solver->slots.first + i, stage, any_spilled);
         }
     }
 }
@@ -97,9 +97,8 @@ OUTLINE void step_bodies(const Solver *solver, uint stage) {
 #define SOLVER                                                                                                         \
     {                                                                                                                  \
         tick, pairs, built_at, manifolds, graph, poses, motions, masses, awake, constraint_pairs, constraints,         \
-            velocities, unconstrained, kicks, displacements, mobilities, spills, loads, joints, impacts, {             \
-            get_global_id(0), get_global_size(0)                                                                       \
-        }                                                                                                              \
+            velocities, unconstrained, kicks, displacements, mobilities, spills, loads, joints, impacts,               \
+            {get_global_id(0), get_global_size(0)}, {1, tick->awake_count}, tick->colours                              \
     }
 
 INLINE void run_body_stage(const Solver *solver, uint stage) {

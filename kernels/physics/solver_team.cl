@@ -3,7 +3,7 @@
 // helps with what is left. Results do not depend on who takes which part.
 #pragma once
 
-#include "kernels/physics/solver.cl"
+#include "kernels/physics/solver_batches.cl"
 
 // In lane groups of contacts.
 #define LEAST_PART 16
@@ -59,9 +59,16 @@ OUTLINE void work_through(Solver *solver, const global SolverStep *steps, uint s
     }
 }
 
-KERNEL solve_as_team(SOLVER_PARAMETERS, const global SolverStep *steps, uint step_count, global Tally *tallies) {
-    if (get_local_id(0) == 0 && !tick->halt) {
-        Solver solver = SOLVER;
+KERNEL solve_as_team(SOLVER_PARAMETERS, const global SolverStep *steps, uint step_count, global Tally *tallies,
+                     const global Batches *batches, const global uint *owner_bits, const global uint *owner_sums) {
+    if (get_local_id(0) != 0 || tick->halt) {
+        return;
+    }
+    Solver solver = SOLVER;
+    if (batch_count(tick) && batches->largest != NO_INDEX && !tick->spill_count) {
+        Owners owners = {owner_bits, owner_sums, words_per_class(tick)};
+        work_through_batches(&solver, steps, step_count, batches, &owners, &tallies->value);
+    } else {
         work_through(&solver, steps, step_count, tallies);
     }
 }

@@ -96,6 +96,7 @@ INLINE Real angular_length(Angular a) {
 typedef float8 Row;
 typedef int8 FixedRow;
 #define convert_row convert_float8
+#define convert_fixed_row convert_int8
 #define ROW_LINEAR(row) (row).s012
 #define ROW_ANGULAR(row) (row).s456
 #define MAKE_ROW(linear, angular) ((Row)(linear, 0, angular, 0))
@@ -143,6 +144,7 @@ INLINE void scatter_twists(global Row *rows, Index slot, Twist t) {
 typedef float4 Row;
 typedef int4 FixedRow;
 #define convert_row convert_float4
+#define convert_fixed_row convert_int4
 #define ROW_LINEAR(row) ((float3)((row).xy, 0))
 #define ROW_ANGULAR(row) ((float3)(0, 0, (row).z))
 #define MAKE_ROW(linear, angular) ((Row)((linear).xy, (angular).z, 0))
@@ -201,6 +203,27 @@ INLINE void scatter_twists(global Row *rows, Index slot, Twist t) {
 }
 #endif
 #endif
+
+// A row for each lane.
+INLINE void rows_of_twists(Twist t, Row *rows) {
+#if LANES == 1
+    Vec v = VEC_OF_LINEAR(t.linear), w = VEC_OF_ANGULAR(t.angular);
+    rows[0] = MAKE_ROW((float3)(v.x, v.y, v.z), (float3)(w.x, w.y, w.z));
+#elif DIMENSIONS == 3
+    float8 front[4], back[4];
+    transpose_halves(t.linear.at[0], t.linear.at[1], t.linear.at[2], 0, front);
+    transpose_halves(t.angular.at[0], t.angular.at[1], t.angular.at[2], 0, back);
+    UNROLL for (int i = 0; i < 4; i++) {
+        rows[i] = (Row)(front[i].lo, back[i].lo), rows[i + 4] = (Row)(front[i].hi, back[i].hi);
+    }
+#else
+    float8 halves[4];
+    transpose_halves(t.linear.at[0], t.linear.at[1], t.angular.at[0], 0, halves);
+    UNROLL for (int i = 0; i < 4; i++) {
+        rows[i] = halves[i].lo, rows[i + 4] = halves[i].hi;
+    }
+#endif
+}
 
 // How b moves against a, at the end of `offset` from a's centre, which is where b's centre is.
 INLINE Twist relative_twist(Twist a, Twist b, Linear offset) {

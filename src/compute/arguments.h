@@ -19,9 +19,9 @@ static inline KernelArgument float_argument(float value) {
 #define ARGUMENT(value) _Generic((value), Buffer *: buffer_argument, const Buffer *: buffer_argument, \
     float: float_argument, uint32_t: integer_argument, int32_t: integer_argument, bool: integer_argument)(value)
 
-#define PICK_COUNT(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, count, ...) count
+#define PICK_COUNT(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, count, ...) count
 #define COUNT_ARGUMENTS(...) PICK_COUNT(__VA_ARGS__, \
-    24, 23, 22, 21, 20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
+    26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
 #define MAP_ARGUMENTS(...) MAP_COUNTED(COUNT_ARGUMENTS(__VA_ARGS__), __VA_ARGS__)
 #define MAP_COUNTED(count, ...) MAP_PASTED(count, __VA_ARGS__)
 #define MAP_PASTED(count, ...) MAP_##count(__VA_ARGS__)
@@ -49,4 +49,6 @@ static inline KernelArgument float_argument(float value) {
 #define MAP_22(first, ...) ARGUMENT(first), MAP_21(__VA_ARGS__)
 #define MAP_23(first, ...) ARGUMENT(first), MAP_22(__VA_ARGS__)
 #define MAP_24(first, ...) ARGUMENT(first), MAP_23(__VA_ARGS__)
+#define MAP_25(first, ...) ARGUMENT(first), MAP_24(__VA_ARGS__)
+#define MAP_26(first, ...) ARGUMENT(first), MAP_25(__VA_ARGS__)
 // clang-format on

@@ -80,7 +80,8 @@ static void solve_as_team(Physics *physics) {
     buffer_fill(physics->device, tallies, 0, 0, tallies->size);
     uint32_t workers = MIN(1 + work / GROUPS_PER_WORKER, cores);
     LAUNCH(physics->program, "solve_as_team", workers * program_group_size(physics->program), SOLVER_BUFFERS(physics),
-           &physics->other.steps, physics->steps.count, tallies);
+           &physics->other.steps, physics->steps.count, tallies, &physics->other.batches, &physics->other.owners,
+           &physics->other.owner_counts);
 }
 
 static void launch_step(Physics *physics, SolverStep step) {

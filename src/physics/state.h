@@ -85,7 +85,8 @@ typedef struct PairBuffers {
 } PairBuffers;
 
 typedef struct OtherBuffers {
-    Buffer tick, joints, joint_edits, muted, nodes, body_edits, proxy_edits, owners, owner_counts, steps, tallies;
+    Buffer tick, joints, joint_edits, muted, nodes, body_edits, proxy_edits, owners, owner_counts;
+    Buffer steps, tallies, batches;
 } OtherBuffers;
 
 // The host's copy of the bodies, for questions between ticks.

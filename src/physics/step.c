@@ -60,21 +60,23 @@ static void list_awake(Physics *physics) {
 static void colour_constraints(Physics *physics) {
     Program *program = physics->program;
     const Buffer *tick = &physics->other.tick, *pairs = &physics->pair.pairs, *graph = &physics->body.graph;
-    const Buffer *owners = &physics->other.owners, *counts = &physics->other.owner_counts;
+    const Buffer *owners = &physics->other.owners, *counts = &physics->other.owner_counts,
+                 *batches = &physics->other.batches;
     bool likely = physics->last.graph_changed || physics->next.bodies_to_list;
     uint32_t slots = if_likely(likely, pair_guess(physics));
     uint32_t words = if_likely(likely, physics->next.colour_limit * POINT_CLASSES * (awake_guess(physics) / 32 + 1));
     uint32_t pending = bounded_guess(physics->last.pending_count + 2 * physics->added_count, physics->pair_capacity);
     bool are_few = pending <= FEW_BIDS;
-    LAUNCH(program, "open_bidding", slots, tick, pairs, graph, &physics->pair.scratch, owners);
+    LAUNCH(program, "open_bidding", slots, tick, pairs, graph, &physics->pair.scratch, owners, batches);
     for (uint32_t round = 0, end = 0; round < COLOUR_ROUNDS; round = end) {
         end = are_few ? COLOUR_ROUNDS : round + 1;
         LAUNCH(program, "close_rounds", are_few ? 1 : pending, tick, round, end, pairs, graph, &physics->pair.scratch);
     }
-    LAUNCH(program, "mark_owners", slots, tick, pairs, graph, owners);
+    LAUNCH(program, "mark_owners", slots, tick, pairs, graph, owners, batches);
     LAUNCH(program, "count_owners", words, tick, owners, counts);
     ordering_scan(&physics->ordering, counts, counts, (DeviceCount){tick, TICK_WORD(owner_words), words});
-    LAUNCH(program, "place_constraints", slots, tick, pairs, graph, owners, counts, &physics->pair.constraint_pairs);
+    LAUNCH(program, "place_constraints", slots, tick, pairs, graph, owners, counts, &physics->pair.constraint_pairs,
+           batches);
 }
 
 static void float_bodies(Physics *physics) {

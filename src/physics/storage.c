@@ -31,6 +31,7 @@ void storage_fit_bodies(Physics *physics) {
     size_t owner_words = (bodies / 32 + 1) * MAX_COLOURS * POINT_CLASSES + 1;
     reserve(physics, &physics->other.owners, owner_words, sizeof(uint32_t));
     reserve(physics, &physics->other.owner_counts, owner_words, sizeof(uint32_t));
+    reserve(physics, &physics->other.batches, bodies / 32 + 2, sizeof(uint32_t));
 
     ProxyBuffers *proxy = &physics->proxy;
     reserve(physics, &proxy->proxies, proxies, sizeof(Proxy));
