@@ -23,7 +23,7 @@ static void it_is_slower_uphill_and_faster_down(void **state) {
         course_press(&course, (keel_input){.move.x = (float)way});
         keel_vec3 velocity = course_run(&course, 1).velocity;
         assert_near(length_of(velocity), 4.5 * (1 - way * 0.35 * 30 / 55), 0.01);
-        assert_near(velocity.y / velocity.x, tan(30 * DEGREES), 1e-3);
+        assert_near(velocity.y / velocity.x, tanf(30 * DEGREES), 1e-3);
     }
     keel_world_destroy(course.world);
 }
@@ -34,7 +34,7 @@ static void it_slides_down_what_is_too_steep_facing_downhill(void **state) {
     COURSE_SET(&course, air_drag, 0);
     float before = length_of(course_run(&course, 0.6F).velocity);
     keel_character_state now = course_run(&course, 0.5F);
-    assert_near(length_of(now.velocity) - before, 10 * sin(60 * DEGREES) * 0.5, 0.15);
+    assert_near(length_of(now.velocity) - before, 10 * sinf(60 * DEGREES) * 0.5, 0.15);
     assert_false(now.grounded);
     assert_string_equal(now.layers[KEEL_LAYER_LOCOMOTION], "slide");
     assert_near(now.heading, -90 * DEGREES, 0.01);

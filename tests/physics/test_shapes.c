@@ -26,8 +26,9 @@ static ShapeStore *store_of(const keel_world *world) {
 }
 
 static Blueprint blueprint_of(const keel_world *world, keel_shape shape, float density) {
-    Blueprint blueprint = {0};
-    assert_ok(shape.kind && shape_store_blueprint(store_of(world), &shape, density, &blueprint));
+    Blueprint blueprint;
+    assert_ok(shape.kind);
+    assert_ok(shape_store_blueprint(store_of(world), &shape, density, &blueprint));
     return blueprint;
 }
 
