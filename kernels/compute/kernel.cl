@@ -27,6 +27,26 @@
 
 #define IS_FIRST_ITEM (get_global_id(0) == 0)
 
+// Every work-item of the group must call this. A GPU's would otherwise all queue for the one counter.
+INLINE void add_as_group(global uint *counter, uint value, local uint *sum) {
+#if !ON_CPU
+    if (get_local_id(0) == 0) {
+        *sum = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (value) {
+        atomic_add(sum, value);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    value = get_local_id(0) == 0 ? *sum : 0;
+#else
+    (void)sum;
+#endif
+    if (value) {
+        atomic_add(counter, value);
+    }
+}
+
 // Asks a CPU to start loading a cache line, at any address. The built-in prefetch does nothing on PoCL.
 INLINE void fetch_early(const global void *address) {
 #if ON_CPU && defined(__clang__)

@@ -68,6 +68,7 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Row *
                  global BodyNode *graph, global uint *parents, const global Shape *shapes,
                  const global float4 *geometry, const global uint *leaf_of, global Proxy *proxies, global uint *moved,
                  global TreeNode *nodes, global Load *loads, global OutboxHead *notices) {
+    local uint renewed_in_group;
     Scenery scenery = SCENERY;
     Fitting fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
     float duration = tick->duration;
@@ -124,9 +125,7 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Row *
             }
         }
     }
-    if (renewed) {
-        atomic_add(&tick->moved_count, renewed);
-    }
+    add_as_group(&tick->moved_count, renewed, &renewed_in_group);
     if (drowsy) {
         tick->any_drowsy = 1;
     }

@@ -98,7 +98,7 @@ OUTLINE void step_bodies(const Solver *solver, uint stage) {
     {                                                                                                                  \
         tick, pairs, built_at, manifolds, graph, poses, motions, masses, awake, constraint_pairs, constraints,         \
             velocities, unconstrained, kicks, displacements, mobilities, spills, loads, joints, impacts,               \
-            {get_global_id(0), get_global_size(0)}, {1, tick->awake_count}, tick->colours                              \
+            {get_global_id(0), get_global_size(0)}, {1, tick->awake_count}, tick->colours, false                       \
     }
 
 INLINE void run_body_stage(const Solver *solver, uint stage) {

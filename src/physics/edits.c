@@ -68,6 +68,7 @@ static void apply_proxy_edits(Physics *physics) {
         physics->proxies.items[physics->proxy_edits.items[i].proxy].edit = 0;
     }
     physics->proxy_edits.count = 0;
+    physics->listed_tree = NULL;
     next->any_moved = next->review_pairs = true;
 }
 

@@ -128,6 +128,7 @@ struct Physics {
     Tree trees[TREE_COUNT];
     Disorder disorder;
     ARRAY(uint32_t) tree_members;
+    const Tree *listed_tree; // whose members are on the device, if no edit has come since
     ARRAY(SolverStep) steps;
     BodyMirror mirror;
 

@@ -38,7 +38,11 @@ static void refit(Physics *physics, uint32_t which, bool always) {
     LAUNCH(physics->program, "refit_levels", 1, tick, always, first, count, levels, which, nodes);
 }
 
+// A tree that is only being sorted again costs the host nothing.
 static bool list_members(Physics *physics, uint32_t which) {
+    if (physics->listed_tree == &physics->trees[which]) {
+        return true;
+    }
     if (!ARRAY_RESERVE(physics->tree_members, id_pool_end(&physics->proxy_ids))) {
         return false;
     }
@@ -48,6 +52,9 @@ static bool list_members(Physics *physics, uint32_t which) {
             physics->tree_members.items[physics->tree_members.count++] = id;
         }
     }
+    buffer_upload(physics->device, &physics->proxy.members, 0, physics->tree_members.items,
+                  physics->tree_members.count * sizeof(uint32_t));
+    physics->listed_tree = &physics->trees[which];
     return true;
 }
 
@@ -61,7 +68,6 @@ static bool rebuild(Physics *physics, uint32_t which, uint32_t first_node) {
     uint32_t capacity = tree->is_full ? round_up(count + count / 8 + SPARE_LEAVES, FANOUT) : tree->leaf_capacity;
     *tree = (Tree){.first_node = first_node, .leaf_capacity = capacity, .leaf_count = count, .is_edited = true};
     buffer_reserve(physics->device, &physics->other.nodes, node_end(tree) * sizeof(TreeNode));
-    buffer_upload(physics->device, &proxy->members, 0, physics->tree_members.items, count * sizeof(uint32_t));
 
     LAUNCH(physics->program, "key_proxies", count, count, &proxy->members, &proxy->proxies, &proxy->keys);
     ordering_sort(&physics->ordering, &proxy->keys, &proxy->members, count);
