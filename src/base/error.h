@@ -13,6 +13,15 @@ PRINTF_LIKE(1) void error_prefix(const char *format, ...);
 #define FAIL(...) (error_set(__VA_ARGS__), false)
 #define FAIL_IN(...) (error_prefix(__VA_ARGS__), false)
 
+// Opens a public call, so that a world that could not be made fails each later call instead of crashing it.
+#define REFUSE_NULL(pointer, failure)                                                                                  \
+    do {                                                                                                               \
+        if (!(pointer)) {                                                                                              \
+            error_set("%s: the " #pointer " is NULL", __func__);                                                       \
+            return (failure);                                                                                          \
+        }                                                                                                              \
+    } while (0)
+
 // Puts "PLACE: " in front of this thread's warnings, until it is set to NULL. The text is not copied.
 void log_set_place(const char *place);
 // Drops this thread's warnings, or lets them through again.

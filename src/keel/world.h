@@ -6,7 +6,8 @@
 
 typedef struct keel_world keel_world;
 
-// Runs at the start of each tick, on the thread that steps the world.
+// Runs at the start of each tick, on the thread that steps the world. It may change the world, but not step,
+// save, restore or destroy it.
 typedef void keel_tick_fn(keel_world *world, void *user);
 
 // Every definition starts with its own size, so that fields can be added. Start from the defaults.

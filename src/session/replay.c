@@ -89,5 +89,6 @@ bool replay_needs_checkpoint(const keel_session *session, uint64_t tick) {
 }
 
 bool keel_session_is_over(const keel_session *session) {
+    REFUSE_NULL(session, false);
     return session->level.replay && session->step_count >= session->replay.step_count;
 }

@@ -154,20 +154,23 @@ bool keel_session_end(keel_session *session) {
 }
 
 keel_world *keel_session_world(const keel_session *session) {
+    REFUSE_NULL(session, NULL);
     return session->world;
 }
 
 void *keel_session_state(const keel_session *session) {
+    REFUSE_NULL(session, NULL);
     return session->state;
 }
 
 const keel_input *keel_session_input(const keel_session *session) {
+    REFUSE_NULL(session, NULL);
     return &session->input;
 }
 
 void keel_session_sound(keel_session *session, const char *name, const keel_vec3 *point, float gain, float pitch) {
-    Sounds *sounds = &session->sounds;
-    if (name && sounds->count < MOST_SOUNDS && gain > 0 && pitch > 0 && isfinite(gain + pitch)) {
+    Sounds *sounds = session ? &session->sounds : NULL;
+    if (sounds && name && sounds->count < MOST_SOUNDS && gain > 0 && pitch > 0 && isfinite(gain + pitch)) {
         Sound *sound = &sounds->items[sounds->count++];
         *sound = (Sound){.point = point ? *point : (keel_vec3){0}, .has_point = point, .gain = gain, .pitch = pitch};
         snprintf(sound->name, sizeof sound->name, "%s", name);

@@ -51,6 +51,7 @@ static void hold(keel_session *session, const keel_input *input) {
 }
 
 bool keel_session_steer(keel_session *session, const keel_input *input) {
+    REFUSE_NULL(session, false);
     keel_input whole = KEEL_INPUT_DEFAULTS;
     if (!is_outside_rules(session, __func__) || !definition_read(&whole, input, "keel_input")) {
         return false;
@@ -124,6 +125,7 @@ bool session_finish_replay(keel_session *session) {
 }
 
 bool keel_session_step(keel_session *session) {
+    REFUSE_NULL(session, false);
     return is_outside_rules(session, __func__) && session_advance(session) && session_conclude(session) &&
            session_finish_replay(session);
 }
@@ -137,6 +139,7 @@ bool session_go_back(keel_session *session, uint64_t tick) {
 }
 
 bool keel_session_rewind(keel_session *session, double seconds) {
+    REFUSE_NULL(session, false);
     uint64_t now = world_tick_count(session->world);
     uint64_t tick = history_find(&session->history, now - MIN(now, ticks_in(session, seconds)), earliest_tick(session));
     return is_outside_rules(session, __func__) &&
@@ -145,5 +148,6 @@ bool keel_session_rewind(keel_session *session, double seconds) {
 }
 
 bool keel_session_restart(keel_session *session) {
+    REFUSE_NULL(session, false);
     return is_outside_rules(session, __func__) && session_go_back(session, 0);
 }

@@ -14,6 +14,7 @@ static bool read_def(keel_character_def *def, keel_controller *controller, const
 }
 
 keel_character keel_character_add(keel_world *world, const keel_character_def *given) {
+    REFUSE_NULL(world, (keel_character){0});
     keel_character_def def = KEEL_CHARACTER_DEFAULTS;
     keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
     char *name = NULL;
@@ -29,6 +30,7 @@ keel_character keel_character_add(keel_world *world, const keel_character_def *g
 }
 
 bool keel_character_remove(keel_world *world, keel_character character) {
+    REFUSE_NULL(world, false);
     Member *member = crowd_member(world->crowd, character);
     if (!member || !crowd_remove(world->crowd, member)) {
         return false;
@@ -39,6 +41,7 @@ bool keel_character_remove(keel_world *world, keel_character character) {
 }
 
 keel_character keel_character_find(const keel_world *world, const char *name) {
+    REFUSE_NULL(world, (keel_character){0});
     if (!name) {
         if (!world->player.id) {
             error_set("no character is the player");
@@ -49,12 +52,14 @@ keel_character keel_character_find(const keel_world *world, const char *name) {
 }
 
 bool keel_character_set_input(keel_world *world, keel_character character, const keel_input *given) {
+    REFUSE_NULL(world, false);
     keel_input input = KEEL_INPUT_DEFAULTS;
     Member *member = crowd_member(world->crowd, character);
     return member && definition_read(&input, given, "keel_input") && member_set_input(member, &input);
 }
 
 bool keel_character_get(const keel_world *world, keel_character character, keel_character_state *state) {
+    REFUSE_NULL(world, false);
     const Member *member = crowd_member(world->crowd, character);
     if (!member) {
         return false;
@@ -64,11 +69,13 @@ bool keel_character_get(const keel_world *world, keel_character character, keel_
 }
 
 bool keel_character_get_controller(const keel_world *world, keel_character character, keel_controller *controller) {
+    REFUSE_NULL(world, false);
     const Member *member = crowd_member(world->crowd, character);
     return member && definition_write(controller, &member->controller, "keel_controller");
 }
 
 bool keel_character_set_controller(keel_world *world, keel_character character, const keel_controller *given) {
+    REFUSE_NULL(world, false);
     Member *member = crowd_member(world->crowd, character);
     if (!member) {
         return false;
@@ -82,6 +89,7 @@ bool keel_character_set_controller(keel_world *world, keel_character character, 
 }
 
 bool keel_character_set_scale(keel_world *world, keel_character character, float scale, keel_vec3 stretch) {
+    REFUSE_NULL(world, false);
     Member *member = crowd_member(world->crowd, character);
     keel_vec3 product = {scale * stretch.x, scale * stretch.y, scale * stretch.z};
     if (!member || !character_scale_check(product)) {
@@ -92,18 +100,21 @@ bool keel_character_set_scale(keel_world *world, keel_character character, float
 }
 
 bool keel_character_teleport(keel_world *world, keel_character character, keel_vec3 position, float heading) {
+    REFUSE_NULL(world, false);
     Member *member = crowd_member(world->crowd, character);
     return member && character_def_check(&(keel_character_def){.position = position, .heading = heading}) &&
            crowd_teleport(world->crowd, member, position, heading);
 }
 
 bool keel_character_set_parent(keel_world *world, keel_character character, keel_body parent) {
+    REFUSE_NULL(world, false);
     Member *member = crowd_member(world->crowd, character);
     return member && (!parent.id || physics_body_index(world->physics, parent)) &&
            crowd_set_parent(world->crowd, member, parent);
 }
 
 bool keel_character_apply_impulse(keel_world *world, keel_character character, keel_vec3 impulse) {
+    REFUSE_NULL(world, false);
     Member *member = crowd_member(world->crowd, character);
     if (!member || !strength_check("impulse", impulse)) {
         return false;

@@ -3,6 +3,7 @@
 #include "world/state.h"
 
 uint32_t keel_event_count(const keel_world *world) {
+    REFUSE_NULL(world, 0);
     uint32_t of_bodies, of_characters;
     physics_events(world->physics, &of_bodies);
     crowd_events(world->crowd, &of_characters);
@@ -24,6 +25,7 @@ static keel_event name_character(const keel_world *world, keel_event event) {
 }
 
 bool keel_event_get(const keel_world *world, uint32_t index, keel_event *event) {
+    REFUSE_NULL(world, false);
     uint32_t of_bodies, of_characters;
     const keel_event *bodies = physics_events(world->physics, &of_bodies),
                      *characters = crowd_events(world->crowd, &of_characters);

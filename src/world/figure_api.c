@@ -36,6 +36,7 @@ static Figure *find_free_figure(const keel_world *world, keel_figure id) {
 }
 
 keel_figure keel_figure_add(keel_world *world, const keel_figure_def *given) {
+    REFUSE_NULL(world, (keel_figure){0});
     keel_figure_def def = KEEL_FIGURE_DEFAULTS;
     if (!definition_read(&def, given, "keel_figure_def")) {
         return (keel_figure){0};
@@ -46,6 +47,7 @@ keel_figure keel_figure_add(keel_world *world, const keel_figure_def *given) {
 }
 
 bool keel_figure_remove(keel_world *world, keel_figure figure) {
+    REFUSE_NULL(world, false);
     Figure *found = find_free_figure(world, figure);
     if (found) {
         figures_remove(world->crowd, found);
@@ -60,23 +62,27 @@ static bool take_stand(Figure *figure, Stand stand) {
 }
 
 bool keel_figure_set_pose(keel_world *world, keel_figure figure, keel_vec3 position, keel_quat rotation) {
+    REFUSE_NULL(world, false);
     Figure *found = find_free_figure(world, figure);
     return found && take_stand(found, (Stand){figure, found->stand.instance, found->stand.scale, position,
                                               found->stand.stretch, rotation});
 }
 
 bool keel_figure_set_scale(keel_world *world, keel_figure figure, float scale, keel_vec3 stretch) {
+    REFUSE_NULL(world, false);
     Figure *found = find_free_figure(world, figure);
     return found && take_stand(found, (Stand){figure, found->stand.instance, scale, found->stand.position, stretch,
                                               found->stand.rotation});
 }
 
 keel_figure keel_character_figure(const keel_world *world, keel_character character) {
+    REFUSE_NULL(world, (keel_figure){0});
     keel_figure figure = {character.id | of_character};
     return find_performer(world, figure).costume ? figure : (keel_figure){0};
 }
 
 bool keel_figure_play(keel_world *world, keel_figure figure, keel_layer layer, const keel_clip *given) {
+    REFUSE_NULL(world, false);
     Performer performer = find_performer(world, figure);
     keel_clip clip = KEEL_CLIP_DEFAULTS;
     Bakery bakery = acting_bakery(world->crowd, performer.costume);
@@ -85,16 +91,19 @@ bool keel_figure_play(keel_world *world, keel_figure figure, keel_layer layer, c
 }
 
 bool keel_figure_adjust(keel_world *world, keel_figure figure, keel_layer layer, float speed, float weight) {
+    REFUSE_NULL(world, false);
     Performer performer = find_performer(world, figure);
     return performer.costume && playlist_adjust(performer.playlist, layer, speed, weight);
 }
 
 bool keel_figure_stop(keel_world *world, keel_figure figure, keel_layer layer, float blend_time) {
+    REFUSE_NULL(world, false);
     Performer performer = find_performer(world, figure);
     return performer.costume && playlist_stop(performer.playlist, layer, blend_time);
 }
 
 bool keel_figure_playing(const keel_world *world, keel_figure figure, keel_layer layer, keel_clip *clip) {
+    REFUSE_NULL(world, false);
     Performer performer = find_performer(world, figure);
     keel_clip result;
     return performer.costume && playlist_get(performer.playlist, layer, &result) &&
@@ -102,6 +111,7 @@ bool keel_figure_playing(const keel_world *world, keel_figure figure, keel_layer
 }
 
 uint32_t keel_figure_joint_count(const keel_world *world, keel_figure figure) {
+    REFUSE_NULL(world, 0);
     const Costume *costume = find_performer(world, figure).costume;
     return costume ? costume->model->node_count : 0;
 }
@@ -114,11 +124,13 @@ static bool joints_check(const Costume *costume, uint32_t first, uint32_t count)
 }
 
 const char *keel_figure_joint_name(const keel_world *world, keel_figure figure, uint32_t joint) {
+    REFUSE_NULL(world, NULL);
     const Costume *costume = find_performer(world, figure).costume;
     return joints_check(costume, joint, 1) ? costume->model->nodes[joint].name : NULL;
 }
 
 bool keel_figure_joint_find(const keel_world *world, keel_figure figure, const char *name, uint32_t *joint) {
+    REFUSE_NULL(world, false);
     const Costume *costume = find_performer(world, figure).costume;
     int32_t node;
     if (!costume || !((name && joint) || FAIL("name and joint: neither may be NULL")) ||
@@ -130,6 +142,7 @@ bool keel_figure_joint_find(const keel_world *world, keel_figure figure, const c
 }
 
 bool keel_figure_joints(keel_world *world, keel_figure figure, uint32_t first, uint32_t count, keel_matrix *matrices) {
+    REFUSE_NULL(world, false);
     Performer performer = find_performer(world, figure);
     const Animator *animator = crowd_animator(world->crowd);
     return joints_check(performer.costume, first, count) &&

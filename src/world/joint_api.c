@@ -3,6 +3,7 @@
 #include "world/state.h"
 
 keel_joint keel_joint_add(keel_world *world, const keel_joint_def *given) {
+    REFUSE_NULL(world, (keel_joint){0});
     keel_joint_def def = KEEL_JOINT_DEFAULTS;
     char *name = NULL;
     if (!definition_read(&def, given, "keel_joint_def") || !names_prepare(&world->joint_names, def.name, &name)) {
@@ -17,6 +18,7 @@ keel_joint keel_joint_add(keel_world *world, const keel_joint_def *given) {
 }
 
 bool keel_joint_remove(keel_world *world, keel_joint joint) {
+    REFUSE_NULL(world, false);
     uint32_t index = physics_joint_index(world->physics, joint);
     if (!index || !physics_remove_joint(world->physics, index)) {
         return false;
@@ -27,6 +29,7 @@ bool keel_joint_remove(keel_world *world, keel_joint joint) {
 
 // A joint that broke, or went with a body, keeps its entry, so that its event can still be named.
 keel_joint keel_joint_find(const keel_world *world, const char *name) {
+    REFUSE_NULL(world, (keel_joint){0});
     const Names *names = &world->joint_names;
     for (const Named *named = names->items; name && named < names->items + names->count; named++) {
         if (strcmp(named->name, name) == 0 && physics_joint_id(world->physics, (uint32_t)named->id).id == named->id) {
@@ -38,6 +41,7 @@ keel_joint keel_joint_find(const keel_world *world, const char *name) {
 }
 
 bool keel_joint_set_motor(keel_world *world, keel_joint joint, float speed, float force) {
+    REFUSE_NULL(world, false);
     uint32_t index = physics_joint_index(world->physics, joint);
     return index && motor_check(speed, force) && physics_set_motor(world->physics, index, speed, force);
 }

@@ -4,6 +4,7 @@
 
 bool keel_character_hits(const keel_world *world, keel_character character, keel_character_hit *hits, uint32_t capacity,
                          uint32_t *count) {
+    REFUSE_NULL(world, false);
     const Member *member = crowd_member(world->crowd, character);
     keel_character_hit results[2 * MAX_HITS];
     uint32_t found = member ? crowd_hits(member, results) : 0;
@@ -14,6 +15,7 @@ bool keel_character_hits(const keel_world *world, keel_character character, keel
 }
 
 bool keel_character_try_move(keel_world *world, keel_character character, keel_vec3 motion, keel_hit *hit) {
+    REFUSE_NULL(world, false);
     const Member *member = crowd_member(world->crowd, character);
     keel_hit result;
     bool is_unedited = queries_begin_looking(world->queries);
@@ -23,6 +25,7 @@ bool keel_character_try_move(keel_world *world, keel_character character, keel_v
 }
 
 uint32_t keel_impulse_count(const keel_world *world) {
+    REFUSE_NULL(world, 0);
     uint32_t count;
     crowd_impulses(world->crowd, &count);
     return count;
@@ -35,11 +38,13 @@ static keel_impulse *impulse_at(const keel_world *world, uint32_t index) {
 }
 
 bool keel_impulse_get(const keel_world *world, uint32_t index, keel_impulse *impulse) {
+    REFUSE_NULL(world, false);
     const keel_impulse *found = impulse_at(world, index);
     return found && definition_write(impulse, found, "keel_impulse");
 }
 
 bool keel_impulse_scale(keel_world *world, uint32_t index, float factor) {
+    REFUSE_NULL(world, false);
     keel_impulse *found = impulse_at(world, index);
     if (!found || !range_check("factor", factor, -LARGEST_VALUE, LARGEST_VALUE)) {
         return false;
@@ -53,6 +58,7 @@ bool keel_impulse_scale(keel_world *world, uint32_t index, float factor) {
 }
 
 bool keel_filter_set(keel_world *world, const keel_filter *given) {
+    REFUSE_NULL(world, false);
     keel_filter filter = KEEL_FILTER_DEFAULTS;
     return definition_read(&filter, given, "keel_filter") && filter_check(&filter) &&
            (!filter.body.id || physics_body_index(world->physics, filter.body)) &&
@@ -62,6 +68,7 @@ bool keel_filter_set(keel_world *world, const keel_filter *given) {
 
 bool keel_character_set_locomotion(keel_world *world, keel_character character, keel_locomotion_fn *locomotion,
                                    void *user) {
+    REFUSE_NULL(world, false);
     Member *member = crowd_member(world->crowd, character);
     if (member) {
         member->own_locomotion = locomotion;

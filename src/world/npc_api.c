@@ -15,6 +15,7 @@ static bool may_change(const keel_world *world) {
 }
 
 bool keel_npc_types_load(keel_world *world, const char *path) {
+    REFUSE_NULL(world, false);
     return library_add_bestiary(world->sprites->library, path, &(uint32_t){0});
 }
 
@@ -30,6 +31,7 @@ static bool start_npc(keel_world *world, WorldNpc *npc, const keel_npc_def *def)
 }
 
 keel_npc keel_npc_add(keel_world *world, const keel_npc_def *given) {
+    REFUSE_NULL(world, (keel_npc){0});
     Sprites *sprites = world->sprites;
     keel_npc_def def = KEEL_NPC_DEFAULTS;
     uint32_t bestiary = 0;
@@ -61,11 +63,13 @@ bool npc_dismiss(keel_world *world, WorldNpc *npc) {
 }
 
 bool keel_npc_remove(keel_world *world, keel_npc npc) {
+    REFUSE_NULL(world, false);
     WorldNpc *found = slots_find(&world->sprites->npcs, npc.id);
     return found && may_change(world) && npc_dismiss(world, found);
 }
 
 keel_npc keel_npc_find(const keel_world *world, const char *name) {
+    REFUSE_NULL(world, (keel_npc){0});
     const Slots *npcs = &world->sprites->npcs;
     for (uint32_t i = 0; name && i < npcs->count; i++) {
         const WorldNpc *npc = slots_at(npcs, i);
@@ -97,6 +101,7 @@ keel_npc_state npc_describe(const WorldNpc *npc, NpcPlane plane) {
 }
 
 bool keel_npc_get(const keel_world *world, keel_npc npc, keel_npc_state *state) {
+    REFUSE_NULL(world, false);
     const WorldNpc *found = slots_find(&world->sprites->npcs, npc.id);
     if (!found) {
         return false;
@@ -106,6 +111,7 @@ bool keel_npc_get(const keel_world *world, keel_npc npc, keel_npc_state *state) 
 }
 
 bool keel_npc_set_target(keel_world *world, keel_npc npc, keel_character target) {
+    REFUSE_NULL(world, false);
     WorldNpc *found = slots_find(&world->sprites->npcs, npc.id);
     if (!found || (target.id && !crowd_member(world->crowd, target))) {
         return false;
@@ -115,6 +121,7 @@ bool keel_npc_set_target(keel_world *world, keel_npc npc, keel_character target)
 }
 
 bool keel_npc_hurt(keel_world *world, keel_npc npc, float damage) {
+    REFUSE_NULL(world, false);
     WorldNpc *found = slots_find(&world->sprites->npcs, npc.id);
     if (!found || (isnan(damage) && !FAIL("damage: it is not a number"))) {
         return false;
@@ -124,6 +131,7 @@ bool keel_npc_hurt(keel_world *world, keel_npc npc, float damage) {
 }
 
 bool keel_npc_raise(keel_world *world, keel_npc npc, const char *event) {
+    REFUSE_NULL(world, false);
     WorldNpc *found = slots_find(&world->sprites->npcs, npc.id);
     uint32_t number = 0;
     if (!found || !(event ? npc_type_event(found->type, event, &number) : FAIL("the event's name is NULL"))) {
@@ -134,10 +142,12 @@ bool keel_npc_raise(keel_world *world, keel_npc npc, const char *event) {
 }
 
 uint32_t keel_npc_event_count(const keel_world *world) {
+    REFUSE_NULL(world, 0);
     return world->sprites->events.count;
 }
 
 bool keel_npc_event_get(const keel_world *world, uint32_t index, keel_npc_event *event) {
+    REFUSE_NULL(world, false);
     uint32_t count = keel_npc_event_count(world);
     return index < count ? definition_write(event, &world->sprites->events.items[index], "keel_npc_event")
                          : FAIL("there is no NPC event %u: the last tick had %u", index, count);

@@ -56,6 +56,7 @@ static void step(NpcTurn *turn) {
 }
 
 bool keel_npc_task_add(keel_world *world, const char *type, const keel_task_def *given) {
+    REFUSE_NULL(world, false);
     SpriteLibrary *library = world->sprites->library;
     keel_task_def def = KEEL_TASK_DEFAULTS;
     NpcType *found = library_find_type(library, type, &(uint32_t){0});

@@ -37,6 +37,7 @@ static bool write_answer(const keel_world *world, const Answer *answer, keel_hit
 }
 
 keel_ticket keel_query_ask(keel_world *world, const keel_query_def *given) {
+    REFUSE_NULL(world, (keel_ticket){0});
     keel_query_def def;
     uint32_t ignored_puppet;
     return read_def(world, given, &def, &ignored_puppet) ? queries_ask(world->queries, &def, ignored_puppet)
@@ -45,12 +46,14 @@ keel_ticket keel_query_ask(keel_world *world, const keel_query_def *given) {
 
 bool keel_query_answer(const keel_world *world, keel_ticket ticket, keel_hit *hits, uint32_t capacity,
                        uint32_t *count) {
+    REFUSE_NULL(world, false);
     Answer answer;
     return queries_answer(world->queries, ticket, &answer) && write_answer(world, &answer, hits, capacity, count);
 }
 
 bool keel_query_now(keel_world *world, const keel_query_def *given, keel_hit *hits, uint32_t capacity,
                     uint32_t *count) {
+    REFUSE_NULL(world, false);
     keel_query_def def;
     uint32_t ignored_puppet;
     Answer answer;
@@ -60,6 +63,7 @@ bool keel_query_now(keel_world *world, const keel_query_def *given, keel_hit *hi
 }
 
 bool keel_body_watch(keel_world *world, keel_body body, bool watched) {
+    REFUSE_NULL(world, false);
     uint32_t index = physics_body_index(world->physics, body);
     return index && queries_watch(world->queries, index, watched);
 }

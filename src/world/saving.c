@@ -78,6 +78,13 @@ static bool save_world(keel_world *world, bool put_caches(keel_world *, ByteWrit
 }
 
 void *keel_world_save(keel_world *world, size_t *size) {
+    REFUSE_NULL(world, NULL);
+    REFUSE_NULL(size, NULL);
+    // The scene's script has played its part of this tick, and a restore would play that again.
+    if (world->is_stepping) {
+        error_set("a world cannot be saved from on_tick: save it between steps");
+        return NULL;
+    }
     ByteWriter writer = {0};
     if (!save_world(world, save_caches, &writer)) {
         free(writer.bytes.items);
@@ -88,6 +95,8 @@ void *keel_world_save(keel_world *world, size_t *size) {
 }
 
 bool keel_world_save_file(keel_world *world, const char *path) {
+    REFUSE_NULL(world, false);
+    REFUSE_NULL(path, false);
     size_t size = 0;
     void *bytes = keel_world_save(world, &size);
     bool ok = bytes && file_write(path, bytes, size);
@@ -152,6 +161,7 @@ static bool load_systems(keel_world *world, const keel_world *old, ByteReader *r
 }
 
 bool keel_world_restore(keel_world *world, const void *bytes, size_t size) {
+    REFUSE_NULL(world, false);
     if (world->is_stepping) {
         return FAIL("a world cannot be restored from on_tick");
     }
@@ -182,6 +192,8 @@ bool keel_world_restore(keel_world *world, const void *bytes, size_t size) {
 }
 
 bool keel_world_restore_file(keel_world *world, const char *path) {
+    REFUSE_NULL(world, false);
+    REFUSE_NULL(path, false);
     size_t size = 0;
     char *bytes = file_read(path, &size);
     bool ok = bytes && (keel_world_restore(world, bytes, size) || FAIL_IN("%s", path));

@@ -5,6 +5,7 @@
 #include <string.h>
 
 keel_atlas keel_atlas_load(keel_world *world, const keel_atlas_def *given) {
+    REFUSE_NULL(world, (keel_atlas){0});
     keel_atlas_def def = KEEL_ATLAS_DEFAULTS;
     uint32_t sheet;
     bool ok =
@@ -17,6 +18,7 @@ static const Flipbooks *books_of(const keel_world *world, uint32_t sheet) {
 }
 
 bool keel_atlas_has(const keel_world *world, keel_atlas atlas, const char *animation) {
+    REFUSE_NULL(world, false);
     uint32_t sheet;
     return library_find_sheet(world->sprites->library, atlas, &sheet) && animation &&
            flipbook_exists(flipbooks_find(books_of(world, sheet), animation));
@@ -51,6 +53,7 @@ static bool read_sprite(const keel_world *world, const keel_sprite_def *given, W
 }
 
 keel_sprite keel_sprite_add(keel_world *world, const keel_sprite_def *def) {
+    REFUSE_NULL(world, (keel_sprite){0});
     WorldSprite read = {0};
     WorldSprite *sprite = read_sprite(world, def, &read) ? slots_take(&world->sprites->sprites) : NULL;
     if (!sprite) {
@@ -63,6 +66,7 @@ keel_sprite keel_sprite_add(keel_world *world, const keel_sprite_def *def) {
 }
 
 bool keel_sprite_set(keel_world *world, keel_sprite sprite, const keel_sprite_def *def) {
+    REFUSE_NULL(world, false);
     WorldSprite *old = slots_find(&world->sprites->sprites, sprite.id);
     if (!old) {
         return false;
@@ -79,6 +83,7 @@ bool keel_sprite_set(keel_world *world, keel_sprite sprite, const keel_sprite_de
 }
 
 bool keel_sprite_play(keel_world *world, keel_sprite sprite, const char *animation) {
+    REFUSE_NULL(world, false);
     WorldSprite *found = slots_find(&world->sprites->sprites, sprite.id);
     FlipbookPair pair;
     if (!found || !flipbooks_require(books_of(world, found->sheet), animation, &pair)) {
@@ -89,6 +94,7 @@ bool keel_sprite_play(keel_world *world, keel_sprite sprite, const char *animati
 }
 
 bool keel_sprite_get(const keel_world *world, keel_sprite sprite, keel_sprite_state *state) {
+    REFUSE_NULL(world, false);
     const WorldSprite *found = slots_find(&world->sprites->sprites, sprite.id);
     if (!found) {
         return false;
@@ -101,6 +107,7 @@ bool keel_sprite_get(const keel_world *world, keel_sprite sprite, keel_sprite_st
 }
 
 bool keel_sprite_remove(keel_world *world, keel_sprite sprite) {
+    REFUSE_NULL(world, false);
     Slot *slot = slots_find(&world->sprites->sprites, sprite.id);
     if (slot) {
         slots_release(&world->sprites->sprites, slot);
@@ -121,6 +128,7 @@ void sprites_advance(keel_world *world) {
 }
 
 bool keel_world_set_pixel_camera(keel_world *world, const keel_pixel_camera *camera) {
+    REFUSE_NULL(world, false);
     keel_pixel_camera read = KEEL_PIXEL_CAMERA_DEFAULTS;
     if (camera &&
         (!definition_read(&read, camera, "keel_pixel_camera") || !pixel_camera_check(&read, world->def.dimensions))) {

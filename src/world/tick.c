@@ -83,6 +83,7 @@ static bool run_tick(keel_world *world) {
 }
 
 bool keel_world_step(keel_world *world) {
+    REFUSE_NULL(world, false);
     if (world->is_stepping) {
         return FAIL("keel_world_step was called from on_tick");
     }

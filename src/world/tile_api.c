@@ -32,6 +32,7 @@ static bool remove_map(keel_world *world, WorldTileMap *map) {
 }
 
 keel_tile_map keel_tile_map_add(keel_world *world, const keel_tile_map_def *given) {
+    REFUSE_NULL(world, (keel_tile_map){0});
     SpriteLibrary *library = world->sprites->library;
     keel_tile_map_def def = KEEL_TILE_MAP_DEFAULTS;
     uint32_t sheet = SPRITE_NONE, tiling;
@@ -59,6 +60,7 @@ keel_tile_map keel_tile_map_add(keel_world *world, const keel_tile_map_def *give
 }
 
 bool keel_tile_map_remove(keel_world *world, keel_tile_map map) {
+    REFUSE_NULL(world, false);
     WorldTileMap *found = slots_find(&world->sprites->maps, map.id);
     return found && remove_map(world, found);
 }

@@ -48,6 +48,10 @@ void keel_world_destroy(keel_world *world) {
     if (!world) {
         return;
     }
+    if (world->is_stepping) {
+        log_warning("keel_world_destroy does nothing in on_tick or a task: call it after the step");
+        return;
+    }
     world_end_systems(world);
     report_free(&world->report);
     device_close(world->device);
@@ -56,10 +60,13 @@ void keel_world_destroy(keel_world *world) {
 }
 
 double keel_world_time(const keel_world *world) {
+    REFUSE_NULL(world, 0);
     return (double)world->tick_count / world->def.tick_rate;
 }
 
 bool keel_world_hash(keel_world *world, uint64_t *hash) {
+    REFUSE_NULL(world, false);
+    REFUSE_NULL(hash, false);
     *hash = crowd_hash(world->crowd, HASH_VALUE(HASH_START, world->tick_count));
     *hash = sprites_hash(world->sprites, *hash);
     return physics_hash(world->physics, hash);

@@ -1,0 +1,1 @@
+keel_test(misuse LINK keel_session)
