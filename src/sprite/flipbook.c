@@ -3,6 +3,7 @@
 #include "sprite/random.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 const char *const PLAY_MODE_NAMES[] = {"NORMAL",        "REVERSED",    "LOOP", "LOOP_REVERSED",
                                        "LOOP_PINGPONG", "LOOP_RANDOM", NULL};
@@ -36,7 +37,7 @@ uint32_t play_mode_frame(PlayMode mode, uint32_t count, double phase, uint32_t s
 }
 
 bool flipbooks_create(Flipbooks *set, const Atlas *atlas) {
-    *set = (Flipbooks){atlas, NEW(Flipbook, atlas->animations.count)};
+    *set = (Flipbooks){.atlas = atlas, .books = NEW(Flipbook, atlas->animations.count)};
     for (uint32_t i = 0; set->books && i < atlas->animations.count; i++) {
         set->books[i] = (Flipbook){DEFAULT_FRAME_DURATION, PLAY_LOOP};
     }
@@ -46,7 +47,14 @@ bool flipbooks_create(Flipbooks *set, const Atlas *atlas) {
 static uint32_t find_version(const Flipbooks *set, const char *name, const char *ending) {
     char whole[1024];
     bool fits = snprintf(whole, sizeof whole, "%s%s", name, ending) < (int)sizeof whole;
-    return fits && set->atlas ? atlas_find(set->atlas, whole) : SPRITE_NONE;
+    if (!fits || !set->atlas) {
+        return SPRITE_NONE;
+    }
+    uint32_t found = atlas_find(set->atlas, whole);
+    for (uint32_t i = 0; found == SPRITE_NONE && set->takes_any_case && i < set->atlas->animations.count; i++) {
+        found = strcasecmp(set->atlas->animations.items[i].name, whole) == 0 ? i : SPRITE_NONE;
+    }
+    return found;
 }
 
 FlipbookPair flipbooks_find(const Flipbooks *set, const char *name) {

@@ -28,8 +28,9 @@ typedef struct Flipbook {
 
 // There is a book for each animation, with the same index, so atlas_find says whether one exists.
 typedef struct Flipbooks {
-    const Atlas *atlas; // not owned
-    Flipbook *books;    // the owner frees them
+    const Atlas *atlas;  // not owned
+    Flipbook *books;     // the owner frees them
+    bool takes_any_case; // "idle" finds "Idle", if there is no "idle"
 } Flipbooks;
 
 // Every book starts as a loop at the default pace.

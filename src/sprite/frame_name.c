@@ -20,9 +20,11 @@ FrameNumber frame_number(const char *name) {
         return (FrameNumber){length, -1, false};
     }
     size_t stem = start - is_bracketed;
-    bool is_separated = stem > 0 && strchr("_- .", name[stem - 1]);
-    return (FrameNumber){stem - is_separated, (int32_t)strtol(name + start, NULL, 10),
-                         is_separated && name[stem - 1] == '_'};
+    bool is_explicit = stem > 0 && name[stem - 1] == '_';
+    while (stem > 0 && strchr("_- .", name[stem - 1])) {
+        stem--;
+    }
+    return (FrameNumber){stem, (int32_t)strtol(name + start, NULL, 10), is_explicit};
 }
 
 static int lower(char c) {

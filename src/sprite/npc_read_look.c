@@ -132,14 +132,19 @@ bool npc_read_look(const JsonValue *object, const NpcLook *look, NpcFile *file, 
         return false;
     }
     const Atlas *atlas = file->atlases.items[type->atlas];
-    if (!flipbooks_create(&type->flipbooks, atlas) || !read_animations(object, type)) {
+    if (!flipbooks_create(&type->flipbooks, atlas)) {
+        return false;
+    }
+    type->flipbooks.takes_any_case = true; // the events' names are fixed, and artists like capitals
+    if (!read_animations(object, type)) {
         return false;
     }
     npc_type_bind_events(type);
     if (!type->events[NPC_IDLE].is_own) {
+        atlas_require(atlas, "idle", &(uint32_t){0});
         return JSON_FAIL(object,
-                         "it has no idle animation: %s needs \"idle\", or both \"idle_left\" and \"idle_right\"",
-                         atlas->path);
+                         "it has no idle animation, which is \"idle\", or both \"idle_left\" and \"idle_right\": %s",
+                         keel_last_error());
     }
     measure(type, look);
     return true;

@@ -4,6 +4,7 @@
 #include "sprite/pack_internal.h"
 
 #include <string.h>
+#include <strings.h>
 
 static const char *const ENDINGS[] = {[FACING_RIGHT] = "_right", [FACING_LEFT] = "_left"};
 
@@ -49,12 +50,25 @@ static bool add_other_side(Packer *packer, PackFrame frame, uint32_t drawn) {
     return pack_add_mirrored(packer, frame, name);
 }
 
+// Run_Left is a side that was drawn.
+static void lower_side(char *name) {
+    for (size_t side = 0, length = strlen(name); side < COUNT_OF(ENDINGS); side++) {
+        size_t size = strlen(ENDINGS[side]);
+        if (length >= size && strcasecmp(name + length - size, ENDINGS[side]) == 0) {
+            memcpy(name + length - size, ENDINGS[side], size + 1);
+        }
+    }
+}
+
 static bool needs_side(const PackFrame *frame) {
     return !has_side(frame->name) && strcmp(frame->name, "default") != 0;
 }
 
 static bool mirror_frames(Packer *packer) {
     uint32_t drawn = packer->frames.count;
+    for (uint32_t i = 0; i < drawn; i++) {
+        lower_side(packer->frames.items[i].name);
+    }
     bool ok = true;
     for (uint32_t i = 0; ok && i < drawn; i++) {
         ok = !needs_side(&packer->frames.items[i]) || check_side_is_free(packer, &packer->frames.items[i]);
@@ -76,7 +90,9 @@ static bool add_default(Packer *packer) {
     }
     const PackFrame *chosen = NULL;
     for (size_t i = 0; !chosen && i < COUNT_OF(choices); i++) {
-        chosen = find_frame(packer, packer->frames.count, choices[i]);
+        for (uint32_t at = 0; !chosen && at < packer->frames.count; at++) {
+            chosen = strcasecmp(packer->frames.items[at].name, choices[i]) == 0 ? &packer->frames.items[at] : NULL;
+        }
     }
     PackFrame frame = chosen ? *chosen : packer->frames.items[0];
     frame.index = -1;

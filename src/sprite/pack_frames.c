@@ -169,6 +169,10 @@ bool pack_cut_frames(Packer *packer) {
                   ? cut_sheet(packer, source, &picture, &cells)
                   : cut_frame(packer, source, &picture, (Area){0, 0, picture.width, picture.height}, source->index));
         free(picture.rgba);
+        if (ok && pixels_is_animated(source->path)) {
+            log_warning("%s is animated, and only its first frame is packed: save each frame as a picture",
+                        source->path);
+        }
     }
     return ok;
 }

@@ -64,10 +64,22 @@ static bool differ_in_digits_alone(const char *a, const char *b) {
     }
 }
 
+// Such as attack1_0 and attack2_0. In tile_1_0 and tile_2_0 the first number is only a row.
+static bool are_numbered_animations(const char *a, const char *b) {
+    FrameNumber number = frame_number(a);
+    size_t letters = number.stem_length;
+    while (letters > 0 && isdigit((unsigned char)a[letters - 1])) {
+        letters--;
+    }
+    return number.is_explicit && letters > 0 && isalpha((unsigned char)a[letters - 1]) &&
+           strncasecmp(a, b, number.stem_length + 1) != 0;
+}
+
 // Such as tile000 and tile001, rather than walk_1 and idle_1.
 static bool is_one_sequence(const Folder *folder, const PackSource *sources, uint32_t count) {
     for (uint32_t i = 1; i < count; i++) {
-        if (!differ_in_digits_alone(sources[0].name, sources[i].name)) {
+        if (!differ_in_digits_alone(sources[0].name, sources[i].name) ||
+            are_numbered_animations(sources[0].name, sources[i].name)) {
             return false;
         }
     }
@@ -96,7 +108,9 @@ static bool name_loose_frames(const Folder *folder, PackSource *sources, uint32_
     bool ok = own_name != NULL;
     for (PackSource *source = sources; ok && source < sources + count; source++) {
         size_t length = source->index < 0 ? strlen(source->name) : frame_number(source->name).stem_length;
-        if (length > 0) {
+        bool repeats_folder = folder->parent && source->index >= 0 && strlen(own_name) == length &&
+                              strncasecmp(source->name, own_name, length) == 0;
+        if (length > 0 && !repeats_folder) {
             ok = rename_source(source, folder->prefix, source->name, length, source->index);
         } else {
             const char *name = folder->parent ? folder->prefix : own_name;
@@ -128,13 +142,20 @@ static bool name_frames(const Folder *folder, PackSource *sources, uint32_t coun
 
 static bool search(Packer *packer, const Folder *folder);
 
+// The folder walk/left holds walk_left, which is how a side is named.
+static char *inner_prefix(const Folder *parent, const char *name) {
+    const char *side = strcasecmp(name, "left") == 0 ? "left" : strcasecmp(name, "right") == 0 ? "right" : NULL;
+    return side && parent->parent ? text_format("%.*s_%s/", (int)strlen(parent->prefix) - 1, parent->prefix, side)
+                                  : text_format("%s%s/", parent->prefix, name);
+}
+
 static bool search_inner(Packer *packer, const Folder *parent, const char *path) {
     for (const Folder *above = parent; above; above = above->parent) {
         if (path_is_same(above->path, path)) {
             return true; // a link back up
         }
     }
-    char *prefix = text_format("%s%s/", parent->prefix, path_name(path));
+    char *prefix = inner_prefix(parent, path_name(path));
     bool ok = prefix && search(packer, &(Folder){parent, path, prefix});
     free(prefix);
     return ok;

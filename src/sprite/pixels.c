@@ -47,6 +47,47 @@ bool pixels_measure(Pixels *pixels, const char *path) {
     return read_picture(pixels, path, false);
 }
 
+// Past a GIF's palette, if the flags say that one follows.
+static size_t after_palette(size_t at, uint8_t flags) {
+    return at + (flags & 0x80 ? (size_t)6 << (flags & 7) : 0);
+}
+
+static bool gif_is_animated(const uint8_t *bytes, size_t size) {
+    int frames = 0;
+    for (size_t at = after_palette(13, bytes[10]); at + 10 < size && (bytes[at] == ',' || bytes[at] == '!'); at++) {
+        frames += bytes[at] == ',';
+        at = bytes[at] == ',' ? after_palette(at + 11, bytes[at + 9]) : at + 2;
+        while (at < size && bytes[at]) {
+            at += bytes[at] + 1;
+        }
+    }
+    return frames > 1;
+}
+
+static size_t big_endian(const uint8_t *bytes) {
+    return (size_t)bytes[0] << 24 | (size_t)bytes[1] << 16 | (size_t)bytes[2] << 8 | bytes[3];
+}
+
+static bool png_is_animated(const uint8_t *bytes, size_t size) {
+    for (size_t at = 8; at + 12 <= size; at += 12 + MIN(big_endian(bytes + at), size)) {
+        if (memcmp(bytes + at + 4, "acTL", 4) == 0) {
+            return big_endian(bytes + at + 8) > 1;
+        }
+    }
+    return false;
+}
+
+bool pixels_is_animated(const char *path) {
+    size_t size = 0;
+    uint8_t *bytes = (uint8_t *)file_read(path, &size);
+    bool is_animated =
+        bytes && size > 13 &&
+        (memcmp(bytes, "GIF8", 4) == 0 ? gif_is_animated(bytes, size)
+                                       : memcmp(bytes, "\x89PNG", 4) == 0 && png_is_animated(bytes, size));
+    free(bytes);
+    return is_animated;
+}
+
 typedef struct Encoding {
     ByteWriter writer;
     bool is_signed;

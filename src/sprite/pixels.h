@@ -27,6 +27,8 @@ bool pixels_create(Pixels *pixels, int width, int height);
 bool pixels_load(Pixels *pixels, const char *path);
 // Gives the size alone, without decoding.
 bool pixels_measure(Pixels *pixels, const char *path);
+// Whether it is a GIF or PNG with more frames than the first, which is all that loads.
+bool pixels_is_animated(const char *path);
 bool pixels_save(const Pixels *pixels, const char *path);
 
 // A page is signed in a PNG comment, so that the packer never takes it for a frame, and replaces nothing else.

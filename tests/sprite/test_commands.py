@@ -28,6 +28,15 @@ class Commands(KeelTest):
             self.assertEqual(frame.read_bytes(),
                              (self.folder / "again" / frame.name.replace("walk", "walk_right")).read_bytes())
 
+    def test_an_npc_finds_animations_that_have_capitals(self):
+        self.keel("unpack", FROG, "frames")
+        for frame in (self.folder / "frames").glob("*_*.png"):
+            frame.rename(frame.with_name(frame.name.capitalize()))
+        self.keel("pack", "frames", "images/npc/dog/dog.atlas", "--mirror")
+        (self.folder / "npcs.json").write_text('{"dog": {"tasks": {"straightWander": {}}}}')
+        scene = self.scene(dimensions=2, gravity=[0, 0], npc_types="npcs.json", npcs=[{"type": "dog", "name": "dog"}])
+        self.assertRegex(self.trace(scene, 10)[-1]["npcs"]["dog"]["animation"], "^Walk_(left|right)$")
+
     def test_bad_scenes_name_the_key_and_the_cause(self):
         tiles = {"legend": {"#": "crate"}, "rows": ["#"]}
         crate = {"shape": {"box": [1, 1]}, "sprite": "crate"}

@@ -92,6 +92,50 @@ static void a_sheet_is_cut_padded_and_never_replaced(void **state) {
     atlas_destroy(atlas);
 }
 
+static void names_are_read_as_artists_write_them(void **state) {
+    (void)state;
+    static const struct {
+        const char *files[3], *animation;
+        uint32_t frames;
+    } cases[] = {
+        {{"Idle__000", "Idle__001"}, "Idle_left", 2},
+        {{"hit - 1", "hit - 2"}, "hit_left", 2},
+        {{"walk/walk_1", "walk/walk_2", "walk/preview"}, "walk_left", 2},
+        {{"walk/Left/0", "walk/right/0", "walk/right/1"}, "walk_left", 1},
+        {{"Run_Left/0", "Run_Left/1"}, "Run_right", 2},
+        {{"foe/attack1_0", "foe/attack1_1", "foe/attack2_0"}, "foe/attack1_left", 2},
+        {{"fly/tile_0_0", "fly/tile_0_1", "fly/tile_1_0"}, "fly_left", 3},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char name[64];
+        for (size_t file = 0; file < 3 && cases[i].files[file]; file++) {
+            snprintf(name, sizeof name, "art%zu/%s.png", i, cases[i].files[file]);
+            art_save(scribble(file), name);
+        }
+        snprintf(name, sizeof name, "art%zu", i);
+        assert_ok(atlas_pack(scratch_path(name), scratch_path("art.atlas"), &(PackOptions){.mirrors = true}));
+        Atlas *atlas = atlas_load(scratch_path("art.atlas"), false);
+        uint32_t animation = 0;
+        assert_ok(atlas_require(atlas, cases[i].animation, &animation));
+        assert_int_equal(atlas->animations.items[animation].count, cases[i].frames);
+        atlas_destroy(atlas);
+    }
+}
+
+static void an_animated_picture_gets_a_warning(void **state) {
+    (void)state;
+#define GIF_START "GIF89a\1\0\1\0\x80\0\0\0\0\0\xff\xff\xff"
+#define GIF_FRAME "!\xf9\4\0\0\0\0\0,\0\0\0\0\1\0\1\0\0\2\2\x44\1\0"
+    static const char still[] = GIF_START GIF_FRAME ";", moving[] = GIF_START GIF_FRAME GIF_FRAME ";";
+    art_save(scribble(1), "gifs/plain.png");
+    assert_ok(file_write(scratch_path("gifs/still.gif"), still, sizeof still - 1));
+    assert_ok(file_write(scratch_path("gifs/moving.gif"), moving, sizeof moving - 1));
+    const Warnings *warnings = warnings_collect();
+    assert_ok(atlas_pack(scratch_path("gifs"), scratch_path("gifs.atlas"), &(PackOptions){0}));
+    assert_int_equal(warnings->count, 1);
+    assert_contains(warnings->text, "moving.gif is animated");
+}
+
 // The oldest libGDX reads these lines by their order alone.
 static void the_text_is_what_every_libgdx_reads(void **state) {
     (void)state;
@@ -141,6 +185,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_come_back_numbered_and_mirrored_from_many_pages),
         cmocka_unit_test(a_sheet_is_cut_padded_and_never_replaced),
+        cmocka_unit_test(names_are_read_as_artists_write_them),
+        cmocka_unit_test(an_animated_picture_gets_a_warning),
         cmocka_unit_test(the_text_is_what_every_libgdx_reads),
         cmocka_unit_test(clashes_and_bad_pictures_are_refused),
         cmocka_unit_test(unpacked_names_stay_inside_the_folder),
