@@ -230,6 +230,22 @@ bool character_apply_states(const JsonValue *value, void *out) {
     return true;
 }
 
+// Slips that would otherwise pass in silence.
+static void review_action(const JsonValue *member, const ClipEntry *entry) {
+    if (!isnan(entry->speed)) {
+        json_warn(member, "\"speed\" is for gaits, and is ignored; \"pace\" makes an action faster");
+    }
+    float begin = INFINITY, end = INFINITY;
+    for (const RigEvent *event = entry->events.events; event < entry->events.events + entry->events.event_count;
+         event++) {
+        begin = strcmp(event->name, "hit_begin") == 0 ? fminf(begin, event->time) : begin;
+        end = strcmp(event->name, "hit_end") == 0 ? fminf(end, event->time) : end;
+    }
+    if (end < begin) {
+        json_warn(member, "\"hit_end\" at %g s has no \"hit_begin\" before it, so it ends no blow", end);
+    }
+}
+
 static bool read_action(const JsonValue *member, Character *character) {
     Rig *rig = &character->rig;
     char name[JSON_KEY_SIZE];
@@ -245,6 +261,7 @@ static bool read_action(const JsonValue *member, Character *character) {
     if (entry.clip == RIG_GUESSED && !model_find_clip(character->model, name, &entry.clip)) {
         return JSON_FAIL(member, "needs the key \"clip\": %s", keel_last_error());
     }
+    review_action(member, &entry);
     RigAction *action = rig->actions;
     while (action < rig->actions + rig->action_count && strcmp(action->name, name) != 0) {
         action++;

@@ -53,6 +53,14 @@ class Authoring(AuthoringTest):
     def test_an_import_reads_back_as_the_guess(self):
         self.assert_import_reads_back(HERO)
 
+    def test_slips_in_an_action_get_warnings(self):
+        for keys, words in [({"speed": 2}, '"pace"'),
+                            ({"events": {"hit_start": 0.1, "hit_end": 0.5}}, 'no "hit_begin"'),
+                            ({"events": {"hit_begin": 0.5, "hit_end": 0.1}}, 'no "hit_begin"'),
+                            ({"events": {"hit_begin": [0.1, 0.6], "hit_end": [0.5, 0.9]}}, None)]:
+            said = self.keel("inspect", self.character(actions={"slap": {"clip": "wave", **keys}})).stderr
+            self.assertEqual("actions.slap" in said and words in said, words is not None, said)
+
     def test_import_writes_beside_the_model_and_spares_edits(self):
         (self.folder / "art").mkdir()
         (self.folder / "art/my hero.glb").write_bytes(HERO.read_bytes())
