@@ -1,6 +1,7 @@
 // Follows the eye's ray through a box of water, as far as the first solid thing. The result's alpha is multiplied in.
 uniform sampler2D image; // the scene's depth
 uniform float is_flat;
+uniform float focus_drop; // m from the eye down to what the camera follows
 
 in vec3 ray, local_ray;
 flat in vec3 local_eye, local_up, extent, paint;
@@ -51,8 +52,11 @@ void main() {
     vec2 slope = is_top * (ripples(point.xz) / (1.0 + 12.0 * pixel) + 0.16 * swell.ab / (1.0 + 1.5 * pixel));
     vec3 light = SKY_LIGHT * 1.3 + SUN_LIGHT * (0.3 + 0.4 * max(sunlit, 1.0 - is_top));
 
+    // Once what the camera follows has dived, the water is as clear from above as from within.
+    float dive = dot(abs(local_up), extent) - dot(local_eye, local_up) + focus_drop;
+    float clear = entry > 0.0 ? is_top * (1.0 - is_flat) * smoothstep(0.0, 0.4, dive) : 1.0;
     // A side view's slabs are too thin to tint much, so there the depth under the surface counts too.
-    float murk = (entry > 0.0 ? 0.45 : 0.1) * max(through, 0.0) + 0.3 + is_flat * (0.3 + 0.12 * below);
+    float murk = mix(0.45, 0.1, clear) * max(through, 0.0) + 0.3 + is_flat * (0.3 + 0.12 * below);
     vec3 body = mix(paint + vec3(0.04, 0.2, 0.1), paint * 0.55, clamp(0.3 * murk + 0.2 * below, 0.0, 1.0));
     body *= 1.0 + 2.6 * dot(slope, normalize(sun.xz));
     vec3 bed = eye.xyz + direction * solid;
@@ -66,7 +70,7 @@ void main() {
     float grazing = 1.0 - abs(dot(direction, normal));
     grazing *= grazing;
     float crest = smoothstep(0.05, 0.11, dot(slope, direction.xz));
-    result = over(result, sky_color(mirrored), is_top * (0.03 + 0.7 * grazing * grazing + 0.3 * crest));
+    result = over(result, sky_color(mirrored), is_top * (1.0 - 0.6 * clear) * (0.03 + 0.7 * grazing * grazing + 0.3 * crest));
     float glint = 1.0 / (1.0 + 500.0 * (1.0 - dot(mirrored, sun.xyz)));
     float shallows = (solid - entry) * abs(direction.y);
     float foam = 1.0 - smoothstep(0.0, 0.07 + 0.2 * slope.x, shallows);

@@ -96,6 +96,7 @@ bool water_pass_draw(WaterPass *pass, const Moment *moment, const View *view, co
                  GL_STREAM_DRAW);
     glUseProgram(pass->program);
     glUniform1f(glGetUniformLocation(pass->program, "is_flat"), snapshot_is_flat(moment->current) ? 1 : 0);
+    glUniform1f(glGetUniformLocation(pass->program, "focus_drop"), -view->uniforms.ray_ahead.y * view->focus_distance);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glEnable(GL_DEPTH_CLAMP);
     glEnable(GL_CULL_FACE);

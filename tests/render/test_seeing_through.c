@@ -37,6 +37,20 @@ static void an_eye_under_water_sees_the_tint(void **state) {
     assert_between(redness(studio, 0, 0, 1), -255, -30);
 }
 
+static void a_diver_shows_through_the_surface(void **state) {
+    int seen[2];
+    for (int is_under = 0; is_under < 2; is_under++) {
+        Studio *studio = studio_reset(state);
+        studio->camera.pitch = 0.3f, studio->camera.distance = 5; // the eye is 1.48 m above the diver
+        stage_add(&studio->stage, cube(0.6f, RED), (keel_vec3){0, 0, 0});
+        stage_add(&studio->stage, volume(40, ROLE_WATER), (keel_vec3){0, is_under ? -18.3f : -18.8f, 0});
+        studio_draw_stage(studio);
+        seen[is_under] = studio_pixel(studio, 0, 0, 0.3f)[0] - studio_pixel(studio, 1.5f, 0, 0.3f)[0];
+    }
+    assert_between(seen[1], 60, 255);
+    assert_between(seen[0], 0.75 * seen[1], 255);
+}
+
 static void water_and_sensors_cast_no_shadow_and_sensors_do_not_show(void **state) {
     Studio *studio = studio_reset(state);
     studio->camera.pitch = 1.4f;
@@ -86,6 +100,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(water_tints_more_the_deeper_a_thing_lies),
         cmocka_unit_test(an_eye_under_water_sees_the_tint),
+        cmocka_unit_test(a_diver_shows_through_the_surface),
         cmocka_unit_test(water_and_sensors_cast_no_shadow_and_sensors_do_not_show),
         cmocka_unit_test(only_a_dynamic_body_in_front_of_the_player_fades),
         cmocka_unit_test(a_body_fades_by_degrees_as_it_nears_the_eye),
