@@ -18,9 +18,8 @@ void hud_score(keel_window *window, const keel_frame *frame, const char *score) 
         used += snprintf(hearts + used, sizeof hearts - (size_t)used, "%s", i < play->health ? "\u2665" : "\u2661");
     }
     bool is_hurt = play->hurt_at > 0 && frame->time < play->hurt_at + 0.3;
-    float y = frame->overlays & KEEL_OVERLAY_LAYERS ? 0.2f : 0;
-    add(window, (keel_text){.text = hearts, .y = y, .scale = 1.3f, .color = is_hurt ? INK : RED, .panel = PANEL});
-    add(window, (keel_text){.text = score, .y = y + 0.08f, .bold = 1, .scale = 1, .color = GOLD, .panel = PANEL});
+    add(window, (keel_text){.text = hearts, .scale = 1.3f, .color = is_hurt ? INK : RED, .panel = PANEL});
+    add(window, (keel_text){.text = score, .bold = 1, .scale = 1, .color = GOLD, .panel = PANEL});
 }
 
 void hud_mark(keel_window *window, keel_vec3 point, const char *text, uint32_t color, float scale) {

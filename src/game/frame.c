@@ -145,9 +145,7 @@ static void show_loading(keel_window *window) {
 static void add_game_text(const Sheet *sheet, void *user) {
     keel_window *window = user;
     if (window->round && window->overlays & KEEL_OVERLAY_STAGES) {
-        float top =
-            1.5f * sheet->margin + (window->overlays & KEEL_OVERLAY_STATUS ? 2 * (sheet->line + sheet->margin) : 0);
-        stats_draw_stages(sheet, top, &window->round->view.profile);
+        stats_draw_stages(sheet, &window->round->view.profile);
     }
     labels_draw(&window->labels, sheet);
     if (window->menu.is_shown) {

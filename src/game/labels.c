@@ -1,6 +1,7 @@
 #include "game/labels.h"
 
 #include "asset/definitions.h"
+#include "render/overlay.h"
 
 #include <string.h>
 
@@ -43,20 +44,32 @@ static bool place_label(const Label *label, const Sheet *sheet, vec2s size, vec2
     return clip.w > 0 && fabsf(clip.x) < 2 * clip.w && fabsf(clip.y) < 2 * clip.w;
 }
 
-static void draw_label(const Label *label, const char *text, const Sheet *sheet) {
-    const keel_text *style = &label->style;
-    float line = roundf(style->scale * sheet->line);
-    text_set_face(sheet->text, (int)line, style->bold);
-    vec2s size = {0}, corner;
+// Leaves the face set.
+static vec2s measure(const Sheet *sheet, const char *text, float line, bool is_bold) {
+    text_set_face(sheet->text, (int)line, is_bold);
+    vec2s size = {0};
     for (const char *row = text; row; row = text_next_line(row)) {
         size = (vec2s){{fmaxf(size.x, text_width(sheet->text, row)), size.y + line}};
+    }
+    return size;
+}
+
+static void draw_label(const Label *label, const char *text, const Sheet *sheet) {
+    const keel_text *style = &label->style;
+    float line = roundf(style->scale * sheet->line), room = sheet->width - 4 * sheet->margin;
+    vec2s size = measure(sheet, text, line, style->bold), corner;
+    if (!label->has_point && size.x > room) {
+        line = floorf(line * fmaxf(room / size.x, 0.5f));
+        size = measure(sheet, text, line, style->bold);
     }
     if (!place_label(label, sheet, size, &corner)) {
         return;
     }
+    if (style->panel && !label->has_point) {
+        corner.y = overlay_clear_top(sheet, (SheetArea){corner.x, corner.y, size.x, size.y});
+    }
     if (style->panel) {
-        text_add_panel(sheet->text, corner.x - sheet->margin, corner.y - sheet->margin / 2, size.x + 2 * sheet->margin,
-                       size.y + sheet->margin, style->panel);
+        overlay_add_panel(sheet, (SheetArea){corner.x, corner.y, size.x, size.y}, style->panel);
     }
     float alignment = label->has_point ? 0.5f : glm_clamp_zo(style->x);
     for (const char *row = text; row; row = text_next_line(row), corner.y += line) {
@@ -68,7 +81,11 @@ static void draw_label(const Label *label, const char *text, const Sheet *sheet)
 void labels_draw(Labels *labels, const Sheet *sheet) {
     for (uint32_t i = 0; i < labels->labels.count; i++) {
         const Label *label = &labels->labels.items[i];
+        SheetPanels before = *sheet->panels;
         draw_label(label, labels->letters.items + label->start, sheet);
+        if (label->has_point) {
+            *sheet->panels = before; // what moves with the world must not push the rest about
+        }
     }
     labels->labels.count = labels->letters.count = 0;
 }

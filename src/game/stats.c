@@ -29,16 +29,20 @@ static void add_row(const Sheet *sheet, float left, float right, float top, cons
     text_add(sheet->text, right - text_width(sheet->text, number), top, number, color);
 }
 
-void stats_draw_stages(const Sheet *sheet, float top, const Profile *profile) {
+void stats_draw_stages(const Sheet *sheet, const Profile *profile) {
     double total = 0;
     for (uint32_t i = 0; i < profile->count; i++) {
         total += profile->seconds[i];
     }
-    float line = roundf(0.85f * sheet->line), width = 11 * line;
+    // In a low window it shrinks, as far as it stays readable, to leave room for the game's text.
+    float fitted = floorf((0.62f * sheet->height - 4 * sheet->line) / (float)(profile->count + 1));
+    float line = roundf(fminf(0.85f * sheet->line, fmaxf(fitted, 0.55f * sheet->line))), width = 11 * line;
     float right = sheet->width - 2 * sheet->margin, left = right - width;
     text_set_face(sheet->text, (int)line, true);
-    text_add_panel(sheet->text, left - sheet->margin, top - sheet->margin / 2, width + 2 * sheet->margin,
-                   (float)(profile->count + 1) * line + sheet->margin, PANEL);
+    float height = (float)(profile->count + 1) * line;
+    // Placed by its first row, since a tall chart would otherwise move up.
+    float top = overlay_clear_top(sheet, (SheetArea){left, 1.5f * sheet->margin, width, line});
+    overlay_add_panel(sheet, (SheetArea){left, top, width, height}, PANEL);
     add_row(sheet, left, right, top, "tick", total, ACCENT);
     text_set_face(sheet->text, (int)line, false);
     for (uint32_t i = 0; i < profile->count; i++) {

@@ -14,5 +14,5 @@ typedef struct FrameRate {
 void stats_count_frame(FrameRate *rate, double now);
 // Two lines.
 void stats_describe(const FrameRate *rate, const DeviceInfo *device, char *text, size_t size);
-// Down the right side, from `top`.
-void stats_draw_stages(const Sheet *sheet, float top, const Profile *profile);
+// Down the right side, under what is there.
+void stats_draw_stages(const Sheet *sheet, const Profile *profile);

@@ -80,7 +80,9 @@ typedef struct keel_text {
     uint32_t color, panel; // sRGB as 0xRRGGBBAA: of the letters, and of a panel behind them, or 0 for none
     uint32_t bold;         // 0 or 1
     const char *text;      // UTF-8 lines; copied
-    // From 0, 0 at the window's top left to 1, 1. The text lines up the same way: an x of 0.5 centres it.
+    // From 0, 0 at the window's top left to 1, 1. The text lines up the same way: an x of 0.5 centres it. It
+    // shrinks by up to half to fit the width, and with a panel it moves towards the middle until it clears earlier
+    // ones.
     float x, y;
     const keel_vec3 *point; // in place of x and y: it stands over this point in the world
     float scale;            // times the usual size, which follows the window's

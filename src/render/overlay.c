@@ -10,10 +10,45 @@
 
 static const uint32_t NOTICE_PANEL = 0x3a1216ee;
 
-// A panel round a block of text whose top left corner is given.
+static SheetArea panel_round(const Sheet *sheet, SheetArea block) {
+    float margin = sheet->margin;
+    return (SheetArea){block.left - margin, block.top - margin / 2, block.width + 2 * margin, block.height + margin};
+}
+
+void overlay_add_panel(const Sheet *sheet, SheetArea block, uint32_t color) {
+    SheetArea panel = panel_round(sheet, block);
+    text_add_panel(sheet->text, panel.left, panel.top, panel.width, panel.height, color);
+    if (sheet->panels->count < COUNT_OF(sheet->panels->areas)) {
+        sheet->panels->areas[sheet->panels->count++] = panel;
+    }
+}
+
+static const SheetArea *panel_under(const Sheet *sheet, SheetArea a) {
+    for (const SheetArea *b = sheet->panels->areas; b < sheet->panels->areas + sheet->panels->count; b++) {
+        if (a.left < b->left + b->width && b->left < a.left + a.width && a.top < b->top + b->height &&
+            b->top < a.top + a.height) {
+            return b;
+        }
+    }
+    return NULL;
+}
+
+float overlay_clear_top(const Sheet *sheet, SheetArea block) {
+    float wanted = block.top;
+    bool goes_down = 2 * block.top + block.height <= sheet->height;
+    // It goes one way, so it passes each panel at most once.
+    for (uint32_t i = 0; i < sheet->panels->count; i++) {
+        const SheetArea *other = panel_under(sheet, panel_round(sheet, block));
+        if (other) {
+            block.top =
+                goes_down ? other->top + other->height + sheet->margin : other->top - block.height - sheet->margin;
+        }
+    }
+    return block.top >= 0 && block.top + block.height <= sheet->height ? block.top : wanted;
+}
+
 static void add_panel(const Sheet *sheet, float left, float top, float width, float lines) {
-    text_add_panel(sheet->text, left - sheet->margin, top - sheet->margin / 2, width + 2 * sheet->margin,
-                   lines * sheet->line + sheet->margin, PANEL);
+    overlay_add_panel(sheet, (SheetArea){left, top, width, lines * sheet->line}, PANEL);
 }
 
 static float hint_width(const Sheet *sheet, const Hint *hint) {
@@ -105,7 +140,7 @@ static void add_status(const Sheet *sheet, const char *status) {
         widest = fmaxf(widest, text_width(sheet->text, line));
     }
     float left = sheet->width - 2 * sheet->margin - widest;
-    float top = 1.5f * sheet->margin;
+    float top = overlay_clear_top(sheet, (SheetArea){left, 1.5f * sheet->margin, widest, lines * sheet->line});
     add_panel(sheet, left, top, widest, lines);
     for (const char *line = status; line; line = text_next_line(line), top += sheet->line) {
         text_add(sheet->text, left, top, line, BRIGHT);
@@ -159,7 +194,7 @@ float overlay_line_height(CanvasSize size) {
 
 bool overlay_draw(TextPass *text, const Overlay *overlay, const Snapshot *snapshot, CanvasSize size, mat4s to_clip) {
     float line = overlay_line_height(size);
-    Sheet sheet = {text, (float)size.width, (float)size.height, line, roundf(0.55f * line), to_clip};
+    Sheet sheet = {text, (float)size.width, (float)size.height, line, roundf(0.55f * line), to_clip, &(SheetPanels){0}};
     if (!text_begin(text, (int)line)) {
         return false;
     }

@@ -14,12 +14,23 @@
 
 typedef struct Renderer Renderer;
 
+typedef struct SheetArea {
+    float left, top, width, height;
+} SheetArea;
+
+// Where panels lie so far. Any more are not noted.
+typedef struct SheetPanels {
+    uint32_t count;
+    SheetArea areas[16];
+} SheetPanels;
+
 // What an overlay is laid out on. Lengths are in pixels.
 typedef struct Sheet {
     TextPass *text;
     float width, height;
     float line, margin; // the margin is both outside a panel and inside it
     mat4s to_clip;      // from the world
+    SheetPanels *panels;
 } Sheet;
 
 // The text over the picture.

@@ -1,5 +1,6 @@
 keel_test(pacer LINK keel_session)
 keel_test(session LINK keel_session)
+keel_test(labels SOURCES ../render/studio.c LINK keel_game)
 
 add_executable(playable_character ${PROJECT_SOURCE_DIR}/docs/examples/playable_character.c)
 target_link_libraries(playable_character PRIVATE keel keel_options)
