@@ -8,6 +8,9 @@ typedef struct IdPool {
     uint32_t highest;
     ARRAY(uint32_t) returned;
     uint32_t ready; // how many of those, from the start, may be used again
+    // What this tick's searches for runs have learnt. It only saves time, so it need not be saved.
+    bool is_sorted;       // the ready ones, from high to low
+    uint32_t lacking_run; // no run is this long; 0 if unknown
 } IdPool;
 
 static inline bool id_pool_has_room(const IdPool *pool, uint32_t count, uint32_t most) {
@@ -29,13 +32,7 @@ static inline uint32_t id_pool_take(IdPool *pool) {
 }
 
 // The first of `count` indices in a row.
-static inline uint32_t id_pool_take_run(IdPool *pool, uint32_t count) {
-    if (count == 1) {
-        return id_pool_take(pool);
-    }
-    pool->highest += count;
-    return pool->highest - count + 1;
-}
+uint32_t id_pool_take_run(IdPool *pool, uint32_t count);
 
 static inline void id_pool_return(IdPool *pool, uint32_t id) {
     pool->returned.items[pool->returned.count++] = id;
@@ -43,6 +40,8 @@ static inline void id_pool_return(IdPool *pool, uint32_t id) {
 
 static inline void id_pool_end_tick(IdPool *pool) {
     pool->ready = pool->returned.count;
+    pool->is_sorted = false;
+    pool->lacking_run = 0;
 }
 
 // The size of a table that these indices fit.

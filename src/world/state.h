@@ -32,3 +32,6 @@ struct keel_world {
 // All that a restore replaces: the physics, the crowd, the queries, the sprites and the names.
 bool world_start_systems(keel_world *world);
 void world_end_systems(keel_world *world);
+
+// A joint that broke, or went with a body, keeps its name until this is called, so that its event can be named.
+void world_forget_lost_joints(keel_world *world);

@@ -61,6 +61,7 @@ static bool run_tick(keel_world *world) {
     if (!decide(world, timer)) {
         return false;
     }
+    world_forget_lost_joints(world);
     stage_mark(timer, "decide");
     DeviceCounters before = device_counters(world->device);
     // A tick that runs out of room has changed nothing, so it is computed again with more.

@@ -1,6 +1,7 @@
 add_library(keel_scenery STATIC scenery.c inspection.c audit.c audit_space.c)
 target_link_libraries(keel_scenery PUBLIC keel_world keel_test_support)
 
+keel_test(id_pool LINK keel_physics)
 keel_test(stages LANES LINK keel_scenery)
 keel_test(races LANES OCLGRIND LINK keel_scenery)
 keel_run(physics.races.more.oclgrind SLOW ENVIRONMENT KEEL_LANES=1

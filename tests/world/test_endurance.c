@@ -37,6 +37,13 @@ static keel_vec3 somewhere(Play *play, float height) {
     return (keel_vec3){x, height, random_between(&play->seed, -5, 5)};
 }
 
+static keel_shape dumbbell(keel_world *world) {
+    keel_part parts[2] = {KEEL_PART_DEFAULTS, KEEL_PART_DEFAULTS};
+    parts[0].shape = parts[1].shape = keel_sphere(0.25f);
+    parts[1].position.x = 0.5f;
+    return keel_compound(world, parts, COUNT_OF(parts));
+}
+
 static void replace_body(Play *play) {
     keel_body *body = &play->cast.bodies[roll(play, BODIES)], other = play->cast.bodies[roll(play, BODIES)];
     bool is_joined = other.id && other.id != body->id && roll(play, 4) == 0;
@@ -47,6 +54,7 @@ static void replace_body(Play *play) {
     keel_body_def def = KEEL_BODY_DEFAULTS;
     def.name = name;
     def.shape = roll(play, 2) ? keel_box(size, 0.5f, size) : keel_sphere(size / 2);
+    def.shape = roll(play, 4) ? def.shape : dumbbell(play->world);
     def.position = somewhere(play, 3);
     def.density = 50;
     def.events = 1;
