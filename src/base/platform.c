@@ -50,8 +50,8 @@ void *platform_huge_pages(size_t size) {
     char *pages = (char *)mapping.start + huge - (uintptr_t)mapping.start % huge;
     memcpy(pages - sizeof mapping, &mapping, sizeof mapping);
 #ifdef MADV_HUGEPAGE
-    // The last page is huge only if it would be half full.
-    madvise(pages, (size + huge / 2) / huge * huge, MADV_HUGEPAGE);
+    // The end is left in small pages, which cost nothing until they are used.
+    madvise(pages, size / huge * huge, MADV_HUGEPAGE);
 #endif
     return pages;
 }

@@ -1,20 +1,22 @@
 #include "base/platform.h"
 #include "compute/internal.h"
 
-enum { SIZE_STEP = 256, LARGE_BUFFER = 1 << 20 };
+enum { SIZE_STEP = 256, PAGED_BUFFER = 1 << 17, LARGE_BUFFER = 1 << 20, STAGGERS = 16 };
 
 static void CL_CALLBACK free_pages(cl_mem memory, void *pages) {
     (void)memory;
     platform_free_pages(pages);
 }
 
-// A large buffer on a CPU gets huge pages, because scattered reads would otherwise spend a fifth of a tick in the page
-// tables. They come zeroed.
+// On a CPU, all but small buffers get pages of their own. They come zeroed, leave no hole in the heap, and are huge if
+// they can be: scattered reads would otherwise spend a fifth of a tick in the page tables.
 static cl_mem create(Device *device, size_t size, bool *is_zeroed) {
-    void *pages = size >= LARGE_BUFFER && device_is_cpu(device) ? platform_huge_pages(size) : NULL;
+    // Like rows of different tables would otherwise fall in one set of the cache.
+    size_t stagger = device->counters.allocations % STAGGERS * SIZE_STEP;
+    char *pages = size >= PAGED_BUFFER && device_is_cpu(device) ? platform_huge_pages(stagger + size) : NULL;
     cl_int status;
-    cl_mem memory =
-        clCreateBuffer(device->context, CL_MEM_READ_WRITE | (pages ? CL_MEM_USE_HOST_PTR : 0), size, pages, &status);
+    cl_mem memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE | (pages ? CL_MEM_USE_HOST_PTR : 0), size,
+                                   pages ? pages + stagger : NULL, &status);
     *is_zeroed = pages != NULL;
     if (!device_check(device, status, "clCreateBuffer")) {
         platform_free_pages(pages);

@@ -56,9 +56,11 @@ bool storage_fit_pairs(Physics *physics, uint64_t needed) {
     size_t slots = round_up(physics->pair_capacity + 1, width), places = slots + (MAX_COLOURS + 1) * width;
     PairBuffers *pair = &physics->pair;
     buffer_free(&pair->constraints);
+    // The largest table grows first, and its old copy is gone before the others grow, to keep the peak low.
+    reserve(physics, &pair->manifolds, slots, MANIFOLD_SIZE(physics->dimensions));
+    device_finish(physics->device);
     reserve(physics, &pair->pairs, slots, sizeof(Pair));
     reserve(physics, &pair->built_at, slots, sizeof(Pose));
-    reserve(physics, &pair->manifolds, slots, MANIFOLD_SIZE(physics->dimensions));
     reserve(physics, &pair->free_slots, slots + 1, sizeof(uint32_t));
     reserve(physics, &pair->scratch, slots, 2 * sizeof(uint32_t));
 
