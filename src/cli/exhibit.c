@@ -75,7 +75,8 @@ static bool add_skeleton(Exhibit *exhibit) {
     ClipDef *clips = NEW(ClipDef, exhibit->entries.count);
     for (uint32_t i = 0; clips && i < exhibit->entries.count; i++) {
         const RigClip *part = &exhibit->entries.items[i].clip;
-        clips[i] = (ClipDef){.clip = part->clip, .start = part->start, .end = part->end, .in_place = true};
+        clips[i] = (ClipDef){
+            .clip = part->clip, .start = part->start, .end = part->end, .in_place = true, .additive = part->additive};
     }
     SkeletonDef def = {.model = exhibit->character.model,
                        .affinity = rig->affinity,
@@ -179,6 +180,8 @@ bool exhibit_pose(Exhibit *exhibit, Playing playing) {
             slot->clips[0] = (SlotClip){.index = (uint32_t)(entry - exhibit->entries.items),
                                         .time = wraps ? fmodf(playing.time, length) : playing.time};
             slot->weight = 1;
+            slot->flags =
+                (entry->clip.whole_body ? SLOT_WHOLE_BODY : 0) | (entry->clip.model_space ? SLOT_MODEL_SPACE : 0);
         }
     }
     animator_write_controls(exhibit->animator, &exhibit->control);

@@ -1,4 +1,5 @@
 """keel import, inspect and view, and character files at work in a scene."""
+import itertools
 import json
 import math
 import random
@@ -141,6 +142,18 @@ class Authoring(AuthoringTest):
                     if row[3 * x:3 * x + 3] == b"\xff\x8a\x2b"}
         self.assertEqual(frames_with_orange(), set())
         self.assertEqual(frames_with_orange("--action", "punch"), set(range(8)))
+
+    def test_the_viewer_plays_each_kind_of_action(self):
+        def body(clip, **kind):
+            file = self.character(actions={"hop": {"clip": "jump", **kind}})
+            self.keel("view", file, "--clip", clip, "--action", "hop", "--time", 0.2, "--screenshot", "view.png",
+                      env=NO_DISPLAY)
+            width, height = picture.size(self.folder / "view.png")
+            rows = itertools.islice(picture.rows(self.folder / "view.png"), height // 5, 2 * height // 5)
+            return hash(b"".join(row[3 * (width // 3):] for row in rows))
+        # Only an action that drives every bone looks the same over any gait.
+        self.assertEqual(body("walk", whole_body=True), body("run", whole_body=True))
+        self.assertEqual(len({body("run"), body("run", additive=True), body("run", model_space=True)}), 3)
 
     def test_the_manual_s_example_is_good(self):
         example = (ROOT / "docs/authoring.md").read_text().split("```jsonc\n")[1].split("```")[0]
