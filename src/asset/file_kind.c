@@ -88,7 +88,8 @@ FileKind file_kind_of_json(const JsonValue *root) {
         return FILE_SCENE;
     }
     for (JsonValue type = {0}; json_kind(root) == JSON_OBJECT && json_next(root, &type);) {
-        if (has_any(&type, KEYS("tasks", "animations", "attacks", "health", "baseAttack", "atlas"))) {
+        if (has_any(&type, KEYS("tasks", "animations", "attacks", "health", "baseAttack", "atlas", "character", "scale",
+                                "isDirectional", "isDirectable"))) {
             return FILE_NPCS;
         }
     }

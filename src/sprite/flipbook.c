@@ -46,7 +46,8 @@ bool flipbooks_create(Flipbooks *set, const Atlas *atlas) {
 
 static uint32_t find_version(const Flipbooks *set, const char *name, const char *ending) {
     char whole[1024];
-    bool fits = snprintf(whole, sizeof whole, "%s%s", name, ending) < (int)sizeof whole;
+    bool fits = snprintf(whole, sizeof whole, "%s%s%s%s", set->folder ? set->folder : "", set->folder ? "/" : "", name,
+                         ending) < (int)sizeof whole;
     if (!fits || !set->atlas) {
         return SPRITE_NONE;
     }

@@ -31,6 +31,7 @@ typedef struct Flipbooks {
     const Atlas *atlas;  // not owned
     Flipbook *books;     // the owner frees them
     bool takes_any_case; // "idle" finds "Idle", if there is no "idle"
+    const char *folder;  // or NULL: "dog" makes "idle" stand for "dog/idle"
 } Flipbooks;
 
 // Every book starts as a loop at the default pace.

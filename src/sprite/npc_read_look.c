@@ -136,6 +136,10 @@ bool npc_read_look(const JsonValue *object, const NpcLook *look, NpcFile *file, 
         return false;
     }
     type->flipbooks.takes_any_case = true; // the events' names are fixed, and artists like capitals
+    type->flipbooks.folder = type->name;   // in an atlas that several types share
+    if (!flipbook_exists(flipbooks_find(&type->flipbooks, "idle"))) {
+        type->flipbooks.folder = NULL;
+    }
     if (!read_animations(object, type)) {
         return false;
     }

@@ -37,6 +37,19 @@ class Commands(KeelTest):
         scene = self.scene(dimensions=2, gravity=[0, 0], npc_types="npcs.json", npcs=[{"type": "dog", "name": "dog"}])
         self.assertRegex(self.trace(scene, 10)[-1]["npcs"]["dog"]["animation"], "^Walk_(left|right)$")
 
+    def test_types_can_share_an_atlas_by_folder(self):
+        self.keel("unpack", FROG, "frames/toad")
+        self.keel("unpack", FROG, "frames")
+        self.keel("pack", "frames", "all.atlas")
+        (self.folder / "npcs.json").write_text('{"toad": {"atlas": "all.atlas"}, "newt": {"atlas": "all.atlas"}}')
+        toad, newt = self.keel("inspect", "npcs.json").stdout.split("newt:")
+        self.assertRegex(toad, "walk +toad/walk")
+        self.assertRegex(newt, "walk +walk")
+
+    def test_a_file_of_skeletal_types_is_known_as_one(self):
+        (self.folder / "npcs.json").write_text('{"guard": {"character": "hero"}}')
+        self.assertEqual(parse(self.keel("inspect", "npcs.json", "--json").stdout)["kind"], "npcs")
+
     def test_bad_scenes_name_the_key_and_the_cause(self):
         tiles = {"legend": {"#": "crate"}, "rows": ["#"]}
         crate = {"shape": {"box": [1, 1]}, "sprite": "crate"}
