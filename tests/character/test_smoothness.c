@@ -64,7 +64,7 @@ static void watch(keel_world *world, Player *player, int tick) {
 }
 
 // Returns the highest that any of them got. They pass through each other, so that each meets the stairs.
-static float play(void **state, const char *model, bool has_stairs, bool falls) {
+static float play(void **state, const char *model, uint64_t seed, bool has_stairs, bool falls) {
     Course course = stage_actor(state, 1000, NULL, false);
     assert_ok(keel_character_remove(course.world, course.hero));
     course_block(&course, -3, -2, 9);
@@ -79,7 +79,7 @@ static float play(void **state, const char *model, bool has_stairs, bool falls) 
         controller.character_layers = controller.body_layers = controller.platform_layers = controller.ground_layers =
             1;
         players[i] =
-            (Player){add_actor(course.world, model, 0, false), {sizeof(keel_input), .move.x = 1}, .seed = i + 1};
+            (Player){add_actor(course.world, model, 0, false), {sizeof(keel_input), .move.x = 1}, .seed = seed + i};
         assert_ok(keel_character_set_controller(course.world, players[i].character, &controller));
     }
     for (int tick = 0; tick < 4000; tick++) {
@@ -105,15 +105,15 @@ static float play(void **state, const char *model, bool has_stairs, bool falls) 
 }
 
 static void nothing_pops_on_flat_ground(void **state) {
-    assert_between(play(state, "hero", false, false), 0.5, 2.5);
+    assert_between(play(state, "hero", 1, false, false), 0.5, 2.5);
 }
 
 static void nothing_pops_on_stairs(void **state) {
-    assert_between(play(state, "hero", true, false), 1.8, 4.5);
+    assert_between(play(state, "hero", 1, true, false), 1.8, 4.5);
 }
 
 static void nothing_pops_in_falling_and_getting_up(void **state) {
-    assert_between(play(state, "hero", true, true), 0.3, 4.5);
+    assert_between(play(state, "hero", 1, true, true), 0.3, 4.5);
 }
 
 static void nothing_pops_on_the_samples(void **state) {
@@ -123,7 +123,10 @@ static void nothing_pops_on_the_samples(void **state) {
     for (size_t i = 0; i < 2 * COUNT_OF(names); i++) {
         char path[1024];
         snprintf(path, sizeof path, "%s/models/%s", getenv("KEEL_SAMPLES"), names[i / 2]);
-        assert_between(play(state, path, true, i % 2), 0.3, 4.5);
+        // The Knight's short limbs are often folded flat or locked straight, so he is tried for longer.
+        for (uint64_t seed = 1; seed <= (i < 2 ? 101 : 1); seed += 100) {
+            assert_between(play(state, path, seed, true, i % 2), 0.3, 4.5);
+        }
     }
 }
 

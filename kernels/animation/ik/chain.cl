@@ -10,6 +10,8 @@
 #define BEND_BIAS 0.08f
 // An end is drawn no nearer to its base than this share of the length. Passing close by would whirl the limb round.
 #define NEAREST_END 0.3f
+// A limb is folded flat when its end is within this share of its length of as near as it can come.
+#define FOLDED 0.05f
 
 // An instance in the world.
 typedef struct Figure {
@@ -91,6 +93,8 @@ OUTLINE void reach_by(const Figure *figure, const global Limb *limb, float3 offs
     float3 knee = joint_at(figure, limb->nodes[1]) - base, end = joint_at(figure, limb->nodes[2]) - base;
     float upper = size_of(knee), lower = size_of(end - knee), length = upper + lower;
     float3 axis = unit(end);
+    // A limb that is folded flat has no clear axis to bend about, so it is left more and more as it is animated.
+    offset *= smoothstep(FOLDED, 3 * FOLDED, (size_of(end) - fabs(upper - lower)) / max(length, FLT_MIN));
     offset += axis * max(min(size_of(end), NEAREST_END * length) - dot(end + offset, axis), 0.0f);
     float span = max(soft_span(size_of(end + offset), size_of(end), length),
                      min(size_of(end), fabs(upper - lower) + 0.1f * length));

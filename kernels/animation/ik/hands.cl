@@ -53,9 +53,11 @@ OUTLINE void follow_wall(const Figure *figure, const global Limb *arm, global Ha
 // Swings the arm about the line from its shoulder to its wrist. The clip's own bend would put the elbow in the wall.
 INLINE void lower_elbow(const Figure *figure, float3 normal, float weight, Move *moves) {
     float3 shoulder = moves[0].pivot, elbow = moves[1].pivot + moves[1].shift - shoulder;
-    float3 axis = unit(moves[2].pivot + moves[2].shift - shoulder), out = unit(along_plane(elbow, axis));
+    float3 axis = unit(moves[2].pivot + moves[2].shift - shoulder), out = along_plane(elbow, axis);
+    out /= max(size_of(out), NEARLY_STRAIGHT * size_of(elbow) + FLT_MIN);
     float3 wanted = along_plane(normal * 0.4f - figure->axes.up - figure->axes.forward * 0.3f, axis);
-    float4 swivel = rotation_between(out, mix(out, wanted, weight));
+    // It goes by the sine, so an arm that is straight or bent just the other way is left alone, and cannot flip.
+    float4 swivel = rotation_from_turn(axis * (0.3f * weight * dot(cross(out, wanted), axis)));
     moves[0].rotation = rotation_multiply(swivel, moves[0].rotation);
     moves[1].rotation = rotation_multiply(swivel, moves[1].rotation);
     moves[1].shift += rotate_by(swivel, elbow) - elbow;
