@@ -35,6 +35,8 @@ def flatten(path: Path, included: set[Path]) -> Iterator[str]:
 def check(path: Path) -> bool:
     source = "\n".join(flatten(path, set())) + "\n"
     shapes = [["-DLANES=1", "-DCPU_DEVICE=0"], ["-DLANES=8", "-DCPU_DEVICE=1"]]
+    if path.stem == "physics":
+        shapes.append([*shapes[1], "-DWIDE_LANES=16"])
     if path.stem in ("physics", "character") or re.search(r"\bDIMENSIONS\b", source):
         shapes = [[*shape, f"-DDIMENSIONS={dimensions}"] for shape in shapes for dimensions in (2, 3)]
     for shape in shapes:

@@ -7,7 +7,7 @@
 INLINE void store_row(global float4 *row, uint count, Vec linear, Real translation) {
 #if LANES == 8
     float8 pairs[4];
-    transpose_halves(linear.x, linear.y, linear.z, translation, pairs);
+    transpose_quads(linear.x, linear.y, linear.z, translation, pairs);
     UNROLL for (uint lane = 0; lane < 8; lane++) {
         if (lane < count) {
             row[3 * lane] = lane < 4 ? pairs[lane % 4].lo : pairs[lane % 4].hi;

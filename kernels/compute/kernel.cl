@@ -3,8 +3,14 @@
 
 #include "kernels/compute/shared.h"
 
+// A program asks for the device's wide lanes with this option.
+#ifdef WIDE_LANES
+#undef LANES
+#define LANES WIDE_LANES
+#endif
+
 // With one lane, a CPU device runs the code that a GPU would.
-#define ON_CPU (CPU_DEVICE && LANES == 8)
+#define ON_CPU (CPU_DEVICE && LANES > 1)
 
 // This keeps Intel's CPU compiler from vectorising across work-items. That takes seven times as long, and garbles the
 // vectors that are passed to a function which is not inlined.

@@ -1,10 +1,27 @@
-// Hot kernels are written once over Real, which holds one item on a GPU and eight on a CPU device.
+// Hot kernels are written once over Real, which holds one item on a GPU, and eight or sixteen on a CPU device.
 // A comparison gives a Mask; pick with `mask ? a : b`, which works lane by lane.
 #pragma once
 
 #include "kernels/compute/kernel.cl"
 
-#if LANES == 8
+#if LANES == 16
+typedef float16 Real;
+typedef int16 Mask;
+typedef uint16 Index;
+#define as_real as_float16
+#define as_index as_uint16
+#define to_real convert_float16
+#define LANE_NUMBERS ((uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+
+INLINE uint lane_bits(Mask mask) {
+
+#ifdef __AVX512DQ__
+    return __builtin_ia32_cvtd2mask512(mask);
+#else
+    return eight_bits(mask.lo) | eight_bits(mask.hi) << 8;
+#endif
+}
+#elif LANES == 8
 typedef float8 Real;
 typedef int8 Mask;
 typedef uint8 Index;
@@ -52,53 +69,81 @@ typedef struct Fields {
     Real at[8];
 } Fields;
 
-#if LANES == 8
-#define ZIP_LOW(a, b) (float8)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5)
-#define ZIP_HIGH(a, b) (float8)(a.s2, b.s2, a.s3, b.s3, a.s6, b.s6, a.s7, b.s7)
+#if LANES > 1
+// A CPU shuffles cheaply only within a quad, which is four neighbouring lanes.
+#if LANES == 16
+#define EACH_QUAD(i, j, k, l)                                                                                          \
+    QUAD_AT(0, i, j, k, l), QUAD_AT(4, i, j, k, l), QUAD_AT(8, i, j, k, l), QUAD_AT(12, i, j, k, l)
+#define QUAD(real, number)                                                                                             \
+    ((number) == 0 ? (real).s0123 : (number) == 1 ? (real).s4567 : (number) == 2 ? (real).s89ab : (real).scdef)
+#define EVERY_FOURTH(row, lane) (Real)(row(lane), row(lane + 4), row(lane + 8), row(lane + 12))
+#else
+#define EACH_QUAD(i, j, k, l) QUAD_AT(0, i, j, k, l), QUAD_AT(4, i, j, k, l)
+#define QUAD(real, number) ((number) == 0 ? (real).lo : (real).hi)
+#define EVERY_FOURTH(row, lane) (Real)(row(lane), row(lane + 4))
+#endif
+#define QUAD_AT(first, i, j, k, l) (first) + (i), (first) + (j), (first) + (k), (first) + (l)
 
-// Transposes the two 4x4 halves of four rows.
-INLINE void transpose_halves(float8 a, float8 b, float8 c, float8 d, float8 *out) {
-    float8 ab_low = ZIP_LOW(a, b), ab_high = ZIP_HIGH(a, b), cd_low = ZIP_LOW(c, d), cd_high = ZIP_HIGH(c, d);
-    out[0] = (float8)(ab_low.s01, cd_low.s01, ab_low.s45, cd_low.s45);
-    out[1] = (float8)(ab_low.s23, cd_low.s23, ab_low.s67, cd_low.s67);
-    out[2] = (float8)(ab_high.s01, cd_high.s01, ab_high.s45, cd_high.s45);
-    out[3] = (float8)(ab_high.s23, cd_high.s23, ab_high.s67, cd_high.s67);
+// Picks four lanes of each quad; those of b count from LANES. Swizzles compile badly at sixteen lanes.
+#ifdef __clang__
+#define PICK(a, b, i, j, k, l) __builtin_shufflevector(a, b, EACH_QUAD(i, j, k, l))
+#else
+#define PICK(a, b, i, j, k, l) shuffle2(a, b, (Index)(EACH_QUAD(i, j, k, l)))
+#endif
+
+// Transposes each 4x4 block of four rows.
+INLINE void transpose_quads(Real a, Real b, Real c, Real d, Real *out) {
+    Real ab_low = PICK(a, b, 0, LANES, 1, LANES + 1), ab_high = PICK(a, b, 2, LANES + 2, 3, LANES + 3);
+    Real cd_low = PICK(c, d, 0, LANES, 1, LANES + 1), cd_high = PICK(c, d, 2, LANES + 2, 3, LANES + 3);
+    out[0] = PICK(ab_low, cd_low, 0, 1, LANES, LANES + 1);
+    out[1] = PICK(ab_low, cd_low, 2, 3, LANES + 2, LANES + 3);
+    out[2] = PICK(ab_high, cd_high, 0, 1, LANES, LANES + 1);
+    out[3] = PICK(ab_high, cd_high, 2, 3, LANES + 2, LANES + 3);
+}
+
+// One lane's four fields, from what transpose_quads has made of them.
+INLINE float4 fields_of_lane(const Real *transposed, int lane) {
+    return QUAD(transposed[lane % 4], lane / 4);
+}
+
+// Reads the four floats at `stride` times `index`, for each lane.
+INLINE void gather_four(const global float4 *table, size_t stride, Index index, Real *fields) {
+    Indices indices = {index};
+#define ROW(number) table[indices.lane[number] * stride]
+    transpose_quads(EVERY_FOURTH(ROW, 0), EVERY_FOURTH(ROW, 1), EVERY_FOURTH(ROW, 2), EVERY_FOURTH(ROW, 3), fields);
+#undef ROW
 }
 
 // Reads row `index` of a table of eight-float rows, for each lane.
 INLINE Fields gather(const global void *table, Index index) {
-    const global float8 *rows = table;
-    const global float4 *r0 = (const global float4 *)(rows + index.s0), *r1 = (const global float4 *)(rows + index.s1);
-    const global float4 *r2 = (const global float4 *)(rows + index.s2), *r3 = (const global float4 *)(rows + index.s3);
-    const global float4 *r4 = (const global float4 *)(rows + index.s4), *r5 = (const global float4 *)(rows + index.s5);
-    const global float4 *r6 = (const global float4 *)(rows + index.s6), *r7 = (const global float4 *)(rows + index.s7);
     Fields fields;
-    UNROLL for (int side = 0; side < 2; side++) {
-        transpose_halves((float8)(r0[side], r4[side]), (float8)(r1[side], r5[side]), (float8)(r2[side], r6[side]),
-                         (float8)(r3[side], r7[side]), fields.at + 4 * side);
-    }
+    gather_four(table, 2, index, fields.at);
+    gather_four((const global float4 *)table + 1, 2, index, fields.at + 4);
     return fields;
 }
 
 // Writes row `index` for each lane whose index is not `skipped`.
 INLINE void scatter(global void *table, Index index, uint skipped, Fields fields) {
     global float8 *rows = table;
-    float8 front[4], back[4];
-    transpose_halves(fields.at[0], fields.at[1], fields.at[2], fields.at[3], front);
-    transpose_halves(fields.at[4], fields.at[5], fields.at[6], fields.at[7], back);
+    Real front[4], back[4];
+    transpose_quads(fields.at[0], fields.at[1], fields.at[2], fields.at[3], front);
+    transpose_quads(fields.at[4], fields.at[5], fields.at[6], fields.at[7], back);
     Indices indices = {index};
-    UNROLL for (int lane = 0; lane < 8; lane++) {
+    UNROLL for (int lane = 0; lane < LANES; lane++) {
         if (indices.lane[lane] != skipped) {
             global float4 *halves = (global float4 *)(rows + indices.lane[lane]);
-            halves[0] = lane < 4 ? front[lane % 4].lo : front[lane % 4].hi;
-            halves[1] = lane < 4 ? back[lane % 4].lo : back[lane % 4].hi;
+            halves[0] = fields_of_lane(front, lane);
+            halves[1] = fields_of_lane(back, lane);
         }
     }
 }
 
 INLINE Index gather_index(const global uint *table, Index index) {
-    return (uint8)(table[index.s0], table[index.s1], table[index.s2], table[index.s3], table[index.s4], table[index.s5],
-                   table[index.s6], table[index.s7]);
+    Indices indices = {index};
+    UNROLL FOR_EACH_LANE (lane) {
+        indices.lane[lane] = table[indices.lane[lane]];
+    }
+    return indices.all;
 }
 #else
 INLINE Fields gather(const global void *table, Index index) {

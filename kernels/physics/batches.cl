@@ -65,7 +65,7 @@ INLINE uint batch_start(const global Tick *tick, const global Batches *batches, 
 
 // A batch works in a room of its own: its table of colours, its list of pairs, and its constraints. All are counted in
 // constraints here.
-#define ROOM_FOR_COLOURS 8
+#define ROOM_FOR_COLOURS LANES
 
 INLINE uint room_for_list(uint places) {
     return divide_up(places, CONSTRAINT_WORDS(DIMENSIONS) * LANES) * LANES;

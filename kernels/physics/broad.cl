@@ -99,7 +99,8 @@ KERNEL find_pairs(global Tick *tick, const global TreeNode *nodes, const global 
         Indices ours;
         uint waiting = 0;
         FOR_EACH_LANE (lane) {
-            uint leaf = tick->moving_leaves.first + group * LANES + lane, proxy = leaf_proxy(nodes, leaf);
+            uint place = group * LANES + lane, leaf = tick->moving_leaves.first + place;
+            uint proxy = place < tick->moving_leaves.count ? leaf_proxy(nodes, leaf) : 0;
             ours.lane[lane] = proxy;
             waiting |= ((proxy != 0) & ((moved[proxy] | tick->query_all) != 0) & (leaf_of[proxy] == leaf)) << lane;
         }

@@ -6,7 +6,7 @@
 #include "kernels/physics/solver_batches.cl"
 
 // In lane groups of contacts.
-#define LEAST_PART 16
+#define LEAST_PART (128 / LANES)
 #define JOINT_WORK 4
 // How often a worker looks whether the others have finished a step: about 0.1 ms, and more for large parts.
 #define PATIENCE 300000

@@ -172,21 +172,20 @@ INLINE Angular respond(Mobility m, Angular t) {
     return (Angular){{m.angular[0] * t.at[0]}};
 }
 
-#if LANES == 8
+#if LANES > 1
 INLINE Twist gather_twists(const global Row *rows, Index slot) {
-    float8 fields[4];
-    transpose_halves((float8)(rows[slot.s0], rows[slot.s4]), (float8)(rows[slot.s1], rows[slot.s5]),
-                     (float8)(rows[slot.s2], rows[slot.s6]), (float8)(rows[slot.s3], rows[slot.s7]), fields);
+    Real fields[4];
+    gather_four(rows, 1, slot, fields);
     return (Twist){{{fields[0], fields[1]}}, {{fields[2]}}};
 }
 
 INLINE void scatter_twists(global Row *rows, Index slot, Twist t) {
-    float8 halves[4];
-    transpose_halves(t.linear.at[0], t.linear.at[1], t.angular.at[0], 0, halves);
+    Real transposed[4];
+    transpose_quads(t.linear.at[0], t.linear.at[1], t.angular.at[0], 0, transposed);
     Indices slots = {slot};
-    UNROLL for (int lane = 0; lane < 8; lane++) {
+    UNROLL for (int lane = 0; lane < LANES; lane++) {
         if (slots.lane[lane]) {
-            rows[slots.lane[lane]] = lane < 4 ? halves[lane % 4].lo : halves[lane % 4].hi;
+            rows[slots.lane[lane]] = fields_of_lane(transposed, lane);
         }
     }
 }
@@ -210,17 +209,17 @@ INLINE void rows_of_twists(Twist t, Row *rows) {
     Vec v = VEC_OF_LINEAR(t.linear), w = VEC_OF_ANGULAR(t.angular);
     rows[0] = MAKE_ROW((float3)(v.x, v.y, v.z), (float3)(w.x, w.y, w.z));
 #elif DIMENSIONS == 3
-    float8 front[4], back[4];
-    transpose_halves(t.linear.at[0], t.linear.at[1], t.linear.at[2], 0, front);
-    transpose_halves(t.angular.at[0], t.angular.at[1], t.angular.at[2], 0, back);
-    UNROLL for (int i = 0; i < 4; i++) {
-        rows[i] = (Row)(front[i].lo, back[i].lo), rows[i + 4] = (Row)(front[i].hi, back[i].hi);
+    Real front[4], back[4];
+    transpose_quads(t.linear.at[0], t.linear.at[1], t.linear.at[2], 0, front);
+    transpose_quads(t.angular.at[0], t.angular.at[1], t.angular.at[2], 0, back);
+    UNROLL for (int lane = 0; lane < LANES; lane++) {
+        rows[lane] = (Row)(fields_of_lane(front, lane), fields_of_lane(back, lane));
     }
 #else
-    float8 halves[4];
-    transpose_halves(t.linear.at[0], t.linear.at[1], t.angular.at[0], 0, halves);
-    UNROLL for (int i = 0; i < 4; i++) {
-        rows[i] = halves[i].lo, rows[i + 4] = halves[i].hi;
+    Real transposed[4];
+    transpose_quads(t.linear.at[0], t.linear.at[1], t.angular.at[0], 0, transposed);
+    UNROLL for (int lane = 0; lane < LANES; lane++) {
+        rows[lane] = fields_of_lane(transposed, lane);
     }
 #endif
 }

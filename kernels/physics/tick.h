@@ -10,9 +10,9 @@
 // Joints are a class of their own, and come last.
 #define POINT_CLASSES 4
 // Constraints are stored field by field in blocks: one lane group on a CPU, and enough to coalesce on a GPU.
-#define BLOCK_WIDTH(lanes) ((lanes) == 1 ? 32U : 8U)
+#define BLOCK_WIDTH(lanes) ((lanes) == 1 ? 32U : (uint32_t)(lanes))
 // How many lane groups of pairs a work-item of the narrow phase takes at a time.
-#define PAIR_RUN(lanes) ((lanes) == 1 ? 1U : 8U)
+#define PAIR_RUN(lanes) ((lanes) == 1 ? 1U : 64U / (lanes))
 #define CONSTRAINT_WORDS(dimensions) ((dimensions) == 3 ? 67U : 28U)
 
 // A damped spring, as the solver applies it in one substep.

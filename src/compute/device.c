@@ -55,6 +55,15 @@ bool device_is_cpu(const Device *device) {
     return strcmp(device->info.kind, "CPU") == 0;
 }
 
+static bool choose_wide_lanes(Device *device) {
+    cl_uint native = 0;
+    cl_int status = clGetDeviceInfo(device->id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof native, &native, NULL);
+    uint32_t wide = setting(0, "KEEL_WIDE_LANES", native >= 16 ? 16 : 8);
+    device->wide_lanes = device_is_cpu_shaped(device) ? wide : device->lanes;
+    return device_check(device, status, "clGetDeviceInfo") &&
+           (wide == 8 || wide == 16 || FAIL("KEEL_WIDE_LANES must be 8 or 16"));
+}
+
 static bool choose_shape(Device *device, const DeviceOptions *options) {
     bool is_cpu = device_is_cpu(device);
     device->max_grid = is_cpu ? CPU_MAX_GRID : GPU_MAX_GRID;
@@ -72,7 +81,7 @@ static bool choose_shape(Device *device, const DeviceOptions *options) {
         size /= 2;
     }
     device->group_size = size;
-    return device_check(device, status, "clGetDeviceInfo");
+    return device_check(device, status, "clGetDeviceInfo") && choose_wide_lanes(device);
 }
 
 static bool open_queue(Device *device) {
@@ -126,6 +135,10 @@ const DeviceInfo *device_info(const Device *device) {
 
 uint32_t device_lanes(const Device *device) {
     return device->lanes;
+}
+
+uint32_t device_wide_lanes(const Device *device) {
+    return device->wide_lanes;
 }
 
 bool device_is_cpu_shaped(const Device *device) {

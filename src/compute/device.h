@@ -37,6 +37,8 @@ void device_close(Device *device);
 
 const DeviceInfo *device_info(const Device *device);
 uint32_t device_lanes(const Device *device);
+// For a program that gains from registers of sixteen floats, where a CPU has them. KEEL_WIDE_LANES overrides it.
+uint32_t device_wide_lanes(const Device *device);
 // Whether kernels are built with ON_CPU: for eight lanes on a CPU device.
 bool device_is_cpu_shaped(const Device *device);
 // Waits for everything queued, even after a failure: for profiling, and before freeing what a write still reads.

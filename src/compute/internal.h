@@ -11,7 +11,7 @@ struct Device {
     cl_context context;
     cl_command_queue queue;
     DeviceInfo info;
-    uint32_t lanes, group_size, max_grid;
+    uint32_t lanes, wide_lanes, group_size, max_grid;
     DeviceCounters counters;
     ARRAY(Program *) programs;
     bool has_joined, has_acquired; // a sharer's context; an OpenGL buffer

@@ -1,6 +1,7 @@
 #include "physics/state.h"
 
 #include <math.h>
+#include <stdio.h>
 
 extern const EmbeddedFile physics_kernels[];
 
@@ -27,6 +28,13 @@ Program *physics_load_program(const Physics *physics, const char *title, const c
     return program_load(physics->device, &(ProgramDef){title, physics_kernels, main, options});
 }
 
+static Program *load_pipeline(const Physics *physics) {
+    char options[48];
+    snprintf(options, sizeof options, "-DDIMENSIONS=%u -DWIDE_LANES=%u", physics->dimensions, physics->lanes);
+    return program_load(physics->device,
+                        &(ProgramDef){"physics", physics_kernels, "kernels/physics/physics.cl", options});
+}
+
 Physics *physics_create(Device *device, const keel_world_def *def) {
     Physics *physics = NEW(Physics, 1);
     if (!physics) {
@@ -34,7 +42,7 @@ Physics *physics_create(Device *device, const keel_world_def *def) {
     }
     physics->device = device;
     physics->dimensions = def->dimensions;
-    physics->lanes = device_lanes(device);
+    physics->lanes = device_wide_lanes(device);
     physics->substeps = (uint32_t)ceilf(def->solver_rate / def->tick_rate);
     physics->may_sleep = def->sleep;
     physics->first_pair_capacity = def->contact_capacity;
@@ -48,7 +56,7 @@ Physics *physics_create(Device *device, const keel_world_def *def) {
     buffer_reserve(device, &physics->other.tick, sizeof(Tick));
     buffer_reserve(device, &physics->pair.pairs, sizeof(Pair));
 
-    physics->program = physics_load_program(physics, "physics", "kernels/physics/physics.cl");
+    physics->program = load_pipeline(physics);
     physics->store = shape_store_create(device, def->dimensions);
     if (!physics->program || !physics->store || !ordering_init(&physics->ordering, device) ||
         !ARRAY_RESERVE(physics->bodies, 1) || !table_grow(&physics->masses, 1) || !table_grow(&physics->shapes, 1)) {

@@ -3,8 +3,8 @@
 
 // Up to this many lane groups in a step, one work-group takes less time than a launch.
 enum { SMALL_STEP_GROUPS = 256 };
-// The lane groups in a whole sweep that are worth one more core.
-enum { GROUPS_PER_WORKER = 256 };
+// The constraints and bodies in a whole sweep that are worth one more core.
+enum { ITEMS_PER_WORKER = 2048 };
 
 static void plan_bodies(Physics *physics, uint32_t stage) {
     physics->steps.items[physics->steps.count++] = (SolverStep){stage, NO_INDEX};
@@ -78,7 +78,7 @@ static void solve_as_team(Physics *physics) {
     Buffer *tallies = &physics->other.tallies;
     buffer_reserve(physics->device, tallies, (1 + cores * PARTS_PER_WORKER) * sizeof(Tally));
     buffer_fill(physics->device, tallies, 0, 0, tallies->size);
-    uint32_t workers = MIN(1 + work / GROUPS_PER_WORKER, cores);
+    uint32_t workers = MIN(1 + work / (ITEMS_PER_WORKER / physics->lanes), cores);
     LAUNCH(physics->program, "solve_as_team", workers * program_group_size(physics->program), SOLVER_BUFFERS(physics),
            &physics->other.steps, physics->steps.count, tallies, &physics->other.batches, &physics->other.owners,
            &physics->other.owner_counts);

@@ -29,3 +29,12 @@ foreach(lanes 1 8)
   endforeach()
   keel_run(physics.capacity.large.lanes${lanes} SLOW ENVIRONMENT KEEL_LANES=${lanes} COMMAND test_capacity 10000)
 endforeach()
+
+# A CPU has one of these widths by default, so this is how the other is tested.
+foreach(wide 8 16)
+  keel_run(physics.solver.wide${wide} ENVIRONMENT KEEL_LANES=8 KEEL_WIDE_LANES=${wide} COMMAND test_solver)
+  keel_run(physics.stages.wide${wide} ENVIRONMENT KEEL_LANES=8 KEEL_WIDE_LANES=${wide} COMMAND test_stages)
+  foreach(test batches impacts joints)
+    keel_run(physics.${test}.wide${wide} SLOW ENVIRONMENT KEEL_LANES=8 KEEL_WIDE_LANES=${wide} COMMAND test_${test})
+  endforeach()
+endforeach()
