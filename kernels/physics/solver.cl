@@ -35,6 +35,9 @@ OUTLINE void load_bodies_for_tick(const Solver *solver) {
         Fields mobility = world_mobility(mass, quat_at(gather(solver->poses, body), 4));
         if (tick->has_loads) {
             Fields load = gather(solver->loads, body);
+            UNROLL for (int i = 0; i <= INERTIA_TERMS; i++) {
+                mobility.at[i] /= 1.0f + load.at[3];
+            }
             Mobility inverse = {.linear = mobility.at[0]};
             UNROLL for (int i = 0; i < INERTIA_TERMS; i++) {
                 inverse.angular[i] = mobility.at[i + 1];

@@ -25,7 +25,9 @@ typedef struct Mass {
 
 // What acts on a body through the coming tick, besides gravity.
 typedef struct Load {
-    float force[4], torque[4];
+    float force[3];
+    float carried; // the mass of water that moves with it, as a share of its own
+    float torque[4];
 } Load;
 
 // The table of these reaches only as far as the last body that is water.

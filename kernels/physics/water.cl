@@ -3,7 +3,7 @@
 #include "kernels/physics/scenery.cl"
 #include "kernels/physics/submerged.cl"
 
-// The share of the water that a body pushes aside which moves with it.
+// The share of the water that a body pushes aside, beyond its own mass, which moves with it.
 #define ADDED_MASS 0.5f
 
 // Water boxes are taken in the order of their proxies, whatever the tree's, so that their sum is always the same.
@@ -66,15 +66,19 @@ KERNEL float_bodies(const global Tick *tick, SCENERY_PARAMETERS, const global Wa
         if (sum.mass <= 0) {
             continue;
         }
-        // A light body must drag water up with it, which keeps a cork from being fired into the sky.
-        float ratio = sum.mass * mass.inverse_mass;
-        float lifted = ratio > 1 ? 1 + (ratio - 1) / (1 + ADDED_MASS * ratio) : ratio;
-        float3 gravity = LOAD3(tick->gravity) * mass.gravity_scale, lift = -gravity * (lifted / mass.inverse_mass);
+        // A light body must drag water up with it, which keeps a cork from being fired into the sky. That adds to its
+        // inertia and not to its weight, so a raft at rest bears all that it displaces.
+        float carried = ADDED_MASS * max(sum.mass * mass.inverse_mass - 1, 0.0f);
+        float3 gravity = LOAD3(tick->gravity) * mass.gravity_scale, lift = -gravity * sum.mass;
+        float3 carried_weight = gravity * (carried / mass.inverse_mass);
         float rate = sum.drag * mass.inverse_mass;
-        rate /= 1 + rate * tick->duration;
+        rate *= (1 + carried) / (1 + rate * tick->duration);
         float3 slip = sum.drag > 0 ? velocity - sum.flow / sum.drag : 0.0f, inverse = LOAD3(mass.inverse_inertia);
         float3 momentum = spin_from(at.rotation, inverse > 0 ? 1.0f / inverse : 0.0f, spin);
-        vstore3(LOAD3(loads[body].force) + lift - slip * (rate / mass.inverse_mass), 0, loads[body].force);
+        // The solver applies gravity to all of the inertia, so the water's part is taken off again.
+        loads[body].carried = carried;
+        vstore3(LOAD3(loads[body].force) + lift - carried_weight - slip * (rate / mass.inverse_mass), 0,
+                loads[body].force);
         vstore3(LOAD3(loads[body].torque) + cross(sum.moment / sum.mass, lift) - momentum * rate, 0,
                 loads[body].torque);
     }

@@ -85,8 +85,14 @@ static bool apply_impulse(Crowd *crowd, const keel_impulse *impulse) {
         glm_vec3_muladds(amount.raw, 1 / target->mover.mass, is_blow ? target->controls.kick : target->controls.jostle);
     }
     uint32_t body = (uint32_t)impulse->body.id;
-    return !body || glms_vec3_norm2(amount) == 0 || physics_body_id(crowd->physics, body).id != impulse->body.id ||
-           physics_push(crowd->physics, body, PUSH_IMPULSE, impulse->impulse, &impulse->point, (keel_vec3){0});
+    if (!body || glms_vec3_norm2(amount) == 0 || physics_body_id(crowd->physics, body).id != impulse->body.id) {
+        return true;
+    }
+    // Weight is a force, so that a raft takes it together with the water that it carries.
+    bool is_weight = impulse->kind == KEEL_IMPULSE_WEIGHT;
+    keel_vec3 push = keel_vec3_load(glms_vec3_scale(amount, is_weight ? 1 / crowd->dt : 1).raw);
+    return physics_push(crowd->physics, body, is_weight ? PUSH_FORCE : PUSH_IMPULSE, push, &impulse->point,
+                        (keel_vec3){0});
 }
 
 bool impulses_apply(Crowd *crowd) {

@@ -168,6 +168,21 @@ static void its_weight_tips_a_see_saw(void **state) {
     keel_world_destroy(course.world);
 }
 
+static void a_raft_as_light_as_half_of_it_sinks_by_its_weight(void **state) {
+    Course course = course_open(state, 60, 0, 5.25F);
+    float area = dimensions_of(state) == 2 ? 3 : 9;
+    keel_body_def pool = body_at(KEEL_STATIC, keel_box(20, 5, 20), 0, 2.5F),
+                  def = body_at(KEEL_DYNAMIC, keel_box(3, 0.25F, 3), 0, 5.125F);
+    pool.water_density = 1000;
+    def.density = 40 / (0.25F * area);
+    must_add(course.world, pool);
+    keel_body raft = must_add(course.world, def);
+    keel_character_state end = course_run(&course, 6);
+    assert_int_equal(end.ground.id, raft.id);
+    assert_near(end.position.y, 5.25 - (40 + 80) / (1000 * area), 0.002);
+    keel_world_destroy(course.world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_BOTH(a_one_way_platform_holds_only_from_above),
@@ -180,6 +195,7 @@ int main(void) {
         IN_BOTH(a_lift_that_closes_on_it_is_a_crush),
         IN_BOTH(a_moving_wall_sweeps_it_along),
         IN_BOTH(its_weight_tips_a_see_saw),
+        IN_BOTH(a_raft_as_light_as_half_of_it_sinks_by_its_weight),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

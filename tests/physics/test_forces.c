@@ -91,6 +91,50 @@ static void bodies_float_at_the_depth_that_displaces_their_mass(void **state) {
     keel_world_destroy(world);
 }
 
+// Each raft has 1000 kg on it besides its own mass, and is sunk by what displaces both.
+static void a_light_raft_bears_all_that_it_displaces(void **state) {
+    const float densities[] = {20, 100, 300}, area = dimensions_of(state) == 2 ? 4 : 16;
+    keel_world *world = open_awake(state, 10);
+    add_pool(world, 0, 0);
+    keel_body rafts[3][2];
+    for (int i = 0; i < 3; i++) {
+        keel_body_def raft = body_at(KEEL_DYNAMIC, keel_box(4, 0.5F, 4), 0, 0.25F),
+                      cargo = body_at(KEEL_DYNAMIC, keel_box(1, 0.2F, 1), 10 * (float)i, 0.6F);
+        raft.density = densities[i], cargo.density = 5000;
+        for (int k = 0; k < 2; k++) {
+            raft.position.x = 10 * (float)i + 5 * (float)k;
+            rafts[i][k] = must_add(world, raft);
+        }
+        must_add(world, cargo);
+    }
+    for (int tick = 0; tick < 900; tick++) {
+        for (int i = 0; i < 3; i++) {
+            assert_ok(keel_body_apply_force(world, rafts[i][1], (keel_vec3){0, -10000, 0}, NULL, (keel_vec3){0}));
+        }
+        scenery_step(world, 1);
+    }
+    for (int i = 0; i < 6; i++) {
+        assert_near(scenery_state(world, rafts[i / 2][i % 2]).position.y, 0.25 - densities[i / 2] / 2000 - 1 / area,
+                    0.003);
+    }
+    keel_world_destroy(world);
+}
+
+static void a_cork_let_go_at_depth_only_hops_out(void **state) {
+    keel_world *world = open_awake(state, 10);
+    add_pool(world, 0, 0);
+    keel_body_def def = body_at(KEEL_DYNAMIC, keel_sphere(0.3F), 0, -10);
+    def.density = 2;
+    keel_body cork = must_add(world, def);
+    float highest = -10;
+    for (int tick = 0; tick < 2400; tick++) {
+        scenery_step(world, 1);
+        highest = fmaxf(highest, scenery_state(world, cork).position.y);
+    }
+    assert_between(highest, 0.25, 1);
+    keel_world_destroy(world);
+}
+
 static void a_stone_sinks_at_its_terminal_speed_with_the_flow(void **state) {
     keel_world *world = open_awake(state, 10);
     add_pool(world, 0, 1.5F);
@@ -119,6 +163,8 @@ int main(void) {
         IN_BOTH(a_force_lasts_one_tick),
         IN_BOTH(damping_gravity_scale_and_locks_apply),
         IN_BOTH(bodies_float_at_the_depth_that_displaces_their_mass),
+        IN_BOTH(a_light_raft_bears_all_that_it_displaces),
+        IN_BOTH(a_cork_let_go_at_depth_only_hops_out),
         IN_BOTH(a_stone_sinks_at_its_terminal_speed_with_the_flow),
         IN_BOTH(a_floater_sleeps_until_its_water_goes),
     };
