@@ -119,7 +119,7 @@ static int32_t find_chest(const Fitting *fitting, int32_t hips) {
     const Rig *rig = fitting->rig;
     const RigChain *fore = rig->arm_count ? rig->arms : rig->leg_count > 2 ? &rig->legs[2] : NULL;
     int32_t top = fore ? common_ancestor(fitting->model, rig->head, fore->upper) : -1, chest = -1;
-    if (!model_is_within(fitting->model, top, hips)) {
+    if (!fore || !model_is_within(fitting->model, top, hips)) {
         return -1;
     }
     vec3s waist =
