@@ -117,6 +117,10 @@ static void bad_options_say_what_would_do(void **state) {
     }
     assert_null(device_open(&(DeviceOptions){.lanes = 4}));
     assert_contains(keel_last_error(), "1 or 8");
+    setenv("KEEL_WIDE_LANES", "32", 1);
+    assert_null(device_open(NULL));
+    assert_contains(keel_last_error(), "8 or 16");
+    unsetenv("KEEL_WIDE_LANES");
     const char *sizes[] = {"0", "48", "512", "64k", "-64"};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         setenv("KEEL_GROUP_SIZE", sizes[i], 1);
