@@ -123,8 +123,9 @@ static void nothing_pops_on_the_samples(void **state) {
     for (size_t i = 0; i < 2 * COUNT_OF(names); i++) {
         char path[1024];
         snprintf(path, sizeof path, "%s/models/%s", getenv("KEEL_SAMPLES"), names[i / 2]);
-        // The Knight's short limbs are often folded flat or locked straight, so he is tried for longer.
-        for (uint64_t seed = 1; seed <= (i < 2 ? 101 : 1); seed += 100) {
+        // The Knight's and the fox's short legs are often folded flat or locked straight, so they are tried for longer.
+        bool is_short_legged = strstr(path, "Knight.glb") || strstr(path, "Fox.glb");
+        for (uint64_t seed = 1; seed <= (is_short_legged ? 501 : 1); seed += 100) {
             assert_between(play(state, path, seed, true, i % 2), 0.3, 4.5);
         }
     }

@@ -15,6 +15,9 @@
 #define DROP_RATE 40.0f
 #define UNLOCK_RATE 12.0f
 #define CLEARANCE_RATE 120.0f
+#define GRIP_RATE 500.0f
+// IK moves a knee by at most this much a second.
+#define KNEE_SPEED 8.0f
 // A sole is planted below the first height and free above the second.
 #define PLANTED_LIFT 0.02f
 #define FREE_LIFT 0.045f
@@ -115,8 +118,13 @@ OUTLINE void lock_foot(const Figure *figure, const global Limb *leg, global Foot
     foot->clearance = spring_towards(foot->clearance, locks * swings, CLEARANCE_RATE, figure->dt);
     foot->sunk =
         max(mix(-SOLE_GIVE, SWING_CLEARANCE, foot->clearance.value) * length - lift, 0.0f) * foot->footing.value;
-    float3 lock = (vload3(0, foot->lock) - slip * grip) * decay(UNLOCK_RATE * (1 - grip) * figure->dt);
-    lock = no_longer_than(along_plane(lock, up), LONGEST_LOCK * length);
+    float3 lock = vload3(0, foot->lock);
+    float3 wanted = (lock - slip * grip) * decay(UNLOCK_RATE * (1 - grip) * figure->dt);
+    // The lowest point can change for a single tick, and the grip with it, so the lock's velocity is eased.
+    float3 velocity =
+        mix((wanted - lock) / max(figure->dt, 1e-6f), vload3(0, foot->lock_velocity), exp(-GRIP_RATE * figure->dt));
+    vstore3(size_of(velocity) > 1e-4f ? velocity : (float3)0, 0, foot->lock_velocity);
+    lock = no_longer_than(along_plane(lock + velocity * figure->dt, up), LONGEST_LOCK * length);
     vstore3(grip > 0 || size_of(lock) > 1e-5f ? lock : (float3)0, 0, foot->lock);
     vstore3(slip / max(figure->dt, 1e-6f), 0, foot->swing);
 }
@@ -136,6 +144,22 @@ INLINE float drop_needed(const Figure *figure, const global Limb *leg, float3 of
     float3 level = along_plane(end + offset, up);
     float needed = -dot(end + offset, up) - sqrt(max(reach * reach - dot(level, level), reach * reach / 4));
     return min(needed, size_of(offset));
+}
+
+// The knee of a tightly folded leg swings far for a small move of the foot. It is held back, and the bones give
+// briefly.
+INLINE void ease_knee(const Figure *figure, const global Limb *leg, global Foot *foot, Move *moves) {
+    float3 shown = vload3(0, foot->knee), wanted = moves[1].shift;
+    float most = KNEE_SPEED * leg->length * figure->scale * figure->dt;
+    if (size_of(wanted - shown) > most) {
+        float3 hip = joint_at(figure, leg->nodes[0]), knee = joint_at(figure, leg->nodes[1]) - hip;
+        float3 shin = joint_at(figure, leg->nodes[2]) + moves[2].shift - hip - knee;
+        shown += no_longer_than(wanted - shown, most);
+        moves[0] = (Move){rotation_multiply(rotation_between(knee + wanted, knee + shown), moves[0].rotation), hip, 0};
+        moves[1] = (Move){rotation_multiply(rotation_between(shin - wanted, shin - shown), moves[1].rotation),
+                          hip + knee, shown};
+    }
+    vstore3(moves[1].shift, 0, foot->knee);
 }
 
 // Fills the legs' moves, as if the hips had not dropped, and leaves that drop in the stance.
@@ -162,5 +186,6 @@ INLINE void plant_feet(const Figure *figure, const global LimbSet *set, global S
             reach_by(figure, &set->limbs[i], offset, moves + i * BONES_PER_LIMB);
             moves[i * BONES_PER_LIMB + 2].rotation = rotation_between(up, up + tilt);
         }
+        ease_knee(figure, &set->limbs[i], &stance->feet[i], moves + i * BONES_PER_LIMB);
     }
 }

@@ -52,6 +52,8 @@ typedef struct Foot {
     float treads[TREAD_COUNT][3];      // as last animated
     float swing[3];                    // its velocity over the ground
     float lock[3];                     // from where it is animated to where it is held
+    float lock_velocity[3];
+    float knee[3]; // from where that is animated to where it is shown
 } Foot;
 
 typedef struct Hand {
