@@ -67,6 +67,11 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
         return answer(&fake->units, sizeof fake->units, param_value, param_value_size);
     case CL_DEVICE_HOST_UNIFIED_MEMORY:
         return answer(&fake->shares_memory, sizeof fake->shares_memory, param_value, param_value_size);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
+        return answer(&(cl_uint){fake->type == CL_DEVICE_TYPE_CPU ? 8 : 1}, sizeof(cl_uint), param_value,
+                      param_value_size);
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE:
+        return answer(&(size_t){256}, sizeof(size_t), param_value, param_value_size);
     default:
         return CL_INVALID_VALUE;
     }
