@@ -16,10 +16,11 @@ function(keel_run name)
   endif()
 endfunction()
 
-# keel_test(NAME [SLOW] [LANES] [OCLGRIND] [SOURCES FILE...] LINK LIBRARY...) builds test_NAME.c and registers it.
-# LANES runs it on both lane widths; OCLGRIND also runs it under Oclgrind, where any report fails it.
+# keel_test(NAME [SLOW] [LANES] [OCLGRIND] [SLOW_RUNS SUFFIX...] [SOURCES FILE...] LINK LIBRARY...) builds test_NAME.c
+# and registers it. LANES runs it on both lane widths; OCLGRIND also runs it under Oclgrind, where any report fails it.
+# SLOW_RUNS labels only some of those runs slow.
 function(keel_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "SLOW;LANES;OCLGRIND" "" "SOURCES;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SLOW;LANES;OCLGRIND" "" "SLOW_RUNS;SOURCES;LINK")
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
   set(target test_${name})
   add_executable(${target} ${target}.c ${arg_SOURCES})
@@ -37,6 +38,9 @@ function(keel_test name)
       keel_run(${folder}.${name}.oclgrind${lanes} ${slow} ENVIRONMENT KEEL_LANES=${lanes}
                COMMAND ${PROJECT_SOURCE_DIR}/tests/support/under_oclgrind $<TARGET_FILE:${target}>)
     endif()
+  endforeach()
+  foreach(run ${arg_SLOW_RUNS})
+    set_tests_properties(${folder}.${name}.${run} PROPERTIES LABELS slow)
   endforeach()
 endfunction()
 

@@ -3,21 +3,20 @@ target_link_libraries(keel_scenery PUBLIC keel_world keel_test_support)
 
 keel_test(id_pool LINK keel_physics)
 keel_test(stages LANES LINK keel_scenery)
-keel_test(races LANES OCLGRIND LINK keel_scenery)
+keel_test(races LANES OCLGRIND SLOW_RUNS oclgrind8 LINK keel_scenery)
 keel_run(physics.races.more.oclgrind SLOW ENVIRONMENT KEEL_LANES=1
          COMMAND ${PROJECT_SOURCE_DIR}/tests/support/under_oclgrind $<TARGET_FILE:test_races> more)
 keel_test(solver LANES SOURCES soft_step.c LINK keel_scenery)
 keel_test(tidy LANES LINK keel_scenery)
 keel_test(batches LINK keel_scenery)
-keel_test(stacks LANES LINK keel_scenery)
+keel_test(stacks LANES SLOW_RUNS lanes1 LINK keel_scenery)
 keel_test(capacity LANES LINK keel_scenery)
-keel_test(same_bits LANES LINK keel_scenery)
+keel_test(same_bits LANES SLOW_RUNS lanes1 LINK keel_scenery)
 keel_test(body_calls LANES LINK keel_scenery)
-keel_test(driver_calls LANES LINK keel_scenery keel_spy)
+keel_test(driver_calls LANES SLOW_RUNS lanes1 LINK keel_scenery keel_spy)
 keel_run(physics.driver_calls.many SLOW COMMAND test_driver_calls 1000)
 
-# Each work-group size costs a compile of every kernel, so the quick tests try only one besides the default.
-keel_run(physics.same_bits.group32 ENVIRONMENT KEEL_LANES=1 COMMAND test_same_bits 32)
+# Each work-group size costs a compile of every kernel.
 foreach(lanes 1 8)
   keel_run(physics.same_bits.all_groups.lanes${lanes} SLOW ENVIRONMENT KEEL_LANES=${lanes}
            COMMAND test_same_bits 1 32 256)
@@ -32,9 +31,7 @@ endforeach()
 
 # A CPU has one of these widths by default, so this is how the other is tested.
 foreach(wide 8 16)
-  keel_run(physics.solver.wide${wide} ENVIRONMENT KEEL_LANES=8 KEEL_WIDE_LANES=${wide} COMMAND test_solver)
-  keel_run(physics.stages.wide${wide} ENVIRONMENT KEEL_LANES=8 KEEL_WIDE_LANES=${wide} COMMAND test_stages)
-  foreach(test batches impacts joints)
+  foreach(test solver stages batches impacts joints)
     keel_run(physics.${test}.wide${wide} SLOW ENVIRONMENT KEEL_LANES=8 KEEL_WIDE_LANES=${wide} COMMAND test_${test})
   endforeach()
 endforeach()

@@ -2,7 +2,7 @@ foreach(name atlas pack tasks tile_map)
   keel_test(${name} SOURCES art.c LINK keel_sprite)
 endforeach()
 keel_test(drawing SOURCES art.c LINK keel_render)
-keel_test(npcs LANES SOURCES art.c LINK keel_world)
+keel_test(npcs LANES SLOW_RUNS lanes1 SOURCES art.c LINK keel_world)
 keel_test(scenery SOURCES art.c ../render/studio.c LINK keel_render keel_world)
 keel_run(sprite.scenery.low ENVIRONMENT KEEL_QUALITY=low COMMAND test_scenery)
 
