@@ -1,9 +1,11 @@
 #include "asset/model_pose.h"
 
 #include "asset/track.h"
+#include "base/memory.h"
 #include "base/vector.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 void model_sample(const Model *model, int32_t clip, float time, Transform *locals) {
@@ -63,6 +65,17 @@ void model_compose(const Model *model, const Transform *locals, Affine *worlds) 
         int32_t parent = model->nodes[i].parent;
         worlds[i] = parent < 0 ? local : affine_multiply(&worlds[parent], &local);
     }
+}
+
+Affine *model_rest_worlds(const Model *model) {
+    Transform *locals = NEW(Transform, model->node_count);
+    Affine *worlds = locals ? NEW(Affine, model->node_count) : NULL;
+    if (worlds) {
+        model_sample(model, -1, 0, locals);
+        model_compose(model, locals, worlds);
+    }
+    free(locals);
+    return worlds;
 }
 
 void model_skin_vertex(const Model *model, const Affine *worlds, const ModelVertex *vertex, float result[3]) {

@@ -7,6 +7,8 @@
 void model_sample(const Model *model, int32_t clip, float time, Transform *locals);
 // Fills one model-space matrix a node.
 void model_compose(const Model *model, const Transform *locals, Affine *worlds);
+// The rest pose's matrices, for the caller to free. NULL if memory ran out.
+Affine *model_rest_worlds(const Model *model);
 // The box round every vertex of the meshes that are not hidden; `hidden` may be NULL. False if there is no vertex.
 bool model_bounds(const Model *model, const Affine *worlds, const bool *hidden, float low[3], float high[3]);
 // Where one vertex lands.

@@ -16,15 +16,9 @@ bool model_facts(const Model *model, ModelFacts *facts) {
         facts->vertices += model->meshes[i].vertex_count;
         facts->triangles += model->meshes[i].index_count / 3;
     }
-    Transform *locals = NEW(Transform, model->node_count);
-    Affine *worlds = NEW(Affine, model->node_count);
-    bool ok = locals && worlds;
-    if (ok) {
-        model_sample(model, -1, 0, locals);
-        model_compose(model, locals, worlds);
-        facts->has_bounds = model_bounds(model, worlds, NULL, facts->low, facts->high);
-    }
-    free(locals);
+    Affine *worlds = model_rest_worlds(model);
+    bool ok = worlds != NULL;
+    facts->has_bounds = ok && model_bounds(model, worlds, NULL, facts->low, facts->high);
     free(worlds);
     return ok;
 }

@@ -111,17 +111,11 @@ static bool pour_mesh(const Model *model, const ModelMesh *mesh, const Affine *w
 }
 
 static bool pour_model(const Model *model, float scale, Soup *soup) {
-    Transform *locals = NEW(Transform, model->node_count);
-    Affine *worlds = NEW(Affine, model->node_count);
-    bool ok = locals && worlds;
-    if (ok) {
-        model_sample(model, -1, 0, locals);
-        model_compose(model, locals, worlds);
-    }
+    Affine *worlds = model_rest_worlds(model);
+    bool ok = worlds != NULL;
     for (uint32_t i = 0; ok && i < model->mesh_count; i++) {
         ok = pour_mesh(model, &model->meshes[i], worlds, scale, soup);
     }
-    free(locals);
     free(worlds);
     return ok && (soup->indices.count > 0 || FAIL("the model has no triangles"));
 }

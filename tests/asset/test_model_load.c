@@ -7,7 +7,6 @@
 #include "tests/asset/gltf_writer.h"
 #include "tests/support/testing.h"
 
-#include <glob.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -128,18 +127,6 @@ static int load_red(const char *path) {
     return red;
 }
 
-// The path of the one entry in the cache.
-static char *cache_entry(const char *cache) {
-    char *pattern = text_format("%s/models/*", cache);
-    glob_t found;
-    assert_int_equal(glob(pattern, 0, NULL, &found), 0);
-    assert_int_equal(found.gl_pathc, 1);
-    char *path = text_copy(found.gl_pathv[0]);
-    globfree(&found);
-    free(pattern);
-    return path;
-}
-
 static void the_cache_repeats_warnings_and_notices_side_files(void **state) {
     (void)state;
     setenv("KEEL_CACHE", scratch_path("side"), 1);
@@ -149,7 +136,7 @@ static void the_cache_repeats_warnings_and_notices_side_files(void **state) {
     for (int load = 0; load < 2; load++) {
         assert_int_equal(load_red(path), -1);
         assert_contains(last_warning, "model.gltf: texture \"C:/art/skin.ppm\": the file is missing");
-        char *entry = cache_entry(scratch_path("side"));
+        char *entry = cache_entry("side", "models");
         assert_int_equal(stat(entry, &entries[load]), 0);
         free(entry);
     }
@@ -184,7 +171,7 @@ static void a_damaged_or_unwritable_cache_does_no_harm(void **state) {
     const char *path = writer_save(&writer, "model.glb", MESH);
     assert_loads_triangle(path);
     size_t size = 0;
-    char *entry = cache_entry(scratch_path("damaged")), *bytes = file_read(entry, &size);
+    char *entry = cache_entry("damaged", "models"), *bytes = file_read(entry, &size);
     uint64_t seed = 3;
     for (int round = 0; round < 20; round++) {
         size_t place = round == 1 ? 0 : random_next(&seed) % size;

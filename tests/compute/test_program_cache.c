@@ -4,7 +4,6 @@
 #include "tests/compute/tiny_program.h"
 #include "tests/support/testing.h"
 
-#include <glob.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -25,14 +24,7 @@ static void start(uint32_t answer, uint32_t expected_origin) {
 static char *seed_cache(const char *name, uint32_t answer) {
     setenv("KEEL_CACHE", scratch_path(name), 1);
     start(answer, FROM_SOURCE);
-    char *pattern = text_format("%s/programs/*", scratch_path(name));
-    glob_t found;
-    assert_int_equal(glob(pattern, 0, NULL, &found), 0);
-    assert_int_equal(found.gl_pathc, 1);
-    char *path = text_copy(found.gl_pathv[0]);
-    globfree(&found);
-    free(pattern);
-    return path;
+    return cache_entry(name, "programs");
 }
 
 static void a_changed_include_is_compiled_again(void **state) {

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 #include <ftw.h>
+#include <glob.h>
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,6 +73,17 @@ const char *scratch_path(const char *name) {
 const char *scratch_file(const char *name, const char *text) {
     const char *path = scratch_path(name);
     assert_ok(file_write(path, text, strlen(text)));
+    return path;
+}
+
+char *cache_entry(const char *name, const char *kind) {
+    char *pattern = text_format("%s/%s/*", scratch_path(name), kind);
+    glob_t found;
+    assert_int_equal(glob(pattern, 0, NULL, &found), 0);
+    assert_int_equal(found.gl_pathc, 1);
+    char *path = text_copy(found.gl_pathv[0]);
+    globfree(&found);
+    free(pattern);
     return path;
 }
 

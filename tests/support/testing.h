@@ -30,6 +30,8 @@ float random_between(uint64_t *seed, float low, float high);
 // A path in a folder that is removed when the test ends. The text lasts as long.
 const char *scratch_path(const char *name);
 const char *scratch_file(const char *name, const char *text);
+// The path of the one entry of a kind in the cache at scratch_path(name), for the caller to free.
+char *cache_entry(const char *name, const char *kind);
 
 // Sets a locale with a decimal comma, which it compiles. Without the `locales` package it skips the test.
 void use_german_locale(void);
