@@ -97,13 +97,16 @@ KERNEL find_pairs(global Tick *tick, const global TreeNode *nodes, const global 
     Search search = {tick, nodes, proxies, searched, moved, leaf_of, shapes, masses, found};
     FOR_EACH (group, tick->any_moved ? divide_up(tick->moving_leaves.count, LANES) : 0) {
         Indices ours;
-        uint waiting = 0;
         FOR_EACH_LANE (lane) {
             uint place = group * LANES + lane, leaf = tick->moving_leaves.first + place;
-            uint proxy = place < tick->moving_leaves.count ? leaf_proxy(nodes, leaf) : 0;
-            ours.lane[lane] = proxy;
-            waiting |= ((proxy != 0) & ((moved[proxy] | tick->query_all) != 0) & (leaf_of[proxy] == leaf)) << lane;
+            ours.lane[lane] = place < tick->moving_leaves.count ? leaf_proxy(nodes, leaf) : 0;
         }
+        Mask has_moved = (ours.all != 0) & ((gather_index(moved, ours.all) | tick->query_all) != 0);
+        if (!any_lane(has_moved)) {
+            continue;
+        }
+        Index leaves = tick->moving_leaves.first + group * LANES + LANE_NUMBERS;
+        uint waiting = lane_bits(has_moved & (gather_index(leaf_of, ours.all) == leaves));
         while (waiting) {
             Bounds all = BOUNDS_OF(proxies[ours.lane[lowest_bit(waiting)]]);
             float longest = MOST_SPREAD * largest(all.high - all.low);
@@ -137,7 +140,7 @@ INLINE Pair new_pair(uint2 ids, uint2 bodies, uint2 shape_flags, const global Ma
 KERNEL add_pairs(const global Tick *tick, uint proxy_count, const global uint2 *found, const global uint *free_slots,
                  const global Proxy *proxies, const global Shape *shapes, const global Mass *masses,
                  const global Pose *poses, global Joint *joints, global Pair *pairs, global Proxy *searched,
-                 global uint *moved) {
+                 global uint *moved, global uint *dormant) {
     if (tick->halt) {
         return;
     }
@@ -157,6 +160,7 @@ KERNEL add_pairs(const global Tick *tick, uint proxy_count, const global uint2 *
         }
         pairs[slot] = new_pair(ids, bodies, flags, masses, poses);
         pairs[slot].joint = joint;
+        dormant[slot / (PAIR_RUN(LANES) * LANES)] = 0;
     }
     FOR_EACH (proxy, tick->any_moved ? proxy_count : 0) {
         if (moved[proxy]) {

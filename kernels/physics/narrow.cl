@@ -113,7 +113,7 @@ INLINE Mask is_awake(const global BodyNode *graph, Index body) {
 
 enum { KEEP, REFRESH, REMOVE };
 
-INLINE Index actions_for(const Narrow *narrow, uint block) {
+INLINE Index actions_for(const Narrow *narrow, uint block, bool *is_dormant) {
     const global Tick *tick = narrow->tick;
     Index slot = block * LANES + LANE_NUMBERS;
     fetch_range(narrow->pairs + (block + PAIR_RUN(LANES)) * LANES, LANES * sizeof(Pair));
@@ -123,7 +123,9 @@ INLINE Index actions_for(const Narrow *narrow, uint block) {
     if (any_lane(!moving)) {
         moving |= is_awake(narrow->graph, a);
     }
-    if (!any_lane(stale | moving) && !tick->review_pairs) {
+    bool is_lively = any_lane(stale | moving);
+    *is_dormant &= !is_lively;
+    if (!is_lively && !tick->review_pairs) {
         return KEEP;
     }
     fetch_range(narrow->built_at + (block + PAIR_RUN(LANES)) * LANES, LANES * sizeof(Pose));
@@ -146,18 +148,23 @@ INLINE void fetch_for_refresh(const Narrow *narrow, uint slot) {
 }
 
 // A core sorts out a run of pairs before it collides any, so that what they need is on its way meanwhile.
-KERNEL update_pairs(global Tick *tick, global Pair *pairs, global Pose *built_at, global StoredManifold *manifolds,
-                    global BodyNode *graph, const global Proxy *proxies, const global Shape *shapes,
-                    const global float4 *geometry, const global Pose *poses, const global Motion *motions,
-                    const global ulong *muted, global OutboxHead *notices, global uint *free_slots) {
+KERNEL update_pairs(global Tick *tick, uint look_at_all, global Pair *pairs, global Pose *built_at,
+                    global StoredManifold *manifolds, global BodyNode *graph, const global Proxy *proxies,
+                    const global Shape *shapes, const global float4 *geometry, const global Pose *poses,
+                    const global Motion *motions, const global ulong *muted, global OutboxHead *notices,
+                    global uint *free_slots, global uint *dormant) {
     Narrow narrow = {tick,   pairs,    built_at, manifolds, graph, proxies,
                      shapes, geometry, poses,    motions,   muted, notices};
     uint blocks = tick->halt ? 0 : divide_up(pair_end(tick), LANES);
     bool changed = false;
     FOR_EACH (run, divide_up(blocks, PAIR_RUN(LANES))) {
+        if (!look_at_all && dormant[run]) {
+            continue;
+        }
+        bool is_dormant = true;
         uint stale[PAIR_RUN(LANES) * LANES], stale_count = 0;
         for (uint block = run * PAIR_RUN(LANES); block < min(blocks, (run + 1) * PAIR_RUN(LANES)); block++) {
-            Index action = actions_for(&narrow, block);
+            Index action = actions_for(&narrow, block, &is_dormant);
             for (uint bits = lane_bits(action == REFRESH); bits; bits &= bits - 1) {
                 stale[stale_count] = block * LANES + lowest_bit(bits);
                 fetch_for_refresh(&narrow, stale[stale_count++]);
@@ -166,6 +173,7 @@ KERNEL update_pairs(global Tick *tick, global Pair *pairs, global Pose *built_at
                 changed |= remove_pair(&narrow, block * LANES + lowest_bit(bits), free_slots);
             }
         }
+        dormant[run] = is_dormant;
         for (uint i = 0; i < stale_count; i++) {
             changed |= refresh_pair(&narrow, stale[i]);
         }

@@ -82,6 +82,7 @@ typedef struct ProxyBuffers {
 typedef struct PairBuffers {
     Buffer pairs, built_at, manifolds, free_slots, constraint_pairs, constraints;
     Buffer scratch; // two words a pair: in turn the pairs found, those that want a colour, and their impacts
+    Buffer dormant; // a word for each run of pairs: none of them had an awake body at the last look
 } PairBuffers;
 
 typedef struct OtherBuffers {

@@ -30,17 +30,19 @@ static void find_pairs(Physics *physics) {
     }
     LAUNCH(physics->program, "add_pairs", proxy_end, tick, proxy_end, &pair->scratch, &pair->free_slots,
            &proxy->proxies, shapes, masses, &physics->body.poses, &physics->other.joints, &pair->pairs,
-           &proxy->searched, &proxy->moved);
+           &proxy->searched, &proxy->moved, &pair->dormant);
 }
 
 static void update_pairs(Physics *physics) {
     BodyBuffers *body = &physics->body;
     PairBuffers *pair = &physics->pair;
     uint32_t runs = divide_up(lane_groups(physics, pair_guess(physics)), PAIR_RUN(physics->lanes));
-    LAUNCH(physics->program, "update_pairs", runs, &physics->other.tick, &pair->pairs, &pair->built_at,
+    // Bodies wake through edits, or after the last tick's narrow phase. Either way the awake list is redone.
+    bool look_at_all = physics->next.review_pairs || physics->next.bodies_to_list || physics->last.bodies_to_list;
+    LAUNCH(physics->program, "update_pairs", runs, &physics->other.tick, look_at_all, &pair->pairs, &pair->built_at,
            &pair->manifolds, &body->graph, &physics->proxy.proxies, &physics->shapes.buffer,
            shape_store_rows(physics->store), &body->poses, &body->motions, &physics->other.muted,
-           &physics->events.notices.buffer, &pair->free_slots);
+           &physics->events.notices.buffer, &pair->free_slots, &pair->dormant);
 }
 
 static void list_awake(Physics *physics) {

@@ -63,6 +63,8 @@ bool storage_fit_pairs(Physics *physics, uint64_t needed) {
     reserve(physics, &pair->built_at, slots, sizeof(Pose));
     reserve(physics, &pair->free_slots, slots + 1, sizeof(uint32_t));
     reserve(physics, &pair->scratch, slots, 2 * sizeof(uint32_t));
+    reserve(physics, &pair->dormant, divide_up(lane_groups(physics, (uint32_t)slots), PAIR_RUN(physics->lanes)),
+            sizeof(uint32_t));
 
     reserve(physics, &pair->constraint_pairs, places, sizeof(uint32_t));
     uint32_t touching = is_first ? physics->pair_capacity : MIN(physics->pair_capacity, FEW_PAIRS);

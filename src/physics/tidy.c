@@ -39,6 +39,7 @@ static void tidy(Physics *physics) {
     move_table(physics, &pair->pairs, sizeof(Pair));
     move_table(physics, &pair->built_at, sizeof(Pose));
     move_table(physics, &pair->manifolds, MANIFOLD_SIZE(physics->dimensions));
+    buffer_fill(physics->device, &pair->dormant, 0, 0, pair->dormant.size);
     if (next->joint_count) {
         LAUNCH(physics->program, "tell_joints", end, end, &pair->pairs, &physics->other.joints);
     }

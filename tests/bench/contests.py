@@ -17,7 +17,7 @@ def scene_side(bench, engine, name):
         kept = f"{result['out_of_bin']} out of the bin" if name.startswith("pile") else \
             f"moved at most {1000 * result['furthest_moved']:.1f} mm"
         return (f"{result['bodies']:,} bodies, {kept}; peak {result['peak_memory_mb']:.0f} MB, "
-                f"{bench.kilobytes_a_body(job, result):.1f} KB a body")
+                f"{bench.kilobytes_a_body(job, result):.2f} KB a body")
 
     return Side(TITLES[engine], job, quality)
 

@@ -8,6 +8,7 @@ keel_run(physics.races.more.oclgrind SLOW ENVIRONMENT KEEL_LANES=1
          COMMAND ${PROJECT_SOURCE_DIR}/tests/support/under_oclgrind $<TARGET_FILE:test_races> more)
 keel_test(solver LANES SOURCES soft_step.c LINK keel_scenery)
 keel_test(tidy LANES LINK keel_scenery)
+keel_test(dormant LANES LINK keel_scenery)
 keel_test(batches LINK keel_scenery)
 keel_test(stacks LANES SLOW_RUNS lanes1 LINK keel_scenery)
 keel_test(capacity LANES LINK keel_scenery)
