@@ -29,8 +29,8 @@ KERNEL drop_limbs(uint count, const global Collapse *collapse, const global Bone
         uint body = order->bodies[k];
         vstore3(at.position, 0, poses[body].position);
         vstore4(combine_rotations(at.rotation, LOAD4(hull->principal)), 0, poses[body].rotation);
-        float3 velocity = mix(LOAD3(memory->tracks->velocity), LOAD3(track->velocity), SWING_KEPT);
-        vstore3(order->has_past ? velocity : LOAD3(collapse->velocity), 0, motions[body].velocity);
+        float3 swing = order->has_past ? LOAD3(track->velocity) - LOAD3(memory->tracks->velocity) : (float3)0;
+        vstore3(LOAD3(collapse->velocity) + swing * SWING_KEPT, 0, motions[body].velocity);
         vstore3(order->has_past ? LOAD3(track->spin) * SWING_KEPT : (float3)0, 0, motions[body].angular_velocity);
         if (k == 0) {
             vstore3(LOAD3(collapse->position) - at.position, 0, memory->lag);

@@ -31,9 +31,24 @@ static bool is_jumping(const Member *member) {
     return member->mind.locomotion.jump_ticks > 0;
 }
 
+// A step, or the way out of an overlap, moves a character in one tick but gives it no momentum.
+static vec3s true_velocity(const Member *member) {
+    const MoverState *state = &member->last.state;
+    const Locomotion *wanted = &member->mind.locomotion;
+    vec3s velocity = vec3_load(state->velocity), carried = vec3_load(state->carrier_velocity);
+    if (state->ground_body) {
+        vec3s normal = vec3_load(state->ground_normal);
+        velocity.y -= glms_vec3_dot(glms_vec3_sub(velocity, carried), normal) / normal.y;
+    }
+    float most = glms_vec3_norm(glms_vec3_add(vec3_load(wanted->velocity), vec3_load(wanted->drift))) +
+                 fmaxf(glms_vec3_norm(carried), glms_vec3_norm(vec3_load(wanted->inherited))) +
+                 glms_vec3_norm(vec3_load(member->last.facts.shove));
+    return glms_vec3_norm(velocity) > most ? glms_vec3_scale_as(velocity, most) : velocity;
+}
+
 // A jump starts fast and rises under extra gravity, which bodies do not feel. Slowed, a ragdoll goes just as high.
 static vec3s starting_velocity(const Member *member) {
-    vec3s velocity = vec3_load(member->last.state.velocity);
+    vec3s velocity = true_velocity(member);
     velocity.y /= is_jumping(member) ? sqrtf(fmaxf(member->controller.rising_gravity, 1)) : 1;
     return vec3_from_keel(member_to_world(member, velocity.raw));
 }

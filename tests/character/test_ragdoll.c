@@ -222,6 +222,57 @@ static void it_rises_no_higher_than_the_jump_that_it_falls_in(void **state) {
     }
 }
 
+// The feet cross a step in one tick, far faster than the body moves.
+static void a_step_does_not_throw_it(void **state) {
+    for (int trial = 0; trial < 16; trial++) {
+        bool descends = trial % 4 > 1;
+        Course course = stage_actor(state, 60, "hero", trial % 2);
+        course_stairs(&course);
+        assert_ok(keel_character_teleport(course.world, course.hero,
+                                          descends ? (keel_vec3){6, 1.8F, 0} : (keel_vec3){-2, 0, 0},
+                                          (descends ? -90 : 90) * DEGREES));
+        course_press(&course, (keel_input){.move.x = descends ? -1 : 1});
+        for (int steps = 0, tick = 0; steps <= trial / 4; tick++) {
+            steps += fabsf(course_run(&course, 0).velocity.y) > 3.3F;
+            assert_true(tick < 200);
+        }
+        set_limp(&course, true);
+        assert_near(course_run(&course, 0).velocity.y, 0, 2.5);
+        keel_world_destroy(course.world);
+    }
+}
+
+static void getting_out_of_a_wall_does_not_throw_it(void **state) {
+    for (int has_hulls = 0; has_hulls < 2; has_hulls++) {
+        Course course = stage_actor(state, 60, "hero", has_hulls);
+        course_run(&course, 0.2F);
+        course_block(&course, 0.05F, 2, 3);
+        assert_true(course_run(&course, 0).velocity.x < -10);
+        set_limp(&course, true);
+        assert_near(course_run(&course, 0).velocity.x, 0, 1);
+        keel_world_destroy(course.world);
+    }
+}
+
+static void it_keeps_its_climb_on_a_slope_and_in_a_lift(void **state) {
+    for (int trial = 0; trial < 4; trial++) {
+        Course course = stage_actor(state, 60, "hero", trial % 2);
+        if (trial < 2) {
+            course_slope(&course, 1, 30);
+            course_press(&course, (keel_input){.move.x = 1});
+        } else {
+            keel_body_def lift = body_at(KEEL_KINEMATIC, keel_box(4, 1, 4), 0, -0.6F);
+            lift.velocity.y = 3;
+            must_add(course.world, lift);
+        }
+        keel_character_state before = course_run(&course, 1.5F);
+        assert_true(before.velocity.y > 1.5F);
+        set_limp(&course, true);
+        assert_near(course_run(&course, 0).velocity.y, before.velocity.y, 0.6);
+        keel_world_destroy(course.world);
+    }
+}
+
 static void any_size_comes_to_rest(void **state) {
     check_collapse(state, "hero", 0.4F);
     check_collapse(state, "hero", 3);
@@ -249,6 +300,9 @@ int main(void) {
                                        IN_BOTH(a_save_resumes_at_every_stage),
                                        IN_BOTH(no_pose_blows_it_apart),
                                        IN_BOTH(it_rises_no_higher_than_the_jump_that_it_falls_in),
+                                       IN_BOTH(a_step_does_not_throw_it),
+                                       IN_BOTH(getting_out_of_a_wall_does_not_throw_it),
+                                       IN_BOTH(it_keeps_its_climb_on_a_slope_and_in_a_lift),
                                        IN_BOTH(any_size_comes_to_rest),
                                        IN_BOTH(the_sample_characters_come_to_rest)};
     return cmocka_run_group_tests(tests, NULL, NULL);
