@@ -116,7 +116,11 @@ INLINE float3 travel(Mover *mover, uint flags, float3 feet, MoverState *state, M
 
     // Whatever the slope underfoot does not explain is a step or a snap, which the skeleton must not show.
     bool has_stepped = (is_walking || (flags & MOVE_CLAMBERS && !vertical.first_hit.proxy)) && ground->hit.body;
-    state->root_offset -= has_stepped ? dot(feet - start, ground->hit.normal) / ground->hit.normal.y : 0;
+    if (has_stepped) {
+        // It may have met that slope only at the end of its move, and must not be shown a rise that it did not make.
+        float rise = feet.y - start.y, by_slope = -dot(flat(feet - start), ground->hit.normal) / ground->hit.normal.y;
+        state->root_offset -= rise - clamp(rise, min(by_slope, 0.0f), max(by_slope, 0.0f));
+    }
     return feet;
 }
 
