@@ -118,11 +118,13 @@ OUTLINE void lock_foot(const Figure *figure, const global Limb *leg, global Foot
     foot->clearance = spring_towards(foot->clearance, locks * swings, CLEARANCE_RATE, figure->dt);
     foot->sunk =
         max(mix(-SOLE_GIVE, SWING_CLEARANCE, foot->clearance.value) * length - lift, 0.0f) * foot->footing.value;
+    // The lowest point, or the body's speed, can change for a single tick, so the grip and the lock's velocity are
+    // eased.
+    float kept = exp(-GRIP_RATE * figure->dt), held = mix(grip, foot->grip, kept);
+    foot->grip = held > 1e-4f ? held : 0;
     float3 lock = vload3(0, foot->lock);
-    float3 wanted = (lock - slip * grip) * decay(UNLOCK_RATE * (1 - grip) * figure->dt);
-    // The lowest point can change for a single tick, and the grip with it, so the lock's velocity is eased.
-    float3 velocity =
-        mix((wanted - lock) / max(figure->dt, 1e-6f), vload3(0, foot->lock_velocity), exp(-GRIP_RATE * figure->dt));
+    float3 wanted = (lock - slip * foot->grip) * decay(UNLOCK_RATE * (1 - foot->grip) * figure->dt);
+    float3 velocity = mix((wanted - lock) / max(figure->dt, 1e-6f), vload3(0, foot->lock_velocity), kept);
     vstore3(size_of(velocity) > 1e-4f ? velocity : (float3)0, 0, foot->lock_velocity);
     lock = no_longer_than(along_plane(lock + velocity * figure->dt, up), LONGEST_LOCK * length);
     vstore3(grip > 0 || size_of(lock) > 1e-5f ? lock : (float3)0, 0, foot->lock);

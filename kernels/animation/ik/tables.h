@@ -52,7 +52,7 @@ typedef struct Foot {
     float treads[TREAD_COUNT][3];      // as last animated
     float swing[3];                    // its velocity over the ground
     float lock[3];                     // from where it is animated to where it is held
-    float lock_velocity[3];
+    float lock_velocity[3], grip;
     float knee[3]; // from where that is animated to where it is shown
 } Foot;
 
