@@ -14,6 +14,7 @@ typedef struct JointRows {
     JointRow locked[6], free[3], cone; // limits act on the first free row
     uint locked_count, free_count;
     bool has_cone;
+    float gearing; // the first free row's speed, over the rate at which its position changes
 } JointRows;
 
 // A joint's frame on one body, in the world.
@@ -85,7 +86,10 @@ INLINE void turning_rows(JointRows *rows, const global Joint *joint, Axes axes, 
     float cosine = dot(axes.x, axis_b), swing = atan2(norm(bend), cosine);
     bend = direction_or(bend, axes.y);
     bool is_ball = joint->kind == JOINT_BALL;
-    rows->free[rows->free_count++] = angular_row(is_ball ? (axes.x + axis_b) / max(1 + cosine, 0.1f) : axes.x, twist);
+    // As a ball's axes come opposite, its twist changes without bound. A row of unit length keeps its impulse finite.
+    float3 halfway = is_ball ? 0.5f * (axes.x + axis_b) : axes.x;
+    rows->gearing = is_ball ? norm(halfway) : 1;
+    rows->free[rows->free_count++] = angular_row(is_ball ? direction_or(halfway, 0) : halfway, twist);
     for (int i = 0; i < (DIMENSIONS == 3 ? 2 : 0); i++) {
         float3 across = i ? axes.z : axes.y;
         JointRow row = angular_row(across, swing * dot(bend, across));
@@ -103,6 +107,7 @@ INLINE void turning_rows(JointRows *rows, const global Joint *joint, Axes axes, 
 INLINE void joint_rows(JointRows *rows, const global Joint *joint, Anchor a, Anchor b, float3 gap) {
     rows->locked_count = rows->free_count = 0;
     rows->has_cone = false;
+    rows->gearing = 1;
     if (joint->kind == JOINT_DISTANCE) {
         distance_rows(rows, &joint->settings, a, b, gap);
     } else if (joint->kind == JOINT_SLIDER) {

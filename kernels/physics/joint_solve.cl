@@ -101,12 +101,12 @@ OUTLINE void solve_row(Linkage *link, const JointRow *row, float bias, float sca
 }
 
 // `room` is how far the row may still go. `side` is 1 where the limit pushes it up, and -1 where down.
-INLINE void solve_limit(Linkage *link, const JointRow *row, float room, float side, Softness soft, float substep,
-                        global float *total) {
+INLINE void solve_limit(Linkage *link, const JointRow *row, float room, float gearing, float side, Softness soft,
+                        float substep, global float *total) {
     if (room < 1e20f) {
         float bias = room > 0 ? room / substep : room * soft.bias_rate;
         float2 range = side > 0 ? (float2)(0, HUGE_LENGTH) : (float2)(-HUGE_LENGTH, 0);
-        solve_row(link, row, side * bias, room > 0 ? 1 : soft.mass_scale, range, total);
+        solve_row(link, row, side * gearing * bias, room > 0 ? 1 : soft.mass_scale, range, total);
     }
 }
 
@@ -151,23 +151,26 @@ INLINE void solve_rows(Linkage *link, const JointRows *rows, global Joint *joint
     Softness stiff = relax ? (Softness){0, 1} : tick->joint;
     for (uint i = 0; i < rows->free_count; i++) {
         const JointRow *row = rows->free + i;
+        float gearing = i ? 1 : rows->gearing;
         // A spring is not relaxed: the speed that it gives is real.
         if (settings->spring_hertz > 0 && !relax) {
-            solve_row(link, row, row->position * spring.bias_rate, spring.mass_scale,
+            solve_row(link, row, row->position * gearing * spring.bias_rate, spring.mass_scale,
                       (float2)(-HUGE_LENGTH, HUGE_LENGTH), totals + SPRING_ROWS + i);
         }
         if (settings->motor_force > 0) {
-            solve_row(link, row, i ? 0 : -settings->motor_speed, 1, (float2)(-substep, substep) * settings->motor_force,
-                      totals + MOTOR_ROWS + i);
+            solve_row(link, row, i ? 0 : -settings->motor_speed * gearing, 1,
+                      (float2)(-substep, substep) * settings->motor_force, totals + MOTOR_ROWS + i);
         }
     }
     if (rows->free_count > 0) {
         float position = rows->free[0].position + (joint->kind == JOINT_DISTANCE ? settings->length : 0);
-        solve_limit(link, rows->free, position - settings->lower, 1, stiff, substep, totals + LIMIT_ROWS);
-        solve_limit(link, rows->free, settings->upper - position, -1, stiff, substep, totals + LIMIT_ROWS + 1);
+        solve_limit(link, rows->free, position - settings->lower, rows->gearing, 1, stiff, substep,
+                    totals + LIMIT_ROWS);
+        solve_limit(link, rows->free, settings->upper - position, rows->gearing, -1, stiff, substep,
+                    totals + LIMIT_ROWS + 1);
     }
     if (rows->has_cone) {
-        solve_limit(link, &rows->cone, settings->cone - rows->cone.position, -1, stiff, substep, totals + CONE_ROW);
+        solve_limit(link, &rows->cone, settings->cone - rows->cone.position, 1, -1, stiff, substep, totals + CONE_ROW);
     }
     bool is_flexible = joint->kind == JOINT_WELD && settings->spring_hertz > 0;
     if (!is_flexible || !relax) {

@@ -97,6 +97,36 @@ static void a_ball_joint_keeps_to_its_cone_and_twist(void **state) {
     keel_world_destroy(world);
 }
 
+// Twist has no meaning where the two axes are opposite, and changes very fast close by.
+static void a_ball_joint_gains_no_energy_by_folding_right_back(void **state) {
+    (void)state;
+    const float rates[] = {60, 1000};
+    uint64_t seed = 7;
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        keel_world_def def = scenery_def(3);
+        def.gravity.y = 0, def.sleep = 0, def.tick_rate = rates[i];
+        keel_world *world = scenery_open(def);
+        keel_body cubes[100];
+        for (size_t k = 0; k < COUNT_OF(cubes); k++) {
+            cubes[k] = scenery_cube(world, 3 * (float)k, 0);
+            keel_joint_def joint = joint_of(KEEL_BALL, the_world, cubes[k], 3 * (float)k, 0);
+            joint.lower = -0.3F, joint.upper = 0.3F;
+            must_join(world, joint);
+            float way = random_between(&seed, 0, 2 * (float)M_PI),
+                  twist = random_between(twist = random_between(&seed, -0.2F, 0.2F) seed, -0.9F, 0.9F);
+            keel_vec3 spin = {6 * cosf(way), twist * twist * twist, 6 * sinf(way)};
+            assert_ok(keel_body_set_velocity(world, cubes[k], (keel_vec3){0}, spin));
+        }
+        for (int tick = 0; tick < 2 * (int)rates[i]; tick++) {
+            scenery_step(world, 1);
+            for (size_t k = 0; k < COUNT_OF(cubes); k++) {
+                assert_between(length_of(scenery_state(world, cubes[k]).angular_velocity), 0, 6.1);
+            }
+        }
+        keel_world_destroy(world);
+    }
+}
+
 static void a_motor_gives_no_more_than_its_force(void **state) {
     keel_world *world = open_awake(state, 10);
     keel_body wheel = scenery_cube(world, 0, 0), lift = scenery_cube(world, 10, 0);
@@ -243,6 +273,7 @@ int main(void) {
         IN_BOTH(a_spring_has_its_frequency_and_its_sag),
         IN_BOTH(limits_hold),
         cmocka_unit_test(a_ball_joint_keeps_to_its_cone_and_twist),
+        cmocka_unit_test(a_ball_joint_gains_no_energy_by_folding_right_back),
         IN_BOTH(a_motor_gives_no_more_than_its_force),
         IN_BOTH(a_joint_breaks_above_its_force_only),
         IN_BOTH(a_long_chain_stays_together_in_either_solver),
