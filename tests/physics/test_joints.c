@@ -112,8 +112,7 @@ static void a_ball_joint_gains_no_energy_by_folding_right_back(void **state) {
             keel_joint_def joint = joint_of(KEEL_BALL, the_world, cubes[k], 3 * (float)k, 0);
             joint.lower = -0.3F, joint.upper = 0.3F;
             must_join(world, joint);
-            float way = random_between(&seed, 0, 2 * (float)M_PI),
-                  twist = random_between(twist = random_between(&seed, -0.2F, 0.2F) seed, -0.9F, 0.9F);
+            float way = random_between(&seed, 0, 2 * (float)M_PI), twist = random_between(&seed, -0.9F, 0.9F);
             keel_vec3 spin = {6 * cosf(way), twist * twist * twist, 6 * sinf(way)};
             assert_ok(keel_body_set_velocity(world, cubes[k], (keel_vec3){0}, spin));
         }
