@@ -4,7 +4,7 @@
 #include "kernels/animation/types.h"
 #include "kernels/character/hull_frame.cl"
 #include "kernels/character/sweep.cl"
-#include "kernels/physics/joint.h"
+#include "kernels/physics/joint_twist.cl"
 
 // Its position makes up most of a jump in the ground below it in this many seconds.
 #define GROUND_LAG 0.08f
@@ -53,7 +53,7 @@ KERNEL ease_joints(uint count, const global Collapse *collapse, const global Pos
                 max(joint->settings.cone, atan2(norm(cross(axis, child_axis)), dot(axis, child_axis)));
         }
         float4 relative = combine_rotations(inverse_rotation(own.rotation), child.rotation);
-        float twist = 2 * atan2(relative.x * sign_of(relative.w), fabs(relative.w));
+        float twist = twist_angle(relative, &joint->settings);
         joint->settings.lower = min(joint->settings.lower, twist);
         joint->settings.upper = max(joint->settings.upper, twist);
         vstore3(child.position, 0, joint->frame_a.position);

@@ -1,8 +1,7 @@
 // What each kind of joint locks and what it leaves free, as rows of a Jacobian at the bodies' present poses.
 #pragma once
 
-#include "kernels/physics/joint.h"
-#include "kernels/physics/math.cl"
+#include "kernels/physics/joint_twist.cl"
 
 // Its speed is linear . (vb - va) + angular_b . wb - angular_a . wa.
 typedef struct JointRow {
@@ -29,14 +28,6 @@ INLINE JointRow linear_row(float3 direction, float3 arm_a, float3 arm_b, float3 
 
 INLINE JointRow angular_row(float3 axis, float angle) {
     return (JointRow){0, axis, axis, angle};
-}
-
-// Taken within half a turn of the middle of the limits, so that it wraps as far from them as it can.
-INLINE float twist_angle(float4 relative, const global JointSettings *settings) {
-    bool is_limited = settings->upper - settings->lower < 2 * M_PI_F;
-    float middle = is_limited ? 0.5f * (settings->lower + settings->upper) : 0;
-    float angle = 2 * atan2(relative.x, relative.w) - middle;
-    return middle + angle - 2 * M_PI_F * rint(angle / (2 * M_PI_F));
 }
 
 INLINE void lock_point(JointRows *rows, Anchor a, Anchor b, float3 gap) {
