@@ -23,10 +23,13 @@ include(cmake/Modules.cmake)
 # The executable looks for its assets beside itself.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/assets SYMBOLIC)
 
-# In the order of their includes: a module knows only those before it.
-foreach(module base compute asset physics animation character sprite world session render audio game demo cli)
+# From the bottom up: a module includes only those before it.
+set(library_modules base platform io compute def asset physics animation character sprite ai scene world session
+                    input camera audio gfx render window)
+foreach(module ${library_modules} demo cli)
   add_subdirectory(src/${module})
 endforeach()
+include(cmake/Library.cmake)
 
 if(KEEL_INSTALL)
   include(cmake/Install.cmake)

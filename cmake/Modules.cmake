@@ -5,18 +5,18 @@ target_compile_options(keel_options INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
   $<$<BOOL:${KEEL_WERROR}>:-Werror>)
 
-# keel_module(NAME LIBRARY...) builds the current folder's sources as the static library keel_NAME.
+# keel_module(NAME LIBRARY...) builds the current folder and its subfolders as the static library keel_NAME.
 function(keel_module name)
-  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
   add_library(keel_${name} STATIC ${sources})
   target_link_libraries(keel_${name} PUBLIC keel_options ${ARGN})
 endfunction()
 
 # keel_embed(TARGET SYMBOL PATTERN...) compiles files into TARGET as `const EmbeddedFile SYMBOL[]`.
-# Patterns, and the names in the table, are relative to the project's root.
+# Patterns, and the names in the table, are relative to the project's root. A pattern also matches in subfolders.
 function(keel_embed target symbol)
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE patterns)
-  file(GLOB files CONFIGURE_DEPENDS ${patterns})
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
   add_custom_command(OUTPUT ${output}
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DSYMBOL=${symbol} -DOUTPUT=${output} "-DFILES=${files}"

@@ -2,7 +2,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET GLOBAL cmocka)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(keel_test_support STATIC ${support_sources})
-target_link_libraries(keel_test_support PUBLIC keel_base PkgConfig::CMOCKA)
+target_link_libraries(keel_test_support PUBLIC keel_io PkgConfig::CMOCKA)
 target_compile_definitions(keel_test_support PUBLIC KEEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # keel_run(NAME [SLOW] [ENVIRONMENT VAR=VALUE...] COMMAND WORD...) registers a test. Exit code 77 means skipped.
@@ -44,6 +44,8 @@ function(keel_test name)
   endforeach()
 endfunction()
 
-foreach(folder base compute asset physics animation character sprite world render audio game cli files fuzz install bench)
+file(GLOB test_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(test_list ${test_lists})
+  get_filename_component(folder ${test_list} DIRECTORY)
   add_subdirectory(${folder})
 endforeach()

@@ -17,7 +17,7 @@ INLINE float3 fist_position(const global MoverState *state, const global ModelFi
     return (float3)(dot(rows[0], center), dot(rows[1], center), dot(rows[2], center));
 }
 
-KERNEL swing_fists(const global Tick *tick, uint count, SCENERY_PARAMETERS, FILTER_PARAMETERS,
+KERNEL swing_fists(const global Tick *tick, uint count, COLLISION_WORLD_PARAMETERS, FILTER_PARAMETERS,
                    const global float4 *joint_rows, const global MoverCommand *commands, global MoverRecord *records) {
     FOR_EACH (i, tick->halt ? 0 : count) {
         const global MoverCommand *command = commands + i;
@@ -30,7 +30,8 @@ KERNEL swing_fists(const global Tick *tick, uint count, SCENERY_PARAMETERS, FILT
         vstore3(now, 0, record->state.fist);
         if ((command->flags & (MOVE_STRIKES | MOVE_HAS_HULLS)) == MOVE_STRIKES) {
             Nearby nearby;
-            nearby_begin(&nearby, (Scenery)SCENERY, (Filters)FILTERS, command, LOAD3(record->state.position));
+            nearby_begin(&nearby, (CollisionWorld)COLLISION_WORLD, (Filters)FILTERS, command,
+                         LOAD3(record->state.position));
             float3 from = to_inner(nearby.frame, LOAD3(command->state.fist));
             Swing swing = {round_convex(command->fit.fist_radius * record->state.stature.scale[1], 0), upright_at(from),
                            to_inner(nearby.frame, now) - from};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/animation/types.h"
-#include "kernels/character/sweep.cl"
+#include "kernels/character/controller/sweep.cl"
 
 // A hand leans on a loose body only if that has at least this share of the character's mass.
 #define LIGHTEST_SUPPORT 0.25f
@@ -17,15 +17,15 @@ INLINE Bounds ray_bounds(const global LimbProbe *probe) {
 }
 
 // The probes that may stop at a shape, a bit each. A foot must not climb the ball that it is about to kick.
-INLINE uint probes_meeting(const Scenery *scenery, const Filters *filters, const MoverSettings *settings,
+INLINE uint probes_meeting(const CollisionWorld *collision_world, const Filters *filters, const MoverSettings *settings,
                            const global Shape *shape, uint ground_body) {
-    if (shape->flags & (SHAPE_SENSOR | SHAPE_PUPPET)) {
+    if (shape->flags & (SHAPE_SENSOR | SHAPE_KINEMATIC_PROXY)) {
         return 0;
     }
-    uint traits = treatment_of(scenery, filters, settings, shape).traits, feet = (1U << GROUND_PROBES) - 1;
+    uint traits = treatment_of(collision_world, filters, settings, shape).traits, feet = (1U << GROUND_PROBES) - 1;
     bool bears = shape->body == ground_body || !(traits & (TRAIT_NOT_GROUND | TRAIT_PUSHABLE | TRAIT_ONE_WAY));
-    bool props =
-        !(traits & TRAIT_ONE_WAY) && scenery->masses[shape->body].inverse_mass * settings->mass * LIGHTEST_SUPPORT < 1;
+    bool props = !(traits & TRAIT_ONE_WAY) &&
+                 collision_world->masses[shape->body].inverse_mass * settings->mass * LIGHTEST_SUPPORT < 1;
     return traits & TRAIT_IGNORED ? 0 : (bears ? feet : 0) | (props ? ~feet : 0);
 }
 
@@ -39,7 +39,7 @@ INLINE float enter_box(float3 half_size, float3 origin, float3 motion, float3 *n
 }
 
 // Ties go to the lower proxy, so that the tree's shape never shows. `hit` holds it.
-OUTLINE void cast_probe(const Scenery *scenery, const Obstacle *obstacle, global LimbProbe *probe) {
+OUTLINE void cast_probe(const CollisionWorld *collision_world, const Obstacle *obstacle, global LimbProbe *probe) {
     float3 origin = in_plane_of_world(probe->origin), motion = in_plane_of_world(probe->direction) * probe->reach;
     float3 from = to_inner(obstacle->frame, origin), tried = turn_back(obstacle->frame.rotation, motion), normal;
     float share;
@@ -55,8 +55,8 @@ OUTLINE void cast_probe(const Scenery *scenery, const Obstacle *obstacle, global
     float distance = share * probe->reach;
     if (share <= 1 &&
         (!probe->hit || distance < probe->distance || (distance == probe->distance && obstacle->proxy < probe->hit))) {
-        const global Motion *moving = scenery->motions + obstacle->body;
-        float3 arm = origin + motion * share - LOAD3(scenery->poses[obstacle->body].position);
+        const global Motion *moving = collision_world->motions + obstacle->body;
+        float3 arm = origin + motion * share - LOAD3(collision_world->poses[obstacle->body].position);
         probe->hit = obstacle->proxy;
         probe->distance = distance;
         vstore3(turn(obstacle->frame.rotation, normal), 0, probe->normal);
@@ -64,10 +64,10 @@ OUTLINE void cast_probe(const Scenery *scenery, const Obstacle *obstacle, global
     }
 }
 
-KERNEL cast_limb_probes(const global Tick *tick, uint count, SCENERY_PARAMETERS, FILTER_PARAMETERS,
+KERNEL cast_limb_probes(const global Tick *tick, uint count, COLLISION_WORLD_PARAMETERS, FILTER_PARAMETERS,
                         const global uint *wearers, const global MoverCommand *commands,
                         const global MoverRecord *records, global LimbProbe *all_probes) {
-    Scenery scenery = SCENERY;
+    CollisionWorld collision_world = COLLISION_WORLD;
     Filters filters = FILTERS;
     FOR_EACH (i, tick->halt ? 0 : count) {
         global LimbProbe *probes = all_probes + i * PROBES_PER_STANCE;
@@ -88,15 +88,15 @@ KERNEL cast_limb_probes(const global Tick *tick, uint count, SCENERY_PARAMETERS,
         TreeWalk walk;
         walk_begin(&walk, all, true);
         for (uint proxy; (proxy = walk_next(&walk, nodes));) {
-            uint wanted = aimed & probes_meeting(&scenery, &filters, &settings, shapes + proxies[proxy].shape,
+            uint wanted = aimed & probes_meeting(&collision_world, &filters, &settings, shapes + proxies[proxy].shape,
                                                  records[place].state.ground_body);
             if (!wanted) {
                 continue;
             }
-            Obstacle obstacle = obstacle_at(&scenery, proxy);
+            Obstacle obstacle = obstacle_at(&collision_world, proxy);
             for (uint k = 0; k < PROBES_PER_STANCE; k++) {
                 if (wanted >> k & 1 && bounds_overlap(rays[k], BOUNDS_OF(proxies[proxy]))) {
-                    cast_probe(&scenery, &obstacle, probes + k);
+                    cast_probe(&collision_world, &obstacle, probes + k);
                 }
             }
         }

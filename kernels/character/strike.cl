@@ -1,7 +1,7 @@
 // Blows: a shape on a bone is swept from its last place to its new one, and strikes each thing once.
 #pragma once
 
-#include "kernels/character/pushing.cl"
+#include "kernels/character/controller/pushing.cl"
 
 // A blow is a collision with this many times the character's mass, at this speed plus its own, aimed a little upwards.
 #define PUNCH_MASS 3.0f
@@ -68,7 +68,7 @@ INLINE float3 impulse_of_blow(const Nearby *nearby, Hit *hit, float3 forward, fl
     }
     float3 direction = direction_or(forward + UP * PUNCH_LIFT, UP);
     // Most of the blow goes through the centre, or a crate would spin on the spot instead of flying.
-    float3 centre = to_inner(nearby->frame, LOAD3(nearby->scenery.poses[hit->body].position));
+    float3 centre = to_inner(nearby->frame, LOAD3(nearby->collision_world.poses[hit->body].position));
     hit->point = mix(hit->point, centre, PUNCH_CENTRING);
     Heft heft = heft_of(nearby, hit, direction);
     float speed = PUNCH_SPEED + max(dot(velocity, direction), 0.0f);

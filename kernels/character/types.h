@@ -29,7 +29,7 @@ enum {
 // Filters hang in chains, from a body or from a character, the most particular first. Entry 0 is a null.
 typedef struct MoverFilter {
     uint32_t next;
-    uint32_t puppet; // the character that it is for, or 0 for all
+    uint32_t kinematic_proxy; // the character that it is for, or 0 for all
     uint32_t layers;
     uint32_t traits;
     float mass, friction;
@@ -37,13 +37,13 @@ typedef struct MoverFilter {
 } MoverFilter;
 
 // A size that a character can have. It takes a larger one only where there is room.
-typedef struct Stature {
+typedef struct CharacterShape {
     float half_size[3];
     uint32_t is_box;
     float scale[3]; // of the model
     float step_height;
     uint32_t is_crouched;
-} Stature;
+} CharacterShape;
 
 typedef struct MoverState {
     Pose carrier_pose; // when it was last followed
@@ -61,7 +61,7 @@ typedef struct MoverState {
     float fist[3];       // in the world
     float root_offset;   // the skeleton lags this far above the feet after a step
     float turn_offset;   // and this many radians behind its heading
-    Stature stature;
+    CharacterShape stature;
 } MoverState;
 
 // What one move found out.
@@ -114,9 +114,9 @@ typedef struct MoverCommand {
     MoverState state;
     MoverSettings settings;
     ModelFit fit;
-    Stature stature;   // the one that it wants
-    float velocity[3]; // the mean over this tick, relative to its carrier
-    float gravity;     // m/s2, for its weight
+    CharacterShape stature; // the one that it wants
+    float velocity[3];      // the mean over this tick, relative to its carrier
+    float gravity;          // m/s2, for its weight
     uint32_t flags;
     uint32_t struck[MAX_STRUCK]; // the bodies that this punch has hit already, then zeros
 } MoverCommand;
@@ -161,12 +161,12 @@ typedef struct MoverBrief {
 
 // The static proxies round a character and ahead of it, in order. It spares most ticks a search of the static tree, and
 // never changes a result.
-typedef struct Haunt {
+typedef struct StaticProxyCache {
     float low[3], high[3];
     uint32_t revision; // of the static tree
     uint32_t count;    // more than fit if it is of no use
     uint32_t proxies[HAUNT_SIZE];
-} Haunt;
+} StaticProxyCache;
 
 // The answer to whether a move would be blocked.
 typedef struct MoverTrial {

@@ -1,6 +1,6 @@
 // Prefix sums, and a stable radix sort built on them.
 #include "kernels/compute/kernel.cl"
-#include "kernels/compute/ordering.h"
+#include "kernels/compute/sort.h"
 
 #define RUN SCAN_RUN(LANES)
 #define TILE (RUN * GROUP_SIZE)

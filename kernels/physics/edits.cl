@@ -1,8 +1,8 @@
 // Applies what the host asked for since the last tick.
 #pragma once
 
-#include "kernels/physics/bounds.cl"
 #include "kernels/physics/graph.cl"
+#include "kernels/physics/shape/bounds.cl"
 
 typedef struct Resultant {
     float3 linear, angular;

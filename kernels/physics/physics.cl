@@ -1,16 +1,16 @@
 // The physics program, built with DIMENSIONS as 2 or 3.
-#include "kernels/physics/broad.cl"
-#include "kernels/physics/colouring.cl"
+#include "kernels/physics/collision/broad_phase.cl"
+#include "kernels/physics/collision/bvh_build.cl"
+#include "kernels/physics/collision/narrow_phase.cl"
 #include "kernels/physics/edits.cl"
-#include "kernels/physics/integrate.cl"
-#include "kernels/physics/joints.cl"
-#include "kernels/physics/narrow.cl"
+#include "kernels/physics/joint/joints.cl"
 #include "kernels/physics/sleep.cl"
-#include "kernels/physics/tidy.cl"
-#include "kernels/physics/tree.cl"
+#include "kernels/physics/solver/colouring.cl"
+#include "kernels/physics/solver/integrate.cl"
+#include "kernels/physics/solver/pair_sort.cl"
 
 #if ON_CPU
-#include "kernels/physics/solver_team.cl"
+#include "kernels/physics/solver/solver_team.cl"
 #else
-#include "kernels/physics/solver_launches.cl"
+#include "kernels/physics/solver/solver_launches.cl"
 #endif

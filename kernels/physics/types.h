@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/physics/pose.h"
-#include "kernels/physics/shape.h"
+#include "kernels/physics/shape/shape.h"
 
 // ---- One of each for a body. All are rows of eight words, which is what lanes gather. ----
 

@@ -1,18 +1,18 @@
 // A program of its own, for worlds with water: buoyancy and drag, as loads for the coming tick.
+#include "kernels/physics/collision/collision_world.cl"
 #include "kernels/physics/graph.cl"
-#include "kernels/physics/scenery.cl"
-#include "kernels/physics/submerged.cl"
+#include "kernels/physics/shape/submerged.cl"
 
 // The share of the water that a body pushes aside, beyond its own mass, which moves with it.
 #define ADDED_MASS 0.5f
 
 // Water boxes are taken in the order of their proxies, whatever the tree's, so that their sum is always the same.
-INLINE uint next_water(const Scenery *scenery, const global Shape *shape, uint after) {
+INLINE uint next_water(const CollisionWorld *collision_world, const global Shape *shape, uint after) {
     uint next = NO_INDEX;
     TreeWalk walk;
-    walk_begin(&walk, BOUNDS_OF(scenery->proxies[shape->first_proxy]), false);
-    for (uint proxy; (proxy = walk_next(&walk, scenery->nodes));) {
-        const global Shape *other = scenery->shapes + scenery->proxies[proxy].shape;
+    walk_begin(&walk, BOUNDS_OF(collision_world->proxies[shape->first_proxy]), false);
+    for (uint proxy; (proxy = walk_next(&walk, collision_world->nodes));) {
+        const global Shape *other = collision_world->shapes + collision_world->proxies[proxy].shape;
         next = other->flags & SHAPE_WATER && proxy > after && layers_meet(shape, other) ? min(next, proxy) : next;
     }
     return next;
@@ -31,11 +31,11 @@ typedef struct Immersion {
     float mass, drag;    // of the water displaced, and in kg/s
 } Immersion;
 
-INLINE void immerse(Immersion *sum, const Scenery *scenery, const global Water *waters, const global Shape *shape,
-                    Frame body) {
-    Convex convex = convex_of(shape, scenery->geometry, 0);
-    for (uint proxy = 0; (proxy = next_water(scenery, shape, proxy)) != NO_INDEX;) {
-        Obstacle water = obstacle_at(scenery, proxy);
+INLINE void immerse(Immersion *sum, const CollisionWorld *collision_world, const global Water *waters,
+                    const global Shape *shape, Frame body) {
+    Convex convex = convex_of(shape, collision_world->geometry, 0);
+    for (uint proxy = 0; (proxy = next_water(collision_world, shape, proxy)) != NO_INDEX;) {
+        Obstacle water = obstacle_at(collision_world, proxy);
         Frame at = frame_inner(water.frame, frame_outer(body, FRAME_OF(*shape)));
         float4 under = submerged(&convex, shape->volume, at, water.convex.half_size.y);
         float mass = waters[water.body].density * under.w * share_within(&convex, at, water.convex.half_size);
@@ -46,9 +46,9 @@ INLINE void immerse(Immersion *sum, const Scenery *scenery, const global Water *
     }
 }
 
-KERNEL float_bodies(const global Tick *tick, SCENERY_PARAMETERS, const global Water *waters, const global uint *awake,
-                    global Load *loads) {
-    Scenery scenery = SCENERY;
+KERNEL float_bodies(const global Tick *tick, COLLISION_WORLD_PARAMETERS, const global Water *waters,
+                    const global uint *awake, global Load *loads) {
+    CollisionWorld collision_world = COLLISION_WORLD;
     FOR_EACH (i, tick->halt ? 0 : tick->awake_count) {
         uint body = awake[i + 1];
         Mass mass = masses[body];
@@ -61,7 +61,7 @@ KERNEL float_bodies(const global Tick *tick, SCENERY_PARAMETERS, const global Wa
         at.rotation /= sqrt(dot(at.rotation, at.rotation));
         Immersion sum = {0, 0, 0, 0};
         for (uint shape = mass.inverse_mass > 0 ? mass.first_shape : 0; shape; shape = shapes[shape].next) {
-            immerse(&sum, &scenery, waters, shapes + shape, at);
+            immerse(&sum, &collision_world, waters, shapes + shape, at);
         }
         if (sum.mass <= 0) {
             continue;

@@ -1,4 +1,4 @@
-// Makes a frame's skinning matrices from two snapshots' joints. The first frame is checked against moment_joint.
+// Makes a frame's skinning matrices from two snapshots' joints. The first frame is checked against interpolated_joint.
 #include "kernels/animation/matrix.cl"
 #include "kernels/render/skins.h"
 

@@ -1,7 +1,7 @@
 // Maths for measuring skeletons at load.
 #pragma once
 
-#include "asset/model.h"
+#include "asset/model/model.h"
 #include "base/vector.h"
 
 static inline mat3s affine_linear(const Affine *matrix) {

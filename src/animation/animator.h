@@ -2,7 +2,7 @@
 #pragma once
 
 #include "animation/root_path.h"
-#include "asset/rig.h"
+#include "asset/rig/rig.h"
 #include "base/bytes.h"
 #include "compute/buffer.h"
 #include "kernels/animation/types.h"

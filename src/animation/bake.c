@@ -1,7 +1,7 @@
 #include "animation/bake.h"
 
 #include "animation/affine.h"
-#include "asset/model_pose.h"
+#include "asset/model/pose.h"
 
 #include <string.h>
 
@@ -13,16 +13,16 @@
 
 enum { MAX_BAKED_TRANSFORMS = 1 << 24 };
 
-typedef struct Moment {
+typedef struct InterpolatedSnapshot {
     float time;
     bool is_step;
-} Moment;
+} InterpolatedSnapshot;
 
 typedef struct Baker {
     const Model *model;
     const ClipDef *def;
     Bake *bake;
-    ARRAY(Moment) moments;
+    ARRAY(InterpolatedSnapshot) moments;
     Transform *locals; // scratch, a node each
     float *errors;
 } Baker;
@@ -33,7 +33,7 @@ static Transform *pose_at(const Baker *baker, uint32_t key) {
 
 static bool gather_track(Baker *baker, const ModelTrack *track) {
     for (uint32_t key = 0; key < track->key_count; key++) {
-        Moment moment = {track->times[key], key > 0 && track->times[key - 1] == track->times[key]};
+        InterpolatedSnapshot moment = {track->times[key], key > 0 && track->times[key - 1] == track->times[key]};
         if (moment.time > baker->def->start && moment.time <= baker->def->end && !ARRAY_PUSH(baker->moments, moment)) {
             return false;
         }
@@ -43,13 +43,13 @@ static bool gather_track(Baker *baker, const ModelTrack *track) {
 
 // Among equal times a step comes first, so that it is the one that is kept.
 static int compare_moments(const void *left, const void *right) {
-    const Moment *a = left, *b = right;
+    const InterpolatedSnapshot *a = left, *b = right;
     return a->time != b->time ? (a->time < b->time ? -1 : 1) : b->is_step - a->is_step;
 }
 
 static bool gather_moments(Baker *baker) {
-    if (!ARRAY_PUSH(baker->moments, (Moment){.time = baker->def->start}) ||
-        !ARRAY_PUSH(baker->moments, (Moment){.time = baker->def->end})) {
+    if (!ARRAY_PUSH(baker->moments, (InterpolatedSnapshot){.time = baker->def->start}) ||
+        !ARRAY_PUSH(baker->moments, (InterpolatedSnapshot){.time = baker->def->end})) {
         return false;
     }
     const ModelClip *clip = baker->def->clip < 0 ? NULL : &baker->model->clips[baker->def->clip];
@@ -60,7 +60,7 @@ static bool gather_moments(Baker *baker) {
             return false;
         }
     }
-    qsort(baker->moments.items, baker->moments.count, sizeof(Moment), compare_moments);
+    qsort(baker->moments.items, baker->moments.count, sizeof(InterpolatedSnapshot), compare_moments);
     return true;
 }
 
@@ -102,7 +102,7 @@ static uint32_t count_pieces(Baker *baker, float time) {
     return (uint32_t)fmaxf(ceilf(cbrtf(worst / ARC_TOLERANCE)), 1);
 }
 
-static bool add_span(Baker *baker, float from, Moment to) {
+static bool add_span(Baker *baker, float from, InterpolatedSnapshot to) {
     float arrival = to.is_step ? nextafterf(to.time, -INFINITY) : to.time;
     uint32_t pieces = count_pieces(baker, arrival);
     for (uint32_t piece = 1; piece < pieces; piece++) {
@@ -118,7 +118,7 @@ static bool add_keys(Baker *baker) {
     float time = baker->def->start;
     bool ok = add_key(baker, time, time);
     for (uint32_t i = 0; ok && i < baker->moments.count; i++) {
-        Moment moment = baker->moments.items[i];
+        InterpolatedSnapshot moment = baker->moments.items[i];
         if (moment.time > time) {
             ok = add_span(baker, time, moment);
             time = moment.time;

@@ -1,7 +1,7 @@
 // Takes travel over the ground out of a baked clip.
 #include "animation/affine.h"
 #include "animation/bake.h"
-#include "asset/model_pose.h"
+#include "asset/model/pose.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Measures a skeleton's legs and arms for IK.
 #include "animation/affine.h"
 #include "animation/internal.h"
-#include "asset/model_pose.h"
+#include "asset/model/pose.h"
 #include "kernels/animation/ik/tables.h"
 
 _Static_assert(LEG_COUNT == MAX_LEGS && ARM_COUNT == MAX_ARMS, "every chain of a rig has a limb");

@@ -2,7 +2,7 @@
 #include "animation/affine.h"
 
 #include "animation/internal.h"
-#include "asset/model_pose.h"
+#include "asset/model/pose.h"
 #include "keel/character.h"
 
 _Static_assert(sizeof(Transform) == KEY_ROWS * sizeof(float), "a key has a row for each float of a Transform");

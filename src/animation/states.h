@@ -1,7 +1,7 @@
 // The layers' states, transitions and blend times, as tables.
 #pragma once
 
-#include "asset/rig.h"
+#include "asset/rig/rig.h"
 #include "keel/character.h"
 
 #include <stddef.h>

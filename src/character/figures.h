@@ -1,9 +1,9 @@
 // Skeletons that stand in the world by themselves, with no mover and no states.
 #pragma once
 
-#include "character/playlist.h"
+#include "animation/instance/clip_player.h"
 
-typedef struct Crowd Crowd;
+typedef struct CharacterSystem CharacterSystem;
 
 // Where one is. It only ever gains fields at its end, since it is saved.
 typedef struct Stand {
@@ -16,8 +16,8 @@ typedef struct Stand {
 
 typedef struct Figure {
     Stand stand;
-    Costume *costume; // NULL once it is removed
-    Playlist playlist;
+    CharacterAsset *asset; // NULL once it is removed
+    ClipPlayer playlist;
     bool is_posed;
 } Figure;
 
@@ -31,16 +31,16 @@ typedef struct Figures {
 bool stand_check(const Stand *stand);
 
 // The stand has been checked. It is given an id and an instance.
-keel_figure figures_add(Crowd *crowd, const char *model, Stand stand);
-void figures_remove(Crowd *crowd, Figure *figure);
+keel_figure figures_add(CharacterSystem *characters, const char *model, Stand stand);
+void figures_remove(CharacterSystem *characters, Figure *figure);
 // NULL, with the last error set, for an id that is not a live figure's. It lasts until one is added.
-Figure *figures_find(const Crowd *crowd, keel_figure id);
+Figure *figures_find(const CharacterSystem *characters, keel_figure id);
 // Removed ones included.
-const Figure *figures_all(const Crowd *crowd, uint32_t *count);
+const Figure *figures_all(const CharacterSystem *characters, uint32_t *count);
 
 // It queues their placements, so it comes before the mover.
-bool figures_decide(Crowd *crowd);
-void figures_conclude(Crowd *crowd);
+bool figures_decide(CharacterSystem *characters);
+void figures_conclude(CharacterSystem *characters);
 
-void figures_save(const Crowd *crowd, ByteWriter *writer);
-bool figures_load(Crowd *crowd, ByteReader *reader);
+void figures_save(const CharacterSystem *characters, ByteWriter *writer);
+bool figures_load(CharacterSystem *characters, ByteReader *reader);

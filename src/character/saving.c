@@ -1,9 +1,9 @@
 // Characters in a save. As for the physics, the logical part is in the API's terms, and the rest is for this build.
-#include "asset/controller.h"
-#include "asset/definitions.h"
 #include "base/vector.h"
-#include "character/crowd_state.h"
+#include "character/character_system_internal.h"
 #include "compute/buffer_bytes.h"
+#include "def/controller.h"
+#include "def/definitions.h"
 
 #include <string.h>
 
@@ -15,7 +15,7 @@ enum { HOST_LAYOUT = 2 };
 typedef struct SavedCharacter {
     keel_character id;
     keel_body parent;
-    uint32_t puppet; // 0 for a place that is free
+    uint32_t kinematic_proxy; // 0 for a place that is free
     uint32_t teleports;
     keel_vec3 position;
     float heading;
@@ -27,7 +27,7 @@ typedef struct SavedCharacter {
     uint32_t instance, reserved;
 } SavedCharacter;
 
-static void save_member(const Member *member, ByteWriter *writer) {
+static void save_member(const Character *member, ByteWriter *writer) {
     const MoverState *state = &member->last.state;
     const float *q = state->basis;
     SavedCharacter saved = {member->id,
@@ -46,7 +46,7 @@ static void save_member(const Member *member, ByteWriter *writer) {
     bytes_put_block(writer, &saved, sizeof saved);
     if (member->is_alive) {
         keel_input input = member_input(member);
-        bytes_put_text(writer, member->costume->name);
+        bytes_put_text(writer, member->asset->name);
         bytes_put_text(writer, input.action);
         input.action = NULL;
         bytes_put_block(writer, &member->controller, sizeof member->controller);
@@ -54,50 +54,51 @@ static void save_member(const Member *member, ByteWriter *writer) {
     }
 }
 
-void crowd_save(const Crowd *crowd, ByteWriter *writer) {
-    BYTES_PUT(writer, crowd->wardrobe.instances.count);
-    for (uint32_t i = 0; i < crowd->wardrobe.instances.count; i++) {
-        bytes_put_text(writer, crowd->wardrobe.instances.items[i].costume->name);
+void characters_save(const CharacterSystem *characters, ByteWriter *writer) {
+    BYTES_PUT(writer, characters->asset_cache.instances.count);
+    for (uint32_t i = 0; i < characters->asset_cache.instances.count; i++) {
+        bytes_put_text(writer, characters->asset_cache.instances.items[i].asset->name);
     }
-    BYTES_PUT(writer, crowd->members.count);
-    FOR_MEMBERS (member, crowd) {
+    BYTES_PUT(writer, characters->list.count);
+    FOR_CHARACTERS(member, characters) {
         save_member(member, writer);
     }
-    BYTES_PUT(writer, crowd->filters.given.count);
-    for (uint32_t i = 0; i < crowd->filters.given.count; i++) {
-        bytes_put_block(writer, &crowd->filters.given.items[i], sizeof(keel_filter));
+    BYTES_PUT(writer, characters->filters.given.count);
+    for (uint32_t i = 0; i < characters->filters.given.count; i++) {
+        bytes_put_block(writer, &characters->filters.given.items[i], sizeof(keel_filter));
     }
-    BYTES_PUT(writer, crowd->impulses.count);
-    for (uint32_t i = 0; i < crowd->impulses.count; i++) {
-        bytes_put_block(writer, &crowd->impulses.items[i], sizeof(keel_impulse));
+    BYTES_PUT(writer, characters->impulses.count);
+    for (uint32_t i = 0; i < characters->impulses.count; i++) {
+        bytes_put_block(writer, &characters->impulses.items[i], sizeof(keel_impulse));
     }
 }
 
-static bool check_saved(const Crowd *crowd, const SavedCharacter *saved) {
+static bool check_saved(const CharacterSystem *characters, const SavedCharacter *saved) {
     return rotation_check("basis", saved->basis) && vector_check("velocity", saved->velocity) &&
            vector_check("kick", saved->kick) && character_scale_check(saved->scale) &&
-           (physics_body_id(crowd->physics, saved->puppet).id || FAIL("its shape is missing"));
+           (physics_body_id(characters->physics, saved->kinematic_proxy).id || FAIL("its shape is missing"));
 }
 
-static bool resume_member(Crowd *crowd, Member *member, const SavedCharacter *saved, keel_input *input) {
+static bool resume_member(CharacterSystem *characters, Character *member, const SavedCharacter *saved,
+                          keel_input *input) {
     MoverState *state = &member->last.state;
     member->scale = saved->scale;
     member->last.has_moved = true;
     memcpy(state->basis, &saved->basis, sizeof state->basis);
-    member_settle(member, crowd->up, crowd->is_flat);
-    member->puppet = state->stature = member->statures[saved->is_crouched != 0];
+    member_settle(member, characters->up, characters->is_flat);
+    member->kinematic_proxy = state->stature = member->statures[saved->is_crouched != 0];
     vec3_store(member->mind.locomotion.velocity, vec3_from_keel(saved->velocity));
     vec3_store(member->controls.kick, vec3_from_keel(saved->kick));
-    if (input->action && layers_find_action(&member->costume->rig, input->action) == NO_INDEX) {
+    if (input->action && layers_find_action(&member->asset->rig, input->action) == NO_INDEX) {
         input->action = NULL; // its file has lost the action since
     }
-    bool ok = member_set_input(member, input);
+    bool ok = character_set_input(member, input);
     // They were held already.
     member->controls.jump_pressed = member->controls.action_pressed = false;
-    return ok && crowd_set_parent(crowd, member, saved->parent);
+    return ok && characters_set_parent(characters, member, saved->parent);
 }
 
-static bool load_living(Crowd *crowd, uint32_t place, const SavedCharacter *saved, ByteReader *reader) {
+static bool load_living(CharacterSystem *characters, uint32_t place, const SavedCharacter *saved, ByteReader *reader) {
     keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
     keel_input input = KEEL_INPUT_DEFAULTS;
     keel_character_def def = {.model = bytes_get_text(reader),
@@ -109,21 +110,21 @@ static bool load_living(Crowd *crowd, uint32_t place, const SavedCharacter *save
     bytes_get_record(reader, &input, sizeof input);
     controller.size = sizeof controller;
     input.action = action;
-    Member member;
-    return bytes_ok(reader) && character_def_check(&def) && check_saved(crowd, saved) &&
-           crowd_prepare(crowd, &def, place, &member) && resume_member(crowd, &member, saved, &input) &&
-           crowd_enlist(crowd, &member, place, saved->puppet, saved->instance);
+    Character member;
+    return bytes_ok(reader) && character_def_check(&def) && check_saved(characters, saved) &&
+           characters_prepare(characters, &def, place, &member) && resume_member(characters, &member, saved, &input) &&
+           characters_enlist(characters, &member, place, saved->kinematic_proxy, saved->instance);
 }
 
-static bool load_member(Crowd *crowd, const Crowd *old, uint32_t place, ByteReader *reader) {
+static bool load_member(CharacterSystem *characters, const CharacterSystem *old, uint32_t place, ByteReader *reader) {
     SavedCharacter saved = {0};
     bytes_get_record(reader, &saved, sizeof saved);
     if (!((uint32_t)saved.id.id == place + 1 || FAIL("its id is damaged")) ||
-        (saved.puppet && !load_living(crowd, place, &saved, reader))) {
+        (saved.kinematic_proxy && !load_living(characters, place, &saved, reader))) {
         return false;
     }
-    Member *member = &crowd->members.items[place];
-    const Member *before = place < old->members.count ? &old->members.items[place] : NULL;
+    Character *member = &characters->list.items[place];
+    const Character *before = place < old->list.count ? &old->list.items[place] : NULL;
     member->id = saved.id;
     member->last.teleports = saved.teleports;
     if (before && before->id.id == saved.id.id) {
@@ -133,25 +134,25 @@ static bool load_member(Crowd *crowd, const Crowd *old, uint32_t place, ByteRead
     return true;
 }
 
-static bool load_filters(Crowd *crowd, ByteReader *reader) {
+static bool load_filters(CharacterSystem *characters, ByteReader *reader) {
     for (uint32_t i = 0, count = bytes_get_count(reader, sizeof(keel_body)); i < count; i++) {
         keel_filter filter = KEEL_FILTER_DEFAULTS;
         bytes_get_record(reader, &filter, sizeof filter);
-        if (!filter_check(&filter) || !ARRAY_PUSH(crowd->filters.given, filter)) {
+        if (!filter_check(&filter) || !ARRAY_PUSH(characters->filters.given, filter)) {
             return FAIL_IN("filter %u", i + 1);
         }
-        crowd->filters.is_stale = true;
+        characters->filters.is_stale = true;
     }
     return true;
 }
 
-static bool load_impulses(Crowd *crowd, ByteReader *reader) {
+static bool load_impulses(CharacterSystem *characters, ByteReader *reader) {
     for (uint32_t i = 0, count = bytes_get_count(reader, sizeof(keel_body)); i < count; i++) {
         keel_impulse impulse = KEEL_IMPULSE;
         bytes_get_record(reader, &impulse, sizeof impulse);
         impulse.size = sizeof impulse;
         if (!vector_check("point", impulse.point) || !strength_check("impulse", impulse.impulse) ||
-            !ARRAY_PUSH(crowd->impulses, impulse)) {
+            !ARRAY_PUSH(characters->impulses, impulse)) {
             return FAIL_IN("impulse %u", i + 1);
         }
     }
@@ -159,78 +160,79 @@ static bool load_impulses(Crowd *crowd, ByteReader *reader) {
 }
 
 // They keep their order, which removals can have upset, because fades are saved by it.
-static bool load_instances(Crowd *crowd, ByteReader *reader) {
+static bool load_instances(CharacterSystem *characters, ByteReader *reader) {
     for (uint32_t i = 0, count = bytes_get_count(reader, sizeof(uint32_t)); i < count; i++) {
         const char *name = bytes_get_text(reader);
-        Costume *costume = name || FAIL("a skeleton has no model") ? wardrobe_find(&crowd->wardrobe, name) : NULL;
-        if (!costume || wardrobe_add_instance(&crowd->wardrobe, costume) == NO_INDEX) {
+        CharacterAsset *asset =
+            name || FAIL("a skeleton has no model") ? asset_cache_find(&characters->asset_cache, name) : NULL;
+        if (!asset || asset_cache_add_instance(&characters->asset_cache, asset) == NO_INDEX) {
             return false;
         }
     }
-    return crowd_fit_instances(crowd);
+    return characters_fit_instances(characters);
 }
 
-bool crowd_load(Crowd *crowd, const Crowd *old, ByteReader *reader) {
-    if (!load_instances(crowd, reader)) {
+bool characters_load(CharacterSystem *characters, const CharacterSystem *old, ByteReader *reader) {
+    if (!load_instances(characters, reader)) {
         return false;
     }
     uint32_t count = bytes_get_count(reader, sizeof(SavedCharacter));
-    if (!ARRAY_RESERVE(crowd->members, count) || !ARRAY_RESERVE(crowd->commands, count)) {
+    if (!ARRAY_RESERVE(characters->list, count) || !ARRAY_RESERVE(characters->commands, count)) {
         return false;
     }
-    crowd->members.count = count;
-    buffer_reserve(crowd->device, &crowd->command_buffer, count * sizeof(MoverCommand));
-    buffer_reserve(crowd->device, &crowd->record_buffer, count * sizeof(MoverRecord));
+    characters->list.count = count;
+    buffer_reserve(characters->device, &characters->command_buffer, count * sizeof(MoverCommand));
+    buffer_reserve(characters->device, &characters->record_buffer, count * sizeof(MoverRecord));
     for (uint32_t place = 0; place < count; place++) {
-        if (!load_member(crowd, old, place, reader)) {
+        if (!load_member(characters, old, place, reader)) {
             return FAIL_IN("character %u", place + 1);
         }
     }
-    return load_filters(crowd, reader) && load_impulses(crowd, reader) && bytes_ok(reader);
+    return load_filters(characters, reader) && load_impulses(characters, reader) && bytes_ok(reader);
 }
 
 // A character's files may have been edited since the save.
-static uint64_t fingerprint(const Crowd *crowd) {
-    const size_t layout[] = {HOST_LAYOUT, sizeof(MemberControls), sizeof(Mind), sizeof(Aftermath)};
+static uint64_t fingerprint(const CharacterSystem *characters) {
+    const size_t layout[] = {HOST_LAYOUT, sizeof(MemberControls), sizeof(ControllerState), sizeof(MoveResult)};
     uint64_t hash = HASH_VALUE(kernels_fingerprint(character_kernels), layout);
-    for (uint32_t i = 0; i < crowd->wardrobe.instances.count; i++) {
-        hash = HASH_VALUE(hash, crowd->wardrobe.instances.items[i].costume->digest);
+    for (uint32_t i = 0; i < characters->asset_cache.instances.count; i++) {
+        hash = HASH_VALUE(hash, characters->asset_cache.instances.items[i].asset->digest);
     }
     return hash;
 }
 
-void crowd_save_cache(const Crowd *crowd, ByteWriter *writer) {
-    uint64_t mark = fingerprint(crowd);
+void characters_save_cache(const CharacterSystem *characters, ByteWriter *writer) {
+    uint64_t mark = fingerprint(characters);
 
     BYTES_PUT(writer, mark);
 
-    FOR_MEMBERS (member, crowd) {
+    FOR_CHARACTERS(member, characters) {
         BYTES_PUT(writer, member->controls);
         BYTES_PUT(writer, member->mind);
         BYTES_PUT(writer, member->last);
-        BYTES_PUT(writer, member->puppet);
+        BYTES_PUT(writer, member->kinematic_proxy);
     }
-    if (crowd->controls.count) {
-        animator_save(crowd->wardrobe.animator, writer);
+    if (characters->controls.count) {
+        animator_save(characters->asset_cache.animator, writer);
     }
 }
 
-bool crowd_load_cache(Crowd *crowd, ByteReader *reader) {
+bool characters_load_cache(CharacterSystem *characters, ByteReader *reader) {
     uint64_t mark;
 
     BYTES_GET(reader, mark);
-    if (mark != fingerprint(crowd)) {
+    if (mark != fingerprint(characters)) {
         return true;
     }
 
-    FOR_MEMBERS (member, crowd) {
+    FOR_CHARACTERS(member, characters) {
         BYTES_GET(reader, member->controls);
         BYTES_GET(reader, member->mind);
         BYTES_GET(reader, member->last);
-        BYTES_GET(reader, member->puppet);
+        BYTES_GET(reader, member->kinematic_proxy);
     }
-    if (crowd->controls.count) {
-        animator_load(crowd->wardrobe.animator, reader);
+    if (characters->controls.count) {
+        animator_load(characters->asset_cache.animator, reader);
     }
-    return bytes_ok(reader) && device_ok(crowd->device);
+    return bytes_ok(reader) && device_ok(characters->device);
 }

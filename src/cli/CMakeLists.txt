@@ -1,5 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(keel_cli ${sources})
-target_link_libraries(keel_cli PRIVATE keel_demo keel_game)
+target_link_libraries(keel_cli PRIVATE keel_demo keel_window)
 target_compile_definitions(keel_cli PRIVATE KEEL_VERSION="${PROJECT_VERSION}")
 set_target_properties(keel_cli PROPERTIES OUTPUT_NAME keel RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,8 +1,8 @@
 #include "cli/arguments.h"
 
 #include "base/memory.h"
-#include "base/platform.h"
 #include "base/suggest.h"
+#include "platform/platform.h"
 #include "session/recording.h"
 
 #include <ctype.h>

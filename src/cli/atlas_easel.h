@@ -1,8 +1,8 @@
 // Draws an atlas's regions and their labels on a canvas, for `keel view`. Places are in pixels from the top left.
 #pragma once
 
-#include "render/sprite_pass.h"
-#include "render/text_pass.h"
+#include "render/sprite/sprite_pass.h"
+#include "render/text/text_pass.h"
 
 #define EASEL_INK UINT32_C(0xE8EDF5FF)
 

@@ -1,9 +1,9 @@
 // `keel view` for an atlas: a window that lists and plays its animations, or a sheet of them with no window.
-#include "base/file.h"
-#include "base/folder.h"
-#include "base/platform.h"
 #include "cli/atlas_easel.h"
 #include "cli/sprite_files.h"
+#include "io/file.h"
+#include "platform/folder.h"
+#include "platform/platform.h"
 
 #define DIM_INK UINT32_C(0x9AA7BAFF)
 #define CHOSEN_INK UINT32_C(0xFFD98AFF)

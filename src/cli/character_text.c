@@ -1,6 +1,6 @@
 #include "cli/character_text.h"
 
-#include "asset/model_names.h"
+#include "asset/model/names.h"
 #include "base/vector.h"
 #include "cli/writer.h"
 #include "keel/character.h"
@@ -21,7 +21,7 @@ const char *rig_axis_name(const Rig *rig, int axis) {
     return names[longest + 3 * (direction.raw[longest] < 0)];
 }
 
-float character_clip_speed(const Character *character, const RigClip *clip) {
+float character_clip_speed(const CharacterFile *character, const RigClip *clip) {
     return clip->speed * character->controller.height / character->rig.height;
 }
 
@@ -79,7 +79,7 @@ static void begin_item(Run *run, const char *name) {
     put_text(run->file, name);
 }
 
-static void put_state(FILE *file, const Character *character, RigRole role) {
+static void put_state(FILE *file, const CharacterFile *character, RigRole role) {
     const RigClip *clip = &character->rig.roles[role];
     bool strikes = role == ROLE_PUNCH && clip->event_count > 0;
     fprintf(file, "    \"%s\": %s", rig_role_name(role), strikes ? "{\"clip\": " : "");
@@ -109,7 +109,7 @@ static void put_unwritten(FILE *file, const Rig *rig, RigOrigin origin, const ch
     fputs(column ? "\n" : "", file);
 }
 
-static void put_clips(FILE *file, const Character *character) {
+static void put_clips(FILE *file, const CharacterFile *character) {
     const Rig *rig = &character->rig;
     fputs("  // Clips from files with the same skeleton. A lone clip is named after its file.\n"
           "  \"clip_files\": [],  // such as \"clips/swim.fbx\"\n\n"
@@ -177,7 +177,7 @@ static void put_chains(FILE *file, const Model *model, const char *key, const Ri
     fputs("],\n", file);
 }
 
-void character_text_write(FILE *file, const Character *character, const char *model_path) {
+void character_text_write(FILE *file, const CharacterFile *character, const char *model_path) {
     const Model *model = character->model;
     const Rig *rig = &character->rig;
     fputs("{\n  \"format\": 1,\n  \"model\": ", file);

@@ -1,6 +1,6 @@
 #include "cli/describe.h"
 
-#include "asset/model_pose.h"
+#include "asset/model/pose.h"
 #include "cli/character_text.h"
 
 #include <inttypes.h>
@@ -64,7 +64,7 @@ bool describe_model(const Model *model) {
     return true;
 }
 
-static void print_clip(const Character *character, const char *name, const RigClip *clip, bool is_stand_in) {
+static void print_clip(const CharacterFile *character, const char *name, const RigClip *clip, bool is_stand_in) {
     if (clip->clip < 0) {
         printf("  %-13s no clip suits\n", name);
         return;
@@ -117,7 +117,7 @@ static void print_skeleton(const Model *model, const Rig *rig) {
     fputs(hidden ? "\n" : "", stdout);
 }
 
-void describe_character(const Character *character) {
+void describe_character(const CharacterFile *character) {
     const Rig *rig = &character->rig;
     printf("Height: %g m, from %.4g units; up is %s, and it faces %s\n", character->controller.height, rig->height,
            rig_axis_name(rig, 1), rig_axis_name(rig, 2));

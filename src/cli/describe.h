@@ -1,13 +1,13 @@
 // Descriptions of models and characters, for people on standard output and for programs as members of a JSON object.
 #pragma once
 
-#include "asset/character_file.h"
+#include "asset/character/character_file.h"
 #include "cli/writer.h"
 
 bool describe_model(const Model *model);
-void describe_character(const Character *character);
+void describe_character(const CharacterFile *character);
 bool describe_model_json(Writer *writer, const Model *model);
-void describe_character_json(Writer *writer, const Character *character);
+void describe_character_json(Writer *writer, const CharacterFile *character);
 
 typedef struct ModelFacts {
     uint32_t joints;

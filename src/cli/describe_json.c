@@ -66,7 +66,7 @@ static void write_events(Writer *writer, const RigClip *clip) {
     writer_end_list(writer);
 }
 
-static void write_clip(Writer *writer, const Character *character, const char *key, const RigClip *clip,
+static void write_clip(Writer *writer, const CharacterFile *character, const char *key, const RigClip *clip,
                        RigOrigin origin) {
     static const char *const origins[] = {"chosen", "stand_in", "improvised"};
     if (clip->clip < 0) {
@@ -123,7 +123,7 @@ static void write_skeleton(Writer *writer, const Model *model, const Rig *rig) {
     writer_end_object(writer);
 }
 
-void describe_character_json(Writer *writer, const Character *character) {
+void describe_character_json(Writer *writer, const CharacterFile *character) {
     const Rig *rig = &character->rig;
     writer_float(writer, "height", character->controller.height);
     writer_float(writer, "scale", character->controller.height / rig->height);

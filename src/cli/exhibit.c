@@ -1,7 +1,7 @@
 #include "cli/exhibit.h"
 
-#include "asset/model_names.h"
-#include "asset/model_pose.h"
+#include "asset/model/names.h"
+#include "asset/model/pose.h"
 #include "base/suggest.h"
 
 #include <string.h>
@@ -59,7 +59,7 @@ static void find_bones(Exhibit *exhibit) {
 
 bool exhibit_load(const char *name, Exhibit *exhibit, PathList *files) {
     *exhibit = (Exhibit){0};
-    bool ok = character_load_noting(name, &exhibit->character, files) && list_entries(exhibit) &&
+    bool ok = character_file_load_noting(name, &exhibit->character, files) && list_entries(exhibit) &&
               (exhibit->worlds = NEW(Affine, exhibit->character.model->node_count)) &&
               (exhibit->is_bone = NEW(bool, exhibit->character.model->node_count));
     if (ok) {
@@ -120,7 +120,7 @@ void exhibit_free(Exhibit *exhibit) {
     animator_free(exhibit->animator);
     buffer_free(&exhibit->halt);
     buffer_free(&exhibit->placements);
-    character_free(&exhibit->character);
+    character_file_free(&exhibit->character);
     free(exhibit->entries.items);
     free(exhibit->worlds);
     free(exhibit->is_bone);

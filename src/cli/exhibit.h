@@ -2,7 +2,7 @@
 #pragma once
 
 #include "animation/animator.h"
-#include "asset/character_file.h"
+#include "asset/character/character_file.h"
 #include "keel/character.h"
 #include "render/renderer.h"
 
@@ -24,7 +24,7 @@ typedef struct Playing {
 
 typedef struct Exhibit {
     Device *device;
-    Character character;
+    CharacterFile character;
     ARRAY(Entry) entries;
     Animator *animator;
     Buffer halt, placements;

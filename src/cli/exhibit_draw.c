@@ -82,7 +82,7 @@ static bool add_text(const void *user, TextPass *text, CanvasSize size) {
 }
 
 bool exhibit_draw(Renderer *renderer, const Showing *showing) {
-    const Character *character = &showing->exhibit->character;
+    const CharacterFile *character = &showing->exhibit->character;
     float width = 100 * fmaxf(character->controller.height, 2);
     const Pose pose = {.position = {0, -0.5F, 0}, .rotation = {0, 0, 0, 1}};
     const SnapshotShape floor = {
@@ -100,6 +100,6 @@ bool exhibit_draw(Renderer *renderer, const Showing *showing) {
                                .characters = &figure,
                                .joints = showing->exhibit->worlds,
                                .dimensions = 3};
-    Moment moment = moment_at(&snapshot);
-    return renderer_draw_marked(renderer, &moment, &showing->camera, &(Marks){add_skeleton, add_text, showing});
+    InterpolatedSnapshot interpolated = interpolated_at(&snapshot);
+    return renderer_draw_marked(renderer, &interpolated, &showing->camera, &(Marks){add_skeleton, add_text, showing});
 }

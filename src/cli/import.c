@@ -1,13 +1,13 @@
 // keel import: writes the guess about a model as a character file.
-#include "asset/file_kind.h"
-#include "base/file.h"
+#include "asset/import/file_kind.h"
 #include "base/hash.h"
-#include "base/path_relative.h"
-#include "base/platform.h"
 #include "cli/arguments.h"
 #include "cli/character_text.h"
 #include "cli/describe.h"
 #include "cli/output.h"
+#include "io/file.h"
+#include "io/path_relative.h"
+#include "platform/platform.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -34,7 +34,7 @@ static bool check_unedited(const char *path) {
            FAIL("%s: it exists, and is not as keel import left it; remove it, or choose another file with --out", path);
 }
 
-static bool write_file(const Character *character, const char *model, const char *path) {
+static bool write_file(const CharacterFile *character, const char *model, const char *path) {
     bool is_stream = platform_is_special_file(path) && !platform_is_file(path);
     char *model_path = path_relative(is_stream ? NULL : path, model), *body = NULL;
     size_t size = 0;
@@ -55,7 +55,7 @@ static char *default_path(const char *model) {
     return text_format("%.*s.json", (int)(dot ? (size_t)(dot - model) : strlen(model)), model);
 }
 
-static void report(const Character *character, const char *path) {
+static void report(const CharacterFile *character, const char *path) {
     describe_character(character);
     if (character->model->mesh_count == 0) {
         log_warning(
@@ -70,7 +70,7 @@ static void report(const Character *character, const char *path) {
 bool command_import(const Arguments *arguments) {
     const char *model = arguments->operand;
     char *path = arguments->out ? text_copy(arguments->out) : default_path(model);
-    Character character = {.controller = KEEL_CONTROLLER_DEFAULTS};
+    CharacterFile character = {.controller = KEEL_CONTROLLER_DEFAULTS};
     RigHints hints = rig_no_hints();
     FileKind kind = FILE_MODEL;
     bool ok = path && file_kind(model, &kind) &&
@@ -81,7 +81,7 @@ bool command_import(const Arguments *arguments) {
     if (ok) {
         report(&character, path);
     }
-    character_free(&character);
+    character_file_free(&character);
     free(path);
     return ok;
 }

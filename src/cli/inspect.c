@@ -1,13 +1,13 @@
 // keel inspect: describes and checks a file of any kind, with no device and no window.
 #include "cli/inspect.h"
 
-#include "asset/scene_sprites.h"
 #include "cli/describe.h"
 #include "cli/output.h"
 #include "cli/sprite_files.h"
+#include "scene/sprites.h"
 #include "session/level.h"
 
-static bool print_figure(const Character *character, const Model *model, bool is_bare) {
+static bool print_figure(const CharacterFile *character, const Model *model, bool is_bare) {
     if (!describe_model(model)) {
         return false;
     }
@@ -16,7 +16,7 @@ static bool print_figure(const Character *character, const Model *model, bool is
     return true;
 }
 
-static bool write_figure(const Character *character, const Model *model, bool is_bare) {
+static bool write_figure(const CharacterFile *character, const Model *model, bool is_bare) {
     Writer writer = {.file = stdout};
     writer_begin_object(&writer, NULL);
     writer_text(&writer, "kind", is_bare ? "model" : "character");
@@ -27,14 +27,14 @@ static bool write_figure(const Character *character, const Model *model, bool is
 }
 
 static bool inspect_figure(const Arguments *arguments, bool is_bare) {
-    Character character;
-    if (!character_load(arguments->operand, &character)) {
+    CharacterFile character;
+    if (!character_file_load(arguments->operand, &character)) {
         return false;
     }
     Model written = *character.model;
     written.clip_count = character.written_clips;
     bool ok = (arguments->json ? write_figure : print_figure)(&character, &written, is_bare);
-    character_free(&character);
+    character_file_free(&character);
     return ok;
 }
 
@@ -87,7 +87,7 @@ static bool inspect_scene(const Arguments *arguments) {
 
 // A bare name is a shipped character.
 bool operand_kind(const Arguments *arguments, FileKind *kind) {
-    char *path = character_path(arguments->operand);
+    char *path = character_file_path(arguments->operand);
     output_show_log(false); // whatever reads the file next repeats any warning
     bool ok = path && file_kind(path, kind);
     output_show_log(true);

@@ -1,7 +1,7 @@
 // What `keel inspect` and `keel view` share.
 #pragma once
 
-#include "asset/file_kind.h"
+#include "asset/import/file_kind.h"
 #include "cli/arguments.h"
 
 bool operand_kind(const Arguments *arguments, FileKind *kind);

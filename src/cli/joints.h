@@ -1,7 +1,7 @@
 // The "joints" object that traces and poses share.
 #pragma once
 
-#include "asset/model.h"
+#include "asset/model/model.h"
 #include "cli/writer.h"
 
 // `worlds` holds one matrix a node.

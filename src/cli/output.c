@@ -1,7 +1,7 @@
 #include "cli/output.h"
 
 #include "base/memory.h"
-#include "base/platform.h"
+#include "platform/platform.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,14 +1,14 @@
 #include "cli/photo.h"
 
 #include "base/memory.h"
-#include "render/boom.h"
+#include "camera/spring_arm.h"
 #include "world/capture.h"
 
 struct Photographer {
     Canvas *canvas;
     Renderer *renderer;
     Capture *capture;
-    Boom *boom;
+    SpringArm *spring_arm;
 };
 
 Photographer *photographer_create(void) {
@@ -19,8 +19,8 @@ Photographer *photographer_create(void) {
     photographer->canvas = canvas_open_offscreen(0, 0);
     photographer->renderer = photographer->canvas ? renderer_create(photographer->canvas) : NULL;
     photographer->capture = photographer->renderer ? capture_create() : NULL;
-    photographer->boom = photographer->capture ? boom_create() : NULL;
-    if (!photographer->boom) {
+    photographer->spring_arm = photographer->capture ? spring_arm_create() : NULL;
+    if (!photographer->spring_arm) {
         photographer_destroy(photographer);
         return NULL;
     }
@@ -29,7 +29,7 @@ Photographer *photographer_create(void) {
 
 void photographer_destroy(Photographer *photographer) {
     if (photographer) {
-        boom_destroy(photographer->boom);
+        spring_arm_destroy(photographer->spring_arm);
         capture_destroy(photographer->capture);
         renderer_destroy(photographer->renderer);
         canvas_close(photographer->canvas);
@@ -46,9 +46,9 @@ const Snapshot *photographer_look(Photographer *photographer, keel_world *world)
 }
 
 bool photographer_save(Photographer *photographer, const Camera *camera, const Overlay *overlay, const char *path) {
-    Moment moment = moment_at(capture_finish(photographer->capture));
+    InterpolatedSnapshot interpolated = interpolated_at(capture_finish(photographer->capture));
     Camera clear = *camera;
-    return boom_step(photographer->boom, &clear, &moment, 0) &&
-           renderer_draw(photographer->renderer, &moment, &clear, overlay) &&
+    return spring_arm_step(photographer->spring_arm, &clear, &interpolated, 0) &&
+           renderer_draw(photographer->renderer, &interpolated, &clear, overlay) &&
            canvas_save_png(photographer->canvas, path);
 }

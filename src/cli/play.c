@@ -1,8 +1,8 @@
 // keel play: a scene, a recording or the demo, in the library's window.
-#include "base/file.h"
 #include "cli/output.h"
 #include "cli/request.h"
 #include "demo/demo.h"
+#include "io/file.h"
 
 bool command_play(const Arguments *arguments) {
     const char *operand = arguments->operand;

@@ -1,7 +1,7 @@
 // keel pose: one moment of one clip, as the kernels pose it.
+#include "asset/model/pose.h"
 #include "animation/animator.h"
-#include "asset/model_names.h"
-#include "asset/model_pose.h"
+#include "asset/model/names.h"
 #include "base/memory.h"
 
 #include "cli/arguments.h"

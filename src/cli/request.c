@@ -1,7 +1,7 @@
 #include "cli/request.h"
 
-#include "base/platform.h"
 #include "demo/demo.h"
+#include "platform/platform.h"
 #include "session/level.h"
 
 bool request_read(Request *request, const Arguments *arguments, const char *operand) {

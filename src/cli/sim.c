@@ -1,12 +1,12 @@
 // keel sim: runs a scene unpaced, with no window.
 #include "base/error.h"
-#include "base/platform.h"
 #include "cli/arguments.h"
 #include "cli/output.h"
 #include "cli/photo.h"
 #include "cli/request.h"
 #include "cli/trace.h"
 #include "cli/writer.h"
+#include "platform/platform.h"
 #include "session/level.h"
 #include "world/world.h"
 

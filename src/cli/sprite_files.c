@@ -1,8 +1,8 @@
 #include "cli/sprite_files.h"
 
-#include "base/file.h"
+#include "ai/npc_type.h"
 #include "cli/writer.h"
-#include "sprite/npc_type.h"
+#include "io/file.h"
 
 static const char *plural(uint32_t count) {
     return count == 1 ? "" : "s";

@@ -1,12 +1,12 @@
 // keel tour: plays the demo's tour off screen, and writes its pictures.
 #include "demo/tour.h"
 #include "base/memory.h"
-#include "base/platform.h"
 #include "base/vector.h"
 #include "cli/arguments.h"
 #include "cli/output.h"
 #include "cli/photo.h"
 #include "cli/request.h"
+#include "platform/platform.h"
 
 #include <string.h>
 

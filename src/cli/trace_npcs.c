@@ -1,6 +1,6 @@
 #include "cli/trace_npcs.h"
 
-#include "world/sprites.h"
+#include "world/sprite/sprites.h"
 #include "world/world.h"
 
 typedef struct TracedNpcEvent {

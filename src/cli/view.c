@@ -1,12 +1,12 @@
 // keel view: a character in a window, or in a picture.
-#include "base/file.h"
-#include "base/file_watch.h"
-#include "base/platform.h"
 #include "cli/inspect.h"
 #include "cli/output.h"
 #include "cli/sprite_files.h"
 #include "cli/view_desk.h"
 #include "cli/view_strip.h"
+#include "io/file.h"
+#include "io/file_watch.h"
+#include "platform/platform.h"
 #include "render/shader_watch.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "cli/view_strip.h"
 
-#include "base/file.h"
+#include "io/file.h"
 
 #include <stb_image_write.h>
 #include <stdio.h>

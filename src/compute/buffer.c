@@ -1,5 +1,5 @@
-#include "base/platform.h"
 #include "compute/internal.h"
+#include "platform/platform.h"
 
 enum { SIZE_STEP = 256, PAGED_BUFFER = 1 << 17, LARGE_BUFFER = 1 << 20, STAGGERS = 16 };
 

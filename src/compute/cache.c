@@ -1,8 +1,8 @@
 // Program binaries on disk. Drivers crash on damaged binaries, so each entry carries a checksum.
-#include "base/file.h"
 #include "base/hash.h"
-#include "base/platform.h"
 #include "compute/internal.h"
+#include "io/file.h"
+#include "platform/platform.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 // Lists the machine's OpenCL devices and picks one.
-#include "base/platform.h"
 #include "compute/internal.h"
+#include "platform/platform.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,1 +1,1 @@
-keel_module(demo keel_game)
+keel_module(demo keel_window)

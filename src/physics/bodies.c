@@ -32,7 +32,7 @@ keel_body_type physics_body_type(const Physics *physics, uint32_t index) {
 }
 
 // All the memory comes first, so that a failure leaves the world as it was.
-static bool reserve_bodies(Physics *physics, const Blueprint *blueprint, uint32_t count) {
+static bool reserve_bodies(Physics *physics, const ShapeData *blueprint, uint32_t count) {
     uint64_t all_pieces = 0;
     for (uint32_t i = 0; i < blueprint->shape_count; i++) {
         all_pieces += (uint64_t)blueprint->shapes[i].piece_count * count;
@@ -56,7 +56,6 @@ static bool reserve_bodies(Physics *physics, const Blueprint *blueprint, uint32_
 
 static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *def) {
     bool is_water = def->water_density > 0, is_sensor = def->sensor || is_water;
-    shape.color = def->color;
     shape.friction = def->friction;
     shape.restitution = def->restitution;
     shape.layers = def->layers;
@@ -78,7 +77,7 @@ static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *de
     return index;
 }
 
-Mass mass_of(const keel_body_def *def, const Blueprint *blueprint) {
+Mass mass_of(const keel_body_def *def, const ShapeData *blueprint) {
     if (def->type != KEEL_DYNAMIC) {
         return (Mass){0};
     }
@@ -102,13 +101,13 @@ static bool prepare_extras(Physics *physics, const keel_body_def *def, uint32_t 
            (!is_water || (physics->water_program && table_grow(&physics->waters, physics_body_end(physics) + count)));
 }
 
-static bool prepare_bodies(Physics *physics, const keel_body_def *def, uint32_t count, Blueprint *blueprint) {
-    return shape_store_blueprint(physics->store, &def->shape, def->density, blueprint) &&
+static bool prepare_bodies(Physics *physics, const keel_body_def *def, uint32_t count, ShapeData *blueprint) {
+    return shape_store_data(physics->store, &def->shape, def->density, blueprint) &&
            reserve_bodies(physics, blueprint, count) && prepare_extras(physics, def, count);
 }
 
 // Gives a body without shapes all that its definition says.
-static void build_body(Physics *physics, uint32_t index, const keel_body_def *def, const Blueprint *blueprint) {
+static void build_body(Physics *physics, uint32_t index, const keel_body_def *def, const ShapeData *blueprint) {
     Mass mass = mass_of(def, blueprint);
     for (uint32_t i = blueprint->shape_count; i-- > 0;) {
         Shape shape = blueprint->shapes[i];
@@ -142,7 +141,7 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
 
 bool physics_add_bodies(Physics *physics, const keel_body_def *def, uint32_t count, const keel_vec3 *positions,
                         const keel_quat *rotations, keel_body *ids) {
-    Blueprint blueprint;
+    ShapeData blueprint;
     if (!prepare_bodies(physics, def, count, &blueprint)) {
         return false;
     }
@@ -166,10 +165,11 @@ keel_body physics_add_body(Physics *physics, const keel_body_def *def) {
     return body;
 }
 
-keel_body physics_add_puppet(Physics *physics, const keel_body_def *def) {
+keel_body physics_add_kinematic_proxy(Physics *physics, const keel_body_def *def) {
     keel_body body = physics_add_body(physics, def);
     if (body.id) {
-        ((Shape *)table_edit(&physics->shapes, first_shape_of(physics, (uint32_t)body.id)))->flags |= SHAPE_PUPPET;
+        ((Shape *)table_edit(&physics->shapes, first_shape_of(physics, (uint32_t)body.id)))->flags |=
+            SHAPE_KINEMATIC_PROXY;
         edit_body(physics, (uint32_t)body.id)->flags |= EDIT_PUPPET;
     }
     return body;
@@ -221,7 +221,7 @@ bool physics_rebuild_body(Physics *physics, uint32_t index, const keel_body_def 
     if (physics->bodies.items[index].joint_count) {
         return FAIL("a body cannot change its shape while it has joints");
     }
-    Blueprint blueprint;
+    ShapeData blueprint;
     if (!disturb_body(physics, index, false) || !prepare_bodies(physics, def, 1, &blueprint)) {
         return false;
     }

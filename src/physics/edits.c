@@ -1,5 +1,5 @@
 // Collects changes on the host, at most one record for each body and proxy, and applies them together.
-#include "physics/covers.h"
+#include "physics/collision/internal_faces.h"
 #include "physics/state.h"
 
 enum { MANY_EDITS = 1000 };

@@ -4,14 +4,14 @@
 
 #include <inttypes.h>
 
-static uint64_t bodies_of(const Notice *notice) {
+static uint64_t bodies_of(const DeviceEvent *notice) {
     return (uint64_t)MIN(notice->body_a, notice->body_b) << 32 | MAX(notice->body_a, notice->body_b);
 }
 
 // Contacts come first, by their bodies.
 static int compare_notices(const void *left, const void *right) {
-    const Notice *a = left, *b = right;
-    const uint64_t keys[][2] = {{a->kind > NOTICE_END, b->kind > NOTICE_END},
+    const DeviceEvent *a = left, *b = right;
+    const uint64_t keys[][2] = {{a->kind > DEVICE_EVENT_END, b->kind > DEVICE_EVENT_END},
                                 {bodies_of(a), bodies_of(b)},
                                 {a->kind, b->kind},
                                 {a->proxy_a, b->proxy_a},
@@ -30,7 +30,7 @@ static keel_body last_id(const Physics *physics, uint32_t index) {
     return (keel_body){index ? public_id(index, (physics->bodies.items[index].generation - 1) | 1) : 0};
 }
 
-static bool post(Physics *physics, keel_event_type type, const Notice *notice) {
+static bool post(Physics *physics, keel_event_type type, const DeviceEvent *notice) {
     keel_event event = {.size = sizeof event,
                         .type = type,
                         .body_a = last_id(physics, notice->body_a),
@@ -44,28 +44,28 @@ static bool post(Physics *physics, keel_event_type type, const Notice *notice) {
 }
 
 // The notices are all about the same two bodies.
-static bool merge_contacts(Physics *physics, const Notice *first, const Notice *end, Touch *touch) {
+static bool merge_contacts(Physics *physics, const DeviceEvent *first, const DeviceEvent *end, Touch *touch) {
     uint32_t before = touch->count;
-    Notice hit = {0};
+    DeviceEvent hit = {0};
     float impulse = 0;
-    for (const Notice *notice = first; notice < end; notice++) {
-        touch->count += (notice->kind == NOTICE_BEGIN) - (notice->kind == NOTICE_END);
-        if (notice->kind == NOTICE_HIT) {
+    for (const DeviceEvent *notice = first; notice < end; notice++) {
+        touch->count += (notice->kind == DEVICE_EVENT_BEGIN) - (notice->kind == DEVICE_EVENT_END);
+        if (notice->kind == DEVICE_EVENT_HIT) {
             impulse += notice->impulse;
             hit = notice->speed > hit.speed ? *notice : hit;
         }
     }
     hit.impulse = impulse;
-    Notice parting = {.body_a = end[-1].body_a, .body_b = end[-1].body_b};
+    DeviceEvent parting = {.body_a = end[-1].body_a, .body_b = end[-1].body_b};
     // A body that crosses a sensor within the tick both begins and ends.
-    bool began = before == 0 && first->kind == NOTICE_BEGIN;
+    bool began = before == 0 && first->kind == DEVICE_EVENT_BEGIN;
     return (!began || post(physics, KEEL_EVENT_BEGIN, first)) &&
            (hit.speed == 0 || post(physics, KEEL_EVENT_HIT, &hit)) &&
            ((before == 0 && !began) || touch->count > 0 || post(physics, KEEL_EVENT_END, &parting));
 }
 
 // Both lists are sorted, so one pass makes the new list of bodies that touch.
-static bool merge_all_contacts(Physics *physics, const Notice *notices, uint32_t count) {
+static bool merge_all_contacts(Physics *physics, const DeviceEvent *notices, uint32_t count) {
     Events *events = &physics->events;
     if (!ARRAY_RESERVE(events->spare, (size_t)events->touches.count + count)) {
         return false;
@@ -98,8 +98,8 @@ static bool merge_all_contacts(Physics *physics, const Notice *notices, uint32_t
     return true;
 }
 
-static bool handle_mishap(Physics *physics, Notice notice) {
-    if (notice.kind == NOTICE_LOST) {
+static bool handle_mishap(Physics *physics, DeviceEvent notice) {
+    if (notice.kind == DEVICE_EVENT_LOST) {
         log_warning("body %#" PRIx64 " flew out of the world, and is frozen", last_id(physics, notice.body_a).id);
         return post(physics, KEEL_EVENT_LOST, &notice) && joints_remove_from(physics, notice.body_a);
     }
@@ -109,9 +109,9 @@ static bool handle_mishap(Physics *physics, Notice notice) {
     return post(physics, KEEL_EVENT_BREAK, &notice) && physics_remove_joint(physics, notice.proxy_a);
 }
 
-bool events_collect(Physics *physics, Report *report) {
+bool events_collect(Physics *physics, Readback *readback) {
     uint32_t count, contacts = 0;
-    Notice *notices = outbox_collect(&physics->events.notices, report, &count);
+    DeviceEvent *notices = append_buffer_collect(&physics->events.notices, readback, &count);
     physics->events.list.count = 0;
     if (!notices) {
         return false;
@@ -119,7 +119,7 @@ bool events_collect(Physics *physics, Report *report) {
     if (count > 1) {
         qsort(notices, count, sizeof *notices, compare_notices);
     }
-    while (contacts < count && notices[contacts].kind <= NOTICE_END) {
+    while (contacts < count && notices[contacts].kind <= DEVICE_EVENT_END) {
         contacts++;
     }
     bool ok = contacts == 0 || merge_all_contacts(physics, notices, contacts);
@@ -132,7 +132,7 @@ bool events_collect(Physics *physics, Report *report) {
 
 bool load_touch_program(Physics *physics) {
     if (!physics->touch_program) {
-        physics->touch_program = physics_load_program(physics, "event", "kernels/physics/touches.cl");
+        physics->touch_program = physics_load_program(physics, "event", "kernels/physics/contact_events.cl");
     }
     return physics->touch_program != NULL;
 }

@@ -5,7 +5,7 @@
 void physics_mark_limb(Physics *physics, uint32_t index, uint32_t owner, uint32_t number, uint32_t passes) {
     Shape *shape = table_edit(&physics->shapes, first_shape_of(physics, index));
     shape->flags |= LIMB_FLAGS(owner, number);
-    shape->color = passes;
+    shape->limb_pass_mask = passes;
     physics->shape_revision++;
 }
 

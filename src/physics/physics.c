@@ -51,14 +51,14 @@ Physics *physics_create(Device *device, const keel_world_def *def) {
     physics->masses.row_size = sizeof(Mass);
     physics->shapes.row_size = sizeof(Shape);
     physics->waters.row_size = sizeof(Water);
-    physics->events.notices.item_size = sizeof(Notice);
+    physics->events.notices.item_size = sizeof(DeviceEvent);
     physics->trees[TREE_STATIC].is_full = physics->trees[TREE_MOVING].is_full = true;
     buffer_reserve(device, &physics->other.tick, sizeof(Tick));
     buffer_reserve(device, &physics->pair.pairs, sizeof(Pair));
 
     physics->program = load_pipeline(physics);
     physics->store = shape_store_create(device, def->dimensions);
-    if (!physics->program || !physics->store || !ordering_init(&physics->ordering, device) ||
+    if (!physics->program || !physics->store || !sorter_init(&physics->ordering, device) ||
         !ARRAY_RESERVE(physics->bodies, 1) || !table_grow(&physics->masses, 1) || !table_grow(&physics->shapes, 1)) {
         physics_destroy(physics);
         return NULL;
@@ -73,11 +73,11 @@ void physics_destroy(Physics *physics) {
     device_finish(physics->device);
     storage_free(physics);
     shape_store_destroy(physics->store);
-    ordering_free(&physics->ordering);
+    sorter_free(&physics->ordering);
     table_free(&physics->masses);
     table_free(&physics->shapes);
     table_free(&physics->waters);
-    outbox_free(&physics->events.notices);
+    append_buffer_free(&physics->events.notices);
     void *arrays[] = {physics->body_ids.returned.items,
                       physics->shape_ids.returned.items,
                       physics->proxy_ids.returned.items,

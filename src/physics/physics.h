@@ -2,12 +2,12 @@
 #pragma once
 
 #include "compute/program.h"
-#include "compute/report.h"
+#include "compute/readback.h"
 #include "compute/stage_timer.h"
 #include "keel/event.h"
 #include "kernels/physics/tick.h"
 #include "kernels/physics/types.h"
-#include "physics/shape_store.h"
+#include "physics/shape/shape_store.h"
 
 typedef struct Physics Physics;
 
@@ -23,9 +23,10 @@ bool physics_add_bodies(Physics *physics, const keel_body_def *def, uint32_t cou
                         const keel_quat *rotations, keel_body *ids);
 // A kinematic body whose pose a kernel sets after each tick. It never sleeps, and has no shape to draw. By its index,
 // it can be placed, given layers and removed like any other.
-keel_body physics_add_puppet(Physics *physics, const keel_body_def *def);
+keel_body physics_add_kinematic_proxy(Physics *physics, const keel_body_def *def);
 // Gives it another box, sphere or capsule, which has been checked, centred on the position. It reads nothing.
-bool physics_resize_puppet(Physics *physics, uint32_t index, keel_shape shape, keel_vec3 position, keel_quat rotation);
+bool physics_resize_kinematic_proxy(Physics *physics, uint32_t index, keel_shape shape, keel_vec3 position,
+                                    keel_quat rotation);
 // 0, with the last error set, for an id that is not a live body's, or is a puppet's.
 uint32_t physics_body_index(const Physics *physics, keel_body body);
 // An id of 0 if no body has that index now.
@@ -83,9 +84,9 @@ bool physics_apply_edits(Physics *physics);
 // The timer may be NULL.
 bool physics_enqueue(Physics *physics, const StageTimer *timer);
 // Queues the search for events, which comes after puppets have moved, and adds the results to the report.
-void physics_send(Physics *physics, Report *report);
+void physics_send(Physics *physics, Readback *readback);
 // If the tick halted, this makes the room that it needs, or fails; it must then be queued again.
-bool physics_conclude(Physics *physics, Report *report, bool *halted);
+bool physics_conclude(Physics *physics, Readback *readback, bool *halted);
 
 // The last tick's. A character's capsule is a body like any other here.
 const keel_event *physics_events(const Physics *physics, uint32_t *count);
@@ -102,7 +103,7 @@ typedef struct PhysicsView {
 } PhysicsView;
 
 PhysicsView physics_view(const Physics *physics);
-#define SCENERY_BUFFERS(view)                                                                                          \
+#define COLLISION_WORLD_BUFFERS(view)                                                                                  \
     (view).nodes, (view).proxies, (view).shapes, (view).geometry, (view).poses, (view).motions, (view).masses
 
 // Call after queuing a kernel that moves puppets.

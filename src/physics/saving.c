@@ -1,7 +1,7 @@
 // The logical part of a save. Its records are blocks, and only ever gain fields at their ends.
 #include "physics/saving.h"
 
-#include "asset/definitions.h"
+#include "def/definitions.h"
 #include "physics/pose.h"
 #include "physics/state.h"
 
@@ -103,7 +103,7 @@ static bool load_body(Physics *physics, uint32_t index, ByteReader *reader) {
     bytes_get_record(reader, &saved, sizeof saved);
     def.size = sizeof def;
     return bytes_ok(reader) && saved_def_check(def, physics->dimensions) &&
-           (saved.is_puppet ? physics_add_puppet : physics_add_body)(physics, &def).id &&
+           (saved.is_puppet ? physics_add_kinematic_proxy : physics_add_body)(physics, &def).id &&
            physics_set_scale(physics, index, saved.scale) &&
            physics_push(physics, index, PUSH_FORCE, saved.force, NULL, saved.torque);
 }

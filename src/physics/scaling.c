@@ -1,5 +1,5 @@
 // Gives a body another size in place: it keeps its shapes' rows, its proxies and its contacts, and nothing is read.
-#include "asset/definitions.h"
+#include "def/definitions.h"
 #include "physics/pose.h"
 #include "physics/state.h"
 
@@ -34,7 +34,7 @@ static void recentre(Physics *physics, uint32_t index, Pose centre) {
 }
 
 // The body has been disturbed, and the blueprint has as many shapes and pieces as it has.
-static void resize(Physics *physics, uint32_t index, const Blueprint *blueprint) {
+static void resize(Physics *physics, uint32_t index, const ShapeData *blueprint) {
     Mass mass = mass_of(&physics->bodies.items[index].def, blueprint);
     mass.first_shape = first_shape_of(physics, index);
     *(Mass *)table_edit(&physics->masses, index) = mass;
@@ -60,7 +60,7 @@ bool physics_set_scale(Physics *physics, uint32_t index, keel_vec3 scale) {
     if (record->joint_count && record->def.shape.kind >= SHAPE_DEF_HULL) {
         return FAIL("a %s cannot be scaled while its body has joints", shape_def_name(&record->def.shape));
     }
-    Blueprint blueprint;
+    ShapeData blueprint;
     if (!disturb_body(physics, index, false) ||
         !shape_store_stretch(physics->store, index, &record->def, vec3_from_keel(scale), &blueprint)) {
         return false;
@@ -70,13 +70,14 @@ bool physics_set_scale(Physics *physics, uint32_t index, keel_vec3 scale) {
     return true;
 }
 
-bool physics_resize_puppet(Physics *physics, uint32_t index, keel_shape shape, keel_vec3 position, keel_quat rotation) {
+bool physics_resize_kinematic_proxy(Physics *physics, uint32_t index, keel_shape shape, keel_vec3 position,
+                                    keel_quat rotation) {
     BodyRecord *record = &physics->bodies.items[index];
     if (shape.kind >= SHAPE_DEF_HULL) {
         return FAIL("a character's shape cannot be a %s", shape_def_name(&shape));
     }
-    Blueprint blueprint;
-    if (!shape_store_blueprint(physics->store, &shape, record->def.density, &blueprint) ||
+    ShapeData blueprint;
+    if (!shape_store_data(physics->store, &shape, record->def.density, &blueprint) ||
         !physics_set_pose(physics, index, position, rotation)) {
         return false;
     }
@@ -91,7 +92,7 @@ bool shapes_find_rows(Physics *physics) {
         if (!physics_body_id(physics, index).id || record->def.shape.kind < SHAPE_DEF_HULL) {
             continue;
         }
-        Blueprint blueprint;
+        ShapeData blueprint;
         if (!shape_store_stretch(physics->store, index, &record->def, vec3_from_keel(record->scale), &blueprint)) {
             return false;
         }

@@ -1,10 +1,10 @@
 // The insides of Physics, for its own files alone.
 #pragma once
 
-#include "compute/ordering.h"
+#include "compute/sort.h"
 #include "compute/table.h"
-#include "kernels/physics/joint.h"
-#include "kernels/physics/notice.h"
+#include "kernels/physics/event.h"
+#include "kernels/physics/joint/joint.h"
 #include "physics/id_pool.h"
 #include "physics/physics.h"
 
@@ -50,7 +50,7 @@ typedef struct Touch {
 typedef ARRAY(Touch) TouchList;
 
 typedef struct Events {
-    Outbox notices;
+    AppendBuffer notices;
     TouchList touches, spare; // sorted
     ARRAY(keel_event) list;
 } Events;
@@ -102,7 +102,7 @@ struct Physics {
     Device *device;
     Program *program;
     Program *touch_program, *water_program; // loaded by the first body that needs them
-    Ordering ordering;
+    Sorter ordering;
     uint32_t dimensions, lanes, substeps;
     bool may_sleep;
     uint32_t first_pair_capacity, pair_limit;
@@ -157,7 +157,7 @@ static inline uint32_t lane_groups(const Physics *physics, uint32_t items) {
 }
 
 static inline bool is_puppet(const Physics *physics, uint32_t body) {
-    return shape_at(physics, first_shape_of(physics, body))->flags & SHAPE_PUPPET;
+    return shape_at(physics, first_shape_of(physics, body))->flags & SHAPE_KINEMATIC_PROXY;
 }
 
 // However wrong a guess turns out, no work-item gets more than a few hundred items.
@@ -186,7 +186,7 @@ ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy);
 Program *physics_load_program(const Physics *physics, const char *title, const char *main);
 
 // ---- bodies.c ----
-Mass mass_of(const keel_body_def *def, const Blueprint *blueprint);
+Mass mass_of(const keel_body_def *def, const ShapeData *blueprint);
 
 // ---- scaling.c ----
 // Points the shapes at the rows that their geometry has in this world, after they have come from another's table.
@@ -205,7 +205,7 @@ bool joints_apply_edits(Physics *physics);
 
 // ---- events.c ----
 bool load_touch_program(Physics *physics);
-bool events_collect(Physics *physics, Report *report);
+bool events_collect(Physics *physics, Readback *readback);
 
 // ---- storage.c ----
 void storage_fit_bodies(Physics *physics);

@@ -54,8 +54,8 @@ static void list_awake(Physics *physics) {
     bool likely = physics->next.bodies_to_list || physics->last.bodies_to_list;
     uint32_t bodies = if_likely(likely, physics->next.body_count);
     LAUNCH(physics->program, "wake_bodies", bodies, tick, &body->graph, &body->motions, &body->is_awake);
-    ordering_scan(&physics->ordering, &body->is_awake, &body->is_awake,
-                  (DeviceCount){tick, TICK_WORD(bodies_to_list), bodies});
+    sorter_scan(&physics->ordering, &body->is_awake, &body->is_awake,
+                (DeviceCount){tick, TICK_WORD(bodies_to_list), bodies});
     LAUNCH(physics->program, "list_awake", bodies, tick, &body->is_awake, &body->graph, &body->awake);
 }
 
@@ -76,7 +76,7 @@ static void colour_constraints(Physics *physics) {
     }
     LAUNCH(program, "mark_owners", slots, tick, pairs, graph, owners, batches);
     LAUNCH(program, "count_owners", words, tick, owners, counts);
-    ordering_scan(&physics->ordering, counts, counts, (DeviceCount){tick, TICK_WORD(owner_words), words});
+    sorter_scan(&physics->ordering, counts, counts, (DeviceCount){tick, TICK_WORD(owner_words), words});
     LAUNCH(program, "place_constraints", slots, tick, pairs, graph, owners, counts, &physics->pair.constraint_pairs,
            batches);
 }
@@ -84,7 +84,7 @@ static void colour_constraints(Physics *physics) {
 static void float_bodies(Physics *physics) {
     if (physics->water_program) {
         PhysicsView view = physics_view(physics);
-        LAUNCH(physics->water_program, "float_bodies", awake_guess(physics), view.tick, SCENERY_BUFFERS(view),
+        LAUNCH(physics->water_program, "float_bodies", awake_guess(physics), view.tick, COLLISION_WORLD_BUFFERS(view),
                &physics->waters.buffer, &physics->body.awake, &physics->body.loads);
     }
 }
@@ -146,7 +146,8 @@ static bool begin_tick(Physics *physics) {
     next->pair_room = physics->pair_capacity + 1 - next->pair_end + next->free_count;
     next->has_loads |= physics->water_program != NULL;
     uint32_t contact_notices = next->reports ? 2 * physics->pair_capacity : 0;
-    outbox_open(&physics->events.notices, physics->device, contact_notices + next->body_count + next->joint_count);
+    append_buffer_open(&physics->events.notices, physics->device,
+                       contact_notices + next->body_count + next->joint_count);
     buffer_write(physics->device, &physics->other.tick, 0, next, sizeof *next);
     physics->mirror.is_current = false;
     return true;
@@ -196,23 +197,23 @@ static void carry_over(Physics *physics, const Tick *tick) {
     next->graph_changed = next->had_spills = tick->spill_count > 0;
 }
 
-void physics_send(Physics *physics, Report *report) {
+void physics_send(Physics *physics, Readback *readback) {
     PhysicsView view = physics_view(physics);
-    Outbox *notices = &physics->events.notices;
+    AppendBuffer *notices = &physics->events.notices;
     if (physics->next.reports) {
-        LAUNCH(physics->touch_program, "report_touches", pair_guess(physics), view.tick, SCENERY_BUFFERS(view),
+        LAUNCH(physics->touch_program, "report_touches", pair_guess(physics), view.tick, COLLISION_WORLD_BUFFERS(view),
                view.graph, &physics->body.displacements, &physics->pair.scratch, view.pairs, &notices->buffer);
     }
     if (physics->joints.any_breakable) {
         LAUNCH(physics->program, "report_broken_joints", view.joint_end, view.tick, view.joint_end, view.joints,
                &notices->buffer);
     }
-    outbox_send(notices, report);
-    physics->tick_offset = report_add(report, &physics->other.tick, sizeof(Tick));
+    append_buffer_send(notices, readback);
+    physics->tick_offset = readback_add(readback, &physics->other.tick, sizeof(Tick));
 }
 
-bool physics_conclude(Physics *physics, Report *report, bool *halted) {
-    const Tick *tick = report_at(report, physics->tick_offset);
+bool physics_conclude(Physics *physics, Readback *readback, bool *halted) {
+    const Tick *tick = readback_at(readback, physics->tick_offset);
     *halted = tick->halt;
     if (tick->halt == HALT_FOR_CONSTRAINTS) {
         physics->paused = *tick;
@@ -232,5 +233,5 @@ bool physics_conclude(Physics *physics, Report *report, bool *halted) {
     id_pool_end_tick(&physics->proxy_ids);
     id_pool_end_tick(&physics->joints.ids);
     physics->joints.any_new = false;
-    return events_collect(physics, report);
+    return events_collect(physics, readback);
 }

@@ -1,5 +1,3 @@
-include(${PROJECT_SOURCE_DIR}/cmake/Glad.cmake)
-pkg_check_modules(GRAPHICS REQUIRED IMPORTED_TARGET GLOBAL glfw3 egl stb)
 find_file(KEEL_FONT DejaVuSans.ttf PATHS /usr/share/fonts /usr/local/share/fonts
   PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF DOC "The TrueType font for text on screen")
 if(NOT KEEL_FONT)
@@ -8,7 +6,6 @@ endif()
 get_filename_component(font_folder ${KEEL_FONT} DIRECTORY)
 set(KEEL_BOLD_FONT ${font_folder}/DejaVuSans-Bold.ttf CACHE FILEPATH "The font for titles; optional")
 
-keel_module(render keel_sprite keel_asset keel_compute keel_base keel_glad PkgConfig::GRAPHICS)
+keel_module(render keel_gfx keel_camera)
 target_compile_definitions(keel_render PRIVATE KEEL_FONT="${KEEL_FONT}" KEEL_BOLD_FONT="${KEEL_BOLD_FONT}")
-keel_embed(keel_render render_shaders shaders/*)
 keel_embed(keel_render render_kernels kernels/render/* kernels/animation/matrix.cl)

@@ -1,6 +1,6 @@
 #include "render/appearance.h"
 
-#include "render/camera.h"
+#include "camera/camera.h"
 
 #include <string.h>
 
@@ -76,10 +76,10 @@ static void make_slab(Appearance *appearance, const SnapshotShape *shape, uint32
     appearance->reach += depth;
 }
 
-Appearance appearance_of_shape(const Moment *moment, uint32_t index) {
-    const SnapshotShape *shape = &moment->current->shapes[index];
-    bool is_flat = snapshot_is_flat(moment->current), is_round = shape->kind != DRAW_BOX && !shape->surface;
-    Pose pose = moment_shape_pose(moment, index);
+Appearance appearance_of_shape(const InterpolatedSnapshot *interpolated, uint32_t index) {
+    const SnapshotShape *shape = &interpolated->current->shapes[index];
+    bool is_flat = snapshot_is_flat(interpolated->current), is_round = shape->kind != DRAW_BOX && !shape->surface;
+    Pose pose = interpolated_shape_pose(interpolated, index);
     vec3s half_size = glms_vec3_adds(vec3_load(shape->half_size), is_round ? 0 : shape->radius);
     Appearance appearance = {.instance.radius = is_round ? shape->radius : 0,
                              .look = look_of(shape, is_flat),

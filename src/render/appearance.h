@@ -1,8 +1,8 @@
 // What each shape and joint is drawn as.
 #pragma once
 
-#include "render/mesh_builder.h"
-#include "render/moment.h"
+#include "render/mesh/mesh_builder.h"
+#include "world/interpolation.h"
 
 // A program each, because a software driver runs both sides of every branch. Floors are last: they are mostly hidden.
 typedef enum Look {
@@ -37,7 +37,7 @@ typedef struct Appearance {
     bool is_two_sided;
 } Appearance;
 
-Appearance appearance_of_shape(const Moment *moment, uint32_t index);
+Appearance appearance_of_shape(const InterpolatedSnapshot *interpolated, uint32_t index);
 
 enum { MOST_LINK_PIECES = 5 };
 // Pins, rods and arms. Returns how many.

@@ -14,7 +14,7 @@ LegendEntry debug_legend(Mark mark) {
 
 typedef struct Sketch {
     LinePass *lines;
-    const Moment *moment;
+    const InterpolatedSnapshot *interpolated;
     const View *view;
     bool is_flat;
     Pen pen;
@@ -93,10 +93,10 @@ static Mark mark_of(const Snapshot *snapshot, const SnapshotShape *shape) {
 }
 
 static bool outline_shape(Sketch *sketch, MeshStore *meshes, uint32_t index) {
-    const SnapshotShape *shape = &sketch->moment->current->shapes[index];
+    const SnapshotShape *shape = &sketch->interpolated->current->shapes[index];
     bool is_dense = shape->kind == DRAW_MESH && !sketch->is_flat;
-    sketch->pose = moment_shape_pose(sketch->moment, index);
-    sketch->pen = pen_for(mark_of(sketch->moment->current, shape), is_dense ? MESH_WIDTH : OUTLINE_WIDTH, false);
+    sketch->pose = interpolated_shape_pose(sketch->interpolated, index);
+    sketch->pen = pen_for(mark_of(sketch->interpolated->current, shape), is_dense ? MESH_WIDTH : OUTLINE_WIDTH, false);
     vec3s half = glms_vec3_adds(vec3_load(shape->half_size), shape->radius);
     if (!view_sees(sketch->view, VIEWER_CAMERA, vec3_load(sketch->pose.position), glms_vec3_norm(half) + SLAB_FRONT)) {
         return true;
@@ -119,11 +119,12 @@ static bool outline_shape(Sketch *sketch, MeshStore *meshes, uint32_t index) {
 }
 
 static void add_contacts(const Sketch *sketch, const Pair *pair, const Manifold *manifold) {
-    uint32_t end = sketch->moment->current->pose_count;
+    uint32_t end = sketch->interpolated->current->pose_count;
     if (pair->joint || !pair->point_count || pair->body_a >= end || pair->body_b >= end) {
         return;
     }
-    Pose a = moment_body_pose(sketch->moment, pair->body_a), b = moment_body_pose(sketch->moment, pair->body_b);
+    Pose a = interpolated_body_pose(sketch->interpolated, pair->body_a),
+         b = interpolated_body_pose(sketch->interpolated, pair->body_b);
     vec3s normal = placed_direction(&a, vec3_load(manifold->normal));
     for (uint32_t i = 0; i < MIN(pair->point_count, MAX_POINTS); i++) {
         vec3s point = glms_vec3_add(vec3_load(b.position), placed_direction(&a, vec3_load(manifold->points[i])));
@@ -148,9 +149,9 @@ static void add_link(const Sketch *sketch, const Link *link) {
     }
 }
 
-bool debug_view_add(LinePass *lines, MeshStore *meshes, const Moment *moment, const View *view) {
-    const Snapshot *snapshot = moment->current;
-    Sketch sketch = {.lines = lines, .moment = moment, .view = view, .is_flat = snapshot_is_flat(snapshot)};
+bool debug_view_add(LinePass *lines, MeshStore *meshes, const InterpolatedSnapshot *interpolated, const View *view) {
+    const Snapshot *snapshot = interpolated->current;
+    Sketch sketch = {.lines = lines, .interpolated = interpolated, .view = view, .is_flat = snapshot_is_flat(snapshot)};
     for (uint32_t i = 0; i < snapshot->shape_count; i++) {
         if (snapshot_shape_exists(snapshot, i) && !outline_shape(&sketch, meshes, i)) {
             return false;
@@ -162,7 +163,7 @@ bool debug_view_add(LinePass *lines, MeshStore *meshes, const Moment *moment, co
     }
     for (uint32_t i = 0; i < snapshot->link_count; i++) {
         Link link;
-        if (moment_link(moment, i, &link)) {
+        if (interpolated_link(interpolated, i, &link)) {
             add_link(&sketch, &link);
         }
     }

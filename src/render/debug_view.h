@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/line_pass.h"
-#include "render/mesh_store.h"
+#include "render/mesh/mesh_store.h"
 #include "render/view.h"
 
 typedef enum Mark {
@@ -24,4 +24,4 @@ typedef struct LegendEntry {
 
 LegendEntry debug_legend(Mark mark);
 // The current snapshot's debug tables must be on.
-bool debug_view_add(LinePass *lines, MeshStore *meshes, const Moment *moment, const View *view);
+bool debug_view_add(LinePass *lines, MeshStore *meshes, const InterpolatedSnapshot *interpolated, const View *view);

@@ -3,13 +3,13 @@
 static const float GHOST_OPACITY = 0.16f;
 static const float LOWEST_LINE = 0.3f, LINE_GAP = 0.3f, SHORT_BY = 0.25f, MARGIN = 0.15f; // in the player's heights
 
-Sight sight_make(const Moment *moment, const View *view) {
+Sight sight_make(const InterpolatedSnapshot *interpolated, const View *view) {
     Sight sight = {.eye = glms_vec3(view->uniforms.eye), .near = fminf(0.36f * view->focus_distance, 2)};
-    const SnapshotCharacter *player = snapshot_player(moment->current);
+    const SnapshotCharacter *player = snapshot_player(interpolated->current);
     if (!player) {
         return sight;
     }
-    vec3s feet = vec3_from_keel(moment_character_position(moment, (uint32_t)moment->current->player));
+    vec3s feet = vec3_from_keel(interpolated_character_position(interpolated, (uint32_t)interpolated->current->player));
     sight.margin = MARGIN * player->height;
     sight.spread = LINE_GAP * character_height(player);
     for (; sight.line_count < SIGHT_LINES; sight.line_count++) {
@@ -40,13 +40,13 @@ static float least_gap(const SnapshotShape *shape, vec3s from, vec3s to) {
     return gap_at(shape, from);
 }
 
-float sight_opacity(const Sight *sight, const Moment *moment, uint32_t index) {
-    const SnapshotShape *shape = &moment->current->shapes[index];
-    if (shape->body_type != KEEL_DYNAMIC || snapshot_is_flat(moment->current)) {
+float sight_opacity(const Sight *sight, const InterpolatedSnapshot *interpolated, uint32_t index) {
+    const SnapshotShape *shape = &interpolated->current->shapes[index];
+    if (shape->body_type != KEEL_DYNAMIC || snapshot_is_flat(interpolated->current)) {
         return 1;
     }
     // Nearly all are ruled out by where their bodies are at the latest tick, with room to spare for the blend.
-    const Pose *body = &moment->current->poses[shape->body];
+    const Pose *body = &interpolated->current->poses[shape->body];
     float reach =
         glms_vec3_norm(vec3_load(shape->half_size)) + shape->radius + glms_vec3_norm(vec3_load(shape->offset.position));
     vec3s far_end = sight->line_count ? sight->ends[1] : sight->eye;
@@ -54,7 +54,7 @@ float sight_opacity(const Sight *sight, const Moment *moment, uint32_t index) {
         reach + sight->near + sight->spread + sight->margin) {
         return 1;
     }
-    Pose pose = moment_shape_pose(moment, index);
+    Pose pose = interpolated_shape_pose(interpolated, index);
     vec3s eye = local_point(&pose, sight->eye);
     float clear = 1;
     for (uint32_t i = 0; i < sight->line_count; i++) {

@@ -14,6 +14,6 @@ typedef struct Sight {
     float spread;            // m between the lines' ends
 } Sight;
 
-Sight sight_make(const Moment *moment, const View *view);
+Sight sight_make(const InterpolatedSnapshot *interpolated, const View *view);
 // From 0 for unseen to 1 for solid. It changes smoothly as things move.
-float sight_opacity(const Sight *sight, const Moment *moment, uint32_t index);
+float sight_opacity(const Sight *sight, const InterpolatedSnapshot *interpolated, uint32_t index);

@@ -1,7 +1,7 @@
 #include "render/line_pass.h"
 
 #include "base/memory.h"
-#include "render/shader.h"
+#include "gfx/shader.h"
 
 static const float HIDDEN_OPACITY = 0.16f;
 

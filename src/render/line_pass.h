@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/vector.h"
-#include "render/quality.h"
+#include "gfx/quality.h"
 
 typedef struct LinePass LinePass;
 

@@ -1,7 +1,7 @@
 #include "render/noise.h"
 
 #include "base/memory.h"
-#include "render/shader.h"
+#include "gfx/shader.h"
 
 #include <math.h>
 

@@ -2,16 +2,16 @@
 #include "render/renderer.h"
 
 #include "base/memory.h"
-#include "render/canvas_internal.h"
+#include "gfx/canvas_internal.h"
+#include "gfx/target.h"
 #include "render/debug_view.h"
 #include "render/noise.h"
 #include "render/overlay.h"
 #include "render/screen_pass.h"
 #include "render/shadow_map.h"
 #include "render/shape_pass.h"
-#include "render/skin_pass.h"
-#include "render/sprite_scene.h"
-#include "render/target.h"
+#include "render/skin/skin_pass.h"
+#include "render/sprite/sprite_scene.h"
 #include "render/water_pass.h"
 
 struct Renderer {
@@ -142,11 +142,11 @@ static bool draw_scene(Renderer *renderer, const Snapshot *snapshot, CanvasSize 
     return ok && sprite_scene_draw_in_front(&renderer->sprites, snapshot);
 }
 
-static bool draw_debug(Renderer *renderer, const Moment *moment, const View *view) {
+static bool draw_debug(Renderer *renderer, const InterpolatedSnapshot *interpolated, const View *view) {
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     glDisable(GL_DEPTH_TEST);
     screen_pass_draw(&renderer->dimming);
-    return debug_view_add(renderer->lines, renderer->meshes, moment, view) && line_pass_draw(renderer->lines);
+    return debug_view_add(renderer->lines, renderer->meshes, interpolated, view) && line_pass_draw(renderer->lines);
 }
 
 static bool draw_marked_lines(Renderer *renderer, const Marks *marks) {
@@ -155,13 +155,14 @@ static bool draw_marked_lines(Renderer *renderer, const Marks *marks) {
     return line_pass_draw(renderer->lines);
 }
 
-static bool draw_translucent(Renderer *renderer, const Moment *moment, const View *view, const Marks *marks) {
+static bool draw_translucent(Renderer *renderer, const InterpolatedSnapshot *interpolated, const View *view,
+                             const Marks *marks) {
     glEnable(GL_BLEND);
     glDepthMask(GL_FALSE);
-    bool ok = water_pass_draw(renderer->water, moment, view, &renderer->scene);
+    bool ok = water_pass_draw(renderer->water, interpolated, view, &renderer->scene);
     glEnable(GL_DEPTH_TEST);
     shape_pass_draw_faded(renderer->shapes);
-    ok = ok && (!moment->current->debug.is_on || draw_debug(renderer, moment, view)) &&
+    ok = ok && (!interpolated->current->debug.is_on || draw_debug(renderer, interpolated, view)) &&
          (!marks || draw_marked_lines(renderer, marks));
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
@@ -194,25 +195,26 @@ static void resolve(const Renderer *renderer, CanvasSize size, bool is_pixel_art
                       is_stretched ? GL_LINEAR : GL_NEAREST);
 }
 
-static bool draw_frame(Renderer *renderer, const Moment *moment, const Camera *camera, const Overlay *overlay,
-                       const Marks *marks) {
+static bool draw_frame(Renderer *renderer, const InterpolatedSnapshot *interpolated, const Camera *camera,
+                       const Overlay *overlay, const Marks *marks) {
     CanvasSize size = canvas_size(renderer->canvas);
-    bool is_pixel_art = snapshot_has_pixel_camera(moment->current);
+    bool is_pixel_art = snapshot_has_pixel_camera(interpolated->current);
     CanvasSize drawn = scene_size(size, &renderer->quality, is_pixel_art);
-    Camera shown = sprite_scene_camera(camera, moment->current, drawn);
-    View view = view_make(&shown, drawn, &renderer->quality, moment_time(moment));
+    Camera shown = sprite_scene_camera(camera, interpolated->current, drawn);
+    View view = view_make(&shown, drawn, &renderer->quality, interpolated_time(interpolated));
     noise_bind(renderer->noise);
     glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, renderer->frame_uniforms);
     glBufferData(GL_UNIFORM_BUFFER, sizeof view.uniforms, &view.uniforms, GL_STREAM_DRAW);
-    if (!shape_pass_prepare(renderer->shapes, moment, &view) || !skin_pass_prepare(renderer->skins, moment, &view) ||
-        !sprite_scene_prepare(&renderer->sprites, moment, &shown, &view, &renderer->quality) ||
-        !draw_scene(renderer, moment->current, drawn, camera->is_side) ||
-        !draw_translucent(renderer, moment, &view, marks)) {
+    if (!shape_pass_prepare(renderer->shapes, interpolated, &view) ||
+        !skin_pass_prepare(renderer->skins, interpolated, &view) ||
+        !sprite_scene_prepare(&renderer->sprites, interpolated, &shown, &view, &renderer->quality) ||
+        !draw_scene(renderer, interpolated->current, drawn, camera->is_side) ||
+        !draw_translucent(renderer, interpolated, &view, marks)) {
         return false;
     }
     resolve(renderer, size, is_pixel_art);
     if (overlay &&
-        !overlay_draw(renderer->text, overlay, moment->current, size, view.uniforms.to_clip[VIEWER_CAMERA])) {
+        !overlay_draw(renderer->text, overlay, interpolated->current, size, view.uniforms.to_clip[VIEWER_CAMERA])) {
         return false;
     }
     if (marks && !marks->draw_text(marks->user, renderer->text, size)) {
@@ -223,10 +225,12 @@ static bool draw_frame(Renderer *renderer, const Moment *moment, const Camera *c
                                         error == GL_OUT_OF_MEMORY ? ": out of memory" : "");
 }
 
-bool renderer_draw(Renderer *renderer, const Moment *moment, const Camera *camera, const Overlay *overlay) {
-    return draw_frame(renderer, moment, camera, overlay, NULL);
+bool renderer_draw(Renderer *renderer, const InterpolatedSnapshot *interpolated, const Camera *camera,
+                   const Overlay *overlay) {
+    return draw_frame(renderer, interpolated, camera, overlay, NULL);
 }
 
-bool renderer_draw_marked(Renderer *renderer, const Moment *moment, const Camera *camera, const Marks *marks) {
-    return draw_frame(renderer, moment, camera, NULL, marks);
+bool renderer_draw_marked(Renderer *renderer, const InterpolatedSnapshot *interpolated, const Camera *camera,
+                          const Marks *marks) {
+    return draw_frame(renderer, interpolated, camera, NULL, marks);
 }

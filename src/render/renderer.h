@@ -2,15 +2,15 @@
 //
 //     Controls controls = canvas_poll(canvas);
 //     camera = camera_step(camera, &moment, &controls, seconds);
-//     boom_step(boom, &camera, &moment, seconds); // optional: see boom.h
+//     spring_arm_step(boom, &camera, &moment, seconds); // optional: see boom.h
 //     renderer_draw(renderer, &moment, &camera, &(Overlay){.controls = true, .layers = true});
 //     canvas_present(canvas);
 #pragma once
 
-#include "render/camera.h"
-#include "render/canvas.h"
+#include "camera/camera.h"
+#include "gfx/canvas.h"
 #include "render/line_pass.h"
-#include "render/text_pass.h"
+#include "render/text/text_pass.h"
 
 typedef struct Renderer Renderer;
 
@@ -53,7 +53,8 @@ Renderer *renderer_create_from(Canvas *canvas, const char *shader_folder);
 void renderer_destroy(Renderer *renderer);
 
 // The overlay may be NULL. A snapshot that holds the debug tables is drawn with the debug view over it.
-bool renderer_draw(Renderer *renderer, const Moment *moment, const Camera *camera, const Overlay *overlay);
+bool renderer_draw(Renderer *renderer, const InterpolatedSnapshot *interpolated, const Camera *camera,
+                   const Overlay *overlay);
 
 // A tool's own lines in the world, and its own text, which it begins and draws.
 typedef struct Marks {
@@ -62,7 +63,8 @@ typedef struct Marks {
     const void *user;
 } Marks;
 
-bool renderer_draw_marked(Renderer *renderer, const Moment *moment, const Camera *camera, const Marks *marks);
+bool renderer_draw_marked(Renderer *renderer, const InterpolatedSnapshot *interpolated, const Camera *camera,
+                          const Marks *marks);
 
 // Characters' models are uploaded once and known by address, so call this after destroying or restoring a world whose
 // snapshots were drawn. It frees hulls and meshes too, though those are known by what they hold and are never stale.

@@ -1,7 +1,7 @@
 // One triangle that covers the picture at the far plane, such as the sky.
 #pragma once
 
-#include "render/shader.h"
+#include "gfx/shader.h"
 
 typedef struct ScreenPass {
     GLuint program, array;

@@ -1,8 +1,8 @@
 #include "render/shader_watch.h"
 
 #include "base/embedded.h"
-#include "base/file.h"
-#include "base/platform.h"
+#include "io/file.h"
+#include "platform/platform.h"
 
 extern const EmbeddedFile render_shaders[];
 

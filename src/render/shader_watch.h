@@ -1,7 +1,7 @@
 // Builds the renderer again when the files of shaders/, beside the assets folder, differ from those that it has.
 #pragma once
 
-#include "base/file_watch.h"
+#include "io/file_watch.h"
 #include "render/renderer.h"
 
 // Starts zeroed.

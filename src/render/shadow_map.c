@@ -1,7 +1,7 @@
 #include "render/shadow_map.h"
 
 #include "base/error.h"
-#include "render/shader.h"
+#include "gfx/shader.h"
 
 static void bind_for_sampling(GLuint texture) {
     glActiveTexture(GL_TEXTURE0 + UNIT_SHADOW_MAP);

@@ -1,8 +1,8 @@
 #include "render/shape_pass.h"
 
+#include "gfx/shader.h"
 #include "render/appearance.h"
 #include "render/fade.h"
-#include "render/shader.h"
 
 // A sort key is, from the top: the viewer, the look, whether it has two sides, the mesh and a band of depth.
 enum { BAND_BITS = 5, MESH_BITS = 21, TWO_SIDED = 1 << (BAND_BITS + MESH_BITS) };
@@ -103,30 +103,31 @@ static bool add(ShapePass *pass, Appearance appearance, float opacity, const Vie
     return ok && ARRAY_PUSH(pass->instances, appearance.instance);
 }
 
-static bool add_shapes(ShapePass *pass, const Moment *moment, const View *view) {
-    const Snapshot *snapshot = moment->current;
-    Sight sight = sight_make(moment, view);
+static bool add_shapes(ShapePass *pass, const InterpolatedSnapshot *interpolated, const View *view) {
+    const Snapshot *snapshot = interpolated->current;
+    Sight sight = sight_make(interpolated, view);
     for (uint32_t i = 0; i < snapshot->shape_count; i++) {
         const SnapshotShape *shape = &snapshot->shapes[i];
         if (shape->role != ROLE_SOLID || !snapshot_shape_is_drawn(snapshot, i)) {
             continue;
         }
-        Appearance appearance = appearance_of_shape(moment, i);
+        Appearance appearance = appearance_of_shape(interpolated, i);
         if ((shape->surface && !mesh_store_find(pass->meshes, shape, snapshot_is_flat(snapshot), &appearance.mesh)) ||
-            !add(pass, appearance, sight_opacity(&sight, moment, i), view)) {
+            !add(pass, appearance, sight_opacity(&sight, interpolated, i), view)) {
             return false;
         }
     }
     return true;
 }
 
-static bool add_links(ShapePass *pass, const Moment *moment, const View *view) {
+static bool add_links(ShapePass *pass, const InterpolatedSnapshot *interpolated, const View *view) {
     bool ok = true;
-    for (uint32_t i = 0; ok && !moment->current->debug.is_on && i < moment->current->link_count; i++) {
+    for (uint32_t i = 0; ok && !interpolated->current->debug.is_on && i < interpolated->current->link_count; i++) {
         Link link;
         Appearance pieces[MOST_LINK_PIECES];
-        uint32_t count =
-            moment_link(moment, i, &link) ? appearance_of_link(&link, snapshot_is_flat(moment->current), pieces) : 0;
+        uint32_t count = interpolated_link(interpolated, i, &link)
+                             ? appearance_of_link(&link, snapshot_is_flat(interpolated->current), pieces)
+                             : 0;
         for (uint32_t piece = 0; ok && piece < count; piece++) {
             ok = add(pass, pieces[piece], 1, view);
         }
@@ -169,9 +170,9 @@ static void sort(ShapePass *pass) {
     }
 }
 
-bool shape_pass_prepare(ShapePass *pass, const Moment *moment, const View *view) {
+bool shape_pass_prepare(ShapePass *pass, const InterpolatedSnapshot *interpolated, const View *view) {
     pass->instances.count = pass->sightings.count = pass->faded.count = 0;
-    if (!add_shapes(pass, moment, view) || !add_links(pass, moment, view)) {
+    if (!add_shapes(pass, interpolated, view) || !add_links(pass, interpolated, view)) {
         return false;
     }
     uint32_t total = pass->sightings.count + pass->faded.count;

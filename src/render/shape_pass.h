@@ -1,7 +1,7 @@
 // Solid shapes and joints: culled, sorted near to far, and drawn with one instanced call for each mesh and look.
 #pragma once
 
-#include "render/mesh_store.h"
+#include "render/mesh/mesh_store.h"
 #include "render/view.h"
 
 typedef struct ShapePass ShapePass;
@@ -10,7 +10,7 @@ typedef struct ShapePass ShapePass;
 ShapePass *shape_pass_create(MeshStore *meshes, const Quality *quality);
 void shape_pass_destroy(ShapePass *pass);
 // Once a frame, before drawing for either viewer.
-bool shape_pass_prepare(ShapePass *pass, const Moment *moment, const View *view);
+bool shape_pass_prepare(ShapePass *pass, const InterpolatedSnapshot *interpolated, const View *view);
 void shape_pass_draw(const ShapePass *pass, Viewer viewer);
 // The bodies that are in the camera's way, far to near. Blending must be on.
 void shape_pass_draw_faded(const ShapePass *pass);

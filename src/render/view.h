@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/vector.h"
-#include "render/camera.h"
-#include "render/quality.h"
+#include "camera/camera.h"
+#include "gfx/quality.h"
 
 typedef enum Viewer { VIEWER_CAMERA, VIEWER_SUN, VIEWER_COUNT } Viewer;
 

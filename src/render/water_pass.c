@@ -1,7 +1,7 @@
 #include "render/water_pass.h"
 
+#include "gfx/shader.h"
 #include "render/appearance.h"
-#include "render/shader.h"
 
 struct WaterPass {
     const MeshStore *meshes;
@@ -58,11 +58,11 @@ static void copy_depth(WaterPass *pass, const Target *scene) {
     glBindFramebuffer(GL_FRAMEBUFFER, scene->framebuffer);
 }
 
-static bool find_volumes(WaterPass *pass, const Moment *moment, const View *view) {
+static bool find_volumes(WaterPass *pass, const InterpolatedSnapshot *interpolated, const View *view) {
     pass->volumes.count = 0;
-    for (uint32_t i = 0; i < moment->current->shape_count; i++) {
-        if (moment->current->shapes[i].role == ROLE_WATER && snapshot_shape_is_drawn(moment->current, i)) {
-            Appearance water = appearance_of_shape(moment, i);
+    for (uint32_t i = 0; i < interpolated->current->shape_count; i++) {
+        if (interpolated->current->shapes[i].role == ROLE_WATER && snapshot_shape_is_drawn(interpolated->current, i)) {
+            Appearance water = appearance_of_shape(interpolated, i);
             if (view_sees(view, VIEWER_CAMERA, vec3_load(water.instance.position), water.reach) &&
                 !ARRAY_PUSH(pass->volumes, water.instance)) {
                 return false;
@@ -85,8 +85,8 @@ static void draw_volume(const WaterPass *pass, uint32_t index, const View *view)
     mesh_store_draw(pass->meshes, MESH_BOX, index, 1);
 }
 
-bool water_pass_draw(WaterPass *pass, const Moment *moment, const View *view, const Target *scene) {
-    bool ok = find_volumes(pass, moment, view);
+bool water_pass_draw(WaterPass *pass, const InterpolatedSnapshot *interpolated, const View *view, const Target *scene) {
+    bool ok = find_volumes(pass, interpolated, view);
     if (!ok || !pass->volumes.count) {
         return ok;
     }
@@ -95,7 +95,7 @@ bool water_pass_draw(WaterPass *pass, const Moment *moment, const View *view, co
     glBufferData(GL_ARRAY_BUFFER, pass->volumes.count * (GLsizeiptr)sizeof(Instance), pass->volumes.items,
                  GL_STREAM_DRAW);
     glUseProgram(pass->program);
-    glUniform1f(glGetUniformLocation(pass->program, "is_flat"), snapshot_is_flat(moment->current) ? 1 : 0);
+    glUniform1f(glGetUniformLocation(pass->program, "is_flat"), snapshot_is_flat(interpolated->current) ? 1 : 0);
     glUniform1f(glGetUniformLocation(pass->program, "focus_drop"), -view->uniforms.ray_ahead.y * view->focus_distance);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glEnable(GL_DEPTH_CLAMP);

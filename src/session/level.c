@@ -1,10 +1,10 @@
 #include "session/level.h"
 
-#include "asset/character_file.h"
-#include "asset/scene_sprites.h"
-#include "base/file.h"
+#include "asset/character/character_file.h"
 #include "base/memory.h"
-#include "base/platform.h"
+#include "io/file.h"
+#include "platform/platform.h"
+#include "scene/sprites.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -12,10 +12,10 @@
 static bool check_model(const char *name, PathList *cast) {
     // The world reads the model again, from the cache, and gives its warnings then.
     log_set_muted(true);
-    Character character;
-    bool ok = character_load_noting(name, &character, cast);
+    CharacterFile character;
+    bool ok = character_file_load_noting(name, &character, cast);
     log_set_muted(false);
-    character_free(&character);
+    character_file_free(&character);
     return ok;
 }
 

@@ -1,8 +1,8 @@
 // Finds and reads a level's scene. Returned text is the caller's to free.
 #pragma once
 
-#include "asset/scene.h"
-#include "base/path_list.h"
+#include "io/path_list.h"
+#include "scene/scene.h"
 
 // What finds this scene file from any folder: a shipped scene's bare name, else the whole path.
 char *level_lasting_name(const char *path);

@@ -1,9 +1,9 @@
 #include "session/recording.h"
 
 #include "base/bytes.h"
-#include "base/file.h"
 #include "base/hash.h"
-#include "base/platform.h"
+#include "io/file.h"
+#include "platform/platform.h"
 
 enum { RECORDING_FORMAT = 1 };
 static const char magic[8] = {'K', 'E', 'E', 'L', 'P', 'L', 'A', 'Y'};
@@ -30,7 +30,7 @@ static void put_deed(ByteWriter *writer, const Deed *deed) {
     SavedInput saved = {input->move,      input->look_at,      (uint8_t)input->gait,
                         input->jump != 0, input->looking != 0, input->crouch != 0};
     bytes_put_block(writer, &saved, sizeof saved);
-    bytes_put_text(writer, steering_input(&deed->steering).action);
+    bytes_put_text(writer, stored_input_get(&deed->steering).action);
 }
 
 bool recording_write(const Recording *recording, const char *path) {
@@ -100,14 +100,14 @@ static bool get_deed(ByteReader *reader, Deed *deed) {
     }
     SavedInput saved = {0};
     bytes_get_record(reader, &saved, sizeof saved);
-    deed->steering = steering_from(&(keel_input){.size = sizeof(keel_input),
-                                                 .move = saved.move,
-                                                 .gait = saved.gait,
-                                                 .jump = saved.jump,
-                                                 .looking = saved.looking,
-                                                 .look_at = saved.look_at,
-                                                 .action = bytes_get_text(reader),
-                                                 .crouch = saved.crouch});
+    deed->steering = stored_input_from(&(keel_input){.size = sizeof(keel_input),
+                                                     .move = saved.move,
+                                                     .gait = saved.gait,
+                                                     .jump = saved.jump,
+                                                     .looking = saved.looking,
+                                                     .look_at = saved.look_at,
+                                                     .action = bytes_get_text(reader),
+                                                     .crouch = saved.crouch});
     return kind == DEED_STEER || FAIL("its kind, %u, is unknown", kind);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "session/steering.h"
+#include "session/stored_input.h"
 
 typedef enum DeedKind { DEED_STEER = 1, DEED_REWIND } DeedKind;
 
@@ -10,7 +10,7 @@ typedef struct Deed {
     uint64_t step; // how many ticks had been played, those that were taken back included
     DeedKind kind;
     uint64_t tick; // that a rewind goes back to; 0 is a restart
-    Steering steering;
+    StoredInput steering;
 } Deed;
 
 // Starts zeroed. Any text may be NULL.

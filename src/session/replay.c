@@ -63,7 +63,7 @@ static const Deed *due_deed(const keel_session *session, uint32_t index) {
 
 bool replay_play(keel_session *session) {
     for (const Deed *deed; (deed = due_deed(session, session->next_deed)); session->next_deed++) {
-        keel_input input = steering_input(&deed->steering);
+        keel_input input = stored_input_get(&deed->steering);
         if (!(deed->kind == DEED_REWIND ? session_go_back(session, deed->tick) : keel_session_steer(session, &input))) {
             return FAIL_IN("%s: entry %u", session->level.replay, session->next_deed);
         }

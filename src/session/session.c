@@ -1,8 +1,8 @@
 // Starting and ending a session, and what its rules may ask of it.
 #include "session/session.h"
 
-#include "asset/definitions.h"
-#include "base/platform.h"
+#include "def/definitions.h"
+#include "platform/platform.h"
 #include "session/level.h"
 #include "world/world.h"
 
@@ -71,7 +71,7 @@ keel_session *session_open(const keel_level *given, PathList *scenery, PathList 
     if (!session) {
         return NULL;
     }
-    session->steering = steering_from(&KEEL_INPUT_DEFAULTS);
+    session->steering = stored_input_from(&KEEL_INPUT_DEFAULTS);
     session->input = KEEL_INPUT_DEFAULTS;
     if (!copy_level(session, given) || (session->level.replay && !replay_open(session)) ||
         !read_scene(session, scenery, cast) || !name_recording(session) ||

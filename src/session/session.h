@@ -1,9 +1,9 @@
 // The insides of a session, and the halves of its public calls that a window needs apart.
 #pragma once
 
-#include "asset/scene.h"
-#include "base/path_list.h"
+#include "io/path_list.h"
 #include "keel/session.h"
+#include "scene/scene.h"
 #include "session/history.h"
 #include "session/recording.h"
 
@@ -32,7 +32,7 @@ struct keel_session {
     void *state;
     bool is_in_rules;
 
-    Steering steering;
+    StoredInput steering;
     keel_input input; // points into the steering
     PathList lacking_actions;
     Sounds sounds; // of the last tick

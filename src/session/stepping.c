@@ -1,5 +1,5 @@
 // A session's input, its ticks, and going back.
-#include "asset/definitions.h"
+#include "def/definitions.h"
 #include "session/session.h"
 #include "world/world.h"
 
@@ -46,8 +46,8 @@ static bool steer_player(keel_session *session, keel_character player) {
 }
 
 static void hold(keel_session *session, const keel_input *input) {
-    session->steering = steering_from(input);
-    session->input = steering_input(&session->steering);
+    session->steering = stored_input_from(input);
+    session->input = stored_input_get(&session->steering);
 }
 
 bool keel_session_steer(keel_session *session, const keel_input *input) {

@@ -1,1 +1,1 @@
-keel_module(sprite keel_base PkgConfig::STB)
+keel_module(sprite keel_def PkgConfig::STB)

@@ -1,7 +1,7 @@
 // An atlas is a list of blocks: a name, then its "key: value" lines. A block is a page or a region.
-#include "base/file.h"
-#include "base/path_written.h"
-#include "base/text.h"
+#include "io/file.h"
+#include "io/path_written.h"
+#include "io/text.h"
 #include "sprite/atlas.h"
 
 #include <stdatomic.h>

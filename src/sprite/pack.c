@@ -1,5 +1,5 @@
 // The order of the packer's steps, and the frames that it adds: mirrored ones, and "default".
-#include "base/file.h"
+#include "io/file.h"
 #include "sprite/frame_name.h"
 #include "sprite/pack_internal.h"
 

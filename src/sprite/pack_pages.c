@@ -1,8 +1,8 @@
 // Lays blocks out on pages, and writes the pages and the atlas.
 #include "base/bytes.h"
-#include "base/file.h"
-#include "base/folder.h"
-#include "base/platform.h"
+#include "io/file.h"
+#include "platform/folder.h"
+#include "platform/platform.h"
 #include "sprite/pack_internal.h"
 
 #include <stb_rect_pack.h>

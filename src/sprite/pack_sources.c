@@ -1,7 +1,7 @@
 // Finds the pictures to pack, and gives each an animation's name and an index.
-#include "base/file.h"
-#include "base/folder.h"
-#include "base/platform.h"
+#include "io/file.h"
+#include "platform/folder.h"
+#include "platform/platform.h"
 #include "sprite/frame_name.h"
 #include "sprite/pack_internal.h"
 

@@ -1,7 +1,7 @@
 #include "sprite/pixels.h"
 
 #include "base/bytes.h"
-#include "base/file.h"
+#include "io/file.h"
 
 #include <stb_image.h>
 #include <stb_image_write.h>

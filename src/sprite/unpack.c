@@ -1,4 +1,4 @@
-#include "base/folder.h"
+#include "platform/folder.h"
 #include "sprite/pack.h"
 
 #include <string.h>

@@ -1,1 +1,1 @@
-keel_module(world keel_character)
+keel_module(world keel_character keel_scene)

@@ -1,8 +1,8 @@
 #include "world/capture.h"
 
 #include "character/figures.h"
-#include "compute/sharing.h"
-#include "physics/facts.h"
+#include "compute/gl_interop.h"
+#include "physics/body_info.h"
 #include "world/state.h"
 
 #include <string.h>
@@ -109,10 +109,10 @@ static SnapshotShapeKind kind_of(const Shape *shape) {
 }
 
 static SnapshotRole role_of(const Shape *shape) {
-    return shape->flags & (SHAPE_PUPPET | SHAPE_LIMB) ? ROLE_CHARACTER
-           : shape->flags & SHAPE_WATER               ? ROLE_WATER
-           : shape->flags & SHAPE_SENSOR              ? ROLE_SENSOR
-                                                      : ROLE_SOLID;
+    return shape->flags & (SHAPE_KINEMATIC_PROXY | SHAPE_LIMB) ? ROLE_CHARACTER
+           : shape->flags & SHAPE_WATER                        ? ROLE_WATER
+           : shape->flags & SHAPE_SENSOR                       ? ROLE_SENSOR
+                                                               : ROLE_SOLID;
 }
 
 static bool describe_shape(Capture *capture, const Physics *physics, const Shape *shape, SnapshotShape *described) {
@@ -126,7 +126,7 @@ static bool describe_shape(Capture *capture, const Physics *physics, const Shape
                                  .body_type = physics_body_type(physics, shape->body),
                                  .body = shape->body,
                                  .serial = capture->serials.items[shape->body],
-                                 .color = shape->color,
+                                 .color = def->color,
                                  .half_size = {half[0], half[1], half[2]},
                                  .radius = shape->radius,
                                  .role = role_of(shape),
@@ -204,26 +204,26 @@ static bool copy_debug(Capture *capture, keel_world *world) {
     return true;
 }
 
-static SnapshotCharacter describe_character(const Member *member, const Animator *animator) {
+static SnapshotCharacter describe_character(const Character *member, const Animator *animator) {
     if (!member->is_alive) {
         return (SnapshotCharacter){.state.up.y = 1};
     }
-    const Costume *costume = member->costume;
-    return (SnapshotCharacter){costume->model, costume->rig.hidden,
-                               costume->model ? animator_first_joint(animator, member->fit.instance) : 0,
-                               2 * member->statures[0].half_size[1], member_state(member)};
+    const CharacterAsset *asset = member->asset;
+    return (SnapshotCharacter){asset->model, asset->rig.hidden,
+                               asset->model ? animator_first_joint(animator, member->fit.instance) : 0,
+                               2 * member->statures[0].half_size[1], character_state(member)};
 }
 
 static SnapshotCharacter describe_figure(const Figure *figure, const Animator *animator) {
     if (!figure->is_posed) {
         return (SnapshotCharacter){.state.up.y = 1};
     }
-    const Costume *costume = figure->costume;
+    const CharacterAsset *asset = figure->asset;
     const Stand *stand = &figure->stand;
-    float height = costume->rig.height * stand->scale * stand->stretch.y;
+    float height = asset->rig.height * stand->scale * stand->stretch.y;
     // Characters that come later move it along the list, and the count of teleports tells it from them.
-    return (SnapshotCharacter){costume->model,
-                               costume->rig.hidden,
+    return (SnapshotCharacter){asset->model,
+                               asset->rig.hidden,
                                animator_first_joint(animator, stand->instance),
                                height,
                                {.position = stand->position,
@@ -234,24 +234,26 @@ static SnapshotCharacter describe_figure(const Figure *figure, const Animator *a
 }
 
 bool capture_begin(Capture *capture, keel_world *world) {
-    const Animator *animator = crowd_animator(world->crowd);
-    uint32_t poses = physics_body_end(world->physics), members = crowd_end(world->crowd), characters;
-    const Figure *figures = figures_all(world->crowd, &characters);
-    characters += members;
+    const Animator *animator = characters_animator(world->characters);
+    uint32_t poses = physics_body_end(world->physics), character_count = characters_end(world->characters),
+             skinned_count;
+    const Figure *figures = figures_all(world->characters, &skinned_count);
+    skinned_count += character_count;
     uint32_t joints = animator ? animator_joint_count(animator) : 0;
     fence_wait(&capture->fence);
     if (!physics_apply_edits(world->physics) || !copy_shapes(capture, world->physics) ||
-        !ARRAY_RESERVE(capture->poses, poses) || !ARRAY_RESERVE(capture->characters, characters) ||
+        !ARRAY_RESERVE(capture->poses, poses) || !ARRAY_RESERVE(capture->characters, skinned_count) ||
         !ARRAY_RESERVE(capture->joints, joints)) {
         return false;
     }
-    for (uint32_t i = 0; i < characters; i++) {
-        capture->characters.items[i] = i < members ? describe_character(crowd_member_at(world->crowd, i), animator)
-                                                   : describe_figure(&figures[i - members], animator);
+    for (uint32_t i = 0; i < skinned_count; i++) {
+        capture->characters.items[i] = i < character_count
+                                           ? describe_character(characters_at(world->characters, i), animator)
+                                           : describe_figure(&figures[i - character_count], animator);
     }
     buffer_read_later(world->device, physics_view(world->physics).poses, capture->poses.items, poses * sizeof(Pose),
                       &capture->fence);
-    bool is_shared = animator && device_has_joined(world->device);
+    bool is_shared = animator && device_shares_gl_context(world->device);
     if (is_shared) {
         buffer_reserve(world->device, &capture->shared_joints, joints * sizeof(Affine));
         buffer_copy(world->device, &capture->shared_joints, 0, animator_joints(animator), 0, joints * sizeof(Affine));
@@ -266,7 +268,7 @@ bool capture_begin(Capture *capture, keel_world *world) {
                                    .player = (int32_t)(uint32_t)world->player.id - 1,
                                    .shape_count = capture->shapes.count,
                                    .pose_count = poses,
-                                   .character_count = characters,
+                                   .character_count = skinned_count,
                                    .joint_count = joints,
                                    .shapes = capture->shapes.items,
                                    .poses = capture->poses.items,

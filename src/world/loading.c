@@ -1,5 +1,5 @@
 // Fills a new world from a scene, and writes its script.
-#include "asset/definitions.h"
+#include "def/definitions.h"
 #include "world/state.h"
 
 typedef struct Loading {
@@ -147,9 +147,9 @@ static bool load_filter(const Loading *loading, uint32_t index) {
 }
 
 // Copies the names of a character's actions to the script, with NULL for those that it lacks.
-static bool load_actions(Script *script, const SceneCharacter *from, const Member *member) {
+static bool load_actions(Script *script, const SceneCharacter *from, const Character *member) {
     for (const SceneAction *action = from->actions; action < from->actions + from->action_count; action++) {
-        bool is_known = layers_find_action(&member->costume->rig, action->name) != NO_INDEX;
+        bool is_known = layers_find_action(&member->asset->rig, action->name) != NO_INDEX;
         if (!is_known) {
             log_warning("%s: it is ignored: %s", action->place, keel_last_error());
         }
@@ -169,7 +169,7 @@ static bool load_character(const Loading *loading, uint32_t index) {
     keel_character character = keel_character_add(world, &def);
     uint32_t first_action = world->script.actions.count;
     bool ok = (character.id && keel_character_set_scale(world, character, 1, from->scale) &&
-               load_actions(&world->script, from, crowd_member(world->crowd, character))) ||
+               load_actions(&world->script, from, characters_find(world->characters, character))) ||
               FAIL_IN("characters[%u]", index);
     for (uint32_t i = 0; ok && i < from->input_count; i++) {
         Cue cue = {script_tick_at(world, from->inputs[i].at), CUE_INPUT, .index = index,

@@ -1,9 +1,9 @@
 // The save format: a header, the logical state, the caches, and a checksum. docs/saves.md describes it.
 #include "physics/saving.h"
-#include "asset/definitions.h"
-#include "base/file.h"
 #include "base/hash.h"
-#include "character/acting.h"
+#include "character/animation.h"
+#include "def/definitions.h"
+#include "io/file.h"
 #include "world/state.h"
 
 enum { SAVE_FORMAT = 1 };
@@ -31,16 +31,16 @@ static bool save_caches(keel_world *world, ByteWriter *writer) {
     }
     bytes_close_block(writer, cache);
     cache = bytes_open_block(writer);
-    crowd_save_cache(world->crowd, writer);
+    characters_save_cache(world->characters, writer);
     bytes_close_block(writer, cache);
     size_t sprites = bytes_open_block(writer);
     sprites_save(world->sprites, writer);
     bytes_close_block(writer, sprites);
     size_t acting = bytes_open_block(writer);
-    acting_save(world->crowd, writer);
+    acting_save(world->characters, writer);
     bytes_close_block(writer, acting);
     cache = bytes_open_block(writer);
-    acting_save_cache(world->crowd, writer);
+    acting_save_cache(world->characters, writer);
     bytes_close_block(writer, cache);
     return true;
 }
@@ -64,11 +64,11 @@ static bool save_world(keel_world *world, bool put_caches(keel_world *, ByteWrit
     bytes_put_block(writer, &saved, sizeof saved);
     save_names(&world->named_bodies, writer);
     save_names(&world->joint_names, writer);
-    save_names(&world->characters, writer);
+    save_names(&world->character_names, writer);
     if (!physics_save(world->physics, writer)) {
         return false;
     }
-    crowd_save(world->crowd, writer);
+    characters_save(world->characters, writer);
     if (!put_caches(world, writer)) {
         return false;
     }
@@ -143,21 +143,22 @@ static bool load_names(Names *names, ByteReader *reader) {
 
 static bool load_systems(keel_world *world, const keel_world *old, ByteReader *reader) {
     if (!load_names(&world->named_bodies, reader) || !load_names(&world->joint_names, reader) ||
-        !load_names(&world->characters, reader) || !world_start_systems(world) ||
+        !load_names(&world->character_names, reader) || !world_start_systems(world) ||
         !physics_load(world->physics, old->physics, world->tick_count, reader) ||
-        !crowd_load(world->crowd, old->crowd, reader)) {
+        !characters_load(world->characters, old->characters, reader)) {
         return false;
     }
-    ByteReader physics_cache = bytes_get_block(reader), crowd_cache = bytes_get_block(reader);
+    ByteReader physics_cache = bytes_get_block(reader), characters_cache = bytes_get_block(reader);
     ByteReader sprites = reader->left ? bytes_get_block(reader) : *reader;
     // A save may end here, and then has no ragdolls or figures.
     ByteReader acting = reader->left ? bytes_get_block(reader) : (ByteReader){0};
     ByteReader acting_cache = reader->left ? bytes_get_block(reader) : (ByteReader){0};
 
-    return bytes_ok(reader) && (!acting.left || acting_load(world->crowd, &acting)) &&
-           physics_load_cache(world->physics, &physics_cache) && crowd_load_cache(world->crowd, &crowd_cache) &&
-           acting_load_cache(world->crowd, &acting_cache) && sprites_load(world, old->sprites, &sprites) &&
-           (!world->player.id || crowd_member(world->crowd, world->player) || FAIL("its player is missing"));
+    return bytes_ok(reader) && (!acting.left || acting_load(world->characters, &acting)) &&
+           physics_load_cache(world->physics, &physics_cache) &&
+           characters_load_cache(world->characters, &characters_cache) &&
+           acting_load_cache(world->characters, &acting_cache) && sprites_load(world, old->sprites, &sprites) &&
+           (!world->player.id || characters_find(world->characters, world->player) || FAIL("its player is missing"));
 }
 
 bool keel_world_restore(keel_world *world, const void *bytes, size_t size) {
@@ -173,8 +174,8 @@ bool keel_world_restore(keel_world *world, const void *bytes, size_t size) {
     bytes_get_record(&reader, &saved, sizeof saved);
     // The new systems are built beside the old, so that a refusal leaves the world whole.
     keel_world staged = *world;
-    staged.physics = NULL, staged.crowd = NULL, staged.queries = NULL, staged.sprites = NULL;
-    staged.named_bodies = staged.joint_names = staged.characters = (Names){0};
+    staged.physics = NULL, staged.characters = NULL, staged.queries = NULL, staged.sprites = NULL;
+    staged.named_bodies = staged.joint_names = staged.character_names = (Names){0};
     staged.def.gravity = saved.gravity;
     staged.def.tick_rate = saved.tick_rate;
     staged.def.solver_rate = saved.solver_rate;

@@ -26,7 +26,7 @@ static keel_body body_of(keel_world *world, uint32_t index) {
 // The scene's characters were the first, so their ids count from 1. It is 0 if that one is gone.
 static keel_character character_of(const keel_world *world, uint32_t index) {
     keel_character character = {(uint64_t)index + 1};
-    return crowd_member(world->crowd, character) ? character : (keel_character){0};
+    return characters_find(world->characters, character) ? character : (keel_character){0};
 }
 
 static bool add_body(keel_world *world, const Cue *cue) {

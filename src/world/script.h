@@ -1,8 +1,8 @@
 // What a scene does as time passes. It follows from the tick's number alone, so a restored world carries on with it.
 #pragma once
 
-#include "asset/scene.h"
 #include "base/memory.h"
+#include "scene/scene.h"
 
 typedef struct SceneAnswer {
     char *name;

@@ -1,12 +1,12 @@
 // What one tick looks like: all that the renderer may read.
 #pragma once
 
-#include "asset/model.h"
+#include "asset/model/model.h"
 #include "compute/buffer.h"
 #include "keel/keel.h"
-#include "kernels/physics/joint.h"
+#include "kernels/physics/joint/joint.h"
 #include "kernels/physics/types.h"
-#include "physics/surface.h"
+#include "physics/shape/surface.h"
 #include "world/snapshot_sprites.h"
 
 typedef enum SnapshotShapeKind {

@@ -2,26 +2,26 @@
 #pragma once
 
 #include "base/memory.h"
-#include "character/crowd.h"
-#include "physics/queries.h"
-#include "world/sprites.h"
+#include "character/character_system.h"
+#include "physics/query/queries.h"
+#include "world/sprite/sprites.h"
 #include "world/world.h"
 
 struct keel_world {
     keel_world_def def;
     Device *device;
     Physics *physics;
-    Crowd *crowd;
+    CharacterSystem *characters;
     Queries *queries;
     Sprites *sprites;
     uint64_t tick_count;
     bool is_stepping;
 
-    Names named_bodies, joint_names, characters;
+    Names named_bodies, joint_names, character_names;
     keel_character player;
     Script script;
 
-    Report report;
+    Readback readback;
     uint32_t reads_per_tick;
 
     bool is_profiled;

@@ -1,5 +1,5 @@
 // One tick: decide on the host, compute on the device, and read back once.
-#include "base/platform.h"
+#include "platform/platform.h"
 #include "world/state.h"
 
 static void mark_stage(void *user, const char *stage) {
@@ -39,18 +39,18 @@ static bool decide(keel_world *world, const StageTimer *timer) {
     if (world->def.on_tick) {
         world->def.on_tick(world, world->def.user);
     }
-    return npcs_decide(world, timer) && crowd_decide(world->crowd) && physics_apply_edits(world->physics);
+    return npcs_decide(world, timer) && characters_decide(world->characters) && physics_apply_edits(world->physics);
 }
 
 static bool compute_and_read(keel_world *world, const StageTimer *timer) {
-    report_begin(&world->report, world->device);
+    readback_begin(&world->readback, world->device);
     if (!physics_enqueue(world->physics, timer)) {
         return false;
     }
-    crowd_enqueue(world->crowd, timer);
-    physics_send(world->physics, &world->report);
-    crowd_send(world->crowd, &world->report);
-    bool ok = queries_enqueue(world->queries, &world->report, timer) && report_read(&world->report);
+    characters_enqueue(world->characters, timer);
+    physics_send(world->physics, &world->readback);
+    characters_send(world->characters, &world->readback);
+    bool ok = queries_enqueue(world->queries, &world->readback, timer) && readback_read(&world->readback);
     stage_mark(timer, "read_back");
     return ok;
 }
@@ -66,14 +66,14 @@ static bool run_tick(keel_world *world) {
     DeviceCounters before = device_counters(world->device);
     // A tick that runs out of room has changed nothing, so it is computed again with more.
     for (bool halted = true; halted;) {
-        if (!compute_and_read(world, timer) || !physics_conclude(world->physics, &world->report, &halted)) {
+        if (!compute_and_read(world, timer) || !physics_conclude(world->physics, &world->readback, &halted)) {
             return false;
         }
     }
-    bool has_concluded = crowd_conclude(world->crowd, &world->report);
+    bool has_concluded = characters_conclude(world->characters, &world->readback);
     world->tick_count++;
     world->script.unfinished_tick = 0;
-    if (!queries_conclude(world->queries, &world->report) || !has_concluded || !sprites_conclude(world, timer)) {
+    if (!queries_conclude(world->queries, &world->readback) || !has_concluded || !sprites_conclude(world, timer)) {
         return false;
     }
     DeviceCounters after = device_counters(world->device);

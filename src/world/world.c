@@ -1,12 +1,12 @@
 // Making and ending a world, and facts about it.
-#include "asset/definitions.h"
 #include "base/hash.h"
+#include "def/definitions.h"
 #include "world/state.h"
 
 bool world_start_systems(keel_world *world) {
     world->physics = physics_create(world->device, &world->def);
-    world->crowd = world->physics ? crowd_create(world->device, world->physics, &world->def) : NULL;
-    world->queries = world->crowd ? queries_create(world->device, world->physics) : NULL;
+    world->characters = world->physics ? characters_create(world->device, world->physics, &world->def) : NULL;
+    world->queries = world->characters ? queries_create(world->device, world->physics) : NULL;
     world->sprites = world->queries ? sprites_create() : NULL;
     return world->sprites != NULL;
 }
@@ -14,11 +14,11 @@ bool world_start_systems(keel_world *world) {
 void world_end_systems(keel_world *world) {
     sprites_destroy(world->sprites);
     queries_destroy(world->queries);
-    crowd_destroy(world->crowd);
+    characters_destroy(world->characters);
     physics_destroy(world->physics);
     names_free(&world->named_bodies);
     names_free(&world->joint_names);
-    names_free(&world->characters);
+    names_free(&world->character_names);
 }
 
 keel_world *world_create(const keel_world_def *given, const DeviceOptions *options) {
@@ -53,7 +53,7 @@ void keel_world_destroy(keel_world *world) {
         return;
     }
     world_end_systems(world);
-    report_free(&world->report);
+    readback_free(&world->readback);
     device_close(world->device);
     script_free(&world->script);
     free(world);
@@ -67,7 +67,7 @@ double keel_world_time(const keel_world *world) {
 bool keel_world_hash(keel_world *world, uint64_t *hash) {
     REFUSE_NULL(world, false);
     REFUSE_NULL(hash, false);
-    *hash = crowd_hash(world->crowd, HASH_VALUE(HASH_START, world->tick_count));
+    *hash = characters_hash(world->characters, HASH_VALUE(HASH_START, world->tick_count));
     *hash = sprites_hash(world->sprites, *hash);
     return physics_hash(world->physics, hash);
 }
@@ -98,11 +98,11 @@ const Named *world_named_bodies(const keel_world *world, uint32_t *count) {
 }
 
 uint32_t world_character_end(const keel_world *world) {
-    return crowd_end(world->crowd);
+    return characters_end(world->characters);
 }
 
 keel_character world_character_at(const keel_world *world, uint32_t place) {
-    const Member *member = crowd_member_at(world->crowd, place);
+    const Character *member = characters_at(world->characters, place);
     return member->is_alive ? member->id : (keel_character){0};
 }
 
@@ -111,7 +111,7 @@ const char *world_body_name(const keel_world *world, keel_body body) {
 }
 
 char *world_character_label(const keel_world *world, keel_character character) {
-    const char *name = names_of(&world->characters, character.id);
+    const char *name = names_of(&world->character_names, character.id);
     return name ? text_copy(name) : text_format("characters[%u]", (uint32_t)character.id - 1);
 }
 

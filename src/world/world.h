@@ -1,9 +1,9 @@
 // What the command line and the tests need of a world, beyond the public API.
 #pragma once
 
-#include "asset/scene.h"
 #include "compute/device.h"
 #include "keel/keel.h"
+#include "scene/scene.h"
 #include "world/names.h"
 #include "world/script.h"
 

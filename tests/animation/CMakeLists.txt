@@ -2,7 +2,7 @@ add_library(keel_animation_test_support STATIC stage.c puppet.c reference.c terr
 target_link_libraries(keel_animation_test_support PUBLIC keel_animation keel_test_support)
 
 keel_test(pose_kernels LANES OCLGRIND LINK keel_animation_test_support)
-keel_embed(test_pose_kernels layout_kernels tests/animation/layout.* kernels/animation/*.* kernels/animation/*/*.*)
+keel_embed(test_pose_kernels layout_kernels tests/animation/layout.* kernels/animation/*)
 keel_test(blending LANES LINK keel_animation_test_support)
 keel_test(look_at LANES LINK keel_animation_test_support)
 keel_test(layers LINK keel_animation)

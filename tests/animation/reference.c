@@ -1,6 +1,6 @@
 #include "tests/animation/reference.h"
 
-#include "asset/model_pose.h"
+#include "asset/model/pose.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // What a player would see of layers, fades and baked clips.
-#include "asset/model_pose.h"
+#include "asset/model/pose.h"
 #include "keel/character.h"
 #include "tests/animation/puppet.h"
 #include "tests/animation/stage.h"

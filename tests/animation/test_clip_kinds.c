@@ -1,6 +1,6 @@
 // Additive, whole-body, model-space and root-motion clips; clips baked on demand; stretch; and reused instances.
 #include "animation/layers.h"
-#include "asset/model_pose.h"
+#include "asset/model/pose.h"
 #include "tests/animation/puppet.h"
 #include "tests/animation/stage.h"
 

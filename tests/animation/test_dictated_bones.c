@@ -1,6 +1,6 @@
 // A ragdoll's bones, here moved by closed forms.
 #include "animation/ragdoll.h"
-#include "asset/model_pose.h"
+#include "asset/model/pose.h"
 #include "tests/animation/puppet.h"
 #include "tests/animation/stage.h"
 

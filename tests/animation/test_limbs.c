@@ -1,6 +1,6 @@
 // Foot and hand IK on a centaur with dead straight limbs, whose fore feet hang off the root.
 #include "animation/ik.h"
-#include "asset/model_pose.h"
+#include "asset/model/pose.h"
 #include "tests/animation/stage.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "tests/asset/gltf_writer.h"
 
-#include "asset/model_pose.h"
-#include "base/file.h"
+#include "asset/model/pose.h"
 #include "base/memory.h"
+#include "io/file.h"
 #include "tests/support/testing.h"
 
 #include <stdio.h>

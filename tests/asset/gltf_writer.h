@@ -1,7 +1,7 @@
 // Small glTF files for tests. JSON is written with single quotes, and accessors are numbered from 0 as they are added.
 #pragma once
 
-#include "asset/model.h"
+#include "asset/model/model.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 #include "tests/asset/sample_poses.h"
 
-#include "asset/model_pose.h"
+#include "asset/model/pose.h"
 #include "base/memory.h"
 #include "tests/support/testing.h"
 

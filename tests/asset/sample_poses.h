@@ -1,7 +1,7 @@
 // The sample models under $KEEL_SAMPLES, and the poses that other programs computed for them.
 #pragma once
 
-#include "asset/model.h"
+#include "asset/model/model.h"
 
 // Fills one model-space matrix a node. A clip of -1 is the rest pose, and clips do not loop.
 typedef void PoseFunction(void *user, const Model *model, int32_t clip, float time, Affine *worlds);

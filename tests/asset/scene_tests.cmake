@@ -1,2 +1,2 @@
-keel_test(scene LINK keel_asset)
-keel_test(scene_physics LINK keel_asset)
+keel_test(scene LINK keel_scene)
+keel_test(scene_physics LINK keel_scene)

@@ -1,5 +1,5 @@
 // Small FBX and COLLADA files that Assimp alone gets wrong, against answers worked out by hand.
-#include "asset/model_pose.h"
+#include "asset/model/pose.h"
 #include "base/memory.h"
 #include "base/vector.h"
 #include "tests/asset/gltf_writer.h"

@@ -1,5 +1,5 @@
 // Valid glTF that Assimp alone gets wrong, against answers worked out by hand.
-#include "asset/model_pose.h"
+#include "asset/model/pose.h"
 #include "tests/asset/gltf_writer.h"
 #include "tests/support/testing.h"
 

@@ -1,9 +1,9 @@
 // Bad files, the cache, and the child process.
-#include "asset/import.h"
-#include "asset/rig.h"
-#include "base/file.h"
+#include "asset/import/import.h"
+#include "asset/rig/rig.h"
 #include "base/hash.h"
-#include "base/platform.h"
+#include "io/file.h"
+#include "platform/platform.h"
 #include "tests/asset/gltf_writer.h"
 #include "tests/support/testing.h"
 

@@ -1,5 +1,5 @@
 // Real and conformance models against poses that were computed without Assimp.
-#include "asset/model_pose.h"
+#include "asset/model/pose.h"
 #include "base/memory.h"
 #include "tests/asset/sample_poses.h"
 #include "tests/support/testing.h"

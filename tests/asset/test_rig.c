@@ -1,6 +1,6 @@
 // Guesses on the hero, whose truth is known, and on the hero disguised as other people's rigs.
-#include "asset/model_pose.h"
-#include "asset/rig.h"
+#include "asset/model/pose.h"
+#include "asset/rig/rig.h"
 #include "base/memory.h"
 #include "base/vector.h"
 #include "keel/character.h"

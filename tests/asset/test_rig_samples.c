@@ -1,5 +1,5 @@
 // Guesses on models that other people made.
-#include "asset/character_file.h"
+#include "asset/character/character_file.h"
 
 #include "base/memory.h"
 #include "base/vector.h"
@@ -135,22 +135,22 @@ static void a_travelling_walk_has_the_speed_of_its_hips(void **state) {
     model_free(model);
 }
 
-static Character load_character(const char *sample) {
+static CharacterFile load_character(const char *sample) {
     char *path = text_format("%s/%s", getenv("KEEL_SAMPLES"), sample);
-    Character character;
-    assert_ok(character_load(path, &character));
+    CharacterFile character;
+    assert_ok(character_file_load(path, &character));
     free(path);
     return character;
 }
 
-static vec3s place_in(const Character *character, RigRole role, float time, int32_t node) {
+static vec3s place_in(const CharacterFile *character, RigRole role, float time, int32_t node) {
     Affine world =
         world_at(character->model, character->rig.roles[role].clip, time, character->model->nodes[node].name);
     vec3s place = {{world.rows[0][3], world.rows[1][3], world.rows[2][3]}};
     return glms_vec3_divs(glms_quat_rotatev(quat_load(character->rig.rotation), place), character->rig.height);
 }
 
-static void assert_crouch_keeps_the_feet(const Character *character) {
+static void assert_crouch_keeps_the_feet(const CharacterFile *character) {
     const Rig *rig = &character->rig;
     float idle = rig->roles[ROLE_IDLE].start;
     assert_true(place_in(character, ROLE_CROUCH, 0, rig->root).y <
@@ -174,7 +174,7 @@ static void every_state_gets_a_clip_and_every_limb_a_chain(void **state) {
                  {0, 0, "root", NULL},          {2, 2, "Hips", "RightFoot"},
                  {2, 2, "nodes[2]", "nodes[5]"}};
     for (size_t i = 0; i < COUNT_OF(limbs); i++) {
-        Character character = load_character(expectations[i].file);
+        CharacterFile character = load_character(expectations[i].file);
         const Rig *rig = &character.rig;
         for (int role = 0; role < ROLE_COUNT; role++) {
             assert_clip(character.model, &rig->roles[role], "");
@@ -189,20 +189,20 @@ static void every_state_gets_a_clip_and_every_limb_a_chain(void **state) {
             assert_string_equal(character.model->nodes[rig->legs[rig->leg_count - 1].end].name, limbs[i].last_foot);
             assert_crouch_keeps_the_feet(&character);
         }
-        character_free(&character);
+        character_file_free(&character);
     }
 }
 
 static void the_knight_s_stroll_is_hurried_until_his_feet_keep_up(void **state) {
     (void)state;
-    Character knight = load_character(KNIGHT);
+    CharacterFile knight = load_character(KNIGHT);
     const RigClip *walk = &knight.rig.roles[ROLE_WALK];
     float speed = walk->speed / knight.rig.height, from = 0.19F * walk->end, to = 0.43F * walk->end;
     assert_between(knight.controller.walk_speed / (speed * knight.controller.height), 1, 2);
     int32_t toes = (int32_t)node_named(knight.model, "toes.l");
     float planted = place_in(&knight, ROLE_WALK, from, toes).z - place_in(&knight, ROLE_WALK, to, toes).z;
     assert_near(planted / (to - from) / speed, 1, 0.1);
-    character_free(&knight);
+    character_file_free(&knight);
 }
 
 int main(void) {

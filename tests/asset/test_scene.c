@@ -1,11 +1,11 @@
 #include "tests/support/testing.h"
 
-#include "asset/definitions.h"
-#include "asset/scene.h"
-#include "base/file.h"
 #include "base/memory.h"
-#include "base/platform.h"
 #include "base/vector.h"
+#include "def/definitions.h"
+#include "io/file.h"
+#include "platform/platform.h"
+#include "scene/scene.h"
 #include "tests/base/warnings.h"
 
 static const char full_scene[] =

@@ -1,8 +1,8 @@
 // The keys for made shapes, layers, scripts, joints and queries. tests/cli checks what they do in a world.
 #include "tests/support/testing.h"
 
-#include "asset/scene.h"
 #include "base/memory.h"
+#include "scene/scene.h"
 #include "tests/base/warnings.h"
 
 #include <math.h>

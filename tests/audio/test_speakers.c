@@ -1,8 +1,8 @@
 // Listens to the speakers through OpenAL Soft's driver that writes a WAV file.
-#include "audio/speakers.h"
-#include "base/file.h"
+#include "audio/audio.h"
 #include "base/memory.h"
-#include "base/platform.h"
+#include "io/file.h"
+#include "platform/platform.h"
 #include "tests/base/warnings.h"
 #include "tests/support/testing.h"
 
@@ -17,13 +17,13 @@ typedef struct Loudness {
     double left, right;
 } Loudness;
 
-static Speakers *open_with_tone(void) {
+static Audio *open_with_tone(void) {
     float tone[TONE_SAMPLES];
     for (int i = 0; i < TONE_SAMPLES; i++) {
         tone[i] = 0.4f * sinf(0.1f * (float)i);
     }
-    Speakers *speakers = speakers_create();
-    assert_ok(speakers && speakers_add(speakers, "tone", tone, TONE_SAMPLES, RATE));
+    Audio *speakers = audio_create();
+    assert_ok(speakers && audio_add(speakers, "tone", tone, TONE_SAMPLES, RATE));
     return speakers;
 }
 
@@ -35,13 +35,13 @@ static off_t bytes_recorded(void) {
 
 // The listener is at x = 10 and faces +z, so its left is +x.
 static Loudness hear(keel_vec3 point) {
-    Speakers *speakers = open_with_tone();
-    speakers_listen(speakers, (keel_vec3){10, 0, 0}, (keel_vec3){0, 0, 1}, (keel_vec3){0, 1, 0});
-    speakers_play(speakers, "tone", &point, 1, 1);
+    Audio *speakers = open_with_tone();
+    audio_listen(speakers, (keel_vec3){10, 0, 0}, (keel_vec3){0, 0, 1}, (keel_vec3){0, 1, 0});
+    audio_play(speakers, "tone", &point, 1, 1);
     for (off_t end = bytes_recorded() + (off_t)3 * TONE_SAMPLES * FRAME_BYTES; bytes_recorded() < end;) {
         platform_sleep(0.02);
     }
-    speakers_destroy(speakers);
+    audio_destroy(speakers);
     size_t size = 0;
     char *bytes = file_read(recording, &size);
     assert_ok(bytes);
@@ -72,10 +72,10 @@ static void it_is_half_as_loud_at_eight_metres_as_within_four(void **state) {
 static void an_unknown_name_is_warned_of_once(void **state) {
     (void)state;
     const Warnings *warnings = warnings_collect();
-    Speakers *speakers = open_with_tone();
-    speakers_play(speakers, "tome", NULL, 1, 1);
-    speakers_play(speakers, "tome", NULL, 1, 1);
-    speakers_destroy(speakers);
+    Audio *speakers = open_with_tone();
+    audio_play(speakers, "tome", NULL, 1, 1);
+    audio_play(speakers, "tome", NULL, 1, 1);
+    audio_destroy(speakers);
     assert_int_equal(warnings->count, 1);
     assert_contains(warnings->text, "\"tome\"");
 }
@@ -85,9 +85,9 @@ static void a_device_that_cannot_be_opened_is_silence(void **state) {
     const Warnings *warnings = warnings_collect();
     remove(recording);
     assert_int_equal(mkdir(recording, 0700), 0);
-    Speakers *speakers = open_with_tone();
-    speakers_play(speakers, "tone", &(keel_vec3){1, 0, 0}, 1, 1);
-    speakers_destroy(speakers);
+    Audio *speakers = open_with_tone();
+    audio_play(speakers, "tone", &(keel_vec3){1, 0, 0}, 1, 1);
+    audio_destroy(speakers);
     assert_int_equal(remove(recording), 0);
     assert_string_equal(warnings->text, "");
 }

@@ -1,7 +1,7 @@
 #include "tests/support/testing.h"
 
-#include "base/json_fields.h"
 #include "base/memory.h"
+#include "io/json_fields.h"
 #include "tests/base/warnings.h"
 
 #include <locale.h>

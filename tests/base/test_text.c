@@ -1,8 +1,8 @@
 #include "tests/support/testing.h"
 
-#include "base/file.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "io/file.h"
+#include "io/text.h"
 #include "tests/base/warnings.h"
 
 #define READ(literal) read_bytes(literal, sizeof(literal) - 1)

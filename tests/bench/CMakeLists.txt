@@ -3,7 +3,7 @@ add_custom_target(bench)
 
 # Its libraries are private, to keep the project's C-only warning flags away from a C++ peer.
 add_library(bench_harness STATIC harness.c)
-target_link_libraries(bench_harness PRIVATE keel_asset)
+target_link_libraries(bench_harness PRIVATE keel_scene)
 target_include_directories(bench_harness PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 
 add_executable(bench_keel keel_engine.c)

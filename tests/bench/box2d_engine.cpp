@@ -2,7 +2,7 @@
 #include "tests/bench/engine.h"
 
 extern "C" {
-#include "asset/shape_def.h"
+#include "def/shape_def.h"
 }
 
 #include <box2d/box2d.h>

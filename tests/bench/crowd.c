@@ -1,10 +1,10 @@
 // Poses a crowd with no mover or IK: three layers set, each with its own clock, and a tenth of it in mid-fade.
 #include "animation/animator.h"
 #include "animation/layers.h"
-#include "asset/model_pose.h"
+#include "asset/model/pose.h"
 #include "base/memory.h"
-#include "base/platform.h"
 #include "base/vector.h"
+#include "platform/platform.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -28,7 +28,7 @@ typedef struct Humanoid {
     float times[KEYS], moves[CLIPS][JOINTS][KEYS][3], turns[CLIPS][JOINTS][KEYS][4], scales[CLIPS][JOINTS][KEYS][3];
 } Humanoid;
 
-typedef struct Crowd {
+typedef struct CharacterSystem {
     Device *device;
     Animator *animator;
     const Rig *rig;
@@ -37,7 +37,7 @@ typedef struct Crowd {
     PoseControl *controls;
     Buffer halt, placements;
     uint64_t fading; // characters, summed over the ticks
-} Crowd;
+} CharacterSystem;
 
 // Gives its last node.
 static int32_t add_chain(Humanoid *humanoid, int32_t parent, int length, keel_layer affinity, vec3s step) {
@@ -109,7 +109,7 @@ static void make_humanoid(Humanoid *humanoid) {
 }
 
 // Every character has its own speed, between two gaits, and its own moment to act.
-static void decide(Crowd *crowd, uint32_t index, uint32_t tick) {
+static void decide(CharacterSystem *crowd, uint32_t index, uint32_t tick) {
     const LayerSetup setup = {.rig = crowd->rig, .scale = 1, .walk_speed = 1.5f, .jog_speed = 4.5f, .run_speed = 8};
     const LayerFacts facts = {.dt = DT,
                               .ground_speed = 1.6f + 6.3f * (float)(index * 389 % 1009) / 1009,
@@ -127,7 +127,7 @@ static uint32_t head_start(uint32_t index) {
     return index * 37 % (2 * ACTION_TICKS + 1);
 }
 
-static bool gather(Crowd *crowd, const Humanoid *humanoid) {
+static bool gather(CharacterSystem *crowd, const Humanoid *humanoid) {
     uint32_t skeleton = animator_add_rig(crowd->animator, &humanoid->model, &humanoid->rig);
     crowd->layers = NEW(Layers, crowd->count);
     crowd->controls = NEW(PoseControl, crowd->count);
@@ -146,7 +146,7 @@ static bool gather(Crowd *crowd, const Humanoid *humanoid) {
 }
 
 // Each tick ends with one blocking read, as the engine's does.
-static bool run(Crowd *crowd, uint32_t first_tick, uint32_t ticks) {
+static bool run(CharacterSystem *crowd, uint32_t first_tick, uint32_t ticks) {
     crowd->fading = 0;
     for (uint32_t tick = first_tick; tick < first_tick + ticks; tick++) {
         for (uint32_t i = 0; i < crowd->count; i++) {
@@ -166,7 +166,7 @@ static bool run(Crowd *crowd, uint32_t first_tick, uint32_t ticks) {
     return true;
 }
 
-static bool measure(Crowd *crowd, uint32_t ticks) {
+static bool measure(CharacterSystem *crowd, uint32_t ticks) {
     double start = platform_now();
     clock_t cpu_start = clock();
     if (!run(crowd, WARM_TICKS, ticks)) {
@@ -190,7 +190,7 @@ int main(int argc, char **argv) {
     }
     static Humanoid humanoid;
     make_humanoid(&humanoid);
-    Crowd crowd = {.device = device_open(NULL), .rig = &humanoid.rig, .count = (uint32_t)count};
+    CharacterSystem crowd = {.device = device_open(NULL), .rig = &humanoid.rig, .count = (uint32_t)count};
     crowd.animator = crowd.device ? animator_create(crowd.device) : NULL;
     bool ok =
         crowd.animator && gather(&crowd, &humanoid) && run(&crowd, 0, WARM_TICKS) && measure(&crowd, (uint32_t)ticks);

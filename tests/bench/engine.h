@@ -1,7 +1,7 @@
 // What an engine supplies to be measured. harness.c does the rest, alike for all of them.
 #pragma once
 
-#include "asset/scene.h"
+#include "scene/scene.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -2,8 +2,8 @@
 #include "tests/bench/engine.h"
 
 #include "base/memory.h"
-#include "base/platform.h"
 #include "base/vector.h"
+#include "platform/platform.h"
 #include "tests/bench/peak_memory.h"
 
 #include <stdio.h>

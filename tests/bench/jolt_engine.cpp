@@ -3,7 +3,7 @@
 
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 
-#include "asset/definitions.h"
+#include "def/definitions.h"
 #include "tests/bench/engine.h"
 
 #include <map>

@@ -2,7 +2,7 @@
 #include "tests/bench/movers.h"
 
 #include "base/memory.h"
-#include "base/platform.h"
+#include "platform/platform.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // What COUNT animated NPCs cost the host over TICKS: all the processor time of the thread that steps and publishes.
-#include "base/platform.h"
+#include "platform/platform.h"
 #include "world/capture.h"
 #include "world/world.h"
 

@@ -1,6 +1,6 @@
 // Costs of Keel against itself: a dynamic tray against a static one, and a sleeping world against an awake one.
-#include "base/platform.h"
 #include "keel/keel.h"
+#include "platform/platform.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // Any number of boxes in pyramids, added in one call: the time, the memory, and what a tick asks of the device.
 #include "base/memory.h"
-#include "base/platform.h"
+#include "platform/platform.h"
 #include "tests/bench/peak_memory.h"
 #include "world/world.h"
 

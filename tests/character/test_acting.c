@@ -1,5 +1,5 @@
 // Clip events, root motion, IK and blows, on real characters.
-#include "base/file.h"
+#include "io/file.h"
 #include "tests/character/poses.h"
 
 static void events_come_once_a_loop_and_an_interrupted_punch_ends(void **state) {

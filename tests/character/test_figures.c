@@ -1,6 +1,6 @@
 // Clips played by hand, on figures and on characters.
-#include "asset/model_names.h"
-#include "asset/model_pose.h"
+#include "asset/model/names.h"
+#include "asset/model/pose.h"
 #include "tests/character/poses.h"
 
 #define HERO KEEL_SOURCE_DIR "/assets/characters/hero.glb"

@@ -1,6 +1,6 @@
 // The feet of models that other people made, measured on their skin as they go over a floor.
-#include "asset/character_file.h"
-#include "asset/model_pose.h"
+#include "asset/character/character_file.h"
+#include "asset/model/pose.h"
 #include "tests/asset/sample_poses.h"
 #include "tests/character/poses.h"
 
@@ -33,7 +33,7 @@ static void track_foot(const Model *model, int32_t foot, const Joints *before, c
     tracks->planted_ticks += isfinite(least);
 }
 
-static void check_gait(const Course *course, const Character *character, keel_gait gait, float most_slip) {
+static void check_gait(const Course *course, const CharacterFile *character, keel_gait gait, float most_slip) {
     static Joints joints[2];
     keel_figure figure = keel_character_figure(course->world, course->hero);
     course_press(course, (keel_input){.move.x = 1, .gait = gait});
@@ -65,13 +65,13 @@ static void soles_neither_sink_nor_slide(void **state) {
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
         char path[1024];
         snprintf(path, sizeof path, "%s/models/%s", getenv("KEEL_SAMPLES"), samples[i].name);
-        Character character;
-        assert_ok(character_load(path, &character));
+        CharacterFile character;
+        assert_ok(character_file_load(path, &character));
         Course course = stage_actor(state, 120, path, false);
         check_gait(&course, &character, KEEL_WALK, samples[i].walking);
         check_gait(&course, &character, KEEL_JOG, samples[i].jogging);
         keel_world_destroy(course.world);
-        character_free(&character);
+        character_file_free(&character);
     }
 }
 

@@ -1,5 +1,5 @@
-#include "base/platform.h"
 #include "keel/keel.h"
+#include "platform/platform.h"
 #include "tests/support/testing.h"
 
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 #include "base/memory.h"
-#include "compute/ordering.h"
+#include "compute/sort.h"
 #include "tests/support/testing.h"
 
 static const uint32_t counts[] = {0, 1, 63, 64, 65, 1009, 70001};
 
-static void check_scan(Ordering *ordering, uint32_t count, uint32_t guess, uint64_t *seed) {
+static void check_scan(Sorter *ordering, uint32_t count, uint32_t guess, uint64_t *seed) {
     uint32_t *values = NEW(uint32_t, count + 1), *sums = NEW(uint32_t, count + 1);
     for (uint32_t i = 0; i < count; i++) {
         values[i] = random_next(seed) % 1000;
@@ -12,7 +12,7 @@ static void check_scan(Ordering *ordering, uint32_t count, uint32_t guess, uint6
     Buffer data = {0}, counter = {0};
     buffer_upload(ordering->device, &data, 0, values, (count + 1) * sizeof *values);
     buffer_upload(ordering->device, &counter, 3 * sizeof count, &count, sizeof count);
-    ordering_scan(ordering, &data, &data, (DeviceCount){&counter, 3, guess});
+    sorter_scan(ordering, &data, &data, (DeviceCount){&counter, 3, guess});
     assert_ok(buffer_read(ordering->device, &data, 0, sums, (count + 1) * sizeof *sums));
     uint32_t sum = 0;
     for (uint32_t i = 0; i <= count; i++) {
@@ -35,7 +35,7 @@ static int compare_entries(const void *left, const void *right) {
     return a->key != b->key ? (a->key < b->key ? -1 : 1) : (a->value < b->value ? -1 : 1);
 }
 
-static void check_sort(Ordering *ordering, uint32_t count, uint64_t *seed) {
+static void check_sort(Sorter *ordering, uint32_t count, uint64_t *seed) {
     Entry *expected = NEW(Entry, count);
     uint64_t *keys = NEW(uint64_t, count);
     uint32_t *values = NEW(uint32_t, count);
@@ -50,7 +50,7 @@ static void check_sort(Ordering *ordering, uint32_t count, uint64_t *seed) {
     Buffer key_buffer = {0}, value_buffer = {0};
     buffer_upload(ordering->device, &key_buffer, 0, keys, count * sizeof *keys);
     buffer_upload(ordering->device, &value_buffer, 0, values, count * sizeof *values);
-    ordering_sort(ordering, &key_buffer, &value_buffer, count);
+    sorter_sort(ordering, &key_buffer, &value_buffer, count);
     assert_ok(buffer_read(ordering->device, &key_buffer, 0, keys, count * sizeof *keys));
     assert_ok(buffer_read(ordering->device, &value_buffer, 0, values, count * sizeof *values));
     for (uint32_t i = 0; i < count; i++) {
@@ -66,8 +66,8 @@ static void check_sort(Ordering *ordering, uint32_t count, uint64_t *seed) {
 
 static void scan_and_sort_match_plain_c(void **state) {
     Device *device = device_open(&(DeviceOptions){.group_size = *(uint32_t *)*state});
-    Ordering ordering = {0};
-    assert_ok(device && ordering_init(&ordering, device));
+    Sorter ordering = {0};
+    assert_ok(device && sorter_init(&ordering, device));
     uint64_t seed = 1;
     for (size_t i = 0; i < COUNT_OF(counts) - under_oclgrind(); i++) {
         check_scan(&ordering, counts[i], counts[i], &seed);
@@ -75,7 +75,7 @@ static void scan_and_sort_match_plain_c(void **state) {
         check_scan(&ordering, counts[i], 4 * counts[i] + 3000, &seed);
         check_sort(&ordering, counts[i], &seed);
     }
-    ordering_free(&ordering);
+    sorter_free(&ordering);
     device_close(device);
 }
 

@@ -1,5 +1,5 @@
 // Whatever state the cache is in, a program starts, and on the right code.
-#include "base/file.h"
+#include "io/file.h"
 #include "tests/compute/spy.h"
 #include "tests/compute/tiny_program.h"
 #include "tests/support/testing.h"

@@ -1,12 +1,12 @@
 // Each format that people type gives one result, however it was saved and wherever it is read.
-#include "asset/character_file.h"
-#include "base/file.h"
+#include "ai/npc_type.h"
+#include "asset/character/character_file.h"
 #include "base/hash.h"
-#include "base/path_written.h"
-#include "base/platform.h"
+#include "input/input_map.h"
+#include "io/file.h"
+#include "io/path_written.h"
 #include "keel/keel.h"
-#include "render/input_map.h"
-#include "sprite/npc_type.h"
+#include "platform/platform.h"
 #include "tests/base/warnings.h"
 #include "tests/support/testing.h"
 
@@ -33,8 +33,8 @@ static uint64_t digest_scene(const char *path) {
 }
 
 static uint64_t digest_character(const char *path) {
-    Character character;
-    assert_ok(character_load(path, &character));
+    CharacterFile character;
+    assert_ok(character_file_load(path, &character));
     const Rig *rig = &character.rig;
     assert_int_equal(rig->action_count, 1);
     assert_string_equal(rig->actions[0].name, "révérence");
@@ -42,7 +42,7 @@ static uint64_t digest_character(const char *path) {
     uint64_t hash = HASH_VALUE(HASH_VALUE(HASH_START, character.controller), rig->actions[0].clip.events[0].time);
     hash = hash_bytes(HASH_VALUE(hash, rig->roles[ROLE_IDLE].start), rig->affinity, character.model->node_count);
     hash = hash_bytes(hash, rig->weight, character.model->node_count * sizeof *rig->weight);
-    character_free(&character);
+    character_file_free(&character);
     return hash;
 }
 

@@ -1,15 +1,15 @@
 #include "tests/fuzz/parsers.h"
 
-#include "asset/character_file.h"
-#include "asset/gltf.h"
-#include "asset/scene.h"
-#include "base/file.h"
+#include "ai/npc_type.h"
+#include "asset/character/character_file.h"
+#include "asset/import/gltf.h"
 #include "base/hash.h"
-#include "base/json.h"
-#include "base/platform.h"
-#include "render/input_map.h"
+#include "input/input_map.h"
+#include "io/file.h"
+#include "io/json.h"
+#include "platform/platform.h"
+#include "scene/scene.h"
 #include "session/recording.h"
-#include "sprite/npc_type.h"
 #include "tests/support/testing.h"
 
 #include <stdio.h>
@@ -39,9 +39,9 @@ static bool read_scene(const char *path) {
 }
 
 static bool read_character(const char *path) {
-    Character character;
-    bool ok = character_load(path, &character);
-    character_free(&character);
+    CharacterFile character;
+    bool ok = character_file_load(path, &character);
+    character_file_free(&character);
     return ok;
 }
 

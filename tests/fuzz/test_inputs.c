@@ -1,6 +1,6 @@
 // The fuzzer's seeds are accepted, and its past finds, named bad_*, are refused.
-#include "base/file.h"
-#include "base/folder.h"
+#include "io/file.h"
+#include "platform/folder.h"
 #include "tests/fuzz/parsers.h"
 #include "tests/support/testing.h"
 

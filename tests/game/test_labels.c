@@ -1,6 +1,6 @@
 // A game's text keeps off Keel's own panels, and inside a narrow window.
-#include "game/labels.h"
 #include "tests/render/studio.h"
+#include "window/labels.h"
 
 typedef struct Extent {
     int left, right, top, bottom;
@@ -17,7 +17,7 @@ static void add_goal(const Sheet *sheet, void *text) {
 
 static Extent draw_goal(void **state, const char *status, const char *text) {
     Studio *studio = studio_reset(state);
-    studio_draw(studio, moment_at(&studio->stage.snapshot),
+    studio_draw(studio, interpolated_at(&studio->stage.snapshot),
                 &(Overlay){.status = status, .add_more = add_goal, .user = (void *)text});
     Extent red = {WIDTH, -1, HEIGHT, -1};
     for (int i = 0; i < WIDTH * HEIGHT; i++) {

@@ -1,6 +1,6 @@
 // The physics thread. Nothing here depends on how long anything takes.
-#include "base/platform.h"
-#include "session/pacer.h"
+#include "platform/platform.h"
+#include "session/simulation_thread.h"
 #include "tests/support/testing.h"
 
 #include <stdatomic.h>
@@ -27,18 +27,18 @@ static void wait_until_begun(Gate *gate, unsigned tick) {
     }
 }
 
-static PacerView view_of(Pacer *pacer) {
-    PacerView view;
-    pacer_view(pacer, &view);
+static SimulationView view_of(SimulationThread *simulation) {
+    SimulationView view;
+    simulation_view(simulation, &view);
     return view;
 }
 
-static ShotPair wait_for_end(Pacer *pacer) {
-    while (!view_of(pacer).has_stopped) {
+static TickSnapshotPair wait_for_end(SimulationThread *simulation) {
+    while (!view_of(simulation).has_stopped) {
         platform_sleep(poll_period);
     }
-    assert_ok(pacer_halt(pacer));
-    return view_of(pacer).shots;
+    assert_ok(simulation_halt(simulation));
+    return view_of(simulation).shots;
 }
 
 // A floor, a player, and some balls that fall throughout.
@@ -78,14 +78,14 @@ static keel_session *make_session(Gate *gate, float rewind) {
     return session;
 }
 
-static Pacer *start_pacer(keel_session *session, bool debug) {
-    Pacer *pacer = pacer_create(session, debug);
-    assert_ok(pacer && pacer_run(pacer, TICKS));
-    return pacer;
+static SimulationThread *start_pacer(keel_session *session, bool debug) {
+    SimulationThread *simulation = simulation_create(session, debug);
+    assert_ok(simulation && simulation_run(simulation, TICKS));
+    return simulation;
 }
 
-static void end(Pacer *pacer, keel_session *session) {
-    pacer_destroy(pacer);
+static void end(SimulationThread *simulation, keel_session *session) {
+    simulation_destroy(simulation);
     assert_ok(keel_session_end(session));
 }
 
@@ -130,30 +130,30 @@ static void a_view_that_is_never_let_go_holds_nothing_up(void **state) {
     Reference *reference = *state;
     Gate gate = {0, 3};
     keel_session *session = make_session(&gate, 0);
-    Pacer *pacer = start_pacer(session, true);
+    SimulationThread *simulation = start_pacer(session, true);
     wait_until_begun(&gate, 4);
-    ShotPair held = view_of(pacer).shots;
+    TickSnapshotPair held = view_of(simulation).shots;
     gate.allowed = TICKS;
     wait_until_begun(&gate, TICKS);
     assert_true(held.before->tick == 2 && held.after->tick == 3);
     assert_whole(reference, held.before);
     assert_whole(reference, held.after);
-    assert_int_equal(wait_for_end(pacer).after->tick, TICKS);
+    assert_int_equal(wait_for_end(simulation).after->tick, TICKS);
 
     uint64_t threaded = 0, direct = 1;
     assert_ok(keel_world_hash(session->world, &threaded) && keel_world_hash(reference->world, &direct));
     assert_int_equal(threaded, direct);
     assert_int_equal(world_reads_per_tick(session->world), 1);
-    end(pacer, session);
+    end(simulation, session);
 }
 
 static void views_are_two_whole_ticks_in_a_row(void **state) {
     keel_session *session = make_session(NULL, 0);
-    Pacer *pacer = start_pacer(session, false);
+    SimulationThread *simulation = start_pacer(session, false);
     uint64_t seed = 1, latest = 0;
     for (bool has_ended = false; !has_ended;) {
-        PacerView whole = view_of(pacer);
-        ShotPair view = whole.shots;
+        SimulationView whole = view_of(simulation);
+        TickSnapshotPair view = whole.shots;
         platform_sleep(random_next(&seed) % 16 ? 0.0002 : 0.03);
         assert_int_equal(view.before->tick, view.after->tick > 1 ? view.after->tick - 1 : 1);
         assert_true(view.after->tick >= latest);
@@ -161,50 +161,50 @@ static void views_are_two_whole_ticks_in_a_row(void **state) {
         assert_whole(*state, view.before);
         assert_whole(*state, view.after);
         assert_int_equal(*(const uint64_t *)view.state, view.after->tick);
-        assert_ok(pacer_inspect(pacer, random_next(&seed) % 2, false));
+        assert_ok(simulation_inspect(simulation, random_next(&seed) % 2, false));
         latest = view.after->tick;
         has_ended = whole.has_stopped;
     }
     assert_int_equal(latest, TICKS);
-    end(pacer, session);
+    end(simulation, session);
 }
 
 static void a_press_and_release_between_two_ticks_still_jumps(void **state) {
     (void)state;
     Gate gate = {0, 9};
     keel_session *session = make_session(&gate, 0);
-    Pacer *pacer = start_pacer(session, false);
+    SimulationThread *simulation = start_pacer(session, false);
     wait_until_begun(&gate, 10);
-    const Snapshot *standing = view_of(pacer).shots.after;
+    const Snapshot *standing = view_of(simulation).shots.after;
     assert_true(standing->characters[0].state.grounded && !standing->debug.is_on);
     keel_input press = KEEL_INPUT_DEFAULTS;
     press.jump = 1;
-    assert_ok(pacer_steer(pacer, &press) && pacer_steer(pacer, &KEEL_INPUT_DEFAULTS));
-    assert_ok(pacer_inspect(pacer, true, false));
+    assert_ok(simulation_steer(simulation, &press) && simulation_steer(simulation, &KEEL_INPUT_DEFAULTS));
+    assert_ok(simulation_inspect(simulation, true, false));
     gate.allowed = TICKS;
-    const Snapshot *last = wait_for_end(pacer).after;
+    const Snapshot *last = wait_for_end(simulation).after;
     assert_between(last->characters[0].state.position.y, 0.4, 1.1);
     assert_true(last->debug.is_on);
-    end(pacer, session);
+    end(simulation, session);
 }
 
 static void the_film_shows_the_past_and_outlives_a_restore(void **state) {
     keel_session *session = make_session(NULL, 10);
-    Pacer *pacer = start_pacer(session, false);
-    wait_for_end(pacer);
-    assert_int_equal(pacer_find_landing(pacer, 39), 0);
-    assert_int_equal(pacer_find_landing(pacer, TICKS), 40);
+    SimulationThread *simulation = start_pacer(session, false);
+    wait_for_end(simulation);
+    assert_int_equal(simulation_find_landing(simulation, 39), 0);
+    assert_int_equal(simulation_find_landing(simulation, TICKS), 40);
     bool has_restored = false;
-    assert_ok(pacer_go_back(pacer, 40, &has_restored));
-    const Snapshot *now = view_of(pacer).shots.after;
+    assert_ok(simulation_go_back(simulation, 40, &has_restored));
+    const Snapshot *now = view_of(simulation).shots.after;
     assert_int_equal(now->tick, 41);
     assert_whole(*state, now);
-    ShotPair past = pacer_look_back(pacer, 18);
+    TickSnapshotPair past = simulation_look_back(simulation, 18);
     assert_true(past.before->tick == 16 && past.after->tick == 24 && *(const uint64_t *)past.state == 24);
     assert_near(past.blend, 0.25, 1e-6);
     assert_whole(*state, past.before);
     assert_ptr_equal(past.before->characters[0].model, now->characters[0].model);
-    end(pacer, session);
+    end(simulation, session);
 }
 
 int main(void) {

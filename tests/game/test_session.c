@@ -1,5 +1,5 @@
 // Sessions with no window: rules, rewinds, restarts, and recordings of them.
-#include "base/file.h"
+#include "io/file.h"
 #include "session/recording.h"
 #include "tests/base/warnings.h"
 #include "tests/support/testing.h"

@@ -1,5 +1,5 @@
 // Runs `collide` and `cast` on a list of pairs.
-#include "kernels/physics/collide.cl"
+#include "kernels/physics/collision/collide.cl"
 #include "tests/physics/collide_probe.h"
 
 KERNEL run_probes(uint count, global Probe *probes, const global float4 *geometry) {

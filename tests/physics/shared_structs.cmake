@@ -1,7 +1,7 @@
 # Lists every struct and field in the headers that the host and kernels share, so that none can be left unchecked.
 set(patterns kernels/physics/*.h kernels/character/*.h)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE full_patterns)
-file(GLOB headers CONFIGURE_DEPENDS ${full_patterns})
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${full_patterns})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
 
 set(includes "")

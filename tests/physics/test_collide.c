@@ -1,7 +1,7 @@
 // The collision kernels on seeded random pairs of every kind, against brute force.
 #include "base/memory.h"
 #include "compute/program.h"
-#include "physics/geometry.h"
+#include "physics/shape/geometry.h"
 #include "tests/physics/collide_probe.h"
 #include "tests/physics/convex_reference.h"
 #include "tests/support/testing.h"
@@ -57,9 +57,9 @@ static vec3s random_vector(Bench *bench, float size) {
 }
 
 static Shape shape_of(Bench *bench, keel_shape def) {
-    Blueprint blueprint;
+    ShapeData blueprint;
     assert_ok(def.kind);
-    assert_ok(shape_store_blueprint(bench->store, &def, 1, &blueprint));
+    assert_ok(shape_store_data(bench->store, &def, 1, &blueprint));
     return blueprint.shapes[0];
 }
 

@@ -172,11 +172,12 @@ static void a_puppet_is_resized_turned_layered_and_removed(void **state) {
     Physics *physics = world->physics;
     scenery_floor(world, KEEL_STATIC);
     keel_body_def def = body_at(KEEL_KINEMATIC, keel_capsule(0.3F, 2), 5, 1);
-    keel_body puppet = physics_add_puppet(physics, &def), cube = scenery_cube(world, 0, 2.5F);
+    keel_body puppet = physics_add_kinematic_proxy(physics, &def), cube = scenery_cube(world, 0, 2.5F);
     uint32_t index = (uint32_t)puppet.id;
     scenery_step(world, 1);
     uint64_t reads = device_counters(world->device).blocking_reads;
-    assert_ok(physics_resize_puppet(physics, index, keel_box(2, 4, 3), (keel_vec3){0, 1, 0}, about_z(90 * DEGREES)));
+    assert_ok(
+        physics_resize_kinematic_proxy(physics, index, keel_box(2, 4, 3), (keel_vec3){0, 1, 0}, about_z(90 * DEGREES)));
     assert_int_equal(device_counters(world->device).blocking_reads, reads);
     assert_int_equal(physics_body_id(physics, index).id, puppet.id);
     scenery_step(world, 60);

@@ -1,6 +1,6 @@
 // Making shapes: their mass against closed forms, their surfaces, bad input, and saving the store.
 #include "physics/pose.h"
-#include "physics/shape_store.h"
+#include "physics/shape/shape_store.h"
 #include "tests/asset/gltf_writer.h"
 #include "tests/base/warnings.h"
 #include "tests/physics/shape_stage.h"
@@ -25,10 +25,10 @@ static ShapeStore *store_of(const keel_world *world) {
     return physics_shape_store(world->physics);
 }
 
-static Blueprint blueprint_of(const keel_world *world, keel_shape shape, float density) {
-    Blueprint blueprint;
+static ShapeData blueprint_of(const keel_world *world, keel_shape shape, float density) {
+    ShapeData blueprint;
     assert_ok(shape.kind);
-    assert_ok(shape_store_blueprint(store_of(world), &shape, density, &blueprint));
+    assert_ok(shape_store_data(store_of(world), &shape, density, &blueprint));
     return blueprint;
 }
 
@@ -37,18 +37,18 @@ static const Surface *surface_of(const keel_world *world, keel_shape shape) {
 }
 
 // About an axis through the centre of mass, given in the body's frame.
-static double inertia_about(const Blueprint *blueprint, vec3s axis) {
+static double inertia_about(const ShapeData *blueprint, vec3s axis) {
     vec3s own = glms_quat_rotatev(glms_quat_conjugate(quat_load(blueprint->centre.rotation)), glms_normalize(axis));
     return glms_vec3_dot(glms_vec3_mul(own, own), vec3_load(blueprint->inertia));
 }
 
-static void assert_centre(const Blueprint *blueprint, float x, float y, float z) {
+static void assert_centre(const ShapeData *blueprint, float x, float y, float z) {
     assert_near(glms_vec3_distance(vec3_load(blueprint->centre.position), (vec3s){{x, y, z}}), 0, 2e-5);
 }
 
 static void flat_shapes_weigh_by_area(void **state) {
     (void)state;
-    Blueprint box = blueprint_of(flat, keel_box(2, 3, 99), 5);
+    ShapeData box = blueprint_of(flat, keel_box(2, 3, 99), 5);
     assert_near(box.mass, 30, 1e-4);
     assert_near(box.inertia[2], 30.0 * (4 + 9) / 12, 1e-4);
     assert_true(box.inertia[0] == 0 && box.inertia[1] == 0 && box.shapes->half_size[2] == 0);
@@ -60,11 +60,11 @@ static void flat_shapes_weigh_by_area(void **state) {
         double y = (row + 0.5) * step, half = y < 1 ? 0.5 : sqrt(0.25 - (y - 1) * (y - 1));
         area += 4 * half * step, inertia += 4 * half * step * (y * y + half * half / 3);
     }
-    Blueprint capsule = blueprint_of(flat, keel_capsule(0.5F, 3), 1);
+    ShapeData capsule = blueprint_of(flat, keel_capsule(0.5F, 3), 1);
     assert_near(capsule.mass, area, 1e-3);
     assert_near(capsule.inertia[2], inertia, 1e-3);
 
-    Blueprint wedge = blueprint_of(flat, keel_hull(flat, (keel_vec3[]){{1, 1, 9}, {1, 5, 0}, {4, 1, -3}}, 3), 2);
+    ShapeData wedge = blueprint_of(flat, keel_hull(flat, (keel_vec3[]){{1, 1, 9}, {1, 5, 0}, {4, 1, -3}}, 3), 2);
     assert_near(wedge.mass, 12, 1e-4);
     assert_centre(&wedge, 2, 7.0F / 3, 0);
     assert_near(wedge.inertia[2], 12.0 * (9 + 16) / 18, 1e-4);
@@ -83,7 +83,7 @@ static void a_turned_box_as_a_hull_has_six_faces_and_its_own_axes(void **state) 
         }
         keel_shape hull = keel_hull(solid, points, 125);
         assert_int_equal(surface_of(solid, hull)->vertex_count, 8);
-        Blueprint blueprint = blueprint_of(solid, hull, 2);
+        ShapeData blueprint = blueprint_of(solid, hull, 2);
         HullHeader header;
         assert_ok(buffer_read(solid->device, shape_store_rows(store_of(solid)), 16UL * blueprint.shapes->first_row,
                               &header, sizeof header));
@@ -100,7 +100,7 @@ static void a_turned_box_as_a_hull_has_six_faces_and_its_own_axes(void **state) 
 
 static void a_tetrahedron_has_its_closed_form(void **state) {
     (void)state;
-    Blueprint blueprint =
+    ShapeData blueprint =
         blueprint_of(solid, keel_hull(solid, (keel_vec3[]){{0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, 4), 6);
     assert_near(blueprint.mass, 1, 1e-6);
     assert_centre(&blueprint, 0.25F, 0.25F, 0.25F);
@@ -118,7 +118,7 @@ static void a_compound_obeys_the_parallel_axis_theorem(void **state) {
         inner[1].density = 3;
         keel_part outer = part_at(keel_compound(world, inner, 2), 1, 1, 0);
         outer.rotation = turned(GLM_PI_4f, 0, 0, 1);
-        Blueprint blueprint = blueprint_of(world, keel_compound(world, &outer, 1), 10);
+        ShapeData blueprint = blueprint_of(world, keel_compound(world, &outer, 1), 10);
         assert_int_equal(blueprint.shape_count, 2);
         assert_near(blueprint.mass, 40, 1e-4);
         assert_centre(&blueprint, 1 + 3 * GLM_SQRT1_2f, 1 + 3 * GLM_SQRT1_2f, 0);
@@ -174,11 +174,11 @@ static void models_give_hulls_and_meshes(void **state) {
     const char *path = writer_save(&writer, "two.glb",
                                    "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}],"
                                    "'nodes':[{'mesh':0},{'mesh':0,'translation':[0,0,2]}]");
-    Blueprint prism = blueprint_of(solid, keel_hull_from_model(solid, path, 3), 1);
+    ShapeData prism = blueprint_of(solid, keel_hull_from_model(solid, path, 3), 1);
     assert_near(prism.mass, 27, 1e-3);
     assert_centre(&prism, 1, 1, 3);
     assert_near(blueprint_of(flat, keel_hull_from_model(flat, path, 3), 1).mass, 4.5, 1e-4);
-    Blueprint mesh = blueprint_of(solid, keel_mesh_from_model(solid, path, 3), 1);
+    ShapeData mesh = blueprint_of(solid, keel_mesh_from_model(solid, path, 3), 1);
     assert_int_equal(mesh.shapes->piece_count, 2);
     assert_near(mesh.shapes->half_size[2], 6, 1e-6);
 }

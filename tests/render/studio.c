@@ -32,15 +32,15 @@ Studio *studio_reset(void **state) {
     return studio;
 }
 
-void studio_draw(Studio *studio, Moment moment, const Overlay *overlay) {
-    assert_ok(renderer_draw(studio->renderer, &moment, &studio->camera, overlay));
+void studio_draw(Studio *studio, InterpolatedSnapshot interpolated, const Overlay *overlay) {
+    assert_ok(renderer_draw(studio->renderer, &interpolated, &studio->camera, overlay));
     free(studio->pixels);
     studio->pixels = canvas_read(studio->canvas);
     assert_ok(studio->pixels);
 }
 
 void studio_draw_stage(Studio *studio) {
-    studio_draw(studio, moment_at(&studio->stage.snapshot), NULL);
+    studio_draw(studio, interpolated_at(&studio->stage.snapshot), NULL);
 }
 
 const uint8_t *studio_pixel(const Studio *studio, float x, float y, float z) {

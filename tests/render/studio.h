@@ -22,7 +22,7 @@ int studio_close(void **state);
 // Empties the stage, and looks level along -z at the origin from 10 m.
 Studio *studio_reset(void **state);
 
-void studio_draw(Studio *studio, Moment moment, const Overlay *overlay);
+void studio_draw(Studio *studio, InterpolatedSnapshot interpolated, const Overlay *overlay);
 void studio_draw_stage(Studio *studio);
 // Red, green and blue. The projection is worked out apart from the renderer's.
 const uint8_t *studio_pixel(const Studio *studio, float x, float y, float z);

@@ -1,7 +1,7 @@
 // The camera among walls: closed forms, and random scenes against plain distance formulas.
 #include "base/memory.h"
-#include "render/boom.h"
-#include "render/obstacles.h"
+#include "camera/obstacles.h"
+#include "camera/spring_arm.h"
 #include "render/view.h"
 #include "tests/render/stage.h"
 #include "tests/support/testing.h"
@@ -18,7 +18,7 @@ static const Surface CUBE_SURFACE = {8, 36, cube_corners, cube_faces};
 // The player stands at the origin and faces +z.
 typedef struct Set {
     Stage stage;
-    Boom *boom;
+    SpringArm *spring_arm;
     Camera camera;
     bool shows_player;
 } Set;
@@ -29,22 +29,22 @@ static int open_set(void **state) {
     stage_start(&set->stage);
     stage_add_floor(&set->stage);
     stage_add_player(&set->stage, &model, (keel_vec3){0});
-    set->boom = boom_create();
+    set->spring_arm = spring_arm_create();
     set->camera = camera_start(&set->stage.snapshot);
     return 0;
 }
 
 static int close_set(void **state) {
-    boom_destroy(((Set *)*state)->boom);
+    spring_arm_destroy(((Set *)*state)->spring_arm);
     free(*state);
     return 0;
 }
 
-static keel_vec3 film(Set *set, const Controls *controls, float seconds) {
-    Moment moment = moment_at(&set->stage.snapshot);
-    set->camera = camera_step(set->camera, &moment, controls, seconds);
-    assert_ok(boom_step(set->boom, &set->camera, &moment, seconds));
-    set->shows_player = snapshot_player(moment.current)->model != NULL;
+static keel_vec3 rewind_buffer(Set *set, const Controls *controls, float seconds) {
+    InterpolatedSnapshot interpolated = interpolated_at(&set->stage.snapshot);
+    set->camera = camera_step(set->camera, &interpolated, controls, seconds);
+    assert_ok(spring_arm_step(set->spring_arm, &set->camera, &interpolated, seconds));
+    set->shows_player = snapshot_player(interpolated.current)->model != NULL;
     return camera_eye(&set->camera);
 }
 
@@ -78,7 +78,7 @@ static void stops_a_ball_short_of_every_kind_of_shape(void **state) {
         set->stage.shapes[1].body = 1;
         set->camera = camera_start(&set->stage.snapshot);
         set->camera.pitch = 0;
-        assert_near(film(set, NULL, FRAME).z, -3 + BALL, 1e-3);
+        assert_near(rewind_buffer(set, NULL, FRAME).z, -3 + BALL, 1e-3);
     }
 }
 
@@ -90,19 +90,19 @@ static void passes_through_sensors_water_and_dynamic_bodies(void **state) {
         wall.body_type = role == ROLE_SOLID ? KEEL_DYNAMIC : KEEL_STATIC;
         stage_add(&set->stage, wall, (keel_vec3){0, 0, -2});
     }
-    assert_near(film(set, NULL, FRAME).z, -ARM * cos(PITCH), 1e-4);
+    assert_near(rewind_buffer(set, NULL, FRAME).z, -ARM * cos(PITCH), 1e-4);
 }
 
 static void comes_in_at_once_and_eases_out_alike_at_any_frame_rate(void **state) {
     Set *set = *state;
     Pose *wall = stage_add(&set->stage, block(9, 9, 0.5f), (keel_vec3){0, 0, -50});
     for (int frames = 3; frames < 400; frames *= 5) {
-        film(set, NULL, 9);
+        rewind_buffer(set, NULL, 9);
         wall->position[2] = -2.5f;
-        assert_near(film(set, NULL, FRAME).z, -2 + BALL, 1e-3);
+        assert_near(rewind_buffer(set, NULL, FRAME).z, -2 + BALL, 1e-3);
         wall->position[2] = -50;
         for (int i = 0; i < frames; i++) {
-            film(set, NULL, 0.75f / (float)frames);
+            rewind_buffer(set, NULL, 0.75f / (float)frames);
         }
         assert_near(set->camera.arm.length, ARM - (ARM - (2 - BALL) / cos(PITCH)) * exp(-3.5 * 0.5), 1e-3);
     }
@@ -111,11 +111,11 @@ static void comes_in_at_once_and_eases_out_alike_at_any_frame_rate(void **state)
 static void hides_a_player_whose_back_is_to_the_wall(void **state) {
     Set *set = *state;
     stage_add(&set->stage, block(9, 9, 0.5f), (keel_vec3){0, 0, -0.81f});
-    assert_near(film(set, NULL, FRAME).z, -0.31 + BALL, 1e-3);
+    assert_near(rewind_buffer(set, NULL, FRAME).z, -0.31 + BALL, 1e-3);
     assert_false(set->shows_player);
     assert_non_null(set->stage.character.model);
     set->stage.character.state.position.z = 1;
-    film(set, NULL, 2);
+    rewind_buffer(set, NULL, 2);
     assert_true(set->shows_player);
 }
 
@@ -123,10 +123,10 @@ static void ducks_into_a_low_tunnel_without_a_jolt(void **state) {
     Set *set = *state;
     stage_add(&set->stage, block(2, 1, 10), (keel_vec3){0, 2.3f, 12}); // its roof is 1.3 m up, from z = 2
     set->stage.character.state.height = 1.15f;
-    keel_vec3 eye = film(set, NULL, FRAME);
+    keel_vec3 eye = rewind_buffer(set, NULL, FRAME);
     for (int frame = 0; frame < 600; frame++) {
         set->stage.character.state.position.z += 1.5f * FRAME;
-        keel_vec3 next = film(set, NULL, FRAME);
+        keel_vec3 next = rewind_buffer(set, NULL, FRAME);
         assert_between(glms_vec3_distance(vec3_from_keel(eye), vec3_from_keel(next)), 0, 0.15);
         eye = next;
     }
@@ -137,7 +137,7 @@ static void ducks_into_a_low_tunnel_without_a_jolt(void **state) {
 static void slides_in_along_the_floor_when_it_looks_up(void **state) {
     Set *set = *state;
     set->camera.pitch = -0.8f;
-    keel_vec3 eye = film(set, NULL, FRAME);
+    keel_vec3 eye = rewind_buffer(set, NULL, FRAME);
     assert_near(eye.y, BALL, 1e-3);
     assert_near(eye.z, -(CHEST - BALL) / tan(0.8), 1e-3);
 }
@@ -159,9 +159,9 @@ static void finds_the_few_triangles_of_a_large_mesh_that_matter(void **state) {
     SnapshotShape shape = block(100, 2, 100);
     shape.surface = &sheet;
     stage_add(&set->stage, shape, (keel_vec3){0, 10, 0});
-    Moment moment = moment_at(&set->stage.snapshot);
+    InterpolatedSnapshot interpolated = interpolated_at(&set->stage.snapshot);
     Obstacles *obstacles = obstacles_create();
-    assert_ok(obstacles_gather(obstacles, &moment, glms_vec3_zero(), 200));
+    assert_ok(obstacles_gather(obstacles, &interpolated, glms_vec3_zero(), 200));
     uint64_t seed = 1;
     for (int i = 0; i < 2000; i++) {
         vec3s above = {{2 * roundf(random_between(&seed, -50, 50)), 20, random_between(&seed, -99, 99)}};
@@ -236,8 +236,8 @@ static void in_random_clutter_nothing_cuts_the_near_plane_or_hides_the_focus(voi
             player->teleports += !is_placed;
             is_placed = true;
             vec3s hand = random_vector(&seed, 60);
-            film(set, &(Controls){.drag = {hand.x, hand.y}, .zoom = hand.z / 60 - 0.3f},
-                 random_between(&seed, 0.002f, 0.1f));
+            rewind_buffer(set, &(Controls){.drag = {hand.x, hand.y}, .zoom = hand.z / 60 - 0.3f},
+                          random_between(&seed, 0.002f, 0.1f));
             check_picture(set, &seed);
             drawn_in += set->camera.arm.is_drawn_in;
             frames++;

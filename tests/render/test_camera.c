@@ -1,5 +1,5 @@
 #include "base/vector.h"
-#include "render/camera.h"
+#include "camera/camera.h"
 #include "render/view.h"
 #include "tests/render/stage.h"
 #include "tests/support/testing.h"
@@ -33,31 +33,31 @@ static void dragging_right_turns_right_and_the_wheel_closes_in(void **state) {
     (void)state;
     Stage stage;
     stage_start(&stage);
-    Moment moment = moment_at(&stage.snapshot);
+    InterpolatedSnapshot interpolated = interpolated_at(&stage.snapshot);
     Camera before = camera_start(&stage.snapshot);
-    Camera after = camera_step(before, &moment, &(Controls){.drag = {50, 20}, .zoom = 2}, 1);
+    Camera after = camera_step(before, &interpolated, &(Controls){.drag = {50, 20}, .zoom = 2}, 1);
     vec3s right = vec3_from_keel(camera_move(&before, &(Controls){.right = 1}));
     assert_between(glms_vec3_dot(vec3_from_keel(camera_direction(&after)), right), 0.1, 0.5);
     assert_true(after.pitch > before.pitch);
     assert_between(after.distance / before.distance, 0.5, 0.9);
 }
 
-static Moment lone_player(Stage *stage) {
+static InterpolatedSnapshot lone_player(Stage *stage) {
     stage_start(stage);
     stage_add_player(stage, NULL, (keel_vec3){0});
-    return moment_at(&stage->snapshot);
+    return interpolated_at(&stage->snapshot);
 }
 
 // Follows a player who runs and climbs steadily for half a second.
 static Camera chase(int frames) {
     Stage stage;
-    Moment moment = lone_player(&stage);
+    InterpolatedSnapshot interpolated = lone_player(&stage);
     Camera camera = camera_start(&stage.snapshot);
     camera.wanted_distance = 9;
     float seconds = 0.5f / (float)frames;
     for (int frame = 1; frame <= frames; frame++) {
         stage.character.state.position = (keel_vec3){8 * seconds * (float)frame, 2 * seconds * (float)frame, 0};
-        camera = camera_step(camera, &moment, &(Controls){.turn = 1}, seconds);
+        camera = camera_step(camera, &interpolated, &(Controls){.turn = 1}, seconds);
     }
     return camera;
 }
@@ -76,14 +76,14 @@ static void follows_the_same_way_at_any_frame_rate(void **state) {
 static void never_goes_under_the_players_floor(void **state) {
     (void)state;
     Stage stage;
-    Moment moment = lone_player(&stage);
+    InterpolatedSnapshot interpolated = lone_player(&stage);
     Camera camera = camera_start(&stage.snapshot);
     uint64_t seed = 1;
     for (int frame = 0; frame < 5000; frame++) {
         stage.character.state.position.y += random_between(&seed, -2, 2);
         Controls controls = {.drag = {random_between(&seed, -99, 99), random_between(&seed, -120, 99)},
                              .zoom = random_between(&seed, -3, 3)};
-        camera = camera_step(camera, &moment, &controls, random_between(&seed, 0.001f, 0.1f));
+        camera = camera_step(camera, &interpolated, &controls, random_between(&seed, 0.001f, 0.1f));
         assert_between(camera_eye(&camera).y - stage.character.state.position.y, 0.1, 1e4);
     }
 }
@@ -100,8 +100,8 @@ static void turns_with_a_platform_between_ticks_and_across_the_wrap(void **state
         int tick = frame / 4;
         before.character.state.carried_turn = fmodf(0.05f * (float)tick, 2 * GLM_PIf);
         after.character.state.carried_turn = fmodf(0.05f * (float)(tick + 1), 2 * GLM_PIf);
-        camera =
-            camera_step(camera, &(Moment){&before.snapshot, &after.snapshot, (float)(frame % 4) / 4}, NULL, 0.004f);
+        camera = camera_step(camera, &(InterpolatedSnapshot){&before.snapshot, &after.snapshot, (float)(frame % 4) / 4},
+                             NULL, 0.004f);
         assert_near(remainder(camera.yaw - 0.0125 * frame, 2 * M_PI), 0, 1e-3);
     }
 }
@@ -116,23 +116,23 @@ static void cuts_at_a_teleport(void **state) {
     after.character.state.teleports = 1;
     after.character.state.carried_turn = 1;
     after.joints[0] = translation(100, 10, 0);
-    Moment moment = {&before.snapshot, &after.snapshot, 0.1f};
-    Camera camera = camera_step(camera_start(&before.snapshot), &moment, NULL, 0.004f);
+    InterpolatedSnapshot interpolated = {&before.snapshot, &after.snapshot, 0.1f};
+    Camera camera = camera_step(camera_start(&before.snapshot), &interpolated, NULL, 0.004f);
     assert_near(camera.focus.x, 100, 1e-4);
     assert_near(camera.focus.y, 10 + 1.35, 1e-4);
     assert_near(camera.yaw, 0, 1e-6);
-    assert_near(moment_joint(&moment, 0, 0).rows[0][3], 100, 0);
+    assert_near(interpolated_joint(&interpolated, 0, 0).rows[0][3], 100, 0);
 }
 
 static void sinks_smoothly_with_a_crouch_and_swings_behind_when_asked(void **state) {
     (void)state;
     Stage stage;
-    Moment moment = lone_player(&stage);
+    InterpolatedSnapshot interpolated = lone_player(&stage);
     Camera camera = camera_start(&stage.snapshot);
     stage.character.state.height = 1;
     stage.character.state.heading = -2;
     for (int frame = 0; frame < 120; frame++) {
-        Camera next = camera_step(camera, &moment, &(Controls){.recenter = frame == 0}, 1.f / 60);
+        Camera next = camera_step(camera, &interpolated, &(Controls){.recenter = frame == 0}, 1.f / 60);
         assert_between(camera.focus.y - next.focus.y, 0, 0.06);
         assert_between(camera.yaw - next.yaw, -1e-6, 0.35);
         camera = next;
@@ -144,7 +144,7 @@ static void sinks_smoothly_with_a_crouch_and_swings_behind_when_asked(void **sta
 static void takes_any_up(void **state) {
     (void)state;
     Stage stage;
-    Moment moment = lone_player(&stage);
+    InterpolatedSnapshot interpolated = lone_player(&stage);
     Camera camera = camera_start(&stage.snapshot);
     uint64_t seed = 4;
     for (int trial = 0; trial < 50; trial++) {
@@ -153,7 +153,7 @@ static void takes_any_up(void **state) {
         stage.character.state.up = keel_vec3_load(up.raw);
         for (int frame = 0; frame < 180; frame++) {
             vec3s right = vec3_from_keel(camera_right(&camera));
-            camera = camera_step(camera, &moment, NULL, 1.f / 60);
+            camera = camera_step(camera, &interpolated, NULL, 1.f / 60);
             assert_between(glms_vec3_distance(right, vec3_from_keel(camera_right(&camera))), 0, 0.31);
         }
         assert_near(glms_vec3_dot(vec3_from_keel(camera_eye(&camera)), up), 1.35 + 5.4 * sin(0.26), 1e-3);

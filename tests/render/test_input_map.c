@@ -1,8 +1,8 @@
 // Input maps, with made-up keyboards and gamepads.
 #include "base/memory.h"
-#include "base/platform.h"
-#include "render/gamepad.h"
-#include "render/hints.h"
+#include "input/gamepad.h"
+#include "input/hints.h"
+#include "platform/platform.h"
 #include "tests/support/testing.h"
 
 #include <math.h>

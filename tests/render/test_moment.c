@@ -1,6 +1,6 @@
-#include "render/moment.h"
 #include "tests/render/stage.h"
 #include "tests/support/testing.h"
+#include "world/interpolation.h"
 
 #include <math.h>
 
@@ -13,7 +13,7 @@ static void rotations_take_the_shorter_way(void **state) {
     stage_add(&before, cube(1, 0), (keel_vec3){0});
     // One radian about y, written with the opposite sign.
     *stage_add(&after, cube(1, 0), (keel_vec3){0}) = (Pose){{4, 0, 0}, 0, {0, -sinf(0.5f), 0, -cosf(0.5f)}};
-    Pose pose = moment_shape_pose(&(Moment){&before.snapshot, &after.snapshot, 0.5f}, 0);
+    Pose pose = interpolated_shape_pose(&(InterpolatedSnapshot){&before.snapshot, &after.snapshot, 0.5f}, 0);
     assert_near(pose.position[0], 2, 1e-6);
     assert_near(pose.rotation[1], sin(0.25), 1e-6);
     assert_near(pose.rotation[3], cos(0.25), 1e-6);
@@ -30,11 +30,11 @@ static void newcomers_are_not_blended(void **state) {
     after.shapes[0].serial = 1;
     stage_add(&after, cube(1, 0), (keel_vec3){6, 0, 0});
     stage_add_player(&after, NULL, (keel_vec3){8, 0, 0});
-    Moment moment = {&before.snapshot, &after.snapshot, 0.5f};
-    assert_near(moment_shape_pose(&moment, 0).position[0], 4, 0);
-    assert_near(moment_shape_pose(&moment, 1).position[0], 6, 0);
-    assert_near(moment_character_position(&moment, 0).x, 8, 0);
-    assert_near(moment_joint(&moment, 0, 1).rows[0][0], 1, 0);
+    InterpolatedSnapshot interpolated = {&before.snapshot, &after.snapshot, 0.5f};
+    assert_near(interpolated_shape_pose(&interpolated, 0).position[0], 4, 0);
+    assert_near(interpolated_shape_pose(&interpolated, 1).position[0], 6, 0);
+    assert_near(interpolated_character_position(&interpolated, 0).x, 8, 0);
+    assert_near(interpolated_joint(&interpolated, 0, 1).rows[0][0], 1, 0);
 }
 
 static void a_turning_joint_keeps_its_size(void **state) {
@@ -46,7 +46,7 @@ static void a_turning_joint_keeps_its_size(void **state) {
     stage_add_player(&before, NULL, (keel_vec3){0});
     stage_add_player(&after, NULL, (keel_vec3){0});
     after.joints[1] = (Affine){{{0, -1, 0, 2}, {1, 0, 0, 0}, {0, 0, 1, 0}}}; // a quarter turn about z
-    Affine joint = moment_joint(&(Moment){&before.snapshot, &after.snapshot, 0.5f}, 0, 1);
+    Affine joint = interpolated_joint(&(InterpolatedSnapshot){&before.snapshot, &after.snapshot, 0.5f}, 0, 1);
     assert_near(joint.rows[0][0], sqrt(0.5), 1e-6);
     assert_near(joint.rows[0][1], -sqrt(0.5), 1e-6);
     assert_near(joint.rows[0][3], 1, 1e-6);

@@ -1,4 +1,4 @@
-#include "render/canvas.h"
+#include "gfx/canvas.h"
 #include "tests/support/testing.h"
 
 #include <stdlib.h>

@@ -10,7 +10,7 @@ typedef struct Panel {
 
 static Panel draw_notice(void **state, const char *notice) {
     Studio *studio = studio_reset(state);
-    studio_draw(studio, moment_at(&studio->stage.snapshot), &(Overlay){.notice = notice});
+    studio_draw(studio, interpolated_at(&studio->stage.snapshot), &(Overlay){.notice = notice});
     Panel panel = {WIDTH, -1, HEIGHT, -1};
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         if (studio->pixels[3 * i + 2] < 80) {

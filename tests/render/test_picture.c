@@ -10,7 +10,7 @@ static void an_empty_snapshot_is_sky(void **state) {
     Snapshot empty = {0};
     studio->camera = camera_start(&empty);
     studio->camera.pitch = 0;
-    studio_draw(studio, moment_at(&empty), &(Overlay){.layers = true});
+    studio_draw(studio, interpolated_at(&empty), &(Overlay){.layers = true});
     const uint8_t *horizon = &studio->pixels[3 * WIDTH * (HEIGHT / 2)];
     int clear = 0; // pixels along the top that are blue, and darker than the horizon; clouds cover the rest
     for (int column = 0; column < WIDTH; column++) {
@@ -106,7 +106,7 @@ static void halfway_between_ticks_is_halfway_there(void **state) {
     stage_add(&before, cube(1, RED), (keel_vec3){-4, 0, 0});
     stage_add(&studio->stage, cube(1, RED), (keel_vec3){2, 0, 0});
     stage_add(&studio->stage, cube(1, GREEN), (keel_vec3){2, 2, 0});
-    studio_draw(studio, (Moment){&before.snapshot, &studio->stage.snapshot, 0.5f}, NULL);
+    studio_draw(studio, (InterpolatedSnapshot){&before.snapshot, &studio->stage.snapshot, 0.5f}, NULL);
     assert_true(is_red(studio_pixel(studio, -1, 0, 0)));
     assert_false(is_red(studio_pixel(studio, -4, 0, 0)));
     assert_false(is_red(studio_pixel(studio, 2, 0, 0)));
@@ -125,18 +125,18 @@ static int count_ink(const Studio *studio, int first_row, int end_row) {
 static void text_shows_the_controls_and_layers(void **state) {
     Studio *studio = studio_reset(state);
     stage_add_player(&studio->stage, NULL, (keel_vec3){0});
-    Moment moment = moment_at(&studio->stage.snapshot);
-    studio_draw(studio, moment, &(Overlay){.layers = true, .status = "\xe6\x97\xa5 \xf0\x9f\n\xff\n"});
+    InterpolatedSnapshot interpolated = interpolated_at(&studio->stage.snapshot);
+    studio_draw(studio, interpolated, &(Overlay){.layers = true, .status = "\xe6\x97\xa5 \xf0\x9f\n\xff\n"});
     assert_int_equal(count_ink(studio, 0, HEIGHT), 0);
-    studio_draw(studio, moment, &(Overlay){.controls = true});
+    studio_draw(studio, interpolated, &(Overlay){.controls = true});
     assert_in_range(count_ink(studio, HEIGHT / 2, HEIGHT), 300, 3000);
 
     studio->stage.character.state.layers[KEEL_LAYER_ACTION] = "punch";
-    studio_draw(studio, moment, &(Overlay){.layers = true});
+    studio_draw(studio, interpolated, &(Overlay){.layers = true});
     int once = count_ink(studio, 0, HEIGHT / 2);
     assert_in_range(once, 50, 400);
     studio->stage.character.state.layers[KEEL_LAYER_IDLE] = "punch";
-    studio_draw(studio, moment, &(Overlay){.layers = true});
+    studio_draw(studio, interpolated, &(Overlay){.layers = true});
     assert_near(count_ink(studio, 0, HEIGHT / 2), 2 * once, 0.2 * once);
 }
 

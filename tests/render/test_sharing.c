@@ -1,6 +1,6 @@
 // Characters look the same whether their poses are shared, copied, or copied after sharing has failed.
 #include "base/memory.h"
-#include "compute/sharing.h"
+#include "compute/gl_interop.h"
 #include "tests/base/warnings.h"
 #include "tests/render/fake_sharing.h"
 #include "tests/render/studio.h"
@@ -8,9 +8,9 @@
 
 enum { PICTURE_BYTES = 3 * WIDTH * HEIGHT, FRAME_COUNT = 3 };
 
-typedef struct Film {
+typedef struct RewindBuffer {
     uint8_t *frames[FRAME_COUNT];
-} Film;
+} RewindBuffer;
 
 static void add_puncher(keel_world *world, const char *model, float x) {
     keel_character_def def = KEEL_CHARACTER_DEFAULTS;
@@ -23,22 +23,22 @@ static void add_puncher(keel_world *world, const char *model, float x) {
 }
 
 // Each frame lies between two poses far apart. The second has a new model, and outgrows the shared buffer.
-static Film shoot(Flaw flaw, Flaw last_flaw) {
+static RewindBuffer shoot(Flaw flaw, Flaw last_flaw) {
     fake_sharing = (FakeSharing){.flaw = flaw};
     Studio studio = {.canvas = canvas_open_offscreen(WIDTH, HEIGHT)};
     assert_ok(studio.canvas);
-    sharer_invite(canvas_share(studio.canvas, NULL));
+    gl_interop_share_context(canvas_share(studio.canvas, NULL));
     studio.renderer = renderer_create(studio.canvas);
     keel_world_def def = KEEL_WORLD_DEFAULTS;
     def.gravity.y = -0.1f;
     keel_world *world = keel_world_create(&def);
-    sharer_invite(NULL);
+    gl_interop_share_context(NULL);
     Capture *captures[] = {capture_create(), capture_create()};
     assert_ok(studio.renderer && world && captures[0] && captures[1]);
     studio_reset(&(void *){&studio})->camera.distance = 4;
     add_puncher(world, "hero", -1.8f);
     assert_ok(keel_world_step(world) && capture_begin(captures[1], world));
-    Film film;
+    RewindBuffer rewind_buffer;
     for (int frame = 0; frame < FRAME_COUNT; frame++) {
         for (int i = 0; frame == 1 && i < 3; i++) {
             add_puncher(world, i % 2 ? "hero" : "guard", (float)i - 0.7f);
@@ -48,9 +48,11 @@ static Film shoot(Flaw flaw, Flaw last_flaw) {
         }
         assert_ok(capture_begin(captures[frame % 2], world));
         fake_sharing.flaw = frame == FRAME_COUNT - 1 ? last_flaw : flaw;
-        studio_draw(&studio,
-                    (Moment){capture_finish(captures[1 - frame % 2]), capture_finish(captures[frame % 2]), 0.4f}, NULL);
-        film.frames[frame] = studio.pixels;
+        studio_draw(
+            &studio,
+            (InterpolatedSnapshot){capture_finish(captures[1 - frame % 2]), capture_finish(captures[frame % 2]), 0.4f},
+            NULL);
+        rewind_buffer.frames[frame] = studio.pixels;
         studio.pixels = NULL;
     }
     capture_destroy(captures[0]);
@@ -58,7 +60,7 @@ static Film shoot(Flaw flaw, Flaw last_flaw) {
     keel_world_destroy(world);
     renderer_destroy(studio.renderer);
     canvas_close(studio.canvas);
-    return film;
+    return rewind_buffer;
 }
 
 static int count_differences(const uint8_t *first, const uint8_t *second) {
@@ -69,20 +71,20 @@ static int count_differences(const uint8_t *first, const uint8_t *second) {
     return count;
 }
 
-static Film copied;
+static RewindBuffer copied;
 
-static void free_film(const Film *film) {
+static void free_film(const RewindBuffer *rewind_buffer) {
     for (int i = 0; i < FRAME_COUNT; i++) {
-        free(film->frames[i]);
+        free(rewind_buffer->frames[i]);
     }
 }
 
 // Rounding may move a sample or two across an edge.
-static void assert_looks_copied(Film film) {
+static void assert_looks_copied(RewindBuffer rewind_buffer) {
     for (int i = 0; i < FRAME_COUNT; i++) {
-        assert_in_range(count_differences(film.frames[i], copied.frames[i]), 0, 12);
+        assert_in_range(count_differences(rewind_buffer.frames[i], copied.frames[i]), 0, 12);
     }
-    free_film(&film);
+    free_film(&rewind_buffer);
 }
 
 static void without_the_extension_poses_are_copied(void **state) {
@@ -104,9 +106,9 @@ static void with_it_every_frame_is_shared(void **state) {
 
 static void the_picture_comes_from_the_shared_buffer(void **state) {
     (void)state;
-    Film film = shoot(FLAW_NONE, FLAW_LOST_WRITES);
-    assert_true(count_differences(film.frames[2], copied.frames[2]) > 2000);
-    free_film(&film);
+    RewindBuffer rewind_buffer = shoot(FLAW_NONE, FLAW_LOST_WRITES);
+    assert_true(count_differences(rewind_buffer.frames[2], copied.frames[2]) > 2000);
+    free_film(&rewind_buffer);
 }
 
 static void a_refused_context_or_the_switch_copies_in_silence(void **state) {

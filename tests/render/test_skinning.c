@@ -57,7 +57,7 @@ static void a_vertex_follows_its_joint(void **state) {
     stage_start(&before);
     stage_add_player(&before, &flag.model, (keel_vec3){0});
     before.joints[1] = translation(-3, 1, 0);
-    studio_draw(studio, (Moment){&before.snapshot, &studio->stage.snapshot, 0.5f}, NULL);
+    studio_draw(studio, (InterpolatedSnapshot){&before.snapshot, &studio->stage.snapshot, 0.5f}, NULL);
     assert_true(is_red(studio_pixel(studio, 0, 1.85f, 0)));
     assert_false(is_red(studio_pixel(studio, 0, 2.15f, 0)));
 }

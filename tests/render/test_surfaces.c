@@ -153,9 +153,9 @@ static void the_side_view_follows_and_zooms_but_never_orbits(void **state) {
     stage->character.state.heading = 1.5f;
     Camera start = camera_start(&stage->snapshot);
     stage->character.state.position.x = 9;
-    Moment moment = moment_at(&stage->snapshot);
+    InterpolatedSnapshot interpolated = interpolated_at(&stage->snapshot);
     Controls controls = {.right = 1, .forward = 1, .turn = 1, .drag = {50, 50}, .zoom = 2};
-    Camera camera = camera_step(camera_step(start, &moment, &controls, 1), &moment, NULL, 2);
+    Camera camera = camera_step(camera_step(start, &interpolated, &controls, 1), &interpolated, NULL, 2);
     assert_true(camera.yaw == start.yaw && camera.pitch == start.pitch && camera.distance < 0.9f * start.distance);
     assert_near(camera.focus.x, 9, 0.01);
     assert_near(camera_direction(&camera).z, -1, 0.02);

@@ -1,6 +1,6 @@
 // Real key presses in a real window. It moves the pointer, so run it under xvfb-run.
 #include "base/memory.h"
-#include "base/platform.h"
+#include "platform/platform.h"
 #include "render/renderer.h"
 #include "tests/support/testing.h"
 
@@ -96,13 +96,13 @@ static void a_resized_window_is_drawn_to_its_corners(void **state) {
     Renderer *renderer = renderer_create(*state);
     assert_ok(renderer);
     Snapshot empty = {0};
-    Moment moment = moment_at(&empty);
+    InterpolatedSnapshot interpolated = interpolated_at(&empty);
     Camera camera = camera_start(&empty);
     after(*state, "search --name KeelTest windowsize --sync %1 500 350");
     assert_int_equal(canvas_size(*state).width, 500);
     assert_int_equal(canvas_size(*state).height, 350);
     canvas_present(*state);
-    assert_ok(renderer_draw(renderer, &moment, &camera, NULL));
+    assert_ok(renderer_draw(renderer, &interpolated, &camera, NULL));
     uint8_t *pixels = canvas_read(*state);
     assert_in_range(pixels[3 * 500 - 1], 200, 255); // the sky's blue
     assert_in_range(pixels[3 * 500 * 350 - 1], 200, 255);

@@ -30,7 +30,7 @@ static const Snapshot *draw_after(const Shoot *shoot, int ticks, bool debug) {
         assert_ok(keel_world_step(shoot->world) && capture_begin(shoot->capture, shoot->world));
     }
     const Snapshot *snapshot = capture_finish(shoot->capture);
-    studio_draw(shoot->studio, moment_at(snapshot), NULL);
+    studio_draw(shoot->studio, interpolated_at(snapshot), NULL);
     return snapshot;
 }
 
@@ -76,7 +76,7 @@ static void a_lopsided_compound_is_drawn_where_it_was_put(void **state) {
     // The snapshot needs nothing of the world's physics, which a restored save would replace.
     keel_world_destroy(shoot.world);
     renderer_forget_models(shoot.studio->renderer);
-    studio_draw(shoot.studio, moment_at(snapshot), NULL);
+    studio_draw(shoot.studio, interpolated_at(snapshot), NULL);
     assert_true(is_red(studio_pixel(shoot.studio, 1.2f, 1.5f, 0)) && is_red(studio_pixel(shoot.studio, 2.5f, 0.2f, 0)));
     assert_true(is_red(studio_pixel(shoot.studio, -2.8f, -2, 0)) && is_red(studio_pixel(shoot.studio, -1.2f, -2, 0)));
     assert_false(is_red(studio_pixel(shoot.studio, 2.2f, 1.2f, 0)) || is_red(studio_pixel(shoot.studio, -2, -1.6f, 0)));

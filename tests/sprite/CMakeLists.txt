@@ -1,5 +1,5 @@
 foreach(name atlas pack tasks tile_map)
-  keel_test(${name} SOURCES art.c LINK keel_sprite)
+  keel_test(${name} SOURCES art.c LINK keel_ai)
 endforeach()
 keel_test(drawing SOURCES art.c LINK keel_render)
 keel_test(npcs LANES SLOW_RUNS lanes1 SOURCES art.c LINK keel_world)

@@ -1,6 +1,6 @@
 #include "tests/sprite/art.h"
 
-#include "base/folder.h"
+#include "platform/folder.h"
 
 #include <stdio.h>
 #include <string.h>

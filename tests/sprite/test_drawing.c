@@ -1,5 +1,5 @@
 // The sprite pass, judged by the pixels that it draws.
-#include "render/sprite_pass.h"
+#include "render/sprite/sprite_pass.h"
 #include "tests/sprite/art.h"
 
 #include <glad/gl.h>

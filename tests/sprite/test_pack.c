@@ -1,6 +1,6 @@
 // The packer and the unpacker.
-#include "base/file.h"
-#include "base/platform.h"
+#include "io/file.h"
+#include "platform/platform.h"
 #include "sprite/pack.h"
 #include "tests/base/warnings.h"
 #include "tests/sprite/art.h"

@@ -49,7 +49,7 @@ static const Snapshot *capture(int which) {
     return capture_finish(captures[which]);
 }
 
-static void draw(Moment moment) {
+static void draw(InterpolatedSnapshot moment) {
     studio->camera = snapshot_is_flat(moment.current) ? camera_start(moment.current) : studio->camera;
     studio_draw(studio, moment, NULL);
 }
@@ -92,7 +92,7 @@ static void the_pixel_camera_blends_no_pixel_wherever_a_sprite_is(void **state) 
     for (int run = 0; run < 10; run++) {
         def.position = (keel_vec3){random_between(&seed, -5, 5), random_between(&seed, -4, 4), 0};
         assert_ok(keel_sprite_set(world, sprite, &def));
-        draw(moment_at(capture(0)));
+        draw(interpolated_at(capture(0)));
         assert_int_equal(patch_of(FIRST).count, 16 * 16);
         assert_int_equal(patch_of(SKY).count, WIDTH * HEIGHT - 16 * 16);
         assert_near(patch_of(FIRST).left + 8, WIDTH / 2.0 + 16 * def.position.x, 1.01);
@@ -118,7 +118,7 @@ static void a_flipbook_plays_turns_finishes_and_is_saved(void **state) {
     assert_true(state_of(sprite).frame == 1 && !state_of(sprite).finished);
     step(1);
     assert_true(state_of(sprite).finished);
-    draw(moment_at(capture(0)));
+    draw(interpolated_at(capture(0)));
     assert_int_equal(patch_of(SECOND).count, 16 * 16);
     assert_ok(keel_sprite_play(world, sprite, "walk"));
     assert_int_equal(state_of(sprite).frame, 0);
@@ -144,7 +144,7 @@ static void a_sprite_rides_its_body_between_ticks_and_goes_with_it(void **state)
     keel_sprite sprite = keel_sprite_add(world, &def);
     const Snapshot *before = capture(0);
     step(1);
-    draw((Moment){before, capture(1), 0.5f});
+    draw((InterpolatedSnapshot){before, capture(1), 0.5f});
     Patch patch = patch_of(FIRST);
     assert_true(patch.width == 16 && patch.height == 32 && patch_of(SKY).count == WIDTH * HEIGHT - 16 * 32);
     assert_near(patch.left + 8, WIDTH / 2.0 + 16, 1);
@@ -163,7 +163,7 @@ static void layers_below_zero_are_behind_bodies(void **state) {
     assert_ok(keel_body_add(world, &body).id);
     for (def.layer = -1; def.layer <= 0; def.layer++) {
         assert_ok(keel_sprite_set(world, sprite, &def));
-        draw(moment_at(capture(0)));
+        draw(interpolated_at(capture(0)));
         assert_near(patch_of(FIRST).width, def.layer < 0 ? 7.5 : 16, 0.5);
     }
 }
@@ -187,7 +187,7 @@ static void tiles_are_drawn_where_they_collide(void **state) {
     assert_ok(map.id && keel_tile_map_remove(world, map) && keel_world_restore(world, save, size));
     free(save);
     step(20);
-    draw(moment_at(capture(0)));
+    draw(interpolated_at(capture(0)));
     assert_true(patch_of(FIRST).count == 3 * 16 * 16 && patch_of(FIRST).top == HEIGHT / 2);
     assert_ok(keel_character_get(world, jumper, &feet));
     assert_near(feet.position.y, 0, 0.01);
@@ -209,18 +209,18 @@ static void in_three_dimensions_an_npc_stands_up_and_shows_the_viewer_its_side(v
     npc.type = "a", npc.motion = KEEL_NPC_BODY;
     assert_ok(keel_npc_types_load(world, scratch_file("npcs.json", "{\"a\": {\"atlas\": \"sided.atlas\"}}")) &&
               keel_npc_add(world, &npc).id);
-    draw(moment_at(capture(0)));
+    draw(interpolated_at(capture(0)));
     Patch front = patch_of(FIRST);
     assert_between(front.count, 100, WIDTH * HEIGHT);
     studio->camera.yaw = 0.8f;
-    draw(moment_at(capture(0)));
+    draw(interpolated_at(capture(0)));
     assert_near(patch_of(SECOND).width, front.width, 1);
     keel_body_def wall = KEEL_BODY_DEFAULTS;
     wall.shape = keel_box(4, 4, 1);
     wall.position.z = -2;
     assert_ok(keel_body_add(world, &wall).id);
     studio->camera.yaw = 0;
-    draw(moment_at(capture(0)));
+    draw(interpolated_at(capture(0)));
     assert_int_equal(patch_of(SECOND).count, 0);
 }
 

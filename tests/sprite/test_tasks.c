@@ -1,5 +1,5 @@
 // NPC files, and minds stepped with no world.
-#include "sprite/npc.h"
+#include "ai/npc.h"
 #include "tests/base/warnings.h"
 #include "tests/sprite/art.h"
 

@@ -1,8 +1,8 @@
 #include "tests/support/testing.h"
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/memory.h"
+#include "io/file.h"
 
 #include <ftw.h>
 #include <glob.h>

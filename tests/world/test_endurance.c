@@ -1,7 +1,7 @@
 // An hour of random play, or the minutes given as an argument, in which bodies, joints, characters and NPCs come and
 // go and the world is saved and restored. How many there are is bounded, so memory must be too.
-#include "base/file.h"
 #include "base/memory.h"
+#include "io/file.h"
 #include "keel/keel.h"
 #include "tests/support/testing.h"
 

@@ -1,5 +1,5 @@
 // Saving and restoring.
-#include "base/file.h"
+#include "io/file.h"
 #include "tests/physics/rigging.h"
 
 #include <string.h>

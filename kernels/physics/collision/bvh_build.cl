@@ -1,0 +1,86 @@
+// Builds the bounding trees: leaves in the order of a Hilbert curve, eight to a node, level by level.
+// Any run of that curve is compact, so the tree needs no splitting heuristic, and refitting it is all regular work.
+#pragma once
+
+#include "kernels/physics/collision/bvh_traverse.cl"
+#include "kernels/physics/tick.h"
+
+#define KEY_BITS 20
+#define CELLS_PER_METRE 32.0f
+
+// Skilling's transform from coordinates to a place on the curve.
+INLINE ulong hilbert_index(uint *axes) {
+    for (uint bit = 1U << (KEY_BITS - 1); bit > 1; bit >>= 1) {
+        UNROLL for (int i = 0; i < DIMENSIONS; i++) {
+            uint exchanged = axes[i] & bit ? 0 : (axes[0] ^ axes[i]) & (bit - 1);
+            axes[0] ^= axes[i] & bit ? bit - 1 : exchanged;
+            axes[i] ^= exchanged;
+        }
+    }
+    ulong gray = 0;
+    for (int bit = KEY_BITS - 1; bit >= 0; bit--) {
+        UNROLL for (int i = 0; i < DIMENSIONS; i++) {
+            gray = gray << 1 | (axes[i] >> bit & 1);
+        }
+    }
+    UNROLL for (int shift = 1; shift < 64; shift *= 2) {
+        gray ^= gray >> shift;
+    }
+    return gray;
+}
+
+KERNEL key_proxies(uint count, const global uint *members, const global Proxy *proxies, global ulong *keys) {
+    FOR_EACH (i, count) {
+        Bounds b = BOUNDS_OF(proxies[members[i]]);
+        // Off centre, so that the curve's longest seams miss the origin, where scenes are.
+        float3 place = (b.low + b.high) * (0.5f * CELLS_PER_METRE) + (1 << KEY_BITS) / 3;
+        uint3 cell = min(convert_uint3_sat(place), (uint3)((1U << KEY_BITS) - 1));
+        uint axes[3] = {cell.x, cell.y, cell.z};
+        // Large shapes get their own branches, or a floor would swell every node above its small neighbours.
+        float size = largest(b.high - b.low);
+        ulong size_class = (size > 8) + (size > 64) + (size > 512);
+        keys[i] = size_class << 3 * KEY_BITS | hilbert_index(axes);
+    }
+}
+
+KERNEL fill_leaves(uint first_leaf, uint leaf_capacity, uint count, const global uint *members,
+                   const global Proxy *proxies, global TreeNode *nodes, global uint *leaf_of) {
+    FOR_EACH (i, leaf_capacity) {
+        uint leaf = first_leaf + i, proxy = i < count ? members[i] : 0;
+        nodes[leaf / 8].children[leaf % 8] = proxy | TREE_LEAF;
+        set_leaf(nodes, leaf, proxy ? BOUNDS_OF(proxies[proxy]) : EMPTY_BOUNDS);
+        if (proxy) {
+            leaf_of[proxy] = leaf;
+        }
+    }
+}
+
+INLINE float row_least(float8 row) {
+    float4 four = min(row.lo, row.hi);
+    return min(min(four.x, four.y), min(four.z, four.w));
+}
+
+INLINE Bounds node_bounds(const global TreeNode *node) {
+    float3 low = (float3)(row_least(NODE_ROW(node->low[0])), row_least(NODE_ROW(node->low[1])),
+                          row_least(NODE_ROW(node->low[2])));
+    float3 negated_high = (float3)(row_least(-NODE_ROW(node->high[0])), row_least(-NODE_ROW(node->high[1])),
+                                   row_least(-NODE_ROW(node->high[2])));
+    return bounds(low, -negated_high);
+}
+
+// Makes a level the children of the one above, which follows it, or else is the root. Only a grid of one work-group may
+// be given several levels.
+KERNEL refit_levels(const global Tick *tick, uint always, uint first_child, uint child_count, uint levels, uint root,
+                    global TreeNode *nodes) {
+    for (uint level = 0; level < levels; level++) {
+        uint parent_count = divide_up(child_count, 8),
+             first_parent = parent_count > 1 ? first_child + child_count : root;
+        FOR_EACH (i, always || (!tick->halt && tick->moved_count) ? parent_count * 8 : 0) {
+            uint place = first_parent * 8 + i;
+            nodes[place / 8].children[place % 8] = first_child + i;
+            set_leaf(nodes, place, i < child_count ? node_bounds(nodes + first_child + i) : EMPTY_BOUNDS);
+        }
+        first_child = first_parent, child_count = parent_count;
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+}

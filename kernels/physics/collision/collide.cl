@@ -1,0 +1,63 @@
+// Any two convex pieces, at rest or in motion.
+#pragma once
+
+#include "kernels/physics/collision/collide_2d.cl"
+#include "kernels/physics/collision/collide_boxes.cl"
+#include "kernels/physics/collision/collide_polytopes.cl"
+#include "kernels/physics/collision/collide_round.cl"
+
+// `at` places b in a's frame.
+OUTLINE void collide(const Convex *a, const Convex *b, Frame at, Range range, Contact *contact) {
+    bool swapped = a->kind == SHAPE_ROUND && b->kind != SHAPE_ROUND;
+    const Convex *first = swapped ? b : a, *second = swapped ? a : b;
+    Frame placed = swapped ? frame_inverse(at) : at;
+    range = swapped ? range_swapped(range, at) : range;
+#if DIMENSIONS == 2
+    collide_flat(first, second, placed, range, contact);
+#else
+    if (first->kind > SHAPE_BOX || second->kind > SHAPE_BOX) {
+        collide_polytope(first, second, placed, range, contact);
+    } else if (first->kind == SHAPE_ROUND) {
+        collide_rounds(first, second, placed, range, contact);
+    } else if (second->kind == SHAPE_ROUND) {
+        collide_box_round(first, second, placed, range, contact);
+    } else {
+        collide_boxes(first, second, placed, range, contact);
+    }
+#endif
+    if (swapped) {
+        contact_swap(contact, at);
+    }
+}
+
+#define MAX_ADVANCES 16
+
+// Moves b along its motion until it is `distance` from a, and leaves the contact there. Returns the share of the motion
+// used, or more than 1 if b never gets deeper than the tolerance, or is already leaving. Each step goes as far as the
+// separating plane, so it cannot overshoot.
+INLINE float cast(const Convex *a, const Convex *b, Frame at, float3 motion, float distance, float tolerance,
+                  Contact *contact) {
+    float time = 0;
+    float3 last_normal = 0;
+    // A ray can never be inside a triangle or a segment.
+    bool is_thin = a->kind == SHAPE_MESH && largest(b->half_size) + b->radius + distance <= tolerance;
+    for (int i = 0; i < MAX_ADVANCES; i++) {
+        Range range = {0, distance + tolerance};
+        collide(a, b, frame(at.position + motion * time, at.rotation), range, contact);
+        if (is_thin && i > 0 && (contact->gap <= tolerance || dot(contact->normal, last_normal) < -0.5f)) {
+            // It has arrived, and rounding decides on which side.
+            contact->normal *= -sign_of(dot(motion, contact->normal));
+            break;
+        }
+        last_normal = contact->normal;
+        float room = contact->gap - distance, closing = -dot(motion, contact->normal);
+        if (closing * (1 - time) <= max(room + tolerance, 0.005f * tolerance)) {
+            return 2;
+        }
+        time = max(time + room / closing, 0.0f);
+        if (room <= tolerance) {
+            break;
+        }
+    }
+    return time;
+}

@@ -1,0 +1,39 @@
+// The world as the kernels that search it see it.
+#pragma once
+
+#include "kernels/physics/collision/bvh_traverse.cl"
+#include "kernels/physics/collision/collide.cl"
+
+typedef struct CollisionWorld {
+    const global TreeNode *nodes;
+    const global Proxy *proxies;
+    const global Shape *shapes;
+    const global float4 *geometry;
+    const global Pose *poses;
+    const global Motion *motions;
+    const global Mass *masses;
+} CollisionWorld;
+
+// The host passes these with COLLISION_WORLD_BUFFERS.
+#define COLLISION_WORLD_PARAMETERS                                                                                     \
+    const global TreeNode *nodes, const global Proxy *proxies, const global Shape *shapes,                             \
+        const global float4 *geometry, const global Pose *poses, const global Motion *motions,                         \
+        const global Mass *masses
+#define COLLISION_WORLD                                                                                                \
+    { nodes, proxies, shapes, geometry, poses, motions, masses }
+
+// One convex piece of the world.
+typedef struct Obstacle {
+    Convex convex;
+    Frame frame;
+    const global Shape *shape;
+    uint proxy, body;
+} Obstacle;
+
+INLINE Obstacle obstacle_at(const CollisionWorld *collision_world, uint proxy) {
+    const global Shape *shape = collision_world->shapes + collision_world->proxies[proxy].shape;
+    Obstacle obstacle = {convex_of(shape, collision_world->geometry, collision_world->proxies[proxy].piece),
+                         frame_outer(FRAME_OF(collision_world->poses[shape->body]), FRAME_OF(*shape)), shape, proxy,
+                         shape->body};
+    return obstacle;
+}

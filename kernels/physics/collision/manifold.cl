@@ -1,0 +1,127 @@
+// Builds one pair's manifold.
+#pragma once
+
+#include "kernels/physics/collision/ghost_edges.cl"
+#include "kernels/physics/collision/manifold_table.cl"
+#include "kernels/physics/shape/bounds.cl"
+#include "kernels/physics/tick.h"
+
+#define MAX_SWEEPS 6
+// The share of the contact margin that bodies may drift before their manifold is rebuilt.
+#define DRIFT_SHARE 0.25f
+
+// Collides where b will meet a, not where it is: a plane found from here would stop a body that is going to pass a
+// corner. Returns how far b moves first, and the gap before it does.
+INLINE float4 collide_swept(const Convex *a, const Convex *b, Frame at, Range range, float tolerance,
+                            Contact *contact) {
+    float4 shift = 0;
+    for (int sweep = 0;; sweep++) {
+        collide(a, b, frame(at.position + shift.xyz, at.rotation), range, contact);
+        shift.w = sweep == 0 ? contact->gap : shift.w;
+        float closing = -dot(range.motion, contact->normal);
+        if (contact->gap <= tolerance || contact->gap >= closing || sweep == MAX_SWEEPS) {
+            break;
+        }
+        float3 step = range.motion * (contact->gap / closing);
+        if (contact->count > 0 && norm(step + contact->normal * contact->gap) < tolerance) {
+            // Head on, the contact will look the same there.
+            for (uint i = 0; i < contact->count; i++) {
+                contact->points[i] += (float4)(step, -contact->gap);
+            }
+            return shift + (float4)(step, 0);
+        }
+        shift.xyz += step, range.motion -= step;
+    }
+    contact->count = dot(shift.xyz, contact->normal) > 0 ? 0 : contact->count;
+    return shift;
+}
+
+// Gives each old point's impulse to the nearest new one, which keeps the total whatever became of the points.
+INLINE void carry_impulses(Manifold *built, const global StoredManifold *stored, uint old_count, uint count) {
+    Manifold old = load_manifold(stored);
+    UNROLL for (uint from = 0; from < SOLVED_POINTS; from++) {
+        uint nearest = 0;
+        float least_squared = HUGE_LENGTH;
+        UNROLL for (uint i = 0; i < SOLVED_POINTS; i++) {
+            float3 away = LOAD3(built->points[i]) - LOAD3(old.points[from]);
+            nearest = ((i < count) & (dot(away, away) < least_squared)) ? i : nearest;
+            least_squared = min(least_squared, dot(away, away));
+        }
+        UNROLL for (uint i = 0; i < SOLVED_POINTS; i++) {
+            built->impulses[i] += ((from < old_count) & (i == nearest)) ? old.impulses[from] : 0;
+        }
+    }
+    UNROLL for (uint i = 0; i < 4; i++) {
+        built->friction_impulse[i] = old.friction_impulse[i];
+    }
+}
+
+typedef struct Collider {
+    const global Shape *shape;
+    const global Pose *pose;
+    const global Motion *motion;
+    Convex convex;
+} Collider;
+
+INLINE float spin_travel(Collider side, float duration) {
+    return min(norm(LOAD3(side.motion->angular_velocity)) * duration, 1.0f) * side.shape->sweep_radius;
+}
+
+// Returns the number of points. Scenery is what cannot yield, and is always a.
+INLINE uint build_manifold(global StoredManifold *stored, global Pose *built_at, uint old_count, Collider a, Collider b,
+                           bool on_scenery, const global Tick *tick) {
+    float duration = tick->duration;
+    Frame body_a = FRAME_OF(*a.pose), body_b = frame_inner(body_a, FRAME_OF(*b.pose)), shape_a = FRAME_OF(*a.shape);
+    float margin = skin_of(a.pose->reach) + skin_of(b.pose->reach);
+    float3 travel = turn_back(body_a.rotation, LOAD3(b.motion->velocity) - LOAD3(a.motion->velocity)) * duration;
+    Range range = {travel, margin + spin_travel(a, duration) + spin_travel(b, duration)};
+    Frame at = shape_frame(body_b, b.shape);
+    bool is_offset = !is_centred(a.shape);
+    if (is_offset) {
+        at = frame_inner(shape_a, at), range.motion = turn_back(shape_a.rotation, travel);
+    }
+    Contact contact;
+    float4 swept = collide_swept(&a.convex, &b.convex, at, range, 0.05f * margin, &contact);
+    if (on_scenery && contact.count > 0) {
+        Seam seam = {&a.convex, &b.convex, frame(at.position + swept.xyz, at.rotation), a.shape->covered,
+                     min(range.margin, RIM_WIDTH)};
+        float3 up = turn_back(shape_a.rotation, turn_back(body_a.rotation, direction_or(-LOAD3(tick->gravity), 0)));
+        range.motion -= swept.xyz;
+        if (seam.covered || a.convex.kind == SHAPE_MESH) {
+            mend_contact(&seam, range, 0.05f * margin, &contact);
+        }
+        if (contact.count > 0) {
+            ride_over_lip(&seam, range, up, 0.05f * margin, &contact);
+        }
+    }
+
+    float drift = DRIFT_SHARE * margin, gap = swept.w;
+    vstore3(body_b.position, 0, built_at->position);
+    vstore4(body_b.rotation, 0, built_at->rotation);
+    if (contact.count == 0) {
+        built_at->reach = max(gap - margin + drift, min(gap, drift));
+        return 0;
+    }
+    float3 shift = swept.xyz, normal = contact.normal;
+    if (is_offset) {
+        shift = turn(shape_a.rotation, shift), normal = turn(shape_a.rotation, normal);
+    }
+    built_at->reach = dot(shift, shift) > 0 ? 0 : drift;
+    Manifold built = {.normal = {normal.x, normal.y, normal.z},
+                      .friction = sqrt(a.shape->friction * b.shape->friction),
+                      .shift = {shift.x, shift.y, shift.z},
+                      .restitution = max(a.shape->restitution, b.shape->restitution)};
+    UNROLL for (uint i = 0; i < SOLVED_POINTS; i++) {
+        if (i < contact.count) {
+            float3 point = contact.points[i].xyz;
+            float3 from_b = (is_offset ? to_outer(shape_a, point) : point) - body_b.position - shift;
+            built.points[i][0] = from_b.x, built.points[i][1] = from_b.y, built.points[i][2] = from_b.z;
+            built.points[i][3] = contact.points[i].w - dot(shift, normal);
+        }
+    }
+    if (old_count > 0) {
+        carry_impulses(&built, stored, old_count, contact.count);
+    }
+    store_manifold(stored, built);
+    return contact.count;
+}

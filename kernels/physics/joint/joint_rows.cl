@@ -1,0 +1,113 @@
+// What each kind of joint locks and what it leaves free, as rows of a Jacobian at the bodies' present poses.
+#pragma once
+
+#include "kernels/physics/joint/joint_twist.cl"
+
+// Its speed is linear . (vb - va) + angular_b . wb - angular_a . wa.
+typedef struct JointRow {
+    float3 linear, angular_a, angular_b;
+    float position;
+} JointRow;
+
+typedef struct JointRows {
+    JointRow locked[6], free[3], cone; // limits act on the first free row
+    uint locked_count, free_count;
+    bool has_cone;
+    float gearing; // the first free row's speed, over the rate at which its position changes
+} JointRows;
+
+// A joint's frame on one body, in the world.
+typedef struct Anchor {
+    float3 arm; // from the body's centre
+    float4 rotation;
+} Anchor;
+
+INLINE JointRow linear_row(float3 direction, float3 arm_a, float3 arm_b, float3 gap) {
+    return (JointRow){direction, cross(arm_a, direction), cross(arm_b, direction), dot(gap, direction)};
+}
+
+INLINE JointRow angular_row(float3 axis, float angle) {
+    return (JointRow){0, axis, axis, angle};
+}
+
+INLINE void lock_point(JointRows *rows, Anchor a, Anchor b, float3 gap) {
+    float3 axis = (float3)(1, 0, 0);
+    for (int i = 0; i < DIMENSIONS; i++, axis = axis.zxy) {
+        rows->locked[rows->locked_count++] = linear_row(axis, a.arm, b.arm, gap);
+    }
+}
+
+// The rotation that takes a's frame to b's, as an axis times an angle.
+INLINE float3 rotation_between(Anchor a, Anchor b) {
+    float4 turned = combine_rotations(b.rotation, inverse_rotation(a.rotation));
+    turned *= sign_of(turned.w);
+    return direction_or(turned.xyz, 0) * (2 * atan2(norm(turned.xyz), turned.w));
+}
+
+INLINE void lock_rotation(JointRows *rows, Anchor a, Anchor b) {
+    float3 error = rotation_between(a, b), axis = (float3)(0, 0, 1);
+    for (int i = 0; i < (DIMENSIONS == 3 ? 3 : 1); i++, axis = axis.zxy) {
+        rows->locked[rows->locked_count++] = angular_row(axis, dot(error, axis));
+    }
+}
+
+INLINE void distance_rows(JointRows *rows, const global JointSettings *settings, Anchor a, Anchor b, float3 gap) {
+    JointRow row = linear_row(direction_or(gap, (float3)(0, 1, 0)), a.arm, b.arm, gap);
+    row.position -= settings->length;
+    bool is_limited = settings->lower > -1e20f || settings->upper < 1e20f;
+    if (settings->spring_hertz > 0 || settings->motor_force > 0 || is_limited) {
+        rows->free[rows->free_count++] = row;
+    } else {
+        rows->locked[rows->locked_count++] = row;
+    }
+}
+
+INLINE void slider_rows(JointRows *rows, Axes axes, Anchor a, Anchor b, float3 gap) {
+    rows->free[rows->free_count++] = linear_row(axes.x, a.arm + gap, b.arm, gap);
+    rows->locked[rows->locked_count++] = linear_row(axes.y, a.arm + gap, b.arm, gap);
+    if (DIMENSIONS == 3) {
+        rows->locked[rows->locked_count++] = linear_row(axes.z, a.arm + gap, b.arm, gap);
+    }
+    lock_rotation(rows, a, b);
+}
+
+INLINE void turning_rows(JointRows *rows, const global Joint *joint, Axes axes, Anchor a, Anchor b) {
+    float twist = twist_angle(combine_rotations(inverse_rotation(a.rotation), b.rotation), &joint->settings);
+    float3 axis_b = axes_of(b.rotation).x, bend = cross(axes.x, axis_b);
+    float cosine = dot(axes.x, axis_b), swing = atan2(norm(bend), cosine);
+    bend = direction_or(bend, axes.y);
+    bool is_ball = joint->kind == JOINT_BALL;
+    // As a ball's axes come opposite, its twist changes without bound. A row of unit length keeps its impulse finite.
+    float3 halfway = is_ball ? 0.5f * (axes.x + axis_b) : axes.x;
+    rows->gearing = is_ball ? norm(halfway) : 1;
+    rows->free[rows->free_count++] = angular_row(is_ball ? direction_or(halfway, 0) : halfway, twist);
+    for (int i = 0; i < (DIMENSIONS == 3 ? 2 : 0); i++) {
+        float3 across = i ? axes.z : axes.y;
+        JointRow row = angular_row(across, swing * dot(bend, across));
+        if (is_ball) {
+            rows->free[rows->free_count++] = row;
+        } else {
+            rows->locked[rows->locked_count++] = row;
+        }
+    }
+    rows->has_cone = is_ball && joint->settings.cone < M_PI_F;
+    rows->cone = angular_row(bend, swing);
+}
+
+// `gap` runs from a's anchor to b's.
+INLINE void joint_rows(JointRows *rows, const global Joint *joint, Anchor a, Anchor b, float3 gap) {
+    rows->locked_count = rows->free_count = 0;
+    rows->has_cone = false;
+    rows->gearing = 1;
+    if (joint->kind == JOINT_DISTANCE) {
+        distance_rows(rows, &joint->settings, a, b, gap);
+    } else if (joint->kind == JOINT_SLIDER) {
+        slider_rows(rows, axes_of(a.rotation), a, b, gap);
+    } else if (joint->kind == JOINT_WELD) {
+        lock_point(rows, a, b, gap);
+        lock_rotation(rows, a, b);
+    } else {
+        lock_point(rows, a, b, gap);
+        turning_rows(rows, joint, axes_of(a.rotation), a, b);
+    }
+}

@@ -1,0 +1,53 @@
+// Making, changing and breaking joints.
+#pragma once
+
+#include "kernels/physics/collision/broad_phase.cl"
+#include "kernels/physics/event.h"
+#include "kernels/physics/joint/joint_solve.cl"
+
+INLINE Pose anchor_on(const global Pose *poses, uint body, Pose anchor) {
+    Frame local_frame = frame_inner(frame_of_body(poses, body), FRAME_OF(anchor));
+    float3 p = local_frame.position;
+    float4 q = local_frame.rotation;
+    return (Pose){{p.x, p.y, p.z}, 0, {q.x, q.y, q.z, q.w}};
+}
+
+KERNEL edit_joints(uint count, const global JointEdit *edits, const global Pose *poses, global Joint *joints,
+                   global Pair *pairs) {
+    FOR_EACH (i, count) {
+        JointEdit edit = edits[i];
+        global Joint *joint = joints + edit.joint;
+        if (edit.action == JOINT_CHANGE) {
+            joint->settings = edit.settings;
+            for (uint row = MOTOR_ROWS; row < LIMIT_ROWS; row++) {
+                joint->impulses[row] *= edit.settings.motor_force > 0;
+            }
+            continue;
+        }
+        if (joint->pair) {
+            pairs[joint->pair].flags |= PAIR_DOOMED;
+        }
+        Joint made = {.kind = edit.kind, .body_a = edit.body_a, .body_b = edit.body_b, .settings = edit.settings};
+        made.frame_a = edit.action == JOINT_RESTORE ? edit.anchor_a : anchor_on(poses, edit.body_a, edit.anchor_a);
+        made.frame_b = edit.action == JOINT_RESTORE ? edit.anchor_b : anchor_on(poses, edit.body_b, edit.anchor_b);
+        *joint = made;
+    }
+}
+
+// A new joint asks for a pair as two proxies do.
+KERNEL find_joint_pairs(global Tick *tick, uint joint_end, const global Joint *joints, global uint2 *found) {
+    FOR_EACH (i, joint_end) {
+        if (joints[i].kind && !joints[i].pair) {
+            add_found(tick, found, (uint2)(i, 0));
+        }
+    }
+}
+
+KERNEL report_broken_joints(const global Tick *tick, uint joint_end, const global Joint *joints,
+                            global AppendBufferHeader *notices) {
+    FOR_EACH (i, tick->halt ? 0 : joint_end) {
+        if (joints[i].is_broken) {
+            *APPEND_BUFFER_TAKE(DeviceEvent, notices) = (DeviceEvent){.kind = DEVICE_EVENT_BREAK, .proxy_a = i};
+        }
+    }
+}

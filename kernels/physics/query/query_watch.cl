@@ -1,0 +1,13 @@
+// Gathers the watched bodies. A program of its own, so that watching does not compile the narrow phase again.
+#include "kernels/compute/kernel.cl"
+#include "kernels/physics/query/query.h"
+
+KERNEL gather_watched(uint count, const global uint *bodies, const global Pose *poses, const global Motion *motions,
+                      const global BodyNode *graph, global WatchedBody *watched) {
+    FOR_EACH (i, count) {
+        uint body = bodies[i];
+        watched[i].pose = poses[body];
+        watched[i].motion = motions[body];
+        watched[i].activity = graph[body].activity;
+    }
+}

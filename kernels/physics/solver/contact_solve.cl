@@ -1,0 +1,227 @@
+// Sweeps over contact constraints: soft ones that push overlaps apart, then rigid ones that take that speed away again.
+#pragma once
+
+#include "kernels/physics/solver/momentum.cl"
+
+#define MAX_PUSH_SPEED 3.0f
+#define BOUNCE_SPEED 1.0f
+#define TOUCHING 1e-3f
+// One pass over a manifold leaves a few percent of an impact unsolved, which would be a rebound and a spin.
+#define IMPACT_SPEED 0.15f
+#define IMPACT_PASSES 4
+
+// The points of a manifold act on the same two bodies along one normal. So only the speed along it and the relative
+// spin are tracked from point to point, and the bodies get the sum once.
+typedef struct NormalRows {
+    Real speed, speed_gain, total;
+    Angular spin, spin_gain, about_b;
+    Mobility both;
+} NormalRows;
+
+INLINE NormalRows rows_begin(const Bodies *bodies, Linear normal) {
+    Twist relative = relative_twist(bodies->a, bodies->b, bodies->offset);
+    Angular lever_a = moment(bodies->offset, normal);
+    NormalRows rows = {.speed = linear_dot(relative.linear, normal),
+                       .spin = relative.angular,
+                       .spin_gain = respond(bodies->mobility_a, lever_a)};
+    rows.speed_gain = bodies->mobility_a.linear + bodies->mobility_b.linear + angular_dot(lever_a, rows.spin_gain);
+    UNROLL for (int i = 0; i < INERTIA_TERMS; i++) {
+        rows.both.angular[i] = bodies->mobility_a.angular[i] + bodies->mobility_b.angular[i];
+    }
+    return rows;
+}
+
+INLINE Real rows_speed(const NormalRows *rows, Angular lever) {
+    return rows->speed + angular_dot(rows->spin, lever);
+}
+
+INLINE void rows_push(NormalRows *rows, Angular lever, Real impulse) {
+    rows->speed += impulse * (rows->speed_gain + angular_dot(rows->spin_gain, lever));
+    rows->spin = angular_add(rows->spin, angular_add(rows->spin_gain, respond(rows->both, lever), 1.0f), impulse);
+    rows->total += impulse;
+    rows->about_b = angular_add(rows->about_b, lever, impulse);
+}
+
+// How a sweep treats the points of a manifold.
+typedef struct Sweep {
+    bool relax;
+    Real bias_rate, mass_scale;
+    float rate; // substeps a second
+    Mask is_untouched;
+} Sweep;
+
+// A point that is still apart may close its gap, and no more.
+INLINE Real solve_point(const global ConstraintPoint *point, const NormalRows *rows, Angular lever, Sweep sweep) {
+    Real separation = *point->separation;
+    Mask apart = separation > 0;
+    Real bias = apart         ? separation * sweep.rate
+                : sweep.relax ? (Real)0
+                              : most(separation * sweep.bias_rate, -MAX_PUSH_SPEED);
+    Real scale = sweep.relax ? (Real)1 : apart ? (Real)1 : sweep.mass_scale;
+    scale = sweep.relax ? ((apart & sweep.is_untouched) ? (Real)0 : scale) : scale;
+    // Each point waits for the one before, so what does not depend on the speed is worked out first.
+    Real at_rest = scale * (*point->impulse - *point->mass * bias), mass = scale * *point->mass;
+    return most(at_rest - mass * rows_speed(rows, lever), 0.0f);
+}
+
+// Returns the change in the load.
+INLINE Real settle_impact(global Constraint *c, NormalRows *rows, Sweep sweep, Mask is_impact) {
+    Real before = rows->total;
+    for (uint pass = 0; pass < IMPACT_PASSES; pass++) {
+        for (uint i = 0, count = points_in(c); i < count; i++) {
+            global ConstraintPoint *point = c->points + i;
+            Angular lever = load_angular(point->lever);
+            Real impulse = is_impact ? solve_point(point, rows, lever, sweep) : *point->impulse;
+            rows_push(rows, lever, impulse - *point->impulse);
+            *point->impulse = impulse;
+        }
+    }
+    return rows->total - before;
+}
+
+INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax, bool is_last, bool spilled) {
+    const global Tick *tick = solver->tick;
+    if (!solver->is_cached) {
+        fetch_constraint(c + 2, points_in(c));
+    }
+    Bodies bodies = load_bodies(solver, c);
+    Linear normal = load_linear(c->normal);
+    Mask anchored = bodies.mobility_a.linear == 0;
+    // The last sweep must not brake for a gap that is the next tick's to close: by then the body may have passed by.
+    Sweep sweep = {relax, anchored ? (Real)tick->anchored_contact.bias_rate : (Real)tick->contact.bias_rate,
+                   anchored ? (Real)tick->anchored_contact.mass_scale : (Real)tick->contact.mass_scale,
+                   1.0f / tick->substep, (Mask)(is_last ? -1 : 0)};
+    for (uint i = 0, count = is_last ? points_in(c) : 0; i < count; i++) {
+        sweep.is_untouched &= *c->points[i].impulse == 0;
+    }
+    // Bodies move only before a relax sweep, so the next soft sweep reuses its separations.
+    Twist moved = {{{0}}, {{0}}};
+    Slide slide;
+    bool any_slid = false;
+    if (relax) {
+        Twist of_a = gather_twists(solver->displacements, as_index(*c->slot_a));
+        Twist of_b = gather_twists(solver->displacements, as_index(*c->slot_b));
+        moved = relative_twist(of_a, of_b, bodies.offset);
+        any_slid = !spilled && slide_begin(&slide, solver, c, &bodies, linear_add(of_b.linear, of_a.linear, -1.0f));
+    }
+    NormalRows rows = rows_begin(&bodies, normal);
+    Real load = 0;
+    for (uint i = 0, count = points_in(c); i < count; i++) {
+        global ConstraintPoint *point = c->points + i;
+        Angular lever = load_angular(point->lever);
+        if (relax) {
+            *point->separation = *point->first_separation + twist_along(moved, normal, lever);
+        }
+        Real impulse = solve_point(point, &rows, lever, sweep);
+        rows_push(&rows, lever, impulse - *point->impulse);
+        *point->impulse = impulse;
+        load += impulse;
+    }
+    Mask is_impact = fabs(rows.total) * (bodies.mobility_a.linear + bodies.mobility_b.linear) > IMPACT_SPEED;
+    if (points_in(c) > 1 && any_lane(is_impact)) {
+        load += settle_impact(c, &rows, sweep, is_impact & (*c->points[1].mass > 0));
+    }
+    apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
+    if (tick->bounces | tick->reports) {
+        // A substep's impulse is the soft sweep's, corrected by the relax sweep.
+        *c->total_impulse += relax ? rows.total : load;
+    }
+    solve_friction(c, &bodies, normal, most(load, 0.0f));
+    store_bodies(solver, c, &bodies, spilled);
+    if (any_slid) {
+        slide_end(&slide, solver, c);
+    }
+}
+
+INLINE void keep_impulses(const Solver *solver, const global Constraint *c, Index pair_slot) {
+    Impulses impulses;
+    UNROLL for (uint i = 0; i < SOLVED_POINTS; i++) {
+        impulses.points[i] = i < points_in(c) ? *c->points[i].impulse : (Real)0;
+    }
+    LOAD_CELLS(impulses.friction, c->friction_impulse)
+    scatter_impulses(solver->manifolds, pair_slot, impulses);
+}
+
+// `bounce` is any impulse beyond the sweeps'.
+OUTLINE void keep_impacts(const Solver *solver, const global Constraint *c, Index pair_slot, Real bounce) {
+    Real speed = 0;
+    for (uint i = 0; i < points_in(c); i++) {
+        speed = *c->points[i].mass > 0 ? most(speed, -*c->approach[i]) : speed;
+    }
+    Indices slots = {pair_slot}, speeds = {as_index(speed)}, impulses = {as_index(*c->total_impulse + bounce)};
+    for (uint lane = 0; lane < LANES; lane++) {
+        if (slots.lane[lane]) {
+            solver->impacts[slots.lane[lane]] = (Impact){as_float(speeds.lane[lane]), as_float(impulses.lane[lane])};
+        }
+    }
+}
+
+OUTLINE void solve_contacts(const Solver *solver, uint colour) {
+    Colour span = colour_span(solver, colour);
+    FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
+        solve_contact(solver, constraint_at(solver, span, group), false, false, is_spill(solver, colour));
+    }
+}
+
+OUTLINE void relax_contacts(const Solver *solver, uint colour, bool is_last) {
+    Colour span = colour_span(solver, colour);
+    FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
+        global Constraint *c = constraint_at(solver, span, group);
+        if (is_last) {
+            fetch_pairs(solver, span, group + 2, true);
+        }
+        solve_contact(solver, c, true, is_last, is_spill(solver, colour));
+        if (is_last) {
+            keep_impulses(solver, c, pairs_at(solver, colour, group));
+        }
+        if (is_last && solver->tick->reports) {
+            keep_impacts(solver, c, pairs_at(solver, colour, group), 0);
+        }
+    }
+}
+
+// The speed at which a point that hit should leave, or 0. It comes from energy, because the point fell through its gap
+// after its speed was taken. Velocities are half a substep behind positions, hence the halves of `fall`.
+INLINE Real bounce_speed(const global Constraint *c, uint i, Real restitution, Real fall, float substep) {
+    Real approach = *c->approach[i] - 0.5f * fall, twice_gravity = fall * (2 / substep);
+    Real impact_squared = approach * approach - twice_gravity * *c->points[i].first_separation;
+    Real leaving_squared = restitution * restitution * impact_squared + twice_gravity * *c->points[i].separation;
+    Mask hit = (restitution > 0) & (*c->total_impulse > 0) & (approach < -BOUNCE_SPEED) &
+               (*c->points[i].separation < TOUCHING);
+    return hit ? sqrt(most(leaving_squared, 0.0f)) - 0.5f * fall : (Real)0;
+}
+
+OUTLINE void bounce_contacts(const Solver *solver, uint colour) {
+    Colour span = colour_span(solver, colour);
+    FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
+        global Constraint *c = constraint_at(solver, span, group);
+        Real restitution = gather_manifolds(solver->manifolds, pairs_at(solver, colour, group), 0).restitution;
+        if (!any_lane(restitution > 0)) {
+            continue;
+        }
+        Linear normal = load_linear(c->normal);
+        Real fall = linear_dot(gather_twists(solver->kicks, as_index(*c->slot_b)).linear, normal) -
+                    linear_dot(gather_twists(solver->kicks, as_index(*c->slot_a)).linear, normal);
+        Bodies bodies = load_bodies(solver, c);
+        NormalRows rows = rows_begin(&bodies, normal);
+        Real impulses[SOLVED_POINTS] = {0};
+        // Several passes, or a box that lands flat would leave spinning.
+        for (uint pass = 0, count = points_in(c); pass < 12 * count; pass++) {
+            uint i = pass % count;
+            Angular lever = load_angular(c->points[i].lever);
+            Real wanted = bounce_speed(c, i, restitution, fall, solver->tick->substep);
+            Real impulse = most(impulses[i] + *c->points[i].mass * (wanted - rows_speed(&rows, lever)), 0.0f);
+            impulse = wanted > 0 ? impulse : (Real)0;
+            rows_push(&rows, lever, impulse - impulses[i]);
+            impulses[i] = impulse;
+        }
+        apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
+        store_bodies(solver, c, &bodies, is_spill(solver, colour));
+        if (!is_spill(solver, colour) && any_lane(rows.total > 0)) {
+            restore_after_bounce(solver, c, linear_scale(normal, rows.total));
+        }
+        if (solver->tick->reports) {
+            keep_impacts(solver, c, pairs_at(solver, colour, group), rows.total);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+// The solver's one launch on a CPU. A launch there costs as much as a thousand contacts, and moves its data to another
+// core. So a worker on each core goes through all the steps, claims the parts that it had in the step before, and then
+// helps with what is left. Results do not depend on who takes which part.
+#pragma once
+
+#include "kernels/physics/solver/solver_batches.cl"
+
+// In lane groups of contacts.
+#define LEAST_PART (128 / LANES)
+#define JOINT_WORK 4
+// How often a worker looks whether the others have finished a step: about 0.1 ms, and more for large parts.
+#define PATIENCE 300000
+#define PATIENCE_PER_GROUP 4000
+
+INLINE uint work_in(const Solver *solver, SolverStep step) {
+    const global Tick *tick = solver->tick;
+    if (step.colour == NO_INDEX) {
+        uint groups = divide_up(tick->awake_count, LANES);
+        return step.stage == STAGE_ABSORB && !tick->spill_count ? 0 : divide_up(groups, 4);
+    }
+    Colour span = colour_span(solver, step.colour);
+    return divide_up(span.count, LANES) + JOINT_WORK * span.joint_count;
+}
+
+// A worker waits only for parts that another has begun, never for one to start. If it waits too long it leaves, because
+// the other may need its core. The last to finish a step never waits, so one always remains, however they are
+// scheduled.
+INLINE bool wait_until(volatile global uint *finished, uint wanted, uint patience) {
+    while (*finished < wanted && patience > 0) {
+        patience--;
+    }
+    bool has_finished = atomic_add(finished, 0) >= wanted;
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    return has_finished;
+}
+
+// The tallies start at zero. The first counts finished parts; each of the rest is the last step that claimed a part.
+OUTLINE void work_through(Solver *solver, const global SolverStep *steps, uint step_count, global Tally *tallies) {
+    uint workers = get_num_groups(0), most_parts = workers > 1 ? workers * PARTS_PER_WORKER : 1, wanted = 0;
+    for (uint i = 0; i < step_count; i++) {
+        uint work = work_in(solver, steps[i]), parts = min(divide_up(work, LEAST_PART), most_parts), done = 0;
+        uint home = get_group_id(0) * parts / workers, own = (get_group_id(0) + 1) * parts / workers - home;
+        solver->share.count = parts;
+        for (uint turn = 0; turn < parts; turn++) {
+            // It helps the others from their far end, so that what it takes is mostly the same.
+            solver->share.index = turn < own ? home + turn : (home + parts + own - 1 - turn) % parts;
+            volatile global uint *claim = &tallies[1 + solver->share.index].value;
+            if (*claim <= i && atomic_max(claim, i + 1) <= i) {
+                run_step(solver, steps[i]);
+                mem_fence(CLK_GLOBAL_MEM_FENCE);
+                done++;
+            }
+        }
+        wanted += parts;
+        bool was_last = parts == 0 || (done && atomic_add(&tallies->value, done) + done == wanted);
+        if (!was_last && !wait_until(&tallies->value, wanted, PATIENCE + PATIENCE_PER_GROUP * (work / parts))) {
+            return;
+        }
+    }
+}
+
+KERNEL solve_as_team(SOLVER_PARAMETERS, const global SolverStep *steps, uint step_count, global Tally *tallies,
+                     const global Batches *batches, const global uint *owner_bits, const global uint *owner_sums) {
+    if (get_local_id(0) != 0 || tick->halt) {
+        return;
+    }
+    Solver solver = SOLVER;
+    if (batch_count(tick) && batches->largest != NO_INDEX && !tick->spill_count) {
+        Owners owners = {owner_bits, owner_sums, words_per_class(tick)};
+        work_through_batches(&solver, steps, step_count, batches, &owners, &tallies->value);
+    } else {
+        work_through(&solver, steps, step_count, tallies);
+    }
+}

@@ -1,0 +1,1 @@
+keel_module(ai keel_sprite)

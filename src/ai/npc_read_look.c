@@ -1,0 +1,155 @@
+// A type's atlas, animations and size.
+#include "ai/npc_reader.h"
+#include "platform/folder.h"
+
+// The asset folder is the one above the file, as with configs/npcs.json, or else the file's own.
+static char *find_in_assets(const JsonValue *value, const char *path) {
+    static const char *const roots[] = {"../", "", "../../"};
+    char *found = NULL;
+    for (size_t i = 0; !found && i < COUNT_OF(roots); i++) {
+        char *relative = text_format("%s%s", roots[i], path);
+        found = relative ? json_resolve_path(value, relative) : NULL;
+        free(relative);
+    }
+    return found;
+}
+
+static char *find_atlas(const JsonValue *object, const NpcType *type) {
+    JsonValue key;
+    char *written = NULL, *path = NULL;
+    if (!json_find(object, "atlas", &key)) {
+        written = text_format("images/npc/%s/%s.atlas", type->name, type->name);
+        path = written ? find_in_assets(object, written) : NULL;
+        if (written && !path) {
+            (void)JSON_FAIL(object,
+                            "there is no %s in the folder above this file; put it there, or give an \"atlas\" key",
+                            written);
+        }
+    } else if (json_string(&key, &written)) {
+        path = json_resolve_path(&key, written);
+        path = path ? path : find_in_assets(&key, written);
+        path = path ? path : json_resolve_path(&key, written); // for its error
+    }
+    free(written);
+    return path;
+}
+
+static bool is_premultiplied(const Atlas *atlas) {
+    for (uint32_t i = 0; i < atlas->pages.count; i++) {
+        if (!atlas->pages.items[i].is_premultiplied) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool share_atlas(NpcFile *file, const char *path, const NpcLook *look, uint32_t *index) {
+    for (*index = 0; *index < file->atlases.count; ++*index) {
+        const Atlas *atlas = file->atlases.items[*index];
+        if (path_is_same(atlas->path, path) && (!look->is_premultiplied || is_premultiplied(atlas))) {
+            return true;
+        }
+    }
+    Atlas *atlas = atlas_load(path, look->is_premultiplied);
+    if (!atlas || !ARRAY_PUSH(file->atlases, atlas)) {
+        atlas_destroy(atlas);
+        return false;
+    }
+    return true;
+}
+
+typedef struct Listed {
+    char *name;
+    Flipbook book;
+} Listed;
+
+static bool read_play_mode(const JsonValue *value, void *out) {
+    uint32_t mode = 0;
+    bool ok = json_choice(value, PLAY_MODE_NAMES, &mode);
+    *(PlayMode *)out = (PlayMode)mode;
+    return ok;
+}
+
+static bool read_animation(const JsonValue *value, NpcType *type) {
+    static const JsonField fields[] = {
+        {"name", json_string, offsetof(Listed, name), true},
+        {"frameDuration", npc_read_positive, offsetof(Listed, book.frame_duration), false},
+        {"playMode", read_play_mode, offsetof(Listed, book.mode), false},
+        {0}};
+    Listed listed = {.book = {DEFAULT_FRAME_DURATION, PLAY_NORMAL}};
+    JsonValue mode;
+    bool ok = json_fields(value, fields, &listed);
+    if (ok && !json_find(value, "playMode", &mode)) {
+        uint32_t own = atlas_find(type->flipbooks.atlas, listed.name);
+        own = own != SPRITE_NONE ? own : flipbooks_find(&type->flipbooks, listed.name).books[0];
+        listed.book.mode = own != SPRITE_NONE ? type->flipbooks.books[own].mode : PLAY_LOOP;
+    }
+    if (ok && !flipbooks_set(&type->flipbooks, listed.name, listed.book)) {
+        atlas_require(type->flipbooks.atlas, listed.name, &(uint32_t){0});
+        json_warn(value, "this animation is ignored: %s", keel_last_error());
+    }
+    free(listed.name);
+    return ok;
+}
+
+static bool read_animations(const JsonValue *object, NpcType *type) {
+    for (int event = NPC_RUN + 1; event < NPC_BUILT_IN_EVENTS; event++) {
+        flipbooks_set(&type->flipbooks, type->events[event].name, (Flipbook){DEFAULT_FRAME_DURATION, PLAY_NORMAL});
+    }
+    JsonValue list;
+    if (!json_find(object, "animations", &list) || json_kind(&list) == JSON_NULL) {
+        return true;
+    }
+    bool ok = json_expect(&list, JSON_LIST);
+    for (JsonValue item = {0}; ok && json_next(&list, &item);) {
+        ok = read_animation(&item, type);
+    }
+    return ok;
+}
+
+// A frame is 1 m wide unless it is scaled, and keeps its shape along an axis that is not given.
+static void measure(NpcType *type, const NpcLook *look) {
+    const Atlas *atlas = type->flipbooks.atlas;
+    const AtlasRegion *idle = &atlas->regions.items[atlas_frame(atlas, type->events[NPC_IDLE].pair.books[0], 0)];
+    float across = look->is_scaled ? look->scale[0] / (float)idle->full_width : 0;
+    float up = look->is_scaled ? look->scale[1] / (float)idle->full_height : 0;
+    type->metres_a_pixel[0] = across > 0 ? across : up > 0 ? up : 1 / (float)idle->full_width;
+    type->metres_a_pixel[1] = up > 0 ? up : type->metres_a_pixel[0];
+    type->feet = (float)idle->offset_y;
+    type->body_size[0] = (float)idle->width * type->metres_a_pixel[0];
+    type->body_size[1] = (float)idle->height * type->metres_a_pixel[1];
+}
+
+bool npc_read_look(const JsonValue *object, const NpcLook *look, NpcFile *file, NpcType *type) {
+    char *path = find_atlas(object, type);
+    if (!path) {
+        return false;
+    }
+    bool ok = share_atlas(file, path, look, &type->atlas);
+    free(path);
+    if (!ok) {
+        json_locate_error(object);
+        return false;
+    }
+    const Atlas *atlas = file->atlases.items[type->atlas];
+    if (!flipbooks_create(&type->flipbooks, atlas)) {
+        return false;
+    }
+    type->flipbooks.takes_any_case = true; // the events' names are fixed, and artists like capitals
+    type->flipbooks.folder = type->name;   // in an atlas that several types share
+    if (!flipbook_exists(flipbooks_find(&type->flipbooks, "idle"))) {
+        type->flipbooks.folder = NULL;
+    }
+    if (!read_animations(object, type)) {
+        return false;
+    }
+    npc_type_bind_events(type);
+    if (!type->events[NPC_IDLE].is_own) {
+        atlas_require(atlas, "idle", &(uint32_t){0});
+        return JSON_FAIL(object,
+                         "it has no idle animation, which is \"idle\", or both \"idle_left\" and \"idle_right\": %s",
+                         keel_last_error());
+    }
+    measure(type, look);
+    return true;
+}

@@ -1,0 +1,161 @@
+// The keys that name nodes: "hidden", "bones", "affinity", "weights" and "ik".
+#include "asset/character/reader.h"
+#include "asset/model/names.h"
+
+static const Model *model_of(const JsonValue *value) {
+    return ((CharacterReader *)json_context(value))->character->model;
+}
+
+static bool find_node(const JsonValue *value, const char *name, const char *kind, int32_t *node) {
+    return model_find_node(model_of(value), name, kind, node) || (json_locate_error(value), false);
+}
+
+static bool read_node(const JsonValue *value, const char *kind, int32_t *node) {
+    char *name = NULL;
+    bool ok = json_string(value, &name) && find_node(value, name, kind, node);
+    free(name);
+    return ok;
+}
+
+bool character_read_bone(const JsonValue *value, void *out) {
+    return read_node(value, "bone", out);
+}
+
+static bool read_key_bone(const JsonValue *member, int32_t *node) {
+    char name[JSON_KEY_SIZE];
+    json_key(member, name);
+    return find_node(member, name, "bone", node);
+}
+
+static bool hide_meshes(const Model *model, int32_t node, bool and_below, bool *hidden) {
+    bool any = false;
+    for (uint32_t i = 0; i < model->mesh_count; i++) {
+        int32_t holder = (int32_t)model->meshes[i].node;
+        while (and_below && holder > node) {
+            holder = model->nodes[holder].parent;
+        }
+        hidden[i] = hidden[i] || holder == node;
+        any = any || holder == node;
+    }
+    return any;
+}
+
+// A part, or a bone with no mesh of its own, which hides all that hangs from it.
+bool character_read_hidden(const JsonValue *value, void *out) {
+    CharacterReader *reader = out;
+    const Model *model = model_of(value);
+    reader->hints.hidden = reader->hidden = NEW(bool, model->mesh_count);
+    bool ok = reader->hidden && json_expect(value, JSON_LIST);
+    for (JsonValue item = {0}; ok && json_next(value, &item);) {
+        int32_t node = -1;
+        ok = read_node(&item, "part", &node) &&
+             (hide_meshes(model, node, false, reader->hidden) || hide_meshes(model, node, true, reader->hidden) ||
+              JSON_FAIL(&item, "no mesh hangs from \"%s\"; keel inspect lists the model's parts",
+                        model->nodes[node].name));
+    }
+    return ok;
+}
+
+static bool read_bone_or_none(const JsonValue *value, void *out) {
+    *(int32_t *)out = -1;
+    return json_kind(value) == JSON_NULL || character_read_bone(value, out);
+}
+
+// The punch is measured by its fist, so that is needed early.
+bool character_read_fist(const JsonValue *value, void *out) {
+    JsonValue fist;
+    return json_expect_map(value) &&
+           (!json_find(value, "fist", &fist) || read_bone_or_none(&fist, &((CharacterReader *)out)->hints.fist));
+}
+
+bool character_read_bones(const JsonValue *value, void *out) {
+    static const JsonField fields[] = {JSON_FIELD(Rig, root, read_bone_or_none),
+                                       JSON_FIELD(Rig, neck, read_bone_or_none),
+                                       JSON_FIELD(Rig, head, read_bone_or_none),
+                                       JSON_FIELD(Rig, fist, read_bone_or_none),
+                                       {0}};
+    return json_fields(value, fields, &((CharacterReader *)out)->character->rig);
+}
+
+enum { INHERITS = UINT8_MAX };
+
+// A bone passes its layer down as far as the next bone that has its own, from the file or from the guess.
+bool character_read_affinity(const JsonValue *value, void *out) {
+    static const char *const layers[] = {"idle", "locomotion", "action", "look", NULL};
+    const ModelNode *nodes = model_of(value)->nodes;
+    uint32_t count = model_of(value)->node_count;
+    uint8_t *affinity = ((CharacterReader *)out)->character->rig.affinity;
+    for (uint32_t i = count; i-- > 0;) {
+        affinity[i] = nodes[i].parent >= 0 && affinity[i] == affinity[nodes[i].parent] ? INHERITS : affinity[i];
+    }
+    bool ok = json_expect_map(value);
+    for (JsonValue member = {0}; ok && json_next(value, &member);) {
+        int32_t node = 0;
+        uint32_t layer = 0;
+        ok = read_key_bone(&member, &node) && json_choice(&member, layers, &layer);
+        affinity[node] = (uint8_t)layer;
+    }
+    for (uint32_t i = 0; ok && i < count; i++) {
+        affinity[i] = affinity[i] == INHERITS ? affinity[nodes[i].parent] : affinity[i];
+    }
+    return ok;
+}
+
+bool character_read_weights(const JsonValue *value, void *out) {
+    float *weights = ((CharacterReader *)out)->character->rig.weight;
+    bool ok = json_expect_map(value);
+    for (JsonValue member = {0}; ok && json_next(value, &member);) {
+        int32_t node = 0;
+        ok = read_key_bone(&member, &node) && json_float(&member, &weights[node]) &&
+             ((weights[node] >= 0 && weights[node] <= 1) ||
+              JSON_FAIL(&member, "must be from 0 to 1, not %g", weights[node]));
+    }
+    return ok;
+}
+
+static bool read_chain(const JsonValue *value, RigChain *chain) {
+    int32_t nodes[3] = {0};
+    bool ok = (json_kind(value) == JSON_LIST && json_count(value) == 3) ||
+              JSON_FAIL(value, "must be three bones: thigh, shin and foot, or upper arm, forearm and hand");
+    for (JsonValue item = {0}; ok && json_next(value, &item);) {
+        ok = character_read_bone(&item, &nodes[item.index]);
+    }
+    *chain = (RigChain){nodes[0], nodes[1], nodes[2]};
+    return ok && ((nodes[0] != nodes[1] && nodes[1] != nodes[2] && nodes[0] != nodes[2]) ||
+                  JSON_FAIL(value, "must be three different bones"));
+}
+
+static bool read_chains(const JsonValue *value, RigChain *chains, uint32_t most, uint32_t *count, bool *is_on) {
+    bool ok = json_expect(value, JSON_LIST) &&
+              (json_count(value) <= most || JSON_FAIL(value, "may have %u chains at most", most));
+    *count = 0;
+    for (JsonValue item = {0}; ok && json_next(value, &item);) {
+        ok = read_chain(&item, &chains[(*count)++]);
+    }
+    *is_on = *count > 0;
+    return ok;
+}
+
+static bool read_legs(const JsonValue *value, void *out) {
+    Rig *rig = out;
+    return read_chains(value, rig->legs, MAX_LEGS, &rig->leg_count, &rig->foot_ik);
+}
+
+static bool read_arms(const JsonValue *value, void *out) {
+    Rig *rig = out;
+    return read_chains(value, rig->arms, MAX_ARMS, &rig->arm_count, &rig->hand_ik);
+}
+
+bool character_read_ik(const JsonValue *value, void *out) {
+    static const JsonField fields[] = {{"legs", .read = read_legs},
+                                       {"arms", .read = read_arms},
+                                       {"feet", json_boolean, .offset = offsetof(Rig, foot_ik)},
+                                       {"hands", json_boolean, .offset = offsetof(Rig, hand_ik)},
+                                       {0}};
+    Rig *rig = &((CharacterReader *)out)->character->rig;
+    return json_fields(value, fields, rig) &&
+           (!rig->foot_ik || rig->leg_count > 0 ||
+            (error_set("feet: no legs were found, so \"legs\" must name them"), json_blame(value))) &&
+           (!rig->hand_ik || rig->arm_count > 0 ||
+            (error_set("hands: no arms were found, so \"arms\" must name them"), json_blame(value)));
+}

@@ -1,0 +1,23 @@
+// A character, from a shipped name ("hero"), a character file, or a bare model. What a file leaves out is guessed.
+#pragma once
+
+#include "asset/rig/rig.h"
+#include "keel/controller.h"
+
+typedef struct CharacterFile {
+    Model *model;
+    uint32_t written_clips; // the first so many of the model's come from files; the rest are improvised or hurried
+    Rig rig;
+    keel_controller controller;
+} CharacterFile;
+
+// Errors name the file, the line and the cause. A failure leaves the character zeroed.
+bool character_file_load(const char *name_or_path, CharacterFile *out);
+// Likewise, and adds to a list every file that it read or tried to, the named one first.
+bool character_file_load_noting(const char *name_or_path, CharacterFile *out, PathList *files);
+void character_file_free(CharacterFile *character);
+
+// The defaults, overlaid by the character's own settings. It loads no model.
+bool character_read_controller(const char *name_or_path, keel_controller *out);
+// The file that a name stands for, for the caller to free. A file of that name comes before a shipped character.
+char *character_file_path(const char *name_or_path);

@@ -1,0 +1,136 @@
+// One skeleton from the node tree. Assimp's FBX helper nodes are folded back into the nodes that they belong to.
+#include "asset/import/convert.h"
+#include "asset/model/pose.h"
+#include "base/vector.h"
+
+#include <string.h>
+
+enum { MAX_NODES = 1 << 15 };
+
+static const char HELPER_MARK[] = "_$AssimpFbx$_";
+
+const char *convert_helper_kind(const struct aiNode *node) {
+    const char *mark = strstr(node->mName.data, HELPER_MARK);
+    return mark && node->mNumMeshes == 0 ? mark + strlen(HELPER_MARK) : NULL;
+}
+
+Affine affine_from_assimp(const struct aiMatrix4x4 *m) {
+    return (Affine){{{m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}}};
+}
+
+// FBX scales after every rotation, so the product has no shear.
+Transform convert_join_parts(const Transform *parts, uint32_t count) {
+    Transform whole = parts[0];
+    for (uint32_t i = 1; i < count; i++) {
+        Affine so_far = affine_from_transform(&whole);
+        affine_apply(&so_far, parts[i].translation, whole.translation);
+        versors rotation = glms_quat_mul(quat_load(whole.rotation), quat_load(parts[i].rotation));
+        memcpy(whole.rotation, rotation.raw, sizeof whole.rotation);
+        vec3_store(whole.scale, glms_vec3_mul(vec3_load(whole.scale), vec3_load(parts[i].scale)));
+    }
+    return whole;
+}
+
+int32_t convert_find_node(const Conversion *conversion, const char *name) {
+    int32_t found = -1;
+    for (uint32_t i = 0; i < conversion->model->node_count; i++) {
+        const struct aiNode *node = conversion->sources[i].node;
+        if (strcmp(node->mName.data, name) == 0) {
+            if (node->mNumMeshes == 0) { // a bone, rather than a mesh of the same name
+                return (int32_t)i;
+            }
+            found = found < 0 ? (int32_t)i : found;
+        }
+    }
+    return found;
+}
+
+// Assimp does not say which nodes are bones unless they carry weight, so any node that holds nothing may be one.
+static bool holds_nothing(const struct aiScene *scene, const struct aiNode *node) {
+    bool holds = node->mNumMeshes > 0 || node == scene->mRootNode;
+    for (unsigned i = 0; i < scene->mNumCameras; i++) {
+        holds = holds || strcmp(scene->mCameras[i]->mName.data, node->mName.data) == 0;
+    }
+    for (unsigned i = 0; i < scene->mNumLights; i++) {
+        holds = holds || strcmp(scene->mLights[i]->mName.data, node->mName.data) == 0;
+    }
+    return !holds;
+}
+
+static bool describe_gltf_node(const Conversion *conversion, NodeSource *source, ModelNode *node) {
+    source->file_index = (uint32_t)strtoul(source->node->mName.data, NULL, 10);
+    if (source->file_index >= conversion->gltf->nodes.count) {
+        return FAIL("Assimp made up a node, \"%s\"", source->node->mName.data);
+    }
+    const GltfNode *original = &conversion->gltf->nodes.items[source->file_index];
+    node->name = convert_text(original->name ? original->name : "");
+    node->is_joint = original->is_joint;
+    node->rest = original->rest;
+    return node->name != NULL;
+}
+
+static bool describe_node(const Conversion *conversion, const NodeSource *source, ModelNode *node) {
+    Transform parts[MAX_NODE_PARTS] = {0};
+    for (uint32_t i = 0; i < source->part_count; i++) {
+        Affine matrix = affine_from_assimp(&source->parts[i]->mTransformation);
+        parts[i] = transform_from_affine(&matrix);
+    }
+    node->name = convert_text(source->node->mName.data);
+    node->is_joint = holds_nothing(conversion->scene, source->node);
+    node->rest = convert_join_parts(parts, source->part_count);
+    return node->name != NULL;
+}
+
+static bool add_tree(Conversion *conversion, const struct aiNode *node, int32_t parent, NodeSource *above);
+
+// `above` holds the helpers passed since the parent.
+static bool add_children(Conversion *conversion, const struct aiNode *node, int32_t parent, const NodeSource *above) {
+    for (unsigned i = 0; i < node->mNumChildren; i++) {
+        NodeSource source = above ? *above : (NodeSource){.geometry = AFFINE_IDENTITY};
+        if (!add_tree(conversion, node->mChildren[i], parent, &source)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_tree(Conversion *conversion, const struct aiNode *node, int32_t parent, NodeSource *above) {
+    const char *kind = conversion->format == FORMAT_FBX ? convert_helper_kind(node) : NULL;
+    if (kind && strncmp(kind, "Geometric", strlen("Geometric")) == 0) {
+        if (!strstr(kind, "Inverse")) { // those only undo the others for the children
+            Affine matrix = affine_from_assimp(&node->mTransformation);
+            above->geometry = affine_multiply(&above->geometry, &matrix);
+        }
+        return add_children(conversion, node, parent, above);
+    }
+    above->parts[above->part_count++] = node;
+    if (kind && above->part_count < MAX_NODE_PARTS) {
+        return add_children(conversion, node, parent, above);
+    }
+    if (conversion->model->node_count == MAX_NODES) {
+        return FAIL("it has more than the limit of %d nodes", MAX_NODES);
+    }
+    uint32_t index = conversion->model->node_count++;
+    NodeSource *source = &conversion->sources[index];
+    ModelNode *added = &conversion->model->nodes[index];
+    *source = *above;
+    source->node = node;
+    source->file_index = index;
+    added->parent = parent;
+    return (conversion->format == FORMAT_GLTF ? describe_gltf_node(conversion, source, added)
+                                              : describe_node(conversion, source, added)) &&
+           add_children(conversion, node, (int32_t)index, NULL);
+}
+
+bool convert_nodes(Conversion *conversion) {
+    conversion->model->nodes = NEW(ModelNode, MAX_NODES);
+    conversion->sources = NEW(NodeSource, MAX_NODES);
+    if (!conversion->model->nodes || !conversion->sources) {
+        return false;
+    }
+    // Only COLLADA's root means anything: it holds the file's unit and up axis.
+    const struct aiNode *root = conversion->scene->mRootNode;
+    return conversion->format == FORMAT_COLLADA
+               ? add_tree(conversion, root, -1, &(NodeSource){.geometry = AFFINE_IDENTITY})
+               : add_children(conversion, root, -1, NULL);
+}

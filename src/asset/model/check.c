@@ -1,0 +1,102 @@
+// What every user of a model may take for granted.
+#include "asset/import/import.h"
+#include "asset/model/track.h"
+
+#include <math.h>
+
+#define FINITE(array) all_finite(array, COUNT_OF(array))
+
+// Larger numbers overflow once a few of them are multiplied.
+static const float LARGEST_NUMBER = 1e12F;
+
+static bool all_finite(const float *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (!(fabsf(numbers[i]) <= LARGEST_NUMBER)) {
+            return FAIL("it holds %g, which is not a usable number", numbers[i]);
+        }
+    }
+    return true;
+}
+
+static bool in_range(const char *what, int64_t index, int64_t lowest, int64_t count) {
+    return (index >= lowest && index < count) || FAIL("its %s, %lld, is out of range", what, (long long)index);
+}
+
+static bool vertex_check(const Model *model, const ModelVertex *vertex) {
+    bool ok = FINITE(vertex->position) && FINITE(vertex->normal) && FINITE(vertex->uv) && FINITE(vertex->weights);
+    for (int i = 0; ok && i < 4; i++) {
+        ok = in_range("binding", vertex->bindings[i], 0, model->binding_count);
+    }
+    return ok;
+}
+
+static bool mesh_check(const Model *model, const ModelMesh *mesh) {
+    bool ok = in_range("material", mesh->material, 0, model->material_count) &&
+              (mesh->index_count % 3 == 0 || FAIL("its last triangle is cut short"));
+    for (uint32_t i = 0; ok && i < mesh->vertex_count; i++) {
+        ok = vertex_check(model, &mesh->vertices[i]) || FAIL_IN("vertex %u", i);
+    }
+    for (uint32_t i = 0; ok && i < mesh->index_count; i++) {
+        ok = in_range("vertex", mesh->indices[i], 0, mesh->vertex_count) || FAIL_IN("triangle %u", i / 3);
+    }
+    return ok;
+}
+
+static bool track_check(const ModelTrack *track, TrackKind kind) {
+    bool ok = all_finite(track->times, track->key_count) && all_finite(track->values, (size_t)track->key_count * kind);
+    for (uint32_t i = 1; ok && i < track->key_count; i++) {
+        ok = track->times[i] >= track->times[i - 1] || FAIL("its keys go back in time at %g s", track->times[i]);
+    }
+    return ok;
+}
+
+static bool clip_check(const Model *model, const ModelClip *clip) {
+    bool ok = all_finite(&clip->duration, 1) && (clip->duration >= 0 || FAIL("its length is negative"));
+    for (uint32_t i = 0; ok && i < clip->channel_count; i++) {
+        const ModelChannel *channel = &clip->channels[i];
+        ok = in_range("node", channel->node, 0, model->node_count) &&
+             ((track_check(&channel->translation, TRACK_VECTOR) && track_check(&channel->rotation, TRACK_ROTATION) &&
+               track_check(&channel->scale, TRACK_VECTOR)) ||
+              FAIL_IN("node \"%s\"", model->nodes[channel->node].name));
+    }
+    return ok;
+}
+
+static bool node_check(const ModelNode *node, uint32_t index) {
+    return in_range("parent", node->parent, -1, index) && FINITE(node->rest.translation) &&
+           FINITE(node->rest.rotation) && FINITE(node->rest.scale);
+}
+
+static bool binding_check(const Model *model, const ModelBinding *binding) {
+    const Affine *offset = &binding->offset;
+    return in_range("node", binding->node, 0, model->node_count) &&
+           ((FINITE(offset->rows[0]) && FINITE(offset->rows[1]) && FINITE(offset->rows[2])) ||
+            FAIL_IN("joint \"%s\"", model->nodes[binding->node].name));
+}
+
+bool model_check(const Model *model) {
+    bool ok = (model->node_count > 0 || FAIL("there is nothing in it")) && FINITE(model->upright);
+    for (uint32_t i = 0; ok && i < model->node_count; i++) {
+        ok = node_check(&model->nodes[i], i) || FAIL_IN("node \"%s\"", model->nodes[i].name);
+    }
+    for (uint32_t i = 0; ok && i < model->binding_count; i++) {
+        ok = binding_check(model, &model->bindings[i]) || FAIL_IN("bind matrix %u", i);
+    }
+    for (uint32_t i = 0; ok && i < model->image_count; i++) {
+        ok = (model->images[i].width > 0 && model->images[i].height > 0) || FAIL("image %u is empty", i);
+    }
+    for (uint32_t i = 0; ok && i < model->material_count; i++) {
+        const ModelMaterial *material = &model->materials[i];
+        ok = (FINITE(material->color) && in_range("image", material->image, -1, model->image_count)) ||
+             FAIL_IN("material %u", i);
+    }
+    for (uint32_t i = 0; ok && i < model->mesh_count; i++) {
+        const ModelMesh *mesh = &model->meshes[i];
+        ok = (in_range("node", mesh->node, 0, model->node_count) || FAIL_IN("mesh %u", i)) &&
+             (mesh_check(model, mesh) || FAIL_IN("mesh \"%s\"", model->nodes[mesh->node].name));
+    }
+    for (uint32_t i = 0; ok && i < model->clip_count; i++) {
+        ok = clip_check(model, &model->clips[i]) || FAIL_IN("clip \"%s\"", model->clips[i].name);
+    }
+    return ok;
+}

@@ -1,0 +1,101 @@
+// A model as plain data, whatever file it came from: one skeleton built from the node tree, with meshes and clips.
+#pragma once
+
+#include "io/path_list.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Composed as T * R * S.
+typedef struct Transform {
+    float translation[3];
+    float rotation[4]; // x, y, z, w
+    float scale[3];
+} Transform;
+
+// The top three rows of a 4x4 matrix that acts on column vectors; the last column is the translation.
+typedef struct Affine {
+    float rows[3][4];
+} Affine;
+
+typedef struct ModelNode {
+    char *name;     // unique in the model
+    int32_t parent; // -1, or an earlier node
+    bool is_joint;  // a skin's joint or an animated node: what `keel pose` and traces report
+    Transform rest; // relative to the parent
+} ModelNode;
+
+// A vertex that is bound to this lands at world(node) * offset * vertex.
+typedef struct ModelBinding {
+    uint32_t node;
+    Affine offset;
+} ModelBinding;
+
+typedef struct ModelVertex {
+    float position[3];
+    float normal[3];
+    float uv[2];          // (0, 0) is the image's top left
+    uint8_t color[4];     // linear; white if the file has none
+    uint16_t bindings[4]; // into the model's bindings
+    float weights[4];     // they sum to 1
+} ModelVertex;
+
+// A rigid mesh is a skinned one whose vertices all have one binding, to its own node.
+typedef struct ModelMesh {
+    uint32_t node; // whose name is the part's name
+    uint32_t material;
+    bool is_skinned;
+    uint32_t vertex_count, index_count;
+    ModelVertex *vertices;
+    uint32_t *indices; // triangles
+} ModelMesh;
+
+typedef struct ModelImage {
+    uint32_t width, height;
+    uint8_t *pixels; // sRGB with alpha, top row first
+} ModelImage;
+
+typedef struct ModelMaterial {
+    float color[4]; // linear
+    int32_t image;  // -1 for none
+} ModelMaterial;
+
+// Keys are joined by straight lines, or by the shortest arc for rotations, and held beyond both ends.
+// Times never fall; two equal times are a step, and at that very time the later key holds.
+typedef struct ModelTrack {
+    uint32_t key_count; // 0 leaves the rest value
+    float *times;       // seconds
+    float *values;      // three a key, or four for rotations
+} ModelTrack;
+
+typedef struct ModelChannel {
+    uint32_t node;
+    ModelTrack translation, rotation, scale;
+} ModelChannel;
+
+typedef struct ModelClip {
+    char *name;     // "" if it has none
+    float duration; // seconds; may be 0
+    uint32_t channel_count;
+    ModelChannel *channels; // at most one a node
+} ModelClip;
+
+typedef struct Model {
+    uint32_t node_count, binding_count, mesh_count, material_count, image_count, clip_count;
+    ModelNode *nodes;
+    ModelBinding *bindings;
+    ModelMesh *meshes;
+    ModelMaterial *materials;
+    ModelImage *images;
+    ModelClip *clips;
+    float upright[4]; // turns the file's axes so that y is up; poses do not include it
+} Model;
+
+// Reads glTF, FBX or COLLADA. Errors name the file and the cause, and a damaged file cannot crash the caller.
+Model *model_load(const char *path);
+// Likewise, and adds to a list the paths of the files that it depends on: the model, its buffers and its textures.
+Model *model_load_noting(const char *path, PathList *files);
+void model_free(Model *model);
+
+// Adds an empty clip, and takes its name. NULL if that is NULL or memory is short.
+ModelClip *model_add_clip(Model *model, char *name);

@@ -1,0 +1,108 @@
+#include "asset/model/names.h"
+
+#include "base/suggest.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { NEAREST_COUNT = 3, LISTING_SIZE = 512 };
+
+typedef const char *NameAt(const Model *model, uint32_t index);
+
+static const char *clip_name(const Model *model, uint32_t index) {
+    return model->clips[index].name;
+}
+
+static const char *node_name(const Model *model, uint32_t index) {
+    return model->nodes[index].name;
+}
+
+const char *name_bare(const char *name) {
+    static const char *const prefixes[] = {"mixamorig_", "mixamorig", "Armature_", "DEF-", "Bip001", "Bip01"};
+    for (const char *mark; (mark = strpbrk(name, ":|")) && mark[1];) {
+        name = mark + 1;
+    }
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        size_t length = strlen(prefixes[i]);
+        name += strncmp(name, prefixes[i], length) == 0 && name[length] ? length : 0;
+    }
+    return name;
+}
+
+static int next_letter(const char **name) {
+    *name += strspn(*name, " _-.");
+    int letter = (unsigned char)**name;
+    *name += letter != 0;
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool names_agree(const char *a, const char *b) {
+    a = name_bare(a);
+    b = name_bare(b);
+    for (int letter; (letter = next_letter(&a)) == next_letter(&b);) {
+        if (letter == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool fail_with_nearest(const Model *model, NameAt *name_at, uint32_t count, const char *kind, const char *name) {
+    const char *listed[NEAREST_COUNT] = {0};
+    char listing[LISTING_SIZE] = "";
+    uint32_t wanted = MIN(count, NEAREST_COUNT);
+    for (uint32_t place = 0; place < wanted; place++) {
+        Suggestion suggestion = {.given = name_bare(name)};
+        for (uint32_t i = 0; i < count; i++) {
+            const char *known = name_at(model, i), *before = suggestion.nearest;
+            if (known != listed[0] && known != listed[1]) {
+                suggest_offer(&suggestion, name_bare(known));
+                listed[NEAREST_COUNT - 1] = suggestion.nearest != before ? known : listed[NEAREST_COUNT - 1];
+            }
+        }
+        listed[place] = listed[NEAREST_COUNT - 1];
+        size_t used = strlen(listing);
+        snprintf(listing + used, sizeof listing - used, "%s\"%s\"",
+                 place == 0   ? ""
+                 : place == 1 ? ", then "
+                              : " and ",
+                 listed[place]);
+    }
+    return count == 0 ? FAIL("there is no %s \"%s\": the model has none", kind, name)
+                      : FAIL("there is no %s \"%s\"; the nearest is %s", kind, name, listing);
+}
+
+static bool find(const Model *model, NameAt *name_at, uint32_t count, const char *kind, const char *name,
+                 int32_t *index) {
+    for (int is_bare = 0; is_bare < 2; is_bare++) {
+        for (uint32_t i = 0; i < count; i++) {
+            if (strcmp(is_bare ? name_bare(name_at(model, i)) : name_at(model, i), name) == 0) {
+                *index = (int32_t)i;
+                return true;
+            }
+        }
+    }
+    return fail_with_nearest(model, name_at, count, kind, name);
+}
+
+bool model_find_clip(const Model *model, const char *name, int32_t *clip) {
+    return find(model, clip_name, model->clip_count, "clip", name, clip);
+}
+
+bool model_find_clip_or_index(const Model *model, const char *text, int32_t *clip) {
+    if (model_find_clip(model, text, clip)) {
+        return true;
+    }
+    char *end;
+    long index = strtol(text, &end, 10);
+    if (*end || end == text) {
+        return false;
+    }
+    *clip = (int32_t)index;
+    return (index >= -1 && index < (long)model->clip_count) ||
+           (model->clip_count > 0 && FAIL("there is no clip %s: they run from 0 to %u", text, model->clip_count - 1));
+}
+
+bool model_find_node(const Model *model, const char *name, const char *kind, int32_t *node) {
+    return find(model, node_name, model->node_count, kind, name, node);
+}

@@ -1,0 +1,95 @@
+#include "asset/model/track.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <string.h>
+
+static double rotation_dot(const float a[4], const float b[4]) {
+    return (double)a[0] * b[0] + (double)a[1] * b[1] + (double)a[2] * b[2] + (double)a[3] * b[3];
+}
+
+void rotation_normalise(float rotation[4]) {
+    double length = sqrt(rotation_dot(rotation, rotation));
+    for (int i = 0; i < 4; i++) {
+        rotation[i] = length == 0 ? (float)(i == 3) : (float)(rotation[i] / length);
+    }
+}
+
+void rotation_slerp(const float from[4], const float to[4], float share, float result[4]) {
+    double cosine = rotation_dot(from, to);
+    double from_weight = 1.0 - share, to_weight = share;
+    if (fabs(cosine) < 0.99999) {
+        double angle = acos(fabs(cosine));
+        from_weight = sin(from_weight * angle);
+        to_weight = sin(to_weight * angle);
+    }
+    to_weight = cosine < 0 ? -to_weight : to_weight;
+    for (int i = 0; i < 4; i++) {
+        result[i] = (float)(from_weight * from[i] + to_weight * to[i]);
+    }
+    rotation_normalise(result);
+}
+
+// How many keys lie at or before the time.
+static uint32_t keys_reached(const ModelTrack *track, float time) {
+    uint32_t low = 0, high = track->key_count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (track->times[middle] <= time) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+void track_sample(const ModelTrack *track, TrackKind kind, float time, float *value) {
+    if (track->key_count == 0) {
+        return;
+    }
+    uint32_t next = keys_reached(track, time);
+    const float *from = &track->values[(size_t)(next == 0 ? 0 : next - 1) * kind];
+    if (next == 0 || next == track->key_count) {
+        memcpy(value, from, kind * sizeof *value);
+        return;
+    }
+    const float *to = from + kind;
+    float share = (time - track->times[next - 1]) / (track->times[next] - track->times[next - 1]);
+    if (kind == TRACK_ROTATION) {
+        rotation_slerp(from, to, share, value);
+        return;
+    }
+    for (int i = 0; i < TRACK_VECTOR; i++) {
+        value[i] = from[i] + (to[i] - from[i]) * share;
+    }
+}
+
+bool track_allocate(ModelTrack *track, TrackKind kind, uint32_t key_count) {
+    *track = (ModelTrack){key_count, NEW(float, key_count), NEW(float, (size_t)key_count *kind)};
+    return track->times && track->values;
+}
+
+void channel_sample(const ModelChannel *channel, float time, Transform *local) {
+    track_sample(&channel->translation, TRACK_VECTOR, time, local->translation);
+    track_sample(&channel->rotation, TRACK_ROTATION, time, local->rotation);
+    track_sample(&channel->scale, TRACK_VECTOR, time, local->scale);
+}
+
+void channel_free(ModelChannel *channel) {
+    ModelTrack *tracks[] = {&channel->translation, &channel->rotation, &channel->scale};
+    for (size_t i = 0; i < COUNT_OF(tracks); i++) {
+        free(tracks[i]->times);
+        free(tracks[i]->values);
+        *tracks[i] = (ModelTrack){0};
+    }
+}
+
+void clip_free_channels(ModelClip *clip) {
+    for (uint32_t i = 0; i < clip->channel_count; i++) {
+        channel_free(&clip->channels[i]);
+    }
+    free(clip->channels);
+    *clip = (ModelClip){.name = clip->name};
+}

@@ -1,0 +1,204 @@
+// Which clip plays which role, going by names.
+#include "asset/rig/analysis.h"
+#include "asset/rig/words.h"
+
+// A name suits a role if it has one of `words`, and one of `with` where that is given. The best rule counts.
+typedef struct Rule {
+    RigRole role;
+    int score;
+    const char *words, *with;
+} Rule;
+
+static const Rule rules[] = {
+    {ROLE_IDLE, 100, "idle* idling", NULL},
+    {ROLE_IDLE, 70, "breath* survey wait* rest resting", NULL},
+    {ROLE_IDLE, 50, "stand standing stance", NULL},
+    {ROLE_IDLE, 30, "static", NULL},
+    {ROLE_WALK, 100, "walk*", NULL},
+    {ROLE_WALK, 60, "march* move moving fly flying", NULL},
+    {ROLE_JOG, 100, "jog* trot*", NULL},
+    {ROLE_JOG, 80, "run running", "slow"},
+    {ROLE_RUN, 100, "run running runcycle gallop*", NULL},
+    {ROLE_RUN, 90, "sprint*", NULL},
+    {ROLE_JUMP, 120, "jump*", "start begin up takeoff launch"},
+    {ROLE_JUMP, 100, "jump*", NULL},
+    {ROLE_JUMP, 70, "leap* hop takeoff", NULL},
+    {ROLE_FALL, 110, "fall falling", "idle loop"},
+    {ROLE_FALL, 100, "fall falling", NULL},
+    {ROLE_FALL, 90, "jump*", "idle loop air"},
+    {ROLE_FALL, 80, "air airborne midair", NULL},
+    {ROLE_LAND, 100, "land landing", NULL},
+    {ROLE_LAND, 80, "jump* fall*", "end"},
+    {ROLE_PUNCH, 100, "punch*", NULL},
+    {ROLE_PUNCH, 90, "jab cross hook uppercut boxing", NULL},
+    {ROLE_PUNCH, 85, "attack* melee", "unarmed"},
+    {ROLE_PUNCH, 70, "attack* melee", NULL},
+    {ROLE_PUNCH, 50, "slash* strike swing stab chop bite headbutt", NULL},
+    {ROLE_INTERACT, 100, "interact*", NULL},
+    {ROLE_INTERACT, 80, "use press* button activate", NULL},
+    {ROLE_INTERACT, 60, "pickup pick picking grab* open opening", NULL},
+    {ROLE_FLOAT, 100, "float* tread*", NULL},
+    {ROLE_FLOAT, 90, "swim* water", "idle"},
+    {ROLE_CROUCH, 110, "crouch*", "idle"},
+    {ROLE_CROUCH, 100, "crouch*", NULL},
+    {ROLE_CROUCH, 70, "duck ducking", NULL},
+    {ROLE_CROUCH_WALK, 100, "crouch*", "walk* fwd forward move moving"},
+    {ROLE_CROUCH_WALK, 70, "sneak*", NULL},
+    {ROLE_WIND_UP, 100, "wind", "up"},
+    {ROLE_WIND_UP, 90, "windup prejump", NULL},
+    {ROLE_WIND_UP, 90, "jump*", "prep* anticipat* charge squat"},
+    {ROLE_LONG_FALL, 100, "fall falling", "long far high fast"},
+    {ROLE_LONG_FALL, 80, "freefall flail* skydiv*", NULL},
+    {ROLE_HARD_LAND, 100, "land landing", "hard heavy high"},
+    {ROLE_SLIDE, 100, "slide sliding", NULL},
+    {ROLE_SLIDE, 70, "skid* surf surfing", NULL},
+    {ROLE_SWIM, 100, "swim*", NULL},
+    {ROLE_SWIM, 80, "breaststroke freestyle paddl*", NULL},
+    {ROLE_SWIM_UP, 100, "swim*", "up ascend* rise"},
+    {ROLE_SWIM_DOWN, 100, "swim*", "down descend* dive"},
+    {ROLE_GET_UP_FRONT, 100, "up getup standup", "front prone stomach belly face"},
+    {ROLE_GET_UP_BACK, 100, "get getting stand standing", "up"},
+    {ROLE_GET_UP_BACK, 100, "getup standup", NULL},
+};
+
+// Clips that are something else, whatever other words they have.
+static const char NEVER[] = "death die dying dead sit* lie lying sleep* swim* crouch* crawl* climb* prone kneel* hit "
+                            "hurt react* dodge roll* turn* strafe* back backward* bwd danc* wave ladder driv* additive";
+
+// Those of them that are a role's own.
+static const char *const excused[ROLE_COUNT] = {[ROLE_FLOAT] = "swim*",
+                                                [ROLE_CROUCH] = "crouch*",
+                                                [ROLE_CROUCH_WALK] = "crouch*",
+                                                [ROLE_SWIM] = "swim*",
+                                                [ROLE_SWIM_UP] = "swim*",
+                                                [ROLE_SWIM_DOWN] = "swim*",
+                                                [ROLE_GET_UP_FRONT] = "lie lying prone",
+                                                [ROLE_GET_UP_BACK] = "lie lying back"};
+
+#define NOT_A_GAIT "jump* fall* land* attack* punch* left right l r start stop end to"
+
+static const char *const unsuitable[ROLE_COUNT] = {
+    [ROLE_IDLE] = "jump* fall* land* air walk* run running jog* attack* punch* to up slid* float* tread* water",
+    [ROLE_WALK] = NOT_A_GAIT " slid*",
+    [ROLE_JOG] = NOT_A_GAIT " slid*",
+    [ROLE_RUN] = NOT_A_GAIT " slid*",
+    [ROLE_JUMP] = "land* fall* idle loop air end down attack* punch* wind windup prep* anticipat* charge squat",
+    [ROLE_FALL] = "land* end flat impact attack* punch*",
+    [ROLE_LAND] = "attack* punch*",
+    [ROLE_PUNCH] = "kick* idle ranged shoot* bow block* spin* enter exit recover* receive*",
+    [ROLE_INTERACT] = "idle attack* punch* enter exit",
+    [ROLE_FLOAT] = "to enter exit",
+    [ROLE_CROUCH] = NOT_A_GAIT " walk* run running fwd forward move moving enter exit stand* up",
+    [ROLE_CROUCH_WALK] = NOT_A_GAIT " idle",
+    [ROLE_WIND_UP] = "attack* punch* throw*",
+    [ROLE_LONG_FALL] = "land* end flat impact attack* punch*",
+    [ROLE_HARD_LAND] = "attack* punch*",
+    [ROLE_SLIDE] = NOT_A_GAIT " enter exit wall",
+    [ROLE_SWIM] = NOT_A_GAIT " idle float* tread* up down ascend* descend* rise dive",
+    [ROLE_SWIM_UP] = NOT_A_GAIT,
+    [ROLE_SWIM_DOWN] = NOT_A_GAIT,
+    [ROLE_GET_UP_FRONT] = "jump* push* pick* kick* attack* punch*",
+    [ROLE_GET_UP_BACK] = "jump* front prone stomach belly face look* attack* punch*",
+};
+
+// Any other word makes a clip a special case of its role, so the plainest name wins.
+static const char PLAIN[] = "loop cycle fwd forward unarmed standard normal default a 1 01 in place";
+static const char AWKWARD[] = "left l slow hard long injured drunk sneak*";
+
+enum { PLAIN_COST = 1, WORD_COST = 3, AWKWARD_COST = 4 };
+
+// A word that every clip has is the character's name, as in "Crawler_Walk".
+static bool is_something_else(const Model *model, const Words *words, RigRole role) {
+    uint32_t count = words_matching(words, NEVER) - (excused[role] ? words_matching(words, excused[role]) : 0);
+    for (uint32_t i = 0; count > 0 && i < model->clip_count; i++) {
+        Words other = words_split(model->clips[i].name);
+        if (words_matching(&other, NEVER) < count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+int rig_score_clip(const Model *model, const ModelClip *clip, RigRole role) {
+    Words words = words_split(clip->name);
+    bool may_be_still = role == ROLE_IDLE || role == ROLE_JUMP || role == ROLE_FALL || role == ROLE_CROUCH ||
+                        role == ROLE_SLIDE || role == ROLE_FLOAT;
+    if (words_have(&words, unsuitable[role]) || (clip->duration == 0 && !may_be_still)) {
+        return 0;
+    }
+    int score = 0;
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        const Rule *rule = &rules[i];
+        if (rule->role == role && words_have(&words, rule->words) && (!rule->with || words_have(&words, rule->with))) {
+            score = MAX(score, rule->score);
+        }
+    }
+    int plain = (int)words_matching(&words, PLAIN), awkward = (int)words_matching(&words, AWKWARD);
+    int cost = plain * PLAIN_COST + ((int)words.count - plain) * WORD_COST + awkward * AWKWARD_COST;
+    return score == 0 || is_something_else(model, &words, role) ? 0 : MAX(score - cost, 1);
+}
+
+// Blender's clips start at frame 1, and playing the gap before it would put a hitch in every loop.
+RigClip rig_whole_clip(const Model *model, int32_t clip) {
+    if (clip < 0) {
+        return (RigClip){.clip = -1};
+    }
+    const ModelClip *source = &model->clips[clip];
+    float start = source->duration;
+    for (uint32_t i = 0; i < source->channel_count; i++) {
+        const ModelChannel *channel = &source->channels[i];
+        const ModelTrack *tracks[] = {&channel->translation, &channel->rotation, &channel->scale};
+        for (size_t t = 0; t < COUNT_OF(tracks); t++) {
+            start = tracks[t]->key_count > 1 ? fminf(start, tracks[t]->times[0]) : start;
+        }
+    }
+    return (RigClip){.clip = clip, .start = start < source->duration ? fmaxf(start, 0) : 0, .end = source->duration};
+}
+
+// `having` narrows the choice to names with one of those words.
+static int32_t best_clip(const Model *model, RigRole role, const char *having) {
+    int32_t best = -1;
+    int best_score = 0;
+    for (uint32_t i = 0; i < model->clip_count; i++) {
+        Words words = words_split(model->clips[i].name);
+        int score = !having || words_have(&words, having) ? rig_score_clip(model, &model->clips[i], role) : 0;
+        if (score > best_score) {
+            best = (int32_t)i;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static bool is_lone_walk(const Model *model, const int32_t clips[ROLE_COUNT]) {
+    if (model->clip_count != 1 || model->clips[0].duration == 0) {
+        return false;
+    }
+    Words words = words_split(model->clips[0].name);
+    bool has_a_role = words_have(&words, NEVER);
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        has_a_role = has_a_role || clips[role] >= 0;
+    }
+    return !has_a_role;
+}
+
+void rig_choose_clips(Study *study) {
+    const Model *model = study->model;
+    int32_t clips[ROLE_COUNT];
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        clips[role] = best_clip(model, (RigRole)role, NULL);
+    }
+    int32_t sprint = best_clip(model, ROLE_RUN, "sprint* fast");
+    if (sprint >= 0 && (clips[ROLE_JOG] < 0 || clips[ROLE_JOG] == clips[ROLE_RUN])) { // "run" is the middle gait
+        clips[ROLE_JOG] = clips[ROLE_RUN];
+        clips[ROLE_RUN] = sprint;
+    }
+    clips[ROLE_WALK] = is_lone_walk(model, clips) ? 0 : clips[ROLE_WALK];
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        int32_t given = study->hints->roles[role].clip;
+        study->rig->roles[role] = rig_whole_clip(model, given == RIG_GUESSED ? clips[role] : given);
+    }
+    static const RigRole stand_ins[][2] = {
+        {ROLE_JOG, ROLE_RUN}, {ROLE_JOG, ROLE_WALK}, {ROLE_RUN, ROLE_JOG}, {ROLE_WALK, ROLE_JOG}};
+    rig_borrow(study->rig, stand_ins, COUNT_OF(stand_ins));
+}

@@ -1,0 +1,1 @@
+keel_module(camera keel_world keel_input)

@@ -1,0 +1,297 @@
+#include "camera/camera.h"
+
+#include "base/vector.h"
+
+#include <string.h>
+
+static const float FIELD_OF_VIEW = 0.87f;
+static const float START_PITCH = 0.26f, LOWEST_PITCH = -0.9f, HIGHEST_PITCH = 1.45f;
+static const float OVERVIEW_YAW = 0.4f, OVERVIEW_PITCH = 0.4f;           // on the sunny side
+static const float FOCUS_HEIGHT = 0.75f, START_DISTANCE = 3;             // in the player's heights
+static const float NEAREST = 1, FURTHEST = 2000, FLOOR_CLEARANCE = 0.2f; // m
+static const float RADIANS_A_POINT = 0.005f, RADIANS_A_SECOND = 2.2f, ZOOM_A_NOTCH = 0.88f;
+static const float TILT_A_SECOND = 1.3f, NOTCHES_A_SECOND = 9;
+// In the player's heights. The near plane stays close to an eye that avoids walls, which costs depth precision afar.
+static const float LONGEST_ARM = 50;
+// How fast gaps close, in 1/s. Height follows more lazily, so that a jump does not jolt the picture.
+static const float FOLLOW_RATE = 12, RISE_RATE = 6, ZOOM_RATE = 12, SWING_RATE = 10, LEAN_RATE = 6;
+
+static const float SIDE_FIELD_OF_VIEW = 0.36f, SIDE_PITCH = 0.17f;
+static const float SIDE_FOCUS_HEIGHT = 0.85f, SIDE_DISTANCE = 14; // in the player's heights
+
+static void bounds_grow(Bounds *bounds, Bounds more) {
+    *bounds = bounds_join(*bounds, more);
+}
+
+static versors lean_of(const Camera *camera) {
+    return glms_quat_normalize(quat_load(camera->lean));
+}
+
+// From the frame in which the camera's up is +y.
+static keel_vec3 leaned(const Camera *camera, float x, float y, float z) {
+    return keel_vec3_load(glms_quat_rotatev(lean_of(camera), (vec3s){{x, y, z}}).raw);
+}
+
+// By a part of the shortest way, so that walking over a pole never spins the picture. Upside down, it rolls over.
+static void lean_towards(Camera *camera, vec3s up, float part) {
+    vec3s from = vec3_from_keel(leaned(camera, 0, 1, 0)), axis = glms_vec3_cross(from, up);
+    float sine = glms_vec3_norm(axis), angle = atan2f(sine, glms_vec3_dot(from, up));
+    axis = sine > 1e-5f ? axis : vec3_from_keel(leaned(camera, sinf(camera->yaw), 0, cosf(camera->yaw)));
+    versors lean = glms_quat_mul(glms_quatv(part * angle, axis), lean_of(camera));
+    memcpy(camera->lean, lean.raw, sizeof camera->lean);
+}
+
+// The yaw that looks where the player faces. A heading is about the player's up, from +z turned the shortest way.
+static float yaw_behind(const Camera *camera, const SnapshotCharacter *player) {
+    Camera level = {0};
+    lean_towards(&level, character_up(player), 1);
+    vec3s facing = vec3_from_keel(leaned(&level, sinf(player->state.heading), 0, cosf(player->state.heading)));
+    facing = glms_quat_rotatev(glms_quat_conjugate(lean_of(camera)), facing);
+    return atan2f(facing.x, facing.z);
+}
+
+// Round everything that can move, down to the ground that it will fall to; failing that, round the static shapes.
+static Bounds scene_bounds(const Snapshot *snapshot) {
+    Bounds moving = {glms_vec3_broadcast(INFINITY), glms_vec3_broadcast(-INFINITY)};
+    Bounds fixed = moving;
+    float ground = INFINITY;
+    for (uint32_t i = 0; i < snapshot->shape_count; i++) {
+        if (snapshot_shape_is_drawn(snapshot, i)) {
+            bool is_static = snapshot->shapes[i].body_type == KEEL_STATIC;
+            Bounds bounds = snapshot_shape_bounds(snapshot, i);
+            bounds_grow(is_static ? &fixed : &moving, bounds);
+            ground = is_static ? fminf(ground, bounds.high.y) : ground;
+        }
+    }
+    for (uint32_t i = 0; i < snapshot->character_count; i++) {
+        vec3s feet = vec3_from_keel(snapshot->characters[i].state.position);
+        bounds_grow(&moving, (Bounds){feet, {{feet.x, feet.y + snapshot->characters[i].height, feet.z}}});
+    }
+    if (moving.low.y <= moving.high.y) {
+        moving.low.y = fminf(moving.low.y, ground);
+        return moving;
+    }
+    return fixed.low.y <= fixed.high.y ? fixed : (Bounds){{{-1, 0, -1}}, {{1, 2, 1}}};
+}
+
+// From how far every corner of the bounds fits in a 4:3 picture, with a margin.
+static float distance_to_fit(const Camera *camera, Bounds bounds) {
+    vec3s ahead = vec3_from_keel(camera_direction(camera));
+    vec3s right = vec3_from_keel(camera_right(camera));
+    vec3s up = glms_vec3_cross(right, ahead);
+    vec3s half = glms_vec3_scale(glms_vec3_sub(bounds.high, bounds.low), 0.5f);
+    float distance = 0;
+    for (int i = 0; i < 8; i++) {
+        vec3s corner = {{i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z}};
+        float off_center = fmaxf(0.75f * fabsf(glms_vec3_dot(corner, right)), fabsf(glms_vec3_dot(corner, up)));
+        distance = fmaxf(distance, off_center / tanf(camera->field_of_view / 2) - glms_vec3_dot(corner, ahead));
+    }
+    return glm_clamp(distance + 2 * NEAREST, NEAREST, FURTHEST);
+}
+
+static Camera frame_scene(Camera camera, const Snapshot *snapshot) {
+    Bounds bounds = scene_bounds(snapshot);
+    if (camera.is_side) {
+        bounds.low = (vec3s){{bounds.low.x, bounds.low.y - 1, SLAB_FRONT}};
+        bounds.high = (vec3s){{bounds.high.x, bounds.high.y + 1, SLAB_FRONT}};
+    }
+    camera.focus = keel_vec3_load(glms_vec3_center(bounds.low, bounds.high).raw);
+    camera.floor = bounds.low.y;
+    camera.distance = distance_to_fit(&camera, bounds);
+    return camera;
+}
+
+// A side view keeps its height when the player crouches: it has the whole level to show.
+static void aim_at_player(Camera *camera, const InterpolatedSnapshot *interpolated) {
+    const SnapshotCharacter *player = snapshot_player(interpolated->current);
+    vec3s feet = vec3_from_keel(interpolated_character_position(interpolated, (uint32_t)interpolated->current->player));
+    vec3s up = character_up(player);
+    float height = camera->is_side ? SIDE_FOCUS_HEIGHT * player->height : FOCUS_HEIGHT * character_height(player);
+    camera->target = keel_vec3_load(glms_vec3_muladds(up, height, feet).raw);
+    camera->floor = up.y > 0.99f ? feet.y : -INFINITY;
+    camera->carried_turn = interpolated_carried_turn(interpolated, (uint32_t)interpolated->current->player);
+}
+
+// With no easing, for a start or a teleport.
+static void cut_to_player(Camera *camera, const InterpolatedSnapshot *interpolated) {
+    const SnapshotCharacter *player = snapshot_player(interpolated->current);
+    if (!camera->is_side) {
+        lean_towards(camera, character_up(player), 1);
+    }
+    aim_at_player(camera, interpolated);
+    camera->focus = camera->target;
+    camera->teleports = player->state.teleports;
+    camera->follows = true;
+    camera->arm = (Arm){0};
+}
+
+static Camera frame_player(Camera camera, const Snapshot *snapshot) {
+    const SnapshotCharacter *player = snapshot_player(snapshot);
+    InterpolatedSnapshot interpolated = interpolated_at(snapshot);
+    cut_to_player(&camera, &interpolated);
+    camera.yaw = camera.is_side ? camera.yaw : yaw_behind(&camera, player);
+    camera.distance = fmaxf((camera.is_side ? SIDE_DISTANCE : START_DISTANCE) * player->height, NEAREST);
+    return camera;
+}
+
+Camera camera_start(const Snapshot *snapshot) {
+    const SnapshotCharacter *player = snapshot_player(snapshot);
+    Camera camera = {.yaw = player ? 0 : OVERVIEW_YAW,
+                     .pitch = player ? START_PITCH : OVERVIEW_PITCH,
+                     .field_of_view = FIELD_OF_VIEW};
+    if (snapshot_is_flat(snapshot)) {
+        camera = (Camera){.yaw = GLM_PIf, .pitch = SIDE_PITCH, .field_of_view = SIDE_FIELD_OF_VIEW, .is_side = true};
+    }
+    camera = player ? frame_player(camera, snapshot) : frame_scene(camera, snapshot);
+    const keel_pixel_camera *pixel = &snapshot->sprites.camera;
+    if (pixel->size) {
+        camera.focus = player ? camera.focus : pixel->position;
+        camera.distance = pixel->height / (2 * tanf(camera.field_of_view / 2));
+    }
+    camera.wanted_distance = camera.distance;
+    camera.target = camera.focus;
+    return camera;
+}
+
+// Solves x' = rate * (target - x) for a target that moves steadily from `from` to `to`. Easing towards `to` alone
+// would trail by an amount that depends on the frame's length, so uneven frames would shake the player.
+static float follow(float x, float from, float to, float rate, float seconds) {
+    float closed = -expm1f(-rate * seconds);
+    return x + (from - x) * closed + (to - from) * (1 - closed / (rate * seconds));
+}
+
+static void follow_target(Camera *camera, keel_vec3 from, float seconds) {
+    vec3s focus = vec3_from_keel(camera->focus), start = vec3_from_keel(from), end = vec3_from_keel(camera->target);
+    vec3s up = vec3_from_keel(leaned(camera, 0, 1, 0)), brisk, lazy;
+    for (int i = 0; i < 3; i++) {
+        brisk.raw[i] = follow(focus.raw[i], start.raw[i], end.raw[i], FOLLOW_RATE, seconds);
+        lazy.raw[i] = follow(focus.raw[i], start.raw[i], end.raw[i], RISE_RATE, seconds);
+    }
+    focus = glms_vec3_muladds(up, glms_vec3_dot(glms_vec3_sub(lazy, brisk), up), brisk);
+    // However fast the fall, the player stays in the picture.
+    float trail = glms_vec3_distance(focus, end), longest = 0.3f * camera->field_of_view * camera->distance;
+    focus = camera->follows && trail > longest ? glms_vec3_lerp(end, focus, longest / trail) : focus;
+    camera->focus = keel_vec3_load(focus.raw);
+}
+
+static void orbit(Camera *camera, const Controls *controls, float seconds) {
+    float turn = controls->drag[0] * RADIANS_A_POINT + controls->turn * RADIANS_A_SECOND * seconds;
+    float tilt = controls->drag[1] * RADIANS_A_POINT + controls->tilt * TILT_A_SECOND * seconds;
+    float swung = turn == 0 ? -expm1f(-SWING_RATE * seconds) * camera->swing : 0;
+    camera->swing = turn == 0 ? camera->swing - swung : 0;
+    camera->yaw = remainderf(camera->yaw - turn + swung, 2 * GLM_PIf);
+    camera->pitch = glm_clamp(camera->pitch + tilt, LOWEST_PITCH, HIGHEST_PITCH);
+}
+
+static void zoom(Camera *camera, const SnapshotCharacter *player, float notches) {
+    float nearest = camera->is_side ? 4 * NEAREST : NEAREST;
+    float furthest = player && !camera->is_side ? fmaxf(LONGEST_ARM * player->height, nearest) : FURTHEST;
+    // Closing in starts from where a wall has put the eye, or the first notches would do nothing.
+    bool from_arm = notches > 0 && camera->arm.is_drawn_in && camera->arm.wait > 0;
+    float from = from_arm ? fminf(camera->wanted_distance, camera->arm.length) : camera->wanted_distance;
+    camera->wanted_distance = glm_clamp(from * powf(ZOOM_A_NOTCH, notches), nearest, furthest);
+}
+
+static void ride_with_player(Camera *camera, const InterpolatedSnapshot *interpolated, const Controls *controls,
+                             float seconds) {
+    const SnapshotCharacter *player = snapshot_player(interpolated->current);
+    float turned_before = camera->carried_turn;
+    aim_at_player(camera, interpolated);
+    if (camera->is_side) {
+        return;
+    }
+    lean_towards(camera, character_up(player), -expm1f(-LEAN_RATE * seconds));
+    camera->yaw = remainderf(camera->yaw + (camera->carried_turn - turned_before), 2 * GLM_PIf);
+    if (controls->recenter) {
+        camera->swing = remainderf(yaw_behind(camera, player) - camera->yaw, 2 * GLM_PIf);
+    }
+}
+
+// With nobody to steer, the keys slide the view.
+static void pan(Camera *camera, const Controls *controls, float seconds) {
+    vec3s move = vec3_from_keel(camera_move(camera, controls));
+    if (camera->is_side) {
+        move = glms_vec3_scale((vec3s){{controls->right, controls->forward, 0}}, camera->field_of_view);
+    }
+    vec3s target = glms_vec3_muladds(move, camera->distance * seconds, vec3_from_keel(camera->target));
+    camera->target = keel_vec3_load(target.raw);
+}
+
+Camera camera_step(Camera camera, const InterpolatedSnapshot *interpolated, const Controls *controls, float seconds) {
+    const SnapshotCharacter *player = snapshot_player(interpolated->current);
+    controls = controls ? controls : &(const Controls){0};
+    seconds = fmaxf(seconds, 0);
+    if (!camera.is_side) {
+        orbit(&camera, controls, seconds);
+    }
+    zoom(&camera, player, controls->zoom + controls->zoom_rate * NOTCHES_A_SECOND * seconds);
+    if (player && player->state.teleports != camera.teleports) {
+        cut_to_player(&camera, interpolated);
+    }
+    if (seconds == 0) {
+        return camera;
+    }
+    keel_vec3 from = camera.target;
+    if (player) {
+        ride_with_player(&camera, interpolated, controls, seconds);
+    } else {
+        camera.follows = false;
+        camera.arm = (Arm){0};
+        pan(&camera, controls, seconds);
+    }
+    follow_target(&camera, from, seconds);
+    camera.distance = follow(camera.distance, camera.wanted_distance, camera.wanted_distance, ZOOM_RATE, seconds);
+    return camera;
+}
+
+void camera_aim(Camera *camera, float yaw, float pitch, float distance) {
+    if (!camera->is_side) {
+        camera->yaw = isfinite(yaw) ? remainderf(yaw, 2 * GLM_PIf) : camera->yaw;
+        camera->pitch = isfinite(pitch) ? glm_clamp(pitch, LOWEST_PITCH, HIGHEST_PITCH) : camera->pitch;
+    }
+    if (isfinite(distance)) {
+        camera->distance = camera->wanted_distance = glm_clamp(distance, NEAREST, FURTHEST);
+    }
+}
+
+keel_vec3 camera_direction(const Camera *camera) {
+    float pitch = camera->pitch - camera->arm.duck, level = cosf(pitch);
+    return leaned(camera, sinf(camera->yaw) * level, -sinf(pitch), cosf(camera->yaw) * level);
+}
+
+keel_vec3 camera_right(const Camera *camera) {
+    return leaned(camera, -cosf(camera->yaw), 0, sinf(camera->yaw));
+}
+
+keel_vec3 camera_eye(const Camera *camera) {
+    vec3s direction = vec3_from_keel(camera_direction(camera));
+    bool has_arm = camera->arm.clearance > 0;
+    float lowest = camera->is_side || has_arm ? -INFINITY : camera->floor + FLOOR_CLEARANCE;
+    float distance = has_arm ? camera->arm.length : camera->distance;
+    // Looking up, it slides in along the floor.
+    if (direction.y > 0) {
+        distance = fminf(distance, fmaxf((camera->focus.y - lowest) / direction.y, NEAREST));
+    }
+    vec3s eye = glms_vec3_muladds(direction, -distance, vec3_from_keel(camera->focus));
+    return (keel_vec3){eye.x, fmaxf(eye.y, lowest), eye.z};
+}
+
+keel_vec3 camera_move(const Camera *camera, const Controls *controls) {
+    if (camera->is_side) {
+        return (keel_vec3){controls->right, 0, 0};
+    }
+    float length = fmaxf(hypotf(controls->right, controls->forward), 1);
+    float right = controls->right / length;
+    float forward = controls->forward / length;
+    float sine = sinf(camera->yaw);
+    float cosine = cosf(camera->yaw);
+    return leaned(camera, forward * sine - right * cosine, 0, forward * cosine + right * sine);
+}
+
+keel_vec3 camera_look_point(const Camera *camera) {
+    if (camera->is_side) {
+        return camera_eye(camera);
+    }
+    vec3s point = glms_vec3_muladds(vec3_from_keel(camera_direction(camera)), 30, vec3_from_keel(camera->focus));
+    return keel_vec3_load(point.raw);
+}

@@ -1,0 +1,128 @@
+// The user's filters, and the chains that the mover reads them from.
+#include "base/vector.h"
+#include "character/character_system_internal.h"
+
+static uint32_t traits_of(const keel_filter *filter) {
+    return (filter->no_collision ? TRAIT_IGNORED : 0) | (filter->not_ground ? TRAIT_NOT_GROUND : 0) |
+           (filter->no_step ? TRAIT_NO_STEP : 0) | (filter->one_way ? TRAIT_ONE_WAY : 0);
+}
+
+bool characters_set_filter(CharacterSystem *characters, const keel_filter *filter) {
+    FilterSet *set = &characters->filters;
+    if (!physics_review_pairs(characters->physics, (uint32_t)filter->body.id)) {
+        return false;
+    }
+    set->is_stale = true;
+    for (keel_filter *old = set->given.items; old < set->given.items + set->given.count; old++) {
+        if (old->body.id == filter->body.id && old->layers == filter->layers &&
+            old->character.id == filter->character.id) {
+            *old = *filter;
+            return true;
+        }
+    }
+    return ARRAY_PUSH(set->given, *filter);
+}
+
+static bool is_needed(const CharacterSystem *characters, const keel_filter *filter) {
+    bool has_effect = traits_of(filter) || filter->mass > 0 || filter->friction != 1 ||
+                      glms_vec3_norm2(vec3_from_keel(filter->launch)) > 0;
+    return has_effect && physics_body_id(characters->physics, (uint32_t)filter->body.id).id == filter->body.id &&
+           (!filter->character.id || characters_find(characters, filter->character));
+}
+
+static void drop_unneeded(CharacterSystem *characters) {
+    FilterSet *set = &characters->filters;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < set->given.count; i++) {
+        set->given.items[kept] = set->given.items[i];
+        kept += is_needed(characters, &set->given.items[i]);
+    }
+    set->is_stale |= kept != set->given.count;
+    set->given.count = kept;
+}
+
+// Puts the filters that are for one character, or those that are for all, at the heads of their chains.
+static void link_filters(CharacterSystem *characters, bool particular, MoverFilter *entries, uint32_t *of_body,
+                         uint32_t *of_all) {
+    for (uint32_t i = 0; i < characters->filters.given.count; i++) {
+        const keel_filter *filter = &characters->filters.given.items[i];
+        if ((filter->character.id != 0) != particular) {
+            continue;
+        }
+        Character *member = particular ? characters_find(characters, filter->character) : NULL;
+        uint32_t *head = filter->body.id ? &of_body[(uint32_t)filter->body.id]
+                         : member        ? &member->mover.first_filter
+                                         : of_all;
+        entries[i + 1] = (MoverFilter){*head,
+                                       member ? member->mover.body : 0,
+                                       filter->body.id ? KEEL_ALL_LAYERS : filter->layers,
+                                       traits_of(filter),
+                                       filter->mass,
+                                       filter->friction,
+                                       {filter->launch.x, filter->launch.y, filter->launch.z}};
+        *head = i + 1;
+    }
+}
+
+// What passes through a character must not bounce off its puppet either.
+static bool spare_puppet(CharacterSystem *characters, Character *member) {
+    member->unmet_layers = 0;
+    for (uint32_t i = 0; i < characters->filters.given.count; i++) {
+        const keel_filter *filter = &characters->filters.given.items[i];
+        uint32_t body = (uint32_t)filter->body.id;
+        if (filter->character.id && filter->character.id != member->id.id) {
+            continue;
+        }
+        member->unmet_layers |= filter->no_collision ? filter->layers : 0;
+        if (body && (filter->no_collision || filter->one_way) &&
+            physics_body_def(characters->physics, body)->type == KEEL_DYNAMIC &&
+            !physics_mute(characters->physics, member->mover.body, body)) {
+            return false;
+        }
+    }
+    return characters_refresh_layers(characters, member);
+}
+
+static bool send_filters(CharacterSystem *characters) {
+    FilterSet *set = &characters->filters;
+    uint32_t body_end = 0, of_all = 0;
+    for (uint32_t i = 0; i < set->given.count; i++) {
+        body_end = MAX(body_end, (uint32_t)set->given.items[i].body.id + 1);
+    }
+    MoverFilter *entries = NEW(MoverFilter, set->given.count + 1);
+    uint32_t *of_body = NEW(uint32_t, body_end);
+    if (entries && of_body) {
+        link_filters(characters, false, entries, of_body, &of_all);
+        FOR_CHARACTERS(member, characters) {
+            member->mover.first_filter = of_all;
+        }
+        link_filters(characters, true, entries, of_body, &of_all);
+        buffer_upload(characters->device, &set->entries, 0, entries, (set->given.count + 1) * sizeof *entries);
+        buffer_upload(characters->device, &set->of_body, 0, of_body, body_end * sizeof *of_body);
+        set->body_end = body_end;
+        set->is_stale = false;
+        physics_unmute_all(characters->physics);
+        FOR_CHARACTERS(member, characters) {
+            set->is_stale |= member->is_alive && !spare_puppet(characters, member);
+        }
+    }
+    free(entries);
+    free(of_body);
+    return !set->is_stale;
+}
+
+bool filters_update(CharacterSystem *characters) {
+    FilterSet *set = &characters->filters;
+    uint64_t revision = physics_view(characters->physics).shape_revision;
+    if (set->is_stale || set->shape_revision != revision) {
+        drop_unneeded(characters);
+        set->shape_revision = revision;
+    }
+    return !set->is_stale || send_filters(characters);
+}
+
+void filters_free(FilterSet *set) {
+    buffer_free(&set->entries);
+    buffer_free(&set->of_body);
+    free(set->given.items);
+}

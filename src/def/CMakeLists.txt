@@ -1,0 +1,1 @@
+keel_module(def keel_io)

@@ -1,0 +1,99 @@
+#include "base/memory.h"
+#include "gfx/canvas_internal.h"
+#include "io/file.h"
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <stb_image_write.h>
+
+bool canvas_load_gl(GLADloadfunc find) {
+    if (gladLoadGL(find) < GLAD_MAKE_VERSION(3, 3)) {
+        return FAIL("the graphics driver lacks OpenGL 3.3. Update it, or install Mesa (libgl1-mesa-dri on Debian)");
+    }
+    return true;
+}
+
+void canvas_close(Canvas *canvas) {
+    if (canvas) {
+        device_close(canvas->sharer);
+        canvas->close(canvas);
+    }
+}
+
+const Device *canvas_share(Canvas *canvas, const char *choice) {
+    GlContext gl = {true, eglGetCurrentDisplay(), eglGetCurrentContext()};
+    canvas->sharer = gl_interop_open(choice, gl.context || !canvas->find_glx ? gl : canvas->find_glx());
+    return canvas->sharer;
+}
+
+void canvas_use_map(Canvas *canvas, const InputMap *map) {
+    canvas->map = map;
+}
+
+Controls canvas_poll(Canvas *canvas) {
+    return canvas->poll ? canvas->poll(canvas) : (Controls){0};
+}
+
+const RawInput *canvas_input(const Canvas *canvas) {
+    return &canvas->input;
+}
+
+void canvas_present(Canvas *canvas) {
+    if (canvas->present) {
+        canvas->present(canvas);
+    }
+}
+
+CanvasSize canvas_size(const Canvas *canvas) {
+    return canvas->size;
+}
+
+void canvas_bind(const Canvas *canvas) {
+    glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
+    glViewport(0, 0, canvas->size.width, canvas->size.height);
+}
+
+uint8_t *canvas_read(const Canvas *canvas) {
+    size_t row_size = (size_t)canvas->size.width * 3;
+    size_t height = (size_t)canvas->size.height;
+    uint8_t *pixels = allocate(height, row_size);
+    if (!pixels) {
+        return NULL;
+    }
+    canvas_bind(canvas);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(0, 0, canvas->size.width, canvas->size.height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+    // OpenGL gives the bottom row first.
+    for (size_t row = 0; row < height / 2; row++) {
+        uint8_t *upper = pixels + row * row_size;
+        uint8_t *lower = pixels + (height - 1 - row) * row_size;
+        for (size_t i = 0; i < row_size; i++) {
+            uint8_t kept = upper[i];
+            upper[i] = lower[i];
+            lower[i] = kept;
+        }
+    }
+    return pixels;
+}
+
+typedef struct PngFile {
+    const char *path;
+    bool written;
+} PngFile;
+
+// stb hands over a whole PNG in one call.
+static void write_png(void *context, void *data, int size) {
+    PngFile *file = context;
+    file->written = file_write(file->path, data, (size_t)size);
+}
+
+bool canvas_save_png(const Canvas *canvas, const char *path) {
+    uint8_t *pixels = canvas_read(canvas);
+    if (!pixels) {
+        return false;
+    }
+    PngFile file = {.path = path};
+    bool encoded = stbi_write_png_to_func(write_png, &file, canvas->size.width, canvas->size.height, 3, pixels, 0);
+    free(pixels);
+    return encoded ? file.written : FAIL("%s: there is not enough memory to encode the picture", path);
+}

@@ -1,0 +1,195 @@
+// A canvas in a GLFW window, and its keyboard and mouse.
+#include "base/memory.h"
+#include "gfx/canvas_internal.h"
+#include "input/gamepad.h"
+
+#include <string.h>
+
+enum { SLOW_WIDTH = 960, SLOW_HEIGHT = 540 };
+
+typedef struct WindowCanvas {
+    Canvas canvas;
+    GLFWwindow *handle;
+    RawInput gathered; // for the next poll
+    double cursor[2];  // in GLFW's screen coordinates
+    float points_a_unit;
+    bool has_lost_focus, holds_mouse;
+    InputMemory memory;
+} WindowCanvas;
+
+static void record_button(WindowCanvas *window, int button, int action) {
+    if (button >= 0 && button < FIRST_PAD_BUTTON) {
+        window->gathered.held[button] = action != GLFW_RELEASE;
+        window->gathered.pressed[button] |= action == GLFW_PRESS;
+        window->gathered.repeated[button] |= action == GLFW_REPEAT;
+    }
+}
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
+    (void)scancode, (void)modifiers;
+    record_button(glfwGetWindowUserPointer(handle), key, action);
+}
+
+static void on_mouse_button(GLFWwindow *handle, int button, int action, int modifiers) {
+    (void)modifiers;
+    record_button(glfwGetWindowUserPointer(handle), FIRST_MOUSE_BUTTON + button, action);
+}
+
+static void on_cursor(GLFWwindow *handle, double x, double y) {
+    WindowCanvas *window = glfwGetWindowUserPointer(handle);
+    RawInput *input = &window->gathered;
+    const double place[2] = {x, y};
+    for (int axis = 0; axis < 2; axis++) {
+        float moved = (float)(place[axis] - window->cursor[axis]) * window->points_a_unit;
+        window->cursor[axis] = place[axis];
+        input->motion[axis] += moved;
+        for (int button = 0; button < MOUSE_BUTTON_COUNT; button++) {
+            input->drag[button][axis] += input->held[FIRST_MOUSE_BUTTON + button] ? moved : 0;
+        }
+    }
+}
+
+static void on_scroll(GLFWwindow *handle, double x, double y) {
+    (void)x;
+    WindowCanvas *window = glfwGetWindowUserPointer(handle);
+    window->gathered.wheel += (float)y;
+}
+
+// GLFW itself lets go of the keys and mouse buttons.
+static void on_focus(GLFWwindow *handle, int has_focus) {
+    WindowCanvas *window = glfwGetWindowUserPointer(handle);
+    window->has_lost_focus = !has_focus;
+    window->gathered.has_lost_focus |= !has_focus;
+}
+
+// A pointer that is held cannot run into the edge of the screen.
+static void hold_mouse(WindowCanvas *window, bool holds) {
+    if (holds != window->holds_mouse) {
+        window->holds_mouse = holds;
+        glfwSetInputMode(window->handle, GLFW_CURSOR, holds ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
+        glfwGetCursorPos(window->handle, &window->cursor[0], &window->cursor[1]);
+    }
+}
+
+static void measure(WindowCanvas *window) {
+    CanvasSize size = {0};
+    glfwGetFramebufferSize(window->handle, &size.width, &size.height);
+    glfwGetWindowContentScale(window->handle, &size.scale, NULL);
+    window->canvas.size = (CanvasSize){MAX(size.width, 1), MAX(size.height, 1), MAX(size.scale, 1)};
+    int width = 0;
+    glfwGetWindowSize(window->handle, &width, NULL);
+    window->points_a_unit = (float)window->canvas.size.width / (float)MAX(width, 1) / window->canvas.size.scale;
+}
+
+static Controls window_poll(Canvas *canvas) {
+    WindowCanvas *window = (WindowCanvas *)canvas;
+    // On X11 a poll that finds events queued already does not look for newer ones, which would come a frame late.
+    glfwPollEvents();
+    glfwPollEvents();
+    measure(window);
+    RawInput *input = &window->gathered;
+    gamepad_read(input, !window->has_lost_focus);
+    input->cursor[0] = (float)window->cursor[0] * window->points_a_unit;
+    input->cursor[1] = (float)window->cursor[1] * window->points_a_unit;
+    input->should_close = glfwWindowShouldClose(window->handle);
+    Controls controls = input_map_apply(canvas->map, input, &window->memory);
+    hold_mouse(window, controls.holds_mouse && !window->has_lost_focus);
+    canvas->input = *input;
+    *input = (RawInput){0};
+    memcpy(input->held, canvas->input.held, sizeof input->held);
+    return controls;
+}
+
+static void window_present(Canvas *canvas) {
+    glfwSwapBuffers(((WindowCanvas *)canvas)->handle);
+}
+
+// By name, so that nothing links to X11.
+static GlContext find_glx(void) {
+    void *(*display)(void) = (void *(*)(void))glfwGetProcAddress("glXGetCurrentDisplay");
+    void *(*context)(void) = (void *(*)(void))glfwGetProcAddress("glXGetCurrentContext");
+    return display && context ? (GlContext){false, display(), context()} : (GlContext){0};
+}
+
+static void window_close(Canvas *canvas) {
+    glfwTerminate();
+    free(canvas);
+}
+
+static const char *glfw_error(void) {
+    const char *description = NULL;
+    glfwGetError(&description);
+    return description ? description : "no reason given";
+}
+
+static bool is_software(void) {
+    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"};
+    const char *renderer = (const char *)glGetString(GL_RENDERER);
+    for (size_t i = 0; renderer && i < COUNT_OF(names); i++) {
+        if (strstr(renderer, names[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool create_window(WindowCanvas *window, const char *title, int width, int height) {
+    if (!glfwInit()) {
+        return FAIL("cannot open a window: there is no display (%s). Run on a desktop, set DISPLAY, or use xvfb-run; "
+                    "`keel sim SCENE --ticks N --screenshot PNG` draws with no display",
+                    glfw_error());
+    }
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE); // until the driver is known, and with it the size
+    window->handle = glfwCreateWindow(width, height, title, NULL, NULL);
+    if (!window->handle) {
+        return FAIL("cannot open a window with OpenGL 3.3 (%s). Update the graphics driver, or install Mesa "
+                    "(libgl1-mesa-dri and libglx-mesa0 on Debian)",
+                    glfw_error());
+    }
+    glfwMakeContextCurrent(window->handle);
+    return canvas_load_gl(glfwGetProcAddress);
+}
+
+static void listen_for_input(WindowCanvas *window) {
+    glfwSetWindowUserPointer(window->handle, window);
+    glfwSetKeyCallback(window->handle, on_key);
+    glfwSetMouseButtonCallback(window->handle, on_mouse_button);
+    glfwSetCursorPosCallback(window->handle, on_cursor);
+    glfwSetScrollCallback(window->handle, on_scroll);
+    glfwSetWindowFocusCallback(window->handle, on_focus);
+    glfwGetCursorPos(window->handle, &window->cursor[0], &window->cursor[1]);
+}
+
+Canvas *canvas_open_window(const char *title, int width, int height) {
+    const InputMap *map = input_map_defaults();
+    WindowCanvas *window = map ? NEW(WindowCanvas, 1) : NULL;
+    if (!window) {
+        return NULL;
+    }
+    window->canvas = (Canvas){
+        .map = map, .find_glx = find_glx, .poll = window_poll, .present = window_present, .close = window_close};
+    bool is_sized = width > 0 && height > 0;
+    if (!create_window(window, title, is_sized ? width : DEFAULT_WIDTH, is_sized ? height : DEFAULT_HEIGHT)) {
+        window_close(&window->canvas);
+        return NULL;
+    }
+    window->canvas.is_slow = is_software();
+    if (window->canvas.is_slow && !is_sized) {
+        // In proportion, since it has been scaled to a dense screen.
+        glfwGetWindowSize(window->handle, &width, &height);
+        glfwSetWindowSize(window->handle, width * SLOW_WIDTH / DEFAULT_WIDTH, height * SLOW_HEIGHT / DEFAULT_HEIGHT);
+    }
+    glfwShowWindow(window->handle);
+    glfwSwapInterval(1);
+    // A driver may resize its buffers only at a swap, and the first frame could be the one that is saved.
+    glClear(GL_COLOR_BUFFER_BIT);
+    glfwSwapBuffers(window->handle);
+    listen_for_input(window);
+    measure(window);
+    return &window->canvas;
+}

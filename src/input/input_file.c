@@ -1,0 +1,255 @@
+// Reads input maps. docs/controls.md describes the format.
+#include "base/memory.h"
+#include "base/suggest.h"
+#include "input/input_map.h"
+#include "io/json_fields.h"
+#include "platform/platform.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { FORMAT = 1 };
+
+static const char *const CONTROL_NAMES[FIRST_ACTION] = {
+    "forward",    "left",        "back",     "right",      "jump",  "run",        "walk",     "crouch",  "look",
+    "orbit_left", "orbit_right", "orbit_up", "orbit_down", "drag",  "mouse_look", "recenter", "zoom_in", "zoom_out",
+    "debug",      "restart",     "rewind",   "pause",      "stats", "help",       "quit"};
+
+static Binding *find_binding(InputMap *map, const char *name, uint32_t first, uint32_t end) {
+    for (uint32_t i = first; i < end; i++) {
+        if (strcmp(map->bindings[i].name, name) == 0) {
+            return &map->bindings[i];
+        }
+    }
+    return NULL;
+}
+
+static bool add_source(const JsonValue *value, Binding *binding) {
+    char *name = NULL;
+    Source source = 0;
+    if (!json_string(value, &name)) {
+        return false;
+    }
+    bool is_known = source_find(name, &source);
+    free(name);
+    if (!is_known) {
+        json_locate_error(value);
+        return false;
+    }
+    if (binding->source_count == MOST_SOURCES) {
+        return JSON_FAIL(value, "a control can have at most %d keys and buttons", MOST_SOURCES);
+    }
+    binding->sources[binding->source_count++] = source;
+    return true;
+}
+
+static bool read_sources(const JsonValue *value, Binding *binding) {
+    JsonKind kind = json_kind(value);
+    binding->source_count = 0;
+    if (kind != JSON_LIST) {
+        return kind == JSON_STRING ? add_source(value, binding)
+                                   : kind == JSON_NULL || JSON_FAIL(value, "must be a key's name in quotes, a list of "
+                                                                           "names, or null");
+    }
+    bool ok = true;
+    for (JsonValue item = {0}; ok && json_next(value, &item);) {
+        ok = add_source(&item, binding);
+    }
+    return ok;
+}
+
+static Binding *find_control(const JsonValue *member, const char *name, InputMap *map) {
+    Binding *binding = find_binding(map, name, 0, FIRST_ACTION);
+    if (!binding) {
+        json_warn(member,
+                  "unknown control \"%s\" is ignored; the nearest known one is \"%s\", and a character's "
+                  "actions go under \"actions\"",
+                  name, suggest_nearest(name, CONTROL_NAMES, FIRST_ACTION));
+    }
+    return binding;
+}
+
+static bool find_or_add_action(const JsonValue *member, const char *name, InputMap *map, Binding **binding) {
+    *binding = find_binding(map, name, FIRST_ACTION, map->count);
+    if (*binding) {
+        return true;
+    }
+    if (!*name || strlen(name) >= BINDING_NAME_SIZE) {
+        return JSON_FAIL(member, "an action's name must have from 1 to %d bytes", BINDING_NAME_SIZE - 1);
+    }
+    if (map->count == MOST_BINDINGS) {
+        return JSON_FAIL(member, "a map can bind at most %d actions", MOST_ACTIONS);
+    }
+    *binding = &map->bindings[map->count++];
+    memcpy((*binding)->name, name, strlen(name) + 1);
+    return true;
+}
+
+static bool read_section(const JsonValue *object, InputMap *map, bool is_actions) {
+    bool ok = json_expect_map(object);
+    for (JsonValue member = {0}; ok && json_next(object, &member);) {
+        char name[JSON_KEY_SIZE];
+        json_key(&member, name);
+        Binding *binding = is_actions ? NULL : find_control(&member, name, map);
+        ok = !is_actions || find_or_add_action(&member, name, map, &binding);
+        ok = ok && (!binding || read_sources(&member, binding));
+    }
+    return ok;
+}
+
+static bool read_controls(const JsonValue *object, void *map) {
+    return read_section(object, map, false);
+}
+
+static bool read_actions(const JsonValue *object, void *map) {
+    return read_section(object, map, true);
+}
+
+static bool read_toggle(const JsonValue *value, InputMap *map) {
+    static const Control holds[] = {CONTROL_FORWARD, CONTROL_RUN, CONTROL_WALK, CONTROL_CROUCH, CONTROL_LOOK};
+    const char *names[COUNT_OF(holds) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(holds); i++) {
+        names[i] = CONTROL_NAMES[holds[i]];
+    }
+    uint32_t chosen = 0;
+    if (!json_choice(value, names, &chosen)) {
+        return false;
+    }
+    map->bindings[holds[chosen]].is_toggle = true;
+    return true;
+}
+
+static bool read_toggles(const JsonValue *list, void *out) {
+    InputMap *map = out;
+    for (uint32_t i = 0; i < FIRST_ACTION; i++) {
+        map->bindings[i].is_toggle = i == CONTROL_MOUSE_LOOK;
+    }
+    bool ok = json_expect(list, JSON_LIST);
+    for (JsonValue item = {0}; ok && json_next(list, &item);) {
+        ok = read_toggle(&item, map);
+    }
+    return ok;
+}
+
+static bool read_within(const JsonValue *value, float *out, float low, float high) {
+    return json_float(value, out) &&
+           ((*out >= low && *out <= high) || JSON_FAIL(value, "must be from %g to %g, not %g", low, high, *out));
+}
+
+static bool read_sensitivity(const JsonValue *value, void *out) {
+    return read_within(value, out, 0.01f, 100);
+}
+
+static bool read_dead_zone(const JsonValue *value, void *out) {
+    return read_within(value, out, 0, 0.9f);
+}
+
+static bool read_mouse(const JsonValue *object, void *aiming) {
+    static const JsonField fields[] = {JSON_FIELD(Aiming, sensitivity, read_sensitivity),
+                                       JSON_FIELD(Aiming, invert_x, json_boolean),
+                                       JSON_FIELD(Aiming, invert_y, json_boolean),
+                                       {0}};
+    return json_fields(object, fields, aiming);
+}
+
+static bool read_gamepad(const JsonValue *object, void *map) {
+    static const JsonField fields[] = {{"sensitivity", read_sensitivity, offsetof(InputMap, pad.sensitivity), false},
+                                       {"invert_x", json_boolean, offsetof(InputMap, pad.invert_x), false},
+                                       {"invert_y", json_boolean, offsetof(InputMap, pad.invert_y), false},
+                                       JSON_FIELD(InputMap, dead_zone, read_dead_zone),
+                                       JSON_FIELD(InputMap, trigger_dead_zone, read_dead_zone),
+                                       {0}};
+    return json_fields(object, fields, map);
+}
+
+static bool find_in_file(const JsonValue *root, const InputMap *map, uint32_t index, JsonValue places[2]) {
+    return json_find(root, index < FIRST_ACTION ? "controls" : "actions", &places[0]) &&
+           json_find(&places[0], map->bindings[index].name, &places[1]);
+}
+
+static void warn_if_shared(const JsonValue *place, const Binding *first, const Binding *second) {
+    for (uint32_t a = 0; a < first->source_count; a++) {
+        for (uint32_t b = 0; b < second->source_count; b++) {
+            if (sources_overlap(first->sources[a], second->sources[b])) {
+                json_warn(place, "\"%s\" is bound to both \"%s\" and \"%s\", and does both",
+                          source_name(first->sources[a]), first->name, second->name);
+            }
+        }
+    }
+}
+
+// Only once the whole file is read, so that two controls can swap their keys.
+static void warn_of_clashes(const JsonValue *root, const InputMap *map) {
+    for (uint32_t later = 1; later < map->count; later++) {
+        for (uint32_t earlier = 0; earlier < later; earlier++) {
+            JsonValue places[2];
+            if (find_in_file(root, map, later, places) || find_in_file(root, map, earlier, places)) {
+                warn_if_shared(&places[1], &map->bindings[earlier], &map->bindings[later]);
+            }
+        }
+    }
+}
+
+static bool read_map(const JsonValue *root, void *map) {
+    static const JsonField fields[] = {{"format", json_whole, offsetof(InputMap, format), false},
+                                       {"controls", read_controls, 0, false},
+                                       {"actions", read_actions, 0, false},
+                                       {"toggles", read_toggles, 0, false},
+                                       JSON_FIELD(InputMap, mouse, read_mouse),
+                                       {"gamepad", read_gamepad, 0, false},
+                                       {0}};
+    if (!json_expect(root, JSON_OBJECT) || !json_check_format(root, FORMAT) || !json_fields(root, fields, map)) {
+        return false;
+    }
+    warn_of_clashes(root, map);
+    return true;
+}
+
+bool input_map_read(InputMap *map, const char *path) {
+    InputMap changed = *map;
+    if (!json_read_file(path, read_map, &changed, NULL)) {
+        return false;
+    }
+    *map = changed;
+    return true;
+}
+
+const InputMap *input_map_defaults(void) {
+    static InputMap defaults;
+    if (!defaults.count) {
+        InputMap map = {.count = FIRST_ACTION, .mouse.sensitivity = 1, .pad.sensitivity = 1};
+        for (uint32_t i = 0; i < FIRST_ACTION; i++) {
+            snprintf(map.bindings[i].name, BINDING_NAME_SIZE, "%s", CONTROL_NAMES[i]);
+        }
+        map.bindings[CONTROL_MOUSE_LOOK].is_toggle = true;
+        char *path = platform_asset_path("controls.json");
+        if (path && input_map_read(&map, path)) {
+            defaults = map;
+        }
+        free(path);
+    }
+    return defaults.count ? &defaults : NULL;
+}
+
+static char *users_file(void) {
+    const char *config = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+    if (config && *config) {
+        return text_format("%s/keel/controls.json", config);
+    }
+    return home && *home ? text_format("%s/.config/keel/controls.json", home) : NULL;
+}
+
+bool input_map_load(InputMap *map, const char *path) {
+    const InputMap *defaults = input_map_defaults();
+    if (!defaults) {
+        return false;
+    }
+    *map = *defaults;
+    if (path) {
+        return input_map_read(map, path);
+    }
+    char *own = users_file();
+    bool ok = !own || !platform_is_file(own) || input_map_read(map, own);
+    free(own);
+    return ok;
+}

@@ -1,0 +1,114 @@
+#include "io/path_written.h"
+
+#include "io/file.h"
+#include "platform/folder.h"
+#include "platform/platform.h"
+
+#include <limits.h>
+#include <locale.h>
+#include <string.h>
+#include <wchar.h>
+
+static bool exists(const char *path) {
+    return platform_is_file(path) || platform_is_special_file(path);
+}
+
+// By Unicode's rules, whatever the program's own locale.
+static bool differs_only_in_case(const char *a, const char *b) {
+    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), own = uselocale(unicode);
+    wchar_t wide_a[NAME_MAX + 1], wide_b[NAME_MAX + 1];
+    bool same = mbstowcs(wide_a, a, NAME_MAX + 1) <= NAME_MAX && mbstowcs(wide_b, b, NAME_MAX + 1) <= NAME_MAX &&
+                wcscasecmp(wide_a, wide_b) == 0;
+    uselocale(own);
+    if (unicode) {
+        freelocale(unicode);
+    }
+    return same;
+}
+
+// Counts what the path's last name could stand for, and gives the path of one of them for the caller to free.
+static uint32_t find_namesakes(const char *path, char **namesake) {
+    char *folder = path_beside(path, ".");
+    FolderNames names = {0};
+    uint32_t count = 0;
+    *namesake = NULL;
+    if (folder && folder_exists(folder) && folder_list(folder, &names)) {
+        for (uint32_t i = 0; i < names.count; i++) {
+            if (differs_only_in_case(names.items[i], path_name(path)) && count++ == 0) {
+                *namesake = path_beside(path, names.items[i]);
+            }
+        }
+    }
+    folder_names_free(&names);
+    free(folder);
+    return count;
+}
+
+// Takes the path. Only the names from `start` on were written by hand.
+static char *correct_case(char *path, size_t start) {
+    for (bool is_found = true; is_found && path && start < strlen(path);) {
+        size_t end = start + strcspn(path + start, "/");
+        char *part = text_format("%.*s", (int)end, path), *namesake = NULL;
+        is_found = part && (end == 0 || exists(part) || (find_namesakes(part, &namesake) == 1 && namesake));
+        if (is_found && namesake) {
+            char *corrected = text_format("%s%s", namesake, path + end);
+            free(path);
+            path = corrected;
+            end = strlen(namesake);
+        }
+        free(namesake);
+        free(part);
+        start = end + 1;
+    }
+    return path;
+}
+
+char *path_written(const char *file, const char *written) {
+    char *portable = text_copy(written);
+    if (!portable) {
+        return NULL;
+    }
+    for (char *backslash = portable; (backslash = strchr(backslash, '\\'));) {
+        *backslash = '/';
+    }
+    char *path = path_beside(file, portable);
+    size_t length = strlen(portable);
+    free(portable);
+    return path && length < PATH_MAX && !exists(path) ? correct_case(path, strlen(path) - length) : path;
+}
+
+static bool is_ambiguous(const char *path) {
+    char *part = text_copy(path), *namesake = NULL;
+    uint32_t count = 0;
+    for (char *slash = part; slash && count < 2 && !exists(part);) {
+        count = find_namesakes(part, &namesake);
+        free(namesake);
+        slash = strrchr(part, '/');
+        if (slash) {
+            *slash = '\0';
+        }
+    }
+    free(part);
+    return count >= 2;
+}
+
+static const char *likely_cause(const char *path) {
+    if (strpbrk(path, "\b\f\n\r\t")) {
+        return "a single backslash starts an escape such as \\n: write / instead";
+    }
+    if (strstr(path, ":/")) {
+        return "it starts with a Windows drive or a URL: make it relative to the file that names it";
+    }
+    if (strlen(path) < PATH_MAX && is_ambiguous(path)) {
+        return "several names differ from it only in letter case: write one exactly";
+    }
+    return "a path is absolute, or relative to the file that names it";
+}
+
+bool path_require_file(const char *path) {
+    if (platform_is_file(path)) {
+        return true;
+    }
+    return exists(path) ? FAIL("%s is a folder, a device, a pipe or a broken link, and not a file", path)
+                        : FAIL("there is no file %s (%s)", path, likely_cause(path));
+}

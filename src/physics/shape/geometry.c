@@ -1,0 +1,38 @@
+#include "physics/shape/geometry.h"
+
+#include "base/memory.h"
+
+uint64_t geometry_size(const GeometryHeader *header) {
+    return sizeof *header + (uint64_t)header->part_count * (sizeof(uint64_t) + sizeof(Shape)) +
+           sizeof(float) * (4ULL * header->row_count + 3ULL * header->vertex_count + header->index_count);
+}
+
+Geometry *geometry_create(const GeometryHeader *header) {
+    _Static_assert(sizeof *header % sizeof(uint64_t) == 0, "the sources follow the header");
+    size_t size = geometry_size(header);
+    Geometry *geometry = allocate(1, sizeof *geometry + size);
+    if (!geometry) {
+        return NULL;
+    }
+    geometry->size = size;
+    geometry->header = (GeometryHeader *)(geometry + 1);
+    *geometry->header = *header;
+    geometry->sources = (uint64_t *)(geometry->header + 1);
+    geometry->parts = (Shape *)(geometry->sources + header->part_count);
+    geometry->rows = (float(*)[4])(geometry->parts + header->part_count);
+    float(*vertices)[3] = (float(*)[3])(geometry->rows + header->row_count);
+    geometry->surface =
+        (Surface){header->vertex_count, header->index_count, vertices, (uint32_t *)(vertices + header->vertex_count)};
+    return geometry;
+}
+
+Shape geometry_whole_part(Geometry *geometry, uint32_t kind, uint32_t piece_count) {
+    Shape shape = {.rotation = {0, 0, 0, 1}, .kind = kind, .piece_count = piece_count};
+    for (uint32_t i = 0; i < geometry->surface.vertex_count; i++) {
+        vec3s vertex = vec3_load(geometry->surface.vertices[i]);
+        glm_vec3_maxv(shape.half_size, glms_vec3_abs(vertex).raw, shape.half_size);
+        shape.sweep_radius = fmaxf(shape.sweep_radius, glms_vec3_norm(vertex));
+    }
+    geometry->header->balance.centre.reach = shape.sweep_radius;
+    return shape;
+}

@@ -1,0 +1,236 @@
+// Triangle meshes and chains: welds vertices, drops empty pieces, and tells each piece how its neighbours go on.
+#include "base/memory.h"
+#include "physics/shape/geometry.h"
+
+#include <string.h>
+
+// Where more pieces than this share an edge, each looks at only the nearest in the list.
+enum { MAX_NEIGHBOURS = 16 };
+
+typedef struct Welder {
+    const keel_vec3 *vertices;
+    uint32_t *slots; // vertices plus 1, by the hash of their cell
+    size_t slot_count;
+    float tolerance;
+} Welder;
+
+// The slot of a vertex that is within the tolerance of `point`, or else the free one, in the cell that holds `probe`.
+static uint32_t *weld_slot(const Welder *welder, vec3s point, vec3s probe) {
+    uint64_t hash = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        hash = (hash + (uint64_t)lroundf(probe.raw[axis] / (8 * welder->tolerance))) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 32;
+    }
+    size_t slot = hash % welder->slot_count;
+    while (welder->slots[slot] &&
+           glms_vec3_distance(vec3_from_keel(welder->vertices[welder->slots[slot] - 1]), point) > welder->tolerance) {
+        slot = (slot + 1) % welder->slot_count;
+    }
+    return &welder->slots[slot];
+}
+
+// The first vertex that was seen in the same place.
+static uint32_t weld(const Welder *welder, uint32_t vertex) {
+    vec3s point = vec3_from_keel(welder->vertices[vertex]);
+    for (int corner = 0; corner < 8; corner++) {
+        vec3s way = {{corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1}};
+        uint32_t found = *weld_slot(welder, point, glms_vec3_muladds(way, welder->tolerance, point));
+        if (found) {
+            return found - 1;
+        }
+    }
+    uint32_t *slot = weld_slot(welder, point, point);
+    *slot = *slot ? *slot : vertex + 1;
+    return *slot - 1;
+}
+
+// In doubles, because a long thin triangle's normal would drown in rounding. Returns twice its area.
+static float triangle_normal(vec3s a, vec3s b, vec3s c, vec3s *normal) {
+    double across[3], squared = 0;
+    for (int i = 0; i < 3; i++) {
+        int j = (i + 1) % 3, k = (i + 2) % 3;
+        across[i] = ((double)b.raw[j] - a.raw[j]) * ((double)c.raw[k] - a.raw[k]) -
+                    ((double)b.raw[k] - a.raw[k]) * ((double)c.raw[j] - a.raw[j]);
+        squared += across[i] * across[i];
+    }
+    for (int i = 0; i < 3; i++) {
+        normal->raw[i] = squared > 0 ? (float)(across[i] / sqrt(squared)) : 0;
+    }
+    return (float)sqrt(squared);
+}
+
+static bool is_degenerate(const Welder *welder, const uint32_t *corners, uint32_t dimensions) {
+    if (dimensions == 2) {
+        return corners[0] == corners[1];
+    }
+    vec3s a = vec3_from_keel(welder->vertices[corners[0]]), b = vec3_from_keel(welder->vertices[corners[1]]);
+    vec3s c = vec3_from_keel(welder->vertices[corners[2]]), normal;
+    float longest = fmaxf(glms_vec3_distance(a, b), fmaxf(glms_vec3_distance(b, c), glms_vec3_distance(c, a)));
+    return triangle_normal(a, b, c, &normal) <= longest * welder->tolerance / 2;
+}
+
+// Copies the pieces that have a size, with welded indices, and returns their number.
+static uint32_t keep_sound_pieces(const Welder *welder, const uint32_t *welded, const uint32_t *indices, uint32_t count,
+                                  uint32_t dimensions, uint32_t *kept, uint32_t *first_dropped) {
+    uint32_t kept_count = 0;
+    for (uint32_t piece = 0; piece < count; piece++) {
+        uint32_t *corners = kept + kept_count * dimensions;
+        for (uint32_t k = 0; k < dimensions; k++) {
+            corners[k] = welded[indices[piece * dimensions + k]];
+        }
+        *first_dropped = kept_count == piece ? piece : *first_dropped;
+        kept_count += !is_degenerate(welder, corners, dimensions);
+    }
+    return kept_count;
+}
+
+// An edge of a triangle, or an end of a segment.
+typedef struct Border {
+    uint64_t vertices;
+    uint32_t index; // of its first corner, in the surface's indices
+    vec3s inward;
+} Border;
+
+static void write_triangle(Geometry *geometry, uint32_t piece, Border *borders) {
+    const uint32_t *corners = geometry->surface.indices + 3 * piece;
+    float(*rows)[4] = geometry->rows + piece * TRIANGLE_ROWS;
+    vec3s points[3], normal;
+    for (int k = 0; k < 3; k++) {
+        points[k] = vec3_load(geometry->surface.vertices[corners[k]]);
+    }
+    triangle_normal(points[0], points[1], points[2], &normal);
+    for (uint32_t k = 0; k < 3; k++) {
+        uint32_t from = corners[k], to = corners[(k + 1) % 3];
+        vec3_store(rows[k], points[k]);
+        rows[k][3] = NO_FOLD;
+        vec3s along = glms_vec3_normalize(glms_vec3_sub(points[(k + 1) % 3], points[k]));
+        borders[k] = (Border){(uint64_t)MIN(from, to) << 32 | MAX(from, to), 3 * piece + k, glms_cross(normal, along)};
+    }
+    for (int face = 3; face < 5; face++, normal = glms_vec3_negate(normal)) {
+        vec3_store(rows[face], normal);
+        rows[face][3] = glms_vec3_dot(normal, points[0]);
+    }
+}
+
+static void write_segment(Geometry *geometry, uint32_t piece, Border *borders) {
+    const uint32_t *ends = geometry->surface.indices + 2 * piece;
+    for (uint32_t k = 0; k < 2; k++) {
+        vec3s from = vec3_load(geometry->surface.vertices[ends[k]]);
+        vec3s along = glms_vec3_normalize(glms_vec3_sub(vec3_load(geometry->surface.vertices[ends[1 - k]]), from));
+        memcpy(geometry->rows[piece * SEGMENT_ROWS + k], (float[]){from.x, from.y, along.y, -along.x},
+               sizeof *geometry->rows);
+        borders[k] = (Border){ends[k], 2 * piece + k, along};
+    }
+}
+
+static void write_fold(Geometry *geometry, const Border *own, vec3s onward) {
+    if (geometry->header->dimensions == 2) {
+        float *row = geometry->rows[own->index / 2 * SEGMENT_ROWS + 2];
+        memcpy(row + 2 * (own->index % 2), onward.raw, 2 * sizeof *row);
+    } else {
+        float(*rows)[4] = geometry->rows + own->index / 3 * TRIANGLE_ROWS;
+        rows[own->index % 3][3] = atan2f(glms_dot(onward, vec3_load(rows[3])), -glms_dot(onward, own->inward));
+    }
+}
+
+static int compare_borders(const void *left, const void *right) {
+    const Border *a = left, *b = right;
+    return a->vertices != b->vertices ? (a->vertices < b->vertices ? -1 : 1) : (a->index < b->index ? -1 : 1);
+}
+
+// Of several neighbours, the one that goes on straightest counts.
+static void join_borders(Geometry *geometry, Border *borders, uint32_t count) {
+    qsort(borders, count, sizeof *borders, compare_borders);
+    for (uint32_t i = 0, first = 0; i < count; i++) {
+        first = borders[i].vertices == borders[first].vertices ? first : i;
+        float least = 0.9999F; // a copy of the piece itself is no neighbour
+        for (uint32_t k = i - MIN(i - first, MAX_NEIGHBOURS);
+             k < MIN(count, i + MAX_NEIGHBOURS) && borders[k].vertices == borders[i].vertices; k++) {
+            float alike = glms_vec3_dot(borders[i].inward, borders[k].inward);
+            if (alike < least) {
+                least = alike;
+                write_fold(geometry, &borders[i], borders[k].inward);
+            }
+        }
+    }
+}
+
+// From the surface.
+static bool write_pieces(Geometry *geometry) {
+    uint32_t dimensions = geometry->header->dimensions, index_count = geometry->surface.index_count;
+    Border *borders = NEW(Border, index_count);
+    if (!borders) {
+        return false;
+    }
+    for (uint32_t piece = 0; piece < index_count / dimensions; piece++) {
+        (dimensions == 3 ? write_triangle : write_segment)(geometry, piece, borders + piece * dimensions);
+    }
+    join_borders(geometry, borders, index_count);
+    geometry->parts[0] = geometry_whole_part(geometry, SHAPE_MESH, index_count / dimensions);
+    free(borders);
+    return true;
+}
+
+static Geometry *make_geometry(ShapeDefKind kind, const keel_vec3 *vertices, uint32_t vertex_count,
+                               const uint32_t *indices, uint32_t piece_count, uint32_t dimensions) {
+    uint32_t index_count = piece_count * dimensions;
+    uint32_t row_count = piece_count * (dimensions == 3 ? TRIANGLE_ROWS : SEGMENT_ROWS);
+    GeometryHeader header = {kind, dimensions, 1, row_count, vertex_count, index_count, {.centre = POSE_IDENTITY}};
+    Geometry *geometry = geometry_create(&header);
+    if (!geometry) {
+        return NULL;
+    }
+    memcpy(geometry->surface.vertices, vertices, vertex_count * sizeof *vertices);
+    memcpy(geometry->surface.indices, indices, index_count * sizeof *indices);
+    if (!write_pieces(geometry)) {
+        free(geometry);
+        return NULL;
+    }
+    return geometry;
+}
+
+bool mesh_stretch(Geometry *copy, vec3s scale) {
+    memcpy(copy->header, copy->original->header, copy->size);
+    for (uint32_t i = 0; i < copy->surface.vertex_count; i++) {
+        glm_vec3_mul(copy->surface.vertices[i], scale.raw, copy->surface.vertices[i]);
+    }
+    return write_pieces(copy);
+}
+
+static float weld_tolerance(const keel_vec3 *vertices, const uint32_t *indices, uint32_t index_count) {
+    float furthest = 0;
+    for (uint32_t i = 0; i < index_count; i++) {
+        furthest = fmaxf(furthest, glms_vec3_max(glms_vec3_abs(vec3_from_keel(vertices[indices[i]]))));
+    }
+    return 1e-5F + 2e-7F * furthest;
+}
+
+Geometry *mesh_build(ShapeDefKind kind, const keel_vec3 *vertices, uint32_t vertex_count, const uint32_t *indices,
+                     uint32_t piece_count, const char *title) {
+    uint32_t dimensions = kind == SHAPE_DEF_CHAIN ? 2 : 3, index_count = piece_count * dimensions;
+    const char *piece = dimensions == 3 ? "triangle" : "segment", *size = dimensions == 3 ? "area" : "length";
+    size_t slot_count = 3 * (size_t)vertex_count + 1;
+    Welder welder = {vertices, NEW(uint32_t, slot_count), slot_count, weld_tolerance(vertices, indices, index_count)};
+    uint32_t *welded = NEW(uint32_t, vertex_count), *kept = NEW(uint32_t, index_count), first_dropped = 0;
+    Geometry *geometry = NULL;
+    if (welder.slots && welded && kept) {
+        memset(welded, 0xff, vertex_count * sizeof *welded);
+        for (uint32_t i = 0; i < index_count; i++) {
+            welded[indices[i]] = welded[indices[i]] == NO_INDEX ? weld(&welder, indices[i]) : welded[indices[i]];
+        }
+        uint32_t count = keep_sound_pieces(&welder, welded, indices, piece_count, dimensions, kept, &first_dropped);
+        if (count == 0) {
+            error_set("every %s is degenerate: none of the %u has any %s", piece, piece_count, size);
+        } else {
+            geometry = make_geometry(kind, vertices, vertex_count, kept, count, dimensions);
+        }
+        if (geometry && count < piece_count) {
+            log_warning("%s: dropped %u degenerate %s%s with no %s; the first is %s %u", title, piece_count - count,
+                        piece, piece_count - count == 1 ? "" : "s", size, piece, first_dropped);
+        }
+    }
+    free(welder.slots);
+    free(welded);
+    free(kept);
+    return geometry;
+}

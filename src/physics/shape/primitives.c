@@ -1,0 +1,47 @@
+#include "physics/shape/primitives.h"
+
+#include "def/definitions.h"
+
+#include <math.h>
+
+Shape shape_from_def(const keel_shape *def, uint32_t dimensions) {
+    const float *size = def->size;
+    Shape shape = {.rotation = {0, 0, 0, 1}, .kind = SHAPE_ROUND, .piece_count = 1};
+    if (def->kind == SHAPE_DEF_BOX) {
+        shape.kind = SHAPE_BOX;
+        for (uint32_t axis = 0; axis < dimensions; axis++) {
+            shape.half_size[axis] = size[axis] / 2;
+        }
+    } else {
+        shape.radius = size[0];
+        shape.half_size[1] = def->kind == SHAPE_DEF_CAPSULE ? size[1] / 2 - size[0] : 0;
+    }
+    const float *half = shape.half_size;
+    shape.sweep_radius = sqrtf(half[0] * half[0] + half[1] * half[1] + half[2] * half[2]);
+    shape.core_radius = shape.radius + fminf(half[0], fminf(half[1], half[dimensions - 1]));
+    shape.volume = shape_mass(&shape, 1, dimensions).mass;
+    return shape;
+}
+
+static ShapeMass flat_mass(const Shape *shape, float density) {
+    float y = shape->half_size[1], r = shape->radius, x = shape->half_size[0] + r;
+    float middle = density * 4 * x * y, caps = density * (float)M_PI * r * r;
+    float inertia = middle * (x * x + y * y) / 3 + caps * (r * r / 2 + y * y + 8 * y * r / (3 * (float)M_PI));
+    return (ShapeMass){middle + caps, {0, 0, inertia}, shape->sweep_radius + r};
+}
+
+ShapeMass shape_mass(const Shape *shape, float density, uint32_t dimensions) {
+    if (dimensions == 2) {
+        return flat_mass(shape, density);
+    }
+    float x = shape->half_size[0], y = shape->half_size[1], z = shape->half_size[2], r = shape->radius;
+    float reach = shape->sweep_radius + r;
+    if (shape->kind == SHAPE_BOX) {
+        float mass = density * 8 * x * y * z, third = mass / 3;
+        return (ShapeMass){mass, {third * (y * y + z * z), third * (x * x + z * z), third * (x * x + y * y)}, reach};
+    }
+    float barrel = density * (float)M_PI * r * r * 2 * y, caps = density * (float)M_PI * r * r * r * 4 / 3;
+    float along = barrel * r * r / 2 + caps * (0.4F * r * r);
+    float across = barrel * (r * r / 4 + y * y / 3) + caps * (0.4F * r * r + y * y + 0.75F * y * r);
+    return (ShapeMass){barrel + caps, {across, along, across}, reach};
+}

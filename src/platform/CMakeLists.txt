@@ -1,0 +1,1 @@
+keel_module(platform keel_base)

@@ -1,0 +1,66 @@
+#include "platform/folder.h"
+
+#include "io/file.h"
+#include "platform/platform.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool folder_exists(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool path_is_same(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool path_is_link(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+char *folder_real_name(const char *path) {
+    char *real = realpath(path, NULL);
+    char *name = text_copy(path_name(real ? real : path));
+    free(real);
+    return name;
+}
+
+bool folder_list(const char *path, FolderNames *names) {
+    DIR *folder = opendir(path);
+    if (!folder) {
+        return FAIL("%s: cannot open it: %s", path, strerror(errno));
+    }
+    bool ok = true;
+    for (const struct dirent *entry; ok && (entry = readdir(folder));) {
+        if (entry->d_name[0] != '.') {
+            char *name = ARRAY_RESERVE(*names, (size_t)names->count + 1) ? text_copy(entry->d_name) : NULL;
+            ok = name != NULL;
+            if (ok) {
+                names->items[names->count++] = name;
+            }
+        }
+    }
+    closedir(folder);
+    return ok;
+}
+
+void folder_names_free(FolderNames *names) {
+    for (uint32_t i = 0; i < names->count; i++) {
+        free(names->items[i]);
+    }
+    free(names->items);
+    *names = (FolderNames){0};
+}
+
+bool folder_make_for(const char *file) {
+    char *folder = path_beside(file, ".");
+    bool ok = folder && platform_make_folder(folder);
+    free(folder);
+    return ok;
+}

@@ -1,0 +1,176 @@
+#include "render/sprite/sprite_scene.h"
+
+#include <glad/gl.h>
+
+// In heights of the picture. A slab's face is then under a pixel from where a flat view has it.
+static const float FLAT_DISTANCE = 40;
+
+typedef struct PlacedSprite {
+    Sprite sprite;
+    float depth;
+    uint32_t order;
+} PlacedSprite;
+
+static float height_in_sight(const Camera *camera) {
+    return 2 * camera->distance * tanf(camera->field_of_view / 2);
+}
+
+// Where the bounds are too small for the picture, it keeps their left or bottom edge.
+static float place_on_axis(float wanted, float low, float high, float pixels_a_metre, int pixels) {
+    float start = wanted * pixels_a_metre - 0.5f * (float)pixels;
+    start = low < high ? fmaxf(fminf(start, high * pixels_a_metre - (float)pixels), low * pixels_a_metre) : start;
+    return (roundf(start) + 0.5f * (float)pixels) / pixels_a_metre;
+}
+
+Camera sprite_scene_camera(const Camera *camera, const Snapshot *snapshot, CanvasSize size) {
+    const keel_pixel_camera *pixel = &snapshot->sprites.camera;
+    if (!snapshot_has_pixel_camera(snapshot) || !camera->is_side) {
+        return *camera;
+    }
+    // Art that is finer than the screen shrinks by a whole factor.
+    float zoom = (float)size.height / (height_in_sight(camera) * pixel->pixels_per_metre);
+    float pixels_a_metre = pixel->pixels_per_metre * (zoom > 0.7f ? roundf(zoom + 0.01f) : 1 / roundf(1 / zoom + 0.1f));
+    return (Camera){.focus = {place_on_axis(camera->focus.x, pixel->low.x, pixel->high.x, pixels_a_metre, size.width),
+                              place_on_axis(camera->focus.y, pixel->low.y, pixel->high.y, pixels_a_metre, size.height),
+                              0},
+                    .yaw = GLM_PIf,
+                    .distance = FLAT_DISTANCE * (float)size.height / pixels_a_metre,
+                    .field_of_view = 2 * atanf(0.5f / FLAT_DISTANCE),
+                    .is_side = true};
+}
+
+void sprite_scene_free(SpriteScene *scene) {
+    sprite_pass_destroy(scene->pass);
+    free(scene->placed.items);
+    *scene = (SpriteScene){0};
+}
+
+static Sprite place_sprite(const InterpolatedSnapshot *interpolated, int list, uint32_t index, const SpriteView *view) {
+    const SnapshotSprites *earlier = &interpolated->previous->sprites;
+    const SnapshotSprite *now = &interpolated->current->sprites.lists[list][index];
+    const SnapshotSprite *before = index < earlier->counts[list] ? &earlier->lists[list][index] : NULL;
+    Sprite sprite = now->sprite;
+    vec3s position = vec3_load(sprite.position);
+    if (before && before->serial == now->serial && before->body == now->body) {
+        float blend = glm_clamp_zo(interpolated->blend);
+        position = glms_vec3_lerp(vec3_load(before->sprite.position), position, blend);
+        sprite.angle -= sprite.angle == before->sprite.angle
+                            ? 0
+                            : (1 - blend) * remainderf(sprite.angle - before->sprite.angle, 2 * GLM_PIf);
+    }
+    if (now->body) {
+        Pose pose = interpolated_body_pose(interpolated, now->body);
+        position = placed_point(&pose, position);
+        sprite.angle += snapshot_is_flat(interpolated->current) ? 2 * atan2f(pose.rotation[2], pose.rotation[3]) : 0;
+    }
+    if (now->heading[0] * view->right.x + now->heading[1] * view->right.z < 0) {
+        sprite.region = now->left_region;
+        sprite.flips = (uint16_t)now->left_flips;
+    }
+    vec3_store(sprite.position, position);
+    return sprite;
+}
+
+// Its corner goes to a pixel's, and a tilt that moves no corner by half a pixel is dropped.
+static void snap_to_pixels(Sprite *sprite, float pixels_a_metre) {
+    float reach = (sprite->size[0] + sprite->size[1]) * pixels_a_metre / 2;
+    float tilt = sprite->angle == 0 ? 0 : remainderf(sprite->angle, GLM_PI_2f);
+    sprite->angle -= fabsf(tilt) * reach < 0.5f ? tilt : 0;
+    for (int i = 0; i < 2; i++) {
+        float corner = sprite->anchor[i] * sprite->size[i];
+        sprite->position[i] = roundf((sprite->position[i] - corner) * pixels_a_metre) / pixels_a_metre + corner;
+    }
+}
+
+static int compare_depths(const void *left, const void *right) {
+    const PlacedSprite *a = left, *b = right;
+    return a->depth != b->depth ? (a->depth < b->depth) - (a->depth > b->depth)
+                                : (a->order > b->order) - (a->order < b->order);
+}
+
+// `away` is the direction in which sprites are further off, or 0 to keep their order.
+static bool add_sprites(SpriteScene *scene, const InterpolatedSnapshot *interpolated, const SpriteView *view,
+                        float pixels_a_metre, vec3s away) {
+    const SnapshotSprites *sprites = &interpolated->current->sprites;
+    scene->placed.count = 0;
+    if (!ARRAY_RESERVE(scene->placed, (size_t)sprites->counts[LIST_OF_SPRITES] + sprites->counts[LIST_OF_NPCS])) {
+        return false;
+    }
+    for (int list = 0; list < SPRITE_LISTS; list++) {
+        for (uint32_t i = 0; i < sprites->counts[list]; i++) {
+            if (!sprites->lists[list][i].serial) {
+                continue;
+            }
+            Sprite sprite = place_sprite(interpolated, list, i, view);
+            if (pixels_a_metre > 0) {
+                snap_to_pixels(&sprite, pixels_a_metre);
+            }
+            float depth = glms_vec3_dot(away, vec3_load(sprite.position));
+            scene->placed.items[scene->placed.count] = (PlacedSprite){sprite, depth, scene->placed.count};
+            scene->placed.count += isfinite(depth);
+        }
+    }
+    if (scene->placed.count > 1 && glms_vec3_norm2(away) > 0) {
+        qsort(scene->placed.items, scene->placed.count, sizeof(PlacedSprite), compare_depths);
+    }
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < scene->placed.count; i++) {
+        ok = sprite_pass_add(scene->pass, &scene->placed.items[i].sprite, 1);
+    }
+    return ok;
+}
+
+bool sprite_scene_prepare(SpriteScene *scene, const InterpolatedSnapshot *interpolated, const Camera *camera,
+                          const View *view, const Quality *quality) {
+    const SnapshotSprites *sprites = &interpolated->current->sprites;
+    if (!scene->pass && (!sprites->atlas_count || !(scene->pass = sprite_pass_create(quality)))) {
+        return !sprites->atlas_count;
+    }
+    const float *picture = view->uniforms.picture;
+    float pixels_a_metre = 0;
+    SpriteView seen = sprite_view_make(view->uniforms.to_clip[VIEWER_CAMERA], camera->focus.x, camera->focus.y);
+    seen.filter = SPRITE_FILTER_SHARP;
+    vec3s away = {{0, sprites->is_top_down, 0}};
+    if (snapshot_has_pixel_camera(interpolated->current) && camera->is_side) {
+        pixels_a_metre = FLAT_DISTANCE * picture[1] / camera->distance;
+        seen =
+            sprite_view_pixel_exact(camera->focus.x, camera->focus.y, pixels_a_metre, (int)picture[0], (int)picture[1]);
+        seen.filter = quality->samples ? SPRITE_FILTER_SHARP : SPRITE_FILTER_PAGE; // for sprites that are turned
+    } else if (!snapshot_is_flat(interpolated->current)) {
+        seen.right = vec3_from_keel(camera_right(camera));
+        away = vec3_from_keel(camera_direction(camera));
+    }
+    scene->zoom = pixels_a_metre > 0 ? (int)fmaxf(roundf(pixels_a_metre / sprites->camera.pixels_per_metre), 1) : 0;
+    double time = interpolated_time(interpolated);
+    sprite_pass_begin(scene->pass, &seen, sprites->atlases, sprites->atlas_count);
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < sprites->backdrop_count; i++) {
+        ok = sprite_pass_add_backdrop(scene->pass, &sprites->backdrops[i], time);
+    }
+    for (uint32_t i = 0; ok && i < sprites->tile_count; i++) {
+        ok = sprite_pass_add_tiles(scene->pass, &sprites->tiles[i], time);
+    }
+    return ok && add_sprites(scene, interpolated, &seen, pixels_a_metre, away);
+}
+
+static bool draw_layers(SpriteScene *scene, int lowest, int highest, bool tests_depth) {
+    if (!tests_depth) {
+        glDisable(GL_DEPTH_TEST);
+    }
+    bool ok = !scene->pass || sprite_pass_draw(scene->pass, lowest, highest);
+    glEnable(GL_DEPTH_TEST);
+    return ok;
+}
+
+bool sprite_scene_draw_behind(SpriteScene *scene, const Snapshot *snapshot) {
+    if (snapshot_has_pixel_camera(snapshot)) {
+        uint32_t color = snapshot->sprites.camera.background;
+        glClearColor((float)(color >> 24) / 255, (float)(color >> 16 & 255) / 255, (float)(color >> 8 & 255) / 255, 1);
+        glClear(GL_COLOR_BUFFER_BIT);
+    }
+    return !snapshot_is_flat(snapshot) || draw_layers(scene, INT16_MIN, -1, false);
+}
+
+bool sprite_scene_draw_in_front(SpriteScene *scene, const Snapshot *snapshot) {
+    return draw_layers(scene, snapshot_is_flat(snapshot) ? 0 : INT16_MIN, INT16_MAX, !snapshot_is_flat(snapshot));
+}

@@ -1,0 +1,23 @@
+// Text and rounded panels over the picture. Places are in pixels from the top left; colours are sRGB as 0xRRGGBBAA.
+#pragma once
+
+#include "gfx/quality.h"
+
+typedef struct TextPass TextPass;
+
+// If the font is missing it warns, and then draws nothing.
+TextPass *text_pass_create(const Quality *quality);
+void text_pass_destroy(TextPass *pass);
+
+// Starts a frame's text, with lines `line_height` pixels apart.
+bool text_begin(TextPass *pass, int line_height);
+// For what is added or measured from now on.
+void text_set_face(TextPass *pass, int line_height, bool is_bold);
+// These two take UTF-8 and stop at the end of its first line. What the font lacks shows as "?".
+float text_width(const TextPass *pass, const char *text);
+void text_add(TextPass *pass, float left, float top, const char *text, uint32_t color);
+void text_add_panel(TextPass *pass, float left, float top, float width, float height, uint32_t color);
+// NULL after the last.
+const char *text_next_line(const char *text);
+// Draws all that was added, in order. False if memory ran out on the way.
+bool text_draw(TextPass *pass, CanvasSize size);

@@ -1,0 +1,1 @@
+keel_module(scene keel_asset keel_ai)

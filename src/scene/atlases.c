@@ -1,0 +1,172 @@
+// A scene's "atlases", and the small values that its sprites, tile maps and NPCs share.
+#include "base/suggest.h"
+#include "scene/reader.h"
+#include "scene/sprites.h"
+
+#include <math.h>
+#include <string.h>
+
+SceneSprites *scene_sprites_of(const JsonValue *value) {
+    return scene_of(value)->sprites;
+}
+
+void scene_free_sprites(SceneSprites *sprites) {
+    if (!sprites) {
+        return;
+    }
+    for (uint32_t i = 0; i < sprites->atlases.count; i++) {
+        atlas_destroy(sprites->atlases.items[i].atlas);
+        free(sprites->atlases.items[i].books.books);
+    }
+    for (uint32_t i = 0; i < sprites->npc_files.count; i++) {
+        npc_file_destroy(sprites->npc_files.items[i].file);
+    }
+    for (uint32_t i = 0; i < sprites->kept.count; i++) {
+        free(sprites->kept.items[i]);
+    }
+    void *arrays[] = {sprites->atlases.items,   sprites->sprites.items, sprites->tile_maps.items,
+                      sprites->npc_files.items, sprites->npcs.items,    sprites->kept.items};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        free(arrays[i]);
+    }
+    free(sprites);
+}
+
+bool scene_keep(const JsonValue *value, void *memory) {
+    SceneSprites *sprites = scene_sprites_of(value);
+    if (!memory || !ARRAY_PUSH(sprites->kept, memory)) {
+        free(memory);
+        return false;
+    }
+    return true;
+}
+
+bool scene_read_each(const JsonValue *list, JsonReader *read) {
+    bool ok = json_expect(list, JSON_LIST);
+    for (JsonValue item = {0}; ok && json_next(list, &item);) {
+        ok = read(&item, NULL);
+    }
+    return ok;
+}
+
+bool scene_read_text(const JsonValue *value, void *out) {
+    return json_string(value, out) && scene_keep(value, *(char **)out);
+}
+
+bool scene_read_path_text(const JsonValue *value, void *out) {
+    char **path = out;
+    return scene_read_text(value, path) && scene_keep(value, *path = json_resolve_path(value, *path));
+}
+
+bool scene_read_draw_layer(const JsonValue *value, void *out) {
+    double layer;
+    if (!json_double(value, &layer)) {
+        return false;
+    }
+    if (layer != floor(layer) || layer < INT16_MIN || layer > INT16_MAX) {
+        return JSON_FAIL(value, "must be a whole number from %d to %d", INT16_MIN, INT16_MAX);
+    }
+    *(int32_t *)out = (int32_t)layer;
+    return true;
+}
+
+bool scene_read_pair(const JsonValue *value, void *out) {
+    float *pair = out;
+    return json_kind(value) == JSON_LIST ? json_floats(value, 2, pair)
+                                         : json_float(value, pair) && json_float(value, pair + 1);
+}
+
+bool scene_read_tint(const JsonValue *value, void *out) {
+    const char *text = NULL;
+    if (!scene_read_text(value, &text)) {
+        return false;
+    }
+    if (strlen(text) == 9 && text[0] == '#' && strspn(text + 1, "0123456789abcdefABCDEF") == 8) {
+        *(uint32_t *)out = (uint32_t)strtoul(text + 1, NULL, 16);
+        return true;
+    }
+    return json_color(value, out) || JSON_FAIL(value, "must be \"#rrggbb\" or \"#rrggbbaa\", not \"%s\"", text);
+}
+
+bool scene_read_atlas_name(const JsonValue *value, void *out) {
+    const SceneSprites *sprites = scene_sprites_of(value);
+    Suggestion suggestion = {0};
+    if (!scene_read_text(value, &suggestion.given)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < sprites->atlases.count; i++) {
+        const char *name = sprites->atlases.items[i].name;
+        if (name && strcmp(name, suggestion.given) == 0) {
+            *(keel_atlas *)out = (keel_atlas){i + 1};
+            return true;
+        }
+        if (name) {
+            suggest_offer(&suggestion, name);
+        }
+    }
+    return suggestion.nearest
+               ? JSON_FAIL(value, "no atlas is named \"%s\"; the nearest is \"%s\"", suggestion.given,
+                           suggestion.nearest)
+               : JSON_FAIL(value, "no atlas is named \"%s\": none in \"atlases\" has a \"name\"", suggestion.given);
+}
+
+keel_atlas scene_atlas_with(const SceneSprites *sprites, const char *animation) {
+    for (uint32_t i = 0; i < sprites->atlases.count; i++) {
+        if (flipbook_exists(flipbooks_find(&sprites->atlases.items[i].books, animation))) {
+            return (keel_atlas){i + 1};
+        }
+    }
+    return (keel_atlas){sprites->atlases.count > 0}; // which will say that it lacks it
+}
+
+static bool read_play_mode(const JsonValue *value, void *out) {
+    return json_choice(value, PLAY_MODE_NAMES, out);
+}
+
+static bool read_flipbook(const JsonValue *value, void *out) {
+    static const JsonField fields[] = {{"name", scene_read_text, offsetof(keel_flipbook, name), true},
+                                       JSON_FIELD(keel_flipbook, frame_duration, json_float),
+                                       {"play_mode", read_play_mode, offsetof(keel_flipbook, mode), false},
+                                       {0}};
+    keel_flipbook *book = out;
+    *book = (keel_flipbook)KEEL_FLIPBOOK(NULL, DEFAULT_FRAME_DURATION, KEEL_PLAY_LOOP);
+    return json_fields(value, fields, book);
+}
+
+static bool read_flipbooks(const JsonValue *value, void *out) {
+    keel_atlas_def *def = out;
+    keel_flipbook *books = NULL;
+    bool ok = json_list(value, read_flipbook, sizeof *books, &books, &def->flipbook_count);
+    def->flipbooks = books;
+    return (!books || scene_keep(value, books)) && ok;
+}
+
+static bool read_atlas(const JsonValue *value, void *out) {
+    static const JsonField fields[] = {{"file", scene_read_path_text, offsetof(keel_atlas_def, path), true},
+                                       JSON_FIELD(SceneAtlas, name, scene_read_text),
+                                       JSON_FIELD(keel_atlas_def, pixels_per_metre, json_float),
+                                       JSON_FIELD(keel_atlas_def, premultiplied, json_flag),
+                                       {"animations", .read = read_flipbooks},
+                                       {0}};
+    (void)out;
+    SceneSprites *sprites = scene_sprites_of(value);
+    if (!ARRAY_PUSH(sprites->atlases, (SceneAtlas){.def = KEEL_ATLAS_DEFAULTS})) {
+        return false;
+    }
+    SceneAtlas *atlas = &sprites->atlases.items[sprites->atlases.count - 1];
+    if (!(json_kind(value) == JSON_STRING ? scene_read_path_text(value, &atlas->def.path)
+                                          : json_fields(value, fields, atlas))) {
+        return false;
+    }
+    char *place = json_place(value);
+    log_set_place(place);
+    bool ok = atlas_def_load(&atlas->def, &atlas->atlas, &atlas->books);
+    log_set_place(NULL);
+    free(place);
+    return ok || JSON_FAIL(value, "%s", keel_last_error());
+}
+
+bool scene_read_atlases(const JsonValue *value, void *out) {
+    (void)out;
+    return scene_read_each(value, read_atlas);
+}

@@ -1,0 +1,159 @@
+#include "scene/reader.h"
+
+#include "base/memory.h"
+#include "def/definitions.h"
+#include "scene/sprites.h"
+
+#include <math.h>
+
+typedef struct BodyEntry {
+    keel_body_def def; // first, so that a row of the table can name its members
+    SceneLife life;
+} BodyEntry;
+
+static bool read_type(const JsonValue *value, void *out) {
+    static const char *const names[] = {
+        [KEEL_DYNAMIC] = "dynamic", [KEEL_STATIC] = "static", [KEEL_KINEMATIC] = "kinematic", NULL};
+    uint32_t type = 0;
+    bool ok = json_choice(value, names, &type);
+    *(keel_body_type *)out = (keel_body_type)type;
+    return ok;
+}
+
+static bool read_look(const JsonValue *value, void *out) {
+    static const char *const names[] = {"auto", "plain", "wood", "stone", "land", "glow", NULL};
+    uint32_t look = 0;
+    bool ok = json_choice(value, names, &look);
+    *(keel_look *)out = (keel_look)look;
+    return ok;
+}
+
+static bool read_name(const JsonValue *value, void *out) {
+    const SceneReader *reader = json_context(value);
+    BodyEntry *entry = out;
+    return scene_read_name(value, reader->body_names, &reader->scene->bodies[entry->life.body], &entry->def.name);
+}
+
+static bool read_shape(const JsonValue *value, void *out) {
+    keel_body_def *def = out;
+    if (!scene_read_shape(value, &def->shape)) {
+        return false;
+    }
+    const SceneShape *source = scene_shape_source(scene_of(value), &def->shape);
+    return !source || !source->is_static_only || def->type == KEEL_STATIC ||
+           JSON_FAIL(value, "a mesh, height field or chain cannot move: add \"type\": \"static\", or use a hull");
+}
+
+static bool read_water(const JsonValue *value, void *out) {
+    static const JsonField fields[] = {
+        {"density", json_float, .offset = offsetof(keel_body_def, water_density)},
+        {"drag", json_float, .offset = offsetof(keel_body_def, water_drag)},
+        {"flow", scene_read_vector, .offset = offsetof(keel_body_def, water_flow)},
+        {0},
+    };
+    keel_body_def *def = out;
+    if (def->type != KEEL_STATIC || def->shape.kind != SHAPE_DEF_BOX) {
+        return JSON_FAIL(value, "water must be a box with \"type\": \"static\"");
+    }
+    def->water_density = 1000;
+    return json_fields(value, fields, def) &&
+           ((range_check("density", def->water_density, 1e-6F, 1e9F) &&
+             range_check("drag", def->water_drag, 0, LARGEST_VALUE) && vector_check("flow", def->water_flow)) ||
+            json_blame(value));
+}
+
+static bool read_removal(const JsonValue *value, void *out) {
+    SceneLife *life = out;
+    return scene_read_time(value, &life->remove_at) &&
+           (life->remove_at > life->add_at ||
+            JSON_FAIL(value, "must be after the body is added, at %g seconds", life->add_at));
+}
+
+static bool read_pushes(const JsonValue *value, void *out) {
+    const BodyEntry *entry = out;
+    if (entry->def.type != KEEL_DYNAMIC && json_count(value) > 0) {
+        json_warn(value, "only a dynamic body can be pushed; these are ignored");
+        return true;
+    }
+    return scene_read_pushes(value, entry->life.body);
+}
+
+static bool read_surface(const JsonValue *value, void *out) {
+    return scene_read_surface(value, ((const BodyEntry *)out)->life.body);
+}
+
+static bool read_path(const JsonValue *value, void *out) {
+    const BodyEntry *entry = out;
+    return scene_read_path(value, entry->life.body, &entry->def);
+}
+
+// The sprite takes the place of the shape, unless that has a colour.
+static bool read_sprite(const JsonValue *value, void *out) {
+    BodyEntry *entry = out;
+    entry->def.color = entry->def.color ? entry->def.color : KEEL_INVISIBLE;
+    return entry->life.add_at == 0 ? scene_read_body_sprite(value, entry->life.body)
+                                   : JSON_FAIL(value, "a body that has \"add_at\" cannot have a sprite");
+}
+
+static bool read_visible(const JsonValue *value, void *out) {
+    bool is_visible = true, ok = json_boolean(value, &is_visible);
+    uint32_t *color = out;
+    *color = !is_visible ? KEEL_INVISIBLE : *color == KEEL_INVISIBLE ? 0 : *color;
+    return ok;
+}
+
+static const JsonField body_fields[] = {
+    {"name", .read = read_name},
+    JSON_FIELD(keel_body_def, type, read_type),
+    {"shape", read_shape, .required = true},
+    JSON_FIELD(keel_body_def, position, scene_read_vector),
+    JSON_FIELD(keel_body_def, rotation, scene_read_rotation),
+    JSON_FIELD(keel_body_def, velocity, scene_read_vector),
+    JSON_FIELD(keel_body_def, angular_velocity, scene_read_angular_velocity),
+    JSON_FIELD(keel_body_def, density, json_float),
+    JSON_FIELD(keel_body_def, friction, json_float),
+    JSON_FIELD(keel_body_def, restitution, json_float),
+    JSON_FIELD(keel_body_def, color, json_color),
+    JSON_FIELD(keel_body_def, look, read_look),
+    JSON_FIELD(keel_body_def, linear_damping, json_float),
+    JSON_FIELD(keel_body_def, angular_damping, json_float),
+    JSON_FIELD(keel_body_def, gravity_scale, json_float),
+    JSON_FIELD(keel_body_def, lock_rotation, json_flag),
+    JSON_FIELD(keel_body_def, layers, scene_read_own_layers),
+    JSON_FIELD(keel_body_def, collides_with, scene_read_layers),
+    JSON_FIELD(keel_body_def, sensor, json_flag),
+    JSON_FIELD(keel_body_def, events, json_flag),
+    {"water", .read = read_water},
+    {"add_at", scene_read_time, .offset = offsetof(BodyEntry, life.add_at)},
+    {"remove_at", read_removal, .offset = offsetof(BodyEntry, life)},
+    {"pushes", .read = read_pushes},
+    {"surface", .read = read_surface},
+    {"path", .read = read_path},
+    {"sprite", .read = read_sprite},
+    {"visible", read_visible, .offset = offsetof(keel_body_def, color)},
+    {0},
+};
+
+static bool check_body(const JsonValue *value, keel_body_def def) {
+    def.shape = def.shape.kind == SCENE_SHAPE_SOURCE ? keel_sphere(1) : def.shape;
+    return body_def_check(&def, scene_of(value)->dimensions) || json_blame(value);
+}
+
+static bool keep_life(SceneReader *reader, SceneLife life) {
+    Scene *scene = reader->scene;
+    if (life.add_at == 0 && isinf(life.remove_at)) {
+        return true;
+    }
+    if (!array_reserve(&scene->lives, &reader->life_capacity, (size_t)scene->life_count + 1, sizeof life)) {
+        return false;
+    }
+    scene->lives[scene->life_count++] = life;
+    return true;
+}
+
+bool scene_read_body(const JsonValue *value, void *out) {
+    BodyEntry entry = {KEEL_BODY_DEFAULTS, {.body = value->index, .remove_at = INFINITY}};
+    bool ok = json_fields(value, body_fields, &entry);
+    *(keel_body_def *)out = entry.def;
+    return ok && check_body(value, entry.def) && keep_life(json_context(value), entry.life);
+}

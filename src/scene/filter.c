@@ -1,0 +1,77 @@
+// How characters treat bodies: a scene's "filters", and a body's "surface".
+#include "scene/reader.h"
+
+#include "base/memory.h"
+#include "base/suggest.h"
+#include "def/definitions.h"
+
+#include <string.h>
+
+static bool read_character(const JsonValue *value, void *out) {
+    const Scene *scene = scene_of(value);
+    char *name = NULL;
+    if (!json_string(value, &name)) {
+        return false;
+    }
+    Suggestion suggestion = {.given = name};
+    uint32_t index = 0;
+    for (; index < scene->character_count; index++) {
+        const char *known = scene->characters[index].def.name;
+        if (known && strcmp(known, name) == 0) {
+            break;
+        }
+        if (known) {
+            suggest_offer(&suggestion, known);
+        }
+    }
+    bool ok = index < scene->character_count || JSON_FAIL(value, "no character is named \"%s\"; the nearest is \"%s\"",
+                                                          name, suggestion.nearest ? suggestion.nearest : "");
+    *(uint32_t *)out = index;
+    free(name);
+    return ok;
+}
+
+// A surface is for its own body and every character, so it skips the first three.
+static const JsonField fields[] = {
+    {"character", read_character, .offset = offsetof(SceneFilter, character)},
+    {"body", scene_read_body_name, .offset = offsetof(SceneFilter, body)},
+    JSON_FIELD(keel_filter, layers, scene_read_layers),
+    JSON_FIELD(keel_filter, no_collision, json_flag),
+    JSON_FIELD(keel_filter, not_ground, json_flag),
+    JSON_FIELD(keel_filter, no_step, json_flag),
+    JSON_FIELD(keel_filter, one_way, json_flag),
+    JSON_FIELD(keel_filter, mass, json_float),
+    JSON_FIELD(keel_filter, friction, json_float),
+    JSON_FIELD(keel_filter, launch, scene_read_vector),
+    {0},
+};
+
+static bool read_filter(const JsonValue *value, const JsonField *keys, uint32_t body) {
+    SceneReader *reader = json_context(value);
+    Scene *scene = reader->scene;
+    SceneFilter filter = {KEEL_FILTER_DEFAULTS, body, SCENE_NO_BODY};
+    if (!json_fields(value, keys, &filter)) {
+        return false;
+    }
+    keel_filter checked = filter.def;
+    checked.body.id = filter.body != SCENE_NO_BODY;
+    if (!(filter_check(&checked) || json_blame(value)) ||
+        !array_reserve(&scene->filters, &reader->filter_capacity, (size_t)scene->filter_count + 1, sizeof filter)) {
+        return false;
+    }
+    scene->filters[scene->filter_count++] = filter;
+    return true;
+}
+
+bool scene_read_surface(const JsonValue *value, uint32_t body) {
+    return read_filter(value, fields + 3, body);
+}
+
+bool scene_read_filters(const JsonValue *list, void *out) {
+    (void)out;
+    bool ok = json_expect(list, JSON_LIST);
+    for (JsonValue item = {0}; ok && json_next(list, &item);) {
+        ok = read_filter(&item, fields, SCENE_NO_BODY);
+    }
+    return ok;
+}

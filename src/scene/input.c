@@ -1,0 +1,112 @@
+// Turns a character's list of changes to its controls into whole states, in order of time.
+#include "scene/reader.h"
+
+#include "base/memory.h"
+#include "def/definitions.h"
+
+#include <string.h>
+
+typedef struct Entry {
+    double at;
+    JsonValue value;
+} Entry;
+
+static bool read_gait(const JsonValue *value, void *out) {
+    static const char *const names[] = {[KEEL_JOG] = "jog", [KEEL_WALK] = "walk", [KEEL_RUN] = "run", NULL};
+    uint32_t gait = 0;
+    bool ok = json_choice(value, names, &gait);
+    *(keel_gait *)out = (keel_gait)gait;
+    return ok;
+}
+
+// The inputs are read into this, for the sake of the list of actions.
+typedef struct Reading {
+    SceneInput state;
+    SceneCharacter *character;
+} Reading;
+
+static bool read_action(const JsonValue *value, void *out) {
+    Reading *reading = out;
+    SceneCharacter *character = reading->character;
+    char *given = NULL;
+    reading->state.input.action = NULL;
+    if (json_kind(value) == JSON_NULL) {
+        return true;
+    }
+    if (!array_reserve(&character->actions, &character->action_capacity, character->action_count + 1,
+                       sizeof(SceneAction)) ||
+        !json_string(value, &given)) {
+        return false;
+    }
+    SceneAction *action = character->actions, *end = action + character->action_count;
+    while (action < end && strcmp(action->name, given) != 0) {
+        action++;
+    }
+    if (action < end) {
+        free(given);
+    } else {
+        character->actions[character->action_count++] = (SceneAction){given, json_place(value)};
+    }
+    reading->state.input.action = action->name;
+    return action->place != NULL;
+}
+
+static bool read_look_at(const JsonValue *value, void *out) {
+    keel_input *input = out;
+    input->looking = json_kind(value) != JSON_NULL;
+    input->look_at = (keel_vec3){0};
+    return !input->looking || scene_read_vector(value, &input->look_at);
+}
+
+static const JsonField input_fields[] = {
+    {"at", scene_read_time, offsetof(SceneInput, at), .required = true},
+    {"move", scene_read_move, .offset = offsetof(SceneInput, input.move)},
+    {"gait", read_gait, .offset = offsetof(SceneInput, input.gait)},
+    {"jump", json_flag, .offset = offsetof(SceneInput, input.jump)},
+    {"crouch", json_flag, .offset = offsetof(SceneInput, input.crouch)},
+    {"ragdoll", json_flag, .offset = offsetof(SceneInput, ragdoll)},
+    {"action", .read = read_action},
+    {"look_at", read_look_at, .offset = offsetof(SceneInput, input)},
+    {0},
+};
+
+// Only the time for now: the rest is read once the entries are in order, on top of the state before.
+static bool read_entry(const JsonValue *value, void *out) {
+    Entry *entry = out;
+    JsonValue at;
+    entry->value = *value;
+    return !json_find(value, "at", &at) || scene_read_time(&at, &entry->at);
+}
+
+static int compare_entries(const void *left, const void *right) {
+    const Entry *a = left, *b = right;
+    if (a->at != b->at) {
+        return a->at < b->at ? -1 : 1;
+    }
+    return (a->value.index > b->value.index) - (a->value.index < b->value.index);
+}
+
+static bool apply_entry(const JsonValue *value, SceneInput *state) {
+    return json_fields(value, input_fields, state) &&
+           ((vector_check("move", state->input.move) && vector_check("look_at", state->input.look_at)) ||
+            json_blame(value));
+}
+
+bool scene_read_inputs(const JsonValue *value, void *out) {
+    SceneCharacter *character = out;
+    Entry *entries = NULL;
+    uint32_t count = 0;
+    bool ok = json_list(value, read_entry, sizeof(Entry), &entries, &count);
+    if (ok) {
+        qsort(entries, count, sizeof(Entry), compare_entries);
+        character->inputs = NEW(SceneInput, count);
+        ok = character->inputs != NULL;
+    }
+    Reading reading = {{.input = KEEL_INPUT_DEFAULTS}, character};
+    for (uint32_t i = 0; ok && i < count; i++) {
+        ok = apply_entry(&entries[i].value, &reading.state);
+        character->inputs[character->input_count++] = reading.state;
+    }
+    free(entries);
+    return ok;
+}

@@ -1,0 +1,116 @@
+// Turns the names of collision layers into bits. Bit 0 is always "default".
+#include "scene/reader.h"
+
+#include "base/memory.h"
+#include "base/suggest.h"
+
+#include <string.h>
+
+static const char default_layer[] = "default";
+
+static const char *name_of(const SceneLayers *layers, uint32_t bit) {
+    return bit ? layers->names[bit] : default_layer;
+}
+
+// The count, if there is none.
+static uint32_t find_layer(const SceneLayers *layers, const char *name) {
+    uint32_t bit = 0;
+    while (bit < layers->count && strcmp(name_of(layers, bit), name) != 0) {
+        bit++;
+    }
+    return bit;
+}
+
+static const char *nearest_layer(const SceneLayers *layers, const char *name, uint32_t among) {
+    Suggestion suggestion = {.given = name};
+    for (uint32_t bit = 0; bit < layers->count; bit++) {
+        if (among >> bit & 1) {
+            suggest_offer(&suggestion, name_of(layers, bit));
+        }
+    }
+    return suggestion.nearest;
+}
+
+static bool add_layer(const JsonValue *value, SceneLayers *layers, const char *name) {
+    if (layers->is_declared) {
+        return JSON_FAIL(value, "the scene's \"layers\" has no \"%s\"; the nearest is \"%s\"", name,
+                         nearest_layer(layers, name, KEEL_ALL_LAYERS));
+    }
+    if (layers->count == MAX_LAYERS) {
+        return JSON_FAIL(value, "\"%s\" is one layer too many: there can be %d, with \"%s\"", name, MAX_LAYERS,
+                         default_layer);
+    }
+    uint32_t bit = layers->count++;
+    layers->names[bit] = text_copy(name);
+    layers->places[bit] = json_place(value);
+    return layers->names[bit] && layers->places[bit];
+}
+
+static bool read_layer(const JsonValue *value, uint32_t *bit) {
+    SceneLayers *layers = &((SceneReader *)json_context(value))->layers;
+    char *name = NULL;
+    if (!json_string(value, &name)) {
+        return false;
+    }
+    *bit = find_layer(layers, name);
+    bool ok = *bit < layers->count || add_layer(value, layers, name);
+    free(name);
+    return ok;
+}
+
+bool scene_declare_layers(const JsonValue *value, void *out) {
+    (void)out;
+    SceneLayers *layers = &((SceneReader *)json_context(value))->layers;
+    bool ok = json_expect(value, JSON_LIST);
+    for (JsonValue item = {0}; ok && json_next(value, &item);) {
+        uint32_t bit = 0, next = layers->count;
+        ok = read_layer(&item, &bit) && (bit == next || item.index == 0 ||
+                                         JSON_FAIL(&item, "\"%s\" already has bit %u", name_of(layers, bit), bit));
+    }
+    layers->is_declared = true;
+    return ok;
+}
+
+static bool include_layer(const JsonValue *value, uint32_t *mask) {
+    uint32_t bit = 0;
+    if (!read_layer(value, &bit)) {
+        return false;
+    }
+    *mask |= 1U << bit;
+    return true;
+}
+
+bool scene_read_layers(const JsonValue *value, void *out) {
+    uint32_t *mask = out;
+    *mask = 0;
+    if (json_kind(value) == JSON_STRING) {
+        return include_layer(value, mask);
+    }
+    bool ok = json_kind(value) == JSON_LIST || JSON_FAIL(value, "must be a layer's name, or a list of names");
+    for (JsonValue item = {0}; ok && json_next(value, &item);) {
+        ok = include_layer(&item, mask);
+    }
+    return ok;
+}
+
+bool scene_read_own_layers(const JsonValue *value, void *out) {
+    bool ok = scene_read_layers(value, out);
+    ((SceneReader *)json_context(value))->layers.inhabited |= *(const uint32_t *)out;
+    return ok;
+}
+
+void scene_check_layers(const SceneLayers *layers) {
+    for (uint32_t bit = 1; !layers->is_declared && bit < layers->count; bit++) {
+        if (!(layers->inhabited >> bit & 1)) {
+            log_warning("%s: no body is in the layer \"%s\"; the nearest known one is \"%s\"", layers->places[bit],
+                        layers->names[bit], nearest_layer(layers, layers->names[bit], layers->inhabited | 1));
+        }
+    }
+}
+
+void scene_free_layers(SceneLayers *layers) {
+    for (uint32_t bit = 0; bit < layers->count; bit++) {
+        free(layers->names[bit]);
+        free(layers->places[bit]);
+    }
+}

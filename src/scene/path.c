@@ -1,0 +1,49 @@
+// A kinematic body's "path".
+#include "scene/reader.h"
+
+#include "base/memory.h"
+#include "def/definitions.h"
+
+#include <string.h>
+
+static bool read_point(const JsonValue *value, void *out) {
+    return scene_read_vector(value, out) &&
+           (vector_check("point", *(keel_vec3 *)out) || JSON_FAIL(value, "is out of range"));
+}
+
+static bool read_points(const JsonValue *value, void *out) {
+    ScenePath *path = out;
+    return json_list(value, read_point, sizeof(keel_vec3), &path->points, &path->point_count) &&
+           (path->point_count > 0 || JSON_FAIL(value, "needs a point to go to"));
+}
+
+static const JsonField fields[] = {
+    {"points", read_points, .required = true}, JSON_FIELD(ScenePath, speed, json_float),
+    JSON_FIELD(ScenePath, wait, json_float),   JSON_FIELD(ScenePath, loop, json_boolean),
+    JSON_FIELD(ScenePath, ease, json_boolean), {0},
+};
+
+bool scene_read_path(const JsonValue *value, uint32_t body, const keel_body_def *def) {
+    SceneReader *reader = json_context(value);
+    Scene *scene = reader->scene;
+    if (def->type != KEEL_KINEMATIC) {
+        return JSON_FAIL(value, "only a body with \"type\": \"kinematic\" can follow a path");
+    }
+    if (!array_reserve(&scene->paths, &reader->path_capacity, (size_t)scene->path_count + 1, sizeof(ScenePath))) {
+        return false;
+    }
+    ScenePath *path = &scene->paths[scene->path_count++];
+    *path = (ScenePath){body, .speed = 1};
+    if (!json_fields(value, fields, path) ||
+        !((range_check("speed", path->speed, 1e-3F, 1000) && range_check("wait", path->wait, 0, LARGEST_VALUE)) ||
+          json_blame(value))) {
+        return false;
+    }
+    uint32_t capacity = path->point_count;
+    if (!array_reserve(&path->points, &capacity, (size_t)capacity + 1, sizeof(keel_vec3))) {
+        return false;
+    }
+    memmove(path->points + 1, path->points, path->point_count++ * sizeof(keel_vec3));
+    path->points[0] = def->position;
+    return true;
+}

@@ -1,0 +1,54 @@
+// Scripted impulses and forces.
+#include "scene/reader.h"
+
+#include "base/memory.h"
+#include "def/definitions.h"
+
+#include <math.h>
+
+static const JsonField push_fields[] = {
+    {"at", scene_read_time, offsetof(ScenePush, at), .required = true},
+    JSON_FIELD(ScenePush, until, scene_read_time),
+    JSON_FIELD(ScenePush, impulse, scene_read_vector),
+    JSON_FIELD(ScenePush, angular_impulse, scene_read_turn),
+    JSON_FIELD(ScenePush, force, scene_read_vector),
+    JSON_FIELD(ScenePush, torque, scene_read_turn),
+    JSON_FIELD(ScenePush, point, scene_read_vector),
+    {0},
+};
+
+static bool has_key(const JsonValue *object, const char *key) {
+    JsonValue member;
+    return json_find(object, key, &member);
+}
+
+static bool push_check(const ScenePush *push) {
+    return (push->is_sudden || push->is_lasting ||
+            FAIL("needs one of the keys \"impulse\", \"angular_impulse\", \"force\" or \"torque\"")) &&
+           (push->is_lasting || isinf(push->until) || FAIL("until: an impulse acts once; use \"force\" to go on")) &&
+           (push->until > push->at || FAIL("until: must be after \"at\", which is %g", push->at)) &&
+           strength_check("impulse", push->impulse) && strength_check("angular_impulse", push->angular_impulse) &&
+           strength_check("force", push->force) && strength_check("torque", push->torque) &&
+           vector_check("point", push->point);
+}
+
+static bool read_push(const JsonValue *value, ScenePush *push) {
+    push->has_point = has_key(value, "point");
+    push->is_sudden = has_key(value, "impulse") || has_key(value, "angular_impulse");
+    push->is_lasting = has_key(value, "force") || has_key(value, "torque");
+    return json_fields(value, push_fields, push) && (push_check(push) || json_blame(value));
+}
+
+bool scene_read_pushes(const JsonValue *list, uint32_t body) {
+    SceneReader *reader = json_context(list);
+    Scene *scene = reader->scene;
+    bool ok =
+        json_expect(list, JSON_LIST) && array_reserve(&scene->pushes, &reader->push_capacity,
+                                                      (size_t)scene->push_count + json_count(list), sizeof(ScenePush));
+    for (JsonValue item = {0}; ok && json_next(list, &item);) {
+        ScenePush *push = &scene->pushes[scene->push_count++];
+        *push = (ScenePush){.body = body, .until = INFINITY};
+        ok = read_push(&item, push);
+    }
+    return ok;
+}

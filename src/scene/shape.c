@@ -1,0 +1,118 @@
+#include "scene/reader.h"
+
+#include "def/definitions.h"
+
+static bool read_box(const JsonValue *value, void *out) {
+    keel_vec3 size;
+    bool ok = scene_read_vector(value, &size);
+    *(keel_shape *)out = keel_box(size.x, size.y, size.z);
+    return ok;
+}
+
+static bool read_sphere(const JsonValue *value, void *out) {
+    float radius = 0;
+    bool ok = json_float(value, &radius);
+    *(keel_shape *)out = keel_sphere(radius);
+    return ok;
+}
+
+static bool read_circle(const JsonValue *value, void *out) {
+    return scene_is_flat(value) ? read_sphere(value, out)
+                                : JSON_FAIL(value, "a circle needs two dimensions: use \"sphere\"");
+}
+
+static bool read_capsule(const JsonValue *value, void *out) {
+    typedef struct Capsule {
+        float radius, height;
+    } Capsule;
+    static const JsonField fields[] = {
+        {"radius", json_float, offsetof(Capsule, radius), .required = true},
+        {"height", json_float, offsetof(Capsule, height), .required = true},
+        {0},
+    };
+    Capsule capsule = {0};
+    bool ok = json_fields(value, fields, &capsule);
+    *(keel_shape *)out = keel_capsule(capsule.radius, capsule.height);
+    return ok;
+}
+
+static bool read_source(const JsonValue *value, JsonReader *read, keel_shape *shape) {
+    SceneShape source = {0};
+    if (!read(value, &source)) {
+        scene_free_shape(&source);
+        return false;
+    }
+    return scene_keep_shape(value, &source, shape);
+}
+
+static bool read_part(const JsonValue *value, void *out) {
+    static const JsonField fields[] = {
+        {"shape", scene_read_shape, offsetof(keel_part, shape), .required = true},
+        JSON_FIELD(keel_part, position, scene_read_vector),
+        JSON_FIELD(keel_part, rotation, scene_read_rotation),
+        JSON_FIELD(keel_part, density, json_float),
+        {0},
+    };
+    keel_part *part = out;
+    *part = KEEL_PART_DEFAULTS;
+    return json_fields(value, fields, part) &&
+           (((part->shape.kind == SCENE_SHAPE_SOURCE ||
+              shape_def_check(&part->shape, KEEL_STATIC, scene_of(value)->dimensions)) &&
+             vector_check("position", part->position) && rotation_check("rotation", part->rotation) &&
+             range_check("density", part->density, 0, LARGEST_VALUE)) ||
+            json_blame(value));
+}
+
+static bool read_parts(const JsonValue *value, void *out) {
+    SceneShape *source = out;
+    source->kind = SCENE_COMPOUND;
+    if (!json_list(value, read_part, sizeof(keel_part), &source->parts, &source->part_count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < source->part_count; i++) {
+        const SceneShape *inner = scene_shape_source(scene_of(value), &source->parts[i].shape);
+        source->is_static_only |= inner && inner->is_static_only;
+    }
+    return source->part_count > 0 || JSON_FAIL(value, "needs at least one part");
+}
+
+static bool read_hull(const JsonValue *value, void *out) {
+    return read_source(value, scene_read_hull, out);
+}
+
+static bool read_polygon(const JsonValue *value, void *out) {
+    return read_source(value, scene_read_polygon, out);
+}
+
+static bool read_mesh(const JsonValue *value, void *out) {
+    return read_source(value, scene_read_mesh, out);
+}
+
+static bool read_height_field(const JsonValue *value, void *out) {
+    return read_source(value, scene_read_height_field, out);
+}
+
+static bool read_chain(const JsonValue *value, void *out) {
+    return read_source(value, scene_read_chain, out);
+}
+
+static bool read_compound(const JsonValue *value, void *out) {
+    return read_source(value, read_parts, out);
+}
+
+bool scene_read_shape(const JsonValue *value, void *out) {
+    static const JsonField shapes[] = {
+        {"box", .read = read_box},
+        {"sphere", .read = read_sphere},
+        {"capsule", .read = read_capsule},
+        {"circle", .read = read_circle},
+        {"hull", .read = read_hull},
+        {"polygon", .read = read_polygon},
+        {"mesh", .read = read_mesh},
+        {"height_field", .read = read_height_field},
+        {"chain", .read = read_chain},
+        {"compound", .read = read_compound},
+        {0},
+    };
+    return json_one_of(value, shapes, out);
+}

@@ -1,0 +1,93 @@
+// Keeps one copy of each source of a shape, however many bodies spell it out.
+#include "scene/reader.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+
+#include <linkhash.h>
+
+typedef struct Span {
+    const void *bytes;
+    size_t size;
+} Span;
+
+enum { SPAN_COUNT = 10 };
+
+// Everything that tells one shape from another.
+static void list_contents(const SceneShape *source, Span spans[SPAN_COUNT]) {
+    const Span contents[SPAN_COUNT] = {
+        {&source->kind, sizeof source->kind},
+        {&source->scale, sizeof source->scale},
+        {source->spacing, sizeof source->spacing},
+        {&source->loop, sizeof source->loop},
+        {&source->columns, sizeof source->columns},
+        {source->model, source->model ? strlen(source->model) : 0},
+        {source->points, source->point_count * sizeof(keel_vec3)},
+        {source->indices, source->triangle_count * sizeof(uint32_t[3])},
+        {source->heights, sizeof(float) * source->columns * source->rows},
+        {source->parts, source->part_count * sizeof(keel_part)},
+    };
+    memcpy(spans, contents, sizeof contents);
+}
+
+static uint64_t digest_of(const SceneShape *source) {
+    Span spans[SPAN_COUNT];
+    list_contents(source, spans);
+    uint64_t hash = HASH_START;
+    for (int i = 0; i < SPAN_COUNT; i++) {
+        hash = hash_bytes(hash, spans[i].bytes, spans[i].size);
+    }
+    return hash;
+}
+
+static bool are_alike(const SceneShape *left, const SceneShape *right) {
+    Span a[SPAN_COUNT], b[SPAN_COUNT];
+    list_contents(left, a);
+    list_contents(right, b);
+    for (int i = 0; i < SPAN_COUNT; i++) {
+        if (a[i].size != b[i].size || (a[i].size && memcmp(a[i].bytes, b[i].bytes, a[i].size) != 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// The table holds pointers, and here they are only numbers. Its own marks for empty places are -1 and -2.
+static void *as_entry(uint64_t number) {
+    return (void *)(uintptr_t)(number & INTPTR_MAX); // NOLINT(performance-no-int-to-ptr)
+}
+
+bool scene_keep_shape(const JsonValue *value, SceneShape *source, keel_shape *shape) {
+    SceneReader *reader = json_context(value);
+    Scene *scene = reader->scene;
+    void *digest = as_entry(digest_of(source)), *known = NULL;
+    if (lh_table_lookup_ex(reader->shape_digests, digest, &known) &&
+        are_alike(source, &scene->shapes[(uintptr_t)known])) {
+        *shape = (keel_shape){SCENE_SHAPE_SOURCE, .geometry = (uintptr_t)known};
+        scene_free_shape(source);
+        return true;
+    }
+    source->place = json_place(value);
+    if (!source->place ||
+        !array_reserve(&scene->shapes, &reader->shape_capacity, (size_t)scene->shape_count + 1, sizeof *source)) {
+        scene_free_shape(source);
+        return false;
+    }
+    *shape = (keel_shape){SCENE_SHAPE_SOURCE, .geometry = scene->shape_count};
+    scene->shapes[scene->shape_count++] = *source;
+    return lh_table_insert(reader->shape_digests, digest, as_entry(shape->geometry)) == 0 ||
+           JSON_FAIL(value, "out of memory");
+}
+
+void scene_free_shape(SceneShape *source) {
+    free(source->place);
+    free(source->model);
+    free(source->points);
+    free(source->indices);
+    free(source->heights);
+    free(source->parts);
+}
+
+const SceneShape *scene_shape_source(const Scene *scene, const keel_shape *shape) {
+    return shape->kind == SCENE_SHAPE_SOURCE ? &scene->shapes[shape->geometry] : NULL;
+}

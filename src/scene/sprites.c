@@ -1,0 +1,102 @@
+// A scene's "sprites" and "pixel_camera", and a body's "sprite".
+#include "scene/sprites.h"
+#include "scene/reader.h"
+
+typedef struct SpriteEntry {
+    keel_sprite_def def; // first, so that a row of the table can name its members
+    bool flags[6];       // in the order of their bits
+} SpriteEntry;
+
+static bool read_later(const JsonValue *value, void *out) {
+    (void)value, (void)out;
+    return true;
+}
+
+#define FLAG(key, bit)                                                                                                 \
+    { key, json_boolean, offsetof(SpriteEntry, flags[bit]), false }
+
+static const JsonField sprite_fields[] = {
+    {"animation", scene_read_text, offsetof(keel_sprite_def, animation), true},
+    JSON_FIELD(keel_sprite_def, atlas, scene_read_atlas_name),
+    JSON_FIELD(keel_sprite_def, position, scene_read_vector),
+    {"positions", .read = read_later},
+    {"rotation", json_degrees, offsetof(keel_sprite_def, angle), false},
+    JSON_FIELD(keel_sprite_def, layer, scene_read_draw_layer),
+    JSON_FIELD(keel_sprite_def, anchor, scene_read_pair),
+    JSON_FIELD(keel_sprite_def, scale, scene_read_pair),
+    JSON_FIELD(keel_sprite_def, tint, scene_read_tint),
+    JSON_FIELD(keel_sprite_def, parallax, scene_read_pair),
+    JSON_FIELD(keel_sprite_def, drift, scene_read_pair),
+    FLAG("face_left", 0),
+    FLAG("flip_x", 1),
+    FLAG("flip_y", 2),
+    FLAG("repeat_x", 3),
+    FLAG("repeat_y", 4),
+    FLAG("fill_below", 5),
+    {0},
+};
+
+static bool keep_sprite(const JsonValue *value, keel_sprite_def def, uint32_t body) {
+    SceneSprites *sprites = scene_sprites_of(value);
+    keel_sprite_def checked = def;
+    checked.body.id = body != SCENE_NO_BODY;
+    return (sprite_def_check(&checked) || json_blame(value)) && ARRAY_PUSH(sprites->sprites, (SceneSprite){def, body});
+}
+
+bool scene_read_body_sprite(const JsonValue *value, uint32_t body) {
+    const SceneSprites *sprites = scene_sprites_of(value);
+    SpriteEntry entry = {.def = KEEL_SPRITE_DEFAULTS};
+    keel_sprite_def *def = &entry.def;
+    if (!(json_kind(value) == JSON_STRING ? scene_read_text(value, &def->animation)
+                                          : json_fields(value, sprite_fields, &entry))) {
+        return false;
+    }
+    for (uint32_t bit = 0; bit < COUNT_OF(entry.flags); bit++) {
+        def->flags |= (uint32_t)entry.flags[bit] << bit;
+    }
+    def->atlas = def->atlas.id ? def->atlas : scene_atlas_with(sprites, def->animation);
+    if (!def->atlas.id) {
+        return JSON_FAIL(value, "a sprite needs an atlas: list one in the scene's \"atlases\"");
+    }
+    if (!flipbooks_require(&sprites->atlases.items[def->atlas.id - 1].books, def->animation, &(FlipbookPair){0})) {
+        return JSON_FAIL(value, "%s", keel_last_error());
+    }
+    JsonValue places;
+    if (json_kind(value) == JSON_STRING || !json_find(value, "positions", &places)) {
+        return keep_sprite(value, *def, body);
+    }
+    bool ok = json_expect(&places, JSON_LIST);
+    for (JsonValue place = {0}; ok && json_next(&places, &place);) {
+        ok = scene_read_vector(&place, &def->position) && keep_sprite(value, *def, body);
+    }
+    return ok;
+}
+
+static bool read_sprite(const JsonValue *value, void *out) {
+    (void)out;
+    return scene_read_body_sprite(value, SCENE_NO_BODY);
+}
+
+bool scene_read_sprites(const JsonValue *value, void *out) {
+    (void)out;
+    return scene_read_each(value, read_sprite);
+}
+
+bool scene_read_pixel_camera(const JsonValue *value, void *out) {
+    static const JsonField fields[] = {JSON_FIELD(keel_pixel_camera, pixels_per_metre, json_float),
+                                       JSON_FIELD(keel_pixel_camera, height, json_float),
+                                       JSON_FIELD(keel_pixel_camera, background, json_color),
+                                       JSON_FIELD(keel_pixel_camera, position, scene_read_vector),
+                                       JSON_FIELD(keel_pixel_camera, low, scene_read_vector),
+                                       JSON_FIELD(keel_pixel_camera, high, scene_read_vector),
+                                       {0}};
+    (void)out;
+    SceneSprites *sprites = scene_sprites_of(value);
+    keel_pixel_camera *camera = &sprites->camera;
+    *camera = KEEL_PIXEL_CAMERA_DEFAULTS;
+    if (sprites->atlases.count) {
+        camera->pixels_per_metre = sprites->atlases.items->def.pixels_per_metre;
+    }
+    return (scene_is_flat(value) || JSON_FAIL(value, "it needs \"dimensions\": 2")) &&
+           json_fields(value, fields, camera) && (pixel_camera_check(camera, 2) || json_blame(value));
+}

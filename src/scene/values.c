@@ -1,0 +1,129 @@
+#include "scene/reader.h"
+
+#include "base/memory.h"
+#include "base/suggest.h"
+
+#include <linkhash.h>
+#include <math.h>
+
+static const double radians_per_degree = M_PI / 180;
+
+static uint32_t dimensions_of(const JsonValue *value) {
+    return scene_of(value)->dimensions;
+}
+
+bool scene_read_vector(const JsonValue *value, void *out) {
+    float v[3] = {0};
+    bool ok = json_floats(value, dimensions_of(value), v);
+    *(keel_vec3 *)out = (keel_vec3){v[0], v[1], v[2]};
+    return ok;
+}
+
+// About the fixed x axis, then y, then z. In doubles, so that quarter turns come out as exactly as floats allow.
+static keel_quat rotation_from_degrees(const float degrees[3]) {
+    double s[3], c[3];
+    for (int axis = 0; axis < 3; axis++) {
+        double half = degrees[axis] * radians_per_degree / 2;
+        s[axis] = sin(half);
+        c[axis] = cos(half);
+    }
+    return (keel_quat){
+        (float)(s[0] * c[1] * c[2] - c[0] * s[1] * s[2]), (float)(c[0] * s[1] * c[2] + s[0] * c[1] * s[2]),
+        (float)(c[0] * c[1] * s[2] - s[0] * s[1] * c[2]), (float)(c[0] * c[1] * c[2] + s[0] * s[1] * s[2])};
+}
+
+// People round quaternions to a few digits. A zero one is left for body_def_check to refuse.
+static keel_quat rotation_from_quaternion(const float q[4]) {
+    double squares = 0;
+    for (int i = 0; i < 4; i++) {
+        squares += (double)q[i] * q[i];
+    }
+    double scale = squares > 0 ? 1 / sqrt(squares) : 0;
+    return (keel_quat){(float)(q[0] * scale), (float)(q[1] * scale), (float)(q[2] * scale), (float)(q[3] * scale)};
+}
+
+bool scene_read_rotation(const JsonValue *value, void *out) {
+    float numbers[4] = {0};
+    if (dimensions_of(value) == 2) {
+        bool ok = json_float(value, &numbers[2]);
+        *(keel_quat *)out = rotation_from_degrees(numbers);
+        return ok;
+    }
+    uint32_t count = json_kind(value) == JSON_LIST ? json_count(value) : 0;
+    if (count != 3 && count != 4) {
+        return JSON_FAIL(value, "must be a list of 3 angles in degrees, or a quaternion [x, y, z, w]");
+    }
+    bool ok = json_floats(value, count, numbers);
+    *(keel_quat *)out = count == 3 ? rotation_from_degrees(numbers) : rotation_from_quaternion(numbers);
+    return ok;
+}
+
+bool scene_read_turn(const JsonValue *value, void *out) {
+    keel_vec3 *turn = out;
+    *turn = (keel_vec3){0};
+    return scene_is_flat(value) ? json_float(value, &turn->z) : scene_read_vector(value, turn);
+}
+
+bool scene_read_angular_velocity(const JsonValue *value, void *out) {
+    keel_vec3 degrees;
+    bool ok = scene_read_turn(value, &degrees);
+    *(keel_vec3 *)out = (keel_vec3){(float)(degrees.x * radians_per_degree), (float)(degrees.y * radians_per_degree),
+                                    (float)(degrees.z * radians_per_degree)};
+    return ok;
+}
+
+// Two numbers are x and z, or x and y in two dimensions. Three are for a character whose up is not y.
+bool scene_read_move(const JsonValue *value, void *out) {
+    float v[3] = {0};
+    bool is_flat = scene_is_flat(value), is_list = json_kind(value) == JSON_LIST;
+    bool is_whole = is_flat || (is_list && json_count(value) == 3);
+    bool ok = is_flat && !is_list ? json_float(value, v) : json_floats(value, is_whole && !is_flat ? 3 : 2, v);
+    *(keel_vec3 *)out = is_whole ? (keel_vec3){v[0], v[1], v[2]} : (keel_vec3){v[0], 0, v[1]};
+    return ok;
+}
+
+bool scene_read_time(const JsonValue *value, void *out) {
+    return json_double(value, out) && (*(double *)out >= 0 || JSON_FAIL(value, "must be 0 or more seconds"));
+}
+
+static bool refuse_body_name(const JsonValue *value, const char *name) {
+    const Scene *scene = scene_of(value);
+    Suggestion suggestion = {.given = name};
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        if (scene->bodies[i].name) {
+            suggest_offer(&suggestion, scene->bodies[i].name);
+        }
+    }
+    return suggestion.nearest
+               ? JSON_FAIL(value, "no body is named \"%s\"; the nearest is \"%s\"", name, suggestion.nearest)
+               : JSON_FAIL(value, "no body is named \"%s\": none has a \"name\"", name);
+}
+
+bool scene_read_body_name(const JsonValue *value, void *out) {
+    const SceneReader *reader = json_context(value);
+    char *name = NULL;
+    void *def = NULL;
+    bool ok = json_kind(value) == JSON_NULL ||
+              (json_string(value, &name) &&
+               (lh_table_lookup_ex(reader->body_names, name, &def) || refuse_body_name(value, name)));
+    *(uint32_t *)out = def ? (uint32_t)((const keel_body_def *)def - reader->scene->bodies) : SCENE_NO_BODY;
+    free(name);
+    return ok;
+}
+
+bool scene_read_name(const JsonValue *value, struct lh_table *taken, const void *def, const char **name) {
+    char *text = NULL;
+    if (json_kind(value) == JSON_NULL) {
+        return true;
+    }
+    if (!json_string(value, &text)) {
+        return false;
+    }
+    if (lh_table_lookup_entry(taken, text)) {
+        json_warn(value, "duplicate name \"%s\"; only the first keeps it", text);
+        free(text);
+        return true;
+    }
+    *name = text;
+    return lh_table_insert(taken, text, def) == 0 || JSON_FAIL(value, "out of memory");
+}

@@ -1,0 +1,1 @@
+keel_module(window keel_session keel_render keel_audio)

@@ -1,0 +1,54 @@
+#include "window/stats.h"
+
+#include "render/overlay.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const double rate_period = 0.5; // s over which frames are counted
+static const uint32_t BAR = 0x58b8e88c;
+
+void stats_count_frame(FrameRate *rate, double now) {
+    rate->frames++;
+    if (now - rate->since >= rate_period) {
+        *rate = (FrameRate){now, 0, rate->since > 0 ? rate->frames / (now - rate->since) : 0};
+    }
+}
+
+void stats_describe(const FrameRate *rate, const DeviceInfo *device, char *text, size_t size) {
+    enum { LONGEST_NAME = 28 };
+    snprintf(text, size, "%.0f fps, physics on %s\n%.*s%s", rate->frames_a_second, device->kind, LONGEST_NAME,
+             device->name, strlen(device->name) > LONGEST_NAME ? "..." : "");
+}
+
+static void add_row(const Sheet *sheet, float left, float right, float top, const char *name, double seconds,
+                    uint32_t color) {
+    char number[32];
+    snprintf(number, sizeof number, "%.2f ms", 1000 * seconds);
+    text_add(sheet->text, left, top, name, color);
+    text_add(sheet->text, right - text_width(sheet->text, number), top, number, color);
+}
+
+void stats_draw_stages(const Sheet *sheet, const Profile *profile) {
+    double total = 0;
+    for (uint32_t i = 0; i < profile->count; i++) {
+        total += profile->seconds[i];
+    }
+    // In a low window it shrinks, as far as it stays readable, to leave room for the game's text.
+    float fitted = floorf((0.62f * sheet->height - 4 * sheet->line) / (float)(profile->count + 1));
+    float line = roundf(fminf(0.85f * sheet->line, fmaxf(fitted, 0.55f * sheet->line))), width = 11 * line;
+    float right = sheet->width - 2 * sheet->margin, left = right - width;
+    text_set_face(sheet->text, (int)line, true);
+    float height = (float)(profile->count + 1) * line;
+    // Placed by its first row, since a tall chart would otherwise move up.
+    float top = overlay_clear_top(sheet, (SheetArea){left, 1.5f * sheet->margin, width, line});
+    overlay_add_panel(sheet, (SheetArea){left, top, width, height}, PANEL);
+    add_row(sheet, left, right, top, "tick", total, ACCENT);
+    text_set_face(sheet->text, (int)line, false);
+    for (uint32_t i = 0; i < profile->count; i++) {
+        top += line;
+        text_add_panel(sheet->text, left, top + 1, width * (float)(profile->seconds[i] / fmax(total, 1e-9)), line - 2,
+                       BAR);
+        add_row(sheet, left, right, top, profile->names[i], profile->seconds[i], BRIGHT);
+    }
+}

@@ -1,0 +1,139 @@
+// Opening and closing a window, and what a game may ask of it between a poll and a draw.
+#include "window/window.h"
+
+#include "def/definitions.h"
+#include "platform/platform.h"
+
+#include <string.h>
+
+enum { LARGEST_SIDE = 16384 };
+
+bool window_check(keel_window *window, bool ok) {
+    if (!ok && !window->failure) {
+        window->failure = text_copy(keel_last_error());
+        window->is_over = true;
+    }
+    return ok;
+}
+
+static bool open_canvas(keel_window *window, const keel_window_def *def) {
+    if (def->width > LARGEST_SIDE || def->height > LARGEST_SIDE) {
+        return FAIL("keel_window_def: the width and the height can be at most %d", LARGEST_SIDE);
+    }
+    window->canvas = canvas_open_window(def->title ? def->title : "", (int)def->width, (int)def->height);
+    if (!window->canvas) {
+        return false;
+    }
+    window->map = window->full_map;
+    canvas_use_map(window->canvas, &window->map);
+    window->sharer = canvas_share(window->canvas, window->waiting->session->world_def.device);
+    window->renderer = renderer_create(window->canvas);
+    return window->renderer != NULL;
+}
+
+static bool has_device(const keel_session *session) {
+    DeviceInfo infos[MAX_DEVICES];
+    uint32_t count = 0, chosen = 0;
+    return device_list(session->world_def.device, infos, &count, &chosen);
+}
+
+// Files and the device come first, so that a bad one is refused with no window flashing up.
+static bool set_up(keel_window *window, const keel_window_def *given, const keel_level *level) {
+    keel_window_def def = KEEL_WINDOW_DEFAULTS;
+    if (!definition_read(&def, given, "keel_window_def")) {
+        return false;
+    }
+    window->overlays = def.overlays;
+    window->ticks = def.ticks;
+    window->reloads = def.reload;
+    window->input = KEEL_INPUT_DEFAULTS;
+    window->polled_at = platform_now();
+    window->audio = audio_create();
+    window->waiting = window->audio ? round_open(level, NULL) : NULL;
+    return window->waiting && input_map_load(&window->full_map, def.controls) &&
+           (!def.screenshot || (window->screenshot = text_copy(def.screenshot))) &&
+           has_device(window->waiting->session) && open_canvas(window, &def);
+}
+
+keel_window *keel_window_open(const keel_window_def *def, const keel_level *level) {
+    keel_window *window = NEW(keel_window, 1);
+    if (window && !window_check(window, set_up(window, def, level))) {
+        keel_window_close(window);
+        return NULL;
+    }
+    return window;
+}
+
+bool keel_window_close(keel_window *window) {
+    if (!window) {
+        return false;
+    }
+    renderer_destroy(window->renderer);
+    shader_watch_free(&window->shaders);
+    audio_destroy(window->audio);
+    // The window goes first, since a level that is loading must be waited for. But it must outlast all that share it.
+    canvas_close(window->sharer ? NULL : window->canvas);
+    window_check(window, window_close_levels(window));
+    canvas_close(window->sharer ? window->canvas : NULL);
+    bool ok = !window->failure || FAIL("%s", window->failure);
+    labels_free(&window->labels);
+    free(window->screenshot);
+    free(window->notice);
+    free(window->failure);
+    free(window);
+    return ok;
+}
+
+void keel_window_restart(keel_window *window) {
+    if (window) {
+        window->wants_restart = true;
+    }
+}
+
+void keel_window_pause(keel_window *window, bool paused) {
+    if (window) {
+        window->is_paused = paused;
+    }
+}
+
+void keel_window_quit(keel_window *window) {
+    if (window) {
+        window->wants_quit = true;
+    }
+}
+
+void keel_window_show(keel_window *window, uint32_t overlays) {
+    if (window) {
+        window->overlays = overlays;
+    }
+}
+
+void keel_window_aim(keel_window *window, float heading, float pitch, float distance) {
+    if (window_works(window) && window->round) {
+        camera_aim(&window->round->camera, heading, pitch, distance);
+    }
+}
+
+void keel_window_text(keel_window *window, const keel_text *text) {
+    if (window_works(window)) {
+        window_check(window, labels_add(&window->labels, text));
+    }
+}
+
+int keel_window_menu(keel_window *window, const keel_menu *menu) {
+    int chosen = -1;
+    if (window_works(window)) {
+        window_check(
+            window, menu_show(&window->menu, menu, canvas_input(window->canvas), canvas_size(window->canvas), &chosen));
+    }
+    return chosen;
+}
+
+void keel_window_add_sound(keel_window *window, const char *name, const float *samples, uint32_t count,
+                           uint32_t samples_a_second) {
+    if (window_works(window)) {
+        bool is_named = (name && *name && strlen(name) < SOUND_NAME_SIZE) ||
+                        FAIL("a sound's name must have from 1 to %d bytes", SOUND_NAME_SIZE - 1);
+        window_check(window, is_named && audio_add(window->audio, name, samples, count, samples_a_second));
+    }
+}

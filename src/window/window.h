@@ -1,0 +1,58 @@
+// The insides of a public window.
+#pragma once
+
+#include "audio/audio.h"
+#include "render/shader_watch.h"
+#include "window/active_level.h"
+#include "window/labels.h"
+#include "window/menu.h"
+#include "window/stats.h"
+
+#define RELOAD_ADVICE "This is the last good version. Save again to reload."
+
+struct keel_window {
+    Canvas *canvas;
+    const Device *sharer; // the canvas's, or NULL
+    Renderer *renderer;
+    Audio *audio;
+    ShaderWatch shaders;
+    InputMap map, full_map; // the first loses the actions that the player lacks
+    bool reloads;
+    char *screenshot;
+    uint64_t ticks;         // the limit, or 0
+    uint64_t earlier_ticks; // of the rounds that have ended
+
+    ActiveLevel *round;   // that is shown, or NULL
+    ActiveLevel *loading; // or NULL
+    ActiveLevel *waiting; // to load after that one, which it makes needless; or NULL
+    double loading_since;
+
+    Controls controls;
+    keel_input input;
+    double polled_at;
+    float seconds; // since the poll before
+    FrameRate rate;
+    uint32_t overlays;
+    bool is_paused, wants_restart, wants_quit, is_last, is_over;
+
+    Labels labels;
+    Menu menu;
+    char *notice;  // why the last level was refused, or NULL
+    char *failure; // or NULL
+};
+
+// Whether it is there, and has not failed.
+static inline bool window_works(const keel_window *window) {
+    return window && !window->failure && !window->is_over;
+}
+
+// Unless `ok`, ends the window's loop with the last error. Returns `ok`.
+bool window_check(keel_window *window, bool ok);
+
+// ---- levels.c ----
+
+// Shows the last error, and warns of it. False if there is no level to go on with.
+bool window_refuse(keel_window *window, const char *advice);
+// Swaps in a level that has loaded, and starts loading the next.
+bool window_tend_levels(keel_window *window);
+bool window_close_levels(keel_window *window);

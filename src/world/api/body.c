@@ -1,0 +1,126 @@
+// The public calls on bodies: checks and names here, the work in physics.
+#include "def/definitions.h"
+#include "world/state.h"
+
+keel_body keel_body_add(keel_world *world, const keel_body_def *given) {
+    REFUSE_NULL(world, (keel_body){0});
+    keel_body_def def = KEEL_BODY_DEFAULTS;
+    char *name = NULL;
+    if (!definition_read(&def, given, "keel_body_def") || !names_prepare(&world->named_bodies, def.name, &name)) {
+        return (keel_body){0};
+    }
+    keel_body body =
+        body_def_check(&def, world->def.dimensions) ? physics_add_body(world->physics, &def) : (keel_body){0};
+    if (!body.id) {
+        error_prefix("body %s", def.name ? def.name : "definition");
+    }
+    names_add(&world->named_bodies, name, body.id);
+    return body;
+}
+
+static bool places_check(uint32_t count, const keel_vec3 *positions, const keel_quat *rotations) {
+    if (count > 0 && !positions) {
+        return FAIL("positions: must not be NULL");
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!vector_check("position", positions[i]) || (rotations && !rotation_check("rotation", rotations[i]))) {
+            return FAIL_IN("body %u of %u", i, count);
+        }
+    }
+    return true;
+}
+
+bool keel_body_add_many(keel_world *world, const keel_body_def *given, uint32_t count, const keel_vec3 *positions,
+                        const keel_quat *rotations, keel_body *ids) {
+    REFUSE_NULL(world, false);
+    keel_body_def def = KEEL_BODY_DEFAULTS;
+    if (!definition_read(&def, given, "keel_body_def")) {
+        return false;
+    }
+    if (!body_def_check(&def, world->def.dimensions) || (def.name && !FAIL("name: many bodies cannot share one"))) {
+        return FAIL_IN("body definition");
+    }
+    return places_check(count, positions, rotations) &&
+           physics_add_bodies(world->physics, &def, count, positions, rotations, ids);
+}
+
+bool keel_body_remove(keel_world *world, keel_body body) {
+    REFUSE_NULL(world, false);
+    uint32_t index = physics_body_index(world->physics, body);
+    if (!index || !physics_remove_body(world->physics, index)) {
+        return false;
+    }
+    names_remove(&world->named_bodies, body.id);
+    return true;
+}
+
+keel_body keel_body_find(const keel_world *world, const char *name) {
+    REFUSE_NULL(world, (keel_body){0});
+    return (keel_body){names_find(&world->named_bodies, name, "body")};
+}
+
+bool keel_body_get(keel_world *world, keel_body body, keel_body_state *state) {
+    REFUSE_NULL(world, false);
+    uint32_t index = physics_body_index(world->physics, body);
+    keel_body_state result = KEEL_BODY_STATE;
+    return index && queries_get_body(world->queries, index, &result) &&
+           definition_write(state, &result, "keel_body_state");
+}
+
+bool keel_body_set_velocity(keel_world *world, keel_body body, keel_vec3 velocity, keel_vec3 angular_velocity) {
+    REFUSE_NULL(world, false);
+    uint32_t index = physics_body_index(world->physics, body);
+    return index && vector_check("velocity", velocity) && vector_check("angular_velocity", angular_velocity) &&
+           physics_set_velocity(world->physics, index, velocity, angular_velocity);
+}
+
+bool keel_body_set_pose(keel_world *world, keel_body body, keel_vec3 position, keel_quat rotation) {
+    REFUSE_NULL(world, false);
+    uint32_t index = physics_body_index(world->physics, body);
+    return index && vector_check("position", position) && rotation_check("rotation", rotation) &&
+           physics_set_pose(world->physics, index, position, rotation);
+}
+
+bool keel_body_set_shape(keel_world *world, keel_body body, keel_shape shape) {
+    REFUSE_NULL(world, false);
+    uint32_t index = physics_body_index(world->physics, body);
+    keel_body_def def;
+    if (!index || !physics_describe_body(world->physics, index, &def)) {
+        return false;
+    }
+    def.shape = shape;
+    return body_def_check(&def, world->def.dimensions) && physics_rebuild_body(world->physics, index, &def);
+}
+
+bool keel_body_set_scale(keel_world *world, keel_body body, keel_vec3 scale) {
+    REFUSE_NULL(world, false);
+    uint32_t index = physics_body_index(world->physics, body);
+    return index && physics_set_scale(world->physics, index, scale);
+}
+
+bool keel_body_set_layers(keel_world *world, keel_body body, uint32_t layers, uint32_t collides_with) {
+    REFUSE_NULL(world, false);
+    uint32_t index = physics_body_index(world->physics, body);
+    return index && physics_set_layers(world->physics, index, layers, collides_with);
+}
+
+static bool push(keel_world *world, keel_body body, PushKind kind, keel_vec3 linear, const keel_vec3 *point,
+                 keel_vec3 angular) {
+    uint32_t index = physics_body_index(world->physics, body);
+    return index && strength_check(kind == PUSH_FORCE ? "force" : "impulse", linear) &&
+           (!point || vector_check("point", *point)) &&
+           strength_check(kind == PUSH_FORCE ? "torque" : "angular_impulse", angular) &&
+           physics_push(world->physics, index, kind, linear, point, angular);
+}
+
+bool keel_body_apply_impulse(keel_world *world, keel_body body, keel_vec3 impulse, const keel_vec3 *point,
+                             keel_vec3 angular_impulse) {
+    REFUSE_NULL(world, false);
+    return push(world, body, PUSH_IMPULSE, impulse, point, angular_impulse);
+}
+
+bool keel_body_apply_force(keel_world *world, keel_body body, keel_vec3 force, const keel_vec3 *point,
+                           keel_vec3 torque) {
+    REFUSE_NULL(world, false);
+    return push(world, body, PUSH_FORCE, force, point, torque);
+}

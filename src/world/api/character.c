@@ -1,0 +1,129 @@
+// The public calls on characters: checks and names here, the work in the crowd.
+#include "base/vector.h"
+#include "def/controller.h"
+#include "def/definitions.h"
+#include "world/state.h"
+
+static bool read_def(keel_character_def *def, keel_controller *controller, const keel_character_def *given) {
+    if (!definition_read(def, given, "keel_character_def") ||
+        (def->controller && !definition_read(controller, def->controller, "keel_controller"))) {
+        return false;
+    }
+    def->controller = def->controller ? controller : NULL;
+    return character_def_check(def) || FAIL_IN("character %s", def->name ? def->name : "definition");
+}
+
+keel_character keel_character_add(keel_world *world, const keel_character_def *given) {
+    REFUSE_NULL(world, (keel_character){0});
+    keel_character_def def = KEEL_CHARACTER_DEFAULTS;
+    keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
+    char *name = NULL;
+    if (!read_def(&def, &controller, given) || !names_prepare(&world->character_names, def.name, &name)) {
+        return (keel_character){0};
+    }
+    keel_character character = characters_add(world->characters, &def);
+    names_add(&world->character_names, name, character.id);
+    if (def.player && !world->player.id) {
+        world->player = character;
+    }
+    return character;
+}
+
+bool keel_character_remove(keel_world *world, keel_character character) {
+    REFUSE_NULL(world, false);
+    Character *member = characters_find(world->characters, character);
+    if (!member || !characters_remove(world->characters, member)) {
+        return false;
+    }
+    names_remove(&world->character_names, character.id);
+    world->player.id = world->player.id == character.id ? 0 : world->player.id;
+    return true;
+}
+
+keel_character keel_character_find(const keel_world *world, const char *name) {
+    REFUSE_NULL(world, (keel_character){0});
+    if (!name) {
+        if (!world->player.id) {
+            error_set("no character is the player");
+        }
+        return world->player;
+    }
+    return (keel_character){names_find(&world->character_names, name, "character")};
+}
+
+bool keel_character_set_input(keel_world *world, keel_character character, const keel_input *given) {
+    REFUSE_NULL(world, false);
+    keel_input input = KEEL_INPUT_DEFAULTS;
+    Character *member = characters_find(world->characters, character);
+    return member && definition_read(&input, given, "keel_input") && character_set_input(member, &input);
+}
+
+bool keel_character_get(const keel_world *world, keel_character character, keel_character_state *state) {
+    REFUSE_NULL(world, false);
+    const Character *member = characters_find(world->characters, character);
+    if (!member) {
+        return false;
+    }
+    keel_character_state result = character_state(member);
+    return definition_write(state, &result, "keel_character_state");
+}
+
+bool keel_character_get_controller(const keel_world *world, keel_character character, keel_controller *controller) {
+    REFUSE_NULL(world, false);
+    const Character *member = characters_find(world->characters, character);
+    return member && definition_write(controller, &member->controller, "keel_controller");
+}
+
+bool keel_character_set_controller(keel_world *world, keel_character character, const keel_controller *given) {
+    REFUSE_NULL(world, false);
+    Character *member = characters_find(world->characters, character);
+    if (!member) {
+        return false;
+    }
+    keel_controller controller = member->controller;
+    if (!definition_read(&controller, given, "keel_controller") || !controller_check(&controller)) {
+        return false;
+    }
+    member->controller = controller;
+    return characters_settle(world->characters, member);
+}
+
+bool keel_character_set_scale(keel_world *world, keel_character character, float scale, keel_vec3 stretch) {
+    REFUSE_NULL(world, false);
+    Character *member = characters_find(world->characters, character);
+    keel_vec3 product = {scale * stretch.x, scale * stretch.y, scale * stretch.z};
+    if (!member || !character_scale_check(product)) {
+        return false;
+    }
+    member->scale = product;
+    return characters_settle(world->characters, member);
+}
+
+bool keel_character_teleport(keel_world *world, keel_character character, keel_vec3 position, float heading) {
+    REFUSE_NULL(world, false);
+    Character *member = characters_find(world->characters, character);
+    return member && character_def_check(&(keel_character_def){.position = position, .heading = heading}) &&
+           characters_teleport(world->characters, member, position, heading);
+}
+
+bool keel_character_set_parent(keel_world *world, keel_character character, keel_body parent) {
+    REFUSE_NULL(world, false);
+    Character *member = characters_find(world->characters, character);
+    return member && (!parent.id || physics_body_index(world->physics, parent)) &&
+           characters_set_parent(world->characters, member, parent);
+}
+
+bool keel_character_apply_impulse(keel_world *world, keel_character character, keel_vec3 impulse) {
+    REFUSE_NULL(world, false);
+    Character *member = characters_find(world->characters, character);
+    if (!member || !strength_check("impulse", impulse)) {
+        return false;
+    }
+    vec3s kick = glms_vec3_add(vec3_load(member->controls.kick),
+                               glms_vec3_divs(vec3_from_keel(impulse), member->controller.mass));
+    if (!range_check("impulse: the speed that it gives", glms_vec3_norm(kick), 0, 1e4F)) {
+        return false;
+    }
+    vec3_store(member->controls.kick, kick);
+    return true;
+}

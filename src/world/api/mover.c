@@ -1,0 +1,79 @@
+// The public calls on the mover's details.
+#include "def/definitions.h"
+#include "world/state.h"
+
+bool keel_character_hits(const keel_world *world, keel_character character, keel_character_hit *hits, uint32_t capacity,
+                         uint32_t *count) {
+    REFUSE_NULL(world, false);
+    const Character *member = characters_find(world->characters, character);
+    keel_character_hit results[2 * MAX_HITS];
+    uint32_t found = member ? characters_hits(member, results) : 0;
+    if (count) {
+        *count = found;
+    }
+    return member && definitions_write(hits, capacity, results, found, "keel_character_hit");
+}
+
+bool keel_character_try_move(keel_world *world, keel_character character, keel_vec3 motion, keel_hit *hit) {
+    REFUSE_NULL(world, false);
+    const Character *member = characters_find(world->characters, character);
+    keel_hit result;
+    bool is_unedited = queries_begin_looking(world->queries);
+    bool ok =
+        member && vector_check("motion", motion) && characters_try_move(world->characters, member, motion, &result);
+    queries_end_looking(world->queries, is_unedited);
+    return ok && definition_write(hit, &result, "keel_hit");
+}
+
+uint32_t keel_impulse_count(const keel_world *world) {
+    REFUSE_NULL(world, 0);
+    uint32_t count;
+    characters_impulses(world->characters, &count);
+    return count;
+}
+
+static keel_impulse *impulse_at(const keel_world *world, uint32_t index) {
+    uint32_t count;
+    keel_impulse *impulses = characters_impulses(world->characters, &count);
+    return index < count || FAIL("there is no impulse %u: the stream has %u", index, count) ? impulses + index : NULL;
+}
+
+bool keel_impulse_get(const keel_world *world, uint32_t index, keel_impulse *impulse) {
+    REFUSE_NULL(world, false);
+    const keel_impulse *found = impulse_at(world, index);
+    return found && definition_write(impulse, found, "keel_impulse");
+}
+
+bool keel_impulse_scale(keel_world *world, uint32_t index, float factor) {
+    REFUSE_NULL(world, false);
+    keel_impulse *found = impulse_at(world, index);
+    if (!found || !range_check("factor", factor, -LARGEST_VALUE, LARGEST_VALUE)) {
+        return false;
+    }
+    keel_vec3 scaled = {found->impulse.x * factor, found->impulse.y * factor, found->impulse.z * factor};
+    if (!strength_check("impulse", scaled)) {
+        return false;
+    }
+    found->impulse = scaled;
+    return true;
+}
+
+bool keel_filter_set(keel_world *world, const keel_filter *given) {
+    REFUSE_NULL(world, false);
+    keel_filter filter = KEEL_FILTER_DEFAULTS;
+    return definition_read(&filter, given, "keel_filter") && filter_check(&filter) &&
+           (!filter.body.id || physics_body_index(world->physics, filter.body)) &&
+           (!filter.character.id || characters_find(world->characters, filter.character)) &&
+           characters_set_filter(world->characters, &filter);
+}
+
+bool keel_character_set_locomotion(keel_world *world, keel_character character, keel_locomotion_fn *locomotion,
+                                   void *user) {
+    REFUSE_NULL(world, false);
+    Character *member = characters_find(world->characters, character);
+    if (member) {
+        member->own_locomotion = locomotion;
+        member->user = user;
+    }
+    return member != NULL;
+}

@@ -1,0 +1,15 @@
+// The public calls on ragdolls.
+#include "character/ragdoll/hulls.h"
+#include "world/state.h"
+
+bool keel_character_set_ragdoll(keel_world *world, keel_character character, bool is_limp) {
+    REFUSE_NULL(world, false);
+    Character *member = characters_find(world->characters, character);
+    return member && ragdoll_set(world->characters, member, is_limp);
+}
+
+keel_body keel_character_limb(keel_world *world, keel_character character, const char *bone) {
+    REFUSE_NULL(world, (keel_body){0});
+    const Character *member = characters_find(world->characters, character);
+    return member ? ragdoll_limb(world->characters, member, bone) : (keel_body){0};
+}

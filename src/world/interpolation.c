@@ -1,0 +1,174 @@
+#include "world/interpolation.h"
+
+#include <string.h>
+
+static float blend_of(const InterpolatedSnapshot *interpolated) {
+    return fminf(fmaxf(interpolated->blend, 0), 1);
+}
+
+static Pose blend_poses(const InterpolatedSnapshot *interpolated, const Pose *from, Pose pose) {
+    float blend = blend_of(interpolated);
+    vec3_store(pose.position, glms_vec3_lerp(vec3_load(from->position), vec3_load(pose.position), blend));
+
+    // q and -q are one rotation: blend towards whichever is nearer.
+    versors start = quat_load(from->rotation);
+    float weight = glms_quat_dot(start, quat_load(pose.rotation)) < 0 ? -blend : blend;
+    versors mixed;
+    for (int i = 0; i < 4; i++) {
+        mixed.raw[i] = start.raw[i] * (1 - blend) + pose.rotation[i] * weight;
+    }
+    mixed = glms_quat_normalize(mixed);
+    for (int i = 0; i < 4; i++) {
+        pose.rotation[i] = mixed.raw[i];
+    }
+    return pose;
+}
+
+Pose interpolated_body_pose(const InterpolatedSnapshot *interpolated, uint32_t body) {
+    const Snapshot *previous = interpolated->previous, *current = interpolated->current;
+    bool was_there = body < previous->pose_count && previous->serials && current->serials &&
+                     previous->serials[body] == current->serials[body];
+    return was_there ? blend_poses(interpolated, &previous->poses[body], current->poses[body]) : current->poses[body];
+}
+
+static Pose place_within(const Pose *body, const Pose *offset) {
+    Pose pose = *body;
+    vec3_store(pose.position, placed_point(body, vec3_load(offset->position)));
+    versors rotation = glms_quat_mul(quat_load(body->rotation), quat_load(offset->rotation));
+    memcpy(pose.rotation, rotation.raw, sizeof pose.rotation);
+    return pose;
+}
+
+// Nothing says whose capsule it is, so a teleport is known by its length.
+static bool has_leapt(const SnapshotShape *shape, const Pose *from, const Pose *to) {
+    return shape->role == ROLE_CHARACTER && glms_vec3_distance(vec3_load(from->position), vec3_load(to->position)) >
+                                                2 * (shape->half_size[1] + shape->radius);
+}
+
+Pose interpolated_shape_pose(const InterpolatedSnapshot *interpolated, uint32_t shape) {
+    const Snapshot *previous = interpolated->previous;
+    const SnapshotShape *now = &interpolated->current->shapes[shape];
+    Pose pose = interpolated->current->poses[now->body];
+    const SnapshotShape *before = shape < previous->shape_count ? &previous->shapes[shape] : NULL;
+    if (before && before->kind == now->kind && before->serial == now->serial && before->body < previous->pose_count &&
+        !has_leapt(now, &previous->poses[before->body], &pose)) {
+        pose = blend_poses(interpolated, &previous->poses[before->body], pose);
+    }
+    return now->has_offset ? place_within(&pose, &now->offset) : pose;
+}
+
+bool interpolated_link(const InterpolatedSnapshot *interpolated, uint32_t index, Link *link) {
+    const Joint *joint = &interpolated->current->links[index];
+    const uint32_t bodies[] = {joint->body_a, joint->body_b}, end = interpolated->current->pose_count;
+    if (joint->kind == JOINT_NONE || joint->is_broken || bodies[0] >= end || bodies[1] >= end) {
+        return false;
+    }
+    const bool *limbs = interpolated->current->debug.is_on ? NULL : interpolated->current->limbs;
+    if (limbs && limbs[bodies[0]] && limbs[bodies[1]]) {
+        return false;
+    }
+    link->kind = joint->kind;
+    for (int i = 1; i >= 0; i--) {
+        const Pose *frame = i ? &joint->frame_b : &joint->frame_a;
+        Pose body = bodies[i] ? interpolated_body_pose(interpolated, bodies[i]) : (Pose){.rotation = {0, 0, 0, 1}};
+        Pose anchor = place_within(&body, frame);
+        link->anchors[i] = vec3_load(anchor.position);
+        link->centers[i] = vec3_load(bodies[i] ? body.position : anchor.position);
+        link->is_apart[i] = bodies[i] && glms_vec3_norm(vec3_load(frame->position)) > body.reach;
+        link->axis = placed_direction(&anchor, (vec3s){{1, 0, 0}});
+    }
+    return isfinite(glms_vec3_distance(link->anchors[0], link->anchors[1]));
+}
+
+// The same character in the previous snapshot; NULL if there is none, or if it has teleported since.
+static const SnapshotCharacter *earlier_self(const InterpolatedSnapshot *interpolated, uint32_t character) {
+    if (character >= interpolated->previous->character_count) {
+        return NULL;
+    }
+    const SnapshotCharacter *before = &interpolated->previous->characters[character];
+    const SnapshotCharacter *now = &interpolated->current->characters[character];
+    return before->model == now->model && before->state.teleports == now->state.teleports ? before : NULL;
+}
+
+static vec3s column_of(const Affine *matrix, int column) {
+    return (vec3s){{matrix->rows[0][column], matrix->rows[1][column], matrix->rows[2][column]}};
+}
+
+uint32_t interpolated_earlier_joints(const InterpolatedSnapshot *interpolated, uint32_t character) {
+    const SnapshotCharacter *before = earlier_self(interpolated, character);
+    uint32_t count = before && before->model ? before->model->node_count : 1;
+    return before && before->first_joint + count <= interpolated->previous->joint_count ? before->first_joint
+                                                                                        : NO_INDEX;
+}
+
+Affine interpolated_joint(const InterpolatedSnapshot *interpolated, uint32_t character, uint32_t node) {
+    Affine joint = interpolated->current->joints[interpolated->current->characters[character].first_joint + node];
+    uint32_t earlier = interpolated_earlier_joints(interpolated, character);
+    if (earlier == NO_INDEX) {
+        return joint;
+    }
+    float blend = blend_of(interpolated);
+    for (int column = 0; column < 4; column++) {
+        vec3s from = column_of(&interpolated->previous->joints[earlier + node], column);
+        vec3s to = column_of(&joint, column);
+        vec3s mixed = glms_vec3_lerp(from, to, blend);
+        // A straight blend of two axes is shorter than either, which would shrink a fast limb between ticks.
+        float length = glms_vec3_norm(mixed);
+        if (column < 3 && length > 0) {
+            mixed = glms_vec3_scale(mixed, glm_lerp(glms_vec3_norm(from), glms_vec3_norm(to), blend) / length);
+        }
+        for (int row = 0; row < 3; row++) {
+            joint.rows[row][column] = mixed.raw[row];
+        }
+    }
+    return joint;
+}
+
+keel_vec3 interpolated_character_position(const InterpolatedSnapshot *interpolated, uint32_t character) {
+    keel_vec3 to = interpolated->current->characters[character].state.position;
+    const SnapshotCharacter *before = earlier_self(interpolated, character);
+    if (!before) {
+        return to;
+    }
+    vec3s mixed = glms_vec3_lerp(vec3_from_keel(before->state.position), vec3_from_keel(to), blend_of(interpolated));
+    return keel_vec3_load(mixed.raw);
+}
+
+float interpolated_carried_turn(const InterpolatedSnapshot *interpolated, uint32_t character) {
+    float turn = interpolated->current->characters[character].state.carried_turn;
+    const SnapshotCharacter *before = earlier_self(interpolated, character);
+    return before ? turn - remainderf(turn - before->state.carried_turn, 2 * GLM_PIf) * (1 - blend_of(interpolated))
+                  : turn;
+}
+
+const SnapshotCharacter *snapshot_player(const Snapshot *snapshot) {
+    bool exists = snapshot->player >= 0 && (uint32_t)snapshot->player < snapshot->character_count;
+    return exists ? &snapshot->characters[snapshot->player] : NULL;
+}
+
+bool snapshot_shape_exists(const Snapshot *snapshot, uint32_t shape) {
+    const SnapshotShape *drawn = &snapshot->shapes[shape];
+    if (drawn->kind == DRAW_NOTHING || drawn->body >= snapshot->pose_count) {
+        return false;
+    }
+    const float *position = snapshot->poses[drawn->body].position;
+    return isfinite(position[0] + position[1] + position[2]);
+}
+
+bool snapshot_shape_is_drawn(const Snapshot *snapshot, uint32_t shape) {
+    SnapshotRole role = snapshot->shapes[shape].role;
+    return (role == ROLE_SOLID || role == ROLE_WATER) && snapshot->shapes[shape].color != KEEL_INVISIBLE &&
+           snapshot_shape_exists(snapshot, shape);
+}
+
+Bounds snapshot_shape_bounds(const Snapshot *snapshot, uint32_t shape) {
+    InterpolatedSnapshot interpolated = interpolated_at(snapshot);
+    Pose pose = interpolated_shape_pose(&interpolated, shape);
+    mat3s axes = glms_quat_mat3(quat_load(pose.rotation));
+    vec3s extent = glms_vec3_broadcast(snapshot->shapes[shape].radius);
+    for (int i = 0; i < 3; i++) {
+        extent = glms_vec3_muladds(glms_vec3_abs(axes.col[i]), snapshot->shapes[shape].half_size[i], extent);
+    }
+    vec3s center = vec3_load(pose.position);
+    return (Bounds){glms_vec3_sub(center, extent), glms_vec3_add(center, extent)};
+}

@@ -1,0 +1,139 @@
+// The public calls on atlases, sprites and the pixel camera.
+#include "def/definitions.h"
+#include "world/sprite/sprites_internal.h"
+
+#include <string.h>
+
+keel_atlas keel_atlas_load(keel_world *world, const keel_atlas_def *given) {
+    REFUSE_NULL(world, (keel_atlas){0});
+    keel_atlas_def def = KEEL_ATLAS_DEFAULTS;
+    uint32_t sheet;
+    bool ok =
+        definition_read(&def, given, "keel_atlas_def") && library_add_sheet(world->sprites->library, &def, &sheet);
+    return (keel_atlas){ok ? sheet + 1 : 0};
+}
+
+static const Flipbooks *books_of(const keel_world *world, uint32_t sheet) {
+    return &world->sprites->library->sheets.items[sheet].books;
+}
+
+bool keel_atlas_has(const keel_world *world, keel_atlas atlas, const char *animation) {
+    REFUSE_NULL(world, false);
+    uint32_t sheet;
+    return library_find_sheet(world->sprites->library, atlas, &sheet) && animation &&
+           flipbook_exists(flipbooks_find(books_of(world, sheet), animation));
+}
+
+#define COPY_LOOKS(to, from)                                                                                           \
+    ((to).body = (from).body, (to).position = (from).position, (to).angle = (from).angle, (to).tint = (from).tint,     \
+     (to).flags = (from).flags, (to).layer = (from).layer, memcpy((to).anchor, (from).anchor, sizeof(to).anchor),      \
+     memcpy((to).scale, (from).scale, sizeof(to).scale), memcpy((to).parallax, (from).parallax, sizeof(to).parallax),  \
+     memcpy((to).drift, (from).drift, sizeof(to).drift))
+
+bool sprite_saved_check(const SavedSprite *saved) {
+    keel_sprite_def def = KEEL_SPRITE_DEFAULTS;
+    COPY_LOOKS(def, *saved);
+    return sprite_def_check(&def);
+}
+
+// Fills all but the slot.
+static bool read_sprite(const keel_world *world, const keel_sprite_def *given, WorldSprite *sprite) {
+    keel_sprite_def def = KEEL_SPRITE_DEFAULTS;
+    SavedSprite *saved = &sprite->saved;
+    if (!definition_read(&def, given, "keel_sprite_def") || !sprite_def_check(&def) ||
+        !library_find_sheet(world->sprites->library, def.atlas, &sprite->sheet) ||
+        !flipbooks_require(books_of(world, sprite->sheet), def.animation, &saved->playback.pair) ||
+        (def.body.id && !physics_body_index(world->physics, def.body))) {
+        return FAIL_IN("sprite definition");
+    }
+    COPY_LOOKS(*saved, def);
+    saved->is_backdrop = sprite_def_is_backdrop(&def);
+    saved->playback.facing = def.flags & KEEL_FACE_LEFT ? FACING_LEFT : FACING_RIGHT;
+    return true;
+}
+
+keel_sprite keel_sprite_add(keel_world *world, const keel_sprite_def *def) {
+    REFUSE_NULL(world, (keel_sprite){0});
+    WorldSprite read = {0};
+    WorldSprite *sprite = read_sprite(world, def, &read) ? slots_take(&world->sprites->sprites) : NULL;
+    if (!sprite) {
+        return (keel_sprite){0};
+    }
+    read.slot = sprite->slot;
+    read.saved.playback.seed = (uint32_t)read.slot.id;
+    *sprite = read;
+    return (keel_sprite){read.slot.id};
+}
+
+bool keel_sprite_set(keel_world *world, keel_sprite sprite, const keel_sprite_def *def) {
+    REFUSE_NULL(world, false);
+    WorldSprite *old = slots_find(&world->sprites->sprites, sprite.id);
+    if (!old) {
+        return false;
+    }
+    WorldSprite read = *old;
+    if (!read_sprite(world, def, &read)) {
+        return false;
+    }
+    if (read.sheet != old->sheet || read.saved.playback.pair.books[0] != old->saved.playback.pair.books[0]) {
+        read.saved.playback.phase = 0;
+    }
+    *old = read;
+    return true;
+}
+
+bool keel_sprite_play(keel_world *world, keel_sprite sprite, const char *animation) {
+    REFUSE_NULL(world, false);
+    WorldSprite *found = slots_find(&world->sprites->sprites, sprite.id);
+    FlipbookPair pair;
+    if (!found || !flipbooks_require(books_of(world, found->sheet), animation, &pair)) {
+        return false;
+    }
+    playback_start(&found->saved.playback, pair);
+    return true;
+}
+
+bool keel_sprite_get(const keel_world *world, keel_sprite sprite, keel_sprite_state *state) {
+    REFUSE_NULL(world, false);
+    const WorldSprite *found = slots_find(&world->sprites->sprites, sprite.id);
+    if (!found) {
+        return false;
+    }
+    const Playback *playback = &found->saved.playback;
+    const Flipbooks *books = books_of(world, found->sheet);
+    keel_sprite_state result = {sizeof result, playback_frame(playback, books), playback_name(playback, books),
+                                .finished = playback_finished(playback, books)};
+    return definition_write(state, &result, "keel_sprite_state");
+}
+
+bool keel_sprite_remove(keel_world *world, keel_sprite sprite) {
+    REFUSE_NULL(world, false);
+    Slot *slot = slots_find(&world->sprites->sprites, sprite.id);
+    if (slot) {
+        slots_release(&world->sprites->sprites, slot);
+    }
+    return slot != NULL;
+}
+
+void sprites_advance(keel_world *world) {
+    Slots *slots = &world->sprites->sprites;
+    for (uint32_t i = 0; i < slots->count; i++) {
+        WorldSprite *sprite = slots_at(slots, i);
+        if (sprite && sprite->saved.body.id && !world_has_body(world, sprite->saved.body)) {
+            slots_release(slots, &sprite->slot);
+        } else if (sprite) {
+            playback_advance(&sprite->saved.playback, books_of(world, sprite->sheet), 1 / world->def.tick_rate);
+        }
+    }
+}
+
+bool keel_world_set_pixel_camera(keel_world *world, const keel_pixel_camera *camera) {
+    REFUSE_NULL(world, false);
+    keel_pixel_camera read = KEEL_PIXEL_CAMERA_DEFAULTS;
+    if (camera &&
+        (!definition_read(&read, camera, "keel_pixel_camera") || !pixel_camera_check(&read, world->def.dimensions))) {
+        return false;
+    }
+    world->sprites->camera = camera ? read : (keel_pixel_camera){0};
+    return true;
+}

@@ -1,0 +1,66 @@
+// Making and ending a world's sprites, and their digest.
+#include "base/hash.h"
+#include "world/sprite/sprites_internal.h"
+
+_Static_assert(sizeof(SavedSprite) == sizeof(keel_body) + sizeof(Playback) + 16 * sizeof(float) &&
+                   sizeof(SavedNpc) == 3 * sizeof(keel_body) + sizeof(Npc) + 22 * sizeof(float),
+               "they are hashed as bytes, so they must have no padding");
+
+Sprites *sprites_create(void) {
+    Sprites *sprites = NEW(Sprites, 1);
+    SpriteLibrary *library = sprites ? NEW(SpriteLibrary, 1) : NULL;
+    if (!library) {
+        free(sprites);
+        return NULL;
+    }
+    library->owners = 1;
+    *sprites = (Sprites){library, .sprites = {"sprite", .item_size = sizeof(WorldSprite)},
+                         .maps = {"tile map", .item_size = sizeof(WorldTileMap)},
+                         .npcs = {"NPC", .item_size = sizeof(WorldNpc)}};
+    return sprites;
+}
+
+void sprites_destroy(Sprites *sprites) {
+    if (!sprites) {
+        return;
+    }
+    for (uint32_t i = 0; i < sprites->maps.count; i++) {
+        WorldTileMap *map = slots_at(&sprites->maps, i);
+        free(map ? map->colliders.items : NULL);
+    }
+    for (uint32_t i = 0; i < sprites->npcs.count; i++) {
+        WorldNpc *npc = slots_at(&sprites->npcs, i);
+        free(npc ? npc->name : NULL);
+    }
+    free(sprites->sprites.items);
+    free(sprites->maps.items);
+    free(sprites->npcs.items);
+    free(sprites->events.items);
+    library_release(sprites->library);
+    free(sprites);
+}
+
+bool sprites_conclude(keel_world *world, const StageTimer *timer) {
+    if (world->sprites->npcs.count + world->sprites->sprites.count == 0) {
+        return true;
+    }
+    stage_mark(timer, "read_back");
+    bool ok = npcs_conclude(world);
+    sprites_advance(world);
+    stage_mark(timer, "npcs");
+    return ok;
+}
+
+static uint64_t hash_table(uint64_t hash, const Slots *slots, size_t offset, size_t size) {
+    for (uint32_t i = 0; i < slots->count; i++) {
+        const char *item = slots_at(slots, i);
+        hash = item ? hash_bytes(hash_bytes(hash, item, sizeof(Slot)), item + offset, size) : hash;
+    }
+    return hash;
+}
+
+uint64_t sprites_hash(const Sprites *sprites, uint64_t hash) {
+    hash = hash_table(hash, &sprites->sprites, offsetof(WorldSprite, saved), sizeof(SavedSprite));
+    hash = hash_table(hash, &sprites->maps, offsetof(WorldTileMap, saved), sizeof(SavedTileMap));
+    return hash_table(hash, &sprites->npcs, offsetof(WorldNpc, saved), sizeof(SavedNpc));
+}

@@ -1,0 +1,66 @@
+// The public calls on tile maps.
+#include "def/definitions.h"
+#include "world/sprite/sprites_internal.h"
+
+static const float PLANK_THICKNESS = 0.25F; // in tiles
+
+static bool add_collider(keel_world *world, WorldTileMap *map, const keel_tile_map_def *def, TileCollider collider) {
+    SpriteRect rect = collider.rect;
+    keel_filter filter = KEEL_FILTER_DEFAULTS;
+    filter.one_way = collider.collision == TILE_ONE_WAY;
+    rect.bottom = filter.one_way ? rect.top - PLANK_THICKNESS * def->tile_size : rect.bottom;
+    keel_body_def body = KEEL_BODY_DEFAULTS;
+    body.type = KEEL_STATIC;
+    body.shape = keel_box(rect.right - rect.left, rect.top - rect.bottom, 1);
+    body.position = (keel_vec3){(rect.left + rect.right) / 2, (rect.bottom + rect.top) / 2, 0};
+    body.friction = def->friction;
+    body.layers = def->layers;
+    body.color = KEEL_INVISIBLE;
+    filter.body = keel_body_add(world, &body);
+    map->colliders.items[map->colliders.count++] = filter.body;
+    return filter.body.id && (!filter.one_way || keel_filter_set(world, &filter));
+}
+
+static bool remove_map(keel_world *world, WorldTileMap *map) {
+    bool ok = true;
+    for (const keel_body *body = map->colliders.items; body < map->colliders.items + map->colliders.count; body++) {
+        ok = (!world_has_body(world, *body) || keel_body_remove(world, *body)) && ok;
+    }
+    free(map->colliders.items);
+    slots_release(&world->sprites->maps, &map->slot);
+    return ok;
+}
+
+keel_tile_map keel_tile_map_add(keel_world *world, const keel_tile_map_def *given) {
+    REFUSE_NULL(world, (keel_tile_map){0});
+    SpriteLibrary *library = world->sprites->library;
+    keel_tile_map_def def = KEEL_TILE_MAP_DEFAULTS;
+    uint32_t sheet = SPRITE_NONE, tiling;
+    if (!definition_read(&def, given, "keel_tile_map_def") || !tile_map_def_check(&def, world->def.dimensions) ||
+        (def.atlas.id && !library_find_sheet(library, def.atlas, &sheet)) ||
+        !library_add_tiling(library, &def, sheet, &tiling)) {
+        error_prefix("tile map definition");
+        return (keel_tile_map){0};
+    }
+    WorldTileMap *map = slots_take(&world->sprites->maps);
+    if (!map) {
+        return (keel_tile_map){0};
+    }
+    map->tiling = tiling;
+    map->saved = (SavedTileMap){{def.parallax[0], def.parallax[1]}, def.tint, def.layer};
+    const TileMap *tiles = library->tilings.items[tiling].map;
+    bool ok = ARRAY_RESERVE(map->colliders, tiles->colliders.count);
+    for (uint32_t i = 0; ok && i < tiles->colliders.count; i++) {
+        ok = add_collider(world, map, &def, tiles->colliders.items[i]);
+    }
+    if (!ok) {
+        remove_map(world, map);
+    }
+    return (keel_tile_map){ok ? map->slot.id : 0};
+}
+
+bool keel_tile_map_remove(keel_world *world, keel_tile_map map) {
+    REFUSE_NULL(world, false);
+    WorldTileMap *found = slots_find(&world->sprites->maps, map.id);
+    return found && remove_map(world, found);
+}
