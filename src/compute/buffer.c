@@ -1,4 +1,6 @@
-#include "compute/internal.h"
+#include "compute/buffer.h"
+
+#include "compute/device_internal.h"
 #include "platform/platform.h"
 
 enum { SIZE_STEP = 256, PAGED_BUFFER = 1 << 17, LARGE_BUFFER = 1 << 20, STAGGERS = 16 };
@@ -8,10 +10,10 @@ static void CL_CALLBACK free_pages(cl_mem memory, void *pages) {
     platform_free_pages(pages);
 }
 
-// On a CPU, all but small buffers get pages of their own. They come zeroed, leave no hole in the heap, and are huge if
-// they can be: scattered reads would otherwise spend a fifth of a tick in the page tables.
+// On a CPU device, all but small buffers are mapped directly, in huge pages where possible: TLB misses would otherwise
+// take a fifth of a tick. Such pages also arrive zeroed, and do not fragment the heap.
 static cl_mem create(Device *device, size_t size, bool *is_zeroed) {
-    // Like rows of different tables would otherwise fall in one set of the cache.
+    // Without this offset, row N of every table would map to the same cache set.
     size_t stagger = device->counters.allocations % STAGGERS * SIZE_STEP;
     char *pages = size >= PAGED_BUFFER && device_is_cpu(device) ? platform_huge_pages(stagger + size) : NULL;
     cl_int status;
@@ -35,7 +37,7 @@ void buffer_reserve(Device *device, Buffer *buffer, size_t size) {
     if (size <= buffer->size || device->failed) {
         return;
     }
-    // A share more, so that growing one item at a time stays linear; a smaller one where the slack would matter.
+    // Geometric growth keeps appends amortised constant. Large buffers grow by less, to waste less memory.
     size = MAX(size, buffer->size + buffer->size / (buffer->size < LARGE_BUFFER ? 4 : 8));
     Buffer grown = {.size = (size + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP};
     bool is_zeroed;

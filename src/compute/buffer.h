@@ -3,17 +3,17 @@
 
 #include "compute/device.h"
 
-// Starts zeroed, which is empty. A kernel sees an empty buffer as a pointer that it must not follow.
+// Zero-initialise it for an empty buffer, which a kernel receives as a null pointer.
 typedef struct Buffer {
     void *memory;
     size_t size;
 } Buffer;
 
-// Makes room for at least `size`, keeping the contents. New room is zeroed.
+// Makes room for at least `size`, keeping the contents. New space is zeroed.
 void buffer_reserve(Device *device, Buffer *buffer, size_t size);
 void buffer_free(Buffer *buffer);
 
-// Queues a write. The data must stay as it is until the next blocking read.
+// Queues a write. The data must stay valid and unchanged until the next blocking read.
 void buffer_write(Device *device, const Buffer *buffer, size_t offset, const void *data, size_t size);
 // Reserves room and writes at once, so that the data may be freed. For loading, not for ticks.
 void buffer_upload(Device *device, Buffer *buffer, size_t offset, const void *data, size_t size);
@@ -22,10 +22,10 @@ void buffer_fill(Device *device, const Buffer *buffer, size_t offset, uint32_t w
 void buffer_copy(Device *device, const Buffer *to, size_t to_offset, const Buffer *from, size_t from_offset,
                  size_t size);
 
-// Waits for everything queued, and counts as a blocking read.
+// Waits for everything queued, and counts in DeviceCounters.blocking_reads.
 bool buffer_read(Device *device, const Buffer *buffer, size_t offset, void *data, size_t size);
 
-// Marks a point in the queue. Starts zeroed, which is already passed.
+// Marks a point in the queue. A zeroed fence counts as already signalled.
 typedef struct Fence {
     void *event;
 } Fence;

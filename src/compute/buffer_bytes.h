@@ -1,4 +1,4 @@
-// Device memory in a save.
+// Copies device buffers to and from a save.
 #pragma once
 
 #include "base/bytes.h"
@@ -20,7 +20,7 @@ static inline void buffer_load(Device *device, Buffer *buffer, ByteReader *reade
     buffer_upload(device, buffer, 0, block.at, block.left);
 }
 
-// Raw buffers mean something only to the kernels that wrote them, so they are saved with this.
+// Saved beside raw buffers, whose layout is valid only for the kernels that wrote them.
 static inline uint64_t kernels_fingerprint(const EmbeddedFile *files) {
     uint64_t hash = HASH_START;
     for (; files->name; files++) {

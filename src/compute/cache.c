@@ -1,6 +1,6 @@
-// Program binaries on disk. Drivers crash on damaged binaries, so each entry carries a checksum.
+#include "compute/cache.h"
+
 #include "base/hash.h"
-#include "compute/internal.h"
 #include "io/file.h"
 #include "platform/platform.h"
 
@@ -8,6 +8,7 @@
 
 enum { CACHE_VERSION = 1 };
 
+// Drivers crash on damaged binaries, so each entry carries a checksum.
 typedef struct CacheHeader {
     uint64_t version, key, checksum;
 } CacheHeader;

@@ -1,15 +1,17 @@
 // Lists the machine's OpenCL devices and picks one.
-#include "compute/internal.h"
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): strcasestr needs it
+#include "compute/device_internal.h"
 #include "platform/platform.h"
 
 #include <ctype.h>
 #include <stdio.h>
+#include <string.h>
 #include <strings.h>
 
 enum { MAX_PLATFORMS = 16 };
 
-// PoCL would compile each kernel twice, for the cached binary and again for its first launch, and the second is no
-// faster. It reads this when it starts, and setting a variable is only safe before there are threads.
+// By default PoCL compiles each kernel twice, for the cached binary and at its first launch, for no gain in speed.
+// This runs at load time because setenv is only safe before there are threads.
 __attribute__((constructor)) static void halve_pocl_compile_time(void) {
     platform_default_variable("POCL_WORK_GROUP_SPECIALIZATION", "0");
 }
@@ -45,26 +47,17 @@ static uint32_t enumerate(cl_device_id ids[MAX_DEVICES], DeviceInfo infos[MAX_DE
     return count;
 }
 
-static bool mentions(const char *text, const char *part) {
-    for (; *text; text++) {
-        if (strncasecmp(text, part, strlen(part)) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool matches(const char *choice, uint32_t index, const DeviceInfo *info) {
     char *end;
     unsigned long number = strtoul(choice, &end, 10);
     if (isdigit((unsigned char)choice[0]) && !*end && number < MAX_DEVICES) {
         return number == index;
     }
-    return strcasecmp(choice, info->kind) == 0 || mentions(info->name, choice) || mentions(info->platform, choice);
+    return strcasecmp(choice, info->kind) == 0 || strcasestr(info->name, choice) || strcasestr(info->platform, choice);
 }
 
-// A card with its own memory beats a built-in GPU, whatever their unit counts, which vendors count differently.
-static uint64_t merit(cl_device_id id, const DeviceInfo *info) {
+// A discrete GPU beats an integrated one whatever their compute units, which vendors count differently.
+static uint64_t score_of(cl_device_id id, const DeviceInfo *info) {
     cl_bool shares_memory = CL_TRUE;
     clGetDeviceInfo(id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof shares_memory, &shares_memory, NULL);
     uint64_t rank = strcmp(info->kind, "GPU") == 0 ? (shares_memory ? 3 : 4) : strcmp(info->kind, "CPU") == 0 ? 2 : 1;
@@ -81,7 +74,7 @@ static bool pick(const char *choice, cl_device_id ids[MAX_DEVICES], DeviceInfo i
     choice = choice ? choice : getenv("KEEL_DEVICE");
     uint64_t best = 0;
     for (uint32_t i = 0; i < *count; i++) {
-        uint64_t score = !choice || !choice[0] || matches(choice, i, &infos[i]) ? merit(ids[i], &infos[i]) : 0;
+        uint64_t score = !choice || !choice[0] || matches(choice, i, &infos[i]) ? score_of(ids[i], &infos[i]) : 0;
         if (score > best) {
             best = score;
             *chosen = i;

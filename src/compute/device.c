@@ -1,6 +1,7 @@
-#include "compute/internal.h"
+#include "compute/device_internal.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { MAX_GROUP_SIZE = 256, CPU_GROUP_SIZE = 16, GPU_GROUP_SIZE = 64 };
 // PoCL compiles a kernel again once its grid reaches 65,535 items.
@@ -22,7 +23,7 @@ static const char *status_meaning(cl_int status) {
     }
 }
 
-static void keep_failure(Device *device) {
+void device_fail(Device *device) {
     if (!device->failed) {
         device->failed = true;
         snprintf(device->failure, sizeof device->failure, "%s", keel_last_error());
@@ -32,7 +33,7 @@ static void keep_failure(Device *device) {
 bool device_check(Device *device, cl_int status, const char *call) {
     if (status != CL_SUCCESS) {
         error_set("OpenCL error %d from %s on %s: %s", status, call, device->info.name, status_meaning(status));
-        keep_failure(device);
+        device_fail(device);
     }
     return status == CL_SUCCESS;
 }
@@ -64,7 +65,7 @@ static bool choose_wide_lanes(Device *device) {
            (wide == 8 || wide == 16 || FAIL("KEEL_WIDE_LANES must be 8 or 16"));
 }
 
-static bool choose_shape(Device *device, const DeviceOptions *options) {
+static bool choose_work_sizes(Device *device, const DeviceOptions *options) {
     bool is_cpu = device_is_cpu(device);
     device->max_grid = is_cpu ? CPU_MAX_GRID : GPU_MAX_GRID;
     device->lanes = setting(options->lanes, "KEEL_LANES", is_cpu ? 8 : 1);
@@ -84,11 +85,22 @@ static bool choose_shape(Device *device, const DeviceOptions *options) {
     return device_check(device, status, "clGetDeviceInfo") && choose_wide_lanes(device);
 }
 
+static _Thread_local const Device *context_owner;
+
+void gl_interop_share_context(const Device *owner) {
+    context_owner = owner;
+}
+
+bool device_shares_gl_context(const Device *device) {
+    return device->shares_context;
+}
+
 static bool open_queue(Device *device) {
     cl_int status = CL_SUCCESS;
-    if (!device_join_sharer(device)) {
-        device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &status);
-    }
+    const Device *owner = context_owner;
+    device->shares_context = owner && owner->id == device->id && clRetainContext(owner->context) == CL_SUCCESS;
+    device->context =
+        device->shares_context ? owner->context : clCreateContext(NULL, 1, &device->id, NULL, NULL, &status);
     if (!device_check(device, status, "clCreateContext")) {
         return false;
     }
@@ -99,7 +111,7 @@ static bool open_queue(Device *device) {
 Device *device_open(const DeviceOptions *options) {
     const DeviceOptions given = options ? *options : (DeviceOptions){0};
     Device *device = NEW(Device, 1);
-    if (device && device_choose(given.choice, &device->id, &device->info) && choose_shape(device, &given) &&
+    if (device && device_choose(given.choice, &device->id, &device->info) && choose_work_sizes(device, &given) &&
         open_queue(device)) {
         return device;
     }
@@ -120,7 +132,7 @@ void device_close(Device *device) {
         clReleaseCommandQueue(device->queue);
     }
     for (uint32_t i = 0; i < device->programs.count; i++) {
-        program_free(device->programs.items[i]);
+        device->free_program(device->programs.items[i]);
     }
     if (device->context) {
         clReleaseContext(device->context);

@@ -1,6 +1,6 @@
 // One OpenCL device with one in-order queue.
 //
-// A failure sticks: after it, every call on the device does nothing, and the next device_ok or blocking read reports
+// Errors are sticky: after one, every call on the device does nothing, and the next device_ok or blocking read reports
 // it. So a run of launches and copies needs one check, at its end.
 #pragma once
 
@@ -21,10 +21,11 @@ typedef struct DeviceInfo {
 
 enum { MAX_DEVICES = 32 };
 
-// Lists the devices and finds the one that `choice` picks (see DeviceOptions). Fails, saying what to install, on none.
+// Lists the devices and finds the one that `choice` picks (see DeviceOptions). With none, the error says what to
+// install.
 bool device_list(const char *choice, DeviceInfo infos[MAX_DEVICES], uint32_t *count, uint32_t *chosen);
 
-// A zero takes the environment variable that is named, else the device's default.
+// A field left at zero takes the named environment variable, or else the device's default.
 typedef struct DeviceOptions {
     const char *choice;  // KEEL_DEVICE: an index, "gpu", "cpu" or part of a name
     uint32_t lanes;      // KEEL_LANES: 1 or 8
@@ -35,9 +36,14 @@ typedef struct DeviceOptions {
 Device *device_open(const DeviceOptions *options);
 void device_close(Device *device);
 
+// Devices that this thread opens from now on use `owner`'s context, if they are the same hardware. NULL ends that.
+void gl_interop_share_context(const Device *owner);
+bool device_shares_gl_context(const Device *device);
+
 const DeviceInfo *device_info(const Device *device);
+// The SIMD width that kernels are built for.
 uint32_t device_lanes(const Device *device);
-// For a program that gains from registers of sixteen floats, where a CPU has them. KEEL_WIDE_LANES overrides it.
+// The SIMD width for programs that gain from 16-float registers (AVX-512). KEEL_WIDE_LANES overrides it.
 uint32_t device_wide_lanes(const Device *device);
 // Whether kernels are built with ON_CPU: for eight lanes on a CPU device.
 bool device_is_cpu_shaped(const Device *device);

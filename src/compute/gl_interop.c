@@ -1,10 +1,10 @@
 #include "compute/gl_interop.h"
 
-#include "compute/internal.h"
+#include "compute/device_internal.h"
 
 #include <CL/cl_gl.h>
 
-static _Thread_local const Device *inviter;
+#include <string.h>
 
 static bool offers_sharing(cl_device_id id) {
     size_t size = 0;
@@ -44,50 +44,36 @@ Device *gl_interop_open(const char *choice, GlContext gl) {
         return NULL;
     }
     gl_interop_share_context(&shared);
-    Device *sharer = device_open(&(DeviceOptions){.choice = choice});
+    Device *device = device_open(&(DeviceOptions){.choice = choice});
     gl_interop_share_context(NULL);
     clReleaseContext(shared.context);
-    return sharer;
+    return device;
 }
 
-void gl_interop_share_context(const Device *sharer) {
-    inviter = sharer;
-}
-
-bool device_join_sharer(Device *device) {
-    device->has_joined = inviter && inviter->id == device->id && clRetainContext(inviter->context) == CL_SUCCESS;
-    device->context = device->has_joined ? inviter->context : NULL;
-    return device->has_joined;
-}
-
-bool device_shares_gl_context(const Device *device) {
-    return device->has_joined;
-}
-
-void gl_interop_wrap(Device *sharer, Buffer *buffer, uint32_t gl_buffer, size_t size) {
-    if (!sharer->failed) {
+void gl_interop_wrap(Device *device, Buffer *buffer, uint32_t gl_buffer, size_t size) {
+    if (!device->failed) {
         cl_int status;
-        cl_mem memory = clCreateFromGLBuffer(sharer->context, CL_MEM_WRITE_ONLY, gl_buffer, &status);
-        *buffer = device_check(sharer, status, "clCreateFromGLBuffer") ? (Buffer){memory, size} : (Buffer){0};
+        cl_mem memory = clCreateFromGLBuffer(device->context, CL_MEM_WRITE_ONLY, gl_buffer, &status);
+        *buffer = device_check(device, status, "clCreateFromGLBuffer") ? (Buffer){memory, size} : (Buffer){0};
     }
 }
 
-void gl_interop_acquire(Device *sharer, const Buffer *buffer) {
+void gl_interop_acquire(Device *device, const Buffer *buffer) {
     cl_mem memory = buffer->memory;
-    if (!sharer->failed) {
-        cl_int status = clEnqueueAcquireGLObjects(sharer->queue, 1, &memory, 0, NULL, NULL);
-        sharer->has_acquired = device_check(sharer, status, "clEnqueueAcquireGLObjects");
+    if (!device->failed) {
+        cl_int status = clEnqueueAcquireGLObjects(device->queue, 1, &memory, 0, NULL, NULL);
+        device->holds_gl_buffer = device_check(device, status, "clEnqueueAcquireGLObjects");
     }
 }
 
-// It is given back even if a kernel has failed.
-bool gl_interop_release(Device *sharer, const Buffer *buffer) {
+// The buffer is released even if a kernel has failed.
+bool gl_interop_release(Device *device, const Buffer *buffer) {
     cl_mem memory = buffer->memory;
-    if (sharer->has_acquired) {
-        sharer->has_acquired = false;
-        device_check(sharer, clEnqueueReleaseGLObjects(sharer->queue, 1, &memory, 0, NULL, NULL),
+    if (device->holds_gl_buffer) {
+        device->holds_gl_buffer = false;
+        device_check(device, clEnqueueReleaseGLObjects(device->queue, 1, &memory, 0, NULL, NULL),
                      "clEnqueueReleaseGLObjects");
     }
-    device_finish(sharer);
-    return device_ok(sharer);
+    device_finish(device);
+    return device_ok(device);
 }

@@ -1,5 +1,8 @@
+#include "compute/program.h"
 #include "base/hash.h"
-#include "compute/internal.h"
+#include "compute/cache.h"
+#include "compute/device_internal.h"
+#include "compute/source.h"
 
 #include <stdio.h>
 
@@ -28,7 +31,7 @@ static void release_handles(Program *program) {
     program->handle = NULL;
 }
 
-void program_free(Program *program) {
+static void program_free(Program *program) {
     if (program) {
         release_handles(program);
         free(program);
@@ -198,9 +201,10 @@ Program *program_load(Device *device, const ProgramDef *def) {
             return device->programs.items[i];
         }
     }
-    char *source = device_ok(device) ? source_flatten(def) : NULL;
+    char *source = device_ok(device) ? source_flatten(def->files, def->main) : NULL;
     Program *program = source ? NEW(Program, 1) : NULL;
     if (program) {
+        device->free_program = program_free;
         *program = (Program){.device = device, .identity = identity, .group_size = device->group_size};
         if (!build(program, def, source) || !ARRAY_PUSH(device->programs, program)) {
             program_free(program);

@@ -1,5 +1,6 @@
-// Pastes embedded includes into one source, since drivers can only include from disk.
-#include "compute/internal.h"
+#include "compute/source.h"
+
+#include "base/memory.h"
 
 #include <stdio.h>
 
@@ -20,7 +21,7 @@ static bool was_included(const Flattener *flattener, const char *name) {
     return false;
 }
 
-static bool paste(Flattener *flattener, const char *name) {
+static bool expand(Flattener *flattener, const char *name) {
     const EmbeddedFile *file = embedded_find(flattener->files, name);
     file = file ? file : embedded_find(compute_kernels, name);
     if (!file) {
@@ -38,7 +39,7 @@ static bool paste(Flattener *flattener, const char *name) {
         int length = (int)strcspn(line, "\n");
         char included[256];
         if (strncmp(line, "#include \"", 10) == 0 && sscanf(line + 10, "%255[^\"]", included) == 1) {
-            if (!paste(flattener, included)) {
+            if (!expand(flattener, included)) {
                 return false;
             }
             fprintf(flattener->out, "#line %d \"%s\"\n", number + 1, name);
@@ -52,15 +53,15 @@ static bool paste(Flattener *flattener, const char *name) {
     return true;
 }
 
-char *source_flatten(const ProgramDef *def) {
+char *source_flatten(const EmbeddedFile *files, const char *root) {
     char *text = NULL;
     size_t size = 0;
-    Flattener flattener = {.files = def->files, .out = open_memstream(&text, &size)};
+    Flattener flattener = {.files = files, .out = open_memstream(&text, &size)};
     if (!flattener.out) {
         error_set("out of memory");
         return NULL;
     }
-    bool ok = paste(&flattener, def->main);
+    bool ok = expand(&flattener, root);
     ok = (fclose(flattener.out) == 0 || FAIL("out of memory")) && ok;
     free(flattener.included.items);
     if (!ok) {

@@ -69,13 +69,3 @@ bool file_write(const char *path, const void *data, size_t size) {
     free(temporary);
     return ok;
 }
-
-char *path_beside(const char *file, const char *path) {
-    int folder_length = path[0] == '/' ? 0 : (int)(path_name(file) - file);
-    return text_format("%.*s%s", folder_length, file, path);
-}
-
-const char *path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}

@@ -1,14 +1,15 @@
 #include "io/path_relative.h"
 
 #include "base/memory.h"
-#include "io/file.h"
+#include "base/path.h"
+#include "platform/platform.h"
 
 #include <errno.h>
 #include <string.h>
 
 // With no links in it, and a slash at its end.
 static char *real_folder(const char *path) {
-    char *folder = path_beside(path, "."), *real = folder ? realpath(folder, NULL) : NULL;
+    char *folder = path_beside(path, "."), *real = folder ? platform_real_path(folder) : NULL;
     char *result = real ? text_format("%s/", real[1] ? real : "") : NULL;
     if (folder && !real) {
         error_set("%s: cannot find its folder: %s", path, strerror(errno));

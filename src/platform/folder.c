@@ -1,6 +1,6 @@
 #include "platform/folder.h"
 
-#include "io/file.h"
+#include "base/path.h"
 #include "platform/platform.h"
 
 #include <dirent.h>
@@ -25,7 +25,7 @@ bool path_is_link(const char *path) {
 }
 
 char *folder_real_name(const char *path) {
-    char *real = realpath(path, NULL);
+    char *real = platform_real_path(path);
     char *name = text_copy(path_name(real ? real : path));
     free(real);
     return name;

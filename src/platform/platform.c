@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
-#include "io/file.h"
+#include "base/path.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -13,6 +13,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -112,6 +113,10 @@ bool platform_is_special_file(const char *path) {
     return lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
+char *platform_real_path(const char *path) {
+    return realpath(path, NULL);
+}
+
 bool platform_make_folder(const char *path) {
     char *partial = text_format("%s/", path);
     bool ok = partial != NULL;
@@ -154,7 +159,7 @@ char *platform_cache_folder(const char *kind) {
 
 static char *asset_near(const char *binary, const char *name) {
     static const char *const folders[] = {"assets", "../share/keel/assets", "../../share/keel/assets"};
-    char *real = realpath(binary, NULL);
+    char *real = platform_real_path(binary);
     char *path = NULL;
     for (size_t i = 0; real && !path && i < COUNT_OF(folders); i++) {
         path = text_format("%.*s%s/%s", (int)(path_name(real) - real), real, folders[i], name);
@@ -203,14 +208,17 @@ typedef struct ChildReply {
 enum { REPLY_FILE = 3, CHILD_MEMORY_GIB = 4 };
 
 static void child_limit_memory(void) {
-    char *usage = file_read("/proc/self/statm", NULL);
+    FILE *usage = fopen("/proc/self/statm", "r");
+    unsigned long pages;
     struct rlimit limit;
-    if (usage && getrlimit(RLIMIT_AS, &limit) == 0) {
-        rlim_t inherited = strtoull(usage, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
+    if (usage && fscanf(usage, "%lu", &pages) == 1 && getrlimit(RLIMIT_AS, &limit) == 0) {
+        rlim_t inherited = pages * (rlim_t)sysconf(_SC_PAGESIZE);
         limit.rlim_cur = MIN(limit.rlim_cur, inherited + ((rlim_t)CHILD_MEMORY_GIB << 30));
         setrlimit(RLIMIT_AS, &limit);
     }
-    free(usage);
+    if (usage) {
+        fclose(usage);
+    }
 }
 
 // The caller's crash handlers, files and terminal are not the child's to use.

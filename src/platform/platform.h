@@ -25,6 +25,8 @@ uint64_t platform_file_size(const char *path);
 bool platform_is_special_file(const char *path);
 // A number that changes when the file is saved, replaced, removed or made.
 uint64_t platform_file_stamp(const char *path);
+// The absolute path with links resolved. NULL, with errno set but not the last error, if nothing is there.
+char *platform_real_path(const char *path);
 // Makes the folder and its parents.
 bool platform_make_folder(const char *path);
 // A name beside the path that no other thread or process is using.

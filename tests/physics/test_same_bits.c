@@ -1,5 +1,5 @@
 // One result for any number of threads and any work-group size. Each argument is a size to try besides the default.
-#include "compute/internal.h"
+#include "compute/device_internal.h"
 #include "tests/physics/scenery.h"
 
 #include <sys/mman.h>
