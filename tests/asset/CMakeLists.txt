@@ -11,5 +11,3 @@ keel_test(model_load LINK keel_gltf_writer)
 keel_test(model_samples LINK keel_sample_poses)
 keel_test(rig LINK keel_gltf_writer)
 keel_test(rig_samples LINK keel_gltf_writer keel_sample_poses)
-
-include(scene_tests.cmake OPTIONAL)
