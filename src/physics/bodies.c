@@ -1,8 +1,8 @@
 // Adding, removing and changing bodies.
 #include "base/limits.h"
 #include "base/vector.h"
+#include "physics/physics_internal.h"
 #include "physics/pose.h"
-#include "physics/state.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 // Answers questions about bodies between ticks, from a copy that is read only when asked for.
 #include "base/hash.h"
 #include "base/vector.h"
+#include "physics/physics_internal.h"
 #include "physics/pose.h"
-#include "physics/state.h"
 
 static bool refresh(Physics *physics) {
     BodyMirror *mirror = &physics->mirror;

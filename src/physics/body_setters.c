@@ -1,6 +1,6 @@
 // Changes to a body that exists.
+#include "physics/physics_internal.h"
 #include "physics/pose.h"
-#include "physics/state.h"
 
 bool disturb_body(Physics *physics, uint32_t body, bool renew) {
     for (uint32_t shape = first_shape_of(physics, body); shape; shape = shape_at(physics, shape)->next) {

@@ -1,6 +1,6 @@
 // Collects changes on the host, at most one record for each body and proxy, and applies them together.
 #include "physics/collision/internal_faces.h"
-#include "physics/state.h"
+#include "physics/physics_internal.h"
 
 enum { MANY_EDITS = 1000 };
 

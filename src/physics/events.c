@@ -1,6 +1,6 @@
 // Turns the kernels' notices, which are unordered and about pieces of shapes, into ordered events about bodies.
 #include "base/vector.h"
-#include "physics/state.h"
+#include "physics/physics_internal.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "physics/limbs.h"
 
-#include "physics/state.h"
+#include "physics/physics_internal.h"
 
 void physics_mark_limb(Physics *physics, uint32_t index, uint32_t owner, uint32_t number, uint32_t passes) {
     Shape *shape = table_edit(&physics->shapes, first_shape_of(physics, index));

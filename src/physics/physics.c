@@ -1,4 +1,4 @@
-#include "physics/state.h"
+#include "physics/physics_internal.h"
 
 #include <math.h>
 #include <stdio.h>

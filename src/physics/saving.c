@@ -2,8 +2,8 @@
 #include "physics/saving.h"
 
 #include "def/definitions.h"
+#include "physics/physics_internal.h"
 #include "physics/pose.h"
-#include "physics/state.h"
 
 typedef struct SavedBody {
     uint32_t is_puppet;

@@ -1,8 +1,8 @@
 // The cache in a save: the tables as they are. Trees and lists of constraints are left out, since no result depends on
 // how they were built.
 #include "compute/buffer_bytes.h"
+#include "physics/physics_internal.h"
 #include "physics/saving.h"
-#include "physics/state.h"
 
 extern const EmbeddedFile physics_kernels[];
 

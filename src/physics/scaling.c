@@ -1,7 +1,7 @@
 // Gives a body another size in place: it keeps its shapes' rows, its proxies and its contacts, and nothing is read.
 #include "def/definitions.h"
+#include "physics/physics_internal.h"
 #include "physics/pose.h"
-#include "physics/state.h"
 
 static const float least_scale = 1e-4F, most_scale = 1e4F;
 

@@ -1,5 +1,5 @@
 // Queues one tick's kernels, and turns the header that comes back into the next one.
-#include "physics/state.h"
+#include "physics/physics_internal.h"
 
 // Islands are only looked for now and then: it costs a pass over every contact, and sleep is never urgent.
 enum { TICKS_PER_SLEEP_CHECK = 8, LEAST_COLOURS = 8 };

@@ -1,5 +1,5 @@
 // Sizes the device's buffers.
-#include "physics/state.h"
+#include "physics/physics_internal.h"
 
 #include <inttypes.h>
 

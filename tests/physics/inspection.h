@@ -1,7 +1,7 @@
 // A copy of the physics' device buffers between two ticks.
 #pragma once
 
-#include "physics/state.h"
+#include "physics/physics_internal.h"
 #include "tests/physics/scenery.h"
 
 typedef struct Inspection {

@@ -1,6 +1,6 @@
 #include "tests/physics/scenery.h"
 
-#include "physics/state.h"
+#include "physics/physics_internal.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 // Room for contacts never changes a result. The argument is the number of boxes in the largest scene.
-#include "physics/state.h"
+#include "physics/physics_internal.h"
 #include "tests/physics/scenery.h"
 
 enum { COLUMN_CUBES = 100 };

@@ -1,6 +1,6 @@
 // A scaled body must be the body that could have been made at that size.
 #include "base/vector.h"
-#include "physics/state.h"
+#include "physics/physics_internal.h"
 #include "tests/physics/rigging.h"
 
 enum { BOX, BALL, PILL, WEDGE, HAMMER, GROUND, KINDS };

@@ -1,5 +1,5 @@
 // Lays out the two bounding trees, and decides when each is sorted again.
-#include "physics/state.h"
+#include "physics/physics_internal.h"
 
 enum { FANOUT = 8, SPARE_LEAVES = 16 };
 // From a level of this many nodes up, one work-group refits the tree.

@@ -1,7 +1,7 @@
 #include "physics/collision/internal_faces.h"
 
+#include "physics/physics_internal.h"
 #include "physics/shape/geometry_cache.h"
-#include "physics/state.h"
 
 // A face that is cut up more than this stays open.
 enum { PATCH_CORNERS = 16, MAX_PATCHES = 64, MAX_CUTS = 1 << 14 };

@@ -1,7 +1,7 @@
 // Adding, changing and removing joints.
 #include "base/limits.h"
+#include "physics/physics_internal.h"
 #include "physics/pose.h"
-#include "physics/state.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "physics/query/query_watch.h"
 
-#include "physics/state.h"
+#include "physics/physics_internal.h"
 
 extern const EmbeddedFile physics_kernels[];
 

@@ -1,7 +1,7 @@
 // The insides of a ShapeStore: a list of geometry in the order of its rows, which can also be searched by name.
 #pragma once
 
-#include "physics/shape/box_tree.h"
+#include "physics/collision/box_tree.h"
 #include "physics/shape/geometry.h"
 
 // Starts zeroed. It does not own the geometry.

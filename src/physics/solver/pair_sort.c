@@ -1,5 +1,5 @@
 // Decides when the pairs are put in the solver's order again, and has it done.
-#include "physics/state.h"
+#include "physics/physics_internal.h"
 
 // Fewer constraints than this stay in a cache in any order.
 enum { FEW_CONSTRAINTS = 4096 };

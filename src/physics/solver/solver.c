@@ -1,5 +1,5 @@
 // Plans and launches the solver's steps.
-#include "physics/state.h"
+#include "physics/physics_internal.h"
 
 // Up to this many lane groups in a step, one work-group takes less time than a launch.
 enum { SMALL_STEP_GROUPS = 256 };

@@ -1,4 +1,4 @@
-#include "physics/shape/box_tree.h"
+#include "physics/collision/box_tree.h"
 
 // Quickselect: puts the median key in the middle, with none greater before it and none less after it.
 static void split_at_median(BlockNode *nodes, int64_t count) {
