@@ -1,4 +1,4 @@
-// Writing and reading binary records. A failure sticks, so a run of calls needs one check, at its end.
+// Writing and reading binary records. A failure is sticky, so a run of calls needs one check, at its end.
 #pragma once
 
 #include "base/memory.h"
@@ -9,7 +9,7 @@ typedef struct ByteWriter {
     bool failed;
 } ByteWriter;
 
-// Room for the caller to fill, which lasts until the next call. NULL on failure.
+// Appends `size` bytes for the caller to fill. The pointer lasts until the next call. NULL on failure.
 void *bytes_claim(ByteWriter *writer, size_t size);
 void bytes_put(ByteWriter *writer, const void *data, size_t size);
 #define BYTES_PUT(writer, value) bytes_put(writer, &(value), sizeof(value))
@@ -34,9 +34,10 @@ void bytes_get(ByteReader *reader, void *data, size_t size);
 ByteReader bytes_get_block(ByteReader *reader);
 // Copies a block over the start of a struct. Fields that it is too short for keep their values.
 void bytes_get_record(ByteReader *reader, void *record, size_t size);
-// It points into the bytes.
+// The result points into the reader's bytes.
 const char *bytes_get_text(ByteReader *reader);
-// A count of items that each take at least `least_size` of what is left, so that damage cannot ask for much memory.
+// Reads a count of items of at least `least_size` bytes. Fails if they cannot fit, so damage cannot ask for much
+// memory.
 uint32_t bytes_get_count(ByteReader *reader, size_t least_size);
 // False, with the last error set, if anything was missing.
 bool bytes_ok(const ByteReader *reader);

@@ -1,37 +1,22 @@
 #include "cli/writer.h"
 
+#include "io/text.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-// The bytes in the UTF-8 character that starts here, or 0 if none does.
-static int character_length(const unsigned char *at) {
-    static const uint32_t lowest_code[] = {0, 0, 0x80, 0x800, 0x10000};
-    int length = at[0] < 0x80 ? 1 : at[0] < 0xC0 ? 0 : at[0] < 0xE0 ? 2 : at[0] < 0xF0 ? 3 : at[0] < 0xF8 ? 4 : 0;
-    uint32_t code = at[0] & (0x7FU >> length);
-    for (int i = 1; i < length; i++) {
-        if ((at[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (at[i] & 0x3FU);
-    }
-    bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= lowest_code[length] && code <= 0x10FFFF && !is_surrogate ? length : 0;
-}
-
 static void put_string(FILE *file, const char *text) {
     fputc('"', file);
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        int length = character_length(at);
-        if (length == 0 || *at < ' ') {
-            fprintf(file, "\\u%04x", length ? *at : 0xFFFDU);
-        } else if (*at == '"' || *at == '\\') {
-            fprintf(file, "\\%c", *at);
+    while (*text) {
+        const char *start = text;
+        int32_t code = text_next_character(&text);
+        if (code < ' ') {
+            fprintf(file, "\\u%04x", code < 0 ? 0xFFFDU : (unsigned)code);
         } else {
-            fwrite(at, 1, (size_t)length, file);
+            fprintf(file, "%s%.*s", code == '"' || code == '\\' ? "\\" : "", (int)(text - start), start);
         }
-        at += length ? length : 1;
     }
     fputc('"', file);
 }

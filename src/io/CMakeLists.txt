@@ -1,2 +1,3 @@
 pkg_check_modules(JSONC REQUIRED IMPORTED_TARGET GLOBAL json-c)
-keel_module(io keel_platform PkgConfig::JSONC)
+pkg_check_modules(ICU REQUIRED IMPORTED_TARGET GLOBAL icu-i18n icu-uc)
+keel_module(io keel_platform PkgConfig::JSONC PkgConfig::ICU)

@@ -2,7 +2,7 @@
 
 #include "platform/platform.h"
 
-static const double SECONDS_BETWEEN_LOOKS = 0.1;
+static const double POLL_SECONDS = 0.1;
 
 static uint64_t stamp(const FileWatch *watch, uint32_t first, uint32_t end) {
     uint64_t sum = 0;
@@ -13,11 +13,11 @@ static uint64_t stamp(const FileWatch *watch, uint32_t first, uint32_t end) {
 }
 
 bool file_watch_changed(FileWatch *watch) {
-    if (platform_now() < watch->next_look) {
+    if (platform_now() < watch->next_poll) {
         return false;
     }
     uint64_t before = watch->seen;
-    watch->next_look = platform_now() + SECONDS_BETWEEN_LOOKS;
+    watch->next_poll = platform_now() + POLL_SECONDS;
     watch->seen = stamp(watch, 0, watch->stamped);
     return watch->seen != watch->taken && watch->seen == before;
 }

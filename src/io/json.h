@@ -56,5 +56,5 @@ void json_locate_error(const JsonValue *value);
 #define JSON_FAIL(value, ...) (error_set(__VA_ARGS__), json_locate_error(value), false)
 // Warnings that keep repeating are counted instead, and the count is logged at the end of the file.
 PRINTF_LIKE(2) void json_warn(const JsonValue *value, const char *format, ...);
-// Counts a warning without working out its words, once no more will be shown.
+// Once no more warnings will be shown, counts one and returns true, so that the caller can skip formatting it.
 bool json_drop_warning(const JsonValue *value);

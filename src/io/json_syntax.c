@@ -62,7 +62,7 @@ const char *json_skip_value(const char *at) {
 }
 
 static bool unexpected(const Checker *checker, const char *expected) {
-    static const char *const slips[][2] = {
+    static const char *const mistakes[][2] = {
         {"/*", "this comment is never closed"},
         {"#", "comments start with //"},
         {"'", "keys and strings take double quotes"},
@@ -73,9 +73,9 @@ static bool unexpected(const Checker *checker, const char *expected) {
         {"-Infinity", "a number must be finite, not -Infinity"},
     };
     const char *at = checker->at;
-    for (size_t i = 0; i < COUNT_OF(slips); i++) {
-        if (strncmp(at, slips[i][0], strlen(slips[i][0])) == 0) {
-            return FAIL("%s", slips[i][1]);
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        if (strncmp(at, mistakes[i][0], strlen(mistakes[i][0])) == 0) {
+            return FAIL("%s", mistakes[i][1]);
         }
     }
     if (!*at) {

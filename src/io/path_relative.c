@@ -19,7 +19,7 @@ static char *real_folder(const char *path) {
     return result;
 }
 
-static char *way_between(const char *from, const char *to, const char *name) {
+static char *path_between(const char *from, const char *to, const char *name) {
     size_t shared = 0;
     for (size_t i = 0; from[i] && from[i] == to[i]; i++) {
         shared = from[i] == '/' ? i + 1 : shared;
@@ -35,7 +35,7 @@ static char *way_between(const char *from, const char *to, const char *name) {
 
 char *path_relative(const char *file, const char *path) {
     char *to = real_folder(path), *from = to && file ? real_folder(file) : NULL;
-    char *way = from          ? way_between(from, to, path_name(path))
+    char *way = from          ? path_between(from, to, path_name(path))
                 : to && !file ? text_format("%s%s", to, path_name(path))
                               : NULL;
     free(from);

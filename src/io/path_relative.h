@@ -1,4 +1,4 @@
-// The opposite of path_beside.
+// Makes a path relative to a file: the inverse of path_beside.
 #pragma once
 
 // How `file` should write `path`, for the caller to free: relative to its folder, or absolute if `file` is NULL.

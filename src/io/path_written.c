@@ -1,13 +1,13 @@
 #include "io/path_written.h"
 
-#include "io/file.h"
+#include "base/path.h"
+#include "io/text.h"
 #include "platform/folder.h"
 #include "platform/platform.h"
 
 #include <limits.h>
-#include <locale.h>
 #include <string.h>
-#include <wchar.h>
+#include <unicode/uchar.h>
 
 static bool exists(const char *path) {
     return platform_is_file(path) || platform_is_special_file(path);
@@ -15,27 +15,24 @@ static bool exists(const char *path) {
 
 // By Unicode's rules, whatever the program's own locale.
 static bool differs_only_in_case(const char *a, const char *b) {
-    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), own = uselocale(unicode);
-    wchar_t wide_a[NAME_MAX + 1], wide_b[NAME_MAX + 1];
-    bool same = mbstowcs(wide_a, a, NAME_MAX + 1) <= NAME_MAX && mbstowcs(wide_b, b, NAME_MAX + 1) <= NAME_MAX &&
-                wcscasecmp(wide_a, wide_b) == 0;
-    uselocale(own);
-    if (unicode) {
-        freelocale(unicode);
+    for (;;) {
+        UChar32 from_a = text_next_character(&a), from_b = text_next_character(&b);
+        if (from_a <= 0 || u_tolower(from_a) != u_tolower(from_b)) {
+            return from_a == 0 && from_b == 0;
+        }
     }
-    return same;
 }
 
-// Counts what the path's last name could stand for, and gives the path of one of them for the caller to free.
-static uint32_t find_namesakes(const char *path, char **namesake) {
+// Counts the files whose names match the path's last part but for case. The caller frees `variant`, the first of them.
+static uint32_t find_case_variants(const char *path, char **variant) {
     char *folder = path_beside(path, ".");
     FolderNames names = {0};
     uint32_t count = 0;
-    *namesake = NULL;
+    *variant = NULL;
     if (folder && folder_exists(folder) && folder_list(folder, &names)) {
         for (uint32_t i = 0; i < names.count; i++) {
             if (differs_only_in_case(names.items[i], path_name(path)) && count++ == 0) {
-                *namesake = path_beside(path, names.items[i]);
+                *variant = path_beside(path, names.items[i]);
             }
         }
     }
@@ -44,19 +41,19 @@ static uint32_t find_namesakes(const char *path, char **namesake) {
     return count;
 }
 
-// Takes the path. Only the names from `start` on were written by hand.
+// Takes ownership of the path. Only the part from `start` on was typed by the user, so only that is corrected.
 static char *correct_case(char *path, size_t start) {
     for (bool is_found = true; is_found && path && start < strlen(path);) {
         size_t end = start + strcspn(path + start, "/");
-        char *part = text_format("%.*s", (int)end, path), *namesake = NULL;
-        is_found = part && (end == 0 || exists(part) || (find_namesakes(part, &namesake) == 1 && namesake));
-        if (is_found && namesake) {
-            char *corrected = text_format("%s%s", namesake, path + end);
+        char *part = text_format("%.*s", (int)end, path), *variant = NULL;
+        is_found = part && (end == 0 || exists(part) || (find_case_variants(part, &variant) == 1 && variant));
+        if (is_found && variant) {
+            char *corrected = text_format("%s%s", variant, path + end);
             free(path);
             path = corrected;
-            end = strlen(namesake);
+            end = strlen(variant);
         }
-        free(namesake);
+        free(variant);
         free(part);
         start = end + 1;
     }
@@ -78,11 +75,11 @@ char *path_written(const char *file, const char *written) {
 }
 
 static bool is_ambiguous(const char *path) {
-    char *part = text_copy(path), *namesake = NULL;
+    char *part = text_copy(path), *variant = NULL;
     uint32_t count = 0;
     for (char *slash = part; slash && count < 2 && !exists(part);) {
-        count = find_namesakes(part, &namesake);
-        free(namesake);
+        count = find_case_variants(part, &variant);
+        free(variant);
         slash = strrchr(part, '/');
         if (slash) {
             *slash = '\0';

@@ -1,4 +1,4 @@
-// Everything that asks the operating system directly. Returned paths are the caller's to free.
+// The clock, memory pages, the environment, files and child processes. Returned paths are the caller's to free.
 #pragma once
 
 #include <stdbool.h>
@@ -37,8 +37,8 @@ char *platform_cache_folder(const char *kind);
 // The path of a shipped asset such as "scenes/demo.json": under KEEL_ASSETS, else found from the running code.
 char *platform_asset_path(const char *name);
 
-// Gives its result's bytes, or NULL with the last error set.
+// Returns the result's bytes, or NULL with the last error set.
 typedef char *IsolatedJob(void *user, size_t *size);
 // Runs the job in a silent child process, so that a crash, a hang or a runaway allocation is only an error. The child
-// has none of the caller's other threads, so the job must not log or take their locks. `name` words the errors.
+// has none of the caller's other threads, so the job must not log or take their locks. Errors call it `name`.
 char *platform_run_isolated(const char *name, IsolatedJob *job, void *user, unsigned seconds, size_t *size);

@@ -1,4 +1,2 @@
-keel_test(json LINK keel_base)
 keel_test(suggest LINK keel_base)
-keel_test(text LINK keel_base)
 keel_test(assets LINK keel_base)

@@ -5,6 +5,8 @@
 #include "io/text.h"
 #include "tests/base/warnings.h"
 
+#include <iconv.h>
+
 #define READ(literal) read_bytes(literal, sizeof(literal) - 1)
 
 static char *read_bytes(const char *bytes, size_t size) {
@@ -40,6 +42,32 @@ static void windows_1252_reads_with_a_warning(void **state) {
     const Warnings *warnings = warnings_collect();
     expect(READ("x\n\xE9 \x80"), "x\n\xC3\xA9 \xE2\x82\xAC");
     assert_contains(warnings->text, "text.txt:2: this is not UTF-8");
+    expect(READ("caf\xE9"), "caf\xC3\xA9");
+    expect(READ("{\"a\":1}\0"), "{\"a\":1}");
+}
+
+// Statistical detection goes wrong on short text with few accents, so this tries a great deal of it.
+static void short_random_text_reads_right_in_every_encoding(void **state) {
+    (void)state;
+    static const char *const pieces[] = {"the ", "und ", " de la ", "0.5, ", "\"name\": ", "{", "}", "\n",
+                                         "é",    "ü",    "ß",       "ñ",     "€",          "’", "x", "[1, 2]"};
+    static const char *const encodings[] = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-16", "UTF-32", "CP1252"};
+    unsigned seed = 1;
+    for (int trial = 0; trial < 600; trial++) {
+        char text[512] = "// ", bytes[4 * sizeof text];
+        for (int count = rand_r(&seed) % 40; count > 0; count--) {
+            size_t used = strlen(text);
+            const char *piece = pieces[(size_t)rand_r(&seed) % COUNT_OF(pieces)];
+            snprintf(text + used, sizeof text - used, "%s%s", piece, (unsigned char)*piece > 127 ? "e" : "");
+        }
+        char *from = text, *to = bytes;
+        size_t left = strlen(text), room = sizeof bytes;
+        iconv_t converter = iconv_open(encodings[(size_t)trial % COUNT_OF(encodings)], "UTF-8");
+        assert_int_equal(iconv(converter, &from, &left, &to, &room), 0);
+        iconv_close(converter);
+        warnings_collect();
+        expect(read_bytes(bytes, (size_t)(to - bytes)), text);
+    }
 }
 
 static void what_is_not_text_is_refused(void **state) {
@@ -47,7 +75,7 @@ static void what_is_not_text_is_refused(void **state) {
     assert_null(READ("glTF\n\2\0\0\0x"));
     assert_contains(keel_last_error(), "text.txt:2: this is not a text file");
     assert_null(READ("\xFF\xFEx\0y"));
-    assert_contains(keel_last_error(), "text.txt:1: this is neither UTF-8 nor valid UTF-16LE");
+    assert_contains(keel_last_error(), "text.txt:1: this is not valid UTF-16LE");
     assert_null(text_read(scratch_path("absent.txt")));
     assert_contains(keel_last_error(), "absent.txt: cannot open it");
 }
@@ -64,6 +92,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_unicode_form_reads_alike),
         cmocka_unit_test(windows_1252_reads_with_a_warning),
+        cmocka_unit_test(short_random_text_reads_right_in_every_encoding),
         cmocka_unit_test(what_is_not_text_is_refused),
         cmocka_unit_test(columns_count_characters),
     };

@@ -1,3 +1,5 @@
+keel_test(json LINK keel_io)
+keel_test(text LINK keel_io)
 keel_test(as_saved LINK keel_world keel_render)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
@@ -5,6 +7,6 @@ set(limits ENVIRONMENT KEEL=$<TARGET_FILE:keel_cli> PYTHONPATH=${PROJECT_SOURCE_
            COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_limits.py)
 # A sanitizer reserves terabytes, and so cannot start under the cap.
 if(NOT KEEL_SANITIZE)
-  keel_run(files.limits ${limits} PastTheLimits)
+  keel_run(io.limits ${limits} PastTheLimits)
 endif()
-keel_run(files.million_bodies SLOW ${limits} WithinTheLimits)
+keel_run(io.million_bodies SLOW ${limits} WithinTheLimits)

@@ -1,0 +1,138 @@
+// Runs a job in a child process.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): close_range and pipe2 need it
+#include "base/memory.h"
+#include "platform/platform.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// What a child sends ahead of its result, or of its error's text.
+typedef struct ChildReply {
+    size_t size, succeeded;
+} ChildReply;
+
+enum { REPLY_FILE = 3, CHILD_MEMORY_GIB = 4 };
+
+static void child_limit_memory(void) {
+    FILE *usage = fopen("/proc/self/statm", "r");
+    unsigned long pages;
+    struct rlimit limit;
+    if (usage && fscanf(usage, "%lu", &pages) == 1 && getrlimit(RLIMIT_AS, &limit) == 0) {
+        rlim_t inherited = pages * (rlim_t)sysconf(_SC_PAGESIZE);
+        limit.rlim_cur = MIN(limit.rlim_cur, inherited + ((rlim_t)CHILD_MEMORY_GIB << 30));
+        setrlimit(RLIMIT_AS, &limit);
+    }
+    if (usage) {
+        fclose(usage);
+    }
+}
+
+// The caller's crash handlers, files and terminal are not the child's to use.
+static void child_detach(int reply_file, unsigned seconds) {
+    for (int number = 1; number < NSIG; number++) {
+        signal(number, SIG_DFL);
+    }
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    alarm(seconds + 1); // in case the parent dies first
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    dup2(reply_file, REPLY_FILE);
+    int nowhere = open("/dev/null", O_RDWR);
+    for (int file = 0; file < REPLY_FILE; file++) {
+        dup2(nowhere, file);
+    }
+    close_range(REPLY_FILE + 1, ~0U, 0);
+    child_limit_memory();
+}
+
+static void child_send(const void *data, size_t size) {
+    for (size_t sent = 0; sent < size;) {
+        ssize_t count = write(REPLY_FILE, (const char *)data + sent, size - sent);
+        if (count < 0 && errno != EINTR) {
+            _exit(EXIT_FAILURE);
+        }
+        sent += (size_t)MAX(count, 0);
+    }
+}
+
+static _Noreturn void child_run(IsolatedJob *job, void *user) {
+    size_t size = 0;
+    const char *result = job(user, &size);
+    ChildReply reply = {result ? size : strlen(keel_last_error()), result != NULL};
+    child_send(&reply, sizeof reply);
+    child_send(result ? result : keel_last_error(), reply.size);
+    _exit(EXIT_SUCCESS);
+}
+
+static bool child_receive(int file, void *data, size_t size, double deadline) {
+    for (size_t received = 0; received < size;) {
+        if (platform_now() >= deadline) {
+            return false;
+        }
+        if (poll(&(struct pollfd){.fd = file, .events = POLLIN}, 1, 100) <= 0) {
+            continue;
+        }
+        ssize_t count = read(file, (char *)data + received, size - received);
+        if (count == 0 || (count < 0 && errno != EINTR)) {
+            return false;
+        }
+        received += (size_t)MAX(count, 0);
+    }
+    return true;
+}
+
+// Judges by the reply, since a caller that ignores SIGCHLD or reaps every child leaves no status to wait for.
+static char *child_collect(const char *name, pid_t child, int file, unsigned seconds, size_t *size) {
+    double deadline = platform_now() + seconds;
+    ChildReply reply = {0};
+    char *bytes = child_receive(file, &reply, sizeof reply, deadline) ? allocate(reply.size + 1, 1) : NULL;
+    bool whole = bytes && child_receive(file, bytes, reply.size, deadline);
+    bool late = !whole && platform_now() >= deadline;
+    close(file);
+    if (late) {
+        kill(child, SIGKILL);
+    }
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    if (whole && reply.succeeded) {
+        *size = reply.size;
+        return bytes;
+    }
+    if (whole) {
+        error_set("%s", bytes);
+    } else if (late) {
+        error_set("%s did not finish within %u s", name, seconds);
+    } else {
+        error_set("%s crashed (%s)", name, WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it gave no result");
+    }
+    free(bytes);
+    return NULL;
+}
+
+char *platform_run_isolated(const char *name, IsolatedJob *job, void *user, unsigned seconds, size_t *size) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        error_set("cannot start %s: %s", name, strerror(errno));
+        return NULL;
+    }
+    pid_t child = fork();
+    if (child == 0) {
+        child_detach(ends[1], seconds);
+        child_run(job, user);
+    }
+    if (child < 0) {
+        error_set("cannot start %s: %s", name, strerror(errno));
+        close(ends[0]);
+    }
+    close(ends[1]);
+    return child < 0 ? NULL : child_collect(name, child, ends[0], seconds, size);
+}
