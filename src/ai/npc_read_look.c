@@ -64,10 +64,7 @@ typedef struct Listed {
 } Listed;
 
 static bool read_play_mode(const JsonValue *value, void *out) {
-    uint32_t mode = 0;
-    bool ok = json_choice(value, PLAY_MODE_NAMES, &mode);
-    *(PlayMode *)out = (PlayMode)mode;
-    return ok;
+    return json_choice(value, PLAY_MODE_NAMES, out);
 }
 
 static bool read_animation(const JsonValue *value, NpcType *type) {

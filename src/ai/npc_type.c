@@ -1,5 +1,8 @@
 #include "ai/npc_type.h"
 
+#include "def/range.h"
+#include "sprite/sprite_defs.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -12,6 +15,11 @@ static const struct {
     [NPC_GESTURE] = {"gesture", NPC_IDLE}, [NPC_JUMP] = {"jump", NPC_RUN},    [NPC_ATTACK] = {"attack", NPC_IDLE},
     [NPC_HURT] = {"hurt", NPC_IDLE},       [NPC_DEATH] = {"death", NPC_HURT},
 };
+
+bool npc_def_check(const keel_npc_def *def) {
+    return draw_layer_check(def->layer) && vector_check("position", def->position) &&
+           ((unsigned)def->motion <= KEEL_NPC_BODY || FAIL("motion: must be KEEL_NPC_MOVER or KEEL_NPC_BODY"));
+}
 
 NpcType npc_type_defaults(void) {
     NpcType type = {.health = 1,

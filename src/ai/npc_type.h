@@ -1,6 +1,7 @@
 // Kinds of NPC, as an NPC file describes them. Every name is resolved to an index here, so a tick looks nothing up.
 #pragma once
 
+#include "keel/npc.h"
 #include "sprite/flipbook.h"
 
 // A type's own events are numbered on from these. A set of events is a mask of NPC_EVENT bits.
@@ -92,6 +93,9 @@ NpcFile *npc_file_load(const char *path);
 void npc_file_destroy(NpcFile *file);
 // An unknown name is an error that suggests the nearest.
 bool npc_file_find(const NpcFile *file, const char *name, uint32_t *type);
+
+// Checks every field but the type, which only a world or a scene can look up.
+bool npc_def_check(const keel_npc_def *def);
 
 // A type with default settings, the built-in events, and no tasks or atlas.
 NpcType npc_type_defaults(void);

@@ -56,9 +56,9 @@ static void print_scene(const Scene *scene) {
                each->def.player ? ", the player" : "", each->input_count);
     }
     const SceneSprites *sprites = scene->sprites;
-    if (sprites->sprites.count + sprites->tile_maps.count + sprites->npcs.count > 0) {
+    if (sprites->sprites.count + sprites->tile_maps.count + scene->npc_count > 0) {
         printf("Sprites: %u\nTile maps: %u\nNPCs: %u\n", sprites->sprites.count, sprites->tile_maps.count,
-               sprites->npcs.count);
+               scene->npc_count);
     }
 }
 

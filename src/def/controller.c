@@ -1,8 +1,9 @@
+// Validates a keel_controller, and reads one from JSON.
 #include "def/controller.h"
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "def/definitions.h"
+#include "def/range.h"
 #include "io/json_fields.h"
 
 #include <math.h>
@@ -14,39 +15,39 @@ typedef struct Limit {
     float low, high;
 } Limit;
 
-#define LIMIT(member, low, high)                                                                                       \
-    { #member, offsetof(keel_controller, member), low, high }
+// The plain float fields, as X(member, low, high). Each is a key in files, and is checked against its range.
+#define NUMBER_FIELDS(X)                                                                                               \
+    X(radius, 0.02F, 100)                                                                                              \
+    X(height, 0.04F, 1000)                                                                                             \
+    X(crouch_height, 0, 1000)                                                                                          \
+    X(step_height, 0, 1000)                                                                                            \
+    X(mass, 1e-3F, LARGEST_VALUE)                                                                                      \
+    X(walk_speed, 0, 1000)                                                                                             \
+    X(jog_speed, 0, 1000)                                                                                              \
+    X(run_speed, 0, 1000)                                                                                              \
+    X(crouch_speed, 0, 1000)                                                                                           \
+    X(swim_speed, 0, 1000)                                                                                             \
+    X(ground_acceleration, 0, LARGEST_VALUE)                                                                           \
+    X(air_acceleration, 0, LARGEST_VALUE)                                                                              \
+    X(ramp_acceleration, 0, LARGEST_VALUE)                                                                             \
+    X(ramp_time, 0, 100)                                                                                               \
+    X(stop_time, 0, 100)                                                                                               \
+    X(slope_effect, 0, 0.6F)                                                                                           \
+    X(wall_drag, 0, 0.9F)                                                                                              \
+    X(jump_height, 0, 1000)                                                                                            \
+    X(run_jump_factor, 0, 100)                                                                                         \
+    X(coyote_time, 0, 10)                                                                                              \
+    X(jump_buffer, 0, 10)                                                                                              \
+    X(rising_gravity, 0.01F, 100)                                                                                      \
+    X(held_gravity, 0.01F, 100)                                                                                        \
+    X(held_from, 0, 100)                                                                                               \
+    X(held_until, 0, 100)                                                                                              \
+    X(air_drag, 0, 1000)                                                                                               \
+    X(stun_height, 0, LARGEST_VALUE)                                                                                   \
+    X(stun_time, 0, 100)
 
-static const Limit limits[] = {
-    LIMIT(radius, 0.02F, 100),
-    LIMIT(height, 0.04F, 1000),
-    LIMIT(crouch_height, 0, 1000),
-    LIMIT(step_height, 0, 1000),
-    LIMIT(mass, 1e-3F, LARGEST_VALUE),
-    LIMIT(walk_speed, 0, 1000),
-    LIMIT(jog_speed, 0, 1000),
-    LIMIT(run_speed, 0, 1000),
-    LIMIT(crouch_speed, 0, 1000),
-    LIMIT(swim_speed, 0, 1000),
-    LIMIT(ground_acceleration, 0, LARGEST_VALUE),
-    LIMIT(air_acceleration, 0, LARGEST_VALUE),
-    LIMIT(ramp_acceleration, 0, LARGEST_VALUE),
-    LIMIT(ramp_time, 0, 100),
-    LIMIT(stop_time, 0, 100),
-    LIMIT(slope_effect, 0, 0.6F),
-    LIMIT(wall_drag, 0, 0.9F),
-    LIMIT(jump_height, 0, 1000),
-    LIMIT(run_jump_factor, 0, 100),
-    LIMIT(coyote_time, 0, 10),
-    LIMIT(jump_buffer, 0, 10),
-    LIMIT(rising_gravity, 0.01F, 100),
-    LIMIT(held_gravity, 0.01F, 100),
-    LIMIT(held_from, 0, 100),
-    LIMIT(held_until, 0, 100),
-    LIMIT(air_drag, 0, 1000),
-    LIMIT(stun_height, 0, LARGEST_VALUE),
-    LIMIT(stun_time, 0, 100),
-};
+#define LIMIT(member, low, high) {#member, offsetof(keel_controller, member), low, high},
+static const Limit limits[] = {NUMBER_FIELDS(LIMIT)};
 
 static bool check_limits(const keel_controller *controller) {
     for (const Limit *limit = limits; limit < limits + COUNT_OF(limits); limit++) {
@@ -60,17 +61,18 @@ static bool check_limits(const keel_controller *controller) {
 
 static bool check_size(const keel_controller *c) {
     float height = c->shape == KEEL_FORM_SPHERE ? 2 * c->radius : c->height;
-    float least = c->shape == KEEL_FORM_BOX ? 0.04F : 2 * c->radius;
-    return (height >= least || FAIL("height: must be at least twice the radius, %g, not %g", least, height)) &&
+    float min_height = c->shape == KEEL_FORM_BOX ? 0.04F : 2 * c->radius;
+    return (height >= min_height ||
+            FAIL("height: must be at least twice the radius, %g, not %g", min_height, height)) &&
            (c->step_height < height ||
             FAIL("step_height: must be under the character's height, %g, not %g", height, c->step_height)) &&
-           (c->crouch_height == 0 || range_check("crouch_height", c->crouch_height, least, height));
+           (c->crouch_height == 0 || range_check("crouch_height", c->crouch_height, min_height, height));
 }
 
-static bool check_angle(const char *field, float radians, float most_degrees) {
+static bool check_angle(const char *field, float radians, float max_degrees) {
     float degrees = (float)(radians * 180 / M_PI);
-    return (degrees >= 0 && degrees <= most_degrees + 1e-3F) ||
-           FAIL("%s: must be from 0 to %g degrees, not %g", field, most_degrees, degrees);
+    return (degrees >= 0 && degrees <= max_degrees + 1e-3F) ||
+           FAIL("%s: must be from 0 to %g degrees, not %g", field, max_degrees, degrees);
 }
 
 bool controller_check(const keel_controller *controller) {
@@ -84,13 +86,10 @@ bool controller_check(const keel_controller *controller) {
 static bool read_shape(const JsonValue *value, void *out) {
     static const char *const names[] = {
         [KEEL_FORM_CAPSULE] = "capsule", [KEEL_FORM_BOX] = "box", [KEEL_FORM_SPHERE] = "sphere", NULL};
-    uint32_t form = 0;
-    bool ok = json_choice(value, names, &form);
-    *(keel_form *)out = (keel_form)form;
-    return ok;
+    return json_choice(value, names, out);
 }
 
-// A character file serves worlds of either dimension, so it takes two numbers or three.
+// Takes two numbers or three, because one character file serves both 2D and 3D worlds.
 static bool read_up(const JsonValue *value, void *out) {
     float up[3] = {0};
     bool ok = json_floats(value, json_kind(value) == JSON_LIST && json_count(value) == 2 ? 2 : 3, up);
@@ -98,60 +97,32 @@ static bool read_up(const JsonValue *value, void *out) {
     return ok;
 }
 
-#define NUMBER(member) JSON_FIELD(keel_controller, member, json_float)
+#define NUMBER(member, low, high) JSON_FIELD(keel_controller, member, json_float),
 
 static const JsonField fields[] = {
     JSON_FIELD(keel_controller, shape, read_shape),
-    NUMBER(radius),
-    NUMBER(height),
-    NUMBER(crouch_height),
-    NUMBER(step_height),
     JSON_FIELD(keel_controller, slope_limit, json_degrees),
-    NUMBER(mass),
     JSON_FIELD(keel_controller, up, read_up),
     JSON_FIELD(keel_controller, launch_at_ledges, json_flag),
     JSON_FIELD(keel_controller, launch_at_crests, json_degrees),
     JSON_FIELD(keel_controller, no_clip, json_flag),
-    NUMBER(walk_speed),
-    NUMBER(jog_speed),
-    NUMBER(run_speed),
-    NUMBER(crouch_speed),
-    NUMBER(swim_speed),
-    NUMBER(ground_acceleration),
-    NUMBER(air_acceleration),
-    NUMBER(ramp_acceleration),
-    NUMBER(ramp_time),
-    NUMBER(stop_time),
-    NUMBER(slope_effect),
-    NUMBER(wall_drag),
-    NUMBER(jump_height),
-    NUMBER(run_jump_factor),
-    NUMBER(coyote_time),
-    NUMBER(jump_buffer),
     JSON_FIELD(keel_controller, air_jumps, json_whole),
-    NUMBER(rising_gravity),
-    NUMBER(held_gravity),
-    NUMBER(held_from),
-    NUMBER(held_until),
-    NUMBER(air_drag),
     JSON_FIELD(keel_controller, turn_rate, json_degrees),
-    NUMBER(stun_height),
-    NUMBER(stun_time),
     JSON_FIELD(keel_controller, hulls, json_flag),
-    {0},
+    NUMBER_FIELDS(NUMBER){0},
 };
 
 bool controller_read(const JsonValue *value, void *out) {
     return json_fields(value, fields, out) && (controller_check(out) || json_blame(value));
 }
 
-_Static_assert(sizeof(keel_controller) <= 64 * sizeof(uint32_t), "its keys are bits of one word");
+_Static_assert(sizeof(keel_controller) <= 64 * sizeof(uint32_t), "the key mask needs a bit for each 32-bit word");
 
 uint64_t controller_keys(const JsonValue *value) {
     uint64_t keys = 0;
     JsonValue found;
     for (const JsonField *field = fields; field->key; field++) {
-        uint64_t words = field->read == read_up ? 7 : 1;
+        uint64_t words = field->read == read_up ? 7 : 1; // a vector is three words
         keys |= json_find(value, field->key, &found) ? words << field->offset / sizeof(uint32_t) : 0;
     }
     return keys;

@@ -4,11 +4,12 @@
 #include "io/json.h"
 #include "keel/controller.h"
 
-// Overlays the keys that are given on a keel_controller, and checks the result. Layers are a scene's to name.
+// Reads the keys that are present over an existing keel_controller, and checks the result. Collision layers are not
+// read here, because only a scene knows their names.
 JsonReader controller_read;
-// Which fields a "controller" object gives, as a bit for each word of the struct.
+// The fields that a "controller" object sets, as a mask with a bit for each 32-bit word of the struct.
 uint64_t controller_keys(const JsonValue *value);
-// Copies those fields.
+// Copies the fields in that mask from `over` to `base`.
 void controller_overlay(keel_controller *base, const keel_controller *over, uint64_t keys);
 // Errors start with the field's name.
 bool controller_check(const keel_controller *controller);

@@ -1,5 +1,8 @@
+// Makes and validates keel_shape values.
+#include "def/shape_def.h"
+
 #include "base/error.h"
-#include "def/definitions.h"
+#include "def/range.h"
 
 keel_shape keel_box(float width, float height, float depth) {
     return (keel_shape){.kind = SHAPE_DEF_BOX, .size = {width, height, depth}};
@@ -13,12 +16,12 @@ keel_shape keel_capsule(float radius, float height) {
     return (keel_shape){.kind = SHAPE_DEF_CAPSULE, .size = {radius, height}};
 }
 
-// What a shape that was made in a world keeps in its sizes.
-enum { MADE_DIMENSIONS, MADE_STATIC_ONLY };
+// What keel_shape.size holds for a shape whose geometry is stored in a world.
+enum { STORED_DIMENSIONS, STORED_STATIC_ONLY };
 
 keel_shape shape_def_made(ShapeDefKind kind, uint64_t geometry, uint32_t dimensions, bool is_static_only) {
     return (keel_shape){.kind = kind,
-                        .size = {[MADE_DIMENSIONS] = (float)dimensions, [MADE_STATIC_ONLY] = is_static_only},
+                        .size = {[STORED_DIMENSIONS] = (float)dimensions, [STORED_STATIC_ONLY] = is_static_only},
                         .geometry = geometry};
 }
 
@@ -28,12 +31,12 @@ const char *shape_def_name(const keel_shape *shape) {
     return names[shape->kind < SHAPE_DEF_KINDS ? shape->kind : SHAPE_DEF_NONE];
 }
 
-static bool made_check(const keel_shape *shape, keel_body_type type, uint32_t dimensions) {
-    if (shape->size[MADE_DIMENSIONS] != (float)dimensions) {
+static bool stored_shape_check(const keel_shape *shape, keel_body_type type, uint32_t dimensions) {
+    if (shape->size[STORED_DIMENSIONS] != (float)dimensions) {
         return FAIL("shape: this %s was made in another world, of %g dimensions", shape_def_name(shape),
-                    shape->size[MADE_DIMENSIONS]);
+                    shape->size[STORED_DIMENSIONS]);
     }
-    return shape->size[MADE_STATIC_ONLY] == 0 || type == KEEL_STATIC ||
+    return shape->size[STORED_STATIC_ONLY] == 0 || type == KEEL_STATIC ||
            FAIL("shape: a %s%s can only be static: give a body that moves a hull, or a compound of hulls",
                 shape_def_name(shape), shape->kind == SHAPE_DEF_COMPOUND ? " with a mesh, height field or chain" : "");
 }
@@ -44,7 +47,7 @@ static bool size_check(const char *field, float value) {
 
 bool shape_def_check(const keel_shape *shape, keel_body_type type, uint32_t dimensions) {
     if (shape->kind >= SHAPE_DEF_HULL && shape->kind < SHAPE_DEF_KINDS) {
-        return made_check(shape, type, dimensions);
+        return stored_shape_check(shape, type, dimensions);
     }
     const float *size = shape->size;
     switch (shape->kind) {
@@ -52,10 +55,11 @@ bool shape_def_check(const keel_shape *shape, keel_body_type type, uint32_t dime
         return size_check("shape: a box's width", size[0]) && size_check("shape: a box's height", size[1]) &&
                (dimensions == 2 || size_check("shape: a box's depth", size[2]));
     case SHAPE_DEF_SPHERE:
-        return size_check("shape: a sphere's radius", size[0]);
+        return size_check("shape: a sphere's radius", size[SHAPE_DEF_RADIUS]);
     case SHAPE_DEF_CAPSULE:
-        return size_check("shape: a capsule's radius", size[0]) &&
-               range_check("shape: a capsule's height, tip to tip", size[1], 2 * size[0], LARGEST_VALUE);
+        return size_check("shape: a capsule's radius", size[SHAPE_DEF_RADIUS]) &&
+               range_check("shape: a capsule's height, tip to tip", size[SHAPE_DEF_HEIGHT], 2 * size[SHAPE_DEF_RADIUS],
+                           LARGEST_VALUE);
     default:
         return FAIL("shape: a body needs one, such as keel_box(1, 1, 1)");
     }

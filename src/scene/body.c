@@ -1,31 +1,24 @@
+// Reads one of a scene's "bodies".
 #include "scene/reader.h"
 
-#include "base/memory.h"
 #include "def/definitions.h"
-#include "scene/sprites.h"
 
 #include <math.h>
 
 typedef struct BodyEntry {
-    keel_body_def def; // first, so that a row of the table can name its members
+    keel_body_def def; // first, so that the key table can use offsets into keel_body_def
     SceneLife life;
 } BodyEntry;
 
 static bool read_type(const JsonValue *value, void *out) {
     static const char *const names[] = {
         [KEEL_DYNAMIC] = "dynamic", [KEEL_STATIC] = "static", [KEEL_KINEMATIC] = "kinematic", NULL};
-    uint32_t type = 0;
-    bool ok = json_choice(value, names, &type);
-    *(keel_body_type *)out = (keel_body_type)type;
-    return ok;
+    return json_choice(value, names, out);
 }
 
 static bool read_look(const JsonValue *value, void *out) {
     static const char *const names[] = {"auto", "plain", "wood", "stone", "land", "glow", NULL};
-    uint32_t look = 0;
-    bool ok = json_choice(value, names, &look);
-    *(keel_look *)out = (keel_look)look;
-    return ok;
+    return json_choice(value, names, out);
 }
 
 static bool read_name(const JsonValue *value, void *out) {
@@ -87,7 +80,7 @@ static bool read_path(const JsonValue *value, void *out) {
     return scene_read_path(value, entry->life.body, &entry->def);
 }
 
-// The sprite takes the place of the shape, unless that has a colour.
+// A sprite hides the body's shape, unless the body has a colour.
 static bool read_sprite(const JsonValue *value, void *out) {
     BodyEntry *entry = out;
     entry->def.color = entry->def.color ? entry->def.color : KEEL_INVISIBLE;
@@ -134,12 +127,13 @@ static const JsonField body_fields[] = {
     {0},
 };
 
+// A placeholder shape is validated when the world builds it, so a sphere stands in for it here.
 static bool check_body(const JsonValue *value, keel_body_def def) {
     def.shape = def.shape.kind == SCENE_SHAPE_SOURCE ? keel_sphere(1) : def.shape;
     return body_def_check(&def, scene_of(value)->dimensions) || json_blame(value);
 }
 
-static bool keep_life(SceneReader *reader, SceneLife life) {
+static bool add_lifetime(SceneReader *reader, SceneLife life) {
     Scene *scene = reader->scene;
     if (life.add_at == 0 && isinf(life.remove_at)) {
         return true;
@@ -155,5 +149,5 @@ bool scene_read_body(const JsonValue *value, void *out) {
     BodyEntry entry = {KEEL_BODY_DEFAULTS, {.body = value->index, .remove_at = INFINITY}};
     bool ok = json_fields(value, body_fields, &entry);
     *(keel_body_def *)out = entry.def;
-    return ok && check_body(value, entry.def) && keep_life(json_context(value), entry.life);
+    return ok && check_body(value, entry.def) && add_lifetime(json_context(value), entry.life);
 }

@@ -1,7 +1,7 @@
+// Reads one of a scene's "characters".
 #include "scene/reader.h"
 
 #include "asset/character/character_file.h"
-#include "base/memory.h"
 #include "def/controller.h"
 #include "def/definitions.h"
 
@@ -38,8 +38,8 @@ static bool read_scale(const JsonValue *value, void *out) {
     return true;
 }
 
-// `controller` is the model's own.
-static bool put_model(SceneCharacter *character, const char *model, keel_controller controller) {
+// Applies the scene's overrides and layers to `controller`, which comes from the model's character file.
+static bool set_model(SceneCharacter *character, const char *model, keel_controller controller) {
     const keel_controller *old = &character->controller;
     char *copy = model ? text_copy(model) : NULL;
     if (model && !copy) {
@@ -48,24 +48,26 @@ static bool put_model(SceneCharacter *character, const char *model, keel_control
     free((char *)character->def.model);
     character->def.model = copy;
     controller_overlay(&controller, old, character->controller_keys);
-    controller.layers = old->layers, controller.character_layers = old->character_layers,
+    controller.layers = old->layers;
+    controller.character_layers = old->character_layers;
     controller.body_layers = old->body_layers;
-    controller.platform_layers = old->platform_layers, controller.ground_layers = old->ground_layers;
+    controller.platform_layers = old->platform_layers;
+    controller.ground_layers = old->ground_layers;
     character->controller = controller;
     return controller_check(&controller);
 }
 
 bool scene_character_set_model(SceneCharacter *character, const char *model) {
     keel_controller own = KEEL_CONTROLLER_DEFAULTS;
-    return (!model || character_read_controller(model, &own)) && put_model(character, model, own);
+    return (!model || character_read_controller(model, &own)) && set_model(character, model, own);
 }
 
-// A crowd shares a file, which is read once.
-static bool use_model(const JsonValue *value, SceneCharacter *character, const char *model) {
+// Consecutive characters often share a file, so the last one's controller is cached.
+static bool set_model_cached(const JsonValue *value, SceneCharacter *character, const char *model) {
     SceneReader *reader = json_context(value);
-    bool is_known = reader->last_model && strcmp(reader->last_model, model) == 0;
-    bool ok = (is_known || character_read_controller(model, &reader->last_controller)) &&
-              put_model(character, model, reader->last_controller);
+    bool is_cached = reader->last_model && strcmp(reader->last_model, model) == 0;
+    bool ok = (is_cached || character_read_controller(model, &reader->last_controller)) &&
+              set_model(character, model, reader->last_controller);
     reader->last_model = character->def.model;
     return ok;
 }
@@ -87,7 +89,7 @@ static bool read_model(const JsonValue *value, void *out) {
     bool is_shipped = !strpbrk(written, "/\\.");
     char *model = is_shipped ? text_copy(written) : json_resolve_path(value, written);
     bool ok = model && (model[0] || JSON_FAIL(value, "must name a shipped character or a model file")) &&
-              (use_model(value, out, model) || JSON_FAIL(value, "%s", keel_last_error()));
+              (set_model_cached(value, out, model) || JSON_FAIL(value, "%s", keel_last_error()));
     free(written);
     free(model);
     return ok;
@@ -132,18 +134,8 @@ bool scene_read_character(const JsonValue *value, void *out) {
     JsonValue model;
     *character = scene_character_start(scene_of(value)->dimensions);
     return json_expect(value, JSON_OBJECT) &&
-           (json_find(value, "character", &model) || use_model(value, character, KEEL_CHARACTER_DEFAULTS.model)) &&
+           (json_find(value, "character", &model) ||
+            set_model_cached(value, character, KEEL_CHARACTER_DEFAULTS.model)) &&
            json_fields(value, character_fields, character) &&
            ((character_def_check(&character->def) && character_scale_check(character->scale)) || json_blame(value));
-}
-
-void scene_free_character(SceneCharacter *character) {
-    for (uint32_t i = 0; i < character->action_count; i++) {
-        free(character->actions[i].name);
-        free(character->actions[i].place);
-    }
-    free(character->actions);
-    free((char *)character->def.name);
-    free((char *)character->def.model);
-    free(character->inputs);
 }

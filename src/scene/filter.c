@@ -1,7 +1,6 @@
-// How characters treat bodies: a scene's "filters", and a body's "surface".
+// Reads a scene's "filters" and a body's "surface", which set how characters collide with bodies.
 #include "scene/reader.h"
 
-#include "base/memory.h"
 #include "base/suggest.h"
 #include "def/definitions.h"
 
@@ -31,7 +30,8 @@ static bool read_character(const JsonValue *value, void *out) {
     return ok;
 }
 
-// A surface is for its own body and every character, so it skips the first three.
+// A "surface" applies to its own body and to every character, so it lacks the keys that select them.
+enum { SELECTOR_KEY_COUNT = 3 };
 static const JsonField fields[] = {
     {"character", read_character, .offset = offsetof(SceneFilter, character)},
     {"body", scene_read_body_name, .offset = offsetof(SceneFilter, body)},
@@ -64,7 +64,7 @@ static bool read_filter(const JsonValue *value, const JsonField *keys, uint32_t 
 }
 
 bool scene_read_surface(const JsonValue *value, uint32_t body) {
-    return read_filter(value, fields + 3, body);
+    return read_filter(value, fields + SELECTOR_KEY_COUNT, body);
 }
 
 bool scene_read_filters(const JsonValue *list, void *out) {

@@ -1,7 +1,6 @@
-// Turns a character's list of changes to its controls into whole states, in order of time.
+// Reads a character's "input": a list of changes, which become complete input states sorted by time.
 #include "scene/reader.h"
 
-#include "base/memory.h"
 #include "def/definitions.h"
 
 #include <string.h>
@@ -13,23 +12,20 @@ typedef struct Entry {
 
 static bool read_gait(const JsonValue *value, void *out) {
     static const char *const names[] = {[KEEL_JOG] = "jog", [KEEL_WALK] = "walk", [KEEL_RUN] = "run", NULL};
-    uint32_t gait = 0;
-    bool ok = json_choice(value, names, &gait);
-    *(keel_gait *)out = (keel_gait)gait;
-    return ok;
+    return json_choice(value, names, out);
 }
 
-// The inputs are read into this, for the sake of the list of actions.
-typedef struct Reading {
+// What the key table fills. The reader of "action" also needs the character's list of actions.
+typedef struct InputReader {
     SceneInput state;
     SceneCharacter *character;
-} Reading;
+} InputReader;
 
 static bool read_action(const JsonValue *value, void *out) {
-    Reading *reading = out;
-    SceneCharacter *character = reading->character;
+    InputReader *reader = out;
+    SceneCharacter *character = reader->character;
     char *given = NULL;
-    reading->state.input.action = NULL;
+    reader->state.input.action = NULL;
     if (json_kind(value) == JSON_NULL) {
         return true;
     }
@@ -47,7 +43,7 @@ static bool read_action(const JsonValue *value, void *out) {
     } else {
         character->actions[character->action_count++] = (SceneAction){given, json_place(value)};
     }
-    reading->state.input.action = action->name;
+    reader->state.input.action = action->name;
     return action->place != NULL;
 }
 
@@ -70,7 +66,7 @@ static const JsonField input_fields[] = {
     {0},
 };
 
-// Only the time for now: the rest is read once the entries are in order, on top of the state before.
+// Reads only the time. The other keys are read after sorting, over the previous entry's state.
 static bool read_entry(const JsonValue *value, void *out) {
     Entry *entry = out;
     JsonValue at;
@@ -102,10 +98,10 @@ bool scene_read_inputs(const JsonValue *value, void *out) {
         character->inputs = NEW(SceneInput, count);
         ok = character->inputs != NULL;
     }
-    Reading reading = {{.input = KEEL_INPUT_DEFAULTS}, character};
+    InputReader reader = {{.input = KEEL_INPUT_DEFAULTS}, character};
     for (uint32_t i = 0; ok && i < count; i++) {
-        ok = apply_entry(&entries[i].value, &reading.state);
-        character->inputs[character->input_count++] = reading.state;
+        ok = apply_entry(&entries[i].value, &reader.state);
+        character->inputs[character->input_count++] = reader.state;
     }
     free(entries);
     return ok;

@@ -1,7 +1,6 @@
 // Turns the names of collision layers into bits. Bit 0 is always "default".
 #include "scene/reader.h"
 
-#include "base/memory.h"
 #include "base/suggest.h"
 
 #include <string.h>
@@ -12,7 +11,7 @@ static const char *name_of(const SceneLayers *layers, uint32_t bit) {
     return bit ? layers->names[bit] : default_layer;
 }
 
-// The count, if there is none.
+// Returns the layer's bit, or `layers->count` for an unknown name.
 static uint32_t find_layer(const SceneLayers *layers, const char *name) {
     uint32_t bit = 0;
     while (bit < layers->count && strcmp(name_of(layers, bit), name) != 0) {
@@ -95,15 +94,15 @@ bool scene_read_layers(const JsonValue *value, void *out) {
 
 bool scene_read_own_layers(const JsonValue *value, void *out) {
     bool ok = scene_read_layers(value, out);
-    ((SceneReader *)json_context(value))->layers.inhabited |= *(const uint32_t *)out;
+    ((SceneReader *)json_context(value))->layers.occupied |= *(const uint32_t *)out;
     return ok;
 }
 
 void scene_check_layers(const SceneLayers *layers) {
     for (uint32_t bit = 1; !layers->is_declared && bit < layers->count; bit++) {
-        if (!(layers->inhabited >> bit & 1)) {
+        if (!(layers->occupied >> bit & 1)) {
             log_warning("%s: no body is in the layer \"%s\"; the nearest known one is \"%s\"", layers->places[bit],
-                        layers->names[bit], nearest_layer(layers, layers->names[bit], layers->inhabited | 1));
+                        layers->names[bit], nearest_layer(layers, layers->names[bit], layers->occupied | 1));
         }
     }
 }

@@ -1,7 +1,6 @@
-// A kinematic body's "path".
+// Reads a kinematic body's "path".
 #include "scene/reader.h"
 
-#include "base/memory.h"
 #include "def/definitions.h"
 
 #include <string.h>
@@ -39,6 +38,7 @@ bool scene_read_path(const JsonValue *value, uint32_t body, const keel_body_def 
           json_blame(value))) {
         return false;
     }
+    // Prepend the body's initial position.
     uint32_t capacity = path->point_count;
     if (!array_reserve(&path->points, &capacity, (size_t)capacity + 1, sizeof(keel_vec3))) {
         return false;

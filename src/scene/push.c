@@ -1,7 +1,6 @@
-// Scripted impulses and forces.
+// Reads a body's "pushes": scripted impulses and forces.
 #include "scene/reader.h"
 
-#include "base/memory.h"
 #include "def/definitions.h"
 
 #include <math.h>
@@ -10,9 +9,9 @@ static const JsonField push_fields[] = {
     {"at", scene_read_time, offsetof(ScenePush, at), .required = true},
     JSON_FIELD(ScenePush, until, scene_read_time),
     JSON_FIELD(ScenePush, impulse, scene_read_vector),
-    JSON_FIELD(ScenePush, angular_impulse, scene_read_turn),
+    JSON_FIELD(ScenePush, angular_impulse, scene_read_angular_vector),
     JSON_FIELD(ScenePush, force, scene_read_vector),
-    JSON_FIELD(ScenePush, torque, scene_read_turn),
+    JSON_FIELD(ScenePush, torque, scene_read_angular_vector),
     JSON_FIELD(ScenePush, point, scene_read_vector),
     {0},
 };

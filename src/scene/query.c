@@ -1,4 +1,4 @@
-// Rays, casts and overlaps that a scene asks on every tick.
+// Reads one of a scene's "queries": a raycast, shape cast or overlap test that runs on every tick.
 #include "scene/reader.h"
 
 #include "def/definitions.h"
@@ -9,7 +9,7 @@ static bool read_name(const JsonValue *value, void *out) {
     return scene_read_name(value, reader->query_names, query, &query->name);
 }
 
-static bool read_probe(const JsonValue *value, void *out) {
+static bool read_convex_shape(const JsonValue *value, void *out) {
     if (!scene_read_shape(value, out)) {
         return false;
     }
@@ -25,15 +25,15 @@ static bool read_end(const JsonValue *value, void *out) {
     return ok;
 }
 
-static bool read_question(const JsonValue *value, keel_query_kind kind, const JsonField *fields, keel_query_def *def) {
+static bool read_query_def(const JsonValue *value, keel_query_kind kind, const JsonField *fields, keel_query_def *def) {
     def->kind = kind;
     if (!json_fields(value, fields, def)) {
         return false;
     }
-    bool is_plain = kind != KEEL_RAY && def->shape.kind != SCENE_SHAPE_SOURCE;
+    bool is_primitive = kind != KEEL_RAY && def->shape.kind != SCENE_SHAPE_SOURCE;
     return (vector_check(kind == KEEL_OVERLAP ? "position" : "from", def->origin) &&
             vector_check("to", def->translation) && rotation_check("rotation", def->rotation) &&
-            (!is_plain || shape_def_check(&def->shape, KEEL_STATIC, scene_of(value)->dimensions))) ||
+            (!is_primitive || shape_def_check(&def->shape, KEEL_STATIC, scene_of(value)->dimensions))) ||
            json_blame(value);
 }
 
@@ -43,28 +43,28 @@ static bool read_ray(const JsonValue *value, void *out) {
         {"to", read_end, .required = true},
         {0},
     };
-    return read_question(value, KEEL_RAY, fields, out);
+    return read_query_def(value, KEEL_RAY, fields, out);
 }
 
 static bool read_cast(const JsonValue *value, void *out) {
     static const JsonField fields[] = {
-        {"shape", read_probe, offsetof(keel_query_def, shape), .required = true},
+        {"shape", read_convex_shape, offsetof(keel_query_def, shape), .required = true},
         {"from", scene_read_vector, offsetof(keel_query_def, origin), .required = true},
         {"to", read_end, .required = true},
         JSON_FIELD(keel_query_def, rotation, scene_read_rotation),
         {0},
     };
-    return read_question(value, KEEL_CAST, fields, out);
+    return read_query_def(value, KEEL_CAST, fields, out);
 }
 
 static bool read_overlap(const JsonValue *value, void *out) {
     static const JsonField fields[] = {
-        {"shape", read_probe, offsetof(keel_query_def, shape), .required = true},
+        {"shape", read_convex_shape, offsetof(keel_query_def, shape), .required = true},
         {"position", scene_read_vector, .offset = offsetof(keel_query_def, origin)},
         JSON_FIELD(keel_query_def, rotation, scene_read_rotation),
         {0},
     };
-    return read_question(value, KEEL_OVERLAP, fields, out);
+    return read_query_def(value, KEEL_OVERLAP, fields, out);
 }
 
 static const JsonField query_fields[] = {
@@ -82,8 +82,8 @@ static const JsonField query_fields[] = {
 bool scene_read_query(const JsonValue *value, void *out) {
     *(SceneQuery *)out = (SceneQuery){.def = KEEL_QUERY_DEFAULTS, .ignore = SCENE_NO_BODY};
     JsonValue member;
-    int questions =
+    int kind_count =
         json_find(value, "ray", &member) + json_find(value, "cast", &member) + json_find(value, "overlap", &member);
     return json_fields(value, query_fields, out) &&
-           (questions == 1 || JSON_FAIL(value, "needs exactly one of the keys \"ray\", \"cast\" or \"overlap\""));
+           (kind_count == 1 || JSON_FAIL(value, "needs exactly one of the keys \"ray\", \"cast\" or \"overlap\""));
 }

@@ -1,8 +1,10 @@
-// The readers behind scene_load. Each file holds the tables for one part of the format.
+// The readers behind scene_load. Each file has the key tables for one part of the format; load.c has the top level.
+// A reader's comment gives the type that `out` points to.
 #pragma once
 
 #include "io/json_fields.h"
 #include "scene/scene.h"
+#include "scene/sprites.h"
 
 struct lh_table;
 
@@ -12,21 +14,21 @@ enum { MAX_LAYERS = 32 };
 typedef struct SceneLayers {
     uint32_t count;
     char *names[MAX_LAYERS];
-    char *places[MAX_LAYERS]; // of each one's first use
-    uint32_t inhabited;       // those that some body is in
+    char *places[MAX_LAYERS]; // where each was first used, as "FILE:LINE: KEYS"
+    uint32_t occupied;        // a mask of the layers that hold a body or character
     bool is_declared;         // the scene lists them, so no more can be added
 } SceneLayers;
 
-// What json_context gives these readers.
+// The state of one scene_load, which readers get from json_context.
 typedef struct SceneReader {
     Scene *scene;
-    // From a name to the definition that has it.
+    // Hash tables from a name to its definition.
     struct lh_table *body_names, *character_names, *joint_names, *query_names;
-    struct lh_table *shape_digests; // the scene's shapes, by their contents
+    struct lh_table *shape_hashes; // from a hash of a shape's contents to its index
     uint32_t shape_capacity, life_capacity, push_capacity, filter_capacity, path_capacity;
     SceneLayers layers;
     bool has_player;
-    const char *last_model; // of a character, and the controller that its file gives
+    const char *last_model; // the last character file read, whose controller is cached below
     keel_controller last_controller;
 } SceneReader;
 
@@ -38,32 +40,35 @@ static inline bool scene_is_flat(const JsonValue *value) {
     return scene_of(value)->dimensions == 2;
 }
 
-// scene_values.c: everything whose form depends on the number of dimensions, and other small values.
+// values.c: small values, most of whose forms differ between 2D and 3D.
 JsonReader scene_read_vector;           // keel_vec3
 JsonReader scene_read_rotation;         // keel_quat
-JsonReader scene_read_turn;             // keel_vec3, of which two dimensions give only z
+JsonReader scene_read_angular_vector;   // keel_vec3; in 2D, one number for z
 JsonReader scene_read_angular_velocity; // keel_vec3, in rad/s
 JsonReader scene_read_move;             // keel_vec3, along the ground
 JsonReader scene_read_time;             // double, in seconds
 JsonReader scene_read_body_name;        // uint32_t, the body's index, or SCENE_NO_BODY for null
-
-// Reads a name, which may be null, into a definition's `name`. One that is taken gets a warning and is dropped.
+JsonReader scene_read_file_path; // char *, for the caller to free: an existing file, resolved against the scene's
+JsonReader scene_skip_value;     // accepts a key that is read elsewhere
+// Reads a definition's name, which may be null, and enters it in `taken`. A duplicate gets a warning and is dropped.
 bool scene_read_name(const JsonValue *value, struct lh_table *taken, const void *def, const char **name);
+// Runs the reader on each item of a list, with a NULL `out`.
+bool scene_read_each(const JsonValue *list, JsonReader *read);
 
-JsonReader scene_declare_layers;  // nothing
-JsonReader scene_read_own_layers; // uint32_t, for the layers that a body is in
-JsonReader scene_read_layers;     // uint32_t
-// Warns of layers that were named but hold no body, which is how a misspelling shows when the scene lists none.
+// layers.c: collision layers.
+JsonReader scene_declare_layers;  // unused
+JsonReader scene_read_own_layers; // uint32_t, a mask of the layers that a body is in
+JsonReader scene_read_layers;     // uint32_t, any other mask
+// Warns of layers that are named but hold no body. If the scene declares no layers, that is the only sign of a typo.
 void scene_check_layers(const SceneLayers *layers);
 void scene_free_layers(SceneLayers *layers);
 
-// scene_sources.c: each fills a SceneShape.
+// shape_source.c: each fills a SceneShape.
 JsonReader scene_read_hull, scene_read_polygon, scene_read_mesh, scene_read_height_field, scene_read_chain;
 
-// scene_shape_set.c. Takes the source, even on failure, and gives the shape that stands for it.
-bool scene_keep_shape(const JsonValue *value, SceneShape *source, keel_shape *shape);
-void scene_free_shape(SceneShape *source);
-// NULL for a box, sphere or capsule.
+// shape_table.c. Takes ownership of the source, even on failure, and gives its placeholder shape.
+bool scene_intern_shape(const JsonValue *value, SceneShape *source, keel_shape *shape);
+// The source of a placeholder. NULL for a box, sphere or capsule.
 const SceneShape *scene_shape_source(const Scene *scene, const keel_shape *shape);
 
 JsonReader scene_read_shape;     // keel_shape
@@ -72,10 +77,24 @@ JsonReader scene_read_joint;     // SceneJoint
 JsonReader scene_read_query;     // SceneQuery
 JsonReader scene_read_character; // SceneCharacter
 JsonReader scene_read_inputs;    // SceneCharacter
-// Adds a list of pushes on one body to the scene.
+JsonReader scene_read_npc_files; // Scene
+JsonReader scene_read_npc;       // keel_npc_def
+
+// These add to the scene and do not use `out`.
+JsonReader scene_read_filters, scene_read_atlases, scene_read_sprites, scene_read_tile_maps, scene_read_pixel_camera;
+// A body's keys that add to the scene's other lists. `body` is its index.
 bool scene_read_pushes(const JsonValue *list, uint32_t body);
-void scene_free_character(SceneCharacter *character);
-// scene_filter.c: the scene's own list, and one body's "surface".
-JsonReader scene_read_filters;
 bool scene_read_surface(const JsonValue *value, uint32_t body);
 bool scene_read_path(const JsonValue *value, uint32_t body, const keel_body_def *def);
+bool scene_read_body_sprite(const JsonValue *value, uint32_t body);
+
+// atlas.c: helpers for sprites and tile maps.
+// Hands memory to the scene to free, even on failure. Fails for NULL.
+bool scene_own(const JsonValue *value, void *memory);
+// The default for a missing "atlas" key: the first atlas that has the animation.
+keel_atlas scene_atlas_with(const SceneSprites *sprites, const char *animation);
+JsonReader scene_read_text;       // const char *, which the scene owns
+JsonReader scene_read_atlas_name; // keel_atlas
+JsonReader scene_read_draw_layer; // int32_t
+JsonReader scene_read_pair;       // float[2], from two numbers, or one for both
+JsonReader scene_read_tint;       // uint32_t, from "#rrggbb" or "#rrggbbaa"

@@ -1,127 +1,45 @@
-#include "scene/reader.h"
+// Frees a scene.
+#include "scene/scene.h"
 
-#include "base/limits.h"
-#include "base/memory.h"
-#include "def/definitions.h"
+#include "ai/npc_type.h"
 #include "scene/sprites.h"
 
-#include <linkhash.h>
-
-enum { NEWEST_FORMAT = 1, FIRST_NAME_CAPACITY = 64 };
-
-static bool read_format(const JsonValue *value, void *out) {
-    (void)value, (void)out;
-    return true; // read_scene has checked it
+void scene_free_shape(SceneShape *source) {
+    free(source->place);
+    free(source->model);
+    free(source->points);
+    free(source->indices);
+    free(source->heights);
+    free(source->parts);
 }
 
-static bool read_dimensions(const JsonValue *value, void *out) {
-    Scene *scene = out;
-    return json_whole(value, &scene->dimensions) && (scene->dimensions == 2 || scene->dimensions == 3 ||
-                                                     JSON_FAIL(value, "must be 2 or 3, not %u", scene->dimensions));
-}
-
-static bool check_length(const JsonValue *list, uint32_t most) {
-    uint32_t count = json_count(list);
-    return count <= most || JSON_FAIL(list, "there are %u of them, and the limit is %u", count, most);
-}
-
-static bool read_bodies(const JsonValue *value, void *out) {
-    Scene *scene = out;
-    return check_length(value, MAX_BODIES) &&
-           json_list(value, scene_read_body, sizeof(keel_body_def), &scene->bodies, &scene->body_count);
-}
-
-static bool read_characters(const JsonValue *value, void *out) {
-    Scene *scene = out;
-    return json_list(value, scene_read_character, sizeof(SceneCharacter), &scene->characters, &scene->character_count);
-}
-
-static bool read_joints(const JsonValue *value, void *out) {
-    Scene *scene = out;
-    return check_length(value, MAX_JOINTS) &&
-           json_list(value, scene_read_joint, sizeof(SceneJoint), &scene->joints, &scene->joint_count);
-}
-
-static bool read_queries(const JsonValue *value, void *out) {
-    Scene *scene = out;
-    return json_list(value, scene_read_query, sizeof(SceneQuery), &scene->queries, &scene->query_count);
-}
-
-static const JsonField scene_fields[] = {
-    {"format", .read = read_format},
-    {"dimensions", .read = read_dimensions},
-    JSON_FIELD(Scene, gravity, scene_read_vector),
-    JSON_FIELD(Scene, tick_rate, json_float),
-    JSON_FIELD(Scene, solver_rate, json_float),
-    JSON_FIELD(Scene, sleep, json_boolean),
-    {"layers", .read = scene_declare_layers},
-    {"atlases", .read = scene_read_atlases},
-    {"bodies", .read = read_bodies},
-    {"joints", .read = read_joints},
-    {"queries", .read = read_queries},
-    {"characters", .read = read_characters},
-    {"filters", .read = scene_read_filters},
-    {"sprites", .read = scene_read_sprites},
-    {"tile_maps", .read = scene_read_tile_maps},
-    {"pixel_camera", .read = scene_read_pixel_camera},
-    {"npc_types", .read = scene_read_npc_files},
-    {"npcs", .read = scene_read_npcs},
-    {0},
-};
-
-static bool read_scene(const JsonValue *root, void *out) {
-    Scene *scene = out;
-    keel_world_def world = KEEL_WORLD_DEFAULTS;
-    scene->dimensions = world.dimensions;
-    scene->gravity = world.gravity;
-    scene->tick_rate = world.tick_rate;
-    scene->solver_rate = world.solver_rate;
-    scene->sleep = world.sleep;
-    // The format comes first, or a newer file's keys would each get a warning before it is refused.
-    if (!json_check_format(root, NEWEST_FORMAT) || !json_fields(root, scene_fields, scene)) {
-        return false;
+static void free_character(SceneCharacter *character) {
+    for (uint32_t i = 0; i < character->action_count; i++) {
+        free(character->actions[i].name);
+        free(character->actions[i].place);
     }
-    world.gravity = scene->gravity;
-    world.tick_rate = scene->tick_rate;
-    world.solver_rate = scene->solver_rate;
-    return world_def_check(&world) || json_blame(root);
+    free(character->actions);
+    free((char *)character->def.name);
+    free((char *)character->def.model);
+    free(character->inputs);
 }
 
-static bool read_file(Scene *scene) {
-    SceneReader reader = {.scene = scene, .layers.count = 1};
-    struct lh_table **tables[] = {&reader.shape_digests, &reader.body_names, &reader.character_names,
-                                  &reader.joint_names, &reader.query_names};
-    bool ok = true;
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        *tables[i] =
-            (tables[i] == &reader.shape_digests ? lh_kptr_table_new : lh_kchar_table_new)(FIRST_NAME_CAPACITY, NULL);
-        ok = ok && (*tables[i] || FAIL("%s: out of memory", scene->path));
+static void free_sprites(SceneSprites *sprites) {
+    if (!sprites) {
+        return;
     }
-    ok = ok && json_read_file(scene->path, read_scene, scene, &reader);
-    if (ok) {
-        scene_check_layers(&reader.layers);
+    for (uint32_t i = 0; i < sprites->atlases.count; i++) {
+        atlas_destroy(sprites->atlases.items[i].atlas);
+        free(sprites->atlases.items[i].books.books);
     }
-    scene_free_layers(&reader.layers);
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        if (*tables[i]) {
-            lh_table_free(*tables[i]);
-        }
+    for (uint32_t i = 0; i < sprites->owned.count; i++) {
+        free(sprites->owned.items[i]);
     }
-    return ok;
-}
-
-Scene *scene_load(const char *path) {
-    Scene *scene = NEW(Scene, 1);
-    if (!scene) {
-        return NULL;
-    }
-    scene->path = text_copy(path);
-    scene->sprites = NEW(SceneSprites, 1);
-    if (!scene->path || !scene->sprites || !read_file(scene)) {
-        scene_free(scene);
-        return NULL;
-    }
-    return scene;
+    free(sprites->atlases.items);
+    free(sprites->sprites.items);
+    free(sprites->tile_maps.items);
+    free(sprites->owned.items);
+    free(sprites);
 }
 
 void scene_free(Scene *scene) {
@@ -132,7 +50,7 @@ void scene_free(Scene *scene) {
         free((char *)scene->bodies[i].name);
     }
     for (uint32_t i = 0; i < scene->character_count; i++) {
-        scene_free_character(&scene->characters[i]);
+        free_character(&scene->characters[i]);
     }
     for (uint32_t i = 0; i < scene->path_count; i++) {
         free(scene->paths[i].points);
@@ -146,16 +64,19 @@ void scene_free(Scene *scene) {
     for (uint32_t i = 0; i < scene->query_count; i++) {
         free((char *)scene->queries[i].name);
     }
-    scene_free_sprites(scene->sprites);
-    free(scene->shapes);
-    free(scene->filters);
-    free(scene->paths);
-    free(scene->lives);
-    free(scene->pushes);
-    free(scene->joints);
-    free(scene->queries);
-    free(scene->bodies);
-    free(scene->characters);
-    free(scene->path);
+    for (uint32_t i = 0; i < scene->npc_file_count; i++) {
+        free(scene->npc_files[i].path);
+        npc_file_destroy(scene->npc_files[i].file);
+    }
+    for (uint32_t i = 0; i < scene->npc_count; i++) {
+        free((char *)scene->npcs[i].type);
+        free((char *)scene->npcs[i].name);
+    }
+    free_sprites(scene->sprites);
+    void *arrays[] = {scene->shapes,  scene->filters, scene->paths,      scene->lives,     scene->pushes, scene->joints,
+                      scene->queries, scene->bodies,  scene->characters, scene->npc_files, scene->npcs,   scene->path};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        free(arrays[i]);
+    }
     free(scene);
 }

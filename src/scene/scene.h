@@ -1,16 +1,16 @@
-// A scene file as plain data, checked and ready to be added to a world.
+// A scene file as plain data, validated and ready to be added to a world.
 #pragma once
 
 #include "keel/keel.h"
 
-// The whole state of the controls from a moment on.
+// A character's complete input, from a given time until its next SceneInput.
 typedef struct SceneInput {
     double at; // seconds
     keel_input input;
     uint32_t ragdoll;
 } SceneInput;
 
-// Only the character's own file knows whether it has the action.
+// An action that the inputs name. It is checked later, once the character's file is loaded.
 typedef struct SceneAction {
     char *name;
     char *place; // of its first use, as "FILE:LINE: KEYS"
@@ -18,39 +18,40 @@ typedef struct SceneAction {
 
 typedef struct SceneCharacter {
     keel_character_def def; // `model` is a shipped name, or a path that works from the current folder; no controller
-    keel_controller controller; // its character file's, under the scene's own keys
-    uint64_t controller_keys;   // those, as controller_keys gives them
+    keel_controller controller; // from the character file, overridden by the scene's keys
+    uint64_t controller_keys;   // the fields that the scene overrides; see def/controller.h
     keel_vec3 scale;
     uint32_t input_count, action_count, action_capacity;
-    SceneInput *inputs;   // in order of time, and of the file where times are equal
-    SceneAction *actions; // the inputs' names for them point here
+    SceneInput *inputs;   // sorted by time, then by position in the file
+    SceneAction *actions; // each input's `action` points to one of these names
 } SceneCharacter;
 
-// A keel_shape of this kind stands for one that only a world can make. Its `geometry` is an index into Scene.shapes.
+// The kind of a placeholder keel_shape, for geometry that only a world can build. `geometry` indexes Scene.shapes.
 enum { SCENE_SHAPE_SOURCE = 0x100 };
 
 typedef enum SceneShapeKind { SCENE_HULL, SCENE_MESH, SCENE_HEIGHT_FIELD, SCENE_CHAIN, SCENE_COMPOUND } SceneShapeKind;
 
-// What a shape is made from. Whatever its kind does not use is 0.
+// The source data of such a shape. Fields that its kind does not use are 0.
 typedef struct SceneShape {
     SceneShapeKind kind;
     char *place; // of its first use, as "FILE:LINE: KEYS"
     char *model; // for a hull or a mesh, instead of points
     keel_vec3 *points;
-    uint32_t *indices; // three a triangle
+    uint32_t *indices; // three for each triangle
     float *heights;
-    keel_part *parts; // they name only earlier sources
+    keel_part *parts; // a part refers only to shapes earlier in Scene.shapes
     uint32_t point_count, triangle_count, columns, rows, part_count;
     float scale, spacing[2];
     bool loop, is_static_only;
 } SceneShape;
 
-// Only bodies that come late or leave have one.
+// The lifetime of a body that has "add_at" or "remove_at". Other bodies have none.
 typedef struct SceneLife {
     uint32_t body;
     double add_at, remove_at; // seconds; the second may be infinite
 } SceneLife;
 
+// A scripted impulse or force on a body.
 typedef struct ScenePush {
     uint32_t body;
     double at, until;                   // seconds; the second may be infinite
@@ -60,7 +61,7 @@ typedef struct ScenePush {
     bool has_point, is_sudden, is_lasting;
 } ScenePush;
 
-// In place of a body's index.
+// A null index into Scene.bodies.
 #define SCENE_NO_BODY UINT32_MAX
 
 typedef struct SceneJoint {
@@ -70,14 +71,14 @@ typedef struct SceneJoint {
 
 typedef struct SceneFilter {
     keel_filter def;          // without its body and character
-    uint32_t body, character; // the second is SCENE_NO_BODY for all
+    uint32_t body, character; // indices; a `character` of SCENE_NO_BODY means every character
 } SceneFilter;
 
-// The way that a kinematic body goes.
+// The waypoints that a kinematic body follows.
 typedef struct ScenePath {
     uint32_t body, point_count;
-    keel_vec3 *points; // the first is where it starts
-    float speed, wait; // m/s, and s at each point
+    keel_vec3 *points; // the first is the body's initial position
+    float speed, wait; // m/s, and seconds of pause at each point
     bool loop, ease;
 } ScenePath;
 
@@ -87,7 +88,10 @@ typedef struct SceneQuery {
     uint32_t ignore;
 } SceneQuery;
 
-typedef struct SceneSprites SceneSprites; // in scene_sprites.h
+typedef struct SceneNpcFile {
+    char *path;
+    struct NpcFile *file;
+} SceneNpcFile;
 
 typedef struct Scene {
     char *path;
@@ -96,23 +100,26 @@ typedef struct Scene {
     float tick_rate, solver_rate;
     bool sleep;
     uint32_t body_count, character_count, shape_count, life_count, push_count, joint_count, query_count;
-    uint32_t filter_count, path_count;
+    uint32_t filter_count, path_count, npc_file_count, npc_count;
     keel_body_def *bodies;
     SceneCharacter *characters;
-    SceneShape *shapes; // no two are alike
-    SceneLife *lives;   // in order of body
-    ScenePush *pushes;  // likewise
+    SceneShape *shapes; // deduplicated
+    SceneLife *lives;   // sorted by body
+    ScenePush *pushes;  // sorted by body
     SceneJoint *joints;
     SceneQuery *queries;
     SceneFilter *filters;
     ScenePath *paths;
-    SceneSprites *sprites;
+    SceneNpcFile *npc_files;
+    keel_npc_def *npcs;
+    struct SceneSprites *sprites; // see scene/sprites.h
 } Scene;
 
 // Errors name the file, the place and the cause.
 Scene *scene_load(const char *path);
 void scene_free(Scene *scene);
-// Gives one of its characters another model, and with it that one's controller under the scene's own keys.
+void scene_free_shape(SceneShape *source);
+// Changes a character's model. Its controller becomes that model's, still overridden by the scene's keys.
 bool scene_character_set_model(SceneCharacter *character, const char *model);
-// A character as a scene has it by default, with no model yet.
+// A scene's default character, with no model yet.
 SceneCharacter scene_character_start(uint32_t dimensions);

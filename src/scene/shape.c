@@ -1,3 +1,4 @@
+// Reads a "shape". A primitive becomes a keel_shape at once, and any other a placeholder for a SceneShape.
 #include "scene/reader.h"
 
 #include "def/definitions.h"
@@ -42,7 +43,7 @@ static bool read_source(const JsonValue *value, JsonReader *read, keel_shape *sh
         scene_free_shape(&source);
         return false;
     }
-    return scene_keep_shape(value, &source, shape);
+    return scene_intern_shape(value, &source, shape);
 }
 
 static bool read_part(const JsonValue *value, void *out) {

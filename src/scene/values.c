@@ -1,6 +1,6 @@
+// Reads the small values of a scene: vectors, rotations, times, paths and names.
 #include "scene/reader.h"
 
-#include "base/memory.h"
 #include "base/suggest.h"
 
 #include <linkhash.h>
@@ -19,7 +19,7 @@ bool scene_read_vector(const JsonValue *value, void *out) {
     return ok;
 }
 
-// About the fixed x axis, then y, then z. In doubles, so that quarter turns come out as exactly as floats allow.
+// Extrinsic Euler angles: about x, then y, then z. Doubles keep quarter turns as exact as a float can be.
 static keel_quat rotation_from_degrees(const float degrees[3]) {
     double s[3], c[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -32,7 +32,7 @@ static keel_quat rotation_from_degrees(const float degrees[3]) {
         (float)(c[0] * c[1] * s[2] - s[0] * s[1] * c[2]), (float)(c[0] * c[1] * c[2] + s[0] * s[1] * s[2])};
 }
 
-// People round quaternions to a few digits. A zero one is left for body_def_check to refuse.
+// Normalises, since files round quaternions to a few digits. A zero one stays zero, for rotation_check to refuse.
 static keel_quat rotation_from_quaternion(const float q[4]) {
     double squares = 0;
     for (int i = 0; i < 4; i++) {
@@ -58,32 +58,44 @@ bool scene_read_rotation(const JsonValue *value, void *out) {
     return ok;
 }
 
-bool scene_read_turn(const JsonValue *value, void *out) {
-    keel_vec3 *turn = out;
-    *turn = (keel_vec3){0};
-    return scene_is_flat(value) ? json_float(value, &turn->z) : scene_read_vector(value, turn);
+bool scene_read_angular_vector(const JsonValue *value, void *out) {
+    keel_vec3 *vector = out;
+    *vector = (keel_vec3){0};
+    return scene_is_flat(value) ? json_float(value, &vector->z) : scene_read_vector(value, vector);
 }
 
 bool scene_read_angular_velocity(const JsonValue *value, void *out) {
     keel_vec3 degrees;
-    bool ok = scene_read_turn(value, &degrees);
+    bool ok = scene_read_angular_vector(value, &degrees);
     *(keel_vec3 *)out = (keel_vec3){(float)(degrees.x * radians_per_degree), (float)(degrees.y * radians_per_degree),
                                     (float)(degrees.z * radians_per_degree)};
     return ok;
 }
 
-// Two numbers are x and z, or x and y in two dimensions. Three are for a character whose up is not y.
+// Two numbers are x and z in 3D, or x and y in 2D. Three are for a character whose up is not y.
 bool scene_read_move(const JsonValue *value, void *out) {
     float v[3] = {0};
     bool is_flat = scene_is_flat(value), is_list = json_kind(value) == JSON_LIST;
-    bool is_whole = is_flat || (is_list && json_count(value) == 3);
-    bool ok = is_flat && !is_list ? json_float(value, v) : json_floats(value, is_whole && !is_flat ? 3 : 2, v);
-    *(keel_vec3 *)out = is_whole ? (keel_vec3){v[0], v[1], v[2]} : (keel_vec3){v[0], 0, v[1]};
+    bool is_xyz = is_flat || (is_list && json_count(value) == 3);
+    bool ok = is_flat && !is_list ? json_float(value, v) : json_floats(value, is_xyz && !is_flat ? 3 : 2, v);
+    *(keel_vec3 *)out = is_xyz ? (keel_vec3){v[0], v[1], v[2]} : (keel_vec3){v[0], 0, v[1]};
     return ok;
 }
 
 bool scene_read_time(const JsonValue *value, void *out) {
     return json_double(value, out) && (*(double *)out >= 0 || JSON_FAIL(value, "must be 0 or more seconds"));
+}
+
+bool scene_read_file_path(const JsonValue *value, void *out) {
+    char *written = NULL, **path = out;
+    *path = json_string(value, &written) ? json_resolve_path(value, written) : NULL;
+    free(written);
+    return *path != NULL;
+}
+
+bool scene_skip_value(const JsonValue *value, void *out) {
+    (void)value, (void)out;
+    return true;
 }
 
 static bool refuse_body_name(const JsonValue *value, const char *name) {
@@ -126,4 +138,12 @@ bool scene_read_name(const JsonValue *value, struct lh_table *taken, const void 
     }
     *name = text;
     return lh_table_insert(taken, text, def) == 0 || JSON_FAIL(value, "out of memory");
+}
+
+bool scene_read_each(const JsonValue *list, JsonReader *read) {
+    bool ok = json_expect(list, JSON_LIST);
+    for (JsonValue item = {0}; ok && json_next(list, &item);) {
+        ok = read(&item, NULL);
+    }
+    return ok;
 }

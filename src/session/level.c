@@ -1,5 +1,6 @@
 #include "session/level.h"
 
+#include "ai/npc_type.h"
 #include "asset/character/character_file.h"
 #include "base/memory.h"
 #include "io/file.h"
@@ -60,13 +61,14 @@ static bool note_atlas(const Atlas *atlas, PathList *scenery) {
     return ok;
 }
 
-static bool note_sprites(const SceneSprites *sprites, PathList *scenery) {
+static bool note_sprites(const Scene *scene, PathList *scenery) {
+    const SceneSprites *sprites = scene->sprites;
     bool ok = true;
     for (uint32_t i = 0; ok && sprites && i < sprites->atlases.count; i++) {
         ok = note_atlas(sprites->atlases.items[i].atlas, scenery);
     }
-    for (uint32_t i = 0; ok && sprites && i < sprites->npc_files.count; i++) {
-        const SceneNpcFile *npcs = &sprites->npc_files.items[i];
+    for (uint32_t i = 0; ok && i < scene->npc_file_count; i++) {
+        const SceneNpcFile *npcs = &scene->npc_files[i];
         ok = path_list_add(scenery, npcs->path);
         for (uint32_t k = 0; ok && k < npcs->file->atlases.count; k++) {
             ok = note_atlas(npcs->file->atlases.items[k], scenery);
@@ -140,8 +142,7 @@ Scene *level_load_noting(const char *name, const char *character, PathList *scen
     Scene *scene = path && path_list_add(scenery, path) ? scene_load(path) : NULL;
     free(path);
     if (!scene || (character && !(check_model(character, cast) && set_player_model(scene, character))) ||
-        !check_models(scene, character, cast) || !check_shapes(scene, scenery) ||
-        !note_sprites(scene->sprites, scenery)) {
+        !check_models(scene, character, cast) || !check_shapes(scene, scenery) || !note_sprites(scene, scenery)) {
         scene_free(scene);
         return NULL;
     }

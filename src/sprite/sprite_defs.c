@@ -1,20 +1,19 @@
+// Validates sprite definitions, and loads an atlas from its definition.
 #include "sprite/sprite_defs.h"
 
-#include "def/definitions.h"
+#include "def/range.h"
 
-_Static_assert((int)KEEL_PLAY_LOOP_RANDOM == PLAY_LOOP_RANDOM && (int)KEEL_TILE_ONE_WAY == TILE_ONE_WAY &&
-                   (int)KEEL_PICK_EDGES == TILE_PICK_EDGES,
-               "the public choices are the sprite module's, in order");
+_Static_assert((int)KEEL_PLAY_LOOP_RANDOM == PLAY_LOOP_RANDOM, "keel_play_mode and PlayMode must match");
 
 static bool pair_check(const char *field, const float values[2], float low, float high) {
     return range_check(field, values[0], low, high) && range_check(field, values[1], low, high);
 }
 
-static bool layer_check(int32_t layer) {
+bool draw_layer_check(int32_t layer) {
     return range_check("layer", (float)layer, INT16_MIN, INT16_MAX);
 }
 
-static bool density_check(float pixels_per_metre) {
+static bool pixel_scale_check(float pixels_per_metre) {
     return range_check("pixels_per_metre", pixels_per_metre, 0.01F, 10000);
 }
 
@@ -24,7 +23,7 @@ bool sprite_def_is_backdrop(const keel_sprite_def *def) {
 }
 
 bool sprite_def_check(const keel_sprite_def *def) {
-    return layer_check(def->layer) && vector_check("position", def->position) &&
+    return draw_layer_check(def->layer) && vector_check("position", def->position) &&
            range_check("angle", def->angle, -LARGEST_VALUE, LARGEST_VALUE) &&
            pair_check("anchor", def->anchor, -1000, 1000) && pair_check("scale", def->scale, 1e-4F, 1e4F) &&
            pair_check("parallax", def->parallax, -100, 100) && pair_check("drift", def->drift, -1000, 1000) &&
@@ -34,23 +33,19 @@ bool sprite_def_check(const keel_sprite_def *def) {
 }
 
 bool tile_map_def_check(const keel_tile_map_def *def, uint32_t dimensions) {
-    return (dimensions == 2 || FAIL("rows: a tile map needs a world of two dimensions")) && layer_check(def->layer) &&
-           vector_check("position", def->position) && range_check("tile_size", def->tile_size, 0.01F, 1000) &&
-           pair_check("parallax", def->parallax, -100, 100) && range_check("friction", def->friction, 0, LARGEST_VALUE);
+    return (dimensions == 2 || FAIL("rows: a tile map needs a world of two dimensions")) &&
+           draw_layer_check(def->layer) && vector_check("position", def->position) &&
+           range_check("tile_size", def->tile_size, 0.01F, 1000) && pair_check("parallax", def->parallax, -100, 100) &&
+           range_check("friction", def->friction, 0, LARGEST_VALUE);
 }
 
 bool pixel_camera_check(const keel_pixel_camera *camera, uint32_t dimensions) {
     return (dimensions == 2 || FAIL("a pixel camera needs a world of two dimensions")) &&
-           density_check(camera->pixels_per_metre) && range_check("height", camera->height, 0.1F, 10000) &&
+           pixel_scale_check(camera->pixels_per_metre) && range_check("height", camera->height, 0.1F, 10000) &&
            vector_check("position", camera->position) && vector_check("low", camera->low) &&
            vector_check("high", camera->high) &&
            ((camera->low.x <= camera->high.x && camera->low.y <= camera->high.y) ||
             FAIL("high: must not be below or to the left of low"));
-}
-
-bool npc_def_check(const keel_npc_def *def) {
-    return layer_check(def->layer) && vector_check("position", def->position) &&
-           ((unsigned)def->motion <= KEEL_NPC_BODY || FAIL("motion: must be KEEL_NPC_MOVER or KEEL_NPC_BODY"));
 }
 
 bool flipbooks_require(const Flipbooks *books, const char *name, FlipbookPair *pair) {
@@ -79,41 +74,10 @@ bool atlas_def_load(const keel_atlas_def *def, Atlas **atlas, Flipbooks *books) 
     if (!def->path) {
         return FAIL("path: it is NULL");
     }
-    *atlas = density_check(def->pixels_per_metre) ? atlas_load(def->path, def->premultiplied) : NULL;
+    *atlas = pixel_scale_check(def->pixels_per_metre) ? atlas_load(def->path, def->premultiplied) : NULL;
     bool ok = *atlas && flipbooks_create(books, *atlas);
     for (uint32_t i = 0; ok && i < def->flipbook_count; i++) {
         ok = set_flipbook(books, &def->flipbooks[i]);
     }
     return ok;
-}
-
-static bool convert_tile(const keel_tile *given, const Flipbooks *books, TileDef *tile) {
-    if (!given->symbol || (unsigned)given->collision > KEEL_TILE_ONE_WAY || (unsigned)given->pick > KEEL_PICK_EDGES) {
-        return FAIL("legend: each tile needs a symbol, a keel_tile_collision and a keel_tile_pick");
-    }
-    uint32_t animation = given->animation && books->atlas ? atlas_find(books->atlas, given->animation) : SPRITE_NONE;
-    *tile = (TileDef){given->symbol, given->animation, (TileCollision)given->collision, (TilePick)given->pick,
-                      animation == SPRITE_NONE ? (Flipbook){0} : books->books[animation]};
-    return true;
-}
-
-TileMap *tile_map_def_build(const keel_tile_map_def *def, const Flipbooks *books) {
-    TileDef *legend = NEW(TileDef, def->legend_count);
-    bool ok = legend != NULL;
-    for (uint32_t i = 0; ok && i < def->legend_count; i++) {
-        ok = convert_tile(&def->legend[i], books, &legend[i]);
-    }
-    for (uint32_t i = 0; ok && i < def->row_count; i++) {
-        ok = def->rows[i] || FAIL("rows: row %u is NULL", i + 1);
-    }
-    TileMapDef plain = {def->rows,     legend, def->row_count, def->legend_count, {def->position.x, def->position.y},
-                        def->tile_size};
-    TileMap *map = ok ? tile_map_create(&plain, books->atlas) : NULL;
-    free(legend);
-    if (map && map->colliders.count && (def->parallax[0] != 1 || def->parallax[1] != 1)) {
-        error_set("parallax: a map with solid tiles must stay with the world");
-        tile_map_destroy(map);
-        return NULL;
-    }
-    return map;
 }

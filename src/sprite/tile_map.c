@@ -1,3 +1,4 @@
+// Builds a tile map, merges its colliders, and picks each cell's frame.
 #include "sprite/tile_map.h"
 
 #include "sprite/random.h"
@@ -7,6 +8,7 @@
 
 enum { EDGE_FRAMES = 16 };
 
+// Bytes in the UTF-8 character at `at`.
 static int symbol_length(const char *at) {
     int length = *at != '\0';
     while (length && ((unsigned char)at[length] & 0xC0) == 0x80) {
@@ -16,7 +18,7 @@ static int symbol_length(const char *at) {
 }
 
 // An index into the map's tiles, or 0.
-static uint32_t find_symbol(const TileDef *legend, uint32_t count, const char *at) {
+static uint32_t find_symbol(const keel_tile *legend, uint32_t count, const char *at) {
     size_t length = (size_t)symbol_length(at);
     for (uint32_t i = 0; i < count; i++) {
         if (strncmp(legend[i].symbol, at, length) == 0 && !legend[i].symbol[length]) {
@@ -26,44 +28,49 @@ static uint32_t find_symbol(const TileDef *legend, uint32_t count, const char *a
     return 0;
 }
 
-static bool read_tile(TileMap *map, const TileDef *legend, uint32_t index) {
-    const TileDef *def = &legend[index];
+static bool read_tile(TileMap *map, const Flipbooks *books, const keel_tile *legend, uint32_t index) {
+    const keel_tile *def = &legend[index];
     if (!def->symbol[0] || def->symbol[symbol_length(def->symbol)] || find_symbol(legend, index, def->symbol)) {
         return FAIL("a symbol must be one character, and used once");
     }
     Tile *tile = &map->tiles[index + 1];
-    *tile = (Tile){SPRITE_NONE, def->collision, def->pick, def->book};
-    if (!(def->book.frame_duration > 0)) {
-        tile->book = (Flipbook){DEFAULT_FRAME_DURATION, PLAY_LOOP};
-    }
+    *tile = (Tile){SPRITE_NONE, def->collision, def->pick, .book = {0}};
     if (!def->animation) {
         return true;
     }
     if (!(map->atlas ? atlas_require(map->atlas, def->animation, &tile->animation) : FAIL("there is no atlas"))) {
         return false;
     }
+    tile->book = books->books[tile->animation];
     uint32_t count = map->atlas->animations.items[tile->animation].count;
-    return def->pick != TILE_PICK_EDGES || count % EDGE_FRAMES == 0 ||
+    return def->pick != KEEL_PICK_EDGES || count % EDGE_FRAMES == 0 ||
            FAIL("picking by edges needs %d frames, or a multiple, and \"%s\" has %u", EDGE_FRAMES, def->animation,
                 count);
 }
 
-static bool read_legend(TileMap *map, const TileMapDef *def) {
+static bool read_legend(TileMap *map, const Flipbooks *books, const keel_tile_map_def *def) {
     if (def->legend_count > TILE_MAP_MAX_TILES) {
         return FAIL("legend: it has %u tiles, and the limit is %d", def->legend_count, TILE_MAP_MAX_TILES);
     }
     map->tiles[0].animation = SPRITE_NONE;
     for (uint32_t i = 0; i < def->legend_count; i++) {
-        if (!read_tile(map, def->legend, i)) {
-            return FAIL_IN("legend: \"%s\"", def->legend[i].symbol);
+        const keel_tile *tile = &def->legend[i];
+        if (!tile->symbol || (unsigned)tile->collision > KEEL_TILE_ONE_WAY || (unsigned)tile->pick > KEEL_PICK_EDGES) {
+            return FAIL("legend: each tile needs a symbol, a keel_tile_collision and a keel_tile_pick");
+        }
+        if (!read_tile(map, books, def->legend, i)) {
+            return FAIL_IN("legend: \"%s\"", tile->symbol);
         }
     }
     return true;
 }
 
-static bool read_rows(TileMap *map, const TileMapDef *def) {
+static bool read_rows(TileMap *map, const keel_tile_map_def *def) {
     size_t columns = 0;
     for (uint32_t row = 0; row < def->row_count; row++) {
+        if (!def->rows[row]) {
+            return FAIL("rows: row %u is NULL", row + 1);
+        }
         size_t length = 0;
         for (const char *at = def->rows[row]; *at; at += symbol_length(at)) {
             length++;
@@ -95,11 +102,12 @@ static uint8_t cell_at(const TileMap *map, int column, int row) {
     return is_inside ? map->cells[row * map->columns + column] : 0;
 }
 
-static TileCollision collision_of(const TileMap *map, int column, int row) {
+static keel_tile_collision collision_of(const TileMap *map, int column, int row) {
     return map->tiles[cell_at(map, column, row)].collision;
 }
 
-// Whole runs along a row come first, so that a floor has no seam. A run then joins an equal one below it.
+// Greedy merging. Horizontal runs come first, so that a floor has no internal edges. A solid run then extends the
+// collider below it, if both span the same columns.
 static bool merge_colliders(TileMap *map) {
     uint32_t *latest = NEW(uint32_t, (size_t)map->columns); // 1 + the collider that last began at each column
     bool ok = latest != NULL;
@@ -111,10 +119,10 @@ static bool merge_colliders(TileMap *map) {
             }
             run.rect.right = tile_map_cell_rect(map, end, row).left;
             TileCollider *below = latest[first] ? &map->colliders.items[latest[first] - 1] : NULL;
-            if (below && run.collision == TILE_SOLID && below->collision == TILE_SOLID &&
+            if (below && run.collision == KEEL_TILE_SOLID && below->collision == KEEL_TILE_SOLID &&
                 below->rect.right == run.rect.right && below->rect.top == run.rect.bottom) {
                 below->rect.top = run.rect.top;
-            } else if (run.collision != TILE_PASSABLE) {
+            } else if (run.collision != KEEL_TILE_PASSABLE) {
                 ok = ARRAY_PUSH(map->colliders, run);
                 latest[first] = map->colliders.count;
             }
@@ -124,14 +132,16 @@ static bool merge_colliders(TileMap *map) {
     return ok;
 }
 
-TileMap *tile_map_create(const TileMapDef *def, const Atlas *atlas) {
+TileMap *tile_map_create(const keel_tile_map_def *def, const Flipbooks *books) {
     TileMap *map = NEW(TileMap, 1);
     if (!map) {
         return NULL;
     }
-    *map = (TileMap){atlas, .origin = {def->origin[0], def->origin[1]}, .tile_size = def->tile_size};
+    *map = (TileMap){books->atlas, .origin = {def->position.x, def->position.y}, .tile_size = def->tile_size};
     if (!((def->tile_size > 0 && isfinite(def->tile_size)) || FAIL("tile_size: must be above 0")) ||
-        !read_legend(map, def) || !read_rows(map, def) || !merge_colliders(map)) {
+        !read_legend(map, books, def) || !read_rows(map, def) || !merge_colliders(map) ||
+        !(!map->colliders.count || (def->parallax[0] == 1 && def->parallax[1] == 1) ||
+          FAIL("parallax: a map with solid tiles must stay with the world"))) {
         tile_map_destroy(map);
         return NULL;
     }
@@ -146,8 +156,9 @@ void tile_map_destroy(TileMap *map) {
     }
 }
 
-// The ground goes on below the map, but not above it or beside it.
-static uint32_t open_sides(const TileMap *map, int column, int row) {
+// The autotiling mask: 1 above, 2 right, 4 below and 8 left, set where the neighbour is a different tile. Outside the
+// map counts as different, except below it, where the ground continues.
+static uint32_t edge_mask(const TileMap *map, int column, int row) {
     uint8_t own = cell_at(map, column, row);
     return (uint32_t)((cell_at(map, column, row + 1) != own) + 2 * (cell_at(map, column + 1, row) != own) +
                       4 * (cell_at(map, column, row - 1) != own && row > 0) +
@@ -160,11 +171,12 @@ uint32_t tile_map_region(const TileMap *map, int column, int row, double seconds
         return SPRITE_NONE;
     }
     uint32_t count = map->atlas->animations.items[tile->animation].count;
-    uint32_t draw = sprite_mix((uint32_t)column, (uint32_t)row), frame = draw % count;
-    if (tile->pick == TILE_PICK_TIME) {
-        frame = play_mode_frame(tile->book.mode, count, seconds / tile->book.frame_duration, draw);
-    } else if (tile->pick == TILE_PICK_EDGES) {
-        frame += open_sides(map, column, row) - frame % EDGE_FRAMES;
+    uint32_t hash = sprite_mix((uint32_t)column, (uint32_t)row), frame = hash % count;
+    if (tile->pick == KEEL_PICK_TIME) {
+        frame = play_mode_frame(tile->book.mode, count, seconds / tile->book.frame_duration, hash);
+    } else if (tile->pick == KEEL_PICK_EDGES) {
+        // Each further set of 16 frames is a variant, chosen at random.
+        frame += edge_mask(map, column, row) - frame % EDGE_FRAMES;
     }
     return atlas_frame(map->atlas, tile->animation, frame);
 }
@@ -178,12 +190,12 @@ SpriteRect tile_map_cell_rect(const TileMap *map, int column, int row) {
                         grid_line(map, 1, row + 1)};
 }
 
-// From -1, for anything before the map, to `count`.
-static int cell_along(const TileMap *map, int axis, float place, int count) {
-    return (int)fminf(fmaxf(floorf((place - map->origin[axis]) / map->tile_size), -1), (float)count);
+// The cell's index along an axis, clamped to [-1, count].
+static int cell_along(const TileMap *map, int axis, float coordinate, int count) {
+    return (int)fminf(fmaxf(floorf((coordinate - map->origin[axis]) / map->tile_size), -1), (float)count);
 }
 
-TileCollision tile_map_collision_at(const TileMap *map, float x, float y) {
+keel_tile_collision tile_map_collision_at(const TileMap *map, float x, float y) {
     return collision_of(map, cell_along(map, 0, x, map->columns), cell_along(map, 1, y, map->rows));
 }
 

@@ -1,3 +1,4 @@
+// The scene reader: defaults, bodies, characters, warnings, errors and damaged files.
 #include "tests/support/testing.h"
 
 #include "base/memory.h"
@@ -73,7 +74,7 @@ static void every_key_of_a_body_is_read(void **state) {
     scene_free(scene);
 }
 
-static void angles_turn_about_fixed_x_then_y_then_z(void **state) {
+static void euler_angles_are_extrinsic_xyz(void **state) {
     (void)state;
     uint64_t seed = 7;
     for (int round = 0; round < 50; round++) {
@@ -157,7 +158,7 @@ static void model_paths_start_beside_the_scene(void **state) {
     free(text);
 }
 
-static void harmless_slips_get_warnings(void **state) {
+static void harmless_mistakes_get_warnings(void **state) {
     (void)state;
     const Warnings *warnings = warnings_collect();
     Scene *scene = load("{\"bodies\": [{\"name\": \"a\", \"shape\": {\"sphere\": 1}, \"postion\": [0, 1, 0]},\n"
@@ -235,7 +236,7 @@ static size_t mutate(char *text, size_t size, uint64_t *seed) {
     return size + added - removed;
 }
 
-static void expect_sound(const Scene *scene) {
+static void assert_valid(const Scene *scene) {
     for (uint32_t i = 0; i < scene->body_count; i++) {
         assert_ok(body_def_check(&scene->bodies[i], scene->dimensions));
     }
@@ -248,7 +249,7 @@ static void expect_sound(const Scene *scene) {
     }
 }
 
-static void a_damaged_file_is_sound_or_refused_with_a_place(void **state) {
+static void a_damaged_file_is_valid_or_refused_with_a_location(void **state) {
     (void)state;
     keel_set_log(NULL, NULL);
     const char *path = scratch_path("damaged.json");
@@ -265,7 +266,7 @@ static void a_damaged_file_is_sound_or_refused_with_a_place(void **state) {
         assert_ok(file_write(path, text, size));
         Scene *scene = scene_load(path);
         if (scene) {
-            expect_sound(scene);
+            assert_valid(scene);
             loaded++;
         } else {
             assert_memory_equal(keel_last_error(), path, strlen(path));
@@ -280,13 +281,13 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_empty_scene_has_the_defaults),
         cmocka_unit_test(every_key_of_a_body_is_read),
-        cmocka_unit_test(angles_turn_about_fixed_x_then_y_then_z),
+        cmocka_unit_test(euler_angles_are_extrinsic_xyz),
         cmocka_unit_test(every_key_of_a_character_is_read),
         cmocka_unit_test(inputs_become_whole_states_in_order),
         cmocka_unit_test(model_paths_start_beside_the_scene),
-        cmocka_unit_test(harmless_slips_get_warnings),
+        cmocka_unit_test(harmless_mistakes_get_warnings),
         cmocka_unit_test(errors_name_the_file_place_and_rule),
-        cmocka_unit_test(a_damaged_file_is_sound_or_refused_with_a_place),
+        cmocka_unit_test(a_damaged_file_is_valid_or_refused_with_a_location),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

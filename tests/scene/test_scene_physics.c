@@ -1,7 +1,8 @@
-// The keys for made shapes, layers, scripts, joints and queries. tests/cli checks what they do in a world.
+// Scene keys for built shapes, layers, scripts, joints and queries. tests/cli checks what they do in a world.
 #include "tests/support/testing.h"
 
 #include "base/memory.h"
+#include "def/joint_def.h"
 #include "scene/scene.h"
 #include "tests/base/warnings.h"
 
@@ -34,7 +35,7 @@ static const SceneShape *source_of(const Scene *scene, const keel_shape *shape) 
     return &scene->shapes[shape->geometry];
 }
 
-static void alike_shapes_are_kept_once(void **state) {
+static void equal_shapes_are_deduplicated(void **state) {
     (void)state;
     Scene *scene = load("{'bodies': [\n{'shape': " TETRAHEDRON "},\n{'shape': " TETRAHEDRON "},\n"
                         "{'shape': {'compound': [{'shape': " TETRAHEDRON ", 'position': [1, 2, 3], 'density': 2}]}},\n"
@@ -53,7 +54,7 @@ static void alike_shapes_are_kept_once(void **state) {
     scene_free(scene);
 }
 
-static void scenery_keeps_its_sources(void **state) {
+static void static_shapes_keep_their_source_data(void **state) {
     (void)state;
     const char *model = scratch_file("rock.glb", "");
     Scene *scene = load("{'bodies': [{'type': 'static', 'shape': {'mesh': 'rock.glb'}},"
@@ -200,7 +201,7 @@ static void errors_name_the_file_line_key_and_cause(void **state) {
     }
 }
 
-static void keys_that_do_nothing_get_warnings(void **state) {
+static void ignored_keys_get_warnings(void **state) {
     (void)state;
     const Warnings *warnings = warnings_collect();
     scene_free(load(HINGE("'cone': 30")));
@@ -209,15 +210,33 @@ static void keys_that_do_nothing_get_warnings(void **state) {
     assert_contains(warnings->text, "bodies[0].pushes: only a dynamic body can be pushed");
 }
 
+static void scenes_and_the_validator_accept_exactly_the_listed_joint_types(void **state) {
+    (void)state;
+    for (int type = 1; type < JOINT_DEF_TYPE_END; type++) {
+        assert_non_null(JOINT_DEF_TYPES[type].name);
+        char *text = text_format(JOINT("%s", "'bodies': ['door', 'post']"), JOINT_DEF_TYPES[type].name);
+        Scene *scene = load(text);
+        assert_int_equal(scene->joints[0].def.type, type);
+        scene_free(scene);
+        free(text);
+    }
+    keel_joint_def def = KEEL_JOINT_DEFAULTS;
+    assert_false(joint_def_check(&def));
+    def.type = (keel_joint_type)JOINT_DEF_TYPE_END;
+    assert_false(joint_def_check(&def));
+    assert_contains(keel_last_error(), "type: must be weld, distance, hinge, slider");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(alike_shapes_are_kept_once),
-        cmocka_unit_test(scenery_keeps_its_sources),
+        cmocka_unit_test(equal_shapes_are_deduplicated),
+        cmocka_unit_test(static_shapes_keep_their_source_data),
         cmocka_unit_test(two_dimensions_have_their_own_forms),
         cmocka_unit_test(layers_take_bits_by_list_or_by_first_use),
         cmocka_unit_test(joints_take_degrees_and_default_their_anchors),
         cmocka_unit_test(errors_name_the_file_line_key_and_cause),
-        cmocka_unit_test(keys_that_do_nothing_get_warnings),
+        cmocka_unit_test(ignored_keys_get_warnings),
+        cmocka_unit_test(scenes_and_the_validator_accept_exactly_the_listed_joint_types),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

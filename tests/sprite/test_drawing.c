@@ -87,8 +87,9 @@ static void s1_tiles_show_no_neighbour_and_no_gap(void **state) {
         row[i] = '#';
         rows[i] = row;
     }
-    TileDef grass = {"#", "g", .pick = TILE_PICK_RANDOM};
-    TileMap *map = tile_map_create(&(TileMapDef){rows, &grass, 100, 1, {-35.3f, -34.9f}, 0.7f}, atlas);
+    keel_tile grass = KEEL_TILE("#", "g", KEEL_TILE_PASSABLE, KEEL_PICK_RANDOM);
+    keel_tile_map_def def = {.rows = rows, .legend = &grass, 100, 1, {-35.3f, -34.9f, 0}, .tile_size = 0.7f};
+    TileMap *map = tile_map_create(&def, &(Flipbooks){atlas, .books = (Flipbook[]){{1, PLAY_LOOP}}});
     uint64_t seed = 1;
     for (int run = 0; run < 48; run++) {
         float zoom = (float[]){4.3f, 8, 11.43f, 16, 37.7f, 200}[run % 6];

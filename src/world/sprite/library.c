@@ -135,7 +135,7 @@ static TileMap *make_map(ByteReader recipe, const Flipbooks *books) {
     }
     def.rows = rows;
     def.legend = legend;
-    TileMap *map = rows && legend && bytes_ok(&recipe) ? tile_map_def_build(&def, books) : NULL;
+    TileMap *map = rows && legend && bytes_ok(&recipe) ? tile_map_create(&def, books) : NULL;
     free(rows);
     free(legend);
     return map;

@@ -2,8 +2,10 @@
 // snapshots can point into it and users' tasks outlive a restore.
 #pragma once
 
+#include "ai/npc_type.h"
 #include "base/bytes.h"
 #include "sprite/sprite_defs.h"
+#include "sprite/tile_map.h"
 
 // A definition as bytes: what a save holds, and what tells two loads to be the same.
 typedef struct Recipe {

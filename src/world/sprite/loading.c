@@ -2,15 +2,16 @@
 #include "scene/sprites.h"
 #include "world/sprite/sprites_internal.h"
 
-static bool load_files(keel_world *world, const SceneSprites *from, keel_atlas *atlases) {
+static bool load_files(keel_world *world, const Scene *scene, keel_atlas *atlases) {
+    const SceneSprites *from = scene->sprites;
     bool ok = true;
     log_set_muted(true); // the scene's reader has given their warnings
     for (uint32_t i = 0; ok && i < from->atlases.count; i++) {
         atlases[i + 1] = keel_atlas_load(world, &from->atlases.items[i].def);
         ok = atlases[i + 1].id;
     }
-    for (uint32_t i = 0; ok && i < from->npc_files.count; i++) {
-        ok = keel_npc_types_load(world, from->npc_files.items[i].path);
+    for (uint32_t i = 0; ok && i < scene->npc_file_count; i++) {
+        ok = keel_npc_types_load(world, scene->npc_files[i].path);
     }
     log_set_muted(false);
     return ok;
@@ -22,7 +23,7 @@ bool sprites_populate(keel_world *world, const Scene *scene) {
         return true;
     }
     keel_atlas *atlases = NEW(keel_atlas, from->atlases.count + 1);
-    bool ok = atlases && load_files(world, from, atlases) &&
+    bool ok = atlases && load_files(world, scene, atlases) &&
               (!from->camera.size || keel_world_set_pixel_camera(world, &from->camera));
     for (uint32_t i = 0; ok && i < from->tile_maps.count; i++) {
         keel_tile_map_def def = from->tile_maps.items[i];
@@ -36,8 +37,8 @@ bool sprites_populate(keel_world *world, const Scene *scene) {
         def.body = body == SCENE_NO_BODY ? def.body : world->script.actors.items[body].body;
         ok = keel_sprite_add(world, &def).id;
     }
-    for (uint32_t i = 0; ok && i < from->npcs.count; i++) {
-        ok = keel_npc_add(world, &from->npcs.items[i]).id || FAIL_IN("npcs[%u]", i);
+    for (uint32_t i = 0; ok && i < scene->npc_count; i++) {
+        ok = keel_npc_add(world, &scene->npcs[i]).id || FAIL_IN("npcs[%u]", i);
     }
     free(atlases);
     return ok || FAIL_IN("%s", scene->path);

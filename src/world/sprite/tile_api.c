@@ -7,7 +7,7 @@ static const float PLANK_THICKNESS = 0.25F; // in tiles
 static bool add_collider(keel_world *world, WorldTileMap *map, const keel_tile_map_def *def, TileCollider collider) {
     SpriteRect rect = collider.rect;
     keel_filter filter = KEEL_FILTER_DEFAULTS;
-    filter.one_way = collider.collision == TILE_ONE_WAY;
+    filter.one_way = collider.collision == KEEL_TILE_ONE_WAY;
     rect.bottom = filter.one_way ? rect.top - PLANK_THICKNESS * def->tile_size : rect.bottom;
     keel_body_def body = KEEL_BODY_DEFAULTS;
     body.type = KEEL_STATIC;

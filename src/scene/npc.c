@@ -1,44 +1,47 @@
-// A scene's "npc_types" and "npcs".
+// Reads a scene's "npc_types" and "npcs".
 #include "scene/reader.h"
-#include "scene/sprites.h"
 
-#include <string.h>
+#include "ai/npc_type.h"
 
 static bool read_npc_file(const JsonValue *value, void *out) {
-    (void)out;
-    SceneSprites *sprites = scene_sprites_of(value);
-    SceneNpcFile read = {0};
-    if (!scene_read_path_text(value, &read.path) || !ARRAY_RESERVE(sprites->npc_files, sprites->npc_files.count + 1)) {
+    SceneNpcFile *entry = out;
+    if (!scene_read_file_path(value, &entry->path)) {
         return false;
     }
-    read.file = npc_file_load(read.path);
-    return read.file ? ARRAY_PUSH(sprites->npc_files, read) : JSON_FAIL(value, "%s", keel_last_error());
+    entry->file = npc_file_load(entry->path);
+    return entry->file || JSON_FAIL(value, "%s", keel_last_error());
 }
 
+// One path, or a list of them.
 bool scene_read_npc_files(const JsonValue *value, void *out) {
-    return json_kind(value) == JSON_LIST ? scene_read_each(value, read_npc_file) : read_npc_file(value, out);
+    Scene *scene = out;
+    if (json_kind(value) == JSON_LIST) {
+        return json_list(value, read_npc_file, sizeof(SceneNpcFile), &scene->npc_files, &scene->npc_file_count);
+    }
+    scene->npc_files = NEW(SceneNpcFile, 1);
+    scene->npc_file_count = scene->npc_files != NULL;
+    return scene->npc_files && read_npc_file(value, scene->npc_files);
 }
 
 static bool read_type(const JsonValue *value, void *out) {
-    const SceneSprites *sprites = scene_sprites_of(value);
+    const Scene *scene = scene_of(value);
     const char **name = out;
-    if (!scene_read_text(value, name)) {
+    if (!json_string(value, name)) {
         return false;
     }
     error_set("there are no types of NPC: give the path of an NPC file in the scene's \"npc_types\"");
-    for (uint32_t i = 0; i < sprites->npc_files.count; i++) {
-        if (npc_file_find(sprites->npc_files.items[i].file, *name, &(uint32_t){0})) {
+    for (uint32_t i = 0; i < scene->npc_file_count; i++) {
+        if (npc_file_find(scene->npc_files[i].file, *name, &(uint32_t){0})) {
             return true;
         }
     }
     return JSON_FAIL(value, "%s", keel_last_error());
 }
 
-// The trace lists NPCs by name, and a mover's among the characters too.
+// NPCs and characters share one set of names, because a trace also lists a mover NPC among the characters.
 static bool read_name(const JsonValue *value, void *out) {
     const SceneReader *reader = json_context(value);
-    char **name = out;
-    return scene_read_name(value, reader->character_names, NULL, out) && (!*name || scene_keep(value, *name));
+    return scene_read_name(value, reader->character_names, NULL, out);
 }
 
 static bool read_motion(const JsonValue *value, void *out) {
@@ -46,7 +49,7 @@ static bool read_motion(const JsonValue *value, void *out) {
     return json_choice(value, names, out);
 }
 
-static bool read_npc(const JsonValue *value, void *out) {
+bool scene_read_npc(const JsonValue *value, void *out) {
     static const JsonField fields[] = {{"type", read_type, offsetof(keel_npc_def, type), true},
                                        JSON_FIELD(keel_npc_def, name, read_name),
                                        JSON_FIELD(keel_npc_def, position, scene_read_vector),
@@ -55,14 +58,7 @@ static bool read_npc(const JsonValue *value, void *out) {
                                        JSON_FIELD(keel_npc_def, layers, scene_read_own_layers),
                                        JSON_FIELD(keel_npc_def, collides_with, scene_read_layers),
                                        {0}};
-    (void)out;
-    SceneSprites *sprites = scene_sprites_of(value);
-    keel_npc_def def = KEEL_NPC_DEFAULTS;
-    return json_fields(value, fields, &def) && (npc_def_check(&def) || json_blame(value)) &&
-           ARRAY_PUSH(sprites->npcs, def);
-}
-
-bool scene_read_npcs(const JsonValue *value, void *out) {
-    (void)out;
-    return scene_read_each(value, read_npc);
+    keel_npc_def *def = out;
+    *def = KEEL_NPC_DEFAULTS;
+    return json_fields(value, fields, def) && (npc_def_check(def) || json_blame(value));
 }

@@ -1,16 +1,10 @@
-// A scene's "sprites" and "pixel_camera", and a body's "sprite".
-#include "scene/sprites.h"
+// Reads a scene's "sprites" and "pixel_camera", and a body's "sprite".
 #include "scene/reader.h"
 
 typedef struct SpriteEntry {
-    keel_sprite_def def; // first, so that a row of the table can name its members
-    bool flags[6];       // in the order of their bits
+    keel_sprite_def def; // first, so that the key table can use offsets into keel_sprite_def
+    bool flags[6];       // indexed by bit of keel_sprite_def.flags
 } SpriteEntry;
-
-static bool read_later(const JsonValue *value, void *out) {
-    (void)value, (void)out;
-    return true;
-}
 
 #define FLAG(key, bit)                                                                                                 \
     { key, json_boolean, offsetof(SpriteEntry, flags[bit]), false }
@@ -19,7 +13,7 @@ static const JsonField sprite_fields[] = {
     {"animation", scene_read_text, offsetof(keel_sprite_def, animation), true},
     JSON_FIELD(keel_sprite_def, atlas, scene_read_atlas_name),
     JSON_FIELD(keel_sprite_def, position, scene_read_vector),
-    {"positions", .read = read_later},
+    {"positions", .read = scene_skip_value},
     {"rotation", json_degrees, offsetof(keel_sprite_def, angle), false},
     JSON_FIELD(keel_sprite_def, layer, scene_read_draw_layer),
     JSON_FIELD(keel_sprite_def, anchor, scene_read_pair),
@@ -36,15 +30,15 @@ static const JsonField sprite_fields[] = {
     {0},
 };
 
-static bool keep_sprite(const JsonValue *value, keel_sprite_def def, uint32_t body) {
-    SceneSprites *sprites = scene_sprites_of(value);
+static bool add_sprite(const JsonValue *value, keel_sprite_def def, uint32_t body) {
+    SceneSprites *sprites = scene_of(value)->sprites;
     keel_sprite_def checked = def;
     checked.body.id = body != SCENE_NO_BODY;
     return (sprite_def_check(&checked) || json_blame(value)) && ARRAY_PUSH(sprites->sprites, (SceneSprite){def, body});
 }
 
 bool scene_read_body_sprite(const JsonValue *value, uint32_t body) {
-    const SceneSprites *sprites = scene_sprites_of(value);
+    const SceneSprites *sprites = scene_of(value)->sprites;
     SpriteEntry entry = {.def = KEEL_SPRITE_DEFAULTS};
     keel_sprite_def *def = &entry.def;
     if (!(json_kind(value) == JSON_STRING ? scene_read_text(value, &def->animation)
@@ -61,13 +55,13 @@ bool scene_read_body_sprite(const JsonValue *value, uint32_t body) {
     if (!flipbooks_require(&sprites->atlases.items[def->atlas.id - 1].books, def->animation, &(FlipbookPair){0})) {
         return JSON_FAIL(value, "%s", keel_last_error());
     }
-    JsonValue places;
-    if (json_kind(value) == JSON_STRING || !json_find(value, "positions", &places)) {
-        return keep_sprite(value, *def, body);
+    JsonValue positions;
+    if (json_kind(value) == JSON_STRING || !json_find(value, "positions", &positions)) {
+        return add_sprite(value, *def, body);
     }
-    bool ok = json_expect(&places, JSON_LIST);
-    for (JsonValue place = {0}; ok && json_next(&places, &place);) {
-        ok = scene_read_vector(&place, &def->position) && keep_sprite(value, *def, body);
+    bool ok = json_expect(&positions, JSON_LIST);
+    for (JsonValue position = {0}; ok && json_next(&positions, &position);) {
+        ok = scene_read_vector(&position, &def->position) && add_sprite(value, *def, body);
     }
     return ok;
 }
@@ -91,7 +85,7 @@ bool scene_read_pixel_camera(const JsonValue *value, void *out) {
                                        JSON_FIELD(keel_pixel_camera, high, scene_read_vector),
                                        {0}};
     (void)out;
-    SceneSprites *sprites = scene_sprites_of(value);
+    SceneSprites *sprites = scene_of(value)->sprites;
     keel_pixel_camera *camera = &sprites->camera;
     *camera = KEEL_PIXEL_CAMERA_DEFAULTS;
     if (sprites->atlases.count) {

@@ -1,6 +1,7 @@
-// A scene's "tile_maps".
+// Reads a scene's "tile_maps".
 #include "scene/reader.h"
-#include "scene/sprites.h"
+
+#include "sprite/tile_map.h"
 
 static bool read_collision(const JsonValue *value, void *out) {
     static const char *const names[] = {"passable", "solid", "one_way", NULL};
@@ -21,20 +22,20 @@ static bool read_tile(const JsonValue *value, keel_tile *tile) {
     json_key(value, key);
     char *symbol = text_copy(key);
     *tile = (keel_tile){.size = sizeof *tile, .symbol = symbol};
-    return scene_keep(value, symbol) && (json_kind(value) == JSON_STRING ? scene_read_text(value, &tile->animation)
-                                                                         : json_fields(value, fields, tile));
+    return scene_own(value, symbol) && (json_kind(value) == JSON_STRING ? scene_read_text(value, &tile->animation)
+                                                                        : json_fields(value, fields, tile));
 }
 
 static bool read_legend(const JsonValue *value, void *out) {
     keel_tile_map_def *def = out;
     keel_tile *legend = json_expect_map(value) ? NEW(keel_tile, json_count(value)) : NULL;
-    bool ok = legend && scene_keep(value, legend);
+    bool ok = legend && scene_own(value, legend);
     def->legend = legend;
     for (JsonValue item = {0}; ok && json_next(value, &item);) {
         keel_tile *tile = &legend[def->legend_count++];
         ok = read_tile(&item, tile);
         if (ok && tile->animation && !def->atlas.id) {
-            def->atlas = scene_atlas_with(scene_sprites_of(value), tile->animation);
+            def->atlas = scene_atlas_with(scene_of(value)->sprites, tile->animation);
         }
     }
     return ok;
@@ -45,7 +46,7 @@ static bool read_rows(const JsonValue *value, void *out) {
     const char **rows = NULL;
     bool ok = json_list(value, scene_read_text, sizeof *rows, &rows, &def->row_count);
     def->rows = rows;
-    return (!rows || scene_keep(value, rows)) && ok;
+    return (!rows || scene_own(value, rows)) && ok;
 }
 
 static bool read_tile_map(const JsonValue *value, void *out) {
@@ -61,14 +62,15 @@ static bool read_tile_map(const JsonValue *value, void *out) {
                                        JSON_FIELD(keel_tile_map_def, layers, scene_read_own_layers),
                                        {0}};
     (void)out;
-    SceneSprites *sprites = scene_sprites_of(value);
+    SceneSprites *sprites = scene_of(value)->sprites;
     keel_tile_map_def def = KEEL_TILE_MAP_DEFAULTS;
     if (!(scene_is_flat(value) || JSON_FAIL(value, "it needs \"dimensions\": 2")) ||
         !json_fields(value, fields, &def)) {
         return false;
     }
     const Flipbooks none = {0}, *books = def.atlas.id ? &sprites->atlases.items[def.atlas.id - 1].books : &none;
-    TileMap *map = tile_map_def_check(&def, 2) ? tile_map_def_build(&def, books) : NULL;
+    // The map is built only to report its errors with the file's line. The world builds its own.
+    TileMap *map = tile_map_def_check(&def, 2) ? tile_map_create(&def, books) : NULL;
     bool ok = map ? ARRAY_PUSH(sprites->tile_maps, def) : json_blame(value);
     tile_map_destroy(map);
     return ok;

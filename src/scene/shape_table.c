@@ -1,8 +1,7 @@
-// Keeps one copy of each source of a shape, however many bodies spell it out.
+// Deduplicates shape sources, so that bodies with equal geometry share one.
 #include "scene/reader.h"
 
 #include "base/hash.h"
-#include "base/memory.h"
 
 #include <linkhash.h>
 
@@ -13,7 +12,7 @@ typedef struct Span {
 
 enum { SPAN_COUNT = 10 };
 
-// Everything that tells one shape from another.
+// Every field that is hashed and compared.
 static void list_contents(const SceneShape *source, Span spans[SPAN_COUNT]) {
     const Span contents[SPAN_COUNT] = {
         {&source->kind, sizeof source->kind},
@@ -30,7 +29,7 @@ static void list_contents(const SceneShape *source, Span spans[SPAN_COUNT]) {
     memcpy(spans, contents, sizeof contents);
 }
 
-static uint64_t digest_of(const SceneShape *source) {
+static uint64_t hash_shape(const SceneShape *source) {
     Span spans[SPAN_COUNT];
     list_contents(source, spans);
     uint64_t hash = HASH_START;
@@ -40,7 +39,7 @@ static uint64_t digest_of(const SceneShape *source) {
     return hash;
 }
 
-static bool are_alike(const SceneShape *left, const SceneShape *right) {
+static bool shapes_equal(const SceneShape *left, const SceneShape *right) {
     Span a[SPAN_COUNT], b[SPAN_COUNT];
     list_contents(left, a);
     list_contents(right, b);
@@ -52,17 +51,17 @@ static bool are_alike(const SceneShape *left, const SceneShape *right) {
     return true;
 }
 
-// The table holds pointers, and here they are only numbers. Its own marks for empty places are -1 and -2.
+// Stores a number in the table's pointer slot. The top bit is cleared because -1 and -2 mark empty entries.
 static void *as_entry(uint64_t number) {
     return (void *)(uintptr_t)(number & INTPTR_MAX); // NOLINT(performance-no-int-to-ptr)
 }
 
-bool scene_keep_shape(const JsonValue *value, SceneShape *source, keel_shape *shape) {
+bool scene_intern_shape(const JsonValue *value, SceneShape *source, keel_shape *shape) {
     SceneReader *reader = json_context(value);
     Scene *scene = reader->scene;
-    void *digest = as_entry(digest_of(source)), *known = NULL;
-    if (lh_table_lookup_ex(reader->shape_digests, digest, &known) &&
-        are_alike(source, &scene->shapes[(uintptr_t)known])) {
+    void *hash = as_entry(hash_shape(source)), *known = NULL;
+    if (lh_table_lookup_ex(reader->shape_hashes, hash, &known) &&
+        shapes_equal(source, &scene->shapes[(uintptr_t)known])) {
         *shape = (keel_shape){SCENE_SHAPE_SOURCE, .geometry = (uintptr_t)known};
         scene_free_shape(source);
         return true;
@@ -75,17 +74,8 @@ bool scene_keep_shape(const JsonValue *value, SceneShape *source, keel_shape *sh
     }
     *shape = (keel_shape){SCENE_SHAPE_SOURCE, .geometry = scene->shape_count};
     scene->shapes[scene->shape_count++] = *source;
-    return lh_table_insert(reader->shape_digests, digest, as_entry(shape->geometry)) == 0 ||
+    return lh_table_insert(reader->shape_hashes, hash, as_entry(shape->geometry)) == 0 ||
            JSON_FAIL(value, "out of memory");
-}
-
-void scene_free_shape(SceneShape *source) {
-    free(source->place);
-    free(source->model);
-    free(source->points);
-    free(source->indices);
-    free(source->heights);
-    free(source->parts);
 }
 
 const SceneShape *scene_shape_source(const Scene *scene, const keel_shape *shape) {

@@ -1,61 +1,25 @@
-// A scene's "atlases", and the small values that its sprites, tile maps and NPCs share.
+// Reads a scene's "atlases", and the small values that its sprites and tile maps share.
 #include "base/suggest.h"
 #include "scene/reader.h"
-#include "scene/sprites.h"
 
 #include <math.h>
 #include <string.h>
 
-SceneSprites *scene_sprites_of(const JsonValue *value) {
-    return scene_of(value)->sprites;
-}
-
-void scene_free_sprites(SceneSprites *sprites) {
-    if (!sprites) {
-        return;
-    }
-    for (uint32_t i = 0; i < sprites->atlases.count; i++) {
-        atlas_destroy(sprites->atlases.items[i].atlas);
-        free(sprites->atlases.items[i].books.books);
-    }
-    for (uint32_t i = 0; i < sprites->npc_files.count; i++) {
-        npc_file_destroy(sprites->npc_files.items[i].file);
-    }
-    for (uint32_t i = 0; i < sprites->kept.count; i++) {
-        free(sprites->kept.items[i]);
-    }
-    void *arrays[] = {sprites->atlases.items,   sprites->sprites.items, sprites->tile_maps.items,
-                      sprites->npc_files.items, sprites->npcs.items,    sprites->kept.items};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
-        free(arrays[i]);
-    }
-    free(sprites);
-}
-
-bool scene_keep(const JsonValue *value, void *memory) {
-    SceneSprites *sprites = scene_sprites_of(value);
-    if (!memory || !ARRAY_PUSH(sprites->kept, memory)) {
+bool scene_own(const JsonValue *value, void *memory) {
+    SceneSprites *sprites = scene_of(value)->sprites;
+    if (!memory || !ARRAY_PUSH(sprites->owned, memory)) {
         free(memory);
         return false;
     }
     return true;
 }
 
-bool scene_read_each(const JsonValue *list, JsonReader *read) {
-    bool ok = json_expect(list, JSON_LIST);
-    for (JsonValue item = {0}; ok && json_next(list, &item);) {
-        ok = read(&item, NULL);
-    }
-    return ok;
-}
-
 bool scene_read_text(const JsonValue *value, void *out) {
-    return json_string(value, out) && scene_keep(value, *(char **)out);
+    return json_string(value, out) && scene_own(value, *(char **)out);
 }
 
-bool scene_read_path_text(const JsonValue *value, void *out) {
-    char **path = out;
-    return scene_read_text(value, path) && scene_keep(value, *path = json_resolve_path(value, *path));
+static bool read_file_path(const JsonValue *value, void *out) {
+    return scene_read_file_path(value, out) && scene_own(value, *(char **)out);
 }
 
 bool scene_read_draw_layer(const JsonValue *value, void *out) {
@@ -89,7 +53,7 @@ bool scene_read_tint(const JsonValue *value, void *out) {
 }
 
 bool scene_read_atlas_name(const JsonValue *value, void *out) {
-    const SceneSprites *sprites = scene_sprites_of(value);
+    const SceneSprites *sprites = scene_of(value)->sprites;
     Suggestion suggestion = {0};
     if (!scene_read_text(value, &suggestion.given)) {
         return false;
@@ -116,7 +80,7 @@ keel_atlas scene_atlas_with(const SceneSprites *sprites, const char *animation) 
             return (keel_atlas){i + 1};
         }
     }
-    return (keel_atlas){sprites->atlases.count > 0}; // which will say that it lacks it
+    return (keel_atlas){sprites->atlases.count > 0}; // the first, whose error will name the missing animation
 }
 
 static bool read_play_mode(const JsonValue *value, void *out) {
@@ -138,23 +102,23 @@ static bool read_flipbooks(const JsonValue *value, void *out) {
     keel_flipbook *books = NULL;
     bool ok = json_list(value, read_flipbook, sizeof *books, &books, &def->flipbook_count);
     def->flipbooks = books;
-    return (!books || scene_keep(value, books)) && ok;
+    return (!books || scene_own(value, books)) && ok;
 }
 
 static bool read_atlas(const JsonValue *value, void *out) {
-    static const JsonField fields[] = {{"file", scene_read_path_text, offsetof(keel_atlas_def, path), true},
+    static const JsonField fields[] = {{"file", read_file_path, offsetof(keel_atlas_def, path), true},
                                        JSON_FIELD(SceneAtlas, name, scene_read_text),
                                        JSON_FIELD(keel_atlas_def, pixels_per_metre, json_float),
                                        JSON_FIELD(keel_atlas_def, premultiplied, json_flag),
                                        {"animations", .read = read_flipbooks},
                                        {0}};
     (void)out;
-    SceneSprites *sprites = scene_sprites_of(value);
+    SceneSprites *sprites = scene_of(value)->sprites;
     if (!ARRAY_PUSH(sprites->atlases, (SceneAtlas){.def = KEEL_ATLAS_DEFAULTS})) {
         return false;
     }
     SceneAtlas *atlas = &sprites->atlases.items[sprites->atlases.count - 1];
-    if (!(json_kind(value) == JSON_STRING ? scene_read_path_text(value, &atlas->def.path)
+    if (!(json_kind(value) == JSON_STRING ? read_file_path(value, &atlas->def.path)
                                           : json_fields(value, fields, atlas))) {
         return false;
     }

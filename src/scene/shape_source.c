@@ -1,19 +1,9 @@
-// Reads what hulls, meshes, height fields and chains are made from. A world judges their geometry when it makes them.
+// Reads the source data of hulls, meshes, height fields and chains. The world validates the geometry as it builds it.
 #include "scene/reader.h"
-
-#include "base/memory.h"
 
 static bool read_points(const JsonValue *value, void *out) {
     SceneShape *source = out;
     return json_list(value, scene_read_vector, sizeof(keel_vec3), &source->points, &source->point_count);
-}
-
-static bool read_path(const JsonValue *value, void *out) {
-    char *written = NULL;
-    char *path = json_string(value, &written) ? json_resolve_path(value, written) : NULL;
-    free(written);
-    *(char **)out = path;
-    return path != NULL;
 }
 
 static bool read_size(const JsonValue *value, void *out) {
@@ -21,16 +11,16 @@ static bool read_size(const JsonValue *value, void *out) {
            (*(float *)out > 0 || JSON_FAIL(value, "must be more than 0, not %g", *(float *)out));
 }
 
-// A path alone, or an object with a scale.
+// Either a path, or an object with "model" and "scale".
 static bool read_model(const JsonValue *value, SceneShape *source) {
     static const JsonField fields[] = {
-        {"model", read_path, offsetof(SceneShape, model), .required = true},
+        {"model", scene_read_file_path, offsetof(SceneShape, model), .required = true},
         JSON_FIELD(SceneShape, scale, read_size),
         {0},
     };
     source->scale = 1;
     if (json_kind(value) == JSON_STRING) {
-        return read_path(value, &source->model);
+        return scene_read_file_path(value, &source->model);
     }
     return json_fields(value, fields, source);
 }
@@ -96,7 +86,8 @@ bool scene_read_mesh(const JsonValue *value, void *out) {
                            : JSON_FAIL(value, "must be a model's path, or an object with \"model\" or \"vertices\"");
 }
 
-// Before any room is taken, so that one long row cannot ask for more than the file holds.
+// Checks that the rows are of equal length before allocating, so that one long row cannot ask for more memory than
+// the file's size warrants.
 static bool measure_grid(const JsonValue *value, SceneShape *source) {
     bool ok = json_expect(value, JSON_LIST);
     for (JsonValue row = {0}; ok && json_next(value, &row);) {
