@@ -1,4 +1,4 @@
-// The head of an Outbox's buffer. Its items follow.
+// The header of an AppendBuffer's device memory. Its items follow.
 #pragma once
 
 #include "kernels/compute/shared.h"
@@ -9,6 +9,6 @@ typedef struct AppendBufferHeader {
 } AppendBufferHeader;
 
 #ifdef __OPENCL_C_VERSION__
-// The place for one more item, in an outbox that was opened with room for all that can come.
+// Reserves one item. It does not check the capacity, so the buffer must be opened with room for the worst case.
 #define APPEND_BUFFER_TAKE(Type, head) ((global Type *)((head) + 1) + atomic_inc(&(head)->count))
 #endif

@@ -45,6 +45,7 @@ OUTLINE void scan_run(const global uint *values, global uint *sums, uint first, 
     }
 }
 
+// Scan, pass 1: each work-group sums its range of the values.
 KERNEL sum_ranges(const global uint *counts, uint count_word, uint exact_count, const global uint *values,
                   global uint *range_sums) {
     local uint shared[GROUP_SIZE];
@@ -59,6 +60,7 @@ KERNEL sum_ranges(const global uint *counts, uint count_word, uint exact_count, 
     }
 }
 
+// Scan, pass 2: each work-group scans its range, starting from the sum of the ranges before it.
 KERNEL scan_ranges(const global uint *counts, uint count_word, uint exact_count, const global uint *values,
                    const global uint *range_sums, global uint *sums) {
     local uint shared[GROUP_SIZE];
@@ -80,6 +82,7 @@ KERNEL scan_ranges(const global uint *counts, uint count_word, uint exact_count,
     }
 }
 
+// Radix sort: the histogram of one digit, for each chunk of keys.
 KERNEL count_digits(uint count, uint shift, const global ulong *keys, global uint *digit_counts) {
     uint chunks = divide_up(count, CHUNK);
     FOR_EACH (chunk, chunks) {
@@ -93,6 +96,7 @@ KERNEL count_digits(uint count, uint shift, const global ulong *keys, global uin
     }
 }
 
+// Radix sort: scatters each chunk by the scanned histogram.
 KERNEL place_by_digit(uint count, uint shift, const global uint *digit_starts, const global ulong *keys,
                       const global uint *values, global ulong *sorted_keys, global uint *sorted_values) {
     uint chunks = divide_up(count, CHUNK);

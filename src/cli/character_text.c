@@ -2,7 +2,7 @@
 
 #include "asset/model/names.h"
 #include "base/vector.h"
-#include "cli/writer.h"
+#include "cli/json_writer.h"
 #include "keel/character.h"
 
 #include <string.h>
@@ -39,10 +39,10 @@ bool rig_starts_layer(const Model *model, const Rig *rig, uint32_t node) {
 }
 
 static void put_text(FILE *file, const char *text) {
-    writer_text(&(Writer){.file = file}, NULL, text);
+    writer_text(&(JsonWriter){.file = file}, NULL, text);
 }
 
-// The shortest way to name it: without its armature, in full, or by its index.
+// Names a clip in the shortest unambiguous way: without its armature prefix, in full, or by index.
 static void put_clip(FILE *file, const Model *model, int32_t clip) {
     const char *names[] = {name_bare(model->clips[clip].name), model->clips[clip].name};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -55,20 +55,20 @@ static void put_clip(FILE *file, const Model *model, int32_t clip) {
     fprintf(file, "%d", clip);
 }
 
-// Items of a list or an object that runs on over lines.
-typedef struct Run {
+// A JSON list or object whose items wrap at WRAP_COLUMN.
+typedef struct WrappedList {
     FILE *file;
     long line_start;
     bool has_items;
-} Run;
+} WrappedList;
 
-static Run begin_run(FILE *file, const char *opening) {
-    Run run = {file, .line_start = ftell(file)};
+static WrappedList begin_list(FILE *file, const char *opening) {
+    WrappedList run = {file, .line_start = ftell(file)};
     fputs(opening, file);
     return run;
 }
 
-static void begin_item(Run *run, const char *name) {
+static void begin_item(WrappedList *run, const char *name) {
     if (run->has_items && ftell(run->file) - run->line_start + (long)strlen(name) > WRAP_COLUMN) {
         run->line_start = ftell(run->file);
         fputs(",\n    ", run->file);
@@ -132,14 +132,14 @@ static void put_clips(FILE *file, const CharacterFile *character) {
 static void put_layers(FILE *file, const Model *model, const Rig *rig) {
     fputs("  // The highest layer that may drive a bone and those below it, and how far that layer takes it over.\n",
           file);
-    Run run = begin_run(file, "  \"affinity\": {");
+    WrappedList run = begin_list(file, "  \"affinity\": {");
     for (uint32_t i = 0; i < model->node_count; i++) {
         if (rig_starts_layer(model, rig, i)) {
             begin_item(&run, model->nodes[i].name);
             fprintf(file, ": \"%s\"", LAYER_NAMES[rig->affinity[i]]);
         }
     }
-    run = begin_run(file, "},\n  \"weights\": {");
+    run = begin_list(file, "},\n  \"weights\": {");
     for (uint32_t i = 0; i < model->node_count; i++) {
         if (rig->weight[i] != 1) {
             begin_item(&run, model->nodes[i].name);
@@ -154,7 +154,7 @@ static void put_bones(FILE *file, const Model *model, const Rig *rig) {
         const char *key;
         int32_t node;
     } bones[] = {{"root", rig->root}, {"neck", rig->neck}, {"head", rig->head}, {"fist", rig->fist}};
-    Run run = begin_run(file, "  \"bones\": {");
+    WrappedList run = begin_list(file, "  \"bones\": {");
     for (size_t i = 0; i < COUNT_OF(bones); i++) {
         if (bones[i].node >= 0) {
             begin_item(&run, bones[i].key);
@@ -168,7 +168,7 @@ static void put_bones(FILE *file, const Model *model, const Rig *rig) {
 static void put_chains(FILE *file, const Model *model, const char *key, const RigChain *chains, uint32_t count) {
     fprintf(file, "    \"%s\": [", key);
     for (uint32_t i = 0; i < count; i++) {
-        Run run = begin_run(file, i > 0 ? ",\n             [" : "[");
+        WrappedList run = begin_list(file, i > 0 ? ",\n             [" : "[");
         begin_item(&run, model->nodes[chains[i].upper].name);
         begin_item(&run, model->nodes[chains[i].lower].name);
         begin_item(&run, model->nodes[chains[i].end].name);
@@ -186,7 +186,7 @@ void character_text_write(FILE *file, const CharacterFile *character, const char
             character->controller.height, rig->height);
     fprintf(file, "  \"up\": \"%s\", \"facing\": \"%s\",  // in the model's file\n", rig_axis_name(rig, 1),
             rig_axis_name(rig, 2));
-    Run run = begin_run(file, "  \"hidden\": [");
+    WrappedList run = begin_list(file, "  \"hidden\": [");
     for (uint32_t i = 0; i < model->mesh_count; i++) {
         if (rig->hidden[i] && model_starts_part(model, i)) {
             begin_item(&run, model->nodes[model->meshes[i].node].name);

@@ -1,9 +1,9 @@
-// keel import: writes the guess about a model as a character file.
+// keel import: detects a model's rig, and writes it as a character file.
 #include "asset/import/file_kind.h"
 #include "base/hash.h"
 #include "cli/arguments.h"
 #include "cli/character_text.h"
-#include "cli/describe.h"
+#include "cli/inspect/describe.h"
 #include "cli/output.h"
 #include "io/file.h"
 #include "io/path_relative.h"
@@ -12,8 +12,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-// The first line holds a checksum of the rest, by which a later import knows that nobody has edited it.
-static char *with_heading(const char *body) {
+// The first line holds a checksum of the rest, so that a later import can tell whether the user has edited it.
+static char *with_checksum(const char *body) {
     return text_format("// Guessed by keel import (%08" PRIx32
                        "). Edit freely: whatever is left out is guessed again.\n%s",
                        (uint32_t)hash_text(HASH_START, body), body);
@@ -26,7 +26,7 @@ static bool check_unedited(const char *path) {
         return false;
     }
     const char *line_end = strchr(old, '\n');
-    char *unedited = line_end ? with_heading(line_end + 1) : NULL;
+    char *unedited = line_end ? with_checksum(line_end + 1) : NULL;
     bool is_free = size == 0 || (unedited && strlen(unedited) == size && strcmp(unedited, old) == 0);
     free(unedited);
     free(old);
@@ -42,7 +42,7 @@ static bool write_file(const CharacterFile *character, const char *model, const 
     if (memory) {
         character_text_write(memory, character, model_path);
     }
-    char *text = memory && output_close(memory, path) ? with_heading(body) : NULL;
+    char *text = memory && output_close(memory, path) ? with_checksum(body) : NULL;
     bool ok = text && file_write(path, text, strlen(text));
     free(text);
     free(body);
@@ -66,7 +66,7 @@ static void report(const CharacterFile *character, const char *path) {
     printf("Wrote %s. To see it: keel view %s\n", path, path);
 }
 
-// The file is written from the rig as it is built, before any gait is hurried.
+// The file is written from the rig as detected, before any gait is sped up to match the controller.
 bool command_import(const Arguments *arguments) {
     const char *model = arguments->operand;
     char *path = arguments->out ? text_copy(arguments->out) : default_path(model);

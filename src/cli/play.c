@@ -1,6 +1,6 @@
 // keel play: a scene, a recording or the demo, in the library's window.
+#include "cli/level_request.h"
 #include "cli/output.h"
-#include "cli/request.h"
 #include "demo/demo.h"
 #include "io/file.h"
 
@@ -16,9 +16,9 @@ bool command_play(const Arguments *arguments) {
     // There is nothing to draw before the first tick.
     def.ticks = arguments->ticks == NOT_GIVEN ? 0 : MAX(arguments->ticks, 1);
     def.reload = 1;
-    Request request;
-    bool ok = request_read(&request, arguments, operand) && output_check(arguments->screenshot) &&
+    LevelRequest request;
+    bool ok = level_request_read(&request, arguments, operand) && output_check(arguments->screenshot) &&
               output_check(arguments->record) && demo_play(&def, &request.level, !operand && !arguments->character);
-    request_free(&request);
+    level_request_free(&request);
     return ok;
 }

@@ -1,22 +1,22 @@
-// keel pose: one moment of one clip, as the kernels pose it.
+// keel pose: a clip's pose at one time, computed by the kernels.
 #include "asset/model/pose.h"
 #include "animation/animator.h"
 #include "asset/model/names.h"
 #include "base/memory.h"
 
 #include "cli/arguments.h"
-#include "cli/joints.h"
+#include "cli/bones_json.h"
 
 #include <math.h>
 
 enum { REST_POSE = -1 };
 
-static void print_pose(const Model *model, const Affine *worlds) {
-    Writer writer = {.file = stdout};
+static void print_pose(const Model *model, const Affine *world_matrices) {
+    JsonWriter writer = {.file = stdout};
     float low[3], high[3];
     writer_begin_object(&writer, NULL);
-    joints_write(&writer, model, worlds);
-    if (model_bounds(model, worlds, NULL, low, high)) {
+    write_bone_positions(&writer, model, world_matrices);
+    if (model_bounds(model, world_matrices, NULL, low, high)) {
         writer_begin_list(&writer, "bounds");
         writer_floats(&writer, NULL, low, 3);
         writer_floats(&writer, NULL, high, 3);
@@ -32,16 +32,17 @@ static bool pose(const Model *model, const Arguments *arguments) {
     if (arguments->clip && !model_find_clip_or_index(model, arguments->clip, &clip)) {
         return FAIL_IN("%s", arguments->operand);
     }
-    // A clip holds its ends, and a time far beyond them would lose the precision to bake it. fmaxf turns NaN into 0.
+    // The time is clamped to the clip, since a huge one would lose precision in baking. fmaxf turns NaN into 0.
     float time = clip == REST_POSE ? 0 : fminf(fmaxf(arguments->time, 0), model->clips[clip].duration);
-    Affine *worlds = NEW(Affine, model->node_count);
-    Device *device = worlds ? device_open(&(DeviceOptions){.choice = arguments->device}) : NULL;
-    bool ok = device && (animator_pose_clip(device, model, clip, time, worlds) || FAIL_IN("%s", arguments->operand));
+    Affine *world_matrices = NEW(Affine, model->node_count);
+    Device *device = world_matrices ? device_open(&(DeviceOptions){.choice = arguments->device}) : NULL;
+    bool ok =
+        device && (animator_pose_clip(device, model, clip, time, world_matrices) || FAIL_IN("%s", arguments->operand));
     if (ok) {
-        print_pose(model, worlds);
+        print_pose(model, world_matrices);
     }
     device_close(device);
-    free(worlds);
+    free(world_matrices);
     return ok;
 }
 

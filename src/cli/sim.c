@@ -1,11 +1,11 @@
 // keel sim: runs a scene unpaced, with no window.
 #include "base/error.h"
 #include "cli/arguments.h"
+#include "cli/json_writer.h"
+#include "cli/level_request.h"
 #include "cli/output.h"
-#include "cli/photo.h"
-#include "cli/request.h"
-#include "cli/trace.h"
-#include "cli/writer.h"
+#include "cli/screenshot.h"
+#include "cli/trace/trace.h"
 #include "platform/platform.h"
 #include "session/level.h"
 #include "world/world.h"
@@ -16,11 +16,11 @@
 typedef struct Simulation {
     const Arguments *arguments;
     keel_world *world;
-    keel_session *replay;       // or NULL; it owns the world
-    uint64_t ticks;             // that were run
-    Trace *trace;               // or NULL
-    Photographer *photographer; // or NULL
-    double seconds;             // in ticks alone
+    keel_session *replay;   // or NULL; it owns the world
+    uint64_t ticks;         // run so far
+    Trace *trace;           // or NULL
+    Screenshot *screenshot; // or NULL
+    double seconds;         // spent in ticks
 } Simulation;
 
 // Taken before the screenshot, which may step the world.
@@ -42,8 +42,8 @@ static bool open_outputs(Simulation *simulation) {
         return false;
     }
     if (arguments->screenshot) {
-        simulation->photographer = output_check(arguments->screenshot) ? photographer_create() : NULL;
-        if (!simulation->photographer) {
+        simulation->screenshot = output_check(arguments->screenshot) ? screenshot_create() : NULL;
+        if (!simulation->screenshot) {
             return false;
         }
     }
@@ -80,7 +80,7 @@ static bool simulate(Simulation *simulation) {
 }
 
 // To a tenth of a microsecond.
-static double milliseconds_a_tick(double seconds, uint64_t ticks) {
+static double milliseconds_per_tick(double seconds, uint64_t ticks) {
     return ticks ? round(seconds * 1e7 / (double)ticks) / 1e4 : 0;
 }
 
@@ -89,19 +89,19 @@ static void print_summary(const Simulation *simulation, const Outcome *outcome) 
     uint64_t ticks = simulation->ticks;
     char digits[17];
     snprintf(digits, sizeof digits, "%016" PRIx64, outcome->hash);
-    Writer writer = {.file = stdout};
+    JsonWriter writer = {.file = stdout};
     writer_begin_object(&writer, NULL);
-    writer_whole(&writer, "ticks", ticks);
-    writer_double(&writer, "ms_per_tick", milliseconds_a_tick(simulation->seconds, ticks));
+    writer_integer(&writer, "ticks", ticks);
+    writer_double(&writer, "ms_per_tick", milliseconds_per_tick(simulation->seconds, ticks));
     writer_text(&writer, "device", device_info(world_device(world))->name);
-    writer_whole(&writer, "lanes", device_lanes(world_device(world)));
-    writer_whole(&writer, "blocking_reads_per_tick", outcome->reads_per_tick);
+    writer_integer(&writer, "lanes", device_lanes(world_device(world)));
+    writer_integer(&writer, "blocking_reads_per_tick", outcome->reads_per_tick);
     writer_text(&writer, "hash", digits);
     if (simulation->arguments->profile) {
         const Profile *profile = &outcome->profile;
         writer_begin_object(&writer, "stage_ms");
         for (uint32_t i = 0; i < profile->count; i++) {
-            writer_double(&writer, profile->names[i], milliseconds_a_tick(profile->seconds[i], ticks));
+            writer_double(&writer, profile->names[i], milliseconds_per_tick(profile->seconds[i], ticks));
         }
         writer_end_object(&writer);
     }
@@ -109,25 +109,25 @@ static void print_summary(const Simulation *simulation, const Outcome *outcome) 
 }
 
 static bool save_screenshot(const Simulation *simulation) {
-    // Nobody has a pose before the first tick.
+    // Characters have no pose before the first tick.
     if (world_tick_count(simulation->world) == 0 && !keel_world_step(simulation->world)) {
         return false;
     }
-    photographer_set_debug(simulation->photographer, simulation->arguments->debug);
-    const Snapshot *snapshot = photographer_look(simulation->photographer, simulation->world);
+    screenshot_set_debug(simulation->screenshot, simulation->arguments->debug);
+    const Snapshot *snapshot = screenshot_capture(simulation->screenshot, simulation->world);
     if (!snapshot) {
         return false;
     }
     Camera camera = camera_start(snapshot);
-    return photographer_save(simulation->photographer, &camera, &(Overlay){.layers = true},
-                             simulation->arguments->screenshot);
+    return screenshot_save(simulation->screenshot, &camera, &(Overlay){.layers = true},
+                           simulation->arguments->screenshot);
 }
 
 // The summary comes last, so that a run that fails prints none.
 static bool report(const Simulation *simulation) {
     keel_world *world = simulation->world;
     Outcome outcome = {.reads_per_tick = world_reads_per_tick(world), .profile = *world_profile(world)};
-    if (!keel_world_hash(world, &outcome.hash) || (simulation->photographer && !save_screenshot(simulation))) {
+    if (!keel_world_hash(world, &outcome.hash) || (simulation->screenshot && !save_screenshot(simulation))) {
         return false;
     }
     print_summary(simulation, &outcome);
@@ -144,12 +144,12 @@ static keel_world *start_scene(Simulation *simulation) {
 
 static keel_world *start_replay(Simulation *simulation) {
     const Arguments *arguments = simulation->arguments;
-    Request request;
-    bool ok = request_read(&request, arguments, arguments->operand) &&
+    LevelRequest request;
+    bool ok = level_request_read(&request, arguments, arguments->operand) &&
               (!arguments->restore || FAIL("%s: a recording cannot start from a save", arguments->operand)) &&
               open_outputs(simulation);
     simulation->replay = ok ? keel_session_start(&request.level) : NULL;
-    request_free(&request);
+    level_request_free(&request);
     return simulation->replay ? keel_session_world(simulation->replay) : NULL;
 }
 
@@ -158,7 +158,7 @@ bool command_sim(const Arguments *arguments) {
     simulation.world = recording_is_file(arguments->operand) ? start_replay(&simulation) : start_scene(&simulation);
     bool ok = simulation.world && simulate(&simulation);
     ok = trace_close(simulation.trace) && ok && report(&simulation);
-    photographer_destroy(simulation.photographer);
+    screenshot_destroy(simulation.screenshot);
     keel_world_destroy(simulation.replay ? NULL : simulation.world);
     return keel_session_end(simulation.replay) && ok;
 }

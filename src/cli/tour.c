@@ -3,18 +3,18 @@
 #include "base/memory.h"
 #include "base/vector.h"
 #include "cli/arguments.h"
+#include "cli/level_request.h"
 #include "cli/output.h"
-#include "cli/photo.h"
-#include "cli/request.h"
+#include "cli/screenshot.h"
 #include "platform/platform.h"
 
 #include <string.h>
 
-typedef struct Album {
+typedef struct TourOutput {
     const char *folder;
-    Photographer *photographer;
+    Screenshot *screenshot;
     uint32_t count;
-} Album;
+} TourOutput;
 
 static Camera frame_shot(const Snapshot *snapshot, const TourShot *shot) {
     keel_vec3 feet = snapshot_player(snapshot)->state.position;
@@ -29,16 +29,16 @@ static Camera frame_shot(const Snapshot *snapshot, const TourShot *shot) {
 }
 
 static bool take_picture(keel_world *world, const TourShot *shot, void *user) {
-    Album *album = user;
-    const Snapshot *snapshot = photographer_look(album->photographer, world);
+    TourOutput *output = user;
+    const Snapshot *snapshot = screenshot_capture(output->screenshot, world);
     if (!snapshot) {
         return false;
     }
     Camera camera = frame_shot(snapshot, shot);
     Overlay overlay = {.layers = true, .status = shot->caption};
-    const char *slash = album->folder[strlen(album->folder) - 1] == '/' ? "" : "/";
-    char *path = text_format("%s%s%u-%s.png", album->folder, slash, ++album->count, shot->name);
-    bool ok = path && photographer_save(album->photographer, &camera, &overlay, path);
+    const char *slash = output->folder[strlen(output->folder) - 1] == '/' ? "" : "/";
+    char *path = text_format("%s%s%u-%s.png", output->folder, slash, ++output->count, shot->name);
+    bool ok = path && screenshot_save(output->screenshot, &camera, &overlay, path);
     if (ok) {
         puts(path);
     }
@@ -47,20 +47,20 @@ static bool take_picture(keel_world *world, const TourShot *shot, void *user) {
 }
 
 bool command_tour(const Arguments *arguments) {
-    Album album = {.folder = arguments->operand};
-    Request request;
-    bool ok = request_read(&request, arguments, NULL) && platform_make_folder(album.folder) &&
-              output_check(arguments->record) && (album.photographer = photographer_create());
+    TourOutput output = {.folder = arguments->operand};
+    LevelRequest request;
+    bool ok = level_request_read(&request, arguments, NULL) && platform_make_folder(output.folder) &&
+              output_check(arguments->record) && (output.screenshot = screenshot_create());
     request.level.rewind = 0;
     keel_session *session = ok ? keel_session_start(&request.level) : NULL;
     TourOutcome outcome;
-    ok = session && tour_run(session, take_picture, &album, &outcome);
+    ok = session && tour_run(session, take_picture, &output, &outcome);
     if (ok && (outcome.rescues || !outcome.has_won)) {
         log_warning("the player was stuck %u times on the tour, and %s the goal", outcome.rescues,
                     outcome.has_won ? "was helped to" : "did not reach");
     }
-    photographer_destroy(album.photographer);
+    screenshot_destroy(output.screenshot);
     ok = keel_session_end(session) && ok;
-    request_free(&request);
+    level_request_free(&request);
     return ok;
 }

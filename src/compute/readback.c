@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { ALIGNMENT = 16, LEAST_CARRIED = 64 };
+enum { ALIGNMENT = 16, MIN_INLINE_COUNT = 64 };
 
 void readback_begin(Readback *readback, Device *device) {
     readback->device = device;
@@ -33,39 +33,37 @@ void readback_free(Readback *readback) {
     free(readback->copy.items);
 }
 
-void append_buffer_open(AppendBuffer *append_buffer, Device *device, uint32_t capacity) {
-    append_buffer->capacity = capacity;
-    append_buffer->carried = MIN(MAX(append_buffer->carried, LEAST_CARRIED), capacity);
-    buffer_reserve(device, &append_buffer->buffer, sizeof(AppendBufferHeader) + capacity * append_buffer->item_size);
-    buffer_fill(device, &append_buffer->buffer, 0, 0, sizeof(AppendBufferHeader));
+void append_buffer_open(AppendBuffer *list, Device *device, uint32_t capacity) {
+    list->capacity = capacity;
+    list->inline_count = MIN(MAX(list->inline_count, MIN_INLINE_COUNT), capacity);
+    buffer_reserve(device, &list->buffer, sizeof(AppendBufferHeader) + capacity * list->item_size);
+    buffer_fill(device, &list->buffer, 0, 0, sizeof(AppendBufferHeader));
 }
 
-void append_buffer_send(AppendBuffer *append_buffer, Readback *readback) {
-    append_buffer->offset =
-        readback_add(readback, &append_buffer->buffer,
-                     sizeof(AppendBufferHeader) + append_buffer->carried * append_buffer->item_size);
+void append_buffer_send(AppendBuffer *list, Readback *readback) {
+    list->offset =
+        readback_add(readback, &list->buffer, sizeof(AppendBufferHeader) + list->inline_count * list->item_size);
 }
 
-void *append_buffer_collect(AppendBuffer *append_buffer, Readback *readback, uint32_t *count) {
-    const AppendBufferHeader *head = readback_at(readback, append_buffer->offset);
-    append_buffer->wanted = head->count;
-    *count = MIN(head->count, append_buffer->capacity);
-    size_t size = *count * append_buffer->item_size;
-    if (!ARRAY_RESERVE(append_buffer->bytes, size + 1)) {
+void *append_buffer_collect(AppendBuffer *list, Readback *readback, uint32_t *count) {
+    const AppendBufferHeader *head = readback_at(readback, list->offset);
+    list->wanted = head->count;
+    *count = MIN(head->count, list->capacity);
+    size_t size = *count * list->item_size;
+    if (!ARRAY_RESERVE(list->bytes, size + 1)) {
         return NULL;
     }
-    if (*count <= append_buffer->carried) {
-        return memcpy(append_buffer->bytes.items, head + 1, size);
+    if (*count <= list->inline_count) {
+        return memcpy(list->bytes.items, head + 1, size);
     }
-    // The report grows now, so that the next tick like this one needs no extra read.
-    append_buffer->carried = (uint32_t)MIN(2 * (uint64_t)*count, append_buffer->capacity);
+    // The readback grows now, so that the next tick like this one needs no extra read.
+    list->inline_count = (uint32_t)MIN(2 * (uint64_t)*count, list->capacity);
     buffer_reserve(readback->device, &readback->buffer, readback->buffer.size + 2 * size);
-    return buffer_read(readback->device, &append_buffer->buffer, sizeof *head, append_buffer->bytes.items, size)
-               ? append_buffer->bytes.items
-               : NULL;
+    return buffer_read(readback->device, &list->buffer, sizeof *head, list->bytes.items, size) ? list->bytes.items
+                                                                                               : NULL;
 }
 
-void append_buffer_free(AppendBuffer *append_buffer) {
-    buffer_free(&append_buffer->buffer);
-    free(append_buffer->bytes.items);
+void append_buffer_free(AppendBuffer *list) {
+    buffer_free(&list->buffer);
+    free(list->bytes.items);
 }

@@ -20,20 +20,20 @@ bool readback_read(Readback *readback);
 const void *readback_at(const Readback *readback, size_t offset);
 void readback_free(Readback *readback);
 
-// A list that kernels append to with APPEND_BUFFER_TAKE, in no particular order. The report carries as many items as
-// have been needed before, and any more are fetched by an extra read. Starts zeroed but for the item size.
+// A list that kernels append to with APPEND_BUFFER_TAKE, in no particular order. The readback includes as many items
+// as earlier ticks needed (`inline_count`); any more cost an extra read. Starts zeroed but for the item size.
 typedef struct AppendBuffer {
     size_t item_size;
     Buffer buffer;
-    uint32_t capacity, carried;
+    uint32_t capacity, inline_count;
     size_t offset;
-    uint32_t wanted; // how many the kernels had for it, which may be more than the capacity
+    uint32_t wanted; // how many items the kernels tried to append, which may exceed the capacity
     ARRAY(char) bytes;
 } AppendBuffer;
 
 // Empties it, before the kernels are queued.
-void append_buffer_open(AppendBuffer *append_buffer, Device *device, uint32_t capacity);
-void append_buffer_send(AppendBuffer *append_buffer, Readback *readback);
+void append_buffer_open(AppendBuffer *list, Device *device, uint32_t capacity);
+void append_buffer_send(AppendBuffer *list, Readback *readback);
 // The items, which may be reordered, or NULL on failure.
-void *append_buffer_collect(AppendBuffer *append_buffer, Readback *readback, uint32_t *count);
-void append_buffer_free(AppendBuffer *append_buffer);
+void *append_buffer_collect(AppendBuffer *list, Readback *readback, uint32_t *count);
+void append_buffer_free(AppendBuffer *list);

@@ -10,8 +10,8 @@ typedef struct Sorter {
     Buffer range_sums, digit_counts, spare_keys, spare_values;
 } Sorter;
 
-bool sorter_init(Sorter *ordering, Device *device);
-void sorter_free(Sorter *ordering);
+bool sorter_init(Sorter *sorter, Device *device);
+void sorter_free(Sorter *sorter);
 
 // A number that only the device knows, and the host's guess at it, which sizes the grid.
 typedef struct DeviceCount {
@@ -22,7 +22,7 @@ typedef struct DeviceCount {
 
 // Writes the sum of the values before each one, and the total after the last, so `sums` needs room for one more.
 // The two buffers may be the same. A count of 0 writes nothing.
-void sorter_scan(Sorter *ordering, const Buffer *values, const Buffer *sums, DeviceCount count);
+void sorter_scan(Sorter *sorter, const Buffer *values, const Buffer *sums, DeviceCount count);
 
 // Sorts 64-bit keys in place, with a 32-bit value each. Equal keys keep their order.
-void sorter_sort(Sorter *ordering, const Buffer *keys, const Buffer *values, uint32_t count);
+void sorter_sort(Sorter *sorter, const Buffer *keys, const Buffer *values, uint32_t count);

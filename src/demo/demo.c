@@ -8,12 +8,12 @@
 
 #define SANDBOX .state_size = sizeof(Play), .rewind = 10, .on_start = play_start, .on_tick = play_tick
 
-static const uint32_t WORKBENCH = KEEL_OVERLAY_LAYERS | KEEL_OVERLAY_STATUS;
+static const uint32_t DEBUG_OVERLAYS = KEEL_OVERLAY_LAYERS | KEEL_OVERLAY_STATUS;
 static const Level PLAYGROUND = {"playground", "Playground", "Everything the character\ncontroller can do", SANDBOX,
-                                 .overlays = WORKBENCH};
+                                 .overlays = DEBUG_OVERLAYS};
 static const Level FLAT_PLAYGROUND = {"playground2d", "Playground in 2D", "The same controller,\nseen from the side",
-                                      SANDBOX, .overlays = WORKBENCH};
-static const Level ANY_SCENE = {NULL, "Paused", NULL, SANDBOX, .overlays = WORKBENCH};
+                                      SANDBOX, .overlays = DEBUG_OVERLAYS};
+static const Level ANY_SCENE = {NULL, "Paused", NULL, SANDBOX, .overlays = DEBUG_OVERLAYS};
 static const Level *const levels[] = {&LIGHTHOUSE, &MEADOW, &PLAYGROUND, &FLAT_PLAYGROUND, &STRESS};
 
 enum { LEVEL_COUNT = LENGTH_OF(levels), RESUME = 0, RESTART = 1, FIRST_LEVEL = 2, QUIT = FIRST_LEVEL + LEVEL_COUNT };
@@ -92,7 +92,7 @@ static void show_frame(Demo *demo, const keel_frame *frame) {
         keel_window_aim(demo->window, NAN, level->pitch, NAN);
     }
     if (level != demo->shown) {
-        // Whoever brings a character wants to see what its layers do.
+        // Someone trying their own character wants the layer overlay.
         uint32_t kept = frame->overlays & (KEEL_OVERLAY_HELP | KEEL_OVERLAY_DEBUG);
         kept |= demo->first.character ? KEEL_OVERLAY_LAYERS : 0;
         keel_window_show(demo->window, kept | level->overlays);
@@ -110,8 +110,8 @@ static void show_frame(Demo *demo, const keel_frame *frame) {
     }
 }
 
-bool demo_play(const keel_window_def *def, const keel_level *first, bool greets) {
-    Demo demo = {keel_window_open(def, first), *first, .is_greeting = greets};
+bool demo_play(const keel_window_def *def, const keel_level *first, bool opens_menu) {
+    Demo demo = {keel_window_open(def, first), *first, .is_greeting = opens_menu};
     sounds_add(demo.window);
     keel_frame frame = KEEL_FRAME;
     for (; keel_window_poll(demo.window, &frame); keel_window_draw(demo.window)) {

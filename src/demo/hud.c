@@ -8,7 +8,7 @@ static void add(keel_window *window, keel_text text) {
 }
 
 void hud_goal(keel_window *window, const char *text) {
-    add(window, (keel_text){.text = text, .x = 0.5f, .scale = 1.15f, .bold = 1, .color = INK, .panel = PANEL});
+    add(window, (keel_text){.text = text, .x = 0.5f, .scale = 1.15f, .bold = 1, .color = WHITE, .panel = PANEL});
 }
 
 void hud_score(keel_window *window, const keel_frame *frame, const char *score) {
@@ -18,7 +18,7 @@ void hud_score(keel_window *window, const keel_frame *frame, const char *score) 
         used += snprintf(hearts + used, sizeof hearts - (size_t)used, "%s", i < play->health ? "\u2665" : "\u2661");
     }
     bool is_hurt = play->hurt_at > 0 && frame->time < play->hurt_at + 0.3;
-    add(window, (keel_text){.text = hearts, .scale = 1.3f, .color = is_hurt ? INK : RED, .panel = PANEL});
+    add(window, (keel_text){.text = hearts, .scale = 1.3f, .color = is_hurt ? WHITE : RED, .panel = PANEL});
     add(window, (keel_text){.text = score, .bold = 1, .scale = 1, .color = GOLD, .panel = PANEL});
 }
 
@@ -29,5 +29,5 @@ void hud_mark(keel_window *window, keel_vec3 point, const char *text, uint32_t c
 void hud_banner(keel_window *window, const char *title, const char *line) {
     add(window,
         (keel_text){.text = title, .x = 0.5f, .y = 0.68f, .scale = 2.8f, .bold = 1, .color = GOLD, .panel = PANEL});
-    add(window, (keel_text){.text = line, .x = 0.5f, .y = 0.8f, .scale = 1.2f, .color = INK, .panel = PANEL});
+    add(window, (keel_text){.text = line, .x = 0.5f, .y = 0.8f, .scale = 1.2f, .color = WHITE, .panel = PANEL});
 }

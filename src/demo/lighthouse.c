@@ -28,14 +28,14 @@ static uint32_t find_props(keel_world *world, const char *kind, Prop *props, uin
 static bool start(keel_session *session, void *user) {
     keel_world *world = keel_session_world(session);
     Lighthouse *game = keel_session_state(session);
-    game->crate_count = find_props(world, "crate", game->crates, MOST_CRATES);
-    game->gem_count = find_props(world, "gem", game->gems, MOST_GEMS);
+    game->crate_count = find_props(world, "crate", game->crates, MAX_CRATES);
+    game->gem_count = find_props(world, "gem", game->gems, MAX_GEMS);
     game->target = find_prop(world, "target0");
     game->brazier = find_prop(world, "brazier");
     game->lamp = find_prop(world, "lamp");
     char name[32];
     keel_npc_state state = KEEL_NPC_STATE;
-    for (; game->guard_count < MOST_GUARDS; game->guard_count++) {
+    for (; game->guard_count < MAX_GUARDS; game->guard_count++) {
         keel_npc npc = keel_npc_find(world, numbered(name, "guard", game->guard_count));
         if (!keel_npc_get(world, npc, &state)) {
             break;
@@ -71,29 +71,29 @@ static bool break_crate(keel_session *session, Lighthouse *game, Prop *crate, co
     }
     crate->body = (keel_body){0};
     game->crates_broken++;
-    keel_session_sound(session, "splinter", &strike->point, 1, roll(&game->play, 0.85f, 1.15f));
+    keel_session_sound(session, "splinter", &strike->point, 1, random_range(&game->play, 0.85f, 1.15f));
     keel_vec3 blow =
         along((keel_vec3){3.5f * sinf(striker.heading), 2.5f, 3.5f * cosf(striker.heading)}, striker.velocity, 0.7f);
     return debris_from_crate(&game->debris, world, &game->play, body, crate_side, blow) &&
            blast_crates(world, game, strike->point, blow);
 }
 
-// It stands in the middle of the way, and would hide the wall's fall.
+// The target is removed, since it would hide the wall's fall.
 static bool shatter_target(keel_world *world, Lighthouse *game) {
     char name[32];
     keel_body part;
     bool ok = true;
     for (uint32_t i = 0; ok && (part = keel_body_find(world, numbered(name, "target", i))).id; i++) {
-        Burst chips = {game->target.position, {0, 2, 1}, 4.5f, 0.14f, 1.1f, 1, 10, i % 2 ? INK : RED};
+        Burst chips = {game->target.position, {0, 2, 1}, 4.5f, 0.14f, 1.1f, 1, 10, i % 2 ? WHITE : RED};
         ok = keel_body_remove(world, part) && debris_burst(&game->debris, world, &game->play, chips);
     }
     return ok;
 }
 
-static bool loose_balls(keel_session *session, Lighthouse *game) {
+static bool release_balls(keel_session *session, Lighthouse *game) {
     keel_world *world = keel_session_world(session);
     keel_session_sound(session, "gong", &game->target.position, 1, 1);
-    game->has_loosed_balls = true;
+    game->has_released_balls = true;
     char name[32];
     keel_joint latch;
     bool ok = true;
@@ -115,7 +115,7 @@ static bool take_strikes(keel_session *session, Lighthouse *game) {
             ok = debris_burst(&game->debris, world, &game->play,
                               (Burst){event.point, {0, 1, 0}, 4, 0.06f, 0.55f, 0.6f, 9, GOLD});
         } else if (event.body_a.id && event.body_a.id == game->target.body.id) {
-            ok = loose_balls(session, game);
+            ok = release_balls(session, game);
         }
         for (Prop *crate = game->crates; ok && crate < game->crates + game->crate_count; crate++) {
             ok = !crate->body.id || crate->body.id != event.body_a.id || break_crate(session, game, crate, &event);
@@ -155,9 +155,9 @@ static bool has_passed(const Lighthouse *game) {
     keel_vec3 at = game->play.position;
     switch (game->stage) {
     case STAGE_CRATES:
-        return game->has_loosed_balls || at.z > 14.5f;
+        return game->has_released_balls || at.z > 14.5f;
     case STAGE_TARGET:
-        return game->has_loosed_balls || at.z > 34;
+        return game->has_released_balls || at.z > 34;
     case STAGE_BREACH:
         return at.z > 37;
     case STAGE_PLATFORMS:
@@ -197,13 +197,14 @@ static bool celebrate(keel_session *session, Lighthouse *game) {
     keel_world *world = keel_session_world(session);
     Play *play = &game->play;
     keel_vec3 bowl = along(game->brazier.position, (keel_vec3){0, 1, 0}, 1.4f);
-    uint32_t flame = roll(play, 0, 1) < 0.5f ? 0xff7a24ff : 0xffc23dff;
+    uint32_t flame = random_range(play, 0, 1) < 0.5f ? 0xff7a24ff : 0xffc23dff;
     bool ok = debris_burst(&game->debris, world, play, (Burst){bowl, {0, 1.2f, 0}, 0.9f, 0.3f, 0.65f, -0.3f, 1, flame});
-    if (ok && keel_world_time(world) < play->won_at + 12 && roll(play, 0, 1) < 0.03f) {
-        keel_vec3 high = {roll(play, -14, 14), bowl.y + roll(play, 9, 20), bowl.z + roll(play, 0, 10)};
+    if (ok && keel_world_time(world) < play->won_at + 12 && random_range(play, 0, 1) < 0.03f) {
+        keel_vec3 high = {random_range(play, -14, 14), bowl.y + random_range(play, 9, 20),
+                          bowl.z + random_range(play, 0, 10)};
         keel_session_sound(session, "crash", &high, 1, 1.8f);
         ok = debris_burst(&game->debris, world, play,
-                          (Burst){high, {0, 0, 0}, 8, 0.25f, 1.5f, 0.25f, 30, colors[(int)roll(play, 0, 4)]});
+                          (Burst){high, {0, 0, 0}, 8, 0.25f, 1.5f, 0.25f, 30, colors[(int)random_range(play, 0, 4)]});
     }
     return ok;
 }

@@ -3,7 +3,7 @@
 
 #include "demo/debris.h"
 
-enum { MOST_CRATES = 64, MOST_GEMS = 16, MOST_GUARDS = 8 };
+enum { MAX_CRATES = 64, MAX_GEMS = 16, MAX_GUARDS = 8 };
 
 typedef enum Stage {
     STAGE_CRATES,
@@ -32,11 +32,11 @@ typedef struct Guard {
 typedef struct Lighthouse {
     Play play;
     Stage stage;
-    Prop crates[MOST_CRATES], gems[MOST_GEMS], target, brazier, lamp;
-    Guard guards[MOST_GUARDS];
+    Prop crates[MAX_CRATES], gems[MAX_GEMS], target, brazier, lamp;
+    Guard guards[MAX_GUARDS];
     uint32_t crate_count, gem_count, guard_count;
     uint32_t crates_broken, gems_found, guards_left;
-    bool has_loosed_balls;
+    bool has_released_balls;
     Debris debris;
 } Lighthouse;
 

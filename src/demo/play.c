@@ -2,17 +2,17 @@
 
 #include <string.h>
 
-enum { MOST_KNOCKS = 2 }; // a tick: a falling wall has hundreds
+enum { MAX_IMPACT_SOUNDS = 2 }; // per tick: a falling wall has hundreds
 
 bool play_start(keel_session *session, void *user) {
     (void)user;
     Play *play = keel_session_state(session);
-    *play = (Play){.was_grounded = true, .health = FULL_HEALTH, .dice = 1};
+    *play = (Play){.was_grounded = true, .health = FULL_HEALTH, .random_state = 1};
     return true;
 }
 
 static void sound_at(keel_session *session, const char *name, keel_vec3 point, float gain) {
-    keel_session_sound(session, name, &point, gain, roll(keel_session_state(session), 0.88f, 1.12f));
+    keel_session_sound(session, name, &point, gain, random_range(keel_session_state(session), 0.88f, 1.12f));
 }
 
 static void follow_player(keel_session *session, Play *play) {
@@ -29,7 +29,7 @@ static void follow_player(keel_session *session, Play *play) {
     } else if (state.grounded && !play->was_grounded && play->fall_speed > 2.5f) {
         sound_at(session, "land", state.position, fminf(play->fall_speed / 8, 1));
     }
-    if (state.swimming && hypotf(state.velocity.x, state.velocity.z) > 0.5f && roll(play, 0, 1) < 0.035f) {
+    if (state.swimming && hypotf(state.velocity.x, state.velocity.z) > 0.5f && random_range(play, 0, 1) < 0.035f) {
         sound_at(session, "ripple", state.position, 0.6f);
     }
     play->position = state.position;
@@ -59,21 +59,21 @@ bool play_tick(keel_session *session, void *user) {
             sound_clip_event(session, &event);
         } else if (event.type == KEEL_EVENT_STRIKE) {
             sound_at(session, "blow", event.point, 1);
-        } else if (event.type == KEEL_EVENT_HIT && event.speed > 1.5f && knocks++ < MOST_KNOCKS) {
+        } else if (event.type == KEEL_EVENT_HIT && event.speed > 1.5f && knocks++ < MAX_IMPACT_SOUNDS) {
             sound_at(session, event.impulse > 150 ? "crash" : "knock", event.point, fminf(event.speed / 7, 1));
         }
     }
     return true;
 }
 
-bool play_take_hits(keel_session *session, keel_vec3 refuge, float heading) {
-    static const double mercy = 1; // s after a hit in which the next does not count
+bool play_take_hits(keel_session *session, keel_vec3 respawn_point, float heading) {
+    static const double invulnerable_time = 1; // s after a hit in which the next does not count
     keel_world *world = keel_session_world(session);
     Play *play = keel_session_state(session);
     keel_npc_event event = KEEL_NPC_EVENT;
     for (uint32_t i = 0; i < keel_npc_event_count(world) && keel_npc_event_get(world, i, &event); i++) {
         if (strcmp(event.name, "hit") == 0 && event.target.id == play->player.id && !play->won_at &&
-            keel_world_time(world) > play->hurt_at + mercy) {
+            keel_world_time(world) > play->hurt_at + invulnerable_time) {
             play->hurt_at = keel_world_time(world);
             play->health--;
             keel_session_sound(session, "hurt", NULL, 0.8f, 1);
@@ -83,7 +83,7 @@ bool play_take_hits(keel_session *session, keel_vec3 refuge, float heading) {
         return true;
     }
     play->health = FULL_HEALTH;
-    return keel_character_teleport(world, play->player, refuge, heading);
+    return keel_character_teleport(world, play->player, respawn_point, heading);
 }
 
 void play_win(keel_session *session) {

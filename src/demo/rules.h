@@ -17,7 +17,7 @@ typedef struct Play {
     float fall_speed; // m/s, a tick ago
     bool was_grounded, was_wet;
     bool has_splashed; // in this tick
-    uint32_t dice;
+    uint32_t random_state;
     int health;
     double hurt_at, won_at; // s; 0 for never
 } Play;
@@ -38,16 +38,16 @@ extern const Level LIGHTHOUSE, MEADOW, STRESS;
 // ---- play.c ----
 
 bool play_start(keel_session *session, void *user);
-// Follows the player, and sounds steps, blows, knocks and splashes.
+// Tracks the player, and plays the sounds of steps, punches, impacts and splashes.
 bool play_tick(keel_session *session, void *user);
-// Takes the NPCs' hits from the player's health. At none it sends the player back to `refuge`.
-bool play_take_hits(keel_session *session, keel_vec3 refuge, float heading);
+// Takes the NPCs' hits from the player's health. At zero it sends the player back to `respawn_point`.
+bool play_take_hits(keel_session *session, keel_vec3 respawn_point, float heading);
 void play_win(keel_session *session);
 
-// The dice are in the state, so that they are rewound and replayed.
-static inline float roll(Play *play, float low, float high) {
-    play->dice = play->dice * 1664525 + 1013904223;
-    return low + (high - low) * (float)(play->dice >> 8) / (1 << 24);
+// The generator's state is part of the level's, so that it is rewound and replayed.
+static inline float random_range(Play *play, float low, float high) {
+    play->random_state = play->random_state * 1664525 + 1013904223;
+    return low + (high - low) * (float)(play->random_state >> 8) / (1 << 24);
 }
 
 static inline keel_vec3 along(keel_vec3 from, keel_vec3 direction, float distance) {
@@ -66,12 +66,12 @@ void sounds_add(keel_window *window);
 
 // ---- hud.c ----
 
-static const uint32_t INK = 0xffffffff, GOLD = 0xffd47eff, RED = 0xff6b5eff, PANEL = 0x121a26b4;
+static const uint32_t WHITE = 0xffffffff, GOLD = 0xffd47eff, RED = 0xff6b5eff, PANEL = 0x121a26b4;
 
-// Centred at the top.
+// Shows the goal, centred at the top.
 void hud_goal(keel_window *window, const char *text);
 // Hearts, and under them a line of score. They make way for the overlays in that corner.
 void hud_score(keel_window *window, const keel_frame *frame, const char *score);
 void hud_mark(keel_window *window, keel_vec3 point, const char *text, uint32_t color, float scale);
-// Across the middle.
+// Shows a banner across the middle.
 void hud_banner(keel_window *window, const char *title, const char *line);

@@ -1,15 +1,15 @@
-// The demo's sounds, each a few fading tones over a breath of filtered noise.
+// The demo's sounds, synthesised from a few decaying tones and filtered noise.
 #include "demo/rules.h"
 
 #include <stdlib.h>
 
 enum { RATE = 22050 };
-static const float TURN = 6.2831853f;
+static const float TWO_PI = 6.2831853f;
 
 // Times are in seconds, and pitches in hertz.
 typedef struct Tone {
     float gain, pitch, decay;
-    float glide; // the part of its pitch that it gains as it fades
+    float glide; // the fraction by which its pitch rises as it decays
     float delay;
 } Tone;
 
@@ -18,14 +18,14 @@ typedef struct Noise {
     float grain; // how often it crackles instead of hissing, from 0 to 1
 } Noise;
 
-typedef struct Recipe {
+typedef struct SoundDef {
     const char *name;
     float length;
     Noise noise;
     Tone tones[5];
-} Recipe;
+} SoundDef;
 
-static const Recipe recipes[] = {
+static const SoundDef sound_defs[] = {
     {"step", 0.16f, {0.55f, 200, 1400, 0.004f, 0.028f, 0.3f}, {{0.4f, 105, 0.025f, -0.3f, 0}}},
     {"land", 0.3f, {0.6f, 100, 900, 0.003f, 0.055f, 0.2f}, {{0.65f, 90, 0.06f, -0.45f, 0}}},
     {"swing", 0.3f, {0.7f, 500, 1600, 0.06f, 0.05f, 0}, {{.gain = 0}}},
@@ -65,18 +65,20 @@ static void add_tone(float *samples, uint32_t count, const Tone *tone) {
     for (uint32_t first = (uint32_t)(tone->delay * RATE), i = first; tone->gain > 0 && i < count; i++) {
         float time = (float)(i - first) / RATE, level = expf(-time / tone->decay);
         phase = fmodf(phase + tone->pitch * (1 + tone->glide * (1 - level)) / RATE, 1);
-        samples[i] += tone->gain * level * fminf(time / 0.002f, 1) * sinf(TURN * phase);
+        samples[i] += tone->gain * level * fminf(time / 0.002f, 1) * sinf(TWO_PI * phase);
     }
 }
 
 static void add_noise(float *samples, uint32_t count, const Noise *noise) {
-    Play dice = {.dice = count};
-    float high_rate = -expm1f(-TURN * noise->high / RATE), low_rate = -expm1f(-TURN * noise->low / RATE);
+    Play random_state = {.random_state = count};
+    float high_rate = -expm1f(-TWO_PI * noise->high / RATE), low_rate = -expm1f(-TWO_PI * noise->low / RATE);
     float once = 0, twice = 0, rumble = 0, swell = 1;
     for (uint32_t i = 0; noise->gain > 0 && i < count; i++) {
         float time = (float)i / RATE;
-        swell = i % 128 ? swell : roll(&dice, 0, 1) < noise->grain ? roll(&dice, 0, 1.4f) : 1;
-        once += high_rate * (swell * roll(&dice, -1, 1) / sqrtf(high_rate) - once);
+        swell = i % 128                                            ? swell
+                : random_range(&random_state, 0, 1) < noise->grain ? random_range(&random_state, 0, 1.4f)
+                                                                   : 1;
+        once += high_rate * (swell * random_range(&random_state, -1, 1) / sqrtf(high_rate) - once);
         twice += high_rate * (once - twice);
         rumble += low_rate * (twice - rumble);
         float level = time < noise->attack ? time / noise->attack : expf((noise->attack - time) / noise->decay);
@@ -85,20 +87,20 @@ static void add_noise(float *samples, uint32_t count, const Noise *noise) {
 }
 
 void sounds_add(keel_window *window) {
-    for (const Recipe *recipe = recipes; recipe < recipes + LENGTH_OF(recipes); recipe++) {
-        uint32_t count = (uint32_t)(recipe->length * RATE);
+    for (const SoundDef *def = sound_defs; def < sound_defs + LENGTH_OF(sound_defs); def++) {
+        uint32_t count = (uint32_t)(def->length * RATE);
         float *samples = calloc(count, sizeof *samples);
         if (!samples) {
             return;
         }
-        add_noise(samples, count, &recipe->noise);
-        for (size_t i = 0; i < LENGTH_OF(recipe->tones); i++) {
-            add_tone(samples, count, &recipe->tones[i]);
+        add_noise(samples, count, &def->noise);
+        for (size_t i = 0; i < LENGTH_OF(def->tones); i++) {
+            add_tone(samples, count, &def->tones[i]);
         }
         for (uint32_t i = 0; i < count; i++) {
             samples[i] = tanhf(samples[i]) * fminf(10 * (float)(count - i) / (float)count, 1);
         }
-        keel_window_add_sound(window, recipe->name, samples, count, RATE);
+        keel_window_add_sound(window, def->name, samples, count, RATE);
         free(samples);
     }
 }

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-enum { BODY_COUNT = 5000, SPOUTS = 6, SIDE = 3, TICKS_A_LAYER = 12 };
+enum { BODY_COUNT = 5000, SPOUTS = 6, SIDE = 3, TICKS_PER_LAYER = 12 };
 
 typedef struct Stress {
     Play play;
@@ -15,10 +15,10 @@ static bool pour(keel_world *world, Stress *stress, uint32_t spout, uint32_t col
     float turn = 6.2831853f * (float)spout / SPOUTS + 0.004f * (float)stress->ticks;
     keel_body_def def = KEEL_BODY_DEFAULTS;
     def.shape = stress->poured++ % 7 ? keel_box(0.5f, 0.5f, 0.5f) : keel_sphere(0.3f);
-    def.position = (keel_vec3){7.5f * sinf(turn) + 0.75f * ((float)column - 1), 14 + roll(&stress->play, 0, 0.2f),
-                               7.5f * cosf(turn) + 0.75f * ((float)row - 1)};
+    def.position = (keel_vec3){7.5f * sinf(turn) + 0.75f * ((float)column - 1),
+                               14 + random_range(&stress->play, 0, 0.2f), 7.5f * cosf(turn) + 0.75f * ((float)row - 1)};
     def.velocity.y = -4;
-    def.angular_velocity = (keel_vec3){roll(&stress->play, -2, 2), 0, roll(&stress->play, -2, 2)};
+    def.angular_velocity = (keel_vec3){random_range(&stress->play, -2, 2), 0, random_range(&stress->play, -2, 2)};
     def.density = 60;
     def.friction = 0.4f;
     def.color = colors[spout];
@@ -28,7 +28,7 @@ static bool pour(keel_world *world, Stress *stress, uint32_t spout, uint32_t col
 
 static bool tick(keel_session *session, void *user) {
     Stress *stress = keel_session_state(session);
-    bool ok = play_tick(session, user), is_due = stress->ticks++ % TICKS_A_LAYER == 0;
+    bool ok = play_tick(session, user), is_due = stress->ticks++ % TICKS_PER_LAYER == 0;
     for (uint32_t i = 0; ok && is_due && i < SPOUTS * SIDE * SIDE && stress->poured < BODY_COUNT; i++) {
         ok = pour(keel_session_world(session), stress, i / (SIDE * SIDE), i % SIDE, i / SIDE % SIDE);
     }

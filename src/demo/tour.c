@@ -3,26 +3,26 @@
 #include "demo/lighthouse.h"
 
 static const float arrival_radius = 0.35f; // m
-static const double patience = 25;         // s for a leg that has no time of its own
+static const double step_timeout = 25;     // s for a step that has no time of its own
 
 // The player steers for goals, so that a knock from a crate does not throw the rest of the tour off.
-typedef struct TourLeg {
-    float seconds; // the leg ends then, or on arrival; 0 waits for arrival
+typedef struct TourStep {
+    float seconds; // the step ends then, or on arrival; 0 waits for arrival
     keel_vec3 goal;
     const char *awaited; // a body that must come to the goal, in place of the player
     uint32_t guards_left;
     keel_gait gait;
     bool has_goal; // otherwise the player stands
-    bool fights;   // it goes for the nearest guard, until `guards_left` are
-    bool jump;     // pressed as the leg starts
+    bool fights;   // it goes for the nearest guard, until only `guards_left` remain
+    bool jump;     // pressed as the step starts
     bool punch;    // held
-    TourShot shot; // taken as the leg ends, if it has a name
-} TourLeg;
+    TourShot shot; // taken as the step ends, if it has a name
+} TourStep;
 
 #define GO(x, y, z) .has_goal = true, .goal = {x, y, z}
 #define AWAIT(name, x, y, z) .awaited = (name), .goal = {x, y, z}
 
-static const TourLeg legs[] = {
+static const TourStep steps[] = {
     {1, .shot = {"islands", "The way to the lighthouse", {0, 0, 42}, -32, 17, 66}},
     {GO(-0.45f, 2, 3.6f)},
     {0.62f, GO(-0.45f, 2, 9), .punch = true,
@@ -66,43 +66,43 @@ static const Guard *nearest_guard(const Lighthouse *game) {
     return nearest;
 }
 
-// False once the leg is over.
-static bool aim(keel_session *session, const TourLeg *leg, keel_input *input) {
+// False once the step is over.
+static bool aim(keel_session *session, const TourStep *step, keel_input *input) {
     keel_world *world = keel_session_world(session);
     const Lighthouse *game = keel_session_state(session);
     keel_body_state body = KEEL_BODY_STATE;
-    if (leg->awaited) {
-        return keel_body_get(world, keel_body_find(world, leg->awaited), &body) &&
-               distance_between(body.position, leg->goal) > 0.1f;
+    if (step->awaited) {
+        return keel_body_get(world, keel_body_find(world, step->awaited), &body) &&
+               distance_between(body.position, step->goal) > 0.1f;
     }
-    const Guard *guard = leg->fights ? nearest_guard(game) : NULL;
-    keel_vec3 step = along(guard ? guard->position : leg->goal, game->play.position, -1);
-    float distance = fmaxf(hypotf(step.x, step.z), 1e-3f);
-    input->move = leg->has_goal || guard ? (keel_vec3){step.x / distance, 0, step.z / distance} : (keel_vec3){0};
-    input->action = leg->punch || (guard && distance < 2.5f) ? "punch" : NULL;
-    return leg->fights ? game->guards_left > leg->guards_left : !leg->has_goal || distance > arrival_radius;
+    const Guard *guard = step->fights ? nearest_guard(game) : NULL;
+    keel_vec3 offset = along(guard ? guard->position : step->goal, game->play.position, -1);
+    float distance = fmaxf(hypotf(offset.x, offset.z), 1e-3f);
+    input->move = step->has_goal || guard ? (keel_vec3){offset.x / distance, 0, offset.z / distance} : (keel_vec3){0};
+    input->action = step->punch || (guard && distance < 2.5f) ? "punch" : NULL;
+    return step->fights ? game->guards_left > step->guards_left : !step->has_goal || distance > arrival_radius;
 }
 
-static bool play_leg(keel_session *session, const TourLeg *leg, TourOutcome *outcome) {
+static bool play_step(keel_session *session, const TourStep *step, TourOutcome *outcome) {
     keel_world *world = keel_session_world(session);
     const Play *play = keel_session_state(session);
     keel_input input = KEEL_INPUT_DEFAULTS;
-    input.gait = leg->gait;
-    input.jump = leg->jump;
-    double end = keel_world_time(world) + (leg->seconds > 0 ? leg->seconds : patience);
+    input.gait = step->gait;
+    input.jump = step->jump;
+    double end = keel_world_time(world) + (step->seconds > 0 ? step->seconds : step_timeout);
     keel_vec3 earlier = play->position;
-    for (uint32_t tick = 1; aim(session, leg, &input); tick++) {
+    for (uint32_t tick = 1; aim(session, step, &input); tick++) {
         if (keel_world_time(world) >= end) {
-            outcome->rescues += leg->seconds == 0;
-            return leg->seconds > 0 || !leg->has_goal ||
-                   keel_character_teleport(world, play->player, along(leg->goal, (keel_vec3){0, 1, 0}, 0.1f), 0);
+            outcome->rescues += step->seconds == 0;
+            return step->seconds > 0 || !step->has_goal ||
+                   keel_character_teleport(world, play->player, along(step->goal, (keel_vec3){0, 1, 0}, 0.1f), 0);
         }
         if (!keel_session_steer(session, &input) || !keel_session_step(session)) {
             return false;
         }
-        // It jumps at what holds it up.
+        // The player jumps when an obstacle stops it.
         input.jump =
-            leg->has_goal && tick % 45 == 0 && leg->seconds == 0 && distance_between(earlier, play->position) < 0.6f;
+            step->has_goal && tick % 45 == 0 && step->seconds == 0 && distance_between(earlier, play->position) < 0.6f;
         earlier = tick % 45 == 0 ? play->position : earlier;
     }
     return true;
@@ -112,9 +112,9 @@ bool tour_run(keel_session *session, TourVisitor *visit, void *user, TourOutcome
     const Lighthouse *game = keel_session_state(session);
     *outcome = (TourOutcome){0};
     bool ok = true;
-    for (const TourLeg *leg = legs; ok && leg < legs + LENGTH_OF(legs); leg++) {
-        ok = play_leg(session, leg, outcome) &&
-             (!leg->shot.name || visit(keel_session_world(session), &leg->shot, user));
+    for (const TourStep *step = steps; ok && step < steps + LENGTH_OF(steps); step++) {
+        ok = play_step(session, step, outcome) &&
+             (!step->shot.name || visit(keel_session_world(session), &step->shot, user));
     }
     outcome->has_won = game->stage == STAGE_WON;
     return ok;

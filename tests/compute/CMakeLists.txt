@@ -1,4 +1,4 @@
-keel_test(ordering LANES OCLGRIND SLOW_RUNS oclgrind1 LINK keel_compute)
+keel_test(sort LANES OCLGRIND SLOW_RUNS oclgrind1 LINK keel_compute)
 keel_test(device_choice LINK keel_compute)
 keel_test(no_platform LINK keel_world)
 

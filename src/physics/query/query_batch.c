@@ -39,7 +39,7 @@ static void launch(QueryBatch *batch, Readback *readback, bool even_if_halted, u
     buffer_reserve(device, &batch->query_buffer, count * sizeof(Query));
     buffer_reserve(device, &batch->hit_buffer, count * sizeof(QueryHit));
     buffer_write(device, &batch->query_buffer, 0, batch->asked.items, count * sizeof(Query));
-    overlaps->carried = batch->overlap_count ? room : 0;
+    overlaps->inline_count = batch->overlap_count ? room : 0;
     append_buffer_open(overlaps, device, room);
     PhysicsView world = physics_view(batch->physics);
     LAUNCH(batch->program, "answer_queries", count, world.tick, even_if_halted, count, COLLISION_WORLD_BUFFERS(world),

@@ -1,0 +1,138 @@
+#include "cli/inspect/describe.h"
+
+#include "asset/model/pose.h"
+#include "cli/character_text.h"
+
+#include <inttypes.h>
+
+enum { DEEPEST_INDENT = 24 };
+
+bool model_stats(const Model *model, ModelStats *stats) {
+    *stats = (ModelStats){0};
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        stats->joints += model->nodes[i].is_joint;
+    }
+    for (uint32_t i = 0; i < model->mesh_count; i++) {
+        stats->vertices += model->meshes[i].vertex_count;
+        stats->triangles += model->meshes[i].index_count / 3;
+    }
+    Affine *world_matrices = model_rest_worlds(model);
+    bool ok = world_matrices != NULL;
+    stats->has_bounds = ok && model_bounds(model, world_matrices, NULL, stats->low, stats->high);
+    free(world_matrices);
+    return ok;
+}
+
+static void print_bones(const Model *model) {
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        int depth = 1;
+        for (int32_t node = model->nodes[i].parent; node >= 0 && depth < DEEPEST_INDENT;
+             node = model->nodes[node].parent) {
+            depth += model->nodes[node].is_joint;
+        }
+        if (model->nodes[i].is_joint) {
+            printf("%*s%s\n", 2 * depth, "", model->nodes[i].name);
+        }
+    }
+}
+
+bool describe_model(const Model *model) {
+    ModelStats stats;
+    if (!model_stats(model, &stats)) {
+        return false;
+    }
+    printf("Model: %u nodes, %" PRIu64 " vertices, %" PRIu64 " triangles, %u materials, %u images\n", model->node_count,
+           stats.vertices, stats.triangles, model->material_count, model->image_count);
+    if (stats.has_bounds) {
+        printf("Size at rest: %.4g x %.4g x %.4g\n", stats.high[0] - stats.low[0], stats.high[1] - stats.low[1],
+               stats.high[2] - stats.low[2]);
+    }
+    printf("\nBones (%u)\n", stats.joints);
+    print_bones(model);
+    puts("\nParts");
+    for (uint32_t i = 0; i < model->mesh_count; i++) {
+        if (model_starts_part(model, i)) {
+            printf("  %s%s\n", model->nodes[model->meshes[i].node].name,
+                   model->meshes[i].is_skinned ? " (skinned)" : "");
+        }
+    }
+    printf("\nClips (%u)\n", model->clip_count);
+    for (uint32_t i = 0; i < model->clip_count; i++) {
+        printf("  %3u %7.3f s  %s\n", i, model->clips[i].duration,
+               model->clips[i].name[0] ? model->clips[i].name : "(unnamed)");
+    }
+    return true;
+}
+
+static void print_clip(const CharacterFile *character, const char *name, const RigClip *clip, bool is_stand_in) {
+    if (clip->clip < 0) {
+        printf("  %-13s no clip suits\n", name);
+        return;
+    }
+    const char *source = character->model->clips[clip->clip].name;
+    printf("  %-13s %s%s, ", name, source[0] ? source : "(unnamed)", is_stand_in ? " (a stand-in)" : "");
+    if (clip->end > clip->start) {
+        printf("%.2f to %.2f s", clip->start, clip->end);
+    } else {
+        printf("held at %.2f s", clip->start);
+    }
+    if (clip->speed > 0) {
+        printf(", %.2f m/s", character_clip_speed(character, clip));
+    }
+    for (uint32_t i = 0; i < clip->event_count; i++) {
+        printf("%s %s %.2f", i ? "," : ";", clip->events[i].name, clip->events[i].time);
+    }
+    putchar('\n');
+}
+
+static const char *node_name(const Model *model, int32_t node) {
+    return node < 0 ? "none" : model->nodes[node].name;
+}
+
+static void print_chains(const Model *model, const char *title, bool is_on, const RigChain *chains, uint32_t count) {
+    printf("%s: %s\n", title, is_on ? "on" : "off");
+    for (const RigChain *chain = chains; chain < chains + count; chain++) {
+        printf("  %s, %s, %s\n", node_name(model, chain->upper), node_name(model, chain->lower),
+               node_name(model, chain->end));
+    }
+}
+
+static void print_skeleton(const Model *model, const Rig *rig) {
+    fputs("Layers: locomotion", stdout);
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        if (rig_starts_layer(model, rig, i)) {
+            printf("; %s from %s", LAYER_NAMES[rig->affinity[i]], model->nodes[i].name);
+        }
+    }
+    printf("\nRoot: %s; neck: %s; head: %s; fist: %s\n", node_name(model, rig->root), node_name(model, rig->neck),
+           node_name(model, rig->head), node_name(model, rig->fist));
+    print_chains(model, "Foot IK", rig->foot_ik, rig->legs, rig->leg_count);
+    print_chains(model, "Hand IK", rig->hand_ik, rig->arms, rig->arm_count);
+    uint32_t hidden = 0;
+    for (uint32_t i = 0; i < model->mesh_count; i++) {
+        if (rig->hidden[i] && model_starts_part(model, i)) {
+            printf("%s%s", hidden++ ? ", " : "Hidden: ", model->nodes[model->meshes[i].node].name);
+        }
+    }
+    fputs(hidden ? "\n" : "", stdout);
+}
+
+void describe_character(const CharacterFile *character) {
+    const Rig *rig = &character->rig;
+    printf("Height: %g m, from %.4g units; up is %s, and it faces %s\n", character->controller.height, rig->height,
+           rig_axis_name(rig, 1), rig_axis_name(rig, 2));
+    print_skeleton(character->model, rig);
+    puts("States");
+    for (RigRole role = 0; role < ROLE_COUNT; role++) {
+        print_clip(character, rig_role_name(role), &rig->roles[role], rig->origins[role] == ORIGIN_STAND_IN);
+    }
+    fputs(rig->action_count ? "Actions\n" : "", stdout);
+    for (uint32_t i = 0; i < rig->action_count; i++) {
+        print_clip(character, rig->actions[i].name, &rig->actions[i].clip, false);
+    }
+    fputs(rig->blend_count ? "Blends\n" : "", stdout);
+    for (const RigBlend *blend = rig->blends; blend < rig->blends + rig->blend_count; blend++) {
+        printf("  %s to %s: %g s\n", blend->from[0] ? blend->from : "any", blend->to[0] ? blend->to : "any",
+               blend->seconds);
+    }
+}

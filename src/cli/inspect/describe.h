@@ -1,0 +1,19 @@
+// Descriptions of models and characters, for people on standard output and for programs as members of a JSON object.
+#pragma once
+
+#include "asset/character/character_file.h"
+#include "cli/json_writer.h"
+
+bool describe_model(const Model *model);
+void describe_character(const CharacterFile *character);
+bool describe_model_json(JsonWriter *writer, const Model *model);
+void describe_character_json(JsonWriter *writer, const CharacterFile *character);
+
+typedef struct ModelStats {
+    uint32_t joints;
+    uint64_t vertices, triangles;
+    bool has_bounds;
+    float low[3], high[3]; // at rest
+} ModelStats;
+
+bool model_stats(const Model *model, ModelStats *stats);

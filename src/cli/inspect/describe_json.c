@@ -1,0 +1,145 @@
+#include "cli/inspect/describe.h"
+
+#include "cli/character_text.h"
+
+static void write_node(JsonWriter *writer, const char *key, const Model *model, int32_t node) {
+    writer_text(writer, key, node < 0 ? NULL : model->nodes[node].name);
+}
+
+// Lists the parts that `among` marks, or all of them if it is NULL.
+static void write_parts(JsonWriter *writer, const char *key, const Model *model, const bool *among) {
+    writer_begin_list(writer, key);
+    for (uint32_t i = 0; i < model->mesh_count; i++) {
+        if ((!among || among[i]) && model_starts_part(model, i)) {
+            write_node(writer, NULL, model, (int32_t)model->meshes[i].node);
+        }
+    }
+    writer_end_list(writer);
+}
+
+static void write_bounds(JsonWriter *writer, const ModelStats *stats) {
+    if (!stats->has_bounds) {
+        writer_text(writer, "bounds", NULL);
+        return;
+    }
+    writer_begin_list(writer, "bounds");
+    writer_floats(writer, NULL, stats->low, 3);
+    writer_floats(writer, NULL, stats->high, 3);
+    writer_end_list(writer);
+}
+
+bool describe_model_json(JsonWriter *writer, const Model *model) {
+    ModelStats stats;
+    if (!model_stats(model, &stats)) {
+        return false;
+    }
+    writer_integer(writer, "vertices", stats.vertices);
+    writer_integer(writer, "triangles", stats.triangles);
+    write_bounds(writer, &stats);
+    write_parts(writer, "parts", model, NULL);
+    writer_begin_list(writer, "joints");
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        if (model->nodes[i].is_joint) {
+            writer_text(writer, NULL, model->nodes[i].name);
+        }
+    }
+    writer_end_list(writer);
+    writer_begin_list(writer, "clips");
+    for (uint32_t i = 0; i < model->clip_count; i++) {
+        writer_begin_object(writer, NULL);
+        writer_text(writer, "name", model->clips[i].name);
+        writer_float(writer, "seconds", model->clips[i].duration);
+        writer_end_object(writer);
+    }
+    writer_end_list(writer);
+    return true;
+}
+
+static void write_events(JsonWriter *writer, const RigClip *clip) {
+    writer_begin_list(writer, "events");
+    for (uint32_t i = 0; i < clip->event_count; i++) {
+        writer_begin_object(writer, NULL);
+        writer_text(writer, "name", clip->events[i].name);
+        writer_float(writer, "time", clip->events[i].time);
+        writer_end_object(writer);
+    }
+    writer_end_list(writer);
+}
+
+static void write_clip(JsonWriter *writer, const CharacterFile *character, const char *key, const RigClip *clip,
+                       RigOrigin origin) {
+    static const char *const origins[] = {"chosen", "stand_in", "improvised"};
+    if (clip->clip < 0) {
+        writer_text(writer, key, NULL);
+        return;
+    }
+    writer_begin_object(writer, key);
+    writer_text(writer, "clip", character->model->clips[clip->clip].name);
+    writer_text(writer, "origin", origins[origin]);
+    writer_float(writer, "start", clip->start);
+    writer_float(writer, "end", clip->end);
+    writer_float(writer, "speed", character_clip_speed(character, clip));
+    writer_float(writer, "phase", clip->phase);
+    write_events(writer, clip);
+    writer_end_object(writer);
+}
+
+static void write_chains(JsonWriter *writer, const char *key, const Model *model, const RigChain *chains,
+                         uint32_t count) {
+    writer_begin_list(writer, key);
+    for (uint32_t i = 0; i < count; i++) {
+        writer_begin_list(writer, NULL);
+        write_node(writer, NULL, model, chains[i].upper);
+        write_node(writer, NULL, model, chains[i].lower);
+        write_node(writer, NULL, model, chains[i].end);
+        writer_end_list(writer);
+    }
+    writer_end_list(writer);
+}
+
+static void write_skeleton(JsonWriter *writer, const Model *model, const Rig *rig) {
+    writer_begin_object(writer, "affinity");
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        writer_text(writer, model->nodes[i].name, LAYER_NAMES[rig->affinity[i]]);
+    }
+    writer_end_object(writer);
+    writer_begin_object(writer, "weights");
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        if (rig->weight[i] != 1) {
+            writer_float(writer, model->nodes[i].name, rig->weight[i]);
+        }
+    }
+    writer_end_object(writer);
+    writer_begin_object(writer, "bones");
+    write_node(writer, "root", model, rig->root);
+    write_node(writer, "neck", model, rig->neck);
+    write_node(writer, "head", model, rig->head);
+    write_node(writer, "fist", model, rig->fist);
+    writer_end_object(writer);
+    writer_begin_object(writer, "ik");
+    writer_bool(writer, "feet", rig->foot_ik);
+    writer_bool(writer, "hands", rig->hand_ik);
+    write_chains(writer, "legs", model, rig->legs, rig->leg_count);
+    write_chains(writer, "arms", model, rig->arms, rig->arm_count);
+    writer_end_object(writer);
+}
+
+void describe_character_json(JsonWriter *writer, const CharacterFile *character) {
+    const Rig *rig = &character->rig;
+    writer_float(writer, "height", character->controller.height);
+    writer_float(writer, "scale", character->controller.height / rig->height);
+    writer_text(writer, "up", rig_axis_name(rig, 1));
+    writer_text(writer, "facing", rig_axis_name(rig, 2));
+    write_parts(writer, "hidden", character->model, rig->hidden);
+    writer_begin_object(writer, "states");
+    for (RigRole role = 0; role < ROLE_COUNT; role++) {
+        write_clip(writer, character, rig_role_name(role), &rig->roles[role], rig->origins[role]);
+    }
+    writer_end_object(writer);
+    writer_begin_object(writer, "actions");
+    for (uint32_t i = 0; i < rig->action_count; i++) {
+        write_clip(writer, character, rig->actions[i].name, &rig->actions[i].clip, ORIGIN_CHOSEN);
+    }
+    writer_end_object(writer);
+    write_skeleton(writer, character->model, rig);
+}

@@ -1,0 +1,108 @@
+// keel inspect: describes and checks a file of any kind, with no device and no window.
+#include "cli/inspect/inspect.h"
+
+#include "cli/inspect/describe.h"
+#include "cli/inspect/sprite_files.h"
+#include "cli/output.h"
+#include "scene/sprites.h"
+#include "session/level.h"
+
+static bool print_character(const CharacterFile *character, const Model *model, bool is_model_only) {
+    if (!describe_model(model)) {
+        return false;
+    }
+    puts(is_model_only ? "\nAs a character, all guessed" : "\nAs a character");
+    describe_character(character);
+    return true;
+}
+
+static bool write_character(const CharacterFile *character, const Model *model, bool is_model_only) {
+    JsonWriter writer = {.file = stdout};
+    writer_begin_object(&writer, NULL);
+    writer_text(&writer, "kind", is_model_only ? "model" : "character");
+    bool ok = describe_model_json(&writer, model);
+    describe_character_json(&writer, character);
+    writer_end_object(&writer);
+    return ok;
+}
+
+static bool inspect_character(const Arguments *arguments, bool is_model_only) {
+    CharacterFile character;
+    if (!character_file_load(arguments->operand, &character)) {
+        return false;
+    }
+    Model written = *character.model;
+    written.clip_count = character.written_clips;
+    bool ok = (arguments->json ? write_character : print_character)(&character, &written, is_model_only);
+    character_file_free(&character);
+    return ok;
+}
+
+static uint32_t count_bodies(const Scene *scene, keel_body_type type) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        count += scene->bodies[i].type == type;
+    }
+    return count;
+}
+
+static void print_scene(const Scene *scene) {
+    printf("Scene: %u dimensions, %g ticks a second\n", scene->dimensions, scene->tick_rate);
+    printf("Bodies: %u (%u dynamic, %u kinematic, %u static)\n", scene->body_count, count_bodies(scene, KEEL_DYNAMIC),
+           count_bodies(scene, KEEL_KINEMATIC), count_bodies(scene, KEEL_STATIC));
+    printf("Joints: %u\nQueries: %u\nCharacters: %u\n", scene->joint_count, scene->query_count, scene->character_count);
+    for (const SceneCharacter *each = scene->characters; each < scene->characters + scene->character_count; each++) {
+        printf("  %s: %s%s, %u scripted inputs\n", each->def.name ? each->def.name : "(unnamed)", each->def.model,
+               each->def.player ? ", the player" : "", each->input_count);
+    }
+    const SceneSprites *sprites = scene->sprites;
+    if (sprites->sprites.count + sprites->tile_maps.count + scene->npc_count > 0) {
+        printf("Sprites: %u\nTile maps: %u\nNPCs: %u\n", sprites->sprites.count, sprites->tile_maps.count,
+               scene->npc_count);
+    }
+}
+
+static void write_scene(const Scene *scene) {
+    JsonWriter writer = {.file = stdout};
+    writer_begin_object(&writer, NULL);
+    writer_text(&writer, "kind", "scene");
+    writer_integer(&writer, "dimensions", scene->dimensions);
+    writer_float(&writer, "tick_rate", scene->tick_rate);
+    writer_integer(&writer, "bodies", scene->body_count);
+    writer_integer(&writer, "joints", scene->joint_count);
+    writer_integer(&writer, "queries", scene->query_count);
+    writer_integer(&writer, "characters", scene->character_count);
+    writer_end_object(&writer);
+}
+
+static bool inspect_scene(const Arguments *arguments) {
+    Scene *scene = level_load(arguments->operand, NULL);
+    bool ok = scene != NULL;
+    if (ok) {
+        (arguments->json ? write_scene : print_scene)(scene);
+    }
+    scene_free(scene);
+    return ok;
+}
+
+// A bare name is a shipped character.
+bool operand_kind(const Arguments *arguments, FileKind *kind) {
+    char *path = character_file_path(arguments->operand);
+    output_show_log(false); // whatever reads the file next repeats any warning
+    bool ok = path && file_kind(path, kind);
+    output_show_log(true);
+    free(path);
+    return ok;
+}
+
+bool command_inspect(const Arguments *arguments) {
+    FileKind kind = FILE_MODEL;
+    if (!operand_kind(arguments, &kind)) {
+        return false;
+    }
+    if (kind == FILE_MODEL || kind == FILE_CHARACTER) {
+        return inspect_character(arguments, kind == FILE_MODEL);
+    }
+    // Every key of a scene is optional, so JSON of no other kind is taken for a scene.
+    return (kind == FILE_ATLAS ? inspect_atlas : kind == FILE_NPCS ? inspect_npcs : inspect_scene)(arguments);
+}

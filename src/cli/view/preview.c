@@ -1,0 +1,193 @@
+#include "cli/view/preview.h"
+
+#include "asset/model/names.h"
+#include "asset/model/pose.h"
+#include "base/suggest.h"
+
+#include <string.h>
+
+// Radians: a three-quarter view for a camera that looks along +z, with the sun behind the camera.
+static const float HEADING = -2.15F;
+
+static keel_layer layer_of(RigRole role) {
+    if (role == ROLE_IDLE || role == ROLE_FLOAT || role == ROLE_CROUCH) {
+        return KEEL_LAYER_IDLE;
+    }
+    return role == ROLE_PUNCH || role == ROLE_INTERACT ? KEEL_LAYER_ACTION : KEEL_LAYER_LOCOMOTION;
+}
+
+static bool add_roles(Preview *preview, EntryKind kind) {
+    bool ok = true;
+    for (RigRole role = 0; ok && role < ROLE_COUNT; role++) {
+        Entry entry = {rig_role_name(role), kind, layer_of(role), preview->character.rig.roles[role]};
+        bool is_wanted =
+            (entry.layer == KEEL_LAYER_ACTION) == (kind == ENTRY_ACTION) && (entry.clip.clip >= 0 || role == ROLE_IDLE);
+        ok = !is_wanted || ARRAY_PUSH(preview->entries, entry);
+    }
+    return ok;
+}
+
+static bool list_entries(Preview *preview) {
+    const Model *model = preview->character.model;
+    const Rig *rig = &preview->character.rig;
+    bool ok = add_roles(preview, ENTRY_STATE) && add_roles(preview, ENTRY_ACTION);
+    for (const RigAction *action = rig->actions; ok && action < rig->actions + rig->action_count; action++) {
+        ok = ARRAY_PUSH(preview->entries, (Entry){action->name, ENTRY_ACTION,
+                                                  action->is_look ? KEEL_LAYER_LOOK : KEEL_LAYER_ACTION, action->clip});
+    }
+    for (int32_t clip = 0; ok && clip < (int32_t)preview->character.written_clips; clip++) {
+        const char *name = model->clips[clip].name[0] ? name_bare(model->clips[clip].name) : "(unnamed)";
+        RigClip whole = {clip, .end = model->clips[clip].duration};
+        ok = ARRAY_PUSH(preview->entries, (Entry){name, ENTRY_CLIP, KEEL_LAYER_LOCOMOTION, whole});
+    }
+    return ok;
+}
+
+static void find_bones(Preview *preview) {
+    const Model *model = preview->character.model;
+    for (uint32_t i = 0; i < model->binding_count; i++) {
+        preview->is_bone[model->bindings[i].node] = true;
+    }
+    for (uint32_t i = model->node_count; i-- > 0;) {
+        preview->is_bone[i] = preview->is_bone[i] || model->mesh_count == 0;
+        if (preview->is_bone[i] && model->nodes[i].parent >= 0) {
+            preview->is_bone[model->nodes[i].parent] = true;
+        }
+        preview->is_bone[i] = preview->is_bone[i] && model->nodes[i].is_joint;
+    }
+}
+
+bool preview_load(const char *name, Preview *preview, PathList *files) {
+    *preview = (Preview){0};
+    bool ok = character_file_load_noting(name, &preview->character, files) && list_entries(preview) &&
+              (preview->world_matrices = NEW(Affine, preview->character.model->node_count)) &&
+              (preview->is_bone = NEW(bool, preview->character.model->node_count));
+    if (ok) {
+        find_bones(preview);
+    } else {
+        preview_free(preview);
+    }
+    return ok;
+}
+
+static bool add_skeleton(Preview *preview) {
+    const Rig *rig = &preview->character.rig;
+    ClipDef *clips = NEW(ClipDef, preview->entries.count);
+    for (uint32_t i = 0; clips && i < preview->entries.count; i++) {
+        const RigClip *part = &preview->entries.items[i].clip;
+        clips[i] = (ClipDef){
+            .clip = part->clip, .start = part->start, .end = part->end, .in_place = true, .additive = part->additive};
+    }
+    SkeletonDef def = {.model = preview->character.model,
+                       .affinity = rig->affinity,
+                       .weight = rig->weight,
+                       .clips = clips,
+                       .clip_count = preview->entries.count,
+                       .neck = -1,
+                       .head = -1};
+    memcpy(def.rotation, rig->rotation, sizeof def.rotation);
+    bool ok = clips && animator_add_skeleton(preview->animator, &def) != NO_INDEX &&
+              animator_add_instance(preview->animator, 0) != NO_INDEX;
+    free(clips);
+    return ok;
+}
+
+static void place(Preview *preview) {
+    const Rig *rig = &preview->character.rig;
+    Placement placement = {.scale = preview->character.controller.height / rig->height};
+    placement.position[1] = -rig->floor * placement.scale;
+    memcpy(placement.rotation, glms_quat_mul(glms_quat(HEADING, 0, 1, 0), quat_load(rig->rotation)).raw,
+           sizeof placement.rotation);
+    buffer_reserve(preview->device, &preview->halt, sizeof(uint32_t));
+    buffer_upload(preview->device, &preview->placements, 0, &placement, sizeof placement);
+}
+
+bool preview_prepare(Preview *preview, Device *device) {
+    preview->device = device;
+    preview->animator = animator_create(device);
+    if (!preview->animator || !add_skeleton(preview)) {
+        return false;
+    }
+    place(preview);
+    float low[3] = {0}, high[3] = {0};
+    bool ok = preview_pose(preview, (Selection){.action = NO_INDEX});
+    model_bounds(preview->character.model, preview->world_matrices, preview->character.rig.hidden, low, high);
+    preview->reach = fmaxf(fmaxf(-low[0], high[0]), fmaxf(-low[2], high[2]));
+    return ok;
+}
+
+void preview_free(Preview *preview) {
+    animator_free(preview->animator);
+    buffer_free(&preview->halt);
+    buffer_free(&preview->placements);
+    character_file_free(&preview->character);
+    free(preview->entries.items);
+    free(preview->world_matrices);
+    free(preview->is_bone);
+    *preview = (Preview){0};
+}
+
+bool preview_find(const Preview *preview, const char *name, uint32_t *entry) {
+    Suggestion state = {.given = name};
+    for (*entry = 0; *entry < preview->entries.count && preview->entries.items[*entry].kind != ENTRY_CLIP; ++*entry) {
+        if (strcmp(preview->entries.items[*entry].name, name) == 0) {
+            return true;
+        }
+        suggest_offer(&state, preview->entries.items[*entry].name);
+    }
+    Model written = *preview->character.model;
+    written.clip_count = preview->character.written_clips;
+    int32_t clip = -1;
+    if (!model_find_clip_or_index(&written, name, &clip) || !(clip >= 0 || FAIL("clips are counted from 0"))) {
+        return FAIL("%s. The nearest state or action is \"%s\"", keel_last_error(), state.nearest);
+    }
+    *entry += (uint32_t)clip;
+    return true;
+}
+
+float entry_length(const Entry *entry) {
+    return entry->clip.end - entry->clip.start;
+}
+
+const Entry *preview_timeline_entry(const Preview *preview, Selection selection) {
+    return &preview->entries.items[selection.action == NO_INDEX ? selection.entry : selection.action];
+}
+
+float preview_length(const Preview *preview, Selection selection) {
+    float loop = entry_length(&preview->entries.items[selection.entry]);
+    float action = selection.action == NO_INDEX ? 0 : entry_length(&preview->entries.items[selection.action]);
+    return loop > 0 ? loop * fmaxf(ceilf(action / loop), 1) : action;
+}
+
+const Entry *preview_layer(const Preview *preview, Selection selection, keel_layer layer) {
+    const Entry *entries = preview->entries.items;
+    if (selection.action != NO_INDEX && MAX(entries[selection.action].layer, KEEL_LAYER_ACTION) == layer) {
+        return &entries[selection.action];
+    }
+    return entries[selection.entry].layer == layer ? &entries[selection.entry]
+           : layer == KEEL_LAYER_IDLE              ? entries
+                                                   : NULL;
+}
+
+// Cross-fades are off, so that the pose depends on the time alone.
+bool preview_pose(Preview *preview, Selection selection) {
+    preview->control = pose_control_unset();
+    for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
+        const Entry *entry = preview_layer(preview, selection, layer);
+        LayerSlot *slot = &preview->control.slots[layer];
+        slot->blend_time = 0;
+        if (entry) {
+            float length = entry_length(entry);
+            bool wraps = layer < KEEL_LAYER_ACTION && length > 0 && selection.time > length;
+            slot->clips[0] = (SlotClip){.index = (uint32_t)(entry - preview->entries.items),
+                                        .time = wraps ? fmodf(selection.time, length) : selection.time};
+            slot->weight = 1;
+            slot->flags =
+                (entry->clip.whole_body ? SLOT_WHOLE_BODY : 0) | (entry->clip.model_space ? SLOT_MODEL_SPACE : 0);
+        }
+    }
+    animator_write_controls(preview->animator, &preview->control);
+    animator_enqueue(preview->animator, &preview->halt, &preview->placements, 0);
+    return buffer_read(preview->device, animator_joints(preview->animator), 0, preview->world_matrices,
+                       preview->character.model->node_count * sizeof(Affine));
+}

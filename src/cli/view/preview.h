@@ -1,0 +1,70 @@
+// A character in the viewer: the list of what it can play, posed by the same kernels as in a game.
+#pragma once
+
+#include "animation/animator.h"
+#include "asset/character/character_file.h"
+#include "keel/character.h"
+#include "render/renderer.h"
+
+typedef enum EntryKind { ENTRY_STATE, ENTRY_ACTION, ENTRY_CLIP } EntryKind;
+
+// A row of the list. The first is the idle state.
+typedef struct Entry {
+    const char *name;
+    EntryKind kind;
+    keel_layer layer;
+    RigClip clip;
+} Entry;
+
+// What is playing: one entry layered over the idle, and optionally an action over that.
+typedef struct Selection {
+    uint32_t entry, action; // the action may be NO_INDEX
+    float time;             // seconds
+} Selection;
+
+typedef struct Preview {
+    Device *device;
+    CharacterFile character;
+    ARRAY(Entry) entries;
+    Animator *animator;
+    Buffer halt, placements;
+    PoseControl control;
+    Affine *world_matrices; // per node, from the last preview_pose
+    bool *is_bone;          // per node: whether it deforms a mesh, unlike a rig's control bones
+    float reach;            // m from the centre to the furthest side, when idle
+} Preview;
+
+// Loads the character, and leaves the preview zeroed on failure. It needs no device yet.
+bool preview_load(const char *name, Preview *preview, PathList *files);
+// The device must outlive the preview.
+bool preview_prepare(Preview *preview, Device *device);
+void preview_free(Preview *preview);
+
+// A state, an action, or a clip's name or index. Errors give the nearest names.
+bool preview_find(const Preview *preview, const char *name, uint32_t *entry);
+float entry_length(const Entry *entry);
+// The entry whose times and events are shown: the action, if there is one.
+const Entry *preview_timeline_entry(const Preview *preview, Selection selection);
+// Seconds: whole loops of the entry, enough to hold the action.
+float preview_length(const Preview *preview, Selection selection);
+// What plays on a layer, or NULL.
+const Entry *preview_layer(const Preview *preview, Selection selection, keel_layer layer);
+bool preview_pose(Preview *preview, Selection selection);
+
+// sRGB as 0xRRGGBBAA, by keel_layer.
+static const uint32_t LAYER_COLORS[LAYER_COUNT] = {0xc9d3e0ff, 0x35d0ffff, 0xff8a2bff, 0xe268ffff};
+
+// A camera that frames the whole character.
+Camera preview_camera(const Preview *preview, float aspect);
+
+typedef struct PreviewFrame {
+    const Preview *preview;
+    Selection selection;
+    Camera camera;
+    float line_scale; // scales the width of the skeleton's lines; 0 hides them
+    bool (*add_text)(const struct PreviewFrame *shown, TextPass *text, CanvasSize size);
+    const void *user;
+} PreviewFrame;
+
+// Draws the last pose on a floor.
+bool preview_draw(Renderer *renderer, const PreviewFrame *shown);

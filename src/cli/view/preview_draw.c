@@ -1,0 +1,105 @@
+// The preview's floor, its camera, and its skeleton in the colours of the layers.
+#include "cli/view/preview.h"
+
+static const uint32_t FLOOR_COLOR = 0x6c7686ff, OUTLINE = 0x10151ed0;
+static const float FIELD_OF_VIEW = 0.5F, BONE_WIDTH = 3.5F, PIVOT_WIDTH = 7, OUTLINE_WIDTH = 2.5F;
+
+Camera preview_camera(const Preview *preview, float aspect) {
+    float height = preview->character.controller.height;
+    float half_picture = fmaxf(0.72F * height, fmaxf(1.2F * preview->reach, 0.55F * height) / aspect);
+    float distance = half_picture / tanf(FIELD_OF_VIEW / 2);
+    return (Camera){.focus = {0, 0.53F * height, 0},
+                    .pitch = 0.14F,
+                    .distance = distance,
+                    .wanted_distance = distance,
+                    .floor = -height,
+                    .field_of_view = FIELD_OF_VIEW};
+}
+
+static uint32_t mix_colors(uint32_t from, uint32_t to, float share) {
+    uint32_t mixed = 0;
+    for (int shift = 0; shift < 32; shift += 8) {
+        mixed |= (uint32_t)lroundf(glm_lerp((float)(from >> shift & 255), (float)(to >> shift & 255), share)) << shift;
+    }
+    return mixed;
+}
+
+// The colour of the highest playing layer that drives the bone, mixed with its fallback's by the bone's weight.
+static uint32_t bone_color(const PreviewFrame *shown, int32_t node) {
+    const Rig *rig = &shown->preview->character.rig;
+    uint32_t color = LAYER_COLORS[KEEL_LAYER_IDLE];
+    for (keel_layer layer = KEEL_LAYER_LOCOMOTION; layer < LAYER_COUNT; layer++) {
+        const Entry *entry = preview_layer(shown->preview, shown->selection, layer);
+        if (entry && (layer <= rig->affinity[node] || entry->clip.whole_body)) {
+            bool is_weighted = layer == rig->affinity[node] && !entry->clip.whole_body;
+            color = mix_colors(color, LAYER_COLORS[layer], is_weighted ? rig->weight[node] : 1);
+        }
+    }
+    return color;
+}
+
+static void add_stroke(const PreviewFrame *shown, LinePass *lines, int32_t from, int32_t to, bool is_outline) {
+    const Affine *a = &shown->preview->world_matrices[from], *b = &shown->preview->world_matrices[to];
+    Pen pen = {is_outline ? OUTLINE : bone_color(shown, from),
+               (from == to ? PIVOT_WIDTH : BONE_WIDTH) + (is_outline ? OUTLINE_WIDTH : 0), true};
+    pen.width *= shown->line_scale;
+    line_add(lines, pen, (vec3s){{a->rows[0][3], a->rows[1][3], a->rows[2][3]}},
+             (vec3s){{b->rows[0][3], b->rows[1][3], b->rows[2][3]}});
+}
+
+static bool is_under_root(const Preview *preview, int32_t node) {
+    int32_t root = preview->character.rig.root;
+    while (node > root) {
+        node = preview->character.model->nodes[node].parent;
+    }
+    return node == root;
+}
+
+static void add_skeleton(const void *user, LinePass *lines) {
+    const PreviewFrame *shown = user;
+    const Preview *preview = shown->preview;
+    const Model *model = preview->character.model;
+    const Rig *rig = &preview->character.rig;
+    for (int is_outline = 1; is_outline >= 0 && shown->line_scale > 0; is_outline--) {
+        for (const RigChain *leg = rig->legs; leg < rig->legs + rig->leg_count; leg++) {
+            add_stroke(shown, lines, leg->lower, leg->end, is_outline); // the foot may hang off the root
+        }
+        for (int32_t node = 0; node < (int32_t)model->node_count; node++) {
+            int32_t parent = model->nodes[node].parent;
+            if (preview->is_bone[node] && is_under_root(preview, node)) {
+                if (node != rig->root && parent >= 0) {
+                    add_stroke(shown, lines, parent, node, is_outline);
+                }
+                add_stroke(shown, lines, node, node, is_outline);
+            }
+        }
+    }
+}
+
+static bool add_text(const void *user, TextPass *text, CanvasSize size) {
+    const PreviewFrame *shown = user;
+    return shown->add_text(shown, text, size);
+}
+
+bool preview_draw(Renderer *renderer, const PreviewFrame *shown) {
+    const CharacterFile *character = &shown->preview->character;
+    float width = 100 * fmaxf(character->controller.height, 2);
+    const Pose pose = {.position = {0, -0.5F, 0}, .rotation = {0, 0, 0, 1}};
+    const SnapshotShape floor = {
+        .kind = DRAW_BOX, .body_type = KEEL_STATIC, .color = FLOOR_COLOR, .half_size = {width, 0.5F, width}};
+    const SnapshotCharacter figure = {.model = character->model,
+                                      .hidden = character->rig.hidden,
+                                      .height = character->controller.height + shown->preview->reach};
+    const Snapshot snapshot = {.player = -1,
+                               .shape_count = 1,
+                               .pose_count = 1,
+                               .character_count = 1,
+                               .joint_count = character->model->node_count,
+                               .shapes = &floor,
+                               .poses = &pose,
+                               .characters = &figure,
+                               .joints = shown->preview->world_matrices,
+                               .dimensions = 3};
+    InterpolatedSnapshot interpolated = interpolated_at(&snapshot);
+    return renderer_draw_marked(renderer, &interpolated, &shown->camera, &(Marks){add_skeleton, add_text, shown});
+}
