@@ -1,0 +1,22 @@
+// The whole of Keel's API.
+#ifndef KEEL_H
+#define KEEL_H
+
+#include "keel/base.h"
+#include "keel/body.h"
+#include "keel/character.h"
+#include "keel/controller.h"
+#include "keel/event.h"
+#include "keel/figure.h"
+#include "keel/joint.h"
+#include "keel/mover.h"
+#include "keel/npc.h"
+#include "keel/query.h"
+#include "keel/save.h"
+#include "keel/session.h"
+#include "keel/shape.h"
+#include "keel/sprite.h"
+#include "keel/window.h"
+#include "keel/world.h"
+
+#endif

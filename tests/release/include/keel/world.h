@@ -1,0 +1,48 @@
+// A world holds bodies and characters on one OpenCL device. Use each world from one thread at a time.
+#ifndef KEEL_WORLD_H
+#define KEEL_WORLD_H
+
+#include "keel/base.h"
+
+typedef struct keel_world keel_world;
+
+// Runs at the start of each tick, on the thread that steps the world. It may change the world, but not step,
+// save, restore or destroy it.
+typedef void keel_tick_fn(keel_world *world, void *user);
+
+// Every definition starts with its own size, so that fields can be added. Start from the defaults.
+typedef struct keel_world_def {
+    uint32_t size;
+    keel_vec3 gravity;         // m/s2
+    float tick_rate;           // ticks a second, 30 to 1000
+    uint32_t sleep;            // 1 lets bodies at rest fall asleep
+    uint32_t contact_capacity; // room for this many nearby pairs of shapes at first; it grows. 0 guesses
+    uint32_t contact_limit;    // a step that needs more room than this fails and changes nothing. 0 is no limit
+    const char *device;        // an index or part of a name; NULL takes KEEL_DEVICE, else the best GPU, else a CPU
+    keel_tick_fn *on_tick;
+    void *user;
+    uint32_t dimensions; // 3, or 2 for the xy plane, where rotations are about z
+    float solver_rate; // substeps a second, 60 to 4000. More makes contacts and joints stiffer, and costs in proportion
+} keel_world_def;
+
+#define KEEL_WORLD_DEFAULTS                                                                                            \
+    ((keel_world_def){.size = sizeof(keel_world_def),                                                                  \
+                      .gravity = {0, -10, 0},                                                                          \
+                      .tick_rate = 60,                                                                                 \
+                      .sleep = 1,                                                                                      \
+                      .dimensions = 3,                                                                                 \
+                      .solver_rate = 240})
+
+KEEL_API keel_world *keel_world_create(const keel_world_def *def);
+// Makes a world from a scene file, which decides dimensions, gravity, tick rate and sleep. The definition may be NULL.
+KEEL_API keel_world *keel_world_load(const char *scene_path, const keel_world_def *def);
+KEEL_API void keel_world_destroy(keel_world *world);
+
+// Runs one tick.
+KEEL_API bool keel_world_step(keel_world *world);
+// Seconds simulated so far.
+KEEL_API double keel_world_time(const keel_world *world);
+// A digest of the whole state, at the cost of a read from the device. One build, device and lane width always agree.
+KEEL_API bool keel_world_hash(keel_world *world, uint64_t *hash);
+
+#endif
