@@ -1,4 +1,4 @@
-// The NPC file: one object that maps each type's name to its settings.
+// Reads an NPC file: one JSON object that maps each type's name to its settings.
 #include "ai/npc_reader.h"
 #include "base/suggest.h"
 
@@ -6,12 +6,13 @@
 
 enum { NEWEST_FORMAT = 1 };
 
-typedef struct Reading {
+typedef struct TypeEntry {
     NpcType type;
-    NpcLook look;
-} Reading;
+    NpcSpriteOptions sprite;
+} TypeEntry;
 
-static bool read_later(const JsonValue *value, void *out) {
+// For the keys that npc_read_sprite reads afterwards.
+static bool skip_value(const JsonValue *value, void *out) {
     (void)value, (void)out;
     return true;
 }
@@ -35,48 +36,40 @@ static bool read_character(const JsonValue *value, void *out) {
 }
 
 #define KEY(key, reader, member)                                                                                       \
-    { key, reader, offsetof(Reading, member), false }
+    { key, reader, offsetof(TypeEntry, member), false }
 
 static const JsonField TYPE_FIELDS[] = {KEY("health", npc_read_positive, type.health),
-                                        KEY("baseAttack", npc_read_amount, type.base_attack),
+                                        KEY("baseAttack", npc_read_non_negative, type.base_attack),
                                         KEY("isDirectable", json_boolean, type.is_directional),
                                         KEY("isDirectional", json_boolean, type.is_directional),
-                                        KEY("jumpHeight", npc_read_amount, type.jump_height),
-                                        KEY("hurtTime", npc_read_amount, type.hurt_time),
+                                        KEY("jumpHeight", npc_read_non_negative, type.jump_height),
+                                        KEY("hurtTime", npc_read_non_negative, type.hurt_time),
                                         KEY("mass", npc_read_positive, type.mass),
-                                        KEY("punchDamage", npc_read_amount, type.punch_damage),
-                                        KEY("corpseTime", npc_read_amount, type.corpse_time),
+                                        KEY("punchDamage", npc_read_non_negative, type.punch_damage),
+                                        KEY("corpseTime", npc_read_non_negative, type.corpse_time),
                                         KEY("character", read_character, type.character),
                                         KEY("tasks", npc_read_tasks, type),
                                         KEY("attacks", npc_read_attacks, type),
-                                        KEY("isScaled", json_boolean, look.is_scaled),
-                                        KEY("scale", read_scale, look.scale),
-                                        KEY("premultiplied", json_boolean, look.is_premultiplied),
-                                        KEY("atlas", read_later, look),
-                                        KEY("animations", read_later, look),
+                                        KEY("isScaled", json_boolean, sprite.is_scaled),
+                                        KEY("scale", read_scale, sprite.scale),
+                                        KEY("premultiplied", json_boolean, sprite.is_premultiplied),
+                                        KEY("atlas", skip_value, sprite),
+                                        KEY("animations", skip_value, sprite),
                                         {0}};
 
-static void release_type(NpcType *type) {
+static void free_type(NpcType *type) {
     free(type->name);
     free(type->character);
     free(type->flipbooks.books);
 }
 
-static uint32_t index_of(const NpcFile *file, const char *name) {
-    uint32_t index = 0;
-    while (index < file->types.count && strcmp(file->types.items[index].name, name) != 0) {
-        index++;
-    }
-    return index;
-}
-
 static bool read_type(const JsonValue *value, const char *name, NpcFile *file) {
-    Reading reading = {npc_type_defaults(), {.is_scaled = true}};
-    reading.type.name = text_copy(name);
-    if (!reading.type.name || !json_fields(value, TYPE_FIELDS, &reading) ||
-        !(reading.type.character || npc_read_look(value, &reading.look, file, &reading.type)) ||
-        !ARRAY_PUSH(file->types, reading.type)) {
-        release_type(&reading.type);
+    TypeEntry entry = {npc_type_defaults(), {.is_scaled = true}};
+    entry.type.name = text_copy(name);
+    if (!entry.type.name || !json_fields(value, TYPE_FIELDS, &entry) ||
+        !(entry.type.character || npc_read_sprite(value, &entry.sprite, file, &entry.type)) ||
+        !ARRAY_PUSH(file->types, entry.type)) {
+        free_type(&entry.type);
         return false;
     }
     return true;
@@ -111,7 +104,7 @@ void npc_file_destroy(NpcFile *file) {
         return;
     }
     for (uint32_t i = 0; i < file->types.count; i++) {
-        release_type(&file->types.items[i]);
+        free_type(&file->types.items[i]);
     }
     for (uint32_t i = 0; i < file->atlases.count; i++) {
         atlas_destroy(file->atlases.items[i]);
@@ -122,13 +115,12 @@ void npc_file_destroy(NpcFile *file) {
 }
 
 bool npc_file_find(const NpcFile *file, const char *name, uint32_t *type) {
-    *type = index_of(file, name);
-    if (*type < file->types.count) {
-        return true;
-    }
     Suggestion suggestion = {.given = name};
-    for (uint32_t i = 0; i < file->types.count; i++) {
-        suggest_offer(&suggestion, file->types.items[i].name);
+    for (*type = 0; *type < file->types.count; ++*type) {
+        if (strcmp(file->types.items[*type].name, name) == 0) {
+            return true;
+        }
+        suggest_offer(&suggestion, file->types.items[*type].name);
     }
     return FAIL("there is no type of NPC called \"%s\"; the nearest is \"%s\"", name, suggestion.nearest);
 }

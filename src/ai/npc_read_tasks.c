@@ -1,7 +1,7 @@
-// The "tasks" and "attacks" of an NPC file. Games spell some keys in two ways, and both are read.
+// Reads an NPC type's "tasks" and "attacks". libGDX games spell some keys in two ways, and both are accepted.
 #include "ai/npc_reader.h"
 
-bool npc_read_amount(const JsonValue *value, void *out) {
+bool npc_read_non_negative(const JsonValue *value, void *out) {
     return json_float(value, out) && (*(float *)out >= 0 || JSON_FAIL(value, "must be 0 or more"));
 }
 
@@ -10,13 +10,13 @@ bool npc_read_positive(const JsonValue *value, void *out) {
 }
 
 #define SETTING(key, member)                                                                                           \
-    { key, npc_read_amount, offsetof(NpcTask, settings.member), false }
+    { key, npc_read_non_negative, offsetof(NpcTask, settings.member), false }
 #define PRIORITY JSON_FIELD(NpcTask, priority, json_float)
 #define RANGES                                                                                                         \
     SETTING("viewDistance", range), SETTING("activationMaxRange", range), SETTING("activationMinRange", min_range),    \
         SETTING("cooldownTime", cooldown)
 
-// Java writes a task that a type lacks as null.
+// A null task is skipped: Java's serialisers write one for each task that a type lacks.
 static bool read_task(const JsonValue *value, NpcType *type, NpcTask task, const JsonField *fields) {
     if (json_kind(value) == JSON_NULL) {
         return true;
@@ -85,10 +85,10 @@ bool npc_read_tasks(const JsonValue *value, void *out) {
 }
 
 static bool read_melee(const JsonValue *value, void *out) {
-    static const JsonField fields[] = {JSON_FIELD(NpcMelee, range, npc_read_amount),
-                                       JSON_FIELD(NpcMelee, rate, npc_read_amount),
-                                       {"windUp", npc_read_amount, offsetof(NpcMelee, wind_up), false},
-                                       {"knockBack", npc_read_amount, offsetof(NpcMelee, knock_back), false},
+    static const JsonField fields[] = {JSON_FIELD(NpcMelee, range, npc_read_non_negative),
+                                       JSON_FIELD(NpcMelee, rate, npc_read_non_negative),
+                                       {"windUp", npc_read_non_negative, offsetof(NpcMelee, wind_up), false},
+                                       {"knockBack", npc_read_non_negative, offsetof(NpcMelee, knock_back), false},
                                        {0}};
     if (json_kind(value) == JSON_NULL) {
         return true;

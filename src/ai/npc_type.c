@@ -1,3 +1,4 @@
+// Builds an NPC type: its defaults, its tasks in priority order, and each event's animation.
 #include "ai/npc_type.h"
 
 #include "def/range.h"
@@ -6,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-// An event falls back to one before it.
+// A fallback must come earlier in this table, since events are bound in order.
 static const struct {
     const char *name;
     NpcEvent fallback;

@@ -5,23 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-bool scene_own(const JsonValue *value, void *memory) {
-    SceneSprites *sprites = scene_of(value)->sprites;
-    if (!memory || !ARRAY_PUSH(sprites->owned, memory)) {
-        free(memory);
-        return false;
-    }
-    return true;
-}
-
-bool scene_read_text(const JsonValue *value, void *out) {
-    return json_string(value, out) && scene_own(value, *(char **)out);
-}
-
-static bool read_file_path(const JsonValue *value, void *out) {
-    return scene_read_file_path(value, out) && scene_own(value, *(char **)out);
-}
-
 bool scene_read_draw_layer(const JsonValue *value, void *out) {
     double layer;
     if (!json_double(value, &layer)) {
@@ -106,7 +89,7 @@ static bool read_flipbooks(const JsonValue *value, void *out) {
 }
 
 static bool read_atlas(const JsonValue *value, void *out) {
-    static const JsonField fields[] = {{"file", read_file_path, offsetof(keel_atlas_def, path), true},
+    static const JsonField fields[] = {{"file", scene_read_file_path, offsetof(keel_atlas_def, path), true},
                                        JSON_FIELD(SceneAtlas, name, scene_read_text),
                                        JSON_FIELD(keel_atlas_def, pixels_per_metre, json_float),
                                        JSON_FIELD(keel_atlas_def, premultiplied, json_flag),
@@ -118,7 +101,7 @@ static bool read_atlas(const JsonValue *value, void *out) {
         return false;
     }
     SceneAtlas *atlas = &sprites->atlases.items[sprites->atlases.count - 1];
-    if (!(json_kind(value) == JSON_STRING ? read_file_path(value, &atlas->def.path)
+    if (!(json_kind(value) == JSON_STRING ? scene_read_file_path(value, &atlas->def.path)
                                           : json_fields(value, fields, atlas))) {
         return false;
     }

@@ -79,20 +79,14 @@ static bool read_name(const JsonValue *value, void *out) {
 }
 
 static bool read_model(const JsonValue *value, void *out) {
-    char *written = NULL;
+    const char *model = NULL;
     if (json_kind(value) == JSON_NULL) {
         return scene_character_set_model(out, NULL);
     }
-    if (!json_string(value, &written)) {
-        return false;
-    }
-    bool is_shipped = !strpbrk(written, "/\\.");
-    char *model = is_shipped ? text_copy(written) : json_resolve_path(value, written);
-    bool ok = model && (model[0] || JSON_FAIL(value, "must name a shipped character or a model file")) &&
-              (set_model_cached(value, out, model) || JSON_FAIL(value, "%s", keel_last_error()));
-    free(written);
-    free(model);
-    return ok;
+    // A shipped character's name has no slash or dot.
+    return scene_read_text(value, &model) && (!strpbrk(model, "/\\.") || scene_read_file_path(value, &model)) &&
+           (model[0] || JSON_FAIL(value, "must name a shipped character or a model file")) &&
+           (set_model_cached(value, out, model) || JSON_FAIL(value, "%s", keel_last_error()));
 }
 
 static bool read_player(const JsonValue *value, void *out) {

@@ -1,32 +1,13 @@
 // Reads a scene's "filters" and a body's "surface", which set how characters collide with bodies.
 #include "scene/reader.h"
 
-#include "base/suggest.h"
 #include "def/definitions.h"
 
-#include <string.h>
-
 static bool read_character(const JsonValue *value, void *out) {
-    const Scene *scene = scene_of(value);
-    char *name = NULL;
-    if (!json_string(value, &name)) {
-        return false;
-    }
-    Suggestion suggestion = {.given = name};
-    uint32_t index = 0;
-    for (; index < scene->character_count; index++) {
-        const char *known = scene->characters[index].def.name;
-        if (known && strcmp(known, name) == 0) {
-            break;
-        }
-        if (known) {
-            suggest_offer(&suggestion, known);
-        }
-    }
-    bool ok = index < scene->character_count || JSON_FAIL(value, "no character is named \"%s\"; the nearest is \"%s\"",
-                                                          name, suggestion.nearest ? suggestion.nearest : "");
-    *(uint32_t *)out = index;
-    free(name);
+    const SceneReader *reader = json_context(value);
+    void *character = NULL; // a SceneCharacter starts with its definition
+    bool ok = scene_find_name(value, reader->character_names, "character", &character);
+    *(uint32_t *)out = ok ? (uint32_t)((SceneCharacter *)character - reader->scene->characters) : 0;
     return ok;
 }
 

@@ -40,11 +40,13 @@ static bool read_action(const JsonValue *value, void *out) {
     }
     if (action < end) {
         free(given);
+    } else if (scene_own(value, given) && scene_own(value, action->place = json_place(value))) {
+        character->actions[character->action_count++].name = given;
     } else {
-        character->actions[character->action_count++] = (SceneAction){given, json_place(value)};
+        return false;
     }
     reader->state.input.action = action->name;
-    return action->place != NULL;
+    return true;
 }
 
 static bool read_look_at(const JsonValue *value, void *out) {
@@ -96,7 +98,7 @@ bool scene_read_inputs(const JsonValue *value, void *out) {
     if (ok) {
         qsort(entries, count, sizeof(Entry), compare_entries);
         character->inputs = NEW(SceneInput, count);
-        ok = character->inputs != NULL;
+        ok = scene_own(value, character->inputs);
     }
     InputReader reader = {{.input = KEEL_INPUT_DEFAULTS}, character};
     for (uint32_t i = 0; ok && i < count; i++) {

@@ -40,9 +40,8 @@ static bool add_layer(const JsonValue *value, SceneLayers *layers, const char *n
                          default_layer);
     }
     uint32_t bit = layers->count++;
-    layers->names[bit] = text_copy(name);
-    layers->places[bit] = json_place(value);
-    return layers->names[bit] && layers->places[bit];
+    return scene_own(value, layers->names[bit] = text_copy(name)) &&
+           scene_own(value, layers->places[bit] = json_place(value));
 }
 
 static bool read_layer(const JsonValue *value, uint32_t *bit) {
@@ -104,12 +103,5 @@ void scene_check_layers(const SceneLayers *layers) {
             log_warning("%s: no body is in the layer \"%s\"; the nearest known one is \"%s\"", layers->places[bit],
                         layers->names[bit], nearest_layer(layers, layers->names[bit], layers->occupied | 1));
         }
-    }
-}
-
-void scene_free_layers(SceneLayers *layers) {
-    for (uint32_t bit = 0; bit < layers->count; bit++) {
-        free(layers->names[bit]);
-        free(layers->places[bit]);
     }
 }

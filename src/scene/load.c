@@ -100,7 +100,6 @@ static bool read_file(Scene *scene) {
     if (ok) {
         scene_check_layers(&reader.layers);
     }
-    scene_free_layers(&reader.layers);
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         if (*tables[i]) {
             lh_table_free(*tables[i]);

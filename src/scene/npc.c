@@ -26,7 +26,7 @@ bool scene_read_npc_files(const JsonValue *value, void *out) {
 static bool read_type(const JsonValue *value, void *out) {
     const Scene *scene = scene_of(value);
     const char **name = out;
-    if (!json_string(value, name)) {
+    if (!scene_read_text(value, name)) {
         return false;
     }
     error_set("there are no types of NPC: give the path of an NPC file in the scene's \"npc_types\"");

@@ -3,17 +3,19 @@
 
 #include "def/definitions.h"
 
-#include <string.h>
-
 static bool read_point(const JsonValue *value, void *out) {
     return scene_read_vector(value, out) &&
            (vector_check("point", *(keel_vec3 *)out) || JSON_FAIL(value, "is out of range"));
 }
 
+// The list becomes points[1] onwards. points[0] is left for the body's initial position.
 static bool read_points(const JsonValue *value, void *out) {
     ScenePath *path = out;
-    return json_list(value, read_point, sizeof(keel_vec3), &path->points, &path->point_count) &&
-           (path->point_count > 0 || JSON_FAIL(value, "needs a point to go to"));
+    bool ok = json_expect(value, JSON_LIST) && scene_own(value, path->points = NEW(keel_vec3, json_count(value) + 1));
+    for (JsonValue item = {0}; ok && json_next(value, &item);) {
+        ok = read_point(&item, &path->points[path->point_count++]);
+    }
+    return ok && (path->point_count > 1 || JSON_FAIL(value, "needs a point to go to"));
 }
 
 static const JsonField fields[] = {
@@ -32,18 +34,12 @@ bool scene_read_path(const JsonValue *value, uint32_t body, const keel_body_def 
         return false;
     }
     ScenePath *path = &scene->paths[scene->path_count++];
-    *path = (ScenePath){body, .speed = 1};
+    *path = (ScenePath){body, .point_count = 1, .speed = 1};
     if (!json_fields(value, fields, path) ||
         !((range_check("speed", path->speed, 1e-3F, 1000) && range_check("wait", path->wait, 0, LARGEST_VALUE)) ||
           json_blame(value))) {
         return false;
     }
-    // Prepend the body's initial position.
-    uint32_t capacity = path->point_count;
-    if (!array_reserve(&path->points, &capacity, (size_t)capacity + 1, sizeof(keel_vec3))) {
-        return false;
-    }
-    memmove(path->points + 1, path->points, path->point_count++ * sizeof(keel_vec3));
     path->points[0] = def->position;
     return true;
 }

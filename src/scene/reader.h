@@ -25,7 +25,7 @@ typedef struct SceneReader {
     // Hash tables from a name to its definition.
     struct lh_table *body_names, *character_names, *joint_names, *query_names;
     struct lh_table *shape_hashes; // from a hash of a shape's contents to its index
-    uint32_t shape_capacity, life_capacity, push_capacity, filter_capacity, path_capacity;
+    uint32_t shape_capacity, life_capacity, push_capacity, filter_capacity, path_capacity, owned_capacity;
     SceneLayers layers;
     bool has_player;
     const char *last_model; // the last character file read, whose controller is cached below
@@ -48,10 +48,15 @@ JsonReader scene_read_angular_velocity; // keel_vec3, in rad/s
 JsonReader scene_read_move;             // keel_vec3, along the ground
 JsonReader scene_read_time;             // double, in seconds
 JsonReader scene_read_body_name;        // uint32_t, the body's index, or SCENE_NO_BODY for null
-JsonReader scene_read_file_path; // char *, for the caller to free: an existing file, resolved against the scene's
-JsonReader scene_skip_value;     // accepts a key that is read elsewhere
+JsonReader scene_read_text;             // const char *, which the scene owns
+JsonReader scene_read_file_path;        // the same, for an existing file, resolved against the scene's path
+JsonReader scene_skip_value;            // accepts a key that is read elsewhere
 // Reads a definition's name, which may be null, and enters it in `taken`. A duplicate gets a warning and is dropped.
 bool scene_read_name(const JsonValue *value, struct lh_table *taken, const void *def, const char **name);
+// Finds the definition that scene_read_name entered. `kind`, such as "body", is for the error.
+bool scene_find_name(const JsonValue *value, struct lh_table *names, const char *kind, void **def);
+// Hands memory to the scene to free, even on failure. Fails for NULL.
+bool scene_own(const JsonValue *value, void *memory);
 // Runs the reader on each item of a list, with a NULL `out`.
 bool scene_read_each(const JsonValue *list, JsonReader *read);
 
@@ -61,7 +66,6 @@ JsonReader scene_read_own_layers; // uint32_t, a mask of the layers that a body 
 JsonReader scene_read_layers;     // uint32_t, any other mask
 // Warns of layers that are named but hold no body. If the scene declares no layers, that is the only sign of a typo.
 void scene_check_layers(const SceneLayers *layers);
-void scene_free_layers(SceneLayers *layers);
 
 // shape_source.c: each fills a SceneShape.
 JsonReader scene_read_hull, scene_read_polygon, scene_read_mesh, scene_read_height_field, scene_read_chain;
@@ -89,11 +93,8 @@ bool scene_read_path(const JsonValue *value, uint32_t body, const keel_body_def 
 bool scene_read_body_sprite(const JsonValue *value, uint32_t body);
 
 // atlas.c: helpers for sprites and tile maps.
-// Hands memory to the scene to free, even on failure. Fails for NULL.
-bool scene_own(const JsonValue *value, void *memory);
 // The default for a missing "atlas" key: the first atlas that has the animation.
 keel_atlas scene_atlas_with(const SceneSprites *sprites, const char *animation);
-JsonReader scene_read_text;       // const char *, which the scene owns
 JsonReader scene_read_atlas_name; // keel_atlas
 JsonReader scene_read_draw_layer; // int32_t
 JsonReader scene_read_pair;       // float[2], from two numbers, or one for both

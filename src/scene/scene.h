@@ -100,7 +100,7 @@ typedef struct Scene {
     float tick_rate, solver_rate;
     bool sleep;
     uint32_t body_count, character_count, shape_count, life_count, push_count, joint_count, query_count;
-    uint32_t filter_count, path_count, npc_file_count, npc_count;
+    uint32_t filter_count, path_count, npc_file_count, npc_count, owned_count;
     keel_body_def *bodies;
     SceneCharacter *characters;
     SceneShape *shapes; // deduplicated
@@ -113,6 +113,7 @@ typedef struct Scene {
     SceneNpcFile *npc_files;
     keel_npc_def *npcs;
     struct SceneSprites *sprites; // see scene/sprites.h
+    void **owned;                 // the names and small arrays that all of the above point to
 } Scene;
 
 // Errors name the file, the place and the cause.

@@ -37,15 +37,6 @@ static bool read_capsule(const JsonValue *value, void *out) {
     return ok;
 }
 
-static bool read_source(const JsonValue *value, JsonReader *read, keel_shape *shape) {
-    SceneShape source = {0};
-    if (!read(value, &source)) {
-        scene_free_shape(&source);
-        return false;
-    }
-    return scene_intern_shape(value, &source, shape);
-}
-
 static bool read_part(const JsonValue *value, void *out) {
     static const JsonField fields[] = {
         {"shape", scene_read_shape, offsetof(keel_part, shape), .required = true},
@@ -77,43 +68,36 @@ static bool read_parts(const JsonValue *value, void *out) {
     return source->part_count > 0 || JSON_FAIL(value, "needs at least one part");
 }
 
-static bool read_hull(const JsonValue *value, void *out) {
-    return read_source(value, scene_read_hull, out);
-}
-
-static bool read_polygon(const JsonValue *value, void *out) {
-    return read_source(value, scene_read_polygon, out);
-}
-
-static bool read_mesh(const JsonValue *value, void *out) {
-    return read_source(value, scene_read_mesh, out);
-}
-
-static bool read_height_field(const JsonValue *value, void *out) {
-    return read_source(value, scene_read_height_field, out);
-}
-
-static bool read_chain(const JsonValue *value, void *out) {
-    return read_source(value, scene_read_chain, out);
-}
-
-static bool read_compound(const JsonValue *value, void *out) {
-    return read_source(value, read_parts, out);
-}
-
 bool scene_read_shape(const JsonValue *value, void *out) {
+    typedef struct ShapeEntry {
+        keel_shape primitive; // first, and left zeroed by the keys that fill `source`
+        SceneShape source;
+    } ShapeEntry;
     static const JsonField shapes[] = {
         {"box", .read = read_box},
         {"sphere", .read = read_sphere},
         {"capsule", .read = read_capsule},
         {"circle", .read = read_circle},
-        {"hull", .read = read_hull},
-        {"polygon", .read = read_polygon},
-        {"mesh", .read = read_mesh},
-        {"height_field", .read = read_height_field},
-        {"chain", .read = read_chain},
-        {"compound", .read = read_compound},
+        {"hull", scene_read_hull, .offset = offsetof(ShapeEntry, source)},
+        {"polygon", scene_read_polygon, .offset = offsetof(ShapeEntry, source)},
+        {"mesh", scene_read_mesh, .offset = offsetof(ShapeEntry, source)},
+        {"height_field", scene_read_height_field, .offset = offsetof(ShapeEntry, source)},
+        {"chain", scene_read_chain, .offset = offsetof(ShapeEntry, source)},
+        {"compound", read_parts, .offset = offsetof(ShapeEntry, source)},
         {0},
     };
-    return json_one_of(value, shapes, out);
+    ShapeEntry entry = {0};
+    JsonValue member;
+    if (!json_one_of(value, shapes, &entry)) {
+        scene_free_shape(&entry.source);
+        return false;
+    }
+    if (entry.primitive.kind != SHAPE_DEF_NONE) {
+        *(keel_shape *)out = entry.primitive;
+        return true;
+    }
+    for (const JsonField *field = shapes; !json_find(value, field->key, &member);) {
+        field++; // finds the key that was read, for the source's place
+    }
+    return scene_intern_shape(&member, &entry.source, out);
 }

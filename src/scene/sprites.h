@@ -21,5 +21,4 @@ typedef struct SceneSprites {
     ARRAY(SceneSprite) sprites;
     ARRAY(keel_tile_map_def) tile_maps;
     keel_pixel_camera camera; // its size is 0 if there is none
-    ARRAY(void *) owned;      // the strings and arrays that the definitions point to
 } SceneSprites;

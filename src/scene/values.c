@@ -86,11 +86,25 @@ bool scene_read_time(const JsonValue *value, void *out) {
     return json_double(value, out) && (*(double *)out >= 0 || JSON_FAIL(value, "must be 0 or more seconds"));
 }
 
+bool scene_own(const JsonValue *value, void *memory) {
+    SceneReader *reader = json_context(value);
+    Scene *scene = reader->scene;
+    if (!memory ||
+        !array_reserve(&scene->owned, &reader->owned_capacity, (size_t)scene->owned_count + 1, sizeof memory)) {
+        free(memory);
+        return false;
+    }
+    scene->owned[scene->owned_count++] = memory;
+    return true;
+}
+
+bool scene_read_text(const JsonValue *value, void *out) {
+    return json_string(value, out) && scene_own(value, *(char **)out);
+}
+
 bool scene_read_file_path(const JsonValue *value, void *out) {
-    char *written = NULL, **path = out;
-    *path = json_string(value, &written) ? json_resolve_path(value, written) : NULL;
-    free(written);
-    return *path != NULL;
+    char **path = out;
+    return scene_read_text(value, path) && scene_own(value, *path = json_resolve_path(value, *path));
 }
 
 bool scene_skip_value(const JsonValue *value, void *out) {
@@ -98,28 +112,28 @@ bool scene_skip_value(const JsonValue *value, void *out) {
     return true;
 }
 
-static bool refuse_body_name(const JsonValue *value, const char *name) {
-    const Scene *scene = scene_of(value);
-    Suggestion suggestion = {.given = name};
-    for (uint32_t i = 0; i < scene->body_count; i++) {
-        if (scene->bodies[i].name) {
-            suggest_offer(&suggestion, scene->bodies[i].name);
-        }
+bool scene_find_name(const JsonValue *value, struct lh_table *names, const char *kind, void **def) {
+    char *name = NULL;
+    if (!json_string(value, &name)) {
+        return false;
     }
-    return suggestion.nearest
-               ? JSON_FAIL(value, "no body is named \"%s\"; the nearest is \"%s\"", name, suggestion.nearest)
-               : JSON_FAIL(value, "no body is named \"%s\": none has a \"name\"", name);
+    bool ok = lh_table_lookup_ex(names, name, def);
+    Suggestion suggestion = {.given = name};
+    for (const struct lh_entry *entry = lh_table_head(names); !ok && entry; entry = lh_entry_next(entry)) {
+        suggest_offer(&suggestion, lh_entry_k(entry));
+    }
+    ok = ok || (suggestion.nearest
+                    ? JSON_FAIL(value, "no %s is named \"%s\"; the nearest is \"%s\"", kind, name, suggestion.nearest)
+                    : JSON_FAIL(value, "no %s is named \"%s\": none has a \"name\"", kind, name));
+    free(name);
+    return ok;
 }
 
 bool scene_read_body_name(const JsonValue *value, void *out) {
     const SceneReader *reader = json_context(value);
-    char *name = NULL;
     void *def = NULL;
-    bool ok = json_kind(value) == JSON_NULL ||
-              (json_string(value, &name) &&
-               (lh_table_lookup_ex(reader->body_names, name, &def) || refuse_body_name(value, name)));
+    bool ok = json_kind(value) == JSON_NULL || scene_find_name(value, reader->body_names, "body", &def);
     *(uint32_t *)out = def ? (uint32_t)((const keel_body_def *)def - reader->scene->bodies) : SCENE_NO_BODY;
-    free(name);
     return ok;
 }
 
@@ -128,12 +142,11 @@ bool scene_read_name(const JsonValue *value, struct lh_table *taken, const void 
     if (json_kind(value) == JSON_NULL) {
         return true;
     }
-    if (!json_string(value, &text)) {
+    if (!scene_read_text(value, &text)) {
         return false;
     }
     if (lh_table_lookup_entry(taken, text)) {
         json_warn(value, "duplicate name \"%s\"; only the first keeps it", text);
-        free(text);
         return true;
     }
     *name = text;

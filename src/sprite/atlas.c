@@ -1,3 +1,4 @@
+// Groups an atlas's regions into animations, finds them by name, and extracts their pixels.
 #include "sprite/atlas.h"
 
 #include "base/suggest.h"
@@ -27,42 +28,42 @@ void atlas_destroy(Atlas *atlas) {
     free(atlas);
 }
 
-// A region's claim to a place in an animation.
-typedef struct Member {
+// A region as a possible frame of an animation. "blast-01" is a candidate for both "blast-01" and "blast".
+typedef struct FrameCandidate {
     const char *name;
-    size_t length; // of the animation's part of the name
+    size_t length; // of the prefix that names the animation
     int32_t index;
     uint32_t region;
     bool is_gathered;
-} Member;
+} FrameCandidate;
 
-static int compare_names(const Member *a, const Member *b) {
+static int compare_names(const FrameCandidate *a, const FrameCandidate *b) {
     int order = memcmp(a->name, b->name, MIN(a->length, b->length));
     return order ? order : (a->length > b->length) - (a->length < b->length);
 }
 
-static int compare_members(const void *left, const void *right) {
-    const Member *a = left, *b = right;
+static int compare_candidates(const void *left, const void *right) {
+    const FrameCandidate *a = left, *b = right;
     int order = compare_names(a, b);
     order = order ? order : a->is_gathered - b->is_gathered;
     order = order ? order : (a->index > b->index) - (a->index < b->index);
     return order ? order : (a->region > b->region) - (a->region < b->region);
 }
 
-static bool add_animation(Atlas *atlas, const Member *members, uint32_t count) {
-    AtlasAnimation animation = {text_format("%.*s", (int)members->length, members->name), atlas->frames.count, count,
-                                members->is_gathered};
+static bool add_animation(Atlas *atlas, const FrameCandidate *candidates, uint32_t count) {
+    AtlasAnimation animation = {text_format("%.*s", (int)candidates->length, candidates->name), atlas->frames.count,
+                                count, candidates->is_gathered};
     if (!animation.name || !ARRAY_PUSH(atlas->animations, animation)) {
         free(animation.name);
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (i > 0 && members[i].index == members[i - 1].index && !members->is_gathered) {
+        if (i > 0 && candidates[i].index == candidates[i - 1].index && !candidates->is_gathered) {
             log_warning("%s:%u: \"%s\" repeats the name and index of line %u; both play, in this order", atlas->path,
-                        atlas->regions.items[members[i].region].line, members->name,
-                        atlas->regions.items[members[i - 1].region].line);
+                        atlas->regions.items[candidates[i].region].line, candidates->name,
+                        atlas->regions.items[candidates[i - 1].region].line);
         }
-        if (!ARRAY_PUSH(atlas->frames, members[i].region)) {
+        if (!ARRAY_PUSH(atlas->frames, candidates[i].region)) {
             return false;
         }
     }
@@ -70,30 +71,31 @@ static bool add_animation(Atlas *atlas, const Member *members, uint32_t count) {
 }
 
 bool atlas_group_regions(Atlas *atlas) {
-    Member *members = NEW(Member, 2 * (size_t)atlas->regions.count);
-    if (!members) {
+    FrameCandidate *candidates = NEW(FrameCandidate, 2 * (size_t)atlas->regions.count);
+    if (!candidates) {
         return false;
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < atlas->regions.count; i++) {
         const AtlasRegion *region = &atlas->regions.items[i];
-        members[count++] = (Member){region->name, strlen(region->name), region->index, i, false};
+        candidates[count++] = (FrameCandidate){region->name, strlen(region->name), region->index, i, false};
         FrameNumber number = frame_number(region->name);
         if (region->index < 0 && number.value >= 0 && number.stem_length > 0) {
-            members[count++] = (Member){region->name, number.stem_length, number.value, i, true};
+            candidates[count++] = (FrameCandidate){region->name, number.stem_length, number.value, i, true};
         }
     }
-    qsort(members, count, sizeof *members, compare_members);
+    qsort(candidates, count, sizeof *candidates, compare_candidates);
     bool ok = true;
     for (uint32_t first = 0, end = 0; ok && first < count; first = end) {
-        // Regions that have the very name come first, and leave the numbered ones out.
-        uint32_t alike = 0;
-        for (; end < count && compare_names(&members[first], &members[end]) == 0; end++) {
-            alike += members[end].is_gathered == members[first].is_gathered;
+        // Regions with exactly this name sort first, and exclude the numbered ones. One numbered region is no
+        // animation.
+        uint32_t kept = 0;
+        for (; end < count && compare_names(&candidates[first], &candidates[end]) == 0; end++) {
+            kept += candidates[end].is_gathered == candidates[first].is_gathered;
         }
-        ok = (members[first].is_gathered && alike < 2) || add_animation(atlas, members + first, alike);
+        ok = (candidates[first].is_gathered && kept < 2) || add_animation(atlas, candidates + first, kept);
     }
-    free(members);
+    free(candidates);
     return ok;
 }
 
@@ -120,14 +122,14 @@ bool atlas_require(const Atlas *atlas, const char *name, uint32_t *animation) {
 }
 
 bool atlas_load_page(const Atlas *atlas, uint32_t page, Pixels *pixels) {
-    const AtlasPage *wanted = &atlas->pages.items[page];
-    if (!pixels_load(pixels, wanted->path)) {
+    const AtlasPage *info = &atlas->pages.items[page];
+    if (!pixels_load(pixels, info->path)) {
         return FAIL_IN("%s", atlas->path);
     }
-    if (pixels->width != wanted->width || pixels->height != wanted->height) {
+    if (pixels->width != info->width || pixels->height != info->height) {
         free(pixels->rgba);
         *pixels = (Pixels){0};
-        return FAIL("%s: its size has changed since %s was read", wanted->path, atlas->path);
+        return FAIL("%s: its size has changed since %s was read", info->path, atlas->path);
     }
     return true;
 }

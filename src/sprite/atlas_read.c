@@ -1,4 +1,4 @@
-// An atlas is a list of blocks: a name, then its "key: value" lines. A block is a page or a region.
+// Parses an atlas file. It is a list of blocks, each a page or a region: a name, then its "key: value" lines.
 #include "io/file.h"
 #include "io/path_written.h"
 #include "io/text.h"
@@ -10,7 +10,7 @@
 
 #define SPACES " \t\f\v"
 
-enum { MAX_KEPT = 64 };
+enum { MAX_SCANNED_ENTRIES = 64 };
 
 typedef struct Entry {
     const char *key, *value;
@@ -21,7 +21,7 @@ typedef struct Block {
     Atlas *atlas;
     char *name; // NULL before the first
     uint32_t line;
-    bool follows_gap;
+    bool follows_blank_line;
     ARRAY(Entry) entries;
 } Block;
 
@@ -35,7 +35,7 @@ static char *trim(char *text) {
     return text;
 }
 
-// The last one counts, as in libGDX.
+// Of duplicate keys the last one counts, as in libGDX.
 static const Entry *find_entry(const Block *block, const char *key) {
     for (uint32_t i = block->entries.count; i-- > 0;) {
         if (strcasecmp(block->entries.items[i].key, key) == 0) {
@@ -45,7 +45,7 @@ static const Entry *find_entry(const Block *block, const char *key) {
     return NULL;
 }
 
-// A missing key leaves the numbers alone.
+// Reads comma-separated integers. If the key is missing they keep their values.
 static bool read_numbers(const Block *block, const char *key, int count, int *const *numbers) {
     const Entry *entry = find_entry(block, key);
     const char *at = entry ? entry->value : NULL;
@@ -63,7 +63,7 @@ static bool read_numbers(const Block *block, const char *key, int count, int *co
     return true;
 }
 
-static bool read_switch(const Block *block, const char *key, const char *number_for_true, bool *out) {
+static bool read_boolean(const Block *block, const char *key, const char *number_for_true, bool *out) {
     const Entry *entry = find_entry(block, key);
     if (!entry) {
         return true;
@@ -92,10 +92,10 @@ static bool add_page(Block *block) {
         const char *magnifying = comma ? comma + 1 + strspn(comma + 1, SPACES) : filter->value;
         page->is_linear = strcasecmp(magnifying, "Nearest") != 0 && strncasecmp(magnifying, "MipMapNearest", 13) != 0;
     }
-    return read_switch(block, "pma", "1", &page->is_premultiplied);
+    return read_boolean(block, "pma", "1", &page->is_premultiplied);
 }
 
-static const Entry *find_place(const Block *block) {
+static const Entry *find_position(const Block *block) {
     const Entry *bounds = find_entry(block, "bounds");
     return bounds ? bounds : find_entry(block, "xy");
 }
@@ -105,17 +105,18 @@ static bool check_bounds(const Block *block, const AtlasRegion *region) {
         return FAIL_AT(block, block->line, "the region \"%s\" needs \"bounds\", or \"xy\" and \"size\"", block->name);
     }
     const AtlasPage *page = &block->atlas->pages.items[region->page];
-    uint32_t line = find_place(block)->line;
-    int across = region->is_rotated ? region->height : region->width;
-    int down = region->is_rotated ? region->width : region->height;
-    if (across < 1 || down < 1) {
+    uint32_t line = find_position(block)->line;
+    int stored_width = region->is_rotated ? region->height : region->width;
+    int stored_height = region->is_rotated ? region->width : region->height;
+    if (stored_width < 1 || stored_height < 1) {
         return FAIL_AT(block, line, "the region \"%s\" is %dx%d pixels, and must be at least 1x1", block->name,
                        region->width, region->height);
     }
-    return (region->x >= 0 && region->y >= 0 && region->x <= page->width - across &&
-            region->y <= page->height - down) ||
+    return (region->x >= 0 && region->y >= 0 && region->x <= page->width - stored_width &&
+            region->y <= page->height - stored_height) ||
            FAIL_AT(block, line, "the region \"%s\" is off its page: it covers %dx%d pixels from %d,%d, and %s is %dx%d",
-                   block->name, across, down, region->x, region->y, path_name(page->path), page->width, page->height);
+                   block->name, stored_width, stored_height, region->x, region->y, path_name(page->path), page->width,
+                   page->height);
 }
 
 static bool check_trim(const Block *block, AtlasRegion *region) {
@@ -140,7 +141,7 @@ static bool check_trim(const Block *block, AtlasRegion *region) {
 
 static bool keep_extras(const Block *block, AtlasRegion *region) {
     static const char *const known[] = {"xy", "size", "bounds", "offset", "orig", "offsets", "rotate", "index"};
-    for (uint32_t i = 0; i < MIN(block->entries.count, MAX_KEPT); i++) {
+    for (uint32_t i = 0; i < MIN(block->entries.count, MAX_SCANNED_ENTRIES); i++) {
         const Entry *entry = &block->entries.items[i];
         bool is_known = false;
         for (size_t k = 0; k < COUNT_OF(known); k++) {
@@ -171,14 +172,14 @@ static bool add_region(const Block *block) {
               read_numbers(block, "bounds", 4, bounds) && read_numbers(block, "offset", 2, offsets) &&
               read_numbers(block, "orig", 2, offsets + 2) && read_numbers(block, "offsets", 4, offsets) &&
               read_numbers(block, "index", 1, (int *[]){&index}) &&
-              read_switch(block, "rotate", "90", &region->is_rotated);
+              read_boolean(block, "rotate", "90", &region->is_rotated);
     region->index = MAX(index, -1);
     region->name = ok ? text_copy(block->name) : NULL;
     return region->name && check_bounds(block, region) && check_trim(block, region) && keep_extras(block, region);
 }
 
 static void warn_of_duplicates(const Block *block) {
-    for (uint32_t i = 0; i < MIN(block->entries.count, MAX_KEPT); i++) {
+    for (uint32_t i = 0; i < MIN(block->entries.count, MAX_SCANNED_ENTRIES); i++) {
         const Entry *entry = &block->entries.items[i], *last = find_entry(block, entry->key);
         if (last != entry) {
             log_warning("%s:%u: duplicate key \"%s\"; the last one counts", block->atlas->path, last->line, last->key);
@@ -186,23 +187,23 @@ static void warn_of_duplicates(const Block *block) {
     }
 }
 
-// A blank line starts a page, but editors add and drop them, so a block's keys decide first.
+// A blank line should start a page, but editors add and drop them, so the block's keys take precedence.
 static bool end_block(Block *block) {
     if (!block->name) {
         return true; // keys before the first page are a header, which libGDX skips too
     }
     warn_of_duplicates(block);
-    if (find_place(block)) {
+    if (find_position(block)) {
         return block->atlas->pages.count
                    ? add_region(block)
                    : FAIL_AT(block, block->line, "the region \"%s\" comes before the name of any page", block->name);
     }
     bool has_page_keys = find_entry(block, "filter") || find_entry(block, "format") || find_entry(block, "repeat");
-    return block->follows_gap || has_page_keys ? add_page(block) : add_region(block);
+    return block->follows_blank_line || has_page_keys ? add_page(block) : add_region(block);
 }
 
 static bool read_lines(Block *block, char *text) {
-    bool follows_gap = true;
+    bool follows_blank_line = true;
     for (uint32_t number = 1; text; number++) {
         char *line = trim(strsep(&text, "\n"));
         char *colon = strchr(line, ':');
@@ -211,18 +212,18 @@ static bool read_lines(Block *block, char *text) {
             if (!ARRAY_PUSH(block->entries, (Entry){trim(line), trim(colon + 1), number})) {
                 return false;
             }
-            follows_gap = !block->name;
+            follows_blank_line = !block->name;
         } else if (line[0]) {
             if (!end_block(block)) {
                 return false;
             }
             block->name = line;
             block->line = number;
-            block->follows_gap = follows_gap;
+            block->follows_blank_line = follows_blank_line;
             block->entries.count = 0;
-            follows_gap = false;
+            follows_blank_line = false;
         } else {
-            follows_gap = true;
+            follows_blank_line = true;
         }
     }
     return end_block(block);

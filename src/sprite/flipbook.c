@@ -1,3 +1,4 @@
+// Finds flip-books by name, and works out which frame shows.
 #include "sprite/flipbook.h"
 
 #include "sprite/random.h"
@@ -8,7 +9,7 @@
 const char *const PLAY_MODE_NAMES[] = {"NORMAL",        "REVERSED",    "LOOP", "LOOP_REVERSED",
                                        "LOOP_PINGPONG", "LOOP_RANDOM", NULL};
 
-// Six ticks of 1/60 s add up to a hair less than 0.1 s in binary, and must still turn the frame.
+// Rounds down with a tolerance: six ticks of 1/60 s sum to just under 0.1 s, and must still reach the next frame.
 static uint64_t whole_frames(double phase) {
     return phase > 0 ? (uint64_t)MIN(phase + 1e-4, 1e18) : 0;
 }
@@ -30,7 +31,7 @@ uint32_t play_mode_frame(PlayMode mode, uint32_t count, double phase, uint32_t s
         step %= 2 * last;
         return (uint32_t)(step < count ? step : 2 * last - step);
     case PLAY_LOOP_RANDOM:
-        return sprite_mix(seed, (uint32_t)step) % count;
+        return splitmix(seed, (uint32_t)step) % count;
     default:
         return (uint32_t)(step % count);
     }
@@ -44,33 +45,33 @@ bool flipbooks_create(Flipbooks *set, const Atlas *atlas) {
     return set->books != NULL;
 }
 
-static uint32_t find_version(const Flipbooks *set, const char *name, const char *ending) {
-    char whole[1024];
-    bool fits = snprintf(whole, sizeof whole, "%s%s%s%s", set->folder ? set->folder : "", set->folder ? "/" : "", name,
-                         ending) < (int)sizeof whole;
+static uint32_t find_with_suffix(const Flipbooks *set, const char *name, const char *suffix) {
+    char full_name[1024];
+    bool fits = snprintf(full_name, sizeof full_name, "%s%s%s%s", set->folder ? set->folder : "",
+                         set->folder ? "/" : "", name, suffix) < (int)sizeof full_name;
     if (!fits || !set->atlas) {
         return SPRITE_NONE;
     }
-    uint32_t found = atlas_find(set->atlas, whole);
-    for (uint32_t i = 0; found == SPRITE_NONE && set->takes_any_case && i < set->atlas->animations.count; i++) {
-        found = strcasecmp(set->atlas->animations.items[i].name, whole) == 0 ? i : SPRITE_NONE;
+    uint32_t found = atlas_find(set->atlas, full_name);
+    for (uint32_t i = 0; found == SPRITE_NONE && set->ignores_case && i < set->atlas->animations.count; i++) {
+        found = strcasecmp(set->atlas->animations.items[i].name, full_name) == 0 ? i : SPRITE_NONE;
     }
     return found;
 }
 
 FlipbookPair flipbooks_find(const Flipbooks *set, const char *name) {
-    uint32_t right = find_version(set, name, "_right"), left = find_version(set, name, "_left");
+    uint32_t right = find_with_suffix(set, name, "_right"), left = find_with_suffix(set, name, "_left");
     if (right == SPRITE_NONE || left == SPRITE_NONE) {
-        right = left = find_version(set, name, "");
+        right = left = find_with_suffix(set, name, "");
     }
     return (FlipbookPair){{[FACING_RIGHT] = right, [FACING_LEFT] = left}};
 }
 
 bool flipbooks_set(Flipbooks *set, const char *name, Flipbook book) {
-    static const char *const endings[] = {"", "_right", "_left"};
+    static const char *const suffixes[] = {"", "_right", "_left"};
     bool exists = false;
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        uint32_t found = find_version(set, name, endings[i]);
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        uint32_t found = find_with_suffix(set, name, suffixes[i]);
         if (found != SPRITE_NONE) {
             set->books[found] = book;
             exists = true;
@@ -79,32 +80,32 @@ bool flipbooks_set(Flipbooks *set, const char *name, Flipbook book) {
     return exists;
 }
 
-static uint32_t current_book(const Playback *playback) {
+static uint32_t current_book(const FlipbookPlayback *playback) {
     return playback->pair.books[playback->facing == FACING_LEFT];
 }
 
-void playback_start(Playback *playback, FlipbookPair pair) {
+void playback_start(FlipbookPlayback *playback, FlipbookPair pair) {
     playback->pair = pair;
     playback->phase = 0;
 }
 
-void playback_advance(Playback *playback, const Flipbooks *set, float seconds) {
+void playback_advance(FlipbookPlayback *playback, const Flipbooks *set, float seconds) {
     playback->phase += (double)seconds / set->books[current_book(playback)].frame_duration;
 }
 
-const char *playback_name(const Playback *playback, const Flipbooks *set) {
+const char *playback_name(const FlipbookPlayback *playback, const Flipbooks *set) {
     return set->atlas->animations.items[current_book(playback)].name;
 }
 
-uint32_t playback_frame(const Playback *playback, const Flipbooks *set) {
+uint32_t playback_frame(const FlipbookPlayback *playback, const Flipbooks *set) {
     uint32_t book = current_book(playback), count = set->atlas->animations.items[book].count;
     return play_mode_frame(set->books[book].mode, count, playback->phase, playback->seed);
 }
 
-uint32_t playback_region(const Playback *playback, const Flipbooks *set) {
+uint32_t playback_region(const FlipbookPlayback *playback, const Flipbooks *set) {
     return atlas_frame(set->atlas, current_book(playback), playback_frame(playback, set));
 }
 
-bool playback_finished(const Playback *playback, const Flipbooks *set) {
+bool playback_finished(const FlipbookPlayback *playback, const Flipbooks *set) {
     return whole_frames(playback->phase) >= set->atlas->animations.items[current_book(playback)].count;
 }

@@ -1,19 +1,17 @@
+// Parses and compares the numbers in frame names.
 #include "sprite/frame_name.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_DIGITS = 9 };
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 FrameNumber frame_number(const char *name) {
     size_t length = strlen(name);
     bool is_bracketed = name_ends_with(name, ")");
     size_t end = length - is_bracketed, start = end;
-    while (start > 0 && is_digit(name[start - 1])) {
+    while (start > 0 && isdigit((unsigned char)name[start - 1])) {
         start--;
     }
     if (start == end || end - start > MAX_DIGITS || (is_bracketed && (start == 0 || name[start - 1] != '('))) {
@@ -27,6 +25,7 @@ FrameNumber frame_number(const char *name) {
     return (FrameNumber){stem, (int32_t)strtol(name + start, NULL, 10), is_explicit};
 }
 
+// Unlike tolower, this ignores the locale, so an atlas is packed in the same order everywhere.
 static int lower(char c) {
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : (unsigned char)c;
 }
@@ -36,7 +35,7 @@ int natural_compare(const char *a, const char *b) {
     while (*a || *b) {
         int order = lower(*a) - lower(*b);
         size_t length = 1;
-        if (is_digit(*a) && is_digit(*b)) {
+        if (isdigit((unsigned char)*a) && isdigit((unsigned char)*b)) {
             a += strspn(a, "0");
             b += strspn(b, "0");
             length = strspn(a, "0123456789");

@@ -1,4 +1,4 @@
-// The order of the packer's steps, and the frames that it adds: mirrored ones, and "default".
+// Runs the packer's steps, and adds the generated frames: mirrored ones, and "default".
 #include "io/file.h"
 #include "sprite/frame_name.h"
 #include "sprite/pack_internal.h"
@@ -6,10 +6,10 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const ENDINGS[] = {[FACING_RIGHT] = "_right", [FACING_LEFT] = "_left"};
+static const char *const FACING_SUFFIXES[] = {[FACING_RIGHT] = "_right", [FACING_LEFT] = "_left"};
 
-static const PackFrame *find_frame(const Packer *packer, uint32_t among, const char *name) {
-    for (uint32_t i = 0; i < among; i++) {
+static const PackFrame *find_frame(const Packer *packer, uint32_t count, const char *name) {
+    for (uint32_t i = 0; i < count; i++) {
         if (strcmp(packer->frames.items[i].name, name) == 0) {
             return &packer->frames.items[i];
         }
@@ -17,72 +17,75 @@ static const PackFrame *find_frame(const Packer *packer, uint32_t among, const c
     return NULL;
 }
 
-static bool has_side(const char *name) {
-    return name_ends_with(name, ENDINGS[FACING_RIGHT]) || name_ends_with(name, ENDINGS[FACING_LEFT]);
+static bool has_facing(const char *name) {
+    return name_ends_with(name, FACING_SUFFIXES[FACING_RIGHT]) || name_ends_with(name, FACING_SUFFIXES[FACING_LEFT]);
 }
 
-static bool name_side(Packer *packer, PackFrame *frame) {
-    char *sided = text_format("%s%s", frame->name, ENDINGS[packer->options.art_faces]);
-    if (!sided) {
+static bool append_facing(Packer *packer, PackFrame *frame) {
+    char *suffixed = text_format("%s%s", frame->name, FACING_SUFFIXES[packer->options.art_faces]);
+    if (!suffixed) {
         return false;
     }
     free(frame->name);
-    frame->name = sided;
+    frame->name = suffixed;
     return true;
 }
 
-static bool check_side_is_free(const Packer *packer, const PackFrame *frame) {
-    char *sided = text_format("%s%s", frame->name, ENDINGS[packer->options.art_faces]);
-    const PackFrame *other = sided ? find_frame(packer, packer->frames.count, sided) : NULL;
-    bool ok = sided && (!other || FAIL("%s and %s would both be \"%s\". Rename one", frame->path, other->path, sided));
-    free(sided);
+static bool check_suffixed_name_is_free(const Packer *packer, const PackFrame *frame) {
+    char *suffixed = text_format("%s%s", frame->name, FACING_SUFFIXES[packer->options.art_faces]);
+    const PackFrame *other = suffixed ? find_frame(packer, packer->frames.count, suffixed) : NULL;
+    bool ok =
+        suffixed && (!other || FAIL("%s and %s would both be \"%s\". Rename one", frame->path, other->path, suffixed));
+    free(suffixed);
     return ok;
 }
 
-// A side that was drawn is never replaced.
-static bool add_other_side(Packer *packer, PackFrame frame, uint32_t drawn) {
-    Facing side = name_ends_with(frame.name, ENDINGS[FACING_LEFT]) ? FACING_LEFT : FACING_RIGHT;
-    char *name = text_format("%.*s%s", (int)(strlen(frame.name) - strlen(ENDINGS[side])), frame.name, ENDINGS[!side]);
-    if (name && find_frame(packer, drawn, name)) {
+// Mirrors the frame, unless the sources already have the opposite facing.
+static bool add_opposite_facing(Packer *packer, PackFrame frame, uint32_t source_count) {
+    Facing facing = name_ends_with(frame.name, FACING_SUFFIXES[FACING_LEFT]) ? FACING_LEFT : FACING_RIGHT;
+    char *name = text_format("%.*s%s", (int)(strlen(frame.name) - strlen(FACING_SUFFIXES[facing])), frame.name,
+                             FACING_SUFFIXES[!facing]);
+    if (name && find_frame(packer, source_count, name)) {
         free(name);
         return true;
     }
     return pack_add_mirrored(packer, frame, name);
 }
 
-// Run_Left is a side that was drawn.
-static void lower_side(char *name) {
-    for (size_t side = 0, length = strlen(name); side < COUNT_OF(ENDINGS); side++) {
-        size_t size = strlen(ENDINGS[side]);
-        if (length >= size && strcasecmp(name + length - size, ENDINGS[side]) == 0) {
-            memcpy(name + length - size, ENDINGS[side], size + 1);
+// Turns "Run_Left" into "Run_left", so that it counts as having a facing.
+static void lowercase_facing(char *name) {
+    for (size_t facing = 0, length = strlen(name); facing < COUNT_OF(FACING_SUFFIXES); facing++) {
+        size_t size = strlen(FACING_SUFFIXES[facing]);
+        if (length >= size && strcasecmp(name + length - size, FACING_SUFFIXES[facing]) == 0) {
+            memcpy(name + length - size, FACING_SUFFIXES[facing], size + 1);
         }
     }
 }
 
-static bool needs_side(const PackFrame *frame) {
-    return !has_side(frame->name) && strcmp(frame->name, "default") != 0;
+static bool needs_facing(const PackFrame *frame) {
+    return !has_facing(frame->name) && strcmp(frame->name, "default") != 0;
 }
 
 static bool mirror_frames(Packer *packer) {
-    uint32_t drawn = packer->frames.count;
-    for (uint32_t i = 0; i < drawn; i++) {
-        lower_side(packer->frames.items[i].name);
+    uint32_t source_count = packer->frames.count;
+    for (uint32_t i = 0; i < source_count; i++) {
+        lowercase_facing(packer->frames.items[i].name);
     }
     bool ok = true;
-    for (uint32_t i = 0; ok && i < drawn; i++) {
-        ok = !needs_side(&packer->frames.items[i]) || check_side_is_free(packer, &packer->frames.items[i]);
+    for (uint32_t i = 0; ok && i < source_count; i++) {
+        ok = !needs_facing(&packer->frames.items[i]) || check_suffixed_name_is_free(packer, &packer->frames.items[i]);
     }
-    for (uint32_t i = 0; ok && i < drawn; i++) {
-        ok = !needs_side(&packer->frames.items[i]) || name_side(packer, &packer->frames.items[i]);
+    for (uint32_t i = 0; ok && i < source_count; i++) {
+        ok = !needs_facing(&packer->frames.items[i]) || append_facing(packer, &packer->frames.items[i]);
     }
-    for (uint32_t i = 0; ok && i < drawn; i++) {
-        ok = !has_side(packer->frames.items[i].name) || add_other_side(packer, packer->frames.items[i], drawn);
+    for (uint32_t i = 0; ok && i < source_count; i++) {
+        ok = !has_facing(packer->frames.items[i].name) ||
+             add_opposite_facing(packer, packer->frames.items[i], source_count);
     }
     return ok;
 }
 
-// libGDX games measure an entity by this region. It is the first frame of idle, or else of the first animation.
+// libGDX games size an entity by its "default" region. It is the first frame of idle, or else of the first animation.
 static bool add_default(Packer *packer) {
     static const char *const choices[] = {"idle", "idle_right", "idle_left"};
     if (find_frame(packer, packer->frames.count, "default")) {
@@ -105,7 +108,7 @@ static int compare_frames(const void *left, const void *right) {
     return order ? order : (a->index > b->index) - (a->index < b->index);
 }
 
-static void release(Packer *packer) {
+static void free_packer(Packer *packer) {
     for (uint32_t i = 0; i < packer->sources.count; i++) {
         free(packer->sources.items[i].path);
         free(packer->sources.items[i].name);
@@ -135,6 +138,6 @@ bool atlas_pack(const char *source, const char *atlas_path, const PackOptions *o
         qsort(packer.frames.items, packer.frames.count, sizeof(PackFrame), compare_frames);
     }
     ok = ok && pack_lay_out(&packer) && pack_write(&packer, atlas_path);
-    release(&packer);
+    free_packer(&packer);
     return ok;
 }

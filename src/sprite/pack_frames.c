@@ -1,4 +1,4 @@
-// Cuts pictures into trimmed frames, with borders that any filter can safely read.
+// Cuts images into trimmed, padded frames, and deduplicates them.
 #include "base/hash.h"
 #include "sprite/pack_internal.h"
 
@@ -6,8 +6,8 @@ typedef struct Area {
     int left, top, right, bottom; // right and bottom are past the end
 } Area;
 
-// Empty if the cell is clear.
-static Area visible_area(const Pixels *picture, Area cell) {
+// The bounds of the cell's pixels that have any alpha. Empty if it is fully transparent.
+static Area opaque_bounds(const Pixels *picture, Area cell) {
     Area area = {cell.right, cell.bottom, cell.left, cell.top};
     for (int y = cell.top; y < cell.bottom; y++) {
         for (int x = cell.left; x < cell.right; x++) {
@@ -23,8 +23,8 @@ static bool is_empty(Area area) {
     return area.right <= area.left;
 }
 
-// Averages the neighbours that had a colour before this round. False if there are none.
-static bool borrow_color(Pixels *pixels, const uint8_t *rounds, uint8_t round, int x, int y) {
+// Gives a pixel the average of the neighbours that had a colour before this round. False if there are none.
+static bool average_neighbours(Pixels *pixels, const uint8_t *rounds, uint8_t round, int x, int y) {
     unsigned sum[3] = {0}, count = 0;
     for (int j = MAX(y - 1, 0); j < MIN(y + 2, pixels->height); j++) {
         for (int i = MAX(x - 1, 0); i < MIN(x + 2, pixels->width); i++) {
@@ -42,14 +42,16 @@ static bool borrow_color(Pixels *pixels, const uint8_t *rounds, uint8_t round, i
     return count > 0;
 }
 
-// With straight alpha a filter mixes in the colour of clear pixels, so those near an edge take the edge's.
+// Alpha bleeding. With straight alpha, filtering mixes in the colour of transparent pixels, so those near an edge are
+// given the edge's colour.
 static bool bleed_colors(Pixels *pixels) {
     uint8_t *rounds = allocate((size_t)pixels->width, (size_t)pixels->height);
     for (int round = 1; rounds && round <= PACK_BORDER; round++) {
         for (int y = 0; y < pixels->height; y++) {
             for (int x = 0; x < pixels->width; x++) {
                 uint8_t *colored = &rounds[y * pixels->width + x];
-                if (!pixel_at(pixels, x, y)[3] && !*colored && borrow_color(pixels, rounds, (uint8_t)round, x, y)) {
+                if (!pixel_at(pixels, x, y)[3] && !*colored &&
+                    average_neighbours(pixels, rounds, (uint8_t)round, x, y)) {
                     *colored = (uint8_t)round;
                 }
             }
@@ -60,8 +62,8 @@ static bool bleed_colors(Pixels *pixels) {
     return ok;
 }
 
-// Takes the pixels.
-static bool keep_block(Packer *packer, Pixels pixels, uint32_t *block) {
+// Finds an identical block, or adds a new one. Takes ownership of the pixels.
+static bool intern_block(Packer *packer, Pixels pixels, uint32_t *block) {
     uint64_t hash = hash_bytes(HASH_START, pixels.rgba, pixels_bytes(&pixels));
     for (*block = 0; *block < packer->blocks.count; ++*block) {
         const PackBlock *other = &packer->blocks.items[*block];
@@ -97,7 +99,7 @@ bool pack_add_mirrored(Packer *packer, PackFrame like, char *name) {
         }
     }
     like.offset_x = like.full_width - like.offset_x - (to.width - 2 * PACK_BORDER);
-    if (!ok || !keep_block(packer, to, &like.block)) {
+    if (!ok || !intern_block(packer, to, &like.block)) {
         free(name);
         return false;
     }
@@ -105,7 +107,7 @@ bool pack_add_mirrored(Packer *packer, PackFrame like, char *name) {
 }
 
 static bool cut_frame(Packer *packer, const PackSource *source, const Pixels *picture, Area cell, int32_t index) {
-    Area area = visible_area(picture, cell);
+    Area area = opaque_bounds(picture, cell);
     area = is_empty(area) ? (Area){cell.left, cell.top, cell.left + 1, cell.top + 1} : area;
     int width = area.right - area.left + 2 * PACK_BORDER, height = area.bottom - area.top + 2 * PACK_BORDER;
     Pixels block;
@@ -116,7 +118,8 @@ static bool cut_frame(Packer *packer, const PackSource *source, const Pixels *pi
     if (!pixels_create(&block, width, height)) {
         return false;
     }
-    // Clamping repeats the edge where the picture reaches its cell's, as a tile does, and is clear elsewhere.
+    // Clamping to the cell extrudes an image that reaches the cell's edge, as a tile does. Other padding is
+    // transparent.
     for (int y = 0; y < height; y++) {
         for (int x = 0; x < width; x++) {
             int from_x = MIN(MAX(area.left - PACK_BORDER + x, cell.left), cell.right - 1);
@@ -124,7 +127,7 @@ static bool cut_frame(Packer *packer, const PackSource *source, const Pixels *pi
             memcpy(pixel_at(&block, x, y), pixel_at(picture, from_x, from_y), 4);
         }
     }
-    pixels_wipe_hidden(&block);
+    pixels_clear_transparent(&block);
     if (!bleed_colors(&block)) {
         free(block.rgba);
         return false;
@@ -135,10 +138,10 @@ static bool cut_frame(Packer *packer, const PackSource *source, const Pixels *pi
                        .offset_y = cell.bottom - area.bottom,
                        .full_width = cell.right - cell.left,
                        .full_height = cell.bottom - cell.top};
-    return keep_block(packer, block, &frame.block) && pack_add_frame(packer, frame, text_copy(source->name));
+    return intern_block(packer, block, &frame.block) && pack_add_frame(packer, frame, text_copy(source->name));
 }
 
-// Row by row, leaving out the clear cells that end a row.
+// Cuts a sprite sheet row by row, leaving out the transparent cells at the end of each row.
 static bool cut_sheet(Packer *packer, const PackSource *source, const Pixels *sheet, int32_t *index) {
     int width = packer->options.grid[0], height = packer->options.grid[1];
     if (sheet->width % width || sheet->height % height) {
@@ -147,7 +150,7 @@ static bool cut_sheet(Packer *packer, const PackSource *source, const Pixels *sh
     }
     int32_t before = *index;
     for (int y = 0; y < sheet->height; y += height) {
-        int end = visible_area(sheet, (Area){0, y, sheet->width, y + height}).right;
+        int end = opaque_bounds(sheet, (Area){0, y, sheet->width, y + height}).right;
         for (int x = 0; x < end; x += width) {
             if (!cut_frame(packer, source, sheet, (Area){x, y, x + width, y + height}, ++*index)) {
                 return false;
@@ -159,7 +162,7 @@ static bool cut_sheet(Packer *packer, const PackSource *source, const Pixels *sh
 
 bool pack_cut_frames(Packer *packer) {
     bool ok = true;
-    int32_t cells = 0; // sheets of one name number on from each other
+    int32_t cells = 0; // frame numbers continue across sheets of the same name
     for (uint32_t i = 0; ok && i < packer->sources.count; i++) {
         const PackSource *source = &packer->sources.items[i];
         cells = i > 0 && strcmp(source[-1].name, source->name) == 0 ? cells : 0;

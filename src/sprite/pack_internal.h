@@ -1,9 +1,9 @@
-// The packer's steps: find pictures, cut frames, mirror them, lay out pages, and write.
+// The packer's state and its steps: find images, cut frames, mirror them, lay out pages, and write.
 #pragma once
 
 #include "sprite/pack.h"
 
-// Pixels kept round each frame, so that a filter finds no neighbour.
+// Pixels of padding around each frame, so that texture filtering never samples a neighbouring frame.
 enum { PACK_BORDER = 2 };
 
 typedef struct PackSource {
@@ -11,7 +11,7 @@ typedef struct PackSource {
     int32_t index;
 } PackSource;
 
-// A trimmed picture with its border. Equal frames share one.
+// A trimmed image with its padding, and its position on a page. Identical frames share one.
 typedef struct PackBlock {
     Pixels pixels;
     uint64_t hash;
@@ -32,13 +32,13 @@ typedef struct Packer {
     ARRAY(PackSource) sources;
     ARRAY(PackFrame) frames;
     ARRAY(PackBlock) blocks;
-    ARRAY(Pixels) pages; // their sizes alone
+    ARRAY(Pixels) pages; // sizes only; `rgba` is NULL
 } Packer;
 
 // Leaves the sources sorted by name and index.
 bool pack_find_sources(Packer *packer, const char *source);
 bool pack_cut_frames(Packer *packer);
-// Adds a frame like `like`, taking the name, which may be NULL after a failure.
+// Both add a copy of `like` and take ownership of `name`. A NULL name, from a failed allocation, makes them fail.
 bool pack_add_frame(Packer *packer, PackFrame like, char *name);
 bool pack_add_mirrored(Packer *packer, PackFrame like, char *name);
 bool pack_lay_out(Packer *packer);

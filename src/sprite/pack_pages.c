@@ -1,4 +1,4 @@
-// Lays blocks out on pages, and writes the pages and the atlas.
+// Lays blocks out on pages with stb_rect_pack, and writes the pages and the atlas file.
 #include "base/bytes.h"
 #include "io/file.h"
 #include "platform/folder.h"
@@ -8,11 +8,11 @@
 #include <stb_rect_pack.h>
 #include <string.h>
 
-enum { SMALLEST_PAGE = 16, USUAL_PAGE = 2048 };
+enum { MIN_PAGE_SIDE = 16, DEFAULT_PAGE_SIDE = 2048 };
 
-static int power_of_two_from(int least) {
-    int side = SMALLEST_PAGE;
-    while (side < least) {
+static int round_up_page_side(int min_side) {
+    int side = MIN_PAGE_SIDE;
+    while (side < min_side) {
         side *= 2;
     }
     return side;
@@ -20,7 +20,7 @@ static int power_of_two_from(int least) {
 
 // Tries ever larger pages until everything fits or the limit is reached.
 static Pixels fill_page(stbrp_rect *rects, int count, stbrp_node *nodes, Pixels limit) {
-    Pixels page = {NULL, SMALLEST_PAGE, SMALLEST_PAGE};
+    Pixels page = {NULL, MIN_PAGE_SIDE, MIN_PAGE_SIDE};
     for (;;) {
         stbrp_context context;
         stbrp_init_target(&context, page.width, page.height, nodes, page.width);
@@ -33,30 +33,31 @@ static Pixels fill_page(stbrp_rect *rects, int count, stbrp_node *nodes, Pixels 
 }
 
 bool pack_lay_out(Packer *packer) {
-    int left = (int)packer->blocks.count, side = packer->options.page_side ? packer->options.page_side : USUAL_PAGE;
+    int remaining = (int)packer->blocks.count,
+        side = packer->options.page_side ? packer->options.page_side : DEFAULT_PAGE_SIDE;
     stbrp_rect *rects = NEW(stbrp_rect, packer->blocks.count);
     stbrp_node *nodes = NEW(stbrp_node, PIXELS_MAX_SIDE);
     bool ok = rects && nodes;
-    for (int i = 0; ok && i < left; i++) {
+    for (int i = 0; ok && i < remaining; i++) {
         const Pixels *block = &packer->blocks.items[i].pixels;
         rects[i] = (stbrp_rect){.id = i, .w = block->width, .h = block->height};
     }
-    while (ok && left > 0) {
-        Pixels limit = {NULL, power_of_two_from(side), power_of_two_from(side)};
-        for (int i = 0; i < left; i++) {
-            limit.width = MAX(limit.width, power_of_two_from(rects[i].w));
-            limit.height = MAX(limit.height, power_of_two_from(rects[i].h));
+    while (ok && remaining > 0) {
+        Pixels limit = {NULL, round_up_page_side(side), round_up_page_side(side)};
+        for (int i = 0; i < remaining; i++) {
+            limit.width = MAX(limit.width, round_up_page_side(rects[i].w));
+            limit.height = MAX(limit.height, round_up_page_side(rects[i].h));
         }
-        Pixels page = fill_page(rects, left, nodes, limit);
-        int count = left;
-        left = 0;
+        Pixels page = fill_page(rects, remaining, nodes, limit);
+        int count = remaining;
+        remaining = 0;
         for (int i = 0; i < count; i++) {
             PackBlock *block = &packer->blocks.items[rects[i].id];
             block->page = packer->pages.count;
             block->x = rects[i].x;
             block->y = rects[i].y;
             if (!rects[i].was_packed) {
-                rects[left++] = rects[i];
+                rects[remaining++] = rects[i];
             }
         }
         ok = ARRAY_PUSH(packer->pages, page);
@@ -94,7 +95,8 @@ static bool may_replace(const Packer *packer, const char *path) {
     return pixels_is_page(path);
 }
 
-// NAME.png, then NAME.2.png; or a longer name where that is someone else's picture, as a sheet's often is.
+// NAME.png, then NAME.2.png and so on. If a file that is not a page has that name, as a source sheet often does,
+// ".page" is added.
 static char *choose_page_path(const Packer *packer, const char *atlas_path, uint32_t page) {
     int stem = (int)(strlen(atlas_path) - strlen(".atlas"));
     char *path =
@@ -113,8 +115,8 @@ static void put_text(ByteWriter *writer, char *text) {
     free(text);
 }
 
-// The older syntax, with every key in its fixed order, is the one that all versions of libGDX read.
-static void describe_page(const Packer *packer, uint32_t index, const char *name, ByteWriter *text) {
+// Uses the old syntax with every key in its fixed order, which all versions of libGDX can read.
+static void write_page_text(const Packer *packer, uint32_t index, const char *name, ByteWriter *text) {
     const Pixels *page = &packer->pages.items[index];
     put_text(text, text_format("\n%s\nsize: %d, %d\nformat: RGBA8888\nfilter: Nearest, Nearest\nrepeat: none\n", name,
                                page->width, page->height));
@@ -139,7 +141,7 @@ bool pack_write(const Packer *packer, const char *atlas_path) {
         char *path = choose_page_path(packer, atlas_path, i);
         ok = path && save_page(packer, i, path);
         if (ok) {
-            describe_page(packer, i, path_name(path), &text);
+            write_page_text(packer, i, path_name(path), &text);
         }
         free(path);
     }

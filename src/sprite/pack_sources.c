@@ -1,4 +1,4 @@
-// Finds the pictures to pack, and gives each an animation's name and an index.
+// Finds the images to pack, and derives each one's animation name and frame index from its path.
 #include "io/file.h"
 #include "platform/folder.h"
 #include "platform/platform.h"
@@ -27,8 +27,8 @@ static bool has_extension(const char *name, const char *const *extensions) {
 
 static bool is_frame(const char *path) {
     static const char *const readable[] = {"png", "jpg", "jpeg", "bmp", "tga", "gif", NULL};
-    static const char *const others[] = {"webp", "tif", "tiff", "svg", "avif", NULL};
-    if (has_extension(path, others)) {
+    static const char *const unsupported[] = {"webp", "tif", "tiff", "svg", "avif", NULL};
+    if (has_extension(path, unsupported)) {
         log_warning("%s is left out: save it as PNG", path);
     }
     bool is_pipe = platform_is_special_file(path) && !path_is_link(path);
@@ -54,7 +54,7 @@ static bool rename_source(PackSource *source, const char *prefix, const char *na
     return whole != NULL;
 }
 
-static bool differ_in_digits_alone(const char *a, const char *b) {
+static bool differ_only_in_digits(const char *a, const char *b) {
     for (;; a++, b++) {
         a += strspn(a, "0123456789");
         b += strspn(b, "0123456789");
@@ -64,7 +64,8 @@ static bool differ_in_digits_alone(const char *a, const char *b) {
     }
 }
 
-// Such as attack1_0 and attack2_0. In tile_1_0 and tile_2_0 the first number is only a row.
+// True for attack1_0 and attack2_0, which are two animations. False for tile_1_0 and tile_2_0, where it is a row
+// number.
 static bool are_numbered_animations(const char *a, const char *b) {
     FrameNumber number = frame_number(a);
     size_t letters = number.stem_length;
@@ -75,10 +76,10 @@ static bool are_numbered_animations(const char *a, const char *b) {
            strncasecmp(a, b, number.stem_length + 1) != 0;
 }
 
-// Such as tile000 and tile001, rather than walk_1 and idle_1.
+// Whether a folder's images are one animation, named after the folder: tile000 and tile001, but not walk_1 and idle_1.
 static bool is_one_sequence(const Folder *folder, const PackSource *sources, uint32_t count) {
     for (uint32_t i = 1; i < count; i++) {
-        if (!differ_in_digits_alone(sources[0].name, sources[i].name) ||
+        if (!differ_only_in_digits(sources[0].name, sources[i].name) ||
             are_numbered_animations(sources[0].name, sources[i].name)) {
             return false;
         }
@@ -99,25 +100,25 @@ static bool has_numbered_sibling(const PackSource *sources, uint32_t count, uint
     return false;
 }
 
-static bool name_loose_frames(const Folder *folder, PackSource *sources, uint32_t count) {
+static bool name_frames_by_file(const Folder *folder, PackSource *sources, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         FrameNumber number = frame_number(sources[i].name);
         sources[i].index = number.is_explicit || has_numbered_sibling(sources, count, i) ? number.value : -1;
     }
-    char *own_name = folder_real_name(folder->path);
-    bool ok = own_name != NULL;
+    char *folder_name = folder_real_name(folder->path);
+    bool ok = folder_name != NULL;
     for (PackSource *source = sources; ok && source < sources + count; source++) {
         size_t length = source->index < 0 ? strlen(source->name) : frame_number(source->name).stem_length;
-        bool repeats_folder = folder->parent && source->index >= 0 && strlen(own_name) == length &&
-                              strncasecmp(source->name, own_name, length) == 0;
+        bool repeats_folder = folder->parent && source->index >= 0 && strlen(folder_name) == length &&
+                              strncasecmp(source->name, folder_name, length) == 0;
         if (length > 0 && !repeats_folder) {
             ok = rename_source(source, folder->prefix, source->name, length, source->index);
         } else {
-            const char *name = folder->parent ? folder->prefix : own_name;
+            const char *name = folder->parent ? folder->prefix : folder_name;
             ok = rename_source(source, "", name, strlen(name) - (folder->parent != NULL), source->index);
         }
     }
-    free(own_name);
+    free(folder_name);
     return ok;
 }
 
@@ -131,7 +132,7 @@ static int compare_sources(const void *left, const void *right) {
 static bool name_frames(const Folder *folder, PackSource *sources, uint32_t count) {
     qsort(sources, count, sizeof *sources, compare_sources);
     if (!folder->parent || !is_one_sequence(folder, sources, count)) {
-        return name_loose_frames(folder, sources, count);
+        return name_frames_by_file(folder, sources, count);
     }
     bool ok = true;
     for (uint32_t i = 0; ok && i < count; i++) {
@@ -140,28 +141,28 @@ static bool name_frames(const Folder *folder, PackSource *sources, uint32_t coun
     return ok;
 }
 
-static bool search(Packer *packer, const Folder *folder);
+static bool scan_folder(Packer *packer, const Folder *folder);
 
-// The folder walk/left holds walk_left, which is how a side is named.
-static char *inner_prefix(const Folder *parent, const char *name) {
-    const char *side = strcasecmp(name, "left") == 0 ? "left" : strcasecmp(name, "right") == 0 ? "right" : NULL;
-    return side && parent->parent ? text_format("%.*s_%s/", (int)strlen(parent->prefix) - 1, parent->prefix, side)
-                                  : text_format("%s%s/", parent->prefix, name);
+// A "left" or "right" folder becomes a facing suffix: walk/left holds the animation walk_left.
+static char *subfolder_prefix(const Folder *parent, const char *name) {
+    const char *facing = strcasecmp(name, "left") == 0 ? "left" : strcasecmp(name, "right") == 0 ? "right" : NULL;
+    return facing && parent->parent ? text_format("%.*s_%s/", (int)strlen(parent->prefix) - 1, parent->prefix, facing)
+                                    : text_format("%s%s/", parent->prefix, name);
 }
 
-static bool search_inner(Packer *packer, const Folder *parent, const char *path) {
-    for (const Folder *above = parent; above; above = above->parent) {
-        if (path_is_same(above->path, path)) {
-            return true; // a link back up
+static bool scan_subfolder(Packer *packer, const Folder *parent, const char *path) {
+    for (const Folder *ancestor = parent; ancestor; ancestor = ancestor->parent) {
+        if (path_is_same(ancestor->path, path)) {
+            return true; // a symbolic link to an ancestor, which would loop
         }
     }
-    char *prefix = inner_prefix(parent, path_name(path));
-    bool ok = prefix && search(packer, &(Folder){parent, path, prefix});
+    char *prefix = subfolder_prefix(parent, path_name(path));
+    bool ok = prefix && scan_folder(packer, &(Folder){parent, path, prefix});
     free(prefix);
     return ok;
 }
 
-static bool search(Packer *packer, const Folder *folder) {
+static bool scan_folder(Packer *packer, const Folder *folder) {
     FolderNames paths = {0};
     uint32_t first = packer->sources.count;
     bool ok = folder_list(folder->path, &paths);
@@ -174,7 +175,7 @@ static bool search(Packer *packer, const Folder *folder) {
     uint32_t count = packer->sources.count - first;
     ok = ok && (count == 0 || name_frames(folder, packer->sources.items + first, count));
     for (uint32_t i = 0; ok && i < paths.count; i++) {
-        ok = !folder_exists(paths.items[i]) || search_inner(packer, folder, paths.items[i]);
+        ok = !folder_exists(paths.items[i]) || scan_subfolder(packer, folder, paths.items[i]);
     }
     folder_names_free(&paths);
     return ok;
@@ -199,7 +200,7 @@ static bool check_source(const PackSource *source, const PackSource *before) {
 }
 
 bool pack_find_sources(Packer *packer, const char *source) {
-    if (!(platform_is_file(source) ? add_source(packer, source) : search(packer, &(Folder){NULL, source, ""}))) {
+    if (!(platform_is_file(source) ? add_source(packer, source) : scan_folder(packer, &(Folder){NULL, source, ""}))) {
         return false;
     }
     if (packer->sources.count == 0) {

@@ -1,3 +1,4 @@
+// Loads and saves images with stb, and converts their alpha.
 #include "sprite/pixels.h"
 
 #include "base/bytes.h"
@@ -8,9 +9,9 @@
 #include <stdio.h>
 #include <string.h>
 
-// A whole tEXt chunk, checksum included, which follows the PNG's signature and header.
-static const char SIGNATURE[] = "\0\0\0\x12tEXtSoftware\0keel pack\xb0\xfb\x20\xf8";
-enum { SIGNATURE_SIZE = sizeof SIGNATURE - 1, PNG_HEADER_SIZE = 33 };
+// A complete tEXt chunk, CRC included. It is inserted after the PNG's signature and IHDR chunk.
+static const char PAGE_TAG[] = "\0\0\0\x12tEXtSoftware\0keel pack\xb0\xfb\x20\xf8";
+enum { PAGE_TAG_SIZE = sizeof PAGE_TAG - 1, PNG_HEADER_SIZE = 33 };
 
 bool pixels_create(Pixels *pixels, int width, int height) {
     *pixels = (Pixels){allocate((size_t)width * (size_t)height, 4), width, height};
@@ -47,16 +48,17 @@ bool pixels_measure(Pixels *pixels, const char *path) {
     return read_picture(pixels, path, false);
 }
 
-// Past a GIF's palette, if the flags say that one follows.
-static size_t after_palette(size_t at, uint8_t flags) {
+// The offset after a GIF's colour table, if the flags say that one follows.
+static size_t skip_palette(size_t at, uint8_t flags) {
     return at + (flags & 0x80 ? (size_t)6 << (flags & 7) : 0);
 }
 
+// Counts image descriptors (','), skipping extension blocks ('!').
 static bool gif_is_animated(const uint8_t *bytes, size_t size) {
     int frames = 0;
-    for (size_t at = after_palette(13, bytes[10]); at + 10 < size && (bytes[at] == ',' || bytes[at] == '!'); at++) {
+    for (size_t at = skip_palette(13, bytes[10]); at + 10 < size && (bytes[at] == ',' || bytes[at] == '!'); at++) {
         frames += bytes[at] == ',';
-        at = bytes[at] == ',' ? after_palette(at + 11, bytes[at + 9]) : at + 2;
+        at = bytes[at] == ',' ? skip_palette(at + 11, bytes[at + 9]) : at + 2;
         while (at < size && bytes[at]) {
             at += bytes[at] + 1;
         }
@@ -68,6 +70,7 @@ static size_t big_endian(const uint8_t *bytes) {
     return (size_t)bytes[0] << 24 | (size_t)bytes[1] << 16 | (size_t)bytes[2] << 8 | bytes[3];
 }
 
+// Reads the frame count in APNG's acTL chunk.
 static bool png_is_animated(const uint8_t *bytes, size_t size) {
     for (size_t at = 8; at + 12 <= size; at += 12 + MIN(big_endian(bytes + at), size)) {
         if (memcmp(bytes + at + 4, "acTL", 4) == 0) {
@@ -90,20 +93,20 @@ bool pixels_is_animated(const char *path) {
 
 typedef struct Encoding {
     ByteWriter writer;
-    bool is_signed;
+    bool is_page;
 } Encoding;
 
-// stb hands over a whole PNG in one call.
-static void keep_png(void *context, void *data, int size) {
+// stb passes the whole PNG in one call.
+static void append_png(void *context, void *data, int size) {
     Encoding *encoding = context;
     bytes_put(&encoding->writer, data, PNG_HEADER_SIZE);
-    bytes_put(&encoding->writer, SIGNATURE, encoding->is_signed ? SIGNATURE_SIZE : 0);
+    bytes_put(&encoding->writer, PAGE_TAG, encoding->is_page ? PAGE_TAG_SIZE : 0);
     bytes_put(&encoding->writer, (char *)data + PNG_HEADER_SIZE, (size_t)size - PNG_HEADER_SIZE);
 }
 
-static bool save(const Pixels *pixels, const char *path, bool is_signed) {
-    Encoding encoding = {.is_signed = is_signed};
-    bool ok = stbi_write_png_to_func(keep_png, &encoding, pixels->width, pixels->height, 4, pixels->rgba, 0) &&
+static bool save(const Pixels *pixels, const char *path, bool is_page) {
+    Encoding encoding = {.is_page = is_page};
+    bool ok = stbi_write_png_to_func(append_png, &encoding, pixels->width, pixels->height, 4, pixels->rgba, 0) &&
               !encoding.writer.failed;
     ok = ok ? file_write(path, encoding.writer.bytes.items, encoding.writer.bytes.count)
             : FAIL("%s: there is not enough memory to encode the picture", path);
@@ -124,10 +127,10 @@ bool pixels_is_page(const char *path) {
     if (!file) {
         return false;
     }
-    char start[PNG_HEADER_SIZE + SIGNATURE_SIZE];
+    char start[PNG_HEADER_SIZE + PAGE_TAG_SIZE];
     bool is_whole = fread(start, sizeof start, 1, file) == 1;
     fclose(file);
-    return is_whole && memcmp(start + PNG_HEADER_SIZE, SIGNATURE, SIGNATURE_SIZE) == 0;
+    return is_whole && memcmp(start + PNG_HEADER_SIZE, PAGE_TAG, PAGE_TAG_SIZE) == 0;
 }
 
 void pixels_premultiply(Pixels *pixels) {
@@ -146,7 +149,7 @@ void pixels_unpremultiply(Pixels *pixels) {
     }
 }
 
-void pixels_wipe_hidden(Pixels *pixels) {
+void pixels_clear_transparent(Pixels *pixels) {
     for (uint8_t *pixel = pixels->rgba, *end = pixel + pixels_bytes(pixels); pixel < end; pixel += 4) {
         if (!pixel[3]) {
             memset(pixel, 0, 4);

@@ -1,4 +1,4 @@
-// Pictures in memory. Errors name the file.
+// RGBA8 images in memory. Errors name the file.
 #pragma once
 
 #include "base/limits.h"
@@ -22,20 +22,20 @@ static inline size_t pixels_bytes(const Pixels *pixels) {
     return 4 * (size_t)pixels->width * (size_t)pixels->height;
 }
 
-// All clear.
+// Filled with transparent black.
 bool pixels_create(Pixels *pixels, int width, int height);
 bool pixels_load(Pixels *pixels, const char *path);
-// Gives the size alone, without decoding.
+// Reads only the size, without decoding.
 bool pixels_measure(Pixels *pixels, const char *path);
-// Whether it is a GIF or PNG with more frames than the first, which is all that loads.
+// Whether the file is an animated GIF or PNG. Only the first frame of one is loaded.
 bool pixels_is_animated(const char *path);
 bool pixels_save(const Pixels *pixels, const char *path);
 
-// A page is signed in a PNG comment, so that the packer never takes it for a frame, and replaces nothing else.
+// A page is tagged with a PNG text chunk, so that the packer never packs it as a frame, and overwrites no other image.
 bool pixels_save_page(const Pixels *pixels, const char *path);
 bool pixels_is_page(const char *path);
 
 void pixels_premultiply(Pixels *pixels);
 void pixels_unpremultiply(Pixels *pixels);
-// Makes clear pixels black.
-void pixels_wipe_hidden(Pixels *pixels);
+// Sets fully transparent pixels to black.
+void pixels_clear_transparent(Pixels *pixels);

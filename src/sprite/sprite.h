@@ -1,4 +1,4 @@
-// What the renderer is given to draw, as plain data. An `atlas` is an index into the table that it is given too.
+// Sprites to draw, as plain data for the renderer. `atlas` indexes the table of atlases that is passed with them.
 #pragma once
 
 #include <stdint.h>
@@ -24,10 +24,10 @@ typedef struct Sprite {
 
 enum { BACKDROP_REPEAT_X = 1, BACKDROP_REPEAT_Y = 2, BACKDROP_FILL_BELOW = 4 };
 
-// A picture that slides by more slowly than the world, and may repeat without end.
+// A parallax background: it scrolls more slowly than the world, and may repeat endlessly.
 typedef struct Backdrop {
-    Sprite sprite;  // where it is when the view is centred on the origin; its angle is ignored
-    float lag[2];   // the share of the view's travel that it follows: 0 stays with the world, 1 with the camera
+    Sprite sprite;  // its position when the view is centred on the origin; its angle is ignored
+    float lag[2];   // the fraction of the camera's motion that it follows: 0 stays with the world, 1 with the camera
     float drift[2]; // m/s
     uint32_t flags; // FILL_BELOW stretches its bottom row to the bottom of the view
 } Backdrop;

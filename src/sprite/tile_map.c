@@ -171,7 +171,7 @@ uint32_t tile_map_region(const TileMap *map, int column, int row, double seconds
         return SPRITE_NONE;
     }
     uint32_t count = map->atlas->animations.items[tile->animation].count;
-    uint32_t hash = sprite_mix((uint32_t)column, (uint32_t)row), frame = hash % count;
+    uint32_t hash = splitmix((uint32_t)column, (uint32_t)row), frame = hash % count;
     if (tile->pick == KEEL_PICK_TIME) {
         frame = play_mode_frame(tile->book.mode, count, seconds / tile->book.frame_duration, hash);
     } else if (tile->pick == KEEL_PICK_EDGES) {

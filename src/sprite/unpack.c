@@ -1,9 +1,10 @@
+// Writes each of an atlas's regions to its own PNG file.
 #include "platform/folder.h"
 #include "sprite/pack.h"
 
 #include <string.h>
 
-// The name as a path that cannot leave its folder: "..", and a slash at the start, become underscores.
+// A region's name as a path that cannot escape the folder: ".." and a leading slash become underscores.
 static char *file_stem(const Atlas *atlas, const AtlasRegion *region) {
     char *stem = region->index < 0 ? text_copy(region->name) : text_format("%s_%d", region->name, region->index);
     bool was_changed = stem && stem[0] == '/';
@@ -20,7 +21,7 @@ static char *file_stem(const Atlas *atlas, const AtlasRegion *region) {
         log_warning("%s:%u: \"%s\" would lead out of the folder, so it is written as %s.png", atlas->path, region->line,
                     region->name, stem);
     }
-    // "a//b" and "a/./b" are the file "a/b", and must be seen to clash with it.
+    // Normalise "a//b" and "a/./b" to "a/b", so that a clash between them is detected.
     for (char *part = stem; part;) {
         size_t empty = part[0] == '/' ? 1 : strncmp(part, "./", 2) == 0 ? 2 : 0;
         memmove(part, part + empty, strlen(part + empty) + 1);
@@ -46,6 +47,7 @@ static bool is_taken(const Atlas *atlas, const FolderNames *paths, const char *p
     return false;
 }
 
+// Refuses a path with a symbolic link anywhere below the output folder.
 static bool check_no_link(char *path, size_t folder_length) {
     for (char *end = path + folder_length; *end;) {
         end += 1 + strcspn(end + 1, "/");
@@ -87,7 +89,7 @@ static bool unpack_page(const Atlas *atlas, uint32_t index, const FolderNames *p
         pixels_unpremultiply(&page);
     }
     if (ok && pixels_is_page(atlas->pages.items[index].path)) {
-        pixels_wipe_hidden(&page); // takes back the packer's bleeding
+        pixels_clear_transparent(&page); // undoes the packer's alpha bleeding
     }
     for (uint32_t i = 0; ok && i < paths->count; i++) {
         Pixels picture = {0};

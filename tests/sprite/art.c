@@ -1,3 +1,4 @@
+// Makes small images and atlases for tests.
 #include "tests/sprite/art.h"
 
 #include "platform/folder.h"

@@ -1,4 +1,4 @@
-// Small pictures and atlases in the scratch folder. Colours are 0xRRGGBBAA.
+// Makes small images and atlases in the scratch folder. Colours are 0xRRGGBBAA.
 #pragma once
 
 #include "sprite/atlas.h"
@@ -11,5 +11,5 @@ uint32_t art_color(const Pixels *picture, int x, int y);
 const char *art_save(Pixels picture, const char *name);
 Pixels art_load(const char *name);
 Atlas *art_atlas(const char *text);
-// Writes beast.atlas, whose animations are the words, each of two frames of 8x8 pixels.
+// Writes beast.atlas with an animation for each word, each of two frames of 8x8 pixels.
 void art_beast(const char *words);

@@ -3,7 +3,7 @@
 #include "tests/base/warnings.h"
 #include "tests/sprite/art.h"
 
-static void refused(const char *text, const char *place, const char *cause) {
+static void assert_refused(const char *text, const char *place, const char *cause) {
     assert_null(atlas_load(scratch_file("bad.atlas", text), false));
     assert_contains(keel_last_error(), place);
     assert_contains(keel_last_error(), cause);
@@ -12,17 +12,17 @@ static void refused(const char *text, const char *place, const char *cause) {
 static void faults_give_the_line_and_the_cause(void **state) {
     (void)state;
     art_save(art_blank(16, 8, 0), "a.png");
-    refused("a.png\nsize: 99,99\nfoot\n  bounds: 10,0,8,8\n", "bad.atlas:4", "\"foot\" is off its page");
-    refused("a.png\r\nfoot\r\nrotate: true\r\nxy: 0,0\r\nsize: 16,8\r\n", "bad.atlas:4", "off its page");
-    refused("a.png\nfoot\nbounds: -1,0,8,8\n", "bad.atlas:3", "off its page");
-    refused("a.png\nfoot\nbounds: 2147483647,0,8,8\n", "bad.atlas:3", "off its page");
-    refused("a.png\nfoot\nbounds: 0,0,8\n", "bad.atlas:3", "4 whole numbers");
-    refused("a.png\nfoot\nbounds: 0,0,0,8\n", "bad.atlas:3", "at least 1x1");
-    refused("a.png\nfoot\nbounds: 0,0,8,8\nrotate: 45\n", "bad.atlas:4", "\"45\"");
-    refused("a.png\nfoot\nindex: 1\n", "bad.atlas:2", "needs \"bounds\"");
-    refused("\ngone.png\nfoot\nbounds: 0,0,8,8\n", "bad.atlas:2", "gone.png");
-    refused("foot\nbounds: 0,0,8,8\n", "bad.atlas:1", "before the name of any page");
-    refused("", "bad.atlas", "no regions");
+    assert_refused("a.png\nsize: 99,99\nfoot\n  bounds: 10,0,8,8\n", "bad.atlas:4", "\"foot\" is off its page");
+    assert_refused("a.png\r\nfoot\r\nrotate: true\r\nxy: 0,0\r\nsize: 16,8\r\n", "bad.atlas:4", "off its page");
+    assert_refused("a.png\nfoot\nbounds: -1,0,8,8\n", "bad.atlas:3", "off its page");
+    assert_refused("a.png\nfoot\nbounds: 2147483647,0,8,8\n", "bad.atlas:3", "off its page");
+    assert_refused("a.png\nfoot\nbounds: 0,0,8\n", "bad.atlas:3", "4 whole numbers");
+    assert_refused("a.png\nfoot\nbounds: 0,0,0,8\n", "bad.atlas:3", "at least 1x1");
+    assert_refused("a.png\nfoot\nbounds: 0,0,8,8\nrotate: 45\n", "bad.atlas:4", "\"45\"");
+    assert_refused("a.png\nfoot\nindex: 1\n", "bad.atlas:2", "needs \"bounds\"");
+    assert_refused("\ngone.png\nfoot\nbounds: 0,0,8,8\n", "bad.atlas:2", "gone.png");
+    assert_refused("foot\nbounds: 0,0,8,8\n", "bad.atlas:1", "before the name of any page");
+    assert_refused("", "bad.atlas", "no regions");
 }
 
 static void a_damaged_atlas_loads_within_its_page_or_is_refused(void **state) {
@@ -88,7 +88,7 @@ static void the_six_modes_play_as_libgdx_does(void **state) {
     }
 }
 
-static void turning_round_keeps_the_frame(void **state) {
+static void a_change_of_facing_keeps_the_frame(void **state) {
     (void)state;
     art_beast("walk_left walk_right sit hop_left");
     Atlas *atlas = atlas_load(scratch_path("beast.atlas"), false);
@@ -96,7 +96,7 @@ static void turning_round_keeps_the_frame(void **state) {
     assert_ok(flipbooks_create(&set, atlas) && flipbooks_set(&set, "walk_left", (Flipbook){1, PLAY_LOOP}));
     assert_true(flipbook_exists(flipbooks_find(&set, "sit")));
     assert_false(flipbook_exists(flipbooks_find(&set, "hop")));
-    Playback playback = {0};
+    FlipbookPlayback playback = {0};
     playback_start(&playback, flipbooks_find(&set, "walk"));
     for (int tick = 0; tick < 24; tick++) {
         for (int facing = FACING_LEFT; facing >= FACING_RIGHT; facing--) {
@@ -118,7 +118,7 @@ int main(void) {
         cmocka_unit_test(a_damaged_atlas_loads_within_its_page_or_is_refused),
         cmocka_unit_test(numbers_in_names_make_an_animation),
         cmocka_unit_test(the_six_modes_play_as_libgdx_does),
-        cmocka_unit_test(turning_round_keeps_the_frame),
+        cmocka_unit_test(a_change_of_facing_keeps_the_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-// The sprite pass, judged by the pixels that it draws.
+// The sprite pass, checked by reading back its pixels.
 #include "render/sprite/sprite_pass.h"
 #include "tests/sprite/art.h"
 
@@ -55,7 +55,7 @@ static SpriteView view_from_corner(float zoom) {
     return sprite_view_pixel_exact(SIDE / zoom / 2, -SIDE / zoom / 2, zoom, SIDE, SIDE);
 }
 
-static SpriteView loose_view(float x, float y, float zoom, SpriteFilter filter) {
+static SpriteView unsnapped_view(float x, float y, float zoom, SpriteFilter filter) {
     float half = SIDE / zoom / 2;
     SpriteView view = sprite_view_make(glms_ortho(x - half, x + half, y - half, y + half, -1, 1), x, y);
     view.filter = filter;
@@ -74,7 +74,7 @@ static void draw_one(const Atlas *atlas, Sprite sprite, SpriteView view, float g
     finish();
 }
 
-static void s1_tiles_show_no_neighbour_and_no_gap(void **state) {
+static void tiles_show_no_texture_bleeding_and_no_gap(void **state) {
     (void)state;
     Pixels page = art_blank(32, 16, MAGENTA);
     art_fill(&page, 3, 5, 8, 8, GREEN);
@@ -93,7 +93,7 @@ static void s1_tiles_show_no_neighbour_and_no_gap(void **state) {
     uint64_t seed = 1;
     for (int run = 0; run < 48; run++) {
         float zoom = (float[]){4.3f, 8, 11.43f, 16, 37.7f, 200}[run % 6];
-        begin(atlas, loose_view(random_between(&seed, -3, 3), random_between(&seed, -3, 3), zoom, run / 6 % 4), 0);
+        begin(atlas, unsnapped_view(random_between(&seed, -3, 3), random_between(&seed, -3, 3), zoom, run / 6 % 4), 0);
         assert_ok(sprite_pass_add_tiles(pass, &(TileLayer){map, .tint = WHITE}, 0));
         finish();
         for (int i = 0; i < SIDE * SIDE; i++) {
@@ -108,7 +108,7 @@ static void s1_tiles_show_no_neighbour_and_no_gap(void **state) {
 
 enum { F_WIDTH = 9, F_HEIGHT = 8 };
 
-// It is 4x5, from column 1 and row 2, and no two of its pixels have one colour.
+// The test image: a 4x5 letter from column 1 and row 2, in which every pixel has a different colour.
 static uint32_t letter_at(int x, int y) {
     static const char *const rows[] = {"", "", " ####", " #", " ###", " #", " #", ""};
     bool is_ink = x < (int)strlen(rows[y]) && rows[y][x] == '#';
@@ -146,7 +146,7 @@ static void check_letter(const Atlas *atlas, uint16_t flips, int zoom, SpriteFil
     }
 }
 
-static void s2_every_mix_of_turn_trim_and_flip_equals_the_plain_image(void **state) {
+static void every_mix_of_rotation_trim_and_flip_equals_the_plain_image(void **state) {
     (void)state;
     for (int mix = 0; mix < 16; mix++) {
         Atlas *atlas = pack_letter(mix & 4, mix & 8);
@@ -157,7 +157,7 @@ static void s2_every_mix_of_turn_trim_and_flip_equals_the_plain_image(void **sta
     }
 }
 
-static void s3_frames_play_by_index_across_pages(void **state) {
+static void frames_play_by_index_across_pages(void **state) {
     (void)state;
     const uint32_t colors[] = {0x010000ff, 0x020000ff, 0x0a0000ff, 0x640000ff};
     for (int page = 0; page < 2; page++) {
@@ -171,7 +171,7 @@ static void s3_frames_play_by_index_across_pages(void **state) {
                              "b.png\nrun\nbounds: 0,0,1,1\nindex: 1\nrun\nbounds: 1,0,1,1\nindex: 100\n");
     Flipbooks set;
     assert_ok(flipbooks_create(&set, atlas));
-    Playback playback = {.pair = flipbooks_find(&set, "run")};
+    FlipbookPlayback playback = {.pair = flipbooks_find(&set, "run")};
     for (int k = 0; k < 9; k++) {
         draw_one(atlas, at_corner(atlas, playback_region(&playback, &set)), view_from_corner(2), 0);
         assert_int_equal(drawn_at(1, 1), colors[k % 4]);
@@ -181,7 +181,7 @@ static void s3_frames_play_by_index_across_pages(void **state) {
     atlas_destroy(atlas);
 }
 
-static void s4_every_syntax_draws_the_same(void **state) {
+static void every_atlas_syntax_draws_the_same(void **state) {
     (void)state;
     atlas_destroy(pack_letter(true, true));
     const char *const texts[] = {
@@ -197,7 +197,7 @@ static void s4_every_syntax_draws_the_same(void **state) {
     }
 }
 
-static void s5_white_on_white_has_no_fringe(void **state) {
+static void white_on_white_has_no_fringe(void **state) {
     (void)state;
     for (int is_premultiplied = 0; is_premultiplied < 2; is_premultiplied++) {
         Pixels page = art_blank(8, 8, 0);
@@ -208,12 +208,12 @@ static void s5_white_on_white_has_no_fringe(void **state) {
                                                   : "a.png\nfilter: Linear,Linear\nw\nbounds: 0,0,8,8\n");
         Sprite sprite = at_corner(atlas, 0);
         sprite.angle = 0.3f;
-        draw_one(atlas, sprite, loose_view(4.1f, -3.3f, 17.3f, SPRITE_FILTER_PAGE), 1);
+        draw_one(atlas, sprite, unsnapped_view(4.1f, -3.3f, 17.3f, SPRITE_FILTER_PAGE), 1);
         for (int i = 0; i < 3 * SIDE * SIDE; i++) {
             assert_between(drawn[i], 254, 255);
         }
-        // On black, the same sprite shows that it was drawn, and filtered.
-        draw_one(atlas, sprite, loose_view(4.1f, -3.3f, 17.3f, SPRITE_FILTER_PAGE), 0);
+        // Drawing it on black proves that the sprite was drawn at all, and filtered.
+        draw_one(atlas, sprite, unsnapped_view(4.1f, -3.3f, 17.3f, SPRITE_FILTER_PAGE), 0);
         int soft = 0;
         for (int i = 0; i < SIDE * SIDE; i++) {
             soft += drawn[3 * i] > 20 && drawn[3 * i] < 100;
@@ -242,7 +242,7 @@ static void there_is_one_draw_call_for_each_page_in_a_layer(void **state) {
     atlas_destroy(atlas);
 }
 
-static void a_backdrop_lags_drifts_and_repeats(void **state) {
+static void a_backdrop_has_parallax_drifts_and_repeats(void **state) {
     (void)state;
     Pixels page = art_blank(16, 4, GREEN);
     art_fill(&page, 0, 0, 1, 4, WHITE);
@@ -261,10 +261,10 @@ static void a_backdrop_lags_drifts_and_repeats(void **state) {
     atlas_destroy(atlas);
 }
 
-// Against the format's own formula, over black.
+// Compares a region drawn over black with the pixels that the atlas format defines for it.
 static void check_region(const Atlas *atlas, uint32_t index, const Pixels *page) {
     const AtlasRegion *region = &atlas->regions.items[index];
-    // A large one is seen round the far corner of what it stores.
+    // A region larger than the canvas is viewed around the far corner of its stored pixels.
     int top = region->full_height - region->offset_y - region->height;
     int skip_x = MAX(region->offset_x + region->width - SIDE + 2, 0), skip_y = MAX(top + region->height - SIDE + 2, 0);
     Sprite sprite = at_corner(atlas, index);
@@ -314,13 +314,13 @@ static void every_region_of_real_games_draws_as_stored(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(s1_tiles_show_no_neighbour_and_no_gap),
-        cmocka_unit_test(s2_every_mix_of_turn_trim_and_flip_equals_the_plain_image),
-        cmocka_unit_test(s3_frames_play_by_index_across_pages),
-        cmocka_unit_test(s4_every_syntax_draws_the_same),
-        cmocka_unit_test(s5_white_on_white_has_no_fringe),
+        cmocka_unit_test(tiles_show_no_texture_bleeding_and_no_gap),
+        cmocka_unit_test(every_mix_of_rotation_trim_and_flip_equals_the_plain_image),
+        cmocka_unit_test(frames_play_by_index_across_pages),
+        cmocka_unit_test(every_atlas_syntax_draws_the_same),
+        cmocka_unit_test(white_on_white_has_no_fringe),
         cmocka_unit_test(there_is_one_draw_call_for_each_page_in_a_layer),
-        cmocka_unit_test(a_backdrop_lags_drifts_and_repeats),
+        cmocka_unit_test(a_backdrop_has_parallax_drifts_and_repeats),
         cmocka_unit_test(every_region_of_real_games_draws_as_stored),
     };
     return cmocka_run_group_tests(tests, open_canvas, close_canvas);

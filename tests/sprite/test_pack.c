@@ -5,8 +5,8 @@
 #include "tests/base/warnings.h"
 #include "tests/sprite/art.h"
 
-// Clear but for a patch of noise.
-static Pixels scribble(uint64_t seed) {
+// A transparent image with a patch of noise.
+static Pixels noise_patch(uint64_t seed) {
     int width = 1 + (int)(random_next(&seed) % 24), height = 1 + (int)(random_next(&seed) % 24);
     Pixels picture = art_blank(width, height, 0);
     int left = (int)(random_next(&seed) % (uint32_t)width), top = (int)(random_next(&seed) % (uint32_t)height);
@@ -18,8 +18,8 @@ static Pixels scribble(uint64_t seed) {
     return picture;
 }
 
-static void assert_scribble(const char *name, uint64_t seed, bool is_mirrored) {
-    Pixels expected = scribble(seed), actual = art_load(name);
+static void assert_noise_patch(const char *name, uint64_t seed, bool is_mirrored) {
+    Pixels expected = noise_patch(seed), actual = art_load(name);
     assert_int_equal(actual.width, expected.width);
     assert_int_equal(actual.height, expected.height);
     for (int i = 0; i < actual.width * actual.height; i++) {
@@ -44,21 +44,21 @@ static void frames_come_back_numbered_and_mirrored_from_many_pages(void **state)
     char name[64];
     for (int i = 0; i < 25; i++) {
         snprintf(name, sizeof name, "in/walk/tile%03d.png", i);
-        art_save(scribble(i), name);
+        art_save(noise_patch(i), name);
     }
-    art_save(scribble(50), "in/idle_1.png");
+    art_save(noise_patch(50), "in/idle_1.png");
     for (int faces = FACING_RIGHT; faces <= FACING_LEFT; faces++) {
         // The atlas is written among its sources, and the second run must not pack the first one's pages.
         assert_between(round_trip("in", "in/dog.atlas", (PackOptions){true, faces, .page_side = 32}, "out"), 2, 50);
         for (int i = 0; i < 25; i++) {
             snprintf(name, sizeof name, "out/walk_right_%d.png", i + 1);
-            assert_scribble(name, i, faces == FACING_LEFT);
+            assert_noise_patch(name, i, faces == FACING_LEFT);
             snprintf(name, sizeof name, "out/walk_left_%d.png", i + 1);
-            assert_scribble(name, i, faces == FACING_RIGHT);
+            assert_noise_patch(name, i, faces == FACING_RIGHT);
             snprintf(name, sizeof name, "in/walk/tile%03d.png", i);
-            assert_scribble(name, i, false);
+            assert_noise_patch(name, i, false);
         }
-        assert_scribble("out/default.png", 50, faces == FACING_LEFT);
+        assert_noise_patch("out/default.png", 50, faces == FACING_LEFT);
         assert_false(platform_is_file(scratch_path("out/dog_right.png")));
     }
 }
@@ -110,7 +110,7 @@ static void names_are_read_as_artists_write_them(void **state) {
         char name[64];
         for (size_t file = 0; file < 3 && cases[i].files[file]; file++) {
             snprintf(name, sizeof name, "art%zu/%s.png", i, cases[i].files[file]);
-            art_save(scribble(file), name);
+            art_save(noise_patch(file), name);
         }
         snprintf(name, sizeof name, "art%zu", i);
         assert_ok(atlas_pack(scratch_path(name), scratch_path("art.atlas"), &(PackOptions){.mirrors = true}));
@@ -127,7 +127,7 @@ static void an_animated_picture_gets_a_warning(void **state) {
 #define GIF_START "GIF89a\1\0\1\0\x80\0\0\0\0\0\xff\xff\xff"
 #define GIF_FRAME "!\xf9\4\0\0\0\0\0,\0\0\0\0\1\0\1\0\0\2\2\x44\1\0"
     static const char still[] = GIF_START GIF_FRAME ";", moving[] = GIF_START GIF_FRAME GIF_FRAME ";";
-    art_save(scribble(1), "gifs/plain.png");
+    art_save(noise_patch(1), "gifs/plain.png");
     assert_ok(file_write(scratch_path("gifs/still.gif"), still, sizeof still - 1));
     assert_ok(file_write(scratch_path("gifs/moving.gif"), moving, sizeof moving - 1));
     const Warnings *warnings = warnings_collect();
@@ -136,7 +136,7 @@ static void an_animated_picture_gets_a_warning(void **state) {
     assert_contains(warnings->text, "moving.gif is animated");
 }
 
-// The oldest libGDX reads these lines by their order alone.
+// The oldest libGDX ignores the keys, and reads these lines by position.
 static void the_text_is_what_every_libgdx_reads(void **state) {
     (void)state;
     Pixels frame = art_blank(8, 8, 0);
@@ -154,8 +154,8 @@ static void the_text_is_what_every_libgdx_reads(void **state) {
 static void clashes_and_bad_pictures_are_refused(void **state) {
     (void)state;
     const PackOptions plain = {0};
-    art_save(scribble(1), "clash/walk_1.png");
-    art_save(scribble(2), "clash/walk/tile000.png");
+    art_save(noise_patch(1), "clash/walk_1.png");
+    art_save(noise_patch(2), "clash/walk/tile000.png");
     assert_false(atlas_pack(scratch_path("clash"), scratch_path("x.atlas"), &plain));
     assert_contains(keel_last_error(), "would both be \"walk\", index 1");
     assert_false(atlas_pack(scratch_file("text.png", "words"), scratch_path("x.atlas"), &plain));

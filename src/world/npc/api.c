@@ -24,7 +24,7 @@ static bool start_npc(keel_world *world, WorldNpc *npc, const keel_npc_def *def)
     vec3_store(saved->position, vec3_from_keel(def->position));
     saved->position[2] = world->def.dimensions == 3 ? def->position.z : 0;
     saved->mind =
-        npc_start(npc->type, saved->position, sprite_mix((uint32_t)(npc->slot.id >> 32), (uint32_t)npc->slot.id));
+        npc_start(npc->type, saved->position, splitmix((uint32_t)(npc->slot.id >> 32), (uint32_t)npc->slot.id));
     saved->layer = def->layer;
     npc->name = def->name ? text_copy(def->name) : NULL;
     return (!def->name || npc->name) && npc_embody(world, npc, def);
@@ -83,7 +83,7 @@ keel_npc keel_npc_find(const keel_world *world, const char *name) {
 
 keel_npc_state npc_describe(const WorldNpc *npc, NpcPlane plane) {
     const SavedNpc *saved = &npc->saved;
-    const Npc *mind = &saved->mind;
+    const NpcAgent *mind = &saved->mind;
     const Flipbooks *books = &npc->type->flipbooks;
     float across = mind->heading[1];
     return (keel_npc_state){

@@ -20,7 +20,7 @@ WorldNpc *npc_with_form(const Sprites *sprites, keel_body body, keel_character c
 
 // Once a blow. A skeletal NPC's own punch only shoves: its damage comes from its attack.
 static bool take_punch(const Sprites *sprites, WorldNpc *npc, const Character *striker) {
-    uint32_t blow = sprite_mix((uint32_t)striker->id.id, layers_strike_count(&striker->mind.layers));
+    uint32_t blow = splitmix((uint32_t)striker->id.id, layers_strike_count(&striker->mind.layers));
     if (npc->saved.last_blow == blow || npc_with_form(sprites, (keel_body){0}, striker->id)) {
         return false;
     }

@@ -10,48 +10,48 @@ typedef struct UserTask {
     char name[];
 } UserTask;
 
-static keel_npc_senses senses_of(const NpcTurn *turn, keel_npc_state *state) {
-    const WorldNpc *npc = (const WorldNpc *)((const char *)turn->npc - offsetof(WorldNpc, saved.mind));
-    *state = npc_describe(npc, turn->facts->plane);
+static keel_npc_senses senses_of(const NpcTaskContext *context, keel_npc_state *state) {
+    const WorldNpc *npc = (const WorldNpc *)((const char *)context->npc - offsetof(WorldNpc, saved.mind));
+    *state = npc_describe(npc, context->perception->plane);
     return (keel_npc_senses){.size = sizeof(keel_npc_senses),
-                             .dt = turn->seconds,
+                             .dt = context->seconds,
                              .npc = {npc->slot.id},
                              .state = state,
-                             .home = keel_vec3_load(turn->npc->home),
-                             .target = keel_vec3_load(turn->facts->target),
-                             .target_distance = turn->target_distance,
-                             .time = turn->is_running ? turn->memory->time : 0,
-                             .blocked = turn->facts->is_blocked,
-                             .at_ledge = turn->facts->is_at_ledge};
+                             .home = keel_vec3_load(context->npc->home),
+                             .target = keel_vec3_load(context->perception->target),
+                             .target_distance = context->target_distance,
+                             .time = context->is_running ? context->memory->time : 0,
+                             .blocked = context->perception->is_blocked,
+                             .at_ledge = context->perception->is_at_ledge};
 }
 
-static bool wants(const NpcTurn *turn) {
-    const UserTask *task = turn->task->user;
+static bool wants(const NpcTaskContext *context) {
+    const UserTask *task = context->task->user;
     keel_npc_state state;
-    keel_npc_senses senses = senses_of(turn, &state);
+    keel_npc_senses senses = senses_of(context, &state);
     return task->def.wants(&senses, task->def.user);
 }
 
-static void step(NpcTurn *turn) {
-    const UserTask *task = turn->task->user;
-    NpcMemory *memory = turn->memory;
+static void step(NpcTaskContext *context) {
+    const UserTask *task = context->task->user;
+    NpcTaskState *memory = context->memory;
     keel_npc_state state;
-    keel_npc_senses senses = senses_of(turn, &state);
+    keel_npc_senses senses = senses_of(context, &state);
     keel_npc_plan plan = {sizeof plan, .memory = {memory->limit, memory->goal[0], memory->goal[1]}};
     task->def.step(&senses, &plan, task->def.user);
-    *memory = (NpcMemory){0, memory->time, plan.memory[0], {plan.memory[1], plan.memory[2]}};
+    *memory = (NpcTaskState){0, memory->time, plan.memory[0], {plan.memory[1], plan.memory[2]}};
     if (!vector_check("velocity", plan.velocity)) {
         log_warning("the move of the task \"%s\" is ignored: %s", task->name, keel_last_error());
         plan.velocity = (keel_vec3){0};
     }
-    NpcPlane plane = turn->facts->plane;
+    NpcPlane plane = context->perception->plane;
     float way[2] = {plan.velocity.x, plane == NPC_TOP_DOWN    ? plan.velocity.y
                                      : plane == NPC_ON_GROUND ? plan.velocity.z
                                                               : 0};
-    npc_move(turn, way, hypotf(way[0], way[1]), plan.run ? NPC_RUN : NPC_WALK);
-    turn->jumps = plan.jump;
+    npc_move(context, way, hypotf(way[0], way[1]), plan.run ? NPC_RUN : NPC_WALK);
+    context->jumps = plan.jump;
     if (plan.done) {
-        npc_end_task(turn);
+        npc_end_task(context);
     }
 }
 

@@ -50,19 +50,20 @@ static bool report_events(Sprites *sprites, const WorldNpc *npc, uint32_t events
 static bool decide_one(keel_world *world, WorldNpc *npc, const Quarry *quarry, NpcPlane plane) {
     SavedNpc *saved = &npc->saved;
     float seconds = 1 / world->def.tick_rate;
-    NpcFacts facts = {plane,
-                      .contact = saved->half_size[0] + (quarry->member ? quarry->member->controller.radius : 0),
-                      .has_target = quarry->member && quarry->member->id.id != saved->character.id,
-                      .is_blocked = saved->is_blocked,
-                      .is_at_ledge = saved->is_at_ledge,
-                      .is_grounded = saved->is_grounded};
-    memcpy(facts.position, saved->position, sizeof facts.position);
-    memcpy(facts.target, quarry->feet, sizeof facts.target);
+    NpcPerception perception = {plane,
+                                .contact_distance =
+                                    saved->half_size[0] + (quarry->member ? quarry->member->controller.radius : 0),
+                                .has_target = quarry->member && quarry->member->id.id != saved->character.id,
+                                .is_blocked = saved->is_blocked,
+                                .is_at_ledge = saved->is_at_ledge,
+                                .is_grounded = saved->is_grounded};
+    memcpy(perception.position, saved->position, sizeof perception.position);
+    memcpy(perception.target, quarry->feet, sizeof perception.target);
     NpcIntent intent;
-    npc_step(&saved->mind, npc->type, &facts, seconds, &intent);
-    saved->dead_time += npc_animator_is_over(&saved->mind.animator, npc->type) ? seconds : 0;
+    npc_step(&saved->mind, npc->type, &perception, seconds, &intent);
+    saved->dead_time += npc_animator_death_finished(&saved->mind.animator, npc->type) ? seconds : 0;
     uint32_t task = saved->mind.task;
-    bool watches = facts.has_target && task != SPRITE_NONE && npc->type->tasks[task].settings.range > 0 &&
+    bool watches = perception.has_target && task != SPRITE_NONE && npc->type->tasks[task].settings.range > 0 &&
                    !npc_is_dead(&saved->mind);
     return report_events(world->sprites, npc, intent.events) &&
            (intent.damage == 0 || !quarry->member || land_blow(world, npc, quarry, intent.damage)) &&

@@ -75,7 +75,8 @@ bool keel_sprite_set(keel_world *world, keel_sprite sprite, const keel_sprite_de
     if (!read_sprite(world, def, &read)) {
         return false;
     }
-    if (read.sheet != old->sheet || read.saved.playback.pair.books[0] != old->saved.playback.pair.books[0]) {
+    if (read.sheet != old->sheet ||
+        read.saved.playback.pair.books[FACING_RIGHT] != old->saved.playback.pair.books[FACING_RIGHT]) {
         read.saved.playback.phase = 0;
     }
     *old = read;
@@ -99,7 +100,7 @@ bool keel_sprite_get(const keel_world *world, keel_sprite sprite, keel_sprite_st
     if (!found) {
         return false;
     }
-    const Playback *playback = &found->saved.playback;
+    const FlipbookPlayback *playback = &found->saved.playback;
     const Flipbooks *books = books_of(world, found->sheet);
     keel_sprite_state result = {sizeof result, playback_frame(playback, books), playback_name(playback, books),
                                 .finished = playback_finished(playback, books)};

@@ -64,7 +64,7 @@ static void show_npc(const keel_world *world, const WorldNpc *npc, SnapshotSprit
     *shown = (SnapshotSprite){.serial = serial_of(&npc->slot, saved->teleports)};
     npc_sprite(&saved->mind, npc->type, &shown->sprite);
     if (world->def.dimensions == 3) {
-        Npc turned = saved->mind;
+        NpcAgent turned = saved->mind;
         turned.animator.playback.facing = FACING_LEFT;
         Sprite left;
         npc_sprite(&turned, npc->type, &left);

@@ -147,7 +147,7 @@ static bool load_map(Restoring *in, void *item) {
 }
 
 // A type numbers users' events in the order that they were first raised, which may differ here.
-static bool load_event_numbers(ByteReader *reader, NpcType *type, Npc *mind) {
+static bool load_event_numbers(ByteReader *reader, NpcType *type, NpcAgent *mind) {
     uint32_t count, pending = mind->pending, playing = mind->animator.event;
     BYTES_GET(reader, count);
     if (count > NPC_MAX_EVENTS || playing >= count || MAX(mind->gait, mind->animator.gait) > NPC_RUN) {

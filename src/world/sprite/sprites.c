@@ -2,8 +2,8 @@
 #include "base/hash.h"
 #include "world/sprite/sprites_internal.h"
 
-_Static_assert(sizeof(SavedSprite) == sizeof(keel_body) + sizeof(Playback) + 16 * sizeof(float) &&
-                   sizeof(SavedNpc) == 3 * sizeof(keel_body) + sizeof(Npc) + 22 * sizeof(float),
+_Static_assert(sizeof(SavedSprite) == sizeof(keel_body) + sizeof(FlipbookPlayback) + 16 * sizeof(float) &&
+                   sizeof(SavedNpc) == 3 * sizeof(keel_body) + sizeof(NpcAgent) + 22 * sizeof(float),
                "they are hashed as bytes, so they must have no padding");
 
 Sprites *sprites_create(void) {

@@ -10,7 +10,7 @@
 
 typedef struct SavedSprite {
     keel_body body;
-    Playback playback;
+    FlipbookPlayback playback;
     keel_vec3 position;
     float angle, anchor[2], scale[2], parallax[2], drift[2];
     uint32_t tint, flags;
@@ -40,7 +40,7 @@ typedef struct WorldTileMap {
 typedef struct SavedNpc {
     keel_body body;
     keel_character character, target;
-    Npc mind;
+    NpcAgent mind;
     float position[3], velocity[3]; // as the last tick left them
     float wanted[3];                // m/s
     float half_size[2], mass;

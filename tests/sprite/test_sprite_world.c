@@ -129,7 +129,7 @@ static void a_flipbook_plays_turns_finishes_and_is_saved(void **state) {
     assert_false(keel_sprite_remove(world, sprite));
 }
 
-static void a_sprite_rides_its_body_between_ticks_and_goes_with_it(void **state) {
+static void a_sprite_is_interpolated_and_removed_with_its_body(void **state) {
     start(state, 2);
     const keel_vec3 corners[] = {{0, 0, 0}, {3, 0, 0}, {0, 1, 0}}; // its centre of mass is not its origin
     keel_body_def body = KEEL_BODY_DEFAULTS;
@@ -202,7 +202,7 @@ static void tiles_are_drawn_where_they_collide(void **state) {
     assert_between(feet.position.y, -20, -2);
 }
 
-static void in_three_dimensions_an_npc_stands_up_and_shows_the_viewer_its_side(void **state) {
+static void in_3d_an_npc_is_a_billboard_whose_facing_depends_on_the_view(void **state) {
     start(state, 3);
     scratch_file("sided.atlas", "beast.png\nidle_right\nbounds: 0,0,8,8\nidle_left\nbounds: 8,0,8,8\n");
     keel_npc_def npc = KEEL_NPC_DEFAULTS;
@@ -228,10 +228,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_pixel_camera_blends_no_pixel_wherever_a_sprite_is),
         cmocka_unit_test(a_flipbook_plays_turns_finishes_and_is_saved),
-        cmocka_unit_test(a_sprite_rides_its_body_between_ticks_and_goes_with_it),
+        cmocka_unit_test(a_sprite_is_interpolated_and_removed_with_its_body),
         cmocka_unit_test(layers_below_zero_are_behind_bodies),
         cmocka_unit_test(tiles_are_drawn_where_they_collide),
-        cmocka_unit_test(in_three_dimensions_an_npc_stands_up_and_shows_the_viewer_its_side),
+        cmocka_unit_test(in_3d_an_npc_is_a_billboard_whose_facing_depends_on_the_view),
     };
     int failures = cmocka_run_group_tests(tests, studio_open, studio_close);
     finish();

@@ -26,7 +26,7 @@ static void add_block(float x, float y, float width, float height) {
     assert_ok(keel_body_add(world, &def).id);
 }
 
-// A floor of 0 m is a view from above.
+// `floor` is the floor's width. 0 makes a top-down world, with no gravity.
 static void start(uint32_t dimensions, float floor) {
     keel_world_destroy(world);
     keel_world_def def = KEEL_WORLD_DEFAULTS;
@@ -84,7 +84,7 @@ static int run(int ticks, const char *name) {
     return count;
 }
 
-static void either_form_chases_over_a_wall_and_bites(void **state) {
+static void a_body_or_mover_chases_over_a_wall_and_attacks(void **state) {
     (void)state;
     for (int mix = 0; mix < 4; mix++) {
         start(2 + mix / 2, 40);
@@ -103,7 +103,7 @@ static void either_form_chases_over_a_wall_and_bites(void **state) {
     }
 }
 
-static void nobody_walks_off_a_ledge(void **state) {
+static void no_npc_walks_off_a_ledge(void **state) {
     (void)state;
     for (int mix = 0; mix < 4; mix++) {
         start(2, 6);
@@ -121,7 +121,7 @@ static void nobody_walks_off_a_ledge(void **state) {
     }
 }
 
-static void from_above_it_chases_along_both_axes(void **state) {
+static void a_top_down_npc_chases_along_both_axes(void **state) {
     (void)state;
     start(2, 0);
     add_player(NULL, (keel_vec3){3, -4, 0});
@@ -159,7 +159,7 @@ static void the_same_tasks_drive_a_skeletal_character(void **state) {
     assert_near(fabsf(body.heading), M_PI, 0.6);
 }
 
-static void the_skeletal_dead_fall_limp_after_any_death_action(void **state) {
+static void a_dead_skeletal_npc_ragdolls_after_its_death_action(void **state) {
     (void)state;
     for (int mix = 0; mix < 4; mix++) {
         start(2 + mix / 2, 40);
@@ -182,7 +182,7 @@ static void the_skeletal_dead_fall_limp_after_any_death_action(void **state) {
     }
 }
 
-static void a_punch_hurts_once_and_the_dead_go(void **state) {
+static void a_punch_hurts_once_and_a_corpse_is_removed(void **state) {
     (void)state;
     for (int mix = 0; mix < 4; mix++) {
         start(2, 40);
@@ -227,7 +227,7 @@ static void add_march(const char *type) {
     assert_ok(keel_npc_task_add(world, type, &task));
 }
 
-static void a_users_task_outranks_the_files_and_raises_its_own_event(void **state) {
+static void a_user_task_outranks_built_in_ones_and_raises_a_custom_event(void **state) {
     (void)state;
     start(2, 40);
     add_player(NULL, (keel_vec3){-5, 0, 0});
@@ -248,7 +248,7 @@ static uint64_t hash(void) {
     return digest;
 }
 
-static void a_save_plays_on_alike_here_and_in_a_new_world(void **state) {
+static void a_save_replays_identically_here_and_in_a_new_world(void **state) {
     (void)state;
     start(2, 12);
     add_player("hero", (keel_vec3){-4, 0, 0});
@@ -301,14 +301,14 @@ static void misuse_is_refused_by_name(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(either_form_chases_over_a_wall_and_bites),
-        cmocka_unit_test(nobody_walks_off_a_ledge),
-        cmocka_unit_test(from_above_it_chases_along_both_axes),
+        cmocka_unit_test(a_body_or_mover_chases_over_a_wall_and_attacks),
+        cmocka_unit_test(no_npc_walks_off_a_ledge),
+        cmocka_unit_test(a_top_down_npc_chases_along_both_axes),
         cmocka_unit_test(the_same_tasks_drive_a_skeletal_character),
-        cmocka_unit_test(the_skeletal_dead_fall_limp_after_any_death_action),
-        cmocka_unit_test(a_punch_hurts_once_and_the_dead_go),
-        cmocka_unit_test(a_users_task_outranks_the_files_and_raises_its_own_event),
-        cmocka_unit_test(a_save_plays_on_alike_here_and_in_a_new_world),
+        cmocka_unit_test(a_dead_skeletal_npc_ragdolls_after_its_death_action),
+        cmocka_unit_test(a_punch_hurts_once_and_a_corpse_is_removed),
+        cmocka_unit_test(a_user_task_outranks_built_in_ones_and_raises_a_custom_event),
+        cmocka_unit_test(a_save_replays_identically_here_and_in_a_new_world),
         cmocka_unit_test(misuse_is_refused_by_name),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

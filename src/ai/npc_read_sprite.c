@@ -1,8 +1,9 @@
-// A type's atlas, animations and size.
+// Reads an NPC type's atlas and "animations", and derives its size from the idle frame.
 #include "ai/npc_reader.h"
 #include "platform/folder.h"
 
-// The asset folder is the one above the file, as with configs/npcs.json, or else the file's own.
+// Looks for the path in each likely asset root: the folder above the file's, as with configs/npcs.json, then the file's
+// own, then two above.
 static char *find_in_assets(const JsonValue *value, const char *path) {
     static const char *const roots[] = {"../", "", "../../"};
     char *found = NULL;
@@ -28,7 +29,7 @@ static char *find_atlas(const JsonValue *object, const NpcType *type) {
     } else if (json_string(&key, &written)) {
         path = json_resolve_path(&key, written);
         path = path ? path : find_in_assets(&key, written);
-        path = path ? path : json_resolve_path(&key, written); // for its error
+        path = path ? path : json_resolve_path(&key, written); // sets the error for the path as written
     }
     free(written);
     return path;
@@ -43,14 +44,14 @@ static bool is_premultiplied(const Atlas *atlas) {
     return true;
 }
 
-static bool share_atlas(NpcFile *file, const char *path, const NpcLook *look, uint32_t *index) {
+static bool find_or_load_atlas(NpcFile *file, const char *path, const NpcSpriteOptions *options, uint32_t *index) {
     for (*index = 0; *index < file->atlases.count; ++*index) {
         const Atlas *atlas = file->atlases.items[*index];
-        if (path_is_same(atlas->path, path) && (!look->is_premultiplied || is_premultiplied(atlas))) {
+        if (path_is_same(atlas->path, path) && (!options->is_premultiplied || is_premultiplied(atlas))) {
             return true;
         }
     }
-    Atlas *atlas = atlas_load(path, look->is_premultiplied);
+    Atlas *atlas = atlas_load(path, options->is_premultiplied);
     if (!atlas || !ARRAY_PUSH(file->atlases, atlas)) {
         atlas_destroy(atlas);
         return false;
@@ -58,10 +59,10 @@ static bool share_atlas(NpcFile *file, const char *path, const NpcLook *look, ui
     return true;
 }
 
-typedef struct Listed {
+typedef struct AnimationEntry {
     char *name;
     Flipbook book;
-} Listed;
+} AnimationEntry;
 
 static bool read_play_mode(const JsonValue *value, void *out) {
     return json_choice(value, PLAY_MODE_NAMES, out);
@@ -69,27 +70,29 @@ static bool read_play_mode(const JsonValue *value, void *out) {
 
 static bool read_animation(const JsonValue *value, NpcType *type) {
     static const JsonField fields[] = {
-        {"name", json_string, offsetof(Listed, name), true},
-        {"frameDuration", npc_read_positive, offsetof(Listed, book.frame_duration), false},
-        {"playMode", read_play_mode, offsetof(Listed, book.mode), false},
+        {"name", json_string, offsetof(AnimationEntry, name), true},
+        {"frameDuration", npc_read_positive, offsetof(AnimationEntry, book.frame_duration), false},
+        {"playMode", read_play_mode, offsetof(AnimationEntry, book.mode), false},
         {0}};
-    Listed listed = {.book = {DEFAULT_FRAME_DURATION, PLAY_NORMAL}};
+    AnimationEntry entry = {.book = {DEFAULT_FRAME_DURATION, PLAY_NORMAL}};
     JsonValue mode;
-    bool ok = json_fields(value, fields, &listed);
+    bool ok = json_fields(value, fields, &entry);
     if (ok && !json_find(value, "playMode", &mode)) {
-        uint32_t own = atlas_find(type->flipbooks.atlas, listed.name);
-        own = own != SPRITE_NONE ? own : flipbooks_find(&type->flipbooks, listed.name).books[0];
-        listed.book.mode = own != SPRITE_NONE ? type->flipbooks.books[own].mode : PLAY_LOOP;
+        uint32_t existing = atlas_find(type->flipbooks.atlas, entry.name);
+        existing =
+            existing != SPRITE_NONE ? existing : flipbooks_find(&type->flipbooks, entry.name).books[FACING_RIGHT];
+        entry.book.mode = existing != SPRITE_NONE ? type->flipbooks.books[existing].mode : PLAY_LOOP;
     }
-    if (ok && !flipbooks_set(&type->flipbooks, listed.name, listed.book)) {
-        atlas_require(type->flipbooks.atlas, listed.name, &(uint32_t){0});
+    if (ok && !flipbooks_set(&type->flipbooks, entry.name, entry.book)) {
+        atlas_require(type->flipbooks.atlas, entry.name, &(uint32_t){0});
         json_warn(value, "this animation is ignored: %s", keel_last_error());
     }
-    free(listed.name);
+    free(entry.name);
     return ok;
 }
 
 static bool read_animations(const JsonValue *object, NpcType *type) {
+    // Every built-in event but the gaits plays once by default.
     for (int event = NPC_RUN + 1; event < NPC_BUILT_IN_EVENTS; event++) {
         flipbooks_set(&type->flipbooks, type->events[event].name, (Flipbook){DEFAULT_FRAME_DURATION, PLAY_NORMAL});
     }
@@ -104,25 +107,26 @@ static bool read_animations(const JsonValue *object, NpcType *type) {
     return ok;
 }
 
-// A frame is 1 m wide unless it is scaled, and keeps its shape along an axis that is not given.
-static void measure(NpcType *type, const NpcLook *look) {
+// A frame is 1 m wide by default. If "scale" gives only one axis, the other keeps the aspect ratio.
+static void derive_size(NpcType *type, const NpcSpriteOptions *options) {
     const Atlas *atlas = type->flipbooks.atlas;
-    const AtlasRegion *idle = &atlas->regions.items[atlas_frame(atlas, type->events[NPC_IDLE].pair.books[0], 0)];
-    float across = look->is_scaled ? look->scale[0] / (float)idle->full_width : 0;
-    float up = look->is_scaled ? look->scale[1] / (float)idle->full_height : 0;
-    type->metres_a_pixel[0] = across > 0 ? across : up > 0 ? up : 1 / (float)idle->full_width;
-    type->metres_a_pixel[1] = up > 0 ? up : type->metres_a_pixel[0];
+    const AtlasRegion *idle =
+        &atlas->regions.items[atlas_frame(atlas, type->events[NPC_IDLE].pair.books[FACING_RIGHT], 0)];
+    float x_scale = options->is_scaled ? options->scale[0] / (float)idle->full_width : 0;
+    float y_scale = options->is_scaled ? options->scale[1] / (float)idle->full_height : 0;
+    type->metres_per_pixel[0] = x_scale > 0 ? x_scale : y_scale > 0 ? y_scale : 1 / (float)idle->full_width;
+    type->metres_per_pixel[1] = y_scale > 0 ? y_scale : type->metres_per_pixel[0];
     type->feet = (float)idle->offset_y;
-    type->body_size[0] = (float)idle->width * type->metres_a_pixel[0];
-    type->body_size[1] = (float)idle->height * type->metres_a_pixel[1];
+    type->body_size[0] = (float)idle->width * type->metres_per_pixel[0];
+    type->body_size[1] = (float)idle->height * type->metres_per_pixel[1];
 }
 
-bool npc_read_look(const JsonValue *object, const NpcLook *look, NpcFile *file, NpcType *type) {
+bool npc_read_sprite(const JsonValue *object, const NpcSpriteOptions *options, NpcFile *file, NpcType *type) {
     char *path = find_atlas(object, type);
     if (!path) {
         return false;
     }
-    bool ok = share_atlas(file, path, look, &type->atlas);
+    bool ok = find_or_load_atlas(file, path, options, &type->atlas);
     free(path);
     if (!ok) {
         json_locate_error(object);
@@ -132,8 +136,8 @@ bool npc_read_look(const JsonValue *object, const NpcLook *look, NpcFile *file, 
     if (!flipbooks_create(&type->flipbooks, atlas)) {
         return false;
     }
-    type->flipbooks.takes_any_case = true; // the events' names are fixed, and artists like capitals
-    type->flipbooks.folder = type->name;   // in an atlas that several types share
+    type->flipbooks.ignores_case = true; // event names are lower case, and artists often use capitals
+    type->flipbooks.folder = type->name; // try "TYPE/idle" first, for an atlas that several types share
     if (!flipbook_exists(flipbooks_find(&type->flipbooks, "idle"))) {
         type->flipbooks.folder = NULL;
     }
@@ -147,6 +151,6 @@ bool npc_read_look(const JsonValue *object, const NpcLook *look, NpcFile *file, 
                          "it has no idle animation, which is \"idle\", or both \"idle_left\" and \"idle_right\": %s",
                          keel_last_error());
     }
-    measure(type, look);
+    derive_size(type, options);
     return true;
 }
