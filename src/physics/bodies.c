@@ -1,13 +1,12 @@
-// Adding, removing and changing bodies.
+// Adds, removes and rebuilds bodies.
 #include "base/limits.h"
-#include "base/vector.h"
 #include "physics/physics_internal.h"
 #include "physics/pose.h"
 
 #include <inttypes.h>
 
-// Nine levels of a tree, which is as deep as a walk can go.
-enum { MOST_PIECES = 100000000 };
+// Fits in nine BVH levels, which is as deep as the kernels' traversal can go.
+enum { MAX_WORLD_PIECES = 100000000 };
 
 uint32_t physics_body_end(const Physics *physics) {
     return id_pool_end(&physics->body_ids);
@@ -20,7 +19,7 @@ keel_body physics_body_id(const Physics *physics, uint32_t index) {
 
 uint32_t physics_body_index(const Physics *physics, keel_body body) {
     uint32_t index = (uint32_t)body.id;
-    if (body.id == 0 || physics_body_id(physics, index).id != body.id || is_puppet(physics, index)) {
+    if (body.id == 0 || physics_body_id(physics, index).id != body.id || is_kinematic_proxy(physics, index)) {
         error_set("body %#" PRIx64 " is not in this world: it was removed, or never added", body.id);
         return 0;
     }
@@ -31,19 +30,23 @@ keel_body_type physics_body_type(const Physics *physics, uint32_t index) {
     return physics->bodies.items[index].def.type;
 }
 
-// All the memory comes first, so that a failure leaves the world as it was.
-static bool reserve_bodies(Physics *physics, const ShapeData *blueprint, uint32_t count) {
+const keel_body_def *physics_body_def(const Physics *physics, uint32_t index) {
+    return &physics->bodies.items[index].def;
+}
+
+// Allocates everything first, so that a failure leaves the world unchanged.
+static bool reserve_bodies(Physics *physics, const ShapeData *shape_data, uint32_t count) {
     uint64_t all_pieces = 0;
-    for (uint32_t i = 0; i < blueprint->shape_count; i++) {
-        all_pieces += (uint64_t)blueprint->shapes[i].piece_count * count;
+    for (uint32_t i = 0; i < shape_data->shape_count; i++) {
+        all_pieces += (uint64_t)shape_data->shapes[i].piece_count * count;
     }
     if (!id_pool_has_room(&physics->body_ids, count, MAX_BODIES)) {
         return FAIL("a world holds at most %d bodies", MAX_BODIES);
     }
-    if (id_pool_end(&physics->proxy_ids) + all_pieces > MOST_PIECES) {
-        return FAIL("a world holds at most %d convex pieces and triangles", MOST_PIECES);
+    if (id_pool_end(&physics->proxy_ids) + all_pieces > MAX_WORLD_PIECES) {
+        return FAIL("a world holds at most %d convex pieces and triangles", MAX_WORLD_PIECES);
     }
-    uint32_t shapes = blueprint->shape_count * count, pieces = (uint32_t)all_pieces;
+    uint32_t shapes = shape_data->shape_count * count, pieces = (uint32_t)all_pieces;
     uint32_t bodies = id_pool_end(&physics->body_ids) + count;
     return id_pool_reserve(&physics->body_ids, count) && id_pool_reserve(&physics->shape_ids, shapes) &&
            id_pool_reserve(&physics->proxy_ids, pieces) && ARRAY_RESERVE(physics->bodies, bodies) &&
@@ -68,7 +71,7 @@ static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *de
     for (uint32_t proxy = shape.first_proxy; proxy < shape.first_proxy + shape.piece_count; proxy++) {
         physics->proxies.items[proxy] = (ProxyRecord){.shape = index, .tree = tree};
         ProxyEdit *edit = edit_proxy(physics, proxy);
-        edit->leaf = tree_take_leaf(&physics->trees[tree]);
+        edit->leaf = bvh_take_leaf(&physics->trees[tree]);
         edit->renew = true;
     }
     physics->next.bounces |= shape.restitution > 0;
@@ -77,40 +80,38 @@ static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *de
     return index;
 }
 
-Mass mass_of(const keel_body_def *def, const ShapeData *blueprint) {
+Mass mass_row_of(const keel_body_def *def, const ShapeData *shape_data) {
     if (def->type != KEEL_DYNAMIC) {
         return (Mass){0};
     }
-    Mass mass = {.inverse_mass = 1 / blueprint->mass,
+    Mass mass = {.inverse_mass = 1 / shape_data->mass,
                  .linear_damping = def->linear_damping,
                  .angular_damping = def->angular_damping,
                  .gravity_scale = def->gravity_scale};
     for (int axis = 0; axis < 3 && !def->lock_rotation; axis++) {
-        mass.inverse_inertia[axis] = blueprint->inertia[axis] > 0 ? 1 / blueprint->inertia[axis] : 0;
+        mass.inverse_inertia[axis] = shape_data->inertia[axis] > 0 ? 1 / shape_data->inertia[axis] : 0;
     }
     return mass;
 }
 
-// Sensors and water need kernels that other worlds never compile.
-static bool prepare_extras(Physics *physics, const keel_body_def *def, uint32_t count) {
+// Events, sensors and water have their own programs, which are compiled only for worlds that use them.
+static bool load_optional_programs(Physics *physics, const keel_body_def *def, uint32_t count) {
     bool is_water = def->water_density > 0, reports = is_water || def->sensor || def->events;
-    if (is_water && !physics->water_program) {
-        physics->water_program = physics_load_program(physics, "water", "kernels/physics/water.cl");
-    }
-    return (!reports || load_touch_program(physics)) &&
-           (!is_water || (physics->water_program && table_grow(&physics->waters, physics_body_end(physics) + count)));
+    return (!reports || load_event_program(physics)) &&
+           (!is_water || (physics_load_program(physics, &physics->water_program, "water", "kernels/physics/water.cl") &&
+                          table_grow(&physics->waters, physics_body_end(physics) + count)));
 }
 
-static bool prepare_bodies(Physics *physics, const keel_body_def *def, uint32_t count, ShapeData *blueprint) {
-    return shape_store_data(physics->store, &def->shape, def->density, blueprint) &&
-           reserve_bodies(physics, blueprint, count) && prepare_extras(physics, def, count);
+static bool prepare_bodies(Physics *physics, const keel_body_def *def, uint32_t count, ShapeData *shape_data) {
+    return shape_store_data(physics->store, &def->shape, def->density, shape_data) &&
+           reserve_bodies(physics, shape_data, count) && load_optional_programs(physics, def, count);
 }
 
-// Gives a body without shapes all that its definition says.
-static void build_body(Physics *physics, uint32_t index, const keel_body_def *def, const ShapeData *blueprint) {
-    Mass mass = mass_of(def, blueprint);
-    for (uint32_t i = blueprint->shape_count; i-- > 0;) {
-        Shape shape = blueprint->shapes[i];
+// Sets up a body that has no shapes yet from its definition.
+static void build_body(Physics *physics, uint32_t index, const keel_body_def *def, const ShapeData *shape_data) {
+    Mass mass = mass_row_of(def, shape_data);
+    for (uint32_t i = shape_data->shape_count; i-- > 0;) {
+        Shape shape = shape_data->shapes[i];
         shape.body = index;
         shape.next = mass.first_shape;
         mass.first_shape = add_shape(physics, shape, def);
@@ -124,9 +125,10 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
     BodyRecord *record = &physics->bodies.items[index];
     record->def = *def;
     record->def.name = NULL;
-    record->centre = blueprint->centre;
+    record->centre = shape_data->centre;
     record->scale = (keel_vec3){1, 1, 1};
-    record->placed = pose_combine(pose_from_keel(def->position, def->rotation, physics->dimensions), blueprint->centre);
+    record->placed =
+        pose_combine(pose_from_keel(def->position, def->rotation, physics->dimensions), shape_data->centre);
 
     BodyEdit *edit = edit_body(physics, index);
     edit->flags = EDIT_POSE | EDIT_VELOCITY;
@@ -141,8 +143,8 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
 
 bool physics_add_bodies(Physics *physics, const keel_body_def *def, uint32_t count, const keel_vec3 *positions,
                         const keel_quat *rotations, keel_body *ids) {
-    ShapeData blueprint;
-    if (!prepare_bodies(physics, def, count, &blueprint)) {
+    ShapeData shape_data;
+    if (!prepare_bodies(physics, def, count, &shape_data)) {
         return false;
     }
     keel_body_def copy = *def;
@@ -151,7 +153,7 @@ bool physics_add_bodies(Physics *physics, const keel_body_def *def, uint32_t cou
         physics->bodies.items[index].generation++;
         copy.position = positions[i];
         copy.rotation = rotations ? rotations[i] : def->rotation;
-        build_body(physics, index, &copy, &blueprint);
+        build_body(physics, index, &copy, &shape_data);
         if (ids) {
             ids[i] = physics_body_id(physics, index);
         }
@@ -175,7 +177,7 @@ keel_body physics_add_kinematic_proxy(Physics *physics, const keel_body_def *def
     return body;
 }
 
-// The body has been disturbed, so there is room for the edits.
+// The body's proxies have been invalidated, which reserved room for these edits.
 static void remove_shapes(Physics *physics, uint32_t body) {
     shape_store_release(physics->store, body);
     for (uint32_t shape = first_shape_of(physics, body); shape;) {
@@ -204,28 +206,15 @@ bool physics_remove_body(Physics *physics, uint32_t index) {
     return true;
 }
 
-bool physics_describe_body(Physics *physics, uint32_t index, keel_body_def *def) {
-    keel_body_state state;
-    if (!physics_get_body(physics, index, &state)) {
-        return false;
-    }
-    *def = physics->bodies.items[index].def;
-    def->position = state.position;
-    def->rotation = state.rotation;
-    def->velocity = state.velocity;
-    def->angular_velocity = state.angular_velocity;
-    return true;
-}
-
 bool physics_rebuild_body(Physics *physics, uint32_t index, const keel_body_def *def) {
     if (physics->bodies.items[index].joint_count) {
         return FAIL("a body cannot change its shape while it has joints");
     }
-    ShapeData blueprint;
-    if (!disturb_body(physics, index, false) || !prepare_bodies(physics, def, 1, &blueprint)) {
+    ShapeData shape_data;
+    if (!disturb_body(physics, index, false) || !prepare_bodies(physics, def, 1, &shape_data)) {
         return false;
     }
     remove_shapes(physics, index);
-    build_body(physics, index, def, &blueprint);
+    build_body(physics, index, def, &shape_data);
     return true;
 }

@@ -1,10 +1,9 @@
-// Answers questions about bodies between ticks, from a copy that is read only when asked for.
+// Gives the bodies' state between ticks, from a host copy that is read on demand.
 #include "base/hash.h"
-#include "base/vector.h"
 #include "physics/physics_internal.h"
 #include "physics/pose.h"
 
-static bool refresh(Physics *physics) {
+static bool refresh_mirror(Physics *physics) {
     BodyMirror *mirror = &physics->mirror;
     if (mirror->is_current) {
         return true;
@@ -25,12 +24,25 @@ static bool refresh(Physics *physics) {
 }
 
 bool physics_get_body(Physics *physics, uint32_t index, keel_body_state *state) {
-    if (!refresh(physics)) {
+    if (!refresh_mirror(physics)) {
         return false;
     }
     const BodyMirror *mirror = &physics->mirror;
     *state = physics_body_state(physics, index, &mirror->poses.items[index], &mirror->motions.items[index],
                                 mirror->graph.items[index].activity);
+    return true;
+}
+
+bool physics_describe_body(Physics *physics, uint32_t index, keel_body_def *def) {
+    keel_body_state state;
+    if (!physics_get_body(physics, index, &state)) {
+        return false;
+    }
+    *def = physics->bodies.items[index].def;
+    def->position = state.position;
+    def->rotation = state.rotation;
+    def->velocity = state.velocity;
+    def->angular_velocity = state.angular_velocity;
     return true;
 }
 
@@ -54,7 +66,7 @@ keel_body_state physics_body_state(const Physics *physics, uint32_t index, const
     return state;
 }
 
-// The sign of a zero can depend on which constraints shared a lane group, and affects nothing.
+// Hashes -0 as 0: the sign of a zero can depend on which constraints shared a SIMD group, and affects nothing.
 static uint64_t hash_floats(uint64_t hash, const float *values, int count) {
     for (int i = 0; i < count; i++) {
         float value = values[i] == 0 ? 0 : values[i];
@@ -64,7 +76,7 @@ static uint64_t hash_floats(uint64_t hash, const float *values, int count) {
 }
 
 bool physics_hash(Physics *physics, uint64_t *hash) {
-    if (!refresh(physics)) {
+    if (!refresh_mirror(physics)) {
         return false;
     }
     for (uint32_t index = 1; index < physics_body_end(physics); index++) {

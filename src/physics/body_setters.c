@@ -1,4 +1,4 @@
-// Changes to a body that exists.
+// Changes an existing body: its pose, velocity, collision filter and loads.
 #include "physics/physics_internal.h"
 #include "physics/pose.h"
 
@@ -16,7 +16,7 @@ bool disturb_body(Physics *physics, uint32_t body, bool renew) {
 }
 
 bool physics_set_pose(Physics *physics, uint32_t index, keel_vec3 position, keel_quat rotation) {
-    // A joint that is waiting takes its anchors from the pose that the body has now.
+    // A pending joint must take its anchors from the body's current pose, so it is applied first.
     if ((physics->joints.edits.count && !physics_apply_edits(physics)) || !disturb_body(physics, index, false)) {
         return false;
     }
@@ -81,4 +81,15 @@ bool physics_push(Physics *physics, uint32_t index, PushKind kind, keel_vec3 lin
     add_to_wrench(kind == PUSH_FORCE ? &edit->force : &edit->impulse, linear, point, angular);
     physics->next.has_loads |= kind == PUSH_FORCE;
     return true;
+}
+
+void physics_mark_limb(Physics *physics, uint32_t index, uint32_t owner, uint32_t number, uint32_t pass_mask) {
+    Shape *shape = table_edit(&physics->shapes, first_shape_of(physics, index));
+    shape->flags |= LIMB_FLAGS(owner, number);
+    shape->limb_pass_mask = pass_mask;
+    physics->shape_revision++;
+}
+
+uint32_t physics_limb_owner(const Physics *physics, uint32_t index) {
+    return LIMB_OWNER(shape_at(physics, first_shape_of(physics, index))->flags);
 }

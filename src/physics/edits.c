@@ -1,5 +1,4 @@
-// Collects changes on the host, at most one record for each body and proxy, and applies them together.
-#include "physics/collision/internal_faces.h"
+// Collects changes on the host, at most one edit for each body and proxy, and applies them in one batch.
 #include "physics/physics_internal.h"
 
 enum { MANY_EDITS = 1000 };
@@ -13,7 +12,7 @@ BodyEdit *edit_body(Physics *physics, uint32_t body) {
     BodyRecord *record = &physics->bodies.items[body];
     if (!record->edit) {
         physics->body_edits.items[physics->body_edits.count++] =
-            (BodyEdit){.body = body, .flags = is_puppet(physics, body) ? EDIT_PUPPET : 0};
+            (BodyEdit){.body = body, .flags = is_kinematic_proxy(physics, body) ? EDIT_PUPPET : 0};
         record->edit = physics->body_edits.count;
     }
     physics->mirror.is_current = false;
@@ -60,8 +59,8 @@ static void apply_proxy_edits(Physics *physics) {
     buffer_upload(physics->device, &physics->other.proxy_edits, 0, physics->proxy_edits.items,
                   count * sizeof(ProxyEdit));
     LAUNCH(physics->program, "edit_proxies", count, count, next->duration, &physics->other.proxy_edits,
-           &physics->shapes.buffer, shape_store_rows(physics->store), &physics->body.poses, &physics->body.motions,
-           &proxy->proxies, &proxy->searched, &proxy->moved, &proxy->leaf_of, &physics->other.nodes);
+           &physics->shapes.buffer, physics->geometry, &physics->body.poses, &physics->body.motions, &proxy->proxies,
+           &proxy->searched, &proxy->moved, &proxy->leaf_of, &physics->other.nodes);
     LAUNCH(physics->program, "disturb_pairs", next->pair_end, next->pair_end, &proxy->moved, &physics->pair.pairs,
            &physics->body.graph);
     for (uint32_t i = 0; i < count; i++) {
@@ -73,7 +72,7 @@ static void apply_proxy_edits(Physics *physics) {
 }
 
 bool physics_apply_edits(Physics *physics) {
-    if (!covers_update(physics)) {
+    if (!internal_faces_update(physics)) {
         return false;
     }
     storage_fit_bodies(physics);
@@ -86,5 +85,5 @@ bool physics_apply_edits(Physics *physics) {
     if (physics->proxy_edits.count) {
         apply_proxy_edits(physics);
     }
-    return joints_apply_edits(physics) && trees_update(physics) && device_ok(physics->device);
+    return joints_apply_edits(physics) && bvh_update(physics) && device_ok(physics->device);
 }

@@ -1,17 +1,18 @@
+// Allocates runs of consecutive indices, reusing freed ones where it can.
 #include "physics/id_pool.h"
 
 #include <string.h>
 
-static int higher_first(const void *left, const void *right) {
+static int compare_descending(const void *left, const void *right) {
     uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
     return (a < b) - (a > b);
 }
 
-// The first of the lowest run that is ready, or 0 if there is none.
+// Takes the lowest ready run of `count` indices and returns its first, or 0 if there is none.
 static uint32_t reuse_run(IdPool *pool, uint32_t count) {
     uint32_t *ids = pool->returned.items;
     if (!pool->is_sorted) {
-        qsort(ids, pool->ready, sizeof *ids, higher_first);
+        qsort(ids, pool->ready, sizeof *ids, compare_descending);
         pool->is_sorted = true;
     }
     for (uint32_t end = pool->ready; end >= count; end--) {
@@ -23,7 +24,7 @@ static uint32_t reuse_run(IdPool *pool, uint32_t count) {
             return first;
         }
     }
-    pool->lacking_run = count;
+    pool->missing_run = count;
     return 0;
 }
 
@@ -31,7 +32,7 @@ uint32_t id_pool_take_run(IdPool *pool, uint32_t count) {
     if (count == 1) {
         return id_pool_take(pool);
     }
-    bool may_reuse = count > 1 && pool->ready >= count && (!pool->lacking_run || count < pool->lacking_run);
+    bool may_reuse = count > 1 && pool->ready >= count && (!pool->missing_run || count < pool->missing_run);
     uint32_t first = may_reuse ? reuse_run(pool, count) : 0;
     if (!first) {
         first = pool->highest + 1;

@@ -1,4 +1,4 @@
-// Hands out table indices from 1. A returned index rests until the next tick, by which time no pair names it.
+// Allocates table indices from 1. A freed index is not reused until the tick ends, by which time no pair refers to it.
 #pragma once
 
 #include "base/memory.h"
@@ -8,16 +8,16 @@ typedef struct IdPool {
     uint32_t highest;
     ARRAY(uint32_t) returned;
     uint32_t ready; // how many of those, from the start, may be used again
-    // What this tick's searches for runs have learnt. It only saves time, so it need not be saved.
-    bool is_sorted;       // the ready ones, from high to low
-    uint32_t lacking_run; // no run is this long; 0 if unknown
+    // Cached by this tick's searches for runs. It only saves time, so it need not be saved.
+    bool is_sorted;       // the ready indices are in descending order
+    uint32_t missing_run; // no free run is this long; 0 if unknown
 } IdPool;
 
 static inline bool id_pool_has_room(const IdPool *pool, uint32_t count, uint32_t most) {
     return (uint64_t)pool->highest - pool->returned.count + count <= most;
 }
 
-// Afterwards, taking this many, and returning any, cannot fail.
+// After this succeeds, taking `count` indices and returning any number cannot fail.
 static inline bool id_pool_reserve(IdPool *pool, uint32_t count) {
     return ARRAY_RESERVE(pool->returned, (size_t)pool->highest + count);
 }
@@ -31,7 +31,7 @@ static inline uint32_t id_pool_take(IdPool *pool) {
     return id;
 }
 
-// The first of `count` indices in a row.
+// Allocates `count` consecutive indices, and returns the first.
 uint32_t id_pool_take_run(IdPool *pool, uint32_t count);
 
 static inline void id_pool_return(IdPool *pool, uint32_t id) {
@@ -41,10 +41,10 @@ static inline void id_pool_return(IdPool *pool, uint32_t id) {
 static inline void id_pool_end_tick(IdPool *pool) {
     pool->ready = pool->returned.count;
     pool->is_sorted = false;
-    pool->lacking_run = 0;
+    pool->missing_run = 0;
 }
 
-// The size of a table that these indices fit.
+// One past the highest index, and so the size of a table for them.
 static inline uint32_t id_pool_end(const IdPool *pool) {
     return pool->highest + 1;
 }

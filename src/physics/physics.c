@@ -1,12 +1,11 @@
+// Creates and destroys a Physics, and loads its programs.
 #include "physics/physics_internal.h"
 
 #include <math.h>
 #include <stdio.h>
 
-extern const EmbeddedFile physics_kernels[];
-
-// Stiffness, in cycles a substep. Beyond sqrt(2) / 2 pi, or 0.225, constraints that converge slowly gain energy instead
-// of settling: a tall stack trembles for ever.
+// Soft-constraint frequencies, in cycles per substep, for Erin Catto's soft step. Above sqrt(2) / 2 pi, or 0.225,
+// constraints that converge slowly gain energy instead of settling, and a tall stack jitters for ever.
 static const float contact_stiffness = 0.195F, anchored_stiffness = 0.208F, joint_stiffness = 0.22F;
 static const float contact_damping = 5, joint_damping = 2;
 
@@ -23,9 +22,12 @@ static Tick first_tick(const keel_world_def *def, uint32_t substeps) {
                   .colour_limit = MAX_COLOURS / 2};
 }
 
-Program *physics_load_program(const Physics *physics, const char *title, const char *main) {
+bool physics_load_program(const Physics *physics, Program **program, const char *title, const char *main) {
     const char *options = physics->dimensions == 2 ? "-DDIMENSIONS=2" : "-DDIMENSIONS=3";
-    return program_load(physics->device, &(ProgramDef){title, physics_kernels, main, options});
+    if (!*program) {
+        *program = program_load(physics->device, &(ProgramDef){title, physics_kernels, main, options});
+    }
+    return *program != NULL;
 }
 
 static Program *load_pipeline(const Physics *physics) {
@@ -63,6 +65,7 @@ Physics *physics_create(Device *device, const keel_world_def *def) {
         physics_destroy(physics);
         return NULL;
     }
+    physics->geometry = shape_store_buffer(physics->store);
     return physics;
 }
 
@@ -94,6 +97,7 @@ void physics_destroy(Physics *physics) {
                       physics->proxy_edits.items,
                       physics->tree_members.items,
                       physics->steps.items,
+                      physics->static_boxes.items,
                       physics->mirror.poses.items,
                       physics->mirror.motions.items,
                       physics->mirror.graph.items};
@@ -108,7 +112,7 @@ PhysicsView physics_view(const Physics *physics) {
                          .nodes = &physics->other.nodes,
                          .proxies = &physics->proxy.proxies,
                          .shapes = &physics->shapes.buffer,
-                         .geometry = shape_store_rows(physics->store),
+                         .geometry = physics->geometry,
                          .pairs = &physics->pair.pairs,
                          .manifolds = &physics->pair.manifolds,
                          .joints = &physics->other.joints,

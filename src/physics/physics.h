@@ -1,4 +1,5 @@
-// Rigid bodies on a device. A tick is physics_apply_edits, physics_enqueue, a read of the Tick, and physics_conclude.
+// Rigid-body physics on an OpenCL device. A tick is physics_apply_edits, physics_enqueue, physics_send, the readback,
+// and physics_conclude.
 #pragma once
 
 #include "compute/program.h"
@@ -15,29 +16,31 @@ Physics *physics_create(Device *device, const keel_world_def *def);
 void physics_destroy(Physics *physics);
 ShapeStore *physics_shape_store(const Physics *physics);
 
-// ---- Bodies. An index is the low half of a public id. Changes wait on the host until the edits are applied. ----
+// ---- Bodies. An index is the low half of a public id. Changes stay on the host until physics_apply_edits. ----
 
-// The definition has been checked.
+// The caller has validated the definition.
 keel_body physics_add_body(Physics *physics, const keel_body_def *def);
 bool physics_add_bodies(Physics *physics, const keel_body_def *def, uint32_t count, const keel_vec3 *positions,
                         const keel_quat *rotations, keel_body *ids);
-// A kinematic body whose pose a kernel sets after each tick. It never sleeps, and has no shape to draw. By its index,
-// it can be placed, given layers and removed like any other.
+// A kinematic proxy is a character's collider: a kinematic body that never sleeps, and whose pose a kernel sets after
+// each tick. By its index, it can be placed, given layers and removed like any other body.
 keel_body physics_add_kinematic_proxy(Physics *physics, const keel_body_def *def);
-// Gives it another box, sphere or capsule, which has been checked, centred on the position. It reads nothing.
+// Gives the proxy another validated box, sphere or capsule, centred on the position. Needs no device read.
 bool physics_resize_kinematic_proxy(Physics *physics, uint32_t index, keel_shape shape, keel_vec3 position,
                                     keel_quat rotation);
-// 0, with the last error set, for an id that is not a live body's, or is a puppet's.
+// 0, with the last error set, if the id is not a live body's, or is a kinematic proxy's.
 uint32_t physics_body_index(const Physics *physics, keel_body body);
 // An id of 0 if no body has that index now.
 keel_body physics_body_id(const Physics *physics, uint32_t index);
-// No index is this high.
+// One past the highest body index.
 uint32_t physics_body_end(const Physics *physics);
 keel_body_type physics_body_type(const Physics *physics, uint32_t index);
 
-// The definition that would make the body as it is now. It reads, as physics_get_body does.
+// As added or last changed, but with its initial pose and velocities. The pointer is valid until a body is added.
+const keel_body_def *physics_body_def(const Physics *physics, uint32_t index);
+// A definition that would recreate the body in its current state. May read the device, as physics_get_body does.
 bool physics_describe_body(Physics *physics, uint32_t index, keel_body_def *def);
-// Makes it afresh, under the same id, from a definition of the same type that has been checked.
+// Recreates the body under the same id, from a validated definition of the same body type.
 bool physics_rebuild_body(Physics *physics, uint32_t index, const keel_body_def *def);
 bool physics_remove_body(Physics *physics, uint32_t index);
 bool physics_set_velocity(Physics *physics, uint32_t index, keel_vec3 velocity, keel_vec3 angular_velocity);
@@ -45,36 +48,41 @@ bool physics_set_pose(Physics *physics, uint32_t index, keel_vec3 position, keel
 bool physics_set_layers(Physics *physics, uint32_t index, uint32_t layers, uint32_t collides_with);
 bool physics_set_scale(Physics *physics, uint32_t index, keel_vec3 scale);
 keel_vec3 physics_body_scale(const Physics *physics, uint32_t index);
-// The device holds the pose of a body's centre of mass and principal axes. This is that pose in the body's own frame,
-// the one that it is placed by and scaled in. It is the identity for a box or a round shape, and changes with the
-// scale.
+// The device holds the pose of a body's centre of mass and principal axes. This gives that pose in the body's frame, in
+// which the user places and scales it. It is the identity for a box or a round shape, and changes with the scale.
 Pose physics_body_centre(const Physics *physics, uint32_t index);
-// The body's own frame in the world, from its pose on the device.
+// The body's frame in world space, given its centre-of-mass pose from the device.
 Pose physics_body_frame(const Physics *physics, uint32_t index, Pose centre);
 
 typedef enum PushKind { PUSH_IMPULSE, PUSH_FORCE } PushKind;
-// At the centre of mass if the point is NULL. It does nothing to a body that is not dynamic.
+// Applies an impulse or a force, at the centre of mass if `point` is NULL. Only dynamic bodies are affected.
 bool physics_push(Physics *physics, uint32_t index, PushKind kind, keel_vec3 linear, const keel_vec3 *point,
                   keel_vec3 angular);
 
-// From a body's rows on the device to what its owner sees.
+// Converts a body's device rows to the public state.
 keel_body_state physics_body_state(const Physics *physics, uint32_t index, const Pose *centre, const Motion *motion,
                                    uint32_t activity);
 // These two read all bodies from the device, unless nothing has changed since they last did.
 bool physics_get_body(Physics *physics, uint32_t index, keel_body_state *state);
 bool physics_hash(Physics *physics, uint64_t *hash);
 
+// Marks a body of one shape as a ragdoll's limb, before its first tick. `owner` is not 0. `pass_mask` has a bit for
+// each of the owner's limbs, by number, that this one does not collide with.
+void physics_mark_limb(Physics *physics, uint32_t index, uint32_t owner, uint32_t number, uint32_t pass_mask);
+// 0 if the body is not a limb.
+uint32_t physics_limb_owner(const Physics *physics, uint32_t index);
+
 // ---- Joints, which have indices and ids as bodies do ----
 
-// The definition has been checked, but for its bodies.
+// The caller has validated the definition, except for its bodies.
 keel_joint physics_add_joint(Physics *physics, const keel_joint_def *def);
 uint32_t physics_joint_index(const Physics *physics, keel_joint joint);
 keel_joint physics_joint_id(const Physics *physics, uint32_t index);
 bool physics_remove_joint(Physics *physics, uint32_t index);
-// Keeps two bodies from colliding, once their pairs are reviewed. It is not saved.
+// Disables collision between two bodies, from when their pairs are next refiltered. This is not saved.
 bool physics_mute(Physics *physics, uint32_t a, uint32_t b);
 void physics_unmute_all(Physics *physics);
-// Wakes a dynamic body, and has its pairs look again at whether they may collide.
+// Wakes a dynamic body, and has the collision filter applied to its pairs again.
 bool physics_review_pairs(Physics *physics, uint32_t index);
 bool physics_set_motor(Physics *physics, uint32_t index, float speed, float force);
 
@@ -83,12 +91,12 @@ bool physics_set_motor(Physics *physics, uint32_t index, float speed, float forc
 bool physics_apply_edits(Physics *physics);
 // The timer may be NULL.
 bool physics_enqueue(Physics *physics, const StageTimer *timer);
-// Queues the search for events, which comes after puppets have moved, and adds the results to the report.
+// Queues event detection, and adds the tick's results to the readback. Call it after kinematic proxies have moved.
 void physics_send(Physics *physics, Readback *readback);
-// If the tick halted, this makes the room that it needs, or fails; it must then be queued again.
+// If the tick halted because a buffer was full, this grows the buffer or fails. The tick must then be queued again.
 bool physics_conclude(Physics *physics, Readback *readback, bool *halted);
 
-// The last tick's. A character's capsule is a body like any other here.
+// The last tick's events. They name a character's kinematic proxy like any other body.
 const keel_event *physics_events(const Physics *physics, uint32_t *count);
 
 // ---- For kernels and snapshots that read the world ----
@@ -99,12 +107,14 @@ typedef struct PhysicsView {
     uint32_t dimensions;
     const Shape *host_shapes;
     uint32_t shape_end, pair_end, joint_end;
-    uint64_t shape_revision; // rises whenever a shape comes or goes
+    uint64_t shape_revision; // rises whenever a shape is added, removed or resized
 } PhysicsView;
 
 PhysicsView physics_view(const Physics *physics);
 #define COLLISION_WORLD_BUFFERS(view)                                                                                  \
     (view).nodes, (view).proxies, (view).shapes, (view).geometry, (view).poses, (view).motions, (view).masses
 
-// Call after queuing a kernel that moves puppets.
+// Changes whenever the static BVH does, and is never 0 once a tick has been queued.
+uint32_t physics_static_revision(const Physics *physics);
+// Refits the moving BVH. Call it after queuing a kernel that moves kinematic proxies.
 void physics_refit(Physics *physics);

@@ -1,4 +1,4 @@
-// The insides of Physics, for its own files alone.
+// The private state of Physics, and the functions that its files share.
 #pragma once
 
 #include "compute/sort.h"
@@ -8,27 +8,30 @@
 #include "physics/id_pool.h"
 #include "physics/physics.h"
 
+extern const EmbeddedFile physics_kernels[];
+
 typedef struct BodyRecord {
     uint32_t generation; // odd while the body lives
-    keel_body_def def;   // without its name; its pose and velocities are those that it began with
-    uint32_t edit;       // its place in the pending edits, plus 1
+    keel_body_def def;   // without its name, and with its initial pose and velocities
+    uint32_t edit;       // its index in the pending edits plus 1, or 0 for none
     uint32_t joint_count;
-    Pose centre; // its centre of mass, in the frame that its owner places it by
+    Pose centre; // its centre of mass and principal axes, in the body's frame
     keel_vec3 scale;
-    Pose placed; // where that centre was last put, which is where a static body is
+    Pose placed; // where the user last put that centre, which for a static body is its current pose
 } BodyRecord;
 
+// A broad-phase proxy: the fat AABB of one convex piece of a shape.
 typedef struct ProxyRecord {
     uint32_t shape; // 0 if the proxy is free
     uint32_t tree;
-    uint32_t edit; // its place in the pending edits, plus 1
+    uint32_t edit; // its index in the pending edits plus 1, or 0 for none
 } ProxyRecord;
 
 typedef struct JointRecord {
     uint32_t generation; // odd while the joint lives
     uint32_t body_a, body_b;
     uint32_t collide;
-    uint32_t edit; // its place in the pending edits, plus 1
+    uint32_t edit; // its index in the pending edits plus 1, or 0 for none
     JointSettings settings;
 } JointRecord;
 
@@ -36,43 +39,46 @@ typedef struct Joints {
     IdPool ids;
     ARRAY(JointRecord) records;
     ARRAY(JointEdit) edits;
-    ARRAY(uint64_t) muted; // the pairs that were asked for, and then room to sort those with the joints'
+    ARRAY(uint64_t)
+    muted; // the body pairs that callers disabled, then scratch room to sort them together with the joints' pairs
     uint32_t asked_count;
     bool any_new, any_breakable, muted_is_stale;
 } Joints;
 
-// Two bodies, and how many pairs of their pieces touch.
-typedef struct Touch {
+// Two bodies in contact, and how many pairs of their convex pieces touch.
+typedef struct TouchingPair {
     uint64_t bodies;
     uint32_t count, padding;
-} Touch;
+} TouchingPair;
 
-typedef ARRAY(Touch) TouchList;
+typedef ARRAY(TouchingPair) TouchingPairList;
 
 typedef struct Events {
     AppendBuffer notices;
-    TouchList touches, spare; // sorted
+    TouchingPairList touches, spare; // sorted by bodies; the second is where the next list is merged
     ARRAY(keel_event) list;
 } Events;
 
-// Its leaves start at first_node, and each level above follows the one below. The root is the node of its own index.
-typedef struct Tree {
+// One BVH's part of the node buffer. Its leaf nodes start at first_node, and each level follows the one below. The root
+// is apart, at node TREE_STATIC or TREE_MOVING.
+typedef struct Bvh {
     uint32_t first_node, leaf_capacity;
-    uint32_t leaf_count; // with the empty leaves of removed proxies
-    uint32_t disorder;   // how much its leaves have moved since they were sorted
+    uint32_t leaf_count; // including the empty leaves of removed proxies
+    uint32_t disorder;   // counts the leaves' moves since the last rebuild
     bool is_full, is_edited;
-} Tree;
+} Bvh;
 
-// How far the pairs are from the solver's order.
+// How far the order of the pair table has drifted from the solver's order.
 typedef struct Disorder {
     uint32_t constraints, displaced;
-    uint64_t cost; // the displaced, summed over the ticks
+    uint64_t cost; // `displaced`, summed over the ticks since the last sort
 } Disorder;
 
-// Every buffer, by what it has one entry for.
+// The device buffers, grouped by what indexes them.
 typedef struct BodyBuffers {
     Buffer poses, motions, loads, graph, is_awake;
-    Buffer awake, parents, velocities, unconstrained, kicks, displacements, mobilities, spills; // by awake slot
+    Buffer awake, parents, velocities, unconstrained, kicks, displacements, mobilities,
+        spills; // by slot in the awake list
 } BodyBuffers;
 
 typedef struct ProxyBuffers {
@@ -81,8 +87,10 @@ typedef struct ProxyBuffers {
 
 typedef struct PairBuffers {
     Buffer pairs, built_at, manifolds, free_slots, constraint_pairs, constraints;
-    Buffer scratch; // two words a pair: in turn the pairs found, those that want a colour, and their impacts
-    Buffer dormant; // a word for each run of pairs: none of them had an awake body at the last look
+    union { // two words a pair, which the stages of a tick use in turn
+        Buffer found, pending, impacts, sources, scratch;
+    };
+    Buffer dormant; // a flag for each run of pairs: none had an awake body when the narrow phase last checked
 } PairBuffers;
 
 typedef struct OtherBuffers {
@@ -90,7 +98,7 @@ typedef struct OtherBuffers {
     Buffer steps, tallies, batches;
 } OtherBuffers;
 
-// The host's copy of the bodies, for questions between ticks.
+// The host's copy of the bodies' state, read on demand between ticks.
 typedef struct BodyMirror {
     ARRAY(Pose) poses;
     ARRAY(Motion) motions;
@@ -101,19 +109,19 @@ typedef struct BodyMirror {
 struct Physics {
     Device *device;
     Program *program;
-    Program *touch_program, *water_program; // loaded by the first body that needs them
+    Program *event_program, *water_program; // loaded by the first body that needs them
     Sorter ordering;
     uint32_t dimensions, lanes, substeps;
     bool may_sleep;
     uint32_t first_pair_capacity, pair_limit;
 
     Tick next;   // the header of the coming tick
-    Tick last;   // as it came back: it sizes grids, and says whether to look for islands
-    Tick paused; // a tick that is waiting for room to solve in, if its halt says so
+    Tick last;   // the last tick's header as read back, which sizes the launches and says whether to look for islands
+    Tick paused; // while its `halt` is set, a tick that resumes at the solver once the constraint buffer has grown
     uint64_t tick_count;
-    size_t tick_offset; // in the report
+    size_t tick_offset; // in the readback
     uint32_t pair_capacity;
-    uint32_t added_count; // moving bodies added since the last tick, which its counts know nothing of
+    uint32_t added_count; // non-static bodies added since the last tick, and so missing from `last`
 
     IdPool body_ids, shape_ids, proxy_ids;
     ARRAY(BodyRecord) bodies;
@@ -122,14 +130,16 @@ struct Physics {
     Joints joints;
     Events events;
     ShapeStore *store;
+    const Buffer *geometry; // the store's
     uint32_t static_revision;
     uint64_t shape_revision;
     ARRAY(BodyEdit) body_edits;
     ARRAY(ProxyEdit) proxy_edits;
-    Tree trees[TREE_COUNT];
+    Bvh trees[TREE_COUNT];
     Disorder disorder;
+    ARRAY(struct StaticBox) static_boxes; // by shape, as they were when internal faces were last found
     ARRAY(uint32_t) tree_members;
-    const Tree *listed_tree; // whose members are on the device, if no edit has come since
+    const Bvh *listed_tree; // the tree whose proxies are listed on the device, or NULL after an edit
     ARRAY(SolverStep) steps;
     BodyMirror mirror;
 
@@ -139,7 +149,7 @@ struct Physics {
     OtherBuffers other;
 };
 
-// 0 for an even generation, which is a thing that is gone.
+// 0 if the generation is even, which means that the object was removed.
 static inline uint64_t public_id(uint32_t index, uint32_t generation) {
     return generation % 2 ? (uint64_t)generation << 32 | index : 0;
 }
@@ -156,55 +166,57 @@ static inline uint32_t lane_groups(const Physics *physics, uint32_t items) {
     return divide_up(items, physics->lanes);
 }
 
-static inline bool is_puppet(const Physics *physics, uint32_t body) {
+static inline bool is_kinematic_proxy(const Physics *physics, uint32_t body) {
     return shape_at(physics, first_shape_of(physics, body))->flags & SHAPE_KINEMATIC_PROXY;
 }
 
-// However wrong a guess turns out, no work-item gets more than a few hundred items.
+// Launch sizes are estimates. This floor keeps a work-item to a few hundred items, however low the estimate.
 static inline uint32_t bounded_guess(uint32_t guess, uint32_t most) {
     return MAX(guess, most / 256);
 }
 
-// A guess at how many bodies this tick will move.
+// Estimates how many bodies this tick will move.
 static inline uint32_t awake_guess(const Physics *physics) {
     uint32_t woken = physics->next.bodies_to_list / 8;
     return bounded_guess(MAX(physics->last.awake_count + physics->added_count, woken), physics->next.body_count);
 }
 
-// A guess at the pair slots in use once this tick has added its own.
+// Estimates the pair slots in use once this tick has added its new pairs.
 static inline uint32_t pair_guess(const Physics *physics) {
     uint32_t guess = physics->next.pair_end + physics->last.found_count + 4 * physics->added_count;
     return bounded_guess(MIN(guess, physics->pair_capacity), physics->pair_capacity);
 }
 
-// ---- edits.c. The room for an edit has been reserved. ----
+// ---- edits.c. Call edits_reserve first. The others return the pending edit, creating it if there is none. ----
 bool edits_reserve(Physics *physics, uint32_t proxy_count);
 BodyEdit *edit_body(Physics *physics, uint32_t body);
 ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy);
 
 // ---- physics.c ----
-Program *physics_load_program(const Physics *physics, const char *title, const char *main);
+// Loads one of the optional programs, unless `*program` is loaded already.
+bool physics_load_program(const Physics *physics, Program **program, const char *title, const char *main);
 
 // ---- bodies.c ----
-Mass mass_of(const keel_body_def *def, const ShapeData *blueprint);
+Mass mass_row_of(const keel_body_def *def, const ShapeData *shape_data);
 
 // ---- scaling.c ----
-// Points the shapes at the rows that their geometry has in this world, after they have come from another's table.
-bool shapes_find_rows(Physics *physics);
+// Points each shape at its geometry's rows in this world's store, after the shape table was loaded from a save.
+bool relink_shape_geometry(Physics *physics);
 
-// ---- changes.c ----
-// Has the body's proxies fitted afresh, and what touches them woken. `renew` also has its pairs found afresh.
+// ---- body_setters.c ----
+// Queues new AABBs for the body's proxies, and wakes what touches them. `renew` also has its pairs destroyed and found
+// again.
 bool disturb_body(Physics *physics, uint32_t body, bool renew);
 
-// ---- joints.c ----
+// ---- joint/joints.c ----
 bool joint_bodies_check(const Physics *physics, const JointRecord *record);
-// Makes a joint at an index that has been taken, from its record and the action, kind and anchors of its edit.
+// Creates a joint at an allocated index, from its record and the action, kind and anchors of `edit`.
 bool joint_place(Physics *physics, uint32_t index, const JointRecord *record, const JointEdit *edit);
 bool joints_remove_from(Physics *physics, uint32_t body);
 bool joints_apply_edits(Physics *physics);
 
 // ---- events.c ----
-bool load_touch_program(Physics *physics);
+bool load_event_program(Physics *physics);
 bool events_collect(Physics *physics, Readback *readback);
 
 // ---- storage.c ----
@@ -213,16 +225,20 @@ bool storage_fit_pairs(Physics *physics, uint64_t needed);
 bool storage_fit_constraints(Physics *physics, uint32_t needed);
 void storage_free(Physics *physics);
 
-// ---- trees.c ----
+// ---- collision/bvh.c ----
 // A leaf for a new proxy, or NO_INDEX if the tree must be rebuilt first.
-uint32_t tree_take_leaf(Tree *tree);
+uint32_t bvh_take_leaf(Bvh *tree);
 // Rebuilds or refits whichever trees need it after edits.
-bool trees_update(Physics *physics);
+bool bvh_update(Physics *physics);
 
-// ---- tidy.c ----
-// For the end of a tick.
+// ---- collision/internal_faces.c ----
+// Updates Shape.covered near the static boxes that have changed. Call it before the shape table is sent.
+bool internal_faces_update(Physics *physics);
+
+// ---- solver/pair_sort.c ----
+// Sorts the pair table into the solver's order, when that will pay. Call it at the end of a tick.
 void tidy_pairs_if_due(Physics *physics);
 
-// ---- solver.c ----
+// ---- solver/solver.c ----
 bool solver_plan(Physics *physics);
 void solver_enqueue(Physics *physics);

@@ -1,15 +1,12 @@
+// Composes, inverts and applies rigid transforms.
 #include "physics/pose.h"
-
-static Pose pose_of(vec3s p, float reach, versors q) {
-    return (Pose){{p.x, p.y, p.z}, reach, {q.x, q.y, q.z, q.w}};
-}
 
 Pose pose_from_keel(keel_vec3 position, keel_quat rotation, uint32_t dimensions) {
     if (dimensions == 2) {
         position.z = rotation.x = rotation.y = 0;
     }
-    return pose_of(vec3_from_keel(position), 0,
-                   glms_quat_normalize((versors){{rotation.x, rotation.y, rotation.z, rotation.w}}));
+    return pose_from_parts(vec3_from_keel(position), 0,
+                           glms_quat_normalize((versors){{rotation.x, rotation.y, rotation.z, rotation.w}}));
 }
 
 vec3s pose_apply(Pose pose, vec3s point) {
@@ -17,11 +14,11 @@ vec3s pose_apply(Pose pose, vec3s point) {
 }
 
 Pose pose_combine(Pose outer, Pose inner) {
-    return pose_of(pose_apply(outer, vec3_load(inner.position)), inner.reach,
-                   glms_quat_mul(quat_load(outer.rotation), quat_load(inner.rotation)));
+    return pose_from_parts(pose_apply(outer, vec3_load(inner.position)), inner.reach,
+                           glms_quat_mul(quat_load(outer.rotation), quat_load(inner.rotation)));
 }
 
 Pose pose_inverse(Pose pose) {
     versors back = glms_quat_conjugate(quat_load(pose.rotation));
-    return pose_of(glms_vec3_negate(glms_quat_rotatev(back, vec3_load(pose.position))), pose.reach, back);
+    return pose_from_parts(glms_vec3_negate(glms_quat_rotatev(back, vec3_load(pose.position))), pose.reach, back);
 }

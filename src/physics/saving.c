@@ -1,4 +1,4 @@
-// The logical part of a save. Its records are blocks, and only ever gain fields at their ends.
+// The logical part of a save. Each record is a length-prefixed block, and may only gain fields at its end.
 #include "physics/saving.h"
 
 #include "def/definitions.h"
@@ -6,27 +6,16 @@
 #include "physics/pose.h"
 
 typedef struct SavedBody {
-    uint32_t is_puppet;
+    uint32_t is_kinematic_proxy;
     keel_vec3 force, torque; // for the coming tick
     keel_vec3 scale;
 } SavedBody;
 
 typedef struct SavedJoint {
     uint32_t kind, body_a, body_b, collide;
-    Pose frame_a, frame_b; // in the frames that the bodies are placed by
+    Pose frame_a, frame_b; // in the bodies' frames, not their centre-of-mass frames
     JointSettings settings;
 } SavedJoint;
-
-static bool save_shapes(const Physics *physics, ByteWriter *writer) {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *file = open_memstream(&bytes, &size);
-    bool ok = file && shape_store_save(physics->store, file);
-    ok = (file && fclose(file) == 0 && ok) || FAIL("out of memory: no room to save the shapes");
-    bytes_put_block(writer, bytes, size);
-    free(bytes);
-    return ok;
-}
 
 static bool save_bodies(Physics *physics, ByteWriter *writer) {
     uint32_t count = physics->body_ids.highest;
@@ -38,7 +27,7 @@ static bool save_bodies(Physics *physics, ByteWriter *writer) {
         if (physics_body_id(physics, index).id) {
             keel_body_def def;
             ok = physics_describe_body(physics, index, &def);
-            SavedBody saved = {is_puppet(physics, index), keel_vec3_load(loads[index].force),
+            SavedBody saved = {is_kinematic_proxy(physics, index), keel_vec3_load(loads[index].force),
                                keel_vec3_load(loads[index].torque), physics_body_scale(physics, index)};
             bytes_put_block(writer, &def, sizeof def);
             bytes_put_block(writer, &saved, sizeof saved);
@@ -73,22 +62,24 @@ static bool save_joints(Physics *physics, ByteWriter *writer) {
 }
 
 bool physics_save(Physics *physics, ByteWriter *writer) {
-    return physics_apply_edits(physics) && save_shapes(physics, writer) && save_bodies(physics, writer) &&
-           save_joints(physics, writer) && !writer->failed;
+    size_t block = bytes_open_block(writer);
+    shape_store_save(physics->store, writer);
+    bytes_close_block(writer, block);
+    return physics_apply_edits(physics) && save_bodies(physics, writer) && save_joints(physics, writer) &&
+           !writer->failed;
 }
 
 static bool load_shapes(Physics *physics, const Physics *old, ByteReader *reader) {
     ByteWriter kept = {0};
-    bool ok =
-        old->dimensions != physics->dimensions ||
-        (save_shapes(old, &kept) && !kept.failed &&
-         shape_store_load(physics->store, kept.bytes.items + sizeof(uint32_t), kept.bytes.count - sizeof(uint32_t)));
+    shape_store_save(old->store, &kept);
+    bool ok = old->dimensions != physics->dimensions ||
+              (!kept.failed && shape_store_load(physics->store, kept.bytes.items, kept.bytes.count));
     free(kept.bytes.items);
     ByteReader saved = bytes_get_block(reader);
     return ok && bytes_ok(reader) && shape_store_load(physics->store, saved.at, saved.left);
 }
 
-// A body may have got further and faster than a new one is allowed to be.
+// A simulated body may be further out and faster than a new definition is allowed to be.
 static bool saved_def_check(keel_body_def def, uint32_t dimensions) {
     bool ok = strength_check("position", def.position) && strength_check("velocity", def.velocity) &&
               strength_check("angular_velocity", def.angular_velocity);
@@ -103,12 +94,12 @@ static bool load_body(Physics *physics, uint32_t index, ByteReader *reader) {
     bytes_get_record(reader, &saved, sizeof saved);
     def.size = sizeof def;
     return bytes_ok(reader) && saved_def_check(def, physics->dimensions) &&
-           (saved.is_puppet ? physics_add_kinematic_proxy : physics_add_body)(physics, &def).id &&
+           (saved.is_kinematic_proxy ? physics_add_kinematic_proxy : physics_add_body)(physics, &def).id &&
            physics_set_scale(physics, index, saved.scale) &&
            physics_push(physics, index, PUSH_FORCE, saved.force, NULL, saved.torque);
 }
 
-// Nothing returned to a pool is ready before a tick, so each taken index is the next one.
+// The pool reuses no index before a tick has run, so each index taken here is the next in order.
 static bool load_bodies(Physics *physics, ByteReader *reader) {
     uint32_t count = bytes_get_count(reader, sizeof(uint32_t));
     if (!id_pool_reserve(&physics->body_ids, count) || !ARRAY_RESERVE(physics->bodies, count + 1) ||

@@ -1,14 +1,14 @@
-// A world's physics in a save. Its logical part is in the terms of the public API, in id order, and every later build
-// reads it. Its cache is the tables as they are, which this build alone reads, to go on bit for bit.
+// Saves and loads a world's physics, in two parts. The logical part uses the public API's terms, in id order, and every
+// later build reads it. The cache holds the raw tables, which only the same build reads, to continue bit for bit.
 #pragma once
 
 #include "base/bytes.h"
 #include "physics/physics.h"
 
 bool physics_save(Physics *physics, ByteWriter *writer);
-// Into physics that is new. It also takes on the shapes made in `old`, so that those stay valid.
+// Loads into a newly created Physics. It also copies the geometry of `old`, so that existing keel_shapes stay valid.
 bool physics_load(Physics *physics, const Physics *old, uint64_t tick_count, ByteReader *reader);
 
 bool physics_save_cache(Physics *physics, ByteWriter *writer);
-// After physics_load. A cache from another build is passed over.
+// Call it after physics_load. A cache from another build is skipped.
 bool physics_load_cache(Physics *physics, ByteReader *reader);

@@ -1,15 +1,15 @@
-// Gives a body another size in place: it keeps its shapes' rows, its proxies and its contacts, and nothing is read.
+// Resizes a body in place. It keeps its shape rows, proxies and contacts, and the device is not read.
 #include "def/definitions.h"
 #include "physics/physics_internal.h"
 #include "physics/pose.h"
 
-static const float least_scale = 1e-4F, most_scale = 1e4F;
+static const float min_scale = 1e-4F, max_scale = 1e4F;
 
 keel_vec3 physics_body_scale(const Physics *physics, uint32_t index) {
     return index ? physics->bodies.items[index].scale : (keel_vec3){1, 1, 1};
 }
 
-static void take_geometry(Shape *row, const Shape *from) {
+static void copy_geometry(Shape *row, const Shape *from) {
     memcpy(row->position, from->position, sizeof row->position);
     memcpy(row->rotation, from->rotation, sizeof row->rotation);
     memcpy(row->half_size, from->half_size, sizeof row->half_size);
@@ -22,7 +22,7 @@ static void take_geometry(Shape *row, const Shape *from) {
     row->covered = row->kind == SHAPE_BOX ? row->covered : 0;
 }
 
-// The body's own frame stays where it is, so its centre moves.
+// The body's frame stays where it is, so the centre-of-mass pose on the device must move.
 static void recentre(Physics *physics, uint32_t index, Pose centre) {
     BodyRecord *record = &physics->bodies.items[index];
     Pose change = pose_combine(pose_inverse(record->centre), centre);
@@ -33,25 +33,25 @@ static void recentre(Physics *physics, uint32_t index, Pose centre) {
     record->centre = centre;
 }
 
-// The body has been disturbed, and the blueprint has as many shapes and pieces as it has.
-static void resize(Physics *physics, uint32_t index, const ShapeData *blueprint) {
-    Mass mass = mass_of(&physics->bodies.items[index].def, blueprint);
+// The body's proxies have been invalidated, and `shape_data` has as many shapes and pieces as the body.
+static void resize(Physics *physics, uint32_t index, const ShapeData *shape_data) {
+    Mass mass = mass_row_of(&physics->bodies.items[index].def, shape_data);
     mass.first_shape = first_shape_of(physics, index);
     *(Mass *)table_edit(&physics->masses, index) = mass;
-    const Shape *from = blueprint->shapes;
+    const Shape *from = shape_data->shapes;
     for (uint32_t shape = mass.first_shape; shape; shape = shape_at(physics, shape)->next) {
-        take_geometry(table_edit(&physics->shapes, shape), from++);
+        copy_geometry(table_edit(&physics->shapes, shape), from++);
     }
-    recentre(physics, index, blueprint->centre);
+    recentre(physics, index, shape_data->centre);
     physics->shape_revision++;
 }
 
 bool physics_set_scale(Physics *physics, uint32_t index, keel_vec3 scale) {
     BodyRecord *record = &physics->bodies.items[index];
     scale.z = physics->dimensions == 3 ? scale.z : 1;
-    if (!range_check("scale.x", scale.x, least_scale, most_scale) ||
-        !range_check("scale.y", scale.y, least_scale, most_scale) ||
-        !range_check("scale.z", scale.z, least_scale, most_scale)) {
+    if (!range_check("scale.x", scale.x, min_scale, max_scale) ||
+        !range_check("scale.y", scale.y, min_scale, max_scale) ||
+        !range_check("scale.z", scale.z, min_scale, max_scale)) {
         return false;
     }
     if (glms_vec3_eqv(vec3_from_keel(scale), vec3_from_keel(record->scale))) {
@@ -60,12 +60,12 @@ bool physics_set_scale(Physics *physics, uint32_t index, keel_vec3 scale) {
     if (record->joint_count && record->def.shape.kind >= SHAPE_DEF_HULL) {
         return FAIL("a %s cannot be scaled while its body has joints", shape_def_name(&record->def.shape));
     }
-    ShapeData blueprint;
+    ShapeData shape_data;
     if (!disturb_body(physics, index, false) ||
-        !shape_store_stretch(physics->store, index, &record->def, vec3_from_keel(scale), &blueprint)) {
+        !shape_store_scaled_data(physics->store, index, &record->def, vec3_from_keel(scale), &shape_data)) {
         return false;
     }
-    resize(physics, index, &blueprint);
+    resize(physics, index, &shape_data);
     record->scale = scale;
     return true;
 }
@@ -76,27 +76,27 @@ bool physics_resize_kinematic_proxy(Physics *physics, uint32_t index, keel_shape
     if (shape.kind >= SHAPE_DEF_HULL) {
         return FAIL("a character's shape cannot be a %s", shape_def_name(&shape));
     }
-    ShapeData blueprint;
-    if (!shape_store_data(physics->store, &shape, record->def.density, &blueprint) ||
+    ShapeData shape_data;
+    if (!shape_store_data(physics->store, &shape, record->def.density, &shape_data) ||
         !physics_set_pose(physics, index, position, rotation)) {
         return false;
     }
     record->def.shape = shape;
-    resize(physics, index, &blueprint);
+    resize(physics, index, &shape_data);
     return true;
 }
 
-bool shapes_find_rows(Physics *physics) {
+bool relink_shape_geometry(Physics *physics) {
     for (uint32_t index = 1; index < physics_body_end(physics); index++) {
         const BodyRecord *record = &physics->bodies.items[index];
         if (!physics_body_id(physics, index).id || record->def.shape.kind < SHAPE_DEF_HULL) {
             continue;
         }
-        ShapeData blueprint;
-        if (!shape_store_stretch(physics->store, index, &record->def, vec3_from_keel(record->scale), &blueprint)) {
+        ShapeData shape_data;
+        if (!shape_store_scaled_data(physics->store, index, &record->def, vec3_from_keel(record->scale), &shape_data)) {
             return false;
         }
-        const Shape *from = blueprint.shapes;
+        const Shape *from = shape_data.shapes;
         for (uint32_t shape = first_shape_of(physics, index); shape; shape = shape_at(physics, shape)->next) {
             ((Shape *)table_edit(&physics->shapes, shape))->first_row = from++->first_row;
         }

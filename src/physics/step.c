@@ -1,36 +1,39 @@
-// Queues one tick's kernels, and turns the header that comes back into the next one.
+// Queues one tick's kernels, and makes the next tick's header from the one that is read back.
 #include "physics/physics_internal.h"
 
-// Islands are only looked for now and then: it costs a pass over every contact, and sleep is never urgent.
-enum { TICKS_PER_SLEEP_CHECK = 8, LEAST_COLOURS = 8 };
-// Up to this many, one work-group closes all the rounds in less time than their launches would take.
-enum { FEW_BIDS = 1024 };
+// Finding islands costs a pass over every contact, and sleep is never urgent, so it is not done every tick.
+enum { TICKS_PER_SLEEP_CHECK = 8, MIN_COLOURS = 8 };
+// With up to this many constraints to colour, one work-group runs all the rounds faster than a launch for each.
+enum { FEW_UNCOLOURED = 1024 };
 
 _Static_assert(offsetof(Tick, found_count) % 64 == 0, "the counters must start a cache line");
 
 #define TICK_WORD(field) ((uint32_t)(offsetof(Tick, field) / sizeof(uint32_t)))
 
-// A grid for work that may not come. Too small a one is only slower, and too large a one wastes time every tick.
-static uint32_t if_likely(bool likely, uint32_t items) {
+// A launch size for work that may not be needed. Too small a one is only slower, and too large a one wastes time every
+// tick.
+static uint32_t launch_size(bool likely, uint32_t items) {
     return likely ? items : items / 16;
 }
 
 static void find_pairs(Physics *physics) {
     const Tick *next = &physics->next;
+    if (!next->any_moved) {
+        return;
+    }
     const Buffer *tick = &physics->other.tick, *shapes = &physics->shapes.buffer, *masses = &physics->masses.buffer;
     ProxyBuffers *proxy = &physics->proxy;
     PairBuffers *pair = &physics->pair;
     uint32_t proxy_end = id_pool_end(&physics->proxy_ids);
     LAUNCH(physics->program, "find_pairs", lane_groups(physics, next->moving_leaves.count), tick, &physics->other.nodes,
-           &proxy->proxies, &proxy->searched, &proxy->moved, shapes, masses, &proxy->leaf_of, &pair->scratch);
+           &proxy->proxies, &proxy->searched, &proxy->moved, shapes, masses, &proxy->leaf_of, &pair->found);
     if (physics->joints.any_new) {
         uint32_t joint_end = id_pool_end(&physics->joints.ids);
-        LAUNCH(physics->program, "find_joint_pairs", joint_end, tick, joint_end, &physics->other.joints,
-               &pair->scratch);
+        LAUNCH(physics->program, "find_joint_pairs", joint_end, tick, joint_end, &physics->other.joints, &pair->found);
     }
-    LAUNCH(physics->program, "add_pairs", proxy_end, tick, proxy_end, &pair->scratch, &pair->free_slots,
-           &proxy->proxies, shapes, masses, &physics->body.poses, &physics->other.joints, &pair->pairs,
-           &proxy->searched, &proxy->moved, &pair->dormant);
+    LAUNCH(physics->program, "add_pairs", proxy_end, tick, proxy_end, &pair->found, &pair->free_slots, &proxy->proxies,
+           shapes, masses, &physics->body.poses, &physics->other.joints, &pair->pairs, &proxy->searched, &proxy->moved,
+           &pair->dormant);
 }
 
 static void update_pairs(Physics *physics) {
@@ -40,9 +43,9 @@ static void update_pairs(Physics *physics) {
     // Bodies wake through edits, or after the last tick's narrow phase. Either way the awake list is redone.
     bool look_at_all = physics->next.review_pairs || physics->next.bodies_to_list || physics->last.bodies_to_list;
     LAUNCH(physics->program, "update_pairs", runs, &physics->other.tick, look_at_all, &pair->pairs, &pair->built_at,
-           &pair->manifolds, &body->graph, &physics->proxy.proxies, &physics->shapes.buffer,
-           shape_store_rows(physics->store), &body->poses, &body->motions, &physics->other.muted,
-           &physics->events.notices.buffer, &pair->free_slots, &pair->dormant);
+           &pair->manifolds, &body->graph, &physics->proxy.proxies, &physics->shapes.buffer, physics->geometry,
+           &body->poses, &body->motions, &physics->other.muted, &physics->events.notices.buffer, &pair->free_slots,
+           &pair->dormant);
 }
 
 static void list_awake(Physics *physics) {
@@ -52,7 +55,7 @@ static void list_awake(Physics *physics) {
         return;
     }
     bool likely = physics->next.bodies_to_list || physics->last.bodies_to_list;
-    uint32_t bodies = if_likely(likely, physics->next.body_count);
+    uint32_t bodies = launch_size(likely, physics->next.body_count);
     LAUNCH(physics->program, "wake_bodies", bodies, tick, &body->graph, &body->motions, &body->is_awake);
     sorter_scan(&physics->ordering, &body->is_awake, &body->is_awake,
                 (DeviceCount){tick, TICK_WORD(bodies_to_list), bodies});
@@ -65,14 +68,14 @@ static void colour_constraints(Physics *physics) {
     const Buffer *owners = &physics->other.owners, *counts = &physics->other.owner_counts,
                  *batches = &physics->other.batches;
     bool likely = physics->last.graph_changed || physics->next.bodies_to_list;
-    uint32_t slots = if_likely(likely, pair_guess(physics));
-    uint32_t words = if_likely(likely, physics->next.colour_limit * POINT_CLASSES * (awake_guess(physics) / 32 + 1));
+    uint32_t slots = launch_size(likely, pair_guess(physics));
+    uint32_t words = launch_size(likely, physics->next.colour_limit * POINT_CLASSES * (awake_guess(physics) / 32 + 1));
     uint32_t pending = bounded_guess(physics->last.pending_count + 2 * physics->added_count, physics->pair_capacity);
-    bool are_few = pending <= FEW_BIDS;
-    LAUNCH(program, "open_bidding", slots, tick, pairs, graph, &physics->pair.scratch, owners, batches);
+    bool are_few = pending <= FEW_UNCOLOURED;
+    LAUNCH(program, "open_bidding", slots, tick, pairs, graph, &physics->pair.pending, owners, batches);
     for (uint32_t round = 0, end = 0; round < COLOUR_ROUNDS; round = end) {
         end = are_few ? COLOUR_ROUNDS : round + 1;
-        LAUNCH(program, "close_rounds", are_few ? 1 : pending, tick, round, end, pairs, graph, &physics->pair.scratch);
+        LAUNCH(program, "close_rounds", are_few ? 1 : pending, tick, round, end, pairs, graph, &physics->pair.pending);
     }
     LAUNCH(program, "mark_owners", slots, tick, pairs, graph, owners, batches);
     LAUNCH(program, "count_owners", words, tick, owners, counts);
@@ -81,7 +84,7 @@ static void colour_constraints(Physics *physics) {
            batches);
 }
 
-static void float_bodies(Physics *physics) {
+static void apply_buoyancy(Physics *physics) {
     if (physics->water_program) {
         PhysicsView view = physics_view(physics);
         LAUNCH(physics->water_program, "float_bodies", awake_guess(physics), view.tick, COLLISION_WORLD_BUFFERS(view),
@@ -94,8 +97,8 @@ static void integrate(Physics *physics) {
     ProxyBuffers *proxy = &physics->proxy;
     LAUNCH(physics->program, "integrate", lane_groups(physics, awake_guess(physics)), &physics->other.tick,
            &body->awake, &body->velocities, &body->displacements, &physics->masses.buffer, &body->poses, &body->motions,
-           &body->graph, &body->parents, &physics->shapes.buffer, shape_store_rows(physics->store), &proxy->leaf_of,
-           &proxy->proxies, &proxy->moved, &physics->other.nodes, &body->loads, &physics->events.notices.buffer);
+           &body->graph, &body->parents, &physics->shapes.buffer, physics->geometry, &proxy->leaf_of, &proxy->proxies,
+           &proxy->moved, &physics->other.nodes, &body->loads, &physics->events.notices.buffer);
     physics_refit(physics);
 }
 
@@ -110,24 +113,18 @@ static void put_to_sleep(Physics *physics) {
     }
 }
 
-static void find_pairs_if_moved(Physics *physics) {
-    if (physics->next.any_moved) {
-        find_pairs(physics);
-    }
-}
-
 typedef struct Stage {
     const char *name;
     void (*enqueue)(Physics *physics);
 } Stage;
 
-static const Stage finding[] = {{"broad_phase", find_pairs_if_moved},
-                                {"narrow_phase", update_pairs},
-                                {"sleep", list_awake},
-                                {"colouring", colour_constraints},
-                                {0}};
-static const Stage solving[] = {
-    {"water", float_bodies}, {"solver", solver_enqueue}, {"integration", integrate}, {"sleep", put_to_sleep}, {0}};
+static const Stage collision_stages[] = {{"broad_phase", find_pairs},
+                                         {"narrow_phase", update_pairs},
+                                         {"sleep", list_awake},
+                                         {"colouring", colour_constraints},
+                                         {0}};
+static const Stage dynamics_stages[] = {
+    {"water", apply_buoyancy}, {"solver", solver_enqueue}, {"integration", integrate}, {"sleep", put_to_sleep}, {0}};
 
 static void enqueue_stages(Physics *physics, const Stage *stages, const StageTimer *timer) {
     for (; stages->name; stages++) {
@@ -145,9 +142,9 @@ static bool begin_tick(Physics *physics) {
     }
     next->pair_room = physics->pair_capacity + 1 - next->pair_end + next->free_count;
     next->has_loads |= physics->water_program != NULL;
-    uint32_t contact_notices = next->reports ? 2 * physics->pair_capacity : 0;
+    uint32_t contact_events = next->reports ? 2 * physics->pair_capacity : 0;
     append_buffer_open(&physics->events.notices, physics->device,
-                       contact_notices + next->body_count + next->joint_count);
+                       contact_events + next->body_count + next->joint_count);
     buffer_write(physics->device, &physics->other.tick, 0, next, sizeof *next);
     physics->mirror.is_current = false;
     return true;
@@ -158,29 +155,29 @@ bool physics_enqueue(Physics *physics, const StageTimer *timer) {
     if (physics->paused.halt) {
         physics->paused.halt = HALT_NONE;
         buffer_write(physics->device, &physics->other.tick, 0, &physics->paused, sizeof(Tick));
-        enqueue_stages(physics, solving, timer);
+        enqueue_stages(physics, dynamics_stages, timer);
         return true;
     }
     if (!begin_tick(physics)) {
         return false;
     }
     if (next->awake_count || next->bodies_to_list || next->any_moved) {
-        enqueue_stages(physics, finding, timer);
-        enqueue_stages(physics, solving, timer);
+        enqueue_stages(physics, collision_stages, timer);
+        enqueue_stages(physics, dynamics_stages, timer);
     }
     return true;
 }
 
-// One more than were used, so that the colours can grow by one each tick.
+// One more colour than this tick used, so that their number can grow by one each tick.
 static uint32_t next_colour_limit(const Tick *tick) {
     uint32_t used = tick->colour_limit;
     while (used > 0 && tick->colours[used - 1].count + tick->colours[used - 1].joint_count == 0) {
         used--;
     }
-    return MIN(MAX(used + 1, LEAST_COLOURS), MAX_COLOURS);
+    return MIN(MAX(used + 1, MIN_COLOURS), MAX_COLOURS);
 }
 
-static void carry_over(Physics *physics, const Tick *tick) {
+static void prepare_next_header(Physics *physics, const Tick *tick) {
     Tick *next = &physics->next;
     uint32_t reused = MIN(tick->found_count, tick->free_count);
     next->pair_end += tick->found_count - reused;
@@ -201,8 +198,8 @@ void physics_send(Physics *physics, Readback *readback) {
     PhysicsView view = physics_view(physics);
     AppendBuffer *notices = &physics->events.notices;
     if (physics->next.reports) {
-        LAUNCH(physics->touch_program, "report_touches", pair_guess(physics), view.tick, COLLISION_WORLD_BUFFERS(view),
-               view.graph, &physics->body.displacements, &physics->pair.scratch, view.pairs, &notices->buffer);
+        LAUNCH(physics->event_program, "report_touches", pair_guess(physics), view.tick, COLLISION_WORLD_BUFFERS(view),
+               view.graph, &physics->body.displacements, &physics->pair.impacts, view.pairs, &notices->buffer);
     }
     if (physics->joints.any_breakable) {
         LAUNCH(physics->program, "report_broken_joints", view.joint_end, view.tick, view.joint_end, view.joints,
@@ -222,7 +219,7 @@ bool physics_conclude(Physics *physics, Readback *readback, bool *halted) {
     if (tick->halt) {
         return storage_fit_pairs(physics, (uint64_t)tick->pair_end - 1 - tick->free_count + tick->found_count);
     }
-    carry_over(physics, tick);
+    prepare_next_header(physics, tick);
     physics->last = *tick;
     tidy_pairs_if_due(physics);
     physics->tick_count++;

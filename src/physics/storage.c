@@ -1,10 +1,10 @@
-// Sizes the device's buffers.
+// Grows and frees the device's buffers.
 #include "physics/physics_internal.h"
 
 #include <inttypes.h>
 
-enum { MOST_PAIRS = 1 << 28 };
-// Up to this many pairs all get room to touch, so that a small world halts once, not twice.
+enum { MAX_PAIRS = 1 << 28 };
+// Up to this many pairs each get room for a constraint, so that a small world halts once to grow, not twice.
 enum { FEW_PAIRS = 2048 };
 
 static void reserve(Physics *physics, Buffer *buffer, size_t count, size_t size) {
@@ -12,7 +12,7 @@ static void reserve(Physics *physics, Buffer *buffer, size_t count, size_t size)
 }
 
 void storage_fit_bodies(Physics *physics) {
-    // One more for the total of a scan.
+    // One extra entry holds the total of a prefix sum.
     size_t bodies = id_pool_end(&physics->body_ids) + 1, proxies = id_pool_end(&physics->proxy_ids);
     size_t row_size = (physics->dimensions == 3 ? 8 : 4) * sizeof(float);
     BodyBuffers *body = &physics->body;
@@ -42,21 +42,21 @@ void storage_fit_bodies(Physics *physics) {
 }
 
 bool storage_fit_pairs(Physics *physics, uint64_t needed) {
-    uint32_t limit = physics->pair_limit ? MIN(physics->pair_limit, MOST_PAIRS) : MOST_PAIRS;
+    uint32_t limit = physics->pair_limit ? MIN(physics->pair_limit, MAX_PAIRS) : MAX_PAIRS;
     if (needed > limit) {
         return FAIL("this tick needs room for %" PRIu64 " contacts, but contact_limit is %u; nothing has moved", needed,
                     limit);
     }
     bool is_first = physics->pair_capacity == 0;
-    uint64_t roomy = is_first ? needed : needed + MAX(needed / 8, MIN(needed, 1024));
-    physics->pair_capacity = MAX(physics->pair_capacity, (uint32_t)MIN(roomy, limit));
+    uint64_t with_headroom = is_first ? needed : needed + MAX(needed / 8, MIN(needed, 1024));
+    physics->pair_capacity = MAX(physics->pair_capacity, (uint32_t)MIN(with_headroom, limit));
 
-    // Slot 0 is the null pair, lanes read to the end of their group, and each colour ends with a gap.
+    // Slot 0 is the null pair, SIMD loads read to the end of their block, and each colour is padded to a whole block.
     uint32_t width = BLOCK_WIDTH(physics->lanes);
-    size_t slots = round_up(physics->pair_capacity + 1, width), places = slots + (MAX_COLOURS + 1) * width;
+    size_t slots = round_up(physics->pair_capacity + 1, width), constraint_slots = slots + (MAX_COLOURS + 1) * width;
     PairBuffers *pair = &physics->pair;
     buffer_free(&pair->constraints);
-    // The largest table grows first, and its old copy is gone before the others grow, to keep the peak low.
+    // To keep peak memory low, the largest table grows first, and its old copy is freed before the others grow.
     reserve(physics, &pair->manifolds, slots, MANIFOLD_SIZE(physics->dimensions));
     device_finish(physics->device);
     reserve(physics, &pair->pairs, slots, sizeof(Pair));
@@ -66,7 +66,7 @@ bool storage_fit_pairs(Physics *physics, uint64_t needed) {
     reserve(physics, &pair->dormant, divide_up(lane_groups(physics, (uint32_t)slots), PAIR_RUN(physics->lanes)),
             sizeof(uint32_t));
 
-    reserve(physics, &pair->constraint_pairs, places, sizeof(uint32_t));
+    reserve(physics, &pair->constraint_pairs, constraint_slots, sizeof(uint32_t));
     uint32_t touching = is_first ? physics->pair_capacity : MIN(physics->pair_capacity, FEW_PAIRS);
     return storage_fit_constraints(physics, touching + (MAX_COLOURS + 1) * width);
 }
@@ -75,7 +75,7 @@ bool storage_fit_constraints(Physics *physics, uint32_t needed) {
     Buffer *constraints = &physics->pair.constraints;
     uint32_t *room = &physics->next.constraint_room;
     *room = round_up(MAX(*room, needed + needed / 8), BLOCK_WIDTH(physics->lanes));
-    // What they held lasts only a tick, so the old and the new need never exist together.
+    // Constraints last only one tick, so the old buffer is freed before the new one is allocated.
     buffer_free(constraints);
     device_finish(physics->device);
     reserve(physics, constraints, *room, CONSTRAINT_WORDS(physics->dimensions) * sizeof(float));

@@ -7,14 +7,14 @@ import os
 import tempfile
 from pathlib import Path
 
-import contests
+import comparisons
+import measurements
 import scenes
-import studies
-from running import Bench, keep_to_two_cores, output_of
+from runner import Bench, keep_to_two_cores, output_of
 
-STUDIES = {**studies.QUICK, **studies.LONG}
-DEFAULT_PARTS = [*contests.CONTESTS, *studies.QUICK]
-PARTS = [*DEFAULT_PARTS, *studies.LONG]
+MEASUREMENTS = {**measurements.QUICK, **measurements.LONG}
+DEFAULT_PARTS = [*comparisons.COMPARISONS, *measurements.QUICK]
+PARTS = [*DEFAULT_PARTS, *measurements.LONG]
 
 
 def positive(kind):
@@ -29,7 +29,7 @@ def positive(kind):
 def parse_options():
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", default=DEFAULT_PARTS,
-                        help=f"by default {', '.join(DEFAULT_PARTS)}; also {', '.join(studies.LONG)}; or all")
+                        help=f"by default {', '.join(DEFAULT_PARTS)}; also {', '.join(measurements.LONG)}; or all")
     parser.add_argument("--ticks", type=positive(int), default=300, metavar="N", help="in each round (default: 300)")
     parser.add_argument("--rounds", type=positive(int), default=3, metavar="N", help="of each engine (default: 3)")
     parser.add_argument("--scale", type=positive(float), default=1, metavar="S", help="times as many bodies")
@@ -60,11 +60,11 @@ def main():
     with tempfile.TemporaryDirectory(prefix="keel-bench-") as folder:
         bench = Bench(options, folder)
         warm_up(bench)
-        if names := [name for name in options.parts if name in contests.CONTESTS]:
-            contests.run(bench, names)
+        if names := [name for name in options.parts if name in comparisons.COMPARISONS]:
+            comparisons.run(bench, names)
         for name in options.parts:
-            if name in STUDIES:
-                STUDIES[name](bench)
+            if name in MEASUREMENTS:
+                MEASUREMENTS[name](bench)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,8 @@ bool attach_shape(b2Body *body, const keel_body_def &def) {
     b2CircleShape circle;
     b2FixtureDef fixture;
     if (def.shape.kind == SHAPE_DEF_BOX) {
-        // Polygons rest this far apart, in their skins. Without room for that, a stack would start out overlapping.
+        // Box2D's polygons rest this far apart because of their skin radius. Without room for that, a stack would start
+        // out overlapping.
         const float gap = 2 * b2_polygonRadius - b2_linearSlop;
         box.SetAsBox((def.shape.size[0] - gap) / 2, (def.shape.size[1] - gap) / 2);
         fixture.shape = &box;

@@ -1,4 +1,4 @@
-// What an engine supplies to be measured. harness.c does the rest, alike for all of them.
+// The interface that each physics engine implements to be measured. harness.c does the rest, the same for all.
 #pragma once
 
 #include "scene/scene.h"

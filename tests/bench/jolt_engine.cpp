@@ -1,4 +1,4 @@
-// Jolt on a scene of bodies.
+// The benchmark's engine interface, for Jolt.
 #include "tests/bench/jolt_world.h"
 
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
@@ -32,7 +32,7 @@ JPH::BodyCreationSettings make_settings(const keel_body_def &def, const JPH::Sha
                                         JPH::EMotionType::Kinematic};
     JPH::Quat rotation(def.rotation.x, def.rotation.y, def.rotation.z, def.rotation.w);
     JPH::BodyCreationSettings settings(shape, to_jolt(def.position), rotation, motions[def.type],
-                                       def.type == KEEL_STATIC ? STILL : MOVING);
+                                       def.type == KEEL_STATIC ? NON_MOVING : MOVING);
     settings.mLinearVelocity = to_jolt(def.velocity);
     settings.mAngularVelocity = to_jolt(def.angular_velocity);
     settings.mFriction = def.friction;

@@ -1,4 +1,5 @@
-// Jolt's CharacterVirtual, with stairs and sticking to the floor, on two threads in all. They pass through each other.
+// The character benchmark for Jolt: CharacterVirtual, with stair walking and stick-to-floor, on two threads in all. The
+// characters pass through each other.
 #include "tests/bench/jolt_world.h"
 
 #include <Jolt/Physics/Character/CharacterVirtual.h>
@@ -16,18 +17,19 @@ constexpr uint32_t batch = 16;
 
 } // namespace
 
-struct Walkers : JoltWorld {
+struct Movers : JoltWorld {
     std::vector<JPH::Ref<JPH::CharacterVirtual>> characters;
     JPH::TempAllocatorImpl thread_scratch[2]{JPH::TempAllocatorImpl(1 << 20), JPH::TempAllocatorImpl(1 << 20)};
     float speed;
     std::chrono::duration<double> moving{};
 
-    explicit Walkers(const Yard &yard) : JoltWorld(4 * yard.crate_count, {0, -gravity, 0}), speed(yard.speed) {
-        add_ground(yard);
-        JPH::Ref<JPH::BoxShape> box = new JPH::BoxShape(JPH::Vec3::sReplicate(yard.crate_size / 2));
-        box->SetDensity(yard.crate_density);
-        for (uint32_t i = 0; i < yard.crate_count; i++) {
-            JPH::BodyCreationSettings crate(box, to_jolt(yard.crates[i]), JPH::Quat::sIdentity(),
+    explicit Movers(const Terrain &terrain)
+        : JoltWorld(4 * terrain.crate_count, {0, -gravity, 0}), speed(terrain.speed) {
+        add_ground(terrain);
+        JPH::Ref<JPH::BoxShape> box = new JPH::BoxShape(JPH::Vec3::sReplicate(terrain.crate_size / 2));
+        box->SetDensity(terrain.crate_density);
+        for (uint32_t i = 0; i < terrain.crate_count; i++) {
+            JPH::BodyCreationSettings crate(box, to_jolt(terrain.crates[i]), JPH::Quat::sIdentity(),
                                             JPH::EMotionType::Dynamic, MOVING);
             crate.mFriction = 0.6F;
             system.GetBodyInterface().CreateAndAddBody(crate, JPH::EActivation::Activate);
@@ -41,29 +43,29 @@ struct Walkers : JoltWorld {
         settings.mMaxSlopeAngle = JPH::DegreesToRadians(46);
         settings.mMass = 80;
         settings.mMaxStrength = 2000; // as Keel's 25 N a kilogram
-        for (uint32_t i = 0; i < yard.walker_count; i++) {
+        for (uint32_t i = 0; i < terrain.mover_count; i++) {
             characters.emplace_back(
-                new JPH::CharacterVirtual(&settings, to_jolt(yard.walkers[i]), JPH::Quat::sIdentity(), &system));
+                new JPH::CharacterVirtual(&settings, to_jolt(terrain.movers[i]), JPH::Quat::sIdentity(), &system));
         }
     }
 
-    void add_ground(const Yard &yard) {
+    void add_ground(const Terrain &terrain) {
         JPH::TriangleList triangles;
-        for (const uint32_t *corner = yard.indices; triangles.size() < yard.triangle_count; corner += 3) {
-            triangles.emplace_back(to_jolt(yard.vertices[corner[0]]), to_jolt(yard.vertices[corner[1]]),
-                                   to_jolt(yard.vertices[corner[2]]));
+        for (const uint32_t *corner = terrain.indices; triangles.size() < terrain.triangle_count; corner += 3) {
+            triangles.emplace_back(to_jolt(terrain.vertices[corner[0]]), to_jolt(terrain.vertices[corner[1]]),
+                                   to_jolt(terrain.vertices[corner[2]]));
         }
         JPH::BodyCreationSettings ground(new JPH::MeshShapeSettings(triangles), JPH::RVec3::sZero(),
-                                         JPH::Quat::sIdentity(), JPH::EMotionType::Static, STILL);
+                                         JPH::Quat::sIdentity(), JPH::EMotionType::Static, NON_MOVING);
         ground.mFriction = 0.6F;
         system.GetBodyInterface().CreateAndAddBody(ground, JPH::EActivation::DontActivate);
     }
 
-    void move(uint32_t walker, uint32_t tick, JPH::TempAllocator &memory) {
-        JPH::CharacterVirtual &character = *characters[walker];
-        bool stands = character.GetGroundState() == JPH::CharacterBase::EGroundState::OnGround;
-        float falling = (stands ? 0 : character.GetLinearVelocity().GetY()) - gravity * tick_seconds;
-        character.SetLinearVelocity(to_jolt(yard_steer(walker, tick)) * speed + JPH::Vec3(0, falling, 0));
+    void move(uint32_t mover, uint32_t tick, JPH::TempAllocator &memory) {
+        JPH::CharacterVirtual &character = *characters[mover];
+        bool is_grounded = character.GetGroundState() == JPH::CharacterBase::EGroundState::OnGround;
+        float falling = (is_grounded ? 0 : character.GetLinearVelocity().GetY()) - gravity * tick_seconds;
+        character.SetLinearVelocity(to_jolt(steering_direction(mover, tick)) * speed + JPH::Vec3(0, falling, 0));
         JPH::CharacterVirtual::ExtendedUpdateSettings steps;
         steps.mWalkStairsStepUp = {0, step_height, 0};
         steps.mStickToFloorStepDown = {0, -step_height, 0};
@@ -89,27 +91,27 @@ struct Walkers : JoltWorld {
     }
 };
 
-Walkers *walkers_create(const Yard *yard) {
-    return new Walkers(*yard);
+Movers *movers_create(const Terrain *terrain) {
+    return new Movers(*terrain);
 }
 
-bool walkers_step(Walkers *walkers, uint32_t tick) {
+bool movers_step(Movers *movers, uint32_t tick) {
     auto start = std::chrono::steady_clock::now();
-    walkers->move_all(tick);
-    walkers->moving += std::chrono::steady_clock::now() - start;
-    return walkers->step(tick_seconds);
+    movers->move_all(tick);
+    movers->moving += std::chrono::steady_clock::now() - start;
+    return movers->step(tick_seconds);
 }
 
-double walkers_moving_seconds(const Walkers *walkers) {
-    return walkers->moving.count();
+double movers_move_seconds(const Movers *movers) {
+    return movers->moving.count();
 }
 
-bool walkers_feet(Walkers *walkers, uint32_t walker, keel_vec3 *feet) {
-    JPH::RVec3 at = walkers->characters[walker]->GetPosition();
+bool movers_feet(Movers *movers, uint32_t mover, keel_vec3 *feet) {
+    JPH::RVec3 at = movers->characters[mover]->GetPosition();
     *feet = {at.GetX(), at.GetY(), at.GetZ()};
-    return walkers->characters[walker]->IsSupported();
+    return movers->characters[mover]->IsSupported();
 }
 
-void walkers_destroy(Walkers *walkers) {
-    delete walkers;
+void movers_destroy(Movers *movers) {
+    delete movers;
 }

@@ -21,7 +21,7 @@
 #include <optional>
 #include <vector>
 
-enum Layer : JPH::uint8 { STILL, MOVING, LAYER_COUNT };
+enum Layer : JPH::uint8 { NON_MOVING, MOVING, LAYER_COUNT };
 
 inline JPH::Vec3 to_jolt(keel_vec3 v) {
     return {v.x, v.y, v.z};
@@ -45,7 +45,7 @@ struct JoltWorld : JoltLibrary {
     static constexpr int worker_threads = 1; // the calling thread works too
     // Jolt drops contacts beyond its limits, so these leave room, and a step fails if they are ever reached.
     static constexpr uint32_t pairs_per_body = 12, contacts_per_body = 8;
-    static constexpr size_t scratch_per_body = 10 << 10, least_scratch = 16 << 20, most_scratch = 1U << 31;
+    static constexpr size_t scratch_per_body = 10 << 10, min_scratch = 16 << 20, max_scratch = 1U << 31;
 
     JPH::BroadPhaseLayerInterfaceTable trees{LAYER_COUNT, LAYER_COUNT};
     JPH::ObjectLayerPairFilterTable pair_filter{LAYER_COUNT};
@@ -55,14 +55,15 @@ struct JoltWorld : JoltLibrary {
     JPH::PhysicsSystem system;
 
     JoltWorld(uint32_t body_count, keel_vec3 gravity)
-        : scratch(static_cast<JPH::uint>(std::min(least_scratch + scratch_per_body * body_count, most_scratch))) {
-        trees.MapObjectToBroadPhaseLayer(STILL, JPH::BroadPhaseLayer(STILL));
+        : scratch(static_cast<JPH::uint>(std::min(min_scratch + scratch_per_body * body_count, max_scratch))) {
+        trees.MapObjectToBroadPhaseLayer(NON_MOVING, JPH::BroadPhaseLayer(NON_MOVING));
         trees.MapObjectToBroadPhaseLayer(MOVING, JPH::BroadPhaseLayer(MOVING));
-        pair_filter.EnableCollision(MOVING, STILL);
+        pair_filter.EnableCollision(MOVING, NON_MOVING);
         pair_filter.EnableCollision(MOVING, MOVING);
         tree_filter.emplace(trees, LAYER_COUNT, pair_filter, LAYER_COUNT);
-        uint32_t room = body_count + 128;
-        system.Init(room, 0, pairs_per_body * room, contacts_per_body * room, trees, *tree_filter, pair_filter);
+        uint32_t max_bodies = body_count + 128;
+        system.Init(max_bodies, 0, pairs_per_body * max_bodies, contacts_per_body * max_bodies, trees, *tree_filter,
+                    pair_filter);
         system.SetGravity(to_jolt(gravity));
     }
 

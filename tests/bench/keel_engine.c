@@ -1,4 +1,5 @@
-// Keel, through its public API. Bodies are added one by one because the scene gives them no names to be found by.
+// The benchmark's engine interface, for Keel's public API. Bodies are added one by one because the scene gives them no
+// names to be found by.
 #include "tests/bench/engine.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-// Keel's characters, with no model. They also block and push each other, which Jolt's do not.
+// The character benchmark for Keel, with no models. The characters also block and push each other, which Jolt's do not.
 #include "tests/bench/movers.h"
 
 #include "base/memory.h"
@@ -7,61 +7,62 @@
 
 #include <string.h>
 
-struct Walkers {
+struct Movers {
     keel_world *world;
     keel_character *characters;
     uint32_t count;
 };
 
-static bool fill(Walkers *walkers, const Yard *yard) {
+static bool populate(Movers *movers, const Terrain *terrain) {
     keel_body_def ground = KEEL_BODY_DEFAULTS, crate = KEEL_BODY_DEFAULTS;
     ground.type = KEEL_STATIC;
-    ground.shape = keel_mesh(walkers->world, yard->vertices, yard->vertex_count, yard->indices, yard->triangle_count);
-    crate.shape = keel_box(yard->crate_size, yard->crate_size, yard->crate_size);
-    crate.density = yard->crate_density;
-    bool ok = keel_body_add(walkers->world, &ground).id;
-    for (uint32_t i = 0; ok && i < yard->crate_count; i++) {
-        crate.position = yard->crates[i];
-        ok = keel_body_add(walkers->world, &crate).id;
+    ground.shape =
+        keel_mesh(movers->world, terrain->vertices, terrain->vertex_count, terrain->indices, terrain->triangle_count);
+    crate.shape = keel_box(terrain->crate_size, terrain->crate_size, terrain->crate_size);
+    crate.density = terrain->crate_density;
+    bool ok = keel_body_add(movers->world, &ground).id;
+    for (uint32_t i = 0; ok && i < terrain->crate_count; i++) {
+        crate.position = terrain->crates[i];
+        ok = keel_body_add(movers->world, &crate).id;
     }
-    for (uint32_t i = 0; ok && i < yard->walker_count; i++) {
-        keel_character_def def = {sizeof def, .position = yard->walkers[i]};
-        walkers->characters[i] = keel_character_add(walkers->world, &def);
-        ok = walkers->characters[i].id;
+    for (uint32_t i = 0; ok && i < terrain->mover_count; i++) {
+        keel_character_def def = {sizeof def, .position = terrain->movers[i]};
+        movers->characters[i] = keel_character_add(movers->world, &def);
+        ok = movers->characters[i].id;
     }
     return ok;
 }
 
-Walkers *walkers_create(const Yard *yard) {
-    Walkers *walkers = NEW(Walkers, 1);
-    if (!walkers) {
+Movers *movers_create(const Terrain *terrain) {
+    Movers *movers = NEW(Movers, 1);
+    if (!movers) {
         return NULL;
     }
-    *walkers =
-        (Walkers){keel_world_create(&KEEL_WORLD_DEFAULTS), NEW(keel_character, yard->walker_count), yard->walker_count};
-    if (!walkers->world || !walkers->characters || !fill(walkers, yard)) {
-        walkers_destroy(walkers);
+    *movers = (Movers){keel_world_create(&KEEL_WORLD_DEFAULTS), NEW(keel_character, terrain->mover_count),
+                       terrain->mover_count};
+    if (!movers->world || !movers->characters || !populate(movers, terrain)) {
+        movers_destroy(movers);
         return NULL;
     }
-    if (yard->times_moves) {
-        world_start_profile(walkers->world);
+    if (terrain->times_moves) {
+        world_start_profile(movers->world);
     }
-    return walkers;
+    return movers;
 }
 
-bool walkers_step(Walkers *walkers, uint32_t tick) {
+bool movers_step(Movers *movers, uint32_t tick) {
     keel_input input = KEEL_INPUT_DEFAULTS;
-    for (uint32_t i = 0; i < walkers->count; i++) {
-        input.move = yard_steer(i, tick);
-        if (!keel_character_set_input(walkers->world, walkers->characters[i], &input)) {
+    for (uint32_t i = 0; i < movers->count; i++) {
+        input.move = steering_direction(i, tick);
+        if (!keel_character_set_input(movers->world, movers->characters[i], &input)) {
             return false;
         }
     }
-    return keel_world_step(walkers->world);
+    return keel_world_step(movers->world);
 }
 
-double walkers_moving_seconds(const Walkers *walkers) {
-    const Profile *profile = world_profile(walkers->world);
+double movers_move_seconds(const Movers *movers) {
+    const Profile *profile = world_profile(movers->world);
     for (uint32_t i = 0; i < profile->count; i++) {
         if (strcmp(profile->names[i], "mover") == 0) {
             return profile->seconds[i];
@@ -70,15 +71,15 @@ double walkers_moving_seconds(const Walkers *walkers) {
     return 0;
 }
 
-bool walkers_feet(Walkers *walkers, uint32_t walker, keel_vec3 *feet) {
+bool movers_feet(Movers *movers, uint32_t mover, keel_vec3 *feet) {
     keel_character_state state = KEEL_CHARACTER_STATE;
-    bool stands = keel_character_get(walkers->world, walkers->characters[walker], &state) && state.grounded;
+    bool is_grounded = keel_character_get(movers->world, movers->characters[mover], &state) && state.grounded;
     *feet = state.position;
-    return stands;
+    return is_grounded;
 }
 
-void walkers_destroy(Walkers *walkers) {
-    keel_world_destroy(walkers->world);
-    free(walkers->characters);
-    free(walkers);
+void movers_destroy(Movers *movers) {
+    keel_world_destroy(movers->world);
+    free(movers->characters);
+    free(movers);
 }

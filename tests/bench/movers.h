@@ -1,4 +1,5 @@
-// The movers' benchmark: characters that walk over a mesh with stairs and crates. movers.c does all that engines share.
+// The character controller benchmark: characters walk over a mesh with stairs and crates. movers.c has all that the
+// engines share.
 #pragma once
 
 #include "keel/base.h"
@@ -7,26 +8,26 @@
 extern "C" {
 #endif
 
-typedef struct Yard {
-    keel_vec3 *vertices, *crates, *walkers; // the crates' centres, and the walkers' feet
+typedef struct Terrain {
+    keel_vec3 *vertices, *crates, *movers; // the crates' centres, and the characters' feet
     uint32_t *indices;
-    uint32_t vertex_count, triangle_count, crate_count, walker_count;
+    uint32_t vertex_count, triangle_count, crate_count, mover_count;
     float crate_size, crate_density, speed; // m, kg/m3 and m/s
-    bool times_moves;                       // it may then slow the tick
-} Yard;
+    bool times_moves;                       // time only the characters' moves, which may slow the whole tick
+} Terrain;
 
-// A level direction of length 1.
-keel_vec3 yard_steer(uint32_t walker, uint32_t tick);
+// The character's direction of travel: a horizontal unit vector.
+keel_vec3 steering_direction(uint32_t mover, uint32_t tick);
 
-// What an engine supplies. The walkers are Keel's default capsules, and a tick is 1/60 s.
-typedef struct Walkers Walkers;
-Walkers *walkers_create(const Yard *yard);
-bool walkers_step(Walkers *walkers, uint32_t tick);
-// So far, in sweeping the characters and nothing else: not in steering them, nor in the crates' physics.
-double walkers_moving_seconds(const Walkers *walkers);
-// Returns whether it stands on something.
-bool walkers_feet(Walkers *walkers, uint32_t walker, keel_vec3 *feet);
-void walkers_destroy(Walkers *walkers);
+// The interface that each engine implements. The characters are Keel's default capsules, and a tick is 1/60 s.
+typedef struct Movers Movers;
+Movers *movers_create(const Terrain *terrain);
+bool movers_step(Movers *movers, uint32_t tick);
+// The time spent so far in moving the characters: not in steering them, nor in the crates' physics.
+double movers_move_seconds(const Movers *movers);
+// Returns whether the character is grounded.
+bool movers_feet(Movers *movers, uint32_t mover, keel_vec3 *feet);
+void movers_destroy(Movers *movers);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,5 @@
-// What COUNT animated NPCs cost the host over TICKS: all the processor time of the thread that steps and publishes.
+// What COUNT animated NPCs cost the host over TICKS: the CPU time of the thread that steps the world and takes its
+// snapshots.
 #include "platform/platform.h"
 #include "world/capture.h"
 #include "world/world.h"
@@ -16,7 +17,7 @@ static void require(bool ok) {
     }
 }
 
-// Foxes and frogs, each a body, wander on shelves of 100 round a player.
+// Foxes and frogs, each with a rigid body, wander on shelves of 100 around a player.
 static keel_world *make_world(int count) {
     keel_world_def def = KEEL_WORLD_DEFAULTS;
     def.dimensions = 2;
@@ -58,8 +59,8 @@ static double share_moving(const keel_world *world, int count) {
     return (double)moving / count;
 }
 
-int main(int count_of_words, char **words) {
-    int count = count_of_words == 3 ? atoi(words[1]) : 0, ticks = count > 0 ? atoi(words[2]) : 0;
+int main(int argc, char **argv) {
+    int count = argc == 3 ? atoi(argv[1]) : 0, ticks = count > 0 ? atoi(argv[2]) : 0;
     require(ticks > 0 || FAIL("usage: bench_npcs COUNT TICKS"));
     keel_world *world = make_world(count);
     Capture *capture = capture_create();

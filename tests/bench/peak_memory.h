@@ -1,4 +1,4 @@
-// The most memory that this program has held. getrusage would count what the process held before it became this one.
+// The program's peak resident memory. getrusage would also count what the process held before exec.
 #pragma once
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-// Costs of Keel against itself: a dynamic tray against a static one, and a sleeping world against an awake one.
+// Compares Keel with itself: a dynamic tray against a static one, and a sleeping world against an awake one.
 #include "keel/keel.h"
 #include "platform/platform.h"
 

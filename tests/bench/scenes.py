@@ -20,7 +20,7 @@ def slab(size, position):
 
 
 def pyramid(rows, x, y, *z):
-    """Unit boxes, from the middle of the bottom left one's base."""
+    """Unit boxes, starting at the centre of the base of the bottom left one."""
     for row in range(rows):
         for column in range(rows - row):
             position = [x + column + row / 2, y + row + 0.5, *z]
@@ -28,7 +28,7 @@ def pyramid(rows, x, y, *z):
 
 
 def heap(layers, grid, shapes, rng):
-    """Random shapes on a jittered grid, which has a size for each level axis."""
+    """Random shapes on a jittered grid, which has a size for each horizontal axis."""
     for layer in range(layers):
         for cell in itertools.product(*map(range, grid)):
             x, *z = [round((k - (n - 1) / 2) * PILE_PITCH + rng.uniform(-0.1, 0.1), 3) for k, n in zip(cell, grid)]
@@ -36,7 +36,7 @@ def heap(layers, grid, shapes, rng):
 
 
 def bin_extent(columns):
-    """The floor's width, and how far the walls' middles are from its own."""
+    """The floor's width, and the distance from its centre to each wall's."""
     inside = columns * PILE_PITCH + 2
     return inside + 2 * SLAB, inside / 2 + SLAB / 2
 

@@ -1,4 +1,4 @@
-// Any number of boxes in pyramids, added in one call: the time, the memory, and what a tick asks of the device.
+// Any number of boxes in pyramids, added in one call. Prints the time, the memory, and a tick's launches and transfers.
 #include "base/memory.h"
 #include "platform/platform.h"
 #include "tests/bench/peak_memory.h"

@@ -1,4 +1,4 @@
-// What the test of collisions gives its kernel, and gets back.
+// The input and output of the collision test's kernel.
 #pragma once
 
 #include "kernels/physics/types.h"

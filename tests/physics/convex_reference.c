@@ -1,3 +1,4 @@
+// The separating axis test (SAT), tried on every axis that the shapes' points can define.
 #include "tests/physics/convex_reference.h"
 
 #include <math.h>
@@ -19,64 +20,66 @@ static Vector cross(Vector a, Vector b) {
                      a.at[0] * b.at[1] - a.at[1] * b.at[0]}};
 }
 
-static void span_along(const Cloud *cloud, const double direction[3], double *low, double *high) {
+static void project(const ConvexPoints *convex, const double direction[3], double *low, double *high) {
     *low = INFINITY, *high = -INFINITY;
-    for (uint32_t i = 0; i < cloud->count; i++) {
-        double height = dot(cloud->points[i], direction);
+    for (uint32_t i = 0; i < convex->count; i++) {
+        double height = dot(convex->points[i], direction);
         *low = height < *low ? height : *low, *high = height > *high ? height : *high;
     }
 }
 
-// Along the direction, and against it.
-static void gaps_along(const Cloud *a, const Cloud *b, const double direction[3], double gaps[2]) {
+typedef struct Gaps {
+    double along, against;
+} Gaps;
+
+static Gaps gaps_along(const ConvexPoints *a, const ConvexPoints *b, const double direction[3]) {
     double low_a, high_a, low_b, high_b, length = sqrt(dot(direction, direction));
-    span_along(a, direction, &low_a, &high_a);
-    span_along(b, direction, &low_b, &high_b);
-    gaps[0] = length > 1e-14 ? (low_b - high_a) / length - a->radius - b->radius : -INFINITY;
-    gaps[1] = length > 1e-14 ? (low_a - high_b) / length - a->radius - b->radius : -INFINITY;
+    project(a, direction, &low_a, &high_a);
+    project(b, direction, &low_b, &high_b);
+    return length > 1e-14 ? (Gaps){(low_b - high_a) / length - a->radius - b->radius,
+                                   (low_a - high_b) / length - a->radius - b->radius}
+                          : (Gaps){-INFINITY, -INFINITY};
 }
 
-double cloud_gap_along(const Cloud *a, const Cloud *b, const double direction[3]) {
-    double gaps[2];
-    gaps_along(a, b, direction, gaps);
-    return gaps[0];
+double convex_gap_along(const ConvexPoints *a, const ConvexPoints *b, const double direction[3]) {
+    return gaps_along(a, b, direction).along;
 }
 
-static double wider(double gap, const Cloud *a, const Cloud *b, Vector axis) {
-    double gaps[2];
-    gaps_along(a, b, axis.at, gaps);
-    return fmax(gap, fmax(gaps[0], gaps[1]));
+static double max_separation(double gap, const ConvexPoints *a, const ConvexPoints *b, Vector axis) {
+    Gaps gaps = gaps_along(a, b, axis.at);
+    return fmax(gap, fmax(gaps.along, gaps.against));
 }
 
-// Tries every axis that a line through two points of a makes with other points and lines.
-static double widest_from_line(const Cloud *a, const Cloud *b, uint32_t from, uint32_t to, uint32_t dimensions) {
+// Tries every axis that the line through two points of `a` defines with another point or line.
+static double max_separation_from_line(const ConvexPoints *a, const ConvexPoints *b, uint32_t from, uint32_t to,
+                                       uint32_t dimensions) {
     Vector line = between(a->points[from], a->points[to]);
-    double gap = wider(-INFINITY, a, b, cross(line, (Vector){{0, 0, 1}}));
+    double gap = max_separation(-INFINITY, a, b, cross(line, (Vector){{0, 0, 1}}));
     for (uint32_t i = to + 1; dimensions == 3 && i < a->count; i++) {
-        gap = wider(gap, a, b, cross(line, between(a->points[from], a->points[i])));
+        gap = max_separation(gap, a, b, cross(line, between(a->points[from], a->points[i])));
     }
     for (uint32_t i = 0; dimensions == 3 && i < b->count; i++) {
-        gap = wider(gap, a, b, cross(line, cross(line, between(a->points[from], b->points[i]))));
+        gap = max_separation(gap, a, b, cross(line, cross(line, between(a->points[from], b->points[i]))));
         for (uint32_t k = 0; k < i; k++) {
-            gap = wider(gap, a, b, cross(line, between(b->points[k], b->points[i])));
+            gap = max_separation(gap, a, b, cross(line, between(b->points[k], b->points[i])));
         }
     }
     return gap;
 }
 
-static double widest_from(const Cloud *a, const Cloud *b, uint32_t dimensions) {
-    double gap = wider(-INFINITY, a, b, (Vector){{1, 0, 0}});
+static double max_separation_from(const ConvexPoints *a, const ConvexPoints *b, uint32_t dimensions) {
+    double gap = max_separation(-INFINITY, a, b, (Vector){{1, 0, 0}});
     for (uint32_t i = 0; i < a->count; i++) {
         for (uint32_t k = 0; k < b->count; k++) {
-            gap = wider(gap, a, b, between(a->points[i], b->points[k]));
+            gap = max_separation(gap, a, b, between(a->points[i], b->points[k]));
         }
         for (uint32_t k = 0; k < i; k++) {
-            gap = fmax(gap, widest_from_line(a, b, k, i, dimensions));
+            gap = fmax(gap, max_separation_from_line(a, b, k, i, dimensions));
         }
     }
     return gap;
 }
 
-double cloud_gap(const Cloud *a, const Cloud *b, uint32_t dimensions) {
-    return fmax(widest_from(a, b, dimensions), widest_from(b, a, dimensions));
+double convex_gap(const ConvexPoints *a, const ConvexPoints *b, uint32_t dimensions) {
+    return fmax(max_separation_from(a, b, dimensions), max_separation_from(b, a, dimensions));
 }

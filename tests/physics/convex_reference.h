@@ -1,18 +1,18 @@
-// Distances between convex shapes by brute force, in doubles, knowing nothing of their faces and edges.
+// Distances between convex shapes by brute force, in doubles, with no knowledge of their faces and edges.
 #pragma once
 
 #include <stdint.h>
 
-enum { CLOUD_ROOM = 64 };
+enum { MAX_CONVEX_POINTS = 64 };
 
 // The hull of some points, grown by a radius.
-typedef struct Cloud {
+typedef struct ConvexPoints {
     uint32_t count;
     double radius;
-    double points[CLOUD_ROOM][3];
-} Cloud;
+    double points[MAX_CONVEX_POINTS][3];
+} ConvexPoints;
 
-// How far b lies beyond a along a direction.
-double cloud_gap_along(const Cloud *a, const Cloud *b, const double direction[3]);
-// The distance between them, or minus the shortest way apart.
-double cloud_gap(const Cloud *a, const Cloud *b, uint32_t dimensions);
+// The separation of b from a along a direction.
+double convex_gap_along(const ConvexPoints *a, const ConvexPoints *b, const double direction[3]);
+// The distance between them, or minus the penetration depth.
+double convex_gap(const ConvexPoints *a, const ConvexPoints *b, uint32_t dimensions);

@@ -1,6 +1,7 @@
+// Reads the physics' device buffers.
 #include "tests/physics/inspection.h"
 
-static void *copy_of(const Physics *physics, const Buffer *buffer) {
+static void *read_buffer(const Physics *physics, const Buffer *buffer) {
     void *copy = allocate(buffer->size, 1);
     assert_ok(copy && buffer_read(physics->device, buffer, 0, copy, buffer->size));
     return copy;
@@ -15,24 +16,24 @@ Inspection inspect(keel_world *world) {
                         .proxy_end = id_pool_end(&physics->proxy_ids),
                         .pair_end = physics->next.pair_end,
                         .free_count = physics->next.free_count,
-                        .poses = copy_of(physics, &physics->body.poses),
-                        .motions = copy_of(physics, &physics->body.motions),
-                        .graph = copy_of(physics, &physics->body.graph),
-                        .shapes = copy_of(physics, &physics->shapes.buffer),
-                        .proxies = copy_of(physics, &physics->proxy.proxies),
-                        .nodes = copy_of(physics, &physics->other.nodes),
-                        .pairs = copy_of(physics, &physics->pair.pairs),
-                        .manifolds = copy_of(physics, &physics->pair.manifolds),
-                        .awake = copy_of(physics, &physics->body.awake),
-                        .leaf_of = copy_of(physics, &physics->proxy.leaf_of),
-                        .free_slots = copy_of(physics, &physics->pair.free_slots),
-                        .constraint_pairs = copy_of(physics, &physics->pair.constraint_pairs)};
+                        .poses = read_buffer(physics, &physics->body.poses),
+                        .motions = read_buffer(physics, &physics->body.motions),
+                        .graph = read_buffer(physics, &physics->body.graph),
+                        .shapes = read_buffer(physics, &physics->shapes.buffer),
+                        .proxies = read_buffer(physics, &physics->proxy.proxies),
+                        .nodes = read_buffer(physics, &physics->other.nodes),
+                        .pairs = read_buffer(physics, &physics->pair.pairs),
+                        .manifolds = read_buffer(physics, &physics->pair.manifolds),
+                        .awake = read_buffer(physics, &physics->body.awake),
+                        .leaf_of = read_buffer(physics, &physics->proxy.leaf_of),
+                        .free_slots = read_buffer(physics, &physics->pair.free_slots),
+                        .constraint_pairs = read_buffer(physics, &physics->pair.constraint_pairs)};
 }
 
-void inspection_free(Inspection *seen) {
-    void *copies[] = {seen->poses,   seen->motions, seen->graph,      seen->shapes,
-                      seen->proxies, seen->nodes,   seen->pairs,      seen->manifolds,
-                      seen->awake,   seen->leaf_of, seen->free_slots, seen->constraint_pairs};
+void inspection_free(Inspection *copy) {
+    void *copies[] = {copy->poses,   copy->motions, copy->graph,      copy->shapes,
+                      copy->proxies, copy->nodes,   copy->pairs,      copy->manifolds,
+                      copy->awake,   copy->leaf_of, copy->free_slots, copy->constraint_pairs};
     for (size_t i = 0; i < COUNT_OF(copies); i++) {
         free(copies[i]);
     }

@@ -6,7 +6,7 @@
 
 typedef struct Inspection {
     const Physics *physics; // for the host's records, which are not copied
-    Tick tick;              // the last one's header
+    Tick tick;              // the last tick's header
     uint32_t body_end, proxy_end, pair_end, free_count;
     Pose *poses;
     Motion *motions;
@@ -21,16 +21,16 @@ typedef struct Inspection {
 
 // Applies the pending edits first.
 Inspection inspect(keel_world *world);
-void inspection_free(Inspection *seen);
+void inspection_free(Inspection *copy);
 
-static inline bool inspected_is_live(const Inspection *seen, uint32_t proxy) {
-    return seen->physics->proxies.items[proxy].shape != 0;
+static inline bool inspected_is_live(const Inspection *copy, uint32_t proxy) {
+    return copy->physics->proxies.items[proxy].shape != 0;
 }
 
-static inline uint32_t inspected_body(const Inspection *seen, uint32_t proxy) {
-    return seen->shapes[seen->proxies[proxy].shape].body;
+static inline uint32_t inspected_body(const Inspection *copy, uint32_t proxy) {
+    return copy->shapes[copy->proxies[proxy].shape].body;
 }
 
-static inline bool inspected_is_dynamic(const Inspection *seen, uint32_t body) {
-    return physics_body_type(seen->physics, body) == KEEL_DYNAMIC;
+static inline bool inspected_is_dynamic(const Inspection *copy, uint32_t body) {
+    return physics_body_type(copy->physics, body) == KEEL_DYNAMIC;
 }

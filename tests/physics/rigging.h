@@ -1,4 +1,4 @@
-// Short forms for tests that run in two dimensions and in three.
+// Helpers for tests that run in both 2D and 3D.
 #pragma once
 
 #include "tests/physics/scenery.h"
@@ -18,7 +18,7 @@ static inline uint32_t dimensions_of(void **state) {
     return *(const uint32_t *)*state;
 }
 
-// With sleep off, so that it cannot hide creep.
+// A world with sleep off, so that sleep cannot hide creep.
 static inline keel_world *open_awake(void **state, float gravity) {
     keel_world_def def = scenery_def(dimensions_of(state));
     def.gravity.y = -gravity;

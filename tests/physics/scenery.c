@@ -1,3 +1,4 @@
+// The scenes that the physics tests share.
 #include "tests/physics/scenery.h"
 
 #include "physics/physics_internal.h"
@@ -38,7 +39,7 @@ static bool is_flat(const keel_world *world) {
     return physics_view(world->physics).dimensions == 2;
 }
 
-static keel_body add(keel_world *world, keel_body_def def) {
+static keel_body add_checked(keel_world *world, keel_body_def def) {
     keel_body body = keel_body_add(world, &def);
     assert_ok(body.id);
     return body;
@@ -49,7 +50,7 @@ keel_body scenery_add(keel_world *world, keel_body_type type, keel_shape shape, 
     def.type = type;
     def.shape = shape;
     def.position = position;
-    return add(world, def);
+    return add_checked(world, def);
 }
 
 keel_body scenery_cube(keel_world *world, float x, float y) {
@@ -70,14 +71,14 @@ static keel_vec3 random_spin(const keel_world *world, float limit, uint64_t *see
     return is_flat(world) ? (keel_vec3){0, 0, spin.x} : spin;
 }
 
-keel_body_def scenery_random_def(const keel_world *world, float size, float room, uint64_t *seed) {
+keel_body_def scenery_random_def(const keel_world *world, float size, float extent, uint64_t *seed) {
     keel_body_def def = KEEL_BODY_DEFAULTS;
-    keel_vec3 vary = random_vector(world, 0.3F * size, seed), axis = random_spin(world, 1, seed);
-    const keel_shape shapes[] = {keel_box(size + vary.x, size + vary.y, size + vary.z),
-                                 keel_sphere((size + vary.x) / 2), keel_capsule(size / 4, size + vary.x)};
+    keel_vec3 variation = random_vector(world, 0.3F * size, seed), axis = random_spin(world, 1, seed);
+    const keel_shape shapes[] = {keel_box(size + variation.x, size + variation.y, size + variation.z),
+                                 keel_sphere((size + variation.x) / 2), keel_capsule(size / 4, size + variation.x)};
     def.shape = shapes[random_next(seed) % COUNT_OF(shapes)];
-    def.position = random_vector(world, room / 2, seed);
-    def.position.y += room / 2;
+    def.position = random_vector(world, extent / 2, seed);
+    def.position.y += extent / 2;
     def.rotation = (keel_quat){axis.x, axis.y, axis.z, 0.5F};
     def.velocity = random_vector(world, 6 * size, seed);
     def.angular_velocity = random_spin(world, 4, seed);
@@ -104,7 +105,7 @@ keel_body *scenery_pile(keel_world *world, uint32_t count, bool mixed) {
         def.shape = mixed ? def.shape : keel_box(0.45F, 0.45F, 0.45F);
         def.position = (keel_vec3){pitch * ((float)column - (float)(across - 1) / 2), pitch * (float)(layer + 1),
                                    pitch * ((float)row - (float)(deep - 1) / 2)};
-        bodies[i] = add(world, def);
+        bodies[i] = add_checked(world, def);
     }
     return bodies;
 }
@@ -119,29 +120,29 @@ keel_body scenery_tray(keel_world *world, uint32_t cubes) {
     return tray;
 }
 
-static keel_body add_to_churn(Churn *churn, uint32_t place) {
-    keel_body_def def = scenery_random_def(churn->world, 0.5F, churn->room, &churn->seed);
-    def.type = place % 8 == 3 ? KEEL_STATIC : place % 16 == 5 ? KEEL_KINEMATIC : KEEL_DYNAMIC;
-    def.restitution = place % 7 == 2 ? 0.5F : 0;
-    return add(churn->world, def);
+static keel_body add_to_churn(Churn *churn, uint32_t index) {
+    keel_body_def def = scenery_random_def(churn->world, 0.5F, churn->extent, &churn->seed);
+    def.type = index % 8 == 3 ? KEEL_STATIC : index % 16 == 5 ? KEEL_KINEMATIC : KEEL_DYNAMIC;
+    def.restitution = index % 7 == 2 ? 0.5F : 0;
+    return add_checked(churn->world, def);
 }
 
 Churn churn_begin(keel_world *world, uint32_t count, uint64_t seed) {
-    float room = 0.7F * (is_flat(world) ? sqrtf((float)count) : cbrtf((float)count));
-    Churn churn = {world, NEW(keel_body, count), count, room, seed};
+    float extent = 0.7F * (is_flat(world) ? sqrtf((float)count) : cbrtf((float)count));
+    Churn churn = {world, NEW(keel_body, count), count, extent, seed};
     for (uint32_t i = 0; i < count; i++) {
         churn.bodies[i] = i == 3 ? scenery_floor(world, KEEL_STATIC) : add_to_churn(&churn, i);
     }
     return churn;
 }
 
-void churn_stir(Churn *churn) {
-    // Some ticks have no edits, because edits make the next tick look at everything.
+void churn_edit(Churn *churn) {
+    // Some ticks have no edits, because an edit makes the next tick check every pair, which could hide a fault.
     uint32_t changes = random_next(&churn->seed) % 2 ? divide_up(churn->count, 12) : 0;
     for (uint32_t i = 0; i < changes; i++) {
-        uint32_t place = random_next(&churn->seed) % churn->count;
-        assert_ok(keel_body_remove(churn->world, churn->bodies[place]));
-        churn->bodies[place] = add_to_churn(churn, place);
+        uint32_t index = random_next(&churn->seed) % churn->count;
+        assert_ok(keel_body_remove(churn->world, churn->bodies[index]));
+        churn->bodies[index] = add_to_churn(churn, index);
         keel_body thrown = churn->bodies[random_next(&churn->seed) % churn->count / 2 * 2];
         keel_vec3 velocity = random_vector(churn->world, 10, &churn->seed);
         assert_ok(keel_body_set_velocity(churn->world, thrown, velocity, (keel_vec3){0, 0, 2}));

@@ -1,4 +1,4 @@
-// Builds and runs scenes for the physics tests. Any failure fails the test. In a flat world, z is left at 0.
+// Builds and runs scenes for the physics tests. Any failure fails the test. In 2D, z is left at 0.
 #pragma once
 
 #include "tests/support/testing.h"
@@ -14,27 +14,29 @@ keel_body scenery_add(keel_world *world, keel_body_type type, keel_shape shape, 
 keel_body scenery_cube(keel_world *world, float x, float y);
 // 200 m wide, with its top at y = 0.
 keel_body scenery_floor(keel_world *world, keel_body_type type);
-// A box, sphere or capsule about `size` across, turned and moving at random, somewhere in a cube that stands on y = 0.
-keel_body_def scenery_random_def(const keel_world *world, float size, float room, uint64_t *seed);
+// A box, sphere or capsule about `size` across, with a random pose and velocity, in a cube of side `extent` that stands
+// on y = 0.
+keel_body_def scenery_random_def(const keel_world *world, float size, float extent, uint64_t *seed);
 
 // A bin with `count` loose bodies above it, all boxes or of every shape. Their ids are the caller's to free.
 keel_body *scenery_pile(keel_world *world, uint32_t count, bool mixed);
-// A dynamic tray on the ground with more 20 cm cubes on it than there are colours. Returns the tray.
+// A dynamic tray on the ground, with 20 cm cubes on it. Enough of them give it more contacts than there are graph
+// colours. Returns the tray.
 keel_body scenery_tray(keel_world *world, uint32_t cubes);
 
-// A crowded scene of bodies of every type, in which some are replaced and some are thrown before each tick.
+// A dense scene of bodies of every type. Each churn_edit replaces some of them, and gives some a new velocity.
 typedef struct Churn {
     keel_world *world;
     keel_body *bodies;
     uint32_t count;
-    float room;
+    float extent;
     uint64_t seed;
 } Churn;
 
 Churn churn_begin(keel_world *world, uint32_t count, uint64_t seed);
-void churn_stir(Churn *churn);
+void churn_edit(Churn *churn);
 void churn_end(Churn *churn);
 
-// Spoils the guesses that size the next tick's grids, so that its solve is in one work-group, or is shared
-// out: among launches with one lane, and among the cores with eight.
+// Overwrites the estimates that size the next tick's launches, to force its solver into one work-group, or to spread
+// it: over launches with one lane, and over the cores with eight.
 void scenery_choose_solver(keel_world *world, bool launch_each_step);

@@ -1,114 +1,116 @@
+// Erin Catto's soft step, with Keel's additions, written for clarity and not for speed.
 #include "tests/physics/soft_step.h"
 
 #include <math.h>
 
+enum { SEPARATION = 3 }; // follows the position in a contact point
 static const double max_push_speed = 3, impact_speed = 0.15, notable_slide = 0.004;
 
 // a + b * s
-static Triple add(Triple a, Triple b, double s) {
-    return (Triple){a.x + b.x * s, a.y + b.y * s, a.z + b.z * s};
+static Vec3d add(Vec3d a, Vec3d b, double s) {
+    return (Vec3d){a.x + b.x * s, a.y + b.y * s, a.z + b.z * s};
 }
 
-static Triple scaled(Triple a, double s) {
-    return add((Triple){0}, a, s);
+static Vec3d scaled(Vec3d a, double s) {
+    return add((Vec3d){0}, a, s);
 }
 
-static double dot(Triple a, Triple b) {
+static double dot(Vec3d a, Vec3d b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-static Triple cross(Triple a, Triple b) {
-    return (Triple){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+static Vec3d cross(Vec3d a, Vec3d b) {
+    return (Vec3d){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-double triple_distance(Triple a, Triple b) {
+double vec3d_distance(Vec3d a, Vec3d b) {
     return sqrt(dot(add(a, b, -1), add(a, b, -1)));
 }
 
-// A direction of -1 turns back.
-static Triple turn(const float rotation[4], Triple v, double direction) {
-    Triple axis = scaled(triple_of(rotation), direction), twice = scaled(cross(axis, v), 2);
+// Rotates by the quaternion, or by its inverse if the direction is -1.
+static Vec3d rotate(const float rotation[4], Vec3d v, double direction) {
+    Vec3d axis = scaled(vec3d_of(rotation), direction), twice = scaled(cross(axis, v), 2);
     return add(add(v, twice, rotation[3]), cross(axis, twice), 1);
 }
 
-Triple angular_momentum(const float rotation[4], Triple inertia, Triple spin) {
-    Triple local = turn(rotation, spin, -1);
-    return turn(rotation, (Triple){local.x * inertia.x, local.y * inertia.y, local.z * inertia.z}, 1);
+Vec3d angular_momentum(const float rotation[4], Vec3d inertia, Vec3d spin) {
+    Vec3d local = rotate(rotation, spin, -1);
+    return rotate(rotation, (Vec3d){local.x * inertia.x, local.y * inertia.y, local.z * inertia.z}, 1);
 }
 
-PlainBody plain_body(Triple size, double radius, double density) {
+ReferenceBody reference_body(Vec3d size, double radius, double density) {
     double mass = density * (size.x * size.y * size.z + 4 * M_PI / 3 * radius * radius * radius);
     double round = 0.4 * radius * radius, x = size.x * size.x / 12, y = size.y * size.y / 12, z = size.z * size.z / 12;
-    return (PlainBody){.mass = mass, .inertia = scaled((Triple){round + y + z, round + x + z, round + x + y}, mass)};
+    return (ReferenceBody){.mass = mass, .inertia = scaled((Vec3d){round + y + z, round + x + z, round + x + y}, mass)};
 }
 
-static void push_body(PlainBody *body, Triple arm, Triple impulse, Triple twist) {
+static void apply_to_body(ReferenceBody *body, Vec3d arm, Vec3d impulse, Vec3d twist) {
     if (body->mass > 0) {
-        Triple inverse = {1 / body->inertia.x, 1 / body->inertia.y, 1 / body->inertia.z};
+        Vec3d inverse = {1 / body->inertia.x, 1 / body->inertia.y, 1 / body->inertia.z};
         body->velocity = add(body->velocity, impulse, 1 / body->mass);
         body->spin = add(body->spin, angular_momentum(body->rotation, inverse, add(cross(arm, impulse), twist, 1)), 1);
     }
 }
 
-typedef struct PlainContact {
-    PlainBody *a, *b;
-    Triple between;                                                    // from a's centre to b's, as the tick begins
-    Triple offset, normal, middle, friction_impulse, arms[MAX_POINTS]; // arms are from b's centre
+typedef struct ReferenceContact {
+    ReferenceBody *a, *b;
+    Vec3d between;                                                    // from a's centre to b's, as the tick begins
+    Vec3d offset, normal, middle, friction_impulse, arms[MAX_POINTS]; // arms are from b's centre
     double friction, spread, twist_impulse, separations[MAX_POINTS], impulses[MAX_POINTS];
     uint32_t count;
     bool spilled;
-} PlainContact;
+} ReferenceContact;
 
-static void push(const PlainContact *c, Triple arm, Triple impulse, Triple twist) {
-    push_body(c->a, add(arm, c->offset, 1), scaled(impulse, -1), scaled(twist, -1));
-    push_body(c->b, arm, impulse, twist);
+static void apply_impulse(const ReferenceContact *c, Vec3d arm, Vec3d impulse, Vec3d twist) {
+    apply_to_body(c->a, add(arm, c->offset, 1), scaled(impulse, -1), scaled(twist, -1));
+    apply_to_body(c->b, arm, impulse, twist);
 }
 
-static Triple relative_velocity(const PlainContact *c, Triple arm) {
-    Triple of_a = add(c->a->velocity, cross(c->a->spin, add(arm, c->offset, 1)), 1);
+static Vec3d relative_velocity(const ReferenceContact *c, Vec3d arm) {
+    Vec3d of_a = add(c->a->velocity, cross(c->a->spin, add(arm, c->offset, 1)), 1);
     return add(add(c->b->velocity, cross(c->b->spin, arm), 1), of_a, -1);
 }
 
-static Triple relative_move(const PlainContact *c, Triple arm) {
-    Triple of_a = add(c->a->moved, cross(c->a->turned, add(arm, c->offset, 1)), 1);
-    return add(add(c->b->moved, cross(c->b->turned, arm), 1), of_a, -1);
+static Vec3d relative_move(const ReferenceContact *c, Vec3d arm) {
+    Vec3d of_a = add(c->a->moved, cross(c->a->rotated, add(arm, c->offset, 1)), 1);
+    return add(add(c->b->moved, cross(c->b->rotated, arm), 1), of_a, -1);
 }
 
-// Effective masses are measured: push still copies of the two bodies, and see how they move.
-static Triple response(PlainContact c, Triple arm, Triple impulse, bool is_twist) {
-    PlainBody a = *c.a, b = *c.b;
-    a.velocity = a.spin = b.velocity = b.spin = (Triple){0};
+// The velocity change from an impulse, measured on copies of the two bodies at rest. Effective masses come from this.
+static Vec3d response(ReferenceContact c, Vec3d arm, Vec3d impulse, bool is_twist) {
+    ReferenceBody a = *c.a, b = *c.b;
+    a.velocity = a.spin = b.velocity = b.spin = (Vec3d){0};
     c.a = &a, c.b = &b;
-    push(&c, arm, is_twist ? (Triple){0} : impulse, is_twist ? impulse : (Triple){0});
+    apply_impulse(&c, arm, is_twist ? (Vec3d){0} : impulse, is_twist ? impulse : (Vec3d){0});
     return is_twist ? add(b.spin, a.spin, -1) : relative_velocity(&c, arm);
 }
 
-static double lightest_sliding_mass(const PlainContact *c) {
-    Triple u = cross(c->normal, fabs(c->normal.y) < 0.5 ? (Triple){0, 1, 0} : (Triple){1, 0, 0});
+static double lightest_sliding_mass(const ReferenceContact *c) {
+    Vec3d u = cross(c->normal, fabs(c->normal.y) < 0.5 ? (Vec3d){0, 1, 0} : (Vec3d){1, 0, 0});
     u = scaled(u, 1 / sqrt(dot(u, u)));
-    Triple v = cross(c->normal, u), from_u = response(*c, c->middle, u, false);
+    Vec3d v = cross(c->normal, u), from_u = response(*c, c->middle, u, false);
     double uu = dot(from_u, u), uv = dot(from_u, v), vv = dot(response(*c, c->middle, v, false), v);
     return 2 / (uu + vv + hypot(uu - vv, 2 * uv));
 }
 
-static void solve_friction(PlainContact *c, double load) {
-    Triple slip = relative_velocity(c, c->middle), n = c->normal;
-    Triple impulse = add(c->friction_impulse, add(slip, n, -dot(slip, n)), -lightest_sliding_mass(c));
-    double limit = c->friction * load, size = sqrt(dot(impulse, impulse));
+static void solve_friction(ReferenceContact *c, double normal_sum) {
+    Vec3d slip = relative_velocity(c, c->middle), n = c->normal;
+    Vec3d impulse = add(c->friction_impulse, add(slip, n, -dot(slip, n)), -lightest_sliding_mass(c));
+    double limit = c->friction * normal_sum, size = sqrt(dot(impulse, impulse));
     impulse = scaled(impulse, size > limit ? limit / size : 1);
     double twist = c->twist_impulse - dot(add(c->b->spin, c->a->spin, -1), n) / dot(response(*c, n, n, true), n);
     twist = fmin(fmax(twist, -limit * c->spread), limit * c->spread);
-    push(c, c->middle, add(impulse, c->friction_impulse, -1), scaled(n, twist - c->twist_impulse));
+    apply_impulse(c, c->middle, add(impulse, c->friction_impulse, -1), scaled(n, twist - c->twist_impulse));
     c->friction_impulse = impulse, c->twist_impulse = twist;
 }
 
 typedef enum Sweep { SOFT, RELAX, LAST_RELAX } Sweep;
 
-static double load_of(const PlainContact *c) {
+static double normal_impulse(const ReferenceContact *c) {
     return c->impulses[0] + c->impulses[1] + c->impulses[2] + c->impulses[3];
 }
 
-static void solve_points(PlainContact *c, const Tick *tick, Sweep kind, bool is_untouched) {
+static void solve_points(ReferenceContact *c, const Tick *tick, Sweep kind, bool is_untouched) {
     Softness soft = kind != SOFT ? (Softness){0, 1} : c->a->mass > 0 ? tick->contact : tick->anchored_contact;
     for (uint32_t i = 0; i < c->count; i++) {
         double gap = c->separations[i] + dot(relative_move(c, c->arms[i]), c->normal);
@@ -116,104 +118,106 @@ static void solve_points(PlainContact *c, const Tick *tick, Sweep kind, bool is_
         double mass = 1 / dot(response(*c, c->arms[i], c->normal, false), c->normal);
         double rigid = c->impulses[i] - mass * (dot(relative_velocity(c, c->arms[i]), c->normal) + bias);
         double impulse = is_untouched && gap > 0 ? 0 : fmax(gap > 0 ? rigid : rigid * soft.mass_scale, 0);
-        push(c, c->arms[i], scaled(c->normal, impulse - c->impulses[i]), (Triple){0});
+        apply_impulse(c, c->arms[i], scaled(c->normal, impulse - c->impulses[i]), (Vec3d){0});
         c->impulses[i] = impulse;
     }
 }
 
-static void solve(PlainContact *c, const Tick *tick, Sweep kind) {
-    double before = load_of(c), mobility = (c->a->mass > 0 ? 1 / c->a->mass : 0) + 1 / c->b->mass;
+static void solve(ReferenceContact *c, const Tick *tick, Sweep kind) {
+    double before = normal_impulse(c), mobility = (c->a->mass > 0 ? 1 / c->a->mass : 0) + 1 / c->b->mass;
     bool is_untouched = kind == LAST_RELAX && before == 0;
     solve_points(c, tick, kind, is_untouched);
-    double change = fabs(load_of(c) - before);
+    double change = fabs(normal_impulse(c) - before);
     bool is_impact = c->count > 1 && change * mobility > impact_speed;
     for (int pass = 0; is_impact && pass < 4; pass++) {
         solve_points(c, tick, kind, is_untouched);
     }
-    solve_friction(c, load_of(c));
+    solve_friction(c, normal_impulse(c));
 }
 
-// Gives two bodies the common spin that has this angular momentum, by Cramer's rule.
-static void turn_together(PlainBody *a, PlainBody *b, Triple between, Triple momentum) {
+// Rotates two bodies as one, with the angular velocity that has this angular momentum. Solved by Cramer's rule.
+static void rotate_together(ReferenceBody *a, ReferenceBody *b, Vec3d between, Vec3d momentum) {
     double reduced = a->mass * b->mass / (a->mass + b->mass);
-    Triple m[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    Vec3d m[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     for (int i = 0; i < 3; i++) {
-        Triple own =
+        Vec3d own =
             add(angular_momentum(a->rotation, a->inertia, m[i]), angular_momentum(b->rotation, b->inertia, m[i]), 1);
         m[i] = add(own, cross(between, cross(m[i], between)), reduced);
     }
-    Triple spin = {dot(momentum, cross(m[1], m[2])), dot(momentum, cross(m[2], m[0])),
-                   dot(momentum, cross(m[0], m[1]))};
+    Vec3d spin = {dot(momentum, cross(m[1], m[2])), dot(momentum, cross(m[2], m[0])), dot(momentum, cross(m[0], m[1]))};
     spin = scaled(spin, 1 / dot(m[0], cross(m[1], m[2])));
     a->spin = add(a->spin, spin, 1), b->spin = add(b->spin, spin, 1);
     a->velocity = add(a->velocity, cross(spin, between), -reduced / a->mass);
     b->velocity = add(b->velocity, cross(spin, between), reduced / b->mass);
 }
 
-// A relax sweep also takes out the couple that the substep's impulses made, because their levers were out of date.
-static void solve_keeping_momentum(PlainContact *c, const Tick *tick, Sweep kind) {
-    Triple travel = add(c->b->moved, c->a->moved, -1), between = add(c->between, travel, 1);
-    Triple slid = add(between, c->offset, -1),
-           last_step = scaled(add(c->b->velocity, c->a->velocity, -1), tick->substep);
-    Triple soft = add(c->friction_impulse, c->normal, load_of(c));
+// A relax sweep also cancels the torque that the substep's impulses made by acting on out-of-date lever arms.
+static void solve_keeping_momentum(ReferenceContact *c, const Tick *tick, Sweep kind) {
+    Vec3d travel = add(c->b->moved, c->a->moved, -1), between = add(c->between, travel, 1);
+    Vec3d slid = add(between, c->offset, -1),
+          last_step = scaled(add(c->b->velocity, c->a->velocity, -1), tick->substep);
+    Vec3d soft = add(c->friction_impulse, c->normal, normal_impulse(c));
     solve(c, tick, kind);
-    Triple rigid = add(add(c->friction_impulse, c->normal, load_of(c)), soft, -1);
+    Vec3d rigid = add(add(c->friction_impulse, c->normal, normal_impulse(c)), soft, -1);
     if (kind != SOFT && c->a->mass > 0 && dot(travel, travel) > pow(notable_slide, 2) * dot(c->offset, c->offset)) {
-        turn_together(c->a, c->b, between, add(cross(soft, add(slid, last_step, -1)), cross(rigid, slid), 1));
+        rotate_together(c->a, c->b, between, add(cross(soft, add(slid, last_step, -1)), cross(rigid, slid), 1));
     }
 }
 
-static PlainBody share_of(PlainBody body) {
+static ReferenceBody split_mass(ReferenceBody body) {
     body.mass /= body.spills;
     body.inertia = scaled(body.inertia, 1.0 / body.spills);
     return body;
 }
 
-static void take_in(PlainBody *body, const PlainBody *start, const PlainBody *share) {
+static void merge_share(ReferenceBody *body, const ReferenceBody *start, const ReferenceBody *share) {
     body->velocity = add(body->velocity, add(share->velocity, start->velocity, -1), 1.0 / body->spills);
     body->spin = add(body->spin, add(share->spin, start->spin, -1), 1.0 / body->spills);
 }
 
-// Contacts with no colour come last. All start from the same velocities, each with a share of its bodies' mass.
-static void sweep(PlainBody *bodies, PlainContact *c, const PlainContact *end, const Inspection *seen, Sweep kind) {
+// Contacts with no colour come last, as a Jacobi iteration with mass splitting: all start from the same velocities,
+// each with a share of its bodies' mass.
+static void sweep(ReferenceBody *bodies, ReferenceContact *c, const ReferenceContact *end, const Inspection *copy,
+                  Sweep kind) {
     for (; c < end && !c->spilled; c++) {
-        solve_keeping_momentum(c, &seen->tick, kind);
+        solve_keeping_momentum(c, &copy->tick, kind);
     }
-    PlainBody *start = memcpy(NEW(PlainBody, seen->body_end), bodies, seen->body_end * sizeof *bodies);
+    ReferenceBody *start = memcpy(NEW(ReferenceBody, copy->body_end), bodies, copy->body_end * sizeof *bodies);
     for (; c < end; c++) {
-        PlainBody *a = c->a, *b = c->b, shares[] = {share_of(start[a - bodies]), share_of(start[b - bodies])};
+        ReferenceBody *a = c->a, *b = c->b, shares[] = {split_mass(start[a - bodies]), split_mass(start[b - bodies])};
         c->a = &shares[0], c->b = &shares[1];
-        solve(c, &seen->tick, kind);
+        solve(c, &copy->tick, kind);
         c->a = a, c->b = b;
-        take_in(a, &start[a - bodies], &shares[0]);
-        take_in(b, &start[b - bodies], &shares[1]);
+        merge_share(a, &start[a - bodies], &shares[0]);
+        merge_share(b, &start[b - bodies], &shares[1]);
     }
     free(start);
 }
 
-static void warm_start(const PlainContact *c) {
+static void warm_start(const ReferenceContact *c) {
     for (uint32_t i = 0; i < c->count; i++) {
-        push(c, c->arms[i], scaled(c->normal, c->impulses[i]), (Triple){0});
+        apply_impulse(c, c->arms[i], scaled(c->normal, c->impulses[i]), (Vec3d){0});
     }
-    push(c, c->middle, c->friction_impulse, scaled(c->normal, c->twist_impulse));
+    apply_impulse(c, c->middle, c->friction_impulse, scaled(c->normal, c->twist_impulse));
 }
 
-static PlainContact contact_of(PlainBody *bodies, const Pose *poses, const Pair *pair, const Manifold *manifold) {
+static ReferenceContact contact_of(ReferenceBody *bodies, const Pose *poses, const Pair *pair,
+                                   const Manifold *manifold) {
     const float *frame = poses[pair->body_a].rotation;
-    Triple offset = add(triple_of(poses[pair->body_b].position), triple_of(poses[pair->body_a].position), -1);
-    PlainContact c = {.a = &bodies[pair->body_a],
-                      .b = &bodies[pair->body_b],
-                      .between = offset,
-                      .offset = add(offset, turn(frame, triple_of(manifold->shift), 1), 1),
-                      .normal = turn(frame, triple_of(manifold->normal), 1),
-                      .friction = manifold->friction,
-                      .count = pair->point_count,
-                      .spilled = !pair->colour};
+    Vec3d offset = add(vec3d_of(poses[pair->body_b].position), vec3d_of(poses[pair->body_a].position), -1);
+    ReferenceContact c = {.a = &bodies[pair->body_a],
+                          .b = &bodies[pair->body_b],
+                          .between = offset,
+                          .offset = add(offset, rotate(frame, vec3d_of(manifold->shift), 1), 1),
+                          .normal = rotate(frame, vec3d_of(manifold->normal), 1),
+                          .friction = manifold->friction,
+                          .count = pair->point_count,
+                          .spilled = !pair->colour};
     c.a->spills += c.spilled, c.b->spills += c.spilled;
     double weights = 0, squares = 0;
     for (uint32_t i = 0; i < c.count; i++) {
-        c.arms[i] = turn(frame, triple_of(manifold->points[i]), 1);
-        c.separations[i] = manifold->points[i][3];
+        c.arms[i] = rotate(frame, vec3d_of(manifold->points[i]), 1);
+        c.separations[i] = manifold->points[i][SEPARATION];
         double weight = 1 / (1 + pow(fmax(c.separations[i], 0) / 0.002, 2));
         c.middle = add(c.middle, c.arms[i], weight);
         weights += weight, squares += weight * dot(c.arms[i], c.arms[i]);
@@ -223,9 +227,9 @@ static PlainContact contact_of(PlainBody *bodies, const Pose *poses, const Pair 
     return c;
 }
 
-void soft_step(PlainBody *bodies, const Inspection *before, const Inspection *after) {
+void soft_step(ReferenceBody *bodies, const Inspection *before, const Inspection *after) {
     const Tick *tick = &after->tick;
-    PlainContact *contacts = NEW(PlainContact, after->pair_end), *end = contacts;
+    ReferenceContact *contacts = NEW(ReferenceContact, after->pair_end), *end = contacts;
     for (uint32_t colour = 1; colour <= MAX_COLOURS + 1; colour++) {
         for (uint32_t slot = 1; slot < after->pair_end; slot++) {
             if (after->pairs[slot].point_count && after->pairs[slot].colour == colour % (MAX_COLOURS + 1)) {
@@ -235,16 +239,16 @@ void soft_step(PlainBody *bodies, const Inspection *before, const Inspection *af
         }
     }
     for (uint32_t substep = 0; substep < after->physics->substeps; substep++) {
-        for (PlainBody *body = bodies; body < bodies + after->body_end; body++) {
-            body->velocity = add(body->velocity, triple_of(tick->gravity), body->mass > 0 ? tick->substep : 0);
+        for (ReferenceBody *body = bodies; body < bodies + after->body_end; body++) {
+            body->velocity = add(body->velocity, vec3d_of(tick->gravity), body->mass > 0 ? tick->substep : 0);
         }
-        for (PlainContact *c = contacts; c < end; c++) {
+        for (ReferenceContact *c = contacts; c < end; c++) {
             warm_start(c);
         }
         sweep(bodies, contacts, end, after, SOFT);
-        for (PlainBody *body = bodies; body < bodies + after->body_end; body++) {
+        for (ReferenceBody *body = bodies; body < bodies + after->body_end; body++) {
             body->moved = add(body->moved, body->velocity, tick->substep);
-            body->turned = add(body->turned, body->spin, tick->substep);
+            body->rotated = add(body->rotated, body->spin, tick->substep);
         }
         sweep(bodies, contacts, end, after, substep == 3 ? LAST_RELAX : RELAX);
     }

@@ -1,4 +1,4 @@
-// What the public calls accept and refuse.
+// What the public calls on bodies accept and refuse.
 #include "tests/physics/scenery.h"
 
 #include <math.h>
@@ -31,12 +31,12 @@ static void stale_ids_are_refused(void **state) {
     assert_ok(keel_body_remove(world, old));
     assert_refused_id(world, old);
     scenery_step(world, 1);
-    keel_body heir = scenery_cube(world, 7, 0);
-    assert_int_equal((uint32_t)heir.id, (uint32_t)old.id);
+    keel_body successor = scenery_cube(world, 7, 0);
+    assert_int_equal((uint32_t)successor.id, (uint32_t)old.id);
     assert_refused_id(world, old);
-    assert_refused_id(world, (keel_body){(uint32_t)heir.id});
-    assert_refused_id(world, (keel_body){heir.id + 1});
-    assert_near(scenery_state(world, heir).position.x, 7, 0);
+    assert_refused_id(world, (keel_body){(uint32_t)successor.id});
+    assert_refused_id(world, (keel_body){successor.id + 1});
+    assert_near(scenery_state(world, successor).position.x, 7, 0);
 }
 
 static void shorter_structs_from_older_programs_work(void **state) {
@@ -113,18 +113,18 @@ static void refused_calls_leave_no_trace(void **state) {
     keel_world_destroy(worlds[1]);
 }
 
-// A question applies the pending edits early, in smaller batches.
-static void asking_between_edits_changes_nothing(void **state) {
+// Reading the world applies the pending edits early, in smaller batches.
+static void reading_between_edits_changes_nothing(void **state) {
     (void)state;
     uint64_t hashes[2];
-    for (int asks = 0; asks < 2; asks++) {
+    for (int reads = 0; reads < 2; reads++) {
         Churn churn = churn_begin(scenery_open(scenery_def(3)), 64, 3);
         for (int edit = 1; edit <= 200; edit++) {
-            churn_stir(&churn);
-            hashes[asks] = asks ? scenery_hash(churn.world) : 0;
+            churn_edit(&churn);
+            hashes[reads] = reads ? scenery_hash(churn.world) : 0;
             scenery_step(churn.world, edit % 4 == 0);
         }
-        hashes[asks] = scenery_hash(churn.world);
+        hashes[reads] = scenery_hash(churn.world);
         churn_end(&churn);
     }
     assert_int_equal(hashes[0], hashes[1]);
@@ -181,7 +181,7 @@ int main(void) {
         WORLD_TEST(shorter_structs_from_older_programs_work),
         WORLD_TEST(many_at_once_are_the_same_as_one_by_one),
         WORLD_TEST(refused_calls_leave_no_trace),
-        cmocka_unit_test(asking_between_edits_changes_nothing),
+        cmocka_unit_test(reading_between_edits_changes_nothing),
         WORLD_TEST(a_body_that_leaves_the_world_harms_no_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

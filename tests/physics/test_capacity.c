@@ -1,4 +1,4 @@
-// Room for contacts never changes a result. The argument is the number of boxes in the largest scene.
+// The contact capacity never changes a result. The argument is the number of boxes in the largest scene.
 #include "physics/physics_internal.h"
 #include "tests/physics/scenery.h"
 
@@ -12,33 +12,33 @@ static keel_world *open_bin(uint32_t boxes, uint32_t capacity) {
     return world;
 }
 
-static void a_cramped_start_ends_like_a_roomy_one(void **state) {
+static void a_small_initial_capacity_gives_the_same_result(void **state) {
     uint32_t boxes = *(uint32_t *)*state;
-    keel_world *cramped = open_bin(boxes, 64), *roomy = open_bin(boxes, 20 * boxes);
-    for (int look = 0; look < 6; look++) {
-        scenery_step(cramped, 30);
-        scenery_step(roomy, 30);
-        assert_int_equal(scenery_hash(cramped), scenery_hash(roomy));
+    keel_world *small = open_bin(boxes, 64), *large = open_bin(boxes, 20 * boxes);
+    for (int sample = 0; sample < 6; sample++) {
+        scenery_step(small, 30);
+        scenery_step(large, 30);
+        assert_int_equal(scenery_hash(small), scenery_hash(large));
     }
-    assert_true(cramped->physics->pair_capacity > 2 * boxes);
-    assert_int_equal(roomy->physics->pair_capacity, 20 * boxes);
-    keel_world_destroy(cramped);
-    keel_world_destroy(roomy);
+    assert_true(small->physics->pair_capacity > 2 * boxes);
+    assert_int_equal(large->physics->pair_capacity, 20 * boxes);
+    keel_world_destroy(small);
+    keel_world_destroy(large);
 }
 
 static void growth_amid_edits_changes_nothing(void **state) {
     (void)state;
     uint64_t hashes[2];
-    for (int roomy = 0; roomy < 2; roomy++) {
+    for (int large = 0; large < 2; large++) {
         keel_world_def def = scenery_def(3);
-        def.contact_capacity = roomy ? 10000 : 1;
+        def.contact_capacity = large ? 10000 : 1;
         Churn churn = churn_begin(scenery_open(def), 65, 2);
         for (int tick = 0; tick < 60; tick++) {
-            churn_stir(&churn);
+            churn_edit(&churn);
             scenery_cube(churn.world, 0, 1);
             scenery_step(churn.world, 1);
         }
-        hashes[roomy] = scenery_hash(churn.world);
+        hashes[large] = scenery_hash(churn.world);
         churn_end(&churn);
     }
     assert_int_equal(hashes[0], hashes[1]);
@@ -57,7 +57,7 @@ static keel_world *open_columns(uint32_t limit, keel_body cubes[COLUMN_CUBES]) {
     return world;
 }
 
-// Steps until the limit stops it, and returns the room that the error asks for.
+// Steps until contact_limit stops it, and returns the capacity that the error asks for.
 static uint32_t run_into_limit(keel_world *world) {
     uint64_t hash = scenery_hash(world);
     while (keel_world_step(world)) {
@@ -73,7 +73,7 @@ static uint32_t run_into_limit(keel_world *world) {
     return needed;
 }
 
-static void the_limit_names_the_room_needed_and_harms_nothing(void **state) {
+static void the_limit_reports_the_capacity_needed_and_changes_nothing(void **state) {
     (void)state;
     keel_body bodies[COLUMN_CUBES];
     keel_world *limited = open_columns(64, bodies);
@@ -124,9 +124,9 @@ static void a_settled_tick_reads_once_and_allocates_nothing(void **state) {
 int main(int count, char **arguments) {
     uint32_t boxes = count > 1 ? (uint32_t)strtoul(arguments[1], NULL, 10) : 400;
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_prestate(a_cramped_start_ends_like_a_roomy_one, &boxes),
+        cmocka_unit_test_prestate(a_small_initial_capacity_gives_the_same_result, &boxes),
         cmocka_unit_test(growth_amid_edits_changes_nothing),
-        cmocka_unit_test(the_limit_names_the_room_needed_and_harms_nothing),
+        cmocka_unit_test(the_limit_reports_the_capacity_needed_and_changes_nothing),
         cmocka_unit_test(a_settled_tick_reads_once_and_allocates_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

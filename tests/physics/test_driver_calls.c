@@ -1,4 +1,4 @@
-// What a world asks of the driver, and what it does when the driver fails. The spy fails a test on any zero size.
+// A world's OpenCL calls, and what it does when one fails. The spy fails a test on any call with a size of zero.
 #include "tests/compute/spy.h"
 #include "tests/physics/scenery.h"
 
@@ -34,7 +34,7 @@ static void empty_stages_send_no_zero_size(void **state) {
     assert_int_equal(spy.live_objects, 0);
 }
 
-// Adds, grows, asks, removes and steps, and stops at the first error.
+// Adds bodies, grows buffers, reads, removes and steps. Stops at the first error.
 static bool play(keel_world *world, uint64_t *hash) {
     keel_body_def def = KEEL_BODY_DEFAULTS;
     def.shape = keel_box(1, 1, 1);
@@ -59,7 +59,7 @@ static void fail_one_call(uint32_t call, uint64_t right_hash) {
     keel_world *world = create();
     uint64_t hash = 0;
     if (world && play(world, &hash)) {
-        // Only loading from the cache, and closing, can fail unseen.
+        // Only a failure in loading from the program cache, or in closing, may go unreported.
         assert_true(!spy.failed || strstr("clCreateProgramWithBinary clBuildProgram", spy.failed));
         assert_int_equal(hash, right_hash);
     } else {

@@ -1,4 +1,4 @@
-// Events, sensors and layers.
+// Contact events, sensors and collision layers.
 #include "tests/physics/rigging.h"
 
 static void a_drop_begins_hits_and_ends_once(void **state) {
@@ -32,7 +32,7 @@ static void a_drop_begins_hits_and_ends_once(void **state) {
     keel_world_destroy(world);
 }
 
-static void a_sensor_notices_a_body_and_lets_it_through(void **state) {
+static void a_sensor_reports_a_body_and_lets_it_through(void **state) {
     keel_world *world = open_awake(state, 0);
     keel_body_def ball = body_at(KEEL_DYNAMIC, keel_sphere(0.5F), -2.05F, 0),
                   gate = body_at(KEEL_STATIC, keel_box(1, 1, 1), 0, 0);
@@ -50,7 +50,7 @@ static void a_sensor_notices_a_body_and_lets_it_through(void **state) {
     keel_world_destroy(world);
 }
 
-static void a_sensor_notices_a_character_and_a_sleeper(void **state) {
+static void a_sensor_reports_a_character_and_a_sleeping_body(void **state) {
     keel_world *world = scenery_open(scenery_def(dimensions_of(state)));
     scenery_floor(world, KEEL_STATIC);
     keel_body sleeper = scenery_cube(world, -5, 0.5F);
@@ -96,7 +96,7 @@ static void no_event_is_dropped_or_out_of_order(void **state) {
     keel_world_destroy(world);
 }
 
-static void bodies_meet_only_if_each_accepts_the_other(void **state) {
+static void bodies_collide_only_if_each_filter_accepts_the_other(void **state) {
     keel_world *world = open_awake(state, 10);
     keel_body_def floor = body_at(KEEL_STATIC, keel_box(100, 1, 10), 0, -0.5F);
     floor.layers = 4 | 8, floor.collides_with = 1 | 0x80000000U;
@@ -123,14 +123,14 @@ static void bodies_meet_only_if_each_accepts_the_other(void **state) {
     keel_world_destroy(world);
 }
 
-static void a_sensor_notices_what_crosses_it_within_a_tick(void **state) {
+static void a_sensor_reports_what_crosses_it_within_a_tick(void **state) {
     keel_world *world = open_awake(state, 0);
     keel_body_def gate = body_at(KEEL_STATIC, keel_box(0.02F, 2, 2), 0, 0),
                   wall = body_at(KEEL_STATIC, keel_box(0.1F, 1, 2), -0.3F, -0.5F);
     gate.sensor = 1;
     must_add(world, gate);
     must_add(world, wall);
-    // Through it, past its end, and off a wall in front of it.
+    // One shot goes through the sensor, one misses its end, and one bounces off a wall in front of it.
     const float heights[] = {0.5F, 1.055F, -0.5F};
     for (int i = 0; i < 3; i++) {
         keel_body_def shot = body_at(KEEL_DYNAMIC, keel_sphere(0.05F), -1, heights[i]);
@@ -152,12 +152,12 @@ static void a_sensor_notices_what_crosses_it_within_a_tick(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_BOTH(a_sensor_notices_what_crosses_it_within_a_tick),
+        IN_BOTH(a_sensor_reports_what_crosses_it_within_a_tick),
         IN_BOTH(a_drop_begins_hits_and_ends_once),
-        IN_BOTH(a_sensor_notices_a_body_and_lets_it_through),
-        IN_BOTH(a_sensor_notices_a_character_and_a_sleeper),
+        IN_BOTH(a_sensor_reports_a_body_and_lets_it_through),
+        IN_BOTH(a_sensor_reports_a_character_and_a_sleeping_body),
         IN_BOTH(no_event_is_dropped_or_out_of_order),
-        IN_BOTH(bodies_meet_only_if_each_accepts_the_other),
+        IN_BOTH(bodies_collide_only_if_each_filter_accepts_the_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

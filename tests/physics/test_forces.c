@@ -61,7 +61,7 @@ static keel_body add_pool(keel_world *world, float x, float flow) {
     return must_add(world, pool);
 }
 
-static keel_body add_floater(keel_world *world, keel_shape shape, float density, float x) {
+static keel_body add_floating_body(keel_world *world, keel_shape shape, float density, float x) {
     keel_body_def def = body_at(KEEL_DYNAMIC, shape, x, 1);
     def.density = density;
     def.rotation = about_z(0.3F);
@@ -74,12 +74,12 @@ static void bodies_float_at_the_depth_that_displaces_their_mass(void **state) {
     add_pool(world, -50, 0), add_pool(world, 50, 0);
     const keel_vec3 corners[] = {{-1, -0.2F, -1}, {1, -0.2F, -1}, {0, -0.2F, 1},
                                  {-1, 0.2F, -1},  {1, 0.2F, -1},  {0, 0.2F, 1}};
-    // The raft lies across the seam between the pools. The ball is wet to half its radius.
-    keel_body raft = add_floater(world, keel_box(2, 0.4F, 2), 250, 0),
-              cork = add_floater(world, keel_box(2, 0.4F, 2), 5, 5);
-    keel_body ball = add_floater(world, keel_sphere(1), is_flat ? 195.5F : 156.25F, 10);
-    keel_body log = add_floater(world, keel_capsule(0.3F, 3), 500, 15);
-    keel_body wedge = add_floater(world, keel_hull(world, corners, COUNT_OF(corners)), 250, 20);
+    // The raft lies across the boundary between the pools. The ball is submerged to half its radius.
+    keel_body raft = add_floating_body(world, keel_box(2, 0.4F, 2), 250, 0),
+              cork = add_floating_body(world, keel_box(2, 0.4F, 2), 5, 5);
+    keel_body ball = add_floating_body(world, keel_sphere(1), is_flat ? 195.5F : 156.25F, 10);
+    keel_body log = add_floating_body(world, keel_capsule(0.3F, 3), 500, 15);
+    keel_body wedge = add_floating_body(world, keel_hull(world, corners, COUNT_OF(corners)), 250, 20);
     scenery_step(world, 900);
     assert_near(scenery_state(world, raft).position.y, 0.1, 0.003);
     assert_near(angle_about_z(scenery_state(world, raft).rotation), 0, 0.01);
@@ -91,7 +91,7 @@ static void bodies_float_at_the_depth_that_displaces_their_mass(void **state) {
     keel_world_destroy(world);
 }
 
-// Each raft has 1000 kg on it besides its own mass, and is sunk by what displaces both.
+// Each raft carries 1000 kg, as cargo or as a force, and sinks until it displaces that and its own mass.
 static void a_light_raft_bears_all_that_it_displaces(void **state) {
     const float densities[] = {20, 100, 300}, area = dimensions_of(state) == 2 ? 4 : 16;
     keel_world *world = open_awake(state, 10);
@@ -120,7 +120,7 @@ static void a_light_raft_bears_all_that_it_displaces(void **state) {
     keel_world_destroy(world);
 }
 
-static void a_cork_let_go_at_depth_only_hops_out(void **state) {
+static void a_cork_released_at_depth_barely_leaves_the_water(void **state) {
     keel_world *world = open_awake(state, 10);
     add_pool(world, 0, 0);
     keel_body_def def = body_at(KEEL_DYNAMIC, keel_sphere(0.3F), 0, -10);
@@ -138,7 +138,7 @@ static void a_cork_let_go_at_depth_only_hops_out(void **state) {
 static void a_stone_sinks_at_its_terminal_speed_with_the_flow(void **state) {
     keel_world *world = open_awake(state, 10);
     add_pool(world, 0, 1.5F);
-    keel_body stone = add_floater(world, keel_box(1, 1, 1), 2000, 0);
+    keel_body stone = add_floating_body(world, keel_box(1, 1, 1), 2000, 0);
     scenery_step(world, 480);
     // Its weight in water is 10 kN, and the drag is 2000 kg/s.
     assert_near(scenery_state(world, stone).velocity.y, -5, 0.1);
@@ -146,9 +146,9 @@ static void a_stone_sinks_at_its_terminal_speed_with_the_flow(void **state) {
     keel_world_destroy(world);
 }
 
-static void a_floater_sleeps_until_its_water_goes(void **state) {
+static void a_floating_body_sleeps_until_its_water_is_removed(void **state) {
     keel_world *world = scenery_open(scenery_def(dimensions_of(state)));
-    keel_body pool = add_pool(world, 0, 0), raft = add_floater(world, keel_box(2, 0.4F, 2), 500, 0);
+    keel_body pool = add_pool(world, 0, 0), raft = add_floating_body(world, keel_box(2, 0.4F, 2), 500, 0);
     scenery_step(world, 600);
     assert_true(scenery_state(world, raft).asleep);
     assert_ok(keel_body_remove(world, pool));
@@ -164,9 +164,9 @@ int main(void) {
         IN_BOTH(damping_gravity_scale_and_locks_apply),
         IN_BOTH(bodies_float_at_the_depth_that_displaces_their_mass),
         IN_BOTH(a_light_raft_bears_all_that_it_displaces),
-        IN_BOTH(a_cork_let_go_at_depth_only_hops_out),
+        IN_BOTH(a_cork_released_at_depth_barely_leaves_the_water),
         IN_BOTH(a_stone_sinks_at_its_terminal_speed_with_the_flow),
-        IN_BOTH(a_floater_sleeps_until_its_water_goes),
+        IN_BOTH(a_floating_body_sleeps_until_its_water_is_removed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

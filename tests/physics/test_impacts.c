@@ -1,4 +1,4 @@
-// Bodies that are fast, that bounce, and that collide in free space.
+// Continuous collision detection (CCD), restitution, and conservation of momentum in collisions.
 
 #include "base/vector.h"
 #include "tests/physics/rigging.h"
@@ -16,17 +16,17 @@ static keel_body_def random_shot(void **state, int index, uint64_t *seed) {
     def.velocity = (keel_vec3){speed * random_between(seed, -0.3F, 0.3F), -speed, 0};
     def.angular_velocity = (keel_vec3){random_between(seed, -60, 60), random_between(seed, -60, 60), 20 * turn};
     def.restitution = index % 2 ? 0.5F : 0;
-    // They share the target, not each other.
+    // They collide with the target, and not with each other.
     def.layers = 2;
     def.collides_with = 1;
     return def;
 }
 
-// Fires down at a target that covers `half_width` round the origin, and whose lowest point is at `bottom`.
+// Fires down at a target that extends `half_width` from the origin, and whose lowest point is at `bottom`.
 static void fire_at(keel_world *world, void **state, float half_width, float bottom) {
     uint64_t seed = 7;
     keel_body shots[SHOTS];
-    bool left[SHOTS] = {0};
+    bool left_target[SHOTS] = {0};
     for (int i = 0; i < SHOTS; i++) {
         shots[i] = must_add(world, random_shot(state, i, &seed));
     }
@@ -34,20 +34,20 @@ static void fire_at(keel_world *world, void **state, float half_width, float bot
         scenery_step(world, 1);
         for (int i = 0; i < SHOTS; i++) {
             keel_vec3 p = scenery_state(world, shots[i]).position;
-            left[i] |= fmaxf(fabsf(p.x), fabsf(p.z)) > half_width;
-            assert_true(left[i] || p.y > bottom);
+            left_target[i] |= fmaxf(fabsf(p.x), fabsf(p.z)) > half_width;
+            assert_true(left_target[i] || p.y > bottom);
         }
     }
     keel_world_destroy(world);
 }
 
-static void nothing_passes_a_thin_wall(void **state) {
+static void nothing_tunnels_through_a_thin_wall(void **state) {
     keel_world *world = open_awake(state, 10);
     must_add(world, body_at(KEEL_STATIC, keel_box(200, 0.02F, 200), 0, 0));
     fire_at(world, state, 99, 0);
 }
 
-static void nothing_passes_a_bumpy_mesh(void **state) {
+static void nothing_tunnels_through_a_bumpy_mesh(void **state) {
     keel_world *world = open_awake(state, 10);
     float heights[BUMPS * BUMPS];
     keel_vec3 points[BUMPS];
@@ -62,7 +62,7 @@ static void nothing_passes_a_bumpy_mesh(void **state) {
     fire_at(world, state, 9.9F, 0);
 }
 
-static void a_ball_passes_a_corner_untouched(void **state) {
+static void a_near_miss_at_a_corner_has_no_ghost_collision(void **state) {
     keel_world *world = open_awake(state, 0);
     keel_body_def corner = body_at(KEEL_STATIC, keel_box(1, 1, 1), 0, -sqrtf(0.5F));
     corner.rotation = about_z(45 * DEGREES);
@@ -107,7 +107,7 @@ static void bounce_twenty_times(void **state, float drop) {
     keel_world_destroy(world);
 }
 
-static void a_perfect_ball_keeps_its_height(void **state) {
+static void an_elastic_ball_keeps_its_height(void **state) {
     bounce_twenty_times(state, 0.3F);
     bounce_twenty_times(state, 2);
     bounce_twenty_times(state, 7.3F);
@@ -183,8 +183,8 @@ static void a_fast_spin_turns_as_far_as_it_should(void **state) {
         wheel.angular_velocity.z = 40 * (float)i;
         keel_body body = must_add(world, wheel);
         scenery_step(world, 1);
-        float turned = angle_about_z(scenery_state(world, body).rotation);
-        assert_near(remainderf(turned - wheel.angular_velocity.z / 60, 360 * DEGREES), 0, 1e-3);
+        float rotated = angle_about_z(scenery_state(world, body).rotation);
+        assert_near(remainderf(rotated - wheel.angular_velocity.z / 60, 360 * DEGREES), 0, 1e-3);
     }
     keel_world_destroy(world);
 }
@@ -213,10 +213,10 @@ static void a_body_that_flies_away_is_reported_and_harms_no_other(void **state) 
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_BOTH(nothing_passes_a_thin_wall),
-        IN_BOTH(nothing_passes_a_bumpy_mesh),
-        IN_BOTH(a_ball_passes_a_corner_untouched),
-        IN_BOTH(a_perfect_ball_keeps_its_height),
+        IN_BOTH(nothing_tunnels_through_a_thin_wall),
+        IN_BOTH(nothing_tunnels_through_a_bumpy_mesh),
+        IN_BOTH(a_near_miss_at_a_corner_has_no_ghost_collision),
+        IN_BOTH(an_elastic_ball_keeps_its_height),
         IN_BOTH(an_off_centre_collision_keeps_momentum),
         IN_BOTH(a_crate_that_meets_a_wall_squarely_stops_dead),
         IN_BOTH(a_fast_spin_turns_as_far_as_it_should),

@@ -1,18 +1,18 @@
-// The shortest run that gives every kernel real work, so that Oclgrind can watch them all.
-#include "tests/physics/audit.h"
+// The shortest run that gives every kernel real work, so that Oclgrind can check them all for data races.
 #include "tests/physics/rigging.h"
+#include "tests/physics/validate.h"
 
-// Rest takes half a second and sleep is looked for now and then, which is too long to simulate here.
-static void hasten_sleep(keel_world *world) {
+// A body sleeps only after half a second at rest, and only on some ticks, which would take Oclgrind too long.
+static void skip_to_sleep(keel_world *world) {
     Physics *physics = world->physics;
-    Inspection seen = inspect(world);
-    for (uint32_t body = 1; body < seen.body_end; body++) {
-        seen.motions[body].rest_time = 0.5F;
+    Inspection copy = inspect(world);
+    for (uint32_t body = 1; body < copy.body_end; body++) {
+        copy.motions[body].rest_time = 0.5F;
     }
-    buffer_upload(physics->device, &physics->body.motions, 0, seen.motions, seen.body_end * sizeof(Motion));
+    buffer_upload(physics->device, &physics->body.motions, 0, copy.motions, copy.body_end * sizeof(Motion));
     physics->last.any_drowsy = true;
     physics->tick_count = 0;
-    inspection_free(&seen);
+    inspection_free(&copy);
 }
 
 static keel_body add_thrown_bodies(keel_world *world) {
@@ -42,16 +42,16 @@ static void every_kernel_has_work(void **state) {
     keel_body base = scenery_cube(world, -10, 0.5F);
     scenery_cube(world, -10, 1.5F);
     Coverage coverage = {0};
-    audit_ticks(world, 2, &coverage);
-    hasten_sleep(world);
-    audit_ticks(world, 2, &coverage);
+    validate_ticks(world, 2, &coverage);
+    skip_to_sleep(world);
+    validate_ticks(world, 2, &coverage);
 
     assert_ok(keel_body_remove(world, base) && keel_body_remove(world, pusher));
     assert_ok(keel_body_set_velocity(world, tray, (keel_vec3){0, 2, 0}, (keel_vec3){0}));
     scenery_choose_solver(world, true);
-    audit_ticks(world, 1, &coverage);
+    validate_ticks(world, 1, &coverage);
     scenery_cube(world, -10, 2.4F);
-    audit_ticks(world, 1, &coverage);
+    validate_ticks(world, 1, &coverage);
     world->physics->disorder.cost = UINT32_MAX;
     scenery_step(world, 1);
     assert_true(coverage.found && coverage.removed && coverage.placed && coverage.spilled);

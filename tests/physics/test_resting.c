@@ -1,4 +1,4 @@
-// Bodies at rest, on slopes and on each other.
+// Resting contact: mass ratios, friction on slopes, and waking.
 #include "tests/physics/rigging.h"
 
 static void a_cube_barely_sinks_into_one_a_hundredth_of_its_mass(void **state) {

@@ -1,9 +1,9 @@
-// A scaled body must be the body that could have been made at that size.
+// A scaled body must behave as one that was created at that size.
 #include "base/vector.h"
 #include "physics/physics_internal.h"
 #include "tests/physics/rigging.h"
 
-enum { BOX, BALL, PILL, WEDGE, HAMMER, GROUND, KINDS };
+enum { BOX, BALL, CAPSULE, WEDGE, HAMMER, GROUND, KINDS };
 
 static const keel_vec3 unit = {1, 1, 1}, none = {0};
 
@@ -35,12 +35,12 @@ static keel_shape ground_at(keel_world *world, keel_vec3 s) {
 
 // The scales that the tests use are largest along x.
 static keel_shape shape_at_size(keel_world *world, int kind, keel_vec3 s) {
-    return kind == BOX      ? keel_box(s.x, 0.5F * s.y, 0.8F * s.z)
-           : kind == BALL   ? keel_sphere(0.4F * s.x)
-           : kind == PILL   ? keel_capsule(0.1F * s.x, 1.4F * s.y)
-           : kind == WEDGE  ? wedge_at(world, s)
-           : kind == HAMMER ? hammer_at(world, s)
-                            : ground_at(world, s);
+    return kind == BOX       ? keel_box(s.x, 0.5F * s.y, 0.8F * s.z)
+           : kind == BALL    ? keel_sphere(0.4F * s.x)
+           : kind == CAPSULE ? keel_capsule(0.1F * s.x, 1.4F * s.y)
+           : kind == WEDGE   ? wedge_at(world, s)
+           : kind == HAMMER  ? hammer_at(world, s)
+                             : ground_at(world, s);
 }
 
 static keel_body add_kind(keel_world *world, int kind, keel_vec3 size) {
@@ -55,16 +55,16 @@ static void assert_same_vector(keel_vec3 a, keel_vec3 b, float tolerance) {
 
 static keel_hit ray_towards(keel_world *world, keel_vec3 target, uint64_t seed) {
     keel_query_def ray = KEEL_QUERY_DEFAULTS;
-    keel_vec3 way = {random_between(&seed, -9, 9), random_between(&seed, -9, 9), random_between(&seed, -9, 9)};
-    ray.origin = (keel_vec3){target.x - way.x, target.y - way.y, target.z - way.z};
-    ray.translation = times(way, 2, 2, 2);
+    keel_vec3 direction = {random_between(&seed, -9, 9), random_between(&seed, -9, 9), random_between(&seed, -9, 9)};
+    ray.origin = (keel_vec3){target.x - direction.x, target.y - direction.y, target.z - direction.z};
+    ray.translation = times(direction, 2, 2, 2);
     keel_hit hit = KEEL_HIT;
     uint32_t count = 0;
     assert_ok(keel_query_now(world, &ray, &hit, 1, &count));
     return hit;
 }
 
-static void it_has_the_surface_and_mass_of_one_made_so(void **state) {
+static void a_scaled_body_has_the_surface_and_mass_of_one_made_at_that_size(void **state) {
     const keel_vec3 scale = {2.5F, 0.7F, 1.3F}, point = {1.1F, 2.1F, 0.05F};
     for (int kind = 0; kind < KINDS; kind++) {
         keel_world *worlds[] = {open_awake(state, 0), open_awake(state, 0)};
@@ -95,7 +95,7 @@ static void it_has_the_surface_and_mass_of_one_made_so(void **state) {
     }
 }
 
-static void a_platform_lifts_and_drops_a_sleeper_with_no_read_or_growth(void **state) {
+static void scaling_a_platform_moves_a_sleeping_body_with_no_read_or_allocation(void **state) {
     for (int is_hull = 0; is_hull < 2; is_hull++) {
         keel_world *world = scenery_open(scenery_def(dimensions_of(state)));
         keel_vec3 corners[8];
@@ -128,7 +128,7 @@ static void a_platform_lifts_and_drops_a_sleeper_with_no_read_or_growth(void **s
 static void a_save_keeps_scales_bit_for_bit(void **state) {
     keel_world *world = open_awake(state, 10), *other = open_awake(state, 10);
     keel_body bodies[KINDS];
-    // Its copy is left spare, so the rows of later shapes differ between the worlds.
+    // Its scaled copy stays on the free list, so the rows of later shapes differ between the worlds.
     keel_body gone = add_kind(world, HAMMER, (keel_vec3){3, 1, 1});
     assert_ok(keel_body_set_scale(world, gone, (keel_vec3){2, 2, 2}) && keel_body_remove(world, gone));
     for (int kind = 0; kind < KINDS; kind++) {
@@ -167,19 +167,19 @@ static void a_bad_scale_changes_nothing(void **state) {
     keel_world_destroy(world);
 }
 
-static void a_puppet_is_resized_turned_layered_and_removed(void **state) {
+static void a_kinematic_proxy_is_resized_rotated_filtered_and_removed(void **state) {
     keel_world *world = scenery_open(scenery_def(dimensions_of(state)));
     Physics *physics = world->physics;
     scenery_floor(world, KEEL_STATIC);
     keel_body_def def = body_at(KEEL_KINEMATIC, keel_capsule(0.3F, 2), 5, 1);
-    keel_body puppet = physics_add_kinematic_proxy(physics, &def), cube = scenery_cube(world, 0, 2.5F);
-    uint32_t index = (uint32_t)puppet.id;
+    keel_body proxy = physics_add_kinematic_proxy(physics, &def), cube = scenery_cube(world, 0, 2.5F);
+    uint32_t index = (uint32_t)proxy.id;
     scenery_step(world, 1);
     uint64_t reads = device_counters(world->device).blocking_reads;
     assert_ok(
         physics_resize_kinematic_proxy(physics, index, keel_box(2, 4, 3), (keel_vec3){0, 1, 0}, about_z(90 * DEGREES)));
     assert_int_equal(device_counters(world->device).blocking_reads, reads);
-    assert_int_equal(physics_body_id(physics, index).id, puppet.id);
+    assert_int_equal(physics_body_id(physics, index).id, proxy.id);
     scenery_step(world, 60);
     assert_near(scenery_state(world, cube).position.y, 2.5, 0.003);
 
@@ -200,11 +200,11 @@ static void a_puppet_is_resized_turned_layered_and_removed(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_BOTH(it_has_the_surface_and_mass_of_one_made_so),
-        IN_BOTH(a_platform_lifts_and_drops_a_sleeper_with_no_read_or_growth),
+        IN_BOTH(a_scaled_body_has_the_surface_and_mass_of_one_made_at_that_size),
+        IN_BOTH(scaling_a_platform_moves_a_sleeping_body_with_no_read_or_allocation),
         IN_BOTH(a_save_keeps_scales_bit_for_bit),
         IN_BOTH(a_bad_scale_changes_nothing),
-        IN_BOTH(a_puppet_is_resized_turned_layered_and_removed),
+        IN_BOTH(a_kinematic_proxy_is_resized_rotated_filtered_and_removed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

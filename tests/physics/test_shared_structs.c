@@ -1,4 +1,5 @@
-// A kernel reports where it finds each field of each shared struct. The build lists them from the headers.
+// The host and the kernels must agree on the offset of every field of every shared struct. The build lists them from
+// the headers.
 #include "base/memory.h"
 #include "compute/program.h"
 #include "tests/support/testing.h"
@@ -7,15 +8,15 @@
 
 extern const EmbeddedFile shared_headers[];
 
-typedef struct Fact {
+typedef struct LayoutEntry {
     const char *name;
     uint32_t value;
     uint32_t field_size; // 0 for a struct's size, which follows its fields
-} Fact;
+} LayoutEntry;
 
 #define HOST_SIZE(Type) {"the size of " #Type, sizeof(Type), 0},
 #define HOST_FIELD(Type, field) {"the offset of " #Type "." #field, offsetof(Type, field), sizeof(((Type *)0)->field)},
-static const Fact facts[] = {LAYOUT(HOST_SIZE, HOST_FIELD)};
+static const LayoutEntry entries[] = {LAYOUT(HOST_SIZE, HOST_FIELD)};
 
 #define REPORT_SIZE(Type) "*report++ = sizeof(" #Type ");\n",
 #define REPORT_FIELD(Type, field) "*report++ = __builtin_offsetof(" #Type ", " #field ");\n",
@@ -42,14 +43,14 @@ static void kernels_see_the_hosts_layout(void **state) {
     Device *device = device_open(NULL);
     Program *program = device ? program_load(device, &(ProgramDef){"layout", files, "layout.cl", NULL}) : NULL;
     assert_ok(program);
-    uint32_t reported[COUNT_OF(facts)];
+    uint32_t reported[COUNT_OF(entries)];
     Buffer report = {0};
     buffer_reserve(device, &report, sizeof reported);
     LAUNCH(program, "report_layout", 1, &report);
     assert_ok(buffer_read(device, &report, 0, reported, sizeof reported));
-    for (size_t i = 0; i < COUNT_OF(facts); i++) {
-        if (reported[i] != facts[i].value) {
-            fail_msg("%s is %u in kernels, and %u on the host", facts[i].name, reported[i], facts[i].value);
+    for (size_t i = 0; i < COUNT_OF(entries); i++) {
+        if (reported[i] != entries[i].value) {
+            fail_msg("%s is %u in kernels, and %u on the host", entries[i].name, reported[i], entries[i].value);
         }
     }
     buffer_free(&report);
@@ -61,13 +62,13 @@ static void kernels_see_the_hosts_layout(void **state) {
 static void structs_have_no_hidden_padding(void **state) {
     (void)state;
     uint32_t end = 0;
-    for (const Fact *fact = facts; fact < facts + COUNT_OF(facts); fact++) {
-        if (fact->value != end) {
-            fail_msg("%s is %u, but the fields before it end at %u", fact->name, fact->value, end);
+    for (const LayoutEntry *entry = entries; entry < entries + COUNT_OF(entries); entry++) {
+        if (entry->value != end) {
+            fail_msg("%s is %u, but the fields before it end at %u", entry->name, entry->value, end);
         }
-        end = fact->field_size ? end + fact->field_size : 0;
+        end = entry->field_size ? end + entry->field_size : 0;
     }
-    assert_true(COUNT_OF(facts) > 100);
+    assert_true(COUNT_OF(entries) > 100);
 }
 
 static void rows_that_lanes_gather_are_eight_words(void **state) {

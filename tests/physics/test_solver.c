@@ -1,15 +1,16 @@
-// The solver and integration, against a plain reference and against closed forms.
+// The solver and integration, against a reference implementation and against closed forms.
 #include "base/vector.h"
 #include "tests/physics/soft_step.h"
 
-static Triple from_keel(keel_vec3 v) {
-    return (Triple){v.x, v.y, v.z};
+static Vec3d from_keel(keel_vec3 v) {
+    return (Vec3d){v.x, v.y, v.z};
 }
 
-static PlainBody add_plain_body(keel_world *world, keel_body_type type, float x, bool is_plank, uint64_t *seed) {
+static ReferenceBody add_reference_body(keel_world *world, keel_body_type type, float x, bool is_plank,
+                                        uint64_t *seed) {
     keel_body_def def = scenery_random_def(world, 0.3F, 0.5F, seed);
     bool is_round = random_next(seed) % 3 == 0 && !is_plank;
-    Triple size = {is_plank ? 12 : 0.3, random_between(seed, 0.2F, 0.4F), random_between(seed, 0.2F, 0.4F)};
+    Vec3d size = {is_plank ? 12 : 0.3, random_between(seed, 0.2F, 0.4F), random_between(seed, 0.2F, 0.4F)};
     def.type = type;
     def.shape = is_round ? keel_sphere(0.15F) : keel_box((float)size.x, (float)size.y, (float)size.z);
     def.position.x += x;
@@ -17,20 +18,20 @@ static PlainBody add_plain_body(keel_world *world, keel_body_type type, float x,
     def.density = random_between(seed, 200, 2000);
     def.friction = random_between(seed, 0, 1);
     assert_ok(keel_body_add(world, &def).id);
-    PlainBody body = plain_body(is_round ? (Triple){0} : size, is_round ? 0.15 : 0, def.density);
+    ReferenceBody body = reference_body(is_round ? (Vec3d){0} : size, is_round ? 0.15 : 0, def.density);
     body.mass = type == KEEL_DYNAMIC ? body.mass : 0;
     body.velocity = from_keel(def.velocity);
     body.spin = from_keel(def.angular_velocity);
     return body;
 }
 
-// After the solver, a body stops where a ball of half its thickness would have gone into the floor.
-static void stop_at_the_floor(PlainBody *body, const Pose *start, const Shape *shape) {
+// Mirrors CCD: after the solver, a body stops where a ball of half its thickness would have entered the floor.
+static void stop_at_the_floor(ReferenceBody *body, const Pose *start, const Shape *shape) {
     double radius = shape->core_radius / 2, room = start->position[1] - radius, fall = -body->moved.y;
-    if (body->mass > 0 && triple_distance(body->moved, (Triple){0}) > radius && fall > fmax(room + radius / 5, 0)) {
+    if (body->mass > 0 && vec3d_distance(body->moved, (Vec3d){0}) > radius && fall > fmax(room + radius / 5, 0)) {
         double share = fmax(room / fall, 0);
-        body->moved = (Triple){body->moved.x * share, body->moved.y * share, body->moved.z * share};
-        body->turned = (Triple){body->turned.x * share, body->turned.y * share, body->turned.z * share};
+        body->moved = (Vec3d){body->moved.x * share, body->moved.y * share, body->moved.z * share};
+        body->rotated = (Vec3d){body->rotated.x * share, body->rotated.y * share, body->rotated.z * share};
     }
 }
 
@@ -38,19 +39,20 @@ static double worse(double a, double b) {
     return isnan(a) || a > b ? a : b;
 }
 
-// The largest difference, as a multiple of what rounding explains.
-static double compare_body(const PlainBody *plain, const Pose *start, const Pose *end, const Motion *motion) {
+// The largest difference from the reference, as a multiple of what rounding explains.
+static double compare_body(const ReferenceBody *reference, const Pose *start, const Pose *end, const Motion *motion) {
     vec3s moved = glms_vec3_sub(vec3_load(end->position), vec3_load(start->position));
-    double error = triple_distance(triple_of(moved.raw), plain->moved) / 2e-5;
-    error = worse(error, triple_distance(triple_of(motion->velocity), plain->velocity) / 5e-4);
-    if (plain->mass > 0) {
-        // A body tumbles after the solver, which changes its spin but not its momentum.
-        Triple actual = angular_momentum(end->rotation, plain->inertia, triple_of(motion->angular_velocity));
-        Triple expected = angular_momentum(start->rotation, plain->inertia, plain->spin);
-        error = worse(error, triple_distance(actual, expected) / (5e-3 * plain->inertia.y));
+    double error = vec3d_distance(vec3d_of(moved.raw), reference->moved) / 2e-5;
+    error = worse(error, vec3d_distance(vec3d_of(motion->velocity), reference->velocity) / 5e-4);
+    if (reference->mass > 0) {
+        // Gyroscopic motion is applied after the solver, which changes the angular velocity but not the angular
+        // momentum.
+        Vec3d actual = angular_momentum(end->rotation, reference->inertia, vec3d_of(motion->angular_velocity));
+        Vec3d expected = angular_momentum(start->rotation, reference->inertia, reference->spin);
+        error = worse(error, vec3d_distance(actual, expected) / (5e-3 * reference->inertia.y));
     }
-    if (plain->mass == 0 || plain->inertia.x == plain->inertia.y) {
-        vec3s angle = {{(float)plain->turned.x, (float)plain->turned.y, (float)plain->turned.z}};
+    if (reference->mass == 0 || reference->inertia.x == reference->inertia.y) {
+        vec3s angle = {{(float)reference->rotated.x, (float)reference->rotated.y, (float)reference->rotated.z}};
         versors expected = glms_quat_mul(glms_quatv(glms_vec3_norm(angle), angle), quat_load(start->rotation));
         for (int i = 0; i < 4; i++) {
             error = worse(error, fabsf(end->rotation[i] - expected.raw[i]) / 1e-4);
@@ -61,7 +63,7 @@ static double compare_body(const PlainBody *plain, const Pose *start, const Pose
 
 // Clusters of four that overlap each other and the floor, every third with a kinematic body. A plank through them
 // has more contacts than there are colours.
-static void a_tick_matches_the_plain_soft_step(void **state) {
+static void a_tick_matches_the_reference_soft_step(void **state) {
     (void)state;
     const uint32_t counts[] = {1, 63, 64, 65, 1009};
     uint32_t outliers = 0;
@@ -69,12 +71,12 @@ static void a_tick_matches_the_plain_soft_step(void **state) {
         keel_world *world = scenery_open(scenery_def(3));
         uint32_t count = counts[run / 2];
         uint64_t seed = run;
-        PlainBody *bodies = NEW(PlainBody, count + 2);
+        ReferenceBody *bodies = NEW(ReferenceBody, count + 2);
         scenery_floor(world, KEEL_STATIC);
         for (uint32_t i = 0; i < count; i++) {
             uint32_t cluster = i / 4;
             float x = 0.375F * (cluster % 2 ? (float)cluster : -1 - (float)cluster);
-            bodies[i + 2] = add_plain_body(world, i % 12 == 7 ? KEEL_KINEMATIC : KEEL_DYNAMIC, x, i == 1, &seed);
+            bodies[i + 2] = add_reference_body(world, i % 12 == 7 ? KEEL_KINEMATIC : KEEL_DYNAMIC, x, i == 1, &seed);
         }
         Inspection before = inspect(world);
         scenery_choose_solver(world, run % 2);
@@ -97,7 +99,7 @@ static void a_tick_matches_the_plain_soft_step(void **state) {
         free(bodies);
         keel_world_destroy(world);
     }
-    // Of 2,404. A point that has just closed its gap is soft or rigid by the sign of a rounding error.
+    // Out of 2,404 bodies. A point that has just closed its gap is soft or rigid by the sign of a rounding error.
     assert_in_range(outliers, 0, 24);
 }
 
@@ -110,7 +112,7 @@ static void both_solvers_give_the_same_bits(void **state) {
         scenery_tray(churn.world, 40);
         launches[each_step] = device_counters(churn.world->device).launches;
         for (int tick = 0; tick < 40; tick++) {
-            churn_stir(&churn);
+            churn_edit(&churn);
             scenery_choose_solver(churn.world, each_step);
             scenery_step(churn.world, 1);
         }
@@ -119,7 +121,7 @@ static void both_solvers_give_the_same_bits(void **state) {
         hashes[each_step] = scenery_hash(churn.world);
         churn_end(&churn);
     }
-    // A CPU shares a solve out within one launch.
+    // A CPU spreads the solver over its cores within one launch.
     assert_int_equal(launches[1] > launches[0] + 40 * 50, !is_cpu_shaped);
     assert_int_equal(hashes[0], hashes[1]);
 }
@@ -138,8 +140,8 @@ static void a_free_body_follows_its_parabola(void **state) {
         // Symplectic Euler is ahead of the parabola by half a substep of velocity.
         double fall = 0.5 * (1 + world->physics->next.substep);
         keel_body_state end = scenery_state(world, body);
-        assert_near(triple_distance(from_keel(end.velocity), (Triple){3, -7, 0}), 0, 1e-3);
-        assert_near(triple_distance(from_keel(end.position), (Triple){1 + 2 * fall, 3 - 10 * fall, 0}), 0, 1e-3);
+        assert_near(vec3d_distance(from_keel(end.velocity), (Vec3d){3, -7, 0}), 0, 1e-3);
+        assert_near(vec3d_distance(from_keel(end.position), (Vec3d){1 + 2 * fall, 3 - 10 * fall, 0}), 0, 1e-3);
         assert_near(2 * atan2f(end.rotation.z, end.rotation.w), 2, 1e-3);
         keel_world_destroy(world);
     }
@@ -147,19 +149,19 @@ static void a_free_body_follows_its_parabola(void **state) {
 
 // The force with which the contacts under a body hold it up, in newtons.
 static double force_under(keel_world *world, keel_body body) {
-    Inspection seen = inspect(world);
+    Inspection copy = inspect(world);
     uint32_t index = (uint32_t)body.id;
     double impulse = 0;
-    for (uint32_t slot = 1; slot < seen.pair_end; slot++) {
-        const Pair *pair = &seen.pairs[slot];
+    for (uint32_t slot = 1; slot < copy.pair_end; slot++) {
+        const Pair *pair = &copy.pairs[slot];
         uint32_t other = pair->body_a == index ? pair->body_b : pair->body_b == index ? pair->body_a : index;
-        for (uint32_t i = 0; i < pair->point_count && seen.poses[other].position[1] < seen.poses[index].position[1];
+        for (uint32_t i = 0; i < pair->point_count && copy.poses[other].position[1] < copy.poses[index].position[1];
              i++) {
-            impulse += manifold_at(seen.manifolds, seen.physics->dimensions, slot).impulses[i];
+            impulse += manifold_at(copy.manifolds, copy.physics->dimensions, slot).impulses[i];
         }
     }
-    inspection_free(&seen);
-    return impulse / seen.tick.substep;
+    inspection_free(&copy);
+    return impulse / copy.tick.substep;
 }
 
 static void resting_contacts_carry_the_weight_above_them(void **state) {
@@ -170,14 +172,14 @@ static void resting_contacts_carry_the_weight_above_them(void **state) {
     scenery_floor(world, KEEL_STATIC);
     keel_body cubes[] = {scenery_cube(world, 20, 0.5F), scenery_cube(world, 20, 1.5F), scenery_cube(world, 20, 2.5F)};
     keel_body ball = scenery_add(world, KEEL_DYNAMIC, keel_sphere(0.5F), (keel_vec3){25, 0.5F, 0});
-    keel_body pill = scenery_add(world, KEEL_DYNAMIC, keel_capsule(0.5F, 2), (keel_vec3){30, 1, 0});
+    keel_body capsule = scenery_add(world, KEEL_DYNAMIC, keel_capsule(0.5F, 2), (keel_vec3){30, 1, 0});
     keel_body tray = scenery_tray(world, 40);
     scenery_step(world, 120);
     for (int i = 0; i < 3; i++) {
         assert_near(force_under(world, cubes[i]) / 1e4, 3 - i, 0.01);
     }
     assert_near(force_under(world, ball) / 1e4, M_PI / 6, 0.001);
-    assert_near(force_under(world, pill) / 1e4, M_PI / 6 + M_PI / 4, 0.001);
+    assert_near(force_under(world, capsule) / 1e4, M_PI / 6 + M_PI / 4, 0.001);
     // Part of the tray's load comes through constraints that have no colour.
     assert_true(world->physics->last.spill_count > 10);
     assert_near(force_under(world, tray) / 1e4, 16 * 0.2 + 40 * 0.008, 0.01);
@@ -192,27 +194,27 @@ static void a_tumbling_box_keeps_its_momentum_and_energy(void **state) {
     keel_body box = scenery_add(world, KEEL_DYNAMIC, keel_box(0.2F, 1, 2), (keel_vec3){0});
     keel_vec3 spin = {0.05F, 6, 0.05F};
     assert_ok(keel_body_set_velocity(world, box, (keel_vec3){0}, spin));
-    Triple inertia = plain_body((Triple){0.2, 1, 2}, 0, 1).inertia;
-    Triple first = angular_momentum((float[]){0, 0, 0, 1}, inertia, from_keel(spin));
-    double least_up = 1;
+    Vec3d inertia = reference_body((Vec3d){0.2, 1, 2}, 0, 1).inertia;
+    Vec3d first = angular_momentum((float[]){0, 0, 0, 1}, inertia, from_keel(spin));
+    double min_up = 1;
     for (int tick = 0; tick < 600; tick++) {
         scenery_step(world, 1);
         keel_body_state now = scenery_state(world, box);
         keel_quat q = now.rotation;
-        Triple w = from_keel(now.angular_velocity),
-               momentum = angular_momentum((float[]){q.x, q.y, q.z, q.w}, inertia, w);
-        assert_near(triple_distance(momentum, first) / first.y, 0, 1e-3);
+        Vec3d w = from_keel(now.angular_velocity),
+              momentum = angular_momentum((float[]){q.x, q.y, q.z, q.w}, inertia, w);
+        assert_near(vec3d_distance(momentum, first) / first.y, 0, 1e-3);
         assert_near((momentum.x * w.x + momentum.y * w.y + momentum.z * w.z) / (first.y * spin.y), 1, 0.01);
-        least_up = fmin(least_up, 1 - 2 * (q.x * q.x + q.z * q.z));
+        min_up = fmin(min_up, 1 - 2 * (q.x * q.x + q.z * q.z));
     }
-    // A spin about the middle axis is unstable, so the box turns over.
-    assert_between(least_up, -1.001, -0.99);
+    // A spin about the intermediate axis is unstable, so the box flips over.
+    assert_between(min_up, -1.001, -0.99);
     keel_world_destroy(world);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_tick_matches_the_plain_soft_step),
+        cmocka_unit_test(a_tick_matches_the_reference_soft_step),
         cmocka_unit_test(both_solvers_give_the_same_bits),
         cmocka_unit_test(a_free_body_follows_its_parabola),
         cmocka_unit_test(resting_contacts_carry_the_weight_above_them),

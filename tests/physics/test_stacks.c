@@ -16,7 +16,7 @@ static void check_stack(uint32_t dimensions, int rows, bool is_pyramid) {
     }
     vec3s start = vec3_from_keel(scenery_state(world, top).position);
     float furthest = 0;
-    for (int look = 0; look < 360; look++) {
+    for (int sample = 0; sample < 360; sample++) {
         scenery_step(world, 10);
         furthest = fmaxf(furthest, glms_vec3_distance(vec3_from_keel(scenery_state(world, top).position), start));
     }
@@ -36,7 +36,7 @@ static void a_pyramid_of_twenty_rows(void **state) {
     check_stack(3, 20, true);
 }
 
-// A contact that is too stiff for the substep pumps a stack, which then trembles in place for ever.
+// A contact that is too stiff for the substep adds energy to a stack, which then jitters for ever.
 static void short_stacks_come_to_rest(void **state) {
     (void)state;
     keel_world_def def = scenery_def(3);

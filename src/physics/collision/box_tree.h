@@ -1,52 +1,55 @@
-// Solid static boxes where they stand, and a tree for finding them by place.
+// Solid static boxes in world space, and a host-side BVH of them.
 #pragma once
 
 #include "base/memory.h"
 #include "base/vector.h"
 
-typedef struct Span3 {
+typedef struct Aabb {
     vec3s low, high;
-} Span3;
+} Aabb;
 
-// In two dimensions it is given some depth.
-typedef struct Block {
+// An oriented box. In 2D it is given a depth, so that the same code serves.
+typedef struct StaticBox {
     uint32_t shape; // 0 for none
     uint32_t layers, collides_with;
     vec3s centre, half_size, axes[3];
-    Span3 bounds; // with room for anything that touches it
-} Block;
+    Aabb bounds; // grown, so that it overlaps the AABB of any box that touches this one
+} StaticBox;
 
-typedef ARRAY(Block) BlockList;
+#define EMPTY_AABB ((Aabb){{{FLT_MAX, FLT_MAX, FLT_MAX}}, {{-FLT_MAX, -FLT_MAX, -FLT_MAX}}})
 
-#define EMPTY_SPAN ((Span3){{{FLT_MAX, FLT_MAX, FLT_MAX}}, {{-FLT_MAX, -FLT_MAX, -FLT_MAX}}})
-
-static inline Span3 spans_joined(Span3 a, Span3 b) {
-    return (Span3){glms_vec3_minv(a.low, b.low), glms_vec3_maxv(a.high, b.high)};
+static inline Aabb aabb_union(Aabb a, Aabb b) {
+    return (Aabb){glms_vec3_minv(a.low, b.low), glms_vec3_maxv(a.high, b.high)};
 }
 
-static inline bool spans_overlap(const Span3 *a, const Span3 *b) {
+static inline bool aabb_overlap(const Aabb *a, const Aabb *b) {
     return a->low.x <= b->high.x && b->low.x <= a->high.x && a->low.y <= b->high.y && b->low.y <= a->high.y &&
            a->low.z <= b->high.z && b->low.z <= a->high.z;
 }
 
-typedef struct BlockNode {
-    const Block *block;
+typedef struct BoxNode {
+    const StaticBox *box;
     float key;
-    Span3 subtree;
-} BlockNode;
+    Aabb subtree;
+} BoxNode;
 
-// The middle node of any run is the parent of the runs on each side. Starts zeroed.
-typedef ARRAY(BlockNode) BlockTree;
+// An implicit binary tree: the middle node of a range is the parent of the ranges on each side. Starts zeroed.
+typedef ARRAY(BoxNode) BoxTree;
 
-// Takes those of the blocks that overlap the region.
-bool block_tree_build(BlockTree *tree, const BlockList *blocks, Span3 region);
+// Builds the tree from the boxes that overlap the region.
+bool box_tree_build(BoxTree *tree, const StaticBox *boxes, uint32_t count, Aabb region);
 
-typedef struct BlockSearch {
-    const BlockTree *tree;
-    Span3 region;
-    uint32_t depth, runs[40][2];
-} BlockSearch;
+typedef struct NodeRange {
+    uint32_t first, end;
+} NodeRange;
 
-void block_search_begin(BlockSearch *search, const BlockTree *tree, Span3 region);
-// NULL at the end.
-const Block *block_search_next(BlockSearch *search);
+typedef struct BoxQuery {
+    const BoxTree *tree;
+    Aabb region;
+    uint32_t depth;
+    NodeRange stack[40];
+} BoxQuery;
+
+void box_query_begin(BoxQuery *query, const BoxTree *tree, Aabb region);
+// The next box whose AABB overlaps the region, or NULL at the end.
+const StaticBox *box_query_next(BoxQuery *query);

@@ -1,13 +1,14 @@
-// Lays out the two bounding trees, and decides when each is sorted again.
+// Lays out the static and the moving BVH, and decides when each is rebuilt and when it is only refitted.
 #include "physics/physics_internal.h"
 
 enum { FANOUT = 8, SPARE_LEAVES = 16 };
-// From a level of this many nodes up, one work-group refits the tree.
+// One work-group refits all the levels that have at most this many nodes.
 enum { FEW_NODES = 512 };
-// Leaves are sorted again once each has moved this often, on average. A new one at the end counts for many moves.
-enum { MOVES_PER_SORT = 8, MOVES_PER_NEW_LEAF = 64 };
+// A tree is rebuilt once its leaves have moved this often on average. A new leaf is appended out of order, so it counts
+// as many moves.
+enum { MOVES_PER_REBUILD = 8, MOVES_PER_NEW_LEAF = 64 };
 
-uint32_t tree_take_leaf(Tree *tree) {
+uint32_t bvh_take_leaf(Bvh *tree) {
     tree->is_full |= tree->leaf_count == tree->leaf_capacity;
     if (tree->is_full) {
         return NO_INDEX;
@@ -16,7 +17,7 @@ uint32_t tree_take_leaf(Tree *tree) {
     return tree->first_node * FANOUT + tree->leaf_count++;
 }
 
-static uint32_t node_end(const Tree *tree) {
+static uint32_t node_end(const Bvh *tree) {
     uint32_t count = tree->leaf_capacity / FANOUT, end = tree->first_node + count;
     for (; count > FANOUT; end += count) {
         count = divide_up(count, FANOUT);
@@ -24,23 +25,23 @@ static uint32_t node_end(const Tree *tree) {
     return end;
 }
 
-static void refit(Physics *physics, uint32_t which, bool always) {
-    const Tree *tree = &physics->trees[which];
+static void refit(Physics *physics, uint32_t tree_index, bool always) {
+    const Bvh *tree = &physics->trees[tree_index];
     const Buffer *tick = &physics->other.tick, *nodes = &physics->other.nodes;
     uint32_t first = tree->first_node, count = tree->leaf_capacity / FANOUT;
     for (; count > FEW_NODES; first += count, count = divide_up(count, FANOUT)) {
-        LAUNCH(physics->program, "refit_levels", count, tick, always, first, count, 1, which, nodes);
+        LAUNCH(physics->program, "refit_levels", count, tick, always, first, count, 1, tree_index, nodes);
     }
     uint32_t levels = 1;
-    for (uint32_t reach = FANOUT; reach < count; reach *= FANOUT) {
+    for (uint32_t covered_nodes = FANOUT; covered_nodes < count; covered_nodes *= FANOUT) {
         levels++;
     }
-    LAUNCH(physics->program, "refit_levels", 1, tick, always, first, count, levels, which, nodes);
+    LAUNCH(physics->program, "refit_levels", 1, tick, always, first, count, levels, tree_index, nodes);
 }
 
-// A tree that is only being sorted again costs the host nothing.
-static bool list_members(Physics *physics, uint32_t which) {
-    if (physics->listed_tree == &physics->trees[which]) {
+// Uploads the list of a tree's proxies, unless it is still on the device from the last rebuild.
+static bool list_members(Physics *physics, uint32_t tree_index) {
+    if (physics->listed_tree == &physics->trees[tree_index]) {
         return true;
     }
     if (!ARRAY_RESERVE(physics->tree_members, id_pool_end(&physics->proxy_ids))) {
@@ -48,25 +49,25 @@ static bool list_members(Physics *physics, uint32_t which) {
     }
     physics->tree_members.count = 0;
     for (uint32_t id = 1; id < id_pool_end(&physics->proxy_ids); id++) {
-        if (physics->proxies.items[id].shape && physics->proxies.items[id].tree == which) {
+        if (physics->proxies.items[id].shape && physics->proxies.items[id].tree == tree_index) {
             physics->tree_members.items[physics->tree_members.count++] = id;
         }
     }
     buffer_upload(physics->device, &physics->proxy.members, 0, physics->tree_members.items,
                   physics->tree_members.count * sizeof(uint32_t));
-    physics->listed_tree = &physics->trees[which];
+    physics->listed_tree = &physics->trees[tree_index];
     return true;
 }
 
-static bool rebuild(Physics *physics, uint32_t which, uint32_t first_node) {
-    if (!list_members(physics, which)) {
+static bool rebuild(Physics *physics, uint32_t tree_index, uint32_t first_node) {
+    if (!list_members(physics, tree_index)) {
         return false;
     }
-    Tree *tree = &physics->trees[which];
+    Bvh *tree = &physics->trees[tree_index];
     ProxyBuffers *proxy = &physics->proxy;
     uint32_t count = physics->tree_members.count;
     uint32_t capacity = tree->is_full ? round_up(count + count / 8 + SPARE_LEAVES, FANOUT) : tree->leaf_capacity;
-    *tree = (Tree){.first_node = first_node, .leaf_capacity = capacity, .leaf_count = count, .is_edited = true};
+    *tree = (Bvh){.first_node = first_node, .leaf_capacity = capacity, .leaf_count = count, .is_edited = true};
     buffer_reserve(physics->device, &physics->other.nodes, node_end(tree) * sizeof(TreeNode));
 
     LAUNCH(physics->program, "key_proxies", count, count, &proxy->members, &proxy->proxies, &proxy->keys);
@@ -76,25 +77,29 @@ static bool rebuild(Physics *physics, uint32_t which, uint32_t first_node) {
     return true;
 }
 
-bool trees_update(Physics *physics) {
+bool bvh_update(Physics *physics) {
     uint32_t first_node = TREE_COUNT;
-    for (uint32_t which = 0; which < TREE_COUNT; which++) {
-        Tree *tree = &physics->trees[which];
-        bool is_disordered = tree->disorder / MOVES_PER_SORT > tree->leaf_capacity;
-        if ((tree->is_full || is_disordered || tree->first_node != first_node) &&
-            !rebuild(physics, which, first_node)) {
+    for (uint32_t tree_index = 0; tree_index < TREE_COUNT; tree_index++) {
+        Bvh *tree = &physics->trees[tree_index];
+        bool is_degraded = tree->disorder / MOVES_PER_REBUILD > tree->leaf_capacity;
+        if ((tree->is_full || is_degraded || tree->first_node != first_node) &&
+            !rebuild(physics, tree_index, first_node)) {
             return false;
         }
         if (tree->is_edited) {
-            refit(physics, which, true);
-            physics->static_revision += which == TREE_STATIC;
+            refit(physics, tree_index, true);
+            physics->static_revision += tree_index == TREE_STATIC;
         }
         tree->is_edited = false;
         first_node = node_end(tree);
     }
-    const Tree *moving = &physics->trees[TREE_MOVING];
+    const Bvh *moving = &physics->trees[TREE_MOVING];
     physics->next.moving_leaves = (Span){moving->first_node * FANOUT, moving->leaf_count};
     return true;
+}
+
+uint32_t physics_static_revision(const Physics *physics) {
+    return physics->static_revision;
 }
 
 void physics_refit(Physics *physics) {

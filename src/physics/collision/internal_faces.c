@@ -1,49 +1,50 @@
-#include "physics/collision/internal_faces.h"
-
+// Finds the faces of static boxes that static neighbours cover, so that nothing catches on their internal edges.
+#include "physics/collision/box_tree.h"
 #include "physics/physics_internal.h"
-#include "physics/shape/geometry_cache.h"
+#include "physics/pose.h"
 
-// A face that is cut up more than this stays open.
+// A face that needs more clipping than this counts as not covered.
 enum { PATCH_CORNERS = 16, MAX_PATCHES = 64, MAX_CUTS = 1 << 14 };
 
-// A convex part of a face, from its block's centre.
+// A convex polygon in a face, relative to its box's centre.
 typedef struct Patch {
     uint32_t count;
     vec3s corners[PATCH_CORNERS];
 } Patch;
 
-// A neighbour covers a point only if it also holds the point `depth` further out. Otherwise a ramp that leads down from
-// an edge would hide that edge, which is a real one.
-typedef struct Question {
-    const BlockTree *tree;
-    const Block *block;
+// Tests one face of a box. A neighbour covers a point only if it also contains the point `depth` further out. Otherwise
+// a ramp that leads down from an edge would hide that edge, which is a real one.
+typedef struct CoverTest {
+    const BoxTree *tree;
+    const StaticBox *box;
     vec3s depth;
     float tolerance;
-} Question;
+} CoverTest;
 
 // The points that the neighbour covers are those below all six of these planes.
-static vec4s cover_plane(const Question *question, const Block *neighbour, int face) {
+static vec4s cover_plane(const CoverTest *test, const StaticBox *neighbour, int face) {
     vec3s normal = glms_vec3_scale(neighbour->axes[face / 2], face % 2 ? 1 : -1);
-    float centre = glms_vec3_dot(normal, glms_vec3_sub(neighbour->centre, question->block->centre));
-    return glms_vec4(normal, centre + neighbour->half_size.raw[face / 2] + question->tolerance -
-                                 fmaxf(0, glms_vec3_dot(normal, question->depth)));
+    float centre = glms_vec3_dot(normal, glms_vec3_sub(neighbour->centre, test->box->centre));
+    return glms_vec4(normal, centre + neighbour->half_size.raw[face / 2] + test->tolerance -
+                                 fmaxf(0, glms_vec3_dot(normal, test->depth)));
 }
 
-static float height_over(vec4s plane, vec3s point) {
+static float signed_distance(vec4s plane, vec3s point) {
     return glms_vec3_dot(glms_vec3(plane), point) - plane.w;
 }
 
-// It must stop whatever the block stops. The lowest is chosen, so that the tree's order never shows.
-static const Block *neighbour_over(const Question *question, vec3s point) {
-    const Block *block = question->block, *found = NULL;
-    vec3s outside = glms_vec3_add(glms_vec3_add(block->centre, point), question->depth);
-    BlockSearch search;
-    block_search_begin(&search, question->tree, (Span3){outside, outside});
-    for (const Block *other; (other = block_search_next(&search));) {
-        bool covers = other != block && !(block->layers & ~other->layers) &&
-                      !(block->collides_with & ~other->collides_with) && (!found || other->shape < found->shape);
+// A neighbour that covers the point, and collides with everything that the box does. The lowest shape index wins, so
+// that the result does not depend on the tree's order.
+static const StaticBox *covering_neighbour(const CoverTest *test, vec3s point) {
+    const StaticBox *box = test->box, *found = NULL;
+    vec3s outside = glms_vec3_add(glms_vec3_add(box->centre, point), test->depth);
+    BoxQuery query;
+    box_query_begin(&query, test->tree, (Aabb){outside, outside});
+    for (const StaticBox *other; (other = box_query_next(&query));) {
+        bool covers = other != box && !(box->layers & ~other->layers) &&
+                      !(box->collides_with & ~other->collides_with) && (!found || other->shape < found->shape);
         for (int face = 0; covers && face < 6; face++) {
-            covers = height_over(cover_plane(question, other, face), point) <= 0;
+            covers = signed_distance(cover_plane(test, other, face), point) <= 0;
         }
         found = covers ? other : found;
     }
@@ -58,14 +59,14 @@ static bool add_corner(Patch *patch, vec3s corner) {
     return true;
 }
 
-// Leaves in the patch what is below the plane.
+// Sutherland-Hodgman clipping that keeps both halves: `patch` becomes the part below the plane.
 static bool split_patch(Patch *patch, vec4s plane, Patch *above) {
     Patch whole = *patch;
     patch->count = above->count = 0;
     bool ok = true;
     for (uint32_t i = 0; ok && i < whole.count; i++) {
         vec3s from = whole.corners[i], to = whole.corners[(i + 1) % whole.count];
-        float start = height_over(plane, from), end = height_over(plane, to);
+        float start = signed_distance(plane, from), end = signed_distance(plane, to);
         ok = add_corner(start > 0 ? above : patch, from);
         if ((start > 0) != (end > 0)) {
             vec3s crossing = glms_vec3_lerp(from, to, start / (start - end));
@@ -75,7 +76,7 @@ static bool split_patch(Patch *patch, vec4s plane, Patch *above) {
     return ok;
 }
 
-static vec3s middle_of(const Patch *patch) {
+static vec3s patch_centre(const Patch *patch) {
     vec3s sum = GLMS_VEC3_ZERO_INIT;
     for (uint32_t i = 0; i < patch->count; i++) {
         sum = glms_vec3_add(sum, patch->corners[i]);
@@ -83,36 +84,37 @@ static vec3s middle_of(const Patch *patch) {
     return glms_vec3_divs(sum, (float)patch->count);
 }
 
-// Cuts away whichever neighbour covers the middle of what is left, until nothing is left or a middle is bare.
-static bool is_covered(const Question *question, const Patch *whole) {
-    Patch left[MAX_PATCHES];
-    left[0] = *whole;
+// Repeatedly subtracts the neighbour that covers the centre of a remaining patch, until none remains or a centre is
+// uncovered.
+static bool is_covered(const CoverTest *test, const Patch *whole) {
+    Patch remaining[MAX_PATCHES];
+    remaining[0] = *whole;
     uint32_t count = 1;
     for (int cuts = 0; count > 0 && cuts < MAX_CUTS; cuts++) {
-        Patch patch = left[--count];
-        const Block *neighbour = neighbour_over(question, middle_of(&patch));
+        Patch patch = remaining[--count];
+        const StaticBox *neighbour = covering_neighbour(test, patch_centre(&patch));
         for (int face = 0; face < 6; face++) {
             if (!neighbour || count == MAX_PATCHES) {
                 return false;
             }
-            // A little more is cut than is covered, so that the middle of a sliver cannot be in this neighbour again.
-            vec4s plane = cover_plane(question, neighbour, face);
-            plane.w += question->tolerance / 4;
-            if (!split_patch(&patch, plane, &left[count])) {
+            // Cut a little more than is covered, so that the centre of a sliver cannot lie in this neighbour again.
+            vec4s plane = cover_plane(test, neighbour, face);
+            plane.w += test->tolerance / 4;
+            if (!split_patch(&patch, plane, &remaining[count])) {
                 return false;
             }
-            count += left[count].count > 0;
+            count += remaining[count].count > 0;
         }
     }
     return count == 0;
 }
 
-// A face, or its rim along another face.
-static Patch patch_of(const Block *block, int face, int other) {
-    vec3s low = glms_vec3_negate(block->half_size), high = block->half_size;
+// The whole face if `other` is on the same axis, and otherwise the face's rim: the strip along its edge with `other`.
+static Patch patch_of(const StaticBox *box, int face, int other) {
+    vec3s low = glms_vec3_negate(box->half_size), high = box->half_size;
     (face % 2 ? &low : &high)->raw[face / 2] *= -1;
     if (other / 2 != face / 2) {
-        float half = block->half_size.raw[other / 2], inner = fmaxf(half - RIM_WIDTH, -half);
+        float half = box->half_size.raw[other / 2], inner = fmaxf(half - RIM_WIDTH, -half);
         (other % 2 ? &low : &high)->raw[other / 2] = other % 2 ? inner : -inner;
     }
     Patch patch = {.count = 4};
@@ -120,64 +122,63 @@ static Patch patch_of(const Block *block, int face, int other) {
         for (int k = 0; k < 3; k++) {
             int axis = (face / 2 + k) % 3;
             float along = ((corner + k) & 2 ? high : low).raw[axis];
-            patch.corners[corner] = glms_vec3_muladds(block->axes[axis], along, patch.corners[corner]);
+            patch.corners[corner] = glms_vec3_muladds(box->axes[axis], along, patch.corners[corner]);
         }
     }
     return patch;
 }
 
-static float rounding_at(const Block *block) {
-    return 4e-7F * (glms_vec3_norm(block->centre) + glms_vec3_norm(block->half_size));
+static float rounding_error(const StaticBox *box) {
+    return 4e-7F * (glms_vec3_norm(box->centre) + glms_vec3_norm(box->half_size));
 }
 
-static uint32_t covered_parts(const BlockTree *tree, const Block *block, int face_count) {
-    float depth = fminf(RIM_WIDTH, 2 * glms_vec3_min(block->half_size));
-    Question question = {.tree = tree, .block = block, .tolerance = fminf(depth / 40 + rounding_at(block), depth / 4)};
+static uint32_t covered_parts(const BoxTree *tree, const StaticBox *box, int face_count) {
+    float depth = fminf(RIM_WIDTH, 2 * glms_vec3_min(box->half_size));
+    CoverTest test = {.tree = tree, .box = box, .tolerance = fminf(depth / 40 + rounding_error(box), depth / 4)};
     uint32_t covered = 0;
     for (int face = 0; face < face_count; face++) {
-        question.depth = glms_vec3_scale(block->axes[face / 2], face % 2 ? depth : -depth);
-        Patch patch = patch_of(block, face, face);
-        covered |= is_covered(&question, &patch) ? COVERED_FACE(face) : 0;
+        test.depth = glms_vec3_scale(box->axes[face / 2], face % 2 ? depth : -depth);
+        Patch patch = patch_of(box, face, face);
+        covered |= is_covered(&test, &patch) ? COVERED_FACE(face) : 0;
         for (int other = 0; other < face_count && !(covered & COVERED_FACE(face)); other++) {
             if (other / 2 != face / 2) {
-                patch = patch_of(block, face, other);
-                covered |= is_covered(&question, &patch) ? COVERED_RIM(face, other) : 0;
+                patch = patch_of(box, face, other);
+                covered |= is_covered(&test, &patch) ? COVERED_RIM(face, other) : 0;
             }
         }
     }
     return covered;
 }
 
-static Block block_of(const Physics *physics, uint32_t index) {
+static StaticBox static_box_of(const Physics *physics, uint32_t index) {
     const Shape *shape = shape_at(physics, index);
     if (shape->kind != SHAPE_BOX || shape->flags & SHAPE_SENSOR ||
         physics->bodies.items[shape->body].def.type != KEEL_STATIC) {
-        return (Block){0};
+        return (StaticBox){0};
     }
     Pose body = physics->bodies.items[shape->body].placed;
     mat3s axes = glms_quat_mat3(glms_quat_mul(quat_load(body.rotation), quat_load(shape->rotation)));
-    Block block = {.shape = index,
-                   .layers = shape->layers,
-                   .collides_with = shape->collides_with,
-                   .centre = pose_apply(body, vec3_load(shape->position)),
-                   .half_size = vec3_load(shape->half_size)};
-    block.half_size.z = physics->dimensions == 3 ? block.half_size.z : 1;
+    StaticBox box = {.shape = index,
+                     .layers = shape->layers,
+                     .collides_with = shape->collides_with,
+                     .centre = pose_apply(body, vec3_load(shape->position)),
+                     .half_size = vec3_load(shape->half_size)};
+    box.half_size.z = physics->dimensions == 3 ? box.half_size.z : 1;
     vec3s extent = glms_vec3_broadcast(RIM_WIDTH / 2);
     for (int axis = 0; axis < 3; axis++) {
-        block.axes[axis] = axes.col[axis];
-        extent = glms_vec3_muladds(glms_vec3_abs(axes.col[axis]), block.half_size.raw[axis], extent);
+        box.axes[axis] = axes.col[axis];
+        extent = glms_vec3_muladds(glms_vec3_abs(axes.col[axis]), box.half_size.raw[axis], extent);
     }
-    block.bounds = (Span3){glms_vec3_sub(block.centre, extent), glms_vec3_add(block.centre, extent)};
-    return block;
+    box.bounds = (Aabb){glms_vec3_sub(box.centre, extent), glms_vec3_add(box.centre, extent)};
+    return box;
 }
 
-typedef ARRAY(Span3) SpanList;
+typedef ARRAY(Aabb) AabbList;
 
-// Brings the blocks up to date, and lists where each that changed was and is.
-static bool find_changes(const Physics *physics, BlockList *blocks, SpanList *changes) {
-    blocks->count = MAX(blocks->count, physics->shapes.count);
+// Updates the static boxes, and lists the old and the new AABB of each that changed.
+static bool find_changes(Physics *physics, AabbList *changes) {
     for (uint32_t i = 1; i < physics->shapes.count; i++) {
-        Block now = block_of(physics, i), *was = &blocks->items[i];
+        StaticBox now = static_box_of(physics, i), *was = &physics->static_boxes.items[i];
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): there is no padding, and -0 may count as a change
         if (memcmp(&now, was, sizeof now) != 0) {
             if ((was->shape && !ARRAY_PUSH(*changes, was->bounds)) ||
@@ -190,35 +191,37 @@ static bool find_changes(const Physics *physics, BlockList *blocks, SpanList *ch
     return true;
 }
 
-// Holds the blocks that touch a change, so that their neighbours all overlap it.
-static Span3 region_round(const BlockList *blocks, const SpanList *changes) {
-    Span3 changed = EMPTY_SPAN, region = EMPTY_SPAN;
+// The AABB of the boxes near a change. All their neighbours overlap it.
+static Aabb affected_region(const StaticBox *boxes, uint32_t count, const AabbList *changes) {
+    Aabb changed = EMPTY_AABB, region = EMPTY_AABB;
     for (uint32_t i = 0; i < changes->count; i++) {
-        changed = spans_joined(changed, changes->items[i]);
+        changed = aabb_union(changed, changes->items[i]);
     }
-    for (uint32_t i = 0; i < blocks->count; i++) {
-        if (blocks->items[i].shape && spans_overlap(&blocks->items[i].bounds, &changed)) {
-            region = spans_joined(region, blocks->items[i].bounds);
+    for (uint32_t i = 0; i < count; i++) {
+        if (boxes[i].shape && aabb_overlap(&boxes[i].bounds, &changed)) {
+            region = aabb_union(region, boxes[i].bounds);
         }
     }
     return region;
 }
 
-static bool cover_changes(Physics *physics, const BlockList *blocks, const SpanList *changes) {
-    BlockTree tree = {0};
-    bool *is_done = NEW(bool, blocks->count);
-    bool ok = is_done && block_tree_build(&tree, blocks, region_round(blocks, changes));
+static bool update_near_changes(Physics *physics, const AabbList *changes) {
+    const StaticBox *boxes = physics->static_boxes.items;
+    uint32_t count = physics->static_boxes.count;
+    BoxTree tree = {0};
+    bool *is_done = NEW(bool, count);
+    bool ok = is_done && box_tree_build(&tree, boxes, count, affected_region(boxes, count, changes));
     for (uint32_t i = 0; ok && i < changes->count; i++) {
-        BlockSearch search;
-        block_search_begin(&search, &tree, changes->items[i]);
-        for (const Block *block; (block = block_search_next(&search));) {
-            if (is_done[block->shape]) {
+        BoxQuery query;
+        box_query_begin(&query, &tree, changes->items[i]);
+        for (const StaticBox *box; (box = box_query_next(&query));) {
+            if (is_done[box->shape]) {
                 continue;
             }
-            is_done[block->shape] = true;
-            uint32_t covered = covered_parts(&tree, block, 2 * (int)physics->dimensions);
-            if (covered != shape_at(physics, block->shape)->covered) {
-                ((Shape *)table_edit(&physics->shapes, block->shape))->covered = covered;
+            is_done[box->shape] = true;
+            uint32_t covered = covered_parts(&tree, box, 2 * (int)physics->dimensions);
+            if (covered != shape_at(physics, box->shape)->covered) {
+                ((Shape *)table_edit(&physics->shapes, box->shape))->covered = covered;
             }
         }
     }
@@ -227,17 +230,18 @@ static bool cover_changes(Physics *physics, const BlockList *blocks, const SpanL
     return ok;
 }
 
-bool covers_update(Physics *physics) {
+bool internal_faces_update(Physics *physics) {
     if (!physics->trees[TREE_STATIC].is_edited) {
         return true;
     }
-    BlockList *blocks = &physics->store->blocks;
-    SpanList changes = {0};
-    bool ok = ARRAY_RESERVE(*blocks, physics->shapes.count) && find_changes(physics, blocks, &changes) &&
-              (changes.count == 0 || cover_changes(physics, blocks, &changes));
+    AabbList changes = {0};
+    physics->static_boxes.count = MAX(physics->static_boxes.count, physics->shapes.count);
+    bool ok = ARRAY_RESERVE(physics->static_boxes, physics->static_boxes.count) && find_changes(physics, &changes) &&
+              (changes.count == 0 || update_near_changes(physics, &changes));
     free(changes.items);
-    if (!ok) {
-        shape_store_forget_blocks(physics->store);
+    if (!ok) { // the next update then looks at every box
+        free(physics->static_boxes.items);
+        memset(&physics->static_boxes, 0, sizeof physics->static_boxes);
     }
     return ok;
 }

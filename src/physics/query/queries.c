@@ -1,7 +1,7 @@
+// Hands out tickets for deferred queries, and runs immediate ones.
 #include "physics/query/queries.h"
 
 #include "base/hash.h"
-#include "physics/query/query_batch.h"
 #include "physics/query/query_watch.h"
 #include "platform/platform.h"
 
@@ -12,7 +12,7 @@ struct Queries {
     Physics *physics;
     QueryBatch ticketed, immediate;
     WatchList watched;
-    uint64_t stamp;         // on this world's tickets
+    uint64_t world_stamp;   // identifies this world in its tickets
     uint64_t first_waiting; // tickets count up from 1, and all before this one have been answered
 };
 
@@ -27,7 +27,7 @@ Queries *queries_create(Device *device, Physics *physics) {
                              .ticketed = {.device = device, .physics = physics},
                              .immediate = {.device = device, .physics = physics},
                              .watched = {.device = device, .physics = physics},
-                             .stamp = HASH_VALUE(HASH_VALUE(HASH_START, address), now),
+                             .world_stamp = HASH_VALUE(HASH_VALUE(HASH_START, address), now),
                              .first_waiting = 1};
     }
     return queries;
@@ -50,7 +50,7 @@ bool queries_begin_looking(const Queries *queries) {
 
 void queries_end_looking(Queries *queries, bool was_unedited) {
     if (was_unedited) {
-        watch_list_renew(&queries->watched);
+        watch_list_mark_current(&queries->watched);
     }
 }
 
@@ -68,17 +68,17 @@ bool queries_prepare(Queries *queries) {
 }
 
 keel_ticket queries_ask(Queries *queries, const keel_query_def *def, uint32_t ignored_kinematic_proxy) {
-    keel_ticket ticket = {queries->first_waiting + queries->ticketed.asked.count, queries->stamp};
+    keel_ticket ticket = {queries->first_waiting + queries->ticketed.pending.count, queries->world_stamp};
     return add_query(queries, &queries->ticketed, def, ignored_kinematic_proxy) ? ticket : (keel_ticket){0};
 }
 
 bool queries_answer(const Queries *queries, keel_ticket ticket, Answer *answer) {
     const QueryBatch *batch = &queries->ticketed;
-    uint64_t first_kept = queries->first_waiting - batch->outcomes.count;
+    uint64_t first_kept = queries->first_waiting - batch->results.count;
     if (ticket.id == 0) {
         return FAIL("the ticket is empty: its query was refused, or never asked");
     }
-    if (ticket.world != queries->stamp || ticket.id >= queries->first_waiting + batch->asked.count) {
+    if (ticket.world != queries->world_stamp || ticket.id >= queries->first_waiting + batch->pending.count) {
         return FAIL("ticket %" PRIu64 " is not from this world", ticket.id);
     }
     if (ticket.id >= queries->first_waiting) {
@@ -93,7 +93,7 @@ bool queries_answer(const Queries *queries, keel_ticket ticket, Answer *answer) 
 
 bool queries_ask_now(Queries *queries, const keel_query_def *def, uint32_t ignored_kinematic_proxy, Answer *answer) {
     QueryBatch *batch = &queries->immediate;
-    batch->asked.count = batch->overlap_count = 0;
+    batch->pending.count = batch->overlap_count = 0;
     if (!add_query(queries, batch, def, ignored_kinematic_proxy)) {
         return false;
     }
@@ -106,8 +106,8 @@ bool queries_watch(Queries *queries, uint32_t index, bool watched) {
 }
 
 bool queries_get_body(Queries *queries, uint32_t index, keel_body_state *state) {
-    const WatchedBody *watched = watch_list_state(&queries->watched, index);
-    if (!watched) {
+    const WatchedBody *watched = watch_list_last(&queries->watched, index);
+    if (!watched || !watch_list_is_current(&queries->watched)) {
         return physics_get_body(queries->physics, index, state);
     }
     *state = physics_body_state(queries->physics, index, &watched->pose, &watched->motion, watched->activity);
@@ -121,7 +121,7 @@ const WatchedBody *queries_last_body(const Queries *queries, uint32_t index) {
 bool queries_enqueue(Queries *queries, Readback *readback, const StageTimer *timer) {
     query_batch_send(&queries->ticketed, readback);
     watch_list_send(&queries->watched, readback);
-    if (queries->ticketed.asked.count || queries->watched.watches.count) {
+    if (queries->ticketed.pending.count || queries->watched.watches.count) {
         stage_mark(timer, "queries");
     }
     return true;
@@ -132,6 +132,6 @@ bool queries_conclude(Queries *queries, Readback *readback) {
         return false;
     }
     watch_list_collect(&queries->watched, readback);
-    queries->first_waiting += queries->ticketed.outcomes.count;
+    queries->first_waiting += queries->ticketed.results.count;
     return true;
 }

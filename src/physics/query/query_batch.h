@@ -1,39 +1,48 @@
-// Queries that are answered together: by one launch, and in one read.
+// A batch of queries, answered by one launch and one read.
 #pragma once
 
+#include "keel/query.h"
 #include "kernels/physics/query/query.h"
-#include "physics/query/queries.h"
+#include "physics/physics.h"
+
+// Valid until the next query of the same kind, immediate or ticketed, is answered.
+typedef struct Answer {
+    keel_hit hit; // without the body
+    const keel_body *bodies;
+    uint32_t count;
+} Answer;
 
 // What came back for one query.
-typedef struct Outcome {
+typedef struct QueryResult {
     QueryHit hit;
-    Span bodies;
-} Outcome;
+    Span bodies; // in the batch's `bodies`
+} QueryResult;
 
-// Starts zeroed but for the device and the physics.
+// Starts zeroed, except for `device` and `physics`.
 typedef struct QueryBatch {
     Device *device;
     Physics *physics;
     Program *program; // loaded by the first query, so that other worlds never compile it
-    ARRAY(Query) asked;
-    uint32_t overlap_count; // of those
-    Buffer query_buffer, hit_buffer;
-    size_t hit_offset; // in the report
+    ARRAY(Query) pending;
+    uint32_t overlap_count; // how many of those are overlap tests
+    Buffer device_queries, device_hits;
+    size_t hit_offset; // in the readback
     AppendBuffer overlaps;
-    Readback own_report;
+    Readback own_readback;
 
-    ARRAY(Outcome) outcomes; // of the queries that were last collected
+    ARRAY(QueryResult) results; // of the queries that were last collected
     ARRAY(keel_body) bodies;
 } QueryBatch;
 
 bool query_batch_add(QueryBatch *batch, const keel_query_def *def, uint32_t ignored_kinematic_proxy);
-// As part of a tick.
+// Queues the batch as part of a tick.
 void query_batch_send(QueryBatch *batch, Readback *readback);
-// Turns what was asked into outcomes. The world on the device must be as it was for the report.
+// Turns the pending queries into results. The device's world must not have changed since the readback, because the
+// batch runs again if its overlaps did not fit.
 bool query_batch_collect(QueryBatch *batch, Readback *readback);
 // Sends, reads and collects, outside a tick.
 bool query_batch_run(QueryBatch *batch);
 Answer query_batch_answer(const QueryBatch *batch, uint32_t index);
 void query_batch_free(QueryBatch *batch);
-// Loads the kernels, as the first query otherwise does.
+// Loads the program, as the first query otherwise does.
 bool query_batch_prepare(QueryBatch *batch);

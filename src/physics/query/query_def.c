@@ -1,9 +1,8 @@
+// Converts a keel_query_def to a Query.
 #include "physics/query/query_def.h"
 
 #include "def/definitions.h"
-#include "physics/pose.h"
-
-#include <string.h>
+#include "physics/shape/geometry.h"
 
 static bool fields_check(const keel_query_def *def) {
     keel_vec3 move = def->translation;
@@ -16,29 +15,24 @@ static bool fields_check(const keel_query_def *def) {
             FAIL("shape: a ray has none; set the kind to KEEL_CAST or KEEL_OVERLAP"));
 }
 
-// The shape as the query turns it, placed from the query's origin.
+// The query's shape with its rotation applied, relative to the query's origin.
 static bool probe_from_def(Physics *physics, const keel_query_def *def, uint32_t dimensions, Shape *probe) {
     const char *wanted = "a cast or an overlap takes one box, sphere, capsule or hull";
     if (!def->shape.kind) {
         return FAIL("shape: %s, and has none", wanted);
     }
-    ShapeData blueprint;
+    ShapeData shape_data;
     if (!shape_def_check(&def->shape, KEEL_STATIC, dimensions) ||
-        !shape_store_data(physics_shape_store(physics), &def->shape, 1, &blueprint)) {
+        !shape_store_data(physics_shape_store(physics), &def->shape, 1, &shape_data)) {
         return false;
     }
-    // What no moving body may have is not convex.
-    if (blueprint.shape_count != 1 || !shape_def_check(&def->shape, KEEL_DYNAMIC, dimensions)) {
+    // The shapes that a dynamic body may not have are the concave ones.
+    if (shape_data.shape_count != 1 || !shape_def_check(&def->shape, KEEL_DYNAMIC, dimensions)) {
         return FAIL("shape: %s, not a mesh, height field, chain or compound", wanted);
     }
-    *probe = blueprint.shapes[0];
-    Pose pose = {0};
-    memcpy(pose.position, probe->position, sizeof pose.position);
-    memcpy(pose.rotation, probe->rotation, sizeof pose.rotation);
-    pose =
-        pose_combine(pose_from_keel((keel_vec3){0}, def->rotation, dimensions), pose_combine(blueprint.centre, pose));
-    memcpy(probe->position, pose.position, sizeof pose.position);
-    memcpy(probe->rotation, pose.rotation, sizeof pose.rotation);
+    *probe = shape_data.shapes[0];
+    *probe = part_transformed(part_transformed(*probe, shape_data.centre),
+                              pose_from_keel((keel_vec3){0}, def->rotation, dimensions));
     return true;
 }
 

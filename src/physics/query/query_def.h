@@ -1,4 +1,4 @@
-// From a query's definition to its row for the device.
+// Validates a query's definition, and converts it to its row for the device.
 #pragma once
 
 #include "keel/query.h"

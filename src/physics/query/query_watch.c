@@ -1,50 +1,46 @@
+// Keeps the list of watched bodies, and gathers their state into the readback.
 #include "physics/query/query_watch.h"
 
 #include "physics/physics_internal.h"
 
-extern const EmbeddedFile physics_kernels[];
-
 static Watch *watch_of(const WatchList *list, uint32_t index) {
-    uint32_t place = index < list->places.capacity ? list->places.items[index] : 0;
+    uint32_t place = index < list->watch_of_body.capacity ? list->watch_of_body.items[index] : 0;
     return place ? &list->watches.items[place - 1] : NULL;
 }
 
-static void drop(WatchList *list, Watch *watch) {
+static void remove_watch(WatchList *list, Watch *watch) {
     uint32_t index = (uint32_t)watch->body.id;
     *watch = list->watches.items[--list->watches.count];
     list->indices.items[watch - list->watches.items] = (uint32_t)watch->body.id;
-    list->places.items[(uint32_t)watch->body.id] = list->places.items[index];
-    list->places.items[index] = 0;
+    list->watch_of_body.items[(uint32_t)watch->body.id] = list->watch_of_body.items[index];
+    list->watch_of_body.items[index] = 0;
 }
 
 bool watch_list_set(WatchList *list, uint32_t index, bool watched) {
     Watch *watch = watch_of(list, index);
     if (watch && !watched) {
-        drop(list, watch);
+        remove_watch(list, watch);
     }
     if (watch || !watched) {
         return true;
     }
-    if (!list->program) {
-        list->program = program_load(
-            list->device, &(ProgramDef){"watch", physics_kernels, "kernels/physics/query/query_watch.cl", NULL});
-    }
-    if (!list->program || !ARRAY_RESERVE(list->places, (size_t)index + 1) ||
+    if (!physics_load_program(list->physics, &list->program, "watch", "kernels/physics/query/query_watch.cl") ||
+        !ARRAY_RESERVE(list->watch_of_body, (size_t)index + 1) ||
         !ARRAY_RESERVE(list->indices, (size_t)list->watches.count + 1) ||
         !ARRAY_PUSH(list->watches, (Watch){.body = physics_body_id(list->physics, index)})) {
         return false;
     }
-    list->places.items[index] = list->watches.count;
+    list->watch_of_body.items[index] = list->watches.count;
     list->indices.items[list->watches.count - 1] = index;
     return true;
 }
 
 // An index is not used again until a tick has passed, so a new body never inherits a watch.
-static void drop_removed(WatchList *list) {
+static void unwatch_removed_bodies(WatchList *list) {
     for (uint32_t i = list->watches.count; i-- > 0;) {
         Watch *watch = &list->watches.items[i];
         if (physics_body_id(list->physics, (uint32_t)watch->body.id).id != watch->body.id) {
-            drop(list, watch);
+            remove_watch(list, watch);
         }
     }
 }
@@ -53,18 +49,18 @@ void watch_list_send(WatchList *list, Readback *readback) {
     PhysicsView world = physics_view(list->physics);
     if (list->shape_revision != world.shape_revision) {
         list->shape_revision = world.shape_revision;
-        drop_removed(list);
+        unwatch_removed_bodies(list);
     }
     uint32_t count = list->watches.count;
     if (count == 0) {
         return;
     }
-    buffer_reserve(list->device, &list->index_buffer, count * sizeof(uint32_t));
-    buffer_reserve(list->device, &list->state_buffer, count * sizeof(WatchedBody));
-    buffer_write(list->device, &list->index_buffer, 0, list->indices.items, count * sizeof(uint32_t));
-    LAUNCH(list->program, "gather_watched", count, count, &list->index_buffer, world.poses, world.motions, world.graph,
-           &list->state_buffer);
-    list->offset = readback_add(readback, &list->state_buffer, count * sizeof(WatchedBody));
+    buffer_reserve(list->device, &list->device_bodies, count * sizeof(uint32_t));
+    buffer_reserve(list->device, &list->device_watched, count * sizeof(WatchedBody));
+    buffer_write(list->device, &list->device_bodies, 0, list->indices.items, count * sizeof(uint32_t));
+    LAUNCH(list->program, "gather_watched", count, count, &list->device_bodies, world.poses, world.motions, world.graph,
+           &list->device_watched);
+    list->offset = readback_add(readback, &list->device_watched, count * sizeof(WatchedBody));
 }
 
 void watch_list_collect(WatchList *list, const Readback *readback) {
@@ -72,15 +68,15 @@ void watch_list_collect(WatchList *list, const Readback *readback) {
         list->watches.items[i].state = ((const WatchedBody *)readback_at(readback, list->offset))[i];
         list->watches.items[i].has_state = true;
     }
-    watch_list_renew(list);
+    watch_list_mark_current(list);
 }
 
-// An edit either waits on the host, or has been applied by a kernel.
+// An edit is either pending on the host or has been applied by a kernel, so any launch may have changed a body.
 bool watch_list_is_current(const WatchList *list) {
     return list->physics->body_edits.count == 0 && list->launches == device_counters(list->device).launches;
 }
 
-void watch_list_renew(WatchList *list) {
+void watch_list_mark_current(WatchList *list) {
     list->launches = device_counters(list->device).launches;
 }
 
@@ -89,14 +85,10 @@ const WatchedBody *watch_list_last(const WatchList *list, uint32_t index) {
     return watch && watch->has_state ? &watch->state : NULL;
 }
 
-const WatchedBody *watch_list_state(const WatchList *list, uint32_t index) {
-    return watch_list_is_current(list) ? watch_list_last(list, index) : NULL;
-}
-
 void watch_list_free(WatchList *list) {
-    buffer_free(&list->index_buffer);
-    buffer_free(&list->state_buffer);
+    buffer_free(&list->device_bodies);
+    buffer_free(&list->device_watched);
     free(list->watches.items);
     free(list->indices.items);
-    free(list->places.items);
+    free(list->watch_of_body.items);
 }

@@ -1,6 +1,9 @@
+// Lays out a Geometry's block, and places its parts.
 #include "physics/shape/geometry.h"
 
 #include "base/memory.h"
+
+#include <string.h>
 
 uint64_t geometry_size(const GeometryHeader *header) {
     return sizeof *header + (uint64_t)header->part_count * (sizeof(uint64_t) + sizeof(Shape)) +
@@ -26,7 +29,7 @@ Geometry *geometry_create(const GeometryHeader *header) {
     return geometry;
 }
 
-Shape geometry_whole_part(Geometry *geometry, uint32_t kind, uint32_t piece_count) {
+Shape geometry_single_part(Geometry *geometry, uint32_t kind, uint32_t piece_count) {
     Shape shape = {.rotation = {0, 0, 0, 1}, .kind = kind, .piece_count = piece_count};
     for (uint32_t i = 0; i < geometry->surface.vertex_count; i++) {
         vec3s vertex = vec3_load(geometry->surface.vertices[i]);
@@ -34,5 +37,12 @@ Shape geometry_whole_part(Geometry *geometry, uint32_t kind, uint32_t piece_coun
         shape.sweep_radius = fmaxf(shape.sweep_radius, glms_vec3_norm(vertex));
     }
     geometry->header->balance.centre.reach = shape.sweep_radius;
+    return shape;
+}
+
+Shape part_transformed(Shape shape, Pose by) {
+    Pose own = pose_combine(by, part_pose(&shape));
+    memcpy(shape.position, own.position, sizeof own.position);
+    memcpy(shape.rotation, own.rotation, sizeof own.rotation);
     return shape;
 }

@@ -1,11 +1,12 @@
-// From a hull's faces to its rows, surface and mass. Its vertices are moved so that its centre of mass is their origin.
+// Builds a convex hull's device rows, surface and mass properties from its faces. Its origin is moved to its centre of
+// mass.
 #include "base/memory.h"
 #include "physics/shape/geometry.h"
 #include "physics/shape/hull_faces.h"
 
 #include <string.h>
 
-static void list_surface(const HullFaces *hull, uint32_t dimensions, uint32_t *indices) {
+static void triangulate(const HullFaces *hull, uint32_t dimensions, uint32_t *indices) {
     for (uint32_t face = 0; face < hull->face_count; face++) {
         for (uint32_t corner = hull->starts[face] + 1; corner + dimensions - 2 < hull->starts[face + 1]; corner++) {
             *indices++ = hull->corners[hull->starts[face]];
@@ -22,21 +23,21 @@ static void place_vertices(const HullFaces *hull, vec3s origin, Surface *surface
     }
 }
 
-static Balance surface_balance(const Surface *surface, uint32_t dimensions) {
-    Solid solid = {0};
+static Balance surface_mass(const Surface *surface, uint32_t dimensions) {
+    MassMoments moments = {0};
     for (uint32_t i = 0; i < surface->index_count; i += dimensions) {
         const uint32_t *at = surface->indices + i;
         const float *corners[] = {surface->vertices[at[0]], surface->vertices[at[1]],
                                   surface->vertices[at[dimensions - 1]]};
-        solid_add_cone(&solid, corners, dimensions);
+        moments_add_simplex(&moments, corners, dimensions);
     }
-    return solid_balance(&solid, dimensions);
+    return mass_from_moments(&moments, dimensions);
 }
 
-static Balance centre_surface(const HullFaces *hull, uint32_t dimensions, Surface *surface) {
+static Balance centre_on_mass(const HullFaces *hull, uint32_t dimensions, Surface *surface) {
     vec3s origin = vec3_from_keel(hull->vertices[0]);
     place_vertices(hull, origin, surface);
-    Balance balance = surface_balance(surface, dimensions);
+    Balance balance = surface_mass(surface, dimensions);
     glm_vec3_add(balance.centre.position, origin.raw, balance.centre.position);
     place_vertices(hull, vec3_load(balance.centre.position), surface);
     return balance;
@@ -76,8 +77,9 @@ static bool write_polyhedron(const HullFaces *hull, uint32_t edge_count, Geometr
         glm_vec3_copy(geometry->surface.vertices[i], *row);
     }
     for (uint32_t face = 0; face < hull->face_count; face++, row++) {
-        vec3_store(*row, vec3_load(hull->normals[face]));
-        (*row)[3] = face_distance(hull, face, &geometry->surface);
+        FacePlane *plane = (FacePlane *)row;
+        vec3_store(plane->normal, vec3_load(hull->normals[face]));
+        plane->distance = face_distance(hull, face, &geometry->surface);
     }
     uint32_t words[HULL_CORNERS / 2 + HULL_FACES + 1 + HULL_CORNERS], start_count = hull->face_count + 1;
     if (!list_edges(hull, words, edge_count)) {
@@ -97,14 +99,14 @@ static bool write_polygon(const HullFaces *hull, Geometry *geometry) {
     }
     for (uint32_t i = 0; i < hull->vertex_count; i++) {
         const float *start = geometry->surface.vertices[vertex], *normal = hull->normals[side_from[vertex]];
-        memcpy(geometry->rows[1 + i], (float[]){start[0], start[1], normal[0], normal[1]}, sizeof *geometry->rows);
+        *(PolygonSide *)geometry->rows[1 + i] = (PolygonSide){{start[0], start[1]}, {normal[0], normal[1]}};
         vertex = hull->corners[2 * side_from[vertex] + 1];
     }
     return vertex == 0;
 }
 
 static Shape part_of(const HullFaces *hull, Geometry *geometry) {
-    Shape shape = geometry_whole_part(geometry, SHAPE_HULL, 1);
+    Shape shape = geometry_single_part(geometry, SHAPE_HULL, 1);
     const Balance *balance = &geometry->header->balance;
     memcpy(shape.rotation, pose_inverse(balance->centre).rotation, sizeof shape.rotation);
     shape.volume = balance->mass;
@@ -132,8 +134,8 @@ Geometry *hull_build(const keel_vec3 *points, uint32_t count, uint32_t dimension
     if (!geometry) {
         return NULL;
     }
-    list_surface(&hull, dimensions, geometry->surface.indices);
-    geometry->header->balance = centre_surface(&hull, dimensions, &geometry->surface);
+    triangulate(&hull, dimensions, geometry->surface.indices);
+    geometry->header->balance = centre_on_mass(&hull, dimensions, &geometry->surface);
     geometry->parts[0] = part_of(&hull, geometry);
     memcpy(geometry->rows, &(HullHeader){hull.vertex_count, hull.face_count, edge_count, 0}, sizeof(HullHeader));
     if (dimensions == 3 ? !write_polyhedron(&hull, edge_count, geometry) : !write_polygon(&hull, geometry)) {
@@ -148,8 +150,8 @@ Geometry *hull_build(const keel_vec3 *points, uint32_t count, uint32_t dimension
     return geometry;
 }
 
-// A normal leans towards the axes that are stretched least. Returns what it had to be divided by.
-static float stretch_normal(float *normal, vec3s scale, uint32_t dimensions) {
+// Transforms a normal by the inverse of the scale, and normalises it. Returns its length before normalising.
+static float scale_normal(float *normal, vec3s scale, uint32_t dimensions) {
     float squared = 0;
     for (uint32_t axis = 0; axis < dimensions; axis++) {
         normal[axis] /= scale.raw[axis];
@@ -161,7 +163,7 @@ static float stretch_normal(float *normal, vec3s scale, uint32_t dimensions) {
     return sqrtf(squared);
 }
 
-void hull_stretch(Geometry *copy, vec3s scale) {
+void hull_scale(Geometry *copy, vec3s scale) {
     memcpy(copy->header, copy->original->header, copy->size);
     HullHeader counts;
     memcpy(&counts, copy->rows, sizeof counts);
@@ -172,18 +174,20 @@ void hull_stretch(Geometry *copy, vec3s scale) {
             copy->rows[1 + i][axis] *= scale.raw[axis];
         }
     }
-    copy->header->balance = surface_balance(&copy->surface, dimensions);
+    copy->header->balance = surface_mass(&copy->surface, dimensions);
     Shape *part = copy->parts;
-    *part = geometry_whole_part(copy, SHAPE_HULL, 1);
+    *part = geometry_single_part(copy, SHAPE_HULL, 1);
     part->volume = copy->header->balance.mass;
     part->core_radius = part->sweep_radius;
     for (uint32_t face = 0; face < counts.face_count; face++) {
-        float *row = copy->rows[1 + face + (dimensions == 3 ? counts.vertex_count : 0)];
         if (dimensions == 3) {
-            row[3] /= stretch_normal(row, scale, 3);
+            FacePlane *plane = (FacePlane *)copy->rows[1 + counts.vertex_count + face];
+            plane->distance /= scale_normal(plane->normal, scale, 3);
+            part->core_radius = fminf(part->core_radius, plane->distance);
         } else {
-            stretch_normal(row + 2, scale, 2);
+            PolygonSide *side = (PolygonSide *)copy->rows[1 + face];
+            scale_normal(side->normal, scale, 2);
+            part->core_radius = fminf(part->core_radius, glm_vec2_dot(side->start, side->normal));
         }
-        part->core_radius = fminf(part->core_radius, dimensions == 3 ? row[3] : row[0] * row[2] + row[1] * row[3]);
     }
 }

@@ -1,3 +1,4 @@
+// Runs Quickhull (Barber, Dobkin and Huhdanpaa) through the Qhull library.
 #include "physics/shape/hull_faces.h"
 
 #include "base/memory.h"
@@ -6,14 +7,14 @@
 #include <libqhull_r/libqhull_r.h>
 #include <libqhull_r/poly_r.h>
 
-typedef struct Cloud {
+typedef struct PointCloud {
     const keel_vec3 *points;
     uint32_t count, dimensions;
     float tolerance; // faces that are this near to one plane are one face
-} Cloud;
+} PointCloud;
 
-// The least extent that repeated furthest points find: along a line, then off that line, then off that plane.
-static float thickness_of(const Cloud *cloud) {
+// Estimates the thinnest extent: finds the point furthest from the first, then from that line, then from that plane.
+static float thickness_of(const PointCloud *cloud) {
     vec3s origin = vec3_from_keel(cloud->points[0]), axes[3];
     float extent = 0;
     for (uint32_t found = 0; found < cloud->dimensions; found++) {
@@ -40,7 +41,7 @@ static float tolerance_of(const keel_vec3 *points, uint32_t count) {
     return 4e-6F * size + 2e-7F * distance;
 }
 
-// Qhull's order of a face's corners follows its own orientation.
+// Qhull's winding depends on each facet's own orientation, so it is checked against the normal.
 static void make_anticlockwise(HullFaces *hull, uint32_t face, uint32_t dimensions) {
     uint32_t *corners = hull->corners + hull->starts[face], count = hull->starts[face + 1] - hull->starts[face];
     vec3s first = vec3_from_keel(hull->vertices[corners[0]]), area = GLMS_VEC3_ZERO_INIT;
@@ -77,13 +78,13 @@ static bool read_face(qhT *qh, facetT *facet, const int *point_ids, HullFaces *h
     return end - hull->starts[face] == (uint32_t)count;
 }
 
-// A hull with too many vertices gives only their count.
-static bool read_hull(qhT *qh, const Cloud *cloud, HullFaces *hull) {
+// If the hull has too many vertices, only their count is set.
+static bool read_hull(qhT *qh, const PointCloud *cloud, HullFaces *hull) {
     *hull = (HullFaces){.full_count = (uint32_t)qh->num_vertices};
     if (hull->full_count > KEEL_HULL_VERTICES) {
         return true;
     }
-    // Qhull reports a fault by jumping here, and would otherwise exit.
+    // Qhull reports an error by a longjmp to here, and would otherwise exit the process.
     if (setjmp(qh->errexit)) {
         return false;
     }
@@ -102,14 +103,14 @@ static bool read_hull(qhT *qh, const Cloud *cloud, HullFaces *hull) {
     return true;
 }
 
-static bool run_qhull(const Cloud *cloud, char *command, HullFaces *hull) {
-    // Qhull prints its complaints, so it is given memory to print to.
-    char *complaints = NULL;
-    size_t complaints_size;
-    FILE *silence = open_memstream(&complaints, &complaints_size);
+static bool run_qhull(const PointCloud *cloud, char *command, HullFaces *hull) {
+    // Qhull prints its errors, so it is given a memory stream that is then discarded.
+    char *messages = NULL;
+    size_t messages_size;
+    FILE *sink = open_memstream(&messages, &messages_size);
     coordT *coordinates = NEW(coordT, (size_t)cloud->count * cloud->dimensions);
     qhT *qh = NEW(qhT, 1);
-    bool ok = silence && coordinates && qh;
+    bool ok = sink && coordinates && qh;
     if (ok) {
         for (uint32_t i = 0; i < cloud->count; i++) {
             for (uint32_t axis = 0; axis < cloud->dimensions; axis++) {
@@ -117,34 +118,34 @@ static bool run_qhull(const Cloud *cloud, char *command, HullFaces *hull) {
                     (double)vec3_from_keel(cloud->points[i]).raw[axis] - vec3_from_keel(cloud->points[0]).raw[axis];
             }
         }
-        qh_zero(qh, silence);
-        ok = !qh_new_qhull(qh, (int)cloud->dimensions, (int)cloud->count, coordinates, False, command, NULL, silence) &&
+        qh_zero(qh, sink);
+        ok = !qh_new_qhull(qh, (int)cloud->dimensions, (int)cloud->count, coordinates, False, command, NULL, sink) &&
              read_hull(qh, cloud, hull);
-        int pieces, bytes;
+        int unfreed_blocks, unfreed_bytes;
         qh_freeqhull(qh, !qh_ALL);
-        qh_memfreeshort(qh, &pieces, &bytes);
+        qh_memfreeshort(qh, &unfreed_blocks, &unfreed_bytes);
     }
-    if (silence) {
-        fclose(silence);
+    if (sink) {
+        fclose(sink);
     }
-    free(complaints);
+    free(messages);
     free(coordinates);
     free(qh);
     return ok;
 }
 
-// If merging fails, Qhull shakes the points instead, which always works and leaves triangles.
-static bool find_faces(const Cloud *cloud, const char *options, HullFaces *hull) {
-    char merging[96], shaking[96];
-    // A whole number of units, because the locale could make a decimal point a comma.
+// If merging coplanar facets fails, Qhull joggles the input instead (QJ), which always works and leaves triangles.
+static bool find_faces(const PointCloud *cloud, const char *options, HullFaces *hull) {
+    char merging[96], joggling[96];
+    // The tolerance is printed as an integer and an exponent, because the locale could make a decimal point a comma.
     snprintf(merging, sizeof merging, "qhull Pp %s C-%.0fe-12", options, cloud->tolerance * 1e12);
-    snprintf(shaking, sizeof shaking, "qhull Pp %s QJ", options);
-    return run_qhull(cloud, merging, hull) || run_qhull(cloud, shaking, hull) ||
+    snprintf(joggling, sizeof joggling, "qhull Pp %s QJ", options);
+    return run_qhull(cloud, merging, hull) || run_qhull(cloud, joggling, hull) ||
            FAIL("Qhull could not make a hull of these %u points", cloud->count);
 }
 
-// Grows a hull by the point that is furthest outside it, until it has all the vertices that it may.
-static bool simplify(Cloud cloud, HullFaces *hull) {
+// Runs Quickhull with the furthest outside point first (Q9), and stops it at the vertex limit (TA).
+static bool simplify(PointCloud cloud, HullFaces *hull) {
     char options[32];
     snprintf(options, sizeof options, "Q9 TA%u", KEEL_HULL_VERTICES - cloud.dimensions - 1);
     uint32_t full_count = hull->full_count;
@@ -159,11 +160,11 @@ static bool simplify(Cloud cloud, HullFaces *hull) {
 }
 
 bool hull_faces_find(const keel_vec3 *points, uint32_t count, uint32_t dimensions, HullFaces *hull) {
-    Cloud cloud = {points, count, dimensions, tolerance_of(points, count)};
-    float thickness = thickness_of(&cloud), least = fmaxf(1e-4F, 8 * cloud.tolerance);
-    if (thickness < least) {
+    PointCloud cloud = {points, count, dimensions, tolerance_of(points, count)};
+    float thickness = thickness_of(&cloud), min_thickness = fmaxf(1e-4F, 8 * cloud.tolerance);
+    if (thickness < min_thickness) {
         return FAIL("the points are flat: they lie within %.2g m of one %s, and a hull this size must be %.2g m thick",
-                    thickness, dimensions == 3 ? "plane" : "line", least);
+                    thickness, dimensions == 3 ? "plane" : "line", min_thickness);
     }
     return find_faces(&cloud, "", hull) && (hull->full_count <= KEEL_HULL_VERTICES || simplify(cloud, hull));
 }

@@ -1,9 +1,9 @@
-// Finds the corners and faces of a convex hull, with Qhull.
+// Finds the vertices and faces of a convex hull.
 #pragma once
 
 #include "keel/shape.h"
 
-// By Euler's formula.
+// The most that a hull can have, by Euler's formula.
 enum { HULL_FACES = 2 * KEEL_HULL_VERTICES - 4, HULL_CORNERS = 3 * HULL_FACES };
 
 // In two dimensions a face is a side, with two corners.
@@ -13,8 +13,8 @@ typedef struct HullFaces {
     float normals[HULL_FACES][3];
     uint32_t starts[HULL_FACES + 1];
     uint32_t corners[HULL_CORNERS]; // anticlockwise from outside
-    uint32_t full_count;            // of vertices, before any were left out
+    uint32_t full_count;            // the vertex count before simplification
 } HullFaces;
 
-// Refuses points that are flat. Faces in one plane are merged.
+// Fails if the points are coplanar, or collinear in 2D. Coplanar faces are merged.
 bool hull_faces_find(const keel_vec3 *points, uint32_t count, uint32_t dimensions, HullFaces *hull);

@@ -1,6 +1,7 @@
+// Integrates over signed tetrahedra, combines parts by the parallel axis theorem, and diagonalises the result.
 #include "physics/shape/mass.h"
 
-void solid_add_cone(Solid *solid, const float *const corners[3], uint32_t dimensions) {
+void moments_add_simplex(MassMoments *moments, const float *const corners[3], uint32_t dimensions) {
     static const float out_of_plane[3] = {0, 0, 1};
     const float *a = corners[0], *b = corners[1], *c = dimensions == 3 ? corners[2] : out_of_plane;
     double volume = 0, sum[3] = {0};
@@ -11,43 +12,43 @@ void solid_add_cone(Solid *solid, const float *const corners[3], uint32_t dimens
         }
     }
     volume /= dimensions == 3 ? 6 : 2;
-    solid->mass += volume;
+    moments->mass += volume;
     for (int i = 0; i < 3; i++) {
-        solid->first[i] += volume * sum[i] / (dimensions + 1);
+        moments->first[i] += volume * sum[i] / (dimensions + 1);
         for (int j = 0; j < 3; j++) {
             double products = sum[i] * sum[j];
             for (uint32_t k = 0; k < dimensions; k++) {
                 products += (double)corners[k][i] * corners[k][j];
             }
-            solid->second[i][j] += volume * products / ((dimensions + 1) * (dimensions + 2));
+            moments->second[i][j] += volume * products / ((dimensions + 1) * (dimensions + 2));
         }
     }
 }
 
-void solid_add_body(Solid *solid, const Balance *body, uint32_t dimensions) {
+void moments_add_part(MassMoments *moments, const Balance *body, uint32_t dimensions) {
     const float *at = body->centre.position, *inertia = body->inertia;
     mat3s axes = glms_quat_mat3(quat_load(body->centre.rotation));
     double half_sum = ((double)inertia[0] + inertia[1] + inertia[2]) / 2;
-    solid->mass += body->mass;
+    moments->mass += body->mass;
     for (int i = 0; i < 3; i++) {
-        solid->first[i] += (double)body->mass * at[i];
+        moments->first[i] += (double)body->mass * at[i];
         for (int j = 0; j < 3; j++) {
-            solid->second[i][j] += (double)body->mass * at[i] * at[j];
-            // Two dimensions need only the sum over x and y, so each gets half.
+            moments->second[i][j] += (double)body->mass * at[i] * at[j];
+            // 2D needs only the sum over x and y, so each of them gets half.
             for (uint32_t k = 0; k < dimensions; k++) {
-                solid->second[i][j] += (half_sum - inertia[k]) * axes.raw[k][i] * axes.raw[k][j];
+                moments->second[i][j] += (half_sum - inertia[k]) * axes.raw[k][i] * axes.raw[k][j];
             }
         }
     }
 }
 
-static void turn_pair(double *a, double *b, double cosine, double sine) {
+static void givens_rotate(double *a, double *b, double cosine, double sine) {
     double old = *a;
     *a = cosine * old + sine * *b;
     *b = cosine * *b - sine * old;
 }
 
-// Jacobi's method. It leaves alone what is diagonal to within rounding, so a symmetric shape keeps its own axes.
+// Jacobi's eigenvalue method. It skips entries that are 0 to within rounding, so a symmetric shape keeps its own axes.
 static versors diagonalise(double matrix[3][3]) {
     versors rotation = GLMS_QUAT_IDENTITY_INIT;
     for (int step = 0; step < 3 * 12; step++) {
@@ -58,35 +59,32 @@ static versors diagonalise(double matrix[3][3]) {
         double difference = matrix[p][p] - matrix[q][q];
         double angle = atan2(2 * (difference < 0 ? -matrix[p][q] : matrix[p][q]), fabs(difference)) / 2;
         for (int i = 0; i < 3; i++) {
-            turn_pair(&matrix[p][i], &matrix[q][i], cos(angle), sin(angle));
+            givens_rotate(&matrix[p][i], &matrix[q][i], cos(angle), sin(angle));
         }
         for (int i = 0; i < 3; i++) {
-            turn_pair(&matrix[i][p], &matrix[i][q], cos(angle), sin(angle));
+            givens_rotate(&matrix[i][p], &matrix[i][q], cos(angle), sin(angle));
         }
-        versors turn = {{0, 0, 0, (float)cos(angle / 2)}};
-        turn.raw[axis] = (float)sin(angle / 2);
-        rotation = glms_quat_mul(rotation, turn);
+        versors step_rotation = {{0, 0, 0, (float)cos(angle / 2)}};
+        step_rotation.raw[axis] = (float)sin(angle / 2);
+        rotation = glms_quat_mul(rotation, step_rotation);
     }
     return glms_quat_normalize(rotation);
 }
 
-Balance solid_balance(const Solid *solid, uint32_t dimensions) {
-    Balance balance = {POSE_IDENTITY, (float)solid->mass, {0}};
-    double spread[3][3];
+Balance mass_from_moments(const MassMoments *moments, uint32_t dimensions) {
+    Balance balance = {POSE_IDENTITY, (float)moments->mass, {0}};
+    double covariance[3][3];
     for (int i = 0; i < 3; i++) {
-        balance.centre.position[i] = (float)(solid->first[i] / solid->mass);
+        balance.centre.position[i] = (float)(moments->first[i] / moments->mass);
         for (int j = 0; j < 3; j++) {
-            spread[i][j] = solid->second[i][j] - solid->first[i] * solid->first[j] / solid->mass;
+            covariance[i][j] = moments->second[i][j] - moments->first[i] * moments->first[j] / moments->mass;
         }
     }
     if (dimensions == 3) {
-        versors rotation = diagonalise(spread);
-        for (int i = 0; i < 4; i++) {
-            balance.centre.rotation[i] = rotation.raw[i];
-        }
+        glm_vec4_ucopy(diagonalise(covariance).raw, balance.centre.rotation);
     }
     for (int i = dimensions == 3 ? 0 : 2; i < 3; i++) {
-        balance.inertia[i] = (float)(spread[(i + 1) % 3][(i + 1) % 3] + spread[(i + 2) % 3][(i + 2) % 3]);
+        balance.inertia[i] = (float)(covariance[(i + 1) % 3][(i + 1) % 3] + covariance[(i + 2) % 3][(i + 2) % 3]);
     }
     return balance;
 }

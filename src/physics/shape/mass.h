@@ -1,12 +1,12 @@
-// Sums mass and its moments, and finds the centre and the principal axes.
+// Mass properties: sums volume integrals, and finds the centre of mass and the principal axes of inertia.
 #pragma once
 
 #include "physics/pose.h"
 
-// Starts zeroed. Moments are about the origin.
-typedef struct Solid {
+// The mass, and its first and second moments about the origin. Starts zeroed.
+typedef struct MassMoments {
     double mass, first[3], second[3][3];
-} Solid;
+} MassMoments;
 
 typedef struct Balance {
     Pose centre; // its axes are the principal ones
@@ -16,7 +16,7 @@ typedef struct Balance {
 
 // Adds, at a density of 1, the tetrahedron between the origin and a triangle that is anticlockwise from outside. In
 // two dimensions it adds the triangle between the origin and the first two corners.
-void solid_add_cone(Solid *solid, const float *const corners[3], uint32_t dimensions);
-void solid_add_body(Solid *solid, const Balance *body, uint32_t dimensions);
-// The solid has some mass.
-Balance solid_balance(const Solid *solid, uint32_t dimensions);
+void moments_add_simplex(MassMoments *moments, const float *const corners[3], uint32_t dimensions);
+void moments_add_part(MassMoments *moments, const Balance *body, uint32_t dimensions);
+// The mass must be above 0.
+Balance mass_from_moments(const MassMoments *moments, uint32_t dimensions);

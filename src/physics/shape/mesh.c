@@ -1,15 +1,16 @@
-// Triangle meshes and chains: welds vertices, drops empty pieces, and tells each piece how its neighbours go on.
+// Builds triangle meshes and chains: welds vertices, drops degenerate pieces, and records each piece's neighbours,
+// which the narrow phase uses to suppress collisions with internal edges.
 #include "base/memory.h"
 #include "physics/shape/geometry.h"
 
 #include <string.h>
 
-// Where more pieces than this share an edge, each looks at only the nearest in the list.
+// Where more pieces than this share an edge, each considers only the nearest in the sorted list.
 enum { MAX_NEIGHBOURS = 16 };
 
 typedef struct Welder {
     const keel_vec3 *vertices;
-    uint32_t *slots; // vertices plus 1, by the hash of their cell
+    uint32_t *slots; // a spatial hash of vertex indices plus 1
     size_t slot_count;
     float tolerance;
 } Welder;
@@ -29,12 +30,12 @@ static uint32_t *weld_slot(const Welder *welder, vec3s point, vec3s probe) {
     return &welder->slots[slot];
 }
 
-// The first vertex that was seen in the same place.
+// Returns the first vertex that was seen within the tolerance of this one.
 static uint32_t weld(const Welder *welder, uint32_t vertex) {
     vec3s point = vec3_from_keel(welder->vertices[vertex]);
     for (int corner = 0; corner < 8; corner++) {
-        vec3s way = {{corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1}};
-        uint32_t found = *weld_slot(welder, point, glms_vec3_muladds(way, welder->tolerance, point));
+        vec3s direction = {{corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1}};
+        uint32_t found = *weld_slot(welder, point, glms_vec3_muladds(direction, welder->tolerance, point));
         if (found) {
             return found - 1;
         }
@@ -44,17 +45,17 @@ static uint32_t weld(const Welder *welder, uint32_t vertex) {
     return *slot - 1;
 }
 
-// In doubles, because a long thin triangle's normal would drown in rounding. Returns twice its area.
+// Uses doubles, because rounding would swamp a long thin triangle's normal. Returns twice the triangle's area.
 static float triangle_normal(vec3s a, vec3s b, vec3s c, vec3s *normal) {
-    double across[3], squared = 0;
+    double cross[3], squared = 0;
     for (int i = 0; i < 3; i++) {
         int j = (i + 1) % 3, k = (i + 2) % 3;
-        across[i] = ((double)b.raw[j] - a.raw[j]) * ((double)c.raw[k] - a.raw[k]) -
-                    ((double)b.raw[k] - a.raw[k]) * ((double)c.raw[j] - a.raw[j]);
-        squared += across[i] * across[i];
+        cross[i] = ((double)b.raw[j] - a.raw[j]) * ((double)c.raw[k] - a.raw[k]) -
+                   ((double)b.raw[k] - a.raw[k]) * ((double)c.raw[j] - a.raw[j]);
+        squared += cross[i] * cross[i];
     }
     for (int i = 0; i < 3; i++) {
-        normal->raw[i] = squared > 0 ? (float)(across[i] / sqrt(squared)) : 0;
+        normal->raw[i] = squared > 0 ? (float)(cross[i] / sqrt(squared)) : 0;
     }
     return (float)sqrt(squared);
 }
@@ -69,9 +70,9 @@ static bool is_degenerate(const Welder *welder, const uint32_t *corners, uint32_
     return triangle_normal(a, b, c, &normal) <= longest * welder->tolerance / 2;
 }
 
-// Copies the pieces that have a size, with welded indices, and returns their number.
-static uint32_t keep_sound_pieces(const Welder *welder, const uint32_t *welded, const uint32_t *indices, uint32_t count,
-                                  uint32_t dimensions, uint32_t *kept, uint32_t *first_dropped) {
+// Copies the pieces that are not degenerate, with welded indices, and returns their number.
+static uint32_t drop_degenerate_pieces(const Welder *welder, const uint32_t *welded, const uint32_t *indices,
+                                       uint32_t count, uint32_t dimensions, uint32_t *kept, uint32_t *first_dropped) {
     uint32_t kept_count = 0;
     for (uint32_t piece = 0; piece < count; piece++) {
         uint32_t *corners = kept + kept_count * dimensions;
@@ -84,16 +85,32 @@ static uint32_t keep_sound_pieces(const Welder *welder, const uint32_t *welded, 
     return kept_count;
 }
 
-// An edge of a triangle, or an end of a segment.
-typedef struct Border {
+typedef struct TriangleRows {
+    struct {
+        float position[3], fold;
+    } vertices[3];
+    FacePlane front, back;
+} TriangleRows;
+
+typedef struct SegmentRows {
+    PolygonSide sides[2];
+    float onward[2][2]; // at each end, the direction of the next segment
+} SegmentRows;
+
+_Static_assert(sizeof(TriangleRows) == TRIANGLE_ROWS * sizeof(float[4]) &&
+                   sizeof(SegmentRows) == SEGMENT_ROWS * sizeof(float[4]),
+               "the kernels read these as rows");
+
+// An edge of a triangle, or an end of a segment. `inward` points from it into its piece.
+typedef struct HalfEdge {
     uint64_t vertices;
     uint32_t index; // of its first corner, in the surface's indices
     vec3s inward;
-} Border;
+} HalfEdge;
 
-static void write_triangle(Geometry *geometry, uint32_t piece, Border *borders) {
+static void write_triangle(Geometry *geometry, uint32_t piece, HalfEdge *edges) {
     const uint32_t *corners = geometry->surface.indices + 3 * piece;
-    float(*rows)[4] = geometry->rows + piece * TRIANGLE_ROWS;
+    TriangleRows *triangle = (TriangleRows *)geometry->rows + piece;
     vec3s points[3], normal;
     for (int k = 0; k < 3; k++) {
         points[k] = vec3_load(geometry->surface.vertices[corners[k]]);
@@ -101,73 +118,72 @@ static void write_triangle(Geometry *geometry, uint32_t piece, Border *borders) 
     triangle_normal(points[0], points[1], points[2], &normal);
     for (uint32_t k = 0; k < 3; k++) {
         uint32_t from = corners[k], to = corners[(k + 1) % 3];
-        vec3_store(rows[k], points[k]);
-        rows[k][3] = NO_FOLD;
+        vec3_store(triangle->vertices[k].position, points[k]);
+        triangle->vertices[k].fold = NO_FOLD;
         vec3s along = glms_vec3_normalize(glms_vec3_sub(points[(k + 1) % 3], points[k]));
-        borders[k] = (Border){(uint64_t)MIN(from, to) << 32 | MAX(from, to), 3 * piece + k, glms_cross(normal, along)};
+        edges[k] = (HalfEdge){(uint64_t)MIN(from, to) << 32 | MAX(from, to), 3 * piece + k, glms_cross(normal, along)};
     }
-    for (int face = 3; face < 5; face++, normal = glms_vec3_negate(normal)) {
-        vec3_store(rows[face], normal);
-        rows[face][3] = glms_vec3_dot(normal, points[0]);
-    }
+    triangle->front = (FacePlane){{normal.x, normal.y, normal.z}, glms_dot(normal, points[0])};
+    normal = glms_vec3_negate(normal);
+    triangle->back = (FacePlane){{normal.x, normal.y, normal.z}, glms_dot(normal, points[0])};
 }
 
-static void write_segment(Geometry *geometry, uint32_t piece, Border *borders) {
+static void write_segment(Geometry *geometry, uint32_t piece, HalfEdge *edges) {
     const uint32_t *ends = geometry->surface.indices + 2 * piece;
     for (uint32_t k = 0; k < 2; k++) {
         vec3s from = vec3_load(geometry->surface.vertices[ends[k]]);
         vec3s along = glms_vec3_normalize(glms_vec3_sub(vec3_load(geometry->surface.vertices[ends[1 - k]]), from));
-        memcpy(geometry->rows[piece * SEGMENT_ROWS + k], (float[]){from.x, from.y, along.y, -along.x},
-               sizeof *geometry->rows);
-        borders[k] = (Border){ends[k], 2 * piece + k, along};
+        ((SegmentRows *)geometry->rows)[piece].sides[k] = (PolygonSide){{from.x, from.y}, {along.y, -along.x}};
+        edges[k] = (HalfEdge){ends[k], 2 * piece + k, along};
     }
 }
 
-static void write_fold(Geometry *geometry, const Border *own, vec3s onward) {
+// Records where the neighbour across an edge goes: its angle in 3D, and its direction in 2D.
+static void write_fold(Geometry *geometry, const HalfEdge *own, vec3s onward) {
     if (geometry->header->dimensions == 2) {
-        float *row = geometry->rows[own->index / 2 * SEGMENT_ROWS + 2];
-        memcpy(row + 2 * (own->index % 2), onward.raw, 2 * sizeof *row);
+        glm_vec2_copy(onward.raw, ((SegmentRows *)geometry->rows)[own->index / 2].onward[own->index % 2]);
     } else {
-        float(*rows)[4] = geometry->rows + own->index / 3 * TRIANGLE_ROWS;
-        rows[own->index % 3][3] = atan2f(glms_dot(onward, vec3_load(rows[3])), -glms_dot(onward, own->inward));
+        TriangleRows *triangle = (TriangleRows *)geometry->rows + own->index / 3;
+        triangle->vertices[own->index % 3].fold =
+            atan2f(glms_dot(onward, vec3_load(triangle->front.normal)), -glms_dot(onward, own->inward));
     }
 }
 
-static int compare_borders(const void *left, const void *right) {
-    const Border *a = left, *b = right;
+static int compare_edges(const void *left, const void *right) {
+    const HalfEdge *a = left, *b = right;
     return a->vertices != b->vertices ? (a->vertices < b->vertices ? -1 : 1) : (a->index < b->index ? -1 : 1);
 }
 
-// Of several neighbours, the one that goes on straightest counts.
-static void join_borders(Geometry *geometry, Border *borders, uint32_t count) {
-    qsort(borders, count, sizeof *borders, compare_borders);
+// Finds the pieces that share each edge. Of several neighbours, the one nearest to coplanar is used.
+static void link_neighbours(Geometry *geometry, HalfEdge *edges, uint32_t count) {
+    qsort(edges, count, sizeof *edges, compare_edges);
     for (uint32_t i = 0, first = 0; i < count; i++) {
-        first = borders[i].vertices == borders[first].vertices ? first : i;
-        float least = 0.9999F; // a copy of the piece itself is no neighbour
+        first = edges[i].vertices == edges[first].vertices ? first : i;
+        float min_cosine = 0.9999F; // a copy of the piece itself is no neighbour
         for (uint32_t k = i - MIN(i - first, MAX_NEIGHBOURS);
-             k < MIN(count, i + MAX_NEIGHBOURS) && borders[k].vertices == borders[i].vertices; k++) {
-            float alike = glms_vec3_dot(borders[i].inward, borders[k].inward);
-            if (alike < least) {
-                least = alike;
-                write_fold(geometry, &borders[i], borders[k].inward);
+             k < MIN(count, i + MAX_NEIGHBOURS) && edges[k].vertices == edges[i].vertices; k++) {
+            float cosine = glms_vec3_dot(edges[i].inward, edges[k].inward);
+            if (cosine < min_cosine) {
+                min_cosine = cosine;
+                write_fold(geometry, &edges[i], edges[k].inward);
             }
         }
     }
 }
 
-// From the surface.
+// Writes the device rows from the surface.
 static bool write_pieces(Geometry *geometry) {
     uint32_t dimensions = geometry->header->dimensions, index_count = geometry->surface.index_count;
-    Border *borders = NEW(Border, index_count);
-    if (!borders) {
+    HalfEdge *edges = NEW(HalfEdge, index_count);
+    if (!edges) {
         return false;
     }
     for (uint32_t piece = 0; piece < index_count / dimensions; piece++) {
-        (dimensions == 3 ? write_triangle : write_segment)(geometry, piece, borders + piece * dimensions);
+        (dimensions == 3 ? write_triangle : write_segment)(geometry, piece, edges + piece * dimensions);
     }
-    join_borders(geometry, borders, index_count);
-    geometry->parts[0] = geometry_whole_part(geometry, SHAPE_MESH, index_count / dimensions);
-    free(borders);
+    link_neighbours(geometry, edges, index_count);
+    geometry->parts[0] = geometry_single_part(geometry, SHAPE_MESH, index_count / dimensions);
+    free(edges);
     return true;
 }
 
@@ -189,7 +205,7 @@ static Geometry *make_geometry(ShapeDefKind kind, const keel_vec3 *vertices, uin
     return geometry;
 }
 
-bool mesh_stretch(Geometry *copy, vec3s scale) {
+bool mesh_scale(Geometry *copy, vec3s scale) {
     memcpy(copy->header, copy->original->header, copy->size);
     for (uint32_t i = 0; i < copy->surface.vertex_count; i++) {
         glm_vec3_mul(copy->surface.vertices[i], scale.raw, copy->surface.vertices[i]);
@@ -218,7 +234,8 @@ Geometry *mesh_build(ShapeDefKind kind, const keel_vec3 *vertices, uint32_t vert
         for (uint32_t i = 0; i < index_count; i++) {
             welded[indices[i]] = welded[indices[i]] == NO_INDEX ? weld(&welder, indices[i]) : welded[indices[i]];
         }
-        uint32_t count = keep_sound_pieces(&welder, welded, indices, piece_count, dimensions, kept, &first_dropped);
+        uint32_t count =
+            drop_degenerate_pieces(&welder, welded, indices, piece_count, dimensions, kept, &first_dropped);
         if (count == 0) {
             error_set("every %s is degenerate: none of the %u has any %s", piece, piece_count, size);
         } else {

@@ -1,8 +1,7 @@
+// Closed-form sizes and inertia for the primitive shapes.
 #include "physics/shape/primitives.h"
 
 #include "def/definitions.h"
-
-#include <math.h>
 
 Shape shape_from_def(const keel_shape *def, uint32_t dimensions) {
     const float *size = def->size;
@@ -13,8 +12,8 @@ Shape shape_from_def(const keel_shape *def, uint32_t dimensions) {
             shape.half_size[axis] = size[axis] / 2;
         }
     } else {
-        shape.radius = size[0];
-        shape.half_size[1] = def->kind == SHAPE_DEF_CAPSULE ? size[1] / 2 - size[0] : 0;
+        shape.radius = size[ROUND_RADIUS];
+        shape.half_size[1] = def->kind == SHAPE_DEF_CAPSULE ? size[CAPSULE_HEIGHT] / 2 - shape.radius : 0;
     }
     const float *half = shape.half_size;
     shape.sweep_radius = sqrtf(half[0] * half[0] + half[1] * half[1] + half[2] * half[2]);
@@ -23,25 +22,25 @@ Shape shape_from_def(const keel_shape *def, uint32_t dimensions) {
     return shape;
 }
 
-static ShapeMass flat_mass(const Shape *shape, float density) {
+static Balance shape_mass_2d(const Shape *shape, Pose centre, float density) {
     float y = shape->half_size[1], r = shape->radius, x = shape->half_size[0] + r;
     float middle = density * 4 * x * y, caps = density * (float)M_PI * r * r;
     float inertia = middle * (x * x + y * y) / 3 + caps * (r * r / 2 + y * y + 8 * y * r / (3 * (float)M_PI));
-    return (ShapeMass){middle + caps, {0, 0, inertia}, shape->sweep_radius + r};
+    return (Balance){centre, middle + caps, {0, 0, inertia}};
 }
 
-ShapeMass shape_mass(const Shape *shape, float density, uint32_t dimensions) {
+Balance shape_mass(const Shape *shape, float density, uint32_t dimensions) {
+    Pose centre = {.reach = shape->sweep_radius + shape->radius, .rotation = {0, 0, 0, 1}};
     if (dimensions == 2) {
-        return flat_mass(shape, density);
+        return shape_mass_2d(shape, centre, density);
     }
     float x = shape->half_size[0], y = shape->half_size[1], z = shape->half_size[2], r = shape->radius;
-    float reach = shape->sweep_radius + r;
     if (shape->kind == SHAPE_BOX) {
         float mass = density * 8 * x * y * z, third = mass / 3;
-        return (ShapeMass){mass, {third * (y * y + z * z), third * (x * x + z * z), third * (x * x + y * y)}, reach};
+        return (Balance){centre, mass, {third * (y * y + z * z), third * (x * x + z * z), third * (x * x + y * y)}};
     }
-    float barrel = density * (float)M_PI * r * r * 2 * y, caps = density * (float)M_PI * r * r * r * 4 / 3;
-    float along = barrel * r * r / 2 + caps * (0.4F * r * r);
-    float across = barrel * (r * r / 4 + y * y / 3) + caps * (0.4F * r * r + y * y + 0.75F * y * r);
-    return (ShapeMass){barrel + caps, {across, along, across}, reach};
+    float cylinder = density * (float)M_PI * r * r * 2 * y, caps = density * (float)M_PI * r * r * r * 4 / 3;
+    float along = cylinder * r * r / 2 + caps * (0.4F * r * r);
+    float across = cylinder * (r * r / 4 + y * y / 3) + caps * (0.4F * r * r + y * y + 0.75F * y * r);
+    return (Balance){centre, cylinder + caps, {across, along, across}};
 }

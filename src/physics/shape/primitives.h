@@ -1,15 +1,13 @@
-// From the definition of a box or a round shape to its row in the table, and to its mass.
+// Boxes, spheres and capsules: their rows in the shape table, and their mass properties.
 #pragma once
 
 #include "keel/body.h"
-#include "kernels/physics/types.h"
+#include "kernels/physics/shape/shape.h"
+#include "physics/shape/mass.h"
 
-typedef struct ShapeMass {
-    float mass;
-    float inertia[3]; // about its own axes; only z in two dimensions
-    float reach;      // how far it extends from its centre
-} ShapeMass;
+// What keel_shape.size holds for a sphere or a capsule.
+enum { ROUND_RADIUS, CAPSULE_HEIGHT };
 
-// Fills in the geometry alone.
+// Sets only the geometric fields.
 Shape shape_from_def(const keel_shape *def, uint32_t dimensions);
-ShapeMass shape_mass(const Shape *shape, float density, uint32_t dimensions);
+Balance shape_mass(const Shape *shape, float density, uint32_t dimensions);

@@ -1,8 +1,6 @@
-// A saved store is a header, and then each geometry's name and block. A name is its block's hash, so it shows damage.
+// Saves and loads a ShapeStore: a header, and then each geometry's hash and block. The hash also detects damage.
 #include "base/hash.h"
-#include "physics/shape/geometry_cache.h"
-
-#include <errno.h>
+#include "physics/shape/shape_store_internal.h"
 
 enum { SHAPES_FORMAT = 1 };
 
@@ -10,68 +8,55 @@ typedef struct SavedStore {
     uint32_t format, shape_size, dimensions, count;
 } SavedStore;
 
-bool shape_store_save(const ShapeStore *store, FILE *file) {
-    const Catalogue *catalogue = &store->catalogue;
+void shape_store_save(const ShapeStore *store, ByteWriter *writer) {
+    const GeometryCache *cache = &store->cache;
     SavedStore saved = {SHAPES_FORMAT, sizeof(Shape), store->dimensions, 0};
-    for (uint32_t i = 0; i < catalogue->list.count; i++) {
-        saved.count += !catalogue->list.items[i]->original;
+    for (uint32_t i = 0; i < cache->list.count; i++) {
+        saved.count += !cache->list.items[i]->original;
     }
-    bool ok = fwrite(&saved, sizeof saved, 1, file) == 1;
-    for (uint32_t i = 0; ok && i < catalogue->list.count; i++) {
-        const Geometry *geometry = catalogue->list.items[i];
-        ok = geometry->original || (fwrite(&geometry->name, sizeof geometry->name, 1, file) == 1 &&
-                                    fwrite(geometry->header, geometry->size, 1, file) == 1);
+    BYTES_PUT(writer, saved);
+    for (uint32_t i = 0; i < cache->list.count; i++) {
+        const Geometry *geometry = cache->list.items[i];
+        if (!geometry->original) {
+            BYTES_PUT(writer, geometry->hash);
+            bytes_put(writer, geometry->header, geometry->size);
+        }
     }
-    return ok || FAIL("cannot write the shapes: %s", strerror(errno));
 }
 
-typedef struct Reader {
-    const char *at;
-    size_t left;
-} Reader;
-
-static bool take(Reader *reader, void *to, size_t size) {
-    if (size > reader->left) {
-        return FAIL("they are cut short");
-    }
-    memcpy(to, reader->at, size);
-    reader->at += size, reader->left -= size;
-    return true;
-}
-
-// Geometry that the store has already is used again, because others may hold its surface.
-static bool read_geometry(const ShapeStore *store, Reader *reader, Catalogue *catalogue) {
-    uint64_t name;
+// Geometry that the store already has is reused, because others may hold pointers to its surface.
+static bool read_geometry(const ShapeStore *store, ByteReader *reader, GeometryCache *cache) {
+    uint64_t hash;
     GeometryHeader header;
-    if (!take(reader, &name, sizeof name)) {
-        return false;
-    }
-    Reader block = *reader;
-    if (!take(&block, &header, sizeof header) || geometry_size(&header) > reader->left) {
+    BYTES_GET(reader, hash);
+    ByteReader block = *reader;
+    BYTES_GET(&block, header);
+    if (block.failed || geometry_size(&header) > reader->left) {
         return FAIL("they are cut short");
     }
     size_t size = geometry_size(&header);
-    if (hash_bytes(HASH_START, reader->at, size) != name || header.dimensions != store->dimensions ||
-        catalogue_find(catalogue, name)) {
-        return FAIL("shape %u is damaged", catalogue->list.count);
+    if (hash_bytes(HASH_START, reader->at, size) != hash || header.dimensions != store->dimensions ||
+        geometry_cache_find(cache, hash)) {
+        return FAIL("shape %u is damaged", cache->list.count);
     }
-    Geometry *known = catalogue_find(&store->catalogue, name), *geometry = known ? known : geometry_create(&header);
+    Geometry *known = geometry_cache_find(&store->cache, hash), *geometry = known ? known : geometry_create(&header);
     if (geometry && !known) {
-        geometry->name = name;
+        geometry->hash = hash;
         memcpy(geometry->header, reader->at, size);
     }
     reader->at += size, reader->left -= size;
-    if (geometry && catalogue_add(catalogue, geometry)) {
+    if (geometry && geometry_cache_add(cache, geometry)) {
         return true;
     }
     free(known ? NULL : geometry);
     return false;
 }
 
-static bool read_catalogue(const ShapeStore *store, Reader reader, Catalogue *catalogue) {
+static bool read_cache(const ShapeStore *store, ByteReader reader, GeometryCache *cache) {
     SavedStore saved;
-    if (!take(&reader, &saved, sizeof saved)) {
-        return false;
+    BYTES_GET(&reader, saved);
+    if (reader.failed) {
+        return FAIL("they are cut short");
     }
     if (saved.format != SHAPES_FORMAT || saved.shape_size != sizeof(Shape)) {
         return FAIL("they are damaged, or from another version of Keel");
@@ -80,7 +65,7 @@ static bool read_catalogue(const ShapeStore *store, Reader reader, Catalogue *ca
         return FAIL("they have %u dimensions, and the world has %u", saved.dimensions, store->dimensions);
     }
     for (uint32_t i = 0; i < saved.count; i++) {
-        if (!read_geometry(store, &reader, catalogue)) {
+        if (!read_geometry(store, &reader, cache)) {
             return false;
         }
     }
@@ -88,16 +73,16 @@ static bool read_catalogue(const ShapeStore *store, Reader reader, Catalogue *ca
 }
 
 bool shape_store_load(ShapeStore *store, const void *bytes, size_t size) {
-    Catalogue loaded = {0};
-    bool ok = read_catalogue(store, (Reader){bytes, size}, &loaded);
-    for (uint32_t i = 0; ok && i < store->catalogue.list.count; i++) {
-        Geometry *geometry = store->catalogue.list.items[i];
-        ok = catalogue_find(&loaded, geometry->name) || catalogue_add(&loaded, geometry);
+    GeometryCache loaded = {0};
+    bool ok = read_cache(store, (ByteReader){bytes, size, false}, &loaded);
+    for (uint32_t i = 0; ok && i < store->cache.list.count; i++) {
+        Geometry *geometry = store->cache.list.items[i];
+        ok = geometry_cache_find(&loaded, geometry->hash) || geometry_cache_add(&loaded, geometry);
     }
     uint32_t first_row = 0;
     for (uint32_t i = 0; i < loaded.list.count; i++) {
         Geometry *geometry = loaded.list.items[i];
-        bool is_new = !catalogue_find(&store->catalogue, geometry->name);
+        bool is_new = !geometry_cache_find(&store->cache, geometry->hash);
         if (!ok) {
             free(is_new ? geometry : NULL);
             continue;
@@ -108,11 +93,10 @@ bool shape_store_load(ShapeStore *store, const void *bytes, size_t size) {
         }
         first_row += geometry->header->row_count;
     }
-    catalogue_free(ok ? &store->catalogue : &loaded);
+    geometry_cache_free(ok ? &store->cache : &loaded);
     if (!ok) {
         return FAIL_IN("saved shapes");
     }
-    store->catalogue = loaded;
-    shape_store_forget_blocks(store);
+    store->cache = loaded;
     return device_ok(store->device);
 }

@@ -1,6 +1,7 @@
+// Owns a world's geometry, keeps its device copy, and looks shapes up in it.
 #include "base/hash.h"
-#include "physics/shape/geometry_cache.h"
 #include "physics/shape/primitives.h"
+#include "physics/shape/shape_store_internal.h"
 
 ShapeStore *shape_store_create(Device *device, uint32_t dimensions) {
     ShapeStore *store = NEW(ShapeStore, 1);
@@ -12,13 +13,12 @@ ShapeStore *shape_store_create(Device *device, uint32_t dimensions) {
 
 void shape_store_destroy(ShapeStore *store) {
     if (store) {
-        for (uint32_t i = 0; i < store->catalogue.list.count; i++) {
-            free(store->catalogue.list.items[i]);
+        for (uint32_t i = 0; i < store->cache.list.count; i++) {
+            free(store->cache.list.items[i]);
         }
-        catalogue_free(&store->catalogue);
+        geometry_cache_free(&store->cache);
         buffer_free(&store->rows);
-        free(store->blueprint_shapes.items);
-        free(store->blocks.items);
+        free(store->parts.items);
         free(store->copies.items);
         free(store);
     }
@@ -29,21 +29,16 @@ void shape_store_upload(ShapeStore *store, const Geometry *geometry) {
                   geometry->header->row_count * sizeof *geometry->rows);
 }
 
-void shape_store_forget_blocks(ShapeStore *store) {
-    free(store->blocks.items);
-    store->blocks = (BlockList){0};
-}
-
 keel_shape shape_store_add(ShapeStore *store, Geometry *geometry) {
     if (!geometry) {
         return (keel_shape){0};
     }
-    geometry->name = hash_bytes(HASH_START, geometry->header, geometry->size);
-    geometry->first_row = (uint32_t)store->catalogue.row_count;
+    geometry->hash = hash_bytes(HASH_START, geometry->header, geometry->size);
+    geometry->first_row = (uint32_t)store->cache.row_count;
     keel_shape shape =
-        shape_def_made(geometry->header->kind, geometry->name, store->dimensions, geometry->header->balance.mass == 0);
-    bool is_known = catalogue_find(&store->catalogue, geometry->name);
-    if (is_known || !catalogue_add(&store->catalogue, geometry)) {
+        shape_def_made(geometry->header->kind, geometry->hash, store->dimensions, geometry->header->balance.mass == 0);
+    bool is_known = geometry_cache_find(&store->cache, geometry->hash);
+    if (is_known || !geometry_cache_add(&store->cache, geometry)) {
         free(geometry);
         return is_known ? shape : (keel_shape){0};
     }
@@ -51,50 +46,44 @@ keel_shape shape_store_add(ShapeStore *store, Geometry *geometry) {
     return device_ok(store->device) ? shape : (keel_shape){0};
 }
 
-static void plain_blueprint(ShapeStore *store, const keel_shape *def, float density, ShapeData *blueprint) {
-    Shape *shape = store->blueprint_shapes.items;
-    *shape = shape_from_def(def, store->dimensions);
-    ShapeMass mass = shape_mass(shape, density, store->dimensions);
-    *blueprint = (ShapeData){POSE_IDENTITY, mass.mass, {mass.inertia[0], mass.inertia[1], mass.inertia[2]}, 1, shape};
-    blueprint->centre.reach = mass.reach;
+ShapeData shape_data_of(Balance own, float density, const Shape *parts, uint32_t count) {
+    ShapeData data = {own.centre, density * own.mass, {0}, count, parts};
+    glm_vec3_scale(own.inertia, density, data.inertia);
+    return data;
 }
 
-static void made_blueprint(ShapeStore *store, const Geometry *geometry, float density, ShapeData *blueprint) {
-    const Balance *balance = &geometry->header->balance;
-    Shape *shapes = store->blueprint_shapes.items;
-    *blueprint = (ShapeData){balance->centre, density * balance->mass, {0}, geometry->header->part_count, shapes};
-    vec3_store(blueprint->inertia, glms_vec3_scale(vec3_load(balance->inertia), density));
-    for (uint32_t i = 0; i < blueprint->shape_count; i++) {
-        const Geometry *source = catalogue_find(&store->catalogue, geometry->sources[i]);
-        shapes[i] = geometry->parts[i];
-        shapes[i].first_row = shapes[i].kind > SHAPE_BOX ? (source ? source : geometry)->first_row : 0;
-    }
-}
-
-bool shape_store_data(ShapeStore *store, const keel_shape *shape, float density, ShapeData *blueprint) {
+bool shape_store_data(ShapeStore *store, const keel_shape *shape, float density, ShapeData *shape_data) {
     const Geometry *geometry = NULL;
-    if (shape->kind >= SHAPE_DEF_HULL && !(geometry = catalogue_find(&store->catalogue, shape->geometry))) {
+    if (shape->kind >= SHAPE_DEF_HULL && !(geometry = geometry_cache_find(&store->cache, shape->geometry))) {
         return FAIL("shape: this %s was made in another world", shape_def_name(shape));
     }
-    if (!ARRAY_RESERVE(store->blueprint_shapes, geometry ? geometry->header->part_count : 1)) {
+    if (!ARRAY_RESERVE(store->parts, geometry ? geometry->header->part_count : 1)) {
         return false;
     }
-    if (geometry) {
-        made_blueprint(store, geometry, density, blueprint);
-    } else {
-        plain_blueprint(store, shape, density, blueprint);
+    Shape *parts = store->parts.items;
+    if (!geometry) {
+        *parts = shape_from_def(shape, store->dimensions);
+        *shape_data = shape_data_of(shape_mass(parts, density, store->dimensions), 1, parts, 1);
+        return true;
+    }
+    *shape_data = shape_data_of(geometry->header->balance, density, parts, geometry->header->part_count);
+    for (uint32_t i = 0; i < shape_data->shape_count; i++) {
+        const Geometry *source = geometry_cache_find(&store->cache, geometry->sources[i]);
+        parts[i] = geometry->parts[i];
+        parts[i].first_row = parts[i].kind > SHAPE_BOX ? (source ? source : geometry)->first_row : 0;
     }
     return true;
 }
 
-const Buffer *shape_store_rows(const ShapeStore *store) {
+const Buffer *shape_store_buffer(const ShapeStore *store) {
     return &store->rows;
 }
 
-// Compounds have no rows, so of those that start at a row, the last is the one that holds it.
-const Geometry *shape_store_holder(const ShapeStore *store, const Shape *shape) {
-    Geometry *const *list = store->catalogue.list.items;
-    uint32_t low = 0, high = shape->kind > SHAPE_BOX ? store->catalogue.list.count : 0;
+// A binary search by first row. Compounds have no rows, so of the entries that start at a row, the last is the one that
+// holds it.
+const Geometry *shape_store_geometry(const ShapeStore *store, const Shape *shape) {
+    Geometry *const *list = store->cache.list.items;
+    uint32_t low = 0, high = shape->kind > SHAPE_BOX ? store->cache.list.count : 0;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
         if (list[middle]->first_row <= shape->first_row) {
@@ -107,11 +96,11 @@ const Geometry *shape_store_holder(const ShapeStore *store, const Shape *shape) 
 }
 
 const Surface *shape_store_surface(const ShapeStore *store, const Shape *shape) {
-    const Geometry *geometry = shape_store_holder(store, shape);
+    const Geometry *geometry = shape_store_geometry(store, shape);
     return geometry ? &geometry->surface : NULL;
 }
 
 uint64_t shape_store_source(const ShapeStore *store, const Shape *shape) {
-    const Geometry *geometry = shape_store_holder(store, shape);
-    return geometry ? geometry->name : 0;
+    const Geometry *geometry = shape_store_geometry(store, shape);
+    return geometry ? geometry->hash : 0;
 }

@@ -1,46 +1,52 @@
-// Turns a keel_shape into rows for the table of shapes, and holds the geometry that a world's shapes share.
+// Holds the geometry that a world's shapes share, and turns a keel_shape into rows for the shape table.
 #pragma once
 
+#include "base/bytes.h"
 #include "base/vector.h"
 #include "compute/buffer.h"
 #include "keel/body.h"
 #include "kernels/physics/types.h"
 #include "physics/shape/surface.h"
 
-#include <stdio.h>
-
+typedef struct Geometry Geometry;
 typedef struct ShapeStore ShapeStore;
 
 ShapeStore *shape_store_create(Device *device, uint32_t dimensions);
 void shape_store_destroy(ShapeStore *store);
 
-// All that a body takes from its shape.
+// Takes ownership of the geometry, which may be NULL. Frees it if the store has an equal one, or on failure.
+keel_shape shape_store_add(ShapeStore *store, Geometry *geometry);
+// NULL on failure.
+Geometry *compound_build(ShapeStore *store, const keel_part *parts, uint32_t count, uint32_t dimensions);
+
+// The mass properties and shape rows that a body gets from its keel_shape.
 typedef struct ShapeData {
-    Pose centre; // the centre of mass and the principal axes, in the frame that the body is placed by
+    Pose centre; // the centre of mass and the principal axes, in the body's frame
     float mass;
     float inertia[3]; // about those axes; only z in two dimensions
     uint32_t shape_count;
-    const Shape *shapes; // their geometry alone, in the centre's frame; they last until the next call
+    const Shape *shapes; // geometric fields only, in the centre-of-mass frame; valid until the next call
 } ShapeData;
 
 // The shape has passed shape_def_check. Fails if it was made in another world.
-bool shape_store_data(ShapeStore *store, const keel_shape *shape, float density, ShapeData *blueprint);
+bool shape_store_data(ShapeStore *store, const keel_shape *shape, float density, ShapeData *shape_data);
 
-// The same for a body with a scale. Its hulls and meshes become copies of its own, which its next scale overwrites.
-// A scale that is refused leaves those as they were.
-bool shape_store_stretch(ShapeStore *store, uint32_t body, const keel_body_def *def, vec3s scale, ShapeData *blueprint);
-// Lets other bodies have this one's copies.
+// The same for a scaled body. It gets its own copies of its hulls and meshes, which its next scale overwrites. A
+// refused scale leaves them unchanged.
+bool shape_store_scaled_data(ShapeStore *store, uint32_t body, const keel_body_def *def, vec3s scale,
+                             ShapeData *shape_data);
+// Frees a body's scaled copies for other bodies to reuse.
 void shape_store_release(ShapeStore *store, uint32_t body);
 
-// The geometry, for kernels. The pointer never changes.
-const Buffer *shape_store_rows(const ShapeStore *store);
-// NULL for a box or a round shape. It lasts as long as the store, and changes only along with its source.
+// The device buffer of geometry rows. The pointer never changes.
+const Buffer *shape_store_buffer(const ShapeStore *store);
+// NULL for a box or a round shape. It lasts as long as the store, and changes only when shape_store_source does.
 const Surface *shape_store_surface(const ShapeStore *store, const Shape *shape);
 
-// The name of the geometry that holds a shape's rows, or 0.
+// The hash of the geometry that holds a shape's rows, or 0.
 uint64_t shape_store_source(const ShapeStore *store, const Shape *shape);
 
-bool shape_store_save(const ShapeStore *store, FILE *file);
-// Takes exactly what was saved, into a store that no body uses yet. Geometry that the store has besides is kept, so
+void shape_store_save(const ShapeStore *store, ByteWriter *writer);
+// Loads exactly what shape_store_save wrote, into a store that no body uses yet. The store's other geometry is kept, so
 // every keel_shape stays valid. A failure changes nothing.
 bool shape_store_load(ShapeStore *store, const void *bytes, size_t size);

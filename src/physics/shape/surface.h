@@ -1,4 +1,4 @@
-// What a hull or a mesh looks like, in its shape's frame.
+// The vertices and indices of a hull or a mesh, in its shape's frame.
 #pragma once
 
 #include <stdint.h>

@@ -1,5 +1,5 @@
-// Hulls, compounds and polygons in whole worlds, on every kind of floor.
-#include "tests/physics/shape_stage.h"
+// Hulls, compounds and polygons come to rest on every kind of floor.
+#include "tests/physics/shape_fixture.h"
 
 enum { BOX_FLOOR, HULL_FLOOR, MESH_FLOOR, FIELD_FLOOR, FLOORS };
 
@@ -36,35 +36,35 @@ static keel_shape table(keel_world *world) {
     return keel_compound(world, parts, COUNT_OF(parts));
 }
 
-static void things_come_to_rest_at_their_height(void **state) {
+static void shapes_come_to_rest_at_their_height(void **state) {
     (void)state;
-    for (int way = 0; way < 2 * FLOORS; way++) {
-        uint32_t dimensions = 2 + (uint32_t)way % 2;
+    for (int variant = 0; variant < 2 * FLOORS; variant++) {
+        uint32_t dimensions = 2 + (uint32_t)variant % 2;
         keel_world *world = open_world(dimensions);
-        add_floor(world, dimensions, way / 2);
+        add_floor(world, dimensions, variant / 2);
         const struct {
             keel_shape shape;
             float x, height, tilt;
-        } things[] = {{frustum(world, 6), -15, 1, 0.2F},
-                      {frustum(world, 32), -12.2F, 1, -0.1F},
-                      {table(world), -8.4F, 1.6F, 0.1F},
-                      {keel_box(1, 0.5F, 1), -5, 1.25F, 0.3F},
-                      {keel_sphere(0.3F), -2, 1.3F, 0},
-                      {keel_capsule(0.2F, 2), 1.3F, 1.2F, GLM_PI_2f},
-                      {frustum(world, 6), 6, 1, 0},
-                      {frustum(world, 8), 6, 1.5F, 0},
-                      {keel_box(0.5F, 0.5F, 0.5F), 6, 2.25F, 0}};
-        keel_body bodies[COUNT_OF(things)];
-        for (size_t i = 0; i < COUNT_OF(things); i++) {
-            keel_body_def def = body_at(things[i].shape, KEEL_DYNAMIC, things[i].x, things[i].height * 1.1F + 0.2F, 0);
-            def.rotation = turned(things[i].tilt, 0, 0, 1);
+        } cases[] = {{frustum(world, 6), -15, 1, 0.2F},
+                     {frustum(world, 32), -12.2F, 1, -0.1F},
+                     {table(world), -8.4F, 1.6F, 0.1F},
+                     {keel_box(1, 0.5F, 1), -5, 1.25F, 0.3F},
+                     {keel_sphere(0.3F), -2, 1.3F, 0},
+                     {keel_capsule(0.2F, 2), 1.3F, 1.2F, GLM_PI_2f},
+                     {frustum(world, 6), 6, 1, 0},
+                     {frustum(world, 8), 6, 1.5F, 0},
+                     {keel_box(0.5F, 0.5F, 0.5F), 6, 2.25F, 0}};
+        keel_body bodies[COUNT_OF(cases)];
+        for (size_t i = 0; i < COUNT_OF(cases); i++) {
+            keel_body_def def = body_at(cases[i].shape, KEEL_DYNAMIC, cases[i].x, cases[i].height * 1.1F + 0.2F, 0);
+            def.rotation = axis_angle(cases[i].tilt, 0, 0, 1);
             bodies[i] = add_body(world, def);
         }
         run_ticks(world, 150);
-        for (size_t i = 0; i < COUNT_OF(things); i++) {
+        for (size_t i = 0; i < COUNT_OF(cases); i++) {
             keel_body_state rest = state_of(world, bodies[i]);
-            assert_near(rest.position.y, things[i].height, 0.003);
-            assert_near(rest.position.x, things[i].x, 0.25);
+            assert_near(rest.position.y, cases[i].height, 0.003);
+            assert_near(rest.position.x, cases[i].x, 0.25);
             assert_near(glms_vec3_norm(vec3_from_keel(rest.velocity)), 0, 0.01);
             assert_true(dimensions == 3 || (rest.position.z == 0 && rest.rotation.x == 0 && rest.rotation.y == 0));
         }
@@ -72,7 +72,7 @@ static void things_come_to_rest_at_their_height(void **state) {
     }
 }
 
-static void nothing_passes_a_mesh_from_either_side(void **state) {
+static void nothing_tunnels_through_a_mesh_from_either_side(void **state) {
     (void)state;
     for (uint32_t dimensions = 2; dimensions <= 3; dimensions++) {
         keel_world *world = open_world(dimensions);
@@ -102,7 +102,7 @@ static float hill_height(float x, float z) {
     return 0.05F * (x * x + z * z) + 0.15F * sinf(2 * x) * cosf(1.5F * z);
 }
 
-// Of the two flat triangles in each half-metre cell.
+// The height of the triangulated ground, which has two triangles in each half-metre cell.
 static float ground_under(vec3s point) {
     float x = floorf(2 * point.x) / 2, z = floorf(2 * point.z) / 2, u = 2 * (point.x - x), v = 2 * (point.z - z);
     float along_x = hill_height(x + 0.5F, z), along_z = hill_height(x, z + 0.5F);
@@ -176,8 +176,8 @@ static void a_character_walks_over_a_mesh_and_up_its_slope(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(things_come_to_rest_at_their_height),
-        cmocka_unit_test(nothing_passes_a_mesh_from_either_side),
+        cmocka_unit_test(shapes_come_to_rest_at_their_height),
+        cmocka_unit_test(nothing_tunnels_through_a_mesh_from_either_side),
         cmocka_unit_test(a_heap_of_random_hulls_settles_in_a_bumpy_bowl),
         cmocka_unit_test(a_character_walks_over_a_mesh_and_up_its_slope),
     };

@@ -1,4 +1,5 @@
-// Poses a crowd with no mover or IK: three layers set, each with its own clock, and a tenth of it in mid-fade.
+// Animates many characters with no mover or IK. Each has three layers playing, each with its own clock, and a tenth of
+// the characters are in a transition.
 #include "animation/animator.h"
 #include "animation/layers.h"
 #include "asset/model/pose.h"
@@ -10,25 +11,26 @@
 #include <string.h>
 #include <time.h>
 
-enum { JOINTS = 67, KEYS = 31, CLIPS = 5, WARM_TICKS = 10 };
+enum { BONES = 67, KEYS = 31, CLIPS = 5, WARM_TICKS = 10 };
 #define DT (1.0f / 60)
 // An action restarts once in this many ticks, and then fades for a tenth of them.
 enum { ACTION_TICKS = 120 };
 
-// A Mixamo-like humanoid, in which every joint has a key for its translation, rotation and scale in every frame.
+// A Mixamo-like humanoid, in which every bone has a key for its translation, rotation and scale in every frame.
 typedef struct Humanoid {
     Model model;
     Rig rig;
     RigAction action;
-    ModelNode nodes[JOINTS];
-    uint8_t affinity[JOINTS];
-    float weight[JOINTS];
+    ModelNode nodes[BONES];
+    uint8_t affinity[BONES];
+    float weight[BONES];
     ModelClip clips[CLIPS];
-    ModelChannel channels[CLIPS][JOINTS];
-    float times[KEYS], moves[CLIPS][JOINTS][KEYS][3], turns[CLIPS][JOINTS][KEYS][4], scales[CLIPS][JOINTS][KEYS][3];
+    ModelChannel channels[CLIPS][BONES];
+    float times[KEYS], translations[CLIPS][BONES][KEYS][3], rotations[CLIPS][BONES][KEYS][4],
+        scales[CLIPS][BONES][KEYS][3];
 } Humanoid;
 
-typedef struct CharacterSystem {
+typedef struct Benchmark {
     Device *device;
     Animator *animator;
     const Rig *rig;
@@ -36,10 +38,10 @@ typedef struct CharacterSystem {
     Layers *layers;
     PoseControl *controls;
     Buffer halt, placements;
-    uint64_t fading; // characters, summed over the ticks
-} CharacterSystem;
+    uint64_t fading; // the characters in a transition, summed over the ticks
+} Benchmark;
 
-// Gives its last node.
+// Returns the chain's last node.
 static int32_t add_chain(Humanoid *humanoid, int32_t parent, int length, keel_layer affinity, vec3s step) {
     for (int i = 0; i < length; i++) {
         uint32_t node = humanoid->model.node_count++;
@@ -52,7 +54,7 @@ static int32_t add_chain(Humanoid *humanoid, int32_t parent, int length, keel_la
     return parent;
 }
 
-static void add_joints(Humanoid *humanoid) {
+static void add_bones(Humanoid *humanoid) {
     int32_t hips = add_chain(humanoid, -1, 1, KEEL_LAYER_LOCOMOTION, (vec3s){{0, 0.95f, 0}});
     int32_t chest = add_chain(humanoid, hips, 3, KEEL_LAYER_ACTION, (vec3s){{0, 0.15f, 0}});
     humanoid->weight[hips + 1] = 0.5f;
@@ -73,32 +75,33 @@ static void add_joints(Humanoid *humanoid) {
 }
 
 static void add_channel(Humanoid *humanoid, uint32_t clip, uint32_t node) {
-    float seed = (float)(clip * JOINTS + node);
+    float seed = (float)(clip * BONES + node);
     for (int key = 0; key < KEYS; key++) {
         float wave = sinf(2 * GLM_PIf * humanoid->times[key] + seed);
-        versors turn = glms_quatv(0.5f * wave, (vec3s){{1, sinf(3 * seed), cosf(5 * seed)}});
-        memcpy(humanoid->turns[clip][node][key], turn.raw, sizeof(float[4]));
-        vec3_store(humanoid->moves[clip][node][key],
+        versors rotation = glms_quatv(0.5f * wave, (vec3s){{1, sinf(3 * seed), cosf(5 * seed)}});
+        memcpy(humanoid->rotations[clip][node][key], rotation.raw, sizeof(float[4]));
+        vec3_store(humanoid->translations[clip][node][key],
                    glms_vec3_adds(vec3_load(humanoid->nodes[node].rest.translation), 0.002f * wave));
         vec3_store(humanoid->scales[clip][node][key], glms_vec3_broadcast(1 + 0.01f * wave));
     }
-    humanoid->channels[clip][node] = (ModelChannel){node,
-                                                    {KEYS, humanoid->times, (float *)humanoid->moves[clip][node]},
-                                                    {KEYS, humanoid->times, (float *)humanoid->turns[clip][node]},
-                                                    {KEYS, humanoid->times, (float *)humanoid->scales[clip][node]}};
+    humanoid->channels[clip][node] =
+        (ModelChannel){node,
+                       {KEYS, humanoid->times, (float *)humanoid->translations[clip][node]},
+                       {KEYS, humanoid->times, (float *)humanoid->rotations[clip][node]},
+                       {KEYS, humanoid->times, (float *)humanoid->scales[clip][node]}};
 }
 
 static void make_humanoid(Humanoid *humanoid) {
     humanoid->model = (Model){.nodes = humanoid->nodes, .clip_count = CLIPS, .clips = humanoid->clips};
     humanoid->rig = (Rig){
         .affinity = humanoid->affinity, .weight = humanoid->weight, .action_count = 1, .actions = &humanoid->action};
-    add_joints(humanoid);
+    add_bones(humanoid);
     for (int key = 0; key < KEYS; key++) {
         humanoid->times[key] = (float)key / (KEYS - 1);
     }
     for (uint32_t clip = 0; clip < CLIPS; clip++) {
-        humanoid->clips[clip] = (ModelClip){NULL, 1, JOINTS, humanoid->channels[clip]};
-        for (uint32_t node = 0; node < JOINTS; node++) {
+        humanoid->clips[clip] = (ModelClip){NULL, 1, BONES, humanoid->channels[clip]};
+        for (uint32_t node = 0; node < BONES; node++) {
             add_channel(humanoid, clip, node);
         }
     }
@@ -108,9 +111,9 @@ static void make_humanoid(Humanoid *humanoid) {
     humanoid->action = (RigAction){.name = "wave", .clip = {.clip = CLIPS - 1, .end = 1, .loops = true}};
 }
 
-// Every character has its own speed, between two gaits, and its own moment to act.
-static void decide(CharacterSystem *crowd, uint32_t index, uint32_t tick) {
-    const LayerSetup setup = {.rig = crowd->rig, .scale = 1, .walk_speed = 1.5f, .jog_speed = 4.5f, .run_speed = 8};
+// Every character has its own speed, between two gaits, and starts its action at its own time.
+static void step_layers(Benchmark *benchmark, uint32_t index, uint32_t tick) {
+    const LayerSetup setup = {.rig = benchmark->rig, .scale = 1, .walk_speed = 1.5f, .jog_speed = 4.5f, .run_speed = 8};
     const LayerFacts facts = {.dt = DT,
                               .ground_speed = 1.6f + 6.3f * (float)(index * 389 % 1009) / 1009,
                               .action = 2,
@@ -118,45 +121,45 @@ static void decide(CharacterSystem *crowd, uint32_t index, uint32_t tick) {
                               .wants_to_move = true,
                               .action_pressed = tick % ACTION_TICKS == 0,
                               .action_held = true};
-    layers_step(&crowd->layers[index], &setup, &facts, &crowd->controls[index]);
-    crowd->fading +=
-        (float)(tick % ACTION_TICKS + 1) * DT <= crowd->controls[index].slots[KEEL_LAYER_ACTION].blend_time + 1e-4f;
+    layers_step(&benchmark->layers[index], &setup, &facts, &benchmark->controls[index]);
+    benchmark->fading +=
+        (float)(tick % ACTION_TICKS + 1) * DT <= benchmark->controls[index].slots[KEEL_LAYER_ACTION].blend_time + 1e-4f;
 }
 
-static uint32_t head_start(uint32_t index) {
+static uint32_t tick_offset(uint32_t index) {
     return index * 37 % (2 * ACTION_TICKS + 1);
 }
 
-static bool gather(CharacterSystem *crowd, const Humanoid *humanoid) {
-    uint32_t skeleton = animator_add_rig(crowd->animator, &humanoid->model, &humanoid->rig);
-    crowd->layers = NEW(Layers, crowd->count);
-    crowd->controls = NEW(PoseControl, crowd->count);
-    bool ok = skeleton != NO_INDEX && crowd->layers && crowd->controls;
-    buffer_reserve(crowd->device, &crowd->halt, sizeof(uint32_t));
-    for (uint32_t i = 0; ok && i < crowd->count; i++) {
+static bool add_characters(Benchmark *benchmark, const Humanoid *humanoid) {
+    uint32_t skeleton = animator_add_rig(benchmark->animator, &humanoid->model, &humanoid->rig);
+    benchmark->layers = NEW(Layers, benchmark->count);
+    benchmark->controls = NEW(PoseControl, benchmark->count);
+    bool ok = skeleton != NO_INDEX && benchmark->layers && benchmark->controls;
+    buffer_reserve(benchmark->device, &benchmark->halt, sizeof(uint32_t));
+    for (uint32_t i = 0; ok && i < benchmark->count; i++) {
         const Placement placement = {
             .position = {fmodf((float)i, 100), 0, (float)i / 100}, .scale = 1, .rotation = {0, 0, 0, 1}};
-        buffer_upload(crowd->device, &crowd->placements, i * sizeof placement, &placement, sizeof placement);
-        ok = animator_add_instance(crowd->animator, skeleton) != NO_INDEX;
-        for (uint32_t tick = 0; tick < head_start(i); tick++) {
-            decide(crowd, i, tick);
+        buffer_upload(benchmark->device, &benchmark->placements, i * sizeof placement, &placement, sizeof placement);
+        ok = animator_add_instance(benchmark->animator, skeleton) != NO_INDEX;
+        for (uint32_t tick = 0; tick < tick_offset(i); tick++) {
+            step_layers(benchmark, i, tick);
         }
     }
     return ok;
 }
 
 // Each tick ends with one blocking read, as the engine's does.
-static bool run(CharacterSystem *crowd, uint32_t first_tick, uint32_t ticks) {
-    crowd->fading = 0;
+static bool run(Benchmark *benchmark, uint32_t first_tick, uint32_t ticks) {
+    benchmark->fading = 0;
     for (uint32_t tick = first_tick; tick < first_tick + ticks; tick++) {
-        for (uint32_t i = 0; i < crowd->count; i++) {
-            decide(crowd, i, head_start(i) + tick);
+        for (uint32_t i = 0; i < benchmark->count; i++) {
+            step_layers(benchmark, i, tick_offset(i) + tick);
         }
-        animator_write_controls(crowd->animator, crowd->controls);
-        animator_enqueue(crowd->animator, &crowd->halt, &crowd->placements, DT);
+        animator_write_controls(benchmark->animator, benchmark->controls);
+        animator_enqueue(benchmark->animator, &benchmark->halt, &benchmark->placements, DT);
         Affine last;
-        size_t place = (animator_joint_count(crowd->animator) - 1) * sizeof last;
-        if (!buffer_read(crowd->device, animator_joints(crowd->animator), place, &last, sizeof last)) {
+        size_t place = (animator_joint_count(benchmark->animator) - 1) * sizeof last;
+        if (!buffer_read(benchmark->device, animator_joints(benchmark->animator), place, &last, sizeof last)) {
             return false;
         }
         if (!isfinite(last.rows[1][3])) {
@@ -166,19 +169,19 @@ static bool run(CharacterSystem *crowd, uint32_t first_tick, uint32_t ticks) {
     return true;
 }
 
-static bool measure(CharacterSystem *crowd, uint32_t ticks) {
+static bool measure(Benchmark *benchmark, uint32_t ticks) {
     double start = platform_now();
     clock_t cpu_start = clock();
-    if (!run(crowd, WARM_TICKS, ticks)) {
+    if (!run(benchmark, WARM_TICKS, ticks)) {
         return false;
     }
     double seconds = platform_now() - start, cpu_seconds = (double)(clock() - cpu_start) / CLOCKS_PER_SEC;
-    size_t bytes = (animator_instance_bytes(crowd->animator) + crowd->placements.size) / crowd->count + sizeof(Layers) +
-                   sizeof(PoseControl);
+    size_t bytes = (animator_instance_bytes(benchmark->animator) + benchmark->placements.size) / benchmark->count +
+                   sizeof(Layers) + sizeof(PoseControl);
     printf("{\"characters\": %u, \"joints\": %d, \"ticks\": %u, \"ms_per_tick\": %.6g, \"cpu_ms_per_tick\": %.6g, "
            "\"bytes_per_character\": %zu, \"share_fading\": %.3f}\n",
-           crowd->count, JOINTS, ticks, 1000 * seconds / ticks, 1000 * cpu_seconds / ticks, bytes,
-           (double)crowd->fading / ticks / crowd->count);
+           benchmark->count, BONES, ticks, 1000 * seconds / ticks, 1000 * cpu_seconds / ticks, bytes,
+           (double)benchmark->fading / ticks / benchmark->count);
     return true;
 }
 
@@ -190,18 +193,18 @@ int main(int argc, char **argv) {
     }
     static Humanoid humanoid;
     make_humanoid(&humanoid);
-    CharacterSystem crowd = {.device = device_open(NULL), .rig = &humanoid.rig, .count = (uint32_t)count};
-    crowd.animator = crowd.device ? animator_create(crowd.device) : NULL;
-    bool ok =
-        crowd.animator && gather(&crowd, &humanoid) && run(&crowd, 0, WARM_TICKS) && measure(&crowd, (uint32_t)ticks);
+    Benchmark benchmark = {.device = device_open(NULL), .rig = &humanoid.rig, .count = (uint32_t)count};
+    benchmark.animator = benchmark.device ? animator_create(benchmark.device) : NULL;
+    bool ok = benchmark.animator && add_characters(&benchmark, &humanoid) && run(&benchmark, 0, WARM_TICKS) &&
+              measure(&benchmark, (uint32_t)ticks);
     if (!ok) {
         fprintf(stderr, "%s\n", keel_last_error());
     }
-    animator_free(crowd.animator);
-    buffer_free(&crowd.halt);
-    buffer_free(&crowd.placements);
-    device_close(crowd.device);
-    free(crowd.layers);
-    free(crowd.controls);
+    animator_free(benchmark.animator);
+    buffer_free(&benchmark.halt);
+    buffer_free(&benchmark.placements);
+    device_close(benchmark.device);
+    free(benchmark.layers);
+    free(benchmark.controls);
     return !ok;
 }

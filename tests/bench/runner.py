@@ -70,10 +70,10 @@ class Bench:
                 print(f"round {number}, {words}: {results[-1]['ms_per_tick']:.2f} ms", file=sys.stderr)
         return {job: min(results, key=lambda result: result["ms_per_tick"]) for job, results in rounds.items()}
 
-    def kilobytes_a_body(self, job, result):
-        """Beyond the peak with only the scene's floor and last body."""
+    def kilobytes_per_body(self, job, result):
+        """Peak memory for each body, beyond that of a scene with only the floor and the last body."""
         program, scene = job[:2]
         bare, contents = self.folder / "bare.json", json.loads(Path(scene).read_text())
         bare.write_text(json.dumps({**contents, "bodies": [contents["bodies"][0], contents["bodies"][-1]]}))
-        at_rest = json.loads(output_of((program, str(bare), "2")))["peak_memory_mb"]
-        return 1024 * (result["peak_memory_mb"] - at_rest) / result["bodies"]
+        baseline = json.loads(output_of((program, str(bare), "2")))["peak_memory_mb"]
+        return 1024 * (result["peak_memory_mb"] - baseline) / result["bodies"]

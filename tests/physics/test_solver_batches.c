@@ -1,10 +1,10 @@
-// A CPU solves separate islands in batches. That must move them exactly as a solve of the whole world does.
+// A CPU solves independent islands in batches. The result must equal that of one solve of the whole world.
 #include "tests/physics/inspection.h"
 #include "tests/physics/rigging.h"
 
 enum { CLUSTERS = 150, PER_CLUSTER = 7, TICKS = 150 };
 
-// Every fifth rides a kinematic slab, and every third has a joint.
+// Every fifth cluster stands on a kinematic slab, and every third has a joint.
 static void add_cluster(keel_world *world, uint32_t number, uint64_t *seed) {
     float x = 1.3F * (float)number - 95;
     if (number % 5 == 0) {
@@ -26,8 +26,9 @@ static void add_cluster(keel_world *world, uint32_t number, uint64_t *seed) {
     }
 }
 
-// The first and the last body fall beside the floor. A joint between them leaves nowhere to cut.
-static keel_world *open_clusters(void **state, bool tied) {
+// The first and the last body fall beside the floor. A joint between them spans the whole awake list, so it cannot be
+// split into batches.
+static keel_world *open_clusters(void **state, bool joined) {
     keel_world *world = open_awake(state, 10);
     uint64_t seed = 7;
     keel_body first = must_add(world, body_at(KEEL_DYNAMIC, keel_sphere(0.1F), 200, 0));
@@ -36,7 +37,7 @@ static keel_world *open_clusters(void **state, bool tied) {
         add_cluster(world, number, &seed);
     }
     keel_body last = must_add(world, body_at(KEEL_DYNAMIC, keel_sphere(0.1F), 201, 0));
-    if (tied) {
+    if (joined) {
         must_join(world, joint_of(KEEL_HINGE, first, last, 200.5F, 0));
     }
     return world;
@@ -49,19 +50,19 @@ static bool was_batched(keel_world *world) {
 }
 
 static void batches_move_bodies_as_one_solve_does(void **state) {
-    keel_world *cut = open_clusters(state, false), *whole = open_clusters(state, true);
+    keel_world *batched = open_clusters(state, false), *whole = open_clusters(state, true);
     uint32_t batched_ticks = 0, events = 0;
     for (int tick = 0; tick < TICKS; tick++) {
-        scenery_step(cut, 1);
+        scenery_step(batched, 1);
         scenery_step(whole, 1);
-        batched_ticks += was_batched(cut);
+        batched_ticks += was_batched(batched);
         assert_false(was_batched(whole));
-        assert_int_equal(keel_event_count(cut), keel_event_count(whole));
-        events += keel_event_count(cut);
+        assert_int_equal(keel_event_count(batched), keel_event_count(whole));
+        events += keel_event_count(batched);
     }
     print_message("%u ticks were batched\n", batched_ticks);
-    assert_true(events > CLUSTERS && (batched_ticks > TICKS / 3) == device_is_cpu_shaped(cut->device));
-    Inspection actual = inspect(cut), expected = inspect(whole);
+    assert_true(events > CLUSTERS && (batched_ticks > TICKS / 3) == device_is_cpu_shaped(batched->device));
+    Inspection actual = inspect(batched), expected = inspect(whole);
     for (uint32_t body = 2; body + 1 < actual.body_end; body++) {
         for (int axis = 0; axis < 3; axis++) {
             assert_true(actual.poses[body].position[axis] == expected.poses[body].position[axis]);
@@ -70,7 +71,7 @@ static void batches_move_bodies_as_one_solve_does(void **state) {
     }
     inspection_free(&actual);
     inspection_free(&expected);
-    keel_world_destroy(cut);
+    keel_world_destroy(batched);
     keel_world_destroy(whole);
 }
 

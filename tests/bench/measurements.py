@@ -1,4 +1,4 @@
-"""Measurements of Keel besides the contests. Each prints its own table."""
+"""Measurements of Keel besides the comparisons. Each prints its own table."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import shutil
 
 import chart
 import scenes
-from running import PEERS, TITLES, output_of, print_table
+from runner import PEERS, TITLES, output_of, print_table
 
 SIZES = [1, 10, 100, 1000, 10000, 100000]
 SETTLING_TICKS = 10
@@ -37,7 +37,7 @@ def growth(bench):
     rows = []
     for name, pair in jobs.items():
         few, many = (results[job] for job in pair)
-        memory = [bench.kilobytes_a_body(job, results[job]) * results[job]["bodies"] for job in pair]
+        memory = [bench.kilobytes_per_body(job, results[job]) * results[job]["bodies"] for job in pair]
         rows.append([name, f"{many['bodies']:,}", f"{many['ms_per_tick']:.1f}",
                      f"{many['ms_per_tick'] / few['ms_per_tick']:.1f}", f"{memory[1] / max(memory[0], 1):.1f}"])
     print_table("Ten times the bodies", ["Scene", "Bodies", "ms a tick", "Times the time", "Times the memory"], rows)
@@ -89,5 +89,5 @@ def traffic(bench):
         print(f"\nKernels load and store {(twice - once) / 55 / 1024:.0f} KB a body in a tick of 55, before any cache")
 
 
-QUICK = {study.__name__: study for study in (stages, small, ratios)}
-LONG = {study.__name__: study for study in (sizes, growth, million, traffic)}
+QUICK = {measure.__name__: measure for measure in (stages, small, ratios)}
+LONG = {measure.__name__: measure for measure in (sizes, growth, million, traffic)}

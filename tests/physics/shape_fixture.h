@@ -1,4 +1,4 @@
-// Worlds and floors for the tests of shapes.
+// Worlds and floors for the shape tests.
 #pragma once
 
 #include "base/memory.h"
@@ -17,7 +17,7 @@ static inline keel_world *open_world(uint32_t dimensions) {
     return world;
 }
 
-static inline keel_quat turned(float angle, float x, float y, float z) {
+static inline keel_quat axis_angle(float angle, float x, float y, float z) {
     versors q = glms_quatv(angle, (vec3s){{x, y, z}});
     return (keel_quat){q.x, q.y, q.z, q.w};
 }

@@ -1,12 +1,12 @@
-"""Keel against its peers. To add a contest, write a function that returns its two sides, and list it in CONTESTS."""
+"""Keel against other engines. To add a comparison, write a function that returns its two sides, and list it below."""
 
 from collections import namedtuple
 from functools import partial
 
 import scenes
-from running import PEERS, TITLES, print_table
+from runner import PEERS, TITLES, print_table
 
-# `quality` puts a job's result into words.
+# `quality` describes a job's result, other than its time.
 Side = namedtuple("Side", "title job quality")
 
 
@@ -17,13 +17,13 @@ def scene_side(bench, engine, name):
         kept = f"{result['out_of_bin']} out of the bin" if name.startswith("pile") else \
             f"moved at most {1000 * result['furthest_moved']:.1f} mm"
         return (f"{result['bodies']:,} bodies, {kept}; peak {result['peak_memory_mb']:.0f} MB, "
-                f"{bench.kilobytes_a_body(job, result):.2f} KB a body")
+                f"{bench.kilobytes_per_body(job, result):.2f} KB a body")
 
     return Side(TITLES[engine], job, quality)
 
 
-def yardstick(bench, engine, name):
-    """A peer's time on one of the scenes, for work that no peer does."""
+def reference_side(bench, engine, name):
+    """A peer's time on one of the scenes, as a reference for work that no peer does."""
     return Side(f"{TITLES[engine]} on {name}", bench.scene_job(engine, name), lambda result: "")
 
 
@@ -36,8 +36,8 @@ def crowd(bench):
         return (f"{result['characters']:,} characters of {result['joints']} joints, {result['share_fading']:.0%} "
                 f"fading; {result['bytes_per_character'] / 1024:.1f} KB each")
 
-    job = bench.job("crowd", bench.scaled(10000), bench.options.ticks)
-    return Side("Keel", job, quality), yardstick(bench, "jolt", "pyramids3d")
+    job = bench.job("skeletal_animation", bench.scaled(10000), bench.options.ticks)
+    return Side("Keel", job, quality), reference_side(bench, "jolt", "pyramids3d")
 
 
 def movers(timed, bench):
@@ -54,20 +54,20 @@ def npcs(bench):
         return f"{result['npcs']:,} NPCs, {result['share_moving']:.0%} moving; {result['whole_ms']:.2f} ms in all"
 
     job = bench.job("npcs", bench.scaled(10000), bench.options.ticks)
-    return Side("Keel's host thread", job, quality), yardstick(bench, "box2d", "pyramids2d")
+    return Side("Keel's host thread", job, quality), reference_side(bench, "box2d", "pyramids2d")
 
 
-CONTESTS = {**{name: partial(scene, name) for name in scenes.SCENES}, "crowd": crowd, "npcs": npcs,
-            "movers": partial(movers, "moves"), "movers_tick": partial(movers, "whole")}
+COMPARISONS = {**{name: partial(scene, name) for name in scenes.SCENES}, "crowd": crowd, "npcs": npcs,
+               "movers": partial(movers, "moves"), "movers_tick": partial(movers, "whole")}
 
 
 def run(bench, names):
-    contests = {name: CONTESTS[name](bench) for name in names}
-    results = bench.best(side.job for sides in contests.values() for side in sides)
+    comparisons = {name: COMPARISONS[name](bench) for name in names}
+    results = bench.best(side.job for sides in comparisons.values() for side in sides)
     rows = []
-    for name, (keel, peer) in contests.items():
+    for name, (keel, peer) in comparisons.items():
         for side in (side for side in (keel, peer) if side.job):
             time = results[side.job]["ms_per_tick"]
             ratio = f"{time / results[peer.job]['ms_per_tick']:.3f}" if side is keel and peer.job else ""
             rows.append([name, side.title, f"{time:.2f}", ratio, side.quality(results[side.job])])
-    print_table("Against the peers", ["Contest", "Engine", "ms a tick", "Share of the peer's", "Quality"], rows)
+    print_table("Against the peers", ["Benchmark", "Engine", "ms a tick", "Share of the peer's", "Quality"], rows)

@@ -1,4 +1,5 @@
-// Seams between pieces that know nothing of each other, and real edges that must still be felt.
+// Ghost collisions at the boundaries between separate bodies, which share no adjacency data. Real edges must still
+// collide.
 #include "tests/physics/rigging.h"
 
 enum { KINEMATIC_BOXES, HULLS, MESHES, FLOOR_KINDS, TILES = 24 };
@@ -26,19 +27,20 @@ static keel_world *open_floor(void **state, int kind, float step) {
     return world;
 }
 
-static keel_body add_slider(keel_world *world, keel_shape shape, float x, float speed) {
+static keel_body add_sliding_body(keel_world *world, keel_shape shape, float x, float speed) {
     keel_body_def def = body_at(KEEL_DYNAMIC, shape, x, 0.25F);
     def.friction = 0;
     def.velocity.x = speed;
     return must_add(world, def);
 }
 
-static void nothing_trips_on_a_level_floor(void **state) {
+static void nothing_catches_on_a_level_floor(void **state) {
     const float speeds[] = {0.7F, 6, 35};
     for (int trial = 0; trial < FLOOR_KINDS * 6; trial++) {
         keel_world *world = open_floor(state, trial / 6, 0);
         float speed = speeds[trial % 3];
-        keel_body body = add_slider(world, trial % 2 ? keel_sphere(0.25F) : keel_box(0.5F, 0.5F, 0.5F), 0.1F, speed);
+        keel_body body =
+            add_sliding_body(world, trial % 2 ? keel_sphere(0.25F) : keel_box(0.5F, 0.5F, 0.5F), 0.1F, speed);
         for (int tick = 0; tick < MIN(150, (int)(60 * 20 / speed)); tick++) {
             scenery_step(world, 1);
             assert_near(scenery_state(world, body).position.y, 0.25, 1e-3);
@@ -48,10 +50,10 @@ static void nothing_trips_on_a_level_floor(void **state) {
     }
 }
 
-static void a_crate_at_rest_on_a_seam_can_be_pushed_over_it(void **state) {
+static void a_crate_at_rest_by_a_tile_edge_can_be_pushed_over_it(void **state) {
     for (int kind = 0; kind < FLOOR_KINDS; kind++) {
         keel_world *world = open_floor(state, kind, 0);
-        keel_body crate = add_slider(world, keel_box(0.5F, 0.5F, 0.5F), 0.25F, 0);
+        keel_body crate = add_sliding_body(world, keel_box(0.5F, 0.5F, 0.5F), 0.25F, 0);
         scenery_step(world, 30);
         keel_vec3 force = {dimensions_of(state) == 3 ? 125 : 250, 0, 0};
         for (int tick = 0; tick < 60; tick++) {
@@ -66,7 +68,7 @@ static void a_crate_at_rest_on_a_seam_can_be_pushed_over_it(void **state) {
 static void a_step_of_three_millimetres_stops_a_crate(void **state) {
     for (int kind = 0; kind < FLOOR_KINDS; kind++) {
         keel_world *world = open_floor(state, kind, 0.003F);
-        keel_body crate = add_slider(world, keel_box(0.5F, 0.5F, 0.5F), 11, 0.3F);
+        keel_body crate = add_sliding_body(world, keel_box(0.5F, 0.5F, 0.5F), 11, 0.3F);
         scenery_step(world, 120);
         assert_between(scenery_state(world, crate).position.x, 11, 11.255);
         keel_world_destroy(world);
@@ -75,8 +77,8 @@ static void a_step_of_three_millimetres_stops_a_crate(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_BOTH(nothing_trips_on_a_level_floor),
-        IN_BOTH(a_crate_at_rest_on_a_seam_can_be_pushed_over_it),
+        IN_BOTH(nothing_catches_on_a_level_floor),
+        IN_BOTH(a_crate_at_rest_by_a_tile_edge_can_be_pushed_over_it),
         IN_BOTH(a_step_of_three_millimetres_stops_a_crate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

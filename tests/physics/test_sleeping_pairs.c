@@ -1,10 +1,10 @@
-// Skipping the runs of pairs that were all asleep changes no result.
+// The narrow phase skips runs of pairs that are all asleep. That must change no result.
 #include "tests/physics/inspection.h"
 #include "tests/physics/rigging.h"
 
 enum { STACKS = 60, HEIGHT = 6, TICKS = 600 };
 
-static uint32_t dormant_runs(const Physics *physics) {
+static uint32_t sleeping_runs(const Physics *physics) {
     const Buffer *dormant = &physics->pair.dormant;
     uint32_t *flags = test_malloc(dormant->size), count = 0;
     assert_ok(buffer_read(physics->device, dormant, 0, flags, dormant->size));
@@ -15,7 +15,7 @@ static uint32_t dormant_runs(const Physics *physics) {
     return count;
 }
 
-// Balls roll into sleeping stacks long after the last edit. Later, edits wake others, and the pairs are tidied.
+// Balls roll into sleeping stacks long after the last edit. Later, edits wake others, and the pair table is sorted.
 static uint64_t simulate(void **state, bool skips) {
     keel_world *world = scenery_open(scenery_def(dimensions_of(state)));
     Physics *physics = world->physics;
@@ -42,7 +42,7 @@ static uint64_t simulate(void **state, bool skips) {
             buffer_fill(physics->device, &physics->pair.dormant, 0, 0, physics->pair.dormant.size);
         }
         scenery_step(world, 1);
-        assert_true(tick != 80 || dormant_runs(physics) >= 3);
+        assert_true(tick != 80 || sleeping_runs(physics) >= 3);
     }
     uint64_t hash = scenery_hash(world);
     keel_world_destroy(world);

@@ -1,26 +1,26 @@
-// Putting the pairs in the solver's order changes no result.
+// Sorting the pair table into the solver's order changes no result.
 #include "tests/physics/inspection.h"
 #include "tests/physics/rigging.h"
 
-static void assert_tidy(keel_world *world) {
-    Inspection seen = inspect(world);
-    assert_int_equal(seen.free_count, 0);
+static void assert_sorted(keel_world *world) {
+    Inspection copy = inspect(world);
+    assert_int_equal(copy.free_count, 0);
     uint32_t next = 1;
-    for (uint32_t colour = 0; colour <= seen.tick.colour_limit; colour++) {
-        Colour span = seen.tick.colours[colour];
-        uint32_t count = colour == seen.tick.colour_limit ? seen.tick.spill_count : span.count + span.joint_count;
+    for (uint32_t colour = 0; colour <= copy.tick.colour_limit; colour++) {
+        Colour span = copy.tick.colours[colour];
+        uint32_t count = colour == copy.tick.colour_limit ? copy.tick.spill_count : span.count + span.joint_count;
         for (uint32_t i = 0; i < count; i++) {
-            assert_int_equal(seen.constraint_pairs[span.first + i], next++);
+            assert_int_equal(copy.constraint_pairs[span.first + i], next++);
         }
     }
-    for (uint32_t slot = 1; slot <= seen.physics->pair_capacity; slot++) {
-        assert_int_equal(seen.pairs[slot].body_b != 0, slot < seen.pair_end);
+    for (uint32_t slot = 1; slot <= copy.physics->pair_capacity; slot++) {
+        assert_int_equal(copy.pairs[slot].body_b != 0, slot < copy.pair_end);
     }
-    inspection_free(&seen);
+    inspection_free(&copy);
 }
 
-// With spills, sleep, edits, and joints that come and go.
-static uint64_t simulate(void **state, bool tidies) {
+// With uncoloured constraints, sleep, edits, and joints that are added and removed.
+static uint64_t simulate(void **state, bool sorts) {
     Churn churn = churn_begin(scenery_open(scenery_def(dimensions_of(state))), 65, 7);
     keel_world *world = churn.world;
     scenery_floor(world, KEEL_STATIC);
@@ -30,14 +30,14 @@ static uint64_t simulate(void **state, bool tidies) {
     keel_joint link = must_join(world, joint_of(KEEL_HINGE, top, bottom, 30.5F, 5));
     for (int tick = 0; tick < 150; tick++) {
         if (tick < 30) {
-            churn_stir(&churn);
+            churn_edit(&churn);
         }
         assert_ok(tick != 60 || keel_joint_remove(world, link));
-        bool is_due = tidies && tick % 3 == 0;
+        bool is_due = sorts && tick % 3 == 0;
         world->physics->disorder.cost = is_due ? UINT32_MAX : 0;
         scenery_step(world, 1);
         if (is_due) {
-            assert_tidy(world);
+            assert_sorted(world);
         }
     }
     uint64_t hash = scenery_hash(world);
@@ -45,11 +45,11 @@ static uint64_t simulate(void **state, bool tidies) {
     return hash;
 }
 
-static void tidying_changes_nothing(void **state) {
+static void sorting_changes_nothing(void **state) {
     assert_int_equal(simulate(state, true), simulate(state, false));
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {IN_BOTH(tidying_changes_nothing)};
+    const struct CMUnitTest tests[] = {IN_BOTH(sorting_changes_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

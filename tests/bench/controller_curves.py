@@ -1,4 +1,4 @@
-"""Draws a jump's arc and the speed curves from traces of `keel sim`, as an SVG: feel.py KEEL OUT.svg."""
+"""Draws a jump's arc and the speed curves from traces of `keel sim`, as an SVG: controller_curves.py KEEL OUT.svg."""
 
 import json
 import subprocess

@@ -1,5 +1,5 @@
-// Bodies slide over the seams of static scenery without catching, and real edges still stop them.
-#include "tests/physics/shape_stage.h"
+// Bodies slide over the internal edges of static geometry without catching, and real edges still stop them.
+#include "tests/physics/shape_fixture.h"
 
 enum { LENGTH = 100 };
 
@@ -18,13 +18,14 @@ static void flush_tiles(keel_world *world, uint32_t dimensions) {
     }
 }
 
-// They overlap, differ in thickness, lie in every rotation, and are staggered so that two share the cover of each.
-static void odd_tiles(keel_world *world, uint32_t dimensions) {
+// The tiles overlap, differ in thickness and rotation, and are staggered so that it takes two neighbours to cover a
+// face.
+static void irregular_tiles(keel_world *world, uint32_t dimensions) {
     for (int i = 0; i < LENGTH; i++) {
         float thickness = 0.1F + 0.3F * (float)(i % 3), cut = i % 2 ? 0.3F : -0.4F;
         keel_body_def def =
             body_at(keel_box(thickness, 1.2F, 2 + cut), KEEL_STATIC, (float)i - 49.5F, -thickness / 2, cut / 2 - 1);
-        def.rotation = turned(i % 4 ? GLM_PI_2f : -GLM_PI_2f, 0, 0, 1);
+        def.rotation = axis_angle(i % 4 ? GLM_PI_2f : -GLM_PI_2f, 0, 0, 1);
         add_body(world, def);
         if (dimensions == 3) {
             add_tile(world, (float)i - 49.5F, cut / 2 + 1, 1.2F, thickness, 2 - cut);
@@ -46,11 +47,11 @@ static void mesh_or_chain(keel_world *world, uint32_t dimensions) {
     add_body(world, body_at(shape, KEEL_STATIC, 0, 0, 0));
 }
 
-static keel_body add_slider(keel_world *world, int kind, float x, float speed) {
+static keel_body add_sliding_body(keel_world *world, int kind, float x, float speed) {
     keel_shape shapes[] = {keel_box(0.8F, 0.8F, 0.8F), keel_sphere(0.4F), keel_capsule(0.4F, 1.7F),
                            box_hull(world, (keel_vec3){-0.6F, -0.4F, -0.3F}, (keel_vec3){0.6F, 0.4F, 0.3F})};
     keel_body_def def = body_at(shapes[kind % 4], KEEL_DYNAMIC, x, 0.4F, kind < 4 ? 0 : 0.3F);
-    def.rotation = kind % 4 == 2 ? turned(GLM_PI_2f, 0, 0, 1) : turned(kind < 4 ? 0 : 0.6F, 0, 1, 0);
+    def.rotation = kind % 4 == 2 ? axis_angle(GLM_PI_2f, 0, 0, 1) : axis_angle(kind < 4 ? 0 : 0.6F, 0, 1, 0);
     def.friction = 0;
     def.velocity.x = speed;
     // They pass through each other.
@@ -65,7 +66,7 @@ static void slide_over(Floor *floor) {
         floor(world, dimensions);
         keel_body bodies[24];
         for (int i = 0; i < 24; i++) {
-            bodies[i] = add_slider(world, i / 3, speeds[i % 3] > 0 ? -47.3F : 47.3F, speeds[i % 3]);
+            bodies[i] = add_sliding_body(world, i / 3, speeds[i % 3] > 0 ? -47.3F : 47.3F, speeds[i % 3]);
         }
         for (int tick = 0; tick < 240; tick++) {
             run_ticks(world, 1);
@@ -85,9 +86,9 @@ static void nothing_catches_on_flush_tiles(void **state) {
     slide_over(flush_tiles);
 }
 
-static void nothing_catches_on_odd_tiles(void **state) {
+static void nothing_catches_on_irregular_tiles(void **state) {
     (void)state;
-    slide_over(odd_tiles);
+    slide_over(irregular_tiles);
 }
 
 static void nothing_catches_on_the_parts_of_a_compound(void **state) {
@@ -101,7 +102,7 @@ static void nothing_catches_on_a_mesh_or_chain(void **state) {
 }
 
 // The whole scene is tilted and far from the origin, gravity presses into the corner of a floor and a wall, and the
-// sliders are of many sizes.
+// sliding bodies are of many sizes.
 static void nothing_catches_in_a_tilted_gutter(void **state) {
     (void)state;
     versors tilt = glms_quatv(0.9F, (vec3s){{0.3F, 1, -0.5F}});
@@ -155,17 +156,17 @@ static void nothing_catches_in_a_tilted_gutter(void **state) {
     }
 }
 
-// A wall of two blocks, of which the nearer is then removed, moved or made of no concern to the crate.
-static void a_face_is_solid_again_once_its_cover_goes(void **state) {
+// A wall of two boxes. The nearer is then removed, moved, or put on a layer that the crate ignores.
+static void an_internal_face_collides_again_once_its_neighbour_goes(void **state) {
     (void)state;
-    for (uint32_t way = 0; way < 6; way++) {
-        keel_world *world = open_world(2 + way % 2);
+    for (uint32_t variant = 0; variant < 6; variant++) {
+        keel_world *world = open_world(2 + variant % 2);
         keel_body cover = add_body(world, body_at(keel_box(1, 4, 4), KEEL_STATIC, 1.5F, 0, 0));
         add_body(world, body_at(keel_box(1, 4, 4), KEEL_STATIC, 2.5F, 0, 0));
         run_ticks(world, 1);
-        assert_ok(way / 2 == 0   ? keel_body_remove(world, cover)
-                  : way / 2 == 1 ? keel_body_set_pose(world, cover, (keel_vec3){0, 50, 0}, turned(0, 0, 0, 1))
-                                 : keel_body_set_layers(world, cover, 4, 4));
+        assert_ok(variant / 2 == 0   ? keel_body_remove(world, cover)
+                  : variant / 2 == 1 ? keel_body_set_pose(world, cover, (keel_vec3){0, 50, 0}, axis_angle(0, 0, 0, 1))
+                                     : keel_body_set_layers(world, cover, 4, 4));
         keel_body_def crate = body_at(keel_box(1, 1, 1), KEEL_DYNAMIC, 0, 0, 0);
         crate.velocity.x = 3, crate.gravity_scale = 0;
         keel_body body = add_body(world, crate);
@@ -185,7 +186,7 @@ static void a_low_step_still_stops_a_crate(void **state) {
         keel_world *world = open_world(dimensions);
         add_tile(world, -2, 0, 4, 1, 4);
         add_body(world, body_at(keel_box(4, 1, 4), KEEL_STATIC, 2, -0.49F, 0));
-        keel_body crate = add_slider(world, 0, -1, 1);
+        keel_body crate = add_sliding_body(world, 0, -1, 1);
         run_ticks(world, 60);
         assert_between(state_of(world, crate).position.x, -1, -0.35);
         keel_world_destroy(world);
@@ -195,13 +196,13 @@ static void a_low_step_still_stops_a_crate(void **state) {
 // The two faces of a roof each hide part of the ridge from the other, but not all of it.
 static void a_ball_and_a_plank_balance_on_a_ridge(void **state) {
     (void)state;
-    for (uint32_t way = 0; way < 4; way++) {
-        keel_world *world = open_world(2 + way % 2);
+    for (uint32_t variant = 0; variant < 4; variant++) {
+        keel_world *world = open_world(2 + variant % 2);
         static const float heights[] = {-1, 0, -1, -1, 0, -1, -1, 0, -1};
-        keel_shape roof = way % 2 ? keel_height_field(world, heights, 3, 3, 2, 2)
-                                  : keel_chain(world, (keel_vec3[]){{-2, -1, 0}, {0, 0, 0}, {2, -1, 0}}, 3, false);
+        keel_shape roof = variant % 2 ? keel_height_field(world, heights, 3, 3, 2, 2)
+                                      : keel_chain(world, (keel_vec3[]){{-2, -1, 0}, {0, 0, 0}, {2, -1, 0}}, 3, false);
         add_body(world, body_at(roof, KEEL_STATIC, 0, 0, 0));
-        keel_shape shape = way < 2 ? keel_sphere(0.25F) : keel_box(2, 0.5F, 1);
+        keel_shape shape = variant < 2 ? keel_sphere(0.25F) : keel_box(2, 0.5F, 1);
         keel_body body = add_body(world, body_at(shape, KEEL_DYNAMIC, 0, 0.4F, 0));
         run_ticks(world, 30);
         assert_near(state_of(world, body).position.y, 0.25, 0.002);
@@ -209,11 +210,11 @@ static void a_ball_and_a_plank_balance_on_a_ridge(void **state) {
     }
 }
 
-static void a_sunken_crate_comes_up_through_the_seams(void **state) {
+static void a_sunken_crate_is_pushed_up_past_internal_edges(void **state) {
     (void)state;
-    for (uint32_t way = 0; way < 4; way++) {
-        keel_world *world = open_world(2 + way % 2);
-        (way < 2 ? flush_tiles : mesh_or_chain)(world, 2 + way % 2);
+    for (uint32_t variant = 0; variant < 4; variant++) {
+        keel_world *world = open_world(2 + variant % 2);
+        (variant < 2 ? flush_tiles : mesh_or_chain)(world, 2 + variant % 2);
         keel_body body = add_body(world, body_at(keel_box(0.2F, 0.6F, 0.2F), KEEL_DYNAMIC, 0, 0.1F, 0));
         run_ticks(world, 90);
         assert_between(state_of(world, body).position.y, 0.099, 0.301);
@@ -225,14 +226,14 @@ static void a_sunken_crate_comes_up_through_the_seams(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_catches_on_flush_tiles),
-        cmocka_unit_test(nothing_catches_on_odd_tiles),
+        cmocka_unit_test(nothing_catches_on_irregular_tiles),
         cmocka_unit_test(nothing_catches_on_the_parts_of_a_compound),
         cmocka_unit_test(nothing_catches_on_a_mesh_or_chain),
         cmocka_unit_test(nothing_catches_in_a_tilted_gutter),
-        cmocka_unit_test(a_face_is_solid_again_once_its_cover_goes),
+        cmocka_unit_test(an_internal_face_collides_again_once_its_neighbour_goes),
         cmocka_unit_test(a_low_step_still_stops_a_crate),
         cmocka_unit_test(a_ball_and_a_plank_balance_on_a_ridge),
-        cmocka_unit_test(a_sunken_crate_comes_up_through_the_seams),
+        cmocka_unit_test(a_sunken_crate_is_pushed_up_past_internal_edges),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

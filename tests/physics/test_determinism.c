@@ -1,4 +1,5 @@
-// One result for any number of threads and any work-group size. Each argument is a size to try besides the default.
+// Determinism: the same result for any number of threads and any work-group size. Each argument is a size to try
+// besides the default.
 #include "compute/device_internal.h"
 #include "tests/physics/scenery.h"
 
@@ -8,12 +9,12 @@
 
 enum { PILE_BODIES = 2000 };
 
-typedef struct Outcome {
+typedef struct Result {
     uint64_t pile_hash, churn_hash;
     float lowest;
-} Outcome;
+} Result;
 
-// The device claims at least this many cores, whatever threads it has.
+// The device reports at least this many cores, however many threads it has.
 static uint32_t claimed_cores;
 
 static keel_world *open_world(uint32_t group_size) {
@@ -24,19 +25,20 @@ static keel_world *open_world(uint32_t group_size) {
     return world;
 }
 
-// The pile's solve is shared out. The small scene's is not, and has edits, spills and sleep.
-static Outcome simulate(uint32_t group_size) {
+// The pile is large enough to be solved by several workers. The small scene is not, and has edits, uncoloured
+// constraints and sleep.
+static Result simulate(uint32_t group_size) {
     keel_world *world = open_world(group_size);
     keel_body *bodies = scenery_pile(world, PILE_BODIES, true);
-    Outcome outcome = {.lowest = 1};
-    for (int look = 0; look < 15; look++) {
+    Result result = {.lowest = 1};
+    for (int sample = 0; sample < 15; sample++) {
         scenery_step(world, 8);
         for (uint32_t i = 0; i < PILE_BODIES; i++) {
             float height = scenery_state(world, bodies[i]).position.y;
-            outcome.lowest = MIN(outcome.lowest, height);
+            result.lowest = MIN(result.lowest, height);
         }
     }
-    outcome.pile_hash = scenery_hash(world);
+    result.pile_hash = scenery_hash(world);
     free(bodies);
     keel_world_destroy(world);
 
@@ -45,18 +47,18 @@ static Outcome simulate(uint32_t group_size) {
     scenery_tray(churn.world, 40);
     for (int tick = 0; tick < 200; tick++) {
         if (tick < 30) {
-            churn_stir(&churn);
+            churn_edit(&churn);
         }
         scenery_step(churn.world, 1);
     }
-    outcome.churn_hash = scenery_hash(churn.world);
+    result.churn_hash = scenery_hash(churn.world);
     churn_end(&churn);
-    return outcome;
+    return result;
 }
 
 // A driver reads its thread count once, so each run has a process of its own.
-static Outcome simulate_apart(const char *threads, uint32_t group_size) {
-    Outcome *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+static Result simulate_in_child(const char *threads, uint32_t group_size) {
+    Result *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     assert_ptr_not_equal(shared, MAP_FAILED);
     pid_t child = fork();
     if (child == 0) {
@@ -69,29 +71,29 @@ static Outcome simulate_apart(const char *threads, uint32_t group_size) {
     int status = -1;
     assert_int_equal(waitpid(child, &status, 0), child);
     assert_int_equal(status, 0);
-    Outcome outcome = *shared;
+    Result result = *shared;
     munmap(shared, sizeof *shared);
-    return outcome;
+    return result;
 }
 
-static void assert_same(Outcome actual, Outcome expected) {
+static void assert_same(Result actual, Result expected) {
     assert_int_equal(actual.pile_hash, expected.pile_hash);
     assert_int_equal(actual.churn_hash, expected.churn_hash);
 }
 
 static void threads_and_group_sizes_change_nothing(void **state) {
-    Outcome first = simulate_apart("1", 0);
+    Result first = simulate_in_child("1", 0);
     // The thinnest body is a capsule with a radius of 10 cm.
     assert_between(first.lowest, 0.05, 0.11);
-    assert_same(simulate_apart("2", 0), first);
-    assert_same(simulate_apart("5", 0), first);
+    assert_same(simulate_in_child("2", 0), first);
+    assert_same(simulate_in_child("5", 0), first);
     // With one thread the solver's workers run one after another, so one that waited for the next would hang.
     claimed_cores = 6;
-    assert_same(simulate_apart("1", 0), first);
-    assert_same(simulate_apart("2", 0), first);
+    assert_same(simulate_in_child("1", 0), first);
+    assert_same(simulate_in_child("2", 0), first);
     claimed_cores = 0;
     for (char **size = *state; *size; size++) {
-        assert_same(simulate_apart("3", (uint32_t)strtoul(*size, NULL, 10)), first);
+        assert_same(simulate_in_child("3", (uint32_t)strtoul(*size, NULL, 10)), first);
     }
 }
 
