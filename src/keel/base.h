@@ -22,7 +22,7 @@ typedef struct keel_quat {
 // Why the last failed call on this thread failed. A call fails by returning false, NULL or an id of 0.
 KEEL_API const char *keel_last_error(void);
 
-// Writes where a shipped file such as "configs/npcs.json" is. It fails if that takes over `room` bytes.
+// Writes the path of a shipped file such as "configs/npcs.json". It fails if that needs over `room` bytes.
 KEEL_API bool keel_asset_path(const char *name, char *path, uint32_t room);
 
 typedef enum keel_log_level { KEEL_LOG_PROGRESS, KEEL_LOG_WARNING } keel_log_level;

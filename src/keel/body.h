@@ -4,7 +4,7 @@
 
 #include "keel/shape.h"
 
-// Never 0 for a real body. The id of a removed body is refused, even once its place is reused.
+// Never 0 for a real body. The id of a removed body is refused, even after its slot is reused.
 typedef struct keel_body {
     uint64_t id;
 } keel_body;
@@ -15,7 +15,7 @@ typedef enum keel_body_type {
     KEEL_KINEMATIC // keeps the velocities it is given
 } keel_body_type;
 
-// What it seems to be made of. It changes only the picture: see docs/rendering.md.
+// The material that a body is drawn with. It does not affect the physics: see docs/rendering.md.
 typedef enum keel_look {
     KEEL_LOOK_AUTO,
     KEEL_LOOK_PLAIN,
@@ -46,10 +46,10 @@ typedef struct keel_body_def {
     float linear_damping, angular_damping; // 1/s
     float gravity_scale;
     uint32_t lock_rotation; // 1 keeps it from turning
-    // A bit for each of up to 32 layers, whose meaning is yours. Two bodies meet if each collides with a layer of the
-    // other.
+    // A bit for each of up to 32 layers, whose meaning is yours. Two bodies collide if each one's collides_with has a
+    // layer of the other.
     uint32_t layers, collides_with;
-    uint32_t sensor; // 1 lets everything through, and reports what begins and ends overlapping it
+    uint32_t sensor; // 1 makes it a trigger: it blocks nothing, and reports what begins and ends overlapping it
     uint32_t events; // 1 reports its contacts
     // Above 0, a static box is a volume of water of this density, in kg/m3. It is also a sensor.
     float water_density;
@@ -81,8 +81,8 @@ typedef struct keel_body_state {
 #define KEEL_BODY_STATE ((keel_body_state){.size = sizeof(keel_body_state)})
 
 KEEL_API keel_body keel_body_add(keel_world *world, const keel_body_def *def);
-// Adds `count` bodies like one without a name, each at its own position, or none at all. Without `rotations` all have
-// the definition's. `ids` receives theirs, and may be NULL too.
+// Adds `count` copies of an unnamed definition, each at its own position. On failure it adds none. Without `rotations`
+// all have the definition's. `ids` receives their ids, and may be NULL too.
 KEEL_API bool keel_body_add_many(keel_world *world, const keel_body_def *def, uint32_t count,
                                  const keel_vec3 *positions, const keel_quat *rotations, keel_body *ids);
 KEEL_API bool keel_body_remove(keel_world *world, keel_body body);
@@ -96,18 +96,18 @@ KEEL_API bool keel_body_get(keel_world *world, keel_body body, keel_body_state *
 KEEL_API bool keel_body_set_pose(keel_world *world, keel_body body, keel_vec3 position, keel_quat rotation);
 // In m/s, of the centre of mass, and rad/s.
 KEEL_API bool keel_body_set_velocity(keel_world *world, keel_body body, keel_vec3 velocity, keel_vec3 angular_velocity);
-// Its mass follows, and its scale returns to 1. It costs a read from the device, and is refused while the body has
-// joints.
+// Its mass is recomputed, and its scale returns to 1. It costs a read from the device, and is refused while the body
+// has joints.
 KEEL_API bool keel_body_set_shape(keel_world *world, keel_body body, keel_shape shape);
 // Stretches the shape that the body was given, along the body's axes and about its position, and reads nothing. Each
-// factor is from 0.0001 to 10,000, and replaces the last. Its mass follows. Round shapes stay round: see
+// factor is from 0.0001 to 10,000, and replaces the last. Its mass is recomputed. Round shapes stay round: see
 // docs/shapes.md.
 KEEL_API bool keel_body_set_scale(keel_world *world, keel_body body, keel_vec3 scale);
 KEEL_API bool keel_body_set_layers(keel_world *world, keel_body body, uint32_t layers, uint32_t collides_with);
 // In N s and N m s. The impulse acts at a point in the world, or at the centre of mass if that is NULL.
 KEEL_API bool keel_body_apply_impulse(keel_world *world, keel_body body, keel_vec3 impulse, const keel_vec3 *point,
                                       keel_vec3 angular_impulse);
-// In N and N m, placed like an impulse. They act throughout the next tick.
+// In N and N m, with `point` as for an impulse. They act throughout the next tick.
 KEEL_API bool keel_body_apply_force(keel_world *world, keel_body body, keel_vec3 force, const keel_vec3 *point,
                                     keel_vec3 torque);
 

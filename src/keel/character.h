@@ -26,7 +26,7 @@ typedef enum keel_gait { KEEL_JOG, KEEL_WALK, KEEL_RUN } keel_gait;
 // Controls keep their values until they are set again. A jump or an action held for less than a tick still counts.
 typedef struct keel_input {
     uint32_t size;
-    keel_vec3 move; // in the world, less any part along its up; length 1 or more is the gait's full speed
+    keel_vec3 move; // in world space; the part along its up is ignored; length 1 or more is the gait's full speed
     keel_gait gait;
     uint32_t jump;      // 1 while held
     uint32_t looking;   // 1 aims the head at look_at
@@ -48,7 +48,7 @@ typedef struct keel_character_state {
     const char *layers[4];        // each keel_layer's state, or NULL where it is unset; valid as long as the world
     uint32_t grounded;            // 0 or 1
     uint32_t crouching, swimming; // 0 or 1
-    uint32_t teleports;           // how many it has made: do not interpolate across a change
+    uint32_t teleports;           // a count of its teleports: do not interpolate across a change
     keel_vec3 up;
     float height;       // m, of its shape as it is now
     float carried_turn; // radians by which platforms have turned it so far, modulo a full turn
@@ -58,11 +58,11 @@ typedef struct keel_character_state {
     keel_vec3 ground_normal;
     keel_vec3 carried_velocity; // m/s: the part of its velocity that comes from what it rides
     keel_vec3 wall_normal;      // of something in its way that it cannot step on, walk up or push; else 0
-    keel_vec3 kick;             // m/s that bodies and impulses have given it, and that locomotion has yet to take in
-    float water_depth;          // m of water above its feet
-    uint32_t hit_ceiling;       // 0 or 1
-    uint32_t ragdoll;           // 1 while it is limp
-    uint32_t getting_up;        // 1 until it obeys its input again
+    keel_vec3 kick; // m/s that bodies and impulses have given it, and that locomotion has not yet added to its velocity
+    float water_depth;    // m of water above its feet
+    uint32_t hit_ceiling; // 0 or 1
+    uint32_t ragdoll;     // 1 while it is limp
+    uint32_t getting_up;  // 1 until it obeys its input again
 } keel_character_state;
 
 #define KEEL_CHARACTER_STATE ((keel_character_state){.size = sizeof(keel_character_state)})
@@ -72,7 +72,7 @@ KEEL_API bool keel_character_remove(keel_world *world, keel_character character)
 // The first character with this name, or the player for NULL.
 KEEL_API keel_character keel_character_find(const keel_world *world, const char *name);
 KEEL_API bool keel_character_set_input(keel_world *world, keel_character character, const keel_input *input);
-// Fills a state that started as KEEL_CHARACTER_STATE, from the last tick's record. It costs no read.
+// Fills a state that started as KEEL_CHARACTER_STATE, from the last tick's readback. It costs no read.
 KEEL_API bool keel_character_get(const keel_world *world, keel_character character, keel_character_state *state);
 
 // Fills a controller that started as KEEL_CONTROLLER_DEFAULTS.
@@ -83,17 +83,17 @@ KEEL_API bool keel_character_set_controller(keel_world *world, keel_character ch
                                             const keel_controller *controller);
 // Scales its shape, step height and skeleton by `scale` times `stretch`, whose y is its up. Growth waits for room.
 KEEL_API bool keel_character_set_scale(keel_world *world, keel_character character, float scale, keel_vec3 stretch);
-// It arrives at rest, and is not drawn on the way.
+// It arrives at rest, and the move is not interpolated on screen.
 KEEL_API bool keel_character_teleport(keel_world *world, keel_character character, keel_vec3 position, float heading);
-// The body carries it wherever it stands, and in the air. A body of 0 lets go.
+// The body carries it wherever it stands, and in the air. A body id of 0 detaches it.
 KEEL_API bool keel_character_set_parent(keel_world *world, keel_character character, keel_body parent);
 // In N s, for jump pads and knock-back. It acts on the next tick.
 KEEL_API bool keel_character_apply_impulse(keel_world *world, keel_character character, keel_vec3 impulse);
 
-// Makes it limp, with its shape off and jointed bodies on its bones; or has it get up where it lies. One that was added
-// or teleported since the last step goes limp after the next.
+// Makes it a ragdoll, with its shape off and jointed bodies on its bones; or makes it get up. A character that was
+// added or teleported since the last step goes limp after the next.
 KEEL_API bool keel_character_set_ragdoll(keel_world *world, keel_character character, bool is_limp);
-// The ragdoll's body that carries a bone, or its hips' for NULL. It lasts until the character gets up.
+// The ragdoll's body that drives a bone, or the hips' body for NULL. It lasts until the character gets up.
 KEEL_API keel_body keel_character_limb(keel_world *world, keel_character character, const char *bone);
 
 #endif

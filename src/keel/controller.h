@@ -23,10 +23,10 @@ typedef struct keel_controller {
     float mass;                // kg
     keel_vec3 up;              // it falls the other way, with gravity's strength; 0 is against gravity
     uint32_t launch_at_ledges; // 1 runs off a ledge or a step instead of following it down
-    float launch_at_crests;    // radians; it takes off where the ground turns down by more
+    float launch_at_crests;    // radians; it takes off where the ground bends down by more
     uint32_t no_clip;          // 1 flies through everything: a jump rises and a crouch sinks
-    uint32_t layers;           // that it is in
-    // The layers that it meets, by role. A body takes the first role that suits it and has one of its layers.
+    uint32_t layers;           // the collision layers that it is in
+    // The layers that it collides with, by role. A body gets the first role for its type that has one of its layers.
     uint32_t character_layers; // characters: they block and push each other
     uint32_t body_layers;      // dynamic bodies: it pushes them, and they push it
     uint32_t platform_layers;  // any body: it blocks and carries
@@ -34,25 +34,25 @@ typedef struct keel_controller {
 
     // ---- Locomotion ----
     float walk_speed, jog_speed, run_speed, crouch_speed, swim_speed; // m/s
-    float ground_acceleration, air_acceleration;                      // m/s2, at first
+    float ground_acceleration, air_acceleration;                      // m/s2, before the ramp
     float ramp_acceleration;                                          // m/s2 that both gain over the ramp time
     float ramp_time, stop_time;                                       // s
-    float slope_effect;    // the share of its speed that it loses up a slope of 55 degrees, and gains down one
-    float wall_drag;       // the share that it loses heading squarely into a wall, besides what the wall takes
+    float slope_effect;    // the fraction of its speed that it loses up a slope of 55 degrees, and gains down one
+    float wall_drag;       // the fraction that it loses heading straight into a wall, on top of the collision
     float jump_height;     // m, for a tap
-    float run_jump_factor; // times as high from a run
+    float run_jump_factor; // multiplies the height of a running jump
     float coyote_time;     // s after leaving the ground in which a jump still counts
     float jump_buffer;     // s before landing in which a jump already counts
     uint32_t air_jumps;
-    float rising_gravity;        // times as strong while a jump rises
-    float held_gravity;          // times that again while the jump is held
+    float rising_gravity;        // multiplies gravity while a jump rises
+    float held_gravity;          // multiplies it again while the jump is held
     float held_from, held_until; // s after take-off in which holding counts
-    float air_drag;              // a metre; quadratic and horizontal
+    float air_drag;              // 1/m; quadratic and horizontal
     float turn_rate;             // rad/s
     float stun_height;           // m of fall that stun it
     float stun_time;             // s
 
-    uint32_t hulls; // 1 puts convex hulls on its bones, which strike and nudge what they visibly meet
+    uint32_t hulls; // 1 puts convex hulls on its bones, as hitboxes that strike and nudge what they touch
 } keel_controller;
 
 #define KEEL_CONTROLLER_DEFAULTS                                                                                       \

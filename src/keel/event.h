@@ -5,10 +5,10 @@
 #include "keel/character.h"
 #include "keel/joint.h"
 
-// A later Keel may add kinds: pass over any that you do not know.
+// A later Keel may add kinds: ignore any that you do not know.
 typedef enum keel_event_type {
     KEEL_EVENT_BEGIN = 1, // two bodies began to touch, or one to overlap a sensor
-    KEEL_EVENT_HIT,       // they met at more than 1 m/s
+    KEEL_EVENT_HIT,       // they collided at more than 1 m/s
     KEEL_EVENT_END,       // they parted, or one was removed
     KEEL_EVENT_BREAK,     // a joint broke, and is gone
     KEEL_EVENT_LOST,      // body a flew out of the world; it is frozen until it is given a new pose
@@ -25,9 +25,10 @@ typedef struct keel_event {
     keel_joint joint;
     keel_vec3 point;  // m; for a beginning or a hit
     keel_vec3 normal; // from a to b
-    float speed;      // m/s at which they closed
+    float speed;      // m/s: the closing speed
     float impulse;    // N s, over the tick
-    // A clip event's, such as "footstep" or "hit_begin", or the action that struck. It lasts as long as the event.
+    // The name of a clip event, such as "footstep" or "hit_begin", or of the action that struck. It lasts as long as
+    // the event.
     const char *name;
     keel_character victim; // of a strike: another character, or the one whose ragdoll body a is part of
     keel_layer layer;      // that the clip plays on

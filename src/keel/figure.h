@@ -27,7 +27,7 @@ KEEL_API keel_figure keel_figure_add(keel_world *world, const keel_figure_def *d
 KEEL_API bool keel_figure_remove(keel_world *world, keel_figure figure);
 KEEL_API bool keel_figure_set_pose(keel_world *world, keel_figure figure, keel_vec3 position, keel_quat rotation);
 KEEL_API bool keel_figure_set_scale(keel_world *world, keel_figure figure, float scale, keel_vec3 stretch);
-// A character's skeleton, for the calls below. A clip that you play hides that layer's states until you stop it.
+// A character's skeleton, for the calls below. A clip that you play overrides that layer's states until you stop it.
 KEEL_API keel_figure keel_character_figure(const keel_world *world, keel_character character);
 
 // ---- Clips ----
@@ -39,8 +39,8 @@ typedef struct keel_clip {
     float start, end;     // s: the part to play; an end below 0 is the clip's own
     float time;           // s from the part's start
     float speed;          // 0 holds it, and below 0 plays it backwards
-    float weight;         // how far it hides the layers below, from 0 to 1
-    uint32_t loops;       // 0 holds its ends
+    float weight;         // how far it overrides the layers below, from 0 to 1
+    uint32_t loops;       // 0 holds its last pose
     uint32_t additive;    // 1 adds its difference from its first frame to the pose
     uint32_t whole_body;  // 1 drives every bone, whatever its affinity
     uint32_t model_space; // on the action layer, 1 holds the chest's heading however the hips sway
@@ -59,7 +59,7 @@ KEEL_API bool keel_figure_stop(keel_world *world, keel_figure figure, keel_layer
 // Fills a clip that started as KEEL_CLIP_DEFAULTS with what you play there, as it is now. Its name is NULL for none.
 KEEL_API bool keel_figure_playing(const keel_world *world, keel_figure figure, keel_layer layer, keel_clip *clip);
 
-// ---- Joints. Each of the model's nodes is one, and comes after its parent. Names last until a restore. ----
+// ---- Bones, called joints here. Each of the model's nodes is one, after its parent. Names last until a restore. ----
 
 // The top three rows of a matrix that takes a column vector from the joint's space to the world.
 typedef struct keel_matrix {

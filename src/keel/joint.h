@@ -1,5 +1,5 @@
 // Joints between bodies. A joint is at rest, with every angle and travel at 0, in the poses that its bodies have when
-// it is added. It goes when either body does.
+// it is added. It is removed with either body.
 #ifndef KEEL_JOINT_H
 #define KEEL_JOINT_H
 
@@ -10,13 +10,13 @@ typedef struct keel_joint {
     uint64_t id;
 } keel_joint;
 
-// Limits, springs and motors act on what a joint leaves free, which is b's motion against a.
+// Limits, springs and motors act on what a joint leaves free, measured as b's motion relative to a.
 typedef enum keel_joint_type {
-    KEEL_WELD = 1, // nothing; a spring makes it flexible
+    KEEL_WELD = 1, // a fixed joint: nothing; a spring makes it flexible
     KEEL_DISTANCE, // the length between two anchors, if it has a spring, a limit or a motor; else it is a rod
-    KEEL_HINGE,    // the angle about the axis
-    KEEL_SLIDER,   // the travel along the axis
-    KEEL_BALL      // all rotation: the limits bound the twist about the axis, and the cone the swing away from it
+    KEEL_HINGE,    // a revolute joint: the angle about the axis
+    KEEL_SLIDER,   // a prismatic joint: the travel along the axis
+    KEEL_BALL      // a spherical joint: all rotation. The limits bound the twist, and the cone bounds the swing
 } keel_joint_type;
 
 #define KEEL_NO_LIMIT 1e30f
@@ -35,7 +35,7 @@ typedef struct keel_joint_def {
     float spring_hertz;       // 0 for no spring
     float spring_damping;     // 1 is critical
     float motor_speed;        // m/s or rad/s
-    float motor_force;        // the most that it gives, in N or N m; 0 for no motor
+    float motor_force;        // the maximum, in N or N m; 0 for no motor
     float break_force;        // N
     float break_torque;       // N m
     uint32_t collide;         // 1 lets the two bodies collide with each other

@@ -1,4 +1,5 @@
-// The mover, in detail: what characters hit, what they push, how they treat bodies, and locomotion of your own.
+// The mover (a kinematic character controller): what characters hit, what they push, how they treat bodies, and
+// locomotion of your own.
 #ifndef KEEL_MOVER_H
 #define KEEL_MOVER_H
 
@@ -53,7 +54,7 @@ typedef struct keel_impulse {
 
 #define KEEL_IMPULSE ((keel_impulse){.size = sizeof(keel_impulse)})
 
-// They are in order of body, and then of source.
+// Impulses are sorted by body, and then by source.
 KEEL_API uint32_t keel_impulse_count(const keel_world *world);
 // Fills an impulse that started as KEEL_IMPULSE.
 KEEL_API bool keel_impulse_get(const keel_world *world, uint32_t index, keel_impulse *impulse);
@@ -62,8 +63,8 @@ KEEL_API bool keel_impulse_scale(keel_world *world, uint32_t index, float factor
 
 // ---- Filters ----
 
-// How characters treat one body, or the bodies in some layers. The flags of all filters that match add up. Each value
-// comes from the most particular: a body's before a layer's, and one character's before everyone's.
+// How characters treat one body, or the bodies in some layers. The flags of all matching filters are combined. Each
+// value comes from the most specific: a body's before a layer's, and one character's before everyone's.
 typedef struct keel_filter {
     uint32_t size;
     uint32_t layers; // in place of a body
@@ -72,8 +73,8 @@ typedef struct keel_filter {
     uint32_t no_collision, not_ground, no_step; // 0 or 1
     uint32_t one_way;                           // 1 stops it only from above; a jump while crouching drops through
     float mass;                                 // kg that a dynamic body seems to have; 0 for its own
-    float friction;                             // times its acceleration and braking on this ground: ice is about 0.1
-    keel_vec3 launch;                           // m/s that standing here gives it: a jump pad
+    float friction;   // multiplies its acceleration and braking on this ground: ice is about 0.1
+    keel_vec3 launch; // m/s that standing here gives it: a jump pad
     uint32_t reserved;
 } keel_filter;
 
@@ -85,7 +86,7 @@ KEEL_API bool keel_filter_set(keel_world *world, const keel_filter *filter);
 
 // ---- Locomotion of your own ----
 
-// What the mover is told each tick.
+// Locomotion's output, which the mover carries out.
 typedef struct keel_move {
     uint32_t size;
     keel_vec3 velocity;    // m/s in the world, relative to what it rides; along its up, only while it is off the ground
@@ -107,7 +108,7 @@ typedef struct keel_stride {
 // world, but not change it.
 typedef void keel_locomotion_fn(const keel_stride *stride, keel_move *move, void *user);
 
-// NULL brings back Keel's own. A restore keeps the function for each character that it has too.
+// NULL selects Keel's own locomotion. A restore keeps the function for each character that is also in the save.
 KEEL_API bool keel_character_set_locomotion(keel_world *world, keel_character character, keel_locomotion_fn *locomotion,
                                             void *user);
 

@@ -9,7 +9,8 @@ typedef struct keel_npc {
     uint64_t id;
 } keel_npc;
 
-// Reads an NPC file. Its types last as long as the world, through restores too, and hide earlier ones of their names.
+// Reads an NPC file. Its types last as long as the world, through restores too, and replace earlier types of the same
+// names.
 KEEL_API bool keel_npc_types_load(keel_world *world, const char *path);
 
 typedef enum keel_npc_motion {
@@ -29,7 +30,7 @@ typedef struct keel_npc_def {
 
 #define KEEL_NPC_DEFAULTS ((keel_npc_def){.size = sizeof(keel_npc_def), .layers = 1, .collides_with = KEEL_ALL_LAYERS})
 
-// Its texts are valid as long as the world.
+// Its strings are valid as long as the world.
 typedef struct keel_npc_state {
     uint32_t size;
     float health; // 0 is dead
@@ -47,13 +48,13 @@ typedef struct keel_npc_state {
 #define KEEL_NPC_STATE ((keel_npc_state){.size = sizeof(keel_npc_state)})
 
 KEEL_API keel_npc keel_npc_add(keel_world *world, const keel_npc_def *def);
-// Its body or character goes with it, and it goes with them.
+// Also removes its body or character. Removing those removes the NPC too.
 KEEL_API bool keel_npc_remove(keel_world *world, keel_npc npc);
 // The first NPC with this name.
 KEEL_API keel_npc keel_npc_find(const keel_world *world, const char *name);
 // Fills a state that started as KEEL_NPC_STATE. It costs no read.
 KEEL_API bool keel_npc_get(const keel_world *world, keel_npc npc, keel_npc_state *state);
-// Whom it chases, flees and attacks. 0 is the player, as at first.
+// Sets the character that it chases, flees and attacks. 0, the default, is the player.
 KEEL_API bool keel_npc_set_target(keel_world *world, keel_npc npc, keel_character target);
 // Raises "hurt" or "death". Negative damage heals.
 KEEL_API bool keel_npc_hurt(keel_world *world, keel_npc npc, float damage);
@@ -94,7 +95,7 @@ typedef struct keel_npc_senses {
     uint32_t at_ledge;      // 1 if the ground ends just ahead
 } keel_npc_senses;
 
-// All but its memory is 0 at the start of each step.
+// A task's output. Everything but `memory` is 0 at the start of each step.
 typedef struct keel_npc_plan {
     uint32_t size;
     keel_vec3 velocity; // m/s; the part along gravity is ignored

@@ -1,4 +1,4 @@
-// Rays, shape casts, overlaps and watched bodies: questions that ride in a tick's one read from the device.
+// Raycasts, shape casts, overlap tests and watched bodies. Their results come back in the tick's one read.
 #ifndef KEEL_QUERY_H
 #define KEEL_QUERY_H
 
@@ -7,7 +7,7 @@
 
 typedef enum keel_query_kind {
     KEEL_RAY,    // the first body on the line from the origin to the end of the translation
-    KEEL_CAST,   // the first body that the shape meets on that line, without turning
+    KEEL_CAST,   // the first body that the shape hits on that line, without turning
     KEEL_OVERLAP // every body that the shape overlaps at the origin
 } keel_query_kind;
 
@@ -22,7 +22,7 @@ typedef struct keel_query_def {
     uint32_t layers;                 // it sees the bodies that are in any of these
     uint32_t sensors;                // 1 sees sensors and water too
     keel_character ignore_character; // optional
-    uint32_t characters;             // 1 sees characters too, unless they are limp or fly through everything
+    uint32_t characters;             // 1 sees characters too, unless they are ragdolls or have no_clip
     uint32_t reserved;
 } keel_query_def;
 

@@ -9,8 +9,8 @@
 
 // Returns the bytes of a save, which are the caller's to `free`. It costs several reads from the device.
 KEEL_API void *keel_world_save(keel_world *world, size_t *size);
-// Replaces everything in the world but its device, capacity and tick callback. Tickets and watches
-// lapse. A refused save changes nothing.
+// Replaces everything in the world but its device, capacity and tick callback. Query tickets and body watches expire. A
+// refused save changes nothing.
 KEEL_API bool keel_world_restore(keel_world *world, const void *bytes, size_t size);
 
 // The same, as a file. Saving replaces it atomically.

@@ -21,9 +21,9 @@ typedef struct keel_level {
     keel_rules_fn *on_start;     // once, before the first tick; a restart goes back to just after it
     keel_rules_fn *on_tick;      // after each tick, while its events are fresh
     void *user;
-    const char *record; // a file that gets the play-through when the session ends
-    const char *replay; // such a file, which then does the steering; it also gives a scene or character left NULL
-    float rewind;       // seconds that can be taken back. Above 0, the world is saved about three times a second
+    const char *record; // a file to write the recording to when the session ends
+    const char *replay; // a recording to play back; it also supplies `scene` and `character` if they are NULL
+    float rewind;       // seconds that can be rewound. Above 0, the world is saved about three times a second
     uint32_t reserved;
 } keel_level;
 
@@ -32,11 +32,11 @@ typedef struct keel_level {
 // ---- For the rules ----
 
 KEEL_API keel_world *keel_session_world(const keel_session *session);
-// Plain data: keep ids in it, but no pointers into the world. Tickets and watches lapse at a rewind.
+// Plain data: keep ids in it, but no pointers into the world. Query tickets and body watches expire at a rewind.
 KEEL_API void *keel_session_state(const keel_session *session);
 // What the player is holding, whether or not there is a character to steer.
 KEEL_API const keel_input *keel_session_input(const keel_session *session);
-// Plays a sound that the window was given, at a point, or in the player's head for NULL. A gain and a pitch of 1 leave
+// Plays a sound that the window was given, at a point, or with no position for NULL. A gain and a pitch of 1 leave
 // it as it is. With no window it does nothing.
 KEEL_API void keel_session_sound(keel_session *session, const char *name, const keel_vec3 *point, float gain,
                                  float pitch);
@@ -47,7 +47,7 @@ KEEL_API keel_session *keel_session_start(const keel_level *level);
 // Destroys the world. False if the recording could not be written. The session may be NULL.
 KEEL_API bool keel_session_end(keel_session *session);
 
-// Sets the player's input. An action that the character lacks is warned of once, and left out.
+// Sets the player's input. An action that the character lacks gets one warning, and is ignored.
 KEEL_API bool keel_session_steer(keel_session *session, const keel_input *input);
 // Runs one tick, and then the rules.
 KEEL_API bool keel_session_step(keel_session *session);

@@ -46,7 +46,7 @@ typedef struct keel_atlas_def {
     const char *path;               // of a libGDX atlas
     const keel_flipbook *flipbooks; // any other animation loops at 0.1 s a frame
     uint32_t flipbook_count;
-    uint32_t premultiplied; // 1 for an old file that cannot say so
+    uint32_t premultiplied; // 1 for an old atlas with premultiplied alpha but no "pma" key
 } keel_atlas_def;
 
 #define KEEL_ATLAS_DEFAULTS ((keel_atlas_def){.size = sizeof(keel_atlas_def), .pixels_per_metre = 32})
@@ -65,7 +65,7 @@ enum {
     KEEL_FLIP_Y = 4,
     KEEL_REPEAT_X = 8,
     KEEL_REPEAT_Y = 16,
-    KEEL_FILL_BELOW = 32 // stretches its bottom row to the bottom of the picture
+    KEEL_FILL_BELOW = 32 // stretches its bottom row to the bottom of the screen
 };
 
 typedef struct keel_sprite_def {
@@ -96,14 +96,14 @@ typedef struct keel_sprite_state {
     uint32_t size;
     uint32_t frame;        // from 0
     const char *animation; // as the atlas names it, such as "walk_left"; valid as long as the world
-    uint32_t finished;     // 1 once every frame has had its time; a loop plays on
+    uint32_t finished;     // 1 once it has played to its end; a loop plays on
     uint32_t reserved;
 } keel_sprite_state;
 
 #define KEEL_SPRITE_STATE ((keel_sprite_state){.size = sizeof(keel_sprite_state)})
 
 KEEL_API keel_sprite keel_sprite_add(keel_world *world, const keel_sprite_def *def);
-// Changes anything about it. It plays on unless the animation is another one.
+// Changes anything about it. Its animation keeps playing, unless the definition names another.
 KEEL_API bool keel_sprite_set(keel_world *world, keel_sprite sprite, const keel_sprite_def *def);
 // Starts an animation from its first frame, even the one that is playing.
 KEEL_API bool keel_sprite_play(keel_world *world, keel_sprite sprite, const char *animation);
@@ -119,8 +119,8 @@ typedef enum keel_tile_collision { KEEL_TILE_PASSABLE, KEEL_TILE_SOLID, KEEL_TIL
 // Which of its animation's frames a tile shows.
 typedef enum keel_tile_pick {
     KEEL_PICK_TIME,
-    KEEL_PICK_RANDOM, // each cell keeps one
-    KEEL_PICK_EDGES   // of 16, by the sides on which the same tile does not go on: see docs/sprites.md
+    KEEL_PICK_RANDOM, // each cell keeps one random frame
+    KEEL_PICK_EDGES   // autotiling: one of 16, by which neighbours are the same tile: see docs/sprites.md
 } keel_tile_pick;
 
 typedef struct keel_tile {
@@ -165,11 +165,11 @@ KEEL_API bool keel_tile_map_remove(keel_world *world, keel_tile_map map);
 
 // ---- The pixel camera, for two dimensions ----
 
-// A flat view in which every pixel of the art covers a whole number of the screen's.
+// An orthographic view in which every pixel of the art covers a whole number of the screen's.
 typedef struct keel_pixel_camera {
     uint32_t size;
     float pixels_per_metre;
-    float height;        // m in sight, as nearly as a whole zoom allows
+    float height;        // m: the view's height, as nearly as an integer zoom allows
     uint32_t background; // sRGB as 0xRRGGBBAA
     keel_vec3 position;  // m: what it looks at if there is no player
     keel_vec3 low, high; // m: it shows nothing beyond these, along an axis on which they differ

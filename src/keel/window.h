@@ -29,10 +29,10 @@ typedef struct keel_window_def {
     uint32_t overlays;      // keel_overlay bits
     uint32_t width, height; // points; 0 leaves it to Keel
     const char *title;
-    const char *controls;   // an input map to lay over the defaults; NULL takes the user's own, if there is one
+    const char *controls;   // an input map that overrides the defaults; NULL takes the user's own, if there is one
     const char *screenshot; // a PNG file that gets the last frame, or NULL
     uint64_t ticks;         // it quits after this many in all; 0 is no limit
-    uint32_t reload;        // 1 takes in the level's files whenever they are saved: see docs/authoring.md
+    uint32_t reload;        // 1 reloads the level's files whenever they are saved: see docs/authoring.md
     uint32_t reserved;
 } keel_window_def;
 

@@ -16,8 +16,8 @@ typedef struct keel_world_def {
     keel_vec3 gravity;         // m/s2
     float tick_rate;           // ticks a second, 30 to 1000
     uint32_t sleep;            // 1 lets bodies at rest fall asleep
-    uint32_t contact_capacity; // room for this many nearby pairs of shapes at first; it grows. 0 guesses
-    uint32_t contact_limit;    // a step that needs more room than this fails and changes nothing. 0 is no limit
+    uint32_t contact_capacity; // the initial capacity for broad-phase pairs; it grows. 0 guesses
+    uint32_t contact_limit;    // a step that needs more pairs than this fails and changes nothing. 0 is no limit
     const char *device;        // an index or part of a name; NULL takes KEEL_DEVICE, else the best GPU, else a CPU
     keel_tick_fn *on_tick;
     void *user;
