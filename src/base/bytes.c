@@ -40,6 +40,10 @@ void bytes_put_text(ByteWriter *writer, const char *text) {
     bytes_put_block(writer, text, text ? strlen(text) + 1 : 0);
 }
 
+void bytes_put_path(ByteWriter *writer, const char *path) {
+    bytes_put_text(writer, writer->is_for_hash ? NULL : path);
+}
+
 static ByteReader take(ByteReader *reader, size_t size) {
     reader->failed |= size > reader->left;
     if (reader->failed) {

@@ -7,6 +7,7 @@
 typedef struct ByteWriter {
     ARRAY(char) bytes;
     bool failed;
+    bool is_for_hash; // the bytes will be hashed and never read, so they must be equal for equal worlds
 } ByteWriter;
 
 // Appends `size` bytes for the caller to fill. The pointer lasts until the next call. NULL on failure.
@@ -18,6 +19,8 @@ void bytes_put(ByteWriter *writer, const void *data, size_t size);
 void bytes_put_block(ByteWriter *writer, const void *data, size_t size);
 // NULL is allowed.
 void bytes_put_text(ByteWriter *writer, const char *text);
+// A text that is left out of a hash, since one file can have many paths.
+void bytes_put_path(ByteWriter *writer, const char *path);
 // For a block whose length is not known yet.
 size_t bytes_open_block(ByteWriter *writer);
 void bytes_close_block(ByteWriter *writer, size_t opened);

@@ -46,7 +46,7 @@ static void save_member(const Character *member, ByteWriter *writer) {
     bytes_put_block(writer, &saved, sizeof saved);
     if (member->is_alive) {
         keel_input input = member_input(member);
-        bytes_put_text(writer, member->asset->name);
+        bytes_put_path(writer, member->asset->name);
         bytes_put_text(writer, input.action);
         input.action = NULL;
         bytes_put_block(writer, &member->controller, sizeof member->controller);
@@ -57,10 +57,10 @@ static void save_member(const Character *member, ByteWriter *writer) {
 void characters_save(const CharacterSystem *characters, ByteWriter *writer) {
     BYTES_PUT(writer, characters->asset_cache.instances.count);
     for (uint32_t i = 0; i < characters->asset_cache.instances.count; i++) {
-        bytes_put_text(writer, characters->asset_cache.instances.items[i].asset->name);
+        bytes_put_path(writer, characters->asset_cache.instances.items[i].asset->name);
     }
     BYTES_PUT(writer, characters->list.count);
-    FOR_CHARACTERS(member, characters) {
+    FOR_CHARACTERS (member, characters) {
         save_member(member, writer);
     }
     BYTES_PUT(writer, characters->filters.given.count);
@@ -206,7 +206,7 @@ void characters_save_cache(const CharacterSystem *characters, ByteWriter *writer
 
     BYTES_PUT(writer, mark);
 
-    FOR_CHARACTERS(member, characters) {
+    FOR_CHARACTERS (member, characters) {
         BYTES_PUT(writer, member->controls);
         BYTES_PUT(writer, member->mind);
         BYTES_PUT(writer, member->last);
@@ -225,7 +225,7 @@ bool characters_load_cache(CharacterSystem *characters, ByteReader *reader) {
         return true;
     }
 
-    FOR_CHARACTERS(member, characters) {
+    FOR_CHARACTERS (member, characters) {
         BYTES_GET(reader, member->controls);
         BYTES_GET(reader, member->mind);
         BYTES_GET(reader, member->last);

@@ -5,7 +5,8 @@
 #include "io/file.h"
 #include "platform/platform.h"
 
-enum { RECORDING_FORMAT = 1 };
+// Formats 1 and 2 have one layout. They differ in how the world is hashed.
+enum { RECORDING_FORMAT = 2 };
 static const char magic[8] = {'K', 'E', 'E', 'L', 'P', 'L', 'A', 'Y'};
 
 typedef struct SavedFacts {
@@ -67,7 +68,7 @@ bool recording_is_file(const char *path) {
     return matches;
 }
 
-static bool open_recording(ByteReader *reader) {
+static bool open_recording(ByteReader *reader, bool *has_hashes) {
     uint64_t sum;
     uint32_t format;
     if (reader->left < sizeof magic + sizeof format + sizeof sum || memcmp(reader->at, magic, sizeof magic) != 0) {
@@ -78,6 +79,7 @@ static bool open_recording(ByteReader *reader) {
     memcpy(&sum, start + size, sizeof sum);
     *reader = (ByteReader){start + sizeof magic, size - sizeof magic, false};
     BYTES_GET(reader, format);
+    *has_hashes = format >= 2;
     return (format <= RECORDING_FORMAT ||
             FAIL("its format is %u, and this Keel reads up to %d: use a newer Keel", format, RECORDING_FORMAT)) &&
            (sum == hash_bytes(HASH_START, start, size) ||
@@ -132,7 +134,8 @@ static bool get_recording(ByteReader *reader, Recording *recording) {
                              .first_hash = facts.first_hash,
                              .last_hash = facts.last_hash,
                              .step_count = facts.step_count,
-                             .lanes = facts.lanes};
+                             .lanes = facts.lanes,
+                             .has_hashes = recording->has_hashes};
     return get_text(reader, &recording->level) && get_text(reader, &recording->scene) &&
            get_text(reader, &recording->character) && get_text(reader, &recording->device) &&
            get_deeds(reader, recording);
@@ -142,7 +145,8 @@ bool recording_read(Recording *recording, const char *path) {
     size_t size = 0;
     char *bytes = file_read(path, &size);
     ByteReader reader = {bytes, size, false};
-    bool ok = bytes && ((open_recording(&reader) && get_recording(&reader, recording)) || FAIL_IN("%s", path));
+    bool ok = bytes && ((open_recording(&reader, &recording->has_hashes) && get_recording(&reader, recording)) ||
+                        FAIL_IN("%s", path));
     free(bytes);
     return ok;
 }

@@ -18,6 +18,7 @@ typedef struct Recording {
     char *level, *scene, *character, *device;
     uint64_t build, first_hash, last_hash, step_count;
     uint32_t lanes;
+    bool has_hashes;   // set by reading; those of format 1 cannot be compared with this build's
     ARRAY(Deed) deeds; // in order
 } Recording;
 

@@ -39,7 +39,7 @@ void replay_check_start(const keel_session *session) {
                     or_empty(then->device), then->lanes);
     } else if (then->build != now->build) {
         log_warning("%s: it was recorded by another build of Keel, so it may play differently", path);
-    } else if (then->first_hash != now->first_hash) {
+    } else if (then->has_hashes && then->first_hash != now->first_hash) {
         log_warning("%s: its level has changed since it was recorded, so it may play differently", path);
     }
 }
@@ -49,7 +49,7 @@ bool replay_check_end(keel_session *session) {
     if (!keel_world_hash(session->world, &hash)) {
         return false;
     }
-    if (hash != session->replay.last_hash) {
+    if (session->replay.has_hashes && hash != session->replay.last_hash) {
         log_warning("%s: the replay did not end as the recording did, whose hash was %016" PRIx64,
                     session->level.replay, session->replay.last_hash);
     }

@@ -47,6 +47,26 @@ const char *names_of(const Names *names, uint64_t id) {
     return place < names->count ? names->items[place].name : NULL;
 }
 
+void names_save(const Names *names, ByteWriter *writer) {
+    BYTES_PUT(writer, names->count);
+    for (uint32_t i = 0; i < names->count; i++) {
+        BYTES_PUT(writer, names->items[i].id);
+        bytes_put_text(writer, names->items[i].name);
+    }
+}
+
+bool names_load(Names *names, ByteReader *reader) {
+    for (uint32_t count = bytes_get_count(reader, sizeof(uint64_t)); count > 0; count--) {
+        Named named;
+        BYTES_GET(reader, named.id);
+        if (!names_prepare(names, bytes_get_text(reader), &named.name)) {
+            return false;
+        }
+        names->items[names->count++] = named;
+    }
+    return bytes_ok(reader);
+}
+
 void names_free(Names *names) {
     for (uint32_t i = 0; i < names->count; i++) {
         free(names->items[i].name);

@@ -1,7 +1,7 @@
 // The names that users gave to things, in the order given.
 #pragma once
 
-#include "base/memory.h"
+#include "base/bytes.h"
 
 typedef struct Named {
     char *name;
@@ -19,4 +19,6 @@ void names_remove(Names *names, uint64_t id);
 uint64_t names_find(const Names *names, const char *name, const char *kind);
 // NULL if it has none.
 const char *names_of(const Names *names, uint64_t id);
+void names_save(const Names *names, ByteWriter *writer);
+bool names_load(Names *names, ByteReader *reader);
 void names_free(Names *names);

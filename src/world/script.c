@@ -169,10 +169,6 @@ static bool ask_questions(keel_world *world) {
 }
 
 bool script_play(keel_world *world) {
-    if (world->script.unfinished_tick == world->tick_count + 1) {
-        return true;
-    }
-    world->script.unfinished_tick = world->tick_count + 1;
     return play_cues(world) && apply_forces(world) && follow_routes(world) && ask_questions(world);
 }
 

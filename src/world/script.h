@@ -69,8 +69,6 @@ typedef struct Script {
     ARRAY(char *) actions;
     ARRAY(Question) questions;
     SceneAnswer *answers; // one for each question
-    // A failed step can be tried again, and must not play its part twice. This is that tick's number from 1, else 0.
-    uint64_t unfinished_tick;
 } Script;
 
 // The first tick that starts at or after this time, from 0.

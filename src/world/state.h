@@ -1,37 +1,35 @@
-// The insides of a world, for its own files alone.
+// The struct of a world, for the files of this folder alone.
 #pragma once
 
 #include "base/memory.h"
 #include "character/character_system.h"
 #include "physics/query/queries.h"
 #include "world/sprite/sprites.h"
+#include "world/system.h"
 #include "world/world.h"
 
 struct keel_world {
+    // These outlive a restore: see world_without_systems.
     keel_world_def def;
     Device *device;
+    Script script;
+    Readback readback;
+    uint32_t reads_per_tick;
+    Profile profile;
+
+    // The systems' state, in the table's order. A restore starts again from zeros.
+    uint64_t tick_count;
+    keel_character player;
+    Names named_bodies, joint_names, character_names;
     Physics *physics;
     CharacterSystem *characters;
     Queries *queries;
     Sprites *sprites;
-    uint64_t tick_count;
+    uint64_t scripted_tick; // the last tick for which the script ran, counted from 1
+
     bool is_stepping;
-
-    Names named_bodies, joint_names, character_names;
-    keel_character player;
-    Script script;
-
-    Readback readback;
-    uint32_t reads_per_tick;
-
-    bool is_profiled;
-    Profile profile;
-    double last_mark;
 };
 
-// All that a restore replaces: the physics, the crowd, the queries, the sprites and the names.
-bool world_start_systems(keel_world *world);
-void world_end_systems(keel_world *world);
-
-// A joint that broke, or went with a body, keeps its name until this is called, so that its event can be named.
-void world_forget_lost_joints(keel_world *world);
+// A shallow copy of what outlives a restore.
+keel_world world_without_systems(const keel_world *world);
+void world_destroy_systems(keel_world *world);

@@ -14,17 +14,16 @@ static void mark_stage(void *user, const char *stage) {
     if (index < MAX_STAGES) {
         profile->count = MAX(profile->count, index + 1);
         profile->names[index] = stage;
-        profile->seconds[index] += now - world->last_mark;
+        profile->seconds[index] += now - profile->last_mark;
     }
-    world->last_mark = now;
+    profile->last_mark = now;
 }
 
 void world_start_profile(keel_world *world) {
-    world->is_profiled = true;
+    world->profile.is_on = true;
 }
 
 void world_stop_profile(keel_world *world) {
-    world->is_profiled = false;
     world->profile = (Profile){0};
 }
 
@@ -32,55 +31,57 @@ const Profile *world_profile(const keel_world *world) {
     return &world->profile;
 }
 
-static bool decide(keel_world *world, const StageTimer *timer) {
-    if (!script_play(world)) {
-        return false;
+static bool decide(keel_world *world, TickContext *tick) {
+    for (uint32_t i = world_system_count; i-- > 0;) {
+        if (world_systems[i]->decide && !world_systems[i]->decide(world, tick)) {
+            return false;
+        }
     }
-    if (world->def.on_tick) {
-        world->def.on_tick(world, world->def.user);
-    }
-    return npcs_decide(world, timer) && characters_decide(world->characters) && physics_apply_edits(world->physics);
+    stage_mark(tick->timer, "decide");
+    return true;
 }
 
-static bool compute_and_read(keel_world *world, const StageTimer *timer) {
+static bool compute_and_read(keel_world *world, TickContext *tick) {
+    bool ok = true;
     readback_begin(&world->readback, world->device);
-    if (!physics_enqueue(world->physics, timer)) {
-        return false;
+    for (uint32_t i = 0; ok && i < world_system_count; i++) {
+        ok = !world_systems[i]->enqueue || world_systems[i]->enqueue(world, tick);
     }
-    characters_enqueue(world->characters, timer);
-    physics_send(world->physics, &world->readback);
-    characters_send(world->characters, &world->readback);
-    bool ok = queries_enqueue(world->queries, &world->readback, timer) && readback_read(&world->readback);
-    stage_mark(timer, "read_back");
+    for (uint32_t i = 0; ok && i < world_system_count; i++) {
+        ok = !world_systems[i]->gather || world_systems[i]->gather(world, tick);
+    }
+    ok = ok && readback_read(&world->readback);
+    stage_mark(tick->timer, "read_back");
+    tick->must_repeat = false;
+    for (uint32_t i = 0; ok && !tick->must_repeat && i < world_system_count; i++) {
+        ok = !world_systems[i]->check || world_systems[i]->check(world, tick);
+    }
     return ok;
 }
 
 static bool run_tick(keel_world *world) {
-    const StageTimer *timer = world->is_profiled ? &(StageTimer){mark_stage, world} : NULL;
-    world->last_mark = platform_now();
-    if (!decide(world, timer)) {
+    TickContext tick = {world->profile.is_on ? &(StageTimer){mark_stage, world} : NULL, false};
+    world->profile.last_mark = platform_now();
+    if (!decide(world, &tick)) {
         return false;
     }
-    world_forget_lost_joints(world);
-    stage_mark(timer, "decide");
     DeviceCounters before = device_counters(world->device);
-    // A tick that runs out of room has changed nothing, so it is computed again with more.
-    for (bool halted = true; halted;) {
-        if (!compute_and_read(world, timer) || !physics_conclude(world->physics, &world->readback, &halted)) {
+    // A tick that overflows a buffer has changed nothing, so it is computed again with a larger one.
+    do {
+        if (!compute_and_read(world, &tick)) {
             return false;
         }
-    }
-    bool has_concluded = characters_conclude(world->characters, &world->readback);
+    } while (tick.must_repeat);
     world->tick_count++;
-    world->script.unfinished_tick = 0;
-    if (!queries_conclude(world->queries, &world->readback) || !has_concluded || !sprites_conclude(world, timer)) {
-        return false;
+    bool ok = true;
+    for (uint32_t i = 0; i < world_system_count; i++) {
+        ok = (!world_systems[i]->conclude || world_systems[i]->conclude(world, &tick)) && ok;
     }
     DeviceCounters after = device_counters(world->device);
-    if (after.allocations == before.allocations) {
+    if (ok && after.allocations == before.allocations) {
         world->reads_per_tick = MAX(world->reads_per_tick, (uint32_t)(after.blocking_reads - before.blocking_reads));
     }
-    return true;
+    return ok;
 }
 
 bool keel_world_step(keel_world *world) {

@@ -1,24 +1,27 @@
-// Making and ending a world, and facts about it.
-#include "base/hash.h"
+// Creates and destroys a world, and answers simple questions about it.
 #include "def/definitions.h"
 #include "world/state.h"
 
-bool world_start_systems(keel_world *world) {
-    world->physics = physics_create(world->device, &world->def);
-    world->characters = world->physics ? characters_create(world->device, world->physics, &world->def) : NULL;
-    world->queries = world->characters ? queries_create(world->device, world->physics) : NULL;
-    world->sprites = world->queries ? sprites_create() : NULL;
-    return world->sprites != NULL;
+static bool create_systems(keel_world *world) {
+    for (uint32_t i = 0; i < world_system_count; i++) {
+        if (world_systems[i]->create && !world_systems[i]->create(world)) {
+            return false;
+        }
+    }
+    return true;
 }
 
-void world_end_systems(keel_world *world) {
-    sprites_destroy(world->sprites);
-    queries_destroy(world->queries);
-    characters_destroy(world->characters);
-    physics_destroy(world->physics);
-    names_free(&world->named_bodies);
-    names_free(&world->joint_names);
-    names_free(&world->character_names);
+void world_destroy_systems(keel_world *world) {
+    for (uint32_t i = world_system_count; i-- > 0;) {
+        if (world_systems[i]->destroy) {
+            world_systems[i]->destroy(world);
+        }
+    }
+}
+
+keel_world world_without_systems(const keel_world *world) {
+    return (keel_world){world->def,      world->device,         world->script,
+                        world->readback, world->reads_per_tick, .profile = world->profile};
 }
 
 keel_world *world_create(const keel_world_def *given, const DeviceOptions *options) {
@@ -33,7 +36,7 @@ keel_world *world_create(const keel_world_def *given, const DeviceOptions *optio
     world->def = def;
     world->def.device = NULL;
     world->device = device_open(&chosen);
-    if (!world->device || !world_start_systems(world)) {
+    if (!world->device || !create_systems(world)) {
         keel_world_destroy(world);
         return NULL;
     }
@@ -52,7 +55,7 @@ void keel_world_destroy(keel_world *world) {
         log_warning("keel_world_destroy does nothing in on_tick or a task: call it after the step");
         return;
     }
-    world_end_systems(world);
+    world_destroy_systems(world);
     readback_free(&world->readback);
     device_close(world->device);
     script_free(&world->script);
@@ -62,14 +65,6 @@ void keel_world_destroy(keel_world *world) {
 double keel_world_time(const keel_world *world) {
     REFUSE_NULL(world, 0);
     return (double)world->tick_count / world->def.tick_rate;
-}
-
-bool keel_world_hash(keel_world *world, uint64_t *hash) {
-    REFUSE_NULL(world, false);
-    REFUSE_NULL(hash, false);
-    *hash = characters_hash(world->characters, HASH_VALUE(HASH_START, world->tick_count));
-    *hash = sprites_hash(world->sprites, *hash);
-    return physics_hash(world->physics, hash);
 }
 
 Device *world_device(const keel_world *world) {

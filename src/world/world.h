@@ -41,6 +41,8 @@ const SceneAnswer *world_scene_answers(const keel_world *world, uint32_t *count)
 enum { MAX_STAGES = 24 };
 
 typedef struct Profile {
+    bool is_on;
+    double last_mark; // when the last stage ended
     uint32_t count;
     const char *names[MAX_STAGES];
     double seconds[MAX_STAGES]; // over all ticks
@@ -50,6 +52,3 @@ typedef struct Profile {
 void world_start_profile(keel_world *world);
 void world_stop_profile(keel_world *world);
 const Profile *world_profile(const keel_world *world);
-
-// Writes a save whose caches no build can read, as a release's saves are to every later one.
-bool world_save_as_another_build(keel_world *world, const char *path);

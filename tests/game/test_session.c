@@ -1,4 +1,5 @@
 // Sessions with no window: rules, rewinds, restarts, and recordings of them.
+#include "base/hash.h"
 #include "io/file.h"
 #include "session/recording.h"
 #include "tests/base/warnings.h"
@@ -154,6 +155,28 @@ static void another_build_or_device_plays_with_a_warning(void **state) {
     recording_free(&recording);
 }
 
+// Format 1's hashes were computed another way.
+static void a_recording_of_format_1_plays_with_no_warning_about_hashes(void **state) {
+    (void)state;
+    const char *path = scratch_path("old.keelplay");
+    uint64_t hash = record_random_play(4, path);
+    Recording recording = {0};
+    assert_ok(recording_read(&recording, path));
+    recording.first_hash++, recording.last_hash++;
+    assert_ok(recording_write(&recording, path));
+    recording_free(&recording);
+    size_t size = 0;
+    char *bytes = file_read(path, &size);
+    bytes[8] = 1;
+    uint64_t sum = hash_bytes(HASH_START, bytes, size - sizeof sum);
+    memcpy(bytes + size - sizeof sum, &sum, sizeof sum);
+    assert_ok(file_write(path, bytes, size));
+    free(bytes);
+    const Warnings *warnings = warnings_collect();
+    assert_int_equal(replay(path), hash);
+    assert_string_equal(warnings->text, "");
+}
+
 static void assert_refused(keel_level level, const char *phrase) {
     assert_null(keel_session_start(&level));
     assert_contains(keel_last_error(), phrase);
@@ -172,7 +195,7 @@ static void bad_recordings_are_refused(void **state) {
         assert_ok(file_write(scratch_path("bad.keelplay"), bytes, cut));
         assert_refused(level, cut < 20 ? "not a Keel recording" : "cut short or damaged");
     }
-    bytes[8] = 2;
+    bytes[8] = 3;
     assert_ok(file_write(scratch_path("bad.keelplay"), bytes, size));
     assert_refused(level, "use a newer Keel");
     free(bytes);
@@ -209,6 +232,7 @@ int main(void) {
         cmocka_unit_test(going_back_leaves_no_trace),
         cmocka_unit_test(random_play_replays_to_the_same_hash),
         cmocka_unit_test(another_build_or_device_plays_with_a_warning),
+        cmocka_unit_test(a_recording_of_format_1_plays_with_no_warning_about_hashes),
         cmocka_unit_test(bad_recordings_are_refused),
         cmocka_unit_test(rules_that_fail_end_the_session),
         cmocka_unit_test(in_an_empty_2d_world_the_player_faces_along_x),

@@ -121,7 +121,7 @@ static void a_damaged_save_is_refused_and_changes_nothing(void **state) {
         save[place] ^= 0x10;
         assert_false(keel_world_restore(yard.world, save, place));
     }
-    save[8] = 2;
+    save[8] = 3;
     assert_false(keel_world_restore(yard.world, save, size));
     assert_contains(keel_last_error(), "use a newer Keel");
     assert_false(keel_world_restore_file(yard.world, scratch_file("notes.txt", "These are some notes, and no save.")));
@@ -137,7 +137,7 @@ static const char *sample_save(void **state) {
                                      : KEEL_SOURCE_DIR "/tests/world/format1_2d.keelsave";
 }
 
-// The files were written by the first release, with caches that no later build can read.
+// The files were written by Keel 0.1.0, in format 1.
 static void a_save_from_the_first_release_plays_on(void **state) {
     Yard yard = build_yard(state);
     keel_world *world = scenery_open(scenery_def(3));
@@ -163,18 +163,7 @@ static void a_save_from_the_first_release_plays_on(void **state) {
     end_yard(&yard);
 }
 
-static void write_sample_save(void **state) {
-    Yard yard = build_yard(state);
-    assert_ok(world_save_as_another_build(yard.world, sample_save(state)));
-    end_yard(&yard);
-}
-
-// `--write-samples` writes the sample saves of this build's format. Those of a released format must never change.
-int main(int count, char **arguments) {
-    if (count > 1 && strcmp(arguments[1], "--write-samples") == 0) {
-        const struct CMUnitTest writers[] = {IN_BOTH(write_sample_save)};
-        return cmocka_run_group_tests(writers, NULL, NULL);
-    }
+int main(void) {
     const struct CMUnitTest tests[] = {
         IN_BOTH(a_restored_world_goes_on_bit_for_bit),
         IN_BOTH(an_empty_world_and_one_that_never_ticked_come_back),

@@ -184,7 +184,7 @@ void recipes_save(const ClipRecipes *recipes, ByteWriter *writer) {
     BYTES_PUT(writer, recipes->count);
     for (const ClipRecipe *recipe = recipes->items; recipe < recipes->items + recipes->count; recipe++) {
         const keel_clip part = {.start = recipe->def.start, .end = recipe->def.end, .additive = recipe->def.additive};
-        bytes_put_text(writer, recipe->asset->name);
+        bytes_put_path(writer, recipe->asset->name);
         save_clip_name(recipe->asset->model, recipe->def.clip, writer);
         bytes_put_block(writer, &part, sizeof part);
     }

@@ -27,28 +27,11 @@ bool keel_joint_remove(keel_world *world, keel_joint joint) {
     return true;
 }
 
-static bool is_alive(const keel_world *world, uint64_t id) {
-    return physics_joint_id(world->physics, (uint32_t)id).id == id;
-}
-
-void world_forget_lost_joints(keel_world *world) {
-    Names *names = &world->joint_names;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < names->count; i++) {
-        if (is_alive(world, names->items[i].id)) {
-            names->items[kept++] = names->items[i];
-        } else {
-            free(names->items[i].name);
-        }
-    }
-    names->count = kept;
-}
-
 keel_joint keel_joint_find(const keel_world *world, const char *name) {
     REFUSE_NULL(world, (keel_joint){0});
     const Names *names = &world->joint_names;
     for (const Named *named = names->items; name && named < names->items + names->count; named++) {
-        if (strcmp(named->name, name) == 0 && is_alive(world, named->id)) {
+        if (strcmp(named->name, name) == 0 && physics_joint_id(world->physics, (uint32_t)named->id).id == named->id) {
             return (keel_joint){named->id};
         }
     }

@@ -101,14 +101,18 @@ bool npcs_decide(keel_world *world, const StageTimer *timer) {
     return ok;
 }
 
-bool npcs_conclude(keel_world *world) {
+bool npcs_conclude(keel_world *world, const StageTimer *timer) {
     const Slots *npcs = &world->sprites->npcs;
-    for (uint32_t i = 0; i < npcs->count; i++) {
+    if (npcs->count == 0) {
+        return true;
+    }
+    stage_mark(timer, "read_back");
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < npcs->count; i++) {
         WorldNpc *npc = slots_at(npcs, i);
         slots_prefetch_after(npcs, i);
-        if (npc && !npc_sense(world, npc)) {
-            return false;
-        }
+        ok = !npc || npc_sense(world, npc);
     }
-    return true;
+    stage_mark(timer, "npcs");
+    return ok;
 }

@@ -6,20 +6,21 @@ static void save_recipe(ByteWriter *writer, Recipe recipe) {
     bytes_put_block(writer, recipe.bytes, recipe.size);
 }
 
-static void save_library(const SpriteLibrary *library, ByteWriter *writer) {
-    BYTES_PUT(writer, library->sheets.count);
-    for (uint32_t i = 0; i < library->sheets.count; i++) {
-        save_recipe(writer, library->sheets.items[i].recipe);
+// The library keeps what was loaded before a restore, so its numbering is not canonical. A hash gets the atlas's
+// definition instead, less the path that it starts with.
+static void save_sheet(const SpriteLibrary *library, uint32_t sheet, ByteWriter *writer) {
+    if (!writer->is_for_hash || sheet == SPRITE_NONE) {
+        BYTES_PUT(writer, sheet);
+        return;
     }
-    BYTES_PUT(writer, library->bestiaries.count);
-    for (uint32_t i = 0; i < library->bestiaries.count; i++) {
-        bytes_put_text(writer, library->bestiaries.items[i].path);
-    }
+    ByteReader recipe = {library->sheets.items[sheet].recipe.bytes, library->sheets.items[sheet].recipe.size, false};
+    bytes_get_text(&recipe);
+    bytes_put_block(writer, recipe.at, recipe.left);
 }
 
 static void save_sprite(const SpriteLibrary *library, const WorldSprite *sprite, ByteWriter *writer) {
     const Atlas *atlas = library->sheets.items[sprite->sheet].atlas;
-    BYTES_PUT(writer, sprite->sheet);
+    save_sheet(library, sprite->sheet, writer);
     bytes_put_block(writer, &sprite->saved, sizeof sprite->saved);
     for (int side = 0; side < 2; side++) {
         bytes_put_text(writer, atlas->animations.items[sprite->saved.playback.pair.books[side]].name);
@@ -28,7 +29,7 @@ static void save_sprite(const SpriteLibrary *library, const WorldSprite *sprite,
 
 static void save_map(const SpriteLibrary *library, const WorldTileMap *map, ByteWriter *writer) {
     const Tiling *tiling = &library->tilings.items[map->tiling];
-    BYTES_PUT(writer, tiling->sheet);
+    save_sheet(library, tiling->sheet, writer);
     save_recipe(writer, tiling->recipe);
     bytes_put_block(writer, &map->saved, sizeof map->saved);
     BYTES_PUT(writer, map->colliders.count);
@@ -37,47 +38,78 @@ static void save_map(const SpriteLibrary *library, const WorldTileMap *map, Byte
     }
 }
 
-static void save_npc(const WorldNpc *npc, ByteWriter *writer) {
-    BYTES_PUT(writer, npc->bestiary);
-    bytes_put_text(writer, npc->type->name);
-    bytes_put_text(writer, npc->name);
-    bytes_put_block(writer, &npc->saved, sizeof npc->saved);
-    BYTES_PUT(writer, npc->type->event_count);
-    for (uint32_t event = NPC_BUILT_IN_EVENTS; event < npc->type->event_count; event++) {
-        bytes_put_text(writer, npc->type->events[event].name);
-    }
-}
-
-void sprites_save(const Sprites *sprites, ByteWriter *writer) {
+bool sprites_save(keel_world *world, ByteWriter *writer) {
+    const Sprites *sprites = world->sprites;
+    const SpriteLibrary *library = sprites->library;
+    uint32_t sheet_count = writer->is_for_hash ? 0 : library->sheets.count;
     bytes_put_block(writer, &sprites->camera, sizeof sprites->camera);
-    save_library(sprites->library, writer);
+    BYTES_PUT(writer, sheet_count);
+    for (uint32_t i = 0; i < sheet_count; i++) {
+        save_recipe(writer, library->sheets.items[i].recipe);
+    }
     slots_save(&sprites->sprites, writer);
     slots_save(&sprites->maps, writer);
-    slots_save(&sprites->npcs, writer);
     for (uint32_t i = 0; i < sprites->sprites.count; i++) {
         if (slots_at(&sprites->sprites, i)) {
-            save_sprite(sprites->library, slots_at(&sprites->sprites, i), writer);
+            save_sprite(library, slots_at(&sprites->sprites, i), writer);
         }
     }
     for (uint32_t i = 0; i < sprites->maps.count; i++) {
         if (slots_at(&sprites->maps, i)) {
-            save_map(sprites->library, slots_at(&sprites->maps, i), writer);
+            save_map(library, slots_at(&sprites->maps, i), writer);
         }
     }
+    return true;
+}
+
+// The lists of NPC files and of a type's events keep growing across a restore, so a hash leaves them out.
+static void save_npc(const WorldNpc *npc, ByteWriter *writer) {
+    uint32_t file = writer->is_for_hash ? 0 : npc->bestiary;
+    uint32_t event_count = writer->is_for_hash ? 0 : npc->type->event_count;
+    BYTES_PUT(writer, file);
+    bytes_put_text(writer, npc->type->name);
+    bytes_put_text(writer, npc->name);
+    bytes_put_block(writer, &npc->saved, sizeof npc->saved);
+    BYTES_PUT(writer, event_count);
+    for (uint32_t event = NPC_BUILT_IN_EVENTS; event < event_count; event++) {
+        bytes_put_text(writer, npc->type->events[event].name);
+    }
+}
+
+// A restore drops the events of removed NPCs, other than hits, so they are not saved.
+static bool is_event_kept(const Sprites *sprites, const keel_npc_event *event) {
+    const Slot *slot = slots_at(&sprites->npcs, (uint32_t)event->npc.id - 1);
+    return event->target.id || (slot && slot->id == event->npc.id);
+}
+
+bool npcs_save(keel_world *world, ByteWriter *writer) {
+    const Sprites *sprites = world->sprites;
+    uint32_t file_count = writer->is_for_hash ? 0 : sprites->library->bestiaries.count, event_count = 0;
+    BYTES_PUT(writer, file_count);
+    for (uint32_t i = 0; i < file_count; i++) {
+        bytes_put_text(writer, sprites->library->bestiaries.items[i].path);
+    }
+    slots_save(&sprites->npcs, writer);
     for (uint32_t i = 0; i < sprites->npcs.count; i++) {
         if (slots_at(&sprites->npcs, i)) {
             save_npc(slots_at(&sprites->npcs, i), writer);
         }
     }
-    // The next tick's on_tick hears these.
-    BYTES_PUT(writer, sprites->events.count);
-    for (const keel_npc_event *event = sprites->events.items; event < sprites->events.items + sprites->events.count;
-         event++) {
-        BYTES_PUT(writer, event->npc);
-        BYTES_PUT(writer, event->target);
-        BYTES_PUT(writer, event->damage);
-        bytes_put_text(writer, event->name);
+    // The next tick's on_tick reads these.
+    for (uint32_t i = 0; i < sprites->events.count; i++) {
+        event_count += is_event_kept(sprites, &sprites->events.items[i]);
     }
+    BYTES_PUT(writer, event_count);
+    for (uint32_t i = 0; i < sprites->events.count; i++) {
+        const keel_npc_event *event = &sprites->events.items[i];
+        if (is_event_kept(sprites, event)) {
+            BYTES_PUT(writer, event->npc);
+            BYTES_PUT(writer, event->target);
+            BYTES_PUT(writer, event->damage);
+            bytes_put_text(writer, event->name);
+        }
+    }
+    return true;
 }
 
 // From the places that the saving world's library had, to this one's.
@@ -90,13 +122,18 @@ typedef struct Restoring {
     Places sheets, bestiaries;
 } Restoring;
 
-static bool load_library(Restoring *in) {
+static bool load_sheets(Restoring *in) {
     uint32_t place;
     for (uint32_t count = bytes_get_count(in->reader, 1); count > 0; count--) {
         if (!library_load_sheet(in->library, bytes_get_block(in->reader), &place) || !ARRAY_PUSH(in->sheets, place)) {
             return false;
         }
     }
+    return true;
+}
+
+static bool load_npc_files(Restoring *in) {
+    uint32_t place;
     for (uint32_t count = bytes_get_count(in->reader, 1); count > 0; count--) {
         if (!library_add_bestiary(in->library, bytes_get_text(in->reader), &place) ||
             !ARRAY_PUSH(in->bestiaries, place)) {
@@ -207,7 +244,10 @@ static bool load_events(Sprites *sprites, ByteReader *reader) {
         if (npc && name && !event.target.id && npc_type_event(npc->type, name, &number)) {
             event.name = npc->type->events[number].name;
         }
-        if ((npc || event.target.id) && !ARRAY_PUSH(sprites->events, event)) {
+        if ((uint32_t)event.npc.id - 1 >= sprites->npcs.count) {
+            return FAIL("an NPC's events are damaged");
+        }
+        if (is_event_kept(sprites, &event) && !ARRAY_PUSH(sprites->events, event)) {
             return false;
         }
     }
@@ -219,17 +259,20 @@ bool sprites_load(keel_world *world, const Sprites *old, ByteReader *reader) {
     library_release(sprites->library);
     sprites->library = old->library;
     sprites->library->owners++;
-    if (reader->left == 0) {
-        return true;
-    }
     Restoring in = {world, sprites->library, reader, {0}, {0}};
     bytes_get_record(reader, &sprites->camera, sizeof sprites->camera);
     bool ok = (!sprites->camera.size || pixel_camera_check(&sprites->camera, world->def.dimensions)) &&
-              load_library(&in) && slots_load(&sprites->sprites, reader) && slots_load(&sprites->maps, reader) &&
-              slots_load(&sprites->npcs, reader) && load_table(&in, &sprites->sprites, load_sprite) &&
-              load_table(&in, &sprites->maps, load_map) && load_table(&in, &sprites->npcs, load_npc) &&
-              load_events(sprites, reader);
+              load_sheets(&in) && slots_load(&sprites->sprites, reader) && slots_load(&sprites->maps, reader) &&
+              load_table(&in, &sprites->sprites, load_sprite) && load_table(&in, &sprites->maps, load_map);
     free(in.sheets.items);
+    return ok;
+}
+
+bool npcs_load(keel_world *world, ByteReader *reader) {
+    Sprites *sprites = world->sprites;
+    Restoring in = {world, sprites->library, reader, {0}, {0}};
+    bool ok = load_npc_files(&in) && slots_load(&sprites->npcs, reader) && load_table(&in, &sprites->npcs, load_npc) &&
+              load_events(sprites, reader);
     free(in.bestiaries.items);
     return ok;
 }

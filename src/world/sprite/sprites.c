@@ -1,5 +1,4 @@
-// Making and ending a world's sprites, and their digest.
-#include "base/hash.h"
+// Making and ending a world's sprites.
 #include "world/sprite/sprites_internal.h"
 
 _Static_assert(sizeof(SavedSprite) == sizeof(keel_body) + sizeof(FlipbookPlayback) + 16 * sizeof(float) &&
@@ -40,27 +39,10 @@ void sprites_destroy(Sprites *sprites) {
     free(sprites);
 }
 
-bool sprites_conclude(keel_world *world, const StageTimer *timer) {
-    if (world->sprites->npcs.count + world->sprites->sprites.count == 0) {
-        return true;
+void sprites_conclude(keel_world *world, const StageTimer *timer) {
+    if (world->sprites->sprites.count > 0) {
+        stage_mark(timer, "read_back");
+        sprites_advance(world);
+        stage_mark(timer, "npcs");
     }
-    stage_mark(timer, "read_back");
-    bool ok = npcs_conclude(world);
-    sprites_advance(world);
-    stage_mark(timer, "npcs");
-    return ok;
-}
-
-static uint64_t hash_table(uint64_t hash, const Slots *slots, size_t offset, size_t size) {
-    for (uint32_t i = 0; i < slots->count; i++) {
-        const char *item = slots_at(slots, i);
-        hash = item ? hash_bytes(hash_bytes(hash, item, sizeof(Slot)), item + offset, size) : hash;
-    }
-    return hash;
-}
-
-uint64_t sprites_hash(const Sprites *sprites, uint64_t hash) {
-    hash = hash_table(hash, &sprites->sprites, offsetof(WorldSprite, saved), sizeof(SavedSprite));
-    hash = hash_table(hash, &sprites->maps, offsetof(WorldTileMap, saved), sizeof(SavedTileMap));
-    return hash_table(hash, &sprites->npcs, offsetof(WorldNpc, saved), sizeof(SavedNpc));
 }

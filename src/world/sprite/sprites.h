@@ -16,12 +16,15 @@ bool sprites_populate(keel_world *world, const Scene *scene);
 // Before the crowd decides, since NPCs steer its members, and while the last tick's blows are still listed.
 bool npcs_decide(keel_world *world, const StageTimer *timer);
 // Once the tick has been read and counted.
-bool sprites_conclude(keel_world *world, const StageTimer *timer);
+void sprites_conclude(keel_world *world, const StageTimer *timer);
+bool npcs_conclude(keel_world *world, const StageTimer *timer);
 
-uint64_t sprites_hash(const Sprites *sprites, uint64_t hash);
-void sprites_save(const Sprites *sprites, ByteWriter *writer);
+bool sprites_save(keel_world *world, ByteWriter *writer);
 // Into a world's new systems, after the others. What the old sprites had loaded is shared.
 bool sprites_load(keel_world *world, const Sprites *old, ByteReader *reader);
+bool npcs_save(keel_world *world, ByteWriter *writer);
+// After sprites_load.
+bool npcs_load(keel_world *world, ByteReader *reader);
 
 // What a snapshot's sprites point into. Starts zeroed.
 typedef struct SpriteCapture {

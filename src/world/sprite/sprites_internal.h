@@ -103,6 +103,3 @@ bool npc_sense(keel_world *world, WorldNpc *npc);
 // One of the two is 0. NULL if it is not an NPC's.
 WorldNpc *npc_with_form(const Sprites *sprites, keel_body body, keel_character character);
 bool npcs_take_punches(keel_world *world);
-
-// npc_tick.c
-bool npcs_conclude(keel_world *world);

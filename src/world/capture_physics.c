@@ -1,0 +1,171 @@
+// Copies shapes, poses, joints and contacts into a snapshot.
+#include "world/capture_physics.h"
+
+#include "physics/body_info.h"
+#include "world/state.h"
+
+#include <string.h>
+
+static Surface *copy_surface(const Surface *source) {
+    size_t vertex_bytes = source->vertex_count * sizeof *source->vertices;
+    size_t index_bytes = source->index_count * sizeof *source->indices;
+    Surface *copy = allocate(1, sizeof *copy + vertex_bytes + index_bytes);
+    if (copy) {
+        *copy = *source;
+        copy->vertices = memcpy(copy + 1, source->vertices, vertex_bytes);
+        copy->indices = memcpy(copy->vertices + source->vertex_count, source->indices, index_bytes);
+    }
+    return copy;
+}
+
+static const Surface *keep_surface(PhysicsCapture *capture, const Surface *source, uint64_t key) {
+    uint32_t low = 0, count = capture->surfaces.count;
+    for (uint32_t high = count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (capture->surfaces.items[middle].key < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    if (low == count || capture->surfaces.items[low].key != key) {
+        Surface *copy = ARRAY_RESERVE(capture->surfaces, count + 1) ? copy_surface(source) : NULL;
+        if (!copy) {
+            return NULL;
+        }
+        SurfaceCopy *place = capture->surfaces.items + low;
+        memmove(place + 1, place, (capture->surfaces.count++ - low) * sizeof *place);
+        *place = (SurfaceCopy){key, copy};
+    }
+    return capture->surfaces.items[low].surface;
+}
+
+static SnapshotShapeKind kind_of(const Shape *shape) {
+    static const SnapshotShapeKind kinds[] = {[SHAPE_NONE] = DRAW_NOTHING,
+                                              [SHAPE_ROUND] = DRAW_SPHERE,
+                                              [SHAPE_BOX] = DRAW_BOX,
+                                              [SHAPE_HULL] = DRAW_HULL,
+                                              [SHAPE_MESH] = DRAW_MESH};
+    return shape->kind == SHAPE_ROUND && shape->half_size[1] > 0 ? DRAW_CAPSULE : kinds[shape->kind];
+}
+
+static SnapshotRole role_of(const Shape *shape) {
+    return shape->flags & (SHAPE_KINEMATIC_PROXY | SHAPE_LIMB) ? ROLE_CHARACTER
+           : shape->flags & SHAPE_WATER                        ? ROLE_WATER
+           : shape->flags & SHAPE_SENSOR                       ? ROLE_SENSOR
+                                                               : ROLE_SOLID;
+}
+
+static bool describe_shape(PhysicsCapture *capture, const Physics *physics, const Shape *shape,
+                           SnapshotShape *described) {
+    if (shape->kind == SHAPE_NONE) {
+        *described = (SnapshotShape){.kind = DRAW_NOTHING};
+        return true;
+    }
+    const float *half = shape->half_size, *at = shape->position, *turn = shape->rotation;
+    const keel_body_def *def = physics_body_def(physics, shape->body);
+    *described = (SnapshotShape){.kind = kind_of(shape),
+                                 .body_type = physics_body_type(physics, shape->body),
+                                 .body = shape->body,
+                                 .serial = capture->serials.items[shape->body],
+                                 .color = def->color,
+                                 .half_size = {half[0], half[1], half[2]},
+                                 .radius = shape->radius,
+                                 .role = role_of(shape),
+                                 .look = def->look,
+                                 .is_ghost = !def->collides_with,
+                                 .has_offset = at[0] != 0 || at[1] != 0 || at[2] != 0 || turn[0] != 0 || turn[1] != 0 ||
+                                               turn[2] != 0,
+                                 .offset = {{at[0], at[1], at[2]}, 0, {turn[0], turn[1], turn[2], turn[3]}}};
+    const ShapeStore *store = physics_shape_store(physics);
+    const Surface *surface = shape_store_surface(store, shape);
+    if (surface) {
+        described->surface_key = shape_store_source(store, shape);
+        described->surface = keep_surface(capture, surface, described->surface_key);
+    }
+    return !surface || described->surface;
+}
+
+static bool copy_shapes(PhysicsCapture *capture, const Physics *physics) {
+    PhysicsView view = physics_view(physics);
+    uint32_t bodies = physics_body_end(physics);
+    if (!ARRAY_RESERVE(capture->shapes, view.shape_end) || !ARRAY_RESERVE(capture->serials, bodies) ||
+        !ARRAY_RESERVE(capture->limbs, bodies)) {
+        return false;
+    }
+    if (capture->shape_revision == view.shape_revision) {
+        return true;
+    }
+    for (uint32_t i = 0; i < bodies; i++) {
+        capture->serials.items[i] = i + (uint32_t)(physics_body_id(physics, i).id >> 33 << 24);
+    }
+    for (uint32_t i = 0; i < view.shape_end; i++) {
+        capture->limbs.items[view.host_shapes[i].body] = view.host_shapes[i].flags & SHAPE_LIMB;
+        if (!describe_shape(capture, physics, &view.host_shapes[i], &capture->shapes.items[i])) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < view.shape_end; i++) {
+        if (view.host_shapes[i].kind != SHAPE_NONE && view.host_shapes[i].next) {
+            capture->shapes.items[i].is_part = capture->shapes.items[view.host_shapes[i].next].is_part = true;
+        }
+    }
+    capture->shapes.count = view.shape_end;
+    capture->shape_revision = view.shape_revision;
+    return true;
+}
+
+// Queues a read of `count` rows of a device table into one of the capture's arrays.
+#define READ_ROWS(array, buffer, count, row_size)                                                                      \
+    (ARRAY_RESERVE(array, count) &&                                                                                    \
+     (buffer_read_later(world->device, buffer, (array).items, (count) * (row_size), &capture->fence), true))
+
+bool physics_capture(keel_world *world, Capture *capture, void *memory) {
+    PhysicsCapture *own = memory;
+    Snapshot *out = &capture->snapshot;
+    if (!physics_apply_edits(world->physics) || !copy_shapes(own, world->physics)) {
+        return false;
+    }
+    PhysicsView view = physics_view(world->physics);
+    uint32_t bodies = physics_body_end(world->physics);
+    // A joint that was added since the last tick may not have its row yet.
+    uint32_t joints = MIN(view.joint_end, (uint32_t)(view.joints->size / sizeof(Joint)));
+    uint32_t pairs = MIN(view.pair_end, (uint32_t)(view.pairs->size / sizeof(Pair)));
+    if (!READ_ROWS(own->poses, view.poses, bodies, sizeof(Pose)) ||
+        !READ_ROWS(own->joints, view.joints, joints, sizeof(Joint))) {
+        return false;
+    }
+    out->shape_count = own->shapes.count;
+    out->shapes = own->shapes.items;
+    out->pose_count = bodies;
+    out->poses = own->poses.items;
+    out->serials = own->serials.items;
+    out->limbs = own->limbs.items;
+    out->link_count = joints;
+    out->links = own->joints.items;
+    if (capture->wants_debug) {
+        if (!READ_ROWS(own->graph, view.graph, bodies, sizeof(BodyNode)) ||
+            !READ_ROWS(own->pairs, view.pairs, pairs, sizeof(Pair)) ||
+            !READ_ROWS(own->manifolds, view.manifolds, pairs, MANIFOLD_SIZE(view.dimensions))) {
+            return false;
+        }
+        out->debug = (SnapshotDebug){true, pairs, own->graph.items, own->pairs.items, own->manifolds.items};
+    }
+    return true;
+}
+
+void physics_capture_free(void *memory) {
+    PhysicsCapture *own = memory;
+    for (uint32_t i = 0; i < own->surfaces.count; i++) {
+        free(own->surfaces.items[i].surface);
+    }
+    free(own->surfaces.items);
+    free(own->shapes.items);
+    free(own->poses.items);
+    free(own->serials.items);
+    free(own->limbs.items);
+    free(own->joints.items);
+    free(own->graph.items);
+    free(own->pairs.items);
+    free(own->manifolds.items);
+}

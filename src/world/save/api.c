@@ -1,0 +1,124 @@
+// Saves, restores and hashes a world, one row of the table of systems at a time.
+#include "base/hash.h"
+#include "io/file.h"
+#include "world/save/format.h"
+#include "world/save/format1.h"
+#include "world/state.h"
+
+static bool put_block(keel_world *world, bool (*save)(keel_world *, ByteWriter *), ByteWriter *writer) {
+    size_t opened = bytes_open_block(writer);
+    bool ok = !save || save(world, writer);
+    bytes_close_block(writer, opened);
+    return ok && !writer->failed;
+}
+
+void *keel_world_save(keel_world *world, size_t *size) {
+    REFUSE_NULL(world, NULL);
+    REFUSE_NULL(size, NULL);
+    // The scene's script has already run for this tick, and would run again after a restore.
+    bool ok = !world->is_stepping || FAIL("a world cannot be saved from on_tick: save it between steps");
+    ByteWriter writer = {0};
+    save_put_header(&writer);
+    for (uint32_t i = 0; ok && i < world_system_count; i++) {
+        const WorldSystem *system = world_systems[i];
+        if (system->save) {
+            save_put_chunk_header(&writer, system->tag, system->version);
+            ok = put_block(world, system->save, &writer) && put_block(world, system->save_cache, &writer);
+        }
+    }
+    if (!ok || !save_put_checksum(&writer)) {
+        free(writer.bytes.items);
+        return NULL;
+    }
+    *size = writer.bytes.count;
+    return writer.bytes.items;
+}
+
+bool keel_world_save_file(keel_world *world, const char *path) {
+    REFUSE_NULL(world, false);
+    REFUSE_NULL(path, false);
+    size_t size = 0;
+    void *bytes = keel_world_save(world, &size);
+    bool ok = bytes && file_write(path, bytes, size);
+    free(bytes);
+    return ok;
+}
+
+bool keel_world_hash(keel_world *world, uint64_t *hash) {
+    REFUSE_NULL(world, false);
+    REFUSE_NULL(hash, false);
+    ByteWriter writer = {.is_for_hash = true};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < world_system_count; i++) {
+        const WorldSystem *system = world_systems[i];
+        if (system->hash || system->save) {
+            ok = put_block(world, system->hash ? system->hash : system->save, &writer);
+        }
+    }
+    *hash = ok ? hash_checksum(writer.bytes.items, writer.bytes.count) : 0;
+    free(writer.bytes.items);
+    return ok;
+}
+
+static bool restore_state(keel_world *world, const WorldSystem *system, RestoreContext *from) {
+    return system->restore(world, from) && bytes_ok(&from->state) &&
+           (from->state.left == 0 ||
+            FAIL("it is damaged: its chunk \"%s\" has %zu bytes too many", system->tag, from->state.left));
+}
+
+static bool restore_systems(keel_world *world, const keel_world *old, const Chunk *chunks) {
+    RestoreContext from[MAX_SYSTEMS];
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < world_system_count; i++) {
+        const WorldSystem *system = world_systems[i];
+        from[i] = (RestoreContext){old, chunks[i].version, chunks[i].state, chunks[i].cache};
+        ok = (!system->create || system->create(world)) && (!from[i].version || restore_state(world, system, &from[i]));
+    }
+    for (uint32_t i = 0; ok && i < world_system_count; i++) {
+        ok = !from[i].version || !world_systems[i]->restore_cache || world_systems[i]->restore_cache(world, &from[i]);
+    }
+    return ok;
+}
+
+// The new systems are built beside the old, so that a refused save leaves the world unchanged.
+static bool restore_chunks(keel_world *world, ByteReader reader) {
+    Chunk chunks[MAX_SYSTEMS];
+    keel_world staged = world_without_systems(world);
+    bool ok =
+        save_find_chunks(reader, world_systems, world_system_count, chunks) && restore_systems(&staged, world, chunks);
+    world_destroy_systems(ok ? world : &staged);
+    if (ok) {
+        *world = staged;
+    }
+    return ok;
+}
+
+bool keel_world_restore(keel_world *world, const void *bytes, size_t size) {
+    REFUSE_NULL(world, false);
+    if (world->is_stepping) {
+        return FAIL("a world cannot be restored from on_tick");
+    }
+    ByteReader reader = {bytes, bytes ? size : 0, false};
+    uint32_t format;
+    if (!save_open(&reader, &format)) {
+        return false;
+    }
+    if (format == SAVE_FORMAT) {
+        return restore_chunks(world, reader);
+    }
+    ByteWriter migrated = {0};
+    bool ok = format1_migrate(reader, &migrated) &&
+              restore_chunks(world, (ByteReader){migrated.bytes.items, migrated.bytes.count, false});
+    free(migrated.bytes.items);
+    return ok;
+}
+
+bool keel_world_restore_file(keel_world *world, const char *path) {
+    REFUSE_NULL(world, false);
+    REFUSE_NULL(path, false);
+    size_t size = 0;
+    char *bytes = file_read(path, &size);
+    bool ok = bytes && (keel_world_restore(world, bytes, size) || FAIL_IN("%s", path));
+    free(bytes);
+    return ok;
+}

@@ -1,0 +1,39 @@
+// The row for the names of bodies, joints and characters.
+#include "world/state.h"
+
+static void destroy(keel_world *world) {
+    names_free(&world->named_bodies);
+    names_free(&world->joint_names);
+    names_free(&world->character_names);
+}
+
+// A joint that broke, or was removed with a body, keeps its name until the next tick, so that its event can be named.
+static bool decide(keel_world *world, TickContext *tick) {
+    (void)tick;
+    Names *names = &world->joint_names;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < names->count; i++) {
+        if (physics_joint_id(world->physics, (uint32_t)names->items[i].id).id == names->items[i].id) {
+            names->items[kept++] = names->items[i];
+        } else {
+            free(names->items[i].name);
+        }
+    }
+    names->count = kept;
+    return true;
+}
+
+static bool save(keel_world *world, ByteWriter *writer) {
+    names_save(&world->named_bodies, writer);
+    names_save(&world->joint_names, writer);
+    names_save(&world->character_names, writer);
+    return true;
+}
+
+static bool restore(keel_world *world, RestoreContext *from) {
+    return names_load(&world->named_bodies, &from->state) && names_load(&world->joint_names, &from->state) &&
+           names_load(&world->character_names, &from->state);
+}
+
+const WorldSystem names_system = {"names",      .destroy = destroy, .decide = decide,  .tag = "NAME",
+                                  .version = 1, .save = save,       .restore = restore};

@@ -1,0 +1,18 @@
+// The row for game logic: the scene's script, then the user's on_tick. Both outlive a restore, so neither is saved.
+#include "world/state.h"
+
+static bool decide(keel_world *world, TickContext *tick) {
+    (void)tick;
+    // A step that failed can be tried again, and must not run the script twice.
+    bool has_run = world->scripted_tick == world->tick_count + 1;
+    world->scripted_tick = world->tick_count + 1;
+    if (!has_run && !script_play(world)) {
+        return false;
+    }
+    if (world->def.on_tick) {
+        world->def.on_tick(world, world->def.user);
+    }
+    return true;
+}
+
+const WorldSystem script_system = {"script", .decide = decide};
