@@ -1,3 +1,3 @@
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET GLOBAL assimp)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
-keel_module(asset keel_def keel_sprite PkgConfig::ASSIMP PkgConfig::STB)
+keel_module(asset keel_def PkgConfig::ASSIMP PkgConfig::STB)

@@ -1,5 +1,6 @@
 // keel import: detects a model's rig, and writes it as a character file.
 #include "asset/import/file_kind.h"
+#include "asset/import/load.h"
 #include "base/hash.h"
 #include "cli/arguments.h"
 #include "cli/character_text.h"

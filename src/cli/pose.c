@@ -1,6 +1,7 @@
 // keel pose: a clip's pose at one time, computed by the kernels.
 #include "asset/model/pose.h"
 #include "animation/animator.h"
+#include "asset/import/load.h"
 #include "asset/model/names.h"
 #include "base/memory.h"
 

@@ -2,6 +2,7 @@
 
 #include "ai/npc_type.h"
 #include "asset/character/character_file.h"
+#include "asset/import/load.h"
 #include "base/memory.h"
 #include "io/file.h"
 #include "platform/platform.h"

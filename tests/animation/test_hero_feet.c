@@ -1,6 +1,7 @@
 // The hero's planted feet, measured on the vertices of its soles.
 #include "animation/ik.h"
 #include "animation/layers.h"
+#include "asset/import/load.h"
 #include "asset/model/pose.h"
 #include "tests/animation/stage.h"
 

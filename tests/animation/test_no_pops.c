@@ -1,4 +1,5 @@
 // Real characters under restless input, followed joint by joint at 1000 ticks a second.
+#include "asset/import/load.h"
 #include "tests/animation/facts.h"
 #include "tests/animation/stage.h"
 #include "tests/asset/sample_poses.h"

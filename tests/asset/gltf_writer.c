@@ -1,5 +1,6 @@
 #include "tests/asset/gltf_writer.h"
 
+#include "asset/import/load.h"
 #include "asset/model/pose.h"
 #include "base/memory.h"
 #include "io/file.h"

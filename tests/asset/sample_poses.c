@@ -1,5 +1,6 @@
 #include "tests/asset/sample_poses.h"
 
+#include "asset/import/load.h"
 #include "asset/model/pose.h"
 #include "base/memory.h"
 #include "tests/support/testing.h"

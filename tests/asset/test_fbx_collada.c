@@ -1,4 +1,5 @@
 // Small FBX and COLLADA files that Assimp alone gets wrong, against answers worked out by hand.
+#include "asset/import/load.h"
 #include "asset/model/pose.h"
 #include "base/memory.h"
 #include "base/vector.h"

@@ -1,5 +1,6 @@
 // Bad files, the cache, and the child process.
-#include "asset/import/import.h"
+#include "asset/import/load.h"
+#include "asset/import/serialise.h"
 #include "asset/rig/rig.h"
 #include "base/hash.h"
 #include "io/file.h"
@@ -189,11 +190,11 @@ static void a_damaged_or_unwritable_cache_does_no_harm(void **state) {
     // Even with a right checksum, no change to a byte may take the reader out of bounds.
     for (size_t place = 0; place < size - sizeof(uint64_t); place++) {
         bytes[place] ^= 0x41;
-        uint64_t checksum = hash_bytes(HASH_START, bytes, size - sizeof checksum);
+        uint64_t checksum = hash_checksum(bytes, size - sizeof checksum);
         memcpy(bytes + size - sizeof checksum, &checksum, sizeof checksum);
         Import import;
         Rig rig = {0};
-        assert_true(!import_unpack(&import, bytes, size) || rig_guess(import.model, &rig));
+        assert_true(!import_deserialise(&import, bytes, size) || rig_guess(import.model, &rig));
         rig_free(&rig);
         import_free(&import);
         bytes[place] ^= 0x41;

@@ -1,4 +1,5 @@
 // Guesses on the hero, whose truth is known, and on the hero disguised as other people's rigs.
+#include "asset/import/load.h"
 #include "asset/model/pose.h"
 #include "asset/rig/rig.h"
 #include "base/memory.h"

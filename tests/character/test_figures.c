@@ -1,4 +1,5 @@
 // Clips played by hand, on figures and on characters.
+#include "asset/import/load.h"
 #include "asset/model/names.h"
 #include "asset/model/pose.h"
 #include "tests/character/poses.h"

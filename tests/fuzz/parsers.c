@@ -2,7 +2,7 @@
 
 #include "ai/npc_type.h"
 #include "asset/character/character_file.h"
-#include "asset/import/gltf.h"
+#include "asset/import/gltf/gltf.h"
 #include "base/hash.h"
 #include "input/input_map.h"
 #include "io/file.h"
@@ -64,14 +64,12 @@ static bool read_atlas(const char *path) {
     return ok;
 }
 
-// Keel's own part of an import. Assimp's part runs in a child process, which may crash.
+// Calls the importer itself, so that no input is answered from the cache.
 static bool read_gltf(const char *path) {
-    Import import = {.model = NEW(Model, 1)};
-    Gltf gltf = {0};
+    Import import = {.model = NEW(Model, 1), .path = path};
     size_t size = 0;
     char *contents = file_read(path, &size);
-    bool ok = contents && (gltf_normalise(&gltf, &import, path, contents, size) || FAIL_IN("%s", path));
-    gltf_free(&gltf);
+    bool ok = contents && ((gltf_import(&import, contents, size) && model_check(import.model)) || FAIL_IN("%s", path));
     import_free(&import);
     free(contents);
     return ok;

@@ -1,5 +1,6 @@
 // The key "clip_files".
 #include "asset/character/reader.h"
+#include "asset/import/load.h"
 #include "asset/model/share_clips.h"
 #include "io/file.h"
 

@@ -1,6 +1,7 @@
 #include "asset/character/reader.h"
 
 #include "asset/import/file_kind.h"
+#include "asset/import/load.h"
 #include "base/vector.h"
 #include "def/controller.h"
 #include "io/path_written.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "asset/rig/rig.h"
+#include "io/path_list.h"
 #include "keel/controller.h"
 
 typedef struct CharacterFile {

@@ -1,8 +1,11 @@
+// An import's warnings, memory limit and side files.
 #include "asset/import/import.h"
 
 #include "base/hash.h"
 #include "io/file.h"
 #include "io/path_written.h"
+
+enum { MAX_IMPORT_GIB = 4 };
 
 bool import_warn(Import *import, char *text) {
     if (text && ARRAY_PUSH(import->warnings, text)) {
@@ -12,18 +15,32 @@ bool import_warn(Import *import, char *text) {
     return false;
 }
 
+bool import_warn_unbound(Import *import, const ModelClip *clip, uint32_t count) {
+    return count == 0 ||
+           import_warn(import, text_format("clip \"%s\": %u of its channels move nodes that are not in the scene",
+                                           clip->name, count));
+}
+
+bool import_charge(Import *import, size_t count, size_t size) {
+    if (count > (((uint64_t)MAX_IMPORT_GIB << 30) - import->bytes_charged) / size) {
+        return FAIL("the model needs more than the limit of %d GiB to import", MAX_IMPORT_GIB);
+    }
+    import->bytes_charged += count * size;
+    return true;
+}
+
 static char *side_file_read(const char *path, const char *name, size_t *size, uint64_t *hash) {
     char *full_path = path_written(path, name);
     bool exists = full_path && path_require_file(full_path);
     char *contents = exists ? file_read(full_path, size) : NULL;
-    *hash = contents ? hash_bytes(HASH_START, contents, *size) : 0;
+    *hash = contents ? hash_checksum(contents, *size) : 0;
     free(full_path);
     return contents;
 }
 
-char *import_side_file(Import *import, const char *path, const char *name, size_t *size) {
+char *import_side_file(Import *import, const char *name, size_t *size) {
     SideFile file = {.name = text_copy(name)};
-    char *contents = side_file_read(path, name, size, &file.hash);
+    char *contents = side_file_read(import->path, name, size, &file.hash);
     if (file.name && ARRAY_PUSH(import->side_files, file)) {
         return contents;
     }
@@ -52,6 +69,10 @@ void import_free(Import *import) {
     for (uint32_t i = 0; i < import->side_files.count; i++) {
         free(import->side_files.items[i].name);
     }
+    for (uint32_t i = 0; i < import->textures.count; i++) {
+        free(import->textures.items[i].name);
+    }
+    free(import->textures.items);
     free(import->warnings.items);
     free(import->side_files.items);
     *import = (Import){0};

@@ -1,37 +1,49 @@
-// One model's import: what comes out of it, and what the cache keeps.
+// The state and result of one import, which the glTF and Assimp importers share and the cache stores.
 #pragma once
 
 #include "asset/model/model.h"
 #include "base/memory.h"
 
-// Raise this whenever the same file would give another result, so that caches are renewed.
-enum { IMPORTER_VERSION = 2 };
+enum { MAX_MODEL_NODES = 1 << 15 };
 
-// A buffer or texture that was looked for. One that was absent counts too, since it may turn up.
+typedef enum ModelFormat { FORMAT_GLTF, FORMAT_FBX, FORMAT_COLLADA } ModelFormat;
+
+typedef struct Bytes {
+    const char *data;
+    size_t size;
+} Bytes;
+
+// A buffer or texture file that the model names. A missing one is listed too: the cache is stale once it appears.
 typedef struct SideFile {
     char *name;    // absolute, or relative to the model
     uint64_t hash; // 0 if it could not be read
 } SideFile;
 
+typedef struct ImportedTexture {
+    char *name;
+    int32_t image; // -1 if it could not be read
+} ImportedTexture;
+
 typedef struct Import {
     Model *model;
-    ARRAY(char *) warnings; // without the model's path, which a copy of the file does not share
+    ARRAY(char *) warnings; // without the model's path, since copies of a file share one cache entry
     ARRAY(SideFile) side_files;
+    // The rest is not cached.
+    const char *path;
+    ARRAY(ImportedTexture) textures;
+    uint64_t bytes_charged;
 } Import;
 
-// Runs Assimp, so it belongs in a child process. Errors leave out the path, and `contents` may be altered.
-bool import_run(Import *import, const char *path, char *contents, size_t size);
 void import_free(Import *import);
 
-// Takes the text.
+// Takes ownership of the text.
 bool import_warn(Import *import, char *text);
-// Reads a file that the model at `path` names, and notes it in the import.
-char *import_side_file(Import *import, const char *path, const char *name, size_t *size);
+// Warns of a clip's channels whose nodes are not in the model, if there are any.
+bool import_warn_unbound(Import *import, const ModelClip *clip, uint32_t count);
+// Counts memory against a limit on the whole import, before it is taken. Freeing gives nothing back, so this also
+// bounds the work that a small file can cause, for example by using one large mesh many times.
+bool import_charge(Import *import, size_t count, size_t size);
+// Reads a file that the model names, and adds it to the side files.
+char *import_side_file(Import *import, const char *name, size_t *size);
+// Whether every side file of the model at `path` is unchanged.
 bool import_is_current(const Import *import, const char *path);
-
-// As flat bytes with a checksum. Unpacking trusts nothing, and checks the model.
-char *import_pack(Import *import, size_t *size);
-bool import_unpack(Import *import, const char *bytes, size_t size);
-
-// Whether every index is in range and every number finite.
-bool model_check(const Model *model);

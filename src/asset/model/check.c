@@ -1,6 +1,6 @@
-// What every user of a model may take for granted.
-#include "asset/import/import.h"
+// Validates a model, so that the code which uses it need not check indices or numbers.
 #include "asset/model/track.h"
+#include "base/memory.h"
 
 #include <math.h>
 

@@ -1,10 +1,7 @@
 // A model as plain data, whatever file it came from: one skeleton built from the node tree, with meshes and clips.
 #pragma once
 
-#include "io/path_list.h"
-
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/memory.h"
 
 // Composed as T * R * S.
 typedef struct Transform {
@@ -91,11 +88,12 @@ typedef struct Model {
     float upright[4]; // turns the file's axes so that y is up; poses do not include it
 } Model;
 
-// Reads glTF, FBX or COLLADA. Errors name the file and the cause, and a damaged file cannot crash the caller.
-Model *model_load(const char *path);
-// Likewise, and adds to a list the paths of the files that it depends on: the model, its buffers and its textures.
-Model *model_load_noting(const char *path, PathList *files);
-void model_free(Model *model);
-
-// Adds an empty clip, and takes its name. NULL if that is NULL or memory is short.
+// Whether every index is in range and every number finite. The error names the place.
+bool model_check(const Model *model);
+// Appends an empty clip, which takes ownership of `name`. NULL if that is NULL or memory is short.
 ModelClip *model_add_clip(Model *model, char *name);
+
+void model_free(Model *model);
+void channel_free(ModelChannel *channel);
+// Keeps the clip's name.
+void clip_free_channels(ModelClip *clip);

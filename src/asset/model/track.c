@@ -71,25 +71,12 @@ bool track_allocate(ModelTrack *track, TrackKind kind, uint32_t key_count) {
     return track->times && track->values;
 }
 
+bool track_set_constant(ModelTrack *track, TrackKind kind, const float *value) {
+    return track_allocate(track, kind, 1) && memcpy(track->values, value, kind * sizeof *value);
+}
+
 void channel_sample(const ModelChannel *channel, float time, Transform *local) {
     track_sample(&channel->translation, TRACK_VECTOR, time, local->translation);
     track_sample(&channel->rotation, TRACK_ROTATION, time, local->rotation);
     track_sample(&channel->scale, TRACK_VECTOR, time, local->scale);
-}
-
-void channel_free(ModelChannel *channel) {
-    ModelTrack *tracks[] = {&channel->translation, &channel->rotation, &channel->scale};
-    for (size_t i = 0; i < COUNT_OF(tracks); i++) {
-        free(tracks[i]->times);
-        free(tracks[i]->values);
-        *tracks[i] = (ModelTrack){0};
-    }
-}
-
-void clip_free_channels(ModelClip *clip) {
-    for (uint32_t i = 0; i < clip->channel_count; i++) {
-        channel_free(&clip->channels[i]);
-    }
-    free(clip->channels);
-    *clip = (ModelClip){.name = clip->name};
 }

@@ -14,8 +14,7 @@ void rotation_slerp(const float from[4], const float to[4], float share, float r
 void rotation_normalise(float rotation[4]);
 
 bool track_allocate(ModelTrack *track, TrackKind kind, uint32_t key_count);
+// One key, at time 0.
+bool track_set_constant(ModelTrack *track, TrackKind kind, const float *value);
 // Tracks with no keys leave their part of `local` alone.
 void channel_sample(const ModelChannel *channel, float time, Transform *local);
-void channel_free(ModelChannel *channel);
-// Leaves the clip its name.
-void clip_free_channels(ModelClip *clip);

@@ -1,4 +1,5 @@
 // The public calls that make shapes in a world: checks here, the work in physics.
+#include "asset/import/load.h"
 #include "asset/model/pose.h"
 #include "def/definitions.h"
 #include "physics/shape/geometry.h"

@@ -1,4 +1,8 @@
-#include "asset/import/gltf.h"
+// Access to the JSON document that is safe for any content, and the reader's memory.
+#include "asset/import/gltf/gltf_internal.h"
+
+#include <ctype.h>
+#include <string.h>
 
 json_object *gltf_get(json_object *object, const char *key) {
     json_object *value = NULL;
@@ -9,6 +13,11 @@ json_object *gltf_get(json_object *object, const char *key) {
 const char *gltf_text(json_object *object, const char *key) {
     json_object *value = gltf_get(object, key);
     return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : NULL;
+}
+
+bool gltf_text_is(json_object *object, const char *key, const char *text) {
+    const char *value = gltf_text(object, key);
+    return value && strcmp(value, text) == 0;
 }
 
 uint32_t gltf_length(json_object *array) {
@@ -25,14 +34,8 @@ void gltf_floats(json_object *array, float *values, uint32_t count) {
     }
 }
 
-void gltf_set(json_object *owner, const char *key, json_object *value) {
-    if (!json_object_is_type(owner, json_type_object)) {
-        json_object_put(value);
-    } else if (value) {
-        json_object_object_add(owner, key, value);
-    } else {
-        json_object_object_del(owner, key);
-    }
+size_t gltf_size(json_object *object, const char *key) {
+    return MIN((uint64_t)json_object_get_int64(gltf_get(object, key)), UINT32_MAX);
 }
 
 json_object *gltf_follow(const Gltf *gltf, const char *list, json_object *index) {
@@ -47,4 +50,30 @@ json_object *gltf_follow(const Gltf *gltf, const char *list, json_object *index)
         error_set("it lacks an index into \"%s\"", list);
     }
     return NULL;
+}
+
+char *gltf_uri_to_path(const char *uri) {
+    char *text = text_copy(uri);
+    for (char *to = text; to; uri++) {
+        if (uri[0] == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2])) {
+            *to++ = (char)strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16);
+            uri += 2;
+        } else if ((*to++ = *uri) == '\0') {
+            break;
+        }
+    }
+    return text;
+}
+
+void *gltf_allocate(Gltf *gltf, Allocations *list, size_t count, size_t size) {
+    bool ok = import_charge(gltf->import, count, size) && ARRAY_PUSH(*list, allocate(count, size));
+    return ok ? list->items[list->count - 1] : NULL;
+}
+
+void gltf_release(Allocations *list) {
+    for (uint32_t i = 0; i < list->count; i++) {
+        free(list->items[i]);
+    }
+    free(list->items);
+    *list = (Allocations){0};
 }

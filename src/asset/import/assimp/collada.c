@@ -1,6 +1,6 @@
-// Exporters write an <animation> for each curve, and Assimp makes a clip of each that moves nothing else. Curves that
-// share one element are combined properly, so the tags between them are blanked out.
-#include "asset/import/convert.h"
+// Merges a COLLADA file's animations. Exporters write an <animation> for each curve, and Assimp makes a separate clip
+// of each. It does combine the curves inside one element, so the tags between them are overwritten with spaces.
+#include "asset/import/assimp/assimp_internal.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -32,7 +32,7 @@ static void blank(char *tag) {
     memset(tag, ' ', (size_t)(tag_end(tag) - tag));
 }
 
-bool collada_join_animations(char *document) {
+bool collada_merge_animations(char *document) {
     for (char *tag = next_tag(document); tag; tag = next_tag(tag + 1)) {
         if (is_tag(tag, "<animation_clip")) {
             return false;

@@ -1,11 +1,10 @@
-// One skeleton from the node tree. Assimp's FBX helper nodes are folded back into the nodes that they belong to.
-#include "asset/import/convert.h"
+// Converts Assimp's node tree to one skeleton, and folds its FBX helper nodes back into the nodes that they belong to.
+#include "asset/import/assimp/assimp_internal.h"
+#include "asset/import/unique_names.h"
 #include "asset/model/pose.h"
 #include "base/vector.h"
 
 #include <string.h>
-
-enum { MAX_NODES = 1 << 15 };
 
 static const char HELPER_MARK[] = "_$AssimpFbx$_";
 
@@ -45,8 +44,8 @@ int32_t convert_find_node(const Conversion *conversion, const char *name) {
     return found;
 }
 
-// Assimp does not say which nodes are bones unless they carry weight, so any node that holds nothing may be one.
-static bool holds_nothing(const struct aiScene *scene, const struct aiNode *node) {
+// Assimp marks a node as a bone only if it has skin weights, so any node with no mesh, camera or light counts as one.
+static bool is_empty_node(const struct aiScene *scene, const struct aiNode *node) {
     bool holds = node->mNumMeshes > 0 || node == scene->mRootNode;
     for (unsigned i = 0; i < scene->mNumCameras; i++) {
         holds = holds || strcmp(scene->mCameras[i]->mName.data, node->mName.data) == 0;
@@ -57,33 +56,21 @@ static bool holds_nothing(const struct aiScene *scene, const struct aiNode *node
     return !holds;
 }
 
-static bool describe_gltf_node(const Conversion *conversion, NodeSource *source, ModelNode *node) {
-    source->file_index = (uint32_t)strtoul(source->node->mName.data, NULL, 10);
-    if (source->file_index >= conversion->gltf->nodes.count) {
-        return FAIL("Assimp made up a node, \"%s\"", source->node->mName.data);
-    }
-    const GltfNode *original = &conversion->gltf->nodes.items[source->file_index];
-    node->name = convert_text(original->name ? original->name : "");
-    node->is_joint = original->is_joint;
-    node->rest = original->rest;
-    return node->name != NULL;
-}
-
-static bool describe_node(const Conversion *conversion, const NodeSource *source, ModelNode *node) {
+static bool convert_node(const Conversion *conversion, const NodeSource *source, ModelNode *node) {
     Transform parts[MAX_NODE_PARTS] = {0};
     for (uint32_t i = 0; i < source->part_count; i++) {
         Affine matrix = affine_from_assimp(&source->parts[i]->mTransformation);
         parts[i] = transform_from_affine(&matrix);
     }
-    node->name = convert_text(source->node->mName.data);
-    node->is_joint = holds_nothing(conversion->scene, source->node);
+    node->name = text_sanitise(source->node->mName.data);
+    node->is_joint = is_empty_node(conversion->scene, source->node);
     node->rest = convert_join_parts(parts, source->part_count);
     return node->name != NULL;
 }
 
 static bool add_tree(Conversion *conversion, const struct aiNode *node, int32_t parent, NodeSource *above);
 
-// `above` holds the helpers passed since the parent.
+// `above` holds the helper nodes between the parent and this node.
 static bool add_children(Conversion *conversion, const struct aiNode *node, int32_t parent, const NodeSource *above) {
     for (unsigned i = 0; i < node->mNumChildren; i++) {
         NodeSource source = above ? *above : (NodeSource){.geometry = AFFINE_IDENTITY};
@@ -97,7 +84,7 @@ static bool add_children(Conversion *conversion, const struct aiNode *node, int3
 static bool add_tree(Conversion *conversion, const struct aiNode *node, int32_t parent, NodeSource *above) {
     const char *kind = conversion->format == FORMAT_FBX ? convert_helper_kind(node) : NULL;
     if (kind && strncmp(kind, "Geometric", strlen("Geometric")) == 0) {
-        if (!strstr(kind, "Inverse")) { // those only undo the others for the children
+        if (!strstr(kind, "Inverse")) { // an inverse helper only cancels the transform for the children
             Affine matrix = affine_from_assimp(&node->mTransformation);
             above->geometry = affine_multiply(&above->geometry, &matrix);
         }
@@ -107,28 +94,25 @@ static bool add_tree(Conversion *conversion, const struct aiNode *node, int32_t 
     if (kind && above->part_count < MAX_NODE_PARTS) {
         return add_children(conversion, node, parent, above);
     }
-    if (conversion->model->node_count == MAX_NODES) {
-        return FAIL("it has more than the limit of %d nodes", MAX_NODES);
+    if (conversion->model->node_count == MAX_MODEL_NODES) {
+        return FAIL("it has more than the limit of %d nodes", MAX_MODEL_NODES);
     }
     uint32_t index = conversion->model->node_count++;
     NodeSource *source = &conversion->sources[index];
     ModelNode *added = &conversion->model->nodes[index];
     *source = *above;
     source->node = node;
-    source->file_index = index;
     added->parent = parent;
-    return (conversion->format == FORMAT_GLTF ? describe_gltf_node(conversion, source, added)
-                                              : describe_node(conversion, source, added)) &&
-           add_children(conversion, node, (int32_t)index, NULL);
+    return convert_node(conversion, source, added) && add_children(conversion, node, (int32_t)index, NULL);
 }
 
 bool convert_nodes(Conversion *conversion) {
-    conversion->model->nodes = NEW(ModelNode, MAX_NODES);
-    conversion->sources = NEW(NodeSource, MAX_NODES);
+    conversion->model->nodes = NEW(ModelNode, MAX_MODEL_NODES);
+    conversion->sources = NEW(NodeSource, MAX_MODEL_NODES);
     if (!conversion->model->nodes || !conversion->sources) {
         return false;
     }
-    // Only COLLADA's root means anything: it holds the file's unit and up axis.
+    // Assimp's root is kept only for COLLADA, where it holds the file's unit and up axis.
     const struct aiNode *root = conversion->scene->mRootNode;
     return conversion->format == FORMAT_COLLADA
                ? add_tree(conversion, root, -1, &(NodeSource){.geometry = AFFINE_IDENTITY})

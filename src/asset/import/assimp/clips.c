@@ -1,5 +1,6 @@
-// Clips in seconds, with one channel a node however many parts Assimp split the node into.
-#include "asset/import/convert.h"
+// Converts Assimp's animations to clips in seconds, with one channel per node however many parts Assimp split it into.
+#include "asset/import/assimp/assimp_internal.h"
+#include "asset/import/unique_names.h"
 #include "asset/model/pose.h"
 #include "asset/model/track.h"
 #include "base/vector.h"
@@ -7,20 +8,20 @@
 #include <math.h>
 #include <string.h>
 
-enum { DEFAULT_TICKS_A_SECOND = 25 };
+enum { DEFAULT_TICKS_PER_SECOND = 25 };
 
 typedef ARRAY(float) Times;
 
 typedef struct ClipSource {
     const struct aiAnimation *animation;
-    double ticks_a_second;
-    bool *is_bound; // one a channel
+    double ticks_per_second;
+    bool *is_bound; // one per channel
 } ClipSource;
 
 // One node's parts in one clip.
 typedef struct Parts {
     uint32_t count;
-    Transform held[MAX_NODE_PARTS]; // where there are no keys
+    Transform defaults[MAX_NODE_PARTS]; // the values of tracks that have no keys
     ModelChannel channels[MAX_NODE_PARTS];
     bool has_pivot;
 } Parts;
@@ -28,7 +29,7 @@ typedef struct Parts {
 static bool copy_vectors(const ClipSource *clip, const struct aiVectorKey *keys, unsigned count, ModelTrack *track) {
     bool ok = track_allocate(track, TRACK_VECTOR, count);
     for (size_t i = 0; ok && i < count; i++) {
-        track->times[i] = (float)(keys[i].mTime / clip->ticks_a_second);
+        track->times[i] = (float)(keys[i].mTime / clip->ticks_per_second);
         memcpy(&track->values[i * TRACK_VECTOR], &keys[i].mValue, TRACK_VECTOR * sizeof(float));
     }
     return ok;
@@ -39,7 +40,7 @@ static bool copy_rotations(const ClipSource *clip, const struct aiQuatKey *keys,
     for (size_t i = 0; ok && i < count; i++) {
         struct aiQuaternion key = keys[i].mValue;
         float *value = &track->values[i * TRACK_ROTATION];
-        track->times[i] = (float)(keys[i].mTime / clip->ticks_a_second);
+        track->times[i] = (float)(keys[i].mTime / clip->ticks_per_second);
         memcpy(value, (float[]){key.x, key.y, key.z, key.w}, TRACK_ROTATION * sizeof(float));
         rotation_normalise(value);
     }
@@ -63,8 +64,8 @@ static const struct aiNodeAnim *find_channel(const ClipSource *clip, const struc
     return found;
 }
 
-// When Assimp animates an FBX node itself and none of its helpers, it has already put these into the keys.
-static bool is_in_own_keys(const char *kind) {
+// When Assimp animates an FBX node and none of its helpers, it has already baked these helpers into the node's keys.
+static bool is_baked_into_keys(const char *kind) {
     static const char *const kinds[] = {"Translation", "PreRotation", "Rotation", "PostRotation", "Scaling"};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (strcmp(kind, kinds[i]) == 0) {
@@ -84,9 +85,9 @@ static bool gather_parts(const ClipSource *clip, const NodeSource *source, Parts
         const char *kind = convert_helper_kind(source->parts[i]);
         const struct aiNodeAnim *keys = find_channel(clip, source->parts[i]);
         Affine rest = affine_from_assimp(&source->parts[i]->mTransformation);
-        parts->held[i] =
-            kind && !helpers_move && is_in_own_keys(kind) ? TRANSFORM_IDENTITY : transform_from_affine(&rest);
-        parts->has_pivot = parts->has_pivot || (kind && !is_in_own_keys(kind));
+        parts->defaults[i] =
+            kind && !helpers_move && is_baked_into_keys(kind) ? TRANSFORM_IDENTITY : transform_from_affine(&rest);
+        parts->has_pivot = parts->has_pivot || (kind && !is_baked_into_keys(kind));
         if (keys && !copy_channel(clip, keys, &parts->channels[i])) {
             return false;
         }
@@ -118,14 +119,14 @@ static bool list_key_times(const Parts *parts, Times *times) {
 
 static Transform parts_at(const Parts *parts, float time) {
     Transform posed[MAX_NODE_PARTS];
-    memcpy(posed, parts->held, sizeof posed);
+    memcpy(posed, parts->defaults, sizeof posed);
     for (uint32_t i = 0; i < parts->count; i++) {
         channel_sample(&parts->channels[i], time, &posed[i]);
     }
     return convert_join_parts(posed, parts->count);
 }
 
-// About a pivot, a node's origin moves on an arc, which takes a key for each degree to follow.
+// Rotation about a pivot moves a node's origin on an arc, so a key is added for each degree.
 static bool add_times_between(const Parts *parts, float from, float to, Times *times) {
     Transform first = parts_at(parts, from), last = parts_at(parts, to);
     float cosine = fabsf(glms_quat_dot(quat_load(first.rotation), quat_load(last.rotation)));
@@ -194,33 +195,24 @@ static bool add_channel(const Conversion *conversion, const ClipSource *source, 
     return ok;
 }
 
-static bool report_unbound(const Conversion *conversion, const ClipSource *source, const ModelClip *clip) {
-    uint32_t count = 0;
-    for (unsigned i = 0; i < source->animation->mNumChannels; i++) {
-        count += !source->is_bound[i];
-    }
-    return count == 0 || import_warn(conversion->import,
-                                     text_format("clip \"%s\": %u of its channels move nodes that are not in the scene",
-                                                 clip->name, count));
-}
-
 static bool add_clip(const Conversion *conversion, uint32_t index, ModelClip *clip) {
     const struct aiAnimation *animation = conversion->scene->mAnimations[index];
     ClipSource source = {animation,
-                         animation->mTicksPerSecond > 0 ? animation->mTicksPerSecond : DEFAULT_TICKS_A_SECOND,
+                         animation->mTicksPerSecond > 0 ? animation->mTicksPerSecond : DEFAULT_TICKS_PER_SECOND,
                          NEW(bool, animation->mNumChannels)};
-    clip->name = convert_text(conversion->has_loose_clip ? "" : animation->mName.data);
-    clip->duration = index < conversion->gltf->clip_durations.count
-                         ? conversion->gltf->clip_durations.items[index]
-                         : (float)fmax(animation->mDuration / source.ticks_a_second, 0);
+    clip->name = text_sanitise(conversion->has_merged_clip ? "" : animation->mName.data);
+    clip->duration = (float)fmax(animation->mDuration / source.ticks_per_second, 0);
     clip->channels = NEW(ModelChannel, conversion->model->node_count);
     bool ok = source.is_bound && clip->name && clip->channels;
     for (uint32_t node = 0; ok && node < conversion->model->node_count; node++) {
         ok = add_channel(conversion, &source, node, clip);
     }
-    ok = ok && report_unbound(conversion, &source, clip);
+    uint32_t unbound = 0;
+    for (unsigned i = 0; ok && i < animation->mNumChannels; i++) {
+        unbound += !source.is_bound[i];
+    }
     free(source.is_bound);
-    return ok;
+    return ok && import_warn_unbound(conversion->import, clip, unbound);
 }
 
 bool convert_clips(Conversion *conversion) {

@@ -1,0 +1,212 @@
+// Reads animations as clips. A model has only linear keys, so STEP and CUBICSPLINE samplers are converted.
+#include "asset/import/gltf/gltf_internal.h"
+#include "asset/import/unique_names.h"
+#include "asset/model/track.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_PIECES = 256 };
+
+// The largest error of the linear pieces that replace a cubic, as a fraction of the track's range.
+static const double CUBIC_TOLERANCE = 4e-5;
+
+typedef struct Keys {
+    Numbers times, values;
+} Keys;
+
+static bool keys_allocate(Gltf *gltf, Keys *keys, size_t count, uint32_t width) {
+    return gltf_allocate_numbers(gltf, count, 1, &keys->times) &&
+           gltf_allocate_numbers(gltf, count, width, &keys->values);
+}
+
+// Each step becomes two keys at the same time.
+static bool double_steps(Gltf *gltf, const Keys *steps, Keys *keys) {
+    uint32_t width = steps->values.width;
+    bool ok = keys_allocate(gltf, keys, 2 * (size_t)steps->times.count - 1, width);
+    for (size_t i = 0; ok && i < keys->times.count; i++) {
+        keys->times.values[i] = steps->times.values[(i + 1) / 2];
+        memcpy(&keys->values.values[i * width], &steps->values.values[i / 2 * width], width * sizeof(double));
+    }
+    return ok;
+}
+
+// One component between a key and the next, as a + b s + c s^2 + d s^3 for s from 0 to 1.
+typedef struct Cubic {
+    double a, b, c, d;
+} Cubic;
+
+// Each key is stored as its in-tangent, value and out-tangent.
+static Cubic cubic_at(const Keys *spline, size_t key, size_t component) {
+    size_t width = spline->values.width;
+    const double *value = &spline->values.values[(3 * key + 1) * width + component];
+    if (key + 1 == spline->times.count) {
+        return (Cubic){.a = *value};
+    }
+    double span = spline->times.values[key + 1] - spline->times.values[key];
+    double out_tangent = span * value[width], in_tangent = span * value[2 * width], change = value[3 * width] - *value;
+    return (Cubic){*value, out_tangent, 3 * change - 2 * out_tangent - in_tangent,
+                   out_tangent + in_tangent - 2 * change};
+}
+
+static double spline_range(const Keys *spline) {
+    double range = spline->values.width == 4 ? 1 : 0;
+    for (size_t key = 0; key < spline->times.count; key++) {
+        for (size_t c = 0; c < spline->values.width; c++) {
+            Cubic cubic = cubic_at(spline, key, c);
+            range = fmax(range, fmax(fabs(cubic.a - cubic_at(spline, 0, c).a), fabs(cubic.b) / 4));
+        }
+    }
+    return range;
+}
+
+// The error of a chord over 1/n of a curve is at most the second derivative over 8 n^2.
+static uint32_t pieces_after(const Keys *spline, size_t key, double range) {
+    double curvature = 0;
+    for (size_t c = 0; c < spline->values.width; c++) {
+        Cubic cubic = cubic_at(spline, key, c);
+        curvature = fmax(curvature, fmax(fabs(2 * cubic.c), fabs(2 * cubic.c + 6 * cubic.d)));
+        if (spline->values.width == 4) {
+            curvature = fmax(curvature, cubic.b * cubic.b); // normalising curves even a straight line of quaternions
+        }
+    }
+    return curvature > 0 ? (uint32_t)fmax(1, fmin(ceil(sqrt(curvature / (8 * CUBIC_TOLERANCE * range))), MAX_PIECES))
+                         : 1;
+}
+
+static bool resample_cubics(Gltf *gltf, const Keys *spline, Keys *keys) {
+    double range = spline_range(spline);
+    size_t count = 0, width = spline->values.width;
+    for (size_t key = 0; key < spline->times.count; key++) {
+        count += pieces_after(spline, key, range);
+    }
+    if (!keys_allocate(gltf, keys, count, (uint32_t)width)) {
+        return false;
+    }
+    for (size_t key = 0, out = 0; key < spline->times.count; key++) {
+        const double *times = &spline->times.values[key];
+        uint32_t pieces = pieces_after(spline, key, range);
+        for (uint32_t piece = 0; piece < pieces; piece++, out++) {
+            double s = (double)piece / pieces;
+            keys->times.values[out] = piece == 0 ? times[0] : times[0] + s * (times[1] - times[0]);
+            for (size_t c = 0; c < width; c++) {
+                Cubic cubic = cubic_at(spline, key, c);
+                keys->values.values[out * width + c] = cubic.a + s * (cubic.b + s * (cubic.c + s * cubic.d));
+            }
+        }
+    }
+    return true;
+}
+
+// A time is rounded as a float of milliseconds, as it was when Assimp read glTF, so that recordings still replay
+// exactly.
+static bool fill_track(const Keys *keys, ModelTrack *track) {
+    TrackKind kind = (TrackKind)keys->values.width;
+    free(track->times); // of two channels with one target, the later wins
+    free(track->values);
+    bool ok = track_allocate(track, kind, keys->times.count);
+    for (size_t i = 0; ok && i < keys->times.count; i++) {
+        track->times[i] = (float)keys->times.values[i] * 1000 / 1000;
+        for (size_t c = 0; c < kind; c++) {
+            track->values[i * kind + c] = (float)keys->values.values[i * kind + c];
+        }
+        if (kind == TRACK_ROTATION) {
+            rotation_normalise(&track->values[i * kind]);
+        }
+    }
+    return ok;
+}
+
+static bool read_track(Gltf *gltf, json_object *sampler, Numbers times, TrackKind kind, ModelTrack *track) {
+    bool is_step = gltf_text_is(sampler, "interpolation", "STEP");
+    bool is_cubic = gltf_text_is(sampler, "interpolation", "CUBICSPLINE");
+    Keys given = {.times = times}, linear = {0};
+    return gltf_read_accessor(gltf, gltf_get(sampler, "output"), kind, &given.values) &&
+           (given.values.count >= times.count * (is_cubic ? 3 : 1) ||
+            FAIL("it has %u times but only %u values", times.count, given.values.count)) &&
+           (!is_step || double_steps(gltf, &given, &linear)) && (!is_cubic || resample_cubics(gltf, &given, &linear)) &&
+           fill_track(is_step || is_cubic ? &linear : &given, track);
+}
+
+// `channels` has one for each of the file's nodes. A channel of morph weights, or an extension's, only adds to the
+// duration.
+static bool read_channel(Gltf *gltf, json_object *samplers, json_object *source, ModelChannel *channels,
+                         float *duration) {
+    json_object *sampler = gltf_at(samplers, gltf_size(source, "sampler"));
+    json_object *target = gltf_get(source, "target"), *node = gltf_get(target, "node");
+    Numbers times;
+    if (!(sampler || FAIL("its sampler does not exist")) ||
+        !gltf_read_accessor(gltf, gltf_get(sampler, "input"), 1, &times)) {
+        return false;
+    }
+    *duration = times.count > 0 ? fmaxf(*duration, (float)times.values[times.count - 1]) : *duration;
+    bool is_rotation = gltf_text_is(target, "path", "rotation"), is_scale = gltf_text_is(target, "path", "scale");
+    if (times.count == 0 || !node || !(is_rotation || is_scale || gltf_text_is(target, "path", "translation"))) {
+        return true;
+    }
+    if (!gltf_follow(gltf, "nodes", node)) {
+        return false;
+    }
+    ModelChannel *channel = &channels[json_object_get_int(node)];
+    return is_rotation
+               ? read_track(gltf, sampler, times, TRACK_ROTATION, &channel->rotation)
+               : read_track(gltf, sampler, times, TRACK_VECTOR, is_scale ? &channel->scale : &channel->translation);
+}
+
+static bool has_keys(const ModelChannel *channel) {
+    return channel->translation.key_count || channel->rotation.key_count || channel->scale.key_count;
+}
+
+// A track that the file leaves out gets one key of the rest value.
+static bool complete_channel(ModelChannel *channel, Transform rest) {
+    rotation_normalise(rest.rotation); // as every key is
+    return (channel->translation.key_count ||
+            track_set_constant(&channel->translation, TRACK_VECTOR, rest.translation)) &&
+           (channel->rotation.key_count || track_set_constant(&channel->rotation, TRACK_ROTATION, rest.rotation)) &&
+           (channel->scale.key_count || track_set_constant(&channel->scale, TRACK_VECTOR, rest.scale));
+}
+
+// Moves the channels of the scene's nodes into the clip, in the model's order.
+static bool take_channels(Gltf *gltf, ModelChannel *channels, ModelClip *clip) {
+    Model *model = gltf->import->model;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < gltf->node_count; i++) {
+        count += has_keys(&channels[i]);
+    }
+    bool ok = (clip->channels = NEW(ModelChannel, count)) != NULL;
+    for (uint32_t node = 0; ok && node < model->node_count; node++) {
+        ModelChannel *source = &channels[gltf->file_indices[node]];
+        if (has_keys(source)) {
+            ModelChannel *channel = &clip->channels[clip->channel_count++];
+            *channel = *source;
+            *source = (ModelChannel){0};
+            channel->node = node;
+            model->nodes[node].is_joint = true;
+            ok = complete_channel(channel, model->nodes[node].rest);
+        }
+    }
+    return ok && import_warn_unbound(gltf->import, clip, count - clip->channel_count);
+}
+
+bool gltf_read_clips(Gltf *gltf) {
+    Model *model = gltf->import->model;
+    json_object *animations = gltf_get(gltf->root, "animations");
+    ModelChannel *channels = GLTF_NEW(gltf, ModelChannel, gltf->node_count);
+    bool ok = channels && import_charge(gltf->import, gltf_length(animations), gltf->node_count) &&
+              (model->clips = NEW(ModelClip, gltf_length(animations)));
+    for (uint32_t i = 0; ok && i < gltf_length(animations); i++) {
+        json_object *source = gltf_at(animations, i), *listed = gltf_get(source, "channels");
+        ModelClip *clip = &model->clips[model->clip_count++];
+        ok = (clip->name = text_sanitise(gltf_text(source, "name") ? gltf_text(source, "name") : "")) != NULL;
+        for (uint32_t c = 0; ok && c < gltf_length(listed); c++) {
+            ok = read_channel(gltf, gltf_get(source, "samplers"), gltf_at(listed, c), channels, &clip->duration) ||
+                 FAIL_IN("animations[%u].channels[%u]", i, c);
+            gltf_release(&gltf->scratch);
+        }
+        ok = ok && take_channels(gltf, channels, clip);
+        for (uint32_t node = 0; node < gltf->node_count; node++) {
+            channel_free(&channels[node]);
+        }
+    }
+    return ok;
+}

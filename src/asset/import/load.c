@@ -1,0 +1,155 @@
+// Takes a model from the cache, or else detects the file's format, runs its importer and caches the result.
+#include "asset/import/load.h"
+
+#include "asset/import/assimp/assimp.h"
+#include "asset/import/gltf/gltf.h"
+#include "asset/import/serialise.h"
+#include "base/hash.h"
+#include "io/file.h"
+#include "io/path_written.h"
+#include "platform/platform.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// Raise this whenever the same file would give another result, so that caches are renewed.
+enum { IMPORTER_VERSION = 3 };
+enum { ASSIMP_SECONDS = 30, ASSIMP_BYTES_PER_SECOND = 1 << 20 };
+enum { FBX_VERSION_OFFSET = 23, OLDEST_FBX = 7100 };
+
+typedef struct ModelFile {
+    const char *path;
+    char *contents;
+    size_t size;
+    ModelFormat format;
+} ModelFile;
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool fbx_version_check(unsigned long version) {
+    return version >= OLDEST_FBX ||
+           FAIL("it is FBX version %lu, which is too old: export it as FBX 2011 or later, or as glTF", version);
+}
+
+static bool detect_format(const char *contents, size_t size, ModelFormat *format) {
+    if (size == 0) {
+        return FAIL("the file is empty");
+    }
+    const char *text = contents + (starts_with(contents, "\xEF\xBB\xBF") ? 3 : 0);
+    text += strspn(text, " \t\r\n");
+    if (starts_with(contents, "glTF") || text[0] == '{') {
+        *format = FORMAT_GLTF;
+        return true;
+    }
+    if (text[0] == '<' && strstr(text, "<COLLADA")) {
+        *format = FORMAT_COLLADA;
+        return true;
+    }
+    *format = FORMAT_FBX;
+    if (starts_with(contents, "Kaydara FBX Binary")) {
+        uint32_t version = 0;
+        return (size >= FBX_VERSION_OFFSET + sizeof version || FAIL("it is cut short inside its header")) &&
+               memcpy(&version, contents + FBX_VERSION_OFFSET, sizeof version) && fbx_version_check(version);
+    }
+    const char *version = strstr(text, "FBXVersion:");
+    if (version) {
+        return fbx_version_check(strtoul(version + strlen("FBXVersion:"), NULL, 10));
+    }
+    if (starts_with(contents, "INTERQUAKEMODEL")) {
+        return FAIL("it is IQM, whose bones cannot be imported: convert it to glTF");
+    }
+    if (starts_with(text, "version https://git-lfs")) {
+        return FAIL("it is only a Git LFS pointer: fetch the model with `git lfs pull`");
+    }
+    return FAIL("it is not a glTF, GLB, FBX or COLLADA model");
+}
+
+// Side files are known only after an import, so they are listed inside the entry and are no part of its key.
+static char *cache_entry_path(const ModelFile *file) {
+    uint64_t parts[] = {IMPORTER_VERSION, assimp_version(), hash_checksum(file->contents, file->size)};
+    char *folder = platform_cache_folder("models");
+    char *path = folder ? text_format("%s/%016" PRIx64 ".model", folder, HASH_VALUE(HASH_START, parts)) : NULL;
+    free(folder);
+    return path;
+}
+
+static bool load_cached(Import *import, const ModelFile *file, const char *entry) {
+    size_t size = 0;
+    char *bytes = entry && platform_is_file(entry) ? file_read(entry, &size) : NULL;
+    bool ok = bytes && import_deserialise(import, bytes, size) && import_is_current(import, file->path);
+    free(bytes);
+    if (!ok) {
+        import_free(import);
+    }
+    return ok;
+}
+
+static char *import_job(void *user, size_t *size) {
+    ModelFile *file = user;
+    Import import = {.model = NEW(Model, 1), .path = file->path};
+    bool ok = import.model &&
+              (file->format == FORMAT_GLTF ? gltf_import(&import, file->contents, file->size)
+                                           : assimp_import(&import, file->format, file->contents, file->size));
+    char *bytes = ok ? import_serialise(&import, size) : NULL;
+    import_free(&import);
+    return bytes;
+}
+
+// Assimp can crash or hang on a damaged file, so it runs in a child process.
+static char *run_importer(ModelFile *file, size_t *size) {
+    unsigned seconds = ASSIMP_SECONDS + (unsigned)(file->size / ASSIMP_BYTES_PER_SECOND);
+    return file->format == FORMAT_GLTF
+               ? import_job(file, size)
+               : platform_run_isolated("the file may be damaged: its importer", import_job, file, seconds, size);
+}
+
+// A new import is read back from its cache entry's bytes, so that the first load and later ones give the same model.
+static bool load_uncached(Import *import, ModelFile *file, const char *entry) {
+    size_t size = 0;
+    char *bytes = detect_format(file->contents, file->size, &file->format) ? run_importer(file, &size) : NULL;
+    bool ok = bytes && import_deserialise(import, bytes, size);
+    if (ok && entry && !platform_is_special_file(entry)) {
+        (void)file_write(entry, bytes, size); // a cache that cannot be written only costs time
+    }
+    free(bytes);
+    return ok;
+}
+
+static bool list_side_files(const Import *import, const char *path, PathList *files) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && files && i < import->side_files.count; i++) {
+        char *side = path_written(path, import->side_files.items[i].name);
+        ok = side && path_list_add(files, side);
+        free(side);
+    }
+    return ok;
+}
+
+Model *model_load(const char *path) {
+    return model_load_noting(path, NULL);
+}
+
+Model *model_load_noting(const char *path, PathList *files) {
+    ModelFile file = {.path = path};
+    file.contents = !files || path_list_add(files, path) ? file_read(path, &file.size) : NULL;
+    if (!file.contents) {
+        return NULL;
+    }
+    char *entry = cache_entry_path(&file);
+    Import import = {0};
+    Model *model = NULL;
+    bool ok = load_cached(&import, &file, entry) || load_uncached(&import, &file, entry) || FAIL_IN("%s", path);
+    if (ok && list_side_files(&import, path, files)) {
+        for (uint32_t i = 0; i < import.warnings.count; i++) {
+            log_warning("%s: %s", path, import.warnings.items[i]);
+        }
+        model = import.model;
+        import.model = NULL;
+    }
+    import_free(&import);
+    free(entry);
+    free(file.contents);
+    return model;
+}

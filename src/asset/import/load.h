@@ -1,0 +1,10 @@
+// Loads a glTF, FBX or COLLADA file as a Model.
+#pragma once
+
+#include "asset/model/model.h"
+#include "io/path_list.h"
+
+// Errors name the file and the cause.
+Model *model_load(const char *path);
+// Likewise, and lists the files that the model depends on: itself, its buffers and its textures.
+Model *model_load_noting(const char *path, PathList *files);

@@ -1,0 +1,152 @@
+// Skin weights, generated normals and vertex welding.
+#include "asset/import/mesh.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/vector.h"
+
+// Positions this close, as a fraction of the diagonal of the mesh's AABB, share a generated normal.
+static const float POSITION_TOLERANCE = 1e-4F;
+
+static bool same_bits(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
+}
+
+bool model_intern_binding(Model *model, ModelBinding binding, uint16_t *index) {
+    uint32_t i = 0;
+    while (i < model->binding_count && !same_bits(&model->bindings[i], &binding, sizeof binding)) {
+        i++;
+    }
+    if (i == MAX_BINDINGS) {
+        return FAIL("the model has more than the limit of %d bind matrices", MAX_BINDINGS);
+    }
+    model->bindings[i] = binding;
+    model->binding_count = MAX(model->binding_count, i + 1);
+    *index = (uint16_t)i;
+    return true;
+}
+
+uint8_t color_byte(float value) {
+    return (uint8_t)lroundf(fminf(fmaxf(value, 0), 1) * UINT8_MAX);
+}
+
+void vertex_add_weight(ModelVertex *vertex, uint16_t binding, float weight) {
+    for (int slot = 3; slot >= 0 && weight > vertex->weights[slot]; slot--) {
+        if (slot < 3) {
+            vertex->weights[slot + 1] = vertex->weights[slot];
+            vertex->bindings[slot + 1] = vertex->bindings[slot];
+        }
+        vertex->weights[slot] = weight;
+        vertex->bindings[slot] = binding;
+    }
+}
+
+// For each item, the index of the first with the same bits. The caller frees the result.
+static uint32_t *find_first_equals(const void *items, uint32_t count, size_t size) {
+    const char *bytes = items;
+    size_t slot_count = 2 * (size_t)count + 1;
+    uint32_t *slots = NEW(uint32_t, slot_count); // a hash table of indices plus one, with linear probing
+    uint32_t *firsts = slots ? NEW(uint32_t, count) : NULL;
+    for (uint32_t i = 0; firsts && i < count; i++) {
+        size_t slot = hash_checksum(bytes + i * size, size) % slot_count;
+        while (slots[slot] && !same_bits(bytes + (slots[slot] - 1) * size, bytes + i * size, size)) {
+            slot = (slot + 1) % slot_count;
+        }
+        slots[slot] = slots[slot] ? slots[slot] : i + 1;
+        firsts[i] = slots[slot] - 1;
+    }
+    free(slots);
+    return firsts;
+}
+
+// For each vertex, the first at the same position, to within a cell of a fine grid.
+static uint32_t *group_by_position(const ModelMesh *mesh) {
+    vec3s low = glms_vec3_fill(INFINITY), high = glms_vec3_fill(-INFINITY);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        low = glms_vec3_minv(low, vec3_load(mesh->vertices[i].position));
+        high = glms_vec3_maxv(high, vec3_load(mesh->vertices[i].position));
+    }
+    float cell_size = POSITION_TOLERANCE * glms_vec3_distance(low, high);
+    float *cells = NEW(float, 3 * (size_t)mesh->vertex_count);
+    for (size_t i = 0; cells && i < 3 * (size_t)mesh->vertex_count; i++) {
+        cells[i] = floorf(mesh->vertices[i / 3].position[i % 3] / cell_size + 0.5F);
+    }
+    uint32_t *firsts = cells ? find_first_equals(cells, mesh->vertex_count, 3 * sizeof *cells) : NULL;
+    free(cells);
+    return firsts;
+}
+
+// As Assimp does for the other formats: each vertex takes its last triangle's normal, and those at a position are
+// summed.
+bool mesh_generate_normals(ModelMesh *mesh) {
+    ModelVertex *vertices = mesh->vertices;
+    for (const uint32_t *corners = mesh->indices; corners < mesh->indices + mesh->index_count; corners += 3) {
+        vec3s origin = vec3_load(vertices[corners[0]].position);
+        vec3s normal = glms_vec3_crossn(glms_vec3_sub(vec3_load(vertices[corners[1]].position), origin),
+                                        glms_vec3_sub(vec3_load(vertices[corners[2]].position), origin));
+        for (int i = 0; i < 3; i++) {
+            vec3_store(vertices[corners[i]].normal, normal);
+        }
+    }
+    uint32_t *firsts = group_by_position(mesh);
+    if (!firsts) {
+        return false;
+    }
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        if (firsts[i] != i) {
+            glm_vec3_add(vertices[firsts[i]].normal, vertices[i].normal, vertices[firsts[i]].normal);
+        }
+    }
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        glm_vec3_copy(vertices[firsts[i]].normal, vertices[i].normal);
+    }
+    free(firsts);
+    return true;
+}
+
+static void normalise_vertex(ModelVertex *vertex) {
+    vec3s normal = vec3_load(vertex->normal); // a degenerate triangle's is zero or NaN
+    vec3_store(vertex->normal, isnormal(glms_vec3_norm(normal)) ? glms_vec3_normalize(normal) : (vec3s){{0, 1, 0}});
+    for (int i = 0; i < 2; i++) {
+        vertex->uv[i] = isfinite(vertex->uv[i]) ? vertex->uv[i] : 0;
+    }
+    float sum = vertex->weights[0] + vertex->weights[1] + vertex->weights[2] + vertex->weights[3];
+    for (int slot = 0; slot < 4; slot++) {
+        vertex->weights[slot] /= sum;
+        vertex->bindings[slot] = vertex->bindings[vertex->weights[slot] > 0 ? slot : 0];
+    }
+}
+
+// FBX and COLLADA arrive with a vertex for each corner. Unlike Assimp's JoinIdenticalVertices, this compares weights
+// too.
+static bool weld(ModelMesh *mesh) {
+    uint32_t *remap = find_first_equals(mesh->vertices, mesh->vertex_count, sizeof *mesh->vertices), kept = 0;
+    bool ok = remap != NULL;
+    for (uint32_t i = 0; ok && i < mesh->vertex_count; i++) {
+        mesh->vertices[kept] = mesh->vertices[i];
+        remap[i] = remap[i] == i ? kept++ : remap[remap[i]];
+    }
+    for (uint32_t i = 0; ok && i < mesh->index_count; i++) {
+        ok = mesh->indices[i] < mesh->vertex_count || FAIL("triangle %u has a vertex that does not exist", i / 3);
+        mesh->indices[i] = ok ? remap[mesh->indices[i]] : 0;
+    }
+    mesh->vertex_count = kept;
+    free(remap);
+    return ok;
+}
+
+bool mesh_finish(Model *model, ModelMesh *mesh, Affine offset) {
+    uint16_t rigid = 0;
+    bool has_rigid = false;
+    for (ModelVertex *vertex = mesh->vertices; vertex < mesh->vertices + mesh->vertex_count; vertex++) {
+        if (vertex->weights[0] == 0) {
+            if (!has_rigid && !model_intern_binding(model, (ModelBinding){mesh->node, offset}, &rigid)) {
+                return false;
+            }
+            has_rigid = true;
+            vertex_add_weight(vertex, rigid, 1);
+        }
+        normalise_vertex(vertex);
+    }
+    return weld(mesh);
+}

@@ -1,0 +1,17 @@
+// The steps of building a mesh that every importer shares.
+#pragma once
+
+#include "asset/model/model.h"
+
+enum { MAX_BINDINGS = UINT16_MAX + 1 };
+
+// Gives the index of a binding, and adds it if it is new. The model must have room for MAX_BINDINGS.
+bool model_intern_binding(Model *model, ModelBinding binding, uint16_t *index);
+// Keeps the four largest weights, largest first. Of equal ones, the first added comes first.
+void vertex_add_weight(ModelVertex *vertex, uint16_t binding, float weight);
+uint8_t color_byte(float value);
+// Smooth normals, shared by the vertices at one position. The indices must be in range.
+bool mesh_generate_normals(ModelMesh *mesh);
+// Repairs normals and UVs, normalises weights and welds equal vertices. A vertex with no weight is bound to the mesh's
+// own node, at `offset`.
+bool mesh_finish(Model *model, ModelMesh *mesh, Affine offset);

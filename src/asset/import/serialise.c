@@ -1,0 +1,177 @@
+// Serialises an import. The same functions write and read, so the two layouts cannot differ.
+#include "asset/import/serialise.h"
+
+#include "asset/model/track.h"
+#include "base/hash.h"
+
+typedef struct Stream {
+    ARRAY(char) written;
+    const char *unread; // NULL when writing
+    size_t unread_size;
+    bool ok;
+} Stream;
+
+#define TRANSFER(stream, value) transfer_bytes(stream, &(value), sizeof(value))
+#define TRANSFER_LIST(stream, items, count) transfer_list(stream, &(items), &(count), sizeof(__typeof__(*(items))))
+#define TRANSFER_ARRAY(stream, items, count) transfer_array(stream, &(items), count, sizeof(*(items)))
+
+static void transfer_bytes(Stream *stream, void *data, size_t size) {
+    if (!stream->ok || size == 0) {
+        return;
+    }
+    if (!stream->unread) {
+        stream->ok = ARRAY_RESERVE(stream->written, stream->written.count + size);
+        if (stream->ok) {
+            memcpy(stream->written.items + stream->written.count, data, size);
+            stream->written.count += (uint32_t)size;
+        }
+    } else if (size <= stream->unread_size) {
+        memcpy(data, stream->unread, size);
+        stream->unread += size;
+        stream->unread_size -= size;
+    } else {
+        stream->ok = false;
+    }
+}
+
+// Every item takes at least a byte of the stream, which bounds what a damaged count can allocate.
+static void allocate_items(Stream *stream, void *items_pointer, size_t count, size_t item_size) {
+    if (stream->unread) {
+        void *items = stream->ok && count <= stream->unread_size ? allocate(count, item_size) : NULL;
+        memcpy(items_pointer, &items, sizeof items);
+        stream->ok = items != NULL;
+    }
+}
+
+// A count, and room for items that the caller then transfers one by one.
+static void transfer_list(Stream *stream, void *items_pointer, uint32_t *count, size_t item_size) {
+    TRANSFER(stream, *count);
+    allocate_items(stream, items_pointer, *count, item_size);
+    if (stream->unread && !stream->ok) {
+        *count = 0;
+    }
+}
+
+// Items that hold no pointers.
+static void transfer_array(Stream *stream, void *items_pointer, size_t count, size_t item_size) {
+    allocate_items(stream, items_pointer, count, item_size);
+    void *items;
+    memcpy(&items, items_pointer, sizeof items);
+    transfer_bytes(stream, items, count * item_size);
+}
+
+static void transfer_text(Stream *stream, char **text) {
+    uint32_t size = stream->unread ? 0 : (uint32_t)strlen(*text) + 1;
+    TRANSFER(stream, size);
+    TRANSFER_ARRAY(stream, *text, size);
+    stream->ok = stream->ok && size > 0 && (*text)[size - 1] == '\0';
+}
+
+static void transfer_flag(Stream *stream, bool *flag) {
+    uint8_t byte = *flag;
+    TRANSFER(stream, byte);
+    *flag = byte != 0;
+}
+
+static void transfer_track(Stream *stream, ModelTrack *track, TrackKind kind) {
+    TRANSFER(stream, track->key_count);
+    TRANSFER_ARRAY(stream, track->times, track->key_count);
+    TRANSFER_ARRAY(stream, track->values, (size_t)track->key_count * kind);
+}
+
+static void transfer_clip(Stream *stream, ModelClip *clip) {
+    transfer_text(stream, &clip->name);
+    TRANSFER(stream, clip->duration);
+    TRANSFER_LIST(stream, clip->channels, clip->channel_count);
+    for (uint32_t i = 0; i < clip->channel_count; i++) {
+        TRANSFER(stream, clip->channels[i].node);
+        transfer_track(stream, &clip->channels[i].translation, TRACK_VECTOR);
+        transfer_track(stream, &clip->channels[i].rotation, TRACK_ROTATION);
+        transfer_track(stream, &clip->channels[i].scale, TRACK_VECTOR);
+    }
+}
+
+static void transfer_mesh(Stream *stream, ModelMesh *mesh) {
+    TRANSFER(stream, mesh->node);
+    TRANSFER(stream, mesh->material);
+    transfer_flag(stream, &mesh->is_skinned);
+    TRANSFER(stream, mesh->vertex_count);
+    TRANSFER(stream, mesh->index_count);
+    TRANSFER_ARRAY(stream, mesh->vertices, mesh->vertex_count);
+    TRANSFER_ARRAY(stream, mesh->indices, mesh->index_count);
+}
+
+static void transfer_model(Stream *stream, Model *model) {
+    TRANSFER(stream, model->upright);
+    TRANSFER_LIST(stream, model->nodes, model->node_count);
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        transfer_text(stream, &model->nodes[i].name);
+        TRANSFER(stream, model->nodes[i].parent);
+        transfer_flag(stream, &model->nodes[i].is_joint);
+        TRANSFER(stream, model->nodes[i].rest);
+    }
+    TRANSFER(stream, model->binding_count);
+    TRANSFER_ARRAY(stream, model->bindings, model->binding_count);
+    TRANSFER(stream, model->material_count);
+    TRANSFER_ARRAY(stream, model->materials, model->material_count);
+    TRANSFER_LIST(stream, model->meshes, model->mesh_count);
+    for (uint32_t i = 0; i < model->mesh_count; i++) {
+        transfer_mesh(stream, &model->meshes[i]);
+    }
+    TRANSFER_LIST(stream, model->images, model->image_count);
+    for (uint32_t i = 0; i < model->image_count; i++) {
+        ModelImage *image = &model->images[i];
+        TRANSFER(stream, image->width);
+        TRANSFER(stream, image->height);
+        transfer_array(stream, &image->pixels, (size_t)image->width * image->height, 4);
+    }
+    TRANSFER_LIST(stream, model->clips, model->clip_count);
+    for (uint32_t i = 0; i < model->clip_count; i++) {
+        transfer_clip(stream, &model->clips[i]);
+    }
+}
+
+static void transfer_import(Stream *stream, Import *import) {
+    TRANSFER_LIST(stream, import->warnings.items, import->warnings.count);
+    for (uint32_t i = 0; i < import->warnings.count; i++) {
+        transfer_text(stream, &import->warnings.items[i]);
+    }
+    TRANSFER_LIST(stream, import->side_files.items, import->side_files.count);
+    for (uint32_t i = 0; i < import->side_files.count; i++) {
+        transfer_text(stream, &import->side_files.items[i].name);
+        TRANSFER(stream, import->side_files.items[i].hash);
+    }
+    transfer_model(stream, import->model);
+}
+
+char *import_serialise(Import *import, size_t *size) {
+    Stream stream = {.ok = true};
+    transfer_import(&stream, import);
+    uint64_t checksum = hash_checksum(stream.written.items, stream.written.count);
+    TRANSFER(&stream, checksum);
+    if (!stream.ok) {
+        free(stream.written.items);
+        return NULL;
+    }
+    *size = stream.written.count;
+    return stream.written.items;
+}
+
+bool import_deserialise(Import *import, const char *bytes, size_t size) {
+    uint64_t checksum = 0;
+    *import = (Import){.model = NEW(Model, 1)};
+    if (!import->model) {
+        return false;
+    }
+    Stream stream = {.unread = bytes};
+    if (size >= sizeof checksum) {
+        stream.unread_size = size - sizeof checksum;
+        memcpy(&checksum, bytes + stream.unread_size, sizeof checksum);
+        stream.ok = checksum == hash_checksum(bytes, stream.unread_size);
+    }
+    transfer_import(&stream, import);
+    if (!stream.ok || stream.unread_size > 0) {
+        return FAIL("the imported model is damaged, or too large for the memory");
+    }
+    return model_check(import->model);
+}
