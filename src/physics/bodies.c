@@ -51,7 +51,7 @@ static bool reserve_bodies(Physics *physics, const ShapeData *shape_data, uint32
     return id_pool_reserve(&physics->body_ids, count) && id_pool_reserve(&physics->shape_ids, shapes) &&
            id_pool_reserve(&physics->proxy_ids, pieces) && ARRAY_RESERVE(physics->bodies, bodies) &&
            ARRAY_RESERVE(physics->proxies, (size_t)id_pool_end(&physics->proxy_ids) + pieces) &&
-           table_grow(&physics->masses, bodies) &&
+           physics->hooks.reserve(physics->hooks.user, bodies) && table_grow(&physics->masses, bodies) &&
            table_grow(&physics->shapes, id_pool_end(&physics->shape_ids) + shapes) &&
            ARRAY_RESERVE(physics->body_edits, (size_t)physics->body_edits.count + count) &&
            edits_reserve(physics, pieces);
@@ -125,6 +125,7 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
     BodyRecord *record = &physics->bodies.items[index];
     record->def = *def;
     record->def.name = NULL;
+    physics->hooks.take(physics->hooks.user, index, &record->def);
     record->centre = shape_data->centre;
     record->scale = (keel_vec3){1, 1, 1};
     record->placed =

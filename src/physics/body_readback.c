@@ -39,6 +39,7 @@ bool physics_describe_body(Physics *physics, uint32_t index, keel_body_def *def)
         return false;
     }
     *def = physics->bodies.items[index].def;
+    physics->hooks.put_back(physics->hooks.user, index, def);
     def->position = state.position;
     def->rotation = state.rotation;
     def->velocity = state.velocity;

@@ -68,7 +68,7 @@ static bool merge_contacts(Physics *physics, const DeviceEvent *first, const Dev
 }
 
 // The device events and the touching pairs are both sorted, so one merge pass makes the new list of touching pairs.
-static bool merge_all_contacts(Physics *physics, const DeviceEvent *notices, uint32_t count) {
+static bool merge_all_contacts(Physics *physics, const DeviceEvent *device_events, uint32_t count) {
     Events *events = &physics->events;
     if (!ARRAY_RESERVE(events->spare, (size_t)events->touches.count + count)) {
         return false;
@@ -76,15 +76,15 @@ static bool merge_all_contacts(Physics *physics, const DeviceEvent *notices, uin
     TouchingPair *merged = events->spare.items;
     uint32_t old = 0, kept = 0;
     for (uint32_t first = 0, end = 0; first < count; first = end) {
-        TouchingPair touching = {.bodies = body_pair_key(&notices[first])};
-        while (end < count && body_pair_key(&notices[end]) == touching.bodies) {
+        TouchingPair touching = {.bodies = body_pair_key(&device_events[first])};
+        while (end < count && body_pair_key(&device_events[end]) == touching.bodies) {
             end++;
         }
         for (; old < events->touches.count && events->touches.items[old].bodies <= touching.bodies; old++) {
             *(events->touches.items[old].bodies == touching.bodies ? &touching : &merged[kept++]) =
                 events->touches.items[old];
         }
-        if (!merge_contacts(physics, notices + first, notices + end, &touching)) {
+        if (!merge_contacts(physics, device_events + first, device_events + end, &touching)) {
             return false;
         }
         if (touching.count) {
@@ -115,21 +115,21 @@ static bool handle_break_or_loss(Physics *physics, DeviceEvent device_event) {
 
 bool events_collect(Physics *physics, Readback *readback) {
     uint32_t count, contacts = 0;
-    DeviceEvent *notices = append_buffer_collect(&physics->events.notices, readback, &count);
+    DeviceEvent *device_events = append_buffer_collect(&physics->events.device_events, readback, &count);
     physics->events.list.count = 0;
-    if (!notices) {
+    if (!device_events) {
         return false;
     }
     if (count > 1) {
-        qsort(notices, count, sizeof *notices, compare_device_events);
+        qsort(device_events, count, sizeof *device_events, compare_device_events);
     }
-    while (contacts < count && notices[contacts].kind <= DEVICE_EVENT_END) {
+    while (contacts < count && device_events[contacts].kind <= DEVICE_EVENT_END) {
         contacts++;
     }
-    bool ok = contacts == 0 || merge_all_contacts(physics, notices, contacts);
+    bool ok = contacts == 0 || merge_all_contacts(physics, device_events, contacts);
     // Break events name no body, so they sort before lost bodies, whose joints are then removed.
     for (uint32_t i = contacts; ok && i < count; i++) {
-        ok = handle_break_or_loss(physics, notices[i]);
+        ok = handle_break_or_loss(physics, device_events[i]);
     }
     return ok;
 }

@@ -37,12 +37,13 @@ static Program *load_pipeline(const Physics *physics) {
                         &(ProgramDef){"physics", physics_kernels, "kernels/physics/physics.cl", options});
 }
 
-Physics *physics_create(Device *device, const keel_world_def *def) {
+Physics *physics_create(Device *device, const keel_world_def *def, BodyDefHooks hooks) {
     Physics *physics = NEW(Physics, 1);
     if (!physics) {
         return NULL;
     }
     physics->device = device;
+    physics->hooks = hooks;
     physics->dimensions = def->dimensions;
     physics->lanes = device_wide_lanes(device);
     physics->substeps = (uint32_t)ceilf(def->solver_rate / def->tick_rate);
@@ -53,7 +54,7 @@ Physics *physics_create(Device *device, const keel_world_def *def) {
     physics->masses.row_size = sizeof(Mass);
     physics->shapes.row_size = sizeof(Shape);
     physics->waters.row_size = sizeof(Water);
-    physics->events.notices.item_size = sizeof(DeviceEvent);
+    physics->events.device_events.item_size = sizeof(DeviceEvent);
     physics->trees[TREE_STATIC].is_full = physics->trees[TREE_MOVING].is_full = true;
     buffer_reserve(device, &physics->other.tick, sizeof(Tick));
     buffer_reserve(device, &physics->pair.pairs, sizeof(Pair));
@@ -80,7 +81,7 @@ void physics_destroy(Physics *physics) {
     table_free(&physics->masses);
     table_free(&physics->shapes);
     table_free(&physics->waters);
-    append_buffer_free(&physics->events.notices);
+    append_buffer_free(&physics->events.device_events);
     void *arrays[] = {physics->body_ids.returned.items,
                       physics->shape_ids.returned.items,
                       physics->proxy_ids.returned.items,

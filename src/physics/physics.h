@@ -12,7 +12,15 @@
 
 typedef struct Physics Physics;
 
-Physics *physics_create(Device *device, const keel_world_def *def);
+// A keel_body_def also has fields that are not physics. The owner of the Physics keeps those, by body index.
+typedef struct BodyDefHooks {
+    void *user;
+    bool (*reserve)(void *user, uint32_t body_end);                   // so that `take` cannot fail
+    void (*take)(void *user, uint32_t index, keel_body_def *def);     // moves them out, as a body is built
+    void (*put_back)(void *user, uint32_t index, keel_body_def *def); // for physics_describe_body, and so for saves
+} BodyDefHooks;
+
+Physics *physics_create(Device *device, const keel_world_def *def, BodyDefHooks hooks);
 void physics_destroy(Physics *physics);
 ShapeStore *physics_shape_store(const Physics *physics);
 
@@ -36,7 +44,8 @@ keel_body physics_body_id(const Physics *physics, uint32_t index);
 uint32_t physics_body_end(const Physics *physics);
 keel_body_type physics_body_type(const Physics *physics, uint32_t index);
 
-// As added or last changed, but with its initial pose and velocities. The pointer is valid until a body is added.
+// The physical fields as last set, but with the initial pose and velocities. The pointer is valid until a body is
+// added.
 const keel_body_def *physics_body_def(const Physics *physics, uint32_t index);
 // A definition that would recreate the body in its current state. May read the device, as physics_get_body does.
 bool physics_describe_body(Physics *physics, uint32_t index, keel_body_def *def);

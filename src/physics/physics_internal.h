@@ -12,7 +12,7 @@ extern const EmbeddedFile physics_kernels[];
 
 typedef struct BodyRecord {
     uint32_t generation; // odd while the body lives
-    keel_body_def def;   // without its name, and with its initial pose and velocities
+    keel_body_def def;   // the physical fields, with the initial pose and velocities
     uint32_t edit;       // its index in the pending edits plus 1, or 0 for none
     uint32_t joint_count;
     Pose centre; // its centre of mass and principal axes, in the body's frame
@@ -54,7 +54,7 @@ typedef struct TouchingPair {
 typedef ARRAY(TouchingPair) TouchingPairList;
 
 typedef struct Events {
-    AppendBuffer notices;
+    AppendBuffer device_events;
     TouchingPairList touches, spare; // sorted by bodies; the second is where the next list is merged
     ARRAY(keel_event) list;
 } Events;
@@ -108,6 +108,7 @@ typedef struct BodyMirror {
 
 struct Physics {
     Device *device;
+    BodyDefHooks hooks;
     Program *program;
     Program *event_program, *water_program; // loaded by the first body that needs them
     Sorter ordering;

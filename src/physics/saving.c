@@ -89,7 +89,7 @@ static bool saved_def_check(keel_body_def def, uint32_t dimensions) {
 
 static bool load_body(Physics *physics, uint32_t index, ByteReader *reader) {
     keel_body_def def = KEEL_BODY_DEFAULTS;
-    SavedBody saved = {.scale = {1, 1, 1}};
+    SavedBody saved = {0};
     bytes_get_record(reader, &def, sizeof def);
     bytes_get_record(reader, &saved, sizeof saved);
     def.size = sizeof def;

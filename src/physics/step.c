@@ -44,8 +44,8 @@ static void update_pairs(Physics *physics) {
     bool look_at_all = physics->next.review_pairs || physics->next.bodies_to_list || physics->last.bodies_to_list;
     LAUNCH(physics->program, "update_pairs", runs, &physics->other.tick, look_at_all, &pair->pairs, &pair->built_at,
            &pair->manifolds, &body->graph, &physics->proxy.proxies, &physics->shapes.buffer, physics->geometry,
-           &body->poses, &body->motions, &physics->other.muted, &physics->events.notices.buffer, &pair->free_slots,
-           &pair->dormant);
+           &body->poses, &body->motions, &physics->other.muted, &physics->events.device_events.buffer,
+           &pair->free_slots, &pair->dormant);
 }
 
 static void list_awake(Physics *physics) {
@@ -59,13 +59,14 @@ static void list_awake(Physics *physics) {
     LAUNCH(physics->program, "wake_bodies", bodies, tick, &body->graph, &body->motions, &body->is_awake);
     sorter_scan(&physics->ordering, &body->is_awake, &body->is_awake,
                 (DeviceCount){tick, TICK_WORD(bodies_to_list), bodies});
-    LAUNCH(physics->program, "list_awake", bodies, tick, &body->is_awake, &body->graph, &body->awake);
+    const Buffer *awake_before = &body->is_awake; // scanned in place
+    LAUNCH(physics->program, "list_awake", bodies, tick, awake_before, &body->graph, &body->awake);
 }
 
 static void colour_constraints(Physics *physics) {
     Program *program = physics->program;
     const Buffer *tick = &physics->other.tick, *pairs = &physics->pair.pairs, *graph = &physics->body.graph;
-    const Buffer *owners = &physics->other.owners, *counts = &physics->other.owner_counts,
+    const Buffer *owners = &physics->other.owners, *owner_counts = &physics->other.owner_counts,
                  *batches = &physics->other.batches;
     bool likely = physics->last.graph_changed || physics->next.bodies_to_list;
     uint32_t slots = launch_size(likely, pair_guess(physics));
@@ -78,10 +79,10 @@ static void colour_constraints(Physics *physics) {
         LAUNCH(program, "close_rounds", are_few ? 1 : pending, tick, round, end, pairs, graph, &physics->pair.pending);
     }
     LAUNCH(program, "mark_owners", slots, tick, pairs, graph, owners, batches);
-    LAUNCH(program, "count_owners", words, tick, owners, counts);
-    sorter_scan(&physics->ordering, counts, counts, (DeviceCount){tick, TICK_WORD(owner_words), words});
-    LAUNCH(program, "place_constraints", slots, tick, pairs, graph, owners, counts, &physics->pair.constraint_pairs,
-           batches);
+    LAUNCH(program, "count_owners", words, tick, owners, owner_counts);
+    sorter_scan(&physics->ordering, owner_counts, owner_counts, (DeviceCount){tick, TICK_WORD(owner_words), words});
+    LAUNCH(program, "place_constraints", slots, tick, pairs, graph, owners, owner_counts,
+           &physics->pair.constraint_pairs, batches);
 }
 
 static void apply_buoyancy(Physics *physics) {
@@ -98,7 +99,7 @@ static void integrate(Physics *physics) {
     LAUNCH(physics->program, "integrate", lane_groups(physics, awake_guess(physics)), &physics->other.tick,
            &body->awake, &body->velocities, &body->displacements, &physics->masses.buffer, &body->poses, &body->motions,
            &body->graph, &body->parents, &physics->shapes.buffer, physics->geometry, &proxy->leaf_of, &proxy->proxies,
-           &proxy->moved, &physics->other.nodes, &body->loads, &physics->events.notices.buffer);
+           &proxy->moved, &physics->other.nodes, &body->loads, &physics->events.device_events.buffer);
     physics_refit(physics);
 }
 
@@ -143,7 +144,7 @@ static bool begin_tick(Physics *physics) {
     next->pair_room = physics->pair_capacity + 1 - next->pair_end + next->free_count;
     next->has_loads |= physics->water_program != NULL;
     uint32_t contact_events = next->reports ? 2 * physics->pair_capacity : 0;
-    append_buffer_open(&physics->events.notices, physics->device,
+    append_buffer_open(&physics->events.device_events, physics->device,
                        contact_events + next->body_count + next->joint_count);
     buffer_write(physics->device, &physics->other.tick, 0, next, sizeof *next);
     physics->mirror.is_current = false;
@@ -196,16 +197,16 @@ static void prepare_next_header(Physics *physics, const Tick *tick) {
 
 void physics_send(Physics *physics, Readback *readback) {
     PhysicsView view = physics_view(physics);
-    AppendBuffer *notices = &physics->events.notices;
+    AppendBuffer *device_events = &physics->events.device_events;
     if (physics->next.reports) {
         LAUNCH(physics->event_program, "report_touches", pair_guess(physics), view.tick, COLLISION_WORLD_BUFFERS(view),
-               view.graph, &physics->body.displacements, &physics->pair.impacts, view.pairs, &notices->buffer);
+               view.graph, &physics->body.displacements, &physics->pair.impacts, view.pairs, &device_events->buffer);
     }
     if (physics->joints.any_breakable) {
         LAUNCH(physics->program, "report_broken_joints", view.joint_end, view.tick, view.joint_end, view.joints,
-               &notices->buffer);
+               &device_events->buffer);
     }
-    append_buffer_send(notices, readback);
+    append_buffer_send(device_events, readback);
     physics->tick_offset = readback_add(readback, &physics->other.tick, sizeof(Tick));
 }
 

@@ -62,7 +62,7 @@ bool storage_fit_pairs(Physics *physics, uint64_t needed) {
     reserve(physics, &pair->pairs, slots, sizeof(Pair));
     reserve(physics, &pair->built_at, slots, sizeof(Pose));
     reserve(physics, &pair->free_slots, slots + 1, sizeof(uint32_t));
-    reserve(physics, &pair->scratch, slots, 2 * sizeof(uint32_t));
+    reserve(physics, &pair->found, slots, 2 * sizeof(uint32_t));
     reserve(physics, &pair->dormant, divide_up(lane_groups(physics, (uint32_t)slots), PAIR_RUN(physics->lanes)),
             sizeof(uint32_t));
 

@@ -1,7 +1,6 @@
 // Copies shapes, poses, joints and contacts into a snapshot.
 #include "world/capture_physics.h"
 
-#include "physics/body_info.h"
 #include "world/state.h"
 
 #include <string.h>
@@ -56,24 +55,25 @@ static SnapshotRole role_of(const Shape *shape) {
                                                                : ROLE_SOLID;
 }
 
-static bool describe_shape(PhysicsCapture *capture, const Physics *physics, const Shape *shape,
+static bool describe_shape(PhysicsCapture *capture, const keel_world *world, const Shape *shape,
                            SnapshotShape *described) {
     if (shape->kind == SHAPE_NONE) {
         *described = (SnapshotShape){.kind = DRAW_NOTHING};
         return true;
     }
     const float *half = shape->half_size, *at = shape->position, *turn = shape->rotation;
-    const keel_body_def *def = physics_body_def(physics, shape->body);
+    const Physics *physics = world->physics;
+    BodyLook look = world->looks->items[shape->body];
     *described = (SnapshotShape){.kind = kind_of(shape),
                                  .body_type = physics_body_type(physics, shape->body),
                                  .body = shape->body,
                                  .serial = capture->serials.items[shape->body],
-                                 .color = def->color,
+                                 .color = look.color,
                                  .half_size = {half[0], half[1], half[2]},
                                  .radius = shape->radius,
                                  .role = role_of(shape),
-                                 .look = def->look,
-                                 .is_ghost = !def->collides_with,
+                                 .look = look.look,
+                                 .is_ghost = !shape->collides_with,
                                  .has_offset = at[0] != 0 || at[1] != 0 || at[2] != 0 || turn[0] != 0 || turn[1] != 0 ||
                                                turn[2] != 0,
                                  .offset = {{at[0], at[1], at[2]}, 0, {turn[0], turn[1], turn[2], turn[3]}}};
@@ -86,7 +86,8 @@ static bool describe_shape(PhysicsCapture *capture, const Physics *physics, cons
     return !surface || described->surface;
 }
 
-static bool copy_shapes(PhysicsCapture *capture, const Physics *physics) {
+static bool copy_shapes(PhysicsCapture *capture, const keel_world *world) {
+    const Physics *physics = world->physics;
     PhysicsView view = physics_view(physics);
     uint32_t bodies = physics_body_end(physics);
     if (!ARRAY_RESERVE(capture->shapes, view.shape_end) || !ARRAY_RESERVE(capture->serials, bodies) ||
@@ -101,7 +102,7 @@ static bool copy_shapes(PhysicsCapture *capture, const Physics *physics) {
     }
     for (uint32_t i = 0; i < view.shape_end; i++) {
         capture->limbs.items[view.host_shapes[i].body] = view.host_shapes[i].flags & SHAPE_LIMB;
-        if (!describe_shape(capture, physics, &view.host_shapes[i], &capture->shapes.items[i])) {
+        if (!describe_shape(capture, world, &view.host_shapes[i], &capture->shapes.items[i])) {
             return false;
         }
     }
@@ -123,7 +124,7 @@ static bool copy_shapes(PhysicsCapture *capture, const Physics *physics) {
 bool physics_capture(keel_world *world, Capture *capture, void *memory) {
     PhysicsCapture *own = memory;
     Snapshot *out = &capture->snapshot;
-    if (!physics_apply_edits(world->physics) || !copy_shapes(own, world->physics)) {
+    if (!physics_apply_edits(world->physics) || !copy_shapes(own, world)) {
         return false;
     }
     PhysicsView view = physics_view(world->physics);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "character/character_system.h"
 #include "physics/query/queries.h"
+#include "world/body_looks.h"
 #include "world/sprite/sprites.h"
 #include "world/system.h"
 #include "world/world.h"
@@ -21,6 +22,7 @@ struct keel_world {
     uint64_t tick_count;
     keel_character player;
     Names named_bodies, joint_names, character_names;
+    BodyLooks *looks;
     Physics *physics;
     CharacterSystem *characters;
     Queries *queries;

@@ -1,5 +1,6 @@
 // What the public calls on bodies accept and refuse.
 #include "tests/physics/scenery.h"
+#include "world/capture.h"
 
 #include <math.h>
 #include <string.h>
@@ -173,6 +174,43 @@ static void many_at_once_are_the_same_as_one_by_one(void **state) {
     keel_world_destroy(other);
 }
 
+static void assert_looks(keel_world *world, const keel_body *bodies, uint32_t count, const keel_body_def *given) {
+    Capture *capture = capture_create();
+    assert_ok(capture && capture_begin(capture, world));
+    const Snapshot *snapshot = capture_finish(capture);
+    uint32_t matches = 0;
+    for (uint32_t i = 0; i < snapshot->shape_count; i++) {
+        matches += snapshot->shapes[i].color == given->color && snapshot->shapes[i].look == given->look;
+    }
+    assert_int_equal(matches, count);
+    capture_destroy(capture);
+    for (uint32_t i = 0; i < count; i++) {
+        const keel_body_def *stored = physics_body_def(world->physics, (uint32_t)bodies[i].id);
+        assert_true(stored->color == 0 && stored->look == KEEL_LOOK_AUTO);
+    }
+}
+
+static void looks_stay_out_of_physics_and_survive_a_new_shape_and_a_save(void **state) {
+    keel_world *world = *state;
+    keel_body_def def = KEEL_BODY_DEFAULTS;
+    def.shape = keel_box(1, 1, 1);
+    def.color = 0x336699ff;
+    def.look = KEEL_LOOK_WOOD;
+    keel_body bodies[3];
+    assert_ok(keel_body_add_many(world, &def, 3, (keel_vec3[]){{0, 0, 0}, {2, 0, 0}, {4, 0, 0}}, NULL, bodies));
+    assert_ok(keel_body_set_shape(world, bodies[0], keel_sphere(1)));
+    assert_looks(world, bodies, 3, &def);
+
+    // The plain cube takes the removed body's index, and must not take its look.
+    assert_ok(keel_body_remove(world, bodies[2]) && keel_world_step(world));
+    scenery_cube(world, 9, 0);
+    size_t size;
+    void *save = keel_world_save(world, &size);
+    assert_ok(save && keel_world_restore(world, save, size));
+    free(save);
+    assert_looks(world, bodies, 2, &def);
+}
+
 #define WORLD_TEST(test) cmocka_unit_test_setup_teardown(test, open_world, close_world)
 
 int main(void) {
@@ -181,6 +219,7 @@ int main(void) {
         WORLD_TEST(shorter_structs_from_older_programs_work),
         WORLD_TEST(many_at_once_are_the_same_as_one_by_one),
         WORLD_TEST(refused_calls_leave_no_trace),
+        WORLD_TEST(looks_stay_out_of_physics_and_survive_a_new_shape_and_a_save),
         cmocka_unit_test(reading_between_edits_changes_nothing),
         WORLD_TEST(a_body_that_leaves_the_world_harms_no_other),
     };

@@ -24,9 +24,9 @@ Queries *queries_create(Device *device, Physics *physics) {
         double now = platform_now();
         *queries = (Queries){.device = device,
                              .physics = physics,
-                             .ticketed = {.device = device, .physics = physics},
-                             .immediate = {.device = device, .physics = physics},
-                             .watched = {.device = device, .physics = physics},
+                             .ticketed = {.physics = physics},
+                             .immediate = {.physics = physics},
+                             .watched = {.physics = physics},
                              .world_stamp = HASH_VALUE(HASH_VALUE(HASH_START, address), now),
                              .first_waiting = 1};
     }
@@ -54,22 +54,16 @@ void queries_end_looking(Queries *queries, bool was_unedited) {
     }
 }
 
-static bool add_query(Queries *queries, QueryBatch *batch, const keel_query_def *def,
-                      uint32_t ignored_kinematic_proxy) {
-    bool is_unedited = queries_begin_looking(queries);
-    bool ok = query_batch_add(batch, def, ignored_kinematic_proxy) &&
-              (batch != &queries->immediate || (physics_apply_edits(queries->physics) && query_batch_run(batch)));
-    queries_end_looking(queries, is_unedited);
-    return ok;
-}
-
 bool queries_prepare(Queries *queries) {
     return query_batch_prepare(&queries->ticketed);
 }
 
 keel_ticket queries_ask(Queries *queries, const keel_query_def *def, uint32_t ignored_kinematic_proxy) {
     keel_ticket ticket = {queries->first_waiting + queries->ticketed.pending.count, queries->world_stamp};
-    return add_query(queries, &queries->ticketed, def, ignored_kinematic_proxy) ? ticket : (keel_ticket){0};
+    bool was_unedited = queries_begin_looking(queries); // loading a program launches its kernels
+    bool ok = query_batch_add(&queries->ticketed, def, ignored_kinematic_proxy);
+    queries_end_looking(queries, was_unedited);
+    return ok ? ticket : (keel_ticket){0};
 }
 
 bool queries_answer(const Queries *queries, keel_ticket ticket, Answer *answer) {
@@ -94,11 +88,14 @@ bool queries_answer(const Queries *queries, keel_ticket ticket, Answer *answer) 
 bool queries_ask_now(Queries *queries, const keel_query_def *def, uint32_t ignored_kinematic_proxy, Answer *answer) {
     QueryBatch *batch = &queries->immediate;
     batch->pending.count = batch->overlap_count = 0;
-    if (!add_query(queries, batch, def, ignored_kinematic_proxy)) {
-        return false;
+    bool was_unedited = queries_begin_looking(queries);
+    bool ok = query_batch_add(batch, def, ignored_kinematic_proxy) && physics_apply_edits(queries->physics) &&
+              query_batch_run(batch);
+    queries_end_looking(queries, was_unedited);
+    if (ok) {
+        *answer = query_batch_answer(batch, 0);
     }
-    *answer = query_batch_answer(batch, 0);
-    return true;
+    return ok;
 }
 
 bool queries_watch(Queries *queries, uint32_t index, bool watched) {

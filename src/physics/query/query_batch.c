@@ -27,18 +27,18 @@ bool query_batch_add(QueryBatch *batch, const keel_query_def *def, uint32_t igno
 
 // The readback includes the overlap buffer's whole capacity, so that an overflow costs one more read and never two.
 static void launch_queries(QueryBatch *batch, Readback *readback, bool even_if_halted, uint32_t overlaps_wanted) {
-    Device *device = batch->device;
+    Device *device = batch->physics->device;
     AppendBuffer *overlaps = &batch->overlaps;
     uint32_t count = batch->pending.count, room = MAX(overlaps->capacity, overlaps_wanted);
-    buffer_reserve(device, &batch->device_queries, count * sizeof(Query));
-    buffer_reserve(device, &batch->device_hits, count * sizeof(QueryHit));
-    buffer_write(device, &batch->device_queries, 0, batch->pending.items, count * sizeof(Query));
+    buffer_reserve(device, &batch->queries, count * sizeof(Query));
+    buffer_reserve(device, &batch->hits, count * sizeof(QueryHit));
+    buffer_write(device, &batch->queries, 0, batch->pending.items, count * sizeof(Query));
     overlaps->inline_count = batch->overlap_count ? room : 0;
     append_buffer_open(overlaps, device, room);
     PhysicsView world = physics_view(batch->physics);
     LAUNCH(batch->program, "answer_queries", count, world.tick, even_if_halted, count, COLLISION_WORLD_BUFFERS(world),
-           &batch->device_queries, &batch->device_hits, room, &overlaps->buffer);
-    batch->hit_offset = readback_add(readback, &batch->device_hits, count * sizeof(QueryHit));
+           &batch->queries, &batch->hits, room, &overlaps->buffer);
+    batch->hit_offset = readback_add(readback, &batch->hits, count * sizeof(QueryHit));
     append_buffer_send(overlaps, readback);
 }
 
@@ -53,7 +53,7 @@ void query_batch_send(QueryBatch *batch, Readback *readback) {
 }
 
 static bool launch_and_read(QueryBatch *batch, uint32_t overlaps_wanted) {
-    readback_begin(&batch->own_readback, batch->device);
+    readback_begin(&batch->own_readback, batch->physics->device);
     launch_queries(batch, &batch->own_readback, true, overlaps_wanted);
     return readback_read(&batch->own_readback);
 }
@@ -153,8 +153,8 @@ Answer query_batch_answer(const QueryBatch *batch, uint32_t index) {
 }
 
 void query_batch_free(QueryBatch *batch) {
-    buffer_free(&batch->device_queries);
-    buffer_free(&batch->device_hits);
+    buffer_free(&batch->queries);
+    buffer_free(&batch->hits);
     append_buffer_free(&batch->overlaps);
     readback_free(&batch->own_readback);
     free(batch->pending.items);

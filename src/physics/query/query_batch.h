@@ -18,14 +18,13 @@ typedef struct QueryResult {
     Span bodies; // in the batch's `bodies`
 } QueryResult;
 
-// Starts zeroed, except for `device` and `physics`.
+// Starts zeroed, except for `physics`.
 typedef struct QueryBatch {
-    Device *device;
     Physics *physics;
     Program *program; // loaded by the first query, so that other worlds never compile it
     ARRAY(Query) pending;
     uint32_t overlap_count; // how many of those are overlap tests
-    Buffer device_queries, device_hits;
+    Buffer queries, hits;
     size_t hit_offset; // in the readback
     AppendBuffer overlaps;
     Readback own_readback;

@@ -55,12 +55,12 @@ void watch_list_send(WatchList *list, Readback *readback) {
     if (count == 0) {
         return;
     }
-    buffer_reserve(list->device, &list->device_bodies, count * sizeof(uint32_t));
-    buffer_reserve(list->device, &list->device_watched, count * sizeof(WatchedBody));
-    buffer_write(list->device, &list->device_bodies, 0, list->indices.items, count * sizeof(uint32_t));
-    LAUNCH(list->program, "gather_watched", count, count, &list->device_bodies, world.poses, world.motions, world.graph,
-           &list->device_watched);
-    list->offset = readback_add(readback, &list->device_watched, count * sizeof(WatchedBody));
+    buffer_reserve(list->physics->device, &list->bodies, count * sizeof(uint32_t));
+    buffer_reserve(list->physics->device, &list->watched, count * sizeof(WatchedBody));
+    buffer_write(list->physics->device, &list->bodies, 0, list->indices.items, count * sizeof(uint32_t));
+    LAUNCH(list->program, "gather_watched", count, count, &list->bodies, world.poses, world.motions, world.graph,
+           &list->watched);
+    list->offset = readback_add(readback, &list->watched, count * sizeof(WatchedBody));
 }
 
 void watch_list_collect(WatchList *list, const Readback *readback) {
@@ -73,11 +73,11 @@ void watch_list_collect(WatchList *list, const Readback *readback) {
 
 // An edit is either pending on the host or has been applied by a kernel, so any launch may have changed a body.
 bool watch_list_is_current(const WatchList *list) {
-    return list->physics->body_edits.count == 0 && list->launches == device_counters(list->device).launches;
+    return list->physics->body_edits.count == 0 && list->launches == device_counters(list->physics->device).launches;
 }
 
 void watch_list_mark_current(WatchList *list) {
-    list->launches = device_counters(list->device).launches;
+    list->launches = device_counters(list->physics->device).launches;
 }
 
 const WatchedBody *watch_list_last(const WatchList *list, uint32_t index) {
@@ -86,8 +86,8 @@ const WatchedBody *watch_list_last(const WatchList *list, uint32_t index) {
 }
 
 void watch_list_free(WatchList *list) {
-    buffer_free(&list->device_bodies);
-    buffer_free(&list->device_watched);
+    buffer_free(&list->bodies);
+    buffer_free(&list->watched);
     free(list->watches.items);
     free(list->indices.items);
     free(list->watch_of_body.items);

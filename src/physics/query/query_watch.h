@@ -10,15 +10,14 @@ typedef struct Watch {
     WatchedBody state;
 } Watch;
 
-// Starts zeroed, except for `device` and `physics`.
+// Starts zeroed, except for `physics`.
 typedef struct WatchList {
-    Device *device;
     Physics *physics;
     Program *program;
     ARRAY(Watch) watches;
     ARRAY(uint32_t) indices;       // each watch's body, for the device
     ARRAY(uint32_t) watch_of_body; // for each body, the index of its watch plus 1, or 0
-    Buffer device_bodies, device_watched;
+    Buffer bodies, watched;
     uint64_t shape_revision; // when removed bodies were last looked for
     size_t offset;           // in the readback
     uint64_t launches;       // the device's launch count when the states were last known to be current

@@ -4,12 +4,15 @@
 #include "world/state.h"
 
 static bool create(keel_world *world) {
-    world->physics = physics_create(world->device, &world->def);
+    world->looks = NEW(BodyLooks, 1);
+    world->physics = world->looks ? physics_create(world->device, &world->def, body_looks_hooks(world->looks)) : NULL;
     return world->physics != NULL;
 }
 
 static void destroy(keel_world *world) {
     physics_destroy(world->physics);
+    free(world->looks ? world->looks->items : NULL);
+    free(world->looks);
 }
 
 static bool decide(keel_world *world, TickContext *tick) {
