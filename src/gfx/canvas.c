@@ -1,4 +1,3 @@
-#include "base/memory.h"
 #include "gfx/canvas_internal.h"
 #include "io/file.h"
 
@@ -6,24 +5,25 @@
 #include <EGL/egl.h>
 #include <stb_image_write.h>
 
-bool canvas_load_gl(GLADloadfunc find) {
-    if (gladLoadGL(find) < GLAD_MAKE_VERSION(3, 3)) {
-        return FAIL("the graphics driver lacks OpenGL 3.3. Update it, or install Mesa (libgl1-mesa-dri on Debian)");
-    }
-    return true;
-}
-
 void canvas_close(Canvas *canvas) {
     if (canvas) {
-        device_close(canvas->sharer);
+        device_close(canvas->interop_device);
         canvas->close(canvas);
     }
 }
 
+Device *canvas_interop_device(const Canvas *canvas) {
+    return canvas->interop_device;
+}
+
+bool canvas_is_software(const Canvas *canvas) {
+    return canvas->is_software;
+}
+
 const Device *canvas_share(Canvas *canvas, const char *choice) {
     GlContext gl = {true, eglGetCurrentDisplay(), eglGetCurrentContext()};
-    canvas->sharer = gl_interop_open(choice, gl.context || !canvas->find_glx ? gl : canvas->find_glx());
-    return canvas->sharer;
+    canvas->interop_device = gl_interop_open(choice, gl.context || !canvas->find_glx ? gl : canvas->find_glx());
+    return canvas->interop_device;
 }
 
 void canvas_use_map(Canvas *canvas, const InputMap *map) {
@@ -49,8 +49,7 @@ CanvasSize canvas_size(const Canvas *canvas) {
 }
 
 void canvas_bind(const Canvas *canvas) {
-    glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
-    glViewport(0, 0, canvas->size.width, canvas->size.height);
+    gfx_bind_target(&(GfxTarget){canvas->size.width, canvas->size.height, .framebuffer = canvas->framebuffer});
 }
 
 uint8_t *canvas_read(const Canvas *canvas) {
@@ -61,7 +60,6 @@ uint8_t *canvas_read(const Canvas *canvas) {
         return NULL;
     }
     canvas_bind(canvas);
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glReadPixels(0, 0, canvas->size.width, canvas->size.height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
     // OpenGL gives the bottom row first.
     for (size_t row = 0; row < height / 2; row++) {
@@ -81,7 +79,7 @@ typedef struct PngFile {
     bool written;
 } PngFile;
 
-// stb hands over a whole PNG in one call.
+// stb passes the whole PNG in one call.
 static void write_png(void *context, void *data, int size) {
     PngFile *file = context;
     file->written = file_write(file->path, data, (size_t)size);

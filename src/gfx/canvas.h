@@ -1,4 +1,4 @@
-// Somewhere to draw: a window, or an image that needs no display. It owns the OpenGL context: open one at a time.
+// A window or an off-screen image to draw on. It owns the OpenGL context, so open only one at a time.
 #pragma once
 
 #include "compute/device.h"
@@ -12,27 +12,30 @@ Canvas *canvas_open_offscreen(int width, int height);
 // Destroy the renderer first.
 void canvas_close(Canvas *canvas);
 
-// Tries to share buffers with the OpenCL device that `choice` picks: see compute/gl_interop.h. Call it once, before
-// making the renderer. Returns the sharer, which the canvas owns, or NULL.
+// Tries to start OpenCL-OpenGL interop on the device that `choice` picks: see compute/gl_interop.h. Call it once,
+// before creating the renderer. Returns the interop device, which the canvas owns, or NULL.
 const Device *canvas_share(Canvas *canvas, const char *choice);
+Device *canvas_interop_device(const Canvas *canvas);
+// Whether it is a window drawn by a software rasteriser, which competes with the physics for the CPU.
+bool canvas_is_software(const Canvas *canvas);
 
-// Until this is called a window has the shipped map. The map is not copied, and may change between polls.
+// A window starts with the default map. The map is not copied, and may change between polls.
 void canvas_use_map(Canvas *canvas, const InputMap *map);
 // Handles the window's events. Off screen nothing is ever pressed.
 Controls canvas_poll(Canvas *canvas);
-// What the last poll found, key by key. It lasts until the next.
+// The raw input of the last poll, valid until the next.
 const RawInput *canvas_input(const Canvas *canvas);
-// Shows the frame, waiting for the display's refresh where the driver can.
+// Swaps buffers, with vsync where the driver has it.
 void canvas_present(Canvas *canvas);
 
 typedef struct CanvasSize {
     int width, height; // pixels, at least 1
-    float scale;       // pixels to a point: 2 on a high-DPI display
+    float scale;       // pixels per point: 2 on a high-DPI display
 } CanvasSize;
 
 // As of the last poll.
 CanvasSize canvas_size(const Canvas *canvas);
-// Makes the canvas the target of OpenGL's drawing and reading.
+// Makes the canvas the render target.
 void canvas_bind(const Canvas *canvas);
 
 // These two read the frame just drawn, so call them before canvas_present.

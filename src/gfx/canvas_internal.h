@@ -3,8 +3,7 @@
 
 #include "compute/gl_interop.h"
 #include "gfx/canvas.h"
-
-#include <glad/gl.h>
+#include "gfx/gfx_internal.h"
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
 
@@ -13,13 +12,10 @@ struct Canvas {
     RawInput input;
     const InputMap *map;
     GLuint framebuffer; // 0 for a window
-    bool is_slow;       // a window drawn by software: it must keep up with play, on the cores that run the physics
-    Device *sharer;     // or NULL
+    bool is_software;
+    Device *interop_device;           // or NULL
     GlContext (*find_glx)(void);      // optional
     Controls (*poll)(Canvas *canvas); // optional
     void (*present)(Canvas *canvas);  // optional
     void (*close)(Canvas *canvas);
 };
-
-// Loads OpenGL's functions for the current context.
-bool canvas_load_gl(GLADloadfunc find);

@@ -1,54 +1,90 @@
-#include "gfx/target.h"
+// Render targets: framebuffer objects, clears and blits.
+#include "gfx/gfx_internal.h"
 
-#include "base/memory.h"
-
-static GLuint attach(GLenum attachment, GLenum format, int width, int height, int samples) {
+static GLuint attach_renderbuffer(GLenum attachment, GLenum format, const GfxTarget *target, int samples) {
     GLuint buffer = 0;
     glGenRenderbuffers(1, &buffer);
     glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, width, height);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, target->width, target->height);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
     return buffer;
 }
 
-static GLuint attach_texture(int width, int height) {
-    GLuint texture = 0;
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glBindTexture(GL_TEXTURE_2D, 0);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
-    return texture;
-}
-
-bool target_resize(Target *target, int width, int height, int samples) {
-    if (target->width == width && target->height == height) {
-        glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+bool gfx_target_begin(GfxTarget *target, GfxTextureDef def, int samples) {
+    if (target->width == def.width && target->height == def.height) {
+        gfx_bind_target(target);
         return true;
     }
-    target_destroy(target);
+    gfx_target_destroy(target);
+    *target = (GfxTarget){.width = def.width, .height = def.height};
     glGenFramebuffers(1, &target->framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    if (samples) {
-        target->color = attach(GL_COLOR_ATTACHMENT0, GL_RGBA8, width, height, samples);
+    gfx_bind_target(target);
+    bool is_depth = def.format == GFX_DEPTH24 || def.format == GFX_DEPTH32F;
+    GLenum attachment = is_depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0;
+    if (samples && !is_depth) {
+        target->color = attach_renderbuffer(attachment, GL_RGBA8, target, samples);
     } else {
-        target->texture = attach_texture(width, height);
+        target->texture = gfx_texture_create(def);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, target->texture.id, 0);
     }
-    target->depth = attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, width, height, samples);
+    if (is_depth) {
+        glDrawBuffer(GL_NONE);
+        glReadBuffer(GL_NONE);
+    } else {
+        target->depth = attach_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, target, samples);
+    }
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
-        target_destroy(target);
-        return FAIL("the graphics driver cannot make a picture of %dx%d pixels. Try a smaller one", width, height);
+        gfx_target_destroy(target);
+        return FAIL("the graphics driver cannot make a picture of %dx%d pixels. Try a smaller one", def.width,
+                    def.height);
     }
-    target->width = width;
-    target->height = height;
     return true;
 }
 
-void target_destroy(Target *target) {
+void gfx_target_destroy(GfxTarget *target) {
     glDeleteFramebuffers(1, &target->framebuffer);
     glDeleteRenderbuffers(1, &target->color);
     glDeleteRenderbuffers(1, &target->depth);
-    glDeleteTextures(1, &target->texture);
-    *target = (Target){0};
+    gfx_texture_destroy(target->texture);
+    *target = (GfxTarget){0};
+}
+
+void gfx_bind_target(const GfxTarget *target) {
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glViewport(0, 0, target->width, target->height);
+}
+
+void gfx_set_viewport(int x, int y, int width, int height) {
+    glViewport(x, y, width, height);
+}
+
+void gfx_clear_depth(void) {
+    glDepthMask(gfx_context.state.writes_depth = true); // the mask applies to clears too
+    glClear(GL_DEPTH_BUFFER_BIT);
+}
+
+void gfx_clear_color(GfxColor color) {
+    glClearColor((float)color.r / 255, (float)color.g / 255, (float)color.b / 255, (float)color.a / 255);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
+void gfx_clear_rect(int x, int y, int width, int height, GfxColor color) {
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(x, y, MAX(width, 0), MAX(height, 0));
+    gfx_clear_color(color);
+    glDisable(GL_SCISSOR_TEST);
+}
+
+static void blit(const GfxTarget *source, int width, int height, GLbitfield mask) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
+    glBlitFramebuffer(0, 0, source->width, source->height, 0, 0, width, height, mask,
+                      source->width == width && source->height == height ? GL_NEAREST : GL_LINEAR);
+}
+
+void gfx_blit_color(const GfxTarget *source, int width, int height) {
+    blit(source, width, height, GL_COLOR_BUFFER_BIT);
+}
+
+void gfx_blit_depth(const GfxTarget *source) {
+    blit(source, source->width, source->height, GL_DEPTH_BUFFER_BIT);
 }

@@ -8,4 +8,5 @@ set(KEEL_BOLD_FONT ${font_folder}/DejaVuSans-Bold.ttf CACHE FILEPATH "The font f
 
 keel_module(render keel_gfx keel_camera)
 target_compile_definitions(keel_render PRIVATE KEEL_FONT="${KEEL_FONT}" KEEL_BOLD_FONT="${KEEL_BOLD_FONT}")
+keel_embed(keel_render render_shaders shaders/*)
 keel_embed(keel_render render_kernels kernels/render/* kernels/animation/matrix.cl)

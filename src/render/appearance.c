@@ -8,7 +8,7 @@ static const uint32_t STEEL = 0x4a525eff, BRASS = 0xe2b451ff, ROPE = 0x6b5138ff;
 static const float ROD_RADIUS = 0.025f, PIN_RADIUS = 0.065f; // m
 static const float GROUND_DEPTH = 2.2f, BODY_DEPTH = 0.9f;   // m, of slabs
 
-// Boards and masonry are drawn only on boxes.
+// Wood and stone are drawn only on boxes.
 static Look chosen_look(const SnapshotShape *shape) {
     if (shape->look == KEEL_LOOK_LAND || shape->look == KEEL_LOOK_GLOW) {
         return shape->look == KEEL_LOOK_LAND ? LOOK_LAND : LOOK_GLOW;
@@ -32,33 +32,34 @@ static Look look_of(const SnapshotShape *shape, bool is_flat) {
     return shape->body_type == KEEL_DYNAMIC && !shape->color && !shape->is_part ? LOOK_CRATE : LOOK_PAINTED;
 }
 
-static uint32_t default_color(const SnapshotShape *shape, Look look, uint32_t variety) {
-    static const uint32_t cheerful[] = {0xe8503aff, 0x2f8fe0ff, 0xf6b92bff, 0x35b679ff,
-                                        0x9a62d8ff, 0xf2802eff, 0x22b5c0ff, 0xec6a9cff};
+static uint32_t default_color(const SnapshotShape *shape, Look look, uint32_t seed) {
+    static const uint32_t palette[] = {0xe8503aff, 0x2f8fe0ff, 0xf6b92bff, 0x35b679ff,
+                                       0x9a62d8ff, 0xf2802eff, 0x22b5c0ff, 0xec6a9cff};
     static const uint32_t woods[] = {0xd39c5cff, 0xc98f52ff, 0xdaa869ff, 0xc4874eff, 0xcf9a62ff};
     if (shape->role == ROLE_WATER) {
         return 0x1c86b8ff;
     }
     if (shape->look > KEEL_LOOK_PLAIN) {
-        static const uint32_t materials[] = {[KEEL_LOOK_WOOD] = 0xb98a58ff, 0xb9b0a2ff, 0x6aa548ff, 0xffc83dff};
+        static const uint32_t materials[] = {[KEEL_LOOK_WOOD] = 0xb98a58ff,
+                                             [KEEL_LOOK_STONE] = 0xb9b0a2ff,
+                                             [KEEL_LOOK_LAND] = 0x6aa548ff,
+                                             [KEEL_LOOK_GLOW] = 0xffc83dff};
         return materials[shape->look];
     }
     if (look == LOOK_GRID || look == LOOK_TERRAIN) {
         return shape->kind == DRAW_MESH ? 0x93b384ff : 0xa6afb0ff;
     }
     if (look == LOOK_CRATE) {
-        return woods[variety % COUNT_OF(woods)];
+        return woods[seed % COUNT_OF(woods)];
     }
-    return look == LOOK_PAINTED && shape->body_type == KEEL_KINEMATIC ? 0x3f8fb0ff
-                                                                      : cheerful[variety % COUNT_OF(cheerful)];
+    return look == LOOK_PAINTED && shape->body_type == KEEL_KINEMATIC ? 0x3f8fb0ff : palette[seed % COUNT_OF(palette)];
 }
 
-static void paint(Instance *instance, uint32_t color, uint32_t variety) {
-    const uint8_t bytes[] = {(uint8_t)(color >> 24), (uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)variety};
-    memcpy(instance->color, bytes, sizeof bytes);
+static GfxColor seeded_color(uint32_t color, uint32_t seed) {
+    return gfx_color((color & ~0xffU) | seed);
 }
 
-// Faces that overlap must not share a plane. From the back: what moves, wheels, water, and what holds the water.
+// Staggers the front faces of 2D slabs against z-fighting. Back to front: moving shapes, circles, water, static shapes.
 static float slab_front(const SnapshotShape *shape, uint32_t index) {
     if (shape->role == ROLE_WATER) {
         return SLAB_FRONT + 0.04f;
@@ -73,7 +74,7 @@ static void make_slab(Appearance *appearance, const SnapshotShape *shape, uint32
                                                   : fminf(BODY_DEPTH, (shape->kind == DRAW_BOX ? 1 : 0.7f) * width);
     appearance->instance.half_size[2] = depth / 2;
     appearance->instance.position[2] = slab_front(shape, index) - depth / 2;
-    appearance->reach += depth;
+    appearance->bounding_radius += depth;
 }
 
 Appearance appearance_of_shape(const InterpolatedSnapshot *interpolated, uint32_t index) {
@@ -86,12 +87,12 @@ Appearance appearance_of_shape(const InterpolatedSnapshot *interpolated, uint32_
                              .mesh = !is_round ? MESH_BOX
                                      : is_flat ? MESH_DISC
                                                : MESH_ROUND};
-    Instance *instance = &appearance.instance;
+    ShapeInstance *instance = &appearance.instance;
     appearance.is_two_sided = shape->kind == DRAW_MESH;
-    appearance.reach = glms_vec3_norm(half_size) + instance->radius;
-    // Serials may count each place's reuses or all bodies, so neighbours differ either way only with both mixed in.
-    uint32_t variety = (uint8_t)(shape->serial * 38 + shape->body * 87);
-    paint(instance, shape->color ? shape->color : default_color(shape, appearance.look, variety), variety);
+    appearance.bounding_radius = glms_vec3_norm(half_size) + instance->radius;
+    // A serial may count a slot's reuses or all bodies. Mixing in the body makes neighbours differ in both cases.
+    uint32_t seed = (uint8_t)(shape->serial * 38 + shape->body * 87);
+    instance->color = seeded_color(shape->color ? shape->color : default_color(shape, appearance.look, seed), seed);
     memcpy(instance->position, pose.position, sizeof instance->position);
     memcpy(instance->rotation, pose.rotation, sizeof instance->rotation);
     vec3_store(instance->half_size, shape->surface ? glms_vec3_one() : half_size);
@@ -106,12 +107,12 @@ static Appearance rod(vec3s from, vec3s to, float radius, uint32_t color) {
     float length = glms_vec3_norm(along);
     Appearance piece = {
         {.radius = radius, .half_size = {0, length / 2, 0}}, LOOK_PAINTED, MESH_ROUND, length / 2 + radius, false};
-    // Its two ends are alike, so it never needs to turn past level.
+    // A rod is symmetric, so point it upwards. That avoids the singular half turn from +y to -y.
     along = glms_vec3_scale(along, along.y < 0 ? -1 : 1);
-    versors turn = glms_quat_normalize((versors){{along.z, 0, -along.x, along.y + length}});
-    memcpy(piece.instance.rotation, turn.raw, sizeof piece.instance.rotation);
+    versors rotation = glms_quat_normalize((versors){{along.z, 0, -along.x, along.y + length}});
+    memcpy(piece.instance.rotation, rotation.raw, sizeof piece.instance.rotation);
     vec3_store(piece.instance.position, glms_vec3_center(from, to));
-    paint(&piece.instance, color, 0);
+    piece.instance.color = seeded_color(color, 0);
     return piece;
 }
 
@@ -119,7 +120,7 @@ static vec3s at_depth(vec3s point, bool is_flat, float in_front) {
     return (vec3s){{point.x, point.y, is_flat ? SLAB_FRONT + in_front : point.z}};
 }
 
-uint32_t appearance_of_link(const Link *link, bool is_flat, Appearance pieces[MOST_LINK_PIECES]) {
+uint32_t appearance_of_joint(const Link *link, bool is_flat, Appearance pieces[MAX_JOINT_PIECES]) {
     const float pin_front = 0.05f, arm_front = -0.05f;
     bool has_span = link->kind == JOINT_DISTANCE || link->kind == JOINT_SLIDER;
     uint32_t count = 0;

@@ -1,10 +1,11 @@
-// What each shape and joint is drawn as.
+// Chooses the mesh, look and colour with which each shape and joint is drawn.
 #pragma once
 
-#include "render/mesh/mesh_builder.h"
+#include "render/mesh/mesh_store.h"
 #include "world/interpolation.h"
 
-// A program each, because a software driver runs both sides of every branch. Floors are last: they are mostly hidden.
+// Each look has its own program, because a software rasteriser runs both sides of every branch. Looks are drawn in this
+// order. Floors are last, since they are mostly occluded.
 typedef enum Look {
     LOOK_CRATE,
     LOOK_PAINTED,
@@ -21,24 +22,16 @@ typedef enum Look {
     LOOK_COUNT
 } Look;
 
-// As shaders/shape.vert takes it.
-typedef struct Instance {
-    float position[3], radius;
-    float rotation[4];
-    float half_size[3]; // a hull's or a mesh's scale
-    uint8_t color[4];   // sRGB; the last byte varies the pattern
-} Instance;
-
 typedef struct Appearance {
-    Instance instance;
+    ShapeInstance instance;
     Look look;
-    uint32_t mesh; // the fine UnitMesh, for the caller to replace if the shape has a surface
-    float reach;   // m; no point is further from its position
+    uint32_t mesh;         // the fine UnitMesh; the caller replaces it for a hull or a mesh
+    float bounding_radius; // m
     bool is_two_sided;
 } Appearance;
 
 Appearance appearance_of_shape(const InterpolatedSnapshot *interpolated, uint32_t index);
 
-enum { MOST_LINK_PIECES = 5 };
-// Pins, rods and arms. Returns how many.
-uint32_t appearance_of_link(const Link *link, bool is_flat, Appearance pieces[MOST_LINK_PIECES]);
+enum { MAX_JOINT_PIECES = 5 };
+// The pins, rods and arms that show a joint. Returns their number.
+uint32_t appearance_of_joint(const Link *link, bool is_flat, Appearance pieces[MAX_JOINT_PIECES]);

@@ -56,7 +56,7 @@ static void outline_box(const Sketch *sketch, vec3s half) {
 // A circle whose two halves are pulled apart along `v`.
 static void add_loop(const Sketch *sketch, vec3s center, vec3s u, vec3s v, float radius, float stretch) {
     float distance = glms_vec3_distance(vec3_load(sketch->pose.position), glms_vec3(sketch->view->uniforms.eye));
-    int half_steps = (int)glm_clamp(2 * sqrtf(radius * sketch->view->pixels_a_radian / (distance + radius)), 4, 24);
+    int half_steps = (int)glm_clamp(2 * sqrtf(radius * sketch->view->pixels_per_radian / (distance + radius)), 4, 24);
     vec3s last = glms_vec3_muladds(v, -stretch, glms_vec3_muladds(u, radius, center));
     for (int step = 0; step < 2 * half_steps + 2; step++) {
         bool is_upper = step <= half_steps;
@@ -102,13 +102,13 @@ static bool outline_shape(Sketch *sketch, MeshStore *meshes, uint32_t index) {
         return true;
     }
     if (shape->surface) {
-        uint32_t mesh = 0, count = 0;
+        uint32_t mesh = 0;
         if (!mesh_store_find(meshes, shape, sketch->is_flat, &mesh)) {
             return false;
         }
-        const Edge *edges = mesh_store_outline(meshes, mesh, &count);
-        for (uint32_t i = 0; i < count; i++) {
-            add_edge(sketch, edges[i].from, edges[i].to);
+        const StoredMesh *stored = &meshes->meshes.items[mesh];
+        for (uint32_t i = 0; i < stored->edge_count; i++) {
+            add_edge(sketch, stored->outline[i].from, stored->outline[i].to);
         }
     } else if (shape->kind == DRAW_BOX) {
         outline_box(sketch, half);

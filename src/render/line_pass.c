@@ -1,79 +1,48 @@
 #include "render/line_pass.h"
 
-#include "base/memory.h"
-#include "gfx/shader.h"
-
-static const float HIDDEN_OPACITY = 0.16f;
+static const float OCCLUDED_OPACITY = 0.16f;
 
 typedef struct Line {
     vec3s from, to;
     float width;
-    uint8_t color[4];
+    GfxColor color;
 } Line;
 
-struct LinePass {
-    GLuint program, array, buffer;
-    ARRAY(Line) lines[2]; // by whether they are on top
-    bool has_failed;
-};
+static const GfxLayout LAYOUT = {.stride = sizeof(Line),
+                                 .attributes = {{3, GFX_FLOAT, offsetof(Line, from)},
+                                                {4, GFX_FLOAT, offsetof(Line, to)}, // and the width
+                                                {4, GFX_UNORM8, offsetof(Line, color)}}};
 
-LinePass *line_pass_create(const Quality *quality) {
-    LinePass *pass = NEW(LinePass, 1);
-    if (!pass) {
-        return NULL;
-    }
-    glGenVertexArrays(1, &pass->array);
-    glGenBuffers(1, &pass->buffer);
-    pass->program = shader_build("line.vert", "line.frag", "", quality);
-    if (!pass->program) {
-        line_pass_destroy(pass);
-        return NULL;
-    }
-    return pass;
+bool line_pass_init(LinePass *pass, const Quality *quality) {
+    return shader_build(&pass->program, "line.vert", "line.frag", "", quality);
 }
 
-void line_pass_destroy(LinePass *pass) {
-    if (pass) {
-        glDeleteProgram(pass->program);
-        glDeleteVertexArrays(1, &pass->array);
-        glDeleteBuffers(1, &pass->buffer);
-        free(pass->lines[0].items);
-        free(pass->lines[1].items);
-        free(pass);
-    }
+void line_pass_free(LinePass *pass) {
+    gfx_program_destroy(pass->program);
+    gfx_buffer_destroy(pass->buffer);
+    free(pass->lines[false].items);
+    free(pass->lines[true].items);
 }
 
 void line_add(LinePass *pass, Pen pen, vec3s from, vec3s to) {
-    uint32_t color = pen.color;
-    Line line = {
-        from, to, pen.width, {(uint8_t)(color >> 24), (uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color}};
-    pass->has_failed |= !ARRAY_PUSH(pass->lines[pen.is_on_top], line);
+    pass->has_failed |= !ARRAY_PUSH(pass->lines[pen.is_on_top], (Line){from, to, pen.width, gfx_color(pen.color)});
 }
 
-static void draw(const LinePass *pass, uint32_t count, GLenum depth_test, float opacity) {
-    glDepthFunc(depth_test);
-    glUniform1f(glGetUniformLocation(pass->program, "opacity"), opacity);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)count);
+static void draw(const LinePass *pass, uint32_t count, GfxDepthTest depth_test, float opacity) {
+    gfx_set_state((GfxState){.depth_test = depth_test, .blend = GFX_BLEND_ALPHA});
+    gfx_set_floats(gfx_uniform(pass->program, "opacity"), &opacity, 1);
+    gfx_draw_quads(&LAYOUT, pass->buffer, 0, count);
 }
 
 bool line_pass_draw(LinePass *pass) {
-    static const Layout layout = {.divisor = 1,
-                                  .stride = sizeof(Line),
-                                  .attributes = {{3, GL_FLOAT, offsetof(Line, from)},
-                                                 {4, GL_FLOAT, offsetof(Line, to)},
-                                                 {4, GL_UNSIGNED_BYTE, offsetof(Line, color)}}};
-    glUseProgram(pass->program);
-    glBindVertexArray(pass->array);
-    glBindBuffer(GL_ARRAY_BUFFER, pass->buffer);
-    glEnable(GL_DEPTH_TEST);
+    gfx_use_program(pass->program);
     for (int is_on_top = 0; is_on_top < 2; is_on_top++) {
         uint32_t count = pass->lines[is_on_top].count;
-        glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof(Line), pass->lines[is_on_top].items, GL_STREAM_DRAW);
-        layout_apply(&layout, 0);
+        gfx_buffer_upload(&pass->buffer, GFX_STREAM, pass->lines[is_on_top].items, count * sizeof(Line));
         if (!is_on_top) {
-            draw(pass, count, GL_GREATER, HIDDEN_OPACITY);
+            draw(pass, count, GFX_DEPTH_GREATER, OCCLUDED_OPACITY);
         }
-        draw(pass, count, is_on_top ? GL_ALWAYS : GL_LEQUAL, 1);
+        draw(pass, count, is_on_top ? GFX_DEPTH_OFF : GFX_DEPTH_LESS_EQUAL, 1);
         pass->lines[is_on_top].count = 0;
     }
     bool ok = !pass->has_failed;

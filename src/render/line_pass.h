@@ -1,20 +1,27 @@
-// Smooth lines and dots in the world, of a fixed width on screen.
+// Anti-aliased lines and dots in world space, with a fixed width on screen.
 #pragma once
 
+#include "base/memory.h"
 #include "base/vector.h"
-#include "gfx/quality.h"
-
-typedef struct LinePass LinePass;
+#include "render/shader.h"
 
 typedef struct Pen {
     uint32_t color; // sRGB as 0xRRGGBBAA
     float width;    // pixels, in a picture 720 high
-    bool is_on_top; // otherwise it is faint where something hides it
+    bool is_on_top; // otherwise it is drawn faintly where it is occluded
 } Pen;
 
-LinePass *line_pass_create(const Quality *quality);
-void line_pass_destroy(LinePass *pass);
-// A line with no length is a dot.
+// Starts zeroed.
+typedef struct LinePass {
+    GfxProgram program;
+    GfxBuffer buffer;
+    ARRAY(struct Line) lines[2]; // indexed by is_on_top
+    bool has_failed;
+} LinePass;
+
+bool line_pass_init(LinePass *pass, const Quality *quality);
+void line_pass_free(LinePass *pass);
+// A line of zero length is a dot.
 void line_add(LinePass *pass, Pen pen, vec3s from, vec3s to);
-// Draws and forgets what was added, with blending on. False if memory ran out on the way.
+// Draws and clears the lines. False if adding one ran out of memory.
 bool line_pass_draw(LinePass *pass);

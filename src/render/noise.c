@@ -1,13 +1,12 @@
 #include "render/noise.h"
 
 #include "base/memory.h"
-#include "gfx/shader.h"
 
 #include <math.h>
 
 enum { SIDE = 256, CHANNELS = 4 };
 
-// From -1 to 1.
+// A hash of a lattice point, from -1 to 1.
 static float lattice(uint32_t x, uint32_t y, uint32_t seed) {
     uint32_t hash = x * 0x8da6b343U + y * 0xd8163841U + seed * 0xcb1ab31fU;
     hash = (hash ^ hash >> 15) * 0x2c1b3c6dU;
@@ -29,7 +28,7 @@ static float octave(uint32_t x, uint32_t y, uint32_t cells, uint32_t seed) {
     return sum;
 }
 
-// Red and green have every scale; blue is fine, and alpha is between.
+// Red and green hold every octave, blue only the finest, and alpha the finest three.
 static uint8_t texel(uint32_t x, uint32_t y, uint32_t channel) {
     static const uint32_t coarsest[CHANNELS] = {4, 4, 64, 16};
     float sum = 0, strength = 0.8f;
@@ -39,27 +38,17 @@ static uint8_t texel(uint32_t x, uint32_t y, uint32_t channel) {
     return (uint8_t)(255 * fminf(fmaxf(0.5f + sum, 0), 1));
 }
 
-GLuint noise_create(void) {
+bool noise_create(GfxTexture *texture) {
     uint8_t *texels = NEW(uint8_t, (size_t)SIDE * SIDE * CHANNELS);
     if (!texels) {
-        return 0;
+        return false;
     }
     for (uint32_t i = 0; i < SIDE * SIDE * CHANNELS; i++) {
         texels[i] = texel(i / CHANNELS % SIDE, i / CHANNELS / SIDE, i % CHANNELS);
     }
-    GLuint texture = 0;
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
-    // Mipmaps are slow in software, so shaders fade out what is too fine to see instead.
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glBindTexture(GL_TEXTURE_2D, 0);
+    // Mipmaps are slow in software, so shaders fade out detail that is too fine to see instead.
+    *texture =
+        gfx_texture_create((GfxTextureDef){SIDE, SIDE, GFX_RGBA8, GFX_LINEAR, .repeats = true, .pixels = texels});
     free(texels);
-    return texture;
-}
-
-void noise_bind(GLuint texture) {
-    glActiveTexture(GL_TEXTURE0 + UNIT_NOISE);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glActiveTexture(GL_TEXTURE0 + UNIT_IMAGE);
+    return true;
 }

@@ -1,8 +1,6 @@
-// A small texture of smooth noise that tiles, from which shaders make clouds, grass and stone.
+// A small tiling texture of gradient noise, from which shaders make clouds, grass and stone.
 #pragma once
 
-#include <glad/gl.h>
+#include "gfx/gfx.h"
 
-// 0 on failure.
-GLuint noise_create(void);
-void noise_bind(GLuint texture);
+bool noise_create(GfxTexture *texture);

@@ -3,12 +3,13 @@
 #include "base/memory.h"
 #include "input/hints.h"
 #include "render/debug_view.h"
+#include "render/overlay_colors.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-static const uint32_t DEVICE_EVENT_PANEL = 0x3a1216ee;
+static const uint32_t NOTICE_PANEL = 0x3a1216ee;
 
 static SheetArea panel_round(const Sheet *sheet, SheetArea block) {
     float margin = sheet->margin;
@@ -182,8 +183,7 @@ static void add_notice(const Sheet *sheet, const char *notice) {
     }
     float height = (float)count * sheet->line, margin = 1.5f * sheet->margin;
     float left = roundf((sheet->width - widest) / 2), top = roundf((sheet->height - height) / 2);
-    text_add_panel(sheet->text, left - margin, top - margin, widest + 2 * margin, height + 2 * margin,
-                   DEVICE_EVENT_PANEL);
+    text_add_panel(sheet->text, left - margin, top - margin, widest + 2 * margin, height + 2 * margin, NOTICE_PANEL);
     for (int i = 0; i < count; i++) {
         text_add(sheet->text, left, top + (float)i * sheet->line, rows[i], BRIGHT);
     }

@@ -1,16 +1,48 @@
-// Lays out the text over the picture.
+// Lays out the text over the picture: the help line, animation layers, debug legend, status and error notice.
 #pragma once
 
-#include "render/renderer.h"
+#include "base/vector.h"
+#include "input/input_map.h"
+#include "render/text/text_pass.h"
+#include "world/snapshot.h"
 
-static const uint32_t PANEL = 0x121a26b4, BRIGHT = 0xffffffff, DIM = 0xc3cfddff, ACCENT = 0xffd47eff;
+typedef struct SheetArea {
+    float left, top, width, height;
+} SheetArea;
 
-// A panel round a block of text.
+// The panels placed so far, which later ones avoid. Those that do not fit here are not recorded.
+typedef struct SheetPanels {
+    uint32_t count;
+    SheetArea areas[16];
+} SheetPanels;
+
+// The layout of one frame's overlay. Lengths are in pixels.
+typedef struct Sheet {
+    TextPass *text;
+    float width, height;
+    float line, margin; // the margin is both outside a panel and inside it
+    mat4s to_clip;      // from world space
+    SheetPanels *panels;
+} Sheet;
+
+typedef struct Overlay {
+    bool controls;       // the help line: which key does what
+    bool layers;         // the player's four layer states, if there is a player
+    const char *status;  // optional UTF-8 lines for the top right corner, such as a frame rate
+    const char *notice;  // optional UTF-8 text, such as an error, which is word-wrapped and centred
+    const InputMap *map; // for the help line; NULL is the default map
+    bool uses_pad;       // the help line shows gamepad buttons
+    bool can_rewind;
+    void (*add_more)(const Sheet *sheet, void *user); // optional; what it adds is drawn under the notice
+    void *user;
+} Overlay;
+
+// Adds a panel around a block of text.
 void overlay_add_panel(const Sheet *sheet, SheetArea block, uint32_t color);
-// The top at which a block's panel would clear those so far. It moves towards the middle, and stays
-// where it is if there is no room.
+// The top at which a block's panel would overlap no earlier panel. The block moves towards the middle of the picture,
+// or stays if there is no room.
 float overlay_clear_top(const Sheet *sheet, SheetArea block);
 
-// Pixels.
+// In pixels.
 float overlay_line_height(CanvasSize size);
 bool overlay_draw(TextPass *text, const Overlay *overlay, const Snapshot *snapshot, CanvasSize size, mat4s to_clip);

@@ -1,16 +1,28 @@
-// Solid shapes and joints: culled, sorted near to far, and drawn with one instanced call for each mesh and look.
+// Solid shapes and joints: culled, sorted front to back, and drawn with one instanced call for each mesh and look.
 #pragma once
 
-#include "render/mesh/mesh_store.h"
+#include "render/appearance.h"
+#include "render/shader.h"
 #include "render/view.h"
 
-typedef struct ShapePass ShapePass;
+// Starts zeroed.
+typedef struct ShapePass {
+    MeshStore *meshes;
+    GfxProgram programs[LOOK_COUNT], shadow_program;
+    GfxBuffer buffer;
+    float lod_pixels;
+    ARRAY(ShapeInstance) instances;
+    ARRAY(uint64_t) draws, scratch; // each is a sort key in the high half, and an index into `instances` in the low
+    ARRAY(struct FadedShape) faded;
+    ARRAY(ShapeInstance) sorted; // what `buffer` holds: one for each draw, then the faded shapes
+} ShapePass;
 
-// The store must outlive it.
-ShapePass *shape_pass_create(MeshStore *meshes, const Quality *quality);
-void shape_pass_destroy(ShapePass *pass);
-// Once a frame, before drawing for either viewer.
+// The store must outlive the pass.
+bool shape_pass_init(ShapePass *pass, MeshStore *meshes, const Quality *quality);
+void shape_pass_free(ShapePass *pass);
+// Call once a frame, before drawing for either viewer.
 bool shape_pass_prepare(ShapePass *pass, const InterpolatedSnapshot *interpolated, const View *view);
-void shape_pass_draw(const ShapePass *pass, Viewer viewer);
-// The bodies that are in the camera's way, far to near. Blending must be on.
+// Uses `state`, but chooses the face culling for each batch.
+void shape_pass_draw(const ShapePass *pass, Viewer viewer, GfxState state);
+// Blends in the bodies that fade.h has made translucent, back to front.
 void shape_pass_draw_faded(const ShapePass *pass);

@@ -10,10 +10,10 @@ static vec3s sun_for(const Camera *camera) {
 }
 
 // Grows in steps as the camera pulls back. A size that changed smoothly would make every shadow's edge crawl.
-static float shadow_reach(const Camera *camera, const Quality *quality) {
+static float shadow_radius(const Camera *camera, const Quality *quality) {
     float share = camera->is_side ? 2.47f * tanf(camera->field_of_view / 2) : 1.3f;
-    float steps = ceilf(2 * log2f(fmaxf(share * camera->distance / quality->shadow_reach, 1)));
-    return quality->shadow_reach * exp2f(steps / 2);
+    float steps = ceilf(2 * log2f(fmaxf(share * camera->distance / quality->shadow_radius, 1)));
+    return quality->shadow_radius * exp2f(steps / 2);
 }
 
 // The map lies mostly ahead of the focus, and moves by whole texels so that still shadows stay still.
@@ -44,10 +44,10 @@ View view_make(const Camera *camera, CanvasSize size, const Quality *quality, do
     }
     float far = 8 * haze_distance;
     mat4s projection = glms_perspective(camera->field_of_view, aspect, near, far);
-    float reach = shadow_reach(camera, quality);
+    float reach = shadow_radius(camera, quality);
     float texel = 2 * reach / (float)quality->shadow_size;
 
-    View view = {.pixels_a_radian = (float)size.height / (2 * slope),
+    View view = {.pixels_per_radian = (float)size.height / (2 * slope),
                  .focus_distance = camera->arm.clearance > 0 ? camera->arm.length : camera->distance};
     view.uniforms = (FrameUniforms){
         .to_clip = {glms_mat4_mul(projection, glms_look(eye, ahead, up)), sun_to_clip(camera, reach, texel)},
@@ -62,7 +62,7 @@ View view_make(const Camera *camera, CanvasSize size, const Quality *quality, do
         .near = near,
         .far = far,
         .time = (float)fmod(time, 200 * M_PI),
-        .picture = {(float)size.width, (float)size.height},
+        .resolution = {{(float)size.width, (float)size.height}},
     };
     for (int viewer = 0; viewer < VIEWER_COUNT; viewer++) {
         glms_frustum_planes(view.uniforms.to_clip[viewer], view.planes[viewer]);

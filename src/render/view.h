@@ -3,7 +3,7 @@
 
 #include "base/vector.h"
 #include "camera/camera.h"
-#include "gfx/quality.h"
+#include "render/quality.h"
 
 typedef enum Viewer { VIEWER_CAMERA, VIEWER_SUN, VIEWER_COUNT } Viewer;
 
@@ -13,13 +13,14 @@ typedef struct FrameUniforms {
     vec4s eye, sun;
     vec4s ray_right, ray_up, ray_ahead;
     float shadow_texel, shadow_step, haze_density, near;
-    float far, time, picture[2];
+    float far, time;
+    vec2s resolution;
 } FrameUniforms;
 
 typedef struct View {
     FrameUniforms uniforms;
     vec4s planes[VIEWER_COUNT][6];
-    float pixels_a_radian;
+    float pixels_per_radian;
     float focus_distance; // m
 } View;
 

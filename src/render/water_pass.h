@@ -1,14 +1,20 @@
-// Volumes of water, which tint what lies in and behind them by how much water the eye looks through.
+// Volumes of water. Each tints what is in and behind it by the length of the view ray inside it.
 #pragma once
 
-#include "gfx/target.h"
 #include "render/mesh/mesh_store.h"
+#include "render/shader.h"
 #include "render/view.h"
 
-typedef struct WaterPass WaterPass;
+// Starts zeroed.
+typedef struct WaterPass {
+    GfxProgram program;
+    GfxBuffer buffer;
+    GfxTarget depth; // a copy of the scene's, which cannot be sampled while it is the render target
+    ARRAY(ShapeInstance) volumes;
+} WaterPass;
 
-// The store must outlive it.
-WaterPass *water_pass_create(const MeshStore *meshes, const Quality *quality);
-void water_pass_destroy(WaterPass *pass);
-// Over the solid scene, with blending on. It costs nothing unless water is in sight.
-bool water_pass_draw(WaterPass *pass, const InterpolatedSnapshot *interpolated, const View *view, const Target *scene);
+bool water_pass_init(WaterPass *pass, const Quality *quality);
+void water_pass_free(WaterPass *pass);
+// Blends over the opaque scene. It costs nothing unless water is visible.
+bool water_pass_draw(WaterPass *pass, const MeshStore *meshes, const InterpolatedSnapshot *interpolated,
+                     const View *view, const GfxTarget *scene);

@@ -1,7 +1,7 @@
 // A window's frame: this thread reads the keys and draws, while the pacer's thread ticks.
 #include "def/definitions.h"
 #include "platform/platform.h"
-#include "render/overlay.h"
+#include "render/overlay_colors.h"
 #include "window/window.h"
 
 #include <string.h>

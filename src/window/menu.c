@@ -1,7 +1,7 @@
 #include "window/menu.h"
 
 #include "def/definitions.h"
-#include "render/overlay.h"
+#include "render/overlay_colors.h"
 #include "window/labels.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "window/stats.h"
 
-#include "render/overlay.h"
+#include "render/overlay_colors.h"
 
 #include <stdio.h>
 #include <string.h>

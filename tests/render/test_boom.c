@@ -207,7 +207,7 @@ static void scatter(Stage *stage, uint64_t *seed) {
 static void check_picture(const Set *set, uint64_t *seed) {
     CanvasSize size = {(int)random_between(seed, 300, 3500), 900, 1};
     FrameUniforms frame =
-        view_make(&set->camera, size, &(Quality){.shadow_size = 1024, .shadow_reach = 14}, 0).uniforms;
+        view_make(&set->camera, size, &(Quality){.shadow_size = 1024, .shadow_radius = 14}, 0).uniforms;
     vec3s eye = glms_vec3(frame.eye);
     float to_corner =
         frame.near * glms_vec4_norm(glms_vec4_add(frame.ray_ahead, glms_vec4_add(frame.ray_right, frame.ray_up)));

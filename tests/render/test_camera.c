@@ -189,7 +189,7 @@ static void frames_the_moving_bodies_when_there_is_no_player(void **state) {
 
 static void shadows_move_by_whole_texels(void **state) {
     (void)state;
-    Quality quality = {.shadow_size = 1024, .shadow_reach = 14};
+    Quality quality = {.shadow_size = 1024, .shadow_radius = 14};
     uint64_t seed = 3;
     for (int i = 0; i < 200; i++) {
         Camera camera = {.focus = {random_between(&seed, -9, 9), 1, random_between(&seed, -9, 9)},

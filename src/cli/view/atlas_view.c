@@ -1,6 +1,6 @@
 // `keel view` for an atlas: a window that lists and plays its animations, or a sheet of them with no window.
-#include "cli/atlas_easel.h"
 #include "cli/inspect/sprite_files.h"
+#include "cli/view/atlas_painter.h"
 #include "io/file.h"
 #include "platform/folder.h"
 #include "platform/platform.h"
@@ -19,46 +19,46 @@ static uint32_t frame_of(const Player *player, const Atlas *atlas) {
     return play_mode_frame(player->book.mode, atlas->animations.items[player->animation].count, player->phase, 0);
 }
 
-static void draw_list(Easel *easel, const Player *player, float width, float height) {
-    const Atlas *atlas = easel->atlas;
-    float line = easel->line;
+static void draw_list(AtlasPainter *painter, const Player *player, float width, float height) {
+    const Atlas *atlas = painter->atlas;
+    float line = painter->line;
     int count = (int)atlas->animations.count, rows = (int)(height / line) - 2;
     int first = MAX(MIN((int)player->animation - rows / 2, count - rows), 0);
-    easel_fill(easel, (EaselBox){0, 0, width, height}, 0x1C212B);
-    easel_add_label(easel, (EaselBox){line / 2, line / 2, width - line, line}, path_name(atlas->path), DIM_TEXT);
+    painter_fill(painter, (PainterRect){0, 0, width, height}, 0x1C212B);
+    painter_add_label(painter, (PainterRect){line / 2, line / 2, width - line, line}, path_name(atlas->path), DIM_TEXT);
     for (int i = first; i < MIN(first + rows, count); i++) {
         float top = (1.75f + (float)(i - first)) * line;
         bool is_chosen = i == (int)player->animation;
         if (is_chosen) {
-            easel_fill(easel, (EaselBox){0, top, width, line}, 0x39445A);
+            painter_fill(painter, (PainterRect){0, top, width, line}, 0x39445A);
         }
         char frames[16];
         snprintf(frames, sizeof frames, "%u", atlas->animations.items[i].count);
-        easel_add_label(easel, (EaselBox){line / 2, top, width - 2.5f * line, line}, atlas->animations.items[i].name,
-                        is_chosen ? SELECTED_TEXT : EASEL_INK);
-        text_add(easel->text, width - line / 2 - text_width(easel->text, frames), top, frames, DIM_TEXT);
+        painter_add_label(painter, (PainterRect){line / 2, top, width - 2.5f * line, line},
+                          atlas->animations.items[i].name, is_chosen ? SELECTED_TEXT : PAINTER_TEXT_COLOR);
+        text_add(painter->text, width - line / 2 - text_width(painter->text, frames), top, frames, DIM_TEXT);
     }
 }
 
-static bool draw_player(Easel *easel, const Player *player) {
-    if (!easel_begin(easel)) {
+static bool draw_player(AtlasPainter *painter, const Player *player) {
+    if (!painter_begin(painter)) {
         return false;
     }
-    const Atlas *atlas = easel->atlas;
-    CanvasSize size = canvas_size(easel->canvas);
-    float line = easel->line, left = 13 * line, height = (float)size.height;
-    draw_list(easel, player, left - line, height);
+    const Atlas *atlas = painter->atlas;
+    CanvasSize size = canvas_size(painter->canvas);
+    float line = painter->line, left = 13 * line, height = (float)size.height;
+    draw_list(painter, player, left - line, height);
     uint32_t frame = frame_of(player, atlas);
     const AtlasRegion *region = &atlas->regions.items[atlas_frame(atlas, player->animation, frame)];
     char status[256];
     snprintf(status, sizeof status, "frame %u of %u    %dx%d    %s    %.3g s a frame%s", frame + 1,
              atlas->animations.items[player->animation].count, region->full_width, region->full_height,
              PLAY_MODE_NAMES[player->book.mode], player->book.frame_duration, player->is_paused ? "    paused" : "");
-    text_add(easel->text, left, line / 2, status, EASEL_INK);
-    text_add(easel->text, left, height - 1.5f * line,
+    text_add(painter->text, left, line / 2, status, PAINTER_TEXT_COLOR);
+    text_add(painter->text, left, height - 1.5f * line,
              "Up, Down: choose    Left, Right: step    Space: pause    M: mode    -, +: pace    Esc: quit", DIM_TEXT);
-    EaselBox stage = {left, 2 * line, (float)size.width - left - line, height - 4 * line};
-    return easel_add_frame(easel, stage, player->animation, frame) && easel_end(easel);
+    PainterRect stage = {left, 2 * line, (float)size.width - left - line, height - 4 * line};
+    return painter_add_frame(painter, stage, player->animation, frame) && painter_end(painter);
 }
 
 static int was_typed(const RawInput *input, int key) {
@@ -85,14 +85,14 @@ static void use_keys(Player *player, const Atlas *atlas, const RawInput *input) 
 }
 
 static bool play_in_window(const Atlas *atlas, Player player) {
-    Easel easel;
-    bool ok = easel_open(&easel, atlas, canvas_open_window("Keel", 0, 0));
-    if (!easel.canvas) {
+    AtlasPainter painter;
+    bool ok = painter_open(&painter, atlas, canvas_open_window("Keel", 0, 0));
+    if (!painter.canvas) {
         error_prefix("%s (--screenshot and --strip need no window)", atlas->path);
     }
     for (double before = platform_now(); ok;) {
-        canvas_poll(easel.canvas);
-        const RawInput *input = canvas_input(easel.canvas);
+        canvas_poll(painter.canvas);
+        const RawInput *input = canvas_input(painter.canvas);
         if (input->should_close || input->pressed[GLFW_KEY_ESCAPE]) {
             break;
         }
@@ -100,34 +100,34 @@ static bool play_in_window(const Atlas *atlas, Player player) {
         double now = platform_now();
         player.phase += player.is_paused ? 0 : (now - before) / player.book.frame_duration;
         before = now;
-        ok = draw_player(&easel, &player);
-        canvas_present(easel.canvas);
+        ok = draw_player(&painter, &player);
+        canvas_present(painter.canvas);
         platform_sleep(now + 1.0 / 120 - platform_now()); // where the driver does not wait for the display
     }
-    easel_close(&easel);
+    painter_close(&painter);
     return ok;
 }
 
 static bool save_player(const Atlas *atlas, const Player *player, const char *path) {
-    Easel easel;
-    bool ok = easel_open(&easel, atlas, canvas_open_offscreen(0, 0)) && draw_player(&easel, player) &&
-              canvas_save_png(easel.canvas, path);
-    easel_close(&easel);
+    AtlasPainter painter;
+    bool ok = painter_open(&painter, atlas, canvas_open_offscreen(0, 0)) && draw_player(&painter, player) &&
+              canvas_save_png(painter.canvas, path);
+    painter_close(&painter);
     return ok;
 }
 
 enum { STRIP_CELL = 208, STRIP_COLUMNS = 8, STRIP_MARGIN = 8, STRIP_LABEL = 20, STRIP_MAX_SIDE = 4096 };
 
-static bool add_cell(Easel *easel, EaselBox cell, uint32_t animation, uint32_t frame) {
-    const AtlasRegion *region = &easel->atlas->regions.items[atlas_frame(easel->atlas, animation, frame)];
+static bool add_cell(AtlasPainter *painter, PainterRect cell, uint32_t animation, uint32_t frame) {
+    const AtlasRegion *region = &painter->atlas->regions.items[atlas_frame(painter->atlas, animation, frame)];
     char *label = region->index < 0 ? text_copy(region->name) : text_format("%s %d", region->name, region->index);
     if (!label) {
         return false;
     }
-    easel_add_label(easel, cell, label, EASEL_INK);
+    painter_add_label(painter, cell, label, PAINTER_TEXT_COLOR);
     free(label);
     cell.top += STRIP_LABEL;
-    return easel_add_frame(easel, cell, animation, frame);
+    return painter_add_frame(painter, cell, animation, frame);
 }
 
 // Draws one animation's frames, or every region if `chosen` is SPRITE_NONE.
@@ -135,19 +135,19 @@ static bool save_strip(const Atlas *atlas, uint32_t chosen, const char *path) {
     int count = (int)(chosen == SPRITE_NONE ? atlas->regions.count : atlas->animations.items[chosen].count);
     int columns = MAX(MIN(count, STRIP_COLUMNS), (int)ceil(sqrt(count))), rows = (count + columns - 1) / columns;
     int cell = MAX(MIN(STRIP_CELL, STRIP_MAX_SIDE / columns - STRIP_LABEL), 3 * STRIP_MARGIN), at = 0;
-    Easel easel;
-    bool ok = easel_open(&easel, atlas, canvas_open_offscreen(columns * cell, rows * (cell + STRIP_LABEL))) &&
-              easel_begin(&easel);
+    AtlasPainter painter;
+    bool ok = painter_open(&painter, atlas, canvas_open_offscreen(columns * cell, rows * (cell + STRIP_LABEL))) &&
+              painter_begin(&painter);
     for (uint32_t i = 0; ok && i < atlas->animations.count; i++) {
         bool is_shown = chosen == SPRITE_NONE ? !atlas->animations.items[i].is_gathered : i == chosen;
         for (uint32_t frame = 0; ok && is_shown && frame < atlas->animations.items[i].count; frame++, at++) {
             int left = at % columns * cell + STRIP_MARGIN, top = at / columns * (cell + STRIP_LABEL) + STRIP_MARGIN;
             float side = (float)(cell - 2 * STRIP_MARGIN);
-            ok = add_cell(&easel, (EaselBox){(float)left, (float)top, side, side}, i, frame);
+            ok = add_cell(&painter, (PainterRect){(float)left, (float)top, side, side}, i, frame);
         }
     }
-    ok = ok && easel_end(&easel) && canvas_save_png(easel.canvas, path);
-    easel_close(&easel);
+    ok = ok && painter_end(&painter) && canvas_save_png(painter.canvas, path);
+    painter_close(&painter);
     return ok;
 }
 

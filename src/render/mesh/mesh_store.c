@@ -1,53 +1,32 @@
 #include "render/mesh/mesh_store.h"
 
-#include "gfx/shader.h"
-#include "render/appearance.h"
-
 #include <string.h>
-
-typedef struct StoredMesh {
-    GLuint array, vertices, indices;
-    uint32_t index_count, edge_count;
-    Edge *outline;
-} StoredMesh;
 
 typedef struct KnownSurface {
     uint64_t key;
     uint32_t mesh;
 } KnownSurface;
 
-struct MeshStore {
-    ARRAY(StoredMesh) meshes;
-    ARRAY(KnownSurface) known; // by key
-};
+static const GfxLayout VERTEX_LAYOUT = {.stride = sizeof(ShapeVertex),
+                                        .attributes = {{3, GFX_FLOAT, offsetof(ShapeVertex, corner)},
+                                                       {3, GFX_FLOAT, offsetof(ShapeVertex, normal)},
+                                                       {3, GFX_FLOAT, offsetof(ShapeVertex, bulge)}}};
+static const GfxLayout INSTANCE_LAYOUT = {
+    .stride = sizeof(ShapeInstance),
+    .attributes = {{4, GFX_FLOAT, offsetof(ShapeInstance, position)}, // and the radius
+                   {4, GFX_FLOAT, offsetof(ShapeInstance, rotation)},
+                   {3, GFX_FLOAT, offsetof(ShapeInstance, half_size)},
+                   {4, GFX_UNORM8, offsetof(ShapeInstance, color)}},
+    .first_location = 3};
 
-static void upload(StoredMesh *mesh, const MeshBuilder *builder) {
-    static const Layout layout = {.stride = sizeof(ShapeVertex),
-                                  .attributes = {{3, GL_FLOAT, offsetof(ShapeVertex, corner)},
-                                                 {3, GL_FLOAT, offsetof(ShapeVertex, normal)},
-                                                 {3, GL_FLOAT, offsetof(ShapeVertex, bulge)}}};
-    glGenVertexArrays(1, &mesh->array);
-    glGenBuffers(1, &mesh->vertices);
-    glGenBuffers(1, &mesh->indices);
-    glBindVertexArray(mesh->array);
-    glBindBuffer(GL_ARRAY_BUFFER, mesh->vertices);
-    glBufferData(GL_ARRAY_BUFFER, builder->vertices.count * (GLsizeiptr)sizeof(ShapeVertex), builder->vertices.items,
-                 GL_STATIC_DRAW);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh->indices);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, builder->indices.count * (GLsizeiptr)sizeof(uint32_t), builder->indices.items,
-                 GL_STATIC_DRAW);
-    layout_apply(&layout, 0);
-}
-
-// Takes the builder's memory.
+// Takes ownership of the builder's memory.
 static bool add_mesh(MeshStore *store, const MeshBuilder *builder) {
     bool ok = !builder->has_failed && ARRAY_RESERVE(store->meshes, store->meshes.count + 1);
     if (ok) {
-        StoredMesh *mesh = &store->meshes.items[store->meshes.count++];
-        *mesh = (StoredMesh){.index_count = builder->indices.count,
-                             .edge_count = builder->outline.count,
-                             .outline = builder->outline.items};
-        upload(mesh, builder);
+        GfxMesh gpu = gfx_mesh_create(&VERTEX_LAYOUT, builder->vertices.items, builder->vertices.count,
+                                      builder->indices.items, builder->indices.count);
+        store->meshes.items[store->meshes.count++] =
+            (StoredMesh){gpu, builder->indices.count, builder->outline.count, builder->outline.items};
     } else {
         free(builder->outline.items);
     }
@@ -59,34 +38,26 @@ static bool add_mesh(MeshStore *store, const MeshBuilder *builder) {
 static void keep_first(MeshStore *store, uint32_t count) {
     while (store->meshes.count > count) {
         StoredMesh *mesh = &store->meshes.items[--store->meshes.count];
-        glDeleteVertexArrays(1, &mesh->array);
-        glDeleteBuffers(1, &mesh->vertices);
-        glDeleteBuffers(1, &mesh->indices);
+        gfx_mesh_destroy(mesh->gpu);
         free(mesh->outline);
     }
     store->known.count = 0;
 }
 
-MeshStore *mesh_store_create(void) {
-    MeshStore *store = NEW(MeshStore, 1);
-    for (UnitMesh kind = 0; store && kind < MESH_COUNT; kind++) {
+bool mesh_store_init(MeshStore *store) {
+    bool ok = true;
+    for (UnitMesh kind = 0; ok && kind < MESH_COUNT; kind++) {
         MeshBuilder builder = {0};
         mesh_build_unit(&builder, kind);
-        if (!add_mesh(store, &builder)) {
-            mesh_store_destroy(store);
-            return NULL;
-        }
+        ok = add_mesh(store, &builder);
     }
-    return store;
+    return ok;
 }
 
-void mesh_store_destroy(MeshStore *store) {
-    if (store) {
-        keep_first(store, 0);
-        free(store->meshes.items);
-        free(store->known.items);
-        free(store);
-    }
+void mesh_store_free(MeshStore *store) {
+    keep_first(store, 0);
+    free(store->meshes.items);
+    free(store->known.items);
 }
 
 void mesh_store_forget(MeshStore *store) {
@@ -117,29 +88,16 @@ bool mesh_store_find(MeshStore *store, const SnapshotShape *shape, bool is_flat,
         if (!ARRAY_RESERVE(store->known, count + 1) || !add_surface(store, shape, is_flat)) {
             return false;
         }
-        KnownSurface *place = store->known.items + low;
-        memmove(place + 1, place, (store->known.count++ - low) * sizeof *place);
-        *place = (KnownSurface){shape->surface_key, store->meshes.count - 1};
+        KnownSurface *slot = store->known.items + low;
+        memmove(slot + 1, slot, (store->known.count++ - low) * sizeof *slot);
+        *slot = (KnownSurface){shape->surface_key, store->meshes.count - 1};
     }
     *mesh = store->known.items[low].mesh;
     return true;
 }
 
-const Edge *mesh_store_outline(const MeshStore *store, uint32_t mesh, uint32_t *count) {
-    *count = store->meshes.items[mesh].edge_count;
-    return store->meshes.items[mesh].outline;
-}
-
-void mesh_store_draw(const MeshStore *store, uint32_t mesh, uint32_t first, uint32_t count) {
-    static const Layout layout = {.first_location = 3,
-                                  .divisor = 1,
-                                  .stride = sizeof(Instance),
-                                  .attributes = {{4, GL_FLOAT, offsetof(Instance, position)},
-                                                 {4, GL_FLOAT, offsetof(Instance, rotation)},
-                                                 {3, GL_FLOAT, offsetof(Instance, half_size)},
-                                                 {4, GL_UNSIGNED_BYTE, offsetof(Instance, color)}}};
-    const StoredMesh *stored = &store->meshes.items[mesh];
-    glBindVertexArray(stored->array);
-    layout_apply(&layout, first);
-    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)stored->index_count, GL_UNSIGNED_INT, NULL, (GLsizei)count);
+void mesh_store_draw(const MeshStore *store, uint32_t mesh, GfxBuffer instances, uint32_t first, uint32_t count) {
+    gfx_bind_mesh(store->meshes.items[mesh].gpu);
+    gfx_bind_instances(&INSTANCE_LAYOUT, instances, first);
+    gfx_draw_mesh(0, store->meshes.items[mesh].index_count, 0, count);
 }

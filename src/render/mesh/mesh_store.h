@@ -1,18 +1,36 @@
-// The meshes on the graphics device: the unit meshes, numbered as in UnitMesh, and then each hull and mesh seen so far.
+// Shapes' meshes on the GPU: first the unit meshes, numbered by UnitMesh, then each hull and mesh drawn so far.
 #pragma once
 
+#include "gfx/gfx.h"
 #include "render/mesh/mesh_builder.h"
 #include "world/snapshot.h"
 
-typedef struct MeshStore MeshStore;
+// The per-instance attributes of shaders/shape.vert.
+typedef struct ShapeInstance {
+    float position[3], radius;
+    float rotation[4];
+    float half_size[3]; // for a hull or a mesh, its scale
+    GfxColor color;     // sRGB; the alpha is a seed that varies the pattern
+} ShapeInstance;
 
-MeshStore *mesh_store_create(void);
-void mesh_store_destroy(MeshStore *store);
+typedef struct StoredMesh {
+    GfxMesh gpu;
+    uint32_t index_count, edge_count;
+    Edge *outline; // for the debug view
+} StoredMesh;
+
+// Starts zeroed.
+typedef struct MeshStore {
+    ARRAY(StoredMesh) meshes;
+    ARRAY(struct KnownSurface) known; // sorted by key
+} MeshStore;
+
+bool mesh_store_init(MeshStore *store);
+void mesh_store_free(MeshStore *store);
 // Frees all but the unit meshes.
 void mesh_store_forget(MeshStore *store);
 
-// For a hull or a mesh, which is uploaded if its key is new.
+// Finds the index of a hull's or a triangle mesh's entry, and uploads it if its surface key is new.
 bool mesh_store_find(MeshStore *store, const SnapshotShape *shape, bool is_flat, uint32_t *mesh);
-const Edge *mesh_store_outline(const MeshStore *store, uint32_t mesh, uint32_t *count);
-// Draws `count` Instances of the bound array buffer, with the program in use.
-void mesh_store_draw(const MeshStore *store, uint32_t mesh, uint32_t first, uint32_t count);
+// Draws `count` ShapeInstances of the buffer, from `first` on.
+void mesh_store_draw(const MeshStore *store, uint32_t mesh, GfxBuffer instances, uint32_t first, uint32_t count);

@@ -1,107 +1,87 @@
 #include "render/skin/skin_model.h"
 
 #include "base/memory.h"
-#include "gfx/shader.h"
 
-static void upload_meshes(const Model *model) {
-    size_t vertex_bytes = 0;
-    size_t index_bytes = 0;
+// Many characters take flat colours from a palette image, whose swatches would bleed together in smaller mipmaps.
+enum { MIPMAPS = 4 };
+
+static GfxMesh upload_meshes(const Model *model) {
+    static const GfxLayout layout = {.stride = sizeof(ModelVertex),
+                                     .attributes = {{3, GFX_FLOAT, offsetof(ModelVertex, position)},
+                                                    {3, GFX_FLOAT, offsetof(ModelVertex, normal)},
+                                                    {2, GFX_FLOAT, offsetof(ModelVertex, uv)},
+                                                    {4, GFX_UNORM8, offsetof(ModelVertex, color)},
+                                                    {4, GFX_UINT16, offsetof(ModelVertex, bindings)},
+                                                    {4, GFX_FLOAT, offsetof(ModelVertex, weights)}}};
+    size_t vertex_count = 0, index_count = 0;
     for (uint32_t i = 0; i < model->mesh_count; i++) {
-        vertex_bytes += model->meshes[i].vertex_count * sizeof(ModelVertex);
-        index_bytes += model->meshes[i].index_count * sizeof(uint32_t);
+        vertex_count += model->meshes[i].vertex_count;
+        index_count += model->meshes[i].index_count;
     }
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)vertex_bytes, NULL, GL_STATIC_DRAW);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)index_bytes, NULL, GL_STATIC_DRAW);
-    GLintptr vertex_offset = 0;
-    GLintptr index_offset = 0;
+    GfxMesh all = gfx_mesh_create(&layout, NULL, vertex_count, NULL, index_count);
+    size_t vertex_offset = 0, index_offset = 0;
     for (uint32_t i = 0; i < model->mesh_count; i++) {
         const ModelMesh *mesh = &model->meshes[i];
-        GLsizeiptr vertex_size = mesh->vertex_count * (GLsizeiptr)sizeof(ModelVertex);
-        GLsizeiptr index_size = mesh->index_count * (GLsizeiptr)sizeof(uint32_t);
-        glBufferSubData(GL_ARRAY_BUFFER, vertex_offset, vertex_size, mesh->vertices);
-        glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, index_offset, index_size, mesh->indices);
-        vertex_offset += vertex_size;
-        index_offset += index_size;
+        gfx_buffer_write(all.vertices, vertex_offset, mesh->vertices, mesh->vertex_count * sizeof(ModelVertex));
+        gfx_buffer_write(all.indices, index_offset, mesh->indices, mesh->index_count * sizeof(uint32_t));
+        vertex_offset += mesh->vertex_count * sizeof(ModelVertex);
+        index_offset += mesh->index_count * sizeof(uint32_t);
     }
+    return all;
 }
 
-// White for NULL. The top row goes first, which puts it at v = 0 as the model expects.
-static void upload_image(GLuint texture, const ModelImage *image, const Quality *quality) {
+// NULL gives a white texture. An image's top row is first, which puts it at v = 0 as the model expects.
+static GfxTexture upload_image(const ModelImage *image, GfxFilter filter) {
     ModelImage white = {1, 1, (uint8_t[]){255, 255, 255, 255}};
-    GLint largest = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
-    if (image && MAX(image->width, image->height) > (uint32_t)largest) {
+    if (image && MAX(image->width, image->height) > (uint32_t)gfx_limits().texture_side) {
         log_warning("a texture of %ux%u is drawn white: the graphics driver allows %d pixels a side", image->width,
-                    image->height, largest);
+                    image->height, gfx_limits().texture_side);
         image = NULL;
     }
     image = image && image->pixels ? image : &white;
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, (GLsizei)image->width, (GLsizei)image->height, 0, GL_RGBA,
-                 GL_UNSIGNED_BYTE, image->pixels);
-    // Many characters take flat colours from a palette image, whose swatches would run together in tiny mipmaps.
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 4);
-    glGenerateMipmap(GL_TEXTURE_2D);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
-                    quality->blends_mipmaps ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_NEAREST);
+    return gfx_texture_create((GfxTextureDef){(int)image->width, (int)image->height, GFX_SRGB8_ALPHA8, filter, MIPMAPS,
+                                              .repeats = true, .pixels = image->pixels});
 }
 
-bool skin_model_create(SkinModel *skin, const Model *model, const Quality *quality) {
-    static const Layout layout = {.stride = sizeof(ModelVertex),
-                                  .attributes = {{3, GL_FLOAT, offsetof(ModelVertex, position)},
-                                                 {3, GL_FLOAT, offsetof(ModelVertex, normal)},
-                                                 {2, GL_FLOAT, offsetof(ModelVertex, uv)},
-                                                 {4, GL_UNSIGNED_BYTE, offsetof(ModelVertex, color)},
-                                                 {4, GL_UNSIGNED_SHORT, offsetof(ModelVertex, bindings)},
-                                                 {4, GL_FLOAT, offsetof(ModelVertex, weights)}}};
-    *skin = (SkinModel){.model = model, .image_count = model->image_count + 1};
-    skin->images = NEW(GLuint, skin->image_count);
-    if (!skin->images) {
+bool skin_model_create(SkinModel *skin, const Model *model, GfxFilter filter) {
+    *skin = (SkinModel){.model = model, .texture_count = model->image_count + 1};
+    skin->textures = NEW(GfxTexture, skin->texture_count);
+    if (!skin->textures) {
         return false;
     }
-    glGenTextures((GLsizei)skin->image_count, skin->images);
-    for (uint32_t i = 0; i < skin->image_count; i++) {
-        upload_image(skin->images[i], i < model->image_count ? &model->images[i] : NULL, quality);
+    for (uint32_t i = 0; i < skin->texture_count; i++) {
+        skin->textures[i] = upload_image(i < model->image_count ? &model->images[i] : NULL, filter);
     }
-    glGenVertexArrays(1, &skin->array);
-    glGenBuffers(1, &skin->vertices);
-    glGenBuffers(1, &skin->indices);
-    glBindVertexArray(skin->array);
-    glBindBuffer(GL_ARRAY_BUFFER, skin->vertices);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, skin->indices);
-    upload_meshes(model);
-    layout_apply(&layout, 0);
+    skin->mesh = upload_meshes(model);
     return true;
 }
 
 void skin_model_destroy(SkinModel *skin) {
-    glDeleteVertexArrays(1, &skin->array);
-    glDeleteBuffers(1, &skin->vertices);
-    glDeleteBuffers(1, &skin->indices);
-    glDeleteTextures((GLsizei)skin->image_count, skin->images);
-    free(skin->images);
+    gfx_mesh_destroy(skin->mesh);
+    for (uint32_t i = 0; i < skin->texture_count; i++) {
+        gfx_texture_destroy(skin->textures[i]);
+    }
+    free(skin->textures);
 }
 
-static void use_material(const SkinModel *skin, uint32_t index, GLint color_location) {
+static void use_material(const SkinModel *skin, uint32_t index, int color_uniform) {
     static const ModelMaterial plain = {{0.7f, 0.7f, 0.7f, 1}, -1};
     const Model *model = skin->model;
     const ModelMaterial *material = index < model->material_count ? &model->materials[index] : &plain;
-    glUniform3fv(color_location, 1, material->color);
-    glBindTexture(GL_TEXTURE_2D, skin->images[MIN((uint32_t)material->image, model->image_count)]);
+    gfx_set_floats(color_uniform, material->color, 3);
+    gfx_bind_texture(UNIT_IMAGE, skin->textures[MIN((uint32_t)material->image, model->image_count)]);
 }
 
-void skin_model_draw(const SkinModel *skin, const bool *hidden, GLint color_location) {
-    glBindVertexArray(skin->array);
+void skin_model_draw(const SkinModel *skin, const bool *hidden, int color_uniform) {
+    gfx_bind_mesh(skin->mesh);
     size_t first_index = 0;
-    GLint first_vertex = 0;
-    for (uint32_t i = 0; i < skin->model->mesh_count; i++) {
+    for (uint32_t i = 0, first_vertex = 0; i < skin->model->mesh_count; i++) {
         const ModelMesh *mesh = &skin->model->meshes[i];
         if (!hidden || !hidden[i]) {
-            use_material(skin, mesh->material, color_location);
-            glDrawElementsBaseVertex(GL_TRIANGLES, (GLsizei)mesh->index_count, GL_UNSIGNED_INT,
-                                     buffer_offset(first_index * sizeof(uint32_t)), first_vertex);
+            use_material(skin, mesh->material, color_uniform);
+            gfx_draw_mesh(first_index, mesh->index_count, first_vertex, 1);
         }
         first_index += mesh->index_count;
-        first_vertex += (GLint)mesh->vertex_count;
+        first_vertex += mesh->vertex_count;
     }
 }

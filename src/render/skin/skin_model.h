@@ -1,21 +1,19 @@
-// A model's meshes and images on the graphics device.
+// A model's meshes and textures on the GPU.
 #pragma once
 
 #include "asset/model/model.h"
-#include "gfx/quality.h"
-
-#include <glad/gl.h>
+#include "render/shader.h"
 
 typedef struct SkinModel {
     const Model *model;
-    GLuint array, vertices, indices; // all the meshes, end to end
-    GLuint *images;                  // one for each of the model's, then a white one
-    uint32_t image_count;
-    uint32_t first_source; // of its bindings, among the shared skins'
+    GfxMesh mesh;         // all the model's meshes, end to end
+    GfxTexture *textures; // one for each of the model's images, then a white one
+    uint32_t texture_count;
+    uint32_t first_source; // where its bindings start in SkinInterop's table
 } SkinModel;
 
-bool skin_model_create(SkinModel *skin, const Model *model, const Quality *quality);
+bool skin_model_create(SkinModel *skin, const Model *model, GfxFilter filter);
 // The model may have been freed already.
 void skin_model_destroy(SkinModel *skin);
-// With the program in use. `hidden` may be NULL.
-void skin_model_draw(const SkinModel *skin, const bool *hidden, GLint color_location);
+// Draws with the program in use. `hidden` has a flag for each mesh, or is NULL.
+void skin_model_draw(const SkinModel *skin, const bool *hidden, int color_uniform);

@@ -1,85 +1,50 @@
 #include "render/skin/skin_pass.h"
 
 #include "asset/model/pose.h"
-#include "base/memory.h"
-#include "gfx/shader.h"
-#include "render/skin/shared_skins.h"
-#include "render/skin/skin_model.h"
 
-// For culling, in heights from the feet. Generous, since a model may be long, or hold a spear.
-static const float CHARACTER_REACH = 3;
-
-typedef struct SkinProgram {
-    GLuint id;
-    GLint first_binding, color;
-} SkinProgram;
+// A bounding sphere about the feet, in character heights. It is generous, since a model may be long or hold a spear.
+static const float CULL_RADIUS = 3;
 
 typedef struct SkinDraw {
     uint32_t character, model, first_binding;
     const bool *hidden;
-    bool is_seen[VIEWER_COUNT];
+    bool is_visible[VIEWER_COUNT];
 } SkinDraw;
 
-struct SkinPass {
-    Quality quality;
-    SkinProgram programs[VIEWER_COUNT];
-    GLuint buffer, texture;
-    GLint max_texels;
-    ARRAY(SkinModel) models;
-    ARRAY(SkinDraw) draws;
-    uint32_t binding_count;
-    ARRAY(Affine) bindings; // as the host works them out
-    SharedSkins shared;
-};
-
-static bool build_program(SkinProgram *program, const char *defines, const Quality *quality) {
-    GLuint id = shader_build("skin.vert", "skin.frag", defines, quality);
-    if (id) {
-        *program = (SkinProgram){id, glGetUniformLocation(id, "first_binding"), glGetUniformLocation(id, "material")};
+static bool build_program(SkinProgram *skin, const char *defines, const Quality *quality) {
+    if (!shader_build(&skin->program, "skin.vert", "skin.frag", defines, quality)) {
+        return false;
     }
-    return id;
+    skin->first_binding = gfx_uniform(skin->program, "first_binding");
+    skin->color = gfx_uniform(skin->program, "material");
+    return true;
 }
 
-SkinPass *skin_pass_create(const Quality *quality, Device *sharer) {
-    SkinPass *pass = NEW(SkinPass, 1);
-    if (!pass) {
-        return NULL;
-    }
-    pass->quality = *quality;
-    shared_skins_start(&pass->shared, sharer);
-    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &pass->max_texels);
-    glGenBuffers(1, &pass->buffer);
-    glGenTextures(1, &pass->texture);
-    if (!build_program(&pass->programs[VIEWER_CAMERA], "", quality) ||
-        !build_program(&pass->programs[VIEWER_SUN], "#define FROM_SUN", quality)) {
-        skin_pass_destroy(pass);
-        return NULL;
-    }
-    return pass;
+bool skin_pass_init(SkinPass *pass, const Quality *quality, Device *interop_device) {
+    pass->filter = quality->is_trilinear ? GFX_TRILINEAR : GFX_LINEAR_NEAREST_MIPMAP;
+    skin_interop_init(&pass->interop, interop_device);
+    return build_program(&pass->programs[VIEWER_CAMERA], "", quality) &&
+           build_program(&pass->programs[VIEWER_SUN], "#define FROM_SUN", quality);
 }
 
 void skin_pass_forget_models(SkinPass *pass) {
     for (uint32_t i = 0; i < pass->models.count; i++) {
         skin_model_destroy(&pass->models.items[i]);
     }
-    pass->models.count = pass->draws.count = pass->shared.source_count = 0;
+    pass->models.count = pass->draws.count = pass->interop.source_count = 0;
 }
 
-void skin_pass_destroy(SkinPass *pass) {
-    if (!pass) {
-        return;
-    }
+void skin_pass_free(SkinPass *pass) {
     skin_pass_forget_models(pass);
     for (Viewer viewer = 0; viewer < VIEWER_COUNT; viewer++) {
-        glDeleteProgram(pass->programs[viewer].id);
+        gfx_program_destroy(pass->programs[viewer].program);
     }
-    shared_skins_end(&pass->shared);
-    glDeleteBuffers(1, &pass->buffer);
-    glDeleteTextures(1, &pass->texture);
+    skin_interop_free(&pass->interop);
+    gfx_buffer_destroy(pass->buffer);
+    gfx_texture_destroy(pass->texture);
     free(pass->models.items);
     free(pass->draws.items);
-    free(pass->bindings.items);
-    free(pass);
+    free(pass->matrices.items);
 }
 
 static bool find_or_upload(SkinPass *pass, const Model *model, uint32_t *index) {
@@ -89,10 +54,10 @@ static bool find_or_upload(SkinPass *pass, const Model *model, uint32_t *index) 
         }
     }
     if (!ARRAY_RESERVE(pass->models, *index + 1) ||
-        !skin_model_create(&pass->models.items[*index], model, &pass->quality)) {
+        !skin_model_create(&pass->models.items[*index], model, pass->filter)) {
         return false;
     }
-    pass->models.items[pass->models.count++].first_source = shared_skins_add_model(&pass->shared, model);
+    pass->models.items[pass->models.count++].first_source = skin_interop_add_model(&pass->interop, model);
     return true;
 }
 
@@ -105,9 +70,9 @@ static bool add_character(SkinPass *pass, const InterpolatedSnapshot *interpolat
     SkinDraw draw = {.character = index, .first_binding = pass->binding_count, .hidden = character->hidden};
     vec3s feet = vec3_from_keel(interpolated_character_position(interpolated, index));
     for (Viewer viewer = 0; viewer < VIEWER_COUNT; viewer++) {
-        draw.is_seen[viewer] = view_sees(view, viewer, feet, CHARACTER_REACH * character->height);
+        draw.is_visible[viewer] = view_sees(view, viewer, feet, CULL_RADIUS * character->height);
     }
-    if (!draw.is_seen[VIEWER_CAMERA] && !draw.is_seen[VIEWER_SUN]) {
+    if (!draw.is_visible[VIEWER_CAMERA] && !draw.is_visible[VIEWER_SUN]) {
         return true;
     }
     pass->binding_count += model->binding_count;
@@ -115,37 +80,37 @@ static bool add_character(SkinPass *pass, const InterpolatedSnapshot *interpolat
 }
 
 static bool pose_on_host(SkinPass *pass, const InterpolatedSnapshot *interpolated) {
-    if (!ARRAY_RESERVE(pass->bindings, pass->binding_count)) {
+    if (!ARRAY_RESERVE(pass->matrices, pass->binding_count)) {
         return false;
     }
     for (uint32_t i = 0; i < pass->draws.count; i++) {
         const SkinDraw *draw = &pass->draws.items[i];
         const Model *model = pass->models.items[draw->model].model;
         for (uint32_t j = 0; j < model->binding_count; j++) {
-            Affine joint = interpolated_joint(interpolated, draw->character, model->bindings[j].node);
-            pass->bindings.items[draw->first_binding + j] = affine_multiply(&joint, &model->bindings[j].offset);
+            Affine bone = interpolated_joint(interpolated, draw->character, model->bindings[j].node);
+            pass->matrices.items[draw->first_binding + j] = affine_multiply(&bone, &model->bindings[j].offset);
         }
     }
     return true;
 }
 
-// False if the host must do it instead. Each new shared buffer is checked against the host once.
+// False if the host must compute the matrices instead. Each new interop buffer is verified against the host once.
 static bool pose_on_device(SkinPass *pass, const InterpolatedSnapshot *interpolated) {
-    SharedSkins *shared = &pass->shared;
-    if (pass->binding_count == 0 || !shared_skins_begin(shared, interpolated)) {
+    SkinInterop *interop = &pass->interop;
+    if (pass->binding_count == 0 || !skin_interop_begin(interop, interpolated)) {
         return false;
     }
     bool ok = true, is_new = false;
     for (uint32_t i = 0; ok && i < pass->draws.count; i++) {
         const SkinDraw *draw = &pass->draws.items[i];
-        ok = shared_skins_add(shared, interpolated, draw->character, pass->models.items[draw->model].first_source,
+        ok = skin_interop_add(interop, interpolated, draw->character, pass->models.items[draw->model].first_source,
                               draw->first_binding);
     }
-    ok = ok && shared_skins_pose(shared, interpolated, pass->binding_count, &is_new) &&
-         (!is_new ||
-          (pose_on_host(pass, interpolated) && shared_skins_check(shared, pass->bindings.items, pass->binding_count)));
+    ok = ok && skin_interop_run(interop, interpolated, pass->binding_count, &is_new) &&
+         (!is_new || (pose_on_host(pass, interpolated) &&
+                      skin_interop_verify(interop, pass->matrices.items, pass->binding_count)));
     if (!ok) {
-        shared_skins_give_up(shared);
+        skin_interop_disable(interop);
     }
     return ok;
 }
@@ -157,34 +122,30 @@ bool skin_pass_prepare(SkinPass *pass, const InterpolatedSnapshot *interpolated,
             return false;
         }
     }
-    if (pass->binding_count > (uint32_t)pass->max_texels / 3) {
+    int max_bindings = gfx_limits().buffer_texels / 3;
+    if (pass->binding_count > (uint32_t)max_bindings) {
         return FAIL("the characters in sight have %u bones, and the graphics driver allows %d", pass->binding_count,
-                    pass->max_texels / 3);
+                    max_bindings);
     }
     bool is_shared = pose_on_device(pass, interpolated);
     if (!is_shared) {
         if (!pose_on_host(pass, interpolated)) {
             return false;
         }
-        glBindBuffer(GL_TEXTURE_BUFFER, pass->buffer);
-        glBufferData(GL_TEXTURE_BUFFER, pass->binding_count * (GLsizeiptr)sizeof(Affine), pass->bindings.items,
-                     GL_STREAM_DRAW);
+        gfx_buffer_upload(&pass->buffer, GFX_STREAM, pass->matrices.items, pass->binding_count * sizeof(Affine));
     }
-    glActiveTexture(GL_TEXTURE0 + UNIT_BINDINGS);
-    glBindTexture(GL_TEXTURE_BUFFER, pass->texture);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, is_shared ? pass->shared.gl_buffer : pass->buffer);
-    glActiveTexture(GL_TEXTURE0 + UNIT_IMAGE);
+    gfx_bind_buffer_texture(UNIT_BINDINGS, &pass->texture, is_shared ? pass->interop.gfx_buffer : pass->buffer);
     return true;
 }
 
-// No face is culled: a cape has two sides, and a mirrored part is wound backwards.
-void skin_pass_draw(const SkinPass *pass, Viewer viewer) {
+void skin_pass_draw(const SkinPass *pass, Viewer viewer, GfxState state) {
     const SkinProgram *program = &pass->programs[viewer];
-    glUseProgram(program->id);
+    gfx_set_state(state);
+    gfx_use_program(program->program);
     for (uint32_t i = 0; i < pass->draws.count; i++) {
         const SkinDraw *draw = &pass->draws.items[i];
-        if (draw->is_seen[viewer]) {
-            glUniform1i(program->first_binding, (GLint)draw->first_binding);
+        if (draw->is_visible[viewer]) {
+            gfx_set_int(program->first_binding, (int)draw->first_binding);
             skin_model_draw(&pass->models.items[draw->model], draw->hidden, program->color);
         }
     }

@@ -1,15 +1,14 @@
-#include "render/sprite/sprite_batch.h"
+#include "render/sprite/sprite_pass_internal.h"
 
 #include <string.h>
 
-static const Layout LAYOUT = {.divisor = 1,
-                              .stride = sizeof(SpriteQuad),
-                              .attributes = {{4, GL_FLOAT, offsetof(SpriteQuad, pivot)},
-                                             {4, GL_FLOAT, offsetof(SpriteQuad, box)},
-                                             {4, GL_FLOAT, offsetof(SpriteQuad, texels)},
-                                             {4, GL_UNSIGNED_SHORT, offsetof(SpriteQuad, stored)},
-                                             {4, GL_UNSIGNED_BYTE, offsetof(SpriteQuad, color)},
-                                             {1, GL_UNSIGNED_SHORT, offsetof(SpriteQuad, flags)}}};
+static const GfxLayout LAYOUT = {.stride = sizeof(SpriteQuad),
+                                 .attributes = {{4, GFX_FLOAT, offsetof(SpriteQuad, pivot)},
+                                                {4, GFX_FLOAT, offsetof(SpriteQuad, box)},
+                                                {4, GFX_FLOAT, offsetof(SpriteQuad, texels)},
+                                                {4, GFX_UINT16, offsetof(SpriteQuad, stored)},
+                                                {4, GFX_UNORM8, offsetof(SpriteQuad, color)},
+                                                {1, GFX_UINT16, offsetof(SpriteQuad, flags)}}};
 
 SpritePass *sprite_pass_create(const Quality *quality) {
     // cglm's matrices may need more alignment than malloc gives.
@@ -18,21 +17,21 @@ SpritePass *sprite_pass_create(const Quality *quality) {
         error_set("there is not enough memory to draw sprites");
         return NULL;
     }
-    *pass = (SpritePass){.program = shader_build("sprite.vert", "sprite.frag", "", quality)};
-    if (!pass->program) {
-        free(pass);
+    *pass = (SpritePass){0};
+    if (!shader_build(&pass->program, "sprite.vert", "sprite.frag", "", quality)) {
+        sprite_pass_destroy(pass);
         return NULL;
     }
-    glGenBuffers(1, &pass->buffer);
-    glGenVertexArrays(1, &pass->array);
+    pass->softness = gfx_uniform(pass->program, "softness");
+    pass->page_size = gfx_uniform(pass->program, "page_size");
     return pass;
 }
 
 void sprite_pass_forget_atlases(SpritePass *pass) {
-    for (uint32_t i = 0; i < pass->textures.count; i++) {
-        glDeleteTextures(1, &pass->textures.items[i].name);
+    for (uint32_t i = 0; i < pass->pages.count; i++) {
+        gfx_texture_destroy(pass->pages.items[i].texture);
     }
-    pass->textures.count = 0;
+    pass->pages.count = 0;
 }
 
 void sprite_pass_destroy(SpritePass *pass) {
@@ -40,10 +39,9 @@ void sprite_pass_destroy(SpritePass *pass) {
         return;
     }
     sprite_pass_forget_atlases(pass);
-    glDeleteProgram(pass->program);
-    glDeleteVertexArrays(1, &pass->array);
-    glDeleteBuffers(1, &pass->buffer);
-    free(pass->textures.items);
+    gfx_program_destroy(pass->program);
+    gfx_buffer_destroy(pass->buffer);
+    free(pass->pages.items);
     free(pass->quads.items);
     free(pass->sorted.items);
     free(pass->order.items);
@@ -54,7 +52,7 @@ void sprite_pass_begin(SpritePass *pass, const SpriteView *view, const Atlas *co
     pass->view = *view;
     vec4s planes[6];
     glms_frustum_planes(view->to_clip, planes);
-    memcpy(pass->sides, planes, sizeof pass->sides);
+    memcpy(pass->side_planes, planes, sizeof pass->side_planes);
     pass->atlases = atlases;
     pass->atlas_count = atlas_count;
     pass->quads.count = pass->sorted.count = pass->order.count = pass->draw_calls = 0;
@@ -64,52 +62,45 @@ SpriteCounts sprite_pass_counts(const SpritePass *pass) {
     return (SpriteCounts){pass->quads.count, pass->draw_calls};
 }
 
-// Every page is premultiplied on its way in, so that filtering never mixes in the colour of a clear texel.
+// Pages are premultiplied as they load, so that filtering never mixes in the colour of a transparent texel.
 static bool load_page(SpritePass *pass, const Atlas *atlas, uint32_t index) {
     const AtlasPage *page = &atlas->pages.items[index];
-    GLint largest = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
+    int largest = gfx_limits().texture_side;
     if (MAX(page->width, page->height) > largest) {
         return FAIL("%s: it is %dx%d pixels, and the graphics driver takes at most %d a side", page->path, page->width,
                     page->height, largest);
     }
     Pixels pixels;
-    if (!ARRAY_RESERVE(pass->textures, (size_t)pass->textures.count + 1) || !atlas_load_page(atlas, index, &pixels)) {
+    if (!ARRAY_RESERVE(pass->pages, (size_t)pass->pages.count + 1) || !atlas_load_page(atlas, index, &pixels)) {
         return false;
     }
     if (!page->is_premultiplied) {
         pixels_premultiply(&pixels);
     }
-    SpriteTexture *texture = &pass->textures.items[pass->textures.count++];
-    *texture = (SpriteTexture){.atlas_serial = atlas->serial, .page = index};
-    glGenTextures(1, &texture->name);
-    glBindTexture(GL_TEXTURE_2D, texture->name);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, pixels.width, pixels.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels.rgba);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    GfxTexture texture = gfx_texture_create((GfxTextureDef){pixels.width, pixels.height, .pixels = pixels.rgba});
+    pass->pages.items[pass->pages.count++] = (CachedPage){atlas->serial, index, texture};
     free(pixels.rgba);
     return true;
 }
 
-static bool bind_page(SpritePass *pass, const Atlas *atlas, uint32_t page) {
-    for (uint32_t i = 0; i < pass->textures.count; i++) {
-        const SpriteTexture *texture = &pass->textures.items[i];
-        if (texture->atlas_serial == atlas->serial && texture->page == page) {
-            glBindTexture(GL_TEXTURE_2D, texture->name);
-            return true;
-        }
+static bool bind_page(SpritePass *pass, const Atlas *atlas, uint32_t index) {
+    uint32_t slot = 0;
+    while (slot < pass->pages.count &&
+           (pass->pages.items[slot].atlas_serial != atlas->serial || pass->pages.items[slot].page != index)) {
+        slot++;
     }
-    return load_page(pass, atlas, page);
-}
-
-static void set_filter(const SpritePass *pass, const AtlasPage *page) {
+    if (slot == pass->pages.count && !load_page(pass, atlas, index)) {
+        return false;
+    }
+    const AtlasPage *page = &atlas->pages.items[index];
     SpriteFilter filter = pass->view.filter;
     bool is_linear = filter == SPRITE_FILTER_LINEAR || (page->is_linear && filter != SPRITE_FILTER_NEAREST);
     bool is_sharp = !is_linear && filter == SPRITE_FILTER_SHARP;
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, is_linear || is_sharp ? GL_LINEAR : GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, is_linear || is_sharp ? GL_LINEAR : GL_NEAREST);
-    glUniform2f(glGetUniformLocation(pass->program, "softness"), is_linear, is_sharp);
-    glUniform2f(glGetUniformLocation(pass->program, "page_size"), (float)page->width, (float)page->height);
+    gfx_texture_set_filter(pass->pages.items[slot].texture, is_linear || is_sharp ? GFX_LINEAR : GFX_NEAREST);
+    gfx_bind_texture(UNIT_IMAGE, pass->pages.items[slot].texture);
+    gfx_set_floats(pass->softness, (float[]){is_linear, is_sharp}, 2);
+    gfx_set_floats(pass->page_size, (float[]){(float)page->width, (float)page->height}, 2);
+    return true;
 }
 
 static int compare_batches(const SpriteOrder *a, const SpriteOrder *b) {
@@ -137,49 +128,35 @@ static bool upload(SpritePass *pass) {
         pass->sorted.items[i] = pass->quads.items[pass->order.items[i].quad];
     }
     pass->sorted.count = pass->quads.count;
-    glBufferData(GL_ARRAY_BUFFER, pass->sorted.count * (GLsizeiptr)sizeof(SpriteQuad), pass->sorted.items,
-                 GL_STREAM_DRAW);
+    gfx_buffer_upload(&pass->buffer, GFX_STREAM, pass->sorted.items, pass->sorted.count * sizeof(SpriteQuad));
     return true;
 }
 
 static bool draw_batch(SpritePass *pass, uint32_t first, uint32_t count) {
     const SpriteOrder *batch = &pass->order.items[first];
-    const Atlas *atlas = pass->atlases[batch->atlas];
-    if (!bind_page(pass, atlas, batch->page)) {
+    if (!bind_page(pass, pass->atlases[batch->atlas], batch->page)) {
         return false;
     }
-    set_filter(pass, &atlas->pages.items[batch->page]);
-    layout_apply(&LAYOUT, first);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)count);
+    gfx_draw_quads(&LAYOUT, pass->buffer, first, count);
     pass->draw_calls++;
     return true;
 }
 
 bool sprite_pass_draw(SpritePass *pass, int lowest, int highest) {
-    glUseProgram(pass->program);
-    glUniformMatrix4fv(glGetUniformLocation(pass->program, "to_clip"), 1, GL_FALSE, pass->view.to_clip.raw[0]);
-    glUniform3fv(glGetUniformLocation(pass->program, "right"), 1, pass->view.right.raw);
-    glUniform3fv(glGetUniformLocation(pass->program, "up"), 1, pass->view.up.raw);
-    glBindVertexArray(pass->array);
-    glBindBuffer(GL_ARRAY_BUFFER, pass->buffer);
-    glActiveTexture(GL_TEXTURE0 + UNIT_IMAGE);
+    // No face is culled, since a flipped quad faces away.
+    gfx_set_state((GfxState){.depth_test = pass->view.tests_depth ? GFX_DEPTH_LESS_EQUAL : GFX_DEPTH_OFF,
+                             .blend = GFX_BLEND_PREMULTIPLIED});
+    gfx_use_program(pass->program);
+    gfx_set_floats(gfx_uniform(pass->program, "to_clip"), (const float *)pass->view.to_clip.raw, 16);
+    gfx_set_floats(gfx_uniform(pass->program, "right"), pass->view.right.raw, 3);
+    gfx_set_floats(gfx_uniform(pass->program, "up"), pass->view.up.raw, 3);
     bool ok = pass->sorted.count == pass->quads.count || upload(pass);
-    GLboolean culls = glIsEnabled(GL_CULL_FACE);
-    glDisable(GL_CULL_FACE); // a flipped quad faces away
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glDepthMask(GL_FALSE);
     const SpriteOrder *order = pass->order.items;
     for (uint32_t first = 0, end = 0; ok && first < pass->order.count && order[first].layer <= highest; first = end) {
         while (end < pass->order.count && compare_batches(&order[first], &order[end]) == 0) {
             end++;
         }
         ok = order[first].layer < lowest || draw_batch(pass, first, end - first);
-    }
-    glDepthMask(GL_TRUE);
-    glDisable(GL_BLEND);
-    if (culls) {
-        glEnable(GL_CULL_FACE);
     }
     return ok;
 }

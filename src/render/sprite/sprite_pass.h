@@ -2,7 +2,7 @@
 // Layers are painted from the lowest up. Within one, pages go in order, and a page's sprites in the order added.
 #pragma once
 
-#include "gfx/quality.h"
+#include "render/quality.h"
 #include "render/sprite/sprite_view.h"
 #include "sprite/tile_map.h"
 
@@ -15,15 +15,15 @@ void sprite_pass_forget_atlases(SpritePass *pass);
 
 // Starts a frame. The table is what a sprite's `atlas` indexes, and must last until the frame is drawn.
 void sprite_pass_begin(SpritePass *pass, const SpriteView *view, const Atlas *const *atlases, uint32_t atlas_count);
-// Those out of sight are dropped.
+// Sprites outside the view are culled.
 bool sprite_pass_add(SpritePass *pass, const Sprite *sprites, uint32_t count);
 
-// Both cost only what is in sight.
+// These two visit only the visible tiles or repeats.
 bool sprite_pass_add_tiles(SpritePass *pass, const TileLayer *tiles, double seconds);
 bool sprite_pass_add_backdrop(SpritePass *pass, const Backdrop *backdrop, double seconds);
 
-// Blends the layers from `lowest` to `highest` into the bound target, so that other things can be drawn between
-// calls. It tests depth if that is enabled, writes none, and leaves blending off and the depth mask on.
+// Blends the layers from `lowest` to `highest` into the bound target, so that other things can be drawn between calls.
+// It writes no depth.
 bool sprite_pass_draw(SpritePass *pass, int lowest, int highest);
 
 typedef struct SpriteCounts {

@@ -1,5 +1,5 @@
 // Turns sprites, tiles and backdrops into quads.
-#include "render/sprite/sprite_batch.h"
+#include "render/sprite/sprite_pass_internal.h"
 
 enum { MAX_REPEATS = 256 }; // along each axis
 
@@ -11,12 +11,13 @@ static const AtlasRegion *region_of(const SpritePass *pass, const Sprite *sprite
     return &pass->atlases[sprite->atlas]->regions.items[sprite->region];
 }
 
-// Exact at both ends, so that tiles which share an edge share its bits, and leave no gap.
-static float between(float from, float to, float share) {
-    return from * (1 - share) + to * share;
+// Exact at both ends, so that neighbouring tiles get bit-identical edges, and no cracks.
+static float exact_lerp(float from, float to, float fraction) {
+    return from * (1 - fraction) + to * fraction;
 }
 
-// A trimmed side is open: the quad reaches half a texel past it, as far as the untrimmed picture would have faded.
+// A side that the packer trimmed is "open": the quad extends half a texel past it, as far as filtering would have
+// spread the untrimmed picture.
 static SpriteQuad make_quad(const Sprite *sprite, const AtlasRegion *region, SpriteRect full) {
     int right = region->offset_x + region->width, top = region->offset_y + region->height;
     unsigned flags = (region->offset_x > 0) * QUAD_OPEN_LEFT | (region->offset_y > 0) * QUAD_OPEN_BOTTOM |
@@ -33,16 +34,15 @@ static SpriteQuad make_quad(const Sprite *sprite, const AtlasRegion *region, Spr
     }
     float x = (float)region->offset_x, y = (float)region->offset_y;
     float width = (float)region->full_width, height = (float)region->full_height;
-    uint32_t tint = sprite->tint;
     return (SpriteQuad){
         .pivot = {sprite->position[0], sprite->position[1], sprite->position[2], sprite->angle},
-        .box = {between(full.left, full.right, (x + texels.left) / width),
-                between(full.bottom, full.top, (y + texels.bottom) / height),
-                between(full.left, full.right, (x + texels.right) / width),
-                between(full.bottom, full.top, (y + texels.top) / height)},
+        .box = {exact_lerp(full.left, full.right, (x + texels.left) / width),
+                exact_lerp(full.bottom, full.top, (y + texels.bottom) / height),
+                exact_lerp(full.left, full.right, (x + texels.right) / width),
+                exact_lerp(full.bottom, full.top, (y + texels.top) / height)},
         .texels = texels,
         .stored = {(uint16_t)region->x, (uint16_t)region->y, (uint16_t)region->width, (uint16_t)region->height},
-        .color = {(uint8_t)(tint >> 24), (uint8_t)(tint >> 16), (uint8_t)(tint >> 8), (uint8_t)tint},
+        .color = gfx_color(sprite->tint),
         .flags = (uint16_t)flags};
 }
 
@@ -52,16 +52,17 @@ static bool add_quad(SpritePass *pass, const Sprite *sprite, const AtlasRegion *
            ARRAY_PUSH(pass->quads, quad);
 }
 
-static SpriteRect own_rect(const Sprite *sprite) {
+static SpriteRect local_rect(const Sprite *sprite) {
     const float *size = sprite->size, *anchor = sprite->anchor;
     return (SpriteRect){-anchor[0] * size[0], -anchor[1] * size[1], (1 - anchor[0]) * size[0],
                         (1 - anchor[1]) * size[1]};
 }
 
-static bool is_in_sight(const SpritePass *pass, const Sprite *sprite, SpriteRect rect) {
+static bool is_visible(const SpritePass *pass, const Sprite *sprite, SpriteRect rect) {
     float radius = MAX(fabsf(rect.left), fabsf(rect.right)) + MAX(fabsf(rect.bottom), fabsf(rect.top));
     for (int i = 0; i < 4; i++) {
-        if (!(glms_vec3_dot(glms_vec3(pass->sides[i]), vec3_load(sprite->position)) + pass->sides[i].w >= -radius)) {
+        if (!(glms_vec3_dot(glms_vec3(pass->side_planes[i]), vec3_load(sprite->position)) + pass->side_planes[i].w >=
+              -radius)) {
             return false;
         }
     }
@@ -72,20 +73,20 @@ bool sprite_pass_add(SpritePass *pass, const Sprite *sprites, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         const Sprite *sprite = &sprites[i];
         const AtlasRegion *region = region_of(pass, sprite);
-        SpriteRect rect = own_rect(sprite);
+        SpriteRect rect = local_rect(sprite);
         if (!region ||
-            (is_in_sight(pass, sprite, rect) && !add_quad(pass, sprite, region, make_quad(sprite, region, rect)))) {
+            (is_visible(pass, sprite, rect) && !add_quad(pass, sprite, region, make_quad(sprite, region, rect)))) {
             return false;
         }
     }
     return true;
 }
 
-// What is in sight, measured from the sprite's position.
-static SpriteRect sight_from(const SpritePass *pass, const Sprite *sprite) {
-    SpriteRect sight = sprite_view_rect(&pass->view, sprite->position[2]);
+// The visible rectangle, relative to the sprite's position.
+static SpriteRect visible_rect(const SpritePass *pass, const Sprite *sprite) {
+    SpriteRect visible = sprite_view_rect(&pass->view, sprite->position[2]);
     float x = sprite->position[0], y = sprite->position[1];
-    return (SpriteRect){sight.left - x, sight.bottom - y, sight.right - x, sight.top - y};
+    return (SpriteRect){visible.left - x, visible.bottom - y, visible.right - x, visible.top - y};
 }
 
 bool sprite_pass_add_tiles(SpritePass *pass, const TileLayer *tiles, double seconds) {
@@ -94,7 +95,7 @@ bool sprite_pass_add_tiles(SpritePass *pass, const TileLayer *tiles, double seco
                      .atlas = tiles->atlas,
                      .tint = tiles->tint,
                      .layer = tiles->layer};
-    TileRange range = tile_map_range(tiles->map, sight_from(pass, &sprite));
+    TileRange range = tile_map_range(tiles->map, visible_rect(pass, &sprite));
     for (int row = range.first_row; row < range.end_row; row++) {
         for (int column = range.first_column; column < range.end_column; column++) {
             sprite.region = tile_map_region(tiles->map, column, row, seconds);
@@ -132,8 +133,8 @@ static float edge_of(Repeats repeats, int copy) {
 // The shader clamps to the region, so a longer quad repeats its last row.
 static void fill_below(SpriteQuad *quad, float bottom) {
     if (bottom < quad->box.bottom && quad->box.bottom < quad->box.top) {
-        float texels_a_metre = (quad->texels.top - quad->texels.bottom) / (quad->box.top - quad->box.bottom);
-        quad->texels.bottom -= (quad->box.bottom - bottom) * texels_a_metre;
+        float texels_per_metre = (quad->texels.top - quad->texels.bottom) / (quad->box.top - quad->box.bottom);
+        quad->texels.bottom -= (quad->box.bottom - bottom) * texels_per_metre;
         quad->box.bottom = bottom;
         quad->flags &= (uint16_t)~QUAD_OPEN_BOTTOM;
     }
@@ -152,16 +153,17 @@ bool sprite_pass_add_backdrop(SpritePass *pass, const Backdrop *backdrop, double
         sprite.position[i] = 0;
     }
     sprite.angle = 0;
-    SpriteRect sight = sight_from(pass, &sprite);
+    SpriteRect visible = visible_rect(pass, &sprite);
     Repeats across =
-        repeats_along(backdrop->flags & BACKDROP_REPEAT_X, start[0], sprite.size[0], sight.left, sight.right);
-    Repeats up = repeats_along(backdrop->flags & BACKDROP_REPEAT_Y, start[1], sprite.size[1], sight.bottom, sight.top);
+        repeats_along(backdrop->flags & BACKDROP_REPEAT_X, start[0], sprite.size[0], visible.left, visible.right);
+    Repeats up =
+        repeats_along(backdrop->flags & BACKDROP_REPEAT_Y, start[1], sprite.size[1], visible.bottom, visible.top);
     for (int y = 0; y < up.count; y++) {
         for (int x = 0; x < across.count; x++) {
             SpriteRect rect = {edge_of(across, x), edge_of(up, y), edge_of(across, x + 1), edge_of(up, y + 1)};
             SpriteQuad quad = make_quad(&sprite, region, rect);
             if (y == 0 && backdrop->flags & BACKDROP_FILL_BELOW) {
-                fill_below(&quad, sight.bottom);
+                fill_below(&quad, visible.bottom);
             }
             if (!add_quad(pass, &sprite, region, quad)) {
                 return false;

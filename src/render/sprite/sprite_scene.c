@@ -1,8 +1,8 @@
 #include "render/sprite/sprite_scene.h"
 
-#include <glad/gl.h>
+#include "gfx/gfx.h"
 
-// In heights of the picture. A slab's face is then under a pixel from where a flat view has it.
+// The pixel camera's distance, in view heights. A slab's face is then within a pixel of its orthographic position.
 static const float FLAT_DISTANCE = 40;
 
 typedef struct PlacedSprite {
@@ -11,15 +11,16 @@ typedef struct PlacedSprite {
     uint32_t order;
 } PlacedSprite;
 
-static float height_in_sight(const Camera *camera) {
+static float visible_height(const Camera *camera) {
     return 2 * camera->distance * tanf(camera->field_of_view / 2);
 }
 
-// Where the bounds are too small for the picture, it keeps their left or bottom edge.
-static float place_on_axis(float wanted, float low, float high, float pixels_a_metre, int pixels) {
-    float start = wanted * pixels_a_metre - 0.5f * (float)pixels;
-    start = low < high ? fmaxf(fminf(start, high * pixels_a_metre - (float)pixels), low * pixels_a_metre) : start;
-    return (roundf(start) + 0.5f * (float)pixels) / pixels_a_metre;
+// Clamps the view's centre to the bounds and snaps it to a pixel. Bounds that are too small keep their left or bottom
+// edge.
+static float place_on_axis(float wanted, float low, float high, float pixels_per_metre, int pixels) {
+    float start = wanted * pixels_per_metre - 0.5f * (float)pixels;
+    start = low < high ? fmaxf(fminf(start, high * pixels_per_metre - (float)pixels), low * pixels_per_metre) : start;
+    return (roundf(start) + 0.5f * (float)pixels) / pixels_per_metre;
 }
 
 Camera sprite_scene_camera(const Camera *camera, const Snapshot *snapshot, CanvasSize size) {
@@ -28,15 +29,16 @@ Camera sprite_scene_camera(const Camera *camera, const Snapshot *snapshot, Canva
         return *camera;
     }
     // Art that is finer than the screen shrinks by a whole factor.
-    float zoom = (float)size.height / (height_in_sight(camera) * pixel->pixels_per_metre);
-    float pixels_a_metre = pixel->pixels_per_metre * (zoom > 0.7f ? roundf(zoom + 0.01f) : 1 / roundf(1 / zoom + 0.1f));
-    return (Camera){.focus = {place_on_axis(camera->focus.x, pixel->low.x, pixel->high.x, pixels_a_metre, size.width),
-                              place_on_axis(camera->focus.y, pixel->low.y, pixel->high.y, pixels_a_metre, size.height),
-                              0},
-                    .yaw = GLM_PIf,
-                    .distance = FLAT_DISTANCE * (float)size.height / pixels_a_metre,
-                    .field_of_view = 2 * atanf(0.5f / FLAT_DISTANCE),
-                    .is_side = true};
+    float zoom = (float)size.height / (visible_height(camera) * pixel->pixels_per_metre);
+    float pixels_per_metre =
+        pixel->pixels_per_metre * (zoom > 0.7f ? roundf(zoom + 0.01f) : 1 / roundf(1 / zoom + 0.1f));
+    return (Camera){
+        .focus = {place_on_axis(camera->focus.x, pixel->low.x, pixel->high.x, pixels_per_metre, size.width),
+                  place_on_axis(camera->focus.y, pixel->low.y, pixel->high.y, pixels_per_metre, size.height), 0},
+        .yaw = GLM_PIf,
+        .distance = FLAT_DISTANCE * (float)size.height / pixels_per_metre,
+        .field_of_view = 2 * atanf(0.5f / FLAT_DISTANCE),
+        .is_side = true};
 }
 
 void sprite_scene_free(SpriteScene *scene) {
@@ -71,14 +73,14 @@ static Sprite place_sprite(const InterpolatedSnapshot *interpolated, int list, u
     return sprite;
 }
 
-// Its corner goes to a pixel's, and a tilt that moves no corner by half a pixel is dropped.
-static void snap_to_pixels(Sprite *sprite, float pixels_a_metre) {
-    float reach = (sprite->size[0] + sprite->size[1]) * pixels_a_metre / 2;
+// Snaps the sprite's corner to a pixel's, and drops a tilt that moves no corner by half a pixel.
+static void snap_to_pixels(Sprite *sprite, float pixels_per_metre) {
+    float radius = (sprite->size[0] + sprite->size[1]) * pixels_per_metre / 2;
     float tilt = sprite->angle == 0 ? 0 : remainderf(sprite->angle, GLM_PI_2f);
-    sprite->angle -= fabsf(tilt) * reach < 0.5f ? tilt : 0;
+    sprite->angle -= fabsf(tilt) * radius < 0.5f ? tilt : 0;
     for (int i = 0; i < 2; i++) {
         float corner = sprite->anchor[i] * sprite->size[i];
-        sprite->position[i] = roundf((sprite->position[i] - corner) * pixels_a_metre) / pixels_a_metre + corner;
+        sprite->position[i] = roundf((sprite->position[i] - corner) * pixels_per_metre) / pixels_per_metre + corner;
     }
 }
 
@@ -88,9 +90,9 @@ static int compare_depths(const void *left, const void *right) {
                                 : (a->order > b->order) - (a->order < b->order);
 }
 
-// `away` is the direction in which sprites are further off, or 0 to keep their order.
+// Sprites are sorted back to front along `away`. A zero vector keeps their order.
 static bool add_sprites(SpriteScene *scene, const InterpolatedSnapshot *interpolated, const SpriteView *view,
-                        float pixels_a_metre, vec3s away) {
+                        float pixels_per_metre, vec3s away) {
     const SnapshotSprites *sprites = &interpolated->current->sprites;
     scene->placed.count = 0;
     if (!ARRAY_RESERVE(scene->placed, (size_t)sprites->counts[LIST_OF_SPRITES] + sprites->counts[LIST_OF_NPCS])) {
@@ -102,8 +104,8 @@ static bool add_sprites(SpriteScene *scene, const InterpolatedSnapshot *interpol
                 continue;
             }
             Sprite sprite = place_sprite(interpolated, list, i, view);
-            if (pixels_a_metre > 0) {
-                snap_to_pixels(&sprite, pixels_a_metre);
+            if (pixels_per_metre > 0) {
+                snap_to_pixels(&sprite, pixels_per_metre);
             }
             float depth = glms_vec3_dot(away, vec3_load(sprite.position));
             scene->placed.items[scene->placed.count] = (PlacedSprite){sprite, depth, scene->placed.count};
@@ -126,23 +128,24 @@ bool sprite_scene_prepare(SpriteScene *scene, const InterpolatedSnapshot *interp
     if (!scene->pass && (!sprites->atlas_count || !(scene->pass = sprite_pass_create(quality)))) {
         return !sprites->atlas_count;
     }
-    const float *picture = view->uniforms.picture;
-    float pixels_a_metre = 0;
-    SpriteView seen = sprite_view_make(view->uniforms.to_clip[VIEWER_CAMERA], camera->focus.x, camera->focus.y);
-    seen.filter = SPRITE_FILTER_SHARP;
+    vec2s resolution = view->uniforms.resolution;
+    float pixels_per_metre = 0;
+    SpriteView sprite_view = sprite_view_make(view->uniforms.to_clip[VIEWER_CAMERA], camera->focus.x, camera->focus.y);
+    sprite_view.filter = SPRITE_FILTER_SHARP;
     vec3s away = {{0, sprites->is_top_down, 0}};
     if (snapshot_has_pixel_camera(interpolated->current) && camera->is_side) {
-        pixels_a_metre = FLAT_DISTANCE * picture[1] / camera->distance;
-        seen =
-            sprite_view_pixel_exact(camera->focus.x, camera->focus.y, pixels_a_metre, (int)picture[0], (int)picture[1]);
-        seen.filter = quality->samples ? SPRITE_FILTER_SHARP : SPRITE_FILTER_PAGE; // for sprites that are turned
+        pixels_per_metre = FLAT_DISTANCE * resolution.y / camera->distance;
+        sprite_view = sprite_view_pixel_exact(camera->focus.x, camera->focus.y, pixels_per_metre, (int)resolution.x,
+                                              (int)resolution.y);
+        sprite_view.filter = quality->samples ? SPRITE_FILTER_SHARP : SPRITE_FILTER_PAGE; // for rotated sprites
     } else if (!snapshot_is_flat(interpolated->current)) {
-        seen.right = vec3_from_keel(camera_right(camera));
+        sprite_view.right = vec3_from_keel(camera_right(camera));
         away = vec3_from_keel(camera_direction(camera));
     }
-    scene->zoom = pixels_a_metre > 0 ? (int)fmaxf(roundf(pixels_a_metre / sprites->camera.pixels_per_metre), 1) : 0;
+    scene->zoom = pixels_per_metre > 0 ? (int)fmaxf(roundf(pixels_per_metre / sprites->camera.pixels_per_metre), 1) : 0;
+    sprite_view.tests_depth = !snapshot_is_flat(interpolated->current);
     double time = interpolated_time(interpolated);
-    sprite_pass_begin(scene->pass, &seen, sprites->atlases, sprites->atlas_count);
+    sprite_pass_begin(scene->pass, &sprite_view, sprites->atlases, sprites->atlas_count);
     bool ok = true;
     for (uint32_t i = 0; ok && i < sprites->backdrop_count; i++) {
         ok = sprite_pass_add_backdrop(scene->pass, &sprites->backdrops[i], time);
@@ -150,27 +153,16 @@ bool sprite_scene_prepare(SpriteScene *scene, const InterpolatedSnapshot *interp
     for (uint32_t i = 0; ok && i < sprites->tile_count; i++) {
         ok = sprite_pass_add_tiles(scene->pass, &sprites->tiles[i], time);
     }
-    return ok && add_sprites(scene, interpolated, &seen, pixels_a_metre, away);
-}
-
-static bool draw_layers(SpriteScene *scene, int lowest, int highest, bool tests_depth) {
-    if (!tests_depth) {
-        glDisable(GL_DEPTH_TEST);
-    }
-    bool ok = !scene->pass || sprite_pass_draw(scene->pass, lowest, highest);
-    glEnable(GL_DEPTH_TEST);
-    return ok;
+    return ok && add_sprites(scene, interpolated, &sprite_view, pixels_per_metre, away);
 }
 
 bool sprite_scene_draw_behind(SpriteScene *scene, const Snapshot *snapshot) {
     if (snapshot_has_pixel_camera(snapshot)) {
-        uint32_t color = snapshot->sprites.camera.background;
-        glClearColor((float)(color >> 24) / 255, (float)(color >> 16 & 255) / 255, (float)(color >> 8 & 255) / 255, 1);
-        glClear(GL_COLOR_BUFFER_BIT);
+        gfx_clear_color(gfx_color(snapshot->sprites.camera.background | 0xff));
     }
-    return !snapshot_is_flat(snapshot) || draw_layers(scene, INT16_MIN, -1, false);
+    return !scene->pass || !snapshot_is_flat(snapshot) || sprite_pass_draw(scene->pass, INT16_MIN, -1);
 }
 
 bool sprite_scene_draw_in_front(SpriteScene *scene, const Snapshot *snapshot) {
-    return draw_layers(scene, snapshot_is_flat(snapshot) ? 0 : INT16_MIN, INT16_MAX, !snapshot_is_flat(snapshot));
+    return !scene->pass || sprite_pass_draw(scene->pass, snapshot_is_flat(snapshot) ? 0 : INT16_MIN, INT16_MAX);
 }

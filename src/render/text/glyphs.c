@@ -3,13 +3,13 @@
 #include "base/memory.h"
 #include "io/file.h"
 
-#include <glad/gl.h>
 #include <math.h>
 #include <stb_truetype.h>
 #include <string.h>
 
 enum { SIDE = 2048, SLOT_COUNT = 4096, LAST_CODE = 0x10ffff };
-static const float letter_share = 0.74f; // of a line's height
+enum { REGULAR, BOLD, FONT_COUNT };
+static const float FONT_SIZE = 0.74f; // in line heights
 
 typedef struct Slot {
     uint32_t key; // 0 if it is free
@@ -17,12 +17,12 @@ typedef struct Slot {
 } Slot;
 
 struct Glyphs {
-    char *files[2]; // plain, and bold or NULL
-    stbtt_fontinfo fonts[2];
-    GLuint texture;
-    int shelf_x, shelf_y, shelf_height;
+    char *files[FONT_COUNT]; // the bold one may be NULL
+    stbtt_fontinfo fonts[FONT_COUNT];
+    GfxTexture texture;
+    int shelf_x, shelf_y, shelf_height; // glyphs are packed in rows, or shelves
     uint32_t count;
-    Slot slots[SLOT_COUNT];
+    Slot slots[SLOT_COUNT]; // a hash table with linear probing
 };
 
 static bool read_font(Glyphs *glyphs, int index, const char *path) {
@@ -33,30 +33,27 @@ static bool read_font(Glyphs *glyphs, int index, const char *path) {
 
 Glyphs *glyphs_create(void) {
     Glyphs *glyphs = NEW(Glyphs, 1);
-    if (!glyphs || !read_font(glyphs, 0, KEEL_FONT)) {
+    if (!glyphs || !read_font(glyphs, REGULAR, KEEL_FONT)) {
         glyphs_destroy(glyphs);
         return NULL;
     }
-    if (!read_font(glyphs, 1, KEEL_BOLD_FONT)) {
-        glyphs->fonts[1] = glyphs->fonts[0];
+    if (!read_font(glyphs, BOLD, KEEL_BOLD_FONT)) {
+        glyphs->fonts[BOLD] = glyphs->fonts[REGULAR];
     }
-    glGenTextures(1, &glyphs->texture);
-    glyphs_bind(glyphs);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, SIDE, SIDE, 0, GL_RED, GL_UNSIGNED_BYTE, NULL);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glyphs->texture = gfx_texture_create((GfxTextureDef){SIDE, SIDE, .format = GFX_R8});
     return glyphs;
 }
 
 void glyphs_destroy(Glyphs *glyphs) {
     if (glyphs) {
-        glDeleteTextures(1, &glyphs->texture);
-        free(glyphs->files[0]);
-        free(glyphs->files[1]);
+        gfx_texture_destroy(glyphs->texture);
+        free(glyphs->files[REGULAR]);
+        free(glyphs->files[BOLD]);
         free(glyphs);
     }
 }
 
-void glyphs_tidy(Glyphs *glyphs) {
+void glyphs_evict_if_full(Glyphs *glyphs) {
     if (glyphs->shelf_y + glyphs->shelf_height > SIDE * 3 / 4 || glyphs->count > SLOT_COUNT / 2) {
         memset(glyphs->slots, 0, sizeof glyphs->slots);
         glyphs->shelf_x = glyphs->shelf_y = glyphs->shelf_height = 0;
@@ -74,19 +71,16 @@ static bool find_room(Glyphs *glyphs, int width, int height) {
 }
 
 static Glyph rasterise(Glyphs *glyphs, Face face, uint32_t code) {
-    const stbtt_fontinfo *font = &glyphs->fonts[face.is_bold];
+    const stbtt_fontinfo *font = &glyphs->fonts[face.is_bold ? BOLD : REGULAR];
     int index = stbtt_FindGlyphIndex(font, (int)code);
     index = index ? index : stbtt_FindGlyphIndex(font, '?');
-    float scale = stbtt_ScaleForPixelHeight(font, letter_share * (float)face.line_height);
+    float scale = stbtt_ScaleForPixelHeight(font, FONT_SIZE * (float)face.line_height);
     int advance = 0, width = 0, height = 0, left = 0, top = 0;
     stbtt_GetGlyphHMetrics(font, index, &advance, NULL);
     Glyph glyph = {.advance = roundf(scale * (float)advance)};
     unsigned char *pixels = stbtt_GetGlyphBitmap(font, scale, scale, index, &width, &height, &left, &top);
     if (pixels && find_room(glyphs, width, height)) {
-        glyphs_bind(glyphs);
-        glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-        glTexSubImage2D(GL_TEXTURE_2D, 0, glyphs->shelf_x, glyphs->shelf_y, width, height, GL_RED, GL_UNSIGNED_BYTE,
-                        pixels);
+        gfx_texture_write(glyphs->texture, GFX_R8, glyphs->shelf_x, glyphs->shelf_y, width, height, pixels);
         glyph = (Glyph){(float)left,           (float)top,    (float)width,
                         (float)height,         glyph.advance, (float)glyphs->shelf_x,
                         (float)glyphs->shelf_y};
@@ -110,6 +104,6 @@ Glyph glyphs_get(Glyphs *glyphs, Face face, uint32_t code) {
     return glyphs->slots[index].glyph;
 }
 
-void glyphs_bind(const Glyphs *glyphs) {
-    glBindTexture(GL_TEXTURE_2D, glyphs->texture);
+GfxTexture glyphs_texture(const Glyphs *glyphs) {
+    return glyphs->texture;
 }

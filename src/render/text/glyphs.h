@@ -1,10 +1,9 @@
-// Letters in one texture. Each is rasterised at the size it is shown, so that it stays sharp on any display.
+// A glyph atlas. Each glyph is rasterised at the size it is shown, so that it is sharp on any display.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "gfx/gfx.h"
 
-enum { TALLEST_LINE = 400 };
+enum { MAX_LINE_HEIGHT = 400 };
 
 typedef struct Face {
     uint16_t line_height; // pixels
@@ -23,8 +22,8 @@ typedef struct Glyphs Glyphs;
 // NULL if the font cannot be read.
 Glyphs *glyphs_create(void);
 void glyphs_destroy(Glyphs *glyphs);
-// Call it between frames: it forgets every glyph if the texture is filling up.
-void glyphs_tidy(Glyphs *glyphs);
-// One that finds no room is blank until the next frame.
+// Call between frames: it drops every glyph if the atlas is nearly full.
+void glyphs_evict_if_full(Glyphs *glyphs);
+// A glyph that does not fit in the atlas is blank until the next frame.
 Glyph glyphs_get(Glyphs *glyphs, Face face, uint32_t code);
-void glyphs_bind(const Glyphs *glyphs);
+GfxTexture glyphs_texture(const Glyphs *glyphs);

@@ -1,7 +1,7 @@
-// Text and rounded panels over the picture. Places are in pixels from the top left; colours are sRGB as 0xRRGGBBAA.
+// Text and rounded panels on screen. Positions are pixels from the top left; colours are sRGB as 0xRRGGBBAA.
 #pragma once
 
-#include "gfx/quality.h"
+#include "render/quality.h"
 
 typedef struct TextPass TextPass;
 
@@ -11,13 +11,13 @@ void text_pass_destroy(TextPass *pass);
 
 // Starts a frame's text, with lines `line_height` pixels apart.
 bool text_begin(TextPass *pass, int line_height);
-// For what is added or measured from now on.
+// Applies to text that is added or measured from now on.
 void text_set_face(TextPass *pass, int line_height, bool is_bold);
 // These two take UTF-8 and stop at the end of its first line. What the font lacks shows as "?".
 float text_width(const TextPass *pass, const char *text);
 void text_add(TextPass *pass, float left, float top, const char *text, uint32_t color);
 void text_add_panel(TextPass *pass, float left, float top, float width, float height, uint32_t color);
-// NULL after the last.
+// The start of the next line, or NULL after the last.
 const char *text_next_line(const char *text);
-// Draws all that was added, in order. False if memory ran out on the way.
+// Draws everything in the order added. False if adding ran out of memory.
 bool text_draw(TextPass *pass, CanvasSize size);

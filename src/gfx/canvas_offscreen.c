@@ -1,7 +1,5 @@
 // A canvas that needs no display: an EGL context with no surface, drawing into a framebuffer object.
-#include "base/memory.h"
 #include "gfx/canvas_internal.h"
-#include "gfx/target.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
@@ -13,7 +11,7 @@ typedef struct OffscreenCanvas {
     Canvas canvas;
     EGLDisplay display;
     EGLContext context;
-    Target target;
+    GfxTarget target;
 } OffscreenCanvas;
 
 static void offscreen_close(Canvas *canvas) {
@@ -64,7 +62,7 @@ static bool create_context(OffscreenCanvas *offscreen) {
         return FAIL("cannot draw off screen: no EGL driver offers OpenGL 3.3. Install Mesa (libegl-mesa0 and "
                     "libgl1-mesa-dri on Debian)");
     }
-    return canvas_load_gl(eglGetProcAddress);
+    return gfx_load(eglGetProcAddress);
 }
 
 Canvas *canvas_open_offscreen(int width, int height) {
@@ -76,7 +74,8 @@ Canvas *canvas_open_offscreen(int width, int height) {
     canvas->close = offscreen_close;
     canvas->size =
         width > 0 && height > 0 ? (CanvasSize){width, height, 1} : (CanvasSize){DEFAULT_WIDTH, DEFAULT_HEIGHT, 1};
-    if (!create_context(offscreen) || !target_resize(&offscreen->target, canvas->size.width, canvas->size.height, 0)) {
+    GfxTextureDef color = {.width = canvas->size.width, .height = canvas->size.height};
+    if (!create_context(offscreen) || !gfx_target_begin(&offscreen->target, color, 0)) {
         offscreen_close(canvas);
         return NULL;
     }

@@ -1,14 +1,13 @@
-#include "gfx/quality.h"
+#include "render/quality.h"
 
 #include "base/memory.h"
-#include "gfx/canvas_internal.h"
 
 #include <string.h>
 
 static const Quality LOW = {
-    .most_pixels = 1024 * 640, .shadow_size = 1024, .shadow_taps = 1, .shadow_reach = 14, .fine_pixels = 20};
+    .max_pixels = 1024 * 640, .shadow_size = 1024, .shadow_taps = 1, .shadow_radius = 14, .lod_pixels = 20};
 static const Quality HIGH = {
-    .samples = 4, .shadow_size = 4096, .shadow_taps = 3, .shadow_reach = 36, .fine_pixels = 10, .blends_mipmaps = true};
+    .samples = 4, .shadow_size = 4096, .shadow_taps = 3, .shadow_radius = 36, .lod_pixels = 10, .is_trilinear = true};
 
 Quality quality_choose(const Canvas *canvas) {
     const char *asked = getenv("KEEL_QUALITY");
@@ -21,5 +20,5 @@ Quality quality_choose(const Canvas *canvas) {
     if (asked && *asked) {
         log_warning("KEEL_QUALITY is \"%s\", which is ignored: use \"low\" or \"high\"", asked);
     }
-    return canvas->is_slow ? LOW : HIGH;
+    return canvas_is_software(canvas) ? LOW : HIGH;
 }

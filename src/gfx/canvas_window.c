@@ -1,27 +1,26 @@
 // A canvas in a GLFW window, and its keyboard and mouse.
-#include "base/memory.h"
 #include "gfx/canvas_internal.h"
 #include "input/gamepad.h"
 
 #include <string.h>
 
-enum { SLOW_WIDTH = 960, SLOW_HEIGHT = 540 };
+enum { SOFTWARE_WIDTH = 960, SOFTWARE_HEIGHT = 540 };
 
 typedef struct WindowCanvas {
     Canvas canvas;
     GLFWwindow *handle;
-    RawInput gathered; // for the next poll
-    double cursor[2];  // in GLFW's screen coordinates
-    float points_a_unit;
+    RawInput pending; // for the next poll
+    double cursor[2]; // in GLFW's screen coordinates
+    float points_per_unit;
     bool has_lost_focus, holds_mouse;
     InputMemory memory;
 } WindowCanvas;
 
 static void record_button(WindowCanvas *window, int button, int action) {
     if (button >= 0 && button < FIRST_PAD_BUTTON) {
-        window->gathered.held[button] = action != GLFW_RELEASE;
-        window->gathered.pressed[button] |= action == GLFW_PRESS;
-        window->gathered.repeated[button] |= action == GLFW_REPEAT;
+        window->pending.held[button] = action != GLFW_RELEASE;
+        window->pending.pressed[button] |= action == GLFW_PRESS;
+        window->pending.repeated[button] |= action == GLFW_REPEAT;
     }
 }
 
@@ -37,11 +36,11 @@ static void on_mouse_button(GLFWwindow *handle, int button, int action, int modi
 
 static void on_cursor(GLFWwindow *handle, double x, double y) {
     WindowCanvas *window = glfwGetWindowUserPointer(handle);
-    RawInput *input = &window->gathered;
-    const double place[2] = {x, y};
+    RawInput *input = &window->pending;
+    const double position[2] = {x, y};
     for (int axis = 0; axis < 2; axis++) {
-        float moved = (float)(place[axis] - window->cursor[axis]) * window->points_a_unit;
-        window->cursor[axis] = place[axis];
+        float moved = (float)(position[axis] - window->cursor[axis]) * window->points_per_unit;
+        window->cursor[axis] = position[axis];
         input->motion[axis] += moved;
         for (int button = 0; button < MOUSE_BUTTON_COUNT; button++) {
             input->drag[button][axis] += input->held[FIRST_MOUSE_BUTTON + button] ? moved : 0;
@@ -52,18 +51,18 @@ static void on_cursor(GLFWwindow *handle, double x, double y) {
 static void on_scroll(GLFWwindow *handle, double x, double y) {
     (void)x;
     WindowCanvas *window = glfwGetWindowUserPointer(handle);
-    window->gathered.wheel += (float)y;
+    window->pending.wheel += (float)y;
 }
 
-// GLFW itself lets go of the keys and mouse buttons.
+// GLFW itself releases the keys and mouse buttons when focus is lost.
 static void on_focus(GLFWwindow *handle, int has_focus) {
     WindowCanvas *window = glfwGetWindowUserPointer(handle);
     window->has_lost_focus = !has_focus;
-    window->gathered.has_lost_focus |= !has_focus;
+    window->pending.has_lost_focus |= !has_focus;
 }
 
-// A pointer that is held cannot run into the edge of the screen.
-static void hold_mouse(WindowCanvas *window, bool holds) {
+// A captured pointer is hidden, and is not stopped by the edge of the screen.
+static void capture_mouse(WindowCanvas *window, bool holds) {
     if (holds != window->holds_mouse) {
         window->holds_mouse = holds;
         glfwSetInputMode(window->handle, GLFW_CURSOR, holds ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
@@ -71,29 +70,29 @@ static void hold_mouse(WindowCanvas *window, bool holds) {
     }
 }
 
-static void measure(WindowCanvas *window) {
+static void update_size(WindowCanvas *window) {
     CanvasSize size = {0};
     glfwGetFramebufferSize(window->handle, &size.width, &size.height);
     glfwGetWindowContentScale(window->handle, &size.scale, NULL);
     window->canvas.size = (CanvasSize){MAX(size.width, 1), MAX(size.height, 1), MAX(size.scale, 1)};
     int width = 0;
     glfwGetWindowSize(window->handle, &width, NULL);
-    window->points_a_unit = (float)window->canvas.size.width / (float)MAX(width, 1) / window->canvas.size.scale;
+    window->points_per_unit = (float)window->canvas.size.width / (float)MAX(width, 1) / window->canvas.size.scale;
 }
 
 static Controls window_poll(Canvas *canvas) {
     WindowCanvas *window = (WindowCanvas *)canvas;
-    // On X11 a poll that finds events queued already does not look for newer ones, which would come a frame late.
+    // Twice: on X11, a poll that finds queued events does not read newer ones, which would arrive a frame late.
     glfwPollEvents();
     glfwPollEvents();
-    measure(window);
-    RawInput *input = &window->gathered;
+    update_size(window);
+    RawInput *input = &window->pending;
     gamepad_read(input, !window->has_lost_focus);
-    input->cursor[0] = (float)window->cursor[0] * window->points_a_unit;
-    input->cursor[1] = (float)window->cursor[1] * window->points_a_unit;
+    input->cursor[0] = (float)window->cursor[0] * window->points_per_unit;
+    input->cursor[1] = (float)window->cursor[1] * window->points_per_unit;
     input->should_close = glfwWindowShouldClose(window->handle);
     Controls controls = input_map_apply(canvas->map, input, &window->memory);
-    hold_mouse(window, controls.holds_mouse && !window->has_lost_focus);
+    capture_mouse(window, controls.holds_mouse && !window->has_lost_focus);
     canvas->input = *input;
     *input = (RawInput){0};
     memcpy(input->held, canvas->input.held, sizeof input->held);
@@ -104,7 +103,7 @@ static void window_present(Canvas *canvas) {
     glfwSwapBuffers(((WindowCanvas *)canvas)->handle);
 }
 
-// By name, so that nothing links to X11.
+// Looks the functions up by name, so that nothing links to X11.
 static GlContext find_glx(void) {
     void *(*display)(void) = (void *(*)(void))glfwGetProcAddress("glXGetCurrentDisplay");
     void *(*context)(void) = (void *(*)(void))glfwGetProcAddress("glXGetCurrentContext");
@@ -152,7 +151,7 @@ static bool create_window(WindowCanvas *window, const char *title, int width, in
                     glfw_error());
     }
     glfwMakeContextCurrent(window->handle);
-    return canvas_load_gl(glfwGetProcAddress);
+    return gfx_load(glfwGetProcAddress);
 }
 
 static void listen_for_input(WindowCanvas *window) {
@@ -178,11 +177,12 @@ Canvas *canvas_open_window(const char *title, int width, int height) {
         window_close(&window->canvas);
         return NULL;
     }
-    window->canvas.is_slow = is_software();
-    if (window->canvas.is_slow && !is_sized) {
-        // In proportion, since it has been scaled to a dense screen.
+    window->canvas.is_software = is_software();
+    if (window->canvas.is_software && !is_sized) {
+        // A ratio, because GLFW has already scaled the window for a high-DPI screen.
         glfwGetWindowSize(window->handle, &width, &height);
-        glfwSetWindowSize(window->handle, width * SLOW_WIDTH / DEFAULT_WIDTH, height * SLOW_HEIGHT / DEFAULT_HEIGHT);
+        glfwSetWindowSize(window->handle, width * SOFTWARE_WIDTH / DEFAULT_WIDTH,
+                          height * SOFTWARE_HEIGHT / DEFAULT_HEIGHT);
     }
     glfwShowWindow(window->handle);
     glfwSwapInterval(1);
@@ -190,6 +190,6 @@ Canvas *canvas_open_window(const char *title, int width, int height) {
     glClear(GL_COLOR_BUFFER_BIT);
     glfwSwapBuffers(window->handle);
     listen_for_input(window);
-    measure(window);
+    update_size(window);
     return &window->canvas;
 }

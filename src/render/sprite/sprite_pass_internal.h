@@ -1,7 +1,7 @@
 // The sprite pass's state: sprite_quads.c fills it, and sprite_pass.c draws it.
 #pragma once
 
-#include "gfx/shader.h"
+#include "render/shader.h"
 #include "render/sprite/sprite_pass.h"
 
 // shaders/sprite.vert explains the fields.
@@ -9,7 +9,7 @@ typedef struct SpriteQuad {
     float pivot[4];
     SpriteRect box, texels;
     uint16_t stored[4];
-    uint8_t color[4];
+    GfxColor color;
     uint16_t flags;
 } SpriteQuad;
 
@@ -20,18 +20,20 @@ typedef struct SpriteOrder {
     uint32_t atlas, page, quad;
 } SpriteOrder;
 
-typedef struct SpriteTexture {
+typedef struct CachedPage {
     uint64_t atlas_serial;
     uint32_t page;
-    GLuint name;
-} SpriteTexture;
+    GfxTexture texture;
+} CachedPage;
 
 struct SpritePass {
-    GLuint program, array, buffer;
-    ARRAY(SpriteTexture) textures;
+    GfxProgram program;
+    GfxBuffer buffer;
+    int softness, page_size; // uniforms
+    ARRAY(CachedPage) pages;
 
     SpriteView view;
-    vec4s sides[4]; // of what is in sight, facing in
+    vec4s side_planes[4]; // of the view frustum, facing inwards
     const Atlas *const *atlases;
     uint32_t atlas_count;
     ARRAY(SpriteQuad) quads, sorted; // `sorted` is what the buffer holds

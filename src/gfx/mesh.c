@@ -1,0 +1,98 @@
+// Buffers, vertex layouts and draw calls.
+#include "gfx/gfx_internal.h"
+
+void gfx_buffer_upload(GfxBuffer *buffer, GfxUsage usage, const void *data, size_t size) {
+    static const GLenum usages[] = {
+        [GFX_STATIC] = GL_STATIC_DRAW, [GFX_STREAM] = GL_STREAM_DRAW, [GFX_KERNEL_WRITTEN] = GL_DYNAMIC_COPY};
+    if (!buffer->id) {
+        glGenBuffers(1, &buffer->id);
+    }
+    glBindBuffer(GL_ARRAY_BUFFER, buffer->id);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, data, usages[usage]);
+}
+
+void gfx_buffer_write(GfxBuffer buffer, size_t offset, const void *data, size_t size) {
+    glBindBuffer(GL_ARRAY_BUFFER, buffer.id);
+    glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
+}
+
+void gfx_buffer_read(GfxBuffer buffer, void *data, size_t size) {
+    glBindBuffer(GL_ARRAY_BUFFER, buffer.id);
+    glGetBufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)size, data);
+}
+
+void gfx_buffer_destroy(GfxBuffer buffer) {
+    glDeleteBuffers(1, &buffer.id);
+}
+
+void gfx_bind_uniform_buffer(int binding, GfxBuffer buffer) {
+    glBindBufferBase(GL_UNIFORM_BUFFER, (GLuint)binding, buffer.id);
+}
+
+static const void *as_pointer(size_t offset) {
+    return (const void *)offset; // NOLINT(performance-no-int-to-ptr): OpenGL takes buffer offsets as pointers
+}
+
+// Points the bound vertex array at the buffer, from item `first` on. Returns the number of attributes.
+static GLuint apply_layout(const GfxLayout *layout, GfxBuffer buffer, uint32_t first, GLuint divisor) {
+    static const GLenum types[] = {
+        [GFX_FLOAT] = GL_FLOAT, [GFX_UNORM8] = GL_UNSIGNED_BYTE, [GFX_UINT16] = GL_UNSIGNED_SHORT};
+    glBindBuffer(GL_ARRAY_BUFFER, buffer.id);
+    GLuint count = 0;
+    for (; count < COUNT_OF(layout->attributes) && layout->attributes[count].components; count++) {
+        const GfxAttribute *attribute = &layout->attributes[count];
+        GLuint location = layout->first_location + count;
+        glEnableVertexAttribArray(location);
+        glVertexAttribPointer(location, attribute->components, types[attribute->scalar],
+                              attribute->scalar == GFX_UNORM8, (GLsizei)layout->stride,
+                              as_pointer(first * layout->stride + attribute->offset));
+        glVertexAttribDivisor(location, divisor);
+    }
+    return count;
+}
+
+GfxMesh gfx_mesh_create(const GfxLayout *layout, const void *vertices, size_t vertex_count, const uint32_t *indices,
+                        size_t index_count) {
+    GfxMesh mesh = {0};
+    gfx_buffer_upload(&mesh.vertices, GFX_STATIC, vertices, vertex_count * layout->stride);
+    gfx_buffer_upload(&mesh.indices, GFX_STATIC, indices, index_count * sizeof *indices);
+    glGenVertexArrays(1, &mesh.vertex_array);
+    gfx_bind_mesh(mesh);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh.indices.id);
+    apply_layout(layout, mesh.vertices, 0, 0);
+    return mesh;
+}
+
+void gfx_mesh_destroy(GfxMesh mesh) {
+    glDeleteVertexArrays(1, &mesh.vertex_array);
+    gfx_buffer_destroy(mesh.vertices);
+    gfx_buffer_destroy(mesh.indices);
+}
+
+void gfx_bind_mesh(GfxMesh mesh) {
+    glBindVertexArray(mesh.vertex_array);
+}
+
+void gfx_bind_instances(const GfxLayout *layout, GfxBuffer buffer, uint32_t first) {
+    apply_layout(layout, buffer, first, 1);
+}
+
+void gfx_draw_mesh(size_t first_index, uint32_t index_count, uint32_t base_vertex, uint32_t instance_count) {
+    glDrawElementsInstancedBaseVertex(GL_TRIANGLES, (GLsizei)index_count, GL_UNSIGNED_INT,
+                                      as_pointer(first_index * sizeof(uint32_t)), (GLsizei)instance_count,
+                                      (GLint)base_vertex);
+}
+
+void gfx_draw_quads(const GfxLayout *layout, GfxBuffer buffer, uint32_t first, uint32_t count) {
+    glBindVertexArray(gfx_context.empty_vertex_array);
+    GLuint attribute_count = apply_layout(layout, buffer, first, 1);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)count);
+    for (GLuint i = 0; i < attribute_count; i++) {
+        glDisableVertexAttribArray(layout->first_location + i);
+    }
+}
+
+void gfx_draw_triangle(void) {
+    glBindVertexArray(gfx_context.empty_vertex_array);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}

@@ -1,0 +1,62 @@
+// Compiles and links GLSL programs, and sets their uniforms.
+#include "gfx/gfx_internal.h"
+
+enum { LOG_SIZE = 2048 };
+
+static bool attach_stage(GfxProgram program, GLenum stage, GfxSource source) {
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 1, &source.text, NULL);
+    glCompileShader(shader);
+    GLint compiled = 0;
+    char log[LOG_SIZE] = "";
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, sizeof log, NULL, log);
+    glAttachShader(program.id, shader);
+    glDeleteShader(shader);
+    return compiled || FAIL("%s: the graphics driver cannot compile it: %s", source.name, log);
+}
+
+bool gfx_program_create(GfxProgram *program, GfxSource vertex, GfxSource fragment) {
+    program->id = glCreateProgram();
+    if (!attach_stage(*program, GL_VERTEX_SHADER, vertex) || !attach_stage(*program, GL_FRAGMENT_SHADER, fragment)) {
+        return false;
+    }
+    glLinkProgram(program->id);
+    GLint linked = 0;
+    char log[LOG_SIZE] = "";
+    glGetProgramiv(program->id, GL_LINK_STATUS, &linked);
+    glGetProgramInfoLog(program->id, sizeof log, NULL, log);
+    return linked || FAIL("%s: the graphics driver cannot link it: %s", fragment.name, log);
+}
+
+void gfx_program_destroy(GfxProgram program) {
+    glDeleteProgram(program.id);
+}
+
+void gfx_program_bind_block(GfxProgram program, const char *name, int binding) {
+    GLuint block = glGetUniformBlockIndex(program.id, name);
+    if (block != GL_INVALID_INDEX) {
+        glUniformBlockBinding(program.id, block, (GLuint)binding);
+    }
+}
+
+void gfx_use_program(GfxProgram program) {
+    glUseProgram(program.id);
+}
+
+int gfx_uniform(GfxProgram program, const char *name) {
+    return glGetUniformLocation(program.id, name);
+}
+
+void gfx_set_int(int uniform, int value) {
+    glUniform1i(uniform, value);
+}
+
+void gfx_set_floats(int uniform, const float *values, int count) {
+    const PFNGLUNIFORM1FVPROC set_vector[] = {glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv};
+    if (count == 16) {
+        glUniformMatrix4fv(uniform, 1, GL_FALSE, values);
+    } else {
+        set_vector[count - 1](uniform, 1, values);
+    }
+}

@@ -1,0 +1,95 @@
+#include "render/skin/skin_interop.h"
+
+#include "compute/gl_interop.h"
+
+extern const EmbeddedFile render_kernels[];
+
+_Static_assert(sizeof(SkinSource) == sizeof(ModelBinding) &&
+                   offsetof(SkinSource, offset) == offsetof(ModelBinding, offset),
+               "the kernel reads a model's bindings as they are");
+
+void skin_interop_init(SkinInterop *interop, Device *device) {
+    const ProgramDef def = {.title = "drawing", .files = render_kernels, .main = "kernels/render/skinning.cl"};
+    *interop = (SkinInterop){.device = device, .program = device ? program_load(device, &def) : NULL};
+    if (device && !interop->program) {
+        skin_interop_disable(interop);
+    }
+}
+
+void skin_interop_free(SkinInterop *interop) {
+    buffer_free(&interop->matrices);
+    buffer_free(&interop->jobs);
+    buffer_free(&interop->sources);
+    gfx_buffer_destroy(interop->gfx_buffer);
+    free(interop->host_jobs.items);
+    *interop = (SkinInterop){0};
+}
+
+void skin_interop_disable(SkinInterop *interop) {
+    log_warning("sharing between OpenCL and OpenGL failed, so poses are copied instead: %s", keel_last_error());
+    skin_interop_free(interop);
+}
+
+uint32_t skin_interop_add_model(SkinInterop *interop, const Model *model) {
+    uint32_t first = interop->source_count;
+    if (interop->device) {
+        buffer_upload(interop->device, &interop->sources, first * sizeof(SkinSource), model->bindings,
+                      model->binding_count * sizeof(SkinSource));
+        interop->source_count += model->binding_count;
+    }
+    return first;
+}
+
+bool skin_interop_begin(SkinInterop *interop, const InterpolatedSnapshot *interpolated) {
+    interop->host_jobs.count = interop->max_count = 0;
+    return interop->device && interpolated->current->shared_joints && interpolated->previous->shared_joints;
+}
+
+bool skin_interop_add(SkinInterop *interop, const InterpolatedSnapshot *interpolated, uint32_t character,
+                      uint32_t first_source, uint32_t first_binding) {
+    const SnapshotCharacter *now = &interpolated->current->characters[character];
+    interop->max_count = MAX(interop->max_count, now->model->binding_count);
+    return ARRAY_PUSH(interop->host_jobs,
+                      (SkinJob){first_source, now->model->binding_count, first_binding, now->first_joint,
+                                interpolated_earlier_joints(interpolated, character)});
+}
+
+static void recreate_buffer(SkinInterop *interop, size_t size) {
+    buffer_free(&interop->matrices);
+    gfx_buffer_upload(&interop->gfx_buffer, GFX_KERNEL_WRITTEN, NULL, size);
+    gfx_finish();
+    gl_interop_wrap(interop->device, &interop->matrices, interop->gfx_buffer.id, size);
+}
+
+bool skin_interop_run(SkinInterop *interop, const InterpolatedSnapshot *interpolated, uint32_t count, bool *is_new) {
+    *is_new = count * sizeof(Affine) > interop->matrices.size;
+    if (*is_new) {
+        recreate_buffer(interop, 2 * sizeof(Affine) * count);
+    }
+    size_t job_bytes = interop->host_jobs.count * sizeof(SkinJob);
+    buffer_reserve(interop->device, &interop->jobs, job_bytes);
+    buffer_write(interop->device, &interop->jobs, 0, interop->host_jobs.items, job_bytes);
+    // Finishing both queues is the only synchronisation that every driver with cl_khr_gl_sharing must honour.
+    gfx_finish();
+    gl_interop_acquire(interop->device, &interop->matrices);
+    LAUNCH(interop->program, "compute_skinning_matrices", interop->host_jobs.count * interop->max_count,
+           &interop->matrices, &interop->jobs, interop->host_jobs.count, interop->max_count, &interop->sources,
+           interpolated->current->shared_joints, interpolated->previous->shared_joints,
+           glm_clamp_zo(interpolated->blend));
+    return gl_interop_release(interop->device, &interop->matrices);
+}
+
+bool skin_interop_verify(const SkinInterop *interop, const Affine *expected, uint32_t count) {
+    Affine *seen = NEW(Affine, count);
+    if (!seen) {
+        return false;
+    }
+    gfx_buffer_read(interop->gfx_buffer, seen, count * sizeof(Affine));
+    bool agrees = true;
+    for (uint32_t i = 0; i < 12 * count; i++) {
+        float wanted = expected[i / 12].rows[i / 4 % 3][i % 4], found = seen[i / 12].rows[i / 4 % 3][i % 4];
+        agrees &= !isfinite(wanted) || fabsf(found - wanted) <= 1e-3f * (1 + fabsf(wanted));
+    }
+    free(seen);
+    return agrees || FAIL("OpenGL does not see what the kernel wrote");
+}
