@@ -39,9 +39,8 @@ typedef struct Joints {
     IdPool ids;
     ARRAY(JointRecord) records;
     ARRAY(JointEdit) edits;
-    ARRAY(uint64_t)
-    muted; // the body pairs that callers disabled, then scratch room to sort them together with the joints' pairs
-    uint32_t asked_count;
+    ARRAY(uint64_t) muted; // body pairs that must not collide: the callers', then room to sort them with the joints'
+    uint32_t asked_count;  // how many are the callers'
     bool any_new, any_breakable, muted_is_stale;
 } Joints;
 
@@ -77,12 +76,13 @@ typedef struct Disorder {
 // The device buffers, grouped by what indexes them.
 typedef struct BodyBuffers {
     Buffer poses, motions, loads, graph, is_awake;
-    Buffer awake, parents, velocities, unconstrained, kicks, displacements, mobilities,
-        spills; // by slot in the awake list
+    // By slot in the awake list. kernels/physics/solver/solver.cl describes the solver's.
+    Buffer awake, parents, velocities, unconstrained, kicks, displacements, mobilities, spills;
 } BodyBuffers;
 
 typedef struct ProxyBuffers {
-    Buffer proxies, searched, moved, leaf_of, members, keys;
+    Buffer proxies, searched, moved, leaf_of; // `searched` has the AABBs as of the last search for pairs
+    Buffer members, keys;                     // a BVH's proxies and their sort keys, during a rebuild
 } ProxyBuffers;
 
 typedef struct PairBuffers {

@@ -4,7 +4,6 @@
 #include "base/vector.h"
 #include "kernels/compute/append_buffer.h"
 #include "physics/physics_internal.h"
-#include "physics/query/query_def.h"
 
 enum { MIN_OVERLAPS = 256, BODIES_PER_OVERLAP = 4 };
 

@@ -33,6 +33,8 @@ typedef struct QueryBatch {
     ARRAY(keel_body) bodies;
 } QueryBatch;
 
+// Validates a definition, and converts it to its row for the device. Errors start with the field's name.
+bool query_from_def(Physics *physics, const keel_query_def *def, uint32_t ignored_kinematic_proxy, Query *query);
 bool query_batch_add(QueryBatch *batch, const keel_query_def *def, uint32_t ignored_kinematic_proxy);
 // Queues the batch as part of a tick.
 void query_batch_send(QueryBatch *batch, Readback *readback);

@@ -1,7 +1,6 @@
 // Converts a keel_query_def to a Query.
-#include "physics/query/query_def.h"
-
 #include "def/definitions.h"
+#include "physics/query/query_batch.h"
 #include "physics/shape/geometry.h"
 
 static bool fields_check(const keel_query_def *def) {
