@@ -1,5 +1,7 @@
 // Fills a new world from a scene, and writes its script.
 #include "def/definitions.h"
+#include "world/npc/npcs.h"
+#include "world/sprite/sprite_system.h"
 #include "world/state.h"
 
 typedef struct Loading {
@@ -209,7 +211,7 @@ static bool populate(keel_world *world, const Scene *scene) {
     free(loading.shapes);
     free(loading.first_ticks);
     script_sort(script);
-    return ok && sprites_populate(world, scene) && physics_apply_edits(world->physics);
+    return ok && sprites_populate(world, scene) && npcs_populate(world, scene) && physics_apply_edits(world->physics);
 }
 
 keel_world *world_from_scene(const Scene *scene, const keel_world_def *given) {

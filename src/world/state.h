@@ -5,7 +5,6 @@
 #include "character/character_system.h"
 #include "physics/query/queries.h"
 #include "world/body_looks.h"
-#include "world/sprite/sprites.h"
 #include "world/system.h"
 #include "world/world.h"
 
@@ -26,7 +25,8 @@ struct keel_world {
     Physics *physics;
     CharacterSystem *characters;
     Queries *queries;
-    Sprites *sprites;
+    struct SpriteSystem *sprites;
+    struct NpcSystem *ai;
     uint64_t scripted_tick; // the last tick for which the script ran, counted from 1
 
     bool is_stepping;

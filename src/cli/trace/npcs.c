@@ -1,6 +1,6 @@
 #include "cli/trace/npcs.h"
 
-#include "world/sprite/sprites.h"
+#include "world/npc/npcs.h"
 #include "world/world.h"
 
 typedef struct TracedNpcEvent {

@@ -1,8 +1,8 @@
 // The public calls on NPCs and their events.
 #include "base/vector.h"
-#include "def/definitions.h"
+#include "def/sized_struct.h"
 #include "sprite/random.h"
-#include "world/sprite/sprites_internal.h"
+#include "world/npc/npc_system.h"
 
 #include <string.h>
 
@@ -10,67 +10,67 @@ NpcPlane npc_plane(const keel_world *world) {
     return world->def.dimensions == 3 ? NPC_ON_GROUND : world->def.gravity.y == 0 ? NPC_TOP_DOWN : NPC_SIDE_VIEW;
 }
 
-static bool may_change(const keel_world *world) {
-    return !world->sprites->is_deciding || FAIL("a task cannot add or remove an NPC: do that from on_tick");
+static bool check_not_deciding(const keel_world *world) {
+    return !world->ai->is_deciding || FAIL("a task cannot add or remove an NPC: do that from on_tick");
 }
 
 bool keel_npc_types_load(keel_world *world, const char *path) {
     REFUSE_NULL(world, false);
-    return library_add_bestiary(world->sprites->library, path, &(uint32_t){0});
+    return npc_library_add_file(world->ai->library, world->sprites->library, path, &(uint32_t){0});
 }
 
 static bool start_npc(keel_world *world, WorldNpc *npc, const keel_npc_def *def) {
     SavedNpc *saved = &npc->saved;
     vec3_store(saved->position, vec3_from_keel(def->position));
     saved->position[2] = world->def.dimensions == 3 ? def->position.z : 0;
-    saved->mind =
+    saved->agent =
         npc_start(npc->type, saved->position, splitmix((uint32_t)(npc->slot.id >> 32), (uint32_t)npc->slot.id));
     saved->layer = def->layer;
     npc->name = def->name ? text_copy(def->name) : NULL;
-    return (!def->name || npc->name) && npc_embody(world, npc, def);
+    return (!def->name || npc->name) && npc_add_actor(world, npc, def);
 }
 
 keel_npc keel_npc_add(keel_world *world, const keel_npc_def *given) {
     REFUSE_NULL(world, (keel_npc){0});
-    Sprites *sprites = world->sprites;
+    NpcSystem *ai = world->ai;
     keel_npc_def def = KEEL_NPC_DEFAULTS;
-    uint32_t bestiary = 0;
-    NpcType *type = may_change(world) && definition_read(&def, given, "keel_npc_def") && npc_def_check(&def)
-                        ? library_find_type(sprites->library, def.type, &bestiary)
+    uint32_t file = 0;
+    NpcType *type = check_not_deciding(world) && definition_read(&def, given, "keel_npc_def") && npc_def_check(&def)
+                        ? npc_library_find_type(ai->library, def.type, &file)
                         : NULL;
-    WorldNpc *npc = type ? slots_take(&sprites->npcs) : NULL;
+    WorldNpc *npc = type ? slots_take(&ai->npcs) : NULL;
     if (npc) {
         npc->type = type;
-        npc->bestiary = bestiary;
+        npc->file = file;
         if (start_npc(world, npc, &def)) {
             return (keel_npc){npc->slot.id};
         }
-        npc_dismiss(world, npc);
+        npc_remove(world, npc);
     }
     error_prefix("NPC %s", def.name ? def.name : "definition");
     return (keel_npc){0};
 }
 
-bool npc_dismiss(keel_world *world, WorldNpc *npc) {
+bool npc_remove(keel_world *world, WorldNpc *npc) {
     const SavedNpc *saved = &npc->saved;
-    if (npc_has_form(world, npc) &&
+    if (npc_has_actor(world, npc) &&
         !(saved->body.id ? keel_body_remove(world, saved->body) : keel_character_remove(world, saved->character))) {
         return false;
     }
     free(npc->name);
-    slots_release(&world->sprites->npcs, &npc->slot);
+    slots_release(&world->ai->npcs, &npc->slot);
     return true;
 }
 
 bool keel_npc_remove(keel_world *world, keel_npc npc) {
     REFUSE_NULL(world, false);
-    WorldNpc *found = slots_find(&world->sprites->npcs, npc.id);
-    return found && may_change(world) && npc_dismiss(world, found);
+    WorldNpc *found = slots_find(&world->ai->npcs, npc.id);
+    return found && check_not_deciding(world) && npc_remove(world, found);
 }
 
 keel_npc keel_npc_find(const keel_world *world, const char *name) {
     REFUSE_NULL(world, (keel_npc){0});
-    const Slots *npcs = &world->sprites->npcs;
+    const Slots *npcs = &world->ai->npcs;
     for (uint32_t i = 0; name && i < npcs->count; i++) {
         const WorldNpc *npc = slots_at(npcs, i);
         if (npc && npc->name && strcmp(npc->name, name) == 0) {
@@ -83,26 +83,27 @@ keel_npc keel_npc_find(const keel_world *world, const char *name) {
 
 keel_npc_state npc_describe(const WorldNpc *npc, NpcPlane plane) {
     const SavedNpc *saved = &npc->saved;
-    const NpcAgent *mind = &saved->mind;
+    const NpcAgent *agent = &saved->agent;
     const Flipbooks *books = &npc->type->flipbooks;
-    float across = mind->heading[1];
+    float second_axis = agent->heading[1];
     return (keel_npc_state){
         .size = sizeof(keel_npc_state),
-        .health = mind->health,
+        .health = agent->health,
         .type = npc->type->name,
-        .task = mind->task == SPRITE_NONE || npc_is_dead(mind) ? NULL : npc->type->tasks[mind->task].name,
-        .animation = books->atlas ? playback_name(&mind->animator.playback, books) : NULL,
+        .task = agent->task == SPRITE_NONE || npc_is_dead(agent) ? NULL : npc->type->tasks[agent->task].name,
+        .animation = books->atlas ? playback_name(&agent->animator.playback, books) : NULL,
         .body = saved->body,
         .character = saved->character,
         .position = keel_vec3_load(saved->position),
         .velocity = keel_vec3_load(saved->velocity),
-        .facing = {mind->heading[0], plane == NPC_TOP_DOWN ? across : 0, plane == NPC_ON_GROUND ? across : 0},
-        .frame = books->atlas ? playback_frame(&mind->animator.playback, books) : 0};
+        .facing = {agent->heading[0], plane == NPC_TOP_DOWN ? second_axis : 0,
+                   plane == NPC_ON_GROUND ? second_axis : 0},
+        .frame = books->atlas ? playback_frame(&agent->animator.playback, books) : 0};
 }
 
 bool keel_npc_get(const keel_world *world, keel_npc npc, keel_npc_state *state) {
     REFUSE_NULL(world, false);
-    const WorldNpc *found = slots_find(&world->sprites->npcs, npc.id);
+    const WorldNpc *found = slots_find(&world->ai->npcs, npc.id);
     if (!found) {
         return false;
     }
@@ -112,7 +113,7 @@ bool keel_npc_get(const keel_world *world, keel_npc npc, keel_npc_state *state) 
 
 bool keel_npc_set_target(keel_world *world, keel_npc npc, keel_character target) {
     REFUSE_NULL(world, false);
-    WorldNpc *found = slots_find(&world->sprites->npcs, npc.id);
+    WorldNpc *found = slots_find(&world->ai->npcs, npc.id);
     if (!found || (target.id && !characters_find(world->characters, target))) {
         return false;
     }
@@ -122,47 +123,33 @@ bool keel_npc_set_target(keel_world *world, keel_npc npc, keel_character target)
 
 bool keel_npc_hurt(keel_world *world, keel_npc npc, float damage) {
     REFUSE_NULL(world, false);
-    WorldNpc *found = slots_find(&world->sprites->npcs, npc.id);
+    WorldNpc *found = slots_find(&world->ai->npcs, npc.id);
     if (!found || (isnan(damage) && !FAIL("damage: it is not a number"))) {
         return false;
     }
-    npc_hurt(&found->saved.mind, found->type, damage);
+    npc_hurt(&found->saved.agent, found->type, damage);
     return true;
 }
 
 bool keel_npc_raise(keel_world *world, keel_npc npc, const char *event) {
     REFUSE_NULL(world, false);
-    WorldNpc *found = slots_find(&world->sprites->npcs, npc.id);
+    WorldNpc *found = slots_find(&world->ai->npcs, npc.id);
     uint32_t number = 0;
     if (!found || !(event ? npc_type_event(found->type, event, &number) : FAIL("the event's name is NULL"))) {
         return false;
     }
-    npc_raise(&found->saved.mind, number);
+    npc_raise(&found->saved.agent, number);
     return true;
 }
 
 uint32_t keel_npc_event_count(const keel_world *world) {
     REFUSE_NULL(world, 0);
-    return world->sprites->events.count;
+    return world->ai->events.count;
 }
 
 bool keel_npc_event_get(const keel_world *world, uint32_t index, keel_npc_event *event) {
     REFUSE_NULL(world, false);
     uint32_t count = keel_npc_event_count(world);
-    return index < count ? definition_write(event, &world->sprites->events.items[index], "keel_npc_event")
+    return index < count ? definition_write(event, &world->ai->events.items[index], "keel_npc_event")
                          : FAIL("there is no NPC event %u: the last tick had %u", index, count);
-}
-
-uint32_t world_npc_end(const keel_world *world) {
-    return world->sprites->npcs.count;
-}
-
-keel_npc world_npc_at(const keel_world *world, uint32_t place) {
-    const Slot *slot = slots_at(&world->sprites->npcs, place);
-    return (keel_npc){slot ? slot->id : 0};
-}
-
-char *world_npc_label(const keel_world *world, keel_npc npc) {
-    const WorldNpc *found = slots_find(&world->sprites->npcs, npc.id);
-    return found && found->name ? text_copy(found->name) : text_format("npcs[%u]", (uint32_t)npc.id - 1);
 }

@@ -1,7 +1,7 @@
-// Users' tasks, behind the form that the built-in ones have.
+// User tasks: adapts the public keel_task_def to the NpcTask interface of the built-in ones.
 #include "base/vector.h"
 #include "def/definitions.h"
-#include "world/sprite/sprites_internal.h"
+#include "world/npc/npc_system.h"
 
 #include <string.h>
 
@@ -11,7 +11,8 @@ typedef struct UserTask {
 } UserTask;
 
 static keel_npc_senses senses_of(const NpcTaskContext *context, keel_npc_state *state) {
-    const WorldNpc *npc = (const WorldNpc *)((const char *)context->npc - offsetof(WorldNpc, saved.mind));
+    // The agent is embedded in its WorldNpc.
+    const WorldNpc *npc = (const WorldNpc *)((const char *)context->npc - offsetof(WorldNpc, saved.agent));
     *state = npc_describe(npc, context->perception->plane);
     return (keel_npc_senses){.size = sizeof(keel_npc_senses),
                              .dt = context->seconds,
@@ -37,6 +38,7 @@ static void step(NpcTaskContext *context) {
     NpcTaskState *memory = context->memory;
     keel_npc_state state;
     keel_npc_senses senses = senses_of(context, &state);
+    // The user's three floats of memory are stored in `limit` and `goal`.
     keel_npc_plan plan = {sizeof plan, .memory = {memory->limit, memory->goal[0], memory->goal[1]}};
     task->def.step(&senses, &plan, task->def.user);
     *memory = (NpcTaskState){0, memory->time, plan.memory[0], {plan.memory[1], plan.memory[2]}};
@@ -45,10 +47,10 @@ static void step(NpcTaskContext *context) {
         plan.velocity = (keel_vec3){0};
     }
     NpcPlane plane = context->perception->plane;
-    float way[2] = {plan.velocity.x, plane == NPC_TOP_DOWN    ? plan.velocity.y
-                                     : plane == NPC_ON_GROUND ? plan.velocity.z
-                                                              : 0};
-    npc_move(context, way, hypotf(way[0], way[1]), plan.run ? NPC_RUN : NPC_WALK);
+    float direction[2] = {plan.velocity.x, plane == NPC_TOP_DOWN    ? plan.velocity.y
+                                           : plane == NPC_ON_GROUND ? plan.velocity.z
+                                                                    : 0};
+    npc_move(context, direction, hypotf(direction[0], direction[1]), plan.run ? NPC_RUN : NPC_WALK);
     context->jumps = plan.jump;
     if (plan.done) {
         npc_end_task(context);
@@ -57,17 +59,17 @@ static void step(NpcTaskContext *context) {
 
 bool keel_npc_task_add(keel_world *world, const char *type, const keel_task_def *given) {
     REFUSE_NULL(world, false);
-    SpriteLibrary *library = world->sprites->library;
+    NpcLibrary *library = world->ai->library;
     keel_task_def def = KEEL_TASK_DEFAULTS;
-    NpcType *found = library_find_type(library, type, &(uint32_t){0});
+    NpcType *found = npc_library_find_type(library, type, &(uint32_t){0});
     if (!found || !definition_read(&def, given, "keel_task_def") ||
         !range_check("priority", def.priority, -LARGEST_VALUE, LARGEST_VALUE) ||
         !range_check("cooldown", def.cooldown, 0, LARGEST_VALUE)) {
         return false;
     }
-    if (!def.name || !def.wants || !def.step || world->sprites->is_deciding) {
-        return FAIL(world->sprites->is_deciding ? "a task cannot add a task: do that from on_tick"
-                                                : "a task needs a name, and both its functions, wants and step");
+    if (!def.name || !def.wants || !def.step || world->ai->is_deciding) {
+        return FAIL(world->ai->is_deciding ? "a task cannot add a task: do that from on_tick"
+                                           : "a task needs a name, and both its functions, wants and step");
     }
     size_t length = strlen(def.name);
     UserTask *task = allocate(1, sizeof *task + length + 1);

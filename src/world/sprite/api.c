@@ -1,52 +1,53 @@
 // The public calls on atlases, sprites and the pixel camera.
-#include "def/definitions.h"
-#include "world/sprite/sprites_internal.h"
+#include "def/sized_struct.h"
+#include "world/sprite/sprite_system.h"
 
 #include <string.h>
 
 keel_atlas keel_atlas_load(keel_world *world, const keel_atlas_def *given) {
     REFUSE_NULL(world, (keel_atlas){0});
     keel_atlas_def def = KEEL_ATLAS_DEFAULTS;
-    uint32_t sheet;
-    bool ok =
-        definition_read(&def, given, "keel_atlas_def") && library_add_sheet(world->sprites->library, &def, &sheet);
-    return (keel_atlas){ok ? sheet + 1 : 0};
+    uint32_t atlas;
+    bool ok = definition_read(&def, given, "keel_atlas_def") &&
+              sprite_library_add_atlas(world->sprites->library, &def, &atlas);
+    return (keel_atlas){ok ? atlas + 1 : 0};
 }
 
-static const Flipbooks *books_of(const keel_world *world, uint32_t sheet) {
-    return &world->sprites->library->sheets.items[sheet].books;
+static const Flipbooks *books_of(const keel_world *world, uint32_t atlas) {
+    return &world->sprites->library->atlases.items[atlas].books;
 }
 
 bool keel_atlas_has(const keel_world *world, keel_atlas atlas, const char *animation) {
     REFUSE_NULL(world, false);
-    uint32_t sheet;
-    return library_find_sheet(world->sprites->library, atlas, &sheet) && animation &&
-           flipbook_exists(flipbooks_find(books_of(world, sheet), animation));
+    uint32_t index;
+    return sprite_library_find_atlas(world->sprites->library, atlas, &index) && animation &&
+           flipbook_exists(flipbooks_find(books_of(world, index), animation));
 }
 
-#define COPY_LOOKS(to, from)                                                                                           \
+// Copies the fields that keel_sprite_def and SavedSprite share, in either direction.
+#define COPY_SHARED_FIELDS(to, from)                                                                                   \
     ((to).body = (from).body, (to).position = (from).position, (to).angle = (from).angle, (to).tint = (from).tint,     \
      (to).flags = (from).flags, (to).layer = (from).layer, memcpy((to).anchor, (from).anchor, sizeof(to).anchor),      \
      memcpy((to).scale, (from).scale, sizeof(to).scale), memcpy((to).parallax, (from).parallax, sizeof(to).parallax),  \
      memcpy((to).drift, (from).drift, sizeof(to).drift))
 
-bool sprite_saved_check(const SavedSprite *saved) {
+bool saved_sprite_check(const SavedSprite *saved) {
     keel_sprite_def def = KEEL_SPRITE_DEFAULTS;
-    COPY_LOOKS(def, *saved);
+    COPY_SHARED_FIELDS(def, *saved);
     return sprite_def_check(&def);
 }
 
-// Fills all but the slot.
+// Validates a definition and fills in the sprite, except its slot and its playback's phase and seed.
 static bool read_sprite(const keel_world *world, const keel_sprite_def *given, WorldSprite *sprite) {
     keel_sprite_def def = KEEL_SPRITE_DEFAULTS;
     SavedSprite *saved = &sprite->saved;
     if (!definition_read(&def, given, "keel_sprite_def") || !sprite_def_check(&def) ||
-        !library_find_sheet(world->sprites->library, def.atlas, &sprite->sheet) ||
-        !flipbooks_require(books_of(world, sprite->sheet), def.animation, &saved->playback.pair) ||
+        !sprite_library_find_atlas(world->sprites->library, def.atlas, &sprite->atlas) ||
+        !flipbooks_require(books_of(world, sprite->atlas), def.animation, &saved->playback.pair) ||
         (def.body.id && !physics_body_index(world->physics, def.body))) {
         return FAIL_IN("sprite definition");
     }
-    COPY_LOOKS(*saved, def);
+    COPY_SHARED_FIELDS(*saved, def);
     saved->is_backdrop = sprite_def_is_backdrop(&def);
     saved->playback.facing = def.flags & KEEL_FACE_LEFT ? FACING_LEFT : FACING_RIGHT;
     return true;
@@ -75,7 +76,7 @@ bool keel_sprite_set(keel_world *world, keel_sprite sprite, const keel_sprite_de
     if (!read_sprite(world, def, &read)) {
         return false;
     }
-    if (read.sheet != old->sheet ||
+    if (read.atlas != old->atlas ||
         read.saved.playback.pair.books[FACING_RIGHT] != old->saved.playback.pair.books[FACING_RIGHT]) {
         read.saved.playback.phase = 0;
     }
@@ -87,7 +88,7 @@ bool keel_sprite_play(keel_world *world, keel_sprite sprite, const char *animati
     REFUSE_NULL(world, false);
     WorldSprite *found = slots_find(&world->sprites->sprites, sprite.id);
     FlipbookPair pair;
-    if (!found || !flipbooks_require(books_of(world, found->sheet), animation, &pair)) {
+    if (!found || !flipbooks_require(books_of(world, found->atlas), animation, &pair)) {
         return false;
     }
     playback_start(&found->saved.playback, pair);
@@ -101,7 +102,7 @@ bool keel_sprite_get(const keel_world *world, keel_sprite sprite, keel_sprite_st
         return false;
     }
     const FlipbookPlayback *playback = &found->saved.playback;
-    const Flipbooks *books = books_of(world, found->sheet);
+    const Flipbooks *books = books_of(world, found->atlas);
     keel_sprite_state result = {sizeof result, playback_frame(playback, books), playback_name(playback, books),
                                 .finished = playback_finished(playback, books)};
     return definition_write(state, &result, "keel_sprite_state");
@@ -114,18 +115,6 @@ bool keel_sprite_remove(keel_world *world, keel_sprite sprite) {
         slots_release(&world->sprites->sprites, slot);
     }
     return slot != NULL;
-}
-
-void sprites_advance(keel_world *world) {
-    Slots *slots = &world->sprites->sprites;
-    for (uint32_t i = 0; i < slots->count; i++) {
-        WorldSprite *sprite = slots_at(slots, i);
-        if (sprite && sprite->saved.body.id && !world_has_body(world, sprite->saved.body)) {
-            slots_release(slots, &sprite->slot);
-        } else if (sprite) {
-            playback_advance(&sprite->saved.playback, books_of(world, sprite->sheet), 1 / world->def.tick_rate);
-        }
-    }
 }
 
 bool keel_world_set_pixel_camera(keel_world *world, const keel_pixel_camera *camera) {

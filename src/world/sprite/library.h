@@ -1,59 +1,48 @@
-// The atlases, tile maps and NPC files that a world has loaded. Nothing leaves it, and a restored world shares it, so
-// snapshots can point into it and users' tasks outlive a restore.
+// The atlases and tile maps that a world has loaded. Nothing is ever removed, and a restored world shares its
+// predecessor's library, so snapshots can point into it.
 #pragma once
 
-#include "ai/npc_type.h"
 #include "base/bytes.h"
 #include "sprite/sprite_defs.h"
 #include "sprite/tile_map.h"
 
-// A definition as bytes: what a save holds, and what tells two loads to be the same.
-typedef struct Recipe {
+// A serialised definition. Saves store it, and comparing two tells whether a definition is already loaded.
+typedef struct PackedDef {
     char *bytes;
     size_t size;
-} Recipe;
+} PackedDef;
 
-typedef struct Sheet {
-    Recipe recipe;
+typedef struct LoadedAtlas {
+    PackedDef packed;
     Atlas *atlas;
     Flipbooks books;
     float pixels_per_metre;
-    uint32_t drawn; // its place in the library's `atlases`
-} Sheet;
+    uint32_t draw_index; // in SpriteLibrary.draw_table
+} LoadedAtlas;
 
-typedef struct Tiling {
-    Recipe recipe;
-    uint32_t sheet; // or SPRITE_NONE
+typedef struct LoadedTileMap {
+    PackedDef packed;
+    uint32_t atlas; // index in the library, or SPRITE_NONE
     TileMap *map;
-} Tiling;
-
-typedef struct Bestiary {
-    char *path;
-    NpcFile *file;
-    uint32_t first_drawn;
-} Bestiary;
+} LoadedTileMap;
 
 typedef struct SpriteLibrary {
-    uint32_t owners;
-    ARRAY(Sheet) sheets; // a keel_atlas is a place plus 1
-    ARRAY(Tiling) tilings;
-    ARRAY(Bestiary) bestiaries;
-    ARRAY(const Atlas *) atlases; // all of them, as the renderer numbers them
-    ARRAY(void *) user_tasks;
+    uint32_t references;
+    ARRAY(LoadedAtlas) atlases; // a keel_atlas is an index plus 1
+    ARRAY(LoadedTileMap) tile_maps;
+    // The table that Sprite.atlas indexes. Other systems append atlases that they own and keep for as long.
+    ARRAY(const Atlas *) draw_table;
 } SpriteLibrary;
 
-// Frees it when its last owner lets go.
-void library_release(SpriteLibrary *library);
+// Drops a reference, and frees the library with the last.
+void sprite_library_release(SpriteLibrary *library);
+// Gives an atlas's index, or an error for an id that is not an atlas's.
+bool sprite_library_find_atlas(const SpriteLibrary *library, keel_atlas id, uint32_t *atlas);
 
-// These load what is new, and give its place. The last sets the last error for an id that is not an atlas's.
-bool library_add_sheet(SpriteLibrary *library, const keel_atlas_def *def, uint32_t *sheet);
-bool library_add_tiling(SpriteLibrary *library, const keel_tile_map_def *def, uint32_t sheet, uint32_t *tiling);
-bool library_add_bestiary(SpriteLibrary *library, const char *path, uint32_t *bestiary);
-bool library_find_sheet(const SpriteLibrary *library, keel_atlas atlas, uint32_t *sheet);
-
-// The same from saved recipes.
-bool library_load_sheet(SpriteLibrary *library, ByteReader recipe, uint32_t *sheet);
-bool library_load_tiling(SpriteLibrary *library, ByteReader recipe, uint32_t sheet, uint32_t *tiling);
-
-// In the latest file that has it. NULL, with an error that suggests the nearest name, if none does.
-NpcType *library_find_type(const SpriteLibrary *library, const char *name, uint32_t *bestiary);
+// These give a definition's index, and load it first if it is new.
+bool sprite_library_add_atlas(SpriteLibrary *library, const keel_atlas_def *def, uint32_t *atlas);
+bool sprite_library_add_tile_map(SpriteLibrary *library, const keel_tile_map_def *def, uint32_t atlas,
+                                 uint32_t *tile_map);
+// The same, from a PackedDef's bytes.
+bool sprite_library_load_atlas(SpriteLibrary *library, ByteReader packed, uint32_t *atlas);
+bool sprite_library_load_tile_map(SpriteLibrary *library, ByteReader packed, uint32_t atlas, uint32_t *tile_map);

@@ -1,30 +1,21 @@
-// Adds a scene's sprites, tile maps and NPCs to a new world.
+// Adds a scene's atlases, pixel camera, tile maps and sprites to a new world.
 #include "scene/sprites.h"
-#include "world/sprite/sprites_internal.h"
-
-static bool load_files(keel_world *world, const Scene *scene, keel_atlas *atlases) {
-    const SceneSprites *from = scene->sprites;
-    bool ok = true;
-    log_set_muted(true); // the scene's reader has given their warnings
-    for (uint32_t i = 0; ok && i < from->atlases.count; i++) {
-        atlases[i + 1] = keel_atlas_load(world, &from->atlases.items[i].def);
-        ok = atlases[i + 1].id;
-    }
-    for (uint32_t i = 0; ok && i < scene->npc_file_count; i++) {
-        ok = keel_npc_types_load(world, scene->npc_files[i].path);
-    }
-    log_set_muted(false);
-    return ok;
-}
+#include "world/sprite/sprite_system.h"
 
 bool sprites_populate(keel_world *world, const Scene *scene) {
     const SceneSprites *from = scene->sprites;
     if (!from) {
         return true;
     }
-    keel_atlas *atlases = NEW(keel_atlas, from->atlases.count + 1);
-    bool ok = atlases && load_files(world, scene, atlases) &&
-              (!from->camera.size || keel_world_set_pixel_camera(world, &from->camera));
+    keel_atlas *atlases = NEW(keel_atlas, from->atlases.count + 1); // maps the scene's ids to the world's
+    bool ok = atlases != NULL;
+    log_set_muted(true); // the scene reader has already logged these files' warnings
+    for (uint32_t i = 0; ok && i < from->atlases.count; i++) {
+        atlases[i + 1] = keel_atlas_load(world, &from->atlases.items[i].def);
+        ok = atlases[i + 1].id;
+    }
+    log_set_muted(false);
+    ok = ok && (!from->camera.size || keel_world_set_pixel_camera(world, &from->camera));
     for (uint32_t i = 0; ok && i < from->tile_maps.count; i++) {
         keel_tile_map_def def = from->tile_maps.items[i];
         def.atlas = atlases[def.atlas.id];
@@ -36,9 +27,6 @@ bool sprites_populate(keel_world *world, const Scene *scene) {
         def.atlas = atlases[def.atlas.id];
         def.body = body == SCENE_NO_BODY ? def.body : world->script.actors.items[body].body;
         ok = keel_sprite_add(world, &def).id;
-    }
-    for (uint32_t i = 0; ok && i < scene->npc_count; i++) {
-        ok = keel_npc_add(world, &scene->npcs[i]).id || FAIL_IN("npcs[%u]", i);
     }
     free(atlases);
     return ok || FAIL_IN("%s", scene->path);

@@ -1,14 +1,14 @@
 // The public calls on tile maps.
-#include "def/definitions.h"
-#include "world/sprite/sprites_internal.h"
+#include "def/sized_struct.h"
+#include "world/sprite/sprite_system.h"
 
-static const float PLANK_THICKNESS = 0.25F; // in tiles
+static const float ONE_WAY_THICKNESS = 0.25F; // of a one-way tile's collider, in tiles
 
 static bool add_collider(keel_world *world, WorldTileMap *map, const keel_tile_map_def *def, TileCollider collider) {
     SpriteRect rect = collider.rect;
     keel_filter filter = KEEL_FILTER_DEFAULTS;
     filter.one_way = collider.collision == KEEL_TILE_ONE_WAY;
-    rect.bottom = filter.one_way ? rect.top - PLANK_THICKNESS * def->tile_size : rect.bottom;
+    rect.bottom = filter.one_way ? rect.top - ONE_WAY_THICKNESS * def->tile_size : rect.bottom;
     keel_body_def body = KEEL_BODY_DEFAULTS;
     body.type = KEEL_STATIC;
     body.shape = keel_box(rect.right - rect.left, rect.top - rect.bottom, 1);
@@ -35,10 +35,10 @@ keel_tile_map keel_tile_map_add(keel_world *world, const keel_tile_map_def *give
     REFUSE_NULL(world, (keel_tile_map){0});
     SpriteLibrary *library = world->sprites->library;
     keel_tile_map_def def = KEEL_TILE_MAP_DEFAULTS;
-    uint32_t sheet = SPRITE_NONE, tiling;
+    uint32_t atlas = SPRITE_NONE, tile_map;
     if (!definition_read(&def, given, "keel_tile_map_def") || !tile_map_def_check(&def, world->def.dimensions) ||
-        (def.atlas.id && !library_find_sheet(library, def.atlas, &sheet)) ||
-        !library_add_tiling(library, &def, sheet, &tiling)) {
+        (def.atlas.id && !sprite_library_find_atlas(library, def.atlas, &atlas)) ||
+        !sprite_library_add_tile_map(library, &def, atlas, &tile_map)) {
         error_prefix("tile map definition");
         return (keel_tile_map){0};
     }
@@ -46,9 +46,9 @@ keel_tile_map keel_tile_map_add(keel_world *world, const keel_tile_map_def *give
     if (!map) {
         return (keel_tile_map){0};
     }
-    map->tiling = tiling;
+    map->tile_map = tile_map;
     map->saved = (SavedTileMap){{def.parallax[0], def.parallax[1]}, def.tint, def.layer};
-    const TileMap *tiles = library->tilings.items[tiling].map;
+    const TileMap *tiles = library->tile_maps.items[tile_map].map;
     bool ok = ARRAY_RESERVE(map->colliders, tiles->colliders.count);
     for (uint32_t i = 0; ok && i < tiles->colliders.count; i++) {
         ok = add_collider(world, map, &def, tiles->colliders.items[i]);

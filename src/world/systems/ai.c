@@ -1,17 +1,44 @@
-// The row for NPCs, which drive bodies and characters. Their table is created and destroyed with the sprites'.
-#include "world/state.h"
+// The row for NPCs, which steer bodies and characters and may be drawn as sprites. The rest is in world/npc.
+#include "world/npc/npc_system.h"
 
-static bool decide(keel_world *world, TickContext *tick) {
-    return npcs_decide(world, tick->timer);
+static bool create(keel_world *world) {
+    NpcSystem *ai = world->ai = NEW(NpcSystem, 1);
+    if (!ai || !(ai->library = NEW(NpcLibrary, 1))) {
+        return false;
+    }
+    ai->library->references = 1;
+    ai->npcs = (Slots){"NPC", .item_size = sizeof(WorldNpc)};
+    return true;
 }
 
-static bool conclude(keel_world *world, TickContext *tick) {
-    return npcs_conclude(world, tick->timer);
+static void destroy(keel_world *world) {
+    NpcSystem *ai = world->ai;
+    if (!ai) {
+        return;
+    }
+    for (uint32_t i = 0; i < ai->npcs.count; i++) {
+        WorldNpc *npc = slots_at(&ai->npcs, i);
+        free(npc ? npc->name : NULL);
+    }
+    free(ai->npcs.items);
+    free(ai->events.items);
+    npc_library_release(ai->library);
+    free(ai);
 }
 
-static bool restore(keel_world *world, RestoreContext *from) {
-    return npcs_load(world, &from->state);
+static void free_snapshot(void *memory) {
+    free(((NpcCapture *)memory)->items);
 }
 
-const WorldSystem ai_system = {"NPCs",       .decide = decide,  .conclude = conclude, .tag = "NPCS",
-                               .version = 1, .save = npcs_save, .restore = restore};
+const WorldSystem ai_system = {"NPCs",
+                               create,
+                               destroy,
+                               .decide = npcs_decide,
+                               .conclude = npcs_conclude,
+                               .tag = "NPCS",
+                               .version = 1,
+                               .save = npcs_save,
+                               .restore = npcs_restore,
+                               .snapshot = npcs_snapshot,
+                               .free_snapshot = free_snapshot,
+                               .snapshot_memory_size = sizeof(NpcCapture)};

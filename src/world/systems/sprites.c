@@ -1,31 +1,58 @@
-// The row for sprites, tile maps and the pixel camera. Its snapshot also has the NPCs' sprites.
-#include "world/capture_internal.h"
-#include "world/state.h"
+// The row for sprites, tile maps and the pixel camera. The rest of the system is in world/sprite.
+#include "world/sprite/sprite_system.h"
 
 static bool create(keel_world *world) {
-    world->sprites = sprites_create();
-    return world->sprites != NULL;
-}
-
-static void destroy(keel_world *world) {
-    sprites_destroy(world->sprites);
-}
-
-static bool conclude(keel_world *world, TickContext *tick) {
-    sprites_conclude(world, tick->timer);
+    SpriteSystem *sprites = world->sprites = NEW(SpriteSystem, 1);
+    if (!sprites || !(sprites->library = NEW(SpriteLibrary, 1))) {
+        return false;
+    }
+    sprites->library->references = 1;
+    sprites->sprites = (Slots){"sprite", .item_size = sizeof(WorldSprite)};
+    sprites->maps = (Slots){"tile map", .item_size = sizeof(WorldTileMap)};
     return true;
 }
 
-static bool restore(keel_world *world, RestoreContext *from) {
-    return sprites_load(world, from->old->sprites, &from->state);
+static void destroy(keel_world *world) {
+    SpriteSystem *sprites = world->sprites;
+    if (!sprites) {
+        return;
+    }
+    for (uint32_t i = 0; i < sprites->maps.count; i++) {
+        WorldTileMap *map = slots_at(&sprites->maps, i);
+        free(map ? map->colliders.items : NULL);
+    }
+    free(sprites->sprites.items);
+    free(sprites->maps.items);
+    sprite_library_release(sprites->library);
+    free(sprites);
 }
 
-static bool snapshot(keel_world *world, Capture *capture, void *memory) {
-    return sprites_capture(world, memory, &capture->snapshot.sprites);
+// Advances the flip-books, and removes the sprites of removed bodies.
+static bool conclude(keel_world *world, TickContext *tick) {
+    Slots *slots = &world->sprites->sprites;
+    if (slots->count == 0) {
+        return true;
+    }
+    stage_mark(tick->timer, "read_back");
+    for (uint32_t i = 0; i < slots->count; i++) {
+        WorldSprite *sprite = slots_at(slots, i);
+        if (sprite && sprite->saved.body.id && !world_has_body(world, sprite->saved.body)) {
+            slots_release(slots, &sprite->slot);
+        } else if (sprite) {
+            const Flipbooks *books = &world->sprites->library->atlases.items[sprite->atlas].books;
+            playback_advance(&sprite->saved.playback, books, 1 / world->def.tick_rate);
+        }
+    }
+    stage_mark(tick->timer, "npcs"); // a profile has one stage for sprites and NPCs
+    return true;
 }
 
 static void free_snapshot(void *memory) {
-    sprite_capture_free(memory);
+    SpriteCapture *capture = memory;
+    free(capture->atlases.items);
+    free(capture->sprites.items);
+    free(capture->tiles.items);
+    free(capture->backdrops.items);
 }
 
 const WorldSystem sprite_system = {"sprites",
@@ -35,7 +62,7 @@ const WorldSystem sprite_system = {"sprites",
                                    .tag = "SPRT",
                                    .version = 1,
                                    .save = sprites_save,
-                                   .restore = restore,
-                                   .snapshot = snapshot,
+                                   .restore = sprites_restore,
+                                   .snapshot = sprites_snapshot,
                                    .free_snapshot = free_snapshot,
                                    .snapshot_memory_size = sizeof(SpriteCapture)};
