@@ -1,3 +1,4 @@
+// Keeps, finds and restores the checkpoints of a session.
 #include "session/history.h"
 
 #include "world/world.h"
@@ -5,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const size_t most_bytes = (size_t)256 << 20;
+static const size_t memory_budget = (size_t)256 << 20;
 
 bool history_add(History *history, keel_world *world, const void *state, size_t state_size) {
     Checkpoint checkpoint = {.tick = world_tick_count(world), .state = allocate(1, state_size)};
@@ -32,10 +33,10 @@ static void drop(History *history, uint32_t first, uint32_t end) {
     history->checkpoints.count -= end - first;
 }
 
-void history_forget_before(History *history, uint64_t tick) {
+void history_drop_before(History *history, uint64_t tick) {
     const Checkpoint *items = history->checkpoints.items;
     uint32_t kept = history->checkpoints.count;
-    for (size_t bytes = 0; kept > 1 && items[kept - 1].tick >= tick && bytes < most_bytes; kept--) {
+    for (size_t bytes = 0; kept > 1 && items[kept - 1].tick >= tick && bytes < memory_budget; kept--) {
         bytes += items[kept - 1].size;
     }
     drop(history, 1, kept);

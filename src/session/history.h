@@ -1,4 +1,4 @@
-// Saves of a world and its rules' state, to go back to. The first, of tick 0, is never dropped.
+// Checkpoints for rewinding: saves of a world and of its rules' state. The first, of tick 0, is never dropped.
 #pragma once
 
 #include "base/memory.h"
@@ -16,11 +16,11 @@ typedef struct History {
 } History;
 
 bool history_add(History *history, keel_world *world, const void *state, size_t state_size);
-// Drops those before `tick`, and then the oldest until the rest fit in memory.
-void history_forget_before(History *history, uint64_t tick);
-// The tick of the latest at or before `tick`, among those from `earliest` on; failing that, of the oldest among them;
-// failing that, UINT64_MAX.
+// Drops the checkpoints before `tick`, and then the oldest until the rest fit the memory budget.
+void history_drop_before(History *history, uint64_t tick);
+// Among the checkpoints from `earliest` on, the tick of the latest at or before `tick`, else of the oldest. UINT64_MAX
+// if there are none.
 uint64_t history_find(const History *history, uint64_t tick, uint64_t earliest);
-// Also drops the later ones.
+// Also drops the later checkpoints.
 bool history_restore(History *history, uint64_t tick, keel_world *world, void *state, size_t state_size);
 void history_free(History *history);

@@ -1,3 +1,4 @@
+// Loads a level's scene, checks the files that it names, and lists them for hot reloading.
 #include "session/level.h"
 
 #include "ai/npc_type.h"
@@ -11,11 +12,11 @@
 
 #include <string.h>
 
-static bool check_model(const char *name, PathList *cast) {
-    // The world reads the model again, from the cache, and gives its warnings then.
+static bool check_model(const char *name, PathList *character_files) {
+    // Warnings are muted because the world loads the model again, from the cache, and gives them then.
     log_set_muted(true);
     CharacterFile character;
-    bool ok = character_file_load_noting(name, &character, cast);
+    bool ok = character_file_load_noting(name, &character, character_files);
     log_set_muted(false);
     character_file_free(&character);
     return ok;
@@ -31,22 +32,22 @@ static bool is_first_use_of_model(const Scene *scene, uint32_t character) {
 }
 
 // `checked` is a model that has passed already, or NULL.
-static bool check_models(const Scene *scene, const char *checked, PathList *cast) {
+static bool check_models(const Scene *scene, const char *checked, PathList *character_files) {
     for (uint32_t i = 0; i < scene->character_count; i++) {
         const char *model = scene->characters[i].def.model;
         if (model && (!checked || strcmp(model, checked) != 0) && is_first_use_of_model(scene, i) &&
-            !check_model(model, cast)) {
+            !check_model(model, character_files)) {
             return FAIL_IN("%s: characters[%u]", scene->path, i);
         }
     }
     return true;
 }
 
-static bool check_shapes(const Scene *scene, PathList *scenery) {
+static bool check_shapes(const Scene *scene, PathList *scene_files) {
     bool ok = true;
     log_set_muted(true);
     for (const SceneShape *shape = scene->shapes; ok && shape < scene->shapes + scene->shape_count; shape++) {
-        Model *model = shape->model ? model_load_noting(shape->model, scenery) : NULL;
+        Model *model = shape->model ? model_load_noting(shape->model, scene_files) : NULL;
         ok = model || !shape->model || FAIL_IN("%s", shape->place);
         model_free(model);
     }
@@ -54,25 +55,25 @@ static bool check_shapes(const Scene *scene, PathList *scenery) {
     return ok;
 }
 
-static bool note_atlas(const Atlas *atlas, PathList *scenery) {
-    bool ok = path_list_add(scenery, atlas->path);
+static bool list_atlas_files(const Atlas *atlas, PathList *scene_files) {
+    bool ok = path_list_add(scene_files, atlas->path);
     for (uint32_t i = 0; ok && i < atlas->pages.count; i++) {
-        ok = path_list_add(scenery, atlas->pages.items[i].path);
+        ok = path_list_add(scene_files, atlas->pages.items[i].path);
     }
     return ok;
 }
 
-static bool note_sprites(const Scene *scene, PathList *scenery) {
+static bool list_sprite_files(const Scene *scene, PathList *scene_files) {
     const SceneSprites *sprites = scene->sprites;
     bool ok = true;
     for (uint32_t i = 0; ok && sprites && i < sprites->atlases.count; i++) {
-        ok = note_atlas(sprites->atlases.items[i].atlas, scenery);
+        ok = list_atlas_files(sprites->atlases.items[i].atlas, scene_files);
     }
     for (uint32_t i = 0; ok && i < scene->npc_file_count; i++) {
         const SceneNpcFile *npcs = &scene->npc_files[i];
-        ok = path_list_add(scenery, npcs->path);
+        ok = path_list_add(scene_files, npcs->path);
         for (uint32_t k = 0; ok && k < npcs->file->atlases.count; k++) {
-            ok = note_atlas(npcs->file->atlases.items[k], scenery);
+            ok = list_atlas_files(npcs->file->atlases.items[k], scene_files);
         }
     }
     return ok;
@@ -129,7 +130,7 @@ char *level_lasting_name(const char *path) {
     const char *name = path_name(path);
     int length = (int)strcspn(name, ".");
     char *shipped = shipped_path(name, length);
-    char *whole = realpath(path, NULL), *whole_shipped = shipped ? realpath(shipped, NULL) : NULL;
+    char *whole = platform_real_path(path), *whole_shipped = shipped ? platform_real_path(shipped) : NULL;
     bool is_shipped = whole && whole_shipped && strcmp(whole, whole_shipped) == 0;
     char *result = is_shipped ? text_format("%.*s", length, name) : text_copy(whole ? whole : path);
     free(shipped);
@@ -138,12 +139,14 @@ char *level_lasting_name(const char *path) {
     return result;
 }
 
-Scene *level_load_noting(const char *name, const char *character, PathList *scenery, PathList *cast) {
+Scene *level_load_listing_files(const char *name, const char *character, PathList *scene_files,
+                                PathList *character_files) {
     char *path = find_scene(name);
-    Scene *scene = path && path_list_add(scenery, path) ? scene_load(path) : NULL;
+    Scene *scene = path && path_list_add(scene_files, path) ? scene_load(path) : NULL;
     free(path);
-    if (!scene || (character && !(check_model(character, cast) && set_player_model(scene, character))) ||
-        !check_models(scene, character, cast) || !check_shapes(scene, scenery) || !note_sprites(scene, scenery)) {
+    if (!scene || (character && !(check_model(character, character_files) && set_player_model(scene, character))) ||
+        !check_models(scene, character, character_files) || !check_shapes(scene, scene_files) ||
+        !list_sprite_files(scene, scene_files)) {
         scene_free(scene);
         return NULL;
     }
@@ -152,7 +155,7 @@ Scene *level_load_noting(const char *name, const char *character, PathList *scen
 
 Scene *level_load(const char *name, const char *character) {
     PathList files = {0};
-    Scene *scene = level_load_noting(name, character, &files, &files);
+    Scene *scene = level_load_listing_files(name, character, &files, &files);
     path_list_free(&files);
     return scene;
 }

@@ -1,4 +1,4 @@
-// Playing a recording back.
+// Plays a recording back, and warns if it diverges.
 #include "session/session.h"
 #include "world/world.h"
 
@@ -22,9 +22,9 @@ bool replay_open(keel_session *session) {
     level->rewind = 0;
     level->scene = level->scene ? level->scene : replay->scene;
     level->character = level->character ? level->character : replay->character;
-    for (uint32_t i = 0; i < replay->deeds.count; i++) {
-        const Deed *deed = &replay->deeds.items[i];
-        if (deed->kind == DEED_REWIND && !ARRAY_PUSH(session->rewind_targets, deed->tick)) {
+    for (uint32_t i = 0; i < replay->entries.count; i++) {
+        const RecordingEntry *entry = &replay->entries.items[i];
+        if (entry->kind == ENTRY_REWIND && !ARRAY_PUSH(session->rewind_targets, entry->tick)) {
             return false;
         }
     }
@@ -56,27 +56,28 @@ bool replay_check_end(keel_session *session) {
     return true;
 }
 
-static const Deed *due_deed(const keel_session *session, uint32_t index) {
-    const Deed *deed = index < session->replay.deeds.count ? &session->replay.deeds.items[index] : NULL;
-    return deed && deed->step <= session->step_count ? deed : NULL;
+static const RecordingEntry *due_entry(const keel_session *session, uint32_t index) {
+    const RecordingEntry *entry = index < session->replay.entries.count ? &session->replay.entries.items[index] : NULL;
+    return entry && entry->step <= session->step_count ? entry : NULL;
 }
 
 bool replay_play(keel_session *session) {
-    for (const Deed *deed; (deed = due_deed(session, session->next_deed)); session->next_deed++) {
-        keel_input input = stored_input_get(&deed->steering);
-        if (!(deed->kind == DEED_REWIND ? session_go_back(session, deed->tick) : keel_session_steer(session, &input))) {
-            return FAIL_IN("%s: entry %u", session->level.replay, session->next_deed);
+    for (const RecordingEntry *entry; (entry = due_entry(session, session->next_entry)); session->next_entry++) {
+        keel_input input = stored_input_get(&entry->held_input);
+        if (!(entry->kind == ENTRY_REWIND ? session_restore_checkpoint(session, entry->tick)
+                                          : keel_session_steer(session, &input))) {
+            return FAIL_IN("%s: entry %u", session->level.replay, session->next_entry);
         }
     }
     return true;
 }
 
 bool replay_will_rewind(const keel_session *session) {
-    const Deed *deed = NULL;
-    for (uint32_t i = session->next_deed; (deed = due_deed(session, i)) && deed->kind != DEED_REWIND;) {
+    const RecordingEntry *entry = NULL;
+    for (uint32_t i = session->next_entry; (entry = due_entry(session, i)) && entry->kind != ENTRY_REWIND;) {
         i++;
     }
-    return deed != NULL;
+    return entry != NULL;
 }
 
 bool replay_needs_checkpoint(const keel_session *session, uint64_t tick) {

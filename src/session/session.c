@@ -1,4 +1,4 @@
-// Starting and ending a session, and what its rules may ask of it.
+// Starts and ends a session, and has the calls that its rules may make.
 #include "session/session.h"
 
 #include "def/definitions.h"
@@ -41,13 +41,13 @@ static bool copy_level(keel_session *session, const keel_level *given) {
     return ok;
 }
 
-static bool read_scene(keel_session *session, PathList *scenery, PathList *cast) {
+static bool read_scene(keel_session *session, PathList *scene_files, PathList *character_files) {
     const keel_level *level = &session->level;
     session->label = level->name ? level->name : "the level";
     if (!level->scene) {
         return true;
     }
-    session->scene = level_load_noting(level->scene, level->character, scenery, cast);
+    session->scene = level_load_listing_files(level->scene, level->character, scene_files, character_files);
     if (!session->scene) {
         return level->replay && FAIL_IN("%s", level->replay);
     }
@@ -55,26 +55,26 @@ static bool read_scene(keel_session *session, PathList *scenery, PathList *cast)
     return true;
 }
 
-// So that it plays from any folder.
+// Paths are made absolute, so that the recording plays from any folder.
 static bool name_recording(keel_session *session) {
     const keel_level *level = &session->level;
     Recording *recording = &session->recording;
     recording->character =
-        level->character && strpbrk(level->character, "/.") ? realpath(level->character, NULL) : NULL;
+        level->character && strpbrk(level->character, "/.") ? platform_real_path(level->character) : NULL;
     return keep_text(&recording->level, level->name) &&
            (recording->character || keep_text(&recording->character, level->character)) &&
            (!session->scene || (recording->scene = level_lasting_name(session->scene->path)));
 }
 
-keel_session *session_open(const keel_level *given, PathList *scenery, PathList *cast) {
+keel_session *session_open(const keel_level *given, PathList *scene_files, PathList *character_files) {
     keel_session *session = NEW(keel_session, 1);
     if (!session) {
         return NULL;
     }
-    session->steering = stored_input_from(&KEEL_INPUT_DEFAULTS);
+    session->held_input = stored_input_from(&KEEL_INPUT_DEFAULTS);
     session->input = KEEL_INPUT_DEFAULTS;
     if (!copy_level(session, given) || (session->level.replay && !replay_open(session)) ||
-        !read_scene(session, scenery, cast) || !name_recording(session) ||
+        !read_scene(session, scene_files, character_files) || !name_recording(session) ||
         !(session->state = allocate(1, session->level.state_size))) {
         keel_session_end(session);
         return NULL;
@@ -145,7 +145,7 @@ bool keel_session_end(keel_session *session) {
     history_free(&session->history);
     recording_free(&session->recording);
     recording_free(&session->replay);
-    path_list_free(&session->lacking_actions);
+    path_list_free(&session->missing_actions);
     free(session->rewind_targets.items);
     path_list_free(&session->texts);
     free(session->state);
@@ -170,7 +170,7 @@ const keel_input *keel_session_input(const keel_session *session) {
 
 void keel_session_sound(keel_session *session, const char *name, const keel_vec3 *point, float gain, float pitch) {
     Sounds *sounds = session ? &session->sounds : NULL;
-    if (sounds && name && sounds->count < MOST_SOUNDS && gain > 0 && pitch > 0 && isfinite(gain + pitch)) {
+    if (sounds && name && sounds->count < MAX_SOUNDS && gain > 0 && pitch > 0 && isfinite(gain + pitch)) {
         Sound *sound = &sounds->items[sounds->count++];
         *sound = (Sound){.point = point ? *point : (keel_vec3){0}, .has_point = point, .gain = gain, .pitch = pitch};
         snprintf(sound->name, sizeof sound->name, "%s", name);

@@ -13,15 +13,15 @@ typedef struct StoredInput {
 } StoredInput;
 
 static inline StoredInput stored_input_from(const keel_input *input) {
-    StoredInput steering = {.input = *input};
-    steering.input.action = NULL;
-    snprintf(steering.action, sizeof steering.action, "%s", input->action ? input->action : "");
-    return steering;
+    StoredInput stored = {.input = *input};
+    stored.input.action = NULL;
+    snprintf(stored.action, sizeof stored.action, "%s", input->action ? input->action : "");
+    return stored;
 }
 
-// It points into the steering.
-static inline keel_input stored_input_get(const StoredInput *steering) {
-    keel_input input = steering->input;
-    input.action = steering->action[0] ? steering->action : NULL;
+// The result's action points into `stored`.
+static inline keel_input stored_input_get(const StoredInput *stored) {
+    keel_input input = stored->input;
+    input.action = stored->action[0] ? stored->action : NULL;
     return input;
 }

@@ -1,3 +1,4 @@
+// Loads a level on a thread, and then runs, pauses, rewinds and restarts it, frame by frame.
 #include "window/active_level.h"
 
 #include "compute/gl_interop.h"
@@ -5,58 +6,50 @@
 
 #include <string.h>
 
-static const float fatal_fall = 20; // m below the lowest thing in the scene
-// Times real time, and what it gains in a second.
+static const float kill_depth = 20; // m below the lowest point of the scene, where the level restarts
+// Multiples of real time; the acceleration is per second.
 static const double first_rewind_speed = 1, top_rewind_speed = 3, rewind_acceleration = 1.5;
 
-static keel_session *read_level(const keel_level *level, Sources *sources) {
-    sources->has_new_scenery |= file_watch_take(&sources->scenery) && sources->scenery.files.count;
-    file_watch_take(&sources->cast);
-    keel_session *session = session_open(level, &sources->scenery.files, &sources->cast.files);
-    file_watch_adopt(&sources->scenery);
-    file_watch_adopt(&sources->cast);
+static keel_session *read_level(const keel_level *level, LevelFiles *watched) {
+    watched->has_new_scene |= file_watch_take(&watched->scene_files) && watched->scene_files.files.count;
+    file_watch_take(&watched->character_files);
+    keel_session *session = session_open(level, &watched->scene_files.files, &watched->character_files.files);
+    file_watch_adopt(&watched->scene_files);
+    file_watch_adopt(&watched->character_files);
     return session;
 }
 
-ActiveLevel *round_open(const keel_level *level, Sources *reloaded) {
-    ActiveLevel *round = NEW(ActiveLevel, 1);
-    if (!round) {
+ActiveLevel *active_level_open(const keel_level *level, LevelFiles *reloaded) {
+    ActiveLevel *active = NEW(ActiveLevel, 1);
+    if (!active) {
         return NULL;
     }
-    round->sent = stored_input_from(&KEEL_INPUT_DEFAULTS);
-    round->spring_arm = spring_arm_create();
-    round->sources = reloaded ? NULL : NEW(Sources, 1);
-    Sources *sources = reloaded ? reloaded : round->sources;
-    round->session = round->spring_arm && sources ? read_level(level, sources) : NULL;
-    if (!round->session) {
-        round_close(round);
+    active->sent = stored_input_from(&KEEL_INPUT_DEFAULTS);
+    active->spring_arm = spring_arm_create();
+    active->watched = reloaded ? NULL : NEW(LevelFiles, 1);
+    LevelFiles *watched = reloaded ? reloaded : active->watched;
+    active->session = active->spring_arm && watched ? read_level(level, watched) : NULL;
+    if (!active->session) {
+        active_level_close(active);
         return NULL;
     }
-    return round;
+    return active;
 }
 
 static void *load(void *argument) {
-    ActiveLevel *round = argument;
-    gl_interop_share_context(round->sharer);
-    round->simulation =
-        session_begin(round->session) ? simulation_create(round->session, round->starts_in_debug) : NULL;
-    round->load_failure = round->simulation ? NULL : text_copy(keel_last_error());
-    round->has_loaded = true;
+    ActiveLevel *active = argument;
+    gl_interop_share_context(active->shared_device);
+    active->simulation =
+        session_begin(active->session) ? simulation_create(active->session, active->starts_in_debug) : NULL;
+    active->load_failure = active->simulation ? NULL : text_copy(keel_last_error());
+    active->has_loaded = true;
     return NULL;
 }
 
-bool round_start_loading(ActiveLevel *round, const Device *sharer, bool debug) {
-    round->sharer = sharer;
-    round->starts_in_debug = debug;
-    round->is_loading = pthread_create(&round->loader, NULL, load, round) == 0;
-    return round->is_loading || FAIL("cannot start the loading thread");
-}
-
-static void wait_for_loader(ActiveLevel *round) {
-    if (round->is_loading) {
-        pthread_join(round->loader, NULL);
-        round->is_loading = false;
-    }
+bool active_level_start_loading(ActiveLevel *active, const Device *shared_device, bool debug) {
+    active->shared_device = shared_device;
+    active->starts_in_debug = debug;
+    return thread_start(&active->loader, load, active) || FAIL("cannot start the loading thread");
 }
 
 static float lowest_point(const Snapshot *snapshot) {
@@ -70,178 +63,181 @@ static float lowest_point(const Snapshot *snapshot) {
     return lowest;
 }
 
-static void show(ActiveLevel *round, TickSnapshotPair shots) {
-    round->view.shots = shots;
-    round->interpolated = (InterpolatedSnapshot){shots.before, shots.after, shots.blend};
+static void show(ActiveLevel *active, TickSnapshotPair snapshots) {
+    active->view.snapshots = snapshots;
+    active->interpolated = (InterpolatedSnapshot){snapshots.before, snapshots.after, snapshots.blend};
 }
 
-static void look(ActiveLevel *round) {
-    simulation_view(round->simulation, &round->view);
-    show(round, round->view.shots);
+static void refresh_view(ActiveLevel *active) {
+    simulation_view(active->simulation, &active->view);
+    show(active, active->view.snapshots);
 }
 
-bool round_finish_loading(ActiveLevel *round) {
-    wait_for_loader(round);
-    if (!round->simulation) {
-        return FAIL("%s", round->load_failure ? round->load_failure : "out of memory");
+bool active_level_finish_loading(ActiveLevel *active) {
+    thread_join(&active->loader);
+    if (!active->simulation) {
+        return FAIL("%s", active->load_failure ? active->load_failure : "out of memory");
     }
-    round->device = world_device(round->session->world);
-    round->tick_duration = world_tick_duration(round->session->world);
-    look(round);
-    round->camera = camera_start(round->interpolated.current);
-    round->lowest = lowest_point(round->interpolated.current);
+    active->device = world_device(active->session->world);
+    active->tick_duration = world_tick_duration(active->session->world);
+    refresh_view(active);
+    active->camera = camera_start(active->interpolated.current);
+    active->lowest = lowest_point(active->interpolated.current);
     return true;
 }
 
-bool round_close(ActiveLevel *round) {
-    if (!round) {
+bool active_level_close(ActiveLevel *active) {
+    if (!active) {
         return true;
     }
-    wait_for_loader(round);
-    bool ok = !round->simulation || simulation_halt(round->simulation);
-    simulation_destroy(round->simulation);
-    if (round->session && !round->was_played) {
-        round->session->level.record = NULL;
+    thread_join(&active->loader);
+    bool ok = !active->simulation || simulation_halt(active->simulation);
+    simulation_destroy(active->simulation);
+    if (active->session && !active->was_played) {
+        active->session->level.record = NULL;
     }
-    ok = keel_session_end(round->session) && ok;
-    spring_arm_destroy(round->spring_arm);
-    if (round->sources) {
-        file_watch_free(&round->sources->scenery);
-        file_watch_free(&round->sources->cast);
+    ok = keel_session_end(active->session) && ok;
+    spring_arm_destroy(active->spring_arm);
+    if (active->watched) {
+        file_watch_free(&active->watched->scene_files);
+        file_watch_free(&active->watched->character_files);
     }
-    free(round->sources);
-    free(round->refusal);
-    free(round->load_failure);
-    free(round);
+    free(active->watched);
+    free(active->restore_error);
+    free(active->load_failure);
+    free(active);
     return ok;
 }
 
-// A restore reads the characters' files, and is refused while one is broken. Then only the player can go back.
-static bool send_player_home(const keel_session *session) {
+// A restore reloads the characters' files, so it fails while one is broken. A restart then only teleports the player to
+// the start.
+static bool respawn_player(const keel_session *session) {
     const SceneCharacter *player = session->scene && !session->level.record ? level_player(session->scene) : NULL;
     keel_character id = player ? keel_character_find(session->world, NULL) : (keel_character){0};
     return !id.id || keel_character_teleport(session->world, id, player->def.position, player->def.heading);
 }
 
-// The restored world holds the keys of its own time, so the present ones are sent again.
-static bool go_back(ActiveLevel *round, uint64_t tick) {
-    keel_input held = stored_input_get(&round->sent);
-    round->rewind.is_on = false;
-    if (!simulation_halt(round->simulation) || (round->has_steered && !simulation_steer(round->simulation, &held))) {
+// The restored world has the input of its own tick, so the present input is sent again.
+static bool rewind_to(ActiveLevel *active, uint64_t tick) {
+    keel_input held = stored_input_get(&active->sent);
+    active->rewind.is_on = false;
+    if (!simulation_halt(active->simulation) || (active->has_steered && !simulation_steer(active->simulation, &held))) {
         return false;
     }
     bool has_restored = false;
-    if (!simulation_go_back(round->simulation, tick, &has_restored)) {
-        free(round->refusal);
-        round->refusal = text_copy(keel_last_error());
-        if (has_restored || (tick == 0 && !send_player_home(round->session))) {
+    if (!simulation_rewind(active->simulation, tick, &has_restored)) {
+        free(active->restore_error);
+        active->restore_error = text_copy(keel_last_error());
+        if (has_restored || (tick == 0 && !respawn_player(active->session))) {
             return false;
         }
     }
-    round->has_new_models = true;
-    look(round);
+    active->has_new_models = true;
+    refresh_view(active);
     return true;
 }
 
-static bool restart(ActiveLevel *round) {
-    if (!go_back(round, 0)) {
+static bool restart(ActiveLevel *active) {
+    if (!rewind_to(active, 0)) {
         return false;
     }
-    round->camera = round->refusal ? round->camera : camera_start(round->interpolated.current);
+    active->camera = active->restore_error ? active->camera : camera_start(active->interpolated.current);
     return true;
 }
 
-static bool start_rewind(ActiveLevel *round) {
-    if (!simulation_halt(round->simulation)) {
+static bool start_rewind(ActiveLevel *active) {
+    if (!simulation_halt(active->simulation)) {
         return false;
     }
-    uint64_t now = world_tick_count(round->session->world), landing = simulation_find_landing(round->simulation, now);
-    round->rewind = (Rewind){landing <= now, (double)now, first_rewind_speed, landing};
+    uint64_t now = world_tick_count(active->session->world),
+             checkpoint = simulation_find_checkpoint(active->simulation, now);
+    active->rewind = (Rewind){checkpoint <= now, (double)now, first_rewind_speed, checkpoint};
     return true;
 }
 
-// Only some ticks were saved, so once the key is let go it runs on to the nearest of them.
-static bool continue_rewind(ActiveLevel *round, bool is_held, double seconds) {
-    Rewind *rewind = &round->rewind;
+// Only checkpoints can be restored, so after the key is released the rewind continues to the next one.
+static bool continue_rewind(ActiveLevel *active, bool is_held, double seconds) {
+    Rewind *rewind = &active->rewind;
     rewind->speed = fmin(rewind->speed + rewind_acceleration * seconds, top_rewind_speed);
-    rewind->tick -= rewind->speed * seconds / round->tick_duration;
+    rewind->tick -= rewind->speed * seconds / active->tick_duration;
     if (is_held) {
-        rewind->landing = simulation_find_landing(round->simulation, (uint64_t)fmax(rewind->tick, 0));
+        rewind->checkpoint = simulation_find_checkpoint(active->simulation, (uint64_t)fmax(rewind->tick, 0));
     }
-    rewind->tick = fmax(rewind->tick, (double)rewind->landing);
-    if (!is_held && rewind->tick == (double)rewind->landing) {
-        return go_back(round, rewind->landing);
+    rewind->tick = fmax(rewind->tick, (double)rewind->checkpoint);
+    if (!is_held && rewind->tick == (double)rewind->checkpoint) {
+        return rewind_to(active, rewind->checkpoint);
     }
-    show(round, simulation_look_back(round->simulation, rewind->tick));
+    show(active, simulation_view_past(active->simulation, rewind->tick));
     return true;
 }
 
-static bool player_has_fallen(const ActiveLevel *round) {
-    const SnapshotCharacter *player = snapshot_player(round->interpolated.current);
-    return player && player->state.position.y < round->lowest - fatal_fall;
+static bool player_has_fallen(const ActiveLevel *active) {
+    const SnapshotCharacter *player = snapshot_player(active->interpolated.current);
+    return player && player->state.position.y < active->lowest - kill_depth;
 }
 
-// The thread is halted.
-static bool resume(ActiveLevel *round, const ActiveLevelOptions *orders) {
-    keel_session *session = round->session;
+// Restarts the halted simulation thread, unless the level is paused or has finished.
+static bool resume(ActiveLevel *active, const ActiveLevelOptions *options) {
+    keel_session *session = active->session;
     bool is_over = keel_session_is_over(session);
-    if (is_over && !round->has_run_out && !replay_will_rewind(session) && !session_finish_replay(session)) {
+    if (is_over && !active->has_finished && !replay_will_rewind(session) && !session_finish_replay(session)) {
         return false;
     }
-    round->has_run_out = is_over || session->step_count >= orders->last_step;
-    if (round->has_run_out || orders->is_paused) {
+    active->has_finished = is_over || session->step_count >= options->last_step;
+    if (active->has_finished || options->is_paused) {
         return true;
     }
     if (replay_will_rewind(session)) {
-        round->has_new_models = true;
-        if (!simulation_step(round->simulation)) {
+        active->has_new_models = true;
+        if (!simulation_step(active->simulation)) {
             return false;
         }
-        look(round);
+        refresh_view(active);
     }
-    return simulation_run(round->simulation, orders->last_step);
+    return simulation_run(active->simulation, options->last_step);
 }
 
-static bool keep_time(ActiveLevel *round, const ActiveLevelOptions *orders) {
-    bool is_live = !round->session->level.replay && !round->has_run_out;
-    bool wants_rewind = is_live && orders->controls->rewind && round->session->level.rewind > 0 && !orders->is_paused;
-    if (is_live && (orders->restarts || (!round->rewind.is_on && !wants_rewind && player_has_fallen(round)))) {
-        return restart(round) && resume(round, orders);
+static bool update_playback(ActiveLevel *active, const ActiveLevelOptions *options) {
+    bool is_live = !active->session->level.replay && !active->has_finished;
+    bool wants_rewind =
+        is_live && options->controls->rewind && active->session->level.rewind > 0 && !options->is_paused;
+    if (is_live && (options->restarts || (!active->rewind.is_on && !wants_rewind && player_has_fallen(active)))) {
+        return restart(active) && resume(active, options);
     }
-    if (wants_rewind && !round->rewind.is_on && !start_rewind(round)) {
+    if (wants_rewind && !active->rewind.is_on && !start_rewind(active)) {
         return false;
     }
-    if (round->rewind.is_on && !continue_rewind(round, wants_rewind, orders->seconds)) {
+    if (active->rewind.is_on && !continue_rewind(active, wants_rewind, options->seconds)) {
         return false;
     }
-    if ((orders->is_paused || round->view.has_stopped) && !simulation_halt(round->simulation)) {
+    if ((options->is_paused || active->view.has_stopped) && !simulation_halt(active->simulation)) {
         return false;
     }
-    return round->rewind.is_on || !simulation_is_halted(round->simulation) || resume(round, orders);
+    return active->rewind.is_on || !simulation_is_halted(active->simulation) || resume(active, options);
 }
 
-bool round_update(ActiveLevel *round, const ActiveLevelOptions *orders) {
-    if (!simulation_inspect(round->simulation, orders->debug, orders->profile)) {
+bool active_level_update(ActiveLevel *active, const ActiveLevelOptions *options) {
+    if (!simulation_set_debug(active->simulation, options->debug, options->profile)) {
         return false;
     }
-    round->was_played = true;
-    look(round);
-    if (!keep_time(round, orders)) {
+    active->was_played = true;
+    refresh_view(active);
+    if (!update_playback(active, options)) {
         return false;
     }
-    round->camera = camera_step(round->camera, &round->interpolated, orders->controls, orders->seconds);
+    active->camera = camera_step(active->camera, &active->interpolated, options->controls, options->seconds);
     return true;
 }
 
-keel_input round_input(const ActiveLevel *round, const Controls *controls) {
+keel_input active_level_input(const ActiveLevel *active, const Controls *controls) {
     keel_input input = KEEL_INPUT_DEFAULTS;
-    input.move = camera_move(&round->camera, controls);
+    input.move = camera_move(&active->camera, controls);
     input.gait = controls->gait;
     input.jump = controls->jump;
     input.action = controls->action;
     input.crouch = controls->crouch;
     input.looking = controls->look;
-    input.look_at = controls->look ? camera_look_point(&round->camera) : (keel_vec3){0};
+    input.look_at = controls->look ? camera_look_point(&active->camera) : (keel_vec3){0};
     return input;
 }
 
@@ -249,28 +245,29 @@ static bool same_vector(keel_vec3 a, keel_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-static bool same_steering(const StoredInput *first, const StoredInput *second) {
+static bool same_input(const StoredInput *first, const StoredInput *second) {
     const keel_input *a = &first->input, *b = &second->input;
     return same_vector(a->move, b->move) && a->gait == b->gait && a->jump == b->jump && a->crouch == b->crouch &&
            a->looking == b->looking && same_vector(a->look_at, b->look_at) &&
            strcmp(first->action, second->action) == 0;
 }
 
-// Only changes are sent, so a scene's scripted input rules until a key is touched.
-static bool send(ActiveLevel *round, keel_input input) {
-    StoredInput steering = stored_input_from(&input);
-    if (same_steering(&steering, &round->sent)) {
+// Only changes are sent, so a scene's scripted input applies until a key is pressed.
+static bool send(ActiveLevel *active, keel_input input) {
+    StoredInput held_input = stored_input_from(&input);
+    if (same_input(&held_input, &active->sent)) {
         return true;
     }
-    round->sent = steering;
-    round->has_steered = true;
-    return round->rewind.is_on || simulation_steer(round->simulation, &input);
+    active->sent = held_input;
+    active->has_steered = true;
+    return active->rewind.is_on || simulation_steer(active->simulation, &input);
 }
 
-// A button that is pressed anew is let go first, or taps in two frames running would be one long press.
-bool round_steer(ActiveLevel *round, const Controls *controls) {
-    keel_input released = stored_input_get(&round->sent);
+// A newly pressed button is released first, or taps in two consecutive frames would merge into one press.
+bool active_level_steer(ActiveLevel *active, const Controls *controls) {
+    keel_input released = stored_input_get(&active->sent);
     released.jump = released.jump && !controls->jump_pressed;
     released.action = controls->action_pressed ? NULL : released.action;
-    return round->session->level.replay || (send(round, released) && send(round, round_input(round, controls)));
+    return active->session->level.replay ||
+           (send(active, released) && send(active, active_level_input(active, controls)));
 }

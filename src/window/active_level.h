@@ -1,39 +1,38 @@
-// One level in a window: its session and physics thread, the camera, and rewinding.
+// One level in a window: its session, simulation thread, camera and rewind state.
 #pragma once
 
 #include "camera/spring_arm.h"
 #include "io/file_watch.h"
+#include "platform/thread.h"
 #include "session/simulation_thread.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 typedef struct Rewind {
     bool is_on;
-    double tick;      // that is shown
-    double speed;     // times real time
-    uint64_t landing; // where it is heading
+    double tick;         // the one being shown
+    double speed;        // as a multiple of real time
+    uint64_t checkpoint; // the checkpoint that will be restored
 } Rewind;
 
-// The files that a level was made from.
-typedef struct Sources {
-    FileWatch scenery, cast; // the scene with its shapes' models; and what its characters are made from
-    bool has_new_scenery;    // since the last reload that worked
-} Sources;
+// The files that a level was loaded from, watched for hot reloading.
+typedef struct LevelFiles {
+    FileWatch scene_files, character_files; // the scene with its models and images; the characters' files
+    bool has_new_scene;                     // since the last successful reload
+} LevelFiles;
 
-static inline bool sources_changed(Sources *sources) {
-    return file_watch_changed(&sources->scenery) || file_watch_changed(&sources->cast);
+static inline bool level_files_changed(LevelFiles *watched) {
+    return file_watch_changed(&watched->scene_files) || file_watch_changed(&watched->character_files);
 }
 
 typedef struct ActiveLevel {
-    Sources *sources; // NULL for a reload, until it takes over
+    LevelFiles *watched; // NULL for a reload, until it replaces the current level
     keel_session *session;
     SimulationThread *simulation;
 
-    pthread_t loader;
-    const Device *sharer; // or NULL
+    Thread loader;
+    const Device *shared_device; // the device that shares the OpenGL context, or NULL
     char *load_failure;
-    bool is_loading;
     atomic_bool has_loaded;
     bool starts_in_debug;
 
@@ -47,30 +46,30 @@ typedef struct ActiveLevel {
     float lowest; // m
     StoredInput sent;
     Rewind rewind;
-    char *refusal;       // why a restore failed, for the window to take; or NULL
-    bool has_steered;    // until then, the scene's scripted input rules
-    bool has_new_models; // a restore has replaced those that were drawn
-    bool has_run_out;    // of its ticks or its replay
+    char *restore_error; // why a restore failed, until the window shows it; or NULL
+    bool has_steered;    // until then, the scene's scripted input applies
+    bool has_new_models; // a restore has replaced the models that were drawn
+    bool has_finished;   // it has reached its tick limit or the end of its replay
 } ActiveLevel;
 
-// What the window asks of a frame.
+// The inputs of one frame.
 typedef struct ActiveLevelOptions {
     const Controls *controls;
     float seconds;      // since the last frame
-    uint64_t last_step; // it stops once its session has played this many ticks
+    uint64_t last_step; // the simulation stops once the session has run this many ticks
     bool is_paused, restarts, debug, profile;
 } ActiveLevelOptions;
 
-// Reads the level's files. A reload notes them in the sources of the round that it will replace; else give NULL.
-ActiveLevel *round_open(const keel_level *level, Sources *reloaded);
-// Makes the world on another thread, so that the window keeps answering while kernels compile.
-bool round_start_loading(ActiveLevel *round, const Device *sharer, bool debug);
+// Reads the level's files. For a reload, `reloaded` is the file list of the level that it will replace; else NULL.
+ActiveLevel *active_level_open(const keel_level *level, LevelFiles *reloaded);
+// Creates the world on another thread, so that the window stays responsive while kernels compile.
+bool active_level_start_loading(ActiveLevel *active, const Device *shared_device, bool debug);
 // Call it once `has_loaded` is set.
-bool round_finish_loading(ActiveLevel *round);
-// Waits for the loading, if need be. False if a tick had failed, or the recording could not be written. It may be NULL.
-bool round_close(ActiveLevel *round);
+bool active_level_finish_loading(ActiveLevel *active);
+// Waits for the loader. False if a tick had failed, or the recording could not be written. NULL is allowed.
+bool active_level_close(ActiveLevel *active);
 
-// Runs, pauses, rewinds or restarts the session, and moves the camera to the moment to be drawn.
-bool round_update(ActiveLevel *round, const ActiveLevelOptions *orders);
-keel_input round_input(const ActiveLevel *round, const Controls *controls);
-bool round_steer(ActiveLevel *round, const Controls *controls);
+// Runs, pauses, rewinds or restarts the session, and moves the camera to the instant that will be drawn.
+bool active_level_update(ActiveLevel *active, const ActiveLevelOptions *options);
+keel_input active_level_input(const ActiveLevel *active, const Controls *controls);
+bool active_level_steer(ActiveLevel *active, const Controls *controls);

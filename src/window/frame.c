@@ -1,4 +1,4 @@
-// A window's frame: this thread reads the keys and draws, while the pacer's thread ticks.
+// A window's frame: this thread reads input and draws, while the simulation thread ticks.
 #include "def/definitions.h"
 #include "platform/platform.h"
 #include "render/overlay_colors.h"
@@ -8,16 +8,16 @@
 
 static const double shortest_frame = 1. / 250; // s; for drivers that do not wait for the display
 static const double loading_frame = 0.1;       // s; drawing more often would only slow the loading
-static const double patience = 1.5;            // s of loading after which the wait is explained
+static const double long_load = 1.5;           // s of loading, after which the wait is explained
 static const uint32_t STATS = KEEL_OVERLAY_LAYERS | KEEL_OVERLAY_STATUS | KEEL_OVERLAY_STAGES;
 
-// A reload is not one: play goes on through it.
+// False for a reload, during which the old level keeps running.
 static bool is_loading_new_level(const keel_window *window) {
-    return window->loading && window->loading->sources;
+    return window->loading && window->loading->watched;
 }
 
 static void read_controls(keel_window *window) {
-    bool is_waiting = !window->round || is_loading_new_level(window);
+    bool is_waiting = !window->current || is_loading_new_level(window);
     platform_sleep(window->polled_at + (is_waiting ? loading_frame : shortest_frame) - platform_now());
     double now = platform_now();
     window->seconds = (float)(now - window->polled_at);
@@ -36,7 +36,7 @@ static void read_controls(keel_window *window) {
     }
 }
 
-// It leaves the help line.
+// Removes an action that the player lacks, so that the help line omits it.
 static void unbind_action(InputMap *map, const char *name) {
     for (uint32_t i = FIRST_ACTION; i < map->count; i++) {
         if (strcmp(map->bindings[i].name, name) == 0) {
@@ -45,49 +45,49 @@ static void unbind_action(InputMap *map, const char *name) {
     }
 }
 
-// The ears are at what the camera looks at, so that zooming out does not hush the player's own steps.
-static void play_sounds(Audio *audio, const ActiveLevel *round) {
-    const Camera *camera = &round->camera;
+// The listener is near the camera's focus, so that zooming out does not quieten the player's footsteps.
+static void play_sounds(Audio *audio, const ActiveLevel *active) {
+    const Camera *camera = &active->camera;
     vec3s ahead = vec3_from_keel(camera_direction(camera));
     vec3s up = glms_vec3_cross(vec3_from_keel(camera_right(camera)), ahead);
-    vec3s ears = glms_vec3_muladds(ahead, -fminf(camera->distance, 2), vec3_from_keel(camera->focus));
-    audio_listen(audio, keel_vec3_load(ears.raw), keel_vec3_load(ahead.raw), keel_vec3_load(up.raw));
-    for (uint32_t i = 0; i < round->view.sounds.count; i++) {
-        const Sound *sound = &round->view.sounds.items[i];
+    vec3s listener = glms_vec3_muladds(ahead, -fminf(camera->distance, 2), vec3_from_keel(camera->focus));
+    audio_listen(audio, keel_vec3_load(listener.raw), keel_vec3_load(ahead.raw), keel_vec3_load(up.raw));
+    for (uint32_t i = 0; i < active->view.sounds.count; i++) {
+        const Sound *sound = &active->view.sounds.items[i];
         audio_play(audio, sound->name, sound->has_point ? &sound->point : NULL, sound->gain, sound->pitch);
     }
 }
 
-static bool update_round(keel_window *window) {
-    ActiveLevel *round = window->round;
+static bool update_level(keel_window *window) {
+    ActiveLevel *active = window->current;
     uint64_t ticks_left = window->ticks - MIN(window->ticks, window->earlier_ticks);
-    ActiveLevelOptions orders = {.controls = &window->controls,
-                                 .seconds = window->seconds,
-                                 .last_step = window->ticks ? ticks_left : UINT64_MAX,
-                                 .is_paused = window->is_paused || window->wants_quit,
-                                 .restarts = window->wants_restart && !window->wants_quit,
-                                 .debug = window->overlays & KEEL_OVERLAY_DEBUG,
-                                 .profile = window->overlays & KEEL_OVERLAY_STAGES};
+    ActiveLevelOptions options = {.controls = &window->controls,
+                                  .seconds = window->seconds,
+                                  .last_step = window->ticks ? ticks_left : UINT64_MAX,
+                                  .is_paused = window->is_paused || window->wants_quit,
+                                  .restarts = window->wants_restart && !window->wants_quit,
+                                  .debug = window->overlays & KEEL_OVERLAY_DEBUG,
+                                  .profile = window->overlays & KEEL_OVERLAY_STAGES};
     window->wants_restart = false;
-    if (!round_update(round, &orders)) {
+    if (!active_level_update(active, &options)) {
         return false;
     }
-    if (round->refusal) {
-        error_set("%s", round->refusal);
-        window_refuse(window, RELOAD_ADVICE);
-        free(round->refusal);
-        round->refusal = NULL;
+    if (active->restore_error) {
+        error_set("%s", active->restore_error);
+        window_show_error(window, RELOAD_ADVICE);
+        free(active->restore_error);
+        active->restore_error = NULL;
     }
-    if (round->has_new_models) {
+    if (active->has_new_models) {
         renderer_forget_models(window->renderer);
-        round->has_new_models = false;
+        active->has_new_models = false;
     }
-    window->input = round_input(round, &window->controls);
-    window->wants_quit |= round->has_run_out;
-    play_sounds(window->audio, round);
-    bool is_steered = !window->menu.was_shown && !window->is_paused;
-    bool ok = round_steer(round, is_steered ? &window->controls : &(const Controls){0});
-    unbind_action(&window->map, round->view.lacking_action);
+    window->input = active_level_input(active, &window->controls);
+    window->wants_quit |= active->has_finished;
+    play_sounds(window->audio, active);
+    bool takes_input = !window->menu.was_shown && !window->is_paused;
+    bool ok = active_level_steer(active, takes_input ? &window->controls : &(const Controls){0});
+    unbind_action(&window->map, active->view.missing_action);
     return ok;
 }
 
@@ -98,28 +98,28 @@ static keel_frame describe_frame(const keel_window *window) {
                         .loading = window->loading != NULL,
                         .paused = window->is_paused,
                         .last = window->is_last};
-    const ActiveLevel *round = window->round;
-    if (round) {
-        const SnapshotCharacter *player = snapshot_player(round->interpolated.current);
-        frame.time = interpolated_time(&round->interpolated);
-        frame.state = round->view.shots.state;
-        frame.user = round->session->level.user;
+    const ActiveLevel *active = window->current;
+    if (active) {
+        const SnapshotCharacter *player = snapshot_player(active->interpolated.current);
+        frame.time = interpolated_time(&active->interpolated);
+        frame.state = active->view.snapshots.state;
+        frame.user = active->session->level.user;
         frame.player = player ? &player->state : NULL;
-        frame.rewinding = round->rewind.is_on;
+        frame.rewinding = active->rewind.is_on;
     }
     return frame;
 }
 
 bool keel_window_poll(keel_window *window, keel_frame *frame) {
-    if (!window_works(window) || window->is_last) {
+    if (!window_is_usable(window) || window->is_last) {
         return false;
     }
     read_controls(window);
-    if (!window_check(window, window_tend_levels(window) && (!window->round || update_round(window)))) {
+    if (!window_check(window, window_update_levels(window) && (!window->current || update_level(window)))) {
         return false;
     }
-    // A picture that was asked for waits for something to show.
-    window->is_last = window->wants_quit && (window->round || !window->screenshot);
+    // If a screenshot was requested, quitting waits until there is a level to draw.
+    window->is_last = window->wants_quit && (window->current || !window->screenshot);
     keel_frame described = describe_frame(window);
     return window_check(window, definition_write(frame, &described, "keel_frame"));
 }
@@ -135,7 +135,7 @@ static void show_pause_menu(keel_window *window) {
 
 static void show_loading(keel_window *window) {
     keel_text text = KEEL_TEXT_DEFAULTS;
-    bool is_long = platform_now() - window->loading_since > patience;
+    bool is_long = platform_now() - window->loading_since > long_load;
     text.text = is_long ? "Loading\nA first start compiles kernels, which can take a minute" : "Loading";
     text.x = text.y = 0.5f;
     text.panel = PANEL;
@@ -144,8 +144,8 @@ static void show_loading(keel_window *window) {
 
 static void add_game_text(const Sheet *sheet, void *user) {
     keel_window *window = user;
-    if (window->round && window->overlays & KEEL_OVERLAY_STAGES) {
-        stats_draw_stages(sheet, &window->round->view.profile);
+    if (window->current && window->overlays & KEEL_OVERLAY_STAGES) {
+        stats_draw_stages(sheet, &window->current->view.profile);
     }
     labels_draw(&window->labels, sheet);
     if (window->menu.is_shown) {
@@ -153,16 +153,16 @@ static void add_game_text(const Sheet *sheet, void *user) {
     }
 }
 
-static bool draw_round(keel_window *window, Overlay overlay) {
-    ActiveLevel *round = window->round;
+static bool draw_level(keel_window *window, Overlay overlay) {
+    ActiveLevel *active = window->current;
     char status[128];
-    stats_describe(&window->rate, device_info(round->device), status, sizeof status);
+    stats_describe(&window->rate, device_info(active->device), status, sizeof status);
     overlay.status = window->overlays & KEEL_OVERLAY_STATUS ? status : NULL;
     overlay.controls = window->overlays & KEEL_OVERLAY_HELP && !window->menu.is_shown;
     overlay.layers = window->overlays & KEEL_OVERLAY_LAYERS && !window->menu.is_shown;
-    overlay.can_rewind = round->session->level.rewind > 0;
-    return spring_arm_step(round->spring_arm, &round->camera, &round->interpolated, window->seconds) &&
-           renderer_draw(window->renderer, &round->interpolated, &round->camera, &overlay);
+    overlay.can_rewind = active->session->level.rewind > 0;
+    return spring_arm_step(active->spring_arm, &active->camera, &active->interpolated, window->seconds) &&
+           renderer_draw(window->renderer, &active->interpolated, &active->camera, &overlay);
 }
 
 static bool draw_nothing(keel_window *window, const Overlay *overlay) {
@@ -174,7 +174,7 @@ static bool draw_nothing(keel_window *window, const Overlay *overlay) {
 }
 
 void keel_window_draw(keel_window *window) {
-    if (!window_works(window)) {
+    if (!window_is_usable(window)) {
         return;
     }
     if (window->is_paused && !window->menu.is_shown) {
@@ -195,7 +195,7 @@ void keel_window_draw(keel_window *window) {
                        .uses_pad = window->controls.uses_pad,
                        .add_more = add_game_text,
                        .user = window};
-    bool ok = (window->round ? draw_round(window, overlay) : draw_nothing(window, &overlay)) &&
+    bool ok = (window->current ? draw_level(window, overlay) : draw_nothing(window, &overlay)) &&
               (!window->is_last || !window->screenshot || canvas_save_png(window->canvas, window->screenshot));
     if (window_check(window, ok)) {
         canvas_present(window->canvas);

@@ -1,3 +1,4 @@
+// Queues, lays out and draws a game's text.
 #include "window/labels.h"
 
 #include "def/definitions.h"
@@ -10,17 +11,17 @@ bool labels_add(Labels *labels, const keel_text *given) {
     if (!definition_read(&text, given, "keel_text") || !range_check("keel_text: scale", text.scale, 0.1f, 20)) {
         return false;
     }
-    Label label = {text, labels->letters.count, text.point ? *text.point : (keel_vec3){0}, text.point != NULL};
+    Label label = {text, labels->characters.count, text.point ? *text.point : (keel_vec3){0}, text.point != NULL};
     label.style.text = NULL, label.style.point = NULL;
     size_t size = text.text ? strlen(text.text) + 1 : 0;
     if (size < 2) {
         return true;
     }
-    if (!ARRAY_RESERVE(labels->letters, labels->letters.count + size) || !ARRAY_PUSH(labels->labels, label)) {
+    if (!ARRAY_RESERVE(labels->characters, labels->characters.count + size) || !ARRAY_PUSH(labels->labels, label)) {
         return false;
     }
-    memcpy(labels->letters.items + label.start, text.text, size);
-    labels->letters.count += (uint32_t)size;
+    memcpy(labels->characters.items + label.start, text.text, size);
+    labels->characters.count += (uint32_t)size;
     return true;
 }
 
@@ -30,7 +31,7 @@ void label_add_line(const Sheet *sheet, float left, float top, const char *text,
     text_add(sheet->text, left, top, text, color);
 }
 
-// False if it is behind the camera.
+// False if the label is behind the camera or far off screen.
 static bool place_label(const Label *label, const Sheet *sheet, vec2s size, vec2s *corner) {
     if (!label->has_point) {
         vec2s inset = {{2 * sheet->margin, 1.5f * sheet->margin}};
@@ -44,7 +45,7 @@ static bool place_label(const Label *label, const Sheet *sheet, vec2s size, vec2
     return clip.w > 0 && fabsf(clip.x) < 2 * clip.w && fabsf(clip.y) < 2 * clip.w;
 }
 
-// Leaves the face set.
+// Also leaves this font face selected.
 static vec2s measure(const Sheet *sheet, const char *text, float line, bool is_bold) {
     text_set_face(sheet->text, (int)line, is_bold);
     vec2s size = {0};
@@ -82,15 +83,15 @@ void labels_draw(Labels *labels, const Sheet *sheet) {
     for (uint32_t i = 0; i < labels->labels.count; i++) {
         const Label *label = &labels->labels.items[i];
         SheetPanels before = *sheet->panels;
-        draw_label(label, labels->letters.items + label->start, sheet);
+        draw_label(label, labels->characters.items + label->start, sheet);
         if (label->has_point) {
-            *sheet->panels = before; // what moves with the world must not push the rest about
+            *sheet->panels = before; // labels that follow the world must not displace other panels
         }
     }
-    labels->labels.count = labels->letters.count = 0;
+    labels->labels.count = labels->characters.count = 0;
 }
 
 void labels_free(Labels *labels) {
     free(labels->labels.items);
-    free(labels->letters.items);
+    free(labels->characters.items);
 }

@@ -7,7 +7,7 @@
 
 typedef struct Label {
     keel_text style; // without its pointers
-    uint32_t start;  // in the letters
+    uint32_t start;  // the offset of its text in `characters`
     keel_vec3 point;
     bool has_point;
 } Label;
@@ -15,13 +15,13 @@ typedef struct Label {
 // Starts zeroed.
 typedef struct Labels {
     ARRAY(Label) labels;
-    ARRAY(char) letters;
+    ARRAY(char) characters;
 } Labels;
 
 bool labels_add(Labels *labels, const keel_text *given);
-// Also empties it.
+// Also empties the list.
 void labels_draw(Labels *labels, const Sheet *sheet);
 void labels_free(Labels *labels);
 
-// One line, with a shadow that keeps it readable on any ground.
+// Draws one line, with a drop shadow so that it reads on any background.
 void label_add_line(const Sheet *sheet, float left, float top, const char *text, uint32_t color, float line);

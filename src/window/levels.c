@@ -3,8 +3,8 @@
 #include "window/reload.h"
 #include "window/window.h"
 
-bool window_refuse(keel_window *window, const char *advice) {
-    if (!window->round) {
+bool window_show_error(keel_window *window, const char *advice) {
+    if (!window->current) {
         return false;
     }
     free(window->notice);
@@ -14,72 +14,72 @@ bool window_refuse(keel_window *window, const char *advice) {
 }
 
 static bool refuse_level(keel_window *window, bool is_reload) {
-    return window_refuse(window, is_reload ? RELOAD_ADVICE : "The level was not changed.");
+    return window_show_error(window, is_reload ? RELOAD_ADVICE : "The level was not changed.");
 }
 
 void keel_window_play(keel_window *window, const keel_level *level) {
-    if (window_works(window)) {
-        round_close(window->waiting);
-        window->waiting = round_open(level, NULL);
+    if (window_is_usable(window)) {
+        active_level_close(window->waiting);
+        window->waiting = active_level_open(level, NULL);
         window_check(window, window->waiting || refuse_level(window, false));
     }
 }
 
-// A recording holds one version of its level.
+// A level that is being recorded or replayed is never reloaded, since a recording assumes one version of it.
 static bool needs_reload(const keel_window *window) {
-    const keel_session *session = window->round ? window->round->session : NULL;
+    const keel_session *session = window->current ? window->current->session : NULL;
     return window->reloads && session && session->scene && !session->level.record && !session->level.replay &&
-           !window->loading && !window->waiting && sources_changed(window->round->sources);
+           !window->loading && !window->waiting && level_files_changed(window->current->watched);
 }
 
-static bool end_round(keel_window *window) {
-    ActiveLevel *round = window->round;
-    bool ok = !round || simulation_halt(round->simulation);
-    window->earlier_ticks += round ? round->session->step_count : 0;
-    window->round = NULL;
-    return round_close(round) && ok;
+static bool end_level(keel_window *window) {
+    ActiveLevel *active = window->current;
+    bool ok = !active || simulation_halt(active->simulation);
+    window->earlier_ticks += active ? active->session->step_count : 0;
+    window->current = NULL;
+    return active_level_close(active) && ok;
 }
 
-static bool take_over(keel_window *window, ActiveLevel *round) {
-    ActiveLevel *old = window->round;
-    if (!round_finish_loading(round)) {
+static bool take_over(keel_window *window, ActiveLevel *active) {
+    ActiveLevel *old = window->current;
+    if (!active_level_finish_loading(active)) {
         return false;
     }
-    if (round->sources) {
+    if (active->watched) {
         return true;
     }
-    if (!simulation_halt(old->simulation) || !reload_carry_over(old, round, old->sources->has_new_scenery)) {
+    if (!simulation_halt(old->simulation) || !reload_carry_over(old, active, old->watched->has_new_scene)) {
         return false;
     }
-    round->sources = old->sources;
-    round->sources->has_new_scenery = false;
-    old->sources = NULL;
+    active->watched = old->watched;
+    active->watched->has_new_scene = false;
+    old->watched = NULL;
     return true;
 }
 
 static bool take_loaded_level(keel_window *window) {
-    ActiveLevel *round = window->loading;
+    ActiveLevel *active = window->loading;
     window->loading = NULL;
-    if (window->waiting || !take_over(window, round)) {
-        bool ok = window->waiting || refuse_level(window, !round->sources);
-        round_close(round);
+    if (window->waiting || !take_over(window, active)) {
+        bool ok = window->waiting || refuse_level(window, !active->watched);
+        active_level_close(active);
         return ok;
     }
-    bool ok = end_round(window);
+    bool ok = end_level(window);
     renderer_forget_models(window->renderer);
     free(window->notice);
     window->notice = NULL;
     window->map = window->full_map;
-    window->round = round;
+    window->current = active;
     return ok;
 }
 
-bool window_tend_levels(keel_window *window) {
+bool window_update_levels(keel_window *window) {
     if (window->loading && window->loading->has_loaded && !take_loaded_level(window)) {
         return false;
     }
     if (needs_reload(window)) {
-        window->waiting = round_open(&window->round->session->level, window->round->sources);
+        window->waiting = active_level_open(&window->current->session->level, window->current->watched);
         if (!window->waiting) {
             return refuse_level(window, true);
         }
@@ -90,11 +90,11 @@ bool window_tend_levels(keel_window *window) {
     window->loading = window->waiting;
     window->waiting = NULL;
     window->loading_since = platform_now();
-    return round_start_loading(window->loading, window->sharer, window->overlays & KEEL_OVERLAY_DEBUG);
+    return active_level_start_loading(window->loading, window->shared_device, window->overlays & KEEL_OVERLAY_DEBUG);
 }
 
 bool window_close_levels(keel_window *window) {
-    round_close(window->waiting);
-    round_close(window->loading);
-    return end_round(window);
+    active_level_close(window->waiting);
+    active_level_close(window->loading);
+    return end_level(window);
 }

@@ -1,8 +1,8 @@
-// Carries play over into a level whose files were saved.
+// Hot reloading: continues play in a level whose files have changed.
 #pragma once
 
 #include "window/active_level.h"
 
-// Gives the new round all that has happened in the old one, or only the player's place if the scenery is new.
-// Both are halted. A failure leaves the old one as it was.
-bool reload_carry_over(const ActiveLevel *old, ActiveLevel *round, bool has_new_scenery);
+// Copies the old level's whole state to the new one, or only the player's position if the scene changed. Both must be
+// halted. A failure leaves the old level unchanged.
+bool reload_carry_over(const ActiveLevel *old, ActiveLevel *active, bool has_new_scene);

@@ -1,3 +1,4 @@
+// Measures the frame rate, and draws the chart of time by stage.
 #include "window/stats.h"
 
 #include "render/overlay_colors.h"
@@ -34,13 +35,13 @@ void stats_draw_stages(const Sheet *sheet, const Profile *profile) {
     for (uint32_t i = 0; i < profile->count; i++) {
         total += profile->seconds[i];
     }
-    // In a low window it shrinks, as far as it stays readable, to leave room for the game's text.
+    // In a short window the chart shrinks, as far as it stays readable, to leave room for the game's text.
     float fitted = floorf((0.62f * sheet->height - 4 * sheet->line) / (float)(profile->count + 1));
     float line = roundf(fminf(0.85f * sheet->line, fmaxf(fitted, 0.55f * sheet->line))), width = 11 * line;
     float right = sheet->width - 2 * sheet->margin, left = right - width;
     text_set_face(sheet->text, (int)line, true);
     float height = (float)(profile->count + 1) * line;
-    // Placed by its first row, since a tall chart would otherwise move up.
+    // Only the first row is tested against other panels, since a tall chart would otherwise be moved up.
     float top = overlay_clear_top(sheet, (SheetArea){left, 1.5f * sheet->margin, width, line});
     overlay_add_panel(sheet, (SheetArea){left, top, width, height}, PANEL);
     add_row(sheet, left, right, top, "tick", total, ACCENT);

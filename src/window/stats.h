@@ -12,7 +12,7 @@ typedef struct FrameRate {
 } FrameRate;
 
 void stats_count_frame(FrameRate *rate, double now);
-// Two lines.
+// Writes two lines: the frame rate and the device.
 void stats_describe(const FrameRate *rate, const DeviceInfo *device, char *text, size_t size);
-// Down the right side, under what is there.
+// Draws on the right side, below any panels that are there.
 void stats_draw_stages(const Sheet *sheet, const Profile *profile);

@@ -1,4 +1,4 @@
-// Opening and closing a window, and what a game may ask of it between a poll and a draw.
+// Opens and closes a window, and has the calls that a game makes between a poll and a draw.
 #include "window/window.h"
 
 #include "def/definitions.h"
@@ -26,7 +26,7 @@ static bool open_canvas(keel_window *window, const keel_window_def *def) {
     }
     window->map = window->full_map;
     canvas_use_map(window->canvas, &window->map);
-    window->sharer = canvas_share(window->canvas, window->waiting->session->world_def.device);
+    window->shared_device = canvas_share(window->canvas, window->waiting->session->world_def.device);
     window->renderer = renderer_create(window->canvas);
     return window->renderer != NULL;
 }
@@ -37,7 +37,7 @@ static bool has_device(const keel_session *session) {
     return device_list(session->world_def.device, infos, &count, &chosen);
 }
 
-// Files and the device come first, so that a bad one is refused with no window flashing up.
+// The files and the device are checked first, so that a bad one is refused before a window appears.
 static bool set_up(keel_window *window, const keel_window_def *given, const keel_level *level) {
     keel_window_def def = KEEL_WINDOW_DEFAULTS;
     if (!definition_read(&def, given, "keel_window_def")) {
@@ -49,7 +49,7 @@ static bool set_up(keel_window *window, const keel_window_def *given, const keel
     window->input = KEEL_INPUT_DEFAULTS;
     window->polled_at = platform_now();
     window->audio = audio_create();
-    window->waiting = window->audio ? round_open(level, NULL) : NULL;
+    window->waiting = window->audio ? active_level_open(level, NULL) : NULL;
     return window->waiting && input_map_load(&window->full_map, def.controls) &&
            (!def.screenshot || (window->screenshot = text_copy(def.screenshot))) &&
            has_device(window->waiting->session) && open_canvas(window, &def);
@@ -71,10 +71,11 @@ bool keel_window_close(keel_window *window) {
     renderer_destroy(window->renderer);
     shader_watch_free(&window->shaders);
     audio_destroy(window->audio);
-    // The window goes first, since a level that is loading must be waited for. But it must outlast all that share it.
-    canvas_close(window->sharer ? NULL : window->canvas);
+    // Closing a level waits for its loader, so the window is closed first, unless a device shares its OpenGL context
+    // and so needs it to the end.
+    canvas_close(window->shared_device ? NULL : window->canvas);
     window_check(window, window_close_levels(window));
-    canvas_close(window->sharer ? window->canvas : NULL);
+    canvas_close(window->shared_device ? window->canvas : NULL);
     bool ok = !window->failure || FAIL("%s", window->failure);
     labels_free(&window->labels);
     free(window->screenshot);
@@ -109,20 +110,20 @@ void keel_window_show(keel_window *window, uint32_t overlays) {
 }
 
 void keel_window_aim(keel_window *window, float heading, float pitch, float distance) {
-    if (window_works(window) && window->round) {
-        camera_aim(&window->round->camera, heading, pitch, distance);
+    if (window_is_usable(window) && window->current) {
+        camera_aim(&window->current->camera, heading, pitch, distance);
     }
 }
 
 void keel_window_text(keel_window *window, const keel_text *text) {
-    if (window_works(window)) {
+    if (window_is_usable(window)) {
         window_check(window, labels_add(&window->labels, text));
     }
 }
 
 int keel_window_menu(keel_window *window, const keel_menu *menu) {
     int chosen = -1;
-    if (window_works(window)) {
+    if (window_is_usable(window)) {
         window_check(
             window, menu_show(&window->menu, menu, canvas_input(window->canvas), canvas_size(window->canvas), &chosen));
     }
@@ -131,7 +132,7 @@ int keel_window_menu(keel_window *window, const keel_menu *menu) {
 
 void keel_window_add_sound(keel_window *window, const char *name, const float *samples, uint32_t count,
                            uint32_t samples_a_second) {
-    if (window_works(window)) {
+    if (window_is_usable(window)) {
         bool is_named = (name && *name && strlen(name) < SOUND_NAME_SIZE) ||
                         FAIL("a sound's name must have from 1 to %d bytes", SOUND_NAME_SIZE - 1);
         window_check(window, is_named && audio_add(window->audio, name, samples, count, samples_a_second));

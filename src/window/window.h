@@ -1,4 +1,4 @@
-// The insides of a public window.
+// The struct of a public window.
 #pragma once
 
 #include "audio/audio.h"
@@ -12,19 +12,19 @@
 
 struct keel_window {
     Canvas *canvas;
-    const Device *sharer; // the canvas's, or NULL
+    const Device *shared_device; // the device that shares the OpenGL context, or NULL
     Renderer *renderer;
     Audio *audio;
     ShaderWatch shaders;
-    InputMap map, full_map; // the first loses the actions that the player lacks
+    InputMap map, full_map; // `map` is `full_map` less the actions that the player lacks
     bool reloads;
     char *screenshot;
     uint64_t ticks;         // the limit, or 0
-    uint64_t earlier_ticks; // of the rounds that have ended
+    uint64_t earlier_ticks; // run by the levels that have ended
 
-    ActiveLevel *round;   // that is shown, or NULL
+    ActiveLevel *current; // the one being shown, or NULL
     ActiveLevel *loading; // or NULL
-    ActiveLevel *waiting; // to load after that one, which it makes needless; or NULL
+    ActiveLevel *waiting; // loads next, and makes `loading` obsolete; or NULL
     double loading_since;
 
     Controls controls;
@@ -41,8 +41,8 @@ struct keel_window {
     char *failure; // or NULL
 };
 
-// Whether it is there, and has not failed.
-static inline bool window_works(const keel_window *window) {
+// Whether the window exists and has not failed.
+static inline bool window_is_usable(const keel_window *window) {
     return window && !window->failure && !window->is_over;
 }
 
@@ -51,8 +51,8 @@ bool window_check(keel_window *window, bool ok);
 
 // ---- levels.c ----
 
-// Shows the last error, and warns of it. False if there is no level to go on with.
-bool window_refuse(keel_window *window, const char *advice);
+// Shows the last error on screen, and logs it as a warning. False if there is no current level to continue with.
+bool window_show_error(keel_window *window, const char *advice);
 // Swaps in a level that has loaded, and starts loading the next.
-bool window_tend_levels(keel_window *window);
+bool window_update_levels(keel_window *window);
 bool window_close_levels(keel_window *window);

@@ -1,4 +1,4 @@
-// Copies a world into a snapshot without making its tick wait.
+// Copies a world into a snapshot without blocking the tick.
 #pragma once
 
 #include "world/snapshot.h"
@@ -7,14 +7,14 @@
 typedef struct Capture Capture;
 
 Capture *capture_create(void);
-// Before the world is destroyed.
+// Call it before the world is destroyed.
 void capture_destroy(Capture *capture);
 
-// Whether later snapshots also hold what the debug view needs.
+// Sets whether later snapshots also hold debug data.
 void capture_set_debug(Capture *capture, bool is_on);
 
-// Queues the copies. Call it between steps, on the thread that steps. Joints mean nothing before the first tick.
+// Queues the copies. Call it between steps, on the thread that steps. Bones are undefined before the first tick.
 bool capture_begin(Capture *capture, keel_world *world);
-// Waits for the copies, on any thread. The snapshot lasts until the next capture_begin, but its characters point into
-// the world: do not draw those once a save has been restored.
+// Waits for the copies, on any thread. The snapshot is valid until the next capture_begin, but its characters point to
+// the world's models: do not draw them after a restore.
 const Snapshot *capture_finish(const Capture *capture);

@@ -61,22 +61,23 @@ static bool describe_shape(PhysicsCapture *capture, const keel_world *world, con
         *described = (SnapshotShape){.kind = DRAW_NOTHING};
         return true;
     }
-    const float *half = shape->half_size, *at = shape->position, *turn = shape->rotation;
+    const float *half = shape->half_size, *at = shape->position, *rotation = shape->rotation;
     const Physics *physics = world->physics;
     BodyLook look = world->looks->items[shape->body];
-    *described = (SnapshotShape){.kind = kind_of(shape),
-                                 .body_type = physics_body_type(physics, shape->body),
-                                 .body = shape->body,
-                                 .serial = capture->serials.items[shape->body],
-                                 .color = look.color,
-                                 .half_size = {half[0], half[1], half[2]},
-                                 .radius = shape->radius,
-                                 .role = role_of(shape),
-                                 .look = look.look,
-                                 .is_ghost = !shape->collides_with,
-                                 .has_offset = at[0] != 0 || at[1] != 0 || at[2] != 0 || turn[0] != 0 || turn[1] != 0 ||
-                                               turn[2] != 0,
-                                 .offset = {{at[0], at[1], at[2]}, 0, {turn[0], turn[1], turn[2], turn[3]}}};
+    *described =
+        (SnapshotShape){.kind = kind_of(shape),
+                        .body_type = physics_body_type(physics, shape->body),
+                        .body = shape->body,
+                        .serial = capture->serials.items[shape->body],
+                        .color = look.color,
+                        .half_size = {half[0], half[1], half[2]},
+                        .radius = shape->radius,
+                        .role = role_of(shape),
+                        .look = look.look,
+                        .is_ghost = !shape->collides_with,
+                        .has_offset = at[0] != 0 || at[1] != 0 || at[2] != 0 || rotation[0] != 0 || rotation[1] != 0 ||
+                                      rotation[2] != 0,
+                        .offset = {{at[0], at[1], at[2]}, 0, {rotation[0], rotation[1], rotation[2], rotation[3]}}};
     const ShapeStore *store = physics_shape_store(physics);
     const Surface *surface = shape_store_surface(store, shape);
     if (surface) {

@@ -1,3 +1,4 @@
+// Interpolates bodies, joints, characters and bones between two snapshots.
 #include "world/interpolation.h"
 
 #include <string.h>
@@ -10,7 +11,7 @@ static Pose blend_poses(const InterpolatedSnapshot *interpolated, const Pose *fr
     float blend = blend_of(interpolated);
     vec3_store(pose.position, glms_vec3_lerp(vec3_load(from->position), vec3_load(pose.position), blend));
 
-    // q and -q are one rotation: blend towards whichever is nearer.
+    // Nlerp. q and -q are the same rotation, so blend towards whichever is nearer.
     versors start = quat_load(from->rotation);
     float weight = glms_quat_dot(start, quat_load(pose.rotation)) < 0 ? -blend : blend;
     versors mixed;
@@ -18,20 +19,18 @@ static Pose blend_poses(const InterpolatedSnapshot *interpolated, const Pose *fr
         mixed.raw[i] = start.raw[i] * (1 - blend) + pose.rotation[i] * weight;
     }
     mixed = glms_quat_normalize(mixed);
-    for (int i = 0; i < 4; i++) {
-        pose.rotation[i] = mixed.raw[i];
-    }
+    memcpy(pose.rotation, mixed.raw, sizeof pose.rotation);
     return pose;
 }
 
 Pose interpolated_body_pose(const InterpolatedSnapshot *interpolated, uint32_t body) {
     const Snapshot *previous = interpolated->previous, *current = interpolated->current;
-    bool was_there = body < previous->pose_count && previous->serials && current->serials &&
-                     previous->serials[body] == current->serials[body];
-    return was_there ? blend_poses(interpolated, &previous->poses[body], current->poses[body]) : current->poses[body];
+    bool existed = body < previous->pose_count && previous->serials && current->serials &&
+                   previous->serials[body] == current->serials[body];
+    return existed ? blend_poses(interpolated, &previous->poses[body], current->poses[body]) : current->poses[body];
 }
 
-static Pose place_within(const Pose *body, const Pose *offset) {
+static Pose compose_poses(const Pose *body, const Pose *offset) {
     Pose pose = *body;
     vec3_store(pose.position, placed_point(body, vec3_load(offset->position)));
     versors rotation = glms_quat_mul(quat_load(body->rotation), quat_load(offset->rotation));
@@ -39,8 +38,8 @@ static Pose place_within(const Pose *body, const Pose *offset) {
     return pose;
 }
 
-// Nothing says whose capsule it is, so a teleport is known by its length.
-static bool has_leapt(const SnapshotShape *shape, const Pose *from, const Pose *to) {
+// A shape does not record its character, so a move longer than the capsule's height is taken as a teleport.
+static bool has_teleported(const SnapshotShape *shape, const Pose *from, const Pose *to) {
     return shape->role == ROLE_CHARACTER && glms_vec3_distance(vec3_load(from->position), vec3_load(to->position)) >
                                                 2 * (shape->half_size[1] + shape->radius);
 }
@@ -51,10 +50,10 @@ Pose interpolated_shape_pose(const InterpolatedSnapshot *interpolated, uint32_t 
     Pose pose = interpolated->current->poses[now->body];
     const SnapshotShape *before = shape < previous->shape_count ? &previous->shapes[shape] : NULL;
     if (before && before->kind == now->kind && before->serial == now->serial && before->body < previous->pose_count &&
-        !has_leapt(now, &previous->poses[before->body], &pose)) {
+        !has_teleported(now, &previous->poses[before->body], &pose)) {
         pose = blend_poses(interpolated, &previous->poses[before->body], pose);
     }
-    return now->has_offset ? place_within(&pose, &now->offset) : pose;
+    return now->has_offset ? compose_poses(&pose, &now->offset) : pose;
 }
 
 bool interpolated_link(const InterpolatedSnapshot *interpolated, uint32_t index, Link *link) {
@@ -71,7 +70,7 @@ bool interpolated_link(const InterpolatedSnapshot *interpolated, uint32_t index,
     for (int i = 1; i >= 0; i--) {
         const Pose *frame = i ? &joint->frame_b : &joint->frame_a;
         Pose body = bodies[i] ? interpolated_body_pose(interpolated, bodies[i]) : (Pose){.rotation = {0, 0, 0, 1}};
-        Pose anchor = place_within(&body, frame);
+        Pose anchor = compose_poses(&body, frame);
         link->anchors[i] = vec3_load(anchor.position);
         link->centers[i] = vec3_load(bodies[i] ? body.position : anchor.position);
         link->is_apart[i] = bodies[i] && glms_vec3_norm(vec3_load(frame->position)) > body.reach;
@@ -81,7 +80,7 @@ bool interpolated_link(const InterpolatedSnapshot *interpolated, uint32_t index,
 }
 
 // The same character in the previous snapshot; NULL if there is none, or if it has teleported since.
-static const SnapshotCharacter *earlier_self(const InterpolatedSnapshot *interpolated, uint32_t character) {
+static const SnapshotCharacter *previous_character(const InterpolatedSnapshot *interpolated, uint32_t character) {
     if (character >= interpolated->previous->character_count) {
         return NULL;
     }
@@ -95,7 +94,7 @@ static vec3s column_of(const Affine *matrix, int column) {
 }
 
 uint32_t interpolated_earlier_joints(const InterpolatedSnapshot *interpolated, uint32_t character) {
-    const SnapshotCharacter *before = earlier_self(interpolated, character);
+    const SnapshotCharacter *before = previous_character(interpolated, character);
     uint32_t count = before && before->model ? before->model->node_count : 1;
     return before && before->first_joint + count <= interpolated->previous->joint_count ? before->first_joint
                                                                                         : NO_INDEX;
@@ -112,7 +111,8 @@ Affine interpolated_joint(const InterpolatedSnapshot *interpolated, uint32_t cha
         vec3s from = column_of(&interpolated->previous->joints[earlier + node], column);
         vec3s to = column_of(&joint, column);
         vec3s mixed = glms_vec3_lerp(from, to, blend);
-        // A straight blend of two axes is shorter than either, which would shrink a fast limb between ticks.
+        // Lerping two axes shortens them, which would shrink a fast limb between ticks, so the length is lerped
+        // separately.
         float length = glms_vec3_norm(mixed);
         if (column < 3 && length > 0) {
             mixed = glms_vec3_scale(mixed, glm_lerp(glms_vec3_norm(from), glms_vec3_norm(to), blend) / length);
@@ -126,7 +126,7 @@ Affine interpolated_joint(const InterpolatedSnapshot *interpolated, uint32_t cha
 
 keel_vec3 interpolated_character_position(const InterpolatedSnapshot *interpolated, uint32_t character) {
     keel_vec3 to = interpolated->current->characters[character].state.position;
-    const SnapshotCharacter *before = earlier_self(interpolated, character);
+    const SnapshotCharacter *before = previous_character(interpolated, character);
     if (!before) {
         return to;
     }
@@ -136,7 +136,7 @@ keel_vec3 interpolated_character_position(const InterpolatedSnapshot *interpolat
 
 float interpolated_carried_turn(const InterpolatedSnapshot *interpolated, uint32_t character) {
     float turn = interpolated->current->characters[character].state.carried_turn;
-    const SnapshotCharacter *before = earlier_self(interpolated, character);
+    const SnapshotCharacter *before = previous_character(interpolated, character);
     return before ? turn - remainderf(turn - before->state.carried_turn, 2 * GLM_PIf) * (1 - blend_of(interpolated))
                   : turn;
 }

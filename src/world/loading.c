@@ -1,33 +1,34 @@
-// Fills a new world from a scene, and writes its script.
+// Fills a new world from a scene, and builds its script.
 #include "def/definitions.h"
 #include "world/npc/npcs.h"
+#include "world/script_runner.h"
 #include "world/sprite/sprite_system.h"
 #include "world/state.h"
 
-typedef struct Loading {
+typedef struct SceneLoader {
     keel_world *world;
     const Scene *scene;
     keel_shape *shapes;    // one for each of the scene's sources
     uint64_t *first_ticks; // of each body
-} Loading;
+} SceneLoader;
 
-static keel_shape resolve(const Loading *loading, keel_shape shape) {
-    return shape.kind == SCENE_SHAPE_SOURCE ? loading->shapes[shape.geometry] : shape;
+static keel_shape resolve(const SceneLoader *loader, keel_shape shape) {
+    return shape.kind == SCENE_SHAPE_SOURCE ? loader->shapes[shape.geometry] : shape;
 }
 
-static keel_shape make_compound(const Loading *loading, const SceneShape *source) {
+static keel_shape make_compound(const SceneLoader *loader, const SceneShape *source) {
     keel_part *parts = NEW(keel_part, source->part_count);
     for (uint32_t i = 0; parts && i < source->part_count; i++) {
         parts[i] = source->parts[i];
-        parts[i].shape = resolve(loading, parts[i].shape);
+        parts[i].shape = resolve(loader, parts[i].shape);
     }
-    keel_shape shape = parts ? keel_compound(loading->world, parts, source->part_count) : (keel_shape){0};
+    keel_shape shape = parts ? keel_compound(loader->world, parts, source->part_count) : (keel_shape){0};
     free(parts);
     return shape;
 }
 
-static keel_shape make_shape(const Loading *loading, const SceneShape *source) {
-    keel_world *world = loading->world;
+static keel_shape make_shape(const SceneLoader *loader, const SceneShape *source) {
+    keel_world *world = loader->world;
     switch (source->kind) {
     case SCENE_HULL:
         return source->model ? keel_hull_from_model(world, source->model, source->scale)
@@ -42,87 +43,88 @@ static keel_shape make_shape(const Loading *loading, const SceneShape *source) {
     case SCENE_CHAIN:
         return keel_chain(world, source->points, source->point_count, source->loop);
     default:
-        return make_compound(loading, source);
+        return make_compound(loader, source);
     }
 }
 
-static bool make_shapes(const Loading *loading) {
-    for (uint32_t i = 0; i < loading->scene->shape_count; i++) {
-        const SceneShape *source = &loading->scene->shapes[i];
+static bool make_shapes(const SceneLoader *loader) {
+    for (uint32_t i = 0; i < loader->scene->shape_count; i++) {
+        const SceneShape *source = &loader->scene->shapes[i];
         log_set_place(source->place);
-        loading->shapes[i] = make_shape(loading, source);
+        loader->shapes[i] = make_shape(loader, source);
         log_set_place(NULL);
-        if (!loading->shapes[i].kind) {
+        if (!loader->shapes[i].kind) {
             return FAIL_IN("%s", source->place);
         }
     }
     return true;
 }
 
-static bool plan(keel_world *world, Cue cue) {
-    cue.order = world->script.cues.count;
-    return ARRAY_PUSH(world->script.cues, cue);
+static bool schedule(keel_world *world, ScriptCommand command) {
+    command.order = world->script.commands.count;
+    return ARRAY_PUSH(world->script.commands, command);
 }
 
-static bool plan_lives(const Loading *loading) {
-    for (uint32_t i = 0; i < loading->scene->life_count; i++) {
-        const SceneLife *life = &loading->scene->lives[i];
-        loading->first_ticks[life->body] = script_tick_at(loading->world, life->add_at);
-        if (!plan(loading->world,
-                  (Cue){script_tick_at(loading->world, life->remove_at), CUE_REMOVE_BODY, .index = life->body})) {
+static bool schedule_lifetimes(const SceneLoader *loader) {
+    for (uint32_t i = 0; i < loader->scene->life_count; i++) {
+        const SceneLife *life = &loader->scene->lives[i];
+        loader->first_ticks[life->body] = script_tick_at(loader->world, life->add_at);
+        if (!schedule(loader->world, (ScriptCommand){script_tick_at(loader->world, life->remove_at),
+                                                     COMMAND_REMOVE_BODY, .index = life->body})) {
             return false;
         }
     }
     return true;
 }
 
-static bool load_body(const Loading *loading, uint32_t index) {
-    keel_world *world = loading->world;
-    Cue cue = {loading->first_ticks[index], CUE_ADD_BODY, .index = index, .body = loading->scene->bodies[index]};
-    Actor *actor = &world->script.actors.items[world->script.actors.count++];
-    actor->is_late = cue.tick > 0;
-    if (cue.body.name || actor->is_late) {
-        actor->name = cue.body.name ? text_copy(cue.body.name) : text_format("bodies[%u]", index);
-        if (!actor->name) {
+static bool load_body(const SceneLoader *loader, uint32_t index) {
+    keel_world *world = loader->world;
+    ScriptCommand command = {loader->first_ticks[index], COMMAND_ADD_BODY, .index = index,
+                             .body = loader->scene->bodies[index]};
+    ScriptBody *scene_body = &world->script.actors.items[world->script.actors.count++];
+    scene_body->is_late = command.tick > 0;
+    if (command.body.name || scene_body->is_late) {
+        scene_body->name = command.body.name ? text_copy(command.body.name) : text_format("bodies[%u]", index);
+        if (!scene_body->name) {
             return false;
         }
     }
-    cue.body.name = NULL;
-    cue.body.shape = resolve(loading, cue.body.shape);
-    return actor->is_late ? plan(world, cue) : script_play_cue(world, &cue);
+    command.body.name = NULL;
+    command.body.shape = resolve(loader, command.body.shape);
+    return scene_body->is_late ? schedule(world, command) : script_run_command(world, &command);
 }
 
-// A joint comes with the later of its bodies.
-static bool load_joint(const Loading *loading, uint32_t index) {
-    Cue cue = {.kind = CUE_ADD_JOINT, .index = index, .joint = loading->scene->joints[index]};
+// A joint is added on the tick of the later of its bodies.
+static bool load_joint(const SceneLoader *loader, uint32_t index) {
+    ScriptCommand command = {.kind = COMMAND_ADD_JOINT, .index = index, .joint = loader->scene->joints[index]};
     for (int end = 0; end < 2; end++) {
-        uint32_t body = cue.joint.bodies[end];
-        cue.tick = body == SCENE_NO_BODY ? cue.tick : MAX(cue.tick, loading->first_ticks[body]);
+        uint32_t body = command.joint.bodies[end];
+        command.tick = body == SCENE_NO_BODY ? command.tick : MAX(command.tick, loader->first_ticks[body]);
     }
-    char *name = cue.joint.def.name ? text_copy(cue.joint.def.name) : text_format("joints[%u]", index);
-    cue.joint.def.name = name;
-    bool ok = name && (cue.tick ? plan(loading->world, cue) : script_play_cue(loading->world, &cue));
-    if (!ok || !cue.tick) {
+    char *name = command.joint.def.name ? text_copy(command.joint.def.name) : text_format("joints[%u]", index);
+    command.joint.def.name = name;
+    bool ok = name && (command.tick ? schedule(loader->world, command) : script_run_command(loader->world, &command));
+    if (!ok || !command.tick) {
         free(name);
     }
-    return ok; // NOLINT(clang-analyzer-unix.Malloc): a planned cue keeps the name
+    return ok; // NOLINT(clang-analyzer-unix.Malloc): a scheduled command owns the name
 }
 
-static bool load_push(const Loading *loading, uint32_t index) {
-    keel_world *world = loading->world;
-    ScenePush push = loading->scene->pushes[index];
+static bool load_push(const SceneLoader *loader, uint32_t index) {
+    keel_world *world = loader->world;
+    ScenePush push = loader->scene->pushes[index];
     uint64_t tick = script_tick_at(world, push.at);
-    return (!push.is_sudden || plan(world, (Cue){tick, CUE_IMPULSE, .push = push})) &&
+    return (!push.is_sudden || schedule(world, (ScriptCommand){tick, COMMAND_IMPULSE, .push = push})) &&
            (!push.is_lasting ||
-            ARRAY_PUSH(world->script.forces, (Force){tick, script_tick_at(world, push.until), push}));
+            ARRAY_PUSH(world->script.forces, (ScriptForce){tick, script_tick_at(world, push.until), push}));
 }
 
-static bool load_query(const Loading *loading, uint32_t index) {
-    Script *script = &loading->world->script;
-    const SceneQuery *query = &loading->scene->queries[index];
-    Question question = {query->def, query->ignore};
-    question.def.shape = resolve(loading, question.def.shape);
-    if (!ARRAY_PUSH(script->questions, question)) {
+static bool load_query(const SceneLoader *loader, uint32_t index) {
+    Script *script = &loader->world->script;
+    const SceneQuery *query = &loader->scene->queries[index];
+    ScriptQuery scripted = {query->def, query->ignore};
+    scripted.def.shape = resolve(loader, scripted.def.shape);
+    if (!ARRAY_PUSH(script->queries, scripted)) {
         return false;
     }
     char *name = query->name ? text_copy(query->name) : text_format("queries[%u]", index);
@@ -130,28 +132,29 @@ static bool load_query(const Loading *loading, uint32_t index) {
     return name != NULL;
 }
 
-static bool load_path(const Loading *loading, uint32_t index) {
-    const ScenePath *path = &loading->scene->paths[index];
-    Route route = {*path, loading->first_ticks[path->body], loading->scene->bodies[path->body].angular_velocity};
-    route.path.points = NEW(keel_vec3, path->point_count);
-    if (!route.path.points || !ARRAY_PUSH(loading->world->script.routes, route)) {
-        free(route.path.points);
+static bool load_path(const SceneLoader *loader, uint32_t index) {
+    const ScenePath *path = &loader->scene->paths[index];
+    ScriptPath follower = {*path, loader->first_ticks[path->body], loader->scene->bodies[path->body].angular_velocity};
+    follower.path.points = NEW(keel_vec3, path->point_count);
+    if (!follower.path.points || !ARRAY_PUSH(loader->world->script.paths, follower)) {
+        free(follower.path.points);
         return false;
     }
-    memcpy(route.path.points, path->points, path->point_count * sizeof(keel_vec3));
+    memcpy(follower.path.points, path->points, path->point_count * sizeof(keel_vec3));
     return true;
 }
 
-static bool load_filter(const Loading *loading, uint32_t index) {
-    const SceneFilter *filter = &loading->scene->filters[index];
-    Cue cue = {filter->body == SCENE_NO_BODY ? 0 : loading->first_ticks[filter->body], CUE_FILTER, .filter = *filter};
-    return cue.tick ? plan(loading->world, cue) : script_play_cue(loading->world, &cue);
+static bool load_filter(const SceneLoader *loader, uint32_t index) {
+    const SceneFilter *filter = &loader->scene->filters[index];
+    ScriptCommand command = {filter->body == SCENE_NO_BODY ? 0 : loader->first_ticks[filter->body], COMMAND_FILTER,
+                             .filter = *filter};
+    return command.tick ? schedule(loader->world, command) : script_run_command(loader->world, &command);
 }
 
-// Copies the names of a character's actions to the script, with NULL for those that it lacks.
-static bool load_actions(Script *script, const SceneCharacter *from, const Character *member) {
+// Copies the names of a character's scripted actions into the script, with NULL for each that its model lacks.
+static bool load_actions(Script *script, const SceneCharacter *from, const Character *character) {
     for (const SceneAction *action = from->actions; action < from->actions + from->action_count; action++) {
-        bool is_known = layers_find_action(&member->asset->rig, action->name) != NO_INDEX;
+        bool is_known = layers_find_action(&character->asset->rig, action->name) != NO_INDEX;
         if (!is_known) {
             log_warning("%s: it is ignored: %s", action->place, keel_last_error());
         }
@@ -163,9 +166,9 @@ static bool load_actions(Script *script, const SceneCharacter *from, const Chara
     return true;
 }
 
-static bool load_character(const Loading *loading, uint32_t index) {
-    keel_world *world = loading->world;
-    const SceneCharacter *from = &loading->scene->characters[index];
+static bool load_character(const SceneLoader *loader, uint32_t index) {
+    keel_world *world = loader->world;
+    const SceneCharacter *from = &loader->scene->characters[index];
     keel_character_def def = from->def;
     def.controller = &from->controller;
     keel_character character = keel_character_add(world, &def);
@@ -174,24 +177,25 @@ static bool load_character(const Loading *loading, uint32_t index) {
                load_actions(&world->script, from, characters_find(world->characters, character))) ||
               FAIL_IN("characters[%u]", index);
     for (uint32_t i = 0; ok && i < from->input_count; i++) {
-        Cue cue = {script_tick_at(world, from->inputs[i].at), CUE_INPUT, .index = index,
-                   .input = from->inputs[i].input};
+        ScriptCommand command = {script_tick_at(world, from->inputs[i].at), COMMAND_INPUT, .index = index,
+                                 .input = from->inputs[i].input};
         for (uint32_t action = 0; action < from->action_count; action++) {
-            cue.input.action = cue.input.action == from->actions[action].name
-                                   ? world->script.actions.items[first_action + action]
-                                   : cue.input.action;
+            command.input.action = command.input.action == from->actions[action].name
+                                       ? world->script.actions.items[first_action + action]
+                                       : command.input.action;
         }
         uint32_t is_limp = from->inputs[i].ragdoll;
-        ok = plan(world, cue) && (is_limp == (i > 0 && from->inputs[i - 1].ragdoll) ||
-                                  plan(world, (Cue){cue.tick, CUE_RAGDOLL, .index = index, .is_limp = is_limp}));
+        ok = schedule(world, command) &&
+             (is_limp == (i > 0 && from->inputs[i - 1].ragdoll) ||
+              schedule(world, (ScriptCommand){command.tick, COMMAND_RAGDOLL, .index = index, .is_limp = is_limp}));
     }
     return ok;
 }
 
-static bool load_each(const Loading *loading, uint32_t count, bool (*load)(const Loading *, uint32_t)) {
+static bool load_each(const SceneLoader *loader, uint32_t count, bool (*load)(const SceneLoader *, uint32_t)) {
     for (uint32_t i = 0; i < count; i++) {
-        if (!load(loading, i)) {
-            return FAIL_IN("%s", loading->scene->path);
+        if (!load(loader, i)) {
+            return FAIL_IN("%s", loader->scene->path);
         }
     }
     return true;
@@ -199,17 +203,16 @@ static bool load_each(const Loading *loading, uint32_t count, bool (*load)(const
 
 static bool populate(keel_world *world, const Scene *scene) {
     Script *script = &world->script;
-    Loading loading = {world, scene, NEW(keel_shape, scene->shape_count), NEW(uint64_t, scene->body_count)};
+    SceneLoader loader = {world, scene, NEW(keel_shape, scene->shape_count), NEW(uint64_t, scene->body_count)};
     script->answers = NEW(SceneAnswer, scene->query_count);
-    bool ok =
-        loading.shapes && loading.first_ticks && script->answers && ARRAY_RESERVE(script->actors, scene->body_count) &&
-        make_shapes(&loading) && plan_lives(&loading) && load_each(&loading, scene->body_count, load_body) &&
-        load_each(&loading, scene->joint_count, load_joint) && load_each(&loading, scene->push_count, load_push) &&
-        load_each(&loading, scene->query_count, load_query) &&
-        load_each(&loading, scene->character_count, load_character) &&
-        load_each(&loading, scene->path_count, load_path) && load_each(&loading, scene->filter_count, load_filter);
-    free(loading.shapes);
-    free(loading.first_ticks);
+    bool ok = loader.shapes && loader.first_ticks && script->answers &&
+              ARRAY_RESERVE(script->actors, scene->body_count) && make_shapes(&loader) && schedule_lifetimes(&loader) &&
+              load_each(&loader, scene->body_count, load_body) && load_each(&loader, scene->joint_count, load_joint) &&
+              load_each(&loader, scene->push_count, load_push) && load_each(&loader, scene->query_count, load_query) &&
+              load_each(&loader, scene->character_count, load_character) &&
+              load_each(&loader, scene->path_count, load_path) && load_each(&loader, scene->filter_count, load_filter);
+    free(loader.shapes);
+    free(loader.first_ticks);
     script_sort(script);
     return ok && sprites_populate(world, scene) && npcs_populate(world, scene) && physics_apply_edits(world->physics);
 }

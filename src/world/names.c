@@ -1,3 +1,4 @@
+// A list of names by id, searched linearly.
 #include "world/names.h"
 
 #include <string.h>
@@ -16,19 +17,19 @@ void names_add(Names *names, char *copy, uint64_t id) {
     }
 }
 
-static uint32_t place_of(const Names *names, uint64_t id) {
-    uint32_t place = 0;
-    while (place < names->count && names->items[place].id != id) {
-        place++;
+static uint32_t index_of(const Names *names, uint64_t id) {
+    uint32_t index = 0;
+    while (index < names->count && names->items[index].id != id) {
+        index++;
     }
-    return place;
+    return index;
 }
 
 void names_remove(Names *names, uint64_t id) {
-    uint32_t place = place_of(names, id);
-    if (place < names->count) {
-        free(names->items[place].name);
-        memmove(&names->items[place], &names->items[place + 1], (--names->count - place) * sizeof(Named));
+    uint32_t index = index_of(names, id);
+    if (index < names->count) {
+        free(names->items[index].name);
+        memmove(&names->items[index], &names->items[index + 1], (--names->count - index) * sizeof(Named));
     }
 }
 
@@ -43,8 +44,8 @@ uint64_t names_find(const Names *names, const char *name, const char *kind) {
 }
 
 const char *names_of(const Names *names, uint64_t id) {
-    uint32_t place = place_of(names, id);
-    return place < names->count ? names->items[place].name : NULL;
+    uint32_t index = index_of(names, id);
+    return index < names->count ? names->items[index].name : NULL;
 }
 
 void names_save(const Names *names, ByteWriter *writer) {

@@ -1,4 +1,4 @@
-// The names that users gave to things, in the order given.
+// The names that users gave to bodies, joints or characters, in the order given.
 #pragma once
 
 #include "base/bytes.h"
@@ -10,14 +10,14 @@ typedef struct Named {
 
 typedef ARRAY(Named) Names;
 
-// Does all that can fail before the thing is made. A NULL name gives a NULL copy.
+// Reserves room and copies the name, so that nothing can fail once the object exists. A NULL name gives a NULL copy.
 bool names_prepare(Names *names, const char *name, char **copy);
-// Takes the copy. Nothing is added for an id of 0, or without a name.
+// Takes ownership of the copy. Nothing is added for an id of 0 or a NULL copy.
 void names_add(Names *names, char *copy, uint64_t id);
 void names_remove(Names *names, uint64_t id);
-// The first id with the name. Else 0, with an error that calls the thing by `kind`.
+// The first id with the name, else 0 and an error that names the `kind` of object.
 uint64_t names_find(const Names *names, const char *name, const char *kind);
-// NULL if it has none.
+// NULL if the id has no name.
 const char *names_of(const Names *names, uint64_t id);
 void names_save(const Names *names, ByteWriter *writer);
 bool names_load(Names *names, ByteReader *reader);

@@ -1,12 +1,13 @@
+// Evaluates a scene path: straight legs at constant speed, with optional waits and easing.
 #include "world/path.h"
 
-static vec3s stop_at(const ScenePath *path, uint32_t stop, uint32_t leg_count) {
-    stop %= leg_count;
-    return vec3_from_keel(path->points[stop < path->point_count ? stop : leg_count - stop]);
+static vec3s waypoint(const ScenePath *path, uint32_t index, uint32_t leg_count) {
+    index %= leg_count;
+    return vec3_from_keel(path->points[index < path->point_count ? index : leg_count - index]);
 }
 
 static double leg_time(const ScenePath *path, uint32_t leg, uint32_t leg_count) {
-    return glms_vec3_distance(stop_at(path, leg, leg_count), stop_at(path, leg + 1, leg_count)) / path->speed;
+    return glms_vec3_distance(waypoint(path, leg, leg_count), waypoint(path, leg + 1, leg_count)) / path->speed;
 }
 
 vec3s path_position(const ScenePath *path, double seconds) {
@@ -20,9 +21,9 @@ vec3s path_position(const ScenePath *path, double seconds) {
         double duration = leg_time(path, leg, leg_count);
         left -= path->wait;
         if (left < duration) {
-            float share = left > 0 ? (float)(left / duration) : 0;
-            return glms_vec3_lerp(stop_at(path, leg, leg_count), stop_at(path, leg + 1, leg_count),
-                                  path->ease ? glm_smooth(share) : share);
+            float fraction = left > 0 ? (float)(left / duration) : 0;
+            return glms_vec3_lerp(waypoint(path, leg, leg_count), waypoint(path, leg + 1, leg_count),
+                                  path->ease ? glm_smooth(fraction) : fraction);
         }
         left -= duration;
     }

@@ -1,8 +1,8 @@
-// Where a body that follows a path is at any time.
+// The position at any time of a body that follows a scene path.
 #pragma once
 
 #include "base/vector.h"
 #include "scene/scene.h"
 
-// It waits at each point before it leaves it, and comes back the same way unless the path is a loop.
+// The body waits at each point before leaving it, and retraces the path unless it is a loop.
 vec3s path_position(const ScenePath *path, double seconds);

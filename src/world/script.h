@@ -1,4 +1,5 @@
-// What a scene does as time passes. It follows from the tick's number alone, so a restored world carries on with it.
+// A scene's script: its timed commands, forces, paths and queries. What is due depends only on the tick's number, so a
+// restored world continues it without saving it.
 #pragma once
 
 #include "base/memory.h"
@@ -10,73 +11,71 @@ typedef struct SceneAnswer {
     keel_ticket ticket; // for the last tick
 } SceneAnswer;
 
-// Within a tick, in this order.
-typedef enum CueKind {
-    CUE_ADD_BODY,
-    CUE_ADD_JOINT,
-    CUE_FILTER,
-    CUE_IMPULSE,
-    CUE_INPUT,
-    CUE_RAGDOLL,
-    CUE_REMOVE_BODY
-} CueKind;
+// Commands of one tick run in this order.
+typedef enum CommandKind {
+    COMMAND_ADD_BODY,
+    COMMAND_ADD_JOINT,
+    COMMAND_FILTER,
+    COMMAND_IMPULSE,
+    COMMAND_INPUT,
+    COMMAND_RAGDOLL,
+    COMMAND_REMOVE_BODY
+} CommandKind;
 
-// Something that happens once.
-typedef struct Cue {
-    uint64_t tick; // as many as have run before it
-    CueKind kind;
-    uint32_t order; // in which it was planned
+// A command that runs once.
+typedef struct ScriptCommand {
+    uint64_t tick; // how many ticks run before it
+    CommandKind kind;
+    uint32_t order; // in which it was scheduled
     uint32_t index; // of the body, joint or character in the scene
     union {
-        keel_body_def body; // its name is the actor's
-        SceneJoint joint;   // its name is the cue's own
+        keel_body_def body; // its name is in the ScriptBody
+        SceneJoint joint;   // owns its name
         ScenePush push;
         SceneFilter filter;
-        keel_input input; // its action is among the script's
+        keel_input input; // its action points into the script's `actions`
         bool is_limp;
     };
-} Cue;
+} ScriptCommand;
 
-typedef struct Force {
+typedef struct ScriptForce {
     uint64_t first_tick, end_tick;
     ScenePush push;
-} Force;
+} ScriptForce;
 
-typedef struct Route {
-    ScenePath path; // its points are the route's own
+typedef struct ScriptPath {
+    ScenePath path; // owns its points
     uint64_t first_tick;
     keel_vec3 angular_velocity;
-} Route;
+} ScriptPath;
 
-// One of the scene's bodies.
-typedef struct Actor {
+// One of the scene's bodies. A late one is added after tick 0.
+typedef struct ScriptBody {
     keel_body body; // as last known
-    char *name;     // optional, but one that comes late always has one: a restored world finds it by that
+    char *name;     // optional, but a late body always has one, by which a restored world finds it
     bool is_late;
-} Actor;
+} ScriptBody;
 
-typedef struct Question {
+typedef struct ScriptQuery {
     keel_query_def def;
-    uint32_t ignore; // an actor, or SCENE_NO_BODY
-} Question;
+    uint32_t ignore; // a body's index in the scene, or SCENE_NO_BODY
+} ScriptQuery;
 
 // Starts zeroed.
 typedef struct Script {
-    ARRAY(Actor) actors; // in the scene's order
-    ARRAY(Cue) cues;     // sorted
-    ARRAY(Force) forces;
-    ARRAY(Route) routes;
+    ARRAY(ScriptBody) actors;      // in the scene's order
+    ARRAY(ScriptCommand) commands; // by tick, kind and order
+    ARRAY(ScriptForce) forces;
+    ARRAY(ScriptPath) paths;
     ARRAY(char *) actions;
-    ARRAY(Question) questions;
-    SceneAnswer *answers; // one for each question
+    ARRAY(ScriptQuery) queries;
+    SceneAnswer *answers; // one for each query
 } Script;
 
-// The first tick that starts at or after this time, from 0.
-uint64_t script_tick_at(const keel_world *world, double seconds);
-// Plays a cue that is not in the list.
-bool script_play_cue(keel_world *world, const Cue *cue);
-// Call it once every cue is in the list.
+// Call it once every command is in the list.
 void script_sort(Script *script);
-// Does all that is due before the next tick.
-bool script_play(keel_world *world);
+// The index of the first command at or after this tick.
+uint32_t script_first_command(const Script *script, uint64_t tick);
+// The body's index in the scene, or SCENE_NO_BODY.
+uint32_t script_find_body(const Script *script, keel_body body);
 void script_free(Script *script);

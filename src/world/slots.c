@@ -1,15 +1,16 @@
+// A slot map with generational ids.
 #include "world/slots.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-static Slot *slot_at(const Slots *slots, uint32_t place) {
-    return (Slot *)(slots->items + place * slots->item_size);
+static Slot *slot_at(const Slots *slots, uint32_t index) {
+    return (Slot *)(slots->items + index * slots->item_size);
 }
 
 void *slots_find(const Slots *slots, uint64_t id) {
-    uint32_t place = (uint32_t)id - 1;
-    Slot *slot = place < slots->count ? slot_at(slots, place) : NULL;
+    uint32_t index = (uint32_t)id - 1;
+    Slot *slot = index < slots->count ? slot_at(slots, index) : NULL;
     if (!slot || !slot->is_alive || slot->id != id) {
         error_set("%s %" PRIu64 " %s", slots->kind, id, slot ? "has been removed" : "is not in this world");
         return NULL;
@@ -21,14 +22,14 @@ void *slots_take(Slots *slots) {
     while (slots->first_free < slots->count && slots_at(slots, slots->first_free)) {
         slots->first_free++;
     }
-    uint32_t place = slots->first_free;
-    if (!array_reserve(&slots->items, &slots->capacity, (size_t)place + 1, slots->item_size)) {
+    uint32_t index = slots->first_free;
+    if (!array_reserve(&slots->items, &slots->capacity, (size_t)index + 1, slots->item_size)) {
         return NULL;
     }
-    Slot *slot = slot_at(slots, place), taken = {slot->id ? slot->id + (UINT64_C(1) << 32) : place + 1, true};
+    Slot *slot = slot_at(slots, index), taken = {slot->id ? slot->id + (UINT64_C(1) << 32) : index + 1, true};
     memset(slot, 0, slots->item_size);
     *slot = taken;
-    slots->count = MAX(slots->count, place + 1);
+    slots->count = MAX(slots->count, index + 1);
     return slot;
 }
 

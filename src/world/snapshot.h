@@ -1,4 +1,4 @@
-// What one tick looks like: all that the renderer may read.
+// A snapshot of the world at one tick: all that the renderer may read.
 #pragma once
 
 #include "asset/model/model.h"
@@ -21,35 +21,35 @@ typedef enum SnapshotShapeKind {
 // Sensors and characters' capsules show only in the debug view.
 typedef enum SnapshotRole { ROLE_SOLID, ROLE_WATER, ROLE_SENSOR, ROLE_CHARACTER } SnapshotRole;
 
-// A box of `half_size`, grown by `radius`. So a sphere's half size is 0, and a capsule has only its y. That box bounds
-// a hull or a mesh.
+// A box of `half_size`, rounded by `radius`. So a sphere's half size is 0, and a capsule's has only y. For a hull or a
+// mesh, the box is its local AABB.
 typedef struct SnapshotShape {
     SnapshotShapeKind kind;
     keel_body_type body_type;
     uint32_t body;   // into the poses
-    uint32_t serial; // differs when a place is reused, so that the two are not interpolated
+    uint32_t serial; // changes when an index is reused, so that different bodies are not interpolated
     uint32_t color;  // sRGB as 0xRRGGBBAA; 0 leaves it to the renderer
     float half_size[3];
     float radius;
     SnapshotRole role;
     keel_look look;
-    bool is_ghost; // it meets nothing
+    bool is_ghost; // it collides with nothing
     bool is_part;  // of a body that has other shapes
     bool has_offset;
     Pose offset;            // in its body's frame, if it has one
     const Surface *surface; // of a hull or a mesh
-    uint64_t surface_key;   // a hash of what the surface holds: know it by this, never by its address
+    uint64_t surface_key;   // a hash of its contents; identify it by this, not by address
 } SnapshotShape;
 
 typedef struct SnapshotCharacter {
-    const Model *model;   // lives until the world is destroyed or restored; NULL if it has none, or is gone
-    const bool *hidden;   // a mesh
-    uint32_t first_joint; // into the joints, which hold one matrix for each of the model's nodes
+    const Model *model;   // valid until the world is destroyed or restored; NULL if none, or removed
+    const bool *hidden;   // for each mesh
+    uint32_t first_joint; // into the bones, which hold one matrix for each of the model's nodes
     float height;         // m
     keel_character_state state;
 } SnapshotCharacter;
 
-// The device's own tables, as they are. Whoever draws them makes sense of them, at no cost to the tick.
+// Raw copies of the device's tables. The renderer decodes them, so they cost the tick nothing.
 typedef struct SnapshotDebug {
     bool is_on;
     uint32_t pair_count;
@@ -68,11 +68,11 @@ typedef struct Snapshot {
     const SnapshotCharacter *characters;
     const Affine *joints; // in world space
     uint32_t dimensions;
-    const uint32_t *serials; // optional: as in its shapes, for each pose
+    const uint32_t *serials; // optional: for each pose, as in SnapshotShape
     uint32_t link_count;
-    const Joint *links; // the joints between bodies, with gaps
+    const Joint *links; // the joints between bodies, including unused rows
     SnapshotDebug debug;
     SnapshotSprites sprites;
     const bool *limbs;           // optional: for each pose, whether it is part of a ragdoll
-    const Buffer *shared_joints; // optional: the joints again, on the device, for a sharer to read
+    const Buffer *shared_joints; // optional: a device copy of the bones, for OpenGL interop
 } Snapshot;

@@ -1,14 +1,14 @@
-// A snapshot's sprites. Its atlases and maps live until the world is destroyed.
+// The sprites of a snapshot. Its atlases and tile maps are valid until the world is destroyed.
 #pragma once
 
 #include "keel/sprite.h"
 #include "sprite/tile_map.h"
 
 typedef struct SnapshotSprite {
-    Sprite sprite;   // with a body, it is placed in the frame of that body's pose
-    uint32_t serial; // 0 for an unused place. It differs after a teleport, so that the two are not interpolated
+    Sprite sprite;   // with a body, it is relative to that body's pose
+    uint32_t serial; // 0 for a free slot; changes at a teleport, to prevent interpolation
     uint32_t body;   // into the poses; 0 for none
-    // In three dimensions only the viewer knows which side of an NPC shows. `sprite` is then its right one.
+    // In 3D, the camera decides which side of an NPC is seen. `sprite` is then its right side, and these give its left.
     float heading[2]; // along x and z; 0 for anything else
     uint32_t left_region, left_flips;
 } SnapshotSprite;
@@ -18,7 +18,7 @@ enum { LIST_OF_SPRITES, LIST_OF_NPCS, SPRITE_LISTS };
 typedef struct SnapshotSprites {
     uint32_t atlas_count, tile_count, backdrop_count, counts[SPRITE_LISTS];
     const Atlas *const *atlases;
-    const SnapshotSprite *lists[SPRITE_LISTS]; // each keeps its place from tick to tick
+    const SnapshotSprite *lists[SPRITE_LISTS]; // a sprite keeps its index from tick to tick
     const TileLayer *tiles;
     const Backdrop *backdrops;
     keel_pixel_camera camera; // its size is 0 if there is none

@@ -1,4 +1,4 @@
-// One tick: decide on the host, compute on the device, and read back once.
+// One tick: decide on the host, compute on the device, and read back once. system.h describes the phases.
 #include "platform/platform.h"
 #include "world/state.h"
 

@@ -96,9 +96,9 @@ uint32_t world_character_end(const keel_world *world) {
     return characters_end(world->characters);
 }
 
-keel_character world_character_at(const keel_world *world, uint32_t place) {
-    const Character *member = characters_at(world->characters, place);
-    return member->is_alive ? member->id : (keel_character){0};
+keel_character world_character_at(const keel_world *world, uint32_t index) {
+    const Character *character = characters_at(world->characters, index);
+    return character->is_alive ? character->id : (keel_character){0};
 }
 
 const char *world_body_name(const keel_world *world, keel_body body) {

@@ -7,7 +7,7 @@
 #include "world/names.h"
 #include "world/script.h"
 
-// The options may be NULL; their choice of device yields to the definition's.
+// The options may be NULL. A device named in the definition overrides theirs.
 keel_world *world_create(const keel_world_def *given, const DeviceOptions *options);
 // The definition may be NULL. The scene may be freed afterwards.
 keel_world *world_from_scene(const Scene *scene, const keel_world_def *given);
@@ -17,22 +17,22 @@ uint32_t world_dimensions(const keel_world *world);
 uint64_t world_tick_count(const keel_world *world);
 // Seconds.
 double world_tick_duration(const keel_world *world);
-// Sends the device the changes that would otherwise wait for the next tick or read.
+// Uploads the edits that would otherwise wait for the next tick or read.
 bool world_apply_edits(keel_world *world);
 // The most blocking reads in any tick that grew no buffer.
 uint32_t world_reads_per_tick(const keel_world *world);
 
 // In the order added.
 const Named *world_named_bodies(const keel_world *world, uint32_t *count);
-// Characters have the places that a snapshot gives them. One that is free has an id of 0.
+// Character indices match those in a snapshot. A free index has an id of 0.
 uint32_t world_character_end(const keel_world *world);
 keel_character world_character_at(const keel_world *world, uint32_t place);
-// NULL if it has none. A joint that broke keeps its name.
+// NULL if it has no name. A broken joint keeps its name until the next tick.
 const char *world_body_name(const keel_world *world, keel_body body);
 const char *world_joint_name(const keel_world *world, keel_joint joint);
 
-// A name, else "bodies[i]" or "characters[i]" by the place in the scene, for the caller to free. A scene's body keeps
-// its label once it is removed.
+// The name, else "bodies[i]" or "characters[i]" by the index in the scene, for the caller to free. A scene's body keeps
+// its label after it is removed.
 char *world_body_label(const keel_world *world, keel_body body);
 char *world_character_label(const keel_world *world, keel_character character);
 // One for each of the scene's queries.
@@ -48,7 +48,7 @@ typedef struct Profile {
     double seconds[MAX_STAGES]; // over all ticks
 } Profile;
 
-// From now on, ticks wait for the device after each stage to time it, which makes them slower.
+// While profiling, a tick waits for the device after each stage to time it, which makes it slower.
 void world_start_profile(keel_world *world);
 void world_stop_profile(keel_world *world);
 const Profile *world_profile(const keel_world *world);

@@ -1,3 +1,4 @@
+// Adapts each parser for the fuzzer.
 #include "tests/fuzz/parsers.h"
 
 #include "ai/npc_type.h"

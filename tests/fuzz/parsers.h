@@ -1,4 +1,4 @@
-// Every reader of outside bytes, behind one call.
+// Every parser of untrusted bytes, behind one call.
 #pragma once
 
 #include <stdbool.h>
@@ -8,7 +8,7 @@
 typedef struct Parser {
     const char *name; // also that of its folder under inputs/
     bool (*read)(const char *path);
-    // Gives a binary format's last eight bytes, so that a changed input gets past its checksum. NULL for the others.
+    // Computes a binary format's trailing checksum, so that a mutated input passes that check. NULL for other formats.
     uint64_t (*checksum)(const char *bytes, size_t size);
 } Parser;
 

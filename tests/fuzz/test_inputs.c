@@ -1,4 +1,4 @@
-// The fuzzer's seeds are accepted, and its past finds, named bad_*, are refused.
+// The fuzzer's seeds are accepted, and the inputs that once found faults, named bad_*, are refused.
 #include "io/file.h"
 #include "platform/folder.h"
 #include "tests/fuzz/parsers.h"
@@ -16,14 +16,14 @@ static void try_file(const Parser *parser, const char *path) {
     if (parser_try(parser, bytes, size) == is_bad) {
         fail_msg("%s: %s", path, is_bad ? "it was accepted" : keel_last_error());
     }
-    // What is left may be valid, so all that is asked is a refusal that names the file.
+    // A truncated input may be valid, so the only demand is that a refusal names the file.
     for (size_t cut = 0; !is_bad && cut < CUTS; cut++) {
         parser_try(parser, bytes, size * cut / CUTS);
     }
     free(bytes);
 }
 
-static void kept_inputs_are_judged_rightly(void **state) {
+static void seeds_are_accepted_and_bad_inputs_refused(void **state) {
     (void)state;
     for (const Parser *parser = PARSERS; parser->name; parser++) {
         char *folder = text_format("%s/tests/fuzz/inputs/%s/", KEEL_SOURCE_DIR, parser->name);
@@ -41,6 +41,6 @@ static void kept_inputs_are_judged_rightly(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(kept_inputs_are_judged_rightly)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(seeds_are_accepted_and_bad_inputs_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,3 +1,4 @@
+// Brute-force distances and shape casts, as a reference for the query kernels.
 #include "tests/world/query_reference.h"
 
 #include <math.h>
@@ -35,36 +36,36 @@ Solid solid_moved(Solid solid, keel_vec3 translation, double fraction) {
     return solid;
 }
 
-typedef struct Couple {
+typedef struct SolidPair {
     const Solid *a, *b;
     keel_vec3 translation;
-} Couple;
+} SolidPair;
 
-// Where a convex function is least from 0 to 1, by golden section.
-static double least_at(double (*function)(const Couple *, double), const Couple *couple) {
+// The minimum of a convex function on [0, 1], by golden-section search.
+static double minimize(double (*function)(const SolidPair *, double), const SolidPair *pair) {
     const double golden = 0.6180339887498949;
-    double low = 0, high = 1, left = function(couple, 1 - golden), right = function(couple, golden);
+    double low = 0, high = 1, left = function(pair, 1 - golden), right = function(pair, golden);
     while (high - low > 1e-8) {
         if (left < right) {
             high = low + golden * (high - low);
             right = left;
-            left = function(couple, high - golden * (high - low));
+            left = function(pair, high - golden * (high - low));
         } else {
             low = high - golden * (high - low);
             left = right;
-            right = function(couple, low + golden * (high - low));
+            right = function(pair, low + golden * (high - low));
         }
     }
     return low;
 }
 
-static double gap_along_segment(const Couple *couple, double share) {
-    const Solid *round = couple->a;
+static double gap_along_segment(const SolidPair *pair, double share) {
+    const Solid *round = pair->a;
     double point[3];
     for (int i = 0; i < 3; i++) {
         point[i] = round->centre[i] + (2 * share - 1) * round->half[1] * round->axes[1][i];
     }
-    return solid_distance(couple->b, point) - round->radius;
+    return solid_distance(pair->b, point) - round->radius;
 }
 
 static double gap_on_axis(const Solid *a, const Solid *b, const double axis[3]) {
@@ -77,8 +78,8 @@ static double gap_on_axis(const Solid *a, const Solid *b, const double axis[3]) 
 
 double solid_gap(const Solid *a, const Solid *b) {
     if (!a->is_box || !b->is_box) {
-        Couple couple = {.a = a->is_box ? b : a, .b = a->is_box ? a : b};
-        return gap_along_segment(&couple, couple.a->half[1] > 0 ? least_at(gap_along_segment, &couple) : 0);
+        SolidPair pair = {.a = a->is_box ? b : a, .b = a->is_box ? a : b};
+        return gap_along_segment(&pair, pair.a->half[1] > 0 ? minimize(gap_along_segment, &pair) : 0);
     }
     double gap = -INFINITY;
     for (int i = 0; i < 3; i++) {
@@ -92,12 +93,12 @@ double solid_gap(const Solid *a, const Solid *b) {
     return gap;
 }
 
-static double gap_on_the_way(const Couple *couple, double fraction) {
-    Solid moved = solid_moved(*couple->a, couple->translation, fraction);
-    return solid_gap(&moved, couple->b);
+static double gap_during_cast(const SolidPair *pair, double fraction) {
+    Solid moved = solid_moved(*pair->a, pair->translation, fraction);
+    return solid_gap(&moved, pair->b);
 }
 
-// A cheap lower bound on the least gap, from a ball round each.
+// A cheap lower bound on the minimum gap, from bounding spheres.
 static double clearance(const Solid *moving, keel_vec3 translation, const Solid *still) {
     double way[3] = {translation.x, translation.y, translation.z}, apart[3];
     double share = fmin(fmax((dot(still->centre, way) - dot(moving->centre, way)) / dot(way, way), 0), 1);
@@ -108,19 +109,19 @@ static double clearance(const Solid *moving, keel_vec3 translation, const Solid 
            sqrt(dot(still->half, still->half)) - still->radius;
 }
 
-Passage solid_pass(const Solid *moving, keel_vec3 translation, const Solid *still) {
+CastResult solid_cast(const Solid *moving, keel_vec3 translation, const Solid *still) {
     double clear = clearance(moving, translation, still);
     if (clear > 0.01) {
-        return (Passage){clear, INFINITY};
+        return (CastResult){clear, INFINITY};
     }
-    Couple couple = {moving, still, translation};
-    double outside = 0, inside = least_at(gap_on_the_way, &couple), least_gap = gap_on_the_way(&couple, inside);
+    SolidPair pair = {moving, still, translation};
+    double outside = 0, inside = minimize(gap_during_cast, &pair), least_gap = gap_during_cast(&pair, inside);
     if (least_gap > 0) {
-        return (Passage){least_gap, INFINITY};
+        return (CastResult){least_gap, INFINITY};
     }
     while (inside - outside > 1e-10) {
         double middle = (inside + outside) / 2;
-        *(gap_on_the_way(&couple, middle) > 0 ? &outside : &inside) = middle;
+        *(gap_during_cast(&pair, middle) > 0 ? &outside : &inside) = middle;
     }
-    return (Passage){least_gap, outside};
+    return (CastResult){least_gap, outside};
 }

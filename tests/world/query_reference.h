@@ -1,4 +1,5 @@
-// Boxes, spheres and capsules by search in double precision, sharing nothing with the kernels.
+// Distances and shape casts for boxes, spheres and capsules, by numerical search in double precision. No code is shared
+// with the kernels.
 #pragma once
 
 #include "keel/base.h"
@@ -6,7 +7,7 @@
 typedef struct Solid {
     bool is_box;
     double centre[3], axes[3][3];
-    double half[3], radius; // what is not a box is a segment along its y axis, grown by the radius
+    double half[3], radius; // a sphere or capsule is a segment along its y axis, rounded by the radius
 } Solid;
 
 void solid_place(Solid *solid, keel_vec3 position, keel_quat rotation);
@@ -16,9 +17,9 @@ Solid solid_moved(Solid solid, keel_vec3 translation, double fraction);
 // Negative if they overlap.
 double solid_gap(const Solid *a, const Solid *b);
 
-typedef struct Passage {
-    double least_gap; // on the whole way
+typedef struct CastResult {
+    double least_gap; // over the whole cast
     double fraction;  // at which they first touch, or infinity
-} Passage;
+} CastResult;
 
-Passage solid_pass(const Solid *moving, keel_vec3 translation, const Solid *still);
+CastResult solid_cast(const Solid *moving, keel_vec3 translation, const Solid *still);

@@ -1,3 +1,4 @@
+// Helpers for the query tests.
 #include "tests/world/query_scene.h"
 
 keel_world *new_world(uint32_t dimensions) {

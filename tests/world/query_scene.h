@@ -1,4 +1,4 @@
-// Short ways to build a world and ask about it. Each fails the test on an error.
+// Helpers that build a world and query it. Each fails the test on an error.
 #pragma once
 
 #include "tests/support/testing.h"

@@ -1,5 +1,5 @@
-// An hour of random play, or the minutes given as an argument, in which bodies, joints, characters and NPCs come and
-// go and the world is saved and restored. How many there are is bounded, so memory must be too.
+// A soak test: an hour of random play, or the minutes given as an argument. Bodies, joints, characters and NPCs are
+// added and removed, and the world is saved and restored. Their numbers are bounded, so memory must be too.
 #include "base/memory.h"
 #include "io/file.h"
 #include "keel/keel.h"
@@ -13,26 +13,26 @@ enum { BODIES = 40, CHARACTERS = 3, NPCS = 4, TICKS_A_MINUTE = 3600, TICKS_A_SAV
 
 static double minutes = 60;
 
-// Plain data, which is rewound with the world.
-typedef struct Cast {
+// The ids in play. It is plain data, and is rewound with the world.
+typedef struct LiveIds {
     keel_body bodies[BODIES];
     keel_character characters[CHARACTERS];
     keel_npc npcs[NPCS];
-} Cast;
+} LiveIds;
 
 typedef struct Play {
     keel_world *world;
     uint64_t seed;
-    Cast cast, saved_cast;
+    LiveIds ids, saved_cast;
     void *save;
     size_t save_size;
 } Play;
 
-static uint32_t roll(Play *play, uint32_t sides) {
+static uint32_t random_below(Play *play, uint32_t sides) {
     return random_next(&play->seed) % sides;
 }
 
-static keel_vec3 somewhere(Play *play, float height) {
+static keel_vec3 random_position(Play *play, float height) {
     float x = random_between(&play->seed, -5, 5);
     return (keel_vec3){x, height, random_between(&play->seed, -5, 5)};
 }
@@ -45,17 +45,18 @@ static keel_shape dumbbell(keel_world *world) {
 }
 
 static void replace_body(Play *play) {
-    keel_body *body = &play->cast.bodies[roll(play, BODIES)], other = play->cast.bodies[roll(play, BODIES)];
-    bool is_joined = other.id && other.id != body->id && roll(play, 4) == 0;
+    keel_body *body = &play->ids.bodies[random_below(play, BODIES)],
+              other = play->ids.bodies[random_below(play, BODIES)];
+    bool is_joined = other.id && other.id != body->id && random_below(play, 4) == 0;
     assert_ok(!body->id || keel_body_remove(play->world, *body));
     char name[32];
     snprintf(name, sizeof name, "body %u", random_next(&play->seed));
     float size = random_between(&play->seed, 0.3f, 1);
     keel_body_def def = KEEL_BODY_DEFAULTS;
     def.name = name;
-    def.shape = roll(play, 2) ? keel_box(size, 0.5f, size) : keel_sphere(size / 2);
-    def.shape = roll(play, 4) ? def.shape : dumbbell(play->world);
-    def.position = somewhere(play, 3);
+    def.shape = random_below(play, 2) ? keel_box(size, 0.5f, size) : keel_sphere(size / 2);
+    def.shape = random_below(play, 4) ? def.shape : dumbbell(play->world);
+    def.position = random_position(play, 3);
     def.density = 50;
     def.events = 1;
     *body = keel_body_add(play->world, &def);
@@ -70,36 +71,36 @@ static void replace_body(Play *play) {
     assert_ok(!is_joined || keel_joint_add(play->world, &joint).id);
 }
 
-static void direct_character(Play *play) {
-    uint32_t index = roll(play, CHARACTERS);
-    keel_character *character = &play->cast.characters[index];
-    if (!character->id || roll(play, 8) == 0) {
+static void update_character(Play *play) {
+    uint32_t index = random_below(play, CHARACTERS);
+    keel_character *character = &play->ids.characters[index];
+    if (!character->id || random_below(play, 8) == 0) {
         assert_ok(!character->id || keel_character_remove(play->world, *character));
         keel_character_def def = KEEL_CHARACTER_DEFAULTS;
         def.player = index == 0;
-        def.position = somewhere(play, 1);
+        def.position = random_position(play, 1);
         *character = keel_character_add(play->world, &def);
     }
     keel_input input = KEEL_INPUT_DEFAULTS;
-    input.move = somewhere(play, 0);
-    input.gait = (keel_gait)roll(play, 3);
-    input.jump = roll(play, 4) == 0;
-    input.crouch = roll(play, 8) == 0;
-    input.action = roll(play, 2) ? "punch" : NULL;
+    input.move = random_position(play, 0);
+    input.gait = (keel_gait)random_below(play, 3);
+    input.jump = random_below(play, 4) == 0;
+    input.crouch = random_below(play, 8) == 0;
+    input.action = random_below(play, 2) ? "punch" : NULL;
     assert_ok(keel_character_set_input(play->world, *character, &input));
 }
 
-// The dead go by themselves.
-static void trouble_npc(Play *play) {
-    keel_npc *npc = &play->cast.npcs[roll(play, NPCS)];
+// Dead NPCs are removed by the engine.
+static void update_npc(Play *play) {
+    keel_npc *npc = &play->ids.npcs[random_below(play, NPCS)];
     if (keel_npc_get(play->world, *npc, &KEEL_NPC_STATE)) {
-        assert_ok(roll(play, 4) ? keel_npc_hurt(play->world, *npc, 12) : keel_npc_remove(play->world, *npc));
+        assert_ok(random_below(play, 4) ? keel_npc_hurt(play->world, *npc, 12) : keel_npc_remove(play->world, *npc));
         return;
     }
     keel_npc_def def = KEEL_NPC_DEFAULTS;
-    def.type = roll(play, 2) ? "fox" : "frog";
-    def.motion = roll(play, 2) ? KEEL_NPC_MOVER : KEEL_NPC_BODY;
-    def.position = somewhere(play, 1);
+    def.type = random_below(play, 2) ? "fox" : "frog";
+    def.motion = random_below(play, 2) ? KEEL_NPC_MOVER : KEEL_NPC_BODY;
+    def.position = random_position(play, 1);
     *npc = keel_npc_add(play->world, &def);
     assert_ok(npc->id);
 }
@@ -107,12 +108,12 @@ static void trouble_npc(Play *play) {
 static void save_or_restore(Play *play) {
     if (play->save) {
         assert_ok(keel_world_restore(play->world, play->save, play->save_size));
-        play->cast = play->saved_cast;
+        play->ids = play->saved_cast;
         free(play->save);
         play->save = NULL;
     } else {
         play->save = keel_world_save(play->world, &play->save_size);
-        play->saved_cast = play->cast;
+        play->saved_cast = play->ids;
         assert_ok(play->save);
     }
 }
@@ -123,11 +124,11 @@ typedef struct Usage {
 
 // Gives the peak, as sampled once a simulated second.
 static Usage play_for(Play *play, double share, bool restores) {
-    static void (*const deeds[])(Play *) = {replace_body, replace_body, direct_character, trouble_npc};
+    static void (*const deeds[])(Play *) = {replace_body, replace_body, update_character, update_npc};
     Usage peak = {0};
     for (uint32_t tick = 1; tick <= share * minutes * TICKS_A_MINUTE; tick++) {
-        if (roll(play, 4) == 0) {
-            deeds[roll(play, COUNT_OF(deeds))](play);
+        if (random_below(play, 4) == 0) {
+            deeds[random_below(play, COUNT_OF(deeds))](play);
         }
         if (tick % TICKS_A_SAVE == 0 || tick % TICKS_A_SAVE == TICKS_A_SAVE - 30) {
             save_or_restore(play);
@@ -157,7 +158,7 @@ static void memory_does_not_grow(void **state) {
     floor.shape = keel_box(400, 1, 400);
     assert_ok(play.world && keel_body_add(play.world, &floor).id &&
               keel_npc_types_load(play.world, KEEL_SOURCE_DIR "/assets/configs/npcs.json"));
-    // A restore builds everything anew, which would hide growth within one world, so the second half has none.
+    // A restore rebuilds everything, which would hide growth within one world, so the second half has no restores.
     Usage early = play_for(&play, 1 / 6.0, true), restored = play_for(&play, 1 / 3.0, true);
     Usage late = play_for(&play, 1 / 2.0, false);
     print_message("peak heap: %zu, %zu, %zu KiB; resident: %zu, %zu, %zu KiB\n", early.heap >> 10, restored.heap >> 10,

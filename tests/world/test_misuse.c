@@ -21,7 +21,7 @@ static void a_world_that_was_not_made_fails_later_calls(void **state) {
     keel_session_sound(NULL, "step", NULL, 1, 1);
 }
 
-static void overstep(keel_world *world, void *ticks) {
+static void misuse_from_on_tick(keel_world *world, void *ticks) {
     size_t size = 0;
     assert_refused(keel_world_step(world), "from on_tick");
     assert_refused(keel_world_save(world, &size), "save it between steps");
@@ -30,11 +30,11 @@ static void overstep(keel_world *world, void *ticks) {
     ++*(int *)ticks;
 }
 
-static void a_tick_cannot_pull_its_world_away(void **state) {
+static void on_tick_cannot_destroy_or_replace_its_world(void **state) {
     (void)state;
     int ticks = 0;
     keel_world_def def = KEEL_WORLD_DEFAULTS;
-    def.on_tick = overstep;
+    def.on_tick = misuse_from_on_tick;
     def.user = &ticks;
     keel_world *world = keel_world_create(&def);
     const Warnings *warnings = warnings_collect();
@@ -50,7 +50,7 @@ static void a_tick_cannot_pull_its_world_away(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_world_that_was_not_made_fails_later_calls),
-        cmocka_unit_test(a_tick_cannot_pull_its_world_away),
+        cmocka_unit_test(on_tick_cannot_destroy_or_replace_its_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-// Queries against closed forms, their filters, and what is refused.
+// Queries against closed-form answers, their filters, and their errors.
 #include "tests/world/query_scene.h"
 
 #include <math.h>
@@ -77,7 +77,7 @@ static void a_start_inside_hits_at_once_and_a_start_on_a_surface_may_leave(void 
     assert_true(hit.body.id == box.id && !hit.started_inside && hit.fraction == 0);
 }
 
-static void turned_shapes_land_on_their_lowest_points(void **state) {
+static void rotated_shapes_land_on_their_lowest_points(void **state) {
     add_body(*state, KEEL_STATIC, keel_box(20, 1, 20), AT(0, -0.5F, 0));
     const struct {
         keel_shape shape;
@@ -245,7 +245,7 @@ int main(void) {
         WORLD_TEST(rays_of_a_kilometre_stay_exact),
         WORLD_TEST(grazing_rays_hit_or_miss_by_a_tenth_of_a_millimetre),
         WORLD_TEST(a_start_inside_hits_at_once_and_a_start_on_a_surface_may_leave),
-        WORLD_TEST(turned_shapes_land_on_their_lowest_points),
+        WORLD_TEST(rotated_shapes_land_on_their_lowest_points),
         WORLD_TEST(a_capsule_touches_the_edge_that_it_hangs_over),
         WORLD_TEST(a_tie_goes_to_the_first_body_whichever_tree_holds_it),
         WORLD_TEST(filters_choose_what_is_seen),

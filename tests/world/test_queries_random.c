@@ -1,4 +1,4 @@
-// Seeded scenes and queries, against a search of every body.
+// Random scenes and queries, against a brute-force search of every body.
 #include "tests/world/query_reference.h"
 #include "tests/world/query_scene.h"
 
@@ -98,7 +98,7 @@ static void check_overlap(Trial *trial, const Solid *probe, keel_ticket ticket) 
     trial->overlaps += count;
 }
 
-// The point lies on both, and stepping back along the normal parts them by as much.
+// The hit point lies on both shapes, and moving back along the normal separates them by that distance.
 static void check_touch(const Solid *probe, const Solid *body, const keel_hit *hit) {
     double point[3] = {hit->point.x, hit->point.y, hit->point.z};
     assert_near(solid_distance(body, point), 0, 2 * exact);
@@ -111,21 +111,22 @@ static void check_cast(Trial *trial, const Solid *probe, keel_vec3 way, keel_hit
     double length = sqrt((double)way.x * way.x + (double)way.y * way.y + (double)way.z * way.z);
     bool is_found = !hit.body.id;
     for (int i = 0; i < BODY_COUNT; i++) {
-        Passage passage = solid_pass(probe, way, &trial->solids[i]);
+        CastResult cast_result = solid_cast(probe, way, &trial->solids[i]);
         bool is_hit = trial->bodies[i].id == hit.body.id;
         is_found |= is_hit;
-        if (fabs(passage.least_gap) < exact) {
+        if (fabs(cast_result.least_gap) < exact) {
             continue;
         }
         if (!is_hit) {
-            assert_true(hit.body.id ? (passage.fraction - hit.fraction) * length > -exact : passage.least_gap > 0);
+            assert_true(hit.body.id ? (cast_result.fraction - hit.fraction) * length > -exact
+                                    : cast_result.least_gap > 0);
             continue;
         }
-        assert_near(hit.fraction * length, passage.fraction * length, exact);
+        assert_near(hit.fraction * length, cast_result.fraction * length, exact);
         if (hit.started_inside) {
             assert_true(solid_gap(probe, &trial->solids[i]) < 0);
         } else {
-            Solid arrived = solid_moved(*probe, way, passage.fraction);
+            Solid arrived = solid_moved(*probe, way, cast_result.fraction);
             check_touch(&arrived, &trial->solids[i], &hit);
         }
     }

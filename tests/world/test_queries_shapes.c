@@ -14,7 +14,7 @@ static keel_shape slope(keel_world *world) {
     return keel_height_field(world, heights, SIDE, SIDE, 1, 1);
 }
 
-static void no_ray_slips_through_the_seams_of_a_mesh(void **state) {
+static void no_ray_passes_between_the_triangles_of_a_mesh(void **state) {
     (void)state;
     keel_world *world = new_world(3);
     keel_body ground = add_body(world, KEEL_STATIC, slope(world), AT(0, 0, 0));
@@ -93,7 +93,7 @@ static void a_hit_names_the_part_or_the_segment(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(no_ray_slips_through_the_seams_of_a_mesh),
+        cmocka_unit_test(no_ray_passes_between_the_triangles_of_a_mesh),
         cmocka_unit_test(a_hull_is_cast_from_its_own_origin_and_a_mesh_is_listed_once),
         cmocka_unit_test(a_hit_names_the_part_or_the_segment),
     };

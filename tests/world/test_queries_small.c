@@ -1,4 +1,4 @@
-// Every query kernel and an overflowing outbox, in a run small enough for Oclgrind.
+// Every query kernel and an overflowing result buffer, in a run small enough for Oclgrind.
 #include "tests/world/query_scene.h"
 
 static void each_kind_of_query_is_answered(void **state) {

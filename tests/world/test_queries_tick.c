@@ -109,7 +109,7 @@ static void ask_from_the_tick(keel_world *world, void *user) {
     *(keel_ticket *)user = ask(world, overlap_query(keel_sphere(30), AT(0, 0, 0)));
 }
 
-static void a_halted_tick_answers_when_it_is_repeated(void **state) {
+static void a_tick_that_overflows_answers_when_it_is_repeated(void **state) {
     (void)state;
     keel_ticket ticket = {0};
     keel_world_def def = KEEL_WORLD_DEFAULTS;
@@ -127,7 +127,7 @@ static void a_halted_tick_answers_when_it_is_repeated(void **state) {
     keel_world_destroy(world);
 }
 
-static uint64_t hash_after_play(bool is_curious) {
+static uint64_t hash_after_play(bool runs_queries) {
     keel_world *world = new_world(3);
     keel_body crates[12];
     add_pile(world, crates, 12);
@@ -136,7 +136,7 @@ static uint64_t hash_after_play(bool is_curious) {
             assert_ok(keel_body_remove(world, crates[tick / 10]));
             assert_ok(keel_body_set_velocity(world, crates[11], AT(-1, 2, 0), AT(0, 1, 0)));
         }
-        if (is_curious) {
+        if (runs_queries) {
             uint64_t before = read_count(world);
             assert_true(first_hit_now(world, cast_query(keel_sphere(1), AT(1, 9, 0), AT(0, -20, 0))).body.id);
             assert_int_equal(read_count(world) - before, 1);
@@ -219,7 +219,7 @@ int main(void) {
         cmocka_unit_test(a_ticket_is_good_for_one_tick_in_its_own_world),
         cmocka_unit_test(thousands_of_queries_share_the_one_read_and_allocate_nothing),
         cmocka_unit_test(a_huge_overlap_costs_one_extra_read_once),
-        cmocka_unit_test(a_halted_tick_answers_when_it_is_repeated),
+        cmocka_unit_test(a_tick_that_overflows_answers_when_it_is_repeated),
         cmocka_unit_test(asking_changes_no_hash),
         cmocka_unit_test(a_watched_body_costs_no_read),
         cmocka_unit_test(a_watch_never_hides_an_edit_and_ends_with_its_body),

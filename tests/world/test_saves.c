@@ -8,21 +8,21 @@ static void warn(keel_log_level level, const char *message, void *user) {
     *(int *)user += level == KEEL_LOG_WARNING && strstr(message, "another build");
 }
 
-typedef struct Yard {
+typedef struct Fixture {
     keel_world *world;
     keel_body *pile, sleeper, gone, bob;
     keel_joint hinge;
     keel_character hero;
-} Yard;
+} Fixture;
 
-// Something of everything, in mid-collapse.
-static Yard build_yard(void **state) {
-    Yard yard = {.world = scenery_open(scenery_def(dimensions_of(state)))};
-    keel_world *world = yard.world;
-    yard.pile = scenery_pile(world, 150, true);
+// A world with a collapsing pile, a sleeping body, water, a hinge and a character.
+static Fixture build_fixture(void **state) {
+    Fixture fixture = {.world = scenery_open(scenery_def(dimensions_of(state)))};
+    keel_world *world = fixture.world;
+    fixture.pile = scenery_pile(world, 150, true);
     must_add(world, body_at(KEEL_STATIC, keel_box(60, 1, 10), 60, -0.5F));
-    yard.sleeper = scenery_cube(world, 40, 0.5F);
-    yard.gone = scenery_cube(world, 43, 0.5F);
+    fixture.sleeper = scenery_cube(world, 40, 0.5F);
+    fixture.gone = scenery_cube(world, 43, 0.5F);
     keel_body_def pool = body_at(KEEL_STATIC, keel_box(6, 2, 6), 80, 1),
                   wedge = body_at(KEEL_DYNAMIC, pool.shape, 80, 4);
     const keel_vec3 corners[] = {{0, 0, 0}, {2, 0, 0}, {0, 1, 0}, {0, 0, 1}};
@@ -30,14 +30,14 @@ static Yard build_yard(void **state) {
     wedge.shape = keel_hull(world, corners, 4), wedge.density = 400, wedge.name = "wedge";
     must_add(world, pool), must_add(world, wedge);
     wedge.position.x = 70, wedge.name = NULL;
-    yard.bob = must_add(world, wedge);
+    fixture.bob = must_add(world, wedge);
     keel_joint_def hinge = KEEL_JOINT_DEFAULTS;
-    hinge.type = KEEL_HINGE, hinge.body_b = yard.bob, hinge.anchor = wedge.position, hinge.name = "hinge";
-    yard.hinge = keel_joint_add(world, &hinge);
+    hinge.type = KEEL_HINGE, hinge.body_b = fixture.bob, hinge.anchor = wedge.position, hinge.name = "hinge";
+    fixture.hinge = keel_joint_add(world, &hinge);
 
     keel_character_def hero = KEEL_CHARACTER_DEFAULTS;
     hero.position.x = 46, hero.name = "hero", hero.player = 1;
-    yard.hero = keel_character_add(world, &hero);
+    fixture.hero = keel_character_add(world, &hero);
     for (int level = 0; level < 4; level++) {
         keel_body_def crate = body_at(KEEL_DYNAMIC, keel_box(0.6F, 0.6F, 0.6F), 52, 0.3F + 0.6F * (float)level);
         crate.density = 30, crate.events = 1;
@@ -45,21 +45,21 @@ static Yard build_yard(void **state) {
     }
     keel_input input = KEEL_INPUT_DEFAULTS;
     input.move.x = 1, input.action = "punch";
-    assert_ok(yard.hinge.id && keel_character_set_input(world, yard.hero, &input));
+    assert_ok(fixture.hinge.id && keel_character_set_input(world, fixture.hero, &input));
     scenery_step(world, 75);
-    assert_true(scenery_state(world, yard.sleeper).asleep);
-    assert_ok(keel_body_remove(world, yard.gone) && keel_body_remove(world, yard.pile[0]));
-    assert_ok(keel_body_apply_force(world, yard.pile[1], (keel_vec3){0, 1e5F, 0}, NULL, (keel_vec3){0}));
-    return yard;
+    assert_true(scenery_state(world, fixture.sleeper).asleep);
+    assert_ok(keel_body_remove(world, fixture.gone) && keel_body_remove(world, fixture.pile[0]));
+    assert_ok(keel_body_apply_force(world, fixture.pile[1], (keel_vec3){0, 1e5F, 0}, NULL, (keel_vec3){0}));
+    return fixture;
 }
 
-static void end_yard(Yard *yard) {
-    keel_world_destroy(yard->world);
-    free(yard->pile);
+static void free_fixture(Fixture *fixture) {
+    keel_world_destroy(fixture->world);
+    free(fixture->pile);
 }
 
-// Bodies are added on the way, because the ids that they get are state too.
-static uint64_t play_on(keel_world *world) {
+// Bodies are added during the run, because the next free ids are state too.
+static uint64_t continue_and_hash(keel_world *world) {
     uint64_t events = count_events(world, 3, KEEL_EVENT_END, NULL);
     for (int i = 0; i < 3; i++) {
         scenery_cube(world, 0, 12 + 2 * (float)i);
@@ -69,25 +69,25 @@ static uint64_t play_on(keel_world *world) {
 }
 
 static void a_restored_world_goes_on_bit_for_bit(void **state) {
-    Yard yard = build_yard(state), unsaved = build_yard(state);
-    const char *path = scratch_path("yard.keelsave");
-    assert_ok(keel_world_save_file(yard.world, path));
-    uint64_t at_save = scenery_hash(yard.world), later = play_on(yard.world);
-    assert_int_equal(play_on(unsaved.world), later);
+    Fixture fixture = build_fixture(state), unsaved = build_fixture(state);
+    const char *path = scratch_path("fixture.keelsave");
+    assert_ok(keel_world_save_file(fixture.world, path));
+    uint64_t at_save = scenery_hash(fixture.world), later = continue_and_hash(fixture.world);
+    assert_int_equal(continue_and_hash(unsaved.world), later);
 
     keel_world *fresh = scenery_open(scenery_def(3));
-    keel_world *worlds[] = {fresh, yard.world};
+    keel_world *worlds[] = {fresh, fixture.world};
     for (int i = 0; i < 2; i++) {
         assert_ok(keel_world_restore_file(worlds[i], path));
         assert_int_equal(scenery_hash(worlds[i]), at_save);
-        assert_true(scenery_state(worlds[i], yard.sleeper).asleep);
-        assert_false(keel_body_remove(worlds[i], yard.gone));
-        assert_int_equal(keel_joint_find(worlds[i], "hinge").id, yard.hinge.id);
-        assert_int_equal(keel_character_find(worlds[i], NULL).id, yard.hero.id);
-        assert_int_equal(play_on(worlds[i]), later);
+        assert_true(scenery_state(worlds[i], fixture.sleeper).asleep);
+        assert_false(keel_body_remove(worlds[i], fixture.gone));
+        assert_int_equal(keel_joint_find(worlds[i], "hinge").id, fixture.hinge.id);
+        assert_int_equal(keel_character_find(worlds[i], NULL).id, fixture.hero.id);
+        assert_int_equal(continue_and_hash(worlds[i]), later);
     }
     keel_world_destroy(fresh);
-    end_yard(&yard), end_yard(&unsaved);
+    free_fixture(&fixture), free_fixture(&unsaved);
 }
 
 static void an_empty_world_and_one_that_never_ticked_come_back(void **state) {
@@ -109,27 +109,28 @@ static void an_empty_world_and_one_that_never_ticked_come_back(void **state) {
 }
 
 static void a_damaged_save_is_refused_and_changes_nothing(void **state) {
-    Yard yard = build_yard(state);
+    Fixture fixture = build_fixture(state);
     size_t size = 0;
-    char *save = keel_world_save(yard.world, &size);
-    uint64_t hash = scenery_hash(yard.world), seed = 5;
+    char *save = keel_world_save(fixture.world, &size);
+    uint64_t hash = scenery_hash(fixture.world), seed = 5;
     for (int trial = 0; trial < 100; trial++) {
         size_t place = 12 + random_next(&seed) % (size - 12);
         save[place] ^= 0x10;
-        assert_false(keel_world_restore(yard.world, save, size));
+        assert_false(keel_world_restore(fixture.world, save, size));
         assert_contains(keel_last_error(), "damaged");
         save[place] ^= 0x10;
-        assert_false(keel_world_restore(yard.world, save, place));
+        assert_false(keel_world_restore(fixture.world, save, place));
     }
     save[8] = 3;
-    assert_false(keel_world_restore(yard.world, save, size));
+    assert_false(keel_world_restore(fixture.world, save, size));
     assert_contains(keel_last_error(), "use a newer Keel");
-    assert_false(keel_world_restore_file(yard.world, scratch_file("notes.txt", "These are some notes, and no save.")));
+    assert_false(
+        keel_world_restore_file(fixture.world, scratch_file("notes.txt", "These are some notes, and no save.")));
     assert_contains(keel_last_error(), "notes.txt: it is not a Keel save");
-    assert_false(keel_world_save_file(yard.world, scratch_path("no/such/folder")));
-    assert_int_equal(scenery_hash(yard.world), hash);
+    assert_false(keel_world_save_file(fixture.world, scratch_path("no/such/folder")));
+    assert_int_equal(scenery_hash(fixture.world), hash);
     free(save);
-    end_yard(&yard);
+    free_fixture(&fixture);
 }
 
 static const char *sample_save(void **state) {
@@ -139,7 +140,7 @@ static const char *sample_save(void **state) {
 
 // The files were written by Keel 0.1.0, in format 1.
 static void a_save_from_the_first_release_plays_on(void **state) {
-    Yard yard = build_yard(state);
+    Fixture fixture = build_fixture(state);
     keel_world *world = scenery_open(scenery_def(3));
     int warnings = 0;
     keel_set_log(warn, &warnings);
@@ -147,20 +148,20 @@ static void a_save_from_the_first_release_plays_on(void **state) {
     keel_set_log(NULL, NULL);
     assert_int_equal(warnings, 1);
     assert_near(keel_world_time(world), 1.25, 1e-9);
-    assert_false(keel_body_remove(world, yard.gone));
+    assert_false(keel_body_remove(world, fixture.gone));
     // The hero has yet to reach the pool.
     scenery_step(world, 300);
     assert_between(scenery_state(world, keel_body_find(world, "wedge")).position.y, 1, 3);
     scenery_step(world, 300);
-    assert_near(scenery_state(world, yard.sleeper).position.y, 0.5, 0.002);
-    keel_vec3 pivot = scenery_state(world, yard.bob).position;
+    assert_near(scenery_state(world, fixture.sleeper).position.y, 0.5, 0.002);
+    keel_vec3 pivot = scenery_state(world, fixture.bob).position;
     assert_near(length_of((keel_vec3){pivot.x - 70, pivot.y - 4, pivot.z}), 0, 0.002);
     keel_character_state hero = KEEL_CHARACTER_STATE;
     assert_ok(keel_character_get(world, keel_character_find(world, "hero"), &hero));
     assert_between(hero.position.x, 60, 100);
     assert_string_equal(hero.layers[KEEL_LAYER_ACTION], "punch");
     keel_world_destroy(world);
-    end_yard(&yard);
+    free_fixture(&fixture);
 }
 
 int main(void) {

@@ -42,11 +42,11 @@ static bool restore_changed(keel_world *world, uint32_t row, Change change) {
     ByteReader reader = {save, size, false};
     uint32_t format;
     Chunk chunks[MAX_SYSTEMS];
-    assert_ok(save && save_open(&reader, &format) &&
+    assert_ok(save && container_open(&save_container, &reader, &format) &&
               save_find_chunks(reader, world_systems, world_system_count, chunks));
     assert_int_equal(format, 2);
     ByteWriter writer = {0};
-    save_put_header(&writer);
+    container_begin(&save_container, &writer);
     for (uint32_t i = world_system_count; i-- > 0;) {
         if (chunks[i].version && (i != row || change == REPEATED)) {
             put_chunk(&writer, world_systems[i]->tag, chunks[i], REVERSED);
@@ -55,7 +55,7 @@ static bool restore_changed(keel_world *world, uint32_t row, Change change) {
     if (change != MISSING) {
         put_chunk(&writer, world_systems[row]->tag, chunks[row], change);
     }
-    assert_ok(save_put_checksum(&writer));
+    assert_ok(container_end(&save_container, &writer));
     bool ok = keel_world_restore(world, writer.bytes.items, writer.bytes.count);
     free(writer.bytes.items);
     free(save);

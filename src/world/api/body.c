@@ -1,4 +1,4 @@
-// The public calls on bodies: checks and names here, the work in physics.
+// The public calls on bodies. They check arguments and keep names, and the physics module does the rest.
 #include "def/definitions.h"
 #include "world/state.h"
 
@@ -18,7 +18,7 @@ keel_body keel_body_add(keel_world *world, const keel_body_def *given) {
     return body;
 }
 
-static bool places_check(uint32_t count, const keel_vec3 *positions, const keel_quat *rotations) {
+static bool poses_check(uint32_t count, const keel_vec3 *positions, const keel_quat *rotations) {
     if (count > 0 && !positions) {
         return FAIL("positions: must not be NULL");
     }
@@ -40,7 +40,7 @@ bool keel_body_add_many(keel_world *world, const keel_body_def *given, uint32_t 
     if (!body_def_check(&def, world->def.dimensions) || (def.name && !FAIL("name: many bodies cannot share one"))) {
         return FAIL_IN("body definition");
     }
-    return places_check(count, positions, rotations) &&
+    return poses_check(count, positions, rotations) &&
            physics_add_bodies(world->physics, &def, count, positions, rotations, ids);
 }
 

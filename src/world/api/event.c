@@ -1,4 +1,4 @@
-// The public calls on events: the physics' come first, and then the characters'.
+// The public calls on events. Physics events are listed first, then characters' events.
 #include "def/definitions.h"
 #include "world/state.h"
 
@@ -10,17 +10,17 @@ uint32_t keel_event_count(const keel_world *world) {
     return of_bodies + of_characters;
 }
 
-// A character takes the place of body b.
-static keel_event name_character(const keel_world *world, keel_event event) {
+// If either body is a character's kinematic proxy, it is made body b and reported as that character.
+static keel_event resolve_character(const keel_world *world, keel_event event) {
     if (characters_owner_of(world->characters, event.body_a).character.id) {
         keel_body kinematic_proxy = event.body_a;
         event.body_a = event.body_b;
         event.body_b = kinematic_proxy;
         event.normal = (keel_vec3){-event.normal.x, -event.normal.y, -event.normal.z};
     }
-    BodyOrCharacter party = characters_owner_of(world->characters, event.body_b);
-    event.body_b = party.body;
-    event.character = party.character;
+    BodyOrCharacter owner = characters_owner_of(world->characters, event.body_b);
+    event.body_b = owner.body;
+    event.character = owner.character;
     return event;
 }
 
@@ -32,6 +32,7 @@ bool keel_event_get(const keel_world *world, uint32_t index, keel_event *event) 
     if (index >= of_bodies + of_characters) {
         return FAIL("there is no event %u: the last tick had %u", index, of_bodies + of_characters);
     }
-    keel_event result = index < of_bodies ? name_character(world, bodies[index]) : character_events[index - of_bodies];
+    keel_event result =
+        index < of_bodies ? resolve_character(world, bodies[index]) : character_events[index - of_bodies];
     return definition_write(event, &result, "keel_event");
 }

@@ -1,4 +1,4 @@
-// The public calls on joints: checks and names here, the work in physics.
+// The public calls on joints. They check arguments and keep names, and the physics module does the rest.
 #include "def/definitions.h"
 #include "world/state.h"
 

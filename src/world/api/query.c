@@ -1,22 +1,22 @@
-// The public calls on queries: the caller's structs here, the work in physics.
+// The public calls on queries. They convert the caller's structs, and the physics module does the rest.
 #include "def/definitions.h"
 #include "world/state.h"
 
 #include <string.h>
 
 static bool read_def(const keel_world *world, const keel_query_def *given, keel_query_def *def,
-                     uint32_t *ignored_kinematic_proxy) {
+                     uint32_t *ignored_body) {
     *def = KEEL_QUERY_DEFAULTS;
     if (!definition_read(def, given, "keel_query_def")) {
         return false;
     }
     const Character *ignored =
         def->ignore_character.id ? characters_find(world->characters, def->ignore_character) : NULL;
-    *ignored_kinematic_proxy = ignored ? ignored->mover.body : 0;
+    *ignored_body = ignored ? ignored->mover.body : 0;
     return ignored || !def->ignore_character.id || FAIL_IN("query: ignore_character");
 }
 
-// The caller's hits may be shorter than ours, so the first one's size is also the step from one to the next.
+// The caller's keel_hit may be an older, shorter struct, so the first one's size is the array's stride.
 static bool write_answer(const keel_world *world, const Answer *answer, keel_hit *hits, uint32_t capacity,
                          uint32_t *count) {
     keel_hit hit = KEEL_HIT;
@@ -26,9 +26,9 @@ static bool write_answer(const keel_world *world, const Answer *answer, keel_hit
     for (uint32_t i = 0; i < MIN(answer->count, capacity); i++) {
         hit = answer->hit;
         hit.size = hits->size;
-        BodyOrCharacter party = characters_owner_of(world->characters, answer->bodies[i]);
-        hit.body = party.body;
-        hit.character = party.character;
+        BodyOrCharacter owner = characters_owner_of(world->characters, answer->bodies[i]);
+        hit.body = owner.body;
+        hit.character = owner.character;
         memcpy((char *)hits + (size_t)i * hit.size, &hit, hit.size);
     }
     if (count) {
@@ -40,10 +40,9 @@ static bool write_answer(const keel_world *world, const Answer *answer, keel_hit
 keel_ticket keel_query_ask(keel_world *world, const keel_query_def *given) {
     REFUSE_NULL(world, (keel_ticket){0});
     keel_query_def def;
-    uint32_t ignored_kinematic_proxy;
-    return read_def(world, given, &def, &ignored_kinematic_proxy)
-               ? queries_ask(world->queries, &def, ignored_kinematic_proxy)
-               : (keel_ticket){0};
+    uint32_t ignored_body;
+    return read_def(world, given, &def, &ignored_body) ? queries_ask(world->queries, &def, ignored_body)
+                                                       : (keel_ticket){0};
 }
 
 bool keel_query_answer(const keel_world *world, keel_ticket ticket, keel_hit *hits, uint32_t capacity,
@@ -57,10 +56,10 @@ bool keel_query_now(keel_world *world, const keel_query_def *given, keel_hit *hi
                     uint32_t *count) {
     REFUSE_NULL(world, false);
     keel_query_def def;
-    uint32_t ignored_kinematic_proxy;
+    uint32_t ignored_body;
     Answer answer;
-    return read_def(world, given, &def, &ignored_kinematic_proxy) &&
-           queries_ask_now(world->queries, &def, ignored_kinematic_proxy, &answer) &&
+    return read_def(world, given, &def, &ignored_body) &&
+           queries_ask_now(world->queries, &def, ignored_body, &answer) &&
            write_answer(world, &answer, hits, capacity, count);
 }
 

@@ -1,4 +1,4 @@
-// The public calls that make shapes in a world: checks here, the work in physics.
+// The public calls that create shapes. They check arguments, and the physics module builds the geometry.
 #include "asset/import/load.h"
 #include "asset/model/pose.h"
 #include "def/definitions.h"
@@ -7,7 +7,7 @@
 
 enum { MAX_POINTS_GIVEN = 3 * MAX_PIECES };
 
-// The title starts the error if there is no geometry.
+// `title` prefixes the error if there is no geometry.
 static keel_shape store_geometry(keel_world *world, Geometry *geometry, const char *title) {
     keel_shape shape = shape_store_add(geometry ? physics_shape_store(world->physics) : NULL, geometry);
     if (!shape.kind) {
@@ -32,7 +32,7 @@ static bool list_check(const char *name, const void *list, uint64_t count, uint3
            (list || FAIL("the list of %s is NULL", name));
 }
 
-// A checked copy for the caller to free, with no z in two dimensions.
+// Returns a checked copy for the caller to free. In 2D, z is set to 0.
 static keel_vec3 *read_points(const keel_world *world, const char *name, const keel_vec3 *given, uint32_t count,
                               uint32_t least) {
     keel_vec3 *points = list_check(name, given, count, least, MAX_POINTS_GIVEN) ? NEW(keel_vec3, count) : NULL;
@@ -89,12 +89,13 @@ keel_shape keel_mesh(keel_world *world, const keel_vec3 *vertices, uint32_t vert
 }
 
 // All of a model's meshes as one list of triangles.
-typedef struct Soup {
+typedef struct TriangleSoup {
     ARRAY(keel_vec3) vertices;
     ARRAY(uint32_t) indices;
-} Soup;
+} TriangleSoup;
 
-static bool pour_mesh(const Model *model, const ModelMesh *mesh, const Affine *worlds, float scale, Soup *soup) {
+static bool append_mesh(const Model *model, const ModelMesh *mesh, const Affine *worlds, float scale,
+                        TriangleSoup *soup) {
     if (!ARRAY_RESERVE(soup->vertices, (size_t)soup->vertices.count + mesh->vertex_count) ||
         !ARRAY_RESERVE(soup->indices, (size_t)soup->indices.count + mesh->index_count)) {
         return false;
@@ -111,11 +112,11 @@ static bool pour_mesh(const Model *model, const ModelMesh *mesh, const Affine *w
     return true;
 }
 
-static bool pour_model(const Model *model, float scale, Soup *soup) {
+static bool append_model(const Model *model, float scale, TriangleSoup *soup) {
     Affine *worlds = model_rest_worlds(model);
     bool ok = worlds != NULL;
     for (uint32_t i = 0; ok && i < model->mesh_count; i++) {
-        ok = pour_mesh(model, &model->meshes[i], worlds, scale, soup);
+        ok = append_mesh(model, &model->meshes[i], worlds, scale, soup);
     }
     free(worlds);
     return ok && (soup->indices.count > 0 || FAIL("the model has no triangles"));
@@ -127,9 +128,9 @@ static keel_shape from_model(keel_world *world, const char *path, float scale, b
               (path || FAIL("the path is NULL")) && range_check("scale", scale, 1e-6F, LARGEST_VALUE);
     Model *model = ok ? model_load(path) : NULL;
     char *title = model ? text_format("%s of %s", kind, path) : NULL;
-    Soup soup = {0};
+    TriangleSoup soup = {0};
     Geometry *geometry = NULL;
-    if (title && pour_model(model, scale, &soup)) {
+    if (title && append_model(model, scale, &soup)) {
         geometry = is_hull ? make_hull(world, soup.vertices.items, soup.vertices.count, title)
                            : make_mesh(world, soup.vertices.items, soup.vertices.count, soup.indices.items,
                                        soup.indices.count / 3, title);

@@ -18,7 +18,7 @@ void *keel_world_save(keel_world *world, size_t *size) {
     // The scene's script has already run for this tick, and would run again after a restore.
     bool ok = !world->is_stepping || FAIL("a world cannot be saved from on_tick: save it between steps");
     ByteWriter writer = {0};
-    save_put_header(&writer);
+    container_begin(&save_container, &writer);
     for (uint32_t i = 0; ok && i < world_system_count; i++) {
         const WorldSystem *system = world_systems[i];
         if (system->save) {
@@ -26,7 +26,7 @@ void *keel_world_save(keel_world *world, size_t *size) {
             ok = put_block(world, system->save, &writer) && put_block(world, system->save_cache, &writer);
         }
     }
-    if (!ok || !save_put_checksum(&writer)) {
+    if (!ok || !container_end(&save_container, &writer)) {
         free(writer.bytes.items);
         return NULL;
     }
@@ -100,10 +100,10 @@ bool keel_world_restore(keel_world *world, const void *bytes, size_t size) {
     }
     ByteReader reader = {bytes, bytes ? size : 0, false};
     uint32_t format;
-    if (!save_open(&reader, &format)) {
+    if (!container_open(&save_container, &reader, &format)) {
         return false;
     }
-    if (format == SAVE_FORMAT) {
+    if (format == save_container.format) {
         return restore_chunks(world, reader);
     }
     ByteWriter migrated = {0};

@@ -1,43 +1,15 @@
-// Writes and checks the container of a save.
+// Writes the headers of chunks, and finds and checks the chunks of a save.
 #include "world/save/format.h"
 
 #include "base/hash.h"
 
 #include <ctype.h>
 
-static const char magic[8] = {'K', 'E', 'E', 'L', 'S', 'A', 'V', 'E'};
-
-void save_put_header(ByteWriter *writer) {
-    const uint32_t format = SAVE_FORMAT;
-    BYTES_PUT(writer, magic);
-    BYTES_PUT(writer, format);
-}
+const Container save_container = {"KEELSAVE", "save", 2, hash_checksum};
 
 void save_put_chunk_header(ByteWriter *writer, const char *tag, uint32_t version) {
     bytes_put(writer, tag, CHUNK_TAG_SIZE);
     BYTES_PUT(writer, version);
-}
-
-bool save_put_checksum(ByteWriter *writer) {
-    uint64_t sum = writer->failed ? 0 : hash_checksum(writer->bytes.items, writer->bytes.count);
-    BYTES_PUT(writer, sum);
-    return !writer->failed;
-}
-
-bool save_open(ByteReader *reader, uint32_t *format) {
-    uint64_t sum;
-    if (reader->left < sizeof magic + sizeof *format + sizeof sum || memcmp(reader->at, magic, sizeof magic) != 0) {
-        return FAIL("it is not a Keel save");
-    }
-    const char *start = reader->at;
-    size_t size = reader->left - sizeof sum;
-    memcpy(&sum, start + size, sizeof sum);
-    *reader = (ByteReader){start + sizeof magic, size - sizeof magic, false};
-    BYTES_GET(reader, *format);
-    return (*format <= SAVE_FORMAT ||
-            FAIL("its format is %u, and this Keel reads up to %d: use a newer Keel", *format, SAVE_FORMAT)) &&
-           (sum == hash_checksum(start, size) || FAIL("it is cut short or damaged: its checksum does not match")) &&
-           (*format > 0 || FAIL("it is damaged: its format is 0"));
 }
 
 static bool read_chunk(ByteReader *reader, const WorldSystem *const *systems, uint32_t count, Chunk *chunks) {

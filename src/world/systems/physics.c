@@ -51,8 +51,9 @@ static bool restore_cache(keel_world *world, RestoreContext *from) {
 }
 
 // The saved state is not canonical in two ways. Its first block is the shape store, which keeps unused shapes across a
-// restore; it is left out, since a body names its geometry by a hash of the contents. And the sign of a zero can depend
-// on which constraints shared a SIMD group. physics_hash adds the sleep state, from the cache.
+// restore; that is left out, since a body names its geometry by a hash of the contents. And the sign of a zero can
+// depend on which constraints shared a SIMD group, so each word with the bits of -0.0f is hashed as 0. physics_hash
+// adds the sleep state, from the cache.
 static bool hash(keel_world *world, ByteWriter *writer) {
     ByteWriter saved = {0};
     uint64_t motion = 0;

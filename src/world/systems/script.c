@@ -1,4 +1,5 @@
 // The row for game logic: the scene's script, then the user's on_tick. Both outlive a restore, so neither is saved.
+#include "world/script_runner.h"
 #include "world/state.h"
 
 static bool decide(keel_world *world, TickContext *tick) {
@@ -6,7 +7,7 @@ static bool decide(keel_world *world, TickContext *tick) {
     // A step that failed can be tried again, and must not run the script twice.
     bool has_run = world->scripted_tick == world->tick_count + 1;
     world->scripted_tick = world->tick_count + 1;
-    if (!has_run && !script_play(world)) {
+    if (!has_run && !script_run(world)) {
         return false;
     }
     if (world->def.on_tick) {

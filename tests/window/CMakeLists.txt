@@ -1,5 +1,3 @@
-keel_test(pacer LINK keel_session)
-keel_test(session LINK keel_session)
 keel_test(labels SOURCES ../render/studio.c LINK keel_window)
 
 add_executable(playable_character ${PROJECT_SOURCE_DIR}/docs/examples/playable_character.c)
@@ -11,8 +9,8 @@ find_program(XDOTOOL xdotool)
 if(XVFB_RUN AND XDOTOOL)
   add_executable(test_shared_window test_shared_window.c)
   target_link_libraries(test_shared_window PRIVATE keel_fake_sharing keel_window)
-  keel_run(game.shared_window COMMAND ${XVFB_RUN} --auto-servernum $<TARGET_FILE:test_shared_window>)
+  keel_run(window.shared_window COMMAND ${XVFB_RUN} --auto-servernum $<TARGET_FILE:test_shared_window>)
   set(python ${XVFB_RUN} --auto-servernum ${Python3_EXECUTABLE} -B)
-  keel_run(game.example ENVIRONMENT PLAYABLE_CHARACTER=$<TARGET_FILE:playable_character>
+  keel_run(window.example ENVIRONMENT PLAYABLE_CHARACTER=$<TARGET_FILE:playable_character>
            COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_example.py)
 endif()

@@ -1,4 +1,4 @@
-"""Starts a program that opens a window, and works its keys. Run under xvfb-run."""
+"""Starts a program that opens a window, and presses its keys. Run under xvfb-run."""
 import os
 import subprocess
 import time

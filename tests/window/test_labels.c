@@ -1,4 +1,4 @@
-// A game's text keeps off Keel's own panels, and inside a narrow window.
+// A game's text avoids Keel's own panels, and fits a narrow window.
 #include "tests/render/studio.h"
 #include "window/labels.h"
 

@@ -1,4 +1,4 @@
-// The public window on a driver that seems to share with OpenGL, while its physics thread ticks. Run it under xvfb-run.
+// The public window, with its simulation thread, on a driver that fakes OpenGL interop. Run it under xvfb-run.
 #include "keel/keel.h"
 #include "tests/base/warnings.h"
 #include "tests/render/fake_sharing.h"

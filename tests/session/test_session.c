@@ -8,9 +8,9 @@
 
 #include <math.h>
 
-typedef struct Tally {
+typedef struct RulesState {
     uint32_t ticks, balls;
-} Tally;
+} RulesState;
 
 static bool lay_floor(keel_session *session, void *user) {
     (void)user;
@@ -25,14 +25,14 @@ static bool lay_floor(keel_session *session, void *user) {
 static bool drop_balls(keel_session *session, void *user) {
     (void)user;
     keel_world *world = keel_session_world(session);
-    Tally *tally = keel_session_state(session);
+    RulesState *counts = keel_session_state(session);
     keel_character_state player = KEEL_CHARACTER_STATE;
-    if (++tally->ticks % 7 != 0 || !keel_character_get(world, keel_character_find(world, NULL), &player)) {
+    if (++counts->ticks % 7 != 0 || !keel_character_get(world, keel_character_find(world, NULL), &player)) {
         return true;
     }
     keel_body_def ball = KEEL_BODY_DEFAULTS;
     ball.shape = keel_sphere(0.2f);
-    ball.position = (keel_vec3){player.position.x + 0.1f * (float)(tally->balls++ % 5), 2.5f, player.position.z + 1};
+    ball.position = (keel_vec3){player.position.x + 0.1f * (float)(counts->balls++ % 5), 2.5f, player.position.z + 1};
     return keel_body_add(world, &ball).id;
 }
 
@@ -42,7 +42,7 @@ static keel_level ball_level(void) {
     level.character = "hero";
     level.on_start = lay_floor;
     level.on_tick = drop_balls;
-    level.state_size = sizeof(Tally);
+    level.state_size = sizeof(RulesState);
     level.rewind = 1;
     return level;
 }
@@ -61,7 +61,7 @@ static uint64_t hash_of(keel_session *session) {
 
 static uint32_t tick_of(keel_session *session) {
     uint32_t tick = (uint32_t)world_tick_count(keel_session_world(session));
-    assert_int_equal(((Tally *)keel_session_state(session))->ticks, tick);
+    assert_int_equal(((RulesState *)keel_session_state(session))->ticks, tick);
     return tick;
 }
 

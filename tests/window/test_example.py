@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from desk import start, xdotool
+from xdotool_driver import start, xdotool
 
 SOURCE = Path(__file__).resolve().parents[2] / "docs/examples/playable_character.c"
 

@@ -1,4 +1,4 @@
-// The physics thread. Nothing here depends on how long anything takes.
+// The simulation thread. No test here depends on timing.
 #include "platform/platform.h"
 #include "session/simulation_thread.h"
 #include "tests/support/testing.h"
@@ -8,7 +8,7 @@
 enum { TICKS = 48 };
 static const double poll_period = 0.001; // s
 
-// Holds the physics thread at the start of each tick that is not yet allowed.
+// Blocks the simulation thread at the start of each tick that is not yet allowed.
 typedef struct Gate {
     atomic_uint begun, allowed;
 } Gate;
@@ -38,7 +38,7 @@ static TickSnapshotPair wait_for_end(SimulationThread *simulation) {
         platform_sleep(poll_period);
     }
     assert_ok(simulation_halt(simulation));
-    return view_of(simulation).shots;
+    return view_of(simulation).snapshots;
 }
 
 // A floor, a player, and some balls that fall throughout.
@@ -78,7 +78,7 @@ static keel_session *make_session(Gate *gate, float rewind) {
     return session;
 }
 
-static SimulationThread *start_pacer(keel_session *session, bool debug) {
+static SimulationThread *start_simulation(keel_session *session, bool debug) {
     SimulationThread *simulation = simulation_create(session, debug);
     assert_ok(simulation && simulation_run(simulation, TICKS));
     return simulation;
@@ -89,7 +89,7 @@ static void end(SimulationThread *simulation, keel_session *session) {
     assert_ok(keel_session_end(session));
 }
 
-// What stepping on this thread gives, tick by tick.
+// The snapshots that stepping on the test's own thread gives, for each tick.
 typedef struct Reference {
     keel_session *session;
     keel_world *world;
@@ -126,13 +126,13 @@ static void assert_whole(const Reference *reference, const Snapshot *snapshot) {
     assert_memory_equal(snapshot->joints, expected->joints, expected->joint_count * sizeof(Affine));
 }
 
-static void a_view_that_is_never_let_go_holds_nothing_up(void **state) {
+static void a_held_view_does_not_block_ticks(void **state) {
     Reference *reference = *state;
     Gate gate = {0, 3};
     keel_session *session = make_session(&gate, 0);
-    SimulationThread *simulation = start_pacer(session, true);
+    SimulationThread *simulation = start_simulation(session, true);
     wait_until_begun(&gate, 4);
-    TickSnapshotPair held = view_of(simulation).shots;
+    TickSnapshotPair held = view_of(simulation).snapshots;
     gate.allowed = TICKS;
     wait_until_begun(&gate, TICKS);
     assert_true(held.before->tick == 2 && held.after->tick == 3);
@@ -149,11 +149,11 @@ static void a_view_that_is_never_let_go_holds_nothing_up(void **state) {
 
 static void views_are_two_whole_ticks_in_a_row(void **state) {
     keel_session *session = make_session(NULL, 0);
-    SimulationThread *simulation = start_pacer(session, false);
+    SimulationThread *simulation = start_simulation(session, false);
     uint64_t seed = 1, latest = 0;
     for (bool has_ended = false; !has_ended;) {
         SimulationView whole = view_of(simulation);
-        TickSnapshotPair view = whole.shots;
+        TickSnapshotPair view = whole.snapshots;
         platform_sleep(random_next(&seed) % 16 ? 0.0002 : 0.03);
         assert_int_equal(view.before->tick, view.after->tick > 1 ? view.after->tick - 1 : 1);
         assert_true(view.after->tick >= latest);
@@ -161,7 +161,7 @@ static void views_are_two_whole_ticks_in_a_row(void **state) {
         assert_whole(*state, view.before);
         assert_whole(*state, view.after);
         assert_int_equal(*(const uint64_t *)view.state, view.after->tick);
-        assert_ok(simulation_inspect(simulation, random_next(&seed) % 2, false));
+        assert_ok(simulation_set_debug(simulation, random_next(&seed) % 2, false));
         latest = view.after->tick;
         has_ended = whole.has_stopped;
     }
@@ -173,14 +173,14 @@ static void a_press_and_release_between_two_ticks_still_jumps(void **state) {
     (void)state;
     Gate gate = {0, 9};
     keel_session *session = make_session(&gate, 0);
-    SimulationThread *simulation = start_pacer(session, false);
+    SimulationThread *simulation = start_simulation(session, false);
     wait_until_begun(&gate, 10);
-    const Snapshot *standing = view_of(simulation).shots.after;
+    const Snapshot *standing = view_of(simulation).snapshots.after;
     assert_true(standing->characters[0].state.grounded && !standing->debug.is_on);
     keel_input press = KEEL_INPUT_DEFAULTS;
     press.jump = 1;
     assert_ok(simulation_steer(simulation, &press) && simulation_steer(simulation, &KEEL_INPUT_DEFAULTS));
-    assert_ok(simulation_inspect(simulation, true, false));
+    assert_ok(simulation_set_debug(simulation, true, false));
     gate.allowed = TICKS;
     const Snapshot *last = wait_for_end(simulation).after;
     assert_between(last->characters[0].state.position.y, 0.4, 1.1);
@@ -188,18 +188,18 @@ static void a_press_and_release_between_two_ticks_still_jumps(void **state) {
     end(simulation, session);
 }
 
-static void the_film_shows_the_past_and_outlives_a_restore(void **state) {
+static void the_rewind_buffer_shows_the_past_and_outlives_a_restore(void **state) {
     keel_session *session = make_session(NULL, 10);
-    SimulationThread *simulation = start_pacer(session, false);
+    SimulationThread *simulation = start_simulation(session, false);
     wait_for_end(simulation);
-    assert_int_equal(simulation_find_landing(simulation, 39), 0);
-    assert_int_equal(simulation_find_landing(simulation, TICKS), 40);
+    assert_int_equal(simulation_find_checkpoint(simulation, 39), 0);
+    assert_int_equal(simulation_find_checkpoint(simulation, TICKS), 40);
     bool has_restored = false;
-    assert_ok(simulation_go_back(simulation, 40, &has_restored));
-    const Snapshot *now = view_of(simulation).shots.after;
+    assert_ok(simulation_rewind(simulation, 40, &has_restored));
+    const Snapshot *now = view_of(simulation).snapshots.after;
     assert_int_equal(now->tick, 41);
     assert_whole(*state, now);
-    TickSnapshotPair past = simulation_look_back(simulation, 18);
+    TickSnapshotPair past = simulation_view_past(simulation, 18);
     assert_true(past.before->tick == 16 && past.after->tick == 24 && *(const uint64_t *)past.state == 24);
     assert_near(past.blend, 0.25, 1e-6);
     assert_whole(*state, past.before);
@@ -209,10 +209,10 @@ static void the_film_shows_the_past_and_outlives_a_restore(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_view_that_is_never_let_go_holds_nothing_up),
+        cmocka_unit_test(a_held_view_does_not_block_ticks),
         cmocka_unit_test(views_are_two_whole_ticks_in_a_row),
         cmocka_unit_test(a_press_and_release_between_two_ticks_still_jumps),
-        cmocka_unit_test(the_film_shows_the_past_and_outlives_a_restore),
+        cmocka_unit_test(the_rewind_buffer_shows_the_past_and_outlives_a_restore),
     };
     return cmocka_run_group_tests(tests, step_directly, free_reference);
 }

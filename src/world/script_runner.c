@@ -1,0 +1,166 @@
+// Runs a scene's script against a world, and labels the bodies that it added.
+#include "world/script_runner.h"
+
+#include "world/path.h"
+#include "world/state.h"
+
+#include <math.h>
+
+uint64_t script_tick_at(const keel_world *world, double seconds) {
+    // A time such as 0.1 is inexact in binary, and must not round up to the next tick.
+    double tick = ceil(seconds * world->def.tick_rate - 1e-4);
+    return tick < 0x1p63 ? (uint64_t)fmax(tick, 0) : UINT64_MAX;
+}
+
+// The body with this index in the scene; 0 if it has not been added yet, or has been removed.
+static keel_body body_of(keel_world *world, uint32_t index) {
+    if (index >= world->script.actors.count) {
+        return (keel_body){0};
+    }
+    ScriptBody *scene_body = &world->script.actors.items[index];
+    keel_body body = scene_body->is_late ? keel_body_find(world, scene_body->name) : scene_body->body;
+    if (!physics_body_index(world->physics, body)) {
+        return (keel_body){0};
+    }
+    scene_body->body = body;
+    return body;
+}
+
+// The scene's characters have the first ids, from 1. Returns 0 if this one has been removed.
+static keel_character character_of(const keel_world *world, uint32_t index) {
+    keel_character character = {(uint64_t)index + 1};
+    return characters_find(world->characters, character) ? character : (keel_character){0};
+}
+
+static bool add_body(keel_world *world, const ScriptCommand *command) {
+    ScriptBody *scene_body = &world->script.actors.items[command->index];
+    keel_body_def def = command->body;
+    def.name = scene_body->name;
+    scene_body->body = keel_body_add(world, &def);
+    return scene_body->body.id || FAIL_IN("bodies[%u]", command->index);
+}
+
+static bool add_joint(keel_world *world, const ScriptCommand *command) {
+    const uint32_t *ends = command->joint.bodies;
+    keel_joint_def def = command->joint.def;
+    def.body_a = body_of(world, ends[0]);
+    def.body_b = body_of(world, ends[1]);
+    bool is_missing = (ends[0] != SCENE_NO_BODY && !def.body_a.id) || (ends[1] != SCENE_NO_BODY && !def.body_b.id);
+    return is_missing || keel_joint_add(world, &def).id || FAIL_IN("joints[%u]", command->index);
+}
+
+static const keel_vec3 *point_of(const ScenePush *push) {
+    return push->has_point ? &push->point : NULL;
+}
+
+static bool apply_impulse(keel_world *world, const ScriptCommand *command) {
+    const ScenePush *push = &command->push;
+    keel_body body = body_of(world, push->body);
+    return !body.id || keel_body_apply_impulse(world, body, push->impulse, point_of(push), push->angular_impulse);
+}
+
+static bool set_input(keel_world *world, const ScriptCommand *command) {
+    keel_character character = character_of(world, command->index);
+    return !character.id || keel_character_set_input(world, character, &command->input);
+}
+
+static bool set_ragdoll(keel_world *world, const ScriptCommand *command) {
+    keel_character character = character_of(world, command->index);
+    return !character.id || keel_character_set_ragdoll(world, character, command->is_limp) ||
+           FAIL_IN("characters[%u]", command->index);
+}
+
+static bool set_filter(keel_world *world, const ScriptCommand *command) {
+    keel_filter def = command->filter.def;
+    def.body = body_of(world, command->filter.body);
+    def.character = character_of(world, command->filter.character);
+    bool is_missing =
+        (!def.body.id && !def.layers) || (!def.character.id && command->filter.character != SCENE_NO_BODY);
+    return is_missing || keel_filter_set(world, &def);
+}
+
+static bool remove_body(keel_world *world, const ScriptCommand *command) {
+    keel_body body = body_of(world, command->index);
+    return !body.id || keel_body_remove(world, body);
+}
+
+bool script_run_command(keel_world *world, const ScriptCommand *command) {
+    static bool (*const handlers[])(keel_world *, const ScriptCommand *) = {
+        [COMMAND_ADD_BODY] = add_body,      [COMMAND_ADD_JOINT] = add_joint, [COMMAND_FILTER] = set_filter,
+        [COMMAND_IMPULSE] = apply_impulse,  [COMMAND_INPUT] = set_input,     [COMMAND_RAGDOLL] = set_ragdoll,
+        [COMMAND_REMOVE_BODY] = remove_body};
+    return handlers[command->kind](world, command);
+}
+
+static bool run_commands(keel_world *world) {
+    const Script *script = &world->script;
+    uint32_t end = script_first_command(script, world->tick_count + 1);
+    for (uint32_t i = script_first_command(script, world->tick_count); i < end; i++) {
+        if (!script_run_command(world, &script->commands.items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool apply_forces(keel_world *world) {
+    for (uint32_t i = 0; i < world->script.forces.count; i++) {
+        const ScriptForce *force = &world->script.forces.items[i];
+        const ScenePush *push = &force->push;
+        bool is_due = force->first_tick <= world->tick_count && world->tick_count < force->end_tick;
+        keel_body body = body_of(world, is_due ? push->body : SCENE_NO_BODY);
+        if (body.id && !keel_body_apply_force(world, body, push->force, point_of(push), push->torque)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool follow_paths(keel_world *world) {
+    double dt = world_tick_duration(world);
+    for (const ScriptPath *follower = world->script.paths.items;
+         follower < world->script.paths.items + world->script.paths.count; follower++) {
+        keel_body body = body_of(world, follower->path.body);
+        double now = (double)(world->tick_count - follower->first_tick) * dt;
+        vec3s velocity = glms_vec3_divs(
+            glms_vec3_sub(path_position(&follower->path, now + dt), path_position(&follower->path, now)), (float)dt);
+        if (body.id && !keel_body_set_velocity(world, body, keel_vec3_load(velocity.raw), follower->angular_velocity)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool submit_queries(keel_world *world) {
+    Script *script = &world->script;
+    for (uint32_t i = 0; i < script->queries.count; i++) {
+        keel_query_def def = script->queries.items[i].def;
+        def.ignore = body_of(world, script->queries.items[i].ignore);
+        script->answers[i].ticket = keel_query_ask(world, &def);
+        if (!script->answers[i].ticket.id) {
+            return FAIL_IN("queries[%u]", i);
+        }
+    }
+    return true;
+}
+
+bool script_run(keel_world *world) {
+    return run_commands(world) && apply_forces(world) && follow_paths(world) && submit_queries(world);
+}
+
+const SceneAnswer *world_scene_answers(const keel_world *world, uint32_t *count) {
+    *count = world->script.queries.count;
+    return world->script.answers;
+}
+
+char *world_body_label(const keel_world *world, keel_body body) {
+    uint32_t index = script_find_body(&world->script, body);
+    const ScriptBody *scene_body = index == SCENE_NO_BODY ? NULL : &world->script.actors.items[index];
+    // After a restore, a late body's old id may belong to another body, so the world's name for the id comes first.
+    const char *name = !scene_body || scene_body->is_late ? world_body_name(world, body) : NULL;
+    name = name || !scene_body ? name : scene_body->name;
+    if (name) {
+        return text_copy(name);
+    }
+    return scene_body ? text_format("bodies[%u]", index) : text_format("body %#llx", (unsigned long long)body.id);
+}

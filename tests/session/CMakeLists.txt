@@ -1,0 +1,2 @@
+keel_test(session LINK keel_session)
+keel_test(simulation_thread LINK keel_session)
