@@ -133,21 +133,11 @@ static bool check_body(const JsonValue *value, keel_body_def def) {
     return body_def_check(&def, scene_of(value)->dimensions) || json_blame(value);
 }
 
-static bool add_lifetime(SceneReader *reader, SceneLife life) {
-    Scene *scene = reader->scene;
-    if (life.add_at == 0 && isinf(life.remove_at)) {
-        return true;
-    }
-    if (!array_reserve(&scene->lives, &reader->life_capacity, (size_t)scene->life_count + 1, sizeof life)) {
-        return false;
-    }
-    scene->lives[scene->life_count++] = life;
-    return true;
-}
-
 bool scene_read_body(const JsonValue *value, void *out) {
     BodyEntry entry = {KEEL_BODY_DEFAULTS, {.body = value->index, .remove_at = INFINITY}};
     bool ok = json_fields(value, body_fields, &entry);
     *(keel_body_def *)out = entry.def;
-    return ok && check_body(value, entry.def) && add_lifetime(json_context(value), entry.life);
+    SceneReader *reader = json_context(value);
+    bool is_permanent = entry.life.add_at == 0 && isinf(entry.life.remove_at);
+    return ok && check_body(value, entry.def) && (is_permanent || SCENE_APPEND(reader, lives, life_count, entry.life));
 }

@@ -29,19 +29,13 @@ static const JsonField fields[] = {
 
 static bool read_filter(const JsonValue *value, const JsonField *keys, uint32_t body) {
     SceneReader *reader = json_context(value);
-    Scene *scene = reader->scene;
     SceneFilter filter = {KEEL_FILTER_DEFAULTS, body, SCENE_NO_BODY};
     if (!json_fields(value, keys, &filter)) {
         return false;
     }
     keel_filter checked = filter.def;
     checked.body.id = filter.body != SCENE_NO_BODY;
-    if (!(filter_check(&checked) || json_blame(value)) ||
-        !array_reserve(&scene->filters, &reader->filter_capacity, (size_t)scene->filter_count + 1, sizeof filter)) {
-        return false;
-    }
-    scene->filters[scene->filter_count++] = filter;
-    return true;
+    return (filter_check(&checked) || json_blame(value)) && SCENE_APPEND(reader, filters, filter_count, filter);
 }
 
 bool scene_read_surface(const JsonValue *value, uint32_t body) {

@@ -26,20 +26,15 @@ static const JsonField fields[] = {
 
 bool scene_read_path(const JsonValue *value, uint32_t body, const keel_body_def *def) {
     SceneReader *reader = json_context(value);
-    Scene *scene = reader->scene;
     if (def->type != KEEL_KINEMATIC) {
         return JSON_FAIL(value, "only a body with \"type\": \"kinematic\" can follow a path");
     }
-    if (!array_reserve(&scene->paths, &reader->path_capacity, (size_t)scene->path_count + 1, sizeof(ScenePath))) {
+    ScenePath path = {body, .point_count = 1, .speed = 1};
+    if (!json_fields(value, fields, &path)) {
         return false;
     }
-    ScenePath *path = &scene->paths[scene->path_count++];
-    *path = (ScenePath){body, .point_count = 1, .speed = 1};
-    if (!json_fields(value, fields, path) ||
-        !((range_check("speed", path->speed, 1e-3F, 1000) && range_check("wait", path->wait, 0, LARGEST_VALUE)) ||
-          json_blame(value))) {
-        return false;
-    }
-    path->points[0] = def->position;
-    return true;
+    path.points[0] = def->position;
+    return ((range_check("speed", path.speed, 1e-3F, 1000) && range_check("wait", path.wait, 0, LARGEST_VALUE)) ||
+            json_blame(value)) &&
+           SCENE_APPEND(reader, paths, path_count, path);
 }

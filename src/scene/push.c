@@ -40,14 +40,10 @@ static bool read_push(const JsonValue *value, ScenePush *push) {
 
 bool scene_read_pushes(const JsonValue *list, uint32_t body) {
     SceneReader *reader = json_context(list);
-    Scene *scene = reader->scene;
-    bool ok =
-        json_expect(list, JSON_LIST) && array_reserve(&scene->pushes, &reader->push_capacity,
-                                                      (size_t)scene->push_count + json_count(list), sizeof(ScenePush));
+    bool ok = json_expect(list, JSON_LIST);
     for (JsonValue item = {0}; ok && json_next(list, &item);) {
-        ScenePush *push = &scene->pushes[scene->push_count++];
-        *push = (ScenePush){.body = body, .until = INFINITY};
-        ok = read_push(&item, push);
+        ScenePush push = {.body = body, .until = INFINITY};
+        ok = read_push(&item, &push) && SCENE_APPEND(reader, pushes, push_count, push);
     }
     return ok;
 }

@@ -25,12 +25,20 @@ typedef struct SceneReader {
     // Hash tables from a name to its definition.
     struct lh_table *body_names, *character_names, *joint_names, *query_names;
     struct lh_table *shape_hashes; // from a hash of a shape's contents to its index
-    uint32_t shape_capacity, life_capacity, push_capacity, filter_capacity, path_capacity, owned_capacity;
+    struct {
+        uint32_t shapes, lives, pushes, filters, paths, owned;
+    } capacity; // of the scene's arrays of these names
     SceneLayers layers;
     bool has_player;
     const char *last_model; // the last character file read, whose controller is cached below
     keel_controller last_controller;
 } SceneReader;
+
+// Appends an item to one of the scene's growing arrays. False if there is no memory.
+#define SCENE_APPEND(reader, items, count, ...)                                                                        \
+    (array_reserve(&(reader)->scene->items, &(reader)->capacity.items, (size_t)(reader)->scene->count + 1,             \
+                   sizeof(__VA_ARGS__)) &&                                                                             \
+     ((reader)->scene->items[(reader)->scene->count++] = (__VA_ARGS__), true))
 
 static inline Scene *scene_of(const JsonValue *value) {
     return ((const SceneReader *)json_context(value))->scene;

@@ -23,18 +23,13 @@ static bool read_circle(const JsonValue *value, void *out) {
 }
 
 static bool read_capsule(const JsonValue *value, void *out) {
-    typedef struct Capsule {
-        float radius, height;
-    } Capsule;
     static const JsonField fields[] = {
-        {"radius", json_float, offsetof(Capsule, radius), .required = true},
-        {"height", json_float, offsetof(Capsule, height), .required = true},
+        {"radius", json_float, offsetof(keel_shape, size[SHAPE_DEF_RADIUS]), .required = true},
+        {"height", json_float, offsetof(keel_shape, size[SHAPE_DEF_HEIGHT]), .required = true},
         {0},
     };
-    Capsule capsule = {0};
-    bool ok = json_fields(value, fields, &capsule);
-    *(keel_shape *)out = keel_capsule(capsule.radius, capsule.height);
-    return ok;
+    *(keel_shape *)out = keel_capsule(0, 0);
+    return json_fields(value, fields, out);
 }
 
 static bool read_part(const JsonValue *value, void *out) {

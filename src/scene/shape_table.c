@@ -67,13 +67,11 @@ bool scene_intern_shape(const JsonValue *value, SceneShape *source, keel_shape *
         return true;
     }
     source->place = json_place(value);
-    if (!source->place ||
-        !array_reserve(&scene->shapes, &reader->shape_capacity, (size_t)scene->shape_count + 1, sizeof *source)) {
+    *shape = (keel_shape){SCENE_SHAPE_SOURCE, .geometry = scene->shape_count};
+    if (!source->place || !SCENE_APPEND(reader, shapes, shape_count, *source)) {
         scene_free_shape(source);
         return false;
     }
-    *shape = (keel_shape){SCENE_SHAPE_SOURCE, .geometry = scene->shape_count};
-    scene->shapes[scene->shape_count++] = *source;
     return lh_table_insert(reader->shape_hashes, hash, as_entry(shape->geometry)) == 0 ||
            JSON_FAIL(value, "out of memory");
 }

@@ -8,13 +8,9 @@
 
 static const double radians_per_degree = M_PI / 180;
 
-static uint32_t dimensions_of(const JsonValue *value) {
-    return scene_of(value)->dimensions;
-}
-
 bool scene_read_vector(const JsonValue *value, void *out) {
     float v[3] = {0};
-    bool ok = json_floats(value, dimensions_of(value), v);
+    bool ok = json_floats(value, scene_of(value)->dimensions, v);
     *(keel_vec3 *)out = (keel_vec3){v[0], v[1], v[2]};
     return ok;
 }
@@ -44,7 +40,7 @@ static keel_quat rotation_from_quaternion(const float q[4]) {
 
 bool scene_read_rotation(const JsonValue *value, void *out) {
     float numbers[4] = {0};
-    if (dimensions_of(value) == 2) {
+    if (scene_is_flat(value)) {
         bool ok = json_float(value, &numbers[2]);
         *(keel_quat *)out = rotation_from_degrees(numbers);
         return ok;
@@ -88,13 +84,10 @@ bool scene_read_time(const JsonValue *value, void *out) {
 
 bool scene_own(const JsonValue *value, void *memory) {
     SceneReader *reader = json_context(value);
-    Scene *scene = reader->scene;
-    if (!memory ||
-        !array_reserve(&scene->owned, &reader->owned_capacity, (size_t)scene->owned_count + 1, sizeof memory)) {
+    if (!memory || !SCENE_APPEND(reader, owned, owned_count, memory)) {
         free(memory);
         return false;
     }
-    scene->owned[scene->owned_count++] = memory;
     return true;
 }
 

@@ -19,10 +19,6 @@ static Area opaque_bounds(const Pixels *picture, Area cell) {
     return area;
 }
 
-static bool is_empty(Area area) {
-    return area.right <= area.left;
-}
-
 // Gives a pixel the average of the neighbours that had a colour before this round. False if there are none.
 static bool average_neighbours(Pixels *pixels, const uint8_t *rounds, uint8_t round, int x, int y) {
     unsigned sum[3] = {0}, count = 0;
@@ -108,7 +104,7 @@ bool pack_add_mirrored(Packer *packer, PackFrame like, char *name) {
 
 static bool cut_frame(Packer *packer, const PackSource *source, const Pixels *picture, Area cell, int32_t index) {
     Area area = opaque_bounds(picture, cell);
-    area = is_empty(area) ? (Area){cell.left, cell.top, cell.left + 1, cell.top + 1} : area;
+    area = area.right <= area.left ? (Area){cell.left, cell.top, cell.left + 1, cell.top + 1} : area;
     int width = area.right - area.left + 2 * PACK_BORDER, height = area.bottom - area.top + 2 * PACK_BORDER;
     Pixels block;
     if (MAX(width, height) > PIXELS_MAX_SIDE) {

@@ -195,10 +195,6 @@ static int cell_along(const TileMap *map, int axis, float coordinate, int count)
     return (int)fminf(fmaxf(floorf((coordinate - map->origin[axis]) / map->tile_size), -1), (float)count);
 }
 
-keel_tile_collision tile_map_collision_at(const TileMap *map, float x, float y) {
-    return collision_of(map, cell_along(map, 0, x, map->columns), cell_along(map, 1, y, map->rows));
-}
-
 TileRange tile_map_range(const TileMap *map, SpriteRect rect) {
     TileRange range = {cell_along(map, 0, rect.left, map->columns), cell_along(map, 0, rect.right, map->columns) + 1,
                        cell_along(map, 1, rect.bottom, map->rows), cell_along(map, 1, rect.top, map->rows) + 1};

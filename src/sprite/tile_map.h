@@ -38,8 +38,6 @@ void tile_map_destroy(TileMap *map);
 uint32_t tile_map_region(const TileMap *map, int column, int row, double seconds);
 // In metres. An edge that two cells share is bit-identical in both, so no gap shows.
 SpriteRect tile_map_cell_rect(const TileMap *map, int column, int row);
-// The collision type at a point, given in metres.
-keel_tile_collision tile_map_collision_at(const TileMap *map, float x, float y);
 
 typedef struct TileRange {
     int first_column, end_column, first_row, end_row;

@@ -12,6 +12,12 @@ static TileMap *create(const char *const *rows, uint32_t row_count, uint32_t leg
     return tile_map_create(&def, &(Flipbooks){0});
 }
 
+static keel_tile_collision collision_at(const TileMap *map, float x, float y) {
+    TileRange range = tile_map_range(map, (SpriteRect){x, y, x, y});
+    bool is_inside = range.first_column < range.end_column && range.first_row < range.end_row;
+    return map->tiles[is_inside ? map->cells[range.first_row * map->columns + range.first_column] : 0].collision;
+}
+
 static void colliders_cover_each_solid_cell_once(void **state) {
     (void)state;
     uint64_t seed = 3;
@@ -31,7 +37,7 @@ static void colliders_cover_each_solid_cell_once(void **state) {
                 covers += rect.left < x && x < rect.right && rect.bottom < y && y < rect.top;
             }
             assert_int_equal(covers, text[row][column] == '#');
-            assert_int_equal(tile_map_collision_at(map, x, y), covers ? KEEL_TILE_SOLID : KEEL_TILE_PASSABLE);
+            assert_int_equal(collision_at(map, x, y), covers ? KEEL_TILE_SOLID : KEEL_TILE_PASSABLE);
         }
         tile_map_destroy(map);
     }
@@ -43,7 +49,7 @@ static void solid_rows_merge_and_one_way_rows_do_not(void **state) {
     TileMap *map = create(rows, 2, 2, (keel_vec3){0}, 1);
     assert_int_equal(map->columns, 6);
     assert_int_equal(map->colliders.count, 3);
-    assert_int_equal(tile_map_collision_at(map, 1e30f, 0), KEEL_TILE_PASSABLE);
+    assert_int_equal(collision_at(map, 1e30f, 0), KEEL_TILE_PASSABLE);
     tile_map_destroy(map);
     assert_null(create(rows, 2, 1, (keel_vec3){0}, 1));
     assert_contains(keel_last_error(), "\"é\", in row 1 and column 1, is not in the legend");

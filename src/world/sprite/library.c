@@ -7,7 +7,7 @@
 #include <string.h>
 
 static void free_atlas(LoadedAtlas *atlas) {
-    free(atlas->packed.bytes);
+    free((char *)atlas->packed.at);
     free(atlas->books.books);
     atlas_destroy(atlas->atlas);
 }
@@ -20,7 +20,7 @@ void sprite_library_release(SpriteLibrary *library) {
         free_atlas(&library->atlases.items[i]);
     }
     for (uint32_t i = 0; i < library->tile_maps.count; i++) {
-        free(library->tile_maps.items[i].packed.bytes);
+        free((char *)library->tile_maps.items[i].packed.at);
         tile_map_destroy(library->tile_maps.items[i].map);
     }
     free(library->atlases.items);
@@ -29,13 +29,14 @@ void sprite_library_release(SpriteLibrary *library) {
     free(library);
 }
 
-static bool packed_equals(PackedDef packed, ByteReader other) {
-    return packed.size == other.left && memcmp(packed.bytes, other.at, other.left) == 0;
+static bool packed_equals(ByteReader a, ByteReader b) {
+    return a.left == b.left && memcmp(a.at, b.at, a.left) == 0;
 }
 
-static bool packed_copy(PackedDef *packed, ByteReader from) {
-    *packed = (PackedDef){NEW(char, from.left), from.left};
-    return packed->bytes && memcpy(packed->bytes, from.at, from.left);
+static bool packed_copy(ByteReader *packed, ByteReader from) {
+    char *bytes = NEW(char, from.left);
+    *packed = (ByteReader){bytes, from.left, false};
+    return bytes && memcpy(bytes, from.at, from.left);
 }
 
 // Reads one item of a caller's array of sized structs, whose first item gives the size of each.
@@ -142,7 +143,7 @@ bool sprite_library_load_tile_map(SpriteLibrary *library, ByteReader packed, uin
     const Flipbooks none = {0}, *books = atlas == SPRITE_NONE ? &none : &library->atlases.items[atlas].books;
     LoadedTileMap loaded = {.atlas = atlas, .map = unpack_tile_map(packed, books)};
     if (!loaded.map || !packed_copy(&loaded.packed, packed) || !ARRAY_PUSH(library->tile_maps, loaded)) {
-        free(loaded.packed.bytes);
+        free((char *)loaded.packed.at);
         tile_map_destroy(loaded.map);
         return false;
     }

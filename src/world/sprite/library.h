@@ -6,14 +6,8 @@
 #include "sprite/sprite_defs.h"
 #include "sprite/tile_map.h"
 
-// A serialised definition. Saves store it, and comparing two tells whether a definition is already loaded.
-typedef struct PackedDef {
-    char *bytes;
-    size_t size;
-} PackedDef;
-
 typedef struct LoadedAtlas {
-    PackedDef packed;
+    ByteReader packed; // its serialised definition, owned: saves store it, and it identifies a repeated load
     Atlas *atlas;
     Flipbooks books;
     float pixels_per_metre;
@@ -21,8 +15,8 @@ typedef struct LoadedAtlas {
 } LoadedAtlas;
 
 typedef struct LoadedTileMap {
-    PackedDef packed;
-    uint32_t atlas; // index in the library, or SPRITE_NONE
+    ByteReader packed; // as an atlas's
+    uint32_t atlas;    // index in the library, or SPRITE_NONE
     TileMap *map;
 } LoadedTileMap;
 
@@ -43,6 +37,6 @@ bool sprite_library_find_atlas(const SpriteLibrary *library, keel_atlas id, uint
 bool sprite_library_add_atlas(SpriteLibrary *library, const keel_atlas_def *def, uint32_t *atlas);
 bool sprite_library_add_tile_map(SpriteLibrary *library, const keel_tile_map_def *def, uint32_t atlas,
                                  uint32_t *tile_map);
-// The same, from a PackedDef's bytes.
+// The same, from a serialised definition.
 bool sprite_library_load_atlas(SpriteLibrary *library, ByteReader packed, uint32_t *atlas);
 bool sprite_library_load_tile_map(SpriteLibrary *library, ByteReader packed, uint32_t atlas, uint32_t *tile_map);

@@ -8,7 +8,7 @@ static void save_atlas(const SpriteLibrary *library, uint32_t atlas, ByteWriter 
         BYTES_PUT(writer, atlas);
         return;
     }
-    ByteReader packed = {library->atlases.items[atlas].packed.bytes, library->atlases.items[atlas].packed.size, false};
+    ByteReader packed = library->atlases.items[atlas].packed;
     bytes_get_text(&packed);
     bytes_put_block(writer, packed.at, packed.left);
 }
@@ -25,12 +25,10 @@ static void save_sprite(const SpriteLibrary *library, const WorldSprite *sprite,
 static void save_map(const SpriteLibrary *library, const WorldTileMap *map, ByteWriter *writer) {
     const LoadedTileMap *tile_map = &library->tile_maps.items[map->tile_map];
     save_atlas(library, tile_map->atlas, writer);
-    bytes_put_block(writer, tile_map->packed.bytes, tile_map->packed.size);
+    bytes_put_block(writer, tile_map->packed.at, tile_map->packed.left);
     bytes_put_block(writer, &map->saved, sizeof map->saved);
     BYTES_PUT(writer, map->colliders.count);
-    for (uint32_t i = 0; i < map->colliders.count; i++) {
-        BYTES_PUT(writer, map->colliders.items[i]);
-    }
+    bytes_put(writer, map->colliders.items, map->colliders.count * sizeof(keel_body));
 }
 
 bool sprites_save(keel_world *world, ByteWriter *writer) {
@@ -40,7 +38,7 @@ bool sprites_save(keel_world *world, ByteWriter *writer) {
     bytes_put_block(writer, &sprites->camera, sizeof sprites->camera);
     BYTES_PUT(writer, atlas_count);
     for (uint32_t i = 0; i < atlas_count; i++) {
-        bytes_put_block(writer, library->atlases.items[i].packed.bytes, library->atlases.items[i].packed.size);
+        bytes_put_block(writer, library->atlases.items[i].packed.at, library->atlases.items[i].packed.left);
     }
     slots_save(&sprites->sprites, writer);
     slots_save(&sprites->maps, writer);
