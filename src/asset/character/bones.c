@@ -1,6 +1,7 @@
-// The keys that name nodes: "hidden", "bones", "affinity", "weights" and "ik".
-#include "asset/character/reader.h"
+// Reads the keys that name nodes: "hidden", "bones", "affinity", "weights" and "ik".
+#include "asset/character/character_file_internal.h"
 #include "asset/model/names.h"
+#include "asset/model/pose.h"
 
 static const Model *model_of(const JsonValue *value) {
     return ((CharacterReader *)json_context(value))->character->model;
@@ -17,7 +18,7 @@ static bool read_node(const JsonValue *value, const char *kind, int32_t *node) {
     return ok;
 }
 
-bool character_read_bone(const JsonValue *value, void *out) {
+static bool read_bone(const JsonValue *value, void *out) {
     return read_node(value, "bone", out);
 }
 
@@ -27,20 +28,18 @@ static bool read_key_bone(const JsonValue *member, int32_t *node) {
     return find_node(member, name, "bone", node);
 }
 
-static bool hide_meshes(const Model *model, int32_t node, bool and_below, bool *hidden) {
+static bool hide_meshes(const Model *model, int32_t node, bool with_descendants, bool *hidden) {
     bool any = false;
     for (uint32_t i = 0; i < model->mesh_count; i++) {
-        int32_t holder = (int32_t)model->meshes[i].node;
-        while (and_below && holder > node) {
-            holder = model->nodes[holder].parent;
+        int32_t own = (int32_t)model->meshes[i].node;
+        if (with_descendants ? model_is_within(model, own, node) : own == node) {
+            hidden[i] = any = true;
         }
-        hidden[i] = hidden[i] || holder == node;
-        any = any || holder == node;
     }
     return any;
 }
 
-// A part, or a bone with no mesh of its own, which hides all that hangs from it.
+// Each item is a mesh's node, or a bone with no mesh of its own, which hides all its descendants' meshes.
 bool character_read_hidden(const JsonValue *value, void *out) {
     CharacterReader *reader = out;
     const Model *model = model_of(value);
@@ -58,10 +57,10 @@ bool character_read_hidden(const JsonValue *value, void *out) {
 
 static bool read_bone_or_none(const JsonValue *value, void *out) {
     *(int32_t *)out = -1;
-    return json_kind(value) == JSON_NULL || character_read_bone(value, out);
+    return json_kind(value) == JSON_NULL || read_bone(value, out);
 }
 
-// The punch is measured by its fist, so that is needed early.
+// Read before the rig is built, because the punch analysis needs the fist.
 bool character_read_fist(const JsonValue *value, void *out) {
     JsonValue fist;
     return json_expect_map(value) &&
@@ -79,7 +78,7 @@ bool character_read_bones(const JsonValue *value, void *out) {
 
 enum { INHERITS = UINT8_MAX };
 
-// A bone passes its layer down as far as the next bone that has its own, from the file or from the guess.
+// A bone's descendants inherit its layer, down to the next bone that has its own from the file or from detection.
 bool character_read_affinity(const JsonValue *value, void *out) {
     static const char *const layers[] = {"idle", "locomotion", "action", "look", NULL};
     const ModelNode *nodes = model_of(value)->nodes;
@@ -106,9 +105,7 @@ bool character_read_weights(const JsonValue *value, void *out) {
     bool ok = json_expect_map(value);
     for (JsonValue member = {0}; ok && json_next(value, &member);) {
         int32_t node = 0;
-        ok = read_key_bone(&member, &node) && json_float(&member, &weights[node]) &&
-             ((weights[node] >= 0 && weights[node] <= 1) ||
-              JSON_FAIL(&member, "must be from 0 to 1, not %g", weights[node]));
+        ok = read_key_bone(&member, &node) && character_read_range(&member, &weights[node], 0, 1, "");
     }
     return ok;
 }
@@ -118,16 +115,16 @@ static bool read_chain(const JsonValue *value, RigChain *chain) {
     bool ok = (json_kind(value) == JSON_LIST && json_count(value) == 3) ||
               JSON_FAIL(value, "must be three bones: thigh, shin and foot, or upper arm, forearm and hand");
     for (JsonValue item = {0}; ok && json_next(value, &item);) {
-        ok = character_read_bone(&item, &nodes[item.index]);
+        ok = read_bone(&item, &nodes[item.index]);
     }
     *chain = (RigChain){nodes[0], nodes[1], nodes[2]};
     return ok && ((nodes[0] != nodes[1] && nodes[1] != nodes[2] && nodes[0] != nodes[2]) ||
                   JSON_FAIL(value, "must be three different bones"));
 }
 
-static bool read_chains(const JsonValue *value, RigChain *chains, uint32_t most, uint32_t *count, bool *is_on) {
+static bool read_chains(const JsonValue *value, RigChain *chains, uint32_t limit, uint32_t *count, bool *is_on) {
     bool ok = json_expect(value, JSON_LIST) &&
-              (json_count(value) <= most || JSON_FAIL(value, "may have %u chains at most", most));
+              (json_count(value) <= limit || JSON_FAIL(value, "may have %u chains at most", limit));
     *count = 0;
     for (JsonValue item = {0}; ok && json_next(value, &item);) {
         ok = read_chain(&item, &chains[(*count)++]);

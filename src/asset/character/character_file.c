@@ -1,4 +1,5 @@
-#include "asset/character/reader.h"
+// Loads a character file: the table of its keys, and the stages in which they are read.
+#include "asset/character/character_file_internal.h"
 
 #include "asset/import/file_kind.h"
 #include "asset/import/load.h"
@@ -15,6 +16,11 @@ static bool read_nothing(const JsonValue *value, void *out) {
     (void)value;
     (void)out;
     return true;
+}
+
+bool character_read_range(const JsonValue *value, float *out, float low, float high, const char *unit) {
+    return json_float(value, out) && ((*out >= low && *out <= high) ||
+                                      JSON_FAIL(value, "must be from %g to %g%s, not %g", low, high, unit, *out));
 }
 
 char *character_find_file(const JsonValue *value, const char *written) {
@@ -37,12 +43,11 @@ static bool read_model(const JsonValue *value, void *out) {
     return character->model != NULL;
 }
 
-// The shape keeps its proportions, unless "controller" says otherwise.
+// Scales the controller's whole shape. The key "controller" is read later, and may override it.
 static bool read_height(const JsonValue *value, void *out) {
     keel_controller *controller = &((CharacterReader *)out)->character->controller;
     float height = 0;
-    if (!json_float(value, &height) ||
-        !((height >= 0.15F && height <= 500) || JSON_FAIL(value, "must be from 0.15 to 500 metres, not %g", height))) {
+    if (!character_read_range(value, &height, 0.15F, 500, " metres")) {
         return false;
     }
     float scale = height / controller->height;
@@ -82,7 +87,7 @@ static bool check_facing(const JsonValue *value, void *out) {
 
 typedef enum Stage { STAGE_CONTROLLER, STAGE_HINTS, STAGE_RIG, STAGE_COUNT } Stage;
 
-// A new key is one row. The rig is built between the last two stages, and each stage reads in this order.
+// Add a row for a new key. The rig is built between the last two stages, and each stage reads in this order.
 static const struct {
     const char *key;
     JsonReader *read[STAGE_COUNT];

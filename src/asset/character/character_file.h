@@ -1,4 +1,4 @@
-// A character, from a shipped name ("hero"), a character file, or a bare model. What a file leaves out is guessed.
+// Loads a character from a shipped name ("hero"), a character file or a model. What a file leaves out is detected.
 #pragma once
 
 #include "asset/rig/rig.h"
@@ -7,7 +7,7 @@
 
 typedef struct CharacterFile {
     Model *model;
-    uint32_t written_clips; // the first so many of the model's come from files; the rest are improvised or hurried
+    uint32_t written_clips; // the model's first clips come from files; the rest are procedural or retimed
     Rig rig;
     keel_controller controller;
 } CharacterFile;
@@ -18,7 +18,7 @@ bool character_file_load(const char *name_or_path, CharacterFile *out);
 bool character_file_load_noting(const char *name_or_path, CharacterFile *out, PathList *files);
 void character_file_free(CharacterFile *character);
 
-// The defaults, overlaid by the character's own settings. It loads no model.
+// The default controller with the character's own settings applied. It loads no model.
 bool character_read_controller(const char *name_or_path, keel_controller *out);
-// The file that a name stands for, for the caller to free. A file of that name comes before a shipped character.
+// The path for a name, for the caller to free. A file of that name takes precedence over a shipped character.
 char *character_file_path(const char *name_or_path);

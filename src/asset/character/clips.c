@@ -1,5 +1,5 @@
-// The keys "states" and "actions", and the entry for a clip that both take.
-#include "asset/character/reader.h"
+// Reads the keys "states" and "actions", and the clip entry that both take.
+#include "asset/character/character_file_internal.h"
 #include "asset/model/names.h"
 #include "base/suggest.h"
 
@@ -30,21 +30,16 @@ static bool read_clip_name(const JsonValue *value, void *out) {
     return ok;
 }
 
-static bool read_between(const JsonValue *value, float *out, float low, float high) {
-    return json_float(value, out) &&
-           ((*out >= low && *out <= high) || JSON_FAIL(value, "must be from %g to %g, not %g", low, high, *out));
-}
-
 static bool read_amount(const JsonValue *value, void *out) {
-    return read_between(value, out, 0, 1e6F);
+    return character_read_range(value, out, 0, 1e6F, "");
 }
 
 static bool read_phase(const JsonValue *value, void *out) {
-    return read_between(value, out, 0, 1);
+    return character_read_range(value, out, 0, 1, "");
 }
 
 static bool read_pace(const JsonValue *value, void *out) {
-    return read_between(value, out, 0.05F, 20);
+    return character_read_range(value, out, 0.05F, 20, "");
 }
 
 static bool read_layer(const JsonValue *value, void *out) {
@@ -63,11 +58,11 @@ static bool read_event(const JsonValue *value, const char *name, RigClip *clip) 
            (rig_add_event(clip, name, time) || JSON_FAIL(value, "a clip may have %d events", MAX_CLIP_EVENTS));
 }
 
-static uint32_t guessed_event_bit(const char *name) {
-    static const char *const guessed[] = {"footstep", "hit_begin", "hit_end"};
+static uint32_t detected_event_bit(const char *name) {
+    static const char *const detected[] = {"footstep", "hit_begin", "hit_end"};
     uint32_t bit = 0;
-    for (uint32_t i = 0; i < COUNT_OF(guessed); i++) {
-        bit |= (uint32_t)(strcmp(name, guessed[i]) == 0) << i;
+    for (uint32_t i = 0; i < COUNT_OF(detected); i++) {
+        bit |= (uint32_t)(strcmp(name, detected[i]) == 0) << i;
     }
     return bit;
 }
@@ -80,7 +75,7 @@ static bool read_events(const JsonValue *value, void *out) {
         char name[JSON_KEY_SIZE];
         bool is_list = json_kind(&member) == JSON_LIST;
         ok = read_name(&member, name) && (is_list || read_event(&member, name, &entry->events));
-        entry->replaced |= guessed_event_bit(name);
+        entry->replaced |= detected_event_bit(name);
         for (JsonValue item = {0}; ok && is_list && json_next(&member, &item);) {
             ok = read_event(&item, name, &entry->events);
         }
@@ -119,19 +114,19 @@ static bool read_entry(const JsonValue *value, ClipEntry *entry) {
                : JSON_FAIL(value, "must be a clip's name or index, or an object with \"clip\"");
 }
 
-// An event of the user's that would never fire is a mistake. A guessed one was only trimmed away.
+// A user's event outside the played part is an error. A detected one is clamped, since the user only trimmed the clip.
 static bool merge_events(const ClipEntry *entry, RigClip *clip) {
-    const RigClip guess = *clip, *given = &entry->events;
+    const RigClip original = *clip, *given = &entry->events;
     clip->event_count = 0;
-    for (uint32_t i = 0; i < guess.event_count + given->event_count; i++) {
-        bool is_given = i >= guess.event_count;
-        const RigEvent *event = is_given ? &given->events[i - guess.event_count] : &guess.events[i];
+    for (uint32_t i = 0; i < original.event_count + given->event_count; i++) {
+        bool is_given = i >= original.event_count;
+        const RigEvent *event = is_given ? &given->events[i - original.event_count] : &original.events[i];
         float time = fminf(fmaxf(event->time, clip->start), clip->end);
         if (is_given && fabsf(time - event->time) > TIME_SLACK) {
             return FAIL("events: \"%s\" at %g s is outside the part that plays, %g to %g s", event->name, event->time,
                         clip->start, clip->end);
         }
-        if ((is_given || !(entry->replaced & guessed_event_bit(event->name))) &&
+        if ((is_given || !(entry->replaced & detected_event_bit(event->name))) &&
             !rig_add_event(clip, event->name, time)) {
             return FAIL("events: a clip may have %d, counting those that are guessed", MAX_CLIP_EVENTS);
         }
@@ -139,8 +134,8 @@ static bool merge_events(const ClipEntry *entry, RigClip *clip) {
     return true;
 }
 
-static bool overlay_flag(uint32_t given, bool guessed) {
-    return given == NOT_SET ? guessed : given;
+static bool overlay_flag(uint32_t given, bool detected) {
+    return given == NOT_SET ? detected : given;
 }
 
 // Errors start with the key.
@@ -230,8 +225,8 @@ bool character_apply_states(const JsonValue *value, void *out) {
     return true;
 }
 
-// Slips that would otherwise pass in silence.
-static void review_action(const JsonValue *member, const ClipEntry *entry) {
+// Warns of likely mistakes that are not errors.
+static void warn_of_action(const JsonValue *member, const ClipEntry *entry) {
     if (!isnan(entry->speed)) {
         json_warn(member, "\"speed\" is for gaits, and is ignored; \"pace\" makes an action faster");
     }
@@ -261,7 +256,7 @@ static bool read_action(const JsonValue *member, CharacterFile *character) {
     if (entry.clip == RIG_GUESSED && !model_find_clip(character->model, name, &entry.clip)) {
         return JSON_FAIL(member, "needs the key \"clip\": %s", keel_last_error());
     }
-    review_action(member, &entry);
+    warn_of_action(member, &entry);
     RigAction *action = rig->actions;
     while (action < rig->actions + rig->action_count && strcmp(action->name, name) != 0) {
         action++;

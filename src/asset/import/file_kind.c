@@ -1,3 +1,4 @@
+// Tells models, atlases and each kind of JSON file apart.
 #include "asset/import/file_kind.h"
 
 #include "base/memory.h"
@@ -30,7 +31,7 @@ static bool ends_with(const char *text, size_t length, const char *ending) {
     return length >= strlen(ending) && strncasecmp(text + length - strlen(ending), ending, strlen(ending)) == 0;
 }
 
-// An atlas begins with its first page's picture, and then that page's keys.
+// A libGDX atlas begins with its first page's image file, and then that page's keys.
 static bool is_atlas(const char *text) {
     static const char *const pictures[] = {".png", ".jpg", ".jpeg", ".bmp", ".tga", ".webp", ".ktx"};
     static const char *const page_keys[] = {"size:", "format:", "filter:", "repeat:", "pma:"};
@@ -46,7 +47,7 @@ static bool is_atlas(const char *text) {
     return is;
 }
 
-// The names spare a large .gltf a second parse, and give a JSON file that starts badly a JSON error.
+// Extensions count too: a large .gltf is not parsed just to identify it, and a malformed .json gets a JSON error.
 bool file_kind_by_start(const char *path, FileKind *kind) {
     char start[START_SIZE];
     if (!read_start(path, start)) {

@@ -1,6 +1,5 @@
 // Validates a model, so that the code which uses it need not check indices or numbers.
 #include "asset/model/track.h"
-#include "base/memory.h"
 
 #include <math.h>
 

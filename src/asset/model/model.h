@@ -1,4 +1,4 @@
-// A model as plain data, whatever file it came from: one skeleton built from the node tree, with meshes and clips.
+// A model as plain data, in any source format: one skeleton built from the node tree, with meshes and clips.
 #pragma once
 
 #include "base/memory.h"
@@ -18,11 +18,11 @@ typedef struct Affine {
 typedef struct ModelNode {
     char *name;     // unique in the model
     int32_t parent; // -1, or an earlier node
-    bool is_joint;  // a skin's joint or an animated node: what `keel pose` and traces report
+    bool is_joint;  // skinned to, or animated; `keel pose` and traces report these as "joints"
     Transform rest; // relative to the parent
 } ModelNode;
 
-// A vertex that is bound to this lands at world(node) * offset * vertex.
+// A node and its inverse bind matrix: a vertex that is bound to this is skinned by world(node) * offset.
 typedef struct ModelBinding {
     uint32_t node;
     Affine offset;
@@ -37,9 +37,9 @@ typedef struct ModelVertex {
     float weights[4];     // they sum to 1
 } ModelVertex;
 
-// A rigid mesh is a skinned one whose vertices all have one binding, to its own node.
+// A rigid mesh is stored like a skinned one, with every vertex bound to the mesh's own node.
 typedef struct ModelMesh {
-    uint32_t node; // whose name is the part's name
+    uint32_t node; // its name is the mesh's "part" name in character files
     uint32_t material;
     bool is_skinned;
     uint32_t vertex_count, index_count;
@@ -57,12 +57,12 @@ typedef struct ModelMaterial {
     int32_t image;  // -1 for none
 } ModelMaterial;
 
-// Keys are joined by straight lines, or by the shortest arc for rotations, and held beyond both ends.
-// Times never fall; two equal times are a step, and at that very time the later key holds.
+// Keys are interpolated linearly, rotations by slerp, and clamped at both ends.
+// Times never decrease. Two equal times are a step, and at exactly that time the later key applies.
 typedef struct ModelTrack {
     uint32_t key_count; // 0 leaves the rest value
     float *times;       // seconds
-    float *values;      // three a key, or four for rotations
+    float *values;      // three per key, or four for rotations
 } ModelTrack;
 
 typedef struct ModelChannel {
@@ -74,7 +74,7 @@ typedef struct ModelClip {
     char *name;     // "" if it has none
     float duration; // seconds; may be 0
     uint32_t channel_count;
-    ModelChannel *channels; // at most one a node
+    ModelChannel *channels; // at most one per node
 } ModelClip;
 
 typedef struct Model {
@@ -85,7 +85,7 @@ typedef struct Model {
     ModelMaterial *materials;
     ModelImage *images;
     ModelClip *clips;
-    float upright[4]; // turns the file's axes so that y is up; poses do not include it
+    float upright[4]; // the rotation that makes y the file's up axis; poses do not include it
 } Model;
 
 // Whether every index is in range and every number finite. The error names the place.

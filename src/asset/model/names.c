@@ -1,3 +1,4 @@
+// Matches names, and suggests near ones.
 #include "asset/model/names.h"
 
 #include "base/suggest.h"
@@ -36,7 +37,7 @@ static int next_letter(const char **name) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
-bool names_agree(const char *a, const char *b) {
+bool names_match(const char *a, const char *b) {
     a = name_bare(a);
     b = name_bare(b);
     for (int letter; (letter = next_letter(&a)) == next_letter(&b);) {
@@ -48,25 +49,22 @@ bool names_agree(const char *a, const char *b) {
 }
 
 static bool fail_with_nearest(const Model *model, NameAt *name_at, uint32_t count, const char *kind, const char *name) {
+    static const char *const separators[NEAREST_COUNT] = {"", ", then ", " and "};
     const char *listed[NEAREST_COUNT] = {0};
     char listing[LISTING_SIZE] = "";
-    uint32_t wanted = MIN(count, NEAREST_COUNT);
-    for (uint32_t place = 0; place < wanted; place++) {
+    for (uint32_t rank = 0; rank < MIN(count, NEAREST_COUNT); rank++) {
         Suggestion suggestion = {.given = name_bare(name)};
+        const char *nearest = NULL;
         for (uint32_t i = 0; i < count; i++) {
             const char *known = name_at(model, i), *before = suggestion.nearest;
             if (known != listed[0] && known != listed[1]) {
                 suggest_offer(&suggestion, name_bare(known));
-                listed[NEAREST_COUNT - 1] = suggestion.nearest != before ? known : listed[NEAREST_COUNT - 1];
+                nearest = suggestion.nearest != before ? known : nearest;
             }
         }
-        listed[place] = listed[NEAREST_COUNT - 1];
+        listed[rank] = nearest;
         size_t used = strlen(listing);
-        snprintf(listing + used, sizeof listing - used, "%s\"%s\"",
-                 place == 0   ? ""
-                 : place == 1 ? ", then "
-                              : " and ",
-                 listed[place]);
+        snprintf(listing + used, sizeof listing - used, "%s\"%s\"", separators[rank], nearest);
     }
     return count == 0 ? FAIL("there is no %s \"%s\": the model has none", kind, name)
                       : FAIL("there is no %s \"%s\"; the nearest is %s", kind, name, listing);
@@ -74,9 +72,9 @@ static bool fail_with_nearest(const Model *model, NameAt *name_at, uint32_t coun
 
 static bool find(const Model *model, NameAt *name_at, uint32_t count, const char *kind, const char *name,
                  int32_t *index) {
-    for (int is_bare = 0; is_bare < 2; is_bare++) {
+    for (int skips_prefix = 0; skips_prefix < 2; skips_prefix++) {
         for (uint32_t i = 0; i < count; i++) {
-            if (strcmp(is_bare ? name_bare(name_at(model, i)) : name_at(model, i), name) == 0) {
+            if (strcmp(skips_prefix ? name_bare(name_at(model, i)) : name_at(model, i), name) == 0) {
                 *index = (int32_t)i;
                 return true;
             }

@@ -1,11 +1,9 @@
+// Samples clips, composes transforms and skins vertices.
 #include "asset/model/pose.h"
 
 #include "asset/model/track.h"
-#include "base/memory.h"
 #include "base/vector.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 void model_sample(const Model *model, int32_t clip, float time, Transform *locals) {
@@ -46,7 +44,7 @@ Transform transform_from_affine(const Affine *matrix) {
         basis.col[i] = glms_vec3_normalize(column);
     }
     for (int i = 0; i < 3; i++) {
-        if (result.scale[i] == 0) { // a flattened axis has no direction of its own
+        if (result.scale[i] == 0) { // an axis with zero scale has no direction of its own
             basis.col[i] = glms_vec3_cross(basis.col[(i + 1) % 3], basis.col[(i + 2) % 3]);
         }
     }

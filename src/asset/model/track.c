@@ -1,6 +1,5 @@
+// Allocates, copies and samples keyframe tracks.
 #include "asset/model/track.h"
-
-#include "base/memory.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,9 +15,9 @@ void rotation_normalise(float rotation[4]) {
     }
 }
 
-void rotation_slerp(const float from[4], const float to[4], float share, float result[4]) {
+void rotation_slerp(const float from[4], const float to[4], float fraction, float result[4]) {
     double cosine = rotation_dot(from, to);
-    double from_weight = 1.0 - share, to_weight = share;
+    double from_weight = 1.0 - fraction, to_weight = fraction;
     if (fabs(cosine) < 0.99999) {
         double angle = acos(fabs(cosine));
         from_weight = sin(from_weight * angle);
@@ -56,19 +55,28 @@ void track_sample(const ModelTrack *track, TrackKind kind, float time, float *va
         return;
     }
     const float *to = from + kind;
-    float share = (time - track->times[next - 1]) / (track->times[next] - track->times[next - 1]);
+    float fraction = (time - track->times[next - 1]) / (track->times[next] - track->times[next - 1]);
     if (kind == TRACK_ROTATION) {
-        rotation_slerp(from, to, share, value);
+        rotation_slerp(from, to, fraction, value);
         return;
     }
     for (int i = 0; i < TRACK_VECTOR; i++) {
-        value[i] = from[i] + (to[i] - from[i]) * share;
+        value[i] = from[i] + (to[i] - from[i]) * fraction;
     }
 }
 
 bool track_allocate(ModelTrack *track, TrackKind kind, uint32_t key_count) {
     *track = (ModelTrack){key_count, NEW(float, key_count), NEW(float, (size_t)key_count *kind)};
     return track->times && track->values;
+}
+
+bool track_copy(const ModelTrack *from, TrackKind kind, float speed, ModelTrack *to) {
+    bool ok = from->key_count == 0 || track_allocate(to, kind, from->key_count);
+    for (size_t key = 0; ok && key < from->key_count; key++) {
+        to->times[key] = from->times[key] / speed;
+        memcpy(&to->values[key * kind], &from->values[key * kind], kind * sizeof(float));
+    }
+    return ok;
 }
 
 bool track_set_constant(ModelTrack *track, TrackKind kind, const float *value) {

@@ -1,9 +1,10 @@
-// What the steps of guessing a rig share. Positions are in the model's units, after the rig's rotation so far.
+// The state that the steps of rig detection share. Positions are in the model's units, rotated by the rig's rotation.
 #pragma once
 
 #include "asset/rig/rig.h"
-#include "base/memory.h"
 #include "base/vector.h"
+
+static const vec3s LEFT = {{1, 0, 0}}, UP = {{0, 1, 0}}, FORWARD = {{0, 0, 1}};
 
 typedef enum BodyPart { PART_OTHER, PART_LEG, PART_SPINE, PART_NECK, PART_HEAD, PART_ARM, PART_HAND } BodyPart;
 
@@ -11,77 +12,75 @@ typedef enum BodyPart { PART_OTHER, PART_LEG, PART_SPINE, PART_NECK, PART_HEAD, 
 #define ARM_BITS (PART_BIT(PART_ARM) | PART_BIT(PART_HAND))
 #define HEAD_BITS (PART_BIT(PART_NECK) | PART_BIT(PART_HEAD))
 
-typedef struct Bone {
-    BodyPart label; // what the node itself is; PART_OTHER for a finger, a cape or a prop
-    BodyPart part;  // its label, or else its parent's part
-    uint32_t below; // the PART_BIT of each descendant's label
-    bool matters;   // it moves some mesh, or the model has none
-} Bone;
+typedef struct BoneLabel {
+    BodyPart label;             // the node's own; PART_OTHER for a finger, a cape or a prop
+    BodyPart part;              // its label, or else its parent's part
+    uint32_t descendant_labels; // the PART_BIT of each descendant's label
+    bool deforms;               // it or a descendant moves a vertex, or the model has no mesh
+} BoneLabel;
 
-// A point on the underside of a foot: a vertex, or a joint where the model has no mesh.
+// A point on the underside of a foot: a vertex, or a bone's origin if the model has no mesh.
 typedef struct Sole {
     const ModelVertex *vertex;
     uint32_t node;
 } Sole;
 
-// Clips are measured at this many even steps, and at both ends.
-enum { STUDY_STEPS = 96, MAX_SOLES = 128 };
+// A clip is measured at SAMPLE_STEPS + 1 evenly spaced times, which include both ends.
+enum { SAMPLE_STEPS = 96, MAX_SOLES = 128 };
 
-typedef struct Study {
+typedef struct RigAnalysis {
     const Model *model;
     const RigHints *hints;
     Rig *rig;
-    Bone *bones;       // one a node
-    Transform *locals; // one a node
-    Affine *worlds;    // one a node: the last pose
+    BoneLabel *bones;  // per node
+    Transform *locals; // per node
+    Affine *worlds;    // per node: the current pose
     uint32_t sole_count;
     Sole soles[MAX_SOLES];
-    vec3s (*paths)[MAX_SOLES]; // one a step: where each sole was in the last clip traced
-} Study;
+    vec3s (*paths)[MAX_SOLES]; // per step: each sole's position in the clip that was last sampled
+} RigAnalysis;
 
-void study_pose(Study *study, int32_t clip, float time);
-// Brings the worlds up to date with the locals.
-void study_compose(Study *study);
-void study_pose_idle(Study *study);
-float study_step_time(const RigClip *clip, uint32_t step);
-vec3s study_node(const Study *study, uint32_t node);
-vec3s study_vertex(const Study *study, const ModelVertex *vertex);
-vec3s study_sole(const Study *study, uint32_t sole);
-// The turn and scale of a node's space; for -1, of the space that the top nodes are in.
-mat3s study_basis(const Study *study, int32_t node);
-vec3s study_into_node(const Study *study, uint32_t node, vec3s point);
-// Whether a node is the top of a limb, for a set of PART_BITs.
-bool study_starts_limb(const Study *study, uint32_t node, uint32_t parts);
+void analysis_pose(RigAnalysis *analysis, int32_t clip, float time);
+// Recomputes `worlds` from `locals`.
+void analysis_compose(RigAnalysis *analysis);
+void analysis_pose_idle(RigAnalysis *analysis);
+float rig_step_time(const RigClip *clip, uint32_t step);
+vec3s node_position(const RigAnalysis *analysis, uint32_t node);
+vec3s vertex_position(const RigAnalysis *analysis, const ModelVertex *vertex);
+vec3s sole_position(const RigAnalysis *analysis, uint32_t sole);
+// A node's rotation and scale. Node -1 is the parent space of the root nodes.
+mat3s node_basis(const RigAnalysis *analysis, int32_t node);
+vec3s node_local_point(const RigAnalysis *analysis, uint32_t node, vec3s point);
+// Whether a node is the first bone of a limb, for a set of PART_BITs.
+bool rig_is_limb_root(const RigAnalysis *analysis, uint32_t node, uint32_t parts);
 // The first node with this label, or -1.
-int32_t study_first(const Study *study, BodyPart label);
+int32_t rig_find_label(const RigAnalysis *analysis, BodyPart label);
 
 // How well a clip's name suits a role; 0 or less if it does not.
 int rig_score_clip(const Model *model, const ModelClip *clip, RigRole role);
 
 // The steps, in order.
-void rig_choose_clips(Study *study);
-void rig_label_bones(Study *study);
-void rig_hide_props(Study *study);
-void rig_stand(Study *study);
-void rig_label_by_shape(Study *study);
-void rig_assign_layers(Study *study);
-void rig_find_chains(Study *study);
+void rig_choose_clips(RigAnalysis *analysis);
+void rig_label_by_name(RigAnalysis *analysis);
+void rig_hide_props(RigAnalysis *analysis);
+void rig_orient(RigAnalysis *analysis);
+void rig_label_by_position(RigAnalysis *analysis);
+void rig_assign_layers(RigAnalysis *analysis);
+void rig_find_chains(RigAnalysis *analysis);
 
-void rig_trim_jumps(Study *study);
-bool rig_improvise(Study *study, Model *model);
-void rig_fill_stand_ins(Rig *rig);
-void rig_measure_gaits(Study *study);
-void rig_find_strike(Study *study);
+void rig_trim_jumps(RigAnalysis *analysis);
+bool rig_add_procedural_clips(RigAnalysis *analysis, Model *model);
+void rig_fill_fallbacks(Rig *rig);
+void rig_measure_gaits(RigAnalysis *analysis);
+void rig_analyse_punch(RigAnalysis *analysis);
 
-// Sets every bone's `part` and `below` from the labels, and drops labels that the hierarchy belies.
-void rig_settle_labels(Study *study);
-// Which way a gait moves the body over the ground; zero if its feet do not say.
-vec3s rig_gait_heading(Study *study, const RigClip *clip);
+// Sets every bone's `part` and `descendant_labels`, and corrects labels that the hierarchy contradicts.
+void rig_propagate_labels(RigAnalysis *analysis);
+// The direction in which a gait moves the body over the ground; zero if it is unclear.
+vec3s rig_gait_heading(RigAnalysis *analysis, const RigClip *clip);
 // The time in a gait when the feet are most nearly side by side.
-float rig_passing_time(Study *study, const RigClip *clip);
+float rig_passing_time(RigAnalysis *analysis, const RigClip *clip);
 // The time in a gait when the feet are furthest off the ground.
-float rig_leaping_time(Study *study, const RigClip *clip);
-// Each pair is a role, and another whose clip it takes if it has none.
-void rig_borrow(Rig *rig, const RigRole pairs[][2], size_t count);
-
-void rig_find_soles(Study *study);
+float rig_airborne_time(RigAnalysis *analysis, const RigClip *clip);
+// Picks the points on the undersides of the feet.
+void rig_find_soles(RigAnalysis *analysis);

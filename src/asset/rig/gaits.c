@@ -1,50 +1,51 @@
-// Speed and phase, from the paths of the soles.
+// Measures a gait's ground speed, phase and footsteps from the paths of the soles.
 #include "asset/rig/analysis.h"
 
-// As shares of the model's height.
-static const float CONTACT_GAP = 0.012F, LEAST_TRAVEL = 0.15F, FOOT_LENGTH = 0.25F;
-// How much of the planted soles' motion must be one way. Legs that only swing, with no lift, give about none.
-static const float LEAST_AGREEMENT = 0.6F;
+// As fractions of the model's height.
+static const float CONTACT_GAP = 0.012F, MIN_TRAVEL = 0.15F, FOOT_LENGTH = 0.25F;
+// The fraction of the planted soles' motion that must be in one direction. Legs that swing without lifting give about
+// 0.
+static const float MIN_AGREEMENT = 0.6F;
 
-static vec3s level(vec3s vector) {
+static vec3s horizontal(vec3s vector) {
     return (vec3s){{vector.x, 0, vector.z}};
 }
 
-static bool can_trace(const Study *study, const RigClip *clip) {
-    return clip->clip >= 0 && clip->end > clip->start && study->sole_count > 0;
+static bool can_sample(const RigAnalysis *analysis, const RigClip *clip) {
+    return clip->clip >= 0 && clip->end > clip->start && analysis->sole_count > 0;
 }
 
-// Fills the paths as if the clip ran on the spot, and gives how far it really carries the body.
-static vec3s trace_soles(Study *study, const RigClip *clip) {
-    for (uint32_t step = 0; step <= STUDY_STEPS; step++) {
-        study_pose(study, clip->clip, study_step_time(clip, step));
-        for (uint32_t s = 0; s < study->sole_count; s++) {
-            study->paths[step][s] = study_sole(study, s);
+// Fills `paths` with the clip's root motion removed, and returns that motion.
+static vec3s sample_soles(RigAnalysis *analysis, const RigClip *clip) {
+    for (uint32_t step = 0; step <= SAMPLE_STEPS; step++) {
+        analysis_pose(analysis, clip->clip, rig_step_time(clip, step));
+        for (uint32_t s = 0; s < analysis->sole_count; s++) {
+            analysis->paths[step][s] = sole_position(analysis, s);
         }
     }
     vec3s travel = {0};
-    for (uint32_t s = 0; s < study->sole_count; s++) {
-        vec3s moved = level(glms_vec3_sub(study->paths[STUDY_STEPS][s], study->paths[0][s]));
-        travel = glms_vec3_add(travel, glms_vec3_divs(moved, (float)study->sole_count));
+    for (uint32_t s = 0; s < analysis->sole_count; s++) {
+        vec3s moved = horizontal(glms_vec3_sub(analysis->paths[SAMPLE_STEPS][s], analysis->paths[0][s]));
+        travel = glms_vec3_add(travel, glms_vec3_divs(moved, (float)analysis->sole_count));
     }
-    if (!(glms_vec3_norm(travel) > LEAST_TRAVEL * study->rig->height) || !isfinite(glms_vec3_norm(travel))) {
+    if (!(glms_vec3_norm(travel) > MIN_TRAVEL * analysis->rig->height) || !isfinite(glms_vec3_norm(travel))) {
         return (vec3s){0};
     }
-    for (uint32_t step = 0; step <= STUDY_STEPS; step++) {
-        for (uint32_t s = 0; s < study->sole_count; s++) {
-            study->paths[step][s] =
-                glms_vec3_sub(study->paths[step][s], glms_vec3_scale(travel, (float)step / STUDY_STEPS));
+    for (uint32_t step = 0; step <= SAMPLE_STEPS; step++) {
+        for (uint32_t s = 0; s < analysis->sole_count; s++) {
+            analysis->paths[step][s] =
+                glms_vec3_sub(analysis->paths[step][s], glms_vec3_scale(travel, (float)step / SAMPLE_STEPS));
         }
     }
     return travel;
 }
 
-// `among` may be NULL for all of them.
-static uint32_t lowest_sole(const Study *study, uint32_t step, const bool *among) {
+// `subset` may be NULL for all soles.
+static uint32_t lowest_sole(const RigAnalysis *analysis, uint32_t step, const bool *subset) {
     uint32_t lowest = 0;
-    for (uint32_t s = 0; s < study->sole_count; s++) {
-        bool is_first = among && !among[lowest];
-        if ((!among || among[s]) && (is_first || study->paths[step][s].y < study->paths[step][lowest].y)) {
+    for (uint32_t s = 0; s < analysis->sole_count; s++) {
+        bool is_first = subset && !subset[lowest];
+        if ((!subset || subset[s]) && (is_first || analysis->paths[step][s].y < analysis->paths[step][lowest].y)) {
             lowest = s;
         }
     }
@@ -56,86 +57,87 @@ static int by_value(const void *a, const void *b) {
 }
 
 // The height below which a sole is planted. Toes often dip through the floor, and some runs never quite reach it.
-static float contact_height(const Study *study, const bool *among) {
-    float heights[STUDY_STEPS];
-    for (uint32_t step = 0; step < STUDY_STEPS; step++) {
-        heights[step] = study->paths[step][lowest_sole(study, step, among)].y;
+static float contact_height(const RigAnalysis *analysis, const bool *subset) {
+    float heights[SAMPLE_STEPS];
+    for (uint32_t step = 0; step < SAMPLE_STEPS; step++) {
+        heights[step] = analysis->paths[step][lowest_sole(analysis, step, subset)].y;
     }
-    qsort(heights, STUDY_STEPS, sizeof *heights, by_value);
-    return fmaxf(heights[STUDY_STEPS / 8], study->rig->floor) + CONTACT_GAP * study->rig->height;
+    qsort(heights, SAMPLE_STEPS, sizeof *heights, by_value);
+    return fmaxf(heights[SAMPLE_STEPS / 8], analysis->rig->floor) + CONTACT_GAP * analysis->rig->height;
 }
 
-// How the planted soles carry the body in one step, on average. Those that drag against `direction` are left out.
-static vec3s planted_push(const Study *study, uint32_t step, float contact, vec3s direction) {
+// The body's displacement in one step, averaged over the planted soles. Those that oppose `direction` are left out.
+static vec3s planted_motion(const RigAnalysis *analysis, uint32_t step, float contact, vec3s direction) {
     vec3s sum = {0};
     uint32_t count = 0;
-    for (uint32_t s = 0; s < study->sole_count; s++) {
-        vec3s from = study->paths[step][s], to = study->paths[step + 1][s], push = level(glms_vec3_sub(from, to));
-        if (from.y <= contact && to.y <= contact && glms_vec3_dot(push, direction) >= 0) {
-            sum = glms_vec3_add(sum, push);
+    for (uint32_t s = 0; s < analysis->sole_count; s++) {
+        vec3s from = analysis->paths[step][s], to = analysis->paths[step + 1][s],
+              motion = horizontal(glms_vec3_sub(from, to));
+        if (from.y <= contact && to.y <= contact && glms_vec3_dot(motion, direction) >= 0) {
+            sum = glms_vec3_add(sum, motion);
             count++;
         }
     }
     return glms_vec3_divs(sum, (float)MAX(count, 1));
 }
 
-// The ground covered in a cycle. It goes by the median push, so the moments when a foot settles or peels off are lost.
-static float planted_stride(const Study *study) {
-    float contact = contact_height(study, NULL), pushes[STUDY_STEPS] = {0};
+// The distance covered in a cycle. Using the median step ignores heel strike and toe-off.
+static float planted_stride(const RigAnalysis *analysis) {
+    float contact = contact_height(analysis, NULL), motions[SAMPLE_STEPS] = {0};
     uint32_t count = 0;
-    for (uint32_t step = 0; step < STUDY_STEPS; step++) {
-        pushes[count] = planted_push(study, step, contact, (vec3s){{0, 0, 1}}).z;
-        count += pushes[count] > 0;
+    for (uint32_t step = 0; step < SAMPLE_STEPS; step++) {
+        motions[count] = planted_motion(analysis, step, contact, FORWARD).z;
+        count += motions[count] > 0;
     }
-    qsort(pushes, count, sizeof *pushes, by_value);
-    return count > 0 ? pushes[count / 2] * STUDY_STEPS : 0;
+    qsort(motions, count, sizeof *motions, by_value);
+    return count > 0 ? motions[count / 2] * SAMPLE_STEPS : 0;
 }
 
-vec3s rig_gait_heading(Study *study, const RigClip *clip) {
+vec3s rig_gait_heading(RigAnalysis *analysis, const RigClip *clip) {
     vec3s sum = {0};
-    if (!can_trace(study, clip)) {
+    if (!can_sample(analysis, clip)) {
         return sum;
     }
-    vec3s travel = trace_soles(study, clip);
+    vec3s travel = sample_soles(analysis, clip);
     if (glms_vec3_norm(travel) > 0) {
         return travel;
     }
-    float contact = contact_height(study, NULL), distance = 0;
-    for (uint32_t step = 0; step < STUDY_STEPS; step++) {
-        vec3s push = planted_push(study, step, contact, (vec3s){0});
-        sum = glms_vec3_add(sum, push);
-        distance += glms_vec3_norm(push);
+    float contact = contact_height(analysis, NULL), distance = 0;
+    for (uint32_t step = 0; step < SAMPLE_STEPS; step++) {
+        vec3s motion = planted_motion(analysis, step, contact, (vec3s){0});
+        sum = glms_vec3_add(sum, motion);
+        distance += glms_vec3_norm(motion);
     }
-    bool is_clear = glms_vec3_norm(sum) > fmaxf(LEAST_AGREEMENT * distance, LEAST_TRAVEL * study->rig->height);
+    bool is_clear = glms_vec3_norm(sum) > fmaxf(MIN_AGREEMENT * distance, MIN_TRAVEL * analysis->rig->height);
     return is_clear ? sum : (vec3s){0};
 }
 
-static float mean_z(const Study *study, uint32_t step, const bool *among) {
+static float mean_z(const RigAnalysis *analysis, uint32_t step, const bool *subset) {
     float sum = 0;
     uint32_t count = 0;
-    for (uint32_t s = 0; s < study->sole_count; s++) {
-        sum += among[s] ? study->paths[step][s].z : 0;
-        count += among[s];
+    for (uint32_t s = 0; s < analysis->sole_count; s++) {
+        sum += subset[s] ? analysis->paths[step][s].z : 0;
+        count += subset[s];
     }
     return sum / (float)MAX(count, 1);
 }
 
-// The soles of one foot, going by where each is on average. Feet are numbered as a rig's legs are.
-static bool find_foot(const Study *study, uint32_t foot, bool is_of_foot[MAX_SOLES]) {
-    vec3s homes[MAX_SOLES] = {0};
+// Selects one foot's soles by their mean positions. Feet are numbered as a rig's legs are.
+static bool find_foot(const RigAnalysis *analysis, uint32_t foot, bool is_of_foot[MAX_SOLES]) {
+    vec3s means[MAX_SOLES] = {0};
     float leftmost = -INFINITY, rightmost = INFINITY, rearmost = INFINITY;
-    for (uint32_t s = 0; s < study->sole_count; s++) {
-        for (uint32_t step = 0; step < STUDY_STEPS; step++) {
-            homes[s] = glms_vec3_add(homes[s], glms_vec3_divs(study->paths[step][s], STUDY_STEPS));
+    for (uint32_t s = 0; s < analysis->sole_count; s++) {
+        for (uint32_t step = 0; step < SAMPLE_STEPS; step++) {
+            means[s] = glms_vec3_add(means[s], glms_vec3_divs(analysis->paths[step][s], SAMPLE_STEPS));
         }
-        leftmost = fmaxf(leftmost, homes[s].x);
-        rightmost = fminf(rightmost, homes[s].x);
-        rearmost = fminf(rearmost, homes[s].z);
+        leftmost = fmaxf(leftmost, means[s].x);
+        rightmost = fminf(rightmost, means[s].x);
+        rearmost = fminf(rearmost, means[s].z);
     }
     bool any = false;
-    for (uint32_t s = 0; s < study->sole_count; s++) {
-        bool is_right = homes[s].x < (leftmost + rightmost) / 2;
-        bool is_fore = homes[s].z > rearmost + FOOT_LENGTH * study->rig->height;
+    for (uint32_t s = 0; s < analysis->sole_count; s++) {
+        bool is_right = means[s].x < (leftmost + rightmost) / 2;
+        bool is_fore = means[s].z > rearmost + FOOT_LENGTH * analysis->rig->height;
         is_of_foot[s] = is_right + 2U * is_fore == foot;
         any = any || is_of_foot[s];
     }
@@ -143,72 +145,72 @@ static bool find_foot(const Study *study, uint32_t foot, bool is_of_foot[MAX_SOL
 }
 
 // A foot lands at its first contact after it has swung furthest forward.
-static uint32_t landing_step(const Study *study, const bool *foot) {
+static uint32_t landing_step(const RigAnalysis *analysis, const bool *foot) {
     uint32_t front = 0;
-    for (uint32_t step = 1; step < STUDY_STEPS; step++) {
-        front = mean_z(study, step, foot) > mean_z(study, front, foot) ? step : front;
+    for (uint32_t step = 1; step < SAMPLE_STEPS; step++) {
+        front = mean_z(analysis, step, foot) > mean_z(analysis, front, foot) ? step : front;
     }
     uint32_t landing = front;
-    float contact = contact_height(study, foot);
-    for (uint32_t later = STUDY_STEPS / 4; later-- > 0;) {
-        uint32_t step = (front + later) % STUDY_STEPS;
-        landing = study->paths[step][lowest_sole(study, step, foot)].y <= contact ? step : landing;
+    float contact = contact_height(analysis, foot);
+    for (uint32_t later = SAMPLE_STEPS / 4; later-- > 0;) {
+        uint32_t step = (front + later) % SAMPLE_STEPS;
+        landing = analysis->paths[step][lowest_sole(analysis, step, foot)].y <= contact ? step : landing;
     }
     return landing;
 }
 
-static void measure_gait(Study *study, RigClip *clip) {
-    if (!can_trace(study, clip)) {
+static void measure_gait(RigAnalysis *analysis, RigClip *clip) {
+    if (!can_sample(analysis, clip)) {
         return;
     }
-    float travel = trace_soles(study, clip).z, stride = travel > 0 ? travel : planted_stride(study);
-    bool strides = isfinite(stride) && stride > LEAST_TRAVEL * study->rig->height;
+    float travel = sample_soles(analysis, clip).z, stride = travel > 0 ? travel : planted_stride(analysis);
+    bool strides = isfinite(stride) && stride > MIN_TRAVEL * analysis->rig->height;
     clip->speed = strides ? stride / (clip->end - clip->start) : 0;
     clip->event_count = 0;
-    for (uint32_t foot = 0; foot < MAX(study->rig->leg_count, 2); foot++) {
+    for (uint32_t foot = 0; foot < MAX(analysis->rig->leg_count, 2); foot++) {
         bool soles[MAX_SOLES] = {0};
-        if (find_foot(study, foot, soles)) {
-            uint32_t landing = landing_step(study, soles);
-            clip->phase = foot == 0 ? (float)landing / STUDY_STEPS : clip->phase;
-            rig_add_event(clip, "footstep", study_step_time(clip, landing));
+        if (find_foot(analysis, foot, soles)) {
+            uint32_t landing = landing_step(analysis, soles);
+            clip->phase = foot == 0 ? (float)landing / SAMPLE_STEPS : clip->phase;
+            rig_add_event(clip, "footstep", rig_step_time(clip, landing));
         }
     }
 }
 
-void rig_measure_gaits(Study *study) {
+void rig_measure_gaits(RigAnalysis *analysis) {
     static const RigRole gaits[] = {ROLE_WALK, ROLE_JOG, ROLE_RUN, ROLE_CROUCH_WALK};
     for (size_t i = 0; i < COUNT_OF(gaits); i++) {
-        measure_gait(study, &study->rig->roles[gaits[i]]);
+        measure_gait(analysis, &analysis->rig->roles[gaits[i]]);
     }
 }
 
-float rig_leaping_time(Study *study, const RigClip *clip) {
-    if (!can_trace(study, clip)) {
+float rig_airborne_time(RigAnalysis *analysis, const RigClip *clip) {
+    if (!can_sample(analysis, clip)) {
         return clip->start;
     }
-    trace_soles(study, clip);
+    sample_soles(analysis, clip);
     uint32_t best = 0;
-    for (uint32_t step = 1; step < STUDY_STEPS; step++) {
-        float height = study->paths[step][lowest_sole(study, step, NULL)].y;
-        best = height > study->paths[best][lowest_sole(study, best, NULL)].y ? step : best;
+    for (uint32_t step = 1; step < SAMPLE_STEPS; step++) {
+        float height = analysis->paths[step][lowest_sole(analysis, step, NULL)].y;
+        best = height > analysis->paths[best][lowest_sole(analysis, best, NULL)].y ? step : best;
     }
-    return study_step_time(clip, best);
+    return rig_step_time(clip, best);
 }
 
-float rig_passing_time(Study *study, const RigClip *clip) {
-    if (!can_trace(study, clip)) {
+float rig_passing_time(RigAnalysis *analysis, const RigClip *clip) {
+    if (!can_sample(analysis, clip)) {
         return clip->start;
     }
-    // The soles were found in mid-stride, and may all be of one foot; so the legs' bones count too.
+    // The soles were found in mid-stride and may all belong to one foot, so the leg bones are measured too.
     uint32_t best = 0;
     float least = INFINITY;
-    for (uint32_t step = 0; step <= STUDY_STEPS / 2; step++) {
-        study_pose(study, clip->clip, study_step_time(clip, step));
+    for (uint32_t step = 0; step <= SAMPLE_STEPS / 2; step++) {
+        analysis_pose(analysis, clip->clip, rig_step_time(clip, step));
         float front = -INFINITY, back = INFINITY;
-        for (uint32_t i = 0; i < study->sole_count + study->model->node_count; i++) {
-            uint32_t node = i - study->sole_count;
-            if (i < study->sole_count || study->bones[node].part == PART_LEG) {
-                float z = i < study->sole_count ? study_sole(study, i).z : study_node(study, node).z;
+        for (uint32_t i = 0; i < analysis->sole_count + analysis->model->node_count; i++) {
+            uint32_t node = i - analysis->sole_count;
+            if (i < analysis->sole_count || analysis->bones[node].part == PART_LEG) {
+                float z = i < analysis->sole_count ? sole_position(analysis, i).z : node_position(analysis, node).z;
                 front = fmaxf(front, z);
                 back = fminf(back, z);
             }
@@ -216,5 +218,5 @@ float rig_passing_time(Study *study, const RigClip *clip) {
         best = front - back < least ? step : best;
         least = fminf(least, front - back);
     }
-    return study_step_time(clip, best);
+    return rig_step_time(clip, best);
 }

@@ -1,117 +1,119 @@
-// The mover leaves the ground at once and says when it lands, so the clips lose what comes before those moments.
+// Trims jumps to start at take-off, and landings at touch-down, since the controller decides when those happen.
 #include "asset/rig/analysis.h"
 
-// As shares of the model's height.
-static const float AIR_GAP = 0.02F, LEAST_CROUCH = 0.02F;
-// How far from the top of a jump to its landing the falling pose is taken.
-static const float FALL_SHARE = 0.5F;
+// As fractions of the model's height.
+static const float AIR_GAP = 0.02F, MIN_CROUCH = 0.02F;
+// The falling pose is taken at this fraction of the way from a jump's apex to its landing.
+static const float FALL_FRACTION = 0.5F;
 // Seconds.
 static const float LONGEST_WIND_UP = 0.12F, SHORTEST_LANDING = 0.15F;
 
-// Heights above where they are when the model stands.
-typedef struct Flight {
-    float body[STUDY_STEPS + 1], feet[STUDY_STEPS + 1];
-} Flight;
+// Heights at each step, relative to the idle pose, as fractions of the model's height.
+typedef struct HeightCurves {
+    float body[SAMPLE_STEPS + 1], feet[SAMPLE_STEPS + 1];
+} HeightCurves;
 
-// The base of the spine: the hips' height, without the swing of the limbs.
-static float body_height(const Study *study) {
-    uint32_t body = study->soles[0].node;
-    for (uint32_t i = study->model->node_count; i-- > 0;) {
-        body = PART_BIT(study->bones[i].part) & (PART_BIT(PART_SPINE) | HEAD_BITS) ? i : body;
+// The height of the base of the spine, which follows the hips but not the swing of the limbs.
+static float body_height(const RigAnalysis *analysis) {
+    uint32_t body = analysis->soles[0].node;
+    for (uint32_t i = analysis->model->node_count; i-- > 0;) {
+        body = PART_BIT(analysis->bones[i].part) & (PART_BIT(PART_SPINE) | HEAD_BITS) ? i : body;
     }
-    return study_node(study, body).y;
+    return node_position(analysis, body).y;
 }
 
-static float feet_height(const Study *study) {
+static float feet_height(const RigAnalysis *analysis) {
     float lowest = INFINITY;
-    for (uint32_t s = 0; s < study->sole_count; s++) {
-        lowest = fminf(lowest, study_sole(study, s).y);
+    for (uint32_t s = 0; s < analysis->sole_count; s++) {
+        lowest = fminf(lowest, sole_position(analysis, s).y);
     }
     return lowest;
 }
 
-static Flight trace_flight(Study *study, const RigClip *clip) {
-    Flight flight;
-    study_pose_idle(study);
-    float body = body_height(study), feet = feet_height(study);
-    for (uint32_t step = 0; step <= STUDY_STEPS; step++) {
-        study_pose(study, clip->clip, study_step_time(clip, step));
-        flight.body[step] = (body_height(study) - body) / study->rig->height;
-        flight.feet[step] = (feet_height(study) - feet) / study->rig->height;
+static HeightCurves sample_heights(RigAnalysis *analysis, const RigClip *clip) {
+    HeightCurves heights;
+    analysis_pose_idle(analysis);
+    float body = body_height(analysis), feet = feet_height(analysis);
+    for (uint32_t step = 0; step <= SAMPLE_STEPS; step++) {
+        analysis_pose(analysis, clip->clip, rig_step_time(clip, step));
+        heights.body[step] = (body_height(analysis) - body) / analysis->rig->height;
+        heights.feet[step] = (feet_height(analysis) - feet) / analysis->rig->height;
     }
-    return flight;
+    return heights;
 }
 
-static uint32_t first_on_ground(const Flight *flight, uint32_t step) {
-    while (step <= STUDY_STEPS && flight->feet[step] > AIR_GAP) {
+static uint32_t first_on_ground(const HeightCurves *heights, uint32_t step) {
+    while (step <= SAMPLE_STEPS && heights->feet[step] > AIR_GAP) {
         step++;
     }
     return step;
 }
 
-// From the bottom of the wind-up's crouch, the first step with the legs straight again or the feet off the ground.
-static uint32_t find_take_off(const Flight *flight, uint32_t top) {
+// Take-off is the first step after the deepest crouch in which the legs are straight or the feet leave the ground.
+static uint32_t find_take_off(const HeightCurves *heights, uint32_t apex) {
     uint32_t step = 0;
-    for (uint32_t i = 0; i < top && flight->feet[i] <= AIR_GAP; i++) {
-        step = flight->body[i] < flight->body[step] ? i : step;
+    for (uint32_t i = 0; i < apex && heights->feet[i] <= AIR_GAP; i++) {
+        step = heights->body[i] < heights->body[step] ? i : step;
     }
-    if (flight->body[step] > flight->body[0] - LEAST_CROUCH) {
-        return 0; // it starts at or after its push
+    if (heights->body[step] > heights->body[0] - MIN_CROUCH) {
+        return 0; // the clip has no crouch before take-off
     }
-    while (step < top && flight->body[step] < 0 && flight->feet[step] <= AIR_GAP) {
+    while (step < apex && heights->body[step] < 0 && heights->feet[step] <= AIR_GAP) {
         step++;
     }
     return step;
 }
 
-static void stand_in(Rig *rig, RigRole role, int32_t clip, float start, float end) {
+static void set_fallback(Rig *rig, RigRole role, int32_t clip, float start, float end) {
     if (rig->roles[role].clip < 0 && clip >= 0) {
         rig->roles[role] = (RigClip){.clip = clip, .start = start, .end = end};
         rig->origins[role] = ORIGIN_STAND_IN;
     }
 }
 
-// Keeps the rise. The rest of a whole jump stands in for the wind-up, the fall and the landing.
-static void split_jump(Study *study, RigClip *jump) {
-    Flight flight = trace_flight(study, jump);
-    uint32_t top = 0, highest_body = 0;
-    for (uint32_t step = 0; step <= STUDY_STEPS; step++) {
-        top = flight.feet[step] > flight.feet[top] ? step : top;
-        highest_body = flight.body[step] > flight.body[highest_body] ? step : highest_body;
+// Keeps the rise. The other parts of a whole jump are the fallbacks for the wind-up, the fall and the landing.
+static void split_jump(RigAnalysis *analysis, RigClip *jump) {
+    HeightCurves heights = sample_heights(analysis, jump);
+    uint32_t apex = 0, highest_body = 0;
+    for (uint32_t step = 0; step <= SAMPLE_STEPS; step++) {
+        apex = heights.feet[step] > heights.feet[apex] ? step : apex;
+        highest_body = heights.body[step] > heights.body[highest_body] ? step : highest_body;
     }
-    bool leaves_ground = flight.feet[top] > AIR_GAP;
-    top = !leaves_ground && flight.body[highest_body] > AIR_GAP ? highest_body : top;
-    uint32_t landing = leaves_ground ? first_on_ground(&flight, top) : top;
-    uint32_t falling = landing > STUDY_STEPS ? STUDY_STEPS : top + (uint32_t)(FALL_SHARE * (float)(landing - top));
+    bool leaves_ground = heights.feet[apex] > AIR_GAP;
+    apex = !leaves_ground && heights.body[highest_body] > AIR_GAP ? highest_body : apex;
+    uint32_t landing = leaves_ground ? first_on_ground(&heights, apex) : apex;
+    uint32_t falling =
+        landing > SAMPLE_STEPS ? SAMPLE_STEPS : apex + (uint32_t)(FALL_FRACTION * (float)(landing - apex));
     RigClip whole = *jump;
-    jump->start = study_step_time(&whole, find_take_off(&flight, leaves_ground ? top : highest_body));
-    jump->end = leaves_ground ? study_step_time(&whole, falling) : whole.end;
-    float fall = study_step_time(&whole, falling), touch = study_step_time(&whole, landing);
-    stand_in(study->rig, ROLE_WIND_UP, whole.clip, fmaxf(jump->start - LONGEST_WIND_UP, whole.start), jump->start);
-    stand_in(study->rig, ROLE_FALL, whole.clip, fall, fall);
+    jump->start = rig_step_time(&whole, find_take_off(&heights, leaves_ground ? apex : highest_body));
+    jump->end = leaves_ground ? rig_step_time(&whole, falling) : whole.end;
+    float fall = rig_step_time(&whole, falling), touch = rig_step_time(&whole, landing);
+    set_fallback(analysis->rig, ROLE_WIND_UP, whole.clip, fmaxf(jump->start - LONGEST_WIND_UP, whole.start),
+                 jump->start);
+    set_fallback(analysis->rig, ROLE_FALL, whole.clip, fall, fall);
     if (leaves_ground && whole.end - touch >= SHORTEST_LANDING) {
-        stand_in(study->rig, ROLE_LAND, whole.clip, touch, whole.end);
+        set_fallback(analysis->rig, ROLE_LAND, whole.clip, touch, whole.end);
     }
 }
 
-static void trim_landing(Study *study, RigClip *land) {
-    if (land->clip >= 0 && study->sole_count > 0) {
-        Flight flight = trace_flight(study, land);
-        uint32_t touch = first_on_ground(&flight, 0);
-        land->start = touch < STUDY_STEPS ? study_step_time(land, touch) : land->start;
+static void trim_landing(RigAnalysis *analysis, RigClip *land) {
+    if (land->clip >= 0 && analysis->sole_count > 0) {
+        HeightCurves heights = sample_heights(analysis, land);
+        uint32_t touch = first_on_ground(&heights, 0);
+        land->start = touch < SAMPLE_STEPS ? rig_step_time(land, touch) : land->start;
     }
 }
 
-void rig_trim_jumps(Study *study) {
-    Rig *rig = study->rig;
+void rig_trim_jumps(RigAnalysis *analysis) {
+    Rig *rig = analysis->rig;
     RigClip *jump = &rig->roles[ROLE_JUMP];
     const RigClip *run = &rig->roles[ROLE_RUN];
-    trim_landing(study, &rig->roles[ROLE_LAND]);
-    trim_landing(study, &rig->roles[ROLE_HARD_LAND]);
-    if (jump->clip >= 0 && study->sole_count > 0) {
-        split_jump(study, jump);
+    trim_landing(analysis, &rig->roles[ROLE_LAND]);
+    trim_landing(analysis, &rig->roles[ROLE_HARD_LAND]);
+    if (jump->clip >= 0 && analysis->sole_count > 0) {
+        split_jump(analysis, jump);
     } else if (jump->clip >= 0 || rig->roles[ROLE_FALL].clip < 0) {
-        float time = jump->clip >= 0 ? study_step_time(jump, STUDY_STEPS / 2) : rig_leaping_time(study, run);
-        stand_in(rig, ROLE_FALL, jump->clip >= 0 ? jump->clip : run->clip, time, time);
+        float time = jump->clip >= 0 ? rig_step_time(jump, SAMPLE_STEPS / 2) : rig_airborne_time(analysis, run);
+        set_fallback(rig, ROLE_FALL, jump->clip >= 0 ? jump->clip : run->clip, time, time);
     }
 }

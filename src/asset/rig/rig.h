@@ -1,4 +1,4 @@
-// What makes a model a character: which clip plays in which state, which layer may drive which bone, and its fit.
+// A rig is what a model needs to be a character: a clip for each state, a layer for each bone, IK chains and a size.
 #pragma once
 
 #include "asset/model/model.h"
@@ -30,7 +30,7 @@ typedef enum RigRole {
 
 enum { RIG_NAME_SIZE = 32, MAX_CLIP_EVENTS = 8 };
 
-// "footstep", "hit_begin" and "hit_end" mean something to the engine; any other name is the user's.
+// The engine acts on "footstep", "hit_begin" and "hit_end"; any other name is the user's own.
 typedef struct RigEvent {
     char name[RIG_NAME_SIZE];
     float time; // seconds of the model's clip, as `start` and `end` are
@@ -38,16 +38,16 @@ typedef struct RigEvent {
 
 // Lengths are in the model's own units. Zeros are the defaults.
 typedef struct RigClip {
-    int32_t clip;     // a near one stands in for a missing clip; -1 if nothing is near
+    int32_t clip;     // may be a fallback for a missing clip; -1 if there is none
     float start, end; // the part to play, in seconds; equal for a held pose
-    float speed;      // gaits: the ground speed, a second, at which the feet do not slide; 0 if unknown
-    float phase;      // gaits: where the left foot lands, from 0 to 1 of the part
-    float duration;   // actions: seconds that the part is fitted to; 0 is the state's, or else the part's own
-    bool root_motion; // its travel and turn move the character; otherwise travel is removed
-    bool additive;    // its difference from its own first frame goes on top of the resolved pose
-    bool model_space; // actions: the upper body holds its heading, however the hips sway
+    float speed;      // gaits: the ground speed at which the feet do not slide; 0 if unknown
+    float phase;      // gaits: when the left foot lands, as a fraction of the part
+    float duration;   // actions: seconds that the part is stretched to; 0 is the state's, or else the part's own
+    bool root_motion; // its root translation and rotation move the character; otherwise the translation is removed
+    bool additive;    // its difference from its own first frame is added to the resolved pose
+    bool model_space; // actions: the upper body keeps its heading, however the hips rotate
     bool whole_body;  // actions: it drives every bone, whatever its affinity
-    bool loops;       // actions: it runs on while held, and stops when let go
+    bool loops;       // actions: it repeats while its button is held, and stops on release
     uint32_t event_count;
     RigEvent events[MAX_CLIP_EVENTS]; // in order of time
 } RigClip;
@@ -59,13 +59,13 @@ typedef struct RigAction {
     bool is_look; // it plays on the look layer
 } RigAction;
 
-// The first that matches overrides the engine's table. An empty name is any state, and "none" is an unset layer.
+// A transition time. The first match overrides the engine's. An empty name is any state, and "none" an unset layer.
 typedef struct RigBlend {
     char from[RIG_NAME_SIZE], to[RIG_NAME_SIZE];
     float seconds;
 } RigBlend;
 
-// Thigh, shin and foot, or upper arm, forearm and hand. They need not be parent and child.
+// A two-bone IK chain: thigh, shin and foot, or upper arm, forearm and hand. They need not be parent and child.
 typedef struct RigChain {
     int32_t upper, lower, end; // nodes
 } RigChain;
@@ -77,10 +77,10 @@ typedef enum RigOrigin { ORIGIN_CHOSEN, ORIGIN_STAND_IN, ORIGIN_IMPROVISED } Rig
 
 typedef struct Rig {
     RigClip roles[ROLE_COUNT];
-    uint8_t *affinity;        // a node: the highest keel_layer that may drive it
-    float *weight;            // a node: how far that layer overrides the one it falls back to, from 0 to 1
-    bool *hidden;             // a mesh: spare weapons and the like
-    float rotation[4];        // turns the model so that y is up and it faces +z
+    uint8_t *affinity;        // per node: the highest keel_layer that may drive it
+    float *weight;            // per node: that layer's blend weight over the one it falls back to, from 0 to 1
+    bool *hidden;             // per mesh: spare weapons and the like
+    float rotation[4];        // rotates the model so that y is up and it faces +z
     float height;             // after that rotation
     float floor;              // the y of the soles, after that rotation
     int32_t neck, head;       // nodes, or -1
@@ -97,25 +97,25 @@ typedef struct Rig {
     uint8_t origins[ROLE_COUNT]; // RigOrigin
 } Rig;
 
-// Guesses from names, hierarchy and motion. Any model gives a rig; only a lack of memory fails.
+// Detects a rig from names, hierarchy and motion. Any model gives one; it fails only when out of memory.
 bool rig_guess(const Model *model, Rig *rig);
 void rig_free(Rig *rig);
 
 enum { RIG_GUESSED = -2 };
 
-// What a user has settled. The rest of the guess is measured to suit it.
+// The choices that a character file makes. The rest of the rig is detected to agree with them.
 typedef struct RigHints {
     struct {
         int32_t clip;     // or RIG_GUESSED
         float start, end; // or NaN
     } roles[ROLE_COUNT];
     float up[3], facing[3]; // axes of the model's file, or zeros
-    const bool *hidden;     // a mesh; or NULL
+    const bool *hidden;     // per mesh; or NULL
     int32_t fist;           // a node, or RIG_GUESSED
 } RigHints;
 
 RigHints rig_no_hints(void);
-// As rig_guess, but where no clip is near a role it makes one from the idle or the walk, and adds it to the model.
+// As rig_detect, but a role with no clip gets a procedural one, made from the idle or the walk and added to the model.
 bool rig_build(Model *model, const RigHints *hints, Rig *rig);
 
 // As a character file spells it.

@@ -1,12 +1,12 @@
-// Which clip plays which role, going by names.
+// Assigns clips to roles by their names, and fills the remaining roles with fallbacks.
 #include "asset/rig/analysis.h"
-#include "asset/rig/words.h"
+#include "asset/rig/name_tokens.h"
 
-// A name suits a role if it has one of `words`, and one of `with` where that is given. The best rule counts.
+// A rule matches a name that has one of `tokens`, and one of `with` if that is given. The highest score counts.
 typedef struct Rule {
     RigRole role;
     int score;
-    const char *words, *with;
+    const char *tokens, *with;
 } Rule;
 
 static const Rule rules[] = {
@@ -61,12 +61,13 @@ static const Rule rules[] = {
     {ROLE_GET_UP_BACK, 100, "getup standup", NULL},
 };
 
-// Clips that are something else, whatever other words they have.
-static const char NEVER[] = "death die dying dead sit* lie lying sleep* swim* crouch* crawl* climb* prone kneel* hit "
-                            "hurt react* dodge roll* turn* strafe* back backward* bwd danc* wave ladder driv* additive";
+// Tokens that exclude a clip from every role.
+static const char EXCLUDED[] =
+    "death die dying dead sit* lie lying sleep* swim* crouch* crawl* climb* prone kneel* hit "
+    "hurt react* dodge roll* turn* strafe* back backward* bwd danc* wave ladder driv* additive";
 
-// Those of them that are a role's own.
-static const char *const excused[ROLE_COUNT] = {[ROLE_FLOAT] = "swim*",
+// The excluded tokens that each role does allow.
+static const char *const allowed[ROLE_COUNT] = {[ROLE_FLOAT] = "swim*",
                                                 [ROLE_CROUCH] = "crouch*",
                                                 [ROLE_CROUCH_WALK] = "crouch*",
                                                 [ROLE_SWIM] = "swim*",
@@ -101,18 +102,17 @@ static const char *const unsuitable[ROLE_COUNT] = {
     [ROLE_GET_UP_BACK] = "jump* front prone stomach belly face look* attack* punch*",
 };
 
-// Any other word makes a clip a special case of its role, so the plainest name wins.
-static const char PLAIN[] = "loop cycle fwd forward unarmed standard normal default a 1 01 in place";
-static const char AWKWARD[] = "left l slow hard long injured drunk sneak*";
+// Each token costs score, because it marks a variant of the role, so the plainest name wins. Neutral ones cost least.
+static const char NEUTRAL[] = "loop cycle fwd forward unarmed standard normal default a 1 01 in place";
+static const char PENALISED[] = "left l slow hard long injured drunk sneak*";
 
-enum { PLAIN_COST = 1, WORD_COST = 3, AWKWARD_COST = 4 };
+enum { NEUTRAL_COST = 1, TOKEN_COST = 3, PENALTY = 4 };
 
-// A word that every clip has is the character's name, as in "Crawler_Walk".
-static bool is_something_else(const Model *model, const Words *words, RigRole role) {
-    uint32_t count = words_matching(words, NEVER) - (excused[role] ? words_matching(words, excused[role]) : 0);
+// An excluded token that every clip has is the character's name, as in "Crawler_Walk", and is ignored.
+static bool is_excluded(const Model *model, const char *name, RigRole role) {
+    uint32_t count = name_count_tokens(name, EXCLUDED) - (allowed[role] ? name_count_tokens(name, allowed[role]) : 0);
     for (uint32_t i = 0; count > 0 && i < model->clip_count; i++) {
-        Words other = words_split(model->clips[i].name);
-        if (words_matching(&other, NEVER) < count) {
+        if (name_count_tokens(model->clips[i].name, EXCLUDED) < count) {
             return true;
         }
     }
@@ -120,48 +120,33 @@ static bool is_something_else(const Model *model, const Words *words, RigRole ro
 }
 
 int rig_score_clip(const Model *model, const ModelClip *clip, RigRole role) {
-    Words words = words_split(clip->name);
-    bool may_be_still = role == ROLE_IDLE || role == ROLE_JUMP || role == ROLE_FALL || role == ROLE_CROUCH ||
-                        role == ROLE_SLIDE || role == ROLE_FLOAT;
-    if (words_have(&words, unsuitable[role]) || (clip->duration == 0 && !may_be_still)) {
+    bool may_be_static = role == ROLE_IDLE || role == ROLE_JUMP || role == ROLE_FALL || role == ROLE_CROUCH ||
+                         role == ROLE_SLIDE || role == ROLE_FLOAT;
+    if (name_has_token(clip->name, unsuitable[role]) || (clip->duration == 0 && !may_be_static)) {
         return 0;
     }
     int score = 0;
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         const Rule *rule = &rules[i];
-        if (rule->role == role && words_have(&words, rule->words) && (!rule->with || words_have(&words, rule->with))) {
+        if (rule->role == role && name_has_token(clip->name, rule->tokens) &&
+            (!rule->with || name_has_token(clip->name, rule->with))) {
             score = MAX(score, rule->score);
         }
     }
-    int plain = (int)words_matching(&words, PLAIN), awkward = (int)words_matching(&words, AWKWARD);
-    int cost = plain * PLAIN_COST + ((int)words.count - plain) * WORD_COST + awkward * AWKWARD_COST;
-    return score == 0 || is_something_else(model, &words, role) ? 0 : MAX(score - cost, 1);
+    int neutral = (int)name_count_tokens(clip->name, NEUTRAL),
+        penalised = (int)name_count_tokens(clip->name, PENALISED);
+    int cost =
+        neutral * NEUTRAL_COST + ((int)name_count_tokens(clip->name, "*") - neutral) * TOKEN_COST + penalised * PENALTY;
+    return score == 0 || is_excluded(model, clip->name, role) ? 0 : MAX(score - cost, 1);
 }
 
-// Blender's clips start at frame 1, and playing the gap before it would put a hitch in every loop.
-RigClip rig_whole_clip(const Model *model, int32_t clip) {
-    if (clip < 0) {
-        return (RigClip){.clip = -1};
-    }
-    const ModelClip *source = &model->clips[clip];
-    float start = source->duration;
-    for (uint32_t i = 0; i < source->channel_count; i++) {
-        const ModelChannel *channel = &source->channels[i];
-        const ModelTrack *tracks[] = {&channel->translation, &channel->rotation, &channel->scale};
-        for (size_t t = 0; t < COUNT_OF(tracks); t++) {
-            start = tracks[t]->key_count > 1 ? fminf(start, tracks[t]->times[0]) : start;
-        }
-    }
-    return (RigClip){.clip = clip, .start = start < source->duration ? fmaxf(start, 0) : 0, .end = source->duration};
-}
-
-// `having` narrows the choice to names with one of those words.
-static int32_t best_clip(const Model *model, RigRole role, const char *having) {
+// If `tokens` is given, only names with one of them count.
+static int32_t best_clip(const Model *model, RigRole role, const char *tokens) {
     int32_t best = -1;
     int best_score = 0;
     for (uint32_t i = 0; i < model->clip_count; i++) {
-        Words words = words_split(model->clips[i].name);
-        int score = !having || words_have(&words, having) ? rig_score_clip(model, &model->clips[i], role) : 0;
+        int score =
+            !tokens || name_has_token(model->clips[i].name, tokens) ? rig_score_clip(model, &model->clips[i], role) : 0;
         if (score > best_score) {
             best = (int32_t)i;
             best_score = score;
@@ -170,20 +155,30 @@ static int32_t best_clip(const Model *model, RigRole role, const char *having) {
     return best;
 }
 
-static bool is_lone_walk(const Model *model, const int32_t clips[ROLE_COUNT]) {
+static bool is_only_clip_a_walk(const Model *model, const int32_t clips[ROLE_COUNT]) {
     if (model->clip_count != 1 || model->clips[0].duration == 0) {
         return false;
     }
-    Words words = words_split(model->clips[0].name);
-    bool has_a_role = words_have(&words, NEVER);
+    bool has_a_role = name_has_token(model->clips[0].name, EXCLUDED);
     for (int role = 0; role < ROLE_COUNT; role++) {
         has_a_role = has_a_role || clips[role] >= 0;
     }
     return !has_a_role;
 }
 
-void rig_choose_clips(Study *study) {
-    const Model *model = study->model;
+// Each pair is a role, and another whose clip it takes if it has none.
+static void apply_fallbacks(Rig *rig, const RigRole pairs[][2], size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        RigRole role = pairs[i][0], fallback = pairs[i][1];
+        if (rig->roles[role].clip < 0 && rig->roles[fallback].clip >= 0) {
+            rig->roles[role] = rig->roles[fallback];
+            rig->origins[role] = ORIGIN_STAND_IN;
+        }
+    }
+}
+
+void rig_choose_clips(RigAnalysis *analysis) {
+    const Model *model = analysis->model;
     int32_t clips[ROLE_COUNT];
     for (int role = 0; role < ROLE_COUNT; role++) {
         clips[role] = best_clip(model, (RigRole)role, NULL);
@@ -193,12 +188,34 @@ void rig_choose_clips(Study *study) {
         clips[ROLE_JOG] = clips[ROLE_RUN];
         clips[ROLE_RUN] = sprint;
     }
-    clips[ROLE_WALK] = is_lone_walk(model, clips) ? 0 : clips[ROLE_WALK];
+    clips[ROLE_WALK] = is_only_clip_a_walk(model, clips) ? 0 : clips[ROLE_WALK];
     for (int role = 0; role < ROLE_COUNT; role++) {
-        int32_t given = study->hints->roles[role].clip;
-        study->rig->roles[role] = rig_whole_clip(model, given == RIG_GUESSED ? clips[role] : given);
+        int32_t given = analysis->hints->roles[role].clip;
+        analysis->rig->roles[role] = rig_whole_clip(model, given == RIG_GUESSED ? clips[role] : given);
     }
-    static const RigRole stand_ins[][2] = {
+    static const RigRole fallbacks[][2] = {
         {ROLE_JOG, ROLE_RUN}, {ROLE_JOG, ROLE_WALK}, {ROLE_RUN, ROLE_JOG}, {ROLE_WALK, ROLE_JOG}};
-    rig_borrow(study->rig, stand_ins, COUNT_OF(stand_ins));
+    apply_fallbacks(analysis->rig, fallbacks, COUNT_OF(fallbacks));
+}
+
+void rig_fill_fallbacks(Rig *rig) {
+    static const RigRole pairs[][2] = {{ROLE_JUMP, ROLE_FALL},
+                                       {ROLE_WIND_UP, ROLE_JUMP},
+                                       {ROLE_LONG_FALL, ROLE_FALL},
+                                       {ROLE_LAND, ROLE_HARD_LAND},
+                                       {ROLE_HARD_LAND, ROLE_LAND},
+                                       {ROLE_SLIDE, ROLE_CROUCH},
+                                       {ROLE_SLIDE, ROLE_FALL},
+                                       {ROLE_INTERACT, ROLE_PUNCH},
+                                       {ROLE_CROUCH, ROLE_IDLE},
+                                       {ROLE_CROUCH_WALK, ROLE_WALK},
+                                       {ROLE_FLOAT, ROLE_SWIM},
+                                       {ROLE_SWIM, ROLE_FLOAT},
+                                       {ROLE_FLOAT, ROLE_IDLE},
+                                       {ROLE_SWIM, ROLE_WALK},
+                                       {ROLE_SWIM_UP, ROLE_SWIM},
+                                       {ROLE_SWIM_DOWN, ROLE_SWIM},
+                                       {ROLE_GET_UP_FRONT, ROLE_GET_UP_BACK},
+                                       {ROLE_GET_UP_BACK, ROLE_GET_UP_FRONT}};
+    apply_fallbacks(rig, pairs, COUNT_OF(pairs));
 }

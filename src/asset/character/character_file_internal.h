@@ -12,8 +12,8 @@ typedef struct ClipEntry {
     float start, end, speed, phase, duration, pace;
     uint32_t root_motion, additive, model_space, whole_body, loops;
     uint32_t is_look;
-    uint32_t replaced; // a bit for each guessed kind of event that it names
-    RigClip events;    // only its events count
+    uint32_t replaced; // a bit for each kind of detected event that the entry replaces
+    RigClip events;    // only its events are used
 } ClipEntry;
 
 typedef struct CharacterReader {
@@ -25,7 +25,9 @@ typedef struct CharacterReader {
     bool is_model; // the JSON turned out to be glTF
 } CharacterReader;
 
-// As json_resolve_path, but it lists even a missing file, which a watcher must see come.
+// `unit` follows the range in the error, as " metres".
+bool character_read_range(const JsonValue *value, float *out, float low, float high, const char *unit);
+// As json_resolve_path, but it also lists the file, even a missing one, so that hot reload notices when it appears.
 char *character_find_file(const JsonValue *value, const char *written);
 
 // Before the rig is built.
@@ -34,12 +36,10 @@ JsonReader character_read_clip_files, character_read_states, character_read_hidd
 JsonReader character_apply_states, character_read_actions, character_read_blends;
 JsonReader character_read_affinity, character_read_weights, character_read_bones, character_read_ik;
 
-// int32_t: a node, from its name.
-JsonReader character_read_bone;
 // The role that a key or a blend names, or ROLE_COUNT.
 RigRole character_find_role(const char *name);
 
-// Swaps a clip for a copy that plays `pace` times as fast.
+// Replaces a clip with a copy that plays `pace` times as fast.
 bool character_set_pace(Model *model, RigClip *clip, float pace);
-// Sets the paces that the file gave, and hurries a gait whose feet could not keep up with the controller.
+// Applies the file's paces, and speeds up any gait that is too slow for the controller's speed.
 bool character_pace_states(const CharacterReader *reader);

@@ -1,7 +1,7 @@
-// The key "clip_files".
-#include "asset/character/reader.h"
+// Reads the key "clip_files": other model files, whose clips are retargeted to the character.
+#include "asset/character/character_file_internal.h"
 #include "asset/import/load.h"
-#include "asset/model/share_clips.h"
+#include "asset/model/retarget.h"
 #include "io/file.h"
 
 #include <string.h>
@@ -15,12 +15,12 @@ static char *stem_of(const char *path) {
     return text_format("%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
 }
 
-static bool borrow_from(const JsonValue *value, const char *path, const char *name, CharacterFile *character) {
+static bool add_clips_from(const JsonValue *value, const char *path, const char *name, CharacterFile *character) {
     Model *source = model_load_noting(path, ((const CharacterReader *)json_context(value))->files);
     char *place = json_place(value), *stem = stem_of(path);
     log_set_place(place);
     bool ok =
-        source && stem && (model_borrow_clips(character->model, source, name ? name : stem) || FAIL_IN("%s", path));
+        source && stem && (model_retarget_clips(character->model, source, name ? name : stem) || FAIL_IN("%s", path));
     log_set_place(NULL);
     if (!ok) {
         json_locate_error(value);
@@ -38,7 +38,7 @@ static bool read_clip_file(const JsonValue *value, CharacterFile *character) {
     ClipFile given = {0};
     bool ok = json_kind(value) == JSON_OBJECT ? json_fields(value, fields, &given) : json_string(value, &given.file);
     char *path = ok ? character_find_file(value, given.file) : NULL;
-    ok = path && borrow_from(value, path, given.name, character);
+    ok = path && add_clips_from(value, path, given.name, character);
     free(path);
     free(given.file);
     free(given.name);

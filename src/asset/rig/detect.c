@@ -1,0 +1,94 @@
+// Runs the steps of detecting a rig.
+#include "asset/rig/analysis.h"
+
+RigHints rig_no_hints(void) {
+    RigHints hints = {.fist = RIG_GUESSED};
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        hints.roles[role].clip = RIG_GUESSED;
+        hints.roles[role].start = hints.roles[role].end = NAN;
+    }
+    return hints;
+}
+
+// With no idle clip, a held frame of the walk looks better than the rest pose, which is often a T-pose.
+static void hold_missing_idle(RigAnalysis *analysis) {
+    RigClip *roles = analysis->rig->roles;
+    if (roles[ROLE_IDLE].clip < 0 && roles[ROLE_WALK].clip >= 0) {
+        float time = rig_passing_time(analysis, &roles[ROLE_WALK]);
+        roles[ROLE_IDLE] = (RigClip){.clip = roles[ROLE_WALK].clip, .start = time, .end = time};
+        analysis->rig->origins[ROLE_IDLE] = ORIGIN_STAND_IN;
+        rig_orient(analysis);
+    }
+}
+
+// Applies the user's start and end times. It runs again after each step that trims clips itself.
+static void apply_trims(RigAnalysis *analysis) {
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        RigClip *clip = &analysis->rig->roles[role];
+        float start = analysis->hints->roles[role].start, end = analysis->hints->roles[role].end;
+        if (clip->clip >= 0) {
+            float duration = analysis->model->clips[clip->clip].duration;
+            clip->start = fminf(isnan(start) ? fminf(clip->start, end) : start, duration);
+            clip->end = fmaxf(fminf(isnan(end) ? clip->end : end, duration), clip->start);
+        }
+    }
+}
+
+static bool run_steps(RigAnalysis *analysis, Model *extensible) {
+    rig_choose_clips(analysis);
+    apply_trims(analysis);
+    rig_label_by_name(analysis);
+    rig_hide_props(analysis);
+    rig_orient(analysis);
+    hold_missing_idle(analysis);
+    rig_label_by_position(analysis);
+    rig_assign_layers(analysis);
+    rig_find_chains(analysis);
+
+    rig_trim_jumps(analysis);
+    if (extensible && !rig_add_procedural_clips(analysis, extensible)) {
+        return false;
+    }
+    rig_fill_fallbacks(analysis->rig);
+    apply_trims(analysis);
+    rig_measure_gaits(analysis);
+    rig_analyse_punch(analysis);
+    apply_trims(analysis);
+    return true;
+}
+
+// `extensible` is the model again, or NULL if it may not be given clips.
+static bool detect(const Model *model, Model *extensible, const RigHints *hints, Rig *rig) {
+    *rig = (Rig){.affinity = NEW(uint8_t, model->node_count),
+                 .weight = NEW(float, model->node_count),
+                 .hidden = NEW(bool, model->mesh_count),
+                 .neck = -1,
+                 .head = -1,
+                 .fist = -1};
+    RigAnalysis analysis = {.model = model,
+                            .hints = hints,
+                            .rig = rig,
+                            .bones = NEW(BoneLabel, model->node_count),
+                            .locals = NEW(Transform, model->node_count),
+                            .worlds = NEW(Affine, model->node_count),
+                            .paths = allocate(SAMPLE_STEPS + 1, sizeof *analysis.paths)};
+    bool ok = rig->affinity && rig->weight && rig->hidden && analysis.bones && analysis.locals && analysis.worlds &&
+              analysis.paths && run_steps(&analysis, extensible);
+    if (!ok) {
+        rig_free(rig);
+    }
+    free(analysis.bones);
+    free(analysis.locals);
+    free(analysis.worlds);
+    free(analysis.paths);
+    return ok;
+}
+
+bool rig_guess(const Model *model, Rig *rig) {
+    RigHints hints = rig_no_hints();
+    return detect(model, NULL, &hints, rig);
+}
+
+bool rig_build(Model *model, const RigHints *hints, Rig *rig) {
+    return detect(model, model, hints, rig);
+}
