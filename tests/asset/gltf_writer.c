@@ -1,3 +1,4 @@
+// Writes small glTF and GLB files, and poses the models loaded from them.
 #include "tests/asset/gltf_writer.h"
 
 #include "asset/import/load.h"
@@ -14,13 +15,13 @@ void writer_add(GltfWriter *writer, const char *type, int component, const char 
     size_t element_size = width * (component == FLOAT ? 4 : component >= SHORT ? 2 : 1);
     const char *comma = writer->count > 0 ? "," : "";
     size_t used = strlen(writer->accessors);
-    snprintf(writer->accessors + used, WRITER_ROOM - used,
+    snprintf(writer->accessors + used, WRITER_CAPACITY - used,
              "%s{'bufferView':%d,'type':'%s','componentType':%d,'count':%zu%s}", comma, writer->count++, type,
              component, size / element_size, extra);
     used = strlen(writer->views);
-    snprintf(writer->views + used, WRITER_ROOM - used, "%s{'buffer':0,'byteOffset':%zu,'byteLength':%zu}", comma,
+    snprintf(writer->views + used, WRITER_CAPACITY - used, "%s{'buffer':0,'byteOffset':%zu,'byteLength':%zu}", comma,
              writer->size, size);
-    assert_true(writer->size + size <= WRITER_ROOM);
+    assert_true(writer->size + size <= WRITER_CAPACITY);
     memcpy(writer->binary + writer->size, data, size);
     writer->size += round_up((uint32_t)size, 4);
 }

@@ -5,10 +5,10 @@
 
 #include <stddef.h>
 
-enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, FLOAT = 5126, WRITER_ROOM = 8192 };
+enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, FLOAT = 5126, WRITER_CAPACITY = 8192 };
 
 typedef struct GltfWriter {
-    char accessors[WRITER_ROOM], views[WRITER_ROOM], binary[WRITER_ROOM];
+    char accessors[WRITER_CAPACITY], views[WRITER_CAPACITY], binary[WRITER_CAPACITY];
     size_t size;
     int count;
 } GltfWriter;

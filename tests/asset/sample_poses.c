@@ -1,3 +1,4 @@
+// Compares poses with the .poses.json files beside the sample models.
 #include "tests/asset/sample_poses.h"
 
 #include "asset/import/load.h"
@@ -12,7 +13,7 @@
 
 static const char SUFFIX[] = ".poses.json";
 
-// As shares of the model's size.
+// As fractions of the model's size.
 static const double TOLERANCE = 0.0002, COARSE_TOLERANCE = 0.005, BETWEEN_FRAMES_TOLERANCE = 0.02;
 
 typedef struct Comparison {
@@ -166,15 +167,15 @@ uint32_t sample_mismatches(const char *name, const Model *model, PoseFunction *p
     double size = model_size(poses);
     for (size_t i = 0; i < json_object_array_length(samples); i++) {
         json_object *sample = comparison.sample = json_object_array_get_idx(samples, i);
-        double share = strstr(name, "Animation_SamplerType_01") ? COARSE_TOLERANCE : TOLERANCE;
+        double fraction = strstr(name, "Animation_SamplerType_01") ? COARSE_TOLERANCE : TOLERANCE;
         if (field(sample, "on_frame") && !json_object_get_boolean(field(sample, "on_frame"))) {
-            share = BETWEEN_FRAMES_TOLERANCE;
+            fraction = BETWEEN_FRAMES_TOLERANCE;
         }
         pose(user, model, json_object_get_int(field(sample, "clip_index")),
              (float)json_object_get_double(field(sample, "time")), comparison.worlds);
-        compare_columns(&comparison, "joints", 3, 1, share * size);
-        compare_columns(&comparison, "basis", 0, 3, fmax(share, COARSE_TOLERANCE));
-        compare_bounds(&comparison, share * size);
+        compare_columns(&comparison, "joints", 3, 1, fraction * size);
+        compare_columns(&comparison, "basis", 0, 3, fmax(fraction, COARSE_TOLERANCE));
+        compare_bounds(&comparison, fraction * size);
     }
     free(comparison.worlds);
     json_object_put(poses);

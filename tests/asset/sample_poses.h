@@ -3,7 +3,7 @@
 
 #include "asset/model/model.h"
 
-// Fills one model-space matrix a node. A clip of -1 is the rest pose, and clips do not loop.
+// Fills one model-space matrix per node. A clip of -1 is the rest pose, and clips do not loop.
 typedef void PoseFunction(void *user, const Model *model, int32_t clip, float time, Affine *worlds);
 
 bool samples_available(void);

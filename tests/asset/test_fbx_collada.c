@@ -1,4 +1,5 @@
-// Small FBX and COLLADA files that Assimp alone gets wrong, against answers worked out by hand.
+// Small FBX and COLLADA files that Assimp gets wrong without Keel's repairs, against results worked out from the
+// formats.
 #include "asset/import/load.h"
 #include "asset/model/pose.h"
 #include "base/memory.h"
@@ -67,7 +68,7 @@ static void pre_rotation_counts_once_in_a_file_of_clips(void **state) {
     model_free(model);
 }
 
-static void a_node_turns_about_its_pivot(void **state) {
+static void a_node_rotates_about_its_pivot(void **state) {
     (void)state;
     Model *model = load_fbx(1, NODE(1, "door", "Mesh", VECTOR("RotationPivot", "1,0,0")) TRIANGLE TURN,
                             LINK(1, 0) LINK(10, 1) TURN_LINKS);
@@ -90,7 +91,7 @@ static void a_geometric_offset_moves_the_mesh_alone(void **state) {
     model_free(model);
 }
 
-static void a_skin_binds_to_the_bone_and_not_its_namesake_mesh(void **state) {
+static void a_skin_binds_to_the_bone_and_not_a_mesh_of_its_name(void **state) {
     (void)state;
     Model *model = load_fbx(1,
                             NODE(2, "Head", "Mesh", VECTOR("Lcl Translation", "3,0,0")) NODE(1, "Head", "LimbNode", "")
@@ -119,7 +120,7 @@ static void the_up_axis_is_reported_but_not_posed(void **state) {
     model_free(model);
 }
 
-static void an_embedded_texture_goes_by_its_windows_path(void **state) {
+static void an_embedded_texture_is_found_by_its_windows_path(void **state) {
     (void)state;
     // The content is "P6 1 2 255 ABCDEF".
     Model *model = load_fbx(1,
@@ -144,7 +145,7 @@ static void an_embedded_texture_goes_by_its_windows_path(void **state) {
                                      "t'/><input semantic='OUTPUT' source='#" id "v'/>"                                \
                                      "</sampler><channel source='#" id "s' target='n/location." axis "'/></animation>"
 
-static void collada_curves_join_into_one_clip(void **state) {
+static void collada_curves_merge_into_one_clip(void **state) {
     (void)state;
     Model *model = load_text(
         "model.dae",
@@ -165,12 +166,12 @@ static void collada_curves_join_into_one_clip(void **state) {
 int main(void) {
     setenv("KEEL_CACHE", scratch_path("cache"), 1);
     const struct CMUnitTest tests[] = {cmocka_unit_test(pre_rotation_counts_once_in_a_file_of_clips),
-                                       cmocka_unit_test(a_node_turns_about_its_pivot),
+                                       cmocka_unit_test(a_node_rotates_about_its_pivot),
                                        cmocka_unit_test(a_geometric_offset_moves_the_mesh_alone),
-                                       cmocka_unit_test(a_skin_binds_to_the_bone_and_not_its_namesake_mesh),
+                                       cmocka_unit_test(a_skin_binds_to_the_bone_and_not_a_mesh_of_its_name),
                                        cmocka_unit_test(a_skin_under_moved_groups_stays_where_it_was_bound),
                                        cmocka_unit_test(the_up_axis_is_reported_but_not_posed),
-                                       cmocka_unit_test(an_embedded_texture_goes_by_its_windows_path),
-                                       cmocka_unit_test(collada_curves_join_into_one_clip)};
+                                       cmocka_unit_test(an_embedded_texture_is_found_by_its_windows_path),
+                                       cmocka_unit_test(collada_curves_merge_into_one_clip)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

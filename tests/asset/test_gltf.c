@@ -1,4 +1,4 @@
-// Valid glTF that Assimp alone gets wrong, against answers worked out by hand.
+// The less common features of valid glTF, against results worked out from the specification.
 #include "asset/model/pose.h"
 #include "tests/asset/gltf_writer.h"
 #include "tests/support/testing.h"
@@ -59,7 +59,7 @@ static void the_four_largest_weights_are_kept_and_normalised(void **state) {
         &writer, "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2,'JOINTS_1':3,"
                  "'WEIGHTS_1':4}}]}],'skins':[{'joints':[1,2,3,4,5]}],'nodes':[{'mesh':0,'skin':0,"
                  "'translation':[0,5,0]},{},{'translation':[100,0,0]},{},{},{'translation':[0,0,8]}]");
-    // The corners land at (0, 0, 2), at (101, 0, 0), and, having no weight, at (0, 6, 0).
+    // The corners are skinned to (0, 0, 2), at (101, 0, 0), and, having no weight, at (0, 6, 0).
     assert_bounds(model, -1, 0, POINT(0, 0, 0), POINT(101, 6, 2));
     model_free(model);
 }
@@ -120,7 +120,7 @@ static void a_mirrored_node_stays_mirrored_in_a_clip(void **state) {
     model_free(model);
 }
 
-static void sparse_morphs_shape_the_mesh_and_their_clips_keep_their_place(void **state) {
+static void sparse_morphs_are_applied_and_their_clips_keep_their_duration(void **state) {
     (void)state;
     GltfWriter writer = writer_with_triangle();
     writer_add(&writer, "SCALAR", UNSIGNED_BYTE, "", (uint8_t[]){2}, 1);
@@ -139,7 +139,7 @@ static void sparse_morphs_shape_the_mesh_and_their_clips_keep_their_place(void *
     model_free(model);
 }
 
-static void colours_textures_and_uvs_arrive(void **state) {
+static void colours_textures_and_uvs_are_read(void **state) {
     (void)state;
     GltfWriter writer = writer_with_triangle();
     writer_add(&writer, "VEC2", UNSIGNED_SHORT, ",'normalized':true", (uint16_t[]){0, 0, 65535, 0, 0, 65535}, 12);
@@ -182,6 +182,35 @@ static void only_the_default_scene_s_triangles_are_shown(void **state) {
     model_free(model);
 }
 
+static void strips_and_fans_become_triangles_with_generated_normals(void **state) {
+    (void)state;
+    GltfWriter writer = {0};
+    ADD_FLOATS(&writer, "VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0);
+    ADD_FLOATS(&writer, "VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1); // facing +z, and facing +x
+    Model *model =
+        writer_load(&writer, "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'attributes':{'POSITION':0},'mode':5},"
+                             "{'attributes':{'POSITION':0},'mode':6},{'attributes':{'POSITION':1}}]}]");
+    assert_memory_equal(model->meshes[0].indices, ((uint32_t[]){0, 1, 2, 2, 1, 3}), sizeof(uint32_t[6]));
+    assert_memory_equal(model->meshes[1].indices, ((uint32_t[]){0, 1, 2, 0, 2, 3}), sizeof(uint32_t[6]));
+    const ModelMesh *fold = &model->meshes[2];
+    assert_int_equal(fold->vertex_count, 4); // the two on the shared edge are smoothed, and so welded
+    assert_near(fold->vertices[0].normal[0], sqrt(0.5), 1e-6);
+    assert_near(fold->vertices[1].normal[2], 1, 1e-6);
+    model_free(model);
+}
+
+static void specular_glossiness_gives_the_colour(void **state) {
+    (void)state;
+    GltfWriter writer = writer_with_triangle();
+    Model *model = writer_load(
+        &writer, "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'material':1,'attributes':{'POSITION':0}}]}],"
+                 "'materials':[{},{'alphaMode':'BLEND','pbrMetallicRoughness':{'baseColorFactor':[1,0,0,1]},"
+                 "'extensions':{'KHR_materials_pbrSpecularGlossiness':{'diffuseFactor':[0,1,0,0.5]}}}]");
+    assert_memory_equal(model->materials[model->meshes[0].material].color, ((float[]){0, 1, 0, 0.5F}),
+                        sizeof(float[4]));
+    model_free(model);
+}
+
 int main(void) {
     setenv("KEEL_CACHE", scratch_path("cache"), 1);
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_bone_keeps_the_name_it_shares_with_a_mesh),
@@ -191,8 +220,10 @@ int main(void) {
                                        cmocka_unit_test(cubics_follow_their_curve),
                                        cmocka_unit_test(packed_rotations_take_the_shortest_arc),
                                        cmocka_unit_test(a_mirrored_node_stays_mirrored_in_a_clip),
-                                       cmocka_unit_test(sparse_morphs_shape_the_mesh_and_their_clips_keep_their_place),
-                                       cmocka_unit_test(colours_textures_and_uvs_arrive),
+                                       cmocka_unit_test(sparse_morphs_are_applied_and_their_clips_keep_their_duration),
+                                       cmocka_unit_test(colours_textures_and_uvs_are_read),
+                                       cmocka_unit_test(strips_and_fans_become_triangles_with_generated_normals),
+                                       cmocka_unit_test(specular_glossiness_gives_the_colour),
                                        cmocka_unit_test(only_the_default_scene_s_triangles_are_shown)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

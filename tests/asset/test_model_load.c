@@ -32,7 +32,7 @@ static void assert_refused(const char *path, const char *cause) {
     assert_contains(keel_last_error(), cause);
 }
 
-static void files_that_are_no_model_say_what_they_are(void **state) {
+static void files_that_are_not_models_are_identified(void **state) {
     (void)state;
     static const char *const cases[][2] = {{"", "empty"},
                                            {"hello", "not a glTF, GLB, FBX or COLLADA"},
@@ -60,6 +60,11 @@ static void faults_in_a_gltf_are_named_by_place(void **state) {
     ADD_FLOATS(&writer, "SCALAR", 0, 2, 1);
     static const char *const cases[][2] = {
         {MESH ",'extensionsRequired':['KHR_draco_mesh_compression']", "KHR_draco_mesh_compression"},
+        {"'meshes':[{'primitives':[{'mode':9,'attributes':{'POSITION':0}}]}]", "primitives[0]: its mode, 9"},
+        {"'meshes':[{'primitives':[{'material':2,'attributes':{'POSITION':0}}]}]", "it refers to materials[2]"},
+        {TEXTURED ",'textures':[{'source':5}]", "materials[0]: it refers to images[5]"},
+        {MESH ",'accessors':[{'type':'VEC3','count':60000000}]", "accessors[0]: it has 60000000 elements but no"},
+        {MESH ",'accessors':[{'type':'VEC3','count':60000000,'componentType':5126,'bufferView':0}]", "past the end"},
         {"'nodes':[{'mesh':4}]", "nodes[0]: it refers to meshes[4]"},
         {"'nodes':[{'children':[1]},{'children':[0]}]", "its own ancestor"},
         {"'nodes':[{'children':[2]},{'children':[2]},{}]", "already has a parent"},
@@ -79,6 +84,31 @@ static void faults_in_a_gltf_are_named_by_place(void **state) {
     assert_refused(path, "the buffer.bin");
 }
 
+// One chain of nodes. Each has `members`, and the mesh has 3,000 vertices.
+static const char *save_chain(uint32_t node_count, const char *members) {
+    const char *path = scratch_path("chain.gltf");
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fputs("{\"asset\":{\"version\":\"2.0\"},\"accessors\":[{\"type\":\"VEC3\",\"count\":3000}],"
+          "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],\"nodes\":[",
+          file);
+    for (uint32_t i = 1; i < node_count; i++) {
+        fprintf(file, "{%s\"children\":[%u]},", members, i);
+    }
+    fputs("{}]}", file);
+    assert_int_equal(fclose(file), 0);
+    return path;
+}
+
+static void a_gltf_is_held_to_the_limits_on_nodes_and_memory(void **state) {
+    (void)state;
+    Model *model = model_load(save_chain(MAX_MODEL_NODES, ""));
+    assert_ok(model && model->node_count == MAX_MODEL_NODES);
+    model_free(model);
+    assert_refused(save_chain(MAX_MODEL_NODES + 1, ""), "the limit of 32768 nodes");
+    assert_refused(save_chain(MAX_MODEL_NODES, "\"mesh\":0,"), "the limit of 4 GiB");
+}
+
 static void a_truncated_or_corrupt_file_never_crashes(void **state) {
     (void)state;
     size_t size = 0;
@@ -94,7 +124,7 @@ static void a_truncated_or_corrupt_file_never_crashes(void **state) {
     memcpy(&json_size, hero + 12, sizeof json_size);
     for (int round = 0; round < 60; round++) {
         memcpy(copy, hero, size);
-        for (int i = 0; i < 12; i++) { // changed digits leave the JSON well formed, and so reach further
+        for (int i = 0; i < 12; i++) { // changing only digits keeps the JSON valid, so later steps are tested
             char *at = &copy[20 + random_next(&seed) % (round % 2 ? json_size : size - 20)];
             if (round % 2 == 0 || (*at >= '0' && *at <= '9')) {
                 *at = (char)(round % 2 ? '1' + random_next(&seed) % 9 : random_next(&seed));
@@ -231,8 +261,9 @@ static void a_crash_or_hang_in_the_child_is_an_error(void **state) {
 int main(void) {
     setenv("KEEL_CACHE", scratch_path("cache"), 1);
     keel_set_log(keep_warning, last_warning);
-    const struct CMUnitTest tests[] = {cmocka_unit_test(files_that_are_no_model_say_what_they_are),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(files_that_are_not_models_are_identified),
                                        cmocka_unit_test(faults_in_a_gltf_are_named_by_place),
+                                       cmocka_unit_test(a_gltf_is_held_to_the_limits_on_nodes_and_memory),
                                        cmocka_unit_test(a_truncated_or_corrupt_file_never_crashes),
                                        cmocka_unit_test(the_cache_repeats_warnings_and_notices_side_files),
                                        cmocka_unit_test(a_damaged_or_unwritable_cache_does_no_harm),

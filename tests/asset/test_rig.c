@@ -1,4 +1,4 @@
-// Guesses on the hero, whose truth is known, and on the hero disguised as other people's rigs.
+// Rig detection on the hero, whose rig is known, and on the hero renamed after other common rigs.
 #include "asset/import/load.h"
 #include "asset/model/pose.h"
 #include "asset/rig/rig.h"
@@ -38,7 +38,7 @@ static Model *load_hero(void) {
     return model;
 }
 
-static Rig guess(const Model *model) {
+static Rig detect(const Model *model) {
     Rig rig;
     assert_ok(rig_guess(model, &rig));
     return rig;
@@ -97,14 +97,14 @@ static void assert_hero_limbs(const Model *hero, const Rig *rig) {
     assert_chain(hero, rig->arms[1], "upper_arm_r", "forearm_r", "hand_r");
 }
 
-static void the_hero_is_guessed_under_every_naming_scheme(void **state) {
+static void the_hero_is_detected_under_every_naming_scheme(void **state) {
     (void)state;
     static const char *const clips[ROLE_COUNT] = {"idle", "walk", "jog", "run", "jump", "fall", "land", "punch"};
     Model *hero = load_hero();
     for (int scheme = HERO; scheme <= NAMELESS; scheme++) {
         Model *model = load_hero();
         rename_bones(model, scheme);
-        Rig rig = guess(model);
+        Rig rig = detect(model);
         for (int role = 0; role <= ROLE_PUNCH; role++) {
             assert_string_equal(model->clips[rig.roles[role].clip].name, clips[role]);
         }
@@ -130,7 +130,7 @@ static void the_hero_is_guessed_under_every_naming_scheme(void **state) {
 static void the_hit_spans_the_fist_s_furthest_reach(void **state) {
     (void)state;
     Model *model = load_hero();
-    Rig rig = guess(model);
+    Rig rig = detect(model);
     const RigClip *punch = &rig.roles[ROLE_PUNCH];
     float furthest = -INFINITY, when = 0;
     for (int step = 0; step <= 100; step++) {
@@ -177,7 +177,7 @@ static void add_root(Model *model, Transform rest) {
     }
 }
 
-static void any_square_turn_and_any_unit_are_undone(void **state) {
+static void any_right_angle_rotation_and_any_unit_are_detected(void **state) {
     (void)state;
     static const float turns[][4] = {{0, 1, 0, 0}, {0, 1, 0, 1}, {0, -1, 0, 1},
                                      {1, 0, 0, 1}, {1, 1, 1, 1}, {1, 0, 0, 0}};
@@ -186,8 +186,8 @@ static void any_square_turn_and_any_unit_are_undone(void **state) {
         versors turn = glms_quat_normalize(quat_load(turns[i / 2]));
         add_root(model, (Transform){.rotation = {turn.x, turn.y, turn.z, turn.w}, .scale = {100, 100, 100}});
         uint32_t clip_count = model->clip_count;
-        model->clip_count = i % 2 ? clip_count : 0; // with no clips, only the limbs' names tell
-        Rig rig = guess(model);
+        model->clip_count = i % 2 ? clip_count : 0; // with no clips, facing comes from the limbs' names
+        Rig rig = detect(model);
         assert_near(fabsf(glms_quat_mul(quat_load(rig.rotation), turn).w), 1, 1e-5);
         assert_near(rig.height, 180, 5);
         if (model->clip_count > 0) {
@@ -199,13 +199,13 @@ static void any_square_turn_and_any_unit_are_undone(void **state) {
     }
 }
 
-static void legs_hung_off_the_spine_keep_it_in_locomotion(void **state) {
+static void legs_parented_to_the_spine_keep_it_in_locomotion(void **state) {
     (void)state;
     Model *model = load_hero();
     uint32_t spine = node_named(model, "spine"), thigh = node_named(model, "thigh_r");
     assert_true(spine < thigh);
     model->nodes[thigh].parent = (int32_t)spine;
-    Rig rig = guess(model);
+    Rig rig = detect(model);
     assert_int_equal(rig.affinity[node_named(model, "foot_r")], LEGS);
     assert_int_equal(rig.affinity[spine], LEGS);
     assert_int_equal(rig.affinity[node_named(model, "chest")], ARMS);
@@ -214,7 +214,7 @@ static void legs_hung_off_the_spine_keep_it_in_locomotion(void **state) {
 }
 
 // Each case gives a clip for each role as a letter, from a; a dash is none.
-static void clips_are_chosen_by_name_and_near_ones_stand_in(void **state) {
+static void clips_are_chosen_by_name_with_fallbacks(void **state) {
     (void)state;
     static const struct {
         char *names[24];
@@ -249,7 +249,7 @@ static void clips_are_chosen_by_name_and_near_ones_stand_in(void **state) {
         for (; cases[i].names[model.clip_count]; model.clip_count++) {
             clips[model.clip_count] = (ModelClip){cases[i].names[model.clip_count], .duration = 1};
         }
-        Rig rig = guess(&model);
+        Rig rig = detect(&model);
         char roles[ROLE_COUNT + 1] = "";
         for (int role = 0; role < ROLE_COUNT; role++) {
             roles[role] = (char)(rig.roles[role].clip < 0 ? '-' : 'a' + rig.roles[role].clip);
@@ -262,10 +262,10 @@ static void clips_are_chosen_by_name_and_near_ones_stand_in(void **state) {
 
 int main(void) {
     setenv("KEEL_CACHE", scratch_path("cache"), 1);
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_hero_is_guessed_under_every_naming_scheme),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_hero_is_detected_under_every_naming_scheme),
                                        cmocka_unit_test(the_hit_spans_the_fist_s_furthest_reach),
-                                       cmocka_unit_test(any_square_turn_and_any_unit_are_undone),
-                                       cmocka_unit_test(legs_hung_off_the_spine_keep_it_in_locomotion),
-                                       cmocka_unit_test(clips_are_chosen_by_name_and_near_ones_stand_in)};
+                                       cmocka_unit_test(any_right_angle_rotation_and_any_unit_are_detected),
+                                       cmocka_unit_test(legs_parented_to_the_spine_keep_it_in_locomotion),
+                                       cmocka_unit_test(clips_are_chosen_by_name_with_fallbacks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

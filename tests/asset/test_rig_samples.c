@@ -1,4 +1,4 @@
-// Guesses on models that other people made.
+// Rig detection on third-party models.
 #include "asset/character/character_file.h"
 
 #include "base/memory.h"
@@ -94,7 +94,7 @@ static void clips_layers_and_fit_are_what_an_artist_would_choose(void **state) {
     }
 }
 
-static void the_knight_is_bare_handed_and_jumps_at_once(void **state) {
+static void the_knight_s_props_are_hidden_and_his_jump_is_trimmed(void **state) {
     (void)state;
     Model *model = sample_load(KNIGHT);
     Rig rig;
@@ -143,24 +143,24 @@ static CharacterFile load_character(const char *sample) {
     return character;
 }
 
-static vec3s place_in(const CharacterFile *character, RigRole role, float time, int32_t node) {
+static vec3s position_in(const CharacterFile *character, RigRole role, float time, int32_t node) {
     Affine world =
         world_at(character->model, character->rig.roles[role].clip, time, character->model->nodes[node].name);
-    vec3s place = {{world.rows[0][3], world.rows[1][3], world.rows[2][3]}};
-    return glms_vec3_divs(glms_quat_rotatev(quat_load(character->rig.rotation), place), character->rig.height);
+    vec3s position = {{world.rows[0][3], world.rows[1][3], world.rows[2][3]}};
+    return glms_vec3_divs(glms_quat_rotatev(quat_load(character->rig.rotation), position), character->rig.height);
 }
 
 static void assert_crouch_keeps_the_feet(const CharacterFile *character) {
     const Rig *rig = &character->rig;
     float idle = rig->roles[ROLE_IDLE].start;
-    assert_true(place_in(character, ROLE_CROUCH, 0, rig->root).y <
-                place_in(character, ROLE_IDLE, idle, rig->root).y - 0.05F);
+    assert_true(position_in(character, ROLE_CROUCH, 0, rig->root).y <
+                position_in(character, ROLE_IDLE, idle, rig->root).y - 0.05F);
     for (const RigChain *leg = rig->legs; leg < rig->legs + rig->leg_count; leg++) {
-        vec3s foot = place_in(character, ROLE_IDLE, idle, leg->end),
-              knee = place_in(character, ROLE_CROUCH, 0, leg->lower);
-        assert_near(glms_vec3_distance(place_in(character, ROLE_CROUCH, 0, leg->end), foot), 0, 1e-3);
+        vec3s foot = position_in(character, ROLE_IDLE, idle, leg->end),
+              knee = position_in(character, ROLE_CROUCH, 0, leg->lower);
+        assert_near(glms_vec3_distance(position_in(character, ROLE_CROUCH, 0, leg->end), foot), 0, 1e-3);
         assert_near(glms_vec3_distance(knee, foot),
-                    glms_vec3_distance(place_in(character, ROLE_IDLE, idle, leg->lower), foot), 1e-3);
+                    glms_vec3_distance(position_in(character, ROLE_IDLE, idle, leg->lower), foot), 1e-3);
     }
 }
 
@@ -193,14 +193,14 @@ static void every_state_gets_a_clip_and_every_limb_a_chain(void **state) {
     }
 }
 
-static void the_knight_s_stroll_is_hurried_until_his_feet_keep_up(void **state) {
+static void the_knight_s_slow_walk_is_sped_up_to_the_controller(void **state) {
     (void)state;
     CharacterFile knight = load_character(KNIGHT);
     const RigClip *walk = &knight.rig.roles[ROLE_WALK];
     float speed = walk->speed / knight.rig.height, from = 0.19F * walk->end, to = 0.43F * walk->end;
     assert_between(knight.controller.walk_speed / (speed * knight.controller.height), 1, 2);
     int32_t toes = (int32_t)node_named(knight.model, "toes.l");
-    float planted = place_in(&knight, ROLE_WALK, from, toes).z - place_in(&knight, ROLE_WALK, to, toes).z;
+    float planted = position_in(&knight, ROLE_WALK, from, toes).z - position_in(&knight, ROLE_WALK, to, toes).z;
     assert_near(planted / (to - from) / speed, 1, 0.1);
     character_file_free(&knight);
 }
@@ -211,10 +211,10 @@ int main(void) {
     }
     setenv("KEEL_CACHE", scratch_path("cache"), 1);
     const struct CMUnitTest tests[] = {cmocka_unit_test(clips_layers_and_fit_are_what_an_artist_would_choose),
-                                       cmocka_unit_test(the_knight_is_bare_handed_and_jumps_at_once),
+                                       cmocka_unit_test(the_knight_s_props_are_hidden_and_his_jump_is_trimmed),
                                        cmocka_unit_test(a_missing_fall_is_held_in_the_air),
                                        cmocka_unit_test(every_state_gets_a_clip_and_every_limb_a_chain),
-                                       cmocka_unit_test(the_knight_s_stroll_is_hurried_until_his_feet_keep_up),
+                                       cmocka_unit_test(the_knight_s_slow_walk_is_sped_up_to_the_controller),
                                        cmocka_unit_test(a_travelling_walk_has_the_speed_of_its_hips)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -192,7 +192,7 @@ bool gltf_read_clips(Gltf *gltf) {
     Model *model = gltf->import->model;
     json_object *animations = gltf_get(gltf->root, "animations");
     ModelChannel *channels = GLTF_NEW(gltf, ModelChannel, gltf->node_count);
-    bool ok = channels && import_charge(gltf->import, gltf_length(animations), gltf->node_count) &&
+    bool ok = channels && import_charge(gltf->import, gltf_length(animations), gltf->node_count * sizeof *channels) &&
               (model->clips = NEW(ModelClip, gltf_length(animations)));
     for (uint32_t i = 0; ok && i < gltf_length(animations); i++) {
         json_object *source = gltf_at(animations, i), *listed = gltf_get(source, "channels");

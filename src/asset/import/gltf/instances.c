@@ -13,7 +13,7 @@ static bool bind_joints(Gltf *gltf, const GltfSkin *skin, const ModelMesh *mesh)
             skin->joints[vertex->bindings[i % 4]].is_used = true;
         }
     }
-    bool ok = import_charge(gltf->import, skin->joint_count, 1);
+    bool ok = import_charge(gltf->import, skin->joint_count, sizeof(GltfJoint)); // bounds the time of this loop
     for (GltfJoint *joint = skin->joints; ok && joint < skin->joints + skin->joint_count; joint++) {
         if (joint->is_used && !joint->is_bound) {
             ModelBinding binding = {(uint32_t)gltf->nodes[joint->node].model_node, joint->inverse_bind};
@@ -40,8 +40,8 @@ static void bind_vertex(const GltfSkin *skin, ModelVertex *vertex) {
     }
 }
 
-static void *copy_items(Gltf *gltf, const void *items, size_t count, size_t size) {
-    void *copy = import_charge(gltf->import, count, size) ? allocate(count, size) : NULL;
+static void *copy_items(const void *items, size_t count, size_t size) {
+    void *copy = allocate(count, size);
     return copy ? memcpy(copy, items, count * size) : NULL;
 }
 
@@ -50,8 +50,8 @@ static bool add_mesh(Gltf *gltf, const GltfNode *node, const ModelMesh *primitiv
     ModelMesh *mesh = &model->meshes[model->mesh_count++];
     *mesh = *primitive;
     mesh->node = (uint32_t)node->model_node;
-    mesh->vertices = copy_items(gltf, primitive->vertices, mesh->vertex_count, sizeof *mesh->vertices);
-    mesh->indices = copy_items(gltf, primitive->indices, mesh->index_count, sizeof *mesh->indices);
+    mesh->vertices = copy_items(primitive->vertices, mesh->vertex_count, sizeof *mesh->vertices);
+    mesh->indices = copy_items(primitive->indices, mesh->index_count, sizeof *mesh->indices);
     bool ok = mesh->vertices && mesh->indices && (!node->skin || bind_joints(gltf, node->skin, mesh));
     for (uint32_t i = 0; ok && i < mesh->vertex_count; i++) {
         bind_vertex(node->skin, &mesh->vertices[i]);
@@ -80,12 +80,15 @@ static bool read_used_materials(Gltf *gltf) {
 bool gltf_instance_meshes(Gltf *gltf) {
     Model *model = gltf->import->model;
     size_t count = 0;
+    bool ok = true;
     for (uint32_t i = 0; i < model->node_count; i++) {
         const GltfMesh *mesh = gltf->nodes[gltf->file_indices[i]].mesh;
-        count += mesh ? mesh->primitive_count : 0;
+        for (uint32_t p = 0; ok && mesh && p < mesh->primitive_count; p++, count++) {
+            ok = import_charge(gltf->import, mesh->primitives[p].vertex_count, sizeof(ModelVertex)) &&
+                 import_charge(gltf->import, mesh->primitives[p].index_count, sizeof(uint32_t));
+        }
     }
-    bool ok = import_charge(gltf->import, count, sizeof(ModelMesh)) && (model->meshes = NEW(ModelMesh, count)) &&
-              (model->bindings = NEW(ModelBinding, MAX_BINDINGS));
+    ok = ok && (model->meshes = NEW(ModelMesh, count)) && (model->bindings = NEW(ModelBinding, MAX_BINDINGS));
     for (uint32_t i = 0; ok && i < model->node_count; i++) {
         const GltfNode *node = &gltf->nodes[gltf->file_indices[i]];
         for (uint32_t p = 0; ok && node->mesh && p < node->mesh->primitive_count; p++) {

@@ -33,13 +33,14 @@ static GltfNode *follow_node(const Gltf *gltf, json_object *index) {
     return gltf_follow(gltf, "nodes", index) ? &gltf->nodes[json_object_get_int(index)] : NULL;
 }
 
-// -1 if the node's ancestors form a cycle.
-static int32_t root_of(const Gltf *gltf, int32_t node) {
+// Stores the node's root, as a shortcut for later searches, and returns it; -1 if its ancestors form a cycle.
+static int32_t find_root(const Gltf *gltf, int32_t start) {
+    int32_t node = start;
     for (uint32_t steps = 0; steps < gltf->node_count; steps++) {
         if (gltf->nodes[node].parent < 0) {
-            return node;
+            return gltf->nodes[start].root = node;
         }
-        node = gltf->nodes[node].parent;
+        node = gltf->nodes[gltf->nodes[node].parent].root;
     }
     return -1;
 }
@@ -55,7 +56,7 @@ static bool link_children(Gltf *gltf, uint32_t parent, json_object *children) {
         }
         child->parent = (int32_t)parent;
     }
-    return root_of(gltf, (int32_t)parent) >= 0 || FAIL("it is its own ancestor");
+    return find_root(gltf, (int32_t)parent) >= 0 || FAIL("it is its own ancestor");
 }
 
 static bool read_hierarchy(Gltf *gltf, json_object *nodes) {
@@ -64,13 +65,13 @@ static bool read_hierarchy(Gltf *gltf, json_object *nodes) {
               (count <= MAX_MODEL_NODES || FAIL("it has more than the limit of %d nodes", MAX_MODEL_NODES)) &&
               (gltf->nodes = GLTF_NEW(gltf, GltfNode, count));
     for (uint32_t i = 0; ok && i < count; i++) {
-        gltf->nodes[i] = (GltfNode){.parent = -1, .model_node = -1};
+        gltf->nodes[i] = (GltfNode){.parent = -1, .root = (int32_t)i, .model_node = -1};
     }
     for (uint32_t i = 0; ok && i < count; i++) {
         ok = link_children(gltf, i, gltf_get(gltf_at(nodes, i), "children")) || FAIL_IN("nodes[%u]: children", i);
     }
     for (uint32_t i = 0; ok && i < count; i++) {
-        gltf->nodes[i].root = root_of(gltf, (int32_t)i);
+        find_root(gltf, (int32_t)i);
     }
     return ok;
 }
