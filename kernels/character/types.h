@@ -1,19 +1,19 @@
-// What the host and the mover tell each other. The host holds all that lasts: it sends last tick's state with each
-// command, so the commands are also the start-of-tick picture, and a tick can be run again.
-// A character has its own frame, in which up is y. Vectors are in that frame unless they say otherwise.
+// The structs that the host and the mover, a kinematic character controller, exchange. The host owns all persistent
+// state and sends it with each command, so a tick can be run again from the commands.
+// Vectors are in the character's local frame, where y is up, unless marked as in world space.
 #pragma once
 
 #include "kernels/physics/pose.h"
 
-// The places in a record before these are for the bodies in its way.
+// Indices into MoverRecord.pushes. Those before PUSH_LANDING are for bodies in the character's path.
 enum { PUSH_LANDING = 6, PUSH_WEIGHT, MAX_PUSHES };
 #define MAX_STRIKES 4
 #define MAX_STRUCK 16
 #define MAX_HITS 6
-#define BRIEF_HITS 2
-#define HAUNT_SIZE 56
+#define SHORT_RECORD_HITS 2
+#define MAX_CANDIDATES 56
 
-// How a character treats a body. Filters set the first four.
+// How a character responds to a body. Filters set the first four.
 enum {
     TRAIT_IGNORED = 1,
     TRAIT_NOT_GROUND = 2,
@@ -23,20 +23,20 @@ enum {
     TRAIT_PUSHABLE = 32,
     TRAIT_CHARACTER = 64,
     TRAIT_MOVING = 128,
-    TRAIT_ON_FACE = 256 // of a hit, whose normal is then the surface's
+    TRAIT_ON_FACE = 256 // the hit is inside a triangle's face, so its normal is the surface normal
 };
 
-// Filters hang in chains, from a body or from a character, the most particular first. Entry 0 is a null.
+// A node in a linked list of filters, which starts at a body or a character with the most specific. Entry 0 is null.
 typedef struct MoverFilter {
     uint32_t next;
-    uint32_t kinematic_proxy; // the character that it is for, or 0 for all
+    uint32_t kinematic_proxy; // of the character that it applies to, or 0 for all
     uint32_t layers;
     uint32_t traits;
     float mass, friction;
     float launch[3]; // in the world
 } MoverFilter;
 
-// A size that a character can have. It takes a larger one only where there is room.
+// A character's collision shape. The mover changes to a larger one only where it fits.
 typedef struct CharacterShape {
     float half_size[3];
     uint32_t is_box;
@@ -46,66 +46,66 @@ typedef struct CharacterShape {
 } CharacterShape;
 
 typedef struct MoverState {
-    Pose carrier_pose; // when it was last followed
+    Pose carrier_pose; // when the character last moved with it
     float position[3]; // between the feet, in the world
     float heading;
-    float basis[4];    // turns its own frame into the world's
+    float basis[4];    // the rotation from the local frame to world space
     float anchor[3];   // the feet, in the carrier's frame
-    uint32_t carrier;  // the body that it rides: its parent, or else its ground
-    float velocity[3]; // really achieved, with what carried it
+    uint32_t carrier;  // the platform that carries the character: its parent, or else its ground
+    float velocity[3]; // the actual velocity, including the carrier's
     uint32_t grounded;
     float ground_normal[3];
     uint32_t ground_body;
     float carrier_velocity[3];
-    float ground_height; // where it touches the ground, above the feet: more than 0 on an edge or a slope
-    float fist[3];       // in the world
-    float root_offset;   // the skeleton lags this far above the feet after a step
-    float turn_offset;   // and this many radians behind its heading
-    CharacterShape stature;
+    float ground_contact_height; // above the feet: positive on an edge or a slope
+    float fist[3];               // in the world
+    float root_offset;           // smoothing: how far the skeleton is above the feet after a step
+    float turn_offset;           // smoothing: radians by which the skeleton lags the heading
+    CharacterShape shape;
 } MoverState;
 
-// What one move found out.
-typedef struct MoverFacts {
-    float wall_normal[3];  // of what it could not step on, walk up or push; else 0
-    float steep_normal[3]; // of what it is sliding down; else 0
-    float recoil[3];       // the velocity that it lost to dynamic bodies
-    float shove[3];        // the velocity at which one is driving it
-    float launch[3];       // the velocity that its ground gives
-    float friction;        // of its ground
-    float water_depth;     // of its feet
+// What one move reports back to locomotion.
+typedef struct MoverFeedback {
+    float wall_normal[3];    // of an obstacle that it could not step on, walk up or push; else 0
+    float steep_normal[3];   // of the slope that it is sliding down; else 0
+    float recoil[3];         // the velocity that it lost to dynamic bodies
+    float shove_velocity[3]; // at which a dynamic body is pushing it
+    float launch[3];         // the velocity from a jump pad underfoot
+    float friction;          // of its ground
+    float water_depth;       // of its feet
     uint32_t water_body;
     float carried_turn;
-    float take_off_speed; // upwards, if it ran off a crest or a ledge
-    uint32_t crusher;     // a body that it cannot get out of
+    float take_off_speed;   // upwards, if it ran off a crest or a ledge
+    uint32_t crushing_body; // a moving body that depenetration could not resolve
     uint32_t ground_traits;
     uint32_t hit_ceiling, took_off, is_cramped;
-} MoverFacts;
+} MoverFeedback;
 
 typedef struct MoverSettings {
     float slope_cosine, crest_cosine;
     uint32_t launches_at_ledges;
     float mass;
-    uint32_t body; // the puppet that stands in for it in the solver; 0 if the character is gone
+    uint32_t body; // its kinematic proxy in the solver; 0 if the slot is free
     uint32_t character_layers, body_layers, platform_layers, ground_layers;
-    uint32_t first_filter; // of the chain for layers
+    uint32_t first_filter; // the head of its list of per-layer filters
 } MoverSettings;
 
-// How the model sits on the mover.
+// How the model is placed and scaled relative to the mover.
 typedef struct ModelFit {
     float rotation[4];
     float scale, lift;
-    uint32_t instance;   // or NO_INDEX
-    uint32_t fist_joint; // or NO_INDEX
+    uint32_t instance;  // or NO_INDEX
+    uint32_t fist_bone; // or NO_INDEX
     float fist_radius;
     float fist_center[3];
 } ModelFit;
 
 enum {
     MOVE_LEAVES_GROUND = 1,
-    MOVE_DROPS = 2,    // through one-way platforms
-    MOVE_CLAMBERS = 4, // it takes steps without standing, as out of water
+    MOVE_DROPS = 2,        // through one-way platforms
+    MOVE_STEPS_IN_AIR = 4, // steps up while not grounded, to climb out of water
     MOVE_NO_CLIP = 8,
-    MOVE_PARENTED = 16, // it keeps its carrier, wherever it stands
+    MOVE_PARENTED = 16, // keeps its carrier, wherever it stands
     MOVE_STRIKES = 32,
     MOVE_HAS_HULLS = 64
 };
@@ -114,27 +114,27 @@ typedef struct MoverCommand {
     MoverState state;
     MoverSettings settings;
     ModelFit fit;
-    CharacterShape stature; // the one that it wants
-    float velocity[3];      // the mean over this tick, relative to its carrier
-    float gravity;          // m/s2, for its weight
+    CharacterShape wanted_shape;
+    float velocity[3]; // the mean over this tick, relative to its carrier
+    float gravity;     // m/s2, for its weight
     uint32_t flags;
     uint32_t struck[MAX_STRUCK]; // the bodies that this punch has hit already, then zeros
 } MoverCommand;
 
-// An impulse for the host to apply before the next tick's solver, in the world.
+// An impulse, in world space, for the host to apply before the next tick's solver.
 typedef struct Push {
     uint32_t body; // 0 for none
     float point[3], impulse[3];
 } Push;
 
-// A blow that landed, in the world. Its push has no impulse if it met scenery.
+// A hitbox hit, in world space. The push has no impulse if the body cannot be pushed.
 typedef struct Strike {
     Push push;
     float point[3], normal[3];
-    float speed; // at which they closed
+    float speed; // the closing speed
 } Strike;
 
-// In the world.
+// A contact that the mover made, in world space.
 typedef struct MoverHit {
     uint32_t body;
     float point[3], normal[3];
@@ -143,34 +143,33 @@ typedef struct MoverHit {
 
 typedef struct MoverRecord {
     MoverState state;
-    MoverFacts facts;
+    MoverFeedback feedback;
     uint32_t hit_count;
     Push pushes[MAX_PUSHES];
     Strike strikes[MAX_STRIKES];
     MoverHit hits[MAX_HITS];
 } MoverRecord;
 
-// All that most records have to say. The others come back whole, and this gives their place in an outbox.
-typedef struct MoverBrief {
+// Most characters touch only static ground, so they are read back as this short record.
+typedef struct ShortMoverRecord {
     MoverState state;
-    MoverFacts facts;
+    MoverFeedback feedback;
     uint32_t hit_count;
-    uint32_t whole; // plus 1
-    MoverHit hits[BRIEF_HITS];
-} MoverBrief;
+    uint32_t full_index; // 0, or 1 plus the index of the full record that is read back instead
+    MoverHit hits[SHORT_RECORD_HITS];
+} ShortMoverRecord;
 
-// The static proxies round a character and ahead of it, in order. It spares most ticks a search of the static tree, and
+// The sorted static proxies around and ahead of a character. It saves a query of the static BVH on most ticks, and
 // never changes a result.
 typedef struct StaticProxyCache {
     float low[3], high[3];
     uint32_t revision; // of the static tree
-    uint32_t count;    // more than fit if it is of no use
-    uint32_t proxies[HAUNT_SIZE];
+    uint32_t count;    // over MAX_CANDIDATES if the list overflowed, and is unusable
+    uint32_t proxies[MAX_CANDIDATES];
 } StaticProxyCache;
 
-// The answer to whether a move would be blocked.
-typedef struct MoverTrial {
+typedef struct TryMoveResult {
     MoverHit hit;
     float fraction;
     uint32_t piece;
-} MoverTrial;
+} TryMoveResult;

@@ -4,65 +4,64 @@
 
 extern const EmbeddedFile character_kernels[];
 
-void acting_save(const CharacterSystem *characters, ByteWriter *writer) {
-    recipes_save(&characters->acting.recipes, writer);
-    FOR_CHARACTERS(member, characters) {
-        bytes_put_block(writer, &member->doll, sizeof member->doll);
-        clip_player_save(&member->playlist, member->asset, writer);
+void acting_save(const CharacterSystem *system, ByteWriter *writer) {
+    baked_clips_save(&system->acting.baked, writer);
+    FOR_CHARACTERS (character, system) {
+        bytes_put_block(writer, &character->ragdoll, sizeof character->ragdoll);
+        clip_player_save(&character->clips, character->asset, writer);
     }
-    figures_save(characters, writer);
+    figures_save(system, writer);
 }
 
-bool acting_load(CharacterSystem *characters, ByteReader *reader) {
-    if (!recipes_load(&characters->acting.recipes, &characters->asset_cache, reader)) {
+bool acting_load(CharacterSystem *system, ByteReader *reader) {
+    if (!baked_clips_load(&system->acting.baked, &system->asset_cache, reader)) {
         return false;
     }
-    FOR_CHARACTERS(member, characters) {
-        RagdollState doll = {0};
-        bytes_get_record(reader, &doll, sizeof doll);
+    FOR_CHARACTERS (character, system) {
+        RagdollState ragdoll = {0};
+        bytes_get_record(reader, &ragdoll, sizeof ragdoll);
         // Those two are about the device, so they come with the cache.
-        doll.is_posed = doll.tracked_ticks = 0;
-        member->doll = member->is_alive ? doll : (RagdollState){0};
-        ClipBakeContext bakery = acting_bakery(characters, member->asset);
-        clip_player_load(&member->playlist, &bakery, reader);
-        if (!ragdoll_resume(characters, member)) {
-            return FAIL_IN("character %u", (uint32_t)member->id.id);
+        ragdoll.is_posed = ragdoll.tracked_ticks = 0;
+        character->ragdoll = character->is_alive ? ragdoll : (RagdollState){0};
+        ClipBakeContext context = acting_bakery(system, character->asset);
+        clip_player_load(&character->clips, &context, reader);
+        if (!ragdoll_resume(system, character)) {
+            return FAIL_IN("character %u", (uint32_t)character->id.id);
         }
     }
-    return figures_load(characters, reader);
+    return figures_load(system, reader);
 }
 
-void acting_save_cache(const CharacterSystem *characters, ByteWriter *writer) {
+void acting_save_cache(const CharacterSystem *system, ByteWriter *writer) {
     uint64_t mark = kernels_fingerprint(character_kernels);
     BYTES_PUT(writer, mark);
-    FOR_CHARACTERS(member, characters) {
-        BYTES_PUT(writer, member->doll.is_posed);
-        BYTES_PUT(writer, member->doll.tracked_ticks);
+    FOR_CHARACTERS (character, system) {
+        BYTES_PUT(writer, character->ragdoll.is_posed);
+        BYTES_PUT(writer, character->ragdoll.tracked_ticks);
     }
-    for (uint32_t i = 0; i < characters->acting.figures.all.count; i++) {
-        uint32_t is_posed = characters->acting.figures.all.items[i].is_posed;
+    for (uint32_t i = 0; i < system->acting.figures.all.count; i++) {
+        uint32_t is_posed = system->acting.figures.all.items[i].is_posed;
         BYTES_PUT(writer, is_posed);
     }
-    buffer_save(characters->device, &characters->acting.hulls.memories, characters->list.count * sizeof(HullMemory),
-                writer);
+    buffer_save(system->device, &system->acting.hulls.histories, system->list.count * sizeof(HullHistory), writer);
 }
 
-bool acting_load_cache(CharacterSystem *characters, ByteReader *reader) {
+bool acting_load_cache(CharacterSystem *system, ByteReader *reader) {
     uint64_t mark;
     BYTES_GET(reader, mark);
-    if (mark != kernels_fingerprint(character_kernels) || !characters->asset_cache.animator ||
-        !animator_was_loaded(characters->asset_cache.animator)) {
+    if (mark != kernels_fingerprint(character_kernels) || !system->asset_cache.animator ||
+        !animator_was_loaded(system->asset_cache.animator)) {
         return true;
     }
-    FOR_CHARACTERS(member, characters) {
-        BYTES_GET(reader, member->doll.is_posed);
-        BYTES_GET(reader, member->doll.tracked_ticks);
+    FOR_CHARACTERS (character, system) {
+        BYTES_GET(reader, character->ragdoll.is_posed);
+        BYTES_GET(reader, character->ragdoll.tracked_ticks);
     }
-    for (uint32_t i = 0; i < characters->acting.figures.all.count; i++) {
+    for (uint32_t i = 0; i < system->acting.figures.all.count; i++) {
         uint32_t is_posed;
         BYTES_GET(reader, is_posed);
-        characters->acting.figures.all.items[i].is_posed = is_posed;
+        system->acting.figures.all.items[i].is_posed = is_posed;
     }
-    buffer_load(characters->device, &characters->acting.hulls.memories, reader);
-    return bytes_ok(reader) && device_ok(characters->device);
+    buffer_load(system->device, &system->acting.hulls.histories, reader);
+    return bytes_ok(reader) && device_ok(system->device);
 }

@@ -1,4 +1,4 @@
-// A character's decisions, and what comes of them.
+// One character's tick: input, locomotion and the animation state machines, and the result of its move.
 #include "character/character.h"
 
 #include "base/vector.h"
@@ -7,15 +7,15 @@
 
 #include <string.h>
 
-bool character_set_input(Character *member, const keel_input *input) {
+bool character_set_input(Character *character, const keel_input *input) {
     if (!vector_check("move", input->move) || !vector_check("look_at", input->look_at)) {
         return false;
     }
     if ((unsigned)input->gait > KEEL_RUN) {
         return FAIL("gait: must be KEEL_WALK, KEEL_JOG or KEEL_RUN");
     }
-    MemberControls *controls = &member->controls;
-    uint32_t action = input->action ? layers_find_action(&member->asset->rig, input->action) : controls->action;
+    CharacterControls *controls = &character->controls;
+    uint32_t action = input->action ? layers_find_action(&character->asset->rig, input->action) : controls->action;
     if (action == NO_INDEX) {
         return false;
     }
@@ -32,55 +32,56 @@ bool character_set_input(Character *member, const keel_input *input) {
     return true;
 }
 
-keel_input member_input(const Character *member) {
-    const MemberControls *controls = &member->controls;
-    return (keel_input){.size = sizeof(keel_input),
-                        .move = keel_vec3_load(controls->move),
-                        .gait = controls->gait,
-                        .jump = controls->jump_held,
-                        .looking = controls->looking,
-                        .look_at = keel_vec3_load(controls->look_at),
-                        .action =
-                            controls->action_held ? character_asset_action_name(member->asset, controls->action) : NULL,
-                        .crouch = controls->crouch_held};
+keel_input character_input(const Character *character) {
+    const CharacterControls *controls = &character->controls;
+    return (keel_input){
+        .size = sizeof(keel_input),
+        .move = keel_vec3_load(controls->move),
+        .gait = controls->gait,
+        .jump = controls->jump_held,
+        .looking = controls->looking,
+        .look_at = keel_vec3_load(controls->look_at),
+        .action = controls->action_held ? character_asset_action_name(character->asset, controls->action) : NULL,
+        .crouch = controls->crouch_held};
 }
 
-static bool is_getting_up(const Character *member) {
-    return member->doll.get_up || (layers_getting_up(&member->mind.layers) && !doll_is_limp(&member->doll));
+static bool is_getting_up(const Character *character) {
+    return character->ragdoll.get_up ||
+           (layers_getting_up(&character->current.layers) && !ragdoll_is_limp(&character->ragdoll));
 }
 
-static LocomotionOutput run_our_locomotion(Character *member, const MemberControls *controls,
-                                           const Surroundings *around) {
-    LocomotionInput input = {.dt = around->dt,
-                             .gravity = around->gravity,
-                             .height = 2 * member->statures[0].half_size[1],
+static LocomotionOutput run_builtin_locomotion(Character *character, const CharacterControls *controls,
+                                               const TickContext *tick) {
+    LocomotionInput input = {.dt = tick->dt,
+                             .gravity = tick->gravity,
+                             .height = 2 * character->standing_shape.half_size[1],
                              .gait = controls->gait,
                              .jump_pressed = controls->jump_pressed,
                              .jump_held = controls->jump_held,
                              .crouch_held = controls->crouch_held,
-                             .is_flat = around->is_flat};
+                             .is_2d = tick->is_2d};
     float *vectors[] = {input.move, input.kick, input.jostle, input.flow};
-    vec3s flow = vec3_from_keel(around->flow);
+    vec3s flow = vec3_from_keel(tick->flow);
     const float *in_world[] = {controls->move, controls->kick, controls->jostle, flow.raw};
     for (size_t i = 0; i < COUNT_OF(vectors); i++) {
-        member_to_own(member, in_world[i], vectors[i]);
-        vectors[i][2] = around->is_flat ? 0 : vectors[i][2];
+        character_to_local(character, in_world[i], vectors[i]);
+        vectors[i][2] = tick->is_2d ? 0 : vectors[i][2];
     }
-    return locomotion_step(&member->decided.locomotion, &member->controller, &input, &member->last.state,
-                           &member->last.facts);
+    return locomotion_step(&character->pending.locomotion, &character->controller, &input, &character->last.state,
+                           &character->last.feedback);
 }
 
-static LocomotionOutput run_own_locomotion(Character *member, const Surroundings *around) {
-    keel_input input = member_input(member);
-    keel_character_state state = character_state(member);
-    keel_move *move = &member->decided.move;
-    input.jump |= member->controls.jump_pressed;
+static LocomotionOutput run_custom_locomotion(Character *character, const TickContext *tick) {
+    keel_input input = character_input(character);
+    keel_character_state state = character_state(character);
+    keel_move *move = &character->pending.move;
+    input.jump |= character->controls.jump_pressed;
     move->size = sizeof *move;
     move->heading = state.heading;
     move->leave_ground = false;
-    member->own_locomotion(
-        &(keel_stride){sizeof(keel_stride), around->dt, member->id, &member->controller, &input, &state}, move,
-        member->user);
+    character->custom_locomotion(
+        &(keel_stride){sizeof(keel_stride), tick->dt, character->id, &character->controller, &input, &state}, move,
+        character->user);
     if (!vector_check("velocity", move->velocity) ||
         !range_check("heading", move->heading, -LARGEST_VALUE, LARGEST_VALUE)) {
         log_warning("a locomotion function's move is ignored: %s", keel_last_error());
@@ -88,161 +89,163 @@ static LocomotionOutput run_own_locomotion(Character *member, const Surroundings
     }
     LocomotionOutput output = {
         .heading = move->heading, .leaves_ground = move->leave_ground, .crouches = move->crouch, .swims = move->swim};
-    member_to_own(member, vec3_from_keel(move->velocity).raw, output.velocity);
+    character_to_local(character, vec3_from_keel(move->velocity).raw, output.velocity);
     output.jumped = move->leave_ground && !move->swim && output.velocity[1] > 0;
-    // The layers read these, and Keel's own steps would go on from them.
-    member->decided.locomotion = LOCOMOTION_START;
-    vec3_store(member->decided.locomotion.velocity, vec3_load(output.velocity));
+    // The animation layers read this velocity, and the built-in locomotion would resume from it.
+    character->pending.locomotion = LOCOMOTION_START;
+    vec3_store(character->pending.locomotion.velocity, vec3_load(output.velocity));
     return output;
 }
 
-// A ragdoll goes where its limbs do, and one that is getting up only falls and is pushed.
-static LocomotionOutput run_locomotion(Character *member, const Surroundings *around) {
-    if (doll_is_limp(&member->doll)) {
-        return (LocomotionOutput){.heading = member->last.state.heading};
+// A ragdoll follows its limbs. While getting up, a character ignores input but still falls and can be pushed.
+static LocomotionOutput run_locomotion(Character *character, const TickContext *tick) {
+    if (ragdoll_is_limp(&character->ragdoll)) {
+        return (LocomotionOutput){.heading = character->last.state.heading};
     }
-    if (is_getting_up(member)) {
-        MemberControls idle = {0};
-        glm_vec3_copy(member->controls.kick, idle.kick);
-        glm_vec3_copy(member->controls.jostle, idle.jostle);
-        return run_our_locomotion(member, &idle, around);
+    if (is_getting_up(character)) {
+        CharacterControls idle = {0};
+        glm_vec3_copy(character->controls.kick, idle.kick);
+        glm_vec3_copy(character->controls.jostle, idle.jostle);
+        return run_builtin_locomotion(character, &idle, tick);
     }
-    return member->own_locomotion ? run_own_locomotion(member, around)
-                                  : run_our_locomotion(member, &member->controls, around);
+    return character->custom_locomotion ? run_custom_locomotion(character, tick)
+                                        : run_builtin_locomotion(character, &character->controls, tick);
 }
 
-// On the ground this counts the slope, as the feet do.
-static float ground_speed(const Character *member) {
-    const MoverState *state = &member->last.state;
-    const float *carried = member->mind.is_swimming ? member->mind.locomotion.inherited : state->carrier_velocity;
+// The speed relative to the platform or water, measured along the slope as the feet travel.
+static float ground_speed(const Character *character) {
+    const MoverState *state = &character->last.state;
+    const float *carried =
+        character->current.is_swimming ? character->current.locomotion.inherited : state->carrier_velocity;
     vec3s relative = glms_vec3_sub(vec3_load(state->velocity), vec3_load(carried));
     const float *normal = state->ground_normal;
     relative.y = -(relative.x * normal[0] + relative.z * normal[2]) / normal[1];
     return glms_vec3_norm(relative);
 }
 
-static bool wants_to_move(const Character *member, const LocomotionOutput *wanted) {
+static bool wants_to_move(const Character *character, const LocomotionOutput *wanted) {
     float move[3];
-    member_to_own(member, member->controls.move, move);
-    const float *level = member->own_locomotion ? wanted->velocity : move;
-    return level[0] * level[0] + level[2] * level[2] > 1e-8F && !wanted->is_stunned;
+    character_to_local(character, character->controls.move, move);
+    const float *horizontal = character->custom_locomotion ? wanted->velocity : move;
+    return horizontal[0] * horizontal[0] + horizontal[2] * horizontal[2] > 1e-8F && !wanted->is_stunned;
 }
 
-static LayerOutput animate(Character *member, const Surroundings *around, const LocomotionOutput *wanted,
+static LayerOutput animate(Character *character, const TickContext *tick, const LocomotionOutput *wanted,
                            PoseControl *control) {
-    const MemberControls *controls = &member->controls;
-    const keel_controller *controller = &member->controller;
-    const MoveResult *last = &member->last;
-    LayerSetup setup = {&member->asset->rig, member->fit.scale * last->state.stature.scale[2], controller->walk_speed,
-                        controller->jog_speed, controller->run_speed};
-    LayerFacts facts = {.dt = around->dt,
-                        .ground_speed = ground_speed(member),
-                        .vertical_speed = member->decided.locomotion.velocity[1],
-                        .drop = member->decided.locomotion.drop,
+    const CharacterControls *controls = &character->controls;
+    const keel_controller *controller = &character->controller;
+    const MoveResult *last = &character->last;
+    LayerSetup setup = {&character->asset->rig, character->fit.scale * last->state.shape.scale[2],
+                        controller->walk_speed, controller->jog_speed, controller->run_speed};
+    LayerFacts facts = {.dt = tick->dt,
+                        .ground_speed = ground_speed(character),
+                        .vertical_speed = character->pending.locomotion.velocity[1],
+                        .drop = character->pending.locomotion.drop,
                         .action = controls->action,
-                        .crouching = wanted->crouches || (last->state.stature.is_crouched && last->facts.is_cramped),
+                        .crouching = wanted->crouches || (last->state.shape.is_crouched && last->feedback.is_cramped),
                         .swimming = wanted->swims,
                         .sliding = wanted->slides,
                         .stunned = wanted->is_stunned,
                         .grounded = last->state.grounded && !wanted->leaves_ground,
                         .jumped = wanted->jumped,
-                        .wants_to_move = wants_to_move(member, wanted),
+                        .wants_to_move = wants_to_move(character, wanted),
                         .action_pressed = controls->action_pressed,
                         .action_held = controls->action_held,
                         .looking = controls->looking,
-                        .is_ragdoll = doll_is_limp(&member->doll),
-                        .get_up = member->doll.get_up,
-                        .root_paths = around->root_paths,
+                        .is_ragdoll = ragdoll_is_limp(&character->ragdoll),
+                        .get_up = character->ragdoll.get_up,
+                        .root_paths = tick->root_paths,
                         .wanted_speed = hypotf(wanted->velocity[0], wanted->velocity[2])};
     memcpy(facts.look_target, controls->look_at, sizeof facts.look_target);
-    return layers_step(&member->decided.layers, &setup, &facts, control);
+    return layers_step(&character->pending.layers, &setup, &facts, control);
 }
 
-static uint32_t move_flags(const Character *member, const LocomotionOutput *wanted) {
-    const ControllerState *mind = &member->decided;
+static uint32_t move_flags(const Character *character, const LocomotionOutput *wanted) {
+    const ControllerState *pending = &character->pending;
     return (wanted->leaves_ground ? MOVE_LEAVES_GROUND : 0) | (wanted->drops_through ? MOVE_DROPS : 0) |
-           (wanted->swims ? MOVE_CLAMBERS : 0) | (member->controller.no_clip ? MOVE_NO_CLIP : 0) |
-           (member->parent.id ? MOVE_PARENTED : 0) |
-           (layers_striking(&mind->layers) && !mind->struck[MAX_STRUCK - 1] ? MOVE_STRIKES : 0);
+           (wanted->swims ? MOVE_STEPS_IN_AIR : 0) | (character->controller.no_clip ? MOVE_NO_CLIP : 0) |
+           (character->parent.id ? MOVE_PARENTED : 0) |
+           (layers_striking(&pending->layers) && !pending->struck[MAX_STRUCK - 1] ? MOVE_STRIKES : 0);
 }
 
-LayerOutput member_decide(Character *member, const Surroundings *around, MoverCommand *command, PoseControl *control) {
-    ControllerState *mind = &member->decided;
-    PoseControl unseen;
-    *mind = member->mind;
-    LocomotionOutput wanted = run_locomotion(member, around);
-    mind->is_swimming = wanted.swims;
-    LayerOutput played = animate(member, around, &wanted, control ? control : &unseen);
+LayerOutput character_decide(Character *character, const TickContext *tick, MoverCommand *command,
+                             PoseControl *control) {
+    ControllerState *pending = &character->pending;
+    PoseControl unused;
+    *pending = character->current;
+    LocomotionOutput wanted = run_locomotion(character, tick);
+    pending->is_swimming = wanted.swims;
+    LayerOutput played = animate(character, tick, &wanted, control ? control : &unused);
     if (played.has_root_motion) {
-        acting_follow_root(member, played.root, around->dt, &wanted);
+        acting_follow_root(character, played.root, tick->dt, &wanted);
     }
-    if (mind->strike != layers_strike_count(&mind->layers)) {
-        mind->strike = layers_strike_count(&mind->layers);
-        memset(mind->struck, 0, sizeof mind->struck);
+    if (pending->strike != layers_strike_count(&pending->layers)) {
+        pending->strike = layers_strike_count(&pending->layers);
+        memset(pending->struck, 0, sizeof pending->struck);
     }
-    command->state = member->last.state;
+    command->state = character->last.state;
     command->state.heading = wanted.heading;
-    command->state.turn_offset = acting_turn_offset(&member->last.state, wanted.heading, around->dt);
-    command->settings = member->mover;
-    command->fit = member->fit;
-    command->stature = member->statures[wanted.crouches];
-    command->gravity = around->gravity;
-    command->flags = move_flags(member, &wanted);
+    command->state.turn_offset = acting_turn_offset(&character->last.state, wanted.heading, tick->dt);
+    command->settings = character->mover;
+    command->fit = character->fit;
+    command->wanted_shape = wanted.crouches ? character->crouched_shape : character->standing_shape;
+    command->gravity = tick->gravity;
+    command->flags = move_flags(character, &wanted);
     memcpy(command->velocity, wanted.velocity, sizeof command->velocity);
-    memcpy(command->struck, mind->struck, sizeof command->struck);
+    memcpy(command->struck, pending->struck, sizeof command->struck);
     return played;
 }
 
-void member_conclude(Character *member, const MoverRecord *record) {
-    MemberControls *controls = &member->controls;
-    MoveResult *last = &member->last;
-    member->mind = member->decided;
+void character_conclude(Character *character, const MoverRecord *record) {
+    CharacterControls *controls = &character->controls;
+    MoveResult *last = &character->last;
+    character->current = character->pending;
     last->state = record->state;
-    last->facts = record->facts;
+    last->feedback = record->feedback;
     last->has_moved = true;
-    if (record->facts.carried_turn != 0) {
-        last->carried_turn = remainderf(last->carried_turn + record->facts.carried_turn, 2 * GLM_PIf);
+    if (record->feedback.carried_turn != 0) {
+        last->carried_turn = remainderf(last->carried_turn + record->feedback.carried_turn, 2 * GLM_PIf);
     }
     controls->jump_pressed = controls->action_pressed = false;
     glm_vec3_zero(controls->kick);
     glm_vec3_zero(controls->jostle);
-    uint32_t *struck = member->mind.struck;
-    for (uint32_t place = 0, strike = 0;
-         place < MAX_STRUCK && strike < MAX_STRIKES && record->strikes[strike].push.body; place++) {
-        struck[place] = struck[place] ? struck[place] : record->strikes[strike++].push.body;
+    uint32_t *struck = character->current.struck;
+    for (uint32_t slot = 0, strike = 0; slot < MAX_STRUCK && strike < MAX_STRIKES && record->strikes[strike].push.body;
+         slot++) {
+        struck[slot] = struck[slot] ? struck[slot] : record->strikes[strike++].push.body;
     }
 }
 
-keel_character_state character_state(const Character *member) {
-    const MoveResult *last = &member->last;
+keel_character_state character_state(const Character *character) {
+    const MoveResult *last = &character->last;
     const MoverState *mover = &last->state;
     versors rotation = glms_quat_mul(quat_load(mover->basis), glms_quatv(mover->heading, GLMS_YUP));
-    vec3s kick = glms_vec3_add(vec3_load(member->controls.kick), vec3_load(member->controls.jostle));
-    kick = glms_vec3_sub(kick, vec3_from_keel(member_to_world(member, last->facts.recoil)));
+    vec3s kick = glms_vec3_add(vec3_load(character->controls.kick), vec3_load(character->controls.jostle));
+    kick = glms_vec3_sub(kick, vec3_from_keel(character_to_world(character, last->feedback.recoil)));
     keel_character_state state = {.size = sizeof state,
                                   .position = keel_vec3_load(mover->position),
-                                  .velocity = member_to_world(member, mover->velocity),
+                                  .velocity = character_to_world(character, mover->velocity),
                                   .heading = mover->heading,
                                   .grounded = mover->grounded,
-                                  .crouching = mover->stature.is_crouched,
-                                  .swimming = member->mind.is_swimming && !member->controller.no_clip,
+                                  .crouching = mover->shape.is_crouched,
+                                  .swimming = character->current.is_swimming && !character->controller.no_clip,
                                   .teleports = last->teleports,
-                                  .up = member_to_world(member, GLMS_YUP.raw),
-                                  .height = 2 * mover->stature.half_size[1],
+                                  .up = character_to_world(character, GLMS_YUP.raw),
+                                  .height = 2 * mover->shape.half_size[1],
                                   .carried_turn = last->carried_turn,
-                                  .cramped = last->facts.is_cramped,
+                                  .cramped = last->feedback.is_cramped,
                                   .rotation = {rotation.x, rotation.y, rotation.z, rotation.w},
                                   .ground = last->ground,
-                                  .ground_normal = member_to_world(member, mover->ground_normal),
-                                  .carried_velocity = member_to_world(member, mover->carrier_velocity),
-                                  .wall_normal = member_to_world(member, last->facts.wall_normal),
+                                  .ground_normal = character_to_world(character, mover->ground_normal),
+                                  .carried_velocity = character_to_world(character, mover->carrier_velocity),
+                                  .wall_normal = character_to_world(character, last->feedback.wall_normal),
                                   .kick = keel_vec3_load(kick.raw),
-                                  .water_depth = last->facts.water_depth,
-                                  .hit_ceiling = last->facts.hit_ceiling,
-                                  .ragdoll = doll_is_limp(&member->doll),
-                                  .getting_up = is_getting_up(member)};
+                                  .water_depth = last->feedback.water_depth,
+                                  .hit_ceiling = last->feedback.hit_ceiling,
+                                  .ragdoll = ragdoll_is_limp(&character->ragdoll),
+                                  .getting_up = is_getting_up(character)};
     for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
-        state.layers[layer] = layers_name(&member->mind.layers, &member->asset->rig, layer);
+        state.layers[layer] = layers_name(&character->current.layers, &character->asset->rig, layer);
     }
     return state;
 }

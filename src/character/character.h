@@ -1,4 +1,4 @@
-// One character, on the host.
+// One character's state on the host, and the calls that need nothing else.
 #pragma once
 
 #include "animation/instance/character_asset.h"
@@ -10,22 +10,22 @@
 
 // These three have no pointers or padding, so their bytes can be hashed and saved.
 
-// What has been asked of it.
-typedef struct MemberControls {
+// The input that is in force.
+typedef struct CharacterControls {
     float move[3], look_at[3];
     uint32_t gait, looking, action;
     uint32_t jump_held, action_held, crouch_held;
     uint32_t jump_pressed, action_pressed; // since the last tick, however briefly
     float kick[3], jostle[3];              // m/s in the world, since the last tick
-} MemberControls;
+} CharacterControls;
 
-// All that a decision changes.
+// Everything that character_decide changes.
 typedef struct ControllerState {
     Locomotion locomotion;
-    keel_move move; // what the user's locomotion last gave
+    keel_move move; // the last output of the custom locomotion
     Layers layers;
     uint32_t is_swimming;
-    uint32_t strike; // the blow that `struck` belongs to
+    uint32_t strike; // the number of the strike that `struck` belongs to
     uint32_t struck[MAX_STRUCK];
 } ControllerState;
 
@@ -35,71 +35,78 @@ typedef struct BodyOrCharacter {
     keel_character character;
 } BodyOrCharacter;
 
-// What the last tick left.
+// The result of the last tick's move.
 typedef struct MoveResult {
     MoverState state;
-    MoverFacts facts;
+    MoverFeedback feedback;
     float carried_turn;
     uint32_t teleports, has_moved, reserved;
-    // The carrier as it was then, so that its removal or a change of its scale shows.
+    // The carrier at that time, to detect its removal or a change of its scale.
     keel_vec3 carrier_scale;
     Pose carrier_centre;
     keel_body carrier, ground;
     uint32_t hit_count, old_hit_count;
     MoverHit hits[MAX_HITS];
-    BodyOrCharacter parties[MAX_HITS], old_parties[MAX_HITS];
+    BodyOrCharacter hit_objects[MAX_HITS], old_hit_objects[MAX_HITS];
 } MoveResult;
 
 typedef struct Character {
-    keel_character id; // its place plus 1, and above that how often the place has been reused
+    keel_character id; // the slot plus 1 in the low 32 bits, and the slot's generation above
     bool is_alive;
     CharacterAsset *asset;
     keel_controller controller;
     keel_vec3 scale;
     keel_body parent;
-    keel_locomotion_fn *own_locomotion;
+    keel_locomotion_fn *custom_locomotion;
     void *user;
 
-    // These follow from the above.
+    // Derived from the fields above.
     MoverSettings mover;
     ModelFit fit;
-    CharacterShape statures[2];     // standing and crouched
-    CharacterShape kinematic_proxy; // the size that the physics has for it
-    uint32_t unmet_layers;          // that filters let through it
+    union {
+        CharacterShape standing_shape, statures[1];
+    };
+    CharacterShape crouched_shape;
+    CharacterShape proxy_shape; // the size of its kinematic proxy in the physics
+    uint32_t ignored_layers;    // that its filters exclude from collision
 
-    MemberControls controls;
-    ControllerState mind, decided;
+    CharacterControls controls;
+    union {
+        ControllerState current, mind;
+    };
+    ControllerState pending; // becomes current once the tick has run, so a failed tick changes nothing
     MoveResult last;
 
-    RagdollState doll;
-    ClipPlayer playlist;
+    RagdollState ragdoll;
+    ClipPlayer clips;
 } Character;
 
-// What a tick is like for one character.
-typedef struct Surroundings {
+// What a character needs from the world to decide a tick.
+typedef struct TickContext {
     float dt, gravity; // s, and m/s2
-    bool is_flat;
+    bool is_2d;
     keel_vec3 flow;              // of the water that it is in
     const RootPaths *root_paths; // of its skeleton, or NULL
-} Surroundings;
+} TickContext;
 
-// member_shape.c. Call it after a change to the controller or the scale. `world_up` has length 1.
-void member_settle(Character *member, keel_vec3 world_up, bool is_flat);
+// character_shape.c. Call this after a change to the controller or the scale. `world_up` has length 1.
+void character_apply_settings(Character *character, keel_vec3 world_up, bool is_2d);
 // `first_joint` is where the animator keeps the instance's matrices.
-void member_dress(Character *member, uint32_t instance, uint32_t first_joint);
-// At rest there, on no ground that it knows of.
-void member_place(Character *member, keel_vec3 position, float heading);
-// Its puppet's shape and pose, for the stature that it has now.
-keel_body_def member_puppet(const Character *member);
+void character_set_instance(Character *character, uint32_t instance, uint32_t first_bone);
+// Puts the character at rest, with its ground unknown.
+void character_place(Character *character, keel_vec3 position, float heading);
+// The kinematic proxy: the body that stands in for the character in the solver, at its current size and pose.
+keel_body_def character_proxy_def(const Character *character);
 
-// member.c
-bool character_set_input(Character *member, const keel_input *input);
-keel_input member_input(const Character *member);
-// The control is NULL for one with no model.
-LayerOutput member_decide(Character *member, const Surroundings *around, MoverCommand *command, PoseControl *control);
-void member_conclude(Character *member, const MoverRecord *record);
-keel_character_state character_state(const Character *member);
+// character.c
+bool character_set_input(Character *character, const keel_input *input);
+keel_input character_input(const Character *character);
+// Fills `pending`, the mover's command and the skeleton's control, which is NULL if there is no model.
+LayerOutput character_decide(Character *character, const TickContext *tick, MoverCommand *command,
+                             PoseControl *control);
+void character_conclude(Character *character, const MoverRecord *record);
+keel_character_state character_state(const Character *character);
 
-// Between the world and its own frame.
-keel_vec3 member_to_world(const Character *member, const float own[3]);
-void member_to_own(const Character *member, const float world[3], float own[3]);
+// Rotate a vector between world space and the local frame.
+keel_vec3 character_to_world(const Character *character, const float local[3]);
+void character_to_local(const Character *character, const float world[3], float local[3]);

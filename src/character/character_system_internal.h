@@ -21,7 +21,7 @@ struct CharacterSystem {
     Physics *physics;
     float dt, gravity;
     keel_vec3 up; // against gravity
-    bool is_flat;
+    bool is_2d;
     Program *program; // waits for the first character, so that a world without one never compiles it
     CharacterAssetCache asset_cache;
     Acting acting;
@@ -34,41 +34,41 @@ struct CharacterSystem {
     ARRAY(MoverCommand) commands;
     ARRAY(PoseControl) controls; // by the animator's instance
     Buffer command_buffer, record_buffer, placements, trial_command, trial;
-    Buffer haunts;
-    PackedMoverRecords briefs;
+    Buffer static_caches;
+    PackedMoverRecords packed;
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define FOR_CHARACTERS(member, characters)                                                                             \
-    for (Character *member = (characters)->list.items; (member) < (characters)->list.items + (characters)->list.count; \
-         (member)++)
+#define FOR_CHARACTERS(character, system)                                                                              \
+    for (Character *character = (system)->list.items; (character) < (system)->list.items + (system)->list.count;       \
+         (character)++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 // crowd.c. A member with no puppet yet, to be put in a place that is free or just past the end.
-bool characters_prepare(CharacterSystem *characters, const keel_character_def *def, uint32_t place, Character *member);
+bool characters_prepare(CharacterSystem *system, const keel_character_def *def, uint32_t slot, Character *character);
 // The instance is NO_INDEX for any.
-bool characters_enlist(CharacterSystem *characters, Character *member, uint32_t place, uint32_t kinematic_proxy,
+bool characters_insert(CharacterSystem *system, Character *character, uint32_t slot, uint32_t kinematic_proxy,
                        uint32_t instance);
 // Call it after the wardrobe has gained some.
-bool characters_fit_instances(CharacterSystem *characters);
+bool characters_fit_instances(CharacterSystem *system);
 // Gives the physics a member's present size and place.
-bool characters_refit_puppet(CharacterSystem *characters, Character *member);
-bool characters_refresh_layers(CharacterSystem *characters, const Character *member);
+bool characters_refit_proxy(CharacterSystem *system, Character *character);
+bool characters_refresh_layers(CharacterSystem *system, const Character *character);
 
 // filters.c
-bool filters_update(CharacterSystem *characters);
+bool filters_update(CharacterSystem *system);
 void filters_free(FilterSet *set);
 
 // impulses.c
-bool impulses_add(CharacterSystem *characters, const Character *source, keel_impulse_kind kind, const Push *push);
-bool impulses_gather(CharacterSystem *characters, Character *member, const MoverRecord *record);
-void impulses_sort(CharacterSystem *characters);
-bool impulses_apply(CharacterSystem *characters);
+bool impulses_add(CharacterSystem *system, const Character *source, keel_impulse_kind kind, const Push *push);
+bool impulses_gather(CharacterSystem *system, Character *character, const MoverRecord *record);
+void impulses_sort(CharacterSystem *system);
+bool impulses_apply(CharacterSystem *system);
 
 // hits.c
-void hits_gather(const CharacterSystem *characters, Character *member, const MoverRecord *record);
+void hits_gather(const CharacterSystem *system, Character *character, const MoverRecord *record);
 
 // riding.c
-void riding_remember(const CharacterSystem *characters, Character *member);
+void platform_remember(const CharacterSystem *system, Character *character);
 // Lets go of a carrier that was removed, and keeps its place on one that was scaled.
-void riding_update(const CharacterSystem *characters, Character *member);
+void platform_update(const CharacterSystem *system, Character *character);

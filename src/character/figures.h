@@ -17,7 +17,7 @@ typedef struct Stand {
 typedef struct Figure {
     Stand stand;
     CharacterAsset *asset; // NULL once it is removed
-    ClipPlayer playlist;
+    ClipPlayer clips;
     bool is_posed;
 } Figure;
 
@@ -31,16 +31,16 @@ typedef struct Figures {
 bool stand_check(const Stand *stand);
 
 // The stand has been checked. It is given an id and an instance.
-keel_figure figures_add(CharacterSystem *characters, const char *model, Stand stand);
-void figures_remove(CharacterSystem *characters, Figure *figure);
+keel_figure figures_add(CharacterSystem *system, const char *model, Stand stand);
+void figures_remove(CharacterSystem *system, Figure *figure);
 // NULL, with the last error set, for an id that is not a live figure's. It lasts until one is added.
-Figure *figures_find(const CharacterSystem *characters, keel_figure id);
+Figure *figures_find(const CharacterSystem *system, keel_figure id);
 // Removed ones included.
-const Figure *figures_all(const CharacterSystem *characters, uint32_t *count);
+const Figure *figures_all(const CharacterSystem *system, uint32_t *count);
 
 // It queues their placements, so it comes before the mover.
-bool figures_decide(CharacterSystem *characters);
-void figures_conclude(CharacterSystem *characters);
+bool figures_decide(CharacterSystem *system);
+void figures_conclude(CharacterSystem *system);
 
-void figures_save(const CharacterSystem *characters, ByteWriter *writer);
-bool figures_load(CharacterSystem *characters, ByteReader *reader);
+void figures_save(const CharacterSystem *system, ByteWriter *writer);
+bool figures_load(CharacterSystem *system, ByteReader *reader);

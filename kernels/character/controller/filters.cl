@@ -1,4 +1,4 @@
-// What a body is to a character: its role, from its layers and its type, and then the filters.
+// How a character responds to a body: its role, from its layers and type, combined with the user's filters.
 #pragma once
 
 #include "kernels/character/types.h"
@@ -6,7 +6,7 @@
 
 typedef struct Filters {
     const global MoverFilter *entries;
-    const global uint *of_body; // the head of each body's chain
+    const global uint *of_body; // the head of each body's list
     uint body_end;
 } Filters;
 
@@ -15,56 +15,56 @@ typedef struct Filters {
 #define FILTERS                                                                                                        \
     { filter_entries, filter_of_body, filtered_end }
 
-typedef struct Treatment {
+typedef struct SurfaceResponse {
     uint traits;
     float mass; // 0 for the body's own
     float friction;
     float3 launch;
-} Treatment;
+} SurfaceResponse;
 
-// Traits add up. Each value comes from the most particular filter that sets it.
-INLINE void apply_filters(Treatment *treatment, const Filters *filters, uint first, uint kinematic_proxy, uint layers) {
+// Traits are ORed together. Each value comes from the most specific filter that sets it.
+INLINE void apply_filters(SurfaceResponse *response, const Filters *filters, uint first, uint kinematic_proxy,
+                          uint layers) {
     for (uint index = first; index; index = filters->entries[index].next) {
         const global MoverFilter *filter = filters->entries + index;
         if ((!filter->kinematic_proxy || filter->kinematic_proxy == kinematic_proxy) && filter->layers & layers) {
-            treatment->traits |= filter->traits;
-            treatment->mass = treatment->mass > 0 ? treatment->mass : filter->mass;
-            treatment->friction = treatment->friction != 1 ? treatment->friction : filter->friction;
-            treatment->launch =
-                dot(treatment->launch, treatment->launch) > 0 ? treatment->launch : LOAD3(filter->launch);
+            response->traits |= filter->traits;
+            response->mass = response->mass > 0 ? response->mass : filter->mass;
+            response->friction = response->friction != 1 ? response->friction : filter->friction;
+            response->launch = dot(response->launch, response->launch) > 0 ? response->launch : LOAD3(filter->launch);
         }
     }
 }
 
-INLINE bool is_moving(const CollisionWorld *collision_world, uint body) {
-    const global Motion *motion = collision_world->motions + body;
-    return collision_world->masses[body].inverse_mass > 0 ||
+INLINE bool is_moving(const CollisionWorld *world, uint body) {
+    const global Motion *motion = world->motions + body;
+    return world->masses[body].inverse_mass > 0 ||
            largest(fabs(LOAD3(motion->velocity)) + fabs(LOAD3(motion->angular_velocity))) > 0;
 }
 
-INLINE uint role_of(const CollisionWorld *collision_world, const MoverSettings *settings, const global Shape *shape) {
+INLINE uint role_of(const CollisionWorld *world, const MoverSettings *settings, const global Shape *shape) {
     if (shape->flags & SHAPE_KINEMATIC_PROXY) {
         return shape->layers & settings->character_layers
                    ? TRAIT_CHARACTER | TRAIT_MOVING | TRAIT_NOT_GROUND | TRAIT_NO_STEP
                    : TRAIT_IGNORED;
     }
-    bool is_dynamic = collision_world->masses[shape->body].inverse_mass > 0;
-    return (is_moving(collision_world, shape->body) ? TRAIT_MOVING : 0) |
+    bool is_dynamic = world->masses[shape->body].inverse_mass > 0;
+    return (is_moving(world, shape->body) ? TRAIT_MOVING : 0) |
            (is_dynamic && shape->layers & settings->body_layers ? TRAIT_PUSHABLE | TRAIT_CARRIES
             : shape->layers & settings->platform_layers         ? TRAIT_CARRIES
             : shape->layers & settings->ground_layers           ? 0
                                                                 : TRAIT_IGNORED);
 }
 
-OUTLINE Treatment treatment_of(const CollisionWorld *collision_world, const Filters *filters,
-                               const MoverSettings *settings, const global Shape *shape) {
-    uint own_layers = collision_world->shapes[collision_world->masses[settings->body].first_shape].layers;
-    Treatment treatment = {role_of(collision_world, settings, shape), 0, 1, (float3)0};
+OUTLINE SurfaceResponse response_to_shape(const CollisionWorld *world, const Filters *filters,
+                                          const MoverSettings *settings, const global Shape *shape) {
+    uint own_layers = world->shapes[world->masses[settings->body].first_shape].layers;
+    SurfaceResponse response = {role_of(world, settings, shape), 0, 1, (float3)0};
     if (shape->body == settings->body || !(shape->collides_with & own_layers)) {
-        treatment.traits |= TRAIT_IGNORED;
+        response.traits |= TRAIT_IGNORED;
     }
     uint of_body = shape->body < filters->body_end ? filters->of_body[shape->body] : 0;
-    apply_filters(&treatment, filters, of_body, settings->body, shape->layers);
-    apply_filters(&treatment, filters, settings->first_filter, settings->body, shape->layers);
-    return treatment;
+    apply_filters(&response, filters, of_body, settings->body, shape->layers);
+    apply_filters(&response, filters, settings->first_filter, settings->body, shape->layers);
+    return response;
 }

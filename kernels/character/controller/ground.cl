@@ -1,15 +1,15 @@
-// Finding the ground, and walking on it: slopes, steps and edges.
+// Ground detection, ground snapping and step up, and the moves on the ground and in the air that use them.
 #pragma once
 
 #include "kernels/character/controller/slide.cl"
 
-// Running off a crest or a ledge slower than this, a character would land again at once.
+// In m/s. A character that left a crest or a ledge slower than this would land again at once.
 #define TAKE_OFF_SPEED 1.8f
 
 typedef struct Ground {
     float3 feet;
     Hit hit;      // its body is 0 if there is nothing to stand on; its normal is the surface's
-    bool is_edge; // it is held by the edge of something that can be walked on
+    bool is_edge; // the contact is on the edge of a walkable surface
 } Ground;
 
 INLINE Hit probe_down(Mover *mover, float3 from, float depth) {
@@ -17,15 +17,17 @@ INLINE Hit probe_down(Mover *mover, float3 from, float depth) {
     return sweep(&mover->nearby, &point, from, -UP * depth, 1e-3f);
 }
 
-// Lowers the shape by at most `depth`. On an edge its own normal says nothing of the surface, so that is probed just
-// beyond. An edge far out under its side holds it only if there is a step below; else it slips off the ledge.
+// Sweeps the shape down by at most `depth`. On an edge the contact normal is not the surface normal, so a raycast just
+// beyond the edge finds that. An edge contact too steep to walk on counts as ground only if there is a step below;
+// otherwise the character slips off the ledge.
 OUTLINE Ground find_ground(Mover *mover, float3 feet, float depth) {
     Hit hit = sweep_shape(mover, feet, -UP * depth);
     Ground ground = {feet - UP * (depth * hit.measure), hit, false};
     if (!hit.proxy || ((hit.normal.y > 0.999999f || hit.traits & TRAIT_ON_FACE) && is_walkable(mover, &hit))) {
         return ground;
     }
-    Hit surface = probe_down(mover, hit.point - direction_or(flat(hit.normal), 0) * 0.005f + UP * 0.03f, 0.06f);
+    Hit surface =
+        probe_down(mover, hit.point - direction_or(horizontal_part(hit.normal), 0) * 0.005f + UP * 0.03f, 0.06f);
     bool has_top = surface.proxy && is_walkable(mover, &surface);
     ground.hit.normal = has_top ? surface.normal : hit.normal;
     ground.is_edge = has_top && dot(surface.normal, hit.normal) < 0.9999f;
@@ -36,17 +38,17 @@ OUTLINE Ground find_ground(Mover *mover, float3 feet, float depth) {
     return ground;
 }
 
-// Two steep faces hold it as well as a floor would.
+// A V of two steep faces counts as flat ground.
 INLINE Ground find_wedge(Mover *mover, float3 feet, Ground otherwise) {
     Slide lowered = {.feet = feet};
-    slide(mover, -UP * SKIN, SLIDE_UNRECORDED, &lowered);
+    collide_and_slide(mover, -UP * SKIN, SLIDE_UNRECORDED, &lowered);
     Hit floor = lowered.first_hit;
     floor.normal = UP, floor.point = lowered.feet;
     return lowered.wedged ? (Ground){lowered.feet, floor, false} : otherwise;
 }
 
-// Rises, moves and comes down again. Heights are those of the points touched, not of the feet, so that a round end can
-// neither creep up a ledge that is too tall nor need a run-up for one that is not.
+// Step up: sweeps up, forward and down. The step's height is measured between contact points, not feet, so that a
+// capsule's round end neither creeps up a ledge that is too tall nor needs a run-up for one that is not.
 OUTLINE bool step_up(Mover *mover, float3 feet, float ground_y, float3 motion, Slide *walked, Ground *ground) {
     float step_height = mover->step_height, rise = max(ground_y + step_height - feet.y, 0.0f) + SKIN;
     if (step_height == 0 || walked->wall.traits & TRAIT_NO_STEP) {
@@ -54,7 +56,7 @@ OUTLINE bool step_up(Mover *mover, float3 feet, float ground_y, float3 motion, S
     }
     rise *= sweep_shape(mover, feet, UP * rise).measure;
     Slide raised = {.feet = feet + UP * rise};
-    slide(mover, motion, SLIDE_LEVEL | SLIDE_UNRECORDED, &raised);
+    collide_and_slide(mover, motion, SLIDE_HORIZONTAL | SLIDE_UNRECORDED, &raised);
     if (dot(raised.feet - walked->feet, motion) <= 1e-3f * dot(motion, motion)) {
         return false;
     }
@@ -66,23 +68,23 @@ OUTLINE bool step_up(Mover *mover, float3 feet, float ground_y, float3 motion, S
     return true;
 }
 
-// A step that it takes is not a hit.
+// Collides and slides, then tries a step up if a wall blocked the move. A climbed step is not recorded as a hit.
 INLINE bool slide_or_step(Mover *mover, float3 motion, float3 along, float ground_y, Slide *walked, Ground *ground) {
     float3 feet = walked->feet, velocity = mover->velocity;
     uint hit_count = mover->hit_count;
-    slide(mover, along, SLIDE_LEVEL, walked);
+    collide_and_slide(mover, along, SLIDE_HORIZONTAL, walked);
     if (!walked->wall.proxy || !step_up(mover, feet, ground_y, motion, walked, ground)) {
         return false;
     }
     mover->velocity = velocity, mover->hit_count = hit_count;
     if (walked->wall.proxy) {
-        float3 normal = direction_or(flat(walked->wall.normal), 0);
+        float3 normal = direction_or(horizontal_part(walked->wall.normal), 0);
         record_hit(mover, &walked->wall, velocity - normal * min(dot(velocity, normal), 0.0f));
     }
     return true;
 }
 
-// Whether the settings let it fly on instead of following the ground down to `next`.
+// Whether the settings launch the character off a crest or a ledge, instead of snapping it down to `next`.
 INLINE bool takes_off(const Mover *mover, float3 motion, const Ground *last, float3 feet, const Ground *next) {
     const MoverSettings *settings = &mover->nearby.settings;
     float3 normal = last->hit.normal;
@@ -92,19 +94,19 @@ INLINE bool takes_off(const Mover *mover, float3 motion, const Ground *last, flo
     if (dot(next->hit.normal - normal, motion) > 1e-3f * norm(motion)) {
         return dot(next->hit.normal, normal) < settings->crest_cosine;
     }
-    bool is_behind = next->is_edge && dot(flat(next->hit.point - feet), motion) < 0;
+    bool is_behind = next->is_edge && dot(horizontal_part(next->hit.point - feet), motion) < 0;
     return settings->launches_at_ledges && (is_behind || dot(last->hit.point - next->hit.point, normal) > 2 * SKIN);
 }
 
-// `ground` comes in as what it stands on, and goes out as what it ends on. Returns whether it chose to leave that.
-INLINE bool walk(Mover *mover, float3 motion, Slide *walked, Ground *ground) {
+// Updates `ground` from the start of the move to its end. Returns whether the character took off.
+INLINE bool move_on_ground(Mover *mover, float3 motion, Slide *walked, Ground *ground) {
     Ground last = *ground;
     float3 along = along_slope(motion, last.hit.normal);
     mover->velocity = along / mover->duration;
     if (slide_or_step(mover, motion, along, last.hit.point.y, walked, ground)) {
         return false;
     }
-    // Over a crest, the steepest ground that it can walk on falls this far in one move.
+    // Ground snapping must reach as far as the steepest walkable ground can drop in one move over a crest.
     float cosine = mover->nearby.settings.slope_cosine, crest = 2 * norm(motion) * sqrt(1 - cosine * cosine) / cosine;
     float depth = max(mover->step_height + SKIN, min(crest, 2 * mover->half_height)) + SKIN;
     *ground = find_ground(mover, walked->feet, depth);
@@ -119,19 +121,21 @@ INLINE bool walk(Mover *mover, float3 motion, Slide *walked, Ground *ground) {
     return false;
 }
 
-INLINE void fly(Mover *mover, float3 motion, bool clambers, Slide *level, Slide *vertical, Ground *ground) {
-    if (!clambers) {
-        slide(mover, flat(motion), SLIDE_LEVEL, level);
-    } else if (slide_or_step(mover, flat(motion), flat(motion), level->feet.y, level, ground)) {
+INLINE void move_in_air(Mover *mover, float3 motion, bool steps_in_air, Slide *horizontal, Slide *vertical,
+                        Ground *ground) {
+    if (!steps_in_air) {
+        collide_and_slide(mover, horizontal_part(motion), SLIDE_HORIZONTAL, horizontal);
+    } else if (slide_or_step(mover, horizontal_part(motion), horizontal_part(motion), horizontal->feet.y, horizontal,
+                             ground)) {
         return;
     }
-    vertical->feet = level->feet;
-    slide(mover, UP * motion.y, 0, vertical);
+    vertical->feet = horizontal->feet;
+    collide_and_slide(mover, UP * motion.y, 0, vertical);
     *ground = (Ground){.feet = vertical->feet};
     if (motion.y > 0) {
         return;
     }
-    // Even without a hit, since a fall can end exactly on the ground.
+    // Probe even if the sweep hit nothing, since a fall can end exactly on the ground.
     *ground = find_ground(mover, vertical->feet, vertical->first_hit.proxy ? SKIN : 3 * SWEEP_TOLERANCE);
     if (!ground->hit.body && vertical->wall.proxy) {
         *ground = find_wedge(mover, vertical->feet, *ground);

@@ -1,56 +1,62 @@
-// The shapes near a character, gathered once a tick. They are seen from its own frame, where its feet began the tick.
+// The mover's broad phase: gathers the candidate pieces near a character once a tick. They are expressed in its local
+// frame, whose origin is its feet at the start of the tick.
 #pragma once
 
 #include "kernels/character/controller/filters.cl"
 #include "kernels/character/controller/static_proxy_cache.cl"
 #include "kernels/physics/tick.h"
 
-#define CACHE_SIZE HAUNT_SIZE
-#define HAUNT_TICKS 8.0f
+#define CACHE_LOOKAHEAD_TICKS 8.0f
 #define UP ((float3)(0, 1, 0))
-#define NO_FENCE ((float4)(0, 0, 0, HUGE_LENGTH))
+#define NO_PLANE ((float4)(0, 0, 0, HUGE_LENGTH))
 
-// A fence is a plane, as a normal and an offset, that a piece lies wholly behind. It comes from the last collision with
-// the piece, and spares most of the later ones.
-typedef struct Cached {
-    float4 fence;
+// A convex piece that the character may hit. `plane` is a cached separating plane, as a normal and an offset, with the
+// piece wholly behind it. It comes from the last test against the piece, and culls most later ones.
+typedef struct Candidate {
+    float4 plane;
     uint proxy, traits;
-    uint mesh, first_row; // for a triangle, its shape and its place in the geometry; else 0
-} Cached;
+    uint mesh, first_row; // for a mesh triangle, its shape and its first geometry row; else `mesh` is 0
+} Candidate;
 
 typedef struct Nearby {
-    CollisionWorld collision_world;
+    CollisionWorld world;
     Filters filters;
     MoverSettings settings;
     Frame frame;
     Axes axes;
-    uint unseen;    // traits that queries pass over for now
-    float caution;  // sweeps at other characters are this many times as long
-    Bounds covered; // in the world; empty if the cache overflowed
+    uint ignored_traits;         // queries skip candidates with any of these
+    float character_sweep_scale; // lengthens sweeps against other characters
+    Bounds covered;              // the gathered AABB, in world space; empty if the list overflowed
     uint count;
-    uint traits; // of all that was gathered
-    // The last mesh that was looked at.
+    uint traits; // the union over everything gathered
+    // The transform of the mesh that was tested last, cached.
     uint mesh, mesh_body;
     float3 origin_in_mesh;
     Axes mesh_axes;
     float water_depth;
     uint water_body;
-    Cached cache[CACHE_SIZE + 1]; // in order of proxy, whatever the tree's shape; the last is for searches of the tree
+    // Sorted by proxy, so that the BVH's shape affects no result. The last is scratch space for BVH searches.
+    Candidate candidates[MAX_CANDIDATES + 1];
 } Nearby;
 
-INLINE void nearby_begin(Nearby *nearby, CollisionWorld collision_world, Filters filters,
-                         const global MoverCommand *command, float3 origin) {
-    nearby->collision_world = collision_world;
+INLINE void nearby_begin(Nearby *nearby, CollisionWorld world, Filters filters, const global MoverCommand *command,
+                         float3 origin) {
+    nearby->world = world;
     nearby->filters = filters;
     nearby->settings = command->settings;
     nearby->frame = frame(origin, LOAD4(command->state.basis));
     nearby->axes = axes_of(nearby->frame.rotation);
-    nearby->unseen = TRAIT_IGNORED | (command->flags & MOVE_DROPS ? TRAIT_ONE_WAY : 0);
-    // Another may be coming the other way at this moment, so each takes only half of the gap.
-    nearby->caution = 2;
+    nearby->ignored_traits = TRAIT_IGNORED | (command->flags & MOVE_DROPS ? TRAIT_ONE_WAY : 0);
+    // Another character may be approaching in the same tick, so each takes only half of the gap.
+    nearby->character_sweep_scale = 2;
     nearby->covered = EMPTY_BOUNDS;
     nearby->count = nearby->traits = nearby->mesh = nearby->water_body = 0;
     nearby->water_depth = 0;
+}
+
+// Drops z in 2D.
+INLINE float3 in_plane(float3 v) {
+    return DIMENSIONS == 3 ? v : (float3)(v.xy, 0);
 }
 
 INLINE float3 to_world(const Nearby *nearby, float3 point) {
@@ -64,22 +70,22 @@ INLINE Bounds bounds_in_world(const Nearby *nearby, Bounds b) {
 }
 
 INLINE const global Shape *shape_of_proxy(const Nearby *nearby, uint proxy) {
-    return nearby->collision_world.shapes + nearby->collision_world.proxies[proxy].shape;
+    return nearby->world.shapes + nearby->world.proxies[proxy].shape;
 }
 
-INLINE Treatment treatment_of_proxy(const Nearby *nearby, uint proxy) {
-    return treatment_of(&nearby->collision_world, &nearby->filters, &nearby->settings, shape_of_proxy(nearby, proxy));
+INLINE SurfaceResponse response_to_proxy(const Nearby *nearby, uint proxy) {
+    return response_to_shape(&nearby->world, &nearby->filters, &nearby->settings, shape_of_proxy(nearby, proxy));
 }
 
 INLINE Obstacle nearby_obstacle(const Nearby *nearby, uint proxy) {
-    Obstacle obstacle = obstacle_at(&nearby->collision_world, proxy);
+    Obstacle obstacle = obstacle_at(&nearby->world, proxy);
     obstacle.frame = frame(axes_inner(nearby->axes, obstacle.frame.position - nearby->frame.position),
                            combine_rotations(inverse_rotation(nearby->frame.rotation), obstacle.frame.rotation));
     return obstacle;
 }
 
 // The water's surface is the top of its box.
-OUTLINE void sound_water(Nearby *nearby, uint proxy, float3 feet, float height) {
+OUTLINE void measure_water_depth(Nearby *nearby, uint proxy, float3 feet, float height) {
     Obstacle water = nearby_obstacle(nearby, proxy);
     float3 at = to_inner(water.frame, feet), beyond = fabs(at) - water.convex.half_size;
     float depth = water.convex.half_size.y - at.y;
@@ -91,99 +97,102 @@ OUTLINE void sound_water(Nearby *nearby, uint proxy, float3 feet, float height) 
     }
 }
 
-INLINE Cached cached_of(const Nearby *nearby, uint proxy, uint traits) {
-    const global Proxy *held = nearby->collision_world.proxies + proxy;
-    const global Shape *shape = nearby->collision_world.shapes + held->shape;
-    return (Cached){NO_FENCE, proxy, traits, shape->kind == SHAPE_MESH ? held->shape : 0,
-                    shape->first_row + held->piece * TRIANGLE_ROWS};
+INLINE Candidate make_candidate(const Nearby *nearby, uint proxy, uint traits) {
+    const global Proxy *held = nearby->world.proxies + proxy;
+    const global Shape *shape = nearby->world.shapes + held->shape;
+    return (Candidate){NO_PLANE, proxy, traits, shape->kind == SHAPE_MESH ? held->shape : 0,
+                       shape->first_row + held->piece * TRIANGLE_ROWS};
 }
 
-// It also finds the water that a character of this height would be in at `feet`.
-INLINE void nearby_gather(Nearby *nearby, global StaticProxyCache *haunt, uint revision, Bounds b, float3 feet,
+// Gathers the candidates in the local AABB `b`, and the water that a character of this height would be in at `feet`.
+INLINE void nearby_gather(Nearby *nearby, global StaticProxyCache *static_cache, uint revision, Bounds b, float3 feet,
                           float height) {
     nearby->covered = bounds_in_world(nearby, b);
     ProxyList list;
-    list_proxies(&nearby->collision_world, haunt, revision, nearby->covered,
-                 axes_outer(nearby->axes, feet) * HAUNT_TICKS, &list);
+    list_proxies(&nearby->world, static_cache, revision, nearby->covered,
+                 axes_outer(nearby->axes, feet) * CACHE_LOOKAHEAD_TICKS, &list);
     uint traits = 0;
-    bool fits = list.count <= CACHE_SIZE;
+    bool fits = list.count <= MAX_CANDIDATES;
     TreeWalk walk;
     walk_begin(&walk, nearby->covered, true);
     const global Shape *last = 0;
     for (uint i = 0, proxy;
-         (proxy = fits ? (i < list.count ? list.proxies[i++] : 0) : walk_next(&walk, nearby->collision_world.nodes));) {
+         (proxy = fits ? (i < list.count ? list.proxies[i++] : 0) : walk_next(&walk, nearby->world.nodes));) {
         const global Shape *shape = shape_of_proxy(nearby, proxy);
         if (shape != last) {
             last = shape;
-            traits = shape->body == nearby->settings.body ? TRAIT_IGNORED : treatment_of_proxy(nearby, proxy).traits;
+            traits = shape->body == nearby->settings.body ? TRAIT_IGNORED : response_to_proxy(nearby, proxy).traits;
         }
         if (shape->flags & SHAPE_WATER && !(traits & TRAIT_IGNORED)) {
-            sound_water(nearby, proxy, feet, height);
+            measure_water_depth(nearby, proxy, feet, height);
         }
         if (traits & TRAIT_IGNORED || shape->flags & SHAPE_SENSOR) {
             continue;
         }
         nearby->traits |= traits;
         if (fits) {
-            Cached cached = nearby->cache[nearby->count++] = cached_of(nearby, proxy, traits);
-            if (cached.mesh) {
-                fetch_early(nearby->collision_world.geometry + cached.first_row),
-                    fetch_early(nearby->collision_world.geometry + cached.first_row + 3);
+            Candidate candidate = nearby->candidates[nearby->count++] = make_candidate(nearby, proxy, traits);
+            if (candidate.mesh) {
+                fetch_early(nearby->world.geometry + candidate.first_row),
+                    fetch_early(nearby->world.geometry + candidate.first_row + 3);
             }
         }
     }
     nearby->covered = fits ? nearby->covered : EMPTY_BOUNDS;
 }
 
-// Goes through the cache, or through the tree for bounds that the cache does not cover.
-typedef struct Search {
+// Iterates over the gathered candidates, or over the BVH if the query's AABB reaches beyond them.
+typedef struct CandidateSearch {
     TreeWalk walk;
-    uint next_cached; // NO_INDEX in the tree
-} Search;
+    uint next_candidate; // NO_INDEX when searching the BVH
+} CandidateSearch;
 
-INLINE void search_begin(Search *search, const Nearby *nearby, Bounds b) {
+INLINE void search_begin(CandidateSearch *search, const Nearby *nearby, Bounds b) {
     walk_begin(&search->walk, bounds_in_world(nearby, b), true);
-    search->next_cached = bounds_clearance(nearby->covered, search->walk.bounds) >= 0 ? 0 : NO_INDEX;
+    search->next_candidate = bounds_clearance(nearby->covered, search->walk.bounds) >= 0 ? 0 : NO_INDEX;
 }
 
-INLINE bool is_in_tree(const Search *search) {
-    return search->next_cached == NO_INDEX;
+INLINE bool is_in_tree(const CandidateSearch *search) {
+    return search->next_candidate == NO_INDEX;
 }
 
-OUTLINE Cached *next_in_tree(Search *search, Nearby *nearby) {
-    for (uint proxy; (proxy = walk_next(&search->walk, nearby->collision_world.nodes));) {
-        uint traits = treatment_of_proxy(nearby, proxy).traits;
-        if (!(traits & nearby->unseen) && !(shape_of_proxy(nearby, proxy)->flags & SHAPE_SENSOR)) {
-            nearby->cache[CACHE_SIZE] = cached_of(nearby, proxy, traits);
-            return nearby->cache + CACHE_SIZE;
+OUTLINE Candidate *next_in_tree(CandidateSearch *search, Nearby *nearby) {
+    for (uint proxy; (proxy = walk_next(&search->walk, nearby->world.nodes));) {
+        uint traits = response_to_proxy(nearby, proxy).traits;
+        if (!(traits & nearby->ignored_traits) && !(shape_of_proxy(nearby, proxy)->flags & SHAPE_SENSOR)) {
+            nearby->candidates[MAX_CANDIDATES] = make_candidate(nearby, proxy, traits);
+            return nearby->candidates + MAX_CANDIDATES;
         }
     }
     return 0;
 }
 
-INLINE bool is_sought(const Search *search, const Nearby *nearby, const Cached *cached) {
-    return !(cached->traits & nearby->unseen) &&
-           bounds_overlap(search->walk.bounds, BOUNDS_OF(nearby->collision_world.proxies[cached->proxy]));
+INLINE bool matches_search(const CandidateSearch *search, const Nearby *nearby, const Candidate *candidate) {
+    return !(candidate->traits & nearby->ignored_traits) &&
+           bounds_overlap(search->walk.bounds, BOUNDS_OF(nearby->world.proxies[candidate->proxy]));
 }
 
 // Returns 0 at the end.
-INLINE Cached *search_next(Search *search, Nearby *nearby) {
+INLINE Candidate *search_next(CandidateSearch *search, Nearby *nearby) {
     if (is_in_tree(search)) {
         return next_in_tree(search, nearby);
     }
-    while (search->next_cached < nearby->count) {
-        Cached *cached = nearby->cache + search->next_cached++;
-        if (is_sought(search, nearby, cached)) {
-            return cached;
+    while (search->next_candidate < nearby->count) {
+        Candidate *candidate = nearby->candidates + search->next_candidate++;
+        if (matches_search(search, nearby, candidate)) {
+            return candidate;
         }
     }
     return 0;
 }
 
-// Of a body's point, in the character's own frame.
+// The velocity of a point on a body, in world space.
+INLINE float3 world_velocity_at(const CollisionWorld *world, uint body, float3 point) {
+    const global Motion *motion = world->motions + body;
+    return LOAD3(motion->velocity) + cross(LOAD3(motion->angular_velocity), point - LOAD3(world->poses[body].position));
+}
+
+// The same in the character's local frame.
 INLINE float3 velocity_at(const Nearby *nearby, uint body, float3 point) {
-    const CollisionWorld *collision_world = &nearby->collision_world;
-    float3 arm = to_world(nearby, point) - LOAD3(collision_world->poses[body].position);
-    return axes_inner(nearby->axes, LOAD3(collision_world->motions[body].velocity) +
-                                        cross(LOAD3(collision_world->motions[body].angular_velocity), arm));
+    return axes_inner(nearby->axes, world_velocity_at(&nearby->world, body, to_world(nearby, point)));
 }

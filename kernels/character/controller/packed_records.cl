@@ -1,33 +1,33 @@
-// Shortens the records for the tick's one read.
+// Packs the movers' records for the tick's one readback.
 #pragma once
 
 #include "kernels/character/types.h"
 #include "kernels/compute/append_buffer.h"
 #include "kernels/compute/kernel.cl"
 
-INLINE bool is_eventful(const global MoverRecord *record) {
+INLINE bool needs_full_record(const global MoverRecord *record) {
     uint bodies = record->strikes[0].push.body;
     for (uint k = 0; k < MAX_PUSHES; k++) {
         bodies |= record->pushes[k].body;
     }
-    return bodies || record->hit_count > BRIEF_HITS;
+    return bodies || record->hit_count > SHORT_RECORD_HITS;
 }
 
-KERNEL brief_records(uint count, const global MoverRecord *records, global MoverBrief *briefs,
-                     global AppendBufferHeader *wholes) {
+KERNEL pack_records(uint count, const global MoverRecord *records, global ShortMoverRecord *short_records,
+                    global AppendBufferHeader *full_records) {
     FOR_EACH (i, count) {
         const global MoverRecord *record = records + i;
-        global MoverBrief *brief = briefs + i;
-        if (is_eventful(record)) {
-            global MoverRecord *whole = APPEND_BUFFER_TAKE(MoverRecord, wholes);
-            *whole = *record;
-            brief->whole = (uint)(whole - (global MoverRecord *)(wholes + 1)) + 1;
+        global ShortMoverRecord *packed = short_records + i;
+        if (needs_full_record(record)) {
+            global MoverRecord *full = APPEND_BUFFER_TAKE(MoverRecord, full_records);
+            *full = *record;
+            packed->full_index = (uint)(full - (global MoverRecord *)(full_records + 1)) + 1;
             continue;
         }
-        brief->state = record->state, brief->facts = record->facts;
-        brief->hit_count = record->hit_count, brief->whole = 0;
-        for (uint k = 0; k < BRIEF_HITS; k++) {
-            brief->hits[k] = record->hits[k];
+        packed->state = record->state, packed->feedback = record->feedback;
+        packed->hit_count = record->hit_count, packed->full_index = 0;
+        for (uint k = 0; k < SHORT_RECORD_HITS; k++) {
+            packed->hits[k] = record->hits[k];
         }
     }
 }

@@ -1,4 +1,4 @@
-// Sweeping a character's shape, and sliding along what it meets.
+// Collide and slide: sweeps the character's shape, and redirects the remaining motion along what it hits.
 #pragma once
 
 #include "kernels/character/controller/sweep.cl"
@@ -7,28 +7,28 @@
 
 typedef struct Mover {
     Nearby nearby;
-    Convex probe; // smaller than the character by its skin
+    Convex probe; // the character's shape, shrunk by SKIN
     float half_height, step_height;
     float duration;
-    float3 velocity; // what it was sent, as hits have changed it
+    float3 velocity; // the commanded velocity, as changed by hits so far
     global MoverHit *hits;
     uint hit_count;
-    global StaticProxyCache *haunt;
+    global StaticProxyCache *static_cache;
     uint static_revision;
 } Mover;
 
-INLINE float3 flat(float3 v) {
+INLINE float3 horizontal_part(float3 v) {
     return (float3)(v.x, 0, v.z);
 }
 
-INLINE void take_stature(Mover *mover, const CharacterShape *stature) {
-    float3 half_size = LOAD3(stature->half_size);
+INLINE void set_probe_shape(Mover *mover, const CharacterShape *shape) {
+    float3 half_size = LOAD3(shape->half_size);
     mover->probe = round_convex(half_size.x - min(SKIN, 0.5f * half_size.x), half_size.y - half_size.x);
-    if (stature->is_box) {
+    if (shape->is_box) {
         mover->probe = (Convex){(half_size - SKIN) * (float3)(1, 1, DIMENSIONS == 3), 0, SHAPE_BOX, 0};
     }
     mover->half_height = half_size.y;
-    mover->step_height = stature->step_height;
+    mover->step_height = shape->step_height;
 }
 
 INLINE bool is_walkable(const Mover *mover, const Hit *hit) {
@@ -43,7 +43,7 @@ INLINE Hit sweep_shape(Mover *mover, float3 feet, float3 motion) {
     return sweep(&mover->nearby, &mover->probe, centre_above(mover, feet), motion, SKIN);
 }
 
-// Its velocity becomes `after`. Several hits on one face count once.
+// Records a hit, and sets the velocity to `after`. Several hits on one face count once.
 OUTLINE void record_hit(Mover *mover, const Hit *hit, float3 after) {
     const Nearby *nearby = &mover->nearby;
     float3 normal = axes_outer(nearby->axes, hit->normal), before = mover->velocity;
@@ -53,7 +53,7 @@ OUTLINE void record_hit(Mover *mover, const Hit *hit, float3 after) {
             return;
         }
     }
-    // The ground comes last, and must always be listed.
+    // A full list overwrites its last entry, since the ground is recorded last and must be listed.
     global MoverHit *recorded = mover->hits + min(mover->hit_count, MAX_HITS - 1U);
     mover->hit_count = min(mover->hit_count + 1, (uint)MAX_HITS);
     recorded->body = hit->body;
@@ -63,20 +63,20 @@ OUTLINE void record_hit(Mover *mover, const Hit *hit, float3 after) {
     vstore3(axes_outer(nearby->axes, after), 0, recorded->velocity_after);
 }
 
-// The same heading and the same length, along a slope.
+// Tilts a motion into a slope's plane, keeping its heading and its length.
 INLINE float3 along_slope(float3 motion, float3 normal) {
-    float3 level = flat(motion);
-    return direction_or(level - UP * (dot(level, normal) / normal.y), 0) * norm(motion);
+    float3 horizontal = horizontal_part(motion);
+    return direction_or(horizontal - UP * (dot(horizontal, normal) / normal.y), 0) * norm(motion);
 }
 
 typedef struct Slide {
     float3 feet;
     Hit first_hit;
     Hit wall;    // the last thing that was too steep to walk on
-    bool wedged; // between planes that left it no way to go
+    bool wedged; // stopped between two or more planes
 } Slide;
 
-// One plane slides, two give a crease, and three stop.
+// Motion slides along one plane, follows the crease of two, and is stopped by three.
 INLINE float3 clip_to_planes(float3 motion, const float3 *planes, uint count) {
     float3 newest = planes[count - 1], along = motion - newest * dot(motion, newest);
     for (uint i = 0; i + 1 < count; i++) {
@@ -89,13 +89,13 @@ INLINE float3 clip_to_planes(float3 motion, const float3 *planes, uint count) {
     return along;
 }
 
-// A level move follows ground that it can walk on, and takes anything steeper as an upright wall, so as not to climb
-// it. A vertical move stops on such ground, and slides down the rest.
-enum { SLIDE_LEVEL = 1, SLIDE_UNRECORDED = 2 };
+// A horizontal move follows walkable ground, and treats anything steeper as a vertical wall, so as not to climb it. A
+// vertical move stops on walkable ground, and slides down anything steeper.
+enum { SLIDE_HORIZONTAL = 1, SLIDE_UNRECORDED = 2 };
 
-OUTLINE void slide(Mover *mover, float3 motion, uint how, Slide *result) {
-    bool is_level = how & SLIDE_LEVEL;
-    float3 wanted = is_level ? flat(motion) : motion, planes[3];
+OUTLINE void collide_and_slide(Mover *mover, float3 motion, uint mode, Slide *result) {
+    bool is_horizontal = mode & SLIDE_HORIZONTAL;
+    float3 wanted = is_horizontal ? horizontal_part(motion) : motion, planes[3];
     uint plane_count = 0;
     float left = 1;
     for (int i = 0; i < MAX_SLIDES && dot(motion, motion) * left * left > 1e-14f; i++) {
@@ -110,30 +110,31 @@ OUTLINE void slide(Mover *mover, float3 motion, uint how, Slide *result) {
         left *= 1 - hit.measure;
         float3 before = motion;
         if (is_walkable(mover, &hit)) {
-            motion = is_level ? along_slope(motion, hit.normal) : 0.0f;
+            motion = is_horizontal ? along_slope(motion, hit.normal) : 0.0f;
         } else {
             result->wall = hit;
             plane_count = min(plane_count + 1, 3U);
-            planes[plane_count - 1] = is_level ? direction_or(flat(hit.normal), -direction_or(wanted, 0)) : hit.normal;
-            motion = clip_to_planes(is_level ? flat(motion) : motion, planes, plane_count);
-            // It never turns back.
+            planes[plane_count - 1] =
+                is_horizontal ? direction_or(horizontal_part(hit.normal), -direction_or(wanted, 0)) : hit.normal;
+            motion = clip_to_planes(is_horizontal ? horizontal_part(motion) : motion, planes, plane_count);
+            // Never move against the original direction.
             motion = dot(motion, wanted) > 0 ? motion : 0.0f;
             result->wedged = plane_count > 1 && fabs(motion.y) <= 0.1f * fabs(wanted.y);
         }
-        if (!(how & SLIDE_UNRECORDED)) {
+        if (!(mode & SLIDE_UNRECORDED)) {
             record_hit(mover, &hit, mover->velocity + (motion - before) / mover->duration);
         }
     }
 }
 
-// For a move that something else forces on it: only what stands still can stop that.
-OUTLINE float3 shift(Mover *mover, float3 feet, float3 motion) {
-    uint unseen = mover->nearby.unseen;
-    mover->nearby.unseen |= TRAIT_MOVING;
-    Slide shifted = {.feet = feet};
-    slide(mover, UP * max(motion.y, 0.0f), SLIDE_UNRECORDED, &shifted);
-    slide(mover, flat(motion), SLIDE_LEVEL | SLIDE_UNRECORDED, &shifted);
-    slide(mover, UP * min(motion.y, 0.0f), SLIDE_UNRECORDED, &shifted);
-    mover->nearby.unseen = unseen;
-    return shifted.feet;
+// A displacement forced by a moving body, which only stationary shapes can block.
+OUTLINE float3 forced_move(Mover *mover, float3 feet, float3 motion) {
+    uint ignored_traits = mover->nearby.ignored_traits;
+    mover->nearby.ignored_traits |= TRAIT_MOVING;
+    Slide moved = {.feet = feet};
+    collide_and_slide(mover, UP * max(motion.y, 0.0f), SLIDE_UNRECORDED, &moved);
+    collide_and_slide(mover, horizontal_part(motion), SLIDE_HORIZONTAL | SLIDE_UNRECORDED, &moved);
+    collide_and_slide(mover, UP * min(motion.y, 0.0f), SLIDE_UNRECORDED, &moved);
+    mover->nearby.ignored_traits = ignored_traits;
+    return moved.feet;
 }

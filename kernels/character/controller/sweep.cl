@@ -1,16 +1,16 @@
-// Sweeps and overlaps of an upright probe against the nearby shapes. Ties go to the lower proxy.
+// Shape casts and overlap tests of an upright probe against the candidates. Ties go to the lower proxy.
 #pragma once
 
 #include "kernels/character/controller/capsule_triangle.cl"
 
 #define SKIN 0.01f
 #define SWEEP_TOLERANCE 2e-4f
-// A one-way platform still holds what has sunk this far into it.
+// A one-way platform still supports a character that has sunk this far into it.
 #define ONE_WAY_DEPTH 0.02f
 
 typedef struct Hit {
     float3 normal, point;
-    float measure;    // the share of a sweep's motion, or an overlap's gap
+    float measure;    // a sweep's fraction, or an overlap's separation
     uint proxy, body; // 0 for no hit
     uint traits;
 } Hit;
@@ -24,58 +24,60 @@ INLINE Bounds probe_bounds(const Convex *probe, float3 centre, float margin) {
     return bounds(centre - half_size, centre + half_size);
 }
 
-// How far a probe is in front of a fence.
-INLINE float fence_gap(float4 fence, const Convex *probe, float3 centre) {
-    return dot(fence.xyz, centre) - dot(fabs(fence.xyz), probe->half_size) - probe->radius - fence.w;
+// The separation of a probe from a plane.
+INLINE float plane_gap(float4 plane, const Convex *probe, float3 centre) {
+    return dot(plane.xyz, centre) - dot(fabs(plane.xyz), probe->half_size) - probe->radius - plane.w;
 }
 
 // The probe was at `centre` when the contact was found.
-INLINE Hit hit_from(const Cached *cached, const Obstacle *obstacle, const Convex *probe, float3 centre, float measure,
-                    const Contact *contact) {
+INLINE Hit hit_from(const Candidate *candidate, const Obstacle *obstacle, const Convex *probe, float3 centre,
+                    float measure, const Contact *contact) {
     float3 normal = turn(obstacle->frame.rotation, contact->normal);
     float3 point = centre - normal * (dot(fabs(normal), probe->half_size) + probe->radius + contact->gap);
     if (contact->count > 0) {
         float4 middle = (contact->points[0] + contact->points[contact->count - 1]) * 0.5f;
         point = to_outer(obstacle->frame, middle.xyz) - normal * middle.w;
     }
-    return (Hit){normal, point, measure, obstacle->proxy, obstacle->body, cached->traits};
+    return (Hit){normal, point, measure, obstacle->proxy, obstacle->body, candidate->traits};
 }
 
-INLINE void raise_fence(Cached *cached, const Obstacle *obstacle, float3 normal) {
+INLINE void cache_plane(Candidate *candidate, const Obstacle *obstacle, float3 normal) {
     float3 outward = turn(obstacle->frame.rotation, normal);
-    cached->fence =
+    candidate->plane =
         (float4)(outward, dot(outward, obstacle->frame.position) + convex_support(&obstacle->convex, normal));
 }
 
-INLINE void keep_if_first(Hit *best, Hit hit) {
+INLINE void keep_nearer_hit(Hit *best, Hit hit) {
     if (hit.measure < best->measure || (hit.measure == best->measure && hit.proxy < best->proxy)) {
         *best = hit;
     }
 }
 
-INLINE Hit hit_on_facet(const Nearby *nearby, Cached *cached, Nearest nearest, float3 core, float measure) {
-    float3 point = core - nearest.normal * nearest.distance;
-    cached->fence = (float4)(nearest.normal, dot(nearest.normal, point));
-    return (Hit){nearest.normal,    point,
-                 measure,           cached->proxy,
-                 nearby->mesh_body, cached->traits | (nearest.is_on_face ? TRAIT_ON_FACE : 0)};
+INLINE Hit hit_on_triangle(const Nearby *nearby, Candidate *candidate, ClosestPoint closest, float3 core,
+                           float measure) {
+    float3 point = core - closest.normal * closest.distance;
+    candidate->plane = (float4)(closest.normal, dot(closest.normal, point));
+    return (Hit){closest.normal,    point,
+                 measure,           candidate->proxy,
+                 nearby->mesh_body, candidate->traits | (closest.is_on_face ? TRAIT_ON_FACE : 0)};
 }
 
-// The piece's nearest point, with the gap to it.
-OUTLINE Hit touch_piece(Nearby *nearby, Cached *cached, const Convex *probe, float3 centre, float margin) {
-    if (is_facet(cached, probe)) {
-        Facet facet = facet_of(nearby, cached);
+// The hit's measure is the separation.
+OUTLINE Hit closest_point_on_piece(Nearby *nearby, Candidate *candidate, const Convex *probe, float3 centre,
+                                   float margin) {
+    if (is_capsule_triangle(candidate, probe)) {
+        LocalTriangle triangle = local_triangle(nearby, candidate);
         float3 core;
-        Nearest nearest = nearest_to_axis(&facet, centre, probe->half_size.y, &core);
-        if (nearest.distance >= 0) {
-            return hit_on_facet(nearby, cached, nearest, core, nearest.distance - probe->radius);
+        ClosestPoint closest = closest_to_axis(&triangle, centre, probe->half_size.y, &core);
+        if (closest.distance >= 0) {
+            return hit_on_triangle(nearby, candidate, closest, core, closest.distance - probe->radius);
         }
     }
-    Obstacle obstacle = nearby_obstacle(nearby, cached->proxy);
+    Obstacle obstacle = nearby_obstacle(nearby, candidate->proxy);
     Contact contact;
     collide(&obstacle.convex, probe, frame_inner(obstacle.frame, upright_at(centre)), (Range){0, margin}, &contact);
-    raise_fence(cached, &obstacle, contact.normal);
-    return hit_from(cached, &obstacle, probe, centre, contact.gap, &contact);
+    cache_plane(candidate, &obstacle, contact.normal);
+    return hit_from(candidate, &obstacle, probe, centre, contact.gap, &contact);
 }
 
 OUTLINE float cast_convex(const Convex *piece, const Convex *probe, Frame at, float3 motion, float skin,
@@ -83,7 +85,8 @@ OUTLINE float cast_convex(const Convex *piece, const Convex *probe, Frame at, fl
     return cast(piece, probe, at, motion, skin, SWEEP_TOLERANCE, contact);
 }
 
-// A box's gap is along one axis at a time, so it can seem to meet the side of a tile that it will pass over.
+// Detects a ghost collision. SAT gives a box's separation along one axis at a time, so the box can seem to hit the side
+// of a tile that it will pass over.
 INLINE bool only_grazes(const Obstacle *obstacle, const Convex *box, Frame at, float3 motion, float skin,
                         const Contact *met) {
     Contact beyond;
@@ -92,116 +95,120 @@ INLINE bool only_grazes(const Obstacle *obstacle, const Convex *box, Frame at, f
     return beyond.gap > min(skin, met->gap) - 2 * SWEEP_TOLERANCE && dot(beyond.normal, met->normal) < 0.999f;
 }
 
-// As `cast` does it, between two shares of the motion. The hit has no proxy if the general way is needed.
-INLINE Hit cast_at_facet(Nearby *nearby, Cached *cached, const Convex *probe, float3 centre, float3 motion, float skin,
-                         float time, float limit) {
-    Facet facet = facet_of(nearby, cached);
+// Conservative advancement, as in `cast`, from the fraction `time` up to `limit`. The hit has no proxy if the general
+// cast is needed.
+INLINE Hit cast_at_triangle(Nearby *nearby, Candidate *candidate, const Convex *probe, float3 centre, float3 motion,
+                            float skin, float time, float limit) {
+    LocalTriangle triangle = local_triangle(nearby, candidate);
     for (int i = 0; i < MAX_ADVANCES; i++) {
         float3 core;
-        Nearest nearest = nearest_to_axis(&facet, centre + motion * time, probe->half_size.y, &core);
-        if (nearest.distance < 0) {
+        ClosestPoint closest = closest_to_axis(&triangle, centre + motion * time, probe->half_size.y, &core);
+        if (closest.distance < 0) {
             break;
         }
-        float room = nearest.distance - probe->radius - skin, closing = -dot(motion, nearest.normal);
-        bool misses = closing * (1 - time) <= max(room + SWEEP_TOLERANCE, 0.005f * SWEEP_TOLERANCE);
-        time = misses ? 2 : max(time + room / closing, 0.0f);
-        if (time > limit || room <= SWEEP_TOLERANCE) {
-            return hit_on_facet(nearby, cached, nearest, core, time);
+        float clearance = closest.distance - probe->radius - skin, closing = -dot(motion, closest.normal);
+        bool misses = closing * (1 - time) <= max(clearance + SWEEP_TOLERANCE, 0.005f * SWEEP_TOLERANCE);
+        time = misses ? 2 : max(time + clearance / closing, 0.0f);
+        if (time > limit || clearance <= SWEEP_TOLERANCE) {
+            return hit_on_triangle(nearby, candidate, closest, core, time);
         }
     }
     return (Hit){.proxy = 0};
 }
 
-// Its measure is over 1 for a miss.
-OUTLINE Hit cast_at_piece(Nearby *nearby, Cached *cached, const Convex *probe, float3 centre, float3 motion,
+// The general shape cast. The hit's measure is over 1 for a miss.
+OUTLINE Hit cast_at_piece(Nearby *nearby, Candidate *candidate, const Convex *probe, float3 centre, float3 motion,
                           float skin) {
-    Obstacle obstacle = nearby_obstacle(nearby, cached->proxy);
+    Obstacle obstacle = nearby_obstacle(nearby, candidate->proxy);
     Frame at = frame_inner(obstacle.frame, upright_at(centre));
-    float3 tried = turn_back(obstacle.frame.rotation, motion);
+    float3 local_motion = turn_back(obstacle.frame.rotation, motion);
     Contact contact;
-    float time = cast_convex(&obstacle.convex, probe, at, tried, skin, &contact);
-    raise_fence(cached, &obstacle, contact.normal);
-    at.position += tried * time;
-    if (time > 1 || (probe->kind == SHAPE_BOX && only_grazes(&obstacle, probe, at, tried, skin, &contact))) {
+    float time = cast_convex(&obstacle.convex, probe, at, local_motion, skin, &contact);
+    cache_plane(candidate, &obstacle, contact.normal);
+    at.position += local_motion * time;
+    if (time > 1 || (probe->kind == SHAPE_BOX && only_grazes(&obstacle, probe, at, local_motion, skin, &contact))) {
         return (Hit){.measure = 2};
     }
-    Hit hit = hit_from(cached, &obstacle, probe, centre + motion * time, time, &contact);
-    bool passes = cached->traits & TRAIT_ONE_WAY &&
+    Hit hit = hit_from(candidate, &obstacle, probe, centre + motion * time, time, &contact);
+    bool passes = candidate->traits & TRAIT_ONE_WAY &&
                   (hit.normal.y < nearby->settings.slope_cosine || contact.gap < skin - ONE_WAY_DEPTH);
     hit.measure = passes ? 2 : time;
     return hit;
 }
 
-INLINE float3 motion_against(const Nearby *nearby, const Cached *cached, float3 motion) {
-    return cached->traits & TRAIT_CHARACTER ? motion * (float3)(nearby->caution, 1, nearby->caution) : motion;
+INLINE float3 motion_against(const Nearby *nearby, const Candidate *candidate, float3 motion) {
+    return candidate->traits & TRAIT_CHARACTER
+               ? motion * (float3)(nearby->character_sweep_scale, 1, nearby->character_sweep_scale)
+               : motion;
 }
 
-// The share of a motion before which a probe cannot come within `skin` of a piece.
-INLINE float fence_time(const Cached *cached, const Convex *probe, float3 centre, float3 motion, float skin) {
-    float room = fence_gap(cached->fence, probe, centre) - skin + SWEEP_TOLERANCE,
-          closing = -dot(cached->fence.xyz, motion);
-    return room < 0 ? 0 : room < closing ? room / closing : 2;
+// A lower bound, from the cached plane, on the fraction at which a probe comes within `skin` of a piece.
+INLINE float earliest_impact(const Candidate *candidate, const Convex *probe, float3 centre, float3 motion,
+                             float skin) {
+    float clearance = plane_gap(candidate->plane, probe, centre) - skin + SWEEP_TOLERANCE,
+          closing = -dot(candidate->plane.xyz, motion);
+    return clearance < 0 ? 0 : clearance < closing ? clearance / closing : 2;
 }
 
-OUTLINE void sweep_piece(Nearby *nearby, Cached *cached, const Convex *probe, float3 centre, float3 motion, float skin,
-                         float earliest, Hit *best) {
+OUTLINE void sweep_piece(Nearby *nearby, Candidate *candidate, const Convex *probe, float3 centre, float3 motion,
+                         float skin, float earliest, Hit *best) {
     Hit hit = {.proxy = 0};
-    if (is_facet(cached, probe) && !(cached->traits & TRAIT_ONE_WAY)) {
-        float start = earliest > 0 ? earliest - SWEEP_TOLERANCE / -dot(cached->fence.xyz, motion) : 0;
-        hit = cast_at_facet(nearby, cached, probe, centre, motion, skin, max(start, 0.0f), best->measure);
+    if (is_capsule_triangle(candidate, probe) && !(candidate->traits & TRAIT_ONE_WAY)) {
+        float start = earliest > 0 ? earliest - SWEEP_TOLERANCE / -dot(candidate->plane.xyz, motion) : 0;
+        hit = cast_at_triangle(nearby, candidate, probe, centre, motion, skin, max(start, 0.0f), best->measure);
     }
-    keep_if_first(
-        best,
-        hit.proxy ? hit : cast_at_piece(nearby, cached, probe, centre, motion_against(nearby, cached, motion), skin));
+    keep_nearer_hit(best, hit.proxy ? hit
+                                    : cast_at_piece(nearby, candidate, probe, centre,
+                                                    motion_against(nearby, candidate, motion), skin));
 }
 
-// Moves a probe until it is `skin` from something. It takes the pieces by their fences, the nearest first, so that the
-// first hit rules out most of the others.
+// Casts a probe until it is `skin` from a piece. Candidates are tested in order of earliest possible impact, so the
+// first hit culls most of the others.
 OUTLINE Hit sweep(Nearby *nearby, const Convex *probe, float3 centre, float3 motion, float skin) {
     Hit best = {.measure = 1};
-    Search search;
-    search_begin(
-        &search, nearby,
-        bounds_swept(probe_bounds(probe, centre, skin), motion * (float3)(nearby->caution, 1, nearby->caution)));
-    for (Cached *cached; is_in_tree(&search) && (cached = next_in_tree(&search, nearby));) {
-        sweep_piece(nearby, cached, probe, centre, motion, skin, 0, &best);
+    CandidateSearch search;
+    search_begin(&search, nearby,
+                 bounds_swept(probe_bounds(probe, centre, skin),
+                              motion * (float3)(nearby->character_sweep_scale, 1, nearby->character_sweep_scale)));
+    for (Candidate *candidate; is_in_tree(&search) && (candidate = next_in_tree(&search, nearby));) {
+        sweep_piece(nearby, candidate, probe, centre, motion, skin, 0, &best);
     }
-    float times[CACHE_SIZE];
-    uchar order[CACHE_SIZE];
+    float times[MAX_CANDIDATES];
+    uchar order[MAX_CANDIDATES];
     uint count = 0;
     for (uint i = 0; i < (is_in_tree(&search) ? 0 : nearby->count); i++) {
-        const Cached *cached = nearby->cache + i;
-        float time = fence_time(cached, probe, centre, motion_against(nearby, cached, motion), skin);
-        if (time <= 1 && is_sought(&search, nearby, cached)) {
-            uint place = count++;
-            for (; place > 0 && times[place - 1] > time; place--) {
-                times[place] = times[place - 1], order[place] = order[place - 1];
+        const Candidate *candidate = nearby->candidates + i;
+        float time = earliest_impact(candidate, probe, centre, motion_against(nearby, candidate, motion), skin);
+        if (time <= 1 && matches_search(&search, nearby, candidate)) {
+            uint slot = count++;
+            for (; slot > 0 && times[slot - 1] > time; slot--) {
+                times[slot] = times[slot - 1], order[slot] = order[slot - 1];
             }
-            times[place] = time, order[place] = (uchar)i;
+            times[slot] = time, order[slot] = (uchar)i;
         }
     }
     for (uint i = 0; i < count && times[i] <= best.measure; i++) {
-        sweep_piece(nearby, nearby->cache + order[i], probe, centre, motion, skin, times[i], &best);
+        sweep_piece(nearby, nearby->candidates + order[i], probe, centre, motion, skin, times[i], &best);
     }
     return best;
 }
 
-// A one-way platform pushes only up, and only what it has risen into in this tick.
-INLINE bool is_held_by(const Nearby *nearby, Hit overlap, float duration) {
+// A one-way platform depenetrates only upwards, and only as far as it has risen in this tick.
+INLINE bool one_way_supports(const Nearby *nearby, Hit overlap, float duration) {
     float risen = max(velocity_at(nearby, overlap.body, overlap.point).y, 0.0f) * duration;
     return overlap.normal.y >= nearby->settings.slope_cosine && overlap.measure > SKIN - ONE_WAY_DEPTH - risen;
 }
 
-// The deepest overlap with a gap under `least_gap`.
-OUTLINE Hit deepest_overlap(Nearby *nearby, const Convex *probe, float3 centre, float least_gap, float duration) {
-    Hit best = {.measure = least_gap};
-    Search search;
-    search_begin(&search, nearby, probe_bounds(probe, centre, least_gap));
-    for (Cached *cached; (cached = search_next(&search, nearby));) {
-        if (fence_gap(cached->fence, probe, centre) < best.measure) {
-            Hit overlap = touch_piece(nearby, cached, probe, centre, least_gap);
-            if (!(cached->traits & TRAIT_ONE_WAY) || is_held_by(nearby, overlap, duration)) {
-                keep_if_first(&best, overlap);
+// The deepest overlap whose separation is under `max_gap`.
+OUTLINE Hit deepest_overlap(Nearby *nearby, const Convex *probe, float3 centre, float max_gap, float duration) {
+    Hit best = {.measure = max_gap};
+    CandidateSearch search;
+    search_begin(&search, nearby, probe_bounds(probe, centre, max_gap));
+    for (Candidate *candidate; (candidate = search_next(&search, nearby));) {
+        if (plane_gap(candidate->plane, probe, centre) < best.measure) {
+            Hit overlap = closest_point_on_piece(nearby, candidate, probe, centre, max_gap);
+            if (!(candidate->traits & TRAIT_ONE_WAY) || one_way_supports(nearby, overlap, duration)) {
+                keep_nearer_hit(&best, overlap);
             }
         }
     }

@@ -1,13 +1,13 @@
-// Where a hull is, from its bone.
+// A hull's world frame, from its bone's matrix.
 #pragma once
 
 #include "kernels/animation/matrix.cl"
 #include "kernels/character/ragdoll/hull_types.h"
 #include "kernels/physics/math.cl"
 
-// Two dimensions take the turn in the plane that fits best.
-OUTLINE Frame hull_frame(const global BoneHull *hull, const global Matrix *joints) {
-    Matrix m = matrix_multiply(joints[hull->node], load_matrix(hull->into_node));
+// In 2D this takes the closest rotation in the plane.
+OUTLINE Frame hull_frame(const global BoneHull *hull, const global Matrix *bones) {
+    Matrix m = matrix_multiply(bones[hull->node], load_matrix(hull->hull_to_node));
 #if DIMENSIONS == 3
     return frame(matrix_origin(m), matrix_rotation(m));
 #else

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static void costume_free(CharacterAsset *asset) {
+static void character_asset_free(CharacterAsset *asset) {
     if (asset) {
         rig_free(&asset->rig);
         model_free(asset->model);
@@ -15,8 +15,8 @@ static void costume_free(CharacterAsset *asset) {
 }
 
 static uint64_t digest_clip(uint64_t hash, const RigClip *clip) {
-    const float facts[] = {(float)clip->clip, clip->start, clip->end, (float)clip->event_count};
-    return HASH_VALUE(hash, facts);
+    const float values[] = {(float)clip->clip, clip->start, clip->end, (float)clip->event_count};
+    return HASH_VALUE(hash, values);
 }
 
 static uint64_t digest(const Model *model, const Rig *rig) {
@@ -30,7 +30,7 @@ static uint64_t digest(const Model *model, const Rig *rig) {
     return hash;
 }
 
-static bool load_costume(CharacterAssetCache *asset_cache, CharacterAsset *asset, const char *name) {
+static bool load_asset(CharacterAssetCache *asset_cache, CharacterAsset *asset, const char *name) {
     asset->controller = KEEL_CONTROLLER_DEFAULTS;
     if (!name) {
         for (int role = 0; role < ROLE_COUNT; role++) {
@@ -61,17 +61,17 @@ CharacterAsset *asset_cache_find(CharacterAssetCache *asset_cache, const char *n
         }
     }
     CharacterAsset *asset = NEW(CharacterAsset, 1);
-    if (asset && load_costume(asset_cache, asset, name) && ARRAY_PUSH(asset_cache->assets, asset)) {
+    if (asset && load_asset(asset_cache, asset, name) && ARRAY_PUSH(asset_cache->assets, asset)) {
         return asset;
     }
-    costume_free(asset);
+    character_asset_free(asset);
     return NULL;
 }
 
 void asset_cache_free(CharacterAssetCache *asset_cache) {
     animator_free(asset_cache->animator);
     for (uint32_t i = 0; i < asset_cache->assets.count; i++) {
-        costume_free(asset_cache->assets.items[i]);
+        character_asset_free(asset_cache->assets.items[i]);
     }
     free(asset_cache->assets.items);
     free(asset_cache->instances.items);

@@ -6,20 +6,20 @@
 #include <math.h>
 #include <stdio.h>
 
-#define LONGEST_BLEND 100.0F
-#define FASTEST_CLIP 1000.0F
+#define MAX_BLEND_TIME 100.0F
+#define MAX_CLIP_SPEED 1000.0F
 // Keeps its starts apart from those of a character's states, so that a change between the two always fades.
-#define CHOSEN_START 0x80000000U
+#define USER_CLIP_START 0x80000000U
 
 static bool layer_check(keel_layer layer) {
     return (unsigned)layer < LAYER_COUNT || FAIL("layer: must be from 0 to %d, not %d", LAYER_COUNT - 1, (int)layer);
 }
 
-static bool pace_check(float speed, float weight) {
-    return range_check("speed", speed, -FASTEST_CLIP, FASTEST_CLIP) && range_check("weight", weight, 0, 1);
+static bool speed_and_weight_check(float speed, float weight) {
+    return range_check("speed", speed, -MAX_CLIP_SPEED, MAX_CLIP_SPEED) && range_check("weight", weight, 0, 1);
 }
 
-static bool find_part(const Model *model, keel_clip *clip, int32_t *index) {
+static bool resolve_range(const Model *model, keel_clip *clip, int32_t *index) {
     if (!(clip->name || FAIL("name: a clip needs one")) || !model_find_clip_or_index(model, clip->name, index) ||
         !(*index >= 0 || FAIL("name: the rest pose is not a clip: stop the layer instead"))) {
         return false;
@@ -30,79 +30,79 @@ static bool find_part(const Model *model, keel_clip *clip, int32_t *index) {
 }
 
 // Finds the clip in the model, and gives its index in the skeleton, or NO_INDEX.
-static uint32_t bake_part(const ClipBakeContext *bakery, keel_clip *clip, int32_t *number) {
-    const CharacterAsset *asset = bakery->asset;
+static uint32_t bake_range(const ClipBakeContext *context, keel_clip *clip, int32_t *number) {
+    const CharacterAsset *asset = context->asset;
     ClipDef def = {.additive = clip->additive};
-    if (!find_part(asset->model, clip, &def.clip) || !ARRAY_RESERVE(*bakery->recipes, bakery->recipes->count + 1)) {
+    if (!resolve_range(asset->model, clip, &def.clip) || !ARRAY_RESERVE(*context->baked, context->baked->count + 1)) {
         return NO_INDEX;
     }
     def.start = clip->start, def.end = clip->end;
     clip->name = asset->model->clips[def.clip].name;
     *number = def.clip;
-    uint32_t known = animator_root_paths(bakery->animator, asset->skeleton)->count;
-    uint32_t index = animator_add_clip(bakery->animator, asset->skeleton, asset->model, &def);
+    uint32_t known = animator_root_paths(context->animator, asset->skeleton)->count;
+    uint32_t index = animator_add_clip(context->animator, asset->skeleton, asset->model, &def);
     if (index == known) {
-        bakery->recipes->items[bakery->recipes->count++] = (ClipRecipe){asset, def};
+        context->baked->items[context->baked->count++] = (BakedClip){asset, def};
     }
     return index;
 }
 
-static double time_after(const Playing *playing, float dt) {
+static double time_after(const PlayingClip *playing, float dt) {
     double length = playing->clip.end - playing->clip.start, time = playing->time + (double)playing->clip.speed * dt;
     return playing->clip.loops && length > 0 ? time - floor(time / length) * length : fmin(fmax(time, 0), length);
 }
 
-bool clip_player_play(ClipPlayer *playlist, const ClipBakeContext *bakery, keel_layer layer, const keel_clip *clip) {
-    if (!layer_check(layer) || !pace_check(clip->speed, clip->weight) ||
-        !range_check("blend_time", clip->blend_time, 0, LONGEST_BLEND) ||
+bool clip_player_play(ClipPlayer *clips, const ClipBakeContext *context, keel_layer layer, const keel_clip *clip) {
+    if (!layer_check(layer) || !speed_and_weight_check(clip->speed, clip->weight) ||
+        !range_check("blend_time", clip->blend_time, 0, MAX_BLEND_TIME) ||
         !range_check("time", clip->time, -LARGEST_VALUE, LARGEST_VALUE)) {
         return false;
     }
-    Playing playing = {*clip, clip->time, .start = playlist->playing[layer].start + 1};
-    playing.index = bake_part(bakery, &playing.clip, &playing.number);
+    PlayingClip playing = {*clip, clip->time, .start = clips->playing[layer].start + 1};
+    playing.index = bake_range(context, &playing.clip, &playing.number);
     if (playing.index == NO_INDEX) {
         return false;
     }
     playing.time = time_after(&playing, 0);
-    playlist->playing[layer] = playing;
-    playlist->layers |= 1U << layer;
+    clips->playing[layer] = playing;
+    clips->layers |= 1U << layer;
     return true;
 }
 
-bool clip_player_adjust(ClipPlayer *playlist, keel_layer layer, float speed, float weight) {
-    if (!layer_check(layer) || !pace_check(speed, weight) ||
-        !(playlist->playing[layer].clip.name || FAIL("layer: no clip of yours is playing on layer %d", (int)layer))) {
+bool clip_player_adjust(ClipPlayer *clips, keel_layer layer, float speed, float weight) {
+    if (!layer_check(layer) || !speed_and_weight_check(speed, weight) ||
+        !(clips->playing[layer].clip.name || FAIL("layer: no clip of yours is playing on layer %d", (int)layer))) {
         return false;
     }
-    playlist->playing[layer].clip.speed = speed;
-    playlist->playing[layer].clip.weight = weight;
+    clips->playing[layer].clip.speed = speed;
+    clips->playing[layer].clip.weight = weight;
     return true;
 }
 
-bool clip_player_stop(ClipPlayer *playlist, keel_layer layer, float blend_time) {
-    if (!layer_check(layer) || !range_check("blend_time", blend_time, 0, LONGEST_BLEND)) {
+bool clip_player_stop(ClipPlayer *clips, keel_layer layer, float blend_time) {
+    if (!layer_check(layer) || !range_check("blend_time", blend_time, 0, MAX_BLEND_TIME)) {
         return false;
     }
-    Playing *playing = &playlist->playing[layer];
+    PlayingClip *playing = &clips->playing[layer];
     if (playing->clip.name) {
-        *playing = (Playing){.clip.blend_time = blend_time, .start = playing->start, .has_stopped = true};
+        *playing = (PlayingClip){.clip.blend_time = blend_time, .start = playing->start, .has_stopped = true};
     }
     return true;
 }
 
-bool clip_player_get(const ClipPlayer *playlist, keel_layer layer, keel_clip *clip) {
+bool clip_player_get(const ClipPlayer *clips, keel_layer layer, keel_clip *clip) {
     if (!layer_check(layer)) {
         return false;
     }
-    const Playing *playing = &playlist->playing[layer];
+    const PlayingClip *playing = &clips->playing[layer];
     *clip = playing->clip.name ? playing->clip : KEEL_CLIP_DEFAULTS;
     clip->time = (float)playing->time;
     return true;
 }
 
-void clip_player_fill(const ClipPlayer *playlist, float dt, PoseControl *control) {
-    for (int layer = 0; playlist->layers >> layer; layer++) {
-        const Playing *playing = &playlist->playing[layer];
+void clip_player_fill(const ClipPlayer *clips, float dt, PoseControl *control) {
+    for (int layer = 0; clips->layers >> layer; layer++) {
+        const PlayingClip *playing = &clips->playing[layer];
         const keel_clip *clip = &playing->clip;
         if (clip->name) {
             float time = (float)time_after(playing, dt);
@@ -111,7 +111,7 @@ void clip_player_fill(const ClipPlayer *playlist, float dt, PoseControl *control
                 .weight = clip->weight,
                 .flags = (clip->loops ? SLOT_LOOPS : 0) | (clip->whole_body ? SLOT_WHOLE_BODY : 0) |
                          (clip->model_space ? SLOT_MODEL_SPACE : 0),
-                .start = CHOSEN_START | playing->start};
+                .start = USER_CLIP_START | playing->start};
         }
         if (clip->name || playing->has_stopped) {
             control->slots[layer].blend_time = clip->blend_time;
@@ -119,20 +119,20 @@ void clip_player_fill(const ClipPlayer *playlist, float dt, PoseControl *control
     }
 }
 
-void clip_player_advance(ClipPlayer *playlist, float dt) {
-    for (int layer = 0; playlist->layers >> layer; layer++) {
-        Playing *playing = &playlist->playing[layer];
+void clip_player_advance(ClipPlayer *clips, float dt) {
+    for (int layer = 0; clips->layers >> layer; layer++) {
+        PlayingClip *playing = &clips->playing[layer];
         playing->time = time_after(playing, dt);
         playing->has_stopped = false;
-        playlist->layers &= ~((uint32_t)!playing->clip.name << layer);
+        clips->layers &= ~((uint32_t)!playing->clip.name << layer);
     }
 }
 
 // It only ever gains fields at its end.
-typedef struct SavedPlaying {
+typedef struct SavedPlayingClip {
     double time;
     uint32_t start, has_stopped;
-} SavedPlaying;
+} SavedPlayingClip;
 
 // By its name, which outlasts edits to the model, unless that would find another clip.
 static void save_clip_name(const Model *model, int32_t number, ByteWriter *writer) {
@@ -143,9 +143,9 @@ static void save_clip_name(const Model *model, int32_t number, ByteWriter *write
     bytes_put_text(writer, is_named ? model->clips[number].name : text);
 }
 
-void clip_player_save(const ClipPlayer *playlist, const CharacterAsset *asset, ByteWriter *writer) {
-    for (const Playing *playing = playlist->playing; playing < playlist->playing + LAYER_COUNT; playing++) {
-        const SavedPlaying saved = {playing->time, playing->start, playing->has_stopped};
+void clip_player_save(const ClipPlayer *clips, const CharacterAsset *asset, ByteWriter *writer) {
+    for (const PlayingClip *playing = clips->playing; playing < clips->playing + LAYER_COUNT; playing++) {
+        const SavedPlayingClip saved = {playing->time, playing->start, playing->has_stopped};
         keel_clip clip = playing->clip;
         if (clip.name) {
             save_clip_name(asset->model, playing->number, writer);
@@ -158,20 +158,20 @@ void clip_player_save(const ClipPlayer *playlist, const CharacterAsset *asset, B
     }
 }
 
-void clip_player_load(ClipPlayer *playlist, const ClipBakeContext *bakery, ByteReader *reader) {
+void clip_player_load(ClipPlayer *clips, const ClipBakeContext *context, ByteReader *reader) {
     for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
         const char *name = bytes_get_text(reader);
         keel_clip clip = KEEL_CLIP_DEFAULTS;
-        SavedPlaying saved = {0};
+        SavedPlayingClip saved = {0};
         bytes_get_record(reader, &clip, sizeof clip);
         bytes_get_record(reader, &saved, sizeof saved);
         clip.size = sizeof clip;
         clip.name = name;
-        Playing *playing = &playlist->playing[layer];
-        if (!name || !bakery->asset || !bakery->asset->model) {
-            *playing = (Playing){.clip.blend_time = clip.blend_time, .has_stopped = saved.has_stopped};
-            playlist->layers |= (uint32_t)(saved.has_stopped != 0) << layer;
-        } else if (clip_player_play(playlist, bakery, layer, &clip)) {
+        PlayingClip *playing = &clips->playing[layer];
+        if (!name || !context->asset || !context->asset->model) {
+            *playing = (PlayingClip){.clip.blend_time = clip.blend_time, .has_stopped = saved.has_stopped};
+            clips->layers |= (uint32_t)(saved.has_stopped != 0) << layer;
+        } else if (clip_player_play(clips, context, layer, &clip)) {
             playing->time = isfinite(saved.time) ? saved.time : 0;
         } else {
             log_warning("a saved clip no longer plays: %s", keel_last_error());
@@ -180,17 +180,17 @@ void clip_player_load(ClipPlayer *playlist, const ClipBakeContext *bakery, ByteR
     }
 }
 
-void recipes_save(const ClipRecipes *recipes, ByteWriter *writer) {
-    BYTES_PUT(writer, recipes->count);
-    for (const ClipRecipe *recipe = recipes->items; recipe < recipes->items + recipes->count; recipe++) {
-        const keel_clip part = {.start = recipe->def.start, .end = recipe->def.end, .additive = recipe->def.additive};
-        bytes_put_path(writer, recipe->asset->name);
-        save_clip_name(recipe->asset->model, recipe->def.clip, writer);
+void baked_clips_save(const BakedClips *baked, ByteWriter *writer) {
+    BYTES_PUT(writer, baked->count);
+    for (const BakedClip *item = baked->items; item < baked->items + baked->count; item++) {
+        const keel_clip part = {.start = item->def.start, .end = item->def.end, .additive = item->def.additive};
+        bytes_put_text(writer, item->asset->name);
+        save_clip_name(item->asset->model, item->def.clip, writer);
         bytes_put_block(writer, &part, sizeof part);
     }
 }
 
-bool recipes_load(ClipRecipes *recipes, CharacterAssetCache *asset_cache, ByteReader *reader) {
+bool baked_clips_load(BakedClips *baked, CharacterAssetCache *asset_cache, ByteReader *reader) {
     for (uint32_t i = 0, count = bytes_get_count(reader, 3 * sizeof(uint32_t)); i < count; i++) {
         const char *model = bytes_get_text(reader), *name = bytes_get_text(reader);
         keel_clip part = {0};
@@ -202,7 +202,7 @@ bool recipes_load(ClipRecipes *recipes, CharacterAssetCache *asset_cache, ByteRe
             return false;
         }
         // One that the model has lost matters only if it is playing.
-        bake_part(&(ClipBakeContext){asset_cache->animator, recipes, asset}, &part, &(int32_t){0});
+        bake_range(&(ClipBakeContext){asset_cache->animator, baked, asset}, &part, &(int32_t){0});
     }
     return bytes_ok(reader);
 }

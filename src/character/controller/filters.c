@@ -1,4 +1,4 @@
-// The user's filters, and the chains that the mover reads them from.
+// The user's filters, and the linked lists in which the mover reads them.
 #include "base/vector.h"
 #include "character/character_system_internal.h"
 
@@ -7,9 +7,9 @@ static uint32_t traits_of(const keel_filter *filter) {
            (filter->no_step ? TRAIT_NO_STEP : 0) | (filter->one_way ? TRAIT_ONE_WAY : 0);
 }
 
-bool characters_set_filter(CharacterSystem *characters, const keel_filter *filter) {
-    FilterSet *set = &characters->filters;
-    if (!physics_review_pairs(characters->physics, (uint32_t)filter->body.id)) {
+bool characters_set_filter(CharacterSystem *system, const keel_filter *filter) {
+    FilterSet *set = &system->filters;
+    if (!physics_review_pairs(system->physics, (uint32_t)filter->body.id)) {
         return false;
     }
     set->is_stale = true;
@@ -23,38 +23,38 @@ bool characters_set_filter(CharacterSystem *characters, const keel_filter *filte
     return ARRAY_PUSH(set->given, *filter);
 }
 
-static bool is_needed(const CharacterSystem *characters, const keel_filter *filter) {
+static bool is_needed(const CharacterSystem *system, const keel_filter *filter) {
     bool has_effect = traits_of(filter) || filter->mass > 0 || filter->friction != 1 ||
                       glms_vec3_norm2(vec3_from_keel(filter->launch)) > 0;
-    return has_effect && physics_body_id(characters->physics, (uint32_t)filter->body.id).id == filter->body.id &&
-           (!filter->character.id || characters_find(characters, filter->character));
+    return has_effect && physics_body_id(system->physics, (uint32_t)filter->body.id).id == filter->body.id &&
+           (!filter->character.id || characters_find(system, filter->character));
 }
 
-static void drop_unneeded(CharacterSystem *characters) {
-    FilterSet *set = &characters->filters;
+static void drop_unneeded(CharacterSystem *system) {
+    FilterSet *set = &system->filters;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < set->given.count; i++) {
         set->given.items[kept] = set->given.items[i];
-        kept += is_needed(characters, &set->given.items[i]);
+        kept += is_needed(system, &set->given.items[i]);
     }
     set->is_stale |= kept != set->given.count;
     set->given.count = kept;
 }
 
-// Puts the filters that are for one character, or those that are for all, at the heads of their chains.
-static void link_filters(CharacterSystem *characters, bool particular, MoverFilter *entries, uint32_t *of_body,
+// Prepends either the per-character filters, or those for all characters, to their lists.
+static void link_filters(CharacterSystem *system, bool per_character, MoverFilter *entries, uint32_t *of_body,
                          uint32_t *of_all) {
-    for (uint32_t i = 0; i < characters->filters.given.count; i++) {
-        const keel_filter *filter = &characters->filters.given.items[i];
-        if ((filter->character.id != 0) != particular) {
+    for (uint32_t i = 0; i < system->filters.given.count; i++) {
+        const keel_filter *filter = &system->filters.given.items[i];
+        if ((filter->character.id != 0) != per_character) {
             continue;
         }
-        Character *member = particular ? characters_find(characters, filter->character) : NULL;
+        Character *character = per_character ? characters_find(system, filter->character) : NULL;
         uint32_t *head = filter->body.id ? &of_body[(uint32_t)filter->body.id]
-                         : member        ? &member->mover.first_filter
+                         : character     ? &character->mover.first_filter
                                          : of_all;
         entries[i + 1] = (MoverFilter){*head,
-                                       member ? member->mover.body : 0,
+                                       character ? character->mover.body : 0,
                                        filter->body.id ? KEEL_ALL_LAYERS : filter->layers,
                                        traits_of(filter),
                                        filter->mass,
@@ -64,27 +64,27 @@ static void link_filters(CharacterSystem *characters, bool particular, MoverFilt
     }
 }
 
-// What passes through a character must not bounce off its puppet either.
-static bool spare_puppet(CharacterSystem *characters, Character *member) {
-    member->unmet_layers = 0;
-    for (uint32_t i = 0; i < characters->filters.given.count; i++) {
-        const keel_filter *filter = &characters->filters.given.items[i];
+// A body that the mover ignores must not collide with the kinematic proxy in the solver either.
+static bool apply_to_kinematic_proxy(CharacterSystem *system, Character *character) {
+    character->ignored_layers = 0;
+    for (uint32_t i = 0; i < system->filters.given.count; i++) {
+        const keel_filter *filter = &system->filters.given.items[i];
         uint32_t body = (uint32_t)filter->body.id;
-        if (filter->character.id && filter->character.id != member->id.id) {
+        if (filter->character.id && filter->character.id != character->id.id) {
             continue;
         }
-        member->unmet_layers |= filter->no_collision ? filter->layers : 0;
+        character->ignored_layers |= filter->no_collision ? filter->layers : 0;
         if (body && (filter->no_collision || filter->one_way) &&
-            physics_body_def(characters->physics, body)->type == KEEL_DYNAMIC &&
-            !physics_mute(characters->physics, member->mover.body, body)) {
+            physics_body_def(system->physics, body)->type == KEEL_DYNAMIC &&
+            !physics_mute(system->physics, character->mover.body, body)) {
             return false;
         }
     }
-    return characters_refresh_layers(characters, member);
+    return characters_refresh_layers(system, character);
 }
 
-static bool send_filters(CharacterSystem *characters) {
-    FilterSet *set = &characters->filters;
+static bool upload_filters(CharacterSystem *system) {
+    FilterSet *set = &system->filters;
     uint32_t body_end = 0, of_all = 0;
     for (uint32_t i = 0; i < set->given.count; i++) {
         body_end = MAX(body_end, (uint32_t)set->given.items[i].body.id + 1);
@@ -92,18 +92,18 @@ static bool send_filters(CharacterSystem *characters) {
     MoverFilter *entries = NEW(MoverFilter, set->given.count + 1);
     uint32_t *of_body = NEW(uint32_t, body_end);
     if (entries && of_body) {
-        link_filters(characters, false, entries, of_body, &of_all);
-        FOR_CHARACTERS(member, characters) {
-            member->mover.first_filter = of_all;
+        link_filters(system, false, entries, of_body, &of_all);
+        FOR_CHARACTERS (character, system) {
+            character->mover.first_filter = of_all;
         }
-        link_filters(characters, true, entries, of_body, &of_all);
-        buffer_upload(characters->device, &set->entries, 0, entries, (set->given.count + 1) * sizeof *entries);
-        buffer_upload(characters->device, &set->of_body, 0, of_body, body_end * sizeof *of_body);
+        link_filters(system, true, entries, of_body, &of_all);
+        buffer_upload(system->device, &set->entries, 0, entries, (set->given.count + 1) * sizeof *entries);
+        buffer_upload(system->device, &set->of_body, 0, of_body, body_end * sizeof *of_body);
         set->body_end = body_end;
         set->is_stale = false;
-        physics_unmute_all(characters->physics);
-        FOR_CHARACTERS(member, characters) {
-            set->is_stale |= member->is_alive && !spare_puppet(characters, member);
+        physics_unmute_all(system->physics);
+        FOR_CHARACTERS (character, system) {
+            set->is_stale |= character->is_alive && !apply_to_kinematic_proxy(system, character);
         }
     }
     free(entries);
@@ -111,14 +111,14 @@ static bool send_filters(CharacterSystem *characters) {
     return !set->is_stale;
 }
 
-bool filters_update(CharacterSystem *characters) {
-    FilterSet *set = &characters->filters;
-    uint64_t revision = physics_view(characters->physics).shape_revision;
+bool filters_update(CharacterSystem *system) {
+    FilterSet *set = &system->filters;
+    uint64_t revision = physics_view(system->physics).shape_revision;
     if (set->is_stale || set->shape_revision != revision) {
-        drop_unneeded(characters);
+        drop_unneeded(system);
         set->shape_revision = revision;
     }
-    return !set->is_stale || send_filters(characters);
+    return !set->is_stale || upload_filters(system);
 }
 
 void filters_free(FilterSet *set) {

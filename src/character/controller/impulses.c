@@ -2,60 +2,61 @@
 #include "base/vector.h"
 #include "character/character_system_internal.h"
 
-bool impulses_add(CharacterSystem *characters, const Character *source, keel_impulse_kind kind, const Push *push) {
-    BodyOrCharacter party = characters_owner_of(characters, physics_body_id(characters->physics, push->body));
-    // The size holds its place in the list until the sort, which is not stable.
-    return ARRAY_PUSH(characters->impulses,
-                      (keel_impulse){characters->impulses.count, kind, source->id, party.body, party.character,
+bool impulses_add(CharacterSystem *system, const Character *source, keel_impulse_kind kind, const Push *push) {
+    BodyOrCharacter object = characters_owner_of(system, physics_body_id(system->physics, push->body));
+    // qsort is not stable, so `size` holds the insertion order until impulses_sort restores it.
+    return ARRAY_PUSH(system->impulses,
+                      (keel_impulse){system->impulses.count, kind, source->id, object.body, object.character,
                                      keel_vec3_load(push->point), keel_vec3_load(push->impulse)});
 }
 
-// How fast a character was sent along a direction in this tick.
-static float speed_along(const CharacterSystem *characters, const Character *member, vec3s direction) {
-    const MoverCommand *command = &characters->commands.items[member - characters->list.items];
-    return glms_vec3_dot(vec3_from_keel(member_to_world(member, command->velocity)), direction);
+// A character's commanded speed along a direction in this tick.
+static float speed_along(const CharacterSystem *system, const Character *character, vec3s direction) {
+    const MoverCommand *command = &system->commands.items[character - system->list.items];
+    return glms_vec3_dot(vec3_from_keel(character_to_world(character, command->velocity)), direction);
 }
 
-// They meet as two lumps would. When both come on, each accounts for its own share of the closing.
-static bool jostle(CharacterSystem *characters, Character *member, const MoverHit *hit, const Character *other) {
+// A horizontal inelastic collision between two characters. If both advance, each accounts for its own part of the
+// closing speed.
+static bool jostle(CharacterSystem *system, Character *character, const MoverHit *hit, const Character *other) {
     float own[3];
-    member_to_own(member, hit->normal, own);
+    character_to_local(character, hit->normal, own);
     if (fabsf(own[1]) > 0.7F) {
         return true;
     }
     own[1] = 0;
-    vec3s direction = glms_vec3_scale_as(vec3_from_keel(member_to_world(member, own)), -1);
-    float closing = speed_along(characters, member, direction) - fmaxf(speed_along(characters, other, direction), 0);
+    vec3s direction = glms_vec3_scale_as(vec3_from_keel(character_to_world(character, own)), -1);
+    float closing = speed_along(system, character, direction) - fmaxf(speed_along(system, other, direction), 0);
     if (closing <= 0) {
         return true;
     }
-    vec3s impulse = glms_vec3_scale(direction, closing / (1 / member->mover.mass + 1 / other->mover.mass));
-    glm_vec3_muladds(impulse.raw, -1 / member->mover.mass, member->controls.jostle);
+    vec3s impulse = glms_vec3_scale(direction, closing / (1 / character->mover.mass + 1 / other->mover.mass));
+    glm_vec3_muladds(impulse.raw, -1 / character->mover.mass, character->controls.jostle);
     Push push = {hit->body, {hit->point[0], hit->point[1], hit->point[2]}, {impulse.x, impulse.y, impulse.z}};
-    return impulses_add(characters, member, KEEL_IMPULSE_PUSH, &push);
+    return impulses_add(system, character, KEEL_IMPULSE_PUSH, &push);
 }
 
-bool impulses_gather(CharacterSystem *characters, Character *member, const MoverRecord *record) {
+bool impulses_gather(CharacterSystem *system, Character *character, const MoverRecord *record) {
     bool ok = true;
     for (uint32_t i = 0; i < MAX_PUSHES; i++) {
         keel_impulse_kind kind = i == PUSH_LANDING  ? KEEL_IMPULSE_LANDING
                                  : i == PUSH_WEIGHT ? KEEL_IMPULSE_WEIGHT
                                                     : KEEL_IMPULSE_PUSH;
-        ok = ok && (!record->pushes[i].body || impulses_add(characters, member, kind, &record->pushes[i]));
+        ok = ok && (!record->pushes[i].body || impulses_add(system, character, kind, &record->pushes[i]));
     }
     for (uint32_t i = 0; i < MAX_STRIKES; i++) {
-        const Push *blow = &record->strikes[i].push;
-        bool has_force = blow->body && glms_vec3_norm2(vec3_load(blow->impulse)) > 0;
-        ok = ok && (!has_force || impulses_add(characters, member, KEEL_IMPULSE_STRIKE, blow));
+        const Push *strike = &record->strikes[i].push;
+        bool has_force = strike->body && glms_vec3_norm2(vec3_load(strike->impulse)) > 0;
+        ok = ok && (!has_force || impulses_add(system, character, KEEL_IMPULSE_STRIKE, strike));
     }
-    for (uint32_t i = 0; i < member->last.hit_count; i++) {
-        keel_character other = member->last.parties[i].character;
-        ok = ok && (!other.id || jostle(characters, member, &record->hits[i], characters_find(characters, other)));
+    for (uint32_t i = 0; i < character->last.hit_count; i++) {
+        keel_character other = character->last.hit_objects[i].character;
+        ok = ok && (!other.id || jostle(system, character, &record->hits[i], characters_find(system, other)));
     }
     return ok;
 }
 
-// Bodies come before characters.
+// The sort key: bodies come before characters.
 static uint64_t target_of(const keel_impulse *impulse) {
     return (uint64_t)(uint32_t)impulse->character.id << 32 | (uint32_t)impulse->body.id;
 }
@@ -68,45 +69,46 @@ static int compare_impulses(const void *left, const void *right) {
     return (a->size > b->size) - (a->size < b->size);
 }
 
-void impulses_sort(CharacterSystem *characters) {
-    if (characters->impulses.count > 1) {
-        qsort(characters->impulses.items, characters->impulses.count, sizeof(keel_impulse), compare_impulses);
+void impulses_sort(CharacterSystem *system) {
+    if (system->impulses.count > 1) {
+        qsort(system->impulses.items, system->impulses.count, sizeof(keel_impulse), compare_impulses);
     }
-    for (uint32_t i = 0; i < characters->impulses.count; i++) {
-        characters->impulses.items[i].size = sizeof(keel_impulse);
+    for (uint32_t i = 0; i < system->impulses.count; i++) {
+        system->impulses.items[i].size = sizeof(keel_impulse);
     }
 }
 
-static bool apply_impulse(CharacterSystem *characters, const keel_impulse *impulse) {
+static bool apply_impulse(CharacterSystem *system, const keel_impulse *impulse) {
     vec3s amount = vec3_from_keel(impulse->impulse);
-    Character *target = impulse->character.id ? characters_find(characters, impulse->character) : NULL;
+    Character *target = impulse->character.id ? characters_find(system, impulse->character) : NULL;
     if (target) {
-        bool is_blow = impulse->kind == KEEL_IMPULSE_STRIKE;
-        glm_vec3_muladds(amount.raw, 1 / target->mover.mass, is_blow ? target->controls.kick : target->controls.jostle);
+        bool is_strike = impulse->kind == KEEL_IMPULSE_STRIKE;
+        glm_vec3_muladds(amount.raw, 1 / target->mover.mass,
+                         is_strike ? target->controls.kick : target->controls.jostle);
     }
     uint32_t body = (uint32_t)impulse->body.id;
-    if (!body || glms_vec3_norm2(amount) == 0 || physics_body_id(characters->physics, body).id != impulse->body.id) {
+    if (!body || glms_vec3_norm2(amount) == 0 || physics_body_id(system->physics, body).id != impulse->body.id) {
         return true;
     }
-    // Weight is a force, so that a raft takes it together with the water that it carries.
+    // Weight is applied as a force, so that a raft responds to it together with the water that it carries along.
     bool is_weight = impulse->kind == KEEL_IMPULSE_WEIGHT;
-    keel_vec3 push = keel_vec3_load(glms_vec3_scale(amount, is_weight ? 1 / characters->dt : 1).raw);
-    return physics_push(characters->physics, body, is_weight ? PUSH_FORCE : PUSH_IMPULSE, push, &impulse->point,
+    keel_vec3 push = keel_vec3_load(glms_vec3_scale(amount, is_weight ? 1 / system->dt : 1).raw);
+    return physics_push(system->physics, body, is_weight ? PUSH_FORCE : PUSH_IMPULSE, push, &impulse->point,
                         (keel_vec3){0});
 }
 
-bool impulses_apply(CharacterSystem *characters) {
-    uint32_t count = characters->impulses.count;
-    characters->impulses.count = 0;
+bool impulses_apply(CharacterSystem *system) {
+    uint32_t count = system->impulses.count;
+    system->impulses.count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (!apply_impulse(characters, &characters->impulses.items[i])) {
+        if (!apply_impulse(system, &system->impulses.items[i])) {
             return false;
         }
     }
     return true;
 }
 
-keel_impulse *characters_impulses(const CharacterSystem *characters, uint32_t *count) {
-    *count = characters->impulses.count;
-    return characters->impulses.items;
+keel_impulse *characters_impulses(const CharacterSystem *system, uint32_t *count) {
+    *count = system->impulses.count;
+    return system->impulses.items;
 }

@@ -1,58 +1,61 @@
+// Runs the locomotion steps in order.
 #include "character/controller/locomotion_step.h"
 
 #include "base/memory.h"
 
-// Within this angle of a wall's own line, only the wall slows it.
+// The sine of 45 degrees. Moving closer than that to a wall's tangent causes no wall_drag.
 static const float glancing_sine = 0.7072F;
 
-static void add_up(Stride *stride) {
-    const Locomotion *state = stride->state;
-    set_level_part(stride->output.velocity, glms_vec3_add(level_part(state->velocity), level_part(state->drift)));
-    // While it rides, which includes the tick in which it jumps off, the mover carries it.
+static void step_sum_velocity(LocomotionContext *context) {
+    const Locomotion *state = context->state;
+    set_horizontal_part(context->output.velocity,
+                        glms_vec3_add(horizontal_part(state->velocity), horizontal_part(state->drift)));
+    // On a platform, including the tick of a jump from it, the mover adds the platform's motion itself.
     if (!state->is_riding) {
-        vec3_store(stride->output.velocity,
-                   glms_vec3_add(vec3_load(stride->output.velocity), vec3_load(state->inherited)));
+        vec3_store(context->output.velocity,
+                   glms_vec3_add(vec3_load(context->output.velocity), vec3_load(state->inherited)));
     }
-    stride->output.is_stunned = state->stun_ticks > 0;
+    context->output.is_stunned = state->stun_ticks > 0;
 }
 
-// This scales the output and not the stored velocity, so that it has its speed back as the wall ends.
-static void slide_on_wall(Stride *stride) {
-    vec3s velocity = level_part(stride->output.velocity);
-    float squareness = -glms_vec3_dot(glms_vec3_normalize(velocity), vec3_load(stride->facts->wall_normal));
-    float lost = stride->settings->wall_drag * glm_percentc(glancing_sine, 1, squareness);
-    set_level_part(stride->output.velocity, glms_vec3_scale(velocity, 1 - lost));
+// Scales the output and not the stored velocity, so that full speed returns where the wall ends.
+static void step_wall_drag(LocomotionContext *context) {
+    vec3s velocity = horizontal_part(context->output.velocity);
+    float incidence = -glms_vec3_dot(glms_vec3_normalize(velocity), vec3_load(context->feedback->wall_normal));
+    float lost = context->settings->wall_drag * glm_percentc(glancing_sine, 1, incidence);
+    set_horizontal_part(context->output.velocity, glms_vec3_scale(velocity, 1 - lost));
 }
 
-// With no gravity and no inertia, so that it goes exactly where it is steered.
-static void fly_freely(Stride *stride) {
-    const keel_controller *settings = stride->settings;
-    const LocomotionInput *input = stride->input;
+// No gravity and no inertia, so the character goes exactly where it is steered.
+static void move_no_clip(LocomotionContext *context) {
+    const keel_controller *settings = context->settings;
+    const LocomotionInput *input = context->input;
     float speed = input->gait == KEEL_WALK  ? settings->walk_speed
                   : input->gait == KEEL_RUN ? settings->run_speed
                                             : settings->jog_speed;
-    *stride->state = LOCOMOTION_START;
-    vec3s direction = wanted_direction(stride);
+    *context->state = LOCOMOTION_START;
+    vec3s direction = wanted_direction(context);
     direction.y = (float)(input->jump_held - input->crouch_held);
-    vec3_store(stride->state->velocity, glms_vec3_scale(direction, speed));
-    vec3_store(stride->output.velocity, vec3_load(stride->state->velocity));
-    stride->output.swims = true;
-    stride_face(stride);
+    vec3_store(context->state->velocity, glms_vec3_scale(direction, speed));
+    vec3_store(context->output.velocity, vec3_load(context->state->velocity));
+    context->output.swims = true;
+    step_face(context);
 }
 
 LocomotionOutput locomotion_step(Locomotion *locomotion, const keel_controller *settings, const LocomotionInput *input,
-                                 const MoverState *mover, const MoverFacts *facts) {
-    static StrideStep *const steps[] = {
-        stride_take_in_record, stride_enter_water, stride_land, stride_take_kicks, stride_crouch,
-        stride_drag,           stride_steer,       stride_slip, stride_jump,       stride_fall,
-        stride_swim,           stride_face,        add_up,      slide_on_wall};
-    Stride stride = {.state = locomotion, .settings = settings, .input = input, .mover = mover, .facts = facts};
+                                 const MoverState *mover, const MoverFeedback *feedback) {
+    static LocomotionStep *const steps[] = {step_apply_feedback, step_enter_water, step_land,  step_apply_impulses,
+                                            step_crouch,         step_drag,        step_steer, step_slide_downhill,
+                                            step_jump,           step_fall,        step_swim,  step_face,
+                                            step_sum_velocity,   step_wall_drag};
+    LocomotionContext context = {
+        .state = locomotion, .settings = settings, .input = input, .mover = mover, .feedback = feedback};
     if (settings->no_clip) {
-        fly_freely(&stride);
-        return stride.output;
+        move_no_clip(&context);
+        return context.output;
     }
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        steps[i](&stride);
+        steps[i](&context);
     }
-    return stride.output;
+    return context.output;
 }

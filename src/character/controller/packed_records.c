@@ -1,36 +1,37 @@
+// Queues the packing of the movers' records, and unpacks them on the host.
 #include "character/controller/packed_records.h"
 
 #include <string.h>
 
-void briefs_send(PackedMoverRecords *briefs, Program *program, const Buffer *records, uint32_t count,
-                 Readback *readback) {
-    briefs->append_buffer.item_size = sizeof(MoverRecord);
-    append_buffer_open(&briefs->append_buffer, readback->device, count);
-    buffer_reserve(readback->device, &briefs->buffer, count * sizeof(MoverBrief));
-    LAUNCH(program, "brief_records", count, count, records, &briefs->buffer, &briefs->append_buffer.buffer);
-    briefs->offset = readback_add(readback, &briefs->buffer, count * sizeof(MoverBrief));
-    append_buffer_send(&briefs->append_buffer, readback);
+void packed_records_send(PackedMoverRecords *packed, Program *program, const Buffer *records, uint32_t count,
+                         Readback *readback) {
+    packed->append_buffer.item_size = sizeof(MoverRecord);
+    append_buffer_open(&packed->append_buffer, readback->device, count);
+    buffer_reserve(readback->device, &packed->buffer, count * sizeof(ShortMoverRecord));
+    LAUNCH(program, "pack_records", count, count, records, &packed->buffer, &packed->append_buffer.buffer);
+    packed->offset = readback_add(readback, &packed->buffer, count * sizeof(ShortMoverRecord));
+    append_buffer_send(&packed->append_buffer, readback);
 }
 
-bool briefs_collect(PackedMoverRecords *briefs, Readback *readback) {
+bool packed_records_collect(PackedMoverRecords *packed, Readback *readback) {
     uint32_t count;
-    briefs->wholes = append_buffer_collect(&briefs->append_buffer, readback, &count);
-    briefs->items = readback_at(readback, briefs->offset);
-    return briefs->wholes != NULL;
+    packed->full_records = append_buffer_collect(&packed->append_buffer, readback, &count);
+    packed->items = readback_at(readback, packed->offset);
+    return packed->full_records != NULL;
 }
 
-const MoverRecord *briefs_record(PackedMoverRecords *briefs, uint32_t place) {
-    const MoverBrief *brief = &briefs->items[place];
-    if (brief->whole) {
-        return &briefs->wholes[brief->whole - 1];
+const MoverRecord *packed_records_get(PackedMoverRecords *packed, uint32_t slot) {
+    const ShortMoverRecord *item = &packed->items[slot];
+    if (item->full_index) {
+        return &packed->full_records[item->full_index - 1];
     }
-    MoverRecord *record = &briefs->unfolded;
-    record->state = brief->state, record->facts = brief->facts, record->hit_count = brief->hit_count;
-    memcpy(record->hits, brief->hits, sizeof brief->hits);
+    MoverRecord *record = &packed->unpacked;
+    record->state = item->state, record->feedback = item->feedback, record->hit_count = item->hit_count;
+    memcpy(record->hits, item->hits, sizeof item->hits);
     return record;
 }
 
-void briefs_free(PackedMoverRecords *briefs) {
-    buffer_free(&briefs->buffer);
-    append_buffer_free(&briefs->append_buffer);
+void packed_records_free(PackedMoverRecords *packed) {
+    buffer_free(&packed->buffer);
+    append_buffer_free(&packed->append_buffer);
 }

@@ -1,4 +1,4 @@
-// The characters' records on their way to the host. Most have little to say, and travel in short.
+// Reads back the movers' records. Most characters touch only static ground, so they are read as a short record.
 #pragma once
 
 #include "compute/program.h"
@@ -8,16 +8,16 @@
 // Starts zeroed.
 typedef struct PackedMoverRecords {
     Buffer buffer;
-    AppendBuffer append_buffer; // of whole records
-    size_t offset;              // in the report
-    const MoverBrief *items;
-    const MoverRecord *wholes;
-    MoverRecord unfolded;
+    AppendBuffer append_buffer; // of full records
+    size_t offset;              // of the short records in the readback
+    const ShortMoverRecord *items;
+    const MoverRecord *full_records;
+    MoverRecord unpacked;
 } PackedMoverRecords;
 
-void briefs_send(PackedMoverRecords *briefs, Program *program, const Buffer *records, uint32_t count,
-                 Readback *readback);
-bool briefs_collect(PackedMoverRecords *briefs, Readback *readback);
-// It lasts until the next call.
-const MoverRecord *briefs_record(PackedMoverRecords *briefs, uint32_t place);
-void briefs_free(PackedMoverRecords *briefs);
+void packed_records_send(PackedMoverRecords *packed, Program *program, const Buffer *records, uint32_t count,
+                         Readback *readback);
+bool packed_records_collect(PackedMoverRecords *packed, Readback *readback);
+// The record is valid until the next call.
+const MoverRecord *packed_records_get(PackedMoverRecords *packed, uint32_t slot);
+void packed_records_free(PackedMoverRecords *packed);

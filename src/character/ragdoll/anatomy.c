@@ -1,37 +1,38 @@
+// Chooses a model's ragdoll parts from its rig, and fits a convex hull to each part's skin.
 #include "character/ragdoll/anatomy.h"
 
 #include "animation/affine.h"
 #include "asset/model/pose.h"
 
-// Shares of the model's height.
-#define THINNEST_PART 0.015F
-#define SHORTEST_EXTRA 0.2F
-// The chest turns about the bone that is nearest to this share of the way from the hips to the shoulders.
+// Fractions of the model's height.
+#define MIN_PART_RADIUS 0.015F
+#define MIN_BRANCH_LENGTH 0.2F
+// The chest pivots at the bone that is nearest to this fraction of the way from the hips to the shoulders.
 #define WAIST 0.4F
-#define CLEAR_BEND 0.26F // radians; a limb that is bent less does not show which way it goes
+#define MIN_BEND 0.26F // radians; a straighter limb does not reveal its hinge axis
 
-// The skin that one node moves most.
-typedef struct Skin {
+// The support points, in each of the fixed directions, of a set of skinned vertices.
+typedef struct ExtremePoints {
     uint32_t count;
     vec3s points[PART_POINTS];
-} Skin;
+} ExtremePoints;
 
-typedef struct Fitting {
+typedef struct AnatomyFitting {
     const Model *model;
     const Rig *rig;
     Anatomy *anatomy;
     Affine *worlds;
-    Skin *skins;
+    ExtremePoints *skins;
     int32_t trunk; // a node that is kept in the hips' part, or -1
-} Fitting;
+} AnatomyFitting;
 
-// To the faces, edges and corners of a cube. Opposites are as far from the two ends.
+// The directions to a cube's faces, edges and corners. Direction PART_POINTS - 1 - i is the opposite of i.
 static vec3s direction_of(int index) {
     int cell = index + (index >= PART_POINTS / 2), x = cell % 3 - 1, y = cell / 3 % 3 - 1, z = cell / 9 - 1;
     return glms_vec3_normalize((vec3s){{(float)x, (float)y, (float)z}});
 }
 
-static void skin_add(Skin *skin, vec3s point) {
+static void skin_add(ExtremePoints *skin, vec3s point) {
     for (int i = 0; i < PART_POINTS; i++) {
         if (!skin->count || glms_vec3_dot(glms_vec3_sub(point, skin->points[i]), direction_of(i)) > 0) {
             skin->points[i] = point;
@@ -40,7 +41,7 @@ static void skin_add(Skin *skin, vec3s point) {
     skin->count++;
 }
 
-static void skin_merge(Skin *skin, const Skin *other) {
+static void skin_merge(ExtremePoints *skin, const ExtremePoints *other) {
     for (int i = 0; other->count && i < PART_POINTS; i++) {
         skin_add(skin, other->points[i]);
     }
@@ -50,7 +51,7 @@ static float width_along(const vec3s points[PART_POINTS], int index) {
     return glms_vec3_dot(glms_vec3_sub(points[index], points[PART_POINTS - 1 - index]), direction_of(index));
 }
 
-static void gather_skins(const Fitting *fitting) {
+static void gather_skins(const AnatomyFitting *fitting) {
     const Model *model = fitting->model;
     for (uint32_t index = 0; index < model->mesh_count; index++) {
         const ModelMesh *mesh = &model->meshes[index];
@@ -63,7 +64,7 @@ static void gather_skins(const Fitting *fitting) {
     }
 }
 
-// A node of -1 is left out. If they have no ancestor in common, it is the first of them.
+// A node of -1 is ignored. Returns `a` if the two have no common ancestor.
 static int32_t common_ancestor(const Model *model, int32_t a, int32_t b) {
     for (int32_t above = a; above >= 0; above = model->nodes[above].parent) {
         if (model_is_within(model, b, above)) {
@@ -89,8 +90,8 @@ uint32_t anatomy_part_of(const Anatomy *anatomy, const Model *model, int32_t nod
     return part == NO_INDEX ? 0 : part;
 }
 
-// With a parent of NO_INDEX it hangs from the part that carries it. Returns the node's part, which may be an old one.
-static uint32_t add_part(const Fitting *fitting, int32_t node, PartKind kind, uint32_t parent) {
+// A parent of NO_INDEX means the part that contains the node. Returns the node's part, which may already exist.
+static uint32_t add_part(const AnatomyFitting *fitting, int32_t node, PartKind kind, uint32_t parent) {
     Anatomy *anatomy = fitting->anatomy;
     uint32_t carrier = anatomy_part_of(anatomy, fitting->model, node);
     if (node < 0 || node == fitting->trunk || anatomy->count == MAX_HULLS ||
@@ -103,7 +104,7 @@ static uint32_t add_part(const Fitting *fitting, int32_t node, PartKind kind, ui
     return anatomy->count++;
 }
 
-static int32_t find_hips(const Fitting *fitting) {
+static int32_t find_hips(const AnatomyFitting *fitting) {
     const Rig *rig = fitting->rig;
     int32_t hips = rig->head;
     for (uint32_t i = 0; i < rig->leg_count; i++) {
@@ -115,7 +116,7 @@ static int32_t find_hips(const Fitting *fitting) {
     return MAX(hips, 0);
 }
 
-static int32_t find_chest(const Fitting *fitting, int32_t hips) {
+static int32_t find_chest(const AnatomyFitting *fitting, int32_t hips) {
     const Rig *rig = fitting->rig;
     const RigChain *fore = rig->arm_count ? rig->arms : rig->leg_count > 2 ? &rig->legs[2] : NULL;
     int32_t top = fore ? common_ancestor(fitting->model, rig->head, fore->upper) : -1, chest = -1;
@@ -133,8 +134,8 @@ static int32_t find_chest(const Fitting *fitting, int32_t hips) {
     return chest;
 }
 
-// `first` is the kind of its upper bone.
-static void add_chain(const Fitting *fitting, RigChain chain, PartKind first) {
+// Adds an arm's or a leg's three parts. `first` is the kind of the upper one.
+static void add_chain(const AnatomyFitting *fitting, RigChain chain, PartKind first) {
     uint32_t middle = add_part(fitting, chain.lower, first + 1, add_part(fitting, chain.upper, first, NO_INDEX));
     add_part(fitting, chain.end, first + 2, middle);
     vec3s knee = affine_origin(&fitting->worlds[chain.lower]);
@@ -143,13 +144,13 @@ static void add_chain(const Fitting *fitting, RigChain chain, PartKind first) {
     Part *part = &fitting->anatomy->parts[middle];
     part->hinge = glms_vec3_cross(upper, lower);
     part->bend = atan2f(glms_vec3_norm(part->hinge), glms_vec3_dot(upper, lower));
-    if (part->bend < CLEAR_BEND) {
+    if (part->bend < MIN_BEND) {
         part->hinge = glms_vec3_cross(upper, (vec3s){{0, 0, first == PART_THIGH ? -1.0F : 1.0F}});
     }
     part->hinge = glms_vec3_normalize(part->hinge);
 }
 
-static bool carries_a_part(const Fitting *fitting, int32_t node) {
+static bool carries_a_part(const AnatomyFitting *fitting, int32_t node) {
     bool carries = false;
     for (uint32_t i = 0; i < fitting->anatomy->count; i++) {
         carries |= model_is_within(fitting->model, (int32_t)fitting->anatomy->parts[i].node, node);
@@ -157,8 +158,8 @@ static bool carries_a_part(const Fitting *fitting, int32_t node) {
     return carries;
 }
 
-// Long branches that hang from the trunk would make its hull far bigger than it is.
-static void add_extras(const Fitting *fitting) {
+// A long branch such as a tail gets its own part, or it would inflate the hull of the hips or chest.
+static void add_long_branches(const AnatomyFitting *fitting) {
     const Model *model = fitting->model;
     for (int32_t node = 0; node < (int32_t)model->node_count; node++) {
         uint32_t carrier = find_carrier(fitting->anatomy, model, node);
@@ -166,7 +167,7 @@ static void add_extras(const Fitting *fitting) {
             carries_a_part(fitting, node)) {
             continue;
         }
-        Skin branch = {0};
+        ExtremePoints branch = {0};
         for (int32_t below = node; below < (int32_t)model->node_count; below++) {
             if (model_is_within(model, below, node)) {
                 skin_merge(&branch, &fitting->skins[below]);
@@ -176,13 +177,13 @@ static void add_extras(const Fitting *fitting) {
         for (int i = 0; i < PART_POINTS / 2; i++) {
             length = fmaxf(length, width_along(branch.points, i));
         }
-        if (length > SHORTEST_EXTRA * fitting->rig->height) {
+        if (length > MIN_BRANCH_LENGTH * fitting->rig->height) {
             add_part(fitting, node, PART_OTHER, NO_INDEX);
         }
     }
 }
 
-static void choose_parts(const Fitting *fitting) {
+static void choose_parts(const AnatomyFitting *fitting) {
     const Rig *rig = fitting->rig;
     int32_t hips = find_hips(fitting);
     fitting->anatomy->count = 0;
@@ -195,11 +196,11 @@ static void choose_parts(const Fitting *fitting) {
     for (uint32_t i = 0; i < rig->arm_count; i++) {
         add_chain(fitting, rig->arms[i], PART_UPPER_ARM);
     }
-    add_extras(fitting);
+    add_long_branches(fitting);
 }
 
-static Skin skin_of_part(const Fitting *fitting, uint32_t index) {
-    Skin skin = {0};
+static ExtremePoints skin_of_part(const AnatomyFitting *fitting, uint32_t index) {
+    ExtremePoints skin = {0};
     for (uint32_t node = 0; node < fitting->model->node_count; node++) {
         if (anatomy_part_of(fitting->anatomy, fitting->model, (int32_t)node) == index) {
             skin_merge(&skin, &fitting->skins[node]);
@@ -208,14 +209,14 @@ static Skin skin_of_part(const Fitting *fitting, uint32_t index) {
     return skin;
 }
 
-// A part with no skin, or a flat one, is still solid.
-static void wrap_part(const Fitting *fitting, uint32_t index) {
+// A minimum radius gives volume to a part whose skin is flat or missing.
+static void fit_part_hull(const AnatomyFitting *fitting, uint32_t index) {
     Part *part = &fitting->anatomy->parts[index];
-    Skin skin = skin_of_part(fitting, index);
+    ExtremePoints skin = skin_of_part(fitting, index);
     for (int i = 0; i < PART_POINTS; i++) {
         glm_vec3_muladds(skin.count ? skin.points[i].raw : part->pivot.raw, 1.0F / PART_POINTS, part->middle.raw);
     }
-    float thinnest = THINNEST_PART * (fitting->rig->height > 0 ? fitting->rig->height : 1);
+    float thinnest = MIN_PART_RADIUS * (fitting->rig->height > 0 ? fitting->rig->height : 1);
     for (int i = 0; i < PART_POINTS; i++) {
         skin_add(&skin, glms_vec3_add(part->middle, glms_vec3_scale(direction_of(i), thinnest)));
     }
@@ -224,13 +225,13 @@ static void wrap_part(const Fitting *fitting, uint32_t index) {
     }
 }
 
-// The node of the largest part that hangs from the hips.
-static int32_t find_trunk(const Fitting *fitting) {
+// The node of the largest part that is a child of the hips.
+static int32_t find_trunk(const AnatomyFitting *fitting) {
     int32_t trunk = -1;
     float largest = 0;
     for (uint32_t index = 1; index < fitting->anatomy->count; index++) {
         const Part *part = &fitting->anatomy->parts[index];
-        Skin skin = skin_of_part(fitting, index);
+        ExtremePoints skin = skin_of_part(fitting, index);
         float size = 0;
         for (int i = 0; part->parent == 0 && i < PART_POINTS / 2; i++) {
             size += width_along(skin.points, i);
@@ -249,7 +250,7 @@ static bool parts_overlap(const Part *a, const Part *b) {
     return overlap;
 }
 
-static void stand(const Fitting *fitting, Transform *locals) {
+static void pose_standing(const AnatomyFitting *fitting, Transform *locals) {
     const Rig *rig = fitting->rig;
     const float *q = rig->rotation;
     Affine upright = affine_from_transform(&(Transform){.rotation = {q[0], q[1], q[2], q[3]}, .scale = {1, 1, 1}});
@@ -261,24 +262,25 @@ static void stand(const Fitting *fitting, Transform *locals) {
 }
 
 bool anatomy_fit(const Model *model, const Rig *rig, Anatomy *anatomy) {
-    Fitting fitting = {model, rig, anatomy, NEW(Affine, model->node_count), NEW(Skin, model->node_count), -1};
+    AnatomyFitting fitting = {
+        model, rig, anatomy, NEW(Affine, model->node_count), NEW(ExtremePoints, model->node_count), -1};
     Transform *locals = NEW(Transform, model->node_count);
     bool ok = fitting.worlds && fitting.skins && locals;
     anatomy->count = 0;
     if (ok) {
-        stand(&fitting, locals);
+        pose_standing(&fitting, locals);
         gather_skins(&fitting);
         choose_parts(&fitting);
     }
-    // Limbs would whip about a speck, so hips with no skin take in the trunk.
+    // Hips with no skin would be a tiny body that the limbs whip about, so they absorb the trunk.
     if (anatomy->count > 1 && skin_of_part(&fitting, 0).count == 0) {
         fitting.trunk = find_trunk(&fitting);
         choose_parts(&fitting);
     }
     for (uint32_t i = 0; i < anatomy->count; i++) {
-        wrap_part(&fitting, i);
+        fit_part_hull(&fitting, i);
         for (uint32_t other = 0; other < i; other++) {
-            anatomy->parts[i].clashes |= (uint32_t)parts_overlap(&anatomy->parts[i], &anatomy->parts[other]) << other;
+            anatomy->parts[i].overlaps |= (uint32_t)parts_overlap(&anatomy->parts[i], &anatomy->parts[other]) << other;
         }
     }
     free(fitting.worlds);

@@ -1,12 +1,12 @@
-// Divides a model's skin into a few convex parts, each on one bone, and finds the joints between them.
-// Everything is in the model's units, with y up and z ahead, as it stands in the first frame of its idle.
+// Divides a model's skin into a few convex parts, each on one bone, and finds the joints between them. Everything is in
+// the model's units, with y up and z forward, in the first frame of its idle clip.
 #pragma once
 
 #include "asset/rig/rig.h"
 #include "base/vector.h"
 #include "kernels/character/ragdoll/hull_types.h"
 
-// A part is the hull of its skin's furthest points in this many directions.
+// A part is the convex hull of its skin's support points in this many directions.
 enum { PART_POINTS = 26 };
 
 typedef enum PartKind {
@@ -25,12 +25,12 @@ typedef enum PartKind {
 typedef struct Part {
     PartKind kind;
     uint32_t node;
-    uint32_t parent;  // an earlier part; the first is its own
-    uint32_t clashes; // the earlier parts that it overlaps, a bit each
-    Affine standing;  // its node's matrix
+    uint32_t parent;   // an earlier part; the first is its own parent
+    uint32_t overlaps; // a bit mask of the earlier parts that it overlaps
+    Affine standing;   // its node's matrix in the idle pose
     vec3s pivot, middle;
     vec3s points[PART_POINTS];
-    // A knee or an elbow bends further about this axis, and is already bent by this angle.
+    // For a knee or an elbow: the axis about which it flexes, and its angle in the idle pose.
     vec3s hinge;
     float bend;
 } Part;
@@ -42,5 +42,5 @@ typedef struct Anatomy {
 
 // Any model gives at least one part; only a lack of memory fails.
 bool anatomy_fit(const Model *model, const Rig *rig, Anatomy *anatomy);
-// The part that carries a node, or else the first.
+// The part that a node belongs to, or else the first.
 uint32_t anatomy_part_of(const Anatomy *anatomy, const Model *model, int32_t node);

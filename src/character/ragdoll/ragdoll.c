@@ -1,4 +1,4 @@
-// Going limp and getting up.
+// Switches a character to a ragdoll, and back through a get-up.
 #include "asset/model/names.h"
 #include "character/character_system_internal.h"
 #include "def/definitions.h"
@@ -6,35 +6,35 @@
 
 #include <string.h>
 
-static bool limb_lives(const CharacterSystem *characters, keel_body limb) {
-    return limb.id && physics_body_id(characters->physics, (uint32_t)limb.id).id == limb.id;
+static bool limb_exists(const CharacterSystem *system, keel_body limb) {
+    return limb.id && physics_body_id(system->physics, (uint32_t)limb.id).id == limb.id;
 }
 
-// Its capsule is off while it is limp.
-static bool switch_capsule(CharacterSystem *characters, const Character *member) {
-    keel_body_def def = member_puppet(member);
-    return physics_set_layers(characters->physics, member->mover.body, def.layers, def.collides_with);
+// A ragdoll's kinematic proxy collides with nothing.
+static bool update_proxy_layers(CharacterSystem *system, const Character *character) {
+    keel_body_def def = character_proxy_def(character);
+    return physics_set_layers(system->physics, character->mover.body, def.layers, def.collides_with);
 }
 
-bool ragdoll_discard(CharacterSystem *characters, Character *member) {
-    bool was_limp = doll_is_limp(&member->doll);
-    for (const keel_body *limb = member->doll.limbs; limb < member->doll.limbs + MAX_HULLS; limb++) {
-        if (limb_lives(characters, *limb) && !physics_remove_body(characters->physics, (uint32_t)limb->id)) {
+bool ragdoll_discard(CharacterSystem *system, Character *character) {
+    bool was_limp = ragdoll_is_limp(&character->ragdoll);
+    for (const keel_body *limb = character->ragdoll.limbs; limb < character->ragdoll.limbs + MAX_HULLS; limb++) {
+        if (limb_exists(system, *limb) && !physics_remove_body(system->physics, (uint32_t)limb->id)) {
             return false;
         }
     }
-    member->doll = (RagdollState){0};
-    return !was_limp || switch_capsule(characters, member);
+    character->ragdoll = (RagdollState){0};
+    return !was_limp || update_proxy_layers(system, character);
 }
 
-static bool is_jumping(const Character *member) {
-    return member->mind.locomotion.jump_ticks > 0;
+static bool is_jumping(const Character *character) {
+    return character->current.locomotion.jump_ticks > 0;
 }
 
-// A step, or the way out of an overlap, moves a character in one tick but gives it no momentum.
-static vec3s true_velocity(const Character *member) {
-    const MoverState *state = &member->last.state;
-    const Locomotion *wanted = &member->mind.locomotion;
+// A step up or depenetration displaces a character in one tick, but must not give the ragdoll that momentum.
+static vec3s physical_velocity(const Character *character) {
+    const MoverState *state = &character->last.state;
+    const Locomotion *wanted = &character->current.locomotion;
     vec3s velocity = vec3_load(state->velocity), carried = vec3_load(state->carrier_velocity);
     if (state->ground_body) {
         vec3s normal = vec3_load(state->ground_normal);
@@ -42,104 +42,106 @@ static vec3s true_velocity(const Character *member) {
     }
     float most = glms_vec3_norm(glms_vec3_add(vec3_load(wanted->velocity), vec3_load(wanted->drift))) +
                  fmaxf(glms_vec3_norm(carried), glms_vec3_norm(vec3_load(wanted->inherited))) +
-                 glms_vec3_norm(vec3_load(member->last.facts.shove));
+                 glms_vec3_norm(vec3_load(character->last.feedback.shove_velocity));
     return glms_vec3_norm(velocity) > most ? glms_vec3_scale_as(velocity, most) : velocity;
 }
 
-// A jump starts fast and rises under extra gravity, which bodies do not feel. Slowed, a ragdoll goes just as high.
-static vec3s starting_velocity(const Character *member) {
-    vec3s velocity = true_velocity(member);
-    velocity.y /= is_jumping(member) ? sqrtf(fmaxf(member->controller.rising_gravity, 1)) : 1;
-    return vec3_from_keel(member_to_world(member, velocity.raw));
+// A jump rises under extra gravity, which rigid bodies do not get, so its speed is reduced to reach the same apex.
+static vec3s starting_velocity(const Character *character) {
+    vec3s velocity = physical_velocity(character);
+    velocity.y /= is_jumping(character) ? sqrtf(fmaxf(character->controller.rising_gravity, 1)) : 1;
+    return vec3_from_keel(character_to_world(character, velocity.raw));
 }
 
-// The joints take their frames from the poses that the bodies were built in. A kernel then moves the bodies to the
-// bones, so nothing is read.
-static bool make_limbs(CharacterSystem *characters, Character *member, const HullSet *set) {
-    Hulls *hulls = &characters->acting.hulls;
-    Collapse collapse = {0};
-    HullCommand *order = &collapse.order;
-    if (!ragdoll_build(characters, member, set, collapse.joints) || !hulls_make_order(characters, member, set, order) ||
-        !physics_apply_edits(characters->physics)) {
+// The joints take their frames from the poses that the bodies are built in. A kernel then moves the bodies to the
+// bones, which avoids a readback.
+static bool make_limbs(CharacterSystem *system, Character *character, const HullSet *set) {
+    Hulls *hulls = &system->acting.hulls;
+    RagdollStart start = {0};
+    HullCommand *hull_command = &start.hull_command;
+    if (!ragdoll_build(system, character, set, start.joints) ||
+        !hulls_make_command(system, character, set, hull_command) || !physics_apply_edits(system->physics)) {
         return false;
     }
-    // The fade from an earlier fall is not a motion that it really has.
-    order->has_past = member->doll.tracked_ticks > 1 && !(member->doll.settling > 0) && !is_jumping(member);
-    glm_vec3_copy(member->last.state.position, collapse.position);
-    vec3_store(collapse.velocity, starting_velocity(member));
-    PhysicsView world = physics_view(characters->physics);
-    buffer_upload(characters->device, &hulls->order_buffer, 0, &collapse, sizeof collapse);
-    LAUNCH(hulls->program, "drop_limbs", order->hull_count, order->hull_count, &hulls->order_buffer,
-           &hulls->hull_buffer, animator_joints(characters->asset_cache.animator), &hulls->memories, world.poses,
+    // Hull velocities are not real motion while the pose is blending out of an earlier ragdoll.
+    hull_command->has_history =
+        character->ragdoll.tracked_ticks > 1 && !(character->ragdoll.blend_time_left > 0) && !is_jumping(character);
+    glm_vec3_copy(character->last.state.position, start.position);
+    vec3_store(start.velocity, starting_velocity(character));
+    PhysicsView world = physics_view(system->physics);
+    buffer_upload(system->device, &hulls->order_buffer, 0, &start, sizeof start);
+    LAUNCH(hulls->program, "place_limbs", hull_command->hull_count, hull_command->hull_count, &hulls->order_buffer,
+           &hulls->hull_buffer, animator_joints(system->asset_cache.animator), &hulls->histories, world.poses,
            world.motions);
-    LAUNCH(hulls->program, "ease_joints", order->hull_count, order->hull_count - 1, &hulls->order_buffer, world.poses,
-           world.joints);
-    for (uint32_t i = 0; i < order->hull_count; i++) {
-        const keel_body_def *def = physics_body_def(characters->physics, order->bodies[i]);
-        // This has the physics fit the body's bounds afresh.
-        if (!physics_set_layers(characters->physics, order->bodies[i], def->layers, def->collides_with)) {
+    LAUNCH(hulls->program, "fit_joints_to_pose", hull_command->hull_count, hull_command->hull_count - 1,
+           &hulls->order_buffer, world.poses, world.joints);
+    for (uint32_t i = 0; i < hull_command->hull_count; i++) {
+        const keel_body_def *def = physics_body_def(system->physics, hull_command->bodies[i]);
+        // Setting the same layers makes the physics refit the body's AABB.
+        if (!physics_set_layers(system->physics, hull_command->bodies[i], def->layers, def->collides_with)) {
             return false;
         }
     }
-    return device_ok(characters->device);
+    return device_ok(system->device);
 }
 
-static bool go_limp(CharacterSystem *characters, Character *member) {
-    RagdollState *doll = &member->doll;
-    const MoverState *state = &member->last.state;
-    doll->size = hull_size_of(characters, member);
-    doll->lying = (Lying){.heading = state->heading, .posture = state->grounded ? LIES_UPRIGHT : LIES_ON_NOTHING};
-    memcpy(doll->lying.position, state->position, sizeof state->position);
-    const HullSet *set = hull_set_find(characters, member, doll->size);
-    if (set && make_limbs(characters, member, set) && switch_capsule(characters, member)) {
-        doll->wants_limp = false;
-        member->last.state.carrier = 0;
+static bool go_limp(CharacterSystem *system, Character *character) {
+    RagdollState *ragdoll = &character->ragdoll;
+    const MoverState *state = &character->last.state;
+    ragdoll->size = hull_size_of(system, character);
+    ragdoll->get_up_pose =
+        (GetUpPose){.heading = state->heading, .posture = state->grounded ? POSTURE_UPRIGHT : POSTURE_AIRBORNE};
+    memcpy(ragdoll->get_up_pose.position, state->position, sizeof state->position);
+    const HullSet *set = hull_set_find(system, character, ragdoll->size);
+    if (set && make_limbs(system, character, set) && update_proxy_layers(system, character)) {
+        ragdoll->wants_limp = false;
+        character->last.state.carrier = 0;
         return true;
     }
-    ragdoll_discard(characters, member);
+    ragdoll_discard(system, character);
     return false;
 }
 
-static bool get_up(CharacterSystem *characters, Character *member) {
-    Lying lying = member->doll.lying;
-    bool was_posed = member->doll.is_posed;
-    vec3s velocity = vec3_load(member->last.state.velocity);
-    float heading = lying.posture == LIES_ON_NOTHING ? member->last.state.heading : lying.heading;
-    if (!ragdoll_discard(characters, member)) {
+static bool get_up(CharacterSystem *system, Character *character) {
+    GetUpPose get_up_pose = character->ragdoll.get_up_pose;
+    bool was_posed = character->ragdoll.is_posed;
+    vec3s velocity = vec3_load(character->last.state.velocity);
+    float heading = get_up_pose.posture == POSTURE_AIRBORNE ? character->last.state.heading : get_up_pose.heading;
+    if (!ragdoll_discard(system, character)) {
         return false;
     }
-    member_place(member, keel_vec3_load(lying.position), heading);
-    member->doll.is_posed = was_posed;
-    member->doll.has_bones = true;
-    member->doll.settling = RAGDOLL_RISE_TIME;
-    member->doll.get_up = lying.posture == LIES_FACE_DOWN ? GET_UP_FROM_FRONT
-                          : lying.posture == LIES_FACE_UP ? GET_UP_FROM_BACK
-                                                          : GET_UP_NONE;
-    if (member->doll.get_up == GET_UP_NONE) {
-        member->last.state.grounded = lying.posture == LIES_UPRIGHT;
-        vec3_store(member->mind.locomotion.velocity, velocity);
+    character_place(character, keel_vec3_load(get_up_pose.position), heading);
+    character->ragdoll.is_posed = was_posed;
+    character->ragdoll.has_bones = true;
+    character->ragdoll.blend_time_left = RAGDOLL_RISE_TIME;
+    character->ragdoll.get_up = get_up_pose.posture == POSTURE_FACE_DOWN ? GET_UP_FROM_FRONT
+                                : get_up_pose.posture == POSTURE_FACE_UP ? GET_UP_FROM_BACK
+                                                                         : GET_UP_NONE;
+    if (character->ragdoll.get_up == GET_UP_NONE) {
+        character->last.state.grounded = get_up_pose.posture == POSTURE_UPRIGHT;
+        vec3_store(character->current.locomotion.velocity, velocity);
     }
-    return characters_refit_puppet(characters, member) && characters_set_parent(characters, member, member->parent);
+    return characters_refit_proxy(system, character) && characters_set_parent(system, character, character->parent);
 }
 
-bool ragdoll_set(CharacterSystem *characters, Character *member, bool is_limp) {
-    if (is_limp && !member->asset->model) {
+bool ragdoll_set(CharacterSystem *system, Character *character, bool is_limp) {
+    if (is_limp && !character->asset->model) {
         return FAIL("a character with no model cannot be a ragdoll");
     }
-    if (doll_is_limp(&member->doll)) {
-        return is_limp || get_up(characters, member);
+    if (ragdoll_is_limp(&character->ragdoll)) {
+        return is_limp || get_up(system, character);
     }
-    member->doll.wants_limp = is_limp;
-    return !is_limp || !member->doll.is_posed || go_limp(characters, member);
+    character->ragdoll.wants_limp = is_limp;
+    return !is_limp || !character->ragdoll.is_posed || go_limp(system, character);
 }
 
-// What would have moved the character moves every limb alike.
-static bool pass_on_kick(CharacterSystem *characters, Character *member, const HullSet *set) {
-    vec3s kick = vec3_load(member->controls.kick);
-    glm_vec3_zero(member->controls.kick);
+// An impulse on the character gives every limb the same change of velocity.
+static bool apply_kick_to_limbs(CharacterSystem *system, Character *character, const HullSet *set) {
+    vec3s kick = vec3_load(character->controls.kick);
+    glm_vec3_zero(character->controls.kick);
     for (uint32_t i = 0; glms_vec3_norm2(kick) > 0 && i < set->anatomy->count; i++) {
-        vec3s impulse = glms_vec3_scale(kick, member->controller.mass * set->mass_shares[i]);
-        if (!physics_push(characters->physics, (uint32_t)member->doll.limbs[i].id, PUSH_IMPULSE,
+        vec3s impulse = glms_vec3_scale(kick, character->controller.mass * set->mass_shares[i]);
+        if (!physics_push(system->physics, (uint32_t)character->ragdoll.limbs[i].id, PUSH_IMPULSE,
                           keel_vec3_load(impulse.raw), NULL, (keel_vec3){0})) {
             return false;
         }
@@ -148,59 +150,60 @@ static bool pass_on_kick(CharacterSystem *characters, Character *member, const H
 }
 
 // A limb may have been removed, or the model edited since it was saved.
-static bool is_whole(const CharacterSystem *characters, const RagdollState *doll, const HullSet *set) {
+static bool has_all_limbs(const CharacterSystem *system, const RagdollState *ragdoll, const HullSet *set) {
     bool matches = true;
     for (uint32_t i = 0; i < MAX_HULLS; i++) {
-        matches &= limb_lives(characters, doll->limbs[i]) == (i < set->anatomy->count);
+        matches &= limb_exists(system, ragdoll->limbs[i]) == (i < set->anatomy->count);
     }
     return matches;
 }
 
-bool ragdoll_update(CharacterSystem *characters, Character *member) {
-    const RagdollState *doll = &member->doll;
-    if (doll->wants_limp && !ragdoll_set(characters, member, true)) {
+bool ragdoll_update(CharacterSystem *system, Character *character) {
+    const RagdollState *ragdoll = &character->ragdoll;
+    if (ragdoll->wants_limp && !ragdoll_set(system, character, true)) {
         return false;
     }
-    if (!doll_is_limp(doll)) {
+    if (!ragdoll_is_limp(ragdoll)) {
         return true;
     }
-    const HullSet *set = hull_set_find(characters, member, doll->size);
-    return set &&
-           (is_whole(characters, doll, set) ? pass_on_kick(characters, member, set) : get_up(characters, member));
+    const HullSet *set = hull_set_find(system, character, ragdoll->size);
+    return set && (has_all_limbs(system, ragdoll, set) ? apply_kick_to_limbs(system, character, set)
+                                                       : get_up(system, character));
 }
 
-static bool doll_check(const RagdollState *doll) {
-    bool ok = vector_check("lying", keel_vec3_load(doll->lying.position)) &&
-              range_check("heading", doll->lying.heading, -LARGEST_VALUE, LARGEST_VALUE);
+static bool ragdoll_check(const RagdollState *ragdoll) {
+    bool ok = vector_check("lying", keel_vec3_load(ragdoll->get_up_pose.position)) &&
+              range_check("heading", ragdoll->get_up_pose.heading, -LARGEST_VALUE, LARGEST_VALUE);
     for (int axis = 0; axis < 3; axis++) {
-        ok = ok && range_check("size", (float)doll->size.steps[axis], -2000, 2000);
+        ok = ok && range_check("size", (float)ragdoll->size.steps[axis], -2000, 2000);
     }
     return ok;
 }
 
-bool ragdoll_resume(CharacterSystem *characters, Character *member) {
-    RagdollState *doll = &member->doll;
-    if (!doll_is_limp(doll) && !doll->has_bones) {
+bool ragdoll_resume(CharacterSystem *system, Character *character) {
+    RagdollState *ragdoll = &character->ragdoll;
+    if (!ragdoll_is_limp(ragdoll) && !ragdoll->has_bones) {
         return true;
     }
-    const HullSet *set =
-        doll_check(doll) && (member->asset->model || FAIL("its ragdoll has no model"))
-            ? hull_set_find(characters, member, doll_is_limp(doll) ? doll->size : hull_size_of(characters, member))
-            : NULL;
+    const HullSet *set = ragdoll_check(ragdoll) && (character->asset->model || FAIL("its ragdoll has no model"))
+                             ? hull_set_find(system, character,
+                                             ragdoll_is_limp(ragdoll) ? ragdoll->size : hull_size_of(system, character))
+                             : NULL;
     if (!set) {
         return false;
     }
-    if (is_whole(characters, doll, set)) {
-        ragdoll_mark_limbs(characters, member, set);
+    if (has_all_limbs(system, ragdoll, set)) {
+        ragdoll_mark_limbs(system, character, set);
     }
-    HullCommand order;
-    return hulls_make_order(characters, member, set, &order);
+    HullCommand hull_command;
+    return hulls_make_command(system, character, set, &hull_command);
 }
 
-keel_body ragdoll_limb(CharacterSystem *characters, const Character *member, const char *bone) {
+keel_body ragdoll_limb(CharacterSystem *system, const Character *character, const char *bone) {
     int32_t node = -1;
-    bool ok = (doll_is_limp(&member->doll) || FAIL("the character is not a ragdoll, so it has no limbs")) &&
-              (!bone || model_find_node(member->asset->model, bone, "bone", &node));
-    const HullSet *set = ok ? hull_set_find(characters, member, member->doll.size) : NULL;
-    return set ? member->doll.limbs[anatomy_part_of(set->anatomy, member->asset->model, node)] : (keel_body){0};
+    bool ok = (ragdoll_is_limp(&character->ragdoll) || FAIL("the character is not a ragdoll, so it has no limbs")) &&
+              (!bone || model_find_node(character->asset->model, bone, "bone", &node));
+    const HullSet *set = ok ? hull_set_find(system, character, character->ragdoll.size) : NULL;
+    return set ? character->ragdoll.limbs[anatomy_part_of(set->anatomy, character->asset->model, node)]
+               : (keel_body){0};
 }

@@ -1,20 +1,21 @@
-// Makes a ragdoll's bodies and joints.
+// Builds a ragdoll's rigid bodies and joints.
 #include "character/character_system_internal.h"
 #include "physics/pose.h"
 
-#define MOST_BEND 2.4F // radians, for a knee or an elbow
-// A joint's friction holds this share of the torque that its limb's weight makes when held out level.
-#define STIFFNESS 0.25F
-// What is left of its muscles draws each joint to the middle of its range, as a spring of this many hertz.
-#define TONE 1.5F
+#define MAX_BEND 2.4F // radians, for a knee or an elbow
+// A joint's friction torque, as a fraction of the torque of its limb's weight when held out horizontally.
+#define JOINT_FRICTION 0.25F
+// The ragdoll is weakly powered: a spring of this frequency pulls each joint to the middle of its range.
+#define SPRING_HERTZ 1.5F
 
-// In radians, either way. The middle of the range is where a biped's left limb points; zero leaves it as it stands.
-typedef struct Freedom {
+// Swing and twist limits, in radians either way. `middle` is the direction of a biped's left limb at the centre of its
+// range; zero means its direction in the idle pose.
+typedef struct JointRange {
     float cone, twist;
     vec3s middle;
-} Freedom;
+} JointRange;
 
-static const Freedom freedoms[] = {
+static const JointRange joint_ranges[] = {
     [PART_CHEST] = {.cone = 0.5F, .twist = 0.5F},
     [PART_HEAD] = {.cone = 0.7F, .twist = 1},
     [PART_THIGH] = {1.15F, 0.6F, {{0.2F, -0.9F, 0.45F}}},
@@ -24,108 +25,108 @@ static const Freedom freedoms[] = {
     [PART_OTHER] = {.cone = 1.1F, .twist = 0.4F},
 };
 
-typedef struct Building {
-    CharacterSystem *characters;
-    Character *member;
+typedef struct RagdollBuilder {
+    CharacterSystem *system;
+    Character *character;
     const HullSet *set;
-    Pose poses[MAX_HULLS]; // from how each part stands to how it is built
+    Pose poses[MAX_HULLS]; // from each part's idle pose to the pose that it is built in
     uint32_t *joints;
-} Building;
+} RagdollBuilder;
 
-static vec3s laid_out(const Building *building, vec3s v) {
-    v = glms_mat3_mulv(building->set->layout, v);
-    v.z = building->characters->is_flat ? 0 : v.z;
+static vec3s to_hull_space(const RagdollBuilder *builder, vec3s v) {
+    v = glms_mat3_mulv(builder->set->layout, v);
+    v.z = builder->system->is_2d ? 0 : v.z;
     return v;
 }
 
-static vec3s along_bone(const Building *building, const Part *part) {
-    vec3s way = laid_out(building, glms_vec3_sub(part->middle, part->pivot));
+static vec3s along_bone(const RagdollBuilder *builder, const Part *part) {
+    vec3s way = to_hull_space(builder, glms_vec3_sub(part->middle, part->pivot));
     return glms_vec3_norm2(way) > 1e-10F ? glms_vec3_normalize(way) : GLMS_YUP;
 }
 
-// Turns a part about its pivot, from how it stands to the middle of its range.
-static Pose centre_joint(const Building *building, const Part *part) {
-    vec3s middle = freedoms[part->kind].middle, from = along_bone(building, part);
+// The rotation about a part's pivot from its idle pose to the middle of its range.
+static Pose centre_joint(const RagdollBuilder *builder, const Part *part) {
+    vec3s middle = joint_ranges[part->kind].middle, from = along_bone(builder, part);
     middle.x *= part->pivot.x < 0 ? -1.0F : 1.0F;
-    middle = glms_vec3_normalize(laid_out(building, middle));
-    if (building->member->asset->rig.leg_count > 2 || glms_vec3_dot(from, middle) <= 0) {
+    middle = glms_vec3_normalize(to_hull_space(builder, middle));
+    if (builder->character->asset->rig.leg_count > 2 || glms_vec3_dot(from, middle) <= 0) {
         return POSE_IDENTITY;
     }
-    vec3s axis = glms_vec3_cross(from, middle), pivot = laid_out(building, part->pivot);
+    vec3s axis = glms_vec3_cross(from, middle), pivot = to_hull_space(builder, part->pivot);
     keel_quat turn = {axis.x, axis.y, axis.z, 1 + glms_vec3_dot(from, middle)};
     return pose_combine(pose_from_keel(keel_vec3_load(pivot.raw), turn, 3),
                         (Pose){{-pivot.x, -pivot.y, -pivot.z}, 0, {0, 0, 0, 1}});
 }
 
-static bool add_limb(Building *building, uint32_t index) {
-    const Part *part = &building->set->anatomy->parts[index];
-    const keel_controller *controller = &building->member->controller;
-    const float *at = building->member->last.state.position;
-    Pose *pose = &building->poses[index];
-    *pose = index ? pose_combine(building->poses[part->parent], centre_joint(building, part))
+static bool add_limb(RagdollBuilder *builder, uint32_t index) {
+    const Part *part = &builder->set->anatomy->parts[index];
+    const keel_controller *controller = &builder->character->controller;
+    const float *at = builder->character->last.state.position;
+    Pose *pose = &builder->poses[index];
+    *pose = index ? pose_combine(builder->poses[part->parent], centre_joint(builder, part))
                   : (Pose){{at[0], at[1], at[2]}, 0, {0, 0, 0, 1}};
     keel_body_def def = KEEL_BODY_DEFAULTS;
-    def.shape = building->set->shapes[index];
-    def.position = keel_vec3_load(pose_apply(*pose, laid_out(building, part->pivot)).raw);
+    def.shape = builder->set->shapes[index];
+    def.position = keel_vec3_load(pose_apply(*pose, to_hull_space(builder, part->pivot)).raw);
     def.rotation = (keel_quat){pose->rotation[0], pose->rotation[1], pose->rotation[2], pose->rotation[3]};
-    def.density = controller->mass * building->set->mass_shares[index] / building->set->volumes[index];
+    def.density = controller->mass * builder->set->mass_shares[index] / builder->set->volumes[index];
     def.friction = 0.8F;
     def.angular_damping = 1.5F;
     def.layers = controller->layers;
     def.collides_with = controller->layers | controller->character_layers | controller->body_layers |
                         controller->platform_layers | controller->ground_layers;
-    building->member->doll.limbs[index] = physics_add_body(building->characters->physics, &def);
-    return building->member->doll.limbs[index].id != 0;
+    builder->character->ragdoll.limbs[index] = physics_add_body(builder->system->physics, &def);
+    return builder->character->ragdoll.limbs[index].id != 0;
 }
 
-// In two dimensions every joint is a hinge about z, and a knee that faces the camera hardly bends.
-static void free_joint(const Building *building, uint32_t index, keel_joint_def *def) {
-    const Part *part = &building->set->anatomy->parts[index];
-    const Freedom *freedom = &freedoms[part->kind];
-    bool is_flat = building->characters->is_flat, bends = part->kind == PART_SHIN || part->kind == PART_FOREARM;
+// In 2D every joint is a hinge about z, and a knee that faces the camera hardly bends.
+static void set_joint_limits(const RagdollBuilder *builder, uint32_t index, keel_joint_def *def) {
+    const Part *part = &builder->set->anatomy->parts[index];
+    const JointRange *range = &joint_ranges[part->kind];
+    bool is_2d = builder->system->is_2d, bends = part->kind == PART_SHIN || part->kind == PART_FOREARM;
     vec3s axis =
-        bends ? glms_vec3_normalize(glms_mat3_mulv(building->set->layout, part->hinge)) : along_bone(building, part);
-    def->type = bends || is_flat ? KEEL_HINGE : KEEL_BALL;
-    def->axis = keel_vec3_load(glms_quat_rotatev(quat_load(building->poses[index].rotation), axis).raw);
-    def->cone = def->type == KEEL_BALL ? freedom->cone : KEEL_NO_LIMIT;
-    def->upper = bends ? fmaxf(MOST_BEND - part->bend, 0) : is_flat ? freedom->cone : freedom->twist;
+        bends ? glms_vec3_normalize(glms_mat3_mulv(builder->set->layout, part->hinge)) : along_bone(builder, part);
+    def->type = bends || is_2d ? KEEL_HINGE : KEEL_BALL;
+    def->axis = keel_vec3_load(glms_quat_rotatev(quat_load(builder->poses[index].rotation), axis).raw);
+    def->cone = def->type == KEEL_BALL ? range->cone : KEEL_NO_LIMIT;
+    def->upper = bends ? fmaxf(MAX_BEND - part->bend, 0) : is_2d ? range->cone : range->twist;
     def->lower = bends ? -part->bend : -def->upper;
-    def->upper = bends && is_flat && fabsf(axis.z) < 0.5F ? part->bend : def->upper;
+    def->upper = bends && is_2d && fabsf(axis.z) < 0.5F ? part->bend : def->upper;
 }
 
-static bool add_joint(const Building *building, uint32_t index) {
-    const Part *part = &building->set->anatomy->parts[index];
-    const Character *member = building->member;
-    float lever = glms_vec3_norm(laid_out(building, glms_vec3_sub(part->middle, part->pivot)));
+static bool add_joint(const RagdollBuilder *builder, uint32_t index) {
+    const Part *part = &builder->set->anatomy->parts[index];
+    const Character *character = builder->character;
+    float lever = glms_vec3_norm(to_hull_space(builder, glms_vec3_sub(part->middle, part->pivot)));
     keel_joint_def def = KEEL_JOINT_DEFAULTS;
-    def.body_a = member->doll.limbs[part->parent];
-    def.body_b = member->doll.limbs[index];
-    def.anchor = keel_vec3_load(pose_apply(building->poses[index], laid_out(building, part->pivot)).raw);
-    def.motor_force =
-        STIFFNESS * member->controller.mass * building->set->mass_shares[index] * building->characters->gravity * lever;
-    def.spring_hertz = TONE;
+    def.body_a = character->ragdoll.limbs[part->parent];
+    def.body_b = character->ragdoll.limbs[index];
+    def.anchor = keel_vec3_load(pose_apply(builder->poses[index], to_hull_space(builder, part->pivot)).raw);
+    def.motor_force = JOINT_FRICTION * character->controller.mass * builder->set->mass_shares[index] *
+                      builder->system->gravity * lever;
+    def.spring_hertz = SPRING_HERTZ;
     def.spring_damping = 1;
-    free_joint(building, index, &def);
-    building->joints[index] = (uint32_t)physics_add_joint(building->characters->physics, &def).id;
-    return building->joints[index] != 0;
+    set_joint_limits(builder, index, &def);
+    builder->joints[index] = (uint32_t)physics_add_joint(builder->system->physics, &def).id;
+    return builder->joints[index] != 0;
 }
 
-// Outlines all overlap, so in two dimensions no limb meets another.
-void ragdoll_mark_limbs(CharacterSystem *characters, const Character *member, const HullSet *set) {
+// In 2D the hulls are projected outlines, which all overlap, so no limb collides with another.
+void ragdoll_mark_limbs(CharacterSystem *system, const Character *character, const HullSet *set) {
     for (uint32_t i = 0; i < set->anatomy->count; i++) {
-        physics_mark_limb(characters->physics, (uint32_t)member->doll.limbs[i].id, (uint32_t)member->id.id, i,
-                          characters->is_flat ? UINT32_MAX : set->anatomy->parts[i].clashes);
+        physics_mark_limb(system->physics, (uint32_t)character->ragdoll.limbs[i].id, (uint32_t)character->id.id, i,
+                          system->is_2d ? UINT32_MAX : set->anatomy->parts[i].overlaps);
     }
 }
 
-bool ragdoll_build(CharacterSystem *characters, Character *member, const HullSet *set, uint32_t joints[MAX_HULLS]) {
-    Building building = {.characters = characters, .member = member, .set = set};
-    building.joints = joints;
+bool ragdoll_build(CharacterSystem *system, Character *character, const HullSet *set, uint32_t joints[MAX_HULLS]) {
+    RagdollBuilder builder = {.system = system, .character = character, .set = set};
+    builder.joints = joints;
     for (uint32_t i = 0; i < set->anatomy->count; i++) {
-        if (!add_limb(&building, i) || (i > 0 && !add_joint(&building, i))) {
+        if (!add_limb(&builder, i) || (i > 0 && !add_joint(&builder, i))) {
             return false;
         }
     }
-    ragdoll_mark_limbs(characters, member, set);
+    ragdoll_mark_limbs(system, character, set);
     return true;
 }

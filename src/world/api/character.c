@@ -31,8 +31,8 @@ keel_character keel_character_add(keel_world *world, const keel_character_def *g
 
 bool keel_character_remove(keel_world *world, keel_character character) {
     REFUSE_NULL(world, false);
-    Character *member = characters_find(world->characters, character);
-    if (!member || !characters_remove(world->characters, member)) {
+    Character *found = characters_find(world->characters, character);
+    if (!found || !characters_remove(world->characters, found)) {
         return false;
     }
     names_remove(&world->character_names, character.id);
@@ -54,76 +54,76 @@ keel_character keel_character_find(const keel_world *world, const char *name) {
 bool keel_character_set_input(keel_world *world, keel_character character, const keel_input *given) {
     REFUSE_NULL(world, false);
     keel_input input = KEEL_INPUT_DEFAULTS;
-    Character *member = characters_find(world->characters, character);
-    return member && definition_read(&input, given, "keel_input") && character_set_input(member, &input);
+    Character *found = characters_find(world->characters, character);
+    return found && definition_read(&input, given, "keel_input") && character_set_input(found, &input);
 }
 
 bool keel_character_get(const keel_world *world, keel_character character, keel_character_state *state) {
     REFUSE_NULL(world, false);
-    const Character *member = characters_find(world->characters, character);
-    if (!member) {
+    const Character *found = characters_find(world->characters, character);
+    if (!found) {
         return false;
     }
-    keel_character_state result = character_state(member);
+    keel_character_state result = character_state(found);
     return definition_write(state, &result, "keel_character_state");
 }
 
 bool keel_character_get_controller(const keel_world *world, keel_character character, keel_controller *controller) {
     REFUSE_NULL(world, false);
-    const Character *member = characters_find(world->characters, character);
-    return member && definition_write(controller, &member->controller, "keel_controller");
+    const Character *found = characters_find(world->characters, character);
+    return found && definition_write(controller, &found->controller, "keel_controller");
 }
 
 bool keel_character_set_controller(keel_world *world, keel_character character, const keel_controller *given) {
     REFUSE_NULL(world, false);
-    Character *member = characters_find(world->characters, character);
-    if (!member) {
+    Character *found = characters_find(world->characters, character);
+    if (!found) {
         return false;
     }
-    keel_controller controller = member->controller;
+    keel_controller controller = found->controller;
     if (!definition_read(&controller, given, "keel_controller") || !controller_check(&controller)) {
         return false;
     }
-    member->controller = controller;
-    return characters_settle(world->characters, member);
+    found->controller = controller;
+    return characters_apply_settings(world->characters, found);
 }
 
 bool keel_character_set_scale(keel_world *world, keel_character character, float scale, keel_vec3 stretch) {
     REFUSE_NULL(world, false);
-    Character *member = characters_find(world->characters, character);
+    Character *found = characters_find(world->characters, character);
     keel_vec3 product = {scale * stretch.x, scale * stretch.y, scale * stretch.z};
-    if (!member || !character_scale_check(product)) {
+    if (!found || !character_scale_check(product)) {
         return false;
     }
-    member->scale = product;
-    return characters_settle(world->characters, member);
+    found->scale = product;
+    return characters_apply_settings(world->characters, found);
 }
 
 bool keel_character_teleport(keel_world *world, keel_character character, keel_vec3 position, float heading) {
     REFUSE_NULL(world, false);
-    Character *member = characters_find(world->characters, character);
-    return member && character_def_check(&(keel_character_def){.position = position, .heading = heading}) &&
-           characters_teleport(world->characters, member, position, heading);
+    Character *found = characters_find(world->characters, character);
+    return found && character_def_check(&(keel_character_def){.position = position, .heading = heading}) &&
+           characters_teleport(world->characters, found, position, heading);
 }
 
 bool keel_character_set_parent(keel_world *world, keel_character character, keel_body parent) {
     REFUSE_NULL(world, false);
-    Character *member = characters_find(world->characters, character);
-    return member && (!parent.id || physics_body_index(world->physics, parent)) &&
-           characters_set_parent(world->characters, member, parent);
+    Character *found = characters_find(world->characters, character);
+    return found && (!parent.id || physics_body_index(world->physics, parent)) &&
+           characters_set_parent(world->characters, found, parent);
 }
 
 bool keel_character_apply_impulse(keel_world *world, keel_character character, keel_vec3 impulse) {
     REFUSE_NULL(world, false);
-    Character *member = characters_find(world->characters, character);
-    if (!member || !strength_check("impulse", impulse)) {
+    Character *found = characters_find(world->characters, character);
+    if (!found || !strength_check("impulse", impulse)) {
         return false;
     }
-    vec3s kick = glms_vec3_add(vec3_load(member->controls.kick),
-                               glms_vec3_divs(vec3_from_keel(impulse), member->controller.mass));
+    vec3s kick =
+        glms_vec3_add(vec3_load(found->controls.kick), glms_vec3_divs(vec3_from_keel(impulse), found->controller.mass));
     if (!range_check("impulse: the speed that it gives", glms_vec3_norm(kick), 0, 1e4F)) {
         return false;
     }
-    vec3_store(member->controls.kick, kick);
+    vec3_store(found->controls.kick, kick);
     return true;
 }

@@ -12,20 +12,20 @@ static const uint64_t of_character = UINT64_C(1) << 63;
 // What a figure and a character have in common.
 typedef struct Performer {
     const CharacterAsset *asset; // NULL, with the last error set, if there is no such thing
-    ClipPlayer *playlist;
+    ClipPlayer *clips;
     uint32_t instance;
     bool is_posed;
 } Performer;
 
 static Performer find_performer(const keel_world *world, keel_figure id) {
     if (id.id & of_character) {
-        Character *member = characters_find(world->characters, (keel_character){id.id & ~of_character});
-        return member && (member->asset->model || FAIL("the character has no model, so it has no figure"))
-                   ? (Performer){member->asset, &member->playlist, member->fit.instance, member->doll.is_posed}
+        Character *found = characters_find(world->characters, (keel_character){id.id & ~of_character});
+        return found && (found->asset->model || FAIL("the character has no model, so it has no figure"))
+                   ? (Performer){found->asset, &found->clips, found->fit.instance, found->ragdoll.is_posed}
                    : (Performer){0};
     }
     Figure *figure = figures_find(world->characters, id);
-    return figure ? (Performer){figure->asset, &figure->playlist, figure->stand.instance, figure->is_posed}
+    return figure ? (Performer){figure->asset, &figure->clips, figure->stand.instance, figure->is_posed}
                   : (Performer){0};
 }
 
@@ -85,28 +85,28 @@ bool keel_figure_play(keel_world *world, keel_figure figure, keel_layer layer, c
     REFUSE_NULL(world, false);
     Performer performer = find_performer(world, figure);
     keel_clip clip = KEEL_CLIP_DEFAULTS;
-    ClipBakeContext bakery = acting_bakery(world->characters, performer.asset);
+    ClipBakeContext context = acting_bakery(world->characters, performer.asset);
     return performer.asset && definition_read(&clip, given, "keel_clip") &&
-           clip_player_play(performer.playlist, &bakery, layer, &clip);
+           clip_player_play(performer.clips, &context, layer, &clip);
 }
 
 bool keel_figure_adjust(keel_world *world, keel_figure figure, keel_layer layer, float speed, float weight) {
     REFUSE_NULL(world, false);
     Performer performer = find_performer(world, figure);
-    return performer.asset && clip_player_adjust(performer.playlist, layer, speed, weight);
+    return performer.asset && clip_player_adjust(performer.clips, layer, speed, weight);
 }
 
 bool keel_figure_stop(keel_world *world, keel_figure figure, keel_layer layer, float blend_time) {
     REFUSE_NULL(world, false);
     Performer performer = find_performer(world, figure);
-    return performer.asset && clip_player_stop(performer.playlist, layer, blend_time);
+    return performer.asset && clip_player_stop(performer.clips, layer, blend_time);
 }
 
 bool keel_figure_playing(const keel_world *world, keel_figure figure, keel_layer layer, keel_clip *clip) {
     REFUSE_NULL(world, false);
     Performer performer = find_performer(world, figure);
     keel_clip result;
-    return performer.asset && clip_player_get(performer.playlist, layer, &result) &&
+    return performer.asset && clip_player_get(performer.clips, layer, &result) &&
            definition_write(clip, &result, "keel_clip");
 }
 

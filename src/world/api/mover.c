@@ -5,22 +5,21 @@
 bool keel_character_hits(const keel_world *world, keel_character character, keel_character_hit *hits, uint32_t capacity,
                          uint32_t *count) {
     REFUSE_NULL(world, false);
-    const Character *member = characters_find(world->characters, character);
+    const Character *found = characters_find(world->characters, character);
     keel_character_hit results[2 * MAX_HITS];
-    uint32_t found = member ? characters_hits(member, results) : 0;
+    uint32_t hit_count = found ? characters_hits(found, results) : 0;
     if (count) {
-        *count = found;
+        *count = hit_count;
     }
-    return member && definitions_write(hits, capacity, results, found, "keel_character_hit");
+    return found && definitions_write(hits, capacity, results, hit_count, "keel_character_hit");
 }
 
 bool keel_character_try_move(keel_world *world, keel_character character, keel_vec3 motion, keel_hit *hit) {
     REFUSE_NULL(world, false);
-    const Character *member = characters_find(world->characters, character);
+    const Character *found = characters_find(world->characters, character);
     keel_hit result;
     bool is_unedited = queries_begin_looking(world->queries);
-    bool ok =
-        member && vector_check("motion", motion) && characters_try_move(world->characters, member, motion, &result);
+    bool ok = found && vector_check("motion", motion) && characters_try_move(world->characters, found, motion, &result);
     queries_end_looking(world->queries, is_unedited);
     return ok && definition_write(hit, &result, "keel_hit");
 }
@@ -70,10 +69,10 @@ bool keel_filter_set(keel_world *world, const keel_filter *given) {
 bool keel_character_set_locomotion(keel_world *world, keel_character character, keel_locomotion_fn *locomotion,
                                    void *user) {
     REFUSE_NULL(world, false);
-    Character *member = characters_find(world->characters, character);
-    if (member) {
-        member->own_locomotion = locomotion;
-        member->user = user;
+    Character *found = characters_find(world->characters, character);
+    if (found) {
+        found->custom_locomotion = locomotion;
+        found->user = user;
     }
-    return member != NULL;
+    return found != NULL;
 }
