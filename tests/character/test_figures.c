@@ -1,8 +1,7 @@
-// Clips played by hand, on figures and on characters.
-#include "asset/import/load.h"
+// Clips that the user plays, on figures and on characters.
 #include "asset/model/names.h"
 #include "asset/model/pose.h"
-#include "tests/character/poses.h"
+#include "tests/character/bones.h"
 
 #define HERO KEEL_SOURCE_DIR "/assets/characters/hero.glb"
 
@@ -22,18 +21,18 @@ static void play(keel_world *world, keel_figure figure, keel_layer layer, keel_c
     assert_ok(keel_figure_play(world, figure, layer, &clip));
 }
 
-// How far a joint is from where the model's own keys put it, after a move and a scale.
-static float error_of(keel_world *world, keel_figure figure, const char *joint, const char *clip, float time,
+// A bone's distance from where the model's keyframes put it. `placed` is a translation in xyz and a scale in w.
+static float error_of(keel_world *world, keel_figure figure, const char *bone, const char *clip, float time,
                       vec4s placed) {
     Model *model = model_load(HERO);
     int32_t number = -1;
     uint32_t node = 0;
     keel_matrix matrix = {0};
     assert_ok(model && (!clip || model_find_clip(model, clip, &number)) &&
-              keel_figure_joint_find(world, figure, joint, &node) &&
+              keel_figure_joint_find(world, figure, bone, &node) &&
               keel_figure_joints(world, figure, node, 1, &matrix));
-    static Transform locals[MOST_JOINTS];
-    static Affine worlds[MOST_JOINTS];
+    static Transform locals[MAX_BONES];
+    static Affine worlds[MAX_BONES];
     model_sample(model, number, time, locals);
     model_compose(model, locals, worlds);
     model_free(model);
@@ -41,7 +40,7 @@ static float error_of(keel_world *world, keel_figure figure, const char *joint, 
     return glms_vec3_distance(origin_of(&matrix), glms_vec3_muladds(expected, placed.w, glms_vec3(placed)));
 }
 
-static const vec4s unplaced = {{0, 0, 0, 1}};
+static const vec4s identity_placement = {{0, 0, 0, 1}};
 
 static void any_clip_plays_on_any_layer_with_no_controller(void **state) {
     (void)state;
@@ -73,8 +72,8 @@ static void layers_fall_back_and_clocks_loop_or_hold(void **state) {
     play(world, figure, KEEL_LAYER_LOCOMOTION, walk);
     play(world, figure, KEEL_LAYER_ACTION, clip_named("wave"));
     scenery_step(world, 90);
-    assert_near(error_of(world, figure, "foot_l", "walk", 0.5F, unplaced), 0, 1e-3);
-    assert_between(error_of(world, figure, "hand_r", "walk", 0.5F, unplaced), 0.05, 2);
+    assert_near(error_of(world, figure, "foot_l", "walk", 0.5F, identity_placement), 0, 1e-3);
+    assert_between(error_of(world, figure, "hand_r", "walk", 0.5F, identity_placement), 0.05, 2);
     assert_ok(keel_figure_playing(world, figure, KEEL_LAYER_ACTION, &now));
     assert_string_equal(now.name, "wave");
     assert_near(now.time, 1.2, 1e-4);
@@ -82,26 +81,26 @@ static void layers_fall_back_and_clocks_loop_or_hold(void **state) {
     assert_ok(keel_figure_stop(world, figure, KEEL_LAYER_ACTION, 0.3F) &&
               keel_figure_adjust(world, figure, KEEL_LAYER_LOCOMOTION, -1, 1));
     scenery_step(world, 1);
-    assert_between(error_of(world, figure, "hand_r", "walk", 29.0F / 60, unplaced), 0.05, 2);
+    assert_between(error_of(world, figure, "hand_r", "walk", 29.0F / 60, identity_placement), 0.05, 2);
     scenery_step(world, 44);
-    assert_near(error_of(world, figure, "hand_r", "walk", 0.75F, unplaced), 0, 1e-3);
+    assert_near(error_of(world, figure, "hand_r", "walk", 0.75F, identity_placement), 0, 1e-3);
     assert_ok(keel_figure_playing(world, figure, KEEL_LAYER_ACTION, &now));
     assert_null(now.name);
     keel_world_destroy(world);
 }
 
-static void a_chosen_clip_hides_a_characters_state_until_it_stops(void **state) {
-    Course course = stage_actor(state, 60, "hero", false);
-    keel_figure figure = keel_character_figure(course.world, course.hero);
-    play(course.world, figure, KEEL_LAYER_IDLE, clip_named("crouch"));
-    assert_false(course_run(&course, 0.5F).crouching);
-    assert_between(joint_at(&course, "head").y, 0.6, 1.1);
-    assert_ok(keel_figure_stop(course.world, figure, KEEL_LAYER_IDLE, 0.3F));
-    course_run(&course, 0);
-    assert_between(joint_at(&course, "head").y, 0.6, 1.1);
-    course_run(&course, 0.3F);
-    assert_between(joint_at(&course, "head").y, 1.4, 1.7);
-    keel_world_destroy(course.world);
+static void a_user_clip_overrides_a_characters_state_until_it_stops(void **state) {
+    Fixture fixture = animated_fixture_open(state, 60, "hero", false);
+    keel_figure figure = keel_character_figure(fixture.world, fixture.hero);
+    play(fixture.world, figure, KEEL_LAYER_IDLE, clip_named("crouch"));
+    assert_false(run_for(&fixture, 0.5F).crouching);
+    assert_between(bone_position(&fixture, "head").y, 0.6, 1.1);
+    assert_ok(keel_figure_stop(fixture.world, figure, KEEL_LAYER_IDLE, 0.3F));
+    run_for(&fixture, 0);
+    assert_between(bone_position(&fixture, "head").y, 0.6, 1.1);
+    run_for(&fixture, 0.3F);
+    assert_between(bone_position(&fixture, "head").y, 1.4, 1.7);
+    keel_world_destroy(fixture.world);
 }
 
 static void change_clip(keel_world *world) {
@@ -117,20 +116,69 @@ static void a_save_resumes_in_mid_fade(void **state) {
     play(world, gone, KEEL_LAYER_IDLE, clip_named("float"));
     play(world, figure, KEEL_LAYER_IDLE, clip_named("wave"));
     // Another model's clips come between this one's.
-    keel_figure actor = keel_character_figure(world, add_actor(world, HERO, 0, false));
+    keel_figure character_figure = keel_character_figure(world, add_animated_character(world, HERO, 0, false));
     scenery_step(world, 5);
     play(world, figure, KEEL_LAYER_LOCOMOTION, part);
-    play(world, actor, KEEL_LAYER_ACTION, part);
+    play(world, character_figure, KEEL_LAYER_ACTION, part);
     assert_ok(keel_figure_remove(world, gone));
     scenery_step(world, 3);
     assert_resumes(world, figure, change_clip);
-    assert_ok(keel_figure_stop(world, actor, KEEL_LAYER_ACTION, 1));
-    assert_resumes(world, actor, NULL);
+    assert_ok(keel_figure_stop(world, character_figure, KEEL_LAYER_ACTION, 1));
+    assert_resumes(world, character_figure, NULL);
 
     keel_figure reused = add_figure(world);
     scenery_step(world, 1);
-    assert_near(error_of(world, reused, "hand_r", NULL, 0, unplaced), 0, 1e-4);
+    assert_near(error_of(world, reused, "hand_r", NULL, 0, identity_placement), 0, 1e-4);
     assert_false(keel_figure_remove(world, gone));
+    keel_world_destroy(world);
+}
+
+// No tick runs between the changes, so only the hash of the saved state can tell them apart.
+static void the_hash_covers_characters_clips_and_ragdolls(void **state) {
+    (void)state;
+    keel_world *world = scenery_open(scenery_def(3));
+    keel_figure figure = add_figure(world);
+    keel_character hero = add_animated_character(world, "hero", 0, false);
+    keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
+    controller.air_jumps = 2;
+    keel_clip clip = clip_named("wave");
+    uint64_t before = scenery_hash(world);
+#define ASSERT_CHANGES(call)                                                                                           \
+    do {                                                                                                               \
+        assert_ok(call);                                                                                               \
+        uint64_t after = scenery_hash(world);                                                                          \
+        assert_true(after != before);                                                                                  \
+        before = after;                                                                                                \
+    } while (0)
+    ASSERT_CHANGES(keel_character_set_controller(world, hero, &controller));
+    ASSERT_CHANGES(keel_character_set_scale(world, hero, 1.1F, (keel_vec3){1, 1, 1}));
+    ASSERT_CHANGES(keel_character_apply_impulse(world, hero, (keel_vec3){1, 0, 0}));
+    ASSERT_CHANGES(keel_filter_set(world, &(keel_filter){sizeof(keel_filter), .layers = 2, .friction = 0.5F}));
+    ASSERT_CHANGES(keel_figure_play(world, keel_character_figure(world, hero), KEEL_LAYER_ACTION, &clip));
+    // Before the first pose this only sets a flag: there are no limbs for the physics to hash.
+    ASSERT_CHANGES(keel_character_set_ragdoll(world, hero, true));
+    ASSERT_CHANGES(keel_figure_set_pose(world, figure, (keel_vec3){1, 0, 0}, (keel_quat){0, 0, 0, 1}));
+    ASSERT_CHANGES(keel_figure_play(world, figure, KEEL_LAYER_IDLE, &clip));
+    ASSERT_CHANGES(keel_figure_adjust(world, figure, KEEL_LAYER_IDLE, 2, 1));
+    ASSERT_CHANGES(keel_figure_stop(world, figure, KEEL_LAYER_IDLE, 0.5F));
+    ASSERT_CHANGES(keel_figure_remove(world, figure));
+    assert_true(scenery_hash(world) == before);
+    keel_world_destroy(world);
+}
+
+// A character may take the instance that a figure gave back, and must not inherit its clips or its pose.
+static void a_reused_skeleton_starts_afresh(void **state) {
+    (void)state;
+    keel_world *world = scenery_open(scenery_def(3));
+    keel_figure figure = add_figure(world);
+    play(world, figure, KEEL_LAYER_IDLE, clip_named("wave"));
+    scenery_step(world, 2);
+    assert_ok(keel_figure_remove(world, figure));
+    figure = keel_character_figure(world, add_animated_character(world, "hero", 0, false));
+    keel_clip clip = KEEL_CLIP_DEFAULTS;
+    assert_ok(keel_figure_playing(world, figure, KEEL_LAYER_IDLE, &clip));
+    assert_null(clip.name);
+    assert_false(keel_figure_joints(world, figure, 0, 1, &(keel_matrix){0}));
     keel_world_destroy(world);
 }
 
@@ -169,9 +217,10 @@ static void bad_requests_are_refused(void **state) {
     assert_refused(keel_figure_set_scale(world, figure, 0, (keel_vec3){1, 1, 1}), "scale");
     assert_refused(keel_figure_set_pose(world, figure, (keel_vec3){0}, (keel_quat){0}), "rotation");
     assert_refused(keel_figure_joint_count(world, (keel_figure){7}), "not in this world");
-    assert_refused(keel_character_figure(world, add_actor(world, NULL, 0, false)).id, "no model");
-    assert_refused(keel_figure_remove(world, keel_character_figure(world, add_actor(world, "hero", 0, false))),
-                   "a character's");
+    assert_refused(keel_character_figure(world, add_animated_character(world, NULL, 0, false)).id, "no model");
+    assert_refused(
+        keel_figure_remove(world, keel_character_figure(world, add_animated_character(world, "hero", 0, false))),
+        "a character's");
     keel_figure_def def = KEEL_FIGURE_DEFAULTS;
     def.model = NULL;
     assert_refused(keel_figure_add(world, &def).id, "model");
@@ -181,8 +230,10 @@ static void bad_requests_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(any_clip_plays_on_any_layer_with_no_controller),
                                        cmocka_unit_test(layers_fall_back_and_clocks_loop_or_hold),
-                                       IN_BOTH(a_chosen_clip_hides_a_characters_state_until_it_stops),
+                                       IN_BOTH(a_user_clip_overrides_a_characters_state_until_it_stops),
                                        cmocka_unit_test(a_save_resumes_in_mid_fade),
+                                       cmocka_unit_test(the_hash_covers_characters_clips_and_ragdolls),
+                                       cmocka_unit_test(a_reused_skeleton_starts_afresh),
                                        cmocka_unit_test(bad_requests_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,12 +1,12 @@
-// Real characters at 1000 ticks a second, with every joint followed through the public API.
+// Looks for pops in every bone of animated characters, under random input at 1000 ticks a second.
 #include "tests/animation/stage.h"
 #include "tests/asset/sample_poses.h"
-#include "tests/character/poses.h"
+#include "tests/character/bones.h"
 
 enum { PLAYERS = 6 };
 
-// From a change every few ticks to one that lets clips play out.
-static const uint32_t patiences[PLAYERS] = {4, 20, 60, 100, 250, 500};
+// Sets how often each player's input changes: from every few ticks, to rarely enough that clips play out.
+static const uint32_t change_periods[PLAYERS] = {4, 20, 60, 100, 250, 500};
 
 typedef struct Player {
     keel_character character;
@@ -14,14 +14,14 @@ typedef struct Player {
     uint64_t seed;
     bool is_limp;
     float highest;
-    PopWatch watches[MOST_JOINTS];
+    PopWatch watches[MAX_BONES];
 } Player;
 
-static void improvise(Player *player, uint32_t patience) {
+static void randomise_input(Player *player, uint32_t period) {
     static const char *const actions[] = {NULL, NULL, "punch", "interact"};
     keel_input *input = &player->input;
     uint32_t pick = random_next(&player->seed);
-    switch (random_next(&player->seed) % (8 * patience)) {
+    switch (random_next(&player->seed) % (8 * period)) {
     case 0:
     case 1:
         input->move = (keel_vec3){pick % 8 < 5 ? 1.0F : pick % 8 < 7 ? -1.0F : 0, 0, 0};
@@ -49,27 +49,27 @@ static void improvise(Player *player, uint32_t patience) {
 }
 
 static void watch(keel_world *world, Player *player, int tick) {
-    static Joints joints;
+    static Bones bones;
     keel_figure figure = keel_character_figure(world, player->character);
-    read_joints(world, figure, &joints);
-    for (uint32_t joint = 0; joint < joints.count; joint++) {
-        PopWatch *seen = &player->watches[joint];
-        if (pop_watch_sees(seen, origin_of(&joints.matrices[joint]))) {
+    read_bones(world, figure, &bones);
+    for (uint32_t bone = 0; bone < bones.count; bone++) {
+        PopWatch *seen = &player->watches[bone];
+        if (pop_watch_sees(seen, origin_of(&bones.matrices[bone]))) {
             fail_msg("%s of character %u pops at tick %d, with steps of %g and %g m",
-                     keel_figure_joint_name(world, figure, joint), (uint32_t)player->character.id, tick, seen->steps[0],
+                     keel_figure_joint_name(world, figure, bone), (uint32_t)player->character.id, tick, seen->steps[0],
                      seen->steps[1]);
         }
     }
-    player->highest = fmaxf(player->highest, walker_state(world, player->character).position.y);
+    player->highest = fmaxf(player->highest, get_character_state(world, player->character).position.y);
 }
 
-// Returns the highest that any of them got. They pass through each other, so that each meets the stairs.
+// Returns the greatest height that any player reached. They pass through each other, so that each reaches the stairs.
 static float play(void **state, const char *model, uint64_t seed, bool has_stairs, bool falls) {
-    Course course = stage_actor(state, 1000, NULL, false);
-    assert_ok(keel_character_remove(course.world, course.hero));
-    course_block(&course, -3, -2, 9);
+    Fixture fixture = animated_fixture_open(state, 1000, NULL, false);
+    assert_ok(keel_character_remove(fixture.world, fixture.hero));
+    add_block(&fixture, -3, -2, 9);
     if (has_stairs) {
-        course_stairs(&course);
+        add_stairs(&fixture);
     }
     Player *players = NEW(Player, PLAYERS);
     for (uint32_t i = 0; i < PLAYERS; i++) {
@@ -78,21 +78,22 @@ static float play(void **state, const char *model, uint64_t seed, bool has_stair
         controller.layers = 2U << i;
         controller.character_layers = controller.body_layers = controller.platform_layers = controller.ground_layers =
             1;
-        players[i] =
-            (Player){add_actor(course.world, model, 0, false), {sizeof(keel_input), .move.x = 1}, .seed = seed + i};
-        assert_ok(keel_character_set_controller(course.world, players[i].character, &controller));
+        players[i] = (Player){add_animated_character(fixture.world, model, 0, false),
+                              {sizeof(keel_input), .move.x = 1},
+                              .seed = seed + i};
+        assert_ok(keel_character_set_controller(fixture.world, players[i].character, &controller));
     }
     for (int tick = 0; tick < 4000; tick++) {
         for (Player *player = players; player < players + PLAYERS; player++) {
-            uint32_t patience = patiences[player - players];
-            improvise(player, patience);
-            player->is_limp ^= falls && tick % (3 * patience + 1) == 3 * patience;
-            assert_ok(keel_character_set_input(course.world, player->character, &player->input) &&
-                      keel_character_set_ragdoll(course.world, player->character, player->is_limp));
+            uint32_t period = change_periods[player - players];
+            randomise_input(player, period);
+            player->is_limp ^= falls && tick % (3 * period + 1) == 3 * period;
+            assert_ok(keel_character_set_input(fixture.world, player->character, &player->input) &&
+                      keel_character_set_ragdoll(fixture.world, player->character, player->is_limp));
         }
-        scenery_step(course.world, 1);
+        scenery_step(fixture.world, 1);
         for (Player *player = players; player < players + PLAYERS; player++) {
-            watch(course.world, player, tick);
+            watch(fixture.world, player, tick);
         }
     }
     float highest = 0;
@@ -100,7 +101,7 @@ static float play(void **state, const char *model, uint64_t seed, bool has_stair
         highest = fmaxf(highest, players[i].highest);
     }
     free(players);
-    keel_world_destroy(course.world);
+    keel_world_destroy(fixture.world);
     return highest;
 }
 

@@ -1,9 +1,9 @@
 // Random input on random terrain, against distances worked out in plain arithmetic.
-#include "tests/character/course.h"
+#include "tests/character/fixture.h"
 
 #include "base/vector.h"
 
-enum { SIDE = 25, BOXES = 60, WALKERS = 12, TICKS = 900 };
+enum { SIDE = 25, BOXES = 60, CHARACTER_COUNT = 12, TICKS = 900 };
 static const float spacing = 1, half_width = (SIDE - 1) / 2.0F;
 
 typedef struct Terrain {
@@ -66,9 +66,9 @@ static float distance_to_box(vec3s point, const keel_body_def *box) {
     return glms_vec3_norm(glms_vec3_maxv(beyond, GLMS_VEC3_ZERO));
 }
 
-static void check_clear(const Terrain *terrain, const keel_character_state *walker) {
+static void check_clear(const Terrain *terrain, const keel_character_state *character) {
     const float radius = 0.295F;
-    vec3s feet = vec3_from_keel(walker->position);
+    vec3s feet = vec3_from_keel(character->position);
     // Points on the capsule's lower end.
     for (int ring = 0; ring <= 6; ring++) {
         for (int turn = 0; turn < 12; turn += terrain->is_flat ? 6 : 1) {
@@ -80,39 +80,39 @@ static void check_clear(const Terrain *terrain, const keel_character_state *walk
     }
     for (uint32_t i = 0; i < terrain->box_count; i++) {
         for (int level = 0; level <= 6; level++) {
-            vec3s on_axis = {{feet.x, feet.y + 0.3F + (walker->height - 0.6F) * (float)level / 6, feet.z}};
+            vec3s on_axis = {{feet.x, feet.y + 0.3F + (character->height - 0.6F) * (float)level / 6, feet.z}};
             assert_between(distance_to_box(on_axis, &terrain->boxes[i]), radius, 200);
         }
     }
 }
 
-static void steer_at_random(Terrain *terrain, const Course *walker) {
+static void steer_at_random(Terrain *terrain, const Fixture *character) {
     uint64_t *seed = &terrain->seed;
-    course_press(walker, (keel_input){.move = {random_between(seed, -1, 1), 0, random_between(seed, -1, 1)},
+    set_input(character, (keel_input){.move = {random_between(seed, -1, 1), 0, random_between(seed, -1, 1)},
                                       .gait = random_next(seed) % 3,
                                       .jump = random_next(seed) % 3 == 0,
                                       .crouch = random_next(seed) % 6 == 0});
 }
 
 // Wherever it has got to, some direction must take it away, with jumps and crouches.
-static void check_free(const Course *walkers) {
-    keel_vec3 starts[WALKERS];
-    float furthest[WALKERS] = {0};
-    for (int i = 0; i < WALKERS; i++) {
-        starts[i] = walker_state(walkers[i].world, walkers[i].hero).position;
+static void check_free(const Fixture *characters) {
+    keel_vec3 starts[CHARACTER_COUNT];
+    float furthest[CHARACTER_COUNT] = {0};
+    for (int i = 0; i < CHARACTER_COUNT; i++) {
+        starts[i] = get_character_state(characters[i].world, characters[i].hero).position;
     }
     for (int beat = 0; beat < 48; beat++) {
         float angle = floorf((float)beat / 6) * 135 * DEGREES;
-        for (int i = 0; i < WALKERS; i++) {
-            keel_vec3 now = walker_state(walkers[i].world, walkers[i].hero).position;
+        for (int i = 0; i < CHARACTER_COUNT; i++) {
+            keel_vec3 now = get_character_state(characters[i].world, characters[i].hero).position;
             furthest[i] = fmaxf(furthest[i], hypotf(now.x - starts[i].x, now.z - starts[i].z));
-            course_press(
-                &walkers[i],
+            set_input(
+                &characters[i],
                 (keel_input){.move = {cosf(angle), 0, sinf(angle)}, .jump = beat % 3 != 0, .crouch = beat % 6 == 0});
         }
-        course_run(walkers, 0.25F);
+        run_for(characters, 0.25F);
     }
-    for (int i = 0; i < WALKERS; i++) {
+    for (int i = 0; i < CHARACTER_COUNT; i++) {
         assert_between(furthest[i], 1, 40);
     }
 }
@@ -125,24 +125,25 @@ static void check_terrain(void **state, uint64_t seed) {
     add_boxes(&terrain);
     keel_controller loner = KEEL_CONTROLLER_DEFAULTS;
     loner.character_layers = seed % 3 == 0 && !terrain.is_flat;
-    Course walkers[WALKERS];
-    for (int i = 0; i < WALKERS; i++) {
-        keel_character_def walker = {sizeof walker, .position = {1.5F * (float)i - 8, 3, 0}, .controller = &loner};
-        walkers[i] = (Course){terrain.world, keel_character_add(terrain.world, &walker), def.tick_rate};
+    Fixture characters[CHARACTER_COUNT];
+    for (int i = 0; i < CHARACTER_COUNT; i++) {
+        keel_character_def character = {sizeof character, .position = {1.5F * (float)i - 8, 3, 0},
+                                        .controller = &loner};
+        characters[i] = (Fixture){terrain.world, keel_character_add(terrain.world, &character), def.tick_rate};
     }
     for (int tick = 0; tick < TICKS; tick++) {
-        steer_at_random(&terrain, &walkers[tick % WALKERS]);
+        steer_at_random(&terrain, &characters[tick % CHARACTER_COUNT]);
         scenery_step(terrain.world, 1);
-        for (int i = 0; i < WALKERS; i++) {
-            keel_character_state now = walker_state(terrain.world, walkers[i].hero);
+        for (int i = 0; i < CHARACTER_COUNT; i++) {
+            keel_character_state now = get_character_state(terrain.world, characters[i].hero);
             check_clear(&terrain, &now);
         }
     }
-    check_free(walkers);
+    check_free(characters);
     keel_world_destroy(terrain.world);
 }
 
-static void it_is_never_inside_anything_and_never_stuck(void **state) {
+static void it_never_penetrates_and_is_never_stuck(void **state) {
     const char *asked = getenv("KEEL_SEEDS");
     for (uint64_t seed = 1; seed <= (asked ? strtoul(asked, NULL, 10) : 4); seed++) {
         check_terrain(state, seed);
@@ -150,6 +151,6 @@ static void it_is_never_inside_anything_and_never_stuck(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {IN_BOTH(it_is_never_inside_anything_and_never_stuck)};
+    const struct CMUnitTest tests[] = {IN_BOTH(it_never_penetrates_and_is_never_stuck)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

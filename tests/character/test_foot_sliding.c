@@ -1,56 +1,55 @@
-// The feet of models that other people made, measured on their skin as they go over a floor.
+// Foot sinking and sliding on third-party models, measured on the skinned vertices.
 #include "asset/character/character_file.h"
 #include "asset/model/pose.h"
 #include "tests/asset/sample_poses.h"
-#include "tests/character/poses.h"
+#include "tests/character/bones.h"
 
 #define TOUCHING 0.005F // metres above the floor
 
-typedef struct Tracks {
+typedef struct FootErrors {
     float deepest, slid; // metres
     uint32_t planted_ticks;
-} Tracks;
+} FootErrors;
 
-static vec3s skinned(const Model *model, const Joints *joints, const ModelVertex *vertex) {
+static vec3s skinned(const Model *model, const Bones *bones, const ModelVertex *vertex) {
     vec3s point;
-    model_skin_vertex(model, (const Affine *)joints->matrices, vertex, point.raw);
+    model_skin_vertex(model, (const Affine *)bones->matrices, vertex, point.raw);
     return point;
 }
 
-// A foot that rolls has one point at rest, so it has slid only as far as the stillest of those that touch.
-static void track_foot(const Model *model, int32_t foot, const Joints *before, const Joints *now, Tracks *tracks) {
+// A rolling foot has one point at rest, so its slide is the least movement among the vertices that touch the floor.
+static void track_foot(const Model *model, int32_t foot, const Bones *before, const Bones *now, FootErrors *errors) {
     float least = INFINITY;
     for (const ModelMesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++) {
         for (const ModelVertex *vertex = mesh->vertices; vertex < mesh->vertices + mesh->vertex_count; vertex++) {
             if (model_is_within(model, (int32_t)model_vertex_owner(model, vertex), foot)) {
                 vec3s from = skinned(model, before, vertex), to = skinned(model, now, vertex);
-                tracks->deepest = fmaxf(tracks->deepest, -to.y);
+                errors->deepest = fmaxf(errors->deepest, -to.y);
                 least = fmaxf(from.y, to.y) < TOUCHING ? fminf(least, hypotf(to.x - from.x, to.z - from.z)) : least;
             }
         }
     }
-    tracks->slid += isfinite(least) ? least : 0;
-    tracks->planted_ticks += isfinite(least);
+    errors->slid += isfinite(least) ? least : 0;
+    errors->planted_ticks += isfinite(least);
 }
 
-static void check_gait(const Course *course, const CharacterFile *character, keel_gait gait, float most_slip) {
-    static Joints joints[2];
-    keel_figure figure = keel_character_figure(course->world, course->hero);
-    course_press(course, (keel_input){.move.x = 1, .gait = gait});
-    course_run(course, 1);
-    read_joints(course->world, figure, &joints[1]);
-    Tracks tracks = {0};
+static void check_gait(const Fixture *fixture, const CharacterFile *character, keel_gait gait, float max_slip) {
+    static Bones bones[2];
+    keel_figure figure = keel_character_figure(fixture->world, fixture->hero);
+    set_input(fixture, (keel_input){.move.x = 1, .gait = gait});
+    run_for(fixture, 1);
+    read_bones(fixture->world, figure, &bones[1]);
+    FootErrors errors = {0};
     for (int tick = 0; tick < 240; tick++) {
-        course_run(course, 0);
-        read_joints(course->world, figure, &joints[tick % 2]);
+        run_for(fixture, 0);
+        read_bones(fixture->world, figure, &bones[tick % 2]);
         for (uint32_t leg = 0; leg < character->rig.leg_count; leg++) {
-            track_foot(character->model, character->rig.legs[leg].end, &joints[1 - tick % 2], &joints[tick % 2],
-                       &tracks);
+            track_foot(character->model, character->rig.legs[leg].end, &bones[1 - tick % 2], &bones[tick % 2], &errors);
         }
     }
-    assert_between(tracks.planted_ticks, 20, 200 * character->rig.leg_count);
-    assert_between(tracks.deepest, 0, 0.03);
-    assert_between(tracks.slid * course->rate / (float)tracks.planted_ticks, 0, most_slip);
+    assert_between(errors.planted_ticks, 20, 200 * character->rig.leg_count);
+    assert_between(errors.deepest, 0, 0.03);
+    assert_between(errors.slid * fixture->rate / (float)errors.planted_ticks, 0, max_slip);
 }
 
 static void soles_neither_sink_nor_slide(void **state) {
@@ -67,10 +66,10 @@ static void soles_neither_sink_nor_slide(void **state) {
         snprintf(path, sizeof path, "%s/models/%s", getenv("KEEL_SAMPLES"), samples[i].name);
         CharacterFile character;
         assert_ok(character_file_load(path, &character));
-        Course course = stage_actor(state, 120, path, false);
-        check_gait(&course, &character, KEEL_WALK, samples[i].walking);
-        check_gait(&course, &character, KEEL_JOG, samples[i].jogging);
-        keel_world_destroy(course.world);
+        Fixture fixture = animated_fixture_open(state, 120, path, false);
+        check_gait(&fixture, &character, KEEL_WALK, samples[i].walking);
+        check_gait(&fixture, &character, KEEL_JOG, samples[i].jogging);
+        keel_world_destroy(fixture.world);
         character_file_free(&character);
     }
 }

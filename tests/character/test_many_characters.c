@@ -1,19 +1,19 @@
-// Any number of characters, each on its own lane with a wall and a ball, against plain arithmetic.
-#include "tests/character/course.h"
+// Many characters at once, each in its own lane with a wall and a ball, checked against plain arithmetic.
+#include "tests/character/fixture.h"
 
-// The speed along the ground after one more tick, by the locomotion's own figures.
+// The ground speed after one more tick, from the default settings.
 static double accelerate(double speed, int tick) {
     return fmin(speed + (20 + 5 * fmin(tick / 30.0, 1)) / 60, 4.5);
 }
 
-static void check_crowd(uint32_t count, int ticks) {
+static void check_characters(uint32_t count, int ticks) {
     keel_world *world = scenery_open(scenery_def(3));
     scenery_add(world, KEEL_STATIC, keel_box(20, 1, 4200), (keel_vec3){0, -0.5F, 0});
     keel_body *balls = NEW(keel_body, count);
     for (uint32_t i = 0; i < count; i++) {
         float z = 2 * (float)i;
-        Course lane = {world, add_walker(world, (keel_vec3){0, 0, z}), 60};
-        course_press(&lane, (keel_input){.move.x = 1, .action = "punch"});
+        Fixture lane = {world, add_character(world, (keel_vec3){0, 0, z}), 60};
+        set_input(&lane, (keel_input){.move.x = 1, .action = "punch"});
         scenery_add(world, KEEL_STATIC, keel_box(1, 0.8F, 1), (keel_vec3){0.9F + 0.3F * (float)(i % 7), 0.4F, z});
         keel_body_def ball = body_at(KEEL_DYNAMIC, keel_sphere(0.3F), 0.9F + 0.3F * (float)(i % 7), 1.1F);
         ball.position.z = z;
@@ -26,7 +26,7 @@ static void check_crowd(uint32_t count, int ticks) {
         free_run += speed / 60;
     }
     for (uint32_t i = 0; i < count; i++) {
-        keel_character_state end = walker_state(world, (keel_character){i + 1});
+        keel_character_state end = get_character_state(world, (keel_character){i + 1});
         assert_near(end.position.x, fmin(free_run, 0.1 + 0.3 * (i % 7)), 1e-3);
         assert_near(end.position.y, 0, 1e-3);
         assert_near(end.position.z, 2 * i, 1e-3);
@@ -44,7 +44,7 @@ static void each_character_goes_as_far_as_its_wall_allows(void **state) {
     (void)state;
     const uint32_t counts[] = {2, 0, 1, 63, 64, 65, 1009};
     for (size_t i = 0; i < (under_oclgrind() ? 1 : COUNT_OF(counts)); i++) {
-        check_crowd(counts[i], 20);
+        check_characters(counts[i], 20);
     }
 }
 
