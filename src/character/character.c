@@ -2,10 +2,11 @@
 #include "character/character.h"
 
 #include "base/vector.h"
-#include "character/animation.h"
 #include "def/definitions.h"
 
 #include <string.h>
+
+#define TURN_LAG 0.012F // s: the time constant with which the skeleton follows the heading
 
 bool character_set_input(Character *character, const keel_input *input) {
     if (!vector_check("move", input->move) || !vector_check("look_at", input->look_at)) {
@@ -51,27 +52,27 @@ static bool is_getting_up(const Character *character) {
 }
 
 static LocomotionOutput run_builtin_locomotion(Character *character, const CharacterControls *controls,
-                                               const TickContext *tick) {
-    LocomotionInput input = {.dt = tick->dt,
-                             .gravity = tick->gravity,
+                                               const CharacterEnvironment *environment) {
+    LocomotionInput input = {.dt = environment->dt,
+                             .gravity = environment->gravity,
                              .height = 2 * character->standing_shape.half_size[1],
                              .gait = controls->gait,
                              .jump_pressed = controls->jump_pressed,
                              .jump_held = controls->jump_held,
                              .crouch_held = controls->crouch_held,
-                             .is_2d = tick->is_2d};
+                             .is_2d = environment->is_2d};
     float *vectors[] = {input.move, input.kick, input.jostle, input.flow};
-    vec3s flow = vec3_from_keel(tick->flow);
+    vec3s flow = vec3_from_keel(environment->flow);
     const float *in_world[] = {controls->move, controls->kick, controls->jostle, flow.raw};
     for (size_t i = 0; i < COUNT_OF(vectors); i++) {
         character_to_local(character, in_world[i], vectors[i]);
-        vectors[i][2] = tick->is_2d ? 0 : vectors[i][2];
+        vectors[i][2] = environment->is_2d ? 0 : vectors[i][2];
     }
     return locomotion_step(&character->pending.locomotion, &character->controller, &input, &character->last.state,
                            &character->last.feedback);
 }
 
-static LocomotionOutput run_custom_locomotion(Character *character, const TickContext *tick) {
+static LocomotionOutput run_custom_locomotion(Character *character, const CharacterEnvironment *environment) {
     keel_input input = character_input(character);
     keel_character_state state = character_state(character);
     keel_move *move = &character->pending.move;
@@ -80,8 +81,8 @@ static LocomotionOutput run_custom_locomotion(Character *character, const TickCo
     move->heading = state.heading;
     move->leave_ground = false;
     character->custom_locomotion(
-        &(keel_stride){sizeof(keel_stride), tick->dt, character->id, &character->controller, &input, &state}, move,
-        character->user);
+        &(keel_stride){sizeof(keel_stride), environment->dt, character->id, &character->controller, &input, &state},
+        move, character->user);
     if (!vector_check("velocity", move->velocity) ||
         !range_check("heading", move->heading, -LARGEST_VALUE, LARGEST_VALUE)) {
         log_warning("a locomotion function's move is ignored: %s", keel_last_error());
@@ -98,7 +99,7 @@ static LocomotionOutput run_custom_locomotion(Character *character, const TickCo
 }
 
 // A ragdoll follows its limbs. While getting up, a character ignores input but still falls and can be pushed.
-static LocomotionOutput run_locomotion(Character *character, const TickContext *tick) {
+static LocomotionOutput run_locomotion(Character *character, const CharacterEnvironment *environment) {
     if (ragdoll_is_limp(&character->ragdoll)) {
         return (LocomotionOutput){.heading = character->last.state.heading};
     }
@@ -106,10 +107,10 @@ static LocomotionOutput run_locomotion(Character *character, const TickContext *
         CharacterControls idle = {0};
         glm_vec3_copy(character->controls.kick, idle.kick);
         glm_vec3_copy(character->controls.jostle, idle.jostle);
-        return run_builtin_locomotion(character, &idle, tick);
+        return run_builtin_locomotion(character, &idle, environment);
     }
-    return character->custom_locomotion ? run_custom_locomotion(character, tick)
-                                        : run_builtin_locomotion(character, &character->controls, tick);
+    return character->custom_locomotion ? run_custom_locomotion(character, environment)
+                                        : run_builtin_locomotion(character, &character->controls, environment);
 }
 
 // The speed relative to the platform or water, measured along the slope as the feet travel.
@@ -130,14 +131,14 @@ static bool wants_to_move(const Character *character, const LocomotionOutput *wa
     return horizontal[0] * horizontal[0] + horizontal[2] * horizontal[2] > 1e-8F && !wanted->is_stunned;
 }
 
-static LayerOutput animate(Character *character, const TickContext *tick, const LocomotionOutput *wanted,
-                           PoseControl *control) {
+static LayerOutput animate(Character *character, const CharacterEnvironment *environment,
+                           const LocomotionOutput *wanted, PoseControl *control) {
     const CharacterControls *controls = &character->controls;
     const keel_controller *controller = &character->controller;
     const MoveResult *last = &character->last;
     LayerSetup setup = {&character->asset->rig, character->fit.scale * last->state.shape.scale[2],
                         controller->walk_speed, controller->jog_speed, controller->run_speed};
-    LayerFacts facts = {.dt = tick->dt,
+    LayerFacts facts = {.dt = environment->dt,
                         .ground_speed = ground_speed(character),
                         .vertical_speed = character->pending.locomotion.velocity[1],
                         .drop = character->pending.locomotion.drop,
@@ -154,10 +155,27 @@ static LayerOutput animate(Character *character, const TickContext *tick, const 
                         .looking = controls->looking,
                         .is_ragdoll = ragdoll_is_limp(&character->ragdoll),
                         .get_up = character->ragdoll.get_up,
-                        .root_paths = tick->root_paths,
+                        .root_paths = environment->root_paths,
                         .wanted_speed = hypotf(wanted->velocity[0], wanted->velocity[2])};
     memcpy(facts.look_target, controls->look_at, sizeof facts.look_target);
     return layers_step(&character->pending.layers, &setup, &facts, control);
+}
+
+// Root motion replaces locomotion's horizontal velocity, and adds to its heading.
+static void apply_root_motion(const Character *character, RootMove root, float dt, LocomotionOutput *wanted) {
+    float sine = sinf(wanted->heading), cosine = cosf(wanted->heading);
+    bool is_carried = character->last.state.grounded && !wanted->leaves_ground;
+    const float *drift = is_carried ? GLM_VEC3_ZERO : character->pending.locomotion.inherited;
+    wanted->velocity[0] = drift[0] + (root.x * cosine + root.z * sine) / dt;
+    wanted->velocity[2] = drift[2] + (root.z * cosine - root.x * sine) / dt;
+    wanted->heading = remainderf(wanted->heading + root.turn, 2 * GLM_PIf);
+}
+
+// The skeleton lags the heading slightly, since a turn that reverses for one tick would be a pop at the end of an arm.
+static float smoothed_turn_offset(const MoverState *last, float heading, float dt) {
+    float offset =
+        last->turn_offset + (heading == last->heading ? 0 : remainderf(last->heading - heading, 2 * GLM_PIf));
+    return fabsf(offset) > 1e-6F ? offset * expf(-dt / TURN_LAG) : 0;
 }
 
 static uint32_t move_flags(const Character *character, const LocomotionOutput *wanted) {
@@ -168,16 +186,16 @@ static uint32_t move_flags(const Character *character, const LocomotionOutput *w
            (layers_striking(&pending->layers) && !pending->struck[MAX_STRUCK - 1] ? MOVE_STRIKES : 0);
 }
 
-LayerOutput character_decide(Character *character, const TickContext *tick, MoverCommand *command,
+LayerOutput character_decide(Character *character, const CharacterEnvironment *environment, MoverCommand *command,
                              PoseControl *control) {
     ControllerState *pending = &character->pending;
     PoseControl unused;
     *pending = character->current;
-    LocomotionOutput wanted = run_locomotion(character, tick);
+    LocomotionOutput wanted = run_locomotion(character, environment);
     pending->is_swimming = wanted.swims;
-    LayerOutput played = animate(character, tick, &wanted, control ? control : &unused);
+    LayerOutput played = animate(character, environment, &wanted, control ? control : &unused);
     if (played.has_root_motion) {
-        acting_follow_root(character, played.root, tick->dt, &wanted);
+        apply_root_motion(character, played.root, environment->dt, &wanted);
     }
     if (pending->strike != layers_strike_count(&pending->layers)) {
         pending->strike = layers_strike_count(&pending->layers);
@@ -185,11 +203,11 @@ LayerOutput character_decide(Character *character, const TickContext *tick, Move
     }
     command->state = character->last.state;
     command->state.heading = wanted.heading;
-    command->state.turn_offset = acting_turn_offset(&character->last.state, wanted.heading, tick->dt);
+    command->state.turn_offset = smoothed_turn_offset(&character->last.state, wanted.heading, environment->dt);
     command->settings = character->mover;
     command->fit = character->fit;
     command->wanted_shape = wanted.crouches ? character->crouched_shape : character->standing_shape;
-    command->gravity = tick->gravity;
+    command->gravity = environment->gravity;
     command->flags = move_flags(character, &wanted);
     memcpy(command->velocity, wanted.velocity, sizeof command->velocity);
     memcpy(command->struck, pending->struck, sizeof command->struck);

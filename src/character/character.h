@@ -2,7 +2,6 @@
 #pragma once
 
 #include "animation/instance/character_asset.h"
-#include "animation/instance/clip_player.h"
 #include "animation/layers.h"
 #include "character/controller/locomotion.h"
 #include "character/ragdoll/ragdoll_state.h"
@@ -63,10 +62,7 @@ typedef struct Character {
     // Derived from the fields above.
     MoverSettings mover;
     ModelFit fit;
-    union {
-        CharacterShape standing_shape, statures[1];
-    };
-    CharacterShape crouched_shape;
+    CharacterShape standing_shape, crouched_shape;
     CharacterShape proxy_shape; // the size of its kinematic proxy in the physics
     uint32_t ignored_layers;    // that its filters exclude from collision
 
@@ -78,21 +74,18 @@ typedef struct Character {
     MoveResult last;
 
     RagdollState ragdoll;
-    ClipPlayer clips;
 } Character;
 
 // What a character needs from the world to decide a tick.
-typedef struct TickContext {
+typedef struct CharacterEnvironment {
     float dt, gravity; // s, and m/s2
     bool is_2d;
     keel_vec3 flow;              // of the water that it is in
     const RootPaths *root_paths; // of its skeleton, or NULL
-} TickContext;
+} CharacterEnvironment;
 
 // character_shape.c. Call this after a change to the controller or the scale. `world_up` has length 1.
 void character_apply_settings(Character *character, keel_vec3 world_up, bool is_2d);
-// `first_joint` is where the animator keeps the instance's matrices.
-void character_set_instance(Character *character, uint32_t instance, uint32_t first_bone);
 // Puts the character at rest, with its ground unknown.
 void character_place(Character *character, keel_vec3 position, float heading);
 // The kinematic proxy: the body that stands in for the character in the solver, at its current size and pose.
@@ -102,7 +95,7 @@ keel_body_def character_proxy_def(const Character *character);
 bool character_set_input(Character *character, const keel_input *input);
 keel_input character_input(const Character *character);
 // Fills `pending`, the mover's command and the skeleton's control, which is NULL if there is no model.
-LayerOutput character_decide(Character *character, const TickContext *tick, MoverCommand *command,
+LayerOutput character_decide(Character *character, const CharacterEnvironment *environment, MoverCommand *command,
                              PoseControl *control);
 void character_conclude(Character *character, const MoverRecord *record);
 keel_character_state character_state(const Character *character);

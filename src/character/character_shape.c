@@ -44,12 +44,6 @@ static void fit_model(Character *character) {
     memcpy(fit->fist_center, rig->fist_center, sizeof fit->fist_center);
 }
 
-void character_set_instance(Character *character, uint32_t instance, uint32_t first_bone) {
-    int32_t fist = character->asset->rig.fist;
-    character->fit.instance = instance;
-    character->fit.fist_bone = instance == NO_INDEX || fist < 0 ? NO_INDEX : first_bone + (uint32_t)fist;
-}
-
 // The shortest arc between two directions. Between opposites it turns about z, which keeps a 2D character in its plane.
 static versors turn_between(vec3s from, vec3s to) {
     vec3s axis = glms_vec3_cross(from, to);

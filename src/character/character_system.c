@@ -1,4 +1,4 @@
-// Characters coming, changing and going.
+// Creates the character system, finds characters, and keeps their kinematic proxies up to date.
 #include "character/character_system_internal.h"
 
 #include "base/vector.h"
@@ -7,9 +7,8 @@
 
 extern const EmbeddedFile character_kernels[];
 
-static const uint64_t next_serial = UINT64_C(1) << 32;
-
-CharacterSystem *characters_create(Device *device, Physics *physics, const keel_world_def *def) {
+CharacterSystem *characters_create(Device *device, Physics *physics, SkeletonSystem *skeletons,
+                                   const keel_world_def *def) {
     CharacterSystem *system = NEW(CharacterSystem, 1);
     bool is_2d = def->dimensions == 2;
     vec3s up = {{-def->gravity.x, -def->gravity.y, is_2d ? 0 : -def->gravity.z}};
@@ -18,11 +17,12 @@ CharacterSystem *characters_create(Device *device, Physics *physics, const keel_
         *system =
             (CharacterSystem){.device = device,
                               .physics = physics,
+                              .skeletons = skeletons,
                               .dt = 1 / def->tick_rate,
                               .gravity = gravity,
                               .up = keel_vec3_load((gravity > 1e-6F ? glms_vec3_divs(up, gravity) : GLMS_YUP).raw),
                               .is_2d = is_2d,
-                              .asset_cache.device = device};
+                              .hull_sets = {device, physics, .is_2d = is_2d}};
     }
     return system;
 }
@@ -32,126 +32,29 @@ void characters_destroy(CharacterSystem *system) {
         return;
     }
     device_finish(system->device);
-    asset_cache_free(&system->asset_cache);
-    acting_free(&system->acting);
-    filters_free(&system->filters);
+    hull_sets_free(&system->hull_sets);
     packed_records_free(&system->packed);
-    Buffer *buffers[] = {&system->command_buffer, &system->record_buffer, &system->placements,
-                         &system->trial_command,  &system->trial,         &system->static_caches};
+    Buffer *buffers[] = {
+        &system->buffers.commands,        &system->buffers.records,        &system->buffers.static_caches,
+        &system->buffers.instance_owners, &system->buffers.trial_command,  &system->buffers.trial,
+        &system->buffers.hull_commands,   &system->buffers.hull_records,   &system->buffers.histories,
+        &system->buffers.start,           &system->filters.filter_entries, &system->filters.filter_of_body};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         buffer_free(buffers[i]);
     }
-    void *arrays[] = {system->list.items,   system->owners.items,   system->impulses.items,
-                      system->events.items, system->commands.items, system->controls.items};
+    void *arrays[] = {system->list.items,          system->owners.items,       system->impulses.items,
+                      system->events.items,        system->commands.items,     system->clip_events.items,
+                      system->hull_commands.items, system->filters.given.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         free(arrays[i]);
     }
     free(system);
 }
 
-static bool start_kernels(CharacterSystem *system) {
-    ProgramDef def = {"character", character_kernels, "kernels/character/character.cl",
-                      system->is_2d ? "-DDIMENSIONS=2" : "-DDIMENSIONS=3"};
-    system->program = system->program ? system->program : program_load(system->device, &def);
-    return system->program != NULL;
-}
-
-bool characters_prepare(CharacterSystem *system, const keel_character_def *def, uint32_t slot, Character *character) {
-    CharacterAsset *asset = asset_cache_find(&system->asset_cache, def->model);
-    if (!asset || !start_kernels(system) || !ARRAY_RESERVE(system->list, slot + 1) ||
-        !ARRAY_RESERVE(system->commands, slot + 1)) {
-        return false;
-    }
-    const Character *earlier = &system->list.items[slot];
-    *character = (Character){
-        .id = {earlier->id.id ? earlier->id.id + next_serial : slot + 1},
-        .is_alive = true,
-        .asset = asset,
-        .controller = def->controller ? *def->controller : asset->controller,
-        .scale = {1, 1, 1},
-        .last = {.state.basis = {0, 0, 0, 1}, .teleports = earlier->last.teleports + (earlier->id.id != 0)}};
-    character_apply_settings(character, system->up, system->is_2d);
-    character->proxy_shape = character->last.state.shape = character->standing_shape;
-    character_place(character, (keel_vec3){def->position.x, def->position.y, system->is_2d ? 0 : def->position.z},
-                    def->heading);
-    return true;
-}
-
-bool characters_fit_instances(CharacterSystem *system) {
-    uint32_t count = system->asset_cache.instances.count;
-    if (!ARRAY_RESERVE(system->controls, count)) {
-        return false;
-    }
-    while (system->controls.count < count) {
-        system->controls.items[system->controls.count++] = pose_control_unset();
-    }
-    buffer_reserve(system->device, &system->placements, count * sizeof(Placement));
-    return true;
-}
-
-static bool take_instance(CharacterSystem *system, Character *character, uint32_t wanted) {
-    if (!character->asset->model) {
-        character_set_instance(character, NO_INDEX, 0);
-        return true;
-    }
-    uint32_t instance = ARRAY_RESERVE(system->controls, system->controls.count + 1)
-                            ? asset_cache_take_instance(&system->asset_cache, character->asset, wanted)
-                            : NO_INDEX;
-    if (instance == NO_INDEX) {
-        return false;
-    }
-    character_set_instance(character, instance, animator_first_joint(system->asset_cache.animator, instance));
-    return characters_fit_instances(system);
-}
-
-bool characters_insert(CharacterSystem *system, Character *character, uint32_t slot, uint32_t kinematic_proxy,
-                       uint32_t instance) {
-    if (!ARRAY_RESERVE(system->owners, kinematic_proxy + 1) || !take_instance(system, character, instance) ||
-        !acting_dress(system, character, slot)) {
-        return false;
-    }
-    character->mover.body = kinematic_proxy;
-    system->owners.items[kinematic_proxy] = slot + 1;
-    system->list.items[slot] = *character;
-    system->list.count = MAX(system->list.count, slot + 1);
-    system->filters.is_stale |= system->filters.given.count > 0;
-    buffer_reserve(system->device, &system->command_buffer, system->list.count * sizeof(MoverCommand));
-    buffer_reserve(system->device, &system->record_buffer, system->list.count * sizeof(MoverRecord));
-    buffer_reserve(system->device, &system->static_caches, system->list.count * sizeof(StaticProxyCache));
-    return device_ok(system->device);
-}
-
-keel_character characters_add(CharacterSystem *system, const keel_character_def *def) {
-    while (system->first_free < system->list.count && system->list.items[system->first_free].is_alive) {
-        system->first_free++;
-    }
-    // The model comes first, so that a bad one leaves the physics untouched.
-    Character character;
-    if (!characters_prepare(system, def, system->first_free, &character)) {
-        return (keel_character){0};
-    }
-    keel_body_def kinematic_proxy = character_proxy_def(&character);
-    uint32_t body = (uint32_t)physics_add_kinematic_proxy(system->physics, &kinematic_proxy).id;
-    if (body && !characters_insert(system, &character, system->first_free, body, NO_INDEX)) {
-        physics_remove_body(system->physics, body);
-        body = 0;
-    }
-    return body ? character.id : (keel_character){0};
-}
-
-bool characters_remove(CharacterSystem *system, Character *character) {
-    if (!ragdoll_discard(system, character) || !physics_remove_body(system->physics, character->mover.body)) {
-        return false;
-    }
-    if (character->fit.instance != NO_INDEX) {
-        asset_cache_return_instance(&system->asset_cache, character->fit.instance);
-        system->controls.items[character->fit.instance] = pose_control_unset();
-    }
-    system->owners.items[character->mover.body] = 0;
-    system->first_free = MIN(system->first_free, (uint32_t)(character - system->list.items));
-    system->filters.is_stale |= system->filters.given.count > 0;
-    *character = (Character){.id = character->id, .last.teleports = character->last.teleports};
-    return true;
+bool characters_load_program(const CharacterSystem *system, Program **program, const char *title, const char *main) {
+    const ProgramDef def = {title, character_kernels, main, system->is_2d ? "-DDIMENSIONS=2" : "-DDIMENSIONS=3"};
+    *program = *program ? *program : program_load(system->device, &def);
+    return *program != NULL;
 }
 
 Character *characters_find(const CharacterSystem *system, keel_character id) {
@@ -175,7 +78,7 @@ const Character *characters_at(const CharacterSystem *system, uint32_t slot) {
 
 BodyOrCharacter characters_owner_of(const CharacterSystem *system, keel_body body) {
     uint32_t index = (uint32_t)body.id, owner = index < system->owners.capacity ? system->owners.items[index] : 0;
-    // The place of a body that has gone may be a puppet's by now.
+    // A removed body's index may have been reused by a kinematic proxy.
     return owner && physics_body_id(system->physics, index).id == body.id
                ? (BodyOrCharacter){.character = system->list.items[owner - 1].id}
                : (BodyOrCharacter){.body = body};
@@ -197,21 +100,9 @@ bool characters_refresh_layers(CharacterSystem *system, const Character *charact
 
 bool characters_apply_settings(CharacterSystem *system, Character *character) {
     character_apply_settings(character, system->up, system->is_2d);
-    // Before its first move it takes its size at once, and gets out of whatever it is in.
+    // Before its first move a character takes its size without a test for room, and is then depenetrated.
     if (!character->last.has_moved) {
         character->last.state.shape = character->standing_shape;
     }
     return characters_refresh_layers(system, character);
-}
-
-bool characters_teleport(CharacterSystem *system, Character *character, keel_vec3 position, float heading) {
-    position.z = system->is_2d ? 0 : position.z;
-    character_place(character, position, heading);
-    character->last.teleports++;
-    return acting_restart(system, character) && characters_refit_proxy(system, character) &&
-           characters_set_parent(system, character, character->parent);
-}
-
-const Animator *characters_animator(const CharacterSystem *system) {
-    return system->asset_cache.animator;
 }

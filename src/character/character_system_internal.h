@@ -1,9 +1,9 @@
-// The insides of a Crowd, for its own files alone.
+// The data of a CharacterSystem, and the calls between its own files.
 #pragma once
 
-#include "character/animation.h"
 #include "character/character_system.h"
 #include "character/controller/packed_records.h"
+#include "character/ragdoll/hull_sets.h"
 #include "physics/body_info.h"
 
 typedef struct FilterSet {
@@ -11,31 +11,43 @@ typedef struct FilterSet {
     bool is_stale;
     uint64_t shape_revision; // of the physics, when their bodies were last checked
     uint32_t body_end;
-    Buffer entries, of_body;
+    Buffer filter_entries, filter_of_body;
 } FilterSet;
 
-#define FILTER_BUFFERS(set) &(set).entries, &(set).of_body, (set).body_end
+#define FILTER_BUFFERS(set) &(set).filter_entries, &(set).filter_of_body, (set).body_end
 
 struct CharacterSystem {
     Device *device;
     Physics *physics;
+    SkeletonSystem *skeletons;
     float dt, gravity;
     keel_vec3 up; // against gravity
     bool is_2d;
-    Program *program; // waits for the first character, so that a world without one never compiles it
-    CharacterAssetCache asset_cache;
-    Acting acting;
+    Program *program, *hull_program; // NULL until the first character, and the first hull
     ARRAY(Character) list;
-    uint32_t first_free;    // no place before this is free
-    ARRAY(uint32_t) owners; // by body: the place of the character whose puppet it is, plus 1
+    uint32_t first_free;    // no slot before this is free
+    ARRAY(uint32_t) owners; // by body: 1 plus the slot of the character whose kinematic proxy it is, or 0
     FilterSet filters;
+    HullSets hull_sets;
+
+    // What the last tick produced.
     ARRAY(keel_impulse) impulses;
     ARRAY(keel_event) events;
-    ARRAY(MoverCommand) commands;
-    ARRAY(PoseControl) controls; // by the animator's instance
-    Buffer command_buffer, record_buffer, placements, trial_command, trial;
-    Buffer static_caches;
+
+    // The tick in progress.
+    ARRAY(MoverCommand) commands;     // by slot
+    ARRAY(HullCommand) hull_commands; // for the characters with hulls or ragdolls, in order of slot
+    ARRAY(keel_event) clip_events;
+    bool any_limp;
     PackedMoverRecords packed;
+    size_t hull_records_offset; // in the readback
+
+    // Named as the kernels' parameters are.
+    struct {
+        Buffer commands, records, static_caches, histories; // by slot
+        Buffer instance_owners;                             // by skeleton instance: its character's slot
+        Buffer hull_commands, hull_records, start, trial_command, trial;
+    } buffers;
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -44,31 +56,37 @@ struct CharacterSystem {
          (character)++)
 // NOLINTEND(bugprone-macro-parentheses)
 
-// crowd.c. A member with no puppet yet, to be put in a place that is free or just past the end.
-bool characters_prepare(CharacterSystem *system, const keel_character_def *def, uint32_t slot, Character *character);
-// The instance is NO_INDEX for any.
-bool characters_insert(CharacterSystem *system, Character *character, uint32_t slot, uint32_t kinematic_proxy,
-                       uint32_t instance);
-// Call it after the wardrobe has gained some.
-bool characters_fit_instances(CharacterSystem *system);
-// Gives the physics a member's present size and place.
+// character_system.c. The first does nothing if the program is loaded already.
+bool characters_load_program(const CharacterSystem *system, Program **program, const char *title, const char *main);
+// Gives the kinematic proxy the character's current size and pose.
 bool characters_refit_proxy(CharacterSystem *system, Character *character);
 bool characters_refresh_layers(CharacterSystem *system, const Character *character);
 
-// filters.c
-bool filters_update(CharacterSystem *system);
-void filters_free(FilterSet *set);
+// lifecycle.c. Makes a character, with no kinematic proxy yet, for a slot that is free or just past the end.
+bool characters_prepare(CharacterSystem *system, const keel_character_def *def, uint32_t slot, Character *character);
+// `instance` is a saved skeleton instance, or else NO_INDEX.
+bool characters_insert(CharacterSystem *system, Character *character, uint32_t slot, uint32_t kinematic_proxy,
+                       uint32_t instance);
 
-// impulses.c
+// events.c. Clip events are queued when a character decides, and reported only once the tick has run.
+bool events_queue_clips(CharacterSystem *system, const Character *character, const LayerOutput *output);
+bool events_report_clips(CharacterSystem *system);
+bool events_report_strikes(CharacterSystem *system, const Character *character, const MoverRecord *record);
+bool events_report_crush(CharacterSystem *system, const Character *character, const MoverRecord *record);
+
+// controller/filters.c
+bool filters_update(CharacterSystem *system);
+
+// controller/impulses.c
 bool impulses_add(CharacterSystem *system, const Character *source, keel_impulse_kind kind, const Push *push);
 bool impulses_gather(CharacterSystem *system, Character *character, const MoverRecord *record);
 void impulses_sort(CharacterSystem *system);
 bool impulses_apply(CharacterSystem *system);
 
-// hits.c
+// controller/hits.c
 void hits_gather(const CharacterSystem *system, Character *character, const MoverRecord *record);
 
-// riding.c
+// controller/platforms.c
 void platform_remember(const CharacterSystem *system, Character *character);
-// Lets go of a carrier that was removed, and keeps its place on one that was scaled.
+// Detaches the character from a carrier that was removed, and keeps its relative position on one that was scaled.
 void platform_update(const CharacterSystem *system, Character *character);

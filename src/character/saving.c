@@ -1,6 +1,7 @@
-// Characters in a save. As for the physics, the logical part is in the API's terms, and the rest is for this build.
+// Saves and restores characters. The state is in the API's terms, for any build; the cache is for this build alone.
 #include "base/vector.h"
 #include "character/character_system_internal.h"
+#include "character/ragdoll/ragdoll.h"
 #include "compute/buffer_bytes.h"
 #include "def/controller.h"
 #include "def/definitions.h"
@@ -9,18 +10,18 @@
 
 extern const EmbeddedFile character_kernels[];
 
-// Raise it when the meaning of a Member's bytes changes.
+// Raise this when the meaning of the cached structs' bytes changes.
 enum { HOST_LAYOUT = 2 };
 
 typedef struct SavedCharacter {
     keel_character id;
     keel_body parent;
-    uint32_t kinematic_proxy; // 0 for a place that is free
+    uint32_t kinematic_proxy; // 0 for a free slot
     uint32_t teleports;
     keel_vec3 position;
     float heading;
     keel_quat basis;
-    keel_vec3 velocity; // in its own frame
+    keel_vec3 velocity; // in its local frame
     uint32_t is_crouched;
     keel_vec3 scale;
     keel_vec3 kick;
@@ -46,7 +47,7 @@ static void save_character(const Character *character, ByteWriter *writer) {
     bytes_put_block(writer, &saved, sizeof saved);
     if (character->is_alive) {
         keel_input input = character_input(character);
-        bytes_put_text(writer, character->asset->name);
+        bytes_put_path(writer, character->asset->name);
         bytes_put_text(writer, input.action);
         input.action = NULL;
         bytes_put_block(writer, &character->controller, sizeof character->controller);
@@ -55,10 +56,6 @@ static void save_character(const Character *character, ByteWriter *writer) {
 }
 
 void characters_save(const CharacterSystem *system, ByteWriter *writer) {
-    BYTES_PUT(writer, system->asset_cache.instances.count);
-    for (uint32_t i = 0; i < system->asset_cache.instances.count; i++) {
-        bytes_put_text(writer, system->asset_cache.instances.items[i].asset->name);
-    }
     BYTES_PUT(writer, system->list.count);
     FOR_CHARACTERS (character, system) {
         save_character(character, writer);
@@ -70,6 +67,9 @@ void characters_save(const CharacterSystem *system, ByteWriter *writer) {
     BYTES_PUT(writer, system->impulses.count);
     for (uint32_t i = 0; i < system->impulses.count; i++) {
         bytes_put_block(writer, &system->impulses.items[i], sizeof(keel_impulse));
+    }
+    FOR_CHARACTERS (character, system) {
+        bytes_put_block(writer, &character->ragdoll, sizeof character->ragdoll);
     }
 }
 
@@ -93,7 +93,7 @@ static bool restore_state(CharacterSystem *system, Character *character, const S
         input->action = NULL; // its file has lost the action since
     }
     bool ok = character_set_input(character, input);
-    // They were held already.
+    // Buttons that were held at the save are not new presses.
     character->controls.jump_pressed = character->controls.action_pressed = false;
     return ok && characters_set_parent(system, character, saved->parent);
 }
@@ -159,80 +159,76 @@ static bool load_impulses(CharacterSystem *system, ByteReader *reader) {
     return true;
 }
 
-// They keep their order, which removals can have upset, because fades are saved by it.
-static bool load_instances(CharacterSystem *system, ByteReader *reader) {
-    for (uint32_t i = 0, count = bytes_get_count(reader, sizeof(uint32_t)); i < count; i++) {
-        const char *name = bytes_get_text(reader);
-        CharacterAsset *asset =
-            name || FAIL("a skeleton has no model") ? asset_cache_find(&system->asset_cache, name) : NULL;
-        if (!asset || asset_cache_add_instance(&system->asset_cache, asset) == NO_INDEX) {
-            return false;
+static bool load_ragdolls(CharacterSystem *system, ByteReader *reader) {
+    FOR_CHARACTERS (character, system) {
+        RagdollState ragdoll = {0};
+        bytes_get_record(reader, &ragdoll, sizeof ragdoll);
+        // The hulls' history is on the device, so its length comes with the cache.
+        ragdoll.unused = ragdoll.tracked_ticks = 0;
+        character->ragdoll = character->is_alive ? ragdoll : (RagdollState){0};
+        if (!ragdoll_resume(system, character)) {
+            return FAIL_IN("character %u", (uint32_t)character->id.id);
         }
     }
-    return characters_fit_instances(system);
+    return bytes_ok(reader);
 }
 
 bool characters_load(CharacterSystem *system, const CharacterSystem *old, ByteReader *reader) {
-    if (!load_instances(system, reader)) {
-        return false;
-    }
     uint32_t count = bytes_get_count(reader, sizeof(SavedCharacter));
     if (!ARRAY_RESERVE(system->list, count) || !ARRAY_RESERVE(system->commands, count)) {
         return false;
     }
     system->list.count = count;
-    buffer_reserve(system->device, &system->command_buffer, count * sizeof(MoverCommand));
-    buffer_reserve(system->device, &system->record_buffer, count * sizeof(MoverRecord));
+    buffer_reserve(system->device, &system->buffers.commands, count * sizeof(MoverCommand));
+    buffer_reserve(system->device, &system->buffers.records, count * sizeof(MoverRecord));
     for (uint32_t slot = 0; slot < count; slot++) {
         if (!load_slot(system, old, slot, reader)) {
             return FAIL_IN("character %u", slot + 1);
         }
     }
-    return load_filters(system, reader) && load_impulses(system, reader) && bytes_ok(reader);
+    return load_filters(system, reader) && load_impulses(system, reader) && load_ragdolls(system, reader);
 }
 
-// A character's files may have been edited since the save.
 static uint64_t fingerprint(const CharacterSystem *system) {
-    const size_t layout[] = {HOST_LAYOUT, sizeof(CharacterControls), sizeof(ControllerState), sizeof(MoveResult)};
-    uint64_t hash = HASH_VALUE(kernels_fingerprint(character_kernels), layout);
-    for (uint32_t i = 0; i < system->asset_cache.instances.count; i++) {
-        hash = HASH_VALUE(hash, system->asset_cache.instances.items[i].asset->digest);
-    }
-    return hash;
+    const uint64_t facts[] = {HOST_LAYOUT, sizeof(CharacterControls), sizeof(ControllerState), sizeof(MoveResult),
+                              skeletons_digest(system->skeletons)};
+    return HASH_VALUE(kernels_fingerprint(character_kernels), facts);
 }
 
 void characters_save_cache(const CharacterSystem *system, ByteWriter *writer) {
-    uint64_t mark = fingerprint(system);
-
+    uint64_t mark = writer->is_for_hash ? 0 : fingerprint(system);
     BYTES_PUT(writer, mark);
-
     FOR_CHARACTERS (character, system) {
         BYTES_PUT(writer, character->controls);
         BYTES_PUT(writer, character->current);
         BYTES_PUT(writer, character->last);
         BYTES_PUT(writer, character->proxy_shape);
+        BYTES_PUT(writer, character->ragdoll.tracked_ticks);
     }
-    if (system->controls.count) {
-        animator_save(system->asset_cache.animator, writer);
+    // The saved size depends on how the buffer happened to grow, so equal worlds can differ here.
+    if (!writer->is_for_hash) {
+        buffer_save(system->device, &system->buffers.histories, system->list.count * sizeof(HullHistory), writer);
     }
 }
 
 bool characters_load_cache(CharacterSystem *system, ByteReader *reader) {
     uint64_t mark;
-
     BYTES_GET(reader, mark);
     if (mark != fingerprint(system)) {
         return true;
     }
-
+    // The hulls' history is of use only if the poses that it continues were restored.
+    bool has_poses = system->skeletons->animator && animator_was_loaded(system->skeletons->animator);
     FOR_CHARACTERS (character, system) {
         BYTES_GET(reader, character->controls);
         BYTES_GET(reader, character->current);
         BYTES_GET(reader, character->last);
         BYTES_GET(reader, character->proxy_shape);
+        BYTES_GET(reader, character->ragdoll.tracked_ticks);
+        character->ragdoll.tracked_ticks *= has_poses;
     }
-    if (system->controls.count) {
-        animator_load(system->asset_cache.animator, reader);
+    if (has_poses) {
+        buffer_load(system->device, &system->buffers.histories, reader);
     }
     return bytes_ok(reader) && device_ok(system->device);
 }

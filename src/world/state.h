@@ -1,6 +1,7 @@
 // The struct of a world, for the files of this folder alone.
 #pragma once
 
+#include "animation/instance/figures.h"
 #include "base/memory.h"
 #include "character/character_system.h"
 #include "physics/query/queries.h"
@@ -23,6 +24,8 @@ struct keel_world {
     Names named_bodies, joint_names, character_names;
     BodyLooks *looks;
     Physics *physics;
+    SkeletonSystem *skeletons;
+    FigureSystem figures;
     CharacterSystem *characters;
     Queries *queries;
     struct SpriteSystem *sprites;

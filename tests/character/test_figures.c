@@ -1,4 +1,5 @@
 // Clips that the user plays, on figures and on characters.
+#include "asset/import/load.h"
 #include "asset/model/names.h"
 #include "asset/model/pose.h"
 #include "tests/character/bones.h"

@@ -247,11 +247,11 @@ KERNEL move_kinematic_proxies(global Tick *tick, uint count, const global MoverC
 }
 
 // Sweeps one character's shape without moving it. The command's `velocity` holds the displacement.
-KERNEL try_move(uint count, COLLISION_WORLD_PARAMETERS, FILTER_PARAMETERS, const global MoverCommand *command,
+KERNEL try_move(uint count, COLLISION_WORLD_PARAMETERS, FILTER_PARAMETERS, const global MoverCommand *trial_command,
                 global TryMoveResult *trial) {
     FOR_EACH (i, count) {
         Mover mover;
-        mover_begin(&mover, (CollisionWorld)COLLISION_WORLD, (Filters)FILTERS, command, 1);
+        mover_begin(&mover, (CollisionWorld)COLLISION_WORLD, (Filters)FILTERS, trial_command, 1);
         mover.hits = &trial->hit;
         mover.nearby.character_sweep_scale = 1;
         Hit hit = sweep_shape(&mover, 0, mover.velocity);

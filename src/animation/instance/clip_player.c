@@ -1,3 +1,4 @@
+// Plays the user's clips on a skeleton, baking each range at its first use.
 #include "animation/instance/clip_player.h"
 
 #include "asset/model/names.h"
@@ -8,7 +9,7 @@
 
 #define MAX_BLEND_TIME 100.0F
 #define MAX_CLIP_SPEED 1000.0F
-// Keeps its starts apart from those of a character's states, so that a change between the two always fades.
+// Keeps these start numbers distinct from those of a character's states, so that a change between the two always fades.
 #define USER_CLIP_START 0x80000000U
 
 static bool layer_check(keel_layer layer) {
@@ -29,20 +30,20 @@ static bool resolve_range(const Model *model, keel_clip *clip, int32_t *index) {
     return range_check("end", clip->end, 0, duration) && range_check("start", clip->start, 0, clip->end);
 }
 
-// Finds the clip in the model, and gives its index in the skeleton, or NO_INDEX.
-static uint32_t bake_range(const ClipBakeContext *context, keel_clip *clip, int32_t *number) {
-    const CharacterAsset *asset = context->asset;
+// Bakes the clip's range if need be. Returns its index in the skeleton, or NO_INDEX.
+static uint32_t bake_range(ClipBakeContext context, keel_clip *clip, int32_t *number) {
+    const CharacterAsset *asset = context.asset;
     ClipDef def = {.additive = clip->additive};
-    if (!resolve_range(asset->model, clip, &def.clip) || !ARRAY_RESERVE(*context->baked, context->baked->count + 1)) {
+    if (!resolve_range(asset->model, clip, &def.clip) || !ARRAY_RESERVE(*context.baked, context.baked->count + 1)) {
         return NO_INDEX;
     }
     def.start = clip->start, def.end = clip->end;
     clip->name = asset->model->clips[def.clip].name;
     *number = def.clip;
-    uint32_t known = animator_root_paths(context->animator, asset->skeleton)->count;
-    uint32_t index = animator_add_clip(context->animator, asset->skeleton, asset->model, &def);
+    uint32_t known = animator_root_paths(context.animator, asset->skeleton)->count;
+    uint32_t index = animator_add_clip(context.animator, asset->skeleton, asset->model, &def);
     if (index == known) {
-        context->baked->items[context->baked->count++] = (BakedClip){asset, def};
+        context.baked->items[context.baked->count++] = (BakedClip){asset, def};
     }
     return index;
 }
@@ -52,57 +53,57 @@ static double time_after(const PlayingClip *playing, float dt) {
     return playing->clip.loops && length > 0 ? time - floor(time / length) * length : fmin(fmax(time, 0), length);
 }
 
-bool clip_player_play(ClipPlayer *clips, const ClipBakeContext *context, keel_layer layer, const keel_clip *clip) {
+bool clip_player_play(ClipPlayer *player, ClipBakeContext context, keel_layer layer, const keel_clip *clip) {
     if (!layer_check(layer) || !speed_and_weight_check(clip->speed, clip->weight) ||
         !range_check("blend_time", clip->blend_time, 0, MAX_BLEND_TIME) ||
         !range_check("time", clip->time, -LARGEST_VALUE, LARGEST_VALUE)) {
         return false;
     }
-    PlayingClip playing = {*clip, clip->time, .start = clips->playing[layer].start + 1};
+    PlayingClip playing = {*clip, clip->time, .start = player->playing[layer].start + 1};
     playing.index = bake_range(context, &playing.clip, &playing.number);
     if (playing.index == NO_INDEX) {
         return false;
     }
     playing.time = time_after(&playing, 0);
-    clips->playing[layer] = playing;
-    clips->layers |= 1U << layer;
+    player->playing[layer] = playing;
+    player->layers |= 1U << layer;
     return true;
 }
 
-bool clip_player_adjust(ClipPlayer *clips, keel_layer layer, float speed, float weight) {
+bool clip_player_adjust(ClipPlayer *player, keel_layer layer, float speed, float weight) {
     if (!layer_check(layer) || !speed_and_weight_check(speed, weight) ||
-        !(clips->playing[layer].clip.name || FAIL("layer: no clip of yours is playing on layer %d", (int)layer))) {
+        !(player->playing[layer].clip.name || FAIL("layer: no clip of yours is playing on layer %d", (int)layer))) {
         return false;
     }
-    clips->playing[layer].clip.speed = speed;
-    clips->playing[layer].clip.weight = weight;
+    player->playing[layer].clip.speed = speed;
+    player->playing[layer].clip.weight = weight;
     return true;
 }
 
-bool clip_player_stop(ClipPlayer *clips, keel_layer layer, float blend_time) {
+bool clip_player_stop(ClipPlayer *player, keel_layer layer, float blend_time) {
     if (!layer_check(layer) || !range_check("blend_time", blend_time, 0, MAX_BLEND_TIME)) {
         return false;
     }
-    PlayingClip *playing = &clips->playing[layer];
+    PlayingClip *playing = &player->playing[layer];
     if (playing->clip.name) {
         *playing = (PlayingClip){.clip.blend_time = blend_time, .start = playing->start, .has_stopped = true};
     }
     return true;
 }
 
-bool clip_player_get(const ClipPlayer *clips, keel_layer layer, keel_clip *clip) {
+bool clip_player_get(const ClipPlayer *player, keel_layer layer, keel_clip *clip) {
     if (!layer_check(layer)) {
         return false;
     }
-    const PlayingClip *playing = &clips->playing[layer];
+    const PlayingClip *playing = &player->playing[layer];
     *clip = playing->clip.name ? playing->clip : KEEL_CLIP_DEFAULTS;
     clip->time = (float)playing->time;
     return true;
 }
 
-void clip_player_fill(const ClipPlayer *clips, float dt, PoseControl *control) {
-    for (int layer = 0; clips->layers >> layer; layer++) {
-        const PlayingClip *playing = &clips->playing[layer];
+void clip_player_fill(const ClipPlayer *player, float dt, PoseControl *control) {
+    for (int layer = 0; player->layers >> layer; layer++) {
+        const PlayingClip *playing = &player->playing[layer];
         const keel_clip *clip = &playing->clip;
         if (clip->name) {
             float time = (float)time_after(playing, dt);
@@ -119,22 +120,22 @@ void clip_player_fill(const ClipPlayer *clips, float dt, PoseControl *control) {
     }
 }
 
-void clip_player_advance(ClipPlayer *clips, float dt) {
-    for (int layer = 0; clips->layers >> layer; layer++) {
-        PlayingClip *playing = &clips->playing[layer];
+void clip_player_advance(ClipPlayer *player, float dt) {
+    for (int layer = 0; player->layers >> layer; layer++) {
+        PlayingClip *playing = &player->playing[layer];
         playing->time = time_after(playing, dt);
         playing->has_stopped = false;
-        clips->layers &= ~((uint32_t)!playing->clip.name << layer);
+        player->layers &= ~((uint32_t)!playing->clip.name << layer);
     }
 }
 
-// It only ever gains fields at its end.
+// Part of the save format: add fields only at the end.
 typedef struct SavedPlayingClip {
     double time;
     uint32_t start, has_stopped;
 } SavedPlayingClip;
 
-// By its name, which outlasts edits to the model, unless that would find another clip.
+// Saves the name, which survives edits to the model, or the index if the name would find another clip.
 static void save_clip_name(const Model *model, int32_t number, ByteWriter *writer) {
     char text[16];
     int32_t found = -1;
@@ -143,8 +144,8 @@ static void save_clip_name(const Model *model, int32_t number, ByteWriter *write
     bytes_put_text(writer, is_named ? model->clips[number].name : text);
 }
 
-void clip_player_save(const ClipPlayer *clips, const CharacterAsset *asset, ByteWriter *writer) {
-    for (const PlayingClip *playing = clips->playing; playing < clips->playing + LAYER_COUNT; playing++) {
+void clip_player_save(const ClipPlayer *player, const CharacterAsset *asset, ByteWriter *writer) {
+    for (const PlayingClip *playing = player->playing; playing < player->playing + LAYER_COUNT; playing++) {
         const SavedPlayingClip saved = {playing->time, playing->start, playing->has_stopped};
         keel_clip clip = playing->clip;
         if (clip.name) {
@@ -158,7 +159,7 @@ void clip_player_save(const ClipPlayer *clips, const CharacterAsset *asset, Byte
     }
 }
 
-void clip_player_load(ClipPlayer *clips, const ClipBakeContext *context, ByteReader *reader) {
+void clip_player_load(ClipPlayer *player, ClipBakeContext context, ByteReader *reader) {
     for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
         const char *name = bytes_get_text(reader);
         keel_clip clip = KEEL_CLIP_DEFAULTS;
@@ -167,11 +168,11 @@ void clip_player_load(ClipPlayer *clips, const ClipBakeContext *context, ByteRea
         bytes_get_record(reader, &saved, sizeof saved);
         clip.size = sizeof clip;
         clip.name = name;
-        PlayingClip *playing = &clips->playing[layer];
-        if (!name || !context->asset || !context->asset->model) {
+        PlayingClip *playing = &player->playing[layer];
+        if (!name) {
             *playing = (PlayingClip){.clip.blend_time = clip.blend_time, .has_stopped = saved.has_stopped};
-            clips->layers |= (uint32_t)(saved.has_stopped != 0) << layer;
-        } else if (clip_player_play(clips, context, layer, &clip)) {
+            player->layers |= (uint32_t)(saved.has_stopped != 0) << layer;
+        } else if (clip_player_play(player, context, layer, &clip)) {
             playing->time = isfinite(saved.time) ? saved.time : 0;
         } else {
             log_warning("a saved clip no longer plays: %s", keel_last_error());
@@ -184,25 +185,17 @@ void baked_clips_save(const BakedClips *baked, ByteWriter *writer) {
     BYTES_PUT(writer, baked->count);
     for (const BakedClip *item = baked->items; item < baked->items + baked->count; item++) {
         const keel_clip part = {.start = item->def.start, .end = item->def.end, .additive = item->def.additive};
-        bytes_put_text(writer, item->asset->name);
+        bytes_put_path(writer, item->asset->name);
         save_clip_name(item->asset->model, item->def.clip, writer);
         bytes_put_block(writer, &part, sizeof part);
     }
 }
 
-bool baked_clips_load(BakedClips *baked, CharacterAssetCache *asset_cache, ByteReader *reader) {
-    for (uint32_t i = 0, count = bytes_get_count(reader, 3 * sizeof(uint32_t)); i < count; i++) {
-        const char *model = bytes_get_text(reader), *name = bytes_get_text(reader);
-        keel_clip part = {0};
-        bytes_get_record(reader, &part, sizeof part);
-        part.name = name;
-        const CharacterAsset *asset =
-            model || FAIL("a clip has no model") ? asset_cache_find(asset_cache, model) : NULL;
-        if (!asset) {
-            return false;
-        }
-        // One that the model has lost matters only if it is playing.
-        bake_range(&(ClipBakeContext){asset_cache->animator, baked, asset}, &part, &(int32_t){0});
-    }
-    return bytes_ok(reader);
+void baked_clip_load(ClipBakeContext context, ByteReader *reader) {
+    const char *name = bytes_get_text(reader);
+    keel_clip part = {0};
+    bytes_get_record(reader, &part, sizeof part);
+    part.name = name;
+    // A clip that the model has lost matters only if it is playing.
+    bake_range(context, &part, &(int32_t){0});
 }

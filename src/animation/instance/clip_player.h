@@ -1,25 +1,27 @@
-// The clips that a user has chosen for a skeleton's layers, and their clocks.
+// The clips that the user plays on a skeleton's layers, and their clocks.
 #pragma once
 
+#include "animation/animator.h"
 #include "animation/instance/character_asset.h"
 #include "keel/figure.h"
 
 typedef struct PlayingClip {
-    keel_clip clip; // its name is the model's, or NULL for none; its end is never below 0
-    double time;    // the clip's own, which this keeps precise for days
-    int32_t number; // among the model's
-    uint32_t index; // among the skeleton's clips
+    keel_clip clip; // `name` points into the model, or is NULL if nothing plays; `end` is resolved
+    double time;    // a double stays precise for days
+    int32_t number; // the clip's index in the model
+    uint32_t index; // its baked index in the skeleton
     uint32_t start;
     uint32_t has_stopped; // since the last tick
 } PlayingClip;
 
 // Starts zeroed.
 typedef struct ClipPlayer {
-    uint32_t layers; // that are playing or have just stopped, a bit each
+    uint32_t layers; // a bit mask of those that are playing or have just stopped
     PlayingClip playing[LAYER_COUNT];
 } ClipPlayer;
 
-// A part that was baked on demand. A restore bakes them in the same order, since fades refer to clips by number.
+// A range of a clip that was baked on demand. A restore bakes them in the same order, since fades refer to clips by
+// index.
 typedef struct BakedClip {
     const CharacterAsset *asset;
     ClipDef def;
@@ -27,7 +29,7 @@ typedef struct BakedClip {
 
 typedef ARRAY(BakedClip) BakedClips;
 
-// All that it takes to bake a clip for one costume.
+// What is needed to bake a clip for one asset.
 typedef struct ClipBakeContext {
     Animator *animator;
     BakedClips *baked;
@@ -35,18 +37,19 @@ typedef struct ClipBakeContext {
 } ClipBakeContext;
 
 // These check their values.
-bool clip_player_play(ClipPlayer *clips, const ClipBakeContext *context, keel_layer layer, const keel_clip *clip);
-bool clip_player_adjust(ClipPlayer *clips, keel_layer layer, float speed, float weight);
-bool clip_player_stop(ClipPlayer *clips, keel_layer layer, float blend_time);
-bool clip_player_get(const ClipPlayer *clips, keel_layer layer, keel_clip *clip);
+bool clip_player_play(ClipPlayer *player, ClipBakeContext context, keel_layer layer, const keel_clip *clip);
+bool clip_player_adjust(ClipPlayer *player, keel_layer layer, float speed, float weight);
+bool clip_player_stop(ClipPlayer *player, keel_layer layer, float blend_time);
+bool clip_player_get(const ClipPlayer *player, keel_layer layer, keel_clip *clip);
 
-// Writes its layers over the control's, as they will be after `dt`.
-void clip_player_fill(const ClipPlayer *clips, float dt, PoseControl *control);
-// Once that tick has run.
-void clip_player_advance(ClipPlayer *clips, float dt);
+// Overwrites the control's layers with the clips that are playing, as they will be after `dt`.
+void clip_player_fill(const ClipPlayer *player, float dt, PoseControl *control);
+// Advances the clocks, once that tick has run.
+void clip_player_advance(ClipPlayer *player, float dt);
 
-void clip_player_save(const ClipPlayer *clips, const CharacterAsset *asset, ByteWriter *writer);
+void clip_player_save(const ClipPlayer *player, const CharacterAsset *asset, ByteWriter *writer);
 // A clip that the model has lost since is left out, with a warning.
-void clip_player_load(ClipPlayer *clips, const ClipBakeContext *context, ByteReader *reader);
+void clip_player_load(ClipPlayer *player, ClipBakeContext context, ByteReader *reader);
 void baked_clips_save(const BakedClips *baked, ByteWriter *writer);
-bool baked_clips_load(BakedClips *baked, CharacterAssetCache *asset_cache, ByteReader *reader);
+// Loads one item of that list, once its asset's name has been read.
+void baked_clip_load(ClipBakeContext context, ByteReader *reader);

@@ -1,5 +1,5 @@
 // The locomotion steps that apply the last move's feedback and outside impulses.
-#include "character/controller/locomotion_step.h"
+#include "character/controller/locomotion_internal.h"
 
 static void follow_carrier(Locomotion *state, const MoverState *mover) {
     bool is_riding = mover->carrier || mover->ground_body;

@@ -97,8 +97,8 @@ static bool upload_filters(CharacterSystem *system) {
             character->mover.first_filter = of_all;
         }
         link_filters(system, true, entries, of_body, &of_all);
-        buffer_upload(system->device, &set->entries, 0, entries, (set->given.count + 1) * sizeof *entries);
-        buffer_upload(system->device, &set->of_body, 0, of_body, body_end * sizeof *of_body);
+        buffer_upload(system->device, &set->filter_entries, 0, entries, (set->given.count + 1) * sizeof *entries);
+        buffer_upload(system->device, &set->filter_of_body, 0, of_body, body_end * sizeof *of_body);
         set->body_end = body_end;
         set->is_stale = false;
         physics_unmute_all(system->physics);
@@ -119,10 +119,4 @@ bool filters_update(CharacterSystem *system) {
         set->shape_revision = revision;
     }
     return !set->is_stale || upload_filters(system);
-}
-
-void filters_free(FilterSet *set) {
-    buffer_free(&set->entries);
-    buffer_free(&set->of_body);
-    free(set->given.items);
 }

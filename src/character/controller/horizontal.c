@@ -1,5 +1,5 @@
 // The locomotion steps for horizontal movement and heading.
-#include "character/controller/locomotion_step.h"
+#include "character/controller/locomotion_internal.h"
 
 static const float slope_effect_angle = 0.95993F; // radians: the 55 degrees of `slope_effect`
 static const float drift_time = 0.2F;             // s: the time constant of a drift's decay on the ground

@@ -1,5 +1,5 @@
 // Runs the locomotion steps in order.
-#include "character/controller/locomotion_step.h"
+#include "character/controller/locomotion_internal.h"
 
 #include "base/memory.h"
 

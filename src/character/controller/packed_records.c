@@ -5,17 +5,18 @@
 
 void packed_records_send(PackedMoverRecords *packed, Program *program, const Buffer *records, uint32_t count,
                          Readback *readback) {
-    packed->append_buffer.item_size = sizeof(MoverRecord);
-    append_buffer_open(&packed->append_buffer, readback->device, count);
-    buffer_reserve(readback->device, &packed->buffer, count * sizeof(ShortMoverRecord));
-    LAUNCH(program, "pack_records", count, count, records, &packed->buffer, &packed->append_buffer.buffer);
-    packed->offset = readback_add(readback, &packed->buffer, count * sizeof(ShortMoverRecord));
-    append_buffer_send(&packed->append_buffer, readback);
+    packed->overflow.item_size = sizeof(MoverRecord);
+    append_buffer_open(&packed->overflow, readback->device, count);
+    buffer_reserve(readback->device, &packed->short_records, count * sizeof(ShortMoverRecord));
+    const Buffer *full_records = &packed->overflow.buffer;
+    LAUNCH(program, "pack_records", count, count, records, &packed->short_records, full_records);
+    packed->offset = readback_add(readback, &packed->short_records, count * sizeof(ShortMoverRecord));
+    append_buffer_send(&packed->overflow, readback);
 }
 
 bool packed_records_collect(PackedMoverRecords *packed, Readback *readback) {
     uint32_t count;
-    packed->full_records = append_buffer_collect(&packed->append_buffer, readback, &count);
+    packed->full_records = append_buffer_collect(&packed->overflow, readback, &count);
     packed->items = readback_at(readback, packed->offset);
     return packed->full_records != NULL;
 }
@@ -32,6 +33,6 @@ const MoverRecord *packed_records_get(PackedMoverRecords *packed, uint32_t slot)
 }
 
 void packed_records_free(PackedMoverRecords *packed) {
-    buffer_free(&packed->buffer);
-    append_buffer_free(&packed->append_buffer);
+    buffer_free(&packed->short_records);
+    append_buffer_free(&packed->overflow);
 }

@@ -7,9 +7,9 @@
 
 // Starts zeroed.
 typedef struct PackedMoverRecords {
-    Buffer buffer;
-    AppendBuffer append_buffer; // of full records
-    size_t offset;              // of the short records in the readback
+    Buffer short_records;
+    AppendBuffer overflow; // the full records
+    size_t offset;         // of the short records in the readback
     const ShortMoverRecord *items;
     const MoverRecord *full_records;
     MoverRecord unpacked;

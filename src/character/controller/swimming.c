@@ -1,5 +1,5 @@
 // The locomotion steps for swimming.
-#include "character/controller/locomotion_step.h"
+#include "character/controller/locomotion_internal.h"
 
 static const float leaving_depth = 0.6F; // of the height; under SWIMMING_DEPTH, as hysteresis against bobbing
 static const float water_rate = 6;       // 1/s at which the velocity approaches its target

@@ -1,5 +1,5 @@
 // The locomotion steps for jumping, with coyote time and a jump buffer, and for falling.
-#include "character/controller/locomotion_step.h"
+#include "character/controller/locomotion_internal.h"
 
 static const float drop_time = 0.2F;      // s for which a drop ignores one-way platforms
 static const float leap_reach = 0.15F;    // m below its floating depth from which it can leap out of water

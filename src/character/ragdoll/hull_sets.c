@@ -1,6 +1,7 @@
 // Builds and caches the collision hulls for a model's anatomy at each size.
+#include "character/ragdoll/hull_sets.h"
+
 #include "animation/affine.h"
-#include "character/character_system_internal.h"
 #include "physics/shape/geometry.h"
 
 #include <string.h>
@@ -12,23 +13,19 @@
 // would otherwise have a tiny inertia on a long lever, and spin too fast for the solver, so the ragdoll would explode.
 #define MIN_GYRATION 0.4F
 
-void hulls_free(Hulls *hulls) {
-    for (uint32_t i = 0; i < hulls->sets.count; i++) {
-        HullSet *set = hulls->sets.items[i];
+void hull_sets_free(HullSets *sets) {
+    for (uint32_t i = 0; i < sets->list.count; i++) {
+        HullSet *set = sets->list.items[i];
         free(set->owns_anatomy ? (Anatomy *)set->anatomy : NULL);
         free(set);
     }
-    free(hulls->sets.items);
-    free(hulls->hull_commands.items);
-    Buffer *buffers[] = {&hulls->hull_buffer, &hulls->order_buffer, &hulls->histories, &hulls->hull_records};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
-        buffer_free(buffers[i]);
-    }
+    free(sets->list.items);
+    buffer_free(&sets->all_hulls);
 }
 
-HullSize hull_size_of(const CharacterSystem *system, const Character *character) {
+static HullSize hull_size_of(const HullSets *sets, const Character *character) {
     const MoverState *state = &character->last.state;
-    HullSize size = {.quarter_turns = system->is_2d ? (int32_t)(lroundf(state->heading / GLM_PI_2f) & 3) : 0};
+    HullSize size = {.quarter_turns = sets->is_2d ? (int32_t)(lroundf(state->heading / GLM_PI_2f) & 3) : 0};
     for (int axis = 0; axis < 3; axis++) {
         size.steps[axis] = (int32_t)lroundf(logf(character->fit.scale * state->shape.scale[axis]) / SIZE_STEP);
     }
@@ -76,17 +73,17 @@ static void raise_inertia(const HullSet *set, uint32_t index, bool is_2d, Balanc
 }
 
 // The hull's origin is its bone's, so the limb's body reports the bone's position.
-static bool make_hull(CharacterSystem *system, HullSet *set, uint32_t index, BoneHull *hull) {
+static bool make_hull(HullSets *sets, HullSet *set, uint32_t index, BoneHull *hull) {
     const Part *part = &set->anatomy->parts[index];
-    ShapeStore *store = physics_shape_store(system->physics);
+    ShapeStore *store = physics_shape_store(sets->physics);
     keel_vec3 points[PART_POINTS];
     for (int i = 0; i < PART_POINTS; i++) {
         points[i] = keel_vec3_load(glms_mat3_mulv(set->layout, glms_vec3_sub(part->points[i], part->pivot)).raw);
-        points[i].z = system->is_2d ? 0 : points[i].z;
+        points[i].z = sets->is_2d ? 0 : points[i].z;
     }
-    Geometry *geometry = hull_build(points, PART_POINTS, system->is_2d ? 2 : 3, "limb");
+    Geometry *geometry = hull_build(points, PART_POINTS, sets->is_2d ? 2 : 3, "limb");
     if (geometry) {
-        raise_inertia(set, index, system->is_2d, &geometry->header->balance);
+        raise_inertia(set, index, sets->is_2d, &geometry->header->balance);
     }
     ShapeData data;
     set->shapes[index] = shape_store_add(store, geometry);
@@ -94,16 +91,16 @@ static bool make_hull(CharacterSystem *system, HullSet *set, uint32_t index, Bon
         return false;
     }
     set->volumes[index] = data.mass;
-    describe_hull(set, part, &data, system->is_2d, hull);
+    describe_hull(set, part, &data, sets->is_2d, hull);
     return true;
 }
 
-static bool make_hulls(CharacterSystem *system, const Model *model, HullSet *set) {
+static bool make_hulls(HullSets *sets, const Model *model, HullSet *set) {
     BoneHull hulls[MAX_HULLS];
     uint32_t count = set->anatomy->count;
     float volume = 0, sum = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (!make_hull(system, set, i, &hulls[i])) {
+        if (!make_hull(sets, set, i, &hulls[i])) {
             return FAIL_IN("the hull on bone \"%s\"", model->nodes[set->anatomy->parts[i].node].name);
         }
         volume += set->volumes[i];
@@ -114,21 +111,19 @@ static bool make_hulls(CharacterSystem *system, const Model *model, HullSet *set
     for (uint32_t i = 0; i < count; i++) {
         hulls[i].mass_share = set->mass_shares[i] = fmaxf(set->volumes[i], MIN_MASS_SHARE * volume) / sum;
     }
-    set->first_hull = system->acting.hulls.hull_count;
-    system->acting.hulls.hull_count += count;
-    buffer_upload(system->device, &system->acting.hulls.hull_buffer, set->first_hull * sizeof *hulls, hulls,
-                  count * sizeof *hulls);
-    return device_ok(system->device);
+    set->first_hull = sets->hull_count;
+    sets->hull_count += count;
+    buffer_upload(sets->device, &sets->all_hulls, set->first_hull * sizeof *hulls, hulls, count * sizeof *hulls);
+    return device_ok(sets->device);
 }
 
 // `anatomy` is shared with the model's other sizes, or NULL for its first.
-static const HullSet *add_set(CharacterSystem *system, const CharacterAsset *asset, HullSize size,
-                              const Anatomy *anatomy) {
+static const HullSet *add_set(HullSets *sets, const CharacterAsset *asset, HullSize size, const Anatomy *anatomy) {
     HullSet *set = NEW(HullSet, 1);
     Anatomy *own = anatomy ? NULL : NEW(Anatomy, 1);
     if (set && (anatomy || (own && anatomy_fit(asset->model, &asset->rig, own)))) {
         *set = (HullSet){asset->skeleton, size, own ? own : anatomy, own != NULL, .layout = layout_of(size)};
-        if (make_hulls(system, asset->model, set) && ARRAY_PUSH(system->acting.hulls.sets, set)) {
+        if (make_hulls(sets, asset->model, set) && ARRAY_PUSH(sets->list, set)) {
             return set;
         }
     }
@@ -137,10 +132,11 @@ static const HullSet *add_set(CharacterSystem *system, const CharacterAsset *ass
     return NULL;
 }
 
-const HullSet *hull_set_find(CharacterSystem *system, const Character *character, HullSize size) {
+const HullSet *hull_set_find(HullSets *sets, const Character *character) {
+    HullSize size = ragdoll_is_limp(&character->ragdoll) ? character->ragdoll.size : hull_size_of(sets, character);
     const Anatomy *anatomy = NULL;
-    for (uint32_t i = 0; i < system->acting.hulls.sets.count; i++) {
-        const HullSet *set = system->acting.hulls.sets.items[i];
+    for (uint32_t i = 0; i < sets->list.count; i++) {
+        const HullSet *set = sets->list.items[i];
         if (set->skeleton == character->asset->skeleton) {
             if (memcmp(&set->size, &size, sizeof size) == 0) {
                 return set;
@@ -148,5 +144,5 @@ const HullSet *hull_set_find(CharacterSystem *system, const Character *character
             anatomy = set->anatomy;
         }
     }
-    return add_set(system, character->asset, size, anatomy);
+    return add_set(sets, character->asset, size, anatomy);
 }

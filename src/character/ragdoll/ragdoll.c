@@ -1,4 +1,6 @@
 // Switches a character to a ragdoll, and back through a get-up.
+#include "character/ragdoll/ragdoll.h"
+
 #include "asset/model/names.h"
 #include "character/character_system_internal.h"
 #include "def/definitions.h"
@@ -56,29 +58,28 @@ static vec3s starting_velocity(const Character *character) {
 // The joints take their frames from the poses that the bodies are built in. A kernel then moves the bodies to the
 // bones, which avoids a readback.
 static bool make_limbs(CharacterSystem *system, Character *character, const HullSet *set) {
-    Hulls *hulls = &system->acting.hulls;
     RagdollStart start = {0};
-    HullCommand *hull_command = &start.hull_command;
-    if (!ragdoll_build(system, character, set, start.joints) ||
-        !hulls_make_command(system, character, set, hull_command) || !physics_apply_edits(system->physics)) {
+    HullCommand *command = &start.hull_command;
+    if (!ragdoll_build(system, character, set, start.joints) || !hulls_make_command(system, character, set, command) ||
+        !physics_apply_edits(system->physics)) {
         return false;
     }
     // Hull velocities are not real motion while the pose is blending out of an earlier ragdoll.
-    hull_command->has_history =
+    command->has_history =
         character->ragdoll.tracked_ticks > 1 && !(character->ragdoll.blend_time_left > 0) && !is_jumping(character);
     glm_vec3_copy(character->last.state.position, start.position);
     vec3_store(start.velocity, starting_velocity(character));
     PhysicsView world = physics_view(system->physics);
-    buffer_upload(system->device, &hulls->order_buffer, 0, &start, sizeof start);
-    LAUNCH(hulls->program, "place_limbs", hull_command->hull_count, hull_command->hull_count, &hulls->order_buffer,
-           &hulls->hull_buffer, animator_joints(system->asset_cache.animator), &hulls->histories, world.poses,
-           world.motions);
-    LAUNCH(hulls->program, "fit_joints_to_pose", hull_command->hull_count, hull_command->hull_count - 1,
-           &hulls->order_buffer, world.poses, world.joints);
-    for (uint32_t i = 0; i < hull_command->hull_count; i++) {
-        const keel_body_def *def = physics_body_def(system->physics, hull_command->bodies[i]);
+    buffer_upload(system->device, &system->buffers.start, 0, &start, sizeof start);
+    const Buffer *all_bones = animator_joints(system->skeletons->animator);
+    LAUNCH(system->hull_program, "place_limbs", command->hull_count, command->hull_count, &system->buffers.start,
+           &system->hull_sets.all_hulls, all_bones, &system->buffers.histories, world.poses, world.motions);
+    LAUNCH(system->hull_program, "fit_joints_to_pose", command->hull_count, command->hull_count - 1,
+           &system->buffers.start, world.poses, world.joints);
+    for (uint32_t i = 0; i < command->hull_count; i++) {
+        const keel_body_def *def = physics_body_def(system->physics, command->bodies[i]);
         // Setting the same layers makes the physics refit the body's AABB.
-        if (!physics_set_layers(system->physics, hull_command->bodies[i], def->layers, def->collides_with)) {
+        if (!physics_set_layers(system->physics, command->bodies[i], def->layers, def->collides_with)) {
             return false;
         }
     }
@@ -88,11 +89,11 @@ static bool make_limbs(CharacterSystem *system, Character *character, const Hull
 static bool go_limp(CharacterSystem *system, Character *character) {
     RagdollState *ragdoll = &character->ragdoll;
     const MoverState *state = &character->last.state;
-    ragdoll->size = hull_size_of(system, character);
     ragdoll->get_up_pose =
         (GetUpPose){.heading = state->heading, .posture = state->grounded ? POSTURE_UPRIGHT : POSTURE_AIRBORNE};
     memcpy(ragdoll->get_up_pose.position, state->position, sizeof state->position);
-    const HullSet *set = hull_set_find(system, character, ragdoll->size);
+    const HullSet *set = hull_set_find(&system->hull_sets, character);
+    ragdoll->size = set ? set->size : ragdoll->size;
     if (set && make_limbs(system, character, set) && update_proxy_layers(system, character)) {
         ragdoll->wants_limp = false;
         character->last.state.carrier = 0;
@@ -104,14 +105,12 @@ static bool go_limp(CharacterSystem *system, Character *character) {
 
 static bool get_up(CharacterSystem *system, Character *character) {
     GetUpPose get_up_pose = character->ragdoll.get_up_pose;
-    bool was_posed = character->ragdoll.is_posed;
     vec3s velocity = vec3_load(character->last.state.velocity);
     float heading = get_up_pose.posture == POSTURE_AIRBORNE ? character->last.state.heading : get_up_pose.heading;
     if (!ragdoll_discard(system, character)) {
         return false;
     }
     character_place(character, keel_vec3_load(get_up_pose.position), heading);
-    character->ragdoll.is_posed = was_posed;
     character->ragdoll.has_bones = true;
     character->ragdoll.blend_time_left = RAGDOLL_RISE_TIME;
     character->ragdoll.get_up = get_up_pose.posture == POSTURE_FACE_DOWN ? GET_UP_FROM_FRONT
@@ -132,7 +131,8 @@ bool ragdoll_set(CharacterSystem *system, Character *character, bool is_limp) {
         return is_limp || get_up(system, character);
     }
     character->ragdoll.wants_limp = is_limp;
-    return !is_limp || !character->ragdoll.is_posed || go_limp(system, character);
+    return !is_limp || !system->skeletons->instances.items[character->fit.instance].is_posed ||
+           go_limp(system, character);
 }
 
 // An impulse on the character gives every limb the same change of velocity.
@@ -158,7 +158,7 @@ static bool has_all_limbs(const CharacterSystem *system, const RagdollState *rag
     return matches;
 }
 
-bool ragdoll_update(CharacterSystem *system, Character *character) {
+static bool update_ragdoll(CharacterSystem *system, Character *character) {
     const RagdollState *ragdoll = &character->ragdoll;
     if (ragdoll->wants_limp && !ragdoll_set(system, character, true)) {
         return false;
@@ -166,9 +166,17 @@ bool ragdoll_update(CharacterSystem *system, Character *character) {
     if (!ragdoll_is_limp(ragdoll)) {
         return true;
     }
-    const HullSet *set = hull_set_find(system, character, ragdoll->size);
+    const HullSet *set = hull_set_find(&system->hull_sets, character);
     return set && (has_all_limbs(system, ragdoll, set) ? apply_kick_to_limbs(system, character, set)
                                                        : get_up(system, character));
+}
+
+bool ragdolls_update(CharacterSystem *system) {
+    bool ok = true;
+    FOR_CHARACTERS (character, system) {
+        ok = ok && update_ragdoll(system, character);
+    }
+    return ok;
 }
 
 static bool ragdoll_check(const RagdollState *ragdoll) {
@@ -186,8 +194,7 @@ bool ragdoll_resume(CharacterSystem *system, Character *character) {
         return true;
     }
     const HullSet *set = ragdoll_check(ragdoll) && (character->asset->model || FAIL("its ragdoll has no model"))
-                             ? hull_set_find(system, character,
-                                             ragdoll_is_limp(ragdoll) ? ragdoll->size : hull_size_of(system, character))
+                             ? hull_set_find(&system->hull_sets, character)
                              : NULL;
     if (!set) {
         return false;
@@ -195,15 +202,15 @@ bool ragdoll_resume(CharacterSystem *system, Character *character) {
     if (has_all_limbs(system, ragdoll, set)) {
         ragdoll_mark_limbs(system, character, set);
     }
-    HullCommand hull_command;
-    return hulls_make_command(system, character, set, &hull_command);
+    HullCommand command;
+    return hulls_make_command(system, character, set, &command);
 }
 
 keel_body ragdoll_limb(CharacterSystem *system, const Character *character, const char *bone) {
     int32_t node = -1;
     bool ok = (ragdoll_is_limp(&character->ragdoll) || FAIL("the character is not a ragdoll, so it has no limbs")) &&
               (!bone || model_find_node(character->asset->model, bone, "bone", &node));
-    const HullSet *set = ok ? hull_set_find(system, character, character->ragdoll.size) : NULL;
+    const HullSet *set = ok ? hull_set_find(&system->hull_sets, character) : NULL;
     return set ? character->ragdoll.limbs[anatomy_part_of(set->anatomy, character->asset->model, node)]
                : (keel_body){0};
 }

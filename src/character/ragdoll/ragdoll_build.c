@@ -1,5 +1,6 @@
 // Builds a ragdoll's rigid bodies and joints.
 #include "character/character_system_internal.h"
+#include "character/ragdoll/ragdoll.h"
 #include "physics/pose.h"
 
 #define MAX_BEND 2.4F // radians, for a knee or an elbow

@@ -16,9 +16,9 @@ typedef struct RagdollState {
     keel_body limbs[MAX_HULLS]; // zeros unless it is limp
     HullSize size;              // of its limbs
     GetUpPose get_up_pose;
-    uint32_t wants_limp;    // requested before the skeleton's first pose
-    uint32_t get_up;        // a GetUp, for the next tick
-    uint32_t is_posed;      // the device has its joints
+    uint32_t wants_limp; // requested before the skeleton's first pose
+    uint32_t get_up;     // a GetUp, for the next tick
+    uint32_t unused;
     uint32_t tracked_ticks; // consecutive ticks of HullMotion history, up to 2
     uint32_t has_bones;     // its bones are registered with animator_add_ragdoll
     float blend_time_left;  // s, of the blend out of the ragdoll's pose

@@ -1,4 +1,4 @@
-// The public calls on characters: checks and names here, the work in the crowd.
+// The public calls on characters. They check arguments and keep names; src/character does the work.
 #include "base/vector.h"
 #include "def/controller.h"
 #include "def/definitions.h"

@@ -1,4 +1,4 @@
-// The public calls on the mover's details.
+// The public calls on a character's hits, filters and locomotion, and on the impulse stream.
 #include "def/definitions.h"
 #include "world/state.h"
 

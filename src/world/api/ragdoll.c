@@ -1,5 +1,5 @@
 // The public calls on ragdolls.
-#include "character/ragdoll/hulls.h"
+
 #include "world/state.h"
 
 bool keel_character_set_ragdoll(keel_world *world, keel_character character, bool is_limp) {

@@ -5,7 +5,9 @@
 #include "world/save/format.h"
 
 // Sizes and offsets in format 1, in bytes. They must not follow the structs of later builds.
-enum { WORD = 4, ID = 8, SLOT = 16, CHARACTER_PROXY_OFFSET = 16 };
+enum { WORD = 4, ID = 8, SLOT = 16, CLIP_PLAYER_BLOCKS = 12 };
+enum { CHARACTER_PROXY_OFFSET = 16, CHARACTER_INSTANCE_OFFSET = 96, FIGURE_INSTANCE_OFFSET = 8 };
+static const uint32_t no_instance = UINT32_MAX;
 
 static uint32_t get_word(ByteReader *reader) {
     uint32_t word;
@@ -40,15 +42,17 @@ static void skip_pool(ByteReader *reader, uint32_t blocks) {
     }
 }
 
-static void skip_characters(ByteReader *reader) {
-    skip_list(reader, 0, 1); // skeleton instances
-    for (uint32_t count = bytes_get_count(reader, WORD); count > 0; count--) {
-        ByteReader record = bytes_get_block(reader);
-        skip_words(&record, CHARACTER_PROXY_OFFSET);
-        skip_blocks(reader, get_word(&record) ? 4 : 0); // a live one's model, action, controller and input
-    }
-    skip_list(reader, 0, 1); // filters
-    skip_list(reader, 0, 1); // impulses
+static uint32_t word_at(ByteReader record, uint32_t offset) {
+    skip_words(&record, offset);
+    return get_word(&record);
+}
+
+// Returns the character's skeleton instance.
+static uint32_t skip_character(ByteReader *reader) {
+    ByteReader record = bytes_get_block(reader);
+    bool is_alive = word_at(record, CHARACTER_PROXY_OFFSET);
+    skip_blocks(reader, is_alive ? 4 : 0); // its model, action, controller and input
+    return is_alive ? word_at(record, CHARACTER_INSTANCE_OFFSET) : no_instance;
 }
 
 // Returns how many of the slots are alive.
@@ -82,6 +86,48 @@ static void put_chunk(ByteWriter *writer, const char *tag, const ByteReader *par
 
 #define PUT_CHUNK(writer, tag, ...)                                                                                    \
     put_chunk(writer, tag, (ByteReader[]){__VA_ARGS__}, COUNT_OF(((ByteReader[]){__VA_ARGS__})))
+
+static ByteReader written(const ByteWriter *writer) {
+    return (ByteReader){writer->bytes.items, writer->bytes.count, false};
+}
+
+// Moves one owner's record to `owners`, and the clips that follow it to `clips`, under its skeleton instance.
+static void split_owner(ByteReader *block, uint32_t instance, ByteWriter *owners, ByteWriter *clips) {
+    ByteReader record = bytes_get_block(block);
+    bytes_put_block(owners, record.at, record.left);
+    const char *mark = block->at;
+    skip_blocks(block, CLIP_PLAYER_BLOCKS);
+    if (instance != no_instance) {
+        BYTES_PUT(clips, instance);
+        bytes_put(clips, mark, (size_t)(block->at - mark));
+    }
+}
+
+// One block has the baked clips, then each character's ragdoll and clips, then each figure and its clips.
+static bool split_skeletons(ByteReader instances, ByteReader characters, ByteReader block, ByteWriter *chunks) {
+    ByteWriter ragdolls = {0}, figures = {0}, clips = {0};
+    size_t players = bytes_open_block(&clips);
+    const char *mark = block.at;
+    skip_list(&block, 0, 3);
+    ByteReader baked = cut(&block, &mark), owners = characters;
+    for (uint32_t count = bytes_get_count(&owners, WORD); count > 0; count--) {
+        split_owner(&block, skip_character(&owners), &ragdolls, &clips);
+    }
+    uint32_t figure_count = bytes_get_count(&block, WORD);
+    BYTES_PUT(&figures, figure_count);
+    for (uint32_t i = 0; i < figure_count; i++) {
+        split_owner(&block, word_at(block, WORD + FIGURE_INSTANCE_OFFSET), &figures, &clips);
+    }
+    bytes_close_block(&clips, players);
+    PUT_CHUNK(chunks, "SKEL", instances, baked, written(&clips));
+    PUT_CHUNK(chunks, "FIGS", written(&figures));
+    PUT_CHUNK(chunks, "CHAR", characters, written(&ragdolls));
+    chunks->failed |= ragdolls.failed || figures.failed || clips.failed;
+    free(ragdolls.bytes.items);
+    free(figures.bytes.items);
+    free(clips.bytes.items);
+    return bytes_ok(&block);
+}
 
 // One block interleaves the parts of sprites and of NPCs.
 static bool split_sprites(ByteReader block, ByteWriter *chunks) {
@@ -122,7 +168,13 @@ bool format1_migrate(ByteReader save, ByteWriter *chunks) {
     skip_pool(&save, 2);   // bodies
     skip_pool(&save, 1);   // joints
     ByteReader physics = cut(&save, &mark);
-    skip_characters(&save);
+    skip_list(&save, 0, 1);
+    ByteReader instances = cut(&save, &mark);
+    for (uint32_t count = bytes_get_count(&save, WORD); count > 0; count--) {
+        skip_character(&save);
+    }
+    skip_list(&save, 0, 1); // filters
+    skip_list(&save, 0, 1); // impulses
     ByteReader characters = cut(&save, &mark);
     skip_blocks(&save, 2); // the caches of physics and characters
     ByteReader sprites = bytes_get_block(&save), skeletons = bytes_get_block(&save);
@@ -130,6 +182,6 @@ bool format1_migrate(ByteReader save, ByteWriter *chunks) {
     PUT_CHUNK(chunks, "WRLD", settings);
     PUT_CHUNK(chunks, "NAME", names);
     PUT_CHUNK(chunks, "PHYS", physics);
-    PUT_CHUNK(chunks, "CHAR", characters, skeletons);
-    return bytes_ok(&save) && split_sprites(sprites, chunks) && !chunks->failed;
+    return bytes_ok(&save) && split_skeletons(instances, characters, skeletons, chunks) &&
+           split_sprites(sprites, chunks) && !chunks->failed;
 }

@@ -1,14 +1,17 @@
 // The rows of the table of systems. Each is defined in its own file in this folder, and uses only the rows above it.
 #include "world/system.h"
 
-extern const WorldSystem settings_system, names_system, physics_system, character_system, query_system, sprite_system,
-    ai_system, script_system;
+extern const WorldSystem settings_system, names_system, physics_system, skeleton_system, figure_system,
+    character_system, pose_system, query_system, sprite_system, ai_system, script_system;
 
 const WorldSystem *const world_systems[] = {
     &settings_system,  // first, because the rest are created from the settings that it restores
     &names_system,     // before physics, so that it decides once the tick's removals have been applied
     &physics_system,   // before everything that has a body
+    &skeleton_system,  // decides after its users, so that the user's clips override their controls
+    &figure_system,    // uses skeletons
     &character_system, // after physics, so that characters move through the stepped world
+    &pose_system,      // after all that place a skeleton
     &query_system,     // after all that move bodies, so that queries see the end of the tick
     &sprite_system,    // after bodies, which sprites can be attached to
     &ai_system,        // decides before characters, which NPCs steer

@@ -1,0 +1,55 @@
+// A world's skeleton instances, with the animator that poses them and the cache of the assets that they come from.
+// Characters and figures each acquire an instance, and write its PoseControl and Placement every tick.
+#pragma once
+
+#include "animation/instance/clip_player.h"
+
+typedef struct SkeletonInstance {
+    CharacterAsset *asset;
+    bool is_used;
+    bool is_posed; // the device has its bone matrices
+    ClipPlayer clips;
+} SkeletonInstance;
+
+// An instance has one index in `instances`, `controls`, `placements` and the animator.
+typedef struct SkeletonSystem {
+    Device *device;
+    float dt;
+    Animator *animator; // NULL until the first model, so that a world without one never compiles its kernels
+    ARRAY(CharacterAsset *) assets;
+    BakedClips baked;
+    ARRAY(SkeletonInstance) instances;
+    ARRAY(PoseControl) controls;
+    Buffer placements;
+} SkeletonSystem;
+
+// The device must outlive it.
+SkeletonSystem *skeletons_create(Device *device, float dt);
+void skeletons_destroy(SkeletonSystem *system);
+
+// Loads the asset at its first use. A NULL name gives the asset with no model. Returns NULL on failure.
+CharacterAsset *skeletons_find_asset(SkeletonSystem *system, const char *name);
+// Returns an instance of an asset that has a model, or NO_INDEX on failure. `wanted` is a saved index, or else
+// NO_INDEX.
+uint32_t skeletons_acquire(SkeletonSystem *system, CharacterAsset *asset, uint32_t wanted);
+void skeletons_release(SkeletonSystem *system, uint32_t instance);
+// Forgets the instance's pose and fades, as after a teleport.
+void skeletons_restart(SkeletonSystem *system, uint32_t instance);
+ClipBakeContext skeletons_bake_context(SkeletonSystem *system, const CharacterAsset *asset);
+
+// Writes the user's clips over the controls, so it comes after the instances' owners have decided.
+void skeletons_decide(SkeletonSystem *system);
+// IK's raycasts go between these two. See animator_enqueue_pose.
+void skeletons_enqueue_pose(SkeletonSystem *system, const Buffer *halt);
+void skeletons_enqueue_finish(SkeletonSystem *system, const Buffer *halt);
+void skeletons_conclude(SkeletonSystem *system);
+
+// The state is loaded into a new system, before the owners acquire their instances again. The cache is loaded after.
+void skeletons_save(const SkeletonSystem *system, ByteWriter *writer);
+bool skeletons_load(SkeletonSystem *system, ByteReader *reader);
+void skeletons_save_cache(const SkeletonSystem *system, ByteWriter *writer);
+bool skeletons_load_cache(SkeletonSystem *system, ByteReader *reader);
+// Writes the bones of the posed instances, for a hash. The others hold whatever their last user left.
+bool skeletons_put_poses(const SkeletonSystem *system, ByteWriter *writer);
+// Marks a cache, which is useless if a character's files have been edited since the save.
+uint64_t skeletons_digest(const SkeletonSystem *system);

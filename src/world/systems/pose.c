@@ -1,0 +1,91 @@
+// The row that poses the skeletons once their owners have moved, and puts the posed models in a snapshot.
+#include "compute/gl_interop.h"
+#include "world/capture_internal.h"
+#include "world/state.h"
+
+static bool enqueue(keel_world *world, TickContext *tick) {
+    if (world->skeletons->instances.count) {
+        const Buffer *halt = physics_view(world->physics).tick;
+        skeletons_enqueue_pose(world->skeletons, halt);
+        characters_enqueue_ik_probes(world->characters);
+        skeletons_enqueue_finish(world->skeletons, halt);
+        stage_mark(tick->timer, "animation");
+    }
+    characters_enqueue_hitboxes(world->characters, tick->timer);
+    return true;
+}
+
+typedef struct PoseCapture {
+    ARRAY(SnapshotCharacter) characters;
+    ARRAY(Affine) bones;
+    Buffer shared_bones;
+} PoseCapture;
+
+static SnapshotCharacter describe_character(const Character *character, const Animator *animator) {
+    if (!character->is_alive) {
+        return (SnapshotCharacter){.state.up.y = 1};
+    }
+    const CharacterAsset *asset = character->asset;
+    return (SnapshotCharacter){asset->model, asset->rig.hidden,
+                               asset->model ? animator_first_joint(animator, character->fit.instance) : 0,
+                               2 * character->standing_shape.half_size[1], character_state(character)};
+}
+
+static SnapshotCharacter describe_figure(const Figure *figure, const SkeletonSystem *skeletons) {
+    if (figure->instance == NO_INDEX || !skeletons->instances.items[figure->instance].is_posed) {
+        return (SnapshotCharacter){.state.up.y = 1};
+    }
+    const CharacterAsset *asset = skeletons->instances.items[figure->instance].asset;
+    float height = asset->rig.height * figure->scale * figure->stretch.y;
+    // Figures follow the characters in the list, so a new character shifts them. A teleport count made from the id
+    // stops a figure from being interpolated with whatever had its index before.
+    return (SnapshotCharacter){asset->model,
+                               asset->rig.hidden,
+                               animator_first_joint(skeletons->animator, figure->instance),
+                               height,
+                               {.position = figure->position,
+                                .up.y = 1,
+                                .height = height,
+                                .rotation = figure->rotation,
+                                .teleports = ~(uint32_t)(figure->id.id ^ figure->id.id >> 12)}};
+}
+
+static bool snapshot(keel_world *world, Capture *capture, void *memory) {
+    PoseCapture *own = memory;
+    Snapshot *out = &capture->snapshot;
+    const Animator *animator = world->skeletons->animator;
+    uint32_t character_count = characters_end(world->characters);
+    out->character_count = character_count + world->figures.list.count;
+    out->joint_count = animator ? animator_joint_count(animator) : 0;
+    if (!ARRAY_RESERVE(own->characters, out->character_count) || !ARRAY_RESERVE(own->bones, out->joint_count)) {
+        return false;
+    }
+    out->characters = own->characters.items;
+    out->joints = own->bones.items;
+    for (uint32_t i = 0; i < out->character_count; i++) {
+        own->characters.items[i] =
+            i < character_count ? describe_character(characters_at(world->characters, i), animator)
+                                : describe_figure(&world->figures.list.items[i - character_count], world->skeletons);
+    }
+    size_t size = out->joint_count * sizeof(Affine);
+    if (animator && device_shares_gl_context(world->device)) {
+        buffer_reserve(world->device, &own->shared_bones, size);
+        buffer_copy(world->device, &own->shared_bones, 0, animator_joints(animator), 0, size);
+        out->shared_joints = &own->shared_bones;
+    }
+    // The bones are read even when they are shared, since sharing may fail at any frame. The fence covers the copy too.
+    if (animator) {
+        buffer_read_later(world->device, animator_joints(animator), own->bones.items, size, &capture->fence);
+    }
+    return true;
+}
+
+static void free_snapshot(void *memory) {
+    PoseCapture *own = memory;
+    free(own->characters.items);
+    free(own->bones.items);
+    buffer_free(&own->shared_bones);
+}
+
+const WorldSystem pose_system = {"pose", .enqueue = enqueue, .snapshot = snapshot, .free_snapshot = free_snapshot,
+                                 .snapshot_memory_size = sizeof(PoseCapture)};
