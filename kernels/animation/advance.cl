@@ -1,14 +1,14 @@
-// Once an instance: finds each slot's keys, and which layers have changed since the last tick.
+// The advance step, once per instance: finds each slot's keys, and which layers have changed since the last tick.
 #pragma once
 
 #include "kernels/animation/fade.cl"
 
 #define SEAM_BLEND_TIME 0.2f
-// Keys closer than this are a step, which gives a fade no velocity.
-#define SHORTEST_MOTION 1e-4f
+// Keys closer than this many seconds are a step, which must not give a fade any velocity.
+#define MIN_KEY_INTERVAL 1e-4f
 
-// Also turns NaN into 0.
-INLINE float unit_range(float value) {
+// Clamps to [0, 1], and turns NaN into 0.
+INLINE float saturate_weight(float value) {
     return value > 0 ? min(value, 1.0f) : 0;
 }
 
@@ -22,7 +22,7 @@ INLINE Cursor find_keys(const global Skeleton *skeleton, const global BakedClip 
     cursor.time = wanted.time;
     BakedClip clip = clips[cursor.clip];
     const global float *times = all_times + clip.first_time;
-    // The last key at or before the time, so that the later side of a step holds.
+    // Binary search for the last key at or before the time, so that a step takes its later value.
     uint key = 0;
     for (uint count = clip.key_count; count > 1; count -= count / 2) {
         key += times[key + count / 2] <= wanted.time ? count / 2 : 0;
@@ -32,13 +32,13 @@ INLINE Cursor find_keys(const global Skeleton *skeleton, const global BakedClip 
     if (key + 1 < clip.key_count && wanted.time >= times[key]) {
         float span = times[key + 1] - times[key];
         cursor.next_key += key_size;
-        cursor.along = (wanted.time - times[key]) / span;
-        cursor.speed = span > SHORTEST_MOTION && isfinite(wanted.rate) ? wanted.rate / span : 0;
+        cursor.alpha = (wanted.time - times[key]) / span;
+        cursor.speed = span > MIN_KEY_INTERVAL && isfinite(wanted.rate) ? wanted.rate / span : 0;
     }
     return cursor;
 }
 
-// A gait moves between the slot's two places as the speed changes, so it is looked for in both.
+// Whether a loop with a seam has just wrapped. A gait's clip moves between a slot's two cursors, so both are checked.
 INLINE bool crossed_seam(const global BakedClip *clips, Cursor now, float rate, const global Source *before) {
     if (now.clip == NO_INDEX || !clips[now.clip].ends_differ) {
         return false;
@@ -47,23 +47,24 @@ INLINE bool crossed_seam(const global BakedClip *clips, Cursor now, float rate, 
     return earlier->clip == now.clip && (now.time - earlier->time) * rate < 0;
 }
 
-// Returns the time of the fade that the layer starts, or a negative number if it plays on.
+// Returns the duration of the fade that the layer starts, or a negative number for none.
 INLINE float advance_layer(const global Skeleton *skeleton, const global BakedClip *clips, const global float *times,
                            const global LayerSlot *slot, global Source *now, global Source *before) {
     *before = *now;
     bool wrapped = false;
     for (uint i = 0; i < 2; i++) {
         Cursor cursor = find_keys(skeleton, clips, times, slot->clips[i]);
-        bool shows = i == 0 ? slot->mix < 1 || slot->clips[1].index >= skeleton->clip_count : slot->mix > 0;
-        wrapped |= shows && (slot->flags & SLOT_LOOPS) && crossed_seam(clips, cursor, slot->clips[i].rate, before);
+        bool is_visible = i == 0 ? slot->mix < 1 || slot->clips[1].index >= skeleton->clip_count : slot->mix > 0;
+        wrapped |= is_visible && (slot->flags & SLOT_LOOPS) && crossed_seam(clips, cursor, slot->clips[i].rate, before);
         now->cursors[i] = cursor;
     }
     bool is_set = now->cursors[0].clip != NO_INDEX, was_set = before->cursors[0].clip != NO_INDEX;
-    bool adds = is_set && clips[now->cursors[0].clip].is_additive;
-    bool mixes = now->cursors[1].clip != NO_INDEX && clips[now->cursors[1].clip].is_additive == adds;
-    now->mix = mixes ? unit_range(slot->mix) : 0;
-    now->flags = is_set ? (slot->flags & (SLOT_WHOLE_BODY | SLOT_MODEL_SPACE)) | (adds ? SOURCE_ADDS : 0) : 0;
-    now->weight = is_set ? unit_range(slot->weight) : 0;
+    bool is_additive_clip = is_set && clips[now->cursors[0].clip].is_additive;
+    bool mixes = now->cursors[1].clip != NO_INDEX && clips[now->cursors[1].clip].is_additive == is_additive_clip;
+    now->mix = mixes ? saturate_weight(slot->mix) : 0;
+    now->flags =
+        is_set ? (slot->flags & (SLOT_WHOLE_BODY | SLOT_MODEL_SPACE)) | (is_additive_clip ? SOURCE_ADDITIVE : 0) : 0;
+    now->weight = is_set ? saturate_weight(slot->weight) : 0;
     now->start = slot->start;
     if (is_set != was_set || now->flags != before->flags || (is_set && now->start != before->start)) {
         return isfinite(slot->blend_time) ? max(slot->blend_time, 0.0f) : 0;
@@ -71,14 +72,14 @@ INLINE float advance_layer(const global Skeleton *skeleton, const global BakedCl
     return is_set && wrapped ? SEAM_BLEND_TIME : -1;
 }
 
-// A layer that plays on is the same on both sides of another's change, so that it leaves nothing in the fade.
-INLINE void share_unchanged_layers(global Playback *playback, float dt) {
+// Sets an unchanged layer's `before` to `now` rewound by dt, so that it adds nothing to another layer's fade offset.
+INLINE void rewind_unchanged_layers(global Playback *playback, float dt) {
     for (uint layer = 0; layer < LAYER_COUNT; layer++) {
         if (!(playback->changed_layers >> layer & 1)) {
             global Source *before = &playback->before[layer];
             *before = playback->now[layer];
-            before->cursors[0].along -= before->cursors[0].speed * dt;
-            before->cursors[1].along -= before->cursors[1].speed * dt;
+            before->cursors[0].alpha -= before->cursors[0].speed * dt;
+            before->cursors[1].alpha -= before->cursors[1].speed * dt;
         }
     }
 }
@@ -99,7 +100,7 @@ INLINE void advance_playback(const global Skeleton *skeleton, const global Baked
     }
     playback->changed_layers = changed_layers;
     if (changed_layers) {
-        share_unchanged_layers(playback, dt);
+        rewind_unchanged_layers(playback, dt);
     }
     playback->is_fading = fade_left > 0;
     playback->fade_left = COUNT_DOWN(fade_left, dt);

@@ -1,4 +1,4 @@
-// Once a lane group of bones: resolves the layers, runs the fades, and writes matrices relative to the parents.
+// The blend step, once per lane group of bones: blends the layers, runs the fades and writes local matrices.
 #pragma once
 
 #include "kernels/animation/fade.cl"
@@ -31,7 +31,7 @@ INLINE void store_matrices(global float4 *rows, uint count, BonePose pose) {
     store_row(rows + 2, count, vec_mul(bottom, pose.scale), pose.translation.z);
 }
 
-// `fades` and `locals` are the instance's.
+// `fades` and `locals` point to the instance's own data.
 INLINE void blend_group(const global Skeleton *skeleton, const global Real *baked, const global Playback *playback,
                         uint column, global Real *fades, global float4 *locals, float dt) {
     BoneGroup bones = {baked + column, skeleton};
@@ -42,7 +42,7 @@ INLINE void blend_group(const global Skeleton *skeleton, const global Real *bake
         pose = faded;
     }
     uint count = skeleton->node_count - column * LANES;
-    // A whole group's stores need no tests.
+    // With a constant count, a full group's stores need no per-lane test.
     if (count >= LANES) {
         store_matrices(locals + 3 * column * LANES, LANES, pose);
     } else {

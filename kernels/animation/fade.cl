@@ -1,25 +1,26 @@
-// Inertialisation: when a bone's source changes, it keeps its pose and velocity as an offset that dies away.
+// Fades, by David Bollo's inertialisation: when a bone's source changes, the difference in pose and velocity becomes an
+// offset from the new source, which decays to zero.
 #pragma once
 
 #include "kernels/animation/sample.cl"
 
-// Snaps the last sliver, so that rounding never adds a tick to a fade.
+// Snaps a tiny remainder to zero, so that rounding never adds a tick to a fade.
 #define COUNT_DOWN(left, dt) ((left) - (dt) > 1e-4f ? (left) - (dt) : 0.0f)
-// Velocities are differences over this many seconds, whatever the tick rate.
+// Velocities are finite differences over this many seconds, whatever the tick rate.
 #define VELOCITY_STEP (1.0f / 256)
-// The most turning velocity times blend time that a fade keeps: it overshoots by at most about 55 degrees.
-#define MAX_SWING 3.0f
 
-// The rotation is the axis times tan(angle / 4). That needs no trigonometry, is nearly linear up to a half turn, and
-// has no sign that could flip in mid-fade.
-typedef struct Offset {
+// The rotation is in modified Rodrigues parameters (MRP): the axis times tan(angle / 4). They need no trigonometry, are
+// nearly linear up to a half turn, and have no sign that could flip during a fade.
+typedef struct PoseOffset {
     Vec translation, rotation, scale;
-} Offset;
+} PoseOffset;
 
 typedef struct Fade {
-    Offset offset, velocity;
+    PoseOffset offset, velocity;
     Real left, time; // seconds
 } Fade;
+
+#define FADE_LEFT_ROW (__builtin_offsetof(Fade, left) / sizeof(Real))
 
 typedef union FadeRows {
     Fade fade;
@@ -27,44 +28,43 @@ typedef union FadeRows {
 } FadeRows;
 
 // a * s + b * t
-INLINE Offset offset_combine(Offset a, Real s, Offset b, Real t) {
-    Offset sum = {vec_add_scaled(vec_scale(a.translation, s), b.translation, t),
-                  vec_add_scaled(vec_scale(a.rotation, s), b.rotation, t),
-                  vec_add_scaled(vec_scale(a.scale, s), b.scale, t)};
-    return sum;
+INLINE PoseOffset offset_combine(PoseOffset a, Real s, PoseOffset b, Real t) {
+    return (PoseOffset){vec_add_scaled(vec_scale(a.translation, s), b.translation, t),
+                        vec_add_scaled(vec_scale(a.rotation, s), b.rotation, t),
+                        vec_add_scaled(vec_scale(a.scale, s), b.scale, t)};
 }
 
-// The pose with the fade's offset at `left` seconds from its end. A lane whose fade is over is left exactly as it is.
+// Adds the fade's offset, as it is `left` seconds before its end. A lane whose fade is over keeps its exact pose.
 OUTLINE BonePose apply_fade(BonePose pose, const Fade *fade, Real left) {
-    Mask runs = left > 0.0f;
-    Real to_go = left / most(fade->time, 1e-6f), squared = to_go * to_go;
-    // Both curves end flat. The velocity's falls faster than a cubic's, which halves the overshoot.
-    Offset offset = offset_combine(fade->offset, squared * (3.0f - 2.0f * to_go), fade->velocity,
-                                   (fade->time - left) * squared * squared);
+    Mask is_running = left > 0.0f;
+    Real remaining = left / most(fade->time, 1e-6f), squared = remaining * remaining;
+    // Both curves end with zero slope. The velocity's falls faster than a cubic's, which halves the overshoot.
+    PoseOffset offset = offset_combine(fade->offset, squared * (3.0f - 2.0f * remaining), fade->velocity,
+                                       (fade->time - left) * squared * squared);
     Real size = vec_dot(offset.rotation, offset.rotation);
-    Quat turn = quat_scale(quat(vec_scale(offset.rotation, 2.0f), 1.0f - size), 1.0f / (1.0f + size));
-    Quat turned = quat_mul(turn, pose.rotation);
-    pose.translation = vec_pick(runs, vec_add(pose.translation, offset.translation), pose.translation);
-    pose.rotation = quat(vec_pick(runs, turned.v, pose.rotation.v), runs ? turned.w : pose.rotation.w);
-    pose.scale = vec_pick(runs, vec_add(pose.scale, offset.scale), pose.scale);
+    Quat rotation_offset = quat_scale(quat(vec_scale(offset.rotation, 2.0f), 1.0f - size), 1.0f / (1.0f + size));
+    Quat rotated = quat_mul(rotation_offset, pose.rotation);
+    pose.translation = vec_pick(is_running, vec_add(pose.translation, offset.translation), pose.translation);
+    pose.rotation = quat(vec_pick(is_running, rotated.v, pose.rotation.v), is_running ? rotated.w : pose.rotation.w);
+    pose.scale = vec_pick(is_running, vec_add(pose.scale, offset.scale), pose.scale);
     return pose;
 }
 
-// From the new source to what was on screen, `ahead` seconds after the last tick. The rotation takes the way round
-// that is nearer to `side`, and is left there.
-OUTLINE Offset measure_offset(BoneGroup bones, const global Playback *playback, const Fade *running, float dt,
-                              float ahead, Quat *side) {
-    BonePose shown = apply_fade(sample_again(bones, playback->before, ahead), running, running->left - ahead);
-    BonePose source = sample_again(bones, playback->now, ahead - dt);
-    Quat turn = quat_mul(shown.rotation, quat_inverse(source.rotation));
-    turn = quat_scale(turn, quat_dot(turn, *side) < 0.0f ? (Real)-1.0f : (Real)1.0f);
-    *side = turn;
-    Offset offset = {vec_sub(shown.translation, source.translation),
-                     vec_scale(turn.v, 1.0f / most(1.0f + turn.w, 0.5f)), vec_sub(shown.scale, source.scale)};
-    return offset;
+// The offset from the new source to the displayed pose, `ahead` seconds after the last tick. Its quaternion is taken in
+// the hemisphere of `side`, and stored there.
+OUTLINE PoseOffset measure_offset(BoneGroup bones, const global Playback *playback, const Fade *running, float dt,
+                                  float ahead, Quat *side) {
+    BonePose shown = apply_fade(sample_layers_outlined(bones, playback->before, ahead), running, running->left - ahead);
+    BonePose source = sample_layers_outlined(bones, playback->now, ahead - dt);
+    Quat rotation_offset = quat_mul(shown.rotation, quat_inverse(source.rotation));
+    rotation_offset = quat_scale(rotation_offset, quat_dot(rotation_offset, *side) < 0.0f ? (Real)-1.0f : (Real)1.0f);
+    *side = rotation_offset;
+    return (PoseOffset){vec_sub(shown.translation, source.translation),
+                        vec_scale(rotation_offset.v, 1.0f / most(1.0f + rotation_offset.w, 0.5f)),
+                        vec_sub(shown.scale, source.scale)};
 }
 
-// The blend time of the highest changed layer that each bone shows or showed, or a negative number if there is none.
+// For each bone, the blend time of the highest changed layer that drives or drove it, or a negative number for none.
 INLINE Real changed_blend_time(BoneGroup bones, const global Playback *playback) {
     Real time = -1.0f, uncovered_now = 1.0f, uncovered_before = 1.0f;
     for (int layer = LAYER_COUNT - 1; layer >= 0; layer--) {
@@ -79,19 +79,19 @@ INLINE Real changed_blend_time(BoneGroup bones, const global Playback *playback)
 
 INLINE Fade start_fade(BoneGroup bones, const global Playback *playback, const Fade *running, Real time, float dt) {
     Quat side = quat(vec(0.0f, 0.0f, 0.0f), 1.0f);
-    Offset offset = measure_offset(bones, playback, running, dt, 0, &side);
-    Offset later = measure_offset(bones, playback, running, dt, VELOCITY_STEP, &side);
+    PoseOffset offset = measure_offset(bones, playback, running, dt, 0, &side);
+    PoseOffset later = measure_offset(bones, playback, running, dt, VELOCITY_STEP, &side);
     Fade fade = {offset, offset_combine(later, 1 / VELOCITY_STEP, offset, -1 / VELOCITY_STEP), time, time};
     Real swing = vec_length(fade.velocity.rotation) * time;
     fade.velocity.rotation = vec_scale(fade.velocity.rotation, MAX_SWING / most(swing, MAX_SWING));
     return fade;
 }
 
-// Starts and runs a group's fades. `stored` is its column of the instance's fade rows.
+// Starts and advances a lane group's fades. `stored` is the group's column in the instance's fade rows.
 OUTLINE void run_fades(BonePose *pose, BoneGroup bones, const global Playback *playback, global Real *stored,
                        float dt) {
     uint stride = bones.skeleton->group_count;
-    global Real *left = &stored[(FADE_ROWS - 2) * stride];
+    global Real *left = &stored[FADE_LEFT_ROW * stride];
     Real time = playback->changed_layers ? changed_blend_time(bones, playback) : (Real)-1.0f;
     Mask starts = time >= 0.0f;
     if (!any_lane(starts | (*left > 0.0f))) {

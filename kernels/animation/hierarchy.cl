@@ -1,4 +1,4 @@
-// A skeleton's way from its nodes' own spaces, through the model's, to the world.
+// Transforms between a node's local space, model space and world space.
 #pragma once
 
 #include "kernels/animation/matrix.cl"
@@ -11,8 +11,7 @@ typedef struct Axes {
 
 INLINE Axes model_axes(const global Skeleton *skeleton) {
     float3 up = vload3(0, skeleton->up), forward = vload3(0, skeleton->forward);
-    Axes axes = {cross(up, forward), up, forward};
-    return axes;
+    return (Axes){cross(up, forward), up, forward};
 }
 
 INLINE float3 stretched(float3 v, Axes axes, float3 stretch) {
@@ -24,7 +23,7 @@ INLINE Matrix model_to_world(const global Skeleton *skeleton, const global Place
     Matrix m = matrix_from_rotation(vload4(0, placement->rotation), placement->scale);
     float3 stretch = vload3(0, placement->stretch);
     if (dot(stretch, stretch) > 0) {
-        // A stretch is symmetric, so it acts on the rows as it would on vectors.
+        // The stretch matrix is symmetric, so it can be applied to the rows as if they were vectors.
         Axes axes = model_axes(skeleton);
         m.x.xyz = stretched(m.x.xyz, axes, stretch);
         m.y.xyz = stretched(m.y.xyz, axes, stretch);
@@ -33,7 +32,7 @@ INLINE Matrix model_to_world(const global Skeleton *skeleton, const global Place
     return matrix_at(m, vload3(0, placement->position));
 }
 
-// A node's matrix in the model's space, from matrices that are relative to their parents.
+// A node's model-space matrix, from local matrices.
 OUTLINE Matrix compose_chain(const global Matrix *locals, const global uint *parents, uint node) {
     Matrix chain = MATRIX_IDENTITY;
     for (; node != NO_INDEX; node = parents[node]) {
@@ -42,9 +41,9 @@ OUTLINE Matrix compose_chain(const global Matrix *locals, const global uint *par
     return chain;
 }
 
-// Turns a node about its own origin, by a rotation in the model's space.
-OUTLINE void turn_node(global Matrix *locals, const global uint *parents, uint node, float4 rotation) {
+// Rotates a node about its own origin, by a model-space rotation.
+OUTLINE void rotate_node(global Matrix *locals, const global uint *parents, uint node, float4 rotation) {
     Matrix parent = compose_chain(locals, parents, parents[node]);
-    Matrix turned = matrix_turned(matrix_multiply(parent, locals[node]), rotation);
+    Matrix turned = matrix_rotated(matrix_multiply(parent, locals[node]), rotation);
     locals[node] = matrix_at(matrix_multiply(matrix_inverse(parent), turned), matrix_origin(locals[node]));
 }

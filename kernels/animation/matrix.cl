@@ -1,4 +1,4 @@
-// Single matrices and quaternions, for the passes that walk a skeleton.
+// Scalar (one bone at a time) matrix and quaternion maths, for the passes that walk a skeleton.
 #pragma once
 
 #include "kernels/compute/kernel.cl"
@@ -9,8 +9,7 @@ typedef struct Matrix {
 } Matrix;
 
 INLINE Matrix load_matrix(const global float *rows) {
-    Matrix m = {vload4(0, rows), vload4(1, rows), vload4(2, rows)};
-    return m;
+    return (Matrix){vload4(0, rows), vload4(1, rows), vload4(2, rows)};
 }
 
 INLINE void store_matrix(Matrix m, global float *rows) {
@@ -24,8 +23,7 @@ INLINE float4 row_times(float4 row, Matrix m) {
 }
 
 INLINE Matrix matrix_multiply(Matrix a, Matrix b) {
-    Matrix product = {row_times(a.x, b), row_times(a.y, b), row_times(a.z, b)};
-    return product;
+    return (Matrix){row_times(a.x, b), row_times(a.y, b), row_times(a.z, b)};
 }
 
 INLINE float3 matrix_direction(Matrix m, float3 v) {
@@ -45,22 +43,21 @@ INLINE Matrix matrix_at(Matrix m, float3 origin) {
 
 INLINE Matrix matrix_from_rotation(float4 q, float scale) {
     float unit = scale, two = 2 * scale;
-    Matrix m = {
+    return (Matrix){
         (float4)(unit - two * (q.y * q.y + q.z * q.z), two * (q.x * q.y - q.z * q.w), two * (q.x * q.z + q.y * q.w), 0),
         (float4)(two * (q.x * q.y + q.z * q.w), unit - two * (q.x * q.x + q.z * q.z), two * (q.y * q.z - q.x * q.w), 0),
         (float4)(two * (q.x * q.z - q.y * q.w), two * (q.y * q.z + q.x * q.w), unit - two * (q.x * q.x + q.y * q.y),
                  0)};
-    return m;
 }
 
 #define MATRIX_IDENTITY ((Matrix){(float4)(1, 0, 0, 0), (float4)(0, 1, 0, 0), (float4)(0, 0, 1, 0)})
-#define NO_ROTATION ((float4)(0, 0, 0, 1))
+#define ROTATION_IDENTITY ((float4)(0, 0, 0, 1))
 
 INLINE float3 matrix_point(Matrix m, float3 point) {
     return matrix_direction(m, point) + matrix_origin(m);
 }
 
-// All zeros if the matrix is flat.
+// Returns all zeros for a singular matrix.
 OUTLINE Matrix matrix_inverse(Matrix m) {
     float3 a = cross(m.y.xyz, m.z.xyz), b = cross(m.z.xyz, m.x.xyz), c = cross(m.x.xyz, m.y.xyz);
     float volume = dot(m.x.xyz, a), factor = fabs(volume) > 1e-30f ? 1 / volume : 0;
@@ -69,21 +66,21 @@ OUTLINE Matrix matrix_inverse(Matrix m) {
     return matrix_at(inverse, -matrix_direction(inverse, matrix_origin(m)));
 }
 
-// Turned about its own origin.
-OUTLINE Matrix matrix_turned(Matrix m, float4 rotation) {
+// Rotates the matrix about its own origin.
+OUTLINE Matrix matrix_rotated(Matrix m, float4 rotation) {
     return matrix_at(matrix_multiply(matrix_from_rotation(rotation, 1), m), matrix_origin(m));
 }
 
-INLINE float size_of(float3 v) {
+INLINE float magnitude(float3 v) {
     return sqrt(dot(v, v));
 }
 
-// Zero stays zero.
+// Normalises; zero stays zero.
 INLINE float3 unit(float3 v) {
     return v / sqrt(max(dot(v, v), FLT_MIN));
 }
 
-// Turns by b, then by a.
+// Rotates by b, then by a.
 INLINE float4 rotation_multiply(float4 a, float4 b) {
     return (float4)(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
 }
@@ -99,7 +96,7 @@ INLINE float3 rotate_by(float4 q, float3 v) {
 
 INLINE float4 rotation_normalize(float4 q) {
     float size = dot(q, q);
-    return size > 1e-12f ? q / sqrt(size) : NO_ROTATION;
+    return size > 1e-12f ? q / sqrt(size) : ROTATION_IDENTITY;
 }
 
 // The shortest arc between two directions of any length.
@@ -109,27 +106,27 @@ OUTLINE float4 rotation_between(float3 from, float3 to) {
     return rotation_normalize((float4)(cross(from, to), 1 + dot(from, to)));
 }
 
-// A turn is the axis times tan(angle / 4), as in fades: turns can be scaled and summed.
-INLINE float3 turn_from_rotation(float4 q) {
+// Modified Rodrigues parameters (MRP): the axis times tan(angle / 4). They can be scaled and summed.
+INLINE float3 mrp_from_rotation(float4 q) {
     return q.xyz / (q.w < 0 ? q.w - 1 : q.w + 1);
 }
 
-INLINE float4 rotation_from_turn(float3 turn) {
-    float size = dot(turn, turn);
-    return (float4)(2 * turn, 1 - size) / (1 + size);
+INLINE float4 rotation_from_mrp(float3 mrp) {
+    float size = dot(mrp, mrp);
+    return (float4)(2 * mrp, 1 - size) / (1 + size);
 }
 
-// What is left of a matrix without its scale, shear and any mirror.
+// The matrix's rotation, without scale, shear or reflection.
 OUTLINE float4 matrix_rotation(Matrix m) {
     float3 x = unit((float3)(m.x.x, m.y.x, m.z.x)), z = unit(cross(x, (float3)(m.x.y, m.y.y, m.z.y))), y = cross(z, x);
-    // Of the four ways to read the quaternion, take one whose leading part is large.
+    // Of the four formulas, use one whose leading term is large, for precision.
     return rotation_normalize(z.z < 0      ? x.x > y.y ? (float4)(1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y)
                                                        : (float4)(x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z)
                                    : x.x < -y.y ? (float4)(z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x)
                                            : (float4)(y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z));
 }
 
-// The turn that takes one matrix's rotation to another's.
-INLINE float3 turn_between(Matrix from, Matrix to) {
-    return turn_from_rotation(rotation_multiply(matrix_rotation(to), rotation_inverse(matrix_rotation(from))));
+// The MRP that takes one matrix's rotation to another's.
+INLINE float3 mrp_between(Matrix from, Matrix to) {
+    return mrp_from_rotation(rotation_multiply(matrix_rotation(to), rotation_inverse(matrix_rotation(from))));
 }

@@ -1,4 +1,4 @@
-// Resolves a lane group of bones through the layers.
+// Samples and blends the layers for one lane group of bones.
 #pragma once
 
 #include "kernels/animation/tables.h"
@@ -10,8 +10,13 @@ typedef struct BonePose {
     Vec scale;
 } BonePose;
 
+typedef union KeyRows {
+    Real rows[KEY_ROWS];
+    BonePose pose;
+} KeyRows;
+
 typedef struct BoneGroup {
-    const global Real *baked; // moved along to this group's column
+    const global Real *baked; // offset to this group's column
     const global Skeleton *skeleton;
 } BoneGroup;
 
@@ -23,63 +28,61 @@ INLINE Quat quat_scale(Quat q, Real s) {
     return quat(vec_scale(q.v, s), q.w * s);
 }
 
-// How far a layer may drive each bone. A bone's own weight applies to the layer of its affinity.
-INLINE Real layer_reach(BoneGroup bones, const global Source *sources, int layer) {
+// The layer's weight on each bone. A bone's own weight applies only to the layer that equals its affinity.
+INLINE Real layer_weight(BoneGroup bones, const global Source *sources, int layer) {
     Real affinity = bones.baked[bones.skeleton->affinities], weight = bones.baked[bones.skeleton->weights];
     Real allowed = affinity > (float)layer ? (Real)1.0f : affinity == (float)layer ? weight : (Real)0.0f;
     return (sources[layer].flags & SLOT_WHOLE_BODY ? (Real)1.0f : allowed) * sources[layer].weight;
 }
 
-// The layer's share of each bone, which it takes out of `uncovered` unless it is additive.
+// The layer's share of each bone: its weight times what higher layers left `uncovered`. Additive layers cover nothing.
 INLINE Real take_share(BoneGroup bones, const global Source *sources, int layer, Real *uncovered) {
-    Real share = layer_reach(bones, sources, layer);
-    if (!(sources[layer].flags & SOURCE_ADDS)) {
+    Real share = layer_weight(bones, sources, layer);
+    if (!(sources[layer].flags & SOURCE_ADDITIVE)) {
         share *= *uncovered;
         *uncovered -= share;
     }
     return share;
 }
 
-INLINE Real between_keys(const global Real *key, const global Real *next_key, uint place, float along) {
-    return key[place] + (next_key[place] - key[place]) * along;
-}
-
-// Adds a share of the pose between two keys. A share of 0 adds exactly nothing, and 1 to nothing is exact too,
-// so a bone never depends on what its neighbours in the group sample.
-INLINE BonePose add_share(BonePose sum, BoneGroup bones, uint key, uint next_key, float along, Real share) {
-    Real row[KEY_ROWS];
+// Accumulates a weighted pose between two keys. A weight of 0 adds exactly nothing, and a weight of 1 on an empty sum
+// is exact, so a bone's result never depends on what the other lanes sample.
+INLINE BonePose accumulate_keys(BonePose sum, BoneGroup bones, uint key, uint next_key, float alpha, Real share) {
+    KeyRows sample;
     UNROLL for (uint i = 0; i < KEY_ROWS; i++) {
-        row[i] = between_keys(bones.baked + key, bones.baked + next_key, i * bones.skeleton->group_count, along);
+        uint row = i * bones.skeleton->group_count;
+        Real from = (bones.baked + key)[row];
+        sample.rows[i] = from + ((bones.baked + next_key)[row] - from) * alpha;
     }
-    Quat rotation = quat(vec(row[3], row[4], row[5]), row[6]);
+    Quat rotation = sample.pose.rotation;
     Real signed_share = quat_dot(sum.rotation, rotation) < 0.0f ? -share : share;
-    sum.translation = vec_add_scaled(sum.translation, vec(row[0], row[1], row[2]), share);
+    sum.translation = vec_add_scaled(sum.translation, sample.pose.translation, share);
     sum.rotation.v = vec_add_scaled(sum.rotation.v, rotation.v, signed_share);
     sum.rotation.w += rotation.w * signed_share;
-    sum.scale = vec_add_scaled(sum.scale, vec(row[7], row[8], row[9]), share);
+    sum.scale = vec_add_scaled(sum.scale, sample.pose.scale, share);
     return sum;
 }
 
-INLINE BonePose add_source(BonePose sum, BoneGroup bones, const global Source *source, float ahead, Real share) {
+INLINE BonePose accumulate_source(BonePose sum, BoneGroup bones, const global Source *source, float ahead, Real share) {
     for (uint i = 0; i < 2; i++) {
         const global Cursor *cursor = &source->cursors[i];
         float part = i == 0 ? 1 - source->mix : source->mix;
         if (part > 0) {
-            float along = cursor->along + cursor->speed * ahead;
-            sum = add_share(sum, bones, cursor->key, cursor->next_key, along, share * part);
+            float alpha = cursor->alpha + cursor->speed * ahead;
+            sum = accumulate_keys(sum, bones, cursor->key, cursor->next_key, alpha, share * part);
         }
     }
     return sum;
 }
 
-// An additive clip's keys are differences: a move, a turn in the bone's own space, and a factor.
-OUTLINE BonePose add_differences(BonePose pose, BoneGroup bones, const global Source *sources, float ahead) {
+// Applies the additive layers. Their keys are a translation, a rotation in the bone's space and a scale factor.
+OUTLINE BonePose apply_additive_layers(BonePose pose, BoneGroup bones, const global Source *sources, float ahead) {
     for (int layer = 0; layer < LAYER_COUNT; layer++) {
-        if (sources[layer].flags & SOURCE_ADDS) {
-            Real share = layer_reach(bones, sources, layer), rest = 1.0f - share;
+        if (sources[layer].flags & SOURCE_ADDITIVE) {
+            Real share = layer_weight(bones, sources, layer), rest = 1.0f - share;
             Vec zero = vec(0.0f, 0.0f, 0.0f);
             BonePose none = {zero, quat(zero, rest), vec(rest, rest, rest)};
-            BonePose change = add_source(none, bones, &sources[layer], ahead, share);
+            BonePose change = accumulate_source(none, bones, &sources[layer], ahead, share);
             pose.translation = vec_add(pose.translation, change.translation);
             pose.rotation = quat_mul(pose.rotation, change.rotation);
             pose.scale = vec_mul(pose.scale, change.scale);
@@ -88,34 +91,34 @@ OUTLINE BonePose add_differences(BonePose pose, BoneGroup bones, const global So
     return pose;
 }
 
-// The pose `ahead` seconds from the sources' times. It carries on along the same two keys, so that neither a step nor
-// a loop's seam can pass for a velocity.
+// The blended pose `ahead` seconds after the sources' times. It extrapolates along the current two keys, so that a step
+// or a loop's seam is never mistaken for velocity.
 INLINE BonePose sample_layers(BoneGroup bones, const global Source *sources, float ahead) {
     Vec zero = vec(0.0f, 0.0f, 0.0f);
     BonePose sum = {zero, quat(zero, 0.0f), zero};
     Real uncovered = 1.0f;
     bool adds = false;
     for (int layer = LAYER_COUNT - 1; layer >= 0; layer--) {
-        if (sources[layer].flags & SOURCE_ADDS) {
+        if (sources[layer].flags & SOURCE_ADDITIVE) {
             adds = true;
         } else if (sources[layer].weight > 0) {
             Real share = take_share(bones, sources, layer, &uncovered);
             if (any_lane(share > 0.0f)) {
-                sum = add_source(sum, bones, &sources[layer], ahead, share);
+                sum = accumulate_source(sum, bones, &sources[layer], ahead, share);
             }
         }
     }
     if (any_lane(uncovered > 0.0f)) {
-        sum = add_share(sum, bones, bones.skeleton->rest, bones.skeleton->rest, 0, uncovered);
+        sum = accumulate_keys(sum, bones, bones.skeleton->rest, bones.skeleton->rest, 0, uncovered);
     }
     if (adds) {
-        sum = add_differences(sum, bones, sources, ahead);
+        sum = apply_additive_layers(sum, bones, sources, ahead);
     }
     sum.rotation = quat_normalize(sum.rotation);
     return sum;
 }
 
-// One copy for everything but the hot path.
-OUTLINE BonePose sample_again(BoneGroup bones, const global Source *sources, float ahead) {
+// An out-of-line copy for the fades, which keeps the kernel small.
+OUTLINE BonePose sample_layers_outlined(BoneGroup bones, const global Source *sources, float ahead) {
     return sample_layers(bones, sources, ahead);
 }

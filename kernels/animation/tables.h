@@ -1,26 +1,29 @@
-// The animator's own device tables.
+// The animator's private device tables.
 //
-// Bones are stored in rows: one row holds one component of every bone of a skeleton, padded to whole lane groups.
-// So a group of eight bones is one load, and work-items of one bone each read neighbouring words.
+// Bone data is a structure of arrays: a row holds one component of every bone of a skeleton, padded to whole lane
+// groups. So eight bones are one SIMD load on a CPU, and the reads of one work-item per bone coalesce on a GPU.
 #ifndef KERNELS_ANIMATION_TABLES_H
 #define KERNELS_ANIMATION_TABLES_H
 
 #include "kernels/animation/types.h"
 
-#define KEY_ROWS 10  // translation, rotation and scale
-#define FADE_ROWS 20 // an offset and its velocity, of nine each; the time left; the whole time
+#define KEY_ROWS 10  // the floats of a BonePose: translation, rotation and scale
+#define FADE_ROWS 20 // the floats of a Fade: an offset and its velocity, nine each; the time left; the duration
 
-// A source's own flag, beside its slot's.
-#define SOURCE_ADDS 256U
+// Caps a fade's angular velocity times its duration, which limits the overshoot to about 55 degrees.
+#define MAX_SWING 3.0f
 
-// Places in the baked table count lane groups, not floats.
+// Source.flags has this besides the SLOT_ flags.
+#define SOURCE_ADDITIVE 256U
+
+// Indices into the baked table count lane groups, not floats.
 typedef struct Skeleton {
     uint32_t node_count, group_count;
     uint32_t first_parent;
     uint32_t first_clip, clip_count;
-    uint32_t affinities, weights, rest; // in the baked table: a row, a row and a key
+    uint32_t affinities, weights, rest; // indices into the baked table: a row, a row and a key
     uint32_t neck, head;                // or NO_INDEX; a neck is an ancestor of the head
-    uint32_t chest;                     // what a model-space action steadies, or NO_INDEX
+    uint32_t chest;                     // the bone that a model-space action holds, or NO_INDEX
     float up[3], forward[3];            // in model space
     float gaze[3];                      // forward, in the head's own space
 } Skeleton;
@@ -32,38 +35,38 @@ typedef struct BakedClip {
 } BakedClip;
 
 typedef struct Instance {
-    uint32_t skeleton, first_joint, first_group;
+    uint32_t skeleton, first_bone, first_group;
     uint32_t is_removed;
 } Instance;
 
-// A moment in a clip, between two keys.
+// A time in a clip, and the two keys around it.
 typedef struct Cursor {
     uint32_t clip; // among its skeleton's, or NO_INDEX
     float time;
     uint32_t key, next_key; // in the baked table
-    float along;            // from 0 to 1
-    float speed;            // of `along`, a second
+    float alpha;            // from 0 at `key` to 1 at `next_key`
+    float speed;            // of `alpha`, per second
 } Cursor;
 
-// A slot with its keys found. An unset one has no weight.
+// A LayerSlot with its keys looked up. An unset slot has a weight of 0.
 typedef struct Source {
     Cursor cursors[2];
     float mix, weight;
     uint32_t start, flags;
 } Source;
 
-// What an instance keeps between ticks, besides its bones' fades. It starts zeroed.
+// An instance's state between ticks, apart from its bones' fades. It starts zeroed.
 typedef struct Playback {
     Source now[LAYER_COUNT], before[LAYER_COUNT];
     float blend_times[LAYER_COUNT];
-    uint32_t changed_layers; // a bit each, on this tick
+    uint32_t changed_layers; // a bit for each layer that starts a fade on this tick
     uint32_t has_played;
     uint32_t is_fading;         // whether any bone's fade must be read on this tick
-    float fade_left;            // no bone's fade has longer to run
+    float fade_left;            // an upper bound on the time left in any bone's fade
     float look_yaw, look_pitch; // radians that look-at adds to the pose
-    // The turn that a model-space action adds to the chest, and the offset in it that dies away: as a fade's rotations.
-    float steady_turn[3], steady_offset[3];
-    float steady_left, steady_time;
+    // The rotation that a model-space action adds to the chest, and its fading offset, as MRPs (see matrix.cl).
+    float chest_rotation[3], chest_offset[3];
+    float chest_fade_left, chest_fade_time;
 } Playback;
 
 #endif

@@ -1,4 +1,4 @@
-// Maths for measuring skeletons at load.
+// Host-side maths on Affine matrices and quaternions, for measuring skeletons at load.
 #pragma once
 
 #include "asset/model/model.h"
@@ -12,7 +12,7 @@ static inline mat3s affine_linear(const Affine *matrix) {
     return linear;
 }
 
-// The vector that the matrix turns into `v`, or zero if the matrix is flat.
+// Solves `linear` * x = v. Returns zero if the matrix is singular.
 static inline vec3s linear_solve(mat3s linear, vec3s v) {
     vec3s solved = glms_mat3_mulv(glms_mat3_inv(linear), v);
     return isfinite(glms_vec3_norm2(solved)) ? solved : glms_vec3_zero();

@@ -1,19 +1,26 @@
-#include "animation/internal.h"
+// Creates and frees the animator, and queues the kernels that pose its instances.
+#include "animation/animator_internal.h"
 
 #define SHARED_BUFFERS(a)                                                                                              \
     &(a)->skeleton_buffer, &(a)->parents.buffer, &(a)->clips.buffer, &(a)->times.buffer, &(a)->limb_sets.buffer,       \
         &(a)->baked.buffer
 #define INSTANCE_BUFFERS(a)                                                                                            \
-    &(a)->instance_buffer, &(a)->controls, &(a)->playbacks, &(a)->fades, &(a)->joints, &(a)->owners, &(a)->locals,     \
-        &(a)->stances.buffer, &(a)->probes, &(a)->ragdolls.buffer, &(a)->ragdoll_bones.buffer, &(a)->dictated.buffer
+    &(a)->instance_buffer, &(a)->controls, &(a)->playbacks, &(a)->fades, &(a)->worlds, &(a)->owners, &(a)->locals,     \
+        &(a)->ik_states.buffer, &(a)->probes, &(a)->ragdolls.buffer, &(a)->ragdoll_bones.buffer, &(a)->driven.buffer
+
+bool require_program(Device *device, Program **program, const char *title, const char *main) {
+    if (!*program) {
+        *program = program_load(device, &(ProgramDef){.title = title, .files = animation_kernels, .main = main});
+    }
+    return *program;
+}
 
 Animator *animator_create(Device *device) {
-    const ProgramDef def = {.title = "animation", .files = animation_kernels, .main = "kernels/animation/animation.cl"};
-    Program *program = program_load(device, &def);
-    Animator *animator = program ? NEW(Animator, 1) : NULL;
+    Program *program = NULL;
+    bool ok = require_program(device, &program, "animation", "kernels/animation/animation.cl");
+    Animator *animator = ok ? NEW(Animator, 1) : NULL;
     if (animator) {
-        animator->device = device;
-        animator->program = program;
+        *animator = (Animator){.device = device, .program = program};
     }
     return animator;
 }
@@ -39,17 +46,17 @@ void animator_write_controls(Animator *animator, const PoseControl *controls) {
 }
 
 static void enqueue_bone_by_bone(Animator *animator, const Buffer *halt, const Buffer *placements, float dt) {
-    uint32_t count = animator->instances.count, joints = animator->joint_count;
+    uint32_t count = animator->instances.count, bone_count = animator->bone_count;
     const Buffer *instances = &animator->instance_buffer, *skeletons = &animator->skeleton_buffer;
     const Buffer *parents = &animator->parents.buffer, *baked = &animator->baked.buffer;
     LAUNCH(animator->program, "advance_playbacks", count, halt, count, dt, instances, skeletons,
            &animator->clips.buffer, &animator->times.buffer, &animator->controls, &animator->playbacks);
-    LAUNCH(animator->program, "blend_bones", joints, halt, joints, dt, &animator->owners, instances, skeletons, baked,
-           &animator->playbacks, &animator->fades, &animator->locals);
+    LAUNCH(animator->program, "blend_bones", bone_count, halt, bone_count, dt, &animator->owners, instances, skeletons,
+           baked, &animator->playbacks, &animator->fades, &animator->locals);
     LAUNCH(animator->program, "adjust_poses", count, halt, count, dt, instances, skeletons, parents, baked,
            &animator->controls, placements, &animator->playbacks, &animator->locals);
-    LAUNCH(animator->program, "compose_joints", joints, halt, joints, &animator->owners, instances, skeletons, parents,
-           placements, &animator->locals, &animator->joints);
+    LAUNCH(animator->program, "compose_bones", bone_count, halt, bone_count, &animator->owners, instances, skeletons,
+           parents, placements, &animator->locals, &animator->worlds);
 }
 
 void animator_enqueue_pose(Animator *animator, const Buffer *halt, const Buffer *placements, float dt) {
@@ -63,7 +70,7 @@ void animator_enqueue_pose(Animator *animator, const Buffer *halt, const Buffer 
         LAUNCH(animator->program, "pose_instances", count, halt, count, dt, &animator->instance_buffer,
                &animator->skeleton_buffer, &animator->parents.buffer, &animator->clips.buffer, &animator->times.buffer,
                &animator->baked.buffer, &animator->controls, placements, &animator->playbacks, &animator->fades,
-               &animator->joints);
+               &animator->worlds);
     }
     ik_enqueue_probes(animator, halt, placements);
 }
@@ -79,11 +86,11 @@ void animator_enqueue(Animator *animator, const Buffer *halt, const Buffer *plac
 }
 
 const Buffer *animator_joints(const Animator *animator) {
-    return &animator->joints;
+    return &animator->worlds;
 }
 
 uint32_t animator_joint_count(const Animator *animator) {
-    return animator->joint_count;
+    return animator->bone_count;
 }
 
 size_t animator_instance_bytes(const Animator *animator) {

@@ -1,6 +1,6 @@
-// A skeleton's clips on the device, and those that a rig asks for.
-#include "animation/bake.h"
-#include "animation/internal.h"
+// Bakes a skeleton's clips into the device tables, and builds a skeleton from a rig.
+#include "animation/animator_internal.h"
+#include "animation/bake/bake.h"
 
 #include <string.h>
 
@@ -16,12 +16,12 @@ static uint32_t find_clip(const HostSkeleton *skeleton, const ClipDef *def) {
     return NO_INDEX;
 }
 
-static bool upload_bake(Animator *animator, const HostSkeleton *skeleton, const Model *model, const ClipDef *def,
-                        BakedClip *clip, RootPath *path) {
+static bool bake_and_upload(Animator *animator, const HostSkeleton *skeleton, const Model *model, const ClipDef *def,
+                            BakedClip *clip, RootPath *path) {
     const Skeleton *shared = &skeleton->shared;
-    const BakeSubject subject = {model, vec3_load(shared->up), vec3_load(shared->forward), skeleton->root};
-    Bake bake = {0};
-    bool ok = bake_clip(&subject, def, &bake);
+    const BakeTarget target = {model, vec3_load(shared->up), vec3_load(shared->forward), skeleton->root};
+    BakedKeys bake = {0};
+    bool ok = bake_clip(&target, def, &bake);
     *clip = (BakedClip){.key_count = bake.times.count, .ends_differ = bake.ends_differ, .is_additive = def->additive};
     ok = ok && append_rows(animator, shared, bake.poses.items, clip->key_count, KEY_ROWS, &clip->keys) &&
          table_append(animator->device, &animator->times, bake.times.items, clip->key_count, sizeof(float),
@@ -35,15 +35,15 @@ static bool upload_bake(Animator *animator, const HostSkeleton *skeleton, const 
 }
 
 bool skeleton_append_clip(Animator *animator, HostSkeleton *skeleton, const Model *model, const ClipDef *def) {
-    uint32_t index = skeleton->defs.count, twin = def->root_motion ? NO_INDEX : find_clip(skeleton, def);
+    uint32_t index = skeleton->defs.count, duplicate = def->root_motion ? NO_INDEX : find_clip(skeleton, def);
     if (!ARRAY_RESERVE(skeleton->defs, index + 1) || !ARRAY_RESERVE(skeleton->clips, index + 1) ||
         !ARRAY_RESERVE(skeleton->paths, index + 1)) {
         return false;
     }
-    if (twin != NO_INDEX) {
-        skeleton->clips.items[index] = skeleton->clips.items[twin];
-    } else if (!upload_bake(animator, skeleton, model, def, &skeleton->clips.items[index],
-                            &skeleton->paths.items[index])) {
+    if (duplicate != NO_INDEX) {
+        skeleton->clips.items[index] = skeleton->clips.items[duplicate];
+    } else if (!bake_and_upload(animator, skeleton, model, def, &skeleton->clips.items[index],
+                                &skeleton->paths.items[index])) {
         return false;
     }
     skeleton->defs.items[index] = *def;
@@ -53,7 +53,7 @@ bool skeleton_append_clip(Animator *animator, HostSkeleton *skeleton, const Mode
 
 bool skeleton_publish(Animator *animator, HostSkeleton *skeleton, uint32_t index) {
     Skeleton *shared = &skeleton->shared;
-    // A skeleton's clips lie side by side, so they move to the table's end unless they are there.
+    // A skeleton's clips must be contiguous, so the list is appended again, or rewritten if it is last in the table.
     if (shared->first_clip + shared->clip_count == animator->clips.count) {
         animator->clips.count = shared->first_clip;
     }
@@ -68,12 +68,9 @@ bool skeleton_publish(Animator *animator, HostSkeleton *skeleton, uint32_t index
 
 uint32_t animator_add_clip(Animator *animator, uint32_t skeleton, const Model *model, const ClipDef *def) {
     HostSkeleton *host = find_skeleton(animator, skeleton);
-    if (!host) {
-        return NO_INDEX;
-    }
-    if (model->node_count != host->shared.node_count) {
-        error_set("the model has %u nodes, and skeleton %u has %u", model->node_count, skeleton,
-                  host->shared.node_count);
+    if (!host ||
+        !(model->node_count == host->shared.node_count || FAIL("the model has %u nodes, and skeleton %u has %u",
+                                                               model->node_count, skeleton, host->shared.node_count))) {
         return NO_INDEX;
     }
     uint32_t index = find_clip(host, def);
@@ -89,17 +86,19 @@ const RootPaths *animator_root_paths(const Animator *animator, uint32_t skeleton
     return host ? &host->paths : NULL;
 }
 
-// `index` is a role, or beyond them for an action.
+// `index` is a RigRole, or ROLE_COUNT plus the index of a custom action.
 static ClipDef rig_clip_def(const RigClip *part, uint32_t index) {
     if (part->clip < 0) {
         return (ClipDef){.clip = -1};
     }
     bool is_cycle = (index >= ROLE_WALK && index <= ROLE_RUN) || index == ROLE_CROUCH_WALK ||
                     (index >= ROLE_SWIM && index <= ROLE_SWIM_DOWN);
-    // Hips rightly end far from where they lay.
+    // A get-up clip keeps its travel: the hips really do end far from where they lay.
     bool gets_up = index == ROLE_GET_UP_FRONT || index == ROLE_GET_UP_BACK;
-    return (ClipDef){part->clip,        part->start,   part->end, is_cycle, !is_cycle && !gets_up,
-                     part->root_motion, part->additive};
+    ClipDef def = {part->clip, part->start, part->end, .root_motion = part->root_motion, .additive = part->additive};
+    def.in_place = is_cycle;
+    def.anchored = !is_cycle && !gets_up;
+    return def;
 }
 
 uint32_t animator_add_rig(Animator *animator, const Model *model, const Rig *rig) {

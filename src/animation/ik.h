@@ -1,18 +1,18 @@
-// Foot and hand IK. The animator knows nothing of physics, so it asks for rays and a caller's kernel casts them:
+// Foot and hand IK. The animator does not depend on physics, so it writes raycasts (probes) for the caller to answer:
 //
 //     animator_enqueue_pose(animator, halt, placements, dt);
 //     LAUNCH(program, "cast_limb_probes", animator_probe_count(animator), ..., animator_probes(animator));
 //     animator_enqueue_finish(animator, halt, placements, dt);
 //
-// A control's POSE_FOOT_IK, POSE_LOCKS_FEET and POSE_HAND_IK turn it on and off, and layers_step sets them.
+// A control's POSE_FOOT_IK, POSE_LOCKS_FEET and POSE_HAND_IK flags turn IK on, and layers_step sets them.
 #pragma once
 
 #include "animation/animator.h"
 
-// Gives the instance IK state and probes, which no other instance pays for. It loads, so it allocates and waits.
-// It does nothing if the instance has them, even from before it was removed, or if its skeleton has no limbs.
+// Allocates the instance's IK state and probes, and blocks; other instances pay nothing. It does nothing if the
+// skeleton has no limbs, or if the instance has them already, even from before a removal.
 bool animator_use_ik(Animator *animator, uint32_t instance);
 
-// LimbProbes. The pointer never changes. One that nobody answers is a miss, which leaves its limb as it is animated.
+// An array of LimbProbe. The pointer never changes. An unanswered probe is a miss, which leaves the limb as animated.
 const Buffer *animator_probes(const Animator *animator);
 uint32_t animator_probe_count(const Animator *animator);

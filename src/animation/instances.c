@@ -1,16 +1,20 @@
-// Adds, restarts and reuses instances.
-#include "animation/internal.h"
+// Adds, restarts and removes the animator's instances.
+#include "animation/animator_internal.h"
 
 static size_t fade_bytes(const Animator *animator, size_t groups) {
     return groups * FADE_ROWS * device_lanes(animator->device) * sizeof(float);
 }
 
 HostInstance *find_instance(const Animator *animator, uint32_t instance) {
-    if (instance >= animator->instances.count || animator->instances.items[instance].shared.is_removed) {
-        error_set("there is no instance %u", instance);
-        return NULL;
+    bool exists = instance < animator->instances.count && !animator->instances.items[instance].shared.is_removed;
+    return exists || FAIL("there is no instance %u", instance) ? &animator->instances.items[instance] : NULL;
+}
+
+// Zeroes one item of a buffer, except for its first `kept` bytes. NO_INDEX does nothing.
+static void clear_item(const Animator *animator, const Buffer *buffer, uint32_t index, size_t size, size_t kept) {
+    if (index != NO_INDEX) {
+        buffer_fill(animator->device, buffer, index * size + kept, 0, size - kept);
     }
-    return &animator->instances.items[instance];
 }
 
 static void set_removed(Animator *animator, uint32_t instance, bool is_removed) {
@@ -21,26 +25,27 @@ static void set_removed(Animator *animator, uint32_t instance, bool is_removed) 
 
 static uint32_t append_instance(Animator *animator, uint32_t skeleton, const Skeleton *shared) {
     Device *device = animator->device;
-    Instance instance = {skeleton, animator->joint_count, animator->group_count, false};
+    Instance instance = {skeleton, animator->bone_count, animator->group_count, false};
     uint32_t index = animator->instances.count;
-    size_t joints = (size_t)instance.first_joint + shared->node_count;
+    size_t total_bones = (size_t)instance.first_bone + shared->node_count;
 
     buffer_reserve(device, &animator->controls, (index + 1) * sizeof(PoseControl));
     buffer_reserve(device, &animator->playbacks, (index + 1) * sizeof(Playback));
     buffer_reserve(device, &animator->fades, fade_bytes(animator, (size_t)instance.first_group + shared->group_count));
-    buffer_reserve(device, &animator->joints, joints * sizeof(Affine));
+    buffer_reserve(device, &animator->worlds, total_bones * sizeof(Affine));
     if (device_lanes(device) == 1) {
-        buffer_reserve(device, &animator->locals, joints * sizeof(Affine));
-        buffer_reserve(device, &animator->owners, joints * sizeof index);
-        buffer_fill(device, &animator->owners, instance.first_joint * sizeof index, index,
+        buffer_reserve(device, &animator->locals, total_bones * sizeof(Affine));
+        buffer_reserve(device, &animator->owners, total_bones * sizeof index);
+        buffer_fill(device, &animator->owners, instance.first_bone * sizeof index, index,
                     shared->node_count * sizeof index);
     }
     buffer_upload(device, &animator->instance_buffer, index * sizeof instance, &instance, sizeof instance);
     if (!device_ok(device) ||
-        !ARRAY_PUSH(animator->instances, (HostInstance){.shared = instance, .stance = NO_INDEX, .ragdoll = NO_INDEX})) {
+        !ARRAY_PUSH(animator->instances,
+                    (HostInstance){.shared = instance, .ik_state = NO_INDEX, .ragdoll = NO_INDEX})) {
         return NO_INDEX;
     }
-    animator->joint_count += shared->node_count;
+    animator->bone_count += shared->node_count;
     animator->group_count += shared->group_count;
     return index;
 }
@@ -65,22 +70,23 @@ void animator_restart_instance(Animator *animator, uint32_t instance) {
         return;
     }
     uint32_t groups = animator->skeletons.items[host->shared.skeleton]->shared.group_count;
-    buffer_fill(animator->device, &animator->playbacks, instance * sizeof(Playback), 0, sizeof(Playback));
+    clear_item(animator, &animator->playbacks, instance, sizeof(Playback), 0);
     buffer_fill(animator->device, &animator->fades, fade_bytes(animator, host->shared.first_group), 0,
                 fade_bytes(animator, groups));
-    ik_restart(animator, host);
-    ragdoll_restart(animator, host);
+    clear_item(animator, &animator->ik_states.buffer, host->ik_state, sizeof(IkState), offsetof(IkState, position));
+    clear_item(animator, &animator->ragdolls.buffer, host->ragdoll, sizeof(Ragdoll), offsetof(Ragdoll, is_wanted));
+    host->wants_ragdoll = false;
 }
 
 void animator_remove_instance(Animator *animator, uint32_t instance) {
     const HostInstance *host = find_instance(animator, instance);
     if (host) {
         set_removed(animator, instance, true);
-        // With no memory for this it is merely never reused.
+        // If this allocation fails, the instance is just never reused.
         (void)ARRAY_PUSH(animator->skeletons.items[host->shared.skeleton]->removed, instance);
     }
 }
 
 uint32_t animator_first_joint(const Animator *animator, uint32_t instance) {
-    return animator->instances.items[instance].shared.first_joint;
+    return animator->instances.items[instance].shared.first_bone;
 }

@@ -1,50 +1,50 @@
-// The idle, locomotion, action and look state machines: a pure step from a character's facts to its control record.
+// The idle, locomotion, action and look state machines. A step turns a character's LayerFacts into a PoseControl.
 #pragma once
 
-#include "animation/root_path.h"
+#include "animation/root_motion.h"
 #include "asset/rig/rig.h"
 #include "keel/character.h"
 #include "kernels/animation/types.h"
 
 typedef struct LayerMachine {
     uint32_t state;
-    uint32_t action;      // its number, in a state that plays one
-    uint32_t start;       // how many times the layer has started something
-    uint32_t hit_is_open; // it has sent hit_begin and owes hit_end
-    float time;           // seconds in the state, or in the lap of a loop
-    float time_rest;      // what rounding left out of the time
-    float blend_time;     // of the last transition
+    uint32_t action;        // the action's number, in a state that plays one
+    uint32_t start;         // counts the states that the layer has started; see LayerSlot.start
+    uint32_t in_hit_window; // hit_begin has been sent, and hit_end has not
+    float time;             // seconds in the state, or in the current cycle of a loop
+    float time_error;       // the rounding error of `time`, carried to the next tick
+    float blend_time;       // of the last transition
 } LayerMachine;
 
 // Starts zeroed. It has no pointers or padding, so its bytes can be hashed and saved.
 typedef struct Layers {
     LayerMachine machines[LAYER_COUNT]; // by keel_layer
-    float gait_speed;                   // m/s: the ground speed, eased
+    float gait_speed;                   // m/s: the smoothed ground speed
     float gait_blend;                   // 0 is the walk, 1 the jog and 2 the run
     float gait_phase;                   // from 0 to 1; the left foot lands at 0
-    uint32_t gait_voice;                // the role whose events this stride sends
-    float stalled_time;                 // seconds for which it has wanted to move and has not
+    uint32_t gait_event_role;           // the RigRole whose events this stride sends; ROLE_COUNT until one is chosen
+    float stalled_time;                 // seconds for which the character has tried to move and has not
     uint32_t striking, strike_count;
-    uint32_t strike_action; // whose hit began last
+    uint32_t strike_action; // the action that sent the last hit event
     uint32_t was_ragdoll;
 } Layers;
 
 typedef struct LayerSetup {
     const Rig *rig;
-    float scale;                            // metres in one of the model's units
+    float scale;                            // metres per model unit
     float walk_speed, jog_speed, run_speed; // m/s
 } LayerSetup;
 
 typedef enum GetUp { GET_UP_NONE, GET_UP_FROM_FRONT, GET_UP_FROM_BACK } GetUp;
 
-// Zeros are harmless.
+// What the state machines know of a character on one tick. Zero is a safe value for every field.
 typedef struct LayerFacts {
     float dt;
-    float ground_speed;   // m/s really achieved, relative to the ground
+    float ground_speed;   // m/s actually moved, relative to the ground
     float vertical_speed; // m/s, upwards
     float look_target[3]; // in world space
-    float drop;           // m below the top of its arc while in the air
-    uint32_t action;      // which one is pressed or held: 0 is the punch, 1 interact, and the rig's own follow
+    float drop;           // metres below the apex of the current jump or fall
+    uint32_t action;      // the one pressed or held: 0 is the punch, 1 interact, and the rig's custom actions follow
     bool crouching, swimming;
     bool sliding; // down ground that is too steep
     bool stunned; // by a long fall, from the tick of landing until it may move again
@@ -54,11 +54,11 @@ typedef struct LayerFacts {
     bool action_pressed; // a new press since the last tick, however brief; it restarts a punch
     bool action_held;
     bool looking;
-    bool is_ragdoll; // a kernel dictates its bones (animation/ragdoll.h), so it neither acts nor looks
-    GetUp get_up;    // on the one tick that it begins to
+    bool is_ragdoll; // physics drives its bones (see ragdoll.h), so actions and look-at are off
+    GetUp get_up;    // set only on the tick when it starts to get up
     // From animator_root_paths, for a caller that applies root motion; with NULL there is none.
     const RootPaths *root_paths;
-    float wanted_speed; // m/s. Gaits with root motion make the ground speed, so they follow this; 0 is the walk's
+    float wanted_speed; // m/s, for gaits with root motion, which themselves set the ground speed; 0 means walk_speed
 } LayerFacts;
 
 typedef enum EventKind {
@@ -70,7 +70,7 @@ typedef enum EventKind {
 } EventKind;
 
 typedef struct LayerEvent {
-    const char *name; // it lasts as long as the rig
+    const char *name; // lasts as long as the rig
     EventKind kind;   // a footstep outside a gait counts as left
     keel_layer layer;
 } LayerEvent;
@@ -82,37 +82,42 @@ typedef struct LayerOutput {
     RootMove root; // in metres, for the mover to apply: the highest layer with root motion gives it
     bool has_root_motion;
     uint32_t event_count;
-    LayerEvent events[MAX_LAYER_EVENTS]; // layer by layer, in order of time; those beyond the count are not set
+    LayerEvent events[MAX_LAYER_EVENTS]; // by layer, then by time; entries past event_count are uninitialised
 } LayerOutput;
 
-// Advances by one tick, and fills the whole control for a skeleton from animator_add_rig.
-void layers_step_into(Layers *layers, const LayerSetup *setup, const LayerFacts *facts, PoseControl *control,
+// Advances the state machines by one tick. Fills the whole control, for a skeleton made by animator_add_rig.
+void layers_step_into(Layers *layers, const LayerSetup *setup, const LayerFacts *input, PoseControl *control,
                       LayerOutput *output);
 
 // Inline, so that the long list of events is not copied.
-static inline LayerOutput layers_step(Layers *layers, const LayerSetup *setup, const LayerFacts *facts,
+static inline LayerOutput layers_step(Layers *layers, const LayerSetup *setup, const LayerFacts *input,
                                       PoseControl *control) {
     LayerOutput output;
-    layers_step_into(layers, setup, facts, control, &output);
+    layers_step_into(layers, setup, input, control, &output);
     return output;
 }
 
 // The state's name, which lasts as long as the rig, or NULL where the layer is unset.
 const char *layers_name(const Layers *layers, const Rig *rig, keel_layer layer);
-// The same with no rig, so that each of its own actions is called "action".
-const char *layers_state_name(const Layers *layers, keel_layer layer);
-// The punch, interact and the rig's own actions, by number. NULL if there is none.
+// The clip for an action number, or NULL if the rig has no such action.
 const RigClip *rig_action_clip(const Rig *rig, uint32_t action);
-// The number for LayerFacts.action, or NO_INDEX with the nearest names in the last error.
+// Returns the action's number, or NO_INDEX with the nearest names in the last error.
 uint32_t layers_find_action(const Rig *rig, const char *name);
 
-// Whether the last step touched a span from hit_begin to hit_end. No tick is long enough to skip one.
-bool layers_striking(const Layers *layers);
-// Rises at each hit_begin, so that each blow of a combination can hit a thing once.
-uint32_t layers_strike_count(const Layers *layers);
-// The number of the action that does so.
-uint32_t layers_striking_action(const Layers *layers);
-// Differs for each action that starts.
-uint32_t layers_action_start(const Layers *layers);
-// While it does, the mover should stand still.
+// Whether the last step overlapped a hit window, from hit_begin to hit_end. Even a long tick cannot skip one.
+static inline bool layers_striking(const Layers *layers) {
+    return layers->striking;
+}
+
+// Counts hit_begin events, so that each blow of a combo can hit a target once.
+static inline uint32_t layers_strike_count(const Layers *layers) {
+    return layers->strike_count;
+}
+
+// The number of the action that is striking.
+static inline uint32_t layers_striking_action(const Layers *layers) {
+    return layers->strike_action;
+}
+
+// While this is true, the mover should stand still.
 bool layers_getting_up(const Layers *layers);

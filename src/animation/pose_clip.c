@@ -1,4 +1,4 @@
-// One pose of one clip, through the kernels that play it.
+// Samples a single pose of a clip with the same kernels that play it.
 #include "animation/animator.h"
 #include "base/error.h"
 
@@ -16,7 +16,7 @@ static bool pose_once(Device *device, Animator *animator, float time, Affine *wo
     bool ok =
         buffer_read(device, animator_joints(animator), 0, worlds, animator_joint_count(animator) * sizeof *worlds);
     if (!ok) {
-        device_finish(device); // the write may still be reading the control
+        device_finish(device); // the queued write may still be reading `control`
     }
     buffer_free(&halt);
     buffer_free(&placements);
@@ -27,7 +27,7 @@ bool animator_pose_clip(Device *device, const Model *model, int32_t clip, float 
     if (!isfinite(time)) {
         return FAIL("the time must be a finite number of seconds");
     }
-    // Only the second round the time is baked, so that a clip of any length is quick.
+    // Bake only the second that contains the time, so that a long clip is no slower.
     const ClipDef part = {.clip = clip, .start = floorf(time), .end = floorf(time) + 1};
     const SkeletonDef def = {.model = model, .clips = &part, .clip_count = 1, .neck = -1, .head = -1};
     Animator *animator = animator_create(device);

@@ -1,21 +1,19 @@
-// Lets a kernel dictate the world matrices of chosen bones, while the instance's control has POSE_RAGDOLL.
+// Driven bones: while a control has POSE_RAGDOLL, the caller's kernel supplies the world matrices of chosen bones.
 //
-// The other bones go on playing their clips, relative to their parents. Setting and clearing the flag are starts like
-// any other: each bone keeps its pose and velocity, even if the placement jumps on the same tick.
+// The other bones keep playing their clips, relative to their parents. Setting or clearing the flag starts a fade, so
+// each bone keeps its pose and velocity, even if the placement jumps on the same tick.
 #pragma once
 
 #include "animation/animator.h"
 
-// Compiles the kernel, which otherwise waits for the first ragdoll.
+// Compiles the kernel now, instead of at the first ragdoll.
 bool animator_prepare_ragdolls(Animator *animator);
 
-// Gives the place in animator_dictated of the first node's matrix; the rest follow in the order given. NO_INDEX on
-// failure. It loads, so it allocates and waits. Asking again for the same instance and nodes gives the same place.
-// Ask again after a restart.
-//
-// A fade starts from what the kernel has seen, so call it at least two ticks before the flag is first set.
+// Returns the index in animator_dictated of the first node's matrix, or NO_INDEX; the rest follow in the order given.
+// It allocates and blocks. The same instance and nodes give the same index. Call it again after a restart, and at least
+// two ticks before POSE_RAGDOLL is first set, because a fade starts from the last two poses.
 uint32_t animator_add_ragdoll(Animator *animator, uint32_t instance, const uint32_t *nodes, uint32_t node_count);
 
-// World-space Affine matrices, with scale as animator_joints has it, to be written before animator_enqueue_finish on
-// each tick that has the flag. The pointer never changes.
+// World-space Affine matrices, scaled as in animator_joints. Write them before animator_enqueue_finish on each tick
+// that has POSE_RAGDOLL. The pointer never changes.
 const Buffer *animator_dictated(const Animator *animator);

@@ -1,7 +1,6 @@
-// Lays a skeleton out on the device.
+// Builds a skeleton's device tables: its hierarchy, affinities and rest pose.
 #include "animation/affine.h"
-
-#include "animation/internal.h"
+#include "animation/animator_internal.h"
 #include "asset/model/pose.h"
 #include "keel/character.h"
 
@@ -17,7 +16,7 @@ bool table_append(Device *device, Table *table, const void *items, size_t count,
     return device_ok(device);
 }
 
-// Spare lanes repeat the last node, to stay finite.
+// Padding lanes repeat the last node, so that their arithmetic stays finite.
 bool append_rows(Animator *animator, const Skeleton *skeleton, const void *records, uint32_t record_count,
                  uint32_t floats, uint32_t *first) {
     size_t lanes = device_lanes(animator->device), width = skeleton->group_count * lanes;
@@ -51,20 +50,18 @@ static bool append_bones(Animator *animator, const SkeletonDef *def, HostSkeleto
          table_append(animator->device, &animator->parents, parents, count, sizeof *parents, &skeleton->first_parent) &&
          append_rows(animator, skeleton, affinities, 1, 1, &skeleton->affinities) &&
          append_rows(animator, skeleton, weights, 1, 1, &skeleton->weights);
-
     free(affinities);
     free(weights);
     return ok;
 }
 
-// Also finds which way the head looks, which at rest is forwards.
+// Also finds the gaze: the model's forward direction in the head's space, at rest.
 static bool append_rest(Animator *animator, const Model *model, Skeleton *skeleton) {
     Transform *locals = NEW(Transform, model->node_count);
-    Affine *worlds = NEW(Affine, model->node_count);
+    Affine *worlds = model_rest_worlds(model);
     bool ok = locals && worlds;
     if (ok) {
         model_sample(model, -1, 0, locals);
-        model_compose(model, locals, worlds);
         ok = append_rows(animator, skeleton, locals, 1, KEY_ROWS, &skeleton->rest);
     }
     if (ok && skeleton->head != NO_INDEX) {
@@ -75,7 +72,7 @@ static bool append_rest(Animator *animator, const Model *model, Skeleton *skelet
     return ok;
 }
 
-// With no head the neck turns alone, and a neck that does not carry the head is left out.
+// With no head, the neck alone turns. A neck that is not an ancestor of the head is ignored.
 static bool choose_look_bones(const SkeletonDef *def, Skeleton *skeleton) {
     if (MAX(def->neck, def->head) >= (int64_t)skeleton->node_count) {
         return FAIL("the neck and head must be among the model's %u nodes", skeleton->node_count);
@@ -90,31 +87,31 @@ static bool choose_look_bones(const SkeletonDef *def, Skeleton *skeleton) {
     return true;
 }
 
-static bool obeys_actions(const SkeletonDef *def, int32_t node) {
+static bool is_driven_by_actions(const SkeletonDef *def, int32_t node) {
     uint32_t affinity = def->affinity ? def->affinity[node] : KEEL_LAYER_LOOK;
     return affinity > KEEL_LAYER_ACTION || (affinity == KEEL_LAYER_ACTION && (!def->weight || def->weight[node] >= 1));
 }
 
-// The lowest bone below the head that actions drive fully; with no head, the first such bone.
+// Walks from the head towards the root while actions fully drive the bone. Failing that, takes the first such bone.
 static uint32_t choose_chest(const SkeletonDef *def, const Skeleton *skeleton) {
     uint32_t chest = NO_INDEX;
-    for (int32_t node = (int32_t)skeleton->head; node >= 0 && obeys_actions(def, node);
+    for (int32_t node = (int32_t)skeleton->head; node >= 0 && is_driven_by_actions(def, node);
          node = def->model->nodes[node].parent) {
         chest = (uint32_t)node;
     }
     for (uint32_t node = 0; chest == NO_INDEX && node < skeleton->node_count; node++) {
-        chest = obeys_actions(def, (int32_t)node) ? node : NO_INDEX;
+        chest = is_driven_by_actions(def, (int32_t)node) ? node : NO_INDEX;
     }
     return chest;
 }
 
-static bool lay_out(Animator *animator, const SkeletonDef *def, HostSkeleton *host) {
+static bool build_skeleton(Animator *animator, const SkeletonDef *def, HostSkeleton *host) {
     const Model *model = def->model;
     Skeleton *skeleton = &host->shared;
     skeleton->node_count = model->node_count;
     skeleton->group_count = divide_up(model->node_count, device_lanes(animator->device));
     host->root = def->root < (int64_t)model->node_count ? def->root : -1;
-    // Normalising gives the identity for zeros.
+    // Normalising turns an all-zero quaternion into the identity.
     versors to_model = glms_quat_conjugate(glms_quat_normalize(quat_load(def->rotation)));
     vec3_store(skeleton->up, glms_quat_rotatev(to_model, (vec3s){{0, 1, 0}}));
     vec3_store(skeleton->forward, glms_quat_rotatev(to_model, (vec3s){{0, 0, 1}}));
@@ -131,7 +128,7 @@ static bool lay_out(Animator *animator, const SkeletonDef *def, HostSkeleton *ho
 uint32_t animator_add_skeleton(Animator *animator, const SkeletonDef *def) {
     uint32_t index = animator->skeletons.count;
     HostSkeleton *host = NEW(HostSkeleton, 1);
-    if (!host || !lay_out(animator, def, host) || !skeleton_publish(animator, host, index) ||
+    if (!host || !build_skeleton(animator, def, host) || !skeleton_publish(animator, host, index) ||
         !ARRAY_PUSH(animator->skeletons, host)) {
         skeleton_free(host);
         return NO_INDEX;
@@ -140,11 +137,8 @@ uint32_t animator_add_skeleton(Animator *animator, const SkeletonDef *def) {
 }
 
 HostSkeleton *find_skeleton(const Animator *animator, uint32_t skeleton) {
-    if (skeleton >= animator->skeletons.count) {
-        error_set("there is no skeleton %u", skeleton);
-        return NULL;
-    }
-    return animator->skeletons.items[skeleton];
+    bool exists = skeleton < animator->skeletons.count || FAIL("there is no skeleton %u", skeleton);
+    return exists ? animator->skeletons.items[skeleton] : NULL;
 }
 
 void skeleton_free(HostSkeleton *skeleton) {

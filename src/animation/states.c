@@ -1,3 +1,4 @@
+// The states, transitions and blend times of the four layers.
 #include "animation/states.h"
 
 #include "base/memory.h"
@@ -31,7 +32,7 @@ static const State move_states[] = {
     [MOVE_JOG] = {.name = "jog", .play = PLAY_GAIT},
     [MOVE_RUN] = {.name = "run", .play = PLAY_GAIT},
     [MOVE_CROUCH_WALK] = {.name = "crouch_walk", .play = PLAY_STRIDE, .role = ROLE_CROUCH_WALK},
-    // The mover has already left the ground, so this is only the end of a standing jump's push-off.
+    // The character is already airborne, so only the end of a standing jump's push-off plays.
     [MOVE_WIND_UP] = {.name = "wind_up", .play = PLAY_ENDING, .role = ROLE_WIND_UP, .duration = 5.0f / 60},
     [MOVE_RISE] = {.name = "rise", .play = PLAY_ONCE, .role = ROLE_JUMP},
     [MOVE_FALL] = {.name = "fall", .play = PLAY_LOOP, .role = ROLE_FALL},
@@ -86,7 +87,7 @@ static const State action_states[] = {
     [ACTION_NONE] = {0},
     [ACTION_PUNCH] = {.name = "punch", .play = PLAY_ACTION, .role = ROLE_PUNCH, .duration = 0.7f},
     [ACTION_INTERACT] = {.name = "interact", .play = PLAY_ACTION, .role = ROLE_INTERACT, .duration = 0.8f},
-    [ACTION_OWN] = {.name = "action", .play = PLAY_ACTION},
+    [ACTION_CUSTOM] = {.name = "action", .play = PLAY_ACTION},
 };
 
 static const Transition action_transitions[] = {
@@ -95,7 +96,7 @@ static const Transition action_transitions[] = {
     {.from = ANY_STATE, .unless = IF_PRESSED | IF_HELD, .to = ACTION_NONE},
     {.from = ANY_STATE, .when = IF_PUNCH, .to = ACTION_PUNCH, .restarts = true},
     {.from = ANY_STATE, .when = IF_INTERACT, .to = ACTION_INTERACT, .restarts = true},
-    {.from = ANY_STATE, .to = ACTION_OWN, .restarts = true},
+    {.from = ANY_STATE, .to = ACTION_CUSTOM, .restarts = true},
 };
 
 static const BlendTime action_blend_times[] = {

@@ -1,4 +1,4 @@
-// The layers' states, transitions and blend times, as tables.
+// The tables behind the layers' state machines: states, transitions and blend times.
 #pragma once
 
 #include "asset/rig/rig.h"
@@ -28,13 +28,13 @@ enum {
     MOVE_GET_UP_BACK,
     MOVE_COUNT
 };
-enum { ACTION_NONE, ACTION_PUNCH, ACTION_INTERACT, ACTION_OWN };
+enum { ACTION_NONE, ACTION_PUNCH, ACTION_INTERACT, ACTION_CUSTOM };
 enum { LOOK_NONE, LOOK_AT, LOOK_CLIP };
 
-// Actions are numbered: punch, interact, and then the rig's own.
-enum { FIRST_OWN_ACTION = 2 };
+// Action numbers: the two built-in actions, and then the rig's custom ones.
+enum { PUNCH_ACTION, INTERACT_ACTION, FIRST_CUSTOM_ACTION };
 
-// What is true on a tick, a bit each.
+// Flags that transitions test, evaluated on each tick.
 typedef enum Condition {
     IF_GROUNDED = 1 << 0,
     IF_JUMPED = 1 << 1,
@@ -53,41 +53,41 @@ typedef enum Condition {
     IF_GETS_UP_BACK = 1 << 14,
     IF_RAGDOLL = 1 << 15,
     IF_LOOKING = 1 << 16,
-    // The rest are each layer's own.
-    IF_DOWN = 1 << 17,    // a ragdoll, or getting up
+    // The rest are evaluated for each layer.
+    IF_DOWN = 1 << 17,    // limp as a ragdoll, or getting up
     IF_PRESSED = 1 << 18, // an action that plays on this layer
     IF_HELD = 1 << 19,
-    IF_PUNCH = 1 << 20, // is that action
+    IF_PUNCH = 1 << 20, // the pressed or held action is the punch
     IF_INTERACT = 1 << 21,
-    IF_FINISHED = 1 << 22, // the state has lasted its duration, or its looping action was let go
+    IF_FINISHED = 1 << 22, // the state's duration has passed, or its looping action was released
 } Condition;
 
-typedef enum Play {
+typedef enum PlayMode {
     PLAY_NOTHING,
     PLAY_LOOP,
-    PLAY_ONCE,   // at the clip's own pace, holding its end
-    PLAY_FITTED, // once, in exactly the state's duration
-    PLAY_ENDING, // as much of its own clip's end as it has time for; a stand-in holds its start
-    PLAY_ACTION, // fitted, or looping while it is held
-    PLAY_GAIT,   // a change between two such states starts nothing: they are one mix
-    PLAY_STRIDE, // one clip, on the gaits' phase
-    PLAY_AIM,
-} Play;
+    PLAY_ONCE,   // at the clip's own speed, holding its last frame
+    PLAY_FITTED, // once, time-scaled to the state's duration
+    PLAY_ENDING, // only the last `duration` seconds of the clip; a fallback clip holds its first frame
+    PLAY_ACTION, // as PLAY_FITTED, or looping while held if the clip loops
+    PLAY_GAIT,   // the walk, jog and run are one blend, so a transition between them starts no fade
+    PLAY_STRIDE, // a single clip, synchronised to the gait phase
+    PLAY_AIM,    // look-at, with no clip
+} PlayMode;
 
 typedef struct State {
     const char *name; // NULL where the layer is unset
-    Play play;
+    PlayMode play;
     RigRole role;
-    float duration; // seconds. It belongs to the state, so that gameplay is the same for every model
+    float duration; // seconds; not the clip's length, so that gameplay is the same for every model
     bool whole_body;
 } State;
 
-// A set of states.
+// A set of states is a bit mask.
 #define IN(state) (1U << (state))
 #define ANY_STATE UINT32_MAX
 #define STAY UINT32_MAX
 
-// The first that matches is taken. One that leads to the current state keeps it playing, unless it restarts.
+// The first matching row wins. A transition to the current state does nothing, unless `restarts` is set.
 typedef struct Transition {
     uint32_t from;
     uint32_t when, unless; // all of these conditions, and none of those
@@ -95,7 +95,7 @@ typedef struct Transition {
     bool restarts;
 } Transition;
 
-// The first that matches is used.
+// The first matching row wins. `from` and `to` are sets of states.
 typedef struct BlendTime {
     uint32_t from, to;
     float seconds;
@@ -111,6 +111,6 @@ typedef struct StateTable {
 
 extern const StateTable state_tables[]; // one for each layer
 
-// NULL if the state plays on.
+// Returns the transition to take, or NULL to stay in the state.
 const Transition *state_transition(const StateTable *table, uint32_t state, uint32_t conditions);
 float state_blend_time(const StateTable *table, uint32_t from, uint32_t to);

@@ -1,4 +1,4 @@
-add_library(keel_animation_test_support STATIC stage.c puppet.c reference.c terrain.c)
+add_library(keel_animation_test_support STATIC stage.c synthetic_model.c reference.c terrain.c)
 target_link_libraries(keel_animation_test_support PUBLIC keel_animation keel_test_support)
 
 keel_test(pose_kernels LANES OCLGRIND LINK keel_animation_test_support)

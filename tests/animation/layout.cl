@@ -1,3 +1,4 @@
+// Reports the device's layout of the structs that it shares with the host.
 #include "kernels/animation/fade.cl"
 #include "kernels/animation/matrix.cl"
 #include "tests/animation/layout.h"

@@ -20,16 +20,16 @@
     FIELD(Skeleton, gaze) FIELD(Skeleton, chest) \
     SIZE(BakedClip) FIELD(BakedClip, keys) FIELD(BakedClip, first_time) FIELD(BakedClip, key_count) \
     FIELD(BakedClip, ends_differ) FIELD(BakedClip, is_additive) \
-    SIZE(Instance) FIELD(Instance, skeleton) FIELD(Instance, first_joint) FIELD(Instance, first_group) \
+    SIZE(Instance) FIELD(Instance, skeleton) FIELD(Instance, first_bone) FIELD(Instance, first_group) \
     FIELD(Instance, is_removed) FIELD(Source, flags) \
     SIZE(Cursor) FIELD(Cursor, clip) FIELD(Cursor, time) FIELD(Cursor, key) FIELD(Cursor, next_key) \
-    FIELD(Cursor, along) FIELD(Cursor, speed) \
+    FIELD(Cursor, alpha) FIELD(Cursor, speed) \
     SIZE(Source) FIELD(Source, cursors) FIELD(Source, mix) FIELD(Source, weight) FIELD(Source, start) \
     SIZE(Playback) FIELD(Playback, now) FIELD(Playback, before) FIELD(Playback, blend_times) \
     FIELD(Playback, changed_layers) FIELD(Playback, has_played) FIELD(Playback, is_fading) FIELD(Playback, fade_left) \
-    FIELD(Playback, look_yaw) FIELD(Playback, look_pitch) FIELD(Playback, steady_turn) FIELD(Playback, steady_time) \
-    SIZE(Limb) FIELD(Limb, soles) FIELD(Limb, treads) SIZE(LimbSet) FIELD(LimbSet, first_carrier) \
-    SIZE(Stance) FIELD(Stance, position) FIELD(Stance, hands) \
+    FIELD(Playback, look_yaw) FIELD(Playback, look_pitch) FIELD(Playback, chest_rotation) FIELD(Playback, chest_fade_time) \
+    SIZE(Limb) FIELD(Limb, soles) FIELD(Limb, contacts) SIZE(LimbSet) FIELD(LimbSet, first_limb_bone) \
+    SIZE(IkState) FIELD(IkState, position) FIELD(IkState, hands) \
     SIZE(Ragdoll) FIELD(Ragdoll, has_played) SIZE(RagdollBone) FIELD(RagdollBone, frame)
 // clang-format on
 

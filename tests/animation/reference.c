@@ -1,3 +1,4 @@
+// The plain C reference for the pose kernels.
 #include "tests/animation/reference.h"
 
 #include "asset/model/pose.h"
@@ -11,12 +12,12 @@ static bool is_set(const LayerSlot *slot) {
 }
 
 // The last share is the rest pose's.
-static void find_shares(const Puppet *puppet, const PoseControl *control, uint32_t node, float shares[5]) {
+static void find_shares(const TestModel *synthetic, const PoseControl *control, uint32_t node, float shares[5]) {
     memset(shares, 0, 5 * sizeof *shares);
     shares[LAYER_COUNT] = 1;
-    for (int layer = puppet->affinity[node]; layer >= 0; layer--) {
+    for (int layer = synthetic->affinity[node]; layer >= 0; layer--) {
         if (is_set(&control->slots[layer])) {
-            float weight = layer == puppet->affinity[node] ? puppet->weight[node] : 1;
+            float weight = layer == synthetic->affinity[node] ? synthetic->weight[node] : 1;
             shares[layer] = shares[LAYER_COUNT] * weight * control->slots[layer].weight;
             shares[LAYER_COUNT] -= shares[layer];
         }
@@ -32,20 +33,20 @@ static void add_pose(Transform *sum, Transform pose, float share) {
     }
 }
 
-static Transform resolve(const Puppet *puppet, const PoseControl *control, uint32_t node, float ahead) {
+static Transform resolve(const TestModel *synthetic, const PoseControl *control, uint32_t node, float ahead) {
     float shares[5];
-    find_shares(puppet, control, node, shares);
+    find_shares(synthetic, control, node, shares);
     Transform sum = {0};
     for (int layer = LAYER_COUNT - 1; layer >= 0; layer--) {
         const LayerSlot *slot = &control->slots[layer];
         float mix = slot->clips[1].index == NO_INDEX ? 0 : slot->mix;
         for (int i = 0; i < 2 && shares[layer] > 0 && slot->clips[i].index != NO_INDEX; i++) {
             SlotClip clip = slot->clips[i];
-            float time = clip.time >= PUPPET_DURATION ? PUPPET_DURATION : clip.time + clip.rate * ahead;
-            add_pose(&sum, motion_at(&puppet->motions[clip.index][node], time), shares[layer] * (i ? mix : 1 - mix));
+            float time = clip.time >= CLIP_DURATION ? CLIP_DURATION : clip.time + clip.rate * ahead;
+            add_pose(&sum, motion_at(&synthetic->motions[clip.index][node], time), shares[layer] * (i ? mix : 1 - mix));
         }
     }
-    add_pose(&sum, puppet->nodes[node].rest, shares[LAYER_COUNT]);
+    add_pose(&sum, synthetic->nodes[node].rest, shares[LAYER_COUNT]);
     memcpy(sum.rotation, glms_quat_normalize(quat_load(sum.rotation)).raw, sizeof sum.rotation);
     return sum;
 }
@@ -75,7 +76,7 @@ static void subtract(Transform shown, Transform source, float offset[9]) {
     vec3_store(offset + 3, glms_vec3_scale_as(vec3_load(turn.raw), tanf(angle / 4)));
 }
 
-// Negative if the layer plays on. Every clip of a puppet has ends that differ.
+// Negative if the layer starts no fade. Every synthetic clip has ends that differ.
 static float layer_blend_time(const LayerSlot *was, const LayerSlot *is) {
     if (is_set(was) != is_set(is) || was->start != is->start) {
         return is->blend_time;
@@ -85,25 +86,25 @@ static float layer_blend_time(const LayerSlot *was, const LayerSlot *is) {
     return (is->flags & SLOT_LOOPS) && has_wrapped ? 0.2f : -1;
 }
 
-// A layer that plays on is wound back from where it is now.
-static PoseControl wind_back(const PoseControl *before, const PoseControl *now, float dt) {
+// An unchanged layer is rewound by dt from its current time.
+static PoseControl rewind_unchanged(const PoseControl *before, const PoseControl *now, float dt) {
     PoseControl earlier = *before;
     for (int layer = 0; layer < LAYER_COUNT; layer++) {
         if (layer_blend_time(&before->slots[layer], &now->slots[layer]) < 0) {
             earlier.slots[layer] = now->slots[layer];
             for (SlotClip *clip = earlier.slots[layer].clips; clip < earlier.slots[layer].clips + 2; clip++) {
-                clip->time -= clip->time < PUPPET_DURATION ? clip->rate * dt : 0;
+                clip->time -= clip->time < CLIP_DURATION ? clip->rate * dt : 0;
             }
         }
     }
     return earlier;
 }
 
-// Negative if the bone plays on.
-static float blend_time(const Puppet *puppet, const PoseControl *before, const PoseControl *now, uint32_t node) {
+// Negative if the bone starts no fade.
+static float blend_time(const TestModel *synthetic, const PoseControl *before, const PoseControl *now, uint32_t node) {
     float shares_before[5], shares_now[5];
-    find_shares(puppet, before, node, shares_before);
-    find_shares(puppet, now, node, shares_now);
+    find_shares(synthetic, before, node, shares_before);
+    find_shares(synthetic, now, node, shares_now);
     for (int layer = LAYER_COUNT - 1; layer >= 0; layer--) {
         float time = layer_blend_time(&before->slots[layer], &now->slots[layer]);
         if (time >= 0 && shares_before[layer] + shares_now[layer] > 0) {
@@ -113,17 +114,17 @@ static float blend_time(const Puppet *puppet, const PoseControl *before, const P
     return -1;
 }
 
-static Transform tick_bone(Reference *reference, const Puppet *puppet, const PoseControl *control, uint32_t node,
+static Transform tick_bone(Reference *reference, const TestModel *synthetic, const PoseControl *control, uint32_t node,
                            float dt) {
     ReferenceFade *fade = &reference->fades[node];
-    float time = reference->has_played ? blend_time(puppet, &reference->before, control, node) : -1;
+    float time = reference->has_played ? blend_time(synthetic, &reference->before, control, node) : -1;
     if (time >= 0) {
-        const PoseControl before = wind_back(&reference->before, control, dt);
+        const PoseControl before = rewind_unchanged(&reference->before, control, dt);
         float offsets[2][9];
         for (int i = 0; i < 2; i++) {
             float ahead = (float)i * STEP;
-            subtract(with_fade(resolve(puppet, &before, node, ahead), fade, ahead),
-                     resolve(puppet, control, node, ahead - dt), offsets[i]);
+            subtract(with_fade(resolve(synthetic, &before, node, ahead), fade, ahead),
+                     resolve(synthetic, control, node, ahead - dt), offsets[i]);
         }
         *fade = (ReferenceFade){.time = time};
         for (int i = 0; i < 9; i++) {
@@ -132,14 +133,14 @@ static Transform tick_bone(Reference *reference, const Puppet *puppet, const Pos
         }
     }
     fade->elapsed += dt;
-    return with_fade(resolve(puppet, control, node, 0), fade, 0);
+    return with_fade(resolve(synthetic, control, node, 0), fade, 0);
 }
 
-void reference_tick(Reference *reference, const Puppet *puppet, const PoseControl *control, const Placement *placement,
-                    float dt, Affine *worlds) {
-    Transform locals[PUPPET_MAX_NODES], placed = {.scale = {placement->scale, placement->scale, placement->scale}};
-    for (uint32_t node = 0; node < puppet->model.node_count; node++) {
-        locals[node] = tick_bone(reference, puppet, control, node, dt);
+void reference_tick(Reference *reference, const TestModel *synthetic, const PoseControl *control,
+                    const Placement *placement, float dt, Affine *worlds) {
+    Transform locals[MODEL_MAX_NODES], placed = {.scale = {placement->scale, placement->scale, placement->scale}};
+    for (uint32_t node = 0; node < synthetic->model.node_count; node++) {
+        locals[node] = tick_bone(reference, synthetic, control, node, dt);
     }
     reference->before = *control;
     reference->has_played = true;
@@ -147,8 +148,8 @@ void reference_tick(Reference *reference, const Puppet *puppet, const PoseContro
     memcpy(placed.translation, placement->position, sizeof placed.translation);
     memcpy(placed.rotation, placement->rotation, sizeof placed.rotation);
     Affine root = affine_from_transform(&placed);
-    model_compose(&puppet->model, locals, worlds);
-    for (uint32_t node = 0; node < puppet->model.node_count; node++) {
+    model_compose(&synthetic->model, locals, worlds);
+    for (uint32_t node = 0; node < synthetic->model.node_count; node++) {
         worlds[node] = affine_multiply(&root, &worlds[node]);
     }
 }

@@ -1,7 +1,7 @@
-// The pose pipeline in plain C, one bone at a time, from a puppet's closed forms. It has no keys and no look-at.
+// The pose pipeline in plain C, one bone at a time, from the synthetic model's closed forms. It has no keys or look-at.
 #pragma once
 
-#include "tests/animation/puppet.h"
+#include "tests/animation/synthetic_model.h"
 
 typedef struct ReferenceFade {
     float offset[9], velocity[9];
@@ -12,8 +12,8 @@ typedef struct ReferenceFade {
 typedef struct Reference {
     bool has_played;
     PoseControl before;
-    ReferenceFade fades[PUPPET_MAX_NODES];
+    ReferenceFade fades[MODEL_MAX_NODES];
 } Reference;
 
-void reference_tick(Reference *reference, const Puppet *puppet, const PoseControl *control, const Placement *placement,
-                    float dt, Affine *worlds);
+void reference_tick(Reference *reference, const TestModel *synthetic, const PoseControl *control,
+                    const Placement *placement, float dt, Affine *worlds);

@@ -1,3 +1,4 @@
+// Runs an animator for the tests.
 #include "tests/animation/stage.h"
 
 #include "animation/ik.h"
@@ -13,74 +14,74 @@ int close_device(void **state) {
     return 0;
 }
 
-Stage stage_open(Device *device) {
-    Stage stage = {.device = device, .animator = animator_create(device)};
-    assert_ok(stage.animator);
-    buffer_reserve(device, &stage.halt, sizeof(uint32_t));
-    return stage;
+Harness harness_open(Device *device) {
+    Harness harness = {.device = device, .animator = animator_create(device)};
+    assert_ok(harness.animator);
+    buffer_reserve(device, &harness.halt, sizeof(uint32_t));
+    return harness;
 }
 
-void stage_close(Stage *stage) {
-    animator_free(stage->animator);
-    buffer_free(&stage->halt);
-    buffer_free(&stage->placement_buffer);
-    free(stage->controls.items);
-    free(stage->placements.items);
-    free(stage->joints.items);
+void harness_close(Harness *harness) {
+    animator_free(harness->animator);
+    buffer_free(&harness->halt);
+    buffer_free(&harness->placement_buffer);
+    free(harness->controls.items);
+    free(harness->placements.items);
+    free(harness->bones.items);
 }
 
-void stage_add(Stage *stage, uint32_t skeleton) {
+void harness_add(Harness *harness, uint32_t skeleton) {
     assert_ok(skeleton != NO_INDEX);
-    assert_int_equal(animator_add_instance(stage->animator, skeleton), stage->controls.count);
-    assert_ok(ARRAY_PUSH(stage->controls, pose_control_unset()));
-    assert_ok(ARRAY_PUSH(stage->placements, (Placement){.scale = 1, .rotation = {0, 0, 0, 1}}));
-    stage->joints.count = animator_joint_count(stage->animator);
-    assert_ok(ARRAY_RESERVE(stage->joints, stage->joints.count));
-    buffer_reserve(stage->device, &stage->placement_buffer, stage->placements.count * sizeof(Placement));
+    assert_int_equal(animator_add_instance(harness->animator, skeleton), harness->controls.count);
+    assert_ok(ARRAY_PUSH(harness->controls, pose_control_unset()));
+    assert_ok(ARRAY_PUSH(harness->placements, (Placement){.scale = 1, .rotation = {0, 0, 0, 1}}));
+    harness->bones.count = animator_joint_count(harness->animator);
+    assert_ok(ARRAY_RESERVE(harness->bones, harness->bones.count));
+    buffer_reserve(harness->device, &harness->placement_buffer, harness->placements.count * sizeof(Placement));
 }
 
-Stage stage_open_with(Device *device, const SkeletonDef *def, uint32_t count) {
-    Stage stage = stage_open(device);
-    uint32_t skeleton = animator_add_skeleton(stage.animator, def);
+Harness harness_open_with(Device *device, const SkeletonDef *def, uint32_t count) {
+    Harness harness = harness_open(device);
+    uint32_t skeleton = animator_add_skeleton(harness.animator, def);
     for (uint32_t i = 0; i < count; i++) {
-        stage_add(&stage, skeleton);
+        harness_add(&harness, skeleton);
     }
-    return stage;
+    return harness;
 }
 
 // Does on the host what the engine does in a kernel.
-static void answer_probes(const Stage *stage) {
-    uint32_t count = animator_probe_count(stage->animator);
-    Buffer buffer = *animator_probes(stage->animator);
+static void answer_probes(const Harness *harness) {
+    uint32_t count = animator_probe_count(harness->animator);
+    Buffer buffer = *animator_probes(harness->animator);
     LimbProbe *probes = NEW(LimbProbe, count);
-    assert_ok(buffer_read(stage->device, &buffer, 0, probes, count * sizeof *probes));
+    assert_ok(buffer_read(harness->device, &buffer, 0, probes, count * sizeof *probes));
     for (uint32_t i = 0; i < count; i++) {
-        terrain_answer(stage->terrain, &probes[i]);
+        terrain_answer(harness->terrain, &probes[i]);
     }
-    buffer_upload(stage->device, &buffer, 0, probes, count * sizeof *probes);
+    buffer_upload(harness->device, &buffer, 0, probes, count * sizeof *probes);
     free(probes);
 }
 
-void stage_tick(Stage *stage, float dt) {
-    buffer_write(stage->device, &stage->placement_buffer, 0, stage->placements.items,
-                 stage->placements.count * sizeof(Placement));
-    DeviceCounters before = device_counters(stage->device);
-    animator_write_controls(stage->animator, stage->controls.items);
-    if (stage->terrain) {
-        animator_enqueue_pose(stage->animator, &stage->halt, &stage->placement_buffer, dt);
-        answer_probes(stage);
-        animator_enqueue_finish(stage->animator, &stage->halt, &stage->placement_buffer, dt);
+void harness_tick(Harness *harness, float dt) {
+    buffer_write(harness->device, &harness->placement_buffer, 0, harness->placements.items,
+                 harness->placements.count * sizeof(Placement));
+    DeviceCounters before = device_counters(harness->device);
+    animator_write_controls(harness->animator, harness->controls.items);
+    if (harness->terrain) {
+        animator_enqueue_pose(harness->animator, &harness->halt, &harness->placement_buffer, dt);
+        answer_probes(harness);
+        animator_enqueue_finish(harness->animator, &harness->halt, &harness->placement_buffer, dt);
     } else {
-        animator_enqueue(stage->animator, &stage->halt, &stage->placement_buffer, dt);
-        assert_int_equal(device_counters(stage->device).blocking_reads, before.blocking_reads);
+        animator_enqueue(harness->animator, &harness->halt, &harness->placement_buffer, dt);
+        assert_int_equal(device_counters(harness->device).blocking_reads, before.blocking_reads);
     }
-    assert_int_equal(device_counters(stage->device).allocations, before.allocations);
-    assert_ok(buffer_read(stage->device, animator_joints(stage->animator), 0, stage->joints.items,
-                          stage->joints.count * sizeof(Affine)));
+    assert_int_equal(device_counters(harness->device).allocations, before.allocations);
+    assert_ok(buffer_read(harness->device, animator_joints(harness->animator), 0, harness->bones.items,
+                          harness->bones.count * sizeof(Affine)));
 }
 
-const Affine *stage_joints(const Stage *stage, uint32_t instance) {
-    return stage->joints.items + animator_first_joint(stage->animator, instance);
+const Affine *harness_bones(const Harness *harness, uint32_t instance) {
+    return harness->bones.items + animator_first_joint(harness->animator, instance);
 }
 
 LayerSlot playing(uint32_t clip, float time, uint32_t start) {
@@ -88,11 +89,11 @@ LayerSlot playing(uint32_t clip, float time, uint32_t start) {
         .clips = {{clip, time, 1}, {.index = NO_INDEX}}, .weight = 1, .blend_time = 0.2f, .start = start};
 }
 
-vec3s joint_position(const Affine *joint) {
-    return (vec3s){{joint->rows[0][3], joint->rows[1][3], joint->rows[2][3]}};
+vec3s bone_position(const Affine *bone) {
+    return (vec3s){{bone->rows[0][3], bone->rows[1][3], bone->rows[2][3]}};
 }
 
-float joints_difference(const Affine *a, const Affine *b, uint32_t count) {
+float bones_difference(const Affine *a, const Affine *b, uint32_t count) {
     float worst = 0;
     for (uint32_t i = 0; i < 12 * count && !isnan(worst); i++) {
         float gap = fabsf(a[i / 12].rows[i / 4 % 3][i % 4] - b[i / 12].rows[i / 4 % 3][i % 4]);

@@ -1,3 +1,4 @@
+// Answers IK probes from analytic ground.
 #include "tests/animation/terrain.h"
 
 float terrain_height(const Terrain *terrain, float x, float z) {

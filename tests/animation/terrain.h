@@ -1,4 +1,4 @@
-// Ground with a closed form, for IK's probes.
+// Analytic ground and a wall, for answering IK's probes.
 #pragma once
 
 #include "base/vector.h"
@@ -9,10 +9,10 @@ typedef struct Terrain {
     float height, slope_x, slope_z;
     float riser, tread; // stairs that climb along z, with an edge at z = 0
     float wall_x;       // a wall that faces the origin, unless this is 0
-    vec3s velocity;     // what it reports
-    versors rotation;   // of all this, about the origin
+    vec3s velocity;     // reported to probes
+    versors rotation;   // of the whole terrain, about the origin
 } Terrain;
 
-// Before the rotation.
+// The height before the rotation is applied.
 float terrain_height(const Terrain *terrain, float x, float z);
 void terrain_answer(const Terrain *terrain, LimbProbe *probe);

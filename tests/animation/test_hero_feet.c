@@ -13,19 +13,19 @@
 typedef struct Hero {
     Model *model;
     Rig rig;
-    Stage stage;
+    Harness harness;
     Layers layers;
     ARRAY(const ModelVertex *) soles;
 } Hero;
 
 static Hero open_hero(Device *device, const Terrain *terrain) {
-    Hero hero = {.model = model_load(KEEL_SOURCE_DIR "/assets/characters/hero.glb"), .stage = stage_open(device)};
+    Hero hero = {.model = model_load(KEEL_SOURCE_DIR "/assets/characters/hero.glb"), .harness = harness_open(device)};
     assert_ok(hero.model && rig_guess(hero.model, &hero.rig));
     assert_int_equal(hero.rig.leg_count, 2);
     hero.rig.foot_ik = true;
-    stage_add(&hero.stage, animator_add_rig(hero.stage.animator, hero.model, &hero.rig));
-    assert_ok(animator_use_ik(hero.stage.animator, 0));
-    hero.stage.terrain = terrain;
+    harness_add(&hero.harness, animator_add_rig(hero.harness.animator, hero.model, &hero.rig));
+    assert_ok(animator_use_ik(hero.harness.animator, 0));
+    hero.harness.terrain = terrain;
     for (const ModelMesh *mesh = hero.model->meshes; mesh < hero.model->meshes + hero.model->mesh_count; mesh++) {
         for (const ModelVertex *vertex = mesh->vertices; vertex < mesh->vertices + mesh->vertex_count; vertex++) {
             assert_ok(vertex->position[1] > 0.002f || vertex->position[0] < 0 || ARRAY_PUSH(hero.soles, vertex));
@@ -36,20 +36,20 @@ static Hero open_hero(Device *device, const Terrain *terrain) {
 
 static void close_hero(Hero *hero) {
     free(hero->soles.items);
-    stage_close(&hero->stage);
+    harness_close(&hero->harness);
     rig_free(&hero->rig);
     model_free(hero->model);
 }
 
-// Along the ground, as the mover goes.
+// Moves the hero along the ground for one tick, as the mover would.
 static void walk(Hero *hero, float speed) {
     const LayerSetup setup = {&hero->rig, .scale = 1, .walk_speed = 1.5f, .jog_speed = 4.5f, .run_speed = 8};
-    const LayerFacts facts = {.dt = DT, .ground_speed = speed, .grounded = true, .wants_to_move = true};
-    layers_step(&hero->layers, &setup, &facts, hero->stage.controls.items);
-    float *position = hero->stage.placements.items->position;
-    position[2] += speed * DT / hypotf(1, hero->stage.terrain->slope_z);
-    position[1] = terrain_height(hero->stage.terrain, 0, position[2]);
-    stage_tick(&hero->stage, DT);
+    const LayerFacts input = {.dt = DT, .ground_speed = speed, .grounded = true, .wants_to_move = true};
+    layers_step(&hero->layers, &setup, &input, hero->harness.controls.items);
+    float *position = hero->harness.placements.items->position;
+    position[2] += speed * DT / hypotf(1, hero->harness.terrain->slope_z);
+    position[1] = terrain_height(hero->harness.terrain, 0, position[2]);
+    harness_tick(&hero->harness, DT);
 }
 
 // The furthest that any vertex of the left sole gets from where it touched down, while it touches.
@@ -63,8 +63,8 @@ static float measure_slip(Hero *hero, float speed) {
         bool is_planted = false;
         for (uint32_t i = 0; tick >= 0 && i < hero->soles.count; i++) {
             vec3s point;
-            model_skin_vertex(hero->model, hero->stage.joints.items, hero->soles.items[i], point.raw);
-            float height = point.y - terrain_height(hero->stage.terrain, point.x, point.z);
+            model_skin_vertex(hero->model, hero->harness.bones.items, hero->soles.items[i], point.raw);
+            float height = point.y - terrain_height(hero->harness.terrain, point.x, point.z);
             assert_between(height, -0.025, 1);
             landings[i] = touches[i] && height < TOUCHING ? landings[i] : point;
             touches[i] = height < TOUCHING;
@@ -89,7 +89,7 @@ static void a_planted_foot_holds_and_a_wall_ends_the_walk(void **state) {
     for (int tick = 0; tick < 15; tick++) {
         walk(&hero, 0);
     }
-    assert_null(layers_state_name(&hero.layers, KEEL_LAYER_LOCOMOTION));
+    assert_null(layers_name(&hero.layers, &hero.rig, KEEL_LAYER_LOCOMOTION));
     close_hero(&hero);
 }
 

@@ -1,15 +1,16 @@
+// The layers' state machines: transitions, gait blending and the punch's timing.
 #include "animation/states.h"
 #include "base/memory.h"
-#include "tests/animation/actor.h"
-#include "tests/animation/facts.h"
+#include "tests/animation/random_input.h"
+#include "tests/animation/synthetic_character.h"
 
-static void locomotion_follows_the_facts(void **state) {
+static void locomotion_follows_the_input(void **state) {
     (void)state;
     static const struct {
-        LayerFacts facts;
+        LayerFacts input;
         int ticks;
         const char *expected;
-    } story[] = {
+    } script[] = {
         {{.grounded = true}, 1, "unset"},
         {{.grounded = true, .wants_to_move = true}, 1, "walk"},
         {{.grounded = true, .wants_to_move = true, .ground_speed = 1.5f, .vertical_speed = 1}, 30, "walk"},
@@ -51,17 +52,17 @@ static void locomotion_follows_the_facts(void **state) {
         {{.grounded = true, .wants_to_move = true}, 77, "get_up"},
         {{.grounded = true}, 1, "unset"},
     };
-    Actor actor = make_actor(60);
-    for (size_t i = 0; i < COUNT_OF(story); i++) {
-        actor.facts = story[i].facts;
-        actor.facts.dt = 1.0f / 60;
-        step(&actor, story[i].ticks);
-        assert_string_equal(name(&actor, KEEL_LAYER_LOCOMOTION), story[i].expected);
-        assert_string_equal(name(&actor, KEEL_LAYER_IDLE), actor.facts.swimming    ? "float"
-                                                           : actor.facts.crouching ? "crouch"
-                                                                                   : "stand");
-        assert_int_equal(actor.control.slots[KEEL_LAYER_LOCOMOTION].clips[0].index == NO_INDEX,
-                         !layers_state_name(&actor.layers, KEEL_LAYER_LOCOMOTION));
+    TestCharacter character = make_character(60);
+    for (size_t i = 0; i < COUNT_OF(script); i++) {
+        character.input = script[i].input;
+        character.input.dt = 1.0f / 60;
+        step(&character, script[i].ticks);
+        assert_string_equal(name(&character, KEEL_LAYER_LOCOMOTION), script[i].expected);
+        assert_string_equal(name(&character, KEEL_LAYER_IDLE), character.input.swimming    ? "float"
+                                                               : character.input.crouching ? "crouch"
+                                                                                           : "stand");
+        assert_int_equal(character.control.slots[KEEL_LAYER_LOCOMOTION].clips[0].index == NO_INDEX,
+                         !layers_name(&character.layers, &character.rig, KEEL_LAYER_LOCOMOTION));
     }
 }
 
@@ -72,22 +73,22 @@ static void gaits_share_a_phase_and_match_the_speed(void **state) {
         float speed, mix, cycles_a_second;
     } rows[] = {{0.2f, 0, 0.5f},     {0.9f, 0, 0.6f},  {1.5f, 0, 1},     {3, 0.5f, 3 / 2.55f},
                 {4.5f, 1, 1 / 0.8f}, {8, 1, 1 / 0.6f}, {30, 1, 2 / 0.6f}};
-    Actor actor = make_actor(100);
-    actor.facts.wants_to_move = true;
-    const LayerSlot *slot = &actor.control.slots[KEEL_LAYER_LOCOMOTION];
+    TestCharacter character = make_character(100);
+    character.input.wants_to_move = true;
+    const LayerSlot *slot = &character.control.slots[KEEL_LAYER_LOCOMOTION];
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        actor.facts.ground_speed = rows[i].speed;
-        step(&actor, 80);
-        float before = actor.layers.gait_phase;
-        step(&actor, 10);
-        assert_near(fmodf(actor.layers.gait_phase - before + 1, 1), rows[i].cycles_a_second / 10, 1e-5);
+        character.input.ground_speed = rows[i].speed;
+        step(&character, 80);
+        float before = character.layers.gait_phase;
+        step(&character, 10);
+        assert_near(fmodf(character.layers.gait_phase - before + 1, 1), rows[i].cycles_a_second / 10, 1e-5);
         assert_near(slot->mix, rows[i].mix, 1e-6);
         assert_int_equal(slot->start, 1);
         for (int side = 0; side < 2; side++) {
-            const RigClip *clip = &actor.rig.roles[slot->clips[side].index];
+            const RigClip *clip = &character.rig.roles[slot->clips[side].index];
             float duration = clip->end - clip->start;
             assert_int_equal(slot->clips[side].index, ROLE_WALK + side + (rows[i].speed > 4.5f));
-            assert_near(remainderf(slot->clips[side].time / duration - clip->phase - actor.layers.gait_phase, 1), 0,
+            assert_near(remainderf(slot->clips[side].time / duration - clip->phase - character.layers.gait_phase, 1), 0,
                         1e-5);
             assert_near(slot->clips[side].rate, rows[i].cycles_a_second * duration, 1e-5);
         }
@@ -96,27 +97,27 @@ static void gaits_share_a_phase_and_match_the_speed(void **state) {
 
 static void a_punch_starts_at_once_and_repeats_while_held(void **state) {
     (void)state;
-    Actor actor = make_actor(100);
-    const LayerSlot *slot = &actor.control.slots[KEEL_LAYER_ACTION];
-    actor.facts.action_pressed = true;
-    step(&actor, 1);
-    assert_string_equal(name(&actor, KEEL_LAYER_ACTION), "punch");
-    step(&actor, 69);
+    TestCharacter character = make_character(100);
+    const LayerSlot *slot = &character.control.slots[KEEL_LAYER_ACTION];
+    character.input.action_pressed = true;
+    step(&character, 1);
+    assert_string_equal(name(&character, KEEL_LAYER_ACTION), "punch");
+    step(&character, 69);
     assert_near(slot->clips[0].time, 1, 1e-5);
-    step(&actor, 1);
-    assert_string_equal(name(&actor, KEEL_LAYER_ACTION), "unset");
+    step(&character, 1);
+    assert_string_equal(name(&character, KEEL_LAYER_ACTION), "unset");
     assert_int_equal(slot->clips[0].index, NO_INDEX);
     assert_between(slot->blend_time, 0.1, 0.5);
 
-    actor.facts.action_held = true;
+    character.input.action_held = true;
     for (uint32_t tick = 0; tick < 200; tick++) {
-        step(&actor, 1);
-        assert_string_equal(name(&actor, KEEL_LAYER_ACTION), "punch");
-        assert_int_equal(layers_action_start(&actor.layers), 2 + tick / 70);
+        step(&character, 1);
+        assert_string_equal(name(&character, KEEL_LAYER_ACTION), "punch");
+        assert_int_equal(character.layers.machines[KEEL_LAYER_ACTION].start, 2 + tick / 70);
         assert_int_equal(slot->start, 2 + tick / 70);
     }
-    actor.facts.action_pressed = true;
-    step(&actor, 1);
+    character.input.action_pressed = true;
+    step(&character, 1);
     assert_int_equal(slot->start, 5);
 }
 
@@ -125,15 +126,15 @@ static void every_punch_strikes_at_every_rate(void **state) {
     static const float windows[][2] = {{0.4f, 0.6f}, {0.1f, 0.1f}, {0.45f, 0.45f}, {1.1f, 1.1f}};
     for (size_t i = 0; i < COUNT_OF(windows); i++) {
         for (int rate = 30; rate <= 1000; rate += rate < 130 ? 1 : 29) {
-            Actor actor = make_actor((float)rate);
-            actor.rig.hit_begin = windows[i][0];
-            actor.rig.hit_end = windows[i][1];
-            actor.facts.action_pressed = true;
+            TestCharacter character = make_character((float)rate);
+            character.rig.hit_begin = windows[i][0];
+            character.rig.hit_end = windows[i][1];
+            character.input.action_pressed = true;
             int strikes = 0;
             for (int tick = 0; tick < rate; tick++) {
-                step(&actor, 1);
-                if (layers_striking(&actor.layers)) {
-                    SlotClip clip = actor.control.slots[KEEL_LAYER_ACTION].clips[0];
+                step(&character, 1);
+                if (layers_striking(&character.layers)) {
+                    SlotClip clip = character.control.slots[KEEL_LAYER_ACTION].clips[0];
                     assert_between(0.1 + clip.time, windows[i][0] - 1e-3, windows[i][1] + clip.rate / rate + 1e-3);
                     strikes++;
                 }
@@ -145,22 +146,22 @@ static void every_punch_strikes_at_every_rate(void **state) {
 
 static void states_do_not_depend_on_the_clips(void **state) {
     (void)state;
-    Actor full = make_actor(60), bare = make_actor(60);
+    TestCharacter full = make_character(60), bare = make_character(60);
     for (int role = 0; role < ROLE_COUNT; role++) {
         bare.rig.roles[role] = (RigClip){.clip = -1};
     }
     uint64_t seed = 1;
     uint32_t visited = 0;
     for (int tick = 0; tick < 20000; tick++) {
-        improvise_facts(&full.facts, 5, &seed);
-        bare.facts = full.facts;
+        randomise_input(&full.input, 5, &seed);
+        bare.input = full.input;
         step(&full, 1);
         step(&bare, 1);
         for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
             assert_string_equal(name(&full, layer), name(&bare, layer));
             assert_int_equal(bare.control.slots[layer].clips[0].index, NO_INDEX);
         }
-        bool looks = full.facts.looking && !layers_getting_up(&full.layers);
+        bool looks = full.input.looking && !layers_getting_up(&full.layers);
         assert_string_equal(name(&full, KEEL_LAYER_LOOK), looks ? "look_at" : "unset");
         assert_int_equal(full.control.slots[KEEL_LAYER_LOOK].flags, looks ? SLOT_AIMS : 0);
         assert_int_equal(full.control.slots[KEEL_LAYER_LOOK].clips[0].index, NO_INDEX);
@@ -169,7 +170,7 @@ static void states_do_not_depend_on_the_clips(void **state) {
     assert_int_equal(visited, IN(MOVE_COUNT) - 1);
 }
 
-static void every_blend_time_is_gentle(void **state) {
+static void every_blend_time_is_in_range(void **state) {
     (void)state;
     for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
         for (uint32_t pair = 0; pair < 32 * 32; pair++) {
@@ -180,12 +181,12 @@ static void every_blend_time_is_gentle(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(locomotion_follows_the_facts),
+        cmocka_unit_test(locomotion_follows_the_input),
         cmocka_unit_test(gaits_share_a_phase_and_match_the_speed),
         cmocka_unit_test(a_punch_starts_at_once_and_repeats_while_held),
         cmocka_unit_test(every_punch_strikes_at_every_rate),
         cmocka_unit_test(states_do_not_depend_on_the_clips),
-        cmocka_unit_test(every_blend_time_is_gentle),
+        cmocka_unit_test(every_blend_time_is_in_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

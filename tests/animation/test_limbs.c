@@ -1,4 +1,4 @@
-// Foot and hand IK on a centaur with dead straight limbs, whose fore feet hang off the root.
+// Foot and hand IK on a centaur with perfectly straight limbs, whose front feet are parented to the root.
 #include "animation/ik.h"
 #include "asset/model/pose.h"
 #include "tests/animation/stage.h"
@@ -43,42 +43,42 @@ static int build_centaur(void **state) {
 }
 
 // The second instance has no IK.
-static Stage open_centaurs(Device *device, const Terrain *terrain, uint32_t flags) {
-    Stage stage = stage_open_with(device, &def, 2);
-    assert_ok(animator_use_ik(stage.animator, 0) && animator_use_ik(stage.animator, 0));
-    assert_int_equal(animator_probe_count(stage.animator), 2 * LIMBS);
-    stage.terrain = terrain;
+static Harness open_centaurs(Device *device, const Terrain *terrain, uint32_t flags) {
+    Harness harness = harness_open_with(device, &def, 2);
+    assert_ok(animator_use_ik(harness.animator, 0) && animator_use_ik(harness.animator, 0));
+    assert_int_equal(animator_probe_count(harness.animator), 2 * LIMBS);
+    harness.terrain = terrain;
     for (int i = 0; i < 2; i++) {
-        stage.controls.items[i].flags = flags;
-        memcpy(stage.placements.items[i].rotation, glms_quat_normalize(terrain->rotation).raw, sizeof(float[4]));
+        harness.controls.items[i].flags = flags;
+        memcpy(harness.placements.items[i].rotation, glms_quat_normalize(terrain->rotation).raw, sizeof(float[4]));
     }
-    return stage;
+    return harness;
 }
 
-static void settle(Stage *stage) {
+static void settle(Harness *harness) {
     for (int tick = 0; tick < 3; tick++) {
-        stage_tick(stage, 2);
+        harness_tick(harness, 2);
     }
 }
 
-// A point in a node's own space, in the terrain's.
-static vec3s point_of(const Stage *stage, int32_t node, vec3s point) {
-    affine_apply(&stage->joints.items[node], point.raw, point.raw);
-    return glms_quat_rotatev(glms_quat_conjugate(glms_quat_normalize(stage->terrain->rotation)), point);
+// Transforms a point from a node's space to the terrain's.
+static vec3s point_of(const Harness *harness, int32_t node, vec3s point) {
+    affine_apply(&harness->bones.items[node], point.raw, point.raw);
+    return glms_quat_rotatev(glms_quat_conjugate(glms_quat_normalize(harness->terrain->rotation)), point);
 }
 
-static vec3s node_at(const Stage *stage, int32_t node) {
-    return point_of(stage, node, glms_vec3_zero());
+static vec3s node_at(const Harness *harness, int32_t node) {
+    return point_of(harness, node, glms_vec3_zero());
 }
 
-static void check_bones_meet(const Stage *stage, RigChain chain, float bone) {
+static void check_bones_meet(const Harness *harness, RigChain chain, float bone) {
     const vec3s tip = {{0, -bone, 0}};
-    assert_near(glms_vec3_distance(point_of(stage, chain.upper, tip), node_at(stage, chain.lower)), 0, 1e-4);
-    assert_near(glms_vec3_distance(point_of(stage, chain.lower, tip), node_at(stage, chain.end)), 0, 1e-4);
+    assert_near(glms_vec3_distance(point_of(harness, chain.upper, tip), node_at(harness, chain.lower)), 0, 1e-4);
+    assert_near(glms_vec3_distance(point_of(harness, chain.lower, tip), node_at(harness, chain.end)), 0, 1e-4);
 }
 
-static float gap_from_plain(const Stage *stage) {
-    return joints_difference(stage_joints(stage, 0), stage_joints(stage, 1), NODES);
+static float gap_from_plain(const Harness *harness) {
+    return bones_difference(harness_bones(harness, 0), harness_bones(harness, 1), NODES);
 }
 
 static void soles_lie_on_the_ground_whichever_way_is_up(void **state) {
@@ -95,69 +95,70 @@ static void soles_lie_on_the_ground_whichever_way_is_up(void **state) {
         for (int i = 0; i < 4; i++) {
             terrain.rotation.raw[i] = random_between(&seed, -1, 1);
         }
-        Stage stage = open_centaurs(*state, &terrain, POSE_FOOT_IK);
-        settle(&stage);
+        Harness harness = open_centaurs(*state, &terrain, POSE_FOOT_IK);
+        settle(&harness);
         float lowest = 0;
         for (int leg = 0; leg < LEGS; leg++) {
-            check_bones_meet(&stage, chains[leg], LEG_BONE);
+            check_bones_meet(&harness, chains[leg], LEG_BONE);
             for (int corner = 0; corner < 3; corner++) {
-                vec3s sole = point_of(&stage, chains[leg].end,
+                vec3s sole = point_of(&harness, chains[leg].end,
                                       (vec3s){{corner == 1 ? 0.05f : 0, -ANKLE, corner == 2 ? 0.1f : 0}});
                 assert_near(sole.y, terrain_height(&terrain, sole.x, sole.z), 0.006);
             }
-            vec3s ankle = node_at(&stage, chains[leg].end);
-            assert_true(node_at(&stage, chains[leg].lower).z >= ankle.z - 1e-3f);
+            vec3s ankle = node_at(&harness, chains[leg].end);
+            assert_true(node_at(&harness, chains[leg].lower).z >= ankle.z - 1e-3f);
             lowest = fminf(lowest, ankle.y - ANKLE);
         }
-        assert_near(node_at(&stage, BODY).y, ANKLE + 2 * LEG_BONE + lowest, 0.006);
+        assert_near(node_at(&harness, BODY).y, ANKLE + 2 * LEG_BONE + lowest, 0.006);
 
-        // In the air it lets go altogether.
-        stage.controls.items[0].flags = 0;
-        settle(&stage);
-        assert_near(gap_from_plain(&stage), 0, 0);
-        stage_close(&stage);
+        // With the flag off, the pose is exactly the animated one.
+        harness.controls.items[0].flags = 0;
+        settle(&harness);
+        assert_near(gap_from_plain(&harness), 0, 0);
+        harness_close(&harness);
     }
 }
 
 static void feet_keep_up_with_a_lift_and_ignore_a_chasm(void **state) {
     Terrain terrain = {.velocity = {{0, 3, 0}}};
-    Stage stage = open_centaurs(*state, &terrain, POSE_FOOT_IK);
+    Harness harness = open_centaurs(*state, &terrain, POSE_FOOT_IK);
     for (int tick = 0; tick < 6; tick++) {
         // It is teleported too.
         terrain.height += tick == 3 ? 40 : 0.05f;
-        stage.placements.items[0].position[1] = stage.placements.items[1].position[1] = terrain.height;
-        stage_tick(&stage, 1.0f / 60);
-        assert_near(joints_difference(stage_joints(&stage, 0) + chains->end, stage_joints(&stage, 1) + chains->end, 1),
-                    0, 1e-4);
+        harness.placements.items[0].position[1] = harness.placements.items[1].position[1] = terrain.height;
+        harness_tick(&harness, 1.0f / 60);
+        assert_near(
+            bones_difference(harness_bones(&harness, 0) + chains->end, harness_bones(&harness, 1) + chains->end, 1), 0,
+            1e-4);
     }
     terrain = (Terrain){0};
-    settle(&stage);
-    assert_near(gap_from_plain(&stage), 0, 0);
-    stage_close(&stage);
+    settle(&harness);
+    assert_near(gap_from_plain(&harness), 0, 0);
+    harness_close(&harness);
 }
 
 static void a_hand_rests_on_a_wall_within_half_a_metre(void **state) {
     static const float walls[] = {0.6f, -0.68f, 0.35f, 0.72f};
     Terrain terrain = {.rotation = {{1, 2, 3, 4}}};
-    Stage stage = open_centaurs(*state, &terrain, POSE_HAND_IK);
+    Harness harness = open_centaurs(*state, &terrain, POSE_HAND_IK);
     for (size_t i = 0; i < COUNT_OF(walls); i++) {
         terrain.wall_x = walls[i];
-        settle(&stage);
+        settle(&harness);
         for (int side = 0; side < 2; side++) {
             RigChain arm = chains[LEGS + side];
             bool rests = side == (walls[i] < 0) && fabsf(walls[i]) - 0.2f < 0.5f;
-            check_bones_meet(&stage, arm, ARM_BONE);
-            assert_near(fabsf(node_at(&stage, arm.end).x), rests ? fabsf(walls[i]) - 0.04f : 0.2f, 0.005);
+            check_bones_meet(&harness, arm, ARM_BONE);
+            assert_near(fabsf(node_at(&harness, arm.end).x), rests ? fabsf(walls[i]) - 0.04f : 0.2f, 0.005);
             // The fingers lie along the wall.
-            assert_near(point_of(&stage, arm.end, (vec3s){{0, -0.1f, 0}}).x, node_at(&stage, arm.end).x, 1e-3);
+            assert_near(point_of(&harness, arm.end, (vec3s){{0, -0.1f, 0}}).x, node_at(&harness, arm.end).x, 1e-3);
         }
     }
-    stage_close(&stage);
+    harness_close(&harness);
 }
 
 static void straight_limbs_never_pop_as_the_world_jumps(void **state) {
     Terrain terrain = {.tread = 1};
-    Stage stage = open_centaurs(*state, &terrain, POSE_FOOT_IK | POSE_HAND_IK);
+    Harness harness = open_centaurs(*state, &terrain, POSE_FOOT_IK | POSE_HAND_IK);
     PopWatch watches[NODES] = {0};
     uint64_t seed = 2;
     for (int tick = 0; tick < (under_oclgrind() ? 3 : 2500); tick++) {
@@ -166,26 +167,26 @@ static void straight_limbs_never_pop_as_the_world_jumps(void **state) {
             terrain.riser = random_between(&seed, -0.3f, 0.3f);
             terrain.slope_x = random_between(&seed, -0.5f, 0.5f);
             terrain.wall_x = random_between(&seed, -1, 1);
-            stage.controls.items[0].flags = random_next(&seed) % 4 ? POSE_FOOT_IK | POSE_HAND_IK : 0;
+            harness.controls.items[0].flags = random_next(&seed) % 4 ? POSE_FOOT_IK | POSE_HAND_IK : 0;
         }
-        stage_tick(&stage, 0.001f);
+        harness_tick(&harness, 0.001f);
         for (uint32_t node = 0; node < NODES; node++) {
-            assert_false(pop_watch_sees(&watches[node], joint_position(&stage.joints.items[node])));
+            assert_false(pop_watch_sees(&watches[node], bone_position(&harness.bones.items[node])));
         }
     }
-    stage_close(&stage);
+    harness_close(&harness);
 }
 
 static void bad_chains_are_refused(void **state) {
-    Stage stage = stage_open(*state);
+    Harness harness = harness_open(*state);
     SkeletonDef bad = def;
     bad.legs = &(RigChain){2, 3, NODES};
     bad.leg_count = 1;
-    assert_int_equal(animator_add_skeleton(stage.animator, &bad), NO_INDEX);
+    assert_int_equal(animator_add_skeleton(harness.animator, &bad), NO_INDEX);
     assert_contains(keel_last_error(), "a leg must be three of the model's nodes");
-    assert_false(animator_use_ik(stage.animator, 0));
+    assert_false(animator_use_ik(harness.animator, 0));
     assert_contains(keel_last_error(), "no instance 0");
-    stage_close(&stage);
+    harness_close(&harness);
 }
 
 int main(void) {

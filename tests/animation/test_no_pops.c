@@ -1,6 +1,6 @@
-// Real characters under restless input, followed joint by joint at 1000 ticks a second.
+// Real models under random input, with every bone watched for pops at 1000 ticks a second.
 #include "asset/import/load.h"
-#include "tests/animation/facts.h"
+#include "tests/animation/random_input.h"
 #include "tests/animation/stage.h"
 #include "tests/asset/sample_poses.h"
 
@@ -9,11 +9,11 @@
 enum { TICKS = 4000 };
 
 // From a change every few ticks to one that lets clips play out.
-static const uint32_t patiences[] = {3, 10, 30, 60, 100, 150, 250, 400};
+static const uint32_t intervals[] = {3, 10, 30, 60, 100, 150, 250, 400};
 
 typedef struct Player {
     Layers layers;
-    LayerFacts facts;
+    LayerFacts input;
     uint64_t seed;
 } Player;
 
@@ -21,35 +21,35 @@ static void check_for_pops(Device *device, const Model *model, const char *name)
     Rig rig;
     assert_ok(rig_guess(model, &rig));
     const LayerSetup setup = {&rig, 1.8f / rig.height, .walk_speed = 1.5f, .jog_speed = 4.5f, .run_speed = 8};
-    Stage stage = stage_open(device);
-    uint32_t skeleton = animator_add_rig(stage.animator, model, &rig);
-    Player players[2 * COUNT_OF(patiences)];
+    Harness harness = harness_open(device);
+    uint32_t skeleton = animator_add_rig(harness.animator, model, &rig);
+    Player players[2 * COUNT_OF(intervals)];
     for (uint32_t i = 0; i < COUNT_OF(players); i++) {
-        players[i] = (Player){.facts = {.dt = 0.001f, .grounded = true, .wants_to_move = true}, .seed = i + 1};
-        stage_add(&stage, skeleton);
-        stage.placements.items[i].scale = setup.scale;
-        memcpy(stage.placements.items[i].rotation, rig.rotation, sizeof rig.rotation);
+        players[i] = (Player){.input = {.dt = 0.001f, .grounded = true, .wants_to_move = true}, .seed = i + 1};
+        harness_add(&harness, skeleton);
+        harness.placements.items[i].scale = setup.scale;
+        memcpy(harness.placements.items[i].rotation, rig.rotation, sizeof rig.rotation);
     }
-    PopWatch *watches = NEW(PopWatch, stage.joints.count);
+    PopWatch *watches = NEW(PopWatch, harness.bones.count);
     float travelled = 0;
     for (int tick = 0; tick < TICKS; tick++) {
         for (uint32_t i = 0; i < COUNT_OF(players); i++) {
-            improvise_facts(&players[i].facts, patiences[i % COUNT_OF(patiences)], &players[i].seed);
-            LayerFacts facts = players[i].facts;
+            randomise_input(&players[i].input, intervals[i % COUNT_OF(intervals)], &players[i].seed);
+            LayerFacts input = players[i].input;
             // A stair can throw the achieved speed off for one tick.
-            facts.ground_speed = tick % 97 == 0 ? random_between(&players[i].seed, 0, 10) : facts.ground_speed;
-            layers_step(&players[i].layers, &setup, &facts, &stage.controls.items[i]);
-            // Running adds to every step; standing leaves a small pop nothing to hide behind.
-            stage.placements.items[i].position[2] += i < COUNT_OF(patiences) ? setup.run_speed * facts.dt : 0;
+            input.ground_speed = tick % 97 == 0 ? random_between(&players[i].seed, 0, 10) : input.ground_speed;
+            layers_step(&players[i].layers, &setup, &input, &harness.controls.items[i]);
+            // Half of them run, which adds to every step. The rest stand, so that nothing masks a small pop.
+            harness.placements.items[i].position[2] += i < COUNT_OF(intervals) ? setup.run_speed * input.dt : 0;
         }
-        stage_tick(&stage, 0.001f);
-        for (uint32_t joint = 0; joint < stage.joints.count; joint++) {
-            const ModelNode *node = &model->nodes[joint % model->node_count];
-            PopWatch *watch = &watches[joint];
+        harness_tick(&harness, 0.001f);
+        for (uint32_t bone = 0; bone < harness.bones.count; bone++) {
+            const ModelNode *node = &model->nodes[bone % model->node_count];
+            PopWatch *watch = &watches[bone];
             float height = watch->position.y;
-            if (node->is_joint && pop_watch_sees(watch, joint_position(&stage.joints.items[joint]))) {
+            if (node->is_joint && pop_watch_sees(watch, bone_position(&harness.bones.items[bone]))) {
                 fail_msg("%s: %s of player %u pops at tick %d, with steps of %g and %g m", name, node->name,
-                         joint / model->node_count, tick, watch->steps[0], watch->steps[1]);
+                         bone / model->node_count, tick, watch->steps[0], watch->steps[1]);
             }
             travelled += tick > 0 ? fabsf(watch->position.y - height) : 0;
         }
@@ -57,7 +57,7 @@ static void check_for_pops(Device *device, const Model *model, const char *name)
     // A frozen pose would pass too.
     assert_true(travelled > 10);
     free(watches);
-    stage_close(&stage);
+    harness_close(&harness);
     rig_free(&rig);
 }
 

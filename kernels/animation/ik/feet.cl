@@ -1,193 +1,195 @@
-// Foot IK. The clips' floor is moved, foot by foot, to the ground that is really there. Lengths are shares of a leg.
+// Foot IK: moves each foot from the clip's flat floor to the real ground. Constant lengths are fractions of a leg.
 #pragma once
 
-#include "kernels/animation/ik/chain.cl"
+#include "kernels/animation/ik/two_bone.cl"
 
-#define HIGHEST_GROUND 0.55f
-#define LOWEST_GROUND 0.55f
-#define STEEPEST_GROUND 0.55f // the cosine of its slope
-// A swinging toe feels this many seconds ahead, so that it has risen when it comes to a step.
-#define FORESIGHT 0.07f
-#define FURTHEST_SIGHT 0.3f
+#define MAX_STEP_UP 0.55f
+#define MAX_STEP_DOWN 0.55f
+#define MIN_GROUND_COSINE 0.55f // the cosine of the steepest slope that counts as ground
+// A swinging toe probes this many seconds ahead, so that it has risen by the time it reaches a step.
+#define LOOK_AHEAD_TIME 0.07f
+#define MAX_LOOK_AHEAD 0.3f
 // Rates, in 1/s.
 #define HEIGHT_RATE 30.0f
 #define TILT_RATE 20.0f
 #define DROP_RATE 40.0f
 #define UNLOCK_RATE 12.0f
 #define CLEARANCE_RATE 120.0f
-#define GRIP_RATE 500.0f
-// IK moves a knee by at most this much a second.
-#define KNEE_SPEED 8.0f
+#define LOCK_RATE 500.0f
+// The fastest that IK may move a knee, in legs per second.
+#define MAX_KNEE_SPEED 8.0f
 // A sole is planted below the first height and free above the second.
 #define PLANTED_LIFT 0.02f
 #define FREE_LIFT 0.045f
-// Clips, mixes and fades can put a sole below the floor. It is lifted, but for this much.
-#define SOLE_GIVE 0.002f
-// A foot that swings through is kept this far above the floor, so that it does not scrape along it.
+// Clips, blends and fades can put a sole below the floor. It is raised until it is at most this deep.
+#define MAX_PENETRATION 0.002f
+// A swinging foot is kept this far above the floor, so that it does not scrape.
 #define SWING_CLEARANCE 0.03f
-#define LONGEST_LOCK 0.25f
-// Before the hips come down for it, a leg straightens to this.
-#define EASY_REACH 0.97f
+#define MAX_LOCK_OFFSET 0.25f
+// A leg extends this far before the hips are lowered for it.
+#define MAX_EXTENSION 0.97f
 
-INLINE float3 sole_at(const Figure *figure, const global Limb *leg, uint sole) {
-    return matrix_point(figure->joints[leg->nodes[2]], vload3(0, leg->soles[sole]));
+INLINE float3 sole_position(const IkContext *ik, const global Limb *leg, uint sole) {
+    return matrix_point(ik->worlds[leg->nodes[LIMB_END]], vload3(0, leg->soles[sole]));
 }
 
-INLINE float height_of(const Figure *figure, float3 point) {
-    return dot(point - figure->floor, figure->axes.up);
+INLINE float height_of(const IkContext *ik, float3 point) {
+    return dot(point - ik->floor, ik->axes.up);
 }
 
-INLINE void probe_ground(const Figure *figure, const global Limb *leg, const global Foot *foot,
+INLINE void probe_ground(const IkContext *ik, const global Limb *leg, const global Foot *foot,
                          global LimbProbe *probes) {
-    float length = leg->length * figure->scale;
-    float3 ahead = no_longer_than(vload3(0, foot->swing) * FORESIGHT, FURTHEST_SIGHT * length);
+    float length = leg->length * ik->scale;
+    float3 ahead = clamp_length(vload3(0, foot->swing) * LOOK_AHEAD_TIME, MAX_LOOK_AHEAD * length);
     for (uint sole = 0; sole < PROBES_PER_LIMB; sole++) {
-        float3 point = sole_at(figure, leg, sole) + vload3(0, foot->lock) + ahead * (float)sole;
-        aim_probe(&probes[sole], point + figure->axes.up * (HIGHEST_GROUND * length - height_of(figure, point)),
-                  -figure->axes.up, (HIGHEST_GROUND + LOWEST_GROUND) * length);
+        float3 point = sole_position(ik, leg, sole) + vload3(0, foot->lock) + ahead * (float)sole;
+        aim_probe(&probes[sole], point + ik->axes.up * (MAX_STEP_UP * length - height_of(ik, point)), -ik->axes.up,
+                  (MAX_STEP_UP + MAX_STEP_DOWN) * length);
     }
 }
 
 // The height of a plane straight below or above a point.
-INLINE float plane_height(const Figure *figure, float3 on_plane, float3 normal, float3 point) {
-    return height_of(figure, point) + dot(on_plane - point, normal) / dot(figure->axes.up, normal);
+INLINE float plane_height(const IkContext *ik, float3 on_plane, float3 normal, float3 point) {
+    return height_of(ik, point) + dot(on_plane - point, normal) / dot(ik->axes.up, normal);
 }
 
-// Follows the higher of the planes under the heel and toe, and gives its velocity. Only jumps in the height are eased:
-// a slope or a moving body changes it steadily, and to lag behind that would sink the foot.
-OUTLINE float3 follow_ground(const Figure *figure, const global Limb *leg, global Foot *foot,
+// Tracks the higher of the ground planes under the heel and the toe, and returns its velocity. Only jumps in height are
+// smoothed: a slope or a moving body changes it steadily, and any lag would sink the foot.
+OUTLINE float3 follow_ground(const IkContext *ik, const global Limb *leg, global Foot *foot,
                              const global LimbProbe *probes) {
-    float length = leg->length * figure->scale, height = 0;
-    float3 ankle = joint_at(figure, leg->nodes[2]) + vload3(0, foot->lock), up = figure->axes.up;
+    float length = leg->length * ik->scale, height = 0;
+    float3 ankle = bone_position(ik, leg->nodes[LIMB_END]) + vload3(0, foot->lock), up = ik->axes.up;
     float3 ground = 0, normal = 0, velocity = 0;
     bool found = false;
     for (const global LimbProbe *probe = probes; probe < probes + PROBES_PER_LIMB; probe++) {
-        float3 facing = vload3(0, probe->normal);
-        if (probe_hit(probe) && dot(facing, up) > STEEPEST_GROUND) {
-            float level = plane_height(figure, probe_point(probe), facing, ankle);
+        float3 hit_normal = vload3(0, probe->normal);
+        if (probe_hit(probe) && dot(hit_normal, up) > MIN_GROUND_COSINE) {
+            float level = plane_height(ik, probe_point(probe), hit_normal, ankle);
             if (!found || level > height) {
                 found = true;
                 height = level;
                 ground = probe_point(probe);
-                normal = facing;
+                normal = hit_normal;
                 velocity = vload3(0, probe->velocity);
             }
         }
     }
     float expected = foot->ground_height;
     float3 old_normal = vload3(0, foot->ground_normal);
-    if (found && dot(old_normal, up) > STEEPEST_GROUND / 2) {
-        float level = plane_height(figure, vload3(0, foot->ground) + velocity * figure->dt, old_normal, ankle);
-        // Any more is a teleport.
-        expected = fabs(level - expected) < LOWEST_GROUND * length ? level : expected;
+    if (found && dot(old_normal, up) > MIN_GROUND_COSINE / 2) {
+        float level = plane_height(ik, vload3(0, foot->ground) + velocity * ik->dt, old_normal, ankle);
+        // A larger change is a teleport.
+        expected = fabs(level - expected) < MAX_STEP_DOWN * length ? level : expected;
     }
-    foot->lag.value += expected - height;
-    foot->lag = spring_towards(foot->lag, 0, HEIGHT_RATE, figure->dt);
+    foot->height_offset.value += expected - height;
+    foot->height_offset = spring_towards(foot->height_offset, 0, HEIGHT_RATE, ik->dt);
     foot->ground_height = height;
     vstore3(ground, 0, foot->ground);
     vstore3(normal, 0, foot->ground_normal);
-    foot->footing = spring_towards(foot->footing, found, HEIGHT_RATE, figure->dt);
-    float3 tilt = found ? normal - up : (float3)0, gap = (vload3(0, foot->tilt) - tilt) * decay(TILT_RATE * figure->dt);
-    vstore3(size_of(gap) > 1e-5f ? tilt + gap : tilt, 0, foot->tilt);
+    foot->ground_weight = spring_towards(foot->ground_weight, found, HEIGHT_RATE, ik->dt);
+    float3 tilt = found ? normal - up : (float3)0, gap = (vload3(0, foot->tilt) - tilt) * decay(TILT_RATE * ik->dt);
+    vstore3(magnitude(gap) > 1e-5f ? tilt + gap : tilt, 0, foot->tilt);
     return velocity;
 }
 
-// Takes back the slip of the foot's lowest point, so that it still rolls from heel to toe. A low foot that keeps
-// up with the body is swinging through, not slipping.
-OUTLINE void lock_foot(const Figure *figure, const global Limb *leg, global Foot *foot, float3 body_move,
+// Foot locking: cancels the slip of the foot's lowest point only, so that the foot still rolls from heel to toe. A low
+// foot that keeps pace with the body is swinging, not slipping.
+OUTLINE void lock_foot(const IkContext *ik, const global Limb *leg, global Foot *foot, float3 body_move,
                        float3 ground_move) {
-    float length = leg->length * figure->scale, lift = INFINITY;
-    float3 slip = 0, up = figure->axes.up, ankle = joint_at(figure, leg->nodes[2]);
+    float length = leg->length * ik->scale, lift = INFINITY;
+    float3 slip = 0, up = ik->axes.up, ankle = bone_position(ik, leg->nodes[LIMB_END]);
     float4 tilt = rotation_between(up, up + vload3(0, foot->tilt));
-    for (uint i = 0; i < TREAD_COUNT; i++) {
-        const global Tread *tread = &leg->treads[i];
-        float3 point = matrix_point(figure->joints[tread->node], vload3(0, tread->point));
-        float height = height_of(figure, point) - tread->height * figure->scale;
+    for (uint i = 0; i < CONTACT_COUNT; i++) {
+        const global ContactPoint *contact = &leg->contacts[i];
+        float3 point = matrix_point(ik->worlds[contact->node], vload3(0, contact->point));
+        float height = height_of(ik, point) - contact->height * ik->scale;
         point = ankle + rotate_by(tilt, point - ankle);
         if (height < lift) {
             lift = height;
-            slip = along_plane(point - vload3(0, foot->treads[i]) - ground_move, up);
+            slip = project_on_plane(point - vload3(0, foot->contacts[i]) - ground_move, up);
         }
-        vstore3(point, 0, foot->treads[i]);
+        vstore3(point, 0, foot->contacts[i]);
     }
-    float3 travel = along_plane(body_move - ground_move, up);
-    // A foot that kicks back is held at higher speeds, but to hold a flick of the toe would throw the ankle forwards.
-    float pace = size_of(slip) / max(size_of(travel), 1e-9f) * (dot(slip, travel) < 0 ? 0.4f : 1);
-    float locks = figure->flags & POSE_LOCKS_FEET ? 1 : 0, swings = smoothstep(0.7f, 1.0f, pace);
-    float grip = locks * (1 - smoothstep(PLANTED_LIFT, FREE_LIFT, lift / length)) * (1 - swings);
-    foot->clearance = spring_towards(foot->clearance, locks * swings, CLEARANCE_RATE, figure->dt);
-    foot->sunk =
-        max(mix(-SOLE_GIVE, SWING_CLEARANCE, foot->clearance.value) * length - lift, 0.0f) * foot->footing.value;
-    // The lowest point, or the body's speed, can change for a single tick, so the grip and the lock's velocity are
-    // eased.
-    float kept = exp(-GRIP_RATE * figure->dt), held = mix(grip, foot->grip, kept);
-    foot->grip = held > 1e-4f ? held : 0;
+    float3 travel = project_on_plane(body_move - ground_move, up);
+    // A backward slip stays locked up to a higher speed, but locking a toe's flick would throw the ankle forwards.
+    float slip_ratio = magnitude(slip) / max(magnitude(travel), 1e-9f) * (dot(slip, travel) < 0 ? 0.4f : 1);
+    float locks = ik->flags & POSE_LOCKS_FEET ? 1 : 0, swings = smoothstep(0.7f, 1.0f, slip_ratio);
+    float lock_weight = locks * (1 - smoothstep(PLANTED_LIFT, FREE_LIFT, lift / length)) * (1 - swings);
+    foot->clearance = spring_towards(foot->clearance, locks * swings, CLEARANCE_RATE, ik->dt);
+    foot->raise = max(mix(-MAX_PENETRATION, SWING_CLEARANCE, foot->clearance.value) * length - lift, 0.0f) *
+                  foot->ground_weight.value;
+    // The lowest point or the body's speed can glitch for one tick, so the lock's weight and velocity are smoothed.
+    float kept = exp(-LOCK_RATE * ik->dt), smoothed = mix(lock_weight, foot->lock_weight, kept);
+    foot->lock_weight = smoothed > 1e-4f ? smoothed : 0;
     float3 lock = vload3(0, foot->lock);
-    float3 wanted = (lock - slip * foot->grip) * decay(UNLOCK_RATE * (1 - foot->grip) * figure->dt);
-    float3 velocity = mix((wanted - lock) / max(figure->dt, 1e-6f), vload3(0, foot->lock_velocity), kept);
-    vstore3(size_of(velocity) > 1e-4f ? velocity : (float3)0, 0, foot->lock_velocity);
-    lock = no_longer_than(along_plane(lock + velocity * figure->dt, up), LONGEST_LOCK * length);
-    vstore3(grip > 0 || size_of(lock) > 1e-5f ? lock : (float3)0, 0, foot->lock);
-    vstore3(slip / max(figure->dt, 1e-6f), 0, foot->swing);
+    float3 wanted = (lock - slip * foot->lock_weight) * decay(UNLOCK_RATE * (1 - foot->lock_weight) * ik->dt);
+    float3 velocity = mix((wanted - lock) / max(ik->dt, 1e-6f), vload3(0, foot->lock_velocity), kept);
+    vstore3(magnitude(velocity) > 1e-4f ? velocity : (float3)0, 0, foot->lock_velocity);
+    lock = clamp_length(project_on_plane(lock + velocity * ik->dt, up), MAX_LOCK_OFFSET * length);
+    vstore3(lock_weight > 0 || magnitude(lock) > 1e-5f ? lock : (float3)0, 0, foot->lock);
+    vstore3(slip / max(ik->dt, 1e-6f), 0, foot->swing);
 }
 
-// From the animated ankle to where it belongs. An ankle stands higher above a slope that its sole lies on.
-INLINE float3 foot_offset(const Figure *figure, const global Limb *leg, const global Foot *foot) {
-    float3 up = figure->axes.up, leaning = up + vload3(0, foot->tilt);
-    float slant = size_of(vload3(0, foot->tilt)) > 0 ? 1 / max(dot(unit(leaning), up), STEEPEST_GROUND) - 1 : 0;
-    float ankle_height = height_of(figure, joint_at(figure, leg->nodes[2])) + foot->sunk;
-    return vload3(0, foot->lock) + up * (foot->ground_height + foot->lag.value + foot->sunk + ankle_height * slant);
+// The offset from the animated ankle to its IK target. With the sole flat on a slope, the ankle is higher above it.
+INLINE float3 foot_offset(const IkContext *ik, const global Limb *leg, const global Foot *foot) {
+    float3 up = ik->axes.up, sole_normal = up + vload3(0, foot->tilt);
+    float slant = magnitude(vload3(0, foot->tilt)) > 0 ? 1 / max(dot(unit(sole_normal), up), MIN_GROUND_COSINE) - 1 : 0;
+    float ankle_height = height_of(ik, bone_position(ik, leg->nodes[LIMB_END])) + foot->raise;
+    return vload3(0, foot->lock) +
+           up * (foot->ground_height + foot->height_offset.value + foot->raise + ankle_height * slant);
 }
 
 // How far the hips must come down for the foot to be in reach.
-INLINE float drop_needed(const Figure *figure, const global Limb *leg, float3 offset) {
-    float3 hip = joint_at(figure, leg->nodes[0]), up = figure->axes.up, end = joint_at(figure, leg->nodes[2]) - hip;
-    float reach = max(size_of(end), EASY_REACH * leg->length * figure->scale);
-    float3 level = along_plane(end + offset, up);
+INLINE float drop_needed(const IkContext *ik, const global Limb *leg, float3 offset) {
+    float3 hip = bone_position(ik, leg->nodes[LIMB_UPPER]), up = ik->axes.up,
+           end = bone_position(ik, leg->nodes[LIMB_END]) - hip;
+    float reach = max(magnitude(end), MAX_EXTENSION * leg->length * ik->scale);
+    float3 level = project_on_plane(end + offset, up);
     float needed = -dot(end + offset, up) - sqrt(max(reach * reach - dot(level, level), reach * reach / 4));
-    return min(needed, size_of(offset));
+    return min(needed, magnitude(offset));
 }
 
-// The knee of a tightly folded leg swings far for a small move of the foot. It is held back, and the bones give
-// briefly.
-INLINE void ease_knee(const Figure *figure, const global Limb *leg, global Foot *foot, Move *moves) {
-    float3 shown = vload3(0, foot->knee), wanted = moves[1].shift;
-    float most = KNEE_SPEED * leg->length * figure->scale * figure->dt;
-    if (size_of(wanted - shown) > most) {
-        float3 hip = joint_at(figure, leg->nodes[0]), knee = joint_at(figure, leg->nodes[1]) - hip;
-        float3 shin = joint_at(figure, leg->nodes[2]) + moves[2].shift - hip - knee;
-        shown += no_longer_than(wanted - shown, most);
-        moves[0] = (Move){rotation_multiply(rotation_between(knee + wanted, knee + shown), moves[0].rotation), hip, 0};
-        moves[1] = (Move){rotation_multiply(rotation_between(shin - wanted, shin - shown), moves[1].rotation),
-                          hip + knee, shown};
+// Limits the knee's speed, by briefly stretching the bones: a folded leg's knee swings far for a small foot move.
+INLINE void limit_knee_speed(const IkContext *ik, const global Limb *leg, global Foot *foot, BoneDelta *deltas) {
+    float3 shown = vload3(0, foot->knee_offset), wanted = deltas[LIMB_LOWER].shift;
+    float max_move = MAX_KNEE_SPEED * leg->length * ik->scale * ik->dt;
+    if (magnitude(wanted - shown) > max_move) {
+        float3 hip = bone_position(ik, leg->nodes[LIMB_UPPER]), knee = bone_position(ik, leg->nodes[LIMB_LOWER]) - hip;
+        float3 shin = bone_position(ik, leg->nodes[LIMB_END]) + deltas[LIMB_END].shift - hip - knee;
+        shown += clamp_length(wanted - shown, max_move);
+        deltas[LIMB_UPPER] = (BoneDelta){
+            rotation_multiply(rotation_between(knee + wanted, knee + shown), deltas[LIMB_UPPER].rotation), hip, 0};
+        deltas[LIMB_LOWER] =
+            (BoneDelta){rotation_multiply(rotation_between(shin - wanted, shin - shown), deltas[LIMB_LOWER].rotation),
+                        hip + knee, shown};
     }
-    vstore3(moves[1].shift, 0, foot->knee);
+    vstore3(deltas[LIMB_LOWER].shift, 0, foot->knee_offset);
 }
 
-// Fills the legs' moves, as if the hips had not dropped, and leaves that drop in the stance.
-INLINE void plant_feet(const Figure *figure, const global LimbSet *set, global Stance *stance,
-                       const global LimbProbe *probes, Move *moves) {
-    float3 up = figure->axes.up, offsets[LEG_COUNT];
+// Fills the legs' deltas, excluding the hips' drop, which it stores in the state.
+INLINE void plant_feet(const IkContext *ik, const global LimbSet *set, global IkState *state,
+                       const global LimbProbe *probes, BoneDelta *deltas) {
+    float3 up = ik->axes.up, offsets[LEG_COUNT];
     float drop = 0, highest = -INFINITY;
     uint count = 0;
     for (; count < LEG_COUNT && set->limbs[count].length > 0; count++) {
         const global Limb *leg = &set->limbs[count];
-        global Foot *foot = &stance->feet[count];
-        float3 velocity = follow_ground(figure, leg, foot, probes + count * PROBES_PER_LIMB);
-        lock_foot(figure, leg, foot, figure->position - vload3(0, stance->position), velocity * figure->dt);
-        offsets[count] = foot_offset(figure, leg, foot);
-        drop = max(drop, drop_needed(figure, leg, offsets[count]));
+        global Foot *foot = &state->feet[count];
+        float3 velocity = follow_ground(ik, leg, foot, probes + count * PROBES_PER_LIMB);
+        lock_foot(ik, leg, foot, ik->position - vload3(0, state->position), velocity * ik->dt);
+        offsets[count] = foot_offset(ik, leg, foot);
+        drop = max(drop, drop_needed(ik, leg, offsets[count]));
         highest = max(highest, dot(offsets[count], up));
     }
     drop = count > 0 ? max(drop, -highest) : 0;
-    float gap = (stance->drop - drop) * decay(DROP_RATE * figure->dt);
-    stance->drop = drop = fabs(gap) > 1e-5f ? drop + gap : drop;
+    float gap = (state->drop - drop) * decay(DROP_RATE * ik->dt);
+    state->drop = drop = fabs(gap) > 1e-5f ? drop + gap : drop;
     for (uint i = 0; i < count; i++) {
-        float3 offset = offsets[i] + up * drop, tilt = vload3(0, stance->feet[i].tilt);
+        float3 offset = offsets[i] + up * drop, tilt = vload3(0, state->feet[i].tilt);
         if (dot(offset, offset) + dot(tilt, tilt) > 0) {
-            reach_by(figure, &set->limbs[i], offset, moves + i * BONES_PER_LIMB);
-            moves[i * BONES_PER_LIMB + 2].rotation = rotation_between(up, up + tilt);
+            solve_two_bone(ik, &set->limbs[i], offset, deltas + i * BONES_PER_LIMB);
+            deltas[i * BONES_PER_LIMB + LIMB_END].rotation = rotation_between(up, up + tilt);
         }
-        ease_knee(figure, &set->limbs[i], &stance->feet[i], moves + i * BONES_PER_LIMB);
+        limit_knee_speed(ik, &set->limbs[i], &state->feet[i], deltas + i * BONES_PER_LIMB);
     }
 }

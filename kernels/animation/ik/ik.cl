@@ -1,86 +1,86 @@
-// Once an instance that uses IK: asks about the world round its limbs, and then fits them to the answers.
+// The IK kernels: one writes each limb's raycasts, and the other solves the limbs from the hits.
 #include "kernels/animation/ik/feet.cl"
 #include "kernels/animation/ik/hands.cl"
 
-#define FIGURE_PARAMETERS                                                                                              \
-    const global Instance *instances, const global Skeleton *skeletons, const global LimbSet *sets,                    \
-        const global PoseControl *controls, const global Placement *placements, global Matrix *joints
-#define FIGURE_ARGUMENTS instances, skeletons, sets, controls, placements, joints
+#define CONTEXT_PARAMETERS                                                                                             \
+    const global Instance *instances, const global Skeleton *skeletons, const global LimbSet *limb_sets,               \
+        const global PoseControl *controls, const global Placement *placements, global Matrix *worlds
+#define CONTEXT_ARGUMENTS instances, skeletons, limb_sets, controls, placements, worlds
 
-OUTLINE Figure find_figure(const global Stance *stance, float dt, FIGURE_PARAMETERS) {
-    Instance instance = instances[stance->instance];
-    const global Placement *placement = &placements[stance->instance];
-    Axes own = model_axes(&skeletons[instance.skeleton]);
+OUTLINE IkContext make_context(const global IkState *state, float dt, CONTEXT_PARAMETERS) {
+    Instance instance = instances[state->instance];
+    const global Placement *placement = &placements[state->instance];
+    Axes model = model_axes(&skeletons[instance.skeleton]);
     float4 rotation = vload4(0, placement->rotation);
-    Figure figure;
-    figure.axes = (Axes){rotate_by(rotation, own.left), rotate_by(rotation, own.up), rotate_by(rotation, own.forward)};
-    figure.scale = placement->scale * (1 + placement->stretch[1]);
-    figure.position = vload3(0, placement->position);
-    figure.floor = figure.position + figure.axes.up * (sets[stance->limb_set].floor * figure.scale);
-    figure.dt = dt;
-    figure.flags = instance.is_removed ? 0 : controls[stance->instance].flags;
-    figure.joints = joints + instance.first_joint;
-    return figure;
+    IkContext ik;
+    ik.axes =
+        (Axes){rotate_by(rotation, model.left), rotate_by(rotation, model.up), rotate_by(rotation, model.forward)};
+    ik.scale = placement->scale * (1 + placement->stretch[1]);
+    ik.position = vload3(0, placement->position);
+    ik.floor = ik.position + ik.axes.up * (limb_sets[state->limb_set].floor * ik.scale);
+    ik.dt = dt;
+    ik.flags = instance.is_removed ? 0 : controls[state->instance].flags;
+    ik.worlds = worlds + instance.first_bone;
+    return ik;
 }
 
-KERNEL aim_probes(const global uint *halt, uint limb_count, FIGURE_PARAMETERS, const global Stance *stances,
-                  global LimbProbe *all_probes) {
+KERNEL aim_probes(const global uint *halt, uint limb_count, CONTEXT_PARAMETERS, const global IkState *ik_states,
+                  global LimbProbe *probes) {
     FOR_EACH (i, *halt ? 0 : limb_count) {
-        const global Stance *stance = &stances[i / LIMB_COUNT];
+        const global IkState *state = &ik_states[i / LIMB_COUNT];
         uint index = i % LIMB_COUNT;
-        const global Limb *limb = &sets[stance->limb_set].limbs[index];
-        global LimbProbe *probes = all_probes + i * PROBES_PER_LIMB;
-        probes[0] = probes[1] = (LimbProbe){.instance = stance->instance};
+        const global Limb *limb = &limb_sets[state->limb_set].limbs[index];
+        global LimbProbe *limb_probes = probes + i * PROBES_PER_LIMB;
+        limb_probes[0] = limb_probes[1] = (LimbProbe){.instance = state->instance};
         if (limb->length > 0) {
-            Figure figure = find_figure(stance, 0, FIGURE_ARGUMENTS);
-            if (index < LEG_COUNT && figure.flags & POSE_FOOT_IK) {
-                probe_ground(&figure, limb, &stance->feet[index], probes);
-            } else if (index >= LEG_COUNT && figure.flags & POSE_HAND_IK) {
-                probe_walls(&figure, limb, probes);
+            IkContext ik = make_context(state, 0, CONTEXT_ARGUMENTS);
+            if (index < LEG_COUNT && ik.flags & POSE_FOOT_IK) {
+                probe_ground(&ik, limb, &state->feet[index], limb_probes);
+            } else if (index >= LEG_COUNT && ik.flags & POSE_HAND_IK) {
+                probe_walls(&ik, limb, limb_probes);
             }
         }
     }
 }
 
-// A bone that hangs off the root moves with the limb that names it, and every bone drops with the hips.
-INLINE void move_joints(const Figure *figure, uint node_count, const global uint *carriers, const Move *moves,
-                        float drop) {
+// A foot or hand that is parented to the root moves with the limb that lists it. Every bone drops with the hips.
+INLINE void apply_deltas(const IkContext *ik, uint node_count, const global uint *limb_bones, const BoneDelta *deltas,
+                         float drop) {
     for (uint node = 0; node < node_count; node++) {
-        Matrix joint = figure->joints[node];
-        float3 origin = matrix_origin(joint);
-        if (carriers[node] != NO_INDEX) {
-            Move move = moves[carriers[node]];
-            float3 arm = origin - move.pivot;
-            joint = matrix_multiply(matrix_from_rotation(move.rotation, 1), joint);
-            origin += rotate_by(move.rotation, arm) - arm + move.shift;
+        Matrix matrix = ik->worlds[node];
+        float3 origin = matrix_origin(matrix);
+        if (limb_bones[node] != NO_INDEX) {
+            BoneDelta delta = deltas[limb_bones[node]];
+            float3 arm = origin - delta.pivot;
+            matrix = matrix_multiply(matrix_from_rotation(delta.rotation, 1), matrix);
+            origin += rotate_by(delta.rotation, arm) - arm + delta.shift;
         }
-        figure->joints[node] = matrix_at(joint, origin - figure->axes.up * drop);
+        ik->worlds[node] = matrix_at(matrix, origin - ik->axes.up * drop);
     }
 }
 
-KERNEL fit_limbs(const global uint *halt, uint count, float dt, FIGURE_PARAMETERS, const global uint *carriers,
-                 global Stance *stances, const global LimbProbe *all_probes) {
+KERNEL fit_limbs(const global uint *halt, uint count, float dt, CONTEXT_PARAMETERS, const global uint *parents,
+                 global IkState *ik_states, const global LimbProbe *probes) {
     FOR_EACH (i, *halt ? 0 : count) {
-        global Stance *stance = &stances[i];
-        const global LimbSet *set = &sets[stance->limb_set];
-        const global LimbProbe *probes = all_probes + i * LIMB_COUNT * PROBES_PER_LIMB;
-        Figure figure = find_figure(stance, dt, FIGURE_ARGUMENTS);
-        // A placement that is flat or not finite for one tick must not spoil every later one.
-        if (instances[stance->instance].is_removed || !isfinite(dot(figure.floor, figure.axes.up)) ||
-            !(figure.scale > 0)) {
+        global IkState *state = &ik_states[i];
+        const global LimbSet *set = &limb_sets[state->limb_set];
+        const global LimbProbe *instance_probes = probes + i * LIMB_COUNT * PROBES_PER_LIMB;
+        IkContext ik = make_context(state, dt, CONTEXT_ARGUMENTS);
+        // One tick with a zero-scale or non-finite placement must not corrupt the state.
+        if (instances[state->instance].is_removed || !isfinite(dot(ik.floor, ik.axes.up)) || !(ik.scale > 0)) {
             continue;
         }
-        Move moves[LIMB_COUNT * BONES_PER_LIMB];
+        BoneDelta deltas[LIMB_COUNT * BONES_PER_LIMB];
         for (uint bone = 0; bone < LIMB_COUNT * BONES_PER_LIMB; bone++) {
-            moves[bone] = (Move){NO_ROTATION, figure.position, 0};
+            deltas[bone] = (BoneDelta){ROTATION_IDENTITY, ik.position, 0};
         }
-        plant_feet(&figure, set, stance, probes, moves);
+        plant_feet(&ik, set, state, instance_probes, deltas);
         for (uint arm = LEG_COUNT; arm < LIMB_COUNT && set->limbs[arm].length > 0; arm++) {
-            rest_hand(&figure, &set->limbs[arm], &stance->hands[arm - LEG_COUNT], probes + arm * PROBES_PER_LIMB,
-                      moves + arm * BONES_PER_LIMB);
+            rest_hand(&ik, &set->limbs[arm], &state->hands[arm - LEG_COUNT], instance_probes + arm * PROBES_PER_LIMB,
+                      deltas + arm * BONES_PER_LIMB);
         }
-        vstore3(figure.position, 0, stance->position);
-        move_joints(&figure, skeletons[instances[stance->instance].skeleton].node_count, carriers + set->first_carrier,
-                    moves, stance->drop);
+        vstore3(ik.position, 0, state->position);
+        apply_deltas(&ik, skeletons[instances[state->instance].skeleton].node_count, parents + set->first_limb_bone,
+                     deltas, state->drop);
     }
 }

@@ -1,92 +1,90 @@
-// Once an instance that may be a ragdoll: puts dictated bones in their places, carries the others along, and fades.
+// The ragdoll pass: sets the driven bones' matrices, moves their descendants with them, and fades in and out.
 //
-// It keeps fades of its own, on finished poses. A ragdoll's bones owe nothing to the placement, which jumps to where
-// the body lies when it gets up, so the topmost of them fade in world space.
+// It has its own inertialisation, on final poses. A ragdoll's bones do not depend on the placement, which jumps to
+// where the body lies when it gets up. So the topmost driven bones fade in world space.
 #include "kernels/animation/matrix.cl"
 #include "kernels/animation/ragdoll/tables.h"
 #include "kernels/animation/tables.h"
 
 // A bone that seems to move faster than this many m/s was teleported.
-#define FASTEST_BONE 60.0f
-// The most turning velocity times blend time that a fade keeps, as in fade.cl.
-#define MAX_SWING 3.0f
+#define MAX_BONE_SPEED 60.0f
 
-INLINE Matrix add_scaled(Matrix a, Matrix b, float share) {
-    Matrix sum = {a.x + b.x * share, a.y + b.y * share, a.z + b.z * share};
-    return sum;
+INLINE Matrix add_scaled(Matrix a, Matrix b, float weight) {
+    return (Matrix){a.x + b.x * weight, a.y + b.y * weight, a.z + b.z * weight};
 }
 
-// Origins are subtracted first, which keeps the precision far from the world's.
+// Subtracting the origins first preserves precision far from the world's origin.
 OUTLINE Matrix relative_to(Matrix frame, Matrix m) {
     return matrix_multiply(matrix_inverse(matrix_at(frame, 0)), matrix_at(m, matrix_origin(m) - matrix_origin(frame)));
 }
 
-// Where the bone would be if it carried on as it was moving.
-INLINE Matrix coast(const global RagdollBone *bone, float dt) {
-    Matrix last = load_matrix(bone->shown[0]), earlier = load_matrix(bone->shown[1]);
+// Extrapolates the bone's last two displayed poses by one tick.
+INLINE Matrix extrapolate(const global RagdollBone *bone, float dt) {
+    Matrix last = load_matrix(bone->last), earlier = load_matrix(bone->earlier);
     float3 move = matrix_origin(last) - matrix_origin(earlier);
-    if (bone->frame == NO_INDEX && !(size_of(move) <= FASTEST_BONE * dt)) {
+    if (bone->frame == NO_INDEX && !(magnitude(move) <= MAX_BONE_SPEED * dt)) {
         return last;
     }
-    return matrix_at(matrix_turned(last, rotation_from_turn(turn_between(earlier, last))), matrix_origin(last) + move);
+    return matrix_at(matrix_rotated(last, rotation_from_mrp(mrp_between(earlier, last))), matrix_origin(last) + move);
 }
 
-// The new source has no past, so the offset is measured on two ticks running, which gives its velocity.
+// The new source has no history, so the offset is measured on two consecutive ticks to get its velocity.
 OUTLINE Matrix measure_offset(global RagdollBone *bone, Matrix source, float time, float dt) {
-    Matrix shown = coast(bone, dt);
-    float3 turn = turn_between(source, shown), last_turn = vload3(0, bone->turn);
-    // Past a half turn the shorter way round changes sides, but the velocity must not see that.
-    if (dot(turn, last_turn) < -0.5f) {
-        turn /= -dot(turn, turn);
+    Matrix shown = extrapolate(bone, dt);
+    float3 rotation = mrp_between(source, shown), last_rotation = vload3(0, bone->rotation);
+    // Past a half turn the shortest rotation flips. Use the shadow MRP instead, so that the velocity has no jump.
+    if (dot(rotation, last_rotation) < -0.5f) {
+        rotation /= -dot(rotation, rotation);
     }
-    Matrix rest = add_scaled(matrix_turned(shown, rotation_inverse(rotation_from_turn(turn))), source, -1);
+    Matrix residual = add_scaled(matrix_rotated(shown, rotation_inverse(rotation_from_mrp(rotation))), source, -1);
     float rate = dt > 0 ? 1 / dt : 0;
-    float3 spin = (turn - last_turn) * rate;
-    vstore3(spin * (MAX_SWING / max(size_of(spin) * time, MAX_SWING)), 0, bone->spin);
-    vstore3((matrix_origin(rest) - matrix_origin(load_matrix(bone->rest))) * rate, 0, bone->velocity);
-    vstore3(turn, 0, bone->turn);
-    store_matrix(rest, bone->rest);
+    float3 rotation_rate = (rotation - last_rotation) * rate;
+    vstore3(rotation_rate * (MAX_SWING / max(magnitude(rotation_rate) * time, MAX_SWING)), 0, bone->rotation_rate);
+    vstore3((matrix_origin(residual) - matrix_origin(load_matrix(bone->residual))) * rate, 0, bone->velocity);
+    vstore3(rotation, 0, bone->rotation);
+    store_matrix(residual, bone->residual);
     return shown;
 }
 
-// The curves are those of fade.cl.
+// Uses the same decay curves as fade.cl.
 INLINE Matrix apply_offset(const global RagdollBone *bone, Matrix source, const global Ragdoll *ragdoll) {
-    float to_go = ragdoll->left / ragdoll->time, squared = to_go * to_go;
-    float share = squared * (3 - 2 * to_go), carried = (ragdoll->time - ragdoll->left) * squared * squared;
-    Matrix moved = add_scaled(source, load_matrix(bone->rest), share);
-    moved = matrix_at(moved, matrix_origin(moved) + vload3(0, bone->velocity) * carried);
-    return matrix_turned(moved, rotation_from_turn(vload3(0, bone->turn) * share + vload3(0, bone->spin) * carried));
+    float remaining = ragdoll->left / ragdoll->time, squared = remaining * remaining;
+    float weight = squared * (3 - 2 * remaining), velocity_weight = (ragdoll->time - ragdoll->left) * squared * squared;
+    Matrix moved = add_scaled(source, load_matrix(bone->residual), weight);
+    moved = matrix_at(moved, matrix_origin(moved) + vload3(0, bone->velocity) * velocity_weight);
+    return matrix_rotated(moved, rotation_from_mrp(vload3(0, bone->rotation) * weight +
+                                                   vload3(0, bone->rotation_rate) * velocity_weight));
 }
 
 // The node's world matrix with no fade.
-INLINE Matrix find_target(const global RagdollBone *bones, uint node, uint parent, const global Matrix *dictated) {
+INLINE Matrix find_target(const global RagdollBone *bones, uint node, uint parent, const global Matrix *driven) {
     Matrix animated = load_matrix(bones[node].animated);
-    if (bones[node].dictated != NO_INDEX) {
-        return dictated[bones[node].dictated];
+    if (bones[node].driven != NO_INDEX) {
+        return driven[bones[node].driven];
     }
     return parent == NO_INDEX ? animated
                               : matrix_multiply(load_matrix(bones[parent].target),
                                                 relative_to(load_matrix(bones[parent].animated), animated));
 }
 
-INLINE void advance_ragdoll(global Ragdoll *ragdoll, bool is_dictated, float dt) {
-    if (ragdoll->coasting > 0) {
-        ragdoll->coasting--;
+INLINE void advance_ragdoll(global Ragdoll *ragdoll, bool is_driven, float dt) {
+    if (ragdoll->measuring_ticks > 0) {
+        ragdoll->measuring_ticks--;
     }
-    if (ragdoll->coasting == 0) {
+    if (ragdoll->measuring_ticks == 0) {
         ragdoll->left = max(ragdoll->left - dt, 0.0f);
     }
-    if (is_dictated != ragdoll->is_dictated && ragdoll->has_played) {
-        ragdoll->coasting = 2;
-        ragdoll->left = ragdoll->time = is_dictated ? RAGDOLL_FALL_TIME : RAGDOLL_RISE_TIME;
+    if (is_driven != ragdoll->is_driven && ragdoll->has_played) {
+        ragdoll->measuring_ticks = 2;
+        ragdoll->left = ragdoll->time = is_driven ? RAGDOLL_FALL_TIME : RAGDOLL_RISE_TIME;
     }
-    ragdoll->is_dictated = is_dictated;
+    ragdoll->is_driven = is_driven;
 }
 
-KERNEL dictate_bones(const global uint *halt, uint count, float dt, const global Instance *instances,
-                     const global Skeleton *skeletons, const global uint *all_parents,
-                     const global PoseControl *controls, const global Matrix *dictated, global Ragdoll *ragdolls,
-                     global RagdollBone *all_bones, global Matrix *all_joints) {
+KERNEL drive_bones(const global uint *halt, uint count, float dt, const global Instance *instances,
+                   const global Skeleton *skeletons, const global uint *parents, const global PoseControl *controls,
+                   const global Matrix *driven, global Ragdoll *ragdolls, global RagdollBone *ragdoll_bones,
+                   global Matrix *worlds) {
     FOR_EACH (i, *halt ? 0 : count) {
         global Ragdoll *ragdoll = &ragdolls[i];
         Instance instance = instances[ragdoll->instance];
@@ -94,26 +92,26 @@ KERNEL dictate_bones(const global uint *halt, uint count, float dt, const global
             continue;
         }
         const global Skeleton *skeleton = &skeletons[instance.skeleton];
-        global RagdollBone *bones = all_bones + ragdoll->first_bone;
-        global Matrix *joints = all_joints + instance.first_joint;
+        global RagdollBone *bones = ragdoll_bones + ragdoll->first_bone;
+        global Matrix *matrices = worlds + instance.first_bone;
         advance_ragdoll(ragdoll, controls[ragdoll->instance].flags & POSE_RAGDOLL, dt);
         for (uint node = 0; node < skeleton->node_count; node++) {
             global RagdollBone *bone = &bones[node];
-            Matrix target = joints[node];
-            if (ragdoll->is_dictated) {
+            Matrix target = matrices[node];
+            if (ragdoll->is_driven) {
                 store_matrix(target, bone->animated);
-                joints[node] = target = find_target(bones, node, all_parents[skeleton->first_parent + node], dictated);
+                matrices[node] = target = find_target(bones, node, parents[skeleton->first_parent + node], driven);
             }
             store_matrix(target, bone->target);
             Matrix shown =
                 bone->frame == NO_INDEX ? target : relative_to(load_matrix(bones[bone->frame].target), target);
             if (ragdoll->left > 0) {
-                shown = ragdoll->coasting ? measure_offset(bone, shown, ragdoll->time, dt)
-                                          : apply_offset(bone, shown, ragdoll);
-                joints[node] = bone->frame == NO_INDEX ? shown : matrix_multiply(joints[bone->frame], shown);
+                shown = ragdoll->measuring_ticks ? measure_offset(bone, shown, ragdoll->time, dt)
+                                                 : apply_offset(bone, shown, ragdoll);
+                matrices[node] = bone->frame == NO_INDEX ? shown : matrix_multiply(matrices[bone->frame], shown);
             }
-            store_matrix(ragdoll->has_played ? load_matrix(bone->shown[0]) : shown, bone->shown[1]);
-            store_matrix(shown, bone->shown[0]);
+            store_matrix(ragdoll->has_played ? load_matrix(bone->last) : shown, bone->earlier);
+            store_matrix(shown, bone->last);
         }
         ragdoll->has_played = 1;
     }

@@ -1,4 +1,4 @@
-// What is kept on the device for each instance whose bones a kernel may dictate.
+// The device state of each instance that can be a ragdoll.
 #ifndef KERNELS_ANIMATION_RAGDOLL_TABLES_H
 #define KERNELS_ANIMATION_RAGDOLL_TABLES_H
 
@@ -8,24 +8,25 @@
 #define RAGDOLL_FALL_TIME 0.15f
 #define RAGDOLL_RISE_TIME 0.4f
 
-// All but its first two words start zeroed.
+// Everything from `is_wanted` on starts zeroed.
 typedef struct Ragdoll {
     uint32_t instance, first_bone;
-    uint32_t is_wanted; // since the instance was last restarted
+    uint32_t is_wanted; // animator_add_ragdoll has been called since the last restart
     uint32_t has_played;
-    uint32_t is_dictated;
-    uint32_t coasting; // ticks for which it still carries on as it was moving, to measure a fade
-    float left, time;  // of the fade, in seconds
+    uint32_t is_driven;
+    uint32_t measuring_ticks; // left in which the old motion is extrapolated, to measure the fade's offset
+    float left, time;         // of the fade, in seconds
 } Ragdoll;
 
 // One for each node. Matrices are the rows of an Affine.
 typedef struct RagdollBone {
-    uint32_t dictated;                   // its place among the dictated matrices, or NO_INDEX
-    uint32_t frame;                      // the node that its fade is relative to, or NO_INDEX for the world
-    float turn[3], spin[3], velocity[3]; // of the fade's offset
-    float rest[12];                      // the offset less its turn: a move, and any scale or shear
-    float shown[2][12];                  // on the last tick and the one before, relative to the frame
-    float animated[12], target[12];      // scratch, in world space
+    uint32_t driven; // its index among the driven matrices, or NO_INDEX
+    uint32_t frame;  // the node that its fade is relative to, or NO_INDEX for the world
+    float rotation[3], rotation_rate[3],
+        velocity[3];                // the fade's offset as an MRP, its rate, and the offset's linear velocity
+    float residual[12];             // the offset without its rotation: translation, scale and shear
+    float last[12], earlier[12];    // as displayed one and two ticks ago, relative to `frame`
+    float animated[12], target[12]; // scratch, in world space
 } RagdollBone;
 
 #endif

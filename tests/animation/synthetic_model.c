@@ -1,4 +1,5 @@
-#include "tests/animation/puppet.h"
+// Builds the synthetic model.
+#include "tests/animation/synthetic_model.h"
 
 #include "base/memory.h"
 #include "keel/character.h"
@@ -11,7 +12,7 @@ static const struct {
     keel_layer affinity;
     float weight;
     float offset[3];
-} anatomy[PUPPET_BONES] = {
+} anatomy[MODEL_BONES] = {
     [HIPS] = {-1, KEEL_LAYER_LOCOMOTION, 1, {0, 0.9f, 0}},     [THIGH] = {HIPS, KEEL_LAYER_LOCOMOTION, 1, {0.1f, 0, 0}},
     [FOOT] = {THIGH, KEEL_LAYER_LOCOMOTION, 1, {0, -0.8f, 0}}, [SPINE] = {HIPS, KEEL_LAYER_ACTION, 0.5f, {0, 0.2f, 0}},
     [CHEST] = {SPINE, KEEL_LAYER_ACTION, 1, {0, 0.2f, 0}},     [ARM] = {CHEST, KEEL_LAYER_ACTION, 1, {0.2f, 0.1f, 0}},
@@ -43,14 +44,14 @@ Transform motion_at(const Motion *motion, float time) {
     return pose;
 }
 
-void puppet_set_motion(Puppet *puppet, uint32_t clip, uint32_t node, Motion motion) {
-    uint64_t seed = 1 + clip * PUPPET_MAX_NODES + node;
-    PuppetKeys *keys = &puppet->keys[clip][node];
-    puppet->motions[clip][node] = motion;
+void test_model_set_motion(TestModel *synthetic, uint32_t clip, uint32_t node, Motion motion) {
+    uint64_t seed = 1 + clip * MODEL_MAX_NODES + node;
+    TestKeys *keys = &synthetic->keys[clip][node];
+    synthetic->motions[clip][node] = motion;
     keys->times[1] = (float)(1 + random_next(&seed) % 4) / 10;
     keys->times[2] = (float)(6 + random_next(&seed) % 4) / 10;
-    keys->times[3] = PUPPET_DURATION;
-    for (int key = 0; key < PUPPET_KEYS; key++) {
+    keys->times[3] = CLIP_DURATION;
+    for (int key = 0; key < MODEL_KEYS; key++) {
         Transform pose = motion_at(&motion, keys->times[key]);
         memcpy(keys->translations[key], pose.translation, sizeof pose.translation);
         memcpy(keys->scales[key], pose.scale, sizeof pose.scale);
@@ -59,54 +60,54 @@ void puppet_set_motion(Puppet *puppet, uint32_t clip, uint32_t node, Motion moti
             keys->rotations[key][i] = sign * pose.rotation[i];
         }
     }
-    puppet->channels[clip][node] = (ModelChannel){node,
-                                                  {PUPPET_KEYS, keys->times, (float *)keys->translations},
-                                                  {PUPPET_KEYS, keys->times, (float *)keys->rotations},
-                                                  {PUPPET_KEYS, keys->times, (float *)keys->scales}};
+    synthetic->channels[clip][node] = (ModelChannel){node,
+                                                     {MODEL_KEYS, keys->times, (float *)keys->translations},
+                                                     {MODEL_KEYS, keys->times, (float *)keys->rotations},
+                                                     {MODEL_KEYS, keys->times, (float *)keys->scales}};
 }
 
-static void add_node(Puppet *puppet, uint32_t index, uint64_t *seed) {
-    ModelNode *node = &puppet->nodes[index];
+static void add_node(TestModel *synthetic, uint32_t index, uint64_t *seed) {
+    ModelNode *node = &synthetic->nodes[index];
     node->rest = (Transform){.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
-    if (index < PUPPET_BONES) {
+    if (index < MODEL_BONES) {
         node->parent = anatomy[index].parent;
-        puppet->affinity[index] = (uint8_t)anatomy[index].affinity;
-        puppet->weight[index] = anatomy[index].weight;
+        synthetic->affinity[index] = (uint8_t)anatomy[index].affinity;
+        synthetic->weight[index] = anatomy[index].weight;
         vec3_store(node->rest.translation, vec3_load(anatomy[index].offset));
     } else {
         node->parent = (int32_t)(random_next(seed) % (index + 1)) - 1;
-        puppet->affinity[index] = (uint8_t)(random_next(seed) % LAYER_COUNT);
-        puppet->weight[index] = fminf(random_between(seed, 0, 2), 1);
+        synthetic->affinity[index] = (uint8_t)(random_next(seed) % LAYER_COUNT);
+        synthetic->weight[index] = fminf(random_between(seed, 0, 2), 1);
         vec3_store(node->rest.translation, random_vector(seed, 0.2f));
     }
-    for (uint32_t clip = 0; clip < PUPPET_CLIPS; clip++) {
+    for (uint32_t clip = 0; clip < MODEL_CLIPS; clip++) {
         Motion motion = {.start = node->rest};
         motion.velocity = random_vector(seed, 0.05f);
         motion.spin = random_vector(seed, 0.5f);
         motion.growth = random_vector(seed, 0.05f);
         memcpy(motion.start.rotation, rotation_from_vector(random_vector(seed, 0.4f)).raw, sizeof(float[4]));
-        puppet_set_motion(puppet, clip, index, motion);
+        test_model_set_motion(synthetic, clip, index, motion);
     }
 }
 
-Puppet *puppet_create(uint32_t node_count, uint64_t seed) {
-    Puppet *puppet = NEW(Puppet, 1);
+TestModel *test_model_create(uint32_t node_count, uint64_t seed) {
+    TestModel *synthetic = NEW(TestModel, 1);
     for (uint32_t node = 0; node < node_count; node++) {
-        add_node(puppet, node, &seed);
+        add_node(synthetic, node, &seed);
     }
-    for (int32_t clip = 0; clip < PUPPET_CLIPS; clip++) {
-        puppet->clips[clip] = (ModelClip){NULL, PUPPET_DURATION, node_count, puppet->channels[clip]};
-        puppet->clip_defs[clip] = (ClipDef){.clip = clip, .end = PUPPET_DURATION};
+    for (int32_t clip = 0; clip < MODEL_CLIPS; clip++) {
+        synthetic->clips[clip] = (ModelClip){NULL, CLIP_DURATION, node_count, synthetic->channels[clip]};
+        synthetic->clip_defs[clip] = (ClipDef){.clip = clip, .end = CLIP_DURATION};
     }
-    puppet->model =
-        (Model){.node_count = node_count, .nodes = puppet->nodes, .clip_count = PUPPET_CLIPS, .clips = puppet->clips};
+    synthetic->model = (Model){
+        .node_count = node_count, .nodes = synthetic->nodes, .clip_count = MODEL_CLIPS, .clips = synthetic->clips};
     bool has_head = node_count > HEAD;
-    puppet->def = (SkeletonDef){.model = &puppet->model,
-                                .affinity = puppet->affinity,
-                                .weight = puppet->weight,
-                                .clips = puppet->clip_defs,
-                                .clip_count = PUPPET_CLIPS,
-                                .neck = has_head ? NECK : -1,
-                                .head = has_head ? HEAD : -1};
-    return puppet;
+    synthetic->def = (SkeletonDef){.model = &synthetic->model,
+                                   .affinity = synthetic->affinity,
+                                   .weight = synthetic->weight,
+                                   .clips = synthetic->clip_defs,
+                                   .clip_count = MODEL_CLIPS,
+                                   .neck = has_head ? NECK : -1,
+                                   .head = has_head ? HEAD : -1};
+    return synthetic;
 }

@@ -1,0 +1,50 @@
+// Shared by the source files that implement layers_step.
+#pragma once
+
+#include "animation/layers.h"
+#include "animation/states.h"
+
+// Seconds of tolerance, because a sum of tick lengths rounds to just under the time that it should equal.
+#define TIME_TOLERANCE 1e-4f
+
+// The context for stepping one layer.
+typedef struct LayerStep {
+    Layers *layers;
+    const LayerSetup *setup;
+    const LayerFacts *input;
+    LayerOutput *output;
+    keel_layer layer;
+    LayerMachine *machine;
+    LayerSlot *slot;
+} LayerStep;
+
+// The interval [from, to) of a clip that one tick covers, in fractions of the clip's length.
+typedef struct ClipSpan {
+    float from, to;
+    uint32_t wraps; // how many times it wraps past the clip's end
+} ClipSpan;
+
+// Returns the role if it has a clip, else its first fallback that has one, else the role itself.
+RigRole rig_fallback_role(const Rig *rig, RigRole role);
+
+// The duration in seconds of `state`, which must be the layer's current one.
+float state_duration(const LayerStep *step, const State *state);
+bool state_loops_while_held(const LayerStep *step, const State *state);
+// Advances the state's clock, fills the slot and sends the events.
+void clip_play(const LayerStep *step, const State *state);
+// Adds `weight` times a clip's root motion to the output. With `first`, it replaces a lower layer's.
+void clip_add_root_motion(const LayerStep *step, uint32_t index, const RigClip *clip, ClipSpan span, float weight,
+                          bool first);
+
+// Smooths the gait's speed and blend towards the ground speed. If no gait is playing, it sets them at once.
+void gait_update_speed(Layers *layers, const LayerSetup *setup, const LayerFacts *input, bool is_playing);
+void gait_start(Layers *layers, bool from_idle);
+// As clip_play, on the shared gait phase. If the model has no gait clip, the slot stays unset.
+void gait_play(const LayerStep *step, const State *state);
+
+// Sends the events in the span. A punch clip with no hit events uses the rig's hit window, or else a default one.
+void events_send(const LayerStep *step, const RigClip *clip, ClipSpan span, bool is_punch);
+// As events_send, for a gait: the span is in cycles after the phase `origin`. A clip with no footsteps is given two.
+void events_send_stride(const LayerStep *step, const RigClip *clip, ClipSpan span, float origin);
+// Sends hit_end if the layer has an open hit window.
+void events_close_hit(const LayerStep *step);
