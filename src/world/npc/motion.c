@@ -7,10 +7,9 @@
 
 static const float COLLIDER_WIDTH = 0.7F;  // as a fraction of the sprite's, so that snouts and tails can overlap things
 static const float BODY_ACCELERATION = 25; // m/s2
-static const float SETTLED_SPEED =
-    0.005F;                           // m/s; a body this close to its desired velocity gets no impulse, so it can sleep
-static const float STALL_TIME = 0.3F; // s without progress, after which the NPC is blocked
-static const float MIN_LEDGE_DROP = 0.6F;   // m; a drop is a ledge only if it exceeds this and the jump height
+static const float SETTLED_SPEED = 0.005F; // m/s of error within which a body is not pushed, so it can sleep
+static const float STALL_TIME = 0.3F;      // s without progress, after which the NPC is blocked
+static const float MIN_LEDGE_DROP = 0.6F;  // m; a drop is a ledge only if it exceeds this and the jump height
 static const float FACING_TOLERANCE = 0.2F; // radians
 static const float TURN_SPEED = 0.05F;      // m/s of input that makes a skeletal NPC turn on the spot
 static const float SPRITE_TOP_SPEED = 50;   // m/s; a sprite's mover has no gaits, so its input is a fraction of this
