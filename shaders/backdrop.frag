@@ -1,18 +1,12 @@
-// Behind a side view: a sky, and ranges of hills that slide past more slowly the further off they are.
+// The background of a side view: a sky, and ranges of hills with parallax.
 in vec2 screen;
 out vec4 result;
 
-// Smooth, from -1 to 1, with a period of 1.
-float wave(float x) {
-    float t = abs(2.0 * fract(x) - 1.0);
-    return t * t * (6.0 - 4.0 * t) - 1.0;
-}
-
 vec3 with_hills(vec3 behind, vec3 color, float level, float scale, float drift) {
-    float x = (screen.x * picture.x / picture.y + eye.x * drift) * scale + level * 9.0;
+    float x = (screen.x * resolution.x / resolution.y + eye.x * drift) * scale + level * 9.0;
     float top = level + 0.11 * wave(x * 0.31) + 0.06 * wave(x * 0.73 + 0.3) + 0.015 * wave(x * 1.9);
     float below = top - screen.y;
-    return mix(behind, mix(color, HORIZON, clamp(0.6 * below, 0.0, 0.35)), coverage(below, 3.0 / picture.y));
+    return mix(behind, mix(color, HORIZON, clamp(0.6 * below, 0.0, 0.35)), coverage(below, 3.0 / resolution.y));
 }
 
 void main() {
@@ -21,6 +15,5 @@ void main() {
     color = with_hills(color, vec3(0.36, 0.52, 0.76), 0.14, 0.9, 0.012);
     color = with_hills(color, vec3(0.27, 0.46, 0.62), -0.16, 0.7, 0.028);
     color = with_hills(color, vec3(0.2, 0.39, 0.46), -0.56, 0.55, 0.05);
-    float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
-    result = encode(color) + vec4(vec3(dither / 255.0), 0.0);
+    result = encode(color) + dither();
 }

@@ -1,3 +1,3 @@
-// Only depth is written.
+// For the shadow map: only depth is written.
 void main() {
 }

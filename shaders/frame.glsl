@@ -1,16 +1,16 @@
-// Comes before every shader. FrameUniforms in src/render/view.h has the same layout.
+// Included before every shader. FrameUniforms in src/render/view.h has the same layout.
 layout(std140) uniform Frame {
     mat4 camera_to_clip; // both from world space
     mat4 sun_to_clip;
     vec4 eye;
-    vec4 sun;                          // towards it
+    vec4 sun;                          // the direction towards the sun
     vec4 ray_right, ray_up, ray_ahead; // the ray through (x, y) of the picture is ahead + x * right + y * up
     float shadow_texel;                // m
-    float shadow_step;                 // the same, as a part of the map
+    float shadow_step;                 // the same, in texture coordinates
     float haze_density;                // 1/m
     float near, far;                   // m to the camera's clipping planes
     float time;                        // s; it wraps at 200 pi, so rates in hundredths of a radian never jump
-    vec2 picture;                      // pixels
+    vec2 resolution;                      // pixels
 };
 
 vec3 rotate_by(vec4 rotation, vec3 v) {
@@ -21,9 +21,9 @@ vec3 linear_from_srgb(vec3 color) {
     return mix(color / 12.92, pow((color + 0.055) / 1.055, vec3(2.4)), step(0.04045, color));
 }
 
-// Where a surface looks itself up in the shadow map. It steps out along its normal, further where the sun grazes
-// it, so that it does not shadow itself; a bias in depth as large would part shadows from their casters.
-vec3 shadow_place(vec3 position, vec3 normal) {
+// A surface's position in the shadow map. A normal offset, larger at grazing angles, prevents shadow acne; a depth bias
+// as large would detach shadows from their casters.
+vec3 shadow_coord(vec3 position, vec3 normal) {
     float facing = dot(normal, sun.xyz);
     float texels = (0.35 + 0.55 * float(SHADOW_TAPS)) * sqrt(max(1.0 - facing * facing, 0.1));
     return (sun_to_clip * vec4(position + normal * texels * shadow_texel, 1.0)).xyz * 0.5 + 0.5;

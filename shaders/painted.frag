@@ -1,9 +1,9 @@
 // A box of one colour, with bevelled edges.
-in vec3 position, normal, in_shadow_map;
+in vec3 position, normal, shadow_position;
 in vec2 place;
 flat in vec2 half_face;
 flat in vec3 across, along;
-flat in vec4 paint;
+flat in vec4 base_color;
 out vec4 result;
 
 void main() {
@@ -14,5 +14,5 @@ void main() {
     // A darker seam keeps a stack of equal boxes from merging into one.
     float seam = coverage(0.3 * bevel - min(inside.x, inside.y), pixel) * min(2.0 * bevel / pixel, 1.0);
     vec3 facing = bevelled(normal, across, along, place, half_face, bevel, pixel);
-    result = shade(paint.rgb * (1.0 - 0.35 * seam), facing, position, in_shadow_map, 0.25);
+    result = shade(base_color.rgb * (1.0 - 0.35 * seam), facing, position, shadow_position, 0.25);
 }

@@ -1,3 +1,4 @@
+// One triangle that covers the screen at the far plane.
 out vec2 screen; // from -1 to 1
 
 void main() {

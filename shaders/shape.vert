@@ -1,3 +1,4 @@
+// An instance of a shape. See ShapeVertex and ShapeInstance in src/render/mesh.
 layout(location = 0) in vec3 corner;
 layout(location = 1) in vec3 local_normal;
 layout(location = 2) in vec3 bulge;
@@ -6,7 +7,7 @@ layout(location = 4) in vec4 rotation;
 layout(location = 5) in vec3 half_size;
 layout(location = 6) in vec4 color;
 
-out vec3 position, normal, in_shadow_map;
+out vec3 position, normal, shadow_position;
 out vec3 grid;               // m along the face's axes, measured in the world so that neighbours line up
 out vec3 local;              // in radii, on a round shape
 out vec3 from_edges;         // m to three edges, on a hull
@@ -14,7 +15,7 @@ flat out float stretch;      // half a capsule's straight part, in radii
 out vec2 place;              // m from the middle of a box's face
 flat out vec2 half_face;     // m
 flat out vec3 across, along; // the face's axes
-flat out vec4 paint;         // linear; w varies the pattern
+flat out vec4 base_color;         // linear; w varies the pattern
 
 vec3 rotate(vec3 v) {
     return rotate_by(rotation, v);
@@ -29,8 +30,8 @@ void main() {
 #else
     gl_Position = camera_to_clip * vec4(position, 1.0);
     normal = rotate(local_normal);
-    in_shadow_map = shadow_place(position, normal);
-    paint = vec4(linear_from_srgb(color.rgb), color.a);
+    shadow_position = shadow_coord(position, normal);
+    base_color = vec4(linear_from_srgb(color.rgb), color.a);
 
     vec3 u = abs(local_normal.x) > 0.5 ? vec3(0.0, 0.0, 1.0) : vec3(1.0, 0.0, 0.0);
     vec3 v = abs(local_normal.y) > 0.5 ? vec3(0.0, 0.0, 1.0) : vec3(0.0, 1.0, 0.0);

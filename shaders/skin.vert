@@ -1,3 +1,4 @@
+// Linear blend skinning, with four bones for each vertex.
 layout(location = 0) in vec3 rest_position;
 layout(location = 1) in vec3 rest_normal;
 layout(location = 2) in vec2 rest_uv;
@@ -26,7 +27,7 @@ void main() {
     gl_Position = sun_to_clip * vec4(position, 1.0);
 #else
     gl_Position = camera_to_clip * vec4(position, 1.0);
-    // Cofactors keep a normal upright under uneven scale.
+    // The cofactor matrix transforms normals correctly under non-uniform scale.
     vec3 x = rows[0].xyz, y = rows[1].xyz, z = rows[2].xyz;
     normal = rest_normal * mat3(cross(y, z), cross(z, x), cross(x, y));
     normal *= inversesqrt(max(dot(normal, normal), 1e-36));

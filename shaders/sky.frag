@@ -1,3 +1,4 @@
+// The sky of a 3D view: a gradient, clouds and the sun.
 in vec2 screen;
 out vec4 result;
 
@@ -13,7 +14,5 @@ vec3 clouded(vec3 clear, vec3 direction) {
 void main() {
     vec3 direction = normalize(ray_ahead.xyz + screen.x * ray_right.xyz + screen.y * ray_up.xyz);
     float halo = 1.0 / (1.0 + 1500.0 * (1.0 - dot(direction, sun.xyz)));
-    // Noise of under one level hides the gradient's bands.
-    float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
-    result = encode(clouded(sky_color(direction), direction) + 3.0 * halo * SUN_LIGHT) + vec4(vec3(dither / 255.0), 0.0);
+    result = encode(clouded(sky_color(direction), direction) + 3.0 * halo * SUN_LIGHT) + dither();
 }

@@ -1,12 +1,12 @@
-// Colours stay in sRGB, premultiplied, as the artist's tools blend them.
+// Samples a sprite. Colours stay in sRGB, premultiplied, so that they blend as in the artist's tools.
 uniform sampler2D image;
-uniform vec2 softness; // texels blend over this many texels, plus this many pixels
+uniform vec2 softness; // neighbouring texels blend over x texels plus y screen pixels
 
 in vec2 place;
 flat in vec4 solid;
 flat in vec2 size;
 flat in mat3x2 to_page;
-flat in vec4 paint;
+flat in vec4 base_color;
 out vec4 result;
 
 void main() {
@@ -14,7 +14,7 @@ void main() {
     vec2 seam = floor(place + 0.5);
     vec2 at = seam + clamp((place - seam) / width, -0.5, 0.5);
     vec2 inside = clamp(min(at - solid.xy, solid.zw - at) + 0.5, 0.0, 1.0);
-    // No sample leaves the region, so an atlas needs no padding. The hair allows for the sampler's rounding.
+    // No sample leaves the region, so an atlas needs no padding. The 0.001 allows for the sampler's rounding.
     at = clamp(at, vec2(0.501), size - 0.501);
-    result = textureLod(image, to_page * vec3(at, 1.0), 0.0) * paint * (inside.x * inside.y);
+    result = textureLod(image, to_page * vec3(at, 1.0), 0.0) * base_color * (inside.x * inside.y);
 }

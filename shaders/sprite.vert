@@ -1,4 +1,5 @@
-layout(location = 0) in vec4 pivot;  // a place in the world, and an angle
+// A sprite's quad, and the mapping from its texels to its atlas page.
+layout(location = 0) in vec4 pivot;  // a position in the world, and an angle
 layout(location = 1) in vec4 box;    // left, bottom, right and top, in m from the pivot
 layout(location = 2) in vec4 texels; // the same sides, in texels from the upright region's bottom left
 layout(location = 3) in vec4 stored; // the region's top left on its page, and its size before rotation
@@ -10,10 +11,10 @@ uniform vec3 right, up;
 uniform vec2 page_size;
 
 out vec2 place;         // as `texels`
-flat out vec4 solid;    // past these sides the picture is clear
+flat out vec4 solid;    // beyond these sides the sprite is transparent
 flat out vec2 size;
 flat out mat3x2 to_page;
-flat out vec4 paint;
+flat out vec4 base_color;
 
 void main() {
     bvec2 corner = bvec2(gl_VertexID & 1, gl_VertexID >> 1);
@@ -30,5 +31,5 @@ void main() {
     mat3x2 onto = bits >= 16 ? mat3x2(0.0, -1.0, -1.0, 0.0, stored.xy + size.yx)
                              : mat3x2(1.0, 0.0, 0.0, -1.0, stored.x, stored.y + size.y);
     to_page = mat3x2(onto[0] / page_size, onto[1] / page_size, onto[2] / page_size);
-    paint = vec4(color.rgb * color.a, color.a);
+    base_color = vec4(color.rgb * color.a, color.a);
 }

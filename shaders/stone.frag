@@ -1,6 +1,6 @@
 // Masonry: courses of blocks on a box's sides, and flagstones on its top. Neighbours line up.
-in vec3 position, normal, in_shadow_map, grid;
-flat in vec4 paint;
+in vec3 position, normal, shadow_position, grid;
+flat in vec4 base_color;
 out vec4 result;
 
 void main() {
@@ -14,6 +14,6 @@ void main() {
     vec2 joint = clamp((0.016 - inside) / width + 0.5, 0.0, 1.0) * min(0.03 / width, 1.0);
     float worn = 1.0 - smoothstep(0.0, 0.09, min(inside.x, inside.y));
     vec3 tone = 1.0 + detail * (seed * vec3(0.3, 0.26, 0.2) - 0.12 * worn + 0.3 * noise_at(0.13 * grid.xy + seed).a);
-    vec3 albedo = 0.8 * paint.rgb * tone * (1.0 - 0.5 * max(joint.x, joint.y));
-    result = shade(albedo, normalize(normal), position, in_shadow_map, 0.0);
+    vec3 albedo = 0.8 * base_color.rgb * tone * (1.0 - 0.5 * max(joint.x, joint.y));
+    result = shade(albedo, normalize(normal), position, shadow_position, 0.0);
 }

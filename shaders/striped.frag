@@ -1,6 +1,6 @@
 // Spheres and capsules: a band and two spots, so that spin about any axis shows.
-in vec3 position, normal, in_shadow_map, local;
-flat in vec4 paint;
+in vec3 position, normal, shadow_position, local;
+flat in vec4 base_color;
 out vec4 result;
 
 void main() {
@@ -9,6 +9,6 @@ void main() {
     float from_spot = length(vec2(local.y, local.z - 0.45 * sign(local.x)));
     float spot = coverage(0.2 - from_spot, length(fwidth(local.yz)) + 1e-4);
     // On a pale shape the marks are dark.
-    vec3 mark = dot(paint.rgb, vec3(0.21, 0.72, 0.07)) > 0.62 ? paint.rgb * 0.3 : vec3(0.85, 0.83, 0.78);
-    result = shade(mix(paint.rgb, mark, max(band, spot)), normalize(normal), position, in_shadow_map, 1.0);
+    vec3 mark = dot(base_color.rgb, vec3(0.21, 0.72, 0.07)) > 0.62 ? base_color.rgb * 0.3 : vec3(0.85, 0.83, 0.78);
+    result = shade(mix(base_color.rgb, mark, max(band, spot)), normalize(normal), position, shadow_position, 1.0);
 }

@@ -1,10 +1,10 @@
-// Follows the eye's ray through a box of water, as far as the first solid thing. The result's alpha is multiplied in.
+// Traces the view ray through a box of water, up to the opaque scene. The result has premultiplied alpha.
 uniform sampler2D image; // the scene's depth
 uniform float is_flat;
 uniform float focus_drop; // m from the eye down to what the camera follows
 
 in vec3 ray, local_ray;
-flat in vec3 local_eye, local_up, extent, paint;
+flat in vec3 local_eye, local_up, extent, base_color;
 out vec4 result;
 
 // From -1 to 1, with a period of 2 pi: far cheaper than a sine in software.
@@ -38,32 +38,32 @@ void main() {
     vec3 direction = normalize(ray), local = normalize(local_ray) + 1e-9;
     float depth = texelFetch(image, ivec2(gl_FragCoord.xy), 0).r;
     float solid = near * far / (far - depth * (far - near)) / dot(direction, ray_ahead.xyz);
-    vec3 ins = -local_eye / local - extent / abs(local), outs = -local_eye / local + extent / abs(local);
-    float entry = max(max(ins.x, ins.y), max(ins.z, 0.0)), reach = min(min(outs.x, outs.y), outs.z);
-    float through = min(reach, solid) - entry;
+    vec3 entries = -local_eye / local - extent / abs(local), exits = -local_eye / local + extent / abs(local);
+    float entry = max(max(entries.x, entries.y), max(entries.z, 0.0)), exit_distance = min(min(exits.x, exits.y), exits.z);
+    float through = min(exit_distance, solid) - entry;
 
     vec3 point = eye.xyz + direction * entry, inside = local_eye + local * entry;
     float below = dot(abs(local_up), extent) - dot(inside, local_up);
-    float pixel = entry * 2.0 * length(ray_up.xyz) / picture.y + 1e-4;
+    float pixel = entry * 2.0 * length(ray_up.xyz) / resolution.y + 1e-4;
     float is_top = entry > 0.0 ? 1.0 - clamp(below / pixel, 0.0, 1.0) : 0.0;
-    float sunlit = sunlight(shadow_place(point, vec3(0.0, 1.0, 0.0)));
+    float sunlit = sunlight(shadow_coord(point, vec3(0.0, 1.0, 0.0)));
     // Broad swells show where the ripples are too far off to see.
     vec4 swell = noise_at(point.xz * vec2(0.011, 0.017) + time / 628.3185 * vec2(2.0, 3.0));
     vec2 slope = is_top * (ripples(point.xz) / (1.0 + 12.0 * pixel) + 0.16 * swell.ab / (1.0 + 1.5 * pixel));
     vec3 light = SKY_LIGHT * 1.3 + SUN_LIGHT * (0.3 + 0.4 * max(sunlit, 1.0 - is_top));
 
-    // Once what the camera follows has dived, the water is as clear from above as from within.
+    // When the camera's focus is under the surface, the water is as clear from above as from within.
     float dive = dot(abs(local_up), extent) - dot(local_eye, local_up) + focus_drop;
     float clear = entry > 0.0 ? is_top * (1.0 - is_flat) * smoothstep(0.0, 0.4, dive) : 1.0;
     // A side view's slabs are too thin to tint much, so there the depth under the surface counts too.
-    float murk = mix(0.45, 0.1, clear) * max(through, 0.0) + 0.3 + is_flat * (0.3 + 0.12 * below);
-    vec3 body = mix(paint + vec3(0.04, 0.2, 0.1), paint * 0.55, clamp(0.3 * murk + 0.2 * below, 0.0, 1.0));
+    float optical_depth = mix(0.45, 0.1, clear) * max(through, 0.0) + 0.3 + is_flat * (0.3 + 0.12 * below);
+    vec3 body = mix(base_color + vec3(0.04, 0.2, 0.1), base_color * 0.55, clamp(0.3 * optical_depth + 0.2 * below, 0.0, 1.0));
     body *= 1.0 + 2.6 * dot(slope, normalize(sun.xz));
     vec3 bed = eye.xyz + direction * solid;
-    float focused = caustics(bed.xz + 0.45 * bed.y) * sunlight(shadow_place(bed, vec3(0.0, 1.0, 0.0)));
-    focused *= step(solid, reach + 0.3) * clamp(4.0 * through, 0.0, 1.0) / (1.0 + 20.0 * pixel);
+    float focused = caustics(bed.xz + 0.45 * bed.y) * sunlight(shadow_coord(bed, vec3(0.0, 1.0, 0.0)));
+    focused *= step(solid, exit_distance + 0.3) * clamp(4.0 * through, 0.0, 1.0) / (1.0 + 20.0 * pixel);
     result = over(vec4(0.0), vec3(0.9, 1.0, 0.95), 0.3 * focused);
-    result = over(result, body * light, min(1.04 * (1.0 - exp(-murk)), 1.0));
+    result = over(result, body * light, min(1.04 * (1.0 - exp(-optical_depth)), 1.0));
 
     vec3 normal = normalize(vec3(slope.x, 1.0, slope.y));
     vec3 mirrored = reflect(direction, normal);
@@ -76,8 +76,8 @@ void main() {
     float foam = 1.0 - smoothstep(0.0, 0.07 + 0.2 * slope.x, shallows);
     float surf = waves(vec4(14.0 * shallows + 1.1 * time + 9.0 * swell.a)).x + 6.0 * slope.y;
     foam += 0.7 * smoothstep(0.55, 0.9, surf) * clamp(1.0 - shallows / 0.55, 0.0, 1.0);
-    float lip = entry > 0.0 ? (1.0 - is_top) * coverage(0.018 - below, pixel) : 0.0;
-    result = over(result, vec3(0.9, 0.96, 1.0), min(is_top * (glint * sunlit + 0.5 * foam) + 0.55 * lip, 1.0));
-    result = over(result, sky_color(direction), 1.0 - clarity(entry));
+    float waterline = entry > 0.0 ? (1.0 - is_top) * coverage(0.018 - below, pixel) : 0.0;
+    result = over(result, vec3(0.9, 0.96, 1.0), min(is_top * (glint * sunlit + 0.5 * foam) + 0.55 * waterline, 1.0));
+    result = over(result, sky_color(direction), 1.0 - transmittance(entry));
     result *= step(0.002 + 1e-4 * entry, through);
 }

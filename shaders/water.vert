@@ -1,3 +1,4 @@
+// A box of water. It passes on the view ray in the box's frame, for water.frag to trace.
 layout(location = 0) in vec3 corner;
 layout(location = 3) in vec4 center;
 layout(location = 4) in vec4 rotation;
@@ -5,7 +6,7 @@ layout(location = 5) in vec3 half_size;
 layout(location = 6) in vec4 color;
 
 out vec3 ray, local_ray; // from the eye, in the world and in the box's frame
-flat out vec3 local_eye, local_up, extent, paint;
+flat out vec3 local_eye, local_up, extent, base_color;
 
 void main() {
     vec4 back = vec4(-rotation.xyz, rotation.w);
@@ -15,6 +16,6 @@ void main() {
     local_eye = rotate_by(back, eye.xyz - center.xyz);
     local_up = rotate_by(back, vec3(0.0, 1.0, 0.0));
     extent = half_size;
-    paint = linear_from_srgb(color.rgb);
+    base_color = linear_from_srgb(color.rgb);
     gl_Position = camera_to_clip * vec4(position, 1.0);
 }

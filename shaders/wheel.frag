@@ -1,7 +1,7 @@
-// Circles and capsules in two dimensions: a dark rim, and a pale spoke that shows spin.
-in vec3 position, normal, in_shadow_map, local;
+// Circles and capsules in 2D: a dark rim, and a pale spoke that shows spin.
+in vec3 position, normal, shadow_position, local;
 flat in float stretch;
-flat in vec4 paint;
+flat in vec4 base_color;
 out vec4 result;
 
 void main() {
@@ -10,7 +10,7 @@ void main() {
     float from_spoke = length(vec2(local.x - clamp(local.x, 0.0, 0.6), local.y));
     float spoke = stretch > 0.0 ? 0.0 : coverage(0.1 - from_spoke, pixel);
     float mark = max(spoke, coverage(0.22 - from_core, pixel));
-    vec3 pale = dot(paint.rgb, vec3(0.21, 0.72, 0.07)) > 0.62 ? paint.rgb * 0.3 : vec3(0.88, 0.86, 0.8);
-    vec3 albedo = mix(paint.rgb * (1.0 - 0.45 * coverage(from_core - 0.84, pixel)), pale, mark);
-    result = shade(albedo, normalize(normal), position, in_shadow_map, 0.3);
+    vec3 pale = dot(base_color.rgb, vec3(0.21, 0.72, 0.07)) > 0.62 ? base_color.rgb * 0.3 : vec3(0.88, 0.86, 0.8);
+    vec3 albedo = mix(base_color.rgb * (1.0 - 0.45 * coverage(from_core - 0.84, pixel)), pale, mark);
+    result = shade(albedo, normalize(normal), position, shadow_position, 0.3);
 }

@@ -1,4 +1,4 @@
-// Named sounds, played at points round a listener through OpenAL. With no device every call does nothing.
+// Named sounds, played in 3D through OpenAL. With no audio device, every call does nothing.
 #pragma once
 
 #include "keel/base.h"
@@ -7,12 +7,12 @@ typedef struct Audio Audio;
 
 // The device is opened when the first sound is added.
 Audio *audio_create(void);
-// It may be NULL.
-void audio_destroy(Audio *speakers);
+// Accepts NULL.
+void audio_destroy(Audio *audio);
 
-// Mono, from -1 to 1. A later sound takes the name from an earlier.
-bool audio_add(Audio *speakers, const char *name, const float *samples, uint32_t count, uint32_t rate);
-// The directions are of length 1.
-void audio_listen(Audio *speakers, keel_vec3 position, keel_vec3 ahead, keel_vec3 up);
-// A NULL point is the listener's own. An unknown name is warned of once. The oldest voice gives way if all are busy.
-void audio_play(Audio *speakers, const char *name, const keel_vec3 *point, float gain, float pitch);
+// Mono samples from -1 to 1. A later sound replaces an earlier one of the same name.
+bool audio_add(Audio *audio, const char *name, const float *samples, uint32_t count, uint32_t rate);
+// Places the listener. The directions are unit vectors.
+void audio_listen(Audio *audio, keel_vec3 position, keel_vec3 ahead, keel_vec3 up);
+// A NULL point plays at the listener. An unknown name warns once. If all voices are busy, the oldest is stolen.
+void audio_play(Audio *audio, const char *name, const keel_vec3 *point, float gain, float pitch);

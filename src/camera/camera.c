@@ -5,52 +5,50 @@
 #include <string.h>
 
 static const float FIELD_OF_VIEW = 0.87f;
-static const float START_PITCH = 0.26f, LOWEST_PITCH = -0.9f, HIGHEST_PITCH = 1.45f;
-static const float OVERVIEW_YAW = 0.4f, OVERVIEW_PITCH = 0.4f;           // on the sunny side
-static const float FOCUS_HEIGHT = 0.75f, START_DISTANCE = 3;             // in the player's heights
-static const float NEAREST = 1, FURTHEST = 2000, FLOOR_CLEARANCE = 0.2f; // m
-static const float RADIANS_A_POINT = 0.005f, RADIANS_A_SECOND = 2.2f, ZOOM_A_NOTCH = 0.88f;
-static const float TILT_A_SECOND = 1.3f, NOTCHES_A_SECOND = 9;
-// In the player's heights. The near plane stays close to an eye that avoids walls, which costs depth precision afar.
-static const float LONGEST_ARM = 50;
-// How fast gaps close, in 1/s. Height follows more lazily, so that a jump does not jolt the picture.
-static const float FOLLOW_RATE = 12, RISE_RATE = 6, ZOOM_RATE = 12, SWING_RATE = 10, LEAN_RATE = 6;
+static const float START_PITCH = 0.26f, MIN_PITCH = -0.9f, MAX_PITCH = 1.45f;
+static const float OVERVIEW_YAW = 0.4f, OVERVIEW_PITCH = 0.4f;                    // on the sunny side
+static const float FOCUS_HEIGHT = 0.75f, START_DISTANCE = 3;                      // in the player's heights
+static const float MIN_DISTANCE = 1, MAX_DISTANCE = 2000, FLOOR_CLEARANCE = 0.2f; // m
+static const float RADIANS_PER_POINT = 0.005f, TURN_SPEED = 2.2f, ZOOM_PER_NOTCH = 0.88f;
+static const float TILT_SPEED = 1.3f, ZOOM_SPEED = 9; // radians, and wheel notches, a second
+// In player heights. An eye that avoids walls needs a close near plane, which costs depth precision in the distance.
+static const float MAX_ARM_LENGTH = 50;
+// Exponential damping rates, in 1/s. Height is damped more slowly, so that a jump does not jolt the picture.
+static const float FOLLOW_RATE = 12, RISE_RATE = 6, ZOOM_RATE = 12, RECENTER_RATE = 10, UP_RATE = 6;
 
 static const float SIDE_FIELD_OF_VIEW = 0.36f, SIDE_PITCH = 0.17f;
 static const float SIDE_FOCUS_HEIGHT = 0.85f, SIDE_DISTANCE = 14; // in the player's heights
 
-static void bounds_grow(Bounds *bounds, Bounds more) {
-    *bounds = bounds_join(*bounds, more);
+static versors up_rotation_of(const Camera *camera) {
+    return glms_quat_normalize(quat_load(camera->up_rotation));
 }
 
-static versors lean_of(const Camera *camera) {
-    return glms_quat_normalize(quat_load(camera->lean));
+// Rotates a vector out of the frame in which the camera's up is +y.
+static keel_vec3 to_world(const Camera *camera, float x, float y, float z) {
+    return keel_vec3_load(glms_quat_rotatev(up_rotation_of(camera), (vec3s){{x, y, z}}).raw);
 }
 
-// From the frame in which the camera's up is +y.
-static keel_vec3 leaned(const Camera *camera, float x, float y, float z) {
-    return keel_vec3_load(glms_quat_rotatev(lean_of(camera), (vec3s){{x, y, z}}).raw);
-}
-
-// By a part of the shortest way, so that walking over a pole never spins the picture. Upside down, it rolls over.
-static void lean_towards(Camera *camera, vec3s up, float part) {
-    vec3s from = vec3_from_keel(leaned(camera, 0, 1, 0)), axis = glms_vec3_cross(from, up);
+// Turns the camera's up by a fraction of the shortest arc, so that walking over a pole never spins the picture. If the
+// new up is exactly opposite, it rolls about the view direction.
+static void turn_up_towards(Camera *camera, vec3s up, float fraction) {
+    vec3s from = vec3_from_keel(to_world(camera, 0, 1, 0)), axis = glms_vec3_cross(from, up);
     float sine = glms_vec3_norm(axis), angle = atan2f(sine, glms_vec3_dot(from, up));
-    axis = sine > 1e-5f ? axis : vec3_from_keel(leaned(camera, sinf(camera->yaw), 0, cosf(camera->yaw)));
-    versors lean = glms_quat_mul(glms_quatv(part * angle, axis), lean_of(camera));
-    memcpy(camera->lean, lean.raw, sizeof camera->lean);
+    axis = sine > 1e-5f ? axis : vec3_from_keel(to_world(camera, sinf(camera->yaw), 0, cosf(camera->yaw)));
+    versors up_rotation = glms_quat_mul(glms_quatv(fraction * angle, axis), up_rotation_of(camera));
+    memcpy(camera->up_rotation, up_rotation.raw, sizeof camera->up_rotation);
 }
 
-// The yaw that looks where the player faces. A heading is about the player's up, from +z turned the shortest way.
+// The yaw that looks where the player faces. A heading is measured about the player's up, from +z rotated by the
+// shortest arc from +y to that up.
 static float yaw_behind(const Camera *camera, const SnapshotCharacter *player) {
     Camera level = {0};
-    lean_towards(&level, character_up(player), 1);
-    vec3s facing = vec3_from_keel(leaned(&level, sinf(player->state.heading), 0, cosf(player->state.heading)));
-    facing = glms_quat_rotatev(glms_quat_conjugate(lean_of(camera)), facing);
+    turn_up_towards(&level, character_up(player), 1);
+    vec3s facing = vec3_from_keel(to_world(&level, sinf(player->state.heading), 0, cosf(player->state.heading)));
+    facing = glms_quat_rotatev(glms_quat_conjugate(up_rotation_of(camera)), facing);
     return atan2f(facing.x, facing.z);
 }
 
-// Round everything that can move, down to the ground that it will fall to; failing that, round the static shapes.
+// The AABB of everything that can move, extended down to the ground; if nothing can, that of the static shapes.
 static Bounds scene_bounds(const Snapshot *snapshot) {
     Bounds moving = {glms_vec3_broadcast(INFINITY), glms_vec3_broadcast(-INFINITY)};
     Bounds fixed = moving;
@@ -59,13 +57,14 @@ static Bounds scene_bounds(const Snapshot *snapshot) {
         if (snapshot_shape_is_drawn(snapshot, i)) {
             bool is_static = snapshot->shapes[i].body_type == KEEL_STATIC;
             Bounds bounds = snapshot_shape_bounds(snapshot, i);
-            bounds_grow(is_static ? &fixed : &moving, bounds);
+            Bounds *group = is_static ? &fixed : &moving;
+            *group = bounds_join(*group, bounds);
             ground = is_static ? fminf(ground, bounds.high.y) : ground;
         }
     }
     for (uint32_t i = 0; i < snapshot->character_count; i++) {
         vec3s feet = vec3_from_keel(snapshot->characters[i].state.position);
-        bounds_grow(&moving, (Bounds){feet, {{feet.x, feet.y + snapshot->characters[i].height, feet.z}}});
+        moving = bounds_join(moving, (Bounds){feet, {{feet.x, feet.y + snapshot->characters[i].height, feet.z}}});
     }
     if (moving.low.y <= moving.high.y) {
         moving.low.y = fminf(moving.low.y, ground);
@@ -74,7 +73,7 @@ static Bounds scene_bounds(const Snapshot *snapshot) {
     return fixed.low.y <= fixed.high.y ? fixed : (Bounds){{{-1, 0, -1}}, {{1, 2, 1}}};
 }
 
-// From how far every corner of the bounds fits in a 4:3 picture, with a margin.
+// The distance at which every corner of the bounds fits in a 4:3 picture, with a margin.
 static float distance_to_fit(const Camera *camera, Bounds bounds) {
     vec3s ahead = vec3_from_keel(camera_direction(camera));
     vec3s right = vec3_from_keel(camera_right(camera));
@@ -86,7 +85,7 @@ static float distance_to_fit(const Camera *camera, Bounds bounds) {
         float off_center = fmaxf(0.75f * fabsf(glms_vec3_dot(corner, right)), fabsf(glms_vec3_dot(corner, up)));
         distance = fmaxf(distance, off_center / tanf(camera->field_of_view / 2) - glms_vec3_dot(corner, ahead));
     }
-    return glm_clamp(distance + 2 * NEAREST, NEAREST, FURTHEST);
+    return glm_clamp(distance + 2 * MIN_DISTANCE, MIN_DISTANCE, MAX_DISTANCE);
 }
 
 static Camera frame_scene(Camera camera, const Snapshot *snapshot) {
@@ -101,7 +100,7 @@ static Camera frame_scene(Camera camera, const Snapshot *snapshot) {
     return camera;
 }
 
-// A side view keeps its height when the player crouches: it has the whole level to show.
+// A side view keeps its height when the player crouches, since it shows the whole level.
 static void aim_at_player(Camera *camera, const InterpolatedSnapshot *interpolated) {
     const SnapshotCharacter *player = snapshot_player(interpolated->current);
     vec3s feet = vec3_from_keel(interpolated_character_position(interpolated, (uint32_t)interpolated->current->player));
@@ -116,13 +115,13 @@ static void aim_at_player(Camera *camera, const InterpolatedSnapshot *interpolat
 static void cut_to_player(Camera *camera, const InterpolatedSnapshot *interpolated) {
     const SnapshotCharacter *player = snapshot_player(interpolated->current);
     if (!camera->is_side) {
-        lean_towards(camera, character_up(player), 1);
+        turn_up_towards(camera, character_up(player), 1);
     }
     aim_at_player(camera, interpolated);
     camera->focus = camera->target;
     camera->teleports = player->state.teleports;
     camera->follows = true;
-    camera->arm = (Arm){0};
+    camera->arm = (SpringArmState){0};
 }
 
 static Camera frame_player(Camera camera, const Snapshot *snapshot) {
@@ -130,7 +129,7 @@ static Camera frame_player(Camera camera, const Snapshot *snapshot) {
     InterpolatedSnapshot interpolated = interpolated_at(snapshot);
     cut_to_player(&camera, &interpolated);
     camera.yaw = camera.is_side ? camera.yaw : yaw_behind(&camera, player);
-    camera.distance = fmaxf((camera.is_side ? SIDE_DISTANCE : START_DISTANCE) * player->height, NEAREST);
+    camera.distance = fmaxf((camera.is_side ? SIDE_DISTANCE : START_DISTANCE) * player->height, MIN_DISTANCE);
     return camera;
 }
 
@@ -155,59 +154,59 @@ Camera camera_start(const Snapshot *snapshot) {
 
 // Solves x' = rate * (target - x) for a target that moves steadily from `from` to `to`. Easing towards `to` alone
 // would trail by an amount that depends on the frame's length, so uneven frames would shake the player.
-static float follow(float x, float from, float to, float rate, float seconds) {
+static float damp(float x, float from, float to, float rate, float seconds) {
     float closed = -expm1f(-rate * seconds);
     return x + (from - x) * closed + (to - from) * (1 - closed / (rate * seconds));
 }
 
 static void follow_target(Camera *camera, keel_vec3 from, float seconds) {
     vec3s focus = vec3_from_keel(camera->focus), start = vec3_from_keel(from), end = vec3_from_keel(camera->target);
-    vec3s up = vec3_from_keel(leaned(camera, 0, 1, 0)), brisk, lazy;
+    vec3s up = vec3_from_keel(to_world(camera, 0, 1, 0)), fast, slow;
     for (int i = 0; i < 3; i++) {
-        brisk.raw[i] = follow(focus.raw[i], start.raw[i], end.raw[i], FOLLOW_RATE, seconds);
-        lazy.raw[i] = follow(focus.raw[i], start.raw[i], end.raw[i], RISE_RATE, seconds);
+        fast.raw[i] = damp(focus.raw[i], start.raw[i], end.raw[i], FOLLOW_RATE, seconds);
+        slow.raw[i] = damp(focus.raw[i], start.raw[i], end.raw[i], RISE_RATE, seconds);
     }
-    focus = glms_vec3_muladds(up, glms_vec3_dot(glms_vec3_sub(lazy, brisk), up), brisk);
+    focus = glms_vec3_muladds(up, glms_vec3_dot(glms_vec3_sub(slow, fast), up), fast);
     // However fast the fall, the player stays in the picture.
-    float trail = glms_vec3_distance(focus, end), longest = 0.3f * camera->field_of_view * camera->distance;
-    focus = camera->follows && trail > longest ? glms_vec3_lerp(end, focus, longest / trail) : focus;
+    float lag = glms_vec3_distance(focus, end), max_lag = 0.3f * camera->field_of_view * camera->distance;
+    focus = camera->follows && lag > max_lag ? glms_vec3_lerp(end, focus, max_lag / lag) : focus;
     camera->focus = keel_vec3_load(focus.raw);
 }
 
 static void orbit(Camera *camera, const Controls *controls, float seconds) {
-    float turn = controls->drag[0] * RADIANS_A_POINT + controls->turn * RADIANS_A_SECOND * seconds;
-    float tilt = controls->drag[1] * RADIANS_A_POINT + controls->tilt * TILT_A_SECOND * seconds;
-    float swung = turn == 0 ? -expm1f(-SWING_RATE * seconds) * camera->swing : 0;
-    camera->swing = turn == 0 ? camera->swing - swung : 0;
-    camera->yaw = remainderf(camera->yaw - turn + swung, 2 * GLM_PIf);
-    camera->pitch = glm_clamp(camera->pitch + tilt, LOWEST_PITCH, HIGHEST_PITCH);
+    float turn = controls->drag[0] * RADIANS_PER_POINT + controls->turn * TURN_SPEED * seconds;
+    float tilt = controls->drag[1] * RADIANS_PER_POINT + controls->tilt * TILT_SPEED * seconds;
+    float recentered = turn == 0 ? -expm1f(-RECENTER_RATE * seconds) * camera->recenter_yaw : 0;
+    camera->recenter_yaw = turn == 0 ? camera->recenter_yaw - recentered : 0;
+    camera->yaw = remainderf(camera->yaw - turn + recentered, 2 * GLM_PIf);
+    camera->pitch = glm_clamp(camera->pitch + tilt, MIN_PITCH, MAX_PITCH);
 }
 
 static void zoom(Camera *camera, const SnapshotCharacter *player, float notches) {
-    float nearest = camera->is_side ? 4 * NEAREST : NEAREST;
-    float furthest = player && !camera->is_side ? fmaxf(LONGEST_ARM * player->height, nearest) : FURTHEST;
-    // Closing in starts from where a wall has put the eye, or the first notches would do nothing.
-    bool from_arm = notches > 0 && camera->arm.is_drawn_in && camera->arm.wait > 0;
+    float nearest = camera->is_side ? 4 * MIN_DISTANCE : MIN_DISTANCE;
+    float furthest = player && !camera->is_side ? fmaxf(MAX_ARM_LENGTH * player->height, nearest) : MAX_DISTANCE;
+    // Zooming in starts from where a wall has put the eye, or the first notches would do nothing.
+    bool from_arm = notches > 0 && camera->arm.is_retracted && camera->arm.delay > 0;
     float from = from_arm ? fminf(camera->wanted_distance, camera->arm.length) : camera->wanted_distance;
-    camera->wanted_distance = glm_clamp(from * powf(ZOOM_A_NOTCH, notches), nearest, furthest);
+    camera->wanted_distance = glm_clamp(from * powf(ZOOM_PER_NOTCH, notches), nearest, furthest);
 }
 
-static void ride_with_player(Camera *camera, const InterpolatedSnapshot *interpolated, const Controls *controls,
-                             float seconds) {
+static void track_player(Camera *camera, const InterpolatedSnapshot *interpolated, const Controls *controls,
+                         float seconds) {
     const SnapshotCharacter *player = snapshot_player(interpolated->current);
     float turned_before = camera->carried_turn;
     aim_at_player(camera, interpolated);
     if (camera->is_side) {
         return;
     }
-    lean_towards(camera, character_up(player), -expm1f(-LEAN_RATE * seconds));
+    turn_up_towards(camera, character_up(player), -expm1f(-UP_RATE * seconds));
     camera->yaw = remainderf(camera->yaw + (camera->carried_turn - turned_before), 2 * GLM_PIf);
     if (controls->recenter) {
-        camera->swing = remainderf(yaw_behind(camera, player) - camera->yaw, 2 * GLM_PIf);
+        camera->recenter_yaw = remainderf(yaw_behind(camera, player) - camera->yaw, 2 * GLM_PIf);
     }
 }
 
-// With nobody to steer, the keys slide the view.
+// With no player, the movement keys pan the view.
 static void pan(Camera *camera, const Controls *controls, float seconds) {
     vec3s move = vec3_from_keel(camera_move(camera, controls));
     if (camera->is_side) {
@@ -224,7 +223,7 @@ Camera camera_step(Camera camera, const InterpolatedSnapshot *interpolated, cons
     if (!camera.is_side) {
         orbit(&camera, controls, seconds);
     }
-    zoom(&camera, player, controls->zoom + controls->zoom_rate * NOTCHES_A_SECOND * seconds);
+    zoom(&camera, player, controls->zoom + controls->zoom_rate * ZOOM_SPEED * seconds);
     if (player && player->state.teleports != camera.teleports) {
         cut_to_player(&camera, interpolated);
     }
@@ -233,34 +232,34 @@ Camera camera_step(Camera camera, const InterpolatedSnapshot *interpolated, cons
     }
     keel_vec3 from = camera.target;
     if (player) {
-        ride_with_player(&camera, interpolated, controls, seconds);
+        track_player(&camera, interpolated, controls, seconds);
     } else {
         camera.follows = false;
-        camera.arm = (Arm){0};
+        camera.arm = (SpringArmState){0};
         pan(&camera, controls, seconds);
     }
     follow_target(&camera, from, seconds);
-    camera.distance = follow(camera.distance, camera.wanted_distance, camera.wanted_distance, ZOOM_RATE, seconds);
+    camera.distance = damp(camera.distance, camera.wanted_distance, camera.wanted_distance, ZOOM_RATE, seconds);
     return camera;
 }
 
 void camera_aim(Camera *camera, float yaw, float pitch, float distance) {
     if (!camera->is_side) {
         camera->yaw = isfinite(yaw) ? remainderf(yaw, 2 * GLM_PIf) : camera->yaw;
-        camera->pitch = isfinite(pitch) ? glm_clamp(pitch, LOWEST_PITCH, HIGHEST_PITCH) : camera->pitch;
+        camera->pitch = isfinite(pitch) ? glm_clamp(pitch, MIN_PITCH, MAX_PITCH) : camera->pitch;
     }
     if (isfinite(distance)) {
-        camera->distance = camera->wanted_distance = glm_clamp(distance, NEAREST, FURTHEST);
+        camera->distance = camera->wanted_distance = glm_clamp(distance, MIN_DISTANCE, MAX_DISTANCE);
     }
 }
 
 keel_vec3 camera_direction(const Camera *camera) {
-    float pitch = camera->pitch - camera->arm.duck, level = cosf(pitch);
-    return leaned(camera, sinf(camera->yaw) * level, -sinf(pitch), cosf(camera->yaw) * level);
+    float pitch = camera->pitch - camera->arm.pitch_cut, level = cosf(pitch);
+    return to_world(camera, sinf(camera->yaw) * level, -sinf(pitch), cosf(camera->yaw) * level);
 }
 
 keel_vec3 camera_right(const Camera *camera) {
-    return leaned(camera, -cosf(camera->yaw), 0, sinf(camera->yaw));
+    return to_world(camera, -cosf(camera->yaw), 0, sinf(camera->yaw));
 }
 
 keel_vec3 camera_eye(const Camera *camera) {
@@ -268,9 +267,9 @@ keel_vec3 camera_eye(const Camera *camera) {
     bool has_arm = camera->arm.clearance > 0;
     float lowest = camera->is_side || has_arm ? -INFINITY : camera->floor + FLOOR_CLEARANCE;
     float distance = has_arm ? camera->arm.length : camera->distance;
-    // Looking up, it slides in along the floor.
+    // When it looks up, the eye slides in along the floor.
     if (direction.y > 0) {
-        distance = fminf(distance, fmaxf((camera->focus.y - lowest) / direction.y, NEAREST));
+        distance = fminf(distance, fmaxf((camera->focus.y - lowest) / direction.y, MIN_DISTANCE));
     }
     vec3s eye = glms_vec3_muladds(direction, -distance, vec3_from_keel(camera->focus));
     return (keel_vec3){eye.x, fmaxf(eye.y, lowest), eye.z};
@@ -285,7 +284,7 @@ keel_vec3 camera_move(const Camera *camera, const Controls *controls) {
     float forward = controls->forward / length;
     float sine = sinf(camera->yaw);
     float cosine = cosf(camera->yaw);
-    return leaned(camera, forward * sine - right * cosine, 0, forward * cosine + right * sine);
+    return to_world(camera, forward * sine - right * cosine, 0, forward * cosine + right * sine);
 }
 
 keel_vec3 camera_look_point(const Camera *camera) {

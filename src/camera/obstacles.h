@@ -1,20 +1,25 @@
-// What a camera must stay out of: the solid shapes of static and kinematic bodies, as they are drawn.
+// Sphere casts against what the camera must stay out of: the solid shapes of static and kinematic bodies.
 //
-// This works on the snapshot, and not by a query in the tick. A query's answer would be a tick old, about a line that
-// the mouse has since moved, and about poses that are not the blended ones on screen.
+// These run on the snapshot, and not as physics queries. A query's result would be a tick old: the mouse would have
+// moved the ray since, and the poses would not be the interpolated ones on screen.
 #pragma once
 
+#include "base/key_map.h"
 #include "camera/triangle_bvh.h"
 
-typedef struct Obstacles Obstacles;
+// Starts zeroed.
+typedef struct Obstacles {
+    ARRAY(struct Obstacle) near;
+    ARRAY(TriangleBvh) bvhs; // for each hull and mesh met so far
+    KeyMap bvhs_by_key;
+} Obstacles;
 
-Obstacles *obstacles_create(void);
-void obstacles_destroy(Obstacles *obstacles);
+void obstacles_free(Obstacles *obstacles);
 
-// Picks out the shapes within `reach` of a point, for the two calls below. The moment's snapshots must last till then.
-bool obstacles_gather(Obstacles *obstacles, const InterpolatedSnapshot *interpolated, vec3s center, float reach);
-// How far the ball gets. What it overlaps at its origin stops it only if it would go deeper, and a box, sphere or
-// capsule that holds the origin itself does not count.
-float obstacles_sweep(const Obstacles *obstacles, Sweep sweep);
-// The distance to the nearest of them, or `most`.
-float obstacles_gap(const Obstacles *obstacles, vec3s point, float most);
+// Collects the shapes within `radius` of a point, for the two calls below. The snapshots must last until those calls.
+bool obstacles_gather(Obstacles *obstacles, const InterpolatedSnapshot *interpolated, vec3s center, float radius);
+// How far the sphere travels. A shape that it overlaps at its origin stops it only if it would go deeper, and a box,
+// sphere or capsule that contains the origin is ignored.
+float obstacles_cast(const Obstacles *obstacles, SphereCast cast);
+// The distance to the nearest obstacle, up to `max_distance`.
+float obstacles_distance(const Obstacles *obstacles, vec3s point, float max_distance);

@@ -1,26 +1,26 @@
-// A tree of boxes over a surface's triangles, for finding the few that are near a line.
+// A BVH of AABBs over a surface's triangles, for the camera's sphere casts.
 #pragma once
 
 #include "world/interpolation.h"
 
-// It holds no pointer into the surface, so it serves any copy of it.
-typedef struct TriangleTree {
+// It holds no pointer into the surface, so it is valid for any copy of it.
+typedef struct TriangleBvh {
     uint32_t triangle_count;
     uint32_t leaf_count; // a power of two
     uint32_t *order;     // the triangles, leaf by leaf
     Bounds *nodes;       // 1 is the root, and the children of n are 2n and 2n + 1
-} TriangleTree;
+} TriangleBvh;
 
-// A ball that moves from `origin` along a direction of length 1, for `length` metres.
-typedef struct Sweep {
+// A sphere that moves `length` metres from `origin` along a unit direction.
+typedef struct SphereCast {
     vec3s origin, direction;
     float length, radius;
-} Sweep;
+} SphereCast;
 
-// It may shorten the sweep or shrink its radius, which narrows the rest of the search.
-typedef void TriangleVisitor(const vec3s corners[3], Sweep *sweep);
+// A visitor may shorten the cast or shrink its radius, which prunes the rest of the query.
+typedef void TriangleVisitor(const vec3s corners[3], SphereCast *cast);
 
-bool triangle_tree_build(TriangleTree *tree, const Surface *surface);
-void triangle_tree_free(TriangleTree *tree);
-// Visits every triangle that the sweep may touch.
-void triangle_tree_search(const TriangleTree *tree, const Surface *surface, Sweep *sweep, TriangleVisitor *visit);
+bool triangle_bvh_build(TriangleBvh *bvh, const Surface *surface);
+void triangle_bvh_free(TriangleBvh *bvh);
+// Visits every triangle that the cast may touch.
+void triangle_bvh_query(const TriangleBvh *bvh, const Surface *surface, SphereCast *cast, TriangleVisitor *visit);

@@ -4,6 +4,7 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <stb_image_write.h>
+#include <string.h>
 
 void canvas_close(Canvas *canvas) {
     if (canvas) {
@@ -49,27 +50,24 @@ CanvasSize canvas_size(const Canvas *canvas) {
 }
 
 void canvas_bind(const Canvas *canvas) {
-    gfx_bind_target(&(GfxTarget){canvas->size.width, canvas->size.height, .framebuffer = canvas->framebuffer});
+    gfx_bind_target(&(GfxTarget){canvas->size.width, canvas->size.height, .framebuffer = canvas->target.framebuffer});
 }
 
 uint8_t *canvas_read(const Canvas *canvas) {
     size_t row_size = (size_t)canvas->size.width * 3;
     size_t height = (size_t)canvas->size.height;
-    uint8_t *pixels = allocate(height, row_size);
+    uint8_t *pixels = allocate(height + 1, row_size); // a spare row, for swapping
     if (!pixels) {
         return NULL;
     }
     canvas_bind(canvas);
     glReadPixels(0, 0, canvas->size.width, canvas->size.height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
     // OpenGL gives the bottom row first.
-    for (size_t row = 0; row < height / 2; row++) {
-        uint8_t *upper = pixels + row * row_size;
-        uint8_t *lower = pixels + (height - 1 - row) * row_size;
-        for (size_t i = 0; i < row_size; i++) {
-            uint8_t kept = upper[i];
-            upper[i] = lower[i];
-            lower[i] = kept;
-        }
+    uint8_t *spare = pixels + height * row_size;
+    for (uint8_t *upper = pixels, *lower = spare - row_size; upper < lower; upper += row_size, lower -= row_size) {
+        memcpy(spare, upper, row_size);
+        memcpy(upper, lower, row_size);
+        memcpy(lower, spare, row_size);
     }
     return pixels;
 }

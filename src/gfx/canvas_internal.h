@@ -11,7 +11,7 @@ struct Canvas {
     CanvasSize size;
     RawInput input;
     const InputMap *map;
-    GLuint framebuffer; // 0 for a window
+    GfxTarget target; // zeroed for a window
     bool is_software;
     Device *interop_device;           // or NULL
     GlContext (*find_glx)(void);      // optional

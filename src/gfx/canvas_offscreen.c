@@ -11,7 +11,6 @@ typedef struct OffscreenCanvas {
     Canvas canvas;
     EGLDisplay display;
     EGLContext context;
-    GfxTarget target;
 } OffscreenCanvas;
 
 static void offscreen_close(Canvas *canvas) {
@@ -75,10 +74,9 @@ Canvas *canvas_open_offscreen(int width, int height) {
     canvas->size =
         width > 0 && height > 0 ? (CanvasSize){width, height, 1} : (CanvasSize){DEFAULT_WIDTH, DEFAULT_HEIGHT, 1};
     GfxTextureDef color = {.width = canvas->size.width, .height = canvas->size.height};
-    if (!create_context(offscreen) || !gfx_target_begin(&offscreen->target, color, 0)) {
+    if (!create_context(offscreen) || !gfx_target_begin(&canvas->target, color, 0)) {
         offscreen_close(canvas);
         return NULL;
     }
-    canvas->framebuffer = offscreen->target.framebuffer;
     return canvas;
 }

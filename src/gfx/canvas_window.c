@@ -1,6 +1,6 @@
-// A canvas in a GLFW window, and its keyboard and mouse.
+// A canvas in a GLFW window.
 #include "gfx/canvas_internal.h"
-#include "input/gamepad.h"
+#include "input/window_input.h"
 
 #include <string.h>
 
@@ -9,66 +9,8 @@ enum { SOFTWARE_WIDTH = 960, SOFTWARE_HEIGHT = 540 };
 typedef struct WindowCanvas {
     Canvas canvas;
     GLFWwindow *handle;
-    RawInput pending; // for the next poll
-    double cursor[2]; // in GLFW's screen coordinates
-    float points_per_unit;
-    bool has_lost_focus, holds_mouse;
-    InputMemory memory;
+    WindowInput input;
 } WindowCanvas;
-
-static void record_button(WindowCanvas *window, int button, int action) {
-    if (button >= 0 && button < FIRST_PAD_BUTTON) {
-        window->pending.held[button] = action != GLFW_RELEASE;
-        window->pending.pressed[button] |= action == GLFW_PRESS;
-        window->pending.repeated[button] |= action == GLFW_REPEAT;
-    }
-}
-
-static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
-    (void)scancode, (void)modifiers;
-    record_button(glfwGetWindowUserPointer(handle), key, action);
-}
-
-static void on_mouse_button(GLFWwindow *handle, int button, int action, int modifiers) {
-    (void)modifiers;
-    record_button(glfwGetWindowUserPointer(handle), FIRST_MOUSE_BUTTON + button, action);
-}
-
-static void on_cursor(GLFWwindow *handle, double x, double y) {
-    WindowCanvas *window = glfwGetWindowUserPointer(handle);
-    RawInput *input = &window->pending;
-    const double position[2] = {x, y};
-    for (int axis = 0; axis < 2; axis++) {
-        float moved = (float)(position[axis] - window->cursor[axis]) * window->points_per_unit;
-        window->cursor[axis] = position[axis];
-        input->motion[axis] += moved;
-        for (int button = 0; button < MOUSE_BUTTON_COUNT; button++) {
-            input->drag[button][axis] += input->held[FIRST_MOUSE_BUTTON + button] ? moved : 0;
-        }
-    }
-}
-
-static void on_scroll(GLFWwindow *handle, double x, double y) {
-    (void)x;
-    WindowCanvas *window = glfwGetWindowUserPointer(handle);
-    window->pending.wheel += (float)y;
-}
-
-// GLFW itself releases the keys and mouse buttons when focus is lost.
-static void on_focus(GLFWwindow *handle, int has_focus) {
-    WindowCanvas *window = glfwGetWindowUserPointer(handle);
-    window->has_lost_focus = !has_focus;
-    window->pending.has_lost_focus |= !has_focus;
-}
-
-// A captured pointer is hidden, and is not stopped by the edge of the screen.
-static void capture_mouse(WindowCanvas *window, bool holds) {
-    if (holds != window->holds_mouse) {
-        window->holds_mouse = holds;
-        glfwSetInputMode(window->handle, GLFW_CURSOR, holds ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
-        glfwGetCursorPos(window->handle, &window->cursor[0], &window->cursor[1]);
-    }
-}
 
 static void update_size(WindowCanvas *window) {
     CanvasSize size = {0};
@@ -77,7 +19,7 @@ static void update_size(WindowCanvas *window) {
     window->canvas.size = (CanvasSize){MAX(size.width, 1), MAX(size.height, 1), MAX(size.scale, 1)};
     int width = 0;
     glfwGetWindowSize(window->handle, &width, NULL);
-    window->points_per_unit = (float)window->canvas.size.width / (float)MAX(width, 1) / window->canvas.size.scale;
+    window->input.points_per_unit = (float)window->canvas.size.width / (float)MAX(width, 1) / window->canvas.size.scale;
 }
 
 static Controls window_poll(Canvas *canvas) {
@@ -86,17 +28,7 @@ static Controls window_poll(Canvas *canvas) {
     glfwPollEvents();
     glfwPollEvents();
     update_size(window);
-    RawInput *input = &window->pending;
-    gamepad_read(input, !window->has_lost_focus);
-    input->cursor[0] = (float)window->cursor[0] * window->points_per_unit;
-    input->cursor[1] = (float)window->cursor[1] * window->points_per_unit;
-    input->should_close = glfwWindowShouldClose(window->handle);
-    Controls controls = input_map_apply(canvas->map, input, &window->memory);
-    capture_mouse(window, controls.holds_mouse && !window->has_lost_focus);
-    canvas->input = *input;
-    *input = (RawInput){0};
-    memcpy(input->held, canvas->input.held, sizeof input->held);
-    return controls;
+    return window_input_poll(&window->input, canvas->map, &canvas->input);
 }
 
 static void window_present(Canvas *canvas) {
@@ -154,16 +86,6 @@ static bool create_window(WindowCanvas *window, const char *title, int width, in
     return gfx_load(glfwGetProcAddress);
 }
 
-static void listen_for_input(WindowCanvas *window) {
-    glfwSetWindowUserPointer(window->handle, window);
-    glfwSetKeyCallback(window->handle, on_key);
-    glfwSetMouseButtonCallback(window->handle, on_mouse_button);
-    glfwSetCursorPosCallback(window->handle, on_cursor);
-    glfwSetScrollCallback(window->handle, on_scroll);
-    glfwSetWindowFocusCallback(window->handle, on_focus);
-    glfwGetCursorPos(window->handle, &window->cursor[0], &window->cursor[1]);
-}
-
 Canvas *canvas_open_window(const char *title, int width, int height) {
     const InputMap *map = input_map_defaults();
     WindowCanvas *window = map ? NEW(WindowCanvas, 1) : NULL;
@@ -189,7 +111,7 @@ Canvas *canvas_open_window(const char *title, int width, int height) {
     // A driver may resize its buffers only at a swap, and the first frame could be the one that is saved.
     glClear(GL_COLOR_BUFFER_BIT);
     glfwSwapBuffers(window->handle);
-    listen_for_input(window);
+    window_input_attach(&window->input, window->handle);
     update_size(window);
     return &window->canvas;
 }

@@ -10,7 +10,7 @@ bool gfx_load(GfxFunction (*find)(const char *name)) {
     gfx_context = (GfxContext){.state.writes_depth = true}; // OpenGL's initial state
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gfx_context.limits.texture_side);
     glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &gfx_context.limits.buffer_texels);
-    glGenVertexArrays(1, &gfx_context.empty_vertex_array);
+    glGenVertexArrays(1, &gfx_context.shared_array);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     return true;

@@ -82,13 +82,11 @@ typedef struct GfxProgram {
     uint32_t id;
 } GfxProgram;
 
-// The GLSL of one stage.
-typedef struct GfxSource {
-    const char *name, *text; // the name starts an error message
-} GfxSource;
+typedef enum GfxStage { GFX_VERTEX_STAGE, GFX_FRAGMENT_STAGE } GfxStage;
 
-// Destroy the program even if this fails.
-bool gfx_program_create(GfxProgram *program, GfxSource vertex, GfxSource fragment);
+// Compiles GLSL into the program, which is created if it is zeroed. Add both stages, then link.
+bool gfx_program_add_stage(GfxProgram *program, GfxStage stage, const char *source);
+bool gfx_program_link(GfxProgram program);
 void gfx_program_destroy(GfxProgram program);
 // Does nothing if the program has no such uniform block.
 void gfx_program_bind_block(GfxProgram program, const char *name, int binding);
@@ -109,6 +107,8 @@ typedef struct GfxTarget {
     GfxTexture texture;
 } GfxTarget;
 
+typedef enum GfxAspect { GFX_COLOR, GFX_DEPTH } GfxAspect;
+
 // Binds the target, after recreating it if its size is not the definition's. A depth format gives only a depth texture.
 // A colour format gives a depth buffer too, and a texture only if `samples` is 0.
 bool gfx_target_begin(GfxTarget *target, GfxTextureDef def, int samples);
@@ -122,9 +122,8 @@ void gfx_set_viewport(int x, int y, int width, int height);
 void gfx_clear_depth(void);
 void gfx_clear_color(GfxColor color);
 void gfx_clear_rect(int x, int y, int width, int height, GfxColor color);
-// Resolves multisampling, and stretches the picture to this size.
-void gfx_blit_color(const GfxTarget *source, int width, int height);
-void gfx_blit_depth(const GfxTarget *source);
+// Copies the source's colour or its depth, stretched to this size, and resolves multisampling.
+void gfx_blit(const GfxTarget *source, GfxAspect aspect, int width, int height);
 
 // Render state
 
@@ -170,7 +169,7 @@ typedef struct GfxAttribute {
 typedef struct GfxLayout {
     size_t stride;
     GfxAttribute attributes[8]; // up to the first with no components
-    uint32_t first_location;
+    uint32_t first_location;    // 0, but for instances that follow a mesh's attributes
 } GfxLayout;
 
 // Triangles, with 32-bit indices.

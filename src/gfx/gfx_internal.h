@@ -10,7 +10,8 @@
 typedef struct GfxContext {
     GfxState state;
     GfxLimits limits;
-    GLuint empty_vertex_array; // the core profile needs one bound even for a draw with no mesh
+    GLuint bound_buffer;                         // to GL_ARRAY_BUFFER
+    GLuint shared_array, shared_attribute_count; // the vertex array of draws with no mesh, and its enabled attributes
 } GfxContext;
 
 extern GfxContext gfx_context;

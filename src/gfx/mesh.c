@@ -1,27 +1,34 @@
 // Buffers, vertex layouts and draw calls.
 #include "gfx/gfx_internal.h"
 
+static void bind_buffer(GfxBuffer buffer) {
+    if (buffer.id != gfx_context.bound_buffer) {
+        glBindBuffer(GL_ARRAY_BUFFER, gfx_context.bound_buffer = buffer.id);
+    }
+}
+
 void gfx_buffer_upload(GfxBuffer *buffer, GfxUsage usage, const void *data, size_t size) {
     static const GLenum usages[] = {
         [GFX_STATIC] = GL_STATIC_DRAW, [GFX_STREAM] = GL_STREAM_DRAW, [GFX_KERNEL_WRITTEN] = GL_DYNAMIC_COPY};
     if (!buffer->id) {
         glGenBuffers(1, &buffer->id);
     }
-    glBindBuffer(GL_ARRAY_BUFFER, buffer->id);
+    bind_buffer(*buffer);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, data, usages[usage]);
 }
 
 void gfx_buffer_write(GfxBuffer buffer, size_t offset, const void *data, size_t size) {
-    glBindBuffer(GL_ARRAY_BUFFER, buffer.id);
+    bind_buffer(buffer);
     glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
 }
 
 void gfx_buffer_read(GfxBuffer buffer, void *data, size_t size) {
-    glBindBuffer(GL_ARRAY_BUFFER, buffer.id);
+    bind_buffer(buffer);
     glGetBufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)size, data);
 }
 
 void gfx_buffer_destroy(GfxBuffer buffer) {
+    bind_buffer((GfxBuffer){0}); // the driver may reuse the id
     glDeleteBuffers(1, &buffer.id);
 }
 
@@ -37,7 +44,7 @@ static const void *as_pointer(size_t offset) {
 static GLuint apply_layout(const GfxLayout *layout, GfxBuffer buffer, uint32_t first, GLuint divisor) {
     static const GLenum types[] = {
         [GFX_FLOAT] = GL_FLOAT, [GFX_UNORM8] = GL_UNSIGNED_BYTE, [GFX_UINT16] = GL_UNSIGNED_SHORT};
-    glBindBuffer(GL_ARRAY_BUFFER, buffer.id);
+    bind_buffer(buffer);
     GLuint count = 0;
     for (; count < COUNT_OF(layout->attributes) && layout->attributes[count].components; count++) {
         const GfxAttribute *attribute = &layout->attributes[count];
@@ -83,16 +90,20 @@ void gfx_draw_mesh(size_t first_index, uint32_t index_count, uint32_t base_verte
                                       (GLint)base_vertex);
 }
 
-void gfx_draw_quads(const GfxLayout *layout, GfxBuffer buffer, uint32_t first, uint32_t count) {
-    glBindVertexArray(gfx_context.empty_vertex_array);
-    GLuint attribute_count = apply_layout(layout, buffer, first, 1);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)count);
-    for (GLuint i = 0; i < attribute_count; i++) {
-        glDisableVertexAttribArray(layout->first_location + i);
+static void draw_without_mesh(GLenum primitive, GLsizei corners, uint32_t count, GLuint attribute_count) {
+    for (GLuint stale = attribute_count; stale < gfx_context.shared_attribute_count; stale++) {
+        glDisableVertexAttribArray(stale);
     }
+    gfx_context.shared_attribute_count = attribute_count;
+    glDrawArraysInstanced(primitive, 0, corners, (GLsizei)count);
+}
+
+void gfx_draw_quads(const GfxLayout *layout, GfxBuffer buffer, uint32_t first, uint32_t count) {
+    glBindVertexArray(gfx_context.shared_array);
+    draw_without_mesh(GL_TRIANGLE_STRIP, 4, count, apply_layout(layout, buffer, first, 1));
 }
 
 void gfx_draw_triangle(void) {
-    glBindVertexArray(gfx_context.empty_vertex_array);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glBindVertexArray(gfx_context.shared_array);
+    draw_without_mesh(GL_TRIANGLES, 3, 1, 0);
 }

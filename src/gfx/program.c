@@ -3,30 +3,27 @@
 
 enum { LOG_SIZE = 2048 };
 
-static bool attach_stage(GfxProgram program, GLenum stage, GfxSource source) {
-    GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 1, &source.text, NULL);
+bool gfx_program_add_stage(GfxProgram *program, GfxStage stage, const char *source) {
+    program->id = program->id ? program->id : glCreateProgram();
+    GLuint shader = glCreateShader(stage == GFX_VERTEX_STAGE ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
+    glShaderSource(shader, 1, &source, NULL);
     glCompileShader(shader);
     GLint compiled = 0;
     char log[LOG_SIZE] = "";
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     glGetShaderInfoLog(shader, sizeof log, NULL, log);
-    glAttachShader(program.id, shader);
+    glAttachShader(program->id, shader);
     glDeleteShader(shader);
-    return compiled || FAIL("%s: the graphics driver cannot compile it: %s", source.name, log);
+    return compiled || FAIL("the graphics driver cannot compile it: %s", log);
 }
 
-bool gfx_program_create(GfxProgram *program, GfxSource vertex, GfxSource fragment) {
-    program->id = glCreateProgram();
-    if (!attach_stage(*program, GL_VERTEX_SHADER, vertex) || !attach_stage(*program, GL_FRAGMENT_SHADER, fragment)) {
-        return false;
-    }
-    glLinkProgram(program->id);
+bool gfx_program_link(GfxProgram program) {
+    glLinkProgram(program.id);
     GLint linked = 0;
     char log[LOG_SIZE] = "";
-    glGetProgramiv(program->id, GL_LINK_STATUS, &linked);
-    glGetProgramInfoLog(program->id, sizeof log, NULL, log);
-    return linked || FAIL("%s: the graphics driver cannot link it: %s", fragment.name, log);
+    glGetProgramiv(program.id, GL_LINK_STATUS, &linked);
+    glGetProgramInfoLog(program.id, sizeof log, NULL, log);
+    return linked || FAIL("the graphics driver cannot link it: %s", log);
 }
 
 void gfx_program_destroy(GfxProgram program) {

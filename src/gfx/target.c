@@ -75,16 +75,9 @@ void gfx_clear_rect(int x, int y, int width, int height, GfxColor color) {
     glDisable(GL_SCISSOR_TEST);
 }
 
-static void blit(const GfxTarget *source, int width, int height, GLbitfield mask) {
+void gfx_blit(const GfxTarget *source, GfxAspect aspect, int width, int height) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
-    glBlitFramebuffer(0, 0, source->width, source->height, 0, 0, width, height, mask,
+    glBlitFramebuffer(0, 0, source->width, source->height, 0, 0, width, height,
+                      aspect == GFX_DEPTH ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT,
                       source->width == width && source->height == height ? GL_NEAREST : GL_LINEAR);
-}
-
-void gfx_blit_color(const GfxTarget *source, int width, int height) {
-    blit(source, width, height, GL_COLOR_BUFFER_BIT);
-}
-
-void gfx_blit_depth(const GfxTarget *source) {
-    blit(source, source->width, source->height, GL_DEPTH_BUFFER_BIT);
 }

@@ -11,7 +11,7 @@ typedef struct HintList {
     uint32_t count;
 } HintList;
 
-// Keys are bound by their places, so the W of a file is shown as the Z that a French keyboard has there.
+// Keys are bound by physical position, so the key that a file calls W is shown as Z on a French keyboard.
 static const char *printed_label(Source source, char letter[2]) {
     bool is_printed = source > GLFW_KEY_SPACE && source <= GLFW_KEY_GRAVE_ACCENT;
     const char *printed = is_printed ? glfwGetKeyName(source, 0) : NULL;
@@ -23,7 +23,7 @@ static const char *printed_label(Source source, char letter[2]) {
     return letter;
 }
 
-// The first that is on the device in use, or -1.
+// The control's first source on the device in use, or -1.
 static Source first_source(const HintList *list, uint32_t control) {
     const Binding *binding = &list->map->bindings[control];
     for (uint32_t i = 0; i < binding->source_count; i++) {
@@ -36,7 +36,7 @@ static Source first_source(const HintList *list, uint32_t control) {
 
 // One hint for every `step`th control from the first to the last: "WASD", "Q/E", or "Left stick" once.
 static void add_group(HintList *list, const char *meaning, uint32_t first, uint32_t last, uint32_t step) {
-    char parted[HINT_SIZE] = "", joined[HINT_SIZE] = "", letter[2];
+    char separated[HINT_SIZE] = "", joined[HINT_SIZE] = "", letter[2];
     const char *previous = "";
     size_t count = 0;
     for (uint32_t control = first; control <= last; control += step) {
@@ -46,13 +46,13 @@ static void add_group(HintList *list, const char *meaning, uint32_t first, uint3
         }
         bool is_drag = control == CONTROL_DRAG && source == FIRST_MOUSE_BUTTON + GLFW_MOUSE_BUTTON_RIGHT;
         const char *label = is_drag ? "Right-drag" : printed_label(source, letter);
-        snprintf(parted + strlen(parted), HINT_SIZE - strlen(parted), "%s%s", count++ ? "/" : "", label);
+        snprintf(separated + strlen(separated), HINT_SIZE - strlen(separated), "%s%s", count++ ? "/" : "", label);
         snprintf(joined + strlen(joined), HINT_SIZE - strlen(joined), "%s", label);
         previous = source_label(source);
     }
     if (count) {
         Hint *hint = &list->hints[list->count++];
-        memcpy(hint->keys, count == 4 && strlen(joined) == 4 ? joined : parted, HINT_SIZE);
+        memcpy(hint->keys, count == 4 && strlen(joined) == 4 ? joined : separated, HINT_SIZE);
         hint->meaning = meaning;
     }
 }
@@ -73,7 +73,7 @@ static void add_player(HintList *list, HintScene scene) {
     add(list, "look", CONTROL_LOOK);
 }
 
-uint32_t hints_make(const InputMap *map, HintScene scene, Hint hints[MOST_BINDINGS]) {
+uint32_t hints_make(const InputMap *map, HintScene scene, Hint hints[MAX_INPUT_BINDINGS]) {
     HintList list = {map, scene.uses_pad, hints, 0};
     if (scene.has_player) {
         add_player(&list, scene);

@@ -1,4 +1,4 @@
-// The line of help that says which key does what, worded from an input map.
+// Builds the on-screen help line, which says which key does what, from an input map.
 #pragma once
 
 #include "input/input_map.h"
@@ -14,5 +14,5 @@ typedef struct HintScene {
     bool has_player, is_flat, is_swimming, uses_pad, can_rewind;
 } HintScene;
 
-// Gives their number. What is unbound on the device in use, or does nothing in the scene, is left out.
-uint32_t hints_make(const InputMap *map, HintScene scene, Hint hints[MOST_BINDINGS]);
+// Returns the number of hints. It omits controls that are unbound on the device in use, or do nothing in the scene.
+uint32_t hints_make(const InputMap *map, HintScene scene, Hint hints[MAX_INPUT_BINDINGS]);

@@ -36,8 +36,8 @@ static bool add_source(const JsonValue *value, Binding *binding) {
         json_locate_error(value);
         return false;
     }
-    if (binding->source_count == MOST_SOURCES) {
-        return JSON_FAIL(value, "a control can have at most %d keys and buttons", MOST_SOURCES);
+    if (binding->source_count == MAX_BINDING_SOURCES) {
+        return JSON_FAIL(value, "a control can have at most %d keys and buttons", MAX_BINDING_SOURCES);
     }
     binding->sources[binding->source_count++] = source;
     return true;
@@ -77,8 +77,8 @@ static bool find_or_add_action(const JsonValue *member, const char *name, InputM
     if (!*name || strlen(name) >= BINDING_NAME_SIZE) {
         return JSON_FAIL(member, "an action's name must have from 1 to %d bytes", BINDING_NAME_SIZE - 1);
     }
-    if (map->count == MOST_BINDINGS) {
-        return JSON_FAIL(member, "a map can bind at most %d actions", MOST_ACTIONS);
+    if (map->count == MAX_INPUT_BINDINGS) {
+        return JSON_FAIL(member, "a map can bind at most %d actions", MAX_INPUT_ACTIONS);
     }
     *binding = &map->bindings[map->count++];
     memcpy((*binding)->name, name, strlen(name) + 1);
@@ -106,16 +106,16 @@ static bool read_actions(const JsonValue *object, void *map) {
 }
 
 static bool read_toggle(const JsonValue *value, InputMap *map) {
-    static const Control holds[] = {CONTROL_FORWARD, CONTROL_RUN, CONTROL_WALK, CONTROL_CROUCH, CONTROL_LOOK};
-    const char *names[COUNT_OF(holds) + 1] = {0};
-    for (size_t i = 0; i < COUNT_OF(holds); i++) {
-        names[i] = CONTROL_NAMES[holds[i]];
+    static const Control holdable[] = {CONTROL_FORWARD, CONTROL_RUN, CONTROL_WALK, CONTROL_CROUCH, CONTROL_LOOK};
+    const char *names[COUNT_OF(holdable) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(holdable); i++) {
+        names[i] = CONTROL_NAMES[holdable[i]];
     }
     uint32_t chosen = 0;
     if (!json_choice(value, names, &chosen)) {
         return false;
     }
-    map->bindings[holds[chosen]].is_toggle = true;
+    map->bindings[holdable[chosen]].is_toggle = true;
     return true;
 }
 
@@ -144,12 +144,12 @@ static bool read_dead_zone(const JsonValue *value, void *out) {
     return read_within(value, out, 0, 0.9f);
 }
 
-static bool read_mouse(const JsonValue *object, void *aiming) {
-    static const JsonField fields[] = {JSON_FIELD(Aiming, sensitivity, read_sensitivity),
-                                       JSON_FIELD(Aiming, invert_x, json_boolean),
-                                       JSON_FIELD(Aiming, invert_y, json_boolean),
+static bool read_mouse(const JsonValue *object, void *settings) {
+    static const JsonField fields[] = {JSON_FIELD(LookSettings, sensitivity, read_sensitivity),
+                                       JSON_FIELD(LookSettings, invert_x, json_boolean),
+                                       JSON_FIELD(LookSettings, invert_y, json_boolean),
                                        {0}};
-    return json_fields(object, fields, aiming);
+    return json_fields(object, fields, settings);
 }
 
 static bool read_gamepad(const JsonValue *object, void *map) {
@@ -162,29 +162,32 @@ static bool read_gamepad(const JsonValue *object, void *map) {
     return json_fields(object, fields, map);
 }
 
-static bool find_in_file(const JsonValue *root, const InputMap *map, uint32_t index, JsonValue places[2]) {
-    return json_find(root, index < FIRST_ACTION ? "controls" : "actions", &places[0]) &&
-           json_find(&places[0], map->bindings[index].name, &places[1]);
+// `member` points to `section`, which must outlive it.
+static bool find_in_file(const JsonValue *root, const InputMap *map, uint32_t index, JsonValue *section,
+                         JsonValue *member) {
+    return json_find(root, index < FIRST_ACTION ? "controls" : "actions", section) &&
+           json_find(section, map->bindings[index].name, member);
 }
 
-static void warn_if_shared(const JsonValue *place, const Binding *first, const Binding *second) {
+static void warn_if_shared(const JsonValue *member, const Binding *first, const Binding *second) {
     for (uint32_t a = 0; a < first->source_count; a++) {
         for (uint32_t b = 0; b < second->source_count; b++) {
             if (sources_overlap(first->sources[a], second->sources[b])) {
-                json_warn(place, "\"%s\" is bound to both \"%s\" and \"%s\", and does both",
+                json_warn(member, "\"%s\" is bound to both \"%s\" and \"%s\", and does both",
                           source_name(first->sources[a]), first->name, second->name);
             }
         }
     }
 }
 
-// Only once the whole file is read, so that two controls can swap their keys.
+// Runs after the whole file is read, so that two controls can swap their keys without a warning.
 static void warn_of_clashes(const JsonValue *root, const InputMap *map) {
     for (uint32_t later = 1; later < map->count; later++) {
         for (uint32_t earlier = 0; earlier < later; earlier++) {
-            JsonValue places[2];
-            if (find_in_file(root, map, later, places) || find_in_file(root, map, earlier, places)) {
-                warn_if_shared(&places[1], &map->bindings[earlier], &map->bindings[later]);
+            JsonValue section, member;
+            if (find_in_file(root, map, later, &section, &member) ||
+                find_in_file(root, map, earlier, &section, &member)) {
+                warn_if_shared(&member, &map->bindings[earlier], &map->bindings[later]);
             }
         }
     }

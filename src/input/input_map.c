@@ -1,36 +1,37 @@
-// From raw input to controls.
+// Turns raw input into controls.
 #include "input/input_map.h"
 
 #include <math.h>
 
-// Few sticks reach the rim in every direction, so this far counts as all the way.
+// Few sticks reach the rim in every direction, so this much counts as full travel.
 static const float FULL_TRAVEL = 0.95f;
-// As buttons, sticks and triggers let go later than they catch, so that a trembling one does not chatter.
-static const float CATCHES_AT = 0.5f, LETS_GO_AT = 0.35f;
-static const float STICK_TURN = 1.5f; // of a key's speed, at the rim
-static const float MOUSE_NUDGE = 4;   // points in a poll; less is a knock on the desk
+// Hysteresis for sticks and triggers that are used as buttons, so that a trembling one does not chatter.
+static const float PRESS_THRESHOLD = 0.5f, RELEASE_THRESHOLD = 0.35f;
+static const float STICK_TURN = 1.5f; // times a key's speed, at full travel
+static const float MOUSE_JITTER = 4;  // points per poll; less does not count as using the mouse
 
 typedef struct Reading {
     float amount; // from 0 to 1, or the wheel's notches
     bool is_down, is_pressed;
-    bool is_held; // still, unlike a tap that is over
+    bool is_held; // down now, unlike a tap that has ended
 } Reading;
 
 typedef struct Readings {
     const InputMap *map;
     Reading sources[SOURCE_COUNT];
-    Reading bindings[MOST_BINDINGS];
+    Reading bindings[MAX_INPUT_BINDINGS];
 } Readings;
 
-// Rises from 0 at the dead zone's edge, so that the slowest speeds can be had.
+// Rescales the travel to start from 0 at the dead zone's edge, so that the slowest speeds can be reached.
 static float past_dead_zone(float travel, float dead_zone) {
     return fminf(fmaxf((travel - dead_zone) / (FULL_TRAVEL - dead_zone), 0), 1);
 }
 
-// The dead zone is round: one for each axis would pull a stick's direction to the axes.
-static float stick_amount(const InputMap *map, const RawInput *input, int way) {
-    const float *stick = &input->axes[way < 4 ? GLFW_GAMEPAD_AXIS_LEFT_X : GLFW_GAMEPAD_AXIS_RIGHT_X];
-    float length = hypotf(stick[0], stick[1]), along = way & 1 ? stick[way / 2 % 2] : -stick[way / 2 % 2];
+// A radial dead zone: one for each axis would snap the stick's direction to the axes.
+static float stick_amount(const InputMap *map, const RawInput *input, int direction) {
+    const float *stick = &input->axes[direction < 4 ? GLFW_GAMEPAD_AXIS_LEFT_X : GLFW_GAMEPAD_AXIS_RIGHT_X];
+    float length = hypotf(stick[0], stick[1]),
+          along = direction & 1 ? stick[direction / 2 % 2] : -stick[direction / 2 % 2];
     return along > 0 ? along / length * past_dead_zone(length, map->dead_zone) : 0;
 }
 
@@ -40,7 +41,7 @@ static Reading read_button(const RawInput *input, int button) {
 }
 
 static Reading read_analogue(float amount, bool was_down) {
-    bool is_down = amount > (was_down ? LETS_GO_AT : CATCHES_AT);
+    bool is_down = amount > (was_down ? RELEASE_THRESHOLD : PRESS_THRESHOLD);
     return (Reading){amount, is_down, is_down && !was_down, is_down};
 }
 
@@ -67,18 +68,18 @@ static Reading read_source(const InputMap *map, const RawInput *input, Source so
     return either(read_button(input, source_of_pair(source, 0)), read_button(input, source_of_pair(source, 1)));
 }
 
-static void read_sources(Readings *readings, const RawInput *input, InputMemory *memory) {
-    bool on_pad = false, on_desk = hypotf(input->motion[0], input->motion[1]) > MOUSE_NUDGE;
+static void read_sources(Readings *readings, const RawInput *input, InputMapState *state) {
+    bool on_pad = false, on_keyboard_or_mouse = hypotf(input->motion[0], input->motion[1]) > MOUSE_JITTER;
     for (Source source = 0; source < SOURCE_COUNT; source++) {
-        Reading reading = read_source(readings->map, input, source, memory->is_down[source]);
+        Reading reading = read_source(readings->map, input, source, state->is_down[source]);
         readings->sources[source] = reading;
-        memory->is_down[source] = reading.is_down;
-        *(source_is_on_pad(source) ? &on_pad : &on_desk) |= reading.is_pressed;
+        state->is_down[source] = reading.is_down;
+        *(source_is_on_pad(source) ? &on_pad : &on_keyboard_or_mouse) |= reading.is_pressed;
     }
-    memory->uses_pad = input->has_pad && (on_pad || (memory->uses_pad && !on_desk));
+    state->uses_pad = input->has_pad && (on_pad || (state->uses_pad && !on_keyboard_or_mouse));
 }
 
-static void read_bindings(Readings *readings, InputMemory *memory) {
+static void read_bindings(Readings *readings, InputMapState *state) {
     for (uint32_t i = 0; i < readings->map->count; i++) {
         const Binding *binding = &readings->map->bindings[i];
         Reading reading = {0};
@@ -86,18 +87,19 @@ static void read_bindings(Readings *readings, InputMemory *memory) {
             reading = either(reading, readings->sources[binding->sources[s]]);
         }
         if (binding->is_toggle) {
-            bool is_on = memory->is_toggled[i] ^= reading.is_pressed;
+            bool is_on = state->is_toggled[i] ^= reading.is_pressed;
             reading = (Reading){is_on ? 1 : 0, is_on, is_on && reading.is_pressed, is_on};
         }
         readings->bindings[i] = reading;
     }
 }
 
-// The balance of two opposite controls, counting only the sources that pass a test, or only those that fail it.
-static float balance_of(const Readings *readings, Control more, Control less, bool (*test)(Source), bool passes) {
+// One control minus its opposite, counting only the sources for which `test` gives `passes`.
+static float filtered_axis(const Readings *readings, Control positive, Control negative, bool (*test)(Source),
+                           bool passes) {
     float amounts[2] = {0};
     for (int side = 0; side < 2; side++) {
-        const Binding *binding = &readings->map->bindings[side ? less : more];
+        const Binding *binding = &readings->map->bindings[side ? negative : positive];
         for (const Source *source = binding->sources; source < binding->sources + binding->source_count; source++) {
             amounts[side] = fmaxf(amounts[side], test(*source) == passes ? readings->sources[*source].amount : 0);
         }
@@ -105,29 +107,29 @@ static float balance_of(const Readings *readings, Control more, Control less, bo
     return amounts[0] - amounts[1];
 }
 
-static float balance(const Readings *readings, Control more, Control less) {
-    return fminf(readings->bindings[more].amount, 1) - fminf(readings->bindings[less].amount, 1);
+static float axis_value(const Readings *readings, Control positive, Control negative) {
+    return fminf(readings->bindings[positive].amount, 1) - fminf(readings->bindings[negative].amount, 1);
 }
 
-static float aim_scale(const Aiming *aiming, int axis) {
-    return (axis ? aiming->invert_y : aiming->invert_x) ? -aiming->sensitivity : aiming->sensitivity;
+static float look_scale(const LookSettings *settings, int axis) {
+    return (axis ? settings->invert_y : settings->invert_x) ? -settings->sensitivity : settings->sensitivity;
 }
 
 // A stick's speed goes with the square of its travel, for fine aim near the middle.
 static void read_orbit(const Readings *readings, Controls *controls) {
-    static const Control ways[2][2] = {{CONTROL_ORBIT_RIGHT, CONTROL_ORBIT_LEFT},
-                                       {CONTROL_ORBIT_DOWN, CONTROL_ORBIT_UP}};
+    static const Control directions[2][2] = {{CONTROL_ORBIT_RIGHT, CONTROL_ORBIT_LEFT},
+                                             {CONTROL_ORBIT_DOWN, CONTROL_ORBIT_UP}};
     float keys[2], stick[2];
     for (int axis = 0; axis < 2; axis++) {
-        keys[axis] = balance_of(readings, ways[axis][0], ways[axis][1], source_is_on_pad, false);
-        stick[axis] = balance_of(readings, ways[axis][0], ways[axis][1], source_is_on_pad, true);
+        keys[axis] = filtered_axis(readings, directions[axis][0], directions[axis][1], source_is_on_pad, false);
+        stick[axis] = filtered_axis(readings, directions[axis][0], directions[axis][1], source_is_on_pad, true);
     }
     float gain = STICK_TURN * fminf(hypotf(stick[0], stick[1]), 1);
-    controls->turn = keys[0] + gain * stick[0] * aim_scale(&readings->map->pad, 0);
-    controls->tilt = keys[1] + gain * stick[1] * aim_scale(&readings->map->pad, 1);
+    controls->turn = keys[0] + gain * stick[0] * look_scale(&readings->map->pad, 0);
+    controls->tilt = keys[1] + gain * stick[1] * look_scale(&readings->map->pad, 1);
 }
 
-// For a mouse button it is known which part of the motion came while it was down.
+// The mouse motion that turns the view, or NULL. For a mouse button, only the motion while it was down counts.
 static const float *turning_motion(const Readings *readings, const RawInput *input) {
     const Binding *drag = &readings->map->bindings[CONTROL_DRAG];
     if (readings->bindings[CONTROL_MOUSE_LOOK].is_down) {
@@ -144,31 +146,31 @@ static const float *turning_motion(const Readings *readings, const RawInput *inp
                                                                                                     : NULL;
 }
 
-static void read_action(const Readings *readings, InputMemory *memory, Controls *controls) {
+static void read_action(const Readings *readings, InputMapState *state, Controls *controls) {
     const Reading *read = readings->bindings;
     for (uint32_t i = FIRST_ACTION; i < readings->map->count; i++) {
-        bool has_none = memory->action < FIRST_ACTION || !read[memory->action].is_down;
+        bool has_none = state->action < FIRST_ACTION || !read[state->action].is_down;
         if (read[i].is_pressed || (read[i].is_down && has_none)) {
-            memory->action = i;
+            state->action = i;
         }
     }
-    if (memory->action >= FIRST_ACTION && read[memory->action].is_down) {
-        controls->action = readings->map->bindings[memory->action].name;
-        controls->action_pressed = read[memory->action].is_pressed;
+    if (state->action >= FIRST_ACTION && read[state->action].is_down) {
+        controls->action = readings->map->bindings[state->action].name;
+        controls->action_pressed = read[state->action].is_pressed;
     }
 }
 
-Controls input_map_apply(const InputMap *map, const RawInput *input, InputMemory *memory) {
+Controls input_map_apply(const InputMap *map, const RawInput *input, InputMapState *state) {
     Readings readings = {.map = map};
     if (input->has_lost_focus) {
-        *memory = (InputMemory){.uses_pad = memory->uses_pad};
+        *state = (InputMapState){.uses_pad = state->uses_pad};
     }
-    read_sources(&readings, input, memory);
-    read_bindings(&readings, memory);
+    read_sources(&readings, input, state);
+    read_bindings(&readings, state);
     const Reading *read = readings.bindings;
     Controls controls = {
-        .right = balance(&readings, CONTROL_RIGHT, CONTROL_LEFT),
-        .forward = balance(&readings, CONTROL_FORWARD, CONTROL_BACK),
+        .right = axis_value(&readings, CONTROL_RIGHT, CONTROL_LEFT),
+        .forward = axis_value(&readings, CONTROL_FORWARD, CONTROL_BACK),
         .gait = read[CONTROL_RUN].is_down ? KEEL_RUN : (read[CONTROL_WALK].is_down ? KEEL_WALK : KEEL_JOG),
         .jump = read[CONTROL_JUMP].is_down,
         .jump_pressed = read[CONTROL_JUMP].is_pressed,
@@ -182,16 +184,16 @@ Controls input_map_apply(const InputMap *map, const RawInput *input, InputMemory
         .debug = read[CONTROL_DEBUG].is_pressed,
         .recenter = read[CONTROL_RECENTER].is_pressed,
         .quit = read[CONTROL_QUIT].is_down || input->should_close,
-        .zoom = balance_of(&readings, CONTROL_ZOOM_IN, CONTROL_ZOOM_OUT, source_is_wheel, true),
-        .zoom_rate = balance_of(&readings, CONTROL_ZOOM_IN, CONTROL_ZOOM_OUT, source_is_wheel, false),
+        .zoom = filtered_axis(&readings, CONTROL_ZOOM_IN, CONTROL_ZOOM_OUT, source_is_wheel, true),
+        .zoom_rate = filtered_axis(&readings, CONTROL_ZOOM_IN, CONTROL_ZOOM_OUT, source_is_wheel, false),
         .holds_mouse = read[CONTROL_DRAG].is_held || read[CONTROL_MOUSE_LOOK].is_down,
-        .uses_pad = memory->uses_pad,
+        .uses_pad = state->uses_pad,
     };
     read_orbit(&readings, &controls);
-    read_action(&readings, memory, &controls);
+    read_action(&readings, state, &controls);
     const float *motion = turning_motion(&readings, input);
     for (int axis = 0; motion && axis < 2; axis++) {
-        controls.drag[axis] = motion[axis] * aim_scale(&map->mouse, axis);
+        controls.drag[axis] = motion[axis] * look_scale(&map->mouse, axis);
     }
     return controls;
 }

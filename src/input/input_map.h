@@ -1,4 +1,4 @@
-// Which keys, buttons and sticks mean what: read from files, and applied to raw input by a pure step.
+// An input map binds keys, buttons and sticks to controls. It is read from files, and applied by a pure function.
 #pragma once
 
 #include "input/controls.h"
@@ -33,42 +33,47 @@ typedef enum Control {
     FIRST_ACTION
 } Control;
 
-enum { MOST_SOURCES = 8, MOST_ACTIONS = 64, MOST_BINDINGS = FIRST_ACTION + MOST_ACTIONS, BINDING_NAME_SIZE = 64 };
+enum {
+    MAX_BINDING_SOURCES = 8,
+    MAX_INPUT_ACTIONS = 64,
+    MAX_INPUT_BINDINGS = FIRST_ACTION + MAX_INPUT_ACTIONS,
+    BINDING_NAME_SIZE = 64
+};
 
 typedef struct Binding {
     char name[BINDING_NAME_SIZE];
     uint32_t source_count;
-    Source sources[MOST_SOURCES];
+    Source sources[MAX_BINDING_SOURCES];
     bool is_toggle; // a press turns it on, and the next turns it off
 } Binding;
 
 // How a device turns the view.
-typedef struct Aiming {
+typedef struct LookSettings {
     float sensitivity;
     bool invert_x, invert_y;
-} Aiming;
+} LookSettings;
 
-// It owns nothing, so it can be copied.
+// It holds no pointers, so it can be copied.
 typedef struct InputMap {
     uint32_t format, count;
-    Binding bindings[MOST_BINDINGS]; // by Control, and then the actions
-    Aiming mouse, pad;
-    float dead_zone, trigger_dead_zone; // parts of the whole travel
+    Binding bindings[MAX_INPUT_BINDINGS]; // indexed by Control, and then the actions
+    LookSettings mouse, pad;
+    float dead_zone, trigger_dead_zone; // fractions of the full travel
 } InputMap;
 
-// The shipped map, read at the first call. NULL if it cannot be read. Call on the main thread.
+// The default map, read at the first call. NULL if it cannot be read. Call on the main thread.
 const InputMap *input_map_defaults(void);
-// Lays a file over the map, which is left as it was if the file is bad.
+// Overrides the map with a file's settings. A bad file leaves the map as it was.
 bool input_map_read(InputMap *map, const char *path);
-// The shipped map under `path`; for NULL, under the user's own file if there is one.
+// The default map, overridden by the file at `path`; for NULL, by the user's own file if there is one.
 bool input_map_load(InputMap *map, const char *path);
 
-// What one poll leaves for the next. It starts as zero.
-typedef struct InputMemory {
+// The state that is carried from one poll to the next. Starts zeroed.
+typedef struct InputMapState {
     bool is_down[SOURCE_COUNT];
-    bool is_toggled[MOST_BINDINGS];
-    uint32_t action; // the latest to be pressed
+    bool is_toggled[MAX_INPUT_BINDINGS];
+    uint32_t action; // the binding of the action that was pressed last
     bool uses_pad;
-} InputMemory;
+} InputMapState;
 
-Controls input_map_apply(const InputMap *map, const RawInput *input, InputMemory *memory);
+Controls input_map_apply(const InputMap *map, const RawInput *input, InputMapState *state);

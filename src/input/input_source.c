@@ -20,7 +20,7 @@ typedef struct NamedSource {
 #define MOUSE(name) (FIRST_MOUSE_BUTTON + GLFW_MOUSE_BUTTON_##name)
 #define PAD(name) (FIRST_PAD_BUTTON + GLFW_GAMEPAD_BUTTON_##name)
 
-// A source's first row has its usual name.
+// A source's first row has its canonical name. Later rows are aliases.
 // clang-format off
 static const NamedSource SOURCES[] = {
     KEY(A), KEY(B), KEY(C), KEY(D), KEY(E), KEY(F), KEY(G), KEY(H), KEY(I), KEY(J), KEY(K), KEY(L), KEY(M), KEY(N),
@@ -101,10 +101,10 @@ const char *source_label(Source source) {
     return row && row->label ? row->label : source_name(source);
 }
 
-static bool pair_holds(Source pair, Source key) {
+static bool pair_includes(Source pair, Source key) {
     return pair >= SOURCE_SHIFT && (key == source_of_pair(pair, 0) || key == source_of_pair(pair, 1));
 }
 
 bool sources_overlap(Source a, Source b) {
-    return a == b || pair_holds(a, b) || pair_holds(b, a);
+    return a == b || pair_includes(a, b) || pair_includes(b, a);
 }

@@ -1,4 +1,4 @@
-// Whatever a control can be bound to, by number and by name.
+// Input sources: the keys, buttons, stick directions and triggers that a control can be bound to, and their names.
 #pragma once
 
 #include "base/error.h"
@@ -12,7 +12,7 @@ enum {
     SOURCE_RIGHT_TRIGGER,
     SOURCE_WHEEL_UP,
     SOURCE_WHEEL_DOWN,
-    SOURCE_SHIFT, // either of the two
+    SOURCE_SHIFT, // the left or the right key, as are the next three
     SOURCE_CONTROL,
     SOURCE_ALT,
     SOURCE_SUPER,
@@ -21,11 +21,11 @@ enum {
 
 // Case, spaces, dashes and underscores do not matter. The error gives the nearest name.
 bool source_find(const char *name, Source *source);
-// As a file would write it; NULL for a number that is no source.
+// The name that a file uses; NULL for a number that is not a source.
 const char *source_name(Source source);
-// Short, for the screen. The four ways of a stick have one label.
+// A short name for the screen. The four directions of a stick share one.
 const char *source_label(Source source);
-// Whether some press would set off both.
+// Whether one press can trigger both.
 bool sources_overlap(Source a, Source b);
 
 static inline bool source_is_on_pad(Source source) {
@@ -36,7 +36,7 @@ static inline bool source_is_wheel(Source source) {
     return source == SOURCE_WHEEL_UP || source == SOURCE_WHEEL_DOWN;
 }
 
-// The left one of a pair such as SOURCE_SHIFT, on side 0, or the right one.
+// The left key (side 0) or the right key of a pair such as SOURCE_SHIFT.
 static inline Source source_of_pair(Source pair, int side) {
     return (side ? GLFW_KEY_RIGHT_SHIFT : GLFW_KEY_LEFT_SHIFT) + pair - SOURCE_SHIFT;
 }

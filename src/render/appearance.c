@@ -120,25 +120,33 @@ static vec3s at_depth(vec3s point, bool is_flat, float in_front) {
     return (vec3s){{point.x, point.y, is_flat ? SLAB_FRONT + in_front : point.z}};
 }
 
+JointStyle joint_style(uint32_t kind) {
+    const JointStyle styles[] = {[JOINT_DISTANCE] = {.span_color = ROPE},
+                                 [JOINT_HINGE] = {.has_axis = true, .pin_half_length = 0.12f},
+                                 [JOINT_SLIDER] = {.has_axis = true, .span_color = STEEL},
+                                 [JOINT_WELD] = {0},
+                                 [JOINT_BALL] = {.has_axis = true}};
+    return kind < COUNT_OF(styles) ? styles[kind] : (JointStyle){0};
+}
+
 uint32_t appearance_of_joint(const Link *link, bool is_flat, Appearance pieces[MAX_JOINT_PIECES]) {
     const float pin_front = 0.05f, arm_front = -0.05f;
-    bool has_span = link->kind == JOINT_DISTANCE || link->kind == JOINT_SLIDER;
+    JointStyle style = joint_style(link->kind);
     uint32_t count = 0;
     for (int i = 0; i < 2; i++) {
         if (link->is_apart[i]) {
             pieces[count++] = rod(at_depth(link->centers[i], is_flat, arm_front),
                                   at_depth(link->anchors[i], is_flat, arm_front), ROD_RADIUS, STEEL);
         }
-        if (i == 0 || has_span) {
+        if (i == 0 || style.span_color) {
             vec3s at = at_depth(link->anchors[i], is_flat, pin_front);
-            vec3s half = glms_vec3_scale(link->axis, link->kind == JOINT_HINGE && !is_flat ? 0.12f : 0);
+            vec3s half = glms_vec3_scale(link->axis, is_flat ? 0 : style.pin_half_length);
             pieces[count++] = rod(glms_vec3_sub(at, half), glms_vec3_add(at, half), PIN_RADIUS, BRASS);
         }
     }
-    if (has_span) {
-        pieces[count++] =
-            rod(at_depth(link->anchors[0], is_flat, pin_front), at_depth(link->anchors[1], is_flat, pin_front),
-                ROD_RADIUS, link->kind == JOINT_DISTANCE ? ROPE : STEEL);
+    if (style.span_color) {
+        pieces[count++] = rod(at_depth(link->anchors[0], is_flat, pin_front),
+                              at_depth(link->anchors[1], is_flat, pin_front), ROD_RADIUS, style.span_color);
     }
     return count;
 }

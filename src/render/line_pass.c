@@ -24,8 +24,9 @@ void line_pass_free(LinePass *pass) {
     free(pass->lines[true].items);
 }
 
-void line_add(LinePass *pass, Pen pen, vec3s from, vec3s to) {
-    pass->has_failed |= !ARRAY_PUSH(pass->lines[pen.is_on_top], (Line){from, to, pen.width, gfx_color(pen.color)});
+void line_add(LinePass *pass, Pen style, vec3s from, vec3s to) {
+    pass->has_failed |=
+        !ARRAY_PUSH(pass->lines[style.is_on_top], (Line){from, to, style.width, gfx_color(style.color)});
 }
 
 static void draw(const LinePass *pass, uint32_t count, GfxDepthTest depth_test, float opacity) {

@@ -22,6 +22,6 @@ typedef struct LinePass {
 bool line_pass_init(LinePass *pass, const Quality *quality);
 void line_pass_free(LinePass *pass);
 // A line of zero length is a dot.
-void line_add(LinePass *pass, Pen pen, vec3s from, vec3s to);
+void line_add(LinePass *pass, Pen style, vec3s from, vec3s to);
 // Draws and clears the lines. False if adding one ran out of memory.
 bool line_pass_draw(LinePass *pass);

@@ -1,6 +1,5 @@
 #include "render/overlay.h"
 
-#include "base/memory.h"
 #include "input/hints.h"
 #include "render/debug_view.h"
 #include "render/overlay_colors.h"
@@ -11,20 +10,20 @@
 
 static const uint32_t NOTICE_PANEL = 0x3a1216ee;
 
-static SheetArea panel_round(const Sheet *sheet, SheetArea block) {
+static SheetArea panel_around(const Sheet *sheet, SheetArea block) {
     float margin = sheet->margin;
     return (SheetArea){block.left - margin, block.top - margin / 2, block.width + 2 * margin, block.height + margin};
 }
 
 void overlay_add_panel(const Sheet *sheet, SheetArea block, uint32_t color) {
-    SheetArea panel = panel_round(sheet, block);
+    SheetArea panel = panel_around(sheet, block);
     text_add_panel(sheet->text, panel.left, panel.top, panel.width, panel.height, color);
     if (sheet->panels->count < COUNT_OF(sheet->panels->areas)) {
         sheet->panels->areas[sheet->panels->count++] = panel;
     }
 }
 
-static const SheetArea *panel_under(const Sheet *sheet, SheetArea a) {
+static const SheetArea *overlapping_panel(const Sheet *sheet, SheetArea a) {
     for (const SheetArea *b = sheet->panels->areas; b < sheet->panels->areas + sheet->panels->count; b++) {
         if (a.left < b->left + b->width && b->left < a.left + a.width && a.top < b->top + b->height &&
             b->top < a.top + a.height) {
@@ -37,9 +36,9 @@ static const SheetArea *panel_under(const Sheet *sheet, SheetArea a) {
 float overlay_clear_top(const Sheet *sheet, SheetArea block) {
     float wanted = block.top;
     bool goes_down = 2 * block.top + block.height <= sheet->height;
-    // It goes one way, so it passes each panel at most once.
+    // The block moves in one direction, so it passes each panel at most once.
     for (uint32_t i = 0; i < sheet->panels->count; i++) {
-        const SheetArea *other = panel_under(sheet, panel_round(sheet, block));
+        const SheetArea *other = overlapping_panel(sheet, panel_around(sheet, block));
         if (other) {
             block.top =
                 goes_down ? other->top + other->height + sheet->margin : other->top - block.height - sheet->margin;
@@ -96,7 +95,7 @@ static void add_controls(const Sheet *sheet, const Overlay *overlay, const Snaps
     const SnapshotCharacter *player = snapshot_player(snapshot);
     HintScene scene = {player != NULL, snapshot_is_flat(snapshot), player && player->state.swimming, overlay->uses_pad,
                        overlay->can_rewind};
-    Hint hints[MOST_BINDINGS];
+    Hint hints[MAX_INPUT_BINDINGS];
     uint32_t count = map ? hints_make(map, scene, hints) : 0;
     if (count) {
         add_hints(sheet, hints, count);
@@ -106,7 +105,7 @@ static void add_controls(const Sheet *sheet, const Overlay *overlay, const Snaps
 static void add_layers(const Sheet *sheet, const keel_character_state *state) {
     static const char *const names[] = {"idle", "locomotion", "action", "look"};
     float column = text_width(sheet->text, names[KEEL_LAYER_LOCOMOTION]) + 0.7f * sheet->line;
-    float widest = 2.5f * sheet->line; // so that the panel keeps still as the usual states come and go
+    float widest = 2.5f * sheet->line; // a minimum, so that the usual states do not resize the panel
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         widest = fmaxf(widest, state->layers[i] ? text_width(sheet->text, state->layers[i]) : 0);
     }
@@ -122,12 +121,12 @@ static void add_layers(const Sheet *sheet, const keel_character_state *state) {
 
 static void add_legend(const Sheet *sheet, float top) {
     float widest = 0, left = 2 * sheet->margin;
-    for (Mark mark = 0; mark < MARK_COUNT; mark++) {
-        widest = fmaxf(widest, text_width(sheet->text, debug_legend(mark).name));
+    for (DebugKind kind = 0; kind < DEBUG_KIND_COUNT; kind++) {
+        widest = fmaxf(widest, text_width(sheet->text, DEBUG_LEGEND[kind].name));
     }
-    add_panel(sheet, left, top, sheet->line + widest, MARK_COUNT);
-    for (Mark mark = 0; mark < MARK_COUNT; mark++, top += sheet->line) {
-        LegendEntry entry = debug_legend(mark);
+    add_panel(sheet, left, top, sheet->line + widest, DEBUG_KIND_COUNT);
+    for (DebugKind kind = 0; kind < DEBUG_KIND_COUNT; kind++, top += sheet->line) {
+        LegendEntry entry = DEBUG_LEGEND[kind];
         float side = roundf(0.55f * sheet->line);
         text_add_panel(sheet->text, left, top + roundf(0.22f * sheet->line), side, side, entry.color);
         text_add(sheet->text, left + sheet->line, top, entry.name, BRIGHT);
@@ -148,10 +147,11 @@ static void add_status(const Sheet *sheet, const char *status) {
     }
 }
 
-enum { ROW_SIZE = 256, MOST_ROWS = 16 };
+enum { ROW_SIZE = 256, MAX_ROWS = 16 };
 
-// Takes as much of the text as fits, and gives the rest. It breaks at a space if it can, else between characters.
-static const char *take_row(const Sheet *sheet, const char *text, float width, char row[ROW_SIZE]) {
+// Copies as much of the text as fits into `row`, and returns the rest. It breaks at a space if it can, or else between
+// characters.
+static const char *wrap_row(const Sheet *sheet, const char *text, float width, char row[ROW_SIZE]) {
     size_t length = 0, last_space = 0;
     while (text[length] && text[length] != '\n') {
         size_t longer = length + 1;
@@ -171,11 +171,11 @@ static const char *take_row(const Sheet *sheet, const char *text, float width, c
 }
 
 static void add_notice(const Sheet *sheet, const char *notice) {
-    char rows[MOST_ROWS][ROW_SIZE];
-    int count = 0, most = (int)fminf(fmaxf(0.7f * sheet->height / sheet->line, 2), MOST_ROWS);
-    float widest = 0, room = fminf(sheet->width - 6 * sheet->margin, 36 * sheet->line);
-    for (; *notice && count < most; count++) {
-        notice = take_row(sheet, notice, room, rows[count]);
+    char rows[MAX_ROWS][ROW_SIZE];
+    int count = 0, max_rows = (int)fminf(fmaxf(0.7f * sheet->height / sheet->line, 2), MAX_ROWS);
+    float widest = 0, max_width = fminf(sheet->width - 6 * sheet->margin, 36 * sheet->line);
+    for (; *notice && count < max_rows; count++) {
+        notice = wrap_row(sheet, notice, max_width, rows[count]);
         widest = fmaxf(widest, text_width(sheet->text, rows[count]));
     }
     if (*notice) {
@@ -196,9 +196,7 @@ float overlay_line_height(CanvasSize size) {
 bool overlay_draw(TextPass *text, const Overlay *overlay, const Snapshot *snapshot, CanvasSize size, mat4s to_clip) {
     float line = overlay_line_height(size);
     Sheet sheet = {text, (float)size.width, (float)size.height, line, roundf(0.55f * line), to_clip, &(SheetPanels){0}};
-    if (!text_begin(text, (int)line)) {
-        return false;
-    }
+    text_begin(text, (int)line);
     const SnapshotCharacter *player = snapshot_player(snapshot);
     if (snapshot->debug.is_on) {
         add_legend(&sheet, 1.5f * sheet.margin + (overlay->layers && player ? 4 * line + 2 * sheet.margin : 0));
@@ -219,5 +217,6 @@ bool overlay_draw(TextPass *text, const Overlay *overlay, const Snapshot *snapsh
     if (overlay->notice && *overlay->notice) {
         add_notice(&sheet, overlay->notice);
     }
-    return text_draw(text, size);
+    const Gizmos *gizmos = overlay->gizmos;
+    return text_draw(text, size) && (!gizmos || gizmos->draw_text(gizmos->user, text, size));
 }

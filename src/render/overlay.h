@@ -1,8 +1,8 @@
 // Lays out the text over the picture: the help line, animation layers, debug legend, status and error notice.
 #pragma once
 
-#include "base/vector.h"
 #include "input/input_map.h"
+#include "render/line_pass.h"
 #include "render/text/text_pass.h"
 #include "world/snapshot.h"
 
@@ -25,6 +25,13 @@ typedef struct Sheet {
     SheetPanels *panels;
 } Sheet;
 
+// A tool's own lines in the world, and its own text. draw_text calls text_begin and text_draw itself.
+typedef struct Gizmos {
+    void (*add_lines)(const void *user, LinePass *lines);
+    bool (*draw_text)(const void *user, TextPass *text, CanvasSize size);
+    const void *user;
+} Gizmos;
+
 typedef struct Overlay {
     bool controls;       // the help line: which key does what
     bool layers;         // the player's four layer states, if there is a player
@@ -35,6 +42,7 @@ typedef struct Overlay {
     bool can_rewind;
     void (*add_more)(const Sheet *sheet, void *user); // optional; what it adds is drawn under the notice
     void *user;
+    const Gizmos *gizmos; // optional
 } Overlay;
 
 // Adds a panel around a block of text.

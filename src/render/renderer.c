@@ -150,7 +150,7 @@ static bool draw_scene(Renderer *renderer, const Snapshot *snapshot, CanvasSize 
 }
 
 static bool draw_translucent(Renderer *renderer, const InterpolatedSnapshot *interpolated, const View *view,
-                             const Marks *marks) {
+                             const Gizmos *gizmos) {
     bool ok = water_pass_draw(&renderer->water, &renderer->meshes, interpolated, view, &renderer->scene);
     shape_pass_draw_faded(&renderer->shapes);
     if (ok && interpolated->current->debug.is_on) {
@@ -158,8 +158,8 @@ static bool draw_translucent(Renderer *renderer, const InterpolatedSnapshot *int
         ok =
             debug_view_add(&renderer->lines, &renderer->meshes, interpolated, view) && line_pass_draw(&renderer->lines);
     }
-    if (ok && marks) {
-        marks->add_lines(marks->user, &renderer->lines);
+    if (ok && gizmos) {
+        gizmos->add_lines(gizmos->user, &renderer->lines);
         ok = line_pass_draw(&renderer->lines);
     }
     return ok;
@@ -180,7 +180,7 @@ static void resolve(const Renderer *renderer, CanvasSize size, bool is_pixel_art
     const GfxTarget *scene = &renderer->scene;
     canvas_bind(renderer->canvas);
     if (renderer->quality.samples || is_pixel_art || scene->width != size.width || scene->height != size.height) {
-        gfx_blit_color(scene, size.width, size.height);
+        gfx_blit(scene, GFX_COLOR, size.width, size.height);
         return;
     }
     gfx_bind_texture(UNIT_IMAGE, scene->texture);
@@ -188,8 +188,8 @@ static void resolve(const Renderer *renderer, CanvasSize size, bool is_pixel_art
     gfx_bind_texture(UNIT_IMAGE, (GfxTexture){0});
 }
 
-static bool draw_frame(Renderer *renderer, const InterpolatedSnapshot *interpolated, const Camera *camera,
-                       const Overlay *overlay, const Marks *marks) {
+bool renderer_draw(Renderer *renderer, const InterpolatedSnapshot *interpolated, const Camera *camera,
+                   const Overlay *overlay) {
     CanvasSize size = canvas_size(renderer->canvas);
     bool is_pixel_art = snapshot_has_pixel_camera(interpolated->current);
     CanvasSize drawn = scene_size(size, &renderer->quality, is_pixel_art);
@@ -205,21 +205,11 @@ static bool draw_frame(Renderer *renderer, const InterpolatedSnapshot *interpola
     }
     draw_shadow_map(renderer);
     if (!draw_scene(renderer, interpolated->current, drawn, camera->is_side) ||
-        !draw_translucent(renderer, interpolated, &view, marks)) {
+        !draw_translucent(renderer, interpolated, &view, overlay ? overlay->gizmos : NULL)) {
         return false;
     }
     resolve(renderer, size, is_pixel_art);
     mat4s to_clip = view.uniforms.to_clip[VIEWER_CAMERA];
     return (!overlay || overlay_draw(renderer->text, overlay, interpolated->current, size, to_clip)) &&
-           (!marks || marks->draw_text(marks->user, renderer->text, size)) && gfx_check_error();
-}
-
-bool renderer_draw(Renderer *renderer, const InterpolatedSnapshot *interpolated, const Camera *camera,
-                   const Overlay *overlay) {
-    return draw_frame(renderer, interpolated, camera, overlay, NULL);
-}
-
-bool renderer_draw_marked(Renderer *renderer, const InterpolatedSnapshot *interpolated, const Camera *camera,
-                          const Marks *marks) {
-    return draw_frame(renderer, interpolated, camera, NULL, marks);
+           gfx_check_error();
 }

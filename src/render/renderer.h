@@ -9,7 +9,6 @@
 
 #include "camera/camera.h"
 #include "gfx/canvas.h"
-#include "render/line_pass.h"
 #include "render/overlay.h"
 
 typedef struct Renderer Renderer;
@@ -23,16 +22,6 @@ void renderer_destroy(Renderer *renderer);
 // The overlay may be NULL. A snapshot that holds the debug tables is drawn with the debug view over it.
 bool renderer_draw(Renderer *renderer, const InterpolatedSnapshot *interpolated, const Camera *camera,
                    const Overlay *overlay);
-
-// A tool's own lines in the world, and its own text. draw_text calls text_begin and text_draw itself.
-typedef struct Marks {
-    void (*add_lines)(const void *user, LinePass *lines);
-    bool (*draw_text)(const void *user, TextPass *text, CanvasSize size);
-    const void *user;
-} Marks;
-
-bool renderer_draw_marked(Renderer *renderer, const InterpolatedSnapshot *interpolated, const Camera *camera,
-                          const Marks *marks);
 
 // Characters' models are cached by address, so call this after destroying or restoring a world whose snapshots were
 // drawn. It frees hulls and meshes too, though those are cached by content hash and are never stale.

@@ -13,7 +13,7 @@ static bool differs(const char *path, const EmbeddedFile *built_in) {
     return is_edited;
 }
 
-// Gives whether any has been edited since the program was built.
+// Starts watching. Returns whether any file differs from its embedded copy.
 static bool start(ShaderWatch *shaders) {
     char *first = platform_asset_path("../shaders/frame.glsl");
     shaders->has_started = true;

@@ -1,4 +1,4 @@
-// Builds the renderer again when the files of shaders/, beside the assets folder, differ from those that it has.
+// Hot reloading: rebuilds the renderer when a file changes in shaders/, beside the assets folder.
 #pragma once
 
 #include "io/file_watch.h"
@@ -9,9 +9,9 @@ typedef struct ShaderWatch {
     bool has_started;
     char *folder; // NULL where Keel is installed without it
     FileWatch watch;
-    char *problem; // why the last save was refused, or NULL
+    char *problem; // why the last edit was rejected, or NULL
 } ShaderWatch;
 
-// Call it before each frame. A save that does not compile leaves the renderer as it was.
+// Call before each frame. An edit that does not compile leaves the renderer as it was.
 void shader_watch_step(ShaderWatch *shaders, Canvas *canvas, Renderer **renderer);
 void shader_watch_free(ShaderWatch *shaders);

@@ -77,7 +77,7 @@ static bool add(ShapePass *pass, Appearance appearance, float opacity, const Vie
 
 static bool add_shapes(ShapePass *pass, const InterpolatedSnapshot *interpolated, const View *view) {
     const Snapshot *snapshot = interpolated->current;
-    Sight sight = sight_make(interpolated, view);
+    SightLines sight = sight_lines_make(interpolated, view);
     for (uint32_t i = 0; i < snapshot->shape_count; i++) {
         const SnapshotShape *shape = &snapshot->shapes[i];
         if (shape->role != ROLE_SOLID || !snapshot_shape_is_drawn(snapshot, i)) {
@@ -85,7 +85,7 @@ static bool add_shapes(ShapePass *pass, const InterpolatedSnapshot *interpolated
         }
         Appearance appearance = appearance_of_shape(interpolated, i);
         if ((shape->surface && !mesh_store_find(pass->meshes, shape, snapshot_is_flat(snapshot), &appearance.mesh)) ||
-            !add(pass, appearance, sight_opacity(&sight, interpolated, i), view)) {
+            !add(pass, appearance, fade_opacity(&sight, interpolated, i), view)) {
             return false;
         }
     }

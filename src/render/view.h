@@ -1,4 +1,4 @@
-// A frame's two points of view, the camera's and the sun's.
+// A frame's two views, the camera's and the sun's: their matrices, and frustum culling.
 #pragma once
 
 #include "base/vector.h"
@@ -25,7 +25,7 @@ typedef struct View {
 } View;
 
 View view_make(const Camera *camera, CanvasSize size, const Quality *quality, double time);
-// Whether any of the sphere may be in sight.
+// Frustum test of a bounding sphere.
 bool view_sees(const View *view, Viewer viewer, vec3s center, float radius);
-// Towards the sun, of length 1, in any but a side view.
+// The unit vector towards the sun, in any but a side view.
 vec3s view_sun_direction(void);

@@ -50,7 +50,7 @@ bool water_pass_draw(WaterPass *pass, const MeshStore *meshes, const Interpolate
     if (!gfx_target_begin(&pass->depth, depth, 0)) {
         return false;
     }
-    gfx_blit_depth(scene);
+    gfx_blit(scene, GFX_DEPTH, scene->width, scene->height);
     gfx_bind_target(scene);
     gfx_bind_texture(UNIT_IMAGE, pass->depth.texture);
     gfx_buffer_upload(&pass->buffer, GFX_STREAM, pass->volumes.items, pass->volumes.count * sizeof(ShapeInstance));

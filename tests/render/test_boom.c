@@ -160,16 +160,16 @@ static void finds_the_few_triangles_of_a_large_mesh_that_matter(void **state) {
     shape.surface = &sheet;
     stage_add(&set->stage, shape, (keel_vec3){0, 10, 0});
     InterpolatedSnapshot interpolated = interpolated_at(&set->stage.snapshot);
-    Obstacles *obstacles = obstacles_create();
-    assert_ok(obstacles_gather(obstacles, &interpolated, glms_vec3_zero(), 200));
+    Obstacles obstacles = {0};
+    assert_ok(obstacles_gather(&obstacles, &interpolated, glms_vec3_zero(), 200));
     uint64_t seed = 1;
     for (int i = 0; i < 2000; i++) {
         vec3s above = {{2 * roundf(random_between(&seed, -50, 50)), 20, random_between(&seed, -99, 99)}};
         double ridge = 10 + 0.01 * (above.z + 100);
-        assert_near(obstacles_sweep(obstacles, (Sweep){above, {{0, -1, 0}}, 30, 0.2f}), 20 - ridge - 0.2, 1e-3);
-        assert_near(obstacles_gap(obstacles, (vec3s){{above.x, (float)ridge + 0.3f, above.z}}, 1), 0.3, 1e-3);
+        assert_near(obstacles_cast(&obstacles, (SphereCast){above, {{0, -1, 0}}, 30, 0.2f}), 20 - ridge - 0.2, 1e-3);
+        assert_near(obstacles_distance(&obstacles, (vec3s){{above.x, (float)ridge + 0.3f, above.z}}, 1), 0.3, 1e-3);
     }
-    obstacles_destroy(obstacles);
+    obstacles_free(&obstacles);
 }
 
 // Every shape in these scenes is a rounded box, whether or not the camera sees it as triangles.
@@ -239,7 +239,7 @@ static void in_random_clutter_nothing_cuts_the_near_plane_or_hides_the_focus(voi
             rewind_buffer(set, &(Controls){.drag = {hand.x, hand.y}, .zoom = hand.z / 60 - 0.3f},
                           random_between(&seed, 0.002f, 0.1f));
             check_picture(set, &seed);
-            drawn_in += set->camera.arm.is_drawn_in;
+            drawn_in += set->camera.arm.is_retracted;
             frames++;
         }
     }

@@ -18,7 +18,7 @@ static void keep_warning(keel_log_level level, const char *message, void *user) 
 
 typedef struct Desk {
     InputMap map;
-    InputMemory memory;
+    InputMapState memory;
     RawInput input;
     GLFWgamepadstate pads[2];
     int pad_count;
@@ -188,7 +188,7 @@ static void the_users_file_is_read_unless_another_is_named(void **state) {
 
 static const char *help_line(const Desk *desk, HintScene scene) {
     static char line[2048];
-    Hint hints[MOST_BINDINGS];
+    Hint hints[MAX_INPUT_BINDINGS];
     uint32_t count = hints_make(&desk->map, scene, hints);
     line[0] = '\0';
     for (uint32_t i = 0; i < count; i++) {

@@ -50,8 +50,8 @@ static keel_body add(const Shoot *shoot, keel_body_def def) {
 }
 
 // Whether a pixel at the point, or next to it, has that mark's colour. A thin line may cover only most of a pixel.
-static bool is_marked(const Shoot *shoot, Mark mark, float x, float y, float z) {
-    uint32_t color = debug_legend(mark).color;
+static bool is_marked(const Shoot *shoot, DebugKind kind, float x, float y, float z) {
+    uint32_t color = DEBUG_LEGEND[kind].color;
     const uint8_t *middle = studio_pixel(shoot->studio, x, y, z);
     for (int i = 0; i < 9; i++) {
         const uint8_t *pixel = middle + 3 * ((i / 3 - 1) * WIDTH + i % 3 - 1);
@@ -121,18 +121,18 @@ static void the_debug_view_shows_states_and_contacts(void **state) {
         add(&shoot, sensor);
 
         assert_false(draw_after(&shoot, 2, false)->debug.pairs);
-        assert_false(is_red(studio_pixel(shoot.studio, -3, 2, 0)) || is_marked(&shoot, MARK_AWAKE, 1, 1, front));
+        assert_false(is_red(studio_pixel(shoot.studio, -3, 2, 0)) || is_marked(&shoot, DEBUG_AWAKE, 1, 1, front));
         draw_after(&shoot, 2, true);
-        assert_true(is_marked(&shoot, MARK_AWAKE, 1, 1, front) && !is_marked(&shoot, MARK_AWAKE, 1, 0.5f, front));
-        assert_true(is_marked(&shoot, MARK_STATIC, -2, -2, front));
-        assert_true(is_marked(&shoot, MARK_KINEMATIC, 4, 2.5f, front));
-        assert_true(is_marked(&shoot, MARK_SENSOR, -3, 2.5f, front));
-        assert_true(is_marked(&shoot, MARK_CONTACT, 0, -1, front) && is_marked(&shoot, MARK_CONTACT, 2, -1, front));
-        assert_true(is_marked(&shoot, MARK_CONTACT, 0, -0.82f, front) &&
-                    !is_marked(&shoot, MARK_CONTACT, 0, -1.25f, front));
-        assert_false(is_marked(&shoot, MARK_CONTACT, 1, -1, front));
+        assert_true(is_marked(&shoot, DEBUG_AWAKE, 1, 1, front) && !is_marked(&shoot, DEBUG_AWAKE, 1, 0.5f, front));
+        assert_true(is_marked(&shoot, DEBUG_STATIC, -2, -2, front));
+        assert_true(is_marked(&shoot, DEBUG_KINEMATIC, 4, 2.5f, front));
+        assert_true(is_marked(&shoot, DEBUG_SENSOR, -3, 2.5f, front));
+        assert_true(is_marked(&shoot, DEBUG_CONTACT, 0, -1, front) && is_marked(&shoot, DEBUG_CONTACT, 2, -1, front));
+        assert_true(is_marked(&shoot, DEBUG_CONTACT, 0, -0.82f, front) &&
+                    !is_marked(&shoot, DEBUG_CONTACT, 0, -1.25f, front));
+        assert_false(is_marked(&shoot, DEBUG_CONTACT, 1, -1, front));
         draw_after(&shoot, 90, true);
-        assert_true(is_marked(&shoot, MARK_ASLEEP, 1, 1, front));
+        assert_true(is_marked(&shoot, DEBUG_ASLEEP, 1, 1, front));
         assert_int_equal(world_reads_per_tick(shoot.world), 1);
         shoot_end(&shoot);
     }
@@ -152,8 +152,8 @@ static void a_pendulum_hangs_from_something_until_its_joint_goes(void **state) {
         draw_after(&shoot, 2, false);
         assert_true(studio_brightness(shoot.studio, 1, 0, 0) < studio_brightness(shoot.studio, 1.2f, 0, 0) - 150);
         draw_after(&shoot, 1, true);
-        assert_true(is_marked(&shoot, MARK_JOINT, 1, 1, 0));
-        assert_false(is_marked(&shoot, MARK_CONTACT, 1, -1, 0));
+        assert_true(is_marked(&shoot, DEBUG_JOINT, 1, 1, 0));
+        assert_false(is_marked(&shoot, DEBUG_CONTACT, 1, -1, 0));
         assert_ok(keel_joint_remove(shoot.world, joint));
         assert_int_equal(draw_after(&shoot, 1, false)->link_count, 0);
         assert_near(studio_brightness(shoot.studio, 1, 0, 0), studio_brightness(shoot.studio, 1.2f, 0, 0), 6);

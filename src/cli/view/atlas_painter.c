@@ -28,7 +28,7 @@ void painter_fill(const AtlasPainter *painter, PainterRect box, uint32_t color) 
     gfx_clear_rect((int)box.left, bottom, (int)box.width, (int)box.height, gfx_color(color << 8 | 0xff));
 }
 
-bool painter_begin(AtlasPainter *painter) {
+void painter_begin(AtlasPainter *painter) {
     CanvasSize size = canvas_size(painter->canvas);
     float width = (float)size.width, height = (float)size.height;
     canvas_bind(painter->canvas);
@@ -37,7 +37,7 @@ bool painter_begin(AtlasPainter *painter) {
     view.filter = SPRITE_FILTER_SHARP;
     sprite_pass_begin(painter->sprites, &view, &painter->atlas, 1);
     painter->line = roundf(LINE_POINTS * size.scale);
-    return text_begin(painter->text, (int)painter->line);
+    text_begin(painter->text, (int)painter->line);
 }
 
 bool painter_add_frame(AtlasPainter *painter, PainterRect box, uint32_t animation, uint32_t frame) {

@@ -22,7 +22,7 @@ typedef struct PainterRect {
 bool painter_open(AtlasPainter *painter, const Atlas *atlas, Canvas *canvas);
 void painter_close(AtlasPainter *painter);
 
-bool painter_begin(AtlasPainter *painter);
+void painter_begin(AtlasPainter *painter);
 // Fills immediately, so under every frame and label. The colour is 0xRRGGBB.
 void painter_fill(const AtlasPainter *painter, PainterRect box, uint32_t color);
 // Adds one frame of an animation over a backing rectangle, at the zoom that fits all its frames in the box.

@@ -41,9 +41,7 @@ static void draw_list(AtlasPainter *painter, const Player *player, float width, 
 }
 
 static bool draw_player(AtlasPainter *painter, const Player *player) {
-    if (!painter_begin(painter)) {
-        return false;
-    }
+    painter_begin(painter);
     const Atlas *atlas = painter->atlas;
     CanvasSize size = canvas_size(painter->canvas);
     float line = painter->line, left = 13 * line, height = (float)size.height;
@@ -136,8 +134,10 @@ static bool save_strip(const Atlas *atlas, uint32_t chosen, const char *path) {
     int columns = MAX(MIN(count, STRIP_COLUMNS), (int)ceil(sqrt(count))), rows = (count + columns - 1) / columns;
     int cell = MAX(MIN(STRIP_CELL, STRIP_MAX_SIDE / columns - STRIP_LABEL), 3 * STRIP_MARGIN), at = 0;
     AtlasPainter painter;
-    bool ok = painter_open(&painter, atlas, canvas_open_offscreen(columns * cell, rows * (cell + STRIP_LABEL))) &&
-              painter_begin(&painter);
+    bool ok = painter_open(&painter, atlas, canvas_open_offscreen(columns * cell, rows * (cell + STRIP_LABEL)));
+    if (ok) {
+        painter_begin(&painter);
+    }
     for (uint32_t i = 0; ok && i < atlas->animations.count; i++) {
         bool is_shown = chosen == SPRITE_NONE ? !atlas->animations.items[i].is_gathered : i == chosen;
         for (uint32_t frame = 0; ok && is_shown && frame < atlas->animations.items[i].count; frame++, at++) {

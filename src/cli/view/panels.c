@@ -160,9 +160,7 @@ static void add_error(const Page *page) {
 bool viewer_add_text(const PreviewFrame *shown, TextPass *text, CanvasSize size) {
     ViewerLayout layout = viewer_layout(size);
     const Page page = {shown->preview, shown->user, text, layout, layout.line, (float)size.width};
-    if (!text_begin(text, (int)page.line)) {
-        return false;
-    }
+    text_begin(text, (int)page.line);
     add_list(&page);
     add_legend(&page);
     add_timeline(&page);

@@ -101,5 +101,6 @@ bool preview_draw(Renderer *renderer, const PreviewFrame *shown) {
                                .joints = shown->preview->world_matrices,
                                .dimensions = 3};
     InterpolatedSnapshot interpolated = interpolated_at(&snapshot);
-    return renderer_draw_marked(renderer, &interpolated, &shown->camera, &(Marks){add_skeleton, add_text, shown});
+    return renderer_draw(renderer, &interpolated, &shown->camera,
+                         &(Overlay){.gizmos = &(Gizmos){add_skeleton, add_text, shown}});
 }

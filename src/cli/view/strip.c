@@ -31,9 +31,7 @@ static bool add_labels(const PreviewFrame *shown, TextPass *text, CanvasSize siz
     Selection selection = shown->selection;
     const RigClip *clip = &preview_timeline_entry(strip->preview, selection)->clip;
     float line = size.height > 300 ? 22 : 18, top = 4;
-    if (!text_begin(text, (int)line)) {
-        return false;
-    }
+    text_begin(text, (int)line);
     for (keel_layer layer = 0; strip->column == 0 && layer < LAYER_COUNT; layer++) {
         const Entry *entry = preview_layer(strip->preview, selection, layer);
         if (entry && (entry != strip->preview->entries.items || selection.entry == 0)) {

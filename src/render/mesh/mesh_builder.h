@@ -1,12 +1,12 @@
-// The triangles that shapes are instances of, on the host.
+// Builds the meshes that shapes are instances of, on the host.
 #pragma once
 
 #include "base/memory.h"
 #include "base/vector.h"
 #include "physics/shape/surface.h"
 
-// It lands at corner * half_size + bulge * radius. Hulls and meshes have no radius, and use the bulge for how far the
-// vertex is from each of three edges that are to be picked out.
+// Its position is corner * half_size + bulge * radius. Hulls and meshes have no radius, and use `bulge` for the
+// vertex's distances to up to three edges that are highlighted; NO_EDGE stands for none.
 typedef struct ShapeVertex {
     vec3s corner, normal, bulge;
 } ShapeVertex;
@@ -17,7 +17,7 @@ typedef struct Edge {
     vec3s from, to;
 } Edge;
 
-// Starts zeroed. It goes on after memory has run out, so check `has_failed` at the end.
+// Starts zeroed. Adding carries on after memory has run out, so check `has_failed` at the end.
 typedef struct MeshBuilder {
     ARRAY(ShapeVertex) vertices;
     ARRAY(uint32_t) indices;
@@ -39,12 +39,12 @@ static inline void mesh_add_edge(MeshBuilder *builder, vec3s from, vec3s to) {
     builder->has_failed |= !ARRAY_PUSH(builder->outline, (Edge){from, to});
 }
 
-// A sphere is a capsule with no length. A disc is the same in two dimensions, drawn out along z.
+// MESH_ROUND is a capsule, or with no length a sphere. MESH_DISC is its 2D counterpart, extruded along z.
 typedef enum UnitMesh { MESH_BOX, MESH_ROUND, MESH_ROUND_COARSE, MESH_DISC, MESH_DISC_COARSE, MESH_COUNT } UnitMesh;
 
 void mesh_build_unit(MeshBuilder *builder, UnitMesh kind);
 // A hull is flat shaded. A mesh is smooth where its creases are shallow.
 void mesh_build_solid(MeshBuilder *builder, const Surface *surface, bool is_hull);
-// These two are drawn out from z = -1 to 1.
+// These two are extruded from z = -1 to 1.
 void mesh_build_polygon(MeshBuilder *builder, const Surface *surface);
 void mesh_build_chain(MeshBuilder *builder, const Surface *surface);

@@ -1,12 +1,5 @@
 #include "render/mesh/mesh_store.h"
 
-#include <string.h>
-
-typedef struct KnownSurface {
-    uint64_t key;
-    uint32_t mesh;
-} KnownSurface;
-
 static const GfxLayout VERTEX_LAYOUT = {.stride = sizeof(ShapeVertex),
                                         .attributes = {{3, GFX_FLOAT, offsetof(ShapeVertex, corner)},
                                                        {3, GFX_FLOAT, offsetof(ShapeVertex, normal)},
@@ -41,7 +34,7 @@ static void keep_first(MeshStore *store, uint32_t count) {
         gfx_mesh_destroy(mesh->gpu);
         free(mesh->outline);
     }
-    store->known.count = 0;
+    store->by_key.count = 0;
 }
 
 bool mesh_store_init(MeshStore *store) {
@@ -57,43 +50,26 @@ bool mesh_store_init(MeshStore *store) {
 void mesh_store_free(MeshStore *store) {
     keep_first(store, 0);
     free(store->meshes.items);
-    free(store->known.items);
+    free(store->by_key.items);
 }
 
 void mesh_store_forget(MeshStore *store) {
     keep_first(store, MESH_COUNT);
 }
 
-static bool add_surface(MeshStore *store, const SnapshotShape *shape, bool is_flat) {
+bool mesh_store_find(MeshStore *store, const SnapshotShape *shape, bool is_flat, uint32_t *mesh) {
+    const KeyMapEntry *known = key_map_find(&store->by_key, shape->surface_key);
+    *mesh = known ? known->index : store->meshes.count;
+    if (known) {
+        return true;
+    }
     MeshBuilder builder = {0};
     if (is_flat) {
         (shape->kind == DRAW_HULL ? mesh_build_polygon : mesh_build_chain)(&builder, shape->surface);
     } else {
         mesh_build_solid(&builder, shape->surface, shape->kind == DRAW_HULL);
     }
-    return add_mesh(store, &builder);
-}
-
-bool mesh_store_find(MeshStore *store, const SnapshotShape *shape, bool is_flat, uint32_t *mesh) {
-    uint32_t low = 0, count = store->known.count;
-    for (uint32_t high = count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (store->known.items[middle].key < shape->surface_key) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    if (low == count || store->known.items[low].key != shape->surface_key) {
-        if (!ARRAY_RESERVE(store->known, count + 1) || !add_surface(store, shape, is_flat)) {
-            return false;
-        }
-        KnownSurface *slot = store->known.items + low;
-        memmove(slot + 1, slot, (store->known.count++ - low) * sizeof *slot);
-        *slot = (KnownSurface){shape->surface_key, store->meshes.count - 1};
-    }
-    *mesh = store->known.items[low].mesh;
-    return true;
+    return add_mesh(store, &builder) && key_map_add(&store->by_key, shape->surface_key, *mesh);
 }
 
 void mesh_store_draw(const MeshStore *store, uint32_t mesh, GfxBuffer instances, uint32_t first, uint32_t count) {

@@ -1,6 +1,7 @@
 // Shapes' meshes on the GPU: first the unit meshes, numbered by UnitMesh, then each hull and mesh drawn so far.
 #pragma once
 
+#include "base/key_map.h"
 #include "gfx/gfx.h"
 #include "render/mesh/mesh_builder.h"
 #include "world/snapshot.h"
@@ -22,7 +23,7 @@ typedef struct StoredMesh {
 // Starts zeroed.
 typedef struct MeshStore {
     ARRAY(StoredMesh) meshes;
-    ARRAY(struct KnownSurface) known; // sorted by key
+    KeyMap by_key; // from surface keys
 } MeshStore;
 
 bool mesh_store_init(MeshStore *store);

@@ -1,7 +1,8 @@
-// Polygons and chains, drawn out along z.
+// Meshes for 2D polygons and chains, extruded along z.
 #include "render/mesh/mesh_builder.h"
 
-// m. A chain has no thickness, so it is drawn as a band on its lower side. Either side of a loop may be in play.
+// In m. A chain has no thickness, so it is drawn as a band on its lower side. Bodies may be on either side of a loop,
+// so its band is thin and centred.
 static const float BAND = 0.4f, LOOP_BAND = 0.1f;
 static const float SHALLOW_BEND = 0.82f; // a cosine
 static const vec3s FRONT = {{0, 0, 1}};
@@ -15,12 +16,12 @@ static vec3s right_of(vec3s from, vec3s to) {
     return glms_vec3_normalize((vec3s){{to.y - from.y, from.x - to.x, 0}});
 }
 
-// `from_edge` is how far it is from the one edge that is picked out.
+// `from_edge` is the vertex's distance to the one highlighted edge.
 static uint32_t add_corner(MeshBuilder *builder, vec3s point, float z, vec3s normal, float from_edge) {
     return mesh_add_vertex(builder, (ShapeVertex){{{point.x, point.y, z}}, normal, {{from_edge, NO_EDGE, NO_EDGE}}});
 }
 
-// It faces to the right of the way from the one point to the other.
+// A side face, whose normal points to the right of the direction from `from` to `to`.
 static void add_wall(MeshBuilder *builder, vec3s from, vec3s to, vec3s from_normal, vec3s to_normal) {
     uint32_t first = add_corner(builder, from, 1, from_normal, 0);
     add_corner(builder, from, -1, from_normal, 2);
@@ -51,14 +52,14 @@ void mesh_build_polygon(MeshBuilder *builder, const Surface *surface) {
 }
 
 // One end of a segment of the band.
-typedef struct Joining {
+typedef struct BandEnd {
     vec3s left, right;
     vec3s normal; // of the right wall
     bool is_end;
-} Joining;
+} BandEnd;
 
 // `side` is 0 for where the segment starts, and 1 for where it ends.
-static Joining join(const Surface *surface, uint32_t first, uint32_t side, float left, float right) {
+static BandEnd band_end(const Surface *surface, uint32_t first, uint32_t side, float left, float right) {
     uint32_t count = surface->index_count, other = (first + (side ? 2 : count - 2)) % count;
     bool is_end = surface->indices[first + side] != surface->indices[other + 1 - side];
     vec3s own = right_of(point_at(surface, first), point_at(surface, first + 1));
@@ -66,12 +67,12 @@ static Joining join(const Surface *surface, uint32_t first, uint32_t side, float
     float cosine = glms_vec3_dot(own, next);
     vec3s mitre = glms_vec3_divs(glms_vec3_add(own, next), fmaxf(1 + cosine, 0.4f)),
           at = point_at(surface, first + side);
-    return (Joining){glms_vec3_muladds(mitre, -left, at), glms_vec3_muladds(mitre, right, at),
+    return (BandEnd){glms_vec3_muladds(mitre, -left, at), glms_vec3_muladds(mitre, right, at),
                      cosine > SHALLOW_BEND ? glms_vec3_normalize(mitre) : own, is_end};
 }
 
 static void add_band(MeshBuilder *builder, const Surface *surface, uint32_t first, float left, float right) {
-    Joining from = join(surface, first, 0, left, right), to = join(surface, first, 1, left, right);
+    BandEnd from = band_end(surface, first, 0, left, right), to = band_end(surface, first, 1, left, right);
     uint32_t corner = add_corner(builder, from.left, 1, FRONT, left);
     add_corner(builder, from.right, 1, FRONT, right);
     add_corner(builder, to.right, 1, FRONT, right);
@@ -95,7 +96,7 @@ void mesh_build_chain(MeshBuilder *builder, const Surface *surface) {
         length += glms_vec3_distance(point_at(surface, i), point_at(surface, i + 1));
         run += point_at(surface, i + 1).x - point_at(surface, i).x;
     }
-    // A loop gets nowhere, and an upright wall has no lower side either.
+    // A loop or a vertical wall has no net horizontal run, and so no lower side.
     bool is_centred = fabsf(run) < 0.05f * length;
     float band = fminf(BAND, 0.05f * length);
     float left = is_centred ? LOOP_BAND / 2 : run < 0 ? band : 0, right = is_centred ? left : band - left;

@@ -1,17 +1,18 @@
-// Normals and edges for hulls and triangle meshes, whose winding may be anything.
+// Meshes for hulls and triangle meshes, with normals and edges. The triangles' winding may be inconsistent.
 #include "render/mesh/mesh_builder.h"
 
 // Cosines: of 35 degrees, and of about one.
 static const float SHALLOW_CREASE = 0.82f, SAME_PLANE = 0.9998f;
-// The work at a vertex is the square of the triangles round it, so only this many are looked at.
-enum { MOST_NEIGHBOURS = 128 };
+// The work at a vertex is quadratic in the number of triangles around it, so only this many are used.
+enum { MAX_FAN_SIZE = 128 };
 
+// Vertex-to-triangle adjacency: the fan of triangles around each vertex.
 typedef struct Fans {
     const Surface *surface;
     vec3s *normals;     // of the triangles, each as long as twice its area
-    uint32_t *starts;   // for each vertex, and one more: into the corners
-    uint32_t *corners;  // places in the indices, gathered by vertex
-    uint32_t *last_use; // for each vertex: what it last became in the mesh, counted from 1
+    uint32_t *starts;   // offsets into `corners`, for each vertex and one past the last
+    uint32_t *corners;  // positions in the surface's indices, grouped by vertex
+    uint32_t *last_use; // for each vertex: 1 + the index of its latest copy in the built mesh, or 0
 } Fans;
 
 static vec3s corner_point(const Surface *surface, uint32_t triangle, uint32_t corner) {
@@ -36,26 +37,26 @@ static void gather_fans(const Fans *fans) {
 }
 
 static uint32_t fan_end(const Fans *fans, uint32_t vertex) {
-    return MIN(fans->starts[vertex + 1], fans->starts[vertex] + MOST_NEIGHBOURS);
+    return MIN(fans->starts[vertex + 1], fans->starts[vertex] + MAX_FAN_SIZE);
 }
 
 // Unlike cglm's, this keeps the direction of a tiny triangle's normal.
-static vec3s unit(vec3s v) {
+static vec3s normalized(vec3s v) {
     float length = glms_vec3_norm(v);
     return length > 0 ? glms_vec3_divs(v, length) : (vec3s){{0, 1, 0}};
 }
 
 static vec3s smooth_normal(const Fans *fans, uint32_t triangle, uint32_t vertex) {
-    vec3s own = unit(fans->normals[triangle]), sum = glms_vec3_zero();
+    vec3s own = normalized(fans->normals[triangle]), sum = glms_vec3_zero();
     for (uint32_t i = fans->starts[vertex]; i < fan_end(fans, vertex); i++) {
         vec3s other = fans->normals[fans->corners[i] / 3];
-        float cosine = glms_vec3_dot(own, unit(other));
+        float cosine = glms_vec3_dot(own, normalized(other));
         sum = fabsf(cosine) > SHALLOW_CREASE ? glms_vec3_muladds(other, copysignf(1, cosine), sum) : sum;
     }
-    return glms_vec3_norm2(sum) > 0 ? unit(sum) : own;
+    return glms_vec3_norm2(sum) > 0 ? normalized(sum) : own;
 }
 
-// Across the edge that starts at a corner; the triangle itself at a border.
+// The triangle across the edge that starts at this corner; on a boundary edge, the triangle itself.
 static uint32_t neighbour(const Fans *fans, uint32_t triangle, uint32_t corner) {
     const uint32_t *indices = fans->surface->indices;
     uint32_t from = indices[3 * triangle + corner], to = indices[3 * triangle + (corner + 1) % 3];
@@ -79,7 +80,7 @@ static uint32_t share_vertex(MeshBuilder *builder, uint32_t *last_use, ShapeVert
 
 static void add_face(MeshBuilder *builder, const Fans *fans, uint32_t triangle, bool is_hull) {
     const uint32_t *indices = fans->surface->indices + 3 * triangle;
-    vec3s normal = unit(fans->normals[triangle]);
+    vec3s normal = normalized(fans->normals[triangle]);
     ShapeVertex vertices[3];
     for (uint32_t i = 0; i < 3; i++) {
         vertices[i] =
@@ -89,7 +90,7 @@ static void add_face(MeshBuilder *builder, const Fans *fans, uint32_t triangle, 
     for (uint32_t i = 0; i < 3; i++) {
         ShapeVertex *from = &vertices[i], *to = &vertices[(i + 1) % 3], *opposite = &vertices[(i + 2) % 3];
         uint32_t other = neighbour(fans, triangle, i);
-        bool is_crease = other == triangle || glms_vec3_dot(normal, unit(fans->normals[other])) < SAME_PLANE;
+        bool is_crease = other == triangle || glms_vec3_dot(normal, normalized(fans->normals[other])) < SAME_PLANE;
         if (is_hull && is_crease) {
             from->bulge.raw[i] = to->bulge.raw[i] = 0;
             opposite->bulge.raw[i] =

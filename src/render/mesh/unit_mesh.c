@@ -25,10 +25,10 @@ static void build_round(MeshBuilder *builder, uint32_t sides) {
     uint32_t rings = sides / 2 + 2;
     for (uint32_t ring = 0; ring < rings; ring++) {
         bool is_upper = ring < rings / 2;
-        float down = 2 * GLM_PIf * (float)(is_upper ? ring : ring - 1) / (float)sides;
+        float polar = 2 * GLM_PIf * (float)(is_upper ? ring : ring - 1) / (float)sides;
         for (uint32_t side = 0; side < sides; side++) {
-            float round = 2 * GLM_PIf * (float)side / (float)sides;
-            vec3s out = {{sinf(down) * sinf(round), cosf(down), sinf(down) * cosf(round)}};
+            float azimuth = 2 * GLM_PIf * (float)side / (float)sides;
+            vec3s out = {{sinf(polar) * sinf(azimuth), cosf(polar), sinf(polar) * cosf(azimuth)}};
             uint32_t here = mesh_add_vertex(builder, (ShapeVertex){{{0, is_upper ? 1 : -1, 0}}, out, out});
             uint32_t next = ring * sides + (side + 1) % sides;
             if (ring < rings - 2) {
@@ -41,7 +41,7 @@ static void build_round(MeshBuilder *builder, uint32_t sides) {
     }
 }
 
-// Three vertices at each step round it: one of the face, and two of the rim. Nobody sees its back.
+// Three vertices at each step around the rim: one for the front face and two for the side. The back is never seen.
 static void build_disc(MeshBuilder *builder, uint32_t sides) {
     uint32_t steps = sides + 2;
     for (uint32_t step = 0; step < steps; step++) {

@@ -40,31 +40,18 @@ uint32_t skin_interop_add_model(SkinInterop *interop, const Model *model) {
     return first;
 }
 
-bool skin_interop_begin(SkinInterop *interop, const InterpolatedSnapshot *interpolated) {
-    interop->host_jobs.count = interop->max_count = 0;
-    return interop->device && interpolated->current->shared_joints && interpolated->previous->shared_joints;
-}
-
-bool skin_interop_add(SkinInterop *interop, const InterpolatedSnapshot *interpolated, uint32_t character,
-                      uint32_t first_source, uint32_t first_binding) {
-    const SnapshotCharacter *now = &interpolated->current->characters[character];
-    interop->max_count = MAX(interop->max_count, now->model->binding_count);
-    return ARRAY_PUSH(interop->host_jobs,
-                      (SkinJob){first_source, now->model->binding_count, first_binding, now->first_joint,
-                                interpolated_earlier_joints(interpolated, character)});
-}
-
-static void recreate_buffer(SkinInterop *interop, size_t size) {
-    buffer_free(&interop->matrices);
-    gfx_buffer_upload(&interop->gfx_buffer, GFX_KERNEL_WRITTEN, NULL, size);
-    gfx_finish();
-    gl_interop_wrap(interop->device, &interop->matrices, interop->gfx_buffer.id, size);
-}
-
 bool skin_interop_run(SkinInterop *interop, const InterpolatedSnapshot *interpolated, uint32_t count, bool *is_new) {
     *is_new = count * sizeof(Affine) > interop->matrices.size;
     if (*is_new) {
-        recreate_buffer(interop, 2 * sizeof(Affine) * count);
+        size_t size = 2 * sizeof(Affine) * count;
+        buffer_free(&interop->matrices);
+        gfx_buffer_upload(&interop->gfx_buffer, GFX_KERNEL_WRITTEN, NULL, size);
+        gfx_finish();
+        gl_interop_wrap(interop->device, &interop->matrices, interop->gfx_buffer.id, size);
+    }
+    uint32_t max_count = 0;
+    for (uint32_t i = 0; i < interop->host_jobs.count; i++) {
+        max_count = MAX(max_count, interop->host_jobs.items[i].count);
     }
     size_t job_bytes = interop->host_jobs.count * sizeof(SkinJob);
     buffer_reserve(interop->device, &interop->jobs, job_bytes);
@@ -72,10 +59,9 @@ bool skin_interop_run(SkinInterop *interop, const InterpolatedSnapshot *interpol
     // Finishing both queues is the only synchronisation that every driver with cl_khr_gl_sharing must honour.
     gfx_finish();
     gl_interop_acquire(interop->device, &interop->matrices);
-    LAUNCH(interop->program, "compute_skinning_matrices", interop->host_jobs.count * interop->max_count,
-           &interop->matrices, &interop->jobs, interop->host_jobs.count, interop->max_count, &interop->sources,
-           interpolated->current->shared_joints, interpolated->previous->shared_joints,
-           glm_clamp_zo(interpolated->blend));
+    LAUNCH(interop->program, "compute_skinning_matrices", interop->host_jobs.count * max_count, &interop->matrices,
+           &interop->jobs, interop->host_jobs.count, max_count, &interop->sources, interpolated->current->shared_joints,
+           interpolated->previous->shared_joints, glm_clamp_zo(interpolated->blend));
     return gl_interop_release(interop->device, &interop->matrices);
 }
 

@@ -11,20 +11,11 @@ typedef struct SkinDraw {
     bool is_visible[VIEWER_COUNT];
 } SkinDraw;
 
-static bool build_program(SkinProgram *skin, const char *defines, const Quality *quality) {
-    if (!shader_build(&skin->program, "skin.vert", "skin.frag", defines, quality)) {
-        return false;
-    }
-    skin->first_binding = gfx_uniform(skin->program, "first_binding");
-    skin->color = gfx_uniform(skin->program, "material");
-    return true;
-}
-
 bool skin_pass_init(SkinPass *pass, const Quality *quality, Device *interop_device) {
     pass->filter = quality->is_trilinear ? GFX_TRILINEAR : GFX_LINEAR_NEAREST_MIPMAP;
     skin_interop_init(&pass->interop, interop_device);
-    return build_program(&pass->programs[VIEWER_CAMERA], "", quality) &&
-           build_program(&pass->programs[VIEWER_SUN], "#define FROM_SUN", quality);
+    return shader_build(&pass->programs[VIEWER_CAMERA], "skin.vert", "skin.frag", "", quality) &&
+           shader_build(&pass->programs[VIEWER_SUN], "skin.vert", "skin.frag", "#define FROM_SUN", quality);
 }
 
 void skin_pass_forget_models(SkinPass *pass) {
@@ -37,7 +28,7 @@ void skin_pass_forget_models(SkinPass *pass) {
 void skin_pass_free(SkinPass *pass) {
     skin_pass_forget_models(pass);
     for (Viewer viewer = 0; viewer < VIEWER_COUNT; viewer++) {
-        gfx_program_destroy(pass->programs[viewer].program);
+        gfx_program_destroy(pass->programs[viewer]);
     }
     skin_interop_free(&pass->interop);
     gfx_buffer_destroy(pass->buffer);
@@ -97,14 +88,19 @@ static bool pose_on_host(SkinPass *pass, const InterpolatedSnapshot *interpolate
 // False if the host must compute the matrices instead. Each new interop buffer is verified against the host once.
 static bool pose_on_device(SkinPass *pass, const InterpolatedSnapshot *interpolated) {
     SkinInterop *interop = &pass->interop;
-    if (pass->binding_count == 0 || !skin_interop_begin(interop, interpolated)) {
+    if (pass->binding_count == 0 || !interop->device || !interpolated->current->shared_joints ||
+        !interpolated->previous->shared_joints) {
         return false;
     }
     bool ok = true, is_new = false;
+    interop->host_jobs.count = 0;
     for (uint32_t i = 0; ok && i < pass->draws.count; i++) {
         const SkinDraw *draw = &pass->draws.items[i];
-        ok = skin_interop_add(interop, interpolated, draw->character, pass->models.items[draw->model].first_source,
-                              draw->first_binding);
+        const SnapshotCharacter *character = &interpolated->current->characters[draw->character];
+        ok = ARRAY_PUSH(interop->host_jobs,
+                        (SkinJob){pass->models.items[draw->model].first_source, character->model->binding_count,
+                                  draw->first_binding, character->first_joint,
+                                  interpolated_earlier_joints(interpolated, draw->character)});
     }
     ok = ok && skin_interop_run(interop, interpolated, pass->binding_count, &is_new) &&
          (!is_new || (pose_on_host(pass, interpolated) &&
@@ -139,14 +135,15 @@ bool skin_pass_prepare(SkinPass *pass, const InterpolatedSnapshot *interpolated,
 }
 
 void skin_pass_draw(const SkinPass *pass, Viewer viewer, GfxState state) {
-    const SkinProgram *program = &pass->programs[viewer];
+    GfxProgram program = pass->programs[viewer];
+    int first_binding = gfx_uniform(program, "first_binding"), color = gfx_uniform(program, "material");
     gfx_set_state(state);
-    gfx_use_program(program->program);
+    gfx_use_program(program);
     for (uint32_t i = 0; i < pass->draws.count; i++) {
         const SkinDraw *draw = &pass->draws.items[i];
         if (draw->is_visible[viewer]) {
-            gfx_set_int(program->first_binding, (int)draw->first_binding);
-            skin_model_draw(&pass->models.items[draw->model], draw->hidden, program->color);
+            gfx_set_int(first_binding, (int)draw->first_binding);
+            skin_model_draw(&pass->models.items[draw->model], draw->hidden, color);
         }
     }
 }

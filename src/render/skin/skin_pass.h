@@ -5,14 +5,9 @@
 #include "render/skin/skin_model.h"
 #include "render/view.h"
 
-typedef struct SkinProgram {
-    GfxProgram program;
-    int first_binding, color; // uniforms
-} SkinProgram;
-
 // Starts zeroed.
 typedef struct SkinPass {
-    SkinProgram programs[VIEWER_COUNT];
+    GfxProgram programs[VIEWER_COUNT];
     GfxFilter filter;
     GfxBuffer buffer;   // of matrices from the host
     GfxTexture texture; // a view of that buffer, or of the interop's

@@ -1,7 +1,5 @@
 #include "render/sprite/sprite_pass_internal.h"
 
-#include <string.h>
-
 static const GfxLayout LAYOUT = {.stride = sizeof(SpriteQuad),
                                  .attributes = {{4, GFX_FLOAT, offsetof(SpriteQuad, pivot)},
                                                 {4, GFX_FLOAT, offsetof(SpriteQuad, box)},
@@ -50,9 +48,7 @@ void sprite_pass_destroy(SpritePass *pass) {
 
 void sprite_pass_begin(SpritePass *pass, const SpriteView *view, const Atlas *const *atlases, uint32_t atlas_count) {
     pass->view = *view;
-    vec4s planes[6];
-    glms_frustum_planes(view->to_clip, planes);
-    memcpy(pass->side_planes, planes, sizeof pass->side_planes);
+    glms_frustum_planes(view->to_clip, pass->planes);
     pass->atlases = atlases;
     pass->atlas_count = atlas_count;
     pass->quads.count = pass->sorted.count = pass->order.count = pass->draw_calls = 0;

@@ -33,7 +33,7 @@ struct SpritePass {
     ARRAY(CachedPage) pages;
 
     SpriteView view;
-    vec4s side_planes[4]; // of the view frustum, facing inwards
+    vec4s planes[6]; // of the view frustum, facing inwards; only the four sides cull
     const Atlas *const *atlases;
     uint32_t atlas_count;
     ARRAY(SpriteQuad) quads, sorted; // `sorted` is what the buffer holds

@@ -61,8 +61,7 @@ static SpriteRect local_rect(const Sprite *sprite) {
 static bool is_visible(const SpritePass *pass, const Sprite *sprite, SpriteRect rect) {
     float radius = MAX(fabsf(rect.left), fabsf(rect.right)) + MAX(fabsf(rect.bottom), fabsf(rect.top));
     for (int i = 0; i < 4; i++) {
-        if (!(glms_vec3_dot(glms_vec3(pass->side_planes[i]), vec3_load(sprite->position)) + pass->side_planes[i].w >=
-              -radius)) {
+        if (!(glms_vec3_dot(glms_vec3(pass->planes[i]), vec3_load(sprite->position)) + pass->planes[i].w >= -radius)) {
             return false;
         }
     }

@@ -52,14 +52,13 @@ void text_pass_destroy(TextPass *pass) {
     free(pass);
 }
 
-bool text_begin(TextPass *pass, int line_height) {
+void text_begin(TextPass *pass, int line_height) {
     pass->quads.count = 0;
     pass->has_failed = false;
     text_set_face(pass, line_height, false);
     if (pass->glyphs) {
         glyphs_evict_if_full(pass->glyphs);
     }
-    return true;
 }
 
 void text_set_face(TextPass *pass, int line_height, bool is_bold) {

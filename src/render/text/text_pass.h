@@ -10,7 +10,7 @@ TextPass *text_pass_create(const Quality *quality);
 void text_pass_destroy(TextPass *pass);
 
 // Starts a frame's text, with lines `line_height` pixels apart.
-bool text_begin(TextPass *pass, int line_height);
+void text_begin(TextPass *pass, int line_height);
 // Applies to text that is added or measured from now on.
 void text_set_face(TextPass *pass, int line_height, bool is_bold);
 // These two take UTF-8 and stop at the end of its first line. What the font lacks shows as "?".
