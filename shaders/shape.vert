@@ -17,26 +17,22 @@ flat out vec2 half_face;     // m
 flat out vec3 across, along; // the face's axes
 flat out vec4 base_color;         // linear; w varies the pattern
 
-vec3 rotate(vec3 v) {
-    return rotate_by(rotation, v);
-}
-
 void main() {
     float radius = center_and_radius.w;
     vec3 offset = corner * half_size + bulge * radius;
-    position = center_and_radius.xyz + rotate(offset);
+    position = center_and_radius.xyz + rotate_by(rotation, offset);
 #ifdef FROM_SUN
     gl_Position = sun_to_clip * vec4(position, 1.0);
 #else
     gl_Position = camera_to_clip * vec4(position, 1.0);
-    normal = rotate(local_normal);
+    normal = rotate_by(rotation, local_normal);
     shadow_position = shadow_coord(position, normal);
     base_color = vec4(linear_from_srgb(color.rgb), color.a);
 
     vec3 u = abs(local_normal.x) > 0.5 ? vec3(0.0, 0.0, 1.0) : vec3(1.0, 0.0, 0.0);
     vec3 v = abs(local_normal.y) > 0.5 ? vec3(0.0, 0.0, 1.0) : vec3(0.0, 1.0, 0.0);
-    across = rotate(u);
-    along = rotate(v);
+    across = rotate_by(rotation, u);
+    along = rotate_by(rotation, v);
     place = vec2(dot(offset, u), dot(offset, v));
     // A round shape has no edges to bevel.
     half_face = radius > 0.0 ? vec2(1e6) : vec2(dot(half_size, u), dot(half_size, v));

@@ -58,51 +58,44 @@ static bool read_sources(const JsonValue *value, Binding *binding) {
     return ok;
 }
 
-static Binding *find_control(const JsonValue *member, const char *name, InputMap *map) {
-    Binding *binding = find_binding(map, name, 0, FIRST_ACTION);
-    if (!binding) {
-        json_warn(member,
-                  "unknown control \"%s\" is ignored; the nearest known one is \"%s\", and a character's "
-                  "actions go under \"actions\"",
-                  name, suggest_nearest(name, CONTROL_NAMES, FIRST_ACTION));
-    }
-    return binding;
-}
-
-static bool find_or_add_action(const JsonValue *member, const char *name, InputMap *map, Binding **binding) {
-    *binding = find_binding(map, name, FIRST_ACTION, map->count);
-    if (*binding) {
-        return true;
-    }
-    if (!*name || strlen(name) >= BINDING_NAME_SIZE) {
-        return JSON_FAIL(member, "an action's name must have from 1 to %d bytes", BINDING_NAME_SIZE - 1);
-    }
-    if (map->count == MAX_INPUT_BINDINGS) {
-        return JSON_FAIL(member, "a map can bind at most %d actions", MAX_INPUT_ACTIONS);
-    }
-    *binding = &map->bindings[map->count++];
-    memcpy((*binding)->name, name, strlen(name) + 1);
-    return true;
-}
-
-static bool read_section(const JsonValue *object, InputMap *map, bool is_actions) {
+static bool read_controls(const JsonValue *object, void *map) {
     bool ok = json_expect_map(object);
     for (JsonValue member = {0}; ok && json_next(object, &member);) {
         char name[JSON_KEY_SIZE];
         json_key(&member, name);
-        Binding *binding = is_actions ? NULL : find_control(&member, name, map);
-        ok = !is_actions || find_or_add_action(&member, name, map, &binding);
-        ok = ok && (!binding || read_sources(&member, binding));
+        Binding *binding = find_binding(map, name, 0, FIRST_ACTION);
+        ok = !binding || read_sources(&member, binding);
+        if (!binding) {
+            json_warn(&member,
+                      "unknown control \"%s\" is ignored; the nearest known one is \"%s\", and a character's "
+                      "actions go under \"actions\"",
+                      name, suggest_nearest(name, CONTROL_NAMES, FIRST_ACTION));
+        }
     }
     return ok;
 }
 
-static bool read_controls(const JsonValue *object, void *map) {
-    return read_section(object, map, false);
+static bool read_action(const JsonValue *member, InputMap *map) {
+    char name[JSON_KEY_SIZE];
+    json_key(member, name);
+    Binding *binding = find_binding(map, name, FIRST_ACTION, map->count);
+    if (!*name || strlen(name) >= BINDING_NAME_SIZE) {
+        return JSON_FAIL(member, "an action's name must have from 1 to %d bytes", BINDING_NAME_SIZE - 1);
+    }
+    if (!binding && map->count == MAX_INPUT_BINDINGS) {
+        return JSON_FAIL(member, "a map can bind at most %d actions", MAX_INPUT_ACTIONS);
+    }
+    binding = binding ? binding : &map->bindings[map->count++];
+    memcpy(binding->name, name, strlen(name) + 1);
+    return read_sources(member, binding);
 }
 
 static bool read_actions(const JsonValue *object, void *map) {
-    return read_section(object, map, true);
+    bool ok = json_expect_map(object);
+    for (JsonValue member = {0}; ok && json_next(object, &member);) {
+        ok = read_action(&member, map);
+    }
+    return ok;
 }
 
 static bool read_toggle(const JsonValue *value, InputMap *map) {

@@ -30,9 +30,11 @@ void line_add(LinePass *pass, Pen style, vec3s from, vec3s to) {
 }
 
 static void draw(const LinePass *pass, uint32_t count, GfxDepthTest depth_test, float opacity) {
-    gfx_set_state((GfxState){.depth_test = depth_test, .blend = GFX_BLEND_ALPHA});
-    gfx_set_floats(gfx_uniform(pass->program, "opacity"), &opacity, 1);
-    gfx_draw_quads(&LAYOUT, pass->buffer, 0, count);
+    if (count) {
+        gfx_set_state((GfxState){.depth_test = depth_test, .blend = GFX_BLEND_ALPHA});
+        gfx_set_floats(gfx_uniform(pass->program, "opacity"), &opacity, 1);
+        gfx_draw_quads(&LAYOUT, pass->buffer, 0, count);
+    }
 }
 
 bool line_pass_draw(LinePass *pass) {

@@ -25,7 +25,7 @@ struct Renderer {
     SkinPass skins;
     WaterPass water;
     LinePass lines;
-    TextPass *text;
+    TextPass text;
     SpriteScene sprites;
 };
 
@@ -38,9 +38,8 @@ static bool create_passes(Renderer *renderer) {
     if (!gfx_target_begin(&renderer->shadow_map, shadow_map, 0)) {
         return FAIL("the graphics driver cannot make a shadow map of %dx%d. Try KEEL_QUALITY=low", side, side);
     }
-    renderer->text = text_pass_create(quality);
-    bool ok = renderer->text && noise_create(&renderer->noise) && mesh_store_init(&renderer->meshes) &&
-              shape_pass_init(&renderer->shapes, &renderer->meshes, quality) &&
+    bool ok = text_pass_init(&renderer->text, quality) && noise_create(&renderer->noise) &&
+              mesh_store_init(&renderer->meshes) && shape_pass_init(&renderer->shapes, &renderer->meshes, quality) &&
               skin_pass_init(&renderer->skins, quality, canvas_interop_device(renderer->canvas)) &&
               water_pass_init(&renderer->water, quality) && line_pass_init(&renderer->lines, quality);
     for (ScreenPass pass = 0; ok && pass < SCREEN_PASS_COUNT; pass++) {
@@ -74,7 +73,7 @@ void renderer_destroy(Renderer *renderer) {
         return;
     }
     sprite_scene_free(&renderer->sprites);
-    text_pass_destroy(renderer->text);
+    text_pass_free(&renderer->text);
     line_pass_free(&renderer->lines);
     water_pass_free(&renderer->water);
     skin_pass_free(&renderer->skins);
@@ -210,6 +209,6 @@ bool renderer_draw(Renderer *renderer, const InterpolatedSnapshot *interpolated,
     }
     resolve(renderer, size, is_pixel_art);
     mat4s to_clip = view.uniforms.to_clip[VIEWER_CAMERA];
-    return (!overlay || overlay_draw(renderer->text, overlay, interpolated->current, size, to_clip)) &&
+    return (!overlay || overlay_draw(&renderer->text, overlay, interpolated->current, size, to_clip)) &&
            gfx_check_error();
 }

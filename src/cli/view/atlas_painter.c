@@ -13,12 +13,13 @@ bool painter_open(AtlasPainter *painter, const Atlas *atlas, Canvas *canvas) {
     }
     Quality quality = quality_choose(canvas);
     painter->sprites = sprite_pass_create(&quality);
-    painter->text = painter->sprites ? text_pass_create(&quality) : NULL;
-    return painter->text != NULL;
+    return painter->sprites && text_pass_init(&painter->text, &quality);
 }
 
 void painter_close(AtlasPainter *painter) {
-    text_pass_destroy(painter->text);
+    if (painter->canvas) { // or else OpenGL is not loaded
+        text_pass_free(&painter->text);
+    }
     sprite_pass_destroy(painter->sprites);
     canvas_close(painter->canvas);
 }
@@ -37,7 +38,7 @@ void painter_begin(AtlasPainter *painter) {
     view.filter = SPRITE_FILTER_SHARP;
     sprite_pass_begin(painter->sprites, &view, &painter->atlas, 1);
     painter->line = roundf(LINE_POINTS * size.scale);
-    text_begin(painter->text, (int)painter->line);
+    text_begin(&painter->text, (int)painter->line);
 }
 
 bool painter_add_frame(AtlasPainter *painter, PainterRect box, uint32_t animation, uint32_t frame) {
@@ -62,16 +63,16 @@ bool painter_add_frame(AtlasPainter *painter, PainterRect box, uint32_t animatio
 void painter_add_label(AtlasPainter *painter, PainterRect box, const char *name, uint32_t color) {
     char text[256];
     snprintf(text, sizeof text, "%s", name);
-    while (*name && text_width(painter->text, text) > box.width) {
+    while (*name && text_width(&painter->text, text) > box.width) {
         do {
             name++;
         } while ((*name & 0xC0) == 0x80);
         snprintf(text, sizeof text, "..%s", name);
     }
-    text_add(painter->text, box.left, box.top, text, color);
+    text_add(&painter->text, box.left, box.top, text, color);
 }
 
 bool painter_end(AtlasPainter *painter) {
     return sprite_pass_draw(painter->sprites, INT16_MIN, INT16_MAX) &&
-           text_draw(painter->text, canvas_size(painter->canvas));
+           text_draw(&painter->text, canvas_size(painter->canvas));
 }

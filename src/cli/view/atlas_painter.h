@@ -10,7 +10,7 @@ typedef struct AtlasPainter {
     const Atlas *atlas;
     Canvas *canvas;
     SpritePass *sprites;
-    TextPass *text;
+    TextPass text;
     float line; // pixels between lines of text
 } AtlasPainter;
 

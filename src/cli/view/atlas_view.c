@@ -36,7 +36,7 @@ static void draw_list(AtlasPainter *painter, const Player *player, float width, 
         snprintf(frames, sizeof frames, "%u", atlas->animations.items[i].count);
         painter_add_label(painter, (PainterRect){line / 2, top, width - 2.5f * line, line},
                           atlas->animations.items[i].name, is_chosen ? SELECTED_TEXT : PAINTER_TEXT_COLOR);
-        text_add(painter->text, width - line / 2 - text_width(painter->text, frames), top, frames, DIM_TEXT);
+        text_add(&painter->text, width - line / 2 - text_width(&painter->text, frames), top, frames, DIM_TEXT);
     }
 }
 
@@ -52,8 +52,8 @@ static bool draw_player(AtlasPainter *painter, const Player *player) {
     snprintf(status, sizeof status, "frame %u of %u    %dx%d    %s    %.3g s a frame%s", frame + 1,
              atlas->animations.items[player->animation].count, region->full_width, region->full_height,
              PLAY_MODE_NAMES[player->book.mode], player->book.frame_duration, player->is_paused ? "    paused" : "");
-    text_add(painter->text, left, line / 2, status, PAINTER_TEXT_COLOR);
-    text_add(painter->text, left, height - 1.5f * line,
+    text_add(&painter->text, left, line / 2, status, PAINTER_TEXT_COLOR);
+    text_add(&painter->text, left, height - 1.5f * line,
              "Up, Down: choose    Left, Right: step    Space: pause    M: mode    -, +: pace    Esc: quit", DIM_TEXT);
     PainterRect stage = {left, 2 * line, (float)size.width - left - line, height - 4 * line};
     return painter_add_frame(painter, stage, player->animation, frame) && painter_end(painter);

@@ -1,55 +1,33 @@
 #include "render/text/text_pass.h"
 
-#include "base/memory.h"
-#include "render/shader.h"
-#include "render/text/glyphs.h"
-
 #include <math.h>
 #include <string.h>
 
-typedef struct Quad {
+typedef struct TextQuad {
     float left, top, width, height;
     float atlas_x, atlas_y; // a glyph's top left texel
     float corner_radius;    // a panel's; 0 for a glyph
     GfxColor color;
-} Quad;
+} TextQuad;
 
-struct TextPass {
-    Glyphs *glyphs; // NULL with no font
-    Face face;
-    GfxProgram program;
-    GfxBuffer buffer;
-    ARRAY(Quad) quads;
-    bool has_failed;
-};
+static const GfxLayout LAYOUT = {.stride = sizeof(TextQuad),
+                                 .attributes = {{4, GFX_FLOAT, offsetof(TextQuad, left)},
+                                                {3, GFX_FLOAT, offsetof(TextQuad, atlas_x)},
+                                                {4, GFX_UNORM8, offsetof(TextQuad, color)}}};
 
-static const GfxLayout LAYOUT = {.stride = sizeof(Quad),
-                                 .attributes = {{4, GFX_FLOAT, offsetof(Quad, left)},
-                                                {3, GFX_FLOAT, offsetof(Quad, atlas_x)},
-                                                {4, GFX_UNORM8, offsetof(Quad, color)}}};
-
-TextPass *text_pass_create(const Quality *quality) {
-    TextPass *pass = NEW(TextPass, 1);
-    if (!pass || !shader_build(&pass->program, "text.vert", "text.frag", "", quality)) {
-        text_pass_destroy(pass);
-        return NULL;
-    }
+bool text_pass_init(TextPass *pass, const Quality *quality) {
     pass->glyphs = glyphs_create();
     if (!pass->glyphs) {
         log_warning("no text will be drawn: %s. On Debian, install fonts-dejavu-core", keel_last_error());
     }
-    return pass;
+    return shader_build(&pass->program, "text.vert", "text.frag", "", quality);
 }
 
-void text_pass_destroy(TextPass *pass) {
-    if (!pass) {
-        return;
-    }
+void text_pass_free(TextPass *pass) {
     gfx_program_destroy(pass->program);
     gfx_buffer_destroy(pass->buffer);
     free(pass->quads.items);
     glyphs_destroy(pass->glyphs);
-    free(pass);
 }
 
 void text_begin(TextPass *pass, int line_height) {
@@ -100,15 +78,15 @@ void text_add(TextPass *pass, float left, float top, const char *text, uint32_t 
     float x = roundf(left);
     float baseline = roundf(top + 0.72f * (float)pass->face.line_height);
     for (Glyph glyph; next_glyph(pass, &text, &glyph); x += glyph.advance) {
-        Quad quad = {x + glyph.left, baseline + glyph.top,     glyph.width, glyph.height, glyph.atlas_x,
-                     glyph.atlas_y,  .color = gfx_color(color)};
+        TextQuad quad = {x + glyph.left, baseline + glyph.top,     glyph.width, glyph.height, glyph.atlas_x,
+                         glyph.atlas_y,  .color = gfx_color(color)};
         pass->has_failed |= !ARRAY_PUSH(pass->quads, quad);
     }
 }
 
 void text_add_panel(TextPass *pass, float left, float top, float width, float height, uint32_t color) {
     float radius = fmaxf(fminf(0.35f * (float)pass->face.line_height, fminf(width, height) / 2), 0.5f);
-    Quad quad = {roundf(left), roundf(top), roundf(width), roundf(height), 0, 0, radius, gfx_color(color)};
+    TextQuad quad = {roundf(left), roundf(top), roundf(width), roundf(height), 0, 0, radius, gfx_color(color)};
     pass->has_failed |= !ARRAY_PUSH(pass->quads, quad);
 }
 
@@ -118,7 +96,7 @@ bool text_draw(TextPass *pass, CanvasSize size) {
         gfx_use_program(pass->program);
         gfx_set_floats(gfx_uniform(pass->program, "canvas"), (float[]){(float)size.width, (float)size.height}, 2);
         gfx_bind_texture(UNIT_IMAGE, glyphs_texture(pass->glyphs));
-        gfx_buffer_upload(&pass->buffer, GFX_STREAM, pass->quads.items, pass->quads.count * sizeof(Quad));
+        gfx_buffer_upload(&pass->buffer, GFX_STREAM, pass->quads.items, pass->quads.count * sizeof(TextQuad));
         gfx_draw_quads(&LAYOUT, pass->buffer, 0, pass->quads.count);
     }
     return !pass->has_failed;

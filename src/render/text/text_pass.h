@@ -1,13 +1,23 @@
 // Text and rounded panels on screen. Positions are pixels from the top left; colours are sRGB as 0xRRGGBBAA.
 #pragma once
 
-#include "render/quality.h"
+#include "base/memory.h"
+#include "render/shader.h"
+#include "render/text/glyphs.h"
 
-typedef struct TextPass TextPass;
+// Starts zeroed.
+typedef struct TextPass {
+    Glyphs *glyphs; // NULL with no font
+    Face face;
+    GfxProgram program;
+    GfxBuffer buffer;
+    ARRAY(struct TextQuad) quads;
+    bool has_failed;
+} TextPass;
 
 // If the font is missing it warns, and then draws nothing.
-TextPass *text_pass_create(const Quality *quality);
-void text_pass_destroy(TextPass *pass);
+bool text_pass_init(TextPass *pass, const Quality *quality);
+void text_pass_free(TextPass *pass);
 
 // Starts a frame's text, with lines `line_height` pixels apart.
 void text_begin(TextPass *pass, int line_height);
