@@ -1,1 +1,1 @@
-keel_test(speakers LINK keel_audio)
+keel_test(audio LINK keel_audio)

@@ -1,5 +1,5 @@
-// Makes any OpenCL driver seem to share with OpenGL, by way of the linker's --wrap. A wrapped buffer is an ordinary
-// one, copied into OpenGL's as it is released. It fails the test if the extension's rules are broken.
+// A fake cl_khr_gl_sharing for any OpenCL driver, through the linker's --wrap. A wrapped buffer is an ordinary one,
+// copied into OpenGL's when it is released. It fails the test if the extension's rules are broken.
 #pragma once
 
 #include <stdbool.h>

@@ -1,4 +1,5 @@
-#include "tests/render/studio.h"
+// Skinned meshes: vertices follow their bones, and materials and textures apply.
+#include "tests/render/render_fixture.h"
 
 enum { BINDINGS = 1000, TOP = BINDINGS - 1 }; // more than uniforms could hold
 
@@ -12,7 +13,7 @@ typedef struct Flag {
     ModelMaterial material;
 } Flag;
 
-static Studio *stage_flag(void **state, Flag *flag) {
+static RenderFixture *add_flag(void **state, Flag *flag) {
     *flag = (Flag){
         .model = {.node_count = 2, .binding_count = BINDINGS, .mesh_count = 1, .material_count = 1},
         .indices = {0, 1, 2, 2, 1, 3},
@@ -34,89 +35,89 @@ static Studio *stage_flag(void **state, Flag *flag) {
                                           .bindings = {0, 0, 0, TOP},
                                           .weights = {1 - top, 0, 0, top}};
     }
-    Studio *studio = studio_reset(state);
-    stage_add_player(&studio->stage, &flag->model, (keel_vec3){0});
-    studio->stage.joints[1] = translation(0, 1, 0);
-    return studio;
+    RenderFixture *fixture = fixture_reset(state);
+    fake_add_player(&fixture->scene, &flag->model, (keel_vec3){0});
+    fixture->scene.joints[1] = translation(0, 1, 0);
+    return fixture;
 }
 
-static void a_vertex_follows_its_joint(void **state) {
+static void a_vertex_follows_its_bone(void **state) {
     Flag flag;
-    Studio *studio = stage_flag(state, &flag);
-    studio_draw_stage(studio);
-    assert_true(is_red(studio_pixel(studio, 0, 0.85f, 0)));
-    assert_false(is_red(studio_pixel(studio, 0, 1.15f, 0)));
+    RenderFixture *fixture = add_flag(state, &flag);
+    fixture_draw_scene(fixture);
+    assert_true(is_red(fixture_pixel(fixture, 0, 0.85f, 0)));
+    assert_false(is_red(fixture_pixel(fixture, 0, 1.15f, 0)));
 
-    studio->stage.joints[1] = translation(3, 3, 0);
-    studio_draw_stage(studio);
-    assert_true(is_red(studio_pixel(studio, 3, 2.85f, 0)));
-    assert_true(is_red(studio_pixel(studio, 0, -0.85f, 0)));
-    assert_false(is_red(studio_pixel(studio, 0, 0.85f, 0)));
+    fixture->scene.joints[1] = translation(3, 3, 0);
+    fixture_draw_scene(fixture);
+    assert_true(is_red(fixture_pixel(fixture, 3, 2.85f, 0)));
+    assert_true(is_red(fixture_pixel(fixture, 0, -0.85f, 0)));
+    assert_false(is_red(fixture_pixel(fixture, 0, 0.85f, 0)));
 
-    Stage before;
-    stage_start(&before);
-    stage_add_player(&before, &flag.model, (keel_vec3){0});
+    FakeSnapshot before;
+    fake_snapshot_init(&before);
+    fake_add_player(&before, &flag.model, (keel_vec3){0});
     before.joints[1] = translation(-3, 1, 0);
-    studio_draw(studio, (InterpolatedSnapshot){&before.snapshot, &studio->stage.snapshot, 0.5f}, NULL);
-    assert_true(is_red(studio_pixel(studio, 0, 1.85f, 0)));
-    assert_false(is_red(studio_pixel(studio, 0, 2.15f, 0)));
+    fixture_draw(fixture, (InterpolatedSnapshot){&before.snapshot, &fixture->scene.snapshot, 0.5f}, NULL);
+    assert_true(is_red(fixture_pixel(fixture, 0, 1.85f, 0)));
+    assert_false(is_red(fixture_pixel(fixture, 0, 2.15f, 0)));
 }
 
 static void a_hidden_mesh_is_not_drawn(void **state) {
     Flag flag;
-    Studio *studio = stage_flag(state, &flag);
-    studio->stage.character.hidden = (bool[]){true};
-    studio_draw_stage(studio);
-    assert_false(is_red(studio_pixel(studio, 0, 0, 0)));
+    RenderFixture *fixture = add_flag(state, &flag);
+    fixture->scene.character.hidden = (bool[]){true};
+    fixture_draw_scene(fixture);
+    assert_false(is_red(fixture_pixel(fixture, 0, 0, 0)));
 }
 
 static void mirrored_and_back_faces_are_lit_like_the_front(void **state) {
     Flag flag;
-    Studio *studio = stage_flag(state, &flag);
-    studio_draw_stage(studio);
-    int front = studio_pixel(studio, 0, 0, 0)[0];
+    RenderFixture *fixture = add_flag(state, &flag);
+    fixture_draw_scene(fixture);
+    int front = fixture_pixel(fixture, 0, 0, 0)[0];
     for (int axis = 0; axis < 3; axis += 2) {
-        for (int joint = 0; joint < STAGE_JOINTS; joint++) {
-            studio->stage.joints[joint].rows[axis][axis] = -1;
+        for (int bone = 0; bone < FAKE_BONES; bone++) {
+            fixture->scene.joints[bone].rows[axis][axis] = -1;
         }
-        studio_draw_stage(studio);
-        assert_true(is_red(studio_pixel(studio, 0, 0, 0)));
-        assert_near(studio_pixel(studio, 0, 0, 0)[0], front, 2);
+        fixture_draw_scene(fixture);
+        assert_true(is_red(fixture_pixel(fixture, 0, 0, 0)));
+        assert_near(fixture_pixel(fixture, 0, 0, 0)[0], front, 2);
     }
 }
 
 static void vertex_colours_tint(void **state) {
     Flag flag;
-    Studio *studio = stage_flag(state, &flag);
+    RenderFixture *fixture = add_flag(state, &flag);
     flag.material = (ModelMaterial){{1, 1, 0, 1}, -1};
     for (int i = 0; i < 4; i++) {
         flag.vertices[i].color[0] = 0;
     }
-    studio_draw_stage(studio);
-    assert_true(is_green(studio_pixel(studio, 0, 0, 0)));
+    fixture_draw_scene(fixture);
+    assert_true(is_green(fixture_pixel(fixture, 0, 0, 0)));
 }
 
 static void an_image_is_upright_and_its_holes_are_cut_out(void **state) {
     Flag flag;
-    Studio *studio = stage_flag(state, &flag);
+    RenderFixture *fixture = add_flag(state, &flag);
     uint8_t pixels[] = {255, 0, 0, 255, 0, 255, 0, 255, 255, 0, 0, 0, 255, 0, 0, 255};
     flag.model.images = &(ModelImage){2, 2, pixels};
     flag.model.image_count = 1;
     flag.material = (ModelMaterial){{1, 1, 1, 1}, 0};
-    studio_draw_stage(studio);
-    assert_true(is_red(studio_pixel(studio, -0.5f, 0.5f, 0)));
-    assert_true(is_green(studio_pixel(studio, 0.5f, 0.5f, 0)));
-    assert_true(is_red(studio_pixel(studio, 0.5f, -0.5f, 0)));
-    assert_in_range(studio_pixel(studio, -0.5f, -0.5f, 0)[2], 200, 255); // the sky
+    fixture_draw_scene(fixture);
+    assert_true(is_red(fixture_pixel(fixture, -0.5f, 0.5f, 0)));
+    assert_true(is_green(fixture_pixel(fixture, 0.5f, 0.5f, 0)));
+    assert_true(is_red(fixture_pixel(fixture, 0.5f, -0.5f, 0)));
+    assert_in_range(fixture_pixel(fixture, -0.5f, -0.5f, 0)[2], 200, 255); // the sky
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_vertex_follows_its_joint),
+        cmocka_unit_test(a_vertex_follows_its_bone),
         cmocka_unit_test(a_hidden_mesh_is_not_drawn),
         cmocka_unit_test(mirrored_and_back_faces_are_lit_like_the_front),
         cmocka_unit_test(vertex_colours_tint),
         cmocka_unit_test(an_image_is_upright_and_its_holes_are_cut_out),
     };
-    return cmocka_run_group_tests(tests, studio_open, studio_close);
+    return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }

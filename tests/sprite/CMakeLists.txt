@@ -2,7 +2,7 @@ foreach(name atlas pack tile_map)
   keel_test(${name} SOURCES art.c LINK keel_sprite)
 endforeach()
 keel_test(drawing SOURCES art.c LINK keel_render)
-keel_test(sprite_world SOURCES art.c ../render/studio.c LINK keel_render keel_world)
+keel_test(sprite_world SOURCES art.c ../render/render_fixture.c LINK keel_render keel_world)
 keel_run(sprite.sprite_world.low ENVIRONMENT KEEL_QUALITY=low COMMAND test_sprite_world)
 
 add_executable(sprite_game ${PROJECT_SOURCE_DIR}/docs/examples/sprite_game.c)

@@ -1,5 +1,5 @@
 // Sprites and tile maps in a world, from the public API to pixels.
-#include "tests/render/studio.h"
+#include "tests/render/render_fixture.h"
 #include "tests/sprite/art.h"
 #include "world/capture.h"
 #include "world/world.h"
@@ -9,7 +9,7 @@
 enum { FIRST = 0xff00ff, SECOND = 0x00ffff, SKY = 0x102030 }; // the beast's two frames, and the background
 
 static keel_world *world;
-static Studio *studio;
+static RenderFixture *fixture;
 static Capture *captures[2];
 static keel_atlas beast;
 
@@ -21,9 +21,9 @@ static void finish(void) {
     keel_world_destroy(world);
 }
 
-// The beast is 1 m across, and 16 pixels at the zoom that the studio's height gives.
+// The beast is 1 m across, and 16 pixels at the zoom that the fixture's height gives.
 static void start(void **state, uint32_t dimensions) {
-    studio = studio_reset(state);
+    fixture = fixture_reset(state);
     finish();
     keel_world_def def = KEEL_WORLD_DEFAULTS;
     def.dimensions = dimensions;
@@ -50,8 +50,8 @@ static const Snapshot *capture(int which) {
 }
 
 static void draw(InterpolatedSnapshot moment) {
-    studio->camera = snapshot_is_flat(moment.current) ? camera_start(moment.current) : studio->camera;
-    studio_draw(studio, moment, NULL);
+    fixture->camera = snapshot_is_flat(moment.current) ? camera_start(moment.current) : fixture->camera;
+    fixture_draw(fixture, moment, NULL);
 }
 
 typedef struct Patch {
@@ -61,7 +61,7 @@ typedef struct Patch {
 static Patch patch_of(uint32_t color) {
     int left = WIDTH, top = HEIGHT, right = -1, bottom = -1, count = 0;
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
-        const uint8_t *pixel = studio->pixels + 3 * i;
+        const uint8_t *pixel = fixture->pixels + 3 * i;
         if (((uint32_t)pixel[0] << 16 | (uint32_t)pixel[1] << 8 | pixel[2]) == color) {
             left = MIN(left, i % WIDTH), right = MAX(right, i % WIDTH);
             top = MIN(top, i / WIDTH), bottom = i / WIDTH, count++;
@@ -212,14 +212,14 @@ static void in_3d_an_npc_is_a_billboard_whose_facing_depends_on_the_view(void **
     draw(interpolated_at(capture(0)));
     Patch front = patch_of(FIRST);
     assert_between(front.count, 100, WIDTH * HEIGHT);
-    studio->camera.yaw = 0.8f;
+    fixture->camera.yaw = 0.8f;
     draw(interpolated_at(capture(0)));
     assert_near(patch_of(SECOND).width, front.width, 1);
     keel_body_def wall = KEEL_BODY_DEFAULTS;
     wall.shape = keel_box(4, 4, 1);
     wall.position.z = -2;
     assert_ok(keel_body_add(world, &wall).id);
-    studio->camera.yaw = 0;
+    fixture->camera.yaw = 0;
     draw(interpolated_at(capture(0)));
     assert_int_equal(patch_of(SECOND).count, 0);
 }
@@ -233,7 +233,7 @@ int main(void) {
         cmocka_unit_test(tiles_are_drawn_where_they_collide),
         cmocka_unit_test(in_3d_an_npc_is_a_billboard_whose_facing_depends_on_the_view),
     };
-    int failures = cmocka_run_group_tests(tests, studio_open, studio_close);
+    int failures = cmocka_run_group_tests(tests, fixture_open, fixture_close);
     finish();
     return failures;
 }

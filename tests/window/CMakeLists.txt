@@ -1,4 +1,4 @@
-keel_test(labels SOURCES ../render/studio.c LINK keel_window)
+keel_test(labels SOURCES ../render/render_fixture.c LINK keel_window)
 
 add_executable(playable_character ${PROJECT_SOURCE_DIR}/docs/examples/playable_character.c)
 target_link_libraries(playable_character PRIVATE keel keel_options)

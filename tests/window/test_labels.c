@@ -1,5 +1,5 @@
 // A game's text avoids Keel's own panels, and fits a narrow window.
-#include "tests/render/studio.h"
+#include "tests/render/render_fixture.h"
 #include "window/labels.h"
 
 typedef struct Extent {
@@ -16,12 +16,12 @@ static void add_goal(const Sheet *sheet, void *text) {
 }
 
 static Extent draw_goal(void **state, const char *status, const char *text) {
-    Studio *studio = studio_reset(state);
-    studio_draw(studio, interpolated_at(&studio->stage.snapshot),
-                &(Overlay){.status = status, .add_more = add_goal, .user = (void *)text});
+    RenderFixture *fixture = fixture_reset(state);
+    fixture_draw(fixture, interpolated_at(&fixture->scene.snapshot),
+                 &(Overlay){.status = status, .add_more = add_goal, .user = (void *)text});
     Extent red = {WIDTH, -1, HEIGHT, -1};
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
-        if (is_red(&studio->pixels[3 * i])) {
+        if (is_red(&fixture->pixels[3 * i])) {
             int x = i % WIDTH, y = i / WIDTH;
             red = (Extent){MIN(red.left, x), MAX(red.right, x), MIN(red.top, y), MAX(red.bottom, y)};
         }
@@ -48,5 +48,5 @@ int main(void) {
         cmocka_unit_test(text_moves_only_when_a_panel_is_in_its_way),
         cmocka_unit_test(long_text_shrinks_to_fit),
     };
-    return cmocka_run_group_tests(tests, studio_open, studio_close);
+    return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }

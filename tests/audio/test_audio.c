@@ -1,4 +1,4 @@
-// Listens to the speakers through OpenAL Soft's driver that writes a WAV file.
+// Checks the mixed output, through OpenAL Soft's driver that writes a WAV file.
 #include "audio/audio.h"
 #include "base/memory.h"
 #include "io/file.h"
@@ -22,9 +22,9 @@ static Audio *open_with_tone(void) {
     for (int i = 0; i < TONE_SAMPLES; i++) {
         tone[i] = 0.4f * sinf(0.1f * (float)i);
     }
-    Audio *speakers = audio_create();
-    assert_ok(speakers && audio_add(speakers, "tone", tone, TONE_SAMPLES, RATE));
-    return speakers;
+    Audio *audio = audio_create();
+    assert_ok(audio && audio_add(audio, "tone", tone, TONE_SAMPLES, RATE));
+    return audio;
 }
 
 static off_t bytes_recorded(void) {
@@ -35,13 +35,13 @@ static off_t bytes_recorded(void) {
 
 // The listener is at x = 10 and faces +z, so its left is +x.
 static Loudness hear(keel_vec3 point) {
-    Audio *speakers = open_with_tone();
-    audio_listen(speakers, (keel_vec3){10, 0, 0}, (keel_vec3){0, 0, 1}, (keel_vec3){0, 1, 0});
-    audio_play(speakers, "tone", &point, 1, 1);
+    Audio *audio = open_with_tone();
+    audio_listen(audio, (keel_vec3){10, 0, 0}, (keel_vec3){0, 0, 1}, (keel_vec3){0, 1, 0});
+    audio_play(audio, "tone", &point, 1, 1);
     for (off_t end = bytes_recorded() + (off_t)3 * TONE_SAMPLES * FRAME_BYTES; bytes_recorded() < end;) {
         platform_sleep(0.02);
     }
-    audio_destroy(speakers);
+    audio_destroy(audio);
     size_t size = 0;
     char *bytes = file_read(recording, &size);
     assert_ok(bytes);
@@ -72,10 +72,10 @@ static void it_is_half_as_loud_at_eight_metres_as_within_four(void **state) {
 static void an_unknown_name_is_warned_of_once(void **state) {
     (void)state;
     const Warnings *warnings = warnings_collect();
-    Audio *speakers = open_with_tone();
-    audio_play(speakers, "tome", NULL, 1, 1);
-    audio_play(speakers, "tome", NULL, 1, 1);
-    audio_destroy(speakers);
+    Audio *audio = open_with_tone();
+    audio_play(audio, "tome", NULL, 1, 1);
+    audio_play(audio, "tome", NULL, 1, 1);
+    audio_destroy(audio);
     assert_int_equal(warnings->count, 1);
     assert_contains(warnings->text, "\"tome\"");
 }
@@ -85,9 +85,9 @@ static void a_device_that_cannot_be_opened_is_silence(void **state) {
     const Warnings *warnings = warnings_collect();
     remove(recording);
     assert_int_equal(mkdir(recording, 0700), 0);
-    Audio *speakers = open_with_tone();
-    audio_play(speakers, "tone", &(keel_vec3){1, 0, 0}, 1, 1);
-    audio_destroy(speakers);
+    Audio *audio = open_with_tone();
+    audio_play(audio, "tone", &(keel_vec3){1, 0, 0}, 1, 1);
+    audio_destroy(audio);
     assert_int_equal(remove(recording), 0);
     assert_string_equal(warnings->text, "");
 }

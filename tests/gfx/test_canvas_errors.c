@@ -1,3 +1,4 @@
+// A canvas that cannot be opened says why.
 #include "gfx/canvas.h"
 #include "tests/support/testing.h"
 

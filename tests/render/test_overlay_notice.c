@@ -1,6 +1,6 @@
 // The overlay's notice, measured by the dark panel behind it.
 #include "base/memory.h"
-#include "tests/render/studio.h"
+#include "tests/render/render_fixture.h"
 
 #include <string.h>
 
@@ -9,11 +9,11 @@ typedef struct Panel {
 } Panel;
 
 static Panel draw_notice(void **state, const char *notice) {
-    Studio *studio = studio_reset(state);
-    studio_draw(studio, interpolated_at(&studio->stage.snapshot), &(Overlay){.notice = notice});
+    RenderFixture *fixture = fixture_reset(state);
+    fixture_draw(fixture, interpolated_at(&fixture->scene.snapshot), &(Overlay){.notice = notice});
     Panel panel = {WIDTH, -1, HEIGHT, -1};
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
-        if (studio->pixels[3 * i + 2] < 80) {
+        if (fixture->pixels[3 * i + 2] < 80) {
             int x = i % WIDTH, y = i / WIDTH;
             panel = (Panel){MIN(panel.left, x), MAX(panel.right, x), MIN(panel.top, y), MAX(panel.bottom, y)};
         }
@@ -48,5 +48,5 @@ int main(void) {
         cmocka_unit_test(each_line_is_a_row_however_it_ends),
         cmocka_unit_test(words_paths_and_floods_all_stay_in_the_picture),
     };
-    return cmocka_run_group_tests(tests, studio_open, studio_close);
+    return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }

@@ -1,16 +1,17 @@
+// The orbit camera: starting, following, orbiting and framing.
 #include "base/vector.h"
 #include "camera/camera.h"
 #include "render/view.h"
-#include "tests/render/stage.h"
+#include "tests/render/fake_snapshot.h"
 #include "tests/support/testing.h"
 
 static void starts_behind_the_player_and_above(void **state) {
     (void)state;
-    Stage stage;
-    stage_start(&stage);
-    stage_add_player(&stage, NULL, (keel_vec3){10, 3, -4});
-    stage.character.state.heading = GLM_PI_2f; // facing +x
-    Camera camera = camera_start(&stage.snapshot);
+    FakeSnapshot scene;
+    fake_snapshot_init(&scene);
+    fake_add_player(&scene, NULL, (keel_vec3){10, 3, -4});
+    scene.character.state.heading = GLM_PI_2f; // facing +x
+    Camera camera = camera_start(&scene.snapshot);
     keel_vec3 eye = camera_eye(&camera);
     assert_between(eye.x, 2, 7);
     assert_between(eye.y, 3 + 1.8, 3 + 4);
@@ -31,10 +32,10 @@ static void moves_as_the_camera_sees_it(void **state) {
 
 static void dragging_right_turns_right_and_the_wheel_closes_in(void **state) {
     (void)state;
-    Stage stage;
-    stage_start(&stage);
-    InterpolatedSnapshot interpolated = interpolated_at(&stage.snapshot);
-    Camera before = camera_start(&stage.snapshot);
+    FakeSnapshot scene;
+    fake_snapshot_init(&scene);
+    InterpolatedSnapshot interpolated = interpolated_at(&scene.snapshot);
+    Camera before = camera_start(&scene.snapshot);
     Camera after = camera_step(before, &interpolated, &(Controls){.drag = {50, 20}, .zoom = 2}, 1);
     vec3s right = vec3_from_keel(camera_move(&before, &(Controls){.right = 1}));
     assert_between(glms_vec3_dot(vec3_from_keel(camera_direction(&after)), right), 0.1, 0.5);
@@ -42,21 +43,21 @@ static void dragging_right_turns_right_and_the_wheel_closes_in(void **state) {
     assert_between(after.distance / before.distance, 0.5, 0.9);
 }
 
-static InterpolatedSnapshot lone_player(Stage *stage) {
-    stage_start(stage);
-    stage_add_player(stage, NULL, (keel_vec3){0});
-    return interpolated_at(&stage->snapshot);
+static InterpolatedSnapshot lone_player(FakeSnapshot *scene) {
+    fake_snapshot_init(scene);
+    fake_add_player(scene, NULL, (keel_vec3){0});
+    return interpolated_at(&scene->snapshot);
 }
 
 // Follows a player who runs and climbs steadily for half a second.
 static Camera chase(int frames) {
-    Stage stage;
-    InterpolatedSnapshot interpolated = lone_player(&stage);
-    Camera camera = camera_start(&stage.snapshot);
+    FakeSnapshot scene;
+    InterpolatedSnapshot interpolated = lone_player(&scene);
+    Camera camera = camera_start(&scene.snapshot);
     camera.wanted_distance = 9;
     float seconds = 0.5f / (float)frames;
     for (int frame = 1; frame <= frames; frame++) {
-        stage.character.state.position = (keel_vec3){8 * seconds * (float)frame, 2 * seconds * (float)frame, 0};
+        scene.character.state.position = (keel_vec3){8 * seconds * (float)frame, 2 * seconds * (float)frame, 0};
         camera = camera_step(camera, &interpolated, &(Controls){.turn = 1}, seconds);
     }
     return camera;
@@ -75,26 +76,26 @@ static void follows_the_same_way_at_any_frame_rate(void **state) {
 
 static void never_goes_under_the_players_floor(void **state) {
     (void)state;
-    Stage stage;
-    InterpolatedSnapshot interpolated = lone_player(&stage);
-    Camera camera = camera_start(&stage.snapshot);
+    FakeSnapshot scene;
+    InterpolatedSnapshot interpolated = lone_player(&scene);
+    Camera camera = camera_start(&scene.snapshot);
     uint64_t seed = 1;
     for (int frame = 0; frame < 5000; frame++) {
-        stage.character.state.position.y += random_between(&seed, -2, 2);
+        scene.character.state.position.y += random_between(&seed, -2, 2);
         Controls controls = {.drag = {random_between(&seed, -99, 99), random_between(&seed, -120, 99)},
                              .zoom = random_between(&seed, -3, 3)};
         camera = camera_step(camera, &interpolated, &controls, random_between(&seed, 0.001f, 0.1f));
-        assert_between(camera_eye(&camera).y - stage.character.state.position.y, 0.1, 1e4);
+        assert_between(camera_eye(&camera).y - scene.character.state.position.y, 0.1, 1e4);
     }
 }
 
 static void turns_with_a_platform_between_ticks_and_across_the_wrap(void **state) {
     (void)state;
-    Stage before, after;
-    stage_start(&before);
-    stage_start(&after);
-    stage_add_player(&before, NULL, (keel_vec3){0});
-    stage_add_player(&after, NULL, (keel_vec3){0});
+    FakeSnapshot before, after;
+    fake_snapshot_init(&before);
+    fake_snapshot_init(&after);
+    fake_add_player(&before, NULL, (keel_vec3){0});
+    fake_add_player(&after, NULL, (keel_vec3){0});
     Camera camera = camera_start(&after.snapshot);
     for (int frame = 0; frame < 800; frame++) {
         int tick = frame / 4;
@@ -108,11 +109,11 @@ static void turns_with_a_platform_between_ticks_and_across_the_wrap(void **state
 
 static void cuts_at_a_teleport(void **state) {
     (void)state;
-    Stage before, after;
-    stage_start(&before);
-    stage_start(&after);
-    stage_add_player(&before, NULL, (keel_vec3){0});
-    stage_add_player(&after, NULL, (keel_vec3){100, 10, 0});
+    FakeSnapshot before, after;
+    fake_snapshot_init(&before);
+    fake_snapshot_init(&after);
+    fake_add_player(&before, NULL, (keel_vec3){0});
+    fake_add_player(&after, NULL, (keel_vec3){100, 10, 0});
     after.character.state.teleports = 1;
     after.character.state.carried_turn = 1;
     after.joints[0] = translation(100, 10, 0);
@@ -126,11 +127,11 @@ static void cuts_at_a_teleport(void **state) {
 
 static void sinks_smoothly_with_a_crouch_and_swings_behind_when_asked(void **state) {
     (void)state;
-    Stage stage;
-    InterpolatedSnapshot interpolated = lone_player(&stage);
-    Camera camera = camera_start(&stage.snapshot);
-    stage.character.state.height = 1;
-    stage.character.state.heading = -2;
+    FakeSnapshot scene;
+    InterpolatedSnapshot interpolated = lone_player(&scene);
+    Camera camera = camera_start(&scene.snapshot);
+    scene.character.state.height = 1;
+    scene.character.state.heading = -2;
     for (int frame = 0; frame < 120; frame++) {
         Camera next = camera_step(camera, &interpolated, &(Controls){.recenter = frame == 0}, 1.f / 60);
         assert_between(camera.focus.y - next.focus.y, 0, 0.06);
@@ -141,16 +142,16 @@ static void sinks_smoothly_with_a_crouch_and_swings_behind_when_asked(void **sta
     assert_near(camera.yaw, -2, 1e-3);
 }
 
-static void takes_any_up(void **state) {
+static void aligns_with_any_up_direction(void **state) {
     (void)state;
-    Stage stage;
-    InterpolatedSnapshot interpolated = lone_player(&stage);
-    Camera camera = camera_start(&stage.snapshot);
+    FakeSnapshot scene;
+    InterpolatedSnapshot interpolated = lone_player(&scene);
+    Camera camera = camera_start(&scene.snapshot);
     uint64_t seed = 4;
     for (int trial = 0; trial < 50; trial++) {
         vec3s up = {{random_between(&seed, -1, 1), random_between(&seed, -1, 1), random_between(&seed, -1, 1)}};
         up = trial ? glms_vec3_normalize(up) : (vec3s){{0, -1, 0}};
-        stage.character.state.up = keel_vec3_load(up.raw);
+        scene.character.state.up = keel_vec3_load(up.raw);
         for (int frame = 0; frame < 180; frame++) {
             vec3s right = vec3_from_keel(camera_right(&camera));
             camera = camera_step(camera, &interpolated, NULL, 1.f / 60);
@@ -165,21 +166,21 @@ static void takes_any_up(void **state) {
 static void frames_the_moving_bodies_when_there_is_no_player(void **state) {
     (void)state;
     uint64_t seed = 2;
-    for (int scene = 0; scene < 50; scene++) {
-        Stage stage;
-        stage_start(&stage);
-        stage_add_floor(&stage);
-        stage_add(&stage, cube(1, 0), (keel_vec3){NAN, 0, 0});
+    for (int trial = 0; trial < 50; trial++) {
+        FakeSnapshot scene;
+        fake_snapshot_init(&scene);
+        fake_add_floor(&scene);
+        fake_add_shape(&scene, cube(1, 0), (keel_vec3){NAN, 0, 0});
         for (int i = 0; i < 10; i++) {
             keel_vec3 at = {random_between(&seed, 20, 30), random_between(&seed, 0, 9), random_between(&seed, -5, 5)};
-            stage_add(&stage, cube(1, 0), at);
+            fake_add_shape(&scene, cube(1, 0), at);
         }
-        Camera camera = camera_start(&stage.snapshot);
+        Camera camera = camera_start(&scene.snapshot);
         assert_between(camera.distance, 5, 30); // not the whole floor
         mat4s to_eye =
             glms_lookat(vec3_from_keel(camera_eye(&camera)), vec3_from_keel(camera.focus), (vec3s){{0, 1, 0}});
-        for (uint32_t i = 2; i < stage.snapshot.pose_count; i++) {
-            vec3s seen = glms_mat4_mulv3(to_eye, vec3_load(stage.poses[i].position), 1);
+        for (uint32_t i = 2; i < scene.snapshot.pose_count; i++) {
+            vec3s seen = glms_mat4_mulv3(to_eye, vec3_load(scene.poses[i].position), 1);
             float half_height = -seen.z * tanf(camera.field_of_view / 2);
             assert_between(fabsf(seen.y) + 0.5, 0, half_height);
             assert_between(fabsf(seen.x) + 0.5, 0, half_height * 4 / 3);
@@ -213,7 +214,7 @@ int main(void) {
         cmocka_unit_test(turns_with_a_platform_between_ticks_and_across_the_wrap),
         cmocka_unit_test(cuts_at_a_teleport),
         cmocka_unit_test(sinks_smoothly_with_a_crouch_and_swings_behind_when_asked),
-        cmocka_unit_test(takes_any_up),
+        cmocka_unit_test(aligns_with_any_up_direction),
         cmocka_unit_test(frames_the_moving_bodies_when_there_is_no_player),
         cmocka_unit_test(shadows_move_by_whole_texels),
     };

@@ -1,0 +1,10 @@
+keel_test(gfx LINK keel_gfx)
+keel_test(canvas_errors LINK keel_gfx)
+
+find_program(XVFB_RUN xvfb-run)
+find_program(XDOTOOL xdotool)
+if(XVFB_RUN AND XDOTOOL)
+  add_executable(test_canvas_window test_canvas_window.c)
+  target_link_libraries(test_canvas_window PRIVATE keel_test_support keel_render)
+  keel_run(gfx.canvas_window COMMAND ${XVFB_RUN} --auto-servernum $<TARGET_FILE:test_canvas_window>)
+endif()

@@ -1,0 +1,1 @@
+keel_test(input_map LINK keel_input)
