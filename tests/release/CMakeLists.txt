@@ -30,3 +30,5 @@ add_dependencies(test_released_api keel_current_abi)
 keel_run(release.api COMMAND test_released_api)
 
 keel_test(input_map_file LINK keel_input)
+keel_run(release.picture ENVIRONMENT KEEL=$<TARGET_FILE:keel_cli> PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli
+         COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_picture.py)

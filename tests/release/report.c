@@ -28,7 +28,8 @@ static const char *const npc_names[] = {"chaser", "walker", "corpse", "sentry"};
 // The release's ids are a generation above a slot. Trying them all finds unnamed objects, and shows that removed ones
 // stay refused.
 enum { SLOTS = 96, GENERATIONS = 4 };
-#define FOR_IDS(id) for (uint64_t id = 1; id >> 32 < GENERATIONS; id += (uint32_t)id < SLOTS ? 1 : (1ULL << 32) - SLOTS)
+#define FOR_IDS(id)                                                                                                    \
+    for (uint64_t id = 1; (id) >> 32 < GENERATIONS; (id) += (uint32_t)(id) < SLOTS ? 1 : (1ULL << 32) - SLOTS)
 
 static ReportFn *output;
 static const char *stage;

@@ -16,7 +16,7 @@
     struct {                                                                                                           \
         type value;                                                                                                    \
         unsigned char guard[256];                                                                                      \
-    } name = {.value = (start)};                                                                                       \
+    }(name) = {.value = (start)};                                                                                      \
     memset((name).guard, 0xff, sizeof(name).guard)
 #define assert_guard_intact(name)                                                                                      \
     assert_true((name).guard[0] == 0xff && memcmp((name).guard, (name).guard + 1, sizeof(name).guard - 1) == 0)
