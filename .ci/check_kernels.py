@@ -1,4 +1,8 @@
-"""Type-checks the kernel programs among the given .cl files, in every shape that the engine builds them."""
+"""Type-checks the given .cl files with clang, in every configuration that the engine builds.
+
+A file without `#pragma once` is a program's main file. Every other file must be included by a program, and is checked
+as part of it.
+"""
 
 import re
 import subprocess
@@ -14,7 +18,7 @@ CLANG = (
 
 
 def is_program(path: Path) -> bool:
-    return path.parts[0] == "tests" or path.stem in (path.parent.name, "query", "query_watch")
+    return "#pragma once" not in path.read_text(encoding="utf-8")
 
 
 def flatten(path: Path, included: set[Path]) -> Iterator[str]:
@@ -32,27 +36,34 @@ def flatten(path: Path, included: set[Path]) -> Iterator[str]:
             yield "" if line.startswith("#pragma once") else line
 
 
-def check(path: Path) -> bool:
-    source = "\n".join(flatten(path, set())) + "\n"
-    shapes = [["-DLANES=1", "-DCPU_DEVICE=0"], ["-DLANES=8", "-DCPU_DEVICE=1"]]
-    if path.stem == "physics":
-        shapes.append([*shapes[1], "-DWIDE_LANES=16"])
-    if path.stem in ("physics", "character") or re.search(r"\bDIMENSIONS\b", source):
-        shapes = [[*shape, f"-DDIMENSIONS={dimensions}"] for shape in shapes for dimensions in (2, 3)]
-    for shape in shapes:
-        result = subprocess.run([*CLANG, *shape, "-"], input=source, capture_output=True, encoding="utf-8")
+def check(path: Path, source: str) -> bool:
+    configurations = [["-DLANES=1", "-DCPU_DEVICE=0"], ["-DLANES=8", "-DCPU_DEVICE=1"]]
+    if path == Path("kernels/physics/physics.cl"):
+        configurations.append([*configurations[1], "-DWIDE_LANES=16"])
+    if re.search(r"\bDIMENSIONS\b", source):
+        configurations = [[*options, f"-DDIMENSIONS={count}"] for options in configurations for count in (2, 3)]
+    for options in configurations:
+        result = subprocess.run([*CLANG, *options, "-"], input=source, capture_output=True, encoding="utf-8")
         if result.returncode != 0:
-            print(f"{path} fails with {' '.join(shape)}:\n{result.stderr}", file=sys.stderr)
+            print(f"{path} fails with {' '.join(options)}:\n{result.stderr}", file=sys.stderr)
             return False
     return True
 
 
 def main() -> int:
-    programs = [path for path in map(Path, sys.argv[1:]) if is_program(path)]
+    paths = [Path(name) for name in sys.argv[1:]]
+    unchecked = set(paths)
+    sources = {}
+    for program in filter(is_program, paths):
+        included: set[Path] = set()
+        sources[program] = "\n".join(flatten(program, included)) + "\n"
+        unchecked -= included
+    for path in sorted(unchecked):
+        print(f"{path} is not included by any of the given programs", file=sys.stderr)
     with ThreadPoolExecutor(2) as pool:
-        passed = sum(pool.map(check, programs))
-    print(f"{passed} of {len(programs)} kernel programs pass")
-    return int(passed != len(programs))
+        passed = sum(pool.map(check, sources, sources.values()))
+    print(f"{passed} of {len(sources)} kernel programs pass")
+    return int(passed != len(sources) or bool(unchecked))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-// Vectors and quaternions with one of each in every lane.
+// SIMD vectors and quaternions: one in each lane.
 #pragma once
 
 #include "kernels/compute/lanes.cl"
@@ -13,13 +13,12 @@ typedef struct Quat {
 } Quat;
 
 INLINE Vec vec(Real x, Real y, Real z) {
-    Vec v = {x, y, z};
-    return v;
+    return (Vec){x, y, z};
 }
 
-INLINE Vec vec_at(Fields fields, int first) {
-    return vec(fields.at[first], fields.at[first + 1], fields.at[first + 2]);
-}
+#define VEC_FIELD(row, Type, field)                                                                                    \
+    vec(FIELD(row, Type, field[0]), FIELD(row, Type, field[1]), FIELD(row, Type, field[2]))
+#define QUAT_FIELD(row, Type, field) quat(VEC_FIELD(row, Type, field), FIELD(row, Type, field[3]))
 
 INLINE Vec vec_add(Vec a, Vec b) {
     return vec(a.x + b.x, a.y + b.y, a.z + b.z);
@@ -59,19 +58,14 @@ INLINE Vec vec_pick(Mask mask, Vec a, Vec b) {
 }
 
 INLINE Quat quat(Vec v, Real w) {
-    Quat q = {v, w};
-    return q;
-}
-
-INLINE Quat quat_at(Fields fields, int first) {
-    return quat(vec_at(fields, first), fields.at[first + 3]);
+    return (Quat){v, w};
 }
 
 INLINE Quat quat_inverse(Quat q) {
     return quat(vec(-q.v.x, -q.v.y, -q.v.z), q.w);
 }
 
-// Turns by b, then by a.
+// Rotates by b, then by a.
 INLINE Quat quat_mul(Quat a, Quat b) {
     Vec v = vec_add_scaled(vec_add_scaled(vec_cross(a.v, b.v), b.v, a.w), a.v, b.w);
     return quat(v, a.w * b.w - vec_dot(a.v, b.v));

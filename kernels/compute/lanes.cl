@@ -1,47 +1,39 @@
-// Hot kernels are written once over Real, which holds one item on a GPU, and eight or sixteen on a CPU device.
-// A comparison gives a Mask; pick with `mask ? a : b`, which works lane by lane.
+// SIMD lanes. Hot kernels are written once over Real, which holds one item on a GPU, and eight or sixteen on a CPU.
+// A comparison gives a Mask, and `mask ? a : b` selects lane by lane.
 #pragma once
 
 #include "kernels/compute/kernel.cl"
 
+// WIDE(float) is float8 with eight lanes, and plain float with one.
 #if LANES == 16
-typedef float16 Real;
-typedef int16 Mask;
-typedef uint16 Index;
-#define as_real as_float16
-#define as_index as_uint16
-#define to_real convert_float16
+#define WIDE(name) name##16
 #define LANE_NUMBERS ((uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+#elif LANES == 8
+#define WIDE(name) name##8
+#define LANE_NUMBERS ((uint8)(0, 1, 2, 3, 4, 5, 6, 7))
+#else
+#define WIDE(name) name
+#define LANE_NUMBERS 0U
+#endif
+
+typedef WIDE(float) Real;
+typedef WIDE(int) Mask;
+typedef WIDE(uint) Index;
+#define as_real WIDE(as_float)
+#define as_index WIDE(as_uint)
+#define to_real WIDE(convert_float)
 
 INLINE uint lane_bits(Mask mask) {
-
-#ifdef __AVX512DQ__
+#if LANES == 16 && defined(__AVX512DQ__)
     return __builtin_ia32_cvtd2mask512(mask);
-#else
+#elif LANES == 16
     return eight_bits(mask.lo) | eight_bits(mask.hi) << 8;
+#elif LANES == 8
+    return eight_bits(mask);
+#else
+    return mask != 0;
 #endif
 }
-#elif LANES == 8
-typedef float8 Real;
-typedef int8 Mask;
-typedef uint8 Index;
-#define as_real as_float8
-#define as_index as_uint8
-#define to_real convert_float8
-#define LANE_NUMBERS ((uint8)(0, 1, 2, 3, 4, 5, 6, 7))
-
-#define lane_bits eight_bits
-#else
-typedef float Real;
-typedef int Mask;
-typedef uint Index;
-#define as_real as_float
-#define as_index as_uint
-#define to_real convert_float
-#define LANE_NUMBERS 0U
-
-#define lane_bits(mask) (uint)((mask) != 0)
-#endif
 
 INLINE bool any_lane(Mask mask) {
     return lane_bits(mask) != 0;
@@ -64,13 +56,23 @@ INLINE Real most(Real a, Real b) {
     return a > b ? a : b;
 }
 
-// Eight fields of each lane's item.
+// One row of eight words for each lane, transposed into a structure of arrays.
 typedef struct Fields {
-    Real at[8];
+    Real words[8];
 } Fields;
 
+// Reads a field by name from the gathered row of a struct that holds it. A struct may be several rows long.
+#define WORD_OF(Type, field) ((uint)(__builtin_offsetof(Type, field) / sizeof(uint)))
+#define FIELD_AT(row, Type, array, i) (row).words[WORD_OF(Type, array) % 8 + (i)]
+#define FIELD(row, Type, field) FIELD_AT(row, Type, field, 0)
+#define INDEX_FIELD(row, Type, field) as_index(FIELD(row, Type, field))
+
+// Reads one uint field of entry `index` of a table of structs, for each lane.
+#define GATHER_FIELD(table, field, index)                                                                              \
+    gather_index(&(table)->field, (index) * (uint)(sizeof *(table) / sizeof(uint)))
+
 #if LANES > 1
-// A CPU shuffles cheaply only within a quad, which is four neighbouring lanes.
+// Gather and scatter use 4x4 transposes, because a CPU shuffles cheaply only within a quad of four neighbouring lanes.
 #if LANES == 16
 #define EACH_QUAD(i, j, k, l)                                                                                          \
     QUAD_AT(0, i, j, k, l), QUAD_AT(4, i, j, k, l), QUAD_AT(8, i, j, k, l), QUAD_AT(12, i, j, k, l)
@@ -101,7 +103,7 @@ INLINE void transpose_quads(Real a, Real b, Real c, Real d, Real *out) {
     out[3] = PICK(ab_high, cd_high, 2, 3, LANES + 2, LANES + 3);
 }
 
-// One lane's four fields, from what transpose_quads has made of them.
+// One lane's four fields, from the output of transpose_quads.
 INLINE float4 fields_of_lane(const Real *transposed, int lane) {
     return QUAD(transposed[lane % 4], lane / 4);
 }
@@ -117,8 +119,8 @@ INLINE void gather_four(const global float4 *table, size_t stride, Index index, 
 // Reads row `index` of a table of eight-float rows, for each lane.
 INLINE Fields gather(const global void *table, Index index) {
     Fields fields;
-    gather_four(table, 2, index, fields.at);
-    gather_four((const global float4 *)table + 1, 2, index, fields.at + 4);
+    gather_four(table, 2, index, fields.words);
+    gather_four((const global float4 *)table + 1, 2, index, fields.words + 4);
     return fields;
 }
 
@@ -126,8 +128,8 @@ INLINE Fields gather(const global void *table, Index index) {
 INLINE void scatter(global void *table, Index index, uint skipped, Fields fields) {
     global float8 *rows = table;
     Real front[4], back[4];
-    transpose_quads(fields.at[0], fields.at[1], fields.at[2], fields.at[3], front);
-    transpose_quads(fields.at[4], fields.at[5], fields.at[6], fields.at[7], back);
+    transpose_quads(fields.words[0], fields.words[1], fields.words[2], fields.words[3], front);
+    transpose_quads(fields.words[4], fields.words[5], fields.words[6], fields.words[7], back);
     Indices indices = {index};
     UNROLL for (int lane = 0; lane < LANES; lane++) {
         if (indices.lane[lane] != skipped) {
@@ -137,6 +139,18 @@ INLINE void scatter(global void *table, Index index, uint skipped, Fields fields
         }
     }
 }
+#else
+INLINE Fields gather(const global void *table, Index index) {
+    float8 row = ((const global float8 *)table)[index];
+    return (Fields){{row.s0, row.s1, row.s2, row.s3, row.s4, row.s5, row.s6, row.s7}};
+}
+
+INLINE void scatter(global void *table, Index index, uint skipped, Fields fields) {
+    if (index != skipped) {
+        ((global float8 *)table)[index] = vload8(0, fields.words);
+    }
+}
+#endif
 
 INLINE Index gather_index(const global uint *table, Index index) {
     Indices indices = {index};
@@ -145,20 +159,3 @@ INLINE Index gather_index(const global uint *table, Index index) {
     }
     return indices.all;
 }
-#else
-INLINE Fields gather(const global void *table, Index index) {
-    float8 row = ((const global float8 *)table)[index];
-    Fields fields = {{row.s0, row.s1, row.s2, row.s3, row.s4, row.s5, row.s6, row.s7}};
-    return fields;
-}
-
-INLINE void scatter(global void *table, Index index, uint skipped, Fields fields) {
-    if (index != skipped) {
-        ((global float8 *)table)[index] = vload8(0, fields.at);
-    }
-}
-
-INLINE Index gather_index(const global uint *table, Index index) {
-    return table[index];
-}
-#endif

@@ -1,4 +1,4 @@
-// Applies what the host asked for since the last tick.
+// Applies the host's edits to bodies and proxies.
 #pragma once
 
 #include "kernels/physics/graph.cl"
@@ -17,12 +17,12 @@ INLINE Resultant about_centre(Wrench wrench, float3 centre) {
 INLINE Pose recentred(Pose old, Pose change) {
     Frame now = frame_outer(FRAME_OF(old), FRAME_OF(change));
     vstore3(now.position, 0, change.position);
-    // An unchanged rotation keeps its bits, and one that changes on every tick stays a rotation.
-    vstore4(change.rotation[3] == 1 ? now.rotation : now.rotation / sqrt(dot(now.rotation, now.rotation)), 0,
-            change.rotation);
+    // An unchanged rotation must keep its bits. One that changes every tick must be renormalised, or it drifts.
+    vstore4(LOAD4(change.rotation).w == 1 ? now.rotation : renormalized(now.rotation), 0, change.rotation);
     return change;
 }
 
+// Sets each edited body's pose and velocity, applies its impulses and forces, and wakes its island.
 KERNEL edit_bodies(uint count, const global BodyEdit *edits, const global Mass *masses, global Pose *poses,
                    global Motion *motions, global Load *loads, global BodyNode *graph) {
     FOR_EACH (i, count) {
@@ -44,9 +44,8 @@ KERNEL edit_bodies(uint count, const global BodyEdit *edits, const global Mass *
         float kept = !(edit.flags & EDIT_REMOVE);
         vstore3((LOAD3(loads[body].force) + force.linear) * kept, 0, loads[body].force);
         vstore3((LOAD3(loads[body].torque) + force.angular) * kept, 0, loads[body].torque);
-        Motion motion = {{velocity.x, velocity.y, velocity.z}, 0, {spin.x, spin.y, spin.z}, 0};
         poses[body] = pose;
-        motions[body] = motion;
+        motions[body] = (Motion){{velocity.x, velocity.y, velocity.z}, 0, {spin.x, spin.y, spin.z}, 0};
 
         wake_island(graph, body);
         bool moves =
@@ -55,6 +54,7 @@ KERNEL edit_bodies(uint count, const global BodyEdit *edits, const global Mass *
     }
 }
 
+// Creates, refits or removes each edited proxy and its BVH leaf.
 KERNEL edit_proxies(uint count, float duration, const global ProxyEdit *edits, const global Shape *shapes,
                     const global float4 *geometry, const global Pose *poses, const global Motion *motions,
                     global Proxy *proxies, global Proxy *searched, global uint *moved, global uint *leaf_of,
@@ -62,8 +62,8 @@ KERNEL edit_proxies(uint count, float duration, const global ProxyEdit *edits, c
     FOR_EACH (i, count) {
         ProxyEdit edit = edits[i];
         const global Shape *shape = shapes + edit.shape;
-        Forecast fit = forecast(shape, geometry, edit.piece, poses[shape->body], motions[shape->body], duration);
-        Bounds b = edit.shape ? fit.loose : EMPTY_BOUNDS;
+        ProxyFit fit = fit_proxy(shape, geometry, edit.piece, poses[shape->body], motions[shape->body], duration);
+        Bounds b = edit.shape ? fit.fat : EMPTY_BOUNDS;
         proxies[edit.proxy].shape = edit.shape;
         proxies[edit.proxy].piece = edit.piece;
         set_proxy(proxies + edit.proxy, b);
@@ -82,7 +82,7 @@ KERNEL edit_proxies(uint count, float duration, const global ProxyEdit *edits, c
     }
 }
 
-// Wakes whatever rested on an edited proxy, and has its manifolds rebuilt.
+// Marks the pairs of edited proxies for a new manifold or for removal, and wakes the bodies that touched there.
 KERNEL disturb_pairs(uint pair_end, const global uint *moved, global Pair *pairs, global BodyNode *graph) {
     FOR_EACH (slot, pair_end) {
         global Pair *pair = pairs + slot;

@@ -1,4 +1,4 @@
-// What kernels tell the host has happened. The host sorts these and merges them into events.
+// Raw events that kernels append. The host sorts them and merges them into public events.
 #pragma once
 
 #include "kernels/compute/append_buffer.h"
@@ -8,12 +8,12 @@ enum { DEVICE_EVENT_BEGIN, DEVICE_EVENT_HIT, DEVICE_EVENT_END, DEVICE_EVENT_BREA
 typedef struct DeviceEvent {
     uint32_t kind;
     uint32_t body_a, body_b;
-    uint32_t proxy_a, proxy_b; // for a break, the first is the joint
+    uint32_t proxy_a, proxy_b; // for DEVICE_EVENT_BREAK, proxy_a is the joint
     float point[3], normal[3];
     float speed, impulse;
 } DeviceEvent;
 
-// What the solver did at one pair in this tick.
+// A pair's approach speed and total normal impulse in this tick.
 typedef struct Impact {
     float speed, impulse;
 } Impact;

@@ -1,15 +1,25 @@
-// Small facts about pairs and bodies that several stages share.
+// Helpers for the constraint graph, whose nodes are bodies and whose edges are pairs.
 #pragma once
 
 #include "kernels/physics/math.cl"
 #include "kernels/physics/tick.h"
 
-// Why a proxy must search for pairs again.
-enum { PROXY_SETTLED, PROXY_MOVED, PROXY_EDITED, PROXY_RENEWED };
+// Why a proxy must query the BVH for pairs again.
+enum { PROXY_UNCHANGED, PROXY_MOVED, PROXY_EDITED, PROXY_RENEWED };
 
 // New pairs take free slots first, and then unused ones.
 INLINE uint pair_end(const global Tick *tick) {
     return tick->pair_end + sub_sat(tick->found_count, tick->free_count);
+}
+
+// `entry` is two proxies, or a joint and 0. Halts the tick if the pair tables are full.
+INLINE void append_new_pair(global Tick *tick, global uint2 *found, uint2 entry) {
+    uint place = atomic_inc(&tick->found_count);
+    if (place < tick->pair_room) {
+        found[place] = entry;
+    } else {
+        tick->halt = HALT_FOR_PAIRS;
+    }
 }
 
 INLINE void wake_island(global BodyNode *graph, uint body) {
@@ -18,7 +28,7 @@ INLINE void wake_island(global BodyNode *graph, uint body) {
     }
 }
 
-// Only dynamic bodies hold colours: nothing writes to the others, so any number of constraints may share one.
+// Only dynamic bodies hold colours. The solver never writes to the others, so any number of constraints may share one.
 INLINE void release_colour(global Pair *pair, global BodyNode *graph) {
     if (pair->colour) {
         uint others = ~(1U << (pair->colour - 1));
@@ -30,6 +40,7 @@ INLINE void release_colour(global Pair *pair, global BodyNode *graph) {
     }
 }
 
-INLINE uint class_of(const global Pair *pair) {
+// A colour's constraints are laid out by falling class: contacts with the most points first, and joints last.
+INLINE uint constraint_class(const global Pair *pair) {
     return pair->joint ? 1 : 1 + min(pair->point_count, POINT_CLASSES - 1U);
 }

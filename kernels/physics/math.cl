@@ -1,4 +1,4 @@
-// Vectors, rotations and frames, one at a time.
+// Scalar vector, quaternion and frame (rigid transform) maths.
 #pragma once
 
 #include "kernels/compute/kernel.cl"
@@ -7,6 +7,7 @@
 #define LOAD3(array) ((float3)((array)[0], (array)[1], (array)[2]))
 #define LOAD4(array) ((float4)((array)[0], (array)[1], (array)[2], (array)[3]))
 #define HUGE_LENGTH 1e30f
+#define NO_ROTATION ((float4)(0, 0, 0, 1))
 
 typedef struct Frame {
     float3 position;
@@ -43,11 +44,15 @@ INLINE float sign_of(float value) {
     return value < 0 ? -1.0f : 1.0f;
 }
 
+INLINE float4 renormalized(float4 q) {
+    return q / sqrt(dot(q, q));
+}
+
 INLINE float4 inverse_rotation(float4 q) {
     return (float4)(-q.xyz, q.w);
 }
 
-// Turns by b, then by a.
+// Rotates by b, then by a.
 INLINE float4 combine_rotations(float4 a, float4 b) {
     return (float4)(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
 }
@@ -62,8 +67,12 @@ INLINE float3 turn_back(float4 q, float3 v) {
 }
 
 INLINE Frame frame(float3 position, float4 rotation) {
-    Frame result = {position, rotation};
-    return result;
+    return (Frame){position, rotation};
+}
+
+// Body 0 stands for the world.
+INLINE Frame frame_of_body(const global Pose *poses, uint body) {
+    return body ? FRAME_OF(poses[body]) : frame(0, NO_ROTATION);
 }
 
 INLINE float3 to_outer(Frame f, float3 point) {
@@ -74,12 +83,12 @@ INLINE float3 to_inner(Frame f, float3 point) {
     return turn_back(f.rotation, point - f.position);
 }
 
-// `inner` is given in `outer`; the result is given where `outer` is.
-INLINE Frame frame_outer(Frame outer, Frame inner) {
-    return frame(to_outer(outer, inner.position), combine_rotations(outer.rotation, inner.rotation));
+// Composes two frames: `child` is given relative to `parent`.
+INLINE Frame frame_outer(Frame parent, Frame child) {
+    return frame(to_outer(parent, child.position), combine_rotations(parent.rotation, child.rotation));
 }
 
-// `other` as seen from `base`.
+// `other`, relative to `base`.
 INLINE Frame frame_inner(Frame base, Frame other) {
     return frame(to_inner(base, other.position), combine_rotations(inverse_rotation(base.rotation), other.rotation));
 }
@@ -88,7 +97,7 @@ INLINE Frame frame_inverse(Frame f) {
     return frame(-turn_back(f.rotation, f.position), inverse_rotation(f.rotation));
 }
 
-// Most shapes lie at their body's centre, unturned, and need no change of frame.
+// Most shapes lie unrotated at their body's centre, and need no transform.
 INLINE bool is_centred(const global Shape *shape) {
     return (shape->position[0] == 0) & (shape->position[1] == 0) & (shape->position[2] == 0) &
            (shape->rotation[0] == 0) & (shape->rotation[1] == 0) & (shape->rotation[2] == 0);
@@ -98,17 +107,16 @@ INLINE Frame shape_frame(Frame body, const global Shape *shape) {
     return is_centred(shape) ? body : frame_outer(body, FRAME_OF(*shape));
 }
 
-// A rotation's three axes.
+// A rotation matrix, by columns.
 typedef struct Axes {
     float3 x, y, z;
 } Axes;
 
 INLINE Axes axes_of(float4 q) {
     float3 twice = 2.0f * q.xyz, squares = twice * q.xyz, mixed = twice * q.yzx, turned = twice * q.w;
-    Axes axes = {(float3)(1 - squares.y - squares.z, mixed.x + turned.z, mixed.z - turned.y),
-                 (float3)(mixed.x - turned.z, 1 - squares.x - squares.z, mixed.y + turned.x),
-                 (float3)(mixed.z + turned.y, mixed.y - turned.x, 1 - squares.x - squares.y)};
-    return axes;
+    return (Axes){(float3)(1 - squares.y - squares.z, mixed.x + turned.z, mixed.z - turned.y),
+                  (float3)(mixed.x - turned.z, 1 - squares.x - squares.z, mixed.y + turned.x),
+                  (float3)(mixed.z + turned.y, mixed.y - turned.x, 1 - squares.x - squares.y)};
 }
 
 INLINE float3 axes_outer(Axes axes, float3 v) {
@@ -120,11 +128,10 @@ INLINE float3 axes_inner(Axes axes, float3 v) {
 }
 
 INLINE Axes axes_absolute(Axes axes) {
-    Axes result = {fabs(axes.x), fabs(axes.y), fabs(axes.z)};
-    return result;
+    return (Axes){fabs(axes.x), fabs(axes.y), fabs(axes.z)};
 }
 
-// The change in angular velocity that an angular impulse makes.
-INLINE float3 spin_from(float4 rotation, float3 inverse_inertia, float3 angular_impulse) {
-    return turn(rotation, inverse_inertia * turn_back(rotation, angular_impulse));
+// Multiplies v by a tensor that is diagonal in the rotated frame: an inertia, or an inverse inertia.
+INLINE float3 spin_from(float4 rotation, float3 diagonal, float3 v) {
+    return turn(rotation, diagonal * turn_back(rotation, v));
 }

@@ -10,7 +10,7 @@
 #include "kernels/physics/solver/pair_sort.cl"
 
 #if ON_CPU
-#include "kernels/physics/solver/solver_team.cl"
+#include "kernels/physics/solver/solver_cpu.cl"
 #else
-#include "kernels/physics/solver/solver_launches.cl"
+#include "kernels/physics/solver/solver_gpu.cl"
 #endif

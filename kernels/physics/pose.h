@@ -1,3 +1,4 @@
+// A body's pose, shared by the host and the kernels.
 #ifndef KERNELS_PHYSICS_POSE_H
 #define KERNELS_PHYSICS_POSE_H
 
@@ -6,7 +7,7 @@
 // A body's centre of mass and principal axes, as one row of eight floats.
 typedef struct Pose {
     float position[3];
-    float reach; // no point of the body is further from its centre
+    float reach; // bounding radius about the centre of mass
     float rotation[4];
 } Pose;
 

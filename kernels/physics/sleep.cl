@@ -3,6 +3,7 @@
 
 #include "kernels/physics/graph.cl"
 
+// Wakes the bodies of each flagged island, and marks every awake body for the prefix sum.
 KERNEL wake_bodies(const global Tick *tick, global BodyNode *graph, global Motion *motions, global uint *is_awake) {
     FOR_EACH (body, tick->halt ? 0 : tick->bodies_to_list) {
         if (graph[body].activity == BODY_ASLEEP && graph[graph[body].island].wake) {
@@ -13,7 +14,7 @@ KERNEL wake_bodies(const global Tick *tick, global BodyNode *graph, global Motio
     }
 }
 
-// Slots count from 1, in the order of the bodies.
+// Compacts the awake bodies into a list, in body order. A body's place in it is its slot, counted from 1.
 KERNEL list_awake(global Tick *tick, const global uint *awake_before, global BodyNode *graph, global uint *awake) {
     FOR_EACH (body, tick->halt ? 0 : tick->bodies_to_list) {
         uint slot = graph[body].activity == BODY_AWAKE ? awake_before[body] + 1 : 0;
@@ -29,10 +30,10 @@ KERNEL list_awake(global Tick *tick, const global uint *awake_before, global Bod
     }
 }
 
-// Islands are a union-find forest over slots in which parents only ever fall, so each root ends as its island's
-// lowest slot in any order of events. A restless body starts under slot 0, and takes its whole island there.
+// Islands are a lock-free union-find over slots. Parents only decrease, so each root ends as its island's lowest slot
+// whatever the order of the atomics. A body that cannot sleep starts under slot 0, which keeps its island awake.
 INLINE uint find_root(global uint *parents, uint slot) {
-    // Slot 0 is never read, or every work-item would queue for it.
+    // Slot 0 is never read, because every work-item would contend for it.
     for (uint parent = slot ? atomic_min(parents + slot, slot) : 0; parent != slot;) {
         if (parent == 0) {
             return 0;
@@ -44,23 +45,25 @@ INLINE uint find_root(global uint *parents, uint slot) {
     return slot;
 }
 
-INLINE void join(global uint *parents, uint a, uint b) {
+INLINE void unite(global uint *parents, uint a, uint b) {
     while ((a = find_root(parents, a)) != (b = find_root(parents, b))) {
         uint high = max(a, b), low = min(a, b);
         a = atomic_min(parents + high, low), b = low;
     }
 }
 
+// Merges the islands of the two awake bodies of each constraint.
 KERNEL join_islands(const global Tick *tick, const global Pair *pairs, const global BodyNode *graph,
                     global uint *parents) {
     FOR_EACH (slot, tick->halt ? 0 : pair_end(tick)) {
         uint a = graph[pairs[slot].body_a].slot, b = graph[pairs[slot].body_b].slot;
         if (pairs[slot].point_count && a && b) {
-            join(parents, a, b);
+            unite(parents, a, b);
         }
     }
 }
 
+// Puts to sleep each body whose whole island has rested for long enough.
 KERNEL fall_asleep(global Tick *tick, const global uint *awake, global uint *parents, global BodyNode *graph,
                    global Motion *motions) {
     FOR_EACH (i, tick->halt ? 0 : tick->awake_count) {

@@ -1,19 +1,21 @@
-// The solver's linear and angular quantities, so that it is written once for two dimensions and for three.
+// The solver's linear and angular SIMD types, which let it be written once for 2D and 3D.
 #pragma once
 
 #include "kernels/compute/lane_math.cl"
+#include "kernels/physics/types.h"
 
 #define SPIN_AXES (DIMENSIONS == 3 ? 3 : 1)
 #define INERTIA_TERMS (DIMENSIONS == 3 ? 6 : 1)
+enum { XX, YY, ZZ, XY, XZ, YZ }; // the terms of a symmetric inertia tensor. 2D has only the first, and it is about z
 #define FOR_AXES(i) UNROLL for (int i = 0; i < DIMENSIONS; i++)
 #define FOR_SPIN_AXES(i) UNROLL for (int i = 0; i < SPIN_AXES; i++)
 
-// tan(angle / 8) / angle, from the angle's square. It stays finite for any angle that is.
+// The Taylor series of tan(angle / 8) / angle, from the angle's square. It is finite for any finite angle.
 #define EIGHTH_TANGENT_RATIO(squared)                                                                                  \
     (0.125f + (squared) * (1.0f / 1536 + (squared) * (1.0f / 245760 + (squared) * (17.0f / 660602880))))
 
-// Defines a function that gives the rotation by an angle, not normalised, as a multiple of the angle and a w. A quarter
-// of it is squared twice, which is exact in floats to two radians and within 0.2% to a whole turn.
+// Defines a function from a rotation vector's squared length to its quaternion, not normalised: it returns the vector's
+// factor, and sets w. It squares a quarter rotation twice: exact in floats to two radians, within 0.2% to a turn.
 #define DEFINE_ROTATION_PARTS(name, Type)                                                                              \
     INLINE Type name(Type squared, Type *w) {                                                                          \
         Type quarter = EIGHTH_TANGENT_RATIO(squared), half_w = 1.0f - quarter * quarter * squared;                     \
@@ -25,44 +27,66 @@ DEFINE_ROTATION_PARTS(rotation_parts, float)
 DEFINE_ROTATION_PARTS(lane_rotation_parts, Real)
 
 typedef struct Linear {
-    Real at[DIMENSIONS];
+    Real axis[DIMENSIONS];
 } Linear;
 
 typedef struct Angular {
-    Real at[SPIN_AXES];
+    Real axis[SPIN_AXES];
 } Angular;
 
-// Inverse mass, and inverse inertia in world space: xx, yy, zz, xy, xz, yz.
-typedef struct Mobility {
+// Inverse mass, and inverse inertia in world space.
+typedef struct InverseMass {
     Real linear;
     Real angular[INERTIA_TERMS];
-} Mobility;
+} InverseMass;
 
-// A velocity, or a displacement.
+// One body's InverseMass in memory.
+typedef union InverseMassRow {
+    float8 all;
+    struct {
+        float linear, angular[INERTIA_TERMS];
+    } of;
+} InverseMassRow;
+
+INLINE InverseMass inverse_mass_in(Fields row) {
+    InverseMass inverse = {.linear = FIELD(row, InverseMassRow, of.linear)};
+    UNROLL for (int i = 0; i < INERTIA_TERMS; i++) {
+        inverse.angular[i] = FIELD_AT(row, InverseMassRow, of.angular, i);
+    }
+    return inverse;
+}
+
+// A linear and an angular velocity, or displacement.
 typedef struct Twist {
     Linear linear;
     Angular angular;
 } Twist;
 
+#define LINEAR_FIELD(row, Type, field) linear_of(VEC_FIELD(row, Type, field))
+#define ANGULAR_FIELD(row, Type, field) angular_of(VEC_FIELD(row, Type, field))
+
 // a + b * s
 INLINE Linear linear_add(Linear a, Linear b, Real s) {
     FOR_AXES (i) {
-        a.at[i] += b.at[i] * s;
+        a.axis[i] += b.axis[i] * s;
     }
     return a;
 }
 
+#define linear_sub(a, b) linear_add(a, b, -1.0f)
+#define angular_sub(a, b) angular_add(a, b, -1.0f)
+
 INLINE Linear linear_scale(Linear a, Real s) {
     FOR_AXES (i) {
-        a.at[i] *= s;
+        a.axis[i] *= s;
     }
     return a;
 }
 
 INLINE Real linear_dot(Linear a, Linear b) {
-    Real sum = a.at[0] * b.at[0];
+    Real sum = a.axis[0] * b.axis[0];
     UNROLL for (int i = 1; i < DIMENSIONS; i++) {
-        sum += a.at[i] * b.at[i];
+        sum += a.axis[i] * b.axis[i];
     }
     return sum;
 }
@@ -70,15 +94,15 @@ INLINE Real linear_dot(Linear a, Linear b) {
 // a + b * s
 INLINE Angular angular_add(Angular a, Angular b, Real s) {
     FOR_SPIN_AXES (i) {
-        a.at[i] += b.at[i] * s;
+        a.axis[i] += b.axis[i] * s;
     }
     return a;
 }
 
 INLINE Real angular_dot(Angular a, Angular b) {
-    Real sum = a.at[0] * b.at[0];
+    Real sum = a.axis[0] * b.axis[0];
     UNROLL for (int i = 1; i < SPIN_AXES; i++) {
-        sum += a.at[i] * b.at[i];
+        sum += a.axis[i] * b.axis[i];
     }
     return sum;
 }
@@ -88,18 +112,17 @@ INLINE Real linear_length(Linear a) {
 }
 
 INLINE Real angular_length(Angular a) {
-    return DIMENSIONS == 3 ? sqrt(angular_dot(a, a)) : fabs(a.at[0]);
+    return DIMENSIONS == 3 ? sqrt(angular_dot(a, a)) : fabs(a.axis[0]);
 }
 
 #if DIMENSIONS == 3
-// One twist in memory.
-typedef float8 Row;
-typedef int8 FixedRow;
-#define convert_row convert_float8
-#define convert_fixed_row convert_int8
+// One Twist in memory, laid out like a Motion. ROW_WIDE(int) is the vector type of the same width.
+typedef float8 TwistRow;
+#define ROW_WIDE(name) name##8
+#define SATURATE_ROW convert_int8_sat
 #define ROW_LINEAR(row) (row).s012
 #define ROW_ANGULAR(row) (row).s456
-#define MAKE_ROW(linear, angular) ((Row)(linear, 0, angular, 0))
+#define MAKE_ROW(linear, angular) ((TwistRow)(linear, 0, angular, 0))
 
 INLINE Linear linear_of(Vec v) {
     return (Linear){{v.x, v.y, v.z}};
@@ -109,45 +132,37 @@ INLINE Angular angular_of(Vec v) {
     return (Angular){{v.x, v.y, v.z}};
 }
 
-#define VEC_OF_LINEAR(v) vec((v).at[0], (v).at[1], (v).at[2])
+#define VEC_OF_LINEAR(v) vec((v).axis[0], (v).axis[1], (v).axis[2])
 #define VEC_OF_ANGULAR VEC_OF_LINEAR
 
-// The moment of a force at an arm.
+// arm x force
 INLINE Angular moment(Linear arm, Linear force) {
     return angular_of(vec_cross(VEC_OF_LINEAR(arm), VEC_OF_LINEAR(force)));
 }
 
-// The velocity that a spin gives the end of an arm.
-INLINE Linear swing(Angular spin, Linear arm) {
+// spin x arm: the velocity of a point on a spinning body.
+INLINE Linear spin_cross(Angular spin, Linear arm) {
     return linear_of(vec_cross(VEC_OF_ANGULAR(spin), VEC_OF_LINEAR(arm)));
 }
 
-// The spin that an angular impulse gives.
-INLINE Angular respond(Mobility m, Angular t) {
-    return (Angular){{m.angular[0] * t.at[0] + m.angular[3] * t.at[1] + m.angular[4] * t.at[2],
-                      m.angular[3] * t.at[0] + m.angular[1] * t.at[1] + m.angular[5] * t.at[2],
-                      m.angular[4] * t.at[0] + m.angular[5] * t.at[1] + m.angular[2] * t.at[2]}};
+// The change in angular velocity from an angular impulse.
+INLINE Angular inv_inertia_mul(InverseMass m, Angular t) {
+    return (Angular){{m.angular[XX] * t.axis[0] + m.angular[XY] * t.axis[1] + m.angular[XZ] * t.axis[2],
+                      m.angular[XY] * t.axis[0] + m.angular[YY] * t.axis[1] + m.angular[YZ] * t.axis[2],
+                      m.angular[XZ] * t.axis[0] + m.angular[YZ] * t.axis[1] + m.angular[ZZ] * t.axis[2]}};
 }
 
-INLINE Twist gather_twists(const global Row *rows, Index slot) {
+INLINE Twist gather_twists(const global TwistRow *rows, Index slot) {
     Fields row = gather(rows, slot);
-    return (Twist){linear_of(vec_at(row, 0)), angular_of(vec_at(row, 4))};
-}
-
-// Slot 0 is skipped.
-INLINE void scatter_twists(global Row *rows, Index slot, Twist t) {
-    Fields row = {
-        {t.linear.at[0], t.linear.at[1], t.linear.at[2], 0, t.angular.at[0], t.angular.at[1], t.angular.at[2], 0}};
-    scatter(rows, slot, 0, row);
+    return (Twist){LINEAR_FIELD(row, Motion, velocity), ANGULAR_FIELD(row, Motion, angular_velocity)};
 }
 #else
-typedef float4 Row;
-typedef int4 FixedRow;
-#define convert_row convert_float4
-#define convert_fixed_row convert_int4
+typedef float4 TwistRow;
+#define ROW_WIDE(name) name##4
+#define SATURATE_ROW convert_int4_sat
 #define ROW_LINEAR(row) ((float3)((row).xy, 0))
 #define ROW_ANGULAR(row) ((float3)(0, 0, (row).z))
-#define MAKE_ROW(linear, angular) ((Row)((linear).xy, (angular).z, 0))
+#define MAKE_ROW(linear, angular) ((TwistRow)((linear).xy, (angular).z, 0))
 
 INLINE Linear linear_of(Vec v) {
     return (Linear){{v.x, v.y}};
@@ -157,80 +172,80 @@ INLINE Angular angular_of(Vec v) {
     return (Angular){{v.z}};
 }
 
-#define VEC_OF_LINEAR(v) vec((v).at[0], (v).at[1], 0)
-#define VEC_OF_ANGULAR(v) vec(0, 0, (v).at[0])
+#define VEC_OF_LINEAR(v) vec((v).axis[0], (v).axis[1], 0)
+#define VEC_OF_ANGULAR(v) vec(0, 0, (v).axis[0])
 
 INLINE Angular moment(Linear arm, Linear force) {
-    return (Angular){{arm.at[0] * force.at[1] - arm.at[1] * force.at[0]}};
+    return (Angular){{arm.axis[0] * force.axis[1] - arm.axis[1] * force.axis[0]}};
 }
 
-INLINE Linear swing(Angular spin, Linear arm) {
-    return (Linear){{-spin.at[0] * arm.at[1], spin.at[0] * arm.at[0]}};
+INLINE Linear spin_cross(Angular spin, Linear arm) {
+    return (Linear){{-spin.axis[0] * arm.axis[1], spin.axis[0] * arm.axis[0]}};
 }
 
-INLINE Angular respond(Mobility m, Angular t) {
-    return (Angular){{m.angular[0] * t.at[0]}};
+INLINE Angular inv_inertia_mul(InverseMass m, Angular t) {
+    return (Angular){{m.angular[0] * t.axis[0]}};
 }
 
+INLINE Twist gather_twists(const global TwistRow *rows, Index slot) {
 #if LANES > 1
-INLINE Twist gather_twists(const global Row *rows, Index slot) {
     Real fields[4];
     gather_four(rows, 1, slot, fields);
     return (Twist){{{fields[0], fields[1]}}, {{fields[2]}}};
-}
-
-INLINE void scatter_twists(global Row *rows, Index slot, Twist t) {
-    Real transposed[4];
-    transpose_quads(t.linear.at[0], t.linear.at[1], t.angular.at[0], 0, transposed);
-    Indices slots = {slot};
-    UNROLL for (int lane = 0; lane < LANES; lane++) {
-        if (slots.lane[lane]) {
-            rows[slots.lane[lane]] = fields_of_lane(transposed, lane);
-        }
-    }
-}
 #else
-INLINE Twist gather_twists(const global Row *rows, Index slot) {
-    Row row = rows[slot];
+    TwistRow row = rows[slot];
     return (Twist){{{row.x, row.y}}, {{row.z}}};
-}
-
-INLINE void scatter_twists(global Row *rows, Index slot, Twist t) {
-    if (slot) {
-        rows[slot] = (Row)(t.linear.at[0], t.linear.at[1], t.angular.at[0], 0);
-    }
+#endif
 }
 #endif
-#endif
 
-// A row for each lane.
-INLINE void rows_of_twists(Twist t, Row *rows) {
+typedef ROW_WIDE(int) FixedTwistRow; // in fixed point
+
+// Transposes to one row for each lane.
+INLINE void rows_of_twists(Twist t, TwistRow *rows) {
 #if LANES == 1
     Vec v = VEC_OF_LINEAR(t.linear), w = VEC_OF_ANGULAR(t.angular);
     rows[0] = MAKE_ROW((float3)(v.x, v.y, v.z), (float3)(w.x, w.y, w.z));
 #elif DIMENSIONS == 3
     Real front[4], back[4];
-    transpose_quads(t.linear.at[0], t.linear.at[1], t.linear.at[2], 0, front);
-    transpose_quads(t.angular.at[0], t.angular.at[1], t.angular.at[2], 0, back);
+    transpose_quads(t.linear.axis[0], t.linear.axis[1], t.linear.axis[2], 0, front);
+    transpose_quads(t.angular.axis[0], t.angular.axis[1], t.angular.axis[2], 0, back);
     UNROLL for (int lane = 0; lane < LANES; lane++) {
-        rows[lane] = (Row)(fields_of_lane(front, lane), fields_of_lane(back, lane));
+        rows[lane] = (TwistRow)(fields_of_lane(front, lane), fields_of_lane(back, lane));
     }
 #else
     Real transposed[4];
-    transpose_quads(t.linear.at[0], t.linear.at[1], t.angular.at[0], 0, transposed);
+    transpose_quads(t.linear.axis[0], t.linear.axis[1], t.angular.axis[0], 0, transposed);
     UNROLL for (int lane = 0; lane < LANES; lane++) {
         rows[lane] = fields_of_lane(transposed, lane);
     }
 #endif
 }
 
-// How b moves against a, at the end of `offset` from a's centre, which is where b's centre is.
-INLINE Twist relative_twist(Twist a, Twist b, Linear offset) {
-    Linear linear = linear_add(linear_add(b.linear, a.linear, -1.0f), swing(a.angular, offset), -1.0f);
-    return (Twist){linear, angular_add(b.angular, a.angular, -1.0f)};
+// Slot 0 is skipped.
+INLINE void scatter_twists(global TwistRow *rows, Index slot, Twist t) {
+#if DIMENSIONS == 3
+    const Real *v = t.linear.axis, *w = t.angular.axis;
+    scatter(rows, slot, 0, (Fields){{v[0], v[1], v[2], 0, w[0], w[1], w[2], 0}});
+#else
+    TwistRow values[LANES];
+    rows_of_twists(t, values);
+    Indices slots = {slot};
+    UNROLL FOR_EACH_LANE (lane) {
+        if (slots.lane[lane]) {
+            rows[slots.lane[lane]] = values[lane];
+        }
+    }
+#endif
 }
 
-// Along a direction, at a point whose arm from b's centre has the given moment.
+// The motion of b relative to a, at b's centre, which is `offset` from a's.
+INLINE Twist relative_twist(Twist a, Twist b, Linear offset) {
+    Linear linear = linear_sub(linear_sub(b.linear, a.linear), spin_cross(a.angular, offset));
+    return (Twist){linear, angular_sub(b.angular, a.angular)};
+}
+
+// The speed along `direction` of a contact point. `lever` is its arm from b's centre, crossed with the direction.
 INLINE Real twist_along(Twist relative, Linear direction, Angular lever) {
     return linear_dot(relative.linear, direction) + angular_dot(relative.angular, lever);
 }

@@ -1,21 +1,20 @@
-// The header of one tick. The host fills it in and zeroes its counters, kernels count in it, and it comes back in the
-// tick's one read.
+// One tick's header. The host fills it in and zeroes its counters, kernels update it, and it is read back once.
 #pragma once
 
 #include "kernels/compute/shared.h"
 
 #define MAX_COLOURS 24
 #define COLOUR_ROUNDS 8
-// Within a colour, constraints with like numbers of points go together, so that a block can skip the unused ones.
-// Joints are a class of their own, and come last.
+// Within a graph colour, contacts are grouped by point count, so that a SIMD block can skip unused points. Joints are a
+// class of their own, and come last.
 #define POINT_CLASSES 4
-// Constraints are stored field by field in blocks: one lane group on a CPU, and enough to coalesce on a GPU.
+// Constraints are structures of arrays, in blocks: one lane group on a CPU, and enough to coalesce loads on a GPU.
 #define BLOCK_WIDTH(lanes) ((lanes) == 1 ? 32U : (uint32_t)(lanes))
 // How many lane groups of pairs a work-item of the narrow phase takes at a time.
 #define PAIR_RUN(lanes) ((lanes) == 1 ? 1U : 64U / (lanes))
 #define CONSTRAINT_WORDS(dimensions) ((dimensions) == 3 ? 67U : 28U)
 
-// A damped spring, as the solver applies it in one substep.
+// The coefficients of a soft constraint for one substep, after Erin Catto.
 typedef struct Softness {
     float bias_rate, mass_scale;
 } Softness;
@@ -31,13 +30,14 @@ typedef struct Span {
     uint32_t first, count;
 } Span;
 
+// One colour of the constraint graph: a range of the constraint list, with contacts first and then joints.
 typedef struct Colour {
     uint32_t first, count; // its contacts
     uint32_t joint_count;
 } Colour;
 
-// Why a tick stopped. Every later kernel returns at once, and the host makes room. Nothing has changed before pairs are
-// added, so that tick starts again. One that has no room to solve in goes on from there.
+// Why a tick halted. Every later kernel returns at once, and the host grows the buffers. HALT_FOR_PAIRS comes before
+// any lasting change, so that tick restarts. HALT_FOR_CONSTRAINTS resumes at the solver.
 enum { HALT_NONE, HALT_FOR_PAIRS, HALT_FOR_CONSTRAINTS };
 
 typedef struct Tick {
@@ -46,68 +46,68 @@ typedef struct Tick {
     // ---- From the host ----
     float duration, substep; // seconds
     float gravity[3];
-    Softness contact, anchored_contact; // between dynamic bodies, and against a body that cannot yield
+    Softness contact, anchored_contact; // between dynamic bodies, and against a static or kinematic one
     Softness joint;
     uint32_t body_count;
     Span moving_leaves;
-    uint32_t any_moved;    // some proxy has new bounds
-    uint32_t query_all;    // static proxies changed, and they never search for themselves
-    uint32_t review_pairs; // pairs of resting bodies may have come apart too
-    uint32_t pair_end;     // no slot from here on has been used
-    uint32_t free_count;   // slots before that which are free
+    uint32_t any_moved;    // some proxy has a new fat AABB
+    uint32_t query_all;    // static proxies changed; they never query, so every moving proxy must
+    uint32_t review_pairs; // pairs of sleeping bodies may have separated too
+    uint32_t pair_end;     // no pair slot from here on has been used
+    uint32_t free_count;   // free slots below pair_end
     uint32_t pair_room;    // how many new pairs fit
     uint32_t constraint_room;
-    uint32_t colour_limit;
-    uint32_t bounces; // some shape has restitution
-    uint32_t reports; // SHAPE_REPORTS if some shape wants events, and SHAPE_SENSOR if one is a sensor
+    uint32_t colour_limit; // colours in use
+    uint32_t bounces;      // some shape has restitution
+    uint32_t reports;      // SHAPE_REPORTS if some shape wants events, and SHAPE_SENSOR if one is a sensor
     uint32_t has_loads;
-    uint32_t joint_count, muted_count; // the second counts pairs of bodies that a joint keeps from colliding
+    uint32_t joint_count, muted_count; // the second counts the pairs of bodies that must not collide
     uint32_t had_spills;
     uint32_t padding[2];
 
     // ---- Kept from the last tick unless the graph changes ----
     uint32_t awake_count;
-    Colour colours[MAX_COLOURS + 1]; // the one at the limit holds the constraints that spilled
+    Colour colours[MAX_COLOURS + 1]; // the one at colour_limit holds the overflow: constraints without a colour
     uint32_t more_padding[5];
 
-    // ---- Raised and counted by kernels. Each group has a cache line, so that no kernel reads a line that it counts in
-    uint32_t found_count;
+    // ---- Written by kernels. Each group has its own cache line, so no kernel reads a line that it also counts in ----
+    uint32_t found_count; // new pairs
     uint32_t found_padding[15];
 
-    uint32_t pending_count; // constraints that want a colour
-    uint32_t owner_words;
+    uint32_t pending_count; // constraints that need a colour
+    uint32_t owner_words;   // see solver/constraint_order.cl
     uint32_t spill_count;
     uint32_t pending_padding[13];
 
-    uint32_t bodies_to_list; // the body count if the awake list must be redone, else 0
+    uint32_t bodies_to_list; // the body count if the awake list must be rebuilt, else 0
     uint32_t graph_changed;
-    uint32_t removed_count, moved_count;
+    uint32_t removed_count, moved_count; // pairs removed, and proxies refitted
     uint32_t any_drowsy, any_slept;
-    uint32_t any_lost;
+    uint32_t any_lost; // a body went NaN or left the world
 } Tick;
 
-// The solver is a list of steps, each a stage and a colour. A GPU gets a launch for each large step, and
-// runs small ones together in one work-group.
+// The solver is Erin Catto's soft step, run as a list of steps, each a stage and a colour. A GPU gets a launch for each
+// large step, and runs small ones together in one work-group.
 enum {
-    STAGE_LOAD,
-    STAGE_PREPARE,
-    STAGE_ABSORB,
-    STAGE_SOLVE,
-    STAGE_ADVANCE,
-    STAGE_RELAX,
-    STAGE_KICK,
-    STAGE_FINISH,
-    STAGE_BOUNCE,
+    STAGE_LOAD,           // copy bodies into the solver's tables
+    STAGE_PREPARE,        // build constraints and warm start them
+    STAGE_APPLY_OVERFLOW, // add the overflow constraints' velocity changes to the bodies
+    STAGE_SOLVE,          // soft, with position bias
+    STAGE_INTEGRATE_POSITIONS,
+    STAGE_RELAX, // rigid, without it
+    STAGE_INTEGRATE_VELOCITIES,
+    STAGE_LAST_RELAX, // also stores impulses for the next tick's warm start
+    STAGE_RESTITUTION,
     STAGE_COUNT
 };
 
 typedef struct SolverStep {
-    uint32_t stage, colour;
+    uint32_t stage, colour; // the colour is NO_INDEX for a step over bodies
 } SolverStep;
 
-// On a CPU, workers divide each step into parts, and keep count of them. A tally has a cache line to itself.
+// On a CPU, workers divide each step into parts, and track them in counters that have a cache line each.
 #define PARTS_PER_WORKER 4
 
-typedef struct Tally {
+typedef struct WorkCounter {
     uint32_t value, padding[15];
-} Tally;
+} WorkCounter;

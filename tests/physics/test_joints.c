@@ -1,7 +1,7 @@
-// Each kind of joint against the closed form of its motion. A metre cube, or square, has a mass of 1000.
+// Tests each joint type against the closed form of its motion. A metre cube, or square, has a mass of 1000 kg.
 #include "tests/physics/rigging.h"
 
-// The mean time between the upward crossings of a level by x, or by y.
+// The mean time between the upward crossings of `level` by the body's x, or by its y.
 static float period_of(keel_world *world, keel_body body, bool of_y, float level) {
     float first = 0, last = 0, before = 1;
     int crossings = 0;
@@ -97,7 +97,7 @@ static void a_ball_joint_keeps_to_its_cone_and_twist(void **state) {
     keel_world_destroy(world);
 }
 
-// Twist has no meaning where the two axes are opposite, and changes very fast close by.
+// Twist is singular where the two axes are opposite, and changes very fast close by.
 static void a_ball_joint_gains_no_energy_by_folding_right_back(void **state) {
     (void)state;
     const float rates[] = {60, 1000};
@@ -169,7 +169,7 @@ static void a_joint_breaks_above_its_force_only(void **state) {
     keel_world_destroy(world);
 }
 
-// Thirty links with a weight of ten links at the end, let go level.
+// Releases a horizontal chain of thirty links with a weight of ten links at its end. Returns its greatest stretch.
 static float swing_chain(keel_world *world, bool launch_each_step) {
     keel_body links[31];
     for (int i = 0; i <= 30; i++) {
@@ -201,7 +201,7 @@ static void a_long_chain_stays_together_in_either_solver(void **state) {
     assert_int_equal(hashes[0], hashes[1]);
 }
 
-static void a_hub_carries_more_joints_than_there_are_colours(void **state) {
+static void a_body_carries_more_joints_than_there_are_colours(void **state) {
     keel_world *world = open_awake(state, 10);
     keel_body hub = must_add(world, body_at(KEEL_DYNAMIC, keel_box(20, 0.5F, 1), 0, 0)), weights[60];
     must_join(world, joint_of(KEEL_WELD, the_world, hub, 0, 0));
@@ -276,7 +276,7 @@ int main(void) {
         IN_BOTH(a_motor_gives_no_more_than_its_force),
         IN_BOTH(a_joint_breaks_above_its_force_only),
         IN_BOTH(a_long_chain_stays_together_in_either_solver),
-        IN_BOTH(a_hub_carries_more_joints_than_there_are_colours),
+        IN_BOTH(a_body_carries_more_joints_than_there_are_colours),
         IN_BOTH(joined_bodies_pass_through_each_other_and_sleep_together),
         IN_BOTH(bad_joints_are_refused_and_change_nothing),
     };

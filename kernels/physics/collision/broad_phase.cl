@@ -1,5 +1,5 @@
-// The broad phase. A pair exists exactly while its proxies overlap, so a pair is new if they overlap now and did not
-// at the last search: no table of known pairs is needed.
+// The broad phase. A pair exists exactly while its fat AABBs overlap, so it is new if they overlap now and did not at
+// the last search. That needs no hash table of known pairs.
 #pragma once
 
 #include "kernels/compute/lanes.cl"
@@ -11,28 +11,19 @@ INLINE uint leaf_proxy(const global TreeNode *nodes, uint leaf) {
     return nodes[leaf / 8].children[leaf % 8] & ~TREE_LEAF;
 }
 
-INLINE void add_found(global Tick *tick, global uint2 *found, uint2 entry) {
-    uint place = atomic_inc(&tick->found_count);
-    if (place < tick->pair_room) {
-        found[place] = entry;
-    } else {
-        tick->halt = HALT_FOR_PAIRS;
-    }
-}
-
-INLINE bool limbs_pass(const global Shape *a, const global Shape *b) {
+INLINE bool limbs_filtered(const global Shape *a, const global Shape *b) {
     return a->flags & b->flags & SHAPE_LIMB && LIMB_OWNER(a->flags) == LIMB_OWNER(b->flags) &&
            (a->limb_pass_mask >> LIMB_NUMBER(b->flags) | b->limb_pass_mask >> LIMB_NUMBER(a->flags)) & 1;
 }
 
-// A sensor notices anything that can move, but not another sensor. Solid shapes need one that can yield.
-INLINE bool may_meet(const global Shape *a, const global Shape *b, const global Mass *masses) {
-    bool either_yields = masses[a->body].inverse_mass + masses[b->body].inverse_mass > 0;
-    bool kinds_meet = (a->flags | b->flags) & SHAPE_SENSOR ? (a->flags ^ b->flags) & SHAPE_SENSOR : either_yields;
-    return a->body != b->body && kinds_meet && layers_meet(a, b) && !limbs_pass(a, b);
+// A sensor detects anything that can move, except another sensor. Of two solid shapes, one must be dynamic.
+INLINE bool should_collide(const global Shape *a, const global Shape *b, const global Mass *masses) {
+    bool either_dynamic = masses[a->body].inverse_mass + masses[b->body].inverse_mass > 0;
+    bool kinds_collide = (a->flags | b->flags) & SHAPE_SENSOR ? (a->flags ^ b->flags) & SHAPE_SENSOR : either_dynamic;
+    return a->body != b->body && kinds_collide && layers_collide(a, b) && !limbs_filtered(a, b);
 }
 
-typedef struct Search {
+typedef struct PairSearch {
     global Tick *tick;
     const global TreeNode *nodes;
     const global Proxy *proxies, *searched;
@@ -40,85 +31,88 @@ typedef struct Search {
     const global Shape *shapes;
     const global Mass *masses;
     global uint2 *found;
-} Search;
+} PairSearch;
 
-INLINE Mask lanes_overlap(Fields ours, const global Proxy *other) {
-    Mask overlaps = (ours.at[0] <= other->high[0]) & (ours.at[4] >= other->low[0]);
-    UNROLL for (int axis = 1; axis < DIMENSIONS; axis++) {
-        overlaps &= (ours.at[axis] <= other->high[axis]) & (ours.at[4 + axis] >= other->low[axis]);
+INLINE Mask lanes_overlap(Fields packet, const global Proxy *other) {
+    Mask overlaps = ~(Mask)0;
+    UNROLL for (int axis = 0; axis < DIMENSIONS; axis++) {
+        overlaps &= (FIELD_AT(packet, Proxy, low, axis) <= other->high[axis]) &
+                    (FIELD_AT(packet, Proxy, high, axis) >= other->low[axis]);
     }
     return overlaps;
 }
 
-INLINE void consider_pair(const Search *search, uint proxy, uint other) {
+// If both proxies are querying in this tick, only the lower one adds the pair.
+INLINE void consider_pair(const PairSearch *search, uint proxy, uint other) {
     global Tick *tick = search->tick;
     bool other_searches =
         search->leaf_of[other] >= tick->moving_leaves.first && (search->moved[other] || tick->query_all);
     if (!(other_searches && other <= proxy) &&
-        may_meet(search->shapes + search->proxies[proxy].shape, search->shapes + search->proxies[other].shape,
-                 search->masses)) {
-        add_found(tick, search->found, (uint2)(proxy, other));
+        should_collide(search->shapes + search->proxies[proxy].shape, search->shapes + search->proxies[other].shape,
+                       search->masses)) {
+        append_new_pair(tick, search->found, (uint2)(proxy, other));
     }
 }
 
-// What cannot yield, such as a crowd of characters, has nothing to find among static shapes but sensors.
-INLINE bool may_meet_static(const Search *search, const Indices *ours, uint wanted) {
-    bool may = search->tick->reports & SHAPE_SENSOR;
-    for (uint bits = wanted; bits && !may; bits &= bits - 1) {
-        const global Shape *shape = search->shapes + search->proxies[ours->lane[lowest_bit(bits)]].shape;
-        may = shape->flags & SHAPE_SENSOR || search->masses[shape->body].inverse_mass > 0;
+// Kinematic bodies, such as characters' proxies, pair with no static shape but a sensor, so they can skip that tree.
+INLINE bool needs_static_tree(const PairSearch *search, const Indices *packet, uint wanted) {
+    bool needed = search->tick->reports & SHAPE_SENSOR;
+    for (uint bits = wanted; bits && !needed; bits &= bits - 1) {
+        const global Shape *shape = search->shapes + search->proxies[packet->lane[lowest_bit(bits)]].shape;
+        needed = shape->flags & SHAPE_SENSOR || search->masses[shape->body].inverse_mass > 0;
     }
-    return may;
+    return needed;
 }
 
-// One walk serves the lanes that have a bit in `wanted`.
-INLINE void search_round(const Search *search, Bounds all, const Indices *ours, uint wanted) {
-    Fields now = gather(search->proxies, ours->all), before = gather(search->searched, ours->all);
+// One BVH traversal for the packet of lanes that have a bit in `wanted`. `all` encloses their AABBs.
+INLINE void query_packet(const PairSearch *search, Bounds all, const Indices *packet, uint wanted) {
+    Fields now = gather(search->proxies, packet->all), before = gather(search->searched, packet->all);
     TreeWalk walk;
     walk_begin(&walk, all, true);
-    if (!may_meet_static(search, ours, wanted)) {
+    if (!needs_static_tree(search, packet, wanted)) {
         walk.stack[0] = walk.stack[--walk.top];
     }
     for (uint other; (other = walk_next(&walk, search->nodes));) {
         Mask is_new = lanes_overlap(now, search->proxies + other) & !lanes_overlap(before, search->searched + other);
         for (uint bits = lane_bits(is_new) & wanted; bits; bits &= bits - 1) {
-            consider_pair(search, ours->lane[lowest_bit(bits)], other);
+            consider_pair(search, packet->lane[lowest_bit(bits)], other);
         }
     }
 }
 
-// Neighbouring leaves search together, while their bounds are at most this many times as long as the first one's.
-#define MOST_SPREAD 5.0f
+// Neighbouring leaves query as a packet while their joint AABB is at most this many times as long as the first one's.
+#define MAX_PACKET_SPREAD 5.0f
 
-// It can run out of room, so it writes nothing that lasts.
+// Queries the BVH with each moved proxy, and lists the new overlaps. It can run out of room and be run again, so it
+// changes nothing that lasts.
 KERNEL find_pairs(global Tick *tick, const global TreeNode *nodes, const global Proxy *proxies,
                   const global Proxy *searched, const global uint *moved, const global Shape *shapes,
                   const global Mass *masses, const global uint *leaf_of, global uint2 *found) {
-    Search search = {tick, nodes, proxies, searched, moved, leaf_of, shapes, masses, found};
+    PairSearch search = {tick, nodes, proxies, searched, moved, leaf_of, shapes, masses, found};
     FOR_EACH (group, tick->any_moved ? divide_up(tick->moving_leaves.count, LANES) : 0) {
-        Indices ours;
+        Indices packet;
         FOR_EACH_LANE (lane) {
             uint place = group * LANES + lane, leaf = tick->moving_leaves.first + place;
-            ours.lane[lane] = place < tick->moving_leaves.count ? leaf_proxy(nodes, leaf) : 0;
+            packet.lane[lane] = place < tick->moving_leaves.count ? leaf_proxy(nodes, leaf) : 0;
         }
-        Mask has_moved = (ours.all != 0) & ((gather_index(moved, ours.all) | tick->query_all) != 0);
+        Mask has_moved = (packet.all != 0) & ((gather_index(moved, packet.all) | tick->query_all) != 0);
         if (!any_lane(has_moved)) {
             continue;
         }
         Index leaves = tick->moving_leaves.first + group * LANES + LANE_NUMBERS;
-        uint waiting = lane_bits(has_moved & (gather_index(leaf_of, ours.all) == leaves));
+        uint waiting = lane_bits(has_moved & (gather_index(leaf_of, packet.all) == leaves));
         while (waiting) {
-            Bounds all = BOUNDS_OF(proxies[ours.lane[lowest_bit(waiting)]]);
-            float longest = MOST_SPREAD * largest(all.high - all.low);
+            Bounds all = BOUNDS_OF(proxies[packet.lane[lowest_bit(waiting)]]);
+            float longest = MAX_PACKET_SPREAD * largest(all.high - all.low);
             uint wanted = waiting & -waiting;
             for (uint bits = waiting & ~wanted; bits; bits &= bits - 1) {
-                Bounds next = BOUNDS_OF(proxies[ours.lane[lowest_bit(bits)]]);
+                Bounds next = BOUNDS_OF(proxies[packet.lane[lowest_bit(bits)]]);
                 next = bounds(min(all.low, next.low), max(all.high, next.high));
                 if (largest(next.high - next.low) <= longest) {
                     all = next, wanted |= bits & -bits;
                 }
             }
-            search_round(&search, all, &ours, wanted);
+            query_packet(&search, all, &packet, wanted);
             waiting &= ~wanted;
         }
     }
@@ -136,7 +130,8 @@ INLINE Pair new_pair(uint2 ids, uint2 bodies, uint2 shape_flags, const global Ma
     return (Pair){ids.x, ids.y, bodies.x, bodies.y, flags, 0, 0, 0};
 }
 
-// Which slot a pair gets varies from run to run. Nothing depends on it: constraints are ordered by their bodies.
+// Creates the listed pairs, and records the AABBs that were searched. A pair's slot varies from run to run, but no
+// result depends on it: constraints are ordered by their bodies.
 KERNEL add_pairs(const global Tick *tick, uint proxy_count, const global uint2 *found, const global uint *free_slots,
                  const global Proxy *proxies, const global Shape *shapes, const global Mass *masses,
                  const global Pose *poses, global Joint *joints, global Pair *pairs, global Proxy *searched,
@@ -146,10 +141,10 @@ KERNEL add_pairs(const global Tick *tick, uint proxy_count, const global uint2 *
     }
     FOR_EACH (i, tick->found_count) {
         uint slot = i < tick->free_count ? free_slots[tick->free_count - 1 - i] : tick->pair_end + i - tick->free_count;
-        uint joint = found[i].y ? 0 : found[i].x;
+        uint joint = found[i].y ? 0 : found[i].x; // see append_new_pair
         uint2 ids = found[i].x < found[i].y ? found[i] : found[i].yx, bodies, flags = 0;
         if (joint) {
-            // It names a proxy of each body, so that an edit to either disturbs it.
+            // A joint's pair names a proxy of each body, so that an edit to either body invalidates it.
             bodies = (uint2)(joints[joint].body_a, joints[joint].body_b);
             ids = (uint2)(shapes[masses[bodies.x].first_shape].first_proxy,
                           shapes[masses[bodies.y].first_shape].first_proxy);
@@ -165,7 +160,7 @@ KERNEL add_pairs(const global Tick *tick, uint proxy_count, const global uint2 *
     FOR_EACH (proxy, tick->any_moved ? proxy_count : 0) {
         if (moved[proxy]) {
             searched[proxy] = proxies[proxy];
-            moved[proxy] = PROXY_SETTLED;
+            moved[proxy] = PROXY_UNCHANGED;
         }
     }
 }

@@ -1,5 +1,5 @@
-// Builds the bounding trees: leaves in the order of a Hilbert curve, eight to a node, level by level.
-// Any run of that curve is compact, so the tree needs no splitting heuristic, and refitting it is all regular work.
+// Builds and refits the 8-wide BVHs bottom up, with the leaves sorted along a Hilbert curve. Any run of that curve is
+// compact in space, so the build needs no splitting heuristic, and a refit is uniform work.
 #pragma once
 
 #include "kernels/physics/collision/bvh_traverse.cl"
@@ -8,7 +8,7 @@
 #define KEY_BITS 20
 #define CELLS_PER_METRE 32.0f
 
-// Skilling's transform from coordinates to a place on the curve.
+// John Skilling's transform from coordinates to a Hilbert index.
 INLINE ulong hilbert_index(uint *axes) {
     for (uint bit = 1U << (KEY_BITS - 1); bit > 1; bit >>= 1) {
         UNROLL for (int i = 0; i < DIMENSIONS; i++) {
@@ -29,20 +29,22 @@ INLINE ulong hilbert_index(uint *axes) {
     return gray;
 }
 
+// Computes each proxy's sort key: its size class, then the Hilbert index of its centre.
 KERNEL key_proxies(uint count, const global uint *members, const global Proxy *proxies, global ulong *keys) {
     FOR_EACH (i, count) {
         Bounds b = BOUNDS_OF(proxies[members[i]]);
-        // Off centre, so that the curve's longest seams miss the origin, where scenes are.
+        // Offset, so that the curve's coarsest splits miss the origin, where scenes are.
         float3 place = (b.low + b.high) * (0.5f * CELLS_PER_METRE) + (1 << KEY_BITS) / 3;
         uint3 cell = min(convert_uint3_sat(place), (uint3)((1U << KEY_BITS) - 1));
         uint axes[3] = {cell.x, cell.y, cell.z};
-        // Large shapes get their own branches, or a floor would swell every node above its small neighbours.
+        // Large shapes get their own subtrees, or a floor would inflate every node above its small neighbours.
         float size = largest(b.high - b.low);
         ulong size_class = (size > 8) + (size > 64) + (size > 512);
         keys[i] = size_class << 3 * KEY_BITS | hilbert_index(axes);
     }
 }
 
+// Writes the sorted proxies into a tree's leaves, and empties the spare leaves.
 KERNEL fill_leaves(uint first_leaf, uint leaf_capacity, uint count, const global uint *members,
                    const global Proxy *proxies, global TreeNode *nodes, global uint *leaf_of) {
     FOR_EACH (i, leaf_capacity) {
@@ -55,21 +57,19 @@ KERNEL fill_leaves(uint first_leaf, uint leaf_capacity, uint count, const global
     }
 }
 
-INLINE float row_least(float8 row) {
+INLINE float row_min(float8 row) {
     float4 four = min(row.lo, row.hi);
     return min(min(four.x, four.y), min(four.z, four.w));
 }
 
 INLINE Bounds node_bounds(const global TreeNode *node) {
-    float3 low = (float3)(row_least(NODE_ROW(node->low[0])), row_least(NODE_ROW(node->low[1])),
-                          row_least(NODE_ROW(node->low[2])));
-    float3 negated_high = (float3)(row_least(-NODE_ROW(node->high[0])), row_least(-NODE_ROW(node->high[1])),
-                                   row_least(-NODE_ROW(node->high[2])));
-    return bounds(low, -negated_high);
+    const global float8 *low = &NODE_ROW(node->low), *high = &NODE_ROW(node->high);
+    return bounds((float3)(row_min(low[0]), row_min(low[1]), row_min(low[2])),
+                  -(float3)(row_min(-high[0]), row_min(-high[1]), row_min(-high[2])));
 }
 
-// Makes a level the children of the one above, which follows it, or else is the root. Only a grid of one work-group may
-// be given several levels.
+// Refits each level's parents, which are stored after it, or are the root. The barrier between levels works only within
+// a work-group, so a larger grid must be given one level.
 KERNEL refit_levels(const global Tick *tick, uint always, uint first_child, uint child_count, uint levels, uint root,
                     global TreeNode *nodes) {
     for (uint level = 0; level < levels; level++) {

@@ -1,15 +1,15 @@
-// Finds the proxies that overlap some bounds. The order depends on the tree's shape, so no result may.
+// BVH overlap query: finds the proxies that overlap an AABB. Their order depends on the tree, so no result may.
 #pragma once
 
 #include "kernels/physics/shape/bounds.cl"
 
-// Seven waiting siblings at each of nine levels, and room to write eight.
-#define WALK_STACK 72
+// Seven pending siblings at each of nine levels, and room to push eight.
+#define BVH_STACK 72
 
 typedef struct TreeWalk {
     Bounds bounds;
     uint top;
-    uint stack[WALK_STACK];
+    uint stack[BVH_STACK];
 } TreeWalk;
 
 INLINE void walk_begin(TreeWalk *walk, Bounds b, bool moving_too) {
@@ -21,7 +21,7 @@ INLINE void walk_begin(TreeWalk *walk, Bounds b, bool moving_too) {
 
 #define NODE_ROW(row) (*(const global float8 *)(row))
 
-// Returns 0 at the end.
+// Returns the next proxy, or 0 at the end.
 INLINE uint walk_next(TreeWalk *walk, const global TreeNode *nodes) {
     float3 low = walk->bounds.low, high = walk->bounds.high;
     uint top = walk->top;

@@ -1,20 +1,19 @@
-// The last line of defence against passing through static shapes. Contacts already look a tick ahead, but they cannot
-// foresee a body that the solver has deflected or struck.
+// Continuous collision detection (CCD) against static shapes. Speculative contacts stop most tunnelling, but they
+// cannot foresee a body that the solver deflects or strikes during the tick.
 #pragma once
 
 #include "kernels/physics/collision/collision_world.cl"
 
-// The share of a motion after which a ball that lies well inside the shape would meet something static.
-INLINE float time_of_impact(const CollisionWorld *collision_world, const global Shape *shape, float3 from,
-                            float3 motion) {
+// The fraction of `motion` at which a sphere well inside the shape first hits a static shape.
+INLINE float time_of_impact(const CollisionWorld *world, const global Shape *shape, float3 from, float3 motion) {
     Convex core = round_convex(0.5f * shape->core_radius, 0);
-    Frame start = frame(from, (float4)(0, 0, 0, 1));
+    Frame start = frame(from, NO_ROTATION);
     float first = 1;
     TreeWalk walk;
     walk_begin(&walk, bounds_swept(convex_bounds(&core, start), motion), false);
-    for (uint proxy; (proxy = walk_next(&walk, collision_world->nodes));) {
-        Obstacle obstacle = obstacle_at(collision_world, proxy);
-        if (!(obstacle.shape->flags & SHAPE_SENSOR) && layers_meet(shape, obstacle.shape)) {
+    for (uint proxy; (proxy = walk_next(&walk, world->nodes));) {
+        Obstacle obstacle = obstacle_at(world, proxy);
+        if (!(obstacle.shape->flags & SHAPE_SENSOR) && layers_collide(shape, obstacle.shape)) {
             Contact contact;
             first = min(first, cast(&obstacle.convex, &core, frame_inner(obstacle.frame, start),
                                     turn_back(obstacle.frame.rotation, motion), 0, 0.2f * core.radius, &contact));
@@ -23,23 +22,23 @@ INLINE float time_of_impact(const CollisionWorld *collision_world, const global 
     return first;
 }
 
-// Takes the body back to where it would have met a static shape. It keeps its momentum for the next tick's contacts.
-OUTLINE void stop_at_statics(const CollisionWorld *collision_world, uint body, const Frame *start, global Pose *pose,
-                             global Motion *motion) {
+// Moves the body back to its time of impact. It keeps its momentum, for the next tick's contacts to resolve.
+OUTLINE void solve_continuous(const CollisionWorld *world, uint body, const Frame *start, global Pose *pose,
+                              global Motion *motion) {
     Frame before = *start, after = FRAME_OF(*pose);
     float time = 1;
-    for (uint index = collision_world->masses[body].first_shape; index; index = collision_world->shapes[index].next) {
-        const global Shape *shape = collision_world->shapes + index;
+    for (uint index = world->masses[body].first_shape; index; index = world->shapes[index].next) {
+        const global Shape *shape = world->shapes + index;
         float3 from = shape_frame(before, shape).position, step = shape_frame(after, shape).position - from;
         if (norm(step) > 0.5f * shape->core_radius && !(shape->flags & SHAPE_SENSOR)) {
-            time = min(time, time_of_impact(collision_world, shape, from, step));
+            time = min(time, time_of_impact(world, shape, from, step));
         }
     }
     if (time < 1) {
         float4 rotation = mix(before.rotation * sign_of(dot(before.rotation, after.rotation)), after.rotation, time);
         vstore3(mix(before.position, after.position, time), 0, pose->position);
-        vstore4(rotation / sqrt(dot(rotation, rotation)), 0, pose->rotation);
-        float3 inverse = LOAD3(collision_world->masses[body].inverse_inertia);
+        vstore4(renormalized(rotation), 0, pose->rotation);
+        float3 inverse = LOAD3(world->masses[body].inverse_inertia);
         if (inverse.x > 0) {
             float3 momentum = spin_from(after.rotation, 1 / inverse, LOAD3(motion->angular_velocity));
             vstore3(spin_from(LOAD4(pose->rotation), inverse, momentum), 0, motion->angular_velocity);

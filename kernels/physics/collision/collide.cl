@@ -1,10 +1,9 @@
-// Any two convex pieces, at rest or in motion.
+// Collides any two convex pieces by dispatching on their kinds, and shape casts one against the other.
 #pragma once
 
 #include "kernels/physics/collision/collide_2d.cl"
 #include "kernels/physics/collision/collide_boxes.cl"
 #include "kernels/physics/collision/collide_polytopes.cl"
-#include "kernels/physics/collision/collide_round.cl"
 
 // `at` places b in a's frame.
 OUTLINE void collide(const Convex *a, const Convex *b, Frame at, Range range, Contact *contact) {
@@ -13,9 +12,9 @@ OUTLINE void collide(const Convex *a, const Convex *b, Frame at, Range range, Co
     Frame placed = swapped ? frame_inverse(at) : at;
     range = swapped ? range_swapped(range, at) : range;
 #if DIMENSIONS == 2
-    collide_flat(first, second, placed, range, contact);
+    collide_2d(first, second, placed, range, contact);
 #else
-    if (first->kind > SHAPE_BOX || second->kind > SHAPE_BOX) {
+    if (lists_vertices(first) || lists_vertices(second)) {
         collide_polytope(first, second, placed, range, contact);
     } else if (first->kind == SHAPE_ROUND) {
         collide_rounds(first, second, placed, range, contact);
@@ -32,9 +31,9 @@ OUTLINE void collide(const Convex *a, const Convex *b, Frame at, Range range, Co
 
 #define MAX_ADVANCES 16
 
-// Moves b along its motion until it is `distance` from a, and leaves the contact there. Returns the share of the motion
-// used, or more than 1 if b never gets deeper than the tolerance, or is already leaving. Each step goes as far as the
-// separating plane, so it cannot overshoot.
+// Conservative advancement: moves b along `motion` until it is `distance` from a, and leaves the contact there. Each
+// step stops at the separating plane, so it cannot overshoot. Returns the fraction of the motion used, or more than 1
+// if b never gets deeper than the tolerance, or is already leaving.
 INLINE float cast(const Convex *a, const Convex *b, Frame at, float3 motion, float distance, float tolerance,
                   Contact *contact) {
     float time = 0;
@@ -45,7 +44,7 @@ INLINE float cast(const Convex *a, const Convex *b, Frame at, float3 motion, flo
         Range range = {0, distance + tolerance};
         collide(a, b, frame(at.position + motion * time, at.rotation), range, contact);
         if (is_thin && i > 0 && (contact->gap <= tolerance || dot(contact->normal, last_normal) < -0.5f)) {
-            // It has arrived, and rounding decides on which side.
+            // The ray has hit, and rounding decides on which side, so the normal is set against the motion.
             contact->normal *= -sign_of(dot(motion, contact->normal));
             break;
         }

@@ -1,9 +1,9 @@
-// Two boxes, by separating axes and clipping.
+// Box against box: the separating axis test (SAT) over 15 axes, then face clipping.
 #pragma once
 
 #include "kernels/physics/shape/convex.cl"
 
-// Cuts a convex polygon down to where dot(point, axis) <= limit.
+// Sutherland-Hodgman: clips a convex polygon to the half-space dot(point, axis) <= limit.
 INLINE uint clip_polygon(const float4 *in, uint count, float4 axis, float limit, float4 *out) {
     uint kept = 0;
     float4 last = in[max(count, 1U) - 1];
@@ -20,7 +20,7 @@ INLINE uint clip_polygon(const float4 *in, uint count, float4 axis, float limit,
     return kept;
 }
 
-// Clips the face of b that looks most towards a to the face of a that the contact's normal leaves.
+// Clips b's incident face to a's reference face, whose normal is the contact's.
 OUTLINE void clip_to_face(float3 half_a, float3 half_b, Frame at, Range range, Contact *contact) {
     float3 normal = contact->normal;
     Axes axes = axes_of(at.rotation);
@@ -29,12 +29,12 @@ OUTLINE void clip_to_face(float3 half_a, float3 half_b, Frame at, Range range, C
     float4 u = (float4)(axes_outer(axes, incident.zxy * half_b), 0),
            v = (float4)(axes_outer(axes, incident.yzx * half_b), 0);
     float4 middle = (float4)(centre, 0);
-    // Each of four cuts can add a corner, and a cut writes one place ahead.
+    // Each of four clips can add a corner, and a clip writes one place ahead.
     float4 polygon[10] = {middle + u + v, middle - u + v, middle - u - v, middle + u - v}, spare[10];
     uint count = 4;
     float3 side = fabs(normal).zxy;
     for (int i = 0; i < 2; i++, side = side.zxy) {
-        float limit = dot(half_a, side) + CLIP_SLACK;
+        float limit = dot(half_a, side) + CLIP_TOLERANCE;
         float spread = fabs(dot(u.xyz, side)) + fabs(dot(v.xyz, side));
         if (fabs(dot(centre, side)) + spread > limit) {
             count = clip_polygon(polygon, count, (float4)(side, 0), limit, spare);
@@ -45,9 +45,9 @@ OUTLINE void clip_to_face(float3 half_a, float3 half_b, Frame at, Range range, C
     uint kept = 0;
     for (uint i = 0; i < count; i++) {
         spare[kept] = (float4)(polygon[i].xyz, dot(polygon[i].xyz, normal) - height);
-        kept += spare[kept].w <= furthest;
+        kept += SEPARATION(spare[kept]) <= furthest;
     }
-    contact_keep_best(contact, spare, kept);
+    reduce_manifold(contact, spare, kept);
 }
 
 typedef struct EdgeAxis {
@@ -55,8 +55,8 @@ typedef struct EdgeAxis {
     float gap;
 } EdgeAxis;
 
-// Tries one edge direction of b against all three of a.
-INLINE void try_edges(EdgeAxis *best, float3 half_a, float3 centre, float3 edge, float3 which, float3 extent_b) {
+// Tests the axes from one edge direction of b crossed with all three of a.
+INLINE void test_edge_axes(EdgeAxis *best, float3 half_a, float3 centre, float3 edge, float3 which, float3 extent_b) {
     float3 size = fabs(edge), squares = edge * edge, sine_squared = squares.yzx + squares.zxy;
     float3 gaps = fabs(cross(edge, centre)) - half_a.yzx * size.zxy - half_a.zxy * size.yzx - extent_b;
     gaps = sine_squared > 1e-4f ? gaps / sqrt(max(sine_squared, 1e-4f)) : -HUGE_LENGTH;
@@ -86,7 +86,7 @@ INLINE void collide_boxes(const Convex *a, const Convex *b, Frame at, Range rang
     float3 centre_in_b = axes_inner(axes, centre);
     float3 gaps_a = fabs(centre) - half_a - axes_outer(sizes, half_b);
     float3 gaps_b = fabs(centre_in_b) - half_b - axes_inner(sizes, half_a);
-    bool on_b = largest(gaps_b) > largest(gaps_a) + FACE_PREFERENCE;
+    bool on_b = largest(gaps_b) > largest(gaps_a) + FACE_BIAS;
     float3 face = largest_axis(on_b ? gaps_b : gaps_a);
     face *= sign_of(dot(face, on_b ? centre_in_b : centre));
     float gap = largest(on_b ? gaps_b : gaps_a);
@@ -95,10 +95,10 @@ INLINE void collide_boxes(const Convex *a, const Convex *b, Frame at, Range rang
     }
 
     EdgeAxis edges = {.gap = -HUGE_LENGTH};
-    try_edges(&edges, half_a, centre, axes.x, (float3)(1, 0, 0), half_b.y * sizes.z + half_b.z * sizes.y);
-    try_edges(&edges, half_a, centre, axes.y, (float3)(0, 1, 0), half_b.z * sizes.x + half_b.x * sizes.z);
-    try_edges(&edges, half_a, centre, axes.z, (float3)(0, 0, 1), half_b.x * sizes.y + half_b.y * sizes.x);
-    if (edges.gap > gap + 2 * FACE_PREFERENCE) {
+    test_edge_axes(&edges, half_a, centre, axes.x, (float3)(1, 0, 0), half_b.y * sizes.z + half_b.z * sizes.y);
+    test_edge_axes(&edges, half_a, centre, axes.y, (float3)(0, 1, 0), half_b.z * sizes.x + half_b.x * sizes.z);
+    test_edge_axes(&edges, half_a, centre, axes.z, (float3)(0, 0, 1), half_b.x * sizes.y + half_b.y * sizes.x);
+    if (edges.gap > gap + 2 * FACE_BIAS) {
         collide_edges(half_a, half_b, centre, axes, edges, range, contact);
     } else if (on_b) {
         contact->normal = -face;

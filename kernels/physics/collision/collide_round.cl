@@ -3,8 +3,8 @@
 
 #include "kernels/physics/shape/convex.cl"
 
-// A capsule within about 3 degrees of lying flat gets a point at each end, or it would rock on one.
-#define FLAT_COSINE 0.9986f
+// A capsule within about 3 degrees of parallel to a surface gets a point at each end, or it would rock on one.
+#define PARALLEL_COSINE 0.9986f
 
 INLINE void collide_rounds(const Convex *a, const Convex *b, Frame at, Range range, Contact *contact) {
     float half_a = a->half_size.y, half_b = b->half_size.y, radii = a->radius + b->radius;
@@ -19,7 +19,7 @@ INLINE void collide_rounds(const Convex *a, const Convex *b, Frame at, Range ran
     if (!contact_begin(contact, normal, dot(between, normal) - radii, range)) {
         return;
     }
-    if (fabs(axis.y) > FLAT_COSINE && fabs(normal.y) < 0.06f) {
+    if (fabs(axis.y) > PARALLEL_COSINE && fabs(normal.y) < 0.06f) {
         float low = max(centre.y - half_b * fabs(axis.y), -half_a),
               high = min(centre.y + half_b * fabs(axis.y), half_a);
         if (high - low > 0.1f * radii) {
@@ -34,8 +34,8 @@ INLINE void collide_rounds(const Convex *a, const Convex *b, Frame at, Range ran
     contact_add(contact, core - normal * b->radius, contact->gap, range);
 }
 
-// Where along a segment, from 0 to 1, it is nearest to a box. The slope of the squared distance is a rising line with
-// a bend at each of the six planes, so trying those and both ends brackets its zero exactly.
+// The fraction at which a segment is closest to a box. The derivative of the squared distance is piecewise linear and
+// rising, with a knot at each of the six planes, so sampling those and both ends brackets its zero exactly.
 INLINE float nearest_to_box(float3 half_size, float3 start, float3 span) {
     float3 inverse = fabs(span) > 1e-12f ? 1.0f / span : 0.0f;
     float8 t = (float8)((half_size - start) * inverse, (-half_size - start) * inverse, 0, 1);
@@ -47,32 +47,33 @@ INLINE float nearest_to_box(float3 half_size, float3 start, float3 span) {
     float times[8], slopes[8];
     vstore8(t, 0, times);
     vstore8(slope, 0, slopes);
-    float2 below = (float2)(0, slope.s6), above = (float2)(1, slope.s7);
+    float first_slope = slopes[6], last_slope = slopes[7];
+    float2 below = (float2)(0, first_slope), above = (float2)(1, last_slope); // points on the graph of slope by time
     UNROLL for (int i = 0; i < 6; i++) {
         below = slopes[i] <= 0 && times[i] > below.x ? (float2)(times[i], slopes[i]) : below;
         above = slopes[i] > 0 && times[i] < above.x ? (float2)(times[i], slopes[i]) : above;
     }
-    return slope.s6 >= 0 ? 0 : slope.s7 <= 0 ? 1 : mix(below.x, above.x, below.y / (below.y - above.y));
+    return first_slope >= 0 ? 0 : last_slope <= 0 ? 1 : mix(below.x, above.x, below.y / (below.y - above.y));
 }
 
-// The shallowest way out for a segment that enters a box: a normal, and the distance along it, which is negative.
-INLINE float4 segment_escape(float3 half_size, float3 centre, float3 half_span) {
+// SAT for a segment that enters a box: the axis of least penetration, and its separation, which is negative.
+INLINE float4 segment_penetration(float3 half_size, float3 centre, float3 half_span) {
     float3 faces = fabs(centre) - half_size - fabs(half_span);
     float4 best = (float4)(largest_axis(faces), largest(faces));
     float3 edge = (float3)(0, 0, 1);
     for (int i = 0; i < 3; i++, edge = edge.zxy) {
         float3 axis = direction_or(cross(edge, half_span), 0);
         float distance = fabs(dot(centre, axis)) - dot(half_size, fabs(axis));
-        if (dot(axis, axis) > 0 && distance > best.w + 1e-4f) {
+        if (dot(axis, axis) > 0 && distance > SEPARATION(best) + 1e-4f) {
             best = (float4)(axis, distance);
         }
     }
-    return (float4)(best.xyz * sign_of(dot(centre, best.xyz)), best.w);
+    return (float4)(best.xyz * sign_of(dot(centre, best.xyz)), SEPARATION(best));
 }
 
-// Adds the ends of the part of the core that lies over a face. Returns false if no part does.
-INLINE bool add_over_face(float3 half_size, float3 face, float3 start, float3 span, float radius, Range range,
-                          Contact *contact) {
+// Clips a capsule's segment to a box's face, and adds the ends that are left. Returns whether it added any.
+INLINE bool clip_to_box_face(float3 half_size, float3 face, float3 start, float3 span, float radius, Range range,
+                             Contact *contact) {
     int3 crosses = face == 0 && fabs(span) > 1e-9f;
     float3 one = (half_size - start) / (crosses ? span : 1.0f), other = (-half_size - start) / (crosses ? span : 1.0f);
     float enter = max(0.0f, largest(crosses ? min(one, other) : 0.0f));
@@ -94,15 +95,15 @@ INLINE void collide_box_round(const Convex *box, const Convex *b, Frame at, Rang
     float3 core = is_capsule ? start + span * nearest_to_box(box->half_size, start, span) : start;
     float3 outside = core - max(min(core, box->half_size), -box->half_size);
     float distance = norm(outside);
-    float4 way = distance > 1e-5f ? (float4)(outside / distance, distance)
-                                  : segment_escape(box->half_size, at.position, half_span);
-    if (!contact_begin(contact, way.xyz, way.w - b->radius, range)) {
+    float4 axis = distance > 1e-5f ? (float4)(outside / distance, distance)
+                                   : segment_penetration(box->half_size, at.position, half_span);
+    if (!contact_begin(contact, axis.xyz, SEPARATION(axis) - b->radius, range)) {
         return;
     }
-    float3 face = largest_axis(fabs(way.xyz));
-    face *= sign_of(dot(face, way.xyz));
-    bool lies_on_face = is_capsule && dot(face, way.xyz) > FLAT_COSINE;
-    if (!lies_on_face || !add_over_face(box->half_size, face, start, span, b->radius, range, contact)) {
-        contact_add(contact, core - way.xyz * b->radius, contact->gap, range);
+    float3 face = largest_axis(fabs(axis.xyz));
+    face *= sign_of(dot(face, axis.xyz));
+    bool lies_on_face = is_capsule && dot(face, axis.xyz) > PARALLEL_COSINE;
+    if (!lies_on_face || !clip_to_box_face(box->half_size, face, start, span, b->radius, range, contact)) {
+        contact_add(contact, core - axis.xyz * b->radius, contact->gap, range);
     }
 }

@@ -1,4 +1,4 @@
-// The world as the kernels that search it see it.
+// The read-only tables that a kernel needs in order to query the world.
 #pragma once
 
 #include "kernels/physics/collision/bvh_traverse.cl"
@@ -22,7 +22,7 @@ typedef struct CollisionWorld {
 #define COLLISION_WORLD                                                                                                \
     { nodes, proxies, shapes, geometry, poses, motions, masses }
 
-// One convex piece of the world.
+// One proxy's convex piece, placed in the world.
 typedef struct Obstacle {
     Convex convex;
     Frame frame;
@@ -30,10 +30,8 @@ typedef struct Obstacle {
     uint proxy, body;
 } Obstacle;
 
-INLINE Obstacle obstacle_at(const CollisionWorld *collision_world, uint proxy) {
-    const global Shape *shape = collision_world->shapes + collision_world->proxies[proxy].shape;
-    Obstacle obstacle = {convex_of(shape, collision_world->geometry, collision_world->proxies[proxy].piece),
-                         frame_outer(FRAME_OF(collision_world->poses[shape->body]), FRAME_OF(*shape)), shape, proxy,
-                         shape->body};
-    return obstacle;
+INLINE Obstacle obstacle_at(const CollisionWorld *world, uint proxy) {
+    const global Shape *shape = world->shapes + world->proxies[proxy].shape;
+    return (Obstacle){convex_of(shape, world->geometry, world->proxies[proxy].piece),
+                      frame_outer(FRAME_OF(world->poses[shape->body]), FRAME_OF(*shape)), shape, proxy, shape->body};
 }

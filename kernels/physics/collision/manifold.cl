@@ -1,4 +1,4 @@
-// Builds one pair's manifold.
+// Builds one pair's speculative contact manifold.
 #pragma once
 
 #include "kernels/physics/collision/ghost_edges.cl"
@@ -7,24 +7,24 @@
 #include "kernels/physics/tick.h"
 
 #define MAX_SWEEPS 6
-// The share of the contact margin that bodies may drift before their manifold is rebuilt.
-#define DRIFT_SHARE 0.25f
+// The fraction of the contact margin that bodies may drift before their manifold is rebuilt.
+#define DRIFT_FRACTION 0.25f
 
-// Collides where b will meet a, not where it is: a plane found from here would stop a body that is going to pass a
-// corner. Returns how far b moves first, and the gap before it does.
+// Collides where b will meet a, not where it is now: a speculative plane found from here would stop a body that is
+// going to miss a corner. Returns b's shift to that place, and the separation before the shift.
 INLINE float4 collide_swept(const Convex *a, const Convex *b, Frame at, Range range, float tolerance,
                             Contact *contact) {
     float4 shift = 0;
     for (int sweep = 0;; sweep++) {
         collide(a, b, frame(at.position + shift.xyz, at.rotation), range, contact);
-        shift.w = sweep == 0 ? contact->gap : shift.w;
+        SEPARATION(shift) = sweep == 0 ? contact->gap : SEPARATION(shift);
         float closing = -dot(range.motion, contact->normal);
         if (contact->gap <= tolerance || contact->gap >= closing || sweep == MAX_SWEEPS) {
             break;
         }
         float3 step = range.motion * (contact->gap / closing);
         if (contact->count > 0 && norm(step + contact->normal * contact->gap) < tolerance) {
-            // Head on, the contact will look the same there.
+            // In a head-on approach the contact is the same there, so it is only translated.
             for (uint i = 0; i < contact->count; i++) {
                 contact->points[i] += (float4)(step, -contact->gap);
             }
@@ -36,8 +36,8 @@ INLINE float4 collide_swept(const Convex *a, const Convex *b, Frame at, Range ra
     return shift;
 }
 
-// Gives each old point's impulse to the nearest new one, which keeps the total whatever became of the points.
-INLINE void carry_impulses(Manifold *built, const global StoredManifold *stored, uint old_count, uint count) {
+// Warm starting without feature ids: each old point's impulse goes to the nearest new point, which conserves the total.
+INLINE void transfer_impulses(Manifold *built, const global StoredManifold *stored, uint old_count, uint count) {
     Manifold old = load_manifold(stored);
     UNROLL for (uint from = 0; from < SOLVED_POINTS; from++) {
         uint nearest = 0;
@@ -67,12 +67,12 @@ INLINE float spin_travel(Collider side, float duration) {
     return min(norm(LOAD3(side.motion->angular_velocity)) * duration, 1.0f) * side.shape->sweep_radius;
 }
 
-// Returns the number of points. Scenery is what cannot yield, and is always a.
+// Returns the number of points. If either body is static or kinematic, it is a.
 INLINE uint build_manifold(global StoredManifold *stored, global Pose *built_at, uint old_count, Collider a, Collider b,
-                           bool on_scenery, const global Tick *tick) {
+                           bool a_is_static, const global Tick *tick) {
     float duration = tick->duration;
     Frame body_a = FRAME_OF(*a.pose), body_b = frame_inner(body_a, FRAME_OF(*b.pose)), shape_a = FRAME_OF(*a.shape);
-    float margin = skin_of(a.pose->reach) + skin_of(b.pose->reach);
+    float margin = speculative_margin(a.pose->reach) + speculative_margin(b.pose->reach);
     float3 travel = turn_back(body_a.rotation, LOAD3(b.motion->velocity) - LOAD3(a.motion->velocity)) * duration;
     Range range = {travel, margin + spin_travel(a, duration) + spin_travel(b, duration)};
     Frame at = shape_frame(body_b, b.shape);
@@ -82,20 +82,20 @@ INLINE uint build_manifold(global StoredManifold *stored, global Pose *built_at,
     }
     Contact contact;
     float4 swept = collide_swept(&a.convex, &b.convex, at, range, 0.05f * margin, &contact);
-    if (on_scenery && contact.count > 0) {
-        Seam seam = {&a.convex, &b.convex, frame(at.position + swept.xyz, at.rotation), a.shape->covered,
-                     min(range.margin, RIM_WIDTH)};
+    if (a_is_static && contact.count > 0) {
+        StaticPair pair = {&a.convex, &b.convex, frame(at.position + swept.xyz, at.rotation), a.shape->covered,
+                           min(range.margin, RIM_WIDTH)};
         float3 up = turn_back(shape_a.rotation, turn_back(body_a.rotation, direction_or(-LOAD3(tick->gravity), 0)));
         range.motion -= swept.xyz;
-        if (seam.covered || a.convex.kind == SHAPE_MESH) {
-            mend_contact(&seam, range, 0.05f * margin, &contact);
+        if (pair.covered || a.convex.kind == SHAPE_MESH) {
+            correct_internal_edge(&pair, range, 0.05f * margin, &contact);
         }
         if (contact.count > 0) {
-            ride_over_lip(&seam, range, up, 0.05f * margin, &contact);
+            remove_ghost_collision(&pair, range, up, 0.05f * margin, &contact);
         }
     }
 
-    float drift = DRIFT_SHARE * margin, gap = swept.w;
+    float drift = DRIFT_FRACTION * margin, gap = SEPARATION(swept);
     vstore3(body_b.position, 0, built_at->position);
     vstore4(body_b.rotation, 0, built_at->rotation);
     if (contact.count == 0) {
@@ -116,11 +116,11 @@ INLINE uint build_manifold(global StoredManifold *stored, global Pose *built_at,
             float3 point = contact.points[i].xyz;
             float3 from_b = (is_offset ? to_outer(shape_a, point) : point) - body_b.position - shift;
             built.points[i][0] = from_b.x, built.points[i][1] = from_b.y, built.points[i][2] = from_b.z;
-            built.points[i][3] = contact.points[i].w - dot(shift, normal);
+            built.points[i][POINT_SEPARATION] = SEPARATION(contact.points[i]) - dot(shift, normal);
         }
     }
     if (old_count > 0) {
-        carry_impulses(&built, stored, old_count, contact.count);
+        transfer_impulses(&built, stored, old_count, contact.count);
     }
     store_manifold(stored, built);
     return contact.count;

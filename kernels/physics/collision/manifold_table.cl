@@ -1,11 +1,11 @@
-// Reads and writes the table of manifolds, whose rows are half as long in two dimensions.
+// Reads and writes the table of manifolds, whose entries are half as long in 2D.
 #pragma once
 
 #include "kernels/physics/collision/drift.cl"
 
 #define SOLVED_POINTS (DIMENSIONS == 3 ? 4 : 2)
 
-// One in each lane. Friction's impulse is a vector and a twist in three dimensions, and one number in two.
+// These two hold one manifold in each lane. The friction impulse is a vector and a twist in 3D, and a scalar in 2D.
 typedef struct Impulses {
     Real points[SOLVED_POINTS];
     Real friction[DIMENSIONS == 3 ? 4 : 1];
@@ -19,6 +19,10 @@ typedef struct Manifolds {
     Impulses impulses;
 } Manifolds;
 
+// The row of eight floats that holds a field of a manifold.
+#define MANIFOLD_ROW(slot, field)                                                                                      \
+    ((slot) * (uint)(sizeof(StoredManifold) / sizeof(float8)) + WORD_OF(StoredManifold, field) / 8)
+
 #if DIMENSIONS == 3
 typedef Manifold StoredManifold;
 
@@ -31,17 +35,20 @@ INLINE void store_manifold(global StoredManifold *stored, Manifold manifold) {
 }
 
 INLINE Manifolds gather_manifolds(const global StoredManifold *table, Index slot, uint point_count) {
-    Fields plane = gather(table, slot * 4), impulses = gather(table, slot * 4 + 3), points = {{0}};
-    Manifolds m = {.normal = linear_at(plane, 0),
-                   .shift = linear_at(plane, 4),
-                   .friction = plane.at[3],
-                   .restitution = plane.at[7]};
-    UNROLL for (uint i = 0; i < 4; i++) {
+    Fields head = gather(table, MANIFOLD_ROW(slot, normal)), impulses = gather(table, MANIFOLD_ROW(slot, impulses));
+    Manifolds m = {.normal = LINEAR_FIELD(head, Manifold, normal),
+                   .shift = LINEAR_FIELD(head, Manifold, shift),
+                   .friction = FIELD(head, Manifold, friction),
+                   .restitution = FIELD(head, Manifold, restitution)};
+    Fields two_points = {{0}};
+    UNROLL for (uint i = 0; i < MAX_POINTS; i++) {
         if (i % 2 == 0 && i < point_count) {
-            points = gather(table, slot * 4 + 1 + i / 2);
+            two_points = gather(table, MANIFOLD_ROW(slot, points) + i / 2);
         }
-        m.points[i] = linear_at(points, i % 2 * 4), m.separations[i] = points.at[i % 2 * 4 + 3];
-        m.impulses.points[i] = impulses.at[i], m.impulses.friction[i] = impulses.at[4 + i];
+        const Real *point = two_points.words + i % 2 * 4;
+        m.points[i] = (Linear){{point[0], point[1], point[2]}}, m.separations[i] = point[POINT_SEPARATION];
+        m.impulses.points[i] = FIELD_AT(impulses, Manifold, impulses, i);
+        m.impulses.friction[i] = FIELD_AT(impulses, Manifold, friction_impulse, i);
     }
     return m;
 }
@@ -49,13 +56,14 @@ INLINE Manifolds gather_manifolds(const global StoredManifold *table, Index slot
 // Slot 0 is skipped.
 INLINE void scatter_impulses(global StoredManifold *table, Index slot, Impulses impulses) {
     const Real *p = impulses.points, *f = impulses.friction;
-    scatter(table, slot * 4 + 3, 3, (Fields){{p[0], p[1], p[2], p[3], f[0], f[1], f[2], f[3]}});
+    scatter(table, MANIFOLD_ROW(slot, impulses), MANIFOLD_ROW(0, impulses),
+            (Fields){{p[0], p[1], p[2], p[3], f[0], f[1], f[2], f[3]}});
 }
 #else
 typedef FlatManifold StoredManifold;
 
 INLINE Manifold load_manifold(const global StoredManifold *stored) {
-    return manifold_from_flat(*stored);
+    return manifold_from_2d(*stored);
 }
 
 INLINE void store_manifold(global StoredManifold *stored, Manifold m) {
@@ -64,7 +72,7 @@ INLINE void store_manifold(global StoredManifold *stored, Manifold m) {
                              {m.shift[0], m.shift[1]},
                              m.friction,
                              m.restitution,
-                             {p[3], q[3]},
+                             {p[POINT_SEPARATION], q[POINT_SEPARATION]},
                              {{p[0], p[1]}, {q[0], q[1]}},
                              {m.impulses[0], m.impulses[1]},
                              m.friction_impulse[0],
@@ -73,23 +81,30 @@ INLINE void store_manifold(global StoredManifold *stored, Manifold m) {
 
 INLINE Manifolds gather_manifolds(const global StoredManifold *table, Index slot, uint point_count) {
     (void)point_count;
-    Fields plane = gather(table, slot * 2), rest = gather(table, slot * 2 + 1);
-    return (Manifolds){linear_at(plane, 0),
-                       linear_at(plane, 2),
-                       plane.at[4],
-                       plane.at[5],
-                       {linear_at(rest, 0), linear_at(rest, 2)},
-                       {plane.at[6], plane.at[7]},
-                       {{rest.at[4], rest.at[5]}, {rest.at[6]}}};
+    Fields head = gather(table, MANIFOLD_ROW(slot, normal)), rest = gather(table, MANIFOLD_ROW(slot, points));
+    Manifolds m = {.friction = FIELD(head, FlatManifold, friction),
+                   .restitution = FIELD(head, FlatManifold, restitution),
+                   .impulses.friction = {FIELD(rest, FlatManifold, friction_impulse)}};
+    UNROLL for (int i = 0; i < 2; i++) {
+        m.normal.axis[i] = FIELD_AT(head, FlatManifold, normal, i);
+        m.shift.axis[i] = FIELD_AT(head, FlatManifold, shift, i);
+        m.separations[i] = FIELD_AT(head, FlatManifold, separations, i);
+        m.points[0].axis[i] = FIELD_AT(rest, FlatManifold, points[0], i);
+        m.points[1].axis[i] = FIELD_AT(rest, FlatManifold, points[1], i);
+        m.impulses.points[i] = FIELD_AT(rest, FlatManifold, impulses, i);
+    }
+    return m;
 }
 
 INLINE void scatter_impulses(global StoredManifold *table, Index slot, Impulses impulses) {
-    scatter_twists((global Row *)table, slot != 0 ? slot * 4 + 3 : (Index)0,
+    // The three impulses and the padding have the layout of a 2D twist.
+    Index row = slot * (uint)(sizeof(FlatManifold) / sizeof(TwistRow)) + WORD_OF(FlatManifold, impulses) / 4;
+    scatter_twists((global TwistRow *)table, slot != 0 ? row : (Index)0,
                    (Twist){{{impulses.points[0], impulses.points[1]}}, {{impulses.friction[0]}}});
 }
 #endif
 
-INLINE void fetch_manifold(const global StoredManifold *stored) {
+INLINE void prefetch_manifold(const global StoredManifold *stored) {
     fetch_early(stored->impulses);
     if (DIMENSIONS == 3) {
         fetch_early(stored);

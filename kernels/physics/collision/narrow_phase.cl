@@ -1,11 +1,11 @@
-// The narrow phase: lanes decide which pairs have moved enough to matter, and only those are collided again.
+// The narrow phase. SIMD lanes find the pairs that have drifted from their manifolds, and only those are collided.
 #pragma once
 
 #include "kernels/physics/collision/manifold.cl"
 #include "kernels/physics/event.h"
 #include "kernels/physics/graph.cl"
 
-typedef struct Narrow {
+typedef struct NarrowPhase {
     global Tick *tick;
     global Pair *pairs;
     global Pose *built_at;
@@ -16,18 +16,17 @@ typedef struct Narrow {
     const global float4 *geometry;
     const global Pose *poses;
     const global Motion *motions;
-    const global ulong *muted; // sorted; the higher body is in the top half
-    global AppendBufferHeader *notices;
-} Narrow;
+    const global ulong *muted; // sorted keys of two bodies, with the higher in the top half
+    global AppendBufferHeader *device_events;
+} NarrowPhase;
 
-INLINE Collider collider_of(const Narrow *narrow, uint proxy, uint body) {
+INLINE Collider collider_of(const NarrowPhase *narrow, uint proxy, uint body) {
     const global Shape *shape = narrow->shapes + narrow->proxies[proxy].shape;
-    Collider side = {shape, narrow->poses + body, narrow->motions + body,
-                     convex_of(shape, narrow->geometry, narrow->proxies[proxy].piece)};
-    return side;
+    return (Collider){shape, narrow->poses + body, narrow->motions + body,
+                      convex_of(shape, narrow->geometry, narrow->proxies[proxy].piece)};
 }
 
-INLINE bool is_muted(const Narrow *narrow, const global Pair *pair) {
+INLINE bool is_muted(const NarrowPhase *narrow, const global Pair *pair) {
     ulong key = upsample(max(pair->body_a, pair->body_b), min(pair->body_a, pair->body_b));
     uint low = 0;
     for (uint high = narrow->tick->muted_count; low < high;) {
@@ -38,24 +37,25 @@ INLINE bool is_muted(const Narrow *narrow, const global Pair *pair) {
     return pair->flags & PAIR_SENSOR || (low < narrow->tick->muted_count && narrow->muted[low] == key);
 }
 
-// Returns whether the constraint graph changed.
-OUTLINE bool refresh_pair(const Narrow *narrow, uint slot) {
+// Rebuilds a pair's manifold, and wakes its bodies if they touch. Returns whether the constraint graph changed.
+OUTLINE bool refresh_pair(const NarrowPhase *narrow, uint slot) {
     global Pair *pair = narrow->pairs + slot;
-    uint old_count = pair->point_count, old_class = class_of(pair);
+    uint old_count = pair->point_count, old_class = constraint_class(pair);
     if (pair->flags & PAIR_STALE) {
         pair->flags = (pair->flags & ~(PAIR_STALE | PAIR_MUTED)) | (is_muted(narrow, pair) ? PAIR_MUTED : 0);
     }
     Collider a = collider_of(narrow, pair->proxy_a, pair->body_a), b = collider_of(narrow, pair->proxy_b, pair->body_b);
-    // A puppet cannot yield, so it would hold down what it stands on. That can change without either moving.
-    bool is_puppet = a.shape->flags & SHAPE_KINEMATIC_PROXY,
-         is_underfoot = is_puppet && narrow->graph[pair->body_a].island == pair->body_b;
-    if (pair->joint || pair->flags & PAIR_MUTED || is_underfoot) {
+    // A kinematic proxy has infinite mass, so it gets no contact with its ground body, which it would pin down. The
+    // ground body can change without either moving, so its manifolds are never reused.
+    bool is_kinematic_proxy = a.shape->flags & SHAPE_KINEMATIC_PROXY,
+         is_ground = is_kinematic_proxy && narrow->graph[pair->body_a].island == pair->body_b;
+    if (pair->joint || pair->flags & PAIR_MUTED || is_ground) {
         pair->point_count = pair->joint != 0;
     } else {
         pair->point_count = build_manifold(narrow->manifolds + slot, narrow->built_at + slot, old_count, a, b,
                                            !(pair->flags & PAIR_BOTH_DYNAMIC), narrow->tick);
     }
-    if (is_puppet) {
+    if (is_kinematic_proxy) {
         narrow->built_at[slot].reach = 0;
     }
     if (pair->point_count == 0) {
@@ -67,20 +67,19 @@ OUTLINE bool refresh_pair(const Narrow *narrow, uint slot) {
         wake_island(narrow->graph, pair->body_b);
         narrow->tick->bodies_to_list = narrow->tick->body_count;
     }
-    return class_of(pair) != old_class || (pair->joint && !old_count);
+    return constraint_class(pair) != old_class || (pair->joint && !old_count);
 }
 
-INLINE bool remove_pair(const Narrow *narrow, uint slot, global uint *free_slots) {
+INLINE bool remove_pair(const NarrowPhase *narrow, uint slot, global uint *free_slots) {
     global Tick *tick = narrow->tick;
     const global Pair *pair = narrow->pairs + slot;
     bool was_constraint = pair->point_count > 0;
     if (pair->flags & PAIR_TOUCHING) {
-        *APPEND_BUFFER_TAKE(DeviceEvent, narrow->notices) =
+        *APPEND_BUFFER_TAKE(DeviceEvent, narrow->device_events) =
             (DeviceEvent){.kind = DEVICE_EVENT_END, .body_a = pair->body_a, .body_b = pair->body_b};
     }
     release_colour(narrow->pairs + slot, narrow->graph);
-    Pair none = {0};
-    narrow->pairs[slot] = none;
+    narrow->pairs[slot] = (Pair){0};
     free_slots[sub_sat(tick->free_count, tick->found_count) + atomic_inc(&tick->removed_count)] = slot;
     return was_constraint;
 }
@@ -89,72 +88,74 @@ INLINE Mask proxies_apart(const global Proxy *proxies, Index a, Index b) {
     Fields first = gather(proxies, a), second = gather(proxies, b);
     Mask apart = 0;
     UNROLL for (int axis = 0; axis < DIMENSIONS; axis++) {
-        apart |= (first.at[axis] > second.at[4 + axis]) | (second.at[axis] > first.at[4 + axis]);
+        apart |= (FIELD_AT(first, Proxy, low, axis) > FIELD_AT(second, Proxy, high, axis)) |
+                 (FIELD_AT(second, Proxy, low, axis) > FIELD_AT(first, Proxy, high, axis));
     }
     return apart;
 }
 
 // Whether the drift so far, and the motion to come in this tick, are more than the manifold allows.
-INLINE Mask has_drifted(const Narrow *narrow, Index slot, Index a, Index b) {
+INLINE Mask has_drifted(const NarrowPhase *narrow, Index slot, Index a, Index b) {
     Fields built_at = gather(narrow->built_at, slot);
     Fields pose_a = gather(narrow->poses, a), pose_b = gather(narrow->poses, b);
     Twist drift = drift_since(built_at, pose_a, pose_b);
     Fields motion_a = gather(narrow->motions, a), motion_b = gather(narrow->motions, b);
-    Real speed = linear_length(linear_add(linear_at(motion_b, 0), linear_at(motion_a, 0), -1.0f)) +
-                 angular_length(angular_of(vec_at(motion_a, 4))) * pose_a.at[3] +
-                 angular_length(angular_of(vec_at(motion_b, 4))) * pose_b.at[3];
-    Real moved = linear_length(drift.linear) + angular_length(drift.angular) * pose_b.at[3];
-    return moved + speed * narrow->tick->duration >= built_at.at[3];
-}
-
-INLINE Mask is_awake(const global BodyNode *graph, Index body) {
-    return gather_index(&graph->activity, body * (uint)(sizeof(BodyNode) / sizeof(uint))) == BODY_AWAKE;
+    Real speed =
+        linear_length(linear_sub(LINEAR_FIELD(motion_b, Motion, velocity), LINEAR_FIELD(motion_a, Motion, velocity))) +
+        angular_length(ANGULAR_FIELD(motion_a, Motion, angular_velocity)) * FIELD(pose_a, Pose, reach) +
+        angular_length(ANGULAR_FIELD(motion_b, Motion, angular_velocity)) * FIELD(pose_b, Pose, reach);
+    Real moved = linear_length(drift.linear) + angular_length(drift.angular) * FIELD(pose_b, Pose, reach);
+    return moved + speed * narrow->tick->duration >= FIELD(built_at, Pose, reach);
 }
 
 enum { KEEP, REFRESH, REMOVE };
 
-INLINE Index actions_for(const Narrow *narrow, uint block, bool *is_dormant) {
+// What to do with each pair of a lane group. Clears `is_dormant` if any is stale or has an awake body.
+INLINE Index actions_for(const NarrowPhase *narrow, uint block, bool *is_dormant) {
     const global Tick *tick = narrow->tick;
     Index slot = block * LANES + LANE_NUMBERS;
     fetch_range(narrow->pairs + (block + PAIR_RUN(LANES)) * LANES, LANES * sizeof(Pair));
     Fields pair = gather(narrow->pairs, slot);
-    Index a = as_index(pair.at[2]), b = as_index(pair.at[3]), flags = as_index(pair.at[4]);
-    Mask stale = (flags & PAIR_STALE) != 0, moving = is_awake(narrow->graph, b);
+    Index a = INDEX_FIELD(pair, Pair, body_a), b = INDEX_FIELD(pair, Pair, body_b);
+    Index flags = INDEX_FIELD(pair, Pair, flags);
+    Mask stale = (flags & PAIR_STALE) != 0, moving = GATHER_FIELD(narrow->graph, activity, b) == BODY_AWAKE;
     if (any_lane(!moving)) {
-        moving |= is_awake(narrow->graph, a);
+        moving |= GATHER_FIELD(narrow->graph, activity, a) == BODY_AWAKE;
     }
-    bool is_lively = any_lane(stale | moving);
-    *is_dormant &= !is_lively;
-    if (!is_lively && !tick->review_pairs) {
+    bool is_active = any_lane(stale | moving);
+    *is_dormant &= !is_active;
+    if (!is_active && !tick->review_pairs) {
         return KEEP;
     }
     fetch_range(narrow->built_at + (block + PAIR_RUN(LANES)) * LANES, LANES * sizeof(Pose));
-    Mask is_contact = (b != 0) & (as_index(pair.at[7]) == 0), ended = (flags & PAIR_DOOMED) != 0;
+    Mask is_contact = (b != 0) & (INDEX_FIELD(pair, Pair, joint) == 0), ended = (flags & PAIR_DOOMED) != 0;
     if (tick->any_moved || tick->review_pairs) {
-        ended |= is_contact & proxies_apart(narrow->proxies, as_index(pair.at[0]), as_index(pair.at[1]));
+        ended |= is_contact &
+                 proxies_apart(narrow->proxies, INDEX_FIELD(pair, Pair, proxy_a), INDEX_FIELD(pair, Pair, proxy_b));
     }
     stale |= moving & is_contact & ((flags & PAIR_MUTED) == 0) & has_drifted(narrow, slot, a, b);
     return ended ? (Index)REMOVE : stale ? (Index)REFRESH : (Index)KEEP;
 }
 
-INLINE void fetch_for_refresh(const Narrow *narrow, uint slot) {
+INLINE void prefetch_for_refresh(const NarrowPhase *narrow, uint slot) {
     const global Pair *pair = narrow->pairs + slot;
     UNROLL for (int side = 0; side < 2; side++) {
         const global Shape *shape = narrow->shapes + narrow->proxies[side ? pair->proxy_b : pair->proxy_a].shape;
         fetch_early(shape);
         fetch_early(&shape->friction);
     }
-    fetch_manifold(narrow->manifolds + slot);
+    prefetch_manifold(narrow->manifolds + slot);
 }
 
-// A core sorts out a run of pairs before it collides any, so that what they need is on its way meanwhile.
+// Removes the pairs whose proxies have separated, and rebuilds the manifolds that have drifted. A whole run of pairs is
+// classified before any is collided, which gives the prefetches time to arrive.
 KERNEL update_pairs(global Tick *tick, uint look_at_all, global Pair *pairs, global Pose *built_at,
                     global StoredManifold *manifolds, global BodyNode *graph, const global Proxy *proxies,
                     const global Shape *shapes, const global float4 *geometry, const global Pose *poses,
-                    const global Motion *motions, const global ulong *muted, global AppendBufferHeader *notices,
+                    const global Motion *motions, const global ulong *muted, global AppendBufferHeader *device_events,
                     global uint *free_slots, global uint *dormant) {
-    Narrow narrow = {tick,   pairs,    built_at, manifolds, graph, proxies,
-                     shapes, geometry, poses,    motions,   muted, notices};
+    NarrowPhase narrow = {tick,   pairs,    built_at, manifolds, graph, proxies,
+                          shapes, geometry, poses,    motions,   muted, device_events};
     uint blocks = tick->halt ? 0 : divide_up(pair_end(tick), LANES);
     bool changed = false;
     FOR_EACH (run, divide_up(blocks, PAIR_RUN(LANES))) {
@@ -167,7 +168,7 @@ KERNEL update_pairs(global Tick *tick, uint look_at_all, global Pair *pairs, glo
             Index action = actions_for(&narrow, block, &is_dormant);
             for (uint bits = lane_bits(action == REFRESH); bits; bits &= bits - 1) {
                 stale[stale_count] = block * LANES + lowest_bit(bits);
-                fetch_for_refresh(&narrow, stale[stale_count++]);
+                prefetch_for_refresh(&narrow, stale[stale_count++]);
             }
             for (uint bits = lane_bits(action == REMOVE); bits; bits &= bits - 1) {
                 changed |= remove_pair(&narrow, block * LANES + lowest_bit(bits), free_slots);

@@ -1,4 +1,4 @@
-// Keeps a moving body inside its proxies.
+// Keeps a moving body's shapes inside their fat AABBs.
 #pragma once
 
 #include "kernels/physics/graph.cl"
@@ -13,18 +13,18 @@ typedef struct Fitting {
     global TreeNode *nodes;
 } Fitting;
 
-// Renews the proxies that no longer fit, sets the body's slack, and returns how many there were.
+// Refits the proxies that are too small or far too large, sets the body's slack, and returns how many it refitted.
 OUTLINE uint refit_body(const Fitting *fitting, uint first_shape, const global Pose *pose, global Motion *motion,
                         float duration, bool is_lost) {
     uint renewed = 0;
     float slack = HUGE_LENGTH;
     for (uint index = first_shape; index; index = fitting->shapes[index].next) {
         uint proxy = fitting->shapes[index].first_proxy;
-        Forecast fit = forecast(fitting->shapes + index, fitting->geometry, 0, *pose, *motion, duration);
+        ProxyFit fit = fit_proxy(fitting->shapes + index, fitting->geometry, 0, *pose, *motion, duration);
         Bounds held = BOUNDS_OF(fitting->proxies[proxy]);
-        bool too_loose = largest((held.high - held.low) - 1.5f * (fit.loose.high - fit.loose.low)) > 0;
+        bool too_loose = largest((held.high - held.low) - 1.5f * (fit.fat.high - fit.fat.low)) > 0;
         if (is_lost || too_loose || bounds_clearance(held, fit.needed) < 0) {
-            held = is_lost ? EMPTY_BOUNDS : fit.loose;
+            held = is_lost ? EMPTY_BOUNDS : fit.fat;
             set_proxy(fitting->proxies + proxy, held);
             set_leaf(fitting->nodes, fitting->leaf_of[proxy], held);
             fitting->moved[proxy] = PROXY_MOVED;

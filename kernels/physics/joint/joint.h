@@ -3,10 +3,20 @@
 
 #include "kernels/physics/pose.h"
 
-enum { JOINT_NONE, JOINT_DISTANCE, JOINT_HINGE, JOINT_SLIDER, JOINT_WELD, JOINT_BALL };
+// Saves hold these numbers, so a new kind goes last. It then needs a case in traits_of (src/physics/joint/joints.c) and
+// in joint_rows (joint_rows.cl). Neither switch has a default, so the compiler reports a missing case.
+typedef enum JointKind {
+    JOINT_NONE,
+    JOINT_DISTANCE,
+    JOINT_HINGE,  // revolute
+    JOINT_SLIDER, // prismatic
+    JOINT_WELD,
+    JOINT_BALL, // spherical
+    JOINT_KIND_COUNT
+} JointKind;
 
-// Where each kind of row keeps its impulse.
-enum { LOCKED_ROWS = 0, SPRING_ROWS = 6, MOTOR_ROWS = 9, LIMIT_ROWS = 12, CONE_ROW = 14, JOINT_ROWS };
+// Where each kind of Jacobian row keeps its accumulated impulse in Joint.impulses.
+enum { LOCKED_ROWS = 0, SPRING_ROWS = 6, MOTOR_ROWS = 9, LOWER_LIMIT_ROW = 12, UPPER_LIMIT_ROW, CONE_ROW, JOINT_ROWS };
 
 typedef struct JointSettings {
     float length;
@@ -17,17 +27,17 @@ typedef struct JointSettings {
 } JointSettings;
 
 typedef struct Joint {
-    Pose frame_a, frame_b; // in each body's frame, with x along the axis
-    uint32_t kind;
+    Pose frame_a, frame_b;   // in each body's frame, with x along the axis
+    uint32_t kind;           // a JointKind
     uint32_t body_a, body_b; // 0 is the world
-    uint32_t pair;           // its slot, once it has one
+    uint32_t pair;           // its pair's slot, once it has one
     uint32_t is_broken;
     JointSettings settings;
     float impulses[JOINT_ROWS];
-    float applied[3][3]; // in this substep: the impulse on b, and the angular impulses against a and on b
+    float applied_linear[3], applied_against_a[3], applied_on_b[3]; // this substep's impulse on b, and angular impulses
 } Joint;
 
-// Creating a joint of no kind removes one. A restored joint's anchors are in its bodies' frames already.
+// Creating a JOINT_NONE removes the joint. A restored joint's anchors are already in its bodies' frames.
 enum { JOINT_CREATE, JOINT_RESTORE, JOINT_CHANGE };
 
 typedef struct JointEdit {

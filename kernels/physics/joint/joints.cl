@@ -1,9 +1,9 @@
-// Making, changing and breaking joints.
+// The kernels that create, change, remove and break joints.
 #pragma once
 
-#include "kernels/physics/collision/broad_phase.cl"
 #include "kernels/physics/event.h"
-#include "kernels/physics/joint/joint_solve.cl"
+#include "kernels/physics/graph.cl"
+#include "kernels/physics/joint/joint.h"
 
 INLINE Pose anchor_on(const global Pose *poses, uint body, Pose anchor) {
     Frame local_frame = frame_inner(frame_of_body(poses, body), FRAME_OF(anchor));
@@ -12,6 +12,7 @@ INLINE Pose anchor_on(const global Pose *poses, uint body, Pose anchor) {
     return (Pose){{p.x, p.y, p.z}, 0, {q.x, q.y, q.z, q.w}};
 }
 
+// Applies the host's joint edits. A joint that is replaced or removed loses its pair.
 KERNEL edit_joints(uint count, const global JointEdit *edits, const global Pose *poses, global Joint *joints,
                    global Pair *pairs) {
     FOR_EACH (i, count) {
@@ -19,7 +20,7 @@ KERNEL edit_joints(uint count, const global JointEdit *edits, const global Pose 
         global Joint *joint = joints + edit.joint;
         if (edit.action == JOINT_CHANGE) {
             joint->settings = edit.settings;
-            for (uint row = MOTOR_ROWS; row < LIMIT_ROWS; row++) {
+            for (uint row = MOTOR_ROWS; row < LOWER_LIMIT_ROW; row++) {
                 joint->impulses[row] *= edit.settings.motor_force > 0;
             }
             continue;
@@ -34,20 +35,21 @@ KERNEL edit_joints(uint count, const global JointEdit *edits, const global Pose 
     }
 }
 
-// A new joint asks for a pair as two proxies do.
+// Lists a new pair for each joint that has none, as the broad phase does for proxies.
 KERNEL find_joint_pairs(global Tick *tick, uint joint_end, const global Joint *joints, global uint2 *found) {
     FOR_EACH (i, joint_end) {
         if (joints[i].kind && !joints[i].pair) {
-            add_found(tick, found, (uint2)(i, 0));
+            append_new_pair(tick, found, (uint2)(i, 0));
         }
     }
 }
 
+// Appends an event for each joint that the solver has found to be broken.
 KERNEL report_broken_joints(const global Tick *tick, uint joint_end, const global Joint *joints,
-                            global AppendBufferHeader *notices) {
+                            global AppendBufferHeader *device_events) {
     FOR_EACH (i, tick->halt ? 0 : joint_end) {
         if (joints[i].is_broken) {
-            *APPEND_BUFFER_TAKE(DeviceEvent, notices) = (DeviceEvent){.kind = DEVICE_EVENT_BREAK, .proxy_a = i};
+            *APPEND_BUFFER_TAKE(DeviceEvent, device_events) = (DeviceEvent){.kind = DEVICE_EVENT_BREAK, .proxy_a = i};
         }
     }
 }

@@ -1,27 +1,27 @@
-// Rays, shape casts and overlaps, one to a work-item.
+// The query program: raycasts, shape casts and overlap tests, one to a work-item.
 #include "kernels/compute/append_buffer.h"
 #include "kernels/physics/collision/collision_world.cl"
+#include "kernels/physics/query/bvh_cast.cl"
 #include "kernels/physics/query/query.h"
-#include "kernels/physics/query/query_cast.cl"
-#include "kernels/physics/query/query_walk.cl"
+#include "kernels/physics/query/shape_cast.cl"
 #include "kernels/physics/tick.h"
 
-INLINE bool query_sees(const global Query *query, const global Shape *shape) {
-    // A limp character's puppet stays behind, and meets nothing.
-    bool is_idle_puppet = shape->flags & SHAPE_KINEMATIC_PROXY && !shape->collides_with;
-    return shape->layers & query->layers && !(shape->flags & query->ignored_flags) && !is_idle_puppet &&
+INLINE bool passes_filter(const global Query *query, const global Shape *shape) {
+    // While a character is a ragdoll, its kinematic proxy stays behind and collides with nothing.
+    bool is_disabled = shape->flags & SHAPE_KINEMATIC_PROXY && !shape->collides_with;
+    return shape->layers & query->layers && !(shape->flags & query->ignored_flags) && !is_disabled &&
            shape->body != query->ignored_body && shape->body != query->ignored_kinematic_proxy;
 }
 
-// With room for the rounding of a walk, so that the tree never decides what is hit.
+// Padded for rounding in the traversal, so that the BVH never decides what is hit.
 INLINE Bounds probe_bounds(const global Query *query, const Convex *probe) {
     float3 origin = LOAD3(query->origin);
     Bounds b = convex_bounds(probe, frame(origin + LOAD3(query->probe.position), LOAD4(query->probe.rotation)));
     return bounds_grown(b, 1e-3f + 1e-6f * largest(fabs(origin) + fabs(LOAD3(query->translation))));
 }
 
-// The probe after a fraction of its translation, as seen from an obstacle. The rounding of the long way between them is
-// added back, so that a probe from a kilometre off arrives as exactly as one from nearby.
+// The probe's frame relative to an obstacle, after a fraction of its translation. The subtraction's rounding error is
+// added back (Knuth's two-sum), so that a cast from a kilometre away is as exact as one from nearby.
 INLINE Frame probe_from(const global Query *query, float fraction, Frame obstacle) {
     float3 origin = LOAD3(query->origin), apart = origin - obstacle.position, taken = apart - origin;
     float3 lost = (origin - (apart - taken)) - (obstacle.position + taken);
@@ -29,61 +29,60 @@ INLINE Frame probe_from(const global Query *query, float fraction, Frame obstacl
     return frame_inner(frame(0, obstacle.rotation), frame(offset, LOAD4(query->probe.rotation)));
 }
 
-// Counts through all the body's shapes.
-INLINE uint piece_in_body(const CollisionWorld *collision_world, uint proxy) {
-    uint own = collision_world->proxies[proxy].shape, piece = collision_world->proxies[proxy].piece;
-    for (uint shape = collision_world->masses[collision_world->shapes[own].body].first_shape; shape && shape != own;
-         shape = collision_world->shapes[shape].next) {
-        piece += collision_world->shapes[shape].piece_count;
+// The piece's index, counted through all of the body's shapes.
+INLINE uint piece_in_body(const CollisionWorld *world, uint proxy) {
+    uint own = world->proxies[proxy].shape, piece = world->proxies[proxy].piece;
+    for (uint shape = world->masses[world->shapes[own].body].first_shape; shape && shape != own;
+         shape = world->shapes[shape].next) {
+        piece += world->shapes[shape].piece_count;
     }
     return piece;
 }
 
-// Each obstacle is tried from its own bounds, whatever was hit before, and ties go to the lower proxy. So the order of
-// the tree never shows.
-INLINE void find_first(const CollisionWorld *collision_world, const global Query *query, const Convex *probe,
-                       QueryHit *hit) {
+// Finds the closest hit. Each cast starts where the probe enters that obstacle's AABB, whatever was hit before, and
+// ties go to the lower proxy, so the result does not depend on the BVH.
+INLINE void cast_closest(const CollisionWorld *world, const global Query *query, const Convex *probe, QueryHit *hit) {
     float3 translation = LOAD3(query->translation), direction = direction_or(translation, 0);
     float distance = norm(translation), nearest = 1, entry;
     uint first = NO_INDEX;
-    SweepWalk walk;
-    sweep_walk_begin(&walk, probe_bounds(query, probe), translation);
-    for (uint proxy; (proxy = sweep_walk_next(&walk, collision_world->nodes, nearest, &entry));) {
-        if (!query_sees(query, collision_world->shapes + collision_world->proxies[proxy].shape)) {
+    BvhCast walk;
+    bvh_cast_begin(&walk, probe_bounds(query, probe), translation);
+    for (uint proxy; (proxy = bvh_cast_next(&walk, world->nodes, nearest, &entry));) {
+        if (!passes_filter(query, world->shapes + world->proxies[proxy].shape)) {
             continue;
         }
-        Obstacle obstacle = obstacle_at(collision_world, proxy);
-        Landing landing;
-        if (!land(&obstacle.convex, probe, probe_from(query, entry, obstacle.frame),
-                  turn_back(obstacle.frame.rotation, direction), distance * (1 - entry), &landing)) {
+        Obstacle obstacle = obstacle_at(world, proxy);
+        CastResult result;
+        if (!cast_exact(&obstacle.convex, probe, probe_from(query, entry, obstacle.frame),
+                        turn_back(obstacle.frame.rotation, direction), distance * (1 - entry), &result)) {
             continue;
         }
-        float fraction = landing.travel > 0 ? min(entry + landing.travel / distance, 1.0f) : entry;
+        float fraction = result.travel > 0 ? min(entry + result.travel / distance, 1.0f) : entry;
         if (fraction < nearest || (fraction == nearest && proxy < first)) {
             nearest = hit->fraction = fraction, first = proxy;
-            vstore3(to_outer(obstacle.frame, landing.point), 0, hit->point);
-            vstore3(turn(obstacle.frame.rotation, landing.normal), 0, hit->normal);
+            vstore3(to_outer(obstacle.frame, result.point), 0, hit->point);
+            vstore3(turn(obstacle.frame.rotation, result.normal), 0, hit->normal);
             hit->body = obstacle.body;
-            hit->started_inside = landing.started_inside;
+            hit->started_inside = result.started_inside;
         }
     }
     if (hit->body) {
-        hit->piece = piece_in_body(collision_world, first);
+        hit->piece = piece_in_body(world, first);
     }
 }
 
-// Counts what does not fit, so that the host can ask again with room.
-INLINE void find_all(const CollisionWorld *collision_world, const global Query *query, const Convex *probe, uint index,
-                     uint capacity, global AppendBufferHeader *overlaps) {
+// Appends the overlapping bodies. Those that do not fit are still counted, so that the host can retry with more room.
+INLINE void find_overlaps(const CollisionWorld *world, const global Query *query, const Convex *probe, uint index,
+                          uint capacity, global AppendBufferHeader *overlaps) {
     TreeWalk walk;
     walk_begin(&walk, probe_bounds(query, probe), true);
     uint last_body = 0;
-    for (uint proxy; (proxy = walk_next(&walk, collision_world->nodes));) {
-        const global Shape *shape = collision_world->shapes + collision_world->proxies[proxy].shape;
-        if (shape->body == last_body || !query_sees(query, shape)) {
+    for (uint proxy; (proxy = walk_next(&walk, world->nodes));) {
+        const global Shape *shape = world->shapes + world->proxies[proxy].shape;
+        if (shape->body == last_body || !passes_filter(query, shape)) {
             continue;
         }
-        Obstacle obstacle = obstacle_at(collision_world, proxy);
+        Obstacle obstacle = obstacle_at(world, proxy);
         Contact contact;
         collide(&obstacle.convex, probe, probe_from(query, 0, obstacle.frame), (Range){0, 0}, &contact);
         if (contact.gap <= 0) {
@@ -96,18 +95,19 @@ INLINE void find_all(const CollisionWorld *collision_world, const global Query *
     }
 }
 
+// Writes each cast's closest hit, and appends each overlap test's bodies.
 KERNEL answer_queries(const global Tick *tick, uint always, uint count, COLLISION_WORLD_PARAMETERS,
                       const global Query *queries, global QueryHit *hits, uint capacity,
                       global AppendBufferHeader *overlaps) {
-    CollisionWorld collision_world = COLLISION_WORLD;
+    CollisionWorld world = COLLISION_WORLD;
     FOR_EACH (i, always || !tick->halt ? count : 0) {
         const global Query *query = queries + i;
         Convex probe = convex_of(&query->probe, geometry, 0);
         QueryHit hit = {.body = 0};
         if (query->flags & QUERY_OVERLAP) {
-            find_all(&collision_world, query, &probe, i, capacity, overlaps);
+            find_overlaps(&world, query, &probe, i, capacity, overlaps);
         } else {
-            find_first(&collision_world, query, &probe, &hit);
+            cast_closest(&world, query, &probe, &hit);
         }
         hits[i] = hit;
     }

@@ -1,4 +1,4 @@
-// What the host asks about the world, and what comes back.
+// The queries that the host sends, and their results.
 #pragma once
 
 #include "kernels/physics/types.h"
@@ -6,7 +6,7 @@
 enum { QUERY_OVERLAP = 1 };
 
 typedef struct Query {
-    Shape probe; // placed from the origin, along the world's axes; a ray's is a sphere of no radius
+    Shape probe; // relative to the origin, in world axes; a ray is a sphere of no radius
     float origin[3];
     uint32_t flags;
     float translation[3];

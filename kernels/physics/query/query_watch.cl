@@ -1,7 +1,8 @@
-// Gathers the watched bodies. A program of its own, so that watching does not compile the narrow phase again.
+// The program that reads back watched bodies. It is separate so that watching does not compile the narrow phase again.
 #include "kernels/compute/kernel.cl"
 #include "kernels/physics/query/query.h"
 
+// Copies each watched body's pose, motion and activity into one buffer.
 KERNEL gather_watched(uint count, const global uint *bodies, const global Pose *poses, const global Motion *motions,
                       const global BodyNode *graph, global WatchedBody *watched) {
     FOR_EACH (i, count) {

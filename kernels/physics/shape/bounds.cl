@@ -1,4 +1,4 @@
-// Axis-aligned bounds, and the loose proxies that hold them.
+// AABBs, and the fat AABBs of broad-phase proxies.
 #pragma once
 
 #include "kernels/physics/shape/convex.cl"
@@ -11,8 +11,7 @@ typedef struct Bounds {
 #define EMPTY_BOUNDS bounds(HUGE_LENGTH, -HUGE_LENGTH)
 
 INLINE Bounds bounds(float3 low, float3 high) {
-    Bounds result = {low, high};
-    return result;
+    return (Bounds){low, high};
 }
 
 INLINE Bounds bounds_grown(Bounds b, float margin) {
@@ -27,20 +26,27 @@ INLINE bool bounds_overlap(Bounds a, Bounds b) {
     return largest(max(a.low, b.low) - min(a.high, b.high)) <= 0;
 }
 
-// How far the inner bounds are from leaving the outer; negative once they have.
+// How far the inner AABB is from leaving the outer; negative once it has.
 INLINE float bounds_clearance(Bounds outer, Bounds inner) {
     return smallest(min(inner.low - outer.low, outer.high - inner.high));
 }
 
 INLINE Bounds convex_bounds(const Convex *convex, Frame at) {
-    Bounds result;
-    convex_extent(convex, at, &result.low, &result.high);
-    return result;
+    Axes axes = axes_of(at.rotation);
+    float3 high = axes_outer(axes_absolute(axes), convex->half_size) + convex->radius, low = -high;
+    if (lists_vertices(convex)) {
+        low = HUGE_LENGTH, high = -HUGE_LENGTH;
+        for (uint i = 0, count = listed_vertex_count(convex); i < count; i++) {
+            float3 vertex = axes_outer(axes, listed_vertex(convex, i));
+            low = min(low, vertex), high = max(high, vertex);
+        }
+    }
+    return bounds(at.position + low, at.position + high);
 }
 
-// Contacts begin when two bodies are within the sum of their skins. Small bodies get thin ones, or a heap of pebbles
-// would have contacts between all its neighbours' neighbours.
-INLINE float skin_of(float reach) {
+// Speculative contacts begin when two bodies are within the sum of their margins. Small bodies get thin margins, or
+// each pebble in a heap would have contacts with its neighbours' neighbours.
+INLINE float speculative_margin(float reach) {
     return min(0.01f, 0.1f * reach);
 }
 
@@ -56,24 +62,22 @@ INLINE void set_proxy(global Proxy *proxy, Bounds b) {
     vstore3(b.high, 0, proxy->high);
 }
 
-// What a shape may cover in the next tick.
-typedef struct Forecast {
-    Bounds now, needed, loose;
-} Forecast;
+// A shape's AABB now, the AABB that it may sweep in the next tick, and a fat AABB with room to spare.
+typedef struct ProxyFit {
+    Bounds now, needed, fat;
+} ProxyFit;
 
-INLINE Forecast forecast(const global Shape *shape, const global float4 *geometry, uint piece, Pose pose, Motion motion,
-                         float duration) {
+INLINE ProxyFit fit_proxy(const global Shape *shape, const global float4 *geometry, uint piece, Pose pose,
+                          Motion motion, float duration) {
     Convex convex = convex_of(shape, geometry, piece);
-    float skin = skin_of(pose.reach);
+    float margin = speculative_margin(pose.reach);
     float3 travel = LOAD3(motion.velocity) * duration;
     float spin = min(norm(LOAD3(motion.angular_velocity)) * duration, 1.0f) * shape->sweep_radius;
-    Forecast result;
-    result.now = bounds_grown(convex_bounds(&convex, shape_frame(FRAME_OF(pose), shape)), skin);
-    result.needed = bounds_swept(bounds_grown(result.now, spin), travel);
-    result.loose = bounds_swept(bounds_grown(result.needed, 4 * skin), travel);
-    return result;
+    Bounds now = bounds_grown(convex_bounds(&convex, shape_frame(FRAME_OF(pose), shape)), margin);
+    Bounds needed = bounds_swept(bounds_grown(now, spin), travel);
+    return (ProxyFit){now, needed, bounds_swept(bounds_grown(needed, 4 * margin), travel)};
 }
 
-INLINE bool layers_meet(const global Shape *a, const global Shape *b) {
+INLINE bool layers_collide(const global Shape *a, const global Shape *b) {
     return a->layers & b->collides_with && b->layers & a->collides_with;
 }

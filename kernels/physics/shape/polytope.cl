@@ -1,4 +1,4 @@
-// Boxes, hulls and triangles, seen alike as vertices, faces and edges.
+// One view of boxes, hulls and triangles as vertices, faces and edges.
 #pragma once
 
 #include "kernels/physics/shape/convex.cl"
@@ -41,7 +41,6 @@ INLINE float3 vertex_of(const Polytope *p, uint index) {
                                 : p->rows[index].xyz;
 }
 
-// The outward normal, and how far along it the face lies.
 INLINE float4 plane_of(const Polytope *p, uint face) {
     if (p->kind != SHAPE_BOX) {
         return p->rows[p->vertex_count + face];
@@ -55,12 +54,17 @@ INLINE uint topology_word(const Polytope *p, uint index) {
                                  : fixed_topologies[index + (p->kind == SHAPE_BOX ? 0 : TRIANGLE_TOPOLOGY)];
 }
 
-// The vertices that it runs from and to, and the faces on its left and right.
-INLINE uint4 edge_of(const Polytope *p, uint edge) {
-    return (uint4)topology_word(p, edge) >> (uint4)(0, 8, 16, 24) & 255;
+typedef struct PolytopeEdge {
+    uint from, to;    // vertices
+    uint left, right; // faces
+} PolytopeEdge;
+
+INLINE PolytopeEdge edge_of(const Polytope *p, uint edge) {
+    uint word = topology_word(p, edge);
+    return (PolytopeEdge){word & 255, word >> 8 & 255, word >> 16 & 255, word >> 24};
 }
 
-// A face's first corner, and the one after its last.
+// A face's range in the corner list.
 INLINE uint2 corners_of(const Polytope *p, uint face) {
     return (uint2)(topology_word(p, p->edge_count + face), topology_word(p, p->edge_count + face + 1));
 }
@@ -69,8 +73,8 @@ INLINE float3 corner_of(const Polytope *p, uint corner) {
     return vertex_of(p, topology_word(p, p->edge_count + p->face_count + 1 + corner));
 }
 
-// Of the faces at the vertex that is furthest along a direction, the one that faces it best.
-OUTLINE uint face_towards(const Polytope *p, float3 direction) {
+// Of the faces at the support vertex along a direction, the one whose normal is nearest to it.
+OUTLINE uint supporting_face(const Polytope *p, float3 direction) {
     uint top = 0, best = 0;
     float most = -HUGE_LENGTH;
     for (uint i = 0; i < p->vertex_count; i++) {
@@ -79,9 +83,9 @@ OUTLINE uint face_towards(const Polytope *p, float3 direction) {
     }
     most = -HUGE_LENGTH;
     for (uint i = 0; i < p->edge_count; i++) {
-        uint4 edge = edge_of(p, i);
-        if (edge.x == top || edge.y == top) {
-            uint face = edge.x == top ? edge.z : edge.w;
+        PolytopeEdge edge = edge_of(p, i);
+        if (edge.from == top || edge.to == top) {
+            uint face = edge.from == top ? edge.left : edge.right;
             float facing = dot(plane_of(p, face).xyz, direction);
             best = facing > most ? face : best, most = max(most, facing);
         }
@@ -89,38 +93,42 @@ OUTLINE uint face_towards(const Polytope *p, float3 direction) {
     return best;
 }
 
-// The shares of a segment between which it lies over a face, as seen along `view` from outside. The first is the
-// greater if it never does. The slack widens the face.
+// Clips a segment to a face's outline, as seen along `view` from outside. Returns the interval of fractions that is
+// left, with lo above hi if none is. The slack widens the face.
 OUTLINE float2 clip_to_outline(const Polytope *p, uint face, float3 view, float3 start, float3 span, float slack) {
     uint2 corners = corners_of(p, face);
-    float2 shares = (float2)(0, 1);
-    float3 last = corner_of(p, corners.y - 1);
-    for (uint i = corners.x; i < corners.y && shares.x <= shares.y; i++) {
+    float2 kept = (float2)(0, 1);
+    float3 last = corner_of(p, corners.hi - 1);
+    for (uint i = corners.lo; i < corners.hi && kept.lo <= kept.hi; i++) {
         float3 corner = corner_of(p, i), outward = cross(corner - last, view);
         float excess = dot(start - corner, outward) - slack * norm(outward), rate = dot(span, outward);
         if (excess > 0 && excess + rate > 0) {
-            shares = (float2)(1, 0);
+            kept = (float2)(1, 0);
         } else if (excess > 0) {
-            shares.x = max(shares.x, -excess / rate);
+            kept.lo = max(kept.lo, -excess / rate);
         } else if (excess + rate > 0) {
-            shares.y = min(shares.y, -excess / rate);
+            kept.hi = min(kept.hi, -excess / rate);
         }
         last = corner;
     }
-    return shares;
+    return kept;
 }
 
 INLINE bool is_over_face(const Polytope *p, uint face, float3 view, float3 point, float slack) {
-    return clip_to_outline(p, face, view, point, 0, slack).x == 0;
+    return clip_to_outline(p, face, view, point, 0, slack).lo == 0;
 }
 
-// The shares of two segments at which they are nearest. The first has a length.
-INLINE float2 nearest_shares(float3 start_a, float3 span_a, float3 start_b, float3 span_b) {
+typedef struct SegmentFractions {
+    float on_a, on_b;
+} SegmentFractions;
+
+// The closest points of two segments, as fractions. Segment a must have a length.
+INLINE SegmentFractions closest_fractions(float3 start_a, float3 span_a, float3 start_b, float3 span_b) {
     float3 between = start_b - start_a, across = cross(span_a, span_b);
     float aa = dot(span_a, span_a), bb = dot(span_b, span_b), area = dot(across, across);
     float s = area > 1e-12f * aa * bb ? clamp(dot(cross(between, span_b), across) / area, 0.0f, 1.0f) : 0;
     float t = bb > 0 ? clamp(dot(span_a * s - between, span_b) / bb, 0.0f, 1.0f) : 0;
-    return (float2)(clamp(dot(between + span_b * t, span_a) / aa, 0.0f, 1.0f), t);
+    return (SegmentFractions){clamp(dot(between + span_b * t, span_a) / aa, 0.0f, 1.0f), t};
 }
 
 #endif

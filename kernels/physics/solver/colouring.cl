@@ -1,5 +1,5 @@
-// Gives constraints colours, so that no two of a colour share a dynamic body, and lays them out colour by colour.
-// Pairs keep their colours, so only new contacts bid for one.
+// Parallel graph colouring, so that no two constraints of a colour share a dynamic body; then their layout by colour.
+// Pairs keep their colours. Uncoloured ones bid hashed priorities in rounds, and those left over go to the overflow.
 #pragma once
 
 #include "kernels/physics/solver/batches.cl"
@@ -12,19 +12,19 @@ INLINE bool is_constraint(const global Pair *pair, const global BodyNode *graph)
     return pair->point_count && graph[pair->body_b].slot;
 }
 
-// A hub, such as a tray, keeps some colours for what holds it up. Spilled, those constraints would see a sliver of its
-// mass, and sag under the whole of its load.
-#define HUB_CONTACT_COLOURS 14
-#define HUB_JOINT_COLOURS 18
+// A body with many constraints, such as a loaded tray, reserves some colours for those that support it. In the overflow
+// they would see a small part of its mass, and sag under its whole load.
+#define MAX_CONTACT_COLOURS 14
+#define MAX_JOINT_COLOURS 18
 
 INLINE uint free_colours(const global Pair *pair, const global BodyNode *graph, uint limit) {
     uint of_larger = pair->flags & PAIR_BOTH_DYNAMIC ? graph[pair->body_a].colours : 0;
-    bool is_full = popcount(of_larger) >= (pair->joint ? HUB_JOINT_COLOURS : HUB_CONTACT_COLOURS);
+    bool is_full = popcount(of_larger) >= (pair->joint ? MAX_JOINT_COLOURS : MAX_CONTACT_COLOURS);
     return is_full ? 0 : ~(of_larger | graph[pair->body_b].colours) & ((1U << limit) - 1);
 }
 
-// Even, and above every bid of an earlier round, so that claims need no clearing in between. Joints, and contacts with
-// what cannot yield, come first.
+// A bid is even, and above every bid of an earlier round, so claims need no clearing between rounds. Joints, and
+// contacts with static or kinematic bodies, have priority.
 INLINE uint bid_of(const global Pair *pair, uint round) {
     uint hash =
         pair->proxy_a * 0x9e3779b1U + pair->proxy_b * 0x85ebca77U + (pair->joint * COLOUR_ROUNDS + round) * 0xc2b2ae3dU;
@@ -47,6 +47,7 @@ INLINE void place_bid(const global Pair *pair, global BodyNode *graph, uint roun
     }
 }
 
+// Lists the constraints that need a colour and places their first bids. Clears the tables that later kernels fill.
 KERNEL open_bidding(global Tick *tick, const global Pair *pairs, global BodyNode *graph, global uint *pending,
                     global uint *owners, global Batches *batches) {
     if (!graph_is_changing(tick)) {
@@ -70,9 +71,9 @@ KERNEL open_bidding(global Tick *tick, const global Pair *pairs, global BodyNode
     }
 }
 
-// The best bidder on both its bodies takes their lowest free colour, and the rest bid again.
-OUTLINE void close_round(const global Tick *tick, uint round, global Pair *pairs, global BodyNode *graph,
-                         global uint *pending, uint first, uint stride) {
+// A constraint with the highest bid on both its bodies takes their lowest free colour. The rest bid again.
+OUTLINE void colour_round(const global Tick *tick, uint round, global Pair *pairs, global BodyNode *graph,
+                          global uint *pending, uint first, uint stride) {
     for (uint i = first, count = tick->halt ? 0 : tick->pending_count; i < count; i += stride) {
         if (!pending[i]) {
             continue;
@@ -94,15 +95,16 @@ OUTLINE void close_round(const global Tick *tick, uint round, global Pair *pairs
     }
 }
 
-// Only a grid of one work-group may be given several rounds.
+// Runs rounds of bidding. Barriers work only within a work-group, so a larger grid must be given one round.
 KERNEL close_rounds(const global Tick *tick, uint first_round, uint round_end, global Pair *pairs,
                     global BodyNode *graph, global uint *pending) {
     for (uint round = first_round; round < round_end; round++) {
-        close_round(tick, round, pairs, graph, pending, get_global_id(0), get_global_size(0));
+        colour_round(tick, round, pairs, graph, pending, get_global_id(0), get_global_size(0));
         barrier(CLK_GLOBAL_MEM_FENCE);
     }
 }
 
+// Sets each coloured constraint's bit in the order table, and counts each body's overflow constraints.
 KERNEL mark_owners(const global Tick *tick, global Pair *pairs, global BodyNode *graph, global uint *owners,
                    global Batches *batches) {
     FOR_EACH (slot, graph_is_changing(tick) ? pair_end(tick) : 0) {
@@ -112,13 +114,13 @@ KERNEL mark_owners(const global Tick *tick, global Pair *pairs, global BodyNode 
             continue;
         }
         if (pair->colour > tick->colour_limit) {
-            // It slept through a fall in the number of colours.
+            // The colour limit fell while this pair was asleep.
             release_colour(pair, graph);
         }
         uint owner = graph[pair->body_b].slot;
         if (pair->colour) {
             atomic_or(owners + owner_row(pair) * words_per_class(tick) + owner / 32, 1U << owner % 32);
-            tie_bodies(batches, pair, graph);
+            mark_spanned_slots(batches, pair, graph);
             continue;
         }
         atomic_inc(&graph[pair->body_b].spill_count);
@@ -128,6 +130,7 @@ KERNEL mark_owners(const global Tick *tick, global Pair *pairs, global BodyNode 
     }
 }
 
+// Counts the bits in each word of the order table, for the prefix sum.
 KERNEL count_owners(global Tick *tick, const global uint *owners, global uint *counts) {
     FOR_EACH (word, graph_is_changing(tick) ? owner_word_count(tick) : 0) {
         counts[word] = popcount(owners[word]);
@@ -137,15 +140,16 @@ KERNEL count_owners(global Tick *tick, const global uint *owners, global uint *c
     }
 }
 
-// Leaves a gap after each colour, so that the next starts a block.
+// Pads each colour, so that the next starts on a block boundary.
 INLINE uint colour_start(uint colour, uint constraints_before) {
     return (constraints_before / BLOCK_WIDTH(LANES) + colour) * BLOCK_WIDTH(LANES);
 }
 
+// Writes each colour's range, and each constraint's pair at its place in the list. Halts the tick if they do not fit.
 KERNEL place_constraints(global Tick *tick, const global Pair *pairs, const global BodyNode *graph,
                          const global uint *owner_bits, const global uint *sums, global uint *constraint_pairs,
                          global Batches *batches) {
-    // This says that the graph is changing, without reading the flag that may be raised below.
+    // This stands for graph_is_changing, which would race with the write to `halt` below.
     if (!tick->owner_words) {
         return;
     }
@@ -168,7 +172,7 @@ KERNEL place_constraints(global Tick *tick, const global Pair *pairs, const glob
         if (pair->colour) {
             rank = owners_before(owners, owner_row(pair), graph[pair->body_b].slot) - before;
         } else {
-            // Spilled constraints add up their effects as integers, so their order does not matter.
+            // Overflow constraints sum their effects as integers, so their order does not matter.
             rank = atomic_inc(&tick->spill_count);
         }
         constraint_pairs[colour_start(colour, before) + rank] = slot;

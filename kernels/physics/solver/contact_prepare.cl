@@ -1,53 +1,54 @@
-// Turns manifolds into constraints, and applies last tick's impulses as a first guess.
+// Builds contact constraints from manifolds, and warm starts them with the last tick's impulses.
 #pragma once
 
 #include "kernels/physics/solver/friction.cl"
 
-INLINE Mobility prepare_side(const Solver *solver, Index body, Index slot, bool spilled, global Cell *cells) {
+INLINE InverseMass prepare_side(const Solver *solver, Index body, Index slot, bool overflow,
+                                global InverseMassCells *cells) {
     Fields row = gather(solver->mobilities, slot);
-    if (spilled) {
-        Real parts = spilled_parts(solver, body);
+    if (overflow) {
+        Real splits = mass_splits(solver, body);
         UNROLL for (int i = 0; i <= INERTIA_TERMS; i++) {
-            row.at[i] *= parts;
+            row.words[i] *= splits;
         }
     }
-    UNROLL for (int i = 0; i <= INERTIA_TERMS; i++) {
-        *cells[i] = row.at[i];
-    }
-    return load_mobility(cells);
+    InverseMass inverse = inverse_mass_in(row);
+    *cells->linear = inverse.linear;
+    STORE_CELLS(cells->angular, inverse.angular)
+    return inverse;
 }
 
-INLINE uint most_points(Index counts) {
+INLINE uint max_point_count(Index counts) {
     return 1 + any_lane(counts > 1) + any_lane(counts > 2) + any_lane(counts > 3);
 }
 
-INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pair_slot, bool spilled) {
+INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pair_slot, bool overflow) {
     Fields pair = gather(solver->pairs, pair_slot);
-    Index body_a = as_index(pair.at[2]), body_b = as_index(pair.at[3]), counts = as_index(pair.at[5]);
-    Index slot_a = gather_index(&solver->graph->slot, body_a * NODE_WORDS);
-    Index slot_b = gather_index(&solver->graph->slot, body_b * NODE_WORDS);
-    uint point_count = most_points(counts);
+    Index body_a = INDEX_FIELD(pair, Pair, body_a), body_b = INDEX_FIELD(pair, Pair, body_b);
+    Index slot_a = GATHER_FIELD(solver->graph, slot, body_a), slot_b = GATHER_FIELD(solver->graph, slot, body_b);
+    Index counts = INDEX_FIELD(pair, Pair, point_count);
+    uint point_count = max_point_count(counts);
     if (!solver->is_cached) {
-        fetch_constraint(c + 2, point_count);
+        prefetch_constraint(c + 2, point_count);
     }
     *c->slot_a = as_real(slot_a), *c->slot_b = as_real(slot_b), *c->point_count = as_real((Index)point_count);
 
     Fields pose_a = gather(solver->poses, body_a), pose_b = gather(solver->poses, body_b);
     Twist drift = drift_since(gather(solver->built_at, pair_slot), pose_a, pose_b);
     Manifolds manifold = gather_manifolds(solver->manifolds, pair_slot, point_count);
-    Quat from_a = quat_at(pose_a, 4);
+    Quat from_a = ROTATION_IN(pose_a);
     Linear normal = rotated(from_a, manifold.normal);
-    Linear between = linear_add(linear_at(pose_b, 0), linear_at(pose_a, 0), -1.0f);
+    Linear between = linear_sub(POSITION_IN(pose_b), POSITION_IN(pose_a));
     Linear offset = linear_add(between, rotated(from_a, manifold.shift), 1.0f);
     Bodies bodies = {gather_twists(solver->velocities, slot_a), gather_twists(solver->velocities, slot_b),
-                     prepare_side(solver, body_a, slot_a, spilled, c->mobility_a),
-                     prepare_side(solver, body_b, slot_b, spilled, c->mobility_b), offset};
-    STORE_CELLS(c->normal, normal.at)
-    STORE_CELLS(c->offset, bodies.offset.at)
+                     prepare_side(solver, body_a, slot_a, overflow, &c->inv_mass_a),
+                     prepare_side(solver, body_b, slot_b, overflow, &c->inv_mass_b), offset};
+    STORE_CELLS(c->normal, normal.axis)
+    STORE_CELLS(c->offset, bodies.offset.axis)
     *c->friction = manifold.friction;
 
     Real lifted = linear_dot(drift.linear, manifold.normal), total = 0;
-    Linear tilt = swing(drift.angular, manifold.normal);
+    Linear tilt = spin_cross(drift.angular, manifold.normal);
     Angular about_b = {{0}};
     Patch patch = {{{0}}, {{0}}, 0, 0};
     UNROLL for (uint i = 0; i < SOLVED_POINTS; i++) {
@@ -59,26 +60,26 @@ INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pa
         Real separation = manifold.separations[i] + lifted - linear_dot(local_arm, tilt);
         Mask used = counts > i;
         global ConstraintPoint *point = c->points + i;
-        STORE_CELLS(point->lever, lever.at)
+        STORE_CELLS(point->lever, lever.axis)
         *point->mass = used ? inverse_or_zero(coupling(&bodies, arm, normal, normal)) : (Real)0;
         *point->impulse = manifold.impulses.points[i];
         *point->separation = *point->first_separation = separation;
         total += manifold.impulses.points[i];
         about_b = angular_add(about_b, lever, manifold.impulses.points[i]);
 
-        // A point counts half at 2 mm from touching.
+        // Speculative points count less towards the friction patch: half at a separation of 2 mm.
         Real distance = most(separation, 0.0f) * 500.0f, weight = used ? 1.0f / (1.0f + distance * distance) : (Real)0;
         patch.origin = i == 0 ? arm : patch.origin;
-        Linear away = linear_add(arm, patch.origin, -1.0f);
+        Linear away = linear_sub(arm, patch.origin);
         patch.sum = linear_add(patch.sum, away, weight);
         patch.weight += weight, patch.squares += weight * linear_dot(away, away);
     }
     apply_impulse(&bodies, linear_scale(normal, total), about_b);
     prepare_friction(c, &bodies, normal, patch, manifold.impulses);
-    store_bodies(solver, c, &bodies, spilled);
+    store_bodies(solver, c, &bodies, overflow);
 }
 
-// How fast each point closes before any constraint acts.
+// Records each point's relative normal velocity before any constraint acts, for restitution and hit events.
 INLINE void record_approach(const Solver *solver, global Constraint *c) {
     Twist closing = relative_twist(gather_twists(solver->unconstrained, as_index(*c->slot_a)),
                                    gather_twists(solver->unconstrained, as_index(*c->slot_b)), load_linear(c->offset));
@@ -91,8 +92,8 @@ OUTLINE void prepare_contacts(const Solver *solver, uint colour) {
     Colour span = colour_span(solver, colour);
     FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
-        fetch_pairs(solver, span, group + 2, false);
-        prepare_contact(solver, c, pairs_at(solver, colour, group), is_spill(solver, colour));
+        prefetch_pairs(solver, span, group + 2, false);
+        prepare_contact(solver, c, pairs_at(solver, colour, group), is_overflow(solver, colour));
         if (solver->tick->bounces || solver->tick->reports) {
             *c->total_impulse = 0;
             record_approach(solver, c);

@@ -1,21 +1,21 @@
-// Sweeps over contact constraints: soft ones that push overlaps apart, then rigid ones that take that speed away again.
+// The soft step's contact passes: a soft solve pushes overlaps apart, and a rigid relax removes the speed it added.
 #pragma once
 
 #include "kernels/physics/solver/momentum.cl"
 
 #define MAX_PUSH_SPEED 3.0f
-#define BOUNCE_SPEED 1.0f
-#define TOUCHING 1e-3f
-// One pass over a manifold leaves a few percent of an impact unsolved, which would be a rebound and a spin.
+#define RESTITUTION_THRESHOLD 1.0f
+#define TOUCHING_GAP 1e-3f
+// One iteration over a manifold leaves a few percent of an impact unsolved, which would cause a rebound and a spin.
 #define IMPACT_SPEED 0.15f
-#define IMPACT_PASSES 4
+#define IMPACT_ITERATIONS 4
 
-// The points of a manifold act on the same two bodies along one normal. So only the speed along it and the relative
-// spin are tracked from point to point, and the bodies get the sum once.
+// A manifold's points share two bodies and one normal. So only the normal speed and the relative spin are updated from
+// point to point, and the summed impulse is applied to the bodies once.
 typedef struct NormalRows {
     Real speed, speed_gain, total;
     Angular spin, spin_gain, about_b;
-    Mobility both;
+    InverseMass both;
 } NormalRows;
 
 INLINE NormalRows rows_begin(const Bodies *bodies, Linear normal) {
@@ -23,10 +23,10 @@ INLINE NormalRows rows_begin(const Bodies *bodies, Linear normal) {
     Angular lever_a = moment(bodies->offset, normal);
     NormalRows rows = {.speed = linear_dot(relative.linear, normal),
                        .spin = relative.angular,
-                       .spin_gain = respond(bodies->mobility_a, lever_a)};
-    rows.speed_gain = bodies->mobility_a.linear + bodies->mobility_b.linear + angular_dot(lever_a, rows.spin_gain);
+                       .spin_gain = inv_inertia_mul(bodies->inv_mass_a, lever_a)};
+    rows.speed_gain = bodies->inv_mass_a.linear + bodies->inv_mass_b.linear + angular_dot(lever_a, rows.spin_gain);
     UNROLL for (int i = 0; i < INERTIA_TERMS; i++) {
-        rows.both.angular[i] = bodies->mobility_a.angular[i] + bodies->mobility_b.angular[i];
+        rows.both.angular[i] = bodies->inv_mass_a.angular[i] + bodies->inv_mass_b.angular[i];
     }
     return rows;
 }
@@ -35,66 +35,67 @@ INLINE Real rows_speed(const NormalRows *rows, Angular lever) {
     return rows->speed + angular_dot(rows->spin, lever);
 }
 
-INLINE void rows_push(NormalRows *rows, Angular lever, Real impulse) {
+INLINE void rows_apply(NormalRows *rows, Angular lever, Real impulse) {
     rows->speed += impulse * (rows->speed_gain + angular_dot(rows->spin_gain, lever));
-    rows->spin = angular_add(rows->spin, angular_add(rows->spin_gain, respond(rows->both, lever), 1.0f), impulse);
+    rows->spin =
+        angular_add(rows->spin, angular_add(rows->spin_gain, inv_inertia_mul(rows->both, lever), 1.0f), impulse);
     rows->total += impulse;
     rows->about_b = angular_add(rows->about_b, lever, impulse);
 }
 
-// How a sweep treats the points of a manifold.
-typedef struct Sweep {
+// How a pass treats the points of a manifold.
+typedef struct Pass {
     bool relax;
     Real bias_rate, mass_scale;
     float rate; // substeps a second
     Mask is_untouched;
-} Sweep;
+} Pass;
 
-// A point that is still apart may close its gap, and no more.
-INLINE Real solve_point(const global ConstraintPoint *point, const NormalRows *rows, Angular lever, Sweep sweep) {
+// Returns the point's new accumulated impulse. A speculative point may close its gap, and no more.
+INLINE Real solve_point(const global ConstraintPoint *point, const NormalRows *rows, Angular lever, Pass pass) {
     Real separation = *point->separation;
     Mask apart = separation > 0;
-    Real bias = apart         ? separation * sweep.rate
-                : sweep.relax ? (Real)0
-                              : most(separation * sweep.bias_rate, -MAX_PUSH_SPEED);
-    Real scale = sweep.relax ? (Real)1 : apart ? (Real)1 : sweep.mass_scale;
-    scale = sweep.relax ? ((apart & sweep.is_untouched) ? (Real)0 : scale) : scale;
-    // Each point waits for the one before, so what does not depend on the speed is worked out first.
+    Real bias = apart        ? separation * pass.rate
+                : pass.relax ? (Real)0
+                             : most(separation * pass.bias_rate, -MAX_PUSH_SPEED);
+    Real scale = pass.relax ? (Real)1 : apart ? (Real)1 : pass.mass_scale;
+    scale = pass.relax ? ((apart & pass.is_untouched) ? (Real)0 : scale) : scale;
+    // Each point depends on the one before, so the terms that do not involve the speed are computed first.
     Real at_rest = scale * (*point->impulse - *point->mass * bias), mass = scale * *point->mass;
     return most(at_rest - mass * rows_speed(rows, lever), 0.0f);
 }
 
-// Returns the change in the load.
-INLINE Real settle_impact(global Constraint *c, NormalRows *rows, Sweep sweep, Mask is_impact) {
+// Extra iterations for the lanes that have an impact. Returns the change in the total normal impulse.
+INLINE Real iterate_impact(global Constraint *c, NormalRows *rows, Pass pass, Mask is_impact) {
     Real before = rows->total;
-    for (uint pass = 0; pass < IMPACT_PASSES; pass++) {
+    for (uint iteration = 0; iteration < IMPACT_ITERATIONS; iteration++) {
         for (uint i = 0, count = points_in(c); i < count; i++) {
             global ConstraintPoint *point = c->points + i;
             Angular lever = load_angular(point->lever);
-            Real impulse = is_impact ? solve_point(point, rows, lever, sweep) : *point->impulse;
-            rows_push(rows, lever, impulse - *point->impulse);
+            Real impulse = is_impact ? solve_point(point, rows, lever, pass) : *point->impulse;
+            rows_apply(rows, lever, impulse - *point->impulse);
             *point->impulse = impulse;
         }
     }
     return rows->total - before;
 }
 
-INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax, bool is_last, bool spilled) {
+INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax, bool is_last, bool overflow) {
     const global Tick *tick = solver->tick;
     if (!solver->is_cached) {
-        fetch_constraint(c + 2, points_in(c));
+        prefetch_constraint(c + 2, points_in(c));
     }
     Bodies bodies = load_bodies(solver, c);
     Linear normal = load_linear(c->normal);
-    Mask anchored = bodies.mobility_a.linear == 0;
-    // The last sweep must not brake for a gap that is the next tick's to close: by then the body may have passed by.
-    Sweep sweep = {relax, anchored ? (Real)tick->anchored_contact.bias_rate : (Real)tick->contact.bias_rate,
-                   anchored ? (Real)tick->anchored_contact.mass_scale : (Real)tick->contact.mass_scale,
-                   1.0f / tick->substep, (Mask)(is_last ? -1 : 0)};
+    Mask is_static = bodies.inv_mass_a.linear == 0;
+    // The last relax must not brake for a gap that closes only in the next tick: by then the body may have passed.
+    Pass pass = {relax, is_static ? (Real)tick->anchored_contact.bias_rate : (Real)tick->contact.bias_rate,
+                 is_static ? (Real)tick->anchored_contact.mass_scale : (Real)tick->contact.mass_scale,
+                 1.0f / tick->substep, (Mask)(is_last ? -1 : 0)};
     for (uint i = 0, count = is_last ? points_in(c) : 0; i < count; i++) {
-        sweep.is_untouched &= *c->points[i].impulse == 0;
+        pass.is_untouched &= *c->points[i].impulse == 0;
     }
-    // Bodies move only before a relax sweep, so the next soft sweep reuses its separations.
+    // Bodies move only before a relax pass, so the next soft pass reuses its separations.
     Twist moved = {{{0}}, {{0}}};
     Slide slide;
     bool any_slid = false;
@@ -102,7 +103,7 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
         Twist of_a = gather_twists(solver->displacements, as_index(*c->slot_a));
         Twist of_b = gather_twists(solver->displacements, as_index(*c->slot_b));
         moved = relative_twist(of_a, of_b, bodies.offset);
-        any_slid = !spilled && slide_begin(&slide, solver, c, &bodies, linear_add(of_b.linear, of_a.linear, -1.0f));
+        any_slid = !overflow && slide_begin(&slide, solver, c, &bodies, linear_sub(of_b.linear, of_a.linear));
     }
     NormalRows rows = rows_begin(&bodies, normal);
     Real load = 0;
@@ -112,28 +113,28 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
         if (relax) {
             *point->separation = *point->first_separation + twist_along(moved, normal, lever);
         }
-        Real impulse = solve_point(point, &rows, lever, sweep);
-        rows_push(&rows, lever, impulse - *point->impulse);
+        Real impulse = solve_point(point, &rows, lever, pass);
+        rows_apply(&rows, lever, impulse - *point->impulse);
         *point->impulse = impulse;
         load += impulse;
     }
-    Mask is_impact = fabs(rows.total) * (bodies.mobility_a.linear + bodies.mobility_b.linear) > IMPACT_SPEED;
+    Mask is_impact = fabs(rows.total) * (bodies.inv_mass_a.linear + bodies.inv_mass_b.linear) > IMPACT_SPEED;
     if (points_in(c) > 1 && any_lane(is_impact)) {
-        load += settle_impact(c, &rows, sweep, is_impact & (*c->points[1].mass > 0));
+        load += iterate_impact(c, &rows, pass, is_impact & (*c->points[1].mass > 0));
     }
     apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
     if (tick->bounces | tick->reports) {
-        // A substep's impulse is the soft sweep's, corrected by the relax sweep.
+        // A substep's impulse is the soft pass's, corrected by the relax pass.
         *c->total_impulse += relax ? rows.total : load;
     }
     solve_friction(c, &bodies, normal, most(load, 0.0f));
-    store_bodies(solver, c, &bodies, spilled);
+    store_bodies(solver, c, &bodies, overflow);
     if (any_slid) {
         slide_end(&slide, solver, c);
     }
 }
 
-INLINE void keep_impulses(const Solver *solver, const global Constraint *c, Index pair_slot) {
+INLINE void store_impulses(const Solver *solver, const global Constraint *c, Index pair_slot) {
     Impulses impulses;
     UNROLL for (uint i = 0; i < SOLVED_POINTS; i++) {
         impulses.points[i] = i < points_in(c) ? *c->points[i].impulse : (Real)0;
@@ -142,8 +143,8 @@ INLINE void keep_impulses(const Solver *solver, const global Constraint *c, Inde
     scatter_impulses(solver->manifolds, pair_slot, impulses);
 }
 
-// `bounce` is any impulse beyond the sweeps'.
-OUTLINE void keep_impacts(const Solver *solver, const global Constraint *c, Index pair_slot, Real bounce) {
+// Stores each pair's approach speed and impulse, for events. `bounce` is the restitution impulse, if any.
+OUTLINE void store_impacts(const Solver *solver, const global Constraint *c, Index pair_slot, Real bounce) {
     Real speed = 0;
     for (uint i = 0; i < points_in(c); i++) {
         speed = *c->points[i].mass > 0 ? most(speed, -*c->approach[i]) : speed;
@@ -159,7 +160,7 @@ OUTLINE void keep_impacts(const Solver *solver, const global Constraint *c, Inde
 OUTLINE void solve_contacts(const Solver *solver, uint colour) {
     Colour span = colour_span(solver, colour);
     FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
-        solve_contact(solver, constraint_at(solver, span, group), false, false, is_spill(solver, colour));
+        solve_contact(solver, constraint_at(solver, span, group), false, false, is_overflow(solver, colour));
     }
 }
 
@@ -168,30 +169,30 @@ OUTLINE void relax_contacts(const Solver *solver, uint colour, bool is_last) {
     FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
         if (is_last) {
-            fetch_pairs(solver, span, group + 2, true);
+            prefetch_pairs(solver, span, group + 2, true);
         }
-        solve_contact(solver, c, true, is_last, is_spill(solver, colour));
+        solve_contact(solver, c, true, is_last, is_overflow(solver, colour));
         if (is_last) {
-            keep_impulses(solver, c, pairs_at(solver, colour, group));
+            store_impulses(solver, c, pairs_at(solver, colour, group));
         }
         if (is_last && solver->tick->reports) {
-            keep_impacts(solver, c, pairs_at(solver, colour, group), 0);
+            store_impacts(solver, c, pairs_at(solver, colour, group), 0);
         }
     }
 }
 
-// The speed at which a point that hit should leave, or 0. It comes from energy, because the point fell through its gap
-// after its speed was taken. Velocities are half a substep behind positions, hence the halves of `fall`.
+// The rebound speed of a point that hit, or 0. It comes from energy, because the point fell through its speculative gap
+// after its approach speed was recorded. Velocities lag positions by half a substep, hence the halves of `fall`.
 INLINE Real bounce_speed(const global Constraint *c, uint i, Real restitution, Real fall, float substep) {
     Real approach = *c->approach[i] - 0.5f * fall, twice_gravity = fall * (2 / substep);
     Real impact_squared = approach * approach - twice_gravity * *c->points[i].first_separation;
     Real leaving_squared = restitution * restitution * impact_squared + twice_gravity * *c->points[i].separation;
-    Mask hit = (restitution > 0) & (*c->total_impulse > 0) & (approach < -BOUNCE_SPEED) &
-               (*c->points[i].separation < TOUCHING);
+    Mask hit = (restitution > 0) & (*c->total_impulse > 0) & (approach < -RESTITUTION_THRESHOLD) &
+               (*c->points[i].separation < TOUCHING_GAP);
     return hit ? sqrt(most(leaving_squared, 0.0f)) - 0.5f * fall : (Real)0;
 }
 
-OUTLINE void bounce_contacts(const Solver *solver, uint colour) {
+OUTLINE void apply_restitution(const Solver *solver, uint colour) {
     Colour span = colour_span(solver, colour);
     FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
@@ -205,23 +206,23 @@ OUTLINE void bounce_contacts(const Solver *solver, uint colour) {
         Bodies bodies = load_bodies(solver, c);
         NormalRows rows = rows_begin(&bodies, normal);
         Real impulses[SOLVED_POINTS] = {0};
-        // Several passes, or a box that lands flat would leave spinning.
-        for (uint pass = 0, count = points_in(c); pass < 12 * count; pass++) {
-            uint i = pass % count;
+        // Several iterations, or a box that lands flat would leave spinning.
+        for (uint iteration = 0, count = points_in(c); iteration < 12 * count; iteration++) {
+            uint i = iteration % count;
             Angular lever = load_angular(c->points[i].lever);
             Real wanted = bounce_speed(c, i, restitution, fall, solver->tick->substep);
             Real impulse = most(impulses[i] + *c->points[i].mass * (wanted - rows_speed(&rows, lever)), 0.0f);
             impulse = wanted > 0 ? impulse : (Real)0;
-            rows_push(&rows, lever, impulse - impulses[i]);
+            rows_apply(&rows, lever, impulse - impulses[i]);
             impulses[i] = impulse;
         }
         apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
-        store_bodies(solver, c, &bodies, is_spill(solver, colour));
-        if (!is_spill(solver, colour) && any_lane(rows.total > 0)) {
+        store_bodies(solver, c, &bodies, is_overflow(solver, colour));
+        if (!is_overflow(solver, colour) && any_lane(rows.total > 0)) {
             restore_after_bounce(solver, c, linear_scale(normal, rows.total));
         }
         if (solver->tick->reports) {
-            keep_impacts(solver, c, pairs_at(solver, colour, group), rows.total);
+            store_impacts(solver, c, pairs_at(solver, colour, group), rows.total);
         }
     }
 }

@@ -1,17 +1,17 @@
-// Friction acts once, at the middle of a contact's points. In three dimensions a twist about the normal joins it, which
-// makes three rows instead of eight.
+// Central friction: one constraint at the middle of a manifold's points. In 3D it has two tangent rows and a twist
+// about the normal, which makes three rows instead of eight.
 #pragma once
 
 #include "kernels/physics/solver/constraint.cl"
 
-// The weighted sums that give the middle and the spread of the points that really touch.
+// Weighted sums for the centre and the radius of the contact patch.
 typedef struct Patch {
     Linear origin, sum;
     Real weight, squares;
 } Patch;
 
 #if DIMENSIONS == 3
-// One mass for every direction of sliding, so that friction opposes the slip exactly. It is the lightest, for safety.
+// One effective mass for all tangent directions, so that friction opposes the slip exactly. The least keeps it stable.
 INLINE Real friction_mass(const Bodies *bodies, Linear arm, Linear n) {
     Vec normal = VEC_OF_LINEAR(n);
     Vec across = vec_pick(fabs(normal.x) > 0.6f, vec(normal.y, -normal.x, 0), vec(0, normal.z, -normal.y));
@@ -27,14 +27,15 @@ INLINE void prepare_friction(global Constraint *c, Bodies *bodies, Linear normal
     Linear impulse = {{last.friction[0], last.friction[1], last.friction[2]}};
     impulse = linear_add(impulse, normal, -linear_dot(impulse, normal));
     *c->friction_mass = friction_mass(bodies, arm, normal);
-    STORE_CELLS(c->friction_arm, arm.at)
-    STORE_CELLS(c->friction_impulse, impulse.at)
+    STORE_CELLS(c->friction_arm, arm.axis)
+    STORE_CELLS(c->friction_impulse, impulse.axis)
     Angular axis = angular_of(VEC_OF_LINEAR(normal));
-    Angular spin = angular_add(respond(bodies->mobility_a, axis), respond(bodies->mobility_b, axis), 1.0f);
+    Angular spin =
+        angular_add(inv_inertia_mul(bodies->inv_mass_a, axis), inv_inertia_mul(bodies->inv_mass_b, axis), 1.0f);
     *c->twist_mass = inverse_or_zero(angular_dot(axis, spin));
     *c->twist_radius = sqrt(most(patch.squares * scale - linear_dot(middle, middle), 0.0f));
-    *c->friction_impulse[3] = last.friction[3];
-    apply_impulse(bodies, impulse, angular_add(moment(arm, impulse), axis, last.friction[3]));
+    *c->friction_impulse[TWIST_IMPULSE] = last.friction[TWIST_IMPULSE];
+    apply_impulse(bodies, impulse, angular_add(moment(arm, impulse), axis, last.friction[TWIST_IMPULSE]));
 }
 
 INLINE Linear friction_impulse_of(const global Constraint *c) {
@@ -45,35 +46,35 @@ INLINE void solve_friction(global Constraint *c, Bodies *bodies, Linear normal, 
     Real limit = *c->friction * load;
     Twist relative = relative_twist(bodies->a, bodies->b, bodies->offset);
     Linear arm = load_linear(c->friction_arm), old = load_linear(c->friction_impulse);
-    Linear slip = linear_add(relative.linear, swing(relative.angular, arm), 1.0f);
+    Linear slip = linear_add(relative.linear, spin_cross(relative.angular, arm), 1.0f);
     slip = linear_add(slip, normal, -linear_dot(slip, normal));
     Linear impulse = linear_add(old, slip, -*c->friction_mass);
     Real size = linear_length(impulse);
     impulse = linear_scale(impulse, size > limit ? limit / size : (Real)1);
-    STORE_CELLS(c->friction_impulse, impulse.at)
-    impulse = linear_add(impulse, old, -1.0f);
+    STORE_CELLS(c->friction_impulse, impulse.axis)
+    impulse = linear_sub(impulse, old);
 
     Angular axis = angular_of(VEC_OF_LINEAR(normal));
-    Real twist_limit = limit * *c->twist_radius, old_twist = *c->friction_impulse[3];
+    Real twist_limit = limit * *c->twist_radius, old_twist = *c->friction_impulse[TWIST_IMPULSE];
     Real twist = old_twist - *c->twist_mass * angular_dot(relative.angular, axis);
-    *c->friction_impulse[3] = twist = least(most(twist, -twist_limit), twist_limit);
+    *c->friction_impulse[TWIST_IMPULSE] = twist = least(most(twist, -twist_limit), twist_limit);
     apply_impulse(bodies, impulse, angular_add(moment(arm, impulse), axis, twist - old_twist));
 }
 #else
 INLINE Linear tangent_to(Linear normal) {
-    return (Linear){{normal.at[1], -normal.at[0]}};
+    return (Linear){{normal.axis[1], -normal.axis[0]}};
 }
 
-INLINE void push_along_surface(const global Constraint *c, Bodies *bodies, Linear tangent, Real impulse) {
+INLINE void apply_tangent_impulse(const global Constraint *c, Bodies *bodies, Linear tangent, Real impulse) {
     apply_impulse(bodies, linear_scale(tangent, impulse), (Angular){{*c->friction_lever * impulse}});
 }
 
 INLINE void prepare_friction(global Constraint *c, Bodies *bodies, Linear normal, Patch patch, Impulses last) {
     Linear arm = linear_add(patch.origin, patch.sum, inverse_or_zero(patch.weight)), tangent = tangent_to(normal);
     *c->friction_mass = inverse_or_zero(coupling(bodies, arm, tangent, tangent));
-    *c->friction_lever = moment(arm, tangent).at[0];
+    *c->friction_lever = moment(arm, tangent).axis[0];
     *c->friction_impulse[0] = last.friction[0];
-    push_along_surface(c, bodies, tangent, last.friction[0]);
+    apply_tangent_impulse(c, bodies, tangent, last.friction[0]);
 }
 
 INLINE Linear friction_impulse_of(const global Constraint *c) {
@@ -87,6 +88,6 @@ INLINE void solve_friction(global Constraint *c, Bodies *bodies, Linear normal, 
     Real limit = *c->friction * load, old = *c->friction_impulse[0];
     Real impulse = least(most(old - *c->friction_mass * slip, -limit), limit);
     *c->friction_impulse[0] = impulse;
-    push_along_surface(c, bodies, tangent, impulse - old);
+    apply_tangent_impulse(c, bodies, tangent, impulse - old);
 }
 #endif

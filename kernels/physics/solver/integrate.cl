@@ -1,4 +1,4 @@
-// Ends the tick for each awake body: its new pose and velocity, how long it has rested, and its proxies.
+// Ends the tick for each awake body: its new pose and velocity, its sleep timer, CCD, and the refit of its proxies.
 #pragma once
 
 #include "kernels/physics/collision/ccd.cl"
@@ -7,9 +7,9 @@
 
 #define SLEEP_SPEED 0.05f
 #define SLEEP_TIME 0.5f
-#define WORLD_EDGE 1e7f
+#define WORLD_LIMIT 1e7f
 
-// Not normalised.
+// The quaternion of a rotation vector, not normalised.
 INLINE Quat rotation_by(Vec angle) {
     // Without the cap, an absurd spin would overflow and leave a rotation of NaN.
     Real w, scale = lane_rotation_parts(least(vec_dot(angle, angle), 100.0f), &w);
@@ -21,10 +21,10 @@ typedef struct Attitude {
     Vec spin;
 } Attitude;
 
-// A body with unequal inertias keeps its angular momentum, not its spin. Its free motion splits into a turn about that
-// momentum and a turn about each of its own axes. Taking them in turn keeps the momentum exactly and the energy within
-// a bound, where stepping Euler's equations would gain or lose both.
-INLINE Attitude tumble(Attitude start, Vec turned, Vec inverse, float duration) {
+// Gyroscopic motion: a body with unequal inertias conserves angular momentum, not angular velocity. Its free motion is
+// split into a rotation about the momentum and one about each principal axis. That conserves the momentum exactly and
+// bounds the energy, whereas stepping Euler's equations would gain or lose both.
+INLINE Attitude rotate_freely(Attitude start, Vec turned, Vec inverse, float duration) {
     Real middle = most(least(inverse.x, inverse.y), least(most(inverse.x, inverse.y), inverse.z));
     Vec inertia = vec(1.0f / inverse.x, 1.0f / inverse.y, 1.0f / inverse.z);
     Vec momentum = vec_mul(quat_rotate(quat_inverse(start.rotation), start.spin), inertia);
@@ -40,66 +40,75 @@ INLINE Attitude tumble(Attitude start, Vec turned, Vec inverse, float duration) 
     return (Attitude){rotation, quat_rotate(rotation, vec_mul(quat_rotate(quat_inverse(rotation), in_world), inverse))};
 }
 
-INLINE Attitude turn_body(Attitude start, Vec turned, Vec inverse, float duration) {
+INLINE Attitude integrate_rotation(Attitude start, Vec turned, Vec inverse, float duration) {
     Attitude end = {quat_normalize(quat_mul(rotation_by(turned), start.rotation)), start.spin};
-    Mask uneven = ((inverse.x != inverse.y) | (inverse.y != inverse.z)) & (inverse.x > 0);
-    if (DIMENSIONS == 3 && any_lane(uneven)) {
-        Attitude tumbled = tumble(start, turned, inverse, duration);
-        end.rotation =
-            quat(vec_pick(uneven, tumbled.rotation.v, end.rotation.v), uneven ? tumbled.rotation.w : end.rotation.w);
-        end.spin = vec_pick(uneven, tumbled.spin, end.spin);
+    Mask is_asymmetric = ((inverse.x != inverse.y) | (inverse.y != inverse.z)) & (inverse.x > 0);
+    if (DIMENSIONS == 3 && any_lane(is_asymmetric)) {
+        Attitude gyroscopic = rotate_freely(start, turned, inverse, duration);
+        end.rotation = quat(vec_pick(is_asymmetric, gyroscopic.rotation.v, end.rotation.v),
+                            is_asymmetric ? gyroscopic.rotation.w : end.rotation.w);
+        end.spin = vec_pick(is_asymmetric, gyroscopic.spin, end.spin);
     }
     return end;
 }
 
-enum { FITS, OUTGROWN, LOST };
+// Designated initialisers for a row that will be scattered.
+#define PUT(Type, field, value) [WORD_OF(Type, field)] = (value)
+#define PUT_VEC(Type, field, v) PUT(Type, field, (v).x), (v).y, (v).z
+
+enum { FITS, OUTGROWN, LOST }; // a body is inside its fat AABBs, may have left them, or has left the world
 
 INLINE Frame frame_in_lane(Fields pose, uint lane) {
     float row[8];
     UNROLL for (int i = 0; i < 8; i++) {
-        Indices field = {as_index(pose.at[i])};
+        Indices field = {as_index(pose.words[i])};
         row[i] = as_float(field.lane[lane]);
     }
-    return frame(LOAD3(row), LOAD4(row + 4));
+    return frame(LOAD3(row + WORD_OF(Pose, position)), LOAD4(row + WORD_OF(Pose, rotation)));
 }
 
-KERNEL integrate(global Tick *tick, const global uint *awake, const global Row *velocities,
-                 const global Row *displacements, const global Mass *masses, global Pose *poses, global Motion *motions,
-                 global BodyNode *graph, global uint *parents, const global Shape *shapes,
+// Writes back each awake body's pose and motion, seeds the island search, and runs CCD and a refit where needed.
+KERNEL integrate(global Tick *tick, const global uint *awake, const global TwistRow *velocities,
+                 const global TwistRow *displacements, const global Mass *masses, global Pose *poses,
+                 global Motion *motions, global BodyNode *graph, global uint *parents, const global Shape *shapes,
                  const global float4 *geometry, const global uint *leaf_of, global Proxy *proxies, global uint *moved,
-                 global TreeNode *nodes, global Load *loads, global AppendBufferHeader *notices) {
+                 global TreeNode *nodes, global Load *loads, global AppendBufferHeader *device_events) {
     local uint renewed_in_group;
-    CollisionWorld collision_world = COLLISION_WORLD;
+    CollisionWorld world = COLLISION_WORLD;
     Fitting fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
     float duration = tick->duration;
     uint renewed = 0;
-    bool drowsy = false;
+    bool any_can_sleep = false;
     FOR_EACH (group, tick->halt ? 0 : divide_up(tick->awake_count, LANES)) {
         Indices slot = {slots_in((Span){1, tick->awake_count}, group)}, body = {gather_index(awake, slot.all)};
         Fields pose = gather(poses, body.all), motion = gather(motions, body.all), mass = gather(masses, body.all);
         Twist velocity = gather_twists(velocities, slot.all), displacement = gather_twists(displacements, slot.all);
         Vec step = VEC_OF_LINEAR(displacement.linear), turned = VEC_OF_ANGULAR(displacement.angular);
-        Vec v = VEC_OF_LINEAR(velocity.linear), p = vec_add(vec_at(pose, 0), step);
-        Attitude start = {quat_at(pose, 4), VEC_OF_ANGULAR(velocity.angular)};
-        Attitude end = turn_body(start, turned, vec_at(mass, 1), duration);
+        Vec v = VEC_OF_LINEAR(velocity.linear), p = vec_add(VEC_FIELD(pose, Pose, position), step);
+        Attitude start = {ROTATION_IN(pose), VEC_OF_ANGULAR(velocity.angular)};
+        Attitude end = integrate_rotation(start, turned, VEC_FIELD(mass, Mass, inverse_inertia), duration);
 
-        Real reach = pose.at[3], travel = vec_length(step) + vec_length(turned) * reach;
-        Real speed = vec_length(v) + vec_length(end.spin) * reach, slack = motion.at[7] - travel;
-        Mask resting = (most(speed, travel / duration) < SLEEP_SPEED * least(4.0f * reach, 1.0f)) & (mass.at[0] > 0);
-        Real rest_time = resting ? motion.at[3] + duration : (Real)0;
+        Real reach = FIELD(pose, Pose, reach), travel = vec_length(step) + vec_length(turned) * reach;
+        Real speed = vec_length(v) + vec_length(end.spin) * reach, slack = FIELD(motion, Motion, slack) - travel;
+        Mask resting = (most(speed, travel / duration) < SLEEP_SPEED * least(4.0f * reach, 1.0f)) &
+                       (FIELD(mass, Mass, inverse_mass) > 0);
+        Real rest_time = resting ? FIELD(motion, Motion, rest_time) + duration : (Real)0;
         // Written so that NaN counts as lost. A lost body stays where it last was.
-        Mask kept = vec_length(p) + speed < WORLD_EDGE;
+        Mask kept = vec_length(p) + speed < WORLD_LIMIT;
         Index written = kept ? body.all : (Index)0;
         Quat q = end.rotation;
-        scatter(poses, written, 0, (Fields){{p.x, p.y, p.z, reach, q.v.x, q.v.y, q.v.z, q.w}});
-        scatter(motions, written, 0, (Fields){{v.x, v.y, v.z, rest_time, end.spin.x, end.spin.y, end.spin.z, slack}});
+        scatter(poses, written, 0,
+                (Fields){{PUT_VEC(Pose, position, p), PUT(Pose, reach, reach), PUT_VEC(Pose, rotation, q.v), q.w}});
+        scatter(motions, written, 0,
+                (Fields){{PUT_VEC(Motion, velocity, v), PUT(Motion, rest_time, rest_time),
+                          PUT_VEC(Motion, angular_velocity, end.spin), PUT(Motion, slack, slack)}});
 
         if (tick->has_loads) {
             scatter(loads, body.all, 0, (Fields){{0}});
         }
         Indices parent = {rest_time >= SLEEP_TIME ? slot.all : (Index)0};
         Indices fit = {kept ? (slack > speed * duration ? (Index)FITS : (Index)OUTGROWN) : (Index)LOST};
-        drowsy |= any_lane(parent.all != 0);
+        any_can_sleep |= any_lane(parent.all != 0);
         for (uint bits = ON_CPU ? lane_bits((fit.all != FITS) & (slot.all != 0)) : 0; bits; bits &= bits - 1) {
             fetch_range(shapes + masses[body.lane[lowest_bit(bits)]].first_shape, 128);
         }
@@ -113,11 +122,12 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Row *
                 graph[id].activity = BODY_STILL;
                 motions[id] = (Motion){.slack = 0};
                 tick->any_lost = 1;
-                *APPEND_BUFFER_TAKE(DeviceEvent, notices) = (DeviceEvent){.kind = DEVICE_EVENT_LOST, .body_a = id};
+                *APPEND_BUFFER_TAKE(DeviceEvent, device_events) =
+                    (DeviceEvent){.kind = DEVICE_EVENT_LOST, .body_a = id};
             }
             if (fit.lane[lane] == OUTGROWN && masses[id].inverse_mass > 0) {
                 Frame before = frame_in_lane(pose, lane);
-                stop_at_statics(&collision_world, id, &before, poses + id, motions + id);
+                solve_continuous(&world, id, &before, poses + id, motions + id);
             }
             if (fit.lane[lane] != FITS) {
                 renewed += refit_body(&fitting, masses[id].first_shape, poses + id, motions + id, duration,
@@ -126,7 +136,7 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Row *
         }
     }
     add_as_group(&tick->moved_count, renewed, &renewed_in_group);
-    if (drowsy) {
+    if (any_can_sleep) {
         tick->any_drowsy = 1;
     }
 }

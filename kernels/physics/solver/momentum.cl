@@ -1,97 +1,88 @@
-// Keeps angular momentum through contacts. A contact's levers are fixed for a tick, so once its bodies have slid, its
-// impulses act on the two at different places, and make a couple. Turning both as one body takes that couple out again,
-// and changes neither their linear momentum nor their speed at the contact.
+// Conserves angular momentum through contacts. A contact's lever arms are fixed for a tick, so once its bodies have
+// slid, its impulse acts on them at different points and makes a spurious couple. Rotating both as one rigid body
+// cancels that couple, and changes neither their linear momentum nor their relative speed at the contact.
 #pragma once
 
 #include "kernels/physics/solver/friction.cl"
 
-// The share of the distance between two centres that they must move against each other before it is worth the work.
-#define NOTABLE_SLIDE 0.004f
+// The correction is skipped until the bodies have slid by this fraction of the distance between their centres.
+#define MIN_SLIDE 0.004f
 
-// From inertia to its inverse, or back. It is scaled first, because the cube of an inertia may be beyond a float.
-INLINE Mobility inverted(Mobility m) {
+// Inverts an inertia tensor. It is scaled first, because the determinant could overflow a float.
+INLINE InverseMass invert_inertia(InverseMass m) {
 #if DIMENSIONS == 3
-    Real unit = 1.0f / (m.angular[0] + m.angular[1] + m.angular[2]);
-    Real xx = m.angular[0] * unit, yy = m.angular[1] * unit, zz = m.angular[2] * unit;
-    Real xy = m.angular[3] * unit, xz = m.angular[4] * unit, yz = m.angular[5] * unit;
-    Mobility result = {0,
-                       {yy * zz - yz * yz, xx * zz - xz * xz, xx * yy - xy * xy, xz * yz - xy * zz, xy * yz - xz * yy,
-                        xy * xz - xx * yz}};
-    Real determinant = xx * result.angular[0] + xy * result.angular[3] + xz * result.angular[4];
+    Real unit = 1.0f / (m.angular[XX] + m.angular[YY] + m.angular[ZZ]);
+    Real xx = m.angular[XX] * unit, yy = m.angular[YY] * unit, zz = m.angular[ZZ] * unit;
+    Real xy = m.angular[XY] * unit, xz = m.angular[XZ] * unit, yz = m.angular[YZ] * unit;
+    InverseMass result = {.angular = {yy * zz - yz * yz, xx * zz - xz * xz, xx * yy - xy * xy, xz * yz - xy * zz,
+                                      xy * yz - xz * yy, xy * xz - xx * yz}};
+    Real determinant = xx * result.angular[XX] + xy * result.angular[XY] + xz * result.angular[XZ];
     Real scale = unit / most(determinant, 1e-7f);
     UNROLL for (int i = 0; i < INERTIA_TERMS; i++) {
         result.angular[i] *= scale;
     }
     return result;
 #else
-    return (Mobility){0, {1.0f / m.angular[0]}};
+    return (InverseMass){0, {1.0f / m.angular[0]}};
 #endif
 }
 
-// The inverse inertia of both bodies as one, about their common centre.
-INLINE Mobility joint_mobility(const Bodies *bodies, Linear between, Real reduced_mass) {
-    Mobility sum = inverted(bodies->mobility_a), of_b = inverted(bodies->mobility_b);
-    const Real *d = between.at;
+// The inverse inertia of both bodies as one, about their common centre of mass, by the parallel axis theorem.
+INLINE InverseMass combined_inverse_inertia(const Bodies *bodies, Linear between, Real reduced_mass) {
+    InverseMass sum = invert_inertia(bodies->inv_mass_a), of_b = invert_inertia(bodies->inv_mass_b);
+    Real x = between.axis[0], y = between.axis[1];
 #if DIMENSIONS == 3
-    Real spread[] = {d[1] * d[1] + d[2] * d[2],
-                     d[0] * d[0] + d[2] * d[2],
-                     d[0] * d[0] + d[1] * d[1],
-                     -d[0] * d[1],
-                     -d[0] * d[2],
-                     -d[1] * d[2]};
+    Real z = between.axis[2], spread[] = {y * y + z * z, x * x + z * z, x * x + y * y, -x * y, -x * z, -y * z};
 #else
-    Real spread[] = {d[0] * d[0] + d[1] * d[1]};
+    Real spread[] = {x * x + y * y};
 #endif
     UNROLL for (int i = 0; i < INERTIA_TERMS; i++) {
         sum.angular[i] += of_b.angular[i] + reduced_mass * spread[i];
     }
-    return inverted(sum);
+    return invert_inertia(sum);
 }
 
-INLINE void add_to_twists(global Row *rows, Index slot, Twist change) {
+INLINE void add_to_twists(global TwistRow *rows, Index slot, Twist change) {
     Twist twist = gather_twists(rows, slot);
-    scatter_twists(
-        rows, slot,
-        (Twist){linear_add(twist.linear, change.linear, 1.0f), angular_add(twist.angular, change.angular, 1.0f)});
+    twist = (Twist){linear_add(twist.linear, change.linear, 1.0f), angular_add(twist.angular, change.angular, 1.0f)};
+    scatter_twists(rows, slot, twist);
 }
 
 INLINE Linear centre_in_slot(const Solver *solver, Index slot) {
-    return linear_of(vec_at(gather(solver->poses, gather_index(solver->awake, slot)), 0));
+    Fields pose = gather(solver->poses, gather_index(solver->awake, slot));
+    return POSITION_IN(pose);
 }
 
-// What a relax sweep notes before it changes anything.
+// What a relax pass records before it changes any impulse.
 typedef struct Slide {
-    Mask is_notable;
-    Linear travel;  // of b's centre against a's, since the tick began
-    Angular couple; // any that is known already
+    Mask has_slid;
+    Linear travel;  // of b's centre relative to a's, since the tick began
+    Angular couple; // the spurious couple that is already known
 } Slide;
 
-// `impulse` was on b, where the bodies are now.
+// Cancels the spurious couple of `impulse`, which acted on b at the bodies' current positions.
 OUTLINE void restore_momentum(const Solver *solver, const global Constraint *c, const Slide *slide,
                               const Linear *impulse) {
-    Index a = slide->is_notable ? as_index(*c->slot_a) : (Index)0,
-          b = slide->is_notable ? as_index(*c->slot_b) : (Index)0;
-    Bodies bodies = {.mobility_a = load_mobility(c->mobility_a), .mobility_b = load_mobility(c->mobility_b)};
-    Linear between =
-        linear_add(linear_add(centre_in_slot(solver, b), centre_in_slot(solver, a), -1.0f), slide->travel, 1.0f);
-    Angular couple =
-        angular_add(slide->couple, moment(linear_add(between, load_linear(c->offset), -1.0f), *impulse), 1.0f);
-    Real reduced_mass = 1.0f / (bodies.mobility_a.linear + bodies.mobility_b.linear);
-    Angular none = {{0}},
-            spin = angular_add(none, respond(joint_mobility(&bodies, between, reduced_mass), couple), -1.0f);
-    Linear round = linear_scale(swing(spin, between), reduced_mass);
-    Twist of_a = {linear_scale(round, -bodies.mobility_a.linear), spin},
-          of_b = {linear_scale(round, bodies.mobility_b.linear), spin};
-    // In both tables, so that it is no part of the next warm start.
+    Index a = slide->has_slid ? as_index(*c->slot_a) : (Index)0, b = slide->has_slid ? as_index(*c->slot_b) : (Index)0;
+    Bodies bodies = {.inv_mass_a = load_inverse_mass(&c->inv_mass_a), .inv_mass_b = load_inverse_mass(&c->inv_mass_b)};
+    Linear between = linear_add(linear_sub(centre_in_slot(solver, b), centre_in_slot(solver, a)), slide->travel, 1.0f);
+    Angular couple = angular_add(slide->couple, moment(linear_sub(between, load_linear(c->offset)), *impulse), 1.0f);
+    Real reduced_mass = 1.0f / (bodies.inv_mass_a.linear + bodies.inv_mass_b.linear);
+    InverseMass combined = combined_inverse_inertia(&bodies, between, reduced_mass);
+    Angular none = {{0}}, spin = angular_sub(none, inv_inertia_mul(combined, couple));
+    Linear orbit = linear_scale(spin_cross(spin, between), reduced_mass);
+    Twist of_a = {linear_scale(orbit, -bodies.inv_mass_a.linear), spin},
+          of_b = {linear_scale(orbit, bodies.inv_mass_b.linear), spin};
+    // Added to both tables, so that it is no part of the next warm start.
     for (int table = 0; table < 2; table++) {
         add_to_twists(table ? solver->unconstrained : solver->velocities, a, of_a);
         add_to_twists(table ? solver->unconstrained : solver->velocities, b, of_b);
     }
 }
 
-// Momentum is not kept against what cannot yield, or cannot turn.
-INLINE Mask both_turn(const global Constraint *c) {
-    return (*c->mobility_a[1] > 0) & (*c->mobility_b[1] > 0);
+// Momentum is not conserved against a static or kinematic body, or one with fixed rotation.
+INLINE Mask both_rotate(const global Constraint *c) {
+    return (*c->inv_mass_a.angular[XX] > 0) & (*c->inv_mass_b.angular[XX] > 0);
 }
 
 INLINE Linear impulse_of(const global Constraint *c) {
@@ -102,30 +93,29 @@ INLINE Linear impulse_of(const global Constraint *c) {
     return linear_add(friction_impulse_of(c), load_linear(c->normal), load);
 }
 
-// Returns whether slide_end is needed after the sweep.
+// Returns whether slide_end is needed after the pass.
 INLINE bool slide_begin(Slide *slide, const Solver *solver, const global Constraint *c, const Bodies *bodies,
                         Linear travel) {
-    Mask is_far =
-        linear_dot(travel, travel) > NOTABLE_SLIDE * NOTABLE_SLIDE * linear_dot(bodies->offset, bodies->offset);
-    if (!any_lane(is_far & both_turn(c))) {
+    Mask is_far = linear_dot(travel, travel) > MIN_SLIDE * MIN_SLIDE * linear_dot(bodies->offset, bodies->offset);
+    if (!any_lane(is_far & both_rotate(c))) {
         return false;
     }
-    // The soft sweep's impulse acted a substep ago.
-    Linear back = linear_scale(linear_add(bodies->a.linear, bodies->b.linear, -1.0f), solver->tick->substep);
-    *slide = (Slide){is_far & both_turn(c), travel, moment(back, impulse_of(c))};
+    // The soft pass's impulse acted one substep ago.
+    Linear back = linear_scale(linear_sub(bodies->a.linear, bodies->b.linear), solver->tick->substep);
+    *slide = (Slide){is_far & both_rotate(c), travel, moment(back, impulse_of(c))};
     return true;
 }
 
 INLINE void slide_end(Slide *slide, const Solver *solver, const global Constraint *c) {
     Linear impulse = impulse_of(c);
-    if (any_lane(slide->is_notable & (linear_dot(impulse, impulse) + angular_dot(slide->couple, slide->couple) > 0))) {
+    if (any_lane(slide->has_slid & (linear_dot(impulse, impulse) + angular_dot(slide->couple, slide->couple) > 0))) {
         restore_momentum(solver, c, slide, &impulse);
     }
 }
 
 OUTLINE void restore_after_bounce(const Solver *solver, const global Constraint *c, Linear impulse) {
-    Linear travel = linear_add(gather_twists(solver->displacements, as_index(*c->slot_b)).linear,
-                               gather_twists(solver->displacements, as_index(*c->slot_a)).linear, -1.0f);
-    Slide slide = {both_turn(c), travel, {{0}}};
+    Linear travel = linear_sub(gather_twists(solver->displacements, as_index(*c->slot_b)).linear,
+                               gather_twists(solver->displacements, as_index(*c->slot_a)).linear);
+    Slide slide = {both_rotate(c), travel, {{0}}};
     restore_momentum(solver, c, &slide, &impulse);
 }

@@ -1,17 +1,18 @@
-// Puts the pairs in the solver's order, followed by the idle ones, so that its reads of their tables stream on a CPU
+// Reorders the pair tables into the solver's order, with idle pairs last, so that the solver's reads stream on a CPU
 // and coalesce on a GPU. It runs between ticks, and no result depends on it.
 #pragma once
 
 #include "kernels/physics/joint/joint.h"
 #include "kernels/physics/solver/colouring.cl"
 
+// Marks the pairs that are not constraints, for the prefix sum.
 KERNEL mark_idle_pairs(uint pair_end, const global Pair *pairs, const global BodyNode *graph, global uint *is_idle) {
     FOR_EACH (slot, pair_end) {
         is_idle[slot] = pairs[slot].body_b && !is_constraint(pairs + slot, graph);
     }
 }
 
-// Gives each slot the one that its pair comes from. Those that become free take the null pair.
+// Computes the permutation: the old slot for each new one. Slots that become free take the null pair.
 KERNEL list_sources(const global Tick *tick, uint pair_end, const global uint *idle_before,
                     global uint *constraint_pairs, global uint *sources) {
     uint next = 1;
@@ -34,9 +35,9 @@ KERNEL list_sources(const global Tick *tick, uint pair_end, const global uint *i
     }
 }
 
-// A table's entries are `rows` rows long, and `width` of those go through the spare room at a time.
-KERNEL take_rows(uint pair_end, uint rows, uint first_row, uint width, const global uint *sources,
-                 const global float8 *table, global float8 *spare) {
+// Copies `width` rows of each entry, which is `rows` long, into the spare buffer in the new order.
+KERNEL gather_rows(uint pair_end, uint rows, uint first_row, uint width, const global uint *sources,
+                   const global float8 *table, global float8 *spare) {
     FOR_EACH (slot, pair_end) {
         fetch_early(table + sources[min(slot + 16, pair_end - 1)] * rows + first_row);
         for (uint i = 0; i < width; i++) {
@@ -45,8 +46,9 @@ KERNEL take_rows(uint pair_end, uint rows, uint first_row, uint width, const glo
     }
 }
 
-KERNEL put_rows(uint pair_end, uint rows, uint first_row, uint width, const global float8 *spare,
-                global float8 *table) {
+// Copies those rows back into the table.
+KERNEL store_rows(uint pair_end, uint rows, uint first_row, uint width, const global float8 *spare,
+                  global float8 *table) {
     FOR_EACH (slot, pair_end) {
         for (uint i = 0; i < width; i++) {
             table[slot * rows + first_row + i] = spare[slot * width + i];
@@ -54,7 +56,8 @@ KERNEL put_rows(uint pair_end, uint rows, uint first_row, uint width, const glob
     }
 }
 
-KERNEL tell_joints(uint pair_end, const global Pair *pairs, global Joint *joints) {
+// Points each joint at its pair's new slot.
+KERNEL relink_joints(uint pair_end, const global Pair *pairs, global Joint *joints) {
     FOR_EACH (slot, pair_end) {
         if (pairs[slot].joint) {
             joints[pairs[slot].joint].pair = slot;

@@ -1,90 +1,94 @@
-// The solver's work on bodies, and its steps.
+// The solver's stages on bodies, and the dispatch of each step to its stage.
 #pragma once
 
-#include "kernels/physics/joint/joint_solve.cl"
 #include "kernels/physics/solver/contact_prepare.cl"
 #include "kernels/physics/solver/contact_solve.cl"
+#include "kernels/physics/solver/joint_solve.cl"
 
-INLINE Fields world_mobility(Fields mass, Quat rotation) {
+// Returns an InverseMassRow: the inverse inertia is rotated from the principal axes into world space.
+INLINE Fields world_inverse_mass(Fields mass, Quat rotation) {
+    Vec inverse = VEC_FIELD(mass, Mass, inverse_inertia);
 #if DIMENSIONS == 3
     Vec x = quat_rotate(rotation, vec(1, 0, 0)), y = quat_rotate(rotation, vec(0, 1, 0)), z = vec_cross(x, y);
-    Vec first = vec(x.x, y.x, z.x), second = vec(x.y, y.y, z.y), third = vec(x.z, y.z, z.z), inverse = vec_at(mass, 1);
+    Vec first = vec(x.x, y.x, z.x), second = vec(x.y, y.y, z.y), third = vec(x.z, y.z, z.z);
     Vec first_scaled = vec_mul(first, inverse), second_scaled = vec_mul(second, inverse);
-    return (Fields){{mass.at[0], vec_dot(first_scaled, first), vec_dot(second_scaled, second),
+    return (Fields){{FIELD(mass, Mass, inverse_mass), vec_dot(first_scaled, first), vec_dot(second_scaled, second),
                      vec_dot(vec_mul(third, inverse), third), vec_dot(first_scaled, second),
                      vec_dot(first_scaled, third), vec_dot(second_scaled, third), 0}};
 #else
     (void)rotation;
-    return (Fields){{mass.at[0], mass.at[3]}};
+    return (Fields){{FIELD(mass, Mass, inverse_mass), inverse.z}};
 #endif
 }
 
-// Idle lanes get slot 0, whose rows stay zero and stand for every body that is still.
+// Idle lanes get slot 0, whose rows stay zero and stand for every body that is not awake.
 INLINE Index slots_in(Span slots, uint group) {
     Index place = group * LANES + LANE_NUMBERS;
     return place < slots.count ? slots.first + place : (Index)0;
 }
 
+// Fills the solver's tables from the bodies, with damping and the first substep's gravity and loads applied.
 OUTLINE void load_bodies_for_tick(const Solver *solver) {
     const global Tick *tick = solver->tick;
     Vec gravity = vec(tick->gravity[0], tick->gravity[1], tick->gravity[2]);
     FOR_SHARE (group, solver, divide_up(solver->slots.count, LANES)) {
         Index slot = slots_in(solver->slots, group), body = gather_index(solver->awake, slot);
         Fields mass = gather(solver->masses, body), motion = gather(solver->motions, body);
-        Twist kick = {linear_of(vec_scale(gravity, mass.at[6] * tick->substep)), {{0}}}, none = {{{0}}, {{0}}};
-        Fields mobility = world_mobility(mass, quat_at(gather(solver->poses, body), 4));
+        Twist increment = {linear_of(vec_scale(gravity, FIELD(mass, Mass, gravity_scale) * tick->substep)), {{0}}};
+        Fields pose = gather(solver->poses, body), inv_mass = world_inverse_mass(mass, ROTATION_IN(pose));
         if (tick->has_loads) {
             Fields load = gather(solver->loads, body);
             UNROLL for (int i = 0; i <= INERTIA_TERMS; i++) {
-                mobility.at[i] /= 1.0f + load.at[3];
+                inv_mass.words[i] /= 1.0f + FIELD(load, Load, added_mass);
             }
-            Mobility inverse = {.linear = mobility.at[0]};
-            UNROLL for (int i = 0; i < INERTIA_TERMS; i++) {
-                inverse.angular[i] = mobility.at[i + 1];
-            }
-            kick.linear = linear_add(kick.linear, linear_of(vec_at(load, 0)), inverse.linear * tick->substep);
-            kick.angular = angular_add(kick.angular, respond(inverse, angular_of(vec_at(load, 4))), tick->substep);
+            InverseMass inverse = inverse_mass_in(inv_mass);
+            increment.linear =
+                linear_add(increment.linear, LINEAR_FIELD(load, Load, force), inverse.linear * tick->substep);
+            increment.angular = angular_add(increment.angular,
+                                            inv_inertia_mul(inverse, ANGULAR_FIELD(load, Load, torque)), tick->substep);
         }
+        Real linear_kept = 1.0f / (1.0f + FIELD(mass, Mass, linear_damping) * tick->duration);
+        Real angular_kept = 1.0f / (1.0f + FIELD(mass, Mass, angular_damping) * tick->duration);
         Twist velocity = {
-            linear_add(kick.linear, linear_of(vec_at(motion, 0)), 1.0f / (1.0f + mass.at[4] * tick->duration)),
-            angular_add(kick.angular, angular_of(vec_at(motion, 4)), 1.0f / (1.0f + mass.at[5] * tick->duration))};
-        scatter_twists(solver->kicks, slot, kick);
+            linear_add(increment.linear, LINEAR_FIELD(motion, Motion, velocity), linear_kept),
+            angular_add(increment.angular, ANGULAR_FIELD(motion, Motion, angular_velocity), angular_kept)};
+        scatter_twists(solver->kicks, slot, increment);
         scatter_twists(solver->velocities, slot, velocity);
         scatter_twists(solver->unconstrained, slot, velocity);
-        scatter_twists(solver->displacements, slot, none);
-        scatter(solver->mobilities, slot, 0, mobility);
+        scatter_twists(solver->displacements, slot, (Twist){{{0}}, {{0}}});
+        scatter(solver->mobilities, slot, 0, inv_mass);
     }
 }
 
-// Takes in what the spilled constraints left, and then moves the body or starts its next substep.
-INLINE void step_body(const Solver *solver, uint slot, uint stage, bool any_spilled) {
-    Row velocity = solver->velocities[slot];
-    if (any_spilled) {
-        velocity += convert_row(solver->spills[slot]) * (1 / FIXED_ONE);
+// Applies the overflow's velocity changes, and then integrates the body's position or velocity if the stage says so.
+INLINE void step_body(const Solver *solver, uint slot, uint stage, bool any_overflow) {
+    TwistRow velocity = solver->velocities[slot];
+    if (any_overflow) {
+        velocity += ROW_WIDE(convert_float)(solver->spills[slot]) * (1 / FIXED_ONE);
         solver->spills[slot] = 0;
     }
-    if (stage == STAGE_ADVANCE) {
+    if (stage == STAGE_INTEGRATE_POSITIONS) {
         solver->displacements[slot] += velocity * solver->tick->substep;
     }
-    if (stage == STAGE_KICK) {
-        // All that the constraints did to this body in one substep is their warm start for the next, so that takes no
-        // sweep over them.
-        Row warm_start = velocity - solver->unconstrained[slot];
+    if (stage == STAGE_INTEGRATE_VELOCITIES) {
+        // The change that constraints made to this body's velocity in one substep is their warm start for the next, so
+        // warm starting needs no pass over the constraints.
+        TwistRow warm_start = velocity - solver->unconstrained[slot];
         velocity += solver->kicks[slot];
         solver->unconstrained[slot] = velocity;
         velocity += warm_start;
     }
-    if (any_spilled || stage == STAGE_KICK) {
+    if (any_overflow || stage == STAGE_INTEGRATE_VELOCITIES) {
         solver->velocities[slot] = velocity;
     }
 }
 
 OUTLINE void step_bodies(const Solver *solver, uint stage) {
-    bool any_spilled = solver->tick->spill_count > 0;
-    uint count = any_spilled || stage != STAGE_ABSORB ? solver->slots.count : 0;
+    bool any_overflow = solver->tick->spill_count > 0;
+    uint count = any_overflow || stage != STAGE_APPLY_OVERFLOW ? solver->slots.count : 0;
     FOR_SHARE (group, solver, divide_up(count, LANES)) {
         for (uint i = group * LANES; i < min(count, (group + 1) * LANES); i++) {
-            step_body(solver, solver->slots.first + i, stage, any_spilled);
+            step_body(solver, solver->slots.first + i, stage, any_overflow);
         }
     }
 }
@@ -93,9 +97,9 @@ OUTLINE void step_bodies(const Solver *solver, uint stage) {
     const global Tick *tick, const global Pair *pairs, const global Pose *built_at, global StoredManifold *manifolds,  \
         const global BodyNode *graph, const global Pose *poses, const global Motion *motions,                          \
         const global Mass *masses, const global uint *awake, const global uint *constraint_pairs,                      \
-        global Constraint *constraints, global Row *velocities, global Row *unconstrained, global Row *kicks,          \
-        global Row *displacements, global float8 *mobilities, global FixedRow *spills, const global Load *loads,       \
-        global Joint *joints, global Impact *impacts
+        global Constraint *constraints, global TwistRow *velocities, global TwistRow *unconstrained,                   \
+        global TwistRow *kicks, global TwistRow *displacements, global float8 *mobilities,                             \
+        global FixedTwistRow *spills, const global Load *loads, global Joint *joints, global Impact *impacts
 
 #define SOLVER                                                                                                         \
     {                                                                                                                  \
@@ -112,13 +116,13 @@ INLINE void run_body_stage(const Solver *solver, uint stage) {
     }
 }
 
-INLINE void run_sweep(const Solver *solver, uint stage, uint colour) {
+INLINE void run_contact_stage(const Solver *solver, uint stage, uint colour) {
     if (stage == STAGE_SOLVE) {
         solve_contacts(solver, colour);
-    } else if (stage == STAGE_BOUNCE) {
-        bounce_contacts(solver, colour);
+    } else if (stage == STAGE_RESTITUTION) {
+        apply_restitution(solver, colour);
     } else {
-        relax_contacts(solver, colour, stage == STAGE_FINISH);
+        relax_contacts(solver, colour, stage == STAGE_LAST_RELAX);
     }
 }
 
@@ -130,7 +134,7 @@ INLINE void run_step(const Solver *solver, SolverStep step) {
     if (step.stage == STAGE_PREPARE) {
         prepare_contacts(solver, step.colour);
     } else {
-        run_sweep(solver, step.stage, step.colour);
+        run_contact_stage(solver, step.stage, step.colour);
     }
     if (solver->tick->joint_count) {
         solve_joints(solver, step.stage, step.colour);

@@ -1,10 +1,10 @@
-// Solves batches on a CPU. A worker reuses one room for all that it takes, so their constraints never leave its cache.
+// Solves independent batches on a CPU. A worker reuses one arena for all its batches, so it stays in cache.
 #pragma once
 
 #include "kernels/physics/solver/batches.cl"
 #include "kernels/physics/solver/solver.cl"
 
-typedef char ColoursFitTheirRoom[sizeof(Colour) * (MAX_COLOURS + 1) <= sizeof(Constraint) ? 1 : -1];
+typedef char ColourTableFits[sizeof(Colour) * (MAX_COLOURS + 1) <= sizeof(Constraint) ? 1 : -1];
 
 // Copies a batch's part of each colour from the list of all constraints.
 INLINE void list_batch(const Solver *all, Owners owners, Span slots, global Colour *colours, global uint *list) {
@@ -12,7 +12,7 @@ INLINE void list_batch(const Solver *all, Owners owners, Span slots, global Colo
     for (uint colour = 0; colour <= all->tick->colour_limit; colour++) {
         Colour whole = colour_span(all, colour), part = {divide_up(next, LANES) * LANES, 0, 0};
         next = part.first;
-        // The bits of a colour without constraints may be out of date.
+        // The order bits of an empty colour may be out of date.
         for (uint kind = 0; kind < POINT_CLASSES && whole.count + whole.joint_count; kind++) {
             uint row = colour * POINT_CLASSES + kind, skipped = owners_before(owners, colour * POINT_CLASSES, 0);
             uint first = owners_before(owners, row, slots.first) - skipped;
@@ -26,15 +26,15 @@ INLINE void list_batch(const Solver *all, Owners owners, Span slots, global Colo
     }
 }
 
-OUTLINE void work_through_batches(const Solver *all, const global SolverStep *steps, uint step_count,
-                                  const global Batches *batches, const Owners *owners, global uint *taken) {
+OUTLINE void run_batches(const Solver *all, const global SolverStep *steps, uint step_count,
+                         const global Batches *batches, const Owners *owners, global uint *taken) {
     const global Tick *tick = all->tick;
     if ((get_group_id(0) + 1) * batches->largest > tick->constraint_room) {
         return;
     }
-    global Constraint *room = all->constraints + get_group_id(0) * batches->largest / LANES;
-    global Colour *colours = (global Colour *)room;
-    global uint *list = (global uint *)(room + ROOM_FOR_COLOURS / LANES);
+    global Constraint *arena = all->constraints + get_group_id(0) * batches->largest / LANES;
+    global Colour *colours = (global Colour *)arena;
+    global uint *list = (global uint *)(arena + COLOUR_TABLE_SIZE / LANES);
     for (uint batch; (batch = atomic_inc(taken)) < batch_count(tick);) {
         uint first = batch_start(tick, batches, batch);
         Solver solver = *all;
@@ -42,7 +42,7 @@ OUTLINE void work_through_batches(const Solver *all, const global SolverStep *st
         list_batch(all, *owners, solver.slots, colours, list);
         solver.colours = colours, solver.constraint_pairs = list, solver.share = (Share){0, 1};
         solver.is_cached = true;
-        solver.constraints = room + (ROOM_FOR_COLOURS + room_for_list(colours[tick->colour_limit].first)) / LANES;
+        solver.constraints = arena + (COLOUR_TABLE_SIZE + pair_list_size(colours[tick->colour_limit].first)) / LANES;
         for (uint i = 0; i < step_count; i++) {
             run_step(&solver, steps[i]);
         }

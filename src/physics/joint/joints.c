@@ -1,4 +1,4 @@
-// Adding, changing and removing joints.
+// Adds, changes and removes joints, and keeps the list of body pairs that must not collide.
 #include "base/limits.h"
 #include "physics/physics_internal.h"
 #include "physics/pose.h"
@@ -19,14 +19,16 @@ uint32_t physics_joint_index(const Physics *physics, keel_joint joint) {
     return (uint32_t)joint.id;
 }
 
-bool physics_review_pairs(Physics *physics, uint32_t index) {
-    if (!index || physics_body_type(physics, index) != KEEL_DYNAMIC) {
-        return true;
-    }
-    return disturb_body(physics, index, false) && edit_body(physics, index);
+static bool is_dynamic(const Physics *physics, uint32_t body) {
+    return body && physics_body_type(physics, body) == KEEL_DYNAMIC;
 }
 
-static bool touch_bodies(Physics *physics, const JointRecord *record) {
+bool physics_review_pairs(Physics *physics, uint32_t index) {
+    return !is_dynamic(physics, index) || (disturb_body(physics, index, false) && edit_body(physics, index));
+}
+
+// Wakes both bodies, has their pairs filtered again, and reserves room for one edit.
+static bool begin_edit(Physics *physics, const JointRecord *record) {
     return physics_review_pairs(physics, record->body_a) && physics_review_pairs(physics, record->body_b) &&
            ARRAY_RESERVE(physics->joints.edits, physics->joints.edits.count + 1);
 }
@@ -42,7 +44,7 @@ static JointEdit *edit_joint(Joints *joints, uint32_t index) {
 
 bool joint_place(Physics *physics, uint32_t index, const JointRecord *record, const JointEdit *edit) {
     Joints *joints = &physics->joints;
-    if (!touch_bodies(physics, record)) {
+    if (!begin_edit(physics, record)) {
         return false;
     }
     joints->records.items[index] = *record;
@@ -60,18 +62,40 @@ bool joint_place(Physics *physics, uint32_t index, const JointRecord *record, co
     return true;
 }
 
+// What the host needs to know about a joint type.
+typedef struct JointTraits {
+    JointKind kind;
+    vec3s default_axis;
+    bool rotates;      // about its axis, which in 2D is therefore z
+    bool has_anchor_b; // otherwise both bodies are anchored at the same point
+} JointTraits;
+
+static JointTraits traits_of(keel_joint_type type) {
+    switch (type) {
+    case KEEL_WELD:
+        return (JointTraits){JOINT_WELD, .default_axis.x = 1};
+    case KEEL_DISTANCE:
+        return (JointTraits){JOINT_DISTANCE, .default_axis.x = 1, .has_anchor_b = true};
+    case KEEL_HINGE:
+        return (JointTraits){JOINT_HINGE, .default_axis.z = 1, .rotates = true};
+    case KEEL_SLIDER:
+        return (JointTraits){JOINT_SLIDER, .default_axis.x = 1};
+    case KEEL_BALL:
+        return (JointTraits){JOINT_BALL, .default_axis.y = 1, .rotates = true};
+    }
+    return (JointTraits){.kind = JOINT_NONE};
+}
+
+// The joint's frame in the world: at `point`, with x along the joint's axis.
 static Pose anchor_pose(const Physics *physics, const keel_joint_def *def, keel_vec3 point) {
+    JointTraits traits = traits_of(def->type);
     vec3s axis = vec3_from_keel(def->axis), x = {{1, 0, 0}};
-    bool turns = def->type == KEEL_HINGE || def->type == KEEL_BALL;
     if (physics->dimensions == 2) {
         point.z = 0;
-        axis = turns ? (vec3s){{0, 0, axis.z < 0 ? -1.0F : 1.0F}} : (vec3s){{axis.x, axis.y, 0}};
+        axis = traits.rotates ? (vec3s){{0, 0, axis.z < 0 ? -1.0F : 1.0F}} : (vec3s){{axis.x, axis.y, 0}};
     }
-    if (glms_vec3_norm2(axis) == 0) {
-        axis = (vec3s){{turns ? 0.0F : 1.0F, (float)(def->type == KEEL_BALL), (float)(def->type == KEEL_HINGE)}};
-    }
-    // Half way from x to the axis; straight back is a half turn about z, which also stays in the plane.
-    axis = glms_vec3_normalize(axis);
+    axis = glms_vec3_normalize(glms_vec3_norm2(axis) == 0 ? traits.default_axis : axis);
+    // The shortest rotation from x to the axis. For -x it is a half turn about z, which is also valid in 2D.
     vec3s across = glms_vec3_cross(x, axis);
     keel_quat rotation = axis.x < 0 && glms_vec3_norm2(across) < 1e-10F
                              ? (keel_quat){0, 0, 1, 0}
@@ -80,48 +104,35 @@ static Pose anchor_pose(const Physics *physics, const keel_joint_def *def, keel_
     return pose_from_keel(point, rotation, 3);
 }
 
-static uint32_t kind_of(keel_joint_type type) {
-    static const uint32_t kinds[] = {[KEEL_WELD] = JOINT_WELD,
-                                     [KEEL_DISTANCE] = JOINT_DISTANCE,
-                                     [KEEL_HINGE] = JOINT_HINGE,
-                                     [KEEL_SLIDER] = JOINT_SLIDER,
-                                     [KEEL_BALL] = JOINT_BALL};
-    return kinds[type];
-}
-
 bool joint_bodies_check(const Physics *physics, const JointRecord *record) {
-    bool a_yields = record->body_a && physics_body_type(physics, record->body_a) == KEEL_DYNAMIC;
-    bool b_yields = record->body_b && physics_body_type(physics, record->body_b) == KEEL_DYNAMIC;
-    return (a_yields || b_yields || FAIL("body_b: one of a joint's bodies must be dynamic")) &&
+    bool either_dynamic = is_dynamic(physics, record->body_a) || is_dynamic(physics, record->body_b);
+    return (either_dynamic || FAIL("body_b: one of a joint's bodies must be dynamic")) &&
            (record->body_a != record->body_b || FAIL("body_b: a body cannot be joined to itself"));
 }
 
-static bool find_bodies(const Physics *physics, const keel_joint_def *def, JointRecord *record) {
-    record->body_a = def->body_a.id ? physics_body_index(physics, def->body_a) : 0;
-    if (def->body_a.id && !record->body_a) {
-        return FAIL_IN("body_a");
-    }
-    record->body_b = def->body_b.id ? physics_body_index(physics, def->body_b) : 0;
-    if (def->body_b.id && !record->body_b) {
-        return FAIL_IN("body_b");
-    }
-    return joint_bodies_check(physics, record);
+// A null id is the world, which has index 0.
+static bool find_body(const Physics *physics, keel_body body, const char *field, uint32_t *index) {
+    *index = body.id ? physics_body_index(physics, body) : 0;
+    return !body.id || *index || FAIL_IN("%s", field);
 }
 
 keel_joint physics_add_joint(Physics *physics, const keel_joint_def *def) {
     Joints *joints = &physics->joints;
+    JointTraits traits = traits_of(def->type);
     JointEdit edit = {.action = JOINT_CREATE,
-                      .kind = kind_of(def->type),
+                      .kind = traits.kind,
                       .anchor_a = anchor_pose(physics, def, def->anchor),
-                      .anchor_b = anchor_pose(physics, def, def->type == KEEL_DISTANCE ? def->anchor_b : def->anchor)};
+                      .anchor_b = anchor_pose(physics, def, traits.has_anchor_b ? def->anchor_b : def->anchor)};
     float length = def->length < 0 ? glm_vec3_distance(edit.anchor_a.position, edit.anchor_b.position) : def->length;
     JointRecord record = {.collide = def->collide != 0,
                           .settings = {length, def->lower, def->upper, def->cone, def->spring_hertz,
                                        def->spring_damping, def->motor_speed, def->motor_force, def->break_force,
                                        def->break_torque}};
-    if (!(id_pool_has_room(&joints->ids, 1, MAX_JOINTS) || FAIL("a world holds at most %d joints", MAX_JOINTS)) ||
-        !find_bodies(physics, def, &record) || !id_pool_reserve(&joints->ids, 1) ||
-        !ARRAY_RESERVE(joints->records, id_pool_end(&joints->ids) + 1)) {
+    if (!(traits.kind != JOINT_NONE || FAIL("type: %d is not a joint type", (int)def->type)) ||
+        !(id_pool_has_room(&joints->ids, 1, MAX_JOINTS) || FAIL("a world holds at most %d joints", MAX_JOINTS)) ||
+        !find_body(physics, def->body_a, "body_a", &record.body_a) ||
+        !find_body(physics, def->body_b, "body_b", &record.body_b) || !joint_bodies_check(physics, &record) ||
+        !id_pool_reserve(&joints->ids, 1) || !ARRAY_RESERVE(joints->records, id_pool_end(&joints->ids) + 1)) {
         return (keel_joint){0};
     }
     uint32_t index = id_pool_take(&joints->ids);
@@ -135,7 +146,7 @@ keel_joint physics_add_joint(Physics *physics, const keel_joint_def *def) {
 bool physics_remove_joint(Physics *physics, uint32_t index) {
     Joints *joints = &physics->joints;
     JointRecord *record = &joints->records.items[index];
-    if (!touch_bodies(physics, record)) {
+    if (!begin_edit(physics, record)) {
         return false;
     }
     *edit_joint(joints, index) = (JointEdit){.action = JOINT_CREATE, .joint = index, .kind = JOINT_NONE};
@@ -161,7 +172,7 @@ bool joints_remove_from(Physics *physics, uint32_t body) {
 
 bool physics_set_motor(Physics *physics, uint32_t index, float speed, float force) {
     JointRecord *record = &physics->joints.records.items[index];
-    if (!touch_bodies(physics, record)) {
+    if (!begin_edit(physics, record)) {
         return false;
     }
     record->settings.motor_speed = speed;
@@ -194,6 +205,7 @@ bool physics_mute(Physics *physics, uint32_t a, uint32_t b) {
     return true;
 }
 
+// Uploads the sorted keys of the pairs that were asked for, and of the joints whose bodies must not collide.
 static bool send_muted(Physics *physics) {
     Joints *joints = &physics->joints;
     uint32_t count = joints->asked_count;

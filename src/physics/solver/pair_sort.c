@@ -1,11 +1,11 @@
-// Decides when the pairs are put in the solver's order again, and has it done.
+// Decides when to reorder the pair tables into the solver's order, and launches the kernels that do it.
 #include "physics/physics_internal.h"
 
-// Fewer constraints than this stay in a cache in any order.
+// Fewer constraints than this stay in cache in any order.
 enum { FEW_CONSTRAINTS = 4096 };
-// What tidying costs for each pair, in ticks of one constraint out of its place.
+// The cost of sorting one pair, in units of one constraint being out of place for one tick.
 enum { COST_PER_PAIR = 2 };
-enum { ROW_SIZE = 32, MOST_ROWS_AT_ONCE = 2 };
+enum { ROW_SIZE = 32, MAX_ROWS_AT_ONCE = 2 };
 
 static uint32_t constraints_in(const Tick *tick) {
     uint32_t count = tick->spill_count;
@@ -15,39 +15,39 @@ static uint32_t constraints_in(const Tick *tick) {
     return count;
 }
 
-// The solver's working memory is the spare room.
+// The solver's constraint buffer is idle between ticks, and serves as scratch space.
 static void move_table(Physics *physics, const Buffer *table, size_t entry_size) {
-    const Buffer *sources = &physics->pair.scratch, *spare = &physics->pair.constraints;
+    const Buffer *sources = &physics->pair.sources, *spare = &physics->pair.constraints;
     uint32_t end = physics->next.pair_end, rows = (uint32_t)(entry_size / ROW_SIZE),
-             width = MIN(rows, MOST_ROWS_AT_ONCE);
+             width = MIN(rows, MAX_ROWS_AT_ONCE);
     for (uint32_t first = 0; first < rows; first += width) {
-        LAUNCH(physics->program, "take_rows", end, end, rows, first, width, sources, table, spare);
-        LAUNCH(physics->program, "put_rows", end, end, rows, first, width, spare, table);
+        LAUNCH(physics->program, "gather_rows", end, end, rows, first, width, sources, table, spare);
+        LAUNCH(physics->program, "store_rows", end, end, rows, first, width, spare, table);
     }
 }
 
-static void tidy(Physics *physics) {
+static void sort_pairs(Physics *physics) {
     PairBuffers *pair = &physics->pair;
     Tick *next = &physics->next;
     uint32_t end = next->pair_end;
-    // No slot will be free, so their list can hold the counts.
+    // The sort leaves no free slots, so the free list's buffer can hold the prefix sum.
     const Buffer *idle = &pair->free_slots;
     LAUNCH(physics->program, "mark_idle_pairs", end, end, &pair->pairs, &physics->body.graph, idle);
     sorter_scan(&physics->ordering, idle, idle, (DeviceCount){.guess = end});
     LAUNCH(physics->program, "list_sources", end, &physics->other.tick, end, idle, &pair->constraint_pairs,
-           &pair->scratch);
+           &pair->sources);
     move_table(physics, &pair->pairs, sizeof(Pair));
     move_table(physics, &pair->built_at, sizeof(Pose));
     move_table(physics, &pair->manifolds, MANIFOLD_SIZE(physics->dimensions));
     buffer_fill(physics->device, &pair->dormant, 0, 0, pair->dormant.size);
     if (next->joint_count) {
-        LAUNCH(physics->program, "tell_joints", end, end, &pair->pairs, &physics->other.joints);
+        LAUNCH(physics->program, "relink_joints", end, end, &pair->pairs, &physics->other.joints);
     }
     next->pair_end -= next->free_count;
     next->free_count = 0;
 }
 
-// It is done once the disorder has cost as much as mending it will.
+// Sorts once the accumulated cost of the disorder exceeds the cost of sorting.
 void tidy_pairs_if_due(Physics *physics) {
     Disorder *disorder = &physics->disorder;
     uint32_t count = constraints_in(&physics->last), end = physics->next.pair_end;
@@ -55,9 +55,9 @@ void tidy_pairs_if_due(Physics *physics) {
     disorder->constraints = count;
     disorder->displaced = MIN(disorder->displaced + arrived, count);
     disorder->cost += count > FEW_CONSTRAINTS ? disorder->displaced : 0;
-    bool has_room = physics->pair.constraints.size >= (size_t)end * MOST_ROWS_AT_ONCE * ROW_SIZE;
+    bool has_room = physics->pair.constraints.size >= (size_t)end * MAX_ROWS_AT_ONCE * ROW_SIZE;
     if (disorder->cost > (uint64_t)COST_PER_PAIR * end && count > 0 && has_room) {
-        tidy(physics);
+        sort_pairs(physics);
         *disorder = (Disorder){.constraints = count};
     }
 }

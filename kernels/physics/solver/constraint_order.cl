@@ -1,5 +1,5 @@
-// Constraints are ordered by colour, then class, then body b's slot. A body has one constraint of a colour at most,
-// so a bit for each of those places, and a prefix sum over their words, sort them all.
+// Orders constraints without a sort: by colour, then class, then the slot of body b, the constraint's owner. A body has
+// at most one constraint of a colour, so a bit for each such place, and a prefix sum over the words, rank them all.
 #pragma once
 
 #include "kernels/physics/graph.cl"
@@ -14,7 +14,7 @@ INLINE uint owner_word_count(const global Tick *tick) {
 
 // There is a row of bits for each class of each colour.
 INLINE uint owner_row(const global Pair *pair) {
-    return pair->colour * POINT_CLASSES - class_of(pair);
+    return pair->colour * POINT_CLASSES - constraint_class(pair);
 }
 
 typedef struct Owners {

@@ -3,7 +3,8 @@
 
 #include "kernels/physics/solver/solver.cl"
 
-// Several kernels rather than one, because a GPU gives every stage of a kernel the registers of its largest.
+// Each runs one step: on bodies, preparing a colour's contacts, solving them, or solving its joints. They are separate
+// because a GPU gives a whole kernel the register count of its largest branch.
 #define STAGE_KERNEL(name, call)                                                                                       \
     KERNEL name(SOLVER_PARAMETERS, uint stage, uint colour) {                                                          \
         (void)stage, (void)colour;                                                                                     \
@@ -15,10 +16,10 @@
 
 STAGE_KERNEL(solve_bodies, run_body_stage(&solver, stage))
 STAGE_KERNEL(prepare_colour, prepare_contacts(&solver, colour))
-STAGE_KERNEL(sweep_colour, run_sweep(&solver, stage, colour))
-STAGE_KERNEL(sweep_joints, solve_joints(&solver, stage, colour))
+STAGE_KERNEL(solve_colour, run_contact_stage(&solver, stage, colour))
+STAGE_KERNEL(solve_colour_joints, solve_joints(&solver, stage, colour))
 
-// Launches would cost small steps more than their work, so one work-group takes a run of them.
+// Runs consecutive small steps in one work-group, because a launch for each would cost more than its work.
 KERNEL solve_in_one_group(SOLVER_PARAMETERS, const global SolverStep *steps, uint first_step, uint step_end) {
     for (uint i = first_step; i < step_end; i++) {
         Solver solver = SOLVER;

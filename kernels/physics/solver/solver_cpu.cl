@@ -1,0 +1,75 @@
+// The solver's one launch on a CPU, where a launch costs as much as a thousand contacts and moves data between cores. A
+// worker on each core goes through all the steps. It first claims the parts that it had in the step before, and then
+// steals what is left. Results do not depend on which worker takes which part.
+#pragma once
+
+#include "kernels/physics/solver/solver_batches.cl"
+
+// In lane groups of contacts.
+#define MIN_PART (128 / LANES)
+#define JOINT_WORK 4
+// How many times a worker polls for the end of a step: about 0.1 ms, and more for large parts.
+#define SPIN_LIMIT 300000
+#define SPINS_PER_GROUP 4000
+
+INLINE uint work_in(const Solver *solver, SolverStep step) {
+    const global Tick *tick = solver->tick;
+    if (step.colour == NO_INDEX) {
+        uint groups = divide_up(tick->awake_count, LANES);
+        return step.stage == STAGE_APPLY_OVERFLOW && !tick->spill_count ? 0 : divide_up(groups, 4);
+    }
+    Colour span = colour_span(solver, step.colour);
+    return divide_up(span.count, LANES) + JOINT_WORK * span.joint_count;
+}
+
+// A barrier that cannot deadlock. A worker waits only for parts that another has begun, and quits if that takes long,
+// because the other may need its core. The last to finish a step never waits, so one worker always remains.
+INLINE bool wait_until(volatile global uint *finished, uint wanted, uint spins) {
+    while (*finished < wanted && spins > 0) {
+        spins--;
+    }
+    bool has_finished = atomic_add(finished, 0) >= wanted;
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    return has_finished;
+}
+
+// The counters start at zero. The first counts finished parts; each of the rest is the last step that claimed a part.
+OUTLINE void run_shared_steps(Solver *solver, const global SolverStep *steps, uint step_count,
+                              global WorkCounter *tallies) {
+    uint workers = get_num_groups(0), max_parts = workers > 1 ? workers * PARTS_PER_WORKER : 1, wanted = 0;
+    for (uint i = 0; i < step_count; i++) {
+        uint work = work_in(solver, steps[i]), parts = min(divide_up(work, MIN_PART), max_parts), done = 0;
+        uint home = get_group_id(0) * parts / workers, own = (get_group_id(0) + 1) * parts / workers - home;
+        solver->share.count = parts;
+        for (uint turn = 0; turn < parts; turn++) {
+            // Steal from the far end of the others' parts, so that the same parts are usually stolen.
+            solver->share.index = turn < own ? home + turn : (home + parts + own - 1 - turn) % parts;
+            volatile global uint *claim = &tallies[1 + solver->share.index].value;
+            if (*claim <= i && atomic_max(claim, i + 1) <= i) {
+                run_step(solver, steps[i]);
+                mem_fence(CLK_GLOBAL_MEM_FENCE);
+                done++;
+            }
+        }
+        wanted += parts;
+        bool was_last = parts == 0 || (done && atomic_add(&tallies->value, done) + done == wanted);
+        if (!was_last && !wait_until(&tallies->value, wanted, SPIN_LIMIT + SPINS_PER_GROUP * (work / parts))) {
+            return;
+        }
+    }
+}
+
+// Runs every solver step, with one worker for each work-group: in batches if the awake list could be cut.
+KERNEL solve_on_cpu(SOLVER_PARAMETERS, const global SolverStep *steps, uint step_count, global WorkCounter *tallies,
+                    const global Batches *batches, const global uint *owner_bits, const global uint *owner_sums) {
+    if (get_local_id(0) != 0 || tick->halt) {
+        return;
+    }
+    Solver solver = SOLVER;
+    if (batch_count(tick) && batches->largest != NO_INDEX && !tick->spill_count) {
+        Owners owners = {owner_bits, owner_sums, words_per_class(tick)};
+        run_batches(&solver, steps, step_count, batches, &owners, &tallies->value);
+    } else {
+        run_shared_steps(&solver, steps, step_count, tallies);
+    }
+}
