@@ -23,10 +23,10 @@ INLINE Pose recentred(Pose old, Pose change) {
 }
 
 // Sets each edited body's pose and velocity, applies its impulses and forces, and wakes its island.
-KERNEL edit_bodies(uint count, const global BodyEdit *edits, const global Mass *masses, global Pose *poses,
+KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global Mass *masses, global Pose *poses,
                    global Motion *motions, global Load *loads, global BodyNode *graph) {
     FOR_EACH (i, count) {
-        BodyEdit edit = edits[i];
+        BodyEdit edit = body_edits[i];
         uint body = edit.body;
         Pose pose = edit.flags & EDIT_POSE       ? edit.pose
                     : edit.flags & EDIT_RECENTRE ? recentred(poses[body], edit.pose)
@@ -55,12 +55,12 @@ KERNEL edit_bodies(uint count, const global BodyEdit *edits, const global Mass *
 }
 
 // Creates, refits or removes each edited proxy and its BVH leaf.
-KERNEL edit_proxies(uint count, float duration, const global ProxyEdit *edits, const global Shape *shapes,
+KERNEL edit_proxies(uint count, float duration, const global ProxyEdit *proxy_edits, const global Shape *shapes,
                     const global float4 *geometry, const global Pose *poses, const global Motion *motions,
                     global Proxy *proxies, global Proxy *searched, global uint *moved, global uint *leaf_of,
                     global TreeNode *nodes) {
     FOR_EACH (i, count) {
-        ProxyEdit edit = edits[i];
+        ProxyEdit edit = proxy_edits[i];
         const global Shape *shape = shapes + edit.shape;
         ProxyFit fit = fit_proxy(shape, geometry, edit.piece, poses[shape->body], motions[shape->body], duration);
         Bounds b = edit.shape ? fit.fat : EMPTY_BOUNDS;

@@ -1,4 +1,5 @@
 // Tests each joint type against the closed form of its motion. A metre cube, or square, has a mass of 1000 kg.
+#include "def/joint_def.h"
 #include "tests/physics/rigging.h"
 
 // The mean time between the upward crossings of `level` by the body's x, or by its y.
@@ -17,6 +18,20 @@ static float period_of(keel_world *world, keel_body body, bool of_y, float level
     }
     assert_true(crossings > 1);
     return (last - first) / (float)(crossings - 1);
+}
+
+// A type that the definitions accept, but the host or the kernels do not handle, is refused or lets its body fall.
+static void every_joint_type_holds_a_hanging_body(void **state) {
+    for (keel_joint_type type = 1; (int)type < JOINT_DEF_TYPE_END; type++) {
+        keel_world *world = open_awake(state, 10);
+        keel_body cube = scenery_cube(world, 0, -1);
+        keel_joint_def def = joint_of(type, the_world, cube, 0, 0);
+        def.anchor_b.y = -1;
+        must_join(world, def);
+        scenery_step(world, 30);
+        assert_near(scenery_state(world, cube).position.y, -1, 1e-3);
+        keel_world_destroy(world);
+    }
 }
 
 static void pendulums_keep_time(void **state) {
@@ -268,6 +283,7 @@ static void bad_joints_are_refused_and_change_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        IN_BOTH(every_joint_type_holds_a_hanging_body),
         IN_BOTH(pendulums_keep_time),
         IN_BOTH(a_spring_has_its_frequency_and_its_sag),
         IN_BOTH(limits_hold),

@@ -13,10 +13,10 @@ INLINE Pose anchor_on(const global Pose *poses, uint body, Pose anchor) {
 }
 
 // Applies the host's joint edits. A joint that is replaced or removed loses its pair.
-KERNEL edit_joints(uint count, const global JointEdit *edits, const global Pose *poses, global Joint *joints,
+KERNEL edit_joints(uint count, const global JointEdit *joint_edits, const global Pose *poses, global Joint *joints,
                    global Pair *pairs) {
     FOR_EACH (i, count) {
-        JointEdit edit = edits[i];
+        JointEdit edit = joint_edits[i];
         global Joint *joint = joints + edit.joint;
         if (edit.action == JOINT_CHANGE) {
             joint->settings = edit.settings;

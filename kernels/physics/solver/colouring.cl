@@ -131,9 +131,9 @@ KERNEL mark_owners(const global Tick *tick, global Pair *pairs, global BodyNode 
 }
 
 // Counts the bits in each word of the order table, for the prefix sum.
-KERNEL count_owners(global Tick *tick, const global uint *owners, global uint *counts) {
+KERNEL count_owners(global Tick *tick, const global uint *owners, global uint *owner_counts) {
     FOR_EACH (word, graph_is_changing(tick) ? owner_word_count(tick) : 0) {
-        counts[word] = popcount(owners[word]);
+        owner_counts[word] = popcount(owners[word]);
         if (word == 0) {
             tick->owner_words = owner_word_count(tick);
         }
@@ -147,20 +147,20 @@ INLINE uint colour_start(uint colour, uint constraints_before) {
 
 // Writes each colour's range, and each constraint's pair at its place in the list. Halts the tick if they do not fit.
 KERNEL place_constraints(global Tick *tick, const global Pair *pairs, const global BodyNode *graph,
-                         const global uint *owner_bits, const global uint *sums, global uint *constraint_pairs,
+                         const global uint *owners, const global uint *owner_counts, global uint *constraint_pairs,
                          global Batches *batches) {
     // This stands for graph_is_changing, which would race with the write to `halt` below.
     if (!tick->owner_words) {
         return;
     }
     uint colour_words = POINT_CLASSES * words_per_class(tick), limit = tick->colour_limit;
-    Owners owners = {owner_bits, sums, words_per_class(tick)};
-    measure_batches(tick, batches, owners);
+    Owners order = {owners, owner_counts, words_per_class(tick)};
+    measure_batches(tick, batches, order);
     FOR_EACH (colour, limit + 1) {
-        uint before = sums[colour * colour_words];
+        uint before = owner_counts[colour * colour_words];
         uint end = min(colour + 1, limit) * colour_words;
-        uint joints = colour < limit ? sums[end] - sums[end - words_per_class(tick)] : 0;
-        tick->colours[colour] = (Colour){colour_start(colour, before), sums[end] - before - joints, joints};
+        uint joints = colour < limit ? owner_counts[end] - owner_counts[end - words_per_class(tick)] : 0;
+        tick->colours[colour] = (Colour){colour_start(colour, before), owner_counts[end] - before - joints, joints};
     }
     FOR_EACH (slot, pair_end(tick)) {
         const global Pair *pair = pairs + slot;
@@ -168,9 +168,9 @@ KERNEL place_constraints(global Tick *tick, const global Pair *pairs, const glob
         if (!is_constraint(pair, graph)) {
             continue;
         }
-        uint colour = pair->colour ? pair->colour - 1 : limit, before = sums[colour * colour_words], rank;
+        uint colour = pair->colour ? pair->colour - 1 : limit, before = owner_counts[colour * colour_words], rank;
         if (pair->colour) {
-            rank = owners_before(owners, owner_row(pair), graph[pair->body_b].slot) - before;
+            rank = owners_before(order, owner_row(pair), graph[pair->body_b].slot) - before;
         } else {
             // Overflow constraints sum their effects as integers, so their order does not matter.
             rank = atomic_inc(&tick->spill_count);

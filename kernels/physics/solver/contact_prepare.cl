@@ -15,7 +15,7 @@ INLINE InverseMass prepare_side(const Solver *solver, Index body, Index slot, bo
     InverseMass inverse = inverse_mass_in(row);
     *cells->linear = inverse.linear;
     STORE_CELLS(cells->angular, inverse.angular)
-    return inverse;
+    return load_inverse_mass(cells);
 }
 
 INLINE uint max_point_count(Index counts) {

@@ -61,14 +61,14 @@ OUTLINE void run_shared_steps(Solver *solver, const global SolverStep *steps, ui
 
 // Runs every solver step, with one worker for each work-group: in batches if the awake list could be cut.
 KERNEL solve_on_cpu(SOLVER_PARAMETERS, const global SolverStep *steps, uint step_count, global WorkCounter *tallies,
-                    const global Batches *batches, const global uint *owner_bits, const global uint *owner_sums) {
+                    const global Batches *batches, const global uint *owners, const global uint *owner_counts) {
     if (get_local_id(0) != 0 || tick->halt) {
         return;
     }
     Solver solver = SOLVER;
     if (batch_count(tick) && batches->largest != NO_INDEX && !tick->spill_count) {
-        Owners owners = {owner_bits, owner_sums, words_per_class(tick)};
-        run_batches(&solver, steps, step_count, batches, &owners, &tallies->value);
+        Owners order = {owners, owner_counts, words_per_class(tick)};
+        run_batches(&solver, steps, step_count, batches, &order, &tallies->value);
     } else {
         run_shared_steps(&solver, steps, step_count, tallies);
     }

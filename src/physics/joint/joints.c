@@ -1,5 +1,6 @@
 // Adds, changes and removes joints, and keeps the list of body pairs that must not collide.
 #include "base/limits.h"
+#include "def/joint_def.h"
 #include "physics/physics_internal.h"
 #include "physics/pose.h"
 
@@ -62,12 +63,9 @@ bool joint_place(Physics *physics, uint32_t index, const JointRecord *record, co
     return true;
 }
 
-// What the host needs to know about a joint type.
 typedef struct JointTraits {
     JointKind kind;
     vec3s default_axis;
-    bool rotates;      // about its axis, which in 2D is therefore z
-    bool has_anchor_b; // otherwise both bodies are anchored at the same point
 } JointTraits;
 
 static JointTraits traits_of(keel_joint_type type) {
@@ -75,26 +73,26 @@ static JointTraits traits_of(keel_joint_type type) {
     case KEEL_WELD:
         return (JointTraits){JOINT_WELD, .default_axis.x = 1};
     case KEEL_DISTANCE:
-        return (JointTraits){JOINT_DISTANCE, .default_axis.x = 1, .has_anchor_b = true};
+        return (JointTraits){JOINT_DISTANCE, .default_axis.x = 1};
     case KEEL_HINGE:
-        return (JointTraits){JOINT_HINGE, .default_axis.z = 1, .rotates = true};
+        return (JointTraits){JOINT_HINGE, .default_axis.z = 1};
     case KEEL_SLIDER:
         return (JointTraits){JOINT_SLIDER, .default_axis.x = 1};
     case KEEL_BALL:
-        return (JointTraits){JOINT_BALL, .default_axis.y = 1, .rotates = true};
+        return (JointTraits){JOINT_BALL, .default_axis.y = 1};
     }
     return (JointTraits){.kind = JOINT_NONE};
 }
 
 // The joint's frame in the world: at `point`, with x along the joint's axis.
 static Pose anchor_pose(const Physics *physics, const keel_joint_def *def, keel_vec3 point) {
-    JointTraits traits = traits_of(def->type);
     vec3s axis = vec3_from_keel(def->axis), x = {{1, 0, 0}};
     if (physics->dimensions == 2) {
         point.z = 0;
-        axis = traits.rotates ? (vec3s){{0, 0, axis.z < 0 ? -1.0F : 1.0F}} : (vec3s){{axis.x, axis.y, 0}};
+        bool is_angular = JOINT_DEF_TYPES[def->type].is_angular;
+        axis = is_angular ? (vec3s){{0, 0, axis.z < 0 ? -1.0F : 1.0F}} : (vec3s){{axis.x, axis.y, 0}};
     }
-    axis = glms_vec3_normalize(glms_vec3_norm2(axis) == 0 ? traits.default_axis : axis);
+    axis = glms_vec3_normalize(glms_vec3_norm2(axis) == 0 ? traits_of(def->type).default_axis : axis);
     // The shortest rotation from x to the axis. For -x it is a half turn about z, which is also valid in 2D.
     vec3s across = glms_vec3_cross(x, axis);
     keel_quat rotation = axis.x < 0 && glms_vec3_norm2(across) < 1e-10F
@@ -118,18 +116,20 @@ static bool find_body(const Physics *physics, keel_body body, const char *field,
 
 keel_joint physics_add_joint(Physics *physics, const keel_joint_def *def) {
     Joints *joints = &physics->joints;
-    JointTraits traits = traits_of(def->type);
-    JointEdit edit = {.action = JOINT_CREATE,
-                      .kind = traits.kind,
-                      .anchor_a = anchor_pose(physics, def, def->anchor),
-                      .anchor_b = anchor_pose(physics, def, traits.has_anchor_b ? def->anchor_b : def->anchor)};
+    JointEdit edit = {.action = JOINT_CREATE, .kind = traits_of(def->type).kind};
+    if (edit.kind == JOINT_NONE) {
+        error_set("type: %d is not a joint type", (int)def->type);
+        return (keel_joint){0};
+    }
+    edit.anchor_a = anchor_pose(physics, def, def->anchor);
+    edit.anchor_b =
+        JOINT_DEF_TYPES[def->type].keys & JOINT_KEY_ANCHOR_B ? anchor_pose(physics, def, def->anchor_b) : edit.anchor_a;
     float length = def->length < 0 ? glm_vec3_distance(edit.anchor_a.position, edit.anchor_b.position) : def->length;
     JointRecord record = {.collide = def->collide != 0,
                           .settings = {length, def->lower, def->upper, def->cone, def->spring_hertz,
                                        def->spring_damping, def->motor_speed, def->motor_force, def->break_force,
                                        def->break_torque}};
-    if (!(traits.kind != JOINT_NONE || FAIL("type: %d is not a joint type", (int)def->type)) ||
-        !(id_pool_has_room(&joints->ids, 1, MAX_JOINTS) || FAIL("a world holds at most %d joints", MAX_JOINTS)) ||
+    if (!(id_pool_has_room(&joints->ids, 1, MAX_JOINTS) || FAIL("a world holds at most %d joints", MAX_JOINTS)) ||
         !find_body(physics, def->body_a, "body_a", &record.body_a) ||
         !find_body(physics, def->body_b, "body_b", &record.body_b) || !joint_bodies_check(physics, &record) ||
         !id_pool_reserve(&joints->ids, 1) || !ARRAY_RESERVE(joints->records, id_pool_end(&joints->ids) + 1)) {
