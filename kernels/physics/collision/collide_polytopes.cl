@@ -7,31 +7,31 @@
 
 #if DIMENSIONS == 3
 
-#define MAX_CANDIDATES 12
+#define MAX_CLIP_POINTS 12
 
 INLINE float height_over(float4 plane, float3 point) {
     return dot(point, plane.xyz) - PLANE_OFFSET(plane);
 }
 
-typedef struct Candidates {
-    float4 points[MAX_CANDIDATES];
+typedef struct ClipPoints {
+    float4 points[MAX_CLIP_POINTS];
     float4 plane;
     float furthest;
     uint count;
-} Candidates;
+} ClipPoints;
 
 // Faces may have many corners, so the candidates are reduced to four whenever the array is full.
-OUTLINE void reduce_candidates(Candidates *candidates, Contact *contact) {
+OUTLINE void reduce_candidates(ClipPoints *candidates, Contact *contact) {
     reduce_manifold(contact, candidates->points, candidates->count);
     for (candidates->count = 0; candidates->count < contact->count; candidates->count++) {
         candidates->points[candidates->count] = contact->points[candidates->count];
     }
 }
 
-INLINE void add_candidate(Candidates *candidates, float3 point, Contact *contact) {
+INLINE void add_candidate(ClipPoints *candidates, float3 point, Contact *contact) {
     float separation = height_over(candidates->plane, point);
     if (separation <= candidates->furthest) {
-        if (candidates->count == MAX_CANDIDATES) {
+        if (candidates->count == MAX_CLIP_POINTS) {
             reduce_candidates(candidates, contact);
         }
         candidates->points[candidates->count++] = (float4)(point, separation);
@@ -40,7 +40,7 @@ INLINE void add_candidate(Candidates *candidates, float3 point, Contact *contact
 
 // Clips b's incident face to a's reference face, and sets the contact's points to the corners of the overlap.
 OUTLINE void clip_faces(const Polytope *a, uint face, const Polytope *b, Frame at, Range range, Contact *contact) {
-    Candidates candidates;
+    ClipPoints candidates;
     candidates.plane = plane_of(a, face), candidates.count = 0;
     float3 normal = candidates.plane.xyz;
     candidates.furthest = range_along(range, normal);
