@@ -34,7 +34,8 @@ void main() {
     vec3 chequer = mean_wave(grid, width);
     vec3 from_line = 0.5 - abs(fract(grid) - 0.5);
     vec3 line = clamp(1.0 - from_line / (width + 0.01), 0.0, 1.0) * 0.012 / (width + 0.01);
-    float tone = 0.86 + 0.07 * chequer.x * chequer.y * chequer.z - 0.13 * max(line.x, line.y) + 0.2 * max(border.x, border.y);
+    float tone =
+        0.86 + 0.07 * chequer.x * chequer.y * chequer.z - 0.13 * max(line.x, line.y) + 0.2 * max(border.x, border.y);
     // Walls are darker than floors, or the two would merge whenever the sun is behind the camera.
     tone *= 0.72 + 0.28 * abs(facing.y);
     result = shade(base_color.rgb * tone, facing, position, shadow_position, 0.0);

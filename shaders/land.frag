@@ -14,7 +14,8 @@ void main() {
     vec4 wide = noise_at(0.04 * place);
     float fine = wide.b * clamp(1.5 - 3.0 * pixel, 0.0, 1.0);
 
-    vec3 grass = base_color.rgb * mix(vec3(0.72, 0.82, 0.9), vec3(1.3, 1.1, 0.8), smoothstep(-0.25, 0.3, wide.r + 0.3 * fine));
+    vec3 grass =
+        base_color.rgb * mix(vec3(0.72, 0.82, 0.9), vec3(1.3, 1.1, 0.8), smoothstep(-0.25, 0.3, wide.r + 0.3 * fine));
     float height = position.y + 0.9 * wide.a;
     vec3 sand = SAND * (0.72 + 0.28 * smoothstep(0.05, 0.3, position.y + 0.2 * wide.a));
     vec3 rock = ROCK * (1.0 + 0.8 * wide.a + 0.5 * wide.g) * (0.55 + 0.45 * smoothstep(0.2, 0.7, height));

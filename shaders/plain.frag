@@ -8,7 +8,8 @@ void main() {
 #ifdef GLOW
     float square_on = abs(dot(facing, normalize(eye.xyz - position)));
     square_on *= square_on;
-    result = encode(base_color.rgb * (0.62 + 0.2 * facing.y + 0.2 * facing.x + 0.5 * square_on) + 0.25 * square_on * square_on);
+    result = encode(base_color.rgb * (0.62 + 0.2 * facing.y + 0.2 * facing.x + 0.5 * square_on) +
+                    0.25 * square_on * square_on);
 #else
     result = shade(base_color.rgb, facing, position, shadow_position, 0.0);
 #endif

@@ -39,7 +39,8 @@ void main() {
     float depth = texelFetch(image, ivec2(gl_FragCoord.xy), 0).r;
     float solid = near * far / (far - depth * (far - near)) / dot(direction, ray_ahead.xyz);
     vec3 entries = -local_eye / local - extent / abs(local), exits = -local_eye / local + extent / abs(local);
-    float entry = max(max(entries.x, entries.y), max(entries.z, 0.0)), exit_distance = min(min(exits.x, exits.y), exits.z);
+    float entry = max(max(entries.x, entries.y), max(entries.z, 0.0));
+    float exit_distance = min(min(exits.x, exits.y), exits.z);
     float through = min(exit_distance, solid) - entry;
 
     vec3 point = eye.xyz + direction * entry, inside = local_eye + local * entry;
@@ -57,7 +58,8 @@ void main() {
     float clear = entry > 0.0 ? is_top * (1.0 - is_flat) * smoothstep(0.0, 0.4, dive) : 1.0;
     // A side view's slabs are too thin to tint much, so there the depth under the surface counts too.
     float optical_depth = mix(0.45, 0.1, clear) * max(through, 0.0) + 0.3 + is_flat * (0.3 + 0.12 * below);
-    vec3 body = mix(base_color + vec3(0.04, 0.2, 0.1), base_color * 0.55, clamp(0.3 * optical_depth + 0.2 * below, 0.0, 1.0));
+    vec3 body =
+        mix(base_color + vec3(0.04, 0.2, 0.1), base_color * 0.55, clamp(0.3 * optical_depth + 0.2 * below, 0.0, 1.0));
     body *= 1.0 + 2.6 * dot(slope, normalize(sun.xz));
     vec3 bed = eye.xyz + direction * solid;
     float focused = caustics(bed.xz + 0.45 * bed.y) * sunlight(shadow_coord(bed, vec3(0.0, 1.0, 0.0)));
@@ -70,7 +72,8 @@ void main() {
     float grazing = 1.0 - abs(dot(direction, normal));
     grazing *= grazing;
     float crest = smoothstep(0.05, 0.11, dot(slope, direction.xz));
-    result = over(result, sky_color(mirrored), is_top * (1.0 - 0.6 * clear) * (0.03 + 0.7 * grazing * grazing + 0.3 * crest));
+    result = over(result, sky_color(mirrored),
+                  is_top * (1.0 - 0.6 * clear) * (0.03 + 0.7 * grazing * grazing + 0.3 * crest));
     float glint = 1.0 / (1.0 + 500.0 * (1.0 - dot(mirrored, sun.xyz)));
     float shallows = (solid - entry) * abs(direction.y);
     float foam = 1.0 - smoothstep(0.0, 0.07 + 0.2 * slope.x, shallows);
