@@ -76,7 +76,7 @@ typedef struct Disorder {
 // The device buffers, grouped by what indexes them.
 typedef struct BodyBuffers {
     Buffer poses, motions, loads, graph, is_awake;
-    // By slot in the awake list. kernels/physics/solver/solver.cl describes the solver's.
+    // By slot in the awake list. kernels/physics/solver/constraint.cl describes the solver's.
     Buffer awake, parents, velocities, unconstrained, kicks, displacements, mobilities, spills;
 } BodyBuffers;
 
@@ -88,7 +88,7 @@ typedef struct ProxyBuffers {
 typedef struct PairBuffers {
     Buffer pairs, built_at, manifolds, free_slots, constraint_pairs, constraints;
     union { // two words a pair, which the stages of a tick use in turn
-        Buffer found, pending, impacts, sources, scratch;
+        Buffer found, pending, impacts, sources;
     };
     Buffer dormant; // a flag for each run of pairs: none had an awake body when the narrow phase last checked
 } PairBuffers;

@@ -123,7 +123,7 @@ static bool load_joint(Physics *physics, uint32_t index, uint32_t generation, By
     SavedJoint saved = {0};
     bytes_get_record(reader, &saved, sizeof saved);
     JointRecord record = {generation, saved.body_a, saved.body_b, saved.collide, 0, saved.settings};
-    if (!bytes_ok(reader) || saved.kind == JOINT_NONE || saved.kind > JOINT_BALL ||
+    if (!bytes_ok(reader) || saved.kind == JOINT_NONE || saved.kind >= JOINT_KIND_COUNT ||
         (saved.body_a && !physics_body_id(physics, saved.body_a).id) ||
         (saved.body_b && !physics_body_id(physics, saved.body_b).id)) {
         return FAIL("joint %u is damaged", index);

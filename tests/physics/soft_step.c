@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-enum { SEPARATION = 3 }; // follows the position in a contact point
 static const double max_push_speed = 3, impact_speed = 0.15, notable_slide = 0.004;
 
 // a + b * s
@@ -217,7 +216,7 @@ static ReferenceContact contact_of(ReferenceBody *bodies, const Pose *poses, con
     double weights = 0, squares = 0;
     for (uint32_t i = 0; i < c.count; i++) {
         c.arms[i] = rotate(frame, vec3d_of(manifold->points[i]), 1);
-        c.separations[i] = manifold->points[i][SEPARATION];
+        c.separations[i] = manifold->points[i][POINT_SEPARATION];
         double weight = 1 / (1 + pow(fmax(c.separations[i], 0) / 0.002, 2));
         c.middle = add(c.middle, c.arms[i], weight);
         weights += weight, squares += weight * dot(c.arms[i], c.arms[i]);

@@ -9,8 +9,6 @@
 
 extern const EmbeddedFile collide_kernels[];
 
-enum { SEPARATION = 3 }; // follows the position in a contact point
-
 typedef enum Kind { POINT, SPHERE, CAPSULE, BOX, HULL, PRISM, MESH_PIECE, KINDS } Kind;
 
 typedef struct Fixture {
@@ -168,7 +166,7 @@ static void check_points(const Fixture *fixture, const Probe *probe, double trut
     // In deep penetration, the points only have to push in the right direction.
     for (uint32_t i = 0; i < probe->count && truth > -0.05; i++) {
         vec3s on_b = vec3_load(probe->points[i]);
-        float separation = probe->points[i][SEPARATION];
+        float separation = probe->points[i][POINT_SEPARATION];
         vec3s on_a = glms_vec3_muladds(vec3_load(probe->normal), -separation, on_b);
         assert_between(separation, probe->gap - 0.005, PROBE_MARGIN + 1e-5);
         // A round shape's point is a radius from its core. A capsule within 3 degrees of a face is treated as on it.
@@ -296,7 +294,7 @@ static void faces_with_many_corners_get_a_wide_manifold(void **state) {
     vec3s other = glms_vec3_sub(vec3_load(result->points[3]), vec3_load(result->points[2]));
     // The largest square in the circle has an area of 2.
     assert_between(glms_vec3_norm(glms_vec3_cross(one, other)) / 2, 1.7, 2);
-    assert_near(result->points[3][SEPARATION], -0.001, 1e-5);
+    assert_near(result->points[3][POINT_SEPARATION], -0.001, 1e-5);
 }
 
 int main(void) {
