@@ -26,7 +26,7 @@ uint32_t world_reads_per_tick(const keel_world *world);
 const Named *world_named_bodies(const keel_world *world, uint32_t *count);
 // Character indices match those in a snapshot. A free index has an id of 0.
 uint32_t world_character_end(const keel_world *world);
-keel_character world_character_at(const keel_world *world, uint32_t place);
+keel_character world_character_at(const keel_world *world, uint32_t index);
 // NULL if it has no name. A broken joint keeps its name until the next tick.
 const char *world_body_name(const keel_world *world, keel_body body);
 const char *world_joint_name(const keel_world *world, keel_joint joint);

@@ -40,8 +40,8 @@ static bool restore_changed(keel_world *world, uint32_t row, Change change) {
     size_t size = 0;
     char *save = keel_world_save(world, &size);
     ByteReader reader = {save, size, false};
-    uint32_t format;
-    Chunk chunks[MAX_SYSTEMS];
+    uint32_t format = 0;
+    Chunk chunks[MAX_SYSTEMS] = {0};
     assert_ok(save && container_open(&save_container, &reader, &format) &&
               save_find_chunks(reader, world_systems, world_system_count, chunks));
     assert_int_equal(format, 2);

@@ -23,7 +23,7 @@ bool container_open(const Container *container, ByteReader *reader, uint32_t *fo
     size_t size = reader->left - sizeof sum;
     memcpy(&sum, start + size, sizeof sum);
     *reader = (ByteReader){start + MAGIC_SIZE, size - MAGIC_SIZE, false};
-    BYTES_GET(reader, *format);
+    bytes_get(reader, format, sizeof *format);
     return (*format <= container->format ||
             FAIL("its format is %u, and this Keel reads up to %u: use a newer Keel", *format, container->format)) &&
            (sum == container->checksum(start, size) ||
