@@ -17,8 +17,8 @@ INLINE float3 fist_position(const global MoverState *state, const global ModelFi
     return (float3)(dot(bone.x, center), dot(bone.y, center), dot(bone.z, center));
 }
 
-KERNEL sweep_fists(const global Tick *tick, uint count, COLLISION_WORLD_PARAMETERS, FILTER_PARAMETERS,
-                   const global Matrix *bones, const global MoverCommand *commands, global MoverRecord *records) {
+KERNEL sweep_fists(const global Tick *tick, uint count, MOVER_WORLD_PARAMETERS, const global Matrix *bones,
+                   const global MoverCommand *commands, global MoverRecord *records) {
     FOR_EACH (i, tick->halt ? 0 : count) {
         const global MoverCommand *command = commands + i;
         global MoverRecord *record = records + i;
@@ -29,8 +29,7 @@ KERNEL sweep_fists(const global Tick *tick, uint count, COLLISION_WORLD_PARAMETE
         vstore3(now, 0, record->state.fist);
         if ((command->flags & (MOVE_STRIKES | MOVE_HAS_HULLS)) == MOVE_STRIKES) {
             Nearby nearby;
-            nearby_begin(&nearby, (CollisionWorld)COLLISION_WORLD, (Filters)FILTERS, command,
-                         LOAD3(record->state.position));
+            nearby_begin(&nearby, MOVER_WORLD, command, LOAD3(record->state.position));
             float3 from = to_inner(nearby.frame, LOAD3(command->state.fist));
             HitboxSweep hitbox = {round_convex(command->fit.fist_radius * record->state.shape.scale[1], 0),
                                   upright_at(from), to_inner(nearby.frame, now) - from};

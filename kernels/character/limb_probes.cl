@@ -59,9 +59,9 @@ OUTLINE void cast_probe(const CollisionWorld *world, const Obstacle *obstacle, g
     }
 }
 
-KERNEL cast_limb_probes(const global Tick *tick, uint count, COLLISION_WORLD_PARAMETERS, FILTER_PARAMETERS,
-                        const global uint *instance_owners, const global MoverCommand *commands,
-                        const global MoverRecord *records, global LimbProbe *limb_probes) {
+KERNEL cast_limb_probes(const global Tick *tick, uint count, MOVER_WORLD_PARAMETERS, const global uint *instance_owners,
+                        const global MoverCommand *commands, const global MoverRecord *records,
+                        global LimbProbe *limb_probes) {
     CollisionWorld world = COLLISION_WORLD;
     Filters filters = FILTERS;
     FOR_EACH (i, tick->halt ? 0 : count) {

@@ -15,7 +15,7 @@ typedef struct CharacterControls {
     uint32_t gait, looking, action;
     uint32_t jump_held, action_held, crouch_held;
     uint32_t jump_pressed, action_pressed; // since the last tick, however briefly
-    float kick[3], jostle[3];              // m/s in the world, since the last tick
+    float kick[3], jostle[3];              // m/s in the world since the last tick: from impulses, and from characters
 } CharacterControls;
 
 // Everything that character_decide changes.

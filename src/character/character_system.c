@@ -79,9 +79,8 @@ const Character *characters_at(const CharacterSystem *system, uint32_t slot) {
 BodyOrCharacter characters_owner_of(const CharacterSystem *system, keel_body body) {
     uint32_t index = (uint32_t)body.id, owner = index < system->owners.capacity ? system->owners.items[index] : 0;
     // A removed body's index may have been reused by a kinematic proxy.
-    return owner && physics_body_id(system->physics, index).id == body.id
-               ? (BodyOrCharacter){.character = system->list.items[owner - 1].id}
-               : (BodyOrCharacter){.body = body};
+    return owner && body_is_current(system, body) ? (BodyOrCharacter){.character = system->list.items[owner - 1].id}
+                                                  : (BodyOrCharacter){.body = body};
 }
 
 bool characters_refit_proxy(CharacterSystem *system, Character *character) {

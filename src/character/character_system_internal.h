@@ -14,7 +14,8 @@ typedef struct FilterSet {
     Buffer filter_entries, filter_of_body;
 } FilterSet;
 
-#define FILTER_BUFFERS(set) &(set).filter_entries, &(set).filter_of_body, (set).body_end
+#define MOVER_WORLD_BUFFERS(world, set)                                                                                \
+    COLLISION_WORLD_BUFFERS(world), &(set).filter_entries, &(set).filter_of_body, (set).body_end
 
 struct CharacterSystem {
     Device *device;
@@ -56,13 +57,25 @@ struct CharacterSystem {
          (character)++)
 // NOLINTEND(bugprone-macro-parentheses)
 
+// True for the null id too.
+static inline bool body_is_current(const CharacterSystem *system, keel_body body) {
+    return physics_body_id(system->physics, (uint32_t)body.id).id == body.id;
+}
+
+// As characters_owner_of, for the index by which a kernel knows a body.
+static inline BodyOrCharacter characters_owner_at(const CharacterSystem *system, uint32_t body) {
+    return characters_owner_of(system, physics_body_id(system->physics, body));
+}
+
 // character_system.c. The first does nothing if the program is loaded already.
 bool characters_load_program(const CharacterSystem *system, Program **program, const char *title, const char *main);
 // Gives the kinematic proxy the character's current size and pose.
 bool characters_refit_proxy(CharacterSystem *system, Character *character);
 bool characters_refresh_layers(CharacterSystem *system, const Character *character);
 
-// lifecycle.c. Makes a character, with no kinematic proxy yet, for a slot that is free or just past the end.
+// lifecycle.c
+bool characters_reserve(CharacterSystem *system, uint32_t count);
+// Makes a character, with no kinematic proxy yet, for a slot that is free or just past the end.
 bool characters_prepare(CharacterSystem *system, const keel_character_def *def, uint32_t slot, Character *character);
 // `instance` is a saved skeleton instance, or else NO_INDEX.
 bool characters_insert(CharacterSystem *system, Character *character, uint32_t slot, uint32_t kinematic_proxy,

@@ -33,7 +33,7 @@ bool events_report_clips(CharacterSystem *system) {
 bool events_report_strikes(CharacterSystem *system, const Character *character, const MoverRecord *record) {
     for (const Strike *strike = record->strikes; strike < record->strikes + MAX_STRIKES && strike->push.body;
          strike++) {
-        BodyOrCharacter object = characters_owner_of(system, physics_body_id(system->physics, strike->push.body));
+        BodyOrCharacter object = characters_owner_at(system, strike->push.body);
         keel_event event = KEEL_EVENT;
         event.type = KEEL_EVENT_STRIKE;
         event.character = character->id;

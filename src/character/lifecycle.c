@@ -5,10 +5,17 @@
 
 static const uint64_t next_generation = UINT64_C(1) << 32;
 
+bool characters_reserve(CharacterSystem *system, uint32_t count) {
+    buffer_reserve(system->device, &system->buffers.commands, count * sizeof(MoverCommand));
+    buffer_reserve(system->device, &system->buffers.records, count * sizeof(MoverRecord));
+    buffer_reserve(system->device, &system->buffers.static_caches, count * sizeof(StaticProxyCache));
+    return ARRAY_RESERVE(system->list, count) && ARRAY_RESERVE(system->commands, count);
+}
+
 bool characters_prepare(CharacterSystem *system, const keel_character_def *def, uint32_t slot, Character *character) {
     CharacterAsset *asset = skeletons_find_asset(system->skeletons, def->model);
     if (!asset || !characters_load_program(system, &system->program, "character", "kernels/character/character.cl") ||
-        !ARRAY_RESERVE(system->list, slot + 1) || !ARRAY_RESERVE(system->commands, slot + 1)) {
+        !characters_reserve(system, slot + 1)) {
         return false;
     }
     const Character *earlier = &system->list.items[slot];
@@ -54,9 +61,6 @@ bool characters_insert(CharacterSystem *system, Character *character, uint32_t s
     system->list.items[slot] = *character;
     system->list.count = MAX(system->list.count, slot + 1);
     system->filters.is_stale |= system->filters.given.count > 0;
-    buffer_reserve(system->device, &system->buffers.commands, system->list.count * sizeof(MoverCommand));
-    buffer_reserve(system->device, &system->buffers.records, system->list.count * sizeof(MoverRecord));
-    buffer_reserve(system->device, &system->buffers.static_caches, system->list.count * sizeof(StaticProxyCache));
     return device_ok(system->device);
 }
 

@@ -90,7 +90,7 @@ static bool restore_state(CharacterSystem *system, Character *character, const S
     vec3_store(character->current.locomotion.velocity, vec3_from_keel(saved->velocity));
     vec3_store(character->controls.kick, vec3_from_keel(saved->kick));
     if (input->action && layers_find_action(&character->asset->rig, input->action) == NO_INDEX) {
-        input->action = NULL; // its file has lost the action since
+        input->action = NULL; // the action has since been removed from its file
     }
     bool ok = character_set_input(character, input);
     // Buttons that were held at the save are not new presses.
@@ -175,12 +175,10 @@ static bool load_ragdolls(CharacterSystem *system, ByteReader *reader) {
 
 bool characters_load(CharacterSystem *system, const CharacterSystem *old, ByteReader *reader) {
     uint32_t count = bytes_get_count(reader, sizeof(SavedCharacter));
-    if (!ARRAY_RESERVE(system->list, count) || !ARRAY_RESERVE(system->commands, count)) {
+    if (!characters_reserve(system, count)) {
         return false;
     }
     system->list.count = count;
-    buffer_reserve(system->device, &system->buffers.commands, count * sizeof(MoverCommand));
-    buffer_reserve(system->device, &system->buffers.records, count * sizeof(MoverRecord));
     for (uint32_t slot = 0; slot < count; slot++) {
         if (!load_slot(system, old, slot, reader)) {
             return FAIL_IN("character %u", slot + 1);
@@ -205,7 +203,7 @@ void characters_save_cache(const CharacterSystem *system, ByteWriter *writer) {
         BYTES_PUT(writer, character->proxy_shape);
         BYTES_PUT(writer, character->ragdoll.tracked_ticks);
     }
-    // The saved size depends on how the buffer happened to grow, so equal worlds can differ here.
+    // A hash leaves out the hulls' history, which keeps stale entries for characters that have no hulls now.
     if (!writer->is_for_hash) {
         buffer_save(system->device, &system->buffers.histories, system->list.count * sizeof(HullHistory), writer);
     }

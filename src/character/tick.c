@@ -66,9 +66,9 @@ void characters_enqueue_moves(CharacterSystem *system, const StageTimer *timer) 
 
     const Buffer *commands = &system->buffers.commands, *records = &system->buffers.records;
     buffer_write(system->device, commands, 0, system->commands.items, count * sizeof(MoverCommand));
-    LAUNCH(system->program, "move_characters", count, world.tick, count, COLLISION_WORLD_BUFFERS(world),
-           FILTER_BUFFERS(system->filters), commands, records, &system->skeletons->placements,
-           &system->buffers.static_caches, physics_static_revision(system->physics));
+    LAUNCH(system->program, "move_characters", count, world.tick, count, MOVER_WORLD_BUFFERS(world, system->filters),
+           commands, records, &system->skeletons->placements, &system->buffers.static_caches,
+           physics_static_revision(system->physics));
     LAUNCH(system->program, "move_kinematic_proxies", count, world.tick, count, commands, records, world.masses,
            world.shapes, world.geometry, world.leaf_of, world.poses, world.motions, world.graph, world.proxies,
            world.moved, world.nodes);
@@ -83,8 +83,8 @@ void characters_enqueue_ik_probes(CharacterSystem *system) {
     uint32_t count = animator_probe_count(animator) / PROBES_PER_STANCE;
     PhysicsView world = physics_view(system->physics);
     if (count > 0) {
-        LAUNCH(system->program, "cast_limb_probes", count, world.tick, count, COLLISION_WORLD_BUFFERS(world),
-               FILTER_BUFFERS(system->filters), &system->buffers.instance_owners, &system->buffers.commands,
+        LAUNCH(system->program, "cast_limb_probes", count, world.tick, count,
+               MOVER_WORLD_BUFFERS(world, system->filters), &system->buffers.instance_owners, &system->buffers.commands,
                &system->buffers.records, limb_probes);
     }
 }
@@ -99,8 +99,8 @@ void characters_enqueue_hitboxes(CharacterSystem *system, const StageTimer *time
     const Buffer *bones = skeletons->animator ? animator_joints(skeletons->animator) : &skeletons->placements;
     uint32_t count = system->list.count;
     PhysicsView world = physics_view(system->physics);
-    LAUNCH(system->program, "sweep_fists", count, world.tick, count, COLLISION_WORLD_BUFFERS(world),
-           FILTER_BUFFERS(system->filters), bones, &system->buffers.commands, &system->buffers.records);
+    LAUNCH(system->program, "sweep_fists", count, world.tick, count, MOVER_WORLD_BUFFERS(world, system->filters), bones,
+           &system->buffers.commands, &system->buffers.records);
     stage_mark(timer, "hulls");
 }
 
@@ -143,14 +143,14 @@ bool characters_try_move(CharacterSystem *system, const Character *character, ke
     buffer_upload(system->device, &system->buffers.trial_command, 0, &command, sizeof command);
     buffer_reserve(system->device, &system->buffers.trial, sizeof trial);
     PhysicsView world = physics_view(system->physics);
-    LAUNCH(system->program, "try_move", 1, 1U, COLLISION_WORLD_BUFFERS(world), FILTER_BUFFERS(system->filters),
+    LAUNCH(system->program, "try_move", 1, 1U, MOVER_WORLD_BUFFERS(world, system->filters),
            &system->buffers.trial_command, &system->buffers.trial);
     if (!buffer_read(system->device, &system->buffers.trial, 0, &trial, sizeof trial)) {
         return false;
     }
     *hit = (keel_hit){.size = sizeof *hit, .fraction = 1};
     if (trial.hit.body && !character->controller.no_clip) {
-        BodyOrCharacter object = characters_owner_of(system, physics_body_id(system->physics, trial.hit.body));
+        BodyOrCharacter object = characters_owner_at(system, trial.hit.body);
         *hit = (keel_hit){sizeof *hit,
                           trial.piece,
                           object.body,

@@ -36,7 +36,7 @@ INLINE LocalTriangle local_triangle(Nearby *nearby, const Candidate *candidate) 
     UNROLL for (int i = 0; i < 3; i++) {
         triangle.corners[i] = axes_outer(nearby->mesh_axes, rows[i].xyz - nearby->origin_in_mesh);
     }
-    triangle.normal = axes_outer(nearby->mesh_axes, rows[3].xyz);
+    triangle.normal = axes_outer(nearby->mesh_axes, rows[TRIANGLE_FRONT_ROW].xyz);
     return triangle;
 }
 

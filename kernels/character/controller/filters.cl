@@ -10,10 +10,12 @@ typedef struct Filters {
     uint body_end;
 } Filters;
 
-// The host passes these with FILTER_BUFFERS.
-#define FILTER_PARAMETERS const global MoverFilter *filter_entries, const global uint *filter_of_body, uint filtered_end
-#define FILTERS                                                                                                        \
-    { filter_entries, filter_of_body, filtered_end }
+// The collision world and the filters. The host passes them with MOVER_WORLD_BUFFERS.
+#define MOVER_WORLD_PARAMETERS                                                                                         \
+    COLLISION_WORLD_PARAMETERS, const global MoverFilter *filter_entries, const global uint *filter_of_body,           \
+        uint filtered_end
+#define FILTERS ((Filters){filter_entries, filter_of_body, filtered_end})
+#define MOVER_WORLD (CollisionWorld) COLLISION_WORLD, FILTERS
 
 typedef struct SurfaceResponse {
     uint traits;

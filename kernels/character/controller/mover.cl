@@ -189,8 +189,8 @@ INLINE void prefetch_character(const global MoverCommand *command, const global 
     }
 }
 
-KERNEL move_characters(const global Tick *tick, uint count, COLLISION_WORLD_PARAMETERS, FILTER_PARAMETERS,
-                       const global MoverCommand *commands, global MoverRecord *records, global Placement *placements,
+KERNEL move_characters(const global Tick *tick, uint count, MOVER_WORLD_PARAMETERS, const global MoverCommand *commands,
+                       global MoverRecord *records, global Placement *placements,
                        global StaticProxyCache *static_caches, uint static_revision) {
     FOR_EACH (i, tick->halt ? 0 : count) {
         const global MoverCommand *command = commands + i;
@@ -208,7 +208,7 @@ KERNEL move_characters(const global Tick *tick, uint count, COLLISION_WORLD_PARA
             record->strikes[k].push.body = 0;
         }
         Mover mover;
-        mover_begin(&mover, (CollisionWorld)COLLISION_WORLD, (Filters)FILTERS, command, tick->duration);
+        mover_begin(&mover, MOVER_WORLD, command, tick->duration);
         mover.hits = record->hits, mover.static_cache = static_caches + i, mover.static_revision = static_revision;
         MoverState state = command->state;
         MoverFeedback feedback = {.friction = 1};
@@ -247,11 +247,11 @@ KERNEL move_kinematic_proxies(global Tick *tick, uint count, const global MoverC
 }
 
 // Sweeps one character's shape without moving it. The command's `velocity` holds the displacement.
-KERNEL try_move(uint count, COLLISION_WORLD_PARAMETERS, FILTER_PARAMETERS, const global MoverCommand *trial_command,
+KERNEL try_move(uint count, MOVER_WORLD_PARAMETERS, const global MoverCommand *trial_command,
                 global TryMoveResult *trial) {
     FOR_EACH (i, count) {
         Mover mover;
-        mover_begin(&mover, (CollisionWorld)COLLISION_WORLD, (Filters)FILTERS, trial_command, 1);
+        mover_begin(&mover, MOVER_WORLD, trial_command, 1);
         mover.hits = &trial->hit;
         mover.nearby.character_sweep_scale = 1;
         Hit hit = sweep_shape(&mover, 0, mover.velocity);

@@ -133,8 +133,8 @@ INLINE void nearby_gather(Nearby *nearby, global StaticProxyCache *static_cache,
         if (fits) {
             Candidate candidate = nearby->candidates[nearby->count++] = make_candidate(nearby, proxy, traits);
             if (candidate.mesh) {
-                fetch_early(nearby->world.geometry + candidate.first_row),
-                    fetch_early(nearby->world.geometry + candidate.first_row + 3);
+                const global float4 *rows = nearby->world.geometry + candidate.first_row;
+                fetch_early(rows), fetch_early(rows + TRIANGLE_FRONT_ROW);
             }
         }
     }

@@ -76,16 +76,15 @@ INLINE void record_push(global Push *push, const Nearby *nearby, const Hit *hit,
 // too, at the character's own speed.
 OUTLINE Hit incoming_impact(Mover *mover, Candidate *candidate, float3 centre, float3 velocity, float3 carried) {
     Nearby *nearby = &mover->nearby;
-    float3 body_velocity = velocity_at(nearby, shape_of_proxy(nearby, candidate->proxy)->body, centre) - carried;
-    if (norm(body_velocity) <= SHOVE_SPEED) {
+    float3 approach = velocity_at(nearby, shape_of_proxy(nearby, candidate->proxy)->body, centre) - carried;
+    if (norm(approach) <= SHOVE_SPEED) {
         return (Hit){.measure = 1};
     }
-    Hit hit = cast_at_piece(nearby, candidate, &mover->probe, centre, (velocity - body_velocity) * mover->duration,
+    Hit hit = cast_at_piece(nearby, candidate, &mover->probe, centre, (velocity - approach) * mover->duration,
                             LOOKAHEAD_MARGIN);
     bool meets = hit.measure <= 1;
-    if (!meets && dot(velocity, body_velocity) > 0) {
-        hit =
-            cast_at_piece(nearby, candidate, &mover->probe, centre, -body_velocity * mover->duration, LOOKAHEAD_MARGIN);
+    if (!meets && dot(velocity, approach) > 0) {
+        hit = cast_at_piece(nearby, candidate, &mover->probe, centre, -approach * mover->duration, LOOKAHEAD_MARGIN);
     }
     if (hit.measure > 1 || fabs(hit.normal.y) > 0.7f) {
         return (Hit){.measure = 1};

@@ -35,10 +35,9 @@ INLINE uint push_with_hull(Nearby *nearby, const HitboxSweep *hitbox, float mass
     return count + (impulse > 0);
 }
 
-KERNEL sweep_hulls(const global Tick *tick, uint count, COLLISION_WORLD_PARAMETERS, FILTER_PARAMETERS,
-                   const global HullCommand *hull_commands, const global BoneHull *all_hulls,
-                   const global Matrix *bones, const global MoverCommand *commands, global MoverRecord *records,
-                   global HullHistory *histories, global HullRecord *hull_records) {
+KERNEL sweep_hulls(const global Tick *tick, uint count, MOVER_WORLD_PARAMETERS, const global HullCommand *hull_commands,
+                   const global BoneHull *all_hulls, const global Matrix *bones, const global MoverCommand *commands,
+                   global MoverRecord *records, global HullHistory *histories, global HullRecord *hull_records) {
     FOR_EACH (i, tick->halt ? 0 : count) {
         const global HullCommand *hull_command = hull_commands + i;
         const global MoverCommand *command = commands + hull_command->slot;
@@ -50,8 +49,7 @@ KERNEL sweep_hulls(const global Tick *tick, uint count, COLLISION_WORLD_PARAMETE
             continue;
         }
         Nearby nearby;
-        nearby_begin(&nearby, (CollisionWorld)COLLISION_WORLD, (Filters)FILTERS, command,
-                     LOAD3(record->state.position));
+        nearby_begin(&nearby, MOVER_WORLD, command, LOAD3(record->state.position));
         const global BoneHull *hulls = all_hulls + hull_command->first_hull;
         HitboxSweep hitboxes[MAX_HULLS];
         Bounds reach = EMPTY_BOUNDS;

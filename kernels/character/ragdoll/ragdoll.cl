@@ -1,9 +1,10 @@
 // Poses a new ragdoll's bodies from the bones, and from then on poses the bones from the bodies.
 #pragma once
 
+#include "kernels/animation/matrix.cl"
 #include "kernels/animation/types.h"
 #include "kernels/character/controller/sweep.cl"
-#include "kernels/character/ragdoll/hull_frame.cl"
+#include "kernels/character/ragdoll/hull_types.h"
 #include "kernels/physics/joint/joint_twist.cl"
 
 // The time constant, in seconds, with which a ragdoll's position follows a change in the ground's height.
@@ -12,6 +13,21 @@
 #define STANDING_SHARE 0.75f
 // Limbs keep this fraction of their animated velocity relative to the hips. With all of it, a runner does the splits.
 #define LIMB_MOTION_KEPT 0.35f
+
+// A hull's world frame, from its bone's matrix. In 2D this takes the closest rotation in the plane.
+OUTLINE Frame hull_frame(const global BoneHull *hull, const global Matrix *bones) {
+    Matrix m = matrix_multiply(bones[hull->node], load_matrix(hull->hull_to_node));
+#if DIMENSIONS == 3
+    return frame(matrix_origin(m), matrix_rotation(m));
+#else
+    float half_angle = 0.5f * atan2(m.y.x - m.x.y, m.x.x + m.y.y);
+    return frame((float3)(m.x.w, m.y.w, 0), (float4)(0, 0, sin(half_angle), cos(half_angle)));
+#endif
+}
+
+INLINE Matrix matrix_of_frame(Frame at) {
+    return matrix_at(matrix_from_rotation(at.rotation, 1), at.position);
+}
 
 KERNEL place_limbs(uint count, const global RagdollStart *start, const global BoneHull *all_hulls,
                    const global Matrix *all_bones, global HullHistory *histories, global Pose *poses,
@@ -107,7 +123,7 @@ INLINE GetUpPose choose_get_up_pose(const Nearby *nearby, float3 spine, float3 f
 }
 
 // Runs after the mover, which leaves a ragdoll's position unchanged.
-KERNEL follow_ragdolls(const global Tick *tick, uint count, COLLISION_WORLD_PARAMETERS, FILTER_PARAMETERS,
+KERNEL follow_ragdolls(const global Tick *tick, uint count, MOVER_WORLD_PARAMETERS,
                        const global HullCommand *hull_commands, const global BoneHull *all_hulls,
                        const global MoverCommand *commands, global MoverRecord *records, global HullHistory *histories,
                        global HullRecord *hull_records, global Placement *placements, global Matrix *dictated) {
@@ -127,7 +143,7 @@ KERNEL follow_ragdolls(const global Tick *tick, uint count, COLLISION_WORLD_PARA
         global MoverState *state = &records[hull_command->slot].state;
         Frame hips = limb_frame(hulls, poses + hull_command->bodies[HIPS_HULL]);
         Nearby nearby;
-        nearby_begin(&nearby, (CollisionWorld)COLLISION_WORLD, (Filters)FILTERS, command, hips.position);
+        nearby_begin(&nearby, MOVER_WORLD, command, hips.position);
         float reach = 1.2f * max(hull_command->hip_height, state->shape.half_size[1]),
               depth = depth_of_ground(&nearby, reach);
         Axes own = axes_of(frame_inner(nearby.frame, hips).rotation);

@@ -26,7 +26,7 @@ bool characters_set_filter(CharacterSystem *system, const keel_filter *filter) {
 static bool is_needed(const CharacterSystem *system, const keel_filter *filter) {
     bool has_effect = traits_of(filter) || filter->mass > 0 || filter->friction != 1 ||
                       glms_vec3_norm2(vec3_from_keel(filter->launch)) > 0;
-    return has_effect && physics_body_id(system->physics, (uint32_t)filter->body.id).id == filter->body.id &&
+    return has_effect && body_is_current(system, filter->body) &&
            (!filter->character.id || characters_find(system, filter->character));
 }
 

@@ -11,7 +11,7 @@ void hits_gather(const CharacterSystem *system, Character *character, const Move
     last->hit_count = MIN(record->hit_count, MAX_HITS);
     for (uint32_t i = 0; i < last->hit_count; i++) {
         last->hits[i] = record->hits[i];
-        last->hit_objects[i] = characters_owner_of(system, physics_body_id(system->physics, record->hits[i].body));
+        last->hit_objects[i] = characters_owner_at(system, record->hits[i].body);
     }
 }
 

@@ -38,13 +38,11 @@ static float slope_factor(const LocomotionContext *context, vec3s direction) {
 
 static float top_speed(const LocomotionContext *context, vec3s direction) {
     const keel_controller *settings = context->settings;
-    const float gaits[] = {
-        [KEEL_WALK] = settings->walk_speed, [KEEL_JOG] = settings->jog_speed, [KEEL_RUN] = settings->run_speed};
     if (context->state->is_swimming) {
         return settings->swim_speed;
     }
     bool is_low = context->output.crouches || (context->mover->shape.is_crouched && context->feedback->is_cramped);
-    float speed = is_low ? settings->crouch_speed : gaits[context->input->gait];
+    float speed = is_low ? settings->crouch_speed : gait_speed(context);
     float wading = context->feedback->water_depth / (SWIMMING_DEPTH * context->input->height);
     return glm_lerpc(speed, fminf(speed, settings->swim_speed), wading) * slope_factor(context, direction);
 }

@@ -3,7 +3,7 @@
 #include "character/character_system_internal.h"
 
 bool impulses_add(CharacterSystem *system, const Character *source, keel_impulse_kind kind, const Push *push) {
-    BodyOrCharacter object = characters_owner_of(system, physics_body_id(system->physics, push->body));
+    BodyOrCharacter object = characters_owner_at(system, push->body);
     // qsort is not stable, so `size` holds the insertion order until impulses_sort restores it.
     return ARRAY_PUSH(system->impulses,
                       (keel_impulse){system->impulses.count, kind, source->id, object.body, object.character,
@@ -87,7 +87,7 @@ static bool apply_impulse(CharacterSystem *system, const keel_impulse *impulse) 
                          is_strike ? target->controls.kick : target->controls.jostle);
     }
     uint32_t body = (uint32_t)impulse->body.id;
-    if (!body || glms_vec3_norm2(amount) == 0 || physics_body_id(system->physics, body).id != impulse->body.id) {
+    if (!body || glms_vec3_norm2(amount) == 0 || !body_is_current(system, impulse->body)) {
         return true;
     }
     // Weight is applied as a force, so that a raft responds to it together with the water that it carries along.

@@ -28,15 +28,11 @@ static void step_wall_drag(LocomotionContext *context) {
 
 // No gravity and no inertia, so the character goes exactly where it is steered.
 static void move_no_clip(LocomotionContext *context) {
-    const keel_controller *settings = context->settings;
     const LocomotionInput *input = context->input;
-    float speed = input->gait == KEEL_WALK  ? settings->walk_speed
-                  : input->gait == KEEL_RUN ? settings->run_speed
-                                            : settings->jog_speed;
     *context->state = LOCOMOTION_START;
     vec3s direction = wanted_direction(context);
     direction.y = (float)(input->jump_held - input->crouch_held);
-    vec3_store(context->state->velocity, glms_vec3_scale(direction, speed));
+    vec3_store(context->state->velocity, glms_vec3_scale(direction, gait_speed(context)));
     vec3_store(context->output.velocity, vec3_load(context->state->velocity));
     context->output.swims = true;
     step_face(context);

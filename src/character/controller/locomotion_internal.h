@@ -47,6 +47,12 @@ static inline vec3s wanted_direction(const LocomotionContext *context) {
     return context->state->stun_ticks ? GLMS_VEC3_ZERO : glms_vec3_divs(move, fmaxf(glms_vec3_norm(move), 1));
 }
 
+static inline float gait_speed(const LocomotionContext *context) {
+    const keel_controller *settings = context->settings;
+    keel_gait gait = context->input->gait;
+    return gait == KEEL_WALK ? settings->walk_speed : gait == KEEL_RUN ? settings->run_speed : settings->jog_speed;
+}
+
 static inline bool stays_on_ground(const LocomotionContext *context) {
     return context->mover->ground_body && !context->output.leaves_ground;
 }

@@ -5,7 +5,7 @@
 void platform_remember(const CharacterSystem *system, Character *character) {
     MoveResult *last = &character->last;
     uint32_t carrier = last->state.carrier;
-    last->ground = characters_owner_of(system, physics_body_id(system->physics, last->state.ground_body)).body;
+    last->ground = characters_owner_at(system, last->state.ground_body).body;
     last->carrier = physics_body_id(system->physics, carrier);
     if (carrier) {
         last->carrier_scale = physics_body_scale(system->physics, carrier);
@@ -29,16 +29,12 @@ static void follow_scale(const CharacterSystem *system, MoveResult *last) {
     last->carrier_centre = centre;
 }
 
-static bool is_alive(const CharacterSystem *system, keel_body body) {
-    return physics_body_id(system->physics, (uint32_t)body.id).id == body.id;
-}
-
 void platform_update(const CharacterSystem *system, Character *character) {
     MoveResult *last = &character->last;
-    if (!is_alive(system, character->parent)) {
+    if (!body_is_current(system, character->parent)) {
         character->parent.id = 0;
     }
-    if (!is_alive(system, last->carrier)) {
+    if (!body_is_current(system, last->carrier)) {
         last->state.carrier = 0;
     } else if (last->state.carrier) {
         follow_scale(system, last);
@@ -49,7 +45,7 @@ bool characters_set_parent(CharacterSystem *system, Character *character, keel_b
     MoverState *state = &character->last.state;
     keel_body_state now = KEEL_BODY_STATE;
     uint32_t index = (uint32_t)parent.id;
-    if (!is_alive(system, parent) || !index) {
+    if (!body_is_current(system, parent) || !index) {
         character->parent.id = 0;
         return true;
     }

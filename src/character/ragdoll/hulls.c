@@ -71,10 +71,10 @@ void hulls_enqueue_ragdolls(CharacterSystem *system) {
                  count * sizeof(HullCommand));
     if (system->any_limp) {
         const Buffer *dictated = animator_dictated(system->skeletons->animator);
-        LAUNCH(system->hull_program, "follow_ragdolls", count, world.tick, count, COLLISION_WORLD_BUFFERS(world),
-               FILTER_BUFFERS(system->filters), &system->buffers.hull_commands, &system->hull_sets.all_hulls,
-               &system->buffers.commands, &system->buffers.records, &system->buffers.histories,
-               &system->buffers.hull_records, &system->skeletons->placements, dictated);
+        LAUNCH(system->hull_program, "follow_ragdolls", count, world.tick, count,
+               MOVER_WORLD_BUFFERS(world, system->filters), &system->buffers.hull_commands,
+               &system->hull_sets.all_hulls, &system->buffers.commands, &system->buffers.records,
+               &system->buffers.histories, &system->buffers.hull_records, &system->skeletons->placements, dictated);
     }
 }
 
@@ -83,10 +83,10 @@ void hulls_enqueue_sweeps(CharacterSystem *system) {
     PhysicsView world = physics_view(system->physics);
     if (count > 0) {
         const Buffer *bones = animator_joints(system->skeletons->animator);
-        LAUNCH(system->hull_program, "sweep_hulls", count, world.tick, count, COLLISION_WORLD_BUFFERS(world),
-               FILTER_BUFFERS(system->filters), &system->buffers.hull_commands, &system->hull_sets.all_hulls, bones,
-               &system->buffers.commands, &system->buffers.records, &system->buffers.histories,
-               &system->buffers.hull_records);
+        LAUNCH(system->hull_program, "sweep_hulls", count, world.tick, count,
+               MOVER_WORLD_BUFFERS(world, system->filters), &system->buffers.hull_commands,
+               &system->hull_sets.all_hulls, bones, &system->buffers.commands, &system->buffers.records,
+               &system->buffers.histories, &system->buffers.hull_records);
     }
 }
 

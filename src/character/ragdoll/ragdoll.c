@@ -9,13 +9,7 @@
 #include <string.h>
 
 static bool limb_exists(const CharacterSystem *system, keel_body limb) {
-    return limb.id && physics_body_id(system->physics, (uint32_t)limb.id).id == limb.id;
-}
-
-// A ragdoll's kinematic proxy collides with nothing.
-static bool update_proxy_layers(CharacterSystem *system, const Character *character) {
-    keel_body_def def = character_proxy_def(character);
-    return physics_set_layers(system->physics, character->mover.body, def.layers, def.collides_with);
+    return limb.id && body_is_current(system, limb);
 }
 
 bool ragdoll_discard(CharacterSystem *system, Character *character) {
@@ -26,7 +20,7 @@ bool ragdoll_discard(CharacterSystem *system, Character *character) {
         }
     }
     character->ragdoll = (RagdollState){0};
-    return !was_limp || update_proxy_layers(system, character);
+    return !was_limp || characters_refresh_layers(system, character);
 }
 
 static bool is_jumping(const Character *character) {
@@ -94,7 +88,7 @@ static bool go_limp(CharacterSystem *system, Character *character) {
     memcpy(ragdoll->get_up_pose.position, state->position, sizeof state->position);
     const HullSet *set = hull_set_find(&system->hull_sets, character);
     ragdoll->size = set ? set->size : ragdoll->size;
-    if (set && make_limbs(system, character, set) && update_proxy_layers(system, character)) {
+    if (set && make_limbs(system, character, set) && characters_refresh_layers(system, character)) {
         ragdoll->wants_limp = false;
         character->last.state.carrier = 0;
         return true;
@@ -104,20 +98,20 @@ static bool go_limp(CharacterSystem *system, Character *character) {
 }
 
 static bool get_up(CharacterSystem *system, Character *character) {
-    GetUpPose get_up_pose = character->ragdoll.get_up_pose;
+    GetUpPose pose = character->ragdoll.get_up_pose;
     vec3s velocity = vec3_load(character->last.state.velocity);
-    float heading = get_up_pose.posture == POSTURE_AIRBORNE ? character->last.state.heading : get_up_pose.heading;
+    float heading = pose.posture == POSTURE_AIRBORNE ? character->last.state.heading : pose.heading;
     if (!ragdoll_discard(system, character)) {
         return false;
     }
-    character_place(character, keel_vec3_load(get_up_pose.position), heading);
+    character_place(character, keel_vec3_load(pose.position), heading);
     character->ragdoll.has_bones = true;
     character->ragdoll.blend_time_left = RAGDOLL_RISE_TIME;
-    character->ragdoll.get_up = get_up_pose.posture == POSTURE_FACE_DOWN ? GET_UP_FROM_FRONT
-                                : get_up_pose.posture == POSTURE_FACE_UP ? GET_UP_FROM_BACK
-                                                                         : GET_UP_NONE;
+    character->ragdoll.get_up = pose.posture == POSTURE_FACE_DOWN ? GET_UP_FROM_FRONT
+                                : pose.posture == POSTURE_FACE_UP ? GET_UP_FROM_BACK
+                                                                  : GET_UP_NONE;
     if (character->ragdoll.get_up == GET_UP_NONE) {
-        character->last.state.grounded = get_up_pose.posture == POSTURE_UPRIGHT;
+        character->last.state.grounded = pose.posture == POSTURE_UPRIGHT;
         vec3_store(character->current.locomotion.velocity, velocity);
     }
     return characters_refit_proxy(system, character) && characters_set_parent(system, character, character->parent);

@@ -1,6 +1,5 @@
 // The public calls on figures, including the figures of characters.
 #include "asset/model/names.h"
-
 #include "def/definitions.h"
 #include "world/state.h"
 
