@@ -24,7 +24,7 @@ static inline vec3s origin_of(const keel_matrix *matrix) {
     return (vec3s){{matrix->rows[0][3], matrix->rows[1][3], matrix->rows[2][3]}};
 }
 
-static inline vec3s bone_position(const Fixture *fixture, const char *name) {
+static inline vec3s named_bone_position(const Fixture *fixture, const char *name) {
     keel_figure figure = keel_character_figure(fixture->world, fixture->hero);
     uint32_t bone = 0;
     keel_matrix matrix = {0};

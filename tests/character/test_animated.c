@@ -45,8 +45,8 @@ static void footsteps_alternate_as_each_foot_lands(void **state) {
         if (events_named(fixture.world, KEEL_EVENT_CLIP, "footstep", &event)) {
             assert_true(count++ == 0 || event.right_foot != before.right_foot);
             assert_true(event.body_a.id == now.ground.id && event.point.x == now.position.x);
-            assert_between(bone_position(&fixture, event.right_foot ? "foot_r" : "foot_l").x - now.position.x, 0.15,
-                           0.6);
+            assert_between(named_bone_position(&fixture, event.right_foot ? "foot_r" : "foot_l").x - now.position.x,
+                           0.15, 0.6);
             before = event;
         }
     }
@@ -86,7 +86,7 @@ static void root_motion_moves_the_mover_at_any_rate(void **state) {
         add_block(&fixture, 16, 17, 3);
         set_input(&fixture, (keel_input){.action = "go"});
         assert_near(run_for(&fixture, 10).position.x, 15, 5e-4);
-        assert_near(bone_position(&fixture, "root").x, 15, 5e-4);
+        assert_near(named_bone_position(&fixture, "root").x, 15, 5e-4);
         assert_near(run_for(&fixture, 1).position.x, 15.7, 0.02);
         keel_world_destroy(fixture.world);
     }
@@ -109,7 +109,7 @@ static float measure_slip(const Fixture *fixture, float resting_height) {
     int planted_ticks = 0;
     for (int tick = 0; tick < 300; tick++) {
         run_for(fixture, 0);
-        vec3s toe = bone_position(fixture, "toe_l");
+        vec3s toe = named_bone_position(fixture, "toe_l");
         landing = toe.y > resting_height + 0.004F ? NAN : isnan(landing) ? toe.x : landing;
         slip = fmaxf(slip, fabsf(toe.x - landing));
         planted_ticks += !isnan(landing);
@@ -122,7 +122,7 @@ static void a_planted_foot_holds_at_any_pace_and_a_wall_ends_the_walk(void **sta
     Fixture fixture = animated_fixture_open(state, 120, "hero", false);
     add_block(&fixture, 14, 15, 3);
     run_for(&fixture, 0.5F);
-    float resting_height = bone_position(&fixture, "toe_l").y;
+    float resting_height = named_bone_position(&fixture, "toe_l").y;
     set_input(&fixture, (keel_input){.move.x = 1, .gait = KEEL_WALK});
     for (int halves = 1; halves <= 3; halves += 2) {
         keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
@@ -144,7 +144,7 @@ static void feet_find_slopes_of_every_kind_of_shape(void **state) {
     for (int is_box = 0; is_box < 2; is_box++) {
         Fixture fixture = animated_fixture_open(state, 60, "hero", false);
         run_for(&fixture, 1);
-        float level = bone_position(&fixture, "toe_l").y;
+        float level = named_bone_position(&fixture, "toe_l").y;
         if (is_box) {
             add_slope(&fixture, -12 / slope, 25);
         } else {
@@ -157,7 +157,7 @@ static void feet_find_slopes_of_every_kind_of_shape(void **state) {
                                           is_box ? 0.3F : 90 * DEGREES));
         run_for(&fixture, 1.5F);
         for (int side = 0; side < 2; side++) {
-            vec3s toe = bone_position(&fixture, side ? "toe_r" : "toe_l");
+            vec3s toe = named_bone_position(&fixture, side ? "toe_r" : "toe_l");
             assert_near((toe.y - 12 - toe.x * slope) * cosf(25 * DEGREES), level, 0.012);
         }
         assert_int_equal(world_reads_per_tick(fixture.world), 1);
@@ -171,7 +171,7 @@ static void a_hand_rests_on_a_near_wall_but_not_a_far_one(void **state) {
         float wall = is_near ? 0.4F : 0.7F;
         add_block(&fixture, wall, 2, 3);
         run_for(&fixture, 1);
-        vec3s hand = bone_position(&fixture, "hand_r");
+        vec3s hand = named_bone_position(&fixture, "hand_r");
         assert_between(wall - hand.x, is_near ? 0.02 : 0.5, is_near ? 0.06 : 0.9);
         assert_between(hand.y, is_near ? 1.1 : 0.6, is_near ? 1.5 : 1);
         keel_world_destroy(fixture.world);
@@ -233,7 +233,7 @@ static void a_hull_hits_only_what_the_fist_visibly_reaches(void **state) {
     float reach = 0;
     for (int tick = 0; tick < 60; tick++) {
         run_for(&fixture, 0);
-        reach = fmaxf(reach, bone_position(&fixture, "hand_r").x);
+        reach = fmaxf(reach, named_bone_position(&fixture, "hand_r").x);
     }
     set_input(&fixture, (keel_input){0});
     run_for(&fixture, 1);

@@ -95,12 +95,12 @@ static void a_user_clip_overrides_a_characters_state_until_it_stops(void **state
     keel_figure figure = keel_character_figure(fixture.world, fixture.hero);
     play(fixture.world, figure, KEEL_LAYER_IDLE, clip_named("crouch"));
     assert_false(run_for(&fixture, 0.5F).crouching);
-    assert_between(bone_position(&fixture, "head").y, 0.6, 1.1);
+    assert_between(named_bone_position(&fixture, "head").y, 0.6, 1.1);
     assert_ok(keel_figure_stop(fixture.world, figure, KEEL_LAYER_IDLE, 0.3F));
     run_for(&fixture, 0);
-    assert_between(bone_position(&fixture, "head").y, 0.6, 1.1);
+    assert_between(named_bone_position(&fixture, "head").y, 0.6, 1.1);
     run_for(&fixture, 0.3F);
-    assert_between(bone_position(&fixture, "head").y, 1.4, 1.7);
+    assert_between(named_bone_position(&fixture, "head").y, 1.4, 1.7);
     keel_world_destroy(fixture.world);
 }
 

@@ -18,18 +18,20 @@ static void it_falls_the_way_it_is_pushed_and_gets_up_there(void **state) {
     for (int way = -1; way <= 1; way += 2) {
         Fixture fixture = animated_fixture_open(state, 60, "hero", way > 0);
         run_for(&fixture, 0.2F);
-        float shin = glms_vec3_distance(bone_position(&fixture, "shin_l"), bone_position(&fixture, "foot_l"));
+        float shin =
+            glms_vec3_distance(named_bone_position(&fixture, "shin_l"), named_bone_position(&fixture, "foot_l"));
         set_limp(&fixture, true);
         assert_ok(keel_body_apply_impulse(fixture.world, keel_character_limb(fixture.world, fixture.hero, "chest"),
                                           (keel_vec3){90 * (float)way, 0, 0}, NULL, (keel_vec3){0}));
         set_input(&fixture, (keel_input){.move.x = 1, .jump = 1, .action = "punch"});
         keel_character_state lying = run_for(&fixture, 4);
-        vec3s hips = bone_position(&fixture, "hips"), head = bone_position(&fixture, "head");
+        vec3s hips = named_bone_position(&fixture, "hips"), head = named_bone_position(&fixture, "head");
         assert_true(lying.ragdoll && !lying.layers[KEEL_LAYER_ACTION]);
         assert_between(head.y, 0.03, 0.35);
         assert_between((head.x - hips.x) * (float)way, 0.25, 0.8);
-        assert_near(glms_vec3_distance(bone_position(&fixture, "shin_l"), bone_position(&fixture, "foot_l")), shin,
-                    0.015);
+        assert_near(
+            glms_vec3_distance(named_bone_position(&fixture, "shin_l"), named_bone_position(&fixture, "foot_l")), shin,
+            0.015);
         assert_near(lying.position.x, hips.x, 0.15);
         assert_near(lying.position.y, 0, 0.01);
         assert_near(length_of(lying.velocity), 0, 0.02);
@@ -42,8 +44,9 @@ static void it_falls_the_way_it_is_pushed_and_gets_up_there(void **state) {
             assert_true(rising.getting_up && !rising.ragdoll);
             assert_string_equal(rising.layers[KEEL_LAYER_LOCOMOTION], "get_up");
             assert_near(rising.position.x, lying.position.x, 0.01);
-            assert_between(bone_position(&fixture, "head").y, 0.03, tick < 15 ? 0.7 : 1.7);
-            assert_between((bone_position(&fixture, "head").x - hips.x) * (float)way, tick < 15 ? 0.2 : -0.6, 0.8);
+            assert_between(named_bone_position(&fixture, "head").y, 0.03, tick < 15 ? 0.7 : 1.7);
+            assert_between((named_bone_position(&fixture, "head").x - hips.x) * (float)way, tick < 15 ? 0.2 : -0.6,
+                           0.8);
         }
         assert_between(run_for(&fixture, 1).velocity.x, 3, 5);
         keel_world_destroy(fixture.world);
@@ -109,7 +112,7 @@ static void its_limbs_are_removed_with_it(void **state) {
     set_limp(&fixture, true);
     assert_ok(keel_character_teleport(fixture.world, fixture.hero, (keel_vec3){5, 0, 0}, 0));
     assert_false(run_for(&fixture, 0).ragdoll);
-    assert_between(bone_position(&fixture, "head").y, 1.4, 1.7);
+    assert_between(named_bone_position(&fixture, "head").y, 1.4, 1.7);
     set_limp(&fixture, true);
     assert_ok(keel_character_remove(fixture.world, fixture.hero));
     assert_int_equal(count_bodies(fixture.world), 1);
@@ -216,7 +219,7 @@ static void it_rises_no_higher_than_the_jump_that_it_falls_in(void **state) {
         float highest = 0;
         for (int tick = 0; tick < 60; tick++) {
             run_for(&fixture, 0);
-            highest = fmaxf(highest, bone_position(&fixture, "hips").y);
+            highest = fmaxf(highest, named_bone_position(&fixture, "hips").y);
         }
         assert_near(highest, 0.95 + 1, 0.3);
         keel_world_destroy(fixture.world);
