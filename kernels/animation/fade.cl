@@ -37,7 +37,7 @@ INLINE PoseOffset offset_combine(PoseOffset a, Real s, PoseOffset b, Real t) {
 // Adds the fade's offset, as it is `left` seconds before its end. A lane whose fade is over keeps its exact pose.
 OUTLINE BonePose apply_fade(BonePose pose, const Fade *fade, Real left) {
     Mask is_running = left > 0.0f;
-    Real remaining = left / most(fade->time, 1e-6f), squared = remaining * remaining;
+    Real remaining = left / lane_max(fade->time, 1e-6f), squared = remaining * remaining;
     // Both curves end with zero slope. The velocity's falls faster than a cubic's, which halves the overshoot.
     PoseOffset offset = offset_combine(fade->offset, squared * (3.0f - 2.0f * remaining), fade->velocity,
                                        (fade->time - left) * squared * squared);
@@ -60,7 +60,7 @@ OUTLINE PoseOffset measure_offset(BoneGroup bones, const global Playback *playba
     rotation_offset = quat_scale(rotation_offset, quat_dot(rotation_offset, *side) < 0.0f ? (Real)-1.0f : (Real)1.0f);
     *side = rotation_offset;
     return (PoseOffset){vec_sub(shown.translation, source.translation),
-                        vec_scale(rotation_offset.v, 1.0f / most(1.0f + rotation_offset.w, 0.5f)),
+                        vec_scale(rotation_offset.v, 1.0f / lane_max(1.0f + rotation_offset.w, 0.5f)),
                         vec_sub(shown.scale, source.scale)};
 }
 
@@ -83,7 +83,7 @@ INLINE Fade start_fade(BoneGroup bones, const global Playback *playback, const F
     PoseOffset later = measure_offset(bones, playback, running, dt, VELOCITY_STEP, &side);
     Fade fade = {offset, offset_combine(later, 1 / VELOCITY_STEP, offset, -1 / VELOCITY_STEP), time, time};
     Real swing = vec_length(fade.velocity.rotation) * time;
-    fade.velocity.rotation = vec_scale(fade.velocity.rotation, MAX_SWING / most(swing, MAX_SWING));
+    fade.velocity.rotation = vec_scale(fade.velocity.rotation, MAX_SWING / lane_max(swing, MAX_SWING));
     return fade;
 }
 

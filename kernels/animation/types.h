@@ -54,7 +54,7 @@ typedef struct PoseControl {
 } PoseControl;
 
 // Each instance with IK has consecutive probes: first for the ground under its feet, then for walls near its hands.
-enum { GROUND_PROBES = 8, PROBES_PER_STANCE = 12 };
+enum { GROUND_PROBES = 8, PROBES_PER_INSTANCE = 12 };
 
 // A raycast that IK requests. It should ignore the character itself, and any shape that contains its origin.
 typedef struct LimbProbe {

@@ -10,7 +10,7 @@ INLINE float3 fist_position(const global MoverState *state, const global ModelFi
         float3 forward = (float3)(sin(state->heading), 0, cos(state->heading)),
                half_size = LOAD3(state->shape.half_size);
         return LOAD3(state->position) +
-               turn(LOAD4(state->basis), UP * (1.2f * half_size.y) + forward * (2 * half_size.x));
+               rotate_vec(LOAD4(state->basis), UP * (1.2f * half_size.y) + forward * (2 * half_size.x));
     }
     Matrix bone = bones[fit->fist_bone];
     float4 center = (float4)(LOAD3(fit->fist_center), 1);
@@ -30,9 +30,9 @@ KERNEL sweep_fists(const global Tick *tick, uint count, MOVER_WORLD_PARAMETERS, 
         if ((command->flags & (MOVE_STRIKES | MOVE_HAS_HULLS)) == MOVE_STRIKES) {
             Nearby nearby;
             nearby_begin(&nearby, MOVER_WORLD, command, LOAD3(record->state.position));
-            float3 from = to_inner(nearby.frame, LOAD3(command->state.fist));
+            float3 from = inv_transform_point(nearby.frame, LOAD3(command->state.fist));
             HitboxSweep hitbox = {round_convex(command->fit.fist_radius * record->state.shape.scale[1], 0),
-                                  upright_at(from), to_inner(nearby.frame, now) - from};
+                                  upright_at(from), inv_transform_point(nearby.frame, now) - from};
             record_strikes(&nearby, &hitbox, tick->duration, command, record);
         }
     }

@@ -8,9 +8,9 @@
 // A hand leans on a dynamic body only if that has at least this fraction of the character's mass.
 #define MIN_SUPPORT_MASS_RATIO 0.25f
 
-INLINE Bounds ray_bounds(const global LimbProbe *probe) {
+INLINE Aabb ray_bounds(const global LimbProbe *probe) {
     float3 origin = in_plane(LOAD3(probe->origin));
-    return bounds_swept(bounds(origin, origin), in_plane(LOAD3(probe->direction)) * probe->reach);
+    return aabb_swept(aabb(origin, origin), in_plane(LOAD3(probe->direction)) * probe->reach);
 }
 
 // A bit mask of the probes that can hit a shape. Feet skip pushable bodies, so as not to step on a ball to be kicked.
@@ -32,13 +32,14 @@ INLINE float raycast_box(float3 half_size, float3 origin, float3 motion, float3 
     half_size.z = DIMENSIONS == 3 ? half_size.z : 1;
     float3 near = -origin * inverse - half_size * fabs(inverse), far = -origin * inverse + half_size * fabs(inverse);
     *normal = -copysign(largest_axis(near), motion);
-    return largest(near) >= 0 && largest(near) <= smallest(far) ? largest(near) : 2;
+    return max_of(near) >= 0 && max_of(near) <= min_of(far) ? max_of(near) : 2;
 }
 
 // Keeps the nearest hit, with its proxy in `probe->hit`. Ties go to the lower proxy, so the BVH's shape has no effect.
 OUTLINE void cast_probe(const CollisionWorld *world, const Obstacle *obstacle, global LimbProbe *probe) {
     float3 origin = in_plane(LOAD3(probe->origin)), motion = in_plane(LOAD3(probe->direction)) * probe->reach;
-    float3 from = to_inner(obstacle->frame, origin), local_motion = turn_back(obstacle->frame.rotation, motion), normal;
+    float3 from = inv_transform_point(obstacle->frame, origin),
+           local_motion = inv_rotate_vec(obstacle->frame.rotation, motion), normal;
     float share;
     if (obstacle->convex.kind == SHAPE_BOX) {
         share = raycast_box(obstacle->convex.half_size, from, local_motion, &normal);
@@ -54,7 +55,7 @@ OUTLINE void cast_probe(const CollisionWorld *world, const Obstacle *obstacle, g
         (!probe->hit || distance < probe->distance || (distance == probe->distance && obstacle->proxy < probe->hit))) {
         probe->hit = obstacle->proxy;
         probe->distance = distance;
-        vstore3(turn(obstacle->frame.rotation, normal), 0, probe->normal);
+        vstore3(rotate_vec(obstacle->frame.rotation, normal), 0, probe->normal);
         vstore3(world_velocity_at(world, obstacle->body, origin + motion * share), 0, probe->velocity);
     }
 }
@@ -65,13 +66,13 @@ KERNEL cast_limb_probes(const global Tick *tick, uint count, MOVER_WORLD_PARAMET
     CollisionWorld world = COLLISION_WORLD;
     Filters filters = FILTERS;
     FOR_EACH (i, tick->halt ? 0 : count) {
-        global LimbProbe *probes = limb_probes + i * PROBES_PER_STANCE;
-        Bounds rays[PROBES_PER_STANCE], all = EMPTY_BOUNDS;
+        global LimbProbe *probes = limb_probes + i * PROBES_PER_INSTANCE;
+        Aabb rays[PROBES_PER_INSTANCE], all = EMPTY_AABB;
         uint aimed = 0;
-        for (uint k = 0; k < PROBES_PER_STANCE; k++) {
+        for (uint k = 0; k < PROBES_PER_INSTANCE; k++) {
             if (probes[k].reach > 0) {
                 rays[k] = ray_bounds(probes + k);
-                all = bounds(min(all.low, rays[k].low), max(all.high, rays[k].high));
+                all = aabb(min(all.low, rays[k].low), max(all.high, rays[k].high));
                 aimed |= 1U << k;
             }
         }
@@ -80,17 +81,17 @@ KERNEL cast_limb_probes(const global Tick *tick, uint count, MOVER_WORLD_PARAMET
         }
         uint slot = instance_owners[probes->instance];
         MoverSettings settings = commands[slot].settings;
-        TreeWalk walk;
-        walk_begin(&walk, all, true);
-        for (uint proxy; (proxy = walk_next(&walk, nodes));) {
+        BvhQuery walk;
+        bvh_begin(&walk, all, true);
+        for (uint proxy; (proxy = bvh_next(&walk, nodes));) {
             uint wanted = aimed & probes_blocked_by(&world, &filters, &settings, shapes + proxies[proxy].shape,
                                                     records[slot].state.ground_body);
             if (!wanted) {
                 continue;
             }
             Obstacle obstacle = obstacle_at(&world, proxy);
-            for (uint k = 0; k < PROBES_PER_STANCE; k++) {
-                if (wanted >> k & 1 && bounds_overlap(rays[k], BOUNDS_OF(proxies[proxy]))) {
+            for (uint k = 0; k < PROBES_PER_INSTANCE; k++) {
+                if (wanted >> k & 1 && aabb_overlap(rays[k], AABB_OF(proxies[proxy]))) {
                     cast_probe(&world, &obstacle, probes + k);
                 }
             }

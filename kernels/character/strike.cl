@@ -22,22 +22,22 @@ typedef struct HitboxSweep {
 // The hit's measure is over 1 for a miss, and 0 for an initial overlap.
 OUTLINE Hit sweep_hitbox_at_piece(const Nearby *nearby, const Candidate *candidate, const HitboxSweep *hitbox) {
     Obstacle obstacle = nearby_obstacle(nearby, candidate->proxy);
-    Frame at = frame_inner(obstacle.frame, hitbox->from);
-    float3 motion = turn_back(obstacle.frame.rotation, hitbox->motion);
+    Frame at = frame_inv_mul(obstacle.frame, hitbox->from);
+    float3 motion = inv_rotate_vec(obstacle.frame.rotation, hitbox->motion);
     Contact contact;
     collide(&obstacle.convex, &hitbox->convex, at, (Range){0, SWEEP_TOLERANCE}, &contact);
     float share = contact.gap <= 0 ? 0
                   : contact.gap > -dot(motion, contact.normal)
                       ? 2
                       : cast_convex(&obstacle.convex, &hitbox->convex, at, motion, 0, &contact);
-    float depth = convex_support(&hitbox->convex, -turn_back(at.rotation, contact.normal)) + contact.gap;
+    float depth = convex_support(&hitbox->convex, -inv_rotate_vec(at.rotation, contact.normal)) + contact.gap;
     float3 point = at.position + motion * share - contact.normal * depth;
     if (contact.count > 0) {
         float4 middle = (contact.points[0] + contact.points[contact.count - 1]) * 0.5f;
-        point = middle.xyz - contact.normal * middle.w;
+        point = middle.xyz - contact.normal * SEPARATION(middle);
     }
-    return (Hit){turn(obstacle.frame.rotation, contact.normal),
-                 to_outer(obstacle.frame, point),
+    return (Hit){rotate_vec(obstacle.frame.rotation, contact.normal),
+                 transform_point(obstacle.frame, point),
                  share,
                  obstacle.proxy,
                  obstacle.body,
@@ -49,7 +49,7 @@ OUTLINE Hit first_hitbox_hit(Nearby *nearby, const HitboxSweep *hitbox, uint tra
                              uint excluded_count) {
     Hit best = {.measure = 1};
     CandidateSearch search;
-    search_begin(&search, nearby, bounds_swept(convex_bounds(&hitbox->convex, hitbox->from), hitbox->motion));
+    search_begin(&search, nearby, aabb_swept(convex_aabb(&hitbox->convex, hitbox->from), hitbox->motion));
     for (Candidate *candidate; (candidate = search_next(&search, nearby));) {
         if ((candidate->traits & (traits | TRAIT_ONE_WAY)) == traits &&
             !is_listed(excluded, excluded_count, shape_of_proxy(nearby, candidate->proxy)->body)) {
@@ -68,9 +68,9 @@ INLINE float3 strike_impulse(const Nearby *nearby, Hit *hit, float3 forward, flo
     if (!(hit->traits & TRAIT_PUSHABLE)) {
         return 0;
     }
-    float3 direction = direction_or(forward + UP * PUNCH_LIFT, UP);
+    float3 direction = normalize_or(forward + UP * PUNCH_LIFT, UP);
     // The point moves most of the way to the centre of mass, or a crate would spin on the spot instead of flying.
-    float3 centre = to_inner(nearby->frame, LOAD3(nearby->world.poses[hit->body].position));
+    float3 centre = inv_transform_point(nearby->frame, LOAD3(nearby->world.poses[hit->body].position));
     hit->point = mix(hit->point, centre, PUNCH_CENTRING);
     EffectiveMass effective = effective_mass_at(nearby, hit, direction);
     float speed = PUNCH_SPEED + max(dot(velocity, direction), 0.0f);
@@ -94,7 +94,7 @@ OUTLINE void record_strikes(Nearby *nearby, const HitboxSweep *hitbox, float dur
                 return;
             }
             vstore3(to_world(nearby, hit.point), 0, strike->point);
-            vstore3(axes_outer(nearby->axes, hit.normal), 0, strike->normal);
+            vstore3(axes_mul(nearby->axes, hit.normal), 0, strike->normal);
             strike->speed =
                 max(dot(velocity_at(nearby, hit.body, hit.point) - hitbox->motion / duration, hit.normal), 0.0f);
             float3 impulse = strike_impulse(nearby, &hit, forward, LOAD3(record->state.velocity));

@@ -48,11 +48,11 @@ typedef union Indices {
 } Indices;
 
 // Unlike fmin and fmax these make no promise about NaN, which makes each a single instruction.
-INLINE Real least(Real a, Real b) {
+INLINE Real lane_min(Real a, Real b) {
     return a < b ? a : b;
 }
 
-INLINE Real most(Real a, Real b) {
+INLINE Real lane_max(Real a, Real b) {
     return a > b ? a : b;
 }
 

@@ -12,15 +12,15 @@
 // Collides the pair at its end-of-tick poses. Returns an event with the mean contact point and the normal.
 INLINE DeviceEvent measure_pair(const CollisionWorld *world, const global Pair *pair, float *gap) {
     Obstacle a = obstacle_at(world, pair->proxy_a), b = obstacle_at(world, pair->proxy_b);
-    Frame at = frame_inner(a.frame, b.frame);
+    Frame at = frame_inv_mul(a.frame, b.frame);
     Contact contact;
     collide(&a.convex, &b.convex, at, (Range){0, END_TOUCH_GAP}, &contact);
     float3 sum = 0;
     for (uint i = 0; i < contact.count; i++) {
         sum += contact.points[i].xyz - contact.normal * (0.5f * SEPARATION(contact.points[i]));
     }
-    float3 p = to_outer(a.frame, contact.count ? sum / contact.count : at.position),
-           n = turn(a.frame.rotation, contact.normal);
+    float3 p = transform_point(a.frame, contact.count ? sum / contact.count : at.position),
+           n = rotate_vec(a.frame.rotation, contact.normal);
     *gap = contact.gap;
     return (DeviceEvent){DEVICE_EVENT_BEGIN, a.body, b.body, a.proxy, b.proxy, {p.x, p.y, p.z}, {n.x, n.y, n.z}, 0, 0};
 }
@@ -28,15 +28,16 @@ INLINE DeviceEvent measure_pair(const CollisionWorld *world, const global Pair *
 // Whether b, outside sensor a at both ends of the tick, passed through it. If so, the event gets the entry point.
 OUTLINE bool crossed_sensor(const CollisionWorld *world, const global Pair *pair, float3 travel, DeviceEvent *event) {
     Obstacle a = obstacle_at(world, pair->proxy_a), b = obstacle_at(world, pair->proxy_b);
-    Frame start = frame_inner(a.frame, frame(b.frame.position - travel, b.frame.rotation));
+    Frame start = frame_inv_mul(a.frame, frame(b.frame.position - travel, b.frame.rotation));
     Contact contact;
-    float time = cast(&a.convex, &b.convex, start, turn_back(a.frame.rotation, travel), 0, BEGIN_TOUCH_GAP, &contact);
+    float time =
+        shape_cast(&a.convex, &b.convex, start, inv_rotate_vec(a.frame.rotation, travel), 0, BEGIN_TOUCH_GAP, &contact);
     // A kinematic proxy is moved by the character mover, so the solver's displacement does not describe its path.
     if (time <= 0 || time > 1 || (a.shape->flags | b.shape->flags) & SHAPE_KINEMATIC_PROXY) {
         return false;
     }
-    vstore3(contact.count ? to_outer(a.frame, contact.points[0].xyz) : b.frame.position, 0, event->point);
-    vstore3(turn(a.frame.rotation, contact.normal), 0, event->normal);
+    vstore3(contact.count ? transform_point(a.frame, contact.points[0].xyz) : b.frame.position, 0, event->point);
+    vstore3(rotate_vec(a.frame.rotation, contact.normal), 0, event->normal);
     return true;
 }
 
@@ -46,9 +47,9 @@ INLINE void append_event(global AppendBufferHeader *device_events, DeviceEvent e
 }
 
 // Decides which reporting pairs touch at the end of the tick, and appends their begin, end and hit events.
-KERNEL report_touches(const global Tick *tick, COLLISION_WORLD_PARAMETERS, const global BodyNode *graph,
-                      const global TwistRow *displacements, const global Impact *impacts, global Pair *pairs,
-                      global AppendBufferHeader *device_events) {
+KERNEL report_contacts(const global Tick *tick, COLLISION_WORLD_PARAMETERS, const global BodyNode *graph,
+                       const global TwistRow *displacements, const global Impact *impacts, global Pair *pairs,
+                       global AppendBufferHeader *device_events) {
     CollisionWorld world = COLLISION_WORLD;
     FOR_EACH (slot, tick->halt ? 0 : pair_end(tick)) {
         global Pair *pair = pairs + slot;

@@ -15,7 +15,7 @@ INLINE Resultant about_centre(Wrench wrench, float3 centre) {
 }
 
 INLINE Pose recentred(Pose old, Pose change) {
-    Frame now = frame_outer(FRAME_OF(old), FRAME_OF(change));
+    Frame now = frame_mul(FRAME_OF(old), FRAME_OF(change));
     vstore3(now.position, 0, change.position);
     // An unchanged rotation must keep its bits. One that changes every tick must be renormalised, or it drifts.
     vstore4(LOAD4(change.rotation).w == 1 ? now.rotation : renormalized(now.rotation), 0, change.rotation);
@@ -38,7 +38,7 @@ KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global M
         Resultant impulse = about_centre(edit.impulse, LOAD3(pose.position)),
                   force = about_centre(edit.force, LOAD3(pose.position));
         velocity += impulse.linear * masses[body].inverse_mass;
-        spin += spin_from(LOAD4(pose.rotation), LOAD3(masses[body].inverse_inertia), impulse.angular);
+        spin += inertia_mul(LOAD4(pose.rotation), LOAD3(masses[body].inverse_inertia), impulse.angular);
         velocity.z = DIMENSIONS == 3 ? velocity.z : 0;
         spin.xy = DIMENSIONS == 3 ? spin.xy : 0.0f;
         float kept = !(edit.flags & EDIT_REMOVE);
@@ -48,8 +48,8 @@ KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global M
         motions[body] = (Motion){{velocity.x, velocity.y, velocity.z}, 0, {spin.x, spin.y, spin.z}, 0};
 
         wake_island(graph, body);
-        bool moves =
-            masses[body].inverse_mass > 0 || dot(velocity, velocity) + dot(spin, spin) > 0 || edit.flags & EDIT_PUPPET;
+        bool moves = masses[body].inverse_mass > 0 || dot(velocity, velocity) + dot(spin, spin) > 0 ||
+                     edit.flags & EDIT_KINEMATIC_PROXY;
         graph[body].activity = moves && !(edit.flags & EDIT_REMOVE) ? BODY_AWAKE : BODY_STILL;
     }
 }
@@ -58,37 +58,37 @@ KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global M
 KERNEL edit_proxies(uint count, float duration, const global ProxyEdit *proxy_edits, const global Shape *shapes,
                     const global float4 *geometry, const global Pose *poses, const global Motion *motions,
                     global Proxy *proxies, global Proxy *searched, global uint *moved, global uint *leaf_of,
-                    global TreeNode *nodes) {
+                    global BvhNode *nodes) {
     FOR_EACH (i, count) {
         ProxyEdit edit = proxy_edits[i];
         const global Shape *shape = shapes + edit.shape;
         ProxyFit fit = fit_proxy(shape, geometry, edit.piece, poses[shape->body], motions[shape->body], duration);
-        Bounds b = edit.shape ? fit.fat : EMPTY_BOUNDS;
+        Aabb b = edit.shape ? fit.fat : EMPTY_AABB;
         proxies[edit.proxy].shape = edit.shape;
         proxies[edit.proxy].piece = edit.piece;
         set_proxy(proxies + edit.proxy, b);
         moved[edit.proxy] = edit.renew ? PROXY_RENEWED : PROXY_EDITED;
         if (edit.renew) {
-            set_proxy(searched + edit.proxy, EMPTY_BOUNDS);
+            set_proxy(searched + edit.proxy, EMPTY_AABB);
         }
         if (edit.leaf) {
             leaf_of[edit.proxy] = edit.leaf;
         }
         uint leaf = leaf_of[edit.proxy];
         if (leaf != NO_INDEX) {
-            nodes[leaf / 8].children[leaf % 8] = edit.proxy | TREE_LEAF;
+            nodes[leaf / 8].children[leaf % 8] = edit.proxy | BVH_LEAF;
             set_leaf(nodes, leaf, b);
         }
     }
 }
 
 // Marks the pairs of edited proxies for a new manifold or for removal, and wakes the bodies that touched there.
-KERNEL disturb_pairs(uint pair_end, const global uint *moved, global Pair *pairs, global BodyNode *graph) {
+KERNEL invalidate_pairs(uint pair_end, const global uint *moved, global Pair *pairs, global BodyNode *graph) {
     FOR_EACH (slot, pair_end) {
         global Pair *pair = pairs + slot;
         uint change = max(moved[pair->proxy_a], moved[pair->proxy_b]);
         if (change >= PROXY_EDITED) {
-            pair->flags |= change == PROXY_RENEWED && !pair->joint ? PAIR_DOOMED : PAIR_STALE;
+            pair->flags |= change == PROXY_RENEWED && !pair->joint ? PAIR_TO_REMOVE : PAIR_STALE;
             if (pair->point_count || pair->flags & PAIR_TOUCHING) {
                 wake_island(graph, pair->body_a);
                 wake_island(graph, pair->body_b);

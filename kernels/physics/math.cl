@@ -22,16 +22,16 @@ INLINE float norm(float3 v) {
     return sqrt(dot(v, v));
 }
 
-INLINE float3 direction_or(float3 v, float3 fallback) {
+INLINE float3 normalize_or(float3 v, float3 fallback) {
     float squared = dot(v, v);
     return squared > 1e-20f ? v * (1.0f / sqrt(squared)) : fallback;
 }
 
-INLINE float smallest(float3 v) {
+INLINE float min_of(float3 v) {
     return min(v.x, min(v.y, v.z));
 }
 
-INLINE float largest(float3 v) {
+INLINE float max_of(float3 v) {
     return max(v.x, max(v.y, v.z));
 }
 
@@ -53,17 +53,17 @@ INLINE float4 inverse_rotation(float4 q) {
 }
 
 // Rotates by b, then by a.
-INLINE float4 combine_rotations(float4 a, float4 b) {
+INLINE float4 rotation_mul(float4 a, float4 b) {
     return (float4)(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
 }
 
-INLINE float3 turn(float4 q, float3 v) {
+INLINE float3 rotate_vec(float4 q, float3 v) {
     float3 twice = 2.0f * cross(q.xyz, v);
     return v + q.w * twice + cross(q.xyz, twice);
 }
 
-INLINE float3 turn_back(float4 q, float3 v) {
-    return turn(inverse_rotation(q), v);
+INLINE float3 inv_rotate_vec(float4 q, float3 v) {
+    return rotate_vec(inverse_rotation(q), v);
 }
 
 INLINE Frame frame(float3 position, float4 rotation) {
@@ -75,26 +75,27 @@ INLINE Frame frame_of_body(const global Pose *poses, uint body) {
     return body ? FRAME_OF(poses[body]) : frame(0, NO_ROTATION);
 }
 
-INLINE float3 to_outer(Frame f, float3 point) {
-    return f.position + turn(f.rotation, point);
+INLINE float3 transform_point(Frame f, float3 point) {
+    return f.position + rotate_vec(f.rotation, point);
 }
 
-INLINE float3 to_inner(Frame f, float3 point) {
-    return turn_back(f.rotation, point - f.position);
+INLINE float3 inv_transform_point(Frame f, float3 point) {
+    return inv_rotate_vec(f.rotation, point - f.position);
 }
 
 // Composes two frames: `child` is given relative to `parent`.
-INLINE Frame frame_outer(Frame parent, Frame child) {
-    return frame(to_outer(parent, child.position), combine_rotations(parent.rotation, child.rotation));
+INLINE Frame frame_mul(Frame parent, Frame child) {
+    return frame(transform_point(parent, child.position), rotation_mul(parent.rotation, child.rotation));
 }
 
 // `other`, relative to `base`.
-INLINE Frame frame_inner(Frame base, Frame other) {
-    return frame(to_inner(base, other.position), combine_rotations(inverse_rotation(base.rotation), other.rotation));
+INLINE Frame frame_inv_mul(Frame base, Frame other) {
+    return frame(inv_transform_point(base, other.position),
+                 rotation_mul(inverse_rotation(base.rotation), other.rotation));
 }
 
 INLINE Frame frame_inverse(Frame f) {
-    return frame(-turn_back(f.rotation, f.position), inverse_rotation(f.rotation));
+    return frame(-inv_rotate_vec(f.rotation, f.position), inverse_rotation(f.rotation));
 }
 
 // Most shapes lie unrotated at their body's centre, and need no transform.
@@ -104,7 +105,7 @@ INLINE bool is_centred(const global Shape *shape) {
 }
 
 INLINE Frame shape_frame(Frame body, const global Shape *shape) {
-    return is_centred(shape) ? body : frame_outer(body, FRAME_OF(*shape));
+    return is_centred(shape) ? body : frame_mul(body, FRAME_OF(*shape));
 }
 
 // A rotation matrix, by columns.
@@ -119,11 +120,11 @@ INLINE Axes axes_of(float4 q) {
                   (float3)(mixed.z + turned.y, mixed.y - turned.x, 1 - squares.x - squares.y)};
 }
 
-INLINE float3 axes_outer(Axes axes, float3 v) {
+INLINE float3 axes_mul(Axes axes, float3 v) {
     return axes.x * v.x + axes.y * v.y + axes.z * v.z;
 }
 
-INLINE float3 axes_inner(Axes axes, float3 v) {
+INLINE float3 axes_inv_mul(Axes axes, float3 v) {
     return (float3)(dot(axes.x, v), dot(axes.y, v), dot(axes.z, v));
 }
 
@@ -132,6 +133,6 @@ INLINE Axes axes_absolute(Axes axes) {
 }
 
 // Multiplies v by a tensor that is diagonal in the rotated frame: an inertia, or an inverse inertia.
-INLINE float3 spin_from(float4 rotation, float3 diagonal, float3 v) {
-    return turn(rotation, diagonal * turn_back(rotation, v));
+INLINE float3 inertia_mul(float4 rotation, float3 diagonal, float3 v) {
+    return rotate_vec(rotation, diagonal * inv_rotate_vec(rotation, v));
 }

@@ -46,7 +46,7 @@ typedef struct Tick {
     // ---- From the host ----
     float duration, substep; // seconds
     float gravity[3];
-    Softness contact, anchored_contact; // between dynamic bodies, and against a static or kinematic one
+    Softness contact, static_contact; // between dynamic bodies, and against a static or kinematic one
     Softness joint;
     uint32_t body_count;
     Span moving_leaves;
@@ -61,8 +61,8 @@ typedef struct Tick {
     uint32_t bounces;      // some shape has restitution
     uint32_t reports;      // SHAPE_REPORTS if some shape wants events, and SHAPE_SENSOR if one is a sensor
     uint32_t has_loads;
-    uint32_t joint_count, muted_count; // the second counts the pairs of bodies that must not collide
-    uint32_t had_spills;
+    uint32_t joint_count, filtered_count; // the second counts the pairs of bodies that must not collide
+    uint32_t had_overflow;
     uint32_t padding[2];
 
     // ---- Kept from the last tick unless the graph changes ----
@@ -76,13 +76,13 @@ typedef struct Tick {
 
     uint32_t pending_count; // constraints that need a colour
     uint32_t owner_words;   // see solver/constraint_order.cl
-    uint32_t spill_count;
+    uint32_t overflow_count;
     uint32_t pending_padding[13];
 
     uint32_t bodies_to_list; // the body count if the awake list must be rebuilt, else 0
     uint32_t graph_changed;
     uint32_t removed_count, moved_count; // pairs removed, and proxies refitted
-    uint32_t any_drowsy, any_slept;
+    uint32_t any_can_sleep, any_slept;
     uint32_t any_lost; // a body went NaN or left the world
 } Tick;
 

@@ -41,12 +41,12 @@ enum { BODY_STILL, BODY_ASLEEP, BODY_AWAKE }; // still: static, kinematic and st
 // A body's place in the constraint graph.
 typedef struct BodyNode {
     uint32_t activity;
-    uint32_t slot;        // in the awake list, or 0
-    uint32_t colours;     // a bit for each colour that its constraints use
-    uint32_t claims[2];   // the highest bid for its next colour, in even and odd rounds
-    uint32_t spill_count; // its constraints without a colour
-    uint32_t island;      // while asleep, its island's lowest body; for a kinematic proxy, its ground body
-    uint32_t wake;        // set on that lowest body to wake the island
+    uint32_t slot;           // in the awake list, or 0
+    uint32_t colours;        // a bit for each colour that its constraints use
+    uint32_t claims[2];      // the highest bid for its next colour, in even and odd rounds
+    uint32_t overflow_count; // its constraints without a colour
+    uint32_t island;         // while asleep, its island's lowest body; for a kinematic proxy, its ground body
+    uint32_t wake;           // set on that lowest body to wake the island
 } BodyNode;
 
 // ---- The broad phase ----
@@ -60,24 +60,24 @@ typedef struct Proxy {
 } Proxy;
 
 // A BVH node: the AABBs of its eight children, axis by axis.
-typedef struct TreeNode {
+typedef struct BvhNode {
     float low[3][8], high[3][8];
-    uint32_t children[8]; // nodes, or proxies marked with TREE_LEAF
-} TreeNode;
+    uint32_t children[8]; // nodes, or proxies marked with BVH_LEAF
+} BvhNode;
 
-#define TREE_LEAF 0x80000000U
+#define BVH_LEAF 0x80000000U
 enum { TREE_STATIC, TREE_MOVING, TREE_COUNT }; // also the indices of their roots
 
 // ---- For each two proxies that overlap ----
 
 enum {
-    PAIR_STALE = 1,  // new or edited: its manifold must be rebuilt
-    PAIR_DOOMED = 2, // an edit has ended it
+    PAIR_STALE = 1,     // new or edited: its manifold must be rebuilt
+    PAIR_TO_REMOVE = 2, // an edit has ended it
     PAIR_BOTH_DYNAMIC = 4,
     PAIR_SENSOR = 8,
-    PAIR_MUTED = 16,   // it never has points: it has a sensor, or its bodies must not collide
-    PAIR_REPORTS = 32, // a shape wants contact events
-    PAIR_TOUCHING = 64 // as last reported
+    PAIR_FILTERED = 16, // it never has points: it has a sensor, or its bodies must not collide
+    PAIR_REPORTS = 32,  // a shape wants contact events
+    PAIR_TOUCHING = 64  // as last reported
 };
 
 // Body a is the sensor, else the one that is not dynamic, else the larger. A zeroed pair is a free slot.
@@ -108,18 +108,18 @@ typedef struct Manifold {
 } Manifold;
 
 // A manifold as 2D stores it, in one cache line.
-typedef struct FlatManifold {
+typedef struct Manifold2d {
     float normal[2], shift[2];
     float friction, restitution;
     float separations[2];
     float points[2][2];
     float impulses[2];
     float friction_impulse, padding;
-} FlatManifold;
+} Manifold2d;
 
-#define MANIFOLD_SIZE(dimensions) ((dimensions) == 3 ? sizeof(Manifold) : sizeof(FlatManifold))
+#define MANIFOLD_SIZE(dimensions) ((dimensions) == 3 ? sizeof(Manifold) : sizeof(Manifold2d))
 
-static inline Manifold manifold_from_2d(FlatManifold flat) {
+static inline Manifold manifold_from_2d(Manifold2d flat) {
     return (Manifold){{flat.normal[0], flat.normal[1], 0},
                       flat.friction,
                       {flat.shift[0], flat.shift[1], 0},
@@ -133,14 +133,14 @@ static inline Manifold manifold_from_2d(FlatManifold flat) {
 #ifndef __OPENCL_C_VERSION__
 // Reads a host copy of the device's table.
 static inline Manifold manifold_at(const void *table, uint32_t dimensions, uint32_t slot) {
-    return dimensions == 3 ? ((const Manifold *)table)[slot] : manifold_from_2d(((const FlatManifold *)table)[slot]);
+    return dimensions == 3 ? ((const Manifold *)table)[slot] : manifold_from_2d(((const Manifold2d *)table)[slot]);
 }
 #endif
 
 // ---- Edits from the host ----
 
 // With EDIT_RECENTRE, the pose is that of the body's new centre and axes in the frame of its old ones.
-enum { EDIT_REMOVE = 1, EDIT_POSE = 2, EDIT_VELOCITY = 4, EDIT_PUPPET = 8, EDIT_RECENTRE = 16 };
+enum { EDIT_REMOVE = 1, EDIT_POSE = 2, EDIT_VELOCITY = 4, EDIT_KINEMATIC_PROXY = 8, EDIT_RECENTRE = 16 };
 
 // A sum of impulses, or of forces. The host does not know a body's centre of mass, so it sums moments about `point`.
 typedef struct Wrench {

@@ -9,9 +9,9 @@
 // Visits water boxes in proxy order rather than BVH order, so that their floating-point sum is deterministic.
 INLINE uint next_water(const CollisionWorld *world, const global Shape *shape, uint after) {
     uint next = NO_INDEX;
-    TreeWalk walk;
-    walk_begin(&walk, BOUNDS_OF(world->proxies[shape->first_proxy]), false);
-    for (uint proxy; (proxy = walk_next(&walk, world->nodes));) {
+    BvhQuery walk;
+    bvh_begin(&walk, AABB_OF(world->proxies[shape->first_proxy]), false);
+    for (uint proxy; (proxy = bvh_next(&walk, world->nodes));) {
         const global Shape *other = world->shapes + world->proxies[proxy].shape;
         next = other->flags & SHAPE_WATER && proxy > after && layers_collide(shape, other) ? min(next, proxy) : next;
     }
@@ -20,7 +20,7 @@ INLINE uint next_water(const CollisionWorld *world, const global Shape *shape, u
 
 // The fraction of a shape's AABB that is within the water's sides and above its bed.
 INLINE float fraction_within(const Convex *convex, Frame in_water, float3 half_size) {
-    Bounds b = convex_bounds(convex, in_water);
+    Aabb b = convex_aabb(convex, in_water);
     b.high.y = min(b.high.y, half_size.y);
     float3 fractions = max(min(b.high, half_size) - max(b.low, -half_size), 0.0f) / max(b.high - b.low, 1e-9f);
     return fractions.x * fractions.y * (DIMENSIONS == 3 ? fractions.z : 1);
@@ -36,19 +36,19 @@ INLINE void immerse(Immersion *sum, const CollisionWorld *world, const global Wa
     Convex convex = convex_of(shape, world->geometry, 0);
     for (uint proxy = 0; (proxy = next_water(world, shape, proxy)) != NO_INDEX;) {
         Obstacle water = obstacle_at(world, proxy);
-        Frame at = frame_inner(water.frame, frame_outer(body, FRAME_OF(*shape)));
+        Frame at = frame_inv_mul(water.frame, frame_mul(body, FRAME_OF(*shape)));
         float4 part = submerged_volume(&convex, shape->volume, at, water.convex.half_size.y);
         float mass = waters[water.body].density * VOLUME(part) * fraction_within(&convex, at, water.convex.half_size);
         sum->mass += mass;
-        sum->moment += (to_outer(water.frame, part.xyz) - body.position) * mass;
+        sum->moment += (transform_point(water.frame, part.xyz) - body.position) * mass;
         sum->drag += mass * waters[water.body].drag;
         sum->flow += LOAD3(waters[water.body].flow) * (mass * waters[water.body].drag);
     }
 }
 
 // Adds buoyancy, drag and added mass to the load of each awake dynamic body that is in water.
-KERNEL float_bodies(const global Tick *tick, COLLISION_WORLD_PARAMETERS, const global Water *waters,
-                    const global uint *awake, global Load *loads) {
+KERNEL apply_buoyancy(const global Tick *tick, COLLISION_WORLD_PARAMETERS, const global Water *waters,
+                      const global uint *awake, global Load *loads) {
     CollisionWorld world = COLLISION_WORLD;
     FOR_EACH (i, tick->halt ? 0 : tick->awake_count) {
         uint body = awake[i + 1];
@@ -57,7 +57,7 @@ KERNEL float_bodies(const global Tick *tick, COLLISION_WORLD_PARAMETERS, const g
         // The load lasts the whole tick, so it is sampled at the midpoint. At the start, it would amplify bobbing.
         Frame at = FRAME_OF(poses[body]);
         at.position += velocity * (0.5f * tick->duration);
-        at.rotation = renormalized(combine_rotations((float4)(spin * (0.25f * tick->duration), 1), at.rotation));
+        at.rotation = renormalized(rotation_mul((float4)(spin * (0.25f * tick->duration), 1), at.rotation));
         Immersion sum = {0, 0, 0, 0};
         for (uint shape = mass.inverse_mass > 0 ? mass.first_shape : 0; shape; shape = shapes[shape].next) {
             immerse(&sum, &world, waters, shapes + shape, at);
@@ -73,7 +73,7 @@ KERNEL float_bodies(const global Tick *tick, COLLISION_WORLD_PARAMETERS, const g
         float rate = sum.drag * mass.inverse_mass;
         rate *= (1 + added_mass) / (1 + rate * tick->duration);
         float3 slip = sum.drag > 0 ? velocity - sum.flow / sum.drag : 0.0f, inverse = LOAD3(mass.inverse_inertia);
-        float3 momentum = spin_from(at.rotation, inverse > 0 ? 1.0f / inverse : 0.0f, spin);
+        float3 momentum = inertia_mul(at.rotation, inverse > 0 ? 1.0f / inverse : 0.0f, spin);
         // The solver applies gravity to the added mass too, so that weight is subtracted here.
         loads[body].added_mass = added_mass;
         vstore3(LOAD3(loads[body].force) + lift - added_weight - slip * (rate / mass.inverse_mass), 0,

@@ -85,11 +85,11 @@ void animator_enqueue(Animator *animator, const Buffer *halt, const Buffer *plac
     animator_enqueue_finish(animator, halt, placements, dt);
 }
 
-const Buffer *animator_joints(const Animator *animator) {
+const Buffer *animator_bones(const Animator *animator) {
     return &animator->worlds;
 }
 
-uint32_t animator_joint_count(const Animator *animator) {
+uint32_t animator_bone_count(const Animator *animator) {
     return animator->bone_count;
 }
 

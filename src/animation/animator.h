@@ -15,7 +15,7 @@ typedef struct ClipDef {
     float start, end; // seconds
     bool in_place;    // for a cycle: removes constant horizontal travel, and keeps the sway
     bool anchored;    // for any other clip: removes the root's horizontal motion, if it ends far from its start
-    bool root_motion; // extracts the root's horizontal motion and yaw into a RootPath
+    bool root_motion; // extracts the root's horizontal motion and yaw into a RootMotionTrack
     bool additive;    // stores the difference from the first frame, to be added to the blended pose
 } ClipDef;
 
@@ -54,8 +54,8 @@ uint32_t animator_add_instance(Animator *animator, uint32_t skeleton);
 void animator_restart_instance(Animator *animator, uint32_t instance);
 // The kernels skip a removed instance and leave its matrices. It keeps its index in the controls and placements.
 void animator_remove_instance(Animator *animator, uint32_t instance);
-// For LayerFacts. The pointer lasts as long as the animator.
-const RootPaths *animator_root_paths(const Animator *animator, uint32_t skeleton);
+// For LayerInput. The pointer lasts as long as the animator.
+const RootMotionTracks *animator_root_tracks(const Animator *animator, uint32_t skeleton);
 
 // Queues a write of one control per instance. The array must not change until the next blocking read.
 void animator_write_controls(Animator *animator, const PoseControl *controls);
@@ -68,9 +68,9 @@ void animator_enqueue_pose(Animator *animator, const Buffer *halt, const Buffer 
 void animator_enqueue_finish(Animator *animator, const Buffer *halt, const Buffer *placements, float dt);
 
 // World-space Affine matrices: for each instance, one per node in the model's order. The pointer never changes.
-const Buffer *animator_joints(const Animator *animator);
-uint32_t animator_first_joint(const Animator *animator, uint32_t instance);
-uint32_t animator_joint_count(const Animator *animator);
+const Buffer *animator_bones(const Animator *animator);
+uint32_t animator_first_bone(const Animator *animator, uint32_t instance);
+uint32_t animator_bone_count(const Animator *animator);
 // The bytes of device memory that grow with the number of instances, including spare capacity.
 size_t animator_instance_bytes(const Animator *animator);
 

@@ -22,7 +22,7 @@ typedef struct HostSkeleton {
     int32_t *parents;
     ARRAY(ClipDef) defs; // defs, clips and paths have one item per clip
     ARRAY(BakedClip) clips;
-    RootPaths paths;
+    RootMotionTracks paths;
     ARRAY(uint32_t) removed; // instances that can be reused
 } HostSkeleton;
 

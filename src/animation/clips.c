@@ -17,7 +17,7 @@ static uint32_t find_clip(const HostSkeleton *skeleton, const ClipDef *def) {
 }
 
 static bool bake_and_upload(Animator *animator, const HostSkeleton *skeleton, const Model *model, const ClipDef *def,
-                            BakedClip *clip, RootPath *path) {
+                            BakedClip *clip, RootMotionTrack *path) {
     const Skeleton *shared = &skeleton->shared;
     const BakeTarget target = {model, vec3_load(shared->up), vec3_load(shared->forward), skeleton->root};
     BakedKeys bake = {0};
@@ -27,7 +27,7 @@ static bool bake_and_upload(Animator *animator, const HostSkeleton *skeleton, co
          table_append(animator->device, &animator->times, bake.times.items, clip->key_count, sizeof(float),
                       &clip->first_time);
     if (ok && bake.path) {
-        *path = (RootPath){bake.path, clip->key_count};
+        *path = (RootMotionTrack){bake.path, clip->key_count};
         bake.path = NULL;
     }
     bake_free(&bake);
@@ -81,7 +81,7 @@ uint32_t animator_add_clip(Animator *animator, uint32_t skeleton, const Model *m
     return index;
 }
 
-const RootPaths *animator_root_paths(const Animator *animator, uint32_t skeleton) {
+const RootMotionTracks *animator_root_tracks(const Animator *animator, uint32_t skeleton) {
     const HostSkeleton *host = find_skeleton(animator, skeleton);
     return host ? &host->paths : NULL;
 }

@@ -3,7 +3,7 @@
 
 #include "animation/animator_internal.h"
 
-_Static_assert(PROBES_PER_STANCE == LIMB_COUNT * PROBES_PER_LIMB && GROUND_PROBES == LEG_COUNT * PROBES_PER_LIMB,
+_Static_assert(PROBES_PER_INSTANCE == LIMB_COUNT * PROBES_PER_LIMB && GROUND_PROBES == LEG_COUNT * PROBES_PER_LIMB,
                "every limb has its probes");
 
 bool animator_use_ik(Animator *animator, uint32_t instance) {
@@ -17,7 +17,7 @@ bool animator_use_ik(Animator *animator, uint32_t instance) {
         return true;
     }
     buffer_reserve(animator->device, &animator->probes,
-                   (animator->ik_states.count + 1) * sizeof(LimbProbe[PROBES_PER_STANCE]));
+                   (animator->ik_states.count + 1) * sizeof(LimbProbe[PROBES_PER_INSTANCE]));
     return require_program(animator->device, &animator->ik_program, "IK", "kernels/animation/ik/ik.cl") &&
            table_append(animator->device, &animator->ik_states, &ik_state, 1, sizeof ik_state, &host->ik_state);
 }
@@ -27,7 +27,7 @@ const Buffer *animator_probes(const Animator *animator) {
 }
 
 uint32_t animator_probe_count(const Animator *animator) {
-    return animator->ik_states.count * PROBES_PER_STANCE;
+    return animator->ik_states.count * PROBES_PER_INSTANCE;
 }
 
 void ik_enqueue_probes(Animator *animator, const Buffer *halt, const Buffer *placements) {

@@ -89,8 +89,8 @@ static void find_contact_points(const StandingPose *pose, Limb *leg) {
         bool is_hidden = pose->def->hidden && pose->def->hidden[m];
         for (uint32_t v = 0; !is_hidden && v < model->meshes[m].vertex_count; v++) {
             const ModelVertex *vertex = &model->meshes[m].vertices[v];
-            uint32_t node = model_vertex_owner(model, vertex);
-            if (model_is_within(model, (int32_t)node, (int32_t)leg->nodes[LIMB_END])) {
+            uint32_t node = model_dominant_node(model, vertex);
+            if (model_in_subtree(model, (int32_t)node, (int32_t)leg->nodes[LIMB_END])) {
                 consider_vertex(pose, vertex, node, leg, extents);
             }
         }

@@ -87,6 +87,6 @@ void animator_remove_instance(Animator *animator, uint32_t instance) {
     }
 }
 
-uint32_t animator_first_joint(const Animator *animator, uint32_t instance) {
+uint32_t animator_first_bone(const Animator *animator, uint32_t instance) {
     return animator->instances.items[instance].shared.first_bone;
 }

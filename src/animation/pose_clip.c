@@ -13,8 +13,7 @@ static bool pose_once(Device *device, Animator *animator, float time, Affine *wo
     buffer_upload(device, &placements, 0, &origin, sizeof origin);
     animator_write_controls(animator, &control);
     animator_enqueue(animator, &halt, &placements, 0);
-    bool ok =
-        buffer_read(device, animator_joints(animator), 0, worlds, animator_joint_count(animator) * sizeof *worlds);
+    bool ok = buffer_read(device, animator_bones(animator), 0, worlds, animator_bone_count(animator) * sizeof *worlds);
     if (!ok) {
         device_finish(device); // the queued write may still be reading `control`
     }

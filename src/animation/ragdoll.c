@@ -73,7 +73,7 @@ uint32_t animator_add_ragdoll(Animator *animator, uint32_t instance, const uint3
     return host->first_driven;
 }
 
-const Buffer *animator_dictated(const Animator *animator) {
+const Buffer *animator_driven_bones(const Animator *animator) {
     return &animator->driven.buffer;
 }
 

@@ -138,7 +138,7 @@ static LayerOutput animate(Character *character, const CharacterEnvironment *env
     const MoveResult *last = &character->last;
     LayerSetup setup = {&character->asset->rig, character->fit.scale * last->state.shape.scale[2],
                         controller->walk_speed, controller->jog_speed, controller->run_speed};
-    LayerFacts facts = {.dt = environment->dt,
+    LayerInput facts = {.dt = environment->dt,
                         .ground_speed = ground_speed(character),
                         .vertical_speed = character->pending.locomotion.velocity[1],
                         .drop = character->pending.locomotion.drop,
@@ -155,14 +155,14 @@ static LayerOutput animate(Character *character, const CharacterEnvironment *env
                         .looking = controls->looking,
                         .is_ragdoll = ragdoll_is_limp(&character->ragdoll),
                         .get_up = character->ragdoll.get_up,
-                        .root_paths = environment->root_paths,
+                        .root_tracks = environment->root_tracks,
                         .wanted_speed = hypotf(wanted->velocity[0], wanted->velocity[2])};
     memcpy(facts.look_target, controls->look_at, sizeof facts.look_target);
     return layers_step(&character->pending.layers, &setup, &facts, control);
 }
 
 // Root motion replaces locomotion's horizontal velocity, and adds to its heading.
-static void apply_root_motion(const Character *character, RootMove root, float dt, LocomotionOutput *wanted) {
+static void apply_root_motion(const Character *character, RootMotion root, float dt, LocomotionOutput *wanted) {
     float sine = sinf(wanted->heading), cosine = cosf(wanted->heading);
     bool is_carried = character->last.state.grounded && !wanted->leaves_ground;
     const float *drift = is_carried ? GLM_VEC3_ZERO : character->pending.locomotion.inherited;

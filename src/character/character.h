@@ -2,7 +2,7 @@
 #pragma once
 
 #include "animation/instance/character_asset.h"
-#include "animation/layers.h"
+#include "animation/layers/layers.h"
 #include "character/controller/locomotion.h"
 #include "character/ragdoll/ragdoll_state.h"
 #include "keel/mover.h"
@@ -67,9 +67,7 @@ typedef struct Character {
     uint32_t ignored_layers;    // that its filters exclude from collision
 
     CharacterControls controls;
-    union {
-        ControllerState current, mind;
-    };
+    ControllerState current;
     ControllerState pending; // becomes current once the tick has run, so a failed tick changes nothing
     MoveResult last;
 
@@ -80,8 +78,8 @@ typedef struct Character {
 typedef struct CharacterEnvironment {
     float dt, gravity; // s, and m/s2
     bool is_2d;
-    keel_vec3 flow;              // of the water that it is in
-    const RootPaths *root_paths; // of its skeleton, or NULL
+    keel_vec3 flow;                      // of the water that it is in
+    const RootMotionTracks *root_tracks; // of its skeleton, or NULL
 } CharacterEnvironment;
 
 // character_shape.c. Call this after a change to the controller or the scale. `world_up` has length 1.

@@ -4,7 +4,7 @@
 #include "character/character_system.h"
 #include "character/controller/packed_records.h"
 #include "character/ragdoll/hull_sets.h"
-#include "physics/body_info.h"
+#include "physics/physics.h"
 
 typedef struct FilterSet {
     ARRAY(keel_filter) given; // in the order first set

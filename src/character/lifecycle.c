@@ -45,8 +45,7 @@ static bool acquire_skeleton(CharacterSystem *system, Character *character, uint
     const Rig *rig = &character->asset->rig;
     Animator *animator = system->skeletons->animator;
     character->fit.instance = instance;
-    character->fit.fist_bone =
-        rig->fist < 0 ? NO_INDEX : animator_first_joint(animator, instance) + (uint32_t)rig->fist;
+    character->fit.fist_bone = rig->fist < 0 ? NO_INDEX : animator_first_bone(animator, instance) + (uint32_t)rig->fist;
     buffer_upload(system->device, &system->buffers.instance_owners, instance * sizeof slot, &slot, sizeof slot);
     return !(rig->foot_ik || rig->hand_ik) || animator_use_ik(animator, instance);
 }

@@ -10,7 +10,7 @@ static CharacterEnvironment environment_of(const CharacterSystem *system, const 
     return (CharacterEnvironment){
         system->dt, system->gravity, system->is_2d,
         water ? physics_body_def(system->physics, water)->water_flow : (keel_vec3){0},
-        character->asset->model ? animator_root_paths(system->skeletons->animator, character->asset->skeleton) : NULL};
+        character->asset->model ? animator_root_tracks(system->skeletons->animator, character->asset->skeleton) : NULL};
 }
 
 static bool has_resized(const Character *character) {
@@ -80,7 +80,7 @@ void characters_enqueue_moves(CharacterSystem *system, const StageTimer *timer) 
 void characters_enqueue_ik_probes(CharacterSystem *system) {
     const Animator *animator = system->skeletons->animator;
     const Buffer *limb_probes = animator_probes(animator);
-    uint32_t count = animator_probe_count(animator) / PROBES_PER_STANCE;
+    uint32_t count = animator_probe_count(animator) / PROBES_PER_INSTANCE;
     PhysicsView world = physics_view(system->physics);
     if (count > 0) {
         LAUNCH(system->program, "cast_limb_probes", count, world.tick, count,
@@ -96,7 +96,7 @@ void characters_enqueue_hitboxes(CharacterSystem *system, const StageTimer *time
     hulls_enqueue_sweeps(system);
     // With no animator no character has a bone to read, so any buffer will do.
     const SkeletonSystem *skeletons = system->skeletons;
-    const Buffer *bones = skeletons->animator ? animator_joints(skeletons->animator) : &skeletons->placements;
+    const Buffer *bones = skeletons->animator ? animator_bones(skeletons->animator) : &skeletons->placements;
     uint32_t count = system->list.count;
     PhysicsView world = physics_view(system->physics);
     LAUNCH(system->program, "sweep_fists", count, world.tick, count, MOVER_WORLD_BUFFERS(world, system->filters), bones,

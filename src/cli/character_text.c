@@ -44,7 +44,7 @@ static void put_text(FILE *file, const char *text) {
 
 // Names a clip in the shortest unambiguous way: without its armature prefix, in full, or by index.
 static void put_clip(FILE *file, const Model *model, int32_t clip) {
-    const char *names[] = {name_bare(model->clips[clip].name), model->clips[clip].name};
+    const char *names[] = {name_without_prefix(model->clips[clip].name), model->clips[clip].name};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         int32_t found = -1;
         if (names[i][0] && model_find_clip(model, names[i], &found) && found == clip) {
@@ -121,8 +121,8 @@ static void put_clips(FILE *file, const CharacterFile *character) {
             put_state(file, character, role);
         }
     }
-    put_unwritten(file, rig, ORIGIN_STAND_IN, "    // Played from a near clip: ");
-    put_unwritten(file, rig, ORIGIN_IMPROVISED, "    // Improvised from the idle or the walk: ");
+    put_unwritten(file, rig, ORIGIN_FALLBACK, "    // Played from a near clip: ");
+    put_unwritten(file, rig, ORIGIN_PROCEDURAL, "    // Improvised from the idle or the walk: ");
     fputs("  },\n"
           "  \"actions\": {},  // your own, such as \"wave\": \"CLIP\", or {\"clip\": \"CLIP\", \"loops\": true}\n"
           "  \"blends\": [],   // such as {\"from\": \"punch\", \"to\": \"none\", \"seconds\": 0.3}\n\n",

@@ -173,7 +173,7 @@ keel_body physics_add_kinematic_proxy(Physics *physics, const keel_body_def *def
     if (body.id) {
         ((Shape *)table_edit(&physics->shapes, first_shape_of(physics, (uint32_t)body.id)))->flags |=
             SHAPE_KINEMATIC_PROXY;
-        edit_body(physics, (uint32_t)body.id)->flags |= EDIT_PUPPET;
+        edit_body(physics, (uint32_t)body.id)->flags |= EDIT_KINEMATIC_PROXY;
     }
     return body;
 }
@@ -196,7 +196,7 @@ static void remove_shapes(Physics *physics, uint32_t body) {
 }
 
 bool physics_remove_body(Physics *physics, uint32_t index) {
-    if (!joints_remove_from(physics, index) || !disturb_body(physics, index, false)) {
+    if (!joints_remove_from(physics, index) || !invalidate_proxies(physics, index, false)) {
         return false;
     }
     remove_shapes(physics, index);
@@ -212,7 +212,7 @@ bool physics_rebuild_body(Physics *physics, uint32_t index, const keel_body_def 
         return FAIL("a body cannot change its shape while it has joints");
     }
     ShapeData shape_data;
-    if (!disturb_body(physics, index, false) || !prepare_bodies(physics, def, 1, &shape_data)) {
+    if (!invalidate_proxies(physics, index, false) || !prepare_bodies(physics, def, 1, &shape_data)) {
         return false;
     }
     remove_shapes(physics, index);

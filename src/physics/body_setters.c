@@ -2,7 +2,7 @@
 #include "physics/physics_internal.h"
 #include "physics/pose.h"
 
-bool disturb_body(Physics *physics, uint32_t body, bool renew) {
+bool invalidate_proxies(Physics *physics, uint32_t body, bool renew) {
     for (uint32_t shape = first_shape_of(physics, body); shape; shape = shape_at(physics, shape)->next) {
         const Shape *row = shape_at(physics, shape);
         if (!edits_reserve(physics, row->piece_count)) {
@@ -17,7 +17,7 @@ bool disturb_body(Physics *physics, uint32_t body, bool renew) {
 
 bool physics_set_pose(Physics *physics, uint32_t index, keel_vec3 position, keel_quat rotation) {
     // A pending joint must take its anchors from the body's current pose, so it is applied first.
-    if ((physics->joints.edits.count && !physics_apply_edits(physics)) || !disturb_body(physics, index, false)) {
+    if ((physics->joints.edits.count && !physics_apply_edits(physics)) || !invalidate_proxies(physics, index, false)) {
         return false;
     }
     BodyRecord *record = &physics->bodies.items[index];
@@ -31,7 +31,7 @@ bool physics_set_velocity(Physics *physics, uint32_t index, keel_vec3 velocity, 
     if (physics_body_type(physics, index) == KEEL_STATIC) {
         return FAIL("a static body cannot have a velocity: make it kinematic");
     }
-    if (!disturb_body(physics, index, false)) {
+    if (!invalidate_proxies(physics, index, false)) {
         return false;
     }
     BodyEdit *edit = edit_body(physics, index);
@@ -43,7 +43,7 @@ bool physics_set_velocity(Physics *physics, uint32_t index, keel_vec3 velocity, 
 }
 
 bool physics_set_layers(Physics *physics, uint32_t index, uint32_t layers, uint32_t collides_with) {
-    if (!disturb_body(physics, index, true)) {
+    if (!invalidate_proxies(physics, index, true)) {
         return false;
     }
     for (uint32_t shape = first_shape_of(physics, index); shape; shape = shape_at(physics, shape)->next) {

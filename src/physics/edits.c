@@ -12,7 +12,7 @@ BodyEdit *edit_body(Physics *physics, uint32_t body) {
     BodyRecord *record = &physics->bodies.items[body];
     if (!record->edit) {
         physics->body_edits.items[physics->body_edits.count++] =
-            (BodyEdit){.body = body, .flags = is_kinematic_proxy(physics, body) ? EDIT_PUPPET : 0};
+            (BodyEdit){.body = body, .flags = is_kinematic_proxy(physics, body) ? EDIT_KINEMATIC_PROXY : 0};
         record->edit = physics->body_edits.count;
     }
     physics->mirror.is_current = false;
@@ -61,7 +61,7 @@ static void apply_proxy_edits(Physics *physics) {
     LAUNCH(physics->program, "edit_proxies", count, count, next->duration, &physics->other.proxy_edits,
            &physics->shapes.buffer, physics->geometry, &physics->body.poses, &physics->body.motions, &proxy->proxies,
            &proxy->searched, &proxy->moved, &proxy->leaf_of, &physics->other.nodes);
-    LAUNCH(physics->program, "disturb_pairs", next->pair_end, next->pair_end, &proxy->moved, &physics->pair.pairs,
+    LAUNCH(physics->program, "invalidate_pairs", next->pair_end, next->pair_end, &proxy->moved, &physics->pair.pairs,
            &physics->body.graph);
     for (uint32_t i = 0; i < count; i++) {
         physics->proxies.items[physics->proxy_edits.items[i].proxy].edit = 0;

@@ -15,7 +15,7 @@ static Tick first_tick(const keel_world_def *def, uint32_t substeps) {
                   .substep = substep,
                   .gravity = {def->gravity.x, def->gravity.y, def->dimensions == 3 ? def->gravity.z : 0},
                   .contact = softness_of(contact_stiffness * def->solver_rate, contact_damping, substep),
-                  .anchored_contact = softness_of(anchored_stiffness * def->solver_rate, contact_damping, substep),
+                  .static_contact = softness_of(anchored_stiffness * def->solver_rate, contact_damping, substep),
                   .joint = softness_of(joint_stiffness * def->solver_rate, joint_damping, substep),
                   .body_count = 1,
                   .pair_end = 1,
@@ -61,7 +61,7 @@ Physics *physics_create(Device *device, const keel_world_def *def, BodyDefHooks 
 
     physics->program = load_pipeline(physics);
     physics->store = shape_store_create(device, def->dimensions);
-    if (!physics->program || !physics->store || !sorter_init(&physics->ordering, device) ||
+    if (!physics->program || !physics->store || !sorter_init(&physics->sorter, device) ||
         !ARRAY_RESERVE(physics->bodies, 1) || !table_grow(&physics->masses, 1) || !table_grow(&physics->shapes, 1)) {
         physics_destroy(physics);
         return NULL;
@@ -77,7 +77,7 @@ void physics_destroy(Physics *physics) {
     device_finish(physics->device);
     storage_free(physics);
     shape_store_destroy(physics->store);
-    sorter_free(&physics->ordering);
+    sorter_free(&physics->sorter);
     table_free(&physics->masses);
     table_free(&physics->shapes);
     table_free(&physics->waters);
@@ -88,7 +88,7 @@ void physics_destroy(Physics *physics) {
                       physics->joints.ids.returned.items,
                       physics->joints.records.items,
                       physics->joints.edits.items,
-                      physics->joints.muted.items,
+                      physics->joints.filtered.items,
                       physics->events.touches.items,
                       physics->events.spare.items,
                       physics->events.list.items,

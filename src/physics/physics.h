@@ -89,10 +89,10 @@ uint32_t physics_joint_index(const Physics *physics, keel_joint joint);
 keel_joint physics_joint_id(const Physics *physics, uint32_t index);
 bool physics_remove_joint(Physics *physics, uint32_t index);
 // Disables collision between two bodies, from when their pairs are next refiltered. This is not saved.
-bool physics_mute(Physics *physics, uint32_t a, uint32_t b);
-void physics_unmute_all(Physics *physics);
+bool physics_filter_pair(Physics *physics, uint32_t a, uint32_t b);
+void physics_clear_filtered_pairs(Physics *physics);
 // Wakes a dynamic body, and has the collision filter applied to its pairs again.
-bool physics_review_pairs(Physics *physics, uint32_t index);
+bool physics_refilter_pairs(Physics *physics, uint32_t index);
 bool physics_set_motor(Physics *physics, uint32_t index, float speed, float force);
 
 // ---- The tick ----

@@ -39,9 +39,9 @@ typedef struct Joints {
     IdPool ids;
     ARRAY(JointRecord) records;
     ARRAY(JointEdit) edits;
-    ARRAY(uint64_t) muted; // body pairs that must not collide: the callers', then room to sort them with the joints'
-    uint32_t asked_count;  // how many are the callers'
-    bool any_new, any_breakable, muted_is_stale;
+    ARRAY(uint64_t) filtered; // body pairs that must not collide: the callers', then room to sort them with the joints'
+    uint32_t requested_count; // how many are the callers'
+    bool any_new, any_breakable, filtered_is_stale;
 } Joints;
 
 // Two bodies in contact, and how many pairs of their convex pieces touch.
@@ -68,16 +68,16 @@ typedef struct Bvh {
 } Bvh;
 
 // How far the order of the pair table has drifted from the solver's order.
-typedef struct Disorder {
+typedef struct PairDisorder {
     uint32_t constraints, displaced;
     uint64_t cost; // `displaced`, summed over the ticks since the last sort
-} Disorder;
+} PairDisorder;
 
 // The device buffers, grouped by what indexes them.
 typedef struct BodyBuffers {
     Buffer poses, motions, loads, graph, is_awake;
     // By slot in the awake list. kernels/physics/solver/constraint.cl describes the solver's.
-    Buffer awake, parents, velocities, unconstrained, kicks, displacements, mobilities, spills;
+    Buffer awake, parents, velocities, unconstrained, external_deltas, displacements, inverse_masses, overflow_deltas;
 } BodyBuffers;
 
 typedef struct ProxyBuffers {
@@ -94,8 +94,8 @@ typedef struct PairBuffers {
 } PairBuffers;
 
 typedef struct OtherBuffers {
-    Buffer tick, joints, joint_edits, muted, nodes, body_edits, proxy_edits, owners, owner_counts;
-    Buffer steps, tallies, batches;
+    Buffer tick, joints, joint_edits, filtered, nodes, body_edits, proxy_edits, owners, owner_counts;
+    Buffer steps, work_counters, batches;
 } OtherBuffers;
 
 // The host's copy of the bodies' state, read on demand between ticks.
@@ -111,7 +111,7 @@ struct Physics {
     BodyDefHooks hooks;
     Program *program;
     Program *event_program, *water_program; // loaded by the first body that needs them
-    Sorter ordering;
+    Sorter sorter;
     uint32_t dimensions, lanes, substeps;
     bool may_sleep;
     uint32_t first_pair_capacity, pair_limit;
@@ -137,7 +137,7 @@ struct Physics {
     ARRAY(BodyEdit) body_edits;
     ARRAY(ProxyEdit) proxy_edits;
     Bvh trees[TREE_COUNT];
-    Disorder disorder;
+    PairDisorder disorder;
     ARRAY(struct StaticBox) static_boxes; // by shape, as they were when internal faces were last found
     ARRAY(uint32_t) tree_members;
     const Bvh *listed_tree; // the tree whose proxies are listed on the device, or NULL after an edit
@@ -207,7 +207,7 @@ bool relink_shape_geometry(Physics *physics);
 // ---- body_setters.c ----
 // Queues new AABBs for the body's proxies, and wakes what touches them. `renew` also has its pairs destroyed and found
 // again.
-bool disturb_body(Physics *physics, uint32_t body, bool renew);
+bool invalidate_proxies(Physics *physics, uint32_t body, bool renew);
 
 // ---- joint/joints.c ----
 bool joint_bodies_check(const Physics *physics, const JointRecord *record);
@@ -233,12 +233,12 @@ uint32_t bvh_take_leaf(Bvh *tree);
 bool bvh_update(Physics *physics);
 
 // ---- collision/internal_faces.c ----
-// Updates Shape.covered near the static boxes that have changed. Call it before the shape table is sent.
+// Updates Shape.internal near the static boxes that have changed. Call it before the shape table is sent.
 bool internal_faces_update(Physics *physics);
 
 // ---- solver/pair_sort.c ----
 // Sorts the pair table into the solver's order, when that will pay. Call it at the end of a tick.
-void tidy_pairs_if_due(Physics *physics);
+void sort_pairs_if_due(Physics *physics);
 
 // ---- solver/solver.c ----
 bool solver_plan(Physics *physics);

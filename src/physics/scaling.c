@@ -19,7 +19,7 @@ static void copy_geometry(Shape *row, const Shape *from) {
     row->core_radius = from->core_radius;
     row->volume = from->volume;
     row->first_row = from->first_row;
-    row->covered = row->kind == SHAPE_BOX ? row->covered : 0;
+    row->internal = row->kind == SHAPE_BOX ? row->internal : 0;
 }
 
 // The body's frame stays where it is, so the centre-of-mass pose on the device must move.
@@ -61,7 +61,7 @@ bool physics_set_scale(Physics *physics, uint32_t index, keel_vec3 scale) {
         return FAIL("a %s cannot be scaled while its body has joints", shape_def_name(&record->def.shape));
     }
     ShapeData shape_data;
-    if (!disturb_body(physics, index, false) ||
+    if (!invalidate_proxies(physics, index, false) ||
         !shape_store_scaled_data(physics->store, index, &record->def, vec3_from_keel(scale), &shape_data)) {
         return false;
     }

@@ -44,7 +44,7 @@ static void update_pairs(Physics *physics) {
     bool look_at_all = physics->next.review_pairs || physics->next.bodies_to_list || physics->last.bodies_to_list;
     LAUNCH(physics->program, "update_pairs", runs, &physics->other.tick, look_at_all, &pair->pairs, &pair->built_at,
            &pair->manifolds, &body->graph, &physics->proxy.proxies, &physics->shapes.buffer, physics->geometry,
-           &body->poses, &body->motions, &physics->other.muted, &physics->events.device_events.buffer,
+           &body->poses, &body->motions, &physics->other.filtered, &physics->events.device_events.buffer,
            &pair->free_slots, &pair->dormant);
 }
 
@@ -57,7 +57,7 @@ static void list_awake(Physics *physics) {
     bool likely = physics->next.bodies_to_list || physics->last.bodies_to_list;
     uint32_t bodies = launch_size(likely, physics->next.body_count);
     LAUNCH(physics->program, "wake_bodies", bodies, tick, &body->graph, &body->motions, &body->is_awake);
-    sorter_scan(&physics->ordering, &body->is_awake, &body->is_awake,
+    sorter_scan(&physics->sorter, &body->is_awake, &body->is_awake,
                 (DeviceCount){tick, TICK_WORD(bodies_to_list), bodies});
     const Buffer *awake_before = &body->is_awake; // scanned in place
     LAUNCH(physics->program, "list_awake", bodies, tick, awake_before, &body->graph, &body->awake);
@@ -73,14 +73,15 @@ static void colour_constraints(Physics *physics) {
     uint32_t words = launch_size(likely, physics->next.colour_limit * POINT_CLASSES * (awake_guess(physics) / 32 + 1));
     uint32_t pending = bounded_guess(physics->last.pending_count + 2 * physics->added_count, physics->pair_capacity);
     bool are_few = pending <= FEW_UNCOLOURED;
-    LAUNCH(program, "open_bidding", slots, tick, pairs, graph, &physics->pair.pending, owners, batches);
+    LAUNCH(program, "begin_colouring", slots, tick, pairs, graph, &physics->pair.pending, owners, batches);
     for (uint32_t round = 0, end = 0; round < COLOUR_ROUNDS; round = end) {
         end = are_few ? COLOUR_ROUNDS : round + 1;
-        LAUNCH(program, "close_rounds", are_few ? 1 : pending, tick, round, end, pairs, graph, &physics->pair.pending);
+        LAUNCH(program, "run_colour_rounds", are_few ? 1 : pending, tick, round, end, pairs, graph,
+               &physics->pair.pending);
     }
     LAUNCH(program, "mark_owners", slots, tick, pairs, graph, owners, batches);
     LAUNCH(program, "count_owners", words, tick, owners, owner_counts);
-    sorter_scan(&physics->ordering, owner_counts, owner_counts, (DeviceCount){tick, TICK_WORD(owner_words), words});
+    sorter_scan(&physics->sorter, owner_counts, owner_counts, (DeviceCount){tick, TICK_WORD(owner_words), words});
     LAUNCH(program, "place_constraints", slots, tick, pairs, graph, owners, owner_counts,
            &physics->pair.constraint_pairs, batches);
 }
@@ -88,7 +89,7 @@ static void colour_constraints(Physics *physics) {
 static void apply_buoyancy(Physics *physics) {
     if (physics->water_program) {
         PhysicsView view = physics_view(physics);
-        LAUNCH(physics->water_program, "float_bodies", awake_guess(physics), view.tick, COLLISION_WORLD_BUFFERS(view),
+        LAUNCH(physics->water_program, "apply_buoyancy", awake_guess(physics), view.tick, COLLISION_WORLD_BUFFERS(view),
                &physics->waters.buffer, &physics->body.awake, &physics->body.loads);
     }
 }
@@ -106,7 +107,7 @@ static void integrate(Physics *physics) {
 static void put_to_sleep(Physics *physics) {
     const Buffer *tick = &physics->other.tick;
     BodyBuffers *body = &physics->body;
-    if (physics->may_sleep && physics->last.any_drowsy && physics->tick_count % TICKS_PER_SLEEP_CHECK == 0) {
+    if (physics->may_sleep && physics->last.any_can_sleep && physics->tick_count % TICKS_PER_SLEEP_CHECK == 0) {
         LAUNCH(physics->program, "join_islands", pair_guess(physics), tick, &physics->pair.pairs, &body->graph,
                &body->parents);
         LAUNCH(physics->program, "fall_asleep", awake_guess(physics), tick, &body->awake, &body->parents, &body->graph,
@@ -192,14 +193,14 @@ static void prepare_next_header(Physics *physics, const Tick *tick) {
     next->query_all = next->has_loads = false;
     next->review_pairs = tick->any_slept || tick->any_lost;
     next->bodies_to_list = next->review_pairs ? next->body_count : 0;
-    next->graph_changed = next->had_spills = tick->spill_count > 0;
+    next->graph_changed = next->had_overflow = tick->overflow_count > 0;
 }
 
 void physics_send(Physics *physics, Readback *readback) {
     PhysicsView view = physics_view(physics);
     AppendBuffer *device_events = &physics->events.device_events;
     if (physics->next.reports) {
-        LAUNCH(physics->event_program, "report_touches", pair_guess(physics), view.tick, COLLISION_WORLD_BUFFERS(view),
+        LAUNCH(physics->event_program, "report_contacts", pair_guess(physics), view.tick, COLLISION_WORLD_BUFFERS(view),
                view.graph, &physics->body.displacements, &physics->pair.impacts, view.pairs, &device_events->buffer);
     }
     if (physics->joints.any_breakable) {
@@ -215,14 +216,14 @@ bool physics_conclude(Physics *physics, Readback *readback, bool *halted) {
     *halted = tick->halt;
     if (tick->halt == HALT_FOR_CONSTRAINTS) {
         physics->paused = *tick;
-        return storage_fit_constraints(physics, tick->colours[tick->colour_limit].first + tick->spill_count);
+        return storage_fit_constraints(physics, tick->colours[tick->colour_limit].first + tick->overflow_count);
     }
     if (tick->halt) {
         return storage_fit_pairs(physics, (uint64_t)tick->pair_end - 1 - tick->free_count + tick->found_count);
     }
     prepare_next_header(physics, tick);
     physics->last = *tick;
-    tidy_pairs_if_due(physics);
+    sort_pairs_if_due(physics);
     physics->tick_count++;
     physics->added_count = 0;
     physics->trees[TREE_MOVING].disorder += tick->moved_count;

@@ -23,8 +23,9 @@ void storage_fit_bodies(Physics *physics) {
     reserve(physics, &body->is_awake, bodies, sizeof(uint32_t));
     reserve(physics, &body->awake, bodies, sizeof(uint32_t));
     reserve(physics, &body->parents, bodies, sizeof(uint32_t));
-    reserve(physics, &body->mobilities, bodies, 8 * sizeof(float));
-    Buffer *rows[] = {&body->velocities, &body->unconstrained, &body->kicks, &body->displacements, &body->spills};
+    reserve(physics, &body->inverse_masses, bodies, 8 * sizeof(float));
+    Buffer *rows[] = {&body->velocities, &body->unconstrained, &body->external_deltas, &body->displacements,
+                      &body->overflow_deltas};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         reserve(physics, rows[i], bodies, row_size);
     }

@@ -130,7 +130,7 @@ JointStyle joint_style(uint32_t kind) {
     return kind < COUNT_OF(styles) ? styles[kind] : (JointStyle){0};
 }
 
-uint32_t appearance_of_joint(const Link *link, bool is_flat, Appearance pieces[MAX_JOINT_PIECES]) {
+uint32_t appearance_of_joint(const JointAnchors *link, bool is_flat, Appearance pieces[MAX_JOINT_PIECES]) {
     const float pin_front = 0.05f, arm_front = -0.05f;
     JointStyle style = joint_style(link->kind);
     uint32_t count = 0;

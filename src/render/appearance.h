@@ -42,4 +42,4 @@ JointStyle joint_style(uint32_t kind);
 
 enum { MAX_JOINT_PIECES = 5 };
 // The pins, rods and arms that show a joint. Returns their number.
-uint32_t appearance_of_joint(const Link *link, bool is_flat, Appearance pieces[MAX_JOINT_PIECES]);
+uint32_t appearance_of_joint(const JointAnchors *link, bool is_flat, Appearance pieces[MAX_JOINT_PIECES]);

@@ -16,15 +16,15 @@ typedef struct DebugDraw {
     const InterpolatedSnapshot *interpolated;
     const View *view;
     bool is_flat;
-    Pen style;
+    LineStyle style;
     Pose pose; // of the shape being outlined
 } DebugDraw;
 
-static Pen style_for(DebugKind kind, float width, bool is_on_top) {
-    return (Pen){DEBUG_LEGEND[kind].color, width, is_on_top};
+static LineStyle style_for(DebugKind kind, float width, bool is_on_top) {
+    return (LineStyle){DEBUG_LEGEND[kind].color, width, is_on_top};
 }
 
-static void add_line(const DebugDraw *draw, Pen style, vec3s from, vec3s to) {
+static void add_line(const DebugDraw *draw, LineStyle style, vec3s from, vec3s to) {
     if (draw->is_flat) {
         from.z = to.z = SLAB_FRONT + 0.03f;
         style.is_on_top = true;
@@ -127,7 +127,7 @@ static void add_contacts(const DebugDraw *draw, const Pair *pair, const Manifold
     vec3s normal = placed_direction(&a, vec3_load(manifold->normal));
     for (uint32_t i = 0; i < MIN(pair->point_count, MAX_POINTS); i++) {
         vec3s point = glms_vec3_add(vec3_load(b.position), placed_direction(&a, vec3_load(manifold->points[i])));
-        float separation = manifold->points[i][3];
+        float separation = manifold->points[i][POINT_SEPARATION];
         bool touches = separation < TOUCHING_GAP || manifold->impulses[i] > 0;
         add_line(draw, style_for(DEBUG_CONTACT, touches ? DOT_WIDTH : DOT_WIDTH / 2, true), point, point);
         if (touches) {
@@ -137,8 +137,8 @@ static void add_contacts(const DebugDraw *draw, const Pair *pair, const Manifold
     }
 }
 
-static void add_joint(const DebugDraw *draw, const Link *link) {
-    Pen thin = style_for(DEBUG_JOINT, 1.2f, true), thick = style_for(DEBUG_JOINT, 3, true);
+static void add_joint(const DebugDraw *draw, const JointAnchors *link) {
+    LineStyle thin = style_for(DEBUG_JOINT, 1.2f, true), thick = style_for(DEBUG_JOINT, 3, true);
     for (int i = 0; i < 2; i++) {
         add_line(draw, thin, link->centers[i], link->anchors[i]);
         add_line(draw, style_for(DEBUG_JOINT, 1.5f * DOT_WIDTH, true), link->anchors[i], link->anchors[i]);
@@ -163,9 +163,9 @@ bool debug_view_add(LinePass *lines, MeshStore *meshes, const InterpolatedSnapsh
         Manifold manifold = manifold_at(snapshot->debug.manifolds, draw.is_flat ? 2 : 3, i);
         add_contacts(&draw, &snapshot->debug.pairs[i], &manifold);
     }
-    for (uint32_t i = 0; i < snapshot->link_count; i++) {
-        Link link;
-        if (interpolated_link(interpolated, i, &link)) {
+    for (uint32_t i = 0; i < snapshot->joint_count; i++) {
+        JointAnchors link;
+        if (interpolated_joint(interpolated, i, &link)) {
             add_joint(&draw, &link);
         }
     }

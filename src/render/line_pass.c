@@ -24,7 +24,7 @@ void line_pass_free(LinePass *pass) {
     free(pass->lines[true].items);
 }
 
-void line_add(LinePass *pass, Pen style, vec3s from, vec3s to) {
+void line_add(LinePass *pass, LineStyle style, vec3s from, vec3s to) {
     pass->has_failed |=
         !ARRAY_PUSH(pass->lines[style.is_on_top], (Line){from, to, style.width, gfx_color(style.color)});
 }

@@ -5,11 +5,11 @@
 #include "base/vector.h"
 #include "render/shader.h"
 
-typedef struct Pen {
+typedef struct LineStyle {
     uint32_t color; // sRGB as 0xRRGGBBAA
     float width;    // pixels, in a picture 720 high
     bool is_on_top; // otherwise it is drawn faintly where it is occluded
-} Pen;
+} LineStyle;
 
 // Starts zeroed.
 typedef struct LinePass {
@@ -22,6 +22,6 @@ typedef struct LinePass {
 bool line_pass_init(LinePass *pass, const Quality *quality);
 void line_pass_free(LinePass *pass);
 // A line of zero length is a dot.
-void line_add(LinePass *pass, Pen style, vec3s from, vec3s to);
+void line_add(LinePass *pass, LineStyle style, vec3s from, vec3s to);
 // Draws and clears the lines. False if adding one ran out of memory.
 bool line_pass_draw(LinePass *pass);

@@ -6,24 +6,24 @@
 #include "render/text/text_pass.h"
 #include "world/snapshot.h"
 
-typedef struct SheetArea {
+typedef struct OverlayRect {
     float left, top, width, height;
-} SheetArea;
+} OverlayRect;
 
 // The panels placed so far, which later ones avoid. Those that do not fit here are not recorded.
-typedef struct SheetPanels {
+typedef struct OverlayPanels {
     uint32_t count;
-    SheetArea areas[16];
-} SheetPanels;
+    OverlayRect areas[16];
+} OverlayPanels;
 
 // The layout of one frame's overlay. Lengths are in pixels.
-typedef struct Sheet {
+typedef struct OverlayContext {
     TextPass *text;
     float width, height;
     float line, margin; // the margin is both outside a panel and inside it
     mat4s to_clip;      // from world space
-    SheetPanels *panels;
-} Sheet;
+    OverlayPanels *panels;
+} OverlayContext;
 
 // A tool's own lines in the world, and its own text. draw_text calls text_begin and text_draw itself.
 typedef struct Gizmos {
@@ -40,16 +40,16 @@ typedef struct Overlay {
     const InputMap *map; // for the help line; NULL is the default map
     bool uses_pad;       // the help line shows gamepad buttons
     bool can_rewind;
-    void (*add_more)(const Sheet *sheet, void *user); // optional; what it adds is drawn under the notice
+    void (*add_more)(const OverlayContext *ui, void *user); // optional; what it adds is drawn under the notice
     void *user;
     const Gizmos *gizmos; // optional
 } Overlay;
 
 // Adds a panel around a block of text.
-void overlay_add_panel(const Sheet *sheet, SheetArea block, uint32_t color);
+void overlay_add_panel(const OverlayContext *ui, OverlayRect block, uint32_t color);
 // The top at which a block's panel would overlap no earlier panel. The block moves towards the middle of the picture,
 // or stays if there is no room.
-float overlay_clear_top(const Sheet *sheet, SheetArea block);
+float overlay_clear_top(const OverlayContext *ui, OverlayRect block);
 
 // In pixels.
 float overlay_line_height(CanvasSize size);

@@ -94,10 +94,10 @@ static bool add_shapes(ShapePass *pass, const InterpolatedSnapshot *interpolated
 
 static bool add_joints(ShapePass *pass, const InterpolatedSnapshot *interpolated, const View *view) {
     bool ok = true;
-    for (uint32_t i = 0; ok && !interpolated->current->debug.is_on && i < interpolated->current->link_count; i++) {
-        Link link;
+    for (uint32_t i = 0; ok && !interpolated->current->debug.is_on && i < interpolated->current->joint_count; i++) {
+        JointAnchors link;
         Appearance pieces[MAX_JOINT_PIECES];
-        uint32_t count = interpolated_link(interpolated, i, &link)
+        uint32_t count = interpolated_joint(interpolated, i, &link)
                              ? appearance_of_joint(&link, snapshot_is_flat(interpolated->current), pieces)
                              : 0;
         for (uint32_t piece = 0; ok && piece < count; piece++) {

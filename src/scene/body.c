@@ -7,7 +7,7 @@
 
 typedef struct BodyEntry {
     keel_body_def def; // first, so that the key table can use offsets into keel_body_def
-    SceneLife life;
+    SceneLifetime life;
 } BodyEntry;
 
 static bool read_type(const JsonValue *value, void *out) {
@@ -56,7 +56,7 @@ static bool read_water(const JsonValue *value, void *out) {
 }
 
 static bool read_removal(const JsonValue *value, void *out) {
-    SceneLife *life = out;
+    SceneLifetime *life = out;
     return scene_read_time(value, &life->remove_at) &&
            (life->remove_at > life->add_at ||
             JSON_FAIL(value, "must be after the body is added, at %g seconds", life->add_at));

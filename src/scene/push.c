@@ -22,9 +22,9 @@ static bool has_key(const JsonValue *object, const char *key) {
 }
 
 static bool push_check(const ScenePush *push) {
-    return (push->is_sudden || push->is_lasting ||
+    return (push->has_impulse || push->has_force ||
             FAIL("needs one of the keys \"impulse\", \"angular_impulse\", \"force\" or \"torque\"")) &&
-           (push->is_lasting || isinf(push->until) || FAIL("until: an impulse acts once; use \"force\" to go on")) &&
+           (push->has_force || isinf(push->until) || FAIL("until: an impulse acts once; use \"force\" to go on")) &&
            (push->until > push->at || FAIL("until: must be after \"at\", which is %g", push->at)) &&
            strength_check("impulse", push->impulse) && strength_check("angular_impulse", push->angular_impulse) &&
            strength_check("force", push->force) && strength_check("torque", push->torque) &&
@@ -33,8 +33,8 @@ static bool push_check(const ScenePush *push) {
 
 static bool read_push(const JsonValue *value, ScenePush *push) {
     push->has_point = has_key(value, "point");
-    push->is_sudden = has_key(value, "impulse") || has_key(value, "angular_impulse");
-    push->is_lasting = has_key(value, "force") || has_key(value, "torque");
+    push->has_impulse = has_key(value, "impulse") || has_key(value, "angular_impulse");
+    push->has_force = has_key(value, "force") || has_key(value, "torque");
     return json_fields(value, push_fields, push) && (push_check(push) || json_blame(value));
 }
 

@@ -46,10 +46,10 @@ typedef struct SceneShape {
 } SceneShape;
 
 // The lifetime of a body that has "add_at" or "remove_at". Other bodies have none.
-typedef struct SceneLife {
+typedef struct SceneLifetime {
     uint32_t body;
     double add_at, remove_at; // seconds; the second may be infinite
-} SceneLife;
+} SceneLifetime;
 
 // A scripted impulse or force on a body.
 typedef struct ScenePush {
@@ -58,7 +58,7 @@ typedef struct ScenePush {
     keel_vec3 impulse, angular_impulse; // once
     keel_vec3 force, torque;            // on every tick before `until`
     keel_vec3 point;
-    bool has_point, is_sudden, is_lasting;
+    bool has_point, has_impulse, has_force;
 } ScenePush;
 
 // A null index into Scene.bodies.
@@ -103,9 +103,9 @@ typedef struct Scene {
     uint32_t filter_count, path_count, npc_file_count, npc_count, owned_count;
     keel_body_def *bodies;
     SceneCharacter *characters;
-    SceneShape *shapes; // deduplicated
-    SceneLife *lives;   // sorted by body
-    ScenePush *pushes;  // sorted by body
+    SceneShape *shapes;   // deduplicated
+    SceneLifetime *lives; // sorted by body
+    ScenePush *pushes;    // sorted by body
     SceneJoint *joints;
     SceneQuery *queries;
     SceneFilter *filters;

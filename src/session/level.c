@@ -16,7 +16,7 @@ static bool check_model(const char *name, PathList *character_files) {
     // Warnings are muted because the world loads the model again, from the cache, and gives them then.
     log_set_muted(true);
     CharacterFile character;
-    bool ok = character_file_load_noting(name, &character, character_files);
+    bool ok = character_file_load_tracked(name, &character, character_files);
     log_set_muted(false);
     character_file_free(&character);
     return ok;
@@ -47,7 +47,7 @@ static bool check_shapes(const Scene *scene, PathList *scene_files) {
     bool ok = true;
     log_set_muted(true);
     for (const SceneShape *shape = scene->shapes; ok && shape < scene->shapes + scene->shape_count; shape++) {
-        Model *model = shape->model ? model_load_noting(shape->model, scene_files) : NULL;
+        Model *model = shape->model ? model_load_tracked(shape->model, scene_files) : NULL;
         ok = model || !shape->model || FAIL_IN("%s", shape->place);
         model_free(model);
     }

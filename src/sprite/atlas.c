@@ -34,7 +34,7 @@ typedef struct FrameCandidate {
     size_t length; // of the prefix that names the animation
     int32_t index;
     uint32_t region;
-    bool is_gathered;
+    bool is_from_numbered_names;
 } FrameCandidate;
 
 static int compare_names(const FrameCandidate *a, const FrameCandidate *b) {
@@ -45,20 +45,20 @@ static int compare_names(const FrameCandidate *a, const FrameCandidate *b) {
 static int compare_candidates(const void *left, const void *right) {
     const FrameCandidate *a = left, *b = right;
     int order = compare_names(a, b);
-    order = order ? order : a->is_gathered - b->is_gathered;
+    order = order ? order : a->is_from_numbered_names - b->is_from_numbered_names;
     order = order ? order : (a->index > b->index) - (a->index < b->index);
     return order ? order : (a->region > b->region) - (a->region < b->region);
 }
 
 static bool add_animation(Atlas *atlas, const FrameCandidate *candidates, uint32_t count) {
     AtlasAnimation animation = {text_format("%.*s", (int)candidates->length, candidates->name), atlas->frames.count,
-                                count, candidates->is_gathered};
+                                count, candidates->is_from_numbered_names};
     if (!animation.name || !ARRAY_PUSH(atlas->animations, animation)) {
         free(animation.name);
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (i > 0 && candidates[i].index == candidates[i - 1].index && !candidates->is_gathered) {
+        if (i > 0 && candidates[i].index == candidates[i - 1].index && !candidates->is_from_numbered_names) {
             log_warning("%s:%u: \"%s\" repeats the name and index of line %u; both play, in this order", atlas->path,
                         atlas->regions.items[candidates[i].region].line, candidates->name,
                         atlas->regions.items[candidates[i - 1].region].line);
@@ -91,9 +91,9 @@ bool atlas_group_regions(Atlas *atlas) {
         // animation.
         uint32_t kept = 0;
         for (; end < count && compare_names(&candidates[first], &candidates[end]) == 0; end++) {
-            kept += candidates[end].is_gathered == candidates[first].is_gathered;
+            kept += candidates[end].is_from_numbered_names == candidates[first].is_from_numbered_names;
         }
-        ok = (candidates[first].is_gathered && kept < 2) || add_animation(atlas, candidates + first, kept);
+        ok = (candidates[first].is_from_numbered_names && kept < 2) || add_animation(atlas, candidates + first, kept);
     }
     free(candidates);
     return ok;

@@ -27,8 +27,8 @@ typedef struct AtlasRegion {
 
 typedef struct AtlasAnimation {
     char *name;
-    uint32_t first, count; // in `frames`
-    bool is_gathered;      // made from regions that have no index but a number in their names, as "blast-01" does
+    uint32_t first, count;       // in `frames`
+    bool is_from_numbered_names; // made from regions that have no index but a number in their names, as "blast-01" does
 } AtlasAnimation;
 
 typedef struct Atlas {

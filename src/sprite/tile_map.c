@@ -1,6 +1,7 @@
 // Builds a tile map, merges its colliders, and picks each cell's frame.
 #include "sprite/tile_map.h"
 
+#include "io/text.h"
 #include "sprite/random.h"
 
 #include <math.h>
@@ -10,11 +11,8 @@ enum { EDGE_FRAMES = 16 };
 
 // Bytes in the UTF-8 character at `at`.
 static int symbol_length(const char *at) {
-    int length = *at != '\0';
-    while (length && ((unsigned char)at[length] & 0xC0) == 0x80) {
-        length++;
-    }
-    return length;
+    const char *end = at;
+    return text_next_character(&end) ? (int)(end - at) : 0;
 }
 
 // An index into the map's tiles, or 0.

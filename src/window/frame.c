@@ -142,14 +142,14 @@ static void show_loading(keel_window *window) {
     keel_window_text(window, &text);
 }
 
-static void add_game_text(const Sheet *sheet, void *user) {
+static void add_game_text(const OverlayContext *ui, void *user) {
     keel_window *window = user;
     if (window->current && window->overlays & KEEL_OVERLAY_STAGES) {
-        stats_draw_stages(sheet, &window->current->view.profile);
+        stats_draw_stages(ui, &window->current->view.profile);
     }
-    labels_draw(&window->labels, sheet);
+    labels_draw(&window->labels, ui);
     if (window->menu.is_shown) {
-        menu_draw(&window->menu, sheet);
+        menu_draw(&window->menu, ui);
     }
 }
 

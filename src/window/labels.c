@@ -25,67 +25,67 @@ bool labels_add(Labels *labels, const keel_text *given) {
     return true;
 }
 
-void label_add_line(const Sheet *sheet, float left, float top, const char *text, uint32_t color, float line) {
+void label_add_line(const OverlayContext *ui, float left, float top, const char *text, uint32_t color, float line) {
     float drop = fmaxf(roundf(line / 24), 1);
-    text_add(sheet->text, left + drop, top + drop, text, 0x0a101c00U | (color & 0xff) * 5 / 8);
-    text_add(sheet->text, left, top, text, color);
+    text_add(ui->text, left + drop, top + drop, text, 0x0a101c00U | (color & 0xff) * 5 / 8);
+    text_add(ui->text, left, top, text, color);
 }
 
 // False if the label is behind the camera or far off screen.
-static bool place_label(const Label *label, const Sheet *sheet, vec2s size, vec2s *corner) {
+static bool place_label(const Label *label, const OverlayContext *ui, vec2s size, vec2s *corner) {
     if (!label->has_point) {
-        vec2s inset = {{2 * sheet->margin, 1.5f * sheet->margin}};
-        corner->x = inset.x + label->style.x * (sheet->width - 2 * inset.x - size.x);
-        corner->y = inset.y + label->style.y * (sheet->height - 2 * inset.y - size.y);
+        vec2s inset = {{2 * ui->margin, 1.5f * ui->margin}};
+        corner->x = inset.x + label->style.x * (ui->width - 2 * inset.x - size.x);
+        corner->y = inset.y + label->style.y * (ui->height - 2 * inset.y - size.y);
         return true;
     }
-    vec4s clip = glms_mat4_mulv(sheet->to_clip, glms_vec4(vec3_from_keel(label->point), 1));
-    corner->x = (0.5f + 0.5f * clip.x / clip.w) * sheet->width - size.x / 2;
-    corner->y = (0.5f - 0.5f * clip.y / clip.w) * sheet->height - size.y;
+    vec4s clip = glms_mat4_mulv(ui->to_clip, glms_vec4(vec3_from_keel(label->point), 1));
+    corner->x = (0.5f + 0.5f * clip.x / clip.w) * ui->width - size.x / 2;
+    corner->y = (0.5f - 0.5f * clip.y / clip.w) * ui->height - size.y;
     return clip.w > 0 && fabsf(clip.x) < 2 * clip.w && fabsf(clip.y) < 2 * clip.w;
 }
 
 // Also leaves this font face selected.
-static vec2s measure(const Sheet *sheet, const char *text, float line, bool is_bold) {
-    text_set_face(sheet->text, (int)line, is_bold);
+static vec2s measure(const OverlayContext *ui, const char *text, float line, bool is_bold) {
+    text_set_face(ui->text, (int)line, is_bold);
     vec2s size = {0};
     for (const char *row = text; row; row = text_next_line(row)) {
-        size = (vec2s){{fmaxf(size.x, text_width(sheet->text, row)), size.y + line}};
+        size = (vec2s){{fmaxf(size.x, text_width(ui->text, row)), size.y + line}};
     }
     return size;
 }
 
-static void draw_label(const Label *label, const char *text, const Sheet *sheet) {
+static void draw_label(const Label *label, const char *text, const OverlayContext *ui) {
     const keel_text *style = &label->style;
-    float line = roundf(style->scale * sheet->line), room = sheet->width - 4 * sheet->margin;
-    vec2s size = measure(sheet, text, line, style->bold), corner;
+    float line = roundf(style->scale * ui->line), room = ui->width - 4 * ui->margin;
+    vec2s size = measure(ui, text, line, style->bold), corner;
     if (!label->has_point && size.x > room) {
         line = floorf(line * fmaxf(room / size.x, 0.5f));
-        size = measure(sheet, text, line, style->bold);
+        size = measure(ui, text, line, style->bold);
     }
-    if (!place_label(label, sheet, size, &corner)) {
+    if (!place_label(label, ui, size, &corner)) {
         return;
     }
     if (style->panel && !label->has_point) {
-        corner.y = overlay_clear_top(sheet, (SheetArea){corner.x, corner.y, size.x, size.y});
+        corner.y = overlay_clear_top(ui, (OverlayRect){corner.x, corner.y, size.x, size.y});
     }
     if (style->panel) {
-        overlay_add_panel(sheet, (SheetArea){corner.x, corner.y, size.x, size.y}, style->panel);
+        overlay_add_panel(ui, (OverlayRect){corner.x, corner.y, size.x, size.y}, style->panel);
     }
     float alignment = label->has_point ? 0.5f : glm_clamp_zo(style->x);
     for (const char *row = text; row; row = text_next_line(row), corner.y += line) {
-        float left = corner.x + alignment * (size.x - text_width(sheet->text, row));
-        label_add_line(sheet, left, corner.y, row, style->color, line);
+        float left = corner.x + alignment * (size.x - text_width(ui->text, row));
+        label_add_line(ui, left, corner.y, row, style->color, line);
     }
 }
 
-void labels_draw(Labels *labels, const Sheet *sheet) {
+void labels_draw(Labels *labels, const OverlayContext *ui) {
     for (uint32_t i = 0; i < labels->labels.count; i++) {
         const Label *label = &labels->labels.items[i];
-        SheetPanels before = *sheet->panels;
-        draw_label(label, labels->characters.items + label->start, sheet);
+        OverlayPanels before = *ui->panels;
+        draw_label(label, labels->characters.items + label->start, ui);
         if (label->has_point) {
-            *sheet->panels = before; // labels that follow the world must not displace other panels
+            *ui->panels = before; // labels that follow the world must not displace other panels
         }
     }
     labels->labels.count = labels->characters.count = 0;

@@ -20,8 +20,8 @@ typedef struct Labels {
 
 bool labels_add(Labels *labels, const keel_text *given);
 // Also empties the list.
-void labels_draw(Labels *labels, const Sheet *sheet);
+void labels_draw(Labels *labels, const OverlayContext *ui);
 void labels_free(Labels *labels);
 
 // Draws one line, with a drop shadow so that it reads on any background.
-void label_add_line(const Sheet *sheet, float left, float top, const char *text, uint32_t color, float line);
+void label_add_line(const OverlayContext *ui, float left, float top, const char *text, uint32_t color, float line);

@@ -97,41 +97,41 @@ bool menu_show(Menu *menu, const keel_menu *given, const RawInput *input, Canvas
 }
 
 // Selects a font face, shrunk if needed to fit the width. Returns the line height.
-static float fit_face(const Sheet *sheet, const MenuLayout *layout, const char *text, float scale, bool is_bold) {
+static float fit_face(const OverlayContext *ui, const MenuLayout *layout, const char *text, float scale, bool is_bold) {
     float line = roundf(scale * layout->line), widest = 1;
-    text_set_face(sheet->text, (int)line, is_bold);
+    text_set_face(ui->text, (int)line, is_bold);
     for (const char *row = text; row; row = text_next_line(row)) {
-        widest = fmaxf(widest, text_width(sheet->text, row));
+        widest = fmaxf(widest, text_width(ui->text, row));
     }
     line = floorf(line * fminf(layout->width / widest, 1));
-    text_set_face(sheet->text, (int)line, is_bold);
+    text_set_face(ui->text, (int)line, is_bold);
     return line;
 }
 
-static void add_caption(const Sheet *sheet, const MenuLayout *layout, float top, const char *text) {
-    float line = fit_face(sheet, layout, text, 0.95f, false);
+static void add_caption(const OverlayContext *ui, const MenuLayout *layout, float top, const char *text) {
+    float line = fit_face(ui, layout, text, 0.95f, false);
     for (const char *row = text; row; row = text_next_line(row), top += line) {
-        text_add(sheet->text, layout->left, top, row, DIM);
+        text_add(ui->text, layout->left, top, row, DIM);
     }
 }
 
-void menu_draw(const Menu *menu, const Sheet *sheet) {
-    MenuLayout layout = layout_of(menu, sheet->line, sheet->height);
-    text_add_panel(sheet->text, -sheet->line, -sheet->line, WIDTH * layout.line + sheet->line,
-                   sheet->height + 2 * sheet->line, BACKGROUND);
-    float line = fit_face(sheet, &layout, menu->title, TITLE, true);
-    label_add_line(sheet, layout.left, layout.top + TITLE * layout.line - line, menu->title, BRIGHT, line);
-    add_caption(sheet, &layout, layout.top + TITLE * layout.line, menu->subtitle);
+void menu_draw(const Menu *menu, const OverlayContext *ui) {
+    MenuLayout layout = layout_of(menu, ui->line, ui->height);
+    text_add_panel(ui->text, -ui->line, -ui->line, WIDTH * layout.line + ui->line, ui->height + 2 * ui->line,
+                   BACKGROUND);
+    float line = fit_face(ui, &layout, menu->title, TITLE, true);
+    label_add_line(ui, layout.left, layout.top + TITLE * layout.line - line, menu->title, BRIGHT, line);
+    add_caption(ui, &layout, layout.top + TITLE * layout.line, menu->subtitle);
     for (uint32_t i = 0; i < menu->count; i++) {
         float top = layout.rows_top + (float)i * layout.row;
         bool is_selected = i == menu->selected;
-        line = fit_face(sheet, &layout, menu->items[i], 1.25f, is_selected);
+        line = fit_face(ui, &layout, menu->items[i], 1.25f, is_selected);
         if (is_selected) {
-            text_add_panel(sheet->text, layout.left - layout.line / 2, top, layout.width + layout.line, layout.row,
+            text_add_panel(ui->text, layout.left - layout.line / 2, top, layout.width + layout.line, layout.row,
                            ACCENT);
         }
-        text_add(sheet->text, layout.left, top + (layout.row - line) / 2, menu->items[i],
+        text_add(ui->text, layout.left, top + (layout.row - line) / 2, menu->items[i],
                  is_selected ? ON_ACCENT : BRIGHT);
     }
-    add_caption(sheet, &layout, layout.rows_top + (float)menu->count * layout.row + 0.6f * layout.line, menu->note);
+    add_caption(ui, &layout, layout.rows_top + (float)menu->count * layout.row + 0.6f * layout.line, menu->note);
 }

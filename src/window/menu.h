@@ -19,4 +19,4 @@ typedef struct Menu {
 void menu_begin(Menu *menu, const RawInput *input, Controls *controls);
 // `chosen` gets the index of the chosen item, or -1.
 bool menu_show(Menu *menu, const keel_menu *given, const RawInput *input, CanvasSize size, int *chosen);
-void menu_draw(const Menu *menu, const Sheet *sheet);
+void menu_draw(const Menu *menu, const OverlayContext *ui);

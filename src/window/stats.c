@@ -22,34 +22,34 @@ void stats_describe(const FrameRate *rate, const DeviceInfo *device, char *text,
              device->name, strlen(device->name) > LONGEST_NAME ? "..." : "");
 }
 
-static void add_row(const Sheet *sheet, float left, float right, float top, const char *name, double seconds,
+static void add_row(const OverlayContext *ui, float left, float right, float top, const char *name, double seconds,
                     uint32_t color) {
     char number[32];
     snprintf(number, sizeof number, "%.2f ms", 1000 * seconds);
-    text_add(sheet->text, left, top, name, color);
-    text_add(sheet->text, right - text_width(sheet->text, number), top, number, color);
+    text_add(ui->text, left, top, name, color);
+    text_add(ui->text, right - text_width(ui->text, number), top, number, color);
 }
 
-void stats_draw_stages(const Sheet *sheet, const Profile *profile) {
+void stats_draw_stages(const OverlayContext *ui, const Profile *profile) {
     double total = 0;
     for (uint32_t i = 0; i < profile->count; i++) {
         total += profile->seconds[i];
     }
     // In a short window the chart shrinks, as far as it stays readable, to leave room for the game's text.
-    float fitted = floorf((0.62f * sheet->height - 4 * sheet->line) / (float)(profile->count + 1));
-    float line = roundf(fminf(0.85f * sheet->line, fmaxf(fitted, 0.55f * sheet->line))), width = 11 * line;
-    float right = sheet->width - 2 * sheet->margin, left = right - width;
-    text_set_face(sheet->text, (int)line, true);
+    float fitted = floorf((0.62f * ui->height - 4 * ui->line) / (float)(profile->count + 1));
+    float line = roundf(fminf(0.85f * ui->line, fmaxf(fitted, 0.55f * ui->line))), width = 11 * line;
+    float right = ui->width - 2 * ui->margin, left = right - width;
+    text_set_face(ui->text, (int)line, true);
     float height = (float)(profile->count + 1) * line;
     // Only the first row is tested against other panels, since a tall chart would otherwise be moved up.
-    float top = overlay_clear_top(sheet, (SheetArea){left, 1.5f * sheet->margin, width, line});
-    overlay_add_panel(sheet, (SheetArea){left, top, width, height}, PANEL);
-    add_row(sheet, left, right, top, "tick", total, ACCENT);
-    text_set_face(sheet->text, (int)line, false);
+    float top = overlay_clear_top(ui, (OverlayRect){left, 1.5f * ui->margin, width, line});
+    overlay_add_panel(ui, (OverlayRect){left, top, width, height}, PANEL);
+    add_row(ui, left, right, top, "tick", total, ACCENT);
+    text_set_face(ui->text, (int)line, false);
     for (uint32_t i = 0; i < profile->count; i++) {
         top += line;
-        text_add_panel(sheet->text, left, top + 1, width * (float)(profile->seconds[i] / fmax(total, 1e-9)), line - 2,
+        text_add_panel(ui->text, left, top + 1, width * (float)(profile->seconds[i] / fmax(total, 1e-9)), line - 2,
                        BAR);
-        add_row(sheet, left, right, top, profile->names[i], profile->seconds[i], BRIGHT);
+        add_row(ui, left, right, top, profile->names[i], profile->seconds[i], BRIGHT);
     }
 }

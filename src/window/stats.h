@@ -15,4 +15,4 @@ void stats_count_frame(FrameRate *rate, double now);
 // Writes two lines: the frame rate and the device.
 void stats_describe(const FrameRate *rate, const DeviceInfo *device, char *text, size_t size);
 // Draws on the right side, below any panels that are there.
-void stats_draw_stages(const Sheet *sheet, const Profile *profile);
+void stats_draw_stages(const OverlayContext *ui, const Profile *profile);

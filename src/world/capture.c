@@ -2,7 +2,7 @@
 #include "world/capture.h"
 
 #include "world/capture_internal.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 Capture *capture_create(void) {
     Capture *capture = NEW(Capture, 1);

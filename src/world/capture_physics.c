@@ -1,7 +1,7 @@
 // Copies shapes, poses, joints and contacts into a snapshot.
 #include "world/capture_physics.h"
 
-#include "world/state.h"
+#include "world/world_internal.h"
 
 #include <string.h>
 
@@ -143,8 +143,8 @@ bool physics_capture(keel_world *world, Capture *capture, void *memory) {
     out->poses = own->poses.items;
     out->serials = own->serials.items;
     out->limbs = own->limbs.items;
-    out->link_count = joints;
-    out->links = own->joints.items;
+    out->joint_count = joints;
+    out->joints = own->joints.items;
     if (capture->wants_debug) {
         if (!READ_ROWS(own->graph, view.graph, bodies, sizeof(BodyNode)) ||
             !READ_ROWS(own->pairs, view.pairs, pairs, sizeof(Pair)) ||

@@ -56,8 +56,8 @@ Pose interpolated_shape_pose(const InterpolatedSnapshot *interpolated, uint32_t 
     return now->has_offset ? compose_poses(&pose, &now->offset) : pose;
 }
 
-bool interpolated_link(const InterpolatedSnapshot *interpolated, uint32_t index, Link *link) {
-    const Joint *joint = &interpolated->current->links[index];
+bool interpolated_joint(const InterpolatedSnapshot *interpolated, uint32_t index, JointAnchors *placed) {
+    const Joint *joint = &interpolated->current->joints[index];
     const uint32_t bodies[] = {joint->body_a, joint->body_b}, end = interpolated->current->pose_count;
     if (joint->kind == JOINT_NONE || joint->is_broken || bodies[0] >= end || bodies[1] >= end) {
         return false;
@@ -66,17 +66,17 @@ bool interpolated_link(const InterpolatedSnapshot *interpolated, uint32_t index,
     if (limbs && limbs[bodies[0]] && limbs[bodies[1]]) {
         return false;
     }
-    link->kind = joint->kind;
+    placed->kind = joint->kind;
     for (int i = 1; i >= 0; i--) {
         const Pose *frame = i ? &joint->frame_b : &joint->frame_a;
         Pose body = bodies[i] ? interpolated_body_pose(interpolated, bodies[i]) : (Pose){.rotation = {0, 0, 0, 1}};
         Pose anchor = compose_poses(&body, frame);
-        link->anchors[i] = vec3_load(anchor.position);
-        link->centers[i] = vec3_load(bodies[i] ? body.position : anchor.position);
-        link->is_apart[i] = bodies[i] && glms_vec3_norm(vec3_load(frame->position)) > body.reach;
-        link->axis = placed_direction(&anchor, (vec3s){{1, 0, 0}});
+        placed->anchors[i] = vec3_load(anchor.position);
+        placed->centers[i] = vec3_load(bodies[i] ? body.position : anchor.position);
+        placed->is_apart[i] = bodies[i] && glms_vec3_norm(vec3_load(frame->position)) > body.reach;
+        placed->axis = placed_direction(&anchor, (vec3s){{1, 0, 0}});
     }
-    return isfinite(glms_vec3_distance(link->anchors[0], link->anchors[1]));
+    return isfinite(glms_vec3_distance(placed->anchors[0], placed->anchors[1]));
 }
 
 // The same character in the previous snapshot; NULL if there is none, or if it has teleported since.
@@ -93,23 +93,22 @@ static vec3s column_of(const Affine *matrix, int column) {
     return (vec3s){{matrix->rows[0][column], matrix->rows[1][column], matrix->rows[2][column]}};
 }
 
-uint32_t interpolated_earlier_joints(const InterpolatedSnapshot *interpolated, uint32_t character) {
+uint32_t interpolated_previous_bones(const InterpolatedSnapshot *interpolated, uint32_t character) {
     const SnapshotCharacter *before = previous_character(interpolated, character);
     uint32_t count = before && before->model ? before->model->node_count : 1;
-    return before && before->first_joint + count <= interpolated->previous->joint_count ? before->first_joint
-                                                                                        : NO_INDEX;
+    return before && before->first_bone + count <= interpolated->previous->bone_count ? before->first_bone : NO_INDEX;
 }
 
-Affine interpolated_joint(const InterpolatedSnapshot *interpolated, uint32_t character, uint32_t node) {
-    Affine joint = interpolated->current->joints[interpolated->current->characters[character].first_joint + node];
-    uint32_t earlier = interpolated_earlier_joints(interpolated, character);
+Affine interpolated_bone(const InterpolatedSnapshot *interpolated, uint32_t character, uint32_t node) {
+    Affine bone = interpolated->current->bones[interpolated->current->characters[character].first_bone + node];
+    uint32_t earlier = interpolated_previous_bones(interpolated, character);
     if (earlier == NO_INDEX) {
-        return joint;
+        return bone;
     }
     float blend = blend_of(interpolated);
     for (int column = 0; column < 4; column++) {
-        vec3s from = column_of(&interpolated->previous->joints[earlier + node], column);
-        vec3s to = column_of(&joint, column);
+        vec3s from = column_of(&interpolated->previous->bones[earlier + node], column);
+        vec3s to = column_of(&bone, column);
         vec3s mixed = glms_vec3_lerp(from, to, blend);
         // Lerping two axes shortens them, which would shrink a fast limb between ticks, so the length is lerped
         // separately.
@@ -118,10 +117,10 @@ Affine interpolated_joint(const InterpolatedSnapshot *interpolated, uint32_t cha
             mixed = glms_vec3_scale(mixed, glm_lerp(glms_vec3_norm(from), glms_vec3_norm(to), blend) / length);
         }
         for (int row = 0; row < 3; row++) {
-            joint.rows[row][column] = mixed.raw[row];
+            bone.rows[row][column] = mixed.raw[row];
         }
     }
-    return joint;
+    return bone;
 }
 
 keel_vec3 interpolated_character_position(const InterpolatedSnapshot *interpolated, uint32_t character) {

@@ -61,11 +61,11 @@ static inline float character_height(const SnapshotCharacter *character) {
 // Indices are into the current snapshot's poses, shapes and characters. These are all in world space.
 Pose interpolated_body_pose(const InterpolatedSnapshot *interpolated, uint32_t body);
 Pose interpolated_shape_pose(const InterpolatedSnapshot *interpolated, uint32_t shape);
-Affine interpolated_joint(const InterpolatedSnapshot *interpolated, uint32_t character, uint32_t node);
+Affine interpolated_bone(const InterpolatedSnapshot *interpolated, uint32_t character, uint32_t node);
 keel_vec3 interpolated_character_position(const InterpolatedSnapshot *interpolated, uint32_t character);
 float interpolated_carried_turn(const InterpolatedSnapshot *interpolated, uint32_t character);
 // The character's first bone in the previous snapshot, or NO_INDEX if its bones must not be interpolated.
-uint32_t interpolated_earlier_joints(const InterpolatedSnapshot *interpolated, uint32_t character);
+uint32_t interpolated_previous_bones(const InterpolatedSnapshot *interpolated, uint32_t character);
 // NULL if there is none.
 const SnapshotCharacter *snapshot_player(const Snapshot *snapshot);
 // False for an unused shape, and for a body whose position is not finite.
@@ -84,13 +84,13 @@ static inline Bounds bounds_join(Bounds a, Bounds b) {
 Bounds snapshot_shape_bounds(const Snapshot *snapshot, uint32_t shape);
 
 // A joint's anchors in world space. Index 0 is body a.
-typedef struct Link {
+typedef struct JointAnchors {
     uint32_t kind;
     vec3s anchors[2];
     vec3s centers[2]; // of the bodies; the anchor itself if that end is the world
     bool is_apart[2]; // the anchor is outside its body's bounding sphere
     vec3s axis;
-} Link;
+} JointAnchors;
 
 // False for an unused row, a broken joint, or, outside the debug view, a ragdoll's joint.
-bool interpolated_link(const InterpolatedSnapshot *interpolated, uint32_t index, Link *link);
+bool interpolated_joint(const InterpolatedSnapshot *interpolated, uint32_t index, JointAnchors *placed);

@@ -3,7 +3,7 @@
 #include "world/npc/npcs.h"
 #include "world/script_runner.h"
 #include "world/sprite/sprite_system.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 typedef struct SceneLoader {
     keel_world *world;
@@ -67,7 +67,7 @@ static bool schedule(keel_world *world, ScriptCommand command) {
 
 static bool schedule_lifetimes(const SceneLoader *loader) {
     for (uint32_t i = 0; i < loader->scene->life_count; i++) {
-        const SceneLife *life = &loader->scene->lives[i];
+        const SceneLifetime *life = &loader->scene->lives[i];
         loader->first_ticks[life->body] = script_tick_at(loader->world, life->add_at);
         if (!schedule(loader->world, (ScriptCommand){script_tick_at(loader->world, life->remove_at),
                                                      COMMAND_REMOVE_BODY, .index = life->body})) {
@@ -81,7 +81,7 @@ static bool load_body(const SceneLoader *loader, uint32_t index) {
     keel_world *world = loader->world;
     ScriptCommand command = {loader->first_ticks[index], COMMAND_ADD_BODY, .index = index,
                              .body = loader->scene->bodies[index]};
-    ScriptBody *scene_body = &world->script.actors.items[world->script.actors.count++];
+    ScriptBody *scene_body = &world->script.scene_bodies.items[world->script.scene_bodies.count++];
     scene_body->is_late = command.tick > 0;
     if (command.body.name || scene_body->is_late) {
         scene_body->name = command.body.name ? text_copy(command.body.name) : text_format("bodies[%u]", index);
@@ -114,8 +114,8 @@ static bool load_push(const SceneLoader *loader, uint32_t index) {
     keel_world *world = loader->world;
     ScenePush push = loader->scene->pushes[index];
     uint64_t tick = script_tick_at(world, push.at);
-    return (!push.is_sudden || schedule(world, (ScriptCommand){tick, COMMAND_IMPULSE, .push = push})) &&
-           (!push.is_lasting ||
+    return (!push.has_impulse || schedule(world, (ScriptCommand){tick, COMMAND_IMPULSE, .push = push})) &&
+           (!push.has_force ||
             ARRAY_PUSH(world->script.forces, (ScriptForce){tick, script_tick_at(world, push.until), push}));
 }
 
@@ -206,9 +206,10 @@ static bool populate(keel_world *world, const Scene *scene) {
     SceneLoader loader = {world, scene, NEW(keel_shape, scene->shape_count), NEW(uint64_t, scene->body_count)};
     script->answers = NEW(SceneAnswer, scene->query_count);
     bool ok = loader.shapes && loader.first_ticks && script->answers &&
-              ARRAY_RESERVE(script->actors, scene->body_count) && make_shapes(&loader) && schedule_lifetimes(&loader) &&
-              load_each(&loader, scene->body_count, load_body) && load_each(&loader, scene->joint_count, load_joint) &&
-              load_each(&loader, scene->push_count, load_push) && load_each(&loader, scene->query_count, load_query) &&
+              ARRAY_RESERVE(script->scene_bodies, scene->body_count) && make_shapes(&loader) &&
+              schedule_lifetimes(&loader) && load_each(&loader, scene->body_count, load_body) &&
+              load_each(&loader, scene->joint_count, load_joint) && load_each(&loader, scene->push_count, load_push) &&
+              load_each(&loader, scene->query_count, load_query) &&
               load_each(&loader, scene->character_count, load_character) &&
               load_each(&loader, scene->path_count, load_path) && load_each(&loader, scene->filter_count, load_filter);
     free(loader.shapes);

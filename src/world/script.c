@@ -29,8 +29,8 @@ uint32_t script_first_command(const Script *script, uint64_t tick) {
 }
 
 void script_free(Script *script) {
-    for (uint32_t i = 0; i < script->actors.count; i++) {
-        free(script->actors.items[i].name);
+    for (uint32_t i = 0; i < script->scene_bodies.count; i++) {
+        free(script->scene_bodies.items[i].name);
     }
     for (uint32_t i = 0; i < script->commands.count; i++) {
         if (script->commands.items[i].kind == COMMAND_ADD_JOINT) {
@@ -48,7 +48,7 @@ void script_free(Script *script) {
     }
     free(script->paths.items);
     free(script->actions.items);
-    free(script->actors.items);
+    free(script->scene_bodies.items);
     free(script->commands.items);
     free(script->forces.items);
     free(script->queries.items);
@@ -57,10 +57,10 @@ void script_free(Script *script) {
 
 // Bodies added at the start took their indices in order, so the first guess is usually right.
 uint32_t script_find_body(const Script *script, keel_body body) {
-    uint32_t count = script->actors.count, guess = MIN((uint32_t)body.id - 1, count);
+    uint32_t count = script->scene_bodies.count, guess = MIN((uint32_t)body.id - 1, count);
     for (uint32_t step = 0; step < count; step++) {
         uint32_t index = (guess + step) % count;
-        if (script->actors.items[index].body.id == body.id) {
+        if (script->scene_bodies.items[index].body.id == body.id) {
             return index;
         }
     }

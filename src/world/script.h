@@ -63,8 +63,8 @@ typedef struct ScriptQuery {
 
 // Starts zeroed.
 typedef struct Script {
-    ARRAY(ScriptBody) actors;      // in the scene's order
-    ARRAY(ScriptCommand) commands; // by tick, kind and order
+    ARRAY(ScriptBody) scene_bodies; // in the scene's order
+    ARRAY(ScriptCommand) commands;  // by tick, kind and order
     ARRAY(ScriptForce) forces;
     ARRAY(ScriptPath) paths;
     ARRAY(char *) actions;

@@ -2,7 +2,7 @@
 #include "world/script_runner.h"
 
 #include "world/path.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 #include <math.h>
 
@@ -14,10 +14,10 @@ uint64_t script_tick_at(const keel_world *world, double seconds) {
 
 // The body with this index in the scene; 0 if it has not been added yet, or has been removed.
 static keel_body body_of(keel_world *world, uint32_t index) {
-    if (index >= world->script.actors.count) {
+    if (index >= world->script.scene_bodies.count) {
         return (keel_body){0};
     }
-    ScriptBody *scene_body = &world->script.actors.items[index];
+    ScriptBody *scene_body = &world->script.scene_bodies.items[index];
     keel_body body = scene_body->is_late ? keel_body_find(world, scene_body->name) : scene_body->body;
     if (!physics_body_index(world->physics, body)) {
         return (keel_body){0};
@@ -33,7 +33,7 @@ static keel_character character_of(const keel_world *world, uint32_t index) {
 }
 
 static bool add_body(keel_world *world, const ScriptCommand *command) {
-    ScriptBody *scene_body = &world->script.actors.items[command->index];
+    ScriptBody *scene_body = &world->script.scene_bodies.items[command->index];
     keel_body_def def = command->body;
     def.name = scene_body->name;
     scene_body->body = keel_body_add(world, &def);
@@ -155,7 +155,7 @@ const SceneAnswer *world_scene_answers(const keel_world *world, uint32_t *count)
 
 char *world_body_label(const keel_world *world, keel_body body) {
     uint32_t index = script_find_body(&world->script, body);
-    const ScriptBody *scene_body = index == SCENE_NO_BODY ? NULL : &world->script.actors.items[index];
+    const ScriptBody *scene_body = index == SCENE_NO_BODY ? NULL : &world->script.scene_bodies.items[index];
     // After a restore, a late body's old id may belong to another body, so the world's name for the id comes first.
     const char *name = !scene_body || scene_body->is_late ? world_body_name(world, body) : NULL;
     name = name || !scene_body ? name : scene_body->name;

@@ -42,10 +42,10 @@ typedef struct SnapshotShape {
 } SnapshotShape;
 
 typedef struct SnapshotCharacter {
-    const Model *model;   // valid until the world is destroyed or restored; NULL if none, or removed
-    const bool *hidden;   // for each mesh
-    uint32_t first_joint; // into the bones, which hold one matrix for each of the model's nodes
-    float height;         // m
+    const Model *model;  // valid until the world is destroyed or restored; NULL if none, or removed
+    const bool *hidden;  // for each mesh
+    uint32_t first_bone; // into the bones, which hold one matrix for each of the model's nodes
+    float height;        // m
     keel_character_state state;
 } SnapshotCharacter;
 
@@ -62,17 +62,17 @@ typedef struct Snapshot {
     uint64_t tick;
     double time;    // simulated seconds
     int32_t player; // into the characters, or -1
-    uint32_t shape_count, pose_count, character_count, joint_count;
+    uint32_t shape_count, pose_count, character_count, bone_count;
     const SnapshotShape *shapes;
     const Pose *poses;
     const SnapshotCharacter *characters;
-    const Affine *joints; // in world space
+    const Affine *bones; // in world space
     uint32_t dimensions;
     const uint32_t *serials; // optional: for each pose, as in SnapshotShape
-    uint32_t link_count;
-    const Joint *links; // the joints between bodies, including unused rows
+    uint32_t joint_count;
+    const Joint *joints; // the joints between bodies, including unused rows
     SnapshotDebug debug;
     SnapshotSprites sprites;
-    const bool *limbs;           // optional: for each pose, whether it is part of a ragdoll
-    const Buffer *shared_joints; // optional: a device copy of the bones, for OpenGL interop
+    const bool *limbs;          // optional: for each pose, whether it is part of a ragdoll
+    const Buffer *shared_bones; // optional: a device copy of the bones, for OpenGL interop
 } Snapshot;

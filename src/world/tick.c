@@ -1,6 +1,6 @@
 // One tick: decide on the host, compute on the device, and read back once. system.h describes the phases.
 #include "platform/platform.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 static void mark_stage(void *user, const char *stage) {
     keel_world *world = user;

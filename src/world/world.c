@@ -1,6 +1,6 @@
 // Creates and destroys a world, and answers simple questions about it.
 #include "def/definitions.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 static bool create_systems(keel_world *world) {
     for (uint32_t i = 0; i < world_system_count; i++) {

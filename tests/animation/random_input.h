@@ -1,7 +1,7 @@
 // Random input for the state machines, with roughly plausible motion.
 #pragma once
 
-#include "animation/layers.h"
+#include "animation/layers/layers.h"
 #include "tests/support/testing.h"
 
 #include <math.h>
@@ -10,7 +10,7 @@
 enum { RANDOM_ACTIONS = 7 };
 
 // At most one of these holds at a time; otherwise they would hide the plainer states.
-static inline void randomise_surroundings(LayerFacts *input, uint64_t *seed) {
+static inline void randomise_surroundings(LayerInput *input, uint64_t *seed) {
     uint32_t pick = random_next(seed) % 64;
     input->crouching = pick / 8 == 0;
     input->swimming = pick / 8 == 1;
@@ -21,7 +21,7 @@ static inline void randomise_surroundings(LayerFacts *input, uint64_t *seed) {
 }
 
 // Changes a control about every `interval` ticks. Speeds jump, as they do at walls and steps.
-static inline void randomise_input(LayerFacts *input, uint32_t interval, uint64_t *seed) {
+static inline void randomise_input(LayerInput *input, uint32_t interval, uint64_t *seed) {
     input->jumped = input->action_pressed = false;
     input->get_up = GET_UP_NONE;
     input->vertical_speed = input->grounded ? 0 : input->vertical_speed - 20 * input->dt;

@@ -35,7 +35,7 @@ void harness_add(Harness *harness, uint32_t skeleton) {
     assert_int_equal(animator_add_instance(harness->animator, skeleton), harness->controls.count);
     assert_ok(ARRAY_PUSH(harness->controls, pose_control_unset()));
     assert_ok(ARRAY_PUSH(harness->placements, (Placement){.scale = 1, .rotation = {0, 0, 0, 1}}));
-    harness->bones.count = animator_joint_count(harness->animator);
+    harness->bones.count = animator_bone_count(harness->animator);
     assert_ok(ARRAY_RESERVE(harness->bones, harness->bones.count));
     buffer_reserve(harness->device, &harness->placement_buffer, harness->placements.count * sizeof(Placement));
 }
@@ -76,12 +76,12 @@ void harness_tick(Harness *harness, float dt) {
         assert_int_equal(device_counters(harness->device).blocking_reads, before.blocking_reads);
     }
     assert_int_equal(device_counters(harness->device).allocations, before.allocations);
-    assert_ok(buffer_read(harness->device, animator_joints(harness->animator), 0, harness->bones.items,
+    assert_ok(buffer_read(harness->device, animator_bones(harness->animator), 0, harness->bones.items,
                           harness->bones.count * sizeof(Affine)));
 }
 
 const Affine *harness_bones(const Harness *harness, uint32_t instance) {
-    return harness->bones.items + animator_first_joint(harness->animator, instance);
+    return harness->bones.items + animator_first_bone(harness->animator, instance);
 }
 
 LayerSlot playing(uint32_t clip, float time, uint32_t start) {

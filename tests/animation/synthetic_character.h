@@ -1,12 +1,12 @@
 // Runs the layers' state machines on a synthetic rig, with no device.
 #pragma once
 
-#include "animation/layers.h"
+#include "animation/layers/layers.h"
 
 typedef struct TestCharacter {
     Rig rig;
     Layers layers;
-    LayerFacts input;
+    LayerInput input;
     PoseControl control;
     LayerOutput output; // of the last tick
 } TestCharacter;

@@ -195,7 +195,7 @@ static void a_rig_overrides_blend_times(void **state) {
 static void a_missing_clip_falls_back_to_a_similar_one(void **state) {
     (void)state;
     static const struct {
-        LayerFacts input;
+        LayerInput input;
         uint32_t moves_with;
     } rows[] = {{{.grounded = true, .crouching = true, .wants_to_move = true, .ground_speed = 1}, ROLE_WALK},
                 {{.swimming = true, .vertical_speed = 2}, ROLE_WALK},

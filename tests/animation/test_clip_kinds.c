@@ -1,5 +1,5 @@
 // Additive, whole-body, model-space and root-motion clips; clips baked on demand; stretch; and reused instances.
-#include "animation/layers.h"
+#include "animation/layers/layers.h"
 #include "asset/model/pose.h"
 #include "tests/animation/stage.h"
 #include "tests/animation/synthetic_model.h"
@@ -146,17 +146,17 @@ static void root_motion_covers_the_same_ground_at_any_rate(void **state) {
     Rig rig = rig_with_root_motion(synthetic, &action,
                                    (Motion){.start = synthetic->nodes[HIPS].rest, .velocity = {{0, 0, 3}}});
     Harness harness = harness_open(*state);
-    const RootPaths *paths =
-        animator_root_paths(harness.animator, animator_add_rig(harness.animator, &synthetic->model, &rig));
+    const RootMotionTracks *paths =
+        animator_root_tracks(harness.animator, animator_add_rig(harness.animator, &synthetic->model, &rig));
     static const float rates[] = {0.5f, 7, 30, 60, 144, 1000};
     for (size_t i = 0; i < 2 * COUNT_OF(rates); i++) {
         const LayerSetup setup = {&rig, .scale = 0.5f, .walk_speed = 1.5f, .jog_speed = 4, .run_speed = 8};
-        LayerFacts input = {.dt = 1 / rates[i / 2],
+        LayerInput input = {.dt = 1 / rates[i / 2],
                             .grounded = true,
                             .action = 2,
                             .action_held = i % 2,
                             .wants_to_move = true,
-                            .root_paths = paths};
+                            .root_tracks = paths};
         Layers layers = {0};
         PoseControl control;
         double ahead = 0;
@@ -183,16 +183,16 @@ static void applied_root_motion_gives_back_the_clip(void **state) {
     memcpy(rig.rotation, upright.raw, sizeof rig.rotation);
     Harness harness = harness_open(*state);
     harness_add(&harness, animator_add_rig(harness.animator, &synthetic->model, &rig));
-    const LayerFacts input = {.dt = 0.03f,
+    const LayerInput input = {.dt = 0.03f,
                               .grounded = true,
                               .action = 2,
                               .action_held = true,
-                              .root_paths = animator_root_paths(harness.animator, 0)};
+                              .root_tracks = animator_root_tracks(harness.animator, 0)};
     Layers layers = {0};
     vec3s position = {0};
     float heading = 0;
     for (int tick = 1; tick <= 33; tick++) {
-        RootMove move =
+        RootMotion move =
             layers_step(&layers, &(LayerSetup){.rig = &rig, .scale = 1}, &input, harness.controls.items).root;
         position = glms_vec3_add(position, glms_vec3_rotate((vec3s){{move.x, 0, move.z}}, heading, GLMS_YUP));
         heading += move.turn;

@@ -1,6 +1,6 @@
 // The hero's planted feet, measured on the vertices of its soles.
 #include "animation/ik.h"
-#include "animation/layers.h"
+#include "animation/layers/layers.h"
 #include "asset/import/load.h"
 #include "asset/model/pose.h"
 #include "tests/animation/stage.h"
@@ -20,7 +20,7 @@ typedef struct Hero {
 
 static Hero open_hero(Device *device, const Terrain *terrain) {
     Hero hero = {.model = model_load(KEEL_SOURCE_DIR "/assets/characters/hero.glb"), .harness = harness_open(device)};
-    assert_ok(hero.model && rig_guess(hero.model, &hero.rig));
+    assert_ok(hero.model && rig_detect(hero.model, &hero.rig));
     assert_int_equal(hero.rig.leg_count, 2);
     hero.rig.foot_ik = true;
     harness_add(&hero.harness, animator_add_rig(hero.harness.animator, hero.model, &hero.rig));
@@ -44,7 +44,7 @@ static void close_hero(Hero *hero) {
 // Moves the hero along the ground for one tick, as the mover would.
 static void walk(Hero *hero, float speed) {
     const LayerSetup setup = {&hero->rig, .scale = 1, .walk_speed = 1.5f, .jog_speed = 4.5f, .run_speed = 8};
-    const LayerFacts input = {.dt = DT, .ground_speed = speed, .grounded = true, .wants_to_move = true};
+    const LayerInput input = {.dt = DT, .ground_speed = speed, .grounded = true, .wants_to_move = true};
     layers_step(&hero->layers, &setup, &input, hero->harness.controls.items);
     float *position = hero->harness.placements.items->position;
     position[2] += speed * DT / hypotf(1, hero->harness.terrain->slope_z);

@@ -1,5 +1,5 @@
 // The layers' state machines: transitions, gait blending and the punch's timing.
-#include "animation/states.h"
+#include "animation/layers/states.h"
 #include "base/memory.h"
 #include "tests/animation/random_input.h"
 #include "tests/animation/synthetic_character.h"
@@ -7,7 +7,7 @@
 static void locomotion_follows_the_input(void **state) {
     (void)state;
     static const struct {
-        LayerFacts input;
+        LayerInput input;
         int ticks;
         const char *expected;
     } script[] = {

@@ -13,13 +13,13 @@ static const uint32_t intervals[] = {3, 10, 30, 60, 100, 150, 250, 400};
 
 typedef struct Player {
     Layers layers;
-    LayerFacts input;
+    LayerInput input;
     uint64_t seed;
 } Player;
 
 static void check_for_pops(Device *device, const Model *model, const char *name) {
     Rig rig;
-    assert_ok(rig_guess(model, &rig));
+    assert_ok(rig_detect(model, &rig));
     const LayerSetup setup = {&rig, 1.8f / rig.height, .walk_speed = 1.5f, .jog_speed = 4.5f, .run_speed = 8};
     Harness harness = harness_open(device);
     uint32_t skeleton = animator_add_rig(harness.animator, model, &rig);
@@ -35,7 +35,7 @@ static void check_for_pops(Device *device, const Model *model, const char *name)
     for (int tick = 0; tick < TICKS; tick++) {
         for (uint32_t i = 0; i < COUNT_OF(players); i++) {
             randomise_input(&players[i].input, intervals[i % COUNT_OF(intervals)], &players[i].seed);
-            LayerFacts input = players[i].input;
+            LayerInput input = players[i].input;
             // A stair can throw the achieved speed off for one tick.
             input.ground_speed = tick % 97 == 0 ? random_between(&players[i].seed, 0, 10) : input.ground_speed;
             layers_step(&players[i].layers, &setup, &input, &harness.controls.items[i]);
@@ -47,7 +47,7 @@ static void check_for_pops(Device *device, const Model *model, const char *name)
             const ModelNode *node = &model->nodes[bone % model->node_count];
             PopWatch *watch = &watches[bone];
             float height = watch->position.y;
-            if (node->is_joint && pop_watch_sees(watch, bone_position(&harness.bones.items[bone]))) {
+            if (node->is_bone && pop_watch_sees(watch, bone_position(&harness.bones.items[bone]))) {
                 fail_msg("%s: %s of player %u pops at tick %d, with steps of %g and %g m", name, node->name,
                          bone / model->node_count, tick, watch->steps[0], watch->steps[1]);
             }

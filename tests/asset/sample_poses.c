@@ -85,7 +85,7 @@ static void compare(Comparison *comparison, const char *what, const char *of, co
 
 static const Affine *joint_world(Comparison *comparison, const char *name) {
     for (uint32_t i = 0; i < comparison->model->node_count; i++) {
-        if (comparison->model->nodes[i].is_joint && strcmp(comparison->model->nodes[i].name, name) == 0) {
+        if (comparison->model->nodes[i].is_bone && strcmp(comparison->model->nodes[i].name, name) == 0) {
             return &comparison->worlds[i];
         }
     }

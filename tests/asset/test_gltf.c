@@ -27,9 +27,9 @@ static void a_bone_keeps_the_name_it_shares_with_a_mesh(void **state) {
                                                      "{'name':'Head','mesh':0,'skin':0,'translation':[9,9,9]},"
                                                      "{'name':'Head','translation':[0,2,0]},{},{'name':'Head#0'}]");
     assert_bounds(model, -1, 0, POINT(0, 2, 0), POINT(1, 3, 0)); // which also needs the missing bind matrices
-    assert_true(model->nodes[node_named(model, "Head")].is_joint);
+    assert_true(model->nodes[node_named(model, "Head")].is_bone);
     assert_string_equal(model->nodes[model->meshes[0].node].name, "Head#0");
-    assert_false(model->nodes[node_named(model, "nodes[2]")].is_joint);
+    assert_false(model->nodes[node_named(model, "nodes[2]")].is_bone);
     assert_int_equal(node_named(model, "Head#0#3"), 3);
     model_free(model);
 }
@@ -44,7 +44,7 @@ static void one_mesh_follows_each_of_its_skins(void **state) {
                                           "{'name':'j','translation':[0,0,7]}],'scenes':[{'nodes':[0,1,2]}]");
     assert_bounds(model, -1, 0, POINT(-5, 0, 0), POINT(1, 1, 7));
     assert_false(model->meshes[2].is_skinned);
-    assert_true(model->nodes[node_named(model, "j#3")].is_joint && model->nodes[node_named(model, "j#4")].is_joint);
+    assert_true(model->nodes[node_named(model, "j#3")].is_bone && model->nodes[node_named(model, "j#4")].is_bone);
     model_free(model);
 }
 

@@ -134,7 +134,7 @@ static void a_truncated_or_corrupt_file_never_crashes(void **state) {
         Model *model = model_load(path);
         Rig rig = {0};
         if (model) {
-            assert_ok(rig_guess(model, &rig));
+            assert_ok(rig_detect(model, &rig));
             assert_true(rig.height > 0 && isfinite(rig.floor) && isfinite(rig.roles[ROLE_WALK].speed));
             loaded++;
         } else {
@@ -224,7 +224,7 @@ static void a_damaged_or_unwritable_cache_does_no_harm(void **state) {
         memcpy(bytes + size - sizeof checksum, &checksum, sizeof checksum);
         Import import;
         Rig rig = {0};
-        assert_true(!import_deserialise(&import, bytes, size) || rig_guess(import.model, &rig));
+        assert_true(!import_deserialise(&import, bytes, size) || rig_detect(import.model, &rig));
         rig_free(&rig);
         import_free(&import);
         bytes[place] ^= 0x41;

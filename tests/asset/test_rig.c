@@ -40,7 +40,7 @@ static Model *load_hero(void) {
 
 static Rig detect(const Model *model) {
     Rig rig;
-    assert_ok(rig_guess(model, &rig));
+    assert_ok(rig_detect(model, &rig));
     return rig;
 }
 

@@ -74,7 +74,7 @@ static void clips_layers_and_fit_are_what_an_artist_would_choose(void **state) {
     for (const Expected *expected = expectations; expected < expectations + COUNT_OF(expectations); expected++) {
         Model *model = sample_load(expected->file);
         Rig rig;
-        assert_ok(rig_guess(model, &rig));
+        assert_ok(rig_detect(model, &rig));
         for (int role = 0; role <= ROLE_PUNCH; role++) {
             assert_clip(model, &rig.roles[role], expected->clips[role]);
         }
@@ -98,7 +98,7 @@ static void the_knight_s_props_are_hidden_and_his_jump_is_trimmed(void **state) 
     (void)state;
     Model *model = sample_load(KNIGHT);
     Rig rig;
-    assert_ok(rig_guess(model, &rig));
+    assert_ok(rig_detect(model, &rig));
     for (uint32_t i = 0; i < model->mesh_count; i++) {
         assert_int_equal(rig.hidden[i], !strstr(model->nodes[model->meshes[i].node].name, "Knight_"));
     }
@@ -115,7 +115,7 @@ static void a_missing_fall_is_held_in_the_air(void **state) {
     (void)state;
     Model *model = sample_load(MAN);
     Rig rig;
-    assert_ok(rig_guess(model, &rig));
+    assert_ok(rig_detect(model, &rig));
     const RigClip *fall = &rig.roles[ROLE_FALL];
     assert_near(fall->end, fall->start, 0);
     assert_true(world_at(model, fall->clip, fall->start, "Foot.L").rows[1][3] > 0.05 * rig.height);
@@ -127,7 +127,7 @@ static void a_travelling_walk_has_the_speed_of_its_hips(void **state) {
     (void)state;
     Model *model = sample_load("models/ozz_biped/walk.fbx");
     Rig rig;
-    assert_ok(rig_guess(model, &rig));
+    assert_ok(rig_detect(model, &rig));
     float duration = model->clips[0].duration;
     float travel = world_at(model, 0, duration, "Hips").rows[2][3] - world_at(model, 0, 0, "Hips").rows[2][3];
     assert_near(rig.roles[ROLE_WALK].speed, travel / duration, 1);

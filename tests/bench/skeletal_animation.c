@@ -1,7 +1,7 @@
 // Animates many characters with no mover or IK. Each has three layers playing, each with its own clock, and a tenth of
 // the characters are in a transition.
 #include "animation/animator.h"
-#include "animation/layers.h"
+#include "animation/layers/layers.h"
 #include "asset/model/pose.h"
 #include "base/memory.h"
 #include "base/vector.h"
@@ -45,7 +45,7 @@ typedef struct Benchmark {
 static int32_t add_chain(Humanoid *humanoid, int32_t parent, int length, keel_layer affinity, vec3s step) {
     for (int i = 0; i < length; i++) {
         uint32_t node = humanoid->model.node_count++;
-        humanoid->nodes[node] = (ModelNode){.parent = parent, .is_joint = true, .rest = TRANSFORM_IDENTITY};
+        humanoid->nodes[node] = (ModelNode){.parent = parent, .is_bone = true, .rest = TRANSFORM_IDENTITY};
         vec3_store(humanoid->nodes[node].rest.translation, step);
         humanoid->affinity[node] = (uint8_t)affinity;
         humanoid->weight[node] = 1;
@@ -114,7 +114,7 @@ static void make_humanoid(Humanoid *humanoid) {
 // Every character has its own speed, between two gaits, and starts its action at its own time.
 static void step_layers(Benchmark *benchmark, uint32_t index, uint32_t tick) {
     const LayerSetup setup = {.rig = benchmark->rig, .scale = 1, .walk_speed = 1.5f, .jog_speed = 4.5f, .run_speed = 8};
-    const LayerFacts facts = {.dt = DT,
+    const LayerInput facts = {.dt = DT,
                               .ground_speed = 1.6f + 6.3f * (float)(index * 389 % 1009) / 1009,
                               .action = 2,
                               .grounded = true,
@@ -158,8 +158,8 @@ static bool run(Benchmark *benchmark, uint32_t first_tick, uint32_t ticks) {
         animator_write_controls(benchmark->animator, benchmark->controls);
         animator_enqueue(benchmark->animator, &benchmark->halt, &benchmark->placements, DT);
         Affine last;
-        size_t place = (animator_joint_count(benchmark->animator) - 1) * sizeof last;
-        if (!buffer_read(benchmark->device, animator_joints(benchmark->animator), place, &last, sizeof last)) {
+        size_t place = (animator_bone_count(benchmark->animator) - 1) * sizeof last;
+        if (!buffer_read(benchmark->device, animator_bones(benchmark->animator), place, &last, sizeof last)) {
             return false;
         }
         if (!isfinite(last.rows[1][3])) {

@@ -122,7 +122,7 @@ static void cuts_at_a_teleport(void **state) {
     assert_near(camera.focus.x, 100, 1e-4);
     assert_near(camera.focus.y, 10 + 1.35, 1e-4);
     assert_near(camera.yaw, 0, 1e-6);
-    assert_near(interpolated_joint(&interpolated, 0, 0).rows[0][3], 100, 0);
+    assert_near(interpolated_bone(&interpolated, 0, 0).rows[0][3], 100, 0);
 }
 
 static void sinks_smoothly_with_a_crouch_and_swings_behind_when_asked(void **state) {

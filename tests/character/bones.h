@@ -45,10 +45,10 @@ static inline keel_character add_animated_character(keel_world *world, const cha
 }
 
 static inline Fixture animated_fixture_open(void **state, float rate, const char *model, bool has_hulls) {
-    keel_world_def def = scenery_def(dimensions_of(state));
+    keel_world_def def = fixture_def(dimensions_of(state));
     def.tick_rate = rate;
-    keel_world *world = scenery_open(def);
-    scenery_floor(world, KEEL_STATIC);
+    keel_world *world = fixture_open(def);
+    fixture_floor(world, KEEL_STATIC);
     return (Fixture){world, add_animated_character(world, model, 0, has_hulls), rate};
 }
 
@@ -77,7 +77,7 @@ static inline uint32_t events_named(const keel_world *world, keel_event_type typ
 static inline void assert_resumes(keel_world *world, keel_figure figure, void (*after_restore)(keel_world *)) {
     size_t size = 0;
     void *bytes = keel_world_save(world, &size);
-    keel_world *worlds[] = {world, scenery_open(scenery_def(3))};
+    keel_world *worlds[] = {world, fixture_open(fixture_def(3))};
     assert_ok(bytes && keel_world_restore(worlds[1], bytes, size));
     free(bytes);
     static Bones bones[2];
@@ -86,11 +86,11 @@ static inline void assert_resumes(keel_world *world, keel_figure figure, void (*
             if (tick == 0 && after_restore) {
                 after_restore(worlds[i]);
             }
-            scenery_step(worlds[i], 1);
+            fixture_step(worlds[i], 1);
             read_bones(worlds[i], figure, &bones[i]);
         }
         assert_memory_equal(bones[0].matrices, bones[1].matrices, bones->count * sizeof(keel_matrix));
     }
-    assert_true(scenery_hash(world) == scenery_hash(worlds[1]));
+    assert_true(fixture_hash(world) == fixture_hash(worlds[1]));
     keel_world_destroy(worlds[1]);
 }

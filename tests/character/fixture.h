@@ -1,7 +1,7 @@
 // The fixture for controller tests: a character on a floor, and obstacles to put in its way.
 #pragma once
 
-#include "tests/physics/rigging.h"
+#include "tests/physics/fixture_2d_3d.h"
 
 typedef struct Fixture {
     keel_world *world;
@@ -21,11 +21,11 @@ static inline keel_character add_character(keel_world *world, keel_vec3 position
     return character;
 }
 
-static inline Fixture fixture_open(void **state, float rate, float x, float y) {
-    keel_world_def def = scenery_def(dimensions_of(state));
+static inline Fixture character_fixture(void **state, float rate, float x, float y) {
+    keel_world_def def = fixture_def(dimensions_of(state));
     def.tick_rate = rate;
-    keel_world *world = scenery_open(def);
-    scenery_floor(world, KEEL_STATIC);
+    keel_world *world = fixture_open(def);
+    fixture_floor(world, KEEL_STATIC);
     return (Fixture){world, add_character(world, (keel_vec3){x, y, 0}), rate};
 }
 
@@ -56,7 +56,7 @@ static inline keel_character_state get_character_state(const keel_world *world, 
 }
 
 static inline keel_character_state run_for(const Fixture *fixture, float seconds) {
-    scenery_step(fixture->world, (uint32_t)fmaxf(roundf(seconds * fixture->rate), 1));
+    fixture_step(fixture->world, (uint32_t)fmaxf(roundf(seconds * fixture->rate), 1));
     return get_character_state(fixture->world, fixture->hero);
 }
 

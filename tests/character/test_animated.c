@@ -221,7 +221,7 @@ static void a_punch_lands_on_a_character_a_wall_and_a_crate(void **state) {
         keel_body target = must_add(fixture.world, crate);
         assert_int_equal(punch(&fixture, &strike), 1);
         assert_true(strike.body_a.id == target.id && strike.impulse > 0);
-        assert_between(scenery_state(fixture.world, target).velocity.x, 4, 10);
+        assert_between(fixture_state(fixture.world, target).velocity.x, 4, 10);
         keel_world_destroy(fixture.world);
     }
 }
@@ -267,7 +267,7 @@ static void limbs_nudge_what_the_capsule_misses(void **state) {
                       impulse.kind == KEEL_IMPULSE_LIMB && impulse.body.id == lantern.id;
         }
         assert_int_equal(nudges > 0, has_hulls);
-        assert_between(scenery_state(fixture.world, lantern).velocity.x, has_hulls ? 0.2 : 0, has_hulls ? 4 : 0);
+        assert_between(fixture_state(fixture.world, lantern).velocity.x, has_hulls ? 0.2 : 0, has_hulls ? 4 : 0);
         keel_world_destroy(fixture.world);
     }
 }

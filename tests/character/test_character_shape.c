@@ -3,7 +3,7 @@
 
 static void every_shape_climbs_stairs_and_stops_at_its_radius(void **state) {
     for (keel_form form = KEEL_FORM_CAPSULE; form <= KEEL_FORM_SPHERE; form++) {
-        Fixture fixture = fixture_open(state, 60, 0, 0);
+        Fixture fixture = character_fixture(state, 60, 0, 0);
         SET_CONTROLLER(&fixture, shape, form);
         add_stairs(&fixture);
         add_block(&fixture, 6, 7, 4);
@@ -21,7 +21,7 @@ static void every_shape_climbs_stairs_and_stops_at_its_radius(void **state) {
 }
 
 static void it_crouches_under_a_ledge_and_cannot_stand_there(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 0);
+    Fixture fixture = character_fixture(state, 60, 0, 0);
     must_add(fixture.world, body_at(KEEL_STATIC, keel_box(3, 1, 9), 2.5F, 1.7F));
     set_input(&fixture, (keel_input){.move.x = 1});
     assert_near(run_for(&fixture, 1).position.x, 0.7, 1e-3);
@@ -45,7 +45,7 @@ static void it_crouches_under_a_ledge_and_cannot_stand_there(void **state) {
 }
 
 static void scale_changes_its_shape_and_step_where_there_is_room(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 0);
+    Fixture fixture = character_fixture(state, 60, 0, 0);
     keel_body roof = must_add(fixture.world, body_at(KEEL_STATIC, keel_box(3, 1, 9), 0, 3));
     add_block(&fixture, 3, 9, 0.65F), add_block(&fixture, 6, 9, 5);
     run_for(&fixture, 0);
@@ -63,7 +63,7 @@ static void scale_changes_its_shape_and_step_where_there_is_room(void **state) {
 }
 
 static void it_walks_and_jumps_on_a_wall_with_a_custom_up(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 3);
+    Fixture fixture = character_fixture(state, 60, 0, 3);
     add_block(&fixture, 2, 3, 50);
     SET_CONTROLLER(&fixture, up, ((keel_vec3){-1, 0, 0}));
     keel_character_state now = run_for(&fixture, 1);
@@ -81,7 +81,7 @@ static void it_walks_and_jumps_on_a_wall_with_a_custom_up(void **state) {
 }
 
 static void it_runs_round_a_planet(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 25);
+    Fixture fixture = character_fixture(state, 60, 0, 25);
     must_add(fixture.world, body_at(KEEL_STATIC, keel_sphere(5), 0, 20));
     keel_character_state now = run_for(&fixture, 0.1F);
     float turned = 0;
@@ -101,7 +101,7 @@ static void it_runs_round_a_planet(void **state) {
 static void depenetration_frees_it_from_a_wall(void **state) {
     const float starts[] = {0.9F, 1.1F, 2, 2.9F};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
-        Fixture fixture = fixture_open(state, 60, starts[i], 0);
+        Fixture fixture = character_fixture(state, 60, starts[i], 0);
         add_block(&fixture, 1, 3, 10);
         keel_character_state end = run_for(&fixture, 1);
         assert_near(fabsf(end.position.x - 2), 1.3, 0.02);
@@ -113,7 +113,7 @@ static void depenetration_frees_it_from_a_wall(void **state) {
 }
 
 static void no_clip_flies_through_everything(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 0);
+    Fixture fixture = character_fixture(state, 60, 0, 0);
     add_block(&fixture, 1, 3, 10);
     SET_CONTROLLER(&fixture, no_clip, 1);
     set_input(&fixture, (keel_input){.move.x = 1, .jump = 1});
@@ -124,7 +124,7 @@ static void no_clip_flies_through_everything(void **state) {
 }
 
 static void impossible_settings_are_refused_by_name(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 0);
+    Fixture fixture = character_fixture(state, 60, 0, 0);
     const struct {
         const char *name;
         size_t offset;
@@ -159,7 +159,7 @@ static void impossible_settings_are_refused_by_name(void **state) {
 }
 
 static void a_removed_character_is_gone_and_its_id_is_stale(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 0);
+    Fixture fixture = character_fixture(state, 60, 0, 0);
     keel_character other = add_character(fixture.world, (keel_vec3){2, 0, 0});
     run_for(&fixture, 0.1F);
     assert_ok(keel_character_remove(fixture.world, other));

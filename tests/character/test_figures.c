@@ -45,19 +45,19 @@ static const vec4s identity_placement = {{0, 0, 0, 1}};
 
 static void any_clip_plays_on_any_layer_with_no_controller(void **state) {
     (void)state;
-    keel_world *world = scenery_open(scenery_def(3));
+    keel_world *world = fixture_open(fixture_def(3));
     keel_figure figure = add_figure(world);
     assert_ok(keel_figure_set_pose(world, figure, (keel_vec3){1, 2, 3}, (keel_quat){0, 0, 0, 1}) &&
               keel_figure_set_scale(world, figure, 2, (keel_vec3){1, 1, 1}));
     const vec4s placed = {{1, 2, 3, 2}};
-    scenery_step(world, 1);
+    fixture_step(world, 1);
     assert_near(error_of(world, figure, "hand_r", NULL, 0, placed), 0, 1e-4);
     for (keel_layer layer = 0; layer <= KEEL_LAYER_LOOK; layer++) {
         keel_clip clip = clip_named(layer % 2 ? "run" : "swim");
         clip.whole_body = clip.loops = true;
         clip.speed = 0.5F;
         play(world, figure, layer, clip);
-        scenery_step(world, 30);
+        fixture_step(world, 30);
         assert_near(error_of(world, figure, "foot_l", clip.name, 0.25F, placed), 0, 1e-3);
     }
     assert_int_equal(world_reads_per_tick(world), 1);
@@ -66,13 +66,13 @@ static void any_clip_plays_on_any_layer_with_no_controller(void **state) {
 
 static void layers_fall_back_and_clocks_loop_or_hold(void **state) {
     (void)state;
-    keel_world *world = scenery_open(scenery_def(3));
+    keel_world *world = fixture_open(fixture_def(3));
     keel_figure figure = add_figure(world);
     keel_clip walk = clip_named("walk"), now = KEEL_CLIP_DEFAULTS;
     walk.loops = true;
     play(world, figure, KEEL_LAYER_LOCOMOTION, walk);
     play(world, figure, KEEL_LAYER_ACTION, clip_named("wave"));
-    scenery_step(world, 90);
+    fixture_step(world, 90);
     assert_near(error_of(world, figure, "foot_l", "walk", 0.5F, identity_placement), 0, 1e-3);
     assert_between(error_of(world, figure, "hand_r", "walk", 0.5F, identity_placement), 0.05, 2);
     assert_ok(keel_figure_playing(world, figure, KEEL_LAYER_ACTION, &now));
@@ -81,9 +81,9 @@ static void layers_fall_back_and_clocks_loop_or_hold(void **state) {
 
     assert_ok(keel_figure_stop(world, figure, KEEL_LAYER_ACTION, 0.3F) &&
               keel_figure_adjust(world, figure, KEEL_LAYER_LOCOMOTION, -1, 1));
-    scenery_step(world, 1);
+    fixture_step(world, 1);
     assert_between(error_of(world, figure, "hand_r", "walk", 29.0F / 60, identity_placement), 0.05, 2);
-    scenery_step(world, 44);
+    fixture_step(world, 44);
     assert_near(error_of(world, figure, "hand_r", "walk", 0.75F, identity_placement), 0, 1e-3);
     assert_ok(keel_figure_playing(world, figure, KEEL_LAYER_ACTION, &now));
     assert_null(now.name);
@@ -110,7 +110,7 @@ static void change_clip(keel_world *world) {
 
 static void a_save_resumes_in_mid_fade(void **state) {
     (void)state;
-    keel_world *world = scenery_open(scenery_def(3));
+    keel_world *world = fixture_open(fixture_def(3));
     keel_figure gone = add_figure(world), figure = add_figure(world);
     keel_clip part = clip_named("swim");
     part.start = 0.2F, part.end = 0.7F, part.additive = part.loops = true;
@@ -118,17 +118,17 @@ static void a_save_resumes_in_mid_fade(void **state) {
     play(world, figure, KEEL_LAYER_IDLE, clip_named("wave"));
     // Another model's clips come between this one's.
     keel_figure character_figure = keel_character_figure(world, add_animated_character(world, HERO, 0, false));
-    scenery_step(world, 5);
+    fixture_step(world, 5);
     play(world, figure, KEEL_LAYER_LOCOMOTION, part);
     play(world, character_figure, KEEL_LAYER_ACTION, part);
     assert_ok(keel_figure_remove(world, gone));
-    scenery_step(world, 3);
+    fixture_step(world, 3);
     assert_resumes(world, figure, change_clip);
     assert_ok(keel_figure_stop(world, character_figure, KEEL_LAYER_ACTION, 1));
     assert_resumes(world, character_figure, NULL);
 
     keel_figure reused = add_figure(world);
-    scenery_step(world, 1);
+    fixture_step(world, 1);
     assert_near(error_of(world, reused, "hand_r", NULL, 0, identity_placement), 0, 1e-4);
     assert_false(keel_figure_remove(world, gone));
     keel_world_destroy(world);
@@ -137,17 +137,17 @@ static void a_save_resumes_in_mid_fade(void **state) {
 // No tick runs between the changes, so only the hash of the saved state can tell them apart.
 static void the_hash_covers_characters_clips_and_ragdolls(void **state) {
     (void)state;
-    keel_world *world = scenery_open(scenery_def(3));
+    keel_world *world = fixture_open(fixture_def(3));
     keel_figure figure = add_figure(world);
     keel_character hero = add_animated_character(world, "hero", 0, false);
     keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
     controller.air_jumps = 2;
     keel_clip clip = clip_named("wave");
-    uint64_t before = scenery_hash(world);
+    uint64_t before = fixture_hash(world);
 #define ASSERT_CHANGES(call)                                                                                           \
     do {                                                                                                               \
         assert_ok(call);                                                                                               \
-        uint64_t after = scenery_hash(world);                                                                          \
+        uint64_t after = fixture_hash(world);                                                                          \
         assert_true(after != before);                                                                                  \
         before = after;                                                                                                \
     } while (0)
@@ -163,17 +163,17 @@ static void the_hash_covers_characters_clips_and_ragdolls(void **state) {
     ASSERT_CHANGES(keel_figure_adjust(world, figure, KEEL_LAYER_IDLE, 2, 1));
     ASSERT_CHANGES(keel_figure_stop(world, figure, KEEL_LAYER_IDLE, 0.5F));
     ASSERT_CHANGES(keel_figure_remove(world, figure));
-    assert_true(scenery_hash(world) == before);
+    assert_true(fixture_hash(world) == before);
     keel_world_destroy(world);
 }
 
 // A character may take the instance that a figure gave back, and must not inherit its clips or its pose.
 static void a_reused_skeleton_starts_afresh(void **state) {
     (void)state;
-    keel_world *world = scenery_open(scenery_def(3));
+    keel_world *world = fixture_open(fixture_def(3));
     keel_figure figure = add_figure(world);
     play(world, figure, KEEL_LAYER_IDLE, clip_named("wave"));
-    scenery_step(world, 2);
+    fixture_step(world, 2);
     assert_ok(keel_figure_remove(world, figure));
     figure = keel_character_figure(world, add_animated_character(world, "hero", 0, false));
     keel_clip clip = KEEL_CLIP_DEFAULTS;
@@ -190,7 +190,7 @@ static void assert_refused(bool ok, const char *why) {
 
 static void bad_requests_are_refused(void **state) {
     (void)state;
-    keel_world *world = scenery_open(scenery_def(3));
+    keel_world *world = fixture_open(fixture_def(3));
     keel_figure figure = add_figure(world);
     const struct {
         keel_clip clip;

@@ -22,7 +22,7 @@ static void track_foot(const Model *model, int32_t foot, const Bones *before, co
     float least = INFINITY;
     for (const ModelMesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++) {
         for (const ModelVertex *vertex = mesh->vertices; vertex < mesh->vertices + mesh->vertex_count; vertex++) {
-            if (model_is_within(model, (int32_t)model_vertex_owner(model, vertex), foot)) {
+            if (model_in_subtree(model, (int32_t)model_dominant_node(model, vertex), foot)) {
                 vec3s from = skinned(model, before, vertex), to = skinned(model, now, vertex);
                 errors->deepest = fmaxf(errors->deepest, -to.y);
                 least = fmaxf(from.y, to.y) < TOUCHING ? fminf(least, hypotf(to.x - from.x, to.z - from.z)) : least;

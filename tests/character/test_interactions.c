@@ -5,7 +5,7 @@ enum { GHOSTS = 2 };
 
 static void each_layer_has_its_role(void **state) {
     for (int role = 0; role < 4; role++) {
-        Fixture fixture = fixture_open(state, 60, 0, 0);
+        Fixture fixture = character_fixture(state, 60, 0, 0);
         keel_body crate = add_crate(&fixture, 2, 0.5F, 1, 10);
         assert_ok(keel_body_set_layers(fixture.world, crate, GHOSTS, KEEL_ALL_LAYERS));
         SET_CONTROLLER(&fixture, body_layers, role == 0 ? GHOSTS : 0);
@@ -13,7 +13,7 @@ static void each_layer_has_its_role(void **state) {
         SET_CONTROLLER(&fixture, ground_layers, role == 2 ? GHOSTS | 1 : 1);
         SET_CONTROLLER(&fixture, character_layers, 0);
         set_input(&fixture, (keel_input){.move.x = 1});
-        float reached = run_for(&fixture, 1.5F).position.x, pushed = scenery_state(fixture.world, crate).position.x;
+        float reached = run_for(&fixture, 1.5F).position.x, pushed = fixture_state(fixture.world, crate).position.x;
         assert_between(reached, role % 3 ? 1.19 : 4, role % 3 ? 1.21 : 7);
         assert_between(pushed, role ? 1.99 : 4, role ? 2.01 : 20);
         keel_world_destroy(fixture.world);
@@ -21,7 +21,7 @@ static void each_layer_has_its_role(void **state) {
 }
 
 static void only_platform_layers_carry(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 1);
+    Fixture fixture = character_fixture(state, 60, 0, 1);
     keel_body_def belt = body_at(KEEL_KINEMATIC, keel_box(20, 1, 4), 0, 0.5F);
     belt.velocity.x = 1;
     must_add(fixture.world, belt);
@@ -34,7 +34,7 @@ static void only_platform_layers_carry(void **state) {
 
 static void no_collision_lets_a_body_through_both_ways(void **state) {
     for (int by_layer = 0; by_layer < 2; by_layer++) {
-        Fixture fixture = fixture_open(state, 60, 0, 0);
+        Fixture fixture = character_fixture(state, 60, 0, 0);
         Fixture other = {fixture.world, add_character(fixture.world, (keel_vec3){8, 0, 0}), 60};
         keel_body crate = add_crate(&fixture, 2, 0.5F, 1, 1000);
         assert_ok(keel_body_set_layers(fixture.world, crate, GHOSTS, KEEL_ALL_LAYERS));
@@ -44,10 +44,10 @@ static void no_collision_lets_a_body_through_both_ways(void **state) {
                                            .body.id = by_layer ? 0 : crate.id,
                                            .character = fixture.hero,
                                            .no_collision = 1});
-        float before = scenery_state(fixture.world, crate).position.x;
+        float before = fixture_state(fixture.world, crate).position.x;
         set_input(&fixture, (keel_input){.move.x = 1, .gait = KEEL_WALK});
         assert_between(run_for(&fixture, 2).position.x, 2.1, 3);
-        assert_near(scenery_state(fixture.world, crate).position.x, before, 2e-3);
+        assert_near(fixture_state(fixture.world, crate).position.x, before, 2e-3);
         assert_ok(keel_character_teleport(fixture.world, fixture.hero, (keel_vec3){-9, 0, 0}, 0));
         set_input(&other, (keel_input){.move.x = -1});
         assert_near(run_for(&other, 2).position.x, 2.8, 0.06);
@@ -56,7 +56,7 @@ static void no_collision_lets_a_body_through_both_ways(void **state) {
 }
 
 static void filters_forbid_steps_and_ground(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 0);
+    Fixture fixture = character_fixture(state, 60, 0, 0);
     keel_body kerb = add_block(&fixture, 1, 20, 0.2F);
     set_filter(&fixture, (keel_filter){.body = kerb, .no_step = 1});
     set_input(&fixture, (keel_input){.move.x = 1});
@@ -65,7 +65,7 @@ static void filters_forbid_steps_and_ground(void **state) {
     assert_near(run_for(&fixture, 1).position.y, 0.2, 1e-3);
     keel_world_destroy(fixture.world);
 
-    fixture = fixture_open(state, 60, -2, 1.5F);
+    fixture = character_fixture(state, 60, -2, 1.5F);
     keel_body_def roof = body_at(KEEL_STATIC, keel_box(8, 0.2F, 8), 0, 2);
     roof.rotation = about_z(20 * DEGREES);
     set_filter(&fixture, (keel_filter){.body = must_add(fixture.world, roof), .not_ground = 1});
@@ -76,7 +76,7 @@ static void filters_forbid_steps_and_ground(void **state) {
 }
 
 static void a_mass_filter_makes_a_heavy_crate_light(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 0);
+    Fixture fixture = character_fixture(state, 60, 0, 0);
     keel_body crate = add_crate(&fixture, 2, 0.5F, 1, 1000);
     set_filter(&fixture, (keel_filter){.body = crate, .mass = 10});
     set_input(&fixture, (keel_input){.move.x = 1});
@@ -85,7 +85,7 @@ static void a_mass_filter_makes_a_heavy_crate_light(void **state) {
 }
 
 static void ice_is_slippery_and_a_jump_pad_launches(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 0.2F);
+    Fixture fixture = character_fixture(state, 60, 0, 0.2F);
     keel_body rink = add_block(&fixture, -1, 90, 0.2F);
     set_filter(&fixture, (keel_filter){.body = rink, .friction = 0.1F});
     run_for(&fixture, 0.1F);
@@ -114,7 +114,7 @@ static keel_character_hit hit_on(const Fixture *fixture, keel_body body) {
 }
 
 static void hits_enter_stay_and_exit(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 0);
+    Fixture fixture = character_fixture(state, 60, 0, 0);
     keel_body wall = add_block(&fixture, 3, 4, 3);
     set_input(&fixture, (keel_input){.move.x = 1});
     while (!hit_on(&fixture, wall).phase) {
@@ -143,7 +143,7 @@ static void hits_enter_stay_and_exit(void **state) {
 }
 
 static void try_move_reports_what_blocks_it(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 0);
+    Fixture fixture = character_fixture(state, 60, 0, 0);
     keel_body wall = add_block(&fixture, 3, 4, 3);
     keel_hit hit = KEEL_HIT;
     assert_ok(keel_character_try_move(fixture.world, fixture.hero, (keel_vec3){10, 0, 0}, &hit));
@@ -157,7 +157,7 @@ static void try_move_reports_what_blocks_it(void **state) {
 
 static void recorded_impulses_can_be_scaled_or_dropped(void **state) {
     for (int halves = 0; halves <= 2; halves++) {
-        Fixture fixture = fixture_open(state, 60, 0, 0);
+        Fixture fixture = character_fixture(state, 60, 0, 0);
         keel_body_def ball = body_at(KEEL_DYNAMIC, keel_sphere(0.3F), 3, 1);
         ball.gravity_scale = 0, ball.density = 100;
         keel_body body = must_add(fixture.world, ball);
@@ -174,26 +174,26 @@ static void recorded_impulses_can_be_scaled_or_dropped(void **state) {
         run_for(&fixture, 0);
         double mass = 100 * M_PI * 0.09 * (dimensions_of(state) == 3 ? 0.4 : 1);
         assert_between(impulse.impulse.x, 1, 80 * 4.5);
-        assert_near(scenery_state(fixture.world, body).velocity.x, halves / 2.0 * impulse.impulse.x / mass, 1e-3);
+        assert_near(fixture_state(fixture.world, body).velocity.x, halves / 2.0 * impulse.impulse.x / mass, 1e-3);
         keel_world_destroy(fixture.world);
     }
 }
 
 static void a_heavy_body_pushes_it_and_a_light_one_bounces_off(void **state) {
     for (int is_heavy = 0; is_heavy < 2; is_heavy++) {
-        Fixture fixture = fixture_open(state, 60, 0, 0);
+        Fixture fixture = character_fixture(state, 60, 0, 0);
         keel_body_def ball = body_at(KEEL_DYNAMIC, keel_sphere(0.5F), -3, 1);
         ball.gravity_scale = 0, ball.density = is_heavy ? 4000 : 1, ball.velocity.x = 6;
         keel_body body = must_add(fixture.world, ball);
         float moved = run_for(&fixture, 1).position.x;
         assert_between(moved, is_heavy ? 2.5 : 0, is_heavy ? 4.5 : 0.02);
-        assert_between(moved - scenery_state(fixture.world, body).position.x, 0.78, 3);
+        assert_between(moved - fixture_state(fixture.world, body).position.x, 0.78, 3);
         keel_world_destroy(fixture.world);
     }
 }
 
 static void a_heavy_character_pushes_a_light_one(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 0);
+    Fixture fixture = character_fixture(state, 60, 0, 0);
     Fixture other = {fixture.world, add_character(fixture.world, (keel_vec3){2, 0, 0}), 60};
     SET_CONTROLLER(&fixture, mass, 400);
     set_input(&fixture, (keel_input){.move.x = 1});

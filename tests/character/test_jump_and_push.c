@@ -7,7 +7,7 @@
 static void a_tap_reaches_the_jump_height_at_any_rate(void **state) {
     const float rates[] = {30, 60, 144, 1000};
     for (size_t i = 0; i < COUNT_OF(rates); i++) {
-        Fixture fixture = fixture_open(state, rates[i], 0, 0);
+        Fixture fixture = character_fixture(state, rates[i], 0, 0);
         run_for(&fixture, 0.1F);
         tap_jump(&fixture);
         assert_near(apex_within(&fixture, 1), 1, 0.006);
@@ -25,7 +25,7 @@ static void a_tap_reaches_the_jump_height_at_any_rate(void **state) {
 
 static void coyote_time_and_the_jump_buffer_accept_late_and_early_presses(void **state) {
     for (int wait = 8; wait <= 10; wait += 2) {
-        Fixture fixture = fixture_open(state, 60, 0, 3);
+        Fixture fixture = character_fixture(state, 60, 0, 3);
         add_block(&fixture, -1, 1, 3);
         set_input(&fixture, (keel_input){.move.x = 1});
         while (run_for(&fixture, 0).grounded) {
@@ -36,7 +36,7 @@ static void coyote_time_and_the_jump_buffer_accept_late_and_early_presses(void *
         keel_world_destroy(fixture.world);
 
         // It falls for one second.
-        fixture = fixture_open(state, 60, 0, 5);
+        fixture = character_fixture(state, 60, 0, 5);
         run_for(&fixture, 1 - (float)(wait + (wait > 8)) / 60);
         tap_jump(&fixture);
         run_for(&fixture, (float)(wait + 3) / 60);
@@ -46,7 +46,7 @@ static void coyote_time_and_the_jump_buffer_accept_late_and_early_presses(void *
 }
 
 static void light_crates_barely_slow_it_and_a_heavy_one_stops_it(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 0);
+    Fixture fixture = character_fixture(state, 60, 0, 0);
     keel_body top = {0};
     for (int level = 0; level < 4; level++) {
         top = add_crate(&fixture, 4, 0.3F + 0.6F * (float)level, 0.6F, 5);
@@ -57,46 +57,46 @@ static void light_crates_barely_slow_it_and_a_heavy_one_stops_it(void **state) {
         assert_between(run_for(&fixture, 0).velocity.x, 3, 4.501);
     }
     run_for(&fixture, 1);
-    assert_between(scenery_state(fixture.world, top).position.y, 0.29, 1);
+    assert_between(fixture_state(fixture.world, top).position.y, 0.29, 1);
     keel_world_destroy(fixture.world);
 
-    fixture = fixture_open(state, 60, 0, 0);
+    fixture = character_fixture(state, 60, 0, 0);
     keel_body heavy = add_crate(&fixture, 3, 0.5F, 1, 1000);
     set_input(&fixture, (keel_input){.move.x = 1});
     assert_near(run_for(&fixture, 3).position.x, 2.2, 0.03);
-    assert_near(scenery_state(fixture.world, heavy).position.x, 3, 0.03);
+    assert_near(fixture_state(fixture.world, heavy).position.x, 3, 0.03);
     keel_world_destroy(fixture.world);
 }
 
 static void landing_on_a_light_crate_does_not_bury_it(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 3);
+    Fixture fixture = character_fixture(state, 60, 0, 3);
     keel_body crate = add_crate(&fixture, 0, 0.3F, 0.6F, 5);
     keel_character_state end = run_for(&fixture, 3);
     assert_true(end.grounded);
     assert_near(end.position.y, 0.6, 0.01);
-    assert_near(scenery_state(fixture.world, crate).position.y, 0.3, 0.01);
+    assert_near(fixture_state(fixture.world, crate).position.y, 0.3, 0.01);
     keel_world_destroy(fixture.world);
 }
 
 static void a_punch_strikes_what_the_fist_meets_once(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 0);
+    Fixture fixture = character_fixture(state, 60, 0, 0);
     add_block(&fixture, 0.7F, 1.2F, 1), add_block(&fixture, -1.2F, -0.7F, 1);
     keel_body ahead = add_crate(&fixture, 0.95F, 1.25F, 0.5F, 60),
               behind = add_crate(&fixture, -0.95F, 1.25F, 0.5F, 60);
     run_for(&fixture, 1);
-    assert_true(scenery_state(fixture.world, ahead).asleep);
+    assert_true(fixture_state(fixture.world, ahead).asleep);
     set_input(&fixture, (keel_input){.action = "punch"});
     set_input(&fixture, (keel_input){0});
     assert_string_equal(run_for(&fixture, 0).layers[KEEL_LAYER_ACTION], "punch");
     float fastest = 0;
     for (int tick = 0; tick < 25; tick++) {
         run_for(&fixture, 0);
-        fastest = fmaxf(fastest, scenery_state(fixture.world, ahead).velocity.x);
+        fastest = fmaxf(fastest, fixture_state(fixture.world, ahead).velocity.x);
     }
     // The strike has 3 times the character's 80 kg, at 8 m/s, aimed up a slope of 1 in 4. Spin takes a little of that.
     double central = 8 * 240 / (240 + 60.0) * 4 / sqrt(17);
     assert_between(fastest, 0.9 * central, central);
-    assert_true(scenery_state(fixture.world, behind).asleep);
+    assert_true(fixture_state(fixture.world, behind).asleep);
     assert_null(run_for(&fixture, 1).layers[KEEL_LAYER_ACTION]);
     assert_int_equal(world_reads_per_tick(fixture.world), 1);
     keel_world_destroy(fixture.world);
@@ -106,7 +106,7 @@ enum { MAX_BONES = 64 };
 
 // A pop is a step over 5 cm, or over twice the larger of its neighbours plus 3 mm.
 static void nothing_pops_on_stairs(void **state) {
-    Fixture fixture = fixture_open(state, 1000, 0, 0);
+    Fixture fixture = character_fixture(state, 1000, 0, 0);
     add_stairs(&fixture);
     Capture *capture = capture_create();
     float steps[MAX_BONES][3] = {0}, places[MAX_BONES][3] = {0};
@@ -123,7 +123,7 @@ static void nothing_pops_on_stairs(void **state) {
         const Snapshot *snapshot = capture_finish(capture);
         assert_in_range(snapshot->joint_count, 20, MAX_BONES);
         for (uint32_t bone = 0; bone < snapshot->joint_count; bone++) {
-            const Affine *at = &snapshot->joints[bone];
+            const Affine *at = &snapshot->bones[bone];
             float *place = places[bone], *step = steps[bone], now[] = {at->rows[0][3], at->rows[1][3], at->rows[2][3]};
             step[0] = step[1], step[1] = step[2];
             step[2] = length_of((keel_vec3){now[0] - place[0], now[1] - place[1], now[2] - place[2]});

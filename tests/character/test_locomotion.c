@@ -2,7 +2,7 @@
 #include "tests/character/fixture.h"
 
 static void it_starts_stops_and_turns_as_its_settings_say(void **state) {
-    Fixture fixture = fixture_open(state, 1000, 0, 0);
+    Fixture fixture = character_fixture(state, 1000, 0, 0);
     set_input(&fixture, (keel_input){.move.x = 1, .gait = KEEL_RUN});
     // The acceleration starts at 20 m/s2, and ramps up at 10 m/s3.
     assert_near(run_for(&fixture, 0.3F).velocity.x, 20 * 0.3 + 5 * 0.3 * 0.3, 0.01);
@@ -16,7 +16,7 @@ static void it_starts_stops_and_turns_as_its_settings_say(void **state) {
 }
 
 static void it_is_slower_uphill_and_faster_down(void **state) {
-    Fixture fixture = fixture_open(state, 60, 10, 6);
+    Fixture fixture = character_fixture(state, 60, 10, 6);
     add_slope(&fixture, 0, 30);
     run_for(&fixture, 0.5F);
     for (int way = 1; way >= -1; way -= 2) {
@@ -29,7 +29,7 @@ static void it_is_slower_uphill_and_faster_down(void **state) {
 }
 
 static void it_slides_down_what_is_too_steep_facing_downhill(void **state) {
-    Fixture fixture = fixture_open(state, 60, 10, 17.7F);
+    Fixture fixture = character_fixture(state, 60, 10, 17.7F);
     add_slope(&fixture, 0, 60);
     SET_CONTROLLER(&fixture, air_drag, 0);
     float before = length_of(run_for(&fixture, 0.6F).velocity);
@@ -47,7 +47,7 @@ static void it_slides_down_what_is_too_steep_facing_downhill(void **state) {
 static void a_wall_slows_it_more_the_more_squarely_it_heads_in(void **state) {
     float last_speed = 4.5F;
     for (int degrees = 15; degrees < 90; degrees += 15) {
-        Fixture fixture = fixture_open(state, 60, 0, 0);
+        Fixture fixture = character_fixture(state, 60, 0, 0);
         add_block(&fixture, 0.5F, 2, 3);
         float angle = (float)degrees * DEGREES;
         set_input(&fixture, (keel_input){.move = {sinf(angle), 0, cosf(angle)}});
@@ -59,7 +59,7 @@ static void a_wall_slows_it_more_the_more_squarely_it_heads_in(void **state) {
 }
 
 static void air_drag_is_quadratic(void **state) {
-    Fixture fixture = fixture_open(state, 240, 0, 50);
+    Fixture fixture = character_fixture(state, 240, 0, 50);
     run_for(&fixture, 0.1F);
     assert_ok(keel_character_apply_impulse(fixture.world, fixture.hero, (keel_vec3){80 * 10, 0, 0}));
     assert_near(run_for(&fixture, 1).velocity.x, 10 / (1 + 0.2 * 10), 0.01);
@@ -68,7 +68,7 @@ static void air_drag_is_quadratic(void **state) {
 
 static void air_jumps_are_counted(void **state) {
     for (uint32_t allowed = 0; allowed < 3; allowed++) {
-        Fixture fixture = fixture_open(state, 60, 0, 0);
+        Fixture fixture = character_fixture(state, 60, 0, 0);
         SET_CONTROLLER(&fixture, air_jumps, allowed);
         run_for(&fixture, 0.1F);
         float highest = 0;
@@ -83,7 +83,7 @@ static void air_jumps_are_counted(void **state) {
 
 static void a_long_fall_stuns(void **state) {
     for (int is_long = 0; is_long < 2; is_long++) {
-        Fixture fixture = fixture_open(state, 60, 0, is_long ? 8.3F : 7.7F);
+        Fixture fixture = character_fixture(state, 60, 0, is_long ? 8.3F : 7.7F);
         while (!run_for(&fixture, 0).grounded) {
         }
         set_input(&fixture, (keel_input){.move.x = 1});
@@ -98,7 +98,7 @@ static void a_long_fall_stuns(void **state) {
 static void it_launches_at_ledges_and_crests_only_if_asked(void **state) {
     for (int trial = 0; trial < 4; trial++) {
         bool is_crest = trial / 2, is_asked = trial % 2;
-        Fixture fixture = fixture_open(state, 60, -5, is_crest ? 3 : 0.3F);
+        Fixture fixture = character_fixture(state, 60, -5, is_crest ? 3 : 0.3F);
         add_block(&fixture, -9, 0, is_crest ? 3 : 0.3F);
         if (is_crest) {
             const keel_vec3 corners[] = {{0, 3, -1}, {0, 3, 1}, {0, 0, -1}, {0, 0, 1}, {6, 0, -1}, {6, 0, 1}};
@@ -119,7 +119,7 @@ static void it_launches_at_ledges_and_crests_only_if_asked(void **state) {
 static void a_dash_that_clips_a_ledge_is_not_launched(void **state) {
     for (int trial = 0; trial < 12; trial++) {
         float ledge = 0.05F + 0.06F * (float)trial;
-        Fixture fixture = fixture_open(state, 60, -0.03F * (float)trial, 0);
+        Fixture fixture = character_fixture(state, 60, -0.03F * (float)trial, 0);
         add_block(&fixture, 12, 12.5F, ledge);
         SET_CONTROLLER(&fixture, run_speed, 20);
         set_input(&fixture, (keel_input){.move.x = 1, .gait = KEEL_RUN});
@@ -129,7 +129,7 @@ static void a_dash_that_clips_a_ledge_is_not_launched(void **state) {
 }
 
 static void it_floats_dives_swims_and_climbs_out(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 7);
+    Fixture fixture = character_fixture(state, 60, 0, 7);
     keel_body_def pool = body_at(KEEL_STATIC, keel_box(16, 5, 16), 0, 2.5F);
     pool.water_density = 1000;
     must_add(fixture.world, pool);
@@ -167,7 +167,7 @@ static void hop_along(const keel_stride *stride, keel_move *move, void *speed) {
 }
 
 static void custom_locomotion_drives_the_mover(void **state) {
-    Fixture fixture = fixture_open(state, 240, 0, 0);
+    Fixture fixture = character_fixture(state, 240, 0, 0);
     add_stairs(&fixture);
     float speed = 7;
     assert_ok(keel_character_set_locomotion(fixture.world, fixture.hero, hop_along, &speed));

@@ -7,21 +7,21 @@ static double accelerate(double speed, int tick) {
 }
 
 static void check_characters(uint32_t count, int ticks) {
-    keel_world *world = scenery_open(scenery_def(3));
-    scenery_add(world, KEEL_STATIC, keel_box(20, 1, 4200), (keel_vec3){0, -0.5F, 0});
+    keel_world *world = fixture_open(fixture_def(3));
+    fixture_add(world, KEEL_STATIC, keel_box(20, 1, 4200), (keel_vec3){0, -0.5F, 0});
     keel_body *balls = NEW(keel_body, count);
     for (uint32_t i = 0; i < count; i++) {
         float z = 2 * (float)i;
         Fixture lane = {world, add_character(world, (keel_vec3){0, 0, z}), 60};
         set_input(&lane, (keel_input){.move.x = 1, .action = "punch"});
-        scenery_add(world, KEEL_STATIC, keel_box(1, 0.8F, 1), (keel_vec3){0.9F + 0.3F * (float)(i % 7), 0.4F, z});
+        fixture_add(world, KEEL_STATIC, keel_box(1, 0.8F, 1), (keel_vec3){0.9F + 0.3F * (float)(i % 7), 0.4F, z});
         keel_body_def ball = body_at(KEEL_DYNAMIC, keel_sphere(0.3F), 0.9F + 0.3F * (float)(i % 7), 1.1F);
         ball.position.z = z;
         balls[i] = must_add(world, ball);
     }
     double free_run = 0, speed = 0;
     for (int tick = 0; tick < ticks; tick++) {
-        scenery_step(world, 1);
+        fixture_step(world, 1);
         speed = accelerate(speed, tick);
         free_run += speed / 60;
     }
@@ -32,7 +32,7 @@ static void check_characters(uint32_t count, int ticks) {
         assert_near(end.position.z, 2 * i, 1e-3);
         // The nearest balls are within the fist's reach by the time that it strikes, and the furthest are not.
         if (i % 7 == 0 || i % 7 == 6) {
-            assert_int_equal(scenery_state(world, balls[i]).velocity.x > 1, i % 7 == 0);
+            assert_int_equal(fixture_state(world, balls[i]).velocity.x > 1, i % 7 == 0);
         }
     }
     assert_int_equal(world_reads_per_tick(world), 1);

@@ -8,7 +8,7 @@ static keel_body add_platform(const Fixture *fixture, keel_body_type type, float
 }
 
 static void a_one_way_platform_holds_only_from_above(void **state) {
-    Fixture fixture = fixture_open(state, 60, -4, 0);
+    Fixture fixture = character_fixture(state, 60, -4, 0);
     set_filter(&fixture,
                (keel_filter){.body = add_platform(&fixture, KEEL_STATIC, 0.8F, (keel_vec3){0}), .one_way = 1});
     set_input(&fixture, (keel_input){.move.x = 1});
@@ -40,7 +40,7 @@ static void a_one_way_platform_holds_only_from_above(void **state) {
 }
 
 static void a_rising_one_way_lift_picks_it_up(void **state) {
-    Fixture fixture = fixture_open(state, 30, 0, 0);
+    Fixture fixture = character_fixture(state, 30, 0, 0);
     set_filter(&fixture,
                (keel_filter){.body = add_platform(&fixture, KEEL_KINEMATIC, -1, (keel_vec3){0, 3, 0}), .one_way = 1});
     assert_near(run_for(&fixture, 1).position.y, 2, 0.005);
@@ -50,11 +50,11 @@ static void a_rising_one_way_lift_picks_it_up(void **state) {
 static void put_down_on_a_platform_it_rides_from_the_first_tick(void **state) {
     const keel_vec3 velocities[] = {{0, -4, 0}, {0, 4, 0}, {7, 0, 0}, {-5, -2, 0}};
     for (int i = 0; i < 4; i++) {
-        Fixture fixture = fixture_open(state, 60, 0, 9);
+        Fixture fixture = character_fixture(state, 60, 0, 9);
         keel_body platform = add_platform(&fixture, KEEL_KINEMATIC, 9, velocities[i]);
         for (int tick = 0; tick < 40; tick++) {
             keel_character_state now = run_for(&fixture, 0);
-            keel_vec3 under = scenery_state(fixture.world, platform).position;
+            keel_vec3 under = fixture_state(fixture.world, platform).position;
             assert_int_equal(now.ground.id, platform.id);
             assert_near(now.position.y - under.y, 0.1, 0.005);
             assert_near(now.position.x - under.x, -velocities[i].x / 60, 1e-3);
@@ -64,20 +64,20 @@ static void put_down_on_a_platform_it_rides_from_the_first_tick(void **state) {
 }
 
 static void it_keeps_a_platforms_velocity_when_it_jumps(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 2);
+    Fixture fixture = character_fixture(state, 60, 0, 2);
     keel_body platform = add_platform(&fixture, KEEL_KINEMATIC, 2, (keel_vec3){6, 0, 0});
-    float behind = run_for(&fixture, 1).position.x - scenery_state(fixture.world, platform).position.x;
+    float behind = run_for(&fixture, 1).position.x - fixture_state(fixture.world, platform).position.x;
     tap_jump(&fixture);
     assert_near(run_for(&fixture, 0.3F).velocity.x, 6, 0.01);
     keel_character_state end = run_for(&fixture, 1);
     assert_int_equal(end.ground.id, platform.id);
     assert_near(end.carried_velocity.x, 6, 1e-3);
-    assert_near(end.position.x - scenery_state(fixture.world, platform).position.x, behind, 0.01);
+    assert_near(end.position.x - fixture_state(fixture.world, platform).position.x, behind, 0.01);
     keel_world_destroy(fixture.world);
 }
 
 static void a_turntable_turns_its_heading(void **state) {
-    Fixture fixture = fixture_open(state, 60, 1, 1);
+    Fixture fixture = character_fixture(state, 60, 1, 1);
     keel_body table = add_platform(&fixture, KEEL_KINEMATIC, 1, (keel_vec3){0});
     run_for(&fixture, 0.1F);
     assert_ok(keel_body_set_velocity(fixture.world, table, (keel_vec3){0}, (keel_vec3){0, 1, 0}));
@@ -91,7 +91,7 @@ static void a_turntable_turns_its_heading(void **state) {
 }
 
 static void a_parent_carries_it_wherever_it_stands(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 0);
+    Fixture fixture = character_fixture(state, 60, 0, 0);
     keel_body parent = add_platform(&fixture, KEEL_KINEMATIC, 20, (keel_vec3){2, 0, 0});
     assert_ok(keel_character_set_parent(fixture.world, fixture.hero, parent));
     assert_near(run_for(&fixture, 1).position.x, 2, 1e-3);
@@ -102,7 +102,7 @@ static void a_parent_carries_it_wherever_it_stands(void **state) {
 }
 
 static void it_keeps_its_place_on_a_platform_that_grows(void **state) {
-    Fixture fixture = fixture_open(state, 60, 1, 2);
+    Fixture fixture = character_fixture(state, 60, 1, 2);
     keel_body platform = add_platform(&fixture, KEEL_KINEMATIC, 2, (keel_vec3){0});
     run_for(&fixture, 0.1F);
     keel_character_state now = {0};
@@ -119,7 +119,7 @@ static void it_keeps_its_place_on_a_platform_that_grows(void **state) {
 
 static void a_lift_that_closes_on_it_is_a_crush(void **state) {
     for (int from_above = 0; from_above < 2; from_above++) {
-        Fixture fixture = fixture_open(state, 60, 0, from_above ? 0 : 1);
+        Fixture fixture = character_fixture(state, 60, 0, from_above ? 0 : 1);
         keel_body lift =
             add_platform(&fixture, KEEL_KINEMATIC, from_above ? 3 : 1, (keel_vec3){0, from_above ? -1 : 1, 0});
         if (!from_above) {
@@ -138,7 +138,7 @@ static void a_lift_that_closes_on_it_is_a_crush(void **state) {
 }
 
 static void a_moving_wall_sweeps_it_along(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 0);
+    Fixture fixture = character_fixture(state, 60, 0, 0);
     keel_body_def wall = body_at(KEEL_KINEMATIC, keel_box(0.2F, 3, 4), -1, 1.5F);
     wall.velocity.x = 5;
     must_add(fixture.world, wall);
@@ -149,7 +149,7 @@ static void a_moving_wall_sweeps_it_along(void **state) {
 }
 
 static void its_weight_tips_a_see_saw(void **state) {
-    Fixture fixture = fixture_open(state, 60, 1.5F, 0.7F);
+    Fixture fixture = character_fixture(state, 60, 1.5F, 0.7F);
     keel_body_def plank = body_at(KEEL_DYNAMIC, keel_box(4, 0.1F, 1), 0, 0.6F);
     plank.density = 100;
     keel_joint_def pivot = KEEL_JOINT_DEFAULTS;
@@ -159,17 +159,17 @@ static void its_weight_tips_a_see_saw(void **state) {
     assert_true(run_for(&fixture, 3).grounded);
     // Its low corner is on the floor.
     double resting = asin(0.6 / hypot(2, 0.05)) - atan2(0.05, 2);
-    assert_near(angle_about_z(scenery_state(fixture.world, pivot.body_b).rotation), -resting, 0.01);
+    assert_near(angle_about_z(fixture_state(fixture.world, pivot.body_b).rotation), -resting, 0.01);
     set_input(&fixture, (keel_input){.move.x = -1, .gait = KEEL_WALK});
     for (int tick = 0; tick < 400; tick++) {
         assert_true(run_for(&fixture, 0).grounded);
     }
-    assert_near(angle_about_z(scenery_state(fixture.world, pivot.body_b).rotation), resting, 0.01);
+    assert_near(angle_about_z(fixture_state(fixture.world, pivot.body_b).rotation), resting, 0.01);
     keel_world_destroy(fixture.world);
 }
 
 static void a_raft_of_half_its_mass_sinks_by_its_weight(void **state) {
-    Fixture fixture = fixture_open(state, 60, 0, 5.25F);
+    Fixture fixture = character_fixture(state, 60, 0, 5.25F);
     float area = dimensions_of(state) == 2 ? 3 : 9;
     keel_body_def pool = body_at(KEEL_STATIC, keel_box(20, 5, 20), 0, 2.5F),
                   def = body_at(KEEL_DYNAMIC, keel_box(3, 0.25F, 3), 0, 5.125F);

@@ -93,7 +93,7 @@ static void its_capsule_is_off_and_its_limbs_can_be_struck(void **state) {
     ball.velocity.x = 3;
     keel_body thrown = must_add(fixture.world, ball);
     run_for(&fixture, 0.5F);
-    assert_near(scenery_state(fixture.world, thrown).velocity.x, 3, 1e-4);
+    assert_near(fixture_state(fixture.world, thrown).velocity.x, 3, 1e-4);
     keel_world_destroy(fixture.world);
 }
 
@@ -119,7 +119,7 @@ static void its_limbs_are_removed_with_it(void **state) {
 
     assert_false(keel_character_set_ragdoll(fixture.world, add_animated_character(fixture.world, NULL, 0, true), true));
     assert_contains(keel_last_error(), "no model");
-    scenery_step(fixture.world, 1);
+    fixture_step(fixture.world, 1);
     keel_world_destroy(fixture.world);
 }
 
@@ -157,7 +157,7 @@ static void check_ragdoll_settles(void **state, const char *model, float scale) 
     for (int tick = 0; tick < 360; tick++) {
         assert_between(length_of(run_for(&fixture, 0).velocity), 0, tick < 359 ? 9 : 0.05);
     }
-    keel_body_state hips = scenery_state(fixture.world, keel_character_limb(fixture.world, fixture.hero, NULL));
+    keel_body_state hips = fixture_state(fixture.world, keel_character_limb(fixture.world, fixture.hero, NULL));
     // Some rigs have the trunk's bone at the soles, outside its hull.
     assert_between(hips.position.y, -0.1 * scale, 0.8 * scale);
     assert_near(get_character_state(fixture.world, fixture.hero).position.y, 0, 0.01);
@@ -190,7 +190,7 @@ static void check_every_pose(void **state, const char *model) {
     }
     assert_ok(keel_character_remove(fixture.world, fixture.hero));
     for (uint32_t tick = 0; tick < 240; tick++) {
-        scenery_step(fixture.world, 1);
+        fixture_step(fixture.world, 1);
         for (uint32_t i = 0; i < FALLERS; i++) {
             assert_ok(keel_character_set_ragdoll(fixture.world, fallers[i], tick >= 30 + i));
             assert_between(length_of(get_character_state(fixture.world, fallers[i]).velocity), 0, 12);

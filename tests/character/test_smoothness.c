@@ -91,7 +91,7 @@ static float play(void **state, const char *model, uint64_t seed, bool has_stair
             assert_ok(keel_character_set_input(fixture.world, player->character, &player->input) &&
                       keel_character_set_ragdoll(fixture.world, player->character, player->is_limp));
         }
-        scenery_step(fixture.world, 1);
+        fixture_step(fixture.world, 1);
         for (Player *player = players; player < players + PLAYERS; player++) {
             watch(fixture.world, player, tick);
         }

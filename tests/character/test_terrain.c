@@ -118,9 +118,9 @@ static void check_free(const Fixture *characters) {
 }
 
 static void check_terrain(void **state, uint64_t seed) {
-    keel_world_def def = scenery_def(dimensions_of(state));
+    keel_world_def def = fixture_def(dimensions_of(state));
     def.tick_rate = seed % 2 ? 60 : 30;
-    Terrain terrain = {.world = scenery_open(def), .is_flat = def.dimensions == 2, .seed = seed};
+    Terrain terrain = {.world = fixture_open(def), .is_flat = def.dimensions == 2, .seed = seed};
     add_ground(&terrain, 0.5F + 0.4F * (float)(seed % 4));
     add_boxes(&terrain);
     keel_controller loner = KEEL_CONTROLLER_DEFAULTS;
@@ -133,7 +133,7 @@ static void check_terrain(void **state, uint64_t seed) {
     }
     for (int tick = 0; tick < TICKS; tick++) {
         steer_at_random(&terrain, &characters[tick % CHARACTER_COUNT]);
-        scenery_step(terrain.world, 1);
+        fixture_step(terrain.world, 1);
         for (int i = 0; i < CHARACTER_COUNT; i++) {
             keel_character_state now = get_character_state(terrain.world, characters[i].hero);
             check_clear(&terrain, &now);

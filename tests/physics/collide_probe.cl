@@ -13,7 +13,7 @@ KERNEL run_probes(uint count, global Probe *probes, const global float4 *geometr
         for (uint i = 0; i < contact.count; i++) {
             vstore4(contact.points[i], 0, probe->points[i]);
         }
-        probe->time = cast(&a, &b, FRAME_OF(probe->b), LOAD3(probe->motion), 0, PROBE_TOLERANCE, &contact);
+        probe->time = shape_cast(&a, &b, FRAME_OF(probe->b), LOAD3(probe->motion), 0, PROBE_TOLERANCE, &contact);
         vstore3(contact.normal, 0, probe->cast_normal);
     }
 }

@@ -6,5 +6,5 @@ keel_test(resting_shapes LINK keel_world)
 keel_run(physics.collide.oclgrind SLOW
          COMMAND ${PROJECT_SOURCE_DIR}/tests/support/under_oclgrind $<TARGET_FILE:test_collide>)
 keel_run(physics.internal_edges.lanes1 SLOW ENVIRONMENT KEEL_LANES=1 COMMAND test_internal_edges)
-keel_test(scale LINK keel_scenery)
-keel_test(ghost_collisions LINK keel_scenery)
+keel_test(scale LINK keel_physics_fixture)
+keel_test(ghost_collisions LINK keel_physics_fixture)

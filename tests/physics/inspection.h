@@ -2,7 +2,7 @@
 #pragma once
 
 #include "physics/physics_internal.h"
-#include "tests/physics/scenery.h"
+#include "tests/physics/fixture.h"
 
 typedef struct Inspection {
     const Physics *physics; // for the host's records, which are not copied
@@ -13,7 +13,7 @@ typedef struct Inspection {
     BodyNode *graph;
     Shape *shapes;
     Proxy *proxies;
-    TreeNode *nodes;
+    BvhNode *nodes;
     Pair *pairs;
     void *manifolds; // for manifold_at
     uint32_t *awake, *leaf_of, *free_slots, *constraint_pairs;

@@ -110,7 +110,7 @@ static double normal_impulse(const ReferenceContact *c) {
 }
 
 static void solve_points(ReferenceContact *c, const Tick *tick, Sweep kind, bool is_untouched) {
-    Softness soft = kind != SOFT ? (Softness){0, 1} : c->a->mass > 0 ? tick->contact : tick->anchored_contact;
+    Softness soft = kind != SOFT ? (Softness){0, 1} : c->a->mass > 0 ? tick->contact : tick->static_contact;
     for (uint32_t i = 0; i < c->count; i++) {
         double gap = c->separations[i] + dot(relative_move(c, c->arms[i]), c->normal);
         double bias = gap > 0 ? gap / tick->substep : fmax(gap * soft.bias_rate, -max_push_speed);

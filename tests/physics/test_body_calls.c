@@ -1,12 +1,12 @@
 // What the public calls on bodies accept and refuse.
-#include "tests/physics/scenery.h"
+#include "tests/physics/fixture.h"
 #include "world/capture.h"
 
 #include <math.h>
 #include <string.h>
 
 static int open_world(void **state) {
-    *state = scenery_open(scenery_def(3));
+    *state = fixture_open(fixture_def(3));
     return 0;
 }
 
@@ -16,28 +16,28 @@ static int close_world(void **state) {
 }
 
 static void assert_refused_id(keel_world *world, keel_body body) {
-    uint64_t hash = scenery_hash(world);
+    uint64_t hash = fixture_hash(world);
     assert_false(keel_body_get(world, body, &KEEL_BODY_STATE));
     assert_false(keel_body_set_velocity(world, body, (keel_vec3){1, 0, 0}, (keel_vec3){0}));
     assert_false(keel_body_remove(world, body));
     assert_contains(keel_last_error(), "removed, or never added");
-    assert_int_equal(scenery_hash(world), hash);
+    assert_int_equal(fixture_hash(world), hash);
 }
 
 static void stale_ids_are_refused(void **state) {
     keel_world *world = *state;
     assert_refused_id(world, (keel_body){0});
     assert_refused_id(world, (keel_body){UINT64_MAX});
-    keel_body old = scenery_cube(world, 0, 0);
+    keel_body old = fixture_cube(world, 0, 0);
     assert_ok(keel_body_remove(world, old));
     assert_refused_id(world, old);
-    scenery_step(world, 1);
-    keel_body successor = scenery_cube(world, 7, 0);
+    fixture_step(world, 1);
+    keel_body successor = fixture_cube(world, 7, 0);
     assert_int_equal((uint32_t)successor.id, (uint32_t)old.id);
     assert_refused_id(world, old);
     assert_refused_id(world, (keel_body){(uint32_t)successor.id});
     assert_refused_id(world, (keel_body){successor.id + 1});
-    assert_near(scenery_state(world, successor).position.x, 7, 0);
+    assert_near(fixture_state(world, successor).position.x, 7, 0);
 }
 
 static void shorter_structs_from_older_programs_work(void **state) {
@@ -46,7 +46,7 @@ static void shorter_structs_from_older_programs_work(void **state) {
     world_def.size = offsetof(keel_world_def, tick_rate);
     world_def.gravity = (keel_vec3){0, -6, 0};
     keel_world_destroy(*state);
-    keel_world *world = *state = scenery_open(world_def);
+    keel_world *world = *state = fixture_open(world_def);
 
     keel_body_def def = KEEL_BODY_DEFAULTS;
     def.shape = keel_sphere(1);
@@ -55,8 +55,8 @@ static void shorter_structs_from_older_programs_work(void **state) {
     memset((char *)&def + def.size, 0xff, sizeof def - def.size);
     keel_body body = keel_body_add(world, &def);
     assert_ok(body.id);
-    scenery_step(world, 60);
-    assert_near(scenery_state(world, body).velocity.y, -6, 1e-3);
+    fixture_step(world, 60);
+    assert_near(fixture_state(world, body).velocity.y, -6, 1e-3);
 
     keel_body_state shorter = {.size = offsetof(keel_body_state, velocity), .velocity = {0, 42, 0}, .asleep = 42};
     assert_ok(keel_body_get(world, body, &shorter));
@@ -98,19 +98,19 @@ static void try_bad_calls(keel_world *world, keel_body floor, keel_body cube) {
 }
 
 static void refused_calls_leave_no_trace(void **state) {
-    keel_world *worlds[] = {*state, scenery_open(scenery_def(3))};
+    keel_world *worlds[] = {*state, fixture_open(fixture_def(3))};
     for (int i = 0; i < 2; i++) {
-        keel_body floor = scenery_floor(worlds[i], KEEL_STATIC), cube = scenery_cube(worlds[i], 0, 1);
-        scenery_step(worlds[i], 5);
-        uint64_t hash = scenery_hash(worlds[i]);
+        keel_body floor = fixture_floor(worlds[i], KEEL_STATIC), cube = fixture_cube(worlds[i], 0, 1);
+        fixture_step(worlds[i], 5);
+        uint64_t hash = fixture_hash(worlds[i]);
         if (i == 0) {
             try_bad_calls(worlds[i], floor, cube);
         }
-        assert_int_equal(scenery_hash(worlds[i]), hash);
-        scenery_cube(worlds[i], 0.2F, 3);
-        scenery_step(worlds[i], 60);
+        assert_int_equal(fixture_hash(worlds[i]), hash);
+        fixture_cube(worlds[i], 0.2F, 3);
+        fixture_step(worlds[i], 60);
     }
-    assert_int_equal(scenery_hash(worlds[0]), scenery_hash(worlds[1]));
+    assert_int_equal(fixture_hash(worlds[0]), fixture_hash(worlds[1]));
     keel_world_destroy(worlds[1]);
 }
 
@@ -119,13 +119,13 @@ static void reading_between_edits_changes_nothing(void **state) {
     (void)state;
     uint64_t hashes[2];
     for (int reads = 0; reads < 2; reads++) {
-        Churn churn = churn_begin(scenery_open(scenery_def(3)), 64, 3);
+        Churn churn = churn_begin(fixture_open(fixture_def(3)), 64, 3);
         for (int edit = 1; edit <= 200; edit++) {
             churn_edit(&churn);
-            hashes[reads] = reads ? scenery_hash(churn.world) : 0;
-            scenery_step(churn.world, edit % 4 == 0);
+            hashes[reads] = reads ? fixture_hash(churn.world) : 0;
+            fixture_step(churn.world, edit % 4 == 0);
         }
-        hashes[reads] = scenery_hash(churn.world);
+        hashes[reads] = fixture_hash(churn.world);
         churn_end(&churn);
     }
     assert_int_equal(hashes[0], hashes[1]);
@@ -133,26 +133,26 @@ static void reading_between_edits_changes_nothing(void **state) {
 
 static void a_body_that_leaves_the_world_harms_no_other(void **state) {
     keel_world *world = *state;
-    scenery_floor(world, KEEL_STATIC);
-    keel_body stays = scenery_cube(world, 0, 0.5F), leaves = scenery_cube(world, 150, 5);
+    fixture_floor(world, KEEL_STATIC);
+    keel_body stays = fixture_cube(world, 0, 0.5F), leaves = fixture_cube(world, 150, 5);
     assert_ok(keel_body_set_velocity(world, leaves, (keel_vec3){1e6F, 0, 0}, (keel_vec3){0, 0, 1e6F}));
-    scenery_step(world, 700);
-    assert_between(scenery_state(world, leaves).position.x, 1e6, 1e7);
-    assert_near(scenery_state(world, stays).position.y, 0.5, 0.01);
+    fixture_step(world, 700);
+    assert_between(fixture_state(world, leaves).position.x, 1e6, 1e7);
+    assert_near(fixture_state(world, stays).position.y, 0.5, 0.01);
     assert_ok(keel_body_remove(world, leaves) && keel_world_step(world));
 }
 
 static void many_at_once_are_the_same_as_one_by_one(void **state) {
     enum { COUNT = 300 };
-    keel_world *world = *state, *other = scenery_open(scenery_def(3));
+    keel_world *world = *state, *other = fixture_open(fixture_def(3));
     keel_vec3 positions[COUNT];
     keel_quat rotations[COUNT];
     keel_body ids[COUNT], singles[COUNT];
     keel_body_def def = KEEL_BODY_DEFAULTS;
     def.shape = keel_capsule(0.2F, 1);
-    uint64_t seed = 5, empty = scenery_hash(world);
+    uint64_t seed = 5, empty = fixture_hash(world);
     for (int i = 0; i < COUNT; i++) {
-        keel_body_def random = scenery_random_def(world, 1, 8, &seed);
+        keel_body_def random = fixture_random_def(world, 1, 8, &seed);
         def.position = positions[i] = random.position;
         def.rotation = rotations[i] = random.rotation;
         singles[i] = keel_body_add(other, &def);
@@ -163,14 +163,14 @@ static void many_at_once_are_the_same_as_one_by_one(void **state) {
     assert_contains(keel_last_error(), "body 299 of 300: position");
     assert_false(keel_body_add_many(world, &def, COUNT, NULL, rotations, ids));
     assert_ok(keel_body_add_many(world, &def, 0, NULL, NULL, NULL));
-    assert_int_equal(scenery_hash(world), empty);
+    assert_int_equal(fixture_hash(world), empty);
 
     positions[COUNT - 1] = last;
     assert_ok(keel_body_add_many(world, &def, COUNT, positions, rotations, ids));
     assert_memory_equal(ids, singles, sizeof ids);
-    scenery_step(world, 5);
-    scenery_step(other, 5);
-    assert_int_equal(scenery_hash(world), scenery_hash(other));
+    fixture_step(world, 5);
+    fixture_step(other, 5);
+    assert_int_equal(fixture_hash(world), fixture_hash(other));
     keel_world_destroy(other);
 }
 
@@ -203,7 +203,7 @@ static void looks_stay_out_of_physics_and_survive_a_new_shape_and_a_save(void **
 
     // The plain cube takes the removed body's index, and must not take its look.
     assert_ok(keel_body_remove(world, bodies[2]) && keel_world_step(world));
-    scenery_cube(world, 9, 0);
+    fixture_cube(world, 9, 0);
     size_t size;
     void *save = keel_world_save(world, &size);
     assert_ok(save && keel_world_restore(world, save, size));

@@ -1,14 +1,14 @@
 // The contact capacity never changes a result. The argument is the number of boxes in the largest scene.
 #include "physics/physics_internal.h"
-#include "tests/physics/scenery.h"
+#include "tests/physics/fixture.h"
 
 enum { COLUMN_CUBES = 100 };
 
 static keel_world *open_bin(uint32_t boxes, uint32_t capacity) {
-    keel_world_def def = scenery_def(3);
+    keel_world_def def = fixture_def(3);
     def.contact_capacity = capacity;
-    keel_world *world = scenery_open(def);
-    free(scenery_pile(world, boxes, false));
+    keel_world *world = fixture_open(def);
+    free(fixture_pile(world, boxes, false));
     return world;
 }
 
@@ -16,9 +16,9 @@ static void a_small_initial_capacity_gives_the_same_result(void **state) {
     uint32_t boxes = *(uint32_t *)*state;
     keel_world *small = open_bin(boxes, 64), *large = open_bin(boxes, 20 * boxes);
     for (int sample = 0; sample < 6; sample++) {
-        scenery_step(small, 30);
-        scenery_step(large, 30);
-        assert_int_equal(scenery_hash(small), scenery_hash(large));
+        fixture_step(small, 30);
+        fixture_step(large, 30);
+        assert_int_equal(fixture_hash(small), fixture_hash(large));
     }
     assert_true(small->physics->pair_capacity > 2 * boxes);
     assert_int_equal(large->physics->pair_capacity, 20 * boxes);
@@ -30,15 +30,15 @@ static void growth_amid_edits_changes_nothing(void **state) {
     (void)state;
     uint64_t hashes[2];
     for (int large = 0; large < 2; large++) {
-        keel_world_def def = scenery_def(3);
+        keel_world_def def = fixture_def(3);
         def.contact_capacity = large ? 10000 : 1;
-        Churn churn = churn_begin(scenery_open(def), 65, 2);
+        Churn churn = churn_begin(fixture_open(def), 65, 2);
         for (int tick = 0; tick < 60; tick++) {
             churn_edit(&churn);
-            scenery_cube(churn.world, 0, 1);
-            scenery_step(churn.world, 1);
+            fixture_cube(churn.world, 0, 1);
+            fixture_step(churn.world, 1);
         }
-        hashes[large] = scenery_hash(churn.world);
+        hashes[large] = fixture_hash(churn.world);
         churn_end(&churn);
     }
     assert_int_equal(hashes[0], hashes[1]);
@@ -46,30 +46,30 @@ static void growth_amid_edits_changes_nothing(void **state) {
 
 // Ten columns of cubes that have not yet fallen onto each other, so the number of contacts starts low.
 static keel_world *open_columns(uint32_t limit, keel_body cubes[COLUMN_CUBES]) {
-    keel_world_def def = scenery_def(3);
+    keel_world_def def = fixture_def(3);
     def.contact_limit = limit;
-    keel_world *world = scenery_open(def);
-    scenery_floor(world, KEEL_STATIC);
+    keel_world *world = fixture_open(def);
+    fixture_floor(world, KEEL_STATIC);
     for (uint32_t i = 0; i < COLUMN_CUBES; i++) {
         uint32_t column = i % 10, level = i / 10;
-        cubes[i] = scenery_cube(world, 2 * (float)column, 1 + 1.5F * (float)level);
+        cubes[i] = fixture_cube(world, 2 * (float)column, 1 + 1.5F * (float)level);
     }
     return world;
 }
 
 // Steps until contact_limit stops it, and returns the capacity that the error asks for.
 static uint32_t run_into_limit(keel_world *world) {
-    uint64_t hash = scenery_hash(world);
+    uint64_t hash = fixture_hash(world);
     while (keel_world_step(world)) {
-        hash = scenery_hash(world);
+        hash = fixture_hash(world);
         assert_true(keel_world_time(world) < 5);
     }
     assert_contains(keel_last_error(), "contact_limit");
     assert_contains(keel_last_error(), "room for ");
     uint32_t needed = (uint32_t)strtoul(strstr(keel_last_error(), "room for ") + strlen("room for "), NULL, 10);
-    assert_int_equal(scenery_hash(world), hash);
+    assert_int_equal(fixture_hash(world), hash);
     assert_false(keel_world_step(world));
-    assert_int_equal(scenery_hash(world), hash);
+    assert_int_equal(fixture_hash(world), hash);
     return needed;
 }
 
@@ -84,21 +84,21 @@ static void the_limit_reports_the_capacity_needed_and_changes_nothing(void **sta
     // That size is exact: one less fails on the same tick.
     for (uint32_t limit = needed - 1; limit <= needed; limit++) {
         keel_world *world = open_columns(limit, bodies);
-        scenery_step(world, ticks);
+        fixture_step(world, ticks);
         assert_int_equal(keel_world_step(world), limit == needed);
         keel_world_destroy(world);
     }
 
     // With fewer bodies it plays on, just like a world that was never stopped.
     keel_world *unlimited = open_columns(0, bodies), *both[] = {limited, unlimited};
-    scenery_step(unlimited, ticks);
+    fixture_step(unlimited, ticks);
     for (int i = 0; i < 2; i++) {
         for (uint32_t body = 20; body < COLUMN_CUBES; body++) {
             assert_ok(keel_body_remove(both[i], bodies[body]));
         }
-        scenery_step(both[i], 30);
+        fixture_step(both[i], 30);
     }
-    assert_int_equal(scenery_hash(limited), scenery_hash(unlimited));
+    assert_int_equal(fixture_hash(limited), fixture_hash(unlimited));
     keel_world_destroy(limited);
     keel_world_destroy(unlimited);
 }
@@ -106,13 +106,13 @@ static void the_limit_reports_the_capacity_needed_and_changes_nothing(void **sta
 static void a_settled_tick_reads_once_and_allocates_nothing(void **state) {
     (void)state;
     for (uint32_t sleep = 0; sleep < 2; sleep++) {
-        keel_world_def def = scenery_def(3);
+        keel_world_def def = fixture_def(3);
         def.sleep = sleep;
-        keel_world *world = scenery_open(def);
-        free(scenery_pile(world, 100, false));
-        scenery_step(world, 180);
+        keel_world *world = fixture_open(def);
+        free(fixture_pile(world, 100, false));
+        fixture_step(world, 180);
         DeviceCounters before = device_counters(world->device);
-        scenery_step(world, 200);
+        fixture_step(world, 200);
         DeviceCounters after = device_counters(world->device);
         assert_int_equal(after.blocking_reads - before.blocking_reads, 200);
         assert_int_equal(after.allocations, before.allocations);

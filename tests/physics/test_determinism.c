@@ -1,7 +1,7 @@
 // Determinism: the same result for any number of threads and any work-group size. Each argument is a size to try
 // besides the default.
 #include "compute/device_internal.h"
-#include "tests/physics/scenery.h"
+#include "tests/physics/fixture.h"
 
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -18,7 +18,7 @@ typedef struct Result {
 static uint32_t claimed_cores;
 
 static keel_world *open_world(uint32_t group_size) {
-    keel_world_def def = scenery_def(3);
+    keel_world_def def = fixture_def(3);
     keel_world *world = world_create(&def, &(DeviceOptions){.group_size = group_size});
     assert_ok(world);
     world->device->info.compute_units = MAX(world->device->info.compute_units, claimed_cores);
@@ -29,29 +29,29 @@ static keel_world *open_world(uint32_t group_size) {
 // constraints and sleep.
 static Result simulate(uint32_t group_size) {
     keel_world *world = open_world(group_size);
-    keel_body *bodies = scenery_pile(world, PILE_BODIES, true);
+    keel_body *bodies = fixture_pile(world, PILE_BODIES, true);
     Result result = {.lowest = 1};
     for (int sample = 0; sample < 15; sample++) {
-        scenery_step(world, 8);
+        fixture_step(world, 8);
         for (uint32_t i = 0; i < PILE_BODIES; i++) {
-            float height = scenery_state(world, bodies[i]).position.y;
+            float height = fixture_state(world, bodies[i]).position.y;
             result.lowest = MIN(result.lowest, height);
         }
     }
-    result.pile_hash = scenery_hash(world);
+    result.pile_hash = fixture_hash(world);
     free(bodies);
     keel_world_destroy(world);
 
     Churn churn = churn_begin(open_world(group_size), 65, 1);
-    scenery_add(churn.world, KEEL_STATIC, keel_box(30, 1, 30), (keel_vec3){0, -0.5F, 0});
-    scenery_tray(churn.world, 40);
+    fixture_add(churn.world, KEEL_STATIC, keel_box(30, 1, 30), (keel_vec3){0, -0.5F, 0});
+    fixture_tray(churn.world, 40);
     for (int tick = 0; tick < 200; tick++) {
         if (tick < 30) {
             churn_edit(&churn);
         }
-        scenery_step(churn.world, 1);
+        fixture_step(churn.world, 1);
     }
-    result.churn_hash = scenery_hash(churn.world);
+    result.churn_hash = fixture_hash(churn.world);
     churn_end(&churn);
     return result;
 }

@@ -1,35 +1,35 @@
 // A world's OpenCL calls, and what it does when one fails. The spy fails a test on any call with a size of zero.
 #include "tests/compute/spy.h"
-#include "tests/physics/scenery.h"
+#include "tests/physics/fixture.h"
 
 #include <string.h>
 
 static void step_and_count(keel_world *world, uint32_t ticks) {
     spy.blocking_reads = 0;
-    scenery_step(world, ticks);
+    fixture_step(world, ticks);
     assert_int_equal(spy.blocking_reads, ticks);
-    scenery_hash(world);
+    fixture_hash(world);
 }
 
 static void empty_stages_send_no_zero_size(void **state) {
     (void)state;
     spy = (Spy){0};
-    keel_world *world = scenery_open(scenery_def(3));
-    scenery_hash(world);
+    keel_world *world = fixture_open(fixture_def(3));
+    fixture_hash(world);
     step_and_count(world, 3);
-    keel_body floor = scenery_floor(world, KEEL_STATIC);
+    keel_body floor = fixture_floor(world, KEEL_STATIC);
     step_and_count(world, 3);
     // It has no pair at first, then rests, and then sleeps.
-    keel_body cube = scenery_cube(world, 0, 2);
+    keel_body cube = fixture_cube(world, 0, 2);
     step_and_count(world, 120);
-    assert_true(scenery_state(world, cube).asleep);
+    assert_true(fixture_state(world, cube).asleep);
     assert_ok(keel_body_remove(world, cube) && keel_body_remove(world, floor));
     step_and_count(world, 3);
-    assert_ok(keel_body_remove(world, scenery_cube(world, 0, 0)));
+    assert_ok(keel_body_remove(world, fixture_cube(world, 0, 0)));
     step_and_count(world, 3);
-    cube = scenery_cube(world, 0, 0);
+    cube = fixture_cube(world, 0, 0);
     step_and_count(world, 6);
-    assert_near(scenery_state(world, cube).velocity.y, -1, 1e-4);
+    assert_near(fixture_state(world, cube).velocity.y, -1, 1e-4);
     keel_world_destroy(world);
     assert_int_equal(spy.live_objects, 0);
 }
@@ -49,7 +49,7 @@ static bool play(keel_world *world, uint64_t *hash) {
 }
 
 static keel_world *create(void) {
-    keel_world_def def = scenery_def(3);
+    keel_world_def def = fixture_def(3);
     def.contact_capacity = 1;
     return keel_world_create(&def);
 }

@@ -1,10 +1,10 @@
 // Contact events, sensors and collision layers.
-#include "tests/physics/rigging.h"
+#include "tests/physics/fixture_2d_3d.h"
 
 static void a_drop_begins_hits_and_ends_once(void **state) {
-    keel_world *world = scenery_open(scenery_def(dimensions_of(state)));
-    keel_body floor = scenery_floor(world, KEEL_STATIC);
-    scenery_cube(world, 5, 1);
+    keel_world *world = fixture_open(fixture_def(dimensions_of(state)));
+    keel_body floor = fixture_floor(world, KEEL_STATIC);
+    fixture_cube(world, 5, 1);
     keel_body_def def = body_at(KEEL_DYNAMIC, keel_box(1, 1, 1), 0, 2.3F);
     def.events = 1;
     keel_body cube = must_add(world, def);
@@ -17,14 +17,14 @@ static void a_drop_begins_hits_and_ends_once(void **state) {
     assert_ok(keel_event_get(world, 1, &event));
     assert_int_equal(event.type, KEEL_EVENT_HIT);
     assert_near(event.speed, 6, 0.2);
-    assert_near(event.impulse, 1000 * (6 + scenery_state(world, cube).velocity.y), 10);
+    assert_near(event.impulse, 1000 * (6 + fixture_state(world, cube).velocity.y), 10);
     assert_near(length_of(event.point), 0, 0.01);
     assert_near(event.normal.y, 1, 1e-4);
     for (int tick = 0; tick < 120; tick++) {
-        scenery_step(world, 1);
+        fixture_step(world, 1);
         assert_int_equal(keel_event_count(world), 0);
     }
-    assert_true(scenery_state(world, cube).asleep);
+    assert_true(fixture_state(world, cube).asleep);
     assert_ok(keel_body_remove(world, cube));
     assert_int_equal(count_events(world, 5, KEEL_EVENT_END, &event), 1);
     assert_int_equal(event.body_b.id, cube.id);
@@ -46,17 +46,17 @@ static void a_sensor_reports_a_body_and_lets_it_through(void **state) {
     assert_int_equal(count_events(world, 19, KEEL_EVENT_END, NULL), 0);
     assert_int_equal(count_events(world, 1, KEEL_EVENT_END, &event), 1);
     assert_int_equal(event.body_a.id, sensor.id);
-    assert_true(scenery_state(world, body).velocity.x == 6);
+    assert_true(fixture_state(world, body).velocity.x == 6);
     keel_world_destroy(world);
 }
 
 static void a_sensor_reports_a_character_and_a_sleeping_body(void **state) {
-    keel_world *world = scenery_open(scenery_def(dimensions_of(state)));
-    scenery_floor(world, KEEL_STATIC);
-    keel_body sleeper = scenery_cube(world, -5, 0.5F);
+    keel_world *world = fixture_open(fixture_def(dimensions_of(state)));
+    fixture_floor(world, KEEL_STATIC);
+    keel_body sleeper = fixture_cube(world, -5, 0.5F);
     keel_character hero = keel_character_add(world, &KEEL_CHARACTER_DEFAULTS);
     assert_ok(hero.id);
-    scenery_step(world, 90);
+    fixture_step(world, 90);
     keel_body_def gate = body_at(KEEL_STATIC, keel_box(1, 1, 1), -5, 1);
     gate.sensor = 1;
     keel_body sensor = must_add(world, gate);
@@ -84,7 +84,7 @@ static void no_event_is_dropped_or_out_of_order(void **state) {
         balls[i] = must_add(world, body_at(KEEL_DYNAMIC, keel_sphere(0.2F), 0.5F * (float)i - 125, 1));
     }
     for (int tick = 0; tick < 60 && keel_event_count(world) == 0; tick++) {
-        scenery_step(world, 1);
+        fixture_step(world, 1);
     }
     assert_int_equal(keel_event_count(world), 2 * COUNT);
     for (uint32_t i = 0; i < 2 * COUNT; i++) {
@@ -111,14 +111,14 @@ static void bodies_collide_only_if_each_filter_accepts_the_other(void **state) {
         cube.layers = cases[i].layers, cube.collides_with = cases[i].collides_with;
         cubes[i] = must_add(world, cube);
     }
-    scenery_step(world, 6);
+    fixture_step(world, 6);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_near(scenery_state(world, cubes[i]).velocity.y, cases[i].rests ? 0 : -1, 0.01);
+        assert_near(fixture_state(world, cubes[i]).velocity.y, cases[i].rests ? 0 : -1, 0.01);
         assert_ok(keel_body_set_layers(world, cubes[i], 1, KEEL_ALL_LAYERS));
     }
-    scenery_step(world, 60);
+    fixture_step(world, 60);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_near(scenery_state(world, cubes[i]).position.y, 0.5, 0.002);
+        assert_near(fixture_state(world, cubes[i]).position.y, 0.5, 0.002);
     }
     keel_world_destroy(world);
 }

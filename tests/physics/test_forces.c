@@ -1,15 +1,15 @@
 // Forces, impulses, damping and water, against closed forms. A metre cube, or square, has a mass of 1000.
-#include "tests/physics/rigging.h"
+#include "tests/physics/fixture_2d_3d.h"
 
 static void impulses_add_up_about_the_centre(void **state) {
     keel_world *world = open_awake(state, 0);
-    keel_body cube = scenery_cube(world, 50, 20);
+    keel_body cube = fixture_cube(world, 50, 20);
     assert_ok(
         keel_body_apply_impulse(world, cube, (keel_vec3){1000, 0, 0}, &(keel_vec3){50, 20.5F, 0}, (keel_vec3){0}));
     assert_ok(
         keel_body_apply_impulse(world, cube, (keel_vec3){0, 2000, 0}, &(keel_vec3){50.5F, 20, 0}, (keel_vec3){0}));
     assert_ok(keel_body_apply_impulse(world, cube, (keel_vec3){500, 0, 0}, NULL, (keel_vec3){0, 0, 100}));
-    keel_body_state now = scenery_state(world, cube);
+    keel_body_state now = fixture_state(world, cube);
     assert_near(now.velocity.x, 1.5, 1e-5);
     assert_near(now.velocity.y, 2, 1e-5);
     assert_near(now.angular_velocity.z, (-500 + 1000 + 100) / (1000.0 / 6), 1e-4);
@@ -20,14 +20,14 @@ static void impulses_add_up_about_the_centre(void **state) {
 
 static void a_force_lasts_one_tick(void **state) {
     keel_world *world = open_awake(state, 10);
-    keel_body cube = scenery_cube(world, 0, 0);
+    keel_body cube = fixture_cube(world, 0, 0);
     for (int tick = 0; tick < 60; tick++) {
         assert_ok(keel_body_apply_force(world, cube, (keel_vec3){2000, 10000, 0}, NULL, (keel_vec3){0, 0, 500}));
-        scenery_step(world, 1);
+        fixture_step(world, 1);
     }
-    assert_near(scenery_state(world, cube).position.y, 0, 1e-4);
-    scenery_step(world, 30);
-    keel_body_state now = scenery_state(world, cube);
+    assert_near(fixture_state(world, cube).position.y, 0, 1e-4);
+    fixture_step(world, 30);
+    keel_body_state now = fixture_state(world, cube);
     assert_near(now.velocity.x, 2, 1e-3);
     assert_near(now.velocity.y, -5, 1e-3);
     assert_near(now.angular_velocity.z, 3, 1e-3);
@@ -44,12 +44,12 @@ static void damping_gravity_scale_and_locks_apply(void **state) {
     def.gravity_scale = -0.5F, def.lock_rotation = 1;
     keel_body balloon = must_add(world, def);
     assert_ok(keel_body_apply_impulse(world, balloon, (keel_vec3){0}, NULL, (keel_vec3){0, 0, 1000}));
-    scenery_step(world, 60);
-    assert_near(scenery_state(world, damped).velocity.x, 4 * exp(-1), 0.02);
-    assert_near(scenery_state(world, damped).angular_velocity.z, 4 * exp(-2), 0.02);
-    assert_near(scenery_state(world, damped).position.y, 0, 0);
-    assert_near(scenery_state(world, balloon).velocity.y, 5, 1e-3);
-    assert_near(angle_about_z(scenery_state(world, balloon).rotation), 0, 0);
+    fixture_step(world, 60);
+    assert_near(fixture_state(world, damped).velocity.x, 4 * exp(-1), 0.02);
+    assert_near(fixture_state(world, damped).angular_velocity.z, 4 * exp(-2), 0.02);
+    assert_near(fixture_state(world, damped).position.y, 0, 0);
+    assert_near(fixture_state(world, balloon).velocity.y, 5, 1e-3);
+    assert_near(angle_about_z(fixture_state(world, balloon).rotation), 0, 0);
     keel_world_destroy(world);
 }
 
@@ -80,14 +80,14 @@ static void bodies_float_at_the_depth_that_displaces_their_mass(void **state) {
     keel_body ball = add_floating_body(world, keel_sphere(1), is_flat ? 195.5F : 156.25F, 10);
     keel_body log = add_floating_body(world, keel_capsule(0.3F, 3), 500, 15);
     keel_body wedge = add_floating_body(world, keel_hull(world, corners, COUNT_OF(corners)), 250, 20);
-    scenery_step(world, 900);
-    assert_near(scenery_state(world, raft).position.y, 0.1, 0.003);
-    assert_near(angle_about_z(scenery_state(world, raft).rotation), 0, 0.01);
-    assert_near(scenery_state(world, cork).position.y, 0.198, 0.003);
-    assert_near(scenery_state(world, ball).position.y, 0.5, 0.003);
-    assert_near(scenery_state(world, log).position.y, 0, 0.003);
-    assert_near(fabsf(angle_about_z(scenery_state(world, log).rotation)), M_PI / 2, 0.02);
-    assert_near(scenery_state(world, wedge).position.y, 0.1, 0.003);
+    fixture_step(world, 900);
+    assert_near(fixture_state(world, raft).position.y, 0.1, 0.003);
+    assert_near(angle_about_z(fixture_state(world, raft).rotation), 0, 0.01);
+    assert_near(fixture_state(world, cork).position.y, 0.198, 0.003);
+    assert_near(fixture_state(world, ball).position.y, 0.5, 0.003);
+    assert_near(fixture_state(world, log).position.y, 0, 0.003);
+    assert_near(fabsf(angle_about_z(fixture_state(world, log).rotation)), M_PI / 2, 0.02);
+    assert_near(fixture_state(world, wedge).position.y, 0.1, 0.003);
     keel_world_destroy(world);
 }
 
@@ -111,10 +111,10 @@ static void a_light_raft_bears_all_that_it_displaces(void **state) {
         for (int i = 0; i < 3; i++) {
             assert_ok(keel_body_apply_force(world, rafts[i][1], (keel_vec3){0, -10000, 0}, NULL, (keel_vec3){0}));
         }
-        scenery_step(world, 1);
+        fixture_step(world, 1);
     }
     for (int i = 0; i < 6; i++) {
-        assert_near(scenery_state(world, rafts[i / 2][i % 2]).position.y, 0.25 - densities[i / 2] / 2000 - 1 / area,
+        assert_near(fixture_state(world, rafts[i / 2][i % 2]).position.y, 0.25 - densities[i / 2] / 2000 - 1 / area,
                     0.003);
     }
     keel_world_destroy(world);
@@ -128,8 +128,8 @@ static void a_cork_released_at_depth_barely_leaves_the_water(void **state) {
     keel_body cork = must_add(world, def);
     float highest = -10;
     for (int tick = 0; tick < 2400; tick++) {
-        scenery_step(world, 1);
-        highest = fmaxf(highest, scenery_state(world, cork).position.y);
+        fixture_step(world, 1);
+        highest = fmaxf(highest, fixture_state(world, cork).position.y);
     }
     assert_between(highest, 0.25, 1);
     keel_world_destroy(world);
@@ -139,21 +139,21 @@ static void a_stone_sinks_at_its_terminal_speed_with_the_flow(void **state) {
     keel_world *world = open_awake(state, 10);
     add_pool(world, 0, 1.5F);
     keel_body stone = add_floating_body(world, keel_box(1, 1, 1), 2000, 0);
-    scenery_step(world, 480);
+    fixture_step(world, 480);
     // Its weight in water is 10 kN, and the drag is 2000 kg/s.
-    assert_near(scenery_state(world, stone).velocity.y, -5, 0.1);
-    assert_near(scenery_state(world, stone).velocity.x, 1.5, 0.01);
+    assert_near(fixture_state(world, stone).velocity.y, -5, 0.1);
+    assert_near(fixture_state(world, stone).velocity.x, 1.5, 0.01);
     keel_world_destroy(world);
 }
 
 static void a_floating_body_sleeps_until_its_water_is_removed(void **state) {
-    keel_world *world = scenery_open(scenery_def(dimensions_of(state)));
+    keel_world *world = fixture_open(fixture_def(dimensions_of(state)));
     keel_body pool = add_pool(world, 0, 0), raft = add_floating_body(world, keel_box(2, 0.4F, 2), 500, 0);
-    scenery_step(world, 600);
-    assert_true(scenery_state(world, raft).asleep);
+    fixture_step(world, 600);
+    assert_true(fixture_state(world, raft).asleep);
     assert_ok(keel_body_remove(world, pool));
-    scenery_step(world, 6);
-    assert_near(scenery_state(world, raft).velocity.y, -1, 1e-3);
+    fixture_step(world, 6);
+    assert_near(fixture_state(world, raft).velocity.y, -1, 1e-3);
     keel_world_destroy(world);
 }
 

@@ -1,6 +1,6 @@
 // Ghost collisions at the boundaries between separate bodies, which share no adjacency data. Real edges must still
 // collide.
-#include "tests/physics/rigging.h"
+#include "tests/physics/fixture_2d_3d.h"
 
 enum { KINEMATIC_BOXES, HULLS, MESHES, FLOOR_KINDS, TILES = 24 };
 
@@ -42,10 +42,10 @@ static void nothing_catches_on_a_level_floor(void **state) {
         keel_body body =
             add_sliding_body(world, trial % 2 ? keel_sphere(0.25F) : keel_box(0.5F, 0.5F, 0.5F), 0.1F, speed);
         for (int tick = 0; tick < MIN(150, (int)(60 * 20 / speed)); tick++) {
-            scenery_step(world, 1);
-            assert_near(scenery_state(world, body).position.y, 0.25, 1e-3);
+            fixture_step(world, 1);
+            assert_near(fixture_state(world, body).position.y, 0.25, 1e-3);
         }
-        assert_near(scenery_state(world, body).velocity.x / speed, 1, 1e-3);
+        assert_near(fixture_state(world, body).velocity.x / speed, 1, 1e-3);
         keel_world_destroy(world);
     }
 }
@@ -54,13 +54,13 @@ static void a_crate_at_rest_by_a_tile_edge_can_be_pushed_over_it(void **state) {
     for (int kind = 0; kind < FLOOR_KINDS; kind++) {
         keel_world *world = open_floor(state, kind, 0);
         keel_body crate = add_sliding_body(world, keel_box(0.5F, 0.5F, 0.5F), 0.25F, 0);
-        scenery_step(world, 30);
+        fixture_step(world, 30);
         keel_vec3 force = {dimensions_of(state) == 3 ? 125 : 250, 0, 0};
         for (int tick = 0; tick < 60; tick++) {
             assert_ok(keel_body_apply_force(world, crate, force, NULL, (keel_vec3){0}));
-            scenery_step(world, 1);
+            fixture_step(world, 1);
         }
-        assert_near(scenery_state(world, crate).velocity.x, 1, 0.01);
+        assert_near(fixture_state(world, crate).velocity.x, 1, 0.01);
         keel_world_destroy(world);
     }
 }
@@ -69,8 +69,8 @@ static void a_step_of_three_millimetres_stops_a_crate(void **state) {
     for (int kind = 0; kind < FLOOR_KINDS; kind++) {
         keel_world *world = open_floor(state, kind, 0.003F);
         keel_body crate = add_sliding_body(world, keel_box(0.5F, 0.5F, 0.5F), 11, 0.3F);
-        scenery_step(world, 120);
-        assert_between(scenery_state(world, crate).position.x, 11, 11.255);
+        fixture_step(world, 120);
+        assert_between(fixture_state(world, crate).position.x, 11, 11.255);
         keel_world_destroy(world);
     }
 }

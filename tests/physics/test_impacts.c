@@ -1,7 +1,7 @@
 // Continuous collision detection (CCD), restitution, and conservation of momentum in collisions.
 
 #include "base/vector.h"
-#include "tests/physics/rigging.h"
+#include "tests/physics/fixture_2d_3d.h"
 
 enum { SHOTS = 180, BUMPS = 41 };
 
@@ -31,9 +31,9 @@ static void fire_at(keel_world *world, void **state, float half_width, float bot
         shots[i] = must_add(world, random_shot(state, i, &seed));
     }
     for (int tick = 0; tick < 60; tick++) {
-        scenery_step(world, 1);
+        fixture_step(world, 1);
         for (int i = 0; i < SHOTS; i++) {
-            keel_vec3 p = scenery_state(world, shots[i]).position;
+            keel_vec3 p = fixture_state(world, shots[i]).position;
             left_target[i] |= fmaxf(fabsf(p.x), fabsf(p.z)) > half_width;
             assert_true(left_target[i] || p.y > bottom);
         }
@@ -76,10 +76,10 @@ static void a_near_miss_at_a_corner_has_no_ghost_collision(void **state) {
         def.events = 1;
         keel_body ball = must_add(world, def);
         for (int tick = 0; tick < (shot % 2 ? 8 : 50); tick++) {
-            scenery_step(world, 1);
+            fixture_step(world, 1);
             assert_int_equal(keel_event_count(world), 0);
         }
-        keel_body_state end = scenery_state(world, ball);
+        keel_body_state end = fixture_state(world, ball);
         assert_true(end.velocity.x == speed && end.velocity.y == 0 && end.position.x > 2.6F);
         assert_ok(keel_body_remove(world, ball));
     }
@@ -88,15 +88,15 @@ static void a_near_miss_at_a_corner_has_no_ghost_collision(void **state) {
 
 static void bounce_twenty_times(void **state, float drop) {
     keel_world *world = open_awake(state, 10);
-    scenery_floor(world, KEEL_STATIC);
+    fixture_floor(world, KEEL_STATIC);
     keel_body_def def = body_at(KEEL_DYNAMIC, keel_sphere(0.25F), 0, 0.25F + drop);
     def.restitution = 1;
     keel_body ball = must_add(world, def);
     float apex = 0, last_speed = 0;
     for (int bounces = 0, tick = 0; bounces <= 20; tick++) {
         assert_true(tick < 10000);
-        scenery_step(world, 1);
-        keel_body_state now = scenery_state(world, ball);
+        fixture_step(world, 1);
+        keel_body_state now = fixture_state(world, ball);
         bool bounced = last_speed < 0 && now.velocity.y > 0;
         bounces += bounced;
         apex = bounced && bounces <= 20 ? 0 : fmaxf(apex, now.position.y - 0.25F);
@@ -145,12 +145,12 @@ static void an_off_centre_collision_keeps_momentum(void **state) {
             must_add(world, body_at(KEEL_DYNAMIC, keel_box(sizes[1].x, sizes[1].y, sizes[1].z), 0, 0))};
         Momentum sums[2] = {0};
         for (int when = 0; when < 2; when++) {
-            scenery_step(world, 120 * when);
+            fixture_step(world, 120 * when);
             for (int i = 0; i < 2; i++) {
-                add_momentum(&sums[when], scenery_state(world, bodies[i]), sizes[i], is_flat);
+                add_momentum(&sums[when], fixture_state(world, bodies[i]), sizes[i], is_flat);
             }
         }
-        assert_between(length_of(scenery_state(world, bodies[1]).angular_velocity), 0.3, 60);
+        assert_between(length_of(fixture_state(world, bodies[1]).angular_velocity), 0.3, 60);
         assert_near(glms_vec3_distance(sums[0].linear, sums[1].linear) / glms_vec3_norm(sums[0].linear), 0, 1e-5);
 
         assert_near(glms_vec3_distance(sums[0].angular, sums[1].angular) / glms_vec3_norm(sums[0].angular), 0, 0.001);
@@ -167,9 +167,9 @@ static void a_crate_that_meets_a_wall_squarely_stops_dead(void **state) {
         crate.velocity.x = powf(1.5F, (float)i);
         crates[i] = must_add(world, crate);
     }
-    scenery_step(world, 90);
+    fixture_step(world, 90);
     for (int i = 0; i < 12; i++) {
-        keel_body_state end = scenery_state(world, crates[i]);
+        keel_body_state end = fixture_state(world, crates[i]);
         assert_near(end.position.x, -0.5, 0.004);
         assert_near(length_of(end.velocity) + length_of(end.angular_velocity), 0, 0.01);
     }
@@ -182,8 +182,8 @@ static void a_fast_spin_turns_as_far_as_it_should(void **state) {
         keel_body_def wheel = body_at(KEEL_DYNAMIC, keel_sphere(0.3F), (float)i, 0);
         wheel.angular_velocity.z = 40 * (float)i;
         keel_body body = must_add(world, wheel);
-        scenery_step(world, 1);
-        float rotated = angle_about_z(scenery_state(world, body).rotation);
+        fixture_step(world, 1);
+        float rotated = angle_about_z(fixture_state(world, body).rotation);
         assert_near(remainderf(rotated - wheel.angular_velocity.z / 60, 360 * DEGREES), 0, 1e-3);
     }
     keel_world_destroy(world);
@@ -193,19 +193,19 @@ static void a_body_that_flies_away_is_reported_and_harms_no_other(void **state) 
     keel_vec3 rests[2];
     for (int with_runaway = 0; with_runaway < 2; with_runaway++) {
         keel_world *world = open_awake(state, 10);
-        scenery_floor(world, KEEL_STATIC);
-        keel_body cube = scenery_cube(world, 0, 2), runaway = scenery_cube(world, 5, 2);
+        fixture_floor(world, KEEL_STATIC);
+        keel_body cube = fixture_cube(world, 0, 2), runaway = fixture_cube(world, 5, 2);
         assert_ok(
             keel_body_apply_impulse(world, runaway, (keel_vec3){0, with_runaway ? 1e18F : 0, 0}, NULL, (keel_vec3){0}));
         keel_event event = KEEL_EVENT;
         assert_int_equal(count_events(world, 90, KEEL_EVENT_LOST, &event), with_runaway);
         assert_int_equal(event.body_a.id, with_runaway ? runaway.id : 0);
-        assert_true(isfinite(length_of(scenery_state(world, runaway).position)));
-        rests[with_runaway] = scenery_state(world, cube).position;
+        assert_true(isfinite(length_of(fixture_state(world, runaway).position)));
+        rests[with_runaway] = fixture_state(world, cube).position;
 
         assert_ok(keel_body_set_pose(world, runaway, (keel_vec3){5, 1, 0}, about_z(0)));
-        scenery_step(world, 60);
-        assert_near(scenery_state(world, runaway).position.y, 0.5, 0.002);
+        fixture_step(world, 60);
+        assert_near(fixture_state(world, runaway).position.y, 0.5, 0.002);
         keel_world_destroy(world);
     }
     assert_memory_equal(&rests[0], &rests[1], sizeof rests[0]);

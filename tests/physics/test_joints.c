@@ -1,14 +1,14 @@
 // Tests each joint type against the closed form of its motion. A metre cube, or square, has a mass of 1000 kg.
 #include "def/joint_def.h"
-#include "tests/physics/rigging.h"
+#include "tests/physics/fixture_2d_3d.h"
 
 // The mean time between the upward crossings of `level` by the body's x, or by its y.
 static float period_of(keel_world *world, keel_body body, bool of_y, float level) {
     float first = 0, last = 0, before = 1;
     int crossings = 0;
     for (int tick = 0; tick < 400; tick++) {
-        scenery_step(world, 1);
-        keel_vec3 p = scenery_state(world, body).position;
+        fixture_step(world, 1);
+        keel_vec3 p = fixture_state(world, body).position;
         float now = (of_y ? p.y : p.x) - level;
         if (before < 0 && now >= 0) {
             last = ((float)tick + before / (before - now)) / 60;
@@ -24,12 +24,12 @@ static float period_of(keel_world *world, keel_body body, bool of_y, float level
 static void every_joint_type_holds_a_hanging_body(void **state) {
     for (keel_joint_type type = 1; (int)type < JOINT_DEF_TYPE_END; type++) {
         keel_world *world = open_awake(state, 10);
-        keel_body cube = scenery_cube(world, 0, -1);
+        keel_body cube = fixture_cube(world, 0, -1);
         keel_joint_def def = joint_of(type, the_world, cube, 0, 0);
         def.anchor_b.y = -1;
         must_join(world, def);
-        scenery_step(world, 30);
-        assert_near(scenery_state(world, cube).position.y, -1, 1e-3);
+        fixture_step(world, 30);
+        assert_near(fixture_state(world, cube).position.y, -1, 1e-3);
         keel_world_destroy(world);
     }
 }
@@ -38,14 +38,14 @@ static void pendulums_keep_time(void **state) {
     const keel_joint_type types[] = {KEEL_HINGE, KEEL_BALL, KEEL_DISTANCE};
     for (int i = 0; i < 3; i++) {
         keel_world *world = open_awake(state, 10);
-        keel_body bob = scenery_cube(world, 0.1F, -sqrtf(0.99F));
+        keel_body bob = fixture_cube(world, 0.1F, -sqrtf(0.99F));
         keel_joint_def def = joint_of(types[i], the_world, bob, 0, 0);
-        def.anchor_b = scenery_state(world, bob).position;
+        def.anchor_b = fixture_state(world, bob).position;
         must_join(world, def);
         // On a rod to its centre, the cube does not turn.
         float inertia = types[i] == KEEL_DISTANCE ? 1 : 1 + 1.0F / 6, period = 2 * (float)M_PI * sqrtf(inertia / 10);
         assert_near(period_of(world, bob, false, 0), period, 0.005 * period);
-        assert_near(length_of(scenery_state(world, bob).position), 1, 1e-3);
+        assert_near(length_of(fixture_state(world, bob).position), 1, 1e-3);
         keel_world_destroy(world);
     }
 }
@@ -54,7 +54,7 @@ static void a_spring_has_its_frequency_and_its_sag(void **state) {
     const keel_joint_type types[] = {KEEL_DISTANCE, KEEL_SLIDER, KEEL_WELD};
     for (int i = 0; i < 3; i++) {
         keel_world *world = open_awake(state, 10);
-        keel_body weight = scenery_cube(world, 0, -2);
+        keel_body weight = fixture_cube(world, 0, -2);
         keel_joint_def def = joint_of(types[i], the_world, weight, 0, types[i] == KEEL_DISTANCE ? 0 : -2);
         def.anchor_b.y = -2;
         def.axis.y = 1;
@@ -63,15 +63,15 @@ static void a_spring_has_its_frequency_and_its_sag(void **state) {
         must_join(world, def);
         float rest = -2 - 10 / (4 * (float)(M_PI * M_PI));
         assert_near(period_of(world, weight, true, rest), 1, 0.01);
-        scenery_step(world, 900);
-        assert_near(scenery_state(world, weight).position.y, rest, 1e-3);
+        fixture_step(world, 900);
+        assert_near(fixture_state(world, weight).position.y, rest, 1e-3);
         keel_world_destroy(world);
     }
 }
 
 static void limits_hold(void **state) {
     keel_world *world = open_awake(state, 10);
-    keel_body door = scenery_cube(world, 1, 0), sled = scenery_cube(world, 10, 0), bucket = scenery_cube(world, 20, -1);
+    keel_body door = fixture_cube(world, 1, 0), sled = fixture_cube(world, 10, 0), bucket = fixture_cube(world, 20, -1);
     keel_joint_def hinge = joint_of(KEEL_HINGE, the_world, door, 0, 0),
                    slider = joint_of(KEEL_SLIDER, sled, the_world, 10, 0);
     keel_joint_def rope = joint_of(KEEL_DISTANCE, the_world, bucket, 20, 0);
@@ -80,22 +80,22 @@ static void limits_hold(void **state) {
     rope.anchor_b = (keel_vec3){20, -1, 0}, rope.upper = 3;
     must_join(world, hinge), must_join(world, slider), must_join(world, rope);
     for (int tick = 0; tick < 120; tick++) {
-        scenery_step(world, 1);
-        assert_between(angle_about_z(scenery_state(world, door).rotation) / DEGREES, -30.3, 0);
-        assert_between(scenery_state(world, bucket).position.y, -3.003, -1);
+        fixture_step(world, 1);
+        assert_between(angle_about_z(fixture_state(world, door).rotation) / DEGREES, -30.3, 0);
+        assert_between(fixture_state(world, bucket).position.y, -3.003, -1);
     }
-    assert_near(angle_about_z(scenery_state(world, door).rotation) / DEGREES, -30, 0.1);
-    assert_near(scenery_state(world, sled).position.x, 9, 1e-3);
-    assert_near(scenery_state(world, sled).position.y, -1, 1e-3);
-    assert_near(angle_about_z(scenery_state(world, sled).rotation), 0, 1e-3);
-    assert_near(scenery_state(world, bucket).position.y, -3, 1e-3);
+    assert_near(angle_about_z(fixture_state(world, door).rotation) / DEGREES, -30, 0.1);
+    assert_near(fixture_state(world, sled).position.x, 9, 1e-3);
+    assert_near(fixture_state(world, sled).position.y, -1, 1e-3);
+    assert_near(angle_about_z(fixture_state(world, sled).rotation), 0, 1e-3);
+    assert_near(fixture_state(world, bucket).position.y, -3, 1e-3);
     keel_world_destroy(world);
 }
 
 static void a_ball_joint_keeps_to_its_cone_and_twist(void **state) {
     (void)state;
-    keel_world *world = scenery_open(scenery_def(3));
-    keel_body arm = scenery_cube(world, 1, 0), screw = scenery_cube(world, 10, -1);
+    keel_world *world = fixture_open(fixture_def(3));
+    keel_body arm = fixture_cube(world, 1, 0), screw = fixture_cube(world, 10, -1);
     keel_joint_def shoulder = joint_of(KEEL_BALL, the_world, arm, 0, 0),
                    wrist = joint_of(KEEL_BALL, the_world, screw, 10, 0);
     shoulder.axis.x = 1, shoulder.cone = 25 * DEGREES;
@@ -104,11 +104,11 @@ static void a_ball_joint_keeps_to_its_cone_and_twist(void **state) {
     assert_ok(keel_body_set_velocity(world, arm, (keel_vec3){0, 0, 3}, (keel_vec3){0}));
     for (int tick = 0; tick < 180; tick++) {
         assert_ok(keel_body_apply_force(world, screw, (keel_vec3){0}, NULL, (keel_vec3){0, 500, 0}));
-        scenery_step(world, 1);
-        assert_between(acosf(fminf(scenery_state(world, arm).position.x, 1)) / DEGREES, 0, 25.5);
+        fixture_step(world, 1);
+        assert_between(acosf(fminf(fixture_state(world, arm).position.x, 1)) / DEGREES, 0, 25.5);
     }
-    assert_near(acosf(scenery_state(world, arm).position.x) / DEGREES, 25, 0.3);
-    assert_near(2 * asinf(scenery_state(world, screw).rotation.y), 0.5, 0.005);
+    assert_near(acosf(fixture_state(world, arm).position.x) / DEGREES, 25, 0.3);
+    assert_near(2 * asinf(fixture_state(world, screw).rotation.y), 0.5, 0.005);
     keel_world_destroy(world);
 }
 
@@ -118,12 +118,12 @@ static void a_ball_joint_gains_no_energy_by_folding_right_back(void **state) {
     const float rates[] = {60, 1000};
     uint64_t seed = 7;
     for (size_t i = 0; i < COUNT_OF(rates); i++) {
-        keel_world_def def = scenery_def(3);
+        keel_world_def def = fixture_def(3);
         def.gravity.y = 0, def.sleep = 0, def.tick_rate = rates[i];
-        keel_world *world = scenery_open(def);
+        keel_world *world = fixture_open(def);
         keel_body cubes[100];
         for (size_t k = 0; k < COUNT_OF(cubes); k++) {
-            cubes[k] = scenery_cube(world, 3 * (float)k, 0);
+            cubes[k] = fixture_cube(world, 3 * (float)k, 0);
             keel_joint_def joint = joint_of(KEEL_BALL, the_world, cubes[k], 3 * (float)k, 0);
             joint.lower = -0.3F, joint.upper = 0.3F;
             must_join(world, joint);
@@ -132,9 +132,9 @@ static void a_ball_joint_gains_no_energy_by_folding_right_back(void **state) {
             assert_ok(keel_body_set_velocity(world, cubes[k], (keel_vec3){0}, spin));
         }
         for (int tick = 0; tick < 2 * (int)rates[i]; tick++) {
-            scenery_step(world, 1);
+            fixture_step(world, 1);
             for (size_t k = 0; k < COUNT_OF(cubes); k++) {
-                assert_between(length_of(scenery_state(world, cubes[k]).angular_velocity), 0, 6.1);
+                assert_between(length_of(fixture_state(world, cubes[k]).angular_velocity), 0, 6.1);
             }
         }
         keel_world_destroy(world);
@@ -143,22 +143,22 @@ static void a_ball_joint_gains_no_energy_by_folding_right_back(void **state) {
 
 static void a_motor_gives_no_more_than_its_force(void **state) {
     keel_world *world = open_awake(state, 10);
-    keel_body wheel = scenery_cube(world, 0, 0), lift = scenery_cube(world, 10, 0);
+    keel_body wheel = fixture_cube(world, 0, 0), lift = fixture_cube(world, 10, 0);
     keel_joint_def axle = joint_of(KEEL_HINGE, the_world, wheel, 0, 0),
                    shaft = joint_of(KEEL_SLIDER, the_world, lift, 10, 0);
     axle.motor_speed = 5, axle.motor_force = 500;
     shaft.axis.y = 1, shaft.motor_speed = 3, shaft.motor_force = 12000;
     keel_joint motor = must_join(world, axle);
     must_join(world, shaft);
-    scenery_step(world, 60);
-    assert_near(scenery_state(world, wheel).angular_velocity.z, 500 / (1000.0 / 6), 0.01);
-    assert_near(scenery_state(world, lift).velocity.y, 2, 0.01);
-    scenery_step(world, 60);
-    assert_near(scenery_state(world, wheel).angular_velocity.z, 5, 1e-3);
-    assert_near(scenery_state(world, lift).velocity.y, 3, 1e-3);
+    fixture_step(world, 60);
+    assert_near(fixture_state(world, wheel).angular_velocity.z, 500 / (1000.0 / 6), 0.01);
+    assert_near(fixture_state(world, lift).velocity.y, 2, 0.01);
+    fixture_step(world, 60);
+    assert_near(fixture_state(world, wheel).angular_velocity.z, 5, 1e-3);
+    assert_near(fixture_state(world, lift).velocity.y, 3, 1e-3);
     assert_ok(keel_joint_set_motor(world, motor, -1, 1e6F));
-    scenery_step(world, 2);
-    assert_near(scenery_state(world, wheel).angular_velocity.z, -1, 1e-3);
+    fixture_step(world, 2);
+    assert_near(fixture_state(world, wheel).angular_velocity.z, -1, 1e-3);
     keel_world_destroy(world);
 }
 
@@ -167,7 +167,7 @@ static void a_joint_breaks_above_its_force_only(void **state) {
     keel_body bodies[4];
     keel_joint joints[4];
     for (int i = 0; i < 4; i++) {
-        bodies[i] = scenery_cube(world, 10 * (float)i + 1, 0);
+        bodies[i] = fixture_cube(world, 10 * (float)i + 1, 0);
         keel_joint_def def = joint_of(KEEL_WELD, the_world, bodies[i], 10 * (float)i, 0);
         *(i < 2 ? &def.break_force : &def.break_torque) = i % 2 ? 9700 : 10300;
         joints[i] = must_join(world, def);
@@ -177,7 +177,7 @@ static void a_joint_breaks_above_its_force_only(void **state) {
     assert_int_equal(event.joint.id, joints[3].id);
     assert_int_equal(event.body_b.id, bodies[3].id);
     for (int i = 0; i < 4; i++) {
-        assert_near(scenery_state(world, bodies[i]).position.y, i % 2 ? -5 : 0, i % 2 ? 0.3 : 1e-3);
+        assert_near(fixture_state(world, bodies[i]).position.y, i % 2 ? -5 : 0, i % 2 ? 0.3 : 1e-3);
         assert_int_equal(keel_joint_remove(world, joints[i]), i % 2 == 0);
     }
     assert_contains(keel_last_error(), "it broke");
@@ -195,9 +195,9 @@ static float swing_chain(keel_world *world, bool launch_each_step) {
     }
     float longest = 0;
     for (int tick = 0; tick < 300; tick++) {
-        scenery_choose_solver(world, launch_each_step);
-        scenery_step(world, 1);
-        longest = fmaxf(longest, length_of(scenery_state(world, links[30]).position));
+        fixture_choose_solver(world, launch_each_step);
+        fixture_step(world, 1);
+        longest = fmaxf(longest, length_of(fixture_state(world, links[30]).position));
     }
     return longest / 15.25F;
 }
@@ -205,12 +205,12 @@ static float swing_chain(keel_world *world, bool launch_each_step) {
 static void a_long_chain_stays_together_in_either_solver(void **state) {
     uint64_t hashes[2];
     for (int each_step = 0; each_step < 2; each_step++) {
-        keel_world_def def = scenery_def(dimensions_of(state));
+        keel_world_def def = fixture_def(dimensions_of(state));
         // At the default rate it stretches by 3.6%, and stiffness goes with the rate's square.
         def.solver_rate = 480;
-        keel_world *world = scenery_open(def);
+        keel_world *world = fixture_open(def);
         assert_between(swing_chain(world, each_step), 1, 1.015);
-        hashes[each_step] = scenery_hash(world);
+        hashes[each_step] = fixture_hash(world);
         keel_world_destroy(world);
     }
     assert_int_equal(hashes[0], hashes[1]);
@@ -225,43 +225,43 @@ static void a_body_carries_more_joints_than_there_are_colours(void **state) {
         weights[i] = must_add(world, body_at(KEEL_DYNAMIC, keel_sphere(0.1F), x, -1));
         must_join(world, joint_of(KEEL_HINGE, hub, weights[i], x, 0));
     }
-    scenery_step(world, 120);
+    fixture_step(world, 120);
     for (int i = 0; i < 60; i++) {
-        assert_near(scenery_state(world, weights[i]).position.y, -1, 0.002);
+        assert_near(fixture_state(world, weights[i]).position.y, -1, 0.002);
     }
     keel_world_destroy(world);
 }
 
 static void joined_bodies_pass_through_each_other_and_sleep_together(void **state) {
-    keel_world *world = scenery_open(scenery_def(dimensions_of(state)));
-    scenery_floor(world, KEEL_STATIC);
-    keel_body lower = scenery_cube(world, 0, 0.5F), upper = scenery_cube(world, 0, 1.5F),
-              far = scenery_cube(world, 5, 0.5F);
-    scenery_step(world, 90);
+    keel_world *world = fixture_open(fixture_def(dimensions_of(state)));
+    fixture_floor(world, KEEL_STATIC);
+    keel_body lower = fixture_cube(world, 0, 0.5F), upper = fixture_cube(world, 0, 1.5F),
+              far = fixture_cube(world, 5, 0.5F);
+    fixture_step(world, 90);
     keel_joint_def def = joint_of(KEEL_SLIDER, lower, upper, 0, 1), rope = joint_of(KEEL_DISTANCE, lower, far, 0, 0.5F);
     def.axis.y = 1, def.lower = -0.2F;
     rope.anchor_b = (keel_vec3){5, 0.5F, 0};
     keel_joint slider = must_join(world, def);
     must_join(world, rope);
-    scenery_step(world, 90);
-    assert_near(scenery_state(world, upper).position.y, 1.3, 0.003);
-    assert_true(scenery_state(world, far).asleep);
+    fixture_step(world, 90);
+    assert_near(fixture_state(world, upper).position.y, 1.3, 0.003);
+    assert_true(fixture_state(world, far).asleep);
     assert_ok(keel_joint_remove(world, slider));
-    scenery_step(world, 1);
-    assert_false(scenery_state(world, far).asleep);
-    scenery_step(world, 60);
-    assert_near(scenery_state(world, upper).position.y, 1.5, 0.003);
+    fixture_step(world, 1);
+    assert_false(fixture_state(world, far).asleep);
+    fixture_step(world, 60);
+    assert_near(fixture_state(world, upper).position.y, 1.5, 0.003);
     keel_world_destroy(world);
 }
 
 static void bad_joints_are_refused_and_change_nothing(void **state) {
     keel_world *world = open_awake(state, 10);
-    keel_body floor = scenery_floor(world, KEEL_STATIC), cube = scenery_cube(world, 0, 3),
-              gone = scenery_cube(world, 5, 3);
+    keel_body floor = fixture_floor(world, KEEL_STATIC), cube = fixture_cube(world, 0, 3),
+              gone = fixture_cube(world, 5, 3);
     keel_joint orphan = must_join(world, joint_of(KEEL_WELD, cube, gone, 0, 3));
     assert_ok(keel_body_remove(world, gone));
     assert_false(keel_joint_set_motor(world, orphan, 1, 1));
-    uint64_t hash = scenery_hash(world);
+    uint64_t hash = fixture_hash(world);
     struct {
         keel_joint_def def;
         const char *message;
@@ -275,9 +275,9 @@ static void bad_joints_are_refused_and_change_nothing(void **state) {
         assert_int_equal(keel_joint_add(world, &cases[i].def).id, 0);
         assert_contains(keel_last_error(), cases[i].message);
     }
-    assert_int_equal(scenery_hash(world), hash);
-    scenery_step(world, 90);
-    assert_near(scenery_state(world, cube).position.y, 0.5, 0.002);
+    assert_int_equal(fixture_hash(world), hash);
+    fixture_step(world, 90);
+    assert_near(fixture_state(world, cube).position.y, 0.5, 0.002);
     keel_world_destroy(world);
 }
 

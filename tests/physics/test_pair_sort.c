@@ -1,6 +1,6 @@
 // Sorting the pair table into the solver's order changes no result.
+#include "tests/physics/fixture_2d_3d.h"
 #include "tests/physics/inspection.h"
-#include "tests/physics/rigging.h"
 
 static void assert_sorted(keel_world *world) {
     Inspection copy = inspect(world);
@@ -8,7 +8,7 @@ static void assert_sorted(keel_world *world) {
     uint32_t next = 1;
     for (uint32_t colour = 0; colour <= copy.tick.colour_limit; colour++) {
         Colour span = copy.tick.colours[colour];
-        uint32_t count = colour == copy.tick.colour_limit ? copy.tick.spill_count : span.count + span.joint_count;
+        uint32_t count = colour == copy.tick.colour_limit ? copy.tick.overflow_count : span.count + span.joint_count;
         for (uint32_t i = 0; i < count; i++) {
             assert_int_equal(copy.constraint_pairs[span.first + i], next++);
         }
@@ -21,11 +21,11 @@ static void assert_sorted(keel_world *world) {
 
 // With uncoloured constraints, sleep, edits, and joints that are added and removed.
 static uint64_t simulate(void **state, bool sorts) {
-    Churn churn = churn_begin(scenery_open(scenery_def(dimensions_of(state))), 65, 7);
+    Churn churn = churn_begin(fixture_open(fixture_def(dimensions_of(state))), 65, 7);
     keel_world *world = churn.world;
-    scenery_floor(world, KEEL_STATIC);
-    scenery_tray(world, 40);
-    keel_body top = scenery_cube(world, 30, 5), bottom = scenery_cube(world, 31, 5);
+    fixture_floor(world, KEEL_STATIC);
+    fixture_tray(world, 40);
+    keel_body top = fixture_cube(world, 30, 5), bottom = fixture_cube(world, 31, 5);
     must_join(world, joint_of(KEEL_HINGE, the_world, top, 29, 5));
     keel_joint link = must_join(world, joint_of(KEEL_HINGE, top, bottom, 30.5F, 5));
     for (int tick = 0; tick < 150; tick++) {
@@ -35,12 +35,12 @@ static uint64_t simulate(void **state, bool sorts) {
         assert_ok(tick != 60 || keel_joint_remove(world, link));
         bool is_due = sorts && tick % 3 == 0;
         world->physics->disorder.cost = is_due ? UINT32_MAX : 0;
-        scenery_step(world, 1);
+        fixture_step(world, 1);
         if (is_due) {
             assert_sorted(world);
         }
     }
-    uint64_t hash = scenery_hash(world);
+    uint64_t hash = fixture_hash(world);
     churn_end(&churn);
     return hash;
 }

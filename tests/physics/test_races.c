@@ -1,5 +1,5 @@
 // The shortest run that gives every kernel real work, so that Oclgrind can check them all for data races.
-#include "tests/physics/rigging.h"
+#include "tests/physics/fixture_2d_3d.h"
 #include "tests/physics/validate.h"
 
 // A body sleeps only after half a second at rest, and only on some ticks, which would take Oclgrind too long.
@@ -10,7 +10,7 @@ static void skip_to_sleep(keel_world *world) {
         copy.motions[body].rest_time = 0.5F;
     }
     buffer_upload(physics->device, &physics->body.motions, 0, copy.motions, copy.body_end * sizeof(Motion));
-    physics->last.any_drowsy = true;
+    physics->last.any_can_sleep = true;
     physics->tick_count = 0;
     inspection_free(&copy);
 }
@@ -33,14 +33,14 @@ static keel_body add_thrown_bodies(keel_world *world) {
 
 static void every_kernel_has_work(void **state) {
     (void)state;
-    keel_world_def def = scenery_def(3);
+    keel_world_def def = fixture_def(3);
     def.tick_rate = 120;
     def.contact_capacity = 8;
-    keel_world *world = scenery_open(def);
-    scenery_floor(world, KEEL_STATIC);
-    keel_body tray = scenery_tray(world, 17), pusher = add_thrown_bodies(world);
-    keel_body base = scenery_cube(world, -10, 0.5F);
-    scenery_cube(world, -10, 1.5F);
+    keel_world *world = fixture_open(def);
+    fixture_floor(world, KEEL_STATIC);
+    keel_body tray = fixture_tray(world, 17), pusher = add_thrown_bodies(world);
+    keel_body base = fixture_cube(world, -10, 0.5F);
+    fixture_cube(world, -10, 1.5F);
     Coverage coverage = {0};
     validate_ticks(world, 2, &coverage);
     skip_to_sleep(world);
@@ -48,12 +48,12 @@ static void every_kernel_has_work(void **state) {
 
     assert_ok(keel_body_remove(world, base) && keel_body_remove(world, pusher));
     assert_ok(keel_body_set_velocity(world, tray, (keel_vec3){0, 2, 0}, (keel_vec3){0}));
-    scenery_choose_solver(world, true);
+    fixture_choose_solver(world, true);
     validate_ticks(world, 1, &coverage);
-    scenery_cube(world, -10, 2.4F);
+    fixture_cube(world, -10, 2.4F);
     validate_ticks(world, 1, &coverage);
     world->physics->disorder.cost = UINT32_MAX;
-    scenery_step(world, 1);
+    fixture_step(world, 1);
     assert_true(coverage.found && coverage.removed && coverage.placed && coverage.spilled);
     assert_true(coverage.slept && coverage.woken);
     keel_world_destroy(world);
@@ -76,11 +76,11 @@ static void joints_events_and_water_have_work(void **state) {
         must_join(world, joint);
         last = link;
     }
-    scenery_choose_solver(world, true);
+    fixture_choose_solver(world, true);
     assert_int_equal(count_events(world, 1, KEEL_EVENT_BREAK, NULL), 1);
     assert_true(keel_event_count(world) > 8);
     world->physics->disorder.cost = UINT32_MAX;
-    scenery_step(world, 2);
+    fixture_step(world, 2);
     keel_world_destroy(world);
 }
 

@@ -1,7 +1,7 @@
 // A scaled body must behave as one that was created at that size.
 #include "base/vector.h"
 #include "physics/physics_internal.h"
-#include "tests/physics/rigging.h"
+#include "tests/physics/fixture_2d_3d.h"
 
 enum { BOX, BALL, CAPSULE, WEDGE, HAMMER, GROUND, KINDS };
 
@@ -70,10 +70,10 @@ static void a_scaled_body_has_the_surface_and_mass_of_one_made_at_that_size(void
         keel_world *worlds[] = {open_awake(state, 0), open_awake(state, 0)};
         keel_body bodies[] = {add_kind(worlds[0], kind, scale), add_kind(worlds[1], kind, unit)};
         assert_ok(keel_body_set_scale(worlds[1], bodies[1], (keel_vec3){0.5F, 3, 2}));
-        scenery_step(worlds[1], 1);
+        fixture_step(worlds[1], 1);
         assert_ok(keel_body_set_scale(worlds[1], bodies[1], (keel_vec3){4, 1, 1}));
         assert_ok(keel_body_set_scale(worlds[1], bodies[1], scale));
-        assert_same_vector(scenery_state(worlds[1], bodies[1]).position, (keel_vec3){1, 2, 0}, 1e-5F);
+        assert_same_vector(fixture_state(worlds[1], bodies[1]).position, (keel_vec3){1, 2, 0}, 1e-5F);
         uint32_t hits = 0;
         for (uint64_t seed = 0; seed < 20; seed++) {
             keel_hit made = ray_towards(worlds[0], point, seed), scaled = ray_towards(worlds[1], point, seed);
@@ -85,8 +85,8 @@ static void a_scaled_body_has_the_surface_and_mass_of_one_made_at_that_size(void
         keel_body_state ends[2];
         for (int i = 0; i < 2; i++) {
             assert_ok(keel_body_apply_impulse(worlds[i], bodies[i], (keel_vec3){100, 300, -200}, &point, none));
-            scenery_step(worlds[i], 5);
-            ends[i] = scenery_state(worlds[i], bodies[i]);
+            fixture_step(worlds[i], 5);
+            ends[i] = fixture_state(worlds[i], bodies[i]);
             keel_world_destroy(worlds[i]);
         }
         assert_same_vector(ends[0].velocity, ends[1].velocity, 1e-4F);
@@ -97,30 +97,30 @@ static void a_scaled_body_has_the_surface_and_mass_of_one_made_at_that_size(void
 
 static void scaling_a_platform_moves_a_sleeping_body_with_no_read_or_allocation(void **state) {
     for (int is_hull = 0; is_hull < 2; is_hull++) {
-        keel_world *world = scenery_open(scenery_def(dimensions_of(state)));
+        keel_world *world = fixture_open(fixture_def(dimensions_of(state)));
         keel_vec3 corners[8];
         for (int i = 0; i < 8; i++) {
             corners[i] = (keel_vec3){i & 1 ? 3 : -2, i & 2 ? 1 : -0.5F, i & 4 ? 2 : -2};
         }
         keel_shape shape = is_hull ? keel_hull(world, corners, 8) : keel_box(4, 2, 4);
-        keel_body platform = must_add(world, body_at(KEEL_KINEMATIC, shape, 0, 0)), cube = scenery_cube(world, 0, 1.5F);
+        keel_body platform = must_add(world, body_at(KEEL_KINEMATIC, shape, 0, 0)), cube = fixture_cube(world, 0, 1.5F);
         assert_ok(keel_body_set_scale(world, platform, (keel_vec3){1.1F, 1, 1}));
-        scenery_step(world, 60);
-        assert_true(scenery_state(world, cube).asleep);
+        fixture_step(world, 60);
+        assert_true(fixture_state(world, cube).asleep);
         DeviceCounters before = device_counters(world->device);
         for (int tick = 1; tick <= 200; tick++) {
             assert_ok(keel_body_set_scale(world, platform, (keel_vec3){1, 1 + (float)tick / 200, 1}));
-            scenery_step(world, 1);
+            fixture_step(world, 1);
         }
         assert_int_equal(device_counters(world->device).blocking_reads - before.blocking_reads, 200);
         assert_int_equal(device_counters(world->device).allocations, before.allocations);
-        scenery_step(world, 60);
-        assert_near(scenery_state(world, cube).position.y, 2.5, 0.003);
-        assert_true(scenery_state(world, cube).asleep);
+        fixture_step(world, 60);
+        assert_near(fixture_state(world, cube).position.y, 2.5, 0.003);
+        assert_true(fixture_state(world, cube).asleep);
         assert_ok(keel_body_set_scale(world, platform, unit));
-        scenery_step(world, 90);
-        assert_near(scenery_state(world, cube).position.y, 1.5, 0.003);
-        assert_same_vector(scenery_state(world, platform).position, none, 1e-4F);
+        fixture_step(world, 90);
+        assert_near(fixture_state(world, cube).position.y, 1.5, 0.003);
+        assert_same_vector(fixture_state(world, platform).position, none, 1e-4F);
         keel_world_destroy(world);
     }
 }
@@ -136,18 +136,18 @@ static void a_save_keeps_scales_bit_for_bit(void **state) {
         assert_ok(keel_body_set_pose(world, bodies[kind], (keel_vec3){0, (float)(GROUND - kind), 0}, about_z(0)));
         assert_ok(keel_body_set_scale(world, bodies[kind], (keel_vec3){1.5F, 0.6F, 1.2F}));
     }
-    scenery_step(world, 30);
+    fixture_step(world, 30);
     size_t size;
     void *save = keel_world_save(world, &size);
     assert_ok(save && keel_world_restore(other, save, size));
     free(save);
     assert_true(physics_body_scale(other->physics, (uint32_t)bodies[HAMMER].id).y == 0.6F);
     for (keel_world **each = (keel_world *[]){world, other, NULL}; *each; each++) {
-        scenery_step(*each, 30);
+        fixture_step(*each, 30);
         assert_ok(keel_body_set_scale(*each, bodies[WEDGE], (keel_vec3){1, 2, 1}));
-        scenery_step(*each, 30);
+        fixture_step(*each, 30);
     }
-    assert_int_equal(scenery_hash(world), scenery_hash(other));
+    assert_int_equal(fixture_hash(world), fixture_hash(other));
     keel_world_destroy(world);
     keel_world_destroy(other);
 }
@@ -157,44 +157,44 @@ static void a_bad_scale_changes_nothing(void **state) {
     const float factors[] = {0, -1, NAN, INFINITY, 1e5F, 1.1e-4F};
     for (int kind = BOX; kind <= HAMMER; kind += HAMMER) {
         keel_body body = add_kind(world, kind, unit);
-        uint64_t hash = scenery_hash(world);
+        uint64_t hash = fixture_hash(world);
         for (size_t i = 0; i < COUNT_OF(factors); i++) {
             assert_false(keel_body_set_scale(world, body, (keel_vec3){1, factors[i], 1}));
             assert_contains(keel_last_error(), "scale");
         }
-        assert_int_equal(scenery_hash(world), hash);
+        assert_int_equal(fixture_hash(world), hash);
     }
     keel_world_destroy(world);
 }
 
 static void a_kinematic_proxy_is_resized_rotated_filtered_and_removed(void **state) {
-    keel_world *world = scenery_open(scenery_def(dimensions_of(state)));
+    keel_world *world = fixture_open(fixture_def(dimensions_of(state)));
     Physics *physics = world->physics;
-    scenery_floor(world, KEEL_STATIC);
+    fixture_floor(world, KEEL_STATIC);
     keel_body_def def = body_at(KEEL_KINEMATIC, keel_capsule(0.3F, 2), 5, 1);
-    keel_body proxy = physics_add_kinematic_proxy(physics, &def), cube = scenery_cube(world, 0, 2.5F);
+    keel_body proxy = physics_add_kinematic_proxy(physics, &def), cube = fixture_cube(world, 0, 2.5F);
     uint32_t index = (uint32_t)proxy.id;
-    scenery_step(world, 1);
+    fixture_step(world, 1);
     uint64_t reads = device_counters(world->device).blocking_reads;
     assert_ok(
         physics_resize_kinematic_proxy(physics, index, keel_box(2, 4, 3), (keel_vec3){0, 1, 0}, about_z(90 * DEGREES)));
     assert_int_equal(device_counters(world->device).blocking_reads, reads);
     assert_int_equal(physics_body_id(physics, index).id, proxy.id);
-    scenery_step(world, 60);
-    assert_near(scenery_state(world, cube).position.y, 2.5, 0.003);
+    fixture_step(world, 60);
+    assert_near(fixture_state(world, cube).position.y, 2.5, 0.003);
 
     assert_ok(physics_set_layers(physics, index, 2, 2));
-    scenery_step(world, 60);
-    assert_near(scenery_state(world, cube).position.y, 0.5, 0.003);
+    fixture_step(world, 60);
+    assert_near(fixture_state(world, cube).position.y, 0.5, 0.003);
     assert_int_equal(physics->mirror.graph.items[index].activity, BODY_AWAKE);
 
     assert_ok(physics_set_layers(physics, index, 1, 1));
     assert_ok(keel_body_set_pose(world, cube, (keel_vec3){0, 2.5F, 0}, about_z(0)));
-    scenery_step(world, 60);
-    assert_near(scenery_state(world, cube).position.y, 2.5, 0.003);
+    fixture_step(world, 60);
+    assert_near(fixture_state(world, cube).position.y, 2.5, 0.003);
     assert_ok(physics_remove_body(physics, index));
-    scenery_step(world, 60);
-    assert_near(scenery_state(world, cube).position.y, 0.5, 0.003);
+    fixture_step(world, 60);
+    assert_near(fixture_state(world, cube).position.y, 0.5, 0.003);
     keel_world_destroy(world);
 }
 

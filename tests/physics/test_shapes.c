@@ -4,7 +4,7 @@
 #include "tests/asset/gltf_writer.h"
 #include "tests/base/warnings.h"
 #include "tests/physics/shape_fixture.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 static keel_world *world_2d, *world_3d;
 

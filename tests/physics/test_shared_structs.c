@@ -80,8 +80,8 @@ static void rows_that_lanes_gather_are_eight_words(void **state) {
     assert_int_equal(sizeof(Manifold), 4 * 32);
     assert_int_equal(offsetof(Manifold, points), 32);
     assert_int_equal(offsetof(Manifold, impulses), 3 * 32);
-    assert_int_equal(sizeof(FlatManifold), 2 * 32);
-    assert_int_equal(offsetof(FlatManifold, points), 32);
+    assert_int_equal(sizeof(Manifold2d), 2 * 32);
+    assert_int_equal(offsetof(Manifold2d, points), 32);
 }
 
 int main(void) {

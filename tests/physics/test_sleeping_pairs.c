@@ -1,6 +1,6 @@
 // The narrow phase skips runs of pairs that are all asleep. That must change no result.
+#include "tests/physics/fixture_2d_3d.h"
 #include "tests/physics/inspection.h"
-#include "tests/physics/rigging.h"
 
 enum { STACKS = 60, HEIGHT = 6, TICKS = 600 };
 
@@ -17,18 +17,18 @@ static uint32_t sleeping_runs(const Physics *physics) {
 
 // Balls roll into sleeping stacks long after the last edit. Later, edits wake others, and the pair table is sorted.
 static uint64_t simulate(void **state, bool skips) {
-    keel_world *world = scenery_open(scenery_def(dimensions_of(state)));
+    keel_world *world = fixture_open(fixture_def(dimensions_of(state)));
     Physics *physics = world->physics;
     keel_body tops[STACKS];
-    scenery_floor(world, KEEL_STATIC);
+    fixture_floor(world, KEEL_STATIC);
     for (int stack = 0; stack < STACKS; stack++) {
         for (int level = 0; level < HEIGHT; level++) {
-            tops[stack] = scenery_cube(world, 1.5F * (float)stack - 45, 0.5F + (float)level);
+            tops[stack] = fixture_cube(world, 1.5F * (float)stack - 45, 0.5F + (float)level);
         }
     }
     for (int end = 0; end < 2; end++) {
         float side = end ? 1 : -1;
-        keel_body ball = scenery_add(world, KEEL_DYNAMIC, keel_sphere(1), (keel_vec3){75 * side, 1, 0});
+        keel_body ball = fixture_add(world, KEEL_DYNAMIC, keel_sphere(1), (keel_vec3){75 * side, 1, 0});
         assert_ok(keel_body_set_velocity(world, ball, (keel_vec3){-18 * side, 0, 0}, (keel_vec3){0}));
     }
     uint64_t seed = 5;
@@ -41,10 +41,10 @@ static uint64_t simulate(void **state, bool skips) {
         if (!skips && tick > 0) {
             buffer_fill(physics->device, &physics->pair.dormant, 0, 0, physics->pair.dormant.size);
         }
-        scenery_step(world, 1);
+        fixture_step(world, 1);
         assert_true(tick != 80 || sleeping_runs(physics) >= 3);
     }
-    uint64_t hash = scenery_hash(world);
+    uint64_t hash = fixture_hash(world);
     keel_world_destroy(world);
     return hash;
 }

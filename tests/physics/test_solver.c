@@ -8,7 +8,7 @@ static Vec3d from_keel(keel_vec3 v) {
 
 static ReferenceBody add_reference_body(keel_world *world, keel_body_type type, float x, bool is_plank,
                                         uint64_t *seed) {
-    keel_body_def def = scenery_random_def(world, 0.3F, 0.5F, seed);
+    keel_body_def def = fixture_random_def(world, 0.3F, 0.5F, seed);
     bool is_round = random_next(seed) % 3 == 0 && !is_plank;
     Vec3d size = {is_plank ? 12 : 0.3, random_between(seed, 0.2F, 0.4F), random_between(seed, 0.2F, 0.4F)};
     def.type = type;
@@ -68,22 +68,22 @@ static void a_tick_matches_the_reference_soft_step(void **state) {
     const uint32_t counts[] = {1, 63, 64, 65, 1009};
     uint32_t outliers = 0;
     for (size_t run = 0; run < 2 * COUNT_OF(counts); run++) {
-        keel_world *world = scenery_open(scenery_def(3));
+        keel_world *world = fixture_open(fixture_def(3));
         uint32_t count = counts[run / 2];
         uint64_t seed = run;
         ReferenceBody *bodies = NEW(ReferenceBody, count + 2);
-        scenery_floor(world, KEEL_STATIC);
+        fixture_floor(world, KEEL_STATIC);
         for (uint32_t i = 0; i < count; i++) {
             uint32_t cluster = i / 4;
             float x = 0.375F * (cluster % 2 ? (float)cluster : -1 - (float)cluster);
             bodies[i + 2] = add_reference_body(world, i % 12 == 7 ? KEEL_KINEMATIC : KEEL_DYNAMIC, x, i == 1, &seed);
         }
         Inspection before = inspect(world);
-        scenery_choose_solver(world, run % 2);
-        scenery_step(world, 1);
+        fixture_choose_solver(world, run % 2);
+        fixture_step(world, 1);
         Inspection after = inspect(world);
         assert_true(after.tick.colours[0].count >= count / 4);
-        assert_int_equal(after.tick.spill_count > 0, count > 1);
+        assert_int_equal(after.tick.overflow_count > 0, count > 1);
         for (uint32_t body = 1; body < count + 2; body++) {
             memcpy(bodies[body].rotation, before.poses[body].rotation, sizeof bodies->rotation);
         }
@@ -108,17 +108,17 @@ static void both_solvers_give_the_same_bits(void **state) {
     uint64_t hashes[2], launches[2];
     bool is_cpu_shaped = false;
     for (int each_step = 0; each_step < 2; each_step++) {
-        Churn churn = churn_begin(scenery_open(scenery_def(3)), 65, 1);
-        scenery_tray(churn.world, 40);
+        Churn churn = churn_begin(fixture_open(fixture_def(3)), 65, 1);
+        fixture_tray(churn.world, 40);
         launches[each_step] = device_counters(churn.world->device).launches;
         for (int tick = 0; tick < 40; tick++) {
             churn_edit(&churn);
-            scenery_choose_solver(churn.world, each_step);
-            scenery_step(churn.world, 1);
+            fixture_choose_solver(churn.world, each_step);
+            fixture_step(churn.world, 1);
         }
         launches[each_step] = device_counters(churn.world->device).launches - launches[each_step];
         is_cpu_shaped = device_is_cpu_shaped(churn.world->device);
-        hashes[each_step] = scenery_hash(churn.world);
+        hashes[each_step] = fixture_hash(churn.world);
         churn_end(&churn);
     }
     // A CPU spreads the solver over its cores within one launch.
@@ -130,16 +130,16 @@ static void a_free_body_follows_its_parabola(void **state) {
     (void)state;
     const float rates[] = {30, 60, 100, 1000};
     for (size_t i = 0; i < COUNT_OF(rates); i++) {
-        keel_world_def def = scenery_def(3);
+        keel_world_def def = fixture_def(3);
         def.tick_rate = rates[i];
         def.gravity = (keel_vec3){2, -10, 0};
-        keel_world *world = scenery_open(def);
-        keel_body body = scenery_cube(world, 0, 0);
+        keel_world *world = fixture_open(def);
+        keel_body body = fixture_cube(world, 0, 0);
         assert_ok(keel_body_set_velocity(world, body, (keel_vec3){1, 3, 0}, (keel_vec3){0, 0, 2}));
-        scenery_step(world, (uint32_t)rates[i]);
+        fixture_step(world, (uint32_t)rates[i]);
         // Symplectic Euler is ahead of the parabola by half a substep of velocity.
         double fall = 0.5 * (1 + world->physics->next.substep);
-        keel_body_state end = scenery_state(world, body);
+        keel_body_state end = fixture_state(world, body);
         assert_near(vec3d_distance(from_keel(end.velocity), (Vec3d){3, -7, 0}), 0, 1e-3);
         assert_near(vec3d_distance(from_keel(end.position), (Vec3d){1 + 2 * fall, 3 - 10 * fall, 0}), 0, 1e-3);
         assert_near(2 * atan2f(end.rotation.z, end.rotation.w), 2, 1e-3);
@@ -166,40 +166,40 @@ static double force_under(keel_world *world, keel_body body) {
 
 static void resting_contacts_carry_the_weight_above_them(void **state) {
     (void)state;
-    keel_world_def def = scenery_def(3);
+    keel_world_def def = fixture_def(3);
     def.sleep = 0;
-    keel_world *world = scenery_open(def);
-    scenery_floor(world, KEEL_STATIC);
-    keel_body cubes[] = {scenery_cube(world, 20, 0.5F), scenery_cube(world, 20, 1.5F), scenery_cube(world, 20, 2.5F)};
-    keel_body ball = scenery_add(world, KEEL_DYNAMIC, keel_sphere(0.5F), (keel_vec3){25, 0.5F, 0});
-    keel_body capsule = scenery_add(world, KEEL_DYNAMIC, keel_capsule(0.5F, 2), (keel_vec3){30, 1, 0});
-    keel_body tray = scenery_tray(world, 40);
-    scenery_step(world, 120);
+    keel_world *world = fixture_open(def);
+    fixture_floor(world, KEEL_STATIC);
+    keel_body cubes[] = {fixture_cube(world, 20, 0.5F), fixture_cube(world, 20, 1.5F), fixture_cube(world, 20, 2.5F)};
+    keel_body ball = fixture_add(world, KEEL_DYNAMIC, keel_sphere(0.5F), (keel_vec3){25, 0.5F, 0});
+    keel_body capsule = fixture_add(world, KEEL_DYNAMIC, keel_capsule(0.5F, 2), (keel_vec3){30, 1, 0});
+    keel_body tray = fixture_tray(world, 40);
+    fixture_step(world, 120);
     for (int i = 0; i < 3; i++) {
         assert_near(force_under(world, cubes[i]) / 1e4, 3 - i, 0.01);
     }
     assert_near(force_under(world, ball) / 1e4, M_PI / 6, 0.001);
     assert_near(force_under(world, capsule) / 1e4, M_PI / 6 + M_PI / 4, 0.001);
     // Part of the tray's load comes through constraints that have no colour.
-    assert_true(world->physics->last.spill_count > 10);
+    assert_true(world->physics->last.overflow_count > 10);
     assert_near(force_under(world, tray) / 1e4, 16 * 0.2 + 40 * 0.008, 0.01);
     keel_world_destroy(world);
 }
 
 static void a_tumbling_box_keeps_its_momentum_and_energy(void **state) {
     (void)state;
-    keel_world_def def = scenery_def(3);
+    keel_world_def def = fixture_def(3);
     def.gravity.y = 0;
-    keel_world *world = scenery_open(def);
-    keel_body box = scenery_add(world, KEEL_DYNAMIC, keel_box(0.2F, 1, 2), (keel_vec3){0});
+    keel_world *world = fixture_open(def);
+    keel_body box = fixture_add(world, KEEL_DYNAMIC, keel_box(0.2F, 1, 2), (keel_vec3){0});
     keel_vec3 spin = {0.05F, 6, 0.05F};
     assert_ok(keel_body_set_velocity(world, box, (keel_vec3){0}, spin));
     Vec3d inertia = reference_body((Vec3d){0.2, 1, 2}, 0, 1).inertia;
     Vec3d first = angular_momentum((float[]){0, 0, 0, 1}, inertia, from_keel(spin));
     double min_up = 1;
     for (int tick = 0; tick < 600; tick++) {
-        scenery_step(world, 1);
-        keel_body_state now = scenery_state(world, box);
+        fixture_step(world, 1);
+        keel_body_state now = fixture_state(world, box);
         keel_quat q = now.rotation;
         Vec3d w = from_keel(now.angular_velocity),
               momentum = angular_momentum((float[]){q.x, q.y, q.z, q.w}, inertia, w);

@@ -1,6 +1,6 @@
 // A CPU solves independent islands in batches. The result must equal that of one solve of the whole world.
+#include "tests/physics/fixture_2d_3d.h"
 #include "tests/physics/inspection.h"
-#include "tests/physics/rigging.h"
 
 enum { CLUSTERS = 150, PER_CLUSTER = 7, TICKS = 150 };
 
@@ -14,7 +14,7 @@ static void add_cluster(keel_world *world, uint32_t number, uint64_t *seed) {
     }
     keel_body last = {0};
     for (uint32_t i = 0; i < PER_CLUSTER; i++) {
-        keel_body_def def = scenery_random_def(world, 0.3F, 0.1F, seed);
+        keel_body_def def = fixture_random_def(world, 0.3F, 0.1F, seed);
         def.position = (keel_vec3){x + 0.02F * (float)i, 0.3F + 0.3F * (float)i, 0};
         def.restitution = i == 3 ? 0.5F : 0;
         def.events = i == 4;
@@ -32,7 +32,7 @@ static keel_world *open_clusters(void **state, bool joined) {
     keel_world *world = open_awake(state, 10);
     uint64_t seed = 7;
     keel_body first = must_add(world, body_at(KEEL_DYNAMIC, keel_sphere(0.1F), 200, 0));
-    scenery_floor(world, KEEL_STATIC);
+    fixture_floor(world, KEEL_STATIC);
     for (uint32_t number = 0; number < CLUSTERS; number++) {
         add_cluster(world, number, &seed);
     }
@@ -46,15 +46,15 @@ static keel_world *open_clusters(void **state, bool joined) {
 static bool was_batched(keel_world *world) {
     uint32_t largest = NO_INDEX;
     assert_ok(buffer_read(world->device, &world->physics->other.batches, 0, &largest, sizeof largest));
-    return largest != NO_INDEX && largest > 0 && !world->physics->last.spill_count;
+    return largest != NO_INDEX && largest > 0 && !world->physics->last.overflow_count;
 }
 
 static void batches_move_bodies_as_one_solve_does(void **state) {
     keel_world *batched = open_clusters(state, false), *whole = open_clusters(state, true);
     uint32_t batched_ticks = 0, events = 0;
     for (int tick = 0; tick < TICKS; tick++) {
-        scenery_step(batched, 1);
-        scenery_step(whole, 1);
+        fixture_step(batched, 1);
+        fixture_step(whole, 1);
         batched_ticks += was_batched(batched);
         assert_false(was_batched(whole));
         assert_int_equal(keel_event_count(batched), keel_event_count(whole));

@@ -21,13 +21,13 @@ static void validate_colours(const Inspection *copy) {
             if (inspected_is_dynamic(copy, bodies[side])) {
                 assert_false(expected[bodies[side]].colours & bit);
                 expected[bodies[side]].colours |= bit;
-                expected[bodies[side]].spill_count += !bit && copy->graph[pair->body_b].slot;
+                expected[bodies[side]].overflow_count += !bit && copy->graph[pair->body_b].slot;
             }
         }
     }
     for (uint32_t body = 0; body < copy->body_end; body++) {
         assert_int_equal(copy->graph[body].colours, expected[body].colours);
-        assert_int_equal(copy->graph[body].spill_count, expected[body].spill_count);
+        assert_int_equal(copy->graph[body].overflow_count, expected[body].overflow_count);
     }
     free(expected);
 }
@@ -38,7 +38,7 @@ static uint32_t validate_constraint_order(const Inspection *copy) {
     for (uint32_t colour = 0; colour <= copy->tick.colour_limit; colour++) {
         bool is_spill = colour == copy->tick.colour_limit;
         Colour span = copy->tick.colours[colour];
-        span.count = is_spill ? copy->tick.spill_count : span.count + span.joint_count;
+        span.count = is_spill ? copy->tick.overflow_count : span.count + span.joint_count;
         assert_true(span.count == 0 || (span.first % width == 0 && span.first >= end));
         for (uint32_t i = span.first; i < span.first + span.count; i++, end = i, total++) {
             uint32_t slot = copy->constraint_pairs[i];
@@ -141,7 +141,7 @@ void validate_ticks(keel_world *world, uint32_t ticks, Coverage *coverage) {
         Inspection before = inspect(world);
         validate_bvhs(&before);
         validate_proxies(&before);
-        scenery_step(world, 1);
+        fixture_step(world, 1);
         Inspection after = inspect(world);
         validate_bvhs(&after);
         validate_proxies(&after);
@@ -152,7 +152,7 @@ void validate_ticks(keel_world *world, uint32_t ticks, Coverage *coverage) {
         validate_sleep(&after, coverage);
         coverage->found += after.tick.found_count;
         coverage->removed += after.tick.removed_count;
-        coverage->spilled += after.tick.spill_count;
+        coverage->spilled += after.tick.overflow_count;
         inspection_free(&before);
         inspection_free(&after);
     }

@@ -2,7 +2,7 @@
 #include "base/vector.h"
 #include "tests/physics/validate.h"
 
-static Proxy child_bounds(const TreeNode *node, int child) {
+static Proxy child_bounds(const BvhNode *node, int child) {
     Proxy bounds = {0};
     for (int axis = 0; axis < 3; axis++) {
         bounds.low[axis] = node->low[axis][child];
@@ -32,15 +32,15 @@ static Proxy validate_node(const Inspection *copy, uint32_t tree, uint32_t index
         if (is_empty(&stored)) {
             continue;
         }
-        uint32_t entry = copy->nodes[index].children[child], proxy = entry & ~TREE_LEAF;
-        if (entry & TREE_LEAF) {
+        uint32_t entry = copy->nodes[index].children[child], proxy = entry & ~BVH_LEAF;
+        if (entry & BVH_LEAF) {
             assert_in_range(proxy, 1, copy->proxy_end - 1);
             assert_int_equal(copy->leaf_of[proxy], 8 * index + child);
             bool is_static = physics_body_type(copy->physics, inspected_body(copy, proxy)) == KEEL_STATIC;
             assert_int_equal(tree, is_static ? TREE_STATIC : TREE_MOVING);
             visits[proxy]++;
         }
-        Proxy expected = entry & TREE_LEAF ? copy->proxies[proxy] : validate_node(copy, tree, entry, visits);
+        Proxy expected = entry & BVH_LEAF ? copy->proxies[proxy] : validate_node(copy, tree, entry, visits);
         for (uint32_t axis = 0; axis < copy->physics->dimensions; axis++) {
             assert_true(stored.low[axis] == expected.low[axis] && stored.high[axis] == expected.high[axis]);
             all.low[axis] = fminf(all.low[axis], stored.low[axis]);
@@ -66,7 +66,7 @@ static uint32_t nodes_visited(const Inspection *copy, uint32_t index, const Prox
     for (int child = 0; child < 8; child++) {
         Proxy stored = child_bounds(&copy->nodes[index], child);
         uint32_t entry = copy->nodes[index].children[child];
-        count += !(entry & TREE_LEAF) && overlap(copy, &stored, query) ? nodes_visited(copy, entry, query) : 0;
+        count += !(entry & BVH_LEAF) && overlap(copy, &stored, query) ? nodes_visited(copy, entry, query) : 0;
     }
     return count;
 }

@@ -19,7 +19,7 @@ static inline void fake_snapshot_init(FakeSnapshot *scene) {
                                          .shapes = scene->shapes,
                                          .poses = scene->poses,
                                          .characters = &scene->character,
-                                         .joints = scene->joints}};
+                                         .bones = scene->joints}};
 }
 
 static inline Pose *fake_add_shape(FakeSnapshot *scene, SnapshotShape shape, keel_vec3 at) {
@@ -49,5 +49,5 @@ static inline void fake_add_player(FakeSnapshot *scene, const Model *model, keel
     scene->joints[0] = scene->joints[1] = translation(0, 0, 0);
     scene->snapshot.player = 0;
     scene->snapshot.character_count = 1;
-    scene->snapshot.joint_count = FAKE_BONES;
+    scene->snapshot.bone_count = FAKE_BONES;
 }

@@ -157,7 +157,7 @@ static void a_pendulum_hangs_from_something_until_its_joint_goes(void **state) {
         assert_true(is_marked(&live, DEBUG_JOINT, 1, 1, 0));
         assert_false(is_marked(&live, DEBUG_CONTACT, 1, -1, 0));
         assert_ok(keel_joint_remove(live.world, joint));
-        assert_int_equal(draw_after(&live, 1, false)->link_count, 0);
+        assert_int_equal(draw_after(&live, 1, false)->joint_count, 0);
         assert_near(fixture_brightness(live.fixture, 1, 0, 0), fixture_brightness(live.fixture, 1.2f, 0, 0), 6);
         live_scene_close(&live);
     }

@@ -35,7 +35,7 @@ static void new_shapes_and_characters_are_not_interpolated(void **state) {
     assert_near(interpolated_shape_pose(&interpolated, 0).position[0], 4, 0);
     assert_near(interpolated_shape_pose(&interpolated, 1).position[0], 6, 0);
     assert_near(interpolated_character_position(&interpolated, 0).x, 8, 0);
-    assert_near(interpolated_joint(&interpolated, 0, 1).rows[0][0], 1, 0);
+    assert_near(interpolated_bone(&interpolated, 0, 1).rows[0][0], 1, 0);
 }
 
 static void a_rotating_bone_keeps_its_scale(void **state) {
@@ -47,7 +47,7 @@ static void a_rotating_bone_keeps_its_scale(void **state) {
     fake_add_player(&before, NULL, (keel_vec3){0});
     fake_add_player(&after, NULL, (keel_vec3){0});
     after.joints[1] = (Affine){{{0, -1, 0, 2}, {1, 0, 0, 0}, {0, 0, 1, 0}}}; // a quarter turn about z
-    Affine bone = interpolated_joint(&(InterpolatedSnapshot){&before.snapshot, &after.snapshot, 0.5f}, 0, 1);
+    Affine bone = interpolated_bone(&(InterpolatedSnapshot){&before.snapshot, &after.snapshot, 0.5f}, 0, 1);
     assert_near(bone.rows[0][0], sqrt(0.5), 1e-6);
     assert_near(bone.rows[0][1], -sqrt(0.5), 1e-6);
     assert_near(bone.rows[0][3], 1, 1e-6);

@@ -123,7 +123,7 @@ static void assert_whole(const Reference *reference, const Snapshot *snapshot) {
     const Snapshot *expected = capture_finish(reference->captures[snapshot->tick]);
     assert_int_equal(snapshot->pose_count, expected->pose_count);
     assert_memory_equal(snapshot->poses, expected->poses, expected->pose_count * sizeof(Pose));
-    assert_memory_equal(snapshot->joints, expected->joints, expected->joint_count * sizeof(Affine));
+    assert_memory_equal(snapshot->bones, expected->bones, expected->bone_count * sizeof(Affine));
 }
 
 static void a_held_view_does_not_block_ticks(void **state) {

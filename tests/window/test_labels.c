@@ -6,12 +6,12 @@ typedef struct Extent {
     int left, right, top, bottom;
 } Extent;
 
-static void add_goal(const Sheet *sheet, void *text) {
+static void add_goal(const OverlayContext *ui, void *text) {
     keel_text goal = KEEL_TEXT_DEFAULTS;
     goal.text = text, goal.x = 0.5f, goal.panel = RED;
     Labels labels = {0};
     assert_ok(labels_add(&labels, &goal));
-    labels_draw(&labels, sheet);
+    labels_draw(&labels, ui);
     labels_free(&labels);
 }
 

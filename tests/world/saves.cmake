@@ -1,2 +1,2 @@
-keel_test(saves LANES LINK keel_scenery)
-keel_test(systems LINK keel_scenery)
+keel_test(saves LANES LINK keel_physics_fixture)
+keel_test(systems LINK keel_physics_fixture)

@@ -1,6 +1,6 @@
 // Saving and restoring.
 #include "io/file.h"
-#include "tests/physics/rigging.h"
+#include "tests/physics/fixture_2d_3d.h"
 
 #include <string.h>
 
@@ -17,12 +17,12 @@ typedef struct Fixture {
 
 // A world with a collapsing pile, a sleeping body, water, a hinge and a character.
 static Fixture build_fixture(void **state) {
-    Fixture fixture = {.world = scenery_open(scenery_def(dimensions_of(state)))};
+    Fixture fixture = {.world = fixture_open(fixture_def(dimensions_of(state)))};
     keel_world *world = fixture.world;
-    fixture.pile = scenery_pile(world, 150, true);
+    fixture.pile = fixture_pile(world, 150, true);
     must_add(world, body_at(KEEL_STATIC, keel_box(60, 1, 10), 60, -0.5F));
-    fixture.sleeper = scenery_cube(world, 40, 0.5F);
-    fixture.gone = scenery_cube(world, 43, 0.5F);
+    fixture.sleeper = fixture_cube(world, 40, 0.5F);
+    fixture.gone = fixture_cube(world, 43, 0.5F);
     keel_body_def pool = body_at(KEEL_STATIC, keel_box(6, 2, 6), 80, 1),
                   wedge = body_at(KEEL_DYNAMIC, pool.shape, 80, 4);
     const keel_vec3 corners[] = {{0, 0, 0}, {2, 0, 0}, {0, 1, 0}, {0, 0, 1}};
@@ -46,8 +46,8 @@ static Fixture build_fixture(void **state) {
     keel_input input = KEEL_INPUT_DEFAULTS;
     input.move.x = 1, input.action = "punch";
     assert_ok(fixture.hinge.id && keel_character_set_input(world, fixture.hero, &input));
-    scenery_step(world, 75);
-    assert_true(scenery_state(world, fixture.sleeper).asleep);
+    fixture_step(world, 75);
+    assert_true(fixture_state(world, fixture.sleeper).asleep);
     assert_ok(keel_body_remove(world, fixture.gone) && keel_body_remove(world, fixture.pile[0]));
     assert_ok(keel_body_apply_force(world, fixture.pile[1], (keel_vec3){0, 1e5F, 0}, NULL, (keel_vec3){0}));
     return fixture;
@@ -62,25 +62,25 @@ static void free_fixture(Fixture *fixture) {
 static uint64_t continue_and_hash(keel_world *world) {
     uint64_t events = count_events(world, 3, KEEL_EVENT_END, NULL);
     for (int i = 0; i < 3; i++) {
-        scenery_cube(world, 0, 12 + 2 * (float)i);
+        fixture_cube(world, 0, 12 + 2 * (float)i);
     }
     events += count_events(world, 397, KEEL_EVENT_BEGIN, NULL) << 16;
-    return scenery_hash(world) ^ events;
+    return fixture_hash(world) ^ events;
 }
 
 static void a_restored_world_goes_on_bit_for_bit(void **state) {
     Fixture fixture = build_fixture(state), unsaved = build_fixture(state);
     const char *path = scratch_path("fixture.keelsave");
     assert_ok(keel_world_save_file(fixture.world, path));
-    uint64_t at_save = scenery_hash(fixture.world), later = continue_and_hash(fixture.world);
+    uint64_t at_save = fixture_hash(fixture.world), later = continue_and_hash(fixture.world);
     assert_int_equal(continue_and_hash(unsaved.world), later);
 
-    keel_world *fresh = scenery_open(scenery_def(3));
+    keel_world *fresh = fixture_open(fixture_def(3));
     keel_world *worlds[] = {fresh, fixture.world};
     for (int i = 0; i < 2; i++) {
         assert_ok(keel_world_restore_file(worlds[i], path));
-        assert_int_equal(scenery_hash(worlds[i]), at_save);
-        assert_true(scenery_state(worlds[i], fixture.sleeper).asleep);
+        assert_int_equal(fixture_hash(worlds[i]), at_save);
+        assert_true(fixture_state(worlds[i], fixture.sleeper).asleep);
         assert_false(keel_body_remove(worlds[i], fixture.gone));
         assert_int_equal(keel_joint_find(worlds[i], "hinge").id, fixture.hinge.id);
         assert_int_equal(keel_character_find(worlds[i], NULL).id, fixture.hero.id);
@@ -91,18 +91,18 @@ static void a_restored_world_goes_on_bit_for_bit(void **state) {
 }
 
 static void an_empty_world_and_one_that_never_ticked_come_back(void **state) {
-    keel_world *world = scenery_open(scenery_def(dimensions_of(state)));
+    keel_world *world = fixture_open(fixture_def(dimensions_of(state)));
     for (int round = 0; round < 2; round++) {
         size_t size = 0;
         void *save = keel_world_save(world, &size);
         assert_ok(save);
-        scenery_step(world, 20);
-        uint64_t later = scenery_hash(world);
+        fixture_step(world, 20);
+        uint64_t later = fixture_hash(world);
         assert_ok(keel_world_restore(world, save, size));
-        scenery_step(world, 20);
-        assert_int_equal(scenery_hash(world), later);
+        fixture_step(world, 20);
+        assert_int_equal(fixture_hash(world), later);
         assert_ok(keel_world_restore(world, save, size));
-        scenery_floor(world, KEEL_STATIC), scenery_cube(world, 0, 0.6F);
+        fixture_floor(world, KEEL_STATIC), fixture_cube(world, 0, 0.6F);
         free(save);
     }
     keel_world_destroy(world);
@@ -112,7 +112,7 @@ static void a_damaged_save_is_refused_and_changes_nothing(void **state) {
     Fixture fixture = build_fixture(state);
     size_t size = 0;
     char *save = keel_world_save(fixture.world, &size);
-    uint64_t hash = scenery_hash(fixture.world), seed = 5;
+    uint64_t hash = fixture_hash(fixture.world), seed = 5;
     for (int trial = 0; trial < 100; trial++) {
         size_t place = 12 + random_next(&seed) % (size - 12);
         save[place] ^= 0x10;
@@ -128,7 +128,7 @@ static void a_damaged_save_is_refused_and_changes_nothing(void **state) {
         keel_world_restore_file(fixture.world, scratch_file("notes.txt", "These are some notes, and no save.")));
     assert_contains(keel_last_error(), "notes.txt: it is not a Keel save");
     assert_false(keel_world_save_file(fixture.world, scratch_path("no/such/folder")));
-    assert_int_equal(scenery_hash(fixture.world), hash);
+    assert_int_equal(fixture_hash(fixture.world), hash);
     free(save);
     free_fixture(&fixture);
 }
@@ -141,7 +141,7 @@ static const char *sample_save(void **state) {
 // The files were written by Keel 0.1.0, in format 1.
 static void a_save_from_the_first_release_plays_on(void **state) {
     Fixture fixture = build_fixture(state);
-    keel_world *world = scenery_open(scenery_def(3));
+    keel_world *world = fixture_open(fixture_def(3));
     int warnings = 0;
     keel_set_log(warn, &warnings);
     assert_ok(keel_world_restore_file(world, sample_save(state)));
@@ -150,11 +150,11 @@ static void a_save_from_the_first_release_plays_on(void **state) {
     assert_near(keel_world_time(world), 1.25, 1e-9);
     assert_false(keel_body_remove(world, fixture.gone));
     // The hero has yet to reach the pool.
-    scenery_step(world, 300);
-    assert_between(scenery_state(world, keel_body_find(world, "wedge")).position.y, 1, 3);
-    scenery_step(world, 300);
-    assert_near(scenery_state(world, fixture.sleeper).position.y, 0.5, 0.002);
-    keel_vec3 pivot = scenery_state(world, fixture.bob).position;
+    fixture_step(world, 300);
+    assert_between(fixture_state(world, keel_body_find(world, "wedge")).position.y, 1, 3);
+    fixture_step(world, 300);
+    assert_near(fixture_state(world, fixture.sleeper).position.y, 0.5, 0.002);
+    keel_vec3 pivot = fixture_state(world, fixture.bob).position;
     assert_near(length_of((keel_vec3){pivot.x - 70, pivot.y - 4, pivot.z}), 0, 0.002);
     keel_character_state hero = KEEL_CHARACTER_STATE;
     assert_ok(keel_character_get(world, keel_character_find(world, "hero"), &hero));

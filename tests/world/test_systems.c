@@ -1,12 +1,12 @@
 // The table of systems: chunks in a save, and the hash of each system's state.
-#include "tests/physics/scenery.h"
+#include "tests/physics/fixture.h"
 #include "world/save/format.h"
 
 // Has something in every chunk.
 static keel_world *open_meadow(void) {
     keel_world *world = keel_world_load(KEEL_SOURCE_DIR "/assets/scenes/meadow.json", NULL);
     assert_ok(world);
-    scenery_step(world, 5);
+    fixture_step(world, 5);
     return world;
 }
 
@@ -69,20 +69,20 @@ static void a_bad_chunk_is_refused_and_changes_nothing(void **state) {
         [REPEATED] = "is repeated",   [MISSING] = "is missing",      [SHORT] = "",
         [LONG] = "1 bytes too many",  [CUT_OFF] = "it is cut short"};
     keel_world *world = open_meadow();
-    uint64_t hash = scenery_hash(world);
+    uint64_t hash = fixture_hash(world);
     for (uint32_t row = 0; row < world_system_count; row++) {
         for (Change change = NEWER; world_systems[row]->save && change <= CUT_OFF; change++) {
             assert_false(restore_changed(world, row, change));
             assert_contains(keel_last_error(), phrases[change]);
             assert_contains(keel_last_error(), change == UNKNOWN || change == SHORT ? "" : world_systems[row]->tag);
-            assert_int_equal(scenery_hash(world), hash);
+            assert_int_equal(fixture_hash(world), hash);
         }
     }
     assert_ok(restore_changed(world, 0, REVERSED));
-    assert_int_equal(scenery_hash(world), hash);
+    assert_int_equal(fixture_hash(world), hash);
     for (uint32_t row = 0; row < world_system_count; row++) {
         assert_ok(!world_systems[row]->save_cache || restore_changed(world, row, NO_CACHE));
-        scenery_step(world, 1);
+        fixture_step(world, 1);
     }
     keel_world_destroy(world);
 }
@@ -99,12 +99,12 @@ static void an_optional_chunk_may_be_missing(void **state) {
 
 // The hash must differ from the last one, and must be the same in another world that restores a save of this one.
 static void assert_hash_changed(keel_world *world, keel_world *other, uint64_t *last) {
-    uint64_t hash = scenery_hash(world);
+    uint64_t hash = fixture_hash(world);
     assert_int_not_equal(hash, *last);
     size_t size = 0;
     void *save = keel_world_save(world, &size);
     assert_ok(save && keel_world_restore(other, save, size));
-    assert_int_equal(scenery_hash(other), hash);
+    assert_int_equal(fixture_hash(other), hash);
     free(save);
     *last = hash;
 }
@@ -113,14 +113,14 @@ static void assert_hash_changed(keel_world *world, keel_world *other, uint64_t *
 
 static void a_change_to_any_system_changes_the_hash(void **state) {
     (void)state;
-    keel_world *world = open_meadow(), *other = scenery_open(scenery_def(2));
+    keel_world *world = open_meadow(), *other = fixture_open(fixture_def(2));
     // The other world has loaded things of its own, which must not show in its hash.
     keel_atlas_def atlas = KEEL_ATLAS_DEFAULTS;
     atlas.path = KEEL_SOURCE_DIR "/assets/images/meadow/backdrops.atlas";
     atlas.pixels_per_metre = 7;
     assert_ok(keel_atlas_load(other, &atlas).id);
     assert_ok(keel_hull(other, (keel_vec3[]){{0, 0, 0}, {2, 0, 0}, {0, 1, 0}}, 3).kind);
-    uint64_t last = scenery_hash(world);
+    uint64_t last = fixture_hash(world);
 
     world->def.sleep = !world->def.sleep;
     CHANGES_HASH(true);
@@ -165,8 +165,8 @@ static void a_change_to_any_system_changes_the_hash(void **state) {
     for (int i = 0; i < 3; i++) {
         newcomer.position.x = 3 * (float)i;
         assert_ok(keel_character_add(world, &newcomer).id && keel_character_add(other, &newcomer).id);
-        scenery_step(world, 3), scenery_step(other, 3);
-        assert_int_equal(scenery_hash(world), scenery_hash(other));
+        fixture_step(world, 3), fixture_step(other, 3);
+        assert_int_equal(fixture_hash(world), fixture_hash(other));
     }
     keel_world_destroy(world);
     keel_world_destroy(other);
@@ -177,8 +177,8 @@ static void the_path_to_a_scene_does_not_change_the_hash(void **state) {
     keel_world *world = open_meadow();
     keel_world *other = keel_world_load(KEEL_SOURCE_DIR "/tests/../assets/scenes/meadow.json", NULL);
     assert_ok(other);
-    scenery_step(other, 5);
-    assert_int_equal(scenery_hash(world), scenery_hash(other));
+    fixture_step(other, 5);
+    assert_int_equal(fixture_hash(world), fixture_hash(other));
     keel_world_destroy(world);
     keel_world_destroy(other);
 }

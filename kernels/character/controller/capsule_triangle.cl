@@ -27,16 +27,16 @@ INLINE LocalTriangle local_triangle(Nearby *nearby, const Candidate *candidate) 
     if (candidate->mesh != nearby->mesh) {
         const global Shape *shape = nearby->world.shapes + candidate->mesh;
         Frame own =
-            frame_inner(frame_outer(FRAME_OF(nearby->world.poses[shape->body]), FRAME_OF(*shape)), nearby->frame);
+            frame_inv_mul(frame_mul(FRAME_OF(nearby->world.poses[shape->body]), FRAME_OF(*shape)), nearby->frame);
         nearby->mesh = candidate->mesh, nearby->mesh_body = shape->body;
         nearby->origin_in_mesh = own.position, nearby->mesh_axes = axes_of(inverse_rotation(own.rotation));
     }
     const global float4 *rows = nearby->world.geometry + candidate->first_row;
     LocalTriangle triangle;
     UNROLL for (int i = 0; i < 3; i++) {
-        triangle.corners[i] = axes_outer(nearby->mesh_axes, rows[i].xyz - nearby->origin_in_mesh);
+        triangle.corners[i] = axes_mul(nearby->mesh_axes, rows[i].xyz - nearby->origin_in_mesh);
     }
-    triangle.normal = axes_outer(nearby->mesh_axes, rows[TRIANGLE_FRONT_ROW].xyz);
+    triangle.normal = axes_mul(nearby->mesh_axes, rows[TRIANGLE_FRONT_ROW].xyz);
     return triangle;
 }
 
@@ -46,7 +46,7 @@ INLINE ClosestPoint closest_to_point(const LocalTriangle *triangle, float3 point
            n = triangle->normal;
     float3 x = (float3)(a.x, b.x, c.x), y = (float3)(a.y, b.y, c.y), z = (float3)(a.z, b.z, c.z);
     float3 ex = x - x.yzx, ey = y - y.yzx, ez = z - z.yzx;
-    if (smallest((ey * z - ez * y) * n.x + (ez * x - ex * z) * n.y + (ex * y - ey * x) * n.z) >= 0) {
+    if (min_of((ey * z - ez * y) * n.x + (ez * x - ex * z) * n.y + (ex * y - ey * x) * n.z) >= 0) {
         float height = dot(a, n);
         return (ClosestPoint){n * sign_of(height), fabs(height), true};
     }
@@ -54,7 +54,7 @@ INLINE ClosestPoint closest_to_point(const LocalTriangle *triangle, float3 point
     t = t > 0 ? (t < 1 ? t : 1.0f) : 0.0f;
     x -= ex * t, y -= ey * t, z -= ez * t;
     float3 squares = x * x + y * y + z * z;
-    float least = smallest(squares), distance = sqrt(least);
+    float least = min_of(squares), distance = sqrt(least);
     float3 offset = squares.x == least   ? (float3)(x.x, y.x, z.x)
                     : squares.y == least ? (float3)(x.y, y.y, z.y)
                                          : (float3)(x.z, y.z, z.z);

@@ -24,7 +24,8 @@ INLINE float3 depenetration_offset(const Mover *mover, float3 feet, const Hit *o
         return UP * (depth / overlap->normal.y);
     }
     uint own = mover->nearby.settings.body;
-    float3 apart = feet - to_inner(mover->nearby.frame, LOAD3(mover->nearby.world.poses[overlap->body].position));
+    float3 apart =
+        feet - inv_transform_point(mover->nearby.frame, LOAD3(mover->nearby.world.poses[overlap->body].position));
     // Coincident characters would both be pushed the same way, so their ids choose opposite directions.
     if (overlap->traits & TRAIT_CHARACTER && norm(horizontal_part(apart)) < 1e-4f && fabs(overlap->normal.y) < 0.5f) {
         return horizontal_direction(0.618f * (float)(own + overlap->body)) * (own < overlap->body ? depth : -depth);

@@ -41,7 +41,7 @@ INLINE void apply_filters(SurfaceResponse *response, const Filters *filters, uin
 INLINE bool is_moving(const CollisionWorld *world, uint body) {
     const global Motion *motion = world->motions + body;
     return world->masses[body].inverse_mass > 0 ||
-           largest(fabs(LOAD3(motion->velocity)) + fabs(LOAD3(motion->angular_velocity))) > 0;
+           max_of(fabs(LOAD3(motion->velocity)) + fabs(LOAD3(motion->angular_velocity))) > 0;
 }
 
 INLINE uint role_of(const CollisionWorld *world, const MoverSettings *settings, const global Shape *shape) {

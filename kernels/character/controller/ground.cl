@@ -27,7 +27,7 @@ OUTLINE Ground find_ground(Mover *mover, float3 feet, float depth) {
         return ground;
     }
     Hit surface =
-        probe_down(mover, hit.point - direction_or(horizontal_part(hit.normal), 0) * 0.005f + UP * 0.03f, 0.06f);
+        probe_down(mover, hit.point - normalize_or(horizontal_part(hit.normal), 0) * 0.005f + UP * 0.03f, 0.06f);
     bool has_top = surface.proxy && is_walkable(mover, &surface);
     ground.hit.normal = has_top ? surface.normal : hit.normal;
     ground.is_edge = has_top && dot(surface.normal, hit.normal) < 0.9999f;
@@ -78,7 +78,7 @@ INLINE bool slide_or_step(Mover *mover, float3 motion, float3 along, float groun
     }
     mover->velocity = velocity, mover->hit_count = hit_count;
     if (walked->wall.proxy) {
-        float3 normal = direction_or(horizontal_part(walked->wall.normal), 0);
+        float3 normal = normalize_or(horizontal_part(walked->wall.normal), 0);
         record_hit(mover, &walked->wall, velocity - normal * min(dot(velocity, normal), 0.0f));
     }
     return true;

@@ -28,9 +28,9 @@ INLINE float4 follow_carrier(const Nearby *nearby, const MoverState *state) {
                             all(LOAD4(now.rotation) == LOAD4(then.rotation)))) {
         return 0;
     }
-    float4 turned = combine_rotations(LOAD4(now.rotation), inverse_rotation(LOAD4(then.rotation)));
-    float3 moved = LOAD3(now.position) - nearby->frame.position + turn(LOAD4(now.rotation), LOAD3(state->anchor));
-    return (float4)(axes_inner(nearby->axes, moved),
+    float4 turned = rotation_mul(LOAD4(now.rotation), inverse_rotation(LOAD4(then.rotation)));
+    float3 moved = LOAD3(now.position) - nearby->frame.position + rotate_vec(LOAD4(now.rotation), LOAD3(state->anchor));
+    return (float4)(axes_inv_mul(nearby->axes, moved),
                     2 * atan2(dot(turned.xyz, nearby->axes.y) * sign_of(turned.w), fabs(turned.w)));
 }
 
@@ -38,8 +38,8 @@ INLINE void gather_for_move(Mover *mover, float3 carried, const CharacterShape *
     float3 motion = mover->velocity * mover->duration;
     float3 half_size = max(mover->probe.half_size + mover->probe.radius + SKIN, LOAD3(wanted->half_size));
     float3 around = 2 * norm(horizontal_part(motion)) + 3 * SKIN + (float3)(0, mover->step_height + fabs(motion.y), 0);
-    Bounds reach = bounds(UP * half_size.y - half_size - around, UP * half_size.y + half_size + around);
-    nearby_gather(&mover->nearby, mover->static_cache, mover->static_revision, bounds_swept(reach, carried),
+    Aabb reach = aabb(UP * half_size.y - half_size - around, UP * half_size.y + half_size + around);
+    nearby_gather(&mover->nearby, mover->static_cache, mover->static_revision, aabb_swept(reach, carried),
                   carried + motion, 2 * mover->half_height);
 }
 
@@ -65,7 +65,7 @@ INLINE void record_ground(Mover *mover, const Ground *ground, MoverState *state,
         SurfaceResponse response = response_to_proxy(&mover->nearby, hit->proxy);
         feedback->ground_traits = hit->traits;
         feedback->friction = response.friction;
-        vstore3(axes_inner(mover->nearby.axes, response.launch), 0, feedback->launch);
+        vstore3(axes_inv_mul(mover->nearby.axes, response.launch), 0, feedback->launch);
         record_hit(mover, hit, mover->velocity - hit->normal * min(dot(mover->velocity, hit->normal), 0.0f));
     }
 }
@@ -73,14 +73,15 @@ INLINE void record_ground(Mover *mover, const Ground *ground, MoverState *state,
 INLINE void attach_to_carrier(const Nearby *nearby, uint carrier, float3 feet, MoverState *state) {
     state->carrier = carrier;
     state->carrier_pose = nearby->world.poses[carrier];
-    vstore3(carrier ? to_inner(FRAME_OF(state->carrier_pose), LOAD3(state->position)) : (float3)0, 0, state->anchor);
+    vstore3(carrier ? inv_transform_point(FRAME_OF(state->carrier_pose), LOAD3(state->position)) : (float3)0, 0,
+            state->anchor);
     vstore3(carrier ? velocity_at(nearby, carrier, feet) : (float3)0, 0, state->carrier_velocity);
 }
 
 INLINE void record_obstructions(const Slide *horizontal, const Slide *vertical, const Ground *ground, float rising,
                                 MoverFeedback *feedback) {
     bool is_wall = !(horizontal->wall.traits & (TRAIT_PUSHABLE | TRAIT_CHARACTER));
-    vstore3(is_wall ? direction_or(horizontal_part(horizontal->wall.normal), 0) : (float3)0, 0, feedback->wall_normal);
+    vstore3(is_wall ? normalize_or(horizontal_part(horizontal->wall.normal), 0) : (float3)0, 0, feedback->wall_normal);
     bool is_steep = rising <= 0 && !ground->hit.body && !ground->is_edge && vertical->wall.normal.y > 0.1f;
     vstore3(is_steep ? vertical->wall.normal : (float3)0, 0, feedback->steep_normal);
     feedback->hit_ceiling = rising > 0 && (vertical->first_hit.normal.y < -0.7f || vertical->wedged);
@@ -126,7 +127,7 @@ INLINE void exchange_with_bodies(Mover *mover, const global MoverCommand *comman
                                  const MoverState *state, MoverFeedback *feedback, global Push *pushes) {
     float3 velocity = in_plane(horizontal_part(LOAD3(command->velocity))), carried = LOAD3(state->carrier_velocity);
     float3 shove_velocity = yield_to_bodies(mover, feet, velocity, carried, ground->hit.body),
-           away = direction_or(shove_velocity, 0);
+           away = normalize_or(shove_velocity, 0);
     float3 left = velocity + shove_velocity - away * dot(velocity, away);
     left = push_ahead(mover, feet, left, carried, ground->hit.body, pushes);
     vstore3(velocity - left, 0, feedback->recoil);
@@ -172,8 +173,8 @@ INLINE Placement place_model(const MoverState *state, const global ModelFit *fit
     float half_turn = 0.5f * (state->heading + state->turn_offset);
     float4 basis = LOAD4(state->basis), facing = (float4)(0, sin(half_turn), 0, cos(half_turn));
     float3 scale = LOAD3(state->shape.scale), stretch = scale / scale.y - 1;
-    float3 origin = LOAD3(state->position) + turn(basis, UP * (fit->lift * scale.y + state->root_offset));
-    float4 q = combine_rotations(basis, combine_rotations(facing, LOAD4(fit->rotation)));
+    float3 origin = LOAD3(state->position) + rotate_vec(basis, UP * (fit->lift * scale.y + state->root_offset));
+    float4 q = rotation_mul(basis, rotation_mul(facing, LOAD4(fit->rotation)));
     return (Placement){
         {origin.x, origin.y, origin.z}, fit->scale * scale.y, {q.x, q.y, q.z, q.w}, {stretch.x, 0, stretch.z}, 0};
 }
@@ -225,8 +226,8 @@ KERNEL move_kinematic_proxies(global Tick *tick, uint count, const global MoverC
                               const global MoverRecord *records, const global Mass *masses, const global Shape *shapes,
                               const global float4 *geometry, const global uint *leaf_of, global Pose *poses,
                               global Motion *motions, global BodyNode *graph, global Proxy *proxies, global uint *moved,
-                              global TreeNode *nodes) {
-    Fitting fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
+                              global BvhNode *nodes) {
+    Refit fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
     FOR_EACH (i, tick->halt ? 0 : count) {
         const global MoverState *state = &records[i].state;
         uint body = commands[i].settings.body;
@@ -234,10 +235,10 @@ KERNEL move_kinematic_proxies(global Tick *tick, uint count, const global MoverC
             continue;
         }
         float4 basis = LOAD4(state->basis);
-        vstore3(LOAD3(state->position) + turn(basis, UP * state->shape.half_size[1]), 0, poses[body].position);
+        vstore3(LOAD3(state->position) + rotate_vec(basis, UP * state->shape.half_size[1]), 0, poses[body].position);
         vstore4(basis, 0, poses[body].rotation);
         // The proxy takes the carrier's velocity, so that bodies on the same platform do not run into it.
-        vstore3(turn(basis, LOAD3(state->carrier_velocity) + LOAD3(records[i].feedback.shove_velocity)), 0,
+        vstore3(rotate_vec(basis, LOAD3(state->carrier_velocity) + LOAD3(records[i].feedback.shove_velocity)), 0,
                 motions[body].velocity);
         graph[body].island = state->ground_body;
         if (refit_body(&fitting, masses[body].first_shape, poses + body, motions + body, tick->duration, false)) {

@@ -26,7 +26,7 @@ typedef struct Nearby {
     Axes axes;
     uint ignored_traits;         // queries skip candidates with any of these
     float character_sweep_scale; // lengthens sweeps against other characters
-    Bounds covered;              // the gathered AABB, in world space; empty if the list overflowed
+    Aabb covered;                // the gathered AABB, in world space; empty if the list overflowed
     uint count;
     uint traits; // the union over everything gathered
     // The transform of the mesh that was tested last, cached.
@@ -49,7 +49,7 @@ INLINE void nearby_begin(Nearby *nearby, CollisionWorld world, Filters filters, 
     nearby->ignored_traits = TRAIT_IGNORED | (command->flags & MOVE_DROPS ? TRAIT_ONE_WAY : 0);
     // Another character may be approaching in the same tick, so each takes only half of the gap.
     nearby->character_sweep_scale = 2;
-    nearby->covered = EMPTY_BOUNDS;
+    nearby->covered = EMPTY_AABB;
     nearby->count = nearby->traits = nearby->mesh = nearby->water_body = 0;
     nearby->water_depth = 0;
 }
@@ -60,13 +60,13 @@ INLINE float3 in_plane(float3 v) {
 }
 
 INLINE float3 to_world(const Nearby *nearby, float3 point) {
-    return nearby->frame.position + axes_outer(nearby->axes, point);
+    return nearby->frame.position + axes_mul(nearby->axes, point);
 }
 
-INLINE Bounds bounds_in_world(const Nearby *nearby, Bounds b) {
+INLINE Aabb bounds_in_world(const Nearby *nearby, Aabb b) {
     float3 centre = to_world(nearby, 0.5f * (b.low + b.high));
-    float3 half_size = axes_outer(axes_absolute(nearby->axes), 0.5f * (b.high - b.low));
-    return bounds(centre - half_size, centre + half_size);
+    float3 half_size = axes_mul(axes_absolute(nearby->axes), 0.5f * (b.high - b.low));
+    return aabb(centre - half_size, centre + half_size);
 }
 
 INLINE const global Shape *shape_of_proxy(const Nearby *nearby, uint proxy) {
@@ -79,15 +79,15 @@ INLINE SurfaceResponse response_to_proxy(const Nearby *nearby, uint proxy) {
 
 INLINE Obstacle nearby_obstacle(const Nearby *nearby, uint proxy) {
     Obstacle obstacle = obstacle_at(&nearby->world, proxy);
-    obstacle.frame = frame(axes_inner(nearby->axes, obstacle.frame.position - nearby->frame.position),
-                           combine_rotations(inverse_rotation(nearby->frame.rotation), obstacle.frame.rotation));
+    obstacle.frame = frame(axes_inv_mul(nearby->axes, obstacle.frame.position - nearby->frame.position),
+                           rotation_mul(inverse_rotation(nearby->frame.rotation), obstacle.frame.rotation));
     return obstacle;
 }
 
 // The water's surface is the top of its box.
 OUTLINE void measure_water_depth(Nearby *nearby, uint proxy, float3 feet, float height) {
     Obstacle water = nearby_obstacle(nearby, proxy);
-    float3 at = to_inner(water.frame, feet), beyond = fabs(at) - water.convex.half_size;
+    float3 at = inv_transform_point(water.frame, feet), beyond = fabs(at) - water.convex.half_size;
     float depth = water.convex.half_size.y - at.y;
     bool is_within =
         max(beyond.x, DIMENSIONS == 3 ? beyond.z : 0) <= 0 && at.y + 0.5f * height > -water.convex.half_size.y;
@@ -105,19 +105,19 @@ INLINE Candidate make_candidate(const Nearby *nearby, uint proxy, uint traits) {
 }
 
 // Gathers the candidates in the local AABB `b`, and the water that a character of this height would be in at `feet`.
-INLINE void nearby_gather(Nearby *nearby, global StaticProxyCache *static_cache, uint revision, Bounds b, float3 feet,
+INLINE void nearby_gather(Nearby *nearby, global StaticProxyCache *static_cache, uint revision, Aabb b, float3 feet,
                           float height) {
     nearby->covered = bounds_in_world(nearby, b);
     ProxyList list;
     list_proxies(&nearby->world, static_cache, revision, nearby->covered,
-                 axes_outer(nearby->axes, feet) * CACHE_LOOKAHEAD_TICKS, &list);
+                 axes_mul(nearby->axes, feet) * CACHE_LOOKAHEAD_TICKS, &list);
     uint traits = 0;
     bool fits = list.count <= MAX_CANDIDATES;
-    TreeWalk walk;
-    walk_begin(&walk, nearby->covered, true);
+    BvhQuery walk;
+    bvh_begin(&walk, nearby->covered, true);
     const global Shape *last = 0;
     for (uint i = 0, proxy;
-         (proxy = fits ? (i < list.count ? list.proxies[i++] : 0) : walk_next(&walk, nearby->world.nodes));) {
+         (proxy = fits ? (i < list.count ? list.proxies[i++] : 0) : bvh_next(&walk, nearby->world.nodes));) {
         const global Shape *shape = shape_of_proxy(nearby, proxy);
         if (shape != last) {
             last = shape;
@@ -138,18 +138,18 @@ INLINE void nearby_gather(Nearby *nearby, global StaticProxyCache *static_cache,
             }
         }
     }
-    nearby->covered = fits ? nearby->covered : EMPTY_BOUNDS;
+    nearby->covered = fits ? nearby->covered : EMPTY_AABB;
 }
 
 // Iterates over the gathered candidates, or over the BVH if the query's AABB reaches beyond them.
 typedef struct CandidateSearch {
-    TreeWalk walk;
+    BvhQuery walk;
     uint next_candidate; // NO_INDEX when searching the BVH
 } CandidateSearch;
 
-INLINE void search_begin(CandidateSearch *search, const Nearby *nearby, Bounds b) {
-    walk_begin(&search->walk, bounds_in_world(nearby, b), true);
-    search->next_candidate = bounds_clearance(nearby->covered, search->walk.bounds) >= 0 ? 0 : NO_INDEX;
+INLINE void search_begin(CandidateSearch *search, const Nearby *nearby, Aabb b) {
+    bvh_begin(&search->walk, bounds_in_world(nearby, b), true);
+    search->next_candidate = aabb_clearance(nearby->covered, search->walk.bounds) >= 0 ? 0 : NO_INDEX;
 }
 
 INLINE bool is_in_tree(const CandidateSearch *search) {
@@ -157,7 +157,7 @@ INLINE bool is_in_tree(const CandidateSearch *search) {
 }
 
 OUTLINE Candidate *next_in_tree(CandidateSearch *search, Nearby *nearby) {
-    for (uint proxy; (proxy = walk_next(&search->walk, nearby->world.nodes));) {
+    for (uint proxy; (proxy = bvh_next(&search->walk, nearby->world.nodes));) {
         uint traits = response_to_proxy(nearby, proxy).traits;
         if (!(traits & nearby->ignored_traits) && !(shape_of_proxy(nearby, proxy)->flags & SHAPE_SENSOR)) {
             nearby->candidates[MAX_CANDIDATES] = make_candidate(nearby, proxy, traits);
@@ -169,7 +169,7 @@ OUTLINE Candidate *next_in_tree(CandidateSearch *search, Nearby *nearby) {
 
 INLINE bool matches_search(const CandidateSearch *search, const Nearby *nearby, const Candidate *candidate) {
     return !(candidate->traits & nearby->ignored_traits) &&
-           bounds_overlap(search->walk.bounds, BOUNDS_OF(nearby->world.proxies[candidate->proxy]));
+           aabb_overlap(search->walk.bounds, AABB_OF(nearby->world.proxies[candidate->proxy]));
 }
 
 // Returns 0 at the end.
@@ -194,5 +194,5 @@ INLINE float3 world_velocity_at(const CollisionWorld *world, uint body, float3 p
 
 // The same in the character's local frame.
 INLINE float3 velocity_at(const Nearby *nearby, uint body, float3 point) {
-    return axes_inner(nearby->axes, world_velocity_at(&nearby->world, body, to_world(nearby, point)));
+    return axes_inv_mul(nearby->axes, world_velocity_at(&nearby->world, body, to_world(nearby, point)));
 }

@@ -25,7 +25,7 @@ OUTLINE Hit next_pushable_body(Nearby *nearby, const Convex *probe, float3 from,
                                uint excluded_count) {
     Hit best = {.measure = 1};
     CandidateSearch search;
-    search_begin(&search, nearby, bounds_swept(probe_bounds(probe, from, SKIN), motion));
+    search_begin(&search, nearby, aabb_swept(probe_bounds(probe, from, SKIN), motion));
     for (Candidate *candidate; (candidate = search_next(&search, nearby));) {
         if (!(candidate->traits & TRAIT_PUSHABLE) ||
             is_listed(excluded, excluded_count, shape_of_proxy(nearby, candidate->proxy)->body)) {
@@ -50,9 +50,9 @@ typedef struct EffectiveMass {
 OUTLINE EffectiveMass effective_mass_at(const Nearby *nearby, const Hit *hit, float3 direction) {
     const global Mass *mass = nearby->world.masses + hit->body;
     const global Pose *pose = nearby->world.poses + hit->body;
-    float3 lever = cross(to_world(nearby, hit->point) - LOAD3(pose->position), axes_outer(nearby->axes, direction));
+    float3 lever = cross(to_world(nearby, hit->point) - LOAD3(pose->position), axes_mul(nearby->axes, direction));
     float inverse_mass =
-        mass->inverse_mass + dot(lever, spin_from(LOAD4(pose->rotation), LOAD3(mass->inverse_inertia), lever));
+        mass->inverse_mass + dot(lever, inertia_mul(LOAD4(pose->rotation), LOAD3(mass->inverse_inertia), lever));
     float filter_mass = response_to_proxy(nearby, hit->proxy).mass;
     float impulse_scale = filter_mass > 0 && mass->inverse_mass > 0 ? 1 / (filter_mass * mass->inverse_mass) : 1;
     return (EffectiveMass){inverse_mass * impulse_scale, impulse_scale};
@@ -68,7 +68,7 @@ INLINE float impulse_to_match(const Nearby *nearby, const Hit *hit, EffectiveMas
 INLINE void record_push(global Push *push, const Nearby *nearby, const Hit *hit, float3 impulse) {
     push->body = dot(impulse, impulse) > 0 ? hit->body : 0;
     vstore3(to_world(nearby, hit->point), 0, push->point);
-    vstore3(axes_outer(nearby->axes, impulse), 0, push->impulse);
+    vstore3(axes_mul(nearby->axes, impulse), 0, push->impulse);
 }
 
 // Predicts a body's impact. The measure is minus the speed that it will give the character along the normal, or 1 for
@@ -89,7 +89,7 @@ OUTLINE Hit incoming_impact(Mover *mover, Candidate *candidate, float3 centre, f
     if (hit.measure > 1 || fabs(hit.normal.y) > 0.7f) {
         return (Hit){.measure = 1};
     }
-    hit.normal = direction_or(horizontal_part(hit.normal), 0);
+    hit.normal = normalize_or(horizontal_part(hit.normal), 0);
     float speed = dot(velocity_at(nearby, hit.body, hit.point) - carried, hit.normal), own = dot(velocity, hit.normal);
     float share =
         meets ? 1 / (1 + nearby->settings.mass * effective_mass_at(nearby, &hit, hit.normal).inverse_mass) : 0;
@@ -139,7 +139,7 @@ INLINE float3 push_ahead(Mover *mover, float3 feet, float3 velocity, float3 carr
             break;
         }
         excluded[i + 1] = hit.body;
-        float3 direction = -direction_or(horizontal_part(hit.normal), 0);
+        float3 direction = -normalize_or(horizontal_part(hit.normal), 0);
         float speed = dot(velocity - motion * (hit.measure / mover->duration), direction);
         EffectiveMass effective = effective_mass_at(nearby, &hit, direction);
         bool is_step = hit.point.y - feet.y < mover->step_height && !(hit.traits & TRAIT_NO_STEP) &&

@@ -46,7 +46,7 @@ INLINE Hit sweep_shape(Mover *mover, float3 feet, float3 motion) {
 // Records a hit, and sets the velocity to `after`. Several hits on one face count once.
 OUTLINE void record_hit(Mover *mover, const Hit *hit, float3 after) {
     const Nearby *nearby = &mover->nearby;
-    float3 normal = axes_outer(nearby->axes, hit->normal), before = mover->velocity;
+    float3 normal = axes_mul(nearby->axes, hit->normal), before = mover->velocity;
     mover->velocity = after;
     for (uint i = 0; i < mover->hit_count; i++) {
         if (mover->hits[i].body == hit->body && dot(LOAD3(mover->hits[i].normal), normal) > 0.7f) {
@@ -59,14 +59,14 @@ OUTLINE void record_hit(Mover *mover, const Hit *hit, float3 after) {
     recorded->body = hit->body;
     vstore3(to_world(nearby, hit->point), 0, recorded->point);
     vstore3(normal, 0, recorded->normal);
-    vstore3(axes_outer(nearby->axes, before), 0, recorded->velocity_before);
-    vstore3(axes_outer(nearby->axes, after), 0, recorded->velocity_after);
+    vstore3(axes_mul(nearby->axes, before), 0, recorded->velocity_before);
+    vstore3(axes_mul(nearby->axes, after), 0, recorded->velocity_after);
 }
 
 // Tilts a motion into a slope's plane, keeping its heading and its length.
 INLINE float3 along_slope(float3 motion, float3 normal) {
     float3 horizontal = horizontal_part(motion);
-    return direction_or(horizontal - UP * (dot(horizontal, normal) / normal.y), 0) * norm(motion);
+    return normalize_or(horizontal - UP * (dot(horizontal, normal) / normal.y), 0) * norm(motion);
 }
 
 typedef struct Slide {
@@ -81,7 +81,7 @@ INLINE float3 clip_to_planes(float3 motion, const float3 *planes, uint count) {
     float3 newest = planes[count - 1], along = motion - newest * dot(motion, newest);
     for (uint i = 0; i + 1 < count; i++) {
         if (dot(along, planes[i]) < -1e-4f * norm(along)) {
-            float3 crease = direction_or(cross(planes[i], newest), 0);
+            float3 crease = normalize_or(cross(planes[i], newest), 0);
             along = crease * dot(crease, motion);
             return count == 3 && dot(along, planes[1 - i]) < -1e-4f * norm(along) ? 0.0f : along;
         }
@@ -115,7 +115,7 @@ OUTLINE void collide_and_slide(Mover *mover, float3 motion, uint mode, Slide *re
             result->wall = hit;
             plane_count = min(plane_count + 1, 3U);
             planes[plane_count - 1] =
-                is_horizontal ? direction_or(horizontal_part(hit.normal), -direction_or(wanted, 0)) : hit.normal;
+                is_horizontal ? normalize_or(horizontal_part(hit.normal), -normalize_or(wanted, 0)) : hit.normal;
             motion = clip_to_planes(is_horizontal ? horizontal_part(motion) : motion, planes, plane_count);
             // Never move against the original direction.
             motion = dot(motion, wanted) > 0 ? motion : 0.0f;

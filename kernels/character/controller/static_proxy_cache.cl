@@ -10,11 +10,11 @@ typedef struct ProxyList {
 } ProxyList;
 
 // Only prefetches the proxies, so that their cache misses overlap.
-OUTLINE void list_tree(const CollisionWorld *world, uint tree, Bounds b, ProxyList *list) {
-    TreeWalk walk;
-    walk_begin(&walk, b, false);
+OUTLINE void list_tree(const CollisionWorld *world, uint tree, Aabb b, ProxyList *list) {
+    BvhQuery walk;
+    bvh_begin(&walk, b, false);
     walk.stack[0] = tree;
-    for (uint proxy; list->count <= MAX_CANDIDATES && (proxy = walk_next(&walk, world->nodes)); list->count++) {
+    for (uint proxy; list->count <= MAX_CANDIDATES && (proxy = bvh_next(&walk, world->nodes)); list->count++) {
         fetch_early(world->proxies + proxy);
         uint slot = list->count;
         if (slot < MAX_CANDIDATES) {
@@ -27,7 +27,7 @@ OUTLINE void list_tree(const CollisionWorld *world, uint tree, Bounds b, ProxyLi
 }
 
 INLINE void refresh_static_cache(const CollisionWorld *world, global StaticProxyCache *static_cache, uint revision,
-                                 Bounds b) {
+                                 Aabb b) {
     ProxyList list;
     list.count = 0;
     list_tree(world, TREE_STATIC, b, &list);
@@ -40,17 +40,17 @@ INLINE void refresh_static_cache(const CollisionWorld *world, global StaticProxy
 }
 
 // `ahead` is the displacement expected over the next few ticks. With a null cache, both BVHs are searched.
-INLINE void list_proxies(const CollisionWorld *world, global StaticProxyCache *static_cache, uint revision, Bounds b,
+INLINE void list_proxies(const CollisionWorld *world, global StaticProxyCache *static_cache, uint revision, Aabb b,
                          float3 ahead, ProxyList *list) {
-    if (static_cache && (static_cache->revision != revision || bounds_clearance(BOUNDS_OF(*static_cache), b) < 0)) {
+    if (static_cache && (static_cache->revision != revision || aabb_clearance(AABB_OF(*static_cache), b) < 0)) {
         refresh_static_cache(world, static_cache, revision,
-                             bounds_swept(bounds_grown(b, 0.1f * (b.high.y - b.low.y)), ahead));
+                             aabb_swept(aabb_grown(b, 0.1f * (b.high.y - b.low.y)), ahead));
     }
     bool has_list = static_cache && static_cache->count <= MAX_CANDIDATES;
     uint count = 0, cached_count = has_list ? static_cache->count : 0;
     for (uint i = 0; i < cached_count; i++) {
         uint proxy = list->proxies[count] = static_cache->proxies[i];
-        count += bounds_overlap(b, BOUNDS_OF(world->proxies[proxy]));
+        count += aabb_overlap(b, AABB_OF(world->proxies[proxy]));
     }
     list->count = count;
     if (!has_list) {

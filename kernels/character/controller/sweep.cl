@@ -19,30 +19,30 @@ INLINE Frame upright_at(float3 centre) {
     return frame(centre, (float4)(0, 0, 0, 1));
 }
 
-INLINE Bounds probe_bounds(const Convex *probe, float3 centre, float margin) {
+INLINE Aabb probe_bounds(const Convex *probe, float3 centre, float margin) {
     float3 half_size = probe->half_size + probe->radius + margin;
-    return bounds(centre - half_size, centre + half_size);
+    return aabb(centre - half_size, centre + half_size);
 }
 
 // The separation of a probe from a plane.
 INLINE float plane_gap(float4 plane, const Convex *probe, float3 centre) {
-    return dot(plane.xyz, centre) - dot(fabs(plane.xyz), probe->half_size) - probe->radius - plane.w;
+    return dot(plane.xyz, centre) - dot(fabs(plane.xyz), probe->half_size) - probe->radius - PLANE_OFFSET(plane);
 }
 
 // The probe was at `centre` when the contact was found.
 INLINE Hit hit_from(const Candidate *candidate, const Obstacle *obstacle, const Convex *probe, float3 centre,
                     float measure, const Contact *contact) {
-    float3 normal = turn(obstacle->frame.rotation, contact->normal);
+    float3 normal = rotate_vec(obstacle->frame.rotation, contact->normal);
     float3 point = centre - normal * (dot(fabs(normal), probe->half_size) + probe->radius + contact->gap);
     if (contact->count > 0) {
         float4 middle = (contact->points[0] + contact->points[contact->count - 1]) * 0.5f;
-        point = to_outer(obstacle->frame, middle.xyz) - normal * middle.w;
+        point = transform_point(obstacle->frame, middle.xyz) - normal * SEPARATION(middle);
     }
     return (Hit){normal, point, measure, obstacle->proxy, obstacle->body, candidate->traits};
 }
 
 INLINE void cache_plane(Candidate *candidate, const Obstacle *obstacle, float3 normal) {
-    float3 outward = turn(obstacle->frame.rotation, normal);
+    float3 outward = rotate_vec(obstacle->frame.rotation, normal);
     candidate->plane =
         (float4)(outward, dot(outward, obstacle->frame.position) + convex_support(&obstacle->convex, normal));
 }
@@ -75,14 +75,14 @@ OUTLINE Hit closest_point_on_piece(Nearby *nearby, Candidate *candidate, const C
     }
     Obstacle obstacle = nearby_obstacle(nearby, candidate->proxy);
     Contact contact;
-    collide(&obstacle.convex, probe, frame_inner(obstacle.frame, upright_at(centre)), (Range){0, margin}, &contact);
+    collide(&obstacle.convex, probe, frame_inv_mul(obstacle.frame, upright_at(centre)), (Range){0, margin}, &contact);
     cache_plane(candidate, &obstacle, contact.normal);
     return hit_from(candidate, &obstacle, probe, centre, contact.gap, &contact);
 }
 
 OUTLINE float cast_convex(const Convex *piece, const Convex *probe, Frame at, float3 motion, float skin,
                           Contact *contact) {
-    return cast(piece, probe, at, motion, skin, SWEEP_TOLERANCE, contact);
+    return shape_cast(piece, probe, at, motion, skin, SWEEP_TOLERANCE, contact);
 }
 
 // Detects a ghost collision. SAT gives a box's separation along one axis at a time, so the box can seem to hit the side
@@ -120,8 +120,8 @@ INLINE Hit cast_at_triangle(Nearby *nearby, Candidate *candidate, const Convex *
 OUTLINE Hit cast_at_piece(Nearby *nearby, Candidate *candidate, const Convex *probe, float3 centre, float3 motion,
                           float skin) {
     Obstacle obstacle = nearby_obstacle(nearby, candidate->proxy);
-    Frame at = frame_inner(obstacle.frame, upright_at(centre));
-    float3 local_motion = turn_back(obstacle.frame.rotation, motion);
+    Frame at = frame_inv_mul(obstacle.frame, upright_at(centre));
+    float3 local_motion = inv_rotate_vec(obstacle.frame.rotation, motion);
     Contact contact;
     float time = cast_convex(&obstacle.convex, probe, at, local_motion, skin, &contact);
     cache_plane(candidate, &obstacle, contact.normal);
@@ -168,8 +168,8 @@ OUTLINE Hit sweep(Nearby *nearby, const Convex *probe, float3 centre, float3 mot
     Hit best = {.measure = 1};
     CandidateSearch search;
     search_begin(&search, nearby,
-                 bounds_swept(probe_bounds(probe, centre, skin),
-                              motion * (float3)(nearby->character_sweep_scale, 1, nearby->character_sweep_scale)));
+                 aabb_swept(probe_bounds(probe, centre, skin),
+                            motion * (float3)(nearby->character_sweep_scale, 1, nearby->character_sweep_scale)));
     for (Candidate *candidate; is_in_tree(&search) && (candidate = next_in_tree(&search, nearby));) {
         sweep_piece(nearby, candidate, probe, centre, motion, skin, 0, &best);
     }

@@ -12,7 +12,7 @@ INLINE float3 clamp_length(float3 v, float most) {
 }
 
 INLINE void track_hull(global HullMotion *tracked, Frame before, Frame now, float duration) {
-    float4 turned = combine_rotations(now.rotation, inverse_rotation(before.rotation));
+    float4 turned = rotation_mul(now.rotation, inverse_rotation(before.rotation));
     vstore3(clamp_length((now.position - before.position) / duration, MAX_LIMB_SPEED), 0, tracked->velocity);
     vstore3(clamp_length(turned.xyz * (2 * sign_of(turned.w) / duration), MAX_LIMB_SPIN), 0, tracked->spin);
     vstore3(now.position, 0, tracked->position);
@@ -52,17 +52,17 @@ KERNEL sweep_hulls(const global Tick *tick, uint count, MOVER_WORLD_PARAMETERS, 
         nearby_begin(&nearby, MOVER_WORLD, command, LOAD3(record->state.position));
         const global BoneHull *hulls = all_hulls + hull_command->first_hull;
         HitboxSweep hitboxes[MAX_HULLS];
-        Bounds reach = EMPTY_BOUNDS;
+        Aabb reach = EMPTY_AABB;
         for (uint k = 0; k < hull_command->hull_count; k++) {
             global HullMotion *tracked = histories[hull_command->slot].motions + k;
             Frame now = hull_frame(hulls + k, bones + hull_command->first_bone);
             track_hull(tracked, hull_command->has_history ? FRAME_OF(*tracked) : now, now, tick->duration);
-            Frame own = frame_inner(nearby.frame, now);
-            float3 motion = axes_inner(nearby.axes, LOAD3(tracked->velocity) * tick->duration);
+            Frame own = frame_inv_mul(nearby.frame, now);
+            float3 motion = axes_inv_mul(nearby.axes, LOAD3(tracked->velocity) * tick->duration);
             Convex convex = {LOAD3(hulls[k].half_size), 0, SHAPE_HULL, geometry + hulls[k].first_row};
             hitboxes[k] = (HitboxSweep){convex, frame(own.position - motion, own.rotation), motion};
             float radius = norm(convex.half_size) + norm(motion) + SKIN;
-            reach = bounds(min(reach.low, own.position - radius), max(reach.high, own.position + radius));
+            reach = aabb(min(reach.low, own.position - radius), max(reach.high, own.position + radius));
         }
         if (command->flags & MOVE_NO_CLIP) {
             continue;

@@ -44,7 +44,7 @@ KERNEL place_limbs(uint count, const global RagdollStart *start, const global Bo
                      tracked->node_to_hull);
         uint body = hull_command->bodies[k];
         vstore3(at.position, 0, poses[body].position);
-        vstore4(combine_rotations(at.rotation, LOAD4(hull->principal_axes)), 0, poses[body].rotation);
+        vstore4(rotation_mul(at.rotation, LOAD4(hull->principal_axes)), 0, poses[body].rotation);
         float3 relative = hull_command->has_history
                               ? LOAD3(tracked->velocity) - LOAD3(history->motions[HIPS_HULL].velocity)
                               : (float3)0;
@@ -65,15 +65,15 @@ KERNEL fit_joints_to_pose(uint count, const global RagdollStart *start, const gl
     FOR_EACH (k, count) {
         global Joint *joint = joints + start->joints[k + 1];
         Frame parent = FRAME_OF(poses[joint->body_a]), own = FRAME_OF(joint->frame_a);
-        Frame child = frame_inner(parent, frame_outer(FRAME_OF(poses[joint->body_b]), FRAME_OF(joint->frame_b)));
+        Frame child = frame_inv_mul(parent, frame_mul(FRAME_OF(poses[joint->body_b]), FRAME_OF(joint->frame_b)));
         float3 axis = axes_of(own.rotation).x, child_axis = axes_of(child.rotation).x;
         if (joint->kind == JOINT_HINGE) {
-            own.rotation = combine_rotations(rotation_between(axis, child_axis), own.rotation);
+            own.rotation = rotation_mul(rotation_between(axis, child_axis), own.rotation);
         } else if (joint->kind == JOINT_BALL) {
             joint->settings.cone =
                 max(joint->settings.cone, atan2(norm(cross(axis, child_axis)), dot(axis, child_axis)));
         }
-        float4 relative = combine_rotations(inverse_rotation(own.rotation), child.rotation);
+        float4 relative = rotation_mul(inverse_rotation(own.rotation), child.rotation);
         float twist = twist_angle(relative, &joint->settings);
         joint->settings.lower = min(joint->settings.lower, twist);
         joint->settings.upper = max(joint->settings.upper, twist);
@@ -84,7 +84,7 @@ KERNEL fit_joints_to_pose(uint count, const global RagdollStart *start, const gl
 
 INLINE Frame limb_frame(const global BoneHull *hull, const global Pose *pose) {
     return frame(LOAD3(pose->position),
-                 combine_rotations(LOAD4(pose->rotation), inverse_rotation(LOAD4(hull->principal_axes))));
+                 rotation_mul(LOAD4(pose->rotation), inverse_rotation(LOAD4(hull->principal_axes))));
 }
 
 INLINE Matrix node_to_hull(const global BoneHull *hull, const global HullHistory *history, uint k) {
@@ -101,7 +101,7 @@ INLINE float depth_of_ground(Nearby *nearby, float reach) {
     Convex point = round_convex(0, 0);
     Hit best = {.measure = 2};
     CandidateSearch search;
-    search_begin(&search, nearby, bounds(-UP * reach, 0));
+    search_begin(&search, nearby, aabb(-UP * reach, 0));
     for (Candidate *candidate; (candidate = search_next(&search, nearby));) {
         if (!(shape_of_proxy(nearby, candidate->proxy)->flags & (SHAPE_LIMB | SHAPE_KINEMATIC_PROXY))) {
             keep_nearer_hit(&best, cast_at_piece(nearby, candidate, &point, 0, -UP * reach, 0));
@@ -146,8 +146,8 @@ KERNEL follow_ragdolls(const global Tick *tick, uint count, MOVER_WORLD_PARAMETE
         nearby_begin(&nearby, MOVER_WORLD, command, hips.position);
         float reach = 1.2f * max(hull_command->hip_height, state->shape.half_size[1]),
               depth = depth_of_ground(&nearby, reach);
-        Axes own = axes_of(frame_inner(nearby.frame, hips).rotation);
-        hull_records[i].get_up_pose = choose_get_up_pose(&nearby, own.y, axes_outer(own, LOAD3(hull_command->front)),
+        Axes own = axes_of(frame_inv_mul(nearby.frame, hips).rotation);
+        hull_records[i].get_up_pose = choose_get_up_pose(&nearby, own.y, axes_mul(own, LOAD3(hull_command->front)),
                                                          depth <= reach ? depth : hull_command->hip_height,
                                                          hull_command->hip_height, depth <= reach);
 
@@ -157,6 +157,7 @@ KERNEL follow_ragdolls(const global Tick *tick, uint count, MOVER_WORLD_PARAMETE
         vstore3(lag, 0, history->lag);
         vstore3(LOAD3(placement->position) - LOAD3(state->position) + hips.position + lag, 0, placement->position);
         vstore3(hips.position + lag, 0, state->position);
-        vstore3(axes_inner(nearby.axes, LOAD3(motions[hull_command->bodies[HIPS_HULL]].velocity)), 0, state->velocity);
+        vstore3(axes_inv_mul(nearby.axes, LOAD3(motions[hull_command->bodies[HIPS_HULL]].velocity)), 0,
+                state->velocity);
     }
 }

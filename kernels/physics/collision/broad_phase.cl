@@ -7,8 +7,8 @@
 #include "kernels/physics/graph.cl"
 #include "kernels/physics/joint/joint.h"
 
-INLINE uint leaf_proxy(const global TreeNode *nodes, uint leaf) {
-    return nodes[leaf / 8].children[leaf % 8] & ~TREE_LEAF;
+INLINE uint leaf_proxy(const global BvhNode *nodes, uint leaf) {
+    return nodes[leaf / 8].children[leaf % 8] & ~BVH_LEAF;
 }
 
 INLINE bool limbs_filtered(const global Shape *a, const global Shape *b) {
@@ -25,7 +25,7 @@ INLINE bool should_collide(const global Shape *a, const global Shape *b, const g
 
 typedef struct PairSearch {
     global Tick *tick;
-    const global TreeNode *nodes;
+    const global BvhNode *nodes;
     const global Proxy *proxies, *searched;
     const global uint *moved, *leaf_of;
     const global Shape *shapes;
@@ -65,14 +65,14 @@ INLINE bool needs_static_tree(const PairSearch *search, const Indices *packet, u
 }
 
 // One BVH traversal for the packet of lanes that have a bit in `wanted`. `all` encloses their AABBs.
-INLINE void query_packet(const PairSearch *search, Bounds all, const Indices *packet, uint wanted) {
+INLINE void query_packet(const PairSearch *search, Aabb all, const Indices *packet, uint wanted) {
     Fields now = gather(search->proxies, packet->all), before = gather(search->searched, packet->all);
-    TreeWalk walk;
-    walk_begin(&walk, all, true);
+    BvhQuery walk;
+    bvh_begin(&walk, all, true);
     if (!needs_static_tree(search, packet, wanted)) {
         walk.stack[0] = walk.stack[--walk.top];
     }
-    for (uint other; (other = walk_next(&walk, search->nodes));) {
+    for (uint other; (other = bvh_next(&walk, search->nodes));) {
         Mask is_new = lanes_overlap(now, search->proxies + other) & !lanes_overlap(before, search->searched + other);
         for (uint bits = lane_bits(is_new) & wanted; bits; bits &= bits - 1) {
             consider_pair(search, packet->lane[lowest_bit(bits)], other);
@@ -85,7 +85,7 @@ INLINE void query_packet(const PairSearch *search, Bounds all, const Indices *pa
 
 // Queries the BVH with each moved proxy, and lists the new overlaps. It can run out of room and be run again, so it
 // changes nothing that lasts.
-KERNEL find_pairs(global Tick *tick, const global TreeNode *nodes, const global Proxy *proxies,
+KERNEL find_pairs(global Tick *tick, const global BvhNode *nodes, const global Proxy *proxies,
                   const global Proxy *searched, const global uint *moved, const global Shape *shapes,
                   const global Mass *masses, const global uint *leaf_of, global uint2 *found) {
     PairSearch search = {tick, nodes, proxies, searched, moved, leaf_of, shapes, masses, found};
@@ -102,13 +102,13 @@ KERNEL find_pairs(global Tick *tick, const global TreeNode *nodes, const global 
         Index leaves = tick->moving_leaves.first + group * LANES + LANE_NUMBERS;
         uint waiting = lane_bits(has_moved & (gather_index(leaf_of, packet.all) == leaves));
         while (waiting) {
-            Bounds all = BOUNDS_OF(proxies[packet.lane[lowest_bit(waiting)]]);
-            float longest = MAX_PACKET_SPREAD * largest(all.high - all.low);
+            Aabb all = AABB_OF(proxies[packet.lane[lowest_bit(waiting)]]);
+            float longest = MAX_PACKET_SPREAD * max_of(all.high - all.low);
             uint wanted = waiting & -waiting;
             for (uint bits = waiting & ~wanted; bits; bits &= bits - 1) {
-                Bounds next = BOUNDS_OF(proxies[packet.lane[lowest_bit(bits)]]);
-                next = bounds(min(all.low, next.low), max(all.high, next.high));
-                if (largest(next.high - next.low) <= longest) {
+                Aabb next = AABB_OF(proxies[packet.lane[lowest_bit(bits)]]);
+                next = aabb(min(all.low, next.low), max(all.high, next.high));
+                if (max_of(next.high - next.low) <= longest) {
                     all = next, wanted |= bits & -bits;
                 }
             }

@@ -30,15 +30,15 @@ INLINE ulong hilbert_index(uint *axes) {
 }
 
 // Computes each proxy's sort key: its size class, then the Hilbert index of its centre.
-KERNEL key_proxies(uint count, const global uint *members, const global Proxy *proxies, global ulong *keys) {
+KERNEL compute_hilbert_keys(uint count, const global uint *members, const global Proxy *proxies, global ulong *keys) {
     FOR_EACH (i, count) {
-        Bounds b = BOUNDS_OF(proxies[members[i]]);
+        Aabb b = AABB_OF(proxies[members[i]]);
         // Offset, so that the curve's coarsest splits miss the origin, where scenes are.
         float3 place = (b.low + b.high) * (0.5f * CELLS_PER_METRE) + (1 << KEY_BITS) / 3;
         uint3 cell = min(convert_uint3_sat(place), (uint3)((1U << KEY_BITS) - 1));
         uint axes[3] = {cell.x, cell.y, cell.z};
         // Large shapes get their own subtrees, or a floor would inflate every node above its small neighbours.
-        float size = largest(b.high - b.low);
+        float size = max_of(b.high - b.low);
         ulong size_class = (size > 8) + (size > 64) + (size > 512);
         keys[i] = size_class << 3 * KEY_BITS | hilbert_index(axes);
     }
@@ -46,11 +46,11 @@ KERNEL key_proxies(uint count, const global uint *members, const global Proxy *p
 
 // Writes the sorted proxies into a tree's leaves, and empties the spare leaves.
 KERNEL fill_leaves(uint first_leaf, uint leaf_capacity, uint count, const global uint *members,
-                   const global Proxy *proxies, global TreeNode *nodes, global uint *leaf_of) {
+                   const global Proxy *proxies, global BvhNode *nodes, global uint *leaf_of) {
     FOR_EACH (i, leaf_capacity) {
         uint leaf = first_leaf + i, proxy = i < count ? members[i] : 0;
-        nodes[leaf / 8].children[leaf % 8] = proxy | TREE_LEAF;
-        set_leaf(nodes, leaf, proxy ? BOUNDS_OF(proxies[proxy]) : EMPTY_BOUNDS);
+        nodes[leaf / 8].children[leaf % 8] = proxy | BVH_LEAF;
+        set_leaf(nodes, leaf, proxy ? AABB_OF(proxies[proxy]) : EMPTY_AABB);
         if (proxy) {
             leaf_of[proxy] = leaf;
         }
@@ -62,23 +62,23 @@ INLINE float row_min(float8 row) {
     return min(min(four.x, four.y), min(four.z, four.w));
 }
 
-INLINE Bounds node_bounds(const global TreeNode *node) {
+INLINE Aabb node_aabb(const global BvhNode *node) {
     const global float8 *low = &NODE_ROW(node->low), *high = &NODE_ROW(node->high);
-    return bounds((float3)(row_min(low[0]), row_min(low[1]), row_min(low[2])),
-                  -(float3)(row_min(-high[0]), row_min(-high[1]), row_min(-high[2])));
+    return aabb((float3)(row_min(low[0]), row_min(low[1]), row_min(low[2])),
+                -(float3)(row_min(-high[0]), row_min(-high[1]), row_min(-high[2])));
 }
 
 // Refits each level's parents, which are stored after it, or are the root. The barrier between levels works only within
 // a work-group, so a larger grid must be given one level.
 KERNEL refit_levels(const global Tick *tick, uint always, uint first_child, uint child_count, uint levels, uint root,
-                    global TreeNode *nodes) {
+                    global BvhNode *nodes) {
     for (uint level = 0; level < levels; level++) {
         uint parent_count = divide_up(child_count, 8),
              first_parent = parent_count > 1 ? first_child + child_count : root;
         FOR_EACH (i, always || (!tick->halt && tick->moved_count) ? parent_count * 8 : 0) {
             uint place = first_parent * 8 + i;
             nodes[place / 8].children[place % 8] = first_child + i;
-            set_leaf(nodes, place, i < child_count ? node_bounds(nodes + first_child + i) : EMPTY_BOUNDS);
+            set_leaf(nodes, place, i < child_count ? node_aabb(nodes + first_child + i) : EMPTY_AABB);
         }
         first_child = first_parent, child_count = parent_count;
         barrier(CLK_GLOBAL_MEM_FENCE);

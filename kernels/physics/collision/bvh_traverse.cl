@@ -6,13 +6,13 @@
 // Seven pending siblings at each of nine levels, and room to push eight.
 #define BVH_STACK 72
 
-typedef struct TreeWalk {
-    Bounds bounds;
+typedef struct BvhQuery {
+    Aabb bounds;
     uint top;
     uint stack[BVH_STACK];
-} TreeWalk;
+} BvhQuery;
 
-INLINE void walk_begin(TreeWalk *walk, Bounds b, bool moving_too) {
+INLINE void bvh_begin(BvhQuery *walk, Aabb b, bool moving_too) {
     walk->bounds = b;
     walk->stack[0] = TREE_STATIC;
     walk->stack[1] = TREE_MOVING;
@@ -22,16 +22,16 @@ INLINE void walk_begin(TreeWalk *walk, Bounds b, bool moving_too) {
 #define NODE_ROW(row) (*(const global float8 *)(row))
 
 // Returns the next proxy, or 0 at the end.
-INLINE uint walk_next(TreeWalk *walk, const global TreeNode *nodes) {
+INLINE uint bvh_next(BvhQuery *walk, const global BvhNode *nodes) {
     float3 low = walk->bounds.low, high = walk->bounds.high;
     uint top = walk->top;
     while (top > 0) {
         uint entry = walk->stack[--top];
-        if (entry & TREE_LEAF) {
+        if (entry & BVH_LEAF) {
             walk->top = top;
-            return entry & ~TREE_LEAF;
+            return entry & ~BVH_LEAF;
         }
-        const global TreeNode *node = nodes + entry;
+        const global BvhNode *node = nodes + entry;
         int8 overlaps = (NODE_ROW(node->low[0]) <= high.x) & (NODE_ROW(node->high[0]) >= low.x) &
                         (NODE_ROW(node->low[1]) <= high.y) & (NODE_ROW(node->high[1]) >= low.y);
 #if DIMENSIONS == 3

@@ -9,14 +9,15 @@ INLINE float time_of_impact(const CollisionWorld *world, const global Shape *sha
     Convex core = round_convex(0.5f * shape->core_radius, 0);
     Frame start = frame(from, NO_ROTATION);
     float first = 1;
-    TreeWalk walk;
-    walk_begin(&walk, bounds_swept(convex_bounds(&core, start), motion), false);
-    for (uint proxy; (proxy = walk_next(&walk, world->nodes));) {
+    BvhQuery walk;
+    bvh_begin(&walk, aabb_swept(convex_aabb(&core, start), motion), false);
+    for (uint proxy; (proxy = bvh_next(&walk, world->nodes));) {
         Obstacle obstacle = obstacle_at(world, proxy);
         if (!(obstacle.shape->flags & SHAPE_SENSOR) && layers_collide(shape, obstacle.shape)) {
             Contact contact;
-            first = min(first, cast(&obstacle.convex, &core, frame_inner(obstacle.frame, start),
-                                    turn_back(obstacle.frame.rotation, motion), 0, 0.2f * core.radius, &contact));
+            first = min(first,
+                        shape_cast(&obstacle.convex, &core, frame_inv_mul(obstacle.frame, start),
+                                   inv_rotate_vec(obstacle.frame.rotation, motion), 0, 0.2f * core.radius, &contact));
         }
     }
     return first;
@@ -40,8 +41,8 @@ OUTLINE void solve_continuous(const CollisionWorld *world, uint body, const Fram
         vstore4(renormalized(rotation), 0, pose->rotation);
         float3 inverse = LOAD3(world->masses[body].inverse_inertia);
         if (inverse.x > 0) {
-            float3 momentum = spin_from(after.rotation, 1 / inverse, LOAD3(motion->angular_velocity));
-            vstore3(spin_from(LOAD4(pose->rotation), inverse, momentum), 0, motion->angular_velocity);
+            float3 momentum = inertia_mul(after.rotation, 1 / inverse, LOAD3(motion->angular_velocity));
+            vstore3(inertia_mul(LOAD4(pose->rotation), inverse, momentum), 0, motion->angular_velocity);
         }
     }
 }

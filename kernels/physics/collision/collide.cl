@@ -34,12 +34,12 @@ OUTLINE void collide(const Convex *a, const Convex *b, Frame at, Range range, Co
 // Conservative advancement: moves b along `motion` until it is `distance` from a, and leaves the contact there. Each
 // step stops at the separating plane, so it cannot overshoot. Returns the fraction of the motion used, or more than 1
 // if b never gets deeper than the tolerance, or is already leaving.
-INLINE float cast(const Convex *a, const Convex *b, Frame at, float3 motion, float distance, float tolerance,
-                  Contact *contact) {
+INLINE float shape_cast(const Convex *a, const Convex *b, Frame at, float3 motion, float distance, float tolerance,
+                        Contact *contact) {
     float time = 0;
     float3 last_normal = 0;
     // A ray can never be inside a triangle or a segment.
-    bool is_thin = a->kind == SHAPE_MESH && largest(b->half_size) + b->radius + distance <= tolerance;
+    bool is_thin = a->kind == SHAPE_MESH && max_of(b->half_size) + b->radius + distance <= tolerance;
     for (int i = 0; i < MAX_ADVANCES; i++) {
         Range range = {0, distance + tolerance};
         collide(a, b, frame(at.position + motion * time, at.rotation), range, contact);

@@ -170,7 +170,7 @@ OUTLINE void collide_polygons(const Convex *a, const Convex *b, Frame at, Range 
     float2 closest_end = 0;
     if (is_round) {
         float3 between = (float3)(closest_vertices(a, b, placed, &closest_end), 0),
-               direction = direction_or(between, normal);
+               direction = normalize_or(between, normal);
         float corner_gap = min_projection(b, at, direction) - convex_support(a, direction);
         at_corner = corner_gap > gap + vertex_axis_bias(norm(between), at.position);
         normal = at_corner ? direction : normal, gap = at_corner ? corner_gap : gap;

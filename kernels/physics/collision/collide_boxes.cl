@@ -24,10 +24,10 @@ INLINE uint clip_polygon(const float4 *in, uint count, float4 axis, float limit,
 OUTLINE void clip_to_face(float3 half_a, float3 half_b, Frame at, Range range, Contact *contact) {
     float3 normal = contact->normal;
     Axes axes = axes_of(at.rotation);
-    float3 facing = axes_inner(axes, normal), incident = largest_axis(fabs(facing));
-    float3 centre = at.position - axes_outer(axes, incident * half_b) * sign_of(dot(incident, facing));
-    float4 u = (float4)(axes_outer(axes, incident.zxy * half_b), 0),
-           v = (float4)(axes_outer(axes, incident.yzx * half_b), 0);
+    float3 facing = axes_inv_mul(axes, normal), incident = largest_axis(fabs(facing));
+    float3 centre = at.position - axes_mul(axes, incident * half_b) * sign_of(dot(incident, facing));
+    float4 u = (float4)(axes_mul(axes, incident.zxy * half_b), 0),
+           v = (float4)(axes_mul(axes, incident.yzx * half_b), 0);
     float4 middle = (float4)(centre, 0);
     // Each of four clips can add a corner, and a clip writes one place ahead.
     float4 polygon[10] = {middle + u + v, middle - u + v, middle - u - v, middle + u - v}, spare[10];
@@ -60,20 +60,20 @@ INLINE void test_edge_axes(EdgeAxis *best, float3 half_a, float3 centre, float3 
     float3 size = fabs(edge), squares = edge * edge, sine_squared = squares.yzx + squares.zxy;
     float3 gaps = fabs(cross(edge, centre)) - half_a.yzx * size.zxy - half_a.zxy * size.yzx - extent_b;
     gaps = sine_squared > 1e-4f ? gaps / sqrt(max(sine_squared, 1e-4f)) : -HUGE_LENGTH;
-    if (largest(gaps) > best->gap) {
-        best->gap = largest(gaps), best->along_a = largest_axis(gaps), best->along_b = which;
+    if (max_of(gaps) > best->gap) {
+        best->gap = max_of(gaps), best->along_a = largest_axis(gaps), best->along_b = which;
     }
 }
 
 INLINE void collide_edges(float3 half_a, float3 half_b, float3 centre, Axes axes, EdgeAxis edges, Range range,
                           Contact *contact) {
-    float3 edge_b = axes_outer(axes, edges.along_b), normal = direction_or(cross(edges.along_a, edge_b), 0);
+    float3 edge_b = axes_mul(axes, edges.along_b), normal = normalize_or(cross(edges.along_a, edge_b), 0);
     normal *= sign_of(dot(normal, centre));
     if (!contact_begin(contact, normal, edges.gap, range)) {
         return;
     }
     float3 middle_a = copysign(half_a, normal) * (1.0f - edges.along_a);
-    float3 middle_b = centre - axes_outer(axes, copysign(half_b, axes_inner(axes, normal)) * (1.0f - edges.along_b));
+    float3 middle_b = centre - axes_mul(axes, copysign(half_b, axes_inv_mul(axes, normal)) * (1.0f - edges.along_b));
     float3 between = middle_a - middle_b;
     float cosine = dot(edges.along_a, edge_b), half_length = dot(half_b, edges.along_b);
     float along = (dot(between, edge_b) - cosine * dot(between, edges.along_a)) / (1 - cosine * cosine);
@@ -83,14 +83,14 @@ INLINE void collide_edges(float3 half_a, float3 half_b, float3 centre, Axes axes
 INLINE void collide_boxes(const Convex *a, const Convex *b, Frame at, Range range, Contact *contact) {
     float3 half_a = a->half_size, half_b = b->half_size, centre = at.position;
     Axes axes = axes_of(at.rotation), sizes = axes_absolute(axes);
-    float3 centre_in_b = axes_inner(axes, centre);
-    float3 gaps_a = fabs(centre) - half_a - axes_outer(sizes, half_b);
-    float3 gaps_b = fabs(centre_in_b) - half_b - axes_inner(sizes, half_a);
-    bool on_b = largest(gaps_b) > largest(gaps_a) + FACE_BIAS;
+    float3 centre_in_b = axes_inv_mul(axes, centre);
+    float3 gaps_a = fabs(centre) - half_a - axes_mul(sizes, half_b);
+    float3 gaps_b = fabs(centre_in_b) - half_b - axes_inv_mul(sizes, half_a);
+    bool on_b = max_of(gaps_b) > max_of(gaps_a) + FACE_BIAS;
     float3 face = largest_axis(on_b ? gaps_b : gaps_a);
     face *= sign_of(dot(face, on_b ? centre_in_b : centre));
-    float gap = largest(on_b ? gaps_b : gaps_a);
-    if (!contact_begin(contact, on_b ? axes_outer(axes, face) : face, gap, range)) {
+    float gap = max_of(on_b ? gaps_b : gaps_a);
+    if (!contact_begin(contact, on_b ? axes_mul(axes, face) : face, gap, range)) {
         return;
     }
 

@@ -45,13 +45,13 @@ OUTLINE void clip_faces(const Polytope *a, uint face, const Polytope *b, Frame a
     float3 normal = candidates.plane.xyz;
     candidates.furthest = range_along(range, normal);
     Axes axes = axes_of(at.rotation);
-    float3 view = -axes_inner(axes, normal);
+    float3 view = -axes_inv_mul(axes, normal);
     uint incident = supporting_face(b, view);
     uint2 corners = corners_of(b, incident);
-    float3 start = at.position + axes_outer(axes, corner_of(b, corners.hi - 1));
+    float3 start = at.position + axes_mul(axes, corner_of(b, corners.hi - 1));
     bool is_inside = true;
     for (uint i = corners.lo; i < corners.hi; i++) {
-        float3 end = at.position + axes_outer(axes, corner_of(b, i));
+        float3 end = at.position + axes_mul(axes, corner_of(b, i));
         float2 kept = clip_to_outline(a, face, normal, start, end - start, CLIP_TOLERANCE);
         if (kept.lo <= kept.hi) {
             add_candidate(&candidates, mix(start, end, kept.lo), contact);
@@ -65,7 +65,7 @@ OUTLINE void clip_faces(const Polytope *a, uint face, const Polytope *b, Frame a
     float facing = dot(plane_b.xyz, view);
     corners = corners_of(a, face);
     for (uint i = corners.lo; i < corners.hi && !is_inside && facing > 1e-3f; i++) {
-        float3 corner = corner_of(a, i), in_b = axes_inner(axes, corner - at.position);
+        float3 corner = corner_of(a, i), in_b = axes_inv_mul(axes, corner - at.position);
         if (is_over_face(b, incident, view, in_b, -CLIP_TOLERANCE / 2)) {
             add_candidate(&candidates, corner + normal * (height_over(plane_b, in_b) / facing), contact);
         }
@@ -75,7 +75,7 @@ OUTLINE void clip_faces(const Polytope *a, uint face, const Polytope *b, Frame a
 
 // The support point of b's core, which is b without its radius, against a direction.
 OUTLINE float3 support_against(const Convex *b, float3 position, const Axes *axes, float3 direction) {
-    float3 down = -axes_inner(*axes, direction), lowest = copysign(b->half_size, down);
+    float3 down = -axes_inv_mul(*axes, direction), lowest = copysign(b->half_size, down);
     float most = -HUGE_LENGTH;
     for (uint i = 0, count = lists_vertices(b) ? listed_vertex_count(b) : 0; i < count; i++) {
         float3 vertex = listed_vertex(b, i);
@@ -83,7 +83,7 @@ OUTLINE float3 support_against(const Convex *b, float3 position, const Axes *axe
             most = dot(vertex, down), lowest = vertex;
         }
     }
-    return position + axes_outer(*axes, lowest);
+    return position + axes_mul(*axes, lowest);
 }
 
 // SAT face query: finds the face of a that is most separated from b's core, and returns the separation. The height of
@@ -166,14 +166,13 @@ OUTLINE void query_edge(const Polytope *a, ulong vertices, float3 start, float3 
 // Tests the pairs of edges that are within `depth` of a's and b's facing support planes along a normal.
 OUTLINE void query_edges(const Polytope *a, const Polytope *b, Frame at, float3 normal, float depth, EdgeQuery *best) {
     Axes axes = axes_of(at.rotation);
-    ulong of_a = vertices_near_top(a, normal, depth), of_b = vertices_near_top(b, -axes_inner(axes, normal), depth);
+    ulong of_a = vertices_near_top(a, normal, depth), of_b = vertices_near_top(b, -axes_inv_mul(axes, normal), depth);
     for (uint i = 0; i < b->edge_count; i++) {
         PolytopeEdge edge = edge_of(b, i);
         if (has_end_among(edge, of_b)) {
-            float3 from = vertex_of(b, edge.from), span = axes_outer(axes, vertex_of(b, edge.to) - from);
-            query_edge(a, of_a, at.position + axes_outer(axes, from), span,
-                       axes_outer(axes, plane_of(b, edge.left).xyz), axes_outer(axes, plane_of(b, edge.right).xyz),
-                       best);
+            float3 from = vertex_of(b, edge.from), span = axes_mul(axes, vertex_of(b, edge.to) - from);
+            query_edge(a, of_a, at.position + axes_mul(axes, from), span, axes_mul(axes, plane_of(b, edge.left).xyz),
+                       axes_mul(axes, plane_of(b, edge.right).xyz), best);
         }
     }
 }
@@ -253,7 +252,7 @@ INLINE void collide_polytope_round(const Convex *convex_a, const Polytope *a, co
     best.on_b = dot(span, best.normal) < 0 ? start + span : start;
     if (best.gap < 0 || !is_over_face(a, face, best.normal, best.on_b, 0)) {
         float3 core = start, between = from_nearest_edge(a, start, span, &core);
-        float3 normal = direction_or(between, best.normal);
+        float3 normal = normalize_or(between, best.normal);
         float gap = dot(start, normal) + min(dot(span, normal), 0.0f) - convex_support(convex_a, normal);
         if (gap > best.gap + vertex_axis_bias(norm(between), at.position)) {
             best.normal = normal, best.on_b = core, best.gap = gap;

@@ -14,8 +14,8 @@ INLINE void collide_rounds(const Convex *a, const Convex *b, Frame at, Range ran
     float t = clamp(along_b + axis.y * clamp(s, -half_a, half_a), -half_b, half_b);
     s = clamp(centre.y + axis.y * t, -half_a, half_a);
     float3 core = centre + axis * t, between = core - (float3)(0, s, 0);
-    float3 crossing = direction_or((float3)(axis.z, 0, -axis.x), (float3)(1, 0, 0));
-    float3 normal = direction_or(between, half_a + half_b > 0 ? crossing : (float3)(0, 1, 0));
+    float3 crossing = normalize_or((float3)(axis.z, 0, -axis.x), (float3)(1, 0, 0));
+    float3 normal = normalize_or(between, half_a + half_b > 0 ? crossing : (float3)(0, 1, 0));
     if (!contact_begin(contact, normal, dot(between, normal) - radii, range)) {
         return;
     }
@@ -59,10 +59,10 @@ INLINE float nearest_to_box(float3 half_size, float3 start, float3 span) {
 // SAT for a segment that enters a box: the axis of least penetration, and its separation, which is negative.
 INLINE float4 segment_penetration(float3 half_size, float3 centre, float3 half_span) {
     float3 faces = fabs(centre) - half_size - fabs(half_span);
-    float4 best = (float4)(largest_axis(faces), largest(faces));
+    float4 best = (float4)(largest_axis(faces), max_of(faces));
     float3 edge = (float3)(0, 0, 1);
     for (int i = 0; i < 3; i++, edge = edge.zxy) {
-        float3 axis = direction_or(cross(edge, half_span), 0);
+        float3 axis = normalize_or(cross(edge, half_span), 0);
         float distance = fabs(dot(centre, axis)) - dot(half_size, fabs(axis));
         if (dot(axis, axis) > 0 && distance > SEPARATION(best) + 1e-4f) {
             best = (float4)(axis, distance);
@@ -76,8 +76,8 @@ INLINE bool clip_to_box_face(float3 half_size, float3 face, float3 start, float3
                              Contact *contact) {
     int3 crosses = face == 0 && fabs(span) > 1e-9f;
     float3 one = (half_size - start) / (crosses ? span : 1.0f), other = (-half_size - start) / (crosses ? span : 1.0f);
-    float enter = max(0.0f, largest(crosses ? min(one, other) : 0.0f));
-    float leave = min(1.0f, smallest(crosses ? max(one, other) : 1.0f));
+    float enter = max(0.0f, max_of(crosses ? min(one, other) : 0.0f));
+    float leave = min(1.0f, min_of(crosses ? max(one, other) : 1.0f));
     if (leave - enter < 1e-3f) {
         return false;
     }

@@ -5,7 +5,7 @@
 #include "kernels/physics/collision/collide.cl"
 
 typedef struct CollisionWorld {
-    const global TreeNode *nodes;
+    const global BvhNode *nodes;
     const global Proxy *proxies;
     const global Shape *shapes;
     const global float4 *geometry;
@@ -16,7 +16,7 @@ typedef struct CollisionWorld {
 
 // The host passes these with COLLISION_WORLD_BUFFERS.
 #define COLLISION_WORLD_PARAMETERS                                                                                     \
-    const global TreeNode *nodes, const global Proxy *proxies, const global Shape *shapes,                             \
+    const global BvhNode *nodes, const global Proxy *proxies, const global Shape *shapes,                              \
         const global float4 *geometry, const global Pose *poses, const global Motion *motions,                         \
         const global Mass *masses
 #define COLLISION_WORLD                                                                                                \
@@ -33,5 +33,5 @@ typedef struct Obstacle {
 INLINE Obstacle obstacle_at(const CollisionWorld *world, uint proxy) {
     const global Shape *shape = world->shapes + world->proxies[proxy].shape;
     return (Obstacle){convex_of(shape, world->geometry, world->proxies[proxy].piece),
-                      frame_outer(FRAME_OF(world->poses[shape->body]), FRAME_OF(*shape)), shape, proxy, shape->body};
+                      frame_mul(FRAME_OF(world->poses[shape->body]), FRAME_OF(*shape)), shape, proxy, shape->body};
 }

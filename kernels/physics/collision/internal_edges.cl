@@ -11,8 +11,8 @@
 // A contact's two pieces, where a is static or kinematic.
 typedef struct StaticPair {
     const Convex *a, *b;
-    Frame at;     // where b was when the contact was found
-    uint covered; // if a is a box; see Shape
+    Frame at;      // where b was when the contact was found
+    uint internal; // if a is a box; see Shape
     float margin;
 } StaticPair;
 
@@ -34,11 +34,11 @@ INLINE float gap_over(const StaticPair *pair, uint face) {
 
 // The faces of a box that are internal wherever b could touch them.
 INLINE uint internal_faces_near(const StaticPair *pair) {
-    uint internal = pair->covered & ALL_FACES;
-    for (uint other = 0; other < 2 * DIMENSIONS && pair->covered > ALL_FACES; other++) {
+    uint internal = pair->internal & ALL_FACES;
+    for (uint other = 0; other < 2 * DIMENSIONS && pair->internal > ALL_FACES; other++) {
         uint rims = 0;
         for (uint face = 0; face < 2 * DIMENSIONS; face++) {
-            rims |= face / 2 != other / 2 && pair->covered & COVERED_RIM(face, other) ? COVERED_FACE(face) : 0;
+            rims |= face / 2 != other / 2 && pair->internal & INTERNAL_RIM(face, other) ? INTERNAL_FACE(face) : 0;
         }
         internal |= rims && gap_over(pair, other) > -pair->margin ? rims : 0;
     }
@@ -52,17 +52,17 @@ INLINE bool fix_box_normal(const StaticPair *pair, float3 *normal, uint *face) {
     bool tilts = false;
     float3 exposed = *normal;
     for (uint i = 0; i < 2 * DIMENSIONS; i++) {
-        float tilt = internal & COVERED_FACE(i) ? max(dot(*normal, box_face_normal(i)), 0.0f) : 0;
+        float tilt = internal & INTERNAL_FACE(i) ? max(dot(*normal, box_face_normal(i)), 0.0f) : 0;
         tilts |= tilt > TILT_TOLERANCE, exposed -= box_face_normal(i) * tilt;
     }
     float widest = -HUGE_LENGTH;
     *face = NO_INDEX;
     for (uint i = 0; tilts && i < 2 * DIMENSIONS; i++) {
-        float gap = internal & COVERED_FACE(i) ? -HUGE_LENGTH : gap_over(pair, i);
+        float gap = internal & INTERNAL_FACE(i) ? -HUGE_LENGTH : gap_over(pair, i);
         *face = gap > widest ? i : *face, widest = max(widest, gap);
     }
     *normal =
-        dot(exposed, exposed) > 0.01f || *face == NO_INDEX ? direction_or(exposed, *normal) : box_face_normal(*face);
+        dot(exposed, exposed) > 0.01f || *face == NO_INDEX ? normalize_or(exposed, *normal) : box_face_normal(*face);
     return tilts;
 }
 
@@ -71,12 +71,12 @@ INLINE float3 neighbour_direction(const Convex *piece, uint edge, float3 normal,
     const global float4 *rows = piece->rows;
 #if DIMENSIONS == 2
     (void)normal;
-    *outward = direction_or((float3)(SIDE_START(rows[edge]) - SIDE_START(rows[1 - edge]), 0), 0);
+    *outward = normalize_or((float3)(SIDE_START(rows[edge]) - SIDE_START(rows[1 - edge]), 0), 0);
     return (float3)(edge ? rows[SEGMENT_NEIGHBOURS_ROW].hi : rows[SEGMENT_NEIGHBOURS_ROW].lo, 0);
 #else
     float3 from = rows[edge].xyz, to = rows[(edge + 1) % 3].xyz, front = rows[TRIANGLE_FRONT_ROW].xyz;
     float3 to_third = rows[(edge + 2) % 3].xyz - (dot(to - from, normal) > 0 ? to : from);
-    *outward = direction_or(cross(to - from, front), 0);
+    *outward = normalize_or(cross(to - from, front), 0);
     // Unless the third vertex is clearly lower, the contact is on another edge.
     bool is_touched = dot(to_third, normal) < -TILT_TOLERANCE * dot(*outward, normal) * norm(to_third) * 10;
     float fold = EDGE_FOLD(rows[edge]);
@@ -96,7 +96,7 @@ INLINE bool fix_mesh_normal(const StaticPair *pair, float3 *normal, uint *face) 
         if (min(dot(given, outward), dot(given, neighbour)) > TILT_TOLERANCE) {
             // At a convex edge, valid normals reach as far as the neighbour's face normal.
             bool is_convex = dot(neighbour, up) < -TILT_TOLERANCE && !tilts;
-            *normal = is_convex ? direction_or(given - neighbour * dot(given, neighbour), up) : up;
+            *normal = is_convex ? normalize_or(given - neighbour * dot(given, neighbour), up) : up;
             tilts = true;
         }
     }

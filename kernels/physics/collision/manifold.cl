@@ -71,23 +71,24 @@ INLINE float spin_travel(Collider side, float duration) {
 INLINE uint build_manifold(global StoredManifold *stored, global Pose *built_at, uint old_count, Collider a, Collider b,
                            bool a_is_static, const global Tick *tick) {
     float duration = tick->duration;
-    Frame body_a = FRAME_OF(*a.pose), body_b = frame_inner(body_a, FRAME_OF(*b.pose)), shape_a = FRAME_OF(*a.shape);
+    Frame body_a = FRAME_OF(*a.pose), body_b = frame_inv_mul(body_a, FRAME_OF(*b.pose)), shape_a = FRAME_OF(*a.shape);
     float margin = speculative_margin(a.pose->reach) + speculative_margin(b.pose->reach);
-    float3 travel = turn_back(body_a.rotation, LOAD3(b.motion->velocity) - LOAD3(a.motion->velocity)) * duration;
+    float3 travel = inv_rotate_vec(body_a.rotation, LOAD3(b.motion->velocity) - LOAD3(a.motion->velocity)) * duration;
     Range range = {travel, margin + spin_travel(a, duration) + spin_travel(b, duration)};
     Frame at = shape_frame(body_b, b.shape);
     bool is_offset = !is_centred(a.shape);
     if (is_offset) {
-        at = frame_inner(shape_a, at), range.motion = turn_back(shape_a.rotation, travel);
+        at = frame_inv_mul(shape_a, at), range.motion = inv_rotate_vec(shape_a.rotation, travel);
     }
     Contact contact;
     float4 swept = collide_swept(&a.convex, &b.convex, at, range, 0.05f * margin, &contact);
     if (a_is_static && contact.count > 0) {
-        StaticPair pair = {&a.convex, &b.convex, frame(at.position + swept.xyz, at.rotation), a.shape->covered,
+        StaticPair pair = {&a.convex, &b.convex, frame(at.position + swept.xyz, at.rotation), a.shape->internal,
                            min(range.margin, RIM_WIDTH)};
-        float3 up = turn_back(shape_a.rotation, turn_back(body_a.rotation, direction_or(-LOAD3(tick->gravity), 0)));
+        float3 up =
+            inv_rotate_vec(shape_a.rotation, inv_rotate_vec(body_a.rotation, normalize_or(-LOAD3(tick->gravity), 0)));
         range.motion -= swept.xyz;
-        if (pair.covered || a.convex.kind == SHAPE_MESH) {
+        if (pair.internal || a.convex.kind == SHAPE_MESH) {
             correct_internal_edge(&pair, range, 0.05f * margin, &contact);
         }
         if (contact.count > 0) {
@@ -104,7 +105,7 @@ INLINE uint build_manifold(global StoredManifold *stored, global Pose *built_at,
     }
     float3 shift = swept.xyz, normal = contact.normal;
     if (is_offset) {
-        shift = turn(shape_a.rotation, shift), normal = turn(shape_a.rotation, normal);
+        shift = rotate_vec(shape_a.rotation, shift), normal = rotate_vec(shape_a.rotation, normal);
     }
     built_at->reach = dot(shift, shift) > 0 ? 0 : drift;
     Manifold built = {.normal = {normal.x, normal.y, normal.z},
@@ -114,7 +115,7 @@ INLINE uint build_manifold(global StoredManifold *stored, global Pose *built_at,
     UNROLL for (uint i = 0; i < SOLVED_POINTS; i++) {
         if (i < contact.count) {
             float3 point = contact.points[i].xyz;
-            float3 from_b = (is_offset ? to_outer(shape_a, point) : point) - body_b.position - shift;
+            float3 from_b = (is_offset ? transform_point(shape_a, point) : point) - body_b.position - shift;
             built.points[i][0] = from_b.x, built.points[i][1] = from_b.y, built.points[i][2] = from_b.z;
             built.points[i][POINT_SEPARATION] = SEPARATION(contact.points[i]) - dot(shift, normal);
         }

@@ -60,7 +60,7 @@ INLINE void scatter_impulses(global StoredManifold *table, Index slot, Impulses 
             (Fields){{p[0], p[1], p[2], p[3], f[0], f[1], f[2], f[3]}});
 }
 #else
-typedef FlatManifold StoredManifold;
+typedef Manifold2d StoredManifold;
 
 INLINE Manifold load_manifold(const global StoredManifold *stored) {
     return manifold_from_2d(*stored);
@@ -68,37 +68,37 @@ INLINE Manifold load_manifold(const global StoredManifold *stored) {
 
 INLINE void store_manifold(global StoredManifold *stored, Manifold m) {
     const float *p = m.points[0], *q = m.points[1];
-    *stored = (FlatManifold){{m.normal[0], m.normal[1]},
-                             {m.shift[0], m.shift[1]},
-                             m.friction,
-                             m.restitution,
-                             {p[POINT_SEPARATION], q[POINT_SEPARATION]},
-                             {{p[0], p[1]}, {q[0], q[1]}},
-                             {m.impulses[0], m.impulses[1]},
-                             m.friction_impulse[0],
-                             0};
+    *stored = (Manifold2d){{m.normal[0], m.normal[1]},
+                           {m.shift[0], m.shift[1]},
+                           m.friction,
+                           m.restitution,
+                           {p[POINT_SEPARATION], q[POINT_SEPARATION]},
+                           {{p[0], p[1]}, {q[0], q[1]}},
+                           {m.impulses[0], m.impulses[1]},
+                           m.friction_impulse[0],
+                           0};
 }
 
 INLINE Manifolds gather_manifolds(const global StoredManifold *table, Index slot, uint point_count) {
     (void)point_count;
     Fields head = gather(table, MANIFOLD_ROW(slot, normal)), rest = gather(table, MANIFOLD_ROW(slot, points));
-    Manifolds m = {.friction = FIELD(head, FlatManifold, friction),
-                   .restitution = FIELD(head, FlatManifold, restitution),
-                   .impulses.friction = {FIELD(rest, FlatManifold, friction_impulse)}};
+    Manifolds m = {.friction = FIELD(head, Manifold2d, friction),
+                   .restitution = FIELD(head, Manifold2d, restitution),
+                   .impulses.friction = {FIELD(rest, Manifold2d, friction_impulse)}};
     UNROLL for (int i = 0; i < 2; i++) {
-        m.normal.axis[i] = FIELD_AT(head, FlatManifold, normal, i);
-        m.shift.axis[i] = FIELD_AT(head, FlatManifold, shift, i);
-        m.separations[i] = FIELD_AT(head, FlatManifold, separations, i);
-        m.points[0].axis[i] = FIELD_AT(rest, FlatManifold, points[0], i);
-        m.points[1].axis[i] = FIELD_AT(rest, FlatManifold, points[1], i);
-        m.impulses.points[i] = FIELD_AT(rest, FlatManifold, impulses, i);
+        m.normal.axis[i] = FIELD_AT(head, Manifold2d, normal, i);
+        m.shift.axis[i] = FIELD_AT(head, Manifold2d, shift, i);
+        m.separations[i] = FIELD_AT(head, Manifold2d, separations, i);
+        m.points[0].axis[i] = FIELD_AT(rest, Manifold2d, points[0], i);
+        m.points[1].axis[i] = FIELD_AT(rest, Manifold2d, points[1], i);
+        m.impulses.points[i] = FIELD_AT(rest, Manifold2d, impulses, i);
     }
     return m;
 }
 
 INLINE void scatter_impulses(global StoredManifold *table, Index slot, Impulses impulses) {
     // The three impulses and the padding have the layout of a 2D twist.
-    Index row = slot * (uint)(sizeof(FlatManifold) / sizeof(TwistRow)) + WORD_OF(FlatManifold, impulses) / 4;
+    Index row = slot * (uint)(sizeof(Manifold2d) / sizeof(TwistRow)) + WORD_OF(Manifold2d, impulses) / 4;
     scatter_twists((global TwistRow *)table, slot != 0 ? row : (Index)0,
                    (Twist){{{impulses.points[0], impulses.points[1]}}, {{impulses.friction[0]}}});
 }

@@ -16,7 +16,7 @@ typedef struct NarrowPhase {
     const global float4 *geometry;
     const global Pose *poses;
     const global Motion *motions;
-    const global ulong *muted; // sorted keys of two bodies, with the higher in the top half
+    const global ulong *filtered; // sorted keys of two bodies, with the higher in the top half
     global AppendBufferHeader *device_events;
 } NarrowPhase;
 
@@ -26,15 +26,15 @@ INLINE Collider collider_of(const NarrowPhase *narrow, uint proxy, uint body) {
                       convex_of(shape, narrow->geometry, narrow->proxies[proxy].piece)};
 }
 
-INLINE bool is_muted(const NarrowPhase *narrow, const global Pair *pair) {
+INLINE bool is_filtered(const NarrowPhase *narrow, const global Pair *pair) {
     ulong key = upsample(max(pair->body_a, pair->body_b), min(pair->body_a, pair->body_b));
     uint low = 0;
-    for (uint high = narrow->tick->muted_count; low < high;) {
+    for (uint high = narrow->tick->filtered_count; low < high;) {
         uint middle = (low + high) / 2;
-        low = narrow->muted[middle] < key ? middle + 1 : low;
-        high = narrow->muted[middle] < key ? high : middle;
+        low = narrow->filtered[middle] < key ? middle + 1 : low;
+        high = narrow->filtered[middle] < key ? high : middle;
     }
-    return pair->flags & PAIR_SENSOR || (low < narrow->tick->muted_count && narrow->muted[low] == key);
+    return pair->flags & PAIR_SENSOR || (low < narrow->tick->filtered_count && narrow->filtered[low] == key);
 }
 
 // Rebuilds a pair's manifold, and wakes its bodies if they touch. Returns whether the constraint graph changed.
@@ -42,14 +42,14 @@ OUTLINE bool refresh_pair(const NarrowPhase *narrow, uint slot) {
     global Pair *pair = narrow->pairs + slot;
     uint old_count = pair->point_count, old_class = constraint_class(pair);
     if (pair->flags & PAIR_STALE) {
-        pair->flags = (pair->flags & ~(PAIR_STALE | PAIR_MUTED)) | (is_muted(narrow, pair) ? PAIR_MUTED : 0);
+        pair->flags = (pair->flags & ~(PAIR_STALE | PAIR_FILTERED)) | (is_filtered(narrow, pair) ? PAIR_FILTERED : 0);
     }
     Collider a = collider_of(narrow, pair->proxy_a, pair->body_a), b = collider_of(narrow, pair->proxy_b, pair->body_b);
     // A kinematic proxy has infinite mass, so it gets no contact with its ground body, which it would pin down. The
     // ground body can change without either moving, so its manifolds are never reused.
     bool is_kinematic_proxy = a.shape->flags & SHAPE_KINEMATIC_PROXY,
          is_ground = is_kinematic_proxy && narrow->graph[pair->body_a].island == pair->body_b;
-    if (pair->joint || pair->flags & PAIR_MUTED || is_ground) {
+    if (pair->joint || pair->flags & PAIR_FILTERED || is_ground) {
         pair->point_count = pair->joint != 0;
     } else {
         pair->point_count = build_manifold(narrow->manifolds + slot, narrow->built_at + slot, old_count, a, b,
@@ -128,12 +128,12 @@ INLINE Index actions_for(const NarrowPhase *narrow, uint block, bool *is_dormant
         return KEEP;
     }
     fetch_range(narrow->built_at + (block + PAIR_RUN(LANES)) * LANES, LANES * sizeof(Pose));
-    Mask is_contact = (b != 0) & (INDEX_FIELD(pair, Pair, joint) == 0), ended = (flags & PAIR_DOOMED) != 0;
+    Mask is_contact = (b != 0) & (INDEX_FIELD(pair, Pair, joint) == 0), ended = (flags & PAIR_TO_REMOVE) != 0;
     if (tick->any_moved || tick->review_pairs) {
         ended |= is_contact &
                  proxies_apart(narrow->proxies, INDEX_FIELD(pair, Pair, proxy_a), INDEX_FIELD(pair, Pair, proxy_b));
     }
-    stale |= moving & is_contact & ((flags & PAIR_MUTED) == 0) & has_drifted(narrow, slot, a, b);
+    stale |= moving & is_contact & ((flags & PAIR_FILTERED) == 0) & has_drifted(narrow, slot, a, b);
     return ended ? (Index)REMOVE : stale ? (Index)REFRESH : (Index)KEEP;
 }
 
@@ -152,10 +152,10 @@ INLINE void prefetch_for_refresh(const NarrowPhase *narrow, uint slot) {
 KERNEL update_pairs(global Tick *tick, uint look_at_all, global Pair *pairs, global Pose *built_at,
                     global StoredManifold *manifolds, global BodyNode *graph, const global Proxy *proxies,
                     const global Shape *shapes, const global float4 *geometry, const global Pose *poses,
-                    const global Motion *motions, const global ulong *muted, global AppendBufferHeader *device_events,
-                    global uint *free_slots, global uint *dormant) {
-    NarrowPhase narrow = {tick,   pairs,    built_at, manifolds, graph, proxies,
-                          shapes, geometry, poses,    motions,   muted, device_events};
+                    const global Motion *motions, const global ulong *filtered,
+                    global AppendBufferHeader *device_events, global uint *free_slots, global uint *dormant) {
+    NarrowPhase narrow = {tick,   pairs,    built_at, manifolds, graph,    proxies,
+                          shapes, geometry, poses,    motions,   filtered, device_events};
     uint blocks = tick->halt ? 0 : divide_up(pair_end(tick), LANES);
     bool changed = false;
     FOR_EACH (run, divide_up(blocks, PAIR_RUN(LANES))) {

@@ -41,9 +41,9 @@ INLINE void lock_point(JointRows *rows, Anchor a, Anchor b, float3 gap) {
 
 // The rotation that takes a's frame to b's, as an axis times an angle.
 INLINE float3 rotation_between(Anchor a, Anchor b) {
-    float4 turned = combine_rotations(b.rotation, inverse_rotation(a.rotation));
+    float4 turned = rotation_mul(b.rotation, inverse_rotation(a.rotation));
     turned *= sign_of(turned.w);
-    return direction_or(turned.xyz, 0) * (2 * atan2(norm(turned.xyz), turned.w));
+    return normalize_or(turned.xyz, 0) * (2 * atan2(norm(turned.xyz), turned.w));
 }
 
 INLINE void lock_rotation(JointRows *rows, Anchor a, Anchor b) {
@@ -55,7 +55,7 @@ INLINE void lock_rotation(JointRows *rows, Anchor a, Anchor b) {
 
 // A rigid rod, unless a spring, a motor or a limit frees its length.
 INLINE void distance_rows(JointRows *rows, const global JointSettings *settings, Anchor a, Anchor b, float3 gap) {
-    JointRow row = linear_row(direction_or(gap, (float3)(0, 1, 0)), a.arm, b.arm, gap);
+    JointRow row = linear_row(normalize_or(gap, (float3)(0, 1, 0)), a.arm, b.arm, gap);
     row.position -= settings->length;
     rows->limit_offset = settings->length;
     bool is_limited = settings->lower > -1e20f || settings->upper < 1e20f;
@@ -78,14 +78,14 @@ INLINE void slider_rows(JointRows *rows, Axes axes, Anchor a, Anchor b, float3 g
 // The twist about the axis is free. The swing away from it is free too in a ball joint, and locked in a hinge.
 INLINE void swing_twist_rows(JointRows *rows, const global Joint *joint, Anchor a, Anchor b, bool frees_swing) {
     Axes axes = axes_of(a.rotation);
-    float twist = twist_angle(combine_rotations(inverse_rotation(a.rotation), b.rotation), &joint->settings);
+    float twist = twist_angle(rotation_mul(inverse_rotation(a.rotation), b.rotation), &joint->settings);
     float3 axis_b = axes_of(b.rotation).x, bend = cross(axes.x, axis_b);
     float cosine = dot(axes.x, axis_b), swing = atan2(norm(bend), cosine);
-    bend = direction_or(bend, axes.y);
+    bend = normalize_or(bend, axes.y);
     // As a ball joint's axes approach opposite, its twist changes without bound. A unit row keeps the impulse finite.
     float3 halfway = frees_swing ? 0.5f * (axes.x + axis_b) : axes.x;
     rows->speed_ratio = frees_swing ? norm(halfway) : 1;
-    rows->free[rows->free_count++] = angular_row(frees_swing ? direction_or(halfway, 0) : halfway, twist);
+    rows->free[rows->free_count++] = angular_row(frees_swing ? normalize_or(halfway, 0) : halfway, twist);
     for (int i = 0; i < (DIMENSIONS == 3 ? 2 : 0); i++) {
         float3 across = i ? axes.z : axes.y;
         JointRow row = angular_row(across, swing * dot(bend, across));

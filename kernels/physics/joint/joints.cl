@@ -6,7 +6,7 @@
 #include "kernels/physics/joint/joint.h"
 
 INLINE Pose anchor_on(const global Pose *poses, uint body, Pose anchor) {
-    Frame local_frame = frame_inner(frame_of_body(poses, body), FRAME_OF(anchor));
+    Frame local_frame = frame_inv_mul(frame_of_body(poses, body), FRAME_OF(anchor));
     float3 p = local_frame.position;
     float4 q = local_frame.rotation;
     return (Pose){{p.x, p.y, p.z}, 0, {q.x, q.y, q.z, q.w}};
@@ -26,7 +26,7 @@ KERNEL edit_joints(uint count, const global JointEdit *joint_edits, const global
             continue;
         }
         if (joint->pair) {
-            pairs[joint->pair].flags |= PAIR_DOOMED;
+            pairs[joint->pair].flags |= PAIR_TO_REMOVE;
         }
         Joint made = {.kind = edit.kind, .body_a = edit.body_a, .body_b = edit.body_b, .settings = edit.settings};
         made.frame_a = edit.action == JOINT_RESTORE ? edit.anchor_a : anchor_on(poses, edit.body_a, edit.anchor_a);

@@ -11,7 +11,7 @@ typedef struct BvhCast {
     float entries[BVH_STACK]; // the fraction of the translation at which each is reached
 } BvhCast;
 
-INLINE void bvh_cast_begin(BvhCast *walk, Bounds b, float3 translation) {
+INLINE void bvh_cast_begin(BvhCast *walk, Aabb b, float3 translation) {
     // An infinite inverse would give NaN for a slab plane that the AABB lies in.
     walk->inverse = 1.0f / (fabs(translation) > 1e-20f ? translation : 1e-20f);
     walk->leading = walk->inverse > 0 ? b.high : b.low;
@@ -22,14 +22,14 @@ INLINE void bvh_cast_begin(BvhCast *walk, Bounds b, float3 translation) {
 }
 
 // Slab test. The planes are chosen by direction, not by sorting the two times, so that an empty AABB is never hit.
-INLINE void clip_to_slabs(const global TreeNode *node, int axis, float leading, float trailing, float inverse,
+INLINE void clip_to_slabs(const global BvhNode *node, int axis, float leading, float trailing, float inverse,
                           float8 *enter, float8 *leave) {
     float8 low = NODE_ROW(node->low[axis]), high = NODE_ROW(node->high[axis]);
     *enter = fmax(*enter, ((inverse > 0 ? low : high) - leading) * inverse);
     *leave = fmin(*leave, ((inverse > 0 ? high : low) - trailing) * inverse);
 }
 
-INLINE void push_children(BvhCast *walk, const global TreeNode *node, float limit) {
+INLINE void push_children(BvhCast *walk, const global BvhNode *node, float limit) {
     float8 enter = 0, leave = limit;
     clip_to_slabs(node, 0, walk->leading.x, walk->trailing.x, walk->inverse.x, &enter, &leave);
     clip_to_slabs(node, 1, walk->leading.y, walk->trailing.y, walk->inverse.y, &enter, &leave);
@@ -51,15 +51,15 @@ INLINE void push_children(BvhCast *walk, const global TreeNode *node, float limi
 }
 
 // Returns the next proxy that is reached by the fraction `limit`, or 0 at the end. Sets the fraction at its entry.
-INLINE uint bvh_cast_next(BvhCast *walk, const global TreeNode *nodes, float limit, float *entry) {
+INLINE uint bvh_cast_next(BvhCast *walk, const global BvhNode *nodes, float limit, float *entry) {
     while (walk->top > 0) {
         uint item = walk->stack[--walk->top];
         *entry = walk->entries[walk->top];
         if (*entry > limit) {
             continue;
         }
-        if (item & TREE_LEAF) {
-            return item & ~TREE_LEAF;
+        if (item & BVH_LEAF) {
+            return item & ~BVH_LEAF;
         }
         push_children(walk, nodes + item, limit);
     }

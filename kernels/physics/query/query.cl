@@ -1,4 +1,8 @@
 // The query program: raycasts, shape casts and overlap tests, one to a work-item.
+
+// Casts need the true distance, and have no manifold to keep steady, so their SAT bias is only a rounding margin.
+#define FACE_BIAS 5e-6f
+
 #include "kernels/compute/append_buffer.h"
 #include "kernels/physics/collision/collision_world.cl"
 #include "kernels/physics/query/bvh_cast.cl"
@@ -14,10 +18,10 @@ INLINE bool passes_filter(const global Query *query, const global Shape *shape) 
 }
 
 // Padded for rounding in the traversal, so that the BVH never decides what is hit.
-INLINE Bounds probe_bounds(const global Query *query, const Convex *probe) {
+INLINE Aabb probe_bounds(const global Query *query, const Convex *probe) {
     float3 origin = LOAD3(query->origin);
-    Bounds b = convex_bounds(probe, frame(origin + LOAD3(query->probe.position), LOAD4(query->probe.rotation)));
-    return bounds_grown(b, 1e-3f + 1e-6f * largest(fabs(origin) + fabs(LOAD3(query->translation))));
+    Aabb b = convex_aabb(probe, frame(origin + LOAD3(query->probe.position), LOAD4(query->probe.rotation)));
+    return aabb_grown(b, 1e-3f + 1e-6f * max_of(fabs(origin) + fabs(LOAD3(query->translation))));
 }
 
 // The probe's frame relative to an obstacle, after a fraction of its translation. The subtraction's rounding error is
@@ -26,7 +30,7 @@ INLINE Frame probe_from(const global Query *query, float fraction, Frame obstacl
     float3 origin = LOAD3(query->origin), apart = origin - obstacle.position, taken = apart - origin;
     float3 lost = (origin - (apart - taken)) - (obstacle.position + taken);
     float3 offset = fma(LOAD3(query->translation), (float3)fraction, apart) + lost + LOAD3(query->probe.position);
-    return frame_inner(frame(0, obstacle.rotation), frame(offset, LOAD4(query->probe.rotation)));
+    return frame_inv_mul(frame(0, obstacle.rotation), frame(offset, LOAD4(query->probe.rotation)));
 }
 
 // The piece's index, counted through all of the body's shapes.
@@ -42,7 +46,7 @@ INLINE uint piece_in_body(const CollisionWorld *world, uint proxy) {
 // Finds the closest hit. Each cast starts where the probe enters that obstacle's AABB, whatever was hit before, and
 // ties go to the lower proxy, so the result does not depend on the BVH.
 INLINE void cast_closest(const CollisionWorld *world, const global Query *query, const Convex *probe, QueryHit *hit) {
-    float3 translation = LOAD3(query->translation), direction = direction_or(translation, 0);
+    float3 translation = LOAD3(query->translation), direction = normalize_or(translation, 0);
     float distance = norm(translation), nearest = 1, entry;
     uint first = NO_INDEX;
     BvhCast walk;
@@ -54,14 +58,14 @@ INLINE void cast_closest(const CollisionWorld *world, const global Query *query,
         Obstacle obstacle = obstacle_at(world, proxy);
         CastResult result;
         if (!cast_exact(&obstacle.convex, probe, probe_from(query, entry, obstacle.frame),
-                        turn_back(obstacle.frame.rotation, direction), distance * (1 - entry), &result)) {
+                        inv_rotate_vec(obstacle.frame.rotation, direction), distance * (1 - entry), &result)) {
             continue;
         }
         float fraction = result.travel > 0 ? min(entry + result.travel / distance, 1.0f) : entry;
         if (fraction < nearest || (fraction == nearest && proxy < first)) {
             nearest = hit->fraction = fraction, first = proxy;
-            vstore3(to_outer(obstacle.frame, result.point), 0, hit->point);
-            vstore3(turn(obstacle.frame.rotation, result.normal), 0, hit->normal);
+            vstore3(transform_point(obstacle.frame, result.point), 0, hit->point);
+            vstore3(rotate_vec(obstacle.frame.rotation, result.normal), 0, hit->normal);
             hit->body = obstacle.body;
             hit->started_inside = result.started_inside;
         }
@@ -74,10 +78,10 @@ INLINE void cast_closest(const CollisionWorld *world, const global Query *query,
 // Appends the overlapping bodies. Those that do not fit are still counted, so that the host can retry with more room.
 INLINE void find_overlaps(const CollisionWorld *world, const global Query *query, const Convex *probe, uint index,
                           uint capacity, global AppendBufferHeader *overlaps) {
-    TreeWalk walk;
-    walk_begin(&walk, probe_bounds(query, probe), true);
+    BvhQuery walk;
+    bvh_begin(&walk, probe_bounds(query, probe), true);
     uint last_body = 0;
-    for (uint proxy; (proxy = walk_next(&walk, world->nodes));) {
+    for (uint proxy; (proxy = bvh_next(&walk, world->nodes));) {
         const global Shape *shape = world->shapes + world->proxies[proxy].shape;
         if (shape->body == last_body || !passes_filter(query, shape)) {
             continue;

@@ -1,13 +1,6 @@
 // The exact shape cast for queries. collide.cl's shape_cast stops near a surface; this one converges onto it.
 #pragma once
 
-#include "kernels/physics/shape/convex.cl"
-
-// The usual face bias steadies a stack, but would stop a cast up to a millimetre early. This file therefore redefines
-// it, and must be included before any other that includes the narrow phase.
-#undef FACE_BIAS
-#define FACE_BIAS 5e-6f
-
 #include "kernels/physics/collision/collide.cl"
 
 #define MAX_CAST_STEPS 40
@@ -24,7 +17,7 @@ typedef struct CastResult {
 INLINE float3 manifold_point(const Contact *contact, const Convex *b, Frame at, float tolerance) {
     if (contact->count == 0) {
         return at.position -
-               contact->normal * (convex_support(b, -turn_back(at.rotation, contact->normal)) + contact->gap);
+               contact->normal * (convex_support(b, -inv_rotate_vec(at.rotation, contact->normal)) + contact->gap);
     }
     float deepest = min_separation(contact);
     float4 sum = 0; // homogeneous: w counts the points
@@ -60,7 +53,7 @@ INLINE float3 touching_point(const Convex *a, const Convex *b, Frame at, const C
 INLINE float3 facing_normal(const Convex *piece, float3 direction) {
     float3 first = listed_vertex(piece, 0);
     float3 across = DIMENSIONS == 3 ? listed_vertex(piece, 2) - first : (float3)(0, 0, 1);
-    float3 normal = direction_or(cross(listed_vertex(piece, 1) - first, across), direction);
+    float3 normal = normalize_or(cross(listed_vertex(piece, 1) - first, across), direction);
     return normal * -sign_of(dot(normal, direction));
 }
 
@@ -68,7 +61,7 @@ INLINE float3 facing_normal(const Convex *piece, float3 direction) {
 // none can overshoot, and they converge as Newton's method does.
 INLINE bool cast_exact(const Convex *a, const Convex *b, Frame start, float3 direction, float reach,
                        CastResult *result) {
-    float travel = 0, extent = largest(fabs(start.position)) + largest(b->half_size) + b->radius;
+    float travel = 0, extent = max_of(fabs(start.position)) + max_of(b->half_size) + b->radius;
     // A ray that starts on a triangle is on neither side of it, so it may leave in any direction.
     bool has_no_side = a->kind == SHAPE_MESH && b->kind == SHAPE_ROUND && b->radius == 0, was_touching = false;
     for (int step = 0; step < MAX_CAST_STEPS; step++) {

@@ -3,45 +3,45 @@
 
 #include "kernels/physics/shape/convex.cl"
 
-typedef struct Bounds {
+typedef struct Aabb {
     float3 low, high;
-} Bounds;
+} Aabb;
 
-#define BOUNDS_OF(proxy) bounds(LOAD3((proxy).low), LOAD3((proxy).high))
-#define EMPTY_BOUNDS bounds(HUGE_LENGTH, -HUGE_LENGTH)
+#define AABB_OF(proxy) aabb(LOAD3((proxy).low), LOAD3((proxy).high))
+#define EMPTY_AABB aabb(HUGE_LENGTH, -HUGE_LENGTH)
 
-INLINE Bounds bounds(float3 low, float3 high) {
-    return (Bounds){low, high};
+INLINE Aabb aabb(float3 low, float3 high) {
+    return (Aabb){low, high};
 }
 
-INLINE Bounds bounds_grown(Bounds b, float margin) {
-    return bounds(b.low - margin, b.high + margin);
+INLINE Aabb aabb_grown(Aabb b, float margin) {
+    return aabb(b.low - margin, b.high + margin);
 }
 
-INLINE Bounds bounds_swept(Bounds b, float3 motion) {
-    return bounds(b.low + min(motion, 0.0f), b.high + max(motion, 0.0f));
+INLINE Aabb aabb_swept(Aabb b, float3 motion) {
+    return aabb(b.low + min(motion, 0.0f), b.high + max(motion, 0.0f));
 }
 
-INLINE bool bounds_overlap(Bounds a, Bounds b) {
-    return largest(max(a.low, b.low) - min(a.high, b.high)) <= 0;
+INLINE bool aabb_overlap(Aabb a, Aabb b) {
+    return max_of(max(a.low, b.low) - min(a.high, b.high)) <= 0;
 }
 
 // How far the inner AABB is from leaving the outer; negative once it has.
-INLINE float bounds_clearance(Bounds outer, Bounds inner) {
-    return smallest(min(inner.low - outer.low, outer.high - inner.high));
+INLINE float aabb_clearance(Aabb outer, Aabb inner) {
+    return min_of(min(inner.low - outer.low, outer.high - inner.high));
 }
 
-INLINE Bounds convex_bounds(const Convex *convex, Frame at) {
+INLINE Aabb convex_aabb(const Convex *convex, Frame at) {
     Axes axes = axes_of(at.rotation);
-    float3 high = axes_outer(axes_absolute(axes), convex->half_size) + convex->radius, low = -high;
+    float3 high = axes_mul(axes_absolute(axes), convex->half_size) + convex->radius, low = -high;
     if (lists_vertices(convex)) {
         low = HUGE_LENGTH, high = -HUGE_LENGTH;
         for (uint i = 0, count = listed_vertex_count(convex); i < count; i++) {
-            float3 vertex = axes_outer(axes, listed_vertex(convex, i));
+            float3 vertex = axes_mul(axes, listed_vertex(convex, i));
             low = min(low, vertex), high = max(high, vertex);
         }
     }
-    return bounds(at.position + low, at.position + high);
+    return aabb(at.position + low, at.position + high);
 }
 
 // Speculative contacts begin when two bodies are within the sum of their margins. Small bodies get thin margins, or
@@ -50,21 +50,21 @@ INLINE float speculative_margin(float reach) {
     return min(0.01f, 0.1f * reach);
 }
 
-INLINE void set_leaf(global TreeNode *nodes, uint leaf, Bounds b) {
-    global TreeNode *node = nodes + leaf / 8;
+INLINE void set_leaf(global BvhNode *nodes, uint leaf, Aabb b) {
+    global BvhNode *node = nodes + leaf / 8;
     uint child = leaf % 8;
     node->low[0][child] = b.low.x, node->low[1][child] = b.low.y, node->low[2][child] = b.low.z;
     node->high[0][child] = b.high.x, node->high[1][child] = b.high.y, node->high[2][child] = b.high.z;
 }
 
-INLINE void set_proxy(global Proxy *proxy, Bounds b) {
+INLINE void set_proxy(global Proxy *proxy, Aabb b) {
     vstore3(b.low, 0, proxy->low);
     vstore3(b.high, 0, proxy->high);
 }
 
 // A shape's AABB now, the AABB that it may sweep in the next tick, and a fat AABB with room to spare.
 typedef struct ProxyFit {
-    Bounds now, needed, fat;
+    Aabb now, needed, fat;
 } ProxyFit;
 
 INLINE ProxyFit fit_proxy(const global Shape *shape, const global float4 *geometry, uint piece, Pose pose,
@@ -73,9 +73,9 @@ INLINE ProxyFit fit_proxy(const global Shape *shape, const global float4 *geomet
     float margin = speculative_margin(pose.reach);
     float3 travel = LOAD3(motion.velocity) * duration;
     float spin = min(norm(LOAD3(motion.angular_velocity)) * duration, 1.0f) * shape->sweep_radius;
-    Bounds now = bounds_grown(convex_bounds(&convex, shape_frame(FRAME_OF(pose), shape)), margin);
-    Bounds needed = bounds_swept(bounds_grown(now, spin), travel);
-    return (ProxyFit){now, needed, bounds_swept(bounds_grown(needed, 4 * margin), travel)};
+    Aabb now = aabb_grown(convex_aabb(&convex, shape_frame(FRAME_OF(pose), shape)), margin);
+    Aabb needed = aabb_swept(aabb_grown(now, spin), travel);
+    return (ProxyFit){now, needed, aabb_swept(aabb_grown(needed, 4 * margin), travel)};
 }
 
 INLINE bool layers_collide(const global Shape *a, const global Shape *b) {

@@ -4,7 +4,9 @@
 #include "kernels/physics/math.cl"
 
 // SAT bias. A face gives a steadier manifold than an edge pair, and a's face than b's, so each wins a near tie.
+#ifndef FACE_BIAS
 #define FACE_BIAS 5e-4f
+#endif
 // Widens the reference face, so that flush edges survive clipping.
 #define CLIP_TOLERANCE 1e-4f
 
@@ -52,13 +54,13 @@ INLINE float convex_support(const Convex *convex, float3 direction) {
 
 // The least projection of the piece on a direction, when it is placed at a frame.
 INLINE float min_projection(const Convex *convex, Frame at, float3 direction) {
-    return dot(at.position, direction) - convex_support(convex, -turn_back(at.rotation, direction));
+    return dot(at.position, direction) - convex_support(convex, -inv_rotate_vec(at.rotation, direction));
 }
 
 // By how much a vertex or edge axis must beat a face axis. At tiny distances rounding decides their direction, and a
 // ray down the shared edge of two triangles would miss both.
 INLINE float vertex_axis_bias(float distance, float3 place) {
-    float noise = 1e-5f + 5e-7f * largest(fabs(place));
+    float noise = 1e-5f + 5e-7f * max_of(fabs(place));
     return distance < 20 * noise ? noise : 0;
 }
 
@@ -109,7 +111,7 @@ INLINE float min_separation(const Contact *contact) {
 
 // The range as seen from b, for colliding with the roles swapped.
 INLINE Range range_swapped(Range range, Frame b) {
-    range.motion = -turn_back(b.rotation, range.motion);
+    range.motion = -inv_rotate_vec(b.rotation, range.motion);
     return range;
 }
 
@@ -117,9 +119,9 @@ INLINE Range range_swapped(Range range, Frame b) {
 INLINE void contact_swap(Contact *contact, Frame b) {
     for (uint i = 0; i < contact->count; i++) {
         float4 point = contact->points[i];
-        contact->points[i].xyz = to_outer(b, point.xyz - contact->normal * SEPARATION(point));
+        contact->points[i].xyz = transform_point(b, point.xyz - contact->normal * SEPARATION(point));
     }
-    contact->normal = -turn(b.rotation, contact->normal);
+    contact->normal = -rotate_vec(b.rotation, contact->normal);
 }
 
 // Keeps four candidates: the deepest, the furthest from it, and the one on each side that adds the most area.

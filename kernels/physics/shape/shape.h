@@ -31,8 +31,8 @@ enum { TRIANGLE_FRONT_ROW = 3, TRIANGLE_ROWS = 5, SEGMENT_NEIGHBOURS_ROW = 2, SE
 // rim is the strip of a face along its edge with another face.
 #define RIM_WIDTH 0.02f
 #define ALL_FACES 63U
-#define COVERED_FACE(face) (1U << (face))
-#define COVERED_RIM(face, other) (1U << (6 + 4 * (face) + ((other) + 4 - (face) / 2 * 2) % 6))
+#define INTERNAL_FACE(face) (1U << (face))
+#define INTERNAL_RIM(face, other) (1U << (6 + 4 * (face) + ((other) + 4 - (face) / 2 * 2) % 6))
 
 enum {
     SHAPE_KINEMATIC_PROXY = 1, // a character's capsule
@@ -65,6 +65,6 @@ typedef struct Shape {
     uint32_t piece_count;
     float core_radius; // of an inscribed sphere about its position, for CCD
     float volume;      // or area
-    uint32_t covered;  // COVERED_FACE and COVERED_RIM
+    uint32_t internal; // INTERNAL_FACE and INTERNAL_RIM
     float density;     // of a part, times its body's; 0 counts as 1
 } Shape;

@@ -71,8 +71,9 @@ INLINE float4 submerged_hull(const Convex *hull, Frame at) {
     for (uint face = 0; face < p.face_count; face++) {
         uint2 corners = corners_of(&p, face);
         for (uint corner = corners.lo + 2; corner < corners.hi; corner++) {
-            sum += submerged_facet(to_outer(at, corner_of(&p, corners.lo)), to_outer(at, corner_of(&p, corner - 1)),
-                                   to_outer(at, corner_of(&p, corner)));
+            sum += submerged_facet(transform_point(at, corner_of(&p, corners.lo)),
+                                   transform_point(at, corner_of(&p, corner - 1)),
+                                   transform_point(at, corner_of(&p, corner)));
         }
     }
     return sum;
@@ -96,8 +97,8 @@ INLINE float4 submerged_box(float3 half_size, Frame at) {
 INLINE float4 submerged_hull(const Convex *hull, Frame at) {
     float4 sum = 0;
     for (uint i = 0, count = listed_vertex_count(hull); i < count; i++) {
-        sum +=
-            submerged_facet(to_outer(at, listed_vertex(hull, i)), to_outer(at, listed_vertex(hull, (i + 1) % count)));
+        sum += submerged_facet(transform_point(at, listed_vertex(hull, i)),
+                               transform_point(at, listed_vertex(hull, (i + 1) % count)));
     }
     return sum;
 }

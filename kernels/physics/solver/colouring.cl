@@ -48,8 +48,8 @@ INLINE void place_bid(const global Pair *pair, global BodyNode *graph, uint roun
 }
 
 // Lists the constraints that need a colour and places their first bids. Clears the tables that later kernels fill.
-KERNEL open_bidding(global Tick *tick, const global Pair *pairs, global BodyNode *graph, global uint *pending,
-                    global uint *owners, global Batches *batches) {
+KERNEL begin_colouring(global Tick *tick, const global Pair *pairs, global BodyNode *graph, global uint *pending,
+                       global uint *owners, global Batches *batches) {
     if (!graph_is_changing(tick)) {
         return;
     }
@@ -66,8 +66,8 @@ KERNEL open_bidding(global Tick *tick, const global Pair *pairs, global BodyNode
         owners[word] = 0;
     }
     clear_batches(tick, batches);
-    FOR_EACH (i, tick->had_spills ? tick->body_count : 0) {
-        graph[i].spill_count = 0;
+    FOR_EACH (i, tick->had_overflow ? tick->body_count : 0) {
+        graph[i].overflow_count = 0;
     }
 }
 
@@ -96,8 +96,8 @@ OUTLINE void colour_round(const global Tick *tick, uint round, global Pair *pair
 }
 
 // Runs rounds of bidding. Barriers work only within a work-group, so a larger grid must be given one round.
-KERNEL close_rounds(const global Tick *tick, uint first_round, uint round_end, global Pair *pairs,
-                    global BodyNode *graph, global uint *pending) {
+KERNEL run_colour_rounds(const global Tick *tick, uint first_round, uint round_end, global Pair *pairs,
+                         global BodyNode *graph, global uint *pending) {
     for (uint round = first_round; round < round_end; round++) {
         colour_round(tick, round, pairs, graph, pending, get_global_id(0), get_global_size(0));
         barrier(CLK_GLOBAL_MEM_FENCE);
@@ -123,9 +123,9 @@ KERNEL mark_owners(const global Tick *tick, global Pair *pairs, global BodyNode 
             mark_spanned_slots(batches, pair, graph);
             continue;
         }
-        atomic_inc(&graph[pair->body_b].spill_count);
+        atomic_inc(&graph[pair->body_b].overflow_count);
         if (pair->flags & PAIR_BOTH_DYNAMIC) {
-            atomic_inc(&graph[pair->body_a].spill_count);
+            atomic_inc(&graph[pair->body_a].overflow_count);
         }
     }
 }
@@ -173,7 +173,7 @@ KERNEL place_constraints(global Tick *tick, const global Pair *pairs, const glob
             rank = owners_before(order, owner_row(pair), graph[pair->body_b].slot) - before;
         } else {
             // Overflow constraints sum their effects as integers, so their order does not matter.
-            rank = atomic_inc(&tick->spill_count);
+            rank = atomic_inc(&tick->overflow_count);
         }
         constraint_pairs[colour_start(colour, before) + rank] = slot;
         if (colour_start(colour, before) + rank >= tick->constraint_room) {

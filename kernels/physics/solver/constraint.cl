@@ -58,11 +58,11 @@ typedef struct Solver {
     const global uint *awake, *constraint_pairs;
     global Constraint *constraints;
     global TwistRow *velocities;
-    global TwistRow *unconstrained; // the velocities before this substep's constraints
-    global TwistRow *kicks;         // what gravity and loads add in a substep
-    global TwistRow *displacements; // since the tick began
-    global float8 *mobilities;
-    global FixedTwistRow *spills; // summed from the constraints without a colour
+    global TwistRow *unconstrained;   // the velocities before this substep's constraints
+    global TwistRow *external_deltas; // what gravity and loads add in a substep
+    global TwistRow *displacements;   // since the tick began
+    global float8 *inverse_masses;
+    global FixedTwistRow *overflow_deltas; // summed from the constraints without a colour
     const global Load *loads;
     global Joint *joints;
     global Impact *impacts;
@@ -90,7 +90,7 @@ INLINE bool is_overflow(const Solver *solver, uint colour) {
 
 INLINE Colour colour_span(const Solver *solver, uint colour) {
     Colour span = solver->colours[colour];
-    span.count = is_overflow(solver, colour) ? solver->tick->spill_count : span.count;
+    span.count = is_overflow(solver, colour) ? solver->tick->overflow_count : span.count;
     return span;
 }
 
@@ -201,7 +201,7 @@ INLINE Real inverse_or_zero(Real value) {
 // Mass splitting, after Tonge et al.: each of a body's n overflow constraints sees 1/n of its mass, so that all can be
 // solved at once, as a Jacobi iteration.
 INLINE Real mass_splits(const Solver *solver, Index body) {
-    return most(to_real(GATHER_FIELD(solver->graph, spill_count, body)), 1.0f);
+    return lane_max(to_real(GATHER_FIELD(solver->graph, overflow_count, body)), 1.0f);
 }
 
 // Fixed point makes a sum independent of its order. This gives steps of a micrometre a second, up to 2 km/s.
@@ -210,7 +210,7 @@ INLINE Real mass_splits(const Solver *solver, Index body) {
 // Only a body with several overflow constraints needs atomics.
 INLINE void add_overflow(const Solver *solver, uint slot, FixedTwistRow change, bool is_shared) {
     if (!is_shared) {
-        solver->spills[slot] = change;
+        solver->overflow_deltas[slot] = change;
         return;
     }
     union {
@@ -219,7 +219,7 @@ INLINE void add_overflow(const Solver *solver, uint slot, FixedTwistRow change, 
     } row = {change};
     UNROLL for (int i = 0; i < DIMENSIONS + SPIN_AXES; i++) {
         int word = i < DIMENSIONS ? i : i + DIMENSIONS - 2; // a 3D row has padding after the linear part
-        atomic_add((global int *)(solver->spills + slot) + word, row.words[word]);
+        atomic_add((global int *)(solver->overflow_deltas + slot) + word, row.words[word]);
     }
 }
 

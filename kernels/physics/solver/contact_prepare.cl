@@ -5,7 +5,7 @@
 
 INLINE InverseMass prepare_side(const Solver *solver, Index body, Index slot, bool overflow,
                                 global InverseMassCells *cells) {
-    Fields row = gather(solver->mobilities, slot);
+    Fields row = gather(solver->inverse_masses, slot);
     if (overflow) {
         Real splits = mass_splits(solver, body);
         UNROLL for (int i = 0; i <= INERTIA_TERMS; i++) {
@@ -68,7 +68,8 @@ INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pa
         about_b = angular_add(about_b, lever, manifold.impulses.points[i]);
 
         // Speculative points count less towards the friction patch: half at a separation of 2 mm.
-        Real distance = most(separation, 0.0f) * 500.0f, weight = used ? 1.0f / (1.0f + distance * distance) : (Real)0;
+        Real distance = lane_max(separation, 0.0f) * 500.0f,
+             weight = used ? 1.0f / (1.0f + distance * distance) : (Real)0;
         patch.origin = i == 0 ? arm : patch.origin;
         Linear away = linear_sub(arm, patch.origin);
         patch.sum = linear_add(patch.sum, away, weight);

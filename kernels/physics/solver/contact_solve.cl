@@ -57,12 +57,12 @@ INLINE Real solve_point(const global ConstraintPoint *point, const NormalRows *r
     Mask apart = separation > 0;
     Real bias = apart        ? separation * pass.rate
                 : pass.relax ? (Real)0
-                             : most(separation * pass.bias_rate, -MAX_PUSH_SPEED);
+                             : lane_max(separation * pass.bias_rate, -MAX_PUSH_SPEED);
     Real scale = pass.relax ? (Real)1 : apart ? (Real)1 : pass.mass_scale;
     scale = pass.relax ? ((apart & pass.is_untouched) ? (Real)0 : scale) : scale;
     // Each point depends on the one before, so the terms that do not involve the speed are computed first.
     Real at_rest = scale * (*point->impulse - *point->mass * bias), mass = scale * *point->mass;
-    return most(at_rest - mass * rows_speed(rows, lever), 0.0f);
+    return lane_max(at_rest - mass * rows_speed(rows, lever), 0.0f);
 }
 
 // Extra iterations for the lanes that have an impact. Returns the change in the total normal impulse.
@@ -89,8 +89,8 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
     Linear normal = load_linear(c->normal);
     Mask is_static = bodies.inv_mass_a.linear == 0;
     // The last relax must not brake for a gap that closes only in the next tick: by then the body may have passed.
-    Pass pass = {relax, is_static ? (Real)tick->anchored_contact.bias_rate : (Real)tick->contact.bias_rate,
-                 is_static ? (Real)tick->anchored_contact.mass_scale : (Real)tick->contact.mass_scale,
+    Pass pass = {relax, is_static ? (Real)tick->static_contact.bias_rate : (Real)tick->contact.bias_rate,
+                 is_static ? (Real)tick->static_contact.mass_scale : (Real)tick->contact.mass_scale,
                  1.0f / tick->substep, (Mask)(is_last ? -1 : 0)};
     for (uint i = 0, count = is_last ? points_in(c) : 0; i < count; i++) {
         pass.is_untouched &= *c->points[i].impulse == 0;
@@ -127,7 +127,7 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
         // A substep's impulse is the soft pass's, corrected by the relax pass.
         *c->total_impulse += relax ? rows.total : load;
     }
-    solve_friction(c, &bodies, normal, most(load, 0.0f));
+    solve_friction(c, &bodies, normal, lane_max(load, 0.0f));
     store_bodies(solver, c, &bodies, overflow);
     if (any_slid) {
         slide_end(&slide, solver, c);
@@ -147,7 +147,7 @@ INLINE void store_impulses(const Solver *solver, const global Constraint *c, Ind
 OUTLINE void store_impacts(const Solver *solver, const global Constraint *c, Index pair_slot, Real bounce) {
     Real speed = 0;
     for (uint i = 0; i < points_in(c); i++) {
-        speed = *c->points[i].mass > 0 ? most(speed, -*c->approach[i]) : speed;
+        speed = *c->points[i].mass > 0 ? lane_max(speed, -*c->approach[i]) : speed;
     }
     Indices slots = {pair_slot}, speeds = {as_index(speed)}, impulses = {as_index(*c->total_impulse + bounce)};
     for (uint lane = 0; lane < LANES; lane++) {
@@ -189,7 +189,7 @@ INLINE Real bounce_speed(const global Constraint *c, uint i, Real restitution, R
     Real leaving_squared = restitution * restitution * impact_squared + twice_gravity * *c->points[i].separation;
     Mask hit = (restitution > 0) & (*c->total_impulse > 0) & (approach < -RESTITUTION_THRESHOLD) &
                (*c->points[i].separation < TOUCHING_GAP);
-    return hit ? sqrt(most(leaving_squared, 0.0f)) - 0.5f * fall : (Real)0;
+    return hit ? sqrt(lane_max(leaving_squared, 0.0f)) - 0.5f * fall : (Real)0;
 }
 
 OUTLINE void apply_restitution(const Solver *solver, uint colour) {
@@ -201,8 +201,8 @@ OUTLINE void apply_restitution(const Solver *solver, uint colour) {
             continue;
         }
         Linear normal = load_linear(c->normal);
-        Real fall = linear_dot(gather_twists(solver->kicks, as_index(*c->slot_b)).linear, normal) -
-                    linear_dot(gather_twists(solver->kicks, as_index(*c->slot_a)).linear, normal);
+        Real fall = linear_dot(gather_twists(solver->external_deltas, as_index(*c->slot_b)).linear, normal) -
+                    linear_dot(gather_twists(solver->external_deltas, as_index(*c->slot_a)).linear, normal);
         Bodies bodies = load_bodies(solver, c);
         NormalRows rows = rows_begin(&bodies, normal);
         Real impulses[SOLVED_POINTS] = {0};
@@ -211,7 +211,7 @@ OUTLINE void apply_restitution(const Solver *solver, uint colour) {
             uint i = iteration % count;
             Angular lever = load_angular(c->points[i].lever);
             Real wanted = bounce_speed(c, i, restitution, fall, solver->tick->substep);
-            Real impulse = most(impulses[i] + *c->points[i].mass * (wanted - rows_speed(&rows, lever)), 0.0f);
+            Real impulse = lane_max(impulses[i] + *c->points[i].mass * (wanted - rows_speed(&rows, lever)), 0.0f);
             impulse = wanted > 0 ? impulse : (Real)0;
             rows_apply(&rows, lever, impulse - impulses[i]);
             impulses[i] = impulse;

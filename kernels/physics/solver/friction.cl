@@ -33,7 +33,7 @@ INLINE void prepare_friction(global Constraint *c, Bodies *bodies, Linear normal
     Angular spin =
         angular_add(inv_inertia_mul(bodies->inv_mass_a, axis), inv_inertia_mul(bodies->inv_mass_b, axis), 1.0f);
     *c->twist_mass = inverse_or_zero(angular_dot(axis, spin));
-    *c->twist_radius = sqrt(most(patch.squares * scale - linear_dot(middle, middle), 0.0f));
+    *c->twist_radius = sqrt(lane_max(patch.squares * scale - linear_dot(middle, middle), 0.0f));
     *c->friction_impulse[TWIST_IMPULSE] = last.friction[TWIST_IMPULSE];
     apply_impulse(bodies, impulse, angular_add(moment(arm, impulse), axis, last.friction[TWIST_IMPULSE]));
 }
@@ -57,7 +57,7 @@ INLINE void solve_friction(global Constraint *c, Bodies *bodies, Linear normal, 
     Angular axis = angular_of(VEC_OF_LINEAR(normal));
     Real twist_limit = limit * *c->twist_radius, old_twist = *c->friction_impulse[TWIST_IMPULSE];
     Real twist = old_twist - *c->twist_mass * angular_dot(relative.angular, axis);
-    *c->friction_impulse[TWIST_IMPULSE] = twist = least(most(twist, -twist_limit), twist_limit);
+    *c->friction_impulse[TWIST_IMPULSE] = twist = lane_min(lane_max(twist, -twist_limit), twist_limit);
     apply_impulse(bodies, impulse, angular_add(moment(arm, impulse), axis, twist - old_twist));
 }
 #else
@@ -86,7 +86,7 @@ INLINE void solve_friction(global Constraint *c, Bodies *bodies, Linear normal, 
     Twist relative = relative_twist(bodies->a, bodies->b, bodies->offset);
     Real slip = twist_along(relative, tangent, (Angular){{*c->friction_lever}});
     Real limit = *c->friction * load, old = *c->friction_impulse[0];
-    Real impulse = least(most(old - *c->friction_mass * slip, -limit), limit);
+    Real impulse = lane_min(lane_max(old - *c->friction_mass * slip, -limit), limit);
     *c->friction_impulse[0] = impulse;
     apply_tangent_impulse(c, bodies, tangent, impulse - old);
 }

@@ -12,7 +12,7 @@
 // The quaternion of a rotation vector, not normalised.
 INLINE Quat rotation_by(Vec angle) {
     // Without the cap, an absurd spin would overflow and leave a rotation of NaN.
-    Real w, scale = lane_rotation_parts(least(vec_dot(angle, angle), 100.0f), &w);
+    Real w, scale = lane_rotation_parts(lane_min(vec_dot(angle, angle), 100.0f), &w);
     return quat(vec_scale(angle, scale), w);
 }
 
@@ -25,7 +25,7 @@ typedef struct Attitude {
 // split into a rotation about the momentum and one about each principal axis. That conserves the momentum exactly and
 // bounds the energy, whereas stepping Euler's equations would gain or lose both.
 INLINE Attitude rotate_freely(Attitude start, Vec turned, Vec inverse, float duration) {
-    Real middle = most(least(inverse.x, inverse.y), least(most(inverse.x, inverse.y), inverse.z));
+    Real middle = lane_max(lane_min(inverse.x, inverse.y), lane_min(lane_max(inverse.x, inverse.y), inverse.z));
     Vec inertia = vec(1.0f / inverse.x, 1.0f / inverse.y, 1.0f / inverse.z);
     Vec momentum = vec_mul(quat_rotate(quat_inverse(start.rotation), start.spin), inertia);
     Vec in_world = quat_rotate(start.rotation, momentum), wobble = vec_add_scaled(start.spin, in_world, -middle);
@@ -72,10 +72,10 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
                  const global TwistRow *displacements, const global Mass *masses, global Pose *poses,
                  global Motion *motions, global BodyNode *graph, global uint *parents, const global Shape *shapes,
                  const global float4 *geometry, const global uint *leaf_of, global Proxy *proxies, global uint *moved,
-                 global TreeNode *nodes, global Load *loads, global AppendBufferHeader *device_events) {
+                 global BvhNode *nodes, global Load *loads, global AppendBufferHeader *device_events) {
     local uint renewed_in_group;
     CollisionWorld world = COLLISION_WORLD;
-    Fitting fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
+    Refit fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
     float duration = tick->duration;
     uint renewed = 0;
     bool any_can_sleep = false;
@@ -90,7 +90,7 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
 
         Real reach = FIELD(pose, Pose, reach), travel = vec_length(step) + vec_length(turned) * reach;
         Real speed = vec_length(v) + vec_length(end.spin) * reach, slack = FIELD(motion, Motion, slack) - travel;
-        Mask resting = (most(speed, travel / duration) < SLEEP_SPEED * least(4.0f * reach, 1.0f)) &
+        Mask resting = (lane_max(speed, travel / duration) < SLEEP_SPEED * lane_min(4.0f * reach, 1.0f)) &
                        (FIELD(mass, Mass, inverse_mass) > 0);
         Real rest_time = resting ? FIELD(motion, Motion, rest_time) + duration : (Real)0;
         // Written so that NaN counts as lost. A lost body stays where it last was.
@@ -137,6 +137,6 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
     }
     add_as_group(&tick->moved_count, renewed, &renewed_in_group);
     if (any_can_sleep) {
-        tick->any_drowsy = 1;
+        tick->any_can_sleep = 1;
     }
 }

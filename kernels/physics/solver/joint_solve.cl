@@ -27,18 +27,18 @@ OUTLINE void load_joint_body(const Solver *solver, uint body, const global Pose 
     Frame start = frame_of_body(solver->poses, body);
     float3 turned = ROW_ANGULAR(moved);
     float w, scale = rotation_parts(min(dot(turned, turned), 100.0f), &w);
-    float4 rotation = combine_rotations((float4)(turned * scale, w), start.rotation);
+    float4 rotation = rotation_mul((float4)(turned * scale, w), start.rotation);
     rotation *= 1.0f / sqrt(dot(rotation, rotation));
-    float splits = overflow ? max(solver->graph[body].spill_count, 1U) : 1;
-    InverseMassRow inverse = {solver->mobilities[slot] * splits};
+    float splits = overflow ? max(solver->graph[body].overflow_count, 1U) : 1;
+    InverseMassRow inverse = {solver->inverse_masses[slot] * splits};
     const float *t = inverse.of.angular;
 #if DIMENSIONS == 3
     Axes inertia = {(float3)(t[XX], t[XY], t[XZ]), (float3)(t[XY], t[YY], t[YZ]), (float3)(t[XZ], t[YZ], t[ZZ])};
 #else
     Axes inertia = {0, 0, (float3)(0, 0, *t)};
 #endif
-    Anchor anchor = {turn(rotation, LOAD3(joint_frame->position)),
-                     combine_rotations(rotation, LOAD4(joint_frame->rotation))};
+    Anchor anchor = {rotate_vec(rotation, LOAD3(joint_frame->position)),
+                     rotation_mul(rotation, LOAD4(joint_frame->rotation))};
     float3 centre = start.position + ROW_LINEAR(moved);
     *side = (JointBody){centre, ROW_LINEAR(velocity), ROW_ANGULAR(velocity), inverse.of.linear, inertia, anchor, slot,
                         splits};
@@ -59,9 +59,9 @@ OUTLINE void store_joint_body(const Solver *solver, const JointBody *side, bool 
 
 OUTLINE void apply_joint_impulse(JointSim *sim, float3 impulse, float3 against_a, float3 on_b) {
     sim->a.velocity -= impulse * sim->a.inverse_mass;
-    sim->a.spin -= axes_outer(sim->a.inverse_inertia, against_a);
+    sim->a.spin -= axes_mul(sim->a.inverse_inertia, against_a);
     sim->b.velocity += impulse * sim->b.inverse_mass;
-    sim->b.spin += axes_outer(sim->b.inverse_inertia, on_b);
+    sim->b.spin += axes_mul(sim->b.inverse_inertia, on_b);
     sim->impulse += impulse, sim->against_a += against_a, sim->on_b += on_b;
 }
 
@@ -77,8 +77,8 @@ INLINE float row_speed(const JointSim *sim, const JointRow *row) {
 // One element of J M^-1 J^T.
 OUTLINE float row_coupling(const JointSim *sim, const JointRow *first, const JointRow *second) {
     return dot(first->linear, second->linear) * (sim->a.inverse_mass + sim->b.inverse_mass) +
-           dot(first->angular_a, axes_outer(sim->a.inverse_inertia, second->angular_a)) +
-           dot(first->angular_b, axes_outer(sim->b.inverse_inertia, second->angular_b));
+           dot(first->angular_a, axes_mul(sim->a.inverse_inertia, second->angular_a)) +
+           dot(first->angular_b, axes_mul(sim->b.inverse_inertia, second->angular_b));
 }
 
 // Softly drives the row's speed to -bias, and clamps its accumulated impulse to the range.

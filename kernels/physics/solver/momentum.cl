@@ -17,7 +17,7 @@ INLINE InverseMass invert_inertia(InverseMass m) {
     InverseMass result = {.angular = {yy * zz - yz * yz, xx * zz - xz * xz, xx * yy - xy * xy, xz * yz - xy * zz,
                                       xy * yz - xz * yy, xy * xz - xx * yz}};
     Real determinant = xx * result.angular[XX] + xy * result.angular[XY] + xz * result.angular[XZ];
-    Real scale = unit / most(determinant, 1e-7f);
+    Real scale = unit / lane_max(determinant, 1e-7f);
     UNROLL for (int i = 0; i < INERTIA_TERMS; i++) {
         result.angular[i] *= scale;
     }

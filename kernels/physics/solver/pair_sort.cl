@@ -18,7 +18,7 @@ KERNEL list_sources(const global Tick *tick, uint pair_end, const global uint *i
     uint next = 1;
     for (uint colour = 0; colour <= tick->colour_limit; colour++) {
         Colour span = tick->colours[colour];
-        uint count = colour == tick->colour_limit ? tick->spill_count : span.count + span.joint_count;
+        uint count = colour == tick->colour_limit ? tick->overflow_count : span.count + span.joint_count;
         FOR_EACH (i, count) {
             sources[next + i] = constraint_pairs[span.first + i];
             constraint_pairs[span.first + i] = next + i;

@@ -52,11 +52,11 @@ OUTLINE void load_bodies_for_tick(const Solver *solver) {
         Twist velocity = {
             linear_add(increment.linear, LINEAR_FIELD(motion, Motion, velocity), linear_kept),
             angular_add(increment.angular, ANGULAR_FIELD(motion, Motion, angular_velocity), angular_kept)};
-        scatter_twists(solver->kicks, slot, increment);
+        scatter_twists(solver->external_deltas, slot, increment);
         scatter_twists(solver->velocities, slot, velocity);
         scatter_twists(solver->unconstrained, slot, velocity);
         scatter_twists(solver->displacements, slot, (Twist){{{0}}, {{0}}});
-        scatter(solver->mobilities, slot, 0, inv_mass);
+        scatter(solver->inverse_masses, slot, 0, inv_mass);
     }
 }
 
@@ -64,8 +64,8 @@ OUTLINE void load_bodies_for_tick(const Solver *solver) {
 INLINE void step_body(const Solver *solver, uint slot, uint stage, bool any_overflow) {
     TwistRow velocity = solver->velocities[slot];
     if (any_overflow) {
-        velocity += ROW_WIDE(convert_float)(solver->spills[slot]) * (1 / FIXED_ONE);
-        solver->spills[slot] = 0;
+        velocity += ROW_WIDE(convert_float)(solver->overflow_deltas[slot]) * (1 / FIXED_ONE);
+        solver->overflow_deltas[slot] = 0;
     }
     if (stage == STAGE_INTEGRATE_POSITIONS) {
         solver->displacements[slot] += velocity * solver->tick->substep;
@@ -74,7 +74,7 @@ INLINE void step_body(const Solver *solver, uint slot, uint stage, bool any_over
         // The change that constraints made to this body's velocity in one substep is their warm start for the next, so
         // warm starting needs no pass over the constraints.
         TwistRow warm_start = velocity - solver->unconstrained[slot];
-        velocity += solver->kicks[slot];
+        velocity += solver->external_deltas[slot];
         solver->unconstrained[slot] = velocity;
         velocity += warm_start;
     }
@@ -84,7 +84,7 @@ INLINE void step_body(const Solver *solver, uint slot, uint stage, bool any_over
 }
 
 OUTLINE void step_bodies(const Solver *solver, uint stage) {
-    bool any_overflow = solver->tick->spill_count > 0;
+    bool any_overflow = solver->tick->overflow_count > 0;
     uint count = any_overflow || stage != STAGE_APPLY_OVERFLOW ? solver->slots.count : 0;
     FOR_SHARE (group, solver, divide_up(count, LANES)) {
         for (uint i = group * LANES; i < min(count, (group + 1) * LANES); i++) {
@@ -98,14 +98,14 @@ OUTLINE void step_bodies(const Solver *solver, uint stage) {
         const global BodyNode *graph, const global Pose *poses, const global Motion *motions,                          \
         const global Mass *masses, const global uint *awake, const global uint *constraint_pairs,                      \
         global Constraint *constraints, global TwistRow *velocities, global TwistRow *unconstrained,                   \
-        global TwistRow *kicks, global TwistRow *displacements, global float8 *mobilities,                             \
-        global FixedTwistRow *spills, const global Load *loads, global Joint *joints, global Impact *impacts
+        global TwistRow *external_deltas, global TwistRow *displacements, global float8 *inverse_masses,               \
+        global FixedTwistRow *overflow_deltas, const global Load *loads, global Joint *joints, global Impact *impacts
 
 #define SOLVER                                                                                                         \
     {                                                                                                                  \
         tick, pairs, built_at, manifolds, graph, poses, motions, masses, awake, constraint_pairs, constraints,         \
-            velocities, unconstrained, kicks, displacements, mobilities, spills, loads, joints, impacts,               \
-            {get_global_id(0), get_global_size(0)}, {1, tick->awake_count}, tick->colours, false                       \
+            velocities, unconstrained, external_deltas, displacements, inverse_masses, overflow_deltas, loads, joints, \
+            impacts, {get_global_id(0), get_global_size(0)}, {1, tick->awake_count}, tick->colours, false              \
     }
 
 INLINE void run_body_stage(const Solver *solver, uint stage) {

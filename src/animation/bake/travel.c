@@ -113,7 +113,7 @@ static void remove_path(const TravelContext *context, int32_t motion_root, RootK
     context->travels[motion_root] = true;
     for (uint32_t key = 0; key <= context->last; key++) {
         compose(context, key);
-        RootMove *move = &path[key].move;
+        RootMotion *move = &path[key].move;
         vec3s position = without_part_along(affine_origin(&context->worlds[motion_root]), up);
         start = key == 0 ? position : start;
         vec3s shift = glms_vec3_sub(position, glms_vec3_rotate(start, move->turn, up));

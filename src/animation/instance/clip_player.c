@@ -40,7 +40,7 @@ static uint32_t bake_range(ClipBakeContext context, keel_clip *clip, int32_t *nu
     def.start = clip->start, def.end = clip->end;
     clip->name = asset->model->clips[def.clip].name;
     *number = def.clip;
-    uint32_t known = animator_root_paths(context.animator, asset->skeleton)->count;
+    uint32_t known = animator_root_tracks(context.animator, asset->skeleton)->count;
     uint32_t index = animator_add_clip(context.animator, asset->skeleton, asset->model, &def);
     if (index == known) {
         context.baked->items[context.baked->count++] = (BakedClip){asset, def};

@@ -186,12 +186,12 @@ bool skeletons_put_poses(const SkeletonSystem *system, ByteWriter *writer) {
     if (!system->animator) {
         return true;
     }
-    uint32_t count = animator_joint_count(system->animator);
+    uint32_t count = animator_bone_count(system->animator);
     Affine *bones = NEW(Affine, count);
-    bool ok = bones && buffer_read(system->device, animator_joints(system->animator), 0, bones, count * sizeof *bones);
+    bool ok = bones && buffer_read(system->device, animator_bones(system->animator), 0, bones, count * sizeof *bones);
     for (uint32_t i = 0; ok && i < system->instances.count; i++) {
         const SkeletonInstance *instance = &system->instances.items[i];
-        bytes_put(writer, bones + animator_first_joint(system->animator, i),
+        bytes_put(writer, bones + animator_first_bone(system->animator, i),
                   instance->is_posed ? instance->asset->model->node_count * sizeof *bones : 0);
     }
     free(bones);

@@ -32,7 +32,7 @@ static bool hide_meshes(const Model *model, int32_t node, bool with_descendants,
     bool any = false;
     for (uint32_t i = 0; i < model->mesh_count; i++) {
         int32_t own = (int32_t)model->meshes[i].node;
-        if (with_descendants ? model_is_within(model, own, node) : own == node) {
+        if (with_descendants ? model_in_subtree(model, own, node) : own == node) {
             hidden[i] = any = true;
         }
     }

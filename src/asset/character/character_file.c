@@ -34,7 +34,7 @@ static bool read_model(const JsonValue *value, void *out) {
     const CharacterReader *reader = out;
     CharacterFile *character = reader->character;
     char *written = NULL, *path = json_string(value, &written) ? character_find_file(value, written) : NULL;
-    character->model = path ? model_load_noting(path, reader->files) : NULL;
+    character->model = path ? model_load_tracked(path, reader->files) : NULL;
     if (path && !character->model) {
         json_locate_error(value);
     }
@@ -138,7 +138,7 @@ static bool read_settings(const JsonValue *root, void *out) {
 }
 
 static bool build_rig(CharacterReader *reader) {
-    reader->character->written_clips = reader->character->model->clip_count;
+    reader->character->file_clip_count = reader->character->model->clip_count;
     return rig_build(reader->character->model, &reader->hints, &reader->character->rig);
 }
 
@@ -175,18 +175,18 @@ static bool read_if_json(const char *path, JsonReader *read, CharacterReader *re
 
 bool character_file_load(const char *name_or_path, CharacterFile *out) {
     PathList files = {0};
-    bool ok = character_file_load_noting(name_or_path, out, &files);
+    bool ok = character_file_load_tracked(name_or_path, out, &files);
     path_list_free(&files);
     return ok;
 }
 
-bool character_file_load_noting(const char *name_or_path, CharacterFile *out, PathList *files) {
+bool character_file_load_tracked(const char *name_or_path, CharacterFile *out, PathList *files) {
     *out = (CharacterFile){.controller = KEEL_CONTROLLER_DEFAULTS};
     CharacterReader reader = {out, files, .hints = rig_no_hints()};
     char *path = character_file_path(name_or_path);
     bool ok = path && path_list_add(files, path) && read_if_json(path, read_character, &reader);
     if (ok && reader.is_model) {
-        out->model = model_load_noting(path, files);
+        out->model = model_load_tracked(path, files);
         ok = out->model && build_rig(&reader);
     }
     ok = ok && character_pace_states(&reader);

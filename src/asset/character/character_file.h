@@ -7,7 +7,7 @@
 
 typedef struct CharacterFile {
     Model *model;
-    uint32_t written_clips; // the model's first clips come from files; the rest are procedural or retimed
+    uint32_t file_clip_count; // the model's first clips come from files; the rest are procedural or retimed
     Rig rig;
     keel_controller controller;
 } CharacterFile;
@@ -15,7 +15,7 @@ typedef struct CharacterFile {
 // Errors name the file, the line and the cause. A failure leaves the character zeroed.
 bool character_file_load(const char *name_or_path, CharacterFile *out);
 // Likewise, and adds to a list every file that it read or tried to, the named one first.
-bool character_file_load_noting(const char *name_or_path, CharacterFile *out, PathList *files);
+bool character_file_load_tracked(const char *name_or_path, CharacterFile *out, PathList *files);
 void character_file_free(CharacterFile *character);
 
 // The default controller with the character's own settings applied. It loads no model.

@@ -8,7 +8,7 @@ enum { NOT_SET = 2 };
 
 // A state's or an action's entry. Numbers that it leaves out are NaN, and flags NOT_SET.
 typedef struct ClipEntry {
-    int32_t clip; // or RIG_GUESSED
+    int32_t clip; // or RIG_DETECTED
     float start, end, speed, phase, duration, pace;
     uint32_t root_motion, additive, model_space, whole_body, loops;
     uint32_t is_look;

@@ -16,7 +16,7 @@ static char *stem_of(const char *path) {
 }
 
 static bool add_clips_from(const JsonValue *value, const char *path, const char *name, CharacterFile *character) {
-    Model *source = model_load_noting(path, ((const CharacterReader *)json_context(value))->files);
+    Model *source = model_load_tracked(path, ((const CharacterReader *)json_context(value))->files);
     char *place = json_place(value), *stem = stem_of(path);
     log_set_place(place);
     bool ok =

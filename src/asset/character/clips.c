@@ -103,7 +103,7 @@ static const JsonField entry_fields[] = {
 
 static bool read_entry(const JsonValue *value, ClipEntry *entry) {
     *entry =
-        (ClipEntry){RIG_GUESSED, NAN, NAN, NAN, NAN, NAN, NAN, NOT_SET, NOT_SET, NOT_SET, NOT_SET, .loops = NOT_SET};
+        (ClipEntry){RIG_DETECTED, NAN, NAN, NAN, NAN, NAN, NAN, NOT_SET, NOT_SET, NOT_SET, NOT_SET, .loops = NOT_SET};
     if (json_kind(value) == JSON_OBJECT) {
         return json_fields(value, entry_fields, entry) &&
                (!(entry->end < entry->start) ||
@@ -253,7 +253,7 @@ static bool read_action(const JsonValue *member, CharacterFile *character) {
         return JSON_FAIL(
             member, "\"%s\" is one of the engine's states: give it a clip under \"states\", or use another name", name);
     }
-    if (entry.clip == RIG_GUESSED && !model_find_clip(character->model, name, &entry.clip)) {
+    if (entry.clip == RIG_DETECTED && !model_find_clip(character->model, name, &entry.clip)) {
         return JSON_FAIL(member, "needs the key \"clip\": %s", keel_last_error());
     }
     warn_of_action(member, &entry);

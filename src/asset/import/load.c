@@ -128,10 +128,10 @@ static bool list_side_files(const Import *import, const char *path, PathList *fi
 }
 
 Model *model_load(const char *path) {
-    return model_load_noting(path, NULL);
+    return model_load_tracked(path, NULL);
 }
 
-Model *model_load_noting(const char *path, PathList *files) {
+Model *model_load_tracked(const char *path, PathList *files) {
     ModelFile file = {.path = path};
     file.contents = !files || path_list_add(files, path) ? file_read(path, &file.size) : NULL;
     if (!file.contents) {

@@ -7,4 +7,4 @@
 // Errors name the file and the cause.
 Model *model_load(const char *path);
 // Likewise, and lists the files that the model depends on: itself, its buffers and its textures.
-Model *model_load_noting(const char *path, PathList *files);
+Model *model_load_tracked(const char *path, PathList *files);

@@ -107,7 +107,7 @@ static void transfer_model(Stream *stream, Model *model) {
     for (uint32_t i = 0; i < model->node_count; i++) {
         transfer_text(stream, &model->nodes[i].name);
         TRANSFER(stream, model->nodes[i].parent);
-        transfer_flag(stream, &model->nodes[i].is_joint);
+        transfer_flag(stream, &model->nodes[i].is_bone);
         TRANSFER(stream, model->nodes[i].rest);
     }
     TRANSFER(stream, model->binding_count);

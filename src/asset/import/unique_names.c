@@ -43,7 +43,7 @@ static bool rename_duplicates(const Model *model, const uint32_t *file_indices, 
                               uint32_t count) {
     const ModelNode *keeper = duplicates[0];
     for (uint32_t i = 0, bones = 0; i < count; i++) {
-        if (duplicates[i]->is_joint) {
+        if (duplicates[i]->is_bone) {
             keeper = bones++ == 0 ? duplicates[i] : NULL;
         }
     }

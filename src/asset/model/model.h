@@ -18,7 +18,7 @@ typedef struct Affine {
 typedef struct ModelNode {
     char *name;     // unique in the model
     int32_t parent; // -1, or an earlier node
-    bool is_joint;  // skinned to, or animated; `keel pose` and traces report these as "joints"
+    bool is_bone;   // skinned to, or animated; `keel pose` and traces report these as "joints"
     Transform rest; // relative to the parent
 } ModelNode;
 

@@ -18,7 +18,7 @@ static const char *node_name(const Model *model, uint32_t index) {
     return model->nodes[index].name;
 }
 
-const char *name_bare(const char *name) {
+const char *name_without_prefix(const char *name) {
     static const char *const prefixes[] = {"mixamorig_", "mixamorig", "Armature_", "DEF-", "Bip001", "Bip01"};
     for (const char *mark; (mark = strpbrk(name, ":|")) && mark[1];) {
         name = mark + 1;
@@ -38,8 +38,8 @@ static int next_letter(const char **name) {
 }
 
 bool names_match(const char *a, const char *b) {
-    a = name_bare(a);
-    b = name_bare(b);
+    a = name_without_prefix(a);
+    b = name_without_prefix(b);
     for (int letter; (letter = next_letter(&a)) == next_letter(&b);) {
         if (letter == 0) {
             return true;
@@ -53,12 +53,12 @@ static bool fail_with_nearest(const Model *model, NameAt *name_at, uint32_t coun
     const char *listed[NEAREST_COUNT] = {0};
     char listing[LISTING_SIZE] = "";
     for (uint32_t rank = 0; rank < MIN(count, NEAREST_COUNT); rank++) {
-        Suggestion suggestion = {.given = name_bare(name)};
+        Suggestion suggestion = {.given = name_without_prefix(name)};
         const char *nearest = NULL;
         for (uint32_t i = 0; i < count; i++) {
             const char *known = name_at(model, i), *before = suggestion.nearest;
             if (known != listed[0] && known != listed[1]) {
-                suggest_offer(&suggestion, name_bare(known));
+                suggest_offer(&suggestion, name_without_prefix(known));
                 nearest = suggestion.nearest != before ? known : nearest;
             }
         }
@@ -74,7 +74,7 @@ static bool find(const Model *model, NameAt *name_at, uint32_t count, const char
                  int32_t *index) {
     for (int skips_prefix = 0; skips_prefix < 2; skips_prefix++) {
         for (uint32_t i = 0; i < count; i++) {
-            if (strcmp(skips_prefix ? name_bare(name_at(model, i)) : name_at(model, i), name) == 0) {
+            if (strcmp(skips_prefix ? name_without_prefix(name_at(model, i)) : name_at(model, i), name) == 0) {
                 *index = (int32_t)i;
                 return true;
             }

@@ -11,6 +11,6 @@ bool model_find_clip_or_index(const Model *model, const char *text, int32_t *cli
 bool model_find_node(const Model *model, const char *name, const char *kind, int32_t *node);
 
 // Skips an exporter's prefix, such as "mixamorig:" or "Armature|".
-const char *name_bare(const char *name);
+const char *name_without_prefix(const char *name);
 // Whether two names are equal, ignoring prefixes, case and punctuation.
 bool names_match(const char *a, const char *b);

@@ -132,7 +132,7 @@ void affine_apply(const Affine *matrix, const float point[3], float result[3]) {
     }
 }
 
-uint32_t model_vertex_owner(const Model *model, const ModelVertex *vertex) {
+uint32_t model_dominant_node(const Model *model, const ModelVertex *vertex) {
     int strongest = 0;
     for (int i = 1; i < 4; i++) {
         strongest = vertex->weights[i] > vertex->weights[strongest] ? i : strongest;
@@ -140,7 +140,7 @@ uint32_t model_vertex_owner(const Model *model, const ModelVertex *vertex) {
     return model->bindings[vertex->bindings[strongest]].node;
 }
 
-bool model_is_within(const Model *model, int32_t node, int32_t ancestor) {
+bool model_in_subtree(const Model *model, int32_t node, int32_t ancestor) {
     while (node > ancestor) {
         node = model->nodes[node].parent;
     }

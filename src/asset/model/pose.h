@@ -14,9 +14,9 @@ bool model_bounds(const Model *model, const Affine *worlds, const bool *hidden, 
 // Linear blend skinning of one vertex.
 void model_skin_vertex(const Model *model, const Affine *worlds, const ModelVertex *vertex, float result[3]);
 // The node with the vertex's largest weight.
-uint32_t model_vertex_owner(const Model *model, const ModelVertex *vertex);
+uint32_t model_dominant_node(const Model *model, const ModelVertex *vertex);
 // Whether the node is `ancestor` or a descendant of it. Every node descends from -1.
-bool model_is_within(const Model *model, int32_t node, int32_t ancestor);
+bool model_in_subtree(const Model *model, int32_t node, int32_t ancestor);
 
 #define TRANSFORM_IDENTITY ((Transform){.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}})
 #define AFFINE_IDENTITY ((Affine){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})

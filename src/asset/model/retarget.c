@@ -46,10 +46,10 @@ static int32_t mapped_ancestor(const BoneMap *map, int32_t node) {
 static int32_t find_source(const Model *source, const char *name) {
     int32_t found = -1;
     for (int32_t i = (int32_t)source->node_count; i-- > 0;) {
-        if (source->nodes[i].is_joint && strcmp(source->nodes[i].name, name) == 0) {
+        if (source->nodes[i].is_bone && strcmp(source->nodes[i].name, name) == 0) {
             return i;
         }
-        found = names_match(source->nodes[i].name, name) && (found < 0 || source->nodes[i].is_joint) ? i : found;
+        found = names_match(source->nodes[i].name, name) && (found < 0 || source->nodes[i].is_bone) ? i : found;
     }
     return found;
 }
@@ -59,7 +59,7 @@ static void map_bones(BoneMap *map) {
     float length = 0, source_length = 0;
     for (int32_t i = 0; i < (int32_t)model->node_count; i++) {
         int32_t source = find_source(map->from.model, model->nodes[i].name), ancestor = mapped_ancestor(map, i);
-        bool is_bone = source >= 0 && (model->nodes[i].is_joint || map->from.model->nodes[source].is_joint);
+        bool is_bone = source >= 0 && (model->nodes[i].is_bone || map->from.model->nodes[source].is_bone);
         map->sources[i] = is_bone ? source : -1;
         if (is_bone && ancestor >= 0) {
             length += rest_distance(&map->to, i, ancestor);

@@ -172,7 +172,7 @@ static void apply_fallbacks(Rig *rig, const RigRole pairs[][2], size_t count) {
         RigRole role = pairs[i][0], fallback = pairs[i][1];
         if (rig->roles[role].clip < 0 && rig->roles[fallback].clip >= 0) {
             rig->roles[role] = rig->roles[fallback];
-            rig->origins[role] = ORIGIN_STAND_IN;
+            rig->origins[role] = ORIGIN_FALLBACK;
         }
     }
 }
@@ -191,7 +191,7 @@ void rig_choose_clips(RigAnalysis *analysis) {
     clips[ROLE_WALK] = is_only_clip_a_walk(model, clips) ? 0 : clips[ROLE_WALK];
     for (int role = 0; role < ROLE_COUNT; role++) {
         int32_t given = analysis->hints->roles[role].clip;
-        analysis->rig->roles[role] = rig_whole_clip(model, given == RIG_GUESSED ? clips[role] : given);
+        analysis->rig->roles[role] = rig_whole_clip(model, given == RIG_DETECTED ? clips[role] : given);
     }
     static const RigRole fallbacks[][2] = {
         {ROLE_JOG, ROLE_RUN}, {ROLE_JOG, ROLE_WALK}, {ROLE_RUN, ROLE_JOG}, {ROLE_WALK, ROLE_JOG}};

@@ -2,9 +2,9 @@
 #include "asset/rig/analysis.h"
 
 RigHints rig_no_hints(void) {
-    RigHints hints = {.fist = RIG_GUESSED};
+    RigHints hints = {.fist = RIG_DETECTED};
     for (int role = 0; role < ROLE_COUNT; role++) {
-        hints.roles[role].clip = RIG_GUESSED;
+        hints.roles[role].clip = RIG_DETECTED;
         hints.roles[role].start = hints.roles[role].end = NAN;
     }
     return hints;
@@ -16,7 +16,7 @@ static void hold_missing_idle(RigAnalysis *analysis) {
     if (roles[ROLE_IDLE].clip < 0 && roles[ROLE_WALK].clip >= 0) {
         float time = rig_passing_time(analysis, &roles[ROLE_WALK]);
         roles[ROLE_IDLE] = (RigClip){.clip = roles[ROLE_WALK].clip, .start = time, .end = time};
-        analysis->rig->origins[ROLE_IDLE] = ORIGIN_STAND_IN;
+        analysis->rig->origins[ROLE_IDLE] = ORIGIN_FALLBACK;
         rig_orient(analysis);
     }
 }
@@ -84,7 +84,7 @@ static bool detect(const Model *model, Model *extensible, const RigHints *hints,
     return ok;
 }
 
-bool rig_guess(const Model *model, Rig *rig) {
+bool rig_detect(const Model *model, Rig *rig) {
     RigHints hints = rig_no_hints();
     return detect(model, NULL, &hints, rig);
 }

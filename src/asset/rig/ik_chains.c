@@ -38,7 +38,7 @@ static bool is_end_effector(const RigAnalysis *analysis, int32_t node) {
 static BonePath trace_limb(const RigAnalysis *analysis, int32_t top) {
     int32_t tip = top;
     for (int32_t i = top + 1; i < (int32_t)analysis->model->node_count && !is_end_effector(analysis, tip); i++) {
-        if (analysis->bones[i].deforms && model_is_within(analysis->model, i, top) &&
+        if (analysis->bones[i].deforms && model_in_subtree(analysis->model, i, top) &&
             (is_end_effector(analysis, i) || distance(analysis, top, i) > distance(analysis, top, tip))) {
             tip = i;
         }
@@ -134,17 +134,17 @@ static int32_t find_root(const RigAnalysis *analysis) {
     for (int32_t i = 0; i < (int32_t)analysis->model->node_count; i++) {
         if (rig_is_limb_root(analysis, i, ~PART_BIT(PART_OTHER)) && !is_detached_foot(analysis, i)) {
             int32_t shared = root < 0 ? i : root;
-            while (shared >= 0 && !model_is_within(analysis->model, i, shared)) {
+            while (shared >= 0 && !model_in_subtree(analysis->model, i, shared)) {
                 shared = nodes[shared].parent;
             }
             root = shared >= 0 ? shared : root;
         }
     }
     for (int32_t i = 0; root < 0 && i < (int32_t)analysis->model->node_count; i++) {
-        root = nodes[i].is_joint && analysis->bones[i].deforms ? i : root;
+        root = nodes[i].is_bone && analysis->bones[i].deforms ? i : root;
     }
     float near = PELVIS_SIZE * analysis->rig->height;
-    while (root >= 0 && nodes[root].parent >= 0 && nodes[nodes[root].parent].is_joint &&
+    while (root >= 0 && nodes[root].parent >= 0 && nodes[nodes[root].parent].is_bone &&
            distance(analysis, root, nodes[root].parent) < near &&
            node_position(analysis, nodes[root].parent).y > analysis->rig->floor + near) {
         root = nodes[root].parent;

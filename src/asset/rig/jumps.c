@@ -67,7 +67,7 @@ static uint32_t find_take_off(const HeightCurves *heights, uint32_t apex) {
 static void set_fallback(Rig *rig, RigRole role, int32_t clip, float start, float end) {
     if (rig->roles[role].clip < 0 && clip >= 0) {
         rig->roles[role] = (RigClip){.clip = clip, .start = start, .end = end};
-        rig->origins[role] = ORIGIN_STAND_IN;
+        rig->origins[role] = ORIGIN_FALLBACK;
     }
 }
 

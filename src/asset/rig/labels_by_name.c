@@ -87,7 +87,8 @@ void rig_label_by_name(RigAnalysis *analysis) {
 static bool is_bound_to_parts(const RigAnalysis *analysis, const ModelMesh *mesh, uint32_t parts, bool wholly) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        count += (PART_BIT(analysis->bones[model_vertex_owner(analysis->model, &mesh->vertices[i])].part) & parts) != 0;
+        count +=
+            (PART_BIT(analysis->bones[model_dominant_node(analysis->model, &mesh->vertices[i])].part) & parts) != 0;
     }
     return wholly ? count == mesh->vertex_count : count > 0;
 }

@@ -48,7 +48,7 @@ static void label_leg(RigAnalysis *analysis, int32_t foot) {
         bool has_higher_descendant = analysis->bones[node].label == PART_LEG;
         for (uint32_t i = (uint32_t)node + 1; !has_higher_descendant && i < model->node_count; i++) {
             has_higher_descendant = analysis->bones[i].deforms && node_position(analysis, i).y > origin + margin &&
-                                    model_is_within(analysis->model, (int32_t)i, node);
+                                    model_in_subtree(analysis->model, (int32_t)i, node);
         }
         if (has_higher_descendant) {
             return;
@@ -85,7 +85,7 @@ static int32_t find_chest(const RigAnalysis *analysis, int32_t head_top) {
     float widest = MIDLINE_WIDTH * analysis->rig->height;
     for (uint32_t i = 0; i < analysis->model->node_count; i++) {
         int32_t fork = (int32_t)i;
-        while (fork >= 0 && !model_is_within(analysis->model, head_top, fork)) {
+        while (fork >= 0 && !model_in_subtree(analysis->model, head_top, fork)) {
             fork = analysis->model->nodes[fork].parent;
         }
         if (analysis->bones[i].deforms && is_upper_body(analysis, fork)) {
@@ -105,9 +105,9 @@ static void label_upper_body(RigAnalysis *analysis) {
         if (!bone->deforms || !is_upper_body(analysis, i)) {
             continue;
         }
-        if (model_is_within(analysis->model, chest, i)) {
+        if (model_in_subtree(analysis->model, chest, i)) {
             bone->label = PART_SPINE;
-        } else if (model_is_within(analysis->model, head_top, i)) {
+        } else if (model_in_subtree(analysis->model, head_top, i)) {
             bone->label = parent == chest && i != head_top ? PART_NECK : PART_HEAD;
         } else if (parent >= 0 && (parent == chest || analysis->bones[parent].label == PART_ARM)) {
             bone->label = PART_ARM;

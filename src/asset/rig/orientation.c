@@ -81,7 +81,7 @@ static uint32_t gather_soles(RigAnalysis *analysis, uint32_t stride, bool legs_o
     for (uint32_t m = 0; m < model->mesh_count; m++) {
         for (uint32_t v = 0; !analysis->rig->hidden[m] && v < model->meshes[m].vertex_count; v++) {
             const ModelVertex *vertex = &model->meshes[m].vertices[v];
-            Sole sole = {vertex, model_vertex_owner(analysis->model, vertex)};
+            Sole sole = {vertex, model_dominant_node(analysis->model, vertex)};
             bool is_sole = (!legs_only || analysis->bones[sole.node].part == PART_LEG) &&
                            vertex_position(analysis, vertex).y < top;
             if (is_sole && count++ % stride == 0 && analysis->sole_count < MAX_SOLES) {
@@ -111,7 +111,7 @@ static void add_soles(RigAnalysis *analysis, uint32_t limit) {
 void rig_find_soles(RigAnalysis *analysis) {
     enum { WALK_POSES = 4 };
     const RigClip *idle = &analysis->rig->roles[ROLE_IDLE], *walk = &analysis->rig->roles[ROLE_WALK];
-    bool walks = walk->clip >= 0 && (idle->clip < 0 || analysis->rig->origins[ROLE_IDLE] == ORIGIN_STAND_IN);
+    bool walks = walk->clip >= 0 && (idle->clip < 0 || analysis->rig->origins[ROLE_IDLE] == ORIGIN_FALLBACK);
     analysis->sole_count = 0;
     for (uint32_t i = 0; walks && i < WALK_POSES; i++) {
         analysis_pose(analysis, walk->clip, rig_step_time(walk, i * SAMPLE_STEPS / WALK_POSES));

@@ -153,7 +153,7 @@ bool rig_add_procedural_clips(RigAnalysis *analysis, Model *model) {
             ok = clip && fill_clip(&frames, clip);
             analysis->rig->roles[def->role] =
                 (RigClip){.clip = (int32_t)model->clip_count - 1, .end = ok ? clip->duration : 0};
-            analysis->rig->origins[def->role] = ORIGIN_IMPROVISED;
+            analysis->rig->origins[def->role] = ORIGIN_PROCEDURAL;
         }
     }
     free(frames.poses);

@@ -29,7 +29,7 @@ static int32_t fist_of(const RigAnalysis *analysis, int32_t limb) {
     int best_rank = 0;
     for (int32_t i = limb; i < (int32_t)analysis->model->node_count; i++) {
         BodyPart label = analysis->bones[i].label;
-        if ((PART_BIT(label) & ARM_BITS) && model_is_within(analysis->model, i, limb)) {
+        if ((PART_BIT(label) & ARM_BITS) && model_in_subtree(analysis->model, i, limb)) {
             int rank = label == PART_ARM ? 1 : 2 + name_has_token(analysis->model->nodes[i].name, "hand");
             if (rank > best_rank ||
                 (rank == 1 && best_rank == 1 && !name_has_token(analysis->model->nodes[i].name, "twist roll"))) {
@@ -55,9 +55,9 @@ static FistBounds measure_fist(const RigAnalysis *analysis, const Punch *punch, 
     for (uint32_t m = 0; m < analysis->model->mesh_count; m++) {
         const ModelMesh *mesh = &analysis->model->meshes[m];
         for (uint32_t v = 0; !analysis->rig->hidden[m] && v < mesh->vertex_count; v++) {
-            uint32_t owner = model_vertex_owner(analysis->model, &mesh->vertices[v]);
+            uint32_t owner = model_dominant_node(analysis->model, &mesh->vertices[v]);
             if ((is_hand && analysis->bones[owner].part != PART_HAND) ||
-                !model_is_within(analysis->model, (int32_t)owner, is_hand ? punch->limb : punch->fist)) {
+                !model_in_subtree(analysis->model, (int32_t)owner, is_hand ? punch->limb : punch->fist)) {
                 continue;
             }
             vec3s at = vertex_position(analysis, &mesh->vertices[v]);
@@ -165,7 +165,7 @@ void rig_analyse_punch(RigAnalysis *analysis) {
     }
     int score = rig_score_clip(model, &model->clips[role->clip], ROLE_PUNCH);
     bool may_switch_clip =
-        analysis->hints->roles[ROLE_PUNCH].clip == RIG_GUESSED && rig->origins[ROLE_PUNCH] == ORIGIN_CHOSEN;
+        analysis->hints->roles[ROLE_PUNCH].clip == RIG_DETECTED && rig->origins[ROLE_PUNCH] == ORIGIN_CHOSEN;
     for (int32_t clip = 0; may_switch_clip && !punch.is_right && clip < (int32_t)model->clip_count; clip++) {
         if (clip != role->clip &&
             rig_score_clip(model, &model->clips[clip], ROLE_PUNCH) >= MAX(score - NEAR_SCORE, 1)) {

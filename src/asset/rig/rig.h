@@ -73,7 +73,7 @@ typedef struct RigChain {
 enum { MAX_LEGS = 4, MAX_ARMS = 2 };
 
 // Where a role's clip came from.
-typedef enum RigOrigin { ORIGIN_CHOSEN, ORIGIN_STAND_IN, ORIGIN_IMPROVISED } RigOrigin;
+typedef enum RigOrigin { ORIGIN_CHOSEN, ORIGIN_FALLBACK, ORIGIN_PROCEDURAL } RigOrigin;
 
 typedef struct Rig {
     RigClip roles[ROLE_COUNT];
@@ -98,20 +98,20 @@ typedef struct Rig {
 } Rig;
 
 // Detects a rig from names, hierarchy and motion. Any model gives one; it fails only when out of memory.
-bool rig_guess(const Model *model, Rig *rig);
+bool rig_detect(const Model *model, Rig *rig);
 void rig_free(Rig *rig);
 
-enum { RIG_GUESSED = -2 };
+enum { RIG_DETECTED = -2 };
 
 // The choices that a character file makes. The rest of the rig is detected to agree with them.
 typedef struct RigHints {
     struct {
-        int32_t clip;     // or RIG_GUESSED
+        int32_t clip;     // or RIG_DETECTED
         float start, end; // or NaN
     } roles[ROLE_COUNT];
     float up[3], facing[3]; // axes of the model's file, or zeros
     const bool *hidden;     // per mesh; or NULL
-    int32_t fist;           // a node, or RIG_GUESSED
+    int32_t fist;           // a node, or RIG_DETECTED
 } RigHints;
 
 RigHints rig_no_hints(void);

@@ -9,7 +9,7 @@ static uint32_t traits_of(const keel_filter *filter) {
 
 bool characters_set_filter(CharacterSystem *system, const keel_filter *filter) {
     FilterSet *set = &system->filters;
-    if (!physics_review_pairs(system->physics, (uint32_t)filter->body.id)) {
+    if (!physics_refilter_pairs(system->physics, (uint32_t)filter->body.id)) {
         return false;
     }
     set->is_stale = true;
@@ -76,7 +76,7 @@ static bool apply_to_kinematic_proxy(CharacterSystem *system, Character *charact
         character->ignored_layers |= filter->no_collision ? filter->layers : 0;
         if (body && (filter->no_collision || filter->one_way) &&
             physics_body_def(system->physics, body)->type == KEEL_DYNAMIC &&
-            !physics_mute(system->physics, character->mover.body, body)) {
+            !physics_filter_pair(system->physics, character->mover.body, body)) {
             return false;
         }
     }
@@ -101,7 +101,7 @@ static bool upload_filters(CharacterSystem *system) {
         buffer_upload(system->device, &set->filter_of_body, 0, of_body, body_end * sizeof *of_body);
         set->body_end = body_end;
         set->is_stale = false;
-        physics_unmute_all(system->physics);
+        physics_clear_filtered_pairs(system->physics);
         FOR_CHARACTERS (character, system) {
             set->is_stale |= character->is_alive && !apply_to_kinematic_proxy(system, character);
         }

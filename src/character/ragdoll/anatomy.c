@@ -59,7 +59,7 @@ static void gather_skins(const AnatomyFitting *fitting) {
             const ModelVertex *vertex = &mesh->vertices[i];
             vec3s point;
             model_skin_vertex(model, fitting->worlds, vertex, point.raw);
-            skin_add(&fitting->skins[model_vertex_owner(model, vertex)], point);
+            skin_add(&fitting->skins[model_dominant_node(model, vertex)], point);
         }
     }
 }
@@ -67,7 +67,7 @@ static void gather_skins(const AnatomyFitting *fitting) {
 // A node of -1 is ignored. Returns `a` if the two have no common ancestor.
 static int32_t common_ancestor(const Model *model, int32_t a, int32_t b) {
     for (int32_t above = a; above >= 0; above = model->nodes[above].parent) {
-        if (model_is_within(model, b, above)) {
+        if (model_in_subtree(model, b, above)) {
             return above;
         }
     }
@@ -120,7 +120,7 @@ static int32_t find_chest(const AnatomyFitting *fitting, int32_t hips) {
     const Rig *rig = fitting->rig;
     const RigChain *fore = rig->arm_count ? rig->arms : rig->leg_count > 2 ? &rig->legs[2] : NULL;
     int32_t top = fore ? common_ancestor(fitting->model, rig->head, fore->upper) : -1, chest = -1;
-    if (!fore || !model_is_within(fitting->model, top, hips)) {
+    if (!fore || !model_in_subtree(fitting->model, top, hips)) {
         return -1;
     }
     vec3s waist =
@@ -153,7 +153,7 @@ static void add_chain(const AnatomyFitting *fitting, RigChain chain, PartKind fi
 static bool carries_a_part(const AnatomyFitting *fitting, int32_t node) {
     bool carries = false;
     for (uint32_t i = 0; i < fitting->anatomy->count; i++) {
-        carries |= model_is_within(fitting->model, (int32_t)fitting->anatomy->parts[i].node, node);
+        carries |= model_in_subtree(fitting->model, (int32_t)fitting->anatomy->parts[i].node, node);
     }
     return carries;
 }
@@ -163,13 +163,13 @@ static void add_long_branches(const AnatomyFitting *fitting) {
     const Model *model = fitting->model;
     for (int32_t node = 0; node < (int32_t)model->node_count; node++) {
         uint32_t carrier = find_carrier(fitting->anatomy, model, node);
-        if (carrier == NO_INDEX || fitting->anatomy->parts[carrier].kind > PART_CHEST || !model->nodes[node].is_joint ||
+        if (carrier == NO_INDEX || fitting->anatomy->parts[carrier].kind > PART_CHEST || !model->nodes[node].is_bone ||
             carries_a_part(fitting, node)) {
             continue;
         }
         ExtremePoints branch = {0};
         for (int32_t below = node; below < (int32_t)model->node_count; below++) {
-            if (model_is_within(model, below, node)) {
+            if (model_in_subtree(model, below, node)) {
                 skin_merge(&branch, &fitting->skins[below]);
             }
         }

@@ -57,18 +57,19 @@ static void describe_hull(const HullSet *set, const Part *part, const ShapeData 
     memcpy(hull->half_size, data->shapes->half_size, sizeof hull->half_size);
 }
 
-static void raise_inertia(const HullSet *set, uint32_t index, bool is_2d, Balance *balance) {
+static void raise_inertia(const HullSet *set, uint32_t index, bool is_2d, MassProperties *mass_properties) {
     const Part *parts = set->anatomy->parts;
     float lever = 0;
     for (uint32_t i = index; i < set->anatomy->count; i++) {
         if (i > 0 && (i == index || parts[i].parent == index)) {
             vec3s joint = glms_mat3_mulv(set->layout, glms_vec3_sub(parts[i].pivot, parts[index].pivot));
             joint.z = is_2d ? 0 : joint.z;
-            lever = fmaxf(lever, glms_vec3_distance(joint, vec3_load(balance->centre.position)));
+            lever = fmaxf(lever, glms_vec3_distance(joint, vec3_load(mass_properties->centre.position)));
         }
     }
     for (int axis = is_2d ? 2 : 0; axis < 3; axis++) {
-        balance->inertia[axis] = fmaxf(balance->inertia[axis], balance->mass * glm_pow2(MIN_GYRATION * lever));
+        mass_properties->inertia[axis] =
+            fmaxf(mass_properties->inertia[axis], mass_properties->mass * glm_pow2(MIN_GYRATION * lever));
     }
 }
 
@@ -83,7 +84,7 @@ static bool make_hull(HullSets *sets, HullSet *set, uint32_t index, BoneHull *hu
     }
     Geometry *geometry = hull_build(points, PART_POINTS, sets->is_2d ? 2 : 3, "limb");
     if (geometry) {
-        raise_inertia(set, index, sets->is_2d, &geometry->header->balance);
+        raise_inertia(set, index, sets->is_2d, &geometry->header->mass_properties);
     }
     ShapeData data;
     set->shapes[index] = shape_store_add(store, geometry);

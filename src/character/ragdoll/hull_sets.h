@@ -3,7 +3,7 @@
 
 #include "character/character.h"
 #include "character/ragdoll/anatomy.h"
-#include "physics/limbs.h"
+#include "physics/physics.h"
 
 // One model's hulls at one size.
 typedef struct HullSet {

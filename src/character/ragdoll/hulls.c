@@ -30,7 +30,7 @@ bool hulls_make_command(CharacterSystem *system, Character *character, const Hul
         (HullCommand){.slot = (uint32_t)character->id.id - 1,
                       .first_hull = set->first_hull,
                       .hull_count = anatomy->count,
-                      .first_bone = animator_first_joint(animator, character->fit.instance),
+                      .first_bone = animator_first_bone(animator, character->fit.instance),
                       .has_history = ragdoll->tracked_ticks > 0,
                       .hip_height = (anatomy->parts->middle.y - character->asset->rig.floor) * set->layout.col[1].y};
     vec3_store(command->front, glms_vec3_normalize(set->layout.col[2]));
@@ -70,7 +70,7 @@ void hulls_enqueue_ragdolls(CharacterSystem *system) {
     buffer_write(system->device, &system->buffers.hull_commands, 0, system->hull_commands.items,
                  count * sizeof(HullCommand));
     if (system->any_limp) {
-        const Buffer *dictated = animator_dictated(system->skeletons->animator);
+        const Buffer *dictated = animator_driven_bones(system->skeletons->animator);
         LAUNCH(system->hull_program, "follow_ragdolls", count, world.tick, count,
                MOVER_WORLD_BUFFERS(world, system->filters), &system->buffers.hull_commands,
                &system->hull_sets.all_hulls, &system->buffers.commands, &system->buffers.records,
@@ -82,7 +82,7 @@ void hulls_enqueue_sweeps(CharacterSystem *system) {
     uint32_t count = system->hull_commands.count;
     PhysicsView world = physics_view(system->physics);
     if (count > 0) {
-        const Buffer *bones = animator_joints(system->skeletons->animator);
+        const Buffer *bones = animator_bones(system->skeletons->animator);
         LAUNCH(system->hull_program, "sweep_hulls", count, world.tick, count,
                MOVER_WORLD_BUFFERS(world, system->filters), &system->buffers.hull_commands,
                &system->hull_sets.all_hulls, bones, &system->buffers.commands, &system->buffers.records,

@@ -65,7 +65,7 @@ static bool make_limbs(CharacterSystem *system, Character *character, const Hull
     vec3_store(start.velocity, starting_velocity(character));
     PhysicsView world = physics_view(system->physics);
     buffer_upload(system->device, &system->buffers.start, 0, &start, sizeof start);
-    const Buffer *all_bones = animator_joints(system->skeletons->animator);
+    const Buffer *all_bones = animator_bones(system->skeletons->animator);
     LAUNCH(system->hull_program, "place_limbs", command->hull_count, command->hull_count, &system->buffers.start,
            &system->hull_sets.all_hulls, all_bones, &system->buffers.histories, world.poses, world.motions);
     LAUNCH(system->hull_program, "fit_joints_to_pose", command->hull_count, command->hull_count - 1,

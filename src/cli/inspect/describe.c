@@ -10,7 +10,7 @@ enum { DEEPEST_INDENT = 24 };
 bool model_stats(const Model *model, ModelStats *stats) {
     *stats = (ModelStats){0};
     for (uint32_t i = 0; i < model->node_count; i++) {
-        stats->joints += model->nodes[i].is_joint;
+        stats->joints += model->nodes[i].is_bone;
     }
     for (uint32_t i = 0; i < model->mesh_count; i++) {
         stats->vertices += model->meshes[i].vertex_count;
@@ -28,9 +28,9 @@ static void print_bones(const Model *model) {
         int depth = 1;
         for (int32_t node = model->nodes[i].parent; node >= 0 && depth < DEEPEST_INDENT;
              node = model->nodes[node].parent) {
-            depth += model->nodes[node].is_joint;
+            depth += model->nodes[node].is_bone;
         }
-        if (model->nodes[i].is_joint) {
+        if (model->nodes[i].is_bone) {
             printf("%*s%s\n", 2 * depth, "", model->nodes[i].name);
         }
     }
@@ -124,7 +124,7 @@ void describe_character(const CharacterFile *character) {
     print_skeleton(character->model, rig);
     puts("States");
     for (RigRole role = 0; role < ROLE_COUNT; role++) {
-        print_clip(character, rig_role_name(role), &rig->roles[role], rig->origins[role] == ORIGIN_STAND_IN);
+        print_clip(character, rig_role_name(role), &rig->roles[role], rig->origins[role] == ORIGIN_FALLBACK);
     }
     fputs(rig->action_count ? "Actions\n" : "", stdout);
     for (uint32_t i = 0; i < rig->action_count; i++) {

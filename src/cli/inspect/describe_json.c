@@ -39,7 +39,7 @@ bool describe_model_json(JsonWriter *writer, const Model *model) {
     write_parts(writer, "parts", model, NULL);
     writer_begin_list(writer, "joints");
     for (uint32_t i = 0; i < model->node_count; i++) {
-        if (model->nodes[i].is_joint) {
+        if (model->nodes[i].is_bone) {
             writer_text(writer, NULL, model->nodes[i].name);
         }
     }

@@ -32,7 +32,7 @@ static bool inspect_character(const Arguments *arguments, bool is_model_only) {
         return false;
     }
     Model written = *character.model;
-    written.clip_count = character.written_clips;
+    written.clip_count = character.file_clip_count;
     bool ok = (arguments->json ? write_character : print_character)(&character, &written, is_model_only);
     character_file_free(&character);
     return ok;

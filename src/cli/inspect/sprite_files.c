@@ -34,7 +34,7 @@ static void write_animations(JsonWriter *writer, const char *key, const Atlas *a
     writer_begin_object(writer, key);
     for (uint32_t i = 0; i < atlas->animations.count; i++) {
         const AtlasAnimation *animation = &atlas->animations.items[i];
-        if (animation->is_gathered != are_gathered) {
+        if (animation->is_from_numbered_names != are_gathered) {
             continue;
         }
         writer_begin_list(writer, animation->name);
@@ -82,7 +82,7 @@ static void print_atlas(const Atlas *atlas) {
         const AtlasAnimation *animation = &atlas->animations.items[i];
         const AtlasRegion *first = &atlas->regions.items[atlas_frame(atlas, i, 0)];
         printf("  %-28s %3u frame%-1s  %dx%d%s\n", animation->name, animation->count, plural(animation->count),
-               first->full_width, first->full_height, animation->is_gathered ? ", from numbered names" : "");
+               first->full_width, first->full_height, animation->is_from_numbered_names ? ", from numbered names" : "");
     }
 }
 

@@ -103,7 +103,7 @@ static bool write_characters(TraceWriter *writer, const keel_world *world, const
         write_character_state(writer, &state);
         const SnapshotCharacter *drawn = snapshot ? &snapshot->characters[i] : NULL;
         if (drawn && drawn->model) {
-            write_bone_positions(&writer->json, drawn->model, snapshot->joints + drawn->first_joint);
+            write_bone_positions(&writer->json, drawn->model, snapshot->bones + drawn->first_bone);
         }
         writer_end_object(&writer->json);
     }

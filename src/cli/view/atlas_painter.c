@@ -1,6 +1,7 @@
 #include "cli/view/atlas_painter.h"
 
 #include "gfx/gfx.h"
+#include "io/text.h"
 
 #include <stdio.h>
 
@@ -64,9 +65,7 @@ void painter_add_label(AtlasPainter *painter, PainterRect box, const char *name,
     char text[256];
     snprintf(text, sizeof text, "%s", name);
     while (*name && text_width(&painter->text, text) > box.width) {
-        do {
-            name++;
-        } while ((*name & 0xC0) == 0x80);
+        text_next_character(&name);
         snprintf(text, sizeof text, "..%s", name);
     }
     text_add(&painter->text, box.left, box.top, text, color);

@@ -139,7 +139,7 @@ static bool save_strip(const Atlas *atlas, uint32_t chosen, const char *path) {
         painter_begin(&painter);
     }
     for (uint32_t i = 0; ok && i < atlas->animations.count; i++) {
-        bool is_shown = chosen == SPRITE_NONE ? !atlas->animations.items[i].is_gathered : i == chosen;
+        bool is_shown = chosen == SPRITE_NONE ? !atlas->animations.items[i].is_from_numbered_names : i == chosen;
         for (uint32_t frame = 0; ok && is_shown && frame < atlas->animations.items[i].count; frame++, at++) {
             int left = at % columns * cell + STRIP_MARGIN, top = at / columns * (cell + STRIP_LABEL) + STRIP_MARGIN;
             float side = (float)(cell - 2 * STRIP_MARGIN);

@@ -35,8 +35,8 @@ static bool list_entries(Preview *preview) {
         ok = ARRAY_PUSH(preview->entries, (Entry){action->name, ENTRY_ACTION,
                                                   action->is_look ? KEEL_LAYER_LOOK : KEEL_LAYER_ACTION, action->clip});
     }
-    for (int32_t clip = 0; ok && clip < (int32_t)preview->character.written_clips; clip++) {
-        const char *name = model->clips[clip].name[0] ? name_bare(model->clips[clip].name) : "(unnamed)";
+    for (int32_t clip = 0; ok && clip < (int32_t)preview->character.file_clip_count; clip++) {
+        const char *name = model->clips[clip].name[0] ? name_without_prefix(model->clips[clip].name) : "(unnamed)";
         RigClip whole = {clip, .end = model->clips[clip].duration};
         ok = ARRAY_PUSH(preview->entries, (Entry){name, ENTRY_CLIP, KEEL_LAYER_LOCOMOTION, whole});
     }
@@ -53,13 +53,13 @@ static void find_bones(Preview *preview) {
         if (preview->is_bone[i] && model->nodes[i].parent >= 0) {
             preview->is_bone[model->nodes[i].parent] = true;
         }
-        preview->is_bone[i] = preview->is_bone[i] && model->nodes[i].is_joint;
+        preview->is_bone[i] = preview->is_bone[i] && model->nodes[i].is_bone;
     }
 }
 
 bool preview_load(const char *name, Preview *preview, PathList *files) {
     *preview = (Preview){0};
-    bool ok = character_file_load_noting(name, &preview->character, files) && list_entries(preview) &&
+    bool ok = character_file_load_tracked(name, &preview->character, files) && list_entries(preview) &&
               (preview->world_matrices = NEW(Affine, preview->character.model->node_count)) &&
               (preview->is_bone = NEW(bool, preview->character.model->node_count));
     if (ok) {
@@ -136,7 +136,7 @@ bool preview_find(const Preview *preview, const char *name, uint32_t *entry) {
         suggest_offer(&state, preview->entries.items[*entry].name);
     }
     Model written = *preview->character.model;
-    written.clip_count = preview->character.written_clips;
+    written.clip_count = preview->character.file_clip_count;
     int32_t clip = -1;
     if (!model_find_clip_or_index(&written, name, &clip) || !(clip >= 0 || FAIL("clips are counted from 0"))) {
         return FAIL("%s. The nearest state or action is \"%s\"", keel_last_error(), state.nearest);
@@ -188,6 +188,6 @@ bool preview_pose(Preview *preview, Selection selection) {
     }
     animator_write_controls(preview->animator, &preview->control);
     animator_enqueue(preview->animator, &preview->halt, &preview->placements, 0);
-    return buffer_read(preview->device, animator_joints(preview->animator), 0, preview->world_matrices,
+    return buffer_read(preview->device, animator_bones(preview->animator), 0, preview->world_matrices,
                        preview->character.model->node_count * sizeof(Affine));
 }

@@ -40,8 +40,8 @@ static uint32_t bone_color(const PreviewFrame *shown, int32_t node) {
 
 static void add_stroke(const PreviewFrame *shown, LinePass *lines, int32_t from, int32_t to, bool is_outline) {
     const Affine *a = &shown->preview->world_matrices[from], *b = &shown->preview->world_matrices[to];
-    Pen pen = {is_outline ? OUTLINE : bone_color(shown, from),
-               (from == to ? PIVOT_WIDTH : BONE_WIDTH) + (is_outline ? OUTLINE_WIDTH : 0), true};
+    LineStyle pen = {is_outline ? OUTLINE : bone_color(shown, from),
+                     (from == to ? PIVOT_WIDTH : BONE_WIDTH) + (is_outline ? OUTLINE_WIDTH : 0), true};
     pen.width *= shown->line_scale;
     line_add(lines, pen, (vec3s){{a->rows[0][3], a->rows[1][3], a->rows[2][3]}},
              (vec3s){{b->rows[0][3], b->rows[1][3], b->rows[2][3]}});
@@ -94,11 +94,11 @@ bool preview_draw(Renderer *renderer, const PreviewFrame *shown) {
                                .shape_count = 1,
                                .pose_count = 1,
                                .character_count = 1,
-                               .joint_count = character->model->node_count,
+                               .bone_count = character->model->node_count,
                                .shapes = &floor,
                                .poses = &pose,
                                .characters = &figure,
-                               .joints = shown->preview->world_matrices,
+                               .bones = shown->preview->world_matrices,
                                .dimensions = 3};
     InterpolatedSnapshot interpolated = interpolated_at(&snapshot);
     return renderer_draw(renderer, &interpolated, &shown->camera,

@@ -68,10 +68,10 @@ static bool rebuild(Physics *physics, uint32_t tree_index, uint32_t first_node) 
     uint32_t count = physics->tree_members.count;
     uint32_t capacity = tree->is_full ? round_up(count + count / 8 + SPARE_LEAVES, FANOUT) : tree->leaf_capacity;
     *tree = (Bvh){.first_node = first_node, .leaf_capacity = capacity, .leaf_count = count, .is_edited = true};
-    buffer_reserve(physics->device, &physics->other.nodes, node_end(tree) * sizeof(TreeNode));
+    buffer_reserve(physics->device, &physics->other.nodes, node_end(tree) * sizeof(BvhNode));
 
-    LAUNCH(physics->program, "key_proxies", count, count, &proxy->members, &proxy->proxies, &proxy->keys);
-    sorter_sort(&physics->ordering, &proxy->keys, &proxy->members, count);
+    LAUNCH(physics->program, "compute_hilbert_keys", count, count, &proxy->members, &proxy->proxies, &proxy->keys);
+    sorter_sort(&physics->sorter, &proxy->keys, &proxy->members, count);
     LAUNCH(physics->program, "fill_leaves", capacity, first_node * FANOUT, capacity, count, &proxy->members,
            &proxy->proxies, &physics->other.nodes, &proxy->leaf_of);
     return true;

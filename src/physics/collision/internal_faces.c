@@ -139,11 +139,11 @@ static uint32_t covered_parts(const BoxTree *tree, const StaticBox *box, int fac
     for (int face = 0; face < face_count; face++) {
         test.depth = glms_vec3_scale(box->axes[face / 2], face % 2 ? depth : -depth);
         Patch patch = patch_of(box, face, face);
-        covered |= is_covered(&test, &patch) ? COVERED_FACE(face) : 0;
-        for (int other = 0; other < face_count && !(covered & COVERED_FACE(face)); other++) {
+        covered |= is_covered(&test, &patch) ? INTERNAL_FACE(face) : 0;
+        for (int other = 0; other < face_count && !(covered & INTERNAL_FACE(face)); other++) {
             if (other / 2 != face / 2) {
                 patch = patch_of(box, face, other);
-                covered |= is_covered(&test, &patch) ? COVERED_RIM(face, other) : 0;
+                covered |= is_covered(&test, &patch) ? INTERNAL_RIM(face, other) : 0;
             }
         }
     }
@@ -220,8 +220,8 @@ static bool update_near_changes(Physics *physics, const AabbList *changes) {
             }
             is_done[box->shape] = true;
             uint32_t covered = covered_parts(&tree, box, 2 * (int)physics->dimensions);
-            if (covered != shape_at(physics, box->shape)->covered) {
-                ((Shape *)table_edit(&physics->shapes, box->shape))->covered = covered;
+            if (covered != shape_at(physics, box->shape)->internal) {
+                ((Shape *)table_edit(&physics->shapes, box->shape))->internal = covered;
             }
         }
     }

@@ -24,13 +24,13 @@ static bool is_dynamic(const Physics *physics, uint32_t body) {
     return body && physics_body_type(physics, body) == KEEL_DYNAMIC;
 }
 
-bool physics_review_pairs(Physics *physics, uint32_t index) {
-    return !is_dynamic(physics, index) || (disturb_body(physics, index, false) && edit_body(physics, index));
+bool physics_refilter_pairs(Physics *physics, uint32_t index) {
+    return !is_dynamic(physics, index) || (invalidate_proxies(physics, index, false) && edit_body(physics, index));
 }
 
 // Wakes both bodies, has their pairs filtered again, and reserves room for one edit.
 static bool begin_edit(Physics *physics, const JointRecord *record) {
-    return physics_review_pairs(physics, record->body_a) && physics_review_pairs(physics, record->body_b) &&
+    return physics_refilter_pairs(physics, record->body_a) && physics_refilter_pairs(physics, record->body_b) &&
            ARRAY_RESERVE(physics->joints.edits, physics->joints.edits.count + 1);
 }
 
@@ -58,7 +58,7 @@ bool joint_place(Physics *physics, uint32_t index, const JointRecord *record, co
     physics->bodies.items[record->body_a].joint_count++;
     physics->bodies.items[record->body_b].joint_count++;
     physics->next.joint_count++;
-    joints->any_new = joints->muted_is_stale = true;
+    joints->any_new = joints->filtered_is_stale = true;
     joints->any_breakable |= MIN(record->settings.break_force, record->settings.break_torque) < KEEL_NO_LIMIT;
     return true;
 }
@@ -154,7 +154,7 @@ bool physics_remove_joint(Physics *physics, uint32_t index) {
     physics->bodies.items[record->body_b].joint_count--;
     physics->next.joint_count--;
     record->generation++;
-    joints->muted_is_stale = true;
+    joints->filtered_is_stale = true;
     id_pool_return(&joints->ids, index);
     return true;
 }
@@ -190,30 +190,30 @@ static uint64_t pair_key(uint32_t a, uint32_t b) {
     return (uint64_t)MAX(a, b) << 32 | MIN(a, b);
 }
 
-void physics_unmute_all(Physics *physics) {
-    physics->joints.muted_is_stale |= physics->joints.asked_count > 0;
-    physics->joints.asked_count = 0;
+void physics_clear_filtered_pairs(Physics *physics) {
+    physics->joints.filtered_is_stale |= physics->joints.requested_count > 0;
+    physics->joints.requested_count = 0;
 }
 
-bool physics_mute(Physics *physics, uint32_t a, uint32_t b) {
+bool physics_filter_pair(Physics *physics, uint32_t a, uint32_t b) {
     Joints *joints = &physics->joints;
-    if (!ARRAY_RESERVE(joints->muted, joints->asked_count + 1)) {
+    if (!ARRAY_RESERVE(joints->filtered, joints->requested_count + 1)) {
         return false;
     }
-    joints->muted.items[joints->asked_count++] = pair_key(a, b);
-    joints->muted_is_stale = true;
+    joints->filtered.items[joints->requested_count++] = pair_key(a, b);
+    joints->filtered_is_stale = true;
     return true;
 }
 
 // Uploads the sorted keys of the pairs that were asked for, and of the joints whose bodies must not collide.
-static bool send_muted(Physics *physics) {
+static bool send_filtered(Physics *physics) {
     Joints *joints = &physics->joints;
-    uint32_t count = joints->asked_count;
-    if (!ARRAY_RESERVE(joints->muted, 2 * count + id_pool_end(&joints->ids))) {
+    uint32_t count = joints->requested_count;
+    if (!ARRAY_RESERVE(joints->filtered, 2 * count + id_pool_end(&joints->ids))) {
         return false;
     }
-    uint64_t *keys = joints->muted.items + count;
-    memcpy(keys, joints->muted.items, count * sizeof *keys);
+    uint64_t *keys = joints->filtered.items + count;
+    memcpy(keys, joints->filtered.items, count * sizeof *keys);
     for (uint32_t i = 1; i < id_pool_end(&joints->ids); i++) {
         const JointRecord *record = &joints->records.items[i];
         if (physics_joint_id(physics, i).id && !record->collide && record->body_a && record->body_b) {
@@ -221,9 +221,9 @@ static bool send_muted(Physics *physics) {
         }
     }
     qsort(keys, count, sizeof *keys, compare_keys);
-    buffer_upload(physics->device, &physics->other.muted, 0, keys, count * sizeof *keys);
-    physics->next.muted_count = count;
-    joints->muted_is_stale = false;
+    buffer_upload(physics->device, &physics->other.filtered, 0, keys, count * sizeof *keys);
+    physics->next.filtered_count = count;
+    joints->filtered_is_stale = false;
     return true;
 }
 
@@ -239,5 +239,5 @@ bool joints_apply_edits(Physics *physics) {
     for (; joints->edits.count > 0; joints->edits.count--) {
         joints->records.items[joints->edits.items[joints->edits.count - 1].joint].edit = 0;
     }
-    return !joints->muted_is_stale || send_muted(physics);
+    return !joints->filtered_is_stale || send_filtered(physics);
 }

@@ -44,11 +44,11 @@ void queries_destroy(Queries *queries) {
     free(queries);
 }
 
-bool queries_begin_looking(const Queries *queries) {
+bool queries_begin_read_only(const Queries *queries) {
     return watch_list_is_current(&queries->watched);
 }
 
-void queries_end_looking(Queries *queries, bool was_unedited) {
+void queries_end_read_only(Queries *queries, bool was_unedited) {
     if (was_unedited) {
         watch_list_mark_current(&queries->watched);
     }
@@ -60,13 +60,13 @@ bool queries_prepare(Queries *queries) {
 
 keel_ticket queries_ask(Queries *queries, const keel_query_def *def, uint32_t ignored_kinematic_proxy) {
     keel_ticket ticket = {queries->first_waiting + queries->ticketed.pending.count, queries->world_stamp};
-    bool was_unedited = queries_begin_looking(queries); // loading a program launches its kernels
+    bool was_unedited = queries_begin_read_only(queries); // loading a program launches its kernels
     bool ok = query_batch_add(&queries->ticketed, def, ignored_kinematic_proxy);
-    queries_end_looking(queries, was_unedited);
+    queries_end_read_only(queries, was_unedited);
     return ok ? ticket : (keel_ticket){0};
 }
 
-bool queries_answer(const Queries *queries, keel_ticket ticket, Answer *answer) {
+bool queries_answer(const Queries *queries, keel_ticket ticket, QueryAnswer *answer) {
     const QueryBatch *batch = &queries->ticketed;
     uint64_t first_kept = queries->first_waiting - batch->results.count;
     if (ticket.id == 0) {
@@ -85,13 +85,14 @@ bool queries_answer(const Queries *queries, keel_ticket ticket, Answer *answer) 
     return true;
 }
 
-bool queries_ask_now(Queries *queries, const keel_query_def *def, uint32_t ignored_kinematic_proxy, Answer *answer) {
+bool queries_ask_now(Queries *queries, const keel_query_def *def, uint32_t ignored_kinematic_proxy,
+                     QueryAnswer *answer) {
     QueryBatch *batch = &queries->immediate;
     batch->pending.count = batch->overlap_count = 0;
-    bool was_unedited = queries_begin_looking(queries);
+    bool was_unedited = queries_begin_read_only(queries);
     bool ok = query_batch_add(batch, def, ignored_kinematic_proxy) && physics_apply_edits(queries->physics) &&
               query_batch_run(batch);
-    queries_end_looking(queries, was_unedited);
+    queries_end_read_only(queries, was_unedited);
     if (ok) {
         *answer = query_batch_answer(batch, 0);
     }

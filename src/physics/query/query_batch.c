@@ -140,7 +140,7 @@ bool query_batch_run(QueryBatch *batch) {
     return launch_and_read(batch, overlaps_guess(batch)) && query_batch_collect(batch, &batch->own_readback);
 }
 
-Answer query_batch_answer(const QueryBatch *batch, uint32_t index) {
+QueryAnswer query_batch_answer(const QueryBatch *batch, uint32_t index) {
     const QueryResult *result = &batch->results.items[index];
     keel_hit hit = KEEL_HIT;
     hit.piece = result->hit.piece;
@@ -148,7 +148,7 @@ Answer query_batch_answer(const QueryBatch *batch, uint32_t index) {
     hit.normal = keel_vec3_load(result->hit.normal);
     hit.fraction = result->hit.fraction;
     hit.started_inside = result->hit.started_inside;
-    return (Answer){hit, batch->bodies.items + result->bodies.first, result->bodies.count};
+    return (QueryAnswer){hit, batch->bodies.items + result->bodies.first, result->bodies.count};
 }
 
 void query_batch_free(QueryBatch *batch) {

@@ -6,11 +6,11 @@
 #include "physics/physics.h"
 
 // Valid until the next query of the same kind, immediate or ticketed, is answered.
-typedef struct Answer {
+typedef struct QueryAnswer {
     keel_hit hit; // without the body
     const keel_body *bodies;
     uint32_t count;
-} Answer;
+} QueryAnswer;
 
 // What came back for one query.
 typedef struct QueryResult {
@@ -43,7 +43,7 @@ void query_batch_send(QueryBatch *batch, Readback *readback);
 bool query_batch_collect(QueryBatch *batch, Readback *readback);
 // Sends, reads and collects, outside a tick.
 bool query_batch_run(QueryBatch *batch);
-Answer query_batch_answer(const QueryBatch *batch, uint32_t index);
+QueryAnswer query_batch_answer(const QueryBatch *batch, uint32_t index);
 void query_batch_free(QueryBatch *batch);
 // Loads the program, as the first query otherwise does.
 bool query_batch_prepare(QueryBatch *batch);

@@ -17,8 +17,8 @@ static bool add_part(CompoundBuilder *builder, ShapeStore *store, const keel_par
     }
     Pose centre = pose_combine(pose_from_keel(part->position, part->rotation, dimensions), shape_data.centre);
     const float *inertia = shape_data.inertia;
-    moments_add_part(&builder->moments, &(Balance){centre, shape_data.mass, {inertia[0], inertia[1], inertia[2]}},
-                     dimensions);
+    moments_add_part(&builder->moments,
+                     &(MassProperties){centre, shape_data.mass, {inertia[0], inertia[1], inertia[2]}}, dimensions);
     builder->is_static_only |= shape_data.mass == 0;
     for (uint32_t i = 0; i < shape_data.shape_count; i++) {
         Shape shape = part_transformed(shape_data.shapes[i], centre);
@@ -53,12 +53,12 @@ void part_recentre(const ShapeStore *store, Shape *part, Pose *centre) {
 
 static Geometry *finish_compound(const CompoundBuilder *builder, const ShapeStore *store, uint32_t dimensions) {
     GeometryHeader header = {.kind = SHAPE_DEF_COMPOUND, .dimensions = dimensions, .part_count = builder->shapes.count};
-    header.balance =
-        builder->is_static_only ? (Balance){.centre = POSE_IDENTITY} : mass_from_moments(&builder->moments, dimensions);
+    header.mass_properties = builder->is_static_only ? (MassProperties){.centre = POSE_IDENTITY}
+                                                     : mass_from_moments(&builder->moments, dimensions);
     Geometry *geometry = geometry_create(&header);
     for (uint32_t i = 0; geometry && i < builder->shapes.count; i++) {
         Shape shape = builder->shapes.items[i];
-        part_recentre(store, &shape, &geometry->header->balance.centre);
+        part_recentre(store, &shape, &geometry->header->mass_properties.centre);
         geometry->sources[i] = shape_store_source(store, &shape);
         shape.first_row = 0;
         geometry->parts[i] = shape;

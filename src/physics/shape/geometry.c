@@ -36,7 +36,7 @@ Shape geometry_single_part(Geometry *geometry, uint32_t kind, uint32_t piece_cou
         glm_vec3_maxv(shape.half_size, glms_vec3_abs(vertex).raw, shape.half_size);
         shape.sweep_radius = fmaxf(shape.sweep_radius, glms_vec3_norm(vertex));
     }
-    geometry->header->balance.centre.reach = shape.sweep_radius;
+    geometry->header->mass_properties.centre.reach = shape.sweep_radius;
     return shape;
 }
 

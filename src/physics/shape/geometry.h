@@ -14,7 +14,7 @@ typedef struct GeometryHeader {
     uint32_t kind; // a ShapeDefKind
     uint32_t dimensions;
     uint32_t part_count, row_count, vertex_count, index_count;
-    Balance balance; // at a density of 1; no mass if it can only be static
+    MassProperties mass_properties; // at a density of 1; no mass if it can only be static
 } GeometryHeader;
 
 typedef struct Geometry {

@@ -23,7 +23,7 @@ static void place_vertices(const HullFaces *hull, vec3s origin, Surface *surface
     }
 }
 
-static Balance surface_mass(const Surface *surface, uint32_t dimensions) {
+static MassProperties surface_mass(const Surface *surface, uint32_t dimensions) {
     MassMoments moments = {0};
     for (uint32_t i = 0; i < surface->index_count; i += dimensions) {
         const uint32_t *at = surface->indices + i;
@@ -34,13 +34,13 @@ static Balance surface_mass(const Surface *surface, uint32_t dimensions) {
     return mass_from_moments(&moments, dimensions);
 }
 
-static Balance centre_on_mass(const HullFaces *hull, uint32_t dimensions, Surface *surface) {
+static MassProperties centre_on_mass(const HullFaces *hull, uint32_t dimensions, Surface *surface) {
     vec3s origin = vec3_from_keel(hull->vertices[0]);
     place_vertices(hull, origin, surface);
-    Balance balance = surface_mass(surface, dimensions);
-    glm_vec3_add(balance.centre.position, origin.raw, balance.centre.position);
-    place_vertices(hull, vec3_load(balance.centre.position), surface);
-    return balance;
+    MassProperties mass_properties = surface_mass(surface, dimensions);
+    glm_vec3_add(mass_properties.centre.position, origin.raw, mass_properties.centre.position);
+    place_vertices(hull, vec3_load(mass_properties.centre.position), surface);
+    return mass_properties;
 }
 
 static float face_distance(const HullFaces *hull, uint32_t face, const Surface *surface) {
@@ -107,9 +107,9 @@ static bool write_polygon(const HullFaces *hull, Geometry *geometry) {
 
 static Shape part_of(const HullFaces *hull, Geometry *geometry) {
     Shape shape = geometry_single_part(geometry, SHAPE_HULL, 1);
-    const Balance *balance = &geometry->header->balance;
-    memcpy(shape.rotation, pose_inverse(balance->centre).rotation, sizeof shape.rotation);
-    shape.volume = balance->mass;
+    const MassProperties *mass_properties = &geometry->header->mass_properties;
+    memcpy(shape.rotation, pose_inverse(mass_properties->centre).rotation, sizeof shape.rotation);
+    shape.volume = mass_properties->mass;
     shape.core_radius = shape.sweep_radius;
     for (uint32_t face = 0; face < hull->face_count; face++) {
         shape.core_radius = fminf(shape.core_radius, face_distance(hull, face, &geometry->surface));
@@ -135,7 +135,7 @@ Geometry *hull_build(const keel_vec3 *points, uint32_t count, uint32_t dimension
         return NULL;
     }
     triangulate(&hull, dimensions, geometry->surface.indices);
-    geometry->header->balance = centre_on_mass(&hull, dimensions, &geometry->surface);
+    geometry->header->mass_properties = centre_on_mass(&hull, dimensions, &geometry->surface);
     geometry->parts[0] = part_of(&hull, geometry);
     memcpy(geometry->rows, &(HullHeader){hull.vertex_count, hull.face_count, edge_count, 0}, sizeof(HullHeader));
     if (dimensions == 3 ? !write_polyhedron(&hull, edge_count, geometry) : !write_polygon(&hull, geometry)) {
@@ -174,10 +174,10 @@ void hull_scale(Geometry *copy, vec3s scale) {
             copy->rows[1 + i][axis] *= scale.raw[axis];
         }
     }
-    copy->header->balance = surface_mass(&copy->surface, dimensions);
+    copy->header->mass_properties = surface_mass(&copy->surface, dimensions);
     Shape *part = copy->parts;
     *part = geometry_single_part(copy, SHAPE_HULL, 1);
-    part->volume = copy->header->balance.mass;
+    part->volume = copy->header->mass_properties.mass;
     part->core_radius = part->sweep_radius;
     for (uint32_t face = 0; face < counts.face_count; face++) {
         if (dimensions == 3) {

@@ -25,7 +25,7 @@ void moments_add_simplex(MassMoments *moments, const float *const corners[3], ui
     }
 }
 
-void moments_add_part(MassMoments *moments, const Balance *body, uint32_t dimensions) {
+void moments_add_part(MassMoments *moments, const MassProperties *body, uint32_t dimensions) {
     const float *at = body->centre.position, *inertia = body->inertia;
     mat3s axes = glms_quat_mat3(quat_load(body->centre.rotation));
     double half_sum = ((double)inertia[0] + inertia[1] + inertia[2]) / 2;
@@ -71,20 +71,21 @@ static versors diagonalise(double matrix[3][3]) {
     return glms_quat_normalize(rotation);
 }
 
-Balance mass_from_moments(const MassMoments *moments, uint32_t dimensions) {
-    Balance balance = {POSE_IDENTITY, (float)moments->mass, {0}};
+MassProperties mass_from_moments(const MassMoments *moments, uint32_t dimensions) {
+    MassProperties mass_properties = {POSE_IDENTITY, (float)moments->mass, {0}};
     double covariance[3][3];
     for (int i = 0; i < 3; i++) {
-        balance.centre.position[i] = (float)(moments->first[i] / moments->mass);
+        mass_properties.centre.position[i] = (float)(moments->first[i] / moments->mass);
         for (int j = 0; j < 3; j++) {
             covariance[i][j] = moments->second[i][j] - moments->first[i] * moments->first[j] / moments->mass;
         }
     }
     if (dimensions == 3) {
-        glm_vec4_ucopy(diagonalise(covariance).raw, balance.centre.rotation);
+        glm_vec4_ucopy(diagonalise(covariance).raw, mass_properties.centre.rotation);
     }
     for (int i = dimensions == 3 ? 0 : 2; i < 3; i++) {
-        balance.inertia[i] = (float)(covariance[(i + 1) % 3][(i + 1) % 3] + covariance[(i + 2) % 3][(i + 2) % 3]);
+        mass_properties.inertia[i] =
+            (float)(covariance[(i + 1) % 3][(i + 1) % 3] + covariance[(i + 2) % 3][(i + 2) % 3]);
     }
-    return balance;
+    return mass_properties;
 }

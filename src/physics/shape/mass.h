@@ -8,15 +8,15 @@ typedef struct MassMoments {
     double mass, first[3], second[3][3];
 } MassMoments;
 
-typedef struct Balance {
+typedef struct MassProperties {
     Pose centre; // its axes are the principal ones
     float mass;
     float inertia[3]; // only z in two dimensions
-} Balance;
+} MassProperties;
 
 // Adds, at a density of 1, the tetrahedron between the origin and a triangle that is anticlockwise from outside. In
 // two dimensions it adds the triangle between the origin and the first two corners.
 void moments_add_simplex(MassMoments *moments, const float *const corners[3], uint32_t dimensions);
-void moments_add_part(MassMoments *moments, const Balance *body, uint32_t dimensions);
+void moments_add_part(MassMoments *moments, const MassProperties *body, uint32_t dimensions);
 // The mass must be above 0.
-Balance mass_from_moments(const MassMoments *moments, uint32_t dimensions);
+MassProperties mass_from_moments(const MassMoments *moments, uint32_t dimensions);

@@ -22,14 +22,14 @@ Shape shape_from_def(const keel_shape *def, uint32_t dimensions) {
     return shape;
 }
 
-static Balance shape_mass_2d(const Shape *shape, Pose centre, float density) {
+static MassProperties shape_mass_2d(const Shape *shape, Pose centre, float density) {
     float y = shape->half_size[1], r = shape->radius, x = shape->half_size[0] + r;
     float middle = density * 4 * x * y, caps = density * (float)M_PI * r * r;
     float inertia = middle * (x * x + y * y) / 3 + caps * (r * r / 2 + y * y + 8 * y * r / (3 * (float)M_PI));
-    return (Balance){centre, middle + caps, {0, 0, inertia}};
+    return (MassProperties){centre, middle + caps, {0, 0, inertia}};
 }
 
-Balance shape_mass(const Shape *shape, float density, uint32_t dimensions) {
+MassProperties shape_mass(const Shape *shape, float density, uint32_t dimensions) {
     Pose centre = {.reach = shape->sweep_radius + shape->radius, .rotation = {0, 0, 0, 1}};
     if (dimensions == 2) {
         return shape_mass_2d(shape, centre, density);
@@ -37,10 +37,11 @@ Balance shape_mass(const Shape *shape, float density, uint32_t dimensions) {
     float x = shape->half_size[0], y = shape->half_size[1], z = shape->half_size[2], r = shape->radius;
     if (shape->kind == SHAPE_BOX) {
         float mass = density * 8 * x * y * z, third = mass / 3;
-        return (Balance){centre, mass, {third * (y * y + z * z), third * (x * x + z * z), third * (x * x + y * y)}};
+        return (MassProperties){
+            centre, mass, {third * (y * y + z * z), third * (x * x + z * z), third * (x * x + y * y)}};
     }
     float cylinder = density * (float)M_PI * r * r * 2 * y, caps = density * (float)M_PI * r * r * r * 4 / 3;
     float along = cylinder * r * r / 2 + caps * (0.4F * r * r);
     float across = cylinder * (r * r / 4 + y * y / 3) + caps * (0.4F * r * r + y * y + 0.75F * y * r);
-    return (Balance){centre, cylinder + caps, {across, along, across}};
+    return (MassProperties){centre, cylinder + caps, {across, along, across}};
 }

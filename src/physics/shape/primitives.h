@@ -10,4 +10,4 @@ enum { ROUND_RADIUS, CAPSULE_HEIGHT };
 
 // Sets only the geometric fields.
 Shape shape_from_def(const keel_shape *def, uint32_t dimensions);
-Balance shape_mass(const Shape *shape, float density, uint32_t dimensions);
+MassProperties shape_mass(const Shape *shape, float density, uint32_t dimensions);

@@ -87,7 +87,8 @@ static bool scale_geometry(ShapeStore *store, const Shape *part, vec3s scale, Ge
     return true;
 }
 
-static void add_part_mass(MassMoments *moments, Balance own, const Shape *part, float density, uint32_t dimensions) {
+static void add_part_mass(MassMoments *moments, MassProperties own, const Shape *part, float density,
+                          uint32_t dimensions) {
     own.centre = pose_combine(part_pose(part), own.centre);
     own.mass *= density;
     glm_vec3_scale(own.inertia, density, own.inertia);
@@ -99,21 +100,21 @@ static bool scale_parts(ShapeStore *store, Geometry **link, uint32_t count, vec3
     for (Shape *part = store->parts.items; count-- > 0; part++) {
         vec3s own = scale_of_part(part, scale);
         Shape scaled;
-        Balance balance;
+        MassProperties mass_properties;
         if (part->kind > SHAPE_BOX) {
             if (!scale_geometry(store, part, own, link)) {
                 return false;
             }
-            scaled = *(*link)->parts, balance = (*link)->header->balance;
+            scaled = *(*link)->parts, mass_properties = (*link)->header->mass_properties;
             link = &(*link)->next_copy;
         } else {
             keel_shape def = scaled_primitive(def_of_part(part), own, store->dimensions);
             scaled = shape_from_def(&def, store->dimensions);
-            balance = shape_mass(&scaled, 1, store->dimensions);
+            mass_properties = shape_mass(&scaled, 1, store->dimensions);
         }
         glm_vec3_mul(part->position, scale.raw, scaled.position);
         memcpy(scaled.rotation, part->rotation, sizeof scaled.rotation);
-        add_part_mass(moments, balance, &scaled, part_density(part), store->dimensions);
+        add_part_mass(moments, mass_properties, &scaled, part_density(part), store->dimensions);
         *part = scaled;
     }
     return true;
@@ -133,12 +134,12 @@ static bool scale_stored_shape(ShapeStore *store, uint32_t body, float density, 
         !scale_parts(store, &store->copies.items[body], count, scale, &moments)) {
         return false;
     }
-    Balance balance =
-        shape_data->mass > 0 ? mass_from_moments(&moments, store->dimensions) : (Balance){.centre = POSE_IDENTITY};
+    MassProperties mass_properties = shape_data->mass > 0 ? mass_from_moments(&moments, store->dimensions)
+                                                          : (MassProperties){.centre = POSE_IDENTITY};
     for (uint32_t i = 0; i < count; i++) {
-        part_recentre(store, &parts[i], &balance.centre);
+        part_recentre(store, &parts[i], &mass_properties.centre);
     }
-    *shape_data = shape_data_of(balance, density, parts, count);
+    *shape_data = shape_data_of(mass_properties, density, parts, count);
     return true;
 }
 

@@ -35,8 +35,8 @@ keel_shape shape_store_add(ShapeStore *store, Geometry *geometry) {
     }
     geometry->hash = hash_bytes(HASH_START, geometry->header, geometry->size);
     geometry->first_row = (uint32_t)store->cache.row_count;
-    keel_shape shape =
-        shape_def_made(geometry->header->kind, geometry->hash, store->dimensions, geometry->header->balance.mass == 0);
+    keel_shape shape = shape_def_made(geometry->header->kind, geometry->hash, store->dimensions,
+                                      geometry->header->mass_properties.mass == 0);
     bool is_known = geometry_cache_find(&store->cache, geometry->hash);
     if (is_known || !geometry_cache_add(&store->cache, geometry)) {
         free(geometry);
@@ -46,7 +46,7 @@ keel_shape shape_store_add(ShapeStore *store, Geometry *geometry) {
     return device_ok(store->device) ? shape : (keel_shape){0};
 }
 
-ShapeData shape_data_of(Balance own, float density, const Shape *parts, uint32_t count) {
+ShapeData shape_data_of(MassProperties own, float density, const Shape *parts, uint32_t count) {
     ShapeData data = {own.centre, density * own.mass, {0}, count, parts};
     glm_vec3_scale(own.inertia, density, data.inertia);
     return data;
@@ -66,7 +66,7 @@ bool shape_store_data(ShapeStore *store, const keel_shape *shape, float density,
         *shape_data = shape_data_of(shape_mass(parts, density, store->dimensions), 1, parts, 1);
         return true;
     }
-    *shape_data = shape_data_of(geometry->header->balance, density, parts, geometry->header->part_count);
+    *shape_data = shape_data_of(geometry->header->mass_properties, density, parts, geometry->header->part_count);
     for (uint32_t i = 0; i < shape_data->shape_count; i++) {
         const Geometry *source = geometry_cache_find(&store->cache, geometry->sources[i]);
         parts[i] = geometry->parts[i];

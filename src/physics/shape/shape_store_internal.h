@@ -17,6 +17,6 @@ struct ShapeStore {
 const Geometry *shape_store_geometry(const ShapeStore *store, const Shape *shape);
 void shape_store_upload(ShapeStore *store, const Geometry *geometry);
 // Multiplies the mass and inertia by `density`.
-ShapeData shape_data_of(Balance own, float density, const Shape *parts, uint32_t count);
+ShapeData shape_data_of(MassProperties own, float density, const Shape *parts, uint32_t count);
 // Moves a part from the body's frame to the centre-of-mass frame, and grows the centre's reach to hold it.
 void part_recentre(const ShapeStore *store, Shape *part, Pose *centre);

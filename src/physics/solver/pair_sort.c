@@ -8,7 +8,7 @@ enum { COST_PER_PAIR = 2 };
 enum { ROW_SIZE = 32, MAX_ROWS_AT_ONCE = 2 };
 
 static uint32_t constraints_in(const Tick *tick) {
-    uint32_t count = tick->spill_count;
+    uint32_t count = tick->overflow_count;
     for (uint32_t colour = 0; colour < tick->colour_limit; colour++) {
         count += tick->colours[colour].count + tick->colours[colour].joint_count;
     }
@@ -33,7 +33,7 @@ static void sort_pairs(Physics *physics) {
     // The sort leaves no free slots, so the free list's buffer can hold the prefix sum.
     const Buffer *idle = &pair->free_slots;
     LAUNCH(physics->program, "mark_idle_pairs", end, end, &pair->pairs, &physics->body.graph, idle);
-    sorter_scan(&physics->ordering, idle, idle, (DeviceCount){.guess = end});
+    sorter_scan(&physics->sorter, idle, idle, (DeviceCount){.guess = end});
     LAUNCH(physics->program, "list_sources", end, &physics->other.tick, end, idle, &pair->constraint_pairs,
            &pair->sources);
     move_table(physics, &pair->pairs, sizeof(Pair));
@@ -48,8 +48,8 @@ static void sort_pairs(Physics *physics) {
 }
 
 // Sorts once the accumulated cost of the disorder exceeds the cost of sorting.
-void tidy_pairs_if_due(Physics *physics) {
-    Disorder *disorder = &physics->disorder;
+void sort_pairs_if_due(Physics *physics) {
+    PairDisorder *disorder = &physics->disorder;
     uint32_t count = constraints_in(&physics->last), end = physics->next.pair_end;
     uint32_t arrived = MAX(physics->last.pending_count, count - MIN(count, disorder->constraints));
     disorder->constraints = count;
@@ -58,6 +58,6 @@ void tidy_pairs_if_due(Physics *physics) {
     bool has_room = physics->pair.constraints.size >= (size_t)end * MAX_ROWS_AT_ONCE * ROW_SIZE;
     if (disorder->cost > (uint64_t)COST_PER_PAIR * end && count > 0 && has_room) {
         sort_pairs(physics);
-        *disorder = (Disorder){.constraints = count};
+        *disorder = (PairDisorder){.constraints = count};
     }
 }

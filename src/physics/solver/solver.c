@@ -43,7 +43,7 @@ bool solver_plan(Physics *physics) {
 
 static uint32_t constraint_guess(const Physics *physics, uint32_t colour) {
     bool is_overflow = colour == physics->next.colour_limit;
-    uint32_t count = is_overflow ? physics->last.spill_count : physics->last.colours[colour].count;
+    uint32_t count = is_overflow ? physics->last.overflow_count : physics->last.colours[colour].count;
     count += count / 16 + physics->added_count / 2;
     // A body has one constraint of a colour at most. A CPU's workers divide the real count.
     return device_is_cpu_shaped(physics->device) ? count : bounded_guess(count, physics->next.body_count);
@@ -53,13 +53,13 @@ static uint32_t constraint_guess(const Physics *physics, uint32_t colour) {
     &(physics)->other.tick, &(physics)->pair.pairs, &(physics)->pair.built_at, &(physics)->pair.manifolds,             \
         &(physics)->body.graph, &(physics)->body.poses, &(physics)->body.motions, &(physics)->masses.buffer,           \
         &(physics)->body.awake, &(physics)->pair.constraint_pairs, &(physics)->pair.constraints,                       \
-        &(physics)->body.velocities, &(physics)->body.unconstrained, &(physics)->body.kicks,                           \
-        &(physics)->body.displacements, &(physics)->body.mobilities, &(physics)->body.spills, &(physics)->body.loads,  \
-        &(physics)->other.joints, &(physics)->pair.impacts
+        &(physics)->body.velocities, &(physics)->body.unconstrained, &(physics)->body.external_deltas,                 \
+        &(physics)->body.displacements, &(physics)->body.inverse_masses, &(physics)->body.overflow_deltas,             \
+        &(physics)->body.loads, &(physics)->other.joints, &(physics)->pair.impacts
 
 static uint32_t joint_guess(const Physics *physics, uint32_t colour) {
     bool is_overflow = colour == physics->next.colour_limit;
-    uint32_t count = is_overflow ? physics->last.spill_count : physics->last.colours[colour].joint_count;
+    uint32_t count = is_overflow ? physics->last.overflow_count : physics->last.colours[colour].joint_count;
     return physics->next.joint_count ? count + physics->added_count : 0;
 }
 
@@ -75,12 +75,12 @@ static void solve_on_cpu(Physics *physics) {
     for (uint32_t colour = 0; colour <= physics->next.colour_limit; colour++) {
         work += work_guess(physics, colour);
     }
-    Buffer *tallies = &physics->other.tallies;
-    buffer_reserve(physics->device, tallies, (1 + cores * PARTS_PER_WORKER) * sizeof(WorkCounter));
-    buffer_fill(physics->device, tallies, 0, 0, tallies->size);
+    Buffer *work_counters = &physics->other.work_counters;
+    buffer_reserve(physics->device, work_counters, (1 + cores * PARTS_PER_WORKER) * sizeof(WorkCounter));
+    buffer_fill(physics->device, work_counters, 0, 0, work_counters->size);
     uint32_t workers = MIN(1 + work / (ITEMS_PER_WORKER / physics->lanes), cores);
     LAUNCH(physics->program, "solve_on_cpu", workers * program_group_size(physics->program), SOLVER_BUFFERS(physics),
-           &physics->other.steps, physics->steps.count, tallies, &physics->other.batches, &physics->other.owners,
+           &physics->other.steps, physics->steps.count, work_counters, &physics->other.batches, &physics->other.owners,
            &physics->other.owner_counts);
 }
 

@@ -60,8 +60,8 @@ bool skin_interop_run(SkinInterop *interop, const InterpolatedSnapshot *interpol
     gfx_finish();
     gl_interop_acquire(interop->device, &interop->matrices);
     LAUNCH(interop->program, "compute_skinning_matrices", interop->host_jobs.count * max_count, &interop->matrices,
-           &interop->jobs, interop->host_jobs.count, max_count, &interop->sources, interpolated->current->shared_joints,
-           interpolated->previous->shared_joints, glm_clamp_zo(interpolated->blend));
+           &interop->jobs, interop->host_jobs.count, max_count, &interop->sources, interpolated->current->shared_bones,
+           interpolated->previous->shared_bones, glm_clamp_zo(interpolated->blend));
     return gl_interop_release(interop->device, &interop->matrices);
 }
 

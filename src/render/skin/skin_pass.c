@@ -55,7 +55,7 @@ static bool find_or_upload(SkinPass *pass, const Model *model, uint32_t *index) 
 static bool add_character(SkinPass *pass, const InterpolatedSnapshot *interpolated, uint32_t index, const View *view) {
     const SnapshotCharacter *character = &interpolated->current->characters[index];
     const Model *model = character->model;
-    if (!model || (uint64_t)character->first_joint + model->node_count > interpolated->current->joint_count) {
+    if (!model || (uint64_t)character->first_bone + model->node_count > interpolated->current->bone_count) {
         return true;
     }
     SkinDraw draw = {.character = index, .first_binding = pass->binding_count, .hidden = character->hidden};
@@ -78,7 +78,7 @@ static bool pose_on_host(SkinPass *pass, const InterpolatedSnapshot *interpolate
         const SkinDraw *draw = &pass->draws.items[i];
         const Model *model = pass->models.items[draw->model].model;
         for (uint32_t j = 0; j < model->binding_count; j++) {
-            Affine bone = interpolated_joint(interpolated, draw->character, model->bindings[j].node);
+            Affine bone = interpolated_bone(interpolated, draw->character, model->bindings[j].node);
             pass->matrices.items[draw->first_binding + j] = affine_multiply(&bone, &model->bindings[j].offset);
         }
     }
@@ -88,8 +88,8 @@ static bool pose_on_host(SkinPass *pass, const InterpolatedSnapshot *interpolate
 // False if the host must compute the matrices instead. Each new interop buffer is verified against the host once.
 static bool pose_on_device(SkinPass *pass, const InterpolatedSnapshot *interpolated) {
     SkinInterop *interop = &pass->interop;
-    if (pass->binding_count == 0 || !interop->device || !interpolated->current->shared_joints ||
-        !interpolated->previous->shared_joints) {
+    if (pass->binding_count == 0 || !interop->device || !interpolated->current->shared_bones ||
+        !interpolated->previous->shared_bones) {
         return false;
     }
     bool ok = true, is_new = false;
@@ -99,8 +99,8 @@ static bool pose_on_device(SkinPass *pass, const InterpolatedSnapshot *interpola
         const SnapshotCharacter *character = &interpolated->current->characters[draw->character];
         ok = ARRAY_PUSH(interop->host_jobs,
                         (SkinJob){pass->models.items[draw->model].first_source, character->model->binding_count,
-                                  draw->first_binding, character->first_joint,
-                                  interpolated_earlier_joints(interpolated, draw->character)});
+                                  draw->first_binding, character->first_bone,
+                                  interpolated_previous_bones(interpolated, draw->character)});
     }
     ok = ok && skin_interop_run(interop, interpolated, pass->binding_count, &is_new) &&
          (!is_new || (pose_on_host(pass, interpolated) &&

@@ -1,5 +1,7 @@
 #include "render/text/text_pass.h"
 
+#include "io/text.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -45,19 +47,11 @@ void text_set_face(TextPass *pass, int line_height, bool is_bold) {
 
 // Takes one character from the text. False at the end of the line.
 static bool next_glyph(const TextPass *pass, const char **text, Glyph *glyph) {
-    const unsigned char *bytes = (const unsigned char *)*text;
-    if (*bytes == 0 || *bytes == '\n' || !pass->glyphs) {
+    if (**text == 0 || **text == '\n' || !pass->glyphs) {
         return false;
     }
-    uint32_t code = *bytes++;
-    if (code >= 0xc0) {
-        code &= code >= 0xf0 ? 0x07 : code >= 0xe0 ? 0x0f : 0x1f;
-        while ((*bytes & 0xc0) == 0x80) {
-            code = code << 6 | (*bytes++ & 0x3fU);
-        }
-    }
-    *text = (const char *)bytes;
-    *glyph = glyphs_get(pass->glyphs, pass->face, code);
+    int32_t code = text_next_character(text);
+    *glyph = glyphs_get(pass->glyphs, pass->face, code < 0 ? '?' : (uint32_t)code);
     return true;
 }
 

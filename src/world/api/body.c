@@ -1,6 +1,6 @@
 // The public calls on bodies. They check arguments and keep names, and the physics module does the rest.
 #include "def/definitions.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 keel_body keel_body_add(keel_world *world, const keel_body_def *given) {
     REFUSE_NULL(world, (keel_body){0});

@@ -2,7 +2,7 @@
 #include "base/vector.h"
 #include "def/controller.h"
 #include "def/definitions.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 static bool read_def(keel_character_def *def, keel_controller *controller, const keel_character_def *given) {
     if (!definition_read(def, given, "keel_character_def") ||

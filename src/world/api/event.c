@@ -1,6 +1,6 @@
 // The public calls on events. Physics events are listed first, then characters' events.
 #include "def/definitions.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 uint32_t keel_event_count(const keel_world *world) {
     REFUSE_NULL(world, 0);

@@ -1,7 +1,7 @@
 // The public calls on figures, including the figures of characters.
 #include "asset/model/names.h"
 #include "def/definitions.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 _Static_assert(sizeof(keel_matrix) == sizeof(Affine), "bones are read straight into the caller's matrices");
 
@@ -138,7 +138,7 @@ bool keel_figure_joints(keel_world *world, keel_figure figure, uint32_t first, u
     const Animator *animator = world->skeletons->animator;
     return bone_range_check(instance, first, count) && (matrices || !count || FAIL("matrices: must not be NULL")) &&
            (instance->is_posed || FAIL("the figure has no pose until the next step")) &&
-           buffer_read(world->device, animator_joints(animator),
-                       ((size_t)animator_first_joint(animator, index) + first) * sizeof(Affine), matrices,
+           buffer_read(world->device, animator_bones(animator),
+                       ((size_t)animator_first_bone(animator, index) + first) * sizeof(Affine), matrices,
                        count * sizeof(Affine));
 }

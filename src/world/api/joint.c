@@ -1,6 +1,6 @@
 // The public calls on joints. They check arguments and keep names, and the physics module does the rest.
 #include "def/definitions.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 keel_joint keel_joint_add(keel_world *world, const keel_joint_def *given) {
     REFUSE_NULL(world, (keel_joint){0});

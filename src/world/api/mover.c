@@ -1,6 +1,6 @@
 // The public calls on a character's hits, filters and locomotion, and on the impulse stream.
 #include "def/definitions.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 bool keel_character_hits(const keel_world *world, keel_character character, keel_character_hit *hits, uint32_t capacity,
                          uint32_t *count) {
@@ -18,9 +18,9 @@ bool keel_character_try_move(keel_world *world, keel_character character, keel_v
     REFUSE_NULL(world, false);
     const Character *found = characters_find(world->characters, character);
     keel_hit result;
-    bool is_unedited = queries_begin_looking(world->queries);
+    bool is_unedited = queries_begin_read_only(world->queries);
     bool ok = found && vector_check("motion", motion) && characters_try_move(world->characters, found, motion, &result);
-    queries_end_looking(world->queries, is_unedited);
+    queries_end_read_only(world->queries, is_unedited);
     return ok && definition_write(hit, &result, "keel_hit");
 }
 

@@ -1,6 +1,6 @@
 // The public calls on queries. They convert the caller's structs, and the physics module does the rest.
 #include "def/definitions.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 #include <string.h>
 
@@ -17,7 +17,7 @@ static bool read_def(const keel_world *world, const keel_query_def *given, keel_
 }
 
 // The caller's keel_hit may be an older, shorter struct, so the first one's size is the array's stride.
-static bool write_answer(const keel_world *world, const Answer *answer, keel_hit *hits, uint32_t capacity,
+static bool write_answer(const keel_world *world, const QueryAnswer *answer, keel_hit *hits, uint32_t capacity,
                          uint32_t *count) {
     keel_hit hit = KEEL_HIT;
     if (capacity && !definition_write(hits, &hit, "keel_hit")) {
@@ -48,7 +48,7 @@ keel_ticket keel_query_ask(keel_world *world, const keel_query_def *given) {
 bool keel_query_answer(const keel_world *world, keel_ticket ticket, keel_hit *hits, uint32_t capacity,
                        uint32_t *count) {
     REFUSE_NULL(world, false);
-    Answer answer;
+    QueryAnswer answer;
     return queries_answer(world->queries, ticket, &answer) && write_answer(world, &answer, hits, capacity, count);
 }
 
@@ -57,7 +57,7 @@ bool keel_query_now(keel_world *world, const keel_query_def *given, keel_hit *hi
     REFUSE_NULL(world, false);
     keel_query_def def;
     uint32_t ignored_body;
-    Answer answer;
+    QueryAnswer answer;
     return read_def(world, given, &def, &ignored_body) &&
            queries_ask_now(world->queries, &def, ignored_body, &answer) &&
            write_answer(world, &answer, hits, capacity, count);

@@ -1,6 +1,6 @@
 // The public calls on ragdolls.
 
-#include "world/state.h"
+#include "world/world_internal.h"
 
 bool keel_character_set_ragdoll(keel_world *world, keel_character character, bool is_limp) {
     REFUSE_NULL(world, false);

@@ -3,7 +3,7 @@
 #include "asset/model/pose.h"
 #include "def/definitions.h"
 #include "physics/shape/geometry.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 enum { MAX_POINTS_GIVEN = 3 * MAX_PIECES };
 

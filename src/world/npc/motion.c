@@ -114,7 +114,7 @@ static const char *action_for(const NpcType *type, const Character *character, u
 
 static bool is_playing_death(const Character *character, const char *wanted) {
     const char *action =
-        wanted ? wanted : layers_name(&character->mind.layers, &character->asset->rig, KEEL_LAYER_ACTION);
+        wanted ? wanted : layers_name(&character->current.layers, &character->asset->rig, KEEL_LAYER_ACTION);
     return action && strcmp(action, "death") == 0;
 }
 
@@ -216,7 +216,7 @@ static bool sense_actor(keel_world *world, SavedNpc *saved, vec3s *own, vec3s *w
 bool npc_sense(keel_world *world, WorldNpc *npc) {
     SavedNpc *saved = &npc->saved;
     vec3s own, wall = GLMS_VEC3_ZERO, wanted = vec3_load(saved->desired_velocity);
-    Answer answer;
+    QueryAnswer answer;
     if (!sense_actor(world, saved, &own, &wall) ||
         (npc->probe.id && !queries_answer(world->queries, npc->probe, &answer))) {
         return false;

@@ -3,7 +3,7 @@
 #include "io/file.h"
 #include "world/save/format.h"
 #include "world/save/format1.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 static bool put_block(keel_world *world, bool (*save)(keel_world *, ByteWriter *), ByteWriter *writer) {
     size_t opened = bytes_open_block(writer);

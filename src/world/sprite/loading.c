@@ -25,7 +25,7 @@ bool sprites_populate(keel_world *world, const Scene *scene) {
         keel_sprite_def def = from->sprites.items[i].def;
         uint32_t body = from->sprites.items[i].body;
         def.atlas = atlases[def.atlas.id];
-        def.body = body == SCENE_NO_BODY ? def.body : world->script.actors.items[body].body;
+        def.body = body == SCENE_NO_BODY ? def.body : world->script.scene_bodies.items[body].body;
         ok = keel_sprite_add(world, &def).id;
     }
     free(atlases);

@@ -4,7 +4,7 @@
 #include "world/slots.h"
 #include "world/snapshot_sprites.h"
 #include "world/sprite/library.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 // The `Saved` structs have no pointers or padding, so they are saved and hashed as bytes.
 

@@ -1,5 +1,5 @@
 // The row for characters and their ragdolls. pose.c queues the rest of their kernels.
-#include "world/state.h"
+#include "world/world_internal.h"
 
 static bool create(keel_world *world) {
     world->characters = characters_create(world->device, world->physics, world->skeletons, &world->def);

@@ -1,5 +1,5 @@
 // The row for figures.
-#include "world/state.h"
+#include "world/world_internal.h"
 
 static bool create(keel_world *world) {
     world->figures.skeletons = world->skeletons;

@@ -1,5 +1,5 @@
 // The row for the names of bodies, joints and characters.
-#include "world/state.h"
+#include "world/world_internal.h"
 
 static void destroy(keel_world *world) {
     names_free(&world->named_bodies);

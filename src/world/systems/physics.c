@@ -1,7 +1,7 @@
 // The row for rigid bodies, shapes and joints.
 #include "physics/saving.h"
 #include "world/capture_physics.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 static bool create(keel_world *world) {
     world->looks = NEW(BodyLooks, 1);

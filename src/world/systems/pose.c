@@ -1,7 +1,7 @@
 // The row that poses the skeletons once their owners have moved, and puts the posed models in a snapshot.
 #include "compute/gl_interop.h"
 #include "world/capture_internal.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 static bool enqueue(keel_world *world, TickContext *tick) {
     if (world->skeletons->instances.count) {
@@ -27,7 +27,7 @@ static SnapshotCharacter describe_character(const Character *character, const An
     }
     const CharacterAsset *asset = character->asset;
     return (SnapshotCharacter){asset->model, asset->rig.hidden,
-                               asset->model ? animator_first_joint(animator, character->fit.instance) : 0,
+                               asset->model ? animator_first_bone(animator, character->fit.instance) : 0,
                                2 * character->standing_shape.half_size[1], character_state(character)};
 }
 
@@ -41,7 +41,7 @@ static SnapshotCharacter describe_figure(const Figure *figure, const SkeletonSys
     // stops a figure from being interpolated with whatever had its index before.
     return (SnapshotCharacter){asset->model,
                                asset->rig.hidden,
-                               animator_first_joint(skeletons->animator, figure->instance),
+                               animator_first_bone(skeletons->animator, figure->instance),
                                height,
                                {.position = figure->position,
                                 .up.y = 1,
@@ -56,26 +56,26 @@ static bool snapshot(keel_world *world, Capture *capture, void *memory) {
     const Animator *animator = world->skeletons->animator;
     uint32_t character_count = characters_end(world->characters);
     out->character_count = character_count + world->figures.list.count;
-    out->joint_count = animator ? animator_joint_count(animator) : 0;
-    if (!ARRAY_RESERVE(own->characters, out->character_count) || !ARRAY_RESERVE(own->bones, out->joint_count)) {
+    out->bone_count = animator ? animator_bone_count(animator) : 0;
+    if (!ARRAY_RESERVE(own->characters, out->character_count) || !ARRAY_RESERVE(own->bones, out->bone_count)) {
         return false;
     }
     out->characters = own->characters.items;
-    out->joints = own->bones.items;
+    out->bones = own->bones.items;
     for (uint32_t i = 0; i < out->character_count; i++) {
         own->characters.items[i] =
             i < character_count ? describe_character(characters_at(world->characters, i), animator)
                                 : describe_figure(&world->figures.list.items[i - character_count], world->skeletons);
     }
-    size_t size = out->joint_count * sizeof(Affine);
+    size_t size = out->bone_count * sizeof(Affine);
     if (animator && device_shares_gl_context(world->device)) {
         buffer_reserve(world->device, &own->shared_bones, size);
-        buffer_copy(world->device, &own->shared_bones, 0, animator_joints(animator), 0, size);
-        out->shared_joints = &own->shared_bones;
+        buffer_copy(world->device, &own->shared_bones, 0, animator_bones(animator), 0, size);
+        out->shared_bones = &own->shared_bones;
     }
     // The bones are read even when they are shared, since sharing may fail at any frame. The fence covers the copy too.
     if (animator) {
-        buffer_read_later(world->device, animator_joints(animator), own->bones.items, size, &capture->fence);
+        buffer_read_later(world->device, animator_bones(animator), own->bones.items, size, &capture->fence);
     }
     return true;
 }

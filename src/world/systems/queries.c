@@ -1,5 +1,5 @@
 // The row for scene queries and watched bodies. Nothing of it is saved: tickets and watches lapse at a restore.
-#include "world/state.h"
+#include "world/world_internal.h"
 
 static bool create(keel_world *world) {
     world->queries = queries_create(world->device, world->physics);

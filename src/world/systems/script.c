@@ -1,6 +1,6 @@
 // The row for game logic: the scene's script, then the user's on_tick. Both outlive a restore, so neither is saved.
 #include "world/script_runner.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 static bool decide(keel_world *world, TickContext *tick) {
     (void)tick;

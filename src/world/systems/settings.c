@@ -1,6 +1,6 @@
 // The row for the world's own state: its tick count, its player and its settings.
 #include "def/definitions.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 typedef struct SavedWorld {
     uint64_t tick_count, player;

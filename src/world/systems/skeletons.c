@@ -1,5 +1,5 @@
 // The row for skeleton instances and the user's clips on them. pose.c queues their kernels.
-#include "world/state.h"
+#include "world/world_internal.h"
 
 static bool create(keel_world *world) {
     world->skeletons = skeletons_create(world->device, 1 / world->def.tick_rate);

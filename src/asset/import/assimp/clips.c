@@ -181,7 +181,7 @@ static bool add_channel(const Conversion *conversion, const ClipSource *source, 
     if (!moves || convert_find_node(conversion, origin->node->mName.data) != (int32_t)node) {
         return true;
     }
-    conversion->model->nodes[node].is_joint = true;
+    conversion->model->nodes[node].is_bone = true;
     ModelChannel *channel = &clip->channels[clip->channel_count++];
     channel->node = node;
     if (origin->part_count == 1) {

@@ -19,7 +19,7 @@ static bool add_bone(const Conversion *conversion, const struct aiBone *bone, Mo
         return import_warn(conversion->import,
                            text_format("the bone \"%s\" is not in the scene, so it moves nothing", bone->mName.data));
     }
-    conversion->model->nodes[node].is_joint = true;
+    conversion->model->nodes[node].is_bone = true;
     ModelBinding binding = {(uint32_t)node, affine_from_assimp(&bone->mOffsetMatrix)};
     uint16_t index = 0;
     bool is_bound = false;

@@ -63,7 +63,7 @@ static bool convert_node(const Conversion *conversion, const NodeSource *source,
         parts[i] = transform_from_affine(&matrix);
     }
     node->name = text_sanitise(source->node->mName.data);
-    node->is_joint = is_empty_node(conversion->scene, source->node);
+    node->is_bone = is_empty_node(conversion->scene, source->node);
     node->rest = convert_join_parts(parts, source->part_count);
     return node->name != NULL;
 }

@@ -181,7 +181,7 @@ static bool take_channels(Gltf *gltf, ModelChannel *channels, ModelClip *clip) {
             *channel = *source;
             *source = (ModelChannel){0};
             channel->node = node;
-            model->nodes[node].is_joint = true;
+            model->nodes[node].is_bone = true;
             ok = complete_channel(channel, model->nodes[node].rest);
         }
     }

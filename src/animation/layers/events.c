@@ -1,5 +1,5 @@
 // Finds and sends the clip events that a tick passes.
-#include "animation/layers_internal.h"
+#include "animation/layers/layers_internal.h"
 #include "base/vector.h"
 
 #include <string.h>

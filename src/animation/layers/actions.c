@@ -1,5 +1,5 @@
 // Finds a rig's clips by action and by role.
-#include "animation/layers_internal.h"
+#include "animation/layers/layers_internal.h"
 #include "base/memory.h"
 #include "base/suggest.h"
 

@@ -23,7 +23,7 @@ static void tumble(Harness *harness, float time, Affine *matrices) {
         Transform pose = motion_at(&motion, time);
         matrices[i] = affine_from_transform(&pose);
     }
-    Buffer driven = *animator_dictated(harness->animator);
+    Buffer driven = *animator_driven_bones(harness->animator);
     buffer_upload(harness->device, &driven, 0, matrices, sizeof(Affine[COUNT_OF(chosen)]));
 }
 

@@ -1,6 +1,6 @@
 // Steps the four state machines: evaluates conditions, takes transitions and fills the slots.
 #include "animation/animator.h"
-#include "animation/layers_internal.h"
+#include "animation/layers/layers_internal.h"
 
 #include <math.h>
 #include <string.h>
@@ -23,14 +23,14 @@ static bool uses_gait_phase(const State *state) {
     return state->play == PLAY_GAIT || state->play == PLAY_STRIDE;
 }
 
-static uint32_t swim_conditions(const Layers *layers, const LayerFacts *input) {
+static uint32_t swim_conditions(const Layers *layers, const LayerInput *input) {
     uint32_t state = layers->machines[KEEL_LAYER_LOCOMOTION].state;
     bool surfaces = input->vertical_speed > (state == MOVE_SWIM_UP ? VERTICAL_SWIM_SPEED / 2 : VERTICAL_SWIM_SPEED);
     bool dives = -input->vertical_speed > (state == MOVE_SWIM_DOWN ? VERTICAL_SWIM_SPEED / 2 : VERTICAL_SWIM_SPEED);
     return IF_SWIMMING | (surfaces ? IF_SURFACING : 0) | (dives ? IF_DIVING : 0);
 }
 
-static uint32_t common_conditions(Layers *layers, const LayerSetup *setup, const LayerFacts *input) {
+static uint32_t common_conditions(Layers *layers, const LayerSetup *setup, const LayerInput *input) {
     bool stalls = input->wants_to_move && input->ground_speed <= STALL_SPEED * setup->walk_speed;
     layers->stalled_time = stalls ? fminf(layers->stalled_time + input->dt, STALL_TIME) : 0;
     gait_update_speed(layers, setup, input, uses_gait_phase(current_state(layers, KEEL_LAYER_LOCOMOTION)));
@@ -46,7 +46,7 @@ static uint32_t common_conditions(Layers *layers, const LayerSetup *setup, const
 }
 
 static uint32_t action_conditions(const LayerStep *step) {
-    const LayerFacts *input = step->input;
+    const LayerInput *input = step->input;
     const Rig *rig = step->setup->rig;
     if (input->is_ragdoll || layers_getting_up(step->layers)) {
         return IF_DOWN;
@@ -126,7 +126,7 @@ static void fill_slot(const LayerStep *step) {
     }
 }
 
-static uint32_t choose_pose_flags(const Layers *layers, const Rig *rig, const LayerFacts *input,
+static uint32_t choose_pose_flags(const Layers *layers, const Rig *rig, const LayerInput *input,
                                   const PoseControl *control) {
     if (input->is_ragdoll) {
         return POSE_RAGDOLL;
@@ -143,10 +143,10 @@ static uint32_t choose_pose_flags(const Layers *layers, const Rig *rig, const La
            (rig->hand_ik && hands_are_free ? POSE_HAND_IK : 0);
 }
 
-void layers_step_into(Layers *layers, const LayerSetup *setup, const LayerFacts *input, PoseControl *control,
+void layers_step_into(Layers *layers, const LayerSetup *setup, const LayerInput *input, PoseControl *control,
                       LayerOutput *output) {
     // Only the count is cleared: for a crowd, zeroing the event array would cost more than the state machines.
-    output->root = (RootMove){0};
+    output->root = (RootMotion){0};
     output->has_root_motion = false;
     output->event_count = 0;
     uint32_t conditions = common_conditions(layers, setup, input);

@@ -1,5 +1,5 @@
 // The states, transitions and blend times of the four layers.
-#include "animation/states.h"
+#include "animation/layers/states.h"
 
 #include "base/memory.h"
 

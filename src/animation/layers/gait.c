@@ -1,5 +1,5 @@
 // Blends the walk, jog and run by speed, synchronised on one phase.
-#include "animation/layers_internal.h"
+#include "animation/layers/layers_internal.h"
 
 #include "base/vector.h"
 
@@ -29,9 +29,9 @@ static float smooth(float value, float wanted, float dt) {
                                                  : wanted + (value - wanted) * SMOOTHING_TIME / (SMOOTHING_TIME + dt);
 }
 
-void gait_update_speed(Layers *layers, const LayerSetup *setup, const LayerFacts *input, bool is_playing) {
+void gait_update_speed(Layers *layers, const LayerSetup *setup, const LayerInput *input, bool is_playing) {
     float speed = input->ground_speed;
-    if (input->root_paths && setup->rig->roles[rig_fallback_role(setup->rig, ROLE_WALK)].root_motion) {
+    if (input->root_tracks && setup->rig->roles[rig_fallback_role(setup->rig, ROLE_WALK)].root_motion) {
         speed = input->wanted_speed > 0 ? input->wanted_speed : setup->walk_speed;
     }
     speed = is_playing ? smooth(layers->gait_speed, speed, input->dt) : speed;
@@ -54,8 +54,8 @@ static GaitCycle find_cycle(const LayerStep *step, RigRole gait, float default_s
     const RigClip *clip = &step->setup->rig->roles[role];
     float duration = clip->end - clip->start;
     float stride = clip->speed > 0 ? clip->speed * step->setup->scale * duration : default_speed * duration;
-    if (clip->root_motion && step->input->root_paths) {
-        RootMove motion = root_paths_move(step->input->root_paths, role, 0, duration, 0);
+    if (clip->root_motion && step->input->root_tracks) {
+        RootMotion motion = root_motion_between(step->input->root_tracks, role, 0, duration, 0);
         stride = hypotf(motion.x, motion.z) * step->setup->scale;
     }
     return (GaitCycle){role, clip, duration, stride};
@@ -114,7 +114,7 @@ void gait_play(const LayerStep *step, const State *state) {
         const GaitCycle *cycle = &cycles[i];
         ClipSpan span = phase_span(layers, before, advance, cycle->clip->phase);
         step->slot->clips[i] = (SlotClip){cycle->role, span.to * cycle->duration, rate * cycle->duration};
-        if (cycle->clip->root_motion && step->input->root_paths) {
+        if (cycle->clip->root_motion && step->input->root_tracks) {
             clip_add_root_motion(step, cycle->role, cycle->clip, span, i ? mix : 1 - mix, i == 0);
         }
     }

@@ -1,7 +1,7 @@
 // Helpers for tests that run in both 2D and 3D.
 #pragma once
 
-#include "tests/physics/scenery.h"
+#include "tests/physics/fixture.h"
 
 #include <math.h>
 
@@ -20,10 +20,10 @@ static inline uint32_t dimensions_of(void **state) {
 
 // A world with sleep off, so that sleep cannot hide creep.
 static inline keel_world *open_awake(void **state, float gravity) {
-    keel_world_def def = scenery_def(dimensions_of(state));
+    keel_world_def def = fixture_def(dimensions_of(state));
     def.gravity.y = -gravity;
     def.sleep = 0;
-    return scenery_open(def);
+    return fixture_open(def);
 }
 
 static inline keel_body_def body_at(keel_body_type type, keel_shape shape, float x, float y) {
@@ -56,7 +56,7 @@ static inline float length_of(keel_vec3 v) {
 static inline uint32_t count_events(keel_world *world, uint32_t ticks, keel_event_type type, keel_event *last) {
     uint32_t count = 0;
     for (uint32_t tick = 0; tick < ticks; tick++) {
-        scenery_step(world, 1);
+        fixture_step(world, 1);
         for (uint32_t i = 0; i < keel_event_count(world); i++) {
             keel_event event = KEEL_EVENT;
             assert_ok(keel_event_get(world, i, &event));

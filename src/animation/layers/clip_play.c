@@ -1,5 +1,5 @@
 // Plays a state that has one clip.
-#include "animation/layers_internal.h"
+#include "animation/layers/layers_internal.h"
 #include "base/vector.h"
 
 // Seconds, for an action that has neither a duration nor a clip of any length.
@@ -54,10 +54,10 @@ void clip_add_root_motion(const LayerStep *step, uint32_t index, const RigClip *
                           bool first) {
     LayerOutput *output = step->output;
     float length = clip->end - clip->start, scale = step->setup->scale * weight;
-    RootMove move = root_paths_move(step->input->root_paths, index, fminf(span.from, 1) * length,
-                                    fminf(span.to, 1) * length, span.wraps);
-    RootMove sum = first ? (RootMove){0} : output->root;
-    output->root = (RootMove){sum.x + move.x * scale, sum.z + move.z * scale, sum.turn + move.turn * weight};
+    RootMotion move = root_motion_between(step->input->root_tracks, index, fminf(span.from, 1) * length,
+                                          fminf(span.to, 1) * length, span.wraps);
+    RootMotion sum = first ? (RootMotion){0} : output->root;
+    output->root = (RootMotion){sum.x + move.x * scale, sum.z + move.z * scale, sum.turn + move.turn * weight};
     output->has_root_motion = true;
 }
 
@@ -85,7 +85,7 @@ void clip_play(const LayerStep *step, const State *state) {
     if (state->play == PLAY_ENDING) {
         float time = fmaxf(length - state->duration, 0) + machine->time;
         step->slot->clips[0] = index == state->role ? (SlotClip){index, time, 1} : (SlotClip){index, 0, 0};
-    } else if (clip->root_motion && step->input->root_paths) {
+    } else if (clip->root_motion && step->input->root_tracks) {
         clip_add_root_motion(step, index, clip, span, 1, true);
     }
     step->slot->flags = (loops ? SLOT_LOOPS : 0) | (clip->model_space ? SLOT_MODEL_SPACE : 0) |

@@ -1,4 +1,4 @@
-// The idle, locomotion, action and look state machines. A step turns a character's LayerFacts into a PoseControl.
+// The idle, locomotion, action and look state machines. A step turns a character's LayerInput into a PoseControl.
 #pragma once
 
 #include "animation/root_motion.h"
@@ -38,7 +38,7 @@ typedef struct LayerSetup {
 typedef enum GetUp { GET_UP_NONE, GET_UP_FROM_FRONT, GET_UP_FROM_BACK } GetUp;
 
 // What the state machines know of a character on one tick. Zero is a safe value for every field.
-typedef struct LayerFacts {
+typedef struct LayerInput {
     float dt;
     float ground_speed;   // m/s actually moved, relative to the ground
     float vertical_speed; // m/s, upwards
@@ -56,10 +56,10 @@ typedef struct LayerFacts {
     bool looking;
     bool is_ragdoll; // physics drives its bones (see ragdoll.h), so actions and look-at are off
     GetUp get_up;    // set only on the tick when it starts to get up
-    // From animator_root_paths, for a caller that applies root motion; with NULL there is none.
-    const RootPaths *root_paths;
+    // From animator_root_tracks, for a caller that applies root motion; with NULL there is none.
+    const RootMotionTracks *root_tracks;
     float wanted_speed; // m/s, for gaits with root motion, which themselves set the ground speed; 0 means walk_speed
-} LayerFacts;
+} LayerInput;
 
 typedef enum EventKind {
     EVENT_CUSTOM,
@@ -79,18 +79,18 @@ typedef struct LayerEvent {
 enum { MAX_LAYER_EVENTS = LAYER_COUNT * (MAX_CLIP_EVENTS + 2) };
 
 typedef struct LayerOutput {
-    RootMove root; // in metres, for the mover to apply: the highest layer with root motion gives it
+    RootMotion root; // in metres, for the mover to apply: the highest layer with root motion gives it
     bool has_root_motion;
     uint32_t event_count;
     LayerEvent events[MAX_LAYER_EVENTS]; // by layer, then by time; entries past event_count are uninitialised
 } LayerOutput;
 
 // Advances the state machines by one tick. Fills the whole control, for a skeleton made by animator_add_rig.
-void layers_step_into(Layers *layers, const LayerSetup *setup, const LayerFacts *input, PoseControl *control,
+void layers_step_into(Layers *layers, const LayerSetup *setup, const LayerInput *input, PoseControl *control,
                       LayerOutput *output);
 
 // Inline, so that the long list of events is not copied.
-static inline LayerOutput layers_step(Layers *layers, const LayerSetup *setup, const LayerFacts *input,
+static inline LayerOutput layers_step(Layers *layers, const LayerSetup *setup, const LayerInput *input,
                                       PoseControl *control) {
     LayerOutput output;
     layers_step_into(layers, setup, input, control, &output);

@@ -1,8 +1,8 @@
 // Shared by the source files that implement layers_step.
 #pragma once
 
-#include "animation/layers.h"
-#include "animation/states.h"
+#include "animation/layers/layers.h"
+#include "animation/layers/states.h"
 
 // Seconds of tolerance, because a sum of tick lengths rounds to just under the time that it should equal.
 #define TIME_TOLERANCE 1e-4f
@@ -11,7 +11,7 @@
 typedef struct LayerStep {
     Layers *layers;
     const LayerSetup *setup;
-    const LayerFacts *input;
+    const LayerInput *input;
     LayerOutput *output;
     keel_layer layer;
     LayerMachine *machine;
@@ -37,7 +37,7 @@ void clip_add_root_motion(const LayerStep *step, uint32_t index, const RigClip *
                           bool first);
 
 // Smooths the gait's speed and blend towards the ground speed. If no gait is playing, it sets them at once.
-void gait_update_speed(Layers *layers, const LayerSetup *setup, const LayerFacts *input, bool is_playing);
+void gait_update_speed(Layers *layers, const LayerSetup *setup, const LayerInput *input, bool is_playing);
 void gait_start(Layers *layers, bool from_idle);
 // As clip_play, on the shared gait phase. If the model has no gait clip, the slot stays unset.
 void gait_play(const LayerStep *step, const State *state);
