@@ -67,10 +67,10 @@ void animator_enqueue_pose(Animator *animator, const Buffer *halt, const Buffer 
     if (device_lanes(animator->device) == 1) {
         enqueue_bone_by_bone(animator, halt, placements, dt);
     } else {
-        LAUNCH(animator->program, "pose_instances", count, halt, count, dt, &animator->instance_buffer,
-               &animator->skeleton_buffer, &animator->parents.buffer, &animator->clips.buffer, &animator->times.buffer,
-               &animator->baked.buffer, &animator->controls, placements, &animator->playbacks, &animator->fades,
-               &animator->worlds);
+        LAUNCH(animator->program, "pose_instances", count, halt, count, dt,
+               NAMED(instances, &animator->instance_buffer), NAMED(skeletons, &animator->skeleton_buffer),
+               &animator->parents.buffer, &animator->clips.buffer, &animator->times.buffer, &animator->baked.buffer,
+               &animator->controls, placements, &animator->playbacks, &animator->fades, &animator->worlds);
     }
     ik_enqueue_probes(animator, halt, placements);
 }

@@ -33,17 +33,19 @@ uint32_t animator_probe_count(const Animator *animator) {
 void ik_enqueue_probes(Animator *animator, const Buffer *halt, const Buffer *placements) {
     uint32_t limbs = animator->ik_states.count * LIMB_COUNT;
     if (limbs > 0) {
-        LAUNCH(animator->ik_program, "aim_probes", limbs, halt, limbs, &animator->instance_buffer,
-               &animator->skeleton_buffer, &animator->limb_sets.buffer, &animator->controls, placements,
-               &animator->worlds, &animator->ik_states.buffer, &animator->probes);
+        LAUNCH(animator->ik_program, "aim_probes", limbs, halt, NAMED(limb_count, limbs),
+               NAMED(instances, &animator->instance_buffer), NAMED(skeletons, &animator->skeleton_buffer),
+               &animator->limb_sets.buffer, &animator->controls, placements, &animator->worlds,
+               &animator->ik_states.buffer, &animator->probes);
     }
 }
 
 void ik_enqueue(Animator *animator, const Buffer *halt, const Buffer *placements, float dt) {
     uint32_t count = animator->ik_states.count;
     if (count > 0) {
-        LAUNCH(animator->ik_program, "fit_limbs", count, halt, count, dt, &animator->instance_buffer,
-               &animator->skeleton_buffer, &animator->limb_sets.buffer, &animator->controls, placements,
-               &animator->worlds, &animator->parents.buffer, &animator->ik_states.buffer, &animator->probes);
+        LAUNCH(animator->ik_program, "fit_limbs", count, halt, count, dt, NAMED(instances, &animator->instance_buffer),
+               NAMED(skeletons, &animator->skeleton_buffer), &animator->limb_sets.buffer, &animator->controls,
+               placements, &animator->worlds, &animator->parents.buffer, &animator->ik_states.buffer,
+               &animator->probes);
     }
 }

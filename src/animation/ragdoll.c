@@ -80,8 +80,9 @@ const Buffer *animator_driven_bones(const Animator *animator) {
 void ragdoll_enqueue(Animator *animator, const Buffer *halt, float dt) {
     uint32_t count = animator->ragdolls.count;
     if (count > 0) {
-        LAUNCH(animator->ragdoll_program, "drive_bones", count, halt, count, dt, &animator->instance_buffer,
-               &animator->skeleton_buffer, &animator->parents.buffer, &animator->controls, &animator->driven.buffer,
-               &animator->ragdolls.buffer, &animator->ragdoll_bones.buffer, &animator->worlds);
+        LAUNCH(animator->ragdoll_program, "drive_bones", count, halt, count, dt,
+               NAMED(instances, &animator->instance_buffer), NAMED(skeletons, &animator->skeleton_buffer),
+               &animator->parents.buffer, &animator->controls, &animator->driven.buffer, &animator->ragdolls.buffer,
+               &animator->ragdoll_bones.buffer, &animator->worlds);
     }
 }

@@ -10,12 +10,12 @@ typedef struct FilterSet {
     ARRAY(keel_filter) given; // in the order first set
     bool is_stale;
     uint64_t shape_revision; // of the physics, when their bodies were last checked
-    uint32_t body_end;
+    uint32_t filtered_end;
     Buffer filter_entries, filter_of_body;
 } FilterSet;
 
 #define MOVER_WORLD_BUFFERS(world, set)                                                                                \
-    COLLISION_WORLD_BUFFERS(world), &(set).filter_entries, &(set).filter_of_body, (set).body_end
+    COLLISION_WORLD_BUFFERS(world), &(set).filter_entries, &(set).filter_of_body, (set).filtered_end
 
 struct CharacterSystem {
     Device *device;

@@ -68,7 +68,7 @@ void characters_enqueue_moves(CharacterSystem *system, const StageTimer *timer) 
     buffer_write(system->device, commands, 0, system->commands.items, count * sizeof(MoverCommand));
     LAUNCH(system->program, "move_characters", count, world.tick, count, MOVER_WORLD_BUFFERS(world, system->filters),
            commands, records, &system->skeletons->placements, &system->buffers.static_caches,
-           physics_static_revision(system->physics));
+           NAMED(static_revision, physics_static_revision(system->physics)));
     LAUNCH(system->program, "move_kinematic_proxies", count, world.tick, count, commands, records, world.masses,
            world.shapes, world.geometry, world.leaf_of, world.poses, world.motions, world.graph, world.proxies,
            world.moved, world.nodes);
@@ -143,7 +143,7 @@ bool characters_try_move(CharacterSystem *system, const Character *character, ke
     buffer_upload(system->device, &system->buffers.trial_command, 0, &command, sizeof command);
     buffer_reserve(system->device, &system->buffers.trial, sizeof trial);
     PhysicsView world = physics_view(system->physics);
-    LAUNCH(system->program, "try_move", 1, 1U, MOVER_WORLD_BUFFERS(world, system->filters),
+    LAUNCH(system->program, "try_move", 1, NAMED(count, 1), MOVER_WORLD_BUFFERS(world, system->filters),
            &system->buffers.trial_command, &system->buffers.trial);
     if (!buffer_read(system->device, &system->buffers.trial, 0, &trial, sizeof trial)) {
         return false;

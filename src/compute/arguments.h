@@ -1,23 +1,36 @@
 // The machinery behind LAUNCH, which turns each argument into a KernelArgument by its type.
 #pragma once
 
-static inline KernelArgument buffer_argument(const Buffer *buffer) {
-    return (KernelArgument){.buffer = buffer};
+#include "compute/buffer.h"
+
+#include <string.h>
+
+typedef enum ArgumentType { ARGUMENT_BUFFER, ARGUMENT_INTEGER, ARGUMENT_FLOAT } ArgumentType;
+
+typedef struct KernelArgument {
+    ArgumentType type;
+    const char *expression; // as written at the launch
+    const Buffer *buffer;
+    uint32_t bits; // of a scalar
+} KernelArgument;
+
+static inline KernelArgument buffer_argument(const Buffer *buffer, const char *expression) {
+    return (KernelArgument){ARGUMENT_BUFFER, expression, .buffer = buffer};
 }
 
-static inline KernelArgument integer_argument(uint32_t value) {
-    return (KernelArgument){.bits = value};
+static inline KernelArgument integer_argument(uint32_t value, const char *expression) {
+    return (KernelArgument){ARGUMENT_INTEGER, expression, .bits = value};
 }
 
-static inline KernelArgument float_argument(float value) {
-    KernelArgument argument = {0};
+static inline KernelArgument float_argument(float value, const char *expression) {
+    KernelArgument argument = {ARGUMENT_FLOAT, .expression = expression};
     memcpy(&argument.bits, &value, sizeof value);
     return argument;
 }
 
 // clang-format off
 #define ARGUMENT(value) _Generic((value), Buffer *: buffer_argument, const Buffer *: buffer_argument, \
-    float: float_argument, uint32_t: integer_argument, int32_t: integer_argument, bool: integer_argument)(value)
+    float: float_argument, uint32_t: integer_argument, int32_t: integer_argument, bool: integer_argument)(value, #value)
 
 #define PICK_COUNT(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, count, ...) count
 #define COUNT_ARGUMENTS(...) PICK_COUNT(__VA_ARGS__, \

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "compute/cache.h"
 #include "compute/device_internal.h"
+#include "compute/signature.h"
 #include "compute/source.h"
 
 #include <stdio.h>
@@ -10,7 +11,7 @@ enum { MAX_KERNELS = 96, WARM_UP_BYTES = 1 << 16 };
 
 typedef struct Kernel {
     cl_kernel handle;
-    char name[48];
+    Signature signature;
 } Kernel;
 
 struct Program {
@@ -48,18 +49,20 @@ static void enqueue(Program *program, const Kernel *kernel, uint32_t items) {
     size_t grid = round_up(MIN(MAX(items, 1), device->max_grid), program->group_size);
     device->counters.launches++;
     device_check(device, clEnqueueNDRangeKernel(device->queue, kernel->handle, 1, NULL, &grid, &group, 0, NULL, NULL),
-                 kernel->name);
+                 kernel->signature.name);
 }
 
 void program_launch(Program *program, const char *name, uint32_t items, const KernelArgument *arguments,
                     uint32_t argument_count) {
     Device *device = program->device;
-    const Kernel *kernel = program->kernels;
-    while (kernel < program->kernels + program->kernel_count && strcmp(kernel->name, name) != 0) {
+    Kernel *kernel = program->kernels;
+    while (kernel < program->kernels + program->kernel_count && strcmp(kernel->signature.name, name) != 0) {
         kernel++;
     }
     if (kernel == program->kernels + program->kernel_count) {
         device_check(device, CL_INVALID_KERNEL_NAME, name);
+    } else if (!signature_check(&kernel->signature, arguments, argument_count)) {
+        device_fail(device);
     }
     for (uint32_t i = 0; i < argument_count && !device->failed; i++) {
         const KernelArgument *argument = &arguments[i];
@@ -111,9 +114,7 @@ static bool create_kernels(Program *program, size_t *group_limit) {
         Kernel *kernel = &program->kernels[i];
         kernel->handle = handles[i];
         size_t limit = 1;
-        device_check(device,
-                     clGetKernelInfo(handles[i], CL_KERNEL_FUNCTION_NAME, sizeof kernel->name, kernel->name, NULL),
-                     "clGetKernelInfo");
+        signature_read(device, handles[i], &kernel->signature);
         device_check(
             device,
             clGetKernelWorkGroupInfo(handles[i], device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL),
@@ -125,17 +126,14 @@ static bool create_kernels(Program *program, size_t *group_limit) {
 
 static void launch_on_zeros(Program *program, const Kernel *kernel, const Buffer *zeros) {
     Device *device = program->device;
-    cl_uint count = 0;
-    device_check(device, clGetKernelInfo(kernel->handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL),
-                 "clGetKernelInfo");
-    for (cl_uint i = 0; i < count; i++) {
+    for (cl_uint i = 0; i < kernel->signature.count; i++) {
         // A pointer refuses the size of a scalar, which tells the two apart.
         const uint32_t zero = 0;
         cl_int status = clSetKernelArg(kernel->handle, i, sizeof zero, &zero);
         if (status == CL_INVALID_ARG_SIZE) {
             status = clSetKernelArg(kernel->handle, i, sizeof(cl_mem), &zeros->memory);
         }
-        device_check(device, status, kernel->name);
+        device_check(device, status, kernel->signature.name);
     }
     buffer_fill(device, zeros, 0, 0, zeros->size);
     if (!device->failed) {
@@ -166,8 +164,8 @@ static bool build(Program *program, const ProgramDef *def, const char *source) {
     Device *device = program->device;
     char options[512];
     snprintf(options, sizeof options,
-             "-cl-std=CL1.2 -cl-denorms-are-zero -w -DLANES=%u -DGROUP_SIZE=%u -DCPU_DEVICE=%d %s", device->lanes,
-             program->group_size, device_is_cpu(device), def->options ? def->options : "");
+             "-cl-std=CL1.2 -cl-kernel-arg-info -cl-denorms-are-zero -w -DLANES=%u -DGROUP_SIZE=%u -DCPU_DEVICE=%d %s",
+             device->lanes, program->group_size, device_is_cpu(device), def->options ? def->options : "");
     uint64_t key = hash_text(hash_text(HASH_START, source), options);
     key = hash_text(hash_text(hash_text(key, device->info.name), device->info.platform), device->info.driver);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/embedded.h"
-#include "compute/buffer.h"
+#include "compute/arguments.h"
 
 typedef struct Program Program;
 
@@ -22,18 +22,17 @@ Program *program_load(Device *device, const ProgramDef *def);
 // The size of every work-group of this program: GROUP_SIZE in its kernels.
 uint32_t program_group_size(const Program *program);
 
-typedef struct KernelArgument {
-    const Buffer *buffer; // or NULL for a scalar
-    uint32_t bits;
-} KernelArgument;
-
 // LAUNCH(program, "kernel", items, arguments...) queues a kernel. An argument is a Buffer pointer, a float or an
 // integer. `items` sizes the grid and may be a guess, or 0: kernels stride over their real count with FOR_EACH.
+//
+// The arguments are checked against the kernel's parameters, and a mismatch fails the device. Their number and types
+// must agree, and each argument's expression must hold its parameter's name: `&physics->body.poses` for `poses`.
 #define LAUNCH(program, name, items, ...)                                                                              \
     program_launch(program, name, items, (const KernelArgument[]){MAP_ARGUMENTS(__VA_ARGS__)},                         \
                    COUNT_ARGUMENTS(__VA_ARGS__))
 
+// Names the parameter for an argument whose expression does not: NAMED(count, 0).
+#define NAMED(parameter, value) ((void)#parameter, value)
+
 void program_launch(Program *program, const char *name, uint32_t items, const KernelArgument *arguments,
                     uint32_t argument_count);
-
-#include "compute/arguments.h"

@@ -24,11 +24,17 @@ void sorter_scan(Sorter *sorter, const Buffer *values, const Buffer *sums, Devic
     uint32_t range_length = 2 * group * SCAN_RUN(device_lanes(sorter->device));
     uint32_t ranges = MIN(divide_up(count.guess, range_length), MAX_SCAN_RANGES);
     const Buffer *counts = count.buffer ? count.buffer : values;
-    uint32_t word = count.buffer ? count.word : NO_INDEX;
+    uint32_t count_word = count.buffer ? count.word : NO_INDEX, exact_count = count.guess;
     if (ranges > 1) {
-        LAUNCH(program, "sum_ranges", ranges * group, counts, word, count.guess, values, &sorter->range_sums);
+        LAUNCH(program, "sum_ranges", ranges * group, counts, count_word, exact_count, values, &sorter->range_sums);
     }
-    LAUNCH(program, "scan_ranges", ranges * group, counts, word, count.guess, values, &sorter->range_sums, sums);
+    LAUNCH(program, "scan_ranges", ranges * group, counts, count_word, exact_count, values, &sorter->range_sums, sums);
+}
+
+static void swap(const Buffer **a, const Buffer **b) {
+    const Buffer *first = *a;
+    *a = *b;
+    *b = first;
 }
 
 void sorter_sort(Sorter *sorter, const Buffer *keys, const Buffer *values, uint32_t count) {
@@ -41,12 +47,13 @@ void sorter_sort(Sorter *sorter, const Buffer *keys, const Buffer *values, uint3
     buffer_reserve(device, &sorter->spare_keys, count * sizeof(uint64_t));
     buffer_reserve(device, &sorter->spare_values, count * sizeof(uint32_t));
     // The number of passes is even, so the last one writes to the caller's buffers.
-    const Buffer *all_keys[] = {keys, &sorter->spare_keys};
-    const Buffer *all_values[] = {values, &sorter->spare_values};
-    for (uint32_t shift = 0, from = 0; shift < 64 && count > 1; shift += digit_bits, from ^= 1) {
-        LAUNCH(sorter->program, "count_digits", chunks, count, shift, all_keys[from], digit_counts);
+    const Buffer *sorted_keys = &sorter->spare_keys, *sorted_values = &sorter->spare_values;
+    for (uint32_t shift = 0; shift < 64 && count > 1; shift += digit_bits) {
+        LAUNCH(sorter->program, "count_digits", chunks, count, shift, keys, digit_counts);
         sorter_scan(sorter, digit_counts, digit_counts, (DeviceCount){.guess = counters});
-        LAUNCH(sorter->program, "place_by_digit", chunks, count, shift, digit_counts, all_keys[from], all_values[from],
-               all_keys[from ^ 1], all_values[from ^ 1]);
+        LAUNCH(sorter->program, "place_by_digit", chunks, count, shift, NAMED(digit_starts, digit_counts), keys, values,
+               sorted_keys, sorted_values);
+        swap(&keys, &sorted_keys);
+        swap(&values, &sorted_values);
     }
 }

@@ -31,9 +31,9 @@ static void find_pairs(Physics *physics) {
         uint32_t joint_end = id_pool_end(&physics->joints.ids);
         LAUNCH(physics->program, "find_joint_pairs", joint_end, tick, joint_end, &physics->other.joints, &pair->found);
     }
-    LAUNCH(physics->program, "add_pairs", proxy_end, tick, proxy_end, &pair->found, &pair->free_slots, &proxy->proxies,
-           shapes, masses, &physics->body.poses, &physics->other.joints, &pair->pairs, &proxy->searched, &proxy->moved,
-           &pair->dormant);
+    LAUNCH(physics->program, "add_pairs", proxy_end, tick, NAMED(proxy_count, proxy_end), &pair->found,
+           &pair->free_slots, &proxy->proxies, shapes, masses, &physics->body.poses, &physics->other.joints,
+           &pair->pairs, &proxy->searched, &proxy->moved, &pair->dormant);
 }
 
 static void update_pairs(Physics *physics) {
@@ -76,8 +76,8 @@ static void colour_constraints(Physics *physics) {
     LAUNCH(program, "begin_colouring", slots, tick, pairs, graph, &physics->pair.pending, owners, batches);
     for (uint32_t round = 0, end = 0; round < COLOUR_ROUNDS; round = end) {
         end = are_few ? COLOUR_ROUNDS : round + 1;
-        LAUNCH(program, "run_colour_rounds", are_few ? 1 : pending, tick, round, end, pairs, graph,
-               &physics->pair.pending);
+        LAUNCH(program, "run_colour_rounds", are_few ? 1 : pending, tick, NAMED(first_round, round),
+               NAMED(round_end, end), pairs, graph, &physics->pair.pending);
     }
     LAUNCH(program, "mark_owners", slots, tick, pairs, graph, owners, batches);
     LAUNCH(program, "count_owners", words, tick, owners, owner_counts);

@@ -1,4 +1,5 @@
 keel_test(sort LANES OCLGRIND SLOW_RUNS oclgrind1 LINK keel_compute)
+keel_test(launch_arguments LINK keel_compute)
 keel_test(device_choice LINK keel_compute)
 keel_test(no_platform LINK keel_world)
 

@@ -19,7 +19,7 @@ static inline uint32_t tiny_program_run(Device *device, uint32_t answer) {
     Buffer out = {0};
     uint32_t result = 0;
     buffer_reserve(device, &out, program_group_size(program) * sizeof result);
-    LAUNCH(program, "answer", 1, &out, 100);
+    LAUNCH(program, "answer", 1, &out, NAMED(add, 100));
     bool ok = buffer_read(device, &out, 0, &result, sizeof result);
     buffer_free(&out);
     return ok ? result - 100 : 0;

@@ -20,8 +20,8 @@ STAGE_KERNEL(solve_colour, run_contact_stage(&solver, stage, colour))
 STAGE_KERNEL(solve_colour_joints, solve_joints(&solver, stage, colour))
 
 // Runs consecutive small steps in one work-group, because a launch for each would cost more than its work.
-KERNEL solve_in_one_group(SOLVER_PARAMETERS, const global SolverStep *steps, uint first_step, uint step_end) {
-    for (uint i = first_step; i < step_end; i++) {
+KERNEL solve_in_one_group(SOLVER_PARAMETERS, const global SolverStep *steps, uint first, uint end) {
+    for (uint i = first; i < end; i++) {
         Solver solver = SOLVER;
         if (!tick->halt) {
             run_step(&solver, steps[i]);

@@ -85,12 +85,12 @@ static bool apply_to_kinematic_proxy(CharacterSystem *system, Character *charact
 
 static bool upload_filters(CharacterSystem *system) {
     FilterSet *set = &system->filters;
-    uint32_t body_end = 0, of_all = 0;
+    uint32_t filtered_end = 0, of_all = 0;
     for (uint32_t i = 0; i < set->given.count; i++) {
-        body_end = MAX(body_end, (uint32_t)set->given.items[i].body.id + 1);
+        filtered_end = MAX(filtered_end, (uint32_t)set->given.items[i].body.id + 1);
     }
     MoverFilter *entries = NEW(MoverFilter, set->given.count + 1);
-    uint32_t *of_body = NEW(uint32_t, body_end);
+    uint32_t *of_body = NEW(uint32_t, filtered_end);
     if (entries && of_body) {
         link_filters(system, false, entries, of_body, &of_all);
         FOR_CHARACTERS (character, system) {
@@ -98,8 +98,8 @@ static bool upload_filters(CharacterSystem *system) {
         }
         link_filters(system, true, entries, of_body, &of_all);
         buffer_upload(system->device, &set->filter_entries, 0, entries, (set->given.count + 1) * sizeof *entries);
-        buffer_upload(system->device, &set->filter_of_body, 0, of_body, body_end * sizeof *of_body);
-        set->body_end = body_end;
+        buffer_upload(system->device, &set->filter_of_body, 0, of_body, filtered_end * sizeof *of_body);
+        set->filtered_end = filtered_end;
         set->is_stale = false;
         physics_clear_filtered_pairs(system->physics);
         FOR_CHARACTERS (character, system) {

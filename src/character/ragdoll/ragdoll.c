@@ -66,9 +66,10 @@ static bool make_limbs(CharacterSystem *system, Character *character, const Hull
     PhysicsView world = physics_view(system->physics);
     buffer_upload(system->device, &system->buffers.start, 0, &start, sizeof start);
     const Buffer *all_bones = animator_bones(system->skeletons->animator);
-    LAUNCH(system->hull_program, "place_limbs", command->hull_count, command->hull_count, &system->buffers.start,
-           &system->hull_sets.all_hulls, all_bones, &system->buffers.histories, world.poses, world.motions);
-    LAUNCH(system->hull_program, "fit_joints_to_pose", command->hull_count, command->hull_count - 1,
+    LAUNCH(system->hull_program, "place_limbs", command->hull_count, NAMED(count, command->hull_count),
+           &system->buffers.start, &system->hull_sets.all_hulls, all_bones, &system->buffers.histories, world.poses,
+           world.motions);
+    LAUNCH(system->hull_program, "fit_joints_to_pose", command->hull_count, NAMED(count, command->hull_count - 1),
            &system->buffers.start, world.poses, world.joints);
     for (uint32_t i = 0; i < command->hull_count; i++) {
         const keel_body_def *def = physics_body_def(system->physics, command->bodies[i]);

@@ -30,13 +30,15 @@ static void refit(Physics *physics, uint32_t tree_index, bool always) {
     const Buffer *tick = &physics->other.tick, *nodes = &physics->other.nodes;
     uint32_t first = tree->first_node, count = tree->leaf_capacity / FANOUT;
     for (; count > FEW_NODES; first += count, count = divide_up(count, FANOUT)) {
-        LAUNCH(physics->program, "refit_levels", count, tick, always, first, count, 1, tree_index, nodes);
+        LAUNCH(physics->program, "refit_levels", count, tick, always, NAMED(first_child, first),
+               NAMED(child_count, count), NAMED(levels, 1), NAMED(root, tree_index), nodes);
     }
     uint32_t levels = 1;
     for (uint32_t covered_nodes = FANOUT; covered_nodes < count; covered_nodes *= FANOUT) {
         levels++;
     }
-    LAUNCH(physics->program, "refit_levels", 1, tick, always, first, count, levels, tree_index, nodes);
+    LAUNCH(physics->program, "refit_levels", 1, tick, always, NAMED(first_child, first), NAMED(child_count, count),
+           levels, NAMED(root, tree_index), nodes);
 }
 
 // Uploads the list of a tree's proxies, unless it is still on the device from the last rebuild.
@@ -72,8 +74,9 @@ static bool rebuild(Physics *physics, uint32_t tree_index, uint32_t first_node) 
 
     LAUNCH(physics->program, "compute_hilbert_keys", count, count, &proxy->members, &proxy->proxies, &proxy->keys);
     sorter_sort(&physics->sorter, &proxy->keys, &proxy->members, count);
-    LAUNCH(physics->program, "fill_leaves", capacity, first_node * FANOUT, capacity, count, &proxy->members,
-           &proxy->proxies, &physics->other.nodes, &proxy->leaf_of);
+    LAUNCH(physics->program, "fill_leaves", capacity, NAMED(first_leaf, first_node * FANOUT),
+           NAMED(leaf_capacity, capacity), count, &proxy->members, &proxy->proxies, &physics->other.nodes,
+           &proxy->leaf_of);
     return true;
 }
 

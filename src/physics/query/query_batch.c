@@ -35,8 +35,8 @@ static void launch_queries(QueryBatch *batch, Readback *readback, bool even_if_h
     overlaps->inline_count = batch->overlap_count ? room : 0;
     append_buffer_open(overlaps, device, room);
     PhysicsView world = physics_view(batch->physics);
-    LAUNCH(batch->program, "answer_queries", count, world.tick, even_if_halted, count, COLLISION_WORLD_BUFFERS(world),
-           &batch->queries, &batch->hits, room, &overlaps->buffer);
+    LAUNCH(batch->program, "answer_queries", count, world.tick, NAMED(always, even_if_halted), count,
+           COLLISION_WORLD_BUFFERS(world), &batch->queries, &batch->hits, NAMED(capacity, room), &overlaps->buffer);
     batch->hit_offset = readback_add(readback, &batch->hits, count * sizeof(QueryHit));
     append_buffer_send(overlaps, readback);
 }

@@ -80,8 +80,8 @@ static void solve_on_cpu(Physics *physics) {
     buffer_fill(physics->device, work_counters, 0, 0, work_counters->size);
     uint32_t workers = MIN(1 + work / (ITEMS_PER_WORKER / physics->lanes), cores);
     LAUNCH(physics->program, "solve_on_cpu", workers * program_group_size(physics->program), SOLVER_BUFFERS(physics),
-           &physics->other.steps, physics->steps.count, work_counters, &physics->other.batches, &physics->other.owners,
-           &physics->other.owner_counts);
+           &physics->other.steps, NAMED(step_count, physics->steps.count), work_counters, &physics->other.batches,
+           &physics->other.owners, &physics->other.owner_counts);
 }
 
 static void launch_step(Physics *physics, SolverStep step) {

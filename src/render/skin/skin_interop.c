@@ -60,8 +60,9 @@ bool skin_interop_run(SkinInterop *interop, const InterpolatedSnapshot *interpol
     gfx_finish();
     gl_interop_acquire(interop->device, &interop->matrices);
     LAUNCH(interop->program, "compute_skinning_matrices", interop->host_jobs.count * max_count, &interop->matrices,
-           &interop->jobs, interop->host_jobs.count, max_count, &interop->sources, interpolated->current->shared_bones,
-           interpolated->previous->shared_bones, glm_clamp_zo(interpolated->blend));
+           &interop->jobs, NAMED(job_count, interop->host_jobs.count), max_count, &interop->sources,
+           NAMED(bones, interpolated->current->shared_bones),
+           NAMED(previous_bones, interpolated->previous->shared_bones), glm_clamp_zo(interpolated->blend));
     return gl_interop_release(interop->device, &interop->matrices);
 }
 
