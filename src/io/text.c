@@ -9,6 +9,7 @@
 
 // On ICU's scale of 0 to 100. Plain ASCII scores less, and reads the same in Windows-1252.
 enum { MIN_CONFIDENCE = 30 };
+enum { SAMPLE_SIZE = 1 << 16 };
 static const char WINDOWS_1252[] = "windows-1252";
 
 TextPlace text_place(const char *text, const char *at) {
@@ -31,10 +32,16 @@ int32_t text_next_character(const char **text) {
 
 // Only ICU's Unicode matches count: its other guesses take short Western text for Cyrillic or Japanese.
 static const char *detect_encoding(const char *bytes, size_t size) {
+    // ICU reads only 30 MB a second, so it gets a sample that starts just before the first byte outside ASCII.
+    size_t start = 0;
+    while ((signed char)bytes[start] > 0) {
+        start++;
+    }
+    start -= MIN(start, SAMPLE_SIZE / 2);
     UErrorCode status = U_ZERO_ERROR;
     int32_t count = 0;
     UCharsetDetector *detector = ucsdet_open(&status);
-    ucsdet_setText(detector, bytes, (int32_t)size, &status);
+    ucsdet_setText(detector, bytes + start, (int32_t)MIN(size - start, SAMPLE_SIZE), &status);
     const UCharsetMatch **best_first = ucsdet_detectAll(detector, &count, &status);
     const char *encoding = WINDOWS_1252;
     while (count-- > 0) {

@@ -42,7 +42,7 @@ KEEL_API void keel_world_destroy(keel_world *world);
 KEEL_API bool keel_world_step(keel_world *world);
 // Seconds simulated so far.
 KEEL_API double keel_world_time(const keel_world *world);
-// A digest of the whole state, at the cost of a read from the device. One build, device and lane width always agree.
+// A digest of the saved state. It costs about as much as a save. One build, device and lane width always agree.
 KEEL_API bool keel_world_hash(keel_world *world, uint64_t *hash);
 
 #endif

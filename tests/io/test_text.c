@@ -70,6 +70,15 @@ static void short_random_text_reads_right_in_every_encoding(void **state) {
     }
 }
 
+static void an_accent_far_into_a_file_decides_its_encoding(void **state) {
+    (void)state;
+    char *utf8 = text_format("%200000s", "\xC3\xA9."), *windows = text_format("%199999s", "\xE9.");
+    expect(read_bytes(utf8, strlen(utf8)), utf8);
+    expect(read_bytes(windows, strlen(windows)), utf8);
+    free(utf8);
+    free(windows);
+}
+
 static void what_is_not_text_is_refused(void **state) {
     (void)state;
     assert_null(READ("glTF\n\2\0\0\0x"));
@@ -93,6 +102,7 @@ int main(void) {
         cmocka_unit_test(every_unicode_form_reads_alike),
         cmocka_unit_test(windows_1252_reads_with_a_warning),
         cmocka_unit_test(short_random_text_reads_right_in_every_encoding),
+        cmocka_unit_test(an_accent_far_into_a_file_decides_its_encoding),
         cmocka_unit_test(what_is_not_text_is_refused),
         cmocka_unit_test(columns_count_characters),
     };
