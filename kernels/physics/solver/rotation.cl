@@ -1,0 +1,47 @@
+// Integrates a body's rotation over a tick.
+#pragma once
+
+#include "kernels/physics/space.cl"
+
+// The quaternion of a rotation vector, not normalised.
+INLINE Quat rotation_by(Vec angle) {
+    // Without the cap, an absurd spin would overflow and leave a rotation of NaN.
+    Real w, scale = lane_rotation_parts(lane_min(vec_dot(angle, angle), 100.0f), &w);
+    return quat(vec_scale(angle, scale), w);
+}
+
+typedef struct Attitude {
+    Quat rotation;
+    Vec spin;
+} Attitude;
+
+// Gyroscopic motion: a body with unequal inertias conserves angular momentum, not angular velocity. Its free motion is
+// split into a rotation about the momentum and one about each principal axis. That conserves the momentum exactly and
+// bounds the energy, whereas stepping Euler's equations would gain or lose both.
+INLINE Attitude rotate_freely(Attitude start, Vec turned, Vec inverse, float duration) {
+    Real middle = lane_max(lane_min(inverse.x, inverse.y), lane_min(lane_max(inverse.x, inverse.y), inverse.z));
+    Vec inertia = vec(1.0f / inverse.x, 1.0f / inverse.y, 1.0f / inverse.z);
+    Vec momentum = vec_mul(quat_rotate(quat_inverse(start.rotation), start.spin), inertia);
+    Vec in_world = quat_rotate(start.rotation, momentum), wobble = vec_add_scaled(start.spin, in_world, -middle);
+    Quat rotation = quat_mul(rotation_by(vec_add_scaled(turned, wobble, -duration)), start.rotation);
+    Vec rates = vec_scale(vec_sub(inverse, vec(middle, middle, middle)), duration), axis = vec(1, 0, 0);
+    for (int i = 0; i < 3; i++, axis = vec(axis.z, axis.x, axis.y)) {
+        Quat about_axis = quat_normalize(rotation_by(vec_mul(vec_mul(rates, momentum), axis)));
+        rotation = quat_mul(rotation, about_axis);
+        momentum = quat_rotate(quat_inverse(about_axis), momentum);
+    }
+    rotation = quat_normalize(rotation);
+    return (Attitude){rotation, quat_rotate(rotation, vec_mul(quat_rotate(quat_inverse(rotation), in_world), inverse))};
+}
+
+INLINE Attitude integrate_rotation(Attitude start, Vec turned, Vec inverse, float duration) {
+    Attitude end = {quat_normalize(quat_mul(rotation_by(turned), start.rotation)), start.spin};
+    Mask is_asymmetric = ((inverse.x != inverse.y) | (inverse.y != inverse.z)) & (inverse.x > 0);
+    if (DIMENSIONS == 3 && any_lane(is_asymmetric)) {
+        Attitude gyroscopic = rotate_freely(start, turned, inverse, duration);
+        end.rotation = quat(vec_pick(is_asymmetric, gyroscopic.rotation.v, end.rotation.v),
+                            is_asymmetric ? gyroscopic.rotation.w : end.rotation.w);
+        end.spin = vec_pick(is_asymmetric, gyroscopic.spin, end.spin);
+    }
+    return end;
+}
