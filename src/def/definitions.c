@@ -27,6 +27,8 @@ bool body_def_check(const keel_body_def *def, uint32_t dimensions) {
            range_check("density", def->density, def->type == KEEL_DYNAMIC ? 1e-6F : 0, 1e9F) &&
            range_check("friction", def->friction, 0, LARGEST_VALUE) &&
            range_check("restitution", def->restitution, 0, 1) &&
+           range_check("rolling_resistance", def->rolling_resistance, 0, 1000) &&
+           vector_check("surface_velocity", def->surface_velocity) &&
            range_check("linear_damping", def->linear_damping, 0, LARGEST_VALUE) &&
            range_check("angular_damping", def->angular_damping, 0, LARGEST_VALUE) &&
            range_check("gravity_scale", def->gravity_scale, -1000, 1000) && water_check(def);

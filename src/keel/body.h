@@ -57,6 +57,9 @@ typedef struct keel_body_def {
     keel_vec3 water_flow; // m/s
     keel_look look;
     uint32_t reserved;
+    // A coefficient: the torque that resists rolling is this times the normal force times the radius.
+    float rolling_resistance;
+    keel_vec3 surface_velocity; // m/s, in the body's frame: its surface carries what touches it, as a conveyor's does
 } keel_body_def;
 
 #define KEEL_BODY_DEFAULTS                                                                                             \

@@ -59,8 +59,6 @@ static bool reserve_bodies(Physics *physics, const ShapeData *shape_data, uint32
 
 static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *def) {
     bool is_water = def->water_density > 0, is_sensor = def->sensor || is_water;
-    shape.friction = def->friction;
-    shape.restitution = def->restitution;
     shape.layers = def->layers;
     shape.collides_with = def->collides_with;
     shape.flags =
@@ -74,10 +72,26 @@ static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *de
         edit->leaf = bvh_take_leaf(&physics->trees[tree]);
         edit->renew = true;
     }
-    physics->next.bounces |= shape.restitution > 0;
     physics->next.reports |= shape.flags & (SHAPE_REPORTS | SHAPE_SENSOR);
     physics->shape_revision++;
     return index;
+}
+
+void update_materials(Physics *physics, uint32_t body) {
+    const BodyRecord *record = &physics->bodies.items[body];
+    const keel_body_def *def = &record->def;
+    vec3s velocity = vec3_from_keel(def->surface_velocity);
+    velocity.z = physics->dimensions == 3 ? velocity.z : 0;
+    velocity = glms_quat_rotatev(glms_quat_conjugate(quat_load(record->centre.rotation)), velocity);
+    for (uint32_t shape = first_shape_of(physics, body); shape; shape = shape_at(physics, shape)->next) {
+        Shape *row = table_edit(&physics->shapes, shape);
+        row->friction = def->friction;
+        row->restitution = def->restitution;
+        row->rolling_resistance = def->rolling_resistance;
+        vec3_store(row->surface_velocity, velocity);
+    }
+    physics->next.bounces |= def->restitution > 0;
+    physics->next.has_surfaces |= def->rolling_resistance > 0 || glms_vec3_norm2(velocity) > 0;
 }
 
 Mass mass_row_of(const keel_body_def *def, const ShapeData *shape_data) {
@@ -130,6 +144,7 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
     record->scale = (keel_vec3){1, 1, 1};
     record->placed =
         pose_combine(pose_from_keel(def->position, def->rotation, physics->dimensions), shape_data->centre);
+    update_materials(physics, index);
 
     BodyEdit *edit = edit_body(physics, index);
     edit->flags = EDIT_POSE | EDIT_VELOCITY;

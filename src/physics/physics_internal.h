@@ -198,6 +198,8 @@ ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy);
 bool physics_load_program(const Physics *physics, Program **program, const char *title, const char *main);
 
 // ---- bodies.c ----
+// Copies the body's friction, restitution, rolling resistance and surface velocity to its shapes.
+void update_materials(Physics *physics, uint32_t body);
 Mass mass_row_of(const keel_body_def *def, const ShapeData *shape_data);
 
 // ---- scaling.c ----

@@ -43,6 +43,7 @@ static void resize(Physics *physics, uint32_t index, const ShapeData *shape_data
         copy_geometry(table_edit(&physics->shapes, shape), from++);
     }
     recentre(physics, index, shape_data->centre);
+    update_materials(physics, index);
     physics->shape_revision++;
 }
 

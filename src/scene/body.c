@@ -106,6 +106,8 @@ static const JsonField body_fields[] = {
     JSON_FIELD(keel_body_def, density, json_float),
     JSON_FIELD(keel_body_def, friction, json_float),
     JSON_FIELD(keel_body_def, restitution, json_float),
+    JSON_FIELD(keel_body_def, rolling_resistance, json_float),
+    JSON_FIELD(keel_body_def, surface_velocity, scene_read_vector),
     JSON_FIELD(keel_body_def, color, json_color),
     JSON_FIELD(keel_body_def, look, read_look),
     JSON_FIELD(keel_body_def, linear_damping, json_float),

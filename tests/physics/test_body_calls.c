@@ -90,6 +90,8 @@ static void try_bad_calls(keel_world *world, keel_body floor, keel_body cube) {
     ASSERT_REFUSED(density, 0);
     ASSERT_REFUSED(friction, -1);
     ASSERT_REFUSED(restitution, 1.5F);
+    ASSERT_REFUSED(rolling_resistance, -0.1F);
+    ASSERT_REFUSED(surface_velocity, (keel_vec3){NAN, 0, 0});
     assert_false(keel_body_add(world, NULL).id);
     assert_false(keel_body_find(world, "crate").id);
     assert_false(keel_body_set_velocity(world, cube, (keel_vec3){NAN, 0, 0}, (keel_vec3){0}));

@@ -63,8 +63,10 @@ typedef struct Shape {
     uint32_t layers, collides_with;
     uint32_t first_row; // in the geometry
     uint32_t piece_count;
-    float core_radius; // of an inscribed sphere about its position, for CCD
-    float volume;      // or area
-    uint32_t internal; // INTERNAL_FACE and INTERNAL_RIM
-    float density;     // of a part, times its body's; 0 counts as 1
+    float core_radius;         // of an inscribed sphere about its position, for CCD
+    float volume;              // or area
+    uint32_t internal;         // INTERNAL_FACE and INTERNAL_RIM
+    float density;             // of a part, times its body's; 0 counts as 1
+    float surface_velocity[3]; // in the frame of its body's Pose
+    float rolling_resistance;
 } Shape;
