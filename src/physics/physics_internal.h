@@ -33,6 +33,7 @@ typedef struct JointRecord {
     uint32_t collide;
     uint32_t edit; // its index in the pending edits plus 1, or 0 for none
     JointSettings settings;
+    bool is_idle; // neither body is dynamic any more
 } JointRecord;
 
 typedef struct Joints {
@@ -212,9 +213,12 @@ bool relink_shape_geometry(Physics *physics);
 bool invalidate_proxies(Physics *physics, uint32_t body, bool renew);
 
 // ---- joint/joints.c ----
-bool joint_bodies_check(const Physics *physics, const JointRecord *record);
 // Creates a joint at an allocated index, from its record and the action, kind and anchors of `edit`.
 bool joint_place(Physics *physics, uint32_t index, const JointRecord *record, const JointEdit *edit);
+// Keeps the body's joints' anchors in place in its frame. Call it once the body has its new centre and type. `renew`
+// says that its type or its proxies changed. After joints_reserve_edits, it cannot fail.
+bool joints_follow_body(Physics *physics, uint32_t body, Pose old_centre, bool renew);
+bool joints_reserve_edits(Physics *physics, uint32_t body);
 bool joints_remove_from(Physics *physics, uint32_t body);
 bool joints_apply_edits(Physics *physics);
 

@@ -122,9 +122,9 @@ static bool load_bodies(Physics *physics, ByteReader *reader) {
 static bool load_joint(Physics *physics, uint32_t index, uint32_t generation, ByteReader *reader) {
     SavedJoint saved = {0};
     bytes_get_record(reader, &saved, sizeof saved);
-    JointRecord record = {generation, saved.body_a, saved.body_b, saved.collide, 0, saved.settings};
+    JointRecord record = {generation, saved.body_a, saved.body_b, saved.collide, 0, saved.settings, false};
     if (!bytes_ok(reader) || saved.kind == JOINT_NONE || saved.kind >= JOINT_KIND_COUNT ||
-        (saved.body_a && !physics_body_id(physics, saved.body_a).id) ||
+        saved.body_a == saved.body_b || (saved.body_a && !physics_body_id(physics, saved.body_a).id) ||
         (saved.body_b && !physics_body_id(physics, saved.body_b).id)) {
         return FAIL("joint %u is damaged", index);
     }
@@ -133,7 +133,7 @@ static bool load_joint(Physics *physics, uint32_t index, uint32_t generation, By
                       .anchor_a = pose_combine(pose_inverse(physics_body_centre(physics, saved.body_a)), saved.frame_a),
                       .anchor_b =
                           pose_combine(pose_inverse(physics_body_centre(physics, saved.body_b)), saved.frame_b)};
-    return joint_bodies_check(physics, &record) && joint_place(physics, index, &record, &edit);
+    return joint_place(physics, index, &record, &edit);
 }
 
 static bool load_joints(Physics *physics, ByteReader *reader) {

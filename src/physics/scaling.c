@@ -58,17 +58,15 @@ bool physics_set_scale(Physics *physics, uint32_t index, keel_vec3 scale) {
     if (glms_vec3_eqv(vec3_from_keel(scale), vec3_from_keel(record->scale))) {
         return true;
     }
-    if (record->joint_count && record->def.shape.kind >= SHAPE_DEF_HULL) {
-        return FAIL("a %s cannot be scaled while its body has joints", shape_def_name(&record->def.shape));
-    }
     ShapeData shape_data;
-    if (!invalidate_proxies(physics, index, false) ||
+    if (!invalidate_proxies(physics, index, false) || !joints_reserve_edits(physics, index) ||
         !shape_store_scaled_data(physics->store, index, &record->def, vec3_from_keel(scale), &shape_data)) {
         return false;
     }
+    Pose old_centre = record->centre;
     resize(physics, index, &shape_data);
     record->scale = scale;
-    return true;
+    return joints_follow_body(physics, index, old_centre, false);
 }
 
 bool physics_resize_kinematic_proxy(Physics *physics, uint32_t index, keel_shape shape, keel_vec3 position,

@@ -254,6 +254,24 @@ static void joined_bodies_pass_through_each_other_and_sleep_together(void **stat
     keel_world_destroy(world);
 }
 
+// Scaling moves this compound's centre of mass, from which the device measures the anchor.
+static void an_anchor_stays_put_when_its_body_is_scaled(void **state) {
+    keel_world *world = open_awake(state, 10);
+    keel_part part = KEEL_PART_DEFAULTS;
+    part.shape = keel_box(1, 0.5F, 0.25F), part.position.x = 1, part.rotation = about_z(0.4F);
+    keel_body arm = must_add(world, body_at(KEEL_DYNAMIC, keel_compound(world, &part, 1), 0, 3));
+    must_join(world, joint_of(KEEL_WELD, the_world, arm, 0.5F, 3));
+    for (int i = 0; i < 4; i++) {
+        float scale = 2 - 0.4F * (float)i;
+        assert_ok(keel_body_set_scale(world, arm, (keel_vec3){scale, scale, scale}));
+        fixture_step(world, i == 1 ? 0 : 30);
+        keel_body_state now = fixture_state(world, arm);
+        assert_near(hypotf(now.position.x, now.position.y - 3), 0, 1e-3);
+        assert_near(angle_about_z(now.rotation), 0, 1e-3);
+    }
+    keel_world_destroy(world);
+}
+
 static void bad_joints_are_refused_and_change_nothing(void **state) {
     keel_world *world = open_awake(state, 10);
     keel_body floor = fixture_floor(world, KEEL_STATIC), cube = fixture_cube(world, 0, 3),
@@ -294,6 +312,7 @@ int main(void) {
         IN_BOTH(a_long_chain_stays_together_in_either_solver),
         IN_BOTH(a_body_carries_more_joints_than_there_are_colours),
         IN_BOTH(joined_bodies_pass_through_each_other_and_sleep_together),
+        IN_BOTH(an_anchor_stays_put_when_its_body_is_scaled),
         IN_BOTH(bad_joints_are_refused_and_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

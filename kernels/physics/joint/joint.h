@@ -32,17 +32,21 @@ typedef struct Joint {
     uint32_t body_a, body_b; // 0 is the world
     uint32_t pair;           // its pair's slot, once it has one
     uint32_t is_broken;
+    uint32_t is_idle; // neither body is dynamic, so it has no pair
     JointSettings settings;
     float impulses[JOINT_ROWS];
     float applied_linear[3], applied_against_a[3], applied_on_b[3]; // this substep's impulse on b, and angular impulses
 } Joint;
 
-// Creating a JOINT_NONE removes the joint. A restored joint's anchors are already in its bodies' frames.
+// Creating a JOINT_NONE removes the joint. The anchors of JOINT_CREATE are in the world, and those of JOINT_RESTORE are
+// relative to the bodies' centres. Those of JOINT_CHANGE are each body's old centre relative to its new one.
 enum { JOINT_CREATE, JOINT_RESTORE, JOINT_CHANGE };
 
 typedef struct JointEdit {
-    Pose anchor_a, anchor_b; // in the world
+    Pose anchor_a, anchor_b;
     uint32_t action, joint;
     uint32_t kind, body_a, body_b;
+    uint32_t is_idle;
+    uint32_t recentres, renews; // a change moves the anchors, or replaces the pair
     JointSettings settings;
 } JointEdit;

@@ -5,11 +5,32 @@
 #include "kernels/physics/graph.cl"
 #include "kernels/physics/joint/joint.h"
 
-INLINE Pose anchor_on(const global Pose *poses, uint body, Pose anchor) {
-    Frame local_frame = frame_inv_mul(frame_of_body(poses, body), FRAME_OF(anchor));
-    float3 p = local_frame.position;
-    float4 q = local_frame.rotation;
+INLINE Pose pose_of_anchor(Frame anchor) {
+    float3 p = anchor.position;
+    float4 q = anchor.rotation;
     return (Pose){{p.x, p.y, p.z}, 0, {q.x, q.y, q.z, q.w}};
+}
+
+INLINE Pose anchor_on(const global Pose *poses, uint body, Pose anchor) {
+    return pose_of_anchor(frame_inv_mul(frame_of_body(poses, body), FRAME_OF(anchor)));
+}
+
+INLINE Pose anchor_moved(Pose change, Pose anchor) {
+    Frame moved = frame_mul(FRAME_OF(change), FRAME_OF(anchor));
+    return pose_of_anchor(frame(moved.position, renormalized(moved.rotation)));
+}
+
+INLINE void change_joint(global Joint *joint, const JointEdit *edit) {
+    joint->settings = edit->settings;
+    joint->is_idle = edit->is_idle;
+    if (edit->recentres) {
+        joint->frame_a = anchor_moved(edit->anchor_a, joint->frame_a);
+        joint->frame_b = anchor_moved(edit->anchor_b, joint->frame_b);
+    }
+    for (uint row = 0; row < JOINT_ROWS; row++) {
+        bool is_motor = row >= MOTOR_ROWS && row < LOWER_LIMIT_ROW;
+        joint->impulses[row] *= !edit->renews && (!is_motor || edit->settings.motor_force > 0);
+    }
 }
 
 // Applies the host's joint edits. A joint that is replaced or removed loses its pair.
@@ -18,17 +39,19 @@ KERNEL edit_joints(uint count, const global JointEdit *joint_edits, const global
     FOR_EACH (i, count) {
         JointEdit edit = joint_edits[i];
         global Joint *joint = joints + edit.joint;
+        if (joint->pair && (edit.action != JOINT_CHANGE || edit.renews)) {
+            pairs[joint->pair].flags |= PAIR_TO_REMOVE;
+            joint->pair = 0;
+        }
         if (edit.action == JOINT_CHANGE) {
-            joint->settings = edit.settings;
-            for (uint row = MOTOR_ROWS; row < LOWER_LIMIT_ROW; row++) {
-                joint->impulses[row] *= edit.settings.motor_force > 0;
-            }
+            change_joint(joint, &edit);
             continue;
         }
-        if (joint->pair) {
-            pairs[joint->pair].flags |= PAIR_TO_REMOVE;
-        }
-        Joint made = {.kind = edit.kind, .body_a = edit.body_a, .body_b = edit.body_b, .settings = edit.settings};
+        Joint made = {.kind = edit.kind,
+                      .body_a = edit.body_a,
+                      .body_b = edit.body_b,
+                      .is_idle = edit.is_idle,
+                      .settings = edit.settings};
         made.frame_a = edit.action == JOINT_RESTORE ? edit.anchor_a : anchor_on(poses, edit.body_a, edit.anchor_a);
         made.frame_b = edit.action == JOINT_RESTORE ? edit.anchor_b : anchor_on(poses, edit.body_b, edit.anchor_b);
         *joint = made;
@@ -38,7 +61,7 @@ KERNEL edit_joints(uint count, const global JointEdit *joint_edits, const global
 // Lists a new pair for each joint that has none, as the broad phase does for proxies.
 KERNEL find_joint_pairs(global Tick *tick, uint joint_end, const global Joint *joints, global uint2 *found) {
     FOR_EACH (i, joint_end) {
-        if (joints[i].kind && !joints[i].pair) {
+        if (joints[i].kind && !joints[i].pair && !joints[i].is_idle) {
             append_new_pair(tick, found, (uint2)(i, 0));
         }
     }

@@ -24,6 +24,10 @@ static bool is_dynamic(const Physics *physics, uint32_t body) {
     return body && physics_body_type(physics, body) == KEEL_DYNAMIC;
 }
 
+static bool is_idle(const Physics *physics, const JointRecord *record) {
+    return !is_dynamic(physics, record->body_a) && !is_dynamic(physics, record->body_b);
+}
+
 bool physics_refilter_pairs(Physics *physics, uint32_t index) {
     return !is_dynamic(physics, index) || (invalidate_proxies(physics, index, false) && edit_body(physics, index));
 }
@@ -37,7 +41,12 @@ static bool begin_edit(Physics *physics, const JointRecord *record) {
 static JointEdit *edit_joint(Joints *joints, uint32_t index) {
     JointRecord *record = &joints->records.items[index];
     if (!record->edit) {
-        joints->edits.items[joints->edits.count++] = (JointEdit){.action = JOINT_CHANGE, .joint = index};
+        joints->edits.items[joints->edits.count++] = (JointEdit){POSE_IDENTITY,
+                                                                 POSE_IDENTITY,
+                                                                 JOINT_CHANGE,
+                                                                 index,
+                                                                 .is_idle = record->is_idle,
+                                                                 .settings = record->settings};
         record->edit = joints->edits.count;
     }
     return &joints->edits.items[record->edit - 1];
@@ -49,11 +58,13 @@ bool joint_place(Physics *physics, uint32_t index, const JointRecord *record, co
         return false;
     }
     joints->records.items[index] = *record;
+    joints->records.items[index].is_idle = is_idle(physics, record);
     JointEdit *placed = edit_joint(joints, index);
     *placed = *edit;
     placed->joint = index;
     placed->body_a = record->body_a;
     placed->body_b = record->body_b;
+    placed->is_idle = is_idle(physics, record);
     placed->settings = record->settings;
     physics->bodies.items[record->body_a].joint_count++;
     physics->bodies.items[record->body_b].joint_count++;
@@ -102,9 +113,8 @@ static Pose anchor_pose(const Physics *physics, const keel_joint_def *def, keel_
     return pose_from_keel(point, rotation, 3);
 }
 
-bool joint_bodies_check(const Physics *physics, const JointRecord *record) {
-    bool either_dynamic = is_dynamic(physics, record->body_a) || is_dynamic(physics, record->body_b);
-    return (either_dynamic || FAIL("body_b: one of a joint's bodies must be dynamic")) &&
+static bool joint_bodies_check(const Physics *physics, const JointRecord *record) {
+    return (!is_idle(physics, record) || FAIL("body_b: one of a joint's bodies must be dynamic")) &&
            (record->body_a != record->body_b || FAIL("body_b: a body cannot be joined to itself"));
 }
 
@@ -165,6 +175,45 @@ bool joints_remove_from(Physics *physics, uint32_t body) {
         if (physics_joint_id(physics, i).id && (record->body_a == body || record->body_b == body) &&
             !physics_remove_joint(physics, i)) {
             return false;
+        }
+    }
+    return true;
+}
+
+bool joints_reserve_edits(Physics *physics, uint32_t body) {
+    Joints *joints = &physics->joints;
+    uint32_t count = physics->bodies.items[body].joint_count;
+    return ARRAY_RESERVE(joints->edits, (size_t)joints->edits.count + count) &&
+           ARRAY_RESERVE(physics->body_edits, (size_t)physics->body_edits.count + count + 1);
+}
+
+bool joints_follow_body(Physics *physics, uint32_t body, Pose old_centre, bool renew) {
+    Joints *joints = &physics->joints;
+    Pose centre = physics_body_centre(physics, body), change = pose_combine(pose_inverse(centre), old_centre);
+    bool has_moved = !glms_vec3_eqv(vec3_load(centre.position), vec3_load(old_centre.position)) ||
+                     !glm_vec4_eqv(quat_load(centre.rotation).raw, quat_load(old_centre.rotation).raw);
+    uint32_t left = has_moved || renew ? physics->bodies.items[body].joint_count : 0;
+    if (!joints_reserve_edits(physics, body)) {
+        return false;
+    }
+    for (uint32_t i = joints->ids.highest; left > 0; i--) {
+        JointRecord *record = &joints->records.items[i];
+        if (!physics_joint_id(physics, i).id || (record->body_a != body && record->body_b != body)) {
+            continue;
+        }
+        left--;
+        JointEdit *edit = edit_joint(joints, i);
+        edit->is_idle = record->is_idle = is_idle(physics, record);
+        edit->renews |= renew;
+        joints->any_new |= renew;
+        if (has_moved && edit->action != JOINT_CREATE) {
+            Pose *anchor = record->body_a == body ? &edit->anchor_a : &edit->anchor_b;
+            *anchor = pose_combine(change, *anchor);
+            edit->recentres = true;
+        }
+        uint32_t other = record->body_a == body ? record->body_b : record->body_a;
+        if (is_dynamic(physics, other)) {
+            edit_body(physics, other);
         }
     }
     return true;
