@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/physics/graph.cl"
+#include "kernels/physics/locks.cl"
 #include "kernels/physics/shape/bounds.cl"
 
 typedef struct Resultant {
@@ -41,7 +42,10 @@ KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global M
         spin += inertia_mul(LOAD4(pose.rotation), LOAD3(masses[body].inverse_inertia), impulse.angular);
         velocity.z = DIMENSIONS == 3 ? velocity.z : 0;
         spin.xy = DIMENSIONS == 3 ? spin.xy : 0.0f;
-        float kept = !(edit.flags & EDIT_REMOVE);
+        velocity = unlocked(velocity, edit.locks);
+        spin = locked_spin(LOAD4(pose.rotation), LOAD3(masses[body].inverse_inertia), edit.locks, spin);
+        loads[body].locks = edit.locks;
+        float kept = masses[body].inverse_mass > 0;
         vstore3((LOAD3(loads[body].force) + force.linear) * kept, 0, loads[body].force);
         vstore3((LOAD3(loads[body].torque) + force.angular) * kept, 0, loads[body].torque);
         poses[body] = pose;

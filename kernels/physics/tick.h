@@ -64,7 +64,7 @@ typedef struct Tick {
     uint32_t joint_count, filtered_count; // the second counts the pairs of bodies that must not collide
     uint32_t had_overflow;
     uint32_t has_surfaces; // some shape has rolling resistance or a surface velocity
-    uint32_t padding[1];
+    uint32_t has_locks;    // some body has a locked axis
 
     // ---- Kept from the last tick unless the graph changes ----
     uint32_t awake_count;

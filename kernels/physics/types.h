@@ -23,11 +23,16 @@ typedef struct Mass {
     uint32_t first_shape;
 } Mass;
 
-// External force and torque for the coming tick, besides gravity.
+// A body's locks have a bit for each world axis: x, y and z for its motion, and then for its rotation.
+#define LINEAR_LOCKS(locks) ((locks)&7U)
+#define ANGULAR_LOCKS(locks) ((locks) >> 3 & 7U)
+
+// What acts on a body besides gravity and constraints: a force and a torque for the coming tick, and its locks.
 typedef struct Load {
     float force[3];
     float added_mass; // the mass of water that moves with it, as a fraction of its own
-    float torque[4];
+    float torque[3];
+    uint32_t locks;
 } Load;
 
 // This table ends at the last body that is water.
@@ -157,6 +162,7 @@ typedef struct BodyEdit {
     float angular_velocity[3];
     uint32_t flags;
     Wrench impulse, force;
+    uint32_t locks;
 } BodyEdit;
 
 typedef struct ProxyEdit {

@@ -31,6 +31,7 @@ bool body_def_check(const keel_body_def *def, uint32_t dimensions) {
            vector_check("surface_velocity", def->surface_velocity) &&
            range_check("linear_damping", def->linear_damping, 0, LARGEST_VALUE) &&
            range_check("angular_damping", def->angular_damping, 0, LARGEST_VALUE) &&
+           (def->locks < 2 * KEEL_LOCK_ROTATION_Z || FAIL("locks: must be bits of keel_lock, not %#x", def->locks)) &&
            range_check("gravity_scale", def->gravity_scale, -1000, 1000) && water_check(def);
 }
 

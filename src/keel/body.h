@@ -25,6 +25,16 @@ typedef enum keel_look {
     KEEL_LOOK_GLOW
 } keel_look;
 
+// Bits for the world axes along which, and about which, a dynamic body cannot move.
+typedef enum keel_lock {
+    KEEL_LOCK_X = 1,
+    KEEL_LOCK_Y = 2,
+    KEEL_LOCK_Z = 4,
+    KEEL_LOCK_ROTATION_X = 8,
+    KEEL_LOCK_ROTATION_Y = 16,
+    KEEL_LOCK_ROTATION_Z = 32
+} keel_lock;
+
 #define KEEL_ALL_LAYERS 0xffffffffU
 // The colour of a body that only the debug view draws, such as one that has a sprite.
 #define KEEL_INVISIBLE 0xffffff00U
@@ -60,6 +70,8 @@ typedef struct keel_body_def {
     // A coefficient: the torque that resists rolling is this times the normal force times the radius.
     float rolling_resistance;
     keel_vec3 surface_velocity; // m/s, in the body's frame: its surface carries what touches it, as a conveyor's does
+    uint32_t locks;             // keel_lock bits
+    uint32_t group;             // bodies with the same group never collide or sense each other; 0 is none
 } keel_body_def;
 
 #define KEEL_BODY_DEFAULTS                                                                                             \

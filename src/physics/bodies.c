@@ -61,6 +61,7 @@ static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *de
     bool is_water = def->water_density > 0, is_sensor = def->sensor || is_water;
     shape.layers = def->layers;
     shape.collides_with = def->collides_with;
+    shape.group = def->group;
     shape.flags =
         (is_water ? SHAPE_WATER : 0) | (is_sensor ? SHAPE_SENSOR : 0) | (is_sensor || def->events ? SHAPE_REPORTS : 0);
     shape.first_proxy = id_pool_take_run(&physics->proxy_ids, shape.piece_count);
@@ -94,7 +95,12 @@ void update_materials(Physics *physics, uint32_t body) {
     physics->next.has_surfaces |= def->rolling_resistance > 0 || glms_vec3_norm2(velocity) > 0;
 }
 
-Mass mass_row_of(const keel_body_def *def, const ShapeData *shape_data) {
+uint32_t locks_of(const Physics *physics, const keel_body_def *def) {
+    uint32_t in_plane = KEEL_LOCK_X | KEEL_LOCK_Y | KEEL_LOCK_ROTATION_Z;
+    return def->type != KEEL_DYNAMIC ? 0 : physics->dimensions == 2 ? def->locks & in_plane : def->locks;
+}
+
+Mass mass_row_of(const Physics *physics, const keel_body_def *def, const ShapeData *shape_data) {
     if (def->type != KEEL_DYNAMIC) {
         return (Mass){0};
     }
@@ -102,7 +108,8 @@ Mass mass_row_of(const keel_body_def *def, const ShapeData *shape_data) {
                  .linear_damping = def->linear_damping,
                  .angular_damping = def->angular_damping,
                  .gravity_scale = def->gravity_scale};
-    for (int axis = 0; axis < 3 && !def->lock_rotation; axis++) {
+    bool can_turn = !def->lock_rotation && ANGULAR_LOCKS(locks_of(physics, def)) != (physics->dimensions == 3 ? 7 : 4);
+    for (int axis = 0; axis < 3 && can_turn; axis++) {
         mass.inverse_inertia[axis] = shape_data->inertia[axis] > 0 ? 1 / shape_data->inertia[axis] : 0;
     }
     return mass;
@@ -123,7 +130,7 @@ static bool prepare_bodies(Physics *physics, const keel_body_def *def, uint32_t 
 
 // Sets up a body that has no shapes yet from its definition.
 static void build_body(Physics *physics, uint32_t index, const keel_body_def *def, const ShapeData *shape_data) {
-    Mass mass = mass_row_of(def, shape_data);
+    Mass mass = mass_row_of(physics, def, shape_data);
     for (uint32_t i = shape_data->shape_count; i-- > 0;) {
         Shape shape = shape_data->shapes[i];
         shape.body = index;

@@ -36,12 +36,15 @@ ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy) {
 static void apply_body_edits(Physics *physics) {
     uint32_t count = physics->body_edits.count;
     BodyBuffers *body = &physics->body;
+    for (BodyEdit *edit = physics->body_edits.items; edit < physics->body_edits.items + count; edit++) {
+        BodyRecord *record = &physics->bodies.items[edit->body];
+        edit->locks = edit->flags & EDIT_REMOVE ? 0 : locks_of(physics, &record->def);
+        physics->next.has_locks |= edit->locks != 0;
+        record->edit = 0;
+    }
     buffer_upload(physics->device, &physics->other.body_edits, 0, physics->body_edits.items, count * sizeof(BodyEdit));
     LAUNCH(physics->program, "edit_bodies", count, count, &physics->other.body_edits, &physics->masses.buffer,
            &body->poses, &body->motions, &body->loads, &body->graph);
-    for (uint32_t i = 0; i < count; i++) {
-        physics->bodies.items[physics->body_edits.items[i].body].edit = 0;
-    }
     physics->body_edits.count = 0;
     if (physics->tick_count == 0 && count > MANY_EDITS) {
         // Loading a scene makes an edit for every body, and that much room is not needed again.

@@ -201,7 +201,9 @@ bool physics_load_program(const Physics *physics, Program **program, const char 
 // ---- bodies.c ----
 // Copies the body's friction, restitution, rolling resistance and surface velocity to its shapes.
 void update_materials(Physics *physics, uint32_t body);
-Mass mass_row_of(const keel_body_def *def, const ShapeData *shape_data);
+// The locks that the device enforces.
+uint32_t locks_of(const Physics *physics, const keel_body_def *def);
+Mass mass_row_of(const Physics *physics, const keel_body_def *def, const ShapeData *shape_data);
 
 // ---- scaling.c ----
 // Points each shape at its geometry's rows in this world's store, after the shape table was loaded from a save.

@@ -35,7 +35,7 @@ static void recentre(Physics *physics, uint32_t index, Pose centre) {
 
 // The body's proxies have been invalidated, and `shape_data` has as many shapes and pieces as the body.
 static void resize(Physics *physics, uint32_t index, const ShapeData *shape_data) {
-    Mass mass = mass_row_of(&physics->bodies.items[index].def, shape_data);
+    Mass mass = mass_row_of(physics, &physics->bodies.items[index].def, shape_data);
     mass.first_shape = first_shape_of(physics, index);
     *(Mass *)table_edit(&physics->masses, index) = mass;
     const Shape *from = shape_data->shapes;

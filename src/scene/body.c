@@ -21,6 +21,17 @@ static bool read_look(const JsonValue *value, void *out) {
     return json_choice(value, names, out);
 }
 
+static bool read_locks(const JsonValue *list, void *out) {
+    static const char *const names[] = {"x", "y", "z", "rotation_x", "rotation_y", "rotation_z", NULL};
+    bool ok = json_expect(list, JSON_LIST);
+    for (JsonValue item = {0}; ok && json_next(list, &item);) {
+        uint32_t bit = 0;
+        ok = json_choice(&item, names, &bit);
+        *(uint32_t *)out |= 1U << bit;
+    }
+    return ok;
+}
+
 static bool read_name(const JsonValue *value, void *out) {
     const SceneReader *reader = json_context(value);
     BodyEntry *entry = out;
@@ -114,6 +125,8 @@ static const JsonField body_fields[] = {
     JSON_FIELD(keel_body_def, angular_damping, json_float),
     JSON_FIELD(keel_body_def, gravity_scale, json_float),
     JSON_FIELD(keel_body_def, lock_rotation, json_flag),
+    JSON_FIELD(keel_body_def, locks, read_locks),
+    JSON_FIELD(keel_body_def, group, json_whole),
     JSON_FIELD(keel_body_def, layers, scene_read_own_layers),
     JSON_FIELD(keel_body_def, collides_with, scene_read_layers),
     JSON_FIELD(keel_body_def, sensor, json_flag),

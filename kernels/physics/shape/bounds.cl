@@ -79,5 +79,5 @@ INLINE ProxyFit fit_proxy(const global Shape *shape, const global float4 *geomet
 }
 
 INLINE bool layers_collide(const global Shape *a, const global Shape *b) {
-    return a->layers & b->collides_with && b->layers & a->collides_with;
+    return a->layers & b->collides_with && b->layers & a->collides_with && (!a->group || a->group != b->group);
 }

@@ -61,6 +61,7 @@ typedef struct Shape {
     uint32_t flags;
     uint32_t limb_pass_mask; // a bit for each earlier limb of its ragdoll that it does not collide with
     uint32_t layers, collides_with;
+    uint32_t group;     // shapes that share one never collide; 0 is none
     uint32_t first_row; // in the geometry
     uint32_t piece_count;
     float core_radius;         // of an inscribed sphere about its position, for CCD

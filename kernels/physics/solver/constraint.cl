@@ -169,29 +169,83 @@ typedef struct Bodies {
     Twist a, b;
     InverseMass inv_mass_a, inv_mass_b;
     Linear offset;
+    bool has_locks; // some lane has a linear lock; if not, the next two are unused
+    Index locks_a, locks_b;
 } Bodies;
 
+INLINE Index locks_in_slot(const Solver *solver, Index slot) {
+    return GATHER_FIELD(solver->loads, locks, gather_index(solver->awake, slot));
+}
+
+INLINE void load_locks(const Solver *solver, const global Constraint *c, Bodies *bodies) {
+    if (solver->tick->has_locks) {
+        bodies->locks_a = locks_in_slot(solver, as_index(*c->slot_a));
+        bodies->locks_b = locks_in_slot(solver, as_index(*c->slot_b));
+        bodies->has_locks = any_lane(LINEAR_LOCKS(bodies->locks_a | bodies->locks_b) != 0);
+    }
+}
+
+INLINE Linear free_part(Linear v, Index locks) {
+    FOR_AXES (i) {
+        v.axis[i] = (locks & (1U << i)) != 0 ? (Real)0 : v.axis[i];
+    }
+    return v;
+}
+
 INLINE Bodies load_bodies(const Solver *solver, const global Constraint *c) {
-    return (Bodies){gather_twists(solver->velocities, as_index(*c->slot_a)),
-                    gather_twists(solver->velocities, as_index(*c->slot_b)), load_inverse_mass(&c->inv_mass_a),
-                    load_inverse_mass(&c->inv_mass_b), load_linear(c->offset)};
+    Bodies bodies = {gather_twists(solver->velocities, as_index(*c->slot_a)),
+                     gather_twists(solver->velocities, as_index(*c->slot_b)), load_inverse_mass(&c->inv_mass_a),
+                     load_inverse_mass(&c->inv_mass_b), .offset = load_linear(c->offset)};
+    load_locks(solver, c, &bodies);
+    return bodies;
 }
 
 // The impulse acts on b, with the given moment about its centre, and oppositely on a.
 INLINE void apply_impulse(Bodies *bodies, Linear impulse, Angular about_b) {
     Angular about_a = angular_add(about_b, moment(bodies->offset, impulse), 1.0f);
-    bodies->a.linear = linear_add(bodies->a.linear, impulse, -bodies->inv_mass_a.linear);
+    Linear on_a = impulse, on_b = impulse;
+    if (bodies->has_locks) {
+        on_a = free_part(impulse, bodies->locks_a), on_b = free_part(impulse, bodies->locks_b);
+    }
+    bodies->a.linear = linear_add(bodies->a.linear, on_a, -bodies->inv_mass_a.linear);
     bodies->a.angular = angular_sub(bodies->a.angular, inv_inertia_mul(bodies->inv_mass_a, about_a));
-    bodies->b.linear = linear_add(bodies->b.linear, impulse, bodies->inv_mass_b.linear);
+    bodies->b.linear = linear_add(bodies->b.linear, on_b, bodies->inv_mass_b.linear);
     bodies->b.angular = angular_add(bodies->b.angular, inv_inertia_mul(bodies->inv_mass_b, about_b), 1.0f);
+}
+
+// The speed along `second` that a unit impulse along `first` gives to the two centres, away from each other. `cosine`
+// is the dot product of the two.
+INLINE Real linear_coupling(const Bodies *bodies, Linear first, Linear second, Real cosine) {
+    Real coupling = (bodies->inv_mass_a.linear + bodies->inv_mass_b.linear) * cosine;
+    if (!bodies->has_locks) {
+        return coupling;
+    }
+    Real locked = bodies->inv_mass_a.linear * linear_dot(free_part(first, bodies->locks_a), second) +
+                  bodies->inv_mass_b.linear * linear_dot(free_part(first, bodies->locks_b), second);
+    return LINEAR_LOCKS(bodies->locks_a | bodies->locks_b) != 0 ? locked : coupling;
+}
+
+// Locks can leave a body almost unable to move along a direction, and a push would then fire it sideways. It counts
+// as immovable within about half a degree.
+INLINE Mask can_yield(InverseMass inverse, Index locks, Linear arm, Linear direction) {
+    Angular lever = moment(arm, direction);
+    return inverse.linear * linear_dot(free_part(direction, locks), direction) +
+               angular_dot(lever, inv_inertia_mul(inverse, lever)) >
+           1e-4f * inverse.linear;
 }
 
 // An element of J M^-1 J^T: the speed along `second` from a unit impulse along `first`, both at `arm` from b's centre.
 INLINE Real coupling(const Bodies *bodies, Linear arm, Linear first, Linear second) {
     Linear arm_a = linear_add(arm, bodies->offset, 1.0f);
-    return (bodies->inv_mass_a.linear + bodies->inv_mass_b.linear) * linear_dot(first, second) +
-           angular_dot(moment(arm_a, second), inv_inertia_mul(bodies->inv_mass_a, moment(arm_a, first))) +
-           angular_dot(moment(arm, second), inv_inertia_mul(bodies->inv_mass_b, moment(arm, first)));
+    Real sum = linear_coupling(bodies, first, second, linear_dot(first, second)) +
+               angular_dot(moment(arm_a, second), inv_inertia_mul(bodies->inv_mass_a, moment(arm_a, first))) +
+               angular_dot(moment(arm, second), inv_inertia_mul(bodies->inv_mass_b, moment(arm, first)));
+    if (bodies->has_locks) {
+        Mask yields = can_yield(bodies->inv_mass_a, bodies->locks_a, arm_a, first) |
+                      can_yield(bodies->inv_mass_b, bodies->locks_b, arm, first);
+        sum = yields ? sum : (Real)0;
+    }
+    return sum;
 }
 
 INLINE Real inverse_or_zero(Real value) {

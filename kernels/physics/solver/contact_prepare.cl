@@ -42,7 +42,8 @@ INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pa
     Linear offset = linear_add(between, rotated(from_a, manifold.shift), 1.0f);
     Bodies bodies = {gather_twists(solver->velocities, slot_a), gather_twists(solver->velocities, slot_b),
                      prepare_side(solver, body_a, slot_a, overflow, &c->inv_mass_a),
-                     prepare_side(solver, body_b, slot_b, overflow, &c->inv_mass_b), offset};
+                     prepare_side(solver, body_b, slot_b, overflow, &c->inv_mass_b), .offset = offset};
+    load_locks(solver, c, &bodies);
     STORE_CELLS(c->normal, normal.axis)
     STORE_CELLS(c->offset, bodies.offset.axis)
     *c->friction = manifold.friction;

@@ -24,7 +24,7 @@ INLINE NormalRows rows_begin(const Bodies *bodies, Linear normal) {
     NormalRows rows = {.speed = linear_dot(relative.linear, normal),
                        .spin = relative.angular,
                        .spin_gain = inv_inertia_mul(bodies->inv_mass_a, lever_a)};
-    rows.speed_gain = bodies->inv_mass_a.linear + bodies->inv_mass_b.linear + angular_dot(lever_a, rows.spin_gain);
+    rows.speed_gain = linear_coupling(bodies, normal, normal, 1.0f) + angular_dot(lever_a, rows.spin_gain);
     UNROLL for (int i = 0; i < INERTIA_TERMS; i++) {
         rows.both.angular[i] = bodies->inv_mass_a.angular[i] + bodies->inv_mass_b.angular[i];
     }

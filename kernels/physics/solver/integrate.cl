@@ -44,7 +44,10 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
         Vec step = VEC_OF_LINEAR(displacement.linear), turned = VEC_OF_ANGULAR(displacement.angular);
         Vec v = VEC_OF_LINEAR(velocity.linear), p = vec_add(VEC_FIELD(pose, Pose, position), step);
         Attitude start = {ROTATION_IN(pose), VEC_OF_ANGULAR(velocity.angular)};
-        Attitude end = integrate_rotation(start, turned, VEC_FIELD(mass, Mass, inverse_inertia), duration);
+        // A body with angular locks is not in free gyroscopic motion: see locked_spin_after_turn.
+        Indices locks = {tick->has_locks ? GATHER_FIELD(loads, locks, body.all) : (Index)0};
+        Vec inverse = vec_pick(ANGULAR_LOCKS(locks.all) != 0, vec(0, 0, 0), VEC_FIELD(mass, Mass, inverse_inertia));
+        Attitude end = integrate_rotation(start, turned, inverse, duration);
 
         Real reach = FIELD(pose, Pose, reach), travel = vec_length(step) + vec_length(turned) * reach;
         Real speed = vec_length(v) + vec_length(end.spin) * reach, slack = FIELD(motion, Motion, slack) - travel;
@@ -62,7 +65,7 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
                           PUT_VEC(Motion, angular_velocity, end.spin), PUT(Motion, slack, slack)}});
 
         if (tick->has_loads) {
-            scatter(loads, body.all, 0, (Fields){{0}});
+            scatter(loads, body.all, 0, (Fields){{PUT(Load, locks, as_real(locks.all))}});
         }
         Indices parent = {rest_time >= SLEEP_TIME ? slot.all : (Index)0};
         Indices fit = {kept ? (slack > speed * duration ? (Index)FITS : (Index)OUTGROWN) : (Index)LOST};
@@ -86,6 +89,12 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
             if (fit.lane[lane] == OUTGROWN && masses[id].inverse_mass > 0) {
                 Frame before = frame_in_lane(pose, lane);
                 solve_continuous(&world, id, &before, poses + id, motions + id);
+            }
+            if (ANGULAR_LOCKS(locks.lane[lane]) && fit.lane[lane] != LOST) {
+                vstore3(locked_spin_after_turn(frame_in_lane(pose, lane).rotation, LOAD4(poses[id].rotation),
+                                               LOAD3(masses[id].inverse_inertia), locks.lane[lane],
+                                               ROW_ANGULAR(velocities[slot.lane[lane]])),
+                        0, motions[id].angular_velocity);
             }
             if (fit.lane[lane] != FITS) {
                 renewed += refit_body(&fitting, masses[id].first_shape, poses + id, motions + id, duration,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/physics/joint/joint_rows.cl"
+#include "kernels/physics/locks.cl"
 #include "kernels/physics/solver/constraint.cl"
 
 typedef struct JointBody {
@@ -12,6 +13,7 @@ typedef struct JointBody {
     Anchor anchor;
     uint slot;
     float splits; // how many overflow constraints share its mass
+    uint locks;
 } JointBody;
 
 // A joint's bodies, and the impulses that it has applied to them in this substep.
@@ -40,8 +42,15 @@ OUTLINE void load_joint_body(const Solver *solver, uint body, const global Pose 
     Anchor anchor = {rotate_vec(rotation, LOAD3(joint_frame->position)),
                      rotation_mul(rotation, LOAD4(joint_frame->rotation))};
     float3 centre = start.position + ROW_LINEAR(moved);
-    *side = (JointBody){centre, ROW_LINEAR(velocity), ROW_ANGULAR(velocity), inverse.of.linear, inertia, anchor, slot,
-                        splits};
+    *side = (JointBody){centre,
+                        ROW_LINEAR(velocity),
+                        ROW_ANGULAR(velocity),
+                        inverse.of.linear,
+                        inertia,
+                        anchor,
+                        slot,
+                        splits,
+                        solver->tick->has_locks ? solver->loads[body].locks : 0};
 }
 
 OUTLINE void store_joint_body(const Solver *solver, const JointBody *side, bool overflow) {
@@ -58,9 +67,9 @@ OUTLINE void store_joint_body(const Solver *solver, const JointBody *side, bool 
 }
 
 OUTLINE void apply_joint_impulse(JointSim *sim, float3 impulse, float3 against_a, float3 on_b) {
-    sim->a.velocity -= impulse * sim->a.inverse_mass;
+    sim->a.velocity -= unlocked(impulse, sim->a.locks) * sim->a.inverse_mass;
     sim->a.spin -= axes_mul(sim->a.inverse_inertia, against_a);
-    sim->b.velocity += impulse * sim->b.inverse_mass;
+    sim->b.velocity += unlocked(impulse, sim->b.locks) * sim->b.inverse_mass;
     sim->b.spin += axes_mul(sim->b.inverse_inertia, on_b);
     sim->impulse += impulse, sim->against_a += against_a, sim->on_b += on_b;
 }
@@ -74,8 +83,23 @@ INLINE float row_speed(const JointSim *sim, const JointRow *row) {
            dot(row->angular_a, sim->a.spin);
 }
 
+// One body's part of an element of J M^-1 J^T, when there are locks. Where they leave the first row nothing to move
+// but rounding error it is 0, so that the row drops out.
+OUTLINE float locked_coupling(const JointBody *side, float3 linear, float3 angular, float3 linear_2, float3 angular_2) {
+    Axes inertia = side->inverse_inertia;
+    float3 velocity = unlocked(linear, side->locks) * side->inverse_mass, spin = axes_mul(inertia, angular);
+    float most =
+        dot(linear, linear) * side->inverse_mass + dot(angular, angular) * (inertia.x.x + inertia.y.y + inertia.z.z);
+    bool yields = dot(velocity, linear) + dot(spin, angular) > 1e-8f * most;
+    return yields ? dot(velocity, linear_2) + dot(spin, angular_2) : 0;
+}
+
 // One element of J M^-1 J^T.
 OUTLINE float row_coupling(const JointSim *sim, const JointRow *first, const JointRow *second) {
+    if (sim->a.locks | sim->b.locks) {
+        return locked_coupling(&sim->a, first->linear, first->angular_a, second->linear, second->angular_a) +
+               locked_coupling(&sim->b, first->linear, first->angular_b, second->linear, second->angular_b);
+    }
     return dot(first->linear, second->linear) * (sim->a.inverse_mass + sim->b.inverse_mass) +
            dot(first->angular_a, axes_mul(sim->a.inverse_inertia, second->angular_a)) +
            dot(first->angular_b, axes_mul(sim->b.inverse_inertia, second->angular_b));

@@ -63,7 +63,11 @@ typedef struct Slide {
 // Cancels the spurious couple of `impulse`, which acted on b at the bodies' current positions.
 OUTLINE void restore_momentum(const Solver *solver, const global Constraint *c, const Slide *slide,
                               const Linear *impulse) {
-    Index a = slide->has_slid ? as_index(*c->slot_a) : (Index)0, b = slide->has_slid ? as_index(*c->slot_b) : (Index)0;
+    Mask is_due = slide->has_slid;
+    if (solver->tick->has_locks) { // a lock takes up momentum too
+        is_due &= (locks_in_slot(solver, as_index(*c->slot_a)) | locks_in_slot(solver, as_index(*c->slot_b))) == 0;
+    }
+    Index a = is_due ? as_index(*c->slot_a) : (Index)0, b = is_due ? as_index(*c->slot_b) : (Index)0;
     Bodies bodies = {.inv_mass_a = load_inverse_mass(&c->inv_mass_a), .inv_mass_b = load_inverse_mass(&c->inv_mass_b)};
     Linear between = linear_add(linear_sub(centre_in_slot(solver, b), centre_in_slot(solver, a)), slide->travel, 1.0f);
     Angular couple = angular_add(slide->couple, moment(linear_sub(between, load_linear(c->offset)), *impulse), 1.0f);

@@ -27,6 +27,27 @@ INLINE Index slots_in(Span slots, uint group) {
     return place < slots.count ? slots.first + place : (Index)0;
 }
 
+INLINE TwistRow locked_twist(TwistRow twist, float4 rotation, float3 inverse, uint locks) {
+    float3 linear = unlocked(ROW_LINEAR(twist), locks),
+           spin = locked_spin(rotation, inverse, locks, ROW_ANGULAR(twist));
+    return MAKE_ROW(linear, spin);
+}
+
+// Takes a body's locked axes out of its rows. Constraints apply its linear locks themselves.
+OUTLINE void apply_locks(const Solver *solver, uint slot) {
+    uint body = solver->awake[slot], locks = solver->loads[body].locks;
+    float4 rotation = LOAD4(solver->poses[body].rotation);
+    float3 inverse = LOAD3(solver->masses[body].inverse_inertia);
+    solver->external_deltas[slot] = locked_twist(solver->external_deltas[slot], rotation, inverse, locks);
+    solver->velocities[slot] = solver->unconstrained[slot] =
+        locked_twist(solver->velocities[slot], rotation, inverse, locks);
+    if (DIMENSIONS == 3 && ANGULAR_LOCKS(locks)) {
+        float linear = solver->inverse_masses[slot].s0; // with any added mass
+        Axes m = locked_inverse_inertia(rotation, inverse * (linear / solver->masses[body].inverse_mass), locks);
+        solver->inverse_masses[slot] = (float8)(linear, m.x.x, m.y.y, m.z.z, m.x.y, m.x.z, m.y.z, 0);
+    }
+}
+
 // Fills the solver's tables from the bodies, with damping and the first substep's gravity and loads applied.
 OUTLINE void load_bodies_for_tick(const Solver *solver) {
     const global Tick *tick = solver->tick;
@@ -57,6 +78,9 @@ OUTLINE void load_bodies_for_tick(const Solver *solver) {
         scatter_twists(solver->unconstrained, slot, velocity);
         scatter_twists(solver->displacements, slot, (Twist){{{0}}, {{0}}});
         scatter(solver->inverse_masses, slot, 0, inv_mass);
+        for (uint bits = tick->has_locks ? lane_bits(locks_in_slot(solver, slot) != 0) : 0; bits; bits &= bits - 1) {
+            apply_locks(solver, solver->slots.first + group * LANES + lowest_bit(bits));
+        }
     }
 }
 

@@ -11,7 +11,7 @@ typedef struct Aabb {
 // An oriented box. In 2D it is given a depth, so that the same code serves.
 typedef struct StaticBox {
     uint32_t shape; // 0 for none
-    uint32_t layers, collides_with;
+    uint32_t layers, collides_with, group;
     vec3s centre, half_size, axes[3];
     Aabb bounds; // grown, so that it overlaps the AABB of any box that touches this one
 } StaticBox;

@@ -42,7 +42,8 @@ static const StaticBox *covering_neighbour(const CoverTest *test, vec3s point) {
     box_query_begin(&query, test->tree, (Aabb){outside, outside});
     for (const StaticBox *other; (other = box_query_next(&query));) {
         bool covers = other != box && !(box->layers & ~other->layers) &&
-                      !(box->collides_with & ~other->collides_with) && (!found || other->shape < found->shape);
+                      !(box->collides_with & ~other->collides_with) && (!other->group || other->group == box->group) &&
+                      (!found || other->shape < found->shape);
         for (int face = 0; covers && face < 6; face++) {
             covers = signed_distance(cover_plane(test, other, face), point) <= 0;
         }
@@ -161,6 +162,7 @@ static StaticBox static_box_of(const Physics *physics, uint32_t index) {
     StaticBox box = {.shape = index,
                      .layers = shape->layers,
                      .collides_with = shape->collides_with,
+                     .group = shape->group,
                      .centre = pose_apply(body, vec3_load(shape->position)),
                      .half_size = vec3_load(shape->half_size)};
     box.half_size.z = physics->dimensions == 3 ? box.half_size.z : 1;
