@@ -52,15 +52,19 @@ INLINE void unite(global uint *parents, uint a, uint b) {
     }
 }
 
-// Merges the islands of the two awake bodies of each constraint.
-KERNEL join_islands(const global Tick *tick, const global Pair *pairs, const global BodyNode *graph,
-                    global uint *parents) {
-    FOR_EACH (slot, tick->halt ? 0 : pair_end(tick)) {
+INLINE void unite_pairs(uint end, const global Pair *pairs, const global BodyNode *graph, global uint *parents) {
+    FOR_EACH (slot, end) {
         uint a = graph[pairs[slot].body_a].slot, b = graph[pairs[slot].body_b].slot;
         if (pairs[slot].point_count && a && b) {
             unite(parents, a, b);
         }
     }
+}
+
+// Merges the islands of the two awake bodies of each constraint.
+KERNEL join_islands(const global Tick *tick, const global Pair *pairs, const global BodyNode *graph,
+                    global uint *parents) {
+    unite_pairs(tick->halt ? 0 : pair_end(tick), pairs, graph, parents);
 }
 
 // Puts to sleep each body whose whole island has rested for long enough.

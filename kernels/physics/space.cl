@@ -46,6 +46,9 @@ typedef union InverseMassRow {
     struct {
         float linear, angular[INERTIA_TERMS];
     } of;
+    struct {
+        float unused[7], sum; // the last word is free, and strain.cl sums the contacts' loads in it
+    } load;
 } InverseMassRow;
 
 INLINE InverseMass inverse_mass_in(Fields row) {

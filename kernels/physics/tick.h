@@ -40,6 +40,20 @@ typedef struct Colour {
 // any lasting change, so that tick restarts. HALT_FOR_CONSTRAINTS resumes at the solver.
 enum { HALT_NONE, HALT_FOR_PAIRS, HALT_FOR_CONSTRAINTS };
 
+// At level n an island's substeps are 2^n times shorter than the world's.
+#define SUBSTEP_LEVELS 7
+
+typedef struct SubstepLevels {
+    // From the host.
+    uint32_t substeps;       // in a tick, at level 0
+    uint32_t reviews_strain; // strained islands may leave level 0 in this tick
+    uint32_t ever_raised;    // some body, perhaps asleep, may be above level 0
+    // Written by kernels.
+    uint32_t needs_islands, any_strained;
+    uint32_t raised; // a bit for each level above 0 that has bodies
+    uint32_t first_slot_inverted[SUBSTEP_LEVELS], last_slot[SUBSTEP_LEVELS]; // inverted, so that both start at 0
+} SubstepLevels;
+
 typedef struct Tick {
     uint32_t halt;
 
@@ -85,10 +99,13 @@ typedef struct Tick {
     uint32_t removed_count, moved_count; // pairs removed, and proxies refitted
     uint32_t any_can_sleep, any_slept;
     uint32_t any_lost; // a body went NaN or left the world
+    uint32_t levels_padding[9];
+
+    SubstepLevels levels;
 } Tick;
 
-// The solver is Erin Catto's soft step, run as a list of steps, each a stage and a colour. A GPU gets a launch for each
-// large step, and runs small ones together in one work-group.
+// The solver is Erin Catto's soft step, run for each substep level as a list of steps, each a stage and a colour. A GPU
+// gets a launch for each large step, and runs small ones together in one work-group.
 enum {
     STAGE_LOAD,           // copy bodies into the solver's tables
     STAGE_PREPARE,        // build constraints and warm start them
@@ -98,6 +115,7 @@ enum {
     STAGE_RELAX, // rigid, without it
     STAGE_INTEGRATE_VELOCITIES,
     STAGE_LAST_RELAX, // also stores impulses for the next tick's warm start
+    STAGE_MEASURE_STRAIN,
     STAGE_RESTITUTION,
     STAGE_COUNT
 };
@@ -105,6 +123,32 @@ enum {
 typedef struct SolverStep {
     uint32_t stage, colour; // the colour is NO_INDEX for a step over bodies
 } SolverStep;
+
+// The steps of one level. After the first, which loads the bodies, they come in sweeps: a step for each colour, one for
+// the overflow, and one over the bodies, which also applies the overflow's results.
+typedef struct SolverPlan {
+    uint32_t sweep_length, substeps, step_count;
+} SolverPlan;
+
+static inline SolverPlan solver_plan(uint32_t colour_limit, uint32_t substeps, uint32_t bounces) {
+    SolverPlan plan = {colour_limit + 2, substeps, 1 + (colour_limit + 2) * (1 + 2 * substeps + (bounces != 0))};
+    return plan;
+}
+
+static inline SolverStep solver_step(SolverPlan plan, uint32_t index) {
+    uint32_t sweep = (index - 1) / plan.sweep_length, colour = (index - 1) % plan.sweep_length;
+    uint32_t on_colours = STAGE_RESTITUTION, on_bodies = STAGE_APPLY_OVERFLOW;
+    if (sweep == 0) {
+        on_colours = STAGE_PREPARE;
+    } else if (sweep == 2 * plan.substeps) {
+        on_colours = STAGE_LAST_RELAX, on_bodies = STAGE_MEASURE_STRAIN;
+    } else if (sweep < 2 * plan.substeps) {
+        on_colours = sweep % 2 ? STAGE_SOLVE : STAGE_RELAX;
+        on_bodies = sweep % 2 ? STAGE_INTEGRATE_POSITIONS : STAGE_INTEGRATE_VELOCITIES;
+    }
+    SolverStep over_colour = {on_colours, colour}, over_bodies = {index ? on_bodies : STAGE_LOAD, NO_INDEX};
+    return index && colour + 1 < plan.sweep_length ? over_colour : over_bodies;
+}
 
 // On a CPU, workers divide each step into parts, and track them in counters that have a cache line each.
 #define PARTS_PER_WORKER 4

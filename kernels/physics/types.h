@@ -54,6 +54,14 @@ typedef struct BodyNode {
     uint32_t wake;           // set on that lowest body to wake the island
 } BodyNode;
 
+// What a body's constraints ask of the solver. See solver/substep_levels.cl.
+typedef struct BodyStrain {
+    float strain;       // its recent peak compression or stretch at level 0, as a fraction of its size
+    float joint_strain; // the same, from its joints in this tick
+    float weights;      // the load that it bears, in multiples of its own weight
+    uint32_t level;
+} BodyStrain;
+
 // ---- The broad phase ----
 
 // The fat AABB of one convex piece of a shape. An empty AABB has low above high.

@@ -19,7 +19,8 @@ static Tick first_tick(const keel_world_def *def, uint32_t substeps) {
                   .joint = softness_of(joint_stiffness * def->solver_rate, joint_damping, substep),
                   .body_count = 1,
                   .pair_end = 1,
-                  .colour_limit = MAX_COLOURS / 2};
+                  .colour_limit = MAX_COLOURS / 2,
+                  .levels.substeps = substeps};
 }
 
 bool physics_load_program(const Physics *physics, Program **program, const char *title, const char *main) {
@@ -97,7 +98,6 @@ void physics_destroy(Physics *physics) {
                       physics->body_edits.items,
                       physics->proxy_edits.items,
                       physics->tree_members.items,
-                      physics->steps.items,
                       physics->static_boxes.items,
                       physics->mirror.poses.items,
                       physics->mirror.motions.items,

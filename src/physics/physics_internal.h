@@ -76,9 +76,10 @@ typedef struct PairDisorder {
 
 // The device buffers, grouped by what indexes them.
 typedef struct BodyBuffers {
-    Buffer poses, motions, loads, graph, is_awake;
+    Buffer poses, motions, loads, graph, is_awake, strains;
     // By slot in the awake list. kernels/physics/solver/constraint.cl describes the solver's.
-    Buffer awake, parents, velocities, unconstrained, external_deltas, displacements, inverse_masses, overflow_deltas;
+    Buffer awake, parents, demands, velocities, unconstrained, external_deltas, displacements, inverse_masses,
+        overflow_deltas;
 } BodyBuffers;
 
 typedef struct ProxyBuffers {
@@ -96,7 +97,7 @@ typedef struct PairBuffers {
 
 typedef struct OtherBuffers {
     Buffer tick, joints, joint_edits, filtered, nodes, body_edits, proxy_edits, owners, owner_counts;
-    Buffer steps, work_counters, batches;
+    Buffer work_counters, batches;
 } OtherBuffers;
 
 // The host's copy of the bodies' state, read on demand between ticks.
@@ -142,7 +143,6 @@ struct Physics {
     ARRAY(struct StaticBox) static_boxes; // by shape, as they were when internal faces were last found
     ARRAY(uint32_t) tree_members;
     const Bvh *listed_tree; // the tree whose proxies are listed on the device, or NULL after an edit
-    ARRAY(SolverStep) steps;
     BodyMirror mirror;
 
     BodyBuffers body;
@@ -249,5 +249,4 @@ bool internal_faces_update(Physics *physics);
 void sort_pairs_if_due(Physics *physics);
 
 // ---- solver/solver.c ----
-bool solver_plan(Physics *physics);
 void solver_enqueue(Physics *physics);

@@ -89,6 +89,7 @@ static void transfer_all(const Transfer *transfer) {
     transfer_buffer(transfer, &physics->body.motions, bodies, sizeof(Motion));
     transfer_buffer(transfer, &physics->body.loads, bodies, sizeof(Load));
     transfer_buffer(transfer, &physics->body.graph, bodies, sizeof(BodyNode));
+    transfer_buffer(transfer, &physics->body.strains, bodies, sizeof(BodyStrain));
     transfer_buffer(transfer, &physics->proxy.proxies, proxies, sizeof(Proxy));
     transfer_buffer(transfer, &physics->proxy.searched, proxies, sizeof(Proxy));
     transfer_buffer(transfer, &physics->proxy.moved, proxies, sizeof(uint32_t));

@@ -2,7 +2,7 @@
 #include "physics/physics_internal.h"
 
 // Finding islands costs a pass over every contact, and sleep is never urgent, so it is not done every tick.
-enum { TICKS_PER_SLEEP_CHECK = 8, MIN_COLOURS = 8 };
+enum { TICKS_PER_SLEEP_CHECK = 8, TICKS_PER_STRAIN_REVIEW = 8, MIN_COLOURS = 8 };
 // With up to this many constraints to colour, one work-group runs all the rounds faster than a launch for each.
 enum { FEW_UNCOLOURED = 1024 };
 
@@ -139,7 +139,7 @@ static bool begin_tick(Physics *physics) {
     Tick *next = &physics->next;
     uint32_t first_guess = physics->first_pair_capacity ? physics->first_pair_capacity : 2 * next->body_count + 64;
     first_guess = physics->pair_limit ? MIN(first_guess, physics->pair_limit) : first_guess;
-    if ((!physics->pair_capacity && !storage_fit_pairs(physics, first_guess)) || !solver_plan(physics)) {
+    if (!physics->pair_capacity && !storage_fit_pairs(physics, first_guess)) {
         return false;
     }
     next->pair_room = physics->pair_capacity + 1 - next->pair_end + next->free_count;
@@ -194,6 +194,12 @@ static void prepare_next_header(Physics *physics, const Tick *tick) {
     next->review_pairs = tick->any_slept || tick->any_lost;
     next->bodies_to_list = next->review_pairs ? next->body_count : 0;
     next->graph_changed = next->had_overflow = tick->overflow_count > 0;
+    // A large heap is always strained but stays at level 0, so after the first tick it is reviewed only now and then.
+    next->levels.reviews_strain =
+        tick->levels.any_strained && (!physics->last.levels.any_strained || tick->levels.raised ||
+                                      physics->tick_count % TICKS_PER_STRAIN_REVIEW == 0);
+    // A body that falls asleep keeps its level, so that its stack does not sag when it wakes.
+    next->levels.ever_raised |= tick->levels.raised;
 }
 
 void physics_send(Physics *physics, Readback *readback) {

@@ -20,6 +20,8 @@ void storage_fit_bodies(Physics *physics) {
     reserve(physics, &body->motions, bodies, sizeof(Motion));
     reserve(physics, &body->loads, bodies, sizeof(Load));
     reserve(physics, &body->graph, bodies, sizeof(BodyNode));
+    reserve(physics, &body->strains, bodies, sizeof(BodyStrain));
+    reserve(physics, &body->demands, bodies, 4 * sizeof(uint32_t));
     reserve(physics, &body->is_awake, bodies, sizeof(uint32_t));
     reserve(physics, &body->awake, bodies, sizeof(uint32_t));
     reserve(physics, &body->parents, bodies, sizeof(uint32_t));

@@ -23,7 +23,7 @@ typedef struct InverseMassCells {
 // The contact constraints of one lane group.
 typedef struct Constraint {
     Cell slot_a, slot_b;
-    Cell point_count;                            // the most in the lane group
+    Cell point_count; // the most in the lane group; 0 if none of it is in the level being solved
     Cell normal[DIMENSIONS], offset[DIMENSIONS]; // the offset runs from a's centre to b's, where they touch
     InverseMassCells inv_mass_a, inv_mass_b;
     Cell friction, friction_mass;
@@ -47,7 +47,7 @@ typedef struct Share {
 
 // The tables from `velocities` to `overflow_deltas` are indexed by awake slot.
 typedef struct Solver {
-    const global Tick *tick;
+    global Tick *tick;
     const global Pair *pairs;
     const global Pose *built_at;
     global StoredManifold *manifolds;
@@ -66,12 +66,50 @@ typedef struct Solver {
     const global Load *loads;
     global Joint *joints;
     global Impact *impacts;
+    const global Shape *shapes;
+    global BodyStrain *strains; // by body
     Share share;
     // The bodies and constraints to solve: all that are awake, or one batch.
     Span slots;
     const global Colour *colours;
     bool is_cached; // a batch's constraints stay in cache, and need no prefetch
+    // Only the islands at this substep level are solved.
+    uint level;
+    float substep;
 } Solver;
+
+// Impulses are kept between ticks as if for a substep of level 0. This is a power of two, so scaling by it is exact.
+INLINE float substeps_per_stored_impulse(const Solver *solver) {
+    return 1U << solver->level;
+}
+
+// When an island's level rises, its constraints still have the errors of softer ones, and would fling their loads. So
+// above level 0 a bias is limited to what holds the present load, plus this many times the error each second.
+#define RECOVERY_RATE 10.0f
+
+INLINE SolverPlan plan_for_level(const global Tick *tick, uint level) {
+    return solver_plan(tick->colour_limit, tick->levels.substeps << level, tick->bounces);
+}
+
+// Narrows the solver to a level's slots. Returns false if it has none there.
+INLINE bool enter_level(Solver *solver, uint level) {
+    const global SubstepLevels *levels = &solver->tick->levels;
+    uint first = solver->slots.first, end = first + solver->slots.count;
+    if (level) {
+        first = max(first, ~levels->first_slot_inverted[level]), end = min(end, levels->last_slot[level] + 1);
+    }
+    solver->slots = (Span){first, sub_sat(end, first)};
+    solver->level = level, solver->substep = solver->tick->substep / (1U << level);
+    return solver->slots.count > 0;
+}
+
+INLINE bool is_in_level(const Solver *solver, uint body) {
+    return !solver->tick->levels.raised || solver->strains[body].level == solver->level;
+}
+
+INLINE Mask lanes_in_level(const Solver *solver, Index body) {
+    return GATHER_FIELD(solver->strains, level, body) == solver->level;
+}
 
 // On a GPU neighbouring work-items take neighbouring items, so that loads coalesce. A CPU core takes a contiguous run.
 #if ON_CPU
@@ -99,7 +137,7 @@ INLINE global Constraint *constraint_at(const Solver *solver, Colour span, uint 
     return (global Constraint *)((global Real *)(solver->constraints + index / CELLS) + index % CELLS);
 }
 
-// Idle lanes get the null pair, and so do joints.
+// Idle lanes get the null pair, and so do joints and the pairs of other levels.
 INLINE Index pairs_at(const Solver *solver, uint colour, uint group) {
     Colour span = colour_span(solver, colour);
     bool overflow = is_overflow(solver, colour);
@@ -107,6 +145,9 @@ INLINE Index pairs_at(const Solver *solver, uint colour, uint group) {
     Index slot = place < span.count ? ((const global Index *)(solver->constraint_pairs + span.first))[group] : (Index)0;
     if (overflow && solver->tick->joint_count) {
         slot = GATHER_FIELD(solver->pairs, joint, slot) == 0 ? slot : (Index)0;
+    }
+    if (solver->tick->levels.raised) {
+        slot = lanes_in_level(solver, GATHER_FIELD(solver->pairs, body_b, slot)) ? slot : (Index)0;
     }
     return slot;
 }

@@ -18,6 +18,15 @@ INLINE InverseMass prepare_side(const Solver *solver, Index body, Index slot, bo
     return load_inverse_mass(cells);
 }
 
+INLINE void scale_impulses(Impulses *impulses, float scale) {
+    UNROLL for (uint i = 0; i < SOLVED_POINTS; i++) {
+        impulses->points[i] *= scale;
+    }
+    UNROLL for (uint i = 0; i < sizeof impulses->friction / sizeof(Real); i++) {
+        impulses->friction[i] *= scale;
+    }
+}
+
 INLINE uint max_point_count(Index counts) {
     return 1 + any_lane(counts > 1) + any_lane(counts > 2) + any_lane(counts > 3);
 }
@@ -36,6 +45,7 @@ INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pa
     Fields pose_a = gather(solver->poses, body_a), pose_b = gather(solver->poses, body_b);
     Twist drift = drift_since(gather(solver->built_at, pair_slot), pose_a, pose_b);
     Manifolds manifold = gather_manifolds(solver->manifolds, pair_slot, point_count);
+    scale_impulses(&manifold.impulses, 1 / substeps_per_stored_impulse(solver));
     Quat from_a = ROTATION_IN(pose_a);
     Linear normal = rotated(from_a, manifold.normal);
     Linear between = linear_sub(POSITION_IN(pose_b), POSITION_IN(pose_a));
@@ -94,8 +104,13 @@ OUTLINE void prepare_contacts(const Solver *solver, uint colour) {
     Colour span = colour_span(solver, colour);
     FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
+        Index pair_slot = pairs_at(solver, colour, group);
+        if (!any_lane(pair_slot != 0)) {
+            *c->point_count = 0;
+            continue;
+        }
         prefetch_pairs(solver, span, group + 2, false);
-        prepare_contact(solver, c, pairs_at(solver, colour, group), is_overflow(solver, colour));
+        prepare_contact(solver, c, pair_slot, is_overflow(solver, colour));
         if (solver->tick->bounces || solver->tick->reports) {
             *c->total_impulse = 0;
             record_approach(solver, c);

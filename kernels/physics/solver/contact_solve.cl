@@ -1,7 +1,9 @@
 // The soft step's contact passes: a soft solve pushes overlaps apart, and a rigid relax removes the speed it added.
 #pragma once
 
+#include "kernels/physics/solver/contact_prepare.cl"
 #include "kernels/physics/solver/momentum.cl"
+#include "kernels/physics/solver/strain.cl"
 
 #define MAX_PUSH_SPEED 3.0f
 #define RESTITUTION_THRESHOLD 1.0f
@@ -49,6 +51,7 @@ typedef struct Pass {
     Real bias_rate, mass_scale;
     float rate; // substeps a second
     Mask is_untouched;
+    bool limits_recovery;
 } Pass;
 
 // Returns the point's new accumulated impulse. A speculative point may close its gap, and no more.
@@ -60,6 +63,10 @@ INLINE Real solve_point(const global ConstraintPoint *point, const NormalRows *r
                              : lane_max(separation * pass.bias_rate, -MAX_PUSH_SPEED);
     Real scale = pass.relax ? (Real)1 : apart ? (Real)1 : pass.mass_scale;
     scale = pass.relax ? ((apart & pass.is_untouched) ? (Real)0 : scale) : scale;
+    if (!pass.relax && pass.limits_recovery) {
+        Real holding = *point->impulse * (1.0f - scale) / lane_max(scale * *point->mass, 1e-30f);
+        bias = apart ? bias : lane_max(bias, separation * RECOVERY_RATE - holding);
+    }
     // Each point depends on the one before, so the terms that do not involve the speed are computed first.
     Real at_rest = scale * (*point->impulse - *point->mass * bias), mass = scale * *point->mass;
     return lane_max(at_rest - mass * rows_speed(rows, lever), 0.0f);
@@ -89,9 +96,13 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
     Linear normal = load_linear(c->normal);
     Mask is_static = bodies.inv_mass_a.linear == 0;
     // The last relax must not brake for a gap that closes only in the next tick: by then the body may have passed.
-    Pass pass = {relax, is_static ? (Real)tick->static_contact.bias_rate : (Real)tick->contact.bias_rate,
+    Real bias_rate = is_static ? (Real)tick->static_contact.bias_rate : (Real)tick->contact.bias_rate;
+    Pass pass = {relax,
+                 bias_rate * (float)(1U << solver->level),
                  is_static ? (Real)tick->static_contact.mass_scale : (Real)tick->contact.mass_scale,
-                 1.0f / tick->substep, (Mask)(is_last ? -1 : 0)};
+                 1.0f / solver->substep,
+                 (Mask)(is_last ? -1 : 0),
+                 solver->level > 0};
     for (uint i = 0, count = is_last ? points_in(c) : 0; i < count; i++) {
         pass.is_untouched &= *c->points[i].impulse == 0;
     }
@@ -140,6 +151,7 @@ INLINE void store_impulses(const Solver *solver, const global Constraint *c, Ind
         impulses.points[i] = i < points_in(c) ? *c->points[i].impulse : (Real)0;
     }
     LOAD_CELLS(impulses.friction, c->friction_impulse)
+    scale_impulses(&impulses, substeps_per_stored_impulse(solver));
     scatter_impulses(solver->manifolds, pair_slot, impulses);
 }
 
@@ -160,7 +172,10 @@ OUTLINE void store_impacts(const Solver *solver, const global Constraint *c, Ind
 OUTLINE void solve_contacts(const Solver *solver, uint colour) {
     Colour span = colour_span(solver, colour);
     FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
-        solve_contact(solver, constraint_at(solver, span, group), false, false, is_overflow(solver, colour));
+        global Constraint *c = constraint_at(solver, span, group);
+        if (points_in(c)) {
+            solve_contact(solver, c, false, false, is_overflow(solver, colour));
+        }
     }
 }
 
@@ -168,12 +183,16 @@ OUTLINE void relax_contacts(const Solver *solver, uint colour, bool is_last) {
     Colour span = colour_span(solver, colour);
     FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
+        if (!points_in(c)) {
+            continue;
+        }
         if (is_last) {
             prefetch_pairs(solver, span, group + 2, true);
         }
         solve_contact(solver, c, true, is_last, is_overflow(solver, colour));
         if (is_last) {
             store_impulses(solver, c, pairs_at(solver, colour, group));
+            add_contact_loads(solver, c, is_overflow(solver, colour));
         }
         if (is_last && solver->tick->reports) {
             store_impacts(solver, c, pairs_at(solver, colour, group), 0);
@@ -210,7 +229,7 @@ OUTLINE void apply_restitution(const Solver *solver, uint colour) {
         for (uint iteration = 0, count = points_in(c); iteration < 12 * count; iteration++) {
             uint i = iteration % count;
             Angular lever = load_angular(c->points[i].lever);
-            Real wanted = bounce_speed(c, i, restitution, fall, solver->tick->substep);
+            Real wanted = bounce_speed(c, i, restitution, fall, solver->substep);
             Real impulse = lane_max(impulses[i] + *c->points[i].mass * (wanted - rows_speed(&rows, lever)), 0.0f);
             impulse = wanted > 0 ? impulse : (Real)0;
             rows_apply(&rows, lever, impulse - impulses[i]);

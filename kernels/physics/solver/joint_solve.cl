@@ -4,13 +4,16 @@
 
 #include "kernels/physics/joint/joint_rows.cl"
 #include "kernels/physics/locks.cl"
-#include "kernels/physics/solver/constraint.cl"
+#include "kernels/physics/solver/rotation.cl"
+#include "kernels/physics/solver/strain.cl"
 
 typedef struct JointBody {
     float3 centre, velocity, spin;
     float inverse_mass;
     Axes inverse_inertia;
     Anchor anchor;
+    float4 swing; // from the frame of its spin and inertia to the world: see IS_SLENDER
+    bool is_slender;
     uint slot;
     float splits; // how many overflow constraints share its mass
     uint locks;
@@ -22,15 +25,27 @@ typedef struct JointSim {
     float3 impulse, against_a, on_b;
 } JointSim;
 
+INLINE float4 rotation_from_vector(float3 angle) {
+    float w, scale = rotation_parts(min(dot(angle, angle), 100.0f), &w);
+    return renormalized((float4)(angle * scale, w));
+}
+
 OUTLINE void load_joint_body(const Solver *solver, uint body, const global Pose *joint_frame, bool overflow,
                              JointBody *side) {
     uint slot = solver->graph[body].slot;
     TwistRow moved = solver->displacements[slot], velocity = solver->velocities[slot];
     Frame start = frame_of_body(solver->poses, body);
     float3 turned = ROW_ANGULAR(moved);
-    float w, scale = rotation_parts(min(dot(turned, turned), 100.0f), &w);
-    float4 rotation = rotation_mul((float4)(turned * scale, w), start.rotation);
-    rotation *= 1.0f / sqrt(dot(rotation, rotation));
+    float3 principal = LOAD3(solver->masses[body].inverse_inertia);
+    float4 swing = NO_ROTATION;
+    uint locks = solver->tick->has_locks ? solver->loads[body].locks : 0;
+    bool is_slender = DIMENSIONS == 3 && !ANGULAR_LOCKS(locks) &&
+                      IS_SLENDER(max_of(principal), principal.x + principal.y + principal.z);
+    if (is_slender) {
+        float3 axis = rotate_vec(start.rotation, largest_axis(principal)), twist = axis * dot(turned, axis);
+        swing = rotation_from_vector(turned - twist), turned = twist;
+    }
+    float4 rotation = rotation_mul(swing, rotation_mul(rotation_from_vector(turned), start.rotation));
     float splits = overflow ? max(solver->graph[body].overflow_count, 1U) : 1;
     InverseMassRow inverse = {solver->inverse_masses[slot] * splits};
     const float *t = inverse.of.angular;
@@ -48,9 +63,11 @@ OUTLINE void load_joint_body(const Solver *solver, uint body, const global Pose 
                         inverse.of.linear,
                         inertia,
                         anchor,
+                        swing,
+                        is_slender,
                         slot,
                         splits,
-                        solver->tick->has_locks ? solver->loads[body].locks : 0};
+                        locks};
 }
 
 OUTLINE void store_joint_body(const Solver *solver, const JointBody *side, bool overflow) {
@@ -124,15 +141,24 @@ INLINE void solve_limit(JointSim *sim, const JointRow *row, float room, float sp
 }
 
 // Block solve by Gaussian elimination. A singular row, such as an angular one on a body with fixed rotation, drops out.
-INLINE void solve_locked(JointSim *sim, const JointRows *rows, Softness soft, global float *totals) {
+INLINE void solve_locked(JointSim *sim, const JointRows *rows, Softness soft, bool limits_recovery,
+                         global float *totals) {
     uint count = rows->locked_count;
     float matrix[6][6], wanted[6], least_pivot[6];
     for (uint i = 0; i < count; i++) {
-        wanted[i] = -row_speed(sim, rows->locked + i) - rows->locked[i].position * soft.bias_rate;
         for (uint j = i; j < count; j++) {
             matrix[i][j] = row_coupling(sim, rows->locked + i, rows->locked + j);
         }
         least_pivot[i] = 1e-6f * matrix[i][i];
+        float bias = rows->locked[i].position * soft.bias_rate, holding = 0;
+        if (limits_recovery) {
+            for (uint j = 0; j < count; j++) {
+                holding += matrix[min(i, j)][max(i, j)] * totals[j] * (1 / soft.mass_scale - 1);
+            }
+            float limit = fabs(holding) + RECOVERY_RATE * fabs(rows->locked[i].position);
+            bias = clamp(bias, -limit, limit);
+        }
+        wanted[i] = -row_speed(sim, rows->locked + i) - bias;
     }
     for (uint i = 0; i < count; i++) {
         matrix[i][i] = matrix[i][i] > least_pivot[i] ? 1 / matrix[i][i] : 0;
@@ -155,12 +181,20 @@ INLINE void solve_locked(JointSim *sim, const JointRows *rows, Softness soft, gl
     }
 }
 
-INLINE void solve_rows(JointSim *sim, const JointRows *rows, global Joint *joint, const global Tick *tick, bool relax) {
+// An implicit spring has numerical damping of omega h / 2. This one has exactly the damping that is asked for, unless
+// it needs more to be stable.
+INLINE Softness spring_softness(const global JointSettings *settings, float substep) {
+    float phase = 2 * M_PI_F * settings->spring_hertz * substep;
+    float least = max(phase * min(16 * phase * phase, 1.0f), 1e-4f), damping = max(2 * settings->spring_damping, least);
+    return (Softness){phase / (damping * substep), phase * damping / (1 + phase * damping)};
+}
+
+INLINE void solve_rows(JointSim *sim, const JointRows *rows, global Joint *joint, const Solver *solver, bool relax) {
     const global JointSettings *settings = &joint->settings;
     global float *totals = joint->impulses;
-    float substep = tick->substep;
-    Softness spring = softness_of(settings->spring_hertz, settings->spring_damping, substep);
-    Softness stiff = relax ? (Softness){0, 1} : tick->joint;
+    float substep = solver->substep;
+    Softness spring = spring_softness(settings, substep), stiff = relax ? (Softness){0, 1} : solver->tick->joint;
+    stiff.bias_rate *= 1U << solver->level;
     for (uint i = 0; i < rows->free_count; i++) {
         const JointRow *row = rows->free + i;
         float speed_ratio = i ? 1 : rows->speed_ratio;
@@ -183,7 +217,8 @@ INLINE void solve_rows(JointSim *sim, const JointRows *rows, global Joint *joint
         solve_limit(sim, &rows->cone, settings->cone - rows->cone.position, 1, -1, stiff, substep, totals + CONE_ROW);
     }
     if (!rows->is_flexible || !relax) {
-        solve_locked(sim, rows, rows->is_flexible ? spring : stiff, totals + LOCKED_ROWS);
+        solve_locked(sim, rows, rows->is_flexible ? spring : stiff, solver->level && !relax && !rows->is_flexible,
+                     totals + LOCKED_ROWS);
     }
 }
 
@@ -203,6 +238,37 @@ INLINE void warm_start(JointSim *sim, const JointRows *rows, const global float 
     }
 }
 
+INLINE void row_into_swing_frames(const JointSim *sim, JointRow *row) {
+    row->angular_a = inv_rotate_vec(sim->a.swing, row->angular_a);
+    row->angular_b = inv_rotate_vec(sim->b.swing, row->angular_b);
+}
+
+OUTLINE void into_swing_frames(const JointSim *sim, JointRows *rows) {
+    for (uint i = 0; i < rows->locked_count; i++) {
+        row_into_swing_frames(sim, rows->locked + i);
+    }
+    for (uint i = 0; i < rows->free_count; i++) {
+        row_into_swing_frames(sim, rows->free + i);
+    }
+    if (rows->has_cone) {
+        row_into_swing_frames(sim, &rows->cone);
+    }
+}
+
+INLINE void measure_side(const Solver *solver, uint body, const JointBody *side, float3 impulse, float3 angular,
+                         const global JointSettings *settings) {
+    if (side->inverse_mass > 0) {
+        add_joint_strain(solver, body, norm(impulse) * side->inverse_mass,
+                         norm(axes_mul(side->inverse_inertia, angular)), norm(side->anchor.arm), settings);
+    }
+}
+
+INLINE void scale_joint_impulses(global Joint *joint, float scale) {
+    for (uint i = 0; i < JOINT_ROWS; i++) {
+        joint->impulses[i] *= scale;
+    }
+}
+
 OUTLINE void solve_joint(const Solver *solver, global Joint *joint, uint stage, bool overflow) {
     JointSim sim;
     load_joint_body(solver, joint->body_a, &joint->frame_a, overflow, &sim.a);
@@ -214,21 +280,39 @@ OUTLINE void solve_joint(const Solver *solver, global Joint *joint, uint stage, 
     JointRows rows;
     joint_rows(&rows, joint, sim.a.anchor, sim.b.anchor,
                (sim.b.centre - sim.a.centre) + (sim.b.anchor.arm - sim.a.anchor.arm));
-    warm_start(&sim, &rows, joint->impulses);
+    if (sim.a.is_slender || sim.b.is_slender) {
+        into_swing_frames(&sim, &rows);
+    }
+    if (stage == STAGE_PREPARE) {
+        scale_joint_impulses(joint, 1 / substeps_per_stored_impulse(solver));
+    }
+    // Not before a relax: that impulse has already moved the bodies, and turning it now would make the joint do work.
+    if (stage == STAGE_PREPARE || stage == STAGE_SOLVE) {
+        warm_start(&sim, &rows, joint->impulses);
+    }
     if (stage != STAGE_PREPARE) {
-        solve_rows(&sim, &rows, joint, solver->tick, stage != STAGE_SOLVE);
+        solve_rows(&sim, &rows, joint, solver, stage != STAGE_SOLVE);
+    }
+    if (stage > STAGE_SOLVE) {
+        float3 torque = rotate_vec(sim.b.swing, sim.on_b) - cross(sim.b.anchor.arm, sim.impulse);
+        joint->is_broken |= norm(sim.impulse) > joint->settings.break_force * solver->substep ||
+                            norm(torque) > joint->settings.break_torque * solver->substep;
+    }
+    if (stage == STAGE_LAST_RELAX) {
+        // Between ticks a joint's impulses are in world space, and for a substep of level 0.
+        measure_side(solver, joint->body_a, &sim.a, sim.impulse, sim.against_a, &joint->settings);
+        measure_side(solver, joint->body_b, &sim.b, sim.impulse, sim.on_b, &joint->settings);
+        float scale = substeps_per_stored_impulse(solver);
+        scale_joint_impulses(joint, scale);
+        sim.impulse *= scale;
+        sim.against_a = rotate_vec(sim.a.swing, sim.against_a) * scale;
+        sim.on_b = rotate_vec(sim.b.swing, sim.on_b) * scale;
     }
     vstore3(sim.impulse, 0, joint->applied_linear);
     vstore3(sim.against_a, 0, joint->applied_against_a);
     vstore3(sim.on_b, 0, joint->applied_on_b);
     store_joint_body(solver, &sim.a, overflow);
     store_joint_body(solver, &sim.b, overflow);
-
-    if (stage > STAGE_SOLVE) {
-        float3 torque = sim.on_b - cross(sim.b.anchor.arm, sim.impulse);
-        joint->is_broken |= norm(sim.impulse) > joint->settings.break_force * solver->tick->substep ||
-                            norm(torque) > joint->settings.break_torque * solver->tick->substep;
-    }
 }
 
 // A colour's joints follow its contacts. In the overflow the two are mixed.
@@ -238,7 +322,7 @@ OUTLINE void solve_joints(const Solver *solver, uint stage, uint colour) {
     const global uint *slots = solver->constraint_pairs + span.first + (overflow ? 0 : span.count);
     FOR_SHARE (i, solver, stage == STAGE_RESTITUTION ? 0 : overflow ? span.count : span.joint_count) {
         uint joint = solver->pairs[slots[i]].joint;
-        if (joint) {
+        if (joint && is_in_level(solver, solver->pairs[slots[i]].body_b)) {
             solve_joint(solver, solver->joints + joint, stage, overflow);
         }
     }

@@ -105,7 +105,7 @@ INLINE bool slide_begin(Slide *slide, const Solver *solver, const global Constra
         return false;
     }
     // The soft pass's impulse acted one substep ago.
-    Linear back = linear_scale(linear_sub(bodies->a.linear, bodies->b.linear), solver->tick->substep);
+    Linear back = linear_scale(linear_sub(bodies->a.linear, bodies->b.linear), solver->substep);
     *slide = (Slide){is_far & both_rotate(c), travel, moment(back, impulse_of(c))};
     return true;
 }

@@ -15,6 +15,12 @@ typedef struct Attitude {
     Vec spin;
 } Attitude;
 
+// A slender body turns far more easily about its long axis than about the others, so an inertia that is held in world
+// space for a tick would turn small errors into huge spins. The solver therefore keeps such a body's spin in a frame
+// that swings with that axis, where its inertia really is constant. The arguments are the largest inverse inertia, and
+// the sum.
+#define IS_SLENDER(largest, sum) (3.0f * (largest) > 2.0f * (sum))
+
 // Gyroscopic motion: a body with unequal inertias conserves angular momentum, not angular velocity. Its free motion is
 // split into a rotation about the momentum and one about each principal axis. That conserves the momentum exactly and
 // bounds the energy, whereas stepping Euler's equations would gain or lose both.
@@ -23,14 +29,26 @@ INLINE Attitude rotate_freely(Attitude start, Vec turned, Vec inverse, float dur
     Vec inertia = vec(1.0f / inverse.x, 1.0f / inverse.y, 1.0f / inverse.z);
     Vec momentum = vec_mul(quat_rotate(quat_inverse(start.rotation), start.spin), inertia);
     Vec in_world = quat_rotate(start.rotation, momentum), wobble = vec_add_scaled(start.spin, in_world, -middle);
-    Quat rotation = quat_mul(rotation_by(vec_add_scaled(turned, wobble, -duration)), start.rotation);
+    Vec outer = vec_add_scaled(turned, wobble, -duration);
+    // What constraints added to a slender body's twist turns it about its own axis, and its momentum swings with it.
+    Real largest = lane_max(inverse.x, lane_max(inverse.y, inverse.z)), twist = 0;
+    Mask is_slender = IS_SLENDER(largest, inverse.x + inverse.y + inverse.z);
+    Vec long_axis =
+        vec_pick(inverse.x == largest, vec(1, 0, 0), vec_pick(inverse.y == largest, vec(0, 1, 0), vec(0, 0, 1)));
+    if (any_lane(is_slender)) {
+        Vec along = quat_rotate(start.rotation, long_axis);
+        twist = is_slender ? vec_dot(vec_add_scaled(turned, start.spin, -duration), along) : (Real)0;
+        outer = vec_add_scaled(outer, along, -twist);
+        in_world = vec_pick(is_slender, quat_rotate(quat_normalize(rotation_by(outer)), in_world), in_world);
+    }
+    Quat rotation = quat_mul(rotation_by(outer), start.rotation);
     Vec rates = vec_scale(vec_sub(inverse, vec(middle, middle, middle)), duration), axis = vec(1, 0, 0);
     for (int i = 0; i < 3; i++, axis = vec(axis.z, axis.x, axis.y)) {
         Quat about_axis = quat_normalize(rotation_by(vec_mul(vec_mul(rates, momentum), axis)));
         rotation = quat_mul(rotation, about_axis);
         momentum = quat_rotate(quat_inverse(about_axis), momentum);
     }
-    rotation = quat_normalize(rotation);
+    rotation = quat_normalize(quat_mul(rotation, rotation_by(vec_scale(long_axis, twist))));
     return (Attitude){rotation, quat_rotate(rotation, vec_mul(quat_rotate(quat_inverse(rotation), in_world), inverse))};
 }
 

@@ -54,8 +54,11 @@ OUTLINE void load_bodies_for_tick(const Solver *solver) {
     Vec gravity = vec(tick->gravity[0], tick->gravity[1], tick->gravity[2]);
     FOR_SHARE (group, solver, divide_up(solver->slots.count, LANES)) {
         Index slot = slots_in(solver->slots, group), body = gather_index(solver->awake, slot);
+        if (tick->levels.raised) {
+            slot = lanes_in_level(solver, body) ? slot : (Index)0;
+        }
         Fields mass = gather(solver->masses, body), motion = gather(solver->motions, body);
-        Twist increment = {linear_of(vec_scale(gravity, FIELD(mass, Mass, gravity_scale) * tick->substep)), {{0}}};
+        Twist increment = {linear_of(vec_scale(gravity, FIELD(mass, Mass, gravity_scale) * solver->substep)), {{0}}};
         Fields pose = gather(solver->poses, body), inv_mass = world_inverse_mass(mass, ROTATION_IN(pose));
         if (tick->has_loads) {
             Fields load = gather(solver->loads, body);
@@ -64,9 +67,9 @@ OUTLINE void load_bodies_for_tick(const Solver *solver) {
             }
             InverseMass inverse = inverse_mass_in(inv_mass);
             increment.linear =
-                linear_add(increment.linear, LINEAR_FIELD(load, Load, force), inverse.linear * tick->substep);
-            increment.angular = angular_add(increment.angular,
-                                            inv_inertia_mul(inverse, ANGULAR_FIELD(load, Load, torque)), tick->substep);
+                linear_add(increment.linear, LINEAR_FIELD(load, Load, force), inverse.linear * solver->substep);
+            increment.angular = angular_add(
+                increment.angular, inv_inertia_mul(inverse, ANGULAR_FIELD(load, Load, torque)), solver->substep);
         }
         Real linear_kept = 1.0f / (1.0f + FIELD(mass, Mass, linear_damping) * tick->duration);
         Real angular_kept = 1.0f / (1.0f + FIELD(mass, Mass, angular_damping) * tick->duration);
@@ -92,7 +95,7 @@ INLINE void step_body(const Solver *solver, uint slot, uint stage, bool any_over
         solver->overflow_deltas[slot] = 0;
     }
     if (stage == STAGE_INTEGRATE_POSITIONS) {
-        solver->displacements[slot] += velocity * solver->tick->substep;
+        solver->displacements[slot] += velocity * solver->substep;
     }
     if (stage == STAGE_INTEGRATE_VELOCITIES) {
         // The change that constraints made to this body's velocity in one substep is their warm start for the next, so
@@ -105,6 +108,9 @@ INLINE void step_body(const Solver *solver, uint slot, uint stage, bool any_over
     if (any_overflow || stage == STAGE_INTEGRATE_VELOCITIES) {
         solver->velocities[slot] = velocity;
     }
+    if (stage == STAGE_MEASURE_STRAIN) {
+        measure_strain(solver, slot);
+    }
 }
 
 OUTLINE void step_bodies(const Solver *solver, uint stage) {
@@ -112,24 +118,29 @@ OUTLINE void step_bodies(const Solver *solver, uint stage) {
     uint count = any_overflow || stage != STAGE_APPLY_OVERFLOW ? solver->slots.count : 0;
     FOR_SHARE (group, solver, divide_up(count, LANES)) {
         for (uint i = group * LANES; i < min(count, (group + 1) * LANES); i++) {
-            step_body(solver, solver->slots.first + i, stage, any_overflow);
+            uint slot = solver->slots.first + i;
+            if (is_in_level(solver, solver->awake[slot])) {
+                step_body(solver, slot, stage, any_overflow);
+            }
         }
     }
 }
 
 #define SOLVER_PARAMETERS                                                                                              \
-    const global Tick *tick, const global Pair *pairs, const global Pose *built_at, global StoredManifold *manifolds,  \
+    global Tick *tick, const global Pair *pairs, const global Pose *built_at, global StoredManifold *manifolds,        \
         const global BodyNode *graph, const global Pose *poses, const global Motion *motions,                          \
         const global Mass *masses, const global uint *awake, const global uint *constraint_pairs,                      \
         global Constraint *constraints, global TwistRow *velocities, global TwistRow *unconstrained,                   \
         global TwistRow *external_deltas, global TwistRow *displacements, global float8 *inverse_masses,               \
-        global FixedTwistRow *overflow_deltas, const global Load *loads, global Joint *joints, global Impact *impacts
+        global FixedTwistRow *overflow_deltas, const global Load *loads, global Joint *joints, global Impact *impacts, \
+        const global Shape *shapes, global BodyStrain *strains
 
 #define SOLVER                                                                                                         \
     {                                                                                                                  \
         tick, pairs, built_at, manifolds, graph, poses, motions, masses, awake, constraint_pairs, constraints,         \
             velocities, unconstrained, external_deltas, displacements, inverse_masses, overflow_deltas, loads, joints, \
-            impacts, {get_global_id(0), get_global_size(0)}, {1, tick->awake_count}, tick->colours, false              \
+            impacts, shapes, strains, {get_global_id(0), get_global_size(0)}, {1, tick->awake_count}, tick->colours,   \
+            false, 0, 0                                                                                                \
     }
 
 INLINE void run_body_stage(const Solver *solver, uint stage) {

@@ -26,8 +26,14 @@ INLINE void list_batch(const Solver *all, Owners owners, Span slots, global Colo
     }
 }
 
-OUTLINE void run_batches(const Solver *all, const global SolverStep *steps, uint step_count,
-                         const global Batches *batches, const Owners *owners, global uint *taken) {
+INLINE void run_level(Solver solver, uint level) {
+    SolverPlan plan = plan_for_level(solver.tick, level);
+    for (uint i = 0, count = enter_level(&solver, level) ? plan.step_count : 0; i < count; i++) {
+        run_step(&solver, solver_step(plan, i));
+    }
+}
+
+OUTLINE void run_batches(const Solver *all, const global Batches *batches, const Owners *owners, global uint *taken) {
     const global Tick *tick = all->tick;
     if ((get_group_id(0) + 1) * batches->largest > tick->constraint_room) {
         return;
@@ -43,8 +49,8 @@ OUTLINE void run_batches(const Solver *all, const global SolverStep *steps, uint
         solver.colours = colours, solver.constraint_pairs = list, solver.share = (Share){0, 1};
         solver.is_cached = true;
         solver.constraints = arena + (COLOUR_TABLE_SIZE + pair_list_size(colours[tick->colour_limit].first)) / LANES;
-        for (uint i = 0; i < step_count; i++) {
-            run_step(&solver, steps[i]);
+        for (uint level = 0; level < SUBSTEP_LEVELS; level++) {
+            run_level(solver, level);
         }
     }
 }

@@ -15,7 +15,7 @@
 INLINE uint work_in(const Solver *solver, SolverStep step) {
     const global Tick *tick = solver->tick;
     if (step.colour == NO_INDEX) {
-        uint groups = divide_up(tick->awake_count, LANES);
+        uint groups = divide_up(solver->slots.count, LANES);
         return step.stage == STAGE_APPLY_OVERFLOW && !tick->overflow_count ? 0 : divide_up(groups, 4);
     }
     Colour span = colour_span(solver, step.colour);
@@ -33,44 +33,57 @@ INLINE bool wait_until(volatile global uint *finished, uint wanted, uint spins) 
     return has_finished;
 }
 
+// How far a worker has come, in steps and in their parts.
+typedef struct Progress {
+    uint steps, parts;
+} Progress;
+
 // The counters start at zero. The first counts finished parts; each of the rest is the last step that claimed a part.
-OUTLINE void run_shared_steps(Solver *solver, const global SolverStep *steps, uint step_count,
-                              global WorkCounter *work_counters) {
-    uint workers = get_num_groups(0), max_parts = workers > 1 ? workers * PARTS_PER_WORKER : 1, wanted = 0;
-    for (uint i = 0; i < step_count; i++) {
-        uint work = work_in(solver, steps[i]), parts = min(divide_up(work, MIN_PART), max_parts), done = 0;
-        uint home = get_group_id(0) * parts / workers, own = (get_group_id(0) + 1) * parts / workers - home;
-        solver->share.count = parts;
-        for (uint turn = 0; turn < parts; turn++) {
-            // Steal from the far end of the others' parts, so that the same parts are usually stolen.
-            solver->share.index = turn < own ? home + turn : (home + parts + own - 1 - turn) % parts;
-            volatile global uint *claim = &work_counters[1 + solver->share.index].value;
-            if (*claim <= i && atomic_max(claim, i + 1) <= i) {
-                run_step(solver, steps[i]);
-                mem_fence(CLK_GLOBAL_MEM_FENCE);
-                done++;
-            }
+// Returns false if this worker must quit.
+INLINE bool share_step(Solver *solver, SolverStep step, Progress *progress, global WorkCounter *work_counters) {
+    uint workers = get_num_groups(0), max_parts = workers > 1 ? workers * PARTS_PER_WORKER : 1;
+    uint work = work_in(solver, step), parts = min(divide_up(work, MIN_PART), max_parts), done = 0;
+    uint home = get_group_id(0) * parts / workers, own = (get_group_id(0) + 1) * parts / workers - home;
+    uint number = ++progress->steps, wanted = progress->parts += parts;
+    solver->share.count = parts;
+    for (uint turn = 0; turn < parts; turn++) {
+        // Steal from the far end of the others' parts, so that the same parts are usually stolen.
+        solver->share.index = turn < own ? home + turn : (home + parts + own - 1 - turn) % parts;
+        volatile global uint *claim = &work_counters[1 + solver->share.index].value;
+        if (*claim < number && atomic_max(claim, number) < number) {
+            run_step(solver, step);
+            mem_fence(CLK_GLOBAL_MEM_FENCE);
+            done++;
         }
-        wanted += parts;
-        bool was_last = parts == 0 || (done && atomic_add(&work_counters->value, done) + done == wanted);
-        if (!was_last && !wait_until(&work_counters->value, wanted, SPIN_LIMIT + SPINS_PER_GROUP * (work / parts))) {
-            return;
+    }
+    bool was_last = parts == 0 || (done && atomic_add(&work_counters->value, done) + done == wanted);
+    return was_last || wait_until(&work_counters->value, wanted, SPIN_LIMIT + SPINS_PER_GROUP * (work / parts));
+}
+
+OUTLINE void run_shared_steps(const Solver *all, global WorkCounter *work_counters) {
+    Progress progress = {0, 0};
+    for (uint level = 0; level < SUBSTEP_LEVELS; level++) {
+        Solver solver = *all;
+        SolverPlan plan = plan_for_level(all->tick, level);
+        for (uint i = 0, count = enter_level(&solver, level) ? plan.step_count : 0; i < count; i++) {
+            if (!share_step(&solver, solver_step(plan, i), &progress, work_counters)) {
+                return;
+            }
         }
     }
 }
 
 // Runs every solver step, with one worker for each work-group: in batches if the awake list could be cut.
-KERNEL solve_on_cpu(SOLVER_PARAMETERS, const global SolverStep *steps, uint step_count,
-                    global WorkCounter *work_counters, const global Batches *batches, const global uint *owners,
-                    const global uint *owner_counts) {
+KERNEL solve_on_cpu(SOLVER_PARAMETERS, global WorkCounter *work_counters, const global Batches *batches,
+                    const global uint *owners, const global uint *owner_counts) {
     if (get_local_id(0) != 0 || tick->halt) {
         return;
     }
     Solver solver = SOLVER;
     if (batch_count(tick) && batches->largest != NO_INDEX && !tick->overflow_count) {
         Owners order = {owners, owner_counts, words_per_class(tick)};
-        run_batches(&solver, steps, step_count, batches, &order, &work_counters->value);
+        run_batches(&solver, batches, &order, &work_counters->value);
     } else {
-        run_shared_steps(&solver, steps, step_count, work_counters);
+        run_shared_steps(&solver, work_counters);
     }
 }

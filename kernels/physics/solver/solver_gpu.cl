@@ -6,10 +6,10 @@
 // Each runs one step: on bodies, preparing a colour's contacts, solving them, or solving its joints. They are separate
 // because a GPU gives a whole kernel the register count of its largest branch.
 #define STAGE_KERNEL(name, call)                                                                                       \
-    KERNEL name(SOLVER_PARAMETERS, uint stage, uint colour) {                                                          \
+    KERNEL name(SOLVER_PARAMETERS, uint level, uint stage, uint colour) {                                              \
         (void)stage, (void)colour;                                                                                     \
         Solver solver = SOLVER;                                                                                        \
-        if (!tick->halt) {                                                                                             \
+        if (!tick->halt && enter_level(&solver, level)) {                                                              \
             call;                                                                                                      \
         }                                                                                                              \
     }
@@ -19,13 +19,18 @@ STAGE_KERNEL(prepare_colour, prepare_contacts(&solver, colour))
 STAGE_KERNEL(solve_colour, run_contact_stage(&solver, stage, colour))
 STAGE_KERNEL(solve_colour_joints, solve_joints(&solver, stage, colour))
 
-// Runs consecutive small steps in one work-group, because a launch for each would cost more than its work.
-KERNEL solve_in_one_group(SOLVER_PARAMETERS, const global SolverStep *steps, uint first, uint end) {
-    for (uint i = first; i < end; i++) {
+// Runs consecutive small steps of each of the `levels` in one work-group, because a launch for each would cost more
+// than its work. `end` may be past a level's last step.
+KERNEL solve_in_one_group(SOLVER_PARAMETERS, uint levels, uint first, uint end) {
+    for (uint level = 0, i = first; level < SUBSTEP_LEVELS;) {
         Solver solver = SOLVER;
-        if (!tick->halt) {
-            run_step(&solver, steps[i]);
+        SolverPlan plan = plan_for_level(tick, level);
+        bool has_work =
+            !tick->halt && levels >> level & 1 && i < min(end, plan.step_count) && enter_level(&solver, level);
+        if (has_work) {
+            run_step(&solver, solver_step(plan, i));
         }
+        level += !has_work, i = has_work ? i + 1 : first;
         barrier(CLK_GLOBAL_MEM_FENCE);
     }
 }

@@ -6,41 +6,6 @@ enum { SMALL_STEP_GROUPS = 256 };
 // The constraints and bodies in a whole sweep that are worth one more core.
 enum { ITEMS_PER_WORKER = 2048 };
 
-static void plan_bodies(Physics *physics, uint32_t stage) {
-    physics->steps.items[physics->steps.count++] = (SolverStep){stage, NO_INDEX};
-}
-
-// One step for each colour. The overflow comes last, and the next step on bodies applies its results.
-static void plan_colours(Physics *physics, uint32_t stage) {
-    for (uint32_t colour = 0; colour <= physics->next.colour_limit; colour++) {
-        physics->steps.items[physics->steps.count++] = (SolverStep){stage, colour};
-    }
-}
-
-bool solver_plan(Physics *physics) {
-    size_t max_steps = (2 * physics->substeps + 3) * (MAX_COLOURS + 2);
-    if (!ARRAY_RESERVE(physics->steps, max_steps)) {
-        return false;
-    }
-    buffer_reserve(physics->device, &physics->other.steps, max_steps * sizeof(SolverStep));
-    physics->steps.count = 0;
-    plan_bodies(physics, STAGE_LOAD);
-    plan_colours(physics, STAGE_PREPARE);
-    plan_bodies(physics, STAGE_APPLY_OVERFLOW);
-    for (uint32_t substep = 1; substep <= physics->substeps; substep++) {
-        bool is_last = substep == physics->substeps;
-        plan_colours(physics, STAGE_SOLVE);
-        plan_bodies(physics, STAGE_INTEGRATE_POSITIONS);
-        plan_colours(physics, is_last ? STAGE_LAST_RELAX : STAGE_RELAX);
-        plan_bodies(physics, is_last ? STAGE_APPLY_OVERFLOW : STAGE_INTEGRATE_VELOCITIES);
-    }
-    if (physics->next.bounces) {
-        plan_colours(physics, STAGE_RESTITUTION);
-        plan_bodies(physics, STAGE_APPLY_OVERFLOW);
-    }
-    return true;
-}
-
 static uint32_t constraint_guess(const Physics *physics, uint32_t colour) {
     bool is_overflow = colour == physics->next.colour_limit;
     uint32_t count = is_overflow ? physics->last.overflow_count : physics->last.colours[colour].count;
@@ -55,7 +20,8 @@ static uint32_t constraint_guess(const Physics *physics, uint32_t colour) {
         &(physics)->body.awake, &(physics)->pair.constraint_pairs, &(physics)->pair.constraints,                       \
         &(physics)->body.velocities, &(physics)->body.unconstrained, &(physics)->body.external_deltas,                 \
         &(physics)->body.displacements, &(physics)->body.inverse_masses, &(physics)->body.overflow_deltas,             \
-        &(physics)->body.loads, &(physics)->other.joints, &(physics)->pair.impacts
+        &(physics)->body.loads, &(physics)->other.joints, &(physics)->pair.impacts, &(physics)->shapes.buffer,         \
+        &(physics)->body.strains
 
 static uint32_t joint_guess(const Physics *physics, uint32_t colour) {
     bool is_overflow = colour == physics->next.colour_limit;
@@ -80,47 +46,74 @@ static void solve_on_cpu(Physics *physics) {
     buffer_fill(physics->device, work_counters, 0, 0, work_counters->size);
     uint32_t workers = MIN(1 + work / (ITEMS_PER_WORKER / physics->lanes), cores);
     LAUNCH(physics->program, "solve_on_cpu", workers * program_group_size(physics->program), SOLVER_BUFFERS(physics),
-           &physics->other.steps, NAMED(step_count, physics->steps.count), work_counters, &physics->other.batches,
-           &physics->other.owners, &physics->other.owner_counts);
+           work_counters, &physics->other.batches, &physics->other.owners, &physics->other.owner_counts);
 }
 
-static void launch_step(Physics *physics, SolverStep step) {
+static void launch_step(Physics *physics, uint32_t level, SolverStep step) {
     if (step.colour == NO_INDEX) {
-        LAUNCH(physics->program, "solve_bodies", work_guess(physics, NO_INDEX), SOLVER_BUFFERS(physics), step.stage,
-               step.colour);
+        LAUNCH(physics->program, "solve_bodies", work_guess(physics, NO_INDEX), SOLVER_BUFFERS(physics), level,
+               step.stage, step.colour);
         return;
     }
     LAUNCH(physics->program, step.stage == STAGE_PREPARE ? "prepare_colour" : "solve_colour",
-           lane_groups(physics, constraint_guess(physics, step.colour)), SOLVER_BUFFERS(physics), step.stage,
+           lane_groups(physics, constraint_guess(physics, step.colour)), SOLVER_BUFFERS(physics), level, step.stage,
            step.colour);
     if (physics->next.joint_count) {
         LAUNCH(physics->program, "solve_colour_joints", joint_guess(physics, step.colour), SOLVER_BUFFERS(physics),
-               step.stage, step.colour);
+               level, step.stage, step.colour);
     }
 }
 
-static void solve_on_gpu(Physics *physics) {
-    const SolverStep *steps = physics->steps.items;
-    for (uint32_t first = 0, end; first < physics->steps.count; first = MAX(end, first + 1)) {
+static void launch_level(Physics *physics, uint32_t level) {
+    SolverPlan plan = solver_plan(physics->next.colour_limit, physics->substeps << level, physics->next.bounces);
+    uint32_t levels = 1U << level;
+    for (uint32_t first = 0, end; first < plan.step_count; first = MAX(end, first + 1)) {
         end = first;
-        while (end < physics->steps.count && work_guess(physics, steps[end].colour) <= SMALL_STEP_GROUPS) {
+        while (end < plan.step_count && work_guess(physics, solver_step(plan, end).colour) <= SMALL_STEP_GROUPS) {
             end++;
         }
         if (end == first) {
-            launch_step(physics, steps[first]);
+            launch_step(physics, level, solver_step(plan, first));
         } else {
-            LAUNCH(physics->program, "solve_in_one_group", 1, SOLVER_BUFFERS(physics), &physics->other.steps, first,
-                   end);
+            LAUNCH(physics->program, "solve_in_one_group", 1, SOLVER_BUFFERS(physics), levels, first, end);
         }
     }
 }
 
+// The last tick's levels get their own launches. One work-group takes any others, so a wrong guess is only slower.
+static void solve_on_gpu(Physics *physics, bool may_raise_levels) {
+    uint32_t guessed = 1 | physics->last.levels.raised;
+    for (uint32_t level = 0; level < SUBSTEP_LEVELS; level++) {
+        if (guessed >> level & 1) {
+            launch_level(physics, level);
+        }
+    }
+    if (may_raise_levels) {
+        LAUNCH(physics->program, "solve_in_one_group", 1, SOLVER_BUFFERS(physics), NAMED(levels, ~guessed),
+               NAMED(first, 0), NAMED(end, NO_INDEX));
+    }
+}
+
+static void choose_levels(Physics *physics) {
+    const Buffer *tick = &physics->other.tick;
+    const BodyBuffers *body = &physics->body;
+    uint32_t awake = awake_guess(physics);
+    LAUNCH(physics->program, "begin_levels", awake, tick, &body->awake, &body->strains, &body->parents, &body->demands);
+    LAUNCH(physics->program, "join_level_islands", pair_guess(physics), tick, &physics->pair.pairs, &body->graph,
+           &body->parents);
+    LAUNCH(physics->program, "sum_demands", awake, tick, &body->awake, &body->strains, &body->parents, &body->demands);
+    LAUNCH(physics->program, "assign_levels", awake, tick, &body->awake, &body->strains, &body->parents,
+           &body->demands);
+}
+
 void solver_enqueue(Physics *physics) {
-    buffer_write(physics->device, &physics->other.steps, 0, physics->steps.items,
-                 physics->steps.count * sizeof(SolverStep));
+    bool may_raise_levels = physics->next.levels.reviews_strain || physics->next.levels.ever_raised;
+    if (may_raise_levels) {
+        choose_levels(physics);
+    }
     if (device_is_cpu_shaped(physics->device)) {
         solve_on_cpu(physics);
     } else {
-        solve_on_gpu(physics);
+        solve_on_gpu(physics, may_raise_levels);
     }
 }

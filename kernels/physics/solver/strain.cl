@@ -1,0 +1,69 @@
+// Measures how hard the solver's constraints squeeze each body, which decides the next tick's substep levels.
+#pragma once
+
+#include "kernels/physics/solver/constraint.cl"
+#include "kernels/physics/solver/substep_levels.cl"
+
+// Seconds. A strain is remembered, so that a swinging load finds its level still there.
+#define STRAIN_MEMORY 0.5f
+// Seconds over which the load on a body is averaged, so that an impact does not pass for a tall stack.
+#define WEIGHTS_AVERAGING 0.1f
+// A radian of bend in a joint counts as this much stretch.
+#define JOINT_BEND_WEIGHT 0.5f
+
+// Sums, for each body, the speed changes that its contacts' normal impulses would cause alone.
+INLINE void add_contact_loads(const Solver *solver, const global Constraint *c, bool overflow) {
+    Real impulse = 0;
+    for (uint i = 0; i < points_in(c); i++) {
+        impulse += *c->points[i].impulse;
+    }
+    UNROLL for (int side = 0; side < 2; side++) {
+        Real inverse_mass = side ? *c->inv_mass_b.linear : *c->inv_mass_a.linear;
+        Indices slots = {as_index(side ? *c->slot_b : *c->slot_a)}, loads = {as_index(impulse * inverse_mass)};
+        for (uint bits = lane_bits(impulse * inverse_mass > 0); bits; bits &= bits - 1) {
+            uint lane = lowest_bit(bits);
+            global float *sum = &((global InverseMassRow *)solver->inverse_masses)[slots.lane[lane]].load.sum;
+            if (overflow) {
+                // A float sum would depend on the order. Split masses make this load an estimate of the sum.
+                atomic_max((global uint *)sum, loads.lane[lane]);
+            } else {
+                *sum += as_float(loads.lane[lane]);
+            }
+        }
+    }
+}
+
+// A joint opens by about half as far as its impulse would move a body in a substep. `speed` and `spin` are the changes
+// that the impulse makes to this body, and `arm` is the distance from its centre to the anchor.
+INLINE void add_joint_strain(const Solver *solver, uint body, float speed, float spin, float arm,
+                             const global JointSettings *settings) {
+    float strain = 0.5f * (speed / max(solver->poses[body].reach, arm) + JOINT_BEND_WEIGHT * spin) * solver->substep;
+    // A lightly damped spring also needs short substeps, or the damping that keeps it stable would show.
+    if (settings->spring_damping < 0.05f && settings->spring_hertz < 60) {
+        float phase = 2 * M_PI_F * settings->spring_hertz * solver->substep;
+        strain = max(strain, 2 * phase * phase);
+    }
+    atomic_max((global uint *)&solver->strains[body].joint_strain, as_uint(strain * (1U << 2 * solver->level)));
+}
+
+INLINE void measure_strain(const Solver *solver, uint slot) {
+    global Tick *tick = solver->tick;
+    uint body = solver->awake[slot];
+    BodyStrain now = solver->strains[body];
+    // The part of the load that accelerates the body squeezes nothing, and the rest comes from two sides.
+    float sum = ((const global InverseMassRow *)solver->inverse_masses)[slot].load.sum;
+    float net = norm(ROW_LINEAR(solver->velocities[slot] - solver->unconstrained[slot]));
+    float squeeze = max(0.5f * (sum - net), 0.0f) / solver->substep; // m/s2
+    float thickness = solver->shapes[solver->masses[body].first_shape].core_radius;
+    float strain = squeeze * tick->substep * tick->substep / max(thickness, 0.002f * solver->poses[body].reach);
+    float gravity = norm(LOAD3(tick->gravity));
+    float weights = gravity > 0 ? min(squeeze / gravity, 4 * (now.weights + 1)) : 0;
+    now.strain = max(max(strain, now.joint_strain), now.strain * (1 - tick->duration / STRAIN_MEMORY));
+    now.weights += (weights - now.weights) * tick->duration / WEIGHTS_AVERAGING;
+    now.joint_strain = 0;
+    // Written so that NaN is forgotten.
+    solver->strains[body] = now.strain + now.weights < HUGE_LENGTH ? now : (BodyStrain){.level = now.level};
+    if (is_strained(now)) {
+        tick->levels.any_strained = 1;
+    }
+}

@@ -1,0 +1,94 @@
+// Chooses each island's substep level. An iterative solver's stiffness is about the lighter body's mass over the
+// substep squared, so small bodies, tall stacks and heavy loads need shorter substeps than the world's. Each level
+// halves the substep, and makes the island four times as stiff.
+#pragma once
+
+#include "kernels/physics/sleep.cl"
+
+// The strain that a small island may have. Above SMALL_ISLAND bodies it grows with their number, and so does the cost.
+#define MAX_STRAIN 0.02f
+#define SMALL_ISLAND 128.0f
+// Buckling asks for no level at which the island's body count, doubled for each level, would pass this.
+#define BUCKLING_BUDGET 2048.0f
+
+// The most that any body of an island needs. The floats are never negative, so their bits order as they do.
+typedef struct IslandDemand {
+    uint body_count, strain, weights, level;
+} IslandDemand;
+
+// How many times stiffer than at level 0 an island should be. A column buckles once its strain times the square of its
+// height in bodies nears 1, and one that is several bodies wide bears that much more.
+INLINE float stiffness_needed(float strain, float weights, float body_count) {
+    float crushing = strain / (MAX_STRAIN * max(body_count / SMALL_ISLAND, 1.0f));
+    float height = min(weights, body_count), budget = BUCKLING_BUDGET / body_count;
+    float buckling = 2 * strain * height * height * height / body_count;
+    return max(crushing, min(buckling, 0.25f * budget * budget));
+}
+
+// Whether the body could raise its island's level, whatever the island's size.
+INLINE bool is_strained(BodyStrain body) {
+    return stiffness_needed(body.strain, body.weights, max(body.weights, 1.0f)) > 1;
+}
+
+INLINE uint level_for(float stiffness) {
+    uint level = 0;
+    for (; stiffness > 1 && level < SUBSTEP_LEVELS - 1; stiffness *= 0.25f) {
+        level++;
+    }
+    return level;
+}
+
+// Makes each awake body an island of its own, and finds whether any needs more than level 0.
+KERNEL begin_levels(global Tick *tick, const global uint *awake, const global BodyStrain *strains, global uint *parents,
+                    global IslandDemand *demands) {
+    FOR_EACH (i, tick->halt ? 0 : tick->awake_count) {
+        BodyStrain body = strains[awake[i + 1]];
+        parents[i + 1] = i + 1;
+        demands[i + 1] = (IslandDemand){0};
+        if (body.level || (tick->levels.reviews_strain && is_strained(body))) {
+            tick->levels.needs_islands = 1;
+        }
+    }
+}
+
+INLINE bool needs_islands(const global Tick *tick) {
+    return !tick->halt && tick->levels.needs_islands;
+}
+
+// Merges the islands of the two awake bodies of each constraint.
+KERNEL join_level_islands(const global Tick *tick, const global Pair *pairs, const global BodyNode *graph,
+                          global uint *parents) {
+    unite_pairs(needs_islands(tick) ? pair_end(tick) : 0, pairs, graph, parents);
+}
+
+// Gathers each island's demand at its root.
+KERNEL sum_demands(const global Tick *tick, const global uint *awake, const global BodyStrain *strains,
+                   global uint *parents, global IslandDemand *demands) {
+    FOR_EACH (i, needs_islands(tick) ? tick->awake_count : 0) {
+        BodyStrain body = strains[awake[i + 1]];
+        global IslandDemand *island = demands + find_root(parents, i + 1);
+        atomic_inc(&island->body_count);
+        if (body.level || is_strained(body)) {
+            atomic_max(&island->strain, as_uint(body.strain));
+            atomic_max(&island->weights, as_uint(body.weights));
+            atomic_max(&island->level, body.level);
+        }
+    }
+}
+
+// Gives each awake body its island's level, and finds the span of slots that each level has.
+KERNEL assign_levels(global Tick *tick, const global uint *awake, global BodyStrain *strains, global uint *parents,
+                     const global IslandDemand *demands) {
+    FOR_EACH (i, needs_islands(tick) ? tick->awake_count : 0) {
+        IslandDemand island = demands[find_root(parents, i + 1)];
+        float needed = stiffness_needed(as_float(island.strain), as_float(island.weights), island.body_count);
+        // Hysteresis: a level is kept until the one below it would do with a margin.
+        uint level = max(level_for(needed), min(island.level, level_for(2 * needed)));
+        strains[awake[i + 1]].level = level;
+        if (level) {
+            atomic_or(&tick->levels.raised, 1U << level);
+            atomic_max(&tick->levels.first_slot_inverted[level], ~(i + 1));
+            atomic_max(&tick->levels.last_slot[level], i + 1);
+        }
+    }
+}
