@@ -1,4 +1,4 @@
-// Spheres and capsules: a band and two spots, so that spin about any axis shows.
+// Spheres, capsules and cylinders: a band and two spots, so that spin about any axis shows.
 in vec3 position, normal, shadow_position, local;
 flat in vec4 base_color;
 out vec4 result;

@@ -64,11 +64,20 @@ bool obstacles_gather(Obstacles *obstacles, const InterpolatedSnapshot *interpol
     return true;
 }
 
-// The vector to a point from the closest point of a convex shape: three corners, or the half size of a box.
+// The vector to a point from the closest point of a convex shape: three corners, or the half size of a primitive.
 typedef vec3s OffsetFrom(const vec3s *convex, vec3s point);
 
 static vec3s offset_from_box(const vec3s *half_size, vec3s point) {
     return glms_vec3_sub(point, glms_vec3_minv(glms_vec3_maxv(point, glms_vec3_negate(*half_size)), *half_size));
+}
+
+static vec3s offset_from_cylinder(const vec3s *half_size, vec3s point) {
+    float outside = 1 - half_size->x / fmaxf(hypotf(point.x, point.z), half_size->x);
+    return (vec3s){{point.x * outside, point.y - glm_clamp(point.y, -half_size->y, half_size->y), point.z * outside}};
+}
+
+static OffsetFrom *primitive_offset(const SnapshotShape *shape) {
+    return shape->kind == DRAW_CYLINDER ? offset_from_cylinder : offset_from_box;
 }
 
 static vec3s offset_from_triangle(const vec3s *corners, vec3s point) {
@@ -127,8 +136,12 @@ static bool to_local(const Obstacle *obstacle, SphereCast *cast) {
     return true;
 }
 
+static float distance_from_core(const SnapshotShape *shape, vec3s point) {
+    return glms_vec3_norm(primitive_offset(shape)((vec3s[]){vec3_load(shape->half_size)}, point));
+}
+
 static bool contains(const SnapshotShape *shape, vec3s point) {
-    return glms_vec3_norm(offset_from_box((vec3s[]){vec3_load(shape->half_size)}, point)) <= shape->radius;
+    return distance_from_core(shape, point) <= shape->radius;
 }
 
 float obstacles_cast(const Obstacles *obstacles, SphereCast cast) {
@@ -141,7 +154,7 @@ float obstacles_cast(const Obstacles *obstacles, SphereCast cast) {
         if (obstacle->shape->surface) {
             triangle_bvh_query(&obstacle->bvh, obstacle->shape->surface, &local, cast_triangle);
         } else if (!contains(obstacle->shape, local.origin)) {
-            cast_convex((vec3s[]){vec3_load(obstacle->shape->half_size)}, offset_from_box, &local);
+            cast_convex((vec3s[]){vec3_load(obstacle->shape->half_size)}, primitive_offset(obstacle->shape), &local);
         }
         cast.length = local.length;
     }
@@ -158,8 +171,7 @@ float obstacles_distance(const Obstacles *obstacles, vec3s point, float max_dist
         if (obstacle->shape->surface) {
             triangle_bvh_query(&obstacle->bvh, obstacle->shape->surface, &sphere, shrink_to_triangle);
         } else if (!contains(obstacle->shape, sphere.origin)) {
-            sphere.radius =
-                glms_vec3_norm(offset_from_box((vec3s[]){vec3_load(obstacle->shape->half_size)}, sphere.origin));
+            sphere.radius = distance_from_core(obstacle->shape, sphere.origin);
         }
         max_distance = glm_clamp(sphere.radius - obstacle->shape->radius, 0, max_distance);
     }

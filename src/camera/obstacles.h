@@ -18,8 +18,8 @@ void obstacles_free(Obstacles *obstacles);
 
 // Collects the shapes within `radius` of a point, for the two calls below. The snapshots must last until those calls.
 bool obstacles_gather(Obstacles *obstacles, const InterpolatedSnapshot *interpolated, vec3s center, float radius);
-// How far the sphere travels. A shape that it overlaps at its origin stops it only if it would go deeper, and a box,
-// sphere or capsule that contains the origin is ignored.
+// How far the sphere travels. A shape that it overlaps at its origin stops it only if it would go deeper, and a
+// primitive that contains the origin is ignored.
 float obstacles_cast(const Obstacles *obstacles, SphereCast cast);
 // The distance to the nearest obstacle, up to `max_distance`.
 float obstacles_distance(const Obstacles *obstacles, vec3s point, float max_distance);

@@ -16,6 +16,10 @@ keel_shape keel_capsule(float radius, float height) {
     return (keel_shape){.kind = SHAPE_DEF_CAPSULE, .size = {radius, height}};
 }
 
+keel_shape keel_cylinder(float radius, float height) {
+    return (keel_shape){.kind = SHAPE_DEF_CYLINDER, .size = {radius, height}};
+}
+
 // What keel_shape.size holds for a shape whose geometry is stored in a world.
 enum { STORED_DIMENSIONS, STORED_STATIC_ONLY };
 
@@ -26,8 +30,8 @@ keel_shape shape_def_made(ShapeDefKind kind, uint64_t geometry, uint32_t dimensi
 }
 
 const char *shape_def_name(const keel_shape *shape) {
-    static const char *const names[SHAPE_DEF_KINDS] = {"shape", "box",          "sphere", "capsule", "hull",
-                                                       "mesh",  "height field", "chain",  "compound"};
+    static const char *const names[SHAPE_DEF_KINDS] = {"shape", "box",          "sphere", "capsule",  "hull",
+                                                       "mesh",  "height field", "chain",  "compound", "cylinder"};
     return names[shape->kind < SHAPE_DEF_KINDS ? shape->kind : SHAPE_DEF_NONE];
 }
 
@@ -46,7 +50,7 @@ static bool size_check(const char *field, float value) {
 }
 
 bool shape_def_check(const keel_shape *shape, keel_body_type type, uint32_t dimensions) {
-    if (shape->kind >= SHAPE_DEF_HULL && shape->kind < SHAPE_DEF_KINDS) {
+    if (shape_def_is_stored(shape)) {
         return stored_shape_check(shape, type, dimensions);
     }
     const float *size = shape->size;
@@ -60,6 +64,9 @@ bool shape_def_check(const keel_shape *shape, keel_body_type type, uint32_t dime
         return size_check("shape: a capsule's radius", size[SHAPE_DEF_RADIUS]) &&
                range_check("shape: a capsule's height, tip to tip", size[SHAPE_DEF_HEIGHT], 2 * size[SHAPE_DEF_RADIUS],
                            LARGEST_VALUE);
+    case SHAPE_DEF_CYLINDER:
+        return size_check("shape: a cylinder's radius", size[SHAPE_DEF_RADIUS]) &&
+               size_check("shape: a cylinder's height", size[SHAPE_DEF_HEIGHT]);
     default:
         return FAIL("shape: a body needs one, such as keel_box(1, 1, 1)");
     }

@@ -8,16 +8,21 @@ typedef enum ShapeDefKind {
     SHAPE_DEF_BOX,
     SHAPE_DEF_SPHERE,
     SHAPE_DEF_CAPSULE,
-    // The geometry of the rest is stored in a world.
     SHAPE_DEF_HULL,
     SHAPE_DEF_MESH,
     SHAPE_DEF_HEIGHT_FIELD,
     SHAPE_DEF_CHAIN,
     SHAPE_DEF_COMPOUND,
+    SHAPE_DEF_CYLINDER,
     SHAPE_DEF_KINDS
 } ShapeDefKind;
 
-// Indices into keel_shape.size for a sphere or capsule. A box has its full extents along x, y and z.
+// Whether its geometry is stored in a world. The other kinds are primitives, which are plain values.
+static inline bool shape_def_is_stored(const keel_shape *shape) {
+    return shape->kind >= SHAPE_DEF_HULL && shape->kind <= SHAPE_DEF_COMPOUND;
+}
+
+// Indices into keel_shape.size for a sphere, capsule or cylinder. A box has its full extents along x, y and z.
 enum { SHAPE_DEF_RADIUS, SHAPE_DEF_HEIGHT };
 
 // A handle to geometry in a world's shape store.

@@ -14,7 +14,7 @@ typedef enum keel_query_kind {
 typedef struct keel_query_def {
     uint32_t size;
     keel_query_kind kind;
-    keel_shape shape;                // a box, sphere, capsule or hull; none for a ray
+    keel_shape shape;                // a box, sphere, capsule, cylinder or hull; none for a ray
     keel_body ignore;                // optional
     keel_vec3 origin;                // m
     keel_vec3 translation;           // m; none for an overlap

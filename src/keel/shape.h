@@ -17,6 +17,8 @@ KEEL_API keel_shape keel_box(float width, float height, float depth);
 KEEL_API keel_shape keel_sphere(float radius);
 // The height is from tip to tip, along y.
 KEEL_API keel_shape keel_capsule(float radius, float height);
+// Along y. In two dimensions it is its outline, a rectangle; a wheel there is a sphere.
+KEEL_API keel_shape keel_cylinder(float radius, float height);
 
 // ---- Shapes that are made in a world. Any number of its bodies may share one, and it lasts as long as the world.
 // The arrays are copied. On failure the kind is 0, and the last error says why. ----

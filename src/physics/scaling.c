@@ -72,7 +72,7 @@ bool physics_set_scale(Physics *physics, uint32_t index, keel_vec3 scale) {
 bool physics_resize_kinematic_proxy(Physics *physics, uint32_t index, keel_shape shape, keel_vec3 position,
                                     keel_quat rotation) {
     BodyRecord *record = &physics->bodies.items[index];
-    if (shape.kind >= SHAPE_DEF_HULL) {
+    if (shape_def_is_stored(&shape)) {
         return FAIL("a character's shape cannot be a %s", shape_def_name(&shape));
     }
     ShapeData shape_data;
@@ -88,7 +88,7 @@ bool physics_resize_kinematic_proxy(Physics *physics, uint32_t index, keel_shape
 bool relink_shape_geometry(Physics *physics) {
     for (uint32_t index = 1; index < physics_body_end(physics); index++) {
         const BodyRecord *record = &physics->bodies.items[index];
-        if (!physics_body_id(physics, index).id || record->def.shape.kind < SHAPE_DEF_HULL) {
+        if (!physics_body_id(physics, index).id || !shape_def_is_stored(&record->def.shape)) {
             continue;
         }
         ShapeData shape_data;

@@ -96,6 +96,10 @@ Appearance appearance_of_shape(const InterpolatedSnapshot *interpolated, uint32_
     memcpy(instance->position, pose.position, sizeof instance->position);
     memcpy(instance->rotation, pose.rotation, sizeof instance->rotation);
     vec3_store(instance->half_size, shape->surface ? glms_vec3_one() : half_size);
+    if (shape->kind == DRAW_CYLINDER) {
+        appearance.mesh = MESH_CYLINDER;
+        instance->radius = half_size.x;
+    }
     if (is_flat) {
         make_slab(&appearance, shape, index);
     }

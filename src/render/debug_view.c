@@ -81,6 +81,16 @@ static void outline_round(const DebugDraw *draw, float radius, float half_length
     }
 }
 
+static void outline_cylinder(const DebugDraw *draw, vec3s half) {
+    const vec3s x = {{1, 0, 0}}, z = {{0, 0, 1}};
+    for (int end = 0; end < 2; end++) {
+        float side = end ? 1 : -1;
+        add_stadium(draw, (vec3s){{0, side * half.y, 0}}, x, z, half.x, 0);
+        add_edge(draw, (vec3s){{side * half.x, -half.y, 0}}, (vec3s){{side * half.x, half.y, 0}});
+        add_edge(draw, (vec3s){{0, -half.y, side * half.z}}, (vec3s){{0, half.y, side * half.z}});
+    }
+}
+
 static DebugKind kind_of(const Snapshot *snapshot, const SnapshotShape *shape) {
     if (shape->role != ROLE_SOLID) {
         return shape->role == ROLE_CHARACTER ? DEBUG_CHARACTER : DEBUG_SENSOR;
@@ -111,6 +121,8 @@ static bool outline_shape(DebugDraw *draw, MeshStore *meshes, uint32_t index) {
         }
     } else if (shape->kind == DRAW_BOX) {
         outline_box(draw, half);
+    } else if (shape->kind == DRAW_CYLINDER) {
+        outline_cylinder(draw, half);
     } else {
         outline_round(draw, shape->radius, shape->half_size[1]);
     }

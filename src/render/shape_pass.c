@@ -56,7 +56,7 @@ static bool add(ShapePass *pass, Appearance appearance, float opacity, const Vie
     float distance = glms_vec3_distance(center, glms_vec3(view->uniforms.eye));
     if (appearance.instance.radius > 0 &&
         appearance.instance.radius * view->pixels_per_radian <= pass->lod_pixels * distance) {
-        appearance.mesh = appearance.mesh == MESH_DISC ? MESH_DISC_COARSE : MESH_ROUND_COARSE;
+        appearance.mesh++; // its coarse version
     }
     uint32_t band = (uint32_t)fminf(4 * log2f(1 + distance), (1 << BAND_BITS) - 1);
     uint32_t key =

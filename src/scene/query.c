@@ -14,7 +14,8 @@ static bool read_convex_shape(const JsonValue *value, void *out) {
         return false;
     }
     const SceneShape *source = scene_shape_source(scene_of(value), out);
-    return !source || source->kind == SCENE_HULL || JSON_FAIL(value, "must be a box, sphere, capsule or hull");
+    return !source || source->kind == SCENE_HULL ||
+           JSON_FAIL(value, "must be a box, sphere, capsule, cylinder or hull");
 }
 
 static bool read_end(const JsonValue *value, void *out) {

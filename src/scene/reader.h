@@ -80,7 +80,7 @@ JsonReader scene_read_hull, scene_read_polygon, scene_read_mesh, scene_read_heig
 
 // shape_table.c. Takes ownership of the source, even on failure, and gives its placeholder shape.
 bool scene_intern_shape(const JsonValue *value, SceneShape *source, keel_shape *shape);
-// The source of a placeholder. NULL for a box, sphere or capsule.
+// The source of a placeholder. NULL for a primitive.
 const SceneShape *scene_shape_source(const Scene *scene, const keel_shape *shape);
 
 JsonReader scene_read_shape;     // keel_shape

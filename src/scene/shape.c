@@ -22,14 +22,22 @@ static bool read_circle(const JsonValue *value, void *out) {
                                 : JSON_FAIL(value, "a circle needs two dimensions: use \"sphere\"");
 }
 
-static bool read_capsule(const JsonValue *value, void *out) {
+static bool read_radius_and_height(const JsonValue *value, keel_shape empty, keel_shape *out) {
     static const JsonField fields[] = {
         {"radius", json_float, offsetof(keel_shape, size[SHAPE_DEF_RADIUS]), .required = true},
         {"height", json_float, offsetof(keel_shape, size[SHAPE_DEF_HEIGHT]), .required = true},
         {0},
     };
-    *(keel_shape *)out = keel_capsule(0, 0);
+    *out = empty;
     return json_fields(value, fields, out);
+}
+
+static bool read_capsule(const JsonValue *value, void *out) {
+    return read_radius_and_height(value, keel_capsule(0, 0), out);
+}
+
+static bool read_cylinder(const JsonValue *value, void *out) {
+    return read_radius_and_height(value, keel_cylinder(0, 0), out);
 }
 
 static bool read_part(const JsonValue *value, void *out) {
@@ -72,6 +80,7 @@ bool scene_read_shape(const JsonValue *value, void *out) {
         {"box", .read = read_box},
         {"sphere", .read = read_sphere},
         {"capsule", .read = read_capsule},
+        {"cylinder", .read = read_cylinder},
         {"circle", .read = read_circle},
         {"hull", scene_read_hull, .offset = offsetof(ShapeEntry, source)},
         {"polygon", scene_read_polygon, .offset = offsetof(ShapeEntry, source)},

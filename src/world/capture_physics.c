@@ -40,11 +40,9 @@ static const Surface *keep_surface(PhysicsCapture *capture, const Surface *sourc
 }
 
 static SnapshotShapeKind kind_of(const Shape *shape) {
-    static const SnapshotShapeKind kinds[] = {[SHAPE_NONE] = DRAW_NOTHING,
-                                              [SHAPE_ROUND] = DRAW_SPHERE,
-                                              [SHAPE_BOX] = DRAW_BOX,
-                                              [SHAPE_HULL] = DRAW_HULL,
-                                              [SHAPE_MESH] = DRAW_MESH};
+    static const SnapshotShapeKind kinds[] = {
+        [SHAPE_NONE] = DRAW_NOTHING, [SHAPE_ROUND] = DRAW_SPHERE, [SHAPE_BOX] = DRAW_BOX,
+        [SHAPE_HULL] = DRAW_HULL,    [SHAPE_MESH] = DRAW_MESH,    [SHAPE_CYLINDER] = DRAW_CYLINDER};
     return shape->kind == SHAPE_ROUND && shape->half_size[1] > 0 ? DRAW_CAPSULE : kinds[shape->kind];
 }
 

@@ -15,14 +15,15 @@ typedef enum SnapshotShapeKind {
     DRAW_SPHERE,
     DRAW_CAPSULE,
     DRAW_HULL,
-    DRAW_MESH
+    DRAW_MESH,
+    DRAW_CYLINDER
 } SnapshotShapeKind;
 
 // Sensors and characters' capsules show only in the debug view.
 typedef enum SnapshotRole { ROLE_SOLID, ROLE_WATER, ROLE_SENSOR, ROLE_CHARACTER } SnapshotRole;
 
-// A box of `half_size`, rounded by `radius`. So a sphere's half size is 0, and a capsule's has only y. For a hull or a
-// mesh, the box is its local AABB.
+// A box of `half_size`, rounded by `radius`. So a sphere's half size is 0, and a capsule's has only y. For a cylinder,
+// a hull or a mesh, the box is its local AABB.
 typedef struct SnapshotShape {
     SnapshotShapeKind kind;
     keel_body_type body_type;

@@ -66,6 +66,13 @@ static void stops_a_probe_radius_short_of_every_kind_of_shape(void **state) {
         triangle_cube(DRAW_MESH),
         {.kind = DRAW_SPHERE, .body_type = KEEL_KINEMATIC, .radius = 1},
         {.kind = DRAW_CAPSULE, .body_type = KEEL_STATIC, .half_size = {0, 3, 0}, .radius = 1},
+        {.kind = DRAW_CYLINDER, .body_type = KEEL_STATIC, .half_size = {1, 3, 1}},
+        // Turned, so that the corner of its box would be in the way.
+        {.kind = DRAW_CYLINDER,
+         .body_type = KEEL_STATIC,
+         .half_size = {1, 3, 1},
+         .has_offset = true,
+         .offset = {{0}, 0, {0, 0.38268343f, 0, 0.92387953f}}},
         {.kind = DRAW_SPHERE,
          .body_type = KEEL_STATIC,
          .radius = 0.5f,

@@ -3,18 +3,20 @@
 
 #include "kernels/physics/collision/collide_2d.cl"
 #include "kernels/physics/collision/collide_boxes.cl"
-#include "kernels/physics/collision/collide_polytopes.cl"
+#include "kernels/physics/collision/collide_cylinder.cl"
 
 // `at` places b in a's frame.
 OUTLINE void collide(const Convex *a, const Convex *b, Frame at, Range range, Contact *contact) {
-    bool swapped = a->kind == SHAPE_ROUND && b->kind != SHAPE_ROUND;
+    bool swapped = !is_cylinder(b) && (is_cylinder(a) || (a->kind == SHAPE_ROUND && b->kind != SHAPE_ROUND));
     const Convex *first = swapped ? b : a, *second = swapped ? a : b;
     Frame placed = swapped ? frame_inverse(at) : at;
     range = swapped ? range_swapped(range, at) : range;
 #if DIMENSIONS == 2
     collide_2d(first, second, placed, range, contact);
 #else
-    if (lists_vertices(first) || lists_vertices(second)) {
+    if (is_cylinder(second)) {
+        collide_cylinder(first, second, placed, range, contact);
+    } else if (lists_vertices(first) || lists_vertices(second)) {
         collide_polytope(first, second, placed, range, contact);
     } else if (first->kind == SHAPE_ROUND) {
         collide_rounds(first, second, placed, range, contact);

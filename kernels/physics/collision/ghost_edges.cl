@@ -13,7 +13,7 @@ INLINE uint face_count_of(const Convex *convex) {
 #else
     Polytope polytope;
     polytope_of(convex, &polytope);
-    return convex->kind == SHAPE_ROUND ? 0 : polytope.face_count;
+    return convex->kind == SHAPE_ROUND || is_cylinder(convex) ? 0 : polytope.face_count;
 #endif
 }
 

@@ -119,12 +119,25 @@ INLINE bool collide_with_face(const StaticPair *pair, uint face, Range range, Co
     contact->normal = plane_of(&of_a, face).xyz;
     if (b->kind == SHAPE_ROUND) {
         clip_core(&of_a, face, b, pair->at, range, contact);
+    } else if (is_cylinder(b)) {
+        clip_cylinder(&of_a, face, b, pair->at, range, contact);
     } else {
         polytope_of(b, &of_b);
         clip_faces(&of_a, face, &of_b, pair->at, range, contact);
     }
     return is_over_face(&of_a, face, contact->normal, pair->at.position, CLIP_TOLERANCE);
 #endif
+}
+
+// Where a contact's point goes on a round b when its normal is turned.
+INLINE float3 point_for_normal(const StaticPair *pair, float3 point, float3 from, float3 to) {
+#if DIMENSIONS == 3
+    if (is_cylinder(pair->b)) {
+        Cylinder cylinder = cylinder_at(pair->b, pair->at);
+        return onto_support_line(&cylinder, to, point);
+    }
+#endif
+    return point + (from - to) * pair->b->radius;
 }
 
 OUTLINE void correct_internal_edge(const StaticPair *pair, Range range, float tolerance, Contact *contact) {
@@ -149,7 +162,7 @@ OUTLINE void correct_internal_edge(const StaticPair *pair, Range range, float to
     float gap = min_projection(b, pair->at, normal) - convex_support(a, normal);
     contact->count = face != NO_INDEX && fabs(gap - contact->gap) <= 2 * tolerance ? contact->count : 0;
     for (uint i = 0; i < contact->count; i++) {
-        contact->points[i].xyz += (contact->normal - normal) * b->radius;
+        contact->points[i].xyz = point_for_normal(pair, contact->points[i].xyz, contact->normal, normal);
     }
     contact->normal = normal;
 }

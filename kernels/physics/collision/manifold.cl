@@ -64,7 +64,7 @@ typedef struct Collider {
 } Collider;
 
 INLINE float spin_travel(Collider side, float duration) {
-    return min(norm(LOAD3(side.motion->angular_velocity)) * duration, 1.0f) * side.shape->sweep_radius;
+    return spin_sweep(side.shape, LOAD4(side.pose->rotation), LOAD3(side.motion->angular_velocity), duration);
 }
 
 // Returns the number of points. If either body is static or kinematic, it is a.

@@ -34,7 +34,10 @@ INLINE float aabb_clearance(Aabb outer, Aabb inner) {
 INLINE Aabb convex_aabb(const Convex *convex, Frame at) {
     Axes axes = axes_of(at.rotation);
     float3 high = axes_mul(axes_absolute(axes), convex->half_size) + convex->radius, low = -high;
-    if (lists_vertices(convex)) {
+    if (is_cylinder(convex)) {
+        high = fabs(axes.y) * convex->half_size.y + sqrt(axes.x * axes.x + axes.z * axes.z) * convex->half_size.x;
+        low = -high;
+    } else if (lists_vertices(convex)) {
         low = HUGE_LENGTH, high = -HUGE_LENGTH;
         for (uint i = 0, count = listed_vertex_count(convex); i < count; i++) {
             float3 vertex = axes_mul(axes, listed_vertex(convex, i));
@@ -62,6 +65,17 @@ INLINE void set_proxy(global Proxy *proxy, Aabb b) {
     vstore3(b.high, 0, proxy->high);
 }
 
+// How far a shape's surface can move as its body spins for a while. A cylinder's spin about its own axis moves only its
+// centre, so a fast wheel needs no wider margin than a still one.
+INLINE float spin_sweep(const global Shape *shape, float4 body_rotation, float3 spin, float duration) {
+    if (DIMENSIONS == 3 && shape->kind == SHAPE_CYLINDER) {
+        float3 axis = axes_of(LOAD4(shape->rotation)).y, turn = inv_rotate_vec(body_rotation, spin) * duration;
+        float about_axis = min(fabs(dot(turn, axis)), 1.0f) * norm(cross(axis, LOAD3(shape->position)));
+        return min(min(norm(cross(turn, axis)), 1.0f) * shape->sweep_radius + about_axis, shape->sweep_radius);
+    }
+    return min(norm(spin) * duration, 1.0f) * shape->sweep_radius;
+}
+
 // A shape's AABB now, the AABB that it may sweep in the next tick, and a fat AABB with room to spare.
 typedef struct ProxyFit {
     Aabb now, needed, fat;
@@ -72,7 +86,7 @@ INLINE ProxyFit fit_proxy(const global Shape *shape, const global float4 *geomet
     Convex convex = convex_of(shape, geometry, piece);
     float margin = speculative_margin(pose.reach);
     float3 travel = LOAD3(motion.velocity) * duration;
-    float spin = min(norm(LOAD3(motion.angular_velocity)) * duration, 1.0f) * shape->sweep_radius;
+    float spin = spin_sweep(shape, LOAD4(pose.rotation), LOAD3(motion.angular_velocity), duration);
     Aabb now = aabb_grown(convex_aabb(&convex, shape_frame(FRAME_OF(pose), shape)), margin);
     Aabb needed = aabb_swept(aabb_grown(now, spin), travel);
     return (ProxyFit){now, needed, aabb_swept(aabb_grown(needed, 4 * margin), travel)};

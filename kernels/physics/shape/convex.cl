@@ -28,7 +28,11 @@ INLINE Convex round_convex(float radius, float half_length) {
 
 // Hulls and mesh pieces list their vertices in the geometry pool. Other kinds are given by half_size and radius.
 INLINE bool lists_vertices(const Convex *convex) {
-    return convex->kind >= FIRST_LISTED_KIND;
+    return IS_LISTED_KIND(convex->kind);
+}
+
+INLINE bool is_cylinder(const Convex *convex) {
+    return DIMENSIONS == 3 && convex->kind == SHAPE_CYLINDER;
 }
 
 INLINE uint listed_vertex_count(const Convex *convex) {
@@ -42,6 +46,9 @@ INLINE float3 listed_vertex(const Convex *convex, uint index) {
 
 // The support distance along a unit direction in the piece's own frame.
 INLINE float convex_support(const Convex *convex, float3 direction) {
+    if (is_cylinder(convex)) {
+        return convex->half_size.y * fabs(direction.y) + convex->half_size.x * sqrt(dot(direction.xz, direction.xz));
+    }
     if (!lists_vertices(convex)) {
         return dot(fabs(direction), convex->half_size) + convex->radius;
     }

@@ -5,8 +5,9 @@
 
 // A round shape is a segment along y, grown by its radius: a capsule, or a sphere if the segment has no length.
 // In 2D a hull is a polygon, and the pieces of a mesh are segments instead of triangles.
-enum { SHAPE_NONE, SHAPE_ROUND, SHAPE_BOX, SHAPE_HULL, SHAPE_MESH };
-#define FIRST_LISTED_KIND SHAPE_HULL // from here on, a kind lists its vertices in the geometry
+// A cylinder lies along y and fills its half size, with no `radius`. In 2D it is a box.
+enum { SHAPE_NONE, SHAPE_ROUND, SHAPE_BOX, SHAPE_HULL, SHAPE_MESH, SHAPE_CYLINDER };
+#define IS_LISTED_KIND(kind) ((kind) == SHAPE_HULL || (kind) == SHAPE_MESH) // its vertices are in the geometry
 
 // A hull's first row is a HullHeader. In 3D there follow a row for each vertex, a plane for each face, and then the
 // words of its topology: the edges, where each face's corners start (and where the last face's end), and the corners,

@@ -1,6 +1,7 @@
 // The submerged volume and centre of buoyancy of a shape under a level surface.
 #pragma once
 
+#include "kernels/physics/shape/cylinder.cl"
 #include "kernels/physics/shape/polytope.cl"
 
 #define CAPSULE_BALLS 8
@@ -78,6 +79,30 @@ INLINE float4 submerged_hull(const Convex *hull, Frame at) {
     }
     return sum;
 }
+
+// Gauss-Legendre nodes and weights, for half of a symmetric rule of six.
+constant float2 gauss_rule[3] = {(float2)(0.23861919f, 0.46791393f), (float2)(0.66120939f, 0.36076157f),
+                                 (float2)(0.93246951f, 0.17132449f)};
+
+// Sums slices that are parallel to the axis, from the lowest up: first those wholly submerged, then those that the
+// surface cuts. Within each run the integrand is smooth in the angle round the rim, so a few slices give four digits.
+OUTLINE float4 submerged_cylinder(const Convex *convex, Frame at) {
+    Cylinder c = cylinder_at(convex, at);
+    float3 axis = c.axis * sign_of(c.axis.y), uphill = radial_towards((float3)(0, 1, 0), axis);
+    float rise = max(uphill.y * c.radius, 1e-12f), drop = axis.y * c.half_height;
+    float2 ends = asin(clamp(((float2)(-drop, drop) - c.centre.y) / rise, -1.0f, 1.0f));
+    float4 sum = 0;
+    for (int i = 0; i < 12; i++) {
+        float2 run = i < 6 ? (float2)(-M_PI_2_F, ends.lo) : ends, node = gauss_rule[i % 3];
+        float half_run = 0.5f * (run.hi - run.lo), angle = run.lo + half_run * (1 + (i & 1 ? node.x : -node.x));
+        float3 middle = c.centre + uphill * (c.radius * sin(angle));
+        float half_wet = c.half_height * (i < 6 ? 1 : clamp(0.5f - 0.5f * middle.y / max(drop, 1e-12f), 0.0f, 1.0f));
+        float half_chord = c.radius * cos(angle);
+        sum += weighted(middle + axis * (half_wet - c.half_height),
+                        4 * half_wet * half_chord * half_chord * half_run * node.y);
+    }
+    return sum;
+}
 #else
 INLINE float4 submerged_facet(float3 a, float3 b) {
     if (a.y >= 0 && b.y >= 0) {
@@ -115,6 +140,10 @@ INLINE float4 submerged_volume(const Convex *convex, float volume, Frame at, flo
             sum += submerged_ball(at.position + half_span * (2.0f * i / (CAPSULE_BALLS - 1) - 1), convex->radius);
         }
         sum *= volume / CAPSULE_BALLS;
+#if DIMENSIONS == 3
+    } else if (is_cylinder(convex)) {
+        sum = submerged_cylinder(convex, at);
+#endif
     } else {
         sum = convex->kind == SHAPE_BOX ? submerged_box(convex->half_size, at) : submerged_hull(convex, at);
     }

@@ -16,7 +16,7 @@ static bool fields_check(const keel_query_def *def) {
 
 // The query's shape with its rotation applied, relative to the query's origin.
 static bool probe_from_def(Physics *physics, const keel_query_def *def, uint32_t dimensions, Shape *probe) {
-    const char *wanted = "a cast or an overlap takes one box, sphere, capsule or hull";
+    const char *wanted = "a cast or an overlap takes one box, sphere, capsule, cylinder or hull";
     if (!def->shape.kind) {
         return FAIL("shape: %s, and has none", wanted);
     }

@@ -34,6 +34,9 @@ static bool add_part(CompoundBuilder *builder, ShapeStore *store, const keel_par
 static float core_reach(const ShapeStore *store, const Shape *shape) {
     // Work in the shape's frame, so that only one point has to be rotated.
     vec3s offset = glms_quat_rotatev(glms_quat_conjugate(quat_load(shape->rotation)), vec3_load(shape->position));
+    if (shape->kind == SHAPE_CYLINDER) {
+        return hypotf(hypotf(offset.x, offset.z) + shape->half_size[0], fabsf(offset.y) + shape->half_size[1]);
+    }
     if (shape->kind != SHAPE_HULL) {
         return glms_vec3_norm(glms_vec3_add(glms_vec3_abs(offset), vec3_load(shape->half_size)));
     }

@@ -1,12 +1,9 @@
-// Boxes, spheres and capsules: their rows in the shape table, and their mass properties.
+// Boxes, spheres, capsules and cylinders: their rows in the shape table, and their mass properties.
 #pragma once
 
 #include "keel/body.h"
 #include "kernels/physics/shape/shape.h"
 #include "physics/shape/mass.h"
-
-// What keel_shape.size holds for a sphere or a capsule.
-enum { ROUND_RADIUS, CAPSULE_HEIGHT };
 
 // Sets only the geometric fields.
 Shape shape_from_def(const keel_shape *def, uint32_t dimensions);

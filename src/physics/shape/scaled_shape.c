@@ -4,23 +4,27 @@
 #include "physics/shape/primitives.h"
 #include "physics/shape/shape_store_internal.h"
 
-// A sphere or a capsule stays round under a non-uniform scale: its radius takes the largest factor that applies to it.
+// A round shape stays round under a non-uniform scale: its radius takes the largest factor that applies to it.
 static keel_shape scaled_primitive(keel_shape def, vec3s scale, uint32_t dimensions) {
     if (def.kind == SHAPE_DEF_BOX) {
         vec3s size = glms_vec3_mul(vec3_load(def.size), scale);
         return keel_box(size.x, size.y, size.z);
     }
-    float across = dimensions == 3 ? fmaxf(scale.x, scale.z) : scale.x, radius = def.size[ROUND_RADIUS];
+    float across = dimensions == 3 ? fmaxf(scale.x, scale.z) : scale.x, radius = def.size[SHAPE_DEF_RADIUS];
+    if (def.kind == SHAPE_DEF_CYLINDER) {
+        return keel_cylinder(radius * across, def.size[SHAPE_DEF_HEIGHT] * scale.y);
+    }
     return def.kind == SHAPE_DEF_SPHERE
                ? keel_sphere(radius * fmaxf(across, scale.y))
-               : keel_capsule(radius * across, fmaxf(def.size[CAPSULE_HEIGHT] * scale.y, 2 * radius * across));
+               : keel_capsule(radius * across, fmaxf(def.size[SHAPE_DEF_HEIGHT] * scale.y, 2 * radius * across));
 }
 
 static keel_shape def_of_part(const Shape *part) {
     vec3s half = vec3_load(part->half_size);
-    return part->kind == SHAPE_BOX ? keel_box(2 * half.x, 2 * half.y, 2 * half.z)
-           : half.y > 0            ? keel_capsule(part->radius, 2 * (half.y + part->radius))
-                                   : keel_sphere(part->radius);
+    return part->kind == SHAPE_BOX        ? keel_box(2 * half.x, 2 * half.y, 2 * half.z)
+           : part->kind == SHAPE_CYLINDER ? keel_cylinder(half.x, 2 * half.y)
+           : half.y > 0                   ? keel_capsule(part->radius, 2 * (half.y + part->radius))
+                                          : keel_sphere(part->radius);
 }
 
 // The scale along each of a part's own axes. A rotated part is not sheared.
@@ -101,7 +105,7 @@ static bool scale_parts(ShapeStore *store, Geometry **link, uint32_t count, vec3
         vec3s own = scale_of_part(part, scale);
         Shape scaled;
         MassProperties mass_properties;
-        if (part->kind > SHAPE_BOX) {
+        if (IS_LISTED_KIND(part->kind)) {
             if (!scale_geometry(store, part, own, link)) {
                 return false;
             }
@@ -145,7 +149,7 @@ static bool scale_stored_shape(ShapeStore *store, uint32_t body, float density, 
 
 bool shape_store_scaled_data(ShapeStore *store, uint32_t body, const keel_body_def *def, vec3s scale,
                              ShapeData *shape_data) {
-    if (def->shape.kind < SHAPE_DEF_HULL) {
+    if (!shape_def_is_stored(&def->shape)) {
         keel_shape shape = scaled_primitive(def->shape, scale, store->dimensions);
         return (shape_def_check(&shape, def->type, store->dimensions) || FAIL_IN("with this scale")) &&
                shape_store_data(store, &shape, def->density, shape_data);

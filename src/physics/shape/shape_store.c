@@ -54,7 +54,7 @@ ShapeData shape_data_of(MassProperties own, float density, const Shape *parts, u
 
 bool shape_store_data(ShapeStore *store, const keel_shape *shape, float density, ShapeData *shape_data) {
     const Geometry *geometry = NULL;
-    if (shape->kind >= SHAPE_DEF_HULL && !(geometry = geometry_cache_find(&store->cache, shape->geometry))) {
+    if (shape_def_is_stored(shape) && !(geometry = geometry_cache_find(&store->cache, shape->geometry))) {
         return FAIL("shape: this %s was made in another world", shape_def_name(shape));
     }
     if (!ARRAY_RESERVE(store->parts, geometry ? geometry->header->part_count : 1)) {
@@ -70,7 +70,7 @@ bool shape_store_data(ShapeStore *store, const keel_shape *shape, float density,
     for (uint32_t i = 0; i < shape_data->shape_count; i++) {
         const Geometry *source = geometry_cache_find(&store->cache, geometry->sources[i]);
         parts[i] = geometry->parts[i];
-        parts[i].first_row = parts[i].kind > SHAPE_BOX ? (source ? source : geometry)->first_row : 0;
+        parts[i].first_row = IS_LISTED_KIND(parts[i].kind) ? (source ? source : geometry)->first_row : 0;
     }
     return true;
 }
@@ -83,7 +83,7 @@ const Buffer *shape_store_buffer(const ShapeStore *store) {
 // holds it.
 const Geometry *shape_store_geometry(const ShapeStore *store, const Shape *shape) {
     Geometry *const *list = store->cache.list.items;
-    uint32_t low = 0, high = shape->kind > SHAPE_BOX ? store->cache.list.count : 0;
+    uint32_t low = 0, high = IS_LISTED_KIND(shape->kind) ? store->cache.list.count : 0;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
         if (list[middle]->first_row <= shape->first_row) {

@@ -39,8 +39,18 @@ static inline void mesh_add_edge(MeshBuilder *builder, vec3s from, vec3s to) {
     builder->has_failed |= !ARRAY_PUSH(builder->outline, (Edge){from, to});
 }
 
-// MESH_ROUND is a capsule, or with no length a sphere. MESH_DISC is its 2D counterpart, extruded along z.
-typedef enum UnitMesh { MESH_BOX, MESH_ROUND, MESH_ROUND_COARSE, MESH_DISC, MESH_DISC_COARSE, MESH_COUNT } UnitMesh;
+// MESH_ROUND is a capsule, or with no length a sphere. MESH_DISC is its 2D counterpart, extruded along z. A
+// coarse mesh follows its fine one.
+typedef enum UnitMesh {
+    MESH_BOX,
+    MESH_ROUND,
+    MESH_ROUND_COARSE,
+    MESH_DISC,
+    MESH_DISC_COARSE,
+    MESH_CYLINDER,
+    MESH_CYLINDER_COARSE,
+    MESH_COUNT
+} UnitMesh;
 
 void mesh_build_unit(MeshBuilder *builder, UnitMesh kind);
 // A hull is flat shaded. A mesh is smooth where its creases are shallow.

@@ -1,4 +1,4 @@
-// The meshes that every box, sphere, capsule and circle is an instance of.
+// The meshes that every box, sphere, capsule, cylinder and circle is an instance of.
 #include "render/mesh/mesh_builder.h"
 
 enum { FINE_SIDES = 32, COARSE_SIDES = 12, FINE_DISC_SIDES = 64, COARSE_DISC_SIDES = 20 };
@@ -60,11 +60,31 @@ static void build_disc(MeshBuilder *builder, uint32_t sides) {
     }
 }
 
+// Four vertices at each step around the axis: the top cap's, the side's two, and the bottom cap's.
+static void build_cylinder(MeshBuilder *builder, uint32_t sides) {
+    for (uint32_t side = 0; side < sides; side++) {
+        float angle = 2 * GLM_PIf * (float)side / (float)sides;
+        vec3s out = {{sinf(angle), 0, cosf(angle)}}, top = {{0, 1, 0}}, bottom = {{0, -1, 0}};
+        uint32_t here = mesh_add_vertex(builder, (ShapeVertex){top, top, out}), next = 4 * ((side + 1) % sides);
+        mesh_add_vertex(builder, (ShapeVertex){top, out, out});
+        mesh_add_vertex(builder, (ShapeVertex){bottom, out, out});
+        mesh_add_vertex(builder, (ShapeVertex){bottom, bottom, out});
+        mesh_add_triangle(builder, here + 1, here + 2, next + 2);
+        mesh_add_triangle(builder, here + 1, next + 2, next + 1);
+        if (here && next) {
+            mesh_add_triangle(builder, 0, here, next);
+            mesh_add_triangle(builder, 3, next + 3, here + 3);
+        }
+    }
+}
+
 void mesh_build_unit(MeshBuilder *builder, UnitMesh kind) {
     if (kind == MESH_BOX) {
         build_box(builder);
     } else if (kind == MESH_ROUND || kind == MESH_ROUND_COARSE) {
         build_round(builder, kind == MESH_ROUND ? FINE_SIDES : COARSE_SIDES);
+    } else if (kind == MESH_CYLINDER || kind == MESH_CYLINDER_COARSE) {
+        build_cylinder(builder, kind == MESH_CYLINDER ? FINE_DISC_SIDES : COARSE_DISC_SIDES);
     } else {
         build_disc(builder, kind == MESH_DISC ? FINE_DISC_SIDES : COARSE_DISC_SIDES);
     }
