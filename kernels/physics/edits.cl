@@ -23,6 +23,14 @@ INLINE Pose recentred(Pose old, Pose change) {
     return change;
 }
 
+// The rotation vector that takes `from` to `to`, which is a rotation vector too, by the shorter way.
+INLINE float3 turn_towards(float4 from, float3 to) {
+    float half_angle = 0.5f * norm(to);
+    float4 turn =
+        rotation_mul((float4)(normalize_or(to, 0) * sin(half_angle), cos(half_angle)), inverse_rotation(from));
+    return normalize_or(turn.xyz, 0) * (2 * sign_of(turn.w) * atan2(norm(turn.xyz), fabs(turn.w)));
+}
+
 // Sets each edited body's pose and velocity, applies its impulses and forces, and wakes its island.
 KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global Mass *masses, global Pose *poses,
                    global Motion *motions, global Load *loads, global BodyNode *graph) {
@@ -33,7 +41,10 @@ KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global M
                     : edit.flags & EDIT_RECENTRE ? recentred(poses[body], edit.pose)
                                                  : poses[body];
         float3 velocity = LOAD3(edit.velocity), spin = LOAD3(edit.angular_velocity);
-        if (!(edit.flags & EDIT_VELOCITY)) {
+        if (edit.flags & EDIT_TARGET) {
+            velocity = (velocity - LOAD3(pose.position)) / edit.seconds;
+            spin = turn_towards(LOAD4(pose.rotation), spin) / edit.seconds;
+        } else if (!(edit.flags & EDIT_VELOCITY)) {
             velocity = LOAD3(motions[body].velocity), spin = LOAD3(motions[body].angular_velocity);
         }
         Resultant impulse = about_centre(edit.impulse, LOAD3(pose.position)),

@@ -152,8 +152,16 @@ static inline Manifold manifold_at(const void *table, uint32_t dimensions, uint3
 
 // ---- Edits from the host ----
 
-// With EDIT_RECENTRE, the pose is that of the body's new centre and axes in the frame of its old ones.
-enum { EDIT_REMOVE = 1, EDIT_POSE = 2, EDIT_VELOCITY = 4, EDIT_KINEMATIC_PROXY = 8, EDIT_RECENTRE = 16 };
+// With EDIT_RECENTRE, the pose is that of the body's new centre and axes in the frame of its old ones. With
+// EDIT_TARGET, the two velocities hold the position and the rotation vector that the body is to reach in `seconds`.
+enum {
+    EDIT_REMOVE = 1,
+    EDIT_POSE = 2,
+    EDIT_VELOCITY = 4,
+    EDIT_KINEMATIC_PROXY = 8,
+    EDIT_RECENTRE = 16,
+    EDIT_TARGET = 32
+};
 
 // A sum of impulses, or of forces. The host does not know a body's centre of mass, so it sums moments about `point`.
 typedef struct Wrench {
@@ -171,6 +179,7 @@ typedef struct BodyEdit {
     uint32_t flags;
     Wrench impulse, force;
     uint32_t locks;
+    float seconds;
 } BodyEdit;
 
 typedef struct ProxyEdit {

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "def/controller.h"
 
+#include <math.h>
+
 bool world_def_check(const keel_world_def *def) {
     return (def->dimensions == 2 || def->dimensions == 3 ||
             FAIL("dimensions: must be 2 or 3, not %u", def->dimensions)) &&
@@ -18,13 +20,30 @@ static bool water_check(const keel_body_def *def) {
            range_check("water_drag", def->water_drag, 0, LARGEST_VALUE) && vector_check("water_flow", def->water_flow);
 }
 
+// 0 leaves the value to the shape.
+static bool stated_check(const char *field, float value, float low, float high) {
+    return value == 0 || (value >= low && value <= high) ||
+           FAIL("%s: must be from %g to %g, or 0 to take it from the shape, not %g", field, low, high, value);
+}
+
+static bool mass_check(const keel_body_def *def, uint32_t dimensions) {
+    keel_vec3 inertia = dimensions == 3 ? def->inertia : (keel_vec3){def->inertia.z, def->inertia.z, def->inertia.z};
+    float least = fminf(fminf(inertia.x, inertia.y), inertia.z), most = fmaxf(fmaxf(inertia.x, inertia.y), inertia.z);
+    return stated_check("mass", def->mass, 1e-9F, 1e12F) &&
+           range_check("density", def->density, def->type == KEEL_DYNAMIC && def->mass == 0 ? 1e-6F : 0, 1e9F) &&
+           vector_check("centre_of_mass", def->centre_of_mass) && stated_check("inertia", inertia.x, 1e-15F, 1e18F) &&
+           stated_check("inertia", inertia.y, 1e-15F, 1e18F) && stated_check("inertia", inertia.z, 1e-15F, 1e18F) &&
+           (most <= 1e6F * least || FAIL("inertia: give all three moments, within a million times of each other; use "
+                                         "locks to stop a rotation")) &&
+           rotation_check("inertia_rotation", def->inertia_rotation);
+}
+
 bool body_def_check(const keel_body_def *def, uint32_t dimensions) {
     return ((unsigned)def->type <= KEEL_KINEMATIC || FAIL("type: must be dynamic, static or kinematic")) &&
            ((unsigned)def->look <= KEEL_LOOK_GLOW || FAIL("look: must be one of keel_look")) &&
            shape_def_check(&def->shape, def->type, dimensions) && vector_check("position", def->position) &&
            rotation_check("rotation", def->rotation) && vector_check("velocity", def->velocity) &&
-           vector_check("angular_velocity", def->angular_velocity) &&
-           range_check("density", def->density, def->type == KEEL_DYNAMIC ? 1e-6F : 0, 1e9F) &&
+           vector_check("angular_velocity", def->angular_velocity) && mass_check(def, dimensions) &&
            range_check("friction", def->friction, 0, LARGEST_VALUE) &&
            range_check("restitution", def->restitution, 0, 1) &&
            range_check("rolling_resistance", def->rolling_resistance, 0, 1000) &&
@@ -33,6 +52,13 @@ bool body_def_check(const keel_body_def *def, uint32_t dimensions) {
            range_check("angular_damping", def->angular_damping, 0, LARGEST_VALUE) &&
            (def->locks < 2 * KEEL_LOCK_ROTATION_Z || FAIL("locks: must be bits of keel_lock, not %#x", def->locks)) &&
            range_check("gravity_scale", def->gravity_scale, -1000, 1000) && water_check(def);
+}
+
+bool simulated_body_check(const keel_body_def *def, uint32_t dimensions) {
+    keel_body_def at_rest = *def;
+    at_rest.position = at_rest.velocity = at_rest.angular_velocity = (keel_vec3){0};
+    return strength_check("position", def->position) && strength_check("velocity", def->velocity) &&
+           strength_check("angular_velocity", def->angular_velocity) && body_def_check(&at_rest, dimensions);
 }
 
 bool character_def_check(const keel_character_def *def) {

@@ -17,13 +17,17 @@ keel_body physics_body_id(const Physics *physics, uint32_t index) {
         index && index < physics_body_end(physics) ? public_id(index, physics->bodies.items[index].generation) : 0};
 }
 
-uint32_t physics_body_index(const Physics *physics, keel_body body) {
+bool physics_has_body(const Physics *physics, keel_body body) {
     uint32_t index = (uint32_t)body.id;
-    if (body.id == 0 || physics_body_id(physics, index).id != body.id || is_kinematic_proxy(physics, index)) {
+    return body.id && physics_body_id(physics, index).id == body.id && !is_kinematic_proxy(physics, index);
+}
+
+uint32_t physics_body_index(const Physics *physics, keel_body body) {
+    if (!physics_has_body(physics, body)) {
         error_set("body %#" PRIx64 " is not in this world: it was removed, or never added", body.id);
         return 0;
     }
-    return index;
+    return (uint32_t)body.id;
 }
 
 keel_body_type physics_body_type(const Physics *physics, uint32_t index) {
@@ -61,7 +65,6 @@ static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *de
     bool is_water = def->water_density > 0, is_sensor = def->sensor || is_water;
     shape.layers = def->layers;
     shape.collides_with = def->collides_with;
-    shape.group = def->group;
     shape.flags =
         (is_water ? SHAPE_WATER : 0) | (is_sensor ? SHAPE_SENSOR : 0) | (is_sensor || def->events ? SHAPE_REPORTS : 0);
     shape.first_proxy = id_pool_take_run(&physics->proxy_ids, shape.piece_count);
@@ -86,6 +89,7 @@ void update_materials(Physics *physics, uint32_t body) {
     velocity = glms_quat_rotatev(glms_quat_conjugate(quat_load(record->centre.rotation)), velocity);
     for (uint32_t shape = first_shape_of(physics, body); shape; shape = shape_at(physics, shape)->next) {
         Shape *row = table_edit(&physics->shapes, shape);
+        row->group = def->group;
         row->friction = def->friction;
         row->restitution = def->restitution;
         row->rolling_resistance = def->rolling_resistance;
@@ -123,13 +127,9 @@ static bool load_optional_programs(Physics *physics, const keel_body_def *def, u
                           table_grow(&physics->waters, physics_body_end(physics) + count)));
 }
 
-static bool prepare_bodies(Physics *physics, const keel_body_def *def, uint32_t count, ShapeData *shape_data) {
-    return shape_store_data(physics->store, &def->shape, def->density, shape_data) &&
-           reserve_bodies(physics, shape_data, count) && load_optional_programs(physics, def, count);
-}
-
 // Sets up a body that has no shapes yet from its definition.
-static void build_body(Physics *physics, uint32_t index, const keel_body_def *def, const ShapeData *shape_data) {
+static void build_body(Physics *physics, uint32_t index, const keel_body_def *def, keel_vec3 scale,
+                       const ShapeData *shape_data) {
     Mass mass = mass_row_of(physics, def, shape_data);
     for (uint32_t i = shape_data->shape_count; i-- > 0;) {
         Shape shape = shape_data->shapes[i];
@@ -148,7 +148,7 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
     record->def.name = NULL;
     physics->hooks.take(physics->hooks.user, index, &record->def);
     record->centre = shape_data->centre;
-    record->scale = (keel_vec3){1, 1, 1};
+    record->scale = scale;
     record->placed =
         pose_combine(pose_from_keel(def->position, def->rotation, physics->dimensions), shape_data->centre);
     update_materials(physics, index);
@@ -167,7 +167,8 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
 bool physics_add_bodies(Physics *physics, const keel_body_def *def, uint32_t count, const keel_vec3 *positions,
                         const keel_quat *rotations, keel_body *ids) {
     ShapeData shape_data;
-    if (!prepare_bodies(physics, def, count, &shape_data)) {
+    if (!shape_store_body_data(physics->store, 0, def, GLMS_VEC3_ONE, &shape_data) ||
+        !reserve_bodies(physics, &shape_data, count) || !load_optional_programs(physics, def, count)) {
         return false;
     }
     keel_body_def copy = *def;
@@ -176,7 +177,7 @@ bool physics_add_bodies(Physics *physics, const keel_body_def *def, uint32_t cou
         physics->bodies.items[index].generation++;
         copy.position = positions[i];
         copy.rotation = rotations ? rotations[i] : def->rotation;
-        build_body(physics, index, &copy, &shape_data);
+        build_body(physics, index, &copy, (keel_vec3){1, 1, 1}, &shape_data);
         if (ids) {
             ids[i] = physics_body_id(physics, index);
         }
@@ -202,7 +203,6 @@ keel_body physics_add_kinematic_proxy(Physics *physics, const keel_body_def *def
 
 // The body's proxies have been invalidated, which reserved room for these edits.
 static void remove_shapes(Physics *physics, uint32_t body) {
-    shape_store_release(physics->store, body);
     for (uint32_t shape = first_shape_of(physics, body); shape;) {
         Shape *row = table_edit(&physics->shapes, shape);
         for (uint32_t proxy = row->first_proxy; proxy < row->first_proxy + row->piece_count; proxy++) {
@@ -222,6 +222,8 @@ bool physics_remove_body(Physics *physics, uint32_t index) {
         return false;
     }
     remove_shapes(physics, index);
+    shape_store_release(physics->store, index);
+    target_drop(physics, index);
     *(Mass *)table_edit(&physics->masses, index) = (Mass){0};
     *edit_body(physics, index) = (BodyEdit){.body = index, .flags = EDIT_REMOVE | EDIT_POSE | EDIT_VELOCITY};
     physics->bodies.items[index].generation++;
@@ -229,15 +231,21 @@ bool physics_remove_body(Physics *physics, uint32_t index) {
     return true;
 }
 
-bool physics_rebuild_body(Physics *physics, uint32_t index, const keel_body_def *def) {
-    if (physics->bodies.items[index].joint_count) {
-        return FAIL("a body cannot change its shape while it has joints");
-    }
+bool physics_rebuild_body(Physics *physics, uint32_t index, const keel_body_def *def, keel_vec3 scale) {
     ShapeData shape_data;
-    if (!invalidate_proxies(physics, index, false) || !prepare_bodies(physics, def, 1, &shape_data)) {
+    if (!shape_store_body_data(physics->store, index, def, vec3_from_keel(scale), &shape_data) ||
+        !joints_reserve_edits(physics, index) || !invalidate_proxies(physics, index, false) ||
+        !reserve_bodies(physics, &shape_data, 1)) {
         return false;
     }
+    Pose old_centre = physics_body_centre(physics, index);
     remove_shapes(physics, index);
-    build_body(physics, index, def, &shape_data);
-    return true;
+    if (glms_vec3_eq(vec3_from_keel(scale), 1)) {
+        shape_store_release(physics->store, index);
+    }
+    if (def->type != KEEL_KINEMATIC) {
+        target_drop(physics, index);
+    }
+    build_body(physics, index, def, scale, &shape_data);
+    return joints_follow_body(physics, index, old_centre, true);
 }

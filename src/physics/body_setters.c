@@ -27,13 +27,16 @@ bool physics_set_pose(Physics *physics, uint32_t index, keel_vec3 position, keel
     return true;
 }
 
+bool physics_can_move_check(const Physics *physics, uint32_t index) {
+    return physics_body_type(physics, index) != KEEL_STATIC ||
+           FAIL("a static body cannot have a velocity: make it kinematic");
+}
+
 bool physics_set_velocity(Physics *physics, uint32_t index, keel_vec3 velocity, keel_vec3 angular_velocity) {
-    if (physics_body_type(physics, index) == KEEL_STATIC) {
-        return FAIL("a static body cannot have a velocity: make it kinematic");
-    }
-    if (!invalidate_proxies(physics, index, false)) {
+    if (!physics_can_move_check(physics, index) || !invalidate_proxies(physics, index, false)) {
         return false;
     }
+    target_drop(physics, index);
     BodyEdit *edit = edit_body(physics, index);
     edit->flags |= EDIT_VELOCITY;
     vec3_store(edit->velocity, vec3_from_keel(velocity));

@@ -93,6 +93,8 @@ void physics_destroy(Physics *physics) {
                       physics->events.touches.items,
                       physics->events.spare.items,
                       physics->events.list.items,
+                      physics->targets.list.items,
+                      physics->targets.places.items,
                       physics->bodies.items,
                       physics->proxies.items,
                       physics->body_edits.items,

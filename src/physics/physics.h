@@ -38,6 +38,8 @@ bool physics_resize_kinematic_proxy(Physics *physics, uint32_t index, keel_shape
                                     keel_quat rotation);
 // 0, with the last error set, if the id is not a live body's, or is a kinematic proxy's.
 uint32_t physics_body_index(const Physics *physics, keel_body body);
+// The same test, which sets no error.
+bool physics_has_body(const Physics *physics, keel_body body);
 // An id of 0 if no body has that index now.
 keel_body physics_body_id(const Physics *physics, uint32_t index);
 // One past the highest body index.
@@ -49,8 +51,20 @@ keel_body_type physics_body_type(const Physics *physics, uint32_t index);
 const keel_body_def *physics_body_def(const Physics *physics, uint32_t index);
 // A definition that would recreate the body in its current state. May read the device, as physics_get_body does.
 bool physics_describe_body(Physics *physics, uint32_t index, keel_body_def *def);
-// Recreates the body under the same id, from a validated definition of the same body type.
-bool physics_rebuild_body(Physics *physics, uint32_t index, const keel_body_def *def);
+// Recreates the body under the same id, from a validated definition. A new shape must have a scale of 1.
+bool physics_rebuild_body(Physics *physics, uint32_t index, const keel_body_def *def, keel_vec3 scale);
+// These three take physics_body_def's definition, validated after a change to some fields:
+// friction, restitution, rolling resistance, surface velocity or group;
+bool physics_set_material(Physics *physics, uint32_t index, const keel_body_def *def);
+// damping or gravity scale;
+bool physics_set_damping_and_gravity(Physics *physics, uint32_t index, const keel_body_def *def);
+// density, mass, inertia or locks, or the centre of mass, which costs a read.
+bool physics_set_mass(Physics *physics, uint32_t index, const keel_body_def *def);
+keel_mass physics_body_mass(const Physics *physics, uint32_t index);
+void physics_set_user_data(Physics *physics, uint32_t index, uint64_t user_data);
+bool physics_move_to(Physics *physics, uint32_t index, keel_vec3 position, keel_quat rotation, float seconds);
+// Fails for a static body.
+bool physics_can_move_check(const Physics *physics, uint32_t index);
 bool physics_remove_body(Physics *physics, uint32_t index);
 bool physics_set_velocity(Physics *physics, uint32_t index, keel_vec3 velocity, keel_vec3 angular_velocity);
 bool physics_set_pose(Physics *physics, uint32_t index, keel_vec3 position, keel_quat rotation);
@@ -97,6 +111,8 @@ bool physics_set_motor(Physics *physics, uint32_t index, float speed, float forc
 
 // ---- The tick ----
 
+// Gives each kinematic body that has a target its velocities for the coming tick. Apply the edits straight afterwards.
+bool physics_aim_at_targets(Physics *physics);
 bool physics_apply_edits(Physics *physics);
 // The timer may be NULL.
 bool physics_enqueue(Physics *physics, const StageTimer *timer);

@@ -45,6 +45,18 @@ typedef struct Joints {
     bool any_new, any_breakable, filtered_is_stale;
 } Joints;
 
+// The pose of its own frame that a kinematic body is moving to.
+typedef struct Target {
+    uint32_t body;
+    Pose pose;
+    uint64_t arrival; // the tick count at which it is there
+} Target;
+
+typedef struct Targets {
+    ARRAY(Target) list;
+    ARRAY(uint32_t) places; // by body: its index in the list plus 1, or 0 for none
+} Targets;
+
 // Two bodies in contact, and how many pairs of their convex pieces touch.
 typedef struct TouchingPair {
     uint64_t bodies;
@@ -131,6 +143,7 @@ struct Physics {
     ARRAY(ProxyRecord) proxies;
     Table masses, shapes, waters;
     Joints joints;
+    Targets targets;
     Events events;
     ShapeStore *store;
     const Buffer *geometry; // the store's
@@ -199,13 +212,21 @@ ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy);
 bool physics_load_program(const Physics *physics, Program **program, const char *title, const char *main);
 
 // ---- bodies.c ----
-// Copies the body's friction, restitution, rolling resistance and surface velocity to its shapes.
+// Copies the body's friction, restitution, rolling resistance, surface velocity and group to its shapes.
 void update_materials(Physics *physics, uint32_t body);
 // The locks that the device enforces.
 uint32_t locks_of(const Physics *physics, const keel_body_def *def);
 Mass mass_row_of(const Physics *physics, const keel_body_def *def, const ShapeData *shape_data);
 
+// ---- targets.c ----
+// NULL if the body has none.
+Target *target_of(const Physics *physics, uint32_t body);
+bool target_set(Physics *physics, Target target);
+void target_drop(Physics *physics, uint32_t body);
+
 // ---- scaling.c ----
+// The body's proxies have been invalidated, and `shape_data` has as many shapes and pieces as the body.
+void resize_body(Physics *physics, uint32_t index, const ShapeData *shape_data);
 // Points each shape at its geometry's rows in this world's store, after the shape table was loaded from a save.
 bool relink_shape_geometry(Physics *physics);
 

@@ -9,6 +9,8 @@ typedef struct SavedBody {
     uint32_t is_kinematic_proxy;
     keel_vec3 force, torque; // for the coming tick
     keel_vec3 scale;
+    Pose target;      // of a kinematic body
+    uint64_t arrival; // the tick count at which it is there, or 0 if it has no target
 } SavedBody;
 
 typedef struct SavedJoint {
@@ -34,8 +36,14 @@ static bool save_bodies(Physics *physics, ByteWriter *writer) {
         if (physics_body_id(physics, index).id) {
             keel_body_def def;
             ok = physics_describe_body(physics, index, &def);
-            SavedBody saved = {is_kinematic_proxy(physics, index), keel_vec3_load(loads[index].force),
-                               keel_vec3_load(loads[index].torque), physics_body_scale(physics, index)};
+            def.user_data = writer->is_for_hash ? 0 : def.user_data;
+            Target target = target_of(physics, index) ? *target_of(physics, index) : (Target){0};
+            SavedBody saved = {is_kinematic_proxy(physics, index),
+                               keel_vec3_load(loads[index].force),
+                               keel_vec3_load(loads[index].torque),
+                               physics_body_scale(physics, index),
+                               target.pose,
+                               target.arrival};
             clear_negative_zeros(writer, &def.position,
                                  offsetof(keel_body_def, density) - offsetof(keel_body_def, position));
             clear_negative_zeros(writer, &saved.force, 2 * sizeof saved.force);
@@ -93,23 +101,16 @@ static bool load_shapes(Physics *physics, const Physics *old, ByteReader *reader
     return ok && bytes_ok(reader) && shape_store_load(physics->store, saved.at, saved.left);
 }
 
-// A simulated body may be further out and faster than a new definition is allowed to be.
-static bool saved_def_check(keel_body_def def, uint32_t dimensions) {
-    bool ok = strength_check("position", def.position) && strength_check("velocity", def.velocity) &&
-              strength_check("angular_velocity", def.angular_velocity);
-    def.position = def.velocity = def.angular_velocity = (keel_vec3){0};
-    return ok && body_def_check(&def, dimensions);
-}
-
 static bool load_body(Physics *physics, uint32_t index, ByteReader *reader) {
     keel_body_def def = KEEL_BODY_DEFAULTS;
     SavedBody saved = {0};
     bytes_get_record(reader, &def, sizeof def);
     bytes_get_record(reader, &saved, sizeof saved);
     def.size = sizeof def;
-    return bytes_ok(reader) && saved_def_check(def, physics->dimensions) &&
+    return bytes_ok(reader) && simulated_body_check(&def, physics->dimensions) &&
            (saved.is_kinematic_proxy ? physics_add_kinematic_proxy : physics_add_body)(physics, &def).id &&
            physics_set_scale(physics, index, saved.scale) &&
+           (!saved.arrival || target_set(physics, (Target){index, saved.target, saved.arrival})) &&
            physics_push(physics, index, PUSH_FORCE, saved.force, NULL, saved.torque);
 }
 

@@ -33,8 +33,7 @@ static void recentre(Physics *physics, uint32_t index, Pose centre) {
     record->centre = centre;
 }
 
-// The body's proxies have been invalidated, and `shape_data` has as many shapes and pieces as the body.
-static void resize(Physics *physics, uint32_t index, const ShapeData *shape_data) {
+void resize_body(Physics *physics, uint32_t index, const ShapeData *shape_data) {
     Mass mass = mass_row_of(physics, &physics->bodies.items[index].def, shape_data);
     mass.first_shape = first_shape_of(physics, index);
     *(Mass *)table_edit(&physics->masses, index) = mass;
@@ -60,11 +59,11 @@ bool physics_set_scale(Physics *physics, uint32_t index, keel_vec3 scale) {
     }
     ShapeData shape_data;
     if (!invalidate_proxies(physics, index, false) || !joints_reserve_edits(physics, index) ||
-        !shape_store_scaled_data(physics->store, index, &record->def, vec3_from_keel(scale), &shape_data)) {
+        !shape_store_body_data(physics->store, index, &record->def, vec3_from_keel(scale), &shape_data)) {
         return false;
     }
     Pose old_centre = record->centre;
-    resize(physics, index, &shape_data);
+    resize_body(physics, index, &shape_data);
     record->scale = scale;
     return joints_follow_body(physics, index, old_centre, false);
 }
@@ -81,7 +80,7 @@ bool physics_resize_kinematic_proxy(Physics *physics, uint32_t index, keel_shape
         return false;
     }
     record->def.shape = shape;
-    resize(physics, index, &shape_data);
+    resize_body(physics, index, &shape_data);
     return true;
 }
 
@@ -92,7 +91,7 @@ bool relink_shape_geometry(Physics *physics) {
             continue;
         }
         ShapeData shape_data;
-        if (!shape_store_scaled_data(physics->store, index, &record->def, vec3_from_keel(record->scale), &shape_data)) {
+        if (!shape_store_body_data(physics->store, index, &record->def, vec3_from_keel(record->scale), &shape_data)) {
             return false;
         }
         const Shape *from = shape_data.shapes;

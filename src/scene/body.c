@@ -32,6 +32,12 @@ static bool read_locks(const JsonValue *list, void *out) {
     return ok;
 }
 
+static bool read_centre_of_mass(const JsonValue *value, void *out) {
+    keel_body_def *def = out;
+    def->has_centre_of_mass = 1;
+    return scene_read_vector(value, &def->centre_of_mass);
+}
+
 static bool read_name(const JsonValue *value, void *out) {
     const SceneReader *reader = json_context(value);
     BodyEntry *entry = out;
@@ -115,6 +121,10 @@ static const JsonField body_fields[] = {
     JSON_FIELD(keel_body_def, velocity, scene_read_vector),
     JSON_FIELD(keel_body_def, angular_velocity, scene_read_angular_velocity),
     JSON_FIELD(keel_body_def, density, json_float),
+    JSON_FIELD(keel_body_def, mass, json_float),
+    {"centre_of_mass", .read = read_centre_of_mass},
+    JSON_FIELD(keel_body_def, inertia, scene_read_angular_vector),
+    JSON_FIELD(keel_body_def, inertia_rotation, scene_read_rotation),
     JSON_FIELD(keel_body_def, friction, json_float),
     JSON_FIELD(keel_body_def, restitution, json_float),
     JSON_FIELD(keel_body_def, rolling_resistance, json_float),

@@ -155,7 +155,8 @@ static bool follow_paths(keel_world *world) {
         double now = (double)(world->tick_count - follower->first_tick) * dt;
         vec3s velocity = glms_vec3_divs(
             glms_vec3_sub(path_position(&follower->path, now + dt), path_position(&follower->path, now)), (float)dt);
-        if (body.id && !keel_body_set_velocity(world, body, keel_vec3_load(velocity.raw), follower->angular_velocity)) {
+        bool follows = body.id && physics_body_type(world->physics, (uint32_t)body.id) == KEEL_KINEMATIC;
+        if (follows && !keel_body_set_velocity(world, body, keel_vec3_load(velocity.raw), follower->angular_velocity)) {
             return false;
         }
     }

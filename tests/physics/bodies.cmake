@@ -1,3 +1,3 @@
-foreach(test locks)
+foreach(test locks body_changes)
   keel_test(${test} LANES SLOW_RUNS lanes1 LINK keel_physics_fixture)
 endforeach()

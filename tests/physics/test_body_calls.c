@@ -92,6 +92,21 @@ static void try_bad_calls(keel_world *world, keel_body floor, keel_body cube) {
     ASSERT_REFUSED(restitution, 1.5F);
     ASSERT_REFUSED(rolling_resistance, -0.1F);
     ASSERT_REFUSED(surface_velocity, (keel_vec3){NAN, 0, 0});
+    ASSERT_REFUSED(locks, 64);
+    ASSERT_REFUSED(mass, -1);
+    ASSERT_REFUSED(centre_of_mass, (keel_vec3){0, NAN, 0});
+    ASSERT_REFUSED(inertia, (keel_vec3){1, 0, 1});
+    ASSERT_REFUSED(inertia, (keel_vec3){1, NAN, 1});
+    ASSERT_REFUSED(inertia_rotation, (keel_quat){0});
+    assert_false(keel_body_set_type(world, cube, (keel_body_type)3) || keel_body_set_friction(world, cube, -1) ||
+                 keel_body_set_damping(world, cube, 1, NAN) || keel_body_set_density(world, cube, 0) ||
+                 keel_body_set_mass(world, (keel_body){0}, 1) ||
+                 keel_body_move_to(world, cube, (keel_vec3){0}, (keel_quat){0, 0, 0, 1}, 1));
+    assert_false(keel_body_set_velocity_many(world, 2, (keel_body[]){cube, floor}, NULL, NULL));
+    assert_contains(keel_last_error(), "body 1 of 2");
+    assert_false(keel_body_set_pose_many(world, 2, (keel_body[]){cube, {0}}, (keel_vec3[2]){0}, NULL));
+    assert_false(
+        keel_body_apply_force_many(world, 2, (keel_body[]){cube, cube}, (keel_vec3[]){{1, 0, 0}, {NAN, 0, 0}}, NULL));
     assert_false(keel_body_add(world, NULL).id);
     assert_false(keel_body_find(world, "crate").id);
     assert_false(keel_body_set_velocity(world, cube, (keel_vec3){NAN, 0, 0}, (keel_vec3){0}));

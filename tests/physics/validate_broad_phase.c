@@ -1,5 +1,6 @@
 // Validates the broad phase: the BVHs, the proxies' AABBs and the set of pairs.
 #include "base/vector.h"
+#include "physics/pose.h"
 #include "tests/physics/validate.h"
 
 static Proxy child_bounds(const BvhNode *node, int child) {
@@ -108,7 +109,10 @@ static bool should_pair(const Inspection *copy, uint32_t a, uint32_t b) {
         return false;
     }
     uint32_t body_a = inspected_body(copy, a), body_b = inspected_body(copy, b);
-    return body_a != body_b && (inspected_is_dynamic(copy, body_a) || inspected_is_dynamic(copy, body_b));
+    uint32_t group = copy->shapes[copy->proxies[a].shape].group;
+    bool share_group = group && group == copy->shapes[copy->proxies[b].shape].group;
+    return body_a != body_b && !share_group &&
+           (inspected_is_dynamic(copy, body_a) || inspected_is_dynamic(copy, body_b));
 }
 
 static float inner_radius(const Inspection *copy, uint32_t proxy) {
@@ -116,17 +120,22 @@ static float inner_radius(const Inspection *copy, uint32_t proxy) {
     return shape->radius + glms_vec3_min(vec3_load(shape->half_size));
 }
 
+static vec3s shape_centre(const Inspection *copy, uint32_t proxy) {
+    const Shape *shape = &copy->shapes[copy->proxies[proxy].shape];
+    return pose_apply(copy->poses[shape->body], vec3_load(shape->position));
+}
+
 static void validate_pair(const Inspection *before, const Pair *pair) {
-    assert_true(should_pair(before, pair->proxy_a, pair->proxy_b));
+    assert_true(pair->joint || should_pair(before, pair->proxy_a, pair->proxy_b));
     assert_int_equal(pair->body_a, inspected_body(before, pair->proxy_a));
     assert_int_equal(pair->body_b, inspected_body(before, pair->proxy_b));
     assert_true(inspected_is_dynamic(before, pair->body_b));
     assert_int_equal((pair->flags & PAIR_BOTH_DYNAMIC) != 0, inspected_is_dynamic(before, pair->body_a));
     assert_false(pair->flags & PAIR_STALE);
     // However stale a manifold may get, bodies whose inscribed spheres overlap must have a contact point.
-    float distance = glms_vec3_distance(vec3_load(before->poses[pair->body_a].position),
-                                        vec3_load(before->poses[pair->body_b].position));
-    bool must_touch = distance < inner_radius(before, pair->proxy_a) + inner_radius(before, pair->proxy_b);
+    float distance = glms_vec3_distance(shape_centre(before, pair->proxy_a), shape_centre(before, pair->proxy_b));
+    bool must_touch = !(pair->flags & PAIR_FILTERED) &&
+                      distance < inner_radius(before, pair->proxy_a) + inner_radius(before, pair->proxy_b);
     assert_between(pair->point_count, must_touch, MAX_POINTS);
 }
 
@@ -152,8 +161,8 @@ void validate_pairs(const Inspection *before, const Inspection *after) {
         if (pair->body_b) {
             validate_pair(before, pair);
             bool *mark = &paired[MIN(pair->proxy_a, pair->proxy_b) * end + MAX(pair->proxy_a, pair->proxy_b)];
-            assert_false(*mark);
-            *mark = true;
+            assert_false(*mark && !pair->joint);
+            *mark |= !pair->joint;
             count++;
         }
     }

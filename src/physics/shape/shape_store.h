@@ -35,6 +35,9 @@ bool shape_store_data(ShapeStore *store, const keel_shape *shape, float density,
 // refused scale leaves them unchanged.
 bool shape_store_scaled_data(ShapeStore *store, uint32_t body, const keel_body_def *def, vec3s scale,
                              ShapeData *shape_data);
+// The same, with the mass, centre of mass and inertia that the definition states. `body` is unused at a scale of 1.
+bool shape_store_body_data(ShapeStore *store, uint32_t body, const keel_body_def *def, vec3s scale,
+                           ShapeData *shape_data);
 // Frees a body's scaled copies for other bodies to reuse.
 void shape_store_release(ShapeStore *store, uint32_t body);
 

@@ -18,32 +18,6 @@ keel_body keel_body_add(keel_world *world, const keel_body_def *given) {
     return body;
 }
 
-static bool poses_check(uint32_t count, const keel_vec3 *positions, const keel_quat *rotations) {
-    if (count > 0 && !positions) {
-        return FAIL("positions: must not be NULL");
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        if (!vector_check("position", positions[i]) || (rotations && !rotation_check("rotation", rotations[i]))) {
-            return FAIL_IN("body %u of %u", i, count);
-        }
-    }
-    return true;
-}
-
-bool keel_body_add_many(keel_world *world, const keel_body_def *given, uint32_t count, const keel_vec3 *positions,
-                        const keel_quat *rotations, keel_body *ids) {
-    REFUSE_NULL(world, false);
-    keel_body_def def = KEEL_BODY_DEFAULTS;
-    if (!definition_read(&def, given, "keel_body_def")) {
-        return false;
-    }
-    if (!body_def_check(&def, world->def.dimensions) || (def.name && !FAIL("name: many bodies cannot share one"))) {
-        return FAIL_IN("body definition");
-    }
-    return poses_check(count, positions, rotations) &&
-           physics_add_bodies(world->physics, &def, count, positions, rotations, ids);
-}
-
 bool keel_body_remove(keel_world *world, keel_body body) {
     REFUSE_NULL(world, false);
     uint32_t index = physics_body_index(world->physics, body);
@@ -57,6 +31,31 @@ bool keel_body_remove(keel_world *world, keel_body body) {
 keel_body keel_body_find(const keel_world *world, const char *name) {
     REFUSE_NULL(world, (keel_body){0});
     return (keel_body){names_find(&world->named_bodies, name, "body")};
+}
+
+bool keel_body_exists(const keel_world *world, keel_body body) {
+    REFUSE_NULL(world, false);
+    return physics_has_body(world->physics, body);
+}
+
+const char *keel_body_name(const keel_world *world, keel_body body) {
+    REFUSE_NULL(world, NULL);
+    return physics_body_index(world->physics, body) ? names_of(&world->named_bodies, body.id) : NULL;
+}
+
+uint64_t keel_body_user_data(const keel_world *world, keel_body body) {
+    REFUSE_NULL(world, 0);
+    uint32_t index = physics_body_index(world->physics, body);
+    return index ? physics_body_def(world->physics, index)->user_data : 0;
+}
+
+bool keel_body_set_user_data(keel_world *world, keel_body body, uint64_t user_data) {
+    REFUSE_NULL(world, false);
+    uint32_t index = physics_body_index(world->physics, body);
+    if (index) {
+        physics_set_user_data(world->physics, index, user_data);
+    }
+    return index != 0;
 }
 
 bool keel_body_get(keel_world *world, keel_body body, keel_body_state *state) {
@@ -81,15 +80,12 @@ bool keel_body_set_pose(keel_world *world, keel_body body, keel_vec3 position, k
            physics_set_pose(world->physics, index, position, rotation);
 }
 
-bool keel_body_set_shape(keel_world *world, keel_body body, keel_shape shape) {
+bool keel_body_move_to(keel_world *world, keel_body body, keel_vec3 position, keel_quat rotation, float seconds) {
     REFUSE_NULL(world, false);
     uint32_t index = physics_body_index(world->physics, body);
-    keel_body_def def;
-    if (!index || !physics_describe_body(world->physics, index, &def)) {
-        return false;
-    }
-    def.shape = shape;
-    return body_def_check(&def, world->def.dimensions) && physics_rebuild_body(world->physics, index, &def);
+    return index && vector_check("position", position) && rotation_check("rotation", rotation) &&
+           range_check("seconds", seconds, 0, LARGEST_VALUE) &&
+           physics_move_to(world->physics, index, position, rotation, seconds);
 }
 
 bool keel_body_set_scale(keel_world *world, keel_body body, keel_vec3 scale) {

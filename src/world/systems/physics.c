@@ -33,6 +33,10 @@ static void destroy(keel_world *world) {
     free(world->looks);
 }
 
+static bool decide(keel_world *world) {
+    return physics_aim_at_targets(world->physics) && physics_apply_edits(world->physics);
+}
+
 static bool enqueue(keel_world *world) {
     return physics_enqueue(world->physics, world->timer);
 }
@@ -73,7 +77,7 @@ static void hash(keel_world *world, ByteWriter *writer) {
 const WorldSystem physics_system = {"physics",
                                     create,
                                     destroy,
-                                    .decide = world_apply_edits,
+                                    .decide = decide,
                                     .enqueue = enqueue,
                                     .gather = gather,
                                     .check = check,
