@@ -62,13 +62,15 @@ typedef struct Shape {
     uint32_t flags;
     uint32_t limb_pass_mask; // a bit for each earlier limb of its ragdoll that it does not collide with
     uint32_t layers, collides_with;
-    uint32_t group;     // shapes that share one never collide; 0 is none
     uint32_t first_row; // in the geometry
     uint32_t piece_count;
-    float core_radius;         // of an inscribed sphere about its position, for CCD
-    float volume;              // or area
-    uint32_t internal;         // INTERNAL_FACE and INTERNAL_RIM
-    float density;             // of a part, times its body's; 0 counts as 1
+    float core_radius; // of an inscribed sphere about its position, for CCD
+    float volume;      // or area
+    uint32_t internal; // INTERNAL_FACE and INTERNAL_RIM
+    float density;     // of a part, times its body's; 0 counts as 1
+
+    // Saves hold the fields above, as a StoredPart. New ones go below.
+    uint32_t group;            // shapes that share one never collide; 0 is none
     float surface_velocity[3]; // in the frame of its body's Pose
     float rolling_resistance;
 } Shape;

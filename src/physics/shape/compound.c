@@ -64,7 +64,7 @@ static Geometry *finish_compound(const CompoundBuilder *builder, const ShapeStor
         part_recentre(store, &shape, &geometry->header->mass_properties.centre);
         geometry->sources[i] = shape_store_source(store, &shape);
         shape.first_row = 0;
-        geometry->parts[i] = shape;
+        geometry_set_part(geometry, i, shape);
     }
     return geometry;
 }

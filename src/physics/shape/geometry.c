@@ -6,7 +6,7 @@
 #include <string.h>
 
 uint64_t geometry_size(const GeometryHeader *header) {
-    return sizeof *header + (uint64_t)header->part_count * (sizeof(uint64_t) + sizeof(Shape)) +
+    return sizeof *header + (uint64_t)header->part_count * (sizeof(uint64_t) + sizeof(StoredPart)) +
            sizeof(float) * (4ULL * header->row_count + 3ULL * header->vertex_count + header->index_count);
 }
 
@@ -21,7 +21,7 @@ Geometry *geometry_create(const GeometryHeader *header) {
     geometry->header = (GeometryHeader *)(geometry + 1);
     *geometry->header = *header;
     geometry->sources = (uint64_t *)(geometry->header + 1);
-    geometry->parts = (Shape *)(geometry->sources + header->part_count);
+    geometry->parts = (StoredPart *)(geometry->sources + header->part_count);
     geometry->rows = (float(*)[4])(geometry->parts + header->part_count);
     float(*vertices)[3] = (float(*)[3])(geometry->rows + header->row_count);
     geometry->surface =
@@ -38,6 +38,18 @@ Shape geometry_single_part(Geometry *geometry, uint32_t kind, uint32_t piece_cou
     }
     geometry->header->mass_properties.centre.reach = shape.sweep_radius;
     return shape;
+}
+
+_Static_assert(offsetof(Shape, density) + sizeof(float) == sizeof(StoredPart), "a Shape may grow only at its end");
+
+Shape geometry_part(const Geometry *geometry, uint32_t index) {
+    Shape part = {0};
+    memcpy(&part, &geometry->parts[index], sizeof(StoredPart));
+    return part;
+}
+
+void geometry_set_part(Geometry *geometry, uint32_t index, Shape part) {
+    memcpy(&geometry->parts[index], &part, sizeof(StoredPart));
 }
 
 Shape part_transformed(Shape shape, Pose by) {

@@ -17,6 +17,11 @@ typedef struct GeometryHeader {
     MassProperties mass_properties; // at a density of 1; no mass if it can only be static
 } GeometryHeader;
 
+// The start of a Shape. Its size and layout are part of the save format, and of every geometry's hash.
+typedef struct StoredPart {
+    uint32_t words[28];
+} StoredPart;
+
 typedef struct Geometry {
     uint64_t hash;
     size_t size;        // of the block
@@ -24,7 +29,7 @@ typedef struct Geometry {
     GeometryHeader *header;
     uint64_t
         *sources; // for each part, the hash of the geometry that holds its rows; 0 if this one does, or it has none
-    Shape *parts; // in the centre-of-mass frame
+    StoredPart *parts; // in the centre-of-mass frame
     float (*rows)[4];
     Surface surface;
     // Only for a scaled copy, which is mutable, belongs to one part of one body, and is not saved.
@@ -58,6 +63,8 @@ Geometry *mesh_build(ShapeDefKind kind, const keel_vec3 *vertices, uint32_t vert
 void hull_scale(Geometry *copy, vec3s scale);
 bool mesh_scale(Geometry *copy, vec3s scale);
 
+Shape geometry_part(const Geometry *geometry, uint32_t index);
+void geometry_set_part(Geometry *geometry, uint32_t index, Shape part);
 Shape part_transformed(Shape shape, Pose by);
 
 static inline Pose part_pose(const Shape *part) {

@@ -136,7 +136,7 @@ Geometry *hull_build(const keel_vec3 *points, uint32_t count, uint32_t dimension
     }
     triangulate(&hull, dimensions, geometry->surface.indices);
     geometry->header->mass_properties = centre_on_mass(&hull, dimensions, &geometry->surface);
-    geometry->parts[0] = part_of(&hull, geometry);
+    geometry_set_part(geometry, 0, part_of(&hull, geometry));
     memcpy(geometry->rows, &(HullHeader){hull.vertex_count, hull.face_count, edge_count, 0}, sizeof(HullHeader));
     if (dimensions == 3 ? !write_polyhedron(&hull, edge_count, geometry) : !write_polygon(&hull, geometry)) {
         error_set("the faces of the hull of these %u points do not close up", count);
@@ -175,19 +175,19 @@ void hull_scale(Geometry *copy, vec3s scale) {
         }
     }
     copy->header->mass_properties = surface_mass(&copy->surface, dimensions);
-    Shape *part = copy->parts;
-    *part = geometry_single_part(copy, SHAPE_HULL, 1);
-    part->volume = copy->header->mass_properties.mass;
-    part->core_radius = part->sweep_radius;
+    Shape part = geometry_single_part(copy, SHAPE_HULL, 1);
+    part.volume = copy->header->mass_properties.mass;
+    part.core_radius = part.sweep_radius;
     for (uint32_t face = 0; face < counts.face_count; face++) {
         if (dimensions == 3) {
             FacePlane *plane = (FacePlane *)copy->rows[1 + counts.vertex_count + face];
             plane->distance /= scale_normal(plane->normal, scale, 3);
-            part->core_radius = fminf(part->core_radius, plane->distance);
+            part.core_radius = fminf(part.core_radius, plane->distance);
         } else {
             PolygonSide *side = (PolygonSide *)copy->rows[1 + face];
             scale_normal(side->normal, scale, 2);
-            part->core_radius = fminf(part->core_radius, glm_vec2_dot(side->start, side->normal));
+            part.core_radius = fminf(part.core_radius, glm_vec2_dot(side->start, side->normal));
         }
     }
+    geometry_set_part(copy, 0, part);
 }

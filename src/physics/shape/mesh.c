@@ -182,7 +182,7 @@ static bool write_pieces(Geometry *geometry) {
         (dimensions == 3 ? write_triangle : write_segment)(geometry, piece, edges + piece * dimensions);
     }
     link_neighbours(geometry, edges, index_count);
-    geometry->parts[0] = geometry_single_part(geometry, SHAPE_MESH, index_count / dimensions);
+    geometry_set_part(geometry, 0, geometry_single_part(geometry, SHAPE_MESH, index_count / dimensions));
     free(edges);
     return true;
 }

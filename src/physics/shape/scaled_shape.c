@@ -86,7 +86,6 @@ static bool scale_geometry(ShapeStore *store, const Shape *part, vec3s scale, Ge
         return false;
     }
     copy->hash = HASH_VALUE(copy->original->hash, scale.raw);
-    copy->parts->first_row = copy->first_row;
     shape_store_upload(store, copy);
     return true;
 }
@@ -109,7 +108,8 @@ static bool scale_parts(ShapeStore *store, Geometry **link, uint32_t count, vec3
             if (!scale_geometry(store, part, own, link)) {
                 return false;
             }
-            scaled = *(*link)->parts, mass_properties = (*link)->header->mass_properties;
+            scaled = geometry_part(*link, 0), mass_properties = (*link)->header->mass_properties;
+            scaled.first_row = (*link)->first_row;
             link = &(*link)->next_copy;
         } else {
             keel_shape def = scaled_primitive(def_of_part(part), own, store->dimensions);

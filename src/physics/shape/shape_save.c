@@ -10,7 +10,7 @@ typedef struct SavedStore {
 
 void shape_store_save(const ShapeStore *store, ByteWriter *writer) {
     const GeometryCache *cache = &store->cache;
-    SavedStore saved = {SHAPES_FORMAT, sizeof(Shape), store->dimensions, 0};
+    SavedStore saved = {SHAPES_FORMAT, sizeof(StoredPart), store->dimensions, 0};
     for (uint32_t i = 0; i < cache->list.count; i++) {
         saved.count += !cache->list.items[i]->original;
     }
@@ -58,7 +58,7 @@ static bool read_cache(const ShapeStore *store, ByteReader reader, GeometryCache
     if (reader.failed) {
         return FAIL("they are cut short");
     }
-    if (saved.format != SHAPES_FORMAT || saved.shape_size != sizeof(Shape)) {
+    if (saved.format != SHAPES_FORMAT || saved.shape_size != sizeof(StoredPart)) {
         return FAIL("they are damaged, or from another version of Keel");
     }
     if (saved.dimensions != store->dimensions) {

@@ -69,7 +69,7 @@ bool shape_store_data(ShapeStore *store, const keel_shape *shape, float density,
     *shape_data = shape_data_of(geometry->header->mass_properties, density, parts, geometry->header->part_count);
     for (uint32_t i = 0; i < shape_data->shape_count; i++) {
         const Geometry *source = geometry_cache_find(&store->cache, geometry->sources[i]);
-        parts[i] = geometry->parts[i];
+        parts[i] = geometry_part(geometry, i);
         parts[i].first_row = IS_LISTED_KIND(parts[i].kind) ? (source ? source : geometry)->first_row : 0;
     }
     return true;
