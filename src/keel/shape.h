@@ -55,5 +55,8 @@ typedef struct keel_part {
 
 // Several shapes as one. Parts may be compounds themselves, and where they overlap both count towards the mass.
 KEEL_API keel_shape keel_compound(keel_world *world, const keel_part *parts, uint32_t count);
+// A compound of one hull for each of a model's nodes that has a mesh, upright and in its rest pose. Flat ones are
+// thickened.
+KEEL_API keel_shape keel_compound_from_model(keel_world *world, const char *path, float scale);
 
 #endif

@@ -77,6 +77,9 @@ void scene_check_layers(const SceneLayers *layers);
 
 // shape_source.c: each fills a SceneShape.
 JsonReader scene_read_hull, scene_read_polygon, scene_read_mesh, scene_read_height_field, scene_read_chain;
+// A shape's model is either a path, or an object with "model" and "scale".
+bool scene_is_shape_model(const JsonValue *value);
+bool scene_read_shape_model(const JsonValue *value, SceneShape *source);
 
 // shape_table.c. Takes ownership of the source, even on failure, and gives its placeholder shape.
 bool scene_intern_shape(const JsonValue *value, SceneShape *source, keel_shape *shape);

@@ -35,7 +35,7 @@ typedef enum SceneShapeKind { SCENE_HULL, SCENE_MESH, SCENE_HEIGHT_FIELD, SCENE_
 typedef struct SceneShape {
     SceneShapeKind kind;
     char *place; // of its first use, as "FILE:LINE: KEYS"
-    char *model; // for a hull or a mesh, instead of points
+    char *model; // for a hull, a mesh or a compound, instead of points or parts
     keel_vec3 *points;
     uint32_t *indices; // three for each triangle
     float *heights;

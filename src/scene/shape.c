@@ -58,9 +58,12 @@ static bool read_part(const JsonValue *value, void *out) {
             json_blame(value));
 }
 
-static bool read_parts(const JsonValue *value, void *out) {
+static bool read_compound(const JsonValue *value, void *out) {
     SceneShape *source = out;
     source->kind = SCENE_COMPOUND;
+    if (scene_is_shape_model(value)) {
+        return scene_read_shape_model(value, source);
+    }
     if (!json_list(value, read_part, sizeof(keel_part), &source->parts, &source->part_count)) {
         return false;
     }
@@ -87,7 +90,7 @@ bool scene_read_shape(const JsonValue *value, void *out) {
         {"mesh", scene_read_mesh, .offset = offsetof(ShapeEntry, source)},
         {"height_field", scene_read_height_field, .offset = offsetof(ShapeEntry, source)},
         {"chain", scene_read_chain, .offset = offsetof(ShapeEntry, source)},
-        {"compound", read_parts, .offset = offsetof(ShapeEntry, source)},
+        {"compound", read_compound, .offset = offsetof(ShapeEntry, source)},
         {0},
     };
     ShapeEntry entry = {0};

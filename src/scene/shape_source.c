@@ -11,8 +11,7 @@ static bool read_size(const JsonValue *value, void *out) {
            (*(float *)out > 0 || JSON_FAIL(value, "must be more than 0, not %g", *(float *)out));
 }
 
-// Either a path, or an object with "model" and "scale".
-static bool read_model(const JsonValue *value, SceneShape *source) {
+bool scene_read_shape_model(const JsonValue *value, SceneShape *source) {
     static const JsonField fields[] = {
         {"model", scene_read_file_path, offsetof(SceneShape, model), .required = true},
         JSON_FIELD(SceneShape, scale, read_size),
@@ -25,14 +24,14 @@ static bool read_model(const JsonValue *value, SceneShape *source) {
     return json_fields(value, fields, source);
 }
 
-static bool is_model(const JsonValue *value) {
+bool scene_is_shape_model(const JsonValue *value) {
     return json_kind(value) == JSON_STRING || json_kind(value) == JSON_OBJECT;
 }
 
 bool scene_read_hull(const JsonValue *value, void *out) {
     SceneShape *source = out;
     source->kind = SCENE_HULL;
-    return is_model(value) ? read_model(value, source) : read_points(value, source);
+    return scene_is_shape_model(value) ? scene_read_shape_model(value, source) : read_points(value, source);
 }
 
 bool scene_read_polygon(const JsonValue *value, void *out) {
@@ -82,8 +81,9 @@ bool scene_read_mesh(const JsonValue *value, void *out) {
     if (json_find(value, "vertices", &member) || json_find(value, "triangles", &member)) {
         return json_fields(value, fields, source);
     }
-    return is_model(value) ? read_model(value, source)
-                           : JSON_FAIL(value, "must be a model's path, or an object with \"model\" or \"vertices\"");
+    return scene_is_shape_model(value)
+               ? scene_read_shape_model(value, source)
+               : JSON_FAIL(value, "must be a model's path, or an object with \"model\" or \"vertices\"");
 }
 
 // Checks that the rows are of equal length before allocating, so that one long row cannot ask for more memory than

@@ -42,7 +42,8 @@ static keel_shape make_shape(const SceneLoader *loader, const SceneShape *source
     case SCENE_CHAIN:
         return keel_chain(world, source->points, source->point_count, source->loop);
     default:
-        return make_compound(loader, source);
+        return source->model ? keel_compound_from_model(world, source->model, source->scale)
+                             : make_compound(loader, source);
     }
 }
 

@@ -194,6 +194,34 @@ static char *save_store(const keel_world *world, size_t *size) {
     return writer.bytes.items;
 }
 
+// A wedge made of two materials, the same wedge further along x, a flat triangle and a node with no mesh.
+static void a_compound_has_a_hull_for_each_node_of_a_model(void **state) {
+    (void)state;
+    GltfWriter writer = writer_with_triangle();
+    ADD_FLOATS(&writer, "VEC3", 0, 0, 2, 1, 0, 2, 0, 1, 2);
+    const char *path = writer_save(
+        &writer, "parts.glb",
+        "'materials':[{},{}],'meshes':[{'primitives':[{'attributes':{'POSITION':0},'material':0},"
+        "{'attributes':{'POSITION':1},'material':1}]},{'primitives':[{'attributes':{'POSITION':0}}]}],"
+        "'nodes':[{'mesh':0},{'mesh':0,'name':'far','translation':[4,0,0]},{'mesh':1,'translation':[2,0,1]},{}]");
+    ShapeData solid = shape_data_for(world_3d, keel_compound_from_model(world_3d, path, 3), 1);
+    assert_int_equal(solid.shape_count, 3);
+    assert_near(solid.mass, 2 * 27, 0.05);
+    assert_near(solid.centre.position[0], 7, 1e-3);
+    assert_near(solid.centre.position[2], 3, 1e-3);
+    assert_between(solid.shapes[2].half_size[2], 1e-4, 0.005);
+    assert_near(shape_data_for(world_2d, keel_compound_from_model(world_2d, path, 3), 1).mass, 3 * 4.5, 1e-3);
+
+    size_t before, after;
+    free(save_store(world_3d, &before));
+    assert_refused(keel_compound_from_model(world_3d, path, 3e5F), "node \"far\"");
+    assert_refused(keel_compound_from_model(world_3d, "missing.glb", 1), "missing.glb");
+    assert_refused(keel_compound_from_model(world_3d, path, 0), "scale");
+    assert_refused(keel_compound_from_model(NULL, path, 1), "NULL");
+    free(save_store(world_3d, &after));
+    assert_int_equal(before, after);
+}
+
 static void bad_geometry_is_refused_by_name(void **state) {
     (void)state;
     size_t before, after;
@@ -316,6 +344,7 @@ int main(void) {
         cmocka_unit_test(a_hull_of_many_points_is_simplified_with_a_warning),
         cmocka_unit_test(noisy_points_always_make_a_hull),
         cmocka_unit_test(models_give_hulls_and_meshes),
+        cmocka_unit_test(a_compound_has_a_hull_for_each_node_of_a_model),
         cmocka_unit_test(bad_geometry_is_refused_by_name),
         cmocka_unit_test(degenerate_pieces_are_dropped_and_counted),
         cmocka_unit_test(bodies_refuse_shapes_that_are_not_for_them),

@@ -62,9 +62,15 @@ static void static_shapes_keep_their_source_data(void **state) {
                         "{'type': 'static', 'shape': {'mesh': {'vertices': [[0, 0, 0], [1, 0, 0], [0, 0, 1]],"
                         " 'triangles': [[0, 2, 1]]}}},"
                         "{'type': 'static', 'shape': {'height_field': {'heights': [[1, 2, 3], [4, 5, 6]],"
-                        " 'spacing': [2, 3]}}}]}");
+                        " 'spacing': [2, 3]}}},"
+                        "{'shape': {'compound': {'model': 'rock.glb', 'scale': 2}}},"
+                        "{'shape': {'cylinder': {'radius': 0.3, 'height': 0.1}}}]}");
     const SceneShape *shapes = scene->shapes;
-    assert_int_equal(scene->shape_count, 4);
+    assert_int_equal(scene->shape_count, 5);
+    assert_true(shapes[4].kind == SCENE_COMPOUND && shapes[4].scale == 2);
+    assert_string_equal(shapes[4].model, model);
+    keel_shape cylinder = keel_cylinder(0.3F, 0.1F);
+    assert_memory_equal(&scene->bodies[5].shape, &cylinder, sizeof cylinder);
     assert_string_equal(shapes[0].model, model);
     assert_true(shapes[0].kind == SCENE_MESH && shapes[0].scale == 1);
     assert_true(shapes[1].kind == SCENE_HULL && shapes[1].scale == 2);

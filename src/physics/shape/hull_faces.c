@@ -159,9 +159,18 @@ static bool simplify(PointCloud cloud, HullFaces *hull) {
     return ok;
 }
 
+static float min_thickness_of(const PointCloud *cloud) {
+    return fmaxf(1e-4F, 8 * cloud->tolerance);
+}
+
+bool hull_points_are_flat(const keel_vec3 *points, uint32_t count, uint32_t dimensions) {
+    PointCloud cloud = {points, count, dimensions, tolerance_of(points, count)};
+    return thickness_of(&cloud) < min_thickness_of(&cloud);
+}
+
 bool hull_faces_find(const keel_vec3 *points, uint32_t count, uint32_t dimensions, HullFaces *hull) {
     PointCloud cloud = {points, count, dimensions, tolerance_of(points, count)};
-    float thickness = thickness_of(&cloud), min_thickness = fmaxf(1e-4F, 8 * cloud.tolerance);
+    float thickness = thickness_of(&cloud), min_thickness = min_thickness_of(&cloud);
     if (thickness < min_thickness) {
         return FAIL("the points are flat: they lie within %.2g m of one %s, and a hull this size must be %.2g m thick",
                     thickness, dimensions == 3 ? "plane" : "line", min_thickness);

@@ -18,3 +18,5 @@ typedef struct HullFaces {
 
 // Fails if the points are coplanar, or collinear in 2D. Coplanar faces are merged.
 bool hull_faces_find(const keel_vec3 *points, uint32_t count, uint32_t dimensions, HullFaces *hull);
+// Whether hull_faces_find would refuse the points as too thin.
+bool hull_points_are_flat(const keel_vec3 *points, uint32_t count, uint32_t dimensions);

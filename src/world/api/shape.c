@@ -3,6 +3,7 @@
 #include "asset/model/pose.h"
 #include "def/definitions.h"
 #include "physics/shape/geometry.h"
+#include "physics/shape/hull_faces.h"
 #include "world/world_internal.h"
 
 enum { MAX_POINTS_GIVEN = 3 * MAX_PIECES };
@@ -122,11 +123,15 @@ static bool append_model(const Model *model, float scale, TriangleSoup *soup) {
     return ok && (soup->indices.count > 0 || FAIL("the model has no triangles"));
 }
 
+static Model *load_model(const char *path, float scale) {
+    bool ok = (path || FAIL("the path is NULL")) && range_check("scale", scale, 1e-6F, LARGEST_VALUE);
+    return ok ? model_load(path) : NULL;
+}
+
 static keel_shape from_model(keel_world *world, const char *path, float scale, bool is_hull) {
     const char *kind = is_hull ? "hull" : "mesh";
-    bool ok = (is_hull ? world_check(world) : dimensions_check(world, 3, "a chain")) &&
-              (path || FAIL("the path is NULL")) && range_check("scale", scale, 1e-6F, LARGEST_VALUE);
-    Model *model = ok ? model_load(path) : NULL;
+    bool ok = is_hull ? world_check(world) : dimensions_check(world, 3, "a chain");
+    Model *model = ok ? load_model(path, scale) : NULL;
     char *title = model ? text_format("%s of %s", kind, path) : NULL;
     TriangleSoup soup = {0};
     Geometry *geometry = NULL;
@@ -221,4 +226,99 @@ keel_shape keel_compound(keel_world *world, const keel_part *given, uint32_t cou
         ok ? compound_build(physics_shape_store(world->physics), parts, count, world->def.dimensions) : NULL;
     free(parts);
     return store_geometry(world, geometry, "compound");
+}
+
+// Models often have flat parts, such as a sail or a decal. Each point of one is spread along the axes.
+static Geometry *make_thickened_hull(const keel_vec3 *points, uint32_t count, uint32_t dimensions, const char *title) {
+    float spread = 1e-4F;
+    for (uint32_t i = 0; i < count; i++) {
+        vec3s point = vec3_from_keel(points[i]);
+        // The second term outweighs the rounding of a part that is far from the origin.
+        spread =
+            fmaxf(spread, 5e-4F * glms_vec3_distance(point, vec3_from_keel(points[0])) + 1e-5F * glms_vec3_norm(point));
+    }
+    uint32_t copies = 2 * dimensions;
+    keel_vec3 *cloud = NEW(keel_vec3, (size_t)count * copies);
+    for (uint32_t i = 0; cloud && i < count * copies; i++) {
+        vec3s point = vec3_from_keel(points[i / copies]);
+        point.raw[i / 2 % dimensions] += i % 2 ? spread : -spread;
+        cloud[i] = keel_vec3_load(point.raw);
+    }
+    Geometry *geometry = cloud ? hull_build(cloud, count * copies, dimensions, title) : NULL;
+    free(cloud);
+    return geometry;
+}
+
+typedef struct NodeHulls {
+    const keel_world *world;
+    const Model *model;
+    const Affine *worlds;
+    float scale;
+    const char *title;
+    ARRAY(Geometry *) hulls;
+} NodeHulls;
+
+static bool add_node_hull(NodeHulls *nodes, uint32_t node, const TriangleSoup *soup) {
+    const char *name = nodes->model->nodes[node].name;
+    uint32_t count = soup->vertices.count, dimensions = nodes->world->def.dimensions;
+    char *title = text_format("%s: node \"%s\"", nodes->title, name);
+    keel_vec3 *points = title ? read_points(nodes->world, "vertices", soup->vertices.items, count, 1) : NULL;
+    Geometry *hull = !points ? NULL
+                     : hull_points_are_flat(points, count, dimensions)
+                         ? make_thickened_hull(points, count, dimensions, title)
+                         : hull_build(points, count, dimensions, title);
+    bool ok = hull && ARRAY_PUSH(nodes->hulls, hull);
+    free(ok ? NULL : hull);
+    free(points);
+    free(title);
+    return ok || FAIL_IN("node \"%s\"", name);
+}
+
+// A node has a mesh for each of its materials.
+static bool make_node_hulls(NodeHulls *nodes) {
+    const Model *model = nodes->model;
+    TriangleSoup soup = {0};
+    bool ok = true;
+    for (uint32_t node = 0; ok && node < model->node_count; node++) {
+        soup.vertices.count = soup.indices.count = 0;
+        for (const ModelMesh *mesh = model->meshes; ok && mesh < model->meshes + model->mesh_count; mesh++) {
+            ok = mesh->node != node || append_mesh(model, mesh, nodes->worlds, nodes->scale, &soup);
+        }
+        if (ok && soup.indices.count > 0) {
+            ok = (nodes->hulls.count < MAX_PARTS || FAIL("more than %d nodes have meshes", MAX_PARTS)) &&
+                 add_node_hull(nodes, node, &soup);
+        }
+    }
+    free(soup.vertices.items);
+    free(soup.indices.items);
+    return ok && (nodes->hulls.count > 0 || FAIL("the model has no triangles"));
+}
+
+keel_shape keel_compound_from_model(keel_world *world, const char *path, float scale) {
+    Model *model = world_check(world) ? load_model(path, scale) : NULL;
+    char *title = model ? text_format("compound of %s", path) : NULL;
+    Affine *worlds = title ? model_rest_worlds(model) : NULL;
+    NodeHulls nodes = {world, model, worlds, scale, title, {0}};
+    // No hull is stored until all are made, so that a failure leaves the world as it was.
+    keel_part *parts = worlds && make_node_hulls(&nodes) ? NEW(keel_part, nodes.hulls.count) : NULL;
+    bool ok = parts;
+    for (uint32_t i = 0; i < nodes.hulls.count; i++) {
+        if (ok) {
+            parts[i] = KEEL_PART_DEFAULTS;
+            parts[i].shape = shape_store_add(physics_shape_store(world->physics), nodes.hulls.items[i]);
+            ok = parts[i].shape.kind;
+        } else {
+            free(nodes.hulls.items[i]);
+        }
+    }
+    Geometry *geometry =
+        ok ? compound_build(physics_shape_store(world->physics), parts, nodes.hulls.count, world->def.dimensions)
+           : NULL;
+    keel_shape shape = store_geometry(world, geometry, title ? title : "compound");
+    free(parts);
+    free(nodes.hulls.items);
+    free(worlds);
+    free(title);
+    model_free(model);
+    return shape;
 }
