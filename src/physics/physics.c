@@ -89,6 +89,7 @@ void physics_destroy(Physics *physics) {
                       physics->joints.ids.returned.items,
                       physics->joints.records.items,
                       physics->joints.edits.items,
+                      physics->joints.measures.items,
                       physics->joints.filtered.items,
                       physics->events.touches.items,
                       physics->events.spare.items,

@@ -107,7 +107,15 @@ bool physics_filter_pair(Physics *physics, uint32_t a, uint32_t b);
 void physics_clear_filtered_pairs(Physics *physics);
 // Wakes a dynamic body, and has the collision filter applied to its pairs again.
 bool physics_refilter_pairs(Physics *physics, uint32_t index);
-bool physics_set_motor(Physics *physics, uint32_t index, float speed, float force);
+// Without its name.
+keel_joint_def physics_joint_def(const Physics *physics, uint32_t index);
+// The definition is valid, and differs from the joint's only in its settings.
+bool physics_change_joint(Physics *physics, uint32_t index, const keel_joint_def *def);
+void physics_set_joint_user_data(Physics *physics, uint32_t index, uint64_t user_data);
+// Lists a body's joints, or all for body 0. Returns how many there are.
+uint32_t physics_list_joints(const Physics *physics, uint32_t body, keel_joint *list, uint32_t capacity);
+// Reads all joints from the device, unless nothing has changed since it last did.
+bool physics_get_joint(Physics *physics, uint32_t index, keel_joint_state *state);
 
 // ---- The tick ----
 

@@ -30,10 +30,9 @@ typedef struct ProxyRecord {
 typedef struct JointRecord {
     uint32_t generation; // odd while the joint lives
     uint32_t body_a, body_b;
-    uint32_t collide;
-    uint32_t edit; // its index in the pending edits plus 1, or 0 for none
-    JointSettings settings;
-    bool is_idle; // neither body is dynamic any more
+    uint32_t edit;        // its index in the pending edits plus 1, or 0 for none
+    uint32_t wheel_count; // for a wheel: how many share the weight of its chassis
+    keel_joint_def def;   // without its name and bodies
 } JointRecord;
 
 typedef struct Joints {
@@ -42,6 +41,8 @@ typedef struct Joints {
     ARRAY(JointEdit) edits;
     ARRAY(uint64_t) filtered; // body pairs that must not collide: the callers', then room to sort them with the joints'
     uint32_t requested_count; // how many are the callers'
+    ARRAY(JointMeasure) measures;
+    uint64_t measured_after; // the tick count plus 1 when they were read, or 0 after an edit
     bool any_new, any_breakable, filtered_is_stale;
 } Joints;
 
@@ -108,7 +109,7 @@ typedef struct PairBuffers {
 } PairBuffers;
 
 typedef struct OtherBuffers {
-    Buffer tick, joints, joint_edits, filtered, nodes, body_edits, proxy_edits, owners, owner_counts;
+    Buffer tick, joints, joint_edits, measures, filtered, nodes, body_edits, proxy_edits, owners, owner_counts;
     Buffer work_counters, batches;
 } OtherBuffers;
 
@@ -202,6 +203,13 @@ static inline uint32_t pair_guess(const Physics *physics) {
     return bounded_guess(MIN(guess, physics->pair_capacity), physics->pair_capacity);
 }
 
+// The sign of a computed zero can depend on which constraints shared a SIMD group, so the hash leaves it out.
+static inline void clear_negative_zeros(const ByteWriter *writer, void *floats, size_t size) {
+    for (size_t i = 0; writer->is_for_hash && i < size / sizeof(float); i++) {
+        ((float *)floats)[i] += 0.0F;
+    }
+}
+
 // ---- edits.c. Call edits_reserve first. The others return the pending edit, creating it if there is none. ----
 bool edits_reserve(Physics *physics, uint32_t proxy_count);
 BodyEdit *edit_body(Physics *physics, uint32_t body);
@@ -236,14 +244,16 @@ bool relink_shape_geometry(Physics *physics);
 bool invalidate_proxies(Physics *physics, uint32_t body, bool renew);
 
 // ---- joint/joints.c ----
-// Creates a joint at an allocated index, from its record and the action, kind and anchors of `edit`.
-bool joint_place(Physics *physics, uint32_t index, const JointRecord *record, const JointEdit *edit);
 // Keeps the body's joints' anchors in place in its frame. Call it once the body has its new centre and type. `renew`
 // says that its type or its proxies changed. After joints_reserve_edits, it cannot fail.
 bool joints_follow_body(Physics *physics, uint32_t body, Pose old_centre, bool renew);
 bool joints_reserve_edits(Physics *physics, uint32_t body);
 bool joints_remove_from(Physics *physics, uint32_t body);
 bool joints_apply_edits(Physics *physics);
+
+// ---- joint/joint_save.c ----
+bool joints_save(Physics *physics, ByteWriter *writer);
+bool joints_load(Physics *physics, ByteReader *reader);
 
 // ---- events.c ----
 bool load_event_program(Physics *physics);

@@ -13,19 +13,6 @@ typedef struct SavedBody {
     uint64_t arrival; // the tick count at which it is there, or 0 if it has no target
 } SavedBody;
 
-typedef struct SavedJoint {
-    uint32_t kind, body_a, body_b, collide;
-    Pose frame_a, frame_b; // in the bodies' frames, not their centre-of-mass frames
-    JointSettings settings;
-} SavedJoint;
-
-// The sign of a computed zero can depend on which constraints shared a SIMD group, so the hash leaves it out.
-static void clear_negative_zeros(const ByteWriter *writer, void *floats, size_t size) {
-    for (size_t i = 0; writer->is_for_hash && i < size / sizeof(float); i++) {
-        ((float *)floats)[i] += 0.0F;
-    }
-}
-
 static bool save_bodies(Physics *physics, ByteWriter *writer) {
     uint32_t count = physics->body_ids.highest;
     Load *loads = NEW(Load, count + 1);
@@ -55,31 +42,6 @@ static bool save_bodies(Physics *physics, ByteWriter *writer) {
     return ok;
 }
 
-static bool save_joints(Physics *physics, ByteWriter *writer) {
-    uint32_t count = physics->joints.ids.highest;
-    Joint *rows = NEW(Joint, count + 1);
-    bool ok =
-        rows && buffer_read(physics->device, &physics->other.joints, 0, rows, count ? (count + 1) * sizeof *rows : 0);
-    BYTES_PUT(writer, count);
-    for (uint32_t index = 1; ok && index <= count; index++) {
-        const JointRecord *record = &physics->joints.records.items[index];
-        BYTES_PUT(writer, record->generation);
-        if (physics_joint_id(physics, index).id) {
-            SavedJoint saved = {rows[index].kind,
-                                record->body_a,
-                                record->body_b,
-                                record->collide,
-                                pose_combine(physics_body_centre(physics, record->body_a), rows[index].frame_a),
-                                pose_combine(physics_body_centre(physics, record->body_b), rows[index].frame_b),
-                                record->settings};
-            clear_negative_zeros(writer, &saved.frame_a, 2 * sizeof saved.frame_a);
-            bytes_put_block(writer, &saved, sizeof saved);
-        }
-    }
-    free(rows);
-    return ok;
-}
-
 bool physics_save(Physics *physics, ByteWriter *writer) {
     size_t block = bytes_open_block(writer);
     // The store keeps unused shapes across a restore, and a body names its geometry by a hash of the contents.
@@ -87,7 +49,7 @@ bool physics_save(Physics *physics, ByteWriter *writer) {
         shape_store_save(physics->store, writer);
     }
     bytes_close_block(writer, block);
-    return physics_apply_edits(physics) && save_bodies(physics, writer) && save_joints(physics, writer) &&
+    return physics_apply_edits(physics) && save_bodies(physics, writer) && joints_save(physics, writer) &&
            !writer->failed;
 }
 
@@ -134,47 +96,10 @@ static bool load_bodies(Physics *physics, ByteReader *reader) {
     return bytes_ok(reader);
 }
 
-static bool load_joint(Physics *physics, uint32_t index, uint32_t generation, ByteReader *reader) {
-    SavedJoint saved = {0};
-    bytes_get_record(reader, &saved, sizeof saved);
-    JointRecord record = {generation, saved.body_a, saved.body_b, saved.collide, 0, saved.settings, false};
-    if (!bytes_ok(reader) || saved.kind == JOINT_NONE || saved.kind >= JOINT_KIND_COUNT ||
-        saved.body_a == saved.body_b || (saved.body_a && !physics_body_id(physics, saved.body_a).id) ||
-        (saved.body_b && !physics_body_id(physics, saved.body_b).id)) {
-        return FAIL("joint %u is damaged", index);
-    }
-    JointEdit edit = {.action = JOINT_RESTORE,
-                      .kind = saved.kind,
-                      .anchor_a = pose_combine(pose_inverse(physics_body_centre(physics, saved.body_a)), saved.frame_a),
-                      .anchor_b =
-                          pose_combine(pose_inverse(physics_body_centre(physics, saved.body_b)), saved.frame_b)};
-    return joint_place(physics, index, &record, &edit);
-}
-
-static bool load_joints(Physics *physics, ByteReader *reader) {
-    Joints *joints = &physics->joints;
-    uint32_t count = bytes_get_count(reader, sizeof(uint32_t));
-    if (!id_pool_reserve(&joints->ids, count) || !ARRAY_RESERVE(joints->records, count + 1)) {
-        return false;
-    }
-    buffer_reserve(physics->device, &physics->other.joints, (count + 1) * sizeof(Joint));
-    while (joints->ids.highest < count) {
-        uint32_t index = id_pool_take(&joints->ids), generation;
-        BYTES_GET(reader, generation);
-        joints->records.items[index].generation = generation;
-        if (generation % 2 == 0) {
-            id_pool_return(&joints->ids, index);
-        } else if (!load_joint(physics, index, generation, reader)) {
-            return false;
-        }
-    }
-    return bytes_ok(reader);
-}
-
 bool physics_load(Physics *physics, const Physics *old, uint64_t tick_count, ByteReader *reader) {
     physics->tick_count = tick_count;
     physics->shape_revision = old->shape_revision + 1;
     physics->static_revision = old->static_revision + 1;
-    return load_shapes(physics, old, reader) && load_bodies(physics, reader) && load_joints(physics, reader) &&
+    return load_shapes(physics, old, reader) && load_bodies(physics, reader) && joints_load(physics, reader) &&
            physics_apply_edits(physics);
 }

@@ -129,7 +129,8 @@ JointStyle joint_style(uint32_t kind) {
                                  [JOINT_HINGE] = {.has_axis = true, .pin_half_length = 0.12f},
                                  [JOINT_SLIDER] = {.has_axis = true, .span_color = STEEL},
                                  [JOINT_WELD] = {0},
-                                 [JOINT_BALL] = {.has_axis = true}};
+                                 [JOINT_BALL] = {.has_axis = true},
+                                 [JOINT_WHEEL] = {.has_axis = true, .span_color = STEEL}};
     _Static_assert(COUNT_OF(styles) == JOINT_KIND_COUNT, "every joint type needs a style");
     return kind < COUNT_OF(styles) ? styles[kind] : (JointStyle){0};
 }

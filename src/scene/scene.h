@@ -64,9 +64,17 @@ typedef struct ScenePush {
 // A null index into Scene.bodies.
 #define SCENE_NO_BODY UINT32_MAX
 
+// A joint's complete settings, from a given time on.
+typedef struct SceneJointChange {
+    keel_joint_def def;
+    double at; // seconds
+} SceneJointChange;
+
 typedef struct SceneJoint {
     keel_joint_def def; // without its bodies
     uint32_t bodies[2];
+    uint32_t change_count;
+    SceneJointChange *changes; // sorted by time; the scene owns them
 } SceneJoint;
 
 typedef struct SceneFilter {

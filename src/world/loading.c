@@ -94,20 +94,34 @@ static bool load_body(const SceneLoader *loader, uint32_t index) {
     return scene_body->is_late ? schedule(world, command) : script_run_command(world, &command);
 }
 
-// A joint is added on the tick of the later of its bodies.
-static bool load_joint(const SceneLoader *loader, uint32_t index) {
-    ScriptCommand command = {.kind = COMMAND_ADD_JOINT, .index = index, .joint = loader->scene->joints[index]};
-    for (int end = 0; end < 2; end++) {
-        uint32_t body = command.joint.bodies[end];
-        command.tick = body == SCENE_NO_BODY ? command.tick : MAX(command.tick, loader->first_ticks[body]);
-    }
-    char *name = command.joint.def.name ? text_copy(command.joint.def.name) : text_format("joints[%u]", index);
+// Runs the command now if it is for tick 0, or else schedules it.
+static bool load_joint_command(keel_world *world, ScriptCommand command) {
+    char *name = command.joint.def.name ? text_copy(command.joint.def.name) : text_format("joints[%u]", command.index);
     command.joint.def.name = name;
-    bool ok = name && (command.tick ? schedule(loader->world, command) : script_run_command(loader->world, &command));
+    command.joint.changes = NULL;
+    bool ok = name && (command.tick ? schedule(world, command) : script_run_command(world, &command));
     if (!ok || !command.tick) {
         free(name);
     }
     return ok; // NOLINT(clang-analyzer-unix.Malloc): a scheduled command owns the name
+}
+
+// A joint is added on the tick of the later of its bodies, and changes that were due before then follow at once.
+static bool load_joint(const SceneLoader *loader, uint32_t index) {
+    const SceneJoint *joint = &loader->scene->joints[index];
+    ScriptCommand command = {.kind = COMMAND_ADD_JOINT, .index = index, .joint = *joint};
+    for (int end = 0; end < 2; end++) {
+        uint32_t body = joint->bodies[end];
+        command.tick = body == SCENE_NO_BODY ? command.tick : MAX(command.tick, loader->first_ticks[body]);
+    }
+    bool ok = load_joint_command(loader->world, command);
+    for (uint32_t i = 0; ok && i < joint->change_count; i++) {
+        command.kind = COMMAND_CHANGE_JOINT;
+        command.tick = MAX(command.tick, script_tick_at(loader->world, joint->changes[i].at));
+        command.joint.def = joint->changes[i].def;
+        ok = load_joint_command(loader->world, command);
+    }
+    return ok;
 }
 
 static bool load_push(const SceneLoader *loader, uint32_t index) {

@@ -33,7 +33,8 @@ void script_free(Script *script) {
         free(script->scene_bodies.items[i].name);
     }
     for (uint32_t i = 0; i < script->commands.count; i++) {
-        if (script->commands.items[i].kind == COMMAND_ADD_JOINT) {
+        CommandKind kind = script->commands.items[i].kind;
+        if (kind == COMMAND_ADD_JOINT || kind == COMMAND_CHANGE_JOINT) {
             free((char *)script->commands.items[i].joint.def.name);
         }
     }

@@ -15,6 +15,7 @@ typedef struct SceneAnswer {
 typedef enum CommandKind {
     COMMAND_ADD_BODY,
     COMMAND_ADD_JOINT,
+    COMMAND_CHANGE_JOINT,
     COMMAND_FILTER,
     COMMAND_IMPULSE,
     COMMAND_INPUT,

@@ -49,6 +49,11 @@ static bool add_joint(keel_world *world, const ScriptCommand *command) {
     return is_missing || keel_joint_add(world, &def).id || FAIL_IN("joints[%u]", command->index);
 }
 
+static bool change_joint(keel_world *world, const ScriptCommand *command) {
+    keel_joint joint = keel_joint_find(world, command->joint.def.name);
+    return !joint.id || keel_joint_change(world, joint, &command->joint.def) || FAIL_IN("joints[%u]", command->index);
+}
+
 static const keel_vec3 *point_of(const ScenePush *push) {
     return push->has_point ? &push->point : NULL;
 }
@@ -86,9 +91,9 @@ static bool remove_body(keel_world *world, const ScriptCommand *command) {
 
 bool script_run_command(keel_world *world, const ScriptCommand *command) {
     static bool (*const handlers[])(keel_world *, const ScriptCommand *) = {
-        [COMMAND_ADD_BODY] = add_body,      [COMMAND_ADD_JOINT] = add_joint, [COMMAND_FILTER] = set_filter,
-        [COMMAND_IMPULSE] = apply_impulse,  [COMMAND_INPUT] = set_input,     [COMMAND_RAGDOLL] = set_ragdoll,
-        [COMMAND_REMOVE_BODY] = remove_body};
+        [COMMAND_ADD_BODY] = add_body,       [COMMAND_ADD_JOINT] = add_joint,      [COMMAND_FILTER] = set_filter,
+        [COMMAND_IMPULSE] = apply_impulse,   [COMMAND_INPUT] = set_input,          [COMMAND_RAGDOLL] = set_ragdoll,
+        [COMMAND_REMOVE_BODY] = remove_body, [COMMAND_CHANGE_JOINT] = change_joint};
     return handlers[command->kind](world, command);
 }
 

@@ -114,6 +114,11 @@ uint32_t world_dimensions(const keel_world *world) {
     return world->def.dimensions;
 }
 
+const Named *world_named_joints(const keel_world *world, uint32_t *count) {
+    *count = world->joint_names.count;
+    return world->joint_names.items;
+}
+
 const char *world_joint_name(const keel_world *world, keel_joint joint) {
     return names_of(&world->joint_names, joint.id);
 }

@@ -91,6 +91,31 @@ class Joints(KeelTest):
         self.assert_near(bodies["wheel"]["angular_velocity"], [0, 0, 90], 0.5)
         self.assert_near(bodies["lift"]["position"], [5, 0.5, 0], 0.02)
 
+    def test_frames_targets_and_changes_show_in_the_trace(self):
+        for flat in (False, True):
+            n = 2 if flat else 3
+            door = {"name": "door", "type": "hinge", "bodies": ["a", None], "limits": [-10, 80],
+                    "frames": [{"position": [-1, 0, 0][:n]}, {"rotation": -30 if flat else [0, 0, -30]}],
+                    "motor": {"force": 1e5, "speed": 60, "servo": True}, "target": 30,
+                    "changes": [{"at": 1, "target": 120}, {"at": 2, "limits": None, "motor": {"speed": 90}}]}
+            ball = {"name": "ball", "type": "ball", "bodies": [None, "b"], "spring": {"hertz": 4, "damping": 1},
+                    "changes": [{"at": 0, "target_rotation": 40 if flat else [0, 0, 40]}]}
+            scene = self.scene(dimensions=n, gravity=[0, -10, 0][:n], bodies=[cube("a", *[1, 0, 0][:n]), cube("b", *[5, 0, 0][:n])],
+                               joints=[door, ball, {"type": "ball", "bodies": [None, "b"]}])
+            lines = [line["joints"] for line in self.trace(scene, 180, "--every", 60)]
+            self.assert_near([line["door"]["angle"] for line in lines], [30, 80, 120], 0.3)
+            self.assertEqual(list(lines[0]), ["door", "ball"])
+            self.assert_near(lines[2]["door"]["force"], [0, 1e4, 0][:n], 50)
+            self.assertAlmostEqual(lines[0]["door"]["torque"] if flat else lines[0]["door"]["torque"][2], 1e4, delta=50)
+            self.assertAlmostEqual(lines[0]["ball"]["angle" if flat else "swing"], 40, delta=0.1)
+
+    def test_a_bad_change_is_placed_in_the_file(self):
+        for change, cause in [({"at": 0.5}, "at: must not be before"), ({"at": 2, "brake": -1}, "brake: must be from"),
+                              ({"at": 2, "steering": {"force": -1}}, "steering: its force must be from")]:
+            joint = {"type": "wheel", "bodies": [None, "a"], "changes": [{"at": 1}, change]}
+            self.refused(["sim", self.scene(bodies=[cube("a", 0, 0, 0)], joints=[joint]), "--ticks", 1],
+                         "joints[0].changes[1]." + cause)
+
     def test_only_an_overloaded_joint_breaks(self):
         scene = self.scene(bodies=[cube("a", 0, 0, 0), cube("b", 5, 0, 0)], joints=[
             {"type": "weld", "bodies": [name, None], "break_force": force} for name, force in [("a", 2e4), ("b", 5e3)]])

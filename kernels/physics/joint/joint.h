@@ -3,8 +3,9 @@
 
 #include "kernels/physics/pose.h"
 
-// Saves hold these numbers, so a new kind goes last. It then needs a case in traits_of (src/physics/joint/joints.c) and
-// in joint_rows (joint_rows.cl). Neither switch has a default, so the compiler reports a missing case.
+// Saves hold these numbers, so a new kind goes last. It then needs a case in traits_of
+// (src/physics/joint/joint_frames.c) and in joint_rows (joint_rows.cl). Neither switch has a default, so the compiler
+// reports a missing case.
 typedef enum JointKind {
     JOINT_NONE,
     JOINT_DISTANCE,
@@ -12,6 +13,7 @@ typedef enum JointKind {
     JOINT_SLIDER, // prismatic
     JOINT_WELD,
     JOINT_BALL, // spherical
+    JOINT_WHEEL,
     JOINT_KIND_COUNT
 } JointKind;
 
@@ -24,6 +26,11 @@ typedef struct JointSettings {
     float spring_hertz, spring_damping;
     float motor_speed, motor_force;
     float break_force, break_torque;
+    float target, target_rotation[4];
+    uint32_t is_servo;
+    float brake;
+    float steering, steering_speed, steering_force;
+    uint32_t wheel_count; // how many wheels share the chassis's weight
 } JointSettings;
 
 typedef struct Joint {
@@ -32,11 +39,22 @@ typedef struct Joint {
     uint32_t body_a, body_b; // 0 is the world
     uint32_t pair;           // its pair's slot, once it has one
     uint32_t is_broken;
-    uint32_t is_idle; // neither body is dynamic, so it has no pair
+    uint32_t is_idle;    // neither body is dynamic, so it has no pair
+    float closing_speed; // m/s or rad/s, until frames that started apart have met; then 0
     JointSettings settings;
     float impulses[JOINT_ROWS];
     float applied_linear[3], applied_against_a[3], applied_on_b[3]; // this substep's impulse on b, and angular impulses
+    float force[3], torque[3]; // on b in the last substep; the torque is about its anchor
 } Joint;
+
+// What keel_joint_state reports. The rotation is of the device's frames.
+typedef struct JointMeasure {
+    float position, speed;
+    float force[3], torque[3];
+    float anchor_a[3], anchor_b[3];
+    float rotation[4];
+    float swing, spin, spin_speed, steering;
+} JointMeasure;
 
 // Creating a JOINT_NONE removes the joint. The anchors of JOINT_CREATE are in the world, and those of JOINT_RESTORE are
 // relative to the bodies' centres. Those of JOINT_CHANGE are each body's old centre relative to its new one.

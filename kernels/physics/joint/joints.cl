@@ -3,7 +3,9 @@
 
 #include "kernels/physics/event.h"
 #include "kernels/physics/graph.cl"
-#include "kernels/physics/joint/joint.h"
+#include "kernels/physics/joint/joint_measure.cl"
+
+#define FIRST_CLOSING_SPEED 2.0f
 
 INLINE Pose pose_of_anchor(Frame anchor) {
     float3 p = anchor.position;
@@ -27,9 +29,11 @@ INLINE void change_joint(global Joint *joint, const JointEdit *edit) {
         joint->frame_a = anchor_moved(edit->anchor_a, joint->frame_a);
         joint->frame_b = anchor_moved(edit->anchor_b, joint->frame_b);
     }
-    for (uint row = 0; row < JOINT_ROWS; row++) {
-        bool is_motor = row >= MOTOR_ROWS && row < LOWER_LIMIT_ROW;
-        joint->impulses[row] *= !edit->renews && (!is_motor || edit->settings.motor_force > 0);
+    for (uint row = 0; edit->renews && row < JOINT_ROWS; row++) {
+        joint->impulses[row] = 0;
+    }
+    for (uint axis = 0; edit->is_idle && axis < 3; axis++) {
+        joint->force[axis] = joint->torque[axis] = 0;
     }
 }
 
@@ -54,6 +58,7 @@ KERNEL edit_joints(uint count, const global JointEdit *joint_edits, const global
                       .settings = edit.settings};
         made.frame_a = edit.action == JOINT_RESTORE ? edit.anchor_a : anchor_on(poses, edit.body_a, edit.anchor_a);
         made.frame_b = edit.action == JOINT_RESTORE ? edit.anchor_b : anchor_on(poses, edit.body_b, edit.anchor_b);
+        made.closing_speed = edit.action == JOINT_RESTORE ? FIRST_CLOSING_SPEED : 0;
         *joint = made;
     }
 }

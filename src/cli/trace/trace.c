@@ -84,20 +84,25 @@ bool trace_label(TraceWriter *writer, const char *key, char *label) {
     return ok;
 }
 
+void trace_rotation(TraceWriter *writer, keel_quat q) {
+    if (writer->dimensions == 2) {
+        writer_float(&writer->json, "rotation", (float)remainder(atan2((double)q.z, (double)q.w) * 360 / M_PI, 360));
+    } else {
+        writer_floats(&writer->json, "rotation", (const float[]){q.x, q.y, q.z, q.w}, 4);
+    }
+}
+
 // Angles are in degrees. In 2D, a rotation and an angular velocity are one number each.
 static void write_body(TraceWriter *writer, const char *name, const keel_body_state *body) {
-    const keel_quat q = body->rotation;
     keel_vec3 spin = {glm_deg(body->angular_velocity.x), glm_deg(body->angular_velocity.y),
                       glm_deg(body->angular_velocity.z)};
     writer_begin_object(&writer->json, name);
     trace_vector(writer, "position", &body->position);
+    trace_rotation(writer, body->rotation);
+    trace_vector(writer, "velocity", &body->velocity);
     if (writer->dimensions == 2) {
-        writer_float(&writer->json, "rotation", (float)remainder(atan2((double)q.z, (double)q.w) * 360 / M_PI, 360));
-        trace_vector(writer, "velocity", &body->velocity);
         writer_float(&writer->json, "angular_velocity", spin.z);
     } else {
-        writer_floats(&writer->json, "rotation", (const float[]){q.x, q.y, q.z, q.w}, 4);
-        trace_vector(writer, "velocity", &body->velocity);
         trace_vector(writer, "angular_velocity", &spin);
     }
     writer_bool(&writer->json, "asleep", body->asleep);
@@ -172,7 +177,7 @@ bool trace_write(Trace *trace, keel_world *world) {
     writer_double(&writer->json, "time", keel_world_time(world));
     if (!write_bodies(writer, world) ||
         !write_characters(writer, world, trace->capture ? capture_finish(trace->capture) : NULL) ||
-        !write_log(trace, "events", &trace->events) || !trace_queries(writer, world)) {
+        !write_log(trace, "events", &trace->events) || !trace_joints(writer, world) || !trace_queries(writer, world)) {
         return false;
     }
     bool has_had_npcs = world_npc_end(world) > 0;

@@ -1,7 +1,6 @@
 // Adds, changes and removes joints, and keeps the list of body pairs that must not collide.
 #include "base/limits.h"
-#include "def/joint_def.h"
-#include "physics/physics_internal.h"
+#include "physics/joint/joint_internal.h"
 #include "physics/pose.h"
 
 #include <inttypes.h>
@@ -38,18 +37,28 @@ static bool begin_edit(Physics *physics, const JointRecord *record) {
            ARRAY_RESERVE(physics->joints.edits, physics->joints.edits.count + 1);
 }
 
+// The rest of the edit is filled from the joint's record when it is sent.
 static JointEdit *edit_joint(Joints *joints, uint32_t index) {
     JointRecord *record = &joints->records.items[index];
     if (!record->edit) {
-        joints->edits.items[joints->edits.count++] = (JointEdit){POSE_IDENTITY,
-                                                                 POSE_IDENTITY,
-                                                                 JOINT_CHANGE,
-                                                                 index,
-                                                                 .is_idle = record->is_idle,
-                                                                 .settings = record->settings};
+        joints->edits.items[joints->edits.count++] =
+            (JointEdit){POSE_IDENTITY, POSE_IDENTITY, JOINT_CHANGE, .joint = index};
         record->edit = joints->edits.count;
     }
     return &joints->edits.items[record->edit - 1];
+}
+
+static bool is_joint_of(const Physics *physics, uint32_t index, uint32_t body) {
+    const JointRecord *record = &physics->joints.records.items[index];
+    return physics_joint_id(physics, index).id && (record->body_a == body || record->body_b == body);
+}
+
+static void keep_def(Joints *joints, uint32_t index, keel_joint_def def) {
+    def.size = sizeof def;
+    def.name = NULL;
+    def.body_a = def.body_b = (keel_body){0};
+    joints->records.items[index].def = def;
+    joints->any_breakable |= MIN(def.break_force, def.break_torque) < KEEL_NO_LIMIT;
 }
 
 bool joint_place(Physics *physics, uint32_t index, const JointRecord *record, const JointEdit *edit) {
@@ -58,59 +67,36 @@ bool joint_place(Physics *physics, uint32_t index, const JointRecord *record, co
         return false;
     }
     joints->records.items[index] = *record;
-    joints->records.items[index].is_idle = is_idle(physics, record);
+    keep_def(joints, index, record->def);
     JointEdit *placed = edit_joint(joints, index);
     *placed = *edit;
     placed->joint = index;
-    placed->body_a = record->body_a;
-    placed->body_b = record->body_b;
-    placed->is_idle = is_idle(physics, record);
-    placed->settings = record->settings;
     physics->bodies.items[record->body_a].joint_count++;
     physics->bodies.items[record->body_b].joint_count++;
     physics->next.joint_count++;
     joints->any_new = joints->filtered_is_stale = true;
-    joints->any_breakable |= MIN(record->settings.break_force, record->settings.break_torque) < KEEL_NO_LIMIT;
     return true;
 }
 
-typedef struct JointTraits {
-    JointKind kind;
-    vec3s default_axis;
-} JointTraits;
-
-static JointTraits traits_of(keel_joint_type type) {
-    switch (type) {
-    case KEEL_WELD:
-        return (JointTraits){JOINT_WELD, .default_axis.x = 1};
-    case KEEL_DISTANCE:
-        return (JointTraits){JOINT_DISTANCE, .default_axis.x = 1};
-    case KEEL_HINGE:
-        return (JointTraits){JOINT_HINGE, .default_axis.z = 1};
-    case KEEL_SLIDER:
-        return (JointTraits){JOINT_SLIDER, .default_axis.x = 1};
-    case KEEL_BALL:
-        return (JointTraits){JOINT_BALL, .default_axis.y = 1};
-    }
-    return (JointTraits){.kind = JOINT_NONE};
+static bool is_wheel_of(const Physics *physics, uint32_t index, uint32_t chassis) {
+    const JointRecord *record = &physics->joints.records.items[index];
+    return is_joint_of(physics, index, chassis) && record->body_a == chassis && record->def.type == KEEL_JOINT_WHEEL;
 }
 
-// The joint's frame in the world: at `point`, with x along the joint's axis.
-static Pose anchor_pose(const Physics *physics, const keel_joint_def *def, keel_vec3 point) {
-    vec3s axis = vec3_from_keel(def->axis), x = {{1, 0, 0}};
-    if (physics->dimensions == 2) {
-        point.z = 0;
-        bool is_angular = JOINT_DEF_TYPES[def->type].is_angular;
-        axis = is_angular ? (vec3s){{0, 0, axis.z < 0 ? -1.0F : 1.0F}} : (vec3s){{axis.x, axis.y, 0}};
+// Tells each of the chassis's wheels how many there are. Removing one does not count again: the rest stay as stiff.
+static void count_wheels(Physics *physics, uint32_t chassis) {
+    Joints *joints = &physics->joints;
+    uint32_t count = 0, first = id_pool_end(&joints->ids);
+    for (uint32_t left = physics->bodies.items[chassis].joint_count; left > 0;) {
+        left -= is_joint_of(physics, --first, chassis);
+        count += is_wheel_of(physics, first, chassis);
     }
-    axis = glms_vec3_normalize(glms_vec3_norm2(axis) == 0 ? traits_of(def->type).default_axis : axis);
-    // The shortest rotation from x to the axis. For -x it is a half turn about z, which is also valid in 2D.
-    vec3s across = glms_vec3_cross(x, axis);
-    keel_quat rotation = axis.x < 0 && glms_vec3_norm2(across) < 1e-10F
-                             ? (keel_quat){0, 0, 1, 0}
-                             : (keel_quat){across.x, across.y, across.z,
-                                           axis.x < 0 ? glms_vec3_norm2(across) / (1 - axis.x) : 1 + axis.x};
-    return pose_from_keel(point, rotation, 3);
+    for (uint32_t i = first; i < id_pool_end(&joints->ids); i++) {
+        if (is_wheel_of(physics, i, chassis)) {
+            joints->records.items[i].wheel_count = count;
+            edit_joint(joints, i);
+        }
+    }
 }
 
 static bool joint_bodies_check(const Physics *physics, const JointRecord *record) {
@@ -126,29 +112,29 @@ static bool find_body(const Physics *physics, keel_body body, const char *field,
 
 keel_joint physics_add_joint(Physics *physics, const keel_joint_def *def) {
     Joints *joints = &physics->joints;
-    JointEdit edit = {.action = JOINT_CREATE, .kind = traits_of(def->type).kind};
-    if (edit.kind == JOINT_NONE) {
+    if (joint_kind_of(def->type) == JOINT_NONE) {
         error_set("type: %d is not a joint type", (int)def->type);
         return (keel_joint){0};
     }
-    edit.anchor_a = anchor_pose(physics, def, def->anchor);
-    edit.anchor_b =
-        JOINT_DEF_TYPES[def->type].keys & JOINT_KEY_ANCHOR_B ? anchor_pose(physics, def, def->anchor_b) : edit.anchor_a;
-    float length = def->length < 0 ? glm_vec3_distance(edit.anchor_a.position, edit.anchor_b.position) : def->length;
-    JointRecord record = {.collide = def->collide != 0,
-                          .settings = {length, def->lower, def->upper, def->cone, def->spring_hertz,
-                                       def->spring_damping, def->motor_speed, def->motor_force, def->break_force,
-                                       def->break_torque}};
+    JointRecord record = {.def = *def};
     if (!(id_pool_has_room(&joints->ids, 1, MAX_JOINTS) || FAIL("a world holds at most %d joints", MAX_JOINTS)) ||
         !find_body(physics, def->body_a, "body_a", &record.body_a) ||
         !find_body(physics, def->body_b, "body_b", &record.body_b) || !joint_bodies_check(physics, &record) ||
+        !joint_axes_check(def, physics->dimensions) || !joint_take_length(physics, &record) ||
         !id_pool_reserve(&joints->ids, 1) || !ARRAY_RESERVE(joints->records, id_pool_end(&joints->ids) + 1)) {
+        return (keel_joint){0};
+    }
+    uint32_t chassis = def->type == KEEL_JOINT_WHEEL ? record.body_a : 0;
+    if (chassis && !joints_reserve_edits(physics, chassis)) {
         return (keel_joint){0};
     }
     uint32_t index = id_pool_take(&joints->ids);
     record.generation = joints->records.items[index].generation + 1;
+    JointEdit edit = joint_creation(physics, &record);
     if (!joint_place(physics, index, &record, &edit)) {
         id_pool_return(&joints->ids, index);
+    } else if (chassis) {
+        count_wheels(physics, chassis);
     }
     return physics_joint_id(physics, index);
 }
@@ -171,9 +157,7 @@ bool physics_remove_joint(Physics *physics, uint32_t index) {
 
 bool joints_remove_from(Physics *physics, uint32_t body) {
     for (uint32_t i = 1; physics->bodies.items[body].joint_count > 0; i++) {
-        const JointRecord *record = &physics->joints.records.items[i];
-        if (physics_joint_id(physics, i).id && (record->body_a == body || record->body_b == body) &&
-            !physics_remove_joint(physics, i)) {
+        if (is_joint_of(physics, i, body) && !physics_remove_joint(physics, i)) {
             return false;
         }
     }
@@ -183,7 +167,7 @@ bool joints_remove_from(Physics *physics, uint32_t body) {
 bool joints_reserve_edits(Physics *physics, uint32_t body) {
     Joints *joints = &physics->joints;
     uint32_t count = physics->bodies.items[body].joint_count;
-    return ARRAY_RESERVE(joints->edits, (size_t)joints->edits.count + count) &&
+    return ARRAY_RESERVE(joints->edits, (size_t)joints->edits.count + count + 1) &&
            ARRAY_RESERVE(physics->body_edits, (size_t)physics->body_edits.count + count + 1);
 }
 
@@ -197,13 +181,12 @@ bool joints_follow_body(Physics *physics, uint32_t body, Pose old_centre, bool r
         return false;
     }
     for (uint32_t i = joints->ids.highest; left > 0; i--) {
-        JointRecord *record = &joints->records.items[i];
-        if (!physics_joint_id(physics, i).id || (record->body_a != body && record->body_b != body)) {
+        const JointRecord *record = &joints->records.items[i];
+        if (!is_joint_of(physics, i, body)) {
             continue;
         }
         left--;
         JointEdit *edit = edit_joint(joints, i);
-        edit->is_idle = record->is_idle = is_idle(physics, record);
         edit->renews |= renew;
         joints->any_new |= renew;
         if (has_moved && edit->action != JOINT_CREATE) {
@@ -219,15 +202,45 @@ bool joints_follow_body(Physics *physics, uint32_t body, Pose old_centre, bool r
     return true;
 }
 
-bool physics_set_motor(Physics *physics, uint32_t index, float speed, float force) {
-    JointRecord *record = &physics->joints.records.items[index];
-    if (!begin_edit(physics, record)) {
+keel_joint_def physics_joint_def(const Physics *physics, uint32_t index) {
+    const JointRecord *record = &physics->joints.records.items[index];
+    keel_joint_def def = record->def;
+    def.body_a = record->body_a ? physics_body_id(physics, record->body_a) : (keel_body){0};
+    def.body_b = record->body_b ? physics_body_id(physics, record->body_b) : (keel_body){0};
+    return def;
+}
+
+static bool wake(Physics *physics, uint32_t body) {
+    return !is_dynamic(physics, body) || (edits_reserve(physics, 0) && edit_body(physics, body));
+}
+
+bool physics_change_joint(Physics *physics, uint32_t index, const keel_joint_def *def) {
+    Joints *joints = &physics->joints;
+    const JointRecord *record = &joints->records.items[index];
+    // A game may steer on every tick, so contacts are rebuilt only if the filter changes.
+    bool refilters = !def->collide != !record->def.collide;
+    if ((refilters && !begin_edit(physics, record)) || !ARRAY_RESERVE(joints->edits, joints->edits.count + 1) ||
+        !wake(physics, record->body_a) || !wake(physics, record->body_b)) {
         return false;
     }
-    record->settings.motor_speed = speed;
-    record->settings.motor_force = force;
-    edit_joint(&physics->joints, index)->settings = record->settings;
+    joints->filtered_is_stale |= refilters;
+    keep_def(joints, index, *def);
+    edit_joint(joints, index);
     return true;
+}
+
+void physics_set_joint_user_data(Physics *physics, uint32_t index, uint64_t user_data) {
+    physics->joints.records.items[index].def.user_data = user_data;
+}
+
+uint32_t physics_list_joints(const Physics *physics, uint32_t body, keel_joint *list, uint32_t capacity) {
+    uint32_t count = body ? physics->bodies.items[body].joint_count : physics->next.joint_count;
+    for (uint32_t i = 1, written = 0; written < MIN(count, capacity); i++) {
+        if (body ? is_joint_of(physics, i, body) : physics_joint_id(physics, i).id != 0) {
+            list[written++] = physics_joint_id(physics, i);
+        }
+    }
+    return count;
 }
 
 static int compare_keys(const void *left, const void *right) {
@@ -265,7 +278,7 @@ static bool send_filtered(Physics *physics) {
     memcpy(keys, joints->filtered.items, count * sizeof *keys);
     for (uint32_t i = 1; i < id_pool_end(&joints->ids); i++) {
         const JointRecord *record = &joints->records.items[i];
-        if (physics_joint_id(physics, i).id && !record->collide && record->body_a && record->body_b) {
+        if (physics_joint_id(physics, i).id && !record->def.collide && record->body_a && record->body_b) {
             keys[count++] = pair_key(record->body_a, record->body_b);
         }
     }
@@ -276,9 +289,24 @@ static bool send_filtered(Physics *physics) {
     return true;
 }
 
+static void complete_edit(const Physics *physics, JointEdit *edit) {
+    const JointRecord *record = &physics->joints.records.items[edit->joint];
+    if (physics_joint_id(physics, edit->joint).id) {
+        edit->kind = joint_kind_of(record->def.type);
+        edit->body_a = record->body_a;
+        edit->body_b = record->body_b;
+        edit->is_idle = is_idle(physics, record);
+        edit->settings = joint_settings(record, physics->dimensions);
+    }
+}
+
 bool joints_apply_edits(Physics *physics) {
     Joints *joints = &physics->joints;
     uint32_t count = joints->edits.count;
+    joints->measured_after = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        complete_edit(physics, &joints->edits.items[i]);
+    }
     if (count) {
         buffer_reserve(physics->device, &physics->other.joints, id_pool_end(&joints->ids) * sizeof(Joint));
         buffer_upload(physics->device, &physics->other.joint_edits, 0, joints->edits.items, count * sizeof(JointEdit));
