@@ -57,7 +57,8 @@ typedef struct Character {
     keel_vec3 scale;
     keel_body parent;
     keel_locomotion_fn *custom_locomotion;
-    void *user;
+    void *user; // for the custom locomotion
+    uint64_t user_data;
 
     // Derived from the fields above.
     MoverSettings mover;

@@ -25,6 +25,7 @@ bool characters_prepare(CharacterSystem *system, const keel_character_def *def, 
         .asset = asset,
         .controller = def->controller ? *def->controller : asset->controller,
         .scale = {1, 1, 1},
+        .user_data = def->user_data,
         .last = {.state.basis = {0, 0, 0, 1}, .teleports = earlier->last.teleports + (earlier->id.id != 0)}};
     character_apply_settings(character, system->up, system->is_2d);
     character->proxy_shape = character->last.state.shape = character->standing_shape;

@@ -26,6 +26,7 @@ typedef struct SavedCharacter {
     keel_vec3 scale;
     keel_vec3 kick;
     uint32_t instance, reserved;
+    uint64_t user_data;
 } SavedCharacter;
 
 static void save_character(const Character *character, ByteWriter *writer) {
@@ -43,7 +44,8 @@ static void save_character(const Character *character, ByteWriter *writer) {
                             character->scale,
                             keel_vec3_load(character->controls.kick),
                             character->fit.instance,
-                            0};
+                            0,
+                            writer->is_for_hash ? 0 : character->user_data};
     bytes_put_block(writer, &saved, sizeof saved);
     if (character->is_alive) {
         keel_input input = character_input(character);
@@ -104,7 +106,8 @@ static bool load_character(CharacterSystem *system, uint32_t slot, const SavedCh
     keel_character_def def = {.model = bytes_get_text(reader),
                               .position = saved->position,
                               .heading = saved->heading,
-                              .controller = &controller};
+                              .controller = &controller,
+                              .user_data = saved->user_data};
     const char *action = bytes_get_text(reader);
     bytes_get_record(reader, &controller, sizeof controller);
     bytes_get_record(reader, &input, sizeof input);
@@ -174,7 +177,7 @@ static bool load_ragdolls(CharacterSystem *system, ByteReader *reader) {
 }
 
 bool characters_load(CharacterSystem *system, const CharacterSystem *old, ByteReader *reader) {
-    uint32_t count = bytes_get_count(reader, sizeof(SavedCharacter));
+    uint32_t count = bytes_get_count(reader, offsetof(SavedCharacter, user_data));
     if (!characters_reserve(system, count)) {
         return false;
     }

@@ -124,10 +124,11 @@ KEEL_API bool keel_body_remove(keel_world *world, keel_body body);
 // The first body with this name.
 KEEL_API keel_body keel_body_find(const keel_world *world, const char *name);
 KEEL_API bool keel_body_exists(const keel_world *world, keel_body body);
-// NULL if it has none. The text lasts until the body is removed or the world is restored.
+// It is "" if the body has none. The text lasts until the body is removed or the world is restored.
 KEEL_API const char *keel_body_name(const keel_world *world, keel_body body);
 // Returns how many bodies there are, and writes the first `capacity` of their ids. Ragdolls' limbs are among them.
 KEEL_API uint32_t keel_body_list(const keel_world *world, keel_body *ids, uint32_t capacity);
+// 0 if there is no such body.
 KEEL_API uint64_t keel_body_user_data(const keel_world *world, keel_body body);
 KEEL_API bool keel_body_set_user_data(keel_world *world, keel_body body, uint64_t user_data);
 

@@ -17,6 +17,7 @@ typedef struct keel_character_def {
     keel_vec3 position;                // m, between the feet
     float heading;                     // radians about its up; 0 faces +z
     const keel_controller *controller; // copied; NULL takes the character file's
+    uint64_t user_data;                // yours: an index, or a pointer. It is saved, but not hashed
 } keel_character_def;
 
 #define KEEL_CHARACTER_DEFAULTS ((keel_character_def){.size = sizeof(keel_character_def), .model = "hero"})
@@ -71,6 +72,17 @@ KEEL_API keel_character keel_character_add(keel_world *world, const keel_charact
 KEEL_API bool keel_character_remove(keel_world *world, keel_character character);
 // The first character with this name, or the player for NULL.
 KEEL_API keel_character keel_character_find(const keel_world *world, const char *name);
+KEEL_API bool keel_character_exists(const keel_world *world, keel_character character);
+// It is "" if the character has none. The text lasts until the character is removed or the world is restored.
+KEEL_API const char *keel_character_name(const keel_world *world, keel_character character);
+// Returns how many characters there are, and writes the first `capacity` of their ids.
+KEEL_API uint32_t keel_character_list(const keel_world *world, keel_character *ids, uint32_t capacity);
+// 0 if there is no such character.
+KEEL_API uint64_t keel_character_user_data(const keel_world *world, keel_character character);
+KEEL_API bool keel_character_set_user_data(keel_world *world, keel_character character, uint64_t user_data);
+
+// Fills an input that started as KEEL_INPUT_DEFAULTS with the controls in force.
+KEEL_API bool keel_character_get_input(const keel_world *world, keel_character character, keel_input *input);
 KEEL_API bool keel_character_set_input(keel_world *world, keel_character character, const keel_input *input);
 // Fills a state that started as KEEL_CHARACTER_STATE, from the last tick's readback. It costs no read.
 KEEL_API bool keel_character_get(const keel_world *world, keel_character character, keel_character_state *state);
@@ -83,10 +95,13 @@ KEEL_API bool keel_character_set_controller(keel_world *world, keel_character ch
                                             const keel_controller *controller);
 // Scales its shape, step height and skeleton by `scale` times `stretch`, whose y is its up. Growth waits for room.
 KEEL_API bool keel_character_set_scale(keel_world *world, keel_character character, float scale, keel_vec3 stretch);
+// The product of that scale and stretch.
+KEEL_API bool keel_character_get_scale(const keel_world *world, keel_character character, keel_vec3 *scale);
 // It arrives at rest, and the move is not interpolated on screen.
 KEEL_API bool keel_character_teleport(keel_world *world, keel_character character, keel_vec3 position, float heading);
 // The body carries it wherever it stands, and in the air. A body id of 0 detaches it.
 KEEL_API bool keel_character_set_parent(keel_world *world, keel_character character, keel_body parent);
+KEEL_API bool keel_character_get_parent(const keel_world *world, keel_character character, keel_body *parent);
 // In N s, for jump pads and knock-back. It acts on the next tick.
 KEEL_API bool keel_character_apply_impulse(keel_world *world, keel_character character, keel_vec3 impulse);
 

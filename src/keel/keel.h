@@ -6,6 +6,8 @@
 #include "keel/body.h"
 #include "keel/character.h"
 #include "keel/controller.h"
+#include "keel/debug.h"
+#include "keel/defaults.h"
 #include "keel/event.h"
 #include "keel/figure.h"
 #include "keel/joint.h"

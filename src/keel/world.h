@@ -38,6 +38,9 @@ KEEL_API keel_world *keel_world_create(const keel_world_def *def);
 KEEL_API keel_world *keel_world_load(const char *scene_path, const keel_world_def *def);
 KEEL_API void keel_world_destroy(keel_world *world);
 
+// Fills a definition that started as KEEL_WORLD_DEFAULTS with the settings in force. Its device is NULL.
+KEEL_API bool keel_world_get_def(const keel_world *world, keel_world_def *def);
+
 // Runs one tick.
 KEEL_API bool keel_world_step(keel_world *world);
 // Seconds simulated so far.

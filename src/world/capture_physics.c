@@ -130,7 +130,8 @@ bool physics_capture(keel_world *world, Capture *capture, void *memory) {
     uint32_t bodies = physics_body_end(world->physics);
     // A joint that was added since the last tick may not have its row yet.
     uint32_t joints = MIN(view.joint_end, (uint32_t)(view.joints->size / sizeof(Joint)));
-    uint32_t pairs = MIN(view.pair_end, (uint32_t)(view.pairs->size / sizeof(Pair)));
+    // There are no manifolds before the first tick.
+    uint32_t pairs = MIN(view.pair_end, (uint32_t)(view.manifolds->size / MANIFOLD_SIZE(view.dimensions)));
     if (!READ_ROWS(own->poses, view.poses, bodies, sizeof(Pose)) ||
         !READ_ROWS(own->joints, view.joints, joints, sizeof(Joint))) {
         return false;

@@ -62,6 +62,11 @@ void keel_world_destroy(keel_world *world) {
     free(world);
 }
 
+bool keel_world_get_def(const keel_world *world, keel_world_def *def) {
+    REFUSE_NULL(world, false);
+    return definition_write(def, &world->def, "keel_world_def");
+}
+
 double keel_world_time(const keel_world *world) {
     REFUSE_NULL(world, 0);
     return (double)world->tick_count / world->def.tick_rate;

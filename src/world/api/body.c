@@ -40,7 +40,8 @@ bool keel_body_exists(const keel_world *world, keel_body body) {
 
 const char *keel_body_name(const keel_world *world, keel_body body) {
     REFUSE_NULL(world, NULL);
-    return physics_body_index(world->physics, body) ? names_of(&world->named_bodies, body.id) : NULL;
+    const char *name = names_of(&world->named_bodies, body.id);
+    return name || !physics_body_index(world->physics, body) ? name : "";
 }
 
 uint64_t keel_body_user_data(const keel_world *world, keel_body body) {

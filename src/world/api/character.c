@@ -51,6 +51,54 @@ keel_character keel_character_find(const keel_world *world, const char *name) {
     return (keel_character){names_find(&world->character_names, name, "character")};
 }
 
+bool keel_character_exists(const keel_world *world, keel_character character) {
+    REFUSE_NULL(world, false);
+    return characters_find(world->characters, character) != NULL;
+}
+
+const char *keel_character_name(const keel_world *world, keel_character character) {
+    REFUSE_NULL(world, NULL);
+    const char *name = names_of(&world->character_names, character.id);
+    return name || !characters_find(world->characters, character) ? name : "";
+}
+
+uint32_t keel_character_list(const keel_world *world, keel_character *ids, uint32_t capacity) {
+    REFUSE_NULL(world, 0);
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < world_character_end(world); index++) {
+        keel_character character = world_character_at(world, index);
+        if (character.id && count++ < capacity && ids) {
+            ids[count - 1] = character;
+        }
+    }
+    return count;
+}
+
+uint64_t keel_character_user_data(const keel_world *world, keel_character character) {
+    REFUSE_NULL(world, 0);
+    const Character *found = characters_find(world->characters, character);
+    return found ? found->user_data : 0;
+}
+
+bool keel_character_set_user_data(keel_world *world, keel_character character, uint64_t user_data) {
+    REFUSE_NULL(world, false);
+    Character *found = characters_find(world->characters, character);
+    if (found) {
+        found->user_data = user_data;
+    }
+    return found != NULL;
+}
+
+bool keel_character_get_input(const keel_world *world, keel_character character, keel_input *input) {
+    REFUSE_NULL(world, false);
+    const Character *found = characters_find(world->characters, character);
+    if (!found) {
+        return false;
+    }
+    keel_input result = character_input(found);
+    return definition_write(input, &result, "keel_input");
+}
+
 bool keel_character_set_input(keel_world *world, keel_character character, const keel_input *given) {
     REFUSE_NULL(world, false);
     keel_input input = KEEL_INPUT_DEFAULTS;
@@ -99,6 +147,16 @@ bool keel_character_set_scale(keel_world *world, keel_character character, float
     return characters_apply_settings(world->characters, found);
 }
 
+bool keel_character_get_scale(const keel_world *world, keel_character character, keel_vec3 *scale) {
+    REFUSE_NULL(world, false);
+    REFUSE_NULL(scale, false);
+    const Character *found = characters_find(world->characters, character);
+    if (found) {
+        *scale = found->scale;
+    }
+    return found != NULL;
+}
+
 bool keel_character_teleport(keel_world *world, keel_character character, keel_vec3 position, float heading) {
     REFUSE_NULL(world, false);
     Character *found = characters_find(world->characters, character);
@@ -111,6 +169,16 @@ bool keel_character_set_parent(keel_world *world, keel_character character, keel
     Character *found = characters_find(world->characters, character);
     return found && (!parent.id || physics_body_index(world->physics, parent)) &&
            characters_set_parent(world->characters, found, parent);
+}
+
+bool keel_character_get_parent(const keel_world *world, keel_character character, keel_body *parent) {
+    REFUSE_NULL(world, false);
+    REFUSE_NULL(parent, false);
+    const Character *found = characters_find(world->characters, character);
+    if (found) {
+        *parent = physics_has_body(world->physics, found->parent) ? found->parent : (keel_body){0};
+    }
+    return found != NULL;
 }
 
 bool keel_character_apply_impulse(keel_world *world, keel_character character, keel_vec3 impulse) {
