@@ -253,6 +253,30 @@ static void contacts_agree_with_the_reference(void **state) {
     }
 }
 
+// A rod leans through a triangle just inside an edge. Its end is far behind the face, yet the way out is sideways.
+static void a_rod_through_the_edge_of_a_triangle_leaves_sideways(void **state) {
+    (void)state;
+    const keel_vec3 corners[] = {{0, 0, -5}, {0, 0, 5}, {9, 0, 0}};
+    keel_shape mesh =
+        shape_store_add(fixture.store, mesh_build(SHAPE_DEF_MESH, corners, 3, (uint32_t[]){0, 1, 2}, 1, ""));
+    keel_shape rod = keel_cylinder(0.005F, 2);
+    ShapeData data;
+    assert_ok(shape_store_data(fixture.store, &mesh, 1, &data));
+    Probe probe = {.a = data.shapes[0]};
+    assert_ok(shape_store_data(fixture.store, &rod, 1, &data));
+    probe.b = data.shapes[0];
+    memcpy(probe.b.rotation, glms_quatv(1.2F, GLMS_ZUP).raw, sizeof probe.b.rotation);
+    fixture.probes.count = 0;
+    for (int i = -4; i < 20; i++) {
+        probe.b.position[0] = 0.001F * (float)i / cosf(1.2F);
+        assert_ok(ARRAY_PUSH(fixture.probes, probe));
+    }
+    run();
+    for (uint32_t i = 0; i < fixture.probes.count; i++) {
+        assert_near(fixture.probes.items[i].gap, -0.001 * (i + 1), 1e-5);
+    }
+}
+
 static Placed moved(const Probe *probe, float time) {
     Placed b = placed(probe->b);
     for (int axis = 0; axis < 3; axis++) {
@@ -290,6 +314,7 @@ static void casts_stop_at_the_first_touch(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(contacts_agree_with_the_reference),
+                                       cmocka_unit_test(a_rod_through_the_edge_of_a_triangle_leaves_sideways),
                                        cmocka_unit_test(casts_stop_at_the_first_touch)};
     return cmocka_run_group_tests(tests, open_fixture, close_fixture);
 }

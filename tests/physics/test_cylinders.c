@@ -1,7 +1,7 @@
 // Cylinders in a world, against closed forms: rolling, resting, stacking, mass, floating, queries and saves.
 #include "tests/physics/shape_fixture.h"
 
-static const float GRAVITY = 9.81F;
+#define GRAVITY (-KEEL_WORLD_DEFAULTS.gravity.y)
 
 typedef enum Floor { FLOOR_BOX, FLOOR_TILES, FLOOR_MESH, FLOOR_HEIGHT_FIELD, FLOOR_KINDS } Floor;
 

@@ -92,7 +92,8 @@ INLINE Segment segment_of(const Polytope *p, PolytopeEdge edge) {
 // and `right` can leave a there.
 OUTLINE void test_edge(CylinderQuery *query, Segment edge, float radius, float3 left, float3 right) {
     LineAxis axes[4];
-    uint count = axes_from_line(&query->b, edge.start, normalize_or(edge.span, 0), axes);
+    // In an overlap, all of a thin b may be behind the edge.
+    uint count = axes_from_line(&query->b, edge.start, normalize_or(edge.span, 0), query->gap < 0, axes);
     for (uint i = 0; i < count; i++) {
         float3 normal = axes[i].normal;
         if (min(dot(normal, left), dot(normal, right)) > -1e-3f) {
@@ -132,7 +133,10 @@ INLINE void query_polytope(CylinderQuery *query, const Polytope *a, Range range)
         }
     }
     query->on_b = rim_point(b, -query->normal);
-    if (is_out_of_range(query, range) || is_over_face(a, face, query->normal, query->on_b, min(query->gap, 0.0f))) {
+    // A deeper point may be behind a thin a, of which b only touches an edge.
+    bool is_shallow = query->gap > -0.1f * min(b->radius, b->half_height);
+    if (is_out_of_range(query, range) ||
+        (is_shallow && is_over_face(a, face, query->normal, query->on_b, min(query->gap, 0.0f)))) {
         return;
     }
     test_caps(query);
@@ -176,7 +180,7 @@ OUTLINE float2 test_rim_tangent(CylinderQuery *query, float height, float3 out) 
     float length = query->a->half_size.x + query->b.radius + query->b.half_height;
     LineAxis axes[4];
     float2 best = (float2)(-HUGE_LENGTH, 0);
-    for (uint i = 0, count = axes_from_line(&query->b, on_a, tangent, axes); i < count; i++) {
+    for (uint i = 0, count = axes_from_line(&query->b, on_a, tangent, false, axes); i < count; i++) {
         float3 on_b = point_facing(&query->b, axes[i], (Segment){on_a - tangent * length, tangent * (2 * length)});
         float gap = test_axis(query, axes[i].normal, on_a, on_b);
         best = gap > best.x ? (float2)(gap, sign_of(dot(on_b - on_a, tangent))) : best;
@@ -215,7 +219,7 @@ INLINE void query_cylinder(CylinderQuery *query, Range range) {
     test_edge(query, core_of(query->a), a.radius, 0, 0);
     Segment core_b = {b->centre - b->axis * b->half_height, b->axis * (2 * b->half_height)};
     LineAxis axes[4];
-    for (uint i = 0, count = axes_from_line(&a, b->centre, b->axis, axes); i < count; i++) {
+    for (uint i = 0, count = axes_from_line(&a, b->centre, b->axis, false, axes); i < count; i++) {
         float3 on_a = point_facing(&a, axes[i], core_b);
         test_axis(query, -axes[i].normal, on_a, nearest_on_segment(core_b, on_a) + axes[i].normal * b->radius);
     }

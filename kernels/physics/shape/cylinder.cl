@@ -69,9 +69,9 @@ typedef struct LineAxis {
 } LineAxis;
 
 // Seen along a line, a cylinder is two half ellipses joined by straight sides, and the line is a point. The locally
-// best separating axes are on the nearer half ellipse and the nearer side, and if the point is inside, on the further
-// ones too. Returns how many it wrote. `along` is a unit vector.
-OUTLINE uint axes_from_line(const Cylinder *c, float3 on_line, float3 along, LineAxis axes[4]) {
+// best separating axes are on the nearer half ellipse and the nearer side, and if the point is inside or the caller
+// wants them, on the further ones too. Returns how many it wrote. `along` is a unit vector.
+OUTLINE uint axes_from_line(const Cylinder *c, float3 on_line, float3 along, bool wants_far, LineAxis axes[4]) {
     float3 offset = on_line - c->centre, u = radial_towards(cross(c->axis, along), along);
     u *= sign_of(dot(offset, u));
     float3 v = cross(along, u);
@@ -100,7 +100,8 @@ OUTLINE uint axes_from_line(const Cylinder *c, float3 on_line, float3 along, Lin
         }
         float3 side = is_far ? -u : u;
         axes[count++] = (LineAxis){-side, c->centre + side * c->radius, true};
-        if (x >= 1 || (has_root && dot(axes[0].point - on_line, axes[0].normal) > 0)) {
+        bool is_outside = x >= 1 || (has_root && dot(axes[0].point - on_line, axes[0].normal) > 0);
+        if (is_outside && !wants_far) {
             break;
         }
     }
