@@ -197,6 +197,9 @@ class Workshops(KeelTest):
             self.assertEqual([(event["joint"], event["tick"] > 360) for event in mishaps], [("weak link", True)])
             self.assertGreater(max(line["bodies"]["lift"]["position"][1] for line in lines), 2.3)
             self.assertGreater(lines[-1]["bodies"]["plank6"]["position"][1], 1.7)
+            # Each car is past its kerb: one has turned to its ramp, and the other has reached its crates.
+            axis, least = (0, 19) if name == "workshop2d" else (2, 4)
+            self.assertGreater(max(line["bodies"]["car"]["position"][axis] for line in lines), least)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 #include "tests/physics/fixture_2d_3d.h"
 
 static const float chassis_mass = 1000, wheel_mass = 20, radius = 0.35F, wheelbase = 2.6F, track = 1.6F, grip = 0.9F;
-static const float gravity = 10, hertz = 1.5F, ride = 0.5F;
+static const float gravity = 10, hertz = 1.5F, ride = 0.5F, width = 0.2F;
 
 typedef struct Car {
     keel_world *world;
@@ -28,11 +28,12 @@ static Car open_car(void **state, float rate) {
     keel_body_def body = body_at(KEEL_DYNAMIC, keel_box(3, 0.25F, 1.4F), 0, ride);
     body.density = chassis_mass / (0.75F * (is_flat ? 1 : 1.4F));
     car.chassis = must_add(car.world, body);
-    car.wheel_inertia = (is_flat ? 0.5F : 0.4F) * wheel_mass * radius * radius;
+    car.wheel_inertia = 0.5F * wheel_mass * radius * radius;
     for (uint32_t i = 0; i < car.count; i++) {
-        body = body_at(KEEL_DYNAMIC, keel_sphere(radius), (i % 2 ? -0.5F : 0.5F) * wheelbase, radius);
+        body = body_at(KEEL_DYNAMIC, is_flat ? keel_sphere(radius) : keel_cylinder(radius, width), (i % 2 ? -0.5F : 0.5F) * wheelbase, radius);
         body.position.z = is_flat ? 0 : (i / 2 ? 0.5F : -0.5F) * track;
-        body.density = wheel_mass / ((float)M_PI * radius * radius * (is_flat ? 1 : 4 * radius / 3));
+        body.density = wheel_mass / ((float)M_PI * radius * radius * (is_flat ? 1 : width));
+        body.rotation = is_flat ? about_z(0) : (keel_quat){sqrtf(0.5F), 0, 0, sqrtf(0.5F)};
         body.friction = grip;
         car.wheels[i] = must_add(car.world, body);
         keel_joint_def def = joint_of(KEEL_JOINT_WHEEL, car.chassis, car.wheels[i], 0, 0);
@@ -109,7 +110,7 @@ static void it_rests_accelerates_and_stops_as_predicted(void **state) {
 }
 
 static void it_holds_a_high_speed_and_skids_on_locked_wheels(void **state) {
-    const float rates[] = {60, 120}, speed = 50;
+    const float rates[] = {60, 30}, speed = 50;
     for (size_t k = 0; k < COUNT_OF(rates); k++) {
         Car car = open_car(state, rates[k]);
         drive(&car, speed, 2400, 0);
