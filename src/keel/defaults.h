@@ -30,6 +30,7 @@ KEEL_API bool keel_event_defaults(keel_event *out, uint32_t size);
 KEEL_API bool keel_figure_defaults(keel_figure_def *out, uint32_t size);
 KEEL_API bool keel_clip_defaults(keel_clip *out, uint32_t size);
 KEEL_API bool keel_joint_defaults(keel_joint_def *out, uint32_t size);
+KEEL_API bool keel_joint_state_defaults(keel_joint_state *out, uint32_t size);
 KEEL_API bool keel_character_hit_defaults(keel_character_hit *out, uint32_t size);
 KEEL_API bool keel_impulse_defaults(keel_impulse *out, uint32_t size);
 KEEL_API bool keel_filter_defaults(keel_filter *out, uint32_t size);
