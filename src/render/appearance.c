@@ -126,11 +126,11 @@ static vec3s at_depth(vec3s point, bool is_flat, float in_front) {
 
 JointStyle joint_style(uint32_t kind) {
     const JointStyle styles[] = {[JOINT_DISTANCE] = {.span_color = ROPE},
-                                 [JOINT_HINGE] = {.has_axis = true, .pin_half_length = 0.12f},
-                                 [JOINT_SLIDER] = {.has_axis = true, .span_color = STEEL},
+                                 [JOINT_HINGE] = {.pin_half_length = 0.12f},
+                                 [JOINT_SLIDER] = {.span_color = STEEL},
                                  [JOINT_WELD] = {0},
-                                 [JOINT_BALL] = {.has_axis = true},
-                                 [JOINT_WHEEL] = {.has_axis = true, .span_color = STEEL}};
+                                 [JOINT_BALL] = {0},
+                                 [JOINT_WHEEL] = {.span_color = STEEL}};
     _Static_assert(COUNT_OF(styles) == JOINT_KIND_COUNT, "every joint type needs a style");
     return kind < COUNT_OF(styles) ? styles[kind] : (JointStyle){0};
 }

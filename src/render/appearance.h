@@ -33,7 +33,6 @@ typedef struct Appearance {
 Appearance appearance_of_shape(const InterpolatedSnapshot *interpolated, uint32_t index);
 
 typedef struct JointStyle {
-    bool has_axis;         // the debug view draws it
     float pin_half_length; // m along the axis; with 0 the pin is a ball
     uint32_t span_color;   // of a rod between the two anchors; 0 for no rod
 } JointStyle;
