@@ -24,6 +24,7 @@ static bool read_look(const JsonValue *value, void *out) {
 static bool read_locks(const JsonValue *list, void *out) {
     static const char *const names[] = {"x", "y", "z", "rotation_x", "rotation_y", "rotation_z", NULL};
     bool ok = json_expect(list, JSON_LIST);
+    *(uint32_t *)out = 0;
     for (JsonValue item = {0}; ok && json_next(list, &item);) {
         uint32_t bit = 0;
         ok = json_choice(&item, names, &bit);
@@ -44,14 +45,15 @@ static bool read_name(const JsonValue *value, void *out) {
     return scene_read_name(value, reader->body_names, &reader->scene->bodies[entry->life.body], &entry->def.name);
 }
 
-static bool read_shape(const JsonValue *value, void *out) {
-    keel_body_def *def = out;
-    if (!scene_read_shape(value, &def->shape)) {
-        return false;
-    }
+static bool check_can_move(const JsonValue *value, const keel_body_def *def) {
     const SceneShape *source = scene_shape_source(scene_of(value), &def->shape);
     return !source || !source->is_static_only || def->type == KEEL_STATIC ||
            JSON_FAIL(value, "a mesh, height field or chain cannot move: add \"type\": \"static\", or use a hull");
+}
+
+static bool read_shape(const JsonValue *value, void *out) {
+    keel_body_def *def = out;
+    return scene_read_shape(value, &def->shape) && check_can_move(value, def);
 }
 
 static bool read_water(const JsonValue *value, void *out) {
@@ -112,6 +114,21 @@ static bool read_visible(const JsonValue *value, void *out) {
     return ok;
 }
 
+// The keys that may change in play, besides the type and the shape. A BodyEntry and a SceneBodyChange start with a
+// keel_body_def, so offsets into it work for both.
+#define SETTING_FIELDS                                                                                                 \
+    JSON_FIELD(keel_body_def, density, json_float), JSON_FIELD(keel_body_def, mass, json_float),                       \
+        {"centre_of_mass", .read = read_centre_of_mass},                                                               \
+        JSON_FIELD(keel_body_def, inertia, scene_read_angular_vector),                                                 \
+        JSON_FIELD(keel_body_def, inertia_rotation, scene_read_rotation),                                              \
+        JSON_FIELD(keel_body_def, friction, json_float), JSON_FIELD(keel_body_def, restitution, json_float),           \
+        JSON_FIELD(keel_body_def, rolling_resistance, json_float),                                                     \
+        JSON_FIELD(keel_body_def, surface_velocity, scene_read_vector),                                                \
+        JSON_FIELD(keel_body_def, linear_damping, json_float), JSON_FIELD(keel_body_def, angular_damping, json_float), \
+        JSON_FIELD(keel_body_def, gravity_scale, json_float), JSON_FIELD(keel_body_def, locks, read_locks),            \
+        JSON_FIELD(keel_body_def, group, json_whole), JSON_FIELD(keel_body_def, layers, scene_read_own_layers),        \
+        JSON_FIELD(keel_body_def, collides_with, scene_read_layers)
+
 static const JsonField body_fields[] = {
     {"name", .read = read_name},
     JSON_FIELD(keel_body_def, type, read_type),
@@ -120,31 +137,17 @@ static const JsonField body_fields[] = {
     JSON_FIELD(keel_body_def, rotation, scene_read_rotation),
     JSON_FIELD(keel_body_def, velocity, scene_read_vector),
     JSON_FIELD(keel_body_def, angular_velocity, scene_read_angular_velocity),
-    JSON_FIELD(keel_body_def, density, json_float),
-    JSON_FIELD(keel_body_def, mass, json_float),
-    {"centre_of_mass", .read = read_centre_of_mass},
-    JSON_FIELD(keel_body_def, inertia, scene_read_angular_vector),
-    JSON_FIELD(keel_body_def, inertia_rotation, scene_read_rotation),
-    JSON_FIELD(keel_body_def, friction, json_float),
-    JSON_FIELD(keel_body_def, restitution, json_float),
-    JSON_FIELD(keel_body_def, rolling_resistance, json_float),
-    JSON_FIELD(keel_body_def, surface_velocity, scene_read_vector),
+    SETTING_FIELDS,
     JSON_FIELD(keel_body_def, color, json_color),
     JSON_FIELD(keel_body_def, look, read_look),
-    JSON_FIELD(keel_body_def, linear_damping, json_float),
-    JSON_FIELD(keel_body_def, angular_damping, json_float),
-    JSON_FIELD(keel_body_def, gravity_scale, json_float),
     JSON_FIELD(keel_body_def, lock_rotation, json_flag),
-    JSON_FIELD(keel_body_def, locks, read_locks),
-    JSON_FIELD(keel_body_def, group, json_whole),
-    JSON_FIELD(keel_body_def, layers, scene_read_own_layers),
-    JSON_FIELD(keel_body_def, collides_with, scene_read_layers),
     JSON_FIELD(keel_body_def, sensor, json_flag),
     JSON_FIELD(keel_body_def, events, json_flag),
     {"water", .read = read_water},
     {"add_at", scene_read_time, .offset = offsetof(BodyEntry, life.add_at)},
     {"remove_at", read_removal, .offset = offsetof(BodyEntry, life)},
     {"pushes", .read = read_pushes},
+    {"changes", .read = scene_skip_value},
     {"surface", .read = read_surface},
     {"path", .read = read_path},
     {"sprite", .read = read_sprite},
@@ -158,11 +161,88 @@ static bool check_body(const JsonValue *value, keel_body_def def) {
     return body_def_check(&def, scene_of(value)->dimensions) || json_blame(value);
 }
 
+// A position or a rotation that is left out is the last target's, or else the body's first.
+static bool read_target(const JsonValue *value, void *out) {
+    static const JsonField fields[] = {
+        JSON_FIELD(keel_body_def, position, scene_read_vector),
+        JSON_FIELD(keel_body_def, rotation, scene_read_rotation),
+        JSON_FIELD(SceneBodyChange, seconds, json_float),
+        {0},
+    };
+    SceneBodyChange *change = out;
+    if (change->def.type != KEEL_KINEMATIC) {
+        return JSON_FAIL(value, "only a body with \"type\": \"kinematic\" can move to a target");
+    }
+    change->seconds = 0;
+    return json_fields(value, fields, change) &&
+           (range_check("seconds", change->seconds, 0, LARGEST_VALUE) || json_blame(value));
+}
+
+static const JsonField change_fields[] = {
+    {"at", scene_read_time, offsetof(SceneBodyChange, at), .required = true},
+    JSON_FIELD(keel_body_def, type, read_type),
+    JSON_FIELD(keel_body_def, shape, scene_read_shape),
+    SETTING_FIELDS,
+    {"move_to", .read = read_target},
+    {0},
+};
+
+static uint32_t changed_keys(const JsonValue *value) {
+    static const struct {
+        const char *name;
+        uint32_t bit;
+    } keys[] = {{"type", CHANGE_TYPE},
+                {"shape", CHANGE_SHAPE},
+                {"density", CHANGE_MASS},
+                {"mass", CHANGE_MASS},
+                {"centre_of_mass", CHANGE_CENTRE},
+                {"inertia", CHANGE_INERTIA},
+                {"inertia_rotation", CHANGE_INERTIA},
+                {"locks", CHANGE_LOCKS},
+                {"linear_damping", CHANGE_DAMPING},
+                {"angular_damping", CHANGE_DAMPING},
+                {"gravity_scale", CHANGE_GRAVITY},
+                {"friction", CHANGE_FRICTION},
+                {"restitution", CHANGE_RESTITUTION},
+                {"rolling_resistance", CHANGE_ROLLING},
+                {"surface_velocity", CHANGE_SURFACE},
+                {"group", CHANGE_GROUP},
+                {"layers", CHANGE_LAYERS},
+                {"collides_with", CHANGE_LAYERS},
+                {"move_to", CHANGE_TARGET}};
+    uint32_t found = 0;
+    JsonValue member;
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        found |= json_find(value, keys[i].name, &member) ? keys[i].bit : 0;
+    }
+    return found;
+}
+
+// Each change starts from the settings before it.
+static bool read_changes(const JsonValue *list, const BodyEntry *entry) {
+    SceneReader *reader = json_context(list);
+    SceneBodyChange change = {entry->def, .body = entry->life.body};
+    bool ok = json_expect(list, JSON_LIST);
+    for (JsonValue item = {0}, member; ok && json_next(list, &item);) {
+        double before = change.at;
+        change.def.mass = json_find(&item, "density", &member) ? 0 : change.def.mass;
+        ok = json_fields(&item, change_fields, &change) &&
+             (change.at >= before || JSON_FAIL(&item, "at: must not be before the change above it, at %g", before)) &&
+             check_can_move(&item, &change.def) && check_body(&item, change.def);
+        change.keys = ok ? changed_keys(&item) : 0;
+        ok = ok && SCENE_APPEND(reader, body_changes, body_change_count, change);
+    }
+    return ok;
+}
+
 bool scene_read_body(const JsonValue *value, void *out) {
     BodyEntry entry = {KEEL_BODY_DEFAULTS, {.body = value->index, .remove_at = INFINITY}};
     bool ok = json_fields(value, body_fields, &entry);
     *(keel_body_def *)out = entry.def;
     SceneReader *reader = json_context(value);
     bool is_permanent = entry.life.add_at == 0 && isinf(entry.life.remove_at);
-    return ok && check_body(value, entry.def) && (is_permanent || SCENE_APPEND(reader, lives, life_count, entry.life));
+    JsonValue changes;
+    return ok && check_body(value, entry.def) &&
+           (!json_find(value, "changes", &changes) || read_changes(&changes, &entry)) &&
+           (is_permanent || SCENE_APPEND(reader, lives, life_count, entry.life));
 }

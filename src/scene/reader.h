@@ -26,7 +26,7 @@ typedef struct SceneReader {
     struct lh_table *body_names, *character_names, *joint_names, *query_names;
     struct lh_table *shape_hashes; // from a hash of a shape's contents to its index
     struct {
-        uint32_t shapes, lives, pushes, filters, paths, owned;
+        uint32_t shapes, lives, pushes, body_changes, filters, paths, owned;
     } capacity; // of the scene's arrays of these names
     SceneLayers layers;
     bool has_player;

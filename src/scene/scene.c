@@ -43,9 +43,9 @@ void scene_free(Scene *scene) {
     if (scene->sprites) {
         free_sprites(scene->sprites);
     }
-    void *arrays[] = {scene->shapes, scene->filters, scene->paths,  scene->lives,      scene->pushes,
-                      scene->joints, scene->queries, scene->bodies, scene->characters, scene->npc_files,
-                      scene->npcs,   scene->owned,   scene->path};
+    void *arrays[] = {scene->shapes, scene->filters, scene->paths,  scene->lives,       scene->pushes,
+                      scene->joints, scene->queries, scene->bodies, scene->characters,  scene->npc_files,
+                      scene->npcs,   scene->owned,   scene->path,   scene->body_changes};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         free(arrays[i]);
     }

@@ -61,6 +61,32 @@ typedef struct ScenePush {
     bool has_point, has_impulse, has_force;
 } ScenePush;
 
+// What a SceneBodyChange sets.
+enum {
+    CHANGE_TYPE = 1 << 0,
+    CHANGE_SHAPE = 1 << 1,
+    CHANGE_MASS = 1 << 2,
+    CHANGE_CENTRE = 1 << 3,
+    CHANGE_INERTIA = 1 << 4,
+    CHANGE_LOCKS = 1 << 5,
+    CHANGE_DAMPING = 1 << 6,
+    CHANGE_GRAVITY = 1 << 7,
+    CHANGE_FRICTION = 1 << 8,
+    CHANGE_RESTITUTION = 1 << 9,
+    CHANGE_ROLLING = 1 << 10,
+    CHANGE_SURFACE = 1 << 11,
+    CHANGE_GROUP = 1 << 12,
+    CHANGE_LAYERS = 1 << 13,
+    CHANGE_TARGET = 1 << 14
+};
+
+typedef struct SceneBodyChange {
+    keel_body_def def; // its position and rotation are the target's
+    uint32_t body, keys;
+    double at;     // seconds
+    float seconds; // to reach the target
+} SceneBodyChange;
+
 // A null index into Scene.bodies.
 #define SCENE_NO_BODY UINT32_MAX
 
@@ -108,12 +134,13 @@ typedef struct Scene {
     float tick_rate, solver_rate;
     bool sleep;
     uint32_t body_count, character_count, shape_count, life_count, push_count, joint_count, query_count;
-    uint32_t filter_count, path_count, npc_file_count, npc_count, owned_count;
+    uint32_t body_change_count, filter_count, path_count, npc_file_count, npc_count, owned_count;
     keel_body_def *bodies;
     SceneCharacter *characters;
-    SceneShape *shapes;   // deduplicated
-    SceneLifetime *lives; // sorted by body
-    ScenePush *pushes;    // sorted by body
+    SceneShape *shapes;            // deduplicated
+    SceneLifetime *lives;          // sorted by body
+    ScenePush *pushes;             // sorted by body
+    SceneBodyChange *body_changes; // sorted by body, and then by time
     SceneJoint *joints;
     SceneQuery *queries;
     SceneFilter *filters;

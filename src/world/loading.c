@@ -124,6 +124,15 @@ static bool load_joint(const SceneLoader *loader, uint32_t index) {
     return ok;
 }
 
+// Changes that are due before a body is added follow it at once.
+static bool load_body_change(const SceneLoader *loader, uint32_t index) {
+    SceneBodyChange change = loader->scene->body_changes[index];
+    change.def.name = NULL;
+    change.def.shape = resolve(loader, change.def.shape);
+    uint64_t tick = MAX(loader->first_ticks[change.body], script_tick_at(loader->world, change.at));
+    return schedule(loader->world, (ScriptCommand){tick, COMMAND_CHANGE_BODY, .change = change});
+}
+
 static bool load_push(const SceneLoader *loader, uint32_t index) {
     keel_world *world = loader->world;
     ScenePush push = loader->scene->pushes[index];
@@ -267,6 +276,7 @@ static bool populate(keel_world *world, const Scene *scene) {
               ARRAY_RESERVE(script->scene_bodies, scene->body_count) && make_shapes(&loader) &&
               schedule_lifetimes(&loader) && load_each(&loader, scene->body_count, load_body) &&
               load_each(&loader, scene->joint_count, load_joint) && load_each(&loader, scene->push_count, load_push) &&
+              load_each(&loader, scene->body_change_count, load_body_change) &&
               load_each(&loader, scene->query_count, load_query) &&
               load_each(&loader, scene->character_count, load_character) &&
               load_each(&loader, scene->path_count, load_path) && load_each(&loader, scene->filter_count, load_filter);

@@ -15,6 +15,7 @@ typedef struct SceneAnswer {
 typedef enum CommandKind {
     COMMAND_ADD_BODY,
     COMMAND_ADD_JOINT,
+    COMMAND_CHANGE_BODY,
     COMMAND_CHANGE_JOINT,
     COMMAND_FILTER,
     COMMAND_IMPULSE,
@@ -32,6 +33,7 @@ typedef struct ScriptCommand {
     union {
         keel_body_def body; // its name is in the ScriptBody
         SceneJoint joint;   // owns its name
+        SceneBodyChange change;
         ScenePush push;
         SceneFilter filter;
         keel_input input; // its action points into the script's `actions`

@@ -89,11 +89,18 @@ static bool remove_body(keel_world *world, const ScriptCommand *command) {
     return !body.id || keel_body_remove(world, body);
 }
 
+static bool change_body(keel_world *world, const ScriptCommand *command) {
+    keel_body body = body_of(world, command->change.body);
+    return !body.id || script_change_body(world, body, &command->change) || FAIL_IN("bodies[%u]", command->change.body);
+}
+
 bool script_run_command(keel_world *world, const ScriptCommand *command) {
     static bool (*const handlers[])(keel_world *, const ScriptCommand *) = {
-        [COMMAND_ADD_BODY] = add_body,       [COMMAND_ADD_JOINT] = add_joint,      [COMMAND_FILTER] = set_filter,
-        [COMMAND_IMPULSE] = apply_impulse,   [COMMAND_INPUT] = set_input,          [COMMAND_RAGDOLL] = set_ragdoll,
-        [COMMAND_REMOVE_BODY] = remove_body, [COMMAND_CHANGE_JOINT] = change_joint};
+        [COMMAND_ADD_BODY] = add_body,       [COMMAND_ADD_JOINT] = add_joint,
+        [COMMAND_FILTER] = set_filter,       [COMMAND_IMPULSE] = apply_impulse,
+        [COMMAND_INPUT] = set_input,         [COMMAND_RAGDOLL] = set_ragdoll,
+        [COMMAND_REMOVE_BODY] = remove_body, [COMMAND_CHANGE_JOINT] = change_joint,
+        [COMMAND_CHANGE_BODY] = change_body};
     return handlers[command->kind](world, command);
 }
 

@@ -51,6 +51,33 @@ class Shapes(KeelTest):
 
 
 class Bodies(KeelTest):
+    def test_stated_mass_locks_and_groups(self):
+        push = [{"at": 0, "impulse": [4, 4, 0], "point": [0, 0, 0]}]
+        scene = self.scene(gravity=WEIGHTLESS, bodies=[
+            cube("weighted", 0, 0, 0, mass=2, centre_of_mass=[0, 0.25, 0], inertia=[4, 5, 6], locks=["y"], group=1,
+                 pushes=push), cube("ghost", 0.5, 0, 0, group=1)])
+        bodies = self.trace(scene, 1)[0]["bodies"]
+        self.assert_near(bodies["weighted"]["velocity"], [2, 0, 0], 1e-4)
+        self.assert_near(bodies["weighted"]["angular_velocity"], [0, 0, math.degrees(1 / 6)], 1e-3)
+        self.assert_near(bodies["ghost"]["velocity"], [0, 0, 0], 0)
+
+    def test_changes_in_play(self):
+        scene = self.scene(bodies=[
+            FLOOR, cube("lift", 9, 3, 0, type="kinematic", changes=[
+                {"at": 0.5, "move_to": {"position": [9, 5, 1], "seconds": 1}}]),
+            cube("ledge", 0, 3, 0, type="static", density=0, changes=[
+                {"at": 0.5, "type": "dynamic", "mass": 5, "shape": {"hull": [[x / 2 for x in p] for p in CUBE]}}]),
+            cube("balloon", 5, 0.5, 0, changes=[{"at": 1, "gravity_scale": -0.1}, {"at": 1.5, "locks": ["y"]}])])
+        first, second = (line["bodies"] for line in self.trace(scene, 120, "--every", 60))
+        self.assert_near(first["lift"]["position"], [9, 4, 0.5], 1e-4)
+        self.assert_near(second["lift"]["position"], [9, 5, 1], 1e-4)
+        self.assert_near(first["ledge"]["velocity"], [0, -5, 0], 0.01)
+        self.assert_near(second["ledge"]["position"], [0, 0.25, 0], 0.01)
+        self.assert_near(second["balloon"]["position"], [5, 0.625, 0], 0.01)
+        for change, cause in [({"friction": -1}, "friction"), ({"move_to": {}}, "kinematic")]:
+            scene = self.scene(bodies=[cube("bad", 0, 0, 0, changes=[{"at": 1, **change}])])
+            self.refused(["sim", scene, "--ticks", 1], "bodies[0].changes[0]", cause)
+
     def test_damping_gravity_scale_layers_and_water(self):
         pool = {"type": "static", "shape": {"box": [4, 4, 4]}, "position": [30, 2, 0], "water": {"drag": 6}}
         scene = self.scene(bodies=[
