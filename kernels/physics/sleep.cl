@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/physics/graph.cl"
+#include "kernels/physics/joint/joint.h"
 
 // Wakes the bodies of each flagged island, and marks every awake body for the prefix sum.
 KERNEL wake_bodies(const global Tick *tick, global BodyNode *graph, global Motion *motions, global uint *is_awake) {
@@ -61,10 +62,25 @@ INLINE void unite_pairs(uint end, const global Pair *pairs, const global BodyNod
     }
 }
 
-// Merges the islands of the two awake bodies of each constraint.
+// Whether a motor is moving its bodies, however slowly. One that has stalled is not.
+INLINE bool is_running(const global Joint *joint, const global Motion *motions) {
+    const global Motion *a = motions + joint->body_a, *b = motions + joint->body_b;
+    float speed =
+        norm(LOAD3(b->velocity) - LOAD3(a->velocity)) + norm(LOAD3(b->angular_velocity) - LOAD3(a->angular_velocity));
+    float wanted = joint->settings.motor_force > 0 ? fabs(joint->settings.motor_speed) : 0;
+    return wanted > 0 && speed > 0.5f * wanted;
+}
+
+// Merges the islands of the two awake bodies of each constraint. A running motor keeps its island awake.
 KERNEL join_islands(const global Tick *tick, const global Pair *pairs, const global BodyNode *graph,
-                    global uint *parents) {
-    unite_pairs(tick->halt ? 0 : pair_end(tick), pairs, graph, parents);
+                    global uint *parents, const global Joint *joints, const global Motion *motions) {
+    uint end = tick->halt ? 0 : pair_end(tick);
+    unite_pairs(end, pairs, graph, parents);
+    FOR_EACH (slot, tick->joint_count ? end : 0) {
+        if (pairs[slot].joint && is_running(joints + pairs[slot].joint, motions)) {
+            unite(parents, 0, graph[pairs[slot].body_b].slot);
+        }
+    }
 }
 
 // Puts to sleep each body whose whole island has rested for long enough.

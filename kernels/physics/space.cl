@@ -68,6 +68,10 @@ typedef struct Twist {
 #define LINEAR_FIELD(row, Type, field) linear_of(VEC_FIELD(row, Type, field))
 #define ANGULAR_FIELD(row, Type, field) angular_of(VEC_FIELD(row, Type, field))
 
+// Designated initialisers for a row that will be scattered.
+#define PUT(Type, field, value) [WORD_OF(Type, field)] = (value)
+#define PUT_VEC(Type, field, v) PUT(Type, field, (v).x), (v).y, (v).z
+
 // a + b * s
 INLINE Linear linear_add(Linear a, Linear b, Real s) {
     FOR_AXES (i) {

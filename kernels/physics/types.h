@@ -9,10 +9,18 @@
 
 typedef struct Motion {
     float velocity[3];
-    float rest_time; // seconds spent slow enough to sleep
+    float rest_time; // counts up to sleep, in seconds; 0 while it is not slow. See rest.cl
     float angular_velocity[3];
     float slack; // how far it may move before a shape could leave its fat AABB
 } Motion;
+
+// What a body has done since it became slow enough to sleep. It means nothing while the body's rest_time is 0.
+typedef struct Rest {
+    float moved[3];
+    float age; // seconds
+    float turned[3];
+    float extent; // the furthest that it has been, plus an allowance for creep
+} Rest;
 
 // Static and kinematic bodies have no inverse mass.
 typedef struct Mass {

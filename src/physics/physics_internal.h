@@ -89,7 +89,7 @@ typedef struct PairDisorder {
 
 // The device buffers, grouped by what indexes them.
 typedef struct BodyBuffers {
-    Buffer poses, motions, loads, graph, is_awake, strains;
+    Buffer poses, motions, rests, loads, graph, is_awake, strains;
     // By slot in the awake list. kernels/physics/solver/constraint.cl describes the solver's.
     Buffer awake, parents, demands, velocities, unconstrained, external_deltas, displacements, inverse_masses,
         overflow_deltas;

@@ -87,6 +87,7 @@ static void transfer_all(const Transfer *transfer) {
 
     transfer_buffer(transfer, &physics->body.poses, bodies, sizeof(Pose));
     transfer_buffer(transfer, &physics->body.motions, bodies, sizeof(Motion));
+    transfer_buffer(transfer, &physics->body.rests, bodies, sizeof(Rest));
     transfer_buffer(transfer, &physics->body.loads, bodies, sizeof(Load));
     transfer_buffer(transfer, &physics->body.graph, bodies, sizeof(BodyNode));
     transfer_buffer(transfer, &physics->body.strains, bodies, sizeof(BodyStrain));

@@ -100,7 +100,8 @@ static void integrate(Physics *physics) {
     LAUNCH(physics->program, "integrate", lane_groups(physics, awake_guess(physics)), &physics->other.tick,
            &body->awake, &body->velocities, &body->displacements, &physics->masses.buffer, &body->poses, &body->motions,
            &body->graph, &body->parents, &physics->shapes.buffer, physics->geometry, &proxy->leaf_of, &proxy->proxies,
-           &proxy->moved, &physics->other.nodes, &body->loads, &physics->events.device_events.buffer);
+           &proxy->moved, &physics->other.nodes, &body->loads, &physics->events.device_events.buffer,
+           physics->may_sleep, &body->rests);
     physics_refit(physics);
 }
 
@@ -108,8 +109,10 @@ static void put_to_sleep(Physics *physics) {
     const Buffer *tick = &physics->other.tick;
     BodyBuffers *body = &physics->body;
     if (physics->may_sleep && physics->last.any_can_sleep && physics->tick_count % TICKS_PER_SLEEP_CHECK == 0) {
+        LAUNCH(physics->program, "find_seated_bodies", pair_guess(physics), tick, &physics->pair.pairs,
+               &physics->pair.manifolds, &body->graph, &body->poses, &body->rests, &body->motions, &body->parents);
         LAUNCH(physics->program, "join_islands", pair_guess(physics), tick, &physics->pair.pairs, &body->graph,
-               &body->parents);
+               &body->parents, &physics->other.joints, &body->motions);
         LAUNCH(physics->program, "fall_asleep", awake_guess(physics), tick, &body->awake, &body->parents, &body->graph,
                &body->motions);
     }

@@ -18,6 +18,7 @@ void storage_fit_bodies(Physics *physics) {
     BodyBuffers *body = &physics->body;
     reserve(physics, &body->poses, bodies, sizeof(Pose));
     reserve(physics, &body->motions, bodies, sizeof(Motion));
+    reserve(physics, &body->rests, bodies, sizeof(Rest));
     reserve(physics, &body->loads, bodies, sizeof(Load));
     reserve(physics, &body->graph, bodies, sizeof(BodyNode));
     reserve(physics, &body->strains, bodies, sizeof(BodyStrain));

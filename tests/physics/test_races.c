@@ -8,6 +8,8 @@ static void skip_to_sleep(keel_world *world) {
     Inspection copy = inspect(world);
     for (uint32_t body = 1; body < copy.body_end; body++) {
         copy.motions[body].rest_time = 0.5F;
+        Rest settled = {.age = 0.5F, .extent = 0.01F};
+        buffer_upload(physics->device, &physics->body.rests, body * sizeof settled, &settled, sizeof settled);
     }
     buffer_upload(physics->device, &physics->body.motions, 0, copy.motions, copy.body_end * sizeof(Motion));
     physics->last.any_can_sleep = true;

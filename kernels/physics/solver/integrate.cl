@@ -3,16 +3,11 @@
 
 #include "kernels/physics/collision/ccd.cl"
 #include "kernels/physics/collision/refit.cl"
+#include "kernels/physics/rest.cl"
 #include "kernels/physics/solver/rotation.cl"
 #include "kernels/physics/solver/solver.cl"
 
-#define SLEEP_SPEED 0.05f
-#define SLEEP_TIME 0.5f
 #define WORLD_LIMIT 1e7f
-
-// Designated initialisers for a row that will be scattered.
-#define PUT(Type, field, value) [WORD_OF(Type, field)] = (value)
-#define PUT_VEC(Type, field, v) PUT(Type, field, (v).x), (v).y, (v).z
 
 enum { FITS, OUTGROWN, LOST }; // a body is inside its fat AABBs, may have left them, or has left the world
 
@@ -30,7 +25,8 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
                  const global TwistRow *displacements, const global Mass *masses, global Pose *poses,
                  global Motion *motions, global BodyNode *graph, global uint *parents, const global Shape *shapes,
                  const global float4 *geometry, const global uint *leaf_of, global Proxy *proxies, global uint *moved,
-                 global BvhNode *nodes, global Load *loads, global AppendBufferHeader *device_events) {
+                 global BvhNode *nodes, global Load *loads, global AppendBufferHeader *device_events, uint may_sleep,
+                 global Rest *rests) {
     local uint renewed_in_group;
     CollisionWorld world = COLLISION_WORLD;
     Refit fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
@@ -51,9 +47,14 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
 
         Real reach = FIELD(pose, Pose, reach), travel = vec_length(step) + vec_length(turned) * reach;
         Real speed = vec_length(v) + vec_length(end.spin) * reach, slack = FIELD(motion, Motion, slack) - travel;
-        Mask resting = (lane_max(speed, travel / duration) < SLEEP_SPEED * lane_min(4.0f * reach, 1.0f)) &
+        Mask is_slow = (lane_max(speed, travel / duration) < SLEEP_SPEED * rest_scale(reach)) &
                        (FIELD(mass, Mass, inverse_mass) > 0);
-        Real rest_time = resting ? FIELD(motion, Motion, rest_time) + duration : (Real)0;
+        Real rest_time = 0;
+        if (may_sleep && any_lane(is_slow)) {
+            // Far from the origin, a step can be too small to change the position.
+            rest_time = track_rest(rests, graph, body.all, is_slow, FIELD(motion, Motion, rest_time),
+                                   vec_sub(p, VEC_FIELD(pose, Pose, position)), turned, reach, duration);
+        }
         // Written so that NaN counts as lost. A lost body stays where it last was.
         Mask kept = vec_length(p) + speed < WORLD_LIMIT;
         Index written = kept ? body.all : (Index)0;
@@ -69,7 +70,7 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
         }
         Indices parent = {rest_time >= SLEEP_TIME ? slot.all : (Index)0};
         Indices fit = {kept ? (slack > speed * duration ? (Index)FITS : (Index)OUTGROWN) : (Index)LOST};
-        any_can_sleep |= any_lane(parent.all != 0);
+        any_can_sleep |= any_lane(rest_time != 0);
         for (uint bits = ON_CPU ? lane_bits((fit.all != FITS) & (slot.all != 0)) : 0; bits; bits &= bits - 1) {
             fetch_range(shapes + masses[body.lane[lowest_bit(bits)]].first_shape, 128);
         }
