@@ -59,6 +59,7 @@ KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global M
         float kept = masses[body].inverse_mass > 0;
         vstore3((LOAD3(loads[body].force) + force.linear) * kept, 0, loads[body].force);
         vstore3((LOAD3(loads[body].torque) + force.angular) * kept, 0, loads[body].torque);
+        loads[body].added_mass = (loads[body].added_mass + edit.added_mass) * kept;
         poses[body] = pose;
         motions[body] = (Motion){{velocity.x, velocity.y, velocity.z}, 0, {spin.x, spin.y, spin.z}, 0};
 

@@ -38,7 +38,7 @@ typedef struct Mass {
 // What acts on a body besides gravity and constraints: a force and a torque for the coming tick, and its locks.
 typedef struct Load {
     float force[3];
-    float added_mass; // the mass of water that moves with it, as a fraction of its own
+    float added_mass; // the mass of water and riders that moves with it, as a fraction of its own
     float torque[3];
     uint32_t locks;
 } Load;
@@ -186,6 +186,7 @@ typedef struct BodyEdit {
     float angular_velocity[3];
     uint32_t flags;
     Wrench impulse, force;
+    float added_mass; // see Load
     uint32_t locks;
     float seconds;
 } BodyEdit;

@@ -75,7 +75,7 @@ KERNEL apply_buoyancy(const global Tick *tick, COLLISION_WORLD_PARAMETERS, const
         float3 slip = sum.drag > 0 ? velocity - sum.flow / sum.drag : 0.0f, inverse = LOAD3(mass.inverse_inertia);
         float3 momentum = inertia_mul(at.rotation, inverse > 0 ? 1.0f / inverse : 0.0f, spin);
         // The solver applies gravity to the added mass too, so that weight is subtracted here.
-        loads[body].added_mass = added_mass;
+        loads[body].added_mass += added_mass;
         vstore3(LOAD3(loads[body].force) + lift - added_weight - slip * (rate / mass.inverse_mass), 0,
                 loads[body].force);
         vstore3(LOAD3(loads[body].torque) + cross(sum.moment / sum.mass, lift) - momentum * rate, 0,

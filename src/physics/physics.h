@@ -82,6 +82,15 @@ typedef enum PushKind { PUSH_IMPULSE, PUSH_FORCE } PushKind;
 bool physics_push(Physics *physics, uint32_t index, PushKind kind, keel_vec3 linear, const keel_vec3 *point,
                   keel_vec3 angular);
 
+// A mass that stands on a body for the coming tick.
+typedef struct Rider {
+    float mass;
+    keel_vec3 weight, point;
+    Pose body_pose; // the body's centre of mass and principal axes, which spares a read
+} Rider;
+
+bool physics_carry(Physics *physics, uint32_t index, const Rider *rider);
+
 // Converts a body's device rows to the public state.
 keel_body_state physics_body_state(const Physics *physics, uint32_t index, const Pose *centre, const Motion *motion,
                                    uint32_t activity);

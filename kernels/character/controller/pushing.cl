@@ -169,12 +169,11 @@ INLINE void push_vertically(const Mover *mover, const Hit *hit, float vertical_s
     }
 }
 
-// Loads the ground body with the character's weight, up to 4 times its own: far more would press it into the floor.
+// Loads the ground body with the character's weight.
 INLINE void apply_weight(const Mover *mover, const Hit *ground, float gravity, global Push *push) {
     const Nearby *nearby = &mover->nearby;
     if (ground->body && ground->traits & TRAIT_PUSHABLE) {
-        float load = min(nearby->settings.mass * effective_mass_at(nearby, ground, UP).impulse_scale,
-                         4 / nearby->world.masses[ground->body].inverse_mass);
+        float load = nearby->settings.mass * effective_mass_at(nearby, ground, UP).impulse_scale;
         record_push(push, nearby, ground, -UP * (load * gravity * mover->duration));
     }
 }

@@ -1,6 +1,7 @@
 // The impulse stream: what characters did to bodies and to each other, kept until the next tick applies it.
 #include "base/vector.h"
 #include "character/character_system_internal.h"
+#include "physics/pose.h"
 
 bool impulses_add(CharacterSystem *system, const Character *source, keel_impulse_kind kind, const Push *push) {
     BodyOrCharacter object = characters_owner_at(system, push->body);
@@ -78,6 +79,20 @@ void impulses_sort(CharacterSystem *system) {
     }
 }
 
+// Weight is applied as a force, so that a raft responds to it together with the water that it carries along.
+static bool apply_weight(CharacterSystem *system, const keel_impulse *impulse) {
+    uint32_t body = (uint32_t)impulse->body.id;
+    vec3s weight = glms_vec3_divs(vec3_from_keel(impulse->impulse), system->dt);
+    Rider rider = {system->gravity > 0 ? glms_vec3_norm(weight) / system->gravity : 0, keel_vec3_load(weight.raw),
+                   impulse->point, pose_from_keel(impulse->point, (keel_quat){0, 0, 0, 1}, 3)};
+    // A character knows the pose only of its carrier. On any other body it counts as standing at the centre.
+    uint32_t slot = (uint32_t)impulse->source.id - 1;
+    if (slot < system->list.count && system->list.items[slot].last.state.carrier == body) {
+        rider.body_pose = system->list.items[slot].last.state.carrier_pose;
+    }
+    return physics_carry(system->physics, body, &rider);
+}
+
 static bool apply_impulse(CharacterSystem *system, const keel_impulse *impulse) {
     vec3s amount = vec3_from_keel(impulse->impulse);
     Character *target = impulse->character.id ? characters_find(system, impulse->character) : NULL;
@@ -90,11 +105,9 @@ static bool apply_impulse(CharacterSystem *system, const keel_impulse *impulse) 
     if (!body || glms_vec3_norm2(amount) == 0 || !body_is_current(system, impulse->body)) {
         return true;
     }
-    // Weight is applied as a force, so that a raft responds to it together with the water that it carries along.
-    bool is_weight = impulse->kind == KEEL_IMPULSE_WEIGHT;
-    keel_vec3 push = keel_vec3_load(glms_vec3_scale(amount, is_weight ? 1 / system->dt : 1).raw);
-    return physics_push(system->physics, body, is_weight ? PUSH_FORCE : PUSH_IMPULSE, push, &impulse->point,
-                        (keel_vec3){0});
+    return impulse->kind == KEEL_IMPULSE_WEIGHT
+               ? apply_weight(system, impulse)
+               : physics_push(system->physics, body, PUSH_IMPULSE, impulse->impulse, &impulse->point, (keel_vec3){0});
 }
 
 bool impulses_apply(CharacterSystem *system) {
