@@ -25,16 +25,19 @@ INLINE DeviceEvent measure_pair(const CollisionWorld *world, const global Pair *
     return (DeviceEvent){DEVICE_EVENT_BEGIN, a.body, b.body, a.proxy, b.proxy, {p.x, p.y, p.z}, {n.x, n.y, n.z}, 0, 0};
 }
 
-// Whether b, outside sensor a at both ends of the tick, passed through it. If so, the event gets the entry point.
+// Whether b, which ends the tick outside sensor a, has passed through it. If so, the event gets the entry point.
 OUTLINE bool crossed_sensor(const CollisionWorld *world, const global Pair *pair, float3 travel, DeviceEvent *event) {
     Obstacle a = obstacle_at(world, pair->proxy_a), b = obstacle_at(world, pair->proxy_b);
     Frame start = frame_inv_mul(a.frame, frame(b.frame.position - travel, b.frame.rotation));
     Contact contact;
-    float time =
-        shape_cast(&a.convex, &b.convex, start, inv_rotate_vec(a.frame.rotation, travel), 0, BEGIN_TOUCH_GAP, &contact);
-    // A kinematic proxy is moved by the character mover, so the solver's displacement does not describe its path.
-    if (time <= 0 || time > 1 || (a.shape->flags | b.shape->flags) & SHAPE_KINEMATIC_PROXY) {
-        return false;
+    // A body that was deflected, or a character, can enter a sensor a tick before the two are paired.
+    collide(&a.convex, &b.convex, start, (Range){0, 0}, &contact);
+    if (contact.gap > -END_TOUCH_GAP) {
+        float3 motion = inv_rotate_vec(a.frame.rotation, travel);
+        float time = shape_cast(&a.convex, &b.convex, start, motion, 0, BEGIN_TOUCH_GAP, &contact);
+        if (time <= 0 || time > 1) {
+            return false;
+        }
     }
     vstore3(contact.count ? transform_point(a.frame, contact.points[0].xyz) : b.frame.position, 0, event->point);
     vstore3(rotate_vec(a.frame.rotation, contact.normal), 0, event->normal);

@@ -79,7 +79,7 @@ KERNEL edit_proxies(uint count, float duration, const global ProxyEdit *proxy_ed
         ProxyEdit edit = proxy_edits[i];
         const global Shape *shape = shapes + edit.shape;
         ProxyFit fit = fit_proxy(shape, geometry, edit.piece, poses[shape->body], motions[shape->body], duration);
-        Aabb b = edit.shape ? fit.fat : EMPTY_AABB;
+        Aabb b = edit.shape ? aabb_grown(fit.fat, edit.margin) : EMPTY_AABB;
         proxies[edit.proxy].shape = edit.shape;
         proxies[edit.proxy].piece = edit.piece;
         set_proxy(proxies + edit.proxy, b);

@@ -197,4 +197,5 @@ typedef struct ProxyEdit {
     uint32_t piece;
     uint32_t renew; // remove its pairs, and find them again
     uint32_t leaf;  // its BVH leaf: 0 keeps the old one, and NO_INDEX waits for the tree's rebuild
+    float margin;   // more room round its fat AABB, until that is next refitted
 } ProxyEdit;

@@ -28,6 +28,14 @@ static void prefetch_next(const CharacterSystem *system, const Character *charac
     }
 }
 
+// A character that moves less than its radius in a tick cannot skip a sensor, so most need no wider search.
+static bool look_ahead_for_sensors(CharacterSystem *system, const MoverCommand *command) {
+    const MoverState *state = &command->state;
+    float speed = glms_vec3_norm(vec3_load(command->velocity)) + glms_vec3_norm(vec3_load(state->carrier_velocity));
+    float travel = speed * system->dt, radius = fminf(state->shape.half_size[0], state->shape.half_size[1]);
+    return travel < radius || physics_expect_travel(system->physics, command->settings.body, travel);
+}
+
 bool characters_decide(CharacterSystem *system) {
     system->clip_events.count = system->hull_commands.count = 0;
     system->any_limp = false;
@@ -50,7 +58,8 @@ bool characters_decide(CharacterSystem *system) {
         LayerOutput played =
             character_decide(character, &environment, command,
                              instance == NO_INDEX ? NULL : &system->skeletons->controls.items[instance]);
-        if (!events_queue_clips(system, character, &played) || !hulls_decide(system, character, command)) {
+        if (!events_queue_clips(system, character, &played) || !hulls_decide(system, character, command) ||
+            !look_ahead_for_sensors(system, command)) {
             return false;
         }
     }
@@ -71,7 +80,7 @@ void characters_enqueue_moves(CharacterSystem *system, const StageTimer *timer) 
            NAMED(static_revision, physics_static_revision(system->physics)));
     LAUNCH(system->program, "move_kinematic_proxies", count, world.tick, count, commands, records, world.masses,
            world.shapes, world.geometry, world.leaf_of, world.poses, world.motions, world.graph, world.proxies,
-           world.moved, world.nodes);
+           world.moved, world.nodes, world.displacements);
     physics_refit(system->physics);
     stage_mark(timer, "mover");
     hulls_enqueue_ragdolls(system);

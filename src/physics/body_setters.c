@@ -15,6 +15,17 @@ bool invalidate_proxies(Physics *physics, uint32_t body, bool renew) {
     return true;
 }
 
+bool physics_expect_travel(Physics *physics, uint32_t index, float distance) {
+    if (!(physics->next.reports & SHAPE_SENSOR)) {
+        return true;
+    }
+    if (!edits_reserve(physics, 1)) {
+        return false;
+    }
+    edit_proxy(physics, shape_at(physics, first_shape_of(physics, index))->first_proxy)->margin = distance;
+    return true;
+}
+
 bool physics_set_pose(Physics *physics, uint32_t index, keel_vec3 position, keel_quat rotation) {
     // A pending joint must take its anchors from the body's current pose, so it is applied first.
     if ((physics->joints.edits.count && !physics_apply_edits(physics)) || !invalidate_proxies(physics, index, false)) {

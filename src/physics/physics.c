@@ -127,6 +127,7 @@ PhysicsView physics_view(const Physics *physics) {
                          .masses = &physics->masses.buffer,
                          .graph = &physics->body.graph,
                          .moved = &physics->proxy.moved,
+                         .displacements = &physics->body.displacements,
                          .leaf_of = &physics->proxy.leaf_of,
                          .dimensions = physics->dimensions,
                          .host_shapes = table_row(&physics->shapes, 0),

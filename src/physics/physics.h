@@ -36,6 +36,8 @@ keel_body physics_add_kinematic_proxy(Physics *physics, const keel_body_def *def
 // Gives the proxy another validated box, sphere or capsule, centred on the position. Needs no device read.
 bool physics_resize_kinematic_proxy(Physics *physics, uint32_t index, keel_shape shape, keel_vec3 position,
                                     keel_quat rotation);
+// Pairs the proxy with every sensor within a distance, for a tick in which the caller may move it that far.
+bool physics_expect_travel(Physics *physics, uint32_t index, float distance);
 // 0, with the last error set, if the id is not a live body's, or is a kinematic proxy's.
 uint32_t physics_body_index(const Physics *physics, keel_body body);
 // The same test, which sets no error.
@@ -145,7 +147,7 @@ const keel_event *physics_events(const Physics *physics, uint32_t *count);
 
 typedef struct PhysicsView {
     const Buffer *tick, *nodes, *proxies, *shapes, *geometry, *pairs, *manifolds, *joints, *poses, *motions, *masses,
-        *graph, *moved, *leaf_of;
+        *graph, *moved, *leaf_of, *displacements;
     uint32_t dimensions;
     const Shape *host_shapes;
     uint32_t shape_end, pair_end, joint_end;

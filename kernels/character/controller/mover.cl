@@ -6,6 +6,7 @@
 #include "kernels/character/controller/ground.cl"
 #include "kernels/character/controller/pushing.cl"
 #include "kernels/physics/collision/refit.cl"
+#include "kernels/physics/space.cl"
 
 // The time constant, in seconds, with which the skeleton catches up after a step.
 #define ROOT_LAG 0.07f
@@ -226,7 +227,7 @@ KERNEL move_kinematic_proxies(global Tick *tick, uint count, const global MoverC
                               const global MoverRecord *records, const global Mass *masses, const global Shape *shapes,
                               const global float4 *geometry, const global uint *leaf_of, global Pose *poses,
                               global Motion *motions, global BodyNode *graph, global Proxy *proxies, global uint *moved,
-                              global BvhNode *nodes) {
+                              global BvhNode *nodes, global TwistRow *displacements) {
     Refit fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
     FOR_EACH (i, tick->halt ? 0 : count) {
         const global MoverState *state = &records[i].state;
@@ -235,7 +236,13 @@ KERNEL move_kinematic_proxies(global Tick *tick, uint count, const global MoverC
             continue;
         }
         float4 basis = LOAD4(state->basis);
-        vstore3(LOAD3(state->position) + rotate_vec(basis, UP * state->shape.half_size[1]), 0, poses[body].position);
+        float3 centre = LOAD3(state->position) + rotate_vec(basis, UP * state->shape.half_size[1]);
+        // Sensors are tested along the whole of this displacement.
+        if (graph[body].slot) {
+            float3 step = centre - LOAD3(poses[body].position);
+            displacements[graph[body].slot] += MAKE_ROW(step, (float3)0);
+        }
+        vstore3(centre, 0, poses[body].position);
         vstore4(basis, 0, poses[body].rotation);
         // The proxy takes the carrier's velocity, so that bodies on the same platform do not run into it.
         vstore3(rotate_vec(basis, LOAD3(state->carrier_velocity) + LOAD3(records[i].feedback.shove_velocity)), 0,
