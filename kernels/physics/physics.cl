@@ -1,6 +1,7 @@
 // The physics program, built with DIMENSIONS as 2 or 3.
 #include "kernels/physics/collision/broad_phase.cl"
 #include "kernels/physics/collision/bvh_build.cl"
+#include "kernels/physics/collision/ccd_struck.cl"
 #include "kernels/physics/collision/narrow_phase.cl"
 #include "kernels/physics/edits.cl"
 #include "kernels/physics/joint/joints.cl"

@@ -11,7 +11,7 @@ typedef struct Motion {
     float velocity[3];
     float rest_time; // counts up to sleep, in seconds; 0 while it is not slow. See rest.cl
     float angular_velocity[3];
-    float slack; // how far it may move before a shape could leave its fat AABB
+    float slack; // how far it may move before a shape could leave its fat AABB, or need CCD
 } Motion;
 
 // What a body has done since it became slow enough to sleep. It means nothing while the body's rest_time is 0.

@@ -93,6 +93,7 @@ typedef struct BodyBuffers {
     // By slot in the awake list. kernels/physics/solver/constraint.cl describes the solver's.
     Buffer awake, parents, demands, velocities, unconstrained, external_deltas, displacements, inverse_masses,
         overflow_deltas;
+    Buffer time_lost; // see kernels/physics/collision/ccd_struck.cl; zero between ticks
 } BodyBuffers;
 
 typedef struct ProxyBuffers {

@@ -97,11 +97,15 @@ static void apply_buoyancy(Physics *physics) {
 static void integrate(Physics *physics) {
     BodyBuffers *body = &physics->body;
     ProxyBuffers *proxy = &physics->proxy;
+    PhysicsView view = physics_view(physics);
+    LAUNCH(physics->program, "sweep_struck_bodies", lane_groups(physics, awake_guess(physics)), view.tick,
+           COLLISION_WORLD_BUFFERS(view), &body->awake, &body->graph, &body->displacements, &physics->other.filtered,
+           &body->time_lost);
     LAUNCH(physics->program, "integrate", lane_groups(physics, awake_guess(physics)), &physics->other.tick,
            &body->awake, &body->velocities, &body->displacements, &physics->masses.buffer, &body->poses, &body->motions,
            &body->graph, &body->parents, &physics->shapes.buffer, physics->geometry, &proxy->leaf_of, &proxy->proxies,
            &proxy->moved, &physics->other.nodes, &body->loads, &physics->events.device_events.buffer,
-           physics->may_sleep, &body->rests);
+           physics->may_sleep, &body->rests, &physics->other.filtered, &body->time_lost);
     physics_refit(physics);
 }
 

@@ -25,6 +25,7 @@ void storage_fit_bodies(Physics *physics) {
     reserve(physics, &body->demands, bodies, 4 * sizeof(uint32_t));
     reserve(physics, &body->is_awake, bodies, sizeof(uint32_t));
     reserve(physics, &body->awake, bodies, sizeof(uint32_t));
+    reserve(physics, &body->time_lost, bodies, sizeof(uint32_t));
     reserve(physics, &body->parents, bodies, sizeof(uint32_t));
     reserve(physics, &body->inverse_masses, bodies, 8 * sizeof(float));
     Buffer *rows[] = {&body->velocities, &body->unconstrained, &body->external_deltas, &body->displacements,

@@ -1,3 +1,3 @@
-foreach(test sleep)
+foreach(test sleep tunnelling)
   keel_test(${test} LANES SLOW_RUNS lanes1 LINK keel_physics_fixture)
 endforeach()

@@ -4,23 +4,12 @@
 
 #include "kernels/compute/lanes.cl"
 #include "kernels/physics/collision/bvh_traverse.cl"
+#include "kernels/physics/collision/pair_filter.cl"
 #include "kernels/physics/graph.cl"
 #include "kernels/physics/joint/joint.h"
 
 INLINE uint leaf_proxy(const global BvhNode *nodes, uint leaf) {
     return nodes[leaf / 8].children[leaf % 8] & ~BVH_LEAF;
-}
-
-INLINE bool limbs_filtered(const global Shape *a, const global Shape *b) {
-    return a->flags & b->flags & SHAPE_LIMB && LIMB_OWNER(a->flags) == LIMB_OWNER(b->flags) &&
-           (a->limb_pass_mask >> LIMB_NUMBER(b->flags) | b->limb_pass_mask >> LIMB_NUMBER(a->flags)) & 1;
-}
-
-// A sensor detects anything that can move, except another sensor. Of two solid shapes, one must be dynamic.
-INLINE bool should_collide(const global Shape *a, const global Shape *b, const global Mass *masses) {
-    bool either_dynamic = masses[a->body].inverse_mass + masses[b->body].inverse_mass > 0;
-    bool kinds_collide = (a->flags | b->flags) & SHAPE_SENSOR ? (a->flags ^ b->flags) & SHAPE_SENSOR : either_dynamic;
-    return a->body != b->body && kinds_collide && layers_collide(a, b) && !limbs_filtered(a, b);
 }
 
 typedef struct PairSearch {

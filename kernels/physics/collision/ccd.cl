@@ -1,48 +1,112 @@
 // Continuous collision detection (CCD) against static shapes. Speculative contacts stop most tunnelling, but they
-// cannot foresee a body that the solver deflects or strikes during the tick.
+// cannot foresee a deflection, and they give way under a heavy load. So each shape has a guard, a sphere well inside
+// it, whose path is kept out of static shapes whatever the solver does.
 #pragma once
 
 #include "kernels/physics/collision/collision_world.cl"
+#include "kernels/physics/collision/pair_filter.cl"
+#include "kernels/physics/locks.cl"
 
-// The fraction of `motion` at which a sphere well inside the shape first hits a static shape.
-INLINE float time_of_impact(const CollisionWorld *world, const global Shape *shape, float3 from, float3 motion) {
-    Convex core = round_convex(0.5f * shape->core_radius, 0);
-    Frame start = frame(from, NO_ROTATION);
-    float first = 1;
-    BvhQuery walk;
-    bvh_begin(&walk, aabb_swept(convex_aabb(&core, start), motion), false);
-    for (uint proxy; (proxy = bvh_next(&walk, world->nodes));) {
-        Obstacle obstacle = obstacle_at(world, proxy);
-        if (!(obstacle.shape->flags & SHAPE_SENSOR) && layers_collide(shape, obstacle.shape)) {
-            Contact contact;
-            first = min(first,
-                        shape_cast(&obstacle.convex, &core, frame_inv_mul(obstacle.frame, start),
-                                   inv_rotate_vec(obstacle.frame.rotation, motion), 0, 0.2f * core.radius, &contact));
+#define GUARD_FRACTION 0.5f  // of the shape's core radius
+#define GUARD_TOLERANCE 0.2f // of the guard's radius
+// A body slides along this many surfaces in a tick. At the next it stops.
+#define MAX_SLIDES 2
+
+// The first static piece in the way of a body's guards.
+typedef struct GuardHit {
+    float time; // 1 for none
+    float3 normal;
+    float depth; // by which the end of the path must move along the normal
+    uint proxy;
+    bool was_touching; // the shape itself began the tick on that piece
+    float clearance;   // with no hit, how far the guards can move on before they must be swept again
+} GuardHit;
+
+// Conservative advancement. Unlike shape_cast, it lets a guard that overlaps go no deeper at all, or a steady load
+// would ratchet it through.
+INLINE void sweep_guard(const Obstacle *obstacle, float radius, float3 from, float3 motion, GuardHit *first) {
+    Convex guard = round_convex(radius, 0);
+    from = inv_transform_point(obstacle->frame, from), motion = inv_rotate_vec(obstacle->frame.rotation, motion);
+    float time = 0, first_gap = 0, tolerance = GUARD_TOLERANCE * radius;
+    for (int i = 0;; i++) {
+        Contact contact;
+        collide(&obstacle->convex, &guard, frame(from + motion * time, NO_ROTATION), (Range){0, 0}, &contact);
+        first_gap = i == 0 ? contact.gap : first_gap;
+        float closing = -dot(motion, contact.normal), last_gap = contact.gap - closing * (1 - time);
+        // A body that was placed with its centre inside is left to its contacts, which push it out.
+        if (first_gap <= -0.99f * radius || last_gap >= min(first_gap, -tolerance)) {
+            first->clearance = min(first->clearance, last_gap);
+            return;
+        }
+        if (contact.gap <= tolerance || i == MAX_ADVANCES) {
+            if (time < first->time || (time == first->time && obstacle->proxy < first->proxy)) {
+                *first = (GuardHit){time,
+                                    rotate_vec(obstacle->frame.rotation, contact.normal),
+                                    min(first_gap + tolerance, 0.0f) - last_gap,
+                                    obstacle->proxy,
+                                    first_gap < radius + tolerance,
+                                    0};
+            }
+            return;
+        }
+        time += contact.gap / closing;
+    }
+}
+
+INLINE GuardHit sweep_guards(const CollisionWorld *world, PairFilter filter, uint body, Frame before, Frame after) {
+    GuardHit first = {.time = 1, .clearance = HUGE_LENGTH};
+    for (uint index = world->masses[body].first_shape; index; index = world->shapes[index].next) {
+        const global Shape *shape = world->shapes + index;
+        if (shape->flags & SHAPE_SENSOR) {
+            continue;
+        }
+        float radius = GUARD_FRACTION * shape->core_radius;
+        float3 from = shape_frame(before, shape).position, step = shape_frame(after, shape).position - from;
+        // A guard's radius is also as far as it looks, which keeps it safe from a static shape that is added later.
+        first.clearance = min(first.clearance, radius);
+        BvhQuery walk;
+        bvh_begin(&walk, aabb_swept(aabb(from - 2 * radius, from + 2 * radius), step), false);
+        for (uint proxy; (proxy = bvh_next(&walk, world->nodes));) {
+            Obstacle obstacle = obstacle_at(world, proxy);
+            if (can_touch(filter, shape, obstacle.shape, world->masses)) {
+                sweep_guard(&obstacle, radius, from, step, &first);
+            }
         }
     }
     return first;
 }
 
-// Moves the body back to its time of impact. It keeps its momentum, for the next tick's contacts to resolve.
-OUTLINE void solve_continuous(const CollisionWorld *world, uint body, const Frame *start, global Pose *pose,
-                              global Motion *motion) {
-    Frame before = *start, after = FRAME_OF(*pose);
-    float time = 1;
-    for (uint index = world->masses[body].first_shape; index; index = world->shapes[index].next) {
-        const global Shape *shape = world->shapes + index;
-        float3 from = shape_frame(before, shape).position, step = shape_frame(after, shape).position - from;
-        if (norm(step) > 0.5f * shape->core_radius && !(shape->flags & SHAPE_SENSOR)) {
-            time = min(time, time_of_impact(world, shape, from, step));
+INLINE Frame frame_between(Frame before, Frame after, float time) {
+    float4 rotation = mix(before.rotation * sign_of(dot(before.rotation, after.rotation)), after.rotation, time);
+    return frame(mix(before.position, after.position, time), renormalized(rotation));
+}
+
+// Cuts a body's move short at `time`, and then keeps its guards out of static shapes: it stops at a surface that it
+// meets, and slides along one that it is pressed on. It keeps its momentum, for the next tick's contacts to resolve.
+// Returns how far it can move before this is needed again.
+OUTLINE float solve_continuous(const CollisionWorld *world, PairFilter filter, uint body, uint locks,
+                               const Frame *start, float time, global Pose *pose, global Motion *motion) {
+    Frame before = *start, solved = FRAME_OF(*pose), after = time < 1 ? frame_between(before, solved, time) : solved;
+    GuardHit hit;
+    for (int pass = 0; (hit = sweep_guards(world, filter, body, before, after)).time < 1; pass++) {
+        float3 way_out = unlocked(hit.normal, LINEAR_LOCKS(locks));
+        float freedom = dot(way_out, way_out);
+        if (pass > MAX_SLIDES) {
+            after = before;
+            break;
+        }
+        if (hit.was_touching && pass < MAX_SLIDES && freedom > 0.1f) {
+            after.position += way_out * (hit.depth / freedom);
+        } else {
+            after = frame_between(before, after, hit.time);
         }
     }
-    if (time < 1) {
-        float4 rotation = mix(before.rotation * sign_of(dot(before.rotation, after.rotation)), after.rotation, time);
-        vstore3(mix(before.position, after.position, time), 0, pose->position);
-        vstore4(renormalized(rotation), 0, pose->rotation);
-        float3 inverse = LOAD3(world->masses[body].inverse_inertia);
-        if (inverse.x > 0) {
-            float3 momentum = inertia_mul(after.rotation, 1 / inverse, LOAD3(motion->angular_velocity));
-            vstore3(inertia_mul(LOAD4(pose->rotation), inverse, momentum), 0, motion->angular_velocity);
-        }
+    vstore3(after.position, 0, pose->position);
+    vstore4(after.rotation, 0, pose->rotation);
+    float3 inverse = LOAD3(world->masses[body].inverse_inertia);
+    if (inverse.x > 0 && any(after.rotation != solved.rotation)) {
+        float3 momentum = inertia_mul(solved.rotation, 1 / inverse, LOAD3(motion->angular_velocity));
+        vstore3(inertia_mul(after.rotation, inverse, momentum), 0, motion->angular_velocity);
     }
+    return hit.clearance;
 }

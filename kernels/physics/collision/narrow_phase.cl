@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/physics/collision/manifold.cl"
+#include "kernels/physics/collision/pair_filter.cl"
 #include "kernels/physics/event.h"
 #include "kernels/physics/graph.cl"
 
@@ -16,7 +17,7 @@ typedef struct NarrowPhase {
     const global float4 *geometry;
     const global Pose *poses;
     const global Motion *motions;
-    const global ulong *filtered; // sorted keys of two bodies, with the higher in the top half
+    const global ulong *filtered; // see PairFilter
     global AppendBufferHeader *device_events;
 } NarrowPhase;
 
@@ -27,14 +28,8 @@ INLINE Collider collider_of(const NarrowPhase *narrow, uint proxy, uint body) {
 }
 
 INLINE bool is_filtered(const NarrowPhase *narrow, const global Pair *pair) {
-    ulong key = upsample(max(pair->body_a, pair->body_b), min(pair->body_a, pair->body_b));
-    uint low = 0;
-    for (uint high = narrow->tick->filtered_count; low < high;) {
-        uint middle = (low + high) / 2;
-        low = narrow->filtered[middle] < key ? middle + 1 : low;
-        high = narrow->filtered[middle] < key ? high : middle;
-    }
-    return pair->flags & PAIR_SENSOR || (low < narrow->tick->filtered_count && narrow->filtered[low] == key);
+    PairFilter filter = {narrow->filtered, narrow->tick->filtered_count};
+    return pair->flags & PAIR_SENSOR || bodies_filtered(filter, pair->body_a, pair->body_b);
 }
 
 // Rebuilds a pair's manifold, and wakes its bodies if they touch. Returns whether the constraint graph changed.

@@ -9,7 +9,7 @@
 
 #define WORLD_LIMIT 1e7f
 
-enum { FITS, OUTGROWN, LOST }; // a body is inside its fat AABBs, may have left them, or has left the world
+enum { FITS, OUTGROWN, LOST }; // a body is within its slack, may have used it up, or has left the world
 
 INLINE Frame frame_in_lane(Fields pose, uint lane) {
     float row[8];
@@ -26,10 +26,11 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
                  global Motion *motions, global BodyNode *graph, global uint *parents, const global Shape *shapes,
                  const global float4 *geometry, const global uint *leaf_of, global Proxy *proxies, global uint *moved,
                  global BvhNode *nodes, global Load *loads, global AppendBufferHeader *device_events, uint may_sleep,
-                 global Rest *rests) {
+                 global Rest *rests, const global ulong *filtered, global uint *time_lost) {
     local uint renewed_in_group;
     CollisionWorld world = COLLISION_WORLD;
     Refit fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
+    PairFilter filter = {filtered, tick->filtered_count};
     float duration = tick->duration;
     uint renewed = 0;
     bool any_can_sleep = false;
@@ -69,7 +70,9 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
             scatter(loads, body.all, 0, (Fields){{PUT(Load, locks, as_real(locks.all))}});
         }
         Indices parent = {rest_time >= SLEEP_TIME ? slot.all : (Index)0};
-        Indices fit = {kept ? (slack > speed * duration ? (Index)FITS : (Index)OUTGROWN) : (Index)LOST};
+        Indices lost = {gather_index(time_lost, slot.all)};
+        Indices fit = {kept ? (((slack > speed * duration) & (lost.all == 0)) ? (Index)FITS : (Index)OUTGROWN)
+                            : (Index)LOST};
         any_can_sleep |= any_lane(rest_time != 0);
         for (uint bits = ON_CPU ? lane_bits((fit.all != FITS) & (slot.all != 0)) : 0; bits; bits &= bits - 1) {
             fetch_range(shapes + masses[body.lane[lowest_bit(bits)]].first_shape, 128);
@@ -87,9 +90,14 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
                 *APPEND_BUFFER_TAKE(DeviceEvent, device_events) =
                     (DeviceEvent){.kind = DEVICE_EVENT_LOST, .body_a = id};
             }
+            float clearance = HUGE_LENGTH;
+            if (lost.lane[lane]) {
+                time_lost[slot.lane[lane]] = 0;
+            }
             if (fit.lane[lane] == OUTGROWN && masses[id].inverse_mass > 0) {
                 Frame before = frame_in_lane(pose, lane);
-                solve_continuous(&world, id, &before, poses + id, motions + id);
+                clearance = solve_continuous(&world, filter, id, locks.lane[lane], &before,
+                                             1 - as_float(lost.lane[lane]), poses + id, motions + id);
             }
             if (ANGULAR_LOCKS(locks.lane[lane]) && fit.lane[lane] != LOST) {
                 vstore3(locked_spin_after_turn(frame_in_lane(pose, lane).rotation, LOAD4(poses[id].rotation),
@@ -100,6 +108,7 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
             if (fit.lane[lane] != FITS) {
                 renewed += refit_body(&fitting, masses[id].first_shape, poses + id, motions + id, duration,
                                       fit.lane[lane] == LOST);
+                motions[id].slack = min(motions[id].slack, clearance);
             }
         }
     }
