@@ -389,7 +389,8 @@ static void a_mixed_heap_settles_and_replays_from_a_save(void **state) {
         keel_cylinder(0.2F, 0.4F),     keel_capsule(0.1F, 0.5F),
         keel_cylinder(0.08F, 0.6F),    keel_sphere(0.2F),
         keel_compound(world, axle, 2), box_hull(world, (keel_vec3){0}, (keel_vec3){0.3F, 0.2F, 0.2F})};
-    keel_body bodies[64];
+    enum { BODIES = 64 };
+    keel_body bodies[BODIES];
     uint64_t seed = 1, hashes[2];
     for (uint32_t i = 0; i < COUNT_OF(bodies); i++) {
         keel_body_def def = body_at(shapes[i % COUNT_OF(shapes)], KEEL_DYNAMIC,
@@ -414,7 +415,7 @@ static void a_mixed_heap_settles_and_replays_from_a_save(void **state) {
         assert_between(end.position.y, -0.001, 2);
         total_speed += length_of(end.velocity);
     }
-    assert_near(total_speed / COUNT_OF(bodies), 0, 0.01);
+    assert_near(total_speed / BODIES, 0, 0.01);
     free(save);
     keel_world_destroy(world);
 }
