@@ -43,7 +43,7 @@ typedef struct Joints {
     uint32_t requested_count; // how many are the callers'
     ARRAY(JointMeasure) measures;
     uint64_t measured_after; // the tick count plus 1 when they were read, or 0 after an edit
-    bool any_new, any_breakable, filtered_is_stale;
+    bool any_new, any_breakable, any_wheels, filtered_is_stale;
 } Joints;
 
 // The pose of its own frame that a kinematic body is moving to.
@@ -251,6 +251,8 @@ bool joints_follow_body(Physics *physics, uint32_t body, Pose old_centre, bool r
 bool joints_reserve_edits(Physics *physics, uint32_t body);
 bool joints_remove_from(Physics *physics, uint32_t body);
 bool joints_apply_edits(Physics *physics);
+// Queue it straight after the integration.
+void joints_turn_fast_wheels(Physics *physics);
 
 // ---- joint/joint_save.c ----
 bool joints_save(Physics *physics, ByteWriter *writer);

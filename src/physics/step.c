@@ -106,6 +106,7 @@ static void integrate(Physics *physics) {
            &body->graph, &body->parents, &physics->shapes.buffer, physics->geometry, &proxy->leaf_of, &proxy->proxies,
            &proxy->moved, &physics->other.nodes, &body->loads, &physics->events.device_events.buffer,
            physics->may_sleep, &body->rests, &physics->other.filtered, &body->time_lost);
+    joints_turn_fast_wheels(physics);
     physics_refit(physics);
 }
 

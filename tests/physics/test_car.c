@@ -24,13 +24,14 @@ static Car open_car(void **state, float rate) {
     keel_world_def world_def = fixture_def(dimensions_of(state));
     world_def.gravity.y = -gravity, world_def.tick_rate = rate;
     Car car = {fixture_open(world_def), .count = is_flat ? 2 : 4, .rate = rate};
-    add_ground(&car, keel_box(1600, 2, 200), 700, -1, 0);
+    add_ground(&car, keel_box(1600, 2, 400), 700, -1, 0);
     keel_body_def body = body_at(KEEL_DYNAMIC, keel_box(3, 0.25F, 1.4F), 0, ride);
     body.density = chassis_mass / (0.75F * (is_flat ? 1 : 1.4F));
     car.chassis = must_add(car.world, body);
     car.wheel_inertia = 0.5F * wheel_mass * radius * radius;
     for (uint32_t i = 0; i < car.count; i++) {
-        body = body_at(KEEL_DYNAMIC, is_flat ? keel_sphere(radius) : keel_cylinder(radius, width), (i % 2 ? -0.5F : 0.5F) * wheelbase, radius);
+        body = body_at(KEEL_DYNAMIC, is_flat ? keel_sphere(radius) : keel_cylinder(radius, width),
+                       (i % 2 ? -0.5F : 0.5F) * wheelbase, radius);
         body.position.z = is_flat ? 0 : (i / 2 ? 0.5F : -0.5F) * track;
         body.density = wheel_mass / ((float)M_PI * radius * radius * (is_flat ? 1 : width));
         body.rotation = is_flat ? about_z(0) : (keel_quat){sqrtf(0.5F), 0, 0, sqrtf(0.5F)};
@@ -129,17 +130,22 @@ static void it_holds_a_high_speed_and_skids_on_locked_wheels(void **state) {
 
 // With Ackermann's angles, all four axles meet at the centre of the turn.
 static void it_turns_on_the_circle_that_its_wheels_point_round(void **state) {
-    const float radii[] = {6, -15}, speeds[] = {3, 8};
+    // In the last, a wheel makes three quarters of a turn in a tick.
+    const float radii[] = {6, -15, 600}, speeds[] = {3, 8, 50}, rates[] = {60, 60, 30};
     for (size_t k = 0; k < COUNT_OF(radii); k++) {
-        Car car = open_car(state, 60);
+        Car car = open_car(state, rates[k]);
+        drive(&car, speeds[k], 2400, 0);
+        run(&car, speeds[k] / 5);
+        drive(&car, 0, 0, 0);
         for (uint32_t i = 0; i < 4; i += 2) {
             float across = radii[k] + (i ? 0.5F : -0.5F) * track;
             assert_ok(keel_joint_set_steering(car.world, car.joints[i], atanf(wheelbase / across)));
             assert_ok(keel_joint_set_motor(car.world, car.joints[i + 1], speeds[k] * across / radii[k] / radius, 500));
         }
-        run(&car, 0.05F);
-        assert_near(wheel_of(&car, 0).steering, copysignf(3 * 0.05F, radii[k]), 0.005);
-        run(&car, 5);
+        run(&car, 0.1F);
+        float angle = atanf(wheelbase / (radii[k] - track / 2));
+        assert_near(wheel_of(&car, 0).steering, copysignf(fminf(3 * 0.1F, fabsf(angle)), angle), 0.005);
+        run(&car, 2);
         for (int sample = 0; sample < 10; sample++) {
             run(&car, 0.3F);
             keel_body_state now = chassis_of(&car);

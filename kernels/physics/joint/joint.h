@@ -44,7 +44,9 @@ typedef struct Joint {
     JointSettings settings;
     float impulses[JOINT_ROWS];
     float applied_linear[3], applied_against_a[3], applied_on_b[3]; // this substep's impulse on b, and angular impulses
-    float force[3], torque[3]; // on b in the last substep; the torque is about its anchor
+    float force[3], torque[3];                // on b in the last substep; the torque is about its anchor
+    uint32_t is_fast_wheel;                   // within a tick only: see fast_wheel.cl
+    float wheel_rotation[4], wheel_turned[3]; // b's rotation, and the part of its displacement that this includes
 } Joint;
 
 // What keel_joint_state reports. The rotation is of the device's frames.

@@ -3,11 +3,6 @@
 
 #include "kernels/physics/joint/joint_rows.cl"
 
-INLINE Anchor anchor_of(Frame body, const global Pose *joint_frame) {
-    return (Anchor){rotate_vec(body.rotation, LOAD3(joint_frame->position)),
-                    rotation_mul(body.rotation, LOAD4(joint_frame->rotation))};
-}
-
 INLINE float speed_along(JointRow row, const global Motion *a, const global Motion *b) {
     return dot(row.linear, LOAD3(b->velocity) - LOAD3(a->velocity)) + dot(row.angular_b, LOAD3(b->angular_velocity)) -
            dot(row.angular_a, LOAD3(a->angular_velocity));
@@ -19,7 +14,7 @@ KERNEL measure_joints(uint joint_end, const global Joint *joints, const global P
         const global Joint *joint = joints + i;
         const global Motion *of_a = motions + joint->body_a, *of_b = motions + joint->body_b;
         Frame body_a = frame_of_body(poses, joint->body_a), body_b = frame_of_body(poses, joint->body_b);
-        Anchor a = anchor_of(body_a, &joint->frame_a), b = anchor_of(body_b, &joint->frame_b);
+        Anchor a = anchor_of(body_a.rotation, &joint->frame_a), b = anchor_of(body_b.rotation, &joint->frame_b);
         JointRows rows;
         joint_rows(&rows, joint, a, b, (body_b.position - body_a.position) + (b.arm - a.arm));
         JointMeasure measure = {.position = rows.coordinate.position,

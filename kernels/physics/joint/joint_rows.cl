@@ -29,6 +29,11 @@ typedef struct Anchor {
     float4 rotation;
 } Anchor;
 
+INLINE Anchor anchor_of(float4 body_rotation, const global Pose *joint_frame) {
+    return (Anchor){rotate_vec(body_rotation, LOAD3(joint_frame->position)),
+                    rotation_mul(body_rotation, LOAD4(joint_frame->rotation))};
+}
+
 INLINE JointRow linear_row(float3 direction, float3 arm_a, float3 arm_b, float3 gap) {
     return (JointRow){direction, cross(arm_a, direction), cross(arm_b, direction), dot(gap, direction)};
 }

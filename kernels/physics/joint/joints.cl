@@ -3,6 +3,7 @@
 
 #include "kernels/physics/event.h"
 #include "kernels/physics/graph.cl"
+#include "kernels/physics/joint/fast_wheel.cl"
 #include "kernels/physics/joint/joint_measure.cl"
 
 #define FIRST_CLOSING_SPEED 2.0f

@@ -53,8 +53,7 @@ OUTLINE void load_joint_body(const Solver *solver, uint body, const global Pose 
 #else
     Axes inertia = {0, 0, (float3)(0, 0, *t)};
 #endif
-    Anchor anchor = {rotate_vec(rotation, LOAD3(joint_frame->position)),
-                     rotation_mul(rotation, LOAD4(joint_frame->rotation))};
+    Anchor anchor = anchor_of(rotation, joint_frame);
     float3 centre = start.position + ROW_LINEAR(moved);
     *side = (JointBody){centre,
                         ROW_LINEAR(velocity),

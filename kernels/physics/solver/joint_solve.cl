@@ -1,6 +1,7 @@
 // Solves joints, one to a work-item. A joint's Jacobian is rebuilt in every substep.
 #pragma once
 
+#include "kernels/physics/joint/fast_wheel.cl"
 #include "kernels/physics/joint/joint_motor.cl"
 #include "kernels/physics/solver/joint_block.cl"
 
@@ -190,10 +191,32 @@ INLINE void scale_joint_impulses(global Joint *joint, float scale) {
     }
 }
 
+// See fast_wheel.cl. A slender wheel needs none of this, since its twist is kept apart from its swing.
+OUTLINE void follow_wheel(const Solver *solver, global Joint *joint, uint stage, JointBody *wheel) {
+    if (stage == STAGE_PREPARE) {
+        float turn = norm(LOAD3(solver->motions[joint->body_b].angular_velocity)) * solver->tick->duration;
+        joint->is_fast_wheel =
+            turn > FAST_WHEEL_TURN && wheel->inverse_mass > 0 && !wheel->is_slender && !ANGULAR_LOCKS(wheel->locks);
+        vstore4(LOAD4(solver->poses[joint->body_b].rotation), 0, joint->wheel_rotation);
+        vstore3(0, 0, joint->wheel_turned);
+    }
+    if (joint->is_fast_wheel) {
+        float3 turned = ROW_ANGULAR(solver->displacements[wheel->slot]);
+        float4 step = rotation_from_vector(turned - LOAD3(joint->wheel_turned));
+        float4 rotation = renormalized(rotation_mul(step, LOAD4(joint->wheel_rotation)));
+        vstore4(rotation, 0, joint->wheel_rotation);
+        vstore3(turned, 0, joint->wheel_turned);
+        wheel->anchor = anchor_of(rotation, &joint->frame_b);
+    }
+}
+
 OUTLINE void solve_joint(const Solver *solver, global Joint *joint, uint stage, bool overflow) {
     JointSim sim;
     load_joint_body(solver, joint->body_a, &joint->frame_a, overflow, &sim.a);
     load_joint_body(solver, joint->body_b, &joint->frame_b, overflow, &sim.b);
+    if (DIMENSIONS == 3 && joint->kind == JOINT_WHEEL) {
+        follow_wheel(solver, joint, stage, &sim.b);
+    }
     float kept = stage != STAGE_PREPARE;
     sim.impulse = LOAD3(joint->applied_linear) * kept;
     sim.against_a = LOAD3(joint->applied_against_a) * kept;
