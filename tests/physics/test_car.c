@@ -128,6 +128,16 @@ static void it_holds_a_high_speed_and_skids_on_locked_wheels(void **state) {
     }
 }
 
+static void its_wheels_steer_at_their_speed(void **state) {
+    Car car = open_car(state, 60);
+    assert_ok(keel_joint_set_steering(car.world, car.joints[0], -0.52F));
+    for (int tick = 1; tick <= 15; tick++) {
+        fixture_step(car.world, 1);
+        assert_near(wheel_of(&car, 0).steering, -fminf(3 * (float)tick / 60, 0.52F), 0.005);
+    }
+    keel_world_destroy(car.world);
+}
+
 // With Ackermann's angles, all four axles meet at the centre of the turn.
 static void it_turns_on_the_circle_that_its_wheels_point_round(void **state) {
     // In the last, a wheel makes three quarters of a turn in a tick.
@@ -142,10 +152,8 @@ static void it_turns_on_the_circle_that_its_wheels_point_round(void **state) {
             assert_ok(keel_joint_set_steering(car.world, car.joints[i], atanf(wheelbase / across)));
             assert_ok(keel_joint_set_motor(car.world, car.joints[i + 1], speeds[k] * across / radii[k] / radius, 500));
         }
-        run(&car, 0.1F);
-        float angle = atanf(wheelbase / (radii[k] - track / 2));
-        assert_near(wheel_of(&car, 0).steering, copysignf(fminf(3 * 0.1F, fabsf(angle)), angle), 0.005);
         run(&car, 2);
+        assert_near(wheel_of(&car, 0).steering, atanf(wheelbase / (radii[k] - track / 2)), 0.005);
         for (int sample = 0; sample < 10; sample++) {
             run(&car, 0.3F);
             keel_body_state now = chassis_of(&car);
@@ -193,6 +201,36 @@ static void it_lands_a_jump(void **state) {
     keel_world_destroy(car.world);
 }
 
+// The push is that of a slope of 17 degrees.
+static void its_brakes_hold_it_without_creeping(void **state) {
+    Car car = open_car(state, 60);
+    drive(&car, 0, 0, 3000);
+    float settled = 0;
+    for (int tick = 0; tick < 300; tick++) {
+        assert_ok(keel_body_apply_force(car.world, car.chassis, (keel_vec3){3000, 0, 0}, NULL, (keel_vec3){0}));
+        fixture_step(car.world, 1);
+        settled = tick == 120 ? chassis_of(&car).position.x : settled;
+    }
+    assert_near(chassis_of(&car).position.x, settled, 1e-3);
+    keel_world_destroy(car.world);
+}
+
+// Its anchor is ahead of its centre, so it swings round to trail behind.
+static void a_wheel_with_no_steering_force_is_a_caster(void **state) {
+    keel_world *world = open_awake(state, 0);
+    keel_body_def body = body_at(KEEL_KINEMATIC, keel_sphere(0.1F), 0, 1);
+    body.velocity.x = 2;
+    keel_body trolley = must_add(world, body);
+    body = body_at(KEEL_DYNAMIC, keel_sphere(0.1F), 0, 0);
+    body.position.z = -0.2F, body.linear_damping = 10;
+    keel_joint_def def = joint_of(KEEL_JOINT_WHEEL, trolley, must_add(world, body), 0, 0);
+    def.steering_force = 0;
+    Car car = {world, .joints = {must_join(world, def)}};
+    fixture_step(world, 120);
+    assert_near(wheel_of(&car, 0).steering, 90 * DEGREES, 0.01);
+    keel_world_destroy(world);
+}
+
 static void a_restored_car_drives_on_exactly_with_a_wheel_gone(void **state) {
     Car car = open_car(state, 60);
     drive(&car, 5, 1000, 0);
@@ -213,9 +251,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_BOTH(it_rests_accelerates_and_stops_as_predicted),
         IN_BOTH(it_holds_a_high_speed_and_skids_on_locked_wheels),
+        cmocka_unit_test_prestate(its_wheels_steer_at_their_speed, &(uint32_t){3}),
         cmocka_unit_test_prestate(it_turns_on_the_circle_that_its_wheels_point_round, &(uint32_t){3}),
         IN_BOTH(it_climbs_a_kerb),
         IN_BOTH(it_lands_a_jump),
+        IN_BOTH(its_brakes_hold_it_without_creeping),
+        cmocka_unit_test_prestate(a_wheel_with_no_steering_force_is_a_caster, &(uint32_t){3}),
         IN_BOTH(a_restored_car_drives_on_exactly_with_a_wheel_gone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

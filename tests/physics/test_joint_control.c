@@ -154,7 +154,7 @@ static void a_servo_keeps_to_its_speed_and_force_and_does_not_overshoot(void **s
             joints[i] = must_join(world, def);
         }
         float highest = 0;
-        for (int tick = 1; tick <= 2.2F * rates[k]; tick++) {
+        for (int tick = 1; tick <= (int)(2.2F * rates[k]); tick++) {
             fixture_step(world, 1);
             keel_joint_state now = joint_state(world, joints[0]);
             assert_between(now.speed, -0.02, 1.02);
