@@ -170,6 +170,18 @@ static void a_servo_keeps_to_its_speed_and_force_and_does_not_overshoot(void **s
     }
 }
 
+static void a_slow_servo_sleeps_only_once_it_has_arrived(void **state) {
+    keel_world *world = fixture_open(fixture_def(dimensions_of(state)));
+    keel_body hand = fixture_cube(world, 0, 0);
+    keel_joint_def def = joint_of(KEEL_HINGE, the_world, hand, 0, 0);
+    def.servo = 1, def.target = 0.02F, def.motor_speed = 0.01F, def.motor_force = 1000;
+    keel_joint joint = must_join(world, def);
+    fixture_step(world, 240);
+    assert_near(joint_state(world, joint).position, 0.02, 1e-4);
+    assert_true(fixture_state(world, hand).asleep);
+    keel_world_destroy(world);
+}
+
 static void a_ball_joint_turns_to_any_rotation(void **state) {
     enum { COUNT = 24 };
     keel_world *world = open_awake(state, 0);
@@ -305,6 +317,7 @@ int main(void) {
         IN_BOTH(a_door_may_start_open_and_a_rod_takes_its_frames_distance),
         IN_BOTH(springs_and_servos_reach_their_targets),
         IN_BOTH(a_servo_keeps_to_its_speed_and_force_and_does_not_overshoot),
+        IN_BOTH(a_slow_servo_sleeps_only_once_it_has_arrived),
         IN_BOTH(a_ball_joint_turns_to_any_rotation),
         IN_BOTH(limits_springs_and_brakes_change_in_play),
         IN_BOTH(a_joint_reports_its_load_even_asleep),
