@@ -42,10 +42,10 @@ static void update_pairs(Physics *physics) {
     uint32_t runs = divide_up(lane_groups(physics, pair_guess(physics)), PAIR_RUN(physics->lanes));
     // Bodies wake through edits, or after the last tick's narrow phase. Either way the awake list is redone.
     bool look_at_all = physics->next.review_pairs || physics->next.bodies_to_list || physics->last.bodies_to_list;
+    PhysicsView view = physics_view(physics);
     LAUNCH(physics->program, "update_pairs", runs, &physics->other.tick, look_at_all, &pair->pairs, &pair->built_at,
-           &pair->manifolds, &body->graph, &physics->proxy.proxies, &physics->shapes.buffer, physics->geometry,
-           &body->poses, &body->motions, &physics->other.filtered, &physics->events.device_events.buffer,
-           &pair->free_slots, &pair->dormant);
+           &pair->manifolds, &body->graph, COLLISION_WORLD_BUFFERS(view), &physics->other.filtered,
+           &physics->events.device_events.buffer, &pair->free_slots, &pair->dormant);
 }
 
 static void list_awake(Physics *physics) {

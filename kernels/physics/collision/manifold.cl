@@ -1,8 +1,8 @@
 // Builds one pair's speculative contact manifold.
 #pragma once
 
-#include "kernels/physics/collision/ghost_edges.cl"
 #include "kernels/physics/collision/manifold_table.cl"
+#include "kernels/physics/collision/seams.cl"
 #include "kernels/physics/shape/bounds.cl"
 #include "kernels/physics/tick.h"
 
@@ -61,6 +61,7 @@ typedef struct Collider {
     const global Pose *pose;
     const global Motion *motion;
     Convex convex;
+    uint proxy;
 } Collider;
 
 INLINE float spin_travel(Collider side, float duration) {
@@ -69,7 +70,7 @@ INLINE float spin_travel(Collider side, float duration) {
 
 // Returns the number of points. If either body is static or kinematic, it is a.
 INLINE uint build_manifold(global StoredManifold *stored, global Pose *built_at, uint old_count, Collider a, Collider b,
-                           bool a_is_static, const global Tick *tick) {
+                           bool a_is_static, const global Tick *tick, const CollisionWorld *world) {
     float duration = tick->duration;
     Frame body_a = FRAME_OF(*a.pose), body_b = frame_inv_mul(body_a, FRAME_OF(*b.pose)), shape_a = FRAME_OF(*a.shape);
     float margin = speculative_margin(a.pose->reach) + speculative_margin(b.pose->reach);
@@ -93,6 +94,11 @@ INLINE uint build_manifold(global StoredManifold *stored, global Pose *built_at,
         }
         if (contact.count > 0) {
             remove_ghost_collision(&pair, range, up, 0.05f * margin, &contact);
+        }
+        // Characters are not laid flush with anything.
+        if (contact.count > 0 && !(a.shape->flags & SHAPE_KINEMATIC_PROXY)) {
+            Seam seam = {&pair, shape_frame(body_a, a.shape), a.proxy, a.shape, b.shape, 0.05f * margin};
+            remove_seam_collision(world, &seam, range, up, &contact);
         }
     }
 

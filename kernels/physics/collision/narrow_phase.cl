@@ -12,19 +12,15 @@ typedef struct NarrowPhase {
     global Pose *built_at;
     global StoredManifold *manifolds;
     global BodyNode *graph;
-    const global Proxy *proxies;
-    const global Shape *shapes;
-    const global float4 *geometry;
-    const global Pose *poses;
-    const global Motion *motions;
+    CollisionWorld world;
     const global ulong *filtered; // see PairFilter
     global AppendBufferHeader *device_events;
 } NarrowPhase;
 
 INLINE Collider collider_of(const NarrowPhase *narrow, uint proxy, uint body) {
-    const global Shape *shape = narrow->shapes + narrow->proxies[proxy].shape;
-    return (Collider){shape, narrow->poses + body, narrow->motions + body,
-                      convex_of(shape, narrow->geometry, narrow->proxies[proxy].piece)};
+    const global Shape *shape = narrow->world.shapes + narrow->world.proxies[proxy].shape;
+    return (Collider){shape, narrow->world.poses + body, narrow->world.motions + body,
+                      convex_of(shape, narrow->world.geometry, narrow->world.proxies[proxy].piece), proxy};
 }
 
 INLINE bool is_filtered(const NarrowPhase *narrow, const global Pair *pair) {
@@ -48,7 +44,7 @@ OUTLINE bool refresh_pair(const NarrowPhase *narrow, uint slot) {
         pair->point_count = pair->joint != 0;
     } else {
         pair->point_count = build_manifold(narrow->manifolds + slot, narrow->built_at + slot, old_count, a, b,
-                                           !(pair->flags & PAIR_BOTH_DYNAMIC), narrow->tick);
+                                           !(pair->flags & PAIR_BOTH_DYNAMIC), narrow->tick, &narrow->world);
     }
     if (is_kinematic_proxy) {
         narrow->built_at[slot].reach = 0;
@@ -92,9 +88,9 @@ INLINE Mask proxies_apart(const global Proxy *proxies, Index a, Index b) {
 // Whether the drift so far, and the motion to come in this tick, are more than the manifold allows.
 INLINE Mask has_drifted(const NarrowPhase *narrow, Index slot, Index a, Index b) {
     Fields built_at = gather(narrow->built_at, slot);
-    Fields pose_a = gather(narrow->poses, a), pose_b = gather(narrow->poses, b);
+    Fields pose_a = gather(narrow->world.poses, a), pose_b = gather(narrow->world.poses, b);
     Twist drift = drift_since(built_at, pose_a, pose_b);
-    Fields motion_a = gather(narrow->motions, a), motion_b = gather(narrow->motions, b);
+    Fields motion_a = gather(narrow->world.motions, a), motion_b = gather(narrow->world.motions, b);
     Real speed =
         linear_length(linear_sub(LINEAR_FIELD(motion_b, Motion, velocity), LINEAR_FIELD(motion_a, Motion, velocity))) +
         angular_length(ANGULAR_FIELD(motion_a, Motion, angular_velocity)) * FIELD(pose_a, Pose, reach) +
@@ -125,8 +121,8 @@ INLINE Index actions_for(const NarrowPhase *narrow, uint block, bool *is_dormant
     fetch_range(narrow->built_at + (block + PAIR_RUN(LANES)) * LANES, LANES * sizeof(Pose));
     Mask is_contact = (b != 0) & (INDEX_FIELD(pair, Pair, joint) == 0), ended = (flags & PAIR_TO_REMOVE) != 0;
     if (tick->any_moved || tick->review_pairs) {
-        ended |= is_contact &
-                 proxies_apart(narrow->proxies, INDEX_FIELD(pair, Pair, proxy_a), INDEX_FIELD(pair, Pair, proxy_b));
+        ended |= is_contact & proxies_apart(narrow->world.proxies, INDEX_FIELD(pair, Pair, proxy_a),
+                                            INDEX_FIELD(pair, Pair, proxy_b));
     }
     stale |= moving & is_contact & ((flags & PAIR_FILTERED) == 0) & has_drifted(narrow, slot, a, b);
     return ended ? (Index)REMOVE : stale ? (Index)REFRESH : (Index)KEEP;
@@ -135,7 +131,8 @@ INLINE Index actions_for(const NarrowPhase *narrow, uint block, bool *is_dormant
 INLINE void prefetch_for_refresh(const NarrowPhase *narrow, uint slot) {
     const global Pair *pair = narrow->pairs + slot;
     UNROLL for (int side = 0; side < 2; side++) {
-        const global Shape *shape = narrow->shapes + narrow->proxies[side ? pair->proxy_b : pair->proxy_a].shape;
+        const global Shape *shape =
+            narrow->world.shapes + narrow->world.proxies[side ? pair->proxy_b : pair->proxy_a].shape;
         fetch_early(shape);
         fetch_early(&shape->friction);
     }
@@ -145,12 +142,10 @@ INLINE void prefetch_for_refresh(const NarrowPhase *narrow, uint slot) {
 // Removes the pairs whose proxies have separated, and rebuilds the manifolds that have drifted. A whole run of pairs is
 // classified before any is collided, which gives the prefetches time to arrive.
 KERNEL update_pairs(global Tick *tick, uint look_at_all, global Pair *pairs, global Pose *built_at,
-                    global StoredManifold *manifolds, global BodyNode *graph, const global Proxy *proxies,
-                    const global Shape *shapes, const global float4 *geometry, const global Pose *poses,
-                    const global Motion *motions, const global ulong *filtered,
-                    global AppendBufferHeader *device_events, global uint *free_slots, global uint *dormant) {
-    NarrowPhase narrow = {tick,   pairs,    built_at, manifolds, graph,    proxies,
-                          shapes, geometry, poses,    motions,   filtered, device_events};
+                    global StoredManifold *manifolds, global BodyNode *graph, COLLISION_WORLD_PARAMETERS,
+                    const global ulong *filtered, global AppendBufferHeader *device_events, global uint *free_slots,
+                    global uint *dormant) {
+    NarrowPhase narrow = {tick, pairs, built_at, manifolds, graph, COLLISION_WORLD, filtered, device_events};
     uint blocks = tick->halt ? 0 : divide_up(pair_end(tick), LANES);
     bool changed = false;
     FOR_EACH (run, divide_up(blocks, PAIR_RUN(LANES))) {
