@@ -72,7 +72,7 @@ static void a_struck_ball_never_passes_a_plank(void **state) {
         keel_world *world = open_at_rate(state, trial_rates[rate], 0);
         keel_body rows[ROWS][3];
         for (int i = 0; i < ROWS; i++) {
-            float radius = random_scale(&seed, 0.005F, 0.1F), y = 4 * (float)(i - ROWS / 2);
+            float radius = random_scale(&seed, 0.005F, 0.1F), y = 4 * (float)i - 2 * ROWS;
             float speed = random_scale(&seed, 10, 100), travel = speed / trial_rates[rate];
             float thickness = random_scale(&seed, 0.005F, 0.05F), gap = travel * random_between(&seed, 0.05F, 0.4F);
             keel_body_def ball = body_at(KEEL_DYNAMIC, keel_sphere(radius), 0, y), cue = ball;
