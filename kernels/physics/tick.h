@@ -12,7 +12,7 @@
 #define BLOCK_WIDTH(lanes) ((lanes) == 1 ? 32U : (uint32_t)(lanes))
 // How many lane groups of pairs a work-item of the narrow phase takes at a time.
 #define PAIR_RUN(lanes) ((lanes) == 1 ? 1U : 64U / (lanes))
-#define CONSTRAINT_WORDS(dimensions) ((dimensions) == 3 ? 67U : 28U)
+#define CONSTRAINT_WORDS(dimensions) ((dimensions) == 3 ? 77U : 35U)
 
 // The coefficients of a soft constraint for one substep, after Erin Catto.
 typedef struct Softness {
@@ -52,6 +52,7 @@ typedef struct SubstepLevels {
     uint32_t needs_islands, any_strained;
     uint32_t raised; // a bit for each level above 0 that has bodies
     uint32_t first_slot_inverted[SUBSTEP_LEVELS], last_slot[SUBSTEP_LEVELS]; // inverted, so that both start at 0
+    uint32_t last_reflection[SUBSTEP_LEVELS];
 } SubstepLevels;
 
 typedef struct Tick {
@@ -107,10 +108,13 @@ typedef struct Tick {
 // The solver is Erin Catto's soft step, run for each substep level as a list of steps, each a stage and a colour. A GPU
 // gets a launch for each large step, and runs small ones together in one work-group.
 enum {
+    STAGE_NONE,
     STAGE_LOAD,           // copy bodies into the solver's tables
     STAGE_PREPARE,        // build constraints and warm start them
     STAGE_APPLY_OVERFLOW, // add the overflow constraints' velocity changes to the bodies
-    STAGE_SOLVE,          // soft, with position bias
+    STAGE_REFLECT,        // bounce the bodies that will meet in this substep
+    STAGE_REFLECT_AGAIN,
+    STAGE_SOLVE, // soft, with position bias
     STAGE_INTEGRATE_POSITIONS,
     STAGE_RELAX, // rigid, without it
     STAGE_INTEGRATE_VELOCITIES,
@@ -120,33 +124,45 @@ enum {
     STAGE_COUNT
 };
 
+#define IS_REFLECTION(stage) ((stage) == STAGE_REFLECT || (stage) == STAGE_REFLECT_AGAIN)
+
 typedef struct SolverStep {
     uint32_t stage, colour; // the colour is NO_INDEX for a step over bodies
+    uint32_t sweep;
 } SolverStep;
 
 // The steps of one level. After the first, which loads the bodies, they come in sweeps: a step for each colour, one for
 // the overflow, and one over the bodies, which also applies the overflow's results.
 typedef struct SolverPlan {
-    uint32_t sweep_length, substeps, step_count;
+    uint32_t sweep_length, reflections, substeps, step_count;
 } SolverPlan;
 
+// The sweeps of reflections before each substep. Each carries a blow about two bodies further along a row.
+#define MAX_REFLECTIONS 8U
+
 static inline SolverPlan solver_plan(uint32_t colour_limit, uint32_t substeps, uint32_t bounces) {
-    SolverPlan plan = {colour_limit + 2, substeps, 1 + (colour_limit + 2) * (1 + 2 * substeps + (bounces != 0))};
+    uint32_t reflections = bounces ? MAX_REFLECTIONS : 0, sweeps = 1 + (reflections + 2) * substeps + (bounces != 0);
+    SolverPlan plan = {colour_limit + 2, reflections, substeps, 1 + (colour_limit + 2) * sweeps};
     return plan;
 }
 
 static inline SolverStep solver_step(SolverPlan plan, uint32_t index) {
     uint32_t sweep = (index - 1) / plan.sweep_length, colour = (index - 1) % plan.sweep_length;
-    uint32_t on_colours = STAGE_RESTITUTION, on_bodies = STAGE_APPLY_OVERFLOW;
-    if (sweep == 0) {
-        on_colours = STAGE_PREPARE;
-    } else if (sweep == 2 * plan.substeps) {
-        on_colours = STAGE_LAST_RELAX, on_bodies = STAGE_MEASURE_STRAIN;
-    } else if (sweep < 2 * plan.substeps) {
-        on_colours = sweep % 2 ? STAGE_SOLVE : STAGE_RELAX;
-        on_bodies = sweep % 2 ? STAGE_INTEGRATE_POSITIONS : STAGE_INTEGRATE_VELOCITIES;
+    uint32_t substep = (sweep - 1) / (plan.reflections + 2), part = (sweep - 1) % (plan.reflections + 2);
+    uint32_t on_colours = STAGE_LAST_RELAX, on_bodies = STAGE_APPLY_OVERFLOW;
+    if (sweep == 0 || substep == plan.substeps) {
+        on_colours = sweep == 0 ? STAGE_PREPARE : STAGE_RESTITUTION;
+    } else if (part < plan.reflections) {
+        on_colours = part ? STAGE_REFLECT_AGAIN : STAGE_REFLECT, on_bodies = STAGE_NONE;
+    } else if (part == plan.reflections) {
+        on_colours = STAGE_SOLVE, on_bodies = STAGE_INTEGRATE_POSITIONS;
+    } else if (substep + 1 < plan.substeps) {
+        on_colours = STAGE_RELAX, on_bodies = STAGE_INTEGRATE_VELOCITIES;
+    } else {
+        on_bodies = STAGE_MEASURE_STRAIN;
     }
-    SolverStep over_colour = {on_colours, colour}, over_bodies = {index ? on_bodies : STAGE_LOAD, NO_INDEX};
+    SolverStep over_colour = {on_colours, colour, sweep},
+               over_bodies = {index ? on_bodies : STAGE_LOAD, NO_INDEX, sweep};
     return index && colour + 1 < plan.sweep_length ? over_colour : over_bodies;
 }
 

@@ -36,6 +36,12 @@ typedef struct Constraint {
     // For restitution and events. They come last because most passes never load them.
     Cell approach[SOLVED_POINTS];
     Cell total_impulse;
+    Cell restitution;      // negated once the pair has been reflected in this tick
+    Cell bounce_threshold; // slower impacts do not bounce
+    Cell min_width;        // twice the smaller bounding radius
+    // For conveyors and rolling resistance, if the world has either.
+    Cell surface_velocity[DIMENSIONS]; // b's, relative to a's
+    Cell rolling_arm, rolling_impulse[SPIN_AXES];
 } Constraint;
 
 typedef char ConstraintSizeMatchesHost[sizeof(Constraint) == CONSTRAINT_WORDS(DIMENSIONS) * sizeof(Cell) ? 1 : -1];
@@ -76,6 +82,7 @@ typedef struct Solver {
     // Only the islands at this substep level are solved.
     uint level;
     float substep;
+    global uint *last_reflection; // the last sweep that reflected a contact
 } Solver;
 
 // Impulses are kept between ticks as if for a substep of level 0. This is a power of two, so scaling by it is exact.
@@ -99,6 +106,7 @@ INLINE bool enter_level(Solver *solver, uint level) {
         first = max(first, ~levels->first_slot_inverted[level]), end = min(end, levels->last_slot[level] + 1);
     }
     solver->slots = (Span){first, sub_sat(end, first)};
+    solver->last_reflection = &solver->tick->levels.last_reflection[level];
     solver->level = level, solver->substep = solver->tick->substep / (1U << level);
     return solver->slots.count > 0;
 }

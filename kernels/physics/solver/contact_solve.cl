@@ -6,8 +6,6 @@
 #include "kernels/physics/solver/strain.cl"
 
 #define MAX_PUSH_SPEED 3.0f
-#define RESTITUTION_THRESHOLD 1.0f
-#define TOUCHING_GAP 1e-3f
 // One iteration over a manifold leaves a few percent of an impact unsolved, which would cause a rebound and a spin.
 #define IMPACT_SPEED 0.15f
 #define IMPACT_ITERATIONS 4
@@ -52,6 +50,7 @@ typedef struct Pass {
     float rate; // substeps a second
     Mask is_untouched;
     bool limits_recovery;
+    Mask is_deferred; // to the next substep's reflections
 } Pass;
 
 // Returns the point's new accumulated impulse. A speculative point may close its gap, and no more.
@@ -69,7 +68,7 @@ INLINE Real solve_point(const global ConstraintPoint *point, const NormalRows *r
     }
     // Each point depends on the one before, so the terms that do not involve the speed are computed first.
     Real at_rest = scale * (*point->impulse - *point->mass * bias), mass = scale * *point->mass;
-    return lane_max(at_rest - mass * rows_speed(rows, lever), 0.0f);
+    return pass.is_deferred ? *point->impulse : lane_max(at_rest - mass * rows_speed(rows, lever), 0.0f);
 }
 
 // Extra iterations for the lanes that have an impact. Returns the change in the total normal impulse.
@@ -87,6 +86,28 @@ INLINE Real iterate_impact(global Constraint *c, NormalRows *rows, Pass pass, Ma
     return rows->total - before;
 }
 
+// Whether a point's bounce is a reflection: see restitution.cl. A body that could pass a whole other body in a substep
+// might be reflected by the wrong one. And apply_restitution is exact under gravity, so it keeps what was already
+// heading for a static shape.
+INLINE Mask may_reflect(const Solver *solver, const global Constraint *c, uint i, Real closing) {
+    Mask was_falling =
+        (as_index(*c->slot_a) == 0) & (*c->points[i].mass > 0) & (*c->approach[i] < -*c->bounce_threshold);
+    return (*c->restitution != 0) & (closing * solver->substep < *c->min_width) &
+           !(was_falling & (*c->restitution > 0));
+}
+
+// A blow that is still travelling when the reflections run out must not be absorbed, while the overlap stays small.
+OUTLINE Mask awaits_reflection(const Solver *solver, const global Constraint *c, const NormalRows *rows) {
+    Mask is_closing = 0, may_wait = -1;
+    for (uint i = 0; i < points_in(c); i++) {
+        Real closing = *c->points[i].mass > 0 ? -rows_speed(rows, load_angular(c->points[i].lever)) : (Real)0;
+        Real overlap = *c->points[i].mass > 0 ? closing * solver->substep - *c->points[i].separation : (Real)0;
+        is_closing |= closing > *c->bounce_threshold;
+        may_wait &= may_reflect(solver, c, i, closing) & (overlap < 0.3f * *c->min_width);
+    }
+    return is_closing & may_wait;
+}
+
 INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax, bool is_last, bool overflow) {
     const global Tick *tick = solver->tick;
     if (!solver->is_cached) {
@@ -102,7 +123,8 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
                  is_static ? (Real)tick->static_contact.mass_scale : (Real)tick->contact.mass_scale,
                  1.0f / solver->substep,
                  (Mask)(is_last ? -1 : 0),
-                 solver->level > 0};
+                 solver->level > 0,
+                 0};
     for (uint i = 0, count = is_last ? points_in(c) : 0; i < count; i++) {
         pass.is_untouched &= *c->points[i].impulse == 0;
     }
@@ -117,6 +139,10 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
         any_slid = !overflow && slide_begin(&slide, solver, c, &bodies, linear_sub(of_b.linear, of_a.linear));
     }
     NormalRows rows = rows_begin(&bodies, normal);
+    if (tick->bounces && !overflow && any_lane(*c->restitution != 0)) {
+        NormalRows copy = rows;
+        pass.is_deferred = awaits_reflection(solver, c, &copy);
+    }
     Real load = 0;
     for (uint i = 0, count = points_in(c); i < count; i++) {
         global ConstraintPoint *point = c->points + i;
@@ -138,7 +164,10 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
         // A substep's impulse is the soft pass's, corrected by the relax pass.
         *c->total_impulse += relax ? rows.total : load;
     }
-    solve_friction(c, &bodies, normal, lane_max(load, 0.0f));
+    if (tick->has_surfaces && any_lane(*c->rolling_arm > 0)) {
+        solve_rolling(c, &bodies, lane_max(load, 0.0f));
+    }
+    solve_friction(c, &bodies, normal, lane_max(load, 0.0f), surface_velocity_of(solver, c));
     store_bodies(solver, c, &bodies, overflow);
     if (any_slid) {
         slide_end(&slide, solver, c);
@@ -196,52 +225,6 @@ OUTLINE void relax_contacts(const Solver *solver, uint colour, bool is_last) {
         }
         if (is_last && solver->tick->reports) {
             store_impacts(solver, c, pairs_at(solver, colour, group), 0);
-        }
-    }
-}
-
-// The rebound speed of a point that hit, or 0. It comes from energy, because the point fell through its speculative gap
-// after its approach speed was recorded. Velocities lag positions by half a substep, hence the halves of `fall`.
-INLINE Real bounce_speed(const global Constraint *c, uint i, Real restitution, Real fall, float substep) {
-    Real approach = *c->approach[i] - 0.5f * fall, twice_gravity = fall * (2 / substep);
-    Real impact_squared = approach * approach - twice_gravity * *c->points[i].first_separation;
-    Real leaving_squared = restitution * restitution * impact_squared + twice_gravity * *c->points[i].separation;
-    Mask hit = (restitution > 0) & (*c->total_impulse > 0) & (approach < -RESTITUTION_THRESHOLD) &
-               (*c->points[i].separation < TOUCHING_GAP);
-    return hit ? sqrt(lane_max(leaving_squared, 0.0f)) - 0.5f * fall : (Real)0;
-}
-
-OUTLINE void apply_restitution(const Solver *solver, uint colour) {
-    Colour span = colour_span(solver, colour);
-    FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
-        global Constraint *c = constraint_at(solver, span, group);
-        Real restitution = gather_manifolds(solver->manifolds, pairs_at(solver, colour, group), 0).restitution;
-        if (!any_lane(restitution > 0)) {
-            continue;
-        }
-        Linear normal = load_linear(c->normal);
-        Real fall = linear_dot(gather_twists(solver->external_deltas, as_index(*c->slot_b)).linear, normal) -
-                    linear_dot(gather_twists(solver->external_deltas, as_index(*c->slot_a)).linear, normal);
-        Bodies bodies = load_bodies(solver, c);
-        NormalRows rows = rows_begin(&bodies, normal);
-        Real impulses[SOLVED_POINTS] = {0};
-        // Several iterations, or a box that lands flat would leave spinning.
-        for (uint iteration = 0, count = points_in(c); iteration < 12 * count; iteration++) {
-            uint i = iteration % count;
-            Angular lever = load_angular(c->points[i].lever);
-            Real wanted = bounce_speed(c, i, restitution, fall, solver->substep);
-            Real impulse = lane_max(impulses[i] + *c->points[i].mass * (wanted - rows_speed(&rows, lever)), 0.0f);
-            impulse = wanted > 0 ? impulse : (Real)0;
-            rows_apply(&rows, lever, impulse - impulses[i]);
-            impulses[i] = impulse;
-        }
-        apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
-        store_bodies(solver, c, &bodies, is_overflow(solver, colour));
-        if (!is_overflow(solver, colour) && any_lane(rows.total > 0)) {
-            restore_after_bounce(solver, c, linear_scale(normal, rows.total));
-        }
-        if (solver->tick->reports) {
-            store_impacts(solver, c, pairs_at(solver, colour, group), rows.total);
         }
     }
 }

@@ -42,11 +42,12 @@ INLINE Linear friction_impulse_of(const global Constraint *c) {
     return load_linear(c->friction_impulse);
 }
 
-INLINE void solve_friction(global Constraint *c, Bodies *bodies, Linear normal, Real load) {
+INLINE void solve_friction(global Constraint *c, Bodies *bodies, Linear normal, Real load, Linear surface) {
     Real limit = *c->friction * load;
     Twist relative = relative_twist(bodies->a, bodies->b, bodies->offset);
     Linear arm = load_linear(c->friction_arm), old = load_linear(c->friction_impulse);
     Linear slip = linear_add(relative.linear, spin_cross(relative.angular, arm), 1.0f);
+    slip = linear_add(slip, surface, 1.0f);
     slip = linear_add(slip, normal, -linear_dot(slip, normal));
     Linear impulse = linear_add(old, slip, -*c->friction_mass);
     Real size = linear_length(impulse);
@@ -81,13 +82,24 @@ INLINE Linear friction_impulse_of(const global Constraint *c) {
     return linear_scale(tangent_to(load_linear(c->normal)), *c->friction_impulse[0]);
 }
 
-INLINE void solve_friction(global Constraint *c, Bodies *bodies, Linear normal, Real load) {
+INLINE void solve_friction(global Constraint *c, Bodies *bodies, Linear normal, Real load, Linear surface) {
     Linear tangent = tangent_to(normal);
     Twist relative = relative_twist(bodies->a, bodies->b, bodies->offset);
-    Real slip = twist_along(relative, tangent, (Angular){{*c->friction_lever}});
+    Real slip = twist_along(relative, tangent, (Angular){{*c->friction_lever}}) + linear_dot(surface, tangent);
     Real limit = *c->friction * load, old = *c->friction_impulse[0];
     Real impulse = lane_min(lane_max(old - *c->friction_mass * slip, -limit), limit);
     *c->friction_impulse[0] = impulse;
     apply_tangent_impulse(c, bodies, tangent, impulse - old);
 }
 #endif
+
+// The friction of an impact, which is no part of the contact's accumulated impulse. Returns its impulse on b.
+INLINE Linear apply_impact_friction(global Constraint *c, Bodies *bodies, Linear normal, Real load, Linear surface) {
+    Real kept[sizeof c->friction_impulse / sizeof(Cell)], zeros[sizeof kept / sizeof(Real)] = {0};
+    LOAD_CELLS(kept, c->friction_impulse)
+    STORE_CELLS(c->friction_impulse, zeros)
+    solve_friction(c, bodies, normal, load, surface);
+    Linear impulse = friction_impulse_of(c);
+    STORE_CELLS(c->friction_impulse, kept)
+    return impulse;
+}

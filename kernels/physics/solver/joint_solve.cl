@@ -170,10 +170,10 @@ OUTLINE void into_swing_frames(const JointSim *sim, JointRows *rows) {
 }
 
 INLINE void measure_side(const Solver *solver, uint body, const JointBody *side, float3 impulse, float3 angular,
-                         const global JointSettings *settings) {
+                         const global Joint *joint) {
     if (side->inverse_mass > 0) {
         add_joint_strain(solver, body, norm(impulse) * side->inverse_mass,
-                         norm(axes_mul(side->inverse_inertia, angular)), norm(side->anchor.arm), settings);
+                         norm(axes_mul(side->inverse_inertia, angular)), norm(side->anchor.arm), joint);
     }
 }
 
@@ -245,8 +245,8 @@ OUTLINE void solve_joint(const Solver *solver, global Joint *joint, uint stage, 
     if (stage == STAGE_LAST_RELAX) {
         record_load(sim, &rows, joint, solver->substep);
         // Between ticks a joint's impulses are in world space, and for a substep of level 0.
-        measure_side(solver, joint->body_a, &sim.a, sim.impulse, sim.against_a, &joint->settings);
-        measure_side(solver, joint->body_b, &sim.b, sim.impulse, sim.on_b, &joint->settings);
+        measure_side(solver, joint->body_a, &sim.a, sim.impulse, sim.against_a, joint);
+        measure_side(solver, joint->body_b, &sim.b, sim.impulse, sim.on_b, joint);
         float scale = substeps_per_stored_impulse(solver);
         scale_joint_impulses(joint, scale);
         sim.impulse *= scale;

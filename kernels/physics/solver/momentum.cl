@@ -117,9 +117,11 @@ INLINE void slide_end(Slide *slide, const Solver *solver, const global Constrain
     }
 }
 
-OUTLINE void restore_after_bounce(const Solver *solver, const global Constraint *c, Linear impulse) {
+// The bodies bounced when b had moved `further` from a than their displacements say.
+OUTLINE void restore_after_bounce(const Solver *solver, const global Constraint *c, Linear impulse, Mask has_bounced,
+                                  Linear further) {
     Linear travel = linear_sub(gather_twists(solver->displacements, as_index(*c->slot_b)).linear,
                                gather_twists(solver->displacements, as_index(*c->slot_a)).linear);
-    Slide slide = {both_rotate(c), travel, {{0}}};
+    Slide slide = {has_bounced & both_rotate(c), linear_add(travel, further, 1.0f), {{0}}};
     restore_momentum(solver, c, &slide, &impulse);
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/physics/solver/contact_prepare.cl"
-#include "kernels/physics/solver/contact_solve.cl"
 #include "kernels/physics/solver/joint_solve.cl"
+#include "kernels/physics/solver/restitution.cl"
 
 // Returns an InverseMassRow: the inverse inertia is rotated from the principal axes into world space.
 INLINE Fields world_inverse_mass(Fields mass, Quat rotation) {
@@ -140,19 +140,22 @@ OUTLINE void step_bodies(const Solver *solver, uint stage) {
         tick, pairs, built_at, manifolds, graph, poses, motions, masses, awake, constraint_pairs, constraints,         \
             velocities, unconstrained, external_deltas, displacements, inverse_masses, overflow_deltas, loads, joints, \
             impacts, shapes, strains, {get_global_id(0), get_global_size(0)}, {1, tick->awake_count}, tick->colours,   \
-            false, 0, 0                                                                                                \
+            false, 0, 0, 0                                                                                             \
     }
 
 INLINE void run_body_stage(const Solver *solver, uint stage) {
     if (stage == STAGE_LOAD) {
         load_bodies_for_tick(solver);
-    } else {
+    } else if (stage != STAGE_NONE) {
         step_bodies(solver, stage);
     }
 }
 
-INLINE void run_contact_stage(const Solver *solver, uint stage, uint colour) {
-    if (stage == STAGE_SOLVE) {
+INLINE void run_contact_stage(const Solver *solver, SolverStep step) {
+    uint stage = step.stage, colour = step.colour;
+    if (IS_REFLECTION(stage)) {
+        reflect_contacts(solver, step);
+    } else if (stage == STAGE_SOLVE) {
         solve_contacts(solver, colour);
     } else if (stage == STAGE_RESTITUTION) {
         apply_restitution(solver, colour);
@@ -169,9 +172,9 @@ INLINE void run_step(const Solver *solver, SolverStep step) {
     if (step.stage == STAGE_PREPARE) {
         prepare_contacts(solver, step.colour);
     } else {
-        run_contact_stage(solver, step.stage, step.colour);
+        run_contact_stage(solver, step);
     }
-    if (solver->tick->joint_count) {
+    if (solver->tick->joint_count && !IS_REFLECTION(step.stage)) {
         solve_joints(solver, step.stage, step.colour);
     }
 }

@@ -4,7 +4,7 @@
 #include "kernels/physics/solver/batches.cl"
 #include "kernels/physics/solver/solver.cl"
 
-typedef char ColourTableFits[sizeof(Colour) * (MAX_COLOURS + 1) <= sizeof(Constraint) ? 1 : -1];
+typedef char ColourTableFits[sizeof(Colour) * (MAX_COLOURS + 2) <= sizeof(Constraint) ? 1 : -1];
 
 // Copies a batch's part of each colour from the list of all constraints.
 INLINE void list_batch(const Solver *all, Owners owners, Span slots, global Colour *colours, global uint *list) {
@@ -28,7 +28,11 @@ INLINE void list_batch(const Solver *all, Owners owners, Span slots, global Colo
 
 INLINE void run_level(Solver solver, uint level) {
     SolverPlan plan = plan_for_level(solver.tick, level);
-    for (uint i = 0, count = enter_level(&solver, level) ? plan.step_count : 0; i < count; i++) {
+    uint count = enter_level(&solver, level) ? plan.step_count : 0;
+    // Batches are at different sweeps, so each keeps its own record, after its colour table.
+    solver.last_reflection = (global uint *)(solver.colours + MAX_COLOURS + 1);
+    *solver.last_reflection = 0;
+    for (uint i = 0; i < count; i++) {
         run_step(&solver, solver_step(plan, i));
     }
 }

@@ -16,10 +16,12 @@ INLINE uint work_in(const Solver *solver, SolverStep step) {
     const global Tick *tick = solver->tick;
     if (step.colour == NO_INDEX) {
         uint groups = divide_up(solver->slots.count, LANES);
-        return step.stage == STAGE_APPLY_OVERFLOW && !tick->overflow_count ? 0 : divide_up(groups, 4);
+        return step.stage == STAGE_NONE || (step.stage == STAGE_APPLY_OVERFLOW && !tick->overflow_count)
+                   ? 0
+                   : divide_up(groups, 4);
     }
     Colour span = colour_span(solver, step.colour);
-    return divide_up(span.count, LANES) + JOINT_WORK * span.joint_count;
+    return divide_up(span.count, LANES) + (IS_REFLECTION(step.stage) ? 0 : JOINT_WORK * span.joint_count);
 }
 
 // A barrier that cannot deadlock. A worker waits only for parts that another has begun, and quits if that takes long,

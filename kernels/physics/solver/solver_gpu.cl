@@ -6,8 +6,8 @@
 // Each runs one step: on bodies, preparing a colour's contacts, solving them, or solving its joints. They are separate
 // because a GPU gives a whole kernel the register count of its largest branch.
 #define STAGE_KERNEL(name, call)                                                                                       \
-    KERNEL name(SOLVER_PARAMETERS, uint level, uint stage, uint colour) {                                              \
-        (void)stage, (void)colour;                                                                                     \
+    KERNEL name(SOLVER_PARAMETERS, uint level, uint stage, uint colour, uint sweep) {                                  \
+        (void)stage, (void)colour, (void)sweep;                                                                        \
         Solver solver = SOLVER;                                                                                        \
         if (!tick->halt && enter_level(&solver, level)) {                                                              \
             call;                                                                                                      \
@@ -16,7 +16,7 @@
 
 STAGE_KERNEL(solve_bodies, run_body_stage(&solver, stage))
 STAGE_KERNEL(prepare_colour, prepare_contacts(&solver, colour))
-STAGE_KERNEL(solve_colour, run_contact_stage(&solver, stage, colour))
+STAGE_KERNEL(solve_colour, run_contact_stage(&solver, (SolverStep){stage, colour, sweep}))
 STAGE_KERNEL(solve_colour_joints, solve_joints(&solver, stage, colour))
 
 // Runs consecutive small steps of each of the `levels` in one work-group, because a launch for each would cost more

@@ -8,8 +8,17 @@
 #define STRAIN_MEMORY 0.5f
 // Seconds over which the load on a body is averaged, so that an impact does not pass for a tall stack.
 #define WEIGHTS_AVERAGING 0.1f
+// A heavy body's load takes several ticks to build up on soft constraints. So a body that is being squeezed, and has a
+// heavier neighbour, expects that one's whole weight, up to this many times the present load.
+#define MAX_ANTICIPATION 30.0f
 // A radian of bend in a joint counts as this much stretch.
-#define JOINT_BEND_WEIGHT 0.5f
+#define JOINT_BEND_WEIGHT 0.25f
+
+// `load` is an acceleration.
+INLINE float anticipation(const global Tick *tick, float load, float mass_ratio) {
+    float gravity = norm(LOAD3(tick->gravity));
+    return load > 2 * gravity ? clamp(mass_ratio * gravity / load, 1.0f, MAX_ANTICIPATION) : 1;
+}
 
 // Sums, for each body, the speed changes that its contacts' normal impulses would cause alone.
 INLINE void add_contact_loads(const Solver *solver, const global Constraint *c, bool overflow) {
@@ -30,18 +39,28 @@ INLINE void add_contact_loads(const Solver *solver, const global Constraint *c, 
                 *sum += as_float(loads.lane[lane]);
             }
         }
+        Real other = side ? *c->inv_mass_a.linear : *c->inv_mass_b.linear;
+        Indices ratios = {as_index(inverse_mass / lane_max(other, 1e-30f))};
+        for (uint bits = lane_bits((impulse * other > 0) & (inverse_mass > 8 * other)); bits; bits &= bits - 1) {
+            uint lane = lowest_bit(bits);
+            atomic_max((global uint *)&solver->strains[solver->awake[slots.lane[lane]]].mass_ratio, ratios.lane[lane]);
+        }
     }
 }
 
-// A joint opens by about half as far as its impulse would move a body in a substep. `speed` and `spin` are the changes
+// A joint opens by about as far as its impulse would move a body in a substep. `speed` and `spin` are the changes
 // that the impulse makes to this body, and `arm` is the distance from its centre to the anchor.
 INLINE void add_joint_strain(const Solver *solver, uint body, float speed, float spin, float arm,
-                             const global JointSettings *settings) {
-    float strain = 0.5f * (speed / max(solver->poses[body].reach, arm) + JOINT_BEND_WEIGHT * spin) * solver->substep;
+                             const global Joint *joint) {
+    const global JointSettings *settings = &joint->settings;
+    float strain = (speed / max(solver->poses[body].reach, arm) + JOINT_BEND_WEIGHT * spin) * solver->substep;
+    float other = solver->masses[joint->body_a + joint->body_b - body].inverse_mass;
+    strain *=
+        anticipation(solver->tick, speed / solver->substep, other > 0 ? solver->masses[body].inverse_mass / other : 0);
     // A lightly damped spring also needs short substeps, or the damping that keeps it stable would show.
     if (settings->spring_damping < 0.05f && settings->spring_hertz < 60) {
         float phase = 2 * M_PI_F * settings->spring_hertz * solver->substep;
-        strain = max(strain, 2 * phase * phase);
+        strain = max(strain, 6 * phase * phase);
     }
     atomic_max((global uint *)&solver->strains[body].joint_strain, as_uint(strain * (1U << 2 * solver->level)));
 }
@@ -56,11 +75,12 @@ INLINE void measure_strain(const Solver *solver, uint slot) {
     float squeeze = max(0.5f * (sum - net), 0.0f) / solver->substep; // m/s2
     float thickness = solver->shapes[solver->masses[body].first_shape].core_radius;
     float strain = squeeze * tick->substep * tick->substep / max(thickness, 0.002f * solver->poses[body].reach);
+    strain *= anticipation(tick, squeeze, now.mass_ratio);
     float gravity = norm(LOAD3(tick->gravity));
     float weights = gravity > 0 ? min(squeeze / gravity, 4 * (now.weights + 1)) : 0;
     now.strain = max(max(strain, now.joint_strain), now.strain * (1 - tick->duration / STRAIN_MEMORY));
     now.weights += (weights - now.weights) * tick->duration / WEIGHTS_AVERAGING;
-    now.joint_strain = 0;
+    now.joint_strain = now.impact_strain = now.mass_ratio = 0;
     // Written so that NaN is forgotten.
     solver->strains[body] = now.strain + now.weights < HUGE_LENGTH ? now : (BodyStrain){.level = now.level};
     if (is_strained(now)) {

@@ -3,6 +3,7 @@
 // halves the substep, and makes the island four times as stiff.
 #pragma once
 
+#include "kernels/physics/collision/manifold_table.cl"
 #include "kernels/physics/sleep.cl"
 
 // The strain that a small island may have. Above SMALL_ISLAND bodies it grows with their number, and so does the cost.
@@ -38,6 +39,22 @@ INLINE uint level_for(float stiffness) {
     return level;
 }
 
+// Reflections need substeps in which a body moves a small part of its size, so a fast bounce counts as a strain.
+KERNEL find_fast_bounces(const global Tick *tick, const global Pair *pairs, const global StoredManifold *manifolds,
+                         const global BodyNode *graph, const global Pose *poses, const global Motion *motions,
+                         global BodyStrain *strains) {
+    FOR_EACH (slot, tick->halt ? 0 : pair_end(tick)) {
+        uint a = pairs[slot].body_a, b = pairs[slot].body_b;
+        if (pairs[slot].point_count && !pairs[slot].joint && graph[a].slot) {
+            float travel = norm(LOAD3(motions[b].velocity) - LOAD3(motions[a].velocity)) * tick->substep;
+            float ratio = min(travel / (0.5f * min(poses[a].reach, poses[b].reach)), 16.0f);
+            if (ratio > 1 && manifolds[slot].restitution > 0) {
+                atomic_max((global uint *)&strains[b].impact_strain, as_uint(MAX_STRAIN * ratio * ratio));
+            }
+        }
+    }
+}
+
 // Makes each awake body an island of its own, and finds whether any needs more than level 0.
 KERNEL begin_levels(global Tick *tick, const global uint *awake, const global BodyStrain *strains, global uint *parents,
                     global IslandDemand *demands) {
@@ -45,7 +62,7 @@ KERNEL begin_levels(global Tick *tick, const global uint *awake, const global Bo
         BodyStrain body = strains[awake[i + 1]];
         parents[i + 1] = i + 1;
         demands[i + 1] = (IslandDemand){0};
-        if (body.level || (tick->levels.reviews_strain && is_strained(body))) {
+        if (body.level || body.impact_strain > 0 || (tick->levels.reviews_strain && is_strained(body))) {
             tick->levels.needs_islands = 1;
         }
     }
@@ -68,8 +85,8 @@ KERNEL sum_demands(const global Tick *tick, const global uint *awake, const glob
         BodyStrain body = strains[awake[i + 1]];
         global IslandDemand *island = demands + find_root(parents, i + 1);
         atomic_inc(&island->body_count);
-        if (body.level || is_strained(body)) {
-            atomic_max(&island->strain, as_uint(body.strain));
+        if (body.level || body.impact_strain > 0 || is_strained(body)) {
+            atomic_max(&island->strain, as_uint(max(body.strain, body.impact_strain)));
             atomic_max(&island->weights, as_uint(body.weights));
             atomic_max(&island->level, body.level);
         }

@@ -50,17 +50,20 @@ static void solve_on_cpu(Physics *physics) {
 }
 
 static void launch_step(Physics *physics, uint32_t level, SolverStep step) {
+    if (step.stage == STAGE_NONE) {
+        return;
+    }
     if (step.colour == NO_INDEX) {
         LAUNCH(physics->program, "solve_bodies", work_guess(physics, NO_INDEX), SOLVER_BUFFERS(physics), level,
-               step.stage, step.colour);
+               step.stage, step.colour, step.sweep);
         return;
     }
     LAUNCH(physics->program, step.stage == STAGE_PREPARE ? "prepare_colour" : "solve_colour",
            lane_groups(physics, constraint_guess(physics, step.colour)), SOLVER_BUFFERS(physics), level, step.stage,
-           step.colour);
-    if (physics->next.joint_count) {
+           step.colour, step.sweep);
+    if (physics->next.joint_count && !IS_REFLECTION(step.stage)) {
         LAUNCH(physics->program, "solve_colour_joints", joint_guess(physics, step.colour), SOLVER_BUFFERS(physics),
-               level, step.stage, step.colour);
+               level, step.stage, step.colour, step.sweep);
     }
 }
 
@@ -98,6 +101,10 @@ static void choose_levels(Physics *physics) {
     const Buffer *tick = &physics->other.tick;
     const BodyBuffers *body = &physics->body;
     uint32_t awake = awake_guess(physics);
+    if (physics->next.bounces) {
+        LAUNCH(physics->program, "find_fast_bounces", pair_guess(physics), tick, &physics->pair.pairs,
+               &physics->pair.manifolds, &body->graph, &body->poses, &body->motions, &body->strains);
+    }
     LAUNCH(physics->program, "begin_levels", awake, tick, &body->awake, &body->strains, &body->parents, &body->demands);
     LAUNCH(physics->program, "join_level_islands", pair_guess(physics), tick, &physics->pair.pairs, &body->graph,
            &body->parents);
@@ -107,7 +114,8 @@ static void choose_levels(Physics *physics) {
 }
 
 void solver_enqueue(Physics *physics) {
-    bool may_raise_levels = physics->next.levels.reviews_strain || physics->next.levels.ever_raised;
+    bool may_raise_levels =
+        physics->next.levels.reviews_strain || physics->next.levels.ever_raised || physics->next.bounces;
     if (may_raise_levels) {
         choose_levels(physics);
     }
