@@ -47,7 +47,8 @@ typedef struct SubstepLevels {
     // From the host.
     uint32_t substeps;       // in a tick, at level 0
     uint32_t reviews_strain; // strained islands may leave level 0 in this tick
-    uint32_t ever_raised;    // some body, perhaps asleep, may be above level 0
+    uint32_t has_new_bodies;
+    uint32_t ever_raised; // some body, perhaps asleep, may be above level 0
     // Written by kernels.
     uint32_t needs_islands, any_strained;
     uint32_t raised; // a bit for each level above 0 that has bodies

@@ -64,11 +64,12 @@ typedef struct BodyNode {
 
 // What a body's constraints ask of the solver. See solver/substep_levels.cl.
 typedef struct BodyStrain {
-    float strain;        // its recent peak compression or stretch at level 0, as a fraction of its size
-    float joint_strain;  // the same, from its joints in this tick
-    float impact_strain; // what a fast bounce in this tick counts as
-    float mass_ratio;    // the most by which a body that touches it in this tick outweighs it
-    float weights;       // the load that it bears, in multiples of its own weight
+    float strain;          // its recent peak compression or stretch at level 0, as a fraction of its size
+    float joint_strain;    // the same, from its joints in this tick
+    float foreseen_strain; // the same, from foresee_strain in this tick
+    float mass_ratio;      // the most by which a body that touches it in this tick outweighs it
+    float weights;         // the load that it bears, in multiples of its own weight
+    float recovery_time;   // seconds left of the gentle recovery that follows a rise in level
     uint32_t level;
 } BodyStrain;
 

@@ -161,6 +161,7 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
         vec3_store(edit->angular_velocity,
                    def->lock_rotation ? glms_vec3_zero() : vec3_from_keel(def->angular_velocity));
         physics->added_count++;
+        physics->next.levels.has_new_bodies = true;
     }
 }
 

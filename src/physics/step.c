@@ -202,6 +202,7 @@ static void prepare_next_header(Physics *physics, const Tick *tick) {
     next->review_pairs = tick->any_slept || tick->any_lost;
     next->bodies_to_list = next->review_pairs ? next->body_count : 0;
     next->graph_changed = next->had_overflow = tick->overflow_count > 0;
+    next->levels.has_new_bodies = false;
     // A large heap is always strained but stays at level 0, so after the first tick it is reviewed only now and then.
     next->levels.reviews_strain =
         tick->levels.any_strained && (!physics->last.levels.any_strained || tick->levels.raised ||

@@ -44,7 +44,7 @@ static void start(uint32_t dimensions, float floor) {
 
 static keel_character add_player(const char *model, keel_vec3 position) {
     keel_character player = keel_character_add(
-        world, &(keel_character_def){sizeof(keel_character_def), 1, NULL, model, position, (float)M_PI_2, NULL});
+        world, &(keel_character_def){sizeof(keel_character_def), 1, NULL, model, position, (float)M_PI_2, NULL, 0});
     assert_ok(player.id);
     return player;
 }

@@ -125,9 +125,11 @@ static void a_dropped_rod_or_plate_gains_no_energy_and_settles(void **state) {
         }
         keel_body_state end = fixture_state(assembly.world, assembly.bodies[0]);
         // It lies on a face, which for a stubby one may be an end.
-        float height = 2 * end.position.y;
-        assert_near(fminf(fabsf(height / width - 1), fminf(fabsf(height / length - 1), fabsf(height / size.z - 1))), 0,
-                    0.05);
+        float error = 1;
+        for (int axis = 0; axis < 3; axis++) {
+            error = fminf(error, fabsf(end.position.y / size.raw[axis] - 0.5F));
+        }
+        assert_near(error, 0, 0.05);
         keel_world_destroy(assembly.world);
     }
 }

@@ -16,6 +16,26 @@ static void a_conveyor_brings_a_crate_up_to_its_speed(void **state) {
     keel_world_destroy(world);
 }
 
+static void a_conveyor_carries_a_character_as_far_as_a_wall(void **state) {
+    keel_world *world = open_awake(state, 10);
+    keel_body_def belt = body_at(KEEL_STATIC, keel_box(40, 1, 4), 0, -0.5F);
+    belt.surface_velocity.x = 2;
+    must_add(world, belt);
+    must_add(world, body_at(KEEL_STATIC, keel_box(1, 4, 4), 5.5F, 2));
+    keel_character_def def = KEEL_CHARACTER_DEFAULTS;
+    def.model = NULL;
+    keel_character rider = keel_character_add(world, &def);
+    keel_character_state now = KEEL_CHARACTER_STATE;
+    fixture_step(world, 60);
+    assert_ok(keel_character_get(world, rider, &now));
+    assert_near(now.position.x, 2, 0.08);
+    assert_near(now.carried_velocity.x, 2, 1e-4);
+    fixture_step(world, 180);
+    assert_ok(keel_character_get(world, rider, &now));
+    assert_near(now.position.x, 4.7, 0.02);
+    keel_world_destroy(world);
+}
+
 static void a_body_with_a_moving_surface_drives_itself(void **state) {
     keel_world *world = open_awake(state, 10);
     fixture_floor(world, KEEL_STATIC);
@@ -67,6 +87,7 @@ static void a_ball_stays_on_a_slope_that_is_gentler_than_the_coefficient(void **
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_BOTH(a_conveyor_brings_a_crate_up_to_its_speed),
+        IN_BOTH(a_conveyor_carries_a_character_as_far_as_a_wall),
         IN_BOTH(a_body_with_a_moving_surface_drives_itself),
         IN_BOTH(a_rolling_ball_slows_as_the_coefficient_says),
         IN_BOTH(a_ball_stays_on_a_slope_that_is_gentler_than_the_coefficient),

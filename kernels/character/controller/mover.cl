@@ -35,6 +35,15 @@ INLINE float4 follow_carrier(const Nearby *nearby, const MoverState *state) {
                     2 * atan2(dot(turned.xyz, nearby->axes.y) * sign_of(turned.w), fabs(turned.w)));
 }
 
+// The surface velocity of a conveyor underfoot, along the ground and in the character's frame.
+INLINE float3 conveyor_velocity(const Nearby *nearby, const MoverState *state) {
+    uint body = state->carrier == state->ground_body ? state->carrier : 0;
+    const global Shape *shape = nearby->world.shapes + nearby->world.masses[body].first_shape;
+    float3 velocity = rotate_vec(LOAD4(nearby->world.poses[body].rotation), LOAD3(shape->surface_velocity));
+    velocity = axes_inv_mul(nearby->axes, velocity);
+    return velocity - LOAD3(state->ground_normal) * dot(velocity, LOAD3(state->ground_normal));
+}
+
 INLINE void gather_for_move(Mover *mover, float3 carried, const CharacterShape *wanted) {
     float3 motion = mover->velocity * mover->duration;
     float3 half_size = max(mover->probe.half_size + mover->probe.radius + SKIN, LOAD3(wanted->half_size));
@@ -141,7 +150,7 @@ INLINE void move_character(Mover *mover, const global MoverCommand *command, Mov
     Nearby *nearby = &mover->nearby;
     CharacterShape wanted = command->wanted_shape;
     float4 carried = follow_carrier(nearby, state);
-    float3 feet = in_plane(carried.xyz);
+    float3 conveyed = conveyor_velocity(nearby, state) * mover->duration, feet = in_plane(carried.xyz + conveyed);
     Ground ground = {.feet = feet};
     state->root_offset *= exp(-mover->duration / ROOT_LAG);
     if (command->flags & MOVE_NO_CLIP) {
@@ -150,7 +159,8 @@ INLINE void move_character(Mover *mover, const global MoverCommand *command, Mov
     } else {
         gather_for_move(mover, feet, &wanted);
         // A moving carrier's displacement is swept. A teleported one takes the character through anything between.
-        feet = dot(feet, feet) > 0 && is_moving(&nearby->world, state->carrier) ? forced_move(mover, 0, feet) : feet;
+        bool is_swept = dot(conveyed, conveyed) > 0 || is_moving(&nearby->world, state->carrier);
+        feet = dot(feet, feet) > 0 && is_swept ? forced_move(mover, 0, feet) : feet;
         feedback->crushing_body = depenetrate(mover, &feet);
         resize(mover, &feet, wanted, state, feedback);
         bool is_placed = state->grounded && !state->ground_body;
@@ -168,6 +178,7 @@ INLINE void move_character(Mover *mover, const global MoverCommand *command, Mov
         exchange_with_bodies(mover, command, feet, &ground, state, feedback, pushes);
     }
     record_ground(mover, &ground, state, feedback);
+    vstore3(LOAD3(state->carrier_velocity) + conveyor_velocity(nearby, state), 0, state->carrier_velocity);
 }
 
 INLINE Placement place_model(const MoverState *state, const global ModelFit *fit) {

@@ -90,10 +90,6 @@ INLINE float substeps_per_stored_impulse(const Solver *solver) {
     return 1U << solver->level;
 }
 
-// When an island's level rises, its constraints still have the errors of softer ones, and would fling their loads. So
-// above level 0 a bias is limited to what holds the present load, plus this many times the error each second.
-#define RECOVERY_RATE 10.0f
-
 INLINE SolverPlan plan_for_level(const global Tick *tick, uint level) {
     return solver_plan(tick->colour_limit, tick->levels.substeps << level, tick->bounces);
 }

@@ -49,8 +49,8 @@ typedef struct Pass {
     Real bias_rate, mass_scale;
     float rate; // substeps a second
     Mask is_untouched;
-    bool limits_recovery;
-    Mask is_deferred; // to the next substep's reflections
+    Mask is_recovering; // see RECOVERY_TIME
+    Mask is_deferred;   // to the next substep's reflections
 } Pass;
 
 // Returns the point's new accumulated impulse. A speculative point may close its gap, and no more.
@@ -62,9 +62,9 @@ INLINE Real solve_point(const global ConstraintPoint *point, const NormalRows *r
                              : lane_max(separation * pass.bias_rate, -MAX_PUSH_SPEED);
     Real scale = pass.relax ? (Real)1 : apart ? (Real)1 : pass.mass_scale;
     scale = pass.relax ? ((apart & pass.is_untouched) ? (Real)0 : scale) : scale;
-    if (!pass.relax && pass.limits_recovery) {
+    if (!pass.relax && any_lane(pass.is_recovering)) {
         Real holding = *point->impulse * (1.0f - scale) / lane_max(scale * *point->mass, 1e-30f);
-        bias = apart ? bias : lane_max(bias, separation * RECOVERY_RATE - holding);
+        bias = (apart | !pass.is_recovering) ? bias : lane_max(bias, separation * RECOVERY_RATE - holding);
     }
     // Each point depends on the one before, so the terms that do not involve the speed are computed first.
     Real at_rest = scale * (*point->impulse - *point->mass * bias), mass = scale * *point->mass;
@@ -123,10 +123,13 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
                  is_static ? (Real)tick->static_contact.mass_scale : (Real)tick->contact.mass_scale,
                  1.0f / solver->substep,
                  (Mask)(is_last ? -1 : 0),
-                 solver->level > 0,
+                 0,
                  0};
     for (uint i = 0, count = is_last ? points_in(c) : 0; i < count; i++) {
         pass.is_untouched &= *c->points[i].impulse == 0;
+    }
+    if (solver->level && !relax) {
+        pass.is_recovering = lanes_recovering(solver, gather_index(solver->awake, as_index(*c->slot_b)));
     }
     // Bodies move only before a relax pass, so the next soft pass reuses its separations.
     Twist moved = {{{0}}, {{0}}};

@@ -93,6 +93,7 @@ INLINE void solve_rows(JointSim *sim, const JointRows *rows, global Joint *joint
     Softness spring = spring_softness(settings->spring_hertz * scale, settings->spring_damping * scale, substep);
     Softness stiff = relax ? (Softness){0, 1} : solver->tick->joint;
     stiff.bias_rate *= 1U << solver->level;
+    bool is_recovering = solver->level && solver->strains[solver->pairs[joint->pair].body_b].recovery_time > 0;
     if (joint->closing_speed > 0 && !relax) {
         stiff.bias_rate = closing_rate(joint, rows, stiff.bias_rate, substep);
     }
@@ -110,7 +111,7 @@ INLINE void solve_rows(JointSim *sim, const JointRows *rows, global Joint *joint
     locked.rows = rows->locked, locked.totals = totals + LOCKED_ROWS;
     locked.count = rows->is_flexible && relax ? 0 : rows->locked_count;
     locked.soft = rows->is_flexible ? spring : stiff;
-    factor_block(sim, &locked, solver->level && !relax && !rows->is_flexible);
+    factor_block(sim, &locked, is_recovering && !relax && !rows->is_flexible);
     // Only a motor that drives is worth the block's cost: one at speed 0 is often the friction of a ragdoll's joint.
     locked.is_driven = !is_wheel && (settings->is_servo || settings->motor_speed != 0 || settings->brake > 0);
     for (uint i = 0; i < rows->free_count; i++) {

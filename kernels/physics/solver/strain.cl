@@ -14,6 +14,11 @@
 // A radian of bend in a joint counts as this much stretch.
 #define JOINT_BEND_WEIGHT 0.25f
 
+INLINE Mask lanes_recovering(const Solver *solver, Index body) {
+    const global uint *times = (const global uint *)&solver->strains->recovery_time;
+    return as_real(gather_index(times, body * (uint)(sizeof(BodyStrain) / sizeof(uint)))) > 0;
+}
+
 // `load` is an acceleration.
 INLINE float anticipation(const global Tick *tick, float load, float mass_ratio) {
     float gravity = norm(LOAD3(tick->gravity));
@@ -80,7 +85,7 @@ INLINE void measure_strain(const Solver *solver, uint slot) {
     float weights = gravity > 0 ? min(squeeze / gravity, 4 * (now.weights + 1)) : 0;
     now.strain = max(max(strain, now.joint_strain), now.strain * (1 - tick->duration / STRAIN_MEMORY));
     now.weights += (weights - now.weights) * tick->duration / WEIGHTS_AVERAGING;
-    now.joint_strain = now.impact_strain = now.mass_ratio = 0;
+    now.joint_strain = now.foreseen_strain = now.mass_ratio = 0;
     // Written so that NaN is forgotten.
     solver->strains[body] = now.strain + now.weights < HUGE_LENGTH ? now : (BodyStrain){.level = now.level};
     if (is_strained(now)) {

@@ -12,6 +12,12 @@
 // Buckling asks for no level at which the island's body count, doubled for each level, would pass this.
 #define BUCKLING_BUDGET 2048.0f
 
+// When an island's level rises, its constraints still have the errors of softer ones, and would fling their loads. So
+// for this many seconds a bias is limited to what holds the present load, plus RECOVERY_RATE times the error. The limit
+// must then end, because it lets a heavy load rock.
+#define RECOVERY_TIME 1.0f
+#define RECOVERY_RATE 10.0f
+
 // The most that any body of an island needs. The floats are never negative, so their bits order as they do.
 typedef struct IslandDemand {
     uint body_count, strain, weights, level;
@@ -40,17 +46,38 @@ INLINE uint level_for(float stiffness) {
 }
 
 // Reflections need substeps in which a body moves a small part of its size, so a fast bounce counts as a strain.
-KERNEL find_fast_bounces(const global Tick *tick, const global Pair *pairs, const global StoredManifold *manifolds,
-                         const global BodyNode *graph, const global Pose *poses, const global Motion *motions,
-                         global BodyStrain *strains) {
+INLINE float bounce_strain(const global Tick *tick, float3 relative_velocity, float reach) {
+    float ratio = min(norm(relative_velocity) * tick->substep / (0.5f * reach), 16.0f);
+    return ratio > 1 ? MAX_STRAIN * ratio * ratio : 0;
+}
+
+// The strain that a body will have once a much heavier one rests on it. `normal` points up to that one.
+INLINE float weight_strain(const global Tick *tick, float mass_ratio, float3 normal, float reach) {
+    float load = mass_ratio > 50 ? -mass_ratio * dot(LOAD3(tick->gravity), normal) : 0;
+    return max(load, 0.0f) * tick->substep * tick->substep / reach;
+}
+
+// Finds the strains that would do their harm before they were measured: fast bounces, and the weight of new bodies.
+KERNEL foresee_strain(const global Tick *tick, const global Pair *pairs, const global StoredManifold *manifolds,
+                      const global BodyNode *graph, const global Pose *poses, const global Motion *motions,
+                      const global Mass *masses, global BodyStrain *strains) {
     FOR_EACH (slot, tick->halt ? 0 : pair_end(tick)) {
         uint a = pairs[slot].body_a, b = pairs[slot].body_b;
-        if (pairs[slot].point_count && !pairs[slot].joint && graph[a].slot) {
-            float travel = norm(LOAD3(motions[b].velocity) - LOAD3(motions[a].velocity)) * tick->substep;
-            float ratio = min(travel / (0.5f * min(poses[a].reach, poses[b].reach)), 16.0f);
-            if (ratio > 1 && manifolds[slot].restitution > 0) {
-                atomic_max((global uint *)&strains[b].impact_strain, as_uint(MAX_STRAIN * ratio * ratio));
-            }
+        if (!pairs[slot].point_count || pairs[slot].joint || !graph[a].slot) {
+            continue;
+        }
+        float strain = bounce_strain(tick, LOAD3(motions[b].velocity) - LOAD3(motions[a].velocity),
+                                     min(poses[a].reach, poses[b].reach));
+        strain = strain > 0 && manifolds[slot].restitution > 0 ? strain : 0;
+        if (tick->levels.has_new_bodies && masses[a].inverse_mass > 0) {
+            float ratio = masses[a].inverse_mass / masses[b].inverse_mass;
+            Manifold manifold = load_manifold(manifolds + slot);
+            float3 normal = rotate_vec(LOAD4(poses[a].rotation), LOAD3(manifold.normal));
+            strain = max(strain, ratio > 1 ? weight_strain(tick, ratio, normal, poses[a].reach)
+                                           : weight_strain(tick, 1 / ratio, -normal, poses[b].reach));
+        }
+        if (strain > MAX_STRAIN) {
+            atomic_max((global uint *)&strains[b].foreseen_strain, as_uint(strain));
         }
     }
 }
@@ -62,7 +89,7 @@ KERNEL begin_levels(global Tick *tick, const global uint *awake, const global Bo
         BodyStrain body = strains[awake[i + 1]];
         parents[i + 1] = i + 1;
         demands[i + 1] = (IslandDemand){0};
-        if (body.level || body.impact_strain > 0 || (tick->levels.reviews_strain && is_strained(body))) {
+        if (body.level || body.foreseen_strain > 0 || (tick->levels.reviews_strain && is_strained(body))) {
             tick->levels.needs_islands = 1;
         }
     }
@@ -85,8 +112,8 @@ KERNEL sum_demands(const global Tick *tick, const global uint *awake, const glob
         BodyStrain body = strains[awake[i + 1]];
         global IslandDemand *island = demands + find_root(parents, i + 1);
         atomic_inc(&island->body_count);
-        if (body.level || body.impact_strain > 0 || is_strained(body)) {
-            atomic_max(&island->strain, as_uint(max(body.strain, body.impact_strain)));
+        if (body.level || body.foreseen_strain > 0 || is_strained(body)) {
+            atomic_max(&island->strain, as_uint(max(body.strain, body.foreseen_strain)));
             atomic_max(&island->weights, as_uint(body.weights));
             atomic_max(&island->level, body.level);
         }
@@ -101,7 +128,9 @@ KERNEL assign_levels(global Tick *tick, const global uint *awake, global BodyStr
         float needed = stiffness_needed(as_float(island.strain), as_float(island.weights), island.body_count);
         // Hysteresis: a level is kept until the one below it would do with a margin.
         uint level = max(level_for(needed), min(island.level, level_for(2 * needed)));
-        strains[awake[i + 1]].level = level;
+        global BodyStrain *body = strains + awake[i + 1];
+        body->recovery_time = level > body->level ? RECOVERY_TIME : max(body->recovery_time - tick->duration, 0.0f);
+        body->level = level;
         if (level) {
             atomic_or(&tick->levels.raised, 1U << level);
             atomic_max(&tick->levels.first_slot_inverted[level], ~(i + 1));

@@ -97,13 +97,18 @@ static void solve_on_gpu(Physics *physics, bool may_raise_levels) {
     }
 }
 
+static bool must_foresee_strain(const Physics *physics) {
+    return physics->next.bounces || physics->next.levels.has_new_bodies;
+}
+
 static void choose_levels(Physics *physics) {
     const Buffer *tick = &physics->other.tick;
     const BodyBuffers *body = &physics->body;
     uint32_t awake = awake_guess(physics);
-    if (physics->next.bounces) {
-        LAUNCH(physics->program, "find_fast_bounces", pair_guess(physics), tick, &physics->pair.pairs,
-               &physics->pair.manifolds, &body->graph, &body->poses, &body->motions, &body->strains);
+    if (must_foresee_strain(physics)) {
+        LAUNCH(physics->program, "foresee_strain", pair_guess(physics), tick, &physics->pair.pairs,
+               &physics->pair.manifolds, &body->graph, &body->poses, &body->motions, &physics->masses.buffer,
+               &body->strains);
     }
     LAUNCH(physics->program, "begin_levels", awake, tick, &body->awake, &body->strains, &body->parents, &body->demands);
     LAUNCH(physics->program, "join_level_islands", pair_guess(physics), tick, &physics->pair.pairs, &body->graph,
@@ -115,7 +120,7 @@ static void choose_levels(Physics *physics) {
 
 void solver_enqueue(Physics *physics) {
     bool may_raise_levels =
-        physics->next.levels.reviews_strain || physics->next.levels.ever_raised || physics->next.bounces;
+        physics->next.levels.reviews_strain || physics->next.levels.ever_raised || must_foresee_strain(physics);
     if (may_raise_levels) {
         choose_levels(physics);
     }
