@@ -22,7 +22,7 @@ void storage_fit_bodies(Physics *physics) {
     reserve(physics, &body->loads, bodies, sizeof(Load));
     reserve(physics, &body->graph, bodies, sizeof(BodyNode));
     reserve(physics, &body->strains, bodies, sizeof(BodyStrain));
-    reserve(physics, &body->demands, bodies, 4 * sizeof(uint32_t));
+    reserve(physics, &body->demands, bodies, sizeof(IslandDemand));
     reserve(physics, &body->is_awake, bodies, sizeof(uint32_t));
     reserve(physics, &body->awake, bodies, sizeof(uint32_t));
     reserve(physics, &body->time_lost, bodies, sizeof(uint32_t));

@@ -293,6 +293,25 @@ static void a_toy_tower_stands(void **state) {
     keel_world_destroy(assembly.world);
 }
 
+// Stiffer contacts would not make it fit, so more substeps would be wasted.
+static void a_wedged_crate_stays_at_the_lowest_level(void **state) {
+    keel_world *world = open_awake(state, 10);
+    must_add(world, body_at(KEEL_STATIC, keel_box(1, 4, 4), -0.97F, 0));
+    must_add(world, body_at(KEEL_STATIC, keel_box(1, 4, 4), 0.97F, 0));
+    fixture_cube(world, 0, 0);
+    for (int tick = 0; tick < 60; tick++) {
+        fixture_step(world, 1);
+        assert_int_equal(world->physics->last.levels.raised, 0);
+    }
+    // With a heavy neighbour the load is plausible at first.
+    keel_body_def heavy = body_at(KEEL_DYNAMIC, keel_box(0.5F, 0.5F, 0.5F), 0, 0.75F);
+    heavy.density *= 200;
+    must_add(world, heavy);
+    fixture_step(world, 180);
+    assert_int_equal(world->physics->last.levels.raised, 0);
+    keel_world_destroy(world);
+}
+
 // Only the strained island takes more substeps, so a body elsewhere moves as it does alone.
 static void one_island_does_not_change_another(void **state) {
     keel_vec3 ends[2];
@@ -321,6 +340,7 @@ int main(void) {
         IN_BOTH(loaded_links_stay_joined_and_gain_no_energy),
         IN_BOTH(stacks_stand_at_any_size_and_mass_ratio),
         cmocka_unit_test(a_toy_tower_stands),
+        IN_BOTH(a_wedged_crate_stays_at_the_lowest_level),
         IN_BOTH(one_island_does_not_change_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -58,11 +58,13 @@ OUTLINE bool reflect_contact(const Solver *solver, global Constraint *c) {
     if (!any_lane(hits)) {
         return false;
     }
-    // A hit that the narrow phase did not foresee has a stale normal, and restoring its angular momentum could add
-    // energy.
-    Mask was_foreseen = 0;
+    // A ball that the narrow phase did not expect to be hit has a stale normal. Restoring the angular momentum would
+    // then spin it up, and add energy.
+    Mask restores = 0;
     for (uint i = 0; i < points_in(c); i++) {
-        was_foreseen |= (*c->points[i].mass > 0) & (*c->approach[i] < -*c->bounce_threshold);
+        Mask is_off_centre = angular_length(load_angular(c->points[i].lever)) > 1e-3f * *c->min_width;
+        restores |= (*c->points[i].mass > 0) &
+                    (is_off_centre | ((*c->restitution > 0) & (*c->approach[i] < -*c->bounce_threshold)));
         Real speed = rows_speed(&rows, load_angular(c->points[i].lever));
         Mask touches = hits & (*c->points[i].separation + speed * time < TOUCHING_GAP);
         wanted[i] = touches ? -speed * fabs(*c->restitution) : (Real)0;
@@ -75,7 +77,7 @@ OUTLINE bool reflect_contact(const Solver *solver, global Constraint *c) {
                                 normal, rows.total);
     record_reflection(solver, (hits & (bodies.inv_mass_a.linear > 0)) ? slot_a : (Index)0, a, bodies.a, time);
     record_reflection(solver, hits ? slot_b : (Index)0, b, bodies.b, time);
-    restore_after_bounce(solver, c, impulse, hits & was_foreseen,
+    restore_after_bounce(solver, c, impulse, hits & restores,
                          linear_scale(linear_sub(bodies.b.linear, bodies.a.linear), time));
     *c->total_impulse += rows.total;
     *c->restitution = hits ? -fabs(*c->restitution) : *c->restitution;

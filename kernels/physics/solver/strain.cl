@@ -11,6 +11,8 @@
 // A heavy body's load takes several ticks to build up on soft constraints. So a body that is being squeezed, and has a
 // heavier neighbour, expects that one's whole weight, up to this many times the present load.
 #define MAX_ANTICIPATION 30.0f
+// A body that is overloaded for this many seconds is wedged, and asks for nothing until its strain is gone.
+#define WEDGED_TIME 0.15f
 // A radian of bend in a joint counts as this much stretch.
 #define JOINT_BEND_WEIGHT 0.25f
 
@@ -64,8 +66,8 @@ INLINE void add_joint_strain(const Solver *solver, uint body, float speed, float
         anticipation(solver->tick, speed / solver->substep, other > 0 ? solver->masses[body].inverse_mass / other : 0);
     // A lightly damped spring also needs short substeps, or the damping that keeps it stable would show.
     if (settings->spring_damping < 0.05f && settings->spring_hertz < 60) {
-        float phase = 2 * M_PI_F * settings->spring_hertz * solver->substep;
-        strain = max(strain, 6 * phase * phase);
+        float phase = 2 * M_PI_F * settings->spring_hertz * solver->tick->substep;
+        atomic_max((global uint *)&solver->strains[body].spring_strain, as_uint(6 * phase * phase));
     }
     atomic_max((global uint *)&solver->strains[body].joint_strain, as_uint(strain * (1U << 2 * solver->level)));
 }
@@ -79,16 +81,28 @@ INLINE void measure_strain(const Solver *solver, uint slot) {
     float net = norm(ROW_LINEAR(solver->velocities[slot] - solver->unconstrained[slot]));
     float squeeze = max(0.5f * (sum - net), 0.0f) / solver->substep; // m/s2
     float thickness = solver->shapes[solver->masses[body].first_shape].core_radius;
-    float strain = squeeze * tick->substep * tick->substep / max(thickness, 0.002f * solver->poses[body].reach);
+    float per_acceleration = tick->substep * tick->substep / max(thickness, 0.002f * solver->poses[body].reach);
+    float strain = squeeze * per_acceleration;
     strain *= anticipation(tick, squeeze, now.mass_ratio);
     float gravity = norm(LOAD3(tick->gravity));
     float weights = gravity > 0 ? min(squeeze / gravity, 4 * (now.weights + 1)) : 0;
     now.strain = max(max(strain, now.joint_strain), now.strain * (1 - tick->duration / STRAIN_MEMORY));
     now.weights += (weights - now.weights) * tick->duration / WEIGHTS_AVERAGING;
-    now.joint_strain = now.foreseen_strain = now.mass_ratio = 0;
+    now.compliance = per_acceleration * solver->masses[body].inverse_mass;
+    strain = max(strain, now.joint_strain);
+    if (now.overload_time < WEDGED_TIME) {
+        now.overload_time =
+            now.level && strain > now.max_load * now.compliance ? now.overload_time + tick->duration : 0;
+    } else if (strain < 0.5f * MAX_STRAIN * (1U << 2 * now.level)) {
+        now.overload_time = 0;
+    } else {
+        now.strain = now.weights = 0;
+    }
+    now.foreseen_strain = now.spring_strain > MAX_STRAIN ? now.spring_strain : 0;
+    now.joint_strain = now.spring_strain = now.mass_ratio = 0;
     // Written so that NaN is forgotten.
     solver->strains[body] = now.strain + now.weights < HUGE_LENGTH ? now : (BodyStrain){.level = now.level};
-    if (is_strained(now)) {
+    if (is_strained(now) || now.foreseen_strain > 0) {
         tick->levels.any_strained = 1;
     }
 }

@@ -10,18 +10,17 @@
 #define MAX_STRAIN 0.02f
 #define SMALL_ISLAND 128.0f
 // Buckling asks for no level at which the island's body count, doubled for each level, would pass this.
-#define BUCKLING_BUDGET 2048.0f
+#define BUCKLING_BUDGET 1024.0f
+// Parts that do not fit, such as a wedged crate, push back harder at each level without their strain falling. So no
+// load counts for more than the whole island's mass at this acceleration, in m/s2, or at four times gravity if that is
+// more.
+#define MAX_ISLAND_ACCELERATION 40.0f
 
 // When an island's level rises, its constraints still have the errors of softer ones, and would fling their loads. So
 // for this many seconds a bias is limited to what holds the present load, plus RECOVERY_RATE times the error. The limit
 // must then end, because it lets a heavy load rock.
 #define RECOVERY_TIME 1.0f
 #define RECOVERY_RATE 10.0f
-
-// The most that any body of an island needs. The floats are never negative, so their bits order as they do.
-typedef struct IslandDemand {
-    uint body_count, strain, weights, level;
-} IslandDemand;
 
 // How many times stiffer than at level 0 an island should be. A column buckles once its strain times the square of its
 // height in bodies nears 1, and one that is several bodies wide bears that much more.
@@ -107,13 +106,17 @@ KERNEL join_level_islands(const global Tick *tick, const global Pair *pairs, con
 
 // Gathers each island's demand at its root.
 KERNEL sum_demands(const global Tick *tick, const global uint *awake, const global BodyStrain *strains,
-                   global uint *parents, global IslandDemand *demands) {
+                   const global Mass *masses, global uint *parents, global IslandDemand *demands) {
     FOR_EACH (i, needs_islands(tick) ? tick->awake_count : 0) {
         BodyStrain body = strains[awake[i + 1]];
         global IslandDemand *island = demands + find_root(parents, i + 1);
+        float inverse_mass = masses[awake[i + 1]].inverse_mass;
         atomic_inc(&island->body_count);
+        atomic_max(&island->mass, as_uint(inverse_mass > 0 ? 1 / inverse_mass : 0));
         if (body.level || body.foreseen_strain > 0 || is_strained(body)) {
-            atomic_max(&island->strain, as_uint(max(body.strain, body.foreseen_strain)));
+            atomic_max(&island->strain, as_uint(body.strain));
+            atomic_max(&island->foreseen_strain, as_uint(body.foreseen_strain));
+            atomic_max(&island->compliance, as_uint(body.compliance));
             atomic_max(&island->weights, as_uint(body.weights));
             atomic_max(&island->level, body.level);
         }
@@ -125,12 +128,16 @@ KERNEL assign_levels(global Tick *tick, const global uint *awake, global BodyStr
                      const global IslandDemand *demands) {
     FOR_EACH (i, needs_islands(tick) ? tick->awake_count : 0) {
         IslandDemand island = demands[find_root(parents, i + 1)];
-        float needed = stiffness_needed(as_float(island.strain), as_float(island.weights), island.body_count);
+        float acceleration = max(4 * norm(LOAD3(tick->gravity)), MAX_ISLAND_ACCELERATION);
+        float max_load = acceleration * island.body_count * as_float(island.mass),
+              most = max_load * as_float(island.compliance);
+        float strain = max(min(as_float(island.strain), most), as_float(island.foreseen_strain));
+        float needed = stiffness_needed(strain, as_float(island.weights), island.body_count);
         // Hysteresis: a level is kept until the one below it would do with a margin.
         uint level = max(level_for(needed), min(island.level, level_for(2 * needed)));
         global BodyStrain *body = strains + awake[i + 1];
         body->recovery_time = level > body->level ? RECOVERY_TIME : max(body->recovery_time - tick->duration, 0.0f);
-        body->level = level;
+        body->level = level, body->max_load = max_load;
         if (level) {
             atomic_or(&tick->levels.raised, 1U << level);
             atomic_max(&tick->levels.first_slot_inverted[level], ~(i + 1));

@@ -113,7 +113,8 @@ static void choose_levels(Physics *physics) {
     LAUNCH(physics->program, "begin_levels", awake, tick, &body->awake, &body->strains, &body->parents, &body->demands);
     LAUNCH(physics->program, "join_level_islands", pair_guess(physics), tick, &physics->pair.pairs, &body->graph,
            &body->parents);
-    LAUNCH(physics->program, "sum_demands", awake, tick, &body->awake, &body->strains, &body->parents, &body->demands);
+    LAUNCH(physics->program, "sum_demands", awake, tick, &body->awake, &body->strains, &physics->masses.buffer,
+           &body->parents, &body->demands);
     LAUNCH(physics->program, "assign_levels", awake, tick, &body->awake, &body->strains, &body->parents,
            &body->demands);
 }
