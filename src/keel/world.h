@@ -22,7 +22,7 @@ typedef struct keel_world_def {
     keel_tick_fn *on_tick;
     void *user;
     uint32_t dimensions; // 3, or 2 for the xy plane, where rotations are about z
-    float solver_rate; // substeps a second, 60 to 4000. More makes contacts and joints stiffer, and costs in proportion
+    float solver_rate;   // the least substeps a second, 60 to 4000. An island that needs more takes more
 } keel_world_def;
 
 #define KEEL_WORLD_DEFAULTS                                                                                            \
