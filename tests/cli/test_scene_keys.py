@@ -127,7 +127,8 @@ class Joints(KeelTest):
                     "changes": [{"at": 1, "target": 120}, {"at": 2, "limits": None, "motor": {"speed": 90}}]}
             ball = {"name": "ball", "type": "ball", "bodies": [None, "b"], "spring": {"hertz": 4, "damping": 1},
                     "changes": [{"at": 0, "target_rotation": 40 if flat else [0, 0, 40]}]}
-            scene = self.scene(dimensions=n, gravity=[0, -10, 0][:n], bodies=[cube("a", *[1, 0, 0][:n]), cube("b", *[5, 0, 0][:n])],
+            scene = self.scene(dimensions=n, gravity=[0, -10, 0][:n],
+                               bodies=[cube("a", *[1, 0, 0][:n]), cube("b", *[5, 0, 0][:n])],
                                joints=[door, ball, {"type": "ball", "bodies": [None, "b"]}])
             lines = [line["joints"] for line in self.trace(scene, 180, "--every", 60)]
             self.assert_near([line["door"]["angle"] for line in lines], [30, 80, 120], 0.3)
