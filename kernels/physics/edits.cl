@@ -33,7 +33,7 @@ INLINE float3 turn_towards(float4 from, float3 to) {
 
 // Sets each edited body's pose and velocity, applies its impulses and forces, and wakes its island.
 KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global Mass *masses, global Pose *poses,
-                   global Motion *motions, global Load *loads, global BodyNode *graph) {
+                   global Motion *motions, global Load *loads, global BodyNode *graph, global BodyStrain *strains) {
     FOR_EACH (i, count) {
         BodyEdit edit = body_edits[i];
         uint body = edit.body;
@@ -63,6 +63,9 @@ KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global M
         poses[body] = pose;
         motions[body] = (Motion){{velocity.x, velocity.y, velocity.z}, 0, {spin.x, spin.y, spin.z}, 0};
 
+        if (edit.flags & EDIT_REMOVE) {
+            strains[body] = (BodyStrain){0};
+        }
         wake_island(graph, body);
         bool moves = masses[body].inverse_mass > 0 || dot(velocity, velocity) + dot(spin, spin) > 0 ||
                      edit.flags & EDIT_KINEMATIC_PROXY;

@@ -48,10 +48,11 @@ typedef struct SubstepLevels {
     uint32_t substeps;       // in a tick, at level 0
     uint32_t reviews_strain; // strained islands may leave level 0 in this tick
     uint32_t has_new_bodies;
+    uint32_t planned;     // a bit for each level above 0 that a GPU has launches for
     uint32_t ever_raised; // some body, perhaps asleep, may be above level 0
     // Written by kernels.
     uint32_t needs_islands, any_strained;
-    uint32_t raised; // a bit for each level above 0 that has bodies
+    uint32_t wanted, raised; // a bit for each level above 0 that some island needs, and that some island has
     uint32_t first_slot_inverted[SUBSTEP_LEVELS], last_slot[SUBSTEP_LEVELS]; // inverted, so that both start at 0
     uint32_t last_reflection[SUBSTEP_LEVELS];
 } SubstepLevels;
@@ -148,8 +149,10 @@ static inline SolverPlan solver_plan(uint32_t colour_limit, uint32_t substeps, u
 }
 
 static inline SolverStep solver_step(SolverPlan plan, uint32_t index) {
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it supposes that the count of colours could wrap
     uint32_t sweep = (index - 1) / plan.sweep_length, colour = (index - 1) % plan.sweep_length;
-    uint32_t substep = (sweep - 1) / (plan.reflections + 2), part = (sweep - 1) % (plan.reflections + 2);
+    uint32_t sweeps_per_substep = plan.reflections ? MAX_REFLECTIONS + 2 : 2;
+    uint32_t substep = (sweep - 1) / sweeps_per_substep, part = (sweep - 1) % sweeps_per_substep;
     uint32_t on_colours = STAGE_LAST_RELAX, on_bodies = STAGE_APPLY_OVERFLOW;
     if (sweep == 0 || substep == plan.substeps) {
         on_colours = sweep == 0 ? STAGE_PREPARE : STAGE_RESTITUTION;

@@ -64,12 +64,15 @@ typedef struct BodyNode {
 
 // What a body's constraints ask of the solver. See solver/substep_levels.cl.
 typedef struct BodyStrain {
-    float strain;                  // its recent peak compression or stretch at level 0, as a fraction of its size
-    float foreseen_strain;         // what springs, fast bounces and new weights count as in the coming tick
-    float weights;                 // the load that it bears, in multiples of its own weight
-    float compliance;              // its strain for each newton of load
-    float recovery_time;           // seconds left of the gentle recovery that follows a rise in level
-    float max_load, overload_time; // the most newtons that its island can explain, and the seconds spent above that
+    float strain;               // its recent peak compression or stretch at level 0, as a fraction of its size
+    float foreseen_strain;      // what springs, fast bounces and new weights count as in the coming tick
+    float weights;              // the load that it bears, in multiples of its own weight
+    float compliance;           // its strain for each newton of load
+    float recovery_time;        // seconds left of the gentle recovery that follows a rise in level
+    float max_load;             // the most newtons that its island can explain
+    float wedged_strain, timer; // its real strain when it became wedged, or 0; and seconds towards changing that
+    float mass;                 // with its riders
+    float jammed_time;          // seconds for which it keeps its island at level 0
     uint32_t level;
     // Gathered during a tick: from its joints, and the most by which a body that touches it outweighs it.
     float joint_strain, spring_strain, mass_ratio;
@@ -77,7 +80,7 @@ typedef struct BodyStrain {
 
 // The most that any body of an island needs. The floats are never negative, so their bits order as they do.
 typedef struct IslandDemand {
-    uint32_t body_count, strain, foreseen_strain, weights, compliance, mass, level;
+    uint32_t body_count, strain, foreseen_strain, weights, compliance, mass, level, is_jammed;
 } IslandDemand;
 
 // ---- The broad phase ----

@@ -44,7 +44,7 @@ static void apply_body_edits(Physics *physics) {
     }
     buffer_upload(physics->device, &physics->other.body_edits, 0, physics->body_edits.items, count * sizeof(BodyEdit));
     LAUNCH(physics->program, "edit_bodies", count, count, &physics->other.body_edits, &physics->masses.buffer,
-           &body->poses, &body->motions, &body->loads, &body->graph);
+           &body->poses, &body->motions, &body->loads, &body->graph, &physics->body.strains);
     physics->body_edits.count = 0;
     if (physics->tick_count == 0 && count > MANY_EDITS) {
         // Loading a scene makes an edit for every body, and that much room is not needed again.

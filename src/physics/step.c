@@ -203,9 +203,10 @@ static void prepare_next_header(Physics *physics, const Tick *tick) {
     next->bodies_to_list = next->review_pairs ? next->body_count : 0;
     next->graph_changed = next->had_overflow = tick->overflow_count > 0;
     next->levels.has_new_bodies = false;
+    next->levels.planned = tick->levels.wanted;
     // A large heap is always strained but stays at level 0, so after the first tick it is reviewed only now and then.
     next->levels.reviews_strain =
-        tick->levels.any_strained && (!physics->last.levels.any_strained || tick->levels.raised ||
+        tick->levels.any_strained && (!physics->last.levels.any_strained || tick->levels.wanted ||
                                       physics->tick_count % TICKS_PER_STRAIN_REVIEW == 0);
     // A body that falls asleep keeps its level, so that its stack does not sag when it wakes.
     next->levels.ever_raised |= tick->levels.raised;

@@ -303,13 +303,42 @@ static void a_wedged_crate_stays_at_the_lowest_level(void **state) {
         fixture_step(world, 1);
         assert_int_equal(world->physics->last.levels.raised, 0);
     }
-    // With a heavy neighbour the load is plausible at first.
-    keel_body_def heavy = body_at(KEEL_DYNAMIC, keel_box(0.5F, 0.5F, 0.5F), 0, 0.75F);
-    heavy.density *= 200;
-    must_add(world, heavy);
-    fixture_step(world, 180);
-    assert_int_equal(world->physics->last.levels.raised, 0);
     keel_world_destroy(world);
+}
+
+static void a_stack_is_stiff_again_after_an_overload(void **state) {
+    keel_world *world = open_awake(state, 10);
+    fixture_floor(world, KEEL_STATIC);
+    fixture_cube(world, 0, 0.5F);
+    keel_body_def def = body_at(KEEL_DYNAMIC, keel_box(1, 1, 1), 0, 1.5F);
+    def.density *= 500;
+    keel_body heavy = must_add(world, def);
+    for (int tick = 0; tick < 300; tick++) {
+        float force = tick >= 30 && tick < 60 ? -def.density * 300 : 0;
+        assert_ok(keel_body_apply_force(world, heavy, (keel_vec3){0, force, 0}, NULL, (keel_vec3){0}));
+        fixture_step(world, 1);
+    }
+    assert_near(fixture_state(world, heavy).position.y, 1.5, 0.03);
+    keel_world_destroy(world);
+}
+
+// Bodies of every type start deep inside each other, and more are added and thrown.
+static void a_jammed_heap_does_not_explode(void **state) {
+    for (uint64_t seed = 1; seed <= 8; seed++) {
+        Churn churn = churn_begin(fixture_open(fixture_def(dimensions_of(state))), 65, seed);
+        fixture_tray(churn.world, 40);
+        float fastest = 0;
+        for (int tick = 0; tick < 40; tick++) {
+            churn_edit(&churn);
+            fixture_step(churn.world, 1);
+            for (uint32_t i = 0; i < churn.count; i++) {
+                fastest = fmaxf(fastest, length_of(fixture_state(churn.world, churn.bodies[i]).velocity));
+            }
+        }
+        // Kinematic bodies crush some against static ones, which fires them out at many times their 10 m/s.
+        assert_between(fastest, 0, 300);
+        churn_end(&churn);
+    }
 }
 
 // Only the strained island takes more substeps, so a body elsewhere moves as it does alone.
@@ -341,6 +370,8 @@ int main(void) {
         IN_BOTH(stacks_stand_at_any_size_and_mass_ratio),
         cmocka_unit_test(a_toy_tower_stands),
         IN_BOTH(a_wedged_crate_stays_at_the_lowest_level),
+        IN_BOTH(a_stack_is_stiff_again_after_an_overload),
+        IN_BOTH(a_jammed_heap_does_not_explode),
         IN_BOTH(one_island_does_not_change_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

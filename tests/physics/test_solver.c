@@ -97,6 +97,7 @@ static void a_tick_matches_the_reference_soft_step(void **state) {
         }
         Inspection before = inspect(world);
         fixture_choose_solver(world, run % 2);
+        world->physics->next.levels.has_new_bodies = false; // the reference has only substep level 0
         fixture_step(world, 1);
         Inspection after = inspect(world);
         assert_true(after.tick.colours[0].count >= count / 4);

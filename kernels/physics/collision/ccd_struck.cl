@@ -67,7 +67,8 @@ OUTLINE float time_of_overlap(const StruckWorld *struck, const global Shape *sha
         if (room < 0.5f * depth) {
             return time;
         }
-        time += room / closing;
+        // Short of the limit, where two balls' centres could meet and turn the normal round.
+        time += 0.7f * room / closing;
     }
     return 1;
 }

@@ -33,16 +33,13 @@ INLINE void scale_impulses(Impulses *impulses, float scale) {
 #define MIN_BOUNCE_THRESHOLD 0.05f
 
 // `impulse` is the contact's warm start. Bodies that are pressed together count as resting under that acceleration.
-INLINE void prepare_restitution(const Solver *solver, global Constraint *c, Real restitution, Real impulse,
-                                Fields pose_a, Fields pose_b) {
+INLINE void prepare_restitution(const Solver *solver, global Constraint *c, Real restitution, Real impulse) {
     float3 down = normalize_or(LOAD3(solver->tick->gravity), 0);
     Real slope = fabs(linear_dot(load_linear(c->normal), linear_of(vec(down.x, down.y, down.z))));
     Real pressed = impulse * (*c->inv_mass_a.linear + *c->inv_mass_b.linear) / (10 * solver->substep);
-    Real reach_a = *c->inv_mass_a.linear > 0 ? FIELD(pose_a, Pose, reach) : (Real)HUGE_LENGTH;
     *c->restitution = restitution;
     *c->bounce_threshold =
         lane_max(VERTICAL_BOUNCE_THRESHOLD * lane_min(lane_max(slope, pressed), 1.0f), MIN_BOUNCE_THRESHOLD);
-    *c->min_width = 2 * lane_min(reach_a, FIELD(pose_b, Pose, reach));
 }
 
 INLINE uint max_point_count(Index counts) {
@@ -105,8 +102,10 @@ INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pa
         patch.weight += weight, patch.squares += weight * linear_dot(away, away);
     }
     apply_impulse(&bodies, linear_scale(normal, total), about_b);
+    Real reach_a = bodies.inv_mass_a.linear > 0 ? FIELD(pose_a, Pose, reach) : (Real)HUGE_LENGTH;
+    *c->min_width = 2 * lane_min(reach_a, FIELD(pose_b, Pose, reach));
     if (solver->tick->bounces) {
-        prepare_restitution(solver, c, manifold.restitution, total, pose_a, pose_b);
+        prepare_restitution(solver, c, manifold.restitution, total);
     }
     if (solver->tick->has_surfaces) {
         prepare_surfaces(solver, c, body_a, body_b, patch.origin);

@@ -6,6 +6,9 @@
 #include "kernels/physics/solver/strain.cl"
 
 #define MAX_PUSH_SPEED 3.0f
+// A jammed overlap pushes with a force of its push speed over the substep. This is the most, as a multiple of level
+// 0's.
+#define MAX_PUSH_FORCE 4.0f
 // One iteration over a manifold leaves a few percent of an impact unsolved, which would cause a rebound and a spin.
 #define IMPACT_SPEED 0.15f
 #define IMPACT_ITERATIONS 4
@@ -50,7 +53,8 @@ typedef struct Pass {
     float rate; // substeps a second
     Mask is_untouched;
     Mask is_recovering; // see RECOVERY_TIME
-    Mask is_deferred;   // to the next substep's reflections
+    float max_push;
+    Mask is_deferred; // to the next substep's reflections
 } Pass;
 
 // Returns the point's new accumulated impulse. A speculative point may close its gap, and no more.
@@ -59,7 +63,7 @@ INLINE Real solve_point(const global ConstraintPoint *point, const NormalRows *r
     Mask apart = separation > 0;
     Real bias = apart        ? separation * pass.rate
                 : pass.relax ? (Real)0
-                             : lane_max(separation * pass.bias_rate, -MAX_PUSH_SPEED);
+                             : lane_max(separation * pass.bias_rate, -pass.max_push);
     Real scale = pass.relax ? (Real)1 : apart ? (Real)1 : pass.mass_scale;
     scale = pass.relax ? ((apart & pass.is_untouched) ? (Real)0 : scale) : scale;
     if (!pass.relax && any_lane(pass.is_recovering)) {
@@ -124,11 +128,13 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
                  1.0f / solver->substep,
                  (Mask)(is_last ? -1 : 0),
                  0,
+                 MAX_PUSH_SPEED,
                  0};
     for (uint i = 0, count = is_last ? points_in(c) : 0; i < count; i++) {
         pass.is_untouched &= *c->points[i].impulse == 0;
     }
     if (solver->level && !relax) {
+        pass.max_push *= min(MAX_PUSH_FORCE / (1U << solver->level), 1.0f);
         pass.is_recovering = lanes_recovering(solver, gather_index(solver->awake, as_index(*c->slot_b)));
     }
     // Bodies move only before a relax pass, so the next soft pass reuses its separations.
@@ -139,7 +145,9 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
         Twist of_a = gather_twists(solver->displacements, as_index(*c->slot_a));
         Twist of_b = gather_twists(solver->displacements, as_index(*c->slot_b));
         moved = relative_twist(of_a, of_b, bodies.offset);
-        any_slid = !overflow && slide_begin(&slide, solver, c, &bodies, linear_sub(of_b.linear, of_a.linear));
+        // Under the forces of a higher level, the correction would feed on itself.
+        any_slid = !overflow && !solver->level &&
+                   slide_begin(&slide, solver, c, &bodies, linear_sub(of_b.linear, of_a.linear));
     }
     NormalRows rows = rows_begin(&bodies, normal);
     if (tick->bounces && !overflow && any_lane(*c->restitution != 0)) {
@@ -225,6 +233,7 @@ OUTLINE void relax_contacts(const Solver *solver, uint colour, bool is_last) {
         if (is_last) {
             store_impulses(solver, c, pairs_at(solver, colour, group));
             add_contact_loads(solver, c, is_overflow(solver, colour));
+            find_jams(solver, c);
         }
         if (is_last && solver->tick->reports) {
             store_impacts(solver, c, pairs_at(solver, colour, group), 0);

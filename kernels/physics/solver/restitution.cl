@@ -10,7 +10,7 @@
 // Drives each point whose wanted speed is above 0 to at least that. It iterates, or a box that lands flat would spin.
 OUTLINE void solve_rebound(const global Constraint *c, NormalRows *rows, const Real *wanted) {
     Real impulses[SOLVED_POINTS] = {0};
-    for (uint iteration = 0, count = points_in(c); iteration < (count > 1 ? 12 * count : 1); iteration++) {
+    for (uint iteration = 0, count = points_in(c); iteration < 12 * count; iteration++) {
         uint i = iteration % count;
         Angular lever = load_angular(c->points[i].lever);
         Real impulse = lane_max(impulses[i] + *c->points[i].mass * (wanted[i] - rows_speed(rows, lever)), 0.0f);

@@ -9,6 +9,7 @@
 // The strain that a small island may have. Above SMALL_ISLAND bodies it grows with their number, and so does the cost.
 #define MAX_STRAIN 0.02f
 #define SMALL_ISLAND 128.0f
+#define SMALL_WORLD 1024
 // Buckling asks for no level at which the island's body count, doubled for each level, would pass this.
 #define BUCKLING_BUDGET 1024.0f
 // Parts that do not fit, such as a wedged crate, push back harder at each level without their strain falling. So no
@@ -52,7 +53,12 @@ INLINE float bounce_strain(const global Tick *tick, float3 relative_velocity, fl
 
 // The strain that a body will have once a much heavier one rests on it. `normal` points up to that one.
 INLINE float weight_strain(const global Tick *tick, float mass_ratio, float3 normal, float reach) {
-    float load = mass_ratio > 50 ? -mass_ratio * dot(LOAD3(tick->gravity), normal) : 0;
+    // A tiny body may be under a stack of its like, which would fall further than its size in one soft tick.
+    bool is_tiny = norm(LOAD3(tick->gravity)) * tick->duration * tick->duration > reach;
+    float weights = mass_ratio > 50 ? mass_ratio
+                    : is_tiny       ? 20
+                                    : 0,
+          load = -weights * dot(LOAD3(tick->gravity), normal);
     return max(load, 0.0f) * tick->substep * tick->substep / reach;
 }
 
@@ -72,8 +78,8 @@ KERNEL foresee_strain(const global Tick *tick, const global Pair *pairs, const g
             float ratio = masses[a].inverse_mass / masses[b].inverse_mass;
             Manifold manifold = load_manifold(manifolds + slot);
             float3 normal = rotate_vec(LOAD4(poses[a].rotation), LOAD3(manifold.normal));
-            strain = max(strain, ratio > 1 ? weight_strain(tick, ratio, normal, poses[a].reach)
-                                           : weight_strain(tick, 1 / ratio, -normal, poses[b].reach));
+            strain = max(strain, max(weight_strain(tick, ratio, normal, poses[a].reach),
+                                     weight_strain(tick, 1 / ratio, -normal, poses[b].reach)));
         }
         if (strain > MAX_STRAIN) {
             atomic_max((global uint *)&strains[b].foreseen_strain, as_uint(strain));
@@ -106,13 +112,15 @@ KERNEL join_level_islands(const global Tick *tick, const global Pair *pairs, con
 
 // Gathers each island's demand at its root.
 KERNEL sum_demands(const global Tick *tick, const global uint *awake, const global BodyStrain *strains,
-                   const global Mass *masses, global uint *parents, global IslandDemand *demands) {
+                   global uint *parents, global IslandDemand *demands) {
     FOR_EACH (i, needs_islands(tick) ? tick->awake_count : 0) {
         BodyStrain body = strains[awake[i + 1]];
         global IslandDemand *island = demands + find_root(parents, i + 1);
-        float inverse_mass = masses[awake[i + 1]].inverse_mass;
         atomic_inc(&island->body_count);
-        atomic_max(&island->mass, as_uint(inverse_mass > 0 ? 1 / inverse_mass : 0));
+        if (body.jammed_time > 0) {
+            atomic_or(&island->is_jammed, 1);
+        }
+        atomic_max(&island->mass, as_uint(body.mass));
         if (body.level || body.foreseen_strain > 0 || is_strained(body)) {
             atomic_max(&island->strain, as_uint(body.strain));
             atomic_max(&island->foreseen_strain, as_uint(body.foreseen_strain));
@@ -121,6 +129,13 @@ KERNEL sum_demands(const global Tick *tick, const global uint *awake, const glob
             atomic_max(&island->level, body.level);
         }
     }
+}
+
+// A GPU solves a level that the host has no launches for in one work-group, which suits only a small world. In a large
+// one an island waits a tick for its level, and has the nearest that is planned.
+INLINE uint allowed_level(const global Tick *tick, uint level) {
+    uint planned = ON_CPU || tick->awake_count <= SMALL_WORLD ? ~0U : tick->levels.planned | 1;
+    return planned >> level ? level + lowest_bit(planned >> level) : 31 - clz(planned);
 }
 
 // Gives each awake body its island's level, and finds the span of slots that each level has.
@@ -132,9 +147,15 @@ KERNEL assign_levels(global Tick *tick, const global uint *awake, global BodyStr
         float max_load = acceleration * island.body_count * as_float(island.mass),
               most = max_load * as_float(island.compliance);
         float strain = max(min(as_float(island.strain), most), as_float(island.foreseen_strain));
-        float needed = stiffness_needed(strain, as_float(island.weights), island.body_count);
+        float needed = island.is_jammed ? 0 : stiffness_needed(strain, as_float(island.weights), island.body_count);
         // Hysteresis: a level is kept until the one below it would do with a margin.
         uint level = max(level_for(needed), min(island.level, level_for(2 * needed)));
+        // It falls by one at a time, because the warm start of a far stiffer level would be a violent blow.
+        level = max(level, sub_sat(island.level, 1U));
+        if (level) {
+            atomic_or(&tick->levels.wanted, 1U << level);
+        }
+        level = allowed_level(tick, level);
         global BodyStrain *body = strains + awake[i + 1];
         body->recovery_time = level > body->level ? RECOVERY_TIME : max(body->recovery_time - tick->duration, 0.0f);
         body->level = level, body->max_load = max_load;

@@ -83,9 +83,9 @@ static void launch_level(Physics *physics, uint32_t level) {
     }
 }
 
-// The last tick's levels get their own launches. One work-group takes any others, so a wrong guess is only slower.
+// The levels that the last tick wanted get their own launches. In a small world, one work-group takes any others.
 static void solve_on_gpu(Physics *physics, bool may_raise_levels) {
-    uint32_t guessed = 1 | physics->last.levels.raised;
+    uint32_t guessed = 1 | physics->next.levels.planned;
     for (uint32_t level = 0; level < SUBSTEP_LEVELS; level++) {
         if (guessed >> level & 1) {
             launch_level(physics, level);
@@ -113,8 +113,7 @@ static void choose_levels(Physics *physics) {
     LAUNCH(physics->program, "begin_levels", awake, tick, &body->awake, &body->strains, &body->parents, &body->demands);
     LAUNCH(physics->program, "join_level_islands", pair_guess(physics), tick, &physics->pair.pairs, &body->graph,
            &body->parents);
-    LAUNCH(physics->program, "sum_demands", awake, tick, &body->awake, &body->strains, &physics->masses.buffer,
-           &body->parents, &body->demands);
+    LAUNCH(physics->program, "sum_demands", awake, tick, &body->awake, &body->strains, &body->parents, &body->demands);
     LAUNCH(physics->program, "assign_levels", awake, tick, &body->awake, &body->strains, &body->parents,
            &body->demands);
 }
