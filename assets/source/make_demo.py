@@ -61,7 +61,8 @@ def harbour() -> list[Json]:
 
 def stacks() -> list[Json]:
     dice = random.Random(5)
-    return [land.island(NEAR_STACK), land.island(FAR_STACK), land.island(SHOAL),
+    banks = [{**land.island(plan), "group": course.BRIDGE_ENDS} for plan in (NEAR_STACK, FAR_STACK)]
+    return [*banks, land.island(SHOAL),
             fixed(box(3.4, 0.24, 1.6), (0, HIGH - 0.1, 69.25), DECK, "wood"),
             fixed(box(1.4, 0.16, 4), (0, HIGH - 0.04, 103.6), DECK, "wood"),
             *land.tree(dice, (3.4, HIGH, 73), 0.85), *land.tree(dice, (-3.3, HIGH, 99), 1),

@@ -93,6 +93,34 @@ static void an_elastic_break_keeps_its_energy_and_momentum(void **state) {
     keel_world_destroy(world);
 }
 
+// The crate does not bounce on the floor, so the solver stops it while the ball is still being reflected.
+static void a_ball_that_lands_on_a_crate_rises_no_higher_than_it_fell(void **state) {
+    keel_world *world = open_awake(state, 10);
+    fixture_floor(world, KEEL_STATIC);
+    uint64_t seed = 5;
+    keel_body balls[40];
+    float heights[40];
+    for (int i = 0; i < 40; i++) {
+        float x = 4 * (float)i - 80;
+        keel_body_def crate = body_at(KEEL_DYNAMIC, keel_box(1, 0.4F, 1), x, 0.2F);
+        crate.density = 1000 * powf(10, random_between(&seed, -1.5F, 1));
+        must_add(world, crate);
+        heights[i] = random_between(&seed, 1, 8);
+        keel_body_def ball =
+            body_at(KEEL_DYNAMIC, keel_sphere(0.4F), x + random_between(&seed, -0.55F, 0.55F), heights[i]);
+        ball.restitution = random_between(&seed, 0.3F, 1);
+        balls[i] = must_add(world, ball);
+    }
+    for (int tick = 0; tick < 150; tick++) {
+        fixture_step(world, 1);
+        for (int i = 0; i < 40; i++) {
+            keel_body_state now = fixture_state(world, balls[i]);
+            assert_between(now.position.y + pow(length_of(now.velocity), 2) / 20, 0, 1.05 * heights[i]);
+        }
+    }
+    keel_world_destroy(world);
+}
+
 static void a_bouncy_heap_comes_to_rest(void **state) {
     keel_world *world = fixture_open(fixture_def(dimensions_of(state)));
     fixture_floor(world, KEEL_STATIC);
@@ -117,6 +145,7 @@ int main(void) {
         IN_BOTH(a_lossy_row_passes_on_less),
         IN_BOTH(a_kinematic_bat_sends_a_row_off_at_twice_its_speed),
         IN_BOTH(an_elastic_break_keeps_its_energy_and_momentum),
+        IN_BOTH(a_ball_that_lands_on_a_crate_rises_no_higher_than_it_fell),
         IN_BOTH(a_bouncy_heap_comes_to_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

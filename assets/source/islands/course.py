@@ -83,6 +83,10 @@ def platforms(low: float, high: float, start: float) -> list[Json]:
                      path={"points": [(0, high - 0.2, lift_z)], "speed": 2, "wait": 2, "ease": True})]
 
 
+# The end planks are anchored inside the banks, so they share a collision group with them.
+BRIDGE_ENDS = 1
+
+
 def rope_bridge(top: float, start: float, end: float) -> tuple[list[Json], list[Json]]:
     """Hinged planks. Every third has uprights, which carry the hand ropes."""
     count, sag, half_width, rail = 25, 0.9, 0.95, 1.0
@@ -105,6 +109,7 @@ def rope_bridge(top: float, start: float, end: float) -> tuple[list[Json], list[
                        "color": DECK, "look": "wood", "linear_damping": 0.6, "angular_damping": 2})
         if has_uprights:
             posts.append((names[index + 1], y + rail * math.cos(tilt), z + rail * math.sin(tilt)))
+    bodies[0]["group"] = bodies[-1]["group"] = BRIDGE_ENDS
     posts.append((None, top + rail + 0.2, end))
     joints: list[Json] = []
     for x in (-half_width, half_width):

@@ -40,17 +40,19 @@ INLINE Real time_of_hit(const Solver *solver, global Constraint *c, const Normal
 // The change is no part of the next warm start, and has acted only since `time`.
 INLINE void record_reflection(const Solver *solver, Index slot, Twist before, Twist after, Real time) {
     Twist change = {linear_sub(after.linear, before.linear), angular_sub(after.angular, before.angular)};
-    scatter_twists(solver->velocities, slot, after);
-    add_to_twists(solver->unconstrained, slot, change);
+    scatter_twists(solver->unconstrained, slot, after);
+    add_to_twists(solver->velocities, slot, change);
     add_to_twists(solver->displacements, slot,
                   (Twist){linear_scale(change.linear, -time), angular_add((Angular){{0}}, change.angular, -time)});
 }
 
 OUTLINE bool reflect_contact(const Solver *solver, global Constraint *c) {
     Bodies bodies = load_bodies(solver, c);
+    // Without the warm start, which after an impact is a velocity that the body does not really have.
+    Index slot_a = as_index(*c->slot_a), slot_b = as_index(*c->slot_b);
+    bodies.a = gather_twists(solver->unconstrained, slot_a), bodies.b = gather_twists(solver->unconstrained, slot_b);
     Linear normal = load_linear(c->normal);
     NormalRows rows = rows_begin(&bodies, normal);
-    Index slot_a = as_index(*c->slot_a), slot_b = as_index(*c->slot_b);
     Twist moved = relative_twist(gather_twists(solver->displacements, slot_a),
                                  gather_twists(solver->displacements, slot_b), bodies.offset);
     Real time = time_of_hit(solver, c, &rows, moved), wanted[SOLVED_POINTS];
