@@ -27,7 +27,8 @@
 // height in bodies nears 1, and one that is several bodies wide bears that much more.
 INLINE float stiffness_needed(float strain, float weights, float body_count) {
     float crushing = strain / (MAX_STRAIN * max(body_count / SMALL_ISLAND, 1.0f));
-    float height = min(weights, body_count), budget = BUCKLING_BUDGET / body_count;
+    // A load far above the weight of all its bodies is not a column's.
+    float height = weights < 2 * body_count ? min(weights, body_count) : 0, budget = BUCKLING_BUDGET / body_count;
     float buckling = 2 * strain * height * height * height / body_count;
     return max(crushing, min(buckling, 0.25f * budget * budget));
 }
