@@ -83,7 +83,7 @@ def platforms(low: float, high: float, start: float) -> list[Json]:
                      path={"points": [(0, high - 0.2, lift_z)], "speed": 2, "wait": 2, "ease": True})]
 
 
-# The end planks are anchored inside the banks, so they share a collision group with them.
+# The end planks are anchored inside the banks and their posts, so they all share a collision group.
 BRIDGE_ENDS = 1
 
 
@@ -117,6 +117,8 @@ def rope_bridge(top: float, start: float, end: float) -> tuple[list[Json], list[
                    for index in range(count + 1)]
         joints += [rope([a[0], b[0]], (x, a[1], a[2]), (x, b[1], b[2]), 1.08) for a, b in zip(posts, posts[1:])]
         bodies += [beam((1.2 * x, top - 1, z), (1.2 * x, top + 1.7, z), 0.3) for z in (start - 0.1, end + 0.1)]
+    for body in bodies[count:]:
+        body["group"] = BRIDGE_ENDS
     return bodies, joints
 
 
