@@ -23,6 +23,7 @@ typedef struct JointDefType {
     bool is_angular; // its limits and target are in radians, not metres
 } JointDefType;
 
+#ifndef __cplusplus // the benchmark's peers include this header, and C++ has no array designators
 // Indexed by keel_joint_type, which starts at 1. A row here makes the API and scene files accept the type.
 static const JointDefType JOINT_DEF_TYPES[] = {
     [KEEL_WELD] = {"weld", 0, .is_angular = false},
@@ -34,6 +35,7 @@ static const JointDefType JOINT_DEF_TYPES[] = {
     [KEEL_JOINT_WHEEL] = {"wheel", JOINT_KEYS_OF_AN_AXIS | JOINT_KEY_WHEEL, .is_angular = false},
 };
 enum { JOINT_DEF_TYPE_END = sizeof JOINT_DEF_TYPES / sizeof *JOINT_DEF_TYPES };
+#endif
 
 // Checks every field but the bodies, which only a world can look up. Errors start with the field's name.
 bool joint_def_check(const keel_joint_def *def);

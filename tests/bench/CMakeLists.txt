@@ -20,7 +20,7 @@ target_link_libraries(bench_npcs PRIVATE keel_world)
 add_dependencies(bench bench_keel bench_npcs bench_ratios bench_skeletal_animation)
 
 add_library(bench_movers_harness STATIC movers.c)
-target_link_libraries(bench_movers_harness PRIVATE keel_base)
+target_link_libraries(bench_movers_harness PRIVATE keel_platform)
 target_include_directories(bench_movers_harness PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 add_executable(bench_keel_movers keel_movers.c)
 target_link_libraries(bench_keel_movers PRIVATE bench_movers_harness keel_world)
