@@ -48,7 +48,7 @@ const keel_event *characters_events(const CharacterSystem *system, uint32_t *cou
 // Also applies the impulse stream, so it comes before the physics' edits are applied.
 bool characters_decide(CharacterSystem *system);
 void characters_enqueue_moves(CharacterSystem *system, const StageTimer *timer);
-// Between skeletons_enqueue_pose and skeletons_enqueue_finish.
+// Between animator_enqueue_pose and animator_enqueue_finish.
 void characters_enqueue_ik_probes(CharacterSystem *system);
 // Once the skeletons are posed.
 void characters_enqueue_hitboxes(CharacterSystem *system, const StageTimer *timer);

@@ -22,25 +22,18 @@ static bool check_model(const char *name, PathList *character_files) {
     return ok;
 }
 
-static bool is_first_use_of_model(const Scene *scene, uint32_t character) {
-    uint32_t first = 0;
-    while (!scene->characters[first].def.model ||
-           strcmp(scene->characters[first].def.model, scene->characters[character].def.model) != 0) {
-        first++;
-    }
-    return first == character;
-}
-
-// `checked` is a model that has passed already, or NULL.
-static bool check_models(const Scene *scene, const char *checked, PathList *character_files) {
-    for (uint32_t i = 0; i < scene->character_count; i++) {
+// `passed` is a model that has been checked already, or NULL.
+static bool check_models(const Scene *scene, const char *passed, PathList *character_files) {
+    PathList seen = {0};
+    bool ok = !passed || path_list_add(&seen, passed);
+    for (uint32_t i = 0; ok && i < scene->character_count; i++) {
         const char *model = scene->characters[i].def.model;
-        if (model && (!checked || strcmp(model, checked) != 0) && is_first_use_of_model(scene, i) &&
-            !check_model(model, character_files)) {
-            return FAIL_IN("%s: characters[%u]", scene->path, i);
-        }
+        uint32_t known = seen.count;
+        ok = !model || (path_list_add(&seen, model) && (seen.count == known || check_model(model, character_files))) ||
+             FAIL_IN("%s: characters[%u]", scene->path, i);
     }
-    return true;
+    path_list_free(&seen);
+    return ok;
 }
 
 static bool check_shapes(const Scene *scene, PathList *scene_files) {

@@ -73,3 +73,7 @@ bool active_level_close(ActiveLevel *active);
 bool active_level_update(ActiveLevel *active, const ActiveLevelOptions *options);
 keel_input active_level_input(const ActiveLevel *active, const Controls *controls);
 bool active_level_steer(ActiveLevel *active, const Controls *controls);
+
+// For hot reloading: copies the old level's whole state to the new one, or only the player's position if the scene
+// changed. Both must be halted. A failure leaves the old level unchanged.
+bool reload_carry_over(const ActiveLevel *old, ActiveLevel *active, bool has_new_scene);

@@ -1,6 +1,5 @@
 // Changing the level in a window, and reloading it when its files are saved.
 #include "platform/platform.h"
-#include "window/reload.h"
 #include "window/window.h"
 
 bool window_show_error(keel_window *window, const char *advice) {

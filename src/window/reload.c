@@ -1,7 +1,6 @@
 // Copies the state of play from a level to its reloaded version.
-#include "window/reload.h"
-
 #include "session/level.h"
+#include "window/active_level.h"
 
 #include <string.h>
 

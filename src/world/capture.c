@@ -1,7 +1,6 @@
 // Takes a snapshot by running each system's snapshot hook.
 #include "world/capture.h"
 
-#include "world/capture_internal.h"
 #include "world/world_internal.h"
 
 Capture *capture_create(void) {

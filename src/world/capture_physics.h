@@ -1,7 +1,7 @@
 // The physics system's part of a snapshot: shapes, poses, joints, and the debug view's contacts.
 #pragma once
 
-#include "world/capture_internal.h"
+#include "world/system.h"
 
 // A snapshot owns its surfaces, because a restore may free the world's while the snapshot is being drawn.
 typedef struct SurfaceCopy {

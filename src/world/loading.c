@@ -1,8 +1,7 @@
 // Fills a new world from a scene, and builds its script.
 #include "def/definitions.h"
-#include "world/npc/npcs.h"
+#include "scene/sprites.h"
 #include "world/script_runner.h"
-#include "world/sprite/sprite_system.h"
 #include "world/world_internal.h"
 
 typedef struct SceneLoader {
@@ -201,6 +200,50 @@ static bool load_each(const SceneLoader *loader, uint32_t count, bool (*load)(co
     return true;
 }
 
+// Adds the atlases, the pixel camera, the tile maps and the sprites. The bodies must exist.
+static bool load_sprites(keel_world *world, const Scene *scene) {
+    const SceneSprites *from = scene->sprites;
+    if (!from) {
+        return true;
+    }
+    keel_atlas *atlases = NEW(keel_atlas, from->atlases.count + 1); // maps the scene's ids to the world's
+    bool ok = atlases != NULL;
+    log_set_muted(true); // the scene reader has already logged these files' warnings
+    for (uint32_t i = 0; ok && i < from->atlases.count; i++) {
+        atlases[i + 1] = keel_atlas_load(world, &from->atlases.items[i].def);
+        ok = atlases[i + 1].id;
+    }
+    log_set_muted(false);
+    ok = ok && (!from->camera.size || keel_world_set_pixel_camera(world, &from->camera));
+    for (uint32_t i = 0; ok && i < from->tile_maps.count; i++) {
+        keel_tile_map_def def = from->tile_maps.items[i];
+        def.atlas = atlases[def.atlas.id];
+        ok = keel_tile_map_add(world, &def).id || FAIL_IN("tile_maps[%u]", i);
+    }
+    for (uint32_t i = 0; ok && i < from->sprites.count; i++) {
+        keel_sprite_def def = from->sprites.items[i].def;
+        uint32_t body = from->sprites.items[i].body;
+        def.atlas = atlases[def.atlas.id];
+        def.body = body == SCENE_NO_BODY ? def.body : world->script.scene_bodies.items[body].body;
+        ok = keel_sprite_add(world, &def).id;
+    }
+    free(atlases);
+    return ok || FAIL_IN("%s", scene->path);
+}
+
+static bool load_npcs(keel_world *world, const Scene *scene) {
+    bool ok = true;
+    log_set_muted(true); // the scene reader has already logged these files' warnings
+    for (uint32_t i = 0; ok && i < scene->npc_file_count; i++) {
+        ok = keel_npc_types_load(world, scene->npc_files[i].path);
+    }
+    log_set_muted(false);
+    for (uint32_t i = 0; ok && i < scene->npc_count; i++) {
+        ok = keel_npc_add(world, &scene->npcs[i]).id || FAIL_IN("npcs[%u]", i);
+    }
+    return ok || FAIL_IN("%s", scene->path);
+}
+
 static bool populate(keel_world *world, const Scene *scene) {
     Script *script = &world->script;
     SceneLoader loader = {world, scene, NEW(keel_shape, scene->shape_count), NEW(uint64_t, scene->body_count)};
@@ -215,7 +258,7 @@ static bool populate(keel_world *world, const Scene *scene) {
     free(loader.shapes);
     free(loader.first_ticks);
     script_sort(script);
-    return ok && sprites_populate(world, scene) && npcs_populate(world, scene) && physics_apply_edits(world->physics);
+    return ok && load_sprites(world, scene) && load_npcs(world, scene) && physics_apply_edits(world->physics);
 }
 
 keel_world *world_from_scene(const Scene *scene, const keel_world_def *given) {

@@ -43,11 +43,8 @@ void script_free(Script *script) {
     for (uint32_t i = 0; i < script->paths.count; i++) {
         free(script->paths.items[i].path.points);
     }
-    for (uint32_t i = 0; i < script->actions.count; i++) {
-        free(script->actions.items[i]);
-    }
     free(script->paths.items);
-    free(script->actions.items);
+    path_list_free(&script->actions);
     free(script->scene_bodies.items);
     free(script->commands.items);
     free(script->forces.items);

@@ -3,14 +3,7 @@
 
 #include "base/bytes.h"
 #include "compute/stage_timer.h"
-#include "keel/world.h"
-
-typedef struct Capture Capture;
-
-typedef struct TickContext {
-    const StageTimer *timer; // NULL unless the world is being profiled
-    bool must_repeat;        // set by `check`
-} TickContext;
+#include "world/snapshot.h"
 
 typedef struct RestoreContext {
     const keel_world *old; // the world that is being replaced, for what outlives a restore
@@ -19,6 +12,14 @@ typedef struct RestoreContext {
 } RestoreContext;
 
 enum { CHUNK_TAG_SIZE = 4, MAX_SYSTEMS = 32 };
+
+// One snapshot and its memory, which the rows' `snapshot` hooks fill.
+typedef struct Capture {
+    Snapshot snapshot;
+    Fence fence; // for buffer_read_later
+    bool wants_debug;
+    void *memories[MAX_SYSTEMS]; // by row
+} Capture;
 
 // One row. Any hook may be NULL. Hooks run in the table's order, but for `destroy` and `decide`, which run in reverse.
 typedef struct WorldSystem {
@@ -29,15 +30,15 @@ typedef struct WorldSystem {
     void (*destroy)(keel_world *world);
 
     // The phases of a tick. Host logic comes first, in reverse, so that a system decides before those that it drives.
-    bool (*decide)(keel_world *world, TickContext *tick);
+    bool (*decide)(keel_world *world);
     // Queues kernels, without waiting for them.
-    bool (*enqueue)(keel_world *world, TickContext *tick);
+    bool (*enqueue)(keel_world *world);
     // Adds results to world->readback, which is then read with the tick's one blocking read.
-    bool (*gather)(keel_world *world, TickContext *tick);
+    bool (*gather)(keel_world *world);
     // A system whose buffers overflowed grows them and sets `must_repeat`, and the tick goes back to `enqueue`.
-    bool (*check)(keel_world *world, TickContext *tick);
+    bool (*check)(keel_world *world, bool *must_repeat);
     // Takes in the results. The tick has been counted, so this runs even if an earlier row's failed.
-    bool (*conclude)(keel_world *world, TickContext *tick);
+    bool (*conclude)(keel_world *world);
 
     // The system's chunk in a save, if it has a `save` hook. Raise the version when the layout of the state changes,
     // and keep reading the older ones.
@@ -45,15 +46,16 @@ typedef struct WorldSystem {
     uint32_t version;
     bool is_optional; // for a system newer than released saves: without its chunk, it is left as it was created
     // The state, which every later build must read. It is restored into a new world, straight after `create`.
-    bool (*save)(keel_world *world, ByteWriter *writer);
+    // A hook that writes reports a failure by setting `writer->failed`.
+    void (*save)(keel_world *world, ByteWriter *writer);
     bool (*restore)(keel_world *world, RestoreContext *from);
     // The cache: what this build needs to continue bit for bit. It is restored after every row's state, and must be
     // ignored if it is empty or another build's.
-    bool (*save_cache)(keel_world *world, ByteWriter *writer);
+    void (*save_cache)(keel_world *world, ByteWriter *writer);
     bool (*restore_cache)(keel_world *world, RestoreContext *from);
     // Writes the bytes to hash, in place of `save`. It is needed only if equal worlds can save different state, or to
     // cover a cache.
-    bool (*hash)(keel_world *world, ByteWriter *writer);
+    void (*hash)(keel_world *world, ByteWriter *writer);
 
     // Fills in the system's part of capture->snapshot, without waiting for the device. `memory` has
     // `snapshot_memory_size` bytes, starts zeroed, and lasts as long as the capture.

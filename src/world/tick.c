@@ -31,51 +31,50 @@ const Profile *world_profile(const keel_world *world) {
     return &world->profile;
 }
 
-static bool decide(keel_world *world, TickContext *tick) {
+static bool decide(keel_world *world) {
     for (uint32_t i = world_system_count; i-- > 0;) {
-        if (world_systems[i]->decide && !world_systems[i]->decide(world, tick)) {
+        if (world_systems[i]->decide && !world_systems[i]->decide(world)) {
             return false;
         }
     }
-    stage_mark(tick->timer, "decide");
+    stage_mark(world->timer, "decide");
     return true;
 }
 
-static bool compute_and_read(keel_world *world, TickContext *tick) {
+static bool compute_and_read(keel_world *world, bool *must_repeat) {
     bool ok = true;
     readback_begin(&world->readback, world->device);
     for (uint32_t i = 0; ok && i < world_system_count; i++) {
-        ok = !world_systems[i]->enqueue || world_systems[i]->enqueue(world, tick);
+        ok = !world_systems[i]->enqueue || world_systems[i]->enqueue(world);
     }
     for (uint32_t i = 0; ok && i < world_system_count; i++) {
-        ok = !world_systems[i]->gather || world_systems[i]->gather(world, tick);
+        ok = !world_systems[i]->gather || world_systems[i]->gather(world);
     }
     ok = ok && readback_read(&world->readback);
-    stage_mark(tick->timer, "read_back");
-    tick->must_repeat = false;
-    for (uint32_t i = 0; ok && !tick->must_repeat && i < world_system_count; i++) {
-        ok = !world_systems[i]->check || world_systems[i]->check(world, tick);
+    stage_mark(world->timer, "read_back");
+    *must_repeat = false;
+    for (uint32_t i = 0; ok && !*must_repeat && i < world_system_count; i++) {
+        ok = !world_systems[i]->check || world_systems[i]->check(world, must_repeat);
     }
     return ok;
 }
 
 static bool run_tick(keel_world *world) {
-    TickContext tick = {world->profile.is_on ? &(StageTimer){mark_stage, world} : NULL, false};
     world->profile.last_mark = platform_now();
-    if (!decide(world, &tick)) {
+    if (!decide(world)) {
         return false;
     }
     DeviceCounters before = device_counters(world->device);
     // A tick that overflows a buffer has changed nothing, so it is computed again with a larger one.
-    do {
-        if (!compute_and_read(world, &tick)) {
+    for (bool must_repeat = true; must_repeat;) {
+        if (!compute_and_read(world, &must_repeat)) {
             return false;
         }
-    } while (tick.must_repeat);
+    }
     world->tick_count++;
     bool ok = true;
     for (uint32_t i = 0; i < world_system_count; i++) {
-        ok = (!world_systems[i]->conclude || world_systems[i]->conclude(world, &tick)) && ok;
+        ok = (!world_systems[i]->conclude || world_systems[i]->conclude(world)) && ok;
     }
     DeviceCounters after = device_counters(world->device);
     if (ok && after.allocations == before.allocations) {
@@ -90,7 +89,9 @@ bool keel_world_step(keel_world *world) {
         return FAIL("keel_world_step was called from on_tick");
     }
     world->is_stepping = true;
+    world->timer = world->profile.is_on ? &(StageTimer){mark_stage, world} : NULL;
     bool ok = run_tick(world);
+    world->timer = NULL;
     world->is_stepping = false;
     return ok;
 }

@@ -27,14 +27,18 @@ const Named *world_named_bodies(const keel_world *world, uint32_t *count);
 // Character indices match those in a snapshot. A free index has an id of 0.
 uint32_t world_character_end(const keel_world *world);
 keel_character world_character_at(const keel_world *world, uint32_t index);
+// Likewise for NPCs.
+uint32_t world_npc_end(const keel_world *world);
+keel_npc world_npc_at(const keel_world *world, uint32_t index);
 // NULL if it has no name. A broken joint keeps its name until the next tick.
 const char *world_body_name(const keel_world *world, keel_body body);
 const char *world_joint_name(const keel_world *world, keel_joint joint);
 
-// The name, else "bodies[i]" or "characters[i]" by the index in the scene, for the caller to free. A scene's body keeps
-// its label after it is removed.
+// The name, else "bodies[i]", "characters[i]" or "npcs[i]" by the index in the scene, for the caller to free. A scene's
+// body keeps its label after it is removed.
 char *world_body_label(const keel_world *world, keel_body body);
 char *world_character_label(const keel_world *world, keel_character character);
+char *world_npc_label(const keel_world *world, keel_npc npc);
 // One for each of the scene's queries.
 const SceneAnswer *world_scene_answers(const keel_world *world, uint32_t *count);
 

@@ -1,13 +1,20 @@
 // The struct of a world, for the files of this folder alone.
 #pragma once
 
-#include "animation/instance/figures.h"
 #include "base/memory.h"
 #include "character/character_system.h"
 #include "physics/query/queries.h"
-#include "world/body_looks.h"
+#include "world/figures.h"
 #include "world/system.h"
 #include "world/world.h"
+
+// How a body is drawn. The world keeps this part of a keel_body_def, so that physics knows nothing of it.
+typedef struct BodyLook {
+    uint32_t color;
+    keel_look look;
+} BodyLook;
+
+typedef ARRAY(BodyLook) BodyLooks; // by body index
 
 struct keel_world {
     // These outlive a restore: see world_without_systems.
@@ -33,6 +40,7 @@ struct keel_world {
     uint64_t scripted_tick; // the last tick for which the script ran, counted from 1
 
     bool is_stepping;
+    const StageTimer *timer; // NULL except during a profiled tick
 };
 
 // A shallow copy of what outlives a restore.

@@ -1,4 +1,4 @@
-// Hands out skeleton instances, poses them each tick, and saves them.
+// Hands out skeleton instances, and saves them.
 #include "animation/instance/skeleton_system.h"
 
 #include "base/hash.h"
@@ -101,29 +101,6 @@ ClipBakeContext skeletons_bake_context(SkeletonSystem *system, const CharacterAs
     return (ClipBakeContext){system->animator, &system->baked, asset};
 }
 
-void skeletons_decide(SkeletonSystem *system) {
-    for (uint32_t i = 0; i < system->instances.count; i++) {
-        clip_player_fill(&system->instances.items[i].clips, system->dt, &system->controls.items[i]);
-    }
-}
-
-void skeletons_enqueue_pose(SkeletonSystem *system, const Buffer *halt) {
-    animator_write_controls(system->animator, system->controls.items);
-    animator_enqueue_pose(system->animator, halt, &system->placements, system->dt);
-}
-
-void skeletons_enqueue_finish(SkeletonSystem *system, const Buffer *halt) {
-    animator_enqueue_finish(system->animator, halt, &system->placements, system->dt);
-}
-
-void skeletons_conclude(SkeletonSystem *system) {
-    for (uint32_t i = 0; i < system->instances.count; i++) {
-        SkeletonInstance *instance = &system->instances.items[i];
-        clip_player_advance(&instance->clips, system->dt);
-        instance->is_posed = instance->is_used;
-    }
-}
-
 // Unused instances are saved too, because the cache and the owners refer to instances by index.
 void skeletons_save(const SkeletonSystem *system, ByteWriter *writer) {
     BYTES_PUT(writer, system->instances.count);
@@ -182,9 +159,9 @@ uint64_t skeletons_digest(const SkeletonSystem *system) {
     return hash;
 }
 
-bool skeletons_put_poses(const SkeletonSystem *system, ByteWriter *writer) {
+void skeletons_put_poses(const SkeletonSystem *system, ByteWriter *writer) {
     if (!system->animator) {
-        return true;
+        return;
     }
     uint32_t count = animator_bone_count(system->animator);
     Affine *bones = NEW(Affine, count);
@@ -195,7 +172,7 @@ bool skeletons_put_poses(const SkeletonSystem *system, ByteWriter *writer) {
                   instance->is_posed ? instance->asset->model->node_count * sizeof *bones : 0);
     }
     free(bones);
-    return ok;
+    writer->failed |= !ok;
 }
 
 void skeletons_save_cache(const SkeletonSystem *system, ByteWriter *writer) {

@@ -37,19 +37,12 @@ void skeletons_release(SkeletonSystem *system, uint32_t instance);
 void skeletons_restart(SkeletonSystem *system, uint32_t instance);
 ClipBakeContext skeletons_bake_context(SkeletonSystem *system, const CharacterAsset *asset);
 
-// Writes the user's clips over the controls, so it comes after the instances' owners have decided.
-void skeletons_decide(SkeletonSystem *system);
-// IK's raycasts go between these two. See animator_enqueue_pose.
-void skeletons_enqueue_pose(SkeletonSystem *system, const Buffer *halt);
-void skeletons_enqueue_finish(SkeletonSystem *system, const Buffer *halt);
-void skeletons_conclude(SkeletonSystem *system);
-
 // The state is loaded into a new system, before the owners acquire their instances again. The cache is loaded after.
 void skeletons_save(const SkeletonSystem *system, ByteWriter *writer);
 bool skeletons_load(SkeletonSystem *system, ByteReader *reader);
 void skeletons_save_cache(const SkeletonSystem *system, ByteWriter *writer);
 bool skeletons_load_cache(SkeletonSystem *system, ByteReader *reader);
 // Writes the bones of the posed instances, for a hash. The others hold whatever their last user left.
-bool skeletons_put_poses(const SkeletonSystem *system, ByteWriter *writer);
+void skeletons_put_poses(const SkeletonSystem *system, ByteWriter *writer);
 // Marks a cache, which is useless if a character's files have been edited since the save.
 uint64_t skeletons_digest(const SkeletonSystem *system);

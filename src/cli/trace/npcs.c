@@ -1,6 +1,5 @@
 #include "cli/trace/npcs.h"
 
-#include "world/npc/npcs.h"
 #include "world/world.h"
 
 typedef struct TracedNpcEvent {

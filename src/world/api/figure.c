@@ -3,10 +3,24 @@
 #include "def/definitions.h"
 #include "world/world_internal.h"
 
+#include <inttypes.h>
+
 _Static_assert(sizeof(keel_matrix) == sizeof(Affine), "bones are read straight into the caller's matrices");
 
 // A character's figure has the character's id, with this bit set.
 static const uint64_t of_character = UINT64_C(1) << 63;
+static const uint64_t next_generation = UINT64_C(1) << 32;
+
+// NULL, with the last error set, for an id that is not a live figure's.
+static Figure *figures_find(const FigureSystem *system, keel_figure id) {
+    uint32_t slot = (uint32_t)id.id - 1;
+    Figure *figure = slot < system->list.count ? &system->list.items[slot] : NULL;
+    if (!figure || figure->instance == NO_INDEX || figure->id.id != id.id) {
+        error_set("figure %" PRIu64 " is not in this world: it was removed, or never added", id.id);
+        return NULL;
+    }
+    return figure;
+}
 
 // The skeleton instance of a figure or a character. NULL, with the last error set, if there is none.
 static SkeletonInstance *find_instance(const keel_world *world, keel_figure id) {
@@ -32,16 +46,33 @@ keel_figure keel_figure_add(keel_world *world, const keel_figure_def *given) {
     if (!definition_read(&def, given, "keel_figure_def")) {
         return (keel_figure){0};
     }
-    return figures_add(
-        &world->figures, def.model,
-        (Figure){.scale = def.scale, .position = def.position, .stretch = def.stretch, .rotation = def.rotation});
+    Figure figure = {.scale = def.scale, .position = def.position, .stretch = def.stretch, .rotation = def.rotation};
+    FigureSystem *system = &world->figures;
+    while (system->first_free < system->list.count && system->list.items[system->first_free].instance != NO_INDEX) {
+        system->first_free++;
+    }
+    uint32_t slot = system->first_free;
+    bool ok = figure_check(&figure) && (def.model || FAIL("model: a figure needs one")) &&
+              ARRAY_RESERVE(system->list, slot + 1);
+    CharacterAsset *asset = ok ? skeletons_find_asset(world->skeletons, def.model) : NULL;
+    figure.instance = asset ? skeletons_acquire(world->skeletons, asset, NO_INDEX) : NO_INDEX;
+    if (figure.instance == NO_INDEX) {
+        return (keel_figure){0};
+    }
+    uint64_t earlier = system->list.items[slot].id.id;
+    figure.id.id = earlier ? earlier + next_generation : slot + 1;
+    system->list.items[slot] = figure;
+    system->list.count = MAX(system->list.count, slot + 1);
+    return figure.id;
 }
 
 bool keel_figure_remove(keel_world *world, keel_figure figure) {
     REFUSE_NULL(world, false);
     Figure *found = find_standalone_figure(world, figure);
     if (found) {
-        figures_remove(&world->figures, found);
+        skeletons_release(world->skeletons, found->instance);
+        world->figures.first_free = MIN(world->figures.first_free, (uint32_t)(found - world->figures.list.items));
+        *found = (Figure){figure, .instance = NO_INDEX};
     }
     return found != NULL;
 }

@@ -1,4 +1,4 @@
-// The public calls on NPCs and their events.
+// The public calls on NPCs and their events, and the listing of NPCs for traces.
 #include "base/vector.h"
 #include "def/sized_struct.h"
 #include "sprite/random.h"
@@ -152,4 +152,18 @@ bool keel_npc_event_get(const keel_world *world, uint32_t index, keel_npc_event 
     uint32_t count = keel_npc_event_count(world);
     return index < count ? definition_write(event, &world->ai->events.items[index], "keel_npc_event")
                          : FAIL("there is no NPC event %u: the last tick had %u", index, count);
+}
+
+uint32_t world_npc_end(const keel_world *world) {
+    return world->ai->npcs.count;
+}
+
+keel_npc world_npc_at(const keel_world *world, uint32_t index) {
+    const Slot *slot = slots_at(&world->ai->npcs, index);
+    return (keel_npc){slot ? slot->id : 0};
+}
+
+char *world_npc_label(const keel_world *world, keel_npc npc) {
+    const WorldNpc *found = slots_find(&world->ai->npcs, npc.id);
+    return found && found->name ? text_copy(found->name) : text_format("npcs[%u]", (uint32_t)npc.id - 1);
 }

@@ -73,8 +73,8 @@ WorldNpc *npc_with_actor(const NpcSystem *ai, keel_body body, keel_character cha
 bool npcs_take_punches(keel_world *world);
 
 // Hooks for the table of systems.
-bool npcs_decide(keel_world *world, TickContext *tick);
-bool npcs_conclude(keel_world *world, TickContext *tick);
-bool npcs_save(keel_world *world, ByteWriter *writer);
+bool npcs_decide(keel_world *world);
+bool npcs_conclude(keel_world *world);
+void npcs_save(keel_world *world, ByteWriter *writer);
 bool npcs_restore(keel_world *world, RestoreContext *from);
 bool npcs_snapshot(keel_world *world, Capture *capture, void *memory);

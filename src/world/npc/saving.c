@@ -21,7 +21,7 @@ static bool is_event_kept(const NpcSystem *ai, const keel_npc_event *event) {
     return event->target.id || (slot && slot->id == event->npc.id);
 }
 
-bool npcs_save(keel_world *world, ByteWriter *writer) {
+void npcs_save(keel_world *world, ByteWriter *writer) {
     const NpcSystem *ai = world->ai;
     uint32_t file_count = writer->is_for_hash ? 0 : ai->library->files.count, event_count = 0;
     BYTES_PUT(writer, file_count);
@@ -48,7 +48,6 @@ bool npcs_save(keel_world *world, ByteWriter *writer) {
             bytes_put_text(writer, event->name);
         }
     }
-    return true;
 }
 
 // Maps a file's index in the saving world's library to its index in this one's.

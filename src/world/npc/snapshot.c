@@ -1,5 +1,4 @@
 // Adds the sprites of NPCs to a snapshot.
-#include "world/capture_internal.h"
 #include "world/npc/npc_system.h"
 
 #include <string.h>

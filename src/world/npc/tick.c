@@ -69,12 +69,12 @@ static bool decide_one(keel_world *world, WorldNpc *npc, const Target *target, N
            npc_steer(world, npc, &intent, looks_at_target ? target->head : NULL);
 }
 
-bool npcs_decide(keel_world *world, TickContext *tick) {
+bool npcs_decide(keel_world *world) {
     NpcSystem *ai = world->ai;
     if (ai->npcs.count == 0 || ai->decided_tick == world->tick_count + 1) {
         return true;
     }
-    stage_mark(tick->timer, "decide");
+    stage_mark(world->timer, "decide");
     ai->decided_tick = world->tick_count + 1;
     ai->events.count = 0;
     Target player = find_target(world, world->player);
@@ -96,22 +96,22 @@ bool npcs_decide(keel_world *world, TickContext *tick) {
         }
     }
     ai->is_deciding = false;
-    stage_mark(tick->timer, "npcs");
+    stage_mark(world->timer, "npcs");
     return ok;
 }
 
-bool npcs_conclude(keel_world *world, TickContext *tick) {
+bool npcs_conclude(keel_world *world) {
     const Slots *npcs = &world->ai->npcs;
     if (npcs->count == 0) {
         return true;
     }
-    stage_mark(tick->timer, "read_back");
+    stage_mark(world->timer, "read_back");
     bool ok = true;
     for (uint32_t i = 0; ok && i < npcs->count; i++) {
         WorldNpc *npc = slots_at(npcs, i);
         slots_prefetch_after(npcs, i);
         ok = !npc || npc_sense(world, npc);
     }
-    stage_mark(tick->timer, "npcs");
+    stage_mark(world->timer, "npcs");
     return ok;
 }

@@ -2,14 +2,15 @@
 #include "base/hash.h"
 #include "io/file.h"
 #include "world/save/format.h"
-#include "world/save/format1.h"
 #include "world/world_internal.h"
 
-static bool put_block(keel_world *world, bool (*save)(keel_world *, ByteWriter *), ByteWriter *writer) {
+static bool put_block(keel_world *world, void (*save)(keel_world *, ByteWriter *), ByteWriter *writer) {
     size_t opened = bytes_open_block(writer);
-    bool ok = !save || save(world, writer);
+    if (save) {
+        save(world, writer);
+    }
     bytes_close_block(writer, opened);
-    return ok && !writer->failed;
+    return !writer->failed;
 }
 
 void *keel_world_save(keel_world *world, size_t *size) {

@@ -15,3 +15,6 @@ typedef struct Chunk {
 void save_put_chunk_header(ByteWriter *writer, const char *tag, uint32_t version);
 // Finds each system's chunk. It refuses an unknown, repeated, newer or missing one.
 bool save_find_chunks(ByteReader reader, const WorldSystem *const *systems, uint32_t count, Chunk *chunks);
+
+// The migration from format 1, which Keel 0.1.0 writes: rewrites what lies between the header and checksum as chunks.
+bool format1_migrate(ByteReader save, ByteWriter *chunks);

@@ -1,7 +1,5 @@
 // Format 1 has the same records as version 1 of the chunks, in one run and mostly without sizes. So the migration walks
 // the records to find where each part ends, and copies the parts. It drops the caches, which are another build's.
-#include "world/save/format1.h"
-
 #include "world/save/format.h"
 
 // Sizes and offsets in format 1, in bytes. They must not follow the structs of later builds.

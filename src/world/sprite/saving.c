@@ -31,7 +31,7 @@ static void save_map(const SpriteLibrary *library, const WorldTileMap *map, Byte
     bytes_put(writer, map->colliders.items, map->colliders.count * sizeof(keel_body));
 }
 
-bool sprites_save(keel_world *world, ByteWriter *writer) {
+void sprites_save(keel_world *world, ByteWriter *writer) {
     const SpriteSystem *sprites = world->sprites;
     const SpriteLibrary *library = sprites->library;
     uint32_t atlas_count = writer->is_for_hash ? 0 : library->atlases.count;
@@ -52,7 +52,6 @@ bool sprites_save(keel_world *world, ByteWriter *writer) {
             save_map(library, slots_at(&sprites->maps, i), writer);
         }
     }
-    return true;
 }
 
 typedef struct SpriteRestorer {

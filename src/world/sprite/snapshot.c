@@ -1,6 +1,5 @@
 // Adds sprites, backdrops, tile maps and the pixel camera to a snapshot.
 #include "physics/pose.h"
-#include "world/capture_internal.h"
 #include "world/sprite/sprite_system.h"
 
 static Sprite make_sprite(const LoadedAtlas *atlas, const SavedSprite *saved) {

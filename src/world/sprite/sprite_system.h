@@ -2,7 +2,6 @@
 #pragma once
 
 #include "world/slots.h"
-#include "world/snapshot_sprites.h"
 #include "world/sprite/library.h"
 #include "world/world_internal.h"
 
@@ -66,10 +65,8 @@ static inline uint32_t sprite_serial(const Slot *slot, uint32_t teleports) {
 }
 
 bool saved_sprite_check(const SavedSprite *saved);
-// Adds a scene's atlases, camera, tile maps and sprites to a new world, after its bodies.
-bool sprites_populate(keel_world *world, const Scene *scene);
 
 // Hooks for the table of systems.
-bool sprites_save(keel_world *world, ByteWriter *writer);
+void sprites_save(keel_world *world, ByteWriter *writer);
 bool sprites_restore(keel_world *world, RestoreContext *from);
 bool sprites_snapshot(keel_world *world, Capture *capture, void *memory);

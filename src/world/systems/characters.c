@@ -10,49 +10,44 @@ static void destroy(keel_world *world) {
     characters_destroy(world->characters);
 }
 
-static bool decide(keel_world *world, TickContext *tick) {
-    (void)tick;
+static bool decide(keel_world *world) {
     return characters_decide(world->characters);
 }
 
-static bool enqueue(keel_world *world, TickContext *tick) {
-    characters_enqueue_moves(world->characters, tick->timer);
+static bool enqueue(keel_world *world) {
+    characters_enqueue_moves(world->characters, world->timer);
     return true;
 }
 
-static bool gather(keel_world *world, TickContext *tick) {
-    (void)tick;
+static bool gather(keel_world *world) {
     characters_send(world->characters, &world->readback);
     return true;
 }
 
-static bool conclude(keel_world *world, TickContext *tick) {
-    (void)tick;
+static bool conclude(keel_world *world) {
     return characters_conclude(world->characters, &world->readback);
 }
 
-static bool save(keel_world *world, ByteWriter *writer) {
+static void save(keel_world *world, ByteWriter *writer) {
     characters_save(world->characters, writer);
-    return true;
 }
 
 static bool restore(keel_world *world, RestoreContext *from) {
     return characters_load(world->characters, from->old->characters, &from->state) &&
-
            (!world->player.id || characters_find(world->characters, world->player) || FAIL("its player is missing"));
 }
 
-static bool save_cache(keel_world *world, ByteWriter *writer) {
+static void save_cache(keel_world *world, ByteWriter *writer) {
     characters_save_cache(world->characters, writer);
-    return true;
 }
 
 static bool restore_cache(keel_world *world, RestoreContext *from) {
     return characters_load_cache(world->characters, &from->cache);
 }
 
-static bool hash(keel_world *world, ByteWriter *writer) {
-    return save(world, writer) && save_cache(world, writer);
+static void hash(keel_world *world, ByteWriter *writer) {
+    save(world, writer);
+    save_cache(world, writer);
 }
 
 const WorldSystem character_system = {"characters",

@@ -8,8 +8,7 @@ static void destroy(keel_world *world) {
 }
 
 // A joint that broke, or was removed with a body, keeps its name until the next tick, so that its event can be named.
-static bool decide(keel_world *world, TickContext *tick) {
-    (void)tick;
+static bool decide(keel_world *world) {
     Names *names = &world->joint_names;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < names->count; i++) {
@@ -23,11 +22,10 @@ static bool decide(keel_world *world, TickContext *tick) {
     return true;
 }
 
-static bool save(keel_world *world, ByteWriter *writer) {
+static void save(keel_world *world, ByteWriter *writer) {
     names_save(&world->named_bodies, writer);
     names_save(&world->joint_names, writer);
     names_save(&world->character_names, writer);
-    return true;
 }
 
 static bool restore(keel_world *world, RestoreContext *from) {

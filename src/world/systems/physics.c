@@ -3,9 +3,27 @@
 #include "world/capture_physics.h"
 #include "world/world_internal.h"
 
+// The hooks through which physics fills the table of looks, and gets them back for a save.
+static bool reserve_looks(void *looks, uint32_t body_end) {
+    return ARRAY_RESERVE(*(BodyLooks *)looks, body_end);
+}
+
+static void take_look(void *looks, uint32_t index, keel_body_def *def) {
+    ((BodyLooks *)looks)->items[index] = (BodyLook){def->color, def->look};
+    def->color = 0;
+    def->look = KEEL_LOOK_AUTO;
+}
+
+static void put_look_back(void *looks, uint32_t index, keel_body_def *def) {
+    BodyLook kept = ((BodyLooks *)looks)->items[index];
+    def->color = kept.color;
+    def->look = kept.look;
+}
+
 static bool create(keel_world *world) {
     world->looks = NEW(BodyLooks, 1);
-    world->physics = world->looks ? physics_create(world->device, &world->def, body_looks_hooks(world->looks)) : NULL;
+    const BodyDefHooks hooks = {world->looks, reserve_looks, take_look, put_look_back};
+    world->physics = world->looks ? physics_create(world->device, &world->def, hooks) : NULL;
     return world->physics != NULL;
 }
 
@@ -15,35 +33,29 @@ static void destroy(keel_world *world) {
     free(world->looks);
 }
 
-static bool decide(keel_world *world, TickContext *tick) {
-    (void)tick;
-    return physics_apply_edits(world->physics);
+static bool enqueue(keel_world *world) {
+    return physics_enqueue(world->physics, world->timer);
 }
 
-static bool enqueue(keel_world *world, TickContext *tick) {
-    return physics_enqueue(world->physics, tick->timer);
-}
-
-static bool gather(keel_world *world, TickContext *tick) {
-    (void)tick;
+static bool gather(keel_world *world) {
     physics_send(world->physics, &world->readback);
     return true;
 }
 
-static bool check(keel_world *world, TickContext *tick) {
-    return physics_conclude(world->physics, &world->readback, &tick->must_repeat);
+static bool check(keel_world *world, bool *must_repeat) {
+    return physics_conclude(world->physics, &world->readback, must_repeat);
 }
 
-static bool save(keel_world *world, ByteWriter *writer) {
-    return physics_save(world->physics, writer);
+static void save(keel_world *world, ByteWriter *writer) {
+    writer->failed = !physics_save(world->physics, writer) || writer->failed;
 }
 
 static bool restore(keel_world *world, RestoreContext *from) {
     return physics_load(world->physics, from->old->physics, world->tick_count, &from->state);
 }
 
-static bool save_cache(keel_world *world, ByteWriter *writer) {
-    return physics_save_cache(world->physics, writer);
+static void save_cache(keel_world *world, ByteWriter *writer) {
+    writer->failed = !physics_save_cache(world->physics, writer) || writer->failed;
 }
 
 static bool restore_cache(keel_world *world, RestoreContext *from) {
@@ -54,7 +66,7 @@ static bool restore_cache(keel_world *world, RestoreContext *from) {
 // restore; that is left out, since a body names its geometry by a hash of the contents. And the sign of a zero can
 // depend on which constraints shared a SIMD group, so each word with the bits of -0.0f is hashed as 0. physics_hash
 // adds the sleep state, from the cache.
-static bool hash(keel_world *world, ByteWriter *writer) {
+static void hash(keel_world *world, ByteWriter *writer) {
     ByteWriter saved = {0};
     uint64_t motion = 0;
     bool ok = physics_save(world->physics, &saved) && physics_hash(world->physics, &motion);
@@ -69,13 +81,13 @@ static bool hash(keel_world *world, ByteWriter *writer) {
     }
     BYTES_PUT(writer, motion);
     free(saved.bytes.items);
-    return ok;
+    writer->failed |= !ok;
 }
 
 const WorldSystem physics_system = {"physics",
                                     create,
                                     destroy,
-                                    .decide = decide,
+                                    .decide = world_apply_edits,
                                     .enqueue = enqueue,
                                     .gather = gather,
                                     .check = check,

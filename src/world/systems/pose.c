@@ -1,17 +1,18 @@
 // The row that poses the skeletons once their owners have moved, and puts the posed models in a snapshot.
 #include "compute/gl_interop.h"
-#include "world/capture_internal.h"
 #include "world/world_internal.h"
 
-static bool enqueue(keel_world *world, TickContext *tick) {
-    if (world->skeletons->instances.count) {
+static bool enqueue(keel_world *world) {
+    const SkeletonSystem *skeletons = world->skeletons;
+    if (skeletons->instances.count) {
         const Buffer *halt = physics_view(world->physics).tick;
-        skeletons_enqueue_pose(world->skeletons, halt);
+        animator_write_controls(skeletons->animator, skeletons->controls.items);
+        animator_enqueue_pose(skeletons->animator, halt, &skeletons->placements, skeletons->dt);
         characters_enqueue_ik_probes(world->characters);
-        skeletons_enqueue_finish(world->skeletons, halt);
-        stage_mark(tick->timer, "animation");
+        animator_enqueue_finish(skeletons->animator, halt, &skeletons->placements, skeletons->dt);
+        stage_mark(world->timer, "animation");
     }
-    characters_enqueue_hitboxes(world->characters, tick->timer);
+    characters_enqueue_hitboxes(world->characters, world->timer);
     return true;
 }
 

@@ -10,12 +10,11 @@ static void destroy(keel_world *world) {
     queries_destroy(world->queries);
 }
 
-static bool gather(keel_world *world, TickContext *tick) {
-    return queries_enqueue(world->queries, &world->readback, tick->timer);
+static bool gather(keel_world *world) {
+    return queries_enqueue(world->queries, &world->readback, world->timer);
 }
 
-static bool conclude(keel_world *world, TickContext *tick) {
-    (void)tick;
+static bool conclude(keel_world *world) {
     return queries_conclude(world->queries, &world->readback);
 }
 

@@ -2,8 +2,7 @@
 #include "world/script_runner.h"
 #include "world/world_internal.h"
 
-static bool decide(keel_world *world, TickContext *tick) {
-    (void)tick;
+static bool decide(keel_world *world) {
     // A step that failed can be tried again, and must not run the script twice.
     bool has_run = world->scripted_tick == world->tick_count + 1;
     world->scripted_tick = world->tick_count + 1;

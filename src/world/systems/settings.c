@@ -9,12 +9,11 @@ typedef struct SavedWorld {
     uint32_t dimensions, sleep, reserved;
 } SavedWorld;
 
-static bool save(keel_world *world, ByteWriter *writer) {
+static void save(keel_world *world, ByteWriter *writer) {
     const keel_world_def *def = &world->def;
     SavedWorld saved = {world->tick_count, world->player.id, def->gravity, def->tick_rate,
                         def->solver_rate,  def->dimensions,  def->sleep,   0};
     bytes_put_block(writer, &saved, sizeof saved);
-    return true;
 }
 
 static bool restore(keel_world *world, RestoreContext *from) {

@@ -10,30 +10,34 @@ static void destroy(keel_world *world) {
     skeletons_destroy(world->skeletons);
 }
 
-static bool decide(keel_world *world, TickContext *tick) {
-    (void)tick;
-    skeletons_decide(world->skeletons);
+// Writes the user's clips over the controls, so it comes after the instances' owners have decided.
+static bool decide(keel_world *world) {
+    SkeletonSystem *system = world->skeletons;
+    for (uint32_t i = 0; i < system->instances.count; i++) {
+        clip_player_fill(&system->instances.items[i].clips, system->dt, &system->controls.items[i]);
+    }
     return true;
 }
 
-static bool conclude(keel_world *world, TickContext *tick) {
-    (void)tick;
-    skeletons_conclude(world->skeletons);
+static bool conclude(keel_world *world) {
+    for (uint32_t i = 0; i < world->skeletons->instances.count; i++) {
+        SkeletonInstance *instance = &world->skeletons->instances.items[i];
+        clip_player_advance(&instance->clips, world->skeletons->dt);
+        instance->is_posed = instance->is_used;
+    }
     return true;
 }
 
-static bool save(keel_world *world, ByteWriter *writer) {
+static void save(keel_world *world, ByteWriter *writer) {
     skeletons_save(world->skeletons, writer);
-    return true;
 }
 
 static bool restore(keel_world *world, RestoreContext *from) {
     return skeletons_load(world->skeletons, &from->state);
 }
 
-static bool save_cache(keel_world *world, ByteWriter *writer) {
+static void save_cache(keel_world *world, ByteWriter *writer) {
     skeletons_save_cache(world->skeletons, writer);
-    return true;
 }
 
 static bool restore_cache(keel_world *world, RestoreContext *from) {
@@ -41,8 +45,9 @@ static bool restore_cache(keel_world *world, RestoreContext *from) {
 }
 
 // The poses stand in for the cache, whose own bytes can differ between equal worlds.
-static bool hash(keel_world *world, ByteWriter *writer) {
-    return save(world, writer) && skeletons_put_poses(world->skeletons, writer);
+static void hash(keel_world *world, ByteWriter *writer) {
+    save(world, writer);
+    skeletons_put_poses(world->skeletons, writer);
 }
 
 const WorldSystem skeleton_system = {"skeletons",

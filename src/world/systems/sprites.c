@@ -28,12 +28,12 @@ static void destroy(keel_world *world) {
 }
 
 // Advances the flip-books, and removes the sprites of removed bodies.
-static bool conclude(keel_world *world, TickContext *tick) {
+static bool conclude(keel_world *world) {
     Slots *slots = &world->sprites->sprites;
     if (slots->count == 0) {
         return true;
     }
-    stage_mark(tick->timer, "read_back");
+    stage_mark(world->timer, "read_back");
     for (uint32_t i = 0; i < slots->count; i++) {
         WorldSprite *sprite = slots_at(slots, i);
         if (sprite && sprite->saved.body.id && !world_has_body(world, sprite->saved.body)) {
@@ -43,7 +43,7 @@ static bool conclude(keel_world *world, TickContext *tick) {
             playback_advance(&sprite->saved.playback, books, 1 / world->def.tick_rate);
         }
     }
-    stage_mark(tick->timer, "npcs"); // a profile has one stage for sprites and NPCs
+    stage_mark(world->timer, "npcs"); // a profile has one stage for sprites and NPCs
     return true;
 }
 
