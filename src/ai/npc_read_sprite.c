@@ -74,14 +74,14 @@ static bool read_animation(const JsonValue *value, NpcType *type) {
         {"frameDuration", npc_read_positive, offsetof(AnimationEntry, book.frame_duration), false},
         {"playMode", read_play_mode, offsetof(AnimationEntry, book.mode), false},
         {0}};
-    AnimationEntry entry = {.book = {DEFAULT_FRAME_DURATION, PLAY_NORMAL}};
+    AnimationEntry entry = {.book = {DEFAULT_FRAME_DURATION, KEEL_PLAY_NORMAL}};
     JsonValue mode;
     bool ok = json_fields(value, fields, &entry);
     if (ok && !json_find(value, "playMode", &mode)) {
         uint32_t existing = atlas_find(type->flipbooks.atlas, entry.name);
         existing =
             existing != SPRITE_NONE ? existing : flipbooks_find(&type->flipbooks, entry.name).books[FACING_RIGHT];
-        entry.book.mode = existing != SPRITE_NONE ? type->flipbooks.books[existing].mode : PLAY_LOOP;
+        entry.book.mode = existing != SPRITE_NONE ? type->flipbooks.books[existing].mode : KEEL_PLAY_LOOP;
     }
     if (ok && !flipbooks_set(&type->flipbooks, entry.name, entry.book)) {
         atlas_require(type->flipbooks.atlas, entry.name, &(uint32_t){0});
@@ -94,7 +94,7 @@ static bool read_animation(const JsonValue *value, NpcType *type) {
 static bool read_animations(const JsonValue *object, NpcType *type) {
     // Every built-in event but the gaits plays once by default.
     for (int event = NPC_RUN + 1; event < NPC_BUILT_IN_EVENTS; event++) {
-        flipbooks_set(&type->flipbooks, type->events[event].name, (Flipbook){DEFAULT_FRAME_DURATION, PLAY_NORMAL});
+        flipbooks_set(&type->flipbooks, type->events[event].name, (Flipbook){DEFAULT_FRAME_DURATION, KEEL_PLAY_NORMAL});
     }
     JsonValue list;
     if (!json_find(object, "animations", &list) || json_kind(&list) == JSON_NULL) {

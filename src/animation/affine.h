@@ -1,15 +1,15 @@
-// Host-side maths on Affine matrices and quaternions, for measuring skeletons at load.
+// Host-side maths on Affine matrices and quaternions.
 #pragma once
 
 #include "asset/model/model.h"
 #include "base/vector.h"
 
+static inline vec3s affine_column(const Affine *matrix, int column) {
+    return (vec3s){{matrix->rows[0][column], matrix->rows[1][column], matrix->rows[2][column]}};
+}
+
 static inline mat3s affine_linear(const Affine *matrix) {
-    mat3s linear;
-    for (int column = 0; column < 3; column++) {
-        linear.col[column] = (vec3s){{matrix->rows[0][column], matrix->rows[1][column], matrix->rows[2][column]}};
-    }
-    return linear;
+    return (mat3s){.col = {affine_column(matrix, 0), affine_column(matrix, 1), affine_column(matrix, 2)}};
 }
 
 // Solves `linear` * x = v. Returns zero if the matrix is singular.
@@ -19,7 +19,7 @@ static inline vec3s linear_solve(mat3s linear, vec3s v) {
 }
 
 static inline vec3s affine_origin(const Affine *matrix) {
-    return (vec3s){{matrix->rows[0][3], matrix->rows[1][3], matrix->rows[2][3]}};
+    return affine_column(matrix, 3);
 }
 
 static inline vec3s without_part_along(vec3s v, vec3s direction) {

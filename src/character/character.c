@@ -35,15 +35,15 @@ bool character_set_input(Character *character, const keel_input *input) {
 
 keel_input character_input(const Character *character) {
     const CharacterControls *controls = &character->controls;
-    return (keel_input){
-        .size = sizeof(keel_input),
-        .move = keel_vec3_load(controls->move),
-        .gait = controls->gait,
-        .jump = controls->jump_held,
-        .looking = controls->looking,
-        .look_at = keel_vec3_load(controls->look_at),
-        .action = controls->action_held ? character_asset_action_name(character->asset, controls->action) : NULL,
-        .crouch = controls->crouch_held};
+    return (keel_input){.size = sizeof(keel_input),
+                        .move = keel_vec3_load(controls->move),
+                        .gait = controls->gait,
+                        .jump = controls->jump_held,
+                        .looking = controls->looking,
+                        .look_at = keel_vec3_load(controls->look_at),
+                        .action =
+                            controls->action_held ? rig_action_name(&character->asset->rig, controls->action) : NULL,
+                        .crouch = controls->crouch_held};
 }
 
 static bool is_getting_up(const Character *character) {
@@ -183,7 +183,7 @@ static uint32_t move_flags(const Character *character, const LocomotionOutput *w
     return (wanted->leaves_ground ? MOVE_LEAVES_GROUND : 0) | (wanted->drops_through ? MOVE_DROPS : 0) |
            (wanted->swims ? MOVE_STEPS_IN_AIR : 0) | (character->controller.no_clip ? MOVE_NO_CLIP : 0) |
            (character->parent.id ? MOVE_PARENTED : 0) |
-           (layers_striking(&pending->layers) && !pending->struck[MAX_STRUCK - 1] ? MOVE_STRIKES : 0);
+           (pending->layers.striking && !pending->struck[MAX_STRUCK - 1] ? MOVE_STRIKES : 0);
 }
 
 LayerOutput character_decide(Character *character, const CharacterEnvironment *environment, MoverCommand *command,
@@ -197,8 +197,8 @@ LayerOutput character_decide(Character *character, const CharacterEnvironment *e
     if (played.has_root_motion) {
         apply_root_motion(character, played.root, environment->dt, &wanted);
     }
-    if (pending->strike != layers_strike_count(&pending->layers)) {
-        pending->strike = layers_strike_count(&pending->layers);
+    if (pending->strike != pending->layers.strike_count) {
+        pending->strike = pending->layers.strike_count;
         memset(pending->struck, 0, sizeof pending->struck);
     }
     command->state = character->last.state;

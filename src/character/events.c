@@ -40,7 +40,7 @@ bool events_report_strikes(CharacterSystem *system, const Character *character, 
         event.body_a = object.body;
         uint32_t owner = object.body.id ? physics_limb_owner(system->physics, strike->push.body) : 0;
         event.victim = owner ? system->list.items[owner - 1].id : object.character;
-        event.name = character_asset_action_name(character->asset, layers_striking_action(&character->current.layers));
+        event.name = rig_action_name(&character->asset->rig, character->current.layers.strike_action);
         event.layer = KEEL_LAYER_ACTION;
         event.point = keel_vec3_load(strike->point);
         event.normal = keel_vec3_load(strike->normal);

@@ -15,7 +15,7 @@ static _Noreturn void refuse_value(const char *option, const char *rule, const c
 static void read_grid(const char *text, int grid[2]) {
     char *end;
     long width = strtol(text, &end, 10), height = *end && strchr("xX,", *end) ? strtol(end + 1, &end, 10) : width;
-    if (*end || MIN(width, height) < 1 || MAX(width, height) > PIXELS_MAX_SIDE) {
+    if (*end || MIN(width, height) < 1 || MAX(width, height) > MAX_IMAGE_SIDE) {
         refuse_value("--grid", "a frame's size in pixels, such as 32x48", text);
     }
     grid[0] = (int)width;

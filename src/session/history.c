@@ -11,7 +11,7 @@ static const size_t memory_budget = (size_t)256 << 20;
 bool history_add(History *history, keel_world *world, const void *state, size_t state_size) {
     Checkpoint checkpoint = {.tick = world_tick_count(world), .state = allocate(1, state_size)};
     checkpoint.save = checkpoint.state ? keel_world_save(world, &checkpoint.size) : NULL;
-    if (!checkpoint.save || !ARRAY_PUSH(history->checkpoints, checkpoint)) {
+    if (!checkpoint.save || !ARRAY_PUSH(*history, checkpoint)) {
         free(checkpoint.save);
         free(checkpoint.state);
         return false;
@@ -21,7 +21,7 @@ bool history_add(History *history, keel_world *world, const void *state, size_t 
 }
 
 static void drop(History *history, uint32_t first, uint32_t end) {
-    Checkpoint *items = history->checkpoints.items;
+    Checkpoint *items = history->items;
     if (first >= end) {
         return;
     }
@@ -29,13 +29,13 @@ static void drop(History *history, uint32_t first, uint32_t end) {
         free(items[i].save);
         free(items[i].state);
     }
-    memmove(items + first, items + end, (history->checkpoints.count - end) * sizeof *items);
-    history->checkpoints.count -= end - first;
+    memmove(items + first, items + end, (history->count - end) * sizeof *items);
+    history->count -= end - first;
 }
 
 void history_drop_before(History *history, uint64_t tick) {
-    const Checkpoint *items = history->checkpoints.items;
-    uint32_t kept = history->checkpoints.count;
+    const Checkpoint *items = history->items;
+    uint32_t kept = history->count;
     for (size_t bytes = 0; kept > 1 && items[kept - 1].tick >= tick && bytes < memory_budget; kept--) {
         bytes += items[kept - 1].size;
     }
@@ -44,22 +44,22 @@ void history_drop_before(History *history, uint64_t tick) {
 
 uint64_t history_find(const History *history, uint64_t tick, uint64_t earliest) {
     uint64_t found = UINT64_MAX;
-    for (uint32_t i = 0; i < history->checkpoints.count; i++) {
-        uint64_t each = history->checkpoints.items[i].tick;
+    for (uint32_t i = 0; i < history->count; i++) {
+        uint64_t each = history->items[i].tick;
         found = each >= earliest && (each <= tick || found == UINT64_MAX) ? each : found;
     }
     return found;
 }
 
 bool history_restore(History *history, uint64_t tick, keel_world *world, void *state, size_t state_size) {
-    for (uint32_t i = 0; i < history->checkpoints.count; i++) {
-        const Checkpoint *checkpoint = &history->checkpoints.items[i];
+    for (uint32_t i = 0; i < history->count; i++) {
+        const Checkpoint *checkpoint = &history->items[i];
         if (checkpoint->tick == tick) {
             if (!keel_world_restore(world, checkpoint->save, checkpoint->size)) {
                 return false;
             }
             memcpy(state, checkpoint->state, state_size);
-            drop(history, i + 1, history->checkpoints.count);
+            drop(history, i + 1, history->count);
             return true;
         }
     }
@@ -67,6 +67,6 @@ bool history_restore(History *history, uint64_t tick, keel_world *world, void *s
 }
 
 void history_free(History *history) {
-    drop(history, 0, history->checkpoints.count);
-    free(history->checkpoints.items);
+    drop(history, 0, history->count);
+    free(history->items);
 }

@@ -10,10 +10,8 @@ typedef struct Checkpoint {
     size_t size; // of the save
 } Checkpoint;
 
-// Starts zeroed.
-typedef struct History {
-    ARRAY(Checkpoint) checkpoints; // oldest first
-} History;
+// Oldest first. Starts zeroed.
+typedef ARRAY(Checkpoint) History;
 
 bool history_add(History *history, keel_world *world, const void *state, size_t state_size);
 // Drops the checkpoints before `tick`, and then the oldest until the rest fit the memory budget.

@@ -13,11 +13,6 @@ static uint64_t checksum(const char *bytes, size_t size) {
 // Formats 1 and 2 have one layout. They differ in how the world is hashed.
 static const Container container = {"KEELPLAY", "recording", 2, checksum};
 
-typedef struct SavedHeader {
-    uint64_t build, first_hash, last_hash, step_count;
-    uint32_t lanes, reserved;
-} SavedHeader;
-
 typedef struct SavedInput {
     keel_vec3 move, look_at;
     uint8_t gait, jump, looking, crouch;
@@ -39,11 +34,9 @@ static void put_entry(ByteWriter *writer, const RecordingEntry *entry) {
 }
 
 bool recording_write(const Recording *recording, const char *path) {
-    SavedHeader header = {recording->build,      recording->first_hash, recording->last_hash,
-                          recording->step_count, recording->lanes,      0};
     ByteWriter writer = {0};
     container_begin(&container, &writer);
-    bytes_put_block(&writer, &header, sizeof header);
+    bytes_put_block(&writer, &recording->header, sizeof recording->header);
     bytes_put_text(&writer, recording->level);
     bytes_put_text(&writer, recording->scene);
     bytes_put_text(&writer, recording->character);
@@ -100,7 +93,7 @@ static bool get_entries(ByteReader *reader, Recording *recording) {
     for (uint32_t i = 0, count = bytes_get_count(reader, 2 * sizeof(uint64_t)); i < count; i++) {
         RecordingEntry entry = {0};
         if (!get_entry(reader, &entry) ||
-            !((earliest <= entry.step && entry.step <= recording->step_count) || FAIL("it is out of order")) ||
+            !((earliest <= entry.step && entry.step <= recording->header.step_count) || FAIL("it is out of order")) ||
             !ARRAY_PUSH(recording->entries, entry)) {
             return FAIL_IN("entry %u", i);
         }
@@ -114,14 +107,8 @@ static bool get_recording(ByteReader *reader, Recording *recording) {
     if (!container_open(&container, reader, &format)) {
         return false;
     }
-    SavedHeader header = {0};
-    bytes_get_record(reader, &header, sizeof header);
-    *recording = (Recording){.build = header.build,
-                             .first_hash = header.first_hash,
-                             .last_hash = header.last_hash,
-                             .step_count = header.step_count,
-                             .lanes = header.lanes,
-                             .has_hashes = format >= 2};
+    *recording = (Recording){.has_hashes = format >= 2};
+    bytes_get_record(reader, &recording->header, sizeof recording->header);
     return get_text(reader, &recording->level) && get_text(reader, &recording->scene) &&
            get_text(reader, &recording->character) && get_text(reader, &recording->device) &&
            get_entries(reader, recording);

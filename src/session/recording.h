@@ -13,11 +13,16 @@ typedef struct RecordingEntry {
     StoredInput held_input;
 } RecordingEntry;
 
+// Part of the file format: add fields only at the end.
+typedef struct RecordingHeader {
+    uint64_t build, first_hash, last_hash, step_count;
+    uint32_t lanes, reserved;
+} RecordingHeader;
+
 // Starts zeroed. Any text may be NULL.
 typedef struct Recording {
     char *level, *scene, *character, *device;
-    uint64_t build, first_hash, last_hash, step_count;
-    uint32_t lanes;
+    RecordingHeader header;
     bool has_hashes;               // set by reading; those of format 1 cannot be compared with this build's
     ARRAY(RecordingEntry) entries; // in order
 } Recording;

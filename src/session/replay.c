@@ -34,12 +34,12 @@ bool replay_open(keel_session *session) {
 void replay_check_start(const keel_session *session) {
     const Recording *then = &session->replay, *now = &session->recording;
     const char *path = session->level.replay;
-    if (strcmp(or_empty(then->device), or_empty(now->device)) != 0 || then->lanes != now->lanes) {
+    if (strcmp(or_empty(then->device), or_empty(now->device)) != 0 || then->header.lanes != now->header.lanes) {
         log_warning("%s: it was recorded on another device (%s, %u lanes), so it may play differently", path,
-                    or_empty(then->device), then->lanes);
-    } else if (then->build != now->build) {
+                    or_empty(then->device), then->header.lanes);
+    } else if (then->header.build != now->header.build) {
         log_warning("%s: it was recorded by another build of Keel, so it may play differently", path);
-    } else if (then->has_hashes && then->first_hash != now->first_hash) {
+    } else if (then->has_hashes && then->header.first_hash != now->header.first_hash) {
         log_warning("%s: its level has changed since it was recorded, so it may play differently", path);
     }
 }
@@ -49,9 +49,9 @@ bool replay_check_end(keel_session *session) {
     if (!keel_world_hash(session->world, &hash)) {
         return false;
     }
-    if (session->replay.has_hashes && hash != session->replay.last_hash) {
+    if (session->replay.has_hashes && hash != session->replay.header.last_hash) {
         log_warning("%s: the replay did not end as the recording did, whose hash was %016" PRIx64,
-                    session->level.replay, session->replay.last_hash);
+                    session->level.replay, session->replay.header.last_hash);
     }
     return true;
 }
@@ -91,5 +91,5 @@ bool replay_needs_checkpoint(const keel_session *session, uint64_t tick) {
 
 bool keel_session_is_over(const keel_session *session) {
     REFUSE_NULL(session, false);
-    return session->level.replay && session->step_count >= session->replay.step_count;
+    return session->level.replay && session->step_count >= session->replay.header.step_count;
 }

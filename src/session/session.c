@@ -97,10 +97,10 @@ static bool make_world(keel_session *session) {
 static bool describe_start(keel_session *session) {
     Recording *recording = &session->recording;
     const Device *device = world_device(session->world);
-    recording->build = platform_build_id();
-    recording->lanes = device_lanes(device);
+    recording->header.build = platform_build_id();
+    recording->header.lanes = device_lanes(device);
     return keep_text(&recording->device, device_info(device)->name) &&
-           keel_world_hash(session->world, &recording->first_hash);
+           keel_world_hash(session->world, &recording->header.first_hash);
 }
 
 bool session_begin(keel_session *session) {
@@ -126,12 +126,13 @@ keel_session *keel_session_start(const keel_level *level) {
 
 static bool write_recording(keel_session *session) {
     Recording *recording = &session->recording;
-    recording->step_count = session->step_count;
-    if (!keel_world_hash(session->world, &recording->last_hash) || !recording_write(recording, session->level.record)) {
+    recording->header.step_count = session->step_count;
+    if (!keel_world_hash(session->world, &recording->header.last_hash) ||
+        !recording_write(recording, session->level.record)) {
         return false;
     }
-    log_progress("recorded %" PRIu64 " ticks in %s, ending with the hash %016" PRIx64, recording->step_count,
-                 session->level.record, recording->last_hash);
+    log_progress("recorded %" PRIu64 " ticks in %s, ending with the hash %016" PRIx64, recording->header.step_count,
+                 session->level.record, recording->header.last_hash);
     return true;
 }
 

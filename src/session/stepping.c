@@ -78,7 +78,7 @@ static uint64_t earliest_tick(const keel_session *session) {
 }
 
 static void schedule_checkpoint(keel_session *session) {
-    const Checkpoint *last = &session->history.checkpoints.items[session->history.checkpoints.count - 1];
+    const Checkpoint *last = &session->history.items[session->history.count - 1];
     session->next_checkpoint = last->tick + (1 + last->size / bytes_per_interval) * SNAPSHOTS_PER_CHECKPOINT *
                                                 session_rewind_interval(session);
 }
@@ -122,7 +122,7 @@ bool session_conclude(keel_session *session) {
 }
 
 bool session_finish_replay(keel_session *session) {
-    return !session->level.replay || session->step_count != session->replay.step_count ||
+    return !session->level.replay || session->step_count != session->replay.header.step_count ||
            (replay_play(session) && replay_check_end(session));
 }
 

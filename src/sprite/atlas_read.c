@@ -126,10 +126,10 @@ static bool check_trim(const Block *block, AtlasRegion *region) {
     }
     if (MIN(region->full_width, region->full_height) < 1 ||
         MAX(MAX(region->full_width, region->full_height), MAX(abs(region->offset_x), abs(region->offset_y))) >
-            PIXELS_MAX_SIDE) {
+            MAX_IMAGE_SIDE) {
         return FAIL_AT(block, block->line, "the region \"%s\" has offsets %d,%d,%d,%d; a side must be from 1 to %d",
                        block->name, region->offset_x, region->offset_y, region->full_width, region->full_height,
-                       PIXELS_MAX_SIDE);
+                       MAX_IMAGE_SIDE);
     }
     if (MIN(region->offset_x, region->offset_y) < 0 || region->offset_x + region->width > region->full_width ||
         region->offset_y + region->height > region->full_height) {

@@ -14,23 +14,23 @@ static uint64_t whole_frames(double phase) {
     return phase > 0 ? (uint64_t)MIN(phase + 1e-4, 1e18) : 0;
 }
 
-uint32_t play_mode_frame(PlayMode mode, uint32_t count, double phase, uint32_t seed) {
+uint32_t play_mode_frame(keel_play_mode mode, uint32_t count, double phase, uint32_t seed) {
     if (count < 2) {
         return 0;
     }
     uint64_t step = whole_frames(phase);
     uint32_t last = count - 1;
     switch (mode) {
-    case PLAY_NORMAL:
+    case KEEL_PLAY_NORMAL:
         return (uint32_t)MIN(step, last);
-    case PLAY_REVERSED:
+    case KEEL_PLAY_REVERSED:
         return last - (uint32_t)MIN(step, last);
-    case PLAY_LOOP_REVERSED:
+    case KEEL_PLAY_LOOP_REVERSED:
         return last - (uint32_t)(step % count);
-    case PLAY_LOOP_PINGPONG:
+    case KEEL_PLAY_LOOP_PINGPONG:
         step %= 2 * last;
         return (uint32_t)(step < count ? step : 2 * last - step);
-    case PLAY_LOOP_RANDOM:
+    case KEEL_PLAY_LOOP_RANDOM:
         return splitmix(seed, (uint32_t)step) % count;
     default:
         return (uint32_t)(step % count);
@@ -40,7 +40,7 @@ uint32_t play_mode_frame(PlayMode mode, uint32_t count, double phase, uint32_t s
 bool flipbooks_create(Flipbooks *set, const Atlas *atlas) {
     *set = (Flipbooks){.atlas = atlas, .books = NEW(Flipbook, atlas->animations.count)};
     for (uint32_t i = 0; set->books && i < atlas->animations.count; i++) {
-        set->books[i] = (Flipbook){DEFAULT_FRAME_DURATION, PLAY_LOOP};
+        set->books[i] = (Flipbook){DEFAULT_FRAME_DURATION, KEEL_PLAY_LOOP};
     }
     return set->books != NULL;
 }

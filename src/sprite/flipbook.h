@@ -1,29 +1,22 @@
 // Flip-books: an atlas's animations, each with a frame duration and a play mode, and the state of one that is playing.
 #pragma once
 
+#include "keel/sprite.h"
 #include "sprite/atlas.h"
 
-typedef enum PlayMode {
-    PLAY_NORMAL,
-    PLAY_REVERSED,
-    PLAY_LOOP,
-    PLAY_LOOP_REVERSED,
-    PLAY_LOOP_PINGPONG,
-    PLAY_LOOP_RANDOM,
-    PLAY_MODE_COUNT
-} PlayMode;
+enum { PLAY_MODE_COUNT = KEEL_PLAY_LOOP_RANDOM + 1 };
 
 // The modes' names in files, ending with NULL.
 extern const char *const PLAY_MODE_NAMES[PLAY_MODE_COUNT + 1];
 
 // Which of `count` frames shows after `phase` frame durations.
-uint32_t play_mode_frame(PlayMode mode, uint32_t count, double phase, uint32_t seed);
+uint32_t play_mode_frame(keel_play_mode mode, uint32_t count, double phase, uint32_t seed);
 
 #define DEFAULT_FRAME_DURATION 0.1f
 
 typedef struct Flipbook {
     float frame_duration; // s, above 0
-    PlayMode mode;
+    keel_play_mode mode;
 } Flipbook;
 
 // One flip-book for each of an atlas's animations, with the same index.
@@ -58,7 +51,7 @@ typedef struct FlipbookPlayback {
     double phase; // in frames, not seconds, so that a change of facing keeps the frame even if durations differ
     FlipbookPair pair;
     uint32_t facing; // a Facing; set it at any time
-    uint32_t seed;   // for PLAY_LOOP_RANDOM
+    uint32_t seed;   // for KEEL_PLAY_LOOP_RANDOM
 } FlipbookPlayback;
 
 // Starts from the first frame, keeping the facing. The pair must exist, here and in the calls below.

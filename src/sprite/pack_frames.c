@@ -107,9 +107,8 @@ static bool cut_frame(Packer *packer, const PackSource *source, const Pixels *pi
     area = area.right <= area.left ? (Area){cell.left, cell.top, cell.left + 1, cell.top + 1} : area;
     int width = area.right - area.left + 2 * PACK_BORDER, height = area.bottom - area.top + 2 * PACK_BORDER;
     Pixels block;
-    if (MAX(width, height) > PIXELS_MAX_SIDE) {
-        return FAIL("%s: with its border it does not fit the largest page, of %d pixels", source->path,
-                    PIXELS_MAX_SIDE);
+    if (MAX(width, height) > MAX_IMAGE_SIDE) {
+        return FAIL("%s: with its border it does not fit the largest page, of %d pixels", source->path, MAX_IMAGE_SIDE);
     }
     if (!pixels_create(&block, width, height)) {
         return false;

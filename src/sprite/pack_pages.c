@@ -36,7 +36,7 @@ bool pack_lay_out(Packer *packer) {
     int remaining = (int)packer->blocks.count,
         side = packer->options.page_side ? packer->options.page_side : DEFAULT_PAGE_SIDE;
     stbrp_rect *rects = NEW(stbrp_rect, packer->blocks.count);
-    stbrp_node *nodes = NEW(stbrp_node, PIXELS_MAX_SIDE);
+    stbrp_node *nodes = NEW(stbrp_node, MAX_IMAGE_SIDE);
     bool ok = rects && nodes;
     for (int i = 0; ok && i < remaining; i++) {
         const Pixels *block = &packer->blocks.items[i].pixels;

@@ -28,9 +28,9 @@ static bool read_picture(Pixels *pixels, const char *path, bool decodes) {
     uint8_t *bytes = (uint8_t *)file_read(path, &size);
     bool ok = bytes &&
               (stbi_info_from_memory(bytes, (int)size, &pixels->width, &pixels->height, NULL) || unreadable(path)) &&
-              ((MIN(pixels->width, pixels->height) > 0 && MAX(pixels->width, pixels->height) <= PIXELS_MAX_SIDE) ||
+              ((MIN(pixels->width, pixels->height) > 0 && MAX(pixels->width, pixels->height) <= MAX_IMAGE_SIDE) ||
                FAIL("%s: it is %dx%d pixels, and a side must be from 1 to %d", path, pixels->width, pixels->height,
-                    PIXELS_MAX_SIDE));
+                    MAX_IMAGE_SIDE));
     if (ok && decodes) {
         stbi_set_flip_vertically_on_load_thread(0); // the calling program may have set it
         pixels->rgba = stbi_load_from_memory(bytes, (int)size, &pixels->width, &pixels->height, NULL, 4);

@@ -7,8 +7,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { PIXELS_MAX_SIDE = MAX_IMAGE_SIDE };
-
 typedef struct Pixels {
     uint8_t *rgba; // top row first; the owner frees it
     int width, height;

@@ -1,7 +1,7 @@
 // Sprites to draw, as plain data for the renderer. `atlas` indexes the table of atlases that is passed with them.
 #pragma once
 
-#include <stdint.h>
+#include "keel/sprite.h"
 
 typedef struct SpriteRect {
     float left, bottom, right, top;
@@ -22,12 +22,10 @@ typedef struct Sprite {
     uint16_t flips; // they mirror the picture within its untrimmed rectangle
 } Sprite;
 
-enum { BACKDROP_REPEAT_X = 1, BACKDROP_REPEAT_Y = 2, BACKDROP_FILL_BELOW = 4 };
-
 // A parallax background: it scrolls more slowly than the world, and may repeat endlessly.
 typedef struct Backdrop {
     Sprite sprite;  // its position when the view is centred on the origin; its angle is ignored
     float lag[2];   // the fraction of the camera's motion that it follows: 0 stays with the world, 1 with the camera
     float drift[2]; // m/s
-    uint32_t flags; // FILL_BELOW stretches its bottom row to the bottom of the view
+    uint32_t flags; // KEEL_REPEAT_X, KEEL_REPEAT_Y and KEEL_FILL_BELOW; other bits are ignored
 } Backdrop;

@@ -3,8 +3,6 @@
 
 #include "def/range.h"
 
-_Static_assert((int)KEEL_PLAY_LOOP_RANDOM == PLAY_LOOP_RANDOM, "keel_play_mode and PlayMode must match");
-
 static bool pair_check(const char *field, const float values[2], float low, float high) {
     return range_check(field, values[0], low, high) && range_check(field, values[1], low, high);
 }
@@ -63,7 +61,7 @@ static bool set_flipbook(Flipbooks *books, const keel_flipbook *given) {
     if (!range_check("frame_duration", given->frame_duration, 1e-4F, LARGEST_VALUE)) {
         return false;
     }
-    if (!flipbooks_set(books, given->name, (Flipbook){given->frame_duration, (PlayMode)given->mode})) {
+    if (!flipbooks_set(books, given->name, (Flipbook){given->frame_duration, given->mode})) {
         atlas_require(books->atlas, given->name, &(uint32_t){0});
         log_warning("an animation is ignored: %s", keel_last_error());
     }

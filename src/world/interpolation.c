@@ -1,7 +1,8 @@
 // Interpolates bodies, joints, characters and bones between two snapshots.
 #include "world/interpolation.h"
 
-#include <string.h>
+#include "animation/affine.h"
+#include "physics/pose.h"
 
 static float blend_of(const InterpolatedSnapshot *interpolated) {
     return fminf(fmaxf(interpolated->blend, 0), 1);
@@ -9,7 +10,7 @@ static float blend_of(const InterpolatedSnapshot *interpolated) {
 
 static Pose blend_poses(const InterpolatedSnapshot *interpolated, const Pose *from, Pose pose) {
     float blend = blend_of(interpolated);
-    vec3_store(pose.position, glms_vec3_lerp(vec3_load(from->position), vec3_load(pose.position), blend));
+    vec3s position = glms_vec3_lerp(vec3_load(from->position), vec3_load(pose.position), blend);
 
     // Nlerp. q and -q are the same rotation, so blend towards whichever is nearer.
     versors start = quat_load(from->rotation);
@@ -18,9 +19,7 @@ static Pose blend_poses(const InterpolatedSnapshot *interpolated, const Pose *fr
     for (int i = 0; i < 4; i++) {
         mixed.raw[i] = start.raw[i] * (1 - blend) + pose.rotation[i] * weight;
     }
-    mixed = glms_quat_normalize(mixed);
-    memcpy(pose.rotation, mixed.raw, sizeof pose.rotation);
-    return pose;
+    return pose_from_parts(position, pose.reach, glms_quat_normalize(mixed));
 }
 
 Pose interpolated_body_pose(const InterpolatedSnapshot *interpolated, uint32_t body) {
@@ -28,14 +27,6 @@ Pose interpolated_body_pose(const InterpolatedSnapshot *interpolated, uint32_t b
     bool existed = body < previous->pose_count && previous->serials && current->serials &&
                    previous->serials[body] == current->serials[body];
     return existed ? blend_poses(interpolated, &previous->poses[body], current->poses[body]) : current->poses[body];
-}
-
-static Pose compose_poses(const Pose *body, const Pose *offset) {
-    Pose pose = *body;
-    vec3_store(pose.position, placed_point(body, vec3_load(offset->position)));
-    versors rotation = glms_quat_mul(quat_load(body->rotation), quat_load(offset->rotation));
-    memcpy(pose.rotation, rotation.raw, sizeof pose.rotation);
-    return pose;
 }
 
 // A shape does not record its character, so a move longer than the capsule's height is taken as a teleport.
@@ -53,7 +44,7 @@ Pose interpolated_shape_pose(const InterpolatedSnapshot *interpolated, uint32_t 
         !has_teleported(now, &previous->poses[before->body], &pose)) {
         pose = blend_poses(interpolated, &previous->poses[before->body], pose);
     }
-    return now->has_offset ? compose_poses(&pose, &now->offset) : pose;
+    return now->has_offset ? pose_combine(pose, now->offset) : pose;
 }
 
 bool interpolated_joint(const InterpolatedSnapshot *interpolated, uint32_t index, JointAnchors *placed) {
@@ -69,8 +60,8 @@ bool interpolated_joint(const InterpolatedSnapshot *interpolated, uint32_t index
     placed->kind = joint->kind;
     for (int i = 1; i >= 0; i--) {
         const Pose *frame = i ? &joint->frame_b : &joint->frame_a;
-        Pose body = bodies[i] ? interpolated_body_pose(interpolated, bodies[i]) : (Pose){.rotation = {0, 0, 0, 1}};
-        Pose anchor = compose_poses(&body, frame);
+        Pose body = bodies[i] ? interpolated_body_pose(interpolated, bodies[i]) : POSE_IDENTITY;
+        Pose anchor = pose_combine(body, *frame);
         placed->anchors[i] = vec3_load(anchor.position);
         placed->centers[i] = vec3_load(bodies[i] ? body.position : anchor.position);
         placed->is_apart[i] = bodies[i] && glms_vec3_norm(vec3_load(frame->position)) > body.reach;
@@ -89,10 +80,6 @@ static const SnapshotCharacter *previous_character(const InterpolatedSnapshot *i
     return before->model == now->model && before->state.teleports == now->state.teleports ? before : NULL;
 }
 
-static vec3s column_of(const Affine *matrix, int column) {
-    return (vec3s){{matrix->rows[0][column], matrix->rows[1][column], matrix->rows[2][column]}};
-}
-
 uint32_t interpolated_previous_bones(const InterpolatedSnapshot *interpolated, uint32_t character) {
     const SnapshotCharacter *before = previous_character(interpolated, character);
     uint32_t count = before && before->model ? before->model->node_count : 1;
@@ -107,8 +94,8 @@ Affine interpolated_bone(const InterpolatedSnapshot *interpolated, uint32_t char
     }
     float blend = blend_of(interpolated);
     for (int column = 0; column < 4; column++) {
-        vec3s from = column_of(&interpolated->previous->bones[earlier + node], column);
-        vec3s to = column_of(&bone, column);
+        vec3s from = affine_column(&interpolated->previous->bones[earlier + node], column);
+        vec3s to = affine_column(&bone, column);
         vec3s mixed = glms_vec3_lerp(from, to, blend);
         // Lerping two axes shortens them, which would shrink a fast limb between ticks, so the length is lerped
         // separately.

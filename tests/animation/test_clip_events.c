@@ -77,17 +77,17 @@ static void an_interrupted_action_still_ends_its_hit(void **state) {
     TestCharacter character = make_character_with_actions(100);
     press(&character, 0);
     assert_string_equal(step_and_list_events(&character, 0.25f), "n");
-    assert_true(layers_striking(&character.layers));
+    assert_true(character.layers.striking);
     press(&character, 0);
     assert_string_equal(step_and_list_events(&character, 0), "d");
-    assert_false(layers_striking(&character.layers));
+    assert_false(character.layers.striking);
     assert_string_equal(step_and_list_events(&character, 1), "nd");
 
     press(&character, COMBO);
     assert_string_equal(step_and_list_events(&character, 0.5f), "nd");
-    assert_false(layers_striking(&character.layers));
+    assert_false(character.layers.striking);
     assert_string_equal(step_and_list_events(&character, 0.5f), "nd");
-    assert_int_equal(layers_strike_count(&character.layers), 4);
+    assert_int_equal(character.layers.strike_count, 4);
     assert_string_equal(step_and_list_events(&character, 1), "");
 
     press(&character, COMBO);

@@ -133,7 +133,7 @@ static void every_punch_strikes_at_every_rate(void **state) {
             int strikes = 0;
             for (int tick = 0; tick < rate; tick++) {
                 step(&character, 1);
-                if (layers_striking(&character.layers)) {
+                if (character.layers.striking) {
                     SlotClip clip = character.control.slots[KEEL_LAYER_ACTION].clips[0];
                     assert_between(0.1 + clip.time, windows[i][0] - 1e-3, windows[i][1] + clip.rate / rate + 1e-3);
                     strikes++;

@@ -143,10 +143,11 @@ static void another_build_or_device_plays_with_a_warning(void **state) {
     uint64_t hash = record_random_play(4, scratch_path("foreign.keelplay"));
     Recording recording = {0};
     assert_ok(recording_read(&recording, scratch_path("foreign.keelplay")));
-    uint64_t *const marks[] = {&recording.last_hash, &recording.first_hash, &recording.build, NULL};
+    uint64_t *const marks[] = {&recording.header.last_hash, &recording.header.first_hash, &recording.header.build,
+                               NULL};
     const char *const phrases[] = {"did not end as", "level has changed", "another build", "another device"};
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        marks[i] ? ++*marks[i] : ++recording.lanes;
+        marks[i] ? ++*marks[i] : ++recording.header.lanes;
         assert_ok(recording_write(&recording, scratch_path("foreign.keelplay")));
         const Warnings *warnings = warnings_collect();
         assert_int_equal(replay(scratch_path("foreign.keelplay")), hash);
@@ -162,7 +163,7 @@ static void a_recording_of_format_1_plays_with_no_warning_about_hashes(void **st
     uint64_t hash = record_random_play(4, path);
     Recording recording = {0};
     assert_ok(recording_read(&recording, path));
-    recording.first_hash++, recording.last_hash++;
+    recording.header.first_hash++, recording.header.last_hash++;
     assert_ok(recording_write(&recording, path));
     recording_free(&recording);
     size_t size = 0;

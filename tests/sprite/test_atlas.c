@@ -68,7 +68,7 @@ static void numbers_in_names_make_an_animation(void **state) {
 static void the_six_modes_play_as_libgdx_does(void **state) {
     (void)state;
     const char *const expected[] = {"0123333333", "3210000000", "0123012301", "3210321032", "0123210123"};
-    for (int mode = 0; mode < PLAY_LOOP_RANDOM; mode++) {
+    for (int mode = 0; mode < KEEL_PLAY_LOOP_RANDOM; mode++) {
         for (int k = 0; k < 10; k++) {
             assert_int_equal(play_mode_frame(mode, 4, k, 0), expected[mode][k] - '0');
             assert_int_equal(play_mode_frame(mode, 4, k + 0.99, 0), expected[mode][k] - '0');
@@ -77,9 +77,9 @@ static void the_six_modes_play_as_libgdx_does(void **state) {
     }
     int counts[4] = {0}, differences = 0;
     for (int k = 0; k < 4000; k++) {
-        uint32_t frame = play_mode_frame(PLAY_LOOP_RANDOM, 4, k, 7);
-        assert_int_equal(play_mode_frame(PLAY_LOOP_RANDOM, 4, k + 0.9, 7), frame);
-        differences += frame != play_mode_frame(PLAY_LOOP_RANDOM, 4, k, 8);
+        uint32_t frame = play_mode_frame(KEEL_PLAY_LOOP_RANDOM, 4, k, 7);
+        assert_int_equal(play_mode_frame(KEEL_PLAY_LOOP_RANDOM, 4, k + 0.9, 7), frame);
+        differences += frame != play_mode_frame(KEEL_PLAY_LOOP_RANDOM, 4, k, 8);
         counts[frame]++;
     }
     assert_near(differences, 3000, 150);
@@ -93,7 +93,7 @@ static void a_change_of_facing_keeps_the_frame(void **state) {
     art_beast("walk_left walk_right sit hop_left");
     Atlas *atlas = atlas_load(scratch_path("beast.atlas"), false);
     Flipbooks set;
-    assert_ok(flipbooks_create(&set, atlas) && flipbooks_set(&set, "walk_left", (Flipbook){1, PLAY_LOOP}));
+    assert_ok(flipbooks_create(&set, atlas) && flipbooks_set(&set, "walk_left", (Flipbook){1, KEEL_PLAY_LOOP}));
     assert_true(flipbook_exists(flipbooks_find(&set, "sit")));
     assert_false(flipbook_exists(flipbooks_find(&set, "hop")));
     FlipbookPlayback playback = {0};

@@ -89,7 +89,7 @@ static void tiles_show_no_texture_bleeding_and_no_gap(void **state) {
     }
     keel_tile grass = KEEL_TILE("#", "g", KEEL_TILE_PASSABLE, KEEL_PICK_RANDOM);
     keel_tile_map_def def = {.rows = rows, .legend = &grass, 100, 1, {-35.3f, -34.9f, 0}, .tile_size = 0.7f};
-    TileMap *map = tile_map_create(&def, &(Flipbooks){atlas, .books = (Flipbook[]){{1, PLAY_LOOP}}});
+    TileMap *map = tile_map_create(&def, &(Flipbooks){atlas, .books = (Flipbook[]){{1, KEEL_PLAY_LOOP}}});
     uint64_t seed = 1;
     for (int run = 0; run < 48; run++) {
         float zoom = (float[]){4.3f, 8, 11.43f, 16, 37.7f, 200}[run % 6];
@@ -248,7 +248,7 @@ static void a_backdrop_has_parallax_drifts_and_repeats(void **state) {
     art_fill(&page, 0, 0, 1, 4, WHITE);
     art_save(page, "a.png");
     Atlas *atlas = art_atlas("a.png\nhills\nbounds: 0,0,16,4\n");
-    Backdrop hills = {at_corner(atlas, 0), {0.75f, 0}, {1, 0}, BACKDROP_REPEAT_X | BACKDROP_FILL_BELOW};
+    Backdrop hills = {at_corner(atlas, 0), {0.75f, 0}, {1, 0}, KEEL_REPEAT_X | KEEL_FILL_BELOW};
     for (int travel = 0; travel < 4000; travel += 412) {
         begin(atlas, sprite_view_pixel_exact((float)travel, 0, 1, SIDE, SIDE), 0);
         assert_ok(sprite_pass_add_backdrop(pass, &hills, 3));

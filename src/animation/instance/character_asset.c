@@ -51,7 +51,3 @@ CharacterAsset *character_asset_load(const char *name) {
     character_file_free(&file);
     return asset;
 }
-
-const char *character_asset_action_name(const CharacterAsset *asset, uint32_t action) {
-    return action == 0 ? "punch" : action == 1 ? "interact" : asset->rig.actions[action - 2].name;
-}

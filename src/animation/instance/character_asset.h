@@ -17,4 +17,3 @@ typedef struct CharacterAsset {
 // A NULL name gives the asset with no model. Returns NULL on failure.
 CharacterAsset *character_asset_load(const char *name);
 void character_asset_free(CharacterAsset *asset);
-const char *character_asset_action_name(const CharacterAsset *asset, uint32_t action);

@@ -45,7 +45,7 @@ RigRole rig_fallback_role(const Rig *rig, RigRole role) {
     return role == ROLE_FLOAT || role == ROLE_CROUCH ? ROLE_IDLE : role;
 }
 
-static const char *action_name(const Rig *rig, uint32_t action) {
+const char *rig_action_name(const Rig *rig, uint32_t action) {
     return action == PUNCH_ACTION      ? "punch"
            : action == INTERACT_ACTION ? "interact"
                                        : rig->actions[action - FIRST_CUSTOM_ACTION].name;
@@ -54,7 +54,7 @@ static const char *action_name(const Rig *rig, uint32_t action) {
 uint32_t layers_find_action(const Rig *rig, const char *name) {
     uint32_t count = FIRST_CUSTOM_ACTION + rig->action_count;
     for (uint32_t action = 0; action < count; action++) {
-        if (strcmp(action_name(rig, action), name) == 0) {
+        if (strcmp(rig_action_name(rig, action), name) == 0) {
             return action;
         }
     }
@@ -64,7 +64,7 @@ uint32_t layers_find_action(const Rig *rig, const char *name) {
     for (uint32_t i = 0; i < MIN(NAMES_SUGGESTED, count); i++) {
         Suggestion suggestion = {.given = name};
         for (uint32_t action = 0; action < count; action++) {
-            const char *known = action_name(rig, action);
+            const char *known = rig_action_name(rig, action);
             if (known != nearest[0] && known != nearest[1]) {
                 suggest_offer(&suggestion, known);
             }

@@ -24,8 +24,9 @@ typedef struct Layers {
     float gait_phase;                   // from 0 to 1; the left foot lands at 0
     uint32_t gait_event_role;           // the RigRole whose events this stride sends; ROLE_COUNT until one is chosen
     float stalled_time;                 // seconds for which the character has tried to move and has not
-    uint32_t striking, strike_count;
-    uint32_t strike_action; // the action that sent the last hit event
+    uint32_t striking;                  // the last step overlapped a hit window, which even a long tick cannot skip
+    uint32_t strike_count;              // counts hit_begin events, so that each blow of a combo can hit a target once
+    uint32_t strike_action;             // the action that sent the last hit event
     uint32_t was_ragdoll;
 } Layers;
 
@@ -101,23 +102,10 @@ static inline LayerOutput layers_step(Layers *layers, const LayerSetup *setup, c
 const char *layers_name(const Layers *layers, const Rig *rig, keel_layer layer);
 // The clip for an action number, or NULL if the rig has no such action.
 const RigClip *rig_action_clip(const Rig *rig, uint32_t action);
+// The action must exist.
+const char *rig_action_name(const Rig *rig, uint32_t action);
 // Returns the action's number, or NO_INDEX with the nearest names in the last error.
 uint32_t layers_find_action(const Rig *rig, const char *name);
-
-// Whether the last step overlapped a hit window, from hit_begin to hit_end. Even a long tick cannot skip one.
-static inline bool layers_striking(const Layers *layers) {
-    return layers->striking;
-}
-
-// Counts hit_begin events, so that each blow of a combo can hit a target once.
-static inline uint32_t layers_strike_count(const Layers *layers) {
-    return layers->strike_count;
-}
-
-// The number of the action that is striking.
-static inline uint32_t layers_striking_action(const Layers *layers) {
-    return layers->strike_action;
-}
 
 // While this is true, the mover should stand still.
 bool layers_getting_up(const Layers *layers);

@@ -7,7 +7,7 @@
 // A punch strikes with the fist. Other actions strike with the hands, and with the feet too if the clip is whole_body.
 static uint32_t choose_striking_hulls(const Character *character, const Anatomy *anatomy) {
     const Rig *rig = &character->asset->rig;
-    uint32_t action = layers_striking_action(&character->pending.layers), striking_hulls = 0;
+    uint32_t action = character->pending.layers.strike_action, striking_hulls = 0;
     const RigClip *clip = rig_action_clip(rig, action);
     for (uint32_t i = 0; action != 0 && clip && i < anatomy->count; i++) {
         PartKind kind = anatomy->parts[i].kind;

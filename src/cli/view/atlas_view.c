@@ -180,7 +180,7 @@ static bool check_not_an_input(const Atlas *atlas, const char *output) {
 
 bool view_atlas(const Arguments *arguments) {
     Atlas *atlas = atlas_load(arguments->operand, arguments->premultiplied);
-    Player player = {.book = {DEFAULT_FRAME_DURATION, PLAY_LOOP}};
+    Player player = {.book = {DEFAULT_FRAME_DURATION, KEEL_PLAY_LOOP}};
     player.phase = arguments->time > 0 ? arguments->time / DEFAULT_FRAME_DURATION : 0;
     bool ok =
         atlas && choose(atlas, arguments->clip, &player.animation) && check_not_an_input(atlas, arguments->strip) &&

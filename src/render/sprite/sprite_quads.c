@@ -154,14 +154,13 @@ bool sprite_pass_add_backdrop(SpritePass *pass, const Backdrop *backdrop, double
     sprite.angle = 0;
     SpriteRect visible = visible_rect(pass, &sprite);
     Repeats across =
-        repeats_along(backdrop->flags & BACKDROP_REPEAT_X, start[0], sprite.size[0], visible.left, visible.right);
-    Repeats up =
-        repeats_along(backdrop->flags & BACKDROP_REPEAT_Y, start[1], sprite.size[1], visible.bottom, visible.top);
+        repeats_along(backdrop->flags & KEEL_REPEAT_X, start[0], sprite.size[0], visible.left, visible.right);
+    Repeats up = repeats_along(backdrop->flags & KEEL_REPEAT_Y, start[1], sprite.size[1], visible.bottom, visible.top);
     for (int y = 0; y < up.count; y++) {
         for (int x = 0; x < across.count; x++) {
             SpriteRect rect = {edge_of(across, x), edge_of(up, y), edge_of(across, x + 1), edge_of(up, y + 1)};
             SpriteQuad quad = make_quad(&sprite, region, rect);
-            if (y == 0 && backdrop->flags & BACKDROP_FILL_BELOW) {
+            if (y == 0 && backdrop->flags & KEEL_FILL_BELOW) {
                 fill_below(&quad, visible.bottom);
             }
             if (!add_quad(pass, &sprite, region, quad)) {

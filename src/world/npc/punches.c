@@ -22,7 +22,7 @@ WorldNpc *npc_with_actor(const NpcSystem *ai, keel_body body, keel_character cha
 // False if the NPC has already taken this punch, or if the striker is an NPC: its punch only pushes, and its damage
 // comes from its melee attack.
 static bool take_punch(const NpcSystem *ai, WorldNpc *npc, const Character *striker) {
-    uint32_t punch = splitmix((uint32_t)striker->id.id, layers_strike_count(&striker->current.layers));
+    uint32_t punch = splitmix((uint32_t)striker->id.id, striker->current.layers.strike_count);
     if (npc->saved.last_punch == punch || npc_with_actor(ai, (keel_body){0}, striker->id)) {
         return false;
     }
@@ -71,7 +71,7 @@ bool npcs_take_punches(keel_world *world) {
     }
     for (uint32_t i = 0; npc_plane(world) != NPC_TOP_DOWN && i < characters_end(world->characters); i++) {
         const Character *character = characters_at(world->characters, i);
-        if (character->is_alive && layers_striking(&character->current.layers) && !punch_short_npcs(world, character)) {
+        if (character->is_alive && character->current.layers.striking && !punch_short_npcs(world, character)) {
             return false;
         }
     }

@@ -18,15 +18,6 @@ static Sprite make_sprite(const LoadedAtlas *atlas, const SavedSprite *saved) {
                              (saved->flags & KEEL_FLIP_Y ? SPRITE_FLIP_Y : 0)};
 }
 
-static Backdrop make_backdrop(Sprite sprite, const SavedSprite *saved) {
-    return (Backdrop){sprite,
-                      {1 - saved->parallax[0], 1 - saved->parallax[1]},
-                      {saved->drift[0], saved->drift[1]},
-                      (saved->flags & KEEL_REPEAT_X ? BACKDROP_REPEAT_X : 0) |
-                          (saved->flags & KEEL_REPEAT_Y ? BACKDROP_REPEAT_Y : 0) |
-                          (saved->flags & KEEL_FILL_BELOW ? BACKDROP_FILL_BELOW : 0)};
-}
-
 // Moves the sprite from the body's frame into that of its centre of mass, which is the pose that a snapshot has.
 static void attach_to_body(const keel_world *world, SnapshotSprite *out, keel_body body) {
     Pose frame = pose_inverse(physics_body_centre(world->physics, (uint32_t)body.id));
@@ -40,7 +31,9 @@ static bool capture_sprite(const keel_world *world, const WorldSprite *sprite, S
     const SavedSprite *saved = &sprite->saved;
     Sprite base = make_sprite(&world->sprites->library->atlases.items[sprite->atlas], saved);
     if (saved->is_backdrop) {
-        return ARRAY_PUSH(capture->backdrops, make_backdrop(base, saved));
+        Backdrop backdrop = {
+            base, {1 - saved->parallax[0], 1 - saved->parallax[1]}, {saved->drift[0], saved->drift[1]}, saved->flags};
+        return ARRAY_PUSH(capture->backdrops, backdrop);
     }
     if (!saved->body.id || world_has_body(world, saved->body)) {
         *out = (SnapshotSprite){base, .serial = sprite_serial(&sprite->slot, 0)};
