@@ -39,8 +39,7 @@ ByteReader bytes_get_block(ByteReader *reader);
 void bytes_get_record(ByteReader *reader, void *record, size_t size);
 // The result points into the reader's bytes.
 const char *bytes_get_text(ByteReader *reader);
-// Reads a count of items of at least `least_size` bytes. Fails if they cannot fit, so damage cannot ask for much
-// memory.
+// Reads a count, and fails unless that many items of `least_size` bytes fit, so damage cannot ask for much memory.
 uint32_t bytes_get_count(ByteReader *reader, size_t least_size);
 // False, with the last error set, if anything was missing.
 bool bytes_ok(const ByteReader *reader);

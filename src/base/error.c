@@ -43,8 +43,8 @@ void log_set_place(const char *place) {
     log_place = place;
 }
 
-void log_set_muted(bool is_filtered) {
-    log_is_muted = is_filtered;
+void log_set_muted(bool is_muted) {
+    log_is_muted = is_muted;
 }
 
 void log_warning(const char *format, ...) {

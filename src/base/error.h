@@ -25,6 +25,6 @@ PRINTF_LIKE(1) void error_prefix(const char *format, ...);
 // Puts "PLACE: " in front of this thread's warnings, until it is set to NULL. The text is not copied.
 void log_set_place(const char *place);
 // Drops this thread's warnings, or lets them through again.
-void log_set_muted(bool is_filtered);
+void log_set_muted(bool is_muted);
 PRINTF_LIKE(1) void log_warning(const char *format, ...);
 PRINTF_LIKE(1) void log_progress(const char *format, ...);

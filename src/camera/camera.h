@@ -38,11 +38,9 @@ static const float SLAB_FRONT = 0.4f;
 // Behind the player and a little above, or beside it in two dimensions; with no player, far enough back to see the
 // bodies that can move.
 Camera camera_start(const Snapshot *snapshot);
-// Orbits, zooms and follows the player over `seconds` of wall time. The controls may be NULL. spring_arm.h handles
-// walls.
+// Orbits, zooms and follows the player for `seconds` of wall time. The controls may be NULL. Walls: see spring_arm.h.
 Camera camera_step(Camera camera, const InterpolatedSnapshot *interpolated, const Controls *controls, float seconds);
-// Sets the view at once, within its limits. A value that is not finite is ignored, and a side view takes only the
-// distance.
+// Sets the view at once, within its limits. Non-finite values are ignored, and a side view takes only the distance.
 void camera_aim(Camera *camera, float yaw, float pitch, float distance);
 
 keel_vec3 camera_eye(const Camera *camera);

@@ -15,5 +15,3 @@ float character_clip_speed(const CharacterFile *character, const RigClip *clip);
 bool model_starts_part(const Model *model, uint32_t mesh);
 // Whether a node's affinity or weight differs from what it would inherit.
 bool rig_starts_layer(const Model *model, const Rig *rig, uint32_t node);
-
-static const char *const LAYER_NAMES[] = {"idle", "locomotion", "action", "look"};

@@ -7,7 +7,7 @@
 #include "cli/inspect/describe.h"
 #include "cli/output.h"
 #include "io/file.h"
-#include "io/path_relative.h"
+#include "io/path_written.h"
 #include "platform/platform.h"
 
 #include <inttypes.h>

@@ -34,14 +34,8 @@ static void begin_group(JsonWriter *writer, const char *key, char bracket) {
     begin_value(writer, key);
     fputc(bracket, writer->file);
     writer->depth++;
+    writer->open_lists = writer->open_lists << 1 | (bracket == '[');
     writer->needs_comma = false;
-}
-
-static void end_group(JsonWriter *writer, char bracket) {
-    fputc(bracket, writer->file);
-    writer->depth--;
-    writer->needs_comma = writer->depth > 0;
-    fputs(writer->depth ? "" : "\n", writer->file);
 }
 
 void writer_begin_object(JsonWriter *writer, const char *key) {
@@ -52,12 +46,12 @@ void writer_begin_list(JsonWriter *writer, const char *key) {
     begin_group(writer, key, '[');
 }
 
-void writer_end_object(JsonWriter *writer) {
-    end_group(writer, '}');
-}
-
-void writer_end_list(JsonWriter *writer) {
-    end_group(writer, ']');
+void writer_end(JsonWriter *writer) {
+    fputc(writer->open_lists & 1 ? ']' : '}', writer->file);
+    writer->open_lists >>= 1;
+    writer->depth--;
+    writer->needs_comma = writer->depth > 0;
+    fputs(writer->depth ? "" : "\n", writer->file);
 }
 
 void writer_text(JsonWriter *writer, const char *key, const char *text) {
@@ -105,5 +99,5 @@ void writer_floats(JsonWriter *writer, const char *key, const float *values, int
     for (int i = 0; i < count; i++) {
         writer_float(writer, NULL, values[i]);
     }
-    writer_end_list(writer);
+    writer_end(writer);
 }

@@ -10,14 +10,14 @@
 typedef struct JsonWriter {
     FILE *file;
     uint32_t depth;
+    uint32_t open_lists; // a bit for each depth, the lowest for the innermost
     bool needs_comma;
 } JsonWriter;
 
 void writer_begin_object(JsonWriter *writer, const char *key);
 void writer_begin_list(JsonWriter *writer, const char *key);
-// Ending the top value ends the line.
-void writer_end_object(JsonWriter *writer);
-void writer_end_list(JsonWriter *writer);
+// Ends the innermost object or list. Ending the top value ends the line.
+void writer_end(JsonWriter *writer);
 
 // NULL is null.
 void writer_text(JsonWriter *writer, const char *key, const char *text);

@@ -5,6 +5,11 @@
 
 enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
 
+static void print_log(keel_log_level level, const char *message, void *user) {
+    (void)user;
+    fprintf(stderr, "keel: %s%s\n", level == KEEL_LOG_WARNING ? "warning: " : "", message);
+}
+
 static bool run(const Arguments *arguments) {
     if (arguments->help) {
         arguments_print_help(stdout, arguments->command);
@@ -18,7 +23,7 @@ static bool run(const Arguments *arguments) {
 }
 
 int main(int argc, char **argv) {
-    output_show_log(true);
+    keel_set_log(print_log, NULL);
     Arguments arguments;
     if (!arguments_parse(argc - 1, argv + 1, &arguments)) {
         fprintf(stderr, "keel: %s\nSee keel %s%s--help\n", keel_last_error(),

@@ -1,19 +1,10 @@
 #include "cli/output.h"
 
-#include "base/memory.h"
+#include "platform/folder.h"
 #include "platform/platform.h"
 
 #include <errno.h>
 #include <string.h>
-
-static void print_log(keel_log_level level, const char *message, void *user) {
-    (void)user;
-    fprintf(stderr, "keel: %s%s\n", level == KEEL_LOG_WARNING ? "warning: " : "", message);
-}
-
-void output_show_log(bool is_shown) {
-    keel_set_log(is_shown ? print_log : NULL, NULL);
-}
 
 static bool cannot_write(const char *path) {
     return FAIL("%s: cannot write it: %s", path, strerror(errno));
@@ -24,10 +15,8 @@ bool output_check(const char *path) {
         return true;
     }
     if (platform_is_special_file(path)) {
-        // Opening a pipe only to close it would end its reader. Only a folder has a "." inside it.
-        char *inside = text_format("%s/.", path);
-        bool is_folder = inside && platform_is_special_file(inside);
-        free(inside);
+        // Opening a pipe only to close it would end its reader.
+        bool is_folder = folder_exists(path);
         errno = EISDIR;
         return !is_folder || cannot_write(path);
     }

@@ -1,11 +1,8 @@
-// Where results and messages go. Errors name the path.
+// Files that commands write their results to. Errors name the path.
 #pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
-
-// Whether the library's warnings and progress reach standard error.
-void output_show_log(bool is_shown);
 
 // Finds out before a long run that its result could not be written. It changes nothing, and a NULL path passes.
 bool output_check(const char *path);

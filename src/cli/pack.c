@@ -1,6 +1,6 @@
 #include "sprite/pack.h"
 #include "cli/arguments.h"
-#include "cli/inspect/sprite_files.h"
+#include "cli/inspect/inspect.h"
 
 #include <string.h>
 

@@ -3,10 +3,8 @@
 #include "animation/animator.h"
 #include "asset/import/load.h"
 #include "asset/model/names.h"
-#include "base/memory.h"
-
 #include "cli/arguments.h"
-#include "cli/bones_json.h"
+#include "cli/pose_json.h"
 
 #include <math.h>
 
@@ -17,15 +15,8 @@ static void print_pose(const Model *model, const Affine *world_matrices) {
     float low[3], high[3];
     writer_begin_object(&writer, NULL);
     write_bone_positions(&writer, model, world_matrices);
-    if (model_bounds(model, world_matrices, NULL, low, high)) {
-        writer_begin_list(&writer, "bounds");
-        writer_floats(&writer, NULL, low, 3);
-        writer_floats(&writer, NULL, high, 3);
-        writer_end_list(&writer);
-    } else {
-        writer_text(&writer, "bounds", NULL);
-    }
-    writer_end_object(&writer);
+    write_bounds(&writer, model_bounds(model, world_matrices, NULL, low, high), low, high);
+    writer_end(&writer);
 }
 
 static bool pose(const Model *model, const Arguments *arguments) {

@@ -1,44 +1,16 @@
 #include "cli/screenshot.h"
 
-#include "base/memory.h"
-#include "camera/spring_arm.h"
-#include "world/capture.h"
-
-struct Screenshot {
-    Canvas *canvas;
-    Renderer *renderer;
-    Capture *capture;
-    SpringArm *spring_arm;
-};
-
-Screenshot *screenshot_create(void) {
-    Screenshot *screenshot = NEW(Screenshot, 1);
-    if (!screenshot) {
-        return NULL;
-    }
-    screenshot->canvas = canvas_open_offscreen(0, 0);
-    screenshot->renderer = screenshot->canvas ? renderer_create(screenshot->canvas) : NULL;
-    screenshot->capture = screenshot->renderer ? capture_create() : NULL;
-    screenshot->spring_arm = screenshot->capture ? spring_arm_create() : NULL;
-    if (!screenshot->spring_arm) {
-        screenshot_destroy(screenshot);
-        return NULL;
-    }
-    return screenshot;
+bool screenshot_open(Screenshot *screenshot) {
+    return (screenshot->canvas = canvas_open_offscreen(0, 0)) &&
+           (screenshot->renderer = renderer_create(screenshot->canvas)) && (screenshot->capture = capture_create()) &&
+           (screenshot->spring_arm = spring_arm_create());
 }
 
-void screenshot_destroy(Screenshot *screenshot) {
-    if (screenshot) {
-        spring_arm_destroy(screenshot->spring_arm);
-        capture_destroy(screenshot->capture);
-        renderer_destroy(screenshot->renderer);
-        canvas_close(screenshot->canvas);
-        free(screenshot);
-    }
-}
-
-void screenshot_set_debug(Screenshot *screenshot, bool debug) {
-    capture_set_debug(screenshot->capture, debug);
+void screenshot_close(Screenshot *screenshot) {
+    spring_arm_destroy(screenshot->spring_arm);
+    capture_destroy(screenshot->capture);
+    renderer_destroy(screenshot->renderer);
+    canvas_close(screenshot->canvas);
 }
 
 const Snapshot *screenshot_capture(Screenshot *screenshot, keel_world *world) {

@@ -1,16 +1,22 @@
 // Takes pictures of a world with no display.
 #pragma once
 
+#include "camera/spring_arm.h"
 #include "render/renderer.h"
+#include "world/capture.h"
 
-typedef struct Screenshot Screenshot;
+// Starts zeroed.
+typedef struct Screenshot {
+    Canvas *canvas;
+    Renderer *renderer;
+    Capture *capture;
+    SpringArm *spring_arm;
+} Screenshot;
 
-Screenshot *screenshot_create(void);
-// Before the world is destroyed. It may be NULL.
-void screenshot_destroy(Screenshot *screenshot);
+bool screenshot_open(Screenshot *screenshot);
+// Call it before the world is destroyed, even if opening failed.
+void screenshot_close(Screenshot *screenshot);
 
-// Whether it shows the debug view, from the next capture on.
-void screenshot_set_debug(Screenshot *screenshot, bool debug);
 // Copies the world as it is now, for the pictures that follow.
 const Snapshot *screenshot_capture(Screenshot *screenshot, keel_world *world);
 // The overlay may be NULL.

@@ -16,11 +16,11 @@
 typedef struct Simulation {
     const Arguments *arguments;
     keel_world *world;
-    keel_session *replay;   // or NULL; it owns the world
-    uint64_t ticks;         // run so far
-    Trace *trace;           // or NULL
-    Screenshot *screenshot; // or NULL
-    double seconds;         // spent in ticks
+    keel_session *replay;  // or NULL; it owns the world
+    uint64_t ticks;        // run so far
+    Trace *trace;          // or NULL
+    Screenshot screenshot; // open with --screenshot
+    double seconds;        // spent in ticks
 } Simulation;
 
 // Taken before the screenshot, which may step the world.
@@ -38,17 +38,9 @@ static bool open_outputs(Simulation *simulation) {
     if (arguments->debug && !arguments->screenshot) {
         log_warning("--debug does nothing without --screenshot");
     }
-    if (!output_check(arguments->save)) {
-        return false;
-    }
-    if (arguments->screenshot) {
-        simulation->screenshot = output_check(arguments->screenshot) ? screenshot_create() : NULL;
-        if (!simulation->screenshot) {
-            return false;
-        }
-    }
-    simulation->trace = arguments->trace ? trace_open(arguments->trace, arguments->joints) : NULL;
-    return simulation->trace || !arguments->trace;
+    return output_check(arguments->save) && output_check(arguments->screenshot) &&
+           (!arguments->screenshot || screenshot_open(&simulation->screenshot)) &&
+           (!arguments->trace || (simulation->trace = trace_open(arguments->trace, arguments->joints)));
 }
 
 static bool run_ticks(Simulation *simulation) {
@@ -103,31 +95,31 @@ static void print_summary(const Simulation *simulation, const Outcome *outcome) 
         for (uint32_t i = 0; i < profile->count; i++) {
             writer_double(&writer, profile->names[i], milliseconds_per_tick(profile->seconds[i], ticks));
         }
-        writer_end_object(&writer);
+        writer_end(&writer);
     }
-    writer_end_object(&writer);
+    writer_end(&writer);
 }
 
-static bool save_screenshot(const Simulation *simulation) {
+static bool save_screenshot(Simulation *simulation) {
     // Characters have no pose before the first tick.
     if (world_tick_count(simulation->world) == 0 && !keel_world_step(simulation->world)) {
         return false;
     }
-    screenshot_set_debug(simulation->screenshot, simulation->arguments->debug);
-    const Snapshot *snapshot = screenshot_capture(simulation->screenshot, simulation->world);
+    capture_set_debug(simulation->screenshot.capture, simulation->arguments->debug);
+    const Snapshot *snapshot = screenshot_capture(&simulation->screenshot, simulation->world);
     if (!snapshot) {
         return false;
     }
     Camera camera = camera_start(snapshot);
-    return screenshot_save(simulation->screenshot, &camera, &(Overlay){.layers = true},
+    return screenshot_save(&simulation->screenshot, &camera, &(Overlay){.layers = true},
                            simulation->arguments->screenshot);
 }
 
 // The summary comes last, so that a run that fails prints none.
-static bool report(const Simulation *simulation) {
+static bool report(Simulation *simulation) {
     keel_world *world = simulation->world;
     Outcome outcome = {.reads_per_tick = world_reads_per_tick(world), .profile = *world_profile(world)};
-    if (!keel_world_hash(world, &outcome.hash) || (simulation->screenshot && !save_screenshot(simulation))) {
+    if (!keel_world_hash(world, &outcome.hash) || (simulation->arguments->screenshot && !save_screenshot(simulation))) {
         return false;
     }
     print_summary(simulation, &outcome);
@@ -158,7 +150,7 @@ bool command_sim(const Arguments *arguments) {
     simulation.world = recording_is_file(arguments->operand) ? start_replay(&simulation) : start_scene(&simulation);
     bool ok = simulation.world && simulate(&simulation);
     ok = trace_close(simulation.trace) && ok && report(&simulation);
-    screenshot_destroy(simulation.screenshot);
+    screenshot_close(&simulation.screenshot);
     keel_world_destroy(simulation.replay ? NULL : simulation.world);
     return keel_session_end(simulation.replay) && ok;
 }

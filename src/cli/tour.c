@@ -12,7 +12,7 @@
 
 typedef struct TourOutput {
     const char *folder;
-    Screenshot *screenshot;
+    Screenshot screenshot;
     uint32_t count;
 } TourOutput;
 
@@ -30,7 +30,7 @@ static Camera frame_shot(const Snapshot *snapshot, const TourShot *shot) {
 
 static bool take_picture(keel_world *world, const TourShot *shot, void *user) {
     TourOutput *output = user;
-    const Snapshot *snapshot = screenshot_capture(output->screenshot, world);
+    const Snapshot *snapshot = screenshot_capture(&output->screenshot, world);
     if (!snapshot) {
         return false;
     }
@@ -38,7 +38,7 @@ static bool take_picture(keel_world *world, const TourShot *shot, void *user) {
     Overlay overlay = {.layers = true, .status = shot->caption};
     const char *slash = output->folder[strlen(output->folder) - 1] == '/' ? "" : "/";
     char *path = text_format("%s%s%u-%s.png", output->folder, slash, ++output->count, shot->name);
-    bool ok = path && screenshot_save(output->screenshot, &camera, &overlay, path);
+    bool ok = path && screenshot_save(&output->screenshot, &camera, &overlay, path);
     if (ok) {
         puts(path);
     }
@@ -50,7 +50,7 @@ bool command_tour(const Arguments *arguments) {
     TourOutput output = {.folder = arguments->operand};
     LevelRequest request;
     bool ok = level_request_read(&request, arguments, NULL) && platform_make_folder(output.folder) &&
-              output_check(arguments->record) && (output.screenshot = screenshot_create());
+              output_check(arguments->record) && screenshot_open(&output.screenshot);
     request.level.rewind = 0;
     keel_session *session = ok ? keel_session_start(&request.level) : NULL;
     TourOutcome outcome;
@@ -59,7 +59,7 @@ bool command_tour(const Arguments *arguments) {
         log_warning("the player was stuck %u times on the tour, and %s the goal", outcome.rescues,
                     outcome.has_won ? "was helped to" : "did not reach");
     }
-    screenshot_destroy(output.screenshot);
+    screenshot_close(&output.screenshot);
     ok = keel_session_end(session) && ok;
     level_request_free(&request);
     return ok;

@@ -4,21 +4,12 @@
 #include "io/file.h"
 #include "platform/platform.h"
 
-#include <inttypes.h>
-
 enum { CACHE_VERSION = 1 };
 
 // Drivers crash on damaged binaries, so each entry carries a checksum.
 typedef struct CacheHeader {
     uint64_t version, key, checksum;
 } CacheHeader;
-
-static char *entry_path(uint64_t key) {
-    char *folder = platform_cache_folder("programs");
-    char *path = folder ? text_format("%s/%016" PRIx64 ".bin", folder, key) : NULL;
-    free(folder);
-    return path;
-}
 
 static CacheHeader header_for(uint64_t key, const void *binary, size_t size) {
     return (CacheHeader){CACHE_VERSION, key, hash_bytes(HASH_START, binary, size)};
@@ -40,7 +31,7 @@ static cl_program build_entry(Device *device, uint64_t key, const char *options,
 }
 
 cl_program cache_load(Device *device, uint64_t key, const char *options) {
-    char *path = entry_path(key);
+    char *path = platform_cache_path("programs", key, "bin");
     size_t size = 0;
     char *entry = path ? file_read(path, &size) : NULL;
     cl_program program = entry && size > sizeof(CacheHeader) ? build_entry(device, key, options, entry, size) : NULL;
@@ -50,7 +41,7 @@ cl_program cache_load(Device *device, uint64_t key, const char *options) {
 }
 
 void cache_store(cl_program program, uint64_t key) {
-    char *path = entry_path(key);
+    char *path = platform_cache_path("programs", key, "bin");
     size_t size = 0;
     if (path && clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) == CL_SUCCESS && size) {
         char *entry = allocate(sizeof(CacheHeader) + size, 1);

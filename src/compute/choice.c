@@ -4,7 +4,6 @@
 #include "platform/platform.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -18,7 +17,7 @@ __attribute__((constructor)) static void halve_pocl_compile_time(void) {
 
 static void describe(cl_platform_id platform, cl_device_id id, DeviceInfo *info) {
     cl_device_type type = 0;
-    *info = (DeviceInfo){0};
+    *info = (DeviceInfo){.id = id};
     clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof info->platform - 1, info->platform, NULL);
     clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof info->name - 1, info->name, NULL);
     clGetDeviceInfo(id, CL_DRIVER_VERSION, sizeof info->driver - 1, info->driver, NULL);
@@ -28,7 +27,8 @@ static void describe(cl_platform_id platform, cl_device_id id, DeviceInfo *info)
     info->kind = type & CL_DEVICE_TYPE_GPU ? "GPU" : type & CL_DEVICE_TYPE_CPU ? "CPU" : "accelerator";
 }
 
-static uint32_t enumerate(cl_device_id ids[MAX_DEVICES], DeviceInfo infos[MAX_DEVICES]) {
+static uint32_t enumerate(DeviceInfo infos[MAX_DEVICES]) {
+    cl_device_id ids[MAX_DEVICES];
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0;
     if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS) {
@@ -57,16 +57,15 @@ static bool matches(const char *choice, uint32_t index, const DeviceInfo *info) 
 }
 
 // A discrete GPU beats an integrated one whatever their compute units, which vendors count differently.
-static uint64_t score_of(cl_device_id id, const DeviceInfo *info) {
+static uint64_t score_of(const DeviceInfo *info) {
     cl_bool shares_memory = CL_TRUE;
-    clGetDeviceInfo(id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof shares_memory, &shares_memory, NULL);
+    clGetDeviceInfo(info->id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof shares_memory, &shares_memory, NULL);
     uint64_t rank = strcmp(info->kind, "GPU") == 0 ? (shares_memory ? 3 : 4) : strcmp(info->kind, "CPU") == 0 ? 2 : 1;
     return rank << 32 | info->compute_units;
 }
 
-static bool pick(const char *choice, cl_device_id ids[MAX_DEVICES], DeviceInfo infos[MAX_DEVICES], uint32_t *count,
-                 uint32_t *chosen) {
-    *count = enumerate(ids, infos);
+bool device_list(const char *choice, DeviceInfo infos[MAX_DEVICES], uint32_t *count, uint32_t *chosen) {
+    *count = enumerate(infos);
     if (*count == 0) {
         return FAIL("no OpenCL device was found. Install your GPU's OpenCL driver, or PoCL to run on the CPU: "
                     "sudo apt install pocl-opencl-icd");
@@ -74,7 +73,7 @@ static bool pick(const char *choice, cl_device_id ids[MAX_DEVICES], DeviceInfo i
     choice = choice ? choice : getenv("KEEL_DEVICE");
     uint64_t best = 0;
     for (uint32_t i = 0; i < *count; i++) {
-        uint64_t score = !choice || !choice[0] || matches(choice, i, &infos[i]) ? score_of(ids[i], &infos[i]) : 0;
+        uint64_t score = !choice || !choice[0] || matches(choice, i, &infos[i]) ? score_of(&infos[i]) : 0;
         if (score > best) {
             best = score;
             *chosen = i;
@@ -89,19 +88,13 @@ static bool pick(const char *choice, cl_device_id ids[MAX_DEVICES], DeviceInfo i
     return best > 0;
 }
 
-bool device_list(const char *choice, DeviceInfo infos[MAX_DEVICES], uint32_t *count, uint32_t *chosen) {
-    cl_device_id ids[MAX_DEVICES];
-    return pick(choice, ids, infos, count, chosen);
-}
-
 bool device_choose(const char *choice, cl_device_id *id, DeviceInfo *info) {
-    cl_device_id ids[MAX_DEVICES];
     DeviceInfo infos[MAX_DEVICES];
     uint32_t count, chosen = 0;
-    if (!pick(choice, ids, infos, &count, &chosen)) {
+    if (!device_list(choice, infos, &count, &chosen)) {
         return false;
     }
-    *id = ids[chosen];
+    *id = infos[chosen].id;
     *info = infos[chosen];
     return true;
 }

@@ -11,6 +11,7 @@
 typedef struct Device Device;
 
 typedef struct DeviceInfo {
+    void *id; // a cl_device_id
     char name[256];
     char platform[128];
     char driver[128];
@@ -21,8 +22,7 @@ typedef struct DeviceInfo {
 
 enum { MAX_DEVICES = 32 };
 
-// Lists the devices and finds the one that `choice` picks (see DeviceOptions). With none, the error says what to
-// install.
+// Lists the devices and finds the one that `choice` picks (see DeviceOptions). If none, the error says what to install.
 bool device_list(const char *choice, DeviceInfo infos[MAX_DEVICES], uint32_t *count, uint32_t *chosen);
 
 // A field left at zero takes the named environment variable, or else the device's default.

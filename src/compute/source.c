@@ -1,6 +1,6 @@
 #include "compute/source.h"
 
-#include "base/memory.h"
+#include "base/text_list.h"
 
 #include <stdio.h>
 
@@ -8,18 +8,9 @@ extern const EmbeddedFile compute_kernels[];
 
 typedef struct Flattener {
     const EmbeddedFile *files;
-    ARRAY(const char *) included;
+    TextList included;
     FILE *out;
 } Flattener;
-
-static bool was_included(const Flattener *flattener, const char *name) {
-    for (uint32_t i = 0; i < flattener->included.count; i++) {
-        if (strcmp(flattener->included.items[i], name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
 
 static bool expand(Flattener *flattener, const char *name) {
     const EmbeddedFile *file = embedded_find(flattener->files, name);
@@ -27,11 +18,10 @@ static bool expand(Flattener *flattener, const char *name) {
     if (!file) {
         return FAIL("the kernel source %s is not embedded", name);
     }
-    if (was_included(flattener, name)) {
-        return true;
-    }
-    if (!ARRAY_PUSH(flattener->included, file->name)) {
-        return false;
+    uint32_t count = flattener->included.count;
+    bool ok = text_list_add(&flattener->included, name);
+    if (flattener->included.count == count) {
+        return ok;
     }
     fprintf(flattener->out, "#line 1 \"%s\"\n", name);
     int number = 1;
@@ -63,7 +53,7 @@ char *source_flatten(const EmbeddedFile *files, const char *root) {
     }
     bool ok = expand(&flattener, root);
     ok = (fclose(flattener.out) == 0 || FAIL("out of memory")) && ok;
-    free(flattener.included.items);
+    text_list_free(&flattener.included);
     if (!ok) {
         free(text);
         return NULL;

@@ -83,13 +83,15 @@ static void write_png(void *context, void *data, int size) {
     file->written = file_write(file->path, data, (size_t)size);
 }
 
+bool png_write(const char *path, const uint8_t *rgb, int width, int height) {
+    PngFile file = {.path = path};
+    bool encoded = stbi_write_png_to_func(write_png, &file, width, height, 3, rgb, 0);
+    return encoded ? file.written : FAIL("%s: there is not enough memory to encode the picture", path);
+}
+
 bool canvas_save_png(const Canvas *canvas, const char *path) {
     uint8_t *pixels = canvas_read(canvas);
-    if (!pixels) {
-        return false;
-    }
-    PngFile file = {.path = path};
-    bool encoded = stbi_write_png_to_func(write_png, &file, canvas->size.width, canvas->size.height, 3, pixels, 0);
+    bool ok = pixels && png_write(path, pixels, canvas->size.width, canvas->size.height);
     free(pixels);
-    return encoded ? file.written : FAIL("%s: there is not enough memory to encode the picture", path);
+    return ok;
 }

@@ -42,3 +42,5 @@ void canvas_bind(const Canvas *canvas);
 // sRGB, three bytes a pixel, top row first. The caller frees it.
 uint8_t *canvas_read(const Canvas *canvas);
 bool canvas_save_png(const Canvas *canvas, const char *path);
+// Takes pixels as canvas_read gives them.
+bool png_write(const char *path, const uint8_t *rgb, int width, int height);

@@ -1,5 +1,4 @@
-// The player's intent for one frame, on any device. A button counts as held if it was down at any time since the last
-// poll.
+// The player's intent for one frame, on any device. A button is held if it was down at any time since the last poll.
 #pragma once
 
 #include "keel/character.h"

@@ -24,7 +24,8 @@ static Binding *find_binding(InputMap *map, const char *name, uint32_t first, ui
     return NULL;
 }
 
-static bool add_source(const JsonValue *value, Binding *binding) {
+static bool add_source(const JsonValue *value, void *out) {
+    Binding *binding = out;
     char *name = NULL;
     Source source = 0;
     if (!json_string(value, &name)) {
@@ -46,36 +47,33 @@ static bool add_source(const JsonValue *value, Binding *binding) {
 static bool read_sources(const JsonValue *value, Binding *binding) {
     JsonKind kind = json_kind(value);
     binding->source_count = 0;
-    if (kind != JSON_LIST) {
-        return kind == JSON_STRING ? add_source(value, binding)
-                                   : kind == JSON_NULL || JSON_FAIL(value, "must be a key's name in quotes, a list of "
-                                                                           "names, or null");
+    if (kind == JSON_LIST) {
+        return json_each_item(value, add_source, binding);
     }
-    bool ok = true;
-    for (JsonValue item = {0}; ok && json_next(value, &item);) {
-        ok = add_source(&item, binding);
+    return kind == JSON_STRING
+               ? add_source(value, binding)
+               : kind == JSON_NULL || JSON_FAIL(value, "must be a key's name in quotes, a list of names, or null");
+}
+
+static bool read_control(const JsonValue *member, void *map) {
+    char name[JSON_KEY_SIZE];
+    json_key(member, name);
+    Binding *binding = find_binding(map, name, 0, FIRST_ACTION);
+    if (!binding) {
+        json_warn(member,
+                  "unknown control \"%s\" is ignored; the nearest known one is \"%s\", and a character's "
+                  "actions go under \"actions\"",
+                  name, suggest_nearest(name, CONTROL_NAMES, FIRST_ACTION));
     }
-    return ok;
+    return !binding || read_sources(member, binding);
 }
 
 static bool read_controls(const JsonValue *object, void *map) {
-    bool ok = json_expect_map(object);
-    for (JsonValue member = {0}; ok && json_next(object, &member);) {
-        char name[JSON_KEY_SIZE];
-        json_key(&member, name);
-        Binding *binding = find_binding(map, name, 0, FIRST_ACTION);
-        ok = !binding || read_sources(&member, binding);
-        if (!binding) {
-            json_warn(&member,
-                      "unknown control \"%s\" is ignored; the nearest known one is \"%s\", and a character's "
-                      "actions go under \"actions\"",
-                      name, suggest_nearest(name, CONTROL_NAMES, FIRST_ACTION));
-        }
-    }
-    return ok;
+    return json_each_member(object, read_control, map);
 }
 
-static bool read_action(const JsonValue *member, InputMap *map) {
+static bool read_action(const JsonValue *member, void *out) {
+    InputMap *map = out;
     char name[JSON_KEY_SIZE];
     json_key(member, name);
     Binding *binding = find_binding(map, name, FIRST_ACTION, map->count);
@@ -91,14 +89,10 @@ static bool read_action(const JsonValue *member, InputMap *map) {
 }
 
 static bool read_actions(const JsonValue *object, void *map) {
-    bool ok = json_expect_map(object);
-    for (JsonValue member = {0}; ok && json_next(object, &member);) {
-        ok = read_action(&member, map);
-    }
-    return ok;
+    return json_each_member(object, read_action, map);
 }
 
-static bool read_toggle(const JsonValue *value, InputMap *map) {
+static bool read_toggle(const JsonValue *value, void *map) {
     static const Control holdable[] = {CONTROL_FORWARD, CONTROL_RUN, CONTROL_WALK, CONTROL_CROUCH, CONTROL_LOOK};
     const char *names[COUNT_OF(holdable) + 1] = {0};
     for (size_t i = 0; i < COUNT_OF(holdable); i++) {
@@ -108,7 +102,7 @@ static bool read_toggle(const JsonValue *value, InputMap *map) {
     if (!json_choice(value, names, &chosen)) {
         return false;
     }
-    map->bindings[holdable[chosen]].is_toggle = true;
+    ((InputMap *)map)->bindings[holdable[chosen]].is_toggle = true;
     return true;
 }
 
@@ -117,24 +111,15 @@ static bool read_toggles(const JsonValue *list, void *out) {
     for (uint32_t i = 0; i < FIRST_ACTION; i++) {
         map->bindings[i].is_toggle = i == CONTROL_MOUSE_LOOK;
     }
-    bool ok = json_expect(list, JSON_LIST);
-    for (JsonValue item = {0}; ok && json_next(list, &item);) {
-        ok = read_toggle(&item, map);
-    }
-    return ok;
-}
-
-static bool read_within(const JsonValue *value, float *out, float low, float high) {
-    return json_float(value, out) &&
-           ((*out >= low && *out <= high) || JSON_FAIL(value, "must be from %g to %g, not %g", low, high, *out));
+    return json_each_item(list, read_toggle, map);
 }
 
 static bool read_sensitivity(const JsonValue *value, void *out) {
-    return read_within(value, out, 0.01f, 100);
+    return json_in_range(value, out, 0.01f, 100, "");
 }
 
 static bool read_dead_zone(const JsonValue *value, void *out) {
-    return read_within(value, out, 0, 0.9f);
+    return json_in_range(value, out, 0, 0.9f, "");
 }
 
 static bool read_mouse(const JsonValue *object, void *settings) {

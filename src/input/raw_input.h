@@ -33,3 +33,8 @@ typedef struct RawInput {
 static inline bool raw_is_down(const RawInput *input, int button) {
     return input->held[button] || input->pressed[button];
 }
+
+// Pressed or auto-repeated since the previous poll.
+static inline bool raw_was_typed(const RawInput *input, int key) {
+    return input->pressed[key] || input->repeated[key];
+}

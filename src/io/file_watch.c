@@ -35,5 +35,5 @@ void file_watch_adopt(FileWatch *watch) {
 }
 
 void file_watch_free(FileWatch *watch) {
-    path_list_free(&watch->files);
+    text_list_free(&watch->files);
 }

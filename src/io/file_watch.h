@@ -1,11 +1,11 @@
 // Polls files, to notice when they are saved, replaced, removed or made.
 #pragma once
 
-#include "io/path_list.h"
+#include "base/text_list.h"
 
 // Starts zeroed.
 typedef struct FileWatch {
-    PathList files;       // add to it while reading them
+    TextList files;       // add to it while reading them
     uint32_t stamped;     // how many of the files the stamps cover
     uint64_t taken, seen; // sums of the files' stamps: when they were last read, and at the last poll
     double next_poll;

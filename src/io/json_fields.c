@@ -103,6 +103,27 @@ bool json_list(const JsonValue *list, JsonReader *read, size_t item_size, void *
     return ok;
 }
 
+static bool read_children(const JsonValue *parent, JsonReader *read, void *out) {
+    bool ok = true;
+    for (JsonValue child = {0}; ok && json_next(parent, &child);) {
+        ok = read(&child, out);
+    }
+    return ok;
+}
+
+bool json_each_item(const JsonValue *list, JsonReader *read, void *out) {
+    return json_expect(list, JSON_LIST) && read_children(list, read, out);
+}
+
+bool json_each_member(const JsonValue *map, JsonReader *read, void *out) {
+    return json_expect_map(map) && read_children(map, read, out);
+}
+
+bool json_in_range(const JsonValue *value, float *out, float low, float high, const char *unit) {
+    return json_float(value, out) && ((*out >= low && *out <= high) ||
+                                      JSON_FAIL(value, "must be from %g to %g%s, not %g", low, high, unit, *out));
+}
+
 bool json_floats(const JsonValue *list, uint32_t count, float *out) {
     if (json_kind(list) != JSON_LIST) {
         return JSON_FAIL(list, "must be a list of %u numbers", count);

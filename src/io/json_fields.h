@@ -26,6 +26,11 @@ bool json_one_of(const JsonValue *object, const JsonField *fields, void *out);
 // Reads a list into a new array of zeroed items. The array and its count are set even if an item fails, so that the
 // caller can free what the items own.
 bool json_list(const JsonValue *list, JsonReader *read, size_t item_size, void *items_pointer, uint32_t *count);
+// These run `read` on each item of a list, or each member of a map (see json_expect_map), with the same `out`.
+bool json_each_item(const JsonValue *list, JsonReader *read, void *out);
+bool json_each_member(const JsonValue *map, JsonReader *read, void *out);
+// `unit` follows the range in the error, as " metres".
+bool json_in_range(const JsonValue *value, float *out, float low, float high, const char *unit);
 // A list of exactly `count` numbers.
 bool json_floats(const JsonValue *list, uint32_t count, float *out);
 // Finds a string in a list of names that ends with NULL.

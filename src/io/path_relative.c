@@ -1,6 +1,6 @@
-#include "io/path_relative.h"
+// Makes a path relative to a file.
+#include "io/path_written.h"
 
-#include "base/memory.h"
 #include "base/path.h"
 #include "platform/platform.h"
 

@@ -26,7 +26,7 @@ static bool differs_only_in_case(const char *a, const char *b) {
 // Counts the files whose names match the path's last part but for case. The caller frees `variant`, the first of them.
 static uint32_t find_case_variants(const char *path, char **variant) {
     char *folder = path_beside(path, ".");
-    FolderNames names = {0};
+    TextList names = {0};
     uint32_t count = 0;
     *variant = NULL;
     if (folder && folder_exists(folder) && folder_list(folder, &names)) {
@@ -36,7 +36,7 @@ static uint32_t find_case_variants(const char *path, char **variant) {
             }
         }
     }
-    folder_names_free(&names);
+    text_list_free(&names);
     free(folder);
     return count;
 }
@@ -65,9 +65,7 @@ char *path_written(const char *file, const char *written) {
     if (!portable) {
         return NULL;
     }
-    for (char *backslash = portable; (backslash = strchr(backslash, '\\'));) {
-        *backslash = '/';
-    }
+    use_forward_slashes(portable);
     char *path = path_beside(file, portable);
     size_t length = strlen(portable);
     free(portable);

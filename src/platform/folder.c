@@ -31,31 +31,17 @@ char *folder_real_name(const char *path) {
     return name;
 }
 
-bool folder_list(const char *path, FolderNames *names) {
+bool folder_list(const char *path, TextList *names) {
     DIR *folder = opendir(path);
     if (!folder) {
         return FAIL("%s: cannot open it: %s", path, strerror(errno));
     }
     bool ok = true;
     for (const struct dirent *entry; ok && (entry = readdir(folder));) {
-        if (entry->d_name[0] != '.') {
-            char *name = ARRAY_RESERVE(*names, (size_t)names->count + 1) ? text_copy(entry->d_name) : NULL;
-            ok = name != NULL;
-            if (ok) {
-                names->items[names->count++] = name;
-            }
-        }
+        ok = entry->d_name[0] == '.' || text_list_take(names, text_copy(entry->d_name));
     }
     closedir(folder);
     return ok;
-}
-
-void folder_names_free(FolderNames *names) {
-    for (uint32_t i = 0; i < names->count; i++) {
-        free(names->items[i]);
-    }
-    free(names->items);
-    *names = (FolderNames){0};
 }
 
 bool folder_make_for(const char *file) {

@@ -1,9 +1,7 @@
 // Looking into folders. Errors name the path.
 #pragma once
 
-#include "base/memory.h"
-
-typedef ARRAY(char *) FolderNames;
+#include "base/text_list.h"
 
 bool folder_exists(const char *path);
 // Whether both paths exist and lead to the same file or folder.
@@ -13,7 +11,6 @@ bool path_is_link(const char *path);
 char *folder_real_name(const char *path);
 
 // Appends the names in a folder, in no order, but for those that start with a dot.
-bool folder_list(const char *path, FolderNames *names);
-void folder_names_free(FolderNames *names);
+bool folder_list(const char *path, TextList *names);
 // Makes the folders that a file's path goes through.
 bool folder_make_for(const char *file);

@@ -7,6 +7,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <link.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -134,17 +135,16 @@ static const char *variable(const char *name) {
     return value && value[0] ? value : NULL;
 }
 
-char *platform_cache_folder(const char *kind) {
+char *platform_cache_path(const char *kind, uint64_t key, const char *extension) {
     static const char *const roots[][2] = {{"KEEL_CACHE", ""}, {"XDG_CACHE_HOME", "/keel"}, {"HOME", "/.cache/keel"}};
     for (size_t i = 0; i < COUNT_OF(roots); i++) {
         const char *root = variable(roots[i][0]);
         if (root) {
             char *folder = text_format("%s%s/%s", root, roots[i][1], kind);
-            if (folder && platform_make_folder(folder)) {
-                return folder;
-            }
+            bool exists = folder && platform_make_folder(folder);
+            char *path = exists ? text_format("%s/%016" PRIx64 ".%s", folder, key, extension) : NULL;
             free(folder);
-            return NULL;
+            return path;
         }
     }
     error_set("there is no cache folder: set KEEL_CACHE or HOME");

@@ -32,8 +32,8 @@ bool platform_make_folder(const char *path);
 // A name beside the path that no other thread or process is using.
 char *platform_temporary_name(const char *path);
 
-// KEEL_CACHE, else the user's cache folder, with `kind` under it; made if it is missing. NULL if there is none.
-char *platform_cache_folder(const char *kind);
+// A cache entry in the folder `kind`, which is made under KEEL_CACHE or the user's cache folder. NULL with neither.
+char *platform_cache_path(const char *kind, uint64_t key, const char *extension);
 // The path of a shipped asset such as "scenes/demo.json": under KEEL_ASSETS, else found from the running code.
 char *platform_asset_path(const char *name);
 

@@ -53,23 +53,14 @@ static void child_detach(int reply_file, unsigned seconds) {
     child_limit_memory();
 }
 
-static void child_send(const void *data, size_t size) {
-    for (size_t sent = 0; sent < size;) {
-        ssize_t count = write(REPLY_FILE, (const char *)data + sent, size - sent);
-        if (count < 0 && errno != EINTR) {
-            _exit(EXIT_FAILURE);
-        }
-        sent += (size_t)MAX(count, 0);
-    }
-}
-
 static _Noreturn void child_run(IsolatedJob *job, void *user) {
     size_t size = 0;
     const char *result = job(user, &size);
     ChildReply reply = {result ? size : strlen(keel_last_error()), result != NULL};
-    child_send(&reply, sizeof reply);
-    child_send(result ? result : keel_last_error(), reply.size);
-    _exit(EXIT_SUCCESS);
+    FILE *out = fdopen(REPLY_FILE, "wb");
+    bool sent = out && fwrite(&reply, sizeof reply, 1, out) == 1 &&
+                fwrite(result ? result : keel_last_error(), 1, reply.size, out) == reply.size && fclose(out) == 0;
+    _exit(sent ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 static bool child_receive(int file, void *data, size_t size, double deadline) {

@@ -1,13 +1,12 @@
 #include "render/overlay.h"
 
+#include "asset/rig/rig.h"
 #include "input/hints.h"
-#include "io/text.h"
 #include "render/debug_view.h"
 #include "render/overlay_colors.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 static const uint32_t NOTICE_PANEL = 0x3a1216ee;
 
@@ -103,18 +102,17 @@ static void add_controls(const OverlayContext *ui, const Overlay *overlay, const
 }
 
 static void add_layers(const OverlayContext *ui, const keel_character_state *state) {
-    static const char *const names[] = {"idle", "locomotion", "action", "look"};
-    float column = text_width(ui->text, names[KEEL_LAYER_LOCOMOTION]) + 0.7f * ui->line;
+    float column = text_width(ui->text, LAYER_NAMES[KEEL_LAYER_LOCOMOTION]) + 0.7f * ui->line;
     float widest = 2.5f * ui->line; // a minimum, so that the usual states do not resize the panel
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
+    for (size_t i = 0; LAYER_NAMES[i]; i++) {
         widest = fmaxf(widest, state->layers[i] ? text_width(ui->text, state->layers[i]) : 0);
     }
     float left = 2 * ui->margin;
     float top = 1.5f * ui->margin;
     add_panel(ui, left, top, column + widest, 4);
-    for (size_t i = 0; i < COUNT_OF(names); i++, top += ui->line) {
+    for (size_t i = 0; LAYER_NAMES[i]; i++, top += ui->line) {
         const char *layer = state->layers[i];
-        text_add(ui->text, left, top, names[i], DIM);
+        text_add(ui->text, left, top, LAYER_NAMES[i], DIM);
         text_add(ui->text, left + column, top, layer ? layer : "\u2013", layer ? ACCENT : DIM);
     }
 }
@@ -147,38 +145,17 @@ static void add_status(const OverlayContext *ui, const char *status) {
     }
 }
 
-enum { ROW_SIZE = 256, MAX_ROWS = 16 };
-
-// Copies as much of the text as fits into `row`, and returns the rest. It breaks at a space if it can, or else between
-// characters.
-static const char *wrap_row(const OverlayContext *ui, const char *text, float width, char row[ROW_SIZE]) {
-    size_t length = 0, last_space = 0;
-    while (text[length] && text[length] != '\n') {
-        const char *next = text + length;
-        text_next_character(&next);
-        size_t longer = (size_t)(next - text);
-        last_space = text[length] == ' ' ? length : last_space;
-        snprintf(row, ROW_SIZE, "%.*s", (int)longer, text);
-        if (longer >= ROW_SIZE || (length && text_width(ui->text, row) > width)) {
-            length = last_space ? last_space : length;
-            break;
-        }
-        length = longer;
-    }
-    row[length && text[length - 1] == '\r' ? length - 1 : length] = '\0';
-    return text + length + (text[length] == ' ' || text[length] == '\n');
-}
-
 static void add_notice(const OverlayContext *ui, const char *notice) {
-    char rows[MAX_ROWS][ROW_SIZE];
+    enum { MAX_ROWS = 16 };
+    char rows[MAX_ROWS][TEXT_ROW_SIZE];
     int count = 0, max_rows = (int)fminf(fmaxf(0.7f * ui->height / ui->line, 2), MAX_ROWS);
     float widest = 0, max_width = fminf(ui->width - 6 * ui->margin, 36 * ui->line);
     for (; *notice && count < max_rows; count++) {
-        notice = wrap_row(ui, notice, max_width, rows[count]);
+        notice = text_wrap_row(ui->text, notice, max_width, rows[count]);
         widest = fmaxf(widest, text_width(ui->text, rows[count]));
     }
     if (*notice) {
-        snprintf(rows[count - 1], ROW_SIZE, "...");
+        snprintf(rows[count - 1], TEXT_ROW_SIZE, "...");
     }
     float height = (float)count * ui->line, margin = 1.5f * ui->margin;
     float left = roundf((ui->width - widest) / 2), top = roundf((ui->height - height) / 2);

@@ -21,7 +21,7 @@ static bool start(ShaderWatch *shaders) {
     bool is_edited = false;
     for (const EmbeddedFile *file = render_shaders; shaders->folder && file->name; file++) {
         char *path = text_format("%s/%s", shaders->folder, path_name(file->name));
-        is_edited |= path && path_list_add(&shaders->watch.files, path) && differs(path, file);
+        is_edited |= path && text_list_add(&shaders->watch.files, path) && differs(path, file);
         free(path);
     }
     file_watch_adopt(&shaders->watch);

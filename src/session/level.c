@@ -12,7 +12,7 @@
 
 #include <string.h>
 
-static bool check_model(const char *name, PathList *character_files) {
+static bool check_model(const char *name, TextList *character_files) {
     // Warnings are muted because the world loads the model again, from the cache, and gives them then.
     log_set_muted(true);
     CharacterFile character;
@@ -23,20 +23,20 @@ static bool check_model(const char *name, PathList *character_files) {
 }
 
 // `passed` is a model that has been checked already, or NULL.
-static bool check_models(const Scene *scene, const char *passed, PathList *character_files) {
-    PathList seen = {0};
-    bool ok = !passed || path_list_add(&seen, passed);
+static bool check_models(const Scene *scene, const char *passed, TextList *character_files) {
+    TextList seen = {0};
+    bool ok = !passed || text_list_add(&seen, passed);
     for (uint32_t i = 0; ok && i < scene->character_count; i++) {
         const char *model = scene->characters[i].def.model;
         uint32_t known = seen.count;
-        ok = !model || (path_list_add(&seen, model) && (seen.count == known || check_model(model, character_files))) ||
+        ok = !model || (text_list_add(&seen, model) && (seen.count == known || check_model(model, character_files))) ||
              FAIL_IN("%s: characters[%u]", scene->path, i);
     }
-    path_list_free(&seen);
+    text_list_free(&seen);
     return ok;
 }
 
-static bool check_shapes(const Scene *scene, PathList *scene_files) {
+static bool check_shapes(const Scene *scene, TextList *scene_files) {
     bool ok = true;
     log_set_muted(true);
     for (const SceneShape *shape = scene->shapes; ok && shape < scene->shapes + scene->shape_count; shape++) {
@@ -48,15 +48,15 @@ static bool check_shapes(const Scene *scene, PathList *scene_files) {
     return ok;
 }
 
-static bool list_atlas_files(const Atlas *atlas, PathList *scene_files) {
-    bool ok = path_list_add(scene_files, atlas->path);
+static bool list_atlas_files(const Atlas *atlas, TextList *scene_files) {
+    bool ok = text_list_add(scene_files, atlas->path);
     for (uint32_t i = 0; ok && i < atlas->pages.count; i++) {
-        ok = path_list_add(scene_files, atlas->pages.items[i].path);
+        ok = text_list_add(scene_files, atlas->pages.items[i].path);
     }
     return ok;
 }
 
-static bool list_sprite_files(const Scene *scene, PathList *scene_files) {
+static bool list_sprite_files(const Scene *scene, TextList *scene_files) {
     const SceneSprites *sprites = scene->sprites;
     bool ok = true;
     for (uint32_t i = 0; ok && sprites && i < sprites->atlases.count; i++) {
@@ -64,7 +64,7 @@ static bool list_sprite_files(const Scene *scene, PathList *scene_files) {
     }
     for (uint32_t i = 0; ok && i < scene->npc_file_count; i++) {
         const SceneNpcFile *npcs = &scene->npc_files[i];
-        ok = path_list_add(scene_files, npcs->path);
+        ok = text_list_add(scene_files, npcs->path);
         for (uint32_t k = 0; ok && k < npcs->file->atlases.count; k++) {
             ok = list_atlas_files(npcs->file->atlases.items[k], scene_files);
         }
@@ -132,10 +132,10 @@ char *level_lasting_name(const char *path) {
     return result;
 }
 
-Scene *level_load_listing_files(const char *name, const char *character, PathList *scene_files,
-                                PathList *character_files) {
+Scene *level_load_listing_files(const char *name, const char *character, TextList *scene_files,
+                                TextList *character_files) {
     char *path = find_scene(name);
-    Scene *scene = path && path_list_add(scene_files, path) ? scene_load(path) : NULL;
+    Scene *scene = path && text_list_add(scene_files, path) ? scene_load(path) : NULL;
     free(path);
     if (!scene || (character && !(check_model(character, character_files) && set_player_model(scene, character))) ||
         !check_models(scene, character, character_files) || !check_shapes(scene, scene_files) ||
@@ -147,9 +147,9 @@ Scene *level_load_listing_files(const char *name, const char *character, PathLis
 }
 
 Scene *level_load(const char *name, const char *character) {
-    PathList files = {0};
+    TextList files = {0};
     Scene *scene = level_load_listing_files(name, character, &files, &files);
-    path_list_free(&files);
+    text_list_free(&files);
     return scene;
 }
 

@@ -41,7 +41,7 @@ static bool copy_level(keel_session *session, const keel_level *given) {
     return ok;
 }
 
-static bool read_scene(keel_session *session, PathList *scene_files, PathList *character_files) {
+static bool read_scene(keel_session *session, TextList *scene_files, TextList *character_files) {
     const keel_level *level = &session->level;
     session->label = level->name ? level->name : "the level";
     if (!level->scene) {
@@ -66,7 +66,7 @@ static bool name_recording(keel_session *session) {
            (!session->scene || (recording->scene = level_lasting_name(session->scene->path)));
 }
 
-keel_session *session_open(const keel_level *given, PathList *scene_files, PathList *character_files) {
+keel_session *session_open(const keel_level *given, TextList *scene_files, TextList *character_files) {
     keel_session *session = NEW(keel_session, 1);
     if (!session) {
         return NULL;
@@ -114,9 +114,9 @@ bool session_begin(keel_session *session) {
 }
 
 keel_session *keel_session_start(const keel_level *level) {
-    PathList files = {0};
+    TextList files = {0};
     keel_session *session = session_open(level, &files, &files);
-    path_list_free(&files);
+    text_list_free(&files);
     if (session && !session_begin(session)) {
         keel_session_end(session);
         return NULL;
@@ -146,9 +146,9 @@ bool keel_session_end(keel_session *session) {
     history_free(&session->history);
     recording_free(&session->recording);
     recording_free(&session->replay);
-    path_list_free(&session->missing_actions);
+    text_list_free(&session->missing_actions);
     free(session->rewind_targets.items);
-    path_list_free(&session->texts);
+    text_list_free(&session->texts);
     free(session->state);
     free(session);
     return ok;

@@ -1,7 +1,7 @@
 // The struct of a session, and the parts of its public calls that a window runs separately.
 #pragma once
 
-#include "io/path_list.h"
+#include "base/text_list.h"
 #include "keel/session.h"
 #include "scene/scene.h"
 #include "session/history.h"
@@ -25,7 +25,7 @@ typedef struct Sounds {
 struct keel_session {
     keel_level level; // its pointers are to `world_def` and `texts`
     keel_world_def world_def;
-    PathList texts;
+    TextList texts;
     const char *label; // for errors
     Scene *scene;      // or NULL
     keel_world *world;
@@ -34,7 +34,7 @@ struct keel_session {
 
     StoredInput held_input;
     keel_input input; // its action points into `held_input`
-    PathList missing_actions;
+    TextList missing_actions;
     Sounds sounds; // of the last tick
 
     uint64_t step_count; // ticks run, including those that were rewound
@@ -47,7 +47,7 @@ struct keel_session {
 
 // keel_session_start in two halves. The first reads the files, and lists them as level_load_listing_files does. The
 // second creates the world, which is slow if kernels must be compiled.
-keel_session *session_open(const keel_level *given, PathList *scene_files, PathList *character_files);
+keel_session *session_open(const keel_level *given, TextList *scene_files, TextList *character_files);
 bool session_begin(keel_session *session);
 
 // keel_session_step in three parts: the tick, the rules, and the end of a replay. Take a snapshot after the first.

@@ -43,7 +43,7 @@ static bool steer_player(keel_session *session, keel_character player) {
         return true;
     }
     log_warning("the action \"%s\" is ignored: %s", session->held_input.action, reason);
-    return path_list_add(&session->missing_actions, session->held_input.action);
+    return text_list_add(&session->missing_actions, session->held_input.action);
 }
 
 static void hold_input(keel_session *session, const keel_input *input) {

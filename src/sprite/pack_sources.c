@@ -163,7 +163,7 @@ static bool scan_subfolder(Packer *packer, const Folder *parent, const char *pat
 }
 
 static bool scan_folder(Packer *packer, const Folder *folder) {
-    FolderNames paths = {0};
+    TextList paths = {0};
     uint32_t first = packer->sources.count;
     bool ok = folder_list(folder->path, &paths);
     for (uint32_t i = 0; ok && i < paths.count; i++) {
@@ -177,7 +177,7 @@ static bool scan_folder(Packer *packer, const Folder *folder) {
     for (uint32_t i = 0; ok && i < paths.count; i++) {
         ok = !folder_exists(paths.items[i]) || scan_subfolder(packer, folder, paths.items[i]);
     }
-    folder_names_free(&paths);
+    text_list_free(&paths);
     return ok;
 }
 

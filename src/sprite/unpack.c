@@ -33,7 +33,7 @@ static char *file_stem(const Atlas *atlas, const AtlasRegion *region) {
     return stem;
 }
 
-static bool is_taken(const Atlas *atlas, const FolderNames *paths, const char *path) {
+static bool is_taken(const Atlas *atlas, const TextList *paths, const char *path) {
     for (uint32_t i = 0; i < paths->count; i++) {
         if (strcmp(paths->items[i], path) == 0) {
             return true;
@@ -62,7 +62,7 @@ static bool check_no_link(char *path, size_t folder_length) {
     return true;
 }
 
-static bool choose_path(const Atlas *atlas, const AtlasRegion *region, const char *folder, FolderNames *paths) {
+static bool choose_path(const Atlas *atlas, const AtlasRegion *region, const char *folder, TextList *paths) {
     char *stem = file_stem(atlas, region);
     char *path = stem ? text_format("%s/%s.png", folder, stem) : NULL;
     unsigned copy = 1;
@@ -82,7 +82,7 @@ static bool choose_path(const Atlas *atlas, const AtlasRegion *region, const cha
     return true;
 }
 
-static bool unpack_page(const Atlas *atlas, uint32_t index, const FolderNames *paths) {
+static bool unpack_page(const Atlas *atlas, uint32_t index, const TextList *paths) {
     Pixels page;
     bool ok = atlas_load_page(atlas, index, &page);
     if (ok && atlas->pages.items[index].is_premultiplied) {
@@ -103,7 +103,7 @@ static bool unpack_page(const Atlas *atlas, uint32_t index, const FolderNames *p
 }
 
 bool atlas_unpack(const Atlas *atlas, const char *folder) {
-    FolderNames paths = {0};
+    TextList paths = {0};
     bool ok = true;
     for (uint32_t i = 0; ok && i < atlas->regions.count; i++) {
         ok = choose_path(atlas, &atlas->regions.items[i], folder, &paths);
@@ -111,6 +111,6 @@ bool atlas_unpack(const Atlas *atlas, const char *folder) {
     for (uint32_t i = 0; ok && i < atlas->pages.count; i++) {
         ok = unpack_page(atlas, i, &paths);
     }
-    folder_names_free(&paths);
+    text_list_free(&paths);
     return ok;
 }

@@ -44,7 +44,7 @@ void script_free(Script *script) {
         free(script->paths.items[i].path.points);
     }
     free(script->paths.items);
-    path_list_free(&script->actions);
+    text_list_free(&script->actions);
     free(script->scene_bodies.items);
     free(script->commands.items);
     free(script->forces.items);

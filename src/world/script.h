@@ -2,7 +2,7 @@
 // restored world continues it without saving it.
 #pragma once
 
-#include "io/path_list.h"
+#include "base/text_list.h"
 #include "scene/scene.h"
 
 typedef struct SceneAnswer {
@@ -67,7 +67,7 @@ typedef struct Script {
     ARRAY(ScriptCommand) commands;  // by tick, kind and order
     ARRAY(ScriptForce) forces;
     ARRAY(ScriptPath) paths;
-    PathList actions;
+    TextList actions;
     ARRAY(ScriptQuery) queries;
     SceneAnswer *answers; // one for each query
 } Script;

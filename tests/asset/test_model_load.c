@@ -1,6 +1,6 @@
 // Bad files, the cache, and the child process.
+#include "asset/import/import.h"
 #include "asset/import/load.h"
-#include "asset/import/serialise.h"
 #include "asset/rig/rig.h"
 #include "base/hash.h"
 #include "io/file.h"

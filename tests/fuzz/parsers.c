@@ -3,7 +3,7 @@
 
 #include "ai/npc_type.h"
 #include "asset/character/character_file.h"
-#include "asset/import/gltf/gltf.h"
+#include "asset/import/import.h"
 #include "base/hash.h"
 #include "input/input_map.h"
 #include "io/file.h"

@@ -27,7 +27,7 @@ static void seeds_are_accepted_and_bad_inputs_refused(void **state) {
     (void)state;
     for (const Parser *parser = PARSERS; parser->name; parser++) {
         char *folder = text_format("%s/tests/fuzz/inputs/%s/", KEEL_SOURCE_DIR, parser->name);
-        FolderNames names = {0};
+        TextList names = {0};
         assert_ok(folder && folder_list(folder, &names));
         assert_true(names.count > 0);
         for (uint32_t i = 0; i < names.count; i++) {
@@ -35,7 +35,7 @@ static void seeds_are_accepted_and_bad_inputs_refused(void **state) {
             try_file(parser, path);
             free(path);
         }
-        folder_names_free(&names);
+        text_list_free(&names);
         free(folder);
     }
 }

@@ -39,7 +39,7 @@ static bool read_state(const JsonValue *value, void *out) {
 }
 
 static bool read_seconds(const JsonValue *value, void *out) {
-    return character_read_range(value, out, 0.05F, 5, " seconds");
+    return json_in_range(value, out, 0.05F, 5, " seconds");
 }
 
 static bool read_blend(const JsonValue *value, void *out) {

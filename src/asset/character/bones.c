@@ -39,20 +39,20 @@ static bool hide_meshes(const Model *model, int32_t node, bool with_descendants,
     return any;
 }
 
-// Each item is a mesh's node, or a bone with no mesh of its own, which hides all its descendants' meshes.
+// A part is a mesh's node, or a bone with no mesh of its own, which hides all its descendants' meshes.
+static bool read_hidden_part(const JsonValue *item, void *hidden) {
+    const Model *model = model_of(item);
+    int32_t node = -1;
+    return read_node(item, "part", &node) &&
+           (hide_meshes(model, node, false, hidden) || hide_meshes(model, node, true, hidden) ||
+            JSON_FAIL(item, "no mesh hangs from \"%s\"; keel inspect lists the model's parts",
+                      model->nodes[node].name));
+}
+
 bool character_read_hidden(const JsonValue *value, void *out) {
     CharacterReader *reader = out;
-    const Model *model = model_of(value);
-    reader->hints.hidden = reader->hidden = NEW(bool, model->mesh_count);
-    bool ok = reader->hidden && json_expect(value, JSON_LIST);
-    for (JsonValue item = {0}; ok && json_next(value, &item);) {
-        int32_t node = -1;
-        ok = read_node(&item, "part", &node) &&
-             (hide_meshes(model, node, false, reader->hidden) || hide_meshes(model, node, true, reader->hidden) ||
-              JSON_FAIL(&item, "no mesh hangs from \"%s\"; keel inspect lists the model's parts",
-                        model->nodes[node].name));
-    }
-    return ok;
+    reader->hints.hidden = reader->hidden = NEW(bool, model_of(value)->mesh_count);
+    return reader->hidden && json_each_item(value, read_hidden_part, reader->hidden);
 }
 
 static bool read_bone_or_none(const JsonValue *value, void *out) {
@@ -80,7 +80,6 @@ enum { INHERITS = UINT8_MAX };
 
 // A bone's descendants inherit its layer, down to the next bone that has its own from the file or from detection.
 bool character_read_affinity(const JsonValue *value, void *out) {
-    static const char *const layers[] = {"idle", "locomotion", "action", "look", NULL};
     const ModelNode *nodes = model_of(value)->nodes;
     uint32_t count = model_of(value)->node_count;
     uint8_t *affinity = ((CharacterReader *)out)->character->rig.affinity;
@@ -91,7 +90,7 @@ bool character_read_affinity(const JsonValue *value, void *out) {
     for (JsonValue member = {0}; ok && json_next(value, &member);) {
         int32_t node = 0;
         uint32_t layer = 0;
-        ok = read_key_bone(&member, &node) && json_choice(&member, layers, &layer);
+        ok = read_key_bone(&member, &node) && json_choice(&member, LAYER_NAMES, &layer);
         affinity[node] = (uint8_t)layer;
     }
     for (uint32_t i = 0; ok && i < count; i++) {
@@ -105,7 +104,7 @@ bool character_read_weights(const JsonValue *value, void *out) {
     bool ok = json_expect_map(value);
     for (JsonValue member = {0}; ok && json_next(value, &member);) {
         int32_t node = 0;
-        ok = read_key_bone(&member, &node) && character_read_range(&member, &weights[node], 0, 1, "");
+        ok = read_key_bone(&member, &node) && json_in_range(&member, &weights[node], 0, 1, "");
     }
     return ok;
 }

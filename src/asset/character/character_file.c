@@ -18,14 +18,9 @@ static bool read_nothing(const JsonValue *value, void *out) {
     return true;
 }
 
-bool character_read_range(const JsonValue *value, float *out, float low, float high, const char *unit) {
-    return json_float(value, out) && ((*out >= low && *out <= high) ||
-                                      JSON_FAIL(value, "must be from %g to %g%s, not %g", low, high, unit, *out));
-}
-
 char *character_find_file(const JsonValue *value, const char *written) {
     char *path = path_written(json_file_path(value), written);
-    bool is_noted = path && path_list_add(((CharacterReader *)json_context(value))->files, path);
+    bool is_noted = path && text_list_add(((CharacterReader *)json_context(value))->files, path);
     free(path);
     return is_noted ? json_resolve_path(value, written) : NULL;
 }
@@ -47,7 +42,7 @@ static bool read_model(const JsonValue *value, void *out) {
 static bool read_height(const JsonValue *value, void *out) {
     keel_controller *controller = &((CharacterReader *)out)->character->controller;
     float height = 0;
-    if (!character_read_range(value, &height, 0.15F, 500, " metres")) {
+    if (!json_in_range(value, &height, 0.15F, 500, " metres")) {
         return false;
     }
     float scale = height / controller->height;
@@ -174,17 +169,17 @@ static bool read_if_json(const char *path, JsonReader *read, CharacterReader *re
 }
 
 bool character_file_load(const char *name_or_path, CharacterFile *out) {
-    PathList files = {0};
+    TextList files = {0};
     bool ok = character_file_load_tracked(name_or_path, out, &files);
-    path_list_free(&files);
+    text_list_free(&files);
     return ok;
 }
 
-bool character_file_load_tracked(const char *name_or_path, CharacterFile *out, PathList *files) {
+bool character_file_load_tracked(const char *name_or_path, CharacterFile *out, TextList *files) {
     *out = (CharacterFile){.controller = KEEL_CONTROLLER_DEFAULTS};
     CharacterReader reader = {out, files, .hints = rig_no_hints()};
     char *path = character_file_path(name_or_path);
-    bool ok = path && path_list_add(files, path) && read_if_json(path, read_character, &reader);
+    bool ok = path && text_list_add(files, path) && read_if_json(path, read_character, &reader);
     if (ok && reader.is_model) {
         out->model = model_load_tracked(path, files);
         ok = out->model && build_rig(&reader);

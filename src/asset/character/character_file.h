@@ -2,7 +2,7 @@
 #pragma once
 
 #include "asset/rig/rig.h"
-#include "io/path_list.h"
+#include "base/text_list.h"
 #include "keel/controller.h"
 
 typedef struct CharacterFile {
@@ -15,7 +15,7 @@ typedef struct CharacterFile {
 // Errors name the file, the line and the cause. A failure leaves the character zeroed.
 bool character_file_load(const char *name_or_path, CharacterFile *out);
 // Likewise, and adds to a list every file that it read or tried to, the named one first.
-bool character_file_load_tracked(const char *name_or_path, CharacterFile *out, PathList *files);
+bool character_file_load_tracked(const char *name_or_path, CharacterFile *out, TextList *files);
 void character_file_free(CharacterFile *character);
 
 // The default controller with the character's own settings applied. It loads no model.

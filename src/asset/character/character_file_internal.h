@@ -18,15 +18,13 @@ typedef struct ClipEntry {
 
 typedef struct CharacterReader {
     CharacterFile *character;
-    PathList *files;
+    TextList *files;
     RigHints hints;
     bool *hidden; // what the hints point to
     ClipEntry states[ROLE_COUNT];
     bool is_model; // the JSON turned out to be glTF
 } CharacterReader;
 
-// `unit` follows the range in the error, as " metres".
-bool character_read_range(const JsonValue *value, float *out, float low, float high, const char *unit);
 // As json_resolve_path, but it also lists the file, even a missing one, so that hot reload notices when it appears.
 char *character_find_file(const JsonValue *value, const char *written);
 

@@ -1,7 +1,6 @@
 // Reads the key "clip_files": other model files, whose clips are retargeted to the character.
 #include "asset/character/character_file_internal.h"
 #include "asset/import/load.h"
-#include "asset/model/retarget.h"
 #include "io/file.h"
 
 #include <string.h>
@@ -32,7 +31,7 @@ static bool add_clips_from(const JsonValue *value, const char *path, const char 
 }
 
 // A path, or {"file": PATH, "name": NAME}.
-static bool read_clip_file(const JsonValue *value, CharacterFile *character) {
+static bool read_clip_file(const JsonValue *value, void *character) {
     static const JsonField fields[] = {
         {"file", json_string, offsetof(ClipFile, file), true}, JSON_FIELD(ClipFile, name, json_string), {0}};
     ClipFile given = {0};
@@ -46,9 +45,5 @@ static bool read_clip_file(const JsonValue *value, CharacterFile *character) {
 }
 
 bool character_read_clip_files(const JsonValue *value, void *out) {
-    bool ok = json_expect(value, JSON_LIST);
-    for (JsonValue item = {0}; ok && json_next(value, &item);) {
-        ok = read_clip_file(&item, ((CharacterReader *)out)->character);
-    }
-    return ok;
+    return json_each_item(value, read_clip_file, ((CharacterReader *)out)->character);
 }

@@ -4,7 +4,6 @@
 #include "base/suggest.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 // Seconds by which a time that was rounded for the file may lie outside its range.
@@ -31,15 +30,15 @@ static bool read_clip_name(const JsonValue *value, void *out) {
 }
 
 static bool read_amount(const JsonValue *value, void *out) {
-    return character_read_range(value, out, 0, 1e6F, "");
+    return json_in_range(value, out, 0, 1e6F, "");
 }
 
 static bool read_phase(const JsonValue *value, void *out) {
-    return character_read_range(value, out, 0, 1, "");
+    return json_in_range(value, out, 0, 1, "");
 }
 
 static bool read_pace(const JsonValue *value, void *out) {
-    return character_read_range(value, out, 0.05F, 20, "");
+    return json_in_range(value, out, 0.05F, 20, "");
 }
 
 static bool read_layer(const JsonValue *value, void *out) {
@@ -241,7 +240,8 @@ static void warn_of_action(const JsonValue *member, const ClipEntry *entry) {
     }
 }
 
-static bool read_action(const JsonValue *member, CharacterFile *character) {
+static bool read_action(const JsonValue *member, void *out) {
+    CharacterFile *character = out;
     Rig *rig = &character->rig;
     char name[JSON_KEY_SIZE];
     ClipEntry entry;
@@ -270,9 +270,6 @@ static bool read_action(const JsonValue *member, CharacterFile *character) {
 
 bool character_read_actions(const JsonValue *value, void *out) {
     CharacterFile *character = ((CharacterReader *)out)->character;
-    bool ok = json_expect_map(value) && (character->rig.actions = NEW(RigAction, json_count(value)));
-    for (JsonValue member = {0}; ok && json_next(value, &member);) {
-        ok = read_action(&member, character);
-    }
-    return ok;
+    character->rig.actions = NEW(RigAction, json_count(value));
+    return character->rig.actions && json_each_member(value, read_action, character);
 }

@@ -7,18 +7,9 @@
 
 enum { MAX_IMPORT_GIB = 4 };
 
-bool import_warn(Import *import, char *text) {
-    if (text && ARRAY_PUSH(import->warnings, text)) {
-        return true;
-    }
-    free(text);
-    return false;
-}
-
 bool import_warn_unbound(Import *import, const ModelClip *clip, uint32_t count) {
-    return count == 0 ||
-           import_warn(import, text_format("clip \"%s\": %u of its channels move nodes that are not in the scene",
-                                           clip->name, count));
+    return count == 0 || IMPORT_WARN(import, "clip \"%s\": %u of its channels move nodes that are not in the scene",
+                                     clip->name, count);
 }
 
 bool import_charge(Import *import, size_t count, size_t size) {
@@ -63,9 +54,7 @@ bool import_is_current(const Import *import, const char *path) {
 
 void import_free(Import *import) {
     model_free(import->model);
-    for (uint32_t i = 0; i < import->warnings.count; i++) {
-        free(import->warnings.items[i]);
-    }
+    text_list_free(&import->warnings);
     for (uint32_t i = 0; i < import->side_files.count; i++) {
         free(import->side_files.items[i].name);
     }
@@ -73,7 +62,6 @@ void import_free(Import *import) {
         free(import->textures.items[i].name);
     }
     free(import->textures.items);
-    free(import->warnings.items);
     free(import->side_files.items);
     *import = (Import){0};
 }

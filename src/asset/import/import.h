@@ -2,7 +2,7 @@
 #pragma once
 
 #include "asset/model/model.h"
-#include "base/memory.h"
+#include "base/text_list.h"
 
 enum { MAX_MODEL_NODES = 1 << 15 };
 
@@ -26,7 +26,7 @@ typedef struct ImportedTexture {
 
 typedef struct Import {
     Model *model;
-    ARRAY(char *) warnings; // without the model's path, since copies of a file share one cache entry
+    TextList warnings; // without the model's path, since copies of a file share one cache entry
     ARRAY(SideFile) side_files;
     // The rest is not cached.
     const char *path;
@@ -34,10 +34,14 @@ typedef struct Import {
     uint64_t bytes_charged;
 } Import;
 
+// The importers. Errors leave out the path, and the model has yet to pass model_check.
+bool gltf_import(Import *import, const char *contents, size_t size);
+// For FBX and COLLADA. Run it in a child process. It may alter `contents`.
+bool assimp_import(Import *import, ModelFormat format, char *contents, size_t size);
+uint32_t assimp_version(void);
 void import_free(Import *import);
 
-// Takes ownership of the text.
-bool import_warn(Import *import, char *text);
+#define IMPORT_WARN(import, ...) text_list_take(&(import)->warnings, text_format(__VA_ARGS__))
 // Warns of a clip's channels whose nodes are not in the model, if there are any.
 bool import_warn_unbound(Import *import, const ModelClip *clip, uint32_t count);
 // Counts memory against a limit on the whole import, before it is taken. Freeing gives nothing back, so this also
@@ -47,3 +51,16 @@ bool import_charge(Import *import, size_t count, size_t size);
 char *import_side_file(Import *import, const char *name, size_t *size);
 // Whether every side file of the model at `path` is unchanged.
 bool import_is_current(const Import *import, const char *path);
+// Decodes a texture once, and gives its index among the model's images, which must have room for one more. With no
+// `embedded` data, `name` is a path. A texture that cannot be read gives a warning and -1.
+bool import_texture(Import *import, const char *name, Bytes embedded, int32_t *image);
+
+// A copy that is safe to print: "?" replaces each control character and each byte that is not valid UTF-8.
+char *text_sanitise(const char *text);
+// Names an unnamed node "nodes[i]", and a duplicate "name#i", where i is from `file_indices` unless that is NULL.
+bool model_make_names_unique(Model *model, const uint32_t *file_indices);
+
+// Flat bytes with a checksum, for the cache and for the pipe from Assimp's child process.
+char *import_serialise(Import *import, size_t *size);
+// Treats the bytes as untrusted, and validates the model.
+bool import_deserialise(Import *import, const char *bytes, size_t size);

@@ -1,15 +1,12 @@
 // Takes a model from the cache, or else detects the file's format, runs its importer and caches the result.
 #include "asset/import/load.h"
 
-#include "asset/import/assimp/assimp.h"
-#include "asset/import/gltf/gltf.h"
-#include "asset/import/serialise.h"
+#include "asset/import/import.h"
 #include "base/hash.h"
 #include "io/file.h"
 #include "io/path_written.h"
 #include "platform/platform.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 // Raise this whenever the same file would give another result, so that caches are renewed.
@@ -69,10 +66,7 @@ static bool detect_format(const char *contents, size_t size, ModelFormat *format
 // Side files are known only after an import, so they are listed inside the entry and are no part of its key.
 static char *cache_entry_path(const ModelFile *file) {
     uint64_t parts[] = {IMPORTER_VERSION, assimp_version(), hash_checksum(file->contents, file->size)};
-    char *folder = platform_cache_folder("models");
-    char *path = folder ? text_format("%s/%016" PRIx64 ".model", folder, HASH_VALUE(HASH_START, parts)) : NULL;
-    free(folder);
-    return path;
+    return platform_cache_path("models", HASH_VALUE(HASH_START, parts), "model");
 }
 
 static bool load_cached(Import *import, const ModelFile *file, const char *entry) {
@@ -117,11 +111,11 @@ static bool load_uncached(Import *import, ModelFile *file, const char *entry) {
     return ok;
 }
 
-static bool list_side_files(const Import *import, const char *path, PathList *files) {
+static bool list_side_files(const Import *import, const char *path, TextList *files) {
     bool ok = true;
     for (uint32_t i = 0; ok && files && i < import->side_files.count; i++) {
         char *side = path_written(path, import->side_files.items[i].name);
-        ok = side && path_list_add(files, side);
+        ok = side && text_list_add(files, side);
         free(side);
     }
     return ok;
@@ -131,9 +125,9 @@ Model *model_load(const char *path) {
     return model_load_tracked(path, NULL);
 }
 
-Model *model_load_tracked(const char *path, PathList *files) {
+Model *model_load_tracked(const char *path, TextList *files) {
     ModelFile file = {.path = path};
-    file.contents = !files || path_list_add(files, path) ? file_read(path, &file.size) : NULL;
+    file.contents = !files || text_list_add(files, path) ? file_read(path, &file.size) : NULL;
     if (!file.contents) {
         return NULL;
     }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "asset/model/model.h"
-#include "io/path_list.h"
+#include "base/text_list.h"
 
 // Errors name the file and the cause.
 Model *model_load(const char *path);
 // Likewise, and lists the files that the model depends on: itself, its buffers and its textures.
-Model *model_load_tracked(const char *path, PathList *files);
+Model *model_load_tracked(const char *path, TextList *files);

@@ -76,8 +76,7 @@ static uint32_t *group_by_position(const ModelMesh *mesh) {
     return firsts;
 }
 
-// As Assimp does for the other formats: each vertex takes its last triangle's normal, and those at a position are
-// summed.
+// As in Assimp: each vertex takes its last triangle's normal, and the normals at one position are summed.
 bool mesh_generate_normals(ModelMesh *mesh) {
     ModelVertex *vertices = mesh->vertices;
     for (const uint32_t *corners = mesh->indices; corners < mesh->indices + mesh->index_count; corners += 3) {
@@ -117,8 +116,7 @@ static void normalise_vertex(ModelVertex *vertex) {
     }
 }
 
-// FBX and COLLADA arrive with a vertex for each corner. Unlike Assimp's JoinIdenticalVertices, this compares weights
-// too.
+// FBX and COLLADA have a vertex per corner. Unlike Assimp's JoinIdenticalVertices, this also compares weights.
 static bool weld(ModelMesh *mesh) {
     uint32_t *remap = find_first_equals(mesh->vertices, mesh->vertex_count, sizeof *mesh->vertices), kept = 0;
     bool ok = remap != NULL;

@@ -1,14 +1,14 @@
 // Serialises an import. The same functions write and read, so the two layouts cannot differ.
-#include "asset/import/serialise.h"
+#include "asset/import/import.h"
 
 #include "asset/model/track.h"
+#include "base/bytes.h"
 #include "base/hash.h"
 
 typedef struct Stream {
-    ARRAY(char) written;
-    const char *unread; // NULL when writing
-    size_t unread_size;
-    bool ok;
+    bool is_reading;
+    ByteReader reader;
+    ByteWriter writer;
 } Stream;
 
 #define TRANSFER(stream, value) transfer_bytes(stream, &(value), sizeof(value))
@@ -16,30 +16,19 @@ typedef struct Stream {
 #define TRANSFER_ARRAY(stream, items, count) transfer_array(stream, &(items), count, sizeof(*(items)))
 
 static void transfer_bytes(Stream *stream, void *data, size_t size) {
-    if (!stream->ok || size == 0) {
-        return;
-    }
-    if (!stream->unread) {
-        stream->ok = ARRAY_RESERVE(stream->written, stream->written.count + size);
-        if (stream->ok) {
-            memcpy(stream->written.items + stream->written.count, data, size);
-            stream->written.count += (uint32_t)size;
-        }
-    } else if (size <= stream->unread_size) {
-        memcpy(data, stream->unread, size);
-        stream->unread += size;
-        stream->unread_size -= size;
-    } else {
-        stream->ok = false;
+    if (!stream->is_reading) {
+        bytes_put(&stream->writer, data, size);
+    } else if (!stream->reader.failed) {
+        bytes_get(&stream->reader, data, size);
     }
 }
 
 // Every item takes at least a byte of the stream, which bounds what a damaged count can allocate.
 static void allocate_items(Stream *stream, void *items_pointer, size_t count, size_t item_size) {
-    if (stream->unread) {
-        void *items = stream->ok && count <= stream->unread_size ? allocate(count, item_size) : NULL;
+    if (stream->is_reading) {
+        void *items = !stream->reader.failed && count <= stream->reader.left ? allocate(count, item_size) : NULL;
         memcpy(items_pointer, &items, sizeof items);
-        stream->ok = items != NULL;
+        stream->reader.failed = !items;
     }
 }
 
@@ -47,7 +36,7 @@ static void allocate_items(Stream *stream, void *items_pointer, size_t count, si
 static void transfer_list(Stream *stream, void *items_pointer, uint32_t *count, size_t item_size) {
     TRANSFER(stream, *count);
     allocate_items(stream, items_pointer, *count, item_size);
-    if (stream->unread && !stream->ok) {
+    if (stream->reader.failed) {
         *count = 0;
     }
 }
@@ -61,10 +50,10 @@ static void transfer_array(Stream *stream, void *items_pointer, size_t count, si
 }
 
 static void transfer_text(Stream *stream, char **text) {
-    uint32_t size = stream->unread ? 0 : (uint32_t)strlen(*text) + 1;
+    uint32_t size = stream->is_reading ? 0 : (uint32_t)strlen(*text) + 1;
     TRANSFER(stream, size);
     TRANSFER_ARRAY(stream, *text, size);
-    stream->ok = stream->ok && size > 0 && (*text)[size - 1] == '\0';
+    stream->reader.failed = stream->reader.failed || size == 0 || (*text)[size - 1] != '\0';
 }
 
 static void transfer_flag(Stream *stream, bool *flag) {
@@ -145,16 +134,16 @@ static void transfer_import(Stream *stream, Import *import) {
 }
 
 char *import_serialise(Import *import, size_t *size) {
-    Stream stream = {.ok = true};
+    Stream stream = {0};
     transfer_import(&stream, import);
-    uint64_t checksum = hash_checksum(stream.written.items, stream.written.count);
+    uint64_t checksum = hash_checksum(stream.writer.bytes.items, stream.writer.bytes.count);
     TRANSFER(&stream, checksum);
-    if (!stream.ok) {
-        free(stream.written.items);
+    if (stream.writer.failed) {
+        free(stream.writer.bytes.items);
         return NULL;
     }
-    *size = stream.written.count;
-    return stream.written.items;
+    *size = stream.writer.bytes.count;
+    return stream.writer.bytes.items;
 }
 
 bool import_deserialise(Import *import, const char *bytes, size_t size) {
@@ -163,14 +152,14 @@ bool import_deserialise(Import *import, const char *bytes, size_t size) {
     if (!import->model) {
         return false;
     }
-    Stream stream = {.unread = bytes};
+    Stream stream = {.is_reading = true, .reader = {bytes, .failed = true}};
     if (size >= sizeof checksum) {
-        stream.unread_size = size - sizeof checksum;
-        memcpy(&checksum, bytes + stream.unread_size, sizeof checksum);
-        stream.ok = checksum == hash_checksum(bytes, stream.unread_size);
+        stream.reader.left = size - sizeof checksum;
+        memcpy(&checksum, bytes + stream.reader.left, sizeof checksum);
+        stream.reader.failed = checksum != hash_checksum(bytes, stream.reader.left);
     }
     transfer_import(&stream, import);
-    if (!stream.ok || stream.unread_size > 0) {
+    if (stream.reader.failed || stream.reader.left > 0) {
         return FAIL("the imported model is damaged, or too large for the memory");
     }
     return model_check(import->model);

@@ -1,5 +1,5 @@
 // Finds texture files, and decodes images with stb_image.
-#include "asset/import/texture.h"
+#include "asset/import/import.h"
 
 #include "base/limits.h"
 #include "io/file.h"
@@ -7,12 +7,6 @@
 #include <limits.h>
 #include <stb_image.h>
 #include <string.h>
-
-void use_forward_slashes(char *path) {
-    while ((path = strchr(path, '\\'))) {
-        *path = '/';
-    }
-}
 
 static bool image_decode(Import *import, Bytes file, ModelImage *image) {
     const stbi_uc *bytes = (const stbi_uc *)file.data;
@@ -57,8 +51,8 @@ bool import_texture(Import *import, const char *name, Bytes embedded, int32_t *i
         (file.data || FAIL("the file is missing")) && image_decode(import, file, &model->images[model->image_count]);
     free(external);
     *image = is_read ? (int32_t)model->image_count++ : -1;
-    return (is_read || import_warn(import, text_format("texture \"%s\": %s, so the material's colour is used instead",
-                                                       name, keel_last_error()))) &&
+    return (is_read || IMPORT_WARN(import, "texture \"%s\": %s, so the material's colour is used instead", name,
+                                   keel_last_error())) &&
            ARRAY_PUSH(import->textures, (ImportedTexture){text_copy(name), *image}) &&
            import->textures.items[import->textures.count - 1].name;
 }

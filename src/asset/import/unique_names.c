@@ -1,5 +1,5 @@
 // Sanitises names, and renames unnamed and duplicate nodes.
-#include "asset/import/unique_names.h"
+#include "asset/import/import.h"
 
 #include "base/memory.h"
 

@@ -92,6 +92,9 @@ typedef struct Model {
 bool model_check(const Model *model);
 // Appends an empty clip, which takes ownership of `name`. NULL if that is NULL or memory is short.
 ModelClip *model_add_clip(Model *model, char *name);
+// Adds the clips of a model with the same skeleton, matching bones by name whatever their prefixes, units and up axes.
+// A lone clip is named `only_name`. A clip replaces one of the same name. Channels that match no bone get a warning.
+bool model_retarget_clips(Model *model, const Model *source, const char *only_name);
 
 void model_free(Model *model);
 void channel_free(ModelChannel *channel);

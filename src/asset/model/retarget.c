@@ -1,6 +1,4 @@
 // Maps a source skeleton's bones to a model's by name, and converts clips between the two rest poses.
-#include "asset/model/retarget.h"
-
 #include "asset/model/names.h"
 #include "asset/model/pose.h"
 #include "asset/model/track.h"

@@ -3,8 +3,7 @@
 
 // As fractions of the model's height.
 static const float CONTACT_GAP = 0.012F, MIN_TRAVEL = 0.15F, FOOT_LENGTH = 0.25F;
-// The fraction of the planted soles' motion that must be in one direction. Legs that swing without lifting give about
-// 0.
+// The share of the planted soles' motion that must go one way. Legs that swing without lifting give about 0.
 static const float MIN_AGREEMENT = 0.6F;
 
 static vec3s horizontal(vec3s vector) {

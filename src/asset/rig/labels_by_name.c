@@ -93,8 +93,7 @@ static bool is_bound_to_parts(const RigAnalysis *analysis, const ModelMesh *mesh
     return wholly ? count == mesh->vertex_count : count > 0;
 }
 
-// A rigid mesh on a hand bone is a prop only if the hands are skinned or the bone is a socket. Otherwise it is the
-// hand.
+// A rigid mesh on a hand bone is the hand itself, unless the hands are skinned or the bone is a socket.
 static bool is_prop(const RigAnalysis *analysis, const ModelMesh *mesh, bool hands_are_skinned) {
     const ModelNode *node = &analysis->model->nodes[mesh->node];
     if (name_has_token(node->name, PROPS)) {

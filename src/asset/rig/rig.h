@@ -118,7 +118,8 @@ RigHints rig_no_hints(void);
 // As rig_detect, but a role with no clip gets a procedural one, made from the idle or the walk and added to the model.
 bool rig_build(Model *model, const RigHints *hints, Rig *rig);
 
-// As a character file spells it.
+// As files spell them. Layers are indexed by keel_layer.
+static const char *const LAYER_NAMES[] = {"idle", "locomotion", "action", "look", NULL};
 const char *rig_role_name(RigRole role);
 // A clip from its first key to its end, or no clip for -1.
 RigClip rig_whole_clip(const Model *model, int32_t clip);

@@ -1,6 +1,7 @@
 #include "cli/inspect/describe.h"
 
 #include "cli/character_text.h"
+#include "cli/pose_json.h"
 
 static void write_node(JsonWriter *writer, const char *key, const Model *model, int32_t node) {
     writer_text(writer, key, node < 0 ? NULL : model->nodes[node].name);
@@ -14,18 +15,7 @@ static void write_parts(JsonWriter *writer, const char *key, const Model *model,
             write_node(writer, NULL, model, (int32_t)model->meshes[i].node);
         }
     }
-    writer_end_list(writer);
-}
-
-static void write_bounds(JsonWriter *writer, const ModelStats *stats) {
-    if (!stats->has_bounds) {
-        writer_text(writer, "bounds", NULL);
-        return;
-    }
-    writer_begin_list(writer, "bounds");
-    writer_floats(writer, NULL, stats->low, 3);
-    writer_floats(writer, NULL, stats->high, 3);
-    writer_end_list(writer);
+    writer_end(writer);
 }
 
 bool describe_model_json(JsonWriter *writer, const Model *model) {
@@ -35,7 +25,7 @@ bool describe_model_json(JsonWriter *writer, const Model *model) {
     }
     writer_integer(writer, "vertices", stats.vertices);
     writer_integer(writer, "triangles", stats.triangles);
-    write_bounds(writer, &stats);
+    write_bounds(writer, stats.has_bounds, stats.low, stats.high);
     write_parts(writer, "parts", model, NULL);
     writer_begin_list(writer, "joints");
     for (uint32_t i = 0; i < model->node_count; i++) {
@@ -43,15 +33,15 @@ bool describe_model_json(JsonWriter *writer, const Model *model) {
             writer_text(writer, NULL, model->nodes[i].name);
         }
     }
-    writer_end_list(writer);
+    writer_end(writer);
     writer_begin_list(writer, "clips");
     for (uint32_t i = 0; i < model->clip_count; i++) {
         writer_begin_object(writer, NULL);
         writer_text(writer, "name", model->clips[i].name);
         writer_float(writer, "seconds", model->clips[i].duration);
-        writer_end_object(writer);
+        writer_end(writer);
     }
-    writer_end_list(writer);
+    writer_end(writer);
     return true;
 }
 
@@ -61,9 +51,9 @@ static void write_events(JsonWriter *writer, const RigClip *clip) {
         writer_begin_object(writer, NULL);
         writer_text(writer, "name", clip->events[i].name);
         writer_float(writer, "time", clip->events[i].time);
-        writer_end_object(writer);
+        writer_end(writer);
     }
-    writer_end_list(writer);
+    writer_end(writer);
 }
 
 static void write_clip(JsonWriter *writer, const CharacterFile *character, const char *key, const RigClip *clip,
@@ -81,7 +71,7 @@ static void write_clip(JsonWriter *writer, const CharacterFile *character, const
     writer_float(writer, "speed", character_clip_speed(character, clip));
     writer_float(writer, "phase", clip->phase);
     write_events(writer, clip);
-    writer_end_object(writer);
+    writer_end(writer);
 }
 
 static void write_chains(JsonWriter *writer, const char *key, const Model *model, const RigChain *chains,
@@ -92,9 +82,9 @@ static void write_chains(JsonWriter *writer, const char *key, const Model *model
         write_node(writer, NULL, model, chains[i].upper);
         write_node(writer, NULL, model, chains[i].lower);
         write_node(writer, NULL, model, chains[i].end);
-        writer_end_list(writer);
+        writer_end(writer);
     }
-    writer_end_list(writer);
+    writer_end(writer);
 }
 
 static void write_skeleton(JsonWriter *writer, const Model *model, const Rig *rig) {
@@ -102,26 +92,26 @@ static void write_skeleton(JsonWriter *writer, const Model *model, const Rig *ri
     for (uint32_t i = 0; i < model->node_count; i++) {
         writer_text(writer, model->nodes[i].name, LAYER_NAMES[rig->affinity[i]]);
     }
-    writer_end_object(writer);
+    writer_end(writer);
     writer_begin_object(writer, "weights");
     for (uint32_t i = 0; i < model->node_count; i++) {
         if (rig->weight[i] != 1) {
             writer_float(writer, model->nodes[i].name, rig->weight[i]);
         }
     }
-    writer_end_object(writer);
+    writer_end(writer);
     writer_begin_object(writer, "bones");
     write_node(writer, "root", model, rig->root);
     write_node(writer, "neck", model, rig->neck);
     write_node(writer, "head", model, rig->head);
     write_node(writer, "fist", model, rig->fist);
-    writer_end_object(writer);
+    writer_end(writer);
     writer_begin_object(writer, "ik");
     writer_bool(writer, "feet", rig->foot_ik);
     writer_bool(writer, "hands", rig->hand_ik);
     write_chains(writer, "legs", model, rig->legs, rig->leg_count);
     write_chains(writer, "arms", model, rig->arms, rig->arm_count);
-    writer_end_object(writer);
+    writer_end(writer);
 }
 
 void describe_character_json(JsonWriter *writer, const CharacterFile *character) {
@@ -135,11 +125,11 @@ void describe_character_json(JsonWriter *writer, const CharacterFile *character)
     for (RigRole role = 0; role < ROLE_COUNT; role++) {
         write_clip(writer, character, rig_role_name(role), &rig->roles[role], rig->origins[role]);
     }
-    writer_end_object(writer);
+    writer_end(writer);
     writer_begin_object(writer, "actions");
     for (uint32_t i = 0; i < rig->action_count; i++) {
         write_clip(writer, character, rig->actions[i].name, &rig->actions[i].clip, ORIGIN_CHOSEN);
     }
-    writer_end_object(writer);
+    writer_end(writer);
     write_skeleton(writer, character->model, rig);
 }

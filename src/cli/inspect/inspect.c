@@ -2,8 +2,6 @@
 #include "cli/inspect/inspect.h"
 
 #include "cli/inspect/describe.h"
-#include "cli/inspect/sprite_files.h"
-#include "cli/output.h"
 #include "scene/sprites.h"
 #include "session/level.h"
 
@@ -22,7 +20,7 @@ static bool write_character(const CharacterFile *character, const Model *model, 
     writer_text(&writer, "kind", is_model_only ? "model" : "character");
     bool ok = describe_model_json(&writer, model);
     describe_character_json(&writer, character);
-    writer_end_object(&writer);
+    writer_end(&writer);
     return ok;
 }
 
@@ -72,7 +70,7 @@ static void write_scene(const Scene *scene) {
     writer_integer(&writer, "joints", scene->joint_count);
     writer_integer(&writer, "queries", scene->query_count);
     writer_integer(&writer, "characters", scene->character_count);
-    writer_end_object(&writer);
+    writer_end(&writer);
 }
 
 static bool inspect_scene(const Arguments *arguments) {
@@ -88,9 +86,9 @@ static bool inspect_scene(const Arguments *arguments) {
 // A bare name is a shipped character.
 bool operand_kind(const Arguments *arguments, FileKind *kind) {
     char *path = character_file_path(arguments->operand);
-    output_show_log(false); // whatever reads the file next repeats any warning
+    log_set_muted(true); // whatever reads the file next repeats any warning
     bool ok = path && file_kind(path, kind);
-    output_show_log(true);
+    log_set_muted(false);
     free(path);
     return ok;
 }

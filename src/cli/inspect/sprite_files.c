@@ -1,4 +1,5 @@
-#include "cli/inspect/sprite_files.h"
+// keel inspect for atlases and NPC files.
+#include "cli/inspect/inspect.h"
 
 #include "ai/npc_type.h"
 #include "cli/json_writer.h"
@@ -13,7 +14,7 @@ static void write_numbers(JsonWriter *writer, const char *key, const int *number
     for (int i = 0; i < count; i++) {
         writer_double(writer, NULL, numbers[i]);
     }
-    writer_end_list(writer);
+    writer_end(writer);
 }
 
 static void write_frame(JsonWriter *writer, const AtlasRegion *region) {
@@ -27,7 +28,7 @@ static void write_frame(JsonWriter *writer, const AtlasRegion *region) {
     if (region->extras) {
         writer_text(writer, "extras", region->extras);
     }
-    writer_end_object(writer);
+    writer_end(writer);
 }
 
 static void write_animations(JsonWriter *writer, const char *key, const Atlas *atlas, bool are_gathered) {
@@ -46,9 +47,9 @@ static void write_animations(JsonWriter *writer, const char *key, const Atlas *a
                 write_frame(writer, region);
             }
         }
-        writer_end_list(writer);
+        writer_end(writer);
     }
-    writer_end_object(writer);
+    writer_end(writer);
 }
 
 static void write_atlas(const Atlas *atlas) {
@@ -62,12 +63,12 @@ static void write_atlas(const Atlas *atlas) {
         write_numbers(&writer, "size", (int[]){page->width, page->height}, 2);
         writer_text(&writer, "filter", page->is_linear ? "linear" : "nearest");
         writer_bool(&writer, "premultiplied", page->is_premultiplied);
-        writer_end_object(&writer);
+        writer_end(&writer);
     }
-    writer_end_list(&writer);
+    writer_end(&writer);
     write_animations(&writer, "animations", atlas, false);
     write_animations(&writer, "gathered", atlas, true);
-    writer_end_object(&writer);
+    writer_end(&writer);
 }
 
 static void print_atlas(const Atlas *atlas) {
@@ -124,17 +125,17 @@ static void write_type(JsonWriter *writer, const NpcType *type) {
     for (uint32_t rank = 0; rank < type->task_count; rank++) {
         writer_text(writer, NULL, type->tasks[type->ranked[rank]].name);
     }
-    writer_end_list(writer);
+    writer_end(writer);
     writer_floats(writer, "melee", (float[]){type->melee.range, type->melee.rate}, type->melee.range > 0 ? 2 : 0);
     writer_begin_object(writer, "events");
     for (uint32_t event = 0; type->flipbooks.atlas && event < type->event_count; event++) {
         writer_begin_list(writer, type->events[event].name);
         writer_text(writer, NULL, book_name(type, event, FACING_LEFT));
         writer_text(writer, NULL, book_name(type, event, FACING_RIGHT));
-        writer_end_list(writer);
+        writer_end(writer);
     }
-    writer_end_object(writer);
-    writer_end_object(writer);
+    writer_end(writer);
+    writer_end(writer);
 }
 
 static void print_event(const NpcType *type, uint32_t event) {
@@ -178,8 +179,8 @@ static void write_npcs(const NpcFile *file) {
     for (uint32_t i = 0; i < file->types.count; i++) {
         write_type(&writer, &file->types.items[i]);
     }
-    writer_end_object(&writer);
-    writer_end_object(&writer);
+    writer_end(&writer);
+    writer_end(&writer);
 }
 
 bool inspect_npcs(const Arguments *arguments) {

@@ -1,37 +1,5 @@
-#include "cli/trace/npcs.h"
-
-#include "world/world.h"
-
-typedef struct TracedNpcEvent {
-    uint64_t tick;
-    keel_npc_event event;
-    char *npc, *target;
-} TracedNpcEvent;
-
-bool npc_log_gather(NpcEventLog *log, const keel_world *world) {
-    for (uint32_t i = 0; i < keel_npc_event_count(world); i++) {
-        keel_npc_event event = KEEL_NPC_EVENT;
-        if (!keel_npc_event_get(world, i, &event) || !ARRAY_RESERVE(*log, log->count + 1)) {
-            return false;
-        }
-        log->items[log->count++] =
-            (TracedNpcEvent){world_tick_count(world), event, world_npc_label(world, event.npc),
-                             event.target.id ? world_character_label(world, event.target) : NULL};
-    }
-    return true;
-}
-
-static void empty(NpcEventLog *log) {
-    for (; log->count > 0; log->count--) {
-        free(log->items[log->count - 1].npc);
-        free(log->items[log->count - 1].target);
-    }
-}
-
-void npc_log_free(NpcEventLog *log) {
-    empty(log);
-    free(log->items);
-}
+// A trace's NPCs and their events.
+#include "cli/trace/trace_internal.h"
 
 static bool write_npc(TraceWriter *writer, const keel_world *world, keel_npc npc) {
     keel_npc_state state = KEEL_NPC_STATE;
@@ -49,38 +17,38 @@ static bool write_npc(TraceWriter *writer, const keel_world *world, keel_npc npc
     writer_text(&writer->json, "task", state.task);
     writer_text(&writer->json, "animation", state.animation);
     writer_integer(&writer->json, "frame", state.frame);
-    writer_end_object(&writer->json);
+    writer_end(&writer->json);
     return true;
 }
 
-static void write_event(JsonWriter *writer, const TracedNpcEvent *traced) {
-    writer_begin_object(writer, NULL);
-    writer_integer(writer, "tick", traced->tick);
-    writer_text(writer, "npc", traced->npc);
-    writer_text(writer, "name", traced->event.name);
-    if (traced->target) {
-        writer_text(writer, "target", traced->target);
-        writer_float(writer, "damage", traced->event.damage);
-    }
-    writer_end_object(writer);
-}
-
-bool trace_npcs(NpcEventLog *log, TraceWriter *writer, const keel_world *world) {
-    if (world_npc_end(world) == 0) {
-        return true;
-    }
+bool trace_npcs(TraceWriter *writer, const keel_world *world) {
+    bool ok = true;
     writer_begin_object(&writer->json, "npcs");
-    for (uint32_t i = 0; i < world_npc_end(world); i++) {
-        if (world_npc_at(world, i).id && !write_npc(writer, world, world_npc_at(world, i))) {
-            return false;
-        }
+    for (uint32_t i = 0; ok && i < world_npc_end(world); i++) {
+        ok = !world_npc_at(world, i).id || write_npc(writer, world, world_npc_at(world, i));
     }
-    writer_end_object(&writer->json);
-    writer_begin_list(&writer->json, "npc_events");
-    for (uint32_t i = 0; i < log->count; i++) {
-        write_event(&writer->json, &log->items[i]);
+    writer_end(&writer->json);
+    return ok;
+}
+
+static bool write_event(TraceWriter *writer, const keel_world *world, const keel_npc_event *event) {
+    writer_begin_object(&writer->json, NULL);
+    writer_integer(&writer->json, "tick", world_tick_count(world));
+    bool ok = trace_label(writer, "npc", world_npc_label(world, event->npc));
+    writer_text(&writer->json, "name", event->name);
+    if (event->target.id) {
+        ok &= trace_label(writer, "target", world_character_label(world, event->target));
+        writer_float(&writer->json, "damage", event->damage);
     }
-    writer_end_list(&writer->json);
-    empty(log);
-    return true;
+    writer_end(&writer->json);
+    return ok;
+}
+
+bool trace_npc_events(TraceWriter *writer, const keel_world *world) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < keel_npc_event_count(world); i++) {
+        keel_npc_event event = KEEL_NPC_EVENT;
+        ok = keel_npc_event_get(world, i, &event) && write_event(writer, world, &event);
+    }
+    return ok;
 }

@@ -1,13 +1,8 @@
-#include "cli/trace/queries.h"
+// The last tick's results for a scene's queries.
+#include "cli/trace/trace_internal.h"
 
-#include "world/world.h"
-
-static bool write_name(JsonWriter *json, const char *key, const keel_world *world, const keel_hit *hit) {
-    char *label = hit->character.id ? world_character_label(world, hit->character) : world_body_label(world, hit->body);
-    bool ok = label != NULL;
-    writer_text(json, key, label);
-    free(label);
-    return ok;
+static char *label_of(const keel_world *world, const keel_hit *hit) {
+    return hit->character.id ? world_character_label(world, hit->character) : world_body_label(world, hit->body);
 }
 
 static bool write_first_hit(TraceWriter *writer, const keel_world *world, const SceneAnswer *answer) {
@@ -21,17 +16,17 @@ static bool write_first_hit(TraceWriter *writer, const keel_world *world, const 
         return true;
     }
     writer_begin_object(json, answer->name);
-    bool ok = write_name(json, hit.character.id ? "character" : "body", world, &hit);
+    bool ok = trace_label(writer, hit.character.id ? "character" : "body", label_of(world, &hit));
     trace_vector(writer, "point", &hit.point);
     trace_vector(writer, "normal", &hit.normal);
     writer_float(json, "fraction", hit.fraction);
     writer_integer(json, "piece", hit.piece);
     writer_bool(json, "started_inside", hit.started_inside);
-    writer_end_object(json);
+    writer_end(json);
     return ok;
 }
 
-static bool write_overlaps(JsonWriter *json, const keel_world *world, const SceneAnswer *answer) {
+static bool write_overlaps(TraceWriter *writer, const keel_world *world, const SceneAnswer *answer) {
     uint32_t count = 0;
     keel_hit *hits = keel_query_answer(world, answer->ticket, NULL, 0, &count) ? NEW(keel_hit, count + 1) : NULL;
     if (!hits) {
@@ -39,11 +34,11 @@ static bool write_overlaps(JsonWriter *json, const keel_world *world, const Scen
     }
     hits[0] = KEEL_HIT;
     bool ok = keel_query_answer(world, answer->ticket, hits, count, NULL);
-    writer_begin_list(json, answer->name);
+    writer_begin_list(&writer->json, answer->name);
     for (uint32_t i = 0; ok && i < count; i++) {
-        ok = write_name(json, NULL, world, &hits[i]);
+        ok = trace_label(writer, NULL, label_of(world, &hits[i]));
     }
-    writer_end_list(json);
+    writer_end(&writer->json);
     free(hits);
     return ok;
 }
@@ -57,9 +52,9 @@ bool trace_queries(TraceWriter *writer, const keel_world *world) {
     bool ok = true;
     writer_begin_object(&writer->json, "queries");
     for (const SceneAnswer *answer = answers; ok && answer < answers + count; answer++) {
-        ok = answer->kind == KEEL_OVERLAP ? write_overlaps(&writer->json, world, answer)
+        ok = answer->kind == KEEL_OVERLAP ? write_overlaps(writer, world, answer)
                                           : write_first_hit(writer, world, answer);
     }
-    writer_end_object(&writer->json);
+    writer_end(&writer->json);
     return ok;
 }

@@ -1,21 +1,47 @@
 #include "cli/trace/trace.h"
 
-#include "base/memory.h"
-#include "cli/bones_json.h"
+#include "asset/rig/rig.h"
+#include "base/vector.h"
 #include "cli/output.h"
-#include "cli/trace/events.h"
-#include "cli/trace/npcs.h"
-#include "cli/trace/queries.h"
+#include "cli/pose_json.h"
+#include "cli/trace/trace_internal.h"
 #include "world/capture.h"
-#include "world/world.h"
+
+// The events since the last line. They are formatted at their tick, since a body may be gone by the next line.
+typedef struct EventLog {
+    TraceWriter writer;
+    char *text;
+    size_t size;
+} EventLog;
 
 struct Trace {
     const char *path;
     TraceWriter writer;
-    EventLog events;
-    NpcEventLog npc_events;
+    EventLog events, npc_events;
     Capture *capture; // NULL without joints
 };
+
+static bool log_open(EventLog *log) {
+    log->writer.json = (JsonWriter){open_memstream(&log->text, &log->size), .depth = 1};
+    return log->writer.json.file || FAIL("out of memory");
+}
+
+static void log_close(EventLog *log) {
+    if (log->writer.json.file) {
+        fclose(log->writer.json.file);
+    }
+    free(log->text);
+}
+
+// Writes the log as a list, and empties it.
+static bool write_log(Trace *trace, const char *key, EventLog *log) {
+    bool ok = output_flush(log->writer.json.file, trace->path);
+    writer_begin_list(&trace->writer.json, key);
+    fwrite(log->text, 1, log->size, trace->writer.json.file);
+    writer_end(&trace->writer.json);
+    log->writer.json.needs_comma = false;
+    return ok && fseek(log->writer.json.file, 0, SEEK_SET) == 0;
+}
 
 Trace *trace_open(const char *path, bool with_joints) {
     Trace *trace = NEW(Trace, 1);
@@ -23,9 +49,8 @@ Trace *trace_open(const char *path, bool with_joints) {
         return NULL;
     }
     trace->path = path;
-    trace->capture = with_joints ? capture_create() : NULL;
-    trace->writer.json.file = trace->capture || !with_joints ? output_open(path) : NULL;
-    if (!trace->writer.json.file) {
+    if (!log_open(&trace->events) || !log_open(&trace->npc_events) ||
+        (with_joints && !(trace->capture = capture_create())) || !(trace->writer.json.file = output_open(path))) {
         trace_close(trace);
         return NULL;
     }
@@ -38,20 +63,45 @@ bool trace_close(Trace *trace) {
     }
     bool ok = !trace->writer.json.file || output_close(trace->writer.json.file, trace->path);
     capture_destroy(trace->capture);
-    event_log_free(&trace->events);
-    npc_log_free(&trace->npc_events);
+    log_close(&trace->events);
+    log_close(&trace->npc_events);
     free(trace);
     return ok;
 }
 
+void trace_vector(TraceWriter *writer, const char *key, const keel_vec3 *vector) {
+    if (vector) {
+        writer_floats(&writer->json, key, (const float[]){vector->x, vector->y, vector->z}, (int)writer->dimensions);
+    } else {
+        writer_text(&writer->json, key, NULL);
+    }
+}
+
+bool trace_label(TraceWriter *writer, const char *key, char *label) {
+    bool ok = label != NULL;
+    writer_text(&writer->json, key, label);
+    free(label);
+    return ok;
+}
+
+// Angles are in degrees. In 2D, a rotation and an angular velocity are one number each.
 static void write_body(TraceWriter *writer, const char *name, const keel_body_state *body) {
+    const keel_quat q = body->rotation;
+    keel_vec3 spin = {glm_deg(body->angular_velocity.x), glm_deg(body->angular_velocity.y),
+                      glm_deg(body->angular_velocity.z)};
     writer_begin_object(&writer->json, name);
     trace_vector(writer, "position", &body->position);
-    trace_rotation(writer, "rotation", body->rotation);
-    trace_vector(writer, "velocity", &body->velocity);
-    trace_angular_velocity(writer, "angular_velocity", body->angular_velocity);
+    if (writer->dimensions == 2) {
+        writer_float(&writer->json, "rotation", (float)remainder(atan2((double)q.z, (double)q.w) * 360 / M_PI, 360));
+        trace_vector(writer, "velocity", &body->velocity);
+        writer_float(&writer->json, "angular_velocity", spin.z);
+    } else {
+        writer_floats(&writer->json, "rotation", (const float[]){q.x, q.y, q.z, q.w}, 4);
+        trace_vector(writer, "velocity", &body->velocity);
+        trace_vector(writer, "angular_velocity", &spin);
+    }
     writer_bool(&writer->json, "asleep", body->asleep);
-    writer_end_object(&writer->json);
+    writer_end(&writer->json);
 }
 
 static bool write_bodies(TraceWriter *writer, keel_world *world) {
@@ -65,24 +115,20 @@ static bool write_bodies(TraceWriter *writer, keel_world *world) {
         }
         write_body(writer, bodies[i].name, &state);
     }
-    writer_end_object(&writer->json);
+    writer_end(&writer->json);
     return true;
 }
 
 static void write_character_state(TraceWriter *writer, const keel_character_state *state) {
-    static const char *const layer_names[] = {[KEEL_LAYER_IDLE] = "idle",
-                                              [KEEL_LAYER_LOCOMOTION] = "locomotion",
-                                              [KEEL_LAYER_ACTION] = "action",
-                                              [KEEL_LAYER_LOOK] = "look"};
     trace_vector(writer, "position", &state->position);
     trace_vector(writer, "velocity", &state->velocity);
     writer_bool(&writer->json, "grounded", state->grounded);
     writer_bool(&writer->json, "ragdoll", state->ragdoll);
     writer_begin_object(&writer->json, "layers");
-    for (size_t layer = 0; layer < COUNT_OF(layer_names); layer++) {
-        writer_text(&writer->json, layer_names[layer], state->layers[layer]);
+    for (size_t layer = 0; LAYER_NAMES[layer]; layer++) {
+        writer_text(&writer->json, LAYER_NAMES[layer], state->layers[layer]);
     }
-    writer_end_object(&writer->json);
+    writer_end(&writer->json);
 }
 
 // The snapshot is NULL without joints.
@@ -105,14 +151,15 @@ static bool write_characters(TraceWriter *writer, const keel_world *world, const
         if (drawn && drawn->model) {
             write_bone_positions(&writer->json, drawn->model, snapshot->bones + drawn->first_bone);
         }
-        writer_end_object(&writer->json);
+        writer_end(&writer->json);
     }
-    writer_end_object(&writer->json);
+    writer_end(&writer->json);
     return true;
 }
 
 bool trace_gather(Trace *trace, const keel_world *world) {
-    return event_log_gather(&trace->events, world) && npc_log_gather(&trace->npc_events, world);
+    trace->writer.dimensions = trace->events.writer.dimensions = world_dimensions(world);
+    return trace_events(&trace->events.writer, world) && trace_npc_events(&trace->npc_events.writer, world);
 }
 
 bool trace_write(Trace *trace, keel_world *world) {
@@ -120,18 +167,18 @@ bool trace_write(Trace *trace, keel_world *world) {
         return false;
     }
     TraceWriter *writer = &trace->writer;
-    writer->dimensions = world_dimensions(world);
     writer_begin_object(&writer->json, NULL);
     writer_integer(&writer->json, "tick", world_tick_count(world));
     writer_double(&writer->json, "time", keel_world_time(world));
     if (!write_bodies(writer, world) ||
-        !write_characters(writer, world, trace->capture ? capture_finish(trace->capture) : NULL)) {
+        !write_characters(writer, world, trace->capture ? capture_finish(trace->capture) : NULL) ||
+        !write_log(trace, "events", &trace->events) || !trace_queries(writer, world)) {
         return false;
     }
-    event_log_write(&trace->events, writer);
-    if (!trace_queries(writer, world) || !trace_npcs(&trace->npc_events, writer, world)) {
+    bool has_had_npcs = world_npc_end(world) > 0;
+    if (has_had_npcs && !(trace_npcs(writer, world) && write_log(trace, "npc_events", &trace->npc_events))) {
         return false;
     }
-    writer_end_object(&writer->json);
+    writer_end(&writer->json);
     return output_flush(writer->json.file, trace->path);
 }

@@ -1,9 +1,6 @@
 #include "cli/view/atlas_painter.h"
 
 #include "gfx/gfx.h"
-#include "io/text.h"
-
-#include <stdio.h>
 
 enum { BACKGROUND = 0x262C38, FRAME_BACKING = 0x66748A, LINE_POINTS = 20 };
 
@@ -25,7 +22,7 @@ void painter_close(AtlasPainter *painter) {
     canvas_close(painter->canvas);
 }
 
-void painter_fill(const AtlasPainter *painter, PainterRect box, uint32_t color) {
+void painter_fill(const AtlasPainter *painter, OverlayRect box, uint32_t color) {
     int bottom = canvas_size(painter->canvas).height - (int)(box.top + box.height);
     gfx_clear_rect((int)box.left, bottom, (int)box.width, (int)box.height, gfx_color(color << 8 | 0xff));
 }
@@ -34,7 +31,7 @@ void painter_begin(AtlasPainter *painter) {
     CanvasSize size = canvas_size(painter->canvas);
     float width = (float)size.width, height = (float)size.height;
     canvas_bind(painter->canvas);
-    painter_fill(painter, (PainterRect){0, 0, width, height}, BACKGROUND);
+    painter_fill(painter, (OverlayRect){0, 0, width, height}, BACKGROUND);
     SpriteView view = sprite_view_pixel_exact(width / 2, -height / 2, 1, size.width, size.height);
     view.filter = SPRITE_FILTER_SHARP;
     sprite_pass_begin(painter->sprites, &view, &painter->atlas, 1);
@@ -42,7 +39,7 @@ void painter_begin(AtlasPainter *painter) {
     text_begin(&painter->text, (int)painter->line);
 }
 
-bool painter_add_frame(AtlasPainter *painter, PainterRect box, uint32_t animation, uint32_t frame) {
+bool painter_add_frame(AtlasPainter *painter, OverlayRect box, uint32_t animation, uint32_t frame) {
     const Atlas *atlas = painter->atlas;
     float zoom = INFINITY;
     for (uint32_t i = 0; i < atlas->animations.items[animation].count; i++) {
@@ -56,19 +53,9 @@ bool painter_add_frame(AtlasPainter *painter, PainterRect box, uint32_t animatio
     sprite.size[1] = zoom * (float)region->full_height;
     sprite.position[0] = floorf(box.left + (box.width - sprite.size[0]) / 2);
     sprite.position[1] = -floorf(box.top + (box.height - sprite.size[1]) / 2);
-    painter_fill(painter, (PainterRect){sprite.position[0], -sprite.position[1], sprite.size[0], sprite.size[1]},
+    painter_fill(painter, (OverlayRect){sprite.position[0], -sprite.position[1], sprite.size[0], sprite.size[1]},
                  FRAME_BACKING);
     return sprite_pass_add(painter->sprites, &sprite, 1);
-}
-
-void painter_add_label(AtlasPainter *painter, PainterRect box, const char *name, uint32_t color) {
-    char text[256];
-    snprintf(text, sizeof text, "%s", name);
-    while (*name && text_width(&painter->text, text) > box.width) {
-        text_next_character(&name);
-        snprintf(text, sizeof text, "..%s", name);
-    }
-    text_add(&painter->text, box.left, box.top, text, color);
 }
 
 bool painter_end(AtlasPainter *painter) {

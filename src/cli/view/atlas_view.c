@@ -1,5 +1,5 @@
 // `keel view` for an atlas: a window that lists and plays its animations, or a sheet of them with no window.
-#include "cli/inspect/sprite_files.h"
+#include "cli/inspect/inspect.h"
 #include "cli/view/atlas_painter.h"
 #include "io/file.h"
 #include "platform/folder.h"
@@ -24,18 +24,18 @@ static void draw_list(AtlasPainter *painter, const Player *player, float width, 
     float line = painter->line;
     int count = (int)atlas->animations.count, rows = (int)(height / line) - 2;
     int first = MAX(MIN((int)player->animation - rows / 2, count - rows), 0);
-    painter_fill(painter, (PainterRect){0, 0, width, height}, 0x1C212B);
-    painter_add_label(painter, (PainterRect){line / 2, line / 2, width - line, line}, path_name(atlas->path), DIM_TEXT);
+    painter_fill(painter, (OverlayRect){0, 0, width, height}, 0x1C212B);
+    text_add_elided(&painter->text, line / 2, line / 2, width - line, path_name(atlas->path), DIM_TEXT);
     for (int i = first; i < MIN(first + rows, count); i++) {
         float top = (1.75f + (float)(i - first)) * line;
         bool is_chosen = i == (int)player->animation;
         if (is_chosen) {
-            painter_fill(painter, (PainterRect){0, top, width, line}, 0x39445A);
+            painter_fill(painter, (OverlayRect){0, top, width, line}, 0x39445A);
         }
         char frames[16];
         snprintf(frames, sizeof frames, "%u", atlas->animations.items[i].count);
-        painter_add_label(painter, (PainterRect){line / 2, top, width - 2.5f * line, line},
-                          atlas->animations.items[i].name, is_chosen ? SELECTED_TEXT : PAINTER_TEXT_COLOR);
+        text_add_elided(&painter->text, line / 2, top, width - 2.5f * line, atlas->animations.items[i].name,
+                        is_chosen ? SELECTED_TEXT : PAINTER_TEXT_COLOR);
         text_add(&painter->text, width - line / 2 - text_width(&painter->text, frames), top, frames, DIM_TEXT);
     }
 }
@@ -55,20 +55,16 @@ static bool draw_player(AtlasPainter *painter, const Player *player) {
     text_add(&painter->text, left, line / 2, status, PAINTER_TEXT_COLOR);
     text_add(&painter->text, left, height - 1.5f * line,
              "Up, Down: choose    Left, Right: step    Space: pause    M: mode    -, +: pace    Esc: quit", DIM_TEXT);
-    PainterRect stage = {left, 2 * line, (float)size.width - left - line, height - 4 * line};
+    OverlayRect stage = {left, 2 * line, (float)size.width - left - line, height - 4 * line};
     return painter_add_frame(painter, stage, player->animation, frame) && painter_end(painter);
 }
 
-static int was_typed(const RawInput *input, int key) {
-    return input->pressed[key] || input->repeated[key];
-}
-
 static void use_keys(Player *player, const Atlas *atlas, const RawInput *input) {
-    int move = was_typed(input, GLFW_KEY_DOWN) - was_typed(input, GLFW_KEY_UP) - (int)input->wheel +
-               10 * (was_typed(input, GLFW_KEY_PAGE_DOWN) - was_typed(input, GLFW_KEY_PAGE_UP));
-    int step = was_typed(input, GLFW_KEY_RIGHT) - was_typed(input, GLFW_KEY_LEFT);
-    int faster = was_typed(input, GLFW_KEY_EQUAL) + was_typed(input, GLFW_KEY_KP_ADD) -
-                 was_typed(input, GLFW_KEY_MINUS) - was_typed(input, GLFW_KEY_KP_SUBTRACT);
+    int move = raw_was_typed(input, GLFW_KEY_DOWN) - raw_was_typed(input, GLFW_KEY_UP) - (int)input->wheel +
+               10 * (raw_was_typed(input, GLFW_KEY_PAGE_DOWN) - raw_was_typed(input, GLFW_KEY_PAGE_UP));
+    int step = raw_was_typed(input, GLFW_KEY_RIGHT) - raw_was_typed(input, GLFW_KEY_LEFT);
+    int faster = raw_was_typed(input, GLFW_KEY_EQUAL) + raw_was_typed(input, GLFW_KEY_KP_ADD) -
+                 raw_was_typed(input, GLFW_KEY_MINUS) - raw_was_typed(input, GLFW_KEY_KP_SUBTRACT);
     if (move || input->pressed[GLFW_KEY_M]) {
         player->animation = (uint32_t)MIN(MAX((int)player->animation + move, 0), (int)atlas->animations.count - 1);
         player->book.mode = (player->book.mode + input->pressed[GLFW_KEY_M]) % PLAY_MODE_COUNT;
@@ -116,13 +112,13 @@ static bool save_player(const Atlas *atlas, const Player *player, const char *pa
 
 enum { STRIP_CELL = 208, STRIP_COLUMNS = 8, STRIP_MARGIN = 8, STRIP_LABEL = 20, STRIP_MAX_SIDE = 4096 };
 
-static bool add_cell(AtlasPainter *painter, PainterRect cell, uint32_t animation, uint32_t frame) {
+static bool add_cell(AtlasPainter *painter, OverlayRect cell, uint32_t animation, uint32_t frame) {
     const AtlasRegion *region = &painter->atlas->regions.items[atlas_frame(painter->atlas, animation, frame)];
     char *label = region->index < 0 ? text_copy(region->name) : text_format("%s %d", region->name, region->index);
     if (!label) {
         return false;
     }
-    painter_add_label(painter, cell, label, PAINTER_TEXT_COLOR);
+    text_add_elided(&painter->text, cell.left, cell.top, cell.width, label, PAINTER_TEXT_COLOR);
     free(label);
     cell.top += STRIP_LABEL;
     return painter_add_frame(painter, cell, animation, frame);
@@ -143,7 +139,7 @@ static bool save_strip(const Atlas *atlas, uint32_t chosen, const char *path) {
         for (uint32_t frame = 0; ok && is_shown && frame < atlas->animations.items[i].count; frame++, at++) {
             int left = at % columns * cell + STRIP_MARGIN, top = at / columns * (cell + STRIP_LABEL) + STRIP_MARGIN;
             float side = (float)(cell - 2 * STRIP_MARGIN);
-            ok = add_cell(&painter, (PainterRect){(float)left, (float)top, side, side}, i, frame);
+            ok = add_cell(&painter, (OverlayRect){(float)left, (float)top, side, side}, i, frame);
         }
     }
     ok = ok && painter_end(&painter) && canvas_save_png(painter.canvas, path);

@@ -1,14 +1,10 @@
 // The viewer's list, legend, timeline and messages.
-#include "cli/character_text.h"
 #include "cli/view/viewer_state.h"
 
 #include <string.h>
-#include <unicode/utf8.h>
 
 static const uint32_t PANEL = 0x121a26d0, BRIGHT = 0xffffffff, DIM = 0xa9b6c6ff, ACCENT = 0xffd47eff;
 static const uint32_t SELECTED = 0xffffff30, TRACK_COLOR = 0xffffff40, ERROR_PANEL = 0x7a1c1cf0;
-
-enum { TEXT_SIZE = 256 };
 
 typedef struct Page {
     const Preview *preview;
@@ -18,37 +14,17 @@ typedef struct Page {
     float line, width;
 } Page;
 
-static void add_panel(const Page *page, Box box, uint32_t color) {
+static void add_panel(const Page *page, OverlayRect box, uint32_t color) {
     float margin = page->line / 2;
     text_add_panel(page->text, box.left - margin, box.top - margin / 2, box.width + 2 * margin, box.height + margin,
                    color);
-}
-
-// Copies as much of the first line as fits, and returns its length in bytes.
-static size_t fit(const Page *page, const char *text, float width, char fitted[TEXT_SIZE]) {
-    size_t length = MIN(strcspn(text, "\n"), TEXT_SIZE - 1);
-    memcpy(fitted, text, length);
-    for (fitted[length] = '\0'; length > 1 && (text_width(page->text, fitted) > width || U8_IS_TRAIL(text[length]));) {
-        fitted[--length] = '\0';
-    }
-    return length;
-}
-
-// A long name loses its start, since clips of one family differ at their ends.
-static void add_name(const Page *page, float left, float top, float width, const char *name, uint32_t color) {
-    float dots = text_width(page->text, name) > width ? text_width(page->text, "..") : 0;
-    while (*name && (text_width(page->text, name) > width - dots || U8_IS_TRAIL(*name))) {
-        name++;
-    }
-    text_add(page->text, left, top, dots > 0 ? ".." : "", color);
-    text_add(page->text, left + dots, top, name, color);
 }
 
 static void add_row(const Page *page, uint32_t row, float top) {
     static const char *const headings[] = {"STATES", "ACTIONS", "CLIPS"};
     const Entry *entries = page->preview->entries.items;
     const Selection *selection = &page->state->selection;
-    Box list = page->layout.list;
+    OverlayRect list = page->layout.list;
     uint32_t entry = viewer_entry_at(page->preview, row), next = viewer_entry_at(page->preview, row + 1);
     if (entry == NO_INDEX) {
         text_add(page->text, list.left, top, next == NO_INDEX ? "" : headings[entries[next].kind], ACCENT);
@@ -59,15 +35,15 @@ static void add_row(const Page *page, uint32_t row, float top) {
     if (plays) {
         text_add_panel(page->text, list.left, top, list.width, page->line, SELECTED);
     }
-    add_name(page, list.left + page->line / 2, top, list.width - page->line / 2, entries[entry].name,
-             plays ? LAYER_COLORS[layer] : DIM);
+    text_add_elided(page->text, list.left + page->line / 2, top, list.width - page->line / 2, entries[entry].name,
+                    plays ? LAYER_COLORS[layer] : DIM);
 }
 
 static void add_list(const Page *page) {
-    Box list = page->layout.list;
+    OverlayRect list = page->layout.list;
     float title = list.top - 1.5F * page->line;
-    add_panel(page, (Box){list.left, title, list.width, list.top + list.height - title}, PANEL);
-    add_name(page, list.left, title, list.width, page->state->title, BRIGHT);
+    add_panel(page, (OverlayRect){list.left, title, list.width, list.top + list.height - title}, PANEL);
+    text_add_elided(page->text, list.left, title, list.width, page->state->title, BRIGHT);
     for (uint32_t i = 0; ((float)i + 0.5F) * page->line < list.height; i++) {
         add_row(page, (uint32_t)page->state->top_row + i, list.top + (float)i * page->line);
     }
@@ -75,19 +51,20 @@ static void add_list(const Page *page) {
 
 static void add_legend(const Page *page) {
     float line = page->line, names = 5.25F * line;
-    Box box = {page->width - 11.5F * line, 0.75F * line, 10.5F * line, LAYER_COUNT * line};
+    OverlayRect box = {page->width - 11.5F * line, 0.75F * line, 10.5F * line, LAYER_COUNT * line};
     add_panel(page, box, PANEL);
     for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
         const Entry *entry = preview_layer(page->preview, page->state->selection, layer);
         float top = box.top + (float)layer * line;
         text_add_panel(page->text, box.left, top + 0.15F * line, 0.7F * line, 0.7F * line, LAYER_COLORS[layer]);
         text_add(page->text, box.left + line, top, LAYER_NAMES[layer], LAYER_COLORS[layer]);
-        add_name(page, box.left + names, top, box.width - names, entry ? entry->name : "unset", entry ? BRIGHT : DIM);
+        text_add_elided(page->text, box.left + names, top, box.width - names, entry ? entry->name : "unset",
+                        entry ? BRIGHT : DIM);
     }
 }
 
 static void add_mark(const Page *page, float time, float size, uint32_t color) {
-    Box track = page->layout.track;
+    OverlayRect track = page->layout.track;
     float length = preview_length(page->preview, page->state->selection),
           x = track.left + (length > 0 ? time / length : 0) * track.width;
     text_add_panel(page->text, x - size / 2, track.top + (track.height - size) / 2, size, size, color);
@@ -106,10 +83,10 @@ static void add_hints(const Page *page, float top, const char *const *hints) {
 static void add_timeline(const Page *page) {
     const ViewerState *state = page->state;
     const RigClip *clip = &preview_timeline_entry(page->preview, state->selection)->clip;
-    Box track = page->layout.track;
+    OverlayRect track = page->layout.track;
     float line = page->line, top = track.top - 1.1F * line;
-    char label[TEXT_SIZE];
-    add_panel(page, (Box){track.left, top, track.width, 4.5F * line}, PANEL);
+    char label[TEXT_ROW_SIZE];
+    add_panel(page, (OverlayRect){track.left, top, track.width, 4.5F * line}, PANEL);
     snprintf(label, sizeof label, "%s%.2f s   (%.2f to %.2f)",
              state->is_paused ? "paused   "
              : state->is_slow ? "slow   "
@@ -124,7 +101,7 @@ static void add_timeline(const Page *page) {
             text_add(page->text, track.left + 0.5F * track.width, top, event->name, ACCENT);
         }
     }
-    add_name(page, track.left, top, 0.48F * track.width, source, BRIGHT);
+    text_add_elided(page->text, track.left, top, 0.48F * track.width, source, BRIGHT);
     add_mark(page, state->selection.time, 0.8F * line, BRIGHT);
     add_hints(page, track.top + 1.3F * line,
               (const char *const[]){"Up/Down", "choose", "Space", "pause", "Left/Right", "step", "S", "slow", "B",
@@ -134,21 +111,18 @@ static void add_timeline(const Page *page) {
 }
 
 // Wraps the text and returns its line count. With a colour of 0 it only measures.
-static float add_wrapped(const Page *page, Box box, const char *text, uint32_t color) {
+static float add_wrapped(const Page *page, OverlayRect box, const char *text, uint32_t color) {
     int lines = 0;
-    for (char fitted[TEXT_SIZE]; *text; lines++) {
-        size_t length = fit(page, text, box.width, fitted);
-        char *space = text[length] && text[length] != '\n' ? strrchr(fitted, ' ') : NULL;
-        length = space && space > fitted ? (size_t)(space - fitted) : length;
-        fitted[length] = '\0';
-        text_add(page->text, box.left, box.top + (float)lines * page->line, color ? fitted : "", color);
-        text += length + strspn(text + length, " \n");
+    for (char row[TEXT_ROW_SIZE]; *text; lines++) {
+        text = text_wrap_row(page->text, text, box.width, row);
+        text += strspn(text, " \n");
+        text_add(page->text, box.left, box.top + (float)lines * page->line, color ? row : "", color);
     }
     return (float)lines;
 }
 
 static void add_error(const Page *page) {
-    Box box = {page->layout.track.left, .width = page->layout.track.width};
+    OverlayRect box = {page->layout.track.left, .width = page->layout.track.width};
     box.height = (add_wrapped(page, box, page->state->problem, 0) + 1) * page->line;
     box.top = page->layout.track.top - 2 * page->line - box.height;
     add_panel(page, box, ERROR_PANEL);

@@ -57,7 +57,7 @@ static void find_bones(Preview *preview) {
     }
 }
 
-bool preview_load(const char *name, Preview *preview, PathList *files) {
+bool preview_load(const char *name, Preview *preview, TextList *files) {
     *preview = (Preview){0};
     bool ok = character_file_load_tracked(name, &preview->character, files) && list_entries(preview) &&
               (preview->world_matrices = NEW(Affine, preview->character.model->node_count)) &&

@@ -35,7 +35,7 @@ typedef struct Preview {
 } Preview;
 
 // Loads the character, and leaves the preview zeroed on failure. It needs no device yet.
-bool preview_load(const char *name, Preview *preview, PathList *files);
+bool preview_load(const char *name, Preview *preview, TextList *files);
 // The device must outlive the preview.
 bool preview_prepare(Preview *preview, Device *device);
 void preview_free(Preview *preview);
@@ -68,3 +68,5 @@ typedef struct PreviewFrame {
 
 // Draws the last pose on a floor.
 bool preview_draw(Renderer *renderer, const PreviewFrame *shown);
+// Writes a PNG with a row of frames for what is playing; or, for a sheet, a smaller row for each state and action.
+bool strip_write(Preview *preview, Selection selection, bool is_sheet, const char *path);

@@ -1,4 +1,5 @@
 // The preview's floor, its camera, and its skeleton in the colours of the layers.
+#include "asset/model/pose.h"
 #include "cli/view/preview.h"
 
 static const uint32_t FLOOR_COLOR = 0x6c7686ff, OUTLINE = 0x10151ed0;
@@ -47,14 +48,6 @@ static void add_stroke(const PreviewFrame *shown, LinePass *lines, int32_t from,
              (vec3s){{b->rows[0][3], b->rows[1][3], b->rows[2][3]}});
 }
 
-static bool is_under_root(const Preview *preview, int32_t node) {
-    int32_t root = preview->character.rig.root;
-    while (node > root) {
-        node = preview->character.model->nodes[node].parent;
-    }
-    return node == root;
-}
-
 static void add_skeleton(const void *user, LinePass *lines) {
     const PreviewFrame *shown = user;
     const Preview *preview = shown->preview;
@@ -66,7 +59,7 @@ static void add_skeleton(const void *user, LinePass *lines) {
         }
         for (int32_t node = 0; node < (int32_t)model->node_count; node++) {
             int32_t parent = model->nodes[node].parent;
-            if (preview->is_bone[node] && is_under_root(preview, node)) {
+            if (preview->is_bone[node] && model_in_subtree(model, node, rig->root)) {
                 if (node != rig->root && parent >= 0) {
                     add_stroke(shown, lines, parent, node, is_outline);
                 }

@@ -1,8 +1,6 @@
-#include "cli/view/strip.h"
+// Labelled frames side by side in one picture, drawn with no window.
+#include "cli/view/preview.h"
 
-#include "io/file.h"
-
-#include <stb_image_write.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -85,16 +83,6 @@ static bool draw_row(Strip *strip, Selection selection, int row) {
     return ok;
 }
 
-typedef struct Png {
-    const char *path;
-    bool is_written;
-} Png;
-
-static void write_png(void *context, void *data, int size) {
-    Png *png = context;
-    png->is_written = file_write(png->path, data, (size_t)size);
-}
-
 bool strip_write(Preview *preview, Selection selection, bool is_sheet, const char *path) {
     Strip strip = {preview, .width = is_sheet ? 180 : 280, .height = is_sheet ? 220 : 380, .rows = 1};
     while (is_sheet && (uint32_t)strip.rows < preview->entries.count &&
@@ -108,12 +96,9 @@ bool strip_write(Preview *preview, Selection selection, bool is_sheet, const cha
         selection.entry = is_sheet ? (uint32_t)row : selection.entry;
         ok = draw_row(&strip, selection, row);
     }
-    Png png = {.path = path};
-    ok = ok && (stbi_write_png_to_func(write_png, &png, strip.width * FRAMES, strip.height * strip.rows, 3,
-                                       strip.pixels, 0) ||
-                FAIL("%s: there is not enough memory to encode the picture", path));
+    ok = ok && png_write(path, strip.pixels, strip.width * FRAMES, strip.height * strip.rows);
     renderer_destroy(strip.renderer);
     canvas_close(strip.canvas);
     free(strip.pixels);
-    return ok && png.is_written;
+    return ok;
 }

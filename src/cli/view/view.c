@@ -1,8 +1,6 @@
 // keel view: a character in a window, or in a picture.
 #include "cli/inspect/inspect.h"
-#include "cli/inspect/sprite_files.h"
 #include "cli/output.h"
-#include "cli/view/strip.h"
 #include "cli/view/viewer_state.h"
 #include "io/file.h"
 #include "io/file_watch.h"

@@ -17,7 +17,7 @@ static bool starts_kind(const Preview *preview, uint32_t entry) {
     return entry == 0 || preview->entries.items[entry].kind != preview->entries.items[entry - 1].kind;
 }
 
-uint32_t viewer_row_of(const Preview *preview, uint32_t entry) {
+static uint32_t viewer_row_of(const Preview *preview, uint32_t entry) {
     uint32_t row = entry;
     for (uint32_t i = 0; i <= entry; i++) {
         row += starts_kind(preview, i);
@@ -47,10 +47,6 @@ void viewer_scroll_to_current(ViewerState *state, const Preview *preview, Canvas
     scroll_to(state, preview, &layout, fmaxf(fminf(state->top_row, row - 1), row + 2 - rows));
 }
 
-static int was_typed(const RawInput *input, int key) {
-    return input->pressed[key] || input->repeated[key];
-}
-
 static void choose(ViewerState *state, uint32_t entry) {
     state->selection.entry = entry;
     state->selection.time = 0;
@@ -66,8 +62,8 @@ static uint32_t next_action(const Preview *preview, uint32_t action) {
 }
 
 static void use_keys(ViewerState *state, const Preview *preview, const RawInput *input, CanvasSize size) {
-    int rows = was_typed(input, GLFW_KEY_DOWN) - was_typed(input, GLFW_KEY_UP) +
-               PAGE * (was_typed(input, GLFW_KEY_PAGE_DOWN) - was_typed(input, GLFW_KEY_PAGE_UP));
+    int rows = raw_was_typed(input, GLFW_KEY_DOWN) - raw_was_typed(input, GLFW_KEY_UP) +
+               PAGE * (raw_was_typed(input, GLFW_KEY_PAGE_DOWN) - raw_was_typed(input, GLFW_KEY_PAGE_UP));
     if (rows != 0) {
         choose(state, (uint32_t)MIN(MAX((int)state->selection.entry + rows, 0), (int)preview->entries.count - 1));
         viewer_scroll_to_current(state, preview, size);
@@ -75,14 +71,14 @@ static void use_keys(ViewerState *state, const Preview *preview, const RawInput 
     if (input->pressed[GLFW_KEY_A]) {
         state->selection = (Selection){state->selection.entry, next_action(preview, state->selection.action), 0};
     }
-    int frames = was_typed(input, GLFW_KEY_RIGHT) - was_typed(input, GLFW_KEY_LEFT);
+    int frames = raw_was_typed(input, GLFW_KEY_RIGHT) - raw_was_typed(input, GLFW_KEY_LEFT);
     state->selection.time = input->pressed[GLFW_KEY_HOME] ? 0 : state->selection.time + FRAME * (float)frames;
     state->is_paused = frames != 0 || state->is_paused != input->pressed[GLFW_KEY_SPACE];
     state->is_slow ^= input->pressed[GLFW_KEY_S];
     state->hides_skeleton ^= input->pressed[GLFW_KEY_B];
 }
 
-static bool contains(Box box, float margin, float x, float y) {
+static bool contains(OverlayRect box, float margin, float x, float y) {
     return x >= box.left - margin && x < box.left + box.width + margin && y >= box.top - margin &&
            y < box.top + box.height + margin;
 }

@@ -12,20 +12,15 @@ typedef struct ViewerState {
     const char *problem; // why the last save could not be loaded, or NULL
 } ViewerState;
 
-typedef struct Box {
-    float left, top, width, height; // pixels
-} Box;
-
 typedef struct ViewerLayout {
     float line;
-    Box list;  // whole rows
-    Box track; // of the timeline
+    OverlayRect list;  // whole rows
+    OverlayRect track; // of the timeline
 } ViewerLayout;
 
 ViewerLayout viewer_layout(CanvasSize size);
 // The list has a heading before each kind of entry. A heading, or a row past the end, gives NO_INDEX.
 uint32_t viewer_entry_at(const Preview *preview, uint32_t row);
-uint32_t viewer_row_of(const Preview *preview, uint32_t entry);
 
 // Scrolls the list to what is playing.
 void viewer_scroll_to_current(ViewerState *state, const Preview *preview, CanvasSize size);

@@ -89,9 +89,7 @@ static bool bind_page(SpritePass *pass, const Atlas *atlas, uint32_t index) {
         return false;
     }
     const AtlasPage *page = &atlas->pages.items[index];
-    SpriteFilter filter = pass->view.filter;
-    bool is_linear = filter == SPRITE_FILTER_LINEAR || (page->is_linear && filter != SPRITE_FILTER_NEAREST);
-    bool is_sharp = !is_linear && filter == SPRITE_FILTER_SHARP;
+    bool is_linear = page->is_linear, is_sharp = !is_linear && pass->view.filter == SPRITE_FILTER_SHARP;
     gfx_texture_set_filter(pass->pages.items[slot].texture, is_linear || is_sharp ? GFX_LINEAR : GFX_NEAREST);
     gfx_bind_texture(UNIT_IMAGE, pass->pages.items[slot].texture);
     gfx_set_floats(pass->softness, (float[]){is_linear, is_sharp}, 2);

@@ -15,8 +15,7 @@ static float visible_height(const Camera *camera) {
     return 2 * camera->distance * tanf(camera->field_of_view / 2);
 }
 
-// Clamps the view's centre to the bounds and snaps it to a pixel. Bounds that are too small keep their left or bottom
-// edge.
+// Clamps the view's centre to the bounds, and snaps it to a pixel. Undersized bounds keep their left or bottom edge.
 static float place_on_axis(float wanted, float low, float high, float pixels_per_metre, int pixels) {
     float start = wanted * pixels_per_metre - 0.5f * (float)pixels;
     start = low < high ? fmaxf(fminf(start, high * pixels_per_metre - (float)pixels), low * pixels_per_metre) : start;

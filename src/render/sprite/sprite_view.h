@@ -5,9 +5,7 @@
 #include "sprite/sprite.h"
 
 typedef enum SpriteFilter {
-    SPRITE_FILTER_PAGE, // what each page's atlas asks for
-    SPRITE_FILTER_NEAREST,
-    SPRITE_FILTER_LINEAR,
+    SPRITE_FILTER_PAGE,  // what each page's atlas asks for
     SPRITE_FILTER_SHARP, // pixel art blends only at texel borders, so it does not shimmer at a fractional zoom
 } SpriteFilter;
 

@@ -3,6 +3,7 @@
 #include "io/text.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef struct TextQuad {
@@ -76,6 +77,33 @@ void text_add(TextPass *pass, float left, float top, const char *text, uint32_t 
                          glyph.atlas_y,  .color = gfx_color(color)};
         pass->has_failed |= !ARRAY_PUSH(pass->quads, quad);
     }
+}
+
+void text_add_elided(TextPass *pass, float left, float top, float width, const char *text, uint32_t color) {
+    float dots = text_width(pass, text) > width ? text_width(pass, "..") : 0;
+    while (*text && text_width(pass, text) > width - dots) {
+        text_next_character(&text);
+    }
+    text_add(pass, left, top, dots > 0 ? ".." : "", color);
+    text_add(pass, left + dots, top, text, color);
+}
+
+const char *text_wrap_row(const TextPass *pass, const char *text, float width, char row[TEXT_ROW_SIZE]) {
+    size_t length = 0, last_space = 0;
+    while (text[length] && text[length] != '\n') {
+        const char *next = text + length;
+        text_next_character(&next);
+        size_t longer = (size_t)(next - text);
+        last_space = text[length] == ' ' ? length : last_space;
+        snprintf(row, TEXT_ROW_SIZE, "%.*s", (int)longer, text);
+        if (longer >= TEXT_ROW_SIZE || (length && text_width(pass, row) > width)) {
+            length = last_space ? last_space : length;
+            break;
+        }
+        length = longer;
+    }
+    row[length && text[length - 1] == '\r' ? length - 1 : length] = '\0';
+    return text + length + (text[length] == ' ' || text[length] == '\n');
 }
 
 void text_add_panel(TextPass *pass, float left, float top, float width, float height, uint32_t color) {

@@ -1,6 +1,5 @@
 // Runs Assimp on a file, and then each step of converting its scene.
 #include "asset/import/assimp/assimp_internal.h"
-#include "asset/import/unique_names.h"
 #include "base/vector.h"
 
 #include <assimp/cimport.h>

@@ -1,7 +1,7 @@
 // The steps of converting Assimp's scene to a Model.
 #pragma once
 
-#include "asset/import/assimp/assimp.h"
+#include "asset/import/import.h"
 
 #include <assimp/scene.h>
 

@@ -1,6 +1,5 @@
 // Converts Assimp's animations to clips in seconds, with one channel per node however many parts Assimp split it into.
 #include "asset/import/assimp/assimp_internal.h"
-#include "asset/import/unique_names.h"
 #include "asset/model/pose.h"
 #include "asset/model/track.h"
 #include "base/vector.h"

@@ -1,6 +1,5 @@
 // Converts Assimp's materials: a base colour or a texture.
 #include "asset/import/assimp/assimp_internal.h"
-#include "asset/import/texture.h"
 #include "base/path.h"
 
 #include <assimp/material.h>

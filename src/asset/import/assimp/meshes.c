@@ -16,8 +16,8 @@ static ModelVertex vertex_from_assimp(const struct aiMesh *source, unsigned i) {
 static bool add_bone(const Conversion *conversion, const struct aiBone *bone, ModelMesh *mesh) {
     int32_t node = convert_find_node(conversion, bone->mName.data);
     if (node < 0) {
-        return import_warn(conversion->import,
-                           text_format("the bone \"%s\" is not in the scene, so it moves nothing", bone->mName.data));
+        return IMPORT_WARN(conversion->import, "the bone \"%s\" is not in the scene, so it moves nothing",
+                           bone->mName.data);
     }
     conversion->model->nodes[node].is_bone = true;
     ModelBinding binding = {(uint32_t)node, affine_from_assimp(&bone->mOffsetMatrix)};

@@ -1,6 +1,5 @@
 // Converts Assimp's node tree to one skeleton, and folds its FBX helper nodes back into the nodes that they belong to.
 #include "asset/import/assimp/assimp_internal.h"
-#include "asset/import/unique_names.h"
 #include "asset/model/pose.h"
 #include "base/vector.h"
 

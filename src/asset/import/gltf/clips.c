@@ -1,6 +1,5 @@
 // Reads animations as clips. A model has only linear keys, so STEP and CUBICSPLINE samplers are converted.
 #include "asset/import/gltf/gltf_internal.h"
-#include "asset/import/unique_names.h"
 #include "asset/model/track.h"
 
 #include <math.h>
@@ -98,8 +97,7 @@ static bool resample_cubics(Gltf *gltf, const Keys *spline, Keys *keys) {
     return true;
 }
 
-// A time is rounded as a float of milliseconds, as it was when Assimp read glTF, so that recordings still replay
-// exactly.
+// Times are rounded as float milliseconds, as Assimp's glTF reader does, so that older recordings replay exactly.
 static bool fill_track(const Keys *keys, ModelTrack *track) {
     TrackKind kind = (TrackKind)keys->values.width;
     free(track->times); // of two channels with one target, the later wins
@@ -128,8 +126,7 @@ static bool read_track(Gltf *gltf, json_object *sampler, Numbers times, TrackKin
            fill_track(is_step || is_cubic ? &linear : &given, track);
 }
 
-// `channels` has one for each of the file's nodes. A channel of morph weights, or an extension's, only adds to the
-// duration.
+// `channels` is indexed by the file's nodes. A morph-weight or extension channel only adds to the duration.
 static bool read_channel(Gltf *gltf, json_object *samplers, json_object *source, ModelChannel *channels,
                          float *duration) {
     json_object *sampler = gltf_at(samplers, gltf_size(source, "sampler"));

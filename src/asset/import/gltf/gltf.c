@@ -1,6 +1,5 @@
 // Reads the container (GLB chunks, JSON, buffers and embedded images), and runs the other steps.
 #include "asset/import/gltf/gltf_internal.h"
-#include "asset/import/unique_names.h"
 
 #include <ctype.h>
 #include <string.h>

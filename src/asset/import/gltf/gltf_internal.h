@@ -1,7 +1,7 @@
 // What the steps of reading a glTF share. Lists are in the file's order.
 #pragma once
 
-#include "asset/import/gltf/gltf.h"
+#include "asset/import/import.h"
 
 #include <json.h>
 
@@ -67,8 +67,7 @@ void *gltf_allocate(Gltf *gltf, Allocations *list, size_t count, size_t size);
 #define GLTF_NEW(gltf, Type, count) ((Type *)gltf_allocate(gltf, &(gltf)->kept, count, sizeof(Type)))
 void gltf_release(Allocations *list);
 
-// An accessor's elements, whatever their type and layout, in scratch memory. Doubles hold every index and float
-// exactly.
+// An accessor's elements of any type and layout, in scratch memory. Doubles hold every index and float exactly.
 typedef struct Numbers {
     double *values;
     uint32_t count, width;

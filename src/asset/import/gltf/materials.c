@@ -1,6 +1,6 @@
 // Reads a material's base colour and its texture.
 #include "asset/import/gltf/gltf_internal.h"
-#include "asset/import/texture.h"
+#include "base/path.h"
 
 static json_object *specular_glossiness(json_object *material) {
     return gltf_get(gltf_get(material, "extensions"), "KHR_materials_pbrSpecularGlossiness");
@@ -21,9 +21,7 @@ static bool read_texture(Gltf *gltf, json_object *texture_info, int32_t *image) 
     Bytes embedded = gltf->images[json_object_get_int(index)];
     char *name = embedded.data ? text_format("images[%d]", json_object_get_int(index))
                                : gltf_uri_to_path(gltf_text(source, "uri"));
-    if (name) {
-        use_forward_slashes(name);
-    }
+    use_forward_slashes(name);
     bool ok = name && import_texture(gltf->import, name, embedded, image);
     free(name);
     return ok;

@@ -1,6 +1,5 @@
 // Reads the node tree and the skins, and adds the default scene's nodes to the model.
 #include "asset/import/gltf/gltf_internal.h"
-#include "asset/import/unique_names.h"
 #include "asset/model/pose.h"
 #include "asset/model/track.h"
 
