@@ -1,7 +1,5 @@
 #include "camera/spring_arm.h"
 
-#include "camera/obstacles.h"
-
 #include <string.h>
 
 // In player heights. The probe sphere fits inside a usual capsule, so it starts clear of whatever the player touches.
@@ -13,22 +11,10 @@ static const float CUTS_PITCH_BELOW = 0.85f;                      // as a fracti
 // The arm waits before it extends, or a row of pillars would pump it in and out.
 static const float EASE_DELAY = 0.25f, EASE_RATE = 3.5f; // s, and 1/s
 
-struct SpringArm {
-    Obstacles obstacles;
-    Snapshot without_player; // a copy of the current snapshot, in which the player has no model
-    ARRAY(SnapshotCharacter) characters;
-};
-
-SpringArm *spring_arm_create(void) {
-    return NEW(SpringArm, 1);
-}
-
-void spring_arm_destroy(SpringArm *spring_arm) {
-    if (spring_arm) {
-        obstacles_free(&spring_arm->obstacles);
-        free(spring_arm->characters.items);
-        free(spring_arm);
-    }
+void spring_arm_free(SpringArm *spring_arm) {
+    obstacles_free(&spring_arm->obstacles);
+    free(spring_arm->characters.items);
+    *spring_arm = (SpringArm){0};
 }
 
 // Keeps the focus out of walls. It lags behind the player, so it would cut corners and stick in a tunnel's roof.

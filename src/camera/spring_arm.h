@@ -2,12 +2,16 @@
 #pragma once
 
 #include "camera/camera.h"
+#include "camera/obstacles.h"
 
-typedef struct SpringArm SpringArm;
+// Starts zeroed.
+typedef struct SpringArm {
+    Obstacles obstacles;
+    Snapshot without_player; // a copy of the current snapshot, in which the player has no model
+    ARRAY(SnapshotCharacter) characters;
+} SpringArm;
 
-// It caches a BVH for each hull and mesh that the camera has come near.
-SpringArm *spring_arm_create(void);
-void spring_arm_destroy(SpringArm *spring_arm);
+void spring_arm_free(SpringArm *spring_arm);
 
 // Call after camera_start or camera_step, with the same seconds. It ignores a side view, and a camera that follows
 // nobody. If the eye is too close to the player, `interpolated` is pointed at a copy of its snapshot without the

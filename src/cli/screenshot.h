@@ -10,7 +10,7 @@ typedef struct Screenshot {
     Canvas *canvas;
     Renderer *renderer;
     Capture *capture;
-    SpringArm *spring_arm;
+    SpringArm spring_arm;
 } Screenshot;
 
 bool screenshot_open(Screenshot *screenshot);

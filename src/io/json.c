@@ -288,13 +288,9 @@ bool json_double(const JsonValue *value, void *out) {
         return undecodable(value);
     }
     *number = json_object_get_double(decoded);
-    // json-c clamps integers to 64 bits, so longer ones are added up here.
+    // json-c clamps integers to 64 bits. They have no decimal point, so strtod reads them alike in every locale.
     if (json_object_is_type(decoded, json_type_int) && fabs(*number) >= 0x1p63) {
-        bool negative = *value->text == '-';
-        *number = 0;
-        for (const char *digit = value->text + negative; *digit >= '0' && *digit <= '9'; digit++) {
-            *number = *number * 10 + (negative ? '0' - *digit : *digit - '0');
-        }
+        *number = strtod(value->text, NULL);
     }
     json_object_put(decoded);
     return isfinite(*number) || JSON_FAIL(value, "the number is too large");

@@ -25,10 +25,9 @@ ActiveLevel *active_level_open(const keel_level *level, LevelFiles *reloaded) {
         return NULL;
     }
     active->sent = stored_input_from(&KEEL_INPUT_DEFAULTS);
-    active->spring_arm = spring_arm_create();
     active->watched = reloaded ? NULL : NEW(LevelFiles, 1);
     LevelFiles *watched = reloaded ? reloaded : active->watched;
-    active->session = active->spring_arm && watched ? read_level(level, watched) : NULL;
+    active->session = watched ? read_level(level, watched) : NULL;
     if (!active->session) {
         active_level_close(active);
         return NULL;
@@ -97,7 +96,7 @@ bool active_level_close(ActiveLevel *active) {
         active->session->level.record = NULL;
     }
     ok = keel_session_end(active->session) && ok;
-    spring_arm_destroy(active->spring_arm);
+    spring_arm_free(&active->spring_arm);
     if (active->watched) {
         file_watch_free(&active->watched->scene_files);
         file_watch_free(&active->watched->character_files);

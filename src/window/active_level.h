@@ -42,7 +42,7 @@ typedef struct ActiveLevel {
     SimulationView view;
     InterpolatedSnapshot interpolated;
     Camera camera;
-    SpringArm *spring_arm;
+    SpringArm spring_arm;
     float lowest; // m
     StoredInput sent;
     Rewind rewind;

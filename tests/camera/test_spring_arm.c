@@ -18,7 +18,7 @@ static const Surface CUBE_SURFACE = {8, 36, cube_corners, cube_faces};
 // The player stands at the origin and faces +z.
 typedef struct Fixture {
     FakeSnapshot scene;
-    SpringArm *spring_arm;
+    SpringArm spring_arm;
     Camera camera;
     bool shows_player;
 } Fixture;
@@ -29,13 +29,12 @@ static int open_fixture(void **state) {
     fake_snapshot_init(&fixture->scene);
     fake_add_floor(&fixture->scene);
     fake_add_player(&fixture->scene, &model, (keel_vec3){0});
-    fixture->spring_arm = spring_arm_create();
     fixture->camera = camera_start(&fixture->scene.snapshot);
     return 0;
 }
 
 static int close_fixture(void **state) {
-    spring_arm_destroy(((Fixture *)*state)->spring_arm);
+    spring_arm_free(&((Fixture *)*state)->spring_arm);
     free(*state);
     return 0;
 }
@@ -43,7 +42,7 @@ static int close_fixture(void **state) {
 static keel_vec3 step_camera(Fixture *fixture, const Controls *controls, float seconds) {
     InterpolatedSnapshot interpolated = interpolated_at(&fixture->scene.snapshot);
     fixture->camera = camera_step(fixture->camera, &interpolated, controls, seconds);
-    assert_ok(spring_arm_step(fixture->spring_arm, &fixture->camera, &interpolated, seconds));
+    assert_ok(spring_arm_step(&fixture->spring_arm, &fixture->camera, &interpolated, seconds));
     fixture->shows_player = snapshot_player(interpolated.current)->model != NULL;
     return camera_eye(&fixture->camera);
 }
