@@ -26,7 +26,8 @@ uint32_t program_group_size(const Program *program);
 // integer. `items` sizes the grid and may be a guess, or 0: kernels stride over their real count with FOR_EACH.
 //
 // The arguments are checked against the kernel's parameters, and a mismatch fails the device. Their number and types
-// must agree, and each argument's expression must hold its parameter's name: `&physics->body.poses` for `poses`.
+// must agree, and each argument's expression must hold its parameter's name: `&physics->body.poses` for `poses`. A
+// driver may withhold types and names for a cached program, and then only the number is checked.
 #define LAUNCH(program, name, items, ...)                                                                              \
     program_launch(program, name, items, (const KernelArgument[]){MAP_ARGUMENTS(__VA_ARGS__)},                         \
                    COUNT_ARGUMENTS(__VA_ARGS__))

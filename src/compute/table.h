@@ -3,6 +3,7 @@
 
 #include "compute/buffer.h"
 
+// Up to this many changed rows are sent one by one. More are sent as one range.
 enum { TABLE_LISTED_ROWS = 16 };
 
 // Starts zeroed but for the row size.

@@ -7,10 +7,7 @@
 #include <string.h>
 #include <unicode/ucsdet.h>
 
-// On ICU's scale of 0 to 100. Plain ASCII scores less, and reads the same in Windows-1252.
-enum { MIN_CONFIDENCE = 30 };
-enum { SAMPLE_SIZE = 1 << 16 };
-static const char WINDOWS_1252[] = "windows-1252";
+enum { SAMPLE_SIZE = 256, MIN_CONFIDENCE = 30 }; // ICU's confidence runs from 0 to 100
 
 TextPlace text_place(const char *text, const char *at) {
     TextPlace place = {1, 1};
@@ -30,28 +27,31 @@ int32_t text_next_character(const char **text) {
     return code;
 }
 
-// Only ICU's Unicode matches count: its other guesses take short Western text for Cyrillic or Japanese.
-static const char *detect_encoding(const char *bytes, size_t size) {
-    // ICU reads only 30 MB a second, so it gets a sample that starts just before the first byte outside ASCII.
-    size_t start = 0;
-    while ((signed char)bytes[start] > 0) {
-        start++;
-    }
-    start -= MIN(start, SAMPLE_SIZE / 2);
+// UTF-16 or UTF-32, or NULL. ICU's guesses at 8-bit encodings are not used: they misread short Western text.
+static const char *detect_wide_encoding(const char *bytes, size_t size) {
     UErrorCode status = U_ZERO_ERROR;
     int32_t count = 0;
     UCharsetDetector *detector = ucsdet_open(&status);
-    ucsdet_setText(detector, bytes + start, (int32_t)MIN(size - start, SAMPLE_SIZE), &status);
+    ucsdet_setText(detector, bytes, (int32_t)MIN(size, SAMPLE_SIZE), &status);
     const UCharsetMatch **best_first = ucsdet_detectAll(detector, &count, &status);
-    const char *encoding = WINDOWS_1252;
+    const char *encoding = NULL;
     while (count-- > 0) {
         const char *name = ucsdet_getName(best_first[count], &status);
-        if (strncmp(name, "UTF", 3) == 0 && ucsdet_getConfidence(best_first[count], &status) >= MIN_CONFIDENCE) {
-            encoding = name;
-        }
+        bool is_wide = strncmp(name, "UTF-16", 6) == 0 || strncmp(name, "UTF-32", 6) == 0;
+        encoding = is_wide && ucsdet_getConfidence(best_first[count], &status) >= MIN_CONFIDENCE ? name : encoding;
     }
     ucsdet_close(detector);
     return encoding;
+}
+
+// The first byte that is not UTF-8, or NULL.
+static const char *find_invalid_utf8(const char *text) {
+    for (const char *next = text; *text; text = next) {
+        if (text_next_character(&next) < 0) {
+            return text;
+        }
+    }
+    return NULL;
 }
 
 static char *convert_to_utf8(const char *path, const char *encoding, char *bytes, size_t size) {
@@ -81,16 +81,6 @@ static char *convert_to_utf8(const char *path, const char *encoding, char *bytes
     return text;
 }
 
-static void warn_if_not_utf8(const char *path, const char *bytes) {
-    for (const char *at = bytes; *at;) {
-        if (text_next_character(&at) < 0) {
-            log_warning("%s:%zu: this is not UTF-8, so the file is read as Windows-1252", path,
-                        text_place(bytes, at).line);
-            return;
-        }
-    }
-}
-
 // Drops the byte-order mark, and ends every line in "\n".
 static void normalise(char *text) {
     const char *from = text;
@@ -110,13 +100,17 @@ static void normalise(char *text) {
 char *text_read(const char *path) {
     size_t size = 0;
     char *bytes = file_read(path, &size);
-    const char *encoding = bytes ? detect_encoding(bytes, size) : NULL;
-    char *text = bytes ? convert_to_utf8(path, encoding, bytes, size) : NULL;
+    if (!bytes) {
+        return NULL;
+    }
+    const char *wide = detect_wide_encoding(bytes, size), *invalid = wide ? NULL : find_invalid_utf8(bytes);
+    char *text = convert_to_utf8(path, wide ? wide : invalid ? "windows-1252" : "UTF-8", bytes, size);
     if (text) {
         normalise(text);
     }
-    if (text && encoding == WINDOWS_1252) {
-        warn_if_not_utf8(path, bytes);
+    if (text && invalid) {
+        log_warning("%s:%zu: this is not UTF-8, so the file is read as Windows-1252", path,
+                    text_place(bytes, invalid).line);
     }
     free(bytes);
     return text;

@@ -18,7 +18,7 @@ typedef struct keel_world_def {
     uint32_t sleep;            // 1 lets bodies at rest fall asleep
     uint32_t contact_capacity; // the initial capacity for broad-phase pairs; it grows. 0 guesses
     uint32_t contact_limit;    // a step that needs more pairs than this fails and changes nothing. 0 is no limit
-    const char *device;        // an index or part of a name; NULL takes KEEL_DEVICE, else the best GPU, else a CPU
+    const char *device;        // an index, "gpu", "cpu" or part of a name; NULL takes KEEL_DEVICE, else the best
     keel_tick_fn *on_tick;
     void *user;
     uint32_t dimensions; // 3, or 2 for the xy plane, where rotations are about z
@@ -34,7 +34,7 @@ typedef struct keel_world_def {
                       .solver_rate = 240})
 
 KEEL_API keel_world *keel_world_create(const keel_world_def *def);
-// Makes a world from a scene file, which decides dimensions, gravity, tick rate and sleep. The definition may be NULL.
+// Makes a world from a scene file, which decides dimensions, gravity, both rates and sleep. The definition may be NULL.
 KEEL_API keel_world *keel_world_load(const char *scene_path, const keel_world_def *def);
 KEEL_API void keel_world_destroy(keel_world *world);
 

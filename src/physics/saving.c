@@ -17,6 +17,13 @@ typedef struct SavedJoint {
     JointSettings settings;
 } SavedJoint;
 
+// The sign of a computed zero can depend on which constraints shared a SIMD group, so the hash leaves it out.
+static void clear_negative_zeros(const ByteWriter *writer, void *floats, size_t size) {
+    for (size_t i = 0; writer->is_for_hash && i < size / sizeof(float); i++) {
+        ((float *)floats)[i] += 0.0F;
+    }
+}
+
 static bool save_bodies(Physics *physics, ByteWriter *writer) {
     uint32_t count = physics->body_ids.highest;
     Load *loads = NEW(Load, count + 1);
@@ -29,6 +36,9 @@ static bool save_bodies(Physics *physics, ByteWriter *writer) {
             ok = physics_describe_body(physics, index, &def);
             SavedBody saved = {is_kinematic_proxy(physics, index), keel_vec3_load(loads[index].force),
                                keel_vec3_load(loads[index].torque), physics_body_scale(physics, index)};
+            clear_negative_zeros(writer, &def.position,
+                                 offsetof(keel_body_def, density) - offsetof(keel_body_def, position));
+            clear_negative_zeros(writer, &saved.force, 2 * sizeof saved.force);
             bytes_put_block(writer, &def, sizeof def);
             bytes_put_block(writer, &saved, sizeof saved);
         }
@@ -54,6 +64,7 @@ static bool save_joints(Physics *physics, ByteWriter *writer) {
                                 pose_combine(physics_body_centre(physics, record->body_a), rows[index].frame_a),
                                 pose_combine(physics_body_centre(physics, record->body_b), rows[index].frame_b),
                                 record->settings};
+            clear_negative_zeros(writer, &saved.frame_a, 2 * sizeof saved.frame_a);
             bytes_put_block(writer, &saved, sizeof saved);
         }
     }
@@ -63,7 +74,10 @@ static bool save_joints(Physics *physics, ByteWriter *writer) {
 
 bool physics_save(Physics *physics, ByteWriter *writer) {
     size_t block = bytes_open_block(writer);
-    shape_store_save(physics->store, writer);
+    // The store keeps unused shapes across a restore, and a body names its geometry by a hash of the contents.
+    if (!writer->is_for_hash) {
+        shape_store_save(physics->store, writer);
+    }
     bytes_close_block(writer, block);
     return physics_apply_edits(physics) && save_bodies(physics, writer) && save_joints(physics, writer) &&
            !writer->failed;

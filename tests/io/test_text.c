@@ -77,6 +77,12 @@ static void an_accent_far_into_a_file_decides_its_encoding(void **state) {
     expect(read_bytes(windows, strlen(windows)), utf8);
     free(utf8);
     free(windows);
+    // "É”" in Windows-1252 happens to be valid UTF-8.
+    utf8 = text_format("\xC3\x89\xE2\x80\x9D%200001s", "\xC3\xA9");
+    windows = text_format("\xC9\x94%200000s", "\xE9");
+    expect(read_bytes(windows, strlen(windows)), utf8);
+    free(utf8);
+    free(windows);
 }
 
 static void what_is_not_text_is_refused(void **state) {

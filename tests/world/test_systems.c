@@ -111,6 +111,18 @@ static void assert_hash_changed(keel_world *world, keel_world *other, uint64_t *
 
 #define CHANGES_HASH(change) (assert_ok(change), assert_hash_changed(world, other, &last))
 
+// As a float, this mask is a negative zero.
+static void the_highest_layer_changes_the_hash(void **state) {
+    (void)state;
+    keel_world *world = fixture_open(fixture_def(2));
+    keel_body body = fixture_cube(world, 0, 0);
+    assert_ok(keel_body_set_layers(world, body, 1, 0));
+    uint64_t hash = fixture_hash(world);
+    assert_ok(keel_body_set_layers(world, body, 1, 1U << 31));
+    assert_int_not_equal(fixture_hash(world), hash);
+    keel_world_destroy(world);
+}
+
 static void a_change_to_any_system_changes_the_hash(void **state) {
     (void)state;
     keel_world *world = open_meadow(), *other = fixture_open(fixture_def(2));
@@ -188,6 +200,7 @@ int main(void) {
         cmocka_unit_test(each_saved_system_has_its_own_tag),
         cmocka_unit_test(a_bad_chunk_is_refused_and_changes_nothing),
         cmocka_unit_test(an_optional_chunk_may_be_missing),
+        cmocka_unit_test(the_highest_layer_changes_the_hash),
         cmocka_unit_test(a_change_to_any_system_changes_the_hash),
         cmocka_unit_test(the_path_to_a_scene_does_not_change_the_hash),
     };

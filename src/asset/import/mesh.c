@@ -13,10 +13,13 @@ static bool same_bits(const void *a, const void *b, size_t size) {
 }
 
 bool model_intern_binding(Model *model, ModelBinding binding, uint16_t *index) {
-    uint32_t i = 0;
-    while (i < model->binding_count && !same_bits(&model->bindings[i], &binding, sizeof binding)) {
-        i++;
+    // Newest first, because a node's primitives share one binding.
+    uint32_t i = model->binding_count;
+    while (i > 0 && (model->bindings[i - 1].node != binding.node ||
+                     !same_bits(&model->bindings[i - 1], &binding, sizeof binding))) {
+        i--;
     }
+    i = i > 0 ? i - 1 : model->binding_count;
     if (i == MAX_BINDINGS) {
         return FAIL("the model has more than the limit of %d bind matrices", MAX_BINDINGS);
     }

@@ -62,25 +62,11 @@ static bool restore_cache(keel_world *world, RestoreContext *from) {
     return physics_load_cache(world->physics, &from->cache);
 }
 
-// The saved state is not canonical in two ways. Its first block is the shape store, which keeps unused shapes across a
-// restore; that is left out, since a body names its geometry by a hash of the contents. And the sign of a zero can
-// depend on which constraints shared a SIMD group, so each word with the bits of -0.0f is hashed as 0. physics_hash
-// adds the sleep state, from the cache.
+// physics_hash adds the sleep state, from the cache.
 static void hash(keel_world *world, ByteWriter *writer) {
-    ByteWriter saved = {0};
     uint64_t motion = 0;
-    bool ok = physics_save(world->physics, &saved) && physics_hash(world->physics, &motion);
-    ByteReader reader = {saved.bytes.items, saved.bytes.count, false};
-    bytes_get_block(&reader);
-    while (ok && reader.left > 0 && !reader.failed) {
-        const uint32_t negative_zero = 0x80000000;
-        uint32_t word;
-        BYTES_GET(&reader, word);
-        word = word == negative_zero ? 0 : word;
-        BYTES_PUT(writer, word);
-    }
+    bool ok = physics_save(world->physics, writer) && physics_hash(world->physics, &motion);
     BYTES_PUT(writer, motion);
-    free(saved.bytes.items);
     writer->failed |= !ok;
 }
 

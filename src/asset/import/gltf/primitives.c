@@ -25,8 +25,9 @@ static bool read_attribute(const Primitive *primitive, json_object *attributes, 
 // Morph targets are not animated, but the mesh's default weights are applied.
 static bool add_morphs(const Primitive *primitive, const char *key, Numbers *numbers) {
     bool ok = true;
-    for (uint32_t t = 0; ok && t < gltf_length(primitive->morph_weights); t++) {
-        json_object *target = gltf_at(gltf_get(primitive->source, "targets"), t);
+    json_object *targets = gltf_get(primitive->source, "targets");
+    for (uint32_t t = 0; ok && t < gltf_length(targets); t++) {
+        json_object *target = gltf_at(targets, t);
         double weight = json_object_get_double(gltf_at(primitive->morph_weights, t));
         if (weight == 0 || !gltf_get(target, key)) {
             continue;
