@@ -121,8 +121,8 @@ static void nothing_pops_on_stairs(void **state) {
         run_for(&fixture, 0);
         assert_ok(capture_begin(capture, fixture.world));
         const Snapshot *snapshot = capture_finish(capture);
-        assert_in_range(snapshot->joint_count, 20, MAX_BONES);
-        for (uint32_t bone = 0; bone < snapshot->joint_count; bone++) {
+        assert_in_range(snapshot->bone_count, 20, MAX_BONES);
+        for (uint32_t bone = 0; bone < snapshot->bone_count; bone++) {
             const Affine *at = &snapshot->bones[bone];
             float *place = places[bone], *step = steps[bone], now[] = {at->rows[0][3], at->rows[1][3], at->rows[2][3]};
             step[0] = step[1], step[1] = step[2];
