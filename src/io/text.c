@@ -31,8 +31,14 @@ int32_t text_next_character(const char **text) {
 static const char *detect_wide_encoding(const char *bytes, size_t size) {
     UErrorCode status = U_ZERO_ERROR;
     int32_t count = 0;
+    // ICU reads few characters, and takes tabs and carriage returns for no sign of text.
+    char sample[SAMPLE_SIZE];
+    size = MIN(size, sizeof sample);
+    for (size_t i = 0; i < size; i++) {
+        sample[i] = (char)(bytes[i] == '\t' || bytes[i] == '\r' ? ' ' : bytes[i]);
+    }
     UCharsetDetector *detector = ucsdet_open(&status);
-    ucsdet_setText(detector, bytes, (int32_t)MIN(size, SAMPLE_SIZE), &status);
+    ucsdet_setText(detector, sample, (int32_t)size, &status);
     const UCharsetMatch **best_first = ucsdet_detectAll(detector, &count, &status);
     const char *encoding = NULL;
     while (count-- > 0) {
@@ -104,6 +110,10 @@ char *text_read(const char *path) {
         return NULL;
     }
     const char *wide = detect_wide_encoding(bytes, size), *invalid = wide ? NULL : find_invalid_utf8(bytes);
+    if (!wide && !invalid && strlen(bytes) == size) {
+        normalise(bytes);
+        return bytes;
+    }
     char *text = convert_to_utf8(path, wide ? wide : invalid ? "windows-1252" : "UTF-8", bytes, size);
     if (text) {
         normalise(text);

@@ -34,6 +34,15 @@ static void every_unicode_form_reads_alike(void **state) {
     expect(READ("\0x\0\n\0\xE9\xD8\x3D\xDE\0"), expected);
     expect(READ("\xFF\xFE\0\0x\0\0\0\n\0\0\0\xE9\0\0\0\0\xF6\1\0"), expected);
     expect(READ(""), "");
+    // UTF-16 with no byte-order mark, whose first fifteen characters are blank.
+    char indented[2 * 40 + 1] = {0};
+    for (size_t i = 0; i < 40; i++) {
+        indented[2 * i + 1] = "\r\t\t\t{}"[i < 38 ? i % 4 : i - 34];
+    }
+    for (size_t start = 0; start < 2; start++) {
+        expect(read_bytes(indented + start, 80),
+               "\n\t\t\t\n\t\t\t\n\t\t\t\n\t\t\t\n\t\t\t\n\t\t\t\n\t\t\t\n\t\t\t\n\t\t\t\n\t{}");
+    }
     assert_int_equal(warnings->count, 0);
 }
 
