@@ -144,14 +144,10 @@ static bool restart(ActiveLevel *active) {
     return true;
 }
 
-static bool start_rewind(ActiveLevel *active) {
-    if (!simulation_halt(active->simulation)) {
-        return false;
-    }
+static void start_rewind(ActiveLevel *active) {
     uint64_t now = world_tick_count(active->session->world),
              checkpoint = simulation_find_checkpoint(active->simulation, now);
     active->rewind = (Rewind){checkpoint <= now, (double)now, first_rewind_speed, checkpoint};
-    return true;
 }
 
 // Only checkpoints can be restored, so after the key is released the rewind continues to the next one.
@@ -200,11 +196,21 @@ static bool update_playback(ActiveLevel *active, const ActiveLevelOptions *optio
     bool is_live = !active->session->level.replay && !active->has_finished;
     bool wants_rewind =
         is_live && options->controls->rewind && active->session->level.rewind > 0 && !options->is_paused;
-    if (is_live && (options->restarts || (!active->rewind.is_on && !wants_rewind && player_has_fallen(active)))) {
+    bool restarts =
+        is_live && (options->restarts || (!active->rewind.is_on && !wants_rewind && player_has_fallen(active)));
+    // Going back runs a tick, and the thread may have run the last one since this frame's view was taken.
+    if ((restarts || wants_rewind) && !simulation_halt(active->simulation)) {
+        return false;
+    }
+    if ((restarts || wants_rewind) && active->session->step_count >= options->last_step) {
+        refresh_view(active);
+        return resume(active, options);
+    }
+    if (restarts) {
         return restart(active) && resume(active, options);
     }
-    if (wants_rewind && !active->rewind.is_on && !start_rewind(active)) {
-        return false;
+    if (wants_rewind && !active->rewind.is_on) {
+        start_rewind(active);
     }
     if (active->rewind.is_on && !continue_rewind(active, wants_rewind, options->seconds)) {
         return false;
