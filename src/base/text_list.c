@@ -10,13 +10,17 @@ bool text_list_take(TextList *list, char *text) {
     return false;
 }
 
-bool text_list_add(TextList *list, const char *text) {
+bool text_list_has(const TextList *list, const char *text) {
     for (uint32_t i = 0; i < list->count; i++) {
         if (strcmp(list->items[i], text) == 0) {
             return true;
         }
     }
-    return text_list_take(list, text_copy(text));
+    return false;
+}
+
+bool text_list_add(TextList *list, const char *text) {
+    return text_list_has(list, text) || text_list_take(list, text_copy(text));
 }
 
 void text_list_free(TextList *list) {

@@ -26,11 +26,7 @@ float character_clip_speed(const CharacterFile *character, const RigClip *clip) 
 }
 
 bool model_starts_part(const Model *model, uint32_t mesh) {
-    uint32_t first = 0;
-    while (model->meshes[first].node != model->meshes[mesh].node) {
-        first++;
-    }
-    return first == mesh;
+    return mesh == 0 || model->meshes[mesh - 1].node != model->meshes[mesh].node;
 }
 
 bool rig_starts_layer(const Model *model, const Rig *rig, uint32_t node) {

@@ -7,6 +7,7 @@ target_link_libraries(keel_gltf_writer PUBLIC keel_asset keel_test_support)
 
 keel_test(gltf LINK keel_gltf_writer)
 keel_test(fbx_collada LINK keel_gltf_writer)
+keel_test(gltf_sizes LINK keel_gltf_writer)
 keel_test(model_load LINK keel_gltf_writer)
 keel_test(model_samples LINK keel_sample_poses)
 keel_test(rig LINK keel_gltf_writer)

@@ -2,14 +2,22 @@
 #include "asset/import/import.h"
 
 #include "base/hash.h"
+#include "base/limits.h"
 #include "io/file.h"
 #include "io/path_written.h"
+#include "platform/platform.h"
+
+#include <json_object.h>
 
 enum { MAX_IMPORT_GIB = 4 };
 
 bool import_warn_unbound(Import *import, const ModelClip *clip, uint32_t count) {
     return count == 0 || IMPORT_WARN(import, "clip \"%s\": %u of its channels move nodes that are not in the scene",
                                      clip->name, count);
+}
+
+bool import_check_node_count(size_t count) {
+    return count <= MAX_MODEL_NODES || FAIL("it has more than the limit of %d nodes", MAX_MODEL_NODES);
 }
 
 bool import_charge(Import *import, size_t count, size_t size) {
@@ -20,18 +28,18 @@ bool import_charge(Import *import, size_t count, size_t size) {
     return true;
 }
 
-static char *side_file_read(const char *path, const char *name, size_t *size, uint64_t *hash) {
-    char *full_path = path_written(path, name);
-    bool exists = full_path && path_require_file(full_path);
-    char *contents = exists ? file_read(full_path, size) : NULL;
+static char *side_file_read(const char *path, size_t *size, uint64_t *hash) {
+    char *contents = path && path_require_file(path) ? file_read(path, size) : NULL;
     *hash = contents ? hash_checksum(contents, *size) : 0;
-    free(full_path);
     return contents;
 }
 
 char *import_side_file(Import *import, const char *name, size_t *size) {
     SideFile file = {.name = text_copy(name)};
-    char *contents = side_file_read(import->path, name, size, &file.hash);
+    char *path = path_written(import->path, name);
+    bool is_allowed = path && import_charge(import, MIN(platform_file_size(path), MAX_FILE_BYTES), 1);
+    char *contents = is_allowed ? side_file_read(path, size, &file.hash) : NULL;
+    free(path);
     if (file.name && ARRAY_PUSH(import->side_files, file)) {
         return contents;
     }
@@ -44,7 +52,9 @@ bool import_is_current(const Import *import, const char *path) {
     for (uint32_t i = 0; i < import->side_files.count; i++) {
         size_t size = 0;
         uint64_t hash = 0;
-        free(side_file_read(path, import->side_files.items[i].name, &size, &hash));
+        char *side = path_written(path, import->side_files.items[i].name);
+        free(side_file_read(side, &size, &hash));
+        free(side);
         if (hash != import->side_files.items[i].hash) {
             return false;
         }
@@ -58,10 +68,8 @@ void import_free(Import *import) {
     for (uint32_t i = 0; i < import->side_files.count; i++) {
         free(import->side_files.items[i].name);
     }
-    for (uint32_t i = 0; i < import->textures.count; i++) {
-        free(import->textures.items[i].name);
-    }
-    free(import->textures.items);
+    json_object_put(import->textures);
+    free(import->binding_slots);
     free(import->side_files.items);
     *import = (Import){0};
 }

@@ -19,18 +19,14 @@ typedef struct SideFile {
     uint64_t hash; // 0 if it could not be read
 } SideFile;
 
-typedef struct ImportedTexture {
-    char *name;
-    int32_t image; // -1 if it could not be read
-} ImportedTexture;
-
 typedef struct Import {
     Model *model;
     TextList warnings; // without the model's path, since copies of a file share one cache entry
     ARRAY(SideFile) side_files;
     // The rest is not cached.
     const char *path;
-    ARRAY(ImportedTexture) textures;
+    struct json_object *textures; // a hash map from a name to its image, or to -1 if it could not be read
+    uint32_t *binding_slots;      // a hash table of the model's bindings
     uint64_t bytes_charged;
 } Import;
 
@@ -44,6 +40,7 @@ void import_free(Import *import);
 #define IMPORT_WARN(import, ...) text_list_take(&(import)->warnings, text_format(__VA_ARGS__))
 // Warns of a clip's channels whose nodes are not in the model, if there are any.
 bool import_warn_unbound(Import *import, const ModelClip *clip, uint32_t count);
+bool import_check_node_count(size_t count);
 // Counts memory against a limit on the whole import, before it is taken. Freeing gives nothing back, so this also
 // bounds the work that a small file can cause, for example by using one large mesh many times.
 bool import_charge(Import *import, size_t count, size_t size);

@@ -111,11 +111,14 @@ static bool load_uncached(Import *import, ModelFile *file, const char *entry) {
     return ok;
 }
 
+// A model may name thousands of files, so each is looked for only among those that were listed before this model's.
 static bool list_side_files(const Import *import, const char *path, TextList *files) {
+    uint32_t earlier = files ? files->count : 0;
     bool ok = true;
     for (uint32_t i = 0; ok && files && i < import->side_files.count; i++) {
         char *side = path_written(path, import->side_files.items[i].name);
-        ok = side && text_list_add(files, side);
+        ok = side && (text_list_has(&(TextList){.items = files->items, .count = earlier}, side) ||
+                      text_list_take(files, text_copy(side)));
         free(side);
     }
     return ok;

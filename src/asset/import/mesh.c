@@ -8,24 +8,36 @@
 // Positions this close, as a fraction of the diagonal of the mesh's AABB, share a generated normal.
 static const float POSITION_TOLERANCE = 1e-4F;
 
-static bool same_bits(const void *a, const void *b, size_t size) {
-    return memcmp(a, b, size) == 0;
+enum { BINDING_SLOTS = 2 * MAX_BINDINGS };
+
+// `slots` is a hash table of indices into `items`, plus one, with linear probing. Returns the slot of the item that has
+// the key's bits, or else the empty slot for it.
+static uint32_t *find_slot(uint32_t *slots, size_t slot_count, const void *items, const void *key, size_t size) {
+    size_t slot = hash_checksum(key, size) % slot_count;
+    while (slots[slot] && memcmp((const char *)items + (slots[slot] - 1) * size, key, size) != 0) {
+        slot = (slot + 1) % slot_count;
+    }
+    return &slots[slot];
 }
 
-bool model_intern_binding(Model *model, ModelBinding binding, uint16_t *index) {
-    // Newest first, because a node's primitives share one binding.
-    uint32_t i = model->binding_count;
-    while (i > 0 && (model->bindings[i - 1].node != binding.node ||
-                     !same_bits(&model->bindings[i - 1], &binding, sizeof binding))) {
-        i--;
+bool import_allocate_meshes(Import *import, size_t count) {
+    import->model->meshes = NEW(ModelMesh, count);
+    import->model->bindings = NEW(ModelBinding, MAX_BINDINGS);
+    import->binding_slots = NEW(uint32_t, BINDING_SLOTS);
+    return import->model->meshes && import->model->bindings && import->binding_slots;
+}
+
+bool import_intern_binding(Import *import, ModelBinding binding, uint16_t *index) {
+    Model *model = import->model;
+    uint32_t *slot = find_slot(import->binding_slots, BINDING_SLOTS, model->bindings, &binding, sizeof binding);
+    if (!*slot) {
+        if (model->binding_count == MAX_BINDINGS) {
+            return FAIL("the model has more than the limit of %d bind matrices", MAX_BINDINGS);
+        }
+        model->bindings[model->binding_count++] = binding;
+        *slot = model->binding_count;
     }
-    i = i > 0 ? i - 1 : model->binding_count;
-    if (i == MAX_BINDINGS) {
-        return FAIL("the model has more than the limit of %d bind matrices", MAX_BINDINGS);
-    }
-    model->bindings[i] = binding;
-    model->binding_count = MAX(model->binding_count, i + 1);
-    *index = (uint16_t)i;
+    *index = (uint16_t)(*slot - 1);
     return true;
 }
 
@@ -46,17 +58,13 @@ void vertex_add_weight(ModelVertex *vertex, uint16_t binding, float weight) {
 
 // For each item, the index of the first with the same bits. The caller frees the result.
 static uint32_t *find_first_equals(const void *items, uint32_t count, size_t size) {
-    const char *bytes = items;
     size_t slot_count = 2 * (size_t)count + 1;
-    uint32_t *slots = NEW(uint32_t, slot_count); // a hash table of indices plus one, with linear probing
+    uint32_t *slots = NEW(uint32_t, slot_count);
     uint32_t *firsts = slots ? NEW(uint32_t, count) : NULL;
     for (uint32_t i = 0; firsts && i < count; i++) {
-        size_t slot = hash_checksum(bytes + i * size, size) % slot_count;
-        while (slots[slot] && !same_bits(bytes + (slots[slot] - 1) * size, bytes + i * size, size)) {
-            slot = (slot + 1) % slot_count;
-        }
-        slots[slot] = slots[slot] ? slots[slot] : i + 1;
-        firsts[i] = slots[slot] - 1;
+        uint32_t *slot = find_slot(slots, slot_count, items, (const char *)items + i * size, size);
+        *slot = *slot ? *slot : i + 1;
+        firsts[i] = *slot - 1;
     }
     free(slots);
     return firsts;
@@ -136,12 +144,12 @@ static bool weld(ModelMesh *mesh) {
     return ok;
 }
 
-bool mesh_finish(Model *model, ModelMesh *mesh, Affine offset) {
+bool mesh_finish(Import *import, ModelMesh *mesh, Affine offset) {
     uint16_t rigid = 0;
     bool has_rigid = false;
     for (ModelVertex *vertex = mesh->vertices; vertex < mesh->vertices + mesh->vertex_count; vertex++) {
         if (vertex->weights[0] == 0) {
-            if (!has_rigid && !model_intern_binding(model, (ModelBinding){mesh->node, offset}, &rigid)) {
+            if (!has_rigid && !import_intern_binding(import, (ModelBinding){mesh->node, offset}, &rigid)) {
                 return false;
             }
             has_rigid = true;

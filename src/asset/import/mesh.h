@@ -1,12 +1,14 @@
 // The steps of building a mesh that every importer shares.
 #pragma once
 
-#include "asset/model/model.h"
+#include "asset/import/import.h"
 
 enum { MAX_BINDINGS = UINT16_MAX + 1 };
 
-// Gives the index of a binding, and adds it if it is new. The model must have room for MAX_BINDINGS.
-bool model_intern_binding(Model *model, ModelBinding binding, uint16_t *index);
+// Makes room in the model for `count` meshes and their bindings.
+bool import_allocate_meshes(Import *import, size_t count);
+// Gives the index of a binding, and adds it if it is new.
+bool import_intern_binding(Import *import, ModelBinding binding, uint16_t *index);
 // Keeps the four largest weights, largest first. Of equal ones, the first added comes first.
 void vertex_add_weight(ModelVertex *vertex, uint16_t binding, float weight);
 uint8_t color_byte(float value);
@@ -14,4 +16,4 @@ uint8_t color_byte(float value);
 bool mesh_generate_normals(ModelMesh *mesh);
 // Repairs normals and UVs, normalises weights and welds equal vertices. A vertex with no weight is bound to the mesh's
 // own node, at `offset`.
-bool mesh_finish(Model *model, ModelMesh *mesh, Affine offset);
+bool mesh_finish(Import *import, ModelMesh *mesh, Affine offset);

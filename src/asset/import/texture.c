@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "io/file.h"
 
+#include <json_object.h>
 #include <limits.h>
 #include <stb_image.h>
 #include <string.h>
@@ -37,22 +38,25 @@ static char *read_external(Import *import, const char *name, size_t *size) {
 }
 
 bool import_texture(Import *import, const char *name, Bytes embedded, int32_t *image) {
-    for (uint32_t i = 0; i < import->textures.count; i++) {
-        if (strcmp(import->textures.items[i].name, name) == 0) {
-            *image = import->textures.items[i].image;
-            return true;
-        }
+    json_object *known = NULL;
+    if (json_object_object_get_ex(import->textures, name, &known)) {
+        *image = json_object_get_int(known);
+        return true;
     }
     Model *model = import->model;
     Bytes file = embedded;
     char *external = file.data ? NULL : read_external(import, name, &file.size);
     file.data = external ? external : file.data;
-    bool is_read =
-        (file.data || FAIL("the file is missing")) && image_decode(import, file, &model->images[model->image_count]);
+    bool is_read = (file.data || FAIL("the file is missing")) && import_charge(import, embedded.size, 1) &&
+                   image_decode(import, file, &model->images[model->image_count]);
     free(external);
     *image = is_read ? (int32_t)model->image_count++ : -1;
-    return (is_read || IMPORT_WARN(import, "texture \"%s\": %s, so the material's colour is used instead", name,
-                                   keel_last_error())) &&
-           ARRAY_PUSH(import->textures, (ImportedTexture){text_copy(name), *image}) &&
-           import->textures.items[import->textures.count - 1].name;
+    import->textures = import->textures ? import->textures : json_object_new_object();
+    known = import->textures ? json_object_new_int(*image) : NULL;
+    if (!known || json_object_object_add(import->textures, name, known) != 0) {
+        json_object_put(known);
+        return FAIL("out of memory");
+    }
+    return is_read ||
+           IMPORT_WARN(import, "texture \"%s\": %s, so the material's colour is used instead", name, keel_last_error());
 }

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unicode/utf8.h>
 
+enum { MAX_RENAMINGS = 32 };
+
 char *text_sanitise(const char *text) {
     char *copy = text_copy(text);
     for (char *at = copy; at && *at;) {
@@ -65,8 +67,10 @@ bool model_make_names_unique(Model *model, const uint32_t *file_indices) {
              rename_node(sorted[i], text_format("nodes[%u]", file_index(model, file_indices, sorted[i])));
     }
     // A new name may itself be taken, so repeat until none is.
-    for (bool renamed = true; ok && renamed;) {
+    bool renamed = true;
+    for (int round = 0; ok && renamed; round++) {
         renamed = false;
+        ok = round <= MAX_RENAMINGS || FAIL("its nodes' names still clash after %d rounds of renaming", MAX_RENAMINGS);
         qsort(sorted, count, sizeof(ModelNode *), by_name_then_index);
         for (uint32_t first = 0, end = 0; ok && first < count; first = end) {
             while (end < count && strcmp(sorted[first]->name, sorted[end]->name) == 0) {

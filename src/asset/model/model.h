@@ -81,7 +81,7 @@ typedef struct Model {
     uint32_t node_count, binding_count, mesh_count, material_count, image_count, clip_count;
     ModelNode *nodes;
     ModelBinding *bindings;
-    ModelMesh *meshes;
+    ModelMesh *meshes; // a node's are consecutive
     ModelMaterial *materials;
     ModelImage *images;
     ModelClip *clips;

@@ -57,6 +57,26 @@ vec3s node_local_point(const RigAnalysis *analysis, uint32_t node, vec3s point) 
     return glms_mat3_mulv(inverse, glms_vec3_sub(point, node_position(analysis, node)));
 }
 
+// Backwards, each subtree takes the next places in its parent's; forwards, those offsets become places in the whole.
+void rig_number_subtrees(RigAnalysis *analysis) {
+    const ModelNode *nodes = analysis->model->nodes;
+    BoneLabel *bones = analysis->bones;
+    uint32_t roots_size = 0;
+    for (uint32_t i = analysis->model->node_count; i-- > 0;) {
+        uint32_t *taken = nodes[i].parent < 0 ? &roots_size : &bones[nodes[i].parent].size;
+        bones[i].first = *taken;
+        *taken += ++bones[i].size;
+    }
+    for (uint32_t i = 0; i < analysis->model->node_count; i++) {
+        bones[i].first += nodes[i].parent < 0 ? 0 : bones[nodes[i].parent].first + 1;
+    }
+}
+
+bool rig_in_subtree(const RigAnalysis *analysis, int32_t node, int32_t ancestor) {
+    const BoneLabel *bones = analysis->bones;
+    return ancestor < 0 || (node >= 0 && bones[node].first - bones[ancestor].first < bones[ancestor].size);
+}
+
 bool rig_is_limb_root(const RigAnalysis *analysis, uint32_t node, uint32_t parts) {
     int32_t parent = analysis->model->nodes[node].parent;
     return (PART_BIT(analysis->bones[node].part) & parts) &&

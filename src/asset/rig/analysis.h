@@ -17,6 +17,10 @@ typedef struct BoneLabel {
     BodyPart part;              // its label, or else its parent's part
     uint32_t descendant_labels; // the PART_BIT of each descendant's label
     bool deforms;               // it or a descendant moves a vertex, or the model has no mesh
+    uint32_t first, size;       // its subtree's places in a depth-first order of the nodes
+    int32_t fork;               // its nearest ancestor that is also the head's, once the chest is sought
+    float top;                  // the height of its subtree's highest deforming node, once legs are sought
+    uint32_t spine_depth;       // how many spine bones lead up to and include it
 } BoneLabel;
 
 // A point on the underside of a foot: a vertex, or a bone's origin if the model has no mesh.
@@ -51,6 +55,9 @@ vec3s sole_position(const RigAnalysis *analysis, uint32_t sole);
 // A node's rotation and scale. Node -1 is the parent space of the root nodes.
 mat3s node_basis(const RigAnalysis *analysis, int32_t node);
 vec3s node_local_point(const RigAnalysis *analysis, uint32_t node, vec3s point);
+// Sets every bone's `first` and `size`, so that rig_in_subtree is model_in_subtree in constant time.
+void rig_number_subtrees(RigAnalysis *analysis);
+bool rig_in_subtree(const RigAnalysis *analysis, int32_t node, int32_t ancestor);
 // Whether a node is the first bone of a limb, for a set of PART_BITs.
 bool rig_is_limb_root(const RigAnalysis *analysis, uint32_t node, uint32_t parts);
 // The first node with this label, or -1.

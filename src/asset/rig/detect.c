@@ -35,6 +35,7 @@ static void apply_trims(RigAnalysis *analysis) {
 }
 
 static bool run_steps(RigAnalysis *analysis, Model *extensible) {
+    rig_number_subtrees(analysis);
     rig_choose_clips(analysis);
     apply_trims(analysis);
     rig_label_by_name(analysis);

@@ -1,5 +1,4 @@
 // Finds the root bone, and the two-bone IK chain of each leg and arm.
-#include "asset/model/pose.h"
 #include "asset/rig/analysis.h"
 #include "asset/rig/name_tokens.h"
 
@@ -38,7 +37,7 @@ static bool is_end_effector(const RigAnalysis *analysis, int32_t node) {
 static BonePath trace_limb(const RigAnalysis *analysis, int32_t top) {
     int32_t tip = top;
     for (int32_t i = top + 1; i < (int32_t)analysis->model->node_count && !is_end_effector(analysis, tip); i++) {
-        if (analysis->bones[i].deforms && model_in_subtree(analysis->model, i, top) &&
+        if (analysis->bones[i].deforms && rig_in_subtree(analysis, i, top) &&
             (is_end_effector(analysis, i) || distance(analysis, top, i) > distance(analysis, top, tip))) {
             tip = i;
         }
@@ -134,7 +133,7 @@ static int32_t find_root(const RigAnalysis *analysis) {
     for (int32_t i = 0; i < (int32_t)analysis->model->node_count; i++) {
         if (rig_is_limb_root(analysis, i, ~PART_BIT(PART_OTHER)) && !is_detached_foot(analysis, i)) {
             int32_t shared = root < 0 ? i : root;
-            while (shared >= 0 && !model_in_subtree(analysis->model, i, shared)) {
+            while (shared >= 0 && !rig_in_subtree(analysis, i, shared)) {
                 shared = nodes[shared].parent;
             }
             root = shared >= 0 ? shared : root;

@@ -127,15 +127,6 @@ void rig_hide_props(RigAnalysis *analysis) {
     }
 }
 
-// How many spine bones lead up to and include this one.
-static uint32_t spine_depth(const RigAnalysis *analysis, int32_t node) {
-    uint32_t depth = 0;
-    for (; node >= 0 && analysis->bones[node].part == PART_SPINE; node = analysis->model->nodes[node].parent) {
-        depth += analysis->bones[node].label == PART_SPINE;
-    }
-    return depth;
-}
-
 void rig_assign_layers(RigAnalysis *analysis) {
     static const uint8_t layer_of_part[] = {
         [PART_OTHER] = KEEL_LAYER_LOCOMOTION, [PART_LEG] = KEEL_LAYER_LOCOMOTION, [PART_SPINE] = KEEL_LAYER_ACTION,
@@ -145,13 +136,17 @@ void rig_assign_layers(RigAnalysis *analysis) {
     int32_t count = (int32_t)analysis->model->node_count;
     uint32_t spine_length = 1;
     for (int32_t i = 0; i < count; i++) {
-        spine_length = MAX(spine_length, spine_depth(analysis, i));
+        BoneLabel *bone = &analysis->bones[i];
+        int32_t parent = analysis->model->nodes[i].parent;
+        uint32_t above = parent < 0 ? 0 : analysis->bones[parent].spine_depth;
+        bone->spine_depth = bone->part == PART_SPINE ? above + (bone->label == PART_SPINE) : 0;
+        spine_length = MAX(spine_length, bone->spine_depth);
     }
     for (int32_t i = 0; i < count; i++) {
         const BoneLabel *bone = &analysis->bones[i];
         bool is_spine = bone->part == PART_SPINE && bone->label == PART_SPINE;
         rig->affinity[i] = layer_of_part[bone->part];
-        rig->weight[i] = is_spine ? (float)spine_depth(analysis, i) / (float)spine_length : 1;
+        rig->weight[i] = is_spine ? (float)bone->spine_depth / (float)spine_length : 1;
         rig->neck = rig->neck < 0 && bone->part == PART_NECK ? i : rig->neck;
         rig->head = rig->head < 0 && bone->part == PART_HEAD ? i : rig->head;
     }

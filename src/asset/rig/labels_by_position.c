@@ -1,5 +1,4 @@
 // Labels the bones whose names are missing or misleading, from their positions in the idle pose.
-#include "asset/model/pose.h"
 #include "asset/rig/analysis.h"
 
 // As fractions of the model's height.
@@ -40,20 +39,29 @@ static void label_forelegs(RigAnalysis *analysis) {
     }
 }
 
+static void measure_tops(RigAnalysis *analysis) {
+    const ModelNode *nodes = analysis->model->nodes;
+    BoneLabel *bones = analysis->bones;
+    for (uint32_t i = 0; i < analysis->model->node_count; i++) {
+        bones[i].top = bones[i].deforms ? node_position(analysis, i).y : -INFINITY;
+    }
+    for (uint32_t i = analysis->model->node_count; i-- > 0;) {
+        if (nodes[i].parent >= 0) {
+            bones[nodes[i].parent].top = fmaxf(bones[nodes[i].parent].top, bones[i].top);
+        }
+    }
+}
+
 // A leg runs from a foot up to the first bone with a descendant well above it, such as the pelvis.
 static void label_leg(RigAnalysis *analysis, int32_t foot) {
     const Model *model = analysis->model;
     for (int32_t node = foot; model->nodes[node].parent >= 0; node = model->nodes[node].parent) {
-        float origin = node_position(analysis, node).y, margin = MIDLINE_WIDTH * analysis->rig->height;
-        bool has_higher_descendant = analysis->bones[node].label == PART_LEG;
-        for (uint32_t i = (uint32_t)node + 1; !has_higher_descendant && i < model->node_count; i++) {
-            has_higher_descendant = analysis->bones[i].deforms && node_position(analysis, i).y > origin + margin &&
-                                    model_in_subtree(analysis->model, (int32_t)i, node);
-        }
-        if (has_higher_descendant) {
+        BoneLabel *bone = &analysis->bones[node];
+        if (bone->label == PART_LEG ||
+            bone->top > node_position(analysis, node).y + MIDLINE_WIDTH * analysis->rig->height) {
             return;
         }
-        analysis->bones[node].label = PART_LEG;
+        bone->label = PART_LEG;
     }
 }
 
@@ -84,10 +92,11 @@ static int32_t find_chest(const RigAnalysis *analysis, int32_t head_top) {
     int32_t chest = -1;
     float widest = MIDLINE_WIDTH * analysis->rig->height;
     for (uint32_t i = 0; i < analysis->model->node_count; i++) {
-        int32_t fork = (int32_t)i;
-        while (fork >= 0 && !model_in_subtree(analysis->model, head_top, fork)) {
-            fork = analysis->model->nodes[fork].parent;
+        int32_t parent = analysis->model->nodes[i].parent, fork = (int32_t)i;
+        if (!rig_in_subtree(analysis, head_top, fork)) {
+            fork = parent < 0 ? -1 : analysis->bones[parent].fork;
         }
+        analysis->bones[i].fork = fork;
         if (analysis->bones[i].deforms && is_upper_body(analysis, fork)) {
             float width = fabsf(node_position(analysis, i).x - node_position(analysis, fork).x);
             chest = width > widest ? fork : chest;
@@ -105,9 +114,9 @@ static void label_upper_body(RigAnalysis *analysis) {
         if (!bone->deforms || !is_upper_body(analysis, i)) {
             continue;
         }
-        if (model_in_subtree(analysis->model, chest, i)) {
+        if (rig_in_subtree(analysis, chest, i)) {
             bone->label = PART_SPINE;
-        } else if (model_in_subtree(analysis->model, head_top, i)) {
+        } else if (rig_in_subtree(analysis, head_top, i)) {
             bone->label = parent == chest && i != head_top ? PART_NECK : PART_HEAD;
         } else if (parent >= 0 && (parent == chest || analysis->bones[parent].label == PART_ARM)) {
             bone->label = PART_ARM;
@@ -137,6 +146,7 @@ void rig_label_by_position(RigAnalysis *analysis) {
     label_forelegs(analysis);
     rig_propagate_labels(analysis);
     if (!any_part(analysis, PART_BIT(PART_LEG))) {
+        measure_tops(analysis);
         for (uint32_t s = 0; s < analysis->sole_count; s++) {
             label_leg(analysis, (int32_t)analysis->soles[s].node);
         }

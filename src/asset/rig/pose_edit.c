@@ -64,7 +64,7 @@ static void solve_leg(RigAnalysis *analysis, RigChain leg, bool is_fore, vec3s a
     versors first = aim(analysis, leg.upper, thigh, knee, 1);
     versors second = aim(analysis, leg.lower, glms_quat_rotatev(first, shin),
                          glms_vec3_sub(target, node_position(analysis, leg.lower)), 1);
-    if (model_in_subtree(analysis->model, leg.end, leg.lower)) {
+    if (rig_in_subtree(analysis, leg.end, leg.lower)) {
         rotate(analysis, leg.end, glms_quat_conjugate(glms_quat_mul(second, first)));
     }
 }
@@ -108,7 +108,7 @@ static void pitch_body(RigAnalysis *analysis, float pitch, float sink) {
     pivot.y = rig->floor + hips;
     for (uint32_t i = 0; i <= rig->leg_count; i++) {
         int32_t node = i < rig->leg_count ? rig->legs[i].end : rig->root;
-        if (node == rig->root || !model_in_subtree(analysis->model, node, rig->root)) {
+        if (node == rig->root || !rig_in_subtree(analysis, node, rig->root)) {
             vec3s offset = glms_vec3_sub(node_position(analysis, node), pivot);
             vec3s swung = glms_vec3_sub(glms_quat_rotatev(rotation, offset), offset);
             rotate(analysis, node, rotation);
@@ -134,8 +134,7 @@ static vec3s limb_direction(const RigAnalysis *analysis, int32_t limb) {
     for (uint32_t m = 0; m < analysis->model->mesh_count; m++) {
         const ModelMesh *mesh = &analysis->model->meshes[m];
         for (uint32_t v = 0; !analysis->rig->hidden[m] && v < mesh->vertex_count; v++) {
-            if (model_in_subtree(analysis->model, (int32_t)model_dominant_node(analysis->model, &mesh->vertices[v]),
-                                 limb)) {
+            if (rig_in_subtree(analysis, (int32_t)model_dominant_node(analysis->model, &mesh->vertices[v]), limb)) {
                 vec3s out = glms_vec3_sub(vertex_position(analysis, &mesh->vertices[v]), node_position(analysis, limb));
                 out = glms_vec3_divs(out, analysis->rig->height);
                 sum = glms_vec3_add(sum, glms_vec3_scale(out, powf(glms_vec3_norm2(out), 3)));

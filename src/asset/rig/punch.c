@@ -29,7 +29,7 @@ static int32_t fist_of(const RigAnalysis *analysis, int32_t limb) {
     int best_rank = 0;
     for (int32_t i = limb; i < (int32_t)analysis->model->node_count; i++) {
         BodyPart label = analysis->bones[i].label;
-        if ((PART_BIT(label) & ARM_BITS) && model_in_subtree(analysis->model, i, limb)) {
+        if ((PART_BIT(label) & ARM_BITS) && rig_in_subtree(analysis, i, limb)) {
             int rank = label == PART_ARM ? 1 : 2 + name_has_token(analysis->model->nodes[i].name, "hand");
             if (rank > best_rank ||
                 (rank == 1 && best_rank == 1 && !name_has_token(analysis->model->nodes[i].name, "twist roll"))) {
@@ -57,7 +57,7 @@ static FistBounds measure_fist(const RigAnalysis *analysis, const Punch *punch, 
         for (uint32_t v = 0; !analysis->rig->hidden[m] && v < mesh->vertex_count; v++) {
             uint32_t owner = model_dominant_node(analysis->model, &mesh->vertices[v]);
             if ((is_hand && analysis->bones[owner].part != PART_HAND) ||
-                !model_in_subtree(analysis->model, (int32_t)owner, is_hand ? punch->limb : punch->fist)) {
+                !rig_in_subtree(analysis, (int32_t)owner, is_hand ? punch->limb : punch->fist)) {
                 continue;
             }
             vec3s at = vertex_position(analysis, &mesh->vertices[v]);

@@ -23,17 +23,18 @@ bool model_stats(const Model *model, ModelStats *stats) {
     return ok;
 }
 
-static void print_bones(const Model *model) {
-    for (uint32_t i = 0; i < model->node_count; i++) {
-        int depth = 1;
-        for (int32_t node = model->nodes[i].parent; node >= 0 && depth < DEEPEST_INDENT;
-             node = model->nodes[node].parent) {
-            depth += model->nodes[node].is_bone;
-        }
+static bool print_bones(const Model *model) {
+    int *depths = NEW(int, model->node_count);
+    bool ok = depths != NULL;
+    for (uint32_t i = 0; ok && i < model->node_count; i++) {
+        int32_t parent = model->nodes[i].parent;
+        depths[i] = parent < 0 ? 1 : MIN(depths[parent] + model->nodes[parent].is_bone, DEEPEST_INDENT);
         if (model->nodes[i].is_bone) {
-            printf("%*s%s\n", 2 * depth, "", model->nodes[i].name);
+            printf("%*s%s\n", 2 * depths[i], "", model->nodes[i].name);
         }
     }
+    free(depths);
+    return ok;
 }
 
 bool describe_model(const Model *model) {
@@ -48,7 +49,9 @@ bool describe_model(const Model *model) {
                stats.high[2] - stats.low[2]);
     }
     printf("\nBones (%u)\n", stats.joints);
-    print_bones(model);
+    if (!print_bones(model)) {
+        return false;
+    }
     puts("\nParts");
     for (uint32_t i = 0; i < model->mesh_count; i++) {
         if (model_starts_part(model, i)) {

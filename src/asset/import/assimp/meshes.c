@@ -26,7 +26,7 @@ static bool add_bone(const Conversion *conversion, const struct aiBone *bone, Mo
     for (unsigned i = 0; i < bone->mNumWeights; i++) {
         struct aiVertexWeight weight = bone->mWeights[i];
         if (weight.mWeight > 0 && weight.mVertexId < mesh->vertex_count) {
-            if (!is_bound && !model_intern_binding(conversion->model, binding, &index)) {
+            if (!is_bound && !import_intern_binding(conversion->import, binding, &index)) {
                 return false;
             }
             is_bound = mesh->is_skinned = true;
@@ -58,7 +58,7 @@ static bool add_mesh(const Conversion *conversion, uint32_t node, const struct a
     for (unsigned i = 0; ok && i < source->mNumBones; i++) {
         ok = add_bone(conversion, source->mBones[i], mesh);
     }
-    return ok && mesh_finish(conversion->model, mesh, conversion->sources[node].geometry);
+    return ok && mesh_finish(conversion->import, mesh, conversion->sources[node].geometry);
 }
 
 bool convert_meshes(Conversion *conversion) {
@@ -67,9 +67,7 @@ bool convert_meshes(Conversion *conversion) {
     for (uint32_t i = 0; i < model->node_count; i++) {
         count += conversion->sources[i].node->mNumMeshes;
     }
-    model->meshes = NEW(ModelMesh, count);
-    model->bindings = NEW(ModelBinding, MAX_BINDINGS);
-    bool ok = model->meshes && model->bindings;
+    bool ok = import_allocate_meshes(conversion->import, count);
     for (uint32_t i = 0; ok && i < model->node_count; i++) {
         const struct aiNode *node = conversion->sources[i].node;
         for (unsigned m = 0; ok && m < node->mNumMeshes; m++) {

@@ -93,8 +93,8 @@ static bool add_tree(Conversion *conversion, const struct aiNode *node, int32_t 
     if (kind && above->part_count < MAX_NODE_PARTS) {
         return add_children(conversion, node, parent, above);
     }
-    if (conversion->model->node_count == MAX_MODEL_NODES) {
-        return FAIL("it has more than the limit of %d nodes", MAX_MODEL_NODES);
+    if (!import_check_node_count(conversion->model->node_count + 1)) {
+        return false;
     }
     uint32_t index = conversion->model->node_count++;
     NodeSource *source = &conversion->sources[index];

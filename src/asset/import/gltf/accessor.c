@@ -58,7 +58,7 @@ bool gltf_allocate_numbers(Gltf *gltf, size_t count, uint32_t width, Numbers *nu
     if (count > MAX_ELEMENTS) {
         return FAIL("its %zu elements are more than the limit of %d", count, MAX_ELEMENTS);
     }
-    *numbers = (Numbers){gltf_allocate(gltf, &gltf->scratch, count, width * sizeof(double)), (uint32_t)count, width};
+    *numbers = (Numbers){gltf_allocate(&gltf->scratch, count, width * sizeof(double)), (uint32_t)count, width};
     return numbers->values != NULL;
 }
 

@@ -73,13 +73,19 @@ static uint32_t pieces_after(const Keys *spline, size_t key, double range) {
                          : 1;
 }
 
-static bool resample_cubics(Gltf *gltf, const Keys *spline, Keys *keys) {
+static size_t count_pieces(const Keys *spline) {
     double range = spline_range(spline);
-    size_t count = 0, width = spline->values.width;
+    size_t count = 0;
     for (size_t key = 0; key < spline->times.count; key++) {
         count += pieces_after(spline, key, range);
     }
-    if (!keys_allocate(gltf, keys, count, (uint32_t)width)) {
+    return count;
+}
+
+static bool resample_cubics(Gltf *gltf, const Keys *spline, Keys *keys) {
+    double range = spline_range(spline);
+    size_t width = spline->values.width;
+    if (!keys_allocate(gltf, keys, count_pieces(spline), (uint32_t)width)) {
         return false;
     }
     for (size_t key = 0, out = 0; key < spline->times.count; key++) {
@@ -115,20 +121,42 @@ static bool fill_track(const Keys *keys, ModelTrack *track) {
     return ok;
 }
 
+static bool read_values(Gltf *gltf, json_object *sampler, TrackKind kind, Keys *keys) {
+    uint32_t per_key = gltf_text_is(sampler, "interpolation", "CUBICSPLINE") ? 3 : 1;
+    return gltf_read_accessor(gltf, gltf_get(sampler, "output"), kind, &keys->values) &&
+           (keys->values.count >= keys->times.count * per_key ||
+            FAIL("it has %u times but only %u values", keys->times.count, keys->values.count));
+}
+
 static bool read_track(Gltf *gltf, json_object *sampler, Numbers times, TrackKind kind, ModelTrack *track) {
     bool is_step = gltf_text_is(sampler, "interpolation", "STEP");
     bool is_cubic = gltf_text_is(sampler, "interpolation", "CUBICSPLINE");
     Keys given = {.times = times}, linear = {0};
-    return gltf_read_accessor(gltf, gltf_get(sampler, "output"), kind, &given.values) &&
-           (given.values.count >= times.count * (is_cubic ? 3 : 1) ||
-            FAIL("it has %u times but only %u values", times.count, given.values.count)) &&
-           (!is_step || double_steps(gltf, &given, &linear)) && (!is_cubic || resample_cubics(gltf, &given, &linear)) &&
+    return read_values(gltf, sampler, kind, &given) && (!is_step || double_steps(gltf, &given, &linear)) &&
+           (!is_cubic || resample_cubics(gltf, &given, &linear)) &&
            fill_track(is_step || is_cubic ? &linear : &given, track);
 }
 
-// `channels` is indexed by the file's nodes. A morph-weight or extension channel only adds to the duration.
-static bool read_channel(Gltf *gltf, json_object *samplers, json_object *source, ModelChannel *channels,
-                         float *duration) {
+// Counts the keys that a cubic channel will become. A channel that cannot be read is left for read_channel to report.
+static bool count_cubic(Gltf *gltf, json_object *samplers, json_object *source) {
+    json_object *sampler = gltf_at(samplers, gltf_size(source, "sampler")), *target = gltf_get(source, "target");
+    TrackKind kind = gltf_text_is(target, "path", "rotation") ? TRACK_ROTATION : TRACK_VECTOR;
+    Keys spline;
+    bool is_cubic = gltf_text_is(sampler, "interpolation", "CUBICSPLINE") && !gltf_text_is(target, "path", "weights") &&
+                    gltf_read_accessor(gltf, gltf_get(sampler, "input"), 1, &spline.times) &&
+                    read_values(gltf, sampler, kind, &spline);
+    return !is_cubic || import_charge(gltf->import, count_pieces(&spline), (kind + 1) * sizeof(double));
+}
+
+// The channels of the clip that is being read. `moved` lets a clip cost its own channels, and not every node.
+typedef struct Channels {
+    ModelChannel *by_node; // the file's nodes
+    uint32_t *moved;       // the file's nodes that have keys
+    uint32_t moved_count;
+} Channels;
+
+// A morph-weight or extension channel only adds to the duration.
+static bool read_channel(Gltf *gltf, json_object *samplers, json_object *source, Channels *channels, float *duration) {
     json_object *sampler = gltf_at(samplers, gltf_size(source, "sampler"));
     json_object *target = gltf_get(source, "target"), *node = gltf_get(target, "node");
     Numbers times;
@@ -144,14 +172,13 @@ static bool read_channel(Gltf *gltf, json_object *samplers, json_object *source,
     if (!gltf_follow(gltf, "nodes", node)) {
         return false;
     }
-    ModelChannel *channel = &channels[json_object_get_int(node)];
+    ModelChannel *channel = &channels->by_node[json_object_get_int(node)];
+    if (!channel->translation.key_count && !channel->rotation.key_count && !channel->scale.key_count) {
+        channels->moved[channels->moved_count++] = (uint32_t)json_object_get_int(node);
+    }
     return is_rotation
                ? read_track(gltf, sampler, times, TRACK_ROTATION, &channel->rotation)
                : read_track(gltf, sampler, times, TRACK_VECTOR, is_scale ? &channel->scale : &channel->translation);
-}
-
-static bool has_keys(const ModelChannel *channel) {
-    return channel->translation.key_count || channel->rotation.key_count || channel->scale.key_count;
 }
 
 // A track that the file leaves out gets one key of the rest value.
@@ -163,46 +190,55 @@ static bool complete_channel(ModelChannel *channel, Transform rest) {
            (channel->scale.key_count || track_set_constant(&channel->scale, TRACK_VECTOR, rest.scale));
 }
 
+static int by_node(const void *a, const void *b) {
+    return (int)((const ModelChannel *)a)->node - (int)((const ModelChannel *)b)->node;
+}
+
 // Moves the channels of the scene's nodes into the clip, in the model's order.
-static bool take_channels(Gltf *gltf, ModelChannel *channels, ModelClip *clip) {
-    Model *model = gltf->import->model;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < gltf->node_count; i++) {
-        count += has_keys(&channels[i]);
-    }
-    bool ok = (clip->channels = NEW(ModelChannel, count)) != NULL;
-    for (uint32_t node = 0; ok && node < model->node_count; node++) {
-        ModelChannel *source = &channels[gltf->file_indices[node]];
-        if (has_keys(source)) {
+static bool take_channels(Gltf *gltf, const Channels *channels, ModelClip *clip) {
+    ModelNode *nodes = gltf->import->model->nodes;
+    bool ok = (clip->channels = NEW(ModelChannel, channels->moved_count)) != NULL;
+    for (uint32_t i = 0; ok && i < channels->moved_count; i++) {
+        int32_t node = gltf->nodes[channels->moved[i]].model_node;
+        if (node >= 0) {
             ModelChannel *channel = &clip->channels[clip->channel_count++];
-            *channel = *source;
-            *source = (ModelChannel){0};
-            channel->node = node;
-            model->nodes[node].is_bone = true;
-            ok = complete_channel(channel, model->nodes[node].rest);
+            *channel = channels->by_node[channels->moved[i]];
+            channels->by_node[channels->moved[i]] = (ModelChannel){0};
+            channel->node = (uint32_t)node;
+            nodes[node].is_bone = true;
+            ok = complete_channel(channel, nodes[node].rest);
         }
     }
-    return ok && import_warn_unbound(gltf->import, clip, count - clip->channel_count);
+    if (ok) {
+        qsort(clip->channels, clip->channel_count, sizeof *clip->channels, by_node);
+    }
+    return ok && import_warn_unbound(gltf->import, clip, channels->moved_count - clip->channel_count);
 }
 
 bool gltf_read_clips(Gltf *gltf) {
     Model *model = gltf->import->model;
     json_object *animations = gltf_get(gltf->root, "animations");
-    ModelChannel *channels = GLTF_NEW(gltf, ModelChannel, gltf->node_count);
-    bool ok = channels && import_charge(gltf->import, gltf_length(animations), gltf->node_count * sizeof *channels) &&
-              (model->clips = NEW(ModelClip, gltf_length(animations)));
+    Channels channels = {GLTF_NEW(gltf, ModelChannel, gltf->node_count), GLTF_NEW(gltf, uint32_t, gltf->node_count), 0};
+    bool ok = channels.by_node && channels.moved && (model->clips = NEW(ModelClip, gltf_length(animations)));
+    for (uint32_t i = 0; ok && i < gltf_length(animations); i++) {
+        json_object *source = gltf_at(animations, i), *listed = gltf_get(source, "channels");
+        for (uint32_t c = 0; ok && c < gltf_length(listed); c++) {
+            ok = count_cubic(gltf, gltf_get(source, "samplers"), gltf_at(listed, c)) || FAIL_IN("animations[%u]", i);
+            gltf_release(&gltf->scratch);
+        }
+    }
     for (uint32_t i = 0; ok && i < gltf_length(animations); i++) {
         json_object *source = gltf_at(animations, i), *listed = gltf_get(source, "channels");
         ModelClip *clip = &model->clips[model->clip_count++];
         ok = (clip->name = text_sanitise(gltf_text(source, "name") ? gltf_text(source, "name") : "")) != NULL;
         for (uint32_t c = 0; ok && c < gltf_length(listed); c++) {
-            ok = read_channel(gltf, gltf_get(source, "samplers"), gltf_at(listed, c), channels, &clip->duration) ||
+            ok = read_channel(gltf, gltf_get(source, "samplers"), gltf_at(listed, c), &channels, &clip->duration) ||
                  FAIL_IN("animations[%u].channels[%u]", i, c);
             gltf_release(&gltf->scratch);
         }
-        ok = ok && take_channels(gltf, channels, clip);
-        for (uint32_t node = 0; node < gltf->node_count; node++) {
-            channel_free(&channels[node]);
+        ok = ok && take_channels(gltf, &channels, clip);
+        while (channels.moved_count > 0) {
+            channel_free(&channels.by_node[channels.moved[--channels.moved_count]]);
         }
     }
     return ok;

@@ -65,9 +65,8 @@ char *gltf_uri_to_path(const char *uri) {
     return text;
 }
 
-void *gltf_allocate(Gltf *gltf, Allocations *list, size_t count, size_t size) {
-    bool ok = import_charge(gltf->import, count, size) && ARRAY_PUSH(*list, allocate(count, size));
-    return ok ? list->items[list->count - 1] : NULL;
+void *gltf_allocate(Allocations *list, size_t count, size_t size) {
+    return ARRAY_PUSH(*list, allocate(count, size)) ? list->items[list->count - 1] : NULL;
 }
 
 void gltf_release(Allocations *list) {

@@ -1,5 +1,6 @@
 // Reads the container (GLB chunks, JSON, buffers and embedded images), and runs the other steps.
 #include "asset/import/gltf/gltf_internal.h"
+#include "io/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -12,9 +13,6 @@ enum {
     CHUNK_HEADER_SIZE = 8,
     JSON_DEPTH = 128
 };
-
-// Roughly what json-c allocates for an object and for any other value.
-enum { JSON_OBJECT_BYTES = 1024, JSON_VALUE_BYTES = 128 };
 
 static uint32_t word_at(const char *bytes) {
     uint32_t word;
@@ -49,13 +47,7 @@ static bool parse_json(Gltf *gltf, Bytes text) {
     if (text.size >= 3 && memcmp(text.data, "\xEF\xBB\xBF", 3) == 0) {
         text = (Bytes){text.data + 3, text.size - 3};
     }
-    size_t cost = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        cost += text.data[i] == '{'                          ? JSON_OBJECT_BYTES
-                : text.data[i] == '[' || text.data[i] == ',' ? JSON_VALUE_BYTES
-                                                             : 0;
-    }
-    if (!import_charge(gltf->import, cost, 1)) {
+    if (!gltf_count_text(gltf, text)) {
         return false;
     }
     json_tokener *tokener = json_tokener_new_ex(JSON_DEPTH);
@@ -64,16 +56,10 @@ static bool parse_json(Gltf *gltf, Bytes text) {
     }
     gltf->root = json_tokener_parse_ex(tokener, text.data, (int)text.size);
     enum json_tokener_error error = json_tokener_get_error(tokener);
-    size_t line = 1, end = MIN(json_tokener_get_parse_end(tokener), text.size);
+    const char *end = text.data + MIN(json_tokener_get_parse_end(tokener), text.size);
     json_tokener_free(tokener);
-    if (gltf->root) {
-        return true;
-    }
-    for (size_t i = 0; i < end; i++) {
-        line += text.data[i] == '\n';
-    }
-    return FAIL("line %zu of its JSON: %s", line,
-                error == json_tokener_continue ? "it is cut short" : json_tokener_error_desc(error));
+    return gltf->root || FAIL("line %zu of its JSON: %s", text_place(text.data, end).line,
+                              error == json_tokener_continue ? "it is cut short" : json_tokener_error_desc(error));
 }
 
 static bool extension_is_supported(const char *name) {
@@ -152,7 +138,7 @@ static bool buffer_load(Gltf *gltf, const char *uri, Bytes binary, Bytes *bytes)
     }
     bytes->data = data;
     gltf->input_size += bytes->size;
-    return import_charge(gltf->import, bytes->size, 1);
+    return true;
 }
 
 static bool load_buffers(Gltf *gltf, Bytes binary) {
@@ -184,8 +170,9 @@ bool gltf_import(Import *import, const char *contents, size_t size) {
     import->model->upright[3] = 1; // glTF is always y up
     bool ok = (!is_glb || split_glb(file, &json, &binary)) && parse_json(&gltf, is_glb ? json : file) &&
               check_support(&gltf) && load_buffers(&gltf, binary) && load_embedded_images(&gltf) &&
-              gltf_read_primitives(&gltf) && gltf_read_nodes(&gltf) && gltf_read_clips(&gltf) &&
-              gltf_instance_meshes(&gltf) && model_make_names_unique(import->model, gltf.file_indices);
+              gltf_count_accessors(&gltf) && gltf_read_nodes(&gltf) && gltf_count_instances(&gltf) &&
+              gltf_read_clips(&gltf) && gltf_read_primitives(&gltf) && gltf_instance_meshes(&gltf) &&
+              model_make_names_unique(import->model, gltf.file_indices);
     json_object_put(gltf.root);
     gltf_release(&gltf.kept);
     gltf_release(&gltf.scratch);

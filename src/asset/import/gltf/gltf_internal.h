@@ -5,16 +5,19 @@
 
 #include <json.h>
 
+enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN }; // the lower modes are points and lines
+
 // The triangle primitives of a mesh. Until a node uses one, its vertices' bindings are indices into a skin's joints.
 typedef struct GltfMesh {
     uint32_t primitive_count;
     ModelMesh *primitives;
+    size_t bytes; // of one copy
 } GltfMesh;
 
 typedef struct GltfJoint {
     uint32_t node; // the file's
     Affine inverse_bind;
-    bool is_used, is_bound; // some vertex is weighted to it; `binding` is set
+    bool is_used; // some vertex is weighted to it, so `binding` is set
     uint16_t binding;
 } GltfJoint;
 
@@ -25,10 +28,12 @@ typedef struct GltfSkin {
 } GltfSkin;
 
 typedef struct GltfNode {
-    int32_t parent, root;
+    int32_t parent;
+    int32_t root;       // while the tree is being linked, any ancestor
     int32_t model_node; // -1 if it is not in the scene
     bool is_bone;
     bool is_in_scene;     // set on roots only
+    int32_t next_in_tree; // a list of a tree's nodes, which starts at its root and ends with -1
     const GltfMesh *mesh; // or NULL
     GltfSkin *skin;       // or NULL
 } GltfNode;
@@ -46,13 +51,16 @@ typedef struct Gltf {
     GltfNode *nodes;
     uint32_t *file_indices; // for each of the model's nodes
     Allocations kept;       // freed when the import ends
-    Allocations scratch;    // freed after each primitive and each channel
+    Allocations scratch;    // freed after each primitive, skin and channel
 } Gltf;
 
 // The steps, in order.
-bool gltf_read_primitives(Gltf *gltf);
+bool gltf_count_text(Gltf *gltf, Bytes text);
+bool gltf_count_accessors(Gltf *gltf);
 bool gltf_read_nodes(Gltf *gltf);
+bool gltf_count_instances(Gltf *gltf);
 bool gltf_read_clips(Gltf *gltf);
+bool gltf_read_primitives(Gltf *gltf);
 bool gltf_instance_meshes(Gltf *gltf);
 
 // The base colour's textureInfo, which says how a primitive's UVs are read; or NULL.
@@ -62,9 +70,9 @@ bool gltf_read_material(Gltf *gltf, uint32_t index);
 // A copy of a URI with its percent escapes decoded.
 char *gltf_uri_to_path(const char *uri);
 
-// Zeroed, charged to the import, and freed with the list.
-void *gltf_allocate(Gltf *gltf, Allocations *list, size_t count, size_t size);
-#define GLTF_NEW(gltf, Type, count) ((Type *)gltf_allocate(gltf, &(gltf)->kept, count, sizeof(Type)))
+// Zeroed, and freed with the list.
+void *gltf_allocate(Allocations *list, size_t count, size_t size);
+#define GLTF_NEW(gltf, Type, count) ((Type *)gltf_allocate(&(gltf)->kept, count, sizeof(Type)))
 void gltf_release(Allocations *list);
 
 // An accessor's elements of any type and layout, in scratch memory. Doubles hold every index and float exactly.

@@ -5,21 +5,30 @@
 
 #include <string.h>
 
+static int by_value(const void *a, const void *b) {
+    return *(const uint16_t *)a - *(const uint16_t *)b;
+}
+
 // Adds a binding for each joint that the mesh is the first to use, in the skin's order.
 static bool bind_joints(Gltf *gltf, const GltfSkin *skin, const ModelMesh *mesh) {
-    for (size_t i = 0; i < (size_t)mesh->vertex_count * 4; i++) {
-        const ModelVertex *vertex = &mesh->vertices[i / 4];
-        if (vertex->weights[i % 4] > 0 && vertex->bindings[i % 4] < skin->joint_count) {
-            skin->joints[vertex->bindings[i % 4]].is_used = true;
+    ARRAY(uint16_t) used = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < (size_t)mesh->vertex_count * 4; i++) {
+        uint16_t joint = mesh->vertices[i / 4].bindings[i % 4];
+        if (mesh->vertices[i / 4].weights[i % 4] > 0 && joint < skin->joint_count && !skin->joints[joint].is_used) {
+            skin->joints[joint].is_used = true;
+            ok = ARRAY_PUSH(used, joint);
         }
     }
-    bool ok = import_charge(gltf->import, skin->joint_count, sizeof(GltfJoint)); // bounds the time of this loop
-    for (GltfJoint *joint = skin->joints; ok && joint < skin->joints + skin->joint_count; joint++) {
-        if (joint->is_used && !joint->is_bound) {
-            ModelBinding binding = {(uint32_t)gltf->nodes[joint->node].model_node, joint->inverse_bind};
-            ok = joint->is_bound = model_intern_binding(gltf->import->model, binding, &joint->binding);
-        }
+    if (used.count > 1) {
+        qsort(used.items, used.count, sizeof *used.items, by_value);
     }
+    for (uint32_t i = 0; ok && i < used.count; i++) {
+        GltfJoint *joint = &skin->joints[used.items[i]];
+        ModelBinding binding = {(uint32_t)gltf->nodes[joint->node].model_node, joint->inverse_bind};
+        ok = import_intern_binding(gltf->import, binding, &joint->binding);
+    }
+    free(used.items);
     return ok;
 }
 
@@ -57,7 +66,8 @@ static bool add_mesh(Gltf *gltf, const GltfNode *node, const ModelMesh *primitiv
         bind_vertex(node->skin, &mesh->vertices[i]);
         mesh->is_skinned = mesh->is_skinned || mesh->vertices[i].weights[0] > 0;
     }
-    return (ok && mesh_finish(model, mesh, AFFINE_IDENTITY)) || FAIL_IN("mesh \"%s\"", model->nodes[mesh->node].name);
+    return (ok && mesh_finish(gltf->import, mesh, AFFINE_IDENTITY)) ||
+           FAIL_IN("mesh \"%s\"", model->nodes[mesh->node].name);
 }
 
 // Only the materials that the scene uses are read, so that no other texture is decoded.
@@ -79,16 +89,15 @@ static bool read_used_materials(Gltf *gltf) {
 
 bool gltf_instance_meshes(Gltf *gltf) {
     Model *model = gltf->import->model;
+    if (model->node_count == 0) {
+        return FAIL("it has no nodes, so there is nothing in it to show");
+    }
     size_t count = 0;
-    bool ok = true;
     for (uint32_t i = 0; i < model->node_count; i++) {
         const GltfMesh *mesh = gltf->nodes[gltf->file_indices[i]].mesh;
-        for (uint32_t p = 0; ok && mesh && p < mesh->primitive_count; p++, count++) {
-            ok = import_charge(gltf->import, mesh->primitives[p].vertex_count, sizeof(ModelVertex)) &&
-                 import_charge(gltf->import, mesh->primitives[p].index_count, sizeof(uint32_t));
-        }
+        count += mesh ? mesh->primitive_count : 0;
     }
-    ok = ok && (model->meshes = NEW(ModelMesh, count)) && (model->bindings = NEW(ModelBinding, MAX_BINDINGS));
+    bool ok = import_allocate_meshes(gltf->import, count);
     for (uint32_t i = 0; ok && i < model->node_count; i++) {
         const GltfNode *node = &gltf->nodes[gltf->file_indices[i]];
         for (uint32_t p = 0; ok && node->mesh && p < node->mesh->primitive_count; p++) {

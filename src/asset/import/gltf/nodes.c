@@ -32,16 +32,14 @@ static GltfNode *follow_node(const Gltf *gltf, json_object *index) {
     return gltf_follow(gltf, "nodes", index) ? &gltf->nodes[json_object_get_int(index)] : NULL;
 }
 
-// Stores the node's root, as a shortcut for later searches, and returns it; -1 if its ancestors form a cycle.
-static int32_t find_root(const Gltf *gltf, int32_t start) {
-    int32_t node = start;
-    for (uint32_t steps = 0; steps < gltf->node_count; steps++) {
-        if (gltf->nodes[node].parent < 0) {
-            return gltf->nodes[start].root = node;
-        }
-        node = gltf->nodes[gltf->nodes[node].parent].root;
+// Union-find with path halving.
+static int32_t find_root(const Gltf *gltf, int32_t node) {
+    GltfNode *nodes = gltf->nodes;
+    while (nodes[node].root != node) {
+        nodes[node].root = nodes[nodes[node].root].root;
+        node = nodes[node].root;
     }
-    return -1;
+    return node;
 }
 
 static bool link_children(Gltf *gltf, uint32_t parent, json_object *children) {
@@ -53,24 +51,30 @@ static bool link_children(Gltf *gltf, uint32_t parent, json_object *children) {
         if (child->parent >= 0) {
             return FAIL("nodes[%d] already has a parent", json_object_get_int(gltf_at(children, i)));
         }
-        child->parent = (int32_t)parent;
+        if (find_root(gltf, (int32_t)parent) == child - gltf->nodes) {
+            return FAIL("it is its own ancestor");
+        }
+        child->parent = child->root = (int32_t)parent;
     }
-    return find_root(gltf, (int32_t)parent) >= 0 || FAIL("it is its own ancestor");
+    return true;
 }
 
 static bool read_hierarchy(Gltf *gltf, json_object *nodes) {
     uint32_t count = gltf->node_count = gltf_length(nodes);
-    bool ok = (count > 0 || FAIL("it has no nodes, so there is nothing in it to show")) &&
-              (count <= MAX_MODEL_NODES || FAIL("it has more than the limit of %d nodes", MAX_MODEL_NODES)) &&
-              (gltf->nodes = GLTF_NEW(gltf, GltfNode, count));
+    bool ok = import_check_node_count(count) && (gltf->nodes = GLTF_NEW(gltf, GltfNode, count));
     for (uint32_t i = 0; ok && i < count; i++) {
-        gltf->nodes[i] = (GltfNode){.parent = -1, .root = (int32_t)i, .model_node = -1};
+        gltf->nodes[i] = (GltfNode){.parent = -1, .root = (int32_t)i, .model_node = -1, .next_in_tree = -1};
     }
     for (uint32_t i = 0; ok && i < count; i++) {
         ok = link_children(gltf, i, gltf_get(gltf_at(nodes, i), "children")) || FAIL_IN("nodes[%u]: children", i);
     }
     for (uint32_t i = 0; ok && i < count; i++) {
-        find_root(gltf, (int32_t)i);
+        GltfNode *node = &gltf->nodes[i];
+        node->root = find_root(gltf, (int32_t)i);
+        if (node->parent >= 0) {
+            node->next_in_tree = gltf->nodes[node->root].next_in_tree;
+            gltf->nodes[node->root].next_in_tree = (int32_t)i;
+        }
     }
     return ok;
 }
@@ -101,37 +105,39 @@ static bool link_mesh_and_skin(const Gltf *gltf, json_object *source, GltfNode *
     return !mesh || (node->mesh && (!skin || node->skin));
 }
 
-// Marks the trees that hold the joints of the scene's skins. Returns whether any skin was new, so that it must repeat.
-static bool mark_skeletons(const Gltf *gltf) {
-    bool any = false;
-    for (const GltfNode *node = gltf->nodes; node < gltf->nodes + gltf->node_count; node++) {
-        if (node->skin && !node->skin->is_in_scene && gltf->nodes[node->root].is_in_scene) {
-            any = node->skin->is_in_scene = true;
-            for (uint32_t i = 0; i < node->skin->joint_count; i++) {
-                gltf->nodes[gltf->nodes[node->skin->joints[i].node].root].is_in_scene = true;
-            }
-        }
+// `roots` lists the marked trees, and has room for all.
+static void mark_tree(const Gltf *gltf, const GltfNode *node, int32_t *roots, uint32_t *count) {
+    if (!gltf->nodes[node->root].is_in_scene) {
+        gltf->nodes[node->root].is_in_scene = true;
+        roots[(*count)++] = node->root;
     }
-    return any;
 }
 
-// Marks the default scene's trees, or every tree if the file has no scene.
-static bool mark_scene(const Gltf *gltf) {
+// Marks the default scene's trees, or every tree if the file has no scene; then those that hold their skins' joints.
+static bool mark_scene(Gltf *gltf) {
     size_t scene = (size_t)json_object_get_int(gltf_get(gltf->root, "scene"));
     json_object *listed = gltf_get(gltf_at(gltf_get(gltf->root, "scenes"), scene), "nodes");
-    for (uint32_t i = 0; i < gltf->node_count; i++) {
-        gltf->nodes[i].is_in_scene = gltf->nodes[i].parent < 0 && gltf_length(listed) == 0;
-    }
-    for (uint32_t i = 0; i < gltf_length(listed); i++) {
-        const GltfNode *node = follow_node(gltf, gltf_at(listed, i));
+    int32_t *roots = GLTF_NEW(gltf, int32_t, gltf->node_count);
+    uint32_t count = 0, listed_count = gltf_length(listed);
+    for (uint32_t i = 0; roots && i < (listed_count ? listed_count : gltf->node_count); i++) {
+        const GltfNode *node = listed_count ? follow_node(gltf, gltf_at(listed, i)) : &gltf->nodes[i];
         if (!node) {
             return FAIL_IN("scenes[%zu]", scene);
         }
-        gltf->nodes[node->root].is_in_scene = true;
+        mark_tree(gltf, node, roots, &count);
     }
-    while (mark_skeletons(gltf)) {
+    for (uint32_t tree = 0; tree < count; tree++) {
+        for (int32_t node = roots[tree]; node >= 0; node = gltf->nodes[node].next_in_tree) {
+            GltfSkin *skin = gltf->nodes[node].skin;
+            if (skin && !skin->is_in_scene) {
+                skin->is_in_scene = true;
+                for (uint32_t i = 0; i < skin->joint_count; i++) {
+                    mark_tree(gltf, &gltf->nodes[skin->joints[i].node], roots, &count);
+                }
+            }
+        }
     }
-    return true;
+    return roots != NULL;
 }
 
 // Depth first, with a stack of its own because a file's tree may be too deep for recursion.
@@ -166,6 +172,7 @@ bool gltf_read_nodes(Gltf *gltf) {
     bool ok = read_hierarchy(gltf, nodes) && (gltf->skins = GLTF_NEW(gltf, GltfSkin, gltf_length(skins)));
     for (uint32_t i = 0; ok && i < gltf_length(skins); i++) {
         ok = read_skin(gltf, gltf_at(skins, i), &gltf->skins[i]) || FAIL_IN("skins[%u]", i);
+        gltf_release(&gltf->scratch);
     }
     for (uint32_t i = 0; ok && i < gltf->node_count; i++) {
         ok = link_mesh_and_skin(gltf, gltf_at(nodes, i), &gltf->nodes[i]) || FAIL_IN("nodes[%u]", i);

@@ -6,7 +6,6 @@
 #include <stdio.h>
 
 enum { KEY_SIZE = 32 };
-enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN }; // the lower modes are points and lines
 
 typedef struct Primitive {
     Gltf *gltf;
@@ -179,7 +178,7 @@ static bool read_primitive(Gltf *gltf, json_object *source, json_object *morph_w
 
 bool gltf_read_primitives(Gltf *gltf) {
     json_object *meshes = gltf_get(gltf->root, "meshes");
-    bool ok = (gltf->meshes = GLTF_NEW(gltf, GltfMesh, gltf_length(meshes))) != NULL;
+    bool ok = true;
     for (uint32_t m = 0; ok && m < gltf_length(meshes); m++) {
         json_object *source = gltf_at(meshes, m), *primitives = gltf_get(source, "primitives");
         GltfMesh *mesh = &gltf->meshes[m];
