@@ -2,12 +2,13 @@
 add_custom_target(bench)
 
 # Its libraries are private, to keep the project's C-only warning flags away from a C++ peer.
-add_library(bench_harness STATIC harness.c)
+add_library(bench_harness STATIC harness.c quality.c)
 target_link_libraries(bench_harness PRIVATE keel_scene)
 target_include_directories(bench_harness PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 
 add_executable(bench_keel keel_engine.c)
 target_link_libraries(bench_keel PRIVATE bench_harness keel_world)
+keel_run(bench.scenes COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/test_scenes.py $<TARGET_FILE:bench_keel>)
 add_executable(bench_stacks stacks.c)
 target_link_libraries(bench_stacks PRIVATE keel_world)
 add_dependencies(bench bench_stacks keel_cli)

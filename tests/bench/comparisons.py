@@ -14,8 +14,14 @@ def scene_side(bench, engine, name):
     job = bench.scene_job(engine, name)
 
     def quality(result):
-        kept = f"{result['out_of_bin']} out of the bin" if name.startswith("pile") else \
-            f"moved at most {1000 * result['furthest_moved']:.1f} mm"
+        kept = f"{result['lost']} lost"
+        if name.startswith("pyramids"):
+            kept = f"moved at most {1000 * result['furthest_moved']:.1f} mm"
+        elif name.startswith("world"):
+            kept += f", loaded in {result['loading_seconds']:.1f} s, slowest tick {result['slowest_ms']:.1f} ms"
+        elif result["joints"]:
+            kept += (f", {result['joints']:,} joints open by {1000 * result['mean_gap']:.2f} mm on average and "
+                     f"{1000 * result['widest_gap']:.0f} mm at most")
         return (f"{result['bodies']:,} bodies, {kept}; peak {result['peak_memory_mb']:.0f} MB, "
                 f"{bench.kilobytes_per_body(job, result):.2f} KB a body")
 

@@ -13,7 +13,7 @@ typedef struct Engine Engine;
 Engine *engine_create(const Scene *scene);
 bool engine_step(Engine *engine);
 // Bodies are numbered as in the scene.
-bool engine_position(Engine *engine, uint32_t body, keel_vec3 *position);
+bool engine_pose(Engine *engine, uint32_t body, keel_vec3 *position, keel_quat *rotation);
 void engine_destroy(Engine *engine);
 
 #ifdef __cplusplus

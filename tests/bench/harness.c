@@ -1,62 +1,44 @@
 // Steps one engine through a scene file with sleep off, and prints its speed, memory and quality as JSON.
-#include "tests/bench/engine.h"
-
 #include "base/memory.h"
-#include "base/vector.h"
 #include "platform/platform.h"
 #include "tests/bench/peak_memory.h"
+#include "tests/bench/quality.h"
 
 #include <stdio.h>
 
-typedef struct Quality {
-    float furthest_moved; // m
-    uint32_t out_of_bin;
-} Quality;
+enum { TICKS_BETWEEN_SAMPLES = 10 };
 
-// The benchmark's scenes start with their floor: an upright box that reaches under the walls.
-static bool is_over_floor(const keel_body_def *floor, vec3s position) {
-    vec3s offset = glms_vec3_sub(position, vec3_from_keel(floor->position));
-    const float *size = floor->shape.size;
-    return offset.y >= size[1] / 2 && fabsf(offset.x) <= size[0] / 2 && fabsf(offset.z) <= size[2] / 2;
-}
-
-static bool measure_quality(Engine *engine, const Scene *scene, Quality *quality) {
-    for (uint32_t i = 0; i < scene->body_count; i++) {
-        keel_vec3 end;
-        if (scene->bodies[i].type != KEEL_DYNAMIC) {
-            continue;
-        }
-        if (!engine_position(engine, i, &end)) {
-            return false;
-        }
-        float moved = glms_vec3_distance(vec3_from_keel(end), vec3_from_keel(scene->bodies[i].position));
-        if (!isfinite(moved)) {
-            fprintf(stderr, "bodies[%u] has no finite position\n", i);
-            return false;
-        }
-        quality->furthest_moved = MAX(quality->furthest_moved, moved);
-        quality->out_of_bin += !is_over_floor(&scene->bodies[0], vec3_from_keel(end));
-    }
-    return true;
-}
-
-static bool measure(Engine *engine, const Scene *scene, long ticks, long untimed) {
-    double start = 0;
-    for (long tick = -untimed; tick < ticks; tick++) {
-        start = tick == 0 ? platform_now() : start;
+// Loading runs from `created` to the end of the untimed ticks, since an engine may build its trees in the first.
+static bool measure(Engine *engine, const Scene *scene, long ticks, long untimed, double created) {
+    for (long tick = 0; tick < untimed; tick++) {
         if (!engine_step(engine)) {
             return false;
         }
     }
-    double seconds = platform_now() - start;
-    double peak = peak_megabytes();
+    double loading = platform_now() - created, seconds = 0, slowest = 0;
     Quality quality = {0};
-    if (!measure_quality(engine, scene, &quality)) {
+    for (long tick = 1; tick <= ticks; tick++) {
+        double start = platform_now();
+        if (!engine_step(engine)) {
+            return false;
+        }
+        double taken = platform_now() - start;
+        seconds += taken;
+        slowest = MAX(slowest, taken);
+        if ((tick % TICKS_BETWEEN_SAMPLES == 0 || tick == ticks) && !quality_sample_joints(engine, scene, &quality)) {
+            return false;
+        }
+    }
+    double peak = peak_megabytes();
+    if (!quality_measure_bodies(engine, scene, &quality)) {
         return false;
     }
-    printf("{\"bodies\": %u, \"ticks\": %ld, \"ms_per_tick\": %.6g, \"peak_memory_mb\": %.1f, "
-           "\"furthest_moved\": %.6g, \"out_of_bin\": %u}\n",
-           scene->body_count, ticks, 1000 * seconds / (double)ticks, peak, quality.furthest_moved, quality.out_of_bin);
+    printf("{\"bodies\": %u, \"joints\": %u, \"ticks\": %ld, \"ms_per_tick\": %.6g, \"slowest_ms\": %.6g, "
+           "\"loading_seconds\": %.3f, \"peak_memory_mb\": %.1f, \"furthest_moved\": %.6g, \"lost\": %u, "
+           "\"widest_gap\": %.6g, \"mean_gap\": %.6g}\n",
+           scene->body_count, scene->joint_count, ticks, 1000 * seconds / (double)ticks, 1000 * slowest, loading, peak,
+           quality.furthest_moved, quality.lost, quality.widest_gap,
+           quality.gap_sum / (double)MAX(quality.gap_count, 1));
     return true;
 }
 
@@ -77,8 +59,9 @@ int main(int argc, char **argv) {
         fprintf(stderr, "%s\n", keel_last_error());
         return 1;
     }
+    double created = platform_now();
     Engine *engine = engine_create(scene);
-    bool ok = engine && measure(engine, scene, ticks, untimed);
+    bool ok = engine && measure(engine, scene, ticks, untimed, created);
     if (engine) {
         engine_destroy(engine);
     }

@@ -54,7 +54,8 @@ struct JoltWorld : JoltLibrary {
     JPH::JobSystemThreadPool jobs{JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, worker_threads};
     JPH::PhysicsSystem system;
 
-    JoltWorld(uint32_t body_count, keel_vec3 gravity)
+    // Room for contacts is sized by `body_count`, and `idle_count` more bodies get none.
+    JoltWorld(uint32_t body_count, keel_vec3 gravity, uint32_t idle_count = 0)
         : scratch(static_cast<JPH::uint>(std::min(min_scratch + scratch_per_body * body_count, max_scratch))) {
         trees.MapObjectToBroadPhaseLayer(NON_MOVING, JPH::BroadPhaseLayer(NON_MOVING));
         trees.MapObjectToBroadPhaseLayer(MOVING, JPH::BroadPhaseLayer(MOVING));
@@ -62,8 +63,8 @@ struct JoltWorld : JoltLibrary {
         pair_filter.EnableCollision(MOVING, MOVING);
         tree_filter.emplace(trees, LAYER_COUNT, pair_filter, LAYER_COUNT);
         uint32_t max_bodies = body_count + 128;
-        system.Init(max_bodies, 0, pairs_per_body * max_bodies, contacts_per_body * max_bodies, trees, *tree_filter,
-                    pair_filter);
+        system.Init(max_bodies + idle_count, 0, pairs_per_body * max_bodies, contacts_per_body * max_bodies, trees,
+                    *tree_filter, pair_filter);
         system.SetGravity(to_jolt(gravity));
     }
 

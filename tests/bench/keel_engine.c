@@ -1,6 +1,7 @@
-// The benchmark's engine interface, for Keel's public API. Bodies are added one by one because the scene gives them no
-// names to be found by.
+// The benchmark's engine interface, for Keel.
 #include "tests/bench/engine.h"
+
+#include "world/world.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,18 +24,10 @@ Engine *engine_create(const Scene *scene) {
         perror("keel");
         return NULL;
     }
-    keel_world_def def = KEEL_WORLD_DEFAULTS;
-    def.dimensions = scene->dimensions;
-    def.gravity = scene->gravity;
-    def.tick_rate = scene->tick_rate;
-    def.sleep = 0;
-    engine->world = keel_world_create(&def);
-    bool ok = engine->world != NULL;
-    for (uint32_t i = 0; ok && i < scene->body_count; i++) {
-        engine->bodies[i] = keel_body_add(engine->world, &scene->bodies[i]);
-        ok = engine->bodies[i].id != 0;
-    }
-    if (!succeeded(ok)) {
+    engine->world = world_from_scene(scene, NULL);
+    // A new world lists its bodies in the order in which they were added.
+    if (!succeeded(engine->world &&
+                   keel_body_list(engine->world, engine->bodies, scene->body_count) == scene->body_count)) {
         engine_destroy(engine);
         return NULL;
     }
@@ -45,10 +38,11 @@ bool engine_step(Engine *engine) {
     return succeeded(keel_world_step(engine->world));
 }
 
-bool engine_position(Engine *engine, uint32_t body, keel_vec3 *position) {
+bool engine_pose(Engine *engine, uint32_t body, keel_vec3 *position, keel_quat *rotation) {
     keel_body_state state = KEEL_BODY_STATE;
     bool ok = keel_body_get(engine->world, engine->bodies[body], &state);
     *position = state.position;
+    *rotation = state.rotation;
     return succeeded(ok);
 }
 

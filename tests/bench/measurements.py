@@ -6,18 +6,18 @@ import shutil
 
 import chart
 import scenes
-from runner import PEERS, TITLES, output_of, print_table
+from runner import PEERS, SETTLING_TICKS, TITLES, output_of, print_table
 
 SIZES = [1, 10, 100, 1000, 10000, 100000]
-SETTLING_TICKS = 10
 
 
 def stages(bench):
     jobs = {name: bench.sim_job(bench.scene(name)[0], "--profile") for name in scenes.SCENES}
     results = bench.best(jobs.values())
-    times = [results[job]["stage_ms"] for job in jobs.values()]
-    rows = [[stage, *(f"{time.get(stage, 0):.2f}" for time in times)] for stage in times[0]]
-    print_table("Milliseconds by stage, with a wait after each", ["Stage", *jobs], rows)
+    times = {name: results[job]["stage_ms"] for name, job in jobs.items()}
+    head = list(dict.fromkeys(stage for time in times.values() for stage in time))
+    rows = [[name, *(f"{time.get(stage, 0):.2f}" for stage in head)] for name, time in times.items()]
+    print_table("Milliseconds by stage, with a wait after each", ["Scene", *head], rows)
 
 
 def small(bench):
@@ -32,7 +32,7 @@ def ratios(bench):
 
 
 def growth(bench):
-    jobs = {name: [bench.scene_job("keel", name, times) for times in (1, 10)] for name in scenes.SCENES}
+    jobs = {name: [bench.scene_job("keel", name, times) for times in (1, 10)] for name in scenes.STACKS_AND_PILES}
     results = bench.best(job for pair in jobs.values() for job in pair)
     rows = []
     for name, pair in jobs.items():

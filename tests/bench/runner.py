@@ -9,6 +9,7 @@ from pathlib import Path
 import scenes
 
 THREADS = 2
+SETTLING_TICKS = 10
 TITLES = {"keel": "Keel", "jolt": "Jolt 5.5", "box2d": "Box2D 2.4"}
 PEERS = {3: "jolt", 2: "box2d"}
 
@@ -40,6 +41,7 @@ class Bench:
     def __init__(self, options, folder):
         self.options, self.folder = options, Path(folder)
         self.programs = options.programs.resolve()
+        self.written = {}
 
     def job(self, name, *arguments):
         program = self.programs / f"bench_{name}"
@@ -53,12 +55,16 @@ class Bench:
 
     def scene(self, name, times=1):
         """Its path and its number of dimensions."""
-        folder = self.folder / f"times{times}"
-        folder.mkdir(exist_ok=True)
-        return scenes.write(name, folder, self.options.scale * times)
+        if (name, times) not in self.written:
+            folder = self.folder / f"times{times}"
+            folder.mkdir(exist_ok=True)
+            self.written[name, times] = scenes.write(name, folder, self.options.scale * times)
+        return self.written[name, times]
 
     def scene_job(self, engine, name, times=1):
-        return self.job(engine, self.scene(name, times)[0], self.options.ticks)
+        """A large world's first ticks count as its loading."""
+        untimed = [SETTLING_TICKS] if name.startswith("world") else []
+        return self.job(engine, self.scene(name, times)[0], self.options.ticks, *untimed)
 
     def best(self, jobs):
         """Each job's fastest round. Taking turns spreads the machine's noise over all of them."""
@@ -74,6 +80,7 @@ class Bench:
         """Peak memory for each body, beyond that of a scene with only the floor and the last body."""
         program, scene = job[:2]
         bare, contents = self.folder / "bare.json", json.loads(Path(scene).read_text())
-        bare.write_text(json.dumps({**contents, "bodies": [contents["bodies"][0], contents["bodies"][-1]]}))
+        bodies = contents["bodies"]
+        bare.write_text(json.dumps({**contents, "bodies": [bodies[0], bodies[-1]], "joints": []}))
         baseline = json.loads(output_of((program, str(bare), "2")))["peak_memory_mb"]
         return 1024 * (result["peak_memory_mb"] - baseline) / result["bodies"]
