@@ -92,9 +92,8 @@ uint32_t world_reads_per_tick(const keel_world *world) {
     return world->reads_per_tick;
 }
 
-const Named *world_named_bodies(const keel_world *world, uint32_t *count) {
-    *count = world->named_bodies.count;
-    return world->named_bodies.items;
+const Named *world_named_bodies(keel_world *world, uint32_t *count) {
+    return names_list(&world->named_bodies, count);
 }
 
 uint32_t world_character_end(const keel_world *world) {
@@ -119,9 +118,8 @@ uint32_t world_dimensions(const keel_world *world) {
     return world->def.dimensions;
 }
 
-const Named *world_named_joints(const keel_world *world, uint32_t *count) {
-    *count = world->joint_names.count;
-    return world->joint_names.items;
+const Named *world_named_joints(keel_world *world, uint32_t *count) {
+    return names_list(&world->joint_names, count);
 }
 
 const char *world_joint_name(const keel_world *world, keel_joint joint) {

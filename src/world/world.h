@@ -23,8 +23,8 @@ bool world_apply_edits(keel_world *world);
 uint32_t world_reads_per_tick(const keel_world *world);
 
 // In the order added.
-const Named *world_named_bodies(const keel_world *world, uint32_t *count);
-const Named *world_named_joints(const keel_world *world, uint32_t *count);
+const Named *world_named_bodies(keel_world *world, uint32_t *count);
+const Named *world_named_joints(keel_world *world, uint32_t *count);
 // Character indices match those in a snapshot. A free index has an id of 0.
 uint32_t world_character_end(const keel_world *world);
 keel_character world_character_at(const keel_world *world, uint32_t index);

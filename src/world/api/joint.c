@@ -30,8 +30,8 @@ bool keel_joint_remove(keel_world *world, keel_joint joint) {
 keel_joint keel_joint_find(const keel_world *world, const char *name) {
     REFUSE_NULL(world, (keel_joint){0});
     const Names *names = &world->joint_names;
-    for (const Named *named = names->items; name && named < names->items + names->count; named++) {
-        if (strcmp(named->name, name) == 0 && physics_joint_id(world->physics, (uint32_t)named->id).id == named->id) {
+    for (const Named *named = NULL; (named = names_next(names, name, named));) {
+        if (physics_joint_id(world->physics, (uint32_t)named->id).id == named->id) {
             return (keel_joint){named->id};
         }
     }

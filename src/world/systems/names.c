@@ -10,15 +10,12 @@ static void destroy(keel_world *world) {
 // A joint that broke, or was removed with a body, keeps its name until the next tick, so that its event can be named.
 static bool decide(keel_world *world) {
     Names *names = &world->joint_names;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < names->count; i++) {
-        if (physics_joint_id(world->physics, (uint32_t)names->items[i].id).id == names->items[i].id) {
-            names->items[kept++] = names->items[i];
-        } else {
-            free(names->items[i].name);
+    for (uint32_t i = 0; i < names->list.count; i++) {
+        const Named *named = &names->list.items[i];
+        if (named->name && physics_joint_id(world->physics, (uint32_t)named->id).id != named->id) {
+            names_remove(names, named->id);
         }
     }
-    names->count = kept;
     return true;
 }
 

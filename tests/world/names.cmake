@@ -1,0 +1,1 @@
+keel_test(names LINK keel_world)
