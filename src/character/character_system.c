@@ -42,9 +42,9 @@ void characters_destroy(CharacterSystem *system) {
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         buffer_free(buffers[i]);
     }
-    void *arrays[] = {system->list.items,          system->owners.items,       system->impulses.items,
-                      system->events.items,        system->commands.items,     system->clip_events.items,
-                      system->hull_commands.items, system->filters.given.items};
+    void *arrays[] = {system->list.items,          system->owners.items,        system->impulses.items,
+                      system->events.items,        system->commands.items,      system->clip_events.items,
+                      system->hull_commands.items, system->filters.given.items, system->filters.index.slots};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         free(arrays[i]);
     }

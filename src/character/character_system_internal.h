@@ -1,6 +1,7 @@
 // The data of a CharacterSystem, and the calls between its own files.
 #pragma once
 
+#include "base/hash_index.h"
 #include "character/character_system.h"
 #include "character/controller/packed_records.h"
 #include "character/ragdoll/hull_sets.h"
@@ -8,6 +9,7 @@
 
 typedef struct FilterSet {
     ARRAY(keel_filter) given; // in the order first set
+    HashIndex index;          // of the first so many of them, by what they apply to
     bool is_stale;
     uint64_t shape_revision; // of the physics, when their bodies were last checked
     uint32_t filtered_end;

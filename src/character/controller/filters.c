@@ -1,4 +1,5 @@
 // The user's filters, and the linked lists in which the mover reads them.
+#include "base/hash.h"
 #include "base/vector.h"
 #include "character/character_system_internal.h"
 
@@ -7,13 +8,23 @@ static uint32_t traits_of(const keel_filter *filter) {
            (filter->no_step ? TRAIT_NO_STEP : 0) | (filter->one_way ? TRAIT_ONE_WAY : 0);
 }
 
+static uint64_t subject_hash(const keel_filter *filter) {
+    return HASH_VALUE(HASH_VALUE(HASH_VALUE(HASH_START, filter->body), filter->layers), filter->character);
+}
+
 bool characters_set_filter(CharacterSystem *system, const keel_filter *filter) {
     FilterSet *set = &system->filters;
-    if (!physics_refilter_pairs(system->physics, (uint32_t)filter->body.id)) {
+    if (!hash_index_reserve(&set->index, set->given.count) ||
+        !physics_refilter_pairs(system->physics, (uint32_t)filter->body.id)) {
         return false;
     }
+    while (set->index.count < set->given.count) {
+        hash_index_add(&set->index, subject_hash(&set->given.items[set->index.count]));
+    }
     set->is_stale = true;
-    for (keel_filter *old = set->given.items; old < set->given.items + set->given.count; old++) {
+    for (uint32_t item = hash_index_first(&set->index, subject_hash(filter)); item;
+         item = hash_index_next(&set->index, item)) {
+        keel_filter *old = &set->given.items[item - 1];
         if (old->body.id == filter->body.id && old->layers == filter->layers &&
             old->character.id == filter->character.id) {
             *old = *filter;
@@ -37,7 +48,10 @@ static void drop_unneeded(CharacterSystem *system) {
         set->given.items[kept] = set->given.items[i];
         kept += is_needed(system, &set->given.items[i]);
     }
-    set->is_stale |= kept != set->given.count;
+    if (kept != set->given.count) {
+        set->is_stale = true;
+        hash_index_clear(&set->index);
+    }
     set->given.count = kept;
 }
 
