@@ -137,7 +137,7 @@ static void a_change_to_any_system_changes_the_hash(void **state) {
     world->def.sleep = !world->def.sleep;
     CHANGES_HASH(true);
     keel_body crate = keel_body_find(world, "crate1");
-    world->named_bodies.items[0].name[0]++;
+    world->named_bodies.list.items[0].name[0]++;
     CHANGES_HASH(true);
 
     CHANGES_HASH(keel_body_set_layers(world, crate, 1, 5));
