@@ -11,32 +11,21 @@ typedef struct TypeEntry {
     NpcSpriteOptions sprite;
 } TypeEntry;
 
-// For the keys that npc_read_sprite reads afterwards.
-static bool skip_value(const JsonValue *value, void *out) {
-    (void)value, (void)out;
-    return true;
-}
-
 static bool read_scale(const JsonValue *value, void *out) {
     static const JsonField fields[] = {
-        {"x", npc_read_positive, 0, false}, {"y", npc_read_positive, sizeof(float), false}, {0}};
+        {"x", .read = npc_read_positive}, {"y", npc_read_positive, .offset = sizeof(float)}, {0}};
     return json_kind(value) == JSON_NULL || json_fields(value, fields, out);
 }
 
 // A shipped character's name has no slash or dot.
 static bool read_character(const JsonValue *value, void *out) {
-    char **name = out;
-    if (!json_string(value, name) || !strpbrk(*name, "/\\.")) {
-        return *name && (**name || JSON_FAIL(value, "must name a shipped character or a file"));
-    }
-    char *written = *name;
-    *name = json_resolve_path(value, written);
-    free(written);
-    return *name != NULL;
+    const char *name = json_text(value);
+    return name && (*name || JSON_FAIL(value, "must name a shipped character or a file")) &&
+           (*(char **)out = strpbrk(name, "/\\.") ? json_resolve_path(value, name) : text_copy(name));
 }
 
 #define KEY(key, reader, member)                                                                                       \
-    { key, reader, offsetof(TypeEntry, member), false }
+    { key, reader, .offset = offsetof(TypeEntry, member) }
 
 static const JsonField TYPE_FIELDS[] = {KEY("health", npc_read_positive, type.health),
                                         KEY("baseAttack", npc_read_non_negative, type.base_attack),
@@ -53,8 +42,8 @@ static const JsonField TYPE_FIELDS[] = {KEY("health", npc_read_positive, type.he
                                         KEY("isScaled", json_boolean, sprite.is_scaled),
                                         KEY("scale", read_scale, sprite.scale),
                                         KEY("premultiplied", json_boolean, sprite.is_premultiplied),
-                                        KEY("atlas", skip_value, sprite),
-                                        KEY("animations", skip_value, sprite),
+                                        {"atlas", .read = NULL}, // npc_read_sprite reads these two afterwards
+                                        {"animations", .read = NULL},
                                         {0}};
 
 static void free_type(NpcType *type) {

@@ -64,20 +64,16 @@ typedef struct AnimationEntry {
     Flipbook book;
 } AnimationEntry;
 
-static bool read_play_mode(const JsonValue *value, void *out) {
-    return json_choice(value, PLAY_MODE_NAMES, out);
-}
-
-static bool read_animation(const JsonValue *value, NpcType *type) {
+static bool read_animation(const JsonValue *value, void *out) {
+    NpcType *type = out;
     static const JsonField fields[] = {
-        {"name", json_string, offsetof(AnimationEntry, name), true},
-        {"frameDuration", npc_read_positive, offsetof(AnimationEntry, book.frame_duration), false},
-        {"playMode", read_play_mode, offsetof(AnimationEntry, book.mode), false},
+        {"name", json_string, offsetof(AnimationEntry, name), .required = true},
+        {"frameDuration", npc_read_positive, .offset = offsetof(AnimationEntry, book.frame_duration)},
+        {"playMode", .offset = offsetof(AnimationEntry, book.mode), .choices = PLAY_MODE_NAMES},
         {0}};
     AnimationEntry entry = {.book = {DEFAULT_FRAME_DURATION, KEEL_PLAY_NORMAL}};
-    JsonValue mode;
     bool ok = json_fields(value, fields, &entry);
-    if (ok && !json_find(value, "playMode", &mode)) {
+    if (ok && !json_has(value, "playMode")) {
         uint32_t existing = atlas_find(type->flipbooks.atlas, entry.name);
         existing =
             existing != SPRITE_NONE ? existing : flipbooks_find(&type->flipbooks, entry.name).books[FACING_RIGHT];
@@ -97,14 +93,8 @@ static bool read_animations(const JsonValue *object, NpcType *type) {
         flipbooks_set(&type->flipbooks, type->events[event].name, (Flipbook){DEFAULT_FRAME_DURATION, KEEL_PLAY_NORMAL});
     }
     JsonValue list;
-    if (!json_find(object, "animations", &list) || json_kind(&list) == JSON_NULL) {
-        return true;
-    }
-    bool ok = json_expect(&list, JSON_LIST);
-    for (JsonValue item = {0}; ok && json_next(&list, &item);) {
-        ok = read_animation(&item, type);
-    }
-    return ok;
+    return !json_find(object, "animations", &list) || json_kind(&list) == JSON_NULL ||
+           json_each_item(&list, read_animation, type);
 }
 
 // A frame is 1 m wide by default. If "scale" gives only one axis, the other keeps the aspect ratio.
@@ -129,8 +119,7 @@ bool npc_read_sprite(const JsonValue *object, const NpcSpriteOptions *options, N
     bool ok = find_or_load_atlas(file, path, options, &type->atlas);
     free(path);
     if (!ok) {
-        json_locate_error(object);
-        return false;
+        return JSON_FAIL_AT(object);
     }
     const Atlas *atlas = file->atlases.items[type->atlas];
     if (!flipbooks_create(&type->flipbooks, atlas)) {

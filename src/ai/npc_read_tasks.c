@@ -10,7 +10,7 @@ bool npc_read_positive(const JsonValue *value, void *out) {
 }
 
 #define SETTING(key, member)                                                                                           \
-    { key, npc_read_non_negative, offsetof(NpcTask, settings.member), false }
+    { key, npc_read_non_negative, .offset = offsetof(NpcTask, settings.member) }
 #define PRIORITY JSON_FIELD(NpcTask, priority, json_float)
 #define RANGES                                                                                                         \
     SETTING("viewDistance", range), SETTING("activationMaxRange", range), SETTING("activationMinRange", min_range),    \
@@ -87,8 +87,8 @@ bool npc_read_tasks(const JsonValue *value, void *out) {
 static bool read_melee(const JsonValue *value, void *out) {
     static const JsonField fields[] = {JSON_FIELD(NpcMelee, range, npc_read_non_negative),
                                        JSON_FIELD(NpcMelee, rate, npc_read_non_negative),
-                                       {"windUp", npc_read_non_negative, offsetof(NpcMelee, wind_up), false},
-                                       {"knockBack", npc_read_non_negative, offsetof(NpcMelee, knock_back), false},
+                                       {"windUp", npc_read_non_negative, .offset = offsetof(NpcMelee, wind_up)},
+                                       {"knockBack", npc_read_non_negative, .offset = offsetof(NpcMelee, knock_back)},
                                        {0}};
     if (json_kind(value) == JSON_NULL) {
         return true;

@@ -26,16 +26,10 @@ static Binding *find_binding(InputMap *map, const char *name, uint32_t first, ui
 
 static bool add_source(const JsonValue *value, void *out) {
     Binding *binding = out;
-    char *name = NULL;
+    const char *name = json_text(value);
     Source source = 0;
-    if (!json_string(value, &name)) {
-        return false;
-    }
-    bool is_known = source_find(name, &source);
-    free(name);
-    if (!is_known) {
-        json_locate_error(value);
-        return false;
+    if (!name || !source_find(name, &source)) {
+        return name && JSON_FAIL_AT(value);
     }
     if (binding->source_count == MAX_BINDING_SOURCES) {
         return JSON_FAIL(value, "a control can have at most %d keys and buttons", MAX_BINDING_SOURCES);
@@ -114,16 +108,8 @@ static bool read_toggles(const JsonValue *list, void *out) {
     return json_each_item(list, read_toggle, map);
 }
 
-static bool read_sensitivity(const JsonValue *value, void *out) {
-    return json_in_range(value, out, 0.01f, 100, "");
-}
-
-static bool read_dead_zone(const JsonValue *value, void *out) {
-    return json_in_range(value, out, 0, 0.9f, "");
-}
-
 static bool read_mouse(const JsonValue *object, void *settings) {
-    static const JsonField fields[] = {JSON_FIELD(LookSettings, sensitivity, read_sensitivity),
+    static const JsonField fields[] = {JSON_RANGE(LookSettings, sensitivity, 0.01f, 100),
                                        JSON_FIELD(LookSettings, invert_x, json_boolean),
                                        JSON_FIELD(LookSettings, invert_y, json_boolean),
                                        {0}};
@@ -131,12 +117,13 @@ static bool read_mouse(const JsonValue *object, void *settings) {
 }
 
 static bool read_gamepad(const JsonValue *object, void *map) {
-    static const JsonField fields[] = {{"sensitivity", read_sensitivity, offsetof(InputMap, pad.sensitivity), false},
-                                       {"invert_x", json_boolean, offsetof(InputMap, pad.invert_x), false},
-                                       {"invert_y", json_boolean, offsetof(InputMap, pad.invert_y), false},
-                                       JSON_FIELD(InputMap, dead_zone, read_dead_zone),
-                                       JSON_FIELD(InputMap, trigger_dead_zone, read_dead_zone),
-                                       {0}};
+    static const JsonField fields[] = {
+        {"sensitivity", .offset = offsetof(InputMap, pad.sensitivity), .low = 0.01f, .high = 100},
+        {"invert_x", json_boolean, .offset = offsetof(InputMap, pad.invert_x)},
+        {"invert_y", json_boolean, .offset = offsetof(InputMap, pad.invert_y)},
+        JSON_RANGE(InputMap, dead_zone, 0, 0.9f),
+        JSON_RANGE(InputMap, trigger_dead_zone, 0, 0.9f),
+        {0}};
     return json_fields(object, fields, map);
 }
 
@@ -172,12 +159,12 @@ static void warn_of_clashes(const JsonValue *root, const InputMap *map) {
 }
 
 static bool read_map(const JsonValue *root, void *map) {
-    static const JsonField fields[] = {{"format", json_whole, offsetof(InputMap, format), false},
-                                       {"controls", read_controls, 0, false},
-                                       {"actions", read_actions, 0, false},
-                                       {"toggles", read_toggles, 0, false},
+    static const JsonField fields[] = {{"format", .read = NULL},
+                                       {"controls", .read = read_controls},
+                                       {"actions", .read = read_actions},
+                                       {"toggles", .read = read_toggles},
                                        JSON_FIELD(InputMap, mouse, read_mouse),
-                                       {"gamepad", read_gamepad, 0, false},
+                                       {"gamepad", .read = read_gamepad},
                                        {0}};
     if (!json_expect(root, JSON_OBJECT) || !json_check_format(root, FORMAT) || !json_fields(root, fields, map)) {
         return false;

@@ -55,7 +55,7 @@ typedef struct LookSettings {
 
 // It holds no pointers, so it can be copied.
 typedef struct InputMap {
-    uint32_t format, count;
+    uint32_t count;
     Binding bindings[MAX_INPUT_BINDINGS]; // indexed by Control, and then the actions
     LookSettings mouse, pad;
     float dead_zone, trigger_dead_zone; // fractions of the full travel

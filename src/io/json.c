@@ -19,6 +19,7 @@ struct JsonFile {
     void *context;
     size_t counted_bytes, counted_lines; // so that places asked for in order cost one pass in all
     json_tokener *tokener;
+    json_object *last_text; // what json_text returned
     uint32_t warning_count, dropped_count;
     uint64_t warning_hashes[MAX_WARNINGS];
 };
@@ -37,6 +38,7 @@ bool json_read_file(const char *path, JsonReader *read, void *out, void *context
     if (file.tokener) {
         json_tokener_free(file.tokener);
     }
+    json_object_put(file.last_text);
     free(file.text);
     return ok;
 }
@@ -199,9 +201,17 @@ static json_object *decode(JsonFile *file, const char *token) {
     return decoded;
 }
 
-static bool undecodable(const JsonValue *value) {
-    return JSON_FAIL(value, "cannot read it: %s",
-                     json_tokener_error_desc(json_tokener_get_error(value->file->tokener)));
+// NULL, with the last error set, unless the value is of this kind.
+static json_object *decode_as(const JsonValue *value, JsonKind kind) {
+    if (!json_expect(value, kind)) {
+        return NULL;
+    }
+    json_object *decoded = decode(value->file, value->text);
+    if (!decoded) {
+        (void)JSON_FAIL(value, "cannot read it: %s",
+                        json_tokener_error_desc(json_tokener_get_error(value->file->tokener)));
+    }
+    return decoded;
 }
 
 void json_key(const JsonValue *member, char key[JSON_KEY_SIZE]) {
@@ -280,12 +290,9 @@ bool json_boolean(const JsonValue *value, void *out) {
 
 bool json_double(const JsonValue *value, void *out) {
     double *number = out;
-    if (!json_expect(value, JSON_NUMBER)) {
-        return false;
-    }
-    json_object *decoded = decode(value->file, value->text);
+    json_object *decoded = decode_as(value, JSON_NUMBER);
     if (!decoded) {
-        return undecodable(value);
+        return false;
     }
     *number = json_object_get_double(decoded);
     // json-c clamps integers to 64 bits. They have no decimal point, so strtod reads them alike in every locale.
@@ -320,18 +327,15 @@ bool json_whole(const JsonValue *value, void *out) {
     return true;
 }
 
-bool json_string(const JsonValue *value, void *out) {
-    if (!json_expect(value, JSON_STRING)) {
-        return false;
-    }
-    json_object *decoded = decode(value->file, value->text);
-    if (!decoded) {
-        return undecodable(value);
-    }
+const char *json_text(const JsonValue *value) {
+    json_object_put(value->file->last_text);
+    json_object *decoded = value->file->last_text = decode_as(value, JSON_STRING);
     const char *text = json_object_get_string(decoded);
-    bool whole = strlen(text) == (size_t)json_object_get_string_len(decoded);
-    char *copy = whole ? text_copy(text) : NULL;
-    json_object_put(decoded);
-    *(char **)out = copy;
-    return whole ? copy != NULL : JSON_FAIL(value, "must not hold the character \\u0000");
+    bool is_whole = !text || strlen(text) == (size_t)json_object_get_string_len(decoded);
+    return is_whole || JSON_FAIL(value, "must not hold the character \\u0000") ? text : NULL;
+}
+
+bool json_string(const JsonValue *value, void *out) {
+    const char *text = json_text(value);
+    return text && (*(char **)out = text_copy(text));
 }

@@ -39,9 +39,16 @@ uint32_t json_count(const JsonValue *parent);
 // Finds the last member with this key. It sets no error.
 bool json_find(const JsonValue *object, const char *key, JsonValue *member);
 
+static inline bool json_has(const JsonValue *object, const char *key) {
+    return json_find(object, key, &(JsonValue){0});
+}
+
 enum { JSON_KEY_SIZE = 128 };
 // A member's key, cut short if it does not fit.
 void json_key(const JsonValue *member, char key[JSON_KEY_SIZE]);
+
+// A string, or NULL with the last error set. It lasts until the next string is read from the file.
+const char *json_text(const JsonValue *value);
 
 JsonReader json_boolean; // bool
 JsonReader json_double;  // double, finite
@@ -53,7 +60,8 @@ JsonReader json_string;  // char *, for the caller to free
 char *json_place(const JsonValue *value);
 // Puts the value's file, line and key path in front of the last error.
 void json_locate_error(const JsonValue *value);
-#define JSON_FAIL(value, ...) (error_set(__VA_ARGS__), json_locate_error(value), false)
+#define JSON_FAIL_AT(value) (json_locate_error(value), false)
+#define JSON_FAIL(value, ...) (error_set(__VA_ARGS__), JSON_FAIL_AT(value))
 // Warnings that keep repeating are counted instead, and the count is logged at the end of the file.
 PRINTF_LIKE(2) void json_warn(const JsonValue *value, const char *format, ...);
 // Once no more warnings will be shown, counts one and returns true, so that the caller can skip formatting it.

@@ -50,12 +50,19 @@ static uint64_t match_members(const JsonValue *object, const JsonField *fields, 
     return found;
 }
 
+static bool read_field(const JsonValue *value, const JsonField *field, void *out) {
+    return field->read      ? field->read(value, out)
+           : field->each    ? json_each_item(value, field->each, out)
+           : field->choices ? json_choice(value, field->choices, out)
+                            : field->low == field->high || json_in_range(value, out, field->low, field->high, "");
+}
+
 static bool read_members(const JsonValue *object, const JsonField *fields, const JsonValue *members, uint64_t found,
                          void *out) {
     for (uint32_t row = 0; fields[row].key; row++, found >>= 1) {
         const JsonField *field = &fields[row];
         if (found & 1) {
-            if (!field->read(&members[row], (char *)out + field->offset)) {
+            if (!read_field(&members[row], field, (char *)out + field->offset)) {
                 return false;
             }
         } else if (field->required) {
@@ -91,8 +98,7 @@ bool json_list(const JsonValue *list, JsonReader *read, size_t item_size, void *
     uint32_t length = json_count(list);
     char *items = allocate(length, item_size);
     if (!items) {
-        json_locate_error(list);
-        return false;
+        return JSON_FAIL_AT(list);
     }
     memcpy(items_pointer, &items, sizeof items);
     *count = length;
@@ -138,23 +144,17 @@ bool json_floats(const JsonValue *list, uint32_t count, float *out) {
 }
 
 bool json_choice(const JsonValue *value, const char *const *names, uint32_t *index) {
-    char *given = NULL;
-    if (!json_string(value, &given)) {
-        return false;
-    }
-    for (*index = 0; names[*index] && strcmp(names[*index], given) != 0;) {
-        ++*index;
-    }
-    bool known = names[*index] != NULL;
-    if (!known) {
-        char listing[LISTING_SIZE] = "";
-        for (; *names; names++) {
-            append_name(listing, *names, !names[1]);
+    const char *given = json_text(value);
+    for (*index = 0; given && names[*index]; ++*index) {
+        if (strcmp(names[*index], given) == 0) {
+            return true;
         }
-        known = JSON_FAIL(value, "must be %s, not \"%s\"", listing, given);
     }
-    free(given);
-    return known;
+    char listing[LISTING_SIZE] = "";
+    for (; *names; names++) {
+        append_name(listing, *names, !names[1]);
+    }
+    return given && JSON_FAIL(value, "must be %s, not \"%s\"", listing, given);
 }
 
 static bool blame_member(const JsonValue *object, const char *key) {
@@ -196,14 +196,12 @@ bool json_degrees(const JsonValue *value, void *out) {
 }
 
 bool json_color(const JsonValue *value, void *out) {
-    char *text = NULL;
-    bool ok = json_kind(value) == JSON_STRING && json_string(value, &text) && text[0] == '#' && strlen(text) == 7 &&
-              strspn(text + 1, "0123456789abcdefABCDEF") == 6;
-    if (ok) {
-        *(uint32_t *)out = (uint32_t)strtoul(text + 1, NULL, 16) << 8 | 0xFF;
+    const char *text = json_text(value);
+    if (!text || text[0] != '#' || strlen(text) != 7 || strspn(text + 1, "0123456789abcdefABCDEF") != 6) {
+        return JSON_FAIL(value, "must be a colour written as \"#rrggbb\"");
     }
-    free(text);
-    return ok || JSON_FAIL(value, "must be a colour written as \"#rrggbb\"");
+    *(uint32_t *)out = (uint32_t)strtoul(text + 1, NULL, 16) << 8 | 0xFF;
+    return true;
 }
 
 char *json_resolve_path(const JsonValue *value, const char *written) {

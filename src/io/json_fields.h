@@ -6,16 +6,23 @@
 // A table has at most JSON_MAX_FIELDS rows, and ends with {0}.
 typedef struct JsonField {
     const char *key;
-    JsonReader *read;
-    size_t offset; // of what the reader fills; 0 hands it the whole struct
+    JsonReader *read; // with none, and none of the last three, the key is accepted and left for other code to read
+    size_t offset;    // of what the reader fills; 0 hands it the whole struct
     bool required;
+    JsonReader *each;           // runs on each item of a list
+    const char *const *choices; // as for json_choice
+    float low, high;            // a float in this range
 } JsonField;
 
 enum { JSON_MAX_FIELDS = 64 };
 
 // A row whose key is the member's name.
 #define JSON_FIELD(Type, member, reader)                                                                               \
-    { #member, reader, offsetof(Type, member), false }
+    { #member, reader, .offset = offsetof(Type, member) }
+#define JSON_CHOICE(Type, member, names)                                                                               \
+    { #member, .offset = offsetof(Type, member), .choices = (names) }
+#define JSON_RANGE(Type, member, from, to)                                                                             \
+    { #member, .offset = offsetof(Type, member), .low = (from), .high = (to) }
 
 // Reads in the table's order, whatever the file's, so a reader can rely on the rows above it. A missing key leaves its
 // member alone. An unknown key gets a warning, and so does a repeated one, of which the last counts.

@@ -24,21 +24,22 @@ bool scene_read_pair(const JsonValue *value, void *out) {
 }
 
 bool scene_read_tint(const JsonValue *value, void *out) {
-    const char *text = NULL;
-    if (!scene_read_text(value, &text)) {
+    const char *text = json_text(value);
+    if (!text) {
         return false;
     }
     if (strlen(text) == 9 && text[0] == '#' && strspn(text + 1, "0123456789abcdefABCDEF") == 8) {
         *(uint32_t *)out = (uint32_t)strtoul(text + 1, NULL, 16);
         return true;
     }
-    return json_color(value, out) || JSON_FAIL(value, "must be \"#rrggbb\" or \"#rrggbbaa\", not \"%s\"", text);
+    return json_color(value, out) ||
+           JSON_FAIL(value, "must be \"#rrggbb\" or \"#rrggbbaa\", not \"%s\"", json_text(value));
 }
 
 bool scene_read_atlas_name(const JsonValue *value, void *out) {
     const SceneSprites *sprites = scene_of(value)->sprites;
-    Suggestion suggestion = {0};
-    if (!scene_read_text(value, &suggestion.given)) {
+    Suggestion suggestion = {.given = json_text(value)};
+    if (!suggestion.given) {
         return false;
     }
     for (uint32_t i = 0; i < sprites->atlases.count; i++) {
@@ -66,15 +67,12 @@ keel_atlas scene_atlas_with(const SceneSprites *sprites, const char *animation) 
     return (keel_atlas){sprites->atlases.count > 0}; // the first, whose error will name the missing animation
 }
 
-static bool read_play_mode(const JsonValue *value, void *out) {
-    return json_choice(value, PLAY_MODE_NAMES, out);
-}
-
 static bool read_flipbook(const JsonValue *value, void *out) {
-    static const JsonField fields[] = {{"name", scene_read_text, offsetof(keel_flipbook, name), true},
-                                       JSON_FIELD(keel_flipbook, frame_duration, json_float),
-                                       {"play_mode", read_play_mode, offsetof(keel_flipbook, mode), false},
-                                       {0}};
+    static const JsonField fields[] = {
+        {"name", scene_read_text, offsetof(keel_flipbook, name), .required = true},
+        JSON_FIELD(keel_flipbook, frame_duration, json_float),
+        {"play_mode", .offset = offsetof(keel_flipbook, mode), .choices = PLAY_MODE_NAMES},
+        {0}};
     keel_flipbook *book = out;
     *book = (keel_flipbook)KEEL_FLIPBOOK(NULL, DEFAULT_FRAME_DURATION, KEEL_PLAY_LOOP);
     return json_fields(value, fields, book);
@@ -88,15 +86,14 @@ static bool read_flipbooks(const JsonValue *value, void *out) {
     return (!books || scene_own(value, books)) && ok;
 }
 
-static bool read_atlas(const JsonValue *value, void *out) {
-    static const JsonField fields[] = {{"file", scene_read_file_path, offsetof(keel_atlas_def, path), true},
+bool scene_read_atlas(const JsonValue *value, void *out) {
+    static const JsonField fields[] = {{"file", scene_read_file_path, offsetof(keel_atlas_def, path), .required = true},
                                        JSON_FIELD(SceneAtlas, name, scene_read_text),
                                        JSON_FIELD(keel_atlas_def, pixels_per_metre, json_float),
                                        JSON_FIELD(keel_atlas_def, premultiplied, json_flag),
                                        {"animations", .read = read_flipbooks},
                                        {0}};
-    (void)out;
-    SceneSprites *sprites = scene_of(value)->sprites;
+    SceneSprites *sprites = ((Scene *)out)->sprites;
     if (!ARRAY_PUSH(sprites->atlases, (SceneAtlas){.def = KEEL_ATLAS_DEFAULTS})) {
         return false;
     }
@@ -110,10 +107,5 @@ static bool read_atlas(const JsonValue *value, void *out) {
     bool ok = atlas_def_load(&atlas->def, &atlas->atlas, &atlas->books);
     log_set_place(NULL);
     free(place);
-    return ok || JSON_FAIL(value, "%s", keel_last_error());
-}
-
-bool scene_read_atlases(const JsonValue *value, void *out) {
-    (void)out;
-    return scene_read_each(value, read_atlas);
+    return ok || JSON_FAIL_AT(value);
 }

@@ -10,16 +10,9 @@ typedef struct BodyEntry {
     SceneLifetime life;
 } BodyEntry;
 
-static bool read_type(const JsonValue *value, void *out) {
-    static const char *const names[] = {
-        [KEEL_DYNAMIC] = "dynamic", [KEEL_STATIC] = "static", [KEEL_KINEMATIC] = "kinematic", NULL};
-    return json_choice(value, names, out);
-}
-
-static bool read_look(const JsonValue *value, void *out) {
-    static const char *const names[] = {"auto", "plain", "wood", "stone", "land", "glow", NULL};
-    return json_choice(value, names, out);
-}
+static const char *const TYPES[] = {
+    [KEEL_DYNAMIC] = "dynamic", [KEEL_STATIC] = "static", [KEEL_KINEMATIC] = "kinematic", NULL};
+static const char *const LOOKS[] = {"auto", "plain", "wood", "stone", "land", "glow", NULL};
 
 static bool read_locks(const JsonValue *list, void *out) {
     static const char *const names[] = {"x", "y", "z", "rotation_x", "rotation_y", "rotation_z", NULL};
@@ -131,7 +124,7 @@ static bool read_visible(const JsonValue *value, void *out) {
 
 static const JsonField body_fields[] = {
     {"name", .read = read_name},
-    JSON_FIELD(keel_body_def, type, read_type),
+    JSON_CHOICE(keel_body_def, type, TYPES),
     {"shape", read_shape, .required = true},
     JSON_FIELD(keel_body_def, position, scene_read_vector),
     JSON_FIELD(keel_body_def, rotation, scene_read_rotation),
@@ -139,7 +132,7 @@ static const JsonField body_fields[] = {
     JSON_FIELD(keel_body_def, angular_velocity, scene_read_angular_velocity),
     SETTING_FIELDS,
     JSON_FIELD(keel_body_def, color, json_color),
-    JSON_FIELD(keel_body_def, look, read_look),
+    JSON_CHOICE(keel_body_def, look, LOOKS),
     JSON_FIELD(keel_body_def, lock_rotation, json_flag),
     JSON_FIELD(keel_body_def, sensor, json_flag),
     JSON_FIELD(keel_body_def, events, json_flag),
@@ -147,7 +140,7 @@ static const JsonField body_fields[] = {
     {"add_at", scene_read_time, .offset = offsetof(BodyEntry, life.add_at)},
     {"remove_at", read_removal, .offset = offsetof(BodyEntry, life)},
     {"pushes", .read = read_pushes},
-    {"changes", .read = scene_skip_value},
+    {"changes", .read = NULL},
     {"surface", .read = read_surface},
     {"path", .read = read_path},
     {"sprite", .read = read_sprite},
@@ -180,7 +173,7 @@ static bool read_target(const JsonValue *value, void *out) {
 
 static const JsonField change_fields[] = {
     {"at", scene_read_time, offsetof(SceneBodyChange, at), .required = true},
-    JSON_FIELD(keel_body_def, type, read_type),
+    JSON_CHOICE(keel_body_def, type, TYPES),
     JSON_FIELD(keel_body_def, shape, scene_read_shape),
     SETTING_FIELDS,
     {"move_to", .read = read_target},
@@ -211,9 +204,8 @@ static uint32_t changed_keys(const JsonValue *value) {
                 {"collides_with", CHANGE_LAYERS},
                 {"move_to", CHANGE_TARGET}};
     uint32_t found = 0;
-    JsonValue member;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        found |= json_find(value, keys[i].name, &member) ? keys[i].bit : 0;
+        found |= json_has(value, keys[i].name) ? keys[i].bit : 0;
     }
     return found;
 }
@@ -223,9 +215,9 @@ static bool read_changes(const JsonValue *list, const BodyEntry *entry) {
     SceneReader *reader = json_context(list);
     SceneBodyChange change = {entry->def, .body = entry->life.body};
     bool ok = json_expect(list, JSON_LIST);
-    for (JsonValue item = {0}, member; ok && json_next(list, &item);) {
+    for (JsonValue item = {0}; ok && json_next(list, &item);) {
         double before = change.at;
-        change.def.mass = json_find(&item, "density", &member) ? 0 : change.def.mass;
+        change.def.mass = json_has(&item, "density") ? 0 : change.def.mass;
         ok = json_fields(&item, change_fields, &change) &&
              (change.at >= before || JSON_FAIL(&item, "at: must not be before the change above it, at %g", before)) &&
              check_can_move(&item, &change.def) && check_body(&item, change.def);

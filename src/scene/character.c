@@ -10,11 +10,8 @@
 
 static bool read_controller(const JsonValue *value, void *out) {
     SceneCharacter *character = out;
-    if (!controller_read(value, &character->controller)) {
-        return false;
-    }
     character->controller_keys = controller_keys(value);
-    return true;
+    return controller_read(value, &character->controller);
 }
 
 static bool read_roles(const JsonValue *value, void *out) {
@@ -86,7 +83,7 @@ static bool read_model(const JsonValue *value, void *out) {
     // A shipped character's name has no slash or dot.
     return scene_read_text(value, &model) && (!strpbrk(model, "/\\.") || scene_read_file_path(value, &model)) &&
            (model[0] || JSON_FAIL(value, "must name a shipped character or a model file")) &&
-           (set_model_cached(value, out, model) || JSON_FAIL(value, "%s", keel_last_error()));
+           (set_model_cached(value, out, model) || JSON_FAIL_AT(value));
 }
 
 static bool read_player(const JsonValue *value, void *out) {
@@ -125,11 +122,9 @@ SceneCharacter scene_character_start(uint32_t dimensions) {
 
 bool scene_read_character(const JsonValue *value, void *out) {
     SceneCharacter *character = out;
-    JsonValue model;
     *character = scene_character_start(scene_of(value)->dimensions);
     return json_expect(value, JSON_OBJECT) &&
-           (json_find(value, "character", &model) ||
-            set_model_cached(value, character, KEEL_CHARACTER_DEFAULTS.model)) &&
+           (json_has(value, "character") || set_model_cached(value, character, KEEL_CHARACTER_DEFAULTS.model)) &&
            json_fields(value, character_fields, character) &&
            ((character_def_check(&character->def) && character_scale_check(character->scale)) || json_blame(value));
 }

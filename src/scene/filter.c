@@ -42,11 +42,7 @@ bool scene_read_surface(const JsonValue *value, uint32_t body) {
     return read_filter(value, fields + SELECTOR_KEY_COUNT, body);
 }
 
-bool scene_read_filters(const JsonValue *list, void *out) {
+bool scene_read_filter(const JsonValue *value, void *out) {
     (void)out;
-    bool ok = json_expect(list, JSON_LIST);
-    for (JsonValue item = {0}; ok && json_next(list, &item);) {
-        ok = read_filter(&item, fields, SCENE_NO_BODY);
-    }
-    return ok;
+    return read_filter(value, fields, SCENE_NO_BODY);
 }

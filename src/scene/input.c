@@ -10,10 +10,7 @@ typedef struct Entry {
     JsonValue value;
 } Entry;
 
-static bool read_gait(const JsonValue *value, void *out) {
-    static const char *const names[] = {[KEEL_JOG] = "jog", [KEEL_WALK] = "walk", [KEEL_RUN] = "run", NULL};
-    return json_choice(value, names, out);
-}
+static const char *const GAITS[] = {[KEEL_JOG] = "jog", [KEEL_WALK] = "walk", [KEEL_RUN] = "run", NULL};
 
 // What the key table fills. The reader of "action" also needs the character's list of actions.
 typedef struct InputReader {
@@ -59,7 +56,7 @@ static bool read_look_at(const JsonValue *value, void *out) {
 static const JsonField input_fields[] = {
     {"at", scene_read_time, offsetof(SceneInput, at), .required = true},
     {"move", scene_read_move, .offset = offsetof(SceneInput, input.move)},
-    {"gait", read_gait, .offset = offsetof(SceneInput, input.gait)},
+    {"gait", .offset = offsetof(SceneInput, input.gait), .choices = GAITS},
     {"jump", json_flag, .offset = offsetof(SceneInput, input.jump)},
     {"crouch", json_flag, .offset = offsetof(SceneInput, input.crouch)},
     {"ragdoll", json_flag, .offset = offsetof(SceneInput, ragdoll)},

@@ -180,7 +180,7 @@ static const JsonField joint_fields[] = {
     JSON_FIELD(keel_joint_def, axis, scene_read_vector),
     JSON_FIELD(keel_joint_def, axle, scene_read_vector),
     SETTING_FIELDS,
-    {"changes", .read = scene_skip_value},
+    {"changes", .read = NULL},
     {0},
 };
 
@@ -238,8 +238,7 @@ static bool locate_error(const JsonValue *value) {
 static bool check_world_anchor(const JsonValue *value, const SceneJoint *joint) {
     static const char *const keys[] = {"anchor", "anchor_b"};
     for (int end = 0; end < 2 && has_two_anchors(&joint->def) && !joint->def.has_frames; end++) {
-        JsonValue member;
-        if (joint->bodies[end] == SCENE_NO_BODY && !json_find(value, keys[end], &member)) {
+        if (joint->bodies[end] == SCENE_NO_BODY && !json_has(value, keys[end])) {
             return JSON_FAIL(value, "needs the key \"%s\", for its end in the world", keys[end]);
         }
     }

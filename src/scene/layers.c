@@ -46,14 +46,9 @@ static bool add_layer(const JsonValue *value, SceneLayers *layers, const char *n
 
 static bool read_layer(const JsonValue *value, uint32_t *bit) {
     SceneLayers *layers = &((SceneReader *)json_context(value))->layers;
-    char *name = NULL;
-    if (!json_string(value, &name)) {
-        return false;
-    }
-    *bit = find_layer(layers, name);
-    bool ok = *bit < layers->count || add_layer(value, layers, name);
-    free(name);
-    return ok;
+    const char *name = json_text(value);
+    *bit = name ? find_layer(layers, name) : 0;
+    return name && (*bit < layers->count || add_layer(value, layers, name));
 }
 
 bool scene_declare_layers(const JsonValue *value, void *out) {
@@ -69,26 +64,22 @@ bool scene_declare_layers(const JsonValue *value, void *out) {
     return ok;
 }
 
-static bool include_layer(const JsonValue *value, uint32_t *mask) {
+static bool include_layer(const JsonValue *value, void *mask) {
     uint32_t bit = 0;
     if (!read_layer(value, &bit)) {
         return false;
     }
-    *mask |= 1U << bit;
+    *(uint32_t *)mask |= 1U << bit;
     return true;
 }
 
 bool scene_read_layers(const JsonValue *value, void *out) {
-    uint32_t *mask = out;
-    *mask = 0;
+    *(uint32_t *)out = 0;
     if (json_kind(value) == JSON_STRING) {
-        return include_layer(value, mask);
+        return include_layer(value, out);
     }
-    bool ok = json_kind(value) == JSON_LIST || JSON_FAIL(value, "must be a layer's name, or a list of names");
-    for (JsonValue item = {0}; ok && json_next(value, &item);) {
-        ok = include_layer(&item, mask);
-    }
-    return ok;
+    return json_kind(value) == JSON_LIST ? json_each_item(value, include_layer, out)
+                                         : JSON_FAIL(value, "must be a layer's name, or a list of names");
 }
 
 bool scene_read_own_layers(const JsonValue *value, void *out) {

@@ -9,7 +9,7 @@ static bool read_npc_file(const JsonValue *value, void *out) {
         return false;
     }
     entry->file = npc_file_load(entry->path);
-    return entry->file || JSON_FAIL(value, "%s", keel_last_error());
+    return entry->file || JSON_FAIL_AT(value);
 }
 
 // One path, or a list of them.
@@ -35,7 +35,7 @@ static bool read_type(const JsonValue *value, void *out) {
             return true;
         }
     }
-    return JSON_FAIL(value, "%s", keel_last_error());
+    return JSON_FAIL_AT(value);
 }
 
 // NPCs and characters share one set of names, because a trace also lists a mover NPC among the characters.
@@ -44,16 +44,12 @@ static bool read_name(const JsonValue *value, void *out) {
     return scene_read_name(value, reader->character_names, NULL, out);
 }
 
-static bool read_motion(const JsonValue *value, void *out) {
-    static const char *const names[] = {[KEEL_NPC_MOVER] = "mover", [KEEL_NPC_BODY] = "body", NULL};
-    return json_choice(value, names, out);
-}
-
 bool scene_read_npc(const JsonValue *value, void *out) {
-    static const JsonField fields[] = {{"type", read_type, offsetof(keel_npc_def, type), true},
+    static const char *const motions[] = {[KEEL_NPC_MOVER] = "mover", [KEEL_NPC_BODY] = "body", NULL};
+    static const JsonField fields[] = {{"type", read_type, offsetof(keel_npc_def, type), .required = true},
                                        JSON_FIELD(keel_npc_def, name, read_name),
                                        JSON_FIELD(keel_npc_def, position, scene_read_vector),
-                                       JSON_FIELD(keel_npc_def, motion, read_motion),
+                                       JSON_CHOICE(keel_npc_def, motion, motions),
                                        JSON_FIELD(keel_npc_def, layer, scene_read_draw_layer),
                                        JSON_FIELD(keel_npc_def, layers, scene_read_own_layers),
                                        JSON_FIELD(keel_npc_def, collides_with, scene_read_layers),

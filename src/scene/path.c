@@ -3,17 +3,13 @@
 
 #include "def/definitions.h"
 
-static bool read_point(const JsonValue *value, void *out) {
-    return scene_read_vector(value, out) &&
-           (vector_check("point", *(keel_vec3 *)out) || JSON_FAIL(value, "is out of range"));
-}
-
 // The list becomes points[1] onwards. points[0] is left for the body's initial position.
 static bool read_points(const JsonValue *value, void *out) {
     ScenePath *path = out;
     bool ok = json_expect(value, JSON_LIST) && scene_own(value, path->points = NEW(keel_vec3, json_count(value) + 1));
     for (JsonValue item = {0}; ok && json_next(value, &item);) {
-        ok = read_point(&item, &path->points[path->point_count++]);
+        keel_vec3 *point = &path->points[path->point_count++];
+        ok = scene_read_vector(&item, point) && (vector_check("point", *point) || JSON_FAIL(&item, "is out of range"));
     }
     return ok && (path->point_count > 1 || JSON_FAIL(value, "needs a point to go to"));
 }

@@ -16,11 +16,6 @@ static const JsonField push_fields[] = {
     {0},
 };
 
-static bool has_key(const JsonValue *object, const char *key) {
-    JsonValue member;
-    return json_find(object, key, &member);
-}
-
 static bool push_check(const ScenePush *push) {
     return (push->has_impulse || push->has_force ||
             FAIL("needs one of the keys \"impulse\", \"angular_impulse\", \"force\" or \"torque\"")) &&
@@ -32,9 +27,9 @@ static bool push_check(const ScenePush *push) {
 }
 
 static bool read_push(const JsonValue *value, ScenePush *push) {
-    push->has_point = has_key(value, "point");
-    push->has_impulse = has_key(value, "impulse") || has_key(value, "angular_impulse");
-    push->has_force = has_key(value, "force") || has_key(value, "torque");
+    push->has_point = json_has(value, "point");
+    push->has_impulse = json_has(value, "impulse") || json_has(value, "angular_impulse");
+    push->has_force = json_has(value, "force") || json_has(value, "torque");
     return json_fields(value, push_fields, push) && (push_check(push) || json_blame(value));
 }
 

@@ -82,9 +82,7 @@ static const JsonField query_fields[] = {
 
 bool scene_read_query(const JsonValue *value, void *out) {
     *(SceneQuery *)out = (SceneQuery){.def = KEEL_QUERY_DEFAULTS, .ignore = SCENE_NO_BODY};
-    JsonValue member;
-    int kind_count =
-        json_find(value, "ray", &member) + json_find(value, "cast", &member) + json_find(value, "overlap", &member);
+    int kind_count = json_has(value, "ray") + json_has(value, "cast") + json_has(value, "overlap");
     return json_fields(value, query_fields, out) &&
            (kind_count == 1 || JSON_FAIL(value, "needs exactly one of the keys \"ray\", \"cast\" or \"overlap\""));
 }

@@ -58,15 +58,12 @@ JsonReader scene_read_time;             // double, in seconds
 JsonReader scene_read_body_name;        // uint32_t, the body's index, or SCENE_NO_BODY for null
 JsonReader scene_read_text;             // const char *, which the scene owns
 JsonReader scene_read_file_path;        // the same, for an existing file, resolved against the scene's path
-JsonReader scene_skip_value;            // accepts a key that is read elsewhere
 // Reads a definition's name, which may be null, and enters it in `taken`. A duplicate gets a warning and is dropped.
 bool scene_read_name(const JsonValue *value, struct lh_table *taken, const void *def, const char **name);
 // Finds the definition that scene_read_name entered. `kind`, such as "body", is for the error.
 bool scene_find_name(const JsonValue *value, struct lh_table *names, const char *kind, void **def);
 // Hands memory to the scene to free, even on failure. Fails for NULL.
 bool scene_own(const JsonValue *value, void *memory);
-// Runs the reader on each item of a list, with a NULL `out`.
-bool scene_read_each(const JsonValue *list, JsonReader *read);
 
 // layers.c: collision layers.
 JsonReader scene_declare_layers;  // unused
@@ -95,8 +92,8 @@ JsonReader scene_read_inputs;    // SceneCharacter
 JsonReader scene_read_npc_files; // Scene
 JsonReader scene_read_npc;       // keel_npc_def
 
-// These add to the scene and do not use `out`.
-JsonReader scene_read_filters, scene_read_atlases, scene_read_sprites, scene_read_tile_maps, scene_read_pixel_camera;
+// These add to the Scene.
+JsonReader scene_read_filter, scene_read_atlas, scene_read_sprite, scene_read_tile_map, scene_read_pixel_camera;
 // A body's keys that add to the scene's other lists. `body` is its index.
 bool scene_read_pushes(const JsonValue *list, uint32_t body);
 bool scene_read_surface(const JsonValue *value, uint32_t body);

@@ -77,8 +77,7 @@ bool scene_read_mesh(const JsonValue *value, void *out) {
     if (scene_is_flat(value)) {
         return JSON_FAIL(value, "a mesh needs three dimensions: use \"chain\"");
     }
-    JsonValue member;
-    if (json_find(value, "vertices", &member) || json_find(value, "triangles", &member)) {
+    if (json_has(value, "vertices") || json_has(value, "triangles")) {
         return json_fields(value, fields, source);
     }
     return scene_is_shape_model(value)

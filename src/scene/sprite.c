@@ -7,14 +7,14 @@ typedef struct SpriteEntry {
 } SpriteEntry;
 
 #define FLAG(key, bit)                                                                                                 \
-    { key, json_boolean, offsetof(SpriteEntry, flags[bit]), false }
+    { key, json_boolean, .offset = offsetof(SpriteEntry, flags[bit]) }
 
 static const JsonField sprite_fields[] = {
-    {"animation", scene_read_text, offsetof(keel_sprite_def, animation), true},
+    {"animation", scene_read_text, offsetof(keel_sprite_def, animation), .required = true},
     JSON_FIELD(keel_sprite_def, atlas, scene_read_atlas_name),
     JSON_FIELD(keel_sprite_def, position, scene_read_vector),
-    {"positions", .read = scene_skip_value},
-    {"rotation", json_degrees, offsetof(keel_sprite_def, angle), false},
+    {"positions", .read = NULL},
+    {"rotation", json_degrees, .offset = offsetof(keel_sprite_def, angle)},
     JSON_FIELD(keel_sprite_def, layer, scene_read_draw_layer),
     JSON_FIELD(keel_sprite_def, anchor, scene_read_pair),
     JSON_FIELD(keel_sprite_def, scale, scene_read_pair),
@@ -53,10 +53,10 @@ bool scene_read_body_sprite(const JsonValue *value, uint32_t body) {
         return JSON_FAIL(value, "a sprite needs an atlas: list one in the scene's \"atlases\"");
     }
     if (!flipbooks_require(&sprites->atlases.items[def->atlas.id - 1].books, def->animation, &(FlipbookPair){0})) {
-        return JSON_FAIL(value, "%s", keel_last_error());
+        return JSON_FAIL_AT(value);
     }
     JsonValue positions;
-    if (json_kind(value) == JSON_STRING || !json_find(value, "positions", &positions)) {
+    if (!json_find(value, "positions", &positions)) {
         return add_sprite(value, *def, body);
     }
     bool ok = json_expect(&positions, JSON_LIST);
@@ -66,14 +66,9 @@ bool scene_read_body_sprite(const JsonValue *value, uint32_t body) {
     return ok;
 }
 
-static bool read_sprite(const JsonValue *value, void *out) {
+bool scene_read_sprite(const JsonValue *value, void *out) {
     (void)out;
     return scene_read_body_sprite(value, SCENE_NO_BODY);
-}
-
-bool scene_read_sprites(const JsonValue *value, void *out) {
-    (void)out;
-    return scene_read_each(value, read_sprite);
 }
 
 bool scene_read_pixel_camera(const JsonValue *value, void *out) {
@@ -84,8 +79,7 @@ bool scene_read_pixel_camera(const JsonValue *value, void *out) {
                                        JSON_FIELD(keel_pixel_camera, low, scene_read_vector),
                                        JSON_FIELD(keel_pixel_camera, high, scene_read_vector),
                                        {0}};
-    (void)out;
-    SceneSprites *sprites = scene_of(value)->sprites;
+    SceneSprites *sprites = ((Scene *)out)->sprites;
     keel_pixel_camera *camera = &sprites->camera;
     *camera = KEEL_PIXEL_CAMERA_DEFAULTS;
     if (sprites->atlases.count) {

@@ -3,20 +3,12 @@
 
 #include "sprite/tile_map.h"
 
-static bool read_collision(const JsonValue *value, void *out) {
-    static const char *const names[] = {"passable", "solid", "one_way", NULL};
-    return json_choice(value, names, out);
-}
-
-static bool read_pick(const JsonValue *value, void *out) {
-    static const char *const names[] = {"time", "random", "edges", NULL};
-    return json_choice(value, names, out);
-}
-
 static bool read_tile(const JsonValue *value, keel_tile *tile) {
+    static const char *const collisions[] = {"passable", "solid", "one_way", NULL};
+    static const char *const picks[] = {"time", "random", "edges", NULL};
     static const JsonField fields[] = {JSON_FIELD(keel_tile, animation, scene_read_text),
-                                       JSON_FIELD(keel_tile, collision, read_collision),
-                                       JSON_FIELD(keel_tile, pick, read_pick),
+                                       JSON_CHOICE(keel_tile, collision, collisions),
+                                       JSON_CHOICE(keel_tile, pick, picks),
                                        {0}};
     char key[JSON_KEY_SIZE];
     json_key(value, key);
@@ -49,7 +41,7 @@ static bool read_rows(const JsonValue *value, void *out) {
     return (!rows || scene_own(value, rows)) && ok;
 }
 
-static bool read_tile_map(const JsonValue *value, void *out) {
+bool scene_read_tile_map(const JsonValue *value, void *out) {
     static const JsonField fields[] = {JSON_FIELD(keel_tile_map_def, atlas, scene_read_atlas_name),
                                        {"legend", read_legend, .required = true},
                                        {"rows", read_rows, .required = true},
@@ -61,8 +53,7 @@ static bool read_tile_map(const JsonValue *value, void *out) {
                                        JSON_FIELD(keel_tile_map_def, friction, json_float),
                                        JSON_FIELD(keel_tile_map_def, layers, scene_read_own_layers),
                                        {0}};
-    (void)out;
-    SceneSprites *sprites = scene_of(value)->sprites;
+    SceneSprites *sprites = ((Scene *)out)->sprites;
     keel_tile_map_def def = KEEL_TILE_MAP_DEFAULTS;
     if (!(scene_is_flat(value) || JSON_FAIL(value, "it needs \"dimensions\": 2")) ||
         !json_fields(value, fields, &def)) {
@@ -74,9 +65,4 @@ static bool read_tile_map(const JsonValue *value, void *out) {
     bool ok = map ? ARRAY_PUSH(sprites->tile_maps, def) : json_blame(value);
     tile_map_destroy(map);
     return ok;
-}
-
-bool scene_read_tile_maps(const JsonValue *value, void *out) {
-    (void)out;
-    return scene_read_each(value, read_tile_map);
 }

@@ -96,30 +96,22 @@ bool scene_read_text(const JsonValue *value, void *out) {
 }
 
 bool scene_read_file_path(const JsonValue *value, void *out) {
-    char **path = out;
-    return scene_read_text(value, path) && scene_own(value, *path = json_resolve_path(value, *path));
-}
-
-bool scene_skip_value(const JsonValue *value, void *out) {
-    (void)value, (void)out;
-    return true;
+    const char *written = json_text(value);
+    return written && scene_own(value, *(char **)out = json_resolve_path(value, written));
 }
 
 bool scene_find_name(const JsonValue *value, struct lh_table *names, const char *kind, void **def) {
-    char *name = NULL;
-    if (!json_string(value, &name)) {
-        return false;
+    const char *name = json_text(value);
+    if (!name || lh_table_lookup_ex(names, name, def)) {
+        return name != NULL;
     }
-    bool ok = lh_table_lookup_ex(names, name, def);
     Suggestion suggestion = {.given = name};
-    for (const struct lh_entry *entry = lh_table_head(names); !ok && entry; entry = lh_entry_next(entry)) {
+    for (const struct lh_entry *entry = lh_table_head(names); entry; entry = lh_entry_next(entry)) {
         suggest_offer(&suggestion, lh_entry_k(entry));
     }
-    ok = ok || (suggestion.nearest
-                    ? JSON_FAIL(value, "no %s is named \"%s\"; the nearest is \"%s\"", kind, name, suggestion.nearest)
-                    : JSON_FAIL(value, "no %s is named \"%s\": none has a \"name\"", kind, name));
-    free(name);
-    return ok;
+    return suggestion.nearest
+               ? JSON_FAIL(value, "no %s is named \"%s\"; the nearest is \"%s\"", kind, name, suggestion.nearest)
+               : JSON_FAIL(value, "no %s is named \"%s\": none has a \"name\"", kind, name);
 }
 
 bool scene_read_body_name(const JsonValue *value, void *out) {
@@ -144,12 +136,4 @@ bool scene_read_name(const JsonValue *value, struct lh_table *taken, const void 
     }
     *name = text;
     return lh_table_insert(taken, text, def) == 0 || JSON_FAIL(value, "out of memory");
-}
-
-bool scene_read_each(const JsonValue *list, JsonReader *read) {
-    bool ok = json_expect(list, JSON_LIST);
-    for (JsonValue item = {0}; ok && json_next(list, &item);) {
-        ok = read(&item, NULL);
-    }
-    return ok;
 }

@@ -31,11 +31,8 @@ static bool find_state(const Rig *rig, const char *given, char name[RIG_NAME_SIZ
 
 static bool read_state(const JsonValue *value, void *out) {
     const CharacterReader *reader = json_context(value);
-    char *given = NULL;
-    bool ok = json_string(value, &given) &&
-              (find_state(&reader->character->rig, given, out) || (json_locate_error(value), false));
-    free(given);
-    return ok;
+    const char *given = json_text(value);
+    return given && (find_state(&reader->character->rig, given, out) || JSON_FAIL_AT(value));
 }
 
 static bool read_seconds(const JsonValue *value, void *out) {
@@ -45,7 +42,7 @@ static bool read_seconds(const JsonValue *value, void *out) {
 static bool read_blend(const JsonValue *value, void *out) {
     static const JsonField fields[] = {JSON_FIELD(RigBlend, from, read_state),
                                        JSON_FIELD(RigBlend, to, read_state),
-                                       {"seconds", read_seconds, offsetof(RigBlend, seconds), true},
+                                       {"seconds", read_seconds, offsetof(RigBlend, seconds), .required = true},
                                        {0}};
     return json_fields(value, fields, out);
 }

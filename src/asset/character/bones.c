@@ -8,14 +8,12 @@ static const Model *model_of(const JsonValue *value) {
 }
 
 static bool find_node(const JsonValue *value, const char *name, const char *kind, int32_t *node) {
-    return model_find_node(model_of(value), name, kind, node) || (json_locate_error(value), false);
+    return model_find_node(model_of(value), name, kind, node) || JSON_FAIL_AT(value);
 }
 
 static bool read_node(const JsonValue *value, const char *kind, int32_t *node) {
-    char *name = NULL;
-    bool ok = json_string(value, &name) && find_node(value, name, kind, node);
-    free(name);
-    return ok;
+    const char *name = json_text(value);
+    return name && find_node(value, name, kind, node);
 }
 
 static bool read_bone(const JsonValue *value, void *out) {

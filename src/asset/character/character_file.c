@@ -12,12 +12,6 @@
 
 enum { NEWEST_FORMAT = 1 };
 
-static bool read_nothing(const JsonValue *value, void *out) {
-    (void)value;
-    (void)out;
-    return true;
-}
-
 char *character_find_file(const JsonValue *value, const char *written) {
     char *path = path_written(json_file_path(value), written);
     bool is_noted = path && text_list_add(((CharacterReader *)json_context(value))->files, path);
@@ -28,12 +22,12 @@ char *character_find_file(const JsonValue *value, const char *written) {
 static bool read_model(const JsonValue *value, void *out) {
     const CharacterReader *reader = out;
     CharacterFile *character = reader->character;
-    char *written = NULL, *path = json_string(value, &written) ? character_find_file(value, written) : NULL;
+    const char *written = json_text(value);
+    char *path = written ? character_find_file(value, written) : NULL;
     character->model = path ? model_load_tracked(path, reader->files) : NULL;
     if (path && !character->model) {
         json_locate_error(value);
     }
-    free(written);
     free(path);
     return character->model != NULL;
 }
@@ -107,7 +101,7 @@ static const struct {
 static bool check_keys(const JsonValue *root) {
     JsonField fields[COUNT_OF(keys) + 1] = {0};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        fields[i] = (JsonField){keys[i].key, read_nothing, .required = strcmp(keys[i].key, "model") == 0};
+        fields[i] = (JsonField){keys[i].key, .required = strcmp(keys[i].key, "model") == 0};
     }
     return json_fields(root, fields, fields);
 }

@@ -32,8 +32,9 @@ static bool add_clips_from(const JsonValue *value, const char *path, const char 
 
 // A path, or {"file": PATH, "name": NAME}.
 static bool read_clip_file(const JsonValue *value, void *character) {
-    static const JsonField fields[] = {
-        {"file", json_string, offsetof(ClipFile, file), true}, JSON_FIELD(ClipFile, name, json_string), {0}};
+    static const JsonField fields[] = {{"file", json_string, offsetof(ClipFile, file), .required = true},
+                                       JSON_FIELD(ClipFile, name, json_string),
+                                       {0}};
     ClipFile given = {0};
     bool ok = json_kind(value) == JSON_OBJECT ? json_fields(value, fields, &given) : json_string(value, &given.file);
     char *path = ok ? character_find_file(value, given.file) : NULL;

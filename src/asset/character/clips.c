@@ -8,6 +8,7 @@
 
 // Seconds by which a time that was rounded for the file may lie outside its range.
 static const float TIME_SLACK = 0.02F;
+#define LARGEST_AMOUNT 1e6F
 
 static CharacterFile *character_of(const JsonValue *value) {
     return ((CharacterReader *)json_context(value))->character;
@@ -23,26 +24,8 @@ static bool read_clip_name(const JsonValue *value, void *out) {
         *(int32_t *)out = (int32_t)index;
         return ok;
     }
-    char *name = NULL;
-    bool ok = json_string(value, &name) && (model_find_clip(model, name, out) || (json_locate_error(value), false));
-    free(name);
-    return ok;
-}
-
-static bool read_amount(const JsonValue *value, void *out) {
-    return json_in_range(value, out, 0, 1e6F, "");
-}
-
-static bool read_phase(const JsonValue *value, void *out) {
-    return json_in_range(value, out, 0, 1, "");
-}
-
-static bool read_pace(const JsonValue *value, void *out) {
-    return json_in_range(value, out, 0.05F, 20, "");
-}
-
-static bool read_layer(const JsonValue *value, void *out) {
-    return json_choice(value, (const char *const[]){"action", "look", NULL}, out);
+    const char *name = json_text(value);
+    return name && (model_find_clip(model, name, out) || JSON_FAIL_AT(value));
 }
 
 static bool read_name(const JsonValue *member, char name[JSON_KEY_SIZE]) {
@@ -53,7 +36,7 @@ static bool read_name(const JsonValue *member, char name[JSON_KEY_SIZE]) {
 
 static bool read_event(const JsonValue *value, const char *name, RigClip *clip) {
     float time = 0;
-    return read_amount(value, &time) &&
+    return json_in_range(value, &time, 0, LARGEST_AMOUNT, "") &&
            (rig_add_event(clip, name, time) || JSON_FAIL(value, "a clip may have %d events", MAX_CLIP_EVENTS));
 }
 
@@ -84,18 +67,18 @@ static bool read_events(const JsonValue *value, void *out) {
 
 static const JsonField entry_fields[] = {
     JSON_FIELD(ClipEntry, clip, read_clip_name),
-    JSON_FIELD(ClipEntry, start, read_amount),
-    JSON_FIELD(ClipEntry, end, read_amount),
-    JSON_FIELD(ClipEntry, speed, read_amount),
-    JSON_FIELD(ClipEntry, phase, read_phase),
-    JSON_FIELD(ClipEntry, duration, read_amount),
-    JSON_FIELD(ClipEntry, pace, read_pace),
+    JSON_RANGE(ClipEntry, start, 0, LARGEST_AMOUNT),
+    JSON_RANGE(ClipEntry, end, 0, LARGEST_AMOUNT),
+    JSON_RANGE(ClipEntry, speed, 0, LARGEST_AMOUNT),
+    JSON_RANGE(ClipEntry, phase, 0, 1),
+    JSON_RANGE(ClipEntry, duration, 0, LARGEST_AMOUNT),
+    JSON_RANGE(ClipEntry, pace, 0.05F, 20),
     JSON_FIELD(ClipEntry, root_motion, json_flag),
     JSON_FIELD(ClipEntry, additive, json_flag),
     JSON_FIELD(ClipEntry, model_space, json_flag),
     JSON_FIELD(ClipEntry, whole_body, json_flag),
     JSON_FIELD(ClipEntry, loops, json_flag),
-    {"layer", read_layer, .offset = offsetof(ClipEntry, is_look)},
+    {"layer", .offset = offsetof(ClipEntry, is_look), .choices = (const char *const[]){"action", "look", NULL}},
     {"events", .read = read_events},
     {0},
 };
@@ -257,11 +240,7 @@ static bool read_action(const JsonValue *member, void *out) {
         return JSON_FAIL(member, "needs the key \"clip\": %s", keel_last_error());
     }
     warn_of_action(member, &entry);
-    RigAction *action = rig->actions;
-    while (action < rig->actions + rig->action_count && strcmp(action->name, name) != 0) {
-        action++;
-    }
-    rig->action_count += action == rig->actions + rig->action_count;
+    RigAction *action = &rig->actions[rig->action_count++];
     *action = (RigAction){.clip = rig_whole_clip(character->model, entry.clip), .is_look = entry.is_look};
     memcpy(action->name, name, strlen(name) + 1);
     return (apply_entry(character, &entry, &action->clip) || json_blame(member)) &&

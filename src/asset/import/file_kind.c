@@ -67,9 +67,8 @@ bool file_kind_by_start(const char *path, FileKind *kind) {
 }
 
 static bool has_any(const JsonValue *object, const char *const *keys) {
-    JsonValue member;
-    for (; *keys && json_kind(object) == JSON_OBJECT; keys++) {
-        if (json_find(object, *keys, &member)) {
+    for (; *keys; keys++) {
+        if (json_has(object, *keys)) {
             return true;
         }
     }
