@@ -52,9 +52,6 @@ KERNEL pose_instances(const global uint *halt, uint count, float dt, const globa
                       global Matrix *worlds) {
     FOR_EACH (i, *halt ? 0 : count) {
         Instance instance = instances[i];
-        if (instance.is_removed) {
-            continue;
-        }
         const global Skeleton *skeleton = &skeletons[instance.skeleton];
         const global uint *own_parents = parents + skeleton->first_parent;
         global Matrix *bones = worlds + instance.first_bone;
@@ -80,9 +77,7 @@ KERNEL advance_playbacks(const global uint *halt, uint count, float dt, const gl
                          const global Skeleton *skeletons, const global BakedClip *clips, const global float *times,
                          const global PoseControl *controls, global Playback *playbacks) {
     FOR_EACH (i, *halt ? 0 : count) {
-        if (!instances[i].is_removed) {
-            advance_playback(&skeletons[instances[i].skeleton], clips, times, &controls[i], &playbacks[i], dt);
-        }
+        advance_playback(&skeletons[instances[i].skeleton], clips, times, &controls[i], &playbacks[i], dt);
     }
 }
 
@@ -91,11 +86,9 @@ KERNEL blend_bones(const global uint *halt, uint bone_count, float dt, const glo
                    const global Playback *playbacks, global Real *fades, global Matrix *locals) {
     FOR_EACH (bone, *halt ? 0 : bone_count) {
         Instance instance = instances[owners[bone]];
-        if (!instance.is_removed) {
-            blend_group(&skeletons[instance.skeleton], baked, &playbacks[owners[bone]], bone - instance.first_bone,
-                        fades + (size_t)instance.first_group * FADE_ROWS,
-                        (global float4 *)(locals + instance.first_bone), dt);
-        }
+        blend_group(&skeletons[instance.skeleton], baked, &playbacks[owners[bone]], bone - instance.first_bone,
+                    fades + (size_t)instance.first_group * FADE_ROWS, (global float4 *)(locals + instance.first_bone),
+                    dt);
     }
 }
 
@@ -105,10 +98,8 @@ KERNEL adjust_poses(const global uint *halt, uint count, float dt, const global 
                     global Matrix *locals) {
     FOR_EACH (i, *halt ? 0 : count) {
         const global Skeleton *skeleton = &skeletons[instances[i].skeleton];
-        if (!instances[i].is_removed) {
-            adjust_pose(skeleton, parents + skeleton->first_parent, baked, &placements[i], &controls[i], &playbacks[i],
-                        locals + instances[i].first_bone, dt);
-        }
+        adjust_pose(skeleton, parents + skeleton->first_parent, baked, &placements[i], &controls[i], &playbacks[i],
+                    locals + instances[i].first_bone, dt);
     }
 }
 
@@ -119,11 +110,9 @@ KERNEL compose_bones(const global uint *halt, uint bone_count, const global uint
     FOR_EACH (bone, *halt ? 0 : bone_count) {
         Instance instance = instances[owners[bone]];
         const global Skeleton *skeleton = &skeletons[instance.skeleton];
-        if (!instance.is_removed) {
-            Matrix chain = compose_chain(locals + instance.first_bone, parents + skeleton->first_parent,
-                                         bone - instance.first_bone);
-            worlds[bone] = matrix_multiply(model_to_world(skeleton, &placements[owners[bone]]), chain);
-        }
+        Matrix chain =
+            compose_chain(locals + instance.first_bone, parents + skeleton->first_parent, bone - instance.first_bone);
+        worlds[bone] = matrix_multiply(model_to_world(skeleton, &placements[owners[bone]]), chain);
     }
 }
 

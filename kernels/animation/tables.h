@@ -36,7 +36,6 @@ typedef struct BakedClip {
 
 typedef struct Instance {
     uint32_t skeleton, first_bone, first_group;
-    uint32_t is_removed;
 } Instance;
 
 // A time in a clip, and the two keys around it.

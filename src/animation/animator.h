@@ -47,13 +47,10 @@ uint32_t animator_add_skeleton(Animator *animator, const SkeletonDef *def);
 uint32_t animator_add_rig(Animator *animator, const Model *model, const Rig *rig);
 // Returns the SlotClip.index for this part of the skeleton's model, which is baked on first use.
 uint32_t animator_add_clip(Animator *animator, uint32_t skeleton, const Model *model, const ClipDef *def);
-// Reuses and restarts a removed instance of the same skeleton, if there is one.
 uint32_t animator_add_instance(Animator *animator, uint32_t skeleton);
 
 // Clears fades, look-at, IK and ragdoll state, so that the next pose is exactly what the control asks for.
 void animator_restart_instance(Animator *animator, uint32_t instance);
-// The kernels skip a removed instance and leave its matrices. It keeps its index in the controls and placements.
-void animator_remove_instance(Animator *animator, uint32_t instance);
 // For LayerInput. The pointer lasts as long as the animator.
 const RootMotionTracks *animator_root_tracks(const Animator *animator, uint32_t skeleton);
 

@@ -23,7 +23,6 @@ typedef struct HostSkeleton {
     ARRAY(ClipDef) defs; // defs, clips and paths have one item per clip
     ARRAY(BakedClip) clips;
     RootMotionTracks paths;
-    ARRAY(uint32_t) removed; // instances that can be reused
 } HostSkeleton;
 
 typedef struct HostInstance {

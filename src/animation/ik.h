@@ -10,7 +10,7 @@
 #include "animation/animator.h"
 
 // Allocates the instance's IK state and probes, and blocks; other instances pay nothing. It does nothing if the
-// skeleton has no limbs, or if the instance has them already, even from before a removal.
+// skeleton has no limbs, or if the instance has them already.
 bool animator_use_ik(Animator *animator, uint32_t instance);
 
 // An array of LimbProbe. The pointer never changes. An unanswered probe is a miss, which leaves the limb as animated.

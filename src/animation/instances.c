@@ -1,4 +1,4 @@
-// Adds, restarts and removes the animator's instances.
+// Adds and restarts the animator's instances.
 #include "animation/animator_internal.h"
 
 static size_t fade_bytes(const Animator *animator, size_t groups) {
@@ -6,7 +6,7 @@ static size_t fade_bytes(const Animator *animator, size_t groups) {
 }
 
 HostInstance *find_instance(const Animator *animator, uint32_t instance) {
-    bool exists = instance < animator->instances.count && !animator->instances.items[instance].shared.is_removed;
+    bool exists = instance < animator->instances.count;
     return exists || FAIL("there is no instance %u", instance) ? &animator->instances.items[instance] : NULL;
 }
 
@@ -17,15 +17,14 @@ static void clear_item(const Animator *animator, const Buffer *buffer, uint32_t 
     }
 }
 
-static void set_removed(Animator *animator, uint32_t instance, bool is_removed) {
-    animator->instances.items[instance].shared.is_removed = is_removed;
-    buffer_fill(animator->device, &animator->instance_buffer,
-                instance * sizeof(Instance) + offsetof(Instance, is_removed), is_removed, sizeof(uint32_t));
-}
-
-static uint32_t append_instance(Animator *animator, uint32_t skeleton, const Skeleton *shared) {
+uint32_t animator_add_instance(Animator *animator, uint32_t skeleton) {
+    const HostSkeleton *host = find_skeleton(animator, skeleton);
+    if (!host) {
+        return NO_INDEX;
+    }
+    const Skeleton *shared = &host->shared;
     Device *device = animator->device;
-    Instance instance = {skeleton, animator->bone_count, animator->group_count, false};
+    Instance instance = {skeleton, animator->bone_count, animator->group_count};
     uint32_t index = animator->instances.count;
     size_t total_bones = (size_t)instance.first_bone + shared->node_count;
 
@@ -50,20 +49,6 @@ static uint32_t append_instance(Animator *animator, uint32_t skeleton, const Ske
     return index;
 }
 
-uint32_t animator_add_instance(Animator *animator, uint32_t skeleton) {
-    HostSkeleton *host = find_skeleton(animator, skeleton);
-    if (!host) {
-        return NO_INDEX;
-    }
-    if (host->removed.count == 0) {
-        return append_instance(animator, skeleton, &host->shared);
-    }
-    uint32_t index = host->removed.items[--host->removed.count];
-    set_removed(animator, index, false);
-    animator_restart_instance(animator, index);
-    return device_ok(animator->device) ? index : NO_INDEX;
-}
-
 void animator_restart_instance(Animator *animator, uint32_t instance) {
     HostInstance *host = find_instance(animator, instance);
     if (!host) {
@@ -76,15 +61,6 @@ void animator_restart_instance(Animator *animator, uint32_t instance) {
     clear_item(animator, &animator->ik_states.buffer, host->ik_state, sizeof(IkState), offsetof(IkState, position));
     clear_item(animator, &animator->ragdolls.buffer, host->ragdoll, sizeof(Ragdoll), offsetof(Ragdoll, is_wanted));
     host->wants_ragdoll = false;
-}
-
-void animator_remove_instance(Animator *animator, uint32_t instance) {
-    const HostInstance *host = find_instance(animator, instance);
-    if (host) {
-        set_removed(animator, instance, true);
-        // If this allocation fails, the instance is just never reused.
-        (void)ARRAY_PUSH(animator->skeletons.items[host->shared.skeleton]->removed, instance);
-    }
 }
 
 uint32_t animator_first_bone(const Animator *animator, uint32_t instance) {

@@ -152,6 +152,5 @@ void skeleton_free(HostSkeleton *skeleton) {
     free(skeleton->parents);
     free(skeleton->defs.items);
     free(skeleton->clips.items);
-    free(skeleton->removed.items);
     free(skeleton);
 }

@@ -12,8 +12,7 @@ typedef struct KeyMapEntry {
 typedef ARRAY(KeyMapEntry) KeyMap;
 
 static inline int key_map_compare(const void *key, const void *entry) {
-    uint64_t a = *(const uint64_t *)key, b = ((const KeyMapEntry *)entry)->key;
-    return (a > b) - (a < b);
+    return COMPARE(*(const uint64_t *)key, ((const KeyMapEntry *)entry)->key);
 }
 
 // NULL if the key is absent.

@@ -9,6 +9,12 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+// -1, 0 or 1, for qsort.
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline int compare_floats(const void *a, const void *b) {
+    return COMPARE(*(const float *)a, *(const float *)b);
+}
 
 // Zeroed. A count of 0 still gives a pointer.
 void *allocate(size_t count, size_t size);

@@ -1,8 +1,7 @@
 #include "base/suggest.h"
 
+#include "base/ascii.h"
 #include "base/memory.h"
-
-#include <string.h>
 
 enum { LONGEST = 64 };
 
@@ -11,7 +10,7 @@ static size_t simplify(const char *name, char simple[LONGEST + 1]) {
     size_t length = 0;
     for (; *name && length < LONGEST; name++) {
         if (!strchr("_- ", *name)) {
-            simple[length++] = (char)(*name >= 'A' && *name <= 'Z' ? *name - 'A' + 'a' : *name);
+            simple[length++] = (char)ascii_lower(*name);
         }
     }
     simple[length] = '\0';

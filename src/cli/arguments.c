@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/suggest.h"
 #include "platform/platform.h"
@@ -64,6 +65,20 @@ static bool read_seconds(const char *text, void *out) {
     return (!*end && isfinite(seconds)) || FAIL("must be a number of seconds, not \"%s\"", text);
 }
 
+static bool read_side(const char *text, void *is_left) {
+    *(bool *)is_left = strcmp(text, "left") == 0;
+    return *(bool *)is_left || strcmp(text, "right") == 0 || FAIL("must be left or right, not \"%s\"", text);
+}
+
+// "32" is "32x32".
+static bool read_grid(const char *text, void *out) {
+    char *end;
+    long width = strtol(text, &end, 10), height = *end && strchr("xX,", *end) ? strtol(end + 1, &end, 10) : width;
+    memcpy(out, (int[]){(int)width, (int)height}, sizeof(int[2]));
+    return (!*end && MIN(width, height) >= 1 && MAX(width, height) <= MAX_IMAGE_SIDE) ||
+           FAIL("must be a frame's size in pixels, such as 32x48, not \"%s\"", text);
+}
+
 typedef struct Option {
     const char *name;
     const char *value; // as help shows it; NULL for a flag, which sets a bool
@@ -97,9 +112,9 @@ static const Option options[] = {
     {"--out", "FILE", read_text, INTO(out), .help = "Where to write; by default beside the model"},
     {"--json", .offset = INTO(json), .help = "Print JSON"},
     {"--mirror", .offset = INTO(mirror), .help = "Make a left and a right version of each animation"},
-    {"--faces", "left|right", read_text, INTO(faces), .help = "Which way the art faces; by default right",
+    {"--faces", "left|right", read_side, INTO(faces_left), .help = "Which way the art faces; by default right",
      .needs = "--mirror"},
-    {"--grid", "WxH", read_text, INTO(grid), .help = "Cut each picture into frames of this many pixels"},
+    {"--grid", "WxH", read_grid, INTO(grid), .help = "Cut each picture into frames of this many pixels"},
     {"--premultiplied", .offset = INTO(premultiplied),
      .help = "The pages have premultiplied alpha, though the atlas does not say so"},
     {"--controls", "FILE", read_text, INTO(controls), .help = "Take keys and gamepad buttons from this input map"},

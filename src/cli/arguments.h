@@ -13,11 +13,12 @@ typedef struct Arguments {
     const struct Command *command; // NULL only if `help` or `version` is set
     const char *operand;           // the scene, model or folder
     const char *second_operand;
-    const char *character, *clip, *action, *device, *screenshot, *trace, *save, *restore, *strip, *out, *faces, *grid,
-        *controls, *record;
+    const char *character, *clip, *action, *device, *screenshot, *trace, *save, *restore, *strip, *out, *controls,
+        *record;
     uint64_t ticks, every;
-    float time; // NaN if it was left out
-    bool debug, joints, profile, json, mirror, premultiplied, help, version;
+    int grid[2]; // 0 if it was left out
+    float time;  // NaN if it was left out
+    bool debug, joints, profile, json, mirror, faces_left, premultiplied, help, version;
 } Arguments;
 
 // False, with the last error set, on bad input.

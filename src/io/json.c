@@ -245,10 +245,7 @@ typedef struct Member {
 
 static int compare_members(const void *left, const void *right) {
     const Member *a = left, *b = right;
-    if (a->key_hash != b->key_hash) {
-        return a->key_hash < b->key_hash ? -1 : 1;
-    }
-    return a->value.index < b->value.index ? -1 : 1;
+    return a->key_hash != b->key_hash ? COMPARE(a->key_hash, b->key_hash) : COMPARE(a->value.index, b->value.index);
 }
 
 // Turns a member and its comma into spaces, on the same lines.

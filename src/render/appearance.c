@@ -124,7 +124,12 @@ static vec3s at_depth(vec3s point, bool is_flat, float in_front) {
     return (vec3s){{point.x, point.y, is_flat ? SLAB_FRONT + in_front : point.z}};
 }
 
-JointStyle joint_style(uint32_t kind) {
+typedef struct JointStyle {
+    float pin_half_length; // m along the axis; with 0 the pin is a ball
+    uint32_t span_color;   // of a rod between the two anchors; 0 for no rod
+} JointStyle;
+
+static JointStyle joint_style(uint32_t kind) {
     const JointStyle styles[] = {[JOINT_DISTANCE] = {.span_color = ROPE},
                                  [JOINT_HINGE] = {.pin_half_length = 0.12f},
                                  [JOINT_SLIDER] = {.span_color = STEEL},

@@ -32,13 +32,6 @@ typedef struct Appearance {
 
 Appearance appearance_of_shape(const InterpolatedSnapshot *interpolated, uint32_t index);
 
-typedef struct JointStyle {
-    float pin_half_length; // m along the axis; with 0 the pin is a ball
-    uint32_t span_color;   // of a rod between the two anchors; 0 for no rod
-} JointStyle;
-
-JointStyle joint_style(uint32_t kind);
-
 enum { MAX_JOINT_PIECES = 5 };
 // The pins, rods and arms that show a joint. Returns their number.
 uint32_t appearance_of_joint(const JointAnchors *link, bool is_flat, Appearance pieces[MAX_JOINT_PIECES]);

@@ -108,8 +108,7 @@ static bool add_joints(ShapePass *pass, const InterpolatedSnapshot *interpolated
 }
 
 static int back_to_front(const void *first, const void *second) {
-    float a = ((const FadedShape *)first)->distance, b = ((const FadedShape *)second)->distance;
-    return (a < b) - (a > b);
+    return COMPARE(((const FadedShape *)second)->distance, ((const FadedShape *)first)->distance);
 }
 
 static void sort(ShapePass *pass) {

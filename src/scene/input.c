@@ -75,10 +75,7 @@ static bool read_entry(const JsonValue *value, void *out) {
 
 static int compare_entries(const void *left, const void *right) {
     const Entry *a = left, *b = right;
-    if (a->at != b->at) {
-        return a->at < b->at ? -1 : 1;
-    }
-    return (a->value.index > b->value.index) - (a->value.index < b->value.index);
+    return a->at != b->at ? COMPARE(a->at, b->at) : COMPARE(a->value.index, b->value.index);
 }
 
 static bool apply_entry(const JsonValue *value, SceneInput *state) {

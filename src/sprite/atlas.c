@@ -39,15 +39,15 @@ typedef struct FrameCandidate {
 
 static int compare_names(const FrameCandidate *a, const FrameCandidate *b) {
     int order = memcmp(a->name, b->name, MIN(a->length, b->length));
-    return order ? order : (a->length > b->length) - (a->length < b->length);
+    return order ? order : COMPARE(a->length, b->length);
 }
 
 static int compare_candidates(const void *left, const void *right) {
     const FrameCandidate *a = left, *b = right;
     int order = compare_names(a, b);
     order = order ? order : a->is_from_numbered_names - b->is_from_numbered_names;
-    order = order ? order : (a->index > b->index) - (a->index < b->index);
-    return order ? order : (a->region > b->region) - (a->region < b->region);
+    order = order ? order : COMPARE(a->index, b->index);
+    return order ? order : COMPARE(a->region, b->region);
 }
 
 static bool add_animation(Atlas *atlas, const FrameCandidate *candidates, uint32_t count) {

@@ -1,12 +1,11 @@
 // Parses an atlas file. It is a list of blocks, each a page or a region: a name, then its "key: value" lines.
+#include "base/ascii.h"
 #include "io/file.h"
 #include "io/path_written.h"
 #include "io/text.h"
 #include "sprite/atlas.h"
 
 #include <stdatomic.h>
-#include <string.h>
-#include <strings.h>
 
 #define SPACES " \t\f\v"
 
@@ -140,14 +139,10 @@ static bool check_trim(const Block *block, AtlasRegion *region) {
 }
 
 static bool keep_extras(const Block *block, AtlasRegion *region) {
-    static const char *const known[] = {"xy", "size", "bounds", "offset", "orig", "offsets", "rotate", "index"};
+    static const char *const known[] = {"xy", "size", "bounds", "offset", "orig", "offsets", "rotate", "index", NULL};
     for (uint32_t i = 0; i < MIN(block->entries.count, MAX_SCANNED_ENTRIES); i++) {
         const Entry *entry = &block->entries.items[i];
-        bool is_known = false;
-        for (size_t k = 0; k < COUNT_OF(known); k++) {
-            is_known |= strcasecmp(entry->key, known[k]) == 0;
-        }
-        if (!is_known) {
+        if (!is_listed(entry->key, strcasecmp, known)) {
             char *longer = text_format("%s%s: %s\n", region->extras ? region->extras : "", entry->key, entry->value);
             free(region->extras);
             region->extras = longer;

@@ -3,13 +3,12 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAX_DIGITS = 9 };
 
 FrameNumber frame_number(const char *name) {
     size_t length = strlen(name);
-    bool is_bracketed = name_ends_with(name, ")");
+    bool is_bracketed = ends_with(name, ")");
     size_t end = length - is_bracketed, start = end;
     while (start > 0 && isdigit((unsigned char)name[start - 1])) {
         start--;
@@ -25,15 +24,10 @@ FrameNumber frame_number(const char *name) {
     return (FrameNumber){stem, (int32_t)strtol(name + start, NULL, 10), is_explicit};
 }
 
-// Unlike tolower, this ignores the locale, so an atlas is packed in the same order everywhere.
-static int lower(char c) {
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : (unsigned char)c;
-}
-
 int natural_compare(const char *a, const char *b) {
     int tie = strcmp(a, b);
     while (*a || *b) {
-        int order = lower(*a) - lower(*b);
+        int order = ascii_lower(*a) - ascii_lower(*b);
         size_t length = 1;
         if (isdigit((unsigned char)*a) && isdigit((unsigned char)*b)) {
             a += strspn(a, "0");
@@ -49,9 +43,4 @@ int natural_compare(const char *a, const char *b) {
         b += length;
     }
     return tie;
-}
-
-bool name_ends_with(const char *name, const char *ending) {
-    size_t length = strlen(name), size = strlen(ending);
-    return length >= size && strcmp(name + length - size, ending) == 0;
 }

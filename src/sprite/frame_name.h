@@ -1,8 +1,8 @@
 // Parses and compares the numbers in frame names.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/ascii.h"
+
 #include <stdint.h>
 
 typedef struct FrameNumber {
@@ -14,6 +14,5 @@ typedef struct FrameNumber {
 // Parses the trailing number of "walk_1", "blast-01", "run 2", "run (2)" or "tile003".
 FrameNumber frame_number(const char *name);
 // Natural sort order: like strcmp, but runs of digits compare by value, so "f2" comes before "f10". Case only breaks
-// ties.
+// ties, and the locale plays no part, so an atlas is packed in the same order everywhere.
 int natural_compare(const char *a, const char *b);
-bool name_ends_with(const char *name, const char *ending);

@@ -3,9 +3,6 @@
 #include "sprite/frame_name.h"
 #include "sprite/pack_internal.h"
 
-#include <string.h>
-#include <strings.h>
-
 static const char *const FACING_SUFFIXES[] = {[FACING_RIGHT] = "_right", [FACING_LEFT] = "_left"};
 
 static const PackFrame *find_frame(const Packer *packer, uint32_t count, const char *name) {
@@ -18,7 +15,7 @@ static const PackFrame *find_frame(const Packer *packer, uint32_t count, const c
 }
 
 static bool has_facing(const char *name) {
-    return name_ends_with(name, FACING_SUFFIXES[FACING_RIGHT]) || name_ends_with(name, FACING_SUFFIXES[FACING_LEFT]);
+    return ends_with(name, FACING_SUFFIXES[FACING_RIGHT]) || ends_with(name, FACING_SUFFIXES[FACING_LEFT]);
 }
 
 static bool append_facing(Packer *packer, PackFrame *frame) {
@@ -42,7 +39,7 @@ static bool check_suffixed_name_is_free(const Packer *packer, const PackFrame *f
 
 // Mirrors the frame, unless the sources already have the opposite facing.
 static bool add_opposite_facing(Packer *packer, PackFrame frame, uint32_t source_count) {
-    Facing facing = name_ends_with(frame.name, FACING_SUFFIXES[FACING_LEFT]) ? FACING_LEFT : FACING_RIGHT;
+    Facing facing = ends_with(frame.name, FACING_SUFFIXES[FACING_LEFT]) ? FACING_LEFT : FACING_RIGHT;
     char *name = text_format("%.*s%s", (int)(strlen(frame.name) - strlen(FACING_SUFFIXES[facing])), frame.name,
                              FACING_SUFFIXES[!facing]);
     if (name && find_frame(packer, source_count, name)) {
@@ -105,7 +102,7 @@ static bool add_default(Packer *packer) {
 static int compare_frames(const void *left, const void *right) {
     const PackFrame *a = left, *b = right;
     int order = natural_compare(a->name, b->name);
-    return order ? order : (a->index > b->index) - (a->index < b->index);
+    return order ? order : COMPARE(a->index, b->index);
 }
 
 static void free_packer(Packer *packer) {
@@ -127,7 +124,7 @@ static void free_packer(Packer *packer) {
 
 bool atlas_pack(const char *source, const char *atlas_path, const PackOptions *options) {
     const char *name = path_name(atlas_path);
-    if (!name_ends_with(name, ".atlas") || strpbrk(name, ":\\\n\r") || name[0] == ' ') {
+    if (!ends_with(name, ".atlas") || strpbrk(name, ":\\\n\r") || name[0] == ' ') {
         return FAIL("%s: an atlas's name must end in \".atlas\", start with no space, and have no colon or backslash",
                     atlas_path);
     }

@@ -6,8 +6,6 @@
 #include "sprite/pack_internal.h"
 
 #include <ctype.h>
-#include <string.h>
-#include <strings.h>
 
 typedef struct Folder {
     const struct Folder *parent;
@@ -15,24 +13,14 @@ typedef struct Folder {
     const char *prefix; // of its regions' names: "" at the top, else "dog/walk/"
 } Folder;
 
-static bool has_extension(const char *name, const char *const *extensions) {
-    const char *dot = strrchr(name, '.');
-    for (; dot && *extensions; extensions++) {
-        if (strcasecmp(dot + 1, *extensions) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool is_frame(const char *path) {
-    static const char *const readable[] = {"png", "jpg", "jpeg", "bmp", "tga", "gif", NULL};
-    static const char *const unsupported[] = {"webp", "tif", "tiff", "svg", "avif", NULL};
-    if (has_extension(path, unsupported)) {
+    const char *dot = strrchr(path, '.'), *extension = dot ? dot + 1 : "";
+    if (is_listed(extension, strcasecmp, TEXTS("webp", "tif", "tiff", "svg", "avif"))) {
         log_warning("%s is left out: save it as PNG", path);
     }
     bool is_pipe = platform_is_special_file(path) && !path_is_link(path);
-    return has_extension(path, readable) && !is_pipe && !pixels_is_page(path);
+    return is_listed(extension, strcasecmp, TEXTS("png", "jpg", "jpeg", "bmp", "tga", "gif")) && !is_pipe &&
+           !pixels_is_page(path);
 }
 
 static bool add_source(Packer *packer, const char *path) {
@@ -125,7 +113,7 @@ static bool name_frames_by_file(const Folder *folder, PackSource *sources, uint3
 static int compare_sources(const void *left, const void *right) {
     const PackSource *a = left, *b = right;
     int order = natural_compare(a->name, b->name);
-    order = order ? order : (a->index > b->index) - (a->index < b->index);
+    order = order ? order : COMPARE(a->index, b->index);
     return order ? order : strcmp(a->path, b->path);
 }
 
@@ -167,7 +155,7 @@ static bool scan_folder(Packer *packer, const Folder *folder) {
     uint32_t first = packer->sources.count;
     bool ok = folder_list(folder->path, &paths);
     for (uint32_t i = 0; ok && i < paths.count; i++) {
-        char *path = text_format("%s%s%s", folder->path, name_ends_with(folder->path, "/") ? "" : "/", paths.items[i]);
+        char *path = text_format("%s%s%s", folder->path, ends_with(folder->path, "/") ? "" : "/", paths.items[i]);
         free(paths.items[i]);
         paths.items[i] = path;
         ok = path && (folder_exists(path) || !is_frame(path) || add_source(packer, path));

@@ -34,17 +34,12 @@ static char *file_stem(const Atlas *atlas, const AtlasRegion *region) {
 }
 
 static bool is_taken(const Atlas *atlas, const TextList *paths, const char *path) {
-    for (uint32_t i = 0; i < paths->count; i++) {
-        if (strcmp(paths->items[i], path) == 0) {
-            return true;
-        }
-    }
     for (uint32_t i = 0; i < atlas->pages.count; i++) {
         if (path_is_same(atlas->pages.items[i].path, path)) {
             return true;
         }
     }
-    return false;
+    return text_list_has(paths, path);
 }
 
 // Refuses a path with a symbolic link anywhere below the output folder.

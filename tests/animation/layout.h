@@ -21,7 +21,7 @@
     SIZE(BakedClip) FIELD(BakedClip, keys) FIELD(BakedClip, first_time) FIELD(BakedClip, key_count) \
     FIELD(BakedClip, ends_differ) FIELD(BakedClip, is_additive) \
     SIZE(Instance) FIELD(Instance, skeleton) FIELD(Instance, first_bone) FIELD(Instance, first_group) \
-    FIELD(Instance, is_removed) FIELD(Source, flags) \
+    FIELD(Source, flags) \
     SIZE(Cursor) FIELD(Cursor, clip) FIELD(Cursor, time) FIELD(Cursor, key) FIELD(Cursor, next_key) \
     FIELD(Cursor, alpha) FIELD(Cursor, speed) \
     SIZE(Source) FIELD(Source, cursors) FIELD(Source, mix) FIELD(Source, weight) FIELD(Source, start) \

@@ -245,14 +245,7 @@ static void a_reused_instance_starts_afresh(void **state) {
         harness.controls.items[0].slots[3].flags = SLOT_AIMS;
         harness_tick(&harness, 0.02f);
     }
-    Affine last[MODEL_BONES];
-    memcpy(last, harness.bones.items, sizeof last);
-    animator_remove_instance(harness.animator, 0);
-    animator_remove_instance(harness.animator, 0);
-    harness_tick(&harness, 0.02f);
-    assert_memory_equal(last, harness.bones.items, sizeof last);
-
-    assert_int_equal(animator_add_instance(harness.animator, 0), 0);
+    animator_restart_instance(harness.animator, 0);
     harness_add(&harness, 0);
     animator_restart_instance(harness.animator, 1);
     for (uint32_t tick = 0; tick < 4; tick++) {

@@ -19,7 +19,7 @@ OUTLINE IkContext make_context(const global IkState *state, float dt, CONTEXT_PA
     ik.position = vload3(0, placement->position);
     ik.floor = ik.position + ik.axes.up * (limb_sets[state->limb_set].floor * ik.scale);
     ik.dt = dt;
-    ik.flags = instance.is_removed ? 0 : controls[state->instance].flags;
+    ik.flags = controls[state->instance].flags;
     ik.worlds = worlds + instance.first_bone;
     return ik;
 }
@@ -67,7 +67,7 @@ KERNEL fit_limbs(const global uint *halt, uint count, float dt, CONTEXT_PARAMETE
         const global LimbProbe *instance_probes = probes + i * LIMB_COUNT * PROBES_PER_LIMB;
         IkContext ik = make_context(state, dt, CONTEXT_ARGUMENTS);
         // One tick with a zero-scale or non-finite placement must not corrupt the state.
-        if (instances[state->instance].is_removed || !isfinite(dot(ik.floor, ik.axes.up)) || !(ik.scale > 0)) {
+        if (!isfinite(dot(ik.floor, ik.axes.up)) || !(ik.scale > 0)) {
             continue;
         }
         BoneDelta deltas[LIMB_COUNT * BONES_PER_LIMB];

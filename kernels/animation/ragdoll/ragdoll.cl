@@ -88,7 +88,7 @@ KERNEL drive_bones(const global uint *halt, uint count, float dt, const global I
     FOR_EACH (i, *halt ? 0 : count) {
         global Ragdoll *ragdoll = &ragdolls[i];
         Instance instance = instances[ragdoll->instance];
-        if (instance.is_removed || !ragdoll->is_wanted) {
+        if (!ragdoll->is_wanted) {
             continue;
         }
         const global Skeleton *skeleton = &skeletons[instance.skeleton];

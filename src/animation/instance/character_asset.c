@@ -47,7 +47,5 @@ CharacterAsset *character_asset_load(const char *name) {
         return NULL;
     }
     *asset = (CharacterAsset){copy, file.model, file.rig, file.controller, .digest = digest(file.model, &file.rig)};
-    file.model = NULL, file.rig = (Rig){0};
-    character_file_free(&file);
     return asset;
 }

@@ -1,10 +1,10 @@
 // Reads the keys "states" and "actions", and the clip entry that both take.
 #include "asset/character/character_file_internal.h"
 #include "asset/model/names.h"
+#include "base/ascii.h"
 #include "base/suggest.h"
 
 #include <math.h>
-#include <string.h>
 
 // Seconds by which a time that was rounded for the file may lie outside its range.
 static const float TIME_SLACK = 0.02F;
@@ -78,7 +78,7 @@ static const JsonField entry_fields[] = {
     JSON_FIELD(ClipEntry, model_space, json_flag),
     JSON_FIELD(ClipEntry, whole_body, json_flag),
     JSON_FIELD(ClipEntry, loops, json_flag),
-    {"layer", .offset = offsetof(ClipEntry, is_look), .choices = (const char *const[]){"action", "look", NULL}},
+    {"layer", .offset = offsetof(ClipEntry, is_look), .choices = TEXTS("action", "look")},
     {"events", .read = read_events},
     {0},
 };
@@ -231,8 +231,7 @@ static bool read_action(const JsonValue *member, void *out) {
     if (!read_name(member, name) || !read_entry(member, &entry)) {
         return false;
     }
-    if (character_find_role(name) != ROLE_COUNT || strcmp(name, "none") == 0 || strcmp(name, "get_up") == 0 ||
-        strcmp(name, "look_at") == 0) {
+    if (character_find_role(name) != ROLE_COUNT || is_listed(name, strcmp, TEXTS("none", "get_up", "look_at"))) {
         return JSON_FAIL(
             member, "\"%s\" is one of the engine's states: give it a clip under \"states\", or use another name", name);
     }

@@ -1,12 +1,11 @@
 // Tells models, atlases and each kind of JSON file apart.
 #include "asset/import/file_kind.h"
 
+#include "base/ascii.h"
 #include "base/memory.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <string.h>
-#include <strings.h>
 
 enum { START_SIZE = 1024 };
 
@@ -27,24 +26,19 @@ static bool read_start(const char *path, char start[START_SIZE]) {
     return ok;
 }
 
-static bool ends_with(const char *text, size_t length, const char *ending) {
-    return length >= strlen(ending) && strncasecmp(text + length - strlen(ending), ending, strlen(ending)) == 0;
+// Ignores case.
+static bool has_extension(const char *name, const char *const *extensions) {
+    const char *dot = strrchr(name, '.');
+    return dot && is_listed(dot + 1, strcasecmp, extensions);
 }
 
-// A libGDX atlas begins with its first page's image file, and then that page's keys.
-static bool is_atlas(const char *text) {
-    static const char *const pictures[] = {".png", ".jpg", ".jpeg", ".bmp", ".tga", ".webp", ".ktx"};
-    static const char *const page_keys[] = {"size:", "format:", "filter:", "repeat:", "pma:"};
-    size_t length = strcspn(text, "\r\n");
-    const char *next = text + length + strspn(text + length, " \t\r\n");
-    bool is = false;
-    for (size_t i = 0; i < COUNT_OF(pictures); i++) {
-        is = is || ends_with(text, length, pictures[i]);
-    }
-    for (size_t i = 0; i < COUNT_OF(page_keys); i++) {
-        is = is || strncmp(next, page_keys[i], strlen(page_keys[i])) == 0;
-    }
-    return is;
+// A libGDX atlas begins with its first page's image file, and then that page's keys. This cuts the text into lines.
+static bool is_atlas(char *text) {
+    const char *first = strsep(&text, "\r\n");
+    const char *key = text ? strsep(&text, ":") : "";
+    return has_extension(first, TEXTS("png", "jpg", "jpeg", "bmp", "tga", "webp", "ktx")) ||
+           (text &&
+            is_listed(key + strspn(key, " \t\r\n"), strcmp, TEXTS("size", "format", "filter", "repeat", "pma")));
 }
 
 // Extensions count too: a large .gltf is not parsed just to identify it, and a malformed .json gets a JSON error.
@@ -53,15 +47,15 @@ bool file_kind_by_start(const char *path, FileKind *kind) {
     if (!read_start(path, start)) {
         return false;
     }
-    const char *text = start + strspn(start, " \t\r\n");
-    bool is_json = text[0] == '{' || text[0] == '[' || strncmp(text, "//", 2) == 0 || strncmp(text, "/*", 2) == 0;
-    bool is_binary_model = strncmp(text, "glTF", 4) == 0 || strncmp(text, "Kaydara", 7) == 0;
-    if (is_binary_model || text[0] == '<' || text[0] == ';' || (is_json && ends_with(path, strlen(path), ".gltf"))) {
+    char *text = start + strspn(start, " \t\r\n");
+    bool is_json = text[0] == '{' || text[0] == '[' || starts_with(text, "//") || starts_with(text, "/*");
+    bool is_binary_model = starts_with(text, "glTF") || starts_with(text, "Kaydara");
+    if (is_binary_model || text[0] == '<' || text[0] == ';' || (is_json && has_extension(path, TEXTS("gltf")))) {
         *kind = FILE_MODEL;
-    } else if (!is_json && (is_atlas(text) || ends_with(path, strlen(path), ".atlas"))) {
+    } else if (!is_json && (is_atlas(text) || has_extension(path, TEXTS("atlas")))) {
         *kind = FILE_ATLAS;
     } else {
-        *kind = is_json || ends_with(path, strlen(path), ".json") ? FILE_JSON : FILE_MODEL;
+        *kind = is_json || has_extension(path, TEXTS("json")) ? FILE_JSON : FILE_MODEL;
     }
     return true;
 }
@@ -75,21 +69,19 @@ static bool has_any(const JsonValue *object, const char *const *keys) {
     return false;
 }
 
-#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 FileKind file_kind_of_json(const JsonValue *root) {
-    if (has_any(root, KEYS("asset"))) {
+    if (has_any(root, TEXTS("asset"))) {
         return FILE_MODEL;
     }
-    if (has_any(root, KEYS("model", "states", "facing", "affinity", "clip_files", "controller"))) {
+    if (has_any(root, TEXTS("model", "states", "facing", "affinity", "clip_files", "controller"))) {
         return FILE_CHARACTER;
     }
-    if (has_any(root, KEYS("bodies", "characters", "dimensions", "gravity", "tick_rate"))) {
+    if (has_any(root, TEXTS("bodies", "characters", "dimensions", "gravity", "tick_rate"))) {
         return FILE_SCENE;
     }
     for (JsonValue type = {0}; json_kind(root) == JSON_OBJECT && json_next(root, &type);) {
-        if (has_any(&type, KEYS("tasks", "animations", "attacks", "health", "baseAttack", "atlas", "character", "scale",
-                                "isDirectional", "isDirectable"))) {
+        if (has_any(&type, TEXTS("tasks", "animations", "attacks", "health", "baseAttack", "atlas", "character",
+                                 "scale", "isDirectional", "isDirectable"))) {
             return FILE_NPCS;
         }
     }

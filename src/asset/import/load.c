@@ -2,12 +2,11 @@
 #include "asset/import/load.h"
 
 #include "asset/import/import.h"
+#include "base/ascii.h"
 #include "base/hash.h"
 #include "io/file.h"
 #include "io/path_written.h"
 #include "platform/platform.h"
-
-#include <string.h>
 
 // Raise this whenever the same file would give another result, so that caches are renewed.
 enum { IMPORTER_VERSION = 3 };
@@ -20,10 +19,6 @@ typedef struct ModelFile {
     size_t size;
     ModelFormat format;
 } ModelFile;
-
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 static bool fbx_version_check(unsigned long version) {
     return version >= OLDEST_FBX ||

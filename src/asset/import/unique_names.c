@@ -33,7 +33,7 @@ static bool rename_node(ModelNode *node, char *name) {
 static int by_name_then_index(const void *a, const void *b) {
     const ModelNode *left = *(ModelNode *const *)a, *right = *(ModelNode *const *)b;
     int order = strcmp(left->name, right->name);
-    return order ? order : (left > right) - (left < right);
+    return order ? order : COMPARE(left, right);
 }
 
 static uint32_t file_index(const Model *model, const uint32_t *file_indices, const ModelNode *node) {

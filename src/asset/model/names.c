@@ -1,10 +1,10 @@
 // Matches names, and suggests near ones.
 #include "asset/model/names.h"
 
+#include "base/ascii.h"
 #include "base/suggest.h"
 
 #include <stdio.h>
-#include <string.h>
 
 enum { NEAREST_COUNT = 3, LISTING_SIZE = 512 };
 
@@ -32,9 +32,9 @@ const char *name_without_prefix(const char *name) {
 
 static int next_letter(const char **name) {
     *name += strspn(*name, " _-.");
-    int letter = (unsigned char)**name;
+    int letter = ascii_lower(**name);
     *name += letter != 0;
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+    return letter;
 }
 
 bool names_match(const char *a, const char *b) {

@@ -15,7 +15,8 @@ void rotation_normalise(float rotation[4]) {
     }
 }
 
-void rotation_slerp(const float from[4], const float to[4], float fraction, float result[4]) {
+// Shortest-path slerp. cglm's takes the long way between nearly equal rotations of opposite sign.
+static void rotation_slerp(const float from[4], const float to[4], float fraction, float result[4]) {
     double cosine = rotation_dot(from, to);
     double from_weight = 1.0 - fraction, to_weight = fraction;
     if (fabs(cosine) < 0.99999) {
@@ -44,7 +45,7 @@ static uint32_t keys_reached(const ModelTrack *track, float time) {
     return low;
 }
 
-void track_sample(const ModelTrack *track, TrackKind kind, float time, float *value) {
+static void track_sample(const ModelTrack *track, TrackKind kind, float time, float *value) {
     if (track->key_count == 0) {
         return;
     }

@@ -6,10 +6,6 @@
 // Each is the number of floats in a key.
 typedef enum TrackKind { TRACK_VECTOR = 3, TRACK_ROTATION = 4 } TrackKind;
 
-// A track with no keys leaves `value` alone.
-void track_sample(const ModelTrack *track, TrackKind kind, float time, float *value);
-// Shortest-path slerp. cglm's takes the long way between nearly equal rotations of opposite sign.
-void rotation_slerp(const float from[4], const float to[4], float fraction, float result[4]);
 // A zero quaternion becomes the identity.
 void rotation_normalise(float rotation[4]);
 

@@ -51,17 +51,13 @@ static uint32_t lowest_sole(const RigAnalysis *analysis, uint32_t step, const bo
     return lowest;
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 // The height below which a sole is planted. Toes often dip through the floor, and some runs never quite reach it.
 static float contact_height(const RigAnalysis *analysis, const bool *subset) {
     float heights[SAMPLE_STEPS];
     for (uint32_t step = 0; step < SAMPLE_STEPS; step++) {
         heights[step] = analysis->paths[step][lowest_sole(analysis, step, subset)].y;
     }
-    qsort(heights, SAMPLE_STEPS, sizeof *heights, by_value);
+    qsort(heights, SAMPLE_STEPS, sizeof *heights, compare_floats);
     return fmaxf(heights[SAMPLE_STEPS / 8], analysis->rig->floor) + CONTACT_GAP * analysis->rig->height;
 }
 
@@ -88,7 +84,7 @@ static float planted_stride(const RigAnalysis *analysis) {
         motions[count] = planted_motion(analysis, step, contact, FORWARD).z;
         count += motions[count] > 0;
     }
-    qsort(motions, count, sizeof *motions, by_value);
+    qsort(motions, count, sizeof *motions, compare_floats);
     return count > 0 ? motions[count / 2] * SAMPLE_STEPS : 0;
 }
 

@@ -98,19 +98,15 @@ static bool bind_page(SpritePass *pass, const Atlas *atlas, uint32_t index) {
 }
 
 static int compare_batches(const SpriteOrder *a, const SpriteOrder *b) {
-    if (a->layer != b->layer) {
-        return a->layer - b->layer;
-    }
-    if (a->atlas != b->atlas) {
-        return a->atlas < b->atlas ? -1 : 1;
-    }
-    return (a->page > b->page) - (a->page < b->page);
+    int order = COMPARE(a->layer, b->layer);
+    order = order ? order : COMPARE(a->atlas, b->atlas);
+    return order ? order : COMPARE(a->page, b->page);
 }
 
 static int compare_order(const void *left, const void *right) {
     const SpriteOrder *a = left, *b = right;
     int order = compare_batches(a, b);
-    return order ? order : (a->quad > b->quad) - (a->quad < b->quad);
+    return order ? order : COMPARE(a->quad, b->quad);
 }
 
 static bool upload(SpritePass *pass) {

@@ -85,8 +85,7 @@ static void snap_to_pixels(Sprite *sprite, float pixels_per_metre) {
 
 static int compare_depths(const void *left, const void *right) {
     const PlacedSprite *a = left, *b = right;
-    return a->depth != b->depth ? (a->depth < b->depth) - (a->depth > b->depth)
-                                : (a->order > b->order) - (a->order < b->order);
+    return a->depth != b->depth ? COMPARE(b->depth, a->depth) : COMPARE(a->order, b->order);
 }
 
 // Sprites are sorted back to front along `away`. A zero vector keeps their order.

@@ -2,10 +2,10 @@
 #include "asset/import/assimp/assimp_internal.h"
 #include "asset/model/pose.h"
 #include "asset/model/track.h"
+#include "base/ascii.h"
 #include "base/vector.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { DEFAULT_TICKS_PER_SECOND = 25 };
 
@@ -65,13 +65,7 @@ static const struct aiNodeAnim *find_channel(const ClipSource *clip, const struc
 
 // When Assimp animates an FBX node and none of its helpers, it has already baked these helpers into the node's keys.
 static bool is_baked_into_keys(const char *kind) {
-    static const char *const kinds[] = {"Translation", "PreRotation", "Rotation", "PostRotation", "Scaling"};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (strcmp(kind, kinds[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return is_listed(kind, strcmp, TEXTS("Translation", "PreRotation", "Rotation", "PostRotation", "Scaling"));
 }
 
 static bool gather_parts(const ClipSource *clip, const NodeSource *source, Parts *parts) {
@@ -94,10 +88,6 @@ static bool gather_parts(const ClipSource *clip, const NodeSource *source, Parts
     return true;
 }
 
-static int by_time(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 // Every time at which any part has a key, in order.
 static bool list_key_times(const Parts *parts, Times *times) {
     bool ok = true;
@@ -111,7 +101,7 @@ static bool list_key_times(const Parts *parts, Times *times) {
         }
     }
     if (times->items) {
-        qsort(times->items, times->count, sizeof(float), by_time);
+        qsort(times->items, times->count, sizeof(float), compare_floats);
     }
     return ok;
 }

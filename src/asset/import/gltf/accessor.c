@@ -27,9 +27,7 @@ static const ComponentInfo component_infos[] = {{1, INT8_MAX}, {1, UINT8_MAX},  
 
 typedef union Component {
     int8_t i8;
-    uint8_t u8;
     int16_t i16;
-    uint16_t u16;
     uint32_t u32;
     float f32;
 } Component;
@@ -40,18 +38,13 @@ static double component_read(const char *bytes, GltfComponent type) {
     switch (type) {
     case GLTF_BYTE:
         return value.i8;
-    case GLTF_UNSIGNED_BYTE:
-        return value.u8;
     case GLTF_SHORT:
         return value.i16;
-    case GLTF_UNSIGNED_SHORT:
-        return value.u16;
-    case GLTF_UNSIGNED_INT:
-        return value.u32;
     case GLTF_FLOAT:
         return value.f32;
+    default: // unsigned, and little-endian
+        return value.u32;
     }
-    return 0;
 }
 
 bool gltf_allocate_numbers(Gltf *gltf, size_t count, uint32_t width, Numbers *numbers) {

@@ -1,9 +1,9 @@
 // Reads the container (GLB chunks, JSON, buffers and embedded images), and runs the other steps.
 #include "asset/import/gltf/gltf_internal.h"
+#include "base/ascii.h"
 #include "io/text.h"
 
 #include <ctype.h>
-#include <string.h>
 
 enum {
     GLB_MAGIC = 0x46546C67,
@@ -62,16 +62,10 @@ static bool parse_json(Gltf *gltf, Bytes text) {
                               error == json_tokener_continue ? "it is cut short" : json_tokener_error_desc(error));
 }
 
+// Materials and lights beyond the base colour change nothing that is drawn.
 static bool extension_is_supported(const char *name) {
-    // Materials and lights beyond the base colour change nothing that is drawn.
-    static const char *const prefixes[] = {"KHR_mesh_quantization", "KHR_texture_transform", "KHR_materials_",
-                                           "KHR_lights_punctual"};
-    for (size_t i = 0; name && i < COUNT_OF(prefixes); i++) {
-        if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return starts_with(name, "KHR_mesh_quantization") || starts_with(name, "KHR_texture_transform") ||
+           starts_with(name, "KHR_materials_") || starts_with(name, "KHR_lights_punctual");
 }
 
 static bool check_support(const Gltf *gltf) {
@@ -85,16 +79,12 @@ static bool check_support(const Gltf *gltf) {
     json_object *required = gltf_get(gltf->root, "extensionsRequired");
     for (uint32_t i = 0; i < gltf_length(required); i++) {
         const char *name = json_object_get_string(gltf_at(required, i));
-        if (!extension_is_supported(name)) {
+        if (!name || !extension_is_supported(name)) {
             return FAIL("it requires %s, which is not supported: export it without that extension",
                         name ? name : "null");
         }
     }
     return true;
-}
-
-static bool is_data_uri(const char *uri) {
-    return strncmp(uri, "data:", strlen("data:")) == 0;
 }
 
 static bool data_uri_decode(Gltf *gltf, const char *uri, Bytes *bytes) {
@@ -127,7 +117,7 @@ static bool buffer_load(Gltf *gltf, const char *uri, Bytes binary, Bytes *bytes)
         *bytes = binary;
         return binary.data || FAIL("it has no uri, and there is no binary chunk: the file may be cut short");
     }
-    if (is_data_uri(uri)) {
+    if (starts_with(uri, "data:")) {
         return data_uri_decode(gltf, uri, bytes);
     }
     char *name = gltf_uri_to_path(uri), *data = name ? import_side_file(gltf->import, name, &bytes->size) : NULL;
@@ -156,7 +146,7 @@ static bool load_embedded_images(Gltf *gltf) {
     bool ok = (gltf->images = GLTF_NEW(gltf, Bytes, gltf_length(images))) != NULL;
     for (uint32_t i = 0; ok && i < gltf_length(images); i++) {
         const char *uri = gltf_text(gltf_at(images, i), "uri");
-        ok = (uri ? !is_data_uri(uri) || data_uri_decode(gltf, uri, &gltf->images[i])
+        ok = (uri ? !starts_with(uri, "data:") || data_uri_decode(gltf, uri, &gltf->images[i])
                   : gltf_read_view(gltf, gltf_get(gltf_at(images, i), "bufferView"), &gltf->images[i])) ||
              FAIL_IN("images[%u]", i);
     }
