@@ -99,8 +99,9 @@ INLINE float4 rotation_normalize(float4 q) {
     return size > 1e-12f ? q / sqrt(size) : ROTATION_IDENTITY;
 }
 
-// The shortest arc between two directions of any length.
-OUTLINE float4 rotation_between(float3 from, float3 to) {
+// The shortest arc between two directions of any length. Intel's GPU compiler crashes on the IK program unless this
+// is inlined.
+CPU_OUTLINE float4 rotation_between(float3 from, float3 to) {
     from = unit(from);
     to = unit(to);
     return rotation_normalize((float4)(cross(from, to), 1 + dot(from, to)));

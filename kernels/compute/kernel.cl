@@ -25,6 +25,12 @@
 #define INLINE static inline __attribute__((always_inline))
 // For large functions with several callers: one copy compiles faster and stays in the instruction cache.
 #define OUTLINE static __attribute__((noinline))
+// The same, but inlined on a GPU, which keeps a private struct in registers only if no call is given its address.
+#if CPU_DEVICE
+#define CPU_OUTLINE OUTLINE
+#else
+#define CPU_OUTLINE INLINE
+#endif
 #define UNROLL _Pragma("unroll")
 
 // The grid is sized from a guess, so kernels stride over the real count.
