@@ -37,9 +37,17 @@ void buffer_reserve(Device *device, Buffer *buffer, size_t size) {
     if (size <= buffer->size || device->failed) {
         return;
     }
+    size_t limit = device->max_buffer_size / SIZE_STEP * SIZE_STEP;
+    if (size > limit) {
+        error_set("the world needs a buffer of %.1f MiB, but %s allows none over %.1f MiB "
+                  "(CL_DEVICE_MAX_MEM_ALLOC_SIZE). Use fewer bodies or characters, or choose another device",
+                  (double)size / (1 << 20), device->info.name, (double)limit / (1 << 20));
+        device_fail(device);
+        return;
+    }
     // Geometric growth keeps appends amortised constant. Large buffers grow by less, to waste less memory.
     size = MAX(size, buffer->size + buffer->size / (buffer->size < LARGE_BUFFER ? 4 : 8));
-    Buffer grown = {.size = (size + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP};
+    Buffer grown = {.size = MIN((size + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP, limit)};
     bool is_zeroed;
     grown.memory = create(device, grown.size, &is_zeroed);
     if (!grown.memory) {

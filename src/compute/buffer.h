@@ -9,7 +9,8 @@ typedef struct Buffer {
     size_t size;
 } Buffer;
 
-// Makes room for at least `size`, keeping the contents. New space is zeroed.
+// Makes room for at least `size`, keeping the contents. New space is zeroed. The device fails if that is more
+// than it allows in one buffer.
 void buffer_reserve(Device *device, Buffer *buffer, size_t size);
 void buffer_free(Buffer *buffer);
 

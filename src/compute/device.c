@@ -85,6 +85,12 @@ static bool choose_work_sizes(Device *device, const DeviceOptions *options) {
     return device_check(device, status, "clGetDeviceInfo") && choose_wide_lanes(device);
 }
 
+static bool read_max_buffer_size(Device *device) {
+    cl_int status = clGetDeviceInfo(device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof device->max_buffer_size,
+                                    &device->max_buffer_size, NULL);
+    return device_check(device, status, "clGetDeviceInfo");
+}
+
 static _Thread_local const Device *context_owner;
 
 void gl_interop_share_context(const Device *owner) {
@@ -112,7 +118,7 @@ Device *device_open(const DeviceOptions *options) {
     const DeviceOptions given = options ? *options : (DeviceOptions){0};
     Device *device = NEW(Device, 1);
     if (device && device_choose(given.choice, &device->id, &device->info) && choose_work_sizes(device, &given) &&
-        open_queue(device)) {
+        read_max_buffer_size(device) && open_queue(device)) {
         return device;
     }
     device_close(device);

@@ -12,6 +12,7 @@ struct Device {
     cl_command_queue queue;
     DeviceInfo info;
     uint32_t lanes, wide_lanes, group_size, max_grid;
+    uint64_t max_buffer_size; // bytes
     DeviceCounters counters;
     ARRAY(struct Program *) programs; // owned; released with free_program
     void (*free_program)(struct Program *);

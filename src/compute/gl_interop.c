@@ -53,6 +53,7 @@ Device *gl_interop_open(const char *choice, GlContext gl) {
 void gl_interop_wrap(Device *device, Buffer *buffer, uint32_t gl_buffer, size_t size) {
     if (!device->failed) {
         cl_int status;
+        device->counters.allocations++;
         cl_mem memory = clCreateFromGLBuffer(device->context, CL_MEM_WRITE_ONLY, gl_buffer, &status);
         *buffer = device_check(device, status, "clCreateFromGLBuffer") ? (Buffer){memory, size} : (Buffer){0};
     }

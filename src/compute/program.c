@@ -12,6 +12,12 @@ enum { MAX_KERNELS = 96, WARM_UP_BYTES = 1 << 16 };
 typedef struct Kernel {
     cl_kernel handle;
     Signature signature;
+    // What the driver holds for each parameter. A new buffer may get the handle of a freed one, so a value counts only
+    // until the next allocation.
+    struct {
+        uint64_t value, allocations;
+        bool is_set;
+    } held[MAX_PARAMETERS];
 } Kernel;
 
 struct Program {
@@ -52,6 +58,20 @@ static void enqueue(Program *program, const Kernel *kernel, uint32_t items) {
                  kernel->signature.name);
 }
 
+// A kernel keeps its arguments between launches, and few of them change.
+static void set_argument(Device *device, Kernel *kernel, uint32_t index, const KernelArgument *argument) {
+    uint64_t value = argument->buffer ? (uintptr_t)argument->buffer->memory : argument->bits;
+    if (kernel->held[index].is_set && kernel->held[index].value == value &&
+        kernel->held[index].allocations == device->counters.allocations) {
+        return;
+    }
+    cl_int status = argument->buffer ? clSetKernelArg(kernel->handle, index, sizeof(cl_mem), &argument->buffer->memory)
+                                     : clSetKernelArg(kernel->handle, index, sizeof argument->bits, &argument->bits);
+    kernel->held[index].is_set = device_check(device, status, kernel->signature.name);
+    kernel->held[index].value = value;
+    kernel->held[index].allocations = device->counters.allocations;
+}
+
 void program_launch(Program *program, const char *name, uint32_t items, const KernelArgument *arguments,
                     uint32_t argument_count) {
     Device *device = program->device;
@@ -65,10 +85,7 @@ void program_launch(Program *program, const char *name, uint32_t items, const Ke
         device_fail(device);
     }
     for (uint32_t i = 0; i < argument_count && !device->failed; i++) {
-        const KernelArgument *argument = &arguments[i];
-        cl_int status = argument->buffer ? clSetKernelArg(kernel->handle, i, sizeof(cl_mem), &argument->buffer->memory)
-                                         : clSetKernelArg(kernel->handle, i, sizeof argument->bits, &argument->bits);
-        device_check(device, status, name);
+        set_argument(device, kernel, i, &arguments[i]);
     }
     if (!device->failed) {
         enqueue(program, kernel, items);
@@ -112,7 +129,7 @@ static bool create_kernels(Program *program, size_t *group_limit) {
     *group_limit = program->group_size;
     for (cl_uint i = 0; i < count; i++) {
         Kernel *kernel = &program->kernels[i];
-        kernel->handle = handles[i];
+        *kernel = (Kernel){.handle = handles[i]};
         size_t limit = 1;
         signature_read(device, handles[i], &kernel->signature);
         device_check(
@@ -124,16 +141,11 @@ static bool create_kernels(Program *program, size_t *group_limit) {
     return device_ok(device);
 }
 
-static void launch_on_zeros(Program *program, const Kernel *kernel, const Buffer *zeros) {
+static void launch_on_zeros(Program *program, Kernel *kernel, const Buffer *zeros) {
     Device *device = program->device;
-    for (cl_uint i = 0; i < kernel->signature.count; i++) {
-        // A pointer refuses the size of a scalar, which tells the two apart.
-        const uint32_t zero = 0;
-        cl_int status = clSetKernelArg(kernel->handle, i, sizeof zero, &zero);
-        if (status == CL_INVALID_ARG_SIZE) {
-            status = clSetKernelArg(kernel->handle, i, sizeof(cl_mem), &zeros->memory);
-        }
-        device_check(device, status, kernel->signature.name);
+    for (uint32_t i = 0; i < kernel->signature.count; i++) {
+        bool is_buffer = kernel->signature.parameters[i].type == ARGUMENT_BUFFER;
+        set_argument(device, kernel, i, &(KernelArgument){.buffer = is_buffer ? zeros : NULL});
     }
     buffer_fill(device, zeros, 0, 0, zeros->size);
     if (!device->failed) {
@@ -153,8 +165,11 @@ static bool warm_up(Program *program, const char *title, bool show_progress) {
         if (show_progress && i % 8 == 0) {
             log_progress("Compiling the %s kernels: %u of %u", title, i + 1, program->kernel_count);
         }
-        launch_on_zeros(program, &program->kernels[i], &zeros);
-        device_finish(device);
+        // Without its parameters' types, a kernel waits for its first real launch. Guessing them could crash a driver.
+        if (program->kernels[i].signature.has_details) {
+            launch_on_zeros(program, &program->kernels[i], &zeros);
+            device_finish(device);
+        }
     }
     buffer_free(&zeros);
     return device_ok(device);

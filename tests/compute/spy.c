@@ -35,8 +35,7 @@ static bool is_doomed(const char *name, const void *address) {
         if (result == CL_SUCCESS) {                                                                                    \
             __VA_ARGS__;                                                                                               \
         } else {                                                                                                       \
-            assert_true(result == CL_INVALID_ARG_SIZE || result == CL_BUILD_PROGRAM_FAILURE ||                         \
-                        result == CL_DEVICE_NOT_FOUND);                                                                \
+            assert_true(result == CL_BUILD_PROGRAM_FAILURE || result == CL_DEVICE_NOT_FOUND);                          \
         }                                                                                                              \
         return result;                                                                                                 \
     }
@@ -70,7 +69,8 @@ SPY_CALL(clGetPlatformIDs, (cl_uint room, cl_platform_id *ids, cl_uint *count), 
 SPY_CALL(clGetDeviceIDs, (cl_platform_id of, cl_device_type type, cl_uint room, cl_device_id *ids, cl_uint *count),
          (of, type, room, ids, count), NOTHING)
 SPY_CALL(clGetPlatformInfo, (cl_platform_id of, cl_uint what, ANSWER), (of, what, size, value, needed), NOTHING)
-SPY_CALL(clGetDeviceInfo, (cl_device_id of, cl_uint what, ANSWER), (of, what, size, value, needed), NOTHING)
+SPY_CALL(clGetDeviceInfo, (cl_device_id of, cl_uint what, ANSWER), (of, what, size, value, needed),
+         if (what == CL_DEVICE_MAX_MEM_ALLOC_SIZE && spy.max_buffer_size) *(cl_ulong *)value = spy.max_buffer_size)
 SPY_CALL(clGetProgramInfo, (cl_program of, cl_uint what, ANSWER), (of, what, size, value, needed), NOTHING)
 SPY_CALL(clGetKernelInfo, (cl_kernel of, cl_uint what, ANSWER), (of, what, size, value, needed), NOTHING)
 SPY_CALL(clGetProgramBuildInfo, (cl_program of, cl_device_id on, cl_uint what, ANSWER),
@@ -83,7 +83,7 @@ SPY_CALL(clBuildProgram, (cl_program program, cl_uint count, const cl_device_id 
 SPY_CALL(clCreateKernelsInProgram, (cl_program program, cl_uint room, cl_kernel *kernels, cl_uint *count),
          (program, room, kernels, count), spy.live_objects += (int32_t)*count)
 SPY_CALL(clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void *value),
-         (kernel, index, size, value), NOT_EMPTY)
+         (kernel, index, size, value), NOT_EMPTY; spy.arguments_set++)
 SPY_CALL(clEnqueueNDRangeKernel, (cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size_t *offset,
                                   const size_t *grid, const size_t *group, EVENTS),
          (queue, kernel, axes, offset, grid, group, count, waits, event), assert_true(*grid > 0 && *grid % *group == 0))
@@ -123,6 +123,11 @@ SPY_RELEASE(clReleaseMemObject, cl_mem)
 SPY_RELEASE(clReleaseProgram, cl_program)
 SPY_RELEASE(clReleaseKernel, cl_kernel)
 SPY_RELEASE(clReleaseEvent, cl_event)
+
+WRAP(cl_int, clGetKernelArgInfo, (cl_kernel of, cl_uint index, cl_uint what, ANSWER)) {
+    return spy.withholds_parameters ? CL_KERNEL_ARG_INFO_NOT_AVAILABLE
+                                    : __real_clGetKernelArgInfo(of, index, what, size, value, needed);
+}
 
 // The queue really drains, even when this reports that it did not: a failed driver has stopped touching memory.
 WRAP(cl_int, clFinish, (cl_command_queue queue)) {

@@ -1,5 +1,5 @@
 // Stands between the library and the OpenCL driver, by way of the linker's --wrap. It counts calls and objects, fails
-// the test on a zero size, and can make one call fail.
+// the test on a zero size or a refused argument, and can make one call fail.
 #pragma once
 
 #include <stdbool.h>
@@ -14,11 +14,15 @@ typedef struct CallSite {
 
 typedef struct Spy {
     uint32_t calls; // of functions that can fail
-    uint32_t blocking_reads, source_builds;
+    uint32_t blocking_reads, source_builds, arguments_set;
     uint64_t bytes_written;
     int32_t live_objects;
     CallSite sites[MAX_CALL_SITES]; // each place that has called
     uint32_t site_count;
+
+    // These imitate other drivers.
+    uint64_t max_buffer_size; // 0 keeps the device's
+    bool withholds_parameters;
 
     // Set either: the call with this number fails, counting from 1, or the first one from this place.
     uint32_t doomed_call;

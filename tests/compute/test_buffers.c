@@ -101,6 +101,28 @@ static void a_table_sends_what_changed(void **state) {
     free(expected);
 }
 
+static void a_buffer_grows_to_the_devices_limit_and_no_further(void **state) {
+    (void)state;
+    enum { LIMIT = 3 << 20 };
+    spy = (Spy){.max_buffer_size = LIMIT};
+    Device *device = device_open(NULL);
+    assert_ok(device);
+    Buffer buffer = {0};
+    buffer_reserve(device, &buffer, LIMIT - 4096);
+    buffer_reserve(device, &buffer, LIMIT - 1000);
+    assert_ok(device_ok(device));
+    assert_int_equal(buffer.size, LIMIT);
+    uint32_t calls = spy.calls;
+    buffer_reserve(device, &buffer, LIMIT + (1 << 19));
+    assert_int_equal(spy.calls, calls);
+    assert_false(device_ok(device));
+    assert_contains(keel_last_error(), "a buffer of 3.5 MiB");
+    assert_contains(keel_last_error(), device_info(device)->name);
+    assert_contains(keel_last_error(), "none over 3.0 MiB");
+    buffer_free(&buffer);
+    device_close(device);
+}
+
 #define DEVICE_TEST(test) cmocka_unit_test_setup_teardown(test, open_device, close_device)
 
 int main(void) {
@@ -108,6 +130,7 @@ int main(void) {
         DEVICE_TEST(growth_keeps_the_contents_and_adds_zeros),
         DEVICE_TEST(nothing_of_size_zero_reaches_the_driver),
         DEVICE_TEST(a_failure_sticks),
+        cmocka_unit_test(a_buffer_grows_to_the_devices_limit_and_no_further),
         DEVICE_TEST(a_table_sends_what_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -88,10 +88,38 @@ static void a_compile_error_names_its_line_unless_the_log_fails_too(void **state
     }
 }
 
+static void only_changed_arguments_are_set(void **state) {
+    (void)state;
+    const char *source = "kernel void put(global uint *out, uint word) { out[get_global_id(0)] = word; }\n";
+    const EmbeddedFile files[] = {{"put.cl", source, strlen(source)}, {0}};
+    for (int withholds = 0; withholds < 2; withholds++) {
+        spy = (Spy){.withholds_parameters = withholds};
+        Device *device = device_open(NULL);
+        Program *program = program_load(device, &(ProgramDef){"put", files, "put.cl", NULL});
+        assert_ok(program);
+        // Each round's buffer is new, though the driver may give it the last one's handle.
+        for (uint32_t round = 0; round < 8; round++) {
+            Buffer out = {0};
+            buffer_reserve(device, &out, program_group_size(program) * sizeof round);
+            spy.arguments_set = 0;
+            for (uint32_t launch = 0; launch < 6; launch++) {
+                uint32_t word = round + launch / 2, result = 0;
+                LAUNCH(program, "put", 1, &out, word);
+                assert_ok(buffer_read(device, &out, 0, &result, sizeof result));
+                assert_int_equal(result, word);
+            }
+            assert_int_equal(spy.arguments_set, 1 + 3);
+            buffer_free(&out);
+        }
+        device_close(device);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_failure_is_an_error_or_harmless),
         cmocka_unit_test(a_compile_error_names_its_line_unless_the_log_fails_too),
+        cmocka_unit_test(only_changed_arguments_are_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
