@@ -7,7 +7,7 @@ const vec3 ROCK = vec3(0.4, 0.3, 0.22), SAND = vec3(0.8, 0.63, 0.37);
 
 void main() {
     vec3 across = dFdx(position), upwards = dFdy(position), facet = normalize(cross(across, upwards));
-    float pixel = length(abs(across) + abs(upwards)), steep = smoothstep(0.76, 0.66, abs(facet.y));
+    float pixel = length(abs(across) + abs(upwards)), steep = 1.0 - smoothstep(0.66, 0.76, abs(facet.y));
     vec3 facing = normalize(mix(dot(normal, facet) < 0.0 ? -normal : normal, facet, 0.3 + 0.7 * steep));
     // On cliffs the noise is stretched sideways, to look like strata.
     vec2 place = steep > 0.5 ? vec2(0.25 * (position.x + position.z), 2.2 * position.y) : position.xz;

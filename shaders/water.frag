@@ -76,7 +76,7 @@ void main() {
                   is_top * (1.0 - 0.6 * clear) * (0.03 + 0.7 * grazing * grazing + 0.3 * crest));
     float glint = 1.0 / (1.0 + 500.0 * (1.0 - dot(mirrored, sun.xyz)));
     float shallows = (solid - entry) * abs(direction.y);
-    float foam = 1.0 - smoothstep(0.0, 0.07 + 0.2 * slope.x, shallows);
+    float foam = 1.0 - smoothstep(0.0, max(0.07 + 0.2 * slope.x, 0.001), shallows);
     float surf = waves(vec4(14.0 * shallows + 1.1 * time + 9.0 * swell.a)).x + 6.0 * slope.y;
     foam += 0.7 * smoothstep(0.55, 0.9, surf) * clamp(1.0 - shallows / 0.55, 0.0, 1.0);
     float waterline = entry > 0.0 ? (1.0 - is_top) * coverage(0.018 - below, pixel) : 0.0;

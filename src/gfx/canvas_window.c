@@ -1,15 +1,18 @@
 // A canvas in a GLFW window.
 #include "gfx/canvas_internal.h"
+#include "input/gamepad.h"
 #include "input/window_input.h"
+#include "platform/platform.h"
 
 #include <string.h>
 
-enum { SOFTWARE_WIDTH = 960, SOFTWARE_HEIGHT = 540 };
+enum { SOFTWARE_WIDTH = 960, SOFTWARE_HEIGHT = 540, SLOWEST_MONITOR_HERTZ = 60 };
 
 typedef struct WindowCanvas {
     Canvas canvas;
     GLFWwindow *handle;
     WindowInput input;
+    double frame_seconds, next_frame; // 0 where the swap waits for the display
 } WindowCanvas;
 
 static void update_size(WindowCanvas *window) {
@@ -32,7 +35,32 @@ static Controls window_poll(Canvas *canvas) {
 }
 
 static void window_present(Canvas *canvas) {
-    glfwSwapBuffers(((WindowCanvas *)canvas)->handle);
+    WindowCanvas *window = (WindowCanvas *)canvas;
+    glfwSwapBuffers(window->handle);
+    double now = platform_now();
+    platform_sleep(window->next_frame - now);
+    window->next_frame = MAX(window->next_frame, now) + window->frame_seconds;
+}
+
+static bool is_wayland(void) {
+#ifdef GLFW_PLATFORM_WAYLAND
+    return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
+#else
+    return strstr(glfwGetVersionString(), "Wayland"); // GLFW 3.3 is built for one platform
+#endif
+}
+
+// Wayland sends a hidden window no frame callbacks, so a swap that waited for one would block until it was shown. A
+// compositor does not tear, so there the clock paces the frames, at the fastest monitor's rate.
+static void choose_pacing(WindowCanvas *window) {
+    glfwSwapInterval(is_wayland() ? 0 : 1);
+    int count = 0, hertz = SLOWEST_MONITOR_HERTZ;
+    GLFWmonitor **monitors = glfwGetMonitors(&count);
+    for (int i = 0; is_wayland() && i < count; i++) {
+        const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
+        hertz = MAX(hertz, mode ? mode->refreshRate : 0);
+    }
+    window->frame_seconds = is_wayland() ? 1.0 / hertz : 0;
 }
 
 // Looks the functions up by name, so that nothing links to X11.
@@ -107,10 +135,11 @@ Canvas *canvas_open_window(const char *title, int width, int height) {
                           height * SOFTWARE_HEIGHT / DEFAULT_HEIGHT);
     }
     glfwShowWindow(window->handle);
-    glfwSwapInterval(1);
+    choose_pacing(window);
     // A driver may resize its buffers only at a swap, and the first frame could be the one that is saved.
     glClear(GL_COLOR_BUFFER_BIT);
     glfwSwapBuffers(window->handle);
+    gamepad_load_mappings();
     window_input_attach(&window->input, window->handle);
     update_size(window);
     return &window->canvas;

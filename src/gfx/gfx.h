@@ -105,6 +105,7 @@ typedef struct GfxTarget {
     uint32_t framebuffer;  // 0 is the window
     uint32_t color, depth; // renderbuffers, where used
     GfxTexture texture;
+    uint32_t resolved_framebuffer, resolved_color; // with one sample a pixel, if the target has more
 } GfxTarget;
 
 typedef enum GfxAspect { GFX_COLOR, GFX_DEPTH } GfxAspect;

@@ -17,9 +17,14 @@ bool gfx_target_begin(GfxTarget *target, GfxTextureDef def, int samples) {
     }
     gfx_target_destroy(target);
     *target = (GfxTarget){.width = def.width, .height = def.height};
+    bool is_depth = def.format == GFX_DEPTH24 || def.format == GFX_DEPTH32F;
+    if (samples && !is_depth) {
+        glGenFramebuffers(1, &target->resolved_framebuffer);
+        glBindFramebuffer(GL_FRAMEBUFFER, target->resolved_framebuffer);
+        target->resolved_color = attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, target, 0);
+    }
     glGenFramebuffers(1, &target->framebuffer);
     gfx_bind_target(target);
-    bool is_depth = def.format == GFX_DEPTH24 || def.format == GFX_DEPTH32F;
     GLenum attachment = is_depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0;
     if (samples && !is_depth) {
         target->color = attach_renderbuffer(attachment, GL_RGBA8, target, samples);
@@ -43,6 +48,8 @@ bool gfx_target_begin(GfxTarget *target, GfxTextureDef def, int samples) {
 
 void gfx_target_destroy(GfxTarget *target) {
     glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteFramebuffers(1, &target->resolved_framebuffer);
+    glDeleteRenderbuffers(1, &target->resolved_color);
     glDeleteRenderbuffers(1, &target->color);
     glDeleteRenderbuffers(1, &target->depth);
     gfx_texture_destroy(target->texture);
@@ -75,8 +82,22 @@ void gfx_clear_rect(int x, int y, int width, int height, GfxColor color) {
     glDisable(GL_SCISSOR_TEST);
 }
 
+// OpenGL resolves samples only into a buffer of the same size and format, and a window's format is the driver's choice.
+static void read_resolved(const GfxTarget *source) {
+    GLint destination = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &destination);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, source->resolved_framebuffer);
+    glBlitFramebuffer(0, 0, source->width, source->height, 0, 0, source->width, source->height, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)destination);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, source->resolved_framebuffer);
+}
+
 void gfx_blit(const GfxTarget *source, GfxAspect aspect, int width, int height) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
+    if (aspect == GFX_COLOR && source->resolved_framebuffer) {
+        read_resolved(source);
+    }
     glBlitFramebuffer(0, 0, source->width, source->height, 0, 0, width, height,
                       aspect == GFX_DEPTH ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT,
                       source->width == width && source->height == height ? GL_NEAREST : GL_LINEAR);

@@ -1,5 +1,8 @@
 #include "input/gamepad.h"
 
+#include "base/memory.h"
+#include "io/file.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -39,4 +42,21 @@ void gamepad_read(RawInput *input, bool has_focus) {
     }
     gamepad_merge(input, pads, has_focus ? count : 0);
     input->has_pad = count > 0;
+}
+
+void gamepad_load_mappings(void) {
+    const char *path = getenv("SDL_GAMECONTROLLERCONFIG_FILE"), *lines = getenv("SDL_GAMECONTROLLERCONFIG");
+    if (path && path[0]) {
+        size_t size = 0;
+        char *text = file_read(path, &size);
+        if (text) {
+            glfwUpdateGamepadMappings(text);
+        } else {
+            log_warning("SDL_GAMECONTROLLERCONFIG_FILE is ignored: %s", keel_last_error());
+        }
+        free(text);
+    }
+    if (lines && lines[0]) {
+        glfwUpdateGamepadMappings(lines);
+    }
 }

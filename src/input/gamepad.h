@@ -8,3 +8,6 @@
 void gamepad_merge(RawInput *input, const GLFWgamepadstate *pads, int count);
 // The same for the pads that are connected now. Without the focus, they count as released.
 void gamepad_read(RawInput *input, bool has_focus);
+// GLFW knows only the pads that existed at its release. This adds the mappings that SDL's variables give, which Steam
+// and mapping tools set: the file that SDL_GAMECONTROLLERCONFIG_FILE names, then the lines of SDL_GAMECONTROLLERCONFIG.
+void gamepad_load_mappings(void);

@@ -101,13 +101,24 @@ static void bad_glsl_gives_the_drivers_log(void **state) {
     gfx_program_destroy(bad);
 }
 
+// OpenGL refuses to resolve into another size just as it may into another format, and any driver shows the first.
+static void samples_are_resolved_before_they_are_copied(void **state) {
+    (void)state;
+    GfxTarget target = {0};
+    assert_ok(gfx_target_begin(&target, (GfxTextureDef){.width = 4, .height = 4}, 4));
+    gfx_clear_color(gfx_color(GREEN));
+    canvas_bind(canvas);
+    gfx_blit(&target, GFX_COLOR, 1, 1);
+    assert_int_equal(read_pixel(), GREEN);
+    gfx_target_destroy(&target);
+}
+
 #define CANVAS_TEST(name) cmocka_unit_test_setup_teardown(name, open_canvas, close_canvas)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CANVAS_TEST(a_state_leaves_nothing_behind),
-        CANVAS_TEST(depth_is_cleared_even_while_it_is_not_written),
-        CANVAS_TEST(a_destroyed_buffer_is_forgotten),
+        CANVAS_TEST(a_state_leaves_nothing_behind),   CANVAS_TEST(depth_is_cleared_even_while_it_is_not_written),
+        CANVAS_TEST(a_destroyed_buffer_is_forgotten), CANVAS_TEST(samples_are_resolved_before_they_are_copied),
         CANVAS_TEST(bad_glsl_gives_the_drivers_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
