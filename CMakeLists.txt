@@ -26,10 +26,12 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/assets SYMBO
 # From the bottom up: a module includes only those before it.
 set(library_modules base platform io compute def asset physics animation character sprite ai scene world session
                     input camera audio gfx render window)
-foreach(module ${library_modules} demo cli)
+foreach(module ${library_modules} importer demo cli)
   add_subdirectory(src/${module})
 endforeach()
 include(cmake/Library.cmake)
+add_dependencies(keel keel_importer)
+add_dependencies(keel_cli keel_importer)
 
 if(KEEL_INSTALL)
   include(cmake/Install.cmake)

@@ -5,6 +5,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Keel)
 install(TARGETS keel_cli)
+install(TARGETS keel_importer DESTINATION libexec/keel)
 install(TARGETS keel EXPORT Keel INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY src/keel TYPE INCLUDE)
 # platform_asset_path looks here, from the executable or the library.

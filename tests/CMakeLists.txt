@@ -3,6 +3,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET GLOBAL cmocka)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(keel_test_support STATIC ${support_sources})
 target_link_libraries(keel_test_support PUBLIC keel_io PkgConfig::CMOCKA)
+add_dependencies(keel_test_support keel_importer)
 target_compile_definitions(keel_test_support PUBLIC KEEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # keel_run(NAME [SLOW] [ENVIRONMENT VAR=VALUE...] COMMAND WORD...) registers a test. Exit code 77 means skipped.

@@ -29,13 +29,17 @@ Audio *audio_create(void) {
     return NEW(Audio, 1);
 }
 
-static void open_device(Audio *audio) {
-    audio->has_tried_device = true;
-    // Where there is no sound card, OpenAL and the libraries under it would each say so on standard error.
+// Where there is no sound card, OpenAL and the libraries under it would each say so on standard error. This runs at
+// load time because the environment can be changed only before there are threads.
+__attribute__((constructor)) static void quieten_openal(void) {
     platform_default_variable("ALSOFT_LOGLEVEL", "0");
     if (!platform_is_special_file("/dev/snd")) {
         platform_default_variable("ALSOFT_DRIVERS", "-alsa,-jack,-port,-sndio,");
     }
+}
+
+static void open_device(Audio *audio) {
+    audio->has_tried_device = true;
     audio->device = alcOpenDevice(NULL);
     audio->context = audio->device ? alcCreateContext(audio->device, NULL) : NULL;
     if (audio->context) {

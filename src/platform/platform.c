@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/single_threaded.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -60,7 +61,9 @@ void platform_free_pages(void *pages) {
 }
 
 void platform_default_variable(const char *name, const char *value) {
-    setenv(name, value, 0);
+    if (__libc_single_threaded) {
+        setenv(name, value, 0);
+    }
 }
 
 // The linker puts the build id in an ELF note, so this hashes the notes of the object that holds this code.
@@ -181,6 +184,32 @@ char *platform_asset_path(const char *name) {
         error_set("cannot find the asset %s: set KEEL_ASSETS to Keel's assets folder", name);
     }
     return path;
+}
+
+// Some of these folders may be outside the installation, so a helper must have the same owner as the binary.
+static char *helper_near(const char *binary, const char *name) {
+    static const char *const folders[] = {".", "libexec/keel", "../libexec/keel", "../../libexec/keel"};
+    char *real = platform_real_path(binary);
+    char *path = NULL;
+    struct stat own, found;
+    for (size_t i = 0; real && !path && i < COUNT_OF(folders) && stat(real, &own) == 0; i++) {
+        path = text_format("%.*s%s/%s", (int)(path_name(real) - real), real, folders[i], name);
+        if (path && (lstat(path, &found) != 0 || found.st_uid != own.st_uid || access(path, X_OK) != 0)) {
+            free(path);
+            path = NULL;
+        }
+    }
+    free(real);
+    return path;
+}
+
+char *platform_helper_path(const char *name) {
+    static const char in_this_binary = 0;
+    Dl_info symbol;
+    struct link_map *binary = NULL;
+    // The loader has a name for each library, and none for the executable.
+    bool is_library = dladdr1(&in_this_binary, &symbol, (void **)&binary, RTLD_DL_LINKMAP) && binary->l_name[0];
+    return helper_near(is_library ? binary->l_name : "/proc/self/exe", name);
 }
 
 bool keel_asset_path(const char *name, char *path, uint32_t room) {

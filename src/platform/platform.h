@@ -12,7 +12,7 @@ void platform_sleep(double seconds);
 // Zeroed memory straight from the system, in huge pages if it has them. NULL if there is none; that sets no error.
 void *platform_huge_pages(size_t size);
 void platform_free_pages(void *pages);
-// Sets an environment variable unless it is set.
+// Sets an environment variable unless it is set, or the process has started a thread, which might be reading them.
 void platform_default_variable(const char *name, const char *value);
 
 // A hash of the id that the linker gave the running code.
@@ -42,3 +42,19 @@ typedef char *IsolatedJob(void *user, size_t *size);
 // Runs the job in a silent child process, so that a crash, a hang or a runaway allocation is only an error. The child
 // has none of the caller's other threads, so the job must not log or take their locks. Errors call it `name`.
 char *platform_run_isolated(const char *name, IsolatedJob *job, void *user, unsigned seconds, size_t *size);
+
+// A helper is a program of Keel's that does one such job. Unlike a fork, it inherits no lock that another thread held.
+typedef struct HelperCall {
+    const char *program, *argument;
+    const char *input;
+    size_t input_size;
+} HelperCall;
+
+// Finds a helper from the running code, beside it or in libexec/keel. NULL if there is none; that sets no error.
+char *platform_helper_path(const char *name);
+// As platform_run_isolated.
+char *platform_run_helper(const char *name, const HelperCall *call, unsigned seconds, size_t *size);
+// A zero byte follows the input, which the job may change.
+typedef char *HelperJob(const char *argument, char *input, size_t input_size, size_t *size);
+// For a helper's main: runs the job, replies and exits. It returns only if platform_run_helper was not the caller.
+void platform_serve(int argc, char **argv, HelperJob *job);

@@ -1,5 +1,5 @@
 // Runs a job in a child process.
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): close_range and pipe2 need it
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): close_range, memfd_create and pipe2 need it
 #include "base/memory.h"
 #include "platform/platform.h"
 
@@ -7,9 +7,12 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,6 +22,9 @@ typedef struct ChildReply {
 } ChildReply;
 
 enum { REPLY_FILE = 3, CHILD_MEMORY_GIB = 4 };
+
+// A helper's first argument. Change it whenever the arguments or the reply change.
+static const char SERVE[] = "--serve-1";
 
 static void child_limit_memory(void) {
     FILE *usage = fopen("/proc/self/statm", "r");
@@ -53,9 +59,7 @@ static void child_detach(int reply_file, unsigned seconds) {
     child_limit_memory();
 }
 
-static _Noreturn void child_run(IsolatedJob *job, void *user) {
-    size_t size = 0;
-    const char *result = job(user, &size);
+static _Noreturn void child_reply(const char *result, size_t size) {
     ChildReply reply = {result ? size : strlen(keel_last_error()), result != NULL};
     FILE *out = fdopen(REPLY_FILE, "wb");
     bool sent = out && fwrite(&reply, sizeof reply, 1, out) == 1 &&
@@ -118,7 +122,8 @@ char *platform_run_isolated(const char *name, IsolatedJob *job, void *user, unsi
     pid_t child = fork();
     if (child == 0) {
         child_detach(ends[1], seconds);
-        child_run(job, user);
+        const char *result = job(user, size);
+        child_reply(result, result ? *size : 0);
     }
     if (child < 0) {
         error_set("cannot start %s: %s", name, strerror(errno));
@@ -126,4 +131,72 @@ char *platform_run_isolated(const char *name, IsolatedJob *job, void *user, unsi
     }
     close(ends[1]);
     return child < 0 ? NULL : child_collect(name, child, ends[0], seconds, size);
+}
+
+// A file in memory, which unlike a pipe can be filled before its reader starts. It ends with a zero byte.
+static int input_file(const HelperCall *call) {
+    int file = memfd_create("keel", MFD_CLOEXEC);
+    bool ok = file >= 0 && ftruncate(file, (off_t)call->input_size + 1) == 0;
+    for (size_t written = 0; ok && written < call->input_size;) {
+        ssize_t count = write(file, call->input + written, call->input_size - written);
+        ok = count > 0;
+        written += (size_t)MAX(count, 0);
+    }
+    if (!ok && file >= 0) {
+        close(file);
+    }
+    return ok ? file : -1;
+}
+
+// Returns 0 or an error number.
+static int spawn_helper(const HelperCall *call, unsigned seconds, int reply_file, pid_t *child) {
+    int input = input_file(call);
+    if (input < 0) {
+        return errno ? errno : EIO;
+    }
+    char limit[16];
+    snprintf(limit, sizeof limit, "%u", seconds);
+    char *const arguments[] = {(char *)call->program, (char *)SERVE, limit, (char *)call->argument, NULL};
+    posix_spawn_file_actions_t actions;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (!error) {
+        // In a caller that has closed its standard files, the input may have the reply's number, but not the reverse.
+        error = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+        error = error ? error : posix_spawn_file_actions_adddup2(&actions, reply_file, REPLY_FILE);
+        error = error ? error : posix_spawn(child, call->program, &actions, NULL, arguments, environ);
+        posix_spawn_file_actions_destroy(&actions);
+    }
+    close(input);
+    return error;
+}
+
+char *platform_run_helper(const char *name, const HelperCall *call, unsigned seconds, size_t *size) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        error_set("cannot start %s: %s", call->program, strerror(errno));
+        return NULL;
+    }
+    pid_t child = 0;
+    int error = spawn_helper(call, seconds, ends[1], &child);
+    close(ends[1]);
+    if (error) {
+        error_set("cannot start %s: %s", call->program, strerror(error));
+        close(ends[0]);
+        return NULL;
+    }
+    return child_collect(name, child, ends[0], seconds, size);
+}
+
+void platform_serve(int argc, char **argv, HelperJob *job) {
+    struct stat input;
+    if (argc != 4 || strcmp(argv[1], SERVE) != 0 || fstat(STDIN_FILENO, &input) != 0) {
+        return;
+    }
+    char *bytes = mmap(NULL, (size_t)input.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE, STDIN_FILENO, 0);
+    if (bytes != MAP_FAILED) {
+        child_detach(REPLY_FILE, (unsigned)strtoul(argv[2], NULL, 10));
+        size_t size = 0;
+        const char *result = job(argv[3], bytes, (size_t)input.st_size - 1, &size);
+        child_reply(result, size);
+    }
 }

@@ -86,12 +86,25 @@ static char *import_job(void *user, size_t *size) {
     return bytes;
 }
 
-// Assimp can crash or hang on a damaged file, so it runs in a child process.
+char *model_import_job(const char *path, char *contents, size_t contents_size, size_t *size) {
+    ModelFile file = {.path = path, .contents = contents, .size = contents_size};
+    return detect_format(contents, contents_size, &file.format) ? import_job(&file, size) : NULL;
+}
+
+// Assimp can crash or hang on a damaged file, so it runs in a child process. That is a fork only where the library was
+// copied without keel-importer, since a fork can deadlock on a lock that another thread held.
 static char *run_importer(ModelFile *file, size_t *size) {
     unsigned seconds = ASSIMP_SECONDS + (unsigned)(file->size / ASSIMP_BYTES_PER_SECOND);
-    return file->format == FORMAT_GLTF
-               ? import_job(file, size)
-               : platform_run_isolated("the file may be damaged: its importer", import_job, file, seconds, size);
+    if (file->format == FORMAT_GLTF) {
+        return import_job(file, size);
+    }
+    const char *name = "the file may be damaged: its importer";
+    char *program = platform_helper_path("keel-importer");
+    const HelperCall call = {program, file->path, file->contents, file->size};
+    char *bytes = program ? platform_run_helper(name, &call, seconds, size)
+                          : platform_run_isolated(name, import_job, file, seconds, size);
+    free(program);
+    return bytes;
 }
 
 // A new import is read back from its cache entry's bytes, so that the first load and later ones give the same model.

@@ -1,0 +1,1 @@
+keel_test(threaded LINK keel_platform Threads::Threads)
