@@ -64,8 +64,10 @@ typedef struct Collider {
     uint proxy;
 } Collider;
 
-INLINE float spin_travel(Collider side, float duration) {
-    return spin_sweep(side.shape, LOAD4(side.pose->rotation), LOAD3(side.motion->angular_velocity), duration);
+INLINE SpinSweep sweep_of(Collider side, float duration) {
+    SpinSweep sweep = spin_sweep(side.shape, LOAD4(side.pose->rotation), LOAD3(side.motion->angular_velocity), duration);
+    sweep.travel += LOAD3(side.motion->velocity) * duration;
+    return sweep;
 }
 
 // Returns the number of points. If either body is static or kinematic, it is a.
@@ -74,8 +76,9 @@ INLINE uint build_manifold(global StoredManifold *stored, global Pose *built_at,
     float duration = tick->duration;
     Frame body_a = FRAME_OF(*a.pose), body_b = frame_inv_mul(body_a, FRAME_OF(*b.pose)), shape_a = FRAME_OF(*a.shape);
     float margin = speculative_margin(a.pose->reach) + speculative_margin(b.pose->reach);
-    float3 travel = inv_rotate_vec(body_a.rotation, LOAD3(b.motion->velocity) - LOAD3(a.motion->velocity)) * duration;
-    Range range = {travel, margin + spin_travel(a, duration) + spin_travel(b, duration)};
+    SpinSweep sweep_a = sweep_of(a, duration), sweep_b = sweep_of(b, duration);
+    float3 travel = inv_rotate_vec(body_a.rotation, sweep_b.travel - sweep_a.travel);
+    Range range = {travel, margin + sweep_a.spread + sweep_b.spread};
     Frame at = shape_frame(body_b, b.shape);
     bool is_offset = !is_centred(a.shape);
     if (is_offset) {

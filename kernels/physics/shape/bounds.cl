@@ -65,15 +65,35 @@ INLINE void set_proxy(global Proxy *proxy, Aabb b) {
     vstore3(b.high, 0, proxy->high);
 }
 
-// How far a shape's surface can move as its body spins for a while. A cylinder's spin about its own axis moves only its
-// centre, so a fast wheel needs no wider margin than a still one.
-INLINE float spin_sweep(const global Shape *shape, float4 body_rotation, float3 spin, float duration) {
+// How far a shape's surface can move when it turns by a radian about its own position.
+INLINE float own_sweep_radius(const global Shape *shape) {
+    return min(norm(LOAD3(shape->half_size)), shape->sweep_radius + norm(LOAD3(shape->position)));
+}
+
+// As its body spins, a shape's surface stays within `spread` of where a translation by `travel` would put it.
+typedef struct SpinSweep {
+    float3 travel;
+    float spread;
+} SpinSweep;
+
+INLINE SpinSweep spin_sweep(const global Shape *shape, float4 body_rotation, float3 spin, float duration) {
+    float3 offset = LOAD3(shape->position);
+    float angle = norm(spin) * duration, own_angle = angle;
+    SpinSweep whole = {0, min(angle, 1.0f) * shape->sweep_radius};
     if (DIMENSIONS == 3 && shape->kind == SHAPE_CYLINDER) {
+        // A cylinder's spin about its own axis moves only its centre, so a fast wheel needs no wider margin.
         float3 axis = axes_of(LOAD4(shape->rotation)).y, turn = inv_rotate_vec(body_rotation, spin) * duration;
-        float about_axis = min(fabs(dot(turn, axis)), 1.0f) * norm(cross(axis, LOAD3(shape->position)));
-        return min(min(norm(cross(turn, axis)), 1.0f) * shape->sweep_radius + about_axis, shape->sweep_radius);
+        float about_axis = min(fabs(dot(turn, axis)), 1.0f) * norm(cross(axis, offset));
+        own_angle = norm(cross(turn, axis));
+        whole.spread = min(min(own_angle, 1.0f) * shape->sweep_radius + about_axis, shape->sweep_radius);
     }
-    return min(norm(spin) * duration, 1.0f) * shape->sweep_radius;
+    if (dot(offset, offset) == 0) {
+        return whole;
+    }
+    // A part that is far from the centre moves mostly along a tangent, and needs no wide margin in other directions.
+    SpinSweep part = {cross(spin, rotate_vec(body_rotation, offset)) * duration,
+                      own_angle * own_sweep_radius(shape) + 0.5f * angle * angle * norm(offset)};
+    return part.spread < 0.5f * whole.spread ? part : whole;
 }
 
 // A shape's AABB now, the AABB that it may sweep in the next tick, and a fat AABB with room to spare.
@@ -85,10 +105,10 @@ INLINE ProxyFit fit_proxy(const global Shape *shape, const global float4 *geomet
                           Motion motion, float duration) {
     Convex convex = convex_of(shape, geometry, piece);
     float margin = speculative_margin(pose.reach);
-    float3 travel = LOAD3(motion.velocity) * duration;
-    float spin = spin_sweep(shape, LOAD4(pose.rotation), LOAD3(motion.angular_velocity), duration);
+    SpinSweep spin = spin_sweep(shape, LOAD4(pose.rotation), LOAD3(motion.angular_velocity), duration);
+    float3 travel = LOAD3(motion.velocity) * duration + spin.travel;
     Aabb now = aabb_grown(convex_aabb(&convex, shape_frame(FRAME_OF(pose), shape)), margin);
-    Aabb needed = aabb_swept(aabb_grown(now, spin), travel);
+    Aabb needed = aabb_swept(aabb_grown(now, spin.spread), travel);
     return (ProxyFit){now, needed, aabb_swept(aabb_grown(needed, 4 * margin), travel)};
 }
 
