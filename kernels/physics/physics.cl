@@ -2,7 +2,7 @@
 #include "kernels/physics/collision/broad_phase.cl"
 #include "kernels/physics/collision/bvh_build.cl"
 #include "kernels/physics/collision/ccd_struck.cl"
-#include "kernels/physics/collision/narrow_phase.cl"
+#include "kernels/physics/collision/mid_phase.cl"
 #include "kernels/physics/edits.cl"
 #include "kernels/physics/joint/joints.cl"
 #include "kernels/physics/sleep.cl"

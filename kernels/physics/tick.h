@@ -89,8 +89,9 @@ typedef struct Tick {
     uint32_t more_padding[5];
 
     // ---- Written by kernels. Each group has its own cache line, so no kernel reads a line that it also counts in ----
-    uint32_t found_count; // new pairs
-    uint32_t found_padding[15];
+    uint32_t found_count;       // new pairs
+    uint32_t stale_group_count; // mesh groups that the mid-phase must refresh
+    uint32_t found_padding[14];
 
     uint32_t pending_count; // constraints that need a colour
     uint32_t owner_words;   // see solver/constraint_order.cl

@@ -109,9 +109,11 @@ enum {
     PAIR_TO_REMOVE = 2, // an edit has ended it
     PAIR_BOTH_DYNAMIC = 4,
     PAIR_SENSOR = 8,
-    PAIR_FILTERED = 16, // it never has points: it has a sensor, or its bodies must not collide
-    PAIR_REPORTS = 32,  // a shape wants contact events
-    PAIR_TOUCHING = 64  // as last reported
+    PAIR_FILTERED = 16,       // it never has points: it has a sensor, or its bodies must not collide
+    PAIR_REPORTS = 32,        // a shape wants contact events
+    PAIR_TOUCHING = 64,       // as last reported
+    PAIR_GROUPED = 128,       // a slot of a mesh group
+    PAIR_GROUP_RANK = 1 << 29 // the highest bits hold that slot's rank in its group
 };
 
 // Body a is the sensor, else the one that is not dynamic, else the larger. A zeroed pair is a free slot.
@@ -123,6 +125,13 @@ typedef struct Pair {
     uint32_t colour; // counted from 1; 0 is none
     uint32_t joint;  // a joint's pair counts one point, and has no manifold
 } Pair;
+
+// For each shape, once the world has a mesh: its pair slots for fine triangles. See collision/mesh_group.cl.
+#define GROUP_SLOTS 8U
+typedef struct MeshGroup {
+    uint32_t slots[GROUP_SLOTS];
+    uint32_t is_listed; // for the mid-phase; 0 between ticks
+} MeshGroup;
 
 // Each pair also caches a Pose: b's, in a's frame, when the manifold was built. Its reach is how far b may drift from
 // there before the manifold is rebuilt.

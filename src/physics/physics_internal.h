@@ -104,14 +104,14 @@ typedef struct ProxyBuffers {
 typedef struct PairBuffers {
     Buffer pairs, built_at, manifolds, free_slots, constraint_pairs, constraints;
     union { // two words a pair, which the stages of a tick use in turn
-        Buffer found, pending, impacts, sources;
+        Buffer found, stale_groups, pending, impacts, sources;
     };
     Buffer dormant; // a flag for each run of pairs: none had an awake body when the narrow phase last checked
 } PairBuffers;
 
 typedef struct OtherBuffers {
     Buffer tick, joints, joint_edits, measures, filtered, nodes, body_edits, proxy_edits, owners, owner_counts;
-    Buffer work_counters, batches;
+    Buffer work_counters, batches, mesh_groups;
 } OtherBuffers;
 
 // The host's copy of the bodies' state, read on demand between ticks.
@@ -277,6 +277,13 @@ bool bvh_update(Physics *physics);
 // ---- collision/internal_faces.c ----
 // Updates Shape.internal near the static boxes that have changed. Call it before the shape table is sent.
 bool internal_faces_update(Physics *physics);
+
+// ---- collision/mid_phase.c ----
+void mid_phase_reserve(Physics *physics);
+// Call it after pairs have changed their slots.
+void mid_phase_relink(Physics *physics);
+// Queue it straight after the narrow phase.
+void mid_phase_enqueue(Physics *physics);
 
 // ---- solver/pair_sort.c ----
 // Sorts the pair table into the solver's order, when that will pay. Call it at the end of a tick.

@@ -127,6 +127,10 @@ bool physics_load_cache(Physics *physics, ByteReader *reader) {
     physics->trees[TREE_STATIC].is_full = physics->trees[TREE_MOVING].is_full = true;
     physics->mirror.is_current = false;
     // The bodies that wanted events may have been removed, with their end events still to come.
-    return bytes_ok(reader) && relink_shape_geometry(physics) && (!next->reports || load_event_program(physics)) &&
-           (next->pair_end == 1 || storage_fit_pairs(physics, next->pair_end - 1)) && physics_apply_edits(physics);
+    bool ok = bytes_ok(reader) && relink_shape_geometry(physics) && (!next->reports || load_event_program(physics)) &&
+              (next->pair_end == 1 || storage_fit_pairs(physics, next->pair_end - 1)) && physics_apply_edits(physics);
+    if (ok) {
+        mid_phase_relink(physics);
+    }
+    return ok;
 }

@@ -26,7 +26,8 @@ static void find_pairs(Physics *physics) {
     PairBuffers *pair = &physics->pair;
     uint32_t proxy_end = id_pool_end(&physics->proxy_ids);
     LAUNCH(physics->program, "find_pairs", lane_groups(physics, next->moving_leaves.count), tick, &physics->other.nodes,
-           &proxy->proxies, &proxy->searched, &proxy->moved, shapes, masses, &proxy->leaf_of, &pair->found);
+           &proxy->proxies, &proxy->searched, &proxy->moved, shapes, masses, &proxy->leaf_of, &pair->found,
+           &physics->other.mesh_groups, &pair->pairs, &pair->dormant);
     if (physics->joints.any_new) {
         uint32_t joint_end = id_pool_end(&physics->joints.ids);
         LAUNCH(physics->program, "find_joint_pairs", joint_end, tick, joint_end, &physics->other.joints, &pair->found);
@@ -45,7 +46,9 @@ static void update_pairs(Physics *physics) {
     PhysicsView view = physics_view(physics);
     LAUNCH(physics->program, "update_pairs", runs, &physics->other.tick, look_at_all, &pair->pairs, &pair->built_at,
            &pair->manifolds, &body->graph, COLLISION_WORLD_BUFFERS(view), &physics->other.filtered,
-           &physics->events.device_events.buffer, &pair->free_slots, &pair->dormant);
+           &physics->events.device_events.buffer, &pair->free_slots, &pair->dormant, &physics->other.mesh_groups,
+           &pair->stale_groups);
+    mid_phase_enqueue(physics);
 }
 
 static void list_awake(Physics *physics) {

@@ -44,6 +44,7 @@ void storage_fit_bodies(Physics *physics) {
     reserve(physics, &proxy->moved, proxies, sizeof(uint32_t));
     reserve(physics, &proxy->leaf_of, proxies, sizeof(uint32_t));
     reserve(physics, &proxy->keys, proxies, sizeof(uint64_t));
+    mid_phase_reserve(physics);
 }
 
 bool storage_fit_pairs(Physics *physics, uint64_t needed) {

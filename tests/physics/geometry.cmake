@@ -8,3 +8,6 @@ keel_run(physics.collide.oclgrind SLOW
 keel_run(physics.internal_edges.lanes1 SLOW ENVIRONMENT KEEL_LANES=1 COMMAND test_internal_edges)
 keel_test(scale LINK keel_physics_fixture)
 keel_test(ghost_collisions LINK keel_physics_fixture)
+keel_test(fine_meshes LANES SLOW_RUNS lanes1 LINK keel_physics_fixture)
+keel_run(physics.fine_meshes.oclgrind SLOW ENVIRONMENT KEEL_LANES=1
+         COMMAND ${PROJECT_SOURCE_DIR}/tests/support/under_oclgrind $<TARGET_FILE:test_fine_meshes> groups_*)

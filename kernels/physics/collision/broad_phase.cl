@@ -4,6 +4,7 @@
 
 #include "kernels/compute/lanes.cl"
 #include "kernels/physics/collision/bvh_traverse.cl"
+#include "kernels/physics/collision/mesh_group.cl"
 #include "kernels/physics/collision/pair_filter.cl"
 #include "kernels/physics/graph.cl"
 #include "kernels/physics/joint/joint.h"
@@ -20,6 +21,9 @@ typedef struct PairSearch {
     const global Shape *shapes;
     const global Mass *masses;
     global uint2 *found;
+    const global MeshGroup *mesh_groups;
+    global Pair *pairs;
+    global uint *dormant;
 } PairSearch;
 
 INLINE Mask lanes_overlap(Fields packet, const global Proxy *other) {
@@ -53,6 +57,33 @@ INLINE bool needs_static_tree(const PairSearch *search, const Indices *packet, u
     return needed;
 }
 
+// What a packet's lanes have found of fine triangles, with a bit for each lane.
+typedef struct FineTriangles {
+    uint mesh;            // the shape of the last triangle
+    uint solid, collides; // with that mesh: neither is a sensor; and they should also collide
+    uint found, changed;
+} FineTriangles;
+
+// Takes the lanes for which a triangle is fine out of those that overlap it, now and at the last search.
+INLINE void take_fine_triangle(const PairSearch *search, const Indices *packet, uint wanted, Real size,
+                               Real size_before, uint triangle, uint *overlaps, uint *overlapped, FineTriangles *fine) {
+    const global Shape *mesh = search->shapes + search->proxies[triangle].shape;
+    if (fine->mesh != search->proxies[triangle].shape) {
+        fine->mesh = search->proxies[triangle].shape, fine->solid = fine->collides = 0;
+        for (uint bits = wanted; bits; bits &= bits - 1) {
+            const global Shape *shape = search->shapes + search->proxies[packet->lane[lowest_bit(bits)]].shape;
+            fine->solid |= (shape->flags | mesh->flags) & SHAPE_SENSOR ? 0 : bits & -bits;
+            fine->collides |= should_collide(shape, mesh, search->masses) ? fine->solid & bits & -bits : 0;
+        }
+    }
+    uint now = *overlaps & fine->solid & lane_bits(longest_side(search->proxies + triangle) < FINE_FRACTION * size);
+    uint before =
+        *overlapped & fine->solid & lane_bits(longest_side(search->searched + triangle) < FINE_FRACTION * size_before);
+    fine->found |= now & fine->collides;
+    fine->changed |= now & fine->collides & (search->tick->query_all && search->moved[triangle] ? ~0U : ~before);
+    *overlaps &= ~now, *overlapped &= ~before;
+}
+
 // One BVH traversal for the packet of lanes that have a bit in `wanted`. `all` encloses their AABBs.
 INLINE void query_packet(const PairSearch *search, Aabb all, const Indices *packet, uint wanted) {
     Fields now = gather(search->proxies, packet->all), before = gather(search->searched, packet->all);
@@ -61,11 +92,22 @@ INLINE void query_packet(const PairSearch *search, Aabb all, const Indices *pack
     if (!needs_static_tree(search, packet, wanted)) {
         walk.stack[0] = walk.stack[--walk.top];
     }
+    FineTriangles fine = {0};
+    Real size = longest_sides(now), size_before = longest_sides(before);
     for (uint other; (other = bvh_next(&walk, search->nodes));) {
-        Mask is_new = lanes_overlap(now, search->proxies + other) & !lanes_overlap(before, search->searched + other);
-        for (uint bits = lane_bits(is_new) & wanted; bits; bits &= bits - 1) {
+        uint overlaps = lane_bits(lanes_overlap(now, search->proxies + other)) & wanted;
+        uint overlapped = lane_bits(lanes_overlap(before, search->searched + other));
+        if (can_be_fine(search->proxies + other) && overlaps) {
+            take_fine_triangle(search, packet, wanted, size, size_before, other, &overlaps, &overlapped, &fine);
+        }
+        for (uint bits = overlaps & ~overlapped; bits; bits &= bits - 1) {
             consider_pair(search, packet->lane[lowest_bit(bits)], other);
         }
+    }
+    for (uint bits = fine.found; bits; bits &= bits - 1) {
+        uint proxy = packet->lane[lowest_bit(bits)];
+        require_group(search->tick, search->found, search->mesh_groups + search->proxies[proxy].shape, search->pairs,
+                      search->dormant, proxy, fine.changed & bits & -bits);
     }
 }
 
@@ -76,8 +118,10 @@ INLINE void query_packet(const PairSearch *search, Aabb all, const Indices *pack
 // changes nothing that lasts.
 KERNEL find_pairs(global Tick *tick, const global BvhNode *nodes, const global Proxy *proxies,
                   const global Proxy *searched, const global uint *moved, const global Shape *shapes,
-                  const global Mass *masses, const global uint *leaf_of, global uint2 *found) {
-    PairSearch search = {tick, nodes, proxies, searched, moved, leaf_of, shapes, masses, found};
+                  const global Mass *masses, const global uint *leaf_of, global uint2 *found,
+                  const global MeshGroup *mesh_groups, global Pair *pairs, global uint *dormant) {
+    PairSearch search = {tick,   nodes,  proxies, searched,    moved, leaf_of,
+                         shapes, masses, found,   mesh_groups, pairs, dormant};
     FOR_EACH (group, tick->any_moved ? divide_up(tick->moving_leaves.count, LANES) : 0) {
         Indices packet;
         FOR_EACH_LANE (lane) {
@@ -130,6 +174,11 @@ KERNEL add_pairs(const global Tick *tick, uint proxy_count, const global uint2 *
     }
     FOR_EACH (i, tick->found_count) {
         uint slot = i < tick->free_count ? free_slots[tick->free_count - 1 - i] : tick->pair_end + i - tick->free_count;
+        dormant[slot / (PAIR_RUN(LANES) * LANES)] = 0;
+        if (found[i].y >= GROUP_ENTRY) {
+            pairs[slot] = new_group_pair(found[i], proxies, shapes);
+            continue;
+        }
         uint joint = found[i].y ? 0 : found[i].x; // see append_new_pair
         uint2 ids = found[i].x < found[i].y ? found[i] : found[i].yx, bodies, flags = 0;
         if (joint) {
@@ -144,7 +193,6 @@ KERNEL add_pairs(const global Tick *tick, uint proxy_count, const global uint2 *
         }
         pairs[slot] = new_pair(ids, bodies, flags, masses, poses);
         pairs[slot].joint = joint;
-        dormant[slot / (PAIR_RUN(LANES) * LANES)] = 0;
     }
     FOR_EACH (proxy, tick->any_moved ? proxy_count : 0) {
         if (moved[proxy]) {

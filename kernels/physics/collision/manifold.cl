@@ -65,14 +65,42 @@ typedef struct Collider {
 } Collider;
 
 INLINE SpinSweep sweep_of(Collider side, float duration) {
-    SpinSweep sweep = spin_sweep(side.shape, LOAD4(side.pose->rotation), LOAD3(side.motion->angular_velocity), duration);
+    SpinSweep sweep =
+        spin_sweep(side.shape, LOAD4(side.pose->rotation), LOAD3(side.motion->angular_velocity), duration);
     sweep.travel += LOAD3(side.motion->velocity) * duration;
     return sweep;
 }
 
-// Returns the number of points. If either body is static or kinematic, it is a.
-INLINE uint build_manifold(global StoredManifold *stored, global Pose *built_at, uint old_count, Collider a, Collider b,
-                           bool a_is_static, const global Tick *tick, const CollisionWorld *world) {
+// How far b may drift before it must be collided again, if it has no contact and is at least `gap` away.
+INLINE float reach_when_apart(float gap, float margin) {
+    float drift = DRIFT_FRACTION * margin;
+    return max(gap - margin + drift, min(gap, drift));
+}
+
+// It has no points yet.
+INLINE Manifold manifold_between(const global Shape *a, const global Shape *b, float3 normal, float3 shift) {
+    return (Manifold){.normal = {normal.x, normal.y, normal.z},
+                      .friction = sqrt(a->friction * b->friction),
+                      .shift = {shift.x, shift.y, shift.z},
+                      .restitution = max(a->restitution, b->restitution)};
+}
+
+INLINE void store_built_at(global Pose *built_at, Frame b_in_a, float reach) {
+    vstore3(b_in_a.position, 0, built_at->position);
+    vstore4(b_in_a.rotation, 0, built_at->rotation);
+    built_at->reach = reach;
+}
+
+typedef struct BuiltManifold {
+    Frame b_in_a; // of their bodies
+    float reach;  // how far b may drift from there
+    uint point_count;
+    Manifold manifold; // only if it has points; without impulses
+} BuiltManifold;
+
+// If either body is static or kinematic, it is a.
+INLINE void build_manifold(BuiltManifold *built, Collider a, Collider b, bool a_is_static, const global Tick *tick,
+                           const CollisionWorld *world) {
     float duration = tick->duration;
     Frame body_a = FRAME_OF(*a.pose), body_b = frame_inv_mul(body_a, FRAME_OF(*b.pose)), shape_a = FRAME_OF(*a.shape);
     float margin = speculative_margin(a.pose->reach) + speculative_margin(b.pose->reach);
@@ -105,33 +133,24 @@ INLINE uint build_manifold(global StoredManifold *stored, global Pose *built_at,
         }
     }
 
-    float drift = DRIFT_FRACTION * margin, gap = SEPARATION(swept);
-    vstore3(body_b.position, 0, built_at->position);
-    vstore4(body_b.rotation, 0, built_at->rotation);
+    built->b_in_a = body_b, built->point_count = contact.count;
     if (contact.count == 0) {
-        built_at->reach = max(gap - margin + drift, min(gap, drift));
-        return 0;
+        built->reach = reach_when_apart(SEPARATION(swept), margin);
+        return;
     }
     float3 shift = swept.xyz, normal = contact.normal;
     if (is_offset) {
         shift = rotate_vec(shape_a.rotation, shift), normal = rotate_vec(shape_a.rotation, normal);
     }
-    built_at->reach = dot(shift, shift) > 0 ? 0 : drift;
-    Manifold built = {.normal = {normal.x, normal.y, normal.z},
-                      .friction = sqrt(a.shape->friction * b.shape->friction),
-                      .shift = {shift.x, shift.y, shift.z},
-                      .restitution = max(a.shape->restitution, b.shape->restitution)};
+    built->reach = dot(shift, shift) > 0 ? 0 : DRIFT_FRACTION * margin;
+    built->manifold = manifold_between(a.shape, b.shape, normal, shift);
     UNROLL for (uint i = 0; i < SOLVED_POINTS; i++) {
         if (i < contact.count) {
             float3 point = contact.points[i].xyz;
             float3 from_b = (is_offset ? transform_point(shape_a, point) : point) - body_b.position - shift;
-            built.points[i][0] = from_b.x, built.points[i][1] = from_b.y, built.points[i][2] = from_b.z;
-            built.points[i][POINT_SEPARATION] = SEPARATION(contact.points[i]) - dot(shift, normal);
+            float *stored = built->manifold.points[i];
+            stored[0] = from_b.x, stored[1] = from_b.y, stored[2] = from_b.z;
+            stored[POINT_SEPARATION] = SEPARATION(contact.points[i]) - dot(shift, normal);
         }
     }
-    if (old_count > 0) {
-        transfer_impulses(&built, stored, old_count, contact.count);
-    }
-    store_manifold(stored, built);
-    return contact.count;
 }

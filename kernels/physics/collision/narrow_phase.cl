@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/physics/collision/manifold.cl"
+#include "kernels/physics/collision/mesh_group.cl"
 #include "kernels/physics/collision/pair_filter.cl"
 #include "kernels/physics/event.h"
 #include "kernels/physics/graph.cl"
@@ -15,6 +16,8 @@ typedef struct NarrowPhase {
     CollisionWorld world;
     const global ulong *filtered; // see PairFilter
     global AppendBufferHeader *device_events;
+    global MeshGroup *mesh_groups; // by shape
+    global uint *stale_groups;     // the proxies whose groups the mid-phase must refresh
 } NarrowPhase;
 
 INLINE Collider collider_of(const NarrowPhase *narrow, uint proxy, uint body) {
@@ -26,6 +29,14 @@ INLINE Collider collider_of(const NarrowPhase *narrow, uint proxy, uint body) {
 INLINE bool is_filtered(const NarrowPhase *narrow, const global Pair *pair) {
     PairFilter filter = {narrow->filtered, narrow->tick->filtered_count};
     return pair->flags & PAIR_SENSOR || bodies_filtered(filter, pair->body_a, pair->body_b);
+}
+
+INLINE void wake_touching(const NarrowPhase *narrow, uint a, uint b) {
+    if (narrow->graph[a].activity == BODY_ASLEEP || narrow->graph[b].activity == BODY_ASLEEP) {
+        wake_island(narrow->graph, a);
+        wake_island(narrow->graph, b);
+        narrow->tick->bodies_to_list = narrow->tick->body_count;
+    }
 }
 
 // Rebuilds a pair's manifold, and wakes its bodies if they touch. Returns whether the constraint graph changed.
@@ -43,8 +54,16 @@ OUTLINE bool refresh_pair(const NarrowPhase *narrow, uint slot) {
     if (pair->joint || pair->flags & PAIR_FILTERED || is_ground) {
         pair->point_count = pair->joint != 0;
     } else {
-        pair->point_count = build_manifold(narrow->manifolds + slot, narrow->built_at + slot, old_count, a, b,
-                                           !(pair->flags & PAIR_BOTH_DYNAMIC), narrow->tick, &narrow->world);
+        BuiltManifold built;
+        build_manifold(&built, a, b, !(pair->flags & PAIR_BOTH_DYNAMIC), narrow->tick, &narrow->world);
+        store_built_at(narrow->built_at + slot, built.b_in_a, built.reach);
+        pair->point_count = built.point_count;
+        if (built.point_count > 0) {
+            if (old_count > 0) {
+                transfer_impulses(&built.manifold, narrow->manifolds + slot, old_count, built.point_count);
+            }
+            store_manifold(narrow->manifolds + slot, built.manifold);
+        }
     }
     if (is_kinematic_proxy) {
         narrow->built_at[slot].reach = 0;
@@ -52,32 +71,66 @@ OUTLINE bool refresh_pair(const NarrowPhase *narrow, uint slot) {
     if (pair->point_count == 0) {
         release_colour(pair, narrow->graph);
     }
-    if ((pair->point_count || a.shape->flags & SHAPE_WATER) &&
-        (narrow->graph[pair->body_a].activity == BODY_ASLEEP || narrow->graph[pair->body_b].activity == BODY_ASLEEP)) {
-        wake_island(narrow->graph, pair->body_a);
-        wake_island(narrow->graph, pair->body_b);
-        narrow->tick->bodies_to_list = narrow->tick->body_count;
+    if (pair->point_count || a.shape->flags & SHAPE_WATER) {
+        wake_touching(narrow, pair->body_a, pair->body_b);
     }
     return constraint_class(pair) != old_class || (pair->joint && !old_count);
+}
+
+// Whether a group's shape has drifted too far, or will in this tick. Its first slot holds the pose that it had. This
+// follows the shape itself, which for a part of a long body may move far less than the body's furthest point.
+INLINE bool group_has_drifted(const NarrowPhase *narrow, uint slot) {
+    const global Pair *pair = narrow->pairs + slot;
+    Collider b = collider_of(narrow, pair->proxy_b, pair->body_b);
+    Frame then = FRAME_OF(narrow->built_at[slot]),
+          now = frame_inv_mul(frame_of_body(narrow->world.poses, pair->body_a), FRAME_OF(*b.pose));
+    float3 offset = LOAD3(b.shape->position);
+    float moved = norm(transform_point(now, offset) - transform_point(then, offset));
+    // A manifold's points are kept relative to the body's centre.
+    moved = max(moved, pair->point_count ? norm(now.position - then.position) : 0);
+    float turned = 2 * norm(rotation_mul(now.rotation, inverse_rotation(then.rotation)).xyz);
+    SpinSweep sweep = sweep_of(b, narrow->tick->duration);
+    return moved + turned * (own_sweep_radius(b.shape) + b.shape->radius) + norm(sweep.travel) + sweep.spread >=
+           narrow->built_at[slot].reach;
+}
+
+// Lists a slot's group for the mid-phase, once, if the slot is stale or the group has drifted.
+OUTLINE void review_group(const NarrowPhase *narrow, uint slot) {
+    const global Pair *pair = narrow->pairs + slot;
+    global MeshGroup *group = narrow->mesh_groups + narrow->world.proxies[pair->proxy_b].shape;
+    if (pair->flags & PAIR_STALE) {
+        link_group_slot(group, pair, slot);
+    }
+    if ((pair->flags & PAIR_STALE || group_has_drifted(narrow, slot)) && !atomic_xchg(&group->is_listed, 1)) {
+        narrow->stale_groups[atomic_inc(&narrow->tick->stale_group_count)] = pair->proxy_b;
+    }
+}
+
+INLINE void end_touch(const NarrowPhase *narrow, const global Pair *pair) {
+    if (pair->flags & PAIR_TOUCHING) {
+        *APPEND_BUFFER_TAKE(DeviceEvent, narrow->device_events) =
+            (DeviceEvent){.kind = DEVICE_EVENT_END, .body_a = pair->body_a, .body_b = pair->body_b};
+    }
 }
 
 INLINE bool remove_pair(const NarrowPhase *narrow, uint slot, global uint *free_slots) {
     global Tick *tick = narrow->tick;
     const global Pair *pair = narrow->pairs + slot;
     bool was_constraint = pair->point_count > 0;
-    if (pair->flags & PAIR_TOUCHING) {
-        *APPEND_BUFFER_TAKE(DeviceEvent, narrow->device_events) =
-            (DeviceEvent){.kind = DEVICE_EVENT_END, .body_a = pair->body_a, .body_b = pair->body_b};
-    }
+    end_touch(narrow, pair);
     release_colour(narrow->pairs + slot, narrow->graph);
     narrow->pairs[slot] = (Pair){0};
     free_slots[sub_sat(tick->free_count, tick->found_count) + atomic_inc(&tick->removed_count)] = slot;
     return was_constraint;
 }
 
-INLINE Mask proxies_apart(const global Proxy *proxies, Index a, Index b) {
-    Fields first = gather(proxies, a), second = gather(proxies, b);
-    Mask apart = 0;
+// Whether each pair's proxies have separated, or its triangle has become fine. A group's slot names any triangle, or
+// none, so only the loss of its own shape ends it here.
+INLINE Mask proxies_apart(const global Proxy *proxies, Index a, Index b, Index flags) {
+    Fields first = gather(proxies, (flags & PAIR_GROUPED) != 0 ? b : a), second = gather(proxies, b);
+    Mask apart = (INDEX_FIELD(first, Proxy, piece) != 0) & ((flags & PAIR_SENSOR) == 0);
+    apart = DIMENSIONS == 3 && any_lane(apart) ? apart & (longest_sides(first) < FINE_FRACTION * longest_sides(second))
+                                               : (Mask)0;
     UNROLL for (int axis = 0; axis < DIMENSIONS; axis++) {
         apart |= (FIELD_AT(first, Proxy, low, axis) > FIELD_AT(second, Proxy, high, axis)) |
                  (FIELD_AT(second, Proxy, low, axis) > FIELD_AT(first, Proxy, high, axis));
@@ -99,7 +152,7 @@ INLINE Mask has_drifted(const NarrowPhase *narrow, Index slot, Index a, Index b)
     return moved + speed * narrow->tick->duration >= FIELD(built_at, Pose, reach);
 }
 
-enum { KEEP, REFRESH, REMOVE };
+enum { KEEP, REFRESH, REVIEW_GROUP, REMOVE };
 
 // What to do with each pair of a lane group. Clears `is_dormant` if any is stale or has an awake body.
 INLINE Index actions_for(const NarrowPhase *narrow, uint block, bool *is_dormant) {
@@ -122,10 +175,15 @@ INLINE Index actions_for(const NarrowPhase *narrow, uint block, bool *is_dormant
     Mask is_contact = (b != 0) & (INDEX_FIELD(pair, Pair, joint) == 0), ended = (flags & PAIR_TO_REMOVE) != 0;
     if (tick->any_moved || tick->review_pairs) {
         ended |= is_contact & proxies_apart(narrow->world.proxies, INDEX_FIELD(pair, Pair, proxy_a),
-                                            INDEX_FIELD(pair, Pair, proxy_b));
+                                            INDEX_FIELD(pair, Pair, proxy_b), flags);
     }
-    stale |= moving & is_contact & ((flags & PAIR_FILTERED) == 0) & has_drifted(narrow, slot, a, b);
-    return ended ? (Index)REMOVE : stale ? (Index)REFRESH : (Index)KEEP;
+    Mask is_grouped = (flags & PAIR_GROUPED) != 0;
+    Mask may_drift = moving & is_contact & ((flags & (PAIR_FILTERED | PAIR_GROUPED)) == 0);
+    if (any_lane(may_drift)) {
+        stale |= may_drift & has_drifted(narrow, slot, a, b);
+    }
+    stale |= moving & is_grouped & (flags < PAIR_GROUP_RANK);
+    return ended ? (Index)REMOVE : !stale ? (Index)KEEP : is_grouped ? (Index)REVIEW_GROUP : (Index)REFRESH;
 }
 
 INLINE void prefetch_for_refresh(const NarrowPhase *narrow, uint slot) {
@@ -144,8 +202,9 @@ INLINE void prefetch_for_refresh(const NarrowPhase *narrow, uint slot) {
 KERNEL update_pairs(global Tick *tick, uint look_at_all, global Pair *pairs, global Pose *built_at,
                     global StoredManifold *manifolds, global BodyNode *graph, COLLISION_WORLD_PARAMETERS,
                     const global ulong *filtered, global AppendBufferHeader *device_events, global uint *free_slots,
-                    global uint *dormant) {
-    NarrowPhase narrow = {tick, pairs, built_at, manifolds, graph, COLLISION_WORLD, filtered, device_events};
+                    global uint *dormant, global MeshGroup *mesh_groups, global uint *stale_groups) {
+    NarrowPhase narrow = {tick,     pairs,         built_at,    manifolds,   graph, COLLISION_WORLD,
+                          filtered, device_events, mesh_groups, stale_groups};
     uint blocks = tick->halt ? 0 : divide_up(pair_end(tick), LANES);
     bool changed = false;
     FOR_EACH (run, divide_up(blocks, PAIR_RUN(LANES))) {
@@ -159,6 +218,9 @@ KERNEL update_pairs(global Tick *tick, uint look_at_all, global Pair *pairs, glo
             for (uint bits = lane_bits(action == REFRESH); bits; bits &= bits - 1) {
                 stale[stale_count] = block * LANES + lowest_bit(bits);
                 prefetch_for_refresh(&narrow, stale[stale_count++]);
+            }
+            for (uint bits = DIMENSIONS == 3 ? lane_bits(action == REVIEW_GROUP) : 0; bits; bits &= bits - 1) {
+                review_group(&narrow, block * LANES + lowest_bit(bits));
             }
             for (uint bits = lane_bits(action == REMOVE); bits; bits &= bits - 1) {
                 changed |= remove_pair(&narrow, block * LANES + lowest_bit(bits), free_slots);

@@ -43,6 +43,7 @@ bool geometry_cache_add(GeometryCache *cache, Geometry *geometry) {
     }
     insert_slot(cache, cache->list.count - 1);
     cache->row_count += geometry->header->row_count;
+    cache->has_meshes |= geometry->header->dimensions == 3 && geometry->header->mass_properties.mass == 0;
     return true;
 }
 

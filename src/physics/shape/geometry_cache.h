@@ -10,6 +10,7 @@ typedef struct GeometryCache {
     uint32_t *slots; // indices in the list plus 1, or 0 for an empty slot
     uint32_t slot_count;
     uint64_t row_count;
+    bool has_meshes;
 } GeometryCache;
 
 Geometry *geometry_cache_find(const GeometryCache *cache, uint64_t hash);

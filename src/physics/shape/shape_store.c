@@ -75,6 +75,10 @@ bool shape_store_data(ShapeStore *store, const keel_shape *shape, float density,
     return true;
 }
 
+bool shape_store_has_meshes(const ShapeStore *store) {
+    return store->cache.has_meshes;
+}
+
 const Buffer *shape_store_buffer(const ShapeStore *store) {
     return &store->rows;
 }

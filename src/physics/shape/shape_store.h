@@ -41,6 +41,9 @@ bool shape_store_body_data(ShapeStore *store, uint32_t body, const keel_body_def
 // Frees a body's scaled copies for other bodies to reuse.
 void shape_store_release(ShapeStore *store, uint32_t body);
 
+// Whether it holds any triangle mesh or height field.
+bool shape_store_has_meshes(const ShapeStore *store);
+
 // The device buffer of geometry rows. The pointer never changes.
 const Buffer *shape_store_buffer(const ShapeStore *store);
 // NULL for a box or a round shape. It lasts as long as the store, and changes only when shape_store_source does.
