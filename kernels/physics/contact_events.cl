@@ -56,10 +56,13 @@ KERNEL report_contacts(const global Tick *tick, COLLISION_WORLD_PARAMETERS, cons
     CollisionWorld world = COLLISION_WORLD;
     FOR_EACH (slot, tick->halt ? 0 : pair_end(tick)) {
         global Pair *pair = pairs + slot;
+        if (!(pair->flags & PAIR_REPORTS) ||
+            !(pair->flags & PAIR_TO_REPORT || graph[pair->body_b].slot || graph[pair->body_a].slot)) {
+            continue;
+        }
+        pair->flags &= ~PAIR_TO_REPORT;
         bool is_sensor = pair->flags & PAIR_SENSOR, touched = pair->flags & PAIR_TOUCHING;
-        bool moved = graph[pair->body_a].slot || graph[pair->body_b].slot;
-        if (!(pair->flags & PAIR_REPORTS) || !(moved || tick->review_pairs) ||
-            !(is_sensor || touched || pair->point_count)) {
+        if (!(is_sensor || touched || pair->point_count)) {
             continue;
         }
         float gap;

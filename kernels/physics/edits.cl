@@ -70,6 +70,10 @@ KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global M
         bool moves = masses[body].inverse_mass > 0 || dot(velocity, velocity) + dot(spin, spin) > 0 ||
                      edit.flags & EDIT_KINEMATIC_PROXY;
         graph[body].activity = moves && !(edit.flags & EDIT_REMOVE) ? BODY_AWAKE : BODY_STILL;
+        if (graph[body].activity == BODY_STILL) {
+            // It may have left the list of moving bodies, which is all that list_awake looks at.
+            graph[body].slot = graph[body].overflow_count = 0;
+        }
     }
 }
 
@@ -107,7 +111,8 @@ KERNEL invalidate_pairs(uint pair_end, const global uint *moved, global Pair *pa
         global Pair *pair = pairs + slot;
         uint change = max(moved[pair->proxy_a], moved[pair->proxy_b]);
         if (change >= PROXY_EDITED) {
-            pair->flags |= change == PROXY_RENEWED && !pair->joint ? PAIR_TO_REMOVE : PAIR_STALE;
+            pair->flags |= PAIR_STALE | (change == PROXY_RENEWED && !pair->joint ? PAIR_TO_REMOVE : 0);
+            pair->flags |= pair->flags & PAIR_REPORTS ? PAIR_TO_REPORT : 0;
             if (pair->point_count || pair->flags & PAIR_TOUCHING) {
                 wake_island(graph, pair->body_a);
                 wake_island(graph, pair->body_b);

@@ -5,6 +5,7 @@
 #include "kernels/physics/collision/mid_phase.cl"
 #include "kernels/physics/edits.cl"
 #include "kernels/physics/joint/joints.cl"
+#include "kernels/physics/query/query_watch.cl"
 #include "kernels/physics/sleep.cl"
 #include "kernels/physics/solver/colouring.cl"
 #include "kernels/physics/solver/integrate.cl"

@@ -5,26 +5,29 @@
 #include "kernels/physics/joint/joint.h"
 
 // Wakes the bodies of each flagged island, and marks every awake body for the prefix sum.
-KERNEL wake_bodies(const global Tick *tick, global BodyNode *graph, global Motion *motions, global uint *is_awake) {
-    FOR_EACH (body, tick->halt ? 0 : tick->bodies_to_list) {
+KERNEL wake_bodies(const global Tick *tick, const global uint *moving, global BodyNode *graph, global Motion *motions,
+                   global uint *is_awake) {
+    FOR_EACH (i, tick->halt ? 0 : tick->bodies_to_list) {
+        uint body = moving[i];
         if (graph[body].activity == BODY_ASLEEP && graph[graph[body].island].wake) {
             graph[body].activity = BODY_AWAKE;
             motions[body].rest_time = 0;
         }
-        is_awake[body] = graph[body].activity == BODY_AWAKE;
+        is_awake[i] = graph[body].activity == BODY_AWAKE;
     }
 }
 
 // Compacts the awake bodies into a list, in body order. A body's place in it is its slot, counted from 1.
-KERNEL list_awake(global Tick *tick, const global uint *awake_before, global BodyNode *graph, global uint *awake) {
-    FOR_EACH (body, tick->halt ? 0 : tick->bodies_to_list) {
-        uint slot = graph[body].activity == BODY_AWAKE ? awake_before[body] + 1 : 0;
+KERNEL list_awake(global Tick *tick, const global uint *moving, const global uint *awake_before, global BodyNode *graph,
+                  global uint *awake) {
+    FOR_EACH (i, tick->halt ? 0 : tick->bodies_to_list) {
+        uint body = moving[i], slot = graph[body].activity == BODY_AWAKE ? awake_before[i] + 1 : 0;
         graph[body].slot = slot;
-        graph[body].wake = 0;
+        graph[body].wake = graph[body].overflow_count = 0;
         if (slot) {
             awake[slot] = body;
         }
-        if (body == 0) {
+        if (i == 0) {
             tick->awake_count = awake_before[tick->bodies_to_list];
             tick->graph_changed = 1;
         }

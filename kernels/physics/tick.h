@@ -14,6 +14,10 @@
 #define PAIR_RUN(lanes) ((lanes) == 1 ? 1U : 64U / (lanes))
 #define CONSTRAINT_WORDS(dimensions) ((dimensions) == 3 ? 77U : 35U)
 
+// Bodies at one spot make a pair of every two. So of the pairs that a moving proxy finds with other moving ones in a
+// tick, those past this many count as crowding, and too much of that refuses the tick before it is all found.
+#define FREE_NEIGHBOURS 100
+
 // The coefficients of a soft constraint for one substep, after Erin Catto.
 typedef struct Softness {
     float bias_rate, mass_scale;
@@ -65,10 +69,10 @@ typedef struct Tick {
     float gravity[3];
     Softness contact, static_contact; // between dynamic bodies, and against a static or kinematic one
     Softness joint;
-    uint32_t body_count;
+    uint32_t body_count; // of those that are not static, with the null body
     Span moving_leaves;
     uint32_t any_moved;    // some proxy has a new fat AABB
-    uint32_t query_all;    // static proxies changed; they never query, so every moving proxy must
+    uint32_t query_all;    // many static proxies changed, and every moving proxy queries in their place
     uint32_t review_pairs; // pairs of sleeping bodies may have separated too
     uint32_t pair_end;     // no pair slot from here on has been used
     uint32_t free_count;   // free slots below pair_end
@@ -89,9 +93,10 @@ typedef struct Tick {
     uint32_t more_padding[5];
 
     // ---- Written by kernels. Each group has its own cache line, so no kernel reads a line that it also counts in ----
-    uint32_t found_count;       // new pairs
-    uint32_t stale_group_count; // mesh groups that the mid-phase must refresh
-    uint32_t found_padding[14];
+    uint32_t found_count;             // new pairs
+    uint32_t stale_group_count;       // mesh groups that the mid-phase must refresh
+    uint32_t crowding, crowded_proxy; // see FREE_NEIGHBOURS; and one of the proxies that counted
+    uint32_t found_padding[12];
 
     uint32_t pending_count; // constraints that need a colour
     uint32_t owner_words;   // see solver/constraint_order.cl

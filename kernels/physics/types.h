@@ -113,6 +113,7 @@ enum {
     PAIR_REPORTS = 32,        // a shape wants contact events
     PAIR_TOUCHING = 64,       // as last reported
     PAIR_GROUPED = 128,       // a slot of a mesh group
+    PAIR_TO_REPORT = 256,     // new or edited: whether it touches must be decided even if its bodies are still
     PAIR_GROUP_RANK = 1 << 29 // the highest bits hold that slot's rank in its group
 };
 

@@ -35,7 +35,9 @@ bool array_reserve(void *items_pointer, uint32_t *capacity, size_t needed, size_
     if (needed <= *capacity) {
         return true;
     }
-    size_t grown = MAX(needed, (size_t)*capacity + *capacity / 2 + 4);
+    // A large array wastes less by growing less. It gets room to spare even when it is filled in one step.
+    bool is_large = needed >= ((size_t)1 << 20) / item_size;
+    size_t grown = is_large ? needed + needed / 16 : MAX(needed, (size_t)*capacity + *capacity / 2 + 4);
     char *items;
     memcpy(&items, items_pointer, sizeof items);
     items = grown <= UINT32_MAX ? realloc(items, grown * item_size) : NULL;

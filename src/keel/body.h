@@ -132,7 +132,8 @@ KEEL_API uint32_t keel_body_list(const keel_world *world, keel_body *ids, uint32
 KEEL_API uint64_t keel_body_user_data(const keel_world *world, keel_body body);
 KEEL_API bool keel_body_set_user_data(keel_world *world, keel_body body, uint64_t user_data);
 
-// Fills a state that started as KEEL_BODY_STATE. The first call after a step or a change costs a read from the device.
+// Fills a state that started as KEEL_BODY_STATE. The first call after a step costs a read from the device, and so does
+// a call for a body that has since had an impulse, or a new mass or scale. Changes to other bodies cost it nothing.
 KEEL_API bool keel_body_get(keel_world *world, keel_body body, keel_body_state *state);
 // Fills a definition that started as KEEL_BODY_DEFAULTS with the body's current settings, pose and velocities. It reads
 // the device as keel_body_get does.

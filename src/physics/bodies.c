@@ -54,6 +54,7 @@ static bool reserve_bodies(Physics *physics, const ShapeData *shape_data, uint32
     uint32_t bodies = id_pool_end(&physics->body_ids) + count;
     return id_pool_reserve(&physics->body_ids, count) && id_pool_reserve(&physics->shape_ids, shapes) &&
            id_pool_reserve(&physics->proxy_ids, pieces) && ARRAY_RESERVE(physics->bodies, bodies) &&
+           moving_bodies_reserve(physics, bodies) &&
            ARRAY_RESERVE(physics->proxies, (size_t)id_pool_end(&physics->proxy_ids) + pieces) &&
            physics->hooks.reserve(physics->hooks.user, bodies) && table_grow(&physics->masses, bodies) &&
            table_grow(&physics->shapes, id_pool_end(&physics->shape_ids) + shapes) &&
@@ -71,11 +72,12 @@ static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *de
     uint32_t index = id_pool_take(&physics->shape_ids), tree = def->type == KEEL_STATIC ? TREE_STATIC : TREE_MOVING;
     *(Shape *)table_edit(&physics->shapes, index) = shape;
     for (uint32_t proxy = shape.first_proxy; proxy < shape.first_proxy + shape.piece_count; proxy++) {
-        physics->proxies.items[proxy] = (ProxyRecord){.shape = index, .tree = tree};
+        physics->proxies.items[proxy] = (ProxyRecord){.shape = index, .tree = (uint8_t)tree};
         ProxyEdit *edit = edit_proxy(physics, proxy);
         edit->leaf = bvh_take_leaf(&physics->trees[tree]);
         edit->renew = true;
     }
+    physics->moving.proxy_count += tree == TREE_MOVING ? shape.piece_count : 0;
     physics->next.reports |= shape.flags & (SHAPE_REPORTS | SHAPE_SENSOR);
     physics->shape_revision++;
     return index;
@@ -152,14 +154,15 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
     record->placed =
         pose_combine(pose_from_keel(def->position, def->rotation, physics->dimensions), shape_data->centre);
     update_materials(physics, index);
+    moving_bodies_mark(physics, index, def->type != KEEL_STATIC);
 
     BodyEdit *edit = edit_body(physics, index);
     edit->flags = EDIT_POSE | EDIT_VELOCITY;
     edit->pose = record->placed;
-    if (def->type != KEEL_STATIC) {
-        vec3_store(edit->velocity, vec3_from_keel(def->velocity));
-        vec3_store(edit->angular_velocity,
-                   def->lock_rotation ? glms_vec3_zero() : vec3_from_keel(def->angular_velocity));
+    bool can_move = def->type != KEEL_STATIC, can_turn = can_move && !def->lock_rotation;
+    vec3_store(edit->velocity, can_move ? vec3_from_keel(def->velocity) : glms_vec3_zero());
+    vec3_store(edit->angular_velocity, can_turn ? vec3_from_keel(def->angular_velocity) : glms_vec3_zero());
+    if (can_move) {
         physics->added_count++;
         physics->next.levels.has_new_bodies = true;
     }
@@ -209,6 +212,7 @@ static void remove_shapes(Physics *physics, uint32_t body) {
         for (uint32_t proxy = row->first_proxy; proxy < row->first_proxy + row->piece_count; proxy++) {
             edit_proxy(physics, proxy)->shape = 0;
             physics->proxies.items[proxy].shape = 0;
+            physics->moving.proxy_count -= physics->proxies.items[proxy].tree == TREE_MOVING;
             id_pool_return(&physics->proxy_ids, proxy);
         }
         id_pool_return(&physics->shape_ids, shape);
@@ -225,6 +229,7 @@ bool physics_remove_body(Physics *physics, uint32_t index) {
     remove_shapes(physics, index);
     shape_store_release(physics->store, index);
     target_drop(physics, index);
+    moving_bodies_mark(physics, index, false);
     *(Mass *)table_edit(&physics->masses, index) = (Mass){0};
     *edit_body(physics, index) = (BodyEdit){.body = index, .flags = EDIT_REMOVE | EDIT_POSE | EDIT_VELOCITY};
     physics->bodies.items[index].generation++;

@@ -2,10 +2,13 @@
 #include "physics/physics_internal.h"
 
 enum { MANY_EDITS = 1000 };
+// Loading a scene makes an edit for every body. They are sent this many at a time, to bound the device's copy.
+enum { EDITS_PER_LAUNCH = 1 << 16 };
 
 bool edits_reserve(Physics *physics, uint32_t proxy_count) {
     return ARRAY_RESERVE(physics->body_edits, (size_t)physics->body_edits.count + 1) &&
-           ARRAY_RESERVE(physics->proxy_edits, (size_t)physics->proxy_edits.count + proxy_count);
+           ARRAY_RESERVE(physics->proxy_edits, (size_t)physics->proxy_edits.count + proxy_count) &&
+           ARRAY_RESERVE(physics->unsearched, (size_t)physics->unsearched.count + proxy_count);
 }
 
 BodyEdit *edit_body(Physics *physics, uint32_t body) {
@@ -15,7 +18,6 @@ BodyEdit *edit_body(Physics *physics, uint32_t body) {
             (BodyEdit){.body = body, .flags = is_kinematic_proxy(physics, body) ? EDIT_KINEMATIC_PROXY : 0};
         record->edit = physics->body_edits.count;
     }
-    physics->mirror.is_current = false;
     return &physics->body_edits.items[record->edit - 1];
 }
 
@@ -28,7 +30,11 @@ ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy) {
         record->edit = physics->proxy_edits.count;
         physics->trees[record->tree].is_edited = true;
         physics->trees[record->tree].disorder++;
-        physics->next.query_all |= record->tree == TREE_STATIC;
+        physics->next.query_all |= shape->kind == SHAPE_MESH;
+    }
+    if (record->tree == TREE_STATIC && !record->is_unsearched) {
+        record->is_unsearched = true;
+        physics->unsearched.items[physics->unsearched.count++] = proxy;
     }
     return &physics->proxy_edits.items[record->edit - 1];
 }
@@ -41,18 +47,25 @@ static void apply_body_edits(Physics *physics) {
         edit->locks = edit->flags & EDIT_REMOVE ? 0 : locks_of(physics, &record->def);
         physics->next.has_locks |= edit->locks != 0;
         record->edit = 0;
+        if (record->def.type != KEEL_STATIC) {
+            mirror_forget(physics, edit->body);
+        }
     }
-    buffer_upload(physics->device, &physics->other.body_edits, 0, physics->body_edits.items, count * sizeof(BodyEdit));
-    LAUNCH(physics->program, "edit_bodies", count, count, &physics->other.body_edits, &physics->masses.buffer,
-           &body->poses, &body->motions, &body->loads, &body->graph, &physics->body.strains);
+    for (uint32_t first = 0; first < count; first += EDITS_PER_LAUNCH) {
+        uint32_t part = MIN(count - first, EDITS_PER_LAUNCH);
+        buffer_upload(physics->device, &physics->other.body_edits, 0, physics->body_edits.items + first,
+                      part * sizeof(BodyEdit));
+        LAUNCH(physics->program, "edit_bodies", part, NAMED(count, part), &physics->other.body_edits,
+               &physics->masses.buffer, &body->poses, &body->motions, &body->loads, &body->graph, &body->strains);
+    }
     physics->body_edits.count = 0;
     if (physics->tick_count == 0 && count > MANY_EDITS) {
-        // Loading a scene makes an edit for every body, and that much room is not needed again.
+        // As much room as loading took is not needed again.
         free(physics->body_edits.items);
         memset(&physics->body_edits, 0, sizeof physics->body_edits);
         buffer_free(&physics->other.body_edits);
     }
-    physics->next.body_count = physics->next.bodies_to_list = id_pool_end(&physics->body_ids);
+    physics->next.body_count = physics->next.bodies_to_list = physics->moving.count;
 }
 
 static void apply_proxy_edits(Physics *physics) {
@@ -69,24 +82,34 @@ static void apply_proxy_edits(Physics *physics) {
     for (uint32_t i = 0; i < count; i++) {
         physics->proxies.items[physics->proxy_edits.items[i].proxy].edit = 0;
     }
+    bvh_refit_edited(physics, count);
     physics->proxy_edits.count = 0;
+    if (physics->tick_count == 0 && count > MANY_EDITS) {
+        free(physics->proxy_edits.items);
+        memset(&physics->proxy_edits, 0, sizeof physics->proxy_edits);
+        buffer_free(&physics->other.proxy_edits);
+    }
     physics->listed_tree = NULL;
-    next->any_moved = next->review_pairs = true;
+    next->any_moved = true;
+    // The edited proxies' pairs are now stale, so the narrow phase looks at them anyway. A mesh group names only a few
+    // of its triangles.
+    next->review_pairs |= next->query_all;
 }
 
 bool physics_apply_edits(Physics *physics) {
-    if (!internal_faces_update(physics)) {
-        return false;
-    }
     storage_fit_bodies(physics);
     table_send(&physics->masses, physics->device);
-    table_send(&physics->shapes, physics->device);
     table_send(&physics->waters, physics->device);
     if (physics->body_edits.count) {
         apply_body_edits(physics);
     }
+    if (!internal_faces_update(physics)) {
+        return false;
+    }
+    table_send(&physics->shapes, physics->device);
     if (physics->proxy_edits.count) {
         apply_proxy_edits(physics);
     }
+    physics->next.review_pairs |= physics->joints.any_new || physics->joints.filtered_is_stale;
     return joints_apply_edits(physics) && bvh_update(physics) && device_ok(physics->device);
 }

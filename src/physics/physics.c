@@ -63,10 +63,12 @@ Physics *physics_create(Device *device, const keel_world_def *def, BodyDefHooks 
     physics->program = load_pipeline(physics);
     physics->store = shape_store_create(device, def->dimensions);
     if (!physics->program || !physics->store || !sorter_init(&physics->sorter, device) ||
-        !ARRAY_RESERVE(physics->bodies, 1) || !table_grow(&physics->masses, 1) || !table_grow(&physics->shapes, 1)) {
+        !ARRAY_RESERVE(physics->bodies, 1) || !moving_bodies_reserve(physics, 1) || !table_grow(&physics->masses, 1) ||
+        !table_grow(&physics->shapes, 1)) {
         physics_destroy(physics);
         return NULL;
     }
+    moving_bodies_mark(physics, 0, true);
     physics->geometry = shape_store_buffer(physics->store);
     return physics;
 }
@@ -78,6 +80,7 @@ void physics_destroy(Physics *physics) {
     device_finish(physics->device);
     storage_free(physics);
     shape_store_destroy(physics->store);
+    box_tree_free(&physics->static_boxes);
     sorter_free(&physics->sorter);
     table_free(&physics->masses);
     table_free(&physics->shapes);
@@ -101,10 +104,13 @@ void physics_destroy(Physics *physics) {
                       physics->body_edits.items,
                       physics->proxy_edits.items,
                       physics->tree_members.items,
-                      physics->static_boxes.items,
-                      physics->mirror.poses.items,
-                      physics->mirror.motions.items,
-                      physics->mirror.graph.items};
+                      physics->marked_boxes.items,
+                      physics->unsearched.items,
+                      physics->moving.bits.items,
+                      physics->moving.list.items,
+                      physics->mirror.samples.items,
+                      physics->mirror.places.items,
+                      physics->mirror.unread.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         free(arrays[i]);
     }

@@ -96,7 +96,9 @@ bool physics_carry(Physics *physics, uint32_t index, const Rider *rider);
 // Converts a body's device rows to the public state.
 keel_body_state physics_body_state(const Physics *physics, uint32_t index, const Pose *centre, const Motion *motion,
                                    uint32_t activity);
-// These two read all bodies from the device, unless nothing has changed since they last did.
+// Applies the pending edits if physics_get_body would. Call it for each of many bodies first, to get them in one read.
+bool physics_prepare_get(Physics *physics, uint32_t index);
+// These two read the moving bodies from the device once after a tick, and again those that get an impulse after that.
 bool physics_get_body(Physics *physics, uint32_t index, keel_body_state *state);
 bool physics_hash(Physics *physics, uint64_t *hash);
 
@@ -160,5 +162,7 @@ PhysicsView physics_view(const Physics *physics);
 
 // Changes whenever the static BVH does, and is never 0 once a tick has been queued.
 uint32_t physics_static_revision(const Physics *physics);
+// Call it after queuing a kernel that sets poses or velocities between ticks.
+void physics_forget_states(Physics *physics);
 // Refits the moving BVH. Call it after queuing a kernel that moves kinematic proxies.
 void physics_refit(Physics *physics);

@@ -5,6 +5,8 @@
 #include "compute/table.h"
 #include "kernels/physics/event.h"
 #include "kernels/physics/joint/joint.h"
+#include "kernels/physics/query/query.h"
+#include "physics/collision/box_tree.h"
 #include "physics/id_pool.h"
 #include "physics/physics.h"
 
@@ -23,8 +25,10 @@ typedef struct BodyRecord {
 // A broad-phase proxy: the fat AABB of one convex piece of a shape.
 typedef struct ProxyRecord {
     uint32_t shape; // 0 if the proxy is free
-    uint32_t tree;
-    uint32_t edit; // its index in the pending edits plus 1, or 0 for none
+    uint32_t edit;  // its index in the pending edits plus 1, or 0 for none
+    uint8_t tree;
+    uint8_t is_unsearched, needs_faces; // it is in `unsearched`, and in `marked_boxes`
+    uint8_t padding;
 } ProxyRecord;
 
 typedef struct JointRecord {
@@ -89,7 +93,8 @@ typedef struct PairDisorder {
 
 // The device buffers, grouped by what indexes them.
 typedef struct BodyBuffers {
-    Buffer poses, motions, rests, loads, graph, is_awake, strains;
+    Buffer poses, motions, rests, loads, graph, strains;
+    Buffer moving, is_awake; // by place in the list of moving bodies
     // By slot in the awake list. kernels/physics/solver/constraint.cl describes the solver's.
     Buffer awake, parents, demands, velocities, unconstrained, external_deltas, displacements, inverse_masses,
         overflow_deltas;
@@ -98,7 +103,8 @@ typedef struct BodyBuffers {
 
 typedef struct ProxyBuffers {
     Buffer proxies, searched, moved, leaf_of; // `searched` has the AABBs as of the last search for pairs
-    Buffer members, keys;                     // a BVH's proxies and their sort keys, during a rebuild
+    Buffer unsearched;
+    Buffer members, keys; // a BVH's proxies and their sort keys, during a rebuild
 } ProxyBuffers;
 
 typedef struct PairBuffers {
@@ -111,15 +117,22 @@ typedef struct PairBuffers {
 
 typedef struct OtherBuffers {
     Buffer tick, joints, joint_edits, measures, filtered, nodes, body_edits, proxy_edits, owners, owner_counts;
-    Buffer work_counters, batches, mesh_groups;
+    Buffer work_counters, batches, mesh_groups, unread, samples;
 } OtherBuffers;
 
-// The host's copy of the bodies' state, read on demand between ticks.
+// The bodies that are not static, and the null body.
+typedef struct MovingBodies {
+    ARRAY(uint64_t) bits; // by body
+    uint32_t count, proxy_count;
+    ARRAY(uint32_t) list; // in rising order
+    bool is_listed;       // the list and its device copy are up to date
+} MovingBodies;
+
+// The host's copy of the moving bodies' state, read on demand between ticks.
 typedef struct BodyMirror {
-    ARRAY(Pose) poses;
-    ARRAY(Motion) motions;
-    ARRAY(BodyNode) graph;
-    bool is_current;
+    ARRAY(WatchedBody) samples; // emptied by a tick. A body that is read again gets a new one
+    ARRAY(uint32_t) places;     // by body: its sample's index plus 1, or 0 if it is unread
+    ARRAY(uint32_t) unread;     // bodies that were edited on the device since the last read
 } BodyMirror;
 
 struct Physics {
@@ -155,7 +168,10 @@ struct Physics {
     ARRAY(ProxyEdit) proxy_edits;
     Bvh trees[TREE_COUNT];
     PairDisorder disorder;
-    ARRAY(struct StaticBox) static_boxes; // by shape, as they were when internal faces were last found
+    MovingBodies moving;
+    ARRAY(uint32_t) unsearched;   // the static proxies that were edited since the last search for pairs
+    BoxTree static_boxes;         // by proxy, as they were when internal faces were last found
+    ARRAY(uint32_t) marked_boxes; // those whose internal faces are about to be found again
     ARRAY(uint32_t) tree_members;
     const Bvh *listed_tree; // the tree whose proxies are listed on the device, or NULL after an edit
     BodyMirror mirror;
@@ -227,6 +243,18 @@ void update_materials(Physics *physics, uint32_t body);
 uint32_t locks_of(const Physics *physics, const keel_body_def *def);
 Mass mass_row_of(const Physics *physics, const keel_body_def *def, const ShapeData *shape_data);
 
+// ---- moving_bodies.c ----
+bool moving_bodies_reserve(Physics *physics, uint32_t body_end);
+void moving_bodies_mark(Physics *physics, uint32_t body, bool can_move);
+// Brings the list up to date, on the host and on the device.
+bool moving_bodies_update(Physics *physics);
+
+// ---- body_readback.c ----
+// Call it when an edit of a moving body is sent to the device.
+void mirror_forget(Physics *physics, uint32_t body);
+// Whether the body has a pending edit that may change its pose or its velocities.
+bool has_pending_motion(const Physics *physics, uint32_t body);
+
 // ---- targets.c ----
 // NULL if the body has none.
 Target *target_of(const Physics *physics, uint32_t body);
@@ -271,12 +299,18 @@ void storage_free(Physics *physics);
 // ---- collision/bvh.c ----
 // A leaf for a new proxy, or NO_INDEX if the tree must be rebuilt first.
 uint32_t bvh_take_leaf(Bvh *tree);
+// Refits only the nodes above the proxy edits that were just sent, in each tree for which they are few.
+void bvh_refit_edited(Physics *physics, uint32_t edit_count);
+// Nodes that hold all the moving tree's leaves between them, and at most 512 each.
+Span bvh_moving_subtrees(const Physics *physics);
 // Rebuilds or refits whichever trees need it after edits.
 bool bvh_update(Physics *physics);
 
 // ---- collision/internal_faces.c ----
 // Updates Shape.internal near the static boxes that have changed. Call it before the shape table is sent.
 bool internal_faces_update(Physics *physics);
+// Lists the static boxes afresh, after the tables were loaded from a save.
+bool internal_faces_reload(Physics *physics);
 
 // ---- collision/mid_phase.c ----
 void mid_phase_reserve(Physics *physics);

@@ -5,7 +5,7 @@
 #include "physics/saving.h"
 
 // Raise it when the host's part of the cache changes. The kernels' part is covered by their source.
-enum { HOST_LAYOUT = 1 };
+enum { HOST_LAYOUT = 2 };
 
 // Saving and loading share one list of fields, in transfer_all, so that they cannot disagree.
 typedef struct Transfer {
@@ -113,6 +113,16 @@ bool physics_save_cache(Physics *physics, ByteWriter *writer) {
     return !writer->failed;
 }
 
+static bool list_unsearched(Physics *physics) {
+    physics->unsearched.count = 0;
+    for (uint32_t proxy = 1; proxy < id_pool_end(&physics->proxy_ids); proxy++) {
+        if (physics->proxies.items[proxy].is_unsearched && !ARRAY_PUSH(physics->unsearched, proxy)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool physics_load_cache(Physics *physics, ByteReader *reader) {
     uint64_t saved_fingerprint;
     BYTES_GET(reader, saved_fingerprint);
@@ -123,11 +133,13 @@ bool physics_load_cache(Physics *physics, ByteReader *reader) {
     transfer_all(&(Transfer){physics, NULL, reader});
     Tick *next = &physics->next;
     next->constraint_room = 0;
-    next->bodies_to_list = next->body_count;
+    next->bodies_to_list = next->body_count = physics->moving.count;
     physics->trees[TREE_STATIC].is_full = physics->trees[TREE_MOVING].is_full = true;
-    physics->mirror.is_current = false;
+    physics->mirror.samples.count = 0;
+    physics->listed_tree = NULL;
     // The bodies that wanted events may have been removed, with their end events still to come.
-    bool ok = bytes_ok(reader) && relink_shape_geometry(physics) && (!next->reports || load_event_program(physics)) &&
+    bool ok = bytes_ok(reader) && relink_shape_geometry(physics) && list_unsearched(physics) &&
+              internal_faces_reload(physics) && (!next->reports || load_event_program(physics)) &&
               (next->pair_end == 1 || storage_fit_pairs(physics, next->pair_end - 1)) && physics_apply_edits(physics);
     if (ok) {
         mid_phase_relink(physics);

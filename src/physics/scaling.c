@@ -31,6 +31,15 @@ static void recentre(Physics *physics, uint32_t index, Pose centre) {
     edit->flags |= EDIT_RECENTRE;
     record->placed = pose_combine(record->placed, change);
     record->centre = centre;
+    if (record->def.type == KEEL_STATIC) {
+        // The host's pose is the one that is reported, so the device gets the same. It must not drift off unit length.
+        if (change.rotation[3] != 1) {
+            versors unit = glms_quat_normalize(quat_load(record->placed.rotation));
+            memcpy(record->placed.rotation, unit.raw, sizeof record->placed.rotation);
+        }
+        edit->flags |= EDIT_POSE;
+        edit->pose = record->placed;
+    }
 }
 
 void resize_body(Physics *physics, uint32_t index, const ShapeData *shape_data) {

@@ -1,10 +1,15 @@
 // Queues one tick's kernels, and makes the next tick's header from the one that is read back.
 #include "physics/physics_internal.h"
 
+#include <inttypes.h>
+
 // Finding islands costs a pass over every contact, and sleep is never urgent, so it is not done every tick.
 enum { TICKS_PER_SLEEP_CHECK = 8, TICKS_PER_STRAIN_REVIEW = 8, MIN_COLOURS = 8 };
 // With up to this many constraints to colour, one work-group runs all the rounds faster than a launch for each.
 enum { FEW_UNCOLOURED = 1024 };
+// The limit on Tick.crowding, which about 550 bodies at one spot reach. It grows with the world, since every body may
+// meet one platform at once.
+enum { MAX_CROWDING = 100000, CROWDING_PER_PROXY = 8 };
 
 _Static_assert(offsetof(Tick, found_count) % 64 == 0, "the counters must start a cache line");
 
@@ -16,6 +21,19 @@ static uint32_t launch_size(bool likely, uint32_t items) {
     return likely ? items : items / 16;
 }
 
+// A world that states its own limit on pairs has no other.
+static uint32_t crowding_limit(const Physics *physics) {
+    return physics->pair_limit ? UINT32_MAX : MAX_CROWDING + CROWDING_PER_PROXY * physics->moving.proxy_count;
+}
+
+static bool refuse_heap(const Physics *physics, uint32_t proxy) {
+    keel_body body = physics_body_id(physics, shape_at(physics, physics->proxies.items[proxy].shape)->body);
+    return FAIL("too many bodies overlap at one spot, among them body %#" PRIx64
+                ": a tick takes about 550. Spread them "
+                "out, or set contact_limit to allow more; nothing has moved",
+                body.id);
+}
+
 static void find_pairs(Physics *physics) {
     const Tick *next = &physics->next;
     if (!next->any_moved) {
@@ -24,17 +42,24 @@ static void find_pairs(Physics *physics) {
     const Buffer *tick = &physics->other.tick, *shapes = &physics->shapes.buffer, *masses = &physics->masses.buffer;
     ProxyBuffers *proxy = &physics->proxy;
     PairBuffers *pair = &physics->pair;
-    uint32_t proxy_end = id_pool_end(&physics->proxy_ids);
+    uint32_t unsearched_count = physics->unsearched.count;
     LAUNCH(physics->program, "find_pairs", lane_groups(physics, next->moving_leaves.count), tick, &physics->other.nodes,
            &proxy->proxies, &proxy->searched, &proxy->moved, shapes, masses, &proxy->leaf_of, &pair->found,
-           &physics->other.mesh_groups, &pair->pairs, &pair->dormant);
+           &physics->other.mesh_groups, &pair->pairs, &pair->dormant, crowding_limit(physics));
+    if (unsearched_count && !next->query_all) {
+        Span subtrees = bvh_moving_subtrees(physics);
+        LAUNCH(physics->program, "find_static_pairs", unsearched_count * subtrees.count, tick, unsearched_count,
+               &proxy->unsearched, NAMED(first_subtree, subtrees.first), NAMED(subtree_count, subtrees.count),
+               &physics->other.nodes, &proxy->proxies, &proxy->searched, &proxy->moved, shapes, masses, &pair->found);
+    }
     if (physics->joints.any_new) {
         uint32_t joint_end = id_pool_end(&physics->joints.ids);
         LAUNCH(physics->program, "find_joint_pairs", joint_end, tick, joint_end, &physics->other.joints, &pair->found);
     }
-    LAUNCH(physics->program, "add_pairs", proxy_end, tick, NAMED(proxy_count, proxy_end), &pair->found,
-           &pair->free_slots, &proxy->proxies, shapes, masses, &physics->body.poses, &physics->other.joints,
-           &pair->pairs, &proxy->searched, &proxy->moved, &pair->dormant);
+    LAUNCH(physics->program, "add_pairs", MAX(next->moving_leaves.count, unsearched_count), tick, unsearched_count,
+           &proxy->unsearched, &physics->other.nodes, &proxy->leaf_of, &pair->found, &pair->free_slots, &proxy->proxies,
+           shapes, masses, &physics->body.poses, &physics->other.joints, &pair->pairs, &proxy->searched, &proxy->moved,
+           &pair->dormant);
 }
 
 static void update_pairs(Physics *physics) {
@@ -59,11 +84,11 @@ static void list_awake(Physics *physics) {
     }
     bool likely = physics->next.bodies_to_list || physics->last.bodies_to_list;
     uint32_t bodies = launch_size(likely, physics->next.body_count);
-    LAUNCH(physics->program, "wake_bodies", bodies, tick, &body->graph, &body->motions, &body->is_awake);
+    LAUNCH(physics->program, "wake_bodies", bodies, tick, &body->moving, &body->graph, &body->motions, &body->is_awake);
     sorter_scan(&physics->sorter, &body->is_awake, &body->is_awake,
                 (DeviceCount){tick, TICK_WORD(bodies_to_list), bodies});
     const Buffer *awake_before = &body->is_awake; // scanned in place
-    LAUNCH(physics->program, "list_awake", bodies, tick, awake_before, &body->graph, &body->awake);
+    LAUNCH(physics->program, "list_awake", bodies, tick, &body->moving, awake_before, &body->graph, &body->awake);
 }
 
 static void colour_constraints(Physics *physics) {
@@ -76,7 +101,8 @@ static void colour_constraints(Physics *physics) {
     uint32_t words = launch_size(likely, physics->next.colour_limit * POINT_CLASSES * (awake_guess(physics) / 32 + 1));
     uint32_t pending = bounded_guess(physics->last.pending_count + 2 * physics->added_count, physics->pair_capacity);
     bool are_few = pending <= FEW_UNCOLOURED;
-    LAUNCH(program, "begin_colouring", slots, tick, pairs, graph, &physics->pair.pending, owners, batches);
+    LAUNCH(program, "begin_colouring", slots, tick, pairs, graph, &physics->body.awake, &physics->pair.pending, owners,
+           batches);
     for (uint32_t round = 0, end = 0; round < COLOUR_ROUNDS; round = end) {
         end = are_few ? COLOUR_ROUNDS : round + 1;
         LAUNCH(program, "run_colour_rounds", are_few ? 1 : pending, tick, NAMED(first_round, round),
@@ -153,18 +179,30 @@ static bool begin_tick(Physics *physics) {
     if (!physics->pair_capacity && !storage_fit_pairs(physics, first_guess)) {
         return false;
     }
+    if (!moving_bodies_update(physics)) {
+        return false;
+    }
+    // Whichever are fewer search for the pairs of edited static proxies: those proxies, or all the moving ones. The
+    // pieces of a mesh never do.
+    uint32_t unsearched = physics->unsearched.count;
+    next->query_all |= (uint64_t)unsearched * bvh_moving_subtrees(physics).count > next->moving_leaves.count;
+    buffer_upload(physics->device, &physics->proxy.unsearched, 0, physics->unsearched.items,
+                  unsearched * sizeof(uint32_t));
     next->pair_room = physics->pair_capacity + 1 - next->pair_end + next->free_count;
     next->has_loads |= physics->water_program != NULL;
     uint32_t contact_events = next->reports ? 2 * physics->pair_capacity : 0;
     append_buffer_open(&physics->events.device_events, physics->device,
                        contact_events + next->body_count + next->joint_count);
     buffer_write(physics->device, &physics->other.tick, 0, next, sizeof *next);
-    physics->mirror.is_current = false;
+    physics->mirror.samples.count = 0;
     return true;
 }
 
+static bool has_work(const Tick *next) {
+    return next->awake_count || next->bodies_to_list || next->any_moved;
+}
+
 bool physics_enqueue(Physics *physics, const StageTimer *timer) {
-    const Tick *next = &physics->next;
     if (physics->paused.halt) {
         physics->paused.halt = HALT_NONE;
         buffer_write(physics->device, &physics->other.tick, 0, &physics->paused, sizeof(Tick));
@@ -174,7 +212,7 @@ bool physics_enqueue(Physics *physics, const StageTimer *timer) {
     if (!begin_tick(physics)) {
         return false;
     }
-    if (next->awake_count || next->bodies_to_list || next->any_moved) {
+    if (has_work(&physics->next)) {
         enqueue_stages(physics, collision_stages, timer);
         enqueue_stages(physics, dynamics_stages, timer);
     }
@@ -218,7 +256,7 @@ static void prepare_next_header(Physics *physics, const Tick *tick) {
 void physics_send(Physics *physics, Readback *readback) {
     PhysicsView view = physics_view(physics);
     AppendBuffer *device_events = &physics->events.device_events;
-    if (physics->next.reports) {
+    if (physics->next.reports && has_work(&physics->next)) {
         LAUNCH(physics->event_program, "report_contacts", pair_guess(physics), view.tick, COLLISION_WORLD_BUFFERS(view),
                view.graph, &physics->body.displacements, &physics->pair.impacts, view.pairs, &device_events->buffer);
     }
@@ -237,6 +275,9 @@ bool physics_conclude(Physics *physics, Readback *readback, bool *halted) {
         physics->paused = *tick;
         return storage_fit_constraints(physics, tick->colours[tick->colour_limit].first + tick->overflow_count);
     }
+    if (tick->crowding > crowding_limit(physics)) {
+        return refuse_heap(physics, tick->crowded_proxy);
+    }
     if (tick->halt) {
         return storage_fit_pairs(physics, (uint64_t)tick->pair_end - 1 - tick->free_count + tick->found_count);
     }
@@ -245,6 +286,9 @@ bool physics_conclude(Physics *physics, Readback *readback, bool *halted) {
     sort_pairs_if_due(physics);
     physics->tick_count++;
     physics->added_count = 0;
+    while (physics->unsearched.count) {
+        physics->proxies.items[physics->unsearched.items[--physics->unsearched.count]].is_unsearched = false;
+    }
     physics->trees[TREE_MOVING].disorder += tick->moved_count;
     id_pool_end_tick(&physics->body_ids);
     id_pool_end_tick(&physics->shape_ids);

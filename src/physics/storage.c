@@ -11,39 +11,49 @@ static void reserve(Physics *physics, Buffer *buffer, size_t count, size_t size)
     buffer_reserve(physics->device, buffer, count * size);
 }
 
+// Growing copies a buffer, which in a large world takes many ticks' time. So one that was just loaded has room to
+// spare.
+static void reserve_more(Physics *physics, Buffer *buffer, size_t count, size_t size) {
+    if (count * size > buffer->size) {
+        reserve(physics, buffer, count + count / 16, size);
+    }
+}
+
 void storage_fit_bodies(Physics *physics) {
+    size_t bodies = id_pool_end(&physics->body_ids), proxies = id_pool_end(&physics->proxy_ids);
     // One extra entry holds the total of a prefix sum.
-    size_t bodies = id_pool_end(&physics->body_ids) + 1, proxies = id_pool_end(&physics->proxy_ids);
+    size_t slots = physics->moving.count + 1;
     size_t row_size = (physics->dimensions == 3 ? 8 : 4) * sizeof(float);
     BodyBuffers *body = &physics->body;
-    reserve(physics, &body->poses, bodies, sizeof(Pose));
-    reserve(physics, &body->motions, bodies, sizeof(Motion));
-    reserve(physics, &body->rests, bodies, sizeof(Rest));
-    reserve(physics, &body->loads, bodies, sizeof(Load));
-    reserve(physics, &body->graph, bodies, sizeof(BodyNode));
-    reserve(physics, &body->strains, bodies, sizeof(BodyStrain));
-    reserve(physics, &body->demands, bodies, sizeof(IslandDemand));
-    reserve(physics, &body->is_awake, bodies, sizeof(uint32_t));
-    reserve(physics, &body->awake, bodies, sizeof(uint32_t));
-    reserve(physics, &body->time_lost, bodies, sizeof(uint32_t));
-    reserve(physics, &body->parents, bodies, sizeof(uint32_t));
-    reserve(physics, &body->inverse_masses, bodies, 8 * sizeof(float));
+    reserve_more(physics, &body->poses, bodies, sizeof(Pose));
+    reserve_more(physics, &body->motions, bodies, sizeof(Motion));
+    reserve_more(physics, &body->rests, bodies, sizeof(Rest));
+    reserve_more(physics, &body->loads, bodies, sizeof(Load));
+    reserve_more(physics, &body->graph, bodies, sizeof(BodyNode));
+    reserve_more(physics, &body->strains, bodies, sizeof(BodyStrain));
+    reserve_more(physics, &body->demands, slots, sizeof(IslandDemand));
+    reserve_more(physics, &body->is_awake, slots, sizeof(uint32_t));
+    reserve_more(physics, &body->awake, slots, sizeof(uint32_t));
+    reserve_more(physics, &body->time_lost, slots, sizeof(uint32_t));
+    reserve_more(physics, &body->parents, slots, sizeof(uint32_t));
+    reserve_more(physics, &body->inverse_masses, slots, 8 * sizeof(float));
     Buffer *rows[] = {&body->velocities, &body->unconstrained, &body->external_deltas, &body->displacements,
                       &body->overflow_deltas};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        reserve(physics, rows[i], bodies, row_size);
+        reserve_more(physics, rows[i], slots, row_size);
     }
-    size_t owner_words = (bodies / 32 + 1) * MAX_COLOURS * POINT_CLASSES + 1;
-    reserve(physics, &physics->other.owners, owner_words, sizeof(uint32_t));
-    reserve(physics, &physics->other.owner_counts, owner_words, sizeof(uint32_t));
-    reserve(physics, &physics->other.batches, bodies / 32 + 2, sizeof(uint32_t));
+    size_t owner_words = (slots / 32 + 1) * MAX_COLOURS * POINT_CLASSES + 1;
+    reserve_more(physics, &physics->other.owners, owner_words, sizeof(uint32_t));
+    reserve_more(physics, &physics->other.owner_counts, owner_words, sizeof(uint32_t));
+    reserve_more(physics, &physics->other.batches, slots / 32 + 2, sizeof(uint32_t));
 
     ProxyBuffers *proxy = &physics->proxy;
-    reserve(physics, &proxy->proxies, proxies, sizeof(Proxy));
-    reserve(physics, &proxy->searched, proxies, sizeof(Proxy));
-    reserve(physics, &proxy->moved, proxies, sizeof(uint32_t));
-    reserve(physics, &proxy->leaf_of, proxies, sizeof(uint32_t));
-    reserve(physics, &proxy->keys, proxies, sizeof(uint64_t));
+    reserve_more(physics, &proxy->proxies, proxies, sizeof(Proxy));
+    reserve_more(physics, &proxy->searched, proxies, sizeof(Proxy));
+    reserve_more(physics, &proxy->moved, proxies, sizeof(uint32_t));
+    reserve_more(physics, &proxy->leaf_of, proxies, sizeof(uint32_t));
+    reserve_more(physics, &physics->masses.buffer, physics->masses.count, sizeof(Mass));
+    reserve_more(physics, &physics->shapes.buffer, physics->shapes.count, sizeof(Shape));
     mid_phase_reserve(physics);
 }
 

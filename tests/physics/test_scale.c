@@ -186,7 +186,9 @@ static void a_kinematic_proxy_is_resized_rotated_filtered_and_removed(void **sta
     assert_ok(physics_set_layers(physics, index, 2, 2));
     fixture_step(world, 60);
     assert_near(fixture_state(world, cube).position.y, 0.5, 0.003);
-    assert_int_equal(physics->mirror.graph.items[index].activity, BODY_AWAKE);
+    BodyNode node;
+    assert_ok(buffer_read(world->device, &physics->body.graph, index * sizeof node, &node, sizeof node));
+    assert_int_equal(node.activity, BODY_AWAKE);
 
     assert_ok(physics_set_layers(physics, index, 1, 1));
     assert_ok(keel_body_set_pose(world, cube, (keel_vec3){0, 2.5F, 0}, about_z(0)));

@@ -174,7 +174,10 @@ static void a_watched_body_costs_no_read(void **state) {
     for (int i = 0; i < 4; i++) {
         assert_ok(keel_body_watch(world, crates[i], true) && keel_body_watch(world, crates[i], true));
     }
-    assert_int_equal(reads_to_get(world, crates[3]), 1);
+    // Its watch has no state yet, but a body that was just added is where it was put.
+    keel_body_state added = state_of(world, crates[3]), unwatched = state_of(twin, crates[3]);
+    assert_memory_equal(&added, &unwatched, sizeof added);
+    assert_int_equal(reads_to_get(world, crates[3]), 0);
     assert_ok(keel_body_watch(world, crates[0], false));
     for (int tick = 0; tick < 60; tick++) {
         uint64_t before = read_count(world);

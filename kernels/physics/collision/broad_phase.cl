@@ -24,6 +24,7 @@ typedef struct PairSearch {
     const global MeshGroup *mesh_groups;
     global Pair *pairs;
     global uint *dormant;
+    uint crowding_limit;
 } PairSearch;
 
 INLINE Mask lanes_overlap(Fields packet, const global Proxy *other) {
@@ -35,16 +36,23 @@ INLINE Mask lanes_overlap(Fields packet, const global Proxy *other) {
     return overlaps;
 }
 
-// If both proxies are querying in this tick, only the lower one adds the pair.
-INLINE void consider_pair(const PairSearch *search, uint proxy, uint other) {
+// If both proxies are querying in this tick, only the lower one adds the pair. Returns whether the search may go on.
+INLINE bool consider_pair(const PairSearch *search, uint proxy, uint other, uint *neighbours) {
     global Tick *tick = search->tick;
-    bool other_searches =
-        search->leaf_of[other] >= tick->moving_leaves.first && (search->moved[other] || tick->query_all);
-    if (!(other_searches && other <= proxy) &&
-        should_collide(search->shapes + search->proxies[proxy].shape, search->shapes + search->proxies[other].shape,
-                       search->masses)) {
-        append_new_pair(tick, search->found, (uint2)(proxy, other));
+    bool other_moves = search->leaf_of[other] >= tick->moving_leaves.first;
+    if ((other_moves && other <= proxy && (search->moved[other] || tick->query_all)) ||
+        !should_collide(search->shapes + search->proxies[proxy].shape, search->shapes + search->proxies[other].shape,
+                        search->masses)) {
+        return true;
     }
+    append_new_pair(tick, search->found, (uint2)(proxy, other));
+    *neighbours += other_moves;
+    if (other_moves && *neighbours > FREE_NEIGHBOURS && atomic_inc(&tick->crowding) >= search->crowding_limit) {
+        atomic_xchg(&tick->crowded_proxy, proxy);
+        tick->halt = HALT_FOR_PAIRS;
+        return false;
+    }
+    return true;
 }
 
 // Kinematic bodies, such as characters' proxies, pair with no static shape but a sensor, so they can skip that tree.
@@ -84,9 +92,11 @@ INLINE void take_fine_triangle(const PairSearch *search, const Indices *packet, 
     *overlaps &= ~now, *overlapped &= ~before;
 }
 
-// One BVH traversal for the packet of lanes that have a bit in `wanted`. `all` encloses their AABBs.
-INLINE void query_packet(const PairSearch *search, Aabb all, const Indices *packet, uint wanted) {
+// One BVH traversal for the packet of lanes that have a bit in `wanted`. `all` encloses their AABBs. Returns
+// whether the search may go on.
+INLINE bool query_packet(const PairSearch *search, Aabb all, const Indices *packet, uint wanted) {
     Fields now = gather(search->proxies, packet->all), before = gather(search->searched, packet->all);
+    Indices neighbours = {(Index)0};
     BvhQuery walk;
     bvh_begin(&walk, all, true);
     if (!needs_static_tree(search, packet, wanted)) {
@@ -101,7 +111,10 @@ INLINE void query_packet(const PairSearch *search, Aabb all, const Indices *pack
             take_fine_triangle(search, packet, wanted, size, size_before, other, &overlaps, &overlapped, &fine);
         }
         for (uint bits = overlaps & ~overlapped; bits; bits &= bits - 1) {
-            consider_pair(search, packet->lane[lowest_bit(bits)], other);
+            uint lane = lowest_bit(bits);
+            if (!consider_pair(search, packet->lane[lane], other, &neighbours.lane[lane])) {
+                return false;
+            }
         }
     }
     for (uint bits = fine.found; bits; bits &= bits - 1) {
@@ -109,6 +122,7 @@ INLINE void query_packet(const PairSearch *search, Aabb all, const Indices *pack
         require_group(search->tick, search->found, search->mesh_groups + search->proxies[proxy].shape, search->pairs,
                       search->dormant, proxy, fine.changed & bits & -bits);
     }
+    return true;
 }
 
 // Neighbouring leaves query as a packet while their joint AABB is at most this many times as long as the first one's.
@@ -119,9 +133,9 @@ INLINE void query_packet(const PairSearch *search, Aabb all, const Indices *pack
 KERNEL find_pairs(global Tick *tick, const global BvhNode *nodes, const global Proxy *proxies,
                   const global Proxy *searched, const global uint *moved, const global Shape *shapes,
                   const global Mass *masses, const global uint *leaf_of, global uint2 *found,
-                  const global MeshGroup *mesh_groups, global Pair *pairs, global uint *dormant) {
-    PairSearch search = {tick,   nodes,  proxies, searched,    moved, leaf_of,
-                         shapes, masses, found,   mesh_groups, pairs, dormant};
+                  const global MeshGroup *mesh_groups, global Pair *pairs, global uint *dormant, uint crowding_limit) {
+    PairSearch search = {tick,   nodes, proxies,     searched, moved,   leaf_of,       shapes,
+                         masses, found, mesh_groups, pairs,    dormant, crowding_limit};
     FOR_EACH (group, tick->any_moved ? divide_up(tick->moving_leaves.count, LANES) : 0) {
         Indices packet;
         FOR_EACH_LANE (lane) {
@@ -145,8 +159,31 @@ KERNEL find_pairs(global Tick *tick, const global BvhNode *nodes, const global P
                     all = next, wanted |= bits & -bits;
                 }
             }
-            query_packet(&search, all, &packet, wanted);
+            if (!query_packet(&search, all, &packet, wanted)) {
+                return;
+            }
             waiting &= ~wanted;
+        }
+    }
+}
+
+// Lists the new overlaps of a few edited static proxies with the moving proxies that did not query. Each searches the
+// moving tree in parts, so that one as large as a floor is still shared among work-items.
+KERNEL find_static_pairs(global Tick *tick, uint unsearched_count, const global uint *unsearched, uint first_subtree,
+                         uint subtree_count, const global BvhNode *nodes, const global Proxy *proxies,
+                         const global Proxy *searched, const global uint *moved, const global Shape *shapes,
+                         const global Mass *masses, global uint2 *found) {
+    FOR_EACH (i, unsearched_count * subtree_count) {
+        uint proxy = unsearched[i / subtree_count];
+        Fields before = gather(searched, (Index)proxy);
+        BvhQuery walk;
+        bvh_begin(&walk, AABB_OF(proxies[proxy]), false);
+        walk.stack[0] = first_subtree + i % subtree_count;
+        for (uint other; (other = bvh_next(&walk, nodes));) {
+            if (!moved[other] && !any_lane(lanes_overlap(before, searched + other)) &&
+                should_collide(shapes + proxies[proxy].shape, shapes + proxies[other].shape, masses)) {
+                append_new_pair(tick, found, (uint2)(proxy, other));
+            }
         }
     }
 }
@@ -159,16 +196,25 @@ INLINE Pair new_pair(uint2 ids, uint2 bodies, uint2 shape_flags, const global Ma
         ids = ids.yx, bodies = bodies.yx;
     }
     uint flags = PAIR_STALE | (first_dynamic && second_dynamic ? PAIR_BOTH_DYNAMIC : 0) |
-                 (either & SHAPE_SENSOR ? PAIR_SENSOR : 0) | (either & SHAPE_REPORTS ? PAIR_REPORTS : 0);
+                 (either & SHAPE_SENSOR ? PAIR_SENSOR : 0) |
+                 (either & SHAPE_REPORTS ? PAIR_REPORTS | PAIR_TO_REPORT : 0);
     return (Pair){ids.x, ids.y, bodies.x, bodies.y, flags, 0, 0, 0};
+}
+
+INLINE void mark_searched(uint proxy, const global Proxy *proxies, global Proxy *searched, global uint *moved) {
+    if (moved[proxy]) {
+        searched[proxy] = proxies[proxy];
+        moved[proxy] = PROXY_UNCHANGED;
+    }
 }
 
 // Creates the listed pairs, and records the AABBs that were searched. A pair's slot varies from run to run, but no
 // result depends on it: constraints are ordered by their bodies.
-KERNEL add_pairs(const global Tick *tick, uint proxy_count, const global uint2 *found, const global uint *free_slots,
-                 const global Proxy *proxies, const global Shape *shapes, const global Mass *masses,
-                 const global Pose *poses, global Joint *joints, global Pair *pairs, global Proxy *searched,
-                 global uint *moved, global uint *dormant) {
+KERNEL add_pairs(const global Tick *tick, uint unsearched_count, const global uint *unsearched,
+                 const global BvhNode *nodes, const global uint *leaf_of, const global uint2 *found,
+                 const global uint *free_slots, const global Proxy *proxies, const global Shape *shapes,
+                 const global Mass *masses, const global Pose *poses, global Joint *joints, global Pair *pairs,
+                 global Proxy *searched, global uint *moved, global uint *dormant) {
     if (tick->halt) {
         return;
     }
@@ -194,10 +240,14 @@ KERNEL add_pairs(const global Tick *tick, uint proxy_count, const global uint2 *
         pairs[slot] = new_pair(ids, bodies, flags, masses, poses);
         pairs[slot].joint = joint;
     }
-    FOR_EACH (proxy, tick->any_moved ? proxy_count : 0) {
-        if (moved[proxy]) {
-            searched[proxy] = proxies[proxy];
-            moved[proxy] = PROXY_UNCHANGED;
+    FOR_EACH (i, unsearched_count) {
+        mark_searched(unsearched[i], proxies, searched, moved);
+    }
+    FOR_EACH (i, tick->moving_leaves.count) {
+        // An emptied leaf still names its proxy, whose index may be in use elsewhere.
+        uint leaf = tick->moving_leaves.first + i, proxy = leaf_proxy(nodes, leaf);
+        if (leaf_of[proxy] == leaf) {
+            mark_searched(proxy, proxies, searched, moved);
         }
     }
 }

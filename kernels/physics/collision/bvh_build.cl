@@ -84,3 +84,22 @@ KERNEL refit_levels(const global Tick *tick, uint always, uint first_child, uint
         barrier(CLK_GLOBAL_MEM_FENCE);
     }
 }
+
+// Refits the nodes above the edited proxies of one tree, whose leaves are in `node_count` nodes. It needs one
+// work-group. Paths that meet write the same values.
+KERNEL refit_paths(uint edit_count, const global ProxyEdit *proxy_edits, const global uint *leaf_of, uint first_node,
+                   uint node_count, uint root, global BvhNode *nodes) {
+    uint first_child = first_node, child_count = node_count;
+    for (uint shift = 0; child_count > 0; shift += 3) {
+        uint parent_count = divide_up(child_count, 8),
+             first_parent = parent_count > 1 ? first_child + child_count : root;
+        FOR_EACH (i, edit_count) {
+            uint node = leaf_of[proxy_edits[i].proxy] / 8 - first_node;
+            if (node < node_count) {
+                set_leaf(nodes, first_parent * 8 + (node >> shift), node_aabb(nodes + first_child + (node >> shift)));
+            }
+        }
+        first_child = first_parent, child_count = parent_count > 1 ? parent_count : 0;
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+}

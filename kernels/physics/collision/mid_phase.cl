@@ -239,7 +239,7 @@ INLINE void store_cluster(const NarrowPhase *narrow, uint slot, const Cluster *c
     }
     vstore4(heir->friction_impulse, 0, manifold.friction_impulse);
     narrow->manifolds[slot] = manifold;
-    narrow->pairs[slot].flags |= (mesh->flags | b.shape->flags) & SHAPE_REPORTS ? PAIR_REPORTS : 0;
+    narrow->pairs[slot].flags |= (mesh->flags | b.shape->flags) & SHAPE_REPORTS ? PAIR_REPORTS | PAIR_TO_REPORT : 0;
 }
 
 // Gives a slot a cluster's triangle and body, or with NULL none. Returns whether the constraint graph changed.

@@ -1,4 +1,6 @@
-// The program that reads back watched bodies. It is separate so that watching does not compile the narrow phase again.
+// Gathers the state of chosen bodies, for the host to read.
+#pragma once
+
 #include "kernels/compute/kernel.cl"
 #include "kernels/physics/query/query.h"
 

@@ -48,8 +48,8 @@ INLINE void place_bid(const global Pair *pair, global BodyNode *graph, uint roun
 }
 
 // Lists the constraints that need a colour and places their first bids. Clears the tables that later kernels fill.
-KERNEL begin_colouring(global Tick *tick, const global Pair *pairs, global BodyNode *graph, global uint *pending,
-                       global uint *owners, global Batches *batches) {
+KERNEL begin_colouring(global Tick *tick, const global Pair *pairs, global BodyNode *graph, const global uint *awake,
+                       global uint *pending, global uint *owners, global Batches *batches) {
     if (!graph_is_changing(tick)) {
         return;
     }
@@ -66,8 +66,8 @@ KERNEL begin_colouring(global Tick *tick, const global Pair *pairs, global BodyN
         owners[word] = 0;
     }
     clear_batches(tick, batches);
-    FOR_EACH (i, tick->had_overflow ? tick->body_count : 0) {
-        graph[i].overflow_count = 0;
+    FOR_EACH (i, tick->had_overflow ? tick->awake_count : 0) {
+        graph[awake[i + 1]].overflow_count = 0;
     }
 }
 

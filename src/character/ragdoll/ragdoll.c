@@ -71,6 +71,7 @@ static bool make_limbs(CharacterSystem *system, Character *character, const Hull
            world.motions);
     LAUNCH(system->hull_program, "fit_joints_to_pose", command->hull_count, NAMED(count, command->hull_count - 1),
            &system->buffers.start, world.poses, world.joints);
+    physics_forget_states(system->physics);
     for (uint32_t i = 0; i < command->hull_count; i++) {
         const keel_body_def *def = physics_body_def(system->physics, command->bodies[i]);
         // Setting the same layers makes the physics refit the body's AABB.

@@ -1,4 +1,4 @@
-// Solid static boxes in world space, and a host-side BVH of them.
+// A host-side BVH of AABBs, which come and go at a cost that does not grow with their number.
 #pragma once
 
 #include "base/memory.h"
@@ -8,36 +8,37 @@ typedef struct Aabb {
     vec3s low, high;
 } Aabb;
 
-// An oriented box. In 2D it is given a depth, so that the same code serves.
-typedef struct StaticBox {
-    uint32_t shape; // 0 for none
-    uint32_t layers, collides_with, group;
-    vec3s centre, half_size, axes[3];
-    Aabb bounds; // grown, so that it overlaps the AABB of any box that touches this one
-} StaticBox;
-
-#define EMPTY_AABB ((Aabb){{{FLT_MAX, FLT_MAX, FLT_MAX}}, {{-FLT_MAX, -FLT_MAX, -FLT_MAX}}})
-
-static inline Aabb aabb_union(Aabb a, Aabb b) {
-    return (Aabb){glms_vec3_minv(a.low, b.low), glms_vec3_maxv(a.high, b.high)};
-}
-
 static inline bool aabb_overlap(const Aabb *a, const Aabb *b) {
     return a->low.x <= b->high.x && b->low.x <= a->high.x && a->low.y <= b->high.y && b->low.y <= a->high.y &&
            a->low.z <= b->high.z && b->low.z <= a->high.z;
 }
 
 typedef struct BoxNode {
-    const StaticBox *box;
-    float key;
-    Aabb subtree;
+    Aabb bounds, subtree;
+    uint32_t item;   // 0 once it is removed
+    uint64_t digest; // the caller's
 } BoxNode;
 
-// An implicit binary tree: the middle node of a range is the parent of the ranges on each side. Starts zeroed.
-typedef ARRAY(BoxNode) BoxTree;
+enum { MAX_BOX_RUNS = 32 };
 
-// Builds the tree from the boxes that overlap the region.
-bool box_tree_build(BoxTree *tree, const StaticBox *boxes, uint32_t count, Aabb region);
+// Bentley and Saxe's logarithmic method: the nodes are in runs, each under half as long as the one before. A run is an
+// implicit binary tree, in which the middle node of a range is the parent of the ranges on each side. Starts zeroed.
+typedef struct BoxTree {
+    ARRAY(BoxNode) nodes;
+    ARRAY(uint32_t) places;                       // by item: its node's index plus 1, or 0 for none
+    uint32_t run_count, starts[MAX_BOX_RUNS + 1]; // after the last run's start comes its end
+} BoxTree;
+
+// Makes room for `count` more items, all below `item_end`.
+bool box_tree_reserve(BoxTree *tree, uint32_t count, uint32_t item_end);
+// Queries find the item only after the next box_tree_settle.
+void box_tree_add(BoxTree *tree, uint32_t item, Aabb bounds, uint64_t digest);
+void box_tree_settle(BoxTree *tree);
+// NULL if the item is not in the tree.
+const BoxNode *box_tree_find(const BoxTree *tree, uint32_t item);
+void box_tree_remove(BoxTree *tree, uint32_t item);
+// Leaves it empty.
+void box_tree_free(BoxTree *tree);
 
 typedef struct NodeRange {
     uint32_t first, end;
@@ -47,9 +48,9 @@ typedef struct BoxQuery {
     const BoxTree *tree;
     Aabb region;
     uint32_t depth;
-    NodeRange stack[40];
+    NodeRange stack[2 * MAX_BOX_RUNS + 1];
 } BoxQuery;
 
 void box_query_begin(BoxQuery *query, const BoxTree *tree, Aabb region);
-// The next box whose AABB overlaps the region, or NULL at the end.
-const StaticBox *box_query_next(BoxQuery *query);
+// The next item whose AABB overlaps the region, or 0 at the end.
+uint32_t box_query_next(BoxQuery *query);

@@ -1,10 +1,21 @@
 // Finds the faces of static boxes that static neighbours cover, so that nothing catches on their internal edges.
-#include "physics/collision/box_tree.h"
+#include "base/hash.h"
 #include "physics/physics_internal.h"
 #include "physics/pose.h"
 
 // A face that needs more clipping than this counts as not covered.
 enum { PATCH_CORNERS = 16, MAX_PATCHES = 64, MAX_CUTS = 1 << 14 };
+
+// A box with more neighbours than this searches the tree for each point, instead of a list of them.
+enum { MAX_NEIGHBOURS = 32 };
+
+// A solid static box in world space. In 2D it is given a depth, so that the same code serves.
+typedef struct StaticBox {
+    uint32_t shape; // 0 for none
+    uint32_t layers, collides_with, group;
+    vec3s centre, half_size, axes[3];
+    Aabb bounds; // grown, so that it overlaps the AABB of any box that touches this one
+} StaticBox;
 
 // A convex polygon in a face, relative to its box's centre.
 typedef struct Patch {
@@ -15,11 +26,41 @@ typedef struct Patch {
 // Tests one face of a box. A neighbour covers a point only if it also contains the point `depth` further out. Otherwise
 // a ramp that leads down from an edge would hide that edge, which is a real one.
 typedef struct CoverTest {
-    const BoxTree *tree;
+    const Physics *physics;
     const StaticBox *box;
     vec3s depth;
     float tolerance;
+    bool has_list;
+    uint32_t count;
+    const StaticBox *list[MAX_NEIGHBOURS]; // the neighbours that reach past the face
 } CoverTest;
+
+static bool is_static_box(const Physics *physics, uint32_t proxy) {
+    const ProxyRecord *record = &physics->proxies.items[proxy];
+    const Shape *shape = shape_at(physics, record->shape);
+    return record->tree == TREE_STATIC && shape->kind == SHAPE_BOX && !(shape->flags & SHAPE_SENSOR);
+}
+
+static StaticBox static_box_of(const Physics *physics, uint32_t proxy) {
+    uint32_t index = physics->proxies.items[proxy].shape;
+    const Shape *shape = shape_at(physics, index);
+    Pose body = physics->bodies.items[shape->body].placed;
+    mat3s axes = glms_quat_mat3(glms_quat_mul(quat_load(body.rotation), quat_load(shape->rotation)));
+    StaticBox box = {.shape = index,
+                     .layers = shape->layers,
+                     .collides_with = shape->collides_with,
+                     .group = shape->group,
+                     .centre = pose_apply(body, vec3_load(shape->position)),
+                     .half_size = vec3_load(shape->half_size)};
+    box.half_size.z = physics->dimensions == 3 ? box.half_size.z : 1;
+    vec3s extent = glms_vec3_broadcast(RIM_WIDTH / 2);
+    for (int axis = 0; axis < 3; axis++) {
+        box.axes[axis] = axes.col[axis];
+        extent = glms_vec3_muladds(glms_vec3_abs(axes.col[axis]), box.half_size.raw[axis], extent);
+    }
+    box.bounds = (Aabb){glms_vec3_sub(box.centre, extent), glms_vec3_add(box.centre, extent)};
+    return box;
+}
 
 // The points that the neighbour covers are those below all six of these planes.
 static vec4s cover_plane(const CoverTest *test, const StaticBox *neighbour, int face) {
@@ -33,21 +74,38 @@ static float signed_distance(vec4s plane, vec3s point) {
     return glms_vec3_dot(glms_vec3(plane), point) - plane.w;
 }
 
-// A neighbour that covers the point, and collides with everything that the box does. The lowest shape index wins, so
+// Takes `other` if it covers the point, and collides with everything that the box does. The lowest shape index wins, so
 // that the result does not depend on the tree's order.
-static const StaticBox *covering_neighbour(const CoverTest *test, vec3s point) {
-    const StaticBox *box = test->box, *found = NULL;
-    vec3s outside = glms_vec3_add(glms_vec3_add(box->centre, point), test->depth);
-    BoxQuery query;
-    box_query_begin(&query, test->tree, (Aabb){outside, outside});
-    for (const StaticBox *other; (other = box_query_next(&query));) {
-        bool covers = other != box && !(box->layers & ~other->layers) &&
-                      !(box->collides_with & ~other->collides_with) && (!other->group || other->group == box->group) &&
-                      (!found || other->shape < found->shape);
-        for (int face = 0; covers && face < 6; face++) {
-            covers = signed_distance(cover_plane(test, other, face), point) <= 0;
+static void consider_neighbour(const CoverTest *test, vec3s point, const StaticBox *other, StaticBox *found) {
+    const StaticBox *box = test->box;
+    bool covers = other->shape != box->shape && !(box->layers & ~other->layers) &&
+                  !(box->collides_with & ~other->collides_with) && (!other->group || other->group == box->group) &&
+                  (!found->shape || other->shape < found->shape);
+    for (int face = 0; covers && face < 6; face++) {
+        covers = signed_distance(cover_plane(test, other, face), point) <= 0;
+    }
+    if (covers) {
+        *found = *other;
+    }
+}
+
+static StaticBox covering_neighbour(const CoverTest *test, vec3s point) {
+    StaticBox found = {0};
+    vec3s outside = glms_vec3_add(glms_vec3_add(test->box->centre, point), test->depth);
+    Aabb region = {outside, outside};
+    if (test->has_list) {
+        for (uint32_t i = 0; i < test->count; i++) {
+            if (aabb_overlap(&test->list[i]->bounds, &region)) {
+                consider_neighbour(test, point, test->list[i], &found);
+            }
         }
-        found = covers ? other : found;
+        return found;
+    }
+    BoxQuery query;
+    box_query_begin(&query, &test->physics->static_boxes, region);
+    for (uint32_t proxy; (proxy = box_query_next(&query));) {
+        StaticBox other = static_box_of(test->physics, proxy);
+        consider_neighbour(test, point, &other, &found);
     }
     return found;
 }
@@ -77,6 +135,15 @@ static bool split_patch(Patch *patch, vec4s plane, Patch *above) {
     return ok;
 }
 
+static bool is_below(const Patch *patch, vec4s plane) {
+    for (uint32_t i = 0; i < patch->count; i++) {
+        if (signed_distance(plane, patch->corners[i]) > 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static vec3s patch_centre(const Patch *patch) {
     vec3s sum = GLMS_VEC3_ZERO_INIT;
     for (uint32_t i = 0; i < patch->count; i++) {
@@ -93,14 +160,17 @@ static bool is_covered(const CoverTest *test, const Patch *whole) {
     uint32_t count = 1;
     for (int cuts = 0; count > 0 && cuts < MAX_CUTS; cuts++) {
         Patch patch = remaining[--count];
-        const StaticBox *neighbour = covering_neighbour(test, patch_centre(&patch));
+        StaticBox neighbour = covering_neighbour(test, patch_centre(&patch));
         for (int face = 0; face < 6; face++) {
-            if (!neighbour || count == MAX_PATCHES) {
+            if (!neighbour.shape || count == MAX_PATCHES) {
                 return false;
             }
             // Cut a little more than is covered, so that the centre of a sliver cannot lie in this neighbour again.
-            vec4s plane = cover_plane(test, neighbour, face);
+            vec4s plane = cover_plane(test, &neighbour, face);
             plane.w += test->tolerance / 4;
+            if (is_below(&patch, plane)) {
+                continue;
+            }
             if (!split_patch(&patch, plane, &remaining[count])) {
                 return false;
             }
@@ -133,117 +203,143 @@ static float rounding_error(const StaticBox *box) {
     return 4e-7F * (glms_vec3_norm(box->centre) + glms_vec3_norm(box->half_size));
 }
 
-static uint32_t covered_parts(const BoxTree *tree, const StaticBox *box, int face_count) {
-    float depth = fminf(RIM_WIDTH, 2 * glms_vec3_min(box->half_size));
-    CoverTest test = {.tree = tree, .box = box, .tolerance = fminf(depth / 40 + rounding_error(box), depth / 4)};
+// Whether `other` reaches at least half the test's depth past the face. Most neighbours do not, so cannot cover it.
+static bool reaches_past(const CoverTest *test, const StaticBox *other, int face) {
+    const StaticBox *box = test->box;
+    vec3s normal = glms_vec3_scale(box->axes[face / 2], face % 2 ? 1 : -1);
+    float reach = glms_vec3_dot(normal, glms_vec3_sub(other->centre, box->centre));
+    for (int axis = 0; axis < 3; axis++) {
+        reach += fabsf(glms_vec3_dot(normal, other->axes[axis])) * (other->half_size.raw[axis] + test->tolerance);
+    }
+    return reach >= box->half_size.raw[face / 2] + glms_vec3_dot(normal, test->depth) / 2;
+}
+
+static uint32_t covered_parts_of_face(const CoverTest *test, int face) {
+    Patch patch = patch_of(test->box, face, face);
+    if (is_covered(test, &patch)) {
+        return INTERNAL_FACE(face);
+    }
     uint32_t covered = 0;
-    for (int face = 0; face < face_count; face++) {
-        test.depth = glms_vec3_scale(box->axes[face / 2], face % 2 ? depth : -depth);
-        Patch patch = patch_of(box, face, face);
-        covered |= is_covered(&test, &patch) ? INTERNAL_FACE(face) : 0;
-        for (int other = 0; other < face_count && !(covered & INTERNAL_FACE(face)); other++) {
-            if (other / 2 != face / 2) {
-                patch = patch_of(box, face, other);
-                covered |= is_covered(&test, &patch) ? INTERNAL_RIM(face, other) : 0;
-            }
+    for (int other = 0; other < 2 * (int)test->physics->dimensions; other++) {
+        if (other / 2 != face / 2) {
+            patch = patch_of(test->box, face, other);
+            covered |= is_covered(test, &patch) ? INTERNAL_RIM(face, other) : 0;
         }
     }
     return covered;
 }
 
-static StaticBox static_box_of(const Physics *physics, uint32_t index) {
-    const Shape *shape = shape_at(physics, index);
-    if (shape->kind != SHAPE_BOX || shape->flags & SHAPE_SENSOR ||
-        physics->bodies.items[shape->body].def.type != KEEL_STATIC) {
-        return (StaticBox){0};
-    }
-    Pose body = physics->bodies.items[shape->body].placed;
-    mat3s axes = glms_quat_mat3(glms_quat_mul(quat_load(body.rotation), quat_load(shape->rotation)));
-    StaticBox box = {.shape = index,
-                     .layers = shape->layers,
-                     .collides_with = shape->collides_with,
-                     .group = shape->group,
-                     .centre = pose_apply(body, vec3_load(shape->position)),
-                     .half_size = vec3_load(shape->half_size)};
-    box.half_size.z = physics->dimensions == 3 ? box.half_size.z : 1;
-    vec3s extent = glms_vec3_broadcast(RIM_WIDTH / 2);
-    for (int axis = 0; axis < 3; axis++) {
-        box.axes[axis] = axes.col[axis];
-        extent = glms_vec3_muladds(glms_vec3_abs(axes.col[axis]), box.half_size.raw[axis], extent);
-    }
-    box.bounds = (Aabb){glms_vec3_sub(box.centre, extent), glms_vec3_add(box.centre, extent)};
-    return box;
-}
-
-typedef ARRAY(Aabb) AabbList;
-
-// Updates the static boxes, and lists the old and the new AABB of each that changed.
-static bool find_changes(Physics *physics, AabbList *changes) {
-    for (uint32_t i = 1; i < physics->shapes.count; i++) {
-        StaticBox now = static_box_of(physics, i), *was = &physics->static_boxes.items[i];
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): there is no padding, and -0 may count as a change
-        if (memcmp(&now, was, sizeof now) != 0) {
-            if ((was->shape && !ARRAY_PUSH(*changes, was->bounds)) ||
-                (now.shape && !ARRAY_PUSH(*changes, now.bounds))) {
-                return false;
-            }
-            *was = now;
+static uint32_t covered_parts(const Physics *physics, uint32_t proxy) {
+    StaticBox box = static_box_of(physics, proxy), neighbours[MAX_NEIGHBOURS + 1];
+    uint32_t count = 0, covered = 0;
+    BoxQuery query;
+    box_query_begin(&query, &physics->static_boxes, box.bounds);
+    for (uint32_t other; count <= MAX_NEIGHBOURS && (other = box_query_next(&query));) {
+        if (other != proxy) {
+            neighbours[count++] = static_box_of(physics, other);
         }
     }
-    return true;
-}
-
-// The AABB of the boxes near a change. All their neighbours overlap it.
-static Aabb affected_region(const StaticBox *boxes, uint32_t count, const AabbList *changes) {
-    Aabb changed = EMPTY_AABB, region = EMPTY_AABB;
-    for (uint32_t i = 0; i < changes->count; i++) {
-        changed = aabb_union(changed, changes->items[i]);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        if (boxes[i].shape && aabb_overlap(&boxes[i].bounds, &changed)) {
-            region = aabb_union(region, boxes[i].bounds);
-        }
-    }
-    return region;
-}
-
-static bool update_near_changes(Physics *physics, const AabbList *changes) {
-    const StaticBox *boxes = physics->static_boxes.items;
-    uint32_t count = physics->static_boxes.count;
-    BoxTree tree = {0};
-    bool *is_done = NEW(bool, count);
-    bool ok = is_done && box_tree_build(&tree, boxes, count, affected_region(boxes, count, changes));
-    for (uint32_t i = 0; ok && i < changes->count; i++) {
-        BoxQuery query;
-        box_query_begin(&query, &tree, changes->items[i]);
-        for (const StaticBox *box; (box = box_query_next(&query));) {
-            if (is_done[box->shape]) {
-                continue;
-            }
-            is_done[box->shape] = true;
-            uint32_t covered = covered_parts(&tree, box, 2 * (int)physics->dimensions);
-            if (covered != shape_at(physics, box->shape)->internal) {
-                ((Shape *)table_edit(&physics->shapes, box->shape))->internal = covered;
+    float depth = fminf(RIM_WIDTH, 2 * glms_vec3_min(box.half_size));
+    CoverTest test = {.physics = physics,
+                      .box = &box,
+                      .tolerance = fminf(depth / 40 + rounding_error(&box), depth / 4),
+                      .has_list = count <= MAX_NEIGHBOURS};
+    for (int face = 0; face < 2 * (int)physics->dimensions; face++) {
+        test.depth = glms_vec3_scale(box.axes[face / 2], face % 2 ? depth : -depth);
+        test.count = 0;
+        for (uint32_t i = 0; test.has_list && i < count; i++) {
+            if (reaches_past(&test, &neighbours[i], face)) {
+                test.list[test.count++] = &neighbours[i];
             }
         }
+        covered |= test.count || !test.has_list ? covered_parts_of_face(&test, face) : 0;
     }
-    free(is_done);
-    free(tree.items);
-    return ok;
+    return covered;
+}
+
+static void mark_box(Physics *physics, uint32_t proxy) {
+    if (!physics->proxies.items[proxy].needs_faces) {
+        physics->proxies.items[proxy].needs_faces = true;
+        physics->marked_boxes.items[physics->marked_boxes.count++] = proxy;
+    }
+}
+
+static void mark_boxes_near(Physics *physics, Aabb region) {
+    BoxQuery query;
+    box_query_begin(&query, &physics->static_boxes, region);
+    for (uint32_t proxy; (proxy = box_query_next(&query));) {
+        mark_box(physics, proxy);
+    }
+}
+
+static uint64_t digest_of(const StaticBox *box) {
+    return hash_checksum((const char *)box, sizeof *box);
+}
+
+// Brings the tree up to date for one proxy, and marks the boxes whose faces that may change.
+static void take_edit(Physics *physics, uint32_t proxy) {
+    const BoxNode *old = box_tree_find(&physics->static_boxes, proxy);
+    StaticBox box = is_static_box(physics, proxy) ? static_box_of(physics, proxy) : (StaticBox){0};
+    if (box.shape) {
+        mark_box(physics, proxy);
+    }
+    if (old && old->digest == digest_of(&box)) {
+        return;
+    }
+    if (old) {
+        box_tree_remove(&physics->static_boxes, proxy);
+        mark_boxes_near(physics, old->bounds);
+    }
+    if (box.shape) {
+        mark_boxes_near(physics, box.bounds);
+        box_tree_add(&physics->static_boxes, proxy, box.bounds, digest_of(&box));
+    }
 }
 
 bool internal_faces_update(Physics *physics) {
     if (!physics->trees[TREE_STATIC].is_edited) {
         return true;
     }
-    AabbList changes = {0};
-    physics->static_boxes.count = MAX(physics->static_boxes.count, physics->shapes.count);
-    bool ok = ARRAY_RESERVE(physics->static_boxes, physics->static_boxes.count) && find_changes(physics, &changes) &&
-              (changes.count == 0 || update_near_changes(physics, &changes));
-    free(changes.items);
-    if (!ok) { // the next update then looks at every box
-        free(physics->static_boxes.items);
-        memset(&physics->static_boxes, 0, sizeof physics->static_boxes);
+    BoxTree *tree = &physics->static_boxes;
+    const ProxyEdit *edits = physics->proxy_edits.items;
+    uint32_t boxes = 0;
+    for (uint32_t i = 0; i < physics->proxy_edits.count; i++) {
+        boxes += is_static_box(physics, edits[i].proxy);
     }
-    return ok;
+    if ((boxes && !box_tree_reserve(tree, boxes, id_pool_end(&physics->proxy_ids))) ||
+        !ARRAY_RESERVE(physics->marked_boxes, (size_t)tree->nodes.count + boxes)) {
+        return false;
+    }
+    box_tree_settle(tree); // after internal_faces_reload
+    for (uint32_t i = 0; i < physics->proxy_edits.count; i++) {
+        if (physics->proxies.items[edits[i].proxy].tree == TREE_STATIC) {
+            take_edit(physics, edits[i].proxy);
+        }
+    }
+    box_tree_settle(tree);
+    for (uint32_t i = 0; i < physics->marked_boxes.count; i++) {
+        uint32_t proxy = physics->marked_boxes.items[i], shape = physics->proxies.items[proxy].shape;
+        physics->proxies.items[proxy].needs_faces = false;
+        uint32_t covered = box_tree_find(tree, proxy) ? covered_parts(physics, proxy) : 0;
+        if (covered != shape_at(physics, shape)->internal) {
+            ((Shape *)table_edit(&physics->shapes, shape))->internal = covered;
+        }
+    }
+    physics->marked_boxes.count = 0;
+    return true;
+}
+
+bool internal_faces_reload(Physics *physics) {
+    uint32_t proxy_end = id_pool_end(&physics->proxy_ids);
+    box_tree_free(&physics->static_boxes);
+    for (uint32_t proxy = 1; proxy < proxy_end; proxy++) {
+        if (is_static_box(physics, proxy)) {
+            if (!box_tree_reserve(&physics->static_boxes, 1, proxy_end)) {
+                return false;
+            }
+            StaticBox box = static_box_of(physics, proxy);
+            box_tree_add(&physics->static_boxes, proxy, box.bounds, digest_of(&box));
+        }
+    }
+    return true;
 }

@@ -2,13 +2,21 @@
 #include "physics/joint/joint_internal.h"
 #include "physics/pose.h"
 
-static bool refresh_measures(Physics *physics) {
+// Edits to other joints and bodies stay pending, so that a loop which gets and then steers each joint reads only once.
+static bool refresh_measures(Physics *physics, uint32_t index) {
     Joints *joints = &physics->joints;
-    if (joints->measured_after == physics->tick_count + 1 && !physics->body_edits.count && !joints->edits.count) {
+    const JointRecord *record = &joints->records.items[index];
+    bool is_edited =
+        record->edit || has_pending_motion(physics, record->body_a) || has_pending_motion(physics, record->body_b);
+    if (is_edited && !physics_apply_edits(physics)) {
+        return false;
+    }
+    if (joints->measured_after == physics->tick_count + 1) {
         return true;
     }
-    uint32_t joint_end = id_pool_end(&joints->ids);
-    if (!physics_apply_edits(physics) || !ARRAY_RESERVE(joints->measures, joint_end)) {
+    // Joints that are still pending may have no row yet.
+    uint32_t joint_end = MIN(id_pool_end(&joints->ids), (uint32_t)(physics->other.joints.size / sizeof(Joint)));
+    if (!ARRAY_RESERVE(joints->measures, joint_end)) {
         return false;
     }
     size_t size = joint_end * sizeof(JointMeasure);
@@ -21,7 +29,7 @@ static bool refresh_measures(Physics *physics) {
 }
 
 bool physics_get_joint(Physics *physics, uint32_t index, keel_joint_state *state) {
-    if (!refresh_measures(physics)) {
+    if (!refresh_measures(physics, index)) {
         return false;
     }
     const JointMeasure *measure = &physics->joints.measures.items[index];

@@ -24,8 +24,7 @@ bool watch_list_set(WatchList *list, uint32_t index, bool watched) {
     if (watch || !watched) {
         return true;
     }
-    if (!physics_load_program(list->physics, &list->program, "watch", "kernels/physics/query/query_watch.cl") ||
-        !ARRAY_RESERVE(list->watch_of_body, (size_t)index + 1) ||
+    if (!ARRAY_RESERVE(list->watch_of_body, (size_t)index + 1) ||
         !ARRAY_RESERVE(list->indices, (size_t)list->watches.count + 1) ||
         !ARRAY_PUSH(list->watches, (Watch){.body = physics_body_id(list->physics, index)})) {
         return false;
@@ -58,8 +57,8 @@ void watch_list_send(WatchList *list, Readback *readback) {
     buffer_reserve(list->physics->device, &list->bodies, count * sizeof(uint32_t));
     buffer_reserve(list->physics->device, &list->watched, count * sizeof(WatchedBody));
     buffer_write(list->physics->device, &list->bodies, 0, list->indices.items, count * sizeof(uint32_t));
-    LAUNCH(list->program, "gather_watched", count, count, &list->bodies, world.poses, world.motions, world.graph,
-           &list->watched);
+    LAUNCH(list->physics->program, "gather_watched", count, count, &list->bodies, world.poses, world.motions,
+           world.graph, &list->watched);
     list->offset = readback_add(readback, &list->watched, count * sizeof(WatchedBody));
 }
 

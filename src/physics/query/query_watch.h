@@ -13,7 +13,6 @@ typedef struct Watch {
 // Starts zeroed, except for `physics`.
 typedef struct WatchList {
     Physics *physics;
-    Program *program;
     ARRAY(Watch) watches;
     ARRAY(uint32_t) indices;       // each watch's body, for the device
     ARRAY(uint32_t) watch_of_body; // for each body, the index of its watch plus 1, or 0

@@ -64,6 +64,11 @@ bool keel_body_get_many(keel_world *world, uint32_t count, const keel_body *ids,
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
+        if (!physics_prepare_get(world->physics, (uint32_t)ids[i].id)) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
         keel_body_state state;
         if (!queries_get_body(world->queries, (uint32_t)ids[i].id, &state)) {
             return false;

@@ -1,0 +1,1 @@
+keel_test(costs LANES LINK keel_physics_fixture)
