@@ -31,11 +31,7 @@ uint32_t physics_body_index(const Physics *physics, keel_body body) {
 }
 
 keel_body_type physics_body_type(const Physics *physics, uint32_t index) {
-    return physics->bodies.items[index].def.type;
-}
-
-const keel_body_def *physics_body_def(const Physics *physics, uint32_t index) {
-    return &physics->bodies.items[index].def;
+    return physics_body_def(physics, index)->type;
 }
 
 // Allocates everything first, so that a failure leaves the world unchanged.
@@ -54,7 +50,7 @@ static bool reserve_bodies(Physics *physics, const ShapeData *shape_data, uint32
     uint32_t bodies = id_pool_end(&physics->body_ids) + count;
     return id_pool_reserve(&physics->body_ids, count) && id_pool_reserve(&physics->shape_ids, shapes) &&
            id_pool_reserve(&physics->proxy_ids, pieces) && ARRAY_RESERVE(physics->bodies, bodies) &&
-           moving_bodies_reserve(physics, bodies) &&
+           moving_bodies_reserve(physics, bodies) && shared_defs_reserve(physics, bodies) &&
            ARRAY_RESERVE(physics->proxies, (size_t)id_pool_end(&physics->proxy_ids) + pieces) &&
            physics->hooks.reserve(physics->hooks.user, bodies) && table_grow(&physics->masses, bodies) &&
            table_grow(&physics->shapes, id_pool_end(&physics->shape_ids) + shapes) &&
@@ -85,7 +81,7 @@ static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *de
 
 void update_materials(Physics *physics, uint32_t body) {
     const BodyRecord *record = &physics->bodies.items[body];
-    const keel_body_def *def = &record->def;
+    const keel_body_def *def = physics_body_def(physics, body);
     vec3s velocity = vec3_from_keel(def->surface_velocity);
     velocity.z = physics->dimensions == 3 ? velocity.z : 0;
     velocity = glms_quat_rotatev(glms_quat_conjugate(quat_load(record->centre.rotation)), velocity);
@@ -146,9 +142,10 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
             (Water){def->water_density, def->water_drag, {flow.x, flow.y, flow.z}};
     }
     BodyRecord *record = &physics->bodies.items[index];
-    record->def = *def;
-    record->def.name = NULL;
-    physics->hooks.take(physics->hooks.user, index, &record->def);
+    keel_body_def physical = *def;
+    physics->hooks.take(physics->hooks.user, index, &physical);
+    shared_def_set(physics, index, &physical);
+    record->user_data = def->user_data;
     record->centre = shape_data->centre;
     record->scale = scale;
     record->placed =

@@ -3,11 +3,10 @@
 #include "physics/pose.h"
 
 bool physics_set_material(Physics *physics, uint32_t index, const keel_body_def *def) {
-    BodyRecord *record = &physics->bodies.items[index];
-    if (!invalidate_proxies(physics, index, def->group != record->def.group)) {
+    if (!invalidate_proxies(physics, index, def->group != physics_body_def(physics, index)->group)) {
         return false;
     }
-    record->def = *def;
+    shared_def_set(physics, index, def);
     update_materials(physics, index);
     edit_body(physics, index);
     return true;
@@ -17,7 +16,7 @@ bool physics_set_damping_and_gravity(Physics *physics, uint32_t index, const kee
     if (!edits_reserve(physics, 0)) {
         return false;
     }
-    physics->bodies.items[index].def = *def;
+    shared_def_set(physics, index, def);
     if (def->type == KEEL_DYNAMIC) {
         Mass *mass = table_edit(&physics->masses, index);
         mass->linear_damping = def->linear_damping;
@@ -28,8 +27,12 @@ bool physics_set_damping_and_gravity(Physics *physics, uint32_t index, const kee
     return true;
 }
 
+uint64_t physics_user_data(const Physics *physics, uint32_t index) {
+    return physics->bodies.items[index].user_data;
+}
+
 void physics_set_user_data(Physics *physics, uint32_t index, uint64_t user_data) {
-    physics->bodies.items[index].def.user_data = user_data;
+    physics->bodies.items[index].user_data = user_data;
 }
 
 // An impulse or a velocity that is still pending must meet the mass and the locks that the body had when it was given.
@@ -41,7 +44,7 @@ static bool apply_pending_motion(Physics *physics, uint32_t index) {
     const Wrench *impulse = &physics->body_edits.items[record->edit - 1].impulse;
     bool is_still = glms_vec3_eq(vec3_load(impulse->at_centre), 0) && glms_vec3_eq(vec3_load(impulse->at_point), 0) &&
                     glms_vec3_eq(vec3_load(impulse->moment), 0);
-    return (is_still && !locks_of(physics, &record->def)) || physics_apply_edits(physics);
+    return (is_still && !locks_of(physics, physics_body_def(physics, index))) || physics_apply_edits(physics);
 }
 
 // Gives the new centre of mass the velocity that its point of the body had.
@@ -59,11 +62,15 @@ static void carry_velocity(Physics *physics, uint32_t index, const keel_body_sta
 bool physics_set_mass(Physics *physics, uint32_t index, const keel_body_def *def) {
     BodyRecord *record = &physics->bodies.items[index];
     if (def->type == KEEL_STATIC) {
-        record->def = *def;
+        if (!edits_reserve(physics, 0)) {
+            return false;
+        }
+        shared_def_set(physics, index, def);
         return true;
     }
-    bool moves_centre = def->has_centre_of_mass != record->def.has_centre_of_mass ||
-                        !glms_vec3_eqv(vec3_from_keel(def->centre_of_mass), vec3_from_keel(record->def.centre_of_mass));
+    const keel_body_def *old = physics_body_def(physics, index);
+    bool moves_centre = def->has_centre_of_mass != old->has_centre_of_mass ||
+                        !glms_vec3_eqv(vec3_from_keel(def->centre_of_mass), vec3_from_keel(old->centre_of_mass));
     keel_body_state before;
     ShapeData shape_data;
     if (!(moves_centre ? physics_get_body(physics, index, &before) : apply_pending_motion(physics, index)) ||
@@ -77,7 +84,7 @@ bool physics_set_mass(Physics *physics, uint32_t index, const keel_body_def *def
         return false;
     }
     Pose old_centre = record->centre;
-    record->def = *def;
+    shared_def_set(physics, index, def);
     resize_body(physics, index, &shape_data);
     if (moves_centre) {
         carry_velocity(physics, index, &before, old_centre);

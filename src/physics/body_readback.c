@@ -74,7 +74,7 @@ bool has_pending_motion(const Physics *physics, uint32_t body) {
 // Whether only the device can work out the state that the edit leaves.
 static bool must_apply(const Physics *physics, const BodyEdit *edit) {
     return has_impulse(edit) || edit->flags & (EDIT_RECENTRE | EDIT_TARGET) ||
-           (edit->flags & EDIT_VELOCITY && locks_of(physics, &physics->bodies.items[edit->body].def));
+           (edit->flags & EDIT_VELOCITY && locks_of(physics, physics_body_def(physics, edit->body)));
 }
 
 static void overlay_edit(const Physics *physics, const BodyEdit *edit, WatchedBody *sample) {
@@ -95,7 +95,7 @@ static void overlay_edit(const Physics *physics, const BodyEdit *edit, WatchedBo
 static bool sample_body(Physics *physics, uint32_t index, WatchedBody *sample) {
     const BodyRecord *record = &physics->bodies.items[index];
     *sample = (WatchedBody){.pose = record->placed, .activity = BODY_STILL};
-    if (record->def.type == KEEL_STATIC) {
+    if (physics_body_type(physics, index) == KEEL_STATIC) {
         return true;
     }
     if (!physics_prepare_get(physics, index)) {
@@ -136,7 +136,8 @@ bool physics_describe_body(Physics *physics, uint32_t index, keel_body_def *def)
     if (!physics_get_body(physics, index, &state)) {
         return false;
     }
-    *def = physics->bodies.items[index].def;
+    *def = *physics_body_def(physics, index);
+    def->user_data = physics_user_data(physics, index);
     physics->hooks.put_back(physics->hooks.user, index, def);
     def->position = state.position;
     def->rotation = state.rotation;

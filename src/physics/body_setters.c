@@ -65,8 +65,10 @@ bool physics_set_layers(Physics *physics, uint32_t index, uint32_t layers, uint3
         row->layers = layers;
         row->collides_with = collides_with;
     }
-    physics->bodies.items[index].def.layers = layers;
-    physics->bodies.items[index].def.collides_with = collides_with;
+    keel_body_def def = *physics_body_def(physics, index);
+    def.layers = layers;
+    def.collides_with = collides_with;
+    shared_def_set(physics, index, &def);
     edit_body(physics, index);
     return true;
 }

@@ -6,7 +6,8 @@ enum { MANY_EDITS = 1000 };
 enum { EDITS_PER_LAUNCH = 1 << 16 };
 
 bool edits_reserve(Physics *physics, uint32_t proxy_count) {
-    return ARRAY_RESERVE(physics->body_edits, (size_t)physics->body_edits.count + 1) &&
+    return shared_defs_reserve(physics, 0) &&
+           ARRAY_RESERVE(physics->body_edits, (size_t)physics->body_edits.count + 1) &&
            ARRAY_RESERVE(physics->proxy_edits, (size_t)physics->proxy_edits.count + proxy_count) &&
            ARRAY_RESERVE(physics->unsearched, (size_t)physics->unsearched.count + proxy_count);
 }
@@ -43,11 +44,11 @@ static void apply_body_edits(Physics *physics) {
     uint32_t count = physics->body_edits.count;
     BodyBuffers *body = &physics->body;
     for (BodyEdit *edit = physics->body_edits.items; edit < physics->body_edits.items + count; edit++) {
-        BodyRecord *record = &physics->bodies.items[edit->body];
-        edit->locks = edit->flags & EDIT_REMOVE ? 0 : locks_of(physics, &record->def);
+        const keel_body_def *def = physics_body_def(physics, edit->body);
+        edit->locks = edit->flags & EDIT_REMOVE ? 0 : locks_of(physics, def);
         physics->next.has_locks |= edit->locks != 0;
-        record->edit = 0;
-        if (record->def.type != KEEL_STATIC) {
+        physics->bodies.items[edit->body].edit = 0;
+        if (def->type != KEEL_STATIC) {
             mirror_forget(physics, edit->body);
         }
     }

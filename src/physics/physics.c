@@ -80,6 +80,7 @@ void physics_destroy(Physics *physics) {
     device_finish(physics->device);
     storage_free(physics);
     shape_store_destroy(physics->store);
+    shared_defs_free(&physics->defs);
     box_tree_free(&physics->static_boxes);
     sorter_free(&physics->sorter);
     table_free(&physics->masses);

@@ -48,8 +48,7 @@ keel_body physics_body_id(const Physics *physics, uint32_t index);
 uint32_t physics_body_end(const Physics *physics);
 keel_body_type physics_body_type(const Physics *physics, uint32_t index);
 
-// The physical fields as last set, but with the initial pose and velocities. The pointer is valid until a body is
-// added.
+// The physical fields as last set, with no pose, velocities or user data. The pointer is valid until the body changes.
 const keel_body_def *physics_body_def(const Physics *physics, uint32_t index);
 // A definition that would recreate the body in its current state. May read the device, as physics_get_body does.
 bool physics_describe_body(Physics *physics, uint32_t index, keel_body_def *def);
@@ -63,6 +62,7 @@ bool physics_set_damping_and_gravity(Physics *physics, uint32_t index, const kee
 // density, mass, inertia or locks, or the centre of mass, which costs a read.
 bool physics_set_mass(Physics *physics, uint32_t index, const keel_body_def *def);
 keel_mass physics_body_mass(const Physics *physics, uint32_t index);
+uint64_t physics_user_data(const Physics *physics, uint32_t index);
 void physics_set_user_data(Physics *physics, uint32_t index, uint64_t user_data);
 bool physics_move_to(Physics *physics, uint32_t index, keel_vec3 position, keel_quat rotation, float seconds);
 // Fails for a static body.

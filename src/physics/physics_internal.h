@@ -14,13 +14,21 @@ extern const EmbeddedFile physics_kernels[];
 
 typedef struct BodyRecord {
     uint32_t generation; // odd while the body lives
-    keel_body_def def;   // the physical fields, with the initial pose and velocities
     uint32_t edit;       // its index in the pending edits plus 1, or 0 for none
     uint32_t joint_count;
     Pose centre; // its centre of mass and principal axes, in the body's frame
     keel_vec3 scale;
     Pose placed; // where the user last put that centre, which for a static body is its current pose
+    uint64_t user_data;
 } BodyRecord;
+
+enum { RECENT_DEFS = 256 };
+
+typedef struct SharedDefs {
+    ARRAY(struct SharedDef *) of_body;
+    struct SharedDef *recent[RECENT_DEFS]; // by hash
+    struct SharedDef *spare;               // so that setting one cannot fail
+} SharedDefs;
 
 // A broad-phase proxy: the fat AABB of one convex piece of a shape.
 typedef struct ProxyRecord {
@@ -155,6 +163,7 @@ struct Physics {
 
     IdPool body_ids, shape_ids, proxy_ids;
     ARRAY(BodyRecord) bodies;
+    SharedDefs defs;
     ARRAY(ProxyRecord) proxies;
     Table masses, shapes, waters;
     Joints joints;
@@ -242,6 +251,12 @@ void update_materials(Physics *physics, uint32_t body);
 // The locks that the device enforces.
 uint32_t locks_of(const Physics *physics, const keel_body_def *def);
 Mass mass_row_of(const Physics *physics, const keel_body_def *def, const ShapeData *shape_data);
+
+// ---- shared_defs.c ----
+bool shared_defs_reserve(Physics *physics, uint32_t body_end);
+// Keeps all but the name, pose, velocities and user data. Call edits_reserve first.
+void shared_def_set(Physics *physics, uint32_t body, const keel_body_def *given);
+void shared_defs_free(SharedDefs *defs);
 
 // ---- moving_bodies.c ----
 bool moving_bodies_reserve(Physics *physics, uint32_t body_end);

@@ -31,7 +31,7 @@ static void recentre(Physics *physics, uint32_t index, Pose centre) {
     edit->flags |= EDIT_RECENTRE;
     record->placed = pose_combine(record->placed, change);
     record->centre = centre;
-    if (record->def.type == KEEL_STATIC) {
+    if (physics_body_type(physics, index) == KEEL_STATIC) {
         // The host's pose is the one that is reported, so the device gets the same. It must not drift off unit length.
         if (change.rotation[3] != 1) {
             versors unit = glms_quat_normalize(quat_load(record->placed.rotation));
@@ -43,7 +43,7 @@ static void recentre(Physics *physics, uint32_t index, Pose centre) {
 }
 
 void resize_body(Physics *physics, uint32_t index, const ShapeData *shape_data) {
-    Mass mass = mass_row_of(physics, &physics->bodies.items[index].def, shape_data);
+    Mass mass = mass_row_of(physics, physics_body_def(physics, index), shape_data);
     mass.first_shape = first_shape_of(physics, index);
     *(Mass *)table_edit(&physics->masses, index) = mass;
     const Shape *from = shape_data->shapes;
@@ -68,7 +68,8 @@ bool physics_set_scale(Physics *physics, uint32_t index, keel_vec3 scale) {
     }
     ShapeData shape_data;
     if (!invalidate_proxies(physics, index, false) || !joints_reserve_edits(physics, index) ||
-        !shape_store_body_data(physics->store, index, &record->def, vec3_from_keel(scale), &shape_data)) {
+        !shape_store_body_data(physics->store, index, physics_body_def(physics, index), vec3_from_keel(scale),
+                               &shape_data)) {
         return false;
     }
     Pose old_centre = record->centre;
@@ -79,28 +80,30 @@ bool physics_set_scale(Physics *physics, uint32_t index, keel_vec3 scale) {
 
 bool physics_resize_kinematic_proxy(Physics *physics, uint32_t index, keel_shape shape, keel_vec3 position,
                                     keel_quat rotation) {
-    BodyRecord *record = &physics->bodies.items[index];
+    keel_body_def def = *physics_body_def(physics, index);
     if (shape_def_is_stored(&shape)) {
         return FAIL("a character's shape cannot be a %s", shape_def_name(&shape));
     }
     ShapeData shape_data;
-    if (!shape_store_data(physics->store, &shape, record->def.density, &shape_data) ||
+    if (!shape_store_data(physics->store, &shape, def.density, &shape_data) ||
         !physics_set_pose(physics, index, position, rotation)) {
         return false;
     }
-    record->def.shape = shape;
+    def.shape = shape;
+    shared_def_set(physics, index, &def);
     resize_body(physics, index, &shape_data);
     return true;
 }
 
 bool relink_shape_geometry(Physics *physics) {
     for (uint32_t index = 1; index < physics_body_end(physics); index++) {
-        const BodyRecord *record = &physics->bodies.items[index];
-        if (!physics_body_id(physics, index).id || !shape_def_is_stored(&record->def.shape)) {
+        const keel_body_def *def = physics_body_def(physics, index);
+        if (!physics_body_id(physics, index).id || !shape_def_is_stored(&def->shape)) {
             continue;
         }
         ShapeData shape_data;
-        if (!shape_store_body_data(physics->store, index, &record->def, vec3_from_keel(record->scale), &shape_data)) {
+        if (!shape_store_body_data(physics->store, index, def, vec3_from_keel(physics_body_scale(physics, index)),
+                                   &shape_data)) {
             return false;
         }
         const Shape *from = shape_data.shapes;

@@ -8,6 +8,7 @@ enum { PATCH_CORNERS = 16, MAX_PATCHES = 64, MAX_CUTS = 1 << 14 };
 
 // A box with more neighbours than this searches the tree for each point, instead of a list of them.
 enum { MAX_NEIGHBOURS = 32 };
+enum { CACHED_BOXES = 256 };
 
 // A solid static box in world space. In 2D it is given a depth, so that the same code serves.
 typedef struct StaticBox {
@@ -229,14 +230,29 @@ static uint32_t covered_parts_of_face(const CoverTest *test, int face) {
     return covered;
 }
 
-static uint32_t covered_parts(const Physics *physics, uint32_t proxy) {
-    StaticBox box = static_box_of(physics, proxy), neighbours[MAX_NEIGHBOURS + 1];
+// Each box is the neighbour of several others.
+typedef struct BoxCache {
+    uint32_t proxies[CACHED_BOXES];
+    StaticBox boxes[CACHED_BOXES];
+} BoxCache;
+
+static StaticBox cached_box(const Physics *physics, BoxCache *cache, uint32_t proxy) {
+    uint32_t place = (proxy * 0x9e3779b1U >> 16) % CACHED_BOXES;
+    if (cache->proxies[place] != proxy) {
+        cache->proxies[place] = proxy;
+        cache->boxes[place] = static_box_of(physics, proxy);
+    }
+    return cache->boxes[place];
+}
+
+static uint32_t covered_parts(const Physics *physics, BoxCache *cache, uint32_t proxy) {
+    StaticBox box = cached_box(physics, cache, proxy), neighbours[MAX_NEIGHBOURS + 1];
     uint32_t count = 0, covered = 0;
     BoxQuery query;
     box_query_begin(&query, &physics->static_boxes, box.bounds);
     for (uint32_t other; count <= MAX_NEIGHBOURS && (other = box_query_next(&query));) {
         if (other != proxy) {
-            neighbours[count++] = static_box_of(physics, other);
+            neighbours[count++] = cached_box(physics, cache, other);
         }
     }
     float depth = fminf(RIM_WIDTH, 2 * glms_vec3_min(box.half_size));
@@ -296,6 +312,30 @@ static void take_edit(Physics *physics, uint32_t proxy) {
     }
 }
 
+static void update_if_marked(Physics *physics, BoxCache *cache, uint32_t proxy) {
+    ProxyRecord *record = &physics->proxies.items[proxy];
+    if (record->needs_faces && box_tree_find(&physics->static_boxes, proxy)) {
+        uint32_t covered = covered_parts(physics, cache, proxy);
+        if (covered != shape_at(physics, record->shape)->internal) {
+            ((Shape *)table_edit(&physics->shapes, record->shape))->internal = covered;
+        }
+    }
+    record->needs_faces = false;
+}
+
+static void update_marked_boxes(Physics *physics) {
+    const BoxTree *tree = &physics->static_boxes;
+    BoxCache cache;
+    memset(cache.proxies, 0, sizeof cache.proxies);
+    // When most are marked, the tree's order brings neighbours together, whatever order they were added in.
+    for (uint32_t i = 0; physics->marked_boxes.count > tree->nodes.count / 4 && i < tree->nodes.count; i++) {
+        update_if_marked(physics, &cache, tree->nodes.items[i].item);
+    }
+    while (physics->marked_boxes.count) {
+        update_if_marked(physics, &cache, physics->marked_boxes.items[--physics->marked_boxes.count]);
+    }
+}
+
 bool internal_faces_update(Physics *physics) {
     if (!physics->trees[TREE_STATIC].is_edited) {
         return true;
@@ -317,15 +357,7 @@ bool internal_faces_update(Physics *physics) {
         }
     }
     box_tree_settle(tree);
-    for (uint32_t i = 0; i < physics->marked_boxes.count; i++) {
-        uint32_t proxy = physics->marked_boxes.items[i], shape = physics->proxies.items[proxy].shape;
-        physics->proxies.items[proxy].needs_faces = false;
-        uint32_t covered = box_tree_find(tree, proxy) ? covered_parts(physics, proxy) : 0;
-        if (covered != shape_at(physics, shape)->internal) {
-            ((Shape *)table_edit(&physics->shapes, shape))->internal = covered;
-        }
-    }
-    physics->marked_boxes.count = 0;
+    update_marked_boxes(physics);
     return true;
 }
 

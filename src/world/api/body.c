@@ -47,7 +47,7 @@ const char *keel_body_name(const keel_world *world, keel_body body) {
 uint64_t keel_body_user_data(const keel_world *world, keel_body body) {
     REFUSE_NULL(world, 0);
     uint32_t index = physics_body_index(world->physics, body);
-    return index ? physics_body_def(world->physics, index)->user_data : 0;
+    return index ? physics_user_data(world->physics, index) : 0;
 }
 
 bool keel_body_set_user_data(keel_world *world, keel_body body, uint64_t user_data) {
