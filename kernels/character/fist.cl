@@ -18,7 +18,8 @@ INLINE float3 fist_position(const global MoverState *state, const global ModelFi
 }
 
 KERNEL sweep_fists(const global Tick *tick, uint count, MOVER_WORLD_PARAMETERS, const global Matrix *bones,
-                   const global MoverCommand *commands, global MoverRecord *records) {
+                   const global MoverCommand *commands, global MoverRecord *records,
+                   global Candidate *candidate_lists) {
     FOR_EACH (i, tick->halt ? 0 : count) {
         const global MoverCommand *command = commands + i;
         global MoverRecord *record = records + i;
@@ -29,7 +30,7 @@ KERNEL sweep_fists(const global Tick *tick, uint count, MOVER_WORLD_PARAMETERS, 
         vstore3(now, 0, record->state.fist);
         if ((command->flags & (MOVE_STRIKES | MOVE_HAS_HULLS)) == MOVE_STRIKES) {
             Nearby nearby;
-            nearby_begin(&nearby, MOVER_WORLD, command, LOAD3(record->state.position));
+            nearby_begin(&nearby, MOVER_WORLD, command, LOAD3(record->state.position), candidate_lists, i);
             float3 from = inv_transform_point(nearby.frame, LOAD3(command->state.fist));
             HitboxSweep hitbox = {round_convex(command->fit.fist_radius * record->state.shape.scale[1], 0),
                                   upright_at(from), inv_transform_point(nearby.frame, now) - from};

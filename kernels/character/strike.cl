@@ -20,7 +20,7 @@ typedef struct HitboxSweep {
 } HitboxSweep;
 
 // The hit's measure is over 1 for a miss, and 0 for an initial overlap.
-OUTLINE Hit sweep_hitbox_at_piece(const Nearby *nearby, const Candidate *candidate, const HitboxSweep *hitbox) {
+OUTLINE Hit sweep_hitbox_at_piece(const Nearby *nearby, const LISTED Candidate *candidate, const HitboxSweep *hitbox) {
     Obstacle obstacle = nearby_obstacle(nearby, candidate->proxy);
     Frame at = frame_inv_mul(obstacle.frame, hitbox->from);
     float3 motion = inv_rotate_vec(obstacle.frame.rotation, hitbox->motion);
@@ -50,7 +50,7 @@ OUTLINE Hit first_hitbox_hit(Nearby *nearby, const HitboxSweep *hitbox, uint tra
     Hit best = {.measure = 1};
     CandidateSearch search;
     search_begin(&search, nearby, aabb_swept(convex_aabb(&hitbox->convex, hitbox->from), hitbox->motion));
-    for (Candidate *candidate; (candidate = search_next(&search, nearby));) {
+    for (LISTED Candidate *candidate; (candidate = search_next(&search, nearby));) {
         if ((candidate->traits & (traits | TRAIT_ONE_WAY)) == traits &&
             !is_listed(excluded, excluded_count, shape_of_proxy(nearby, candidate->proxy)->body)) {
             keep_nearer_hit(&best, sweep_hitbox_at_piece(nearby, candidate, hitbox));

@@ -12,6 +12,8 @@ enum { PUSH_LANDING = 6, PUSH_WEIGHT, MAX_PUSHES };
 #define MAX_HITS 6
 #define SHORT_RECORD_HITS 2
 #define MAX_CANDIDATES 56
+#define CANDIDATE_LIST_LENGTH (MAX_CANDIDATES + 1)
+#define CANDIDATE_SIZE 32 // bytes
 
 // How a character responds to a body. Filters set the first four.
 enum {

@@ -35,10 +35,11 @@ void characters_destroy(CharacterSystem *system) {
     hull_sets_free(&system->hull_sets);
     packed_records_free(&system->packed);
     Buffer *buffers[] = {
-        &system->buffers.commands,        &system->buffers.records,        &system->buffers.static_caches,
-        &system->buffers.instance_owners, &system->buffers.trial_command,  &system->buffers.trial,
-        &system->buffers.hull_commands,   &system->buffers.hull_records,   &system->buffers.histories,
-        &system->buffers.start,           &system->filters.filter_entries, &system->filters.filter_of_body};
+        &system->buffers.commands,        &system->buffers.records,         &system->buffers.static_caches,
+        &system->buffers.instance_owners, &system->buffers.trial_command,   &system->buffers.trial,
+        &system->buffers.hull_commands,   &system->buffers.hull_records,    &system->buffers.histories,
+        &system->buffers.start,           &system->buffers.candidate_lists, &system->filters.filter_entries,
+        &system->filters.filter_of_body};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         buffer_free(buffers[i]);
     }

@@ -48,6 +48,7 @@ struct CharacterSystem {
     // Named as the kernels' parameters are.
     struct {
         Buffer commands, records, static_caches, histories; // by slot
+        Buffer candidate_lists;                             // by slot; empty on a CPU, whose kernels use their stacks
         Buffer instance_owners;                             // by skeleton instance: its character's slot
         Buffer hull_commands, hull_records, start, trial_command, trial;
     } buffers;

@@ -9,6 +9,9 @@ bool characters_reserve(CharacterSystem *system, uint32_t count) {
     buffer_reserve(system->device, &system->buffers.commands, count * sizeof(MoverCommand));
     buffer_reserve(system->device, &system->buffers.records, count * sizeof(MoverRecord));
     buffer_reserve(system->device, &system->buffers.static_caches, count * sizeof(StaticProxyCache));
+    size_t list_count = device_is_cpu_shaped(system->device) ? 0 : count;
+    buffer_reserve(system->device, &system->buffers.candidate_lists,
+                   list_count * CANDIDATE_LIST_LENGTH * CANDIDATE_SIZE);
     return ARRAY_RESERVE(system->list, count) && ARRAY_RESERVE(system->commands, count);
 }
 

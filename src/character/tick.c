@@ -77,7 +77,7 @@ void characters_enqueue_moves(CharacterSystem *system, const StageTimer *timer) 
     buffer_write(system->device, commands, 0, system->commands.items, count * sizeof(MoverCommand));
     LAUNCH(system->program, "move_characters", count, world.tick, count, MOVER_WORLD_BUFFERS(world, system->filters),
            commands, records, &system->skeletons->placements, &system->buffers.static_caches,
-           NAMED(static_revision, physics_static_revision(system->physics)));
+           NAMED(static_revision, physics_static_revision(system->physics)), &system->buffers.candidate_lists);
     LAUNCH(system->program, "move_kinematic_proxies", count, world.tick, count, commands, records, world.masses,
            world.shapes, world.geometry, world.leaf_of, world.poses, world.motions, world.graph, world.proxies,
            world.moved, world.nodes, world.displacements);
@@ -109,7 +109,7 @@ void characters_enqueue_hitboxes(CharacterSystem *system, const StageTimer *time
     uint32_t count = system->list.count;
     PhysicsView world = physics_view(system->physics);
     LAUNCH(system->program, "sweep_fists", count, world.tick, count, MOVER_WORLD_BUFFERS(world, system->filters), bones,
-           &system->buffers.commands, &system->buffers.records);
+           &system->buffers.commands, &system->buffers.records, &system->buffers.candidate_lists);
     stage_mark(timer, "hulls");
 }
 
@@ -153,7 +153,7 @@ bool characters_try_move(CharacterSystem *system, const Character *character, ke
     buffer_reserve(system->device, &system->buffers.trial, sizeof trial);
     PhysicsView world = physics_view(system->physics);
     LAUNCH(system->program, "try_move", 1, NAMED(count, 1), MOVER_WORLD_BUFFERS(world, system->filters),
-           &system->buffers.trial_command, &system->buffers.trial);
+           &system->buffers.trial_command, &system->buffers.trial, &system->buffers.candidate_lists);
     if (!buffer_read(system->device, &system->buffers.trial, 0, &trial, sizeof trial)) {
         return false;
     }

@@ -19,11 +19,11 @@ typedef struct ClosestPoint {
     bool is_on_face;
 } ClosestPoint;
 
-INLINE bool is_capsule_triangle(const Candidate *candidate, const Convex *probe) {
+INLINE bool is_capsule_triangle(const LISTED Candidate *candidate, const Convex *probe) {
     return DIMENSIONS == 3 && candidate->mesh && probe->kind == SHAPE_ROUND;
 }
 
-INLINE LocalTriangle local_triangle(Nearby *nearby, const Candidate *candidate) {
+INLINE LocalTriangle local_triangle(Nearby *nearby, const LISTED Candidate *candidate) {
     if (candidate->mesh != nearby->mesh) {
         const global Shape *shape = nearby->world.shapes + candidate->mesh;
         Frame own =

@@ -12,9 +12,9 @@
 #define ROOT_LAG 0.07f
 
 INLINE void mover_begin(Mover *mover, CollisionWorld world, Filters filters, const global MoverCommand *command,
-                        float duration) {
+                        float duration, global Candidate *candidate_lists, uint slot) {
     CharacterShape shape = command->state.shape;
-    nearby_begin(&mover->nearby, world, filters, command, LOAD3(command->state.position));
+    nearby_begin(&mover->nearby, world, filters, command, LOAD3(command->state.position), candidate_lists, slot);
     set_probe_shape(mover, &shape);
     mover->duration = duration;
     mover->velocity = in_plane(LOAD3(command->velocity));
@@ -204,7 +204,8 @@ INLINE void prefetch_character(const global MoverCommand *command, const global 
 
 KERNEL move_characters(const global Tick *tick, uint count, MOVER_WORLD_PARAMETERS, const global MoverCommand *commands,
                        global MoverRecord *records, global Placement *placements,
-                       global StaticProxyCache *static_caches, uint static_revision) {
+                       global StaticProxyCache *static_caches, uint static_revision,
+                       global Candidate *candidate_lists) {
     FOR_EACH (i, tick->halt ? 0 : count) {
         const global MoverCommand *command = commands + i;
         global MoverRecord *record = records + i;
@@ -221,7 +222,7 @@ KERNEL move_characters(const global Tick *tick, uint count, MOVER_WORLD_PARAMETE
             record->strikes[k].push.body = 0;
         }
         Mover mover;
-        mover_begin(&mover, MOVER_WORLD, command, tick->duration);
+        mover_begin(&mover, MOVER_WORLD, command, tick->duration, candidate_lists, i);
         mover.hits = record->hits, mover.static_cache = static_caches + i, mover.static_revision = static_revision;
         MoverState state = command->state;
         MoverFeedback feedback = {.friction = 1};
@@ -267,10 +268,10 @@ KERNEL move_kinematic_proxies(global Tick *tick, uint count, const global MoverC
 
 // Sweeps one character's shape without moving it. The command's `velocity` holds the displacement.
 KERNEL try_move(uint count, MOVER_WORLD_PARAMETERS, const global MoverCommand *trial_command,
-                global TryMoveResult *trial) {
+                global TryMoveResult *trial, global Candidate *candidate_lists) {
     FOR_EACH (i, count) {
         Mover mover;
-        mover_begin(&mover, MOVER_WORLD, trial_command, 1);
+        mover_begin(&mover, MOVER_WORLD, trial_command, 1, candidate_lists, i);
         mover.hits = &trial->hit;
         mover.nearby.character_sweep_scale = 1;
         Hit hit = sweep_shape(&mover, 0, mover.velocity);

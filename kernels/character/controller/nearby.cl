@@ -18,6 +18,16 @@ typedef struct Candidate {
     uint mesh, first_row; // for a mesh triangle, its shape and its first geometry row; else `mesh` is 0
 } Candidate;
 
+typedef char CandidateSizeCheck[sizeof(Candidate) == CANDIDATE_SIZE ? 1 : -1];
+
+// Where a character's candidates are kept. A CPU's stack stays in its cache from one character to the next. A GPU sets
+// a stack aside for every work-item that it could run, so there each character has a list in a buffer.
+#if ON_CPU
+#define LISTED
+#else
+#define LISTED global
+#endif
+
 typedef struct Nearby {
     CollisionWorld world;
     Filters filters;
@@ -36,11 +46,20 @@ typedef struct Nearby {
     float water_depth;
     uint water_body;
     // Sorted by proxy, so that the BVH's shape affects no result. The last is scratch space for BVH searches.
-    Candidate candidates[MAX_CANDIDATES + 1];
+#if ON_CPU
+    Candidate candidates[CANDIDATE_LIST_LENGTH];
+#else
+    global Candidate *candidates;
+#endif
 } Nearby;
 
 INLINE void nearby_begin(Nearby *nearby, CollisionWorld world, Filters filters, const global MoverCommand *command,
-                         float3 origin) {
+                         float3 origin, global Candidate *candidate_lists, uint slot) {
+#if ON_CPU
+    (void)candidate_lists, (void)slot;
+#else
+    nearby->candidates = candidate_lists + (size_t)slot * CANDIDATE_LIST_LENGTH;
+#endif
     nearby->world = world;
     nearby->filters = filters;
     nearby->settings = command->settings;
@@ -147,16 +166,20 @@ typedef struct CandidateSearch {
     uint next_candidate; // NO_INDEX when searching the BVH
 } CandidateSearch;
 
+INLINE bool is_gathered(const Nearby *nearby, Aabb world_bounds) {
+    return aabb_clearance(nearby->covered, world_bounds) >= 0;
+}
+
 INLINE void search_begin(CandidateSearch *search, const Nearby *nearby, Aabb b) {
     bvh_begin(&search->walk, bounds_in_world(nearby, b), true);
-    search->next_candidate = aabb_clearance(nearby->covered, search->walk.bounds) >= 0 ? 0 : NO_INDEX;
+    search->next_candidate = is_gathered(nearby, search->walk.bounds) ? 0 : NO_INDEX;
 }
 
 INLINE bool is_in_tree(const CandidateSearch *search) {
     return search->next_candidate == NO_INDEX;
 }
 
-OUTLINE Candidate *next_in_tree(CandidateSearch *search, Nearby *nearby) {
+OUTLINE LISTED Candidate *next_in_tree(CandidateSearch *search, Nearby *nearby) {
     for (uint proxy; (proxy = bvh_next(&search->walk, nearby->world.nodes));) {
         uint traits = response_to_proxy(nearby, proxy).traits;
         if (!(traits & nearby->ignored_traits) && !(shape_of_proxy(nearby, proxy)->flags & SHAPE_SENSOR)) {
@@ -167,19 +190,19 @@ OUTLINE Candidate *next_in_tree(CandidateSearch *search, Nearby *nearby) {
     return 0;
 }
 
-INLINE bool matches_search(const CandidateSearch *search, const Nearby *nearby, const Candidate *candidate) {
+INLINE bool matches_search(Aabb world_bounds, const Nearby *nearby, const LISTED Candidate *candidate) {
     return !(candidate->traits & nearby->ignored_traits) &&
-           aabb_overlap(search->walk.bounds, AABB_OF(nearby->world.proxies[candidate->proxy]));
+           aabb_overlap(world_bounds, AABB_OF(nearby->world.proxies[candidate->proxy]));
 }
 
 // Returns 0 at the end.
-INLINE Candidate *search_next(CandidateSearch *search, Nearby *nearby) {
+INLINE LISTED Candidate *search_next(CandidateSearch *search, Nearby *nearby) {
     if (is_in_tree(search)) {
         return next_in_tree(search, nearby);
     }
     while (search->next_candidate < nearby->count) {
-        Candidate *candidate = nearby->candidates + search->next_candidate++;
-        if (matches_search(search, nearby, candidate)) {
+        LISTED Candidate *candidate = nearby->candidates + search->next_candidate++;
+        if (matches_search(search->walk.bounds, nearby, candidate)) {
             return candidate;
         }
     }

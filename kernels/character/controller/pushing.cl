@@ -26,7 +26,7 @@ OUTLINE Hit next_pushable_body(Nearby *nearby, const Convex *probe, float3 from,
     Hit best = {.measure = 1};
     CandidateSearch search;
     search_begin(&search, nearby, aabb_swept(probe_bounds(probe, from, SKIN), motion));
-    for (Candidate *candidate; (candidate = search_next(&search, nearby));) {
+    for (LISTED Candidate *candidate; (candidate = search_next(&search, nearby));) {
         if (!(candidate->traits & TRAIT_PUSHABLE) ||
             is_listed(excluded, excluded_count, shape_of_proxy(nearby, candidate->proxy)->body)) {
             continue;
@@ -74,7 +74,7 @@ INLINE void record_push(global Push *push, const Nearby *nearby, const Hit *hit,
 // Predicts a body's impact. The measure is minus the speed that it will give the character along the normal, or 1 for
 // no impact. The kinematic proxy is at rest unless given a velocity, so a body that only follows the character counts
 // too, at the character's own speed.
-OUTLINE Hit incoming_impact(Mover *mover, Candidate *candidate, float3 centre, float3 velocity, float3 carried) {
+OUTLINE Hit incoming_impact(Mover *mover, LISTED Candidate *candidate, float3 centre, float3 velocity, float3 carried) {
     Nearby *nearby = &mover->nearby;
     float3 approach = velocity_at(nearby, shape_of_proxy(nearby, candidate->proxy)->body, centre) - carried;
     if (norm(approach) <= SHOVE_SPEED) {
@@ -105,7 +105,7 @@ INLINE float3 yield_to_bodies(Mover *mover, float3 feet, float3 velocity, float3
     Hit strongest = {.measure = 0};
     CandidateSearch search;
     search_begin(&search, nearby, probe_bounds(&mover->probe, centre, SKIN));
-    for (Candidate *candidate; (candidate = search_next(&search, nearby));) {
+    for (LISTED Candidate *candidate; (candidate = search_next(&search, nearby));) {
         if (candidate->traits & TRAIT_PUSHABLE && shape_of_proxy(nearby, candidate->proxy)->body != ground_body) {
             keep_nearer_hit(&strongest, incoming_impact(mover, candidate, centre, velocity, carried));
         }

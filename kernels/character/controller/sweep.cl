@@ -30,7 +30,7 @@ INLINE float plane_gap(float4 plane, const Convex *probe, float3 centre) {
 }
 
 // The probe was at `centre` when the contact was found.
-INLINE Hit hit_from(const Candidate *candidate, const Obstacle *obstacle, const Convex *probe, float3 centre,
+INLINE Hit hit_from(const LISTED Candidate *candidate, const Obstacle *obstacle, const Convex *probe, float3 centre,
                     float measure, const Contact *contact) {
     float3 normal = rotate_vec(obstacle->frame.rotation, contact->normal);
     float3 point = centre - normal * (dot(fabs(normal), probe->half_size) + probe->radius + contact->gap);
@@ -41,7 +41,7 @@ INLINE Hit hit_from(const Candidate *candidate, const Obstacle *obstacle, const 
     return (Hit){normal, point, measure, obstacle->proxy, obstacle->body, candidate->traits};
 }
 
-INLINE void cache_plane(Candidate *candidate, const Obstacle *obstacle, float3 normal) {
+INLINE void cache_plane(LISTED Candidate *candidate, const Obstacle *obstacle, float3 normal) {
     float3 outward = rotate_vec(obstacle->frame.rotation, normal);
     candidate->plane =
         (float4)(outward, dot(outward, obstacle->frame.position) + convex_support(&obstacle->convex, normal));
@@ -53,7 +53,7 @@ INLINE void keep_nearer_hit(Hit *best, Hit hit) {
     }
 }
 
-INLINE Hit hit_on_triangle(const Nearby *nearby, Candidate *candidate, ClosestPoint closest, float3 core,
+INLINE Hit hit_on_triangle(const Nearby *nearby, LISTED Candidate *candidate, ClosestPoint closest, float3 core,
                            float measure) {
     float3 point = core - closest.normal * closest.distance;
     candidate->plane = (float4)(closest.normal, dot(closest.normal, point));
@@ -63,7 +63,7 @@ INLINE Hit hit_on_triangle(const Nearby *nearby, Candidate *candidate, ClosestPo
 }
 
 // The hit's measure is the separation.
-OUTLINE Hit closest_point_on_piece(Nearby *nearby, Candidate *candidate, const Convex *probe, float3 centre,
+OUTLINE Hit closest_point_on_piece(Nearby *nearby, LISTED Candidate *candidate, const Convex *probe, float3 centre,
                                    float margin) {
     if (is_capsule_triangle(candidate, probe)) {
         LocalTriangle triangle = local_triangle(nearby, candidate);
@@ -97,8 +97,8 @@ INLINE bool only_grazes(const Obstacle *obstacle, const Convex *box, Frame at, f
 
 // Conservative advancement, as in `cast`, from the fraction `time` up to `limit`. The hit has no proxy if the general
 // cast is needed.
-INLINE Hit cast_at_triangle(Nearby *nearby, Candidate *candidate, const Convex *probe, float3 centre, float3 motion,
-                            float skin, float time, float limit) {
+INLINE Hit cast_at_triangle(Nearby *nearby, LISTED Candidate *candidate, const Convex *probe, float3 centre,
+                            float3 motion, float skin, float time, float limit) {
     LocalTriangle triangle = local_triangle(nearby, candidate);
     for (int i = 0; i < MAX_ADVANCES; i++) {
         float3 core;
@@ -117,8 +117,8 @@ INLINE Hit cast_at_triangle(Nearby *nearby, Candidate *candidate, const Convex *
 }
 
 // The general shape cast. The hit's measure is over 1 for a miss.
-OUTLINE Hit cast_at_piece(Nearby *nearby, Candidate *candidate, const Convex *probe, float3 centre, float3 motion,
-                          float skin) {
+OUTLINE Hit cast_at_piece(Nearby *nearby, LISTED Candidate *candidate, const Convex *probe, float3 centre,
+                          float3 motion, float skin) {
     Obstacle obstacle = nearby_obstacle(nearby, candidate->proxy);
     Frame at = frame_inv_mul(obstacle.frame, upright_at(centre));
     float3 local_motion = inv_rotate_vec(obstacle.frame.rotation, motion);
@@ -136,21 +136,21 @@ OUTLINE Hit cast_at_piece(Nearby *nearby, Candidate *candidate, const Convex *pr
     return hit;
 }
 
-INLINE float3 motion_against(const Nearby *nearby, const Candidate *candidate, float3 motion) {
+INLINE float3 motion_against(const Nearby *nearby, const LISTED Candidate *candidate, float3 motion) {
     return candidate->traits & TRAIT_CHARACTER
                ? motion * (float3)(nearby->character_sweep_scale, 1, nearby->character_sweep_scale)
                : motion;
 }
 
 // A lower bound, from the cached plane, on the fraction at which a probe comes within `skin` of a piece.
-INLINE float earliest_impact(const Candidate *candidate, const Convex *probe, float3 centre, float3 motion,
+INLINE float earliest_impact(const LISTED Candidate *candidate, const Convex *probe, float3 centre, float3 motion,
                              float skin) {
     float clearance = plane_gap(candidate->plane, probe, centre) - skin + SWEEP_TOLERANCE,
           closing = -dot(candidate->plane.xyz, motion);
     return clearance < 0 ? 0 : clearance < closing ? clearance / closing : 2;
 }
 
-OUTLINE void sweep_piece(Nearby *nearby, Candidate *candidate, const Convex *probe, float3 centre, float3 motion,
+OUTLINE void sweep_piece(Nearby *nearby, LISTED Candidate *candidate, const Convex *probe, float3 centre, float3 motion,
                          float skin, float earliest, Hit *best) {
     Hit hit = {.proxy = 0};
     if (is_capsule_triangle(candidate, probe) && !(candidate->traits & TRAIT_ONE_WAY)) {
@@ -162,24 +162,26 @@ OUTLINE void sweep_piece(Nearby *nearby, Candidate *candidate, const Convex *pro
                                                     motion_against(nearby, candidate, motion), skin));
 }
 
-// Casts a probe until it is `skin` from a piece. Candidates are tested in order of earliest possible impact, so the
-// first hit culls most of the others.
-OUTLINE Hit sweep(Nearby *nearby, const Convex *probe, float3 centre, float3 motion, float skin) {
-    Hit best = {.measure = 1};
+// For a sweep that reaches beyond the gathered candidates.
+OUTLINE void sweep_tree(Nearby *nearby, Aabb b, const Convex *probe, float3 centre, float3 motion, float skin,
+                        Hit *best) {
     CandidateSearch search;
-    search_begin(&search, nearby,
-                 aabb_swept(probe_bounds(probe, centre, skin),
-                            motion * (float3)(nearby->character_sweep_scale, 1, nearby->character_sweep_scale)));
-    for (Candidate *candidate; is_in_tree(&search) && (candidate = next_in_tree(&search, nearby));) {
-        sweep_piece(nearby, candidate, probe, centre, motion, skin, 0, &best);
+    search_begin(&search, nearby, b);
+    for (LISTED Candidate *candidate; (candidate = next_in_tree(&search, nearby));) {
+        sweep_piece(nearby, candidate, probe, centre, motion, skin, 0, best);
     }
+}
+
+// Candidates are tested in order of earliest possible impact, so the first hit culls most of the others.
+OUTLINE void sweep_candidates(Nearby *nearby, Aabb world_bounds, const Convex *probe, float3 centre, float3 motion,
+                              float skin, Hit *best) {
     float times[MAX_CANDIDATES];
     uchar order[MAX_CANDIDATES];
     uint count = 0;
-    for (uint i = 0; i < (is_in_tree(&search) ? 0 : nearby->count); i++) {
-        const Candidate *candidate = nearby->candidates + i;
+    for (uint i = 0; i < nearby->count; i++) {
+        const LISTED Candidate *candidate = nearby->candidates + i;
         float time = earliest_impact(candidate, probe, centre, motion_against(nearby, candidate, motion), skin);
-        if (time <= 1 && matches_search(&search, nearby, candidate)) {
+        if (time <= 1 && matches_search(world_bounds, nearby, candidate)) {
             uint slot = count++;
             for (; slot > 0 && times[slot - 1] > time; slot--) {
                 times[slot] = times[slot - 1], order[slot] = order[slot - 1];
@@ -187,8 +189,22 @@ OUTLINE Hit sweep(Nearby *nearby, const Convex *probe, float3 centre, float3 mot
             times[slot] = time, order[slot] = (uchar)i;
         }
     }
-    for (uint i = 0; i < count && times[i] <= best.measure; i++) {
-        sweep_piece(nearby, nearby->candidates + order[i], probe, centre, motion, skin, times[i], &best);
+    for (uint i = 0; i < count && times[i] <= best->measure; i++) {
+        sweep_piece(nearby, nearby->candidates + order[i], probe, centre, motion, skin, times[i], best);
+    }
+}
+
+// Casts a probe until it is `skin` from a piece. Its two ways are functions of their own, so that the stack never holds
+// the arrays of both.
+OUTLINE Hit sweep(Nearby *nearby, const Convex *probe, float3 centre, float3 motion, float skin) {
+    Hit best = {.measure = 1};
+    Aabb b = aabb_swept(probe_bounds(probe, centre, skin),
+                        motion * (float3)(nearby->character_sweep_scale, 1, nearby->character_sweep_scale));
+    Aabb world_bounds = bounds_in_world(nearby, b);
+    if (is_gathered(nearby, world_bounds)) {
+        sweep_candidates(nearby, world_bounds, probe, centre, motion, skin, &best);
+    } else {
+        sweep_tree(nearby, b, probe, centre, motion, skin, &best);
     }
     return best;
 }
@@ -204,7 +220,7 @@ OUTLINE Hit deepest_overlap(Nearby *nearby, const Convex *probe, float3 centre, 
     Hit best = {.measure = max_gap};
     CandidateSearch search;
     search_begin(&search, nearby, probe_bounds(probe, centre, max_gap));
-    for (Candidate *candidate; (candidate = search_next(&search, nearby));) {
+    for (LISTED Candidate *candidate; (candidate = search_next(&search, nearby));) {
         if (plane_gap(candidate->plane, probe, centre) < best.measure) {
             Hit overlap = closest_point_on_piece(nearby, candidate, probe, centre, max_gap);
             if (!(candidate->traits & TRAIT_ONE_WAY) || one_way_supports(nearby, overlap, duration)) {

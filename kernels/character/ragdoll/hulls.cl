@@ -19,6 +19,15 @@ INLINE void track_hull(global HullMotion *tracked, Frame before, Frame now, floa
     vstore4(now.rotation, 0, tracked->rotation);
 }
 
+// Made again for each use, since an array of them would nearly double the stack.
+INLINE HitboxSweep hull_sweep(const Nearby *nearby, const global BoneHull *hull, const global HullMotion *tracked,
+                              float duration) {
+    Frame own = frame_inv_mul(nearby->frame, FRAME_OF(*tracked));
+    float3 motion = axes_inv_mul(nearby->axes, LOAD3(tracked->velocity) * duration);
+    Convex convex = {LOAD3(hull->half_size), 0, SHAPE_HULL, nearby->world.geometry + hull->first_row};
+    return (HitboxSweep){convex, frame(own.position - motion, own.rotation), motion};
+}
+
 // A limb hits a dynamic body inelastically, with its own share of the mass. Only one limb pushes each body in a tick,
 // or the impulses would add up to too much. Returns the new count of nudges.
 INLINE uint push_with_hull(Nearby *nearby, const HitboxSweep *hitbox, float mass, float duration, uint *excluded,
@@ -37,7 +46,8 @@ INLINE uint push_with_hull(Nearby *nearby, const HitboxSweep *hitbox, float mass
 
 KERNEL sweep_hulls(const global Tick *tick, uint count, MOVER_WORLD_PARAMETERS, const global HullCommand *hull_commands,
                    const global BoneHull *all_hulls, const global Matrix *bones, const global MoverCommand *commands,
-                   global MoverRecord *records, global HullHistory *histories, global HullRecord *hull_records) {
+                   global MoverRecord *records, global HullHistory *histories, global HullRecord *hull_records,
+                   global Candidate *candidate_lists) {
     FOR_EACH (i, tick->halt ? 0 : count) {
         const global HullCommand *hull_command = hull_commands + i;
         const global MoverCommand *command = commands + hull_command->slot;
@@ -49,20 +59,18 @@ KERNEL sweep_hulls(const global Tick *tick, uint count, MOVER_WORLD_PARAMETERS, 
             continue;
         }
         Nearby nearby;
-        nearby_begin(&nearby, MOVER_WORLD, command, LOAD3(record->state.position));
+        nearby_begin(&nearby, MOVER_WORLD, command, LOAD3(record->state.position), candidate_lists, hull_command->slot);
         const global BoneHull *hulls = all_hulls + hull_command->first_hull;
-        HitboxSweep hitboxes[MAX_HULLS];
+        global HullMotion *hull_motions = histories[hull_command->slot].motions;
         Aabb reach = EMPTY_AABB;
         for (uint k = 0; k < hull_command->hull_count; k++) {
-            global HullMotion *tracked = histories[hull_command->slot].motions + k;
+            global HullMotion *tracked = hull_motions + k;
             Frame now = hull_frame(hulls + k, bones + hull_command->first_bone);
             track_hull(tracked, hull_command->has_history ? FRAME_OF(*tracked) : now, now, tick->duration);
-            Frame own = frame_inv_mul(nearby.frame, now);
-            float3 motion = axes_inv_mul(nearby.axes, LOAD3(tracked->velocity) * tick->duration);
-            Convex convex = {LOAD3(hulls[k].half_size), 0, SHAPE_HULL, geometry + hulls[k].first_row};
-            hitboxes[k] = (HitboxSweep){convex, frame(own.position - motion, own.rotation), motion};
-            float radius = norm(convex.half_size) + norm(motion) + SKIN;
-            reach = aabb(min(reach.low, own.position - radius), max(reach.high, own.position + radius));
+            HitboxSweep hitbox = hull_sweep(&nearby, hulls + k, tracked, tick->duration);
+            float3 centre = hitbox.from.position + hitbox.motion;
+            float radius = norm(hitbox.convex.half_size) + norm(hitbox.motion) + SKIN;
+            reach = aabb(min(reach.low, centre - radius), max(reach.high, centre + radius));
         }
         if (command->flags & MOVE_NO_CLIP) {
             continue;
@@ -70,7 +78,8 @@ KERNEL sweep_hulls(const global Tick *tick, uint count, MOVER_WORLD_PARAMETERS, 
         nearby_gather(&nearby, 0, 0, reach, 0, 0);
         for (uint k = 0; k < hull_command->hull_count && command->flags & MOVE_STRIKES; k++) {
             if (hull_command->striking_hulls >> k & 1) {
-                record_strikes(&nearby, hitboxes + k, tick->duration, command, record);
+                HitboxSweep hitbox = hull_sweep(&nearby, hulls + k, hull_motions + k, tick->duration);
+                record_strikes(&nearby, &hitbox, tick->duration, command, record);
             }
         }
         bool may_nudge = nearby.traits & TRAIT_PUSHABLE;
@@ -79,7 +88,8 @@ KERNEL sweep_hulls(const global Tick *tick, uint count, MOVER_WORLD_PARAMETERS, 
             excluded[1 + k] = record->strikes[k].push.body;
         }
         for (uint k = 0, nudges = 0; may_nudge && k < hull_command->hull_count && nudges < MAX_NUDGES; k++) {
-            nudges = push_with_hull(&nearby, hitboxes + k, hulls[k].mass_share * command->settings.mass, tick->duration,
+            HitboxSweep hitbox = hull_sweep(&nearby, hulls + k, hull_motions + k, tick->duration);
+            nudges = push_with_hull(&nearby, &hitbox, hulls[k].mass_share * command->settings.mass, tick->duration,
                                     excluded, nudges, hull_records[i].nudges);
         }
     }

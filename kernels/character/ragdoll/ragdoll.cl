@@ -102,7 +102,7 @@ INLINE float depth_of_ground(Nearby *nearby, float reach) {
     Hit best = {.measure = 2};
     CandidateSearch search;
     search_begin(&search, nearby, aabb(-UP * reach, 0));
-    for (Candidate *candidate; (candidate = search_next(&search, nearby));) {
+    for (LISTED Candidate *candidate; (candidate = search_next(&search, nearby));) {
         if (!(shape_of_proxy(nearby, candidate->proxy)->flags & (SHAPE_LIMB | SHAPE_KINEMATIC_PROXY))) {
             keep_nearer_hit(&best, cast_at_piece(nearby, candidate, &point, 0, -UP * reach, 0));
         }
@@ -126,7 +126,8 @@ INLINE GetUpPose choose_get_up_pose(const Nearby *nearby, float3 spine, float3 f
 KERNEL follow_ragdolls(const global Tick *tick, uint count, MOVER_WORLD_PARAMETERS,
                        const global HullCommand *hull_commands, const global BoneHull *all_hulls,
                        const global MoverCommand *commands, global MoverRecord *records, global HullHistory *histories,
-                       global HullRecord *hull_records, global Placement *placements, global Matrix *dictated) {
+                       global HullRecord *hull_records, global Placement *placements, global Matrix *dictated,
+                       global Candidate *candidate_lists) {
     FOR_EACH (i, tick->halt ? 0 : count) {
         const global HullCommand *hull_command = hull_commands + i;
         if (!hull_command->bodies[HIPS_HULL]) {
@@ -143,7 +144,7 @@ KERNEL follow_ragdolls(const global Tick *tick, uint count, MOVER_WORLD_PARAMETE
         global MoverState *state = &records[hull_command->slot].state;
         Frame hips = limb_frame(hulls, poses + hull_command->bodies[HIPS_HULL]);
         Nearby nearby;
-        nearby_begin(&nearby, MOVER_WORLD, command, hips.position);
+        nearby_begin(&nearby, MOVER_WORLD, command, hips.position, candidate_lists, hull_command->slot);
         float reach = 1.2f * max(hull_command->hip_height, state->shape.half_size[1]),
               depth = depth_of_ground(&nearby, reach);
         Axes own = axes_of(frame_inv_mul(nearby.frame, hips).rotation);

@@ -74,7 +74,8 @@ void hulls_enqueue_ragdolls(CharacterSystem *system) {
         LAUNCH(system->hull_program, "follow_ragdolls", count, world.tick, count,
                MOVER_WORLD_BUFFERS(world, system->filters), &system->buffers.hull_commands,
                &system->hull_sets.all_hulls, &system->buffers.commands, &system->buffers.records,
-               &system->buffers.histories, &system->buffers.hull_records, &system->skeletons->placements, dictated);
+               &system->buffers.histories, &system->buffers.hull_records, &system->skeletons->placements, dictated,
+               &system->buffers.candidate_lists);
     }
 }
 
@@ -86,7 +87,7 @@ void hulls_enqueue_sweeps(CharacterSystem *system) {
         LAUNCH(system->hull_program, "sweep_hulls", count, world.tick, count,
                MOVER_WORLD_BUFFERS(world, system->filters), &system->buffers.hull_commands,
                &system->hull_sets.all_hulls, bones, &system->buffers.commands, &system->buffers.records,
-               &system->buffers.histories, &system->buffers.hull_records);
+               &system->buffers.histories, &system->buffers.hull_records, &system->buffers.candidate_lists);
     }
 }
 
