@@ -9,6 +9,7 @@ build_packages=(
 )
 test_packages=(file libcmocka-dev locales oclgrind xauth xdotool xvfb)
 bench_packages=(libbox2d-dev libcmocka-dev) # the benchmark is configured with the tests
+archive_packages=(libcmocka-dev xz-utils)
 
 say() {
     echo "run: $*" >&2

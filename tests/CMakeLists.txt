@@ -4,7 +4,9 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(keel_test_support STATIC ${support_sources})
 target_link_libraries(keel_test_support PUBLIC keel_io PkgConfig::CMOCKA)
 add_dependencies(keel_test_support keel_importer)
-target_compile_definitions(keel_test_support PUBLIC KEEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set(KEEL_TEST_DATA "" CACHE STRING "Where the tests will find their files, if not in the source folder")
+set(test_data "$<IF:$<BOOL:${KEEL_TEST_DATA}>,${KEEL_TEST_DATA},${PROJECT_SOURCE_DIR}>")
+target_compile_definitions(keel_test_support PUBLIC KEEL_SOURCE_DIR="${test_data}")
 
 # keel_run(NAME [SLOW] [ENVIRONMENT VAR=VALUE...] COMMAND WORD...) registers a test. Exit code 77 means skipped.
 function(keel_run name)

@@ -1,0 +1,2 @@
+add_executable(list_devices list_devices.c)
+target_link_libraries(list_devices PRIVATE keel_compute)
