@@ -120,3 +120,17 @@ KERNEL invalidate_pairs(uint pair_end, const global uint *moved, global Pair *pa
         }
     }
 }
+
+// Copies the listed proxies' rows into a save, or out of one.
+KERNEL copy_proxy_rows(uint count, uint restores, const global uint *members, global Proxy *proxies,
+                       global Proxy *searched, global uint *moved, global SavedProxy *saved_proxies) {
+    FOR_EACH (i, count) {
+        uint proxy = members[i];
+        global SavedProxy *saved = saved_proxies + i;
+        if (restores) {
+            proxies[proxy] = saved->now, searched[proxy] = saved->searched, moved[proxy] = saved->moved;
+        } else {
+            saved->now = proxies[proxy], saved->searched = searched[proxy], saved->moved = moved[proxy];
+        }
+    }
+}

@@ -93,6 +93,12 @@ typedef struct Proxy {
     uint32_t piece; // which triangle or segment of a mesh
 } Proxy;
 
+// What a save keeps of a proxy.
+typedef struct SavedProxy {
+    Proxy now, searched;
+    uint32_t moved;
+} SavedProxy;
+
 // A BVH node: the AABBs of its eight children, axis by axis.
 typedef struct BvhNode {
     float low[3][8], high[3][8];

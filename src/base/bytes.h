@@ -7,7 +7,8 @@
 typedef struct ByteWriter {
     ARRAY(char) bytes;
     bool failed;
-    bool is_for_hash; // the bytes will be hashed and never read, so they must be equal for equal worlds
+    bool is_for_hash;   // the bytes will be hashed and never read, so they must be equal for equal worlds
+    bool is_checkpoint; // they will be restored only into the world that wrote them, which keeps its geometry
 } ByteWriter;
 
 // Appends `size` bytes for the caller to fill. The pointer lasts until the next call. NULL on failure.

@@ -55,7 +55,7 @@ static bool reserve_bodies(Physics *physics, const ShapeData *shape_data, uint32
            physics->hooks.reserve(physics->hooks.user, bodies) && table_grow(&physics->masses, bodies) &&
            table_grow(&physics->shapes, id_pool_end(&physics->shape_ids) + shapes) &&
            ARRAY_RESERVE(physics->body_edits, (size_t)physics->body_edits.count + count) &&
-           edits_reserve(physics, pieces);
+           edits_reserve(physics, physics->awaits_cache ? 0 : pieces);
 }
 
 static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *def) {
@@ -67,7 +67,8 @@ static uint32_t add_shape(Physics *physics, Shape shape, const keel_body_def *de
     shape.first_proxy = id_pool_take_run(&physics->proxy_ids, shape.piece_count);
     uint32_t index = id_pool_take(&physics->shape_ids), tree = def->type == KEEL_STATIC ? TREE_STATIC : TREE_MOVING;
     *(Shape *)table_edit(&physics->shapes, index) = shape;
-    for (uint32_t proxy = shape.first_proxy; proxy < shape.first_proxy + shape.piece_count; proxy++) {
+    uint32_t placed = physics->awaits_cache ? 0 : shape.piece_count;
+    for (uint32_t proxy = shape.first_proxy; proxy < shape.first_proxy + placed; proxy++) {
         physics->proxies.items[proxy] = (ProxyRecord){.shape = index, .tree = (uint8_t)tree};
         ProxyEdit *edit = edit_proxy(physics, proxy);
         edit->leaf = bvh_take_leaf(&physics->trees[tree]);

@@ -3,6 +3,9 @@
 #include "physics/pose.h"
 
 bool invalidate_proxies(Physics *physics, uint32_t body, bool renew) {
+    if (physics->awaits_cache) {
+        return edits_reserve(physics, 0);
+    }
     for (uint32_t shape = first_shape_of(physics, body); shape; shape = shape_at(physics, shape)->next) {
         const Shape *row = shape_at(physics, shape);
         if (!edits_reserve(physics, row->piece_count)) {

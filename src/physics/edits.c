@@ -69,15 +69,19 @@ static void apply_body_edits(Physics *physics) {
     physics->next.body_count = physics->next.bodies_to_list = physics->moving.count;
 }
 
+void fit_proxies(Physics *physics, const ProxyEdit *edits, uint32_t count) {
+    ProxyBuffers *proxy = &physics->proxy;
+    buffer_upload(physics->device, &physics->other.proxy_edits, 0, edits, count * sizeof *edits);
+    LAUNCH(physics->program, "edit_proxies", count, count, physics->next.duration, &physics->other.proxy_edits,
+           &physics->shapes.buffer, physics->geometry, &physics->body.poses, &physics->body.motions, &proxy->proxies,
+           &proxy->searched, &proxy->moved, &proxy->leaf_of, &physics->other.nodes);
+}
+
 static void apply_proxy_edits(Physics *physics) {
     uint32_t count = physics->proxy_edits.count;
     ProxyBuffers *proxy = &physics->proxy;
     Tick *next = &physics->next;
-    buffer_upload(physics->device, &physics->other.proxy_edits, 0, physics->proxy_edits.items,
-                  count * sizeof(ProxyEdit));
-    LAUNCH(physics->program, "edit_proxies", count, count, next->duration, &physics->other.proxy_edits,
-           &physics->shapes.buffer, physics->geometry, &physics->body.poses, &physics->body.motions, &proxy->proxies,
-           &proxy->searched, &proxy->moved, &proxy->leaf_of, &physics->other.nodes);
+    fit_proxies(physics, physics->proxy_edits.items, count);
     LAUNCH(physics->program, "invalidate_pairs", next->pair_end, next->pair_end, &proxy->moved, &physics->pair.pairs,
            &physics->body.graph);
     for (uint32_t i = 0; i < count; i++) {
@@ -112,5 +116,5 @@ bool physics_apply_edits(Physics *physics) {
         apply_proxy_edits(physics);
     }
     physics->next.review_pairs |= physics->joints.any_new || physics->joints.filtered_is_stale;
-    return joints_apply_edits(physics) && bvh_update(physics) && device_ok(physics->device);
+    return joints_apply_edits(physics) && (physics->awaits_cache || bvh_update(physics)) && device_ok(physics->device);
 }

@@ -111,7 +111,7 @@ typedef struct BodyBuffers {
 
 typedef struct ProxyBuffers {
     Buffer proxies, searched, moved, leaf_of; // `searched` has the AABBs as of the last search for pairs
-    Buffer unsearched;
+    Buffer unsearched, saved_proxies;
     Buffer members, keys; // a BVH's proxies and their sort keys, during a rebuild
 } ProxyBuffers;
 
@@ -151,6 +151,8 @@ struct Physics {
     Sorter sorter;
     uint32_t dimensions, lanes, substeps;
     bool may_sleep;
+    // During a restore: the proxies will come from the cache; and the static ones from the world that is replaced.
+    bool awaits_cache, keeps_statics;
     uint32_t first_pair_capacity, pair_limit;
 
     Tick next;   // the header of the coming tick
@@ -240,6 +242,8 @@ static inline void clear_negative_zeros(const ByteWriter *writer, void *floats, 
 bool edits_reserve(Physics *physics, uint32_t proxy_count);
 BodyEdit *edit_body(Physics *physics, uint32_t body);
 ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy);
+// Sends these edits at once, and leaves the pairs as they are.
+void fit_proxies(Physics *physics, const ProxyEdit *edits, uint32_t count);
 
 // ---- physics.c ----
 // Loads one of the optional programs, unless `*program` is loaded already.
@@ -314,12 +318,21 @@ void storage_free(Physics *physics);
 // ---- collision/bvh.c ----
 // A leaf for a new proxy, or NO_INDEX if the tree must be rebuilt first.
 uint32_t bvh_take_leaf(Bvh *tree);
+// Fills `tree_members`.
+bool bvh_list_proxies(Physics *physics, uint32_t tree_index);
 // Refits only the nodes above the proxy edits that were just sent, in each tree for which they are few.
 void bvh_refit_edited(Physics *physics, uint32_t edit_count);
 // Nodes that hold all the moving tree's leaves between them, and at most 512 each.
 Span bvh_moving_subtrees(const Physics *physics);
 // Rebuilds or refits whichever trees need it after edits.
 bool bvh_update(Physics *physics);
+
+// ---- collision/proxy_cache.c ----
+void proxy_cache_save(Physics *physics, ByteWriter *writer);
+// Call it once the shapes and the bodies' poses are loaded.
+bool proxy_cache_load(Physics *physics, const Physics *old, ByteReader *reader);
+// Puts the loaded proxies on the device, perhaps taking some from `old`. It allocates nothing on the host.
+void proxy_cache_place(Physics *physics, Physics *old);
 
 // ---- collision/internal_faces.c ----
 // Updates Shape.internal near the static boxes that have changed. Call it before the shape table is sent.

@@ -45,7 +45,7 @@ static bool save_bodies(Physics *physics, ByteWriter *writer) {
 bool physics_save(Physics *physics, ByteWriter *writer) {
     size_t block = bytes_open_block(writer);
     // The store keeps unused shapes across a restore, and a body names its geometry by a hash of the contents.
-    if (!writer->is_for_hash) {
+    if (!writer->is_for_hash && !writer->is_checkpoint) {
         shape_store_save(physics->store, writer);
     }
     bytes_close_block(writer, block);
@@ -54,13 +54,11 @@ bool physics_save(Physics *physics, ByteWriter *writer) {
 }
 
 static bool load_shapes(Physics *physics, const Physics *old, ByteReader *reader) {
-    ByteWriter kept = {0};
-    shape_store_save(old->store, &kept);
-    bool ok = old->dimensions != physics->dimensions ||
-              (!kept.failed && shape_store_load(physics->store, kept.bytes.items, kept.bytes.count));
-    free(kept.bytes.items);
     ByteReader saved = bytes_get_block(reader);
-    return ok && bytes_ok(reader) && shape_store_load(physics->store, saved.at, saved.left);
+    // A checkpoint has no geometry to load, and with a cache no kernel needs any until the restore ends.
+    bool may_borrow = saved.left == 0 && physics->awaits_cache;
+    return (old->dimensions != physics->dimensions || shape_store_copy(physics->store, old->store, may_borrow)) &&
+           bytes_ok(reader) && (saved.left == 0 || shape_store_load(physics->store, saved.at, saved.left));
 }
 
 static bool load_body(Physics *physics, uint32_t index, ByteReader *reader) {
@@ -96,7 +94,8 @@ static bool load_bodies(Physics *physics, ByteReader *reader) {
     return bytes_ok(reader);
 }
 
-bool physics_load(Physics *physics, const Physics *old, uint64_t tick_count, ByteReader *reader) {
+bool physics_load(Physics *physics, const Physics *old, uint64_t tick_count, ByteReader *reader, ByteReader cache) {
+    physics->awaits_cache = physics_can_load_cache(cache);
     physics->tick_count = tick_count;
     physics->shape_revision = old->shape_revision + 1;
     physics->static_revision = old->static_revision + 1;

@@ -5,7 +5,7 @@
 #include "physics/saving.h"
 
 // Raise it when the host's part of the cache changes. The kernels' part is covered by their source.
-enum { HOST_LAYOUT = 2 };
+enum { HOST_LAYOUT = 3 };
 
 // Saving and loading share one list of fields, in transfer_all, so that they cannot disagree.
 typedef struct Transfer {
@@ -78,9 +78,8 @@ static void transfer_all(const Transfer *transfer) {
     transfer_pool(transfer, &physics->shape_ids);
     transfer_pool(transfer, &physics->proxy_ids);
     transfer_pool(transfer, &physics->joints.ids);
-    uint32_t bodies = id_pool_end(&physics->body_ids), proxies = id_pool_end(&physics->proxy_ids);
+    uint32_t bodies = id_pool_end(&physics->body_ids);
     TRANSFER_ARRAY(transfer, physics->bodies, bodies);
-    TRANSFER_ARRAY(transfer, physics->proxies, proxies);
     physics->events.touches.count = TRANSFER_ARRAY(transfer, physics->events.touches, physics->events.touches.count);
     transfer_table(transfer, &physics->masses);
     transfer_table(transfer, &physics->shapes);
@@ -91,9 +90,6 @@ static void transfer_all(const Transfer *transfer) {
     transfer_buffer(transfer, &physics->body.loads, bodies, sizeof(Load));
     transfer_buffer(transfer, &physics->body.graph, bodies, sizeof(BodyNode));
     transfer_buffer(transfer, &physics->body.strains, bodies, sizeof(BodyStrain));
-    transfer_buffer(transfer, &physics->proxy.proxies, proxies, sizeof(Proxy));
-    transfer_buffer(transfer, &physics->proxy.searched, proxies, sizeof(Proxy));
-    transfer_buffer(transfer, &physics->proxy.moved, proxies, sizeof(uint32_t));
     transfer_buffer(transfer, &physics->pair.pairs, physics->next.pair_end, sizeof(Pair));
     transfer_buffer(transfer, &physics->pair.built_at, physics->next.pair_end, sizeof(Pose));
     transfer_buffer(transfer, &physics->pair.manifolds, physics->next.pair_end, MANIFOLD_SIZE(physics->dimensions));
@@ -102,28 +98,30 @@ static void transfer_all(const Transfer *transfer) {
 }
 
 static uint64_t fingerprint(void) {
-    const size_t layout[] = {HOST_LAYOUT, sizeof(BodyRecord), sizeof(ProxyRecord), sizeof(TouchingPair)};
-    return HASH_VALUE(kernels_fingerprint(physics_kernels), layout);
+    const size_t layout[] = {HOST_LAYOUT, sizeof(BodyRecord), sizeof(TouchingPair)};
+    // Hashing the kernels takes longer than saving a small world.
+    static _Atomic uint64_t known;
+    if (!known) {
+        known = HASH_VALUE(kernels_fingerprint(physics_kernels), layout);
+    }
+    return known;
 }
 
 bool physics_save_cache(Physics *physics, ByteWriter *writer) {
     uint64_t saved_fingerprint = fingerprint();
     BYTES_PUT(writer, saved_fingerprint);
     transfer_all(&(Transfer){physics, writer, NULL});
+    proxy_cache_save(physics, writer);
     return !writer->failed;
 }
 
-static bool list_unsearched(Physics *physics) {
-    physics->unsearched.count = 0;
-    for (uint32_t proxy = 1; proxy < id_pool_end(&physics->proxy_ids); proxy++) {
-        if (physics->proxies.items[proxy].is_unsearched && !ARRAY_PUSH(physics->unsearched, proxy)) {
-            return false;
-        }
-    }
-    return true;
+bool physics_can_load_cache(ByteReader cache) {
+    uint64_t saved_fingerprint;
+    BYTES_GET(&cache, saved_fingerprint);
+    return saved_fingerprint == fingerprint();
 }
 
-bool physics_load_cache(Physics *physics, ByteReader *reader) {
+bool physics_load_cache(Physics *physics, const Physics *old, ByteReader *reader) {
     uint64_t saved_fingerprint;
     BYTES_GET(reader, saved_fingerprint);
     if (saved_fingerprint != fingerprint()) {
@@ -134,15 +132,18 @@ bool physics_load_cache(Physics *physics, ByteReader *reader) {
     Tick *next = &physics->next;
     next->constraint_room = 0;
     next->bodies_to_list = next->body_count = physics->moving.count;
-    physics->trees[TREE_STATIC].is_full = physics->trees[TREE_MOVING].is_full = true;
-    physics->mirror.samples.count = 0;
-    physics->listed_tree = NULL;
+    physics_forget_states(physics);
     // The bodies that wanted events may have been removed, with their end events still to come.
-    bool ok = bytes_ok(reader) && relink_shape_geometry(physics) && list_unsearched(physics) &&
-              internal_faces_reload(physics) && (!next->reports || load_event_program(physics)) &&
-              (next->pair_end == 1 || storage_fit_pairs(physics, next->pair_end - 1)) && physics_apply_edits(physics);
-    if (ok) {
+    return bytes_ok(reader) && relink_shape_geometry(physics) && proxy_cache_load(physics, old, reader) &&
+           (!next->reports || load_event_program(physics)) &&
+           (next->pair_end == 1 || storage_fit_pairs(physics, next->pair_end - 1)) && physics_apply_edits(physics);
+}
+
+void physics_take_over(Physics *physics, Physics *old) {
+    if (physics->awaits_cache) {
+        shape_store_take_over(physics->store, old->store);
+        proxy_cache_place(physics, old);
         mid_phase_relink(physics);
+        physics->awaits_cache = false;
     }
-    return ok;
 }

@@ -10,7 +10,7 @@ static const size_t memory_budget = (size_t)256 << 20;
 
 bool history_add(History *history, keel_world *world, const void *state, size_t state_size) {
     Checkpoint checkpoint = {.tick = world_tick_count(world), .state = allocate(1, state_size)};
-    checkpoint.save = checkpoint.state ? keel_world_save(world, &checkpoint.size) : NULL;
+    checkpoint.save = checkpoint.state ? world_checkpoint(world, &checkpoint.size) : NULL;
     if (!checkpoint.save || !ARRAY_PUSH(*history, checkpoint)) {
         free(checkpoint.save);
         free(checkpoint.state);

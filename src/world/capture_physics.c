@@ -3,42 +3,6 @@
 
 #include "world/world_internal.h"
 
-#include <string.h>
-
-static Surface *copy_surface(const Surface *source) {
-    size_t vertex_bytes = source->vertex_count * sizeof *source->vertices;
-    size_t index_bytes = source->index_count * sizeof *source->indices;
-    Surface *copy = allocate(1, sizeof *copy + vertex_bytes + index_bytes);
-    if (copy) {
-        *copy = *source;
-        copy->vertices = memcpy(copy + 1, source->vertices, vertex_bytes);
-        copy->indices = memcpy(copy->vertices + source->vertex_count, source->indices, index_bytes);
-    }
-    return copy;
-}
-
-static const Surface *keep_surface(PhysicsCapture *capture, const Surface *source, uint64_t key) {
-    uint32_t low = 0, count = capture->surfaces.count;
-    for (uint32_t high = count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (capture->surfaces.items[middle].key < key) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    if (low == count || capture->surfaces.items[low].key != key) {
-        Surface *copy = ARRAY_RESERVE(capture->surfaces, count + 1) ? copy_surface(source) : NULL;
-        if (!copy) {
-            return NULL;
-        }
-        SurfaceCopy *place = capture->surfaces.items + low;
-        memmove(place + 1, place, (capture->surfaces.count++ - low) * sizeof *place);
-        *place = (SurfaceCopy){key, copy};
-    }
-    return capture->surfaces.items[low].surface;
-}
-
 static SnapshotShapeKind kind_of(const Shape *shape) {
     static const SnapshotShapeKind kinds[] = {
         [SHAPE_NONE] = DRAW_NOTHING, [SHAPE_ROUND] = DRAW_SPHERE, [SHAPE_BOX] = DRAW_BOX,
@@ -53,8 +17,7 @@ static SnapshotRole role_of(const Shape *shape) {
                                                                : ROLE_SOLID;
 }
 
-static bool describe_shape(PhysicsCapture *capture, const keel_world *world, const Shape *shape,
-                           SnapshotShape *described) {
+static bool describe_shape(PhysicsCapture *capture, keel_world *world, const Shape *shape, SnapshotShape *described) {
     if (shape->kind == SHAPE_NONE) {
         *described = (SnapshotShape){.kind = DRAW_NOTHING};
         return true;
@@ -80,12 +43,13 @@ static bool describe_shape(PhysicsCapture *capture, const keel_world *world, con
     const Surface *surface = shape_store_surface(store, shape);
     if (surface) {
         described->surface_key = shape_store_source(store, shape);
-        described->surface = keep_surface(capture, surface, described->surface_key);
+        described->surface =
+            shared_surfaces_hold(&world->surfaces, &capture->surfaces, surface, described->surface_key);
     }
     return !surface || described->surface;
 }
 
-static bool copy_shapes(PhysicsCapture *capture, const keel_world *world) {
+static bool copy_shapes(PhysicsCapture *capture, keel_world *world) {
     const Physics *physics = world->physics;
     PhysicsView view = physics_view(physics);
     uint32_t bodies = physics_body_end(physics);
@@ -96,6 +60,7 @@ static bool copy_shapes(PhysicsCapture *capture, const keel_world *world) {
     if (capture->shape_revision == view.shape_revision) {
         return true;
     }
+    surface_list_release(&capture->surfaces);
     for (uint32_t i = 0; i < bodies; i++) {
         capture->serials.items[i] = i + (uint32_t)(physics_body_id(physics, i).id >> 33 << 24);
     }
@@ -110,6 +75,7 @@ static bool copy_shapes(PhysicsCapture *capture, const keel_world *world) {
             capture->shapes.items[i].is_part = capture->shapes.items[view.host_shapes[i].next].is_part = true;
         }
     }
+    shared_surfaces_prune(&world->surfaces, capture->surfaces.count);
     capture->shapes.count = view.shape_end;
     capture->shape_revision = view.shape_revision;
     return true;
@@ -157,10 +123,7 @@ bool physics_capture(keel_world *world, Capture *capture, void *memory) {
 
 void physics_capture_free(void *memory) {
     PhysicsCapture *own = memory;
-    for (uint32_t i = 0; i < own->surfaces.count; i++) {
-        free(own->surfaces.items[i].surface);
-    }
-    free(own->surfaces.items);
+    surface_list_release(&own->surfaces);
     free(own->shapes.items);
     free(own->poses.items);
     free(own->serials.items);

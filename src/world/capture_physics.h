@@ -1,19 +1,14 @@
 // The physics system's part of a snapshot: shapes, poses, joints, and the debug view's contacts.
 #pragma once
 
+#include "world/shared_surfaces.h"
 #include "world/system.h"
-
-// A snapshot owns its surfaces, because a restore may free the world's while the snapshot is being drawn.
-typedef struct SurfaceCopy {
-    uint64_t key;
-    Surface *surface; // one allocation, with its vertices and indices
-} SurfaceCopy;
 
 // Starts zeroed.
 typedef struct PhysicsCapture {
     uint64_t shape_revision; // when the shapes were last copied
     ARRAY(SnapshotShape) shapes;
-    ARRAY(SurfaceCopy) surfaces; // sorted by key
+    SurfaceList surfaces; // those that its shapes point to
     ARRAY(Pose) poses;
     ARRAY(uint32_t) serials;
     ARRAY(bool) limbs;

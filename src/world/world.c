@@ -20,8 +20,13 @@ void world_destroy_systems(keel_world *world) {
 }
 
 keel_world world_without_systems(const keel_world *world) {
-    return (keel_world){world->def,      world->device,         world->script,
-                        world->readback, world->reads_per_tick, .profile = world->profile};
+    return (keel_world){world->def,
+                        world->device,
+                        world->script,
+                        world->readback,
+                        world->reads_per_tick,
+                        .profile = world->profile,
+                        .surfaces = world->surfaces};
 }
 
 keel_world *world_create(const keel_world_def *given, const DeviceOptions *options) {
@@ -56,6 +61,7 @@ void keel_world_destroy(keel_world *world) {
         return;
     }
     world_destroy_systems(world);
+    shared_surfaces_free(&world->surfaces);
     readback_free(&world->readback);
     device_close(world->device);
     script_free(&world->script);

@@ -19,6 +19,8 @@ uint64_t world_tick_count(const keel_world *world);
 double world_tick_duration(const keel_world *world);
 // Uploads the edits that would otherwise wait for the next tick or read.
 bool world_apply_edits(keel_world *world);
+// A save that leaves out hulls and meshes, which a world keeps for as long as it lasts. Only that world can restore it.
+void *world_checkpoint(keel_world *world, size_t *size);
 // The most blocking reads in any tick that grew no buffer.
 uint32_t world_reads_per_tick(const keel_world *world);
 

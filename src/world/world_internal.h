@@ -5,6 +5,7 @@
 #include "character/character_system.h"
 #include "physics/query/queries.h"
 #include "world/figures.h"
+#include "world/shared_surfaces.h"
 #include "world/system.h"
 #include "world/world.h"
 
@@ -24,6 +25,7 @@ struct keel_world {
     Readback readback;
     uint32_t reads_per_tick;
     Profile profile;
+    SharedSurfaces surfaces;
 
     // The systems' state, in the table's order. A restore starts again from zeros.
     uint64_t tick_count;

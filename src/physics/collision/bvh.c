@@ -85,16 +85,24 @@ static void list_moving_proxies(Physics *physics) {
     }
 }
 
+bool bvh_list_proxies(Physics *physics, uint32_t tree_index) {
+    if (!ARRAY_RESERVE(physics->tree_members, id_pool_end(&physics->proxy_ids)) || !moving_bodies_update(physics)) {
+        return false;
+    }
+    physics->listed_tree = NULL;
+    physics->tree_members.count = 0;
+    (tree_index == TREE_STATIC ? list_static_proxies : list_moving_proxies)(physics);
+    return true;
+}
+
 // Uploads the list of a tree's proxies, unless it is still on the device from the last rebuild.
 static bool list_members(Physics *physics, uint32_t tree_index) {
     if (physics->listed_tree == &physics->trees[tree_index]) {
         return true;
     }
-    if (!ARRAY_RESERVE(physics->tree_members, id_pool_end(&physics->proxy_ids)) || !moving_bodies_update(physics)) {
+    if (!bvh_list_proxies(physics, tree_index)) {
         return false;
     }
-    physics->tree_members.count = 0;
-    (tree_index == TREE_STATIC ? list_static_proxies : list_moving_proxies)(physics);
     buffer_upload(physics->device, &physics->proxy.members, 0, physics->tree_members.items,
                   physics->tree_members.count * sizeof(uint32_t));
     physics->listed_tree = &physics->trees[tree_index];

@@ -100,3 +100,46 @@ bool shape_store_load(ShapeStore *store, const void *bytes, size_t size) {
     store->cache = loaded;
     return device_ok(store->device);
 }
+
+bool shape_store_copy(ShapeStore *store, const ShapeStore *from, bool may_borrow) {
+    for (uint32_t i = 0; i < from->cache.list.count; i++) {
+        Geometry *source = from->cache.list.items[i];
+        if (source->original) {
+            continue;
+        }
+        // Past a scaled copy, which is left out, rows no longer have the same places.
+        if (may_borrow && i == store->borrowed_count) {
+            if (!geometry_cache_add(&store->cache, source)) {
+                return false;
+            }
+            store->borrowed_count++;
+            continue;
+        }
+        Geometry *copy = geometry_create(source->header);
+        if (!copy) {
+            return false;
+        }
+        memcpy(copy->header, source->header, source->size);
+        copy->hash = source->hash;
+        copy->first_row = (uint32_t)store->cache.row_count;
+        if (!geometry_cache_add(&store->cache, copy)) {
+            free(copy);
+            return false;
+        }
+        shape_store_upload(store, copy);
+    }
+    return device_ok(store->device);
+}
+
+void shape_store_take_over(ShapeStore *store, ShapeStore *from) {
+    if (store->borrowed_count == 0) {
+        return;
+    }
+    from->borrowed_count = store->borrowed_count;
+    store->borrowed_count = 0;
+    store->rows = from->rows;
+    from->rows = (Buffer){0};
+    for (uint32_t i = from->borrowed_count; i < store->cache.list.count; i++) {
+        shape_store_upload(store, store->cache.list.items[i]);
+    }
+}

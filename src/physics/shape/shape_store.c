@@ -13,7 +13,7 @@ ShapeStore *shape_store_create(Device *device, uint32_t dimensions) {
 
 void shape_store_destroy(ShapeStore *store) {
     if (store) {
-        for (uint32_t i = 0; i < store->cache.list.count; i++) {
+        for (uint32_t i = store->borrowed_count; i < store->cache.list.count; i++) {
             free(store->cache.list.items[i]);
         }
         geometry_cache_free(&store->cache);
@@ -25,6 +25,9 @@ void shape_store_destroy(ShapeStore *store) {
 }
 
 void shape_store_upload(ShapeStore *store, const Geometry *geometry) {
+    if (store->borrowed_count) {
+        return;
+    }
     buffer_upload(store->device, &store->rows, geometry->first_row * sizeof *geometry->rows, geometry->rows,
                   geometry->header->row_count * sizeof *geometry->rows);
 }

@@ -56,3 +56,7 @@ void shape_store_save(const ShapeStore *store, ByteWriter *writer);
 // Loads exactly what shape_store_save wrote, into a store that no body uses yet. The store's other geometry is kept, so
 // every keel_shape stays valid. A failure changes nothing.
 bool shape_store_load(ShapeStore *store, const void *bytes, size_t size);
+// Gives an empty store the shapes of another, of the same dimensions. If it may borrow them, then it must load none,
+// and has no device rows, until shape_store_take_over. After that call, `from` can only be destroyed.
+bool shape_store_copy(ShapeStore *store, const ShapeStore *from, bool may_borrow);
+void shape_store_take_over(ShapeStore *store, ShapeStore *from);

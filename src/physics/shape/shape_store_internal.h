@@ -9,6 +9,7 @@ struct ShapeStore {
     uint32_t dimensions;
     Buffer rows;
     GeometryCache cache;
+    uint32_t borrowed_count;  // the first so many in the cache belong to another store, which also has the device rows
     ARRAY(Shape) parts;       // what the last ShapeData points to
     ARRAY(Geometry *) copies; // the head of each body's list of scaled copies; body 0's is the free list
 };

@@ -13,12 +13,10 @@ static bool put_block(keel_world *world, void (*save)(keel_world *, ByteWriter *
     return !writer->failed;
 }
 
-void *keel_world_save(keel_world *world, size_t *size) {
-    REFUSE_NULL(world, NULL);
-    REFUSE_NULL(size, NULL);
+static void *save_world(keel_world *world, bool is_checkpoint, size_t *size) {
     // The scene's script has already run for this tick, and would run again after a restore.
     bool ok = !world->is_stepping || FAIL("a world cannot be saved from on_tick: save it between steps");
-    ByteWriter writer = {0};
+    ByteWriter writer = {.is_checkpoint = is_checkpoint};
     container_begin(&save_container, &writer);
     for (uint32_t i = 0; ok && i < world_system_count; i++) {
         const WorldSystem *system = world_systems[i];
@@ -33,6 +31,16 @@ void *keel_world_save(keel_world *world, size_t *size) {
     }
     *size = writer.bytes.count;
     return writer.bytes.items;
+}
+
+void *keel_world_save(keel_world *world, size_t *size) {
+    REFUSE_NULL(world, NULL);
+    REFUSE_NULL(size, NULL);
+    return save_world(world, false, size);
+}
+
+void *world_checkpoint(keel_world *world, size_t *size) {
+    return save_world(world, true, size);
 }
 
 bool keel_world_save_file(keel_world *world, const char *path) {
@@ -87,11 +95,17 @@ static bool restore_chunks(keel_world *world, ByteReader reader) {
     keel_world staged = world_without_systems(world);
     bool ok =
         save_find_chunks(reader, world_systems, world_system_count, chunks) && restore_systems(&staged, world, chunks);
+    for (uint32_t i = 0; ok && i < world_system_count; i++) {
+        if (world_systems[i]->take_over) {
+            world_systems[i]->take_over(&staged, world);
+        }
+    }
     world_destroy_systems(ok ? world : &staged);
     if (ok) {
         *world = staged;
     }
-    return ok;
+    // Whatever fails here is tried again by the next tick.
+    return ok && world_apply_edits(world);
 }
 
 bool keel_world_restore(keel_world *world, const void *bytes, size_t size) {

@@ -55,7 +55,7 @@ static void save(keel_world *world, ByteWriter *writer) {
 }
 
 static bool restore(keel_world *world, RestoreContext *from) {
-    return physics_load(world->physics, from->old->physics, world->tick_count, &from->state);
+    return physics_load(world->physics, from->old->physics, world->tick_count, &from->state, from->cache);
 }
 
 static void save_cache(keel_world *world, ByteWriter *writer) {
@@ -63,7 +63,11 @@ static void save_cache(keel_world *world, ByteWriter *writer) {
 }
 
 static bool restore_cache(keel_world *world, RestoreContext *from) {
-    return physics_load_cache(world->physics, &from->cache);
+    return physics_load_cache(world->physics, from->old->physics, &from->cache);
+}
+
+static void take_over(keel_world *world, keel_world *old) {
+    physics_take_over(world->physics, old->physics);
 }
 
 // physics_hash adds the sleep state, from the cache.
@@ -87,6 +91,7 @@ const WorldSystem physics_system = {"physics",
                                     .restore = restore,
                                     .save_cache = save_cache,
                                     .restore_cache = restore_cache,
+                                    .take_over = take_over,
                                     .hash = hash,
                                     .snapshot = physics_capture,
                                     .free_snapshot = physics_capture_free,
