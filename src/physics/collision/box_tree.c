@@ -113,14 +113,19 @@ void box_query_begin(BoxQuery *query, const BoxTree *tree, Aabb region) {
 }
 
 uint32_t box_query_next(BoxQuery *query) {
+    const BoxNode *nodes = query->tree->nodes.items;
+    const Aabb region = query->region;
     while (query->depth > 0) {
-        NodeRange range = query->stack[--query->depth];
-        uint32_t middle = range.first + (range.end - range.first) / 2;
-        const BoxNode *node = &query->tree->nodes.items[middle];
-        if (aabb_overlap(&node->subtree, &query->region)) {
-            push_range(query, range.first, middle);
+        for (NodeRange range = query->stack[--query->depth]; range.first < range.end;) {
+            uint32_t middle = range.first + (range.end - range.first) / 2;
+            const BoxNode *node = &nodes[middle];
+            if (!aabb_overlap(&node->subtree, &region)) {
+                break;
+            }
             push_range(query, middle + 1, range.end);
-            if (node->item && aabb_overlap(&node->bounds, &query->region)) {
+            range.end = middle;
+            if (aabb_overlap(&node->bounds, &region) && node->item) {
+                push_range(query, range.first, range.end);
                 return node->item;
             }
         }

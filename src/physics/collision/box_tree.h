@@ -9,8 +9,13 @@ typedef struct Aabb {
 } Aabb;
 
 static inline bool aabb_overlap(const Aabb *a, const Aabb *b) {
-    return a->low.x <= b->high.x && b->low.x <= a->high.x && a->low.y <= b->high.y && b->low.y <= a->high.y &&
-           a->low.z <= b->high.z && b->low.z <= a->high.z;
+    // One branch is mispredicted less often than six.
+    float gap = -FLT_MAX;
+    for (int axis = 0; axis < 3; axis++) {
+        float before = a->low.raw[axis] - b->high.raw[axis], after = b->low.raw[axis] - a->high.raw[axis];
+        gap = MAX(gap, MAX(before, after));
+    }
+    return gap <= 0;
 }
 
 typedef struct BoxNode {

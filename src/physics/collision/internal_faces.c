@@ -75,12 +75,16 @@ static float signed_distance(vec4s plane, vec3s point) {
     return glms_vec3_dot(glms_vec3(plane), point) - plane.w;
 }
 
-// Takes `other` if it covers the point, and collides with everything that the box does. The lowest shape index wins, so
-// that the result does not depend on the tree's order.
+// Whether `other` collides with everything that the box does.
+static bool can_stand_in(const StaticBox *box, const StaticBox *other) {
+    return !(box->layers & ~other->layers) && !(box->collides_with & ~other->collides_with) &&
+           (!other->group || other->group == box->group);
+}
+
+// Takes `other` if it covers the point. The lowest shape index wins, so that the result does not depend on the tree's
+// order.
 static void consider_neighbour(const CoverTest *test, vec3s point, const StaticBox *other, StaticBox *found) {
-    const StaticBox *box = test->box;
-    bool covers = other->shape != box->shape && !(box->layers & ~other->layers) &&
-                  !(box->collides_with & ~other->collides_with) && (!other->group || other->group == box->group) &&
+    bool covers = other->shape != test->box->shape && can_stand_in(test->box, other) &&
                   (!found->shape || other->shape < found->shape);
     for (int face = 0; covers && face < 6; face++) {
         covers = signed_distance(cover_plane(test, other, face), point) <= 0;
@@ -204,15 +208,48 @@ static float rounding_error(const StaticBox *box) {
     return 4e-7F * (glms_vec3_norm(box->centre) + glms_vec3_norm(box->half_size));
 }
 
-// Whether `other` reaches at least half the test's depth past the face. Most neighbours do not, so cannot cover it.
-static bool reaches_past(const CoverTest *test, const StaticBox *other, int face) {
-    const StaticBox *box = test->box;
-    vec3s normal = glms_vec3_scale(box->axes[face / 2], face % 2 ? 1 : -1);
-    float reach = glms_vec3_dot(normal, glms_vec3_sub(other->centre, box->centre));
-    for (int axis = 0; axis < 3; axis++) {
-        reach += fabsf(glms_vec3_dot(normal, other->axes[axis])) * (other->half_size.raw[axis] + test->tolerance);
+// A neighbour, and how it lies to the box.
+typedef struct Neighbour {
+    StaticBox box;
+    float cosines[3][3];              // between each axis of the box and each of its own
+    float along_box[3], along_own[3]; // its centre from the box's, along those axes
+    float extents[3];                 // along the box's axes, grown by the tolerance
+} Neighbour;
+
+static void measure_neighbour(const CoverTest *test, Neighbour *neighbour) {
+    const StaticBox *box = test->box, *other = &neighbour->box;
+    vec3s between = glms_vec3_sub(other->centre, box->centre);
+    for (int i = 0; i < 3; i++) {
+        neighbour->along_box[i] = glms_vec3_dot(box->axes[i], between);
+        neighbour->along_own[i] = glms_vec3_dot(other->axes[i], between);
+        neighbour->extents[i] = 0;
+        for (int k = 0; k < 3; k++) {
+            neighbour->cosines[i][k] = glms_vec3_dot(box->axes[i], other->axes[k]);
+            neighbour->extents[i] += fabsf(neighbour->cosines[i][k]) * (other->half_size.raw[k] + test->tolerance);
+        }
     }
-    return reach >= box->half_size.raw[face / 2] + glms_vec3_dot(normal, test->depth) / 2;
+}
+
+// Whether it reaches at least half the depth past the face. Most neighbours do not, so cannot cover any of it.
+static bool reaches_past(const StaticBox *box, const Neighbour *neighbour, int face, float depth) {
+    float centre = face % 2 ? neighbour->along_box[face / 2] : -neighbour->along_box[face / 2];
+    return centre + neighbour->extents[face / 2] >= box->half_size.raw[face / 2] + depth / 2;
+}
+
+// Whether it covers the whole face alone, as a flush tile does. That needs no clipping.
+static bool covers_face(const CoverTest *test, const Neighbour *neighbour, int face, float depth) {
+    const float *half = test->box->half_size.raw;
+    int axis = face / 2, u = (axis + 1) % 3, v = (axis + 2) % 3;
+    for (int k = 0; k < 3; k++) {
+        float slope = face % 2 ? neighbour->cosines[axis][k] : -neighbour->cosines[axis][k];
+        float middle = slope * (half[axis] + depth / 2) - neighbour->along_own[k];
+        float spread = fabsf(slope) * depth / 2 + fabsf(neighbour->cosines[u][k]) * half[u] +
+                       fabsf(neighbour->cosines[v][k]) * half[v];
+        if (fabsf(middle) + spread > neighbour->box.half_size.raw[k] + test->tolerance) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static uint32_t covered_parts_of_face(const CoverTest *test, int face) {
@@ -236,39 +273,46 @@ typedef struct BoxCache {
     StaticBox boxes[CACHED_BOXES];
 } BoxCache;
 
-static StaticBox cached_box(const Physics *physics, BoxCache *cache, uint32_t proxy) {
+static const StaticBox *cached_box(const Physics *physics, BoxCache *cache, uint32_t proxy) {
     uint32_t place = (proxy * 0x9e3779b1U >> 16) % CACHED_BOXES;
     if (cache->proxies[place] != proxy) {
         cache->proxies[place] = proxy;
         cache->boxes[place] = static_box_of(physics, proxy);
     }
-    return cache->boxes[place];
+    return &cache->boxes[place];
 }
 
 static uint32_t covered_parts(const Physics *physics, BoxCache *cache, uint32_t proxy) {
-    StaticBox box = cached_box(physics, cache, proxy), neighbours[MAX_NEIGHBOURS + 1];
+    StaticBox box = *cached_box(physics, cache, proxy);
+    float depth = fminf(RIM_WIDTH, 2 * glms_vec3_min(box.half_size));
+    CoverTest test = {
+        .physics = physics, .box = &box, .tolerance = fminf(depth / 40 + rounding_error(&box), depth / 4)};
+    Neighbour neighbours[MAX_NEIGHBOURS + 1];
     uint32_t count = 0, covered = 0;
     BoxQuery query;
     box_query_begin(&query, &physics->static_boxes, box.bounds);
     for (uint32_t other; count <= MAX_NEIGHBOURS && (other = box_query_next(&query));) {
         if (other != proxy) {
-            neighbours[count++] = cached_box(physics, cache, other);
+            neighbours[count].box = *cached_box(physics, cache, other);
+            measure_neighbour(&test, &neighbours[count++]);
         }
     }
-    float depth = fminf(RIM_WIDTH, 2 * glms_vec3_min(box.half_size));
-    CoverTest test = {.physics = physics,
-                      .box = &box,
-                      .tolerance = fminf(depth / 40 + rounding_error(&box), depth / 4),
-                      .has_list = count <= MAX_NEIGHBOURS};
+    test.has_list = count <= MAX_NEIGHBOURS;
     for (int face = 0; face < 2 * (int)physics->dimensions; face++) {
-        test.depth = glms_vec3_scale(box.axes[face / 2], face % 2 ? depth : -depth);
+        bool is_hidden = false;
         test.count = 0;
-        for (uint32_t i = 0; test.has_list && i < count; i++) {
-            if (reaches_past(&test, &neighbours[i], face)) {
-                test.list[test.count++] = &neighbours[i];
+        for (uint32_t i = 0; test.has_list && !is_hidden && i < count; i++) {
+            if (reaches_past(&box, &neighbours[i], face, depth) && can_stand_in(&box, &neighbours[i].box)) {
+                test.list[test.count++] = &neighbours[i].box;
+                is_hidden = covers_face(&test, &neighbours[i], face, depth);
             }
         }
-        covered |= test.count || !test.has_list ? covered_parts_of_face(&test, face) : 0;
+        if (is_hidden) {
+            covered |= INTERNAL_FACE(face);
+        } else if (test.count || !test.has_list) {
+            test.depth = glms_vec3_scale(box.axes[face / 2], face % 2 ? depth : -depth);
+            covered |= covered_parts_of_face(&test, face);
+        }
     }
     return covered;
 }
