@@ -3,15 +3,15 @@
 
 #include "compute/buffer.h"
 
-// Up to this many changed rows are sent one by one. More are sent as one range.
-enum { TABLE_LISTED_ROWS = 16 };
+// Up to the first many changed rows are sent one by one, and up to the second in runs. More are sent as one range.
+enum { TABLE_LISTED_ROWS = 16, TABLE_NOTED_ROWS = 2048 };
 
 // Starts zeroed but for the row size.
 typedef struct Table {
     size_t row_size;
     char *rows;
     uint32_t count, capacity;
-    uint32_t changed[TABLE_LISTED_ROWS], changed_count, first_changed, last_changed;
+    uint32_t changed[TABLE_NOTED_ROWS], changed_count, first_changed, last_changed;
     Buffer buffer;
 } Table;
 

@@ -230,6 +230,26 @@ static void static_bodies_add_nothing_to_a_tick(void **state) {
     assert_memory_equal(&spent[0], &spent[1], sizeof spent[0]);
 }
 
+static void changes_far_apart_send_only_what_is_near_them(void **state) {
+    enum { COUNT = 4000, CHANGED = 12 };
+    keel_world *world = open_awake(state, 0);
+    keel_body bodies[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        bodies[i] = must_add(world, body_at(KEEL_STATIC, keel_sphere(1), 3 * (float)i, 0));
+    }
+    fixture_step(world, 1);
+    uint64_t before = device_counters(world->device).bytes_sent;
+    for (int i = 0; i < CHANGED; i++) {
+        assert_ok(keel_body_set_friction(world, bodies[COUNT - 1 - 2 * i], 0.1F) &&
+                  keel_body_set_friction(world, bodies[i], 0.2F));
+    }
+    Inspection copy = inspect(world);
+    assert_true(device_counters(world->device).bytes_sent - before < COUNT * sizeof(Shape) / 20);
+    assert_memory_equal(copy.shapes, shape_at(world->physics, 0), (COUNT + 1) * sizeof(Shape));
+    inspection_free(&copy);
+    keel_world_destroy(world);
+}
+
 static void a_heap_at_one_spot_is_refused_before_it_takes_memory(void **state) {
     enum { COUNT = 3000 };
     keel_world *world = open_awake(state, 10);
@@ -260,6 +280,7 @@ int main(void) {
                                        IN_BOTH(static_edits_keep_the_trees_and_pairs_right),
                                        IN_BOTH(edited_boxes_have_the_internal_faces_of_loaded_ones),
                                        IN_BOTH(static_bodies_add_nothing_to_a_tick),
+                                       IN_BOTH(changes_far_apart_send_only_what_is_near_them),
                                        IN_BOTH(a_heap_at_one_spot_is_refused_before_it_takes_memory)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
