@@ -17,8 +17,10 @@ typedef struct keel_world_def {
     float tick_rate;           // ticks a second, 30 to 1000
     uint32_t sleep;            // 1 lets bodies at rest fall asleep
     uint32_t contact_capacity; // the initial capacity for broad-phase pairs; it grows. 0 guesses
-    uint32_t contact_limit;    // a step that needs more pairs than this fails and changes nothing. 0 is no limit
-    const char *device;        // an index, "gpu", "cpu" or part of a name; NULL takes KEEL_DEVICE, else the best
+    // A step that needs more pairs than this fails and changes nothing. With 0, a step fails only if it brings more
+    // than about 550 bodies together at one spot.
+    uint32_t contact_limit;
+    const char *device; // an index, "gpu", "cpu" or part of a name; NULL takes KEEL_DEVICE, else the best
     keel_tick_fn *on_tick;
     void *user;
     uint32_t dimensions; // 3, or 2 for the xy plane, where rotations are about z
