@@ -31,6 +31,10 @@ def ratios(bench):
     print("\n" + output_of(bench.job("ratios")), end="", flush=True)
 
 
+def costs(bench):
+    print("\n" + output_of(bench.job("costs")), end="", flush=True)
+
+
 def growth(bench):
     jobs = {name: [bench.scene_job("keel", name, times) for times in (1, 10)] for name in scenes.STACKS_AND_PILES}
     results = bench.best(job for pair in jobs.values() for job in pair)
@@ -90,4 +94,4 @@ def traffic(bench):
 
 
 QUICK = {measure.__name__: measure for measure in (stages, small, ratios)}
-LONG = {measure.__name__: measure for measure in (sizes, growth, million, traffic)}
+LONG = {measure.__name__: measure for measure in (sizes, growth, million, traffic, costs)}
