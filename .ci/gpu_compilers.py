@@ -64,6 +64,7 @@ def compile_intel(folder: Path, chip: str, options: list[str]) -> Usage:
         buffers = kernel.partition("per_thread_memory_buffers:")[2].split("- type:")[1:]
         scratch = sum(number("size: +", buffer) // (1 if "is_simt_thread" in buffer else width) for buffer in buffers)
         usage[kernel.split()[0]] = 8 * number("grf_count: +", kernel) // width, scratch
+    usage.pop("Intel_Symbol_Table_Void_Program", None)  # it holds the functions that kernels call
     return usage
 
 

@@ -35,7 +35,7 @@ INLINE PoseOffset offset_combine(PoseOffset a, Real s, PoseOffset b, Real t) {
 }
 
 // Adds the fade's offset, as it is `left` seconds before its end. A lane whose fade is over keeps its exact pose.
-OUTLINE BonePose apply_fade(BonePose pose, const Fade *fade, Real left) {
+CPU_OUTLINE BonePose apply_fade(BonePose pose, const Fade *fade, Real left) {
     Mask is_running = left > 0.0f;
     Real remaining = left / lane_max(fade->time, 1e-6f), squared = remaining * remaining;
     // Both curves end with zero slope. The velocity's falls faster than a cubic's, which halves the overshoot.
@@ -52,8 +52,8 @@ OUTLINE BonePose apply_fade(BonePose pose, const Fade *fade, Real left) {
 
 // The offset from the new source to the displayed pose, `ahead` seconds after the last tick. Its quaternion is taken in
 // the hemisphere of `side`, and stored there.
-OUTLINE PoseOffset measure_offset(BoneGroup bones, const global Playback *playback, const Fade *running, float dt,
-                                  float ahead, Quat *side) {
+CPU_OUTLINE PoseOffset measure_offset(BoneGroup bones, const global Playback *playback, const Fade *running, float dt,
+                                      float ahead, Quat *side) {
     BonePose shown = apply_fade(sample_layers_outlined(bones, playback->before, ahead), running, running->left - ahead);
     BonePose source = sample_layers_outlined(bones, playback->now, ahead - dt);
     Quat rotation_offset = quat_mul(shown.rotation, quat_inverse(source.rotation));
@@ -88,8 +88,8 @@ INLINE Fade start_fade(BoneGroup bones, const global Playback *playback, const F
 }
 
 // Starts and advances a lane group's fades. `stored` is the group's column in the instance's fade rows.
-OUTLINE void run_fades(BonePose *pose, BoneGroup bones, const global Playback *playback, global Real *stored,
-                       float dt) {
+CPU_OUTLINE void run_fades(BonePose *pose, BoneGroup bones, const global Playback *playback, global Real *stored,
+                           float dt) {
     uint stride = bones.skeleton->group_count;
     global Real *left = &stored[FADE_LEFT_ROW * stride];
     Real time = playback->changed_layers ? changed_blend_time(bones, playback) : (Real)-1.0f;

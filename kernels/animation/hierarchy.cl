@@ -33,7 +33,7 @@ INLINE Matrix model_to_world(const global Skeleton *skeleton, const global Place
 }
 
 // A node's model-space matrix, from local matrices.
-OUTLINE Matrix compose_chain(const global Matrix *locals, const global uint *parents, uint node) {
+CPU_OUTLINE Matrix compose_chain(const global Matrix *locals, const global uint *parents, uint node) {
     Matrix chain = MATRIX_IDENTITY;
     for (; node != NO_INDEX; node = parents[node]) {
         chain = matrix_multiply(locals[node], chain);
@@ -42,7 +42,7 @@ OUTLINE Matrix compose_chain(const global Matrix *locals, const global uint *par
 }
 
 // Rotates a node about its own origin, by a model-space rotation.
-OUTLINE void rotate_node(global Matrix *locals, const global uint *parents, uint node, float4 rotation) {
+CPU_OUTLINE void rotate_node(global Matrix *locals, const global uint *parents, uint node, float4 rotation) {
     Matrix parent = compose_chain(locals, parents, parents[node]);
     Matrix turned = matrix_rotated(matrix_multiply(parent, locals[node]), rotation);
     locals[node] = matrix_at(matrix_multiply(matrix_inverse(parent), turned), matrix_origin(locals[node]));

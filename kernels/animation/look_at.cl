@@ -14,7 +14,7 @@
 #define MIN_TARGET_DISTANCE 0.01f
 
 // Returns a vector's yaw, pitch and horizontal length.
-OUTLINE float3 bearing(const Axes *axes, float3 v) {
+CPU_OUTLINE float3 bearing(const Axes *axes, float3 v) {
     float left = dot(v, axes->left), forward = dot(v, axes->forward),
           horizontal = sqrt(left * left + forward * forward);
     return (float3)(atan2(left, forward), atan2(dot(v, axes->up), horizontal), horizontal);
@@ -42,7 +42,7 @@ INLINE float2 approach(float2 angles, float2 wanted, float dt) {
 }
 
 // The quaternion that pitches about `across`, which may be shorter than 1, and then yaws about `up`.
-OUTLINE float4 look_rotation(float3 up, float3 across, float2 angles) {
+CPU_OUTLINE float4 look_rotation(float3 up, float3 across, float2 angles) {
     float2 sines = sin(angles / 2);
     float3 pitch = across * sines.y;
     return rotation_multiply((float4)(up * sines.x, sqrt(1 - sines.x * sines.x)),
@@ -58,9 +58,9 @@ INLINE bool wants_aim(const global PoseControl *control) {
 }
 
 // Advances the look angles by one tick, and applies them to the neck and head, in model space.
-OUTLINE void look_at_target(const global Skeleton *skeleton, const global uint *parents,
-                            const global Placement *placement, const global PoseControl *control,
-                            global Playback *playback, global Matrix *locals, float dt) {
+CPU_OUTLINE void look_at_target(const global Skeleton *skeleton, const global uint *parents,
+                                const global Placement *placement, const global PoseControl *control,
+                                global Playback *playback, global Matrix *locals, float dt) {
     Axes axes = model_axes(skeleton);
     Matrix head = compose_chain(locals, parents, skeleton->head);
     float3 gaze = unit(matrix_direction(head, vload3(0, skeleton->gaze))), gaze_bearing = bearing(&axes, gaze);

@@ -58,7 +58,7 @@ INLINE float3 matrix_point(Matrix m, float3 point) {
 }
 
 // Returns all zeros for a singular matrix.
-OUTLINE Matrix matrix_inverse(Matrix m) {
+CPU_OUTLINE Matrix matrix_inverse(Matrix m) {
     float3 a = cross(m.y.xyz, m.z.xyz), b = cross(m.z.xyz, m.x.xyz), c = cross(m.x.xyz, m.y.xyz);
     float volume = dot(m.x.xyz, a), factor = fabs(volume) > 1e-30f ? 1 / volume : 0;
     Matrix inverse = {(float4)(a.x, b.x, c.x, 0) * factor, (float4)(a.y, b.y, c.y, 0) * factor,
@@ -67,7 +67,7 @@ OUTLINE Matrix matrix_inverse(Matrix m) {
 }
 
 // Rotates the matrix about its own origin.
-OUTLINE Matrix matrix_rotated(Matrix m, float4 rotation) {
+CPU_OUTLINE Matrix matrix_rotated(Matrix m, float4 rotation) {
     return matrix_at(matrix_multiply(matrix_from_rotation(rotation, 1), m), matrix_origin(m));
 }
 
@@ -99,8 +99,7 @@ INLINE float4 rotation_normalize(float4 q) {
     return size > 1e-12f ? q / sqrt(size) : ROTATION_IDENTITY;
 }
 
-// The shortest arc between two directions of any length. Intel's GPU compiler crashes on the IK program unless this
-// is inlined.
+// The shortest arc between two directions of any length.
 CPU_OUTLINE float4 rotation_between(float3 from, float3 to) {
     from = unit(from);
     to = unit(to);
@@ -118,7 +117,7 @@ INLINE float4 rotation_from_mrp(float3 mrp) {
 }
 
 // The matrix's rotation, without scale, shear or reflection.
-OUTLINE float4 matrix_rotation(Matrix m) {
+CPU_OUTLINE float4 matrix_rotation(Matrix m) {
     float3 x = unit((float3)(m.x.x, m.y.x, m.z.x)), z = unit(cross(x, (float3)(m.x.y, m.y.y, m.z.y))), y = cross(z, x);
     // Of the four formulas, use one whose leading term is large, for precision.
     return rotation_normalize(z.z < 0      ? x.x > y.y ? (float4)(1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y)

@@ -31,8 +31,8 @@ INLINE bool has_model_space_action(const global Playback *playback) {
 }
 
 // It runs after the fades, so the chest also holds while the hips fade from one gait to another.
-OUTLINE void hold_chest(const global Skeleton *skeleton, const global uint *parents, const global Real *baked,
-                        global Playback *playback, global Matrix *locals, float dt) {
+CPU_OUTLINE void hold_chest(const global Skeleton *skeleton, const global uint *parents, const global Real *baked,
+                            global Playback *playback, global Matrix *locals, float dt) {
     const global Source *action = &playback->now[ACTION_LAYER];
     float3 correction = 0;
     if (has_model_space_action(playback)) {

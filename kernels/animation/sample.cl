@@ -76,7 +76,7 @@ INLINE BonePose accumulate_source(BonePose sum, BoneGroup bones, const global So
 }
 
 // Applies the additive layers. Their keys are a translation, a rotation in the bone's space and a scale factor.
-OUTLINE BonePose apply_additive_layers(BonePose pose, BoneGroup bones, const global Source *sources, float ahead) {
+CPU_OUTLINE BonePose apply_additive_layers(BonePose pose, BoneGroup bones, const global Source *sources, float ahead) {
     for (int layer = 0; layer < LAYER_COUNT; layer++) {
         if (sources[layer].flags & SOURCE_ADDITIVE) {
             Real share = layer_weight(bones, sources, layer), rest = 1.0f - share;
@@ -119,6 +119,6 @@ INLINE BonePose sample_layers(BoneGroup bones, const global Source *sources, flo
 }
 
 // An out-of-line copy for the fades, which keeps the kernel small.
-OUTLINE BonePose sample_layers_outlined(BoneGroup bones, const global Source *sources, float ahead) {
+CPU_OUTLINE BonePose sample_layers_outlined(BoneGroup bones, const global Source *sources, float ahead) {
     return sample_layers(bones, sources, ahead);
 }

@@ -55,8 +55,8 @@ INLINE float plane_height(const IkContext *ik, float3 on_plane, float3 normal, f
 
 // Tracks the higher of the ground planes under the heel and the toe, and returns its velocity. Only jumps in height are
 // smoothed: a slope or a moving body changes it steadily, and any lag would sink the foot.
-OUTLINE float3 follow_ground(const IkContext *ik, const global Limb *leg, global Foot *foot,
-                             const global LimbProbe *probes) {
+CPU_OUTLINE float3 follow_ground(const IkContext *ik, const global Limb *leg, global Foot *foot,
+                                 const global LimbProbe *probes) {
     float length = leg->length * ik->scale, height = 0;
     float3 ankle = bone_position(ik, leg->nodes[LIMB_END]) + vload3(0, foot->lock), up = ik->axes.up;
     float3 ground = 0, normal = 0, velocity = 0;
@@ -94,8 +94,8 @@ OUTLINE float3 follow_ground(const IkContext *ik, const global Limb *leg, global
 
 // Foot locking: cancels the slip of the foot's lowest point only, so that the foot still rolls from heel to toe. A low
 // foot that keeps pace with the body is swinging, not slipping.
-OUTLINE void lock_foot(const IkContext *ik, const global Limb *leg, global Foot *foot, float3 body_move,
-                       float3 ground_move) {
+CPU_OUTLINE void lock_foot(const IkContext *ik, const global Limb *leg, global Foot *foot, float3 body_move,
+                           float3 ground_move) {
     float length = leg->length * ik->scale, lift = INFINITY;
     float3 slip = 0, up = ik->axes.up, ankle = bone_position(ik, leg->nodes[LIMB_END]);
     float4 tilt = rotation_between(up, up + vload3(0, foot->tilt));

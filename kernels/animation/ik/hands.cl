@@ -31,23 +31,25 @@ INLINE float3 from_axes(Axes axes, float3 v) {
 }
 
 // The hand's target is stored in the character's frame, so that it slides along the wall with no lag.
-OUTLINE void follow_wall(const IkContext *ik, const global Limb *arm, global Hand *hand,
-                         const global LimbProbe *probes) {
-    const global LimbProbe *nearest = 0;
-    for (const global LimbProbe *probe = probes; probe < probes + PROBES_PER_LIMB; probe++) {
-        if (probe_hit(probe) && fabs(dot(vload3(0, probe->normal), ik->axes.up)) < MAX_WALL_TILT &&
-            (!nearest || probe->distance < nearest->distance)) {
-            nearest = probe;
+CPU_OUTLINE void follow_wall(const IkContext *ik, const global Limb *arm, global Hand *hand,
+                             const global LimbProbe *probes) {
+    // An index, because Intel's GPU compiler recurses without end on a pointer that a loop may or may not replace.
+    uint chosen = NO_INDEX;
+    for (uint i = 0; i < PROBES_PER_LIMB; i++) {
+        if (probe_hit(probes + i) && fabs(dot(vload3(0, probes[i].normal), ik->axes.up)) < MAX_WALL_TILT &&
+            (chosen == NO_INDEX || probes[i].distance < probes[chosen].distance)) {
+            chosen = i;
         }
     }
-    if (nearest) {
+    if (chosen != NO_INDEX) {
+        const global LimbProbe *nearest = probes + chosen;
         float length = arm->length * ik->scale, kept = hand->weight.value > 0 ? decay(SLIDE_RATE * ik->dt) : 0;
         float3 normal = vload3(0, nearest->normal), target = probe_point(nearest) + normal * (HAND_THICKNESS * length);
         target -= project_on_plane(ik->axes.up, normal) * max(MIN_HAND_DISTANCE * length - nearest->distance, 0.0f);
         vstore3(mix(to_axes(ik->axes, target - ik->position), vload3(0, hand->target), kept), 0, hand->target);
         vstore3(mix(to_axes(ik->axes, normal), vload3(0, hand->normal), kept), 0, hand->normal);
     }
-    hand->weight = spring_towards(hand->weight, nearest ? 1 : 0, RAISE_RATE, ik->dt);
+    hand->weight = spring_towards(hand->weight, chosen != NO_INDEX, RAISE_RATE, ik->dt);
 }
 
 // Swivels the arm about the line from shoulder to wrist, because the clip's own bend would put the elbow in the wall.

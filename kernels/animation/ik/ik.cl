@@ -7,7 +7,7 @@
         const global PoseControl *controls, const global Placement *placements, global Matrix *worlds
 #define CONTEXT_ARGUMENTS instances, skeletons, limb_sets, controls, placements, worlds
 
-OUTLINE IkContext make_context(const global IkState *state, float dt, CONTEXT_PARAMETERS) {
+CPU_OUTLINE IkContext make_context(const global IkState *state, float dt, CONTEXT_PARAMETERS) {
     Instance instance = instances[state->instance];
     const global Placement *placement = &placements[state->instance];
     Axes model = model_axes(&skeletons[instance.skeleton]);

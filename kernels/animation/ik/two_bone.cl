@@ -87,7 +87,7 @@ INLINE float3 bend_knee(float3 out, float3 pole, float away, float length) {
 }
 
 // Fills the three bones' deltas that move a limb's end by `offset`, or as near as it reaches, without rotating the end.
-OUTLINE void solve_two_bone(const IkContext *ik, const global Limb *limb, float3 offset, BoneDelta *deltas) {
+CPU_OUTLINE void solve_two_bone(const IkContext *ik, const global Limb *limb, float3 offset, BoneDelta *deltas) {
     float3 base = bone_position(ik, limb->nodes[LIMB_UPPER]);
     float3 knee = bone_position(ik, limb->nodes[LIMB_LOWER]) - base,
            end = bone_position(ik, limb->nodes[LIMB_END]) - base;

@@ -14,7 +14,7 @@ INLINE Matrix add_scaled(Matrix a, Matrix b, float weight) {
 }
 
 // Subtracting the origins first preserves precision far from the world's origin.
-OUTLINE Matrix relative_to(Matrix frame, Matrix m) {
+CPU_OUTLINE Matrix relative_to(Matrix frame, Matrix m) {
     return matrix_multiply(matrix_inverse(matrix_at(frame, 0)), matrix_at(m, matrix_origin(m) - matrix_origin(frame)));
 }
 
@@ -29,7 +29,7 @@ INLINE Matrix extrapolate(const global RagdollBone *bone, float dt) {
 }
 
 // The new source has no history, so the offset is measured on two consecutive ticks to get its velocity.
-OUTLINE Matrix measure_offset(global RagdollBone *bone, Matrix source, float time, float dt) {
+CPU_OUTLINE Matrix measure_offset(global RagdollBone *bone, Matrix source, float time, float dt) {
     Matrix shown = extrapolate(bone, dt);
     float3 rotation = mrp_between(source, shown), last_rotation = vload3(0, bone->rotation);
     // Past a half turn the shortest rotation flips. Use the shadow MRP instead, so that the velocity has no jump.
