@@ -63,7 +63,7 @@ KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global M
         poses[body] = pose;
         motions[body] = (Motion){{velocity.x, velocity.y, velocity.z}, 0, {spin.x, spin.y, spin.z}, 0};
 
-        if (edit.flags & EDIT_REMOVE) {
+        if (edit.flags & (EDIT_REMOVE | EDIT_CLEAR_STRAIN)) {
             strains[body] = (BodyStrain){0};
         }
         wake_island(graph, body);
@@ -131,6 +131,17 @@ KERNEL copy_proxy_rows(uint count, uint restores, const global uint *members, gl
             proxies[proxy] = saved->now, searched[proxy] = saved->searched, moved[proxy] = saved->moved;
         } else {
             saved->now = proxies[proxy], saved->searched = searched[proxy], saved->moved = moved[proxy];
+        }
+    }
+}
+
+// Copies the listed bodies' rows of one table into a save, or out of one.
+KERNEL copy_body_rows(uint count, uint restores, uint row_words, const global uint *saved_bodies, global uint *table,
+                      global uint *saved_rows) {
+    FOR_EACH (i, count) {
+        global uint *row = table + (size_t)saved_bodies[i] * row_words, *saved = saved_rows + (size_t)i * row_words;
+        for (uint word = 0; word < row_words; word++) {
+            (restores ? row : saved)[word] = (restores ? saved : row)[word];
         }
     }
 }

@@ -197,7 +197,8 @@ enum {
     EDIT_VELOCITY = 4,
     EDIT_KINEMATIC_PROXY = 8,
     EDIT_RECENTRE = 16,
-    EDIT_TARGET = 32
+    EDIT_TARGET = 32,
+    EDIT_CLEAR_STRAIN = 64
 };
 
 // A sum of impulses, or of forces. The host does not know a body's centre of mass, so it sums moments about `point`.

@@ -9,6 +9,7 @@ typedef struct ByteWriter {
     bool failed;
     bool is_for_hash;   // the bytes will be hashed and never read, so they must be equal for equal worlds
     bool is_checkpoint; // they will be restored only into the world that wrote them, which keeps its geometry
+    bool omits_statics; // and, in a checkpoint, only while that world has the same static bodies
 } ByteWriter;
 
 // Appends `size` bytes for the caller to fill. The pointer lasts until the next call. NULL on failure.

@@ -143,6 +143,8 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
             (Water){def->water_density, def->water_drag, {flow.x, flow.y, flow.z}};
     }
     BodyRecord *record = &physics->bodies.items[index];
+    // A static body has no state on the device but its pose, so that checkpoints can leave it out.
+    bool clears_strain = def->type == KEEL_STATIC || physics_body_type(physics, index) == KEEL_STATIC;
     keel_body_def physical = *def;
     physics->hooks.take(physics->hooks.user, index, &physical);
     shared_def_set(physics, index, &physical);
@@ -155,7 +157,7 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
     moving_bodies_mark(physics, index, def->type != KEEL_STATIC);
 
     BodyEdit *edit = edit_body(physics, index);
-    edit->flags = EDIT_POSE | EDIT_VELOCITY;
+    edit->flags = EDIT_POSE | EDIT_VELOCITY | (clears_strain ? EDIT_CLEAR_STRAIN : 0);
     edit->pose = record->placed;
     bool can_move = def->type != KEEL_STATIC, can_turn = can_move && !def->lock_rotation;
     vec3_store(edit->velocity, can_move ? vec3_from_keel(def->velocity) : glms_vec3_zero());

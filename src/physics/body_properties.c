@@ -33,6 +33,7 @@ uint64_t physics_user_data(const Physics *physics, uint32_t index) {
 
 void physics_set_user_data(Physics *physics, uint32_t index, uint64_t user_data) {
     physics->bodies.items[index].user_data = user_data;
+    physics->static_stamp += physics_body_type(physics, index) == KEEL_STATIC;
 }
 
 // An impulse or a velocity that is still pending must meet the mass and the locks that the body had when it was given.

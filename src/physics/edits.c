@@ -33,6 +33,7 @@ ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy) {
         physics->trees[record->tree].disorder++;
         physics->next.query_all |= shape->kind == SHAPE_MESH;
     }
+    physics->static_stamp += record->tree == TREE_STATIC;
     if (record->tree == TREE_STATIC && !record->is_unsearched) {
         record->is_unsearched = true;
         physics->unsearched.items[physics->unsearched.count++] = proxy;

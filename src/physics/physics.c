@@ -145,3 +145,7 @@ PhysicsView physics_view(const Physics *physics) {
 ShapeStore *physics_shape_store(const Physics *physics) {
     return physics->store;
 }
+
+uint64_t physics_static_stamp(const Physics *physics) {
+    return physics->static_stamp;
+}

@@ -162,6 +162,8 @@ PhysicsView physics_view(const Physics *physics);
 
 // Changes whenever the static BVH does, and is never 0 once a tick has been queued.
 uint32_t physics_static_revision(const Physics *physics);
+// Rises with every change to anything about a static body, and with every restore.
+uint64_t physics_static_stamp(const Physics *physics);
 // Call it after queuing a kernel that sets poses or velocities between ticks.
 void physics_forget_states(Physics *physics);
 // Refits the moving BVH. Call it after queuing a kernel that moves kinematic proxies.

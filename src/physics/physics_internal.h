@@ -125,7 +125,7 @@ typedef struct PairBuffers {
 
 typedef struct OtherBuffers {
     Buffer tick, joints, joint_edits, measures, filtered, nodes, body_edits, proxy_edits, owners, owner_counts;
-    Buffer work_counters, batches, mesh_groups, unread, samples;
+    Buffer work_counters, batches, mesh_groups, unread, samples, saved_bodies, saved_rows;
 } OtherBuffers;
 
 // The bodies that are not static, and the null body.
@@ -153,6 +153,7 @@ struct Physics {
     bool may_sleep;
     // During a restore: the proxies will come from the cache; and the static ones from the world that is replaced.
     bool awaits_cache, keeps_statics;
+    bool lacks_statics; // the checkpoint that is being restored leaves out the static bodies
     uint32_t first_pair_capacity, pair_limit;
 
     Tick next;   // the header of the coming tick
@@ -174,7 +175,7 @@ struct Physics {
     ShapeStore *store;
     const Buffer *geometry; // the store's
     uint32_t static_revision;
-    uint64_t shape_revision;
+    uint64_t shape_revision, static_stamp;
     ARRAY(BodyEdit) body_edits;
     ARRAY(ProxyEdit) proxy_edits;
     Bvh trees[TREE_COUNT];
@@ -273,6 +274,13 @@ bool moving_bodies_update(Physics *physics);
 void mirror_forget(Physics *physics, uint32_t body);
 // Whether the body has a pending edit that may change its pose or its velocities.
 bool has_pending_motion(const Physics *physics, uint32_t body);
+
+// ---- saving_cache.c ----
+// Uploads the list of bodies whose rows a checkpoint keeps when it leaves out the static ones: the moving bodies in
+// order, and then those removed since the last tick.
+bool list_saved_bodies(Physics *physics, uint32_t *count);
+// Copies the first `count` listed bodies' rows of a table to `saved_rows`, or back.
+void copy_body_rows(Physics *physics, const Buffer *table, size_t row_size, uint32_t count, bool restores);
 
 // ---- targets.c ----
 // NULL if the body has none.

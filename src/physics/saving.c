@@ -13,31 +13,63 @@ typedef struct SavedBody {
     uint64_t arrival; // the tick count at which it is there, or 0 if it has no target
 } SavedBody;
 
+static bool save_body(Physics *physics, uint32_t index, const Load *load, ByteWriter *writer) {
+    BYTES_PUT(writer, physics->bodies.items[index].generation);
+    if (!physics_body_id(physics, index).id) {
+        return true;
+    }
+    keel_body_def def;
+    if (!physics_describe_body(physics, index, &def)) {
+        return false;
+    }
+    def.user_data = writer->is_for_hash ? 0 : def.user_data;
+    Target target = target_of(physics, index) ? *target_of(physics, index) : (Target){0};
+    SavedBody saved = {is_kinematic_proxy(physics, index),
+                       keel_vec3_load(load->force),
+                       keel_vec3_load(load->torque),
+                       physics_body_scale(physics, index),
+                       target.pose,
+                       target.arrival};
+    clear_negative_zeros(writer, &def.position, offsetof(keel_body_def, density) - offsetof(keel_body_def, position));
+    clear_negative_zeros(writer, &saved.force, 2 * sizeof saved.force);
+    bytes_put_block(writer, &def, sizeof def);
+    bytes_put_block(writer, &saved, sizeof saved);
+    return true;
+}
+
 static bool save_bodies(Physics *physics, ByteWriter *writer) {
     uint32_t count = physics->body_ids.highest;
     Load *loads = NEW(Load, count + 1);
     bool ok = loads && buffer_read(physics->device, &physics->body.loads, 0, loads, (count + 1) * sizeof *loads);
     BYTES_PUT(writer, count);
     for (uint32_t index = 1; ok && index <= count; index++) {
-        BYTES_PUT(writer, physics->bodies.items[index].generation);
-        if (physics_body_id(physics, index).id) {
-            keel_body_def def;
-            ok = physics_describe_body(physics, index, &def);
-            def.user_data = writer->is_for_hash ? 0 : def.user_data;
-            Target target = target_of(physics, index) ? *target_of(physics, index) : (Target){0};
-            SavedBody saved = {is_kinematic_proxy(physics, index),
-                               keel_vec3_load(loads[index].force),
-                               keel_vec3_load(loads[index].torque),
-                               physics_body_scale(physics, index),
-                               target.pose,
-                               target.arrival};
-            clear_negative_zeros(writer, &def.position,
-                                 offsetof(keel_body_def, density) - offsetof(keel_body_def, position));
-            clear_negative_zeros(writer, &saved.force, 2 * sizeof saved.force);
-            bytes_put_block(writer, &def, sizeof def);
-            bytes_put_block(writer, &saved, sizeof saved);
-        }
+        ok = save_body(physics, index, &loads[index], writer);
     }
+    free(loads);
+    return ok;
+}
+
+// The free indices and their generations, and then the moving bodies in order, each after its index.
+static bool save_without_statics(Physics *physics, ByteWriter *writer) {
+    const IdPool *ids = &physics->body_ids;
+    BYTES_PUT(writer, ids->highest);
+    BYTES_PUT(writer, ids->returned.count);
+    for (uint32_t i = 0; i < ids->returned.count; i++) {
+        BYTES_PUT(writer, ids->returned.items[i]);
+        BYTES_PUT(writer, physics->bodies.items[ids->returned.items[i]].generation);
+    }
+    uint32_t count = physics->moving.count, rows = 0, end = 0;
+    Load *loads = NEW(Load, count);
+    bool ok = loads && list_saved_bodies(physics, &rows);
+    if (ok) {
+        copy_body_rows(physics, &physics->body.loads, sizeof(Load), count, false);
+        ok = buffer_read(physics->device, &physics->other.saved_rows, 0, loads, count * sizeof *loads);
+    }
+    for (uint32_t i = 1; ok && i < count; i++) {
+        BYTES_PUT(writer, physics->moving.list.items[i]);
+        ok = save_body(physics, physics->moving.list.items[i], &loads[i], writer);
+    }
+    BYTES_PUT(writer, end);
     free(loads);
     return ok;
 }
@@ -49,12 +81,22 @@ bool physics_save(Physics *physics, ByteWriter *writer) {
         shape_store_save(physics->store, writer);
     }
     bytes_close_block(writer, block);
-    return physics_apply_edits(physics) && save_bodies(physics, writer) && joints_save(physics, writer) &&
-           !writer->failed;
+    if (writer->is_checkpoint) {
+        uint32_t omits_statics = writer->omits_statics;
+        BYTES_PUT(writer, omits_statics);
+    }
+    return physics_apply_edits(physics) &&
+           (writer->omits_statics ? save_without_statics : save_bodies)(physics, writer) &&
+           joints_save(physics, writer) && !writer->failed;
 }
 
 static bool load_shapes(Physics *physics, const Physics *old, ByteReader *reader) {
     ByteReader saved = bytes_get_block(reader);
+    uint32_t omits_statics = 0;
+    if (saved.left == 0) {
+        BYTES_GET(reader, omits_statics);
+    }
+    physics->lacks_statics = omits_statics;
     // A checkpoint has no geometry to load, and with a cache no kernel needs any until the restore ends.
     bool may_borrow = saved.left == 0 && physics->awaits_cache;
     return (old->dimensions != physics->dimensions || shape_store_copy(physics->store, old->store, may_borrow)) &&
@@ -94,11 +136,68 @@ static bool load_bodies(Physics *physics, ByteReader *reader) {
     return bytes_ok(reader);
 }
 
+static bool copy_static_body(Physics *physics, const Physics *old, uint32_t index) {
+    if (!physics_body_id(old, index).id || physics_body_type(old, index) != KEEL_STATIC) {
+        return FAIL("it is not a static body of this world");
+    }
+    keel_body_def def = *physics_body_def(old, index);
+    old->hooks.put_back(old->hooks.user, index, &def);
+    if (!physics_add_body(physics, &def).id || !physics_set_scale(physics, index, physics_body_scale(old, index))) {
+        return false;
+    }
+    BodyRecord *record = &physics->bodies.items[index];
+    const BodyRecord *kept = &old->bodies.items[index];
+    record->generation = kept->generation;
+    record->user_data = kept->user_data;
+    record->centre = kept->centre;
+    edit_body(physics, index)->pose = record->placed = kept->placed;
+    return true;
+}
+
+static bool load_without_statics(Physics *physics, const Physics *old, ByteReader *reader) {
+    uint32_t count, index, next_moving;
+    BYTES_GET(reader, count);
+    if (!physics->awaits_cache || count > physics_body_end(old) + reader->left) {
+        return FAIL("it is a rewind point of another world");
+    }
+    if (!id_pool_reserve(&physics->body_ids, count) || !ARRAY_RESERVE(physics->bodies, (size_t)count + 1) ||
+        !table_grow(&physics->masses, count + 1)) {
+        return false;
+    }
+    // Until its turn comes, a free index is known by having a generation.
+    for (uint32_t left = bytes_get_count(reader, 2 * sizeof index); left > 0; left--) {
+        BYTES_GET(reader, index);
+        reader->failed |= index == 0 || index > count;
+        BYTES_GET(reader, physics->bodies.items[reader->failed ? 0 : index].generation);
+    }
+    BYTES_GET(reader, next_moving);
+    for (index = 1; index <= count && bytes_ok(reader); index++) {
+        bool ok = true;
+        if (index == next_moving) {
+            uint32_t generation;
+            BYTES_GET(reader, generation);
+            ok = load_body(physics, index, reader);
+            physics->bodies.items[index].generation = generation;
+            BYTES_GET(reader, next_moving);
+        } else if (physics->bodies.items[index].generation) {
+            id_pool_return(&physics->body_ids, id_pool_take(&physics->body_ids));
+        } else {
+            ok = copy_static_body(physics, old, index);
+        }
+        if (!ok) {
+            return FAIL_IN("body %u", index);
+        }
+    }
+    return bytes_ok(reader);
+}
+
 bool physics_load(Physics *physics, const Physics *old, uint64_t tick_count, ByteReader *reader, ByteReader cache) {
     physics->awaits_cache = physics_can_load_cache(cache);
     physics->tick_count = tick_count;
     physics->shape_revision = old->shape_revision + 1;
+    physics->static_stamp = old->static_stamp + 1;
     physics->static_revision = old->static_revision + 1;
-    return load_shapes(physics, old, reader) && load_bodies(physics, reader) && joints_load(physics, reader) &&
-           physics_apply_edits(physics);
+    return load_shapes(physics, old, reader) &&
+           (physics->lacks_statics ? load_without_statics(physics, old, reader) : load_bodies(physics, reader)) &&
+           joints_load(physics, reader) && physics_apply_edits(physics);
 }

@@ -5,13 +5,16 @@
 #include "physics/saving.h"
 
 // Raise it when the host's part of the cache changes. The kernels' part is covered by their source.
-enum { HOST_LAYOUT = 3 };
+enum { HOST_LAYOUT = 4 };
 
 // Saving and loading share one list of fields, in transfer_all, so that they cannot disagree.
 typedef struct Transfer {
     Physics *physics;
     ByteWriter *writer; // NULL when loading
     ByteReader *reader;
+    const Physics *old; // when loading
+    bool omits_statics;
+    uint32_t listed_count; // see list_saved_bodies
 } Transfer;
 
 static void transfer_bytes(const Transfer *transfer, void *data, size_t size) {
@@ -69,7 +72,88 @@ static void transfer_buffer(const Transfer *transfer, Buffer *buffer, size_t cou
     }
 }
 
-static void transfer_all(const Transfer *transfer) {
+bool list_saved_bodies(Physics *physics, uint32_t *count) {
+    if (!moving_bodies_update(physics)) {
+        return false;
+    }
+    const IdPool *ids = &physics->body_ids;
+    Buffer *list = &physics->other.saved_bodies;
+    size_t moving_size = physics->moving.count * sizeof(uint32_t);
+    uint32_t removed = ids->returned.count - MIN(ids->ready, ids->returned.count);
+    buffer_upload(physics->device, list, 0, physics->moving.list.items, moving_size);
+    if (removed) {
+        buffer_upload(physics->device, list, moving_size, ids->returned.items + ids->ready, removed * sizeof(uint32_t));
+    }
+    *count = physics->moving.count + removed;
+    return true;
+}
+
+void copy_body_rows(Physics *physics, const Buffer *table, size_t row_size, uint32_t count, bool restores) {
+    buffer_reserve(physics->device, &physics->other.saved_rows, count * row_size);
+    LAUNCH(physics->program, "copy_body_rows", count, count, restores,
+           NAMED(row_words, (uint32_t)(row_size / sizeof(uint32_t))), &physics->other.saved_bodies, table,
+           &physics->other.saved_rows);
+}
+
+static void transfer_body_buffer(const Transfer *transfer, Buffer *table, size_t row_size) {
+    Physics *physics = transfer->physics;
+    if (!transfer->omits_statics) {
+        transfer_buffer(transfer, table, physics_body_end(physics), row_size);
+        return;
+    }
+    if (transfer->writer) {
+        copy_body_rows(physics, table, row_size, transfer->listed_count, false);
+    }
+    transfer_buffer(transfer, &physics->other.saved_rows, transfer->listed_count, row_size);
+    if (transfer->reader && !transfer->reader->failed) {
+        copy_body_rows(physics, table, row_size, transfer->listed_count, true);
+    }
+}
+
+// Gives the static bodies' shapes the indices and rows that they have in the old world, and clears the others.
+static bool copy_static_shapes(Physics *physics, const Physics *old) {
+    if (!table_grow(&physics->shapes, MAX(id_pool_end(&physics->shape_ids), old->shapes.count))) {
+        return false;
+    }
+    for (uint32_t index = 0; index < physics->shapes.count; index++) {
+        const Shape *kept = shape_at(old, index < old->shapes.count ? index : 0);
+        bool is_static =
+            kept->body && kept->body < physics_body_end(physics) && physics_body_type(old, kept->body) == KEEL_STATIC;
+        *(Shape *)table_edit(&physics->shapes, index) = is_static ? *kept : (Shape){0};
+        if (is_static) {
+            *(Mass *)table_edit(&physics->masses, kept->body) = *(const Mass *)table_row(&old->masses, kept->body);
+        }
+    }
+    return true;
+}
+
+static void transfer_row(const Transfer *transfer, Table *table, uint32_t row) {
+    if (transfer->writer) {
+        bytes_put(transfer->writer, table_row(table, row), table->row_size);
+    } else if (row < table->count) {
+        bytes_get(transfer->reader, table_edit(table, row), table->row_size);
+    } else {
+        transfer->reader->failed = true;
+    }
+}
+
+static void transfer_moving_bodies(Transfer *transfer) {
+    Physics *physics = transfer->physics;
+    bool *failed = transfer->writer ? &transfer->writer->failed : &transfer->reader->failed;
+    *failed = *failed || !list_saved_bodies(physics, &transfer->listed_count) ||
+              (transfer->reader && !copy_static_shapes(physics, transfer->old));
+    for (uint32_t i = 1; i < physics->moving.count && !*failed; i++) {
+        uint32_t body = physics->moving.list.items[i];
+        TRANSFER_VALUE(transfer, physics->bodies.items[body]);
+        transfer_row(transfer, &physics->masses, body);
+        for (uint32_t shape = first_shape_of(physics, body); shape && !*failed;) {
+            transfer_row(transfer, &physics->shapes, shape);
+            shape = *failed ? 0 : shape_at(physics, shape)->next;
+        }
+    }
+}
+
+static void transfer_all(Transfer *transfer) {
     Physics *physics = transfer->physics;
     TRANSFER_VALUE(transfer, physics->next);
     TRANSFER_VALUE(transfer, physics->last);
@@ -78,18 +162,21 @@ static void transfer_all(const Transfer *transfer) {
     transfer_pool(transfer, &physics->shape_ids);
     transfer_pool(transfer, &physics->proxy_ids);
     transfer_pool(transfer, &physics->joints.ids);
-    uint32_t bodies = id_pool_end(&physics->body_ids);
-    TRANSFER_ARRAY(transfer, physics->bodies, bodies);
     physics->events.touches.count = TRANSFER_ARRAY(transfer, physics->events.touches, physics->events.touches.count);
-    transfer_table(transfer, &physics->masses);
-    transfer_table(transfer, &physics->shapes);
+    if (transfer->omits_statics) {
+        transfer_moving_bodies(transfer);
+    } else {
+        TRANSFER_ARRAY(transfer, physics->bodies, physics_body_end(physics));
+        transfer_table(transfer, &physics->masses);
+        transfer_table(transfer, &physics->shapes);
+    }
 
-    transfer_buffer(transfer, &physics->body.poses, bodies, sizeof(Pose));
-    transfer_buffer(transfer, &physics->body.motions, bodies, sizeof(Motion));
-    transfer_buffer(transfer, &physics->body.rests, bodies, sizeof(Rest));
-    transfer_buffer(transfer, &physics->body.loads, bodies, sizeof(Load));
-    transfer_buffer(transfer, &physics->body.graph, bodies, sizeof(BodyNode));
-    transfer_buffer(transfer, &physics->body.strains, bodies, sizeof(BodyStrain));
+    transfer_body_buffer(transfer, &physics->body.poses, sizeof(Pose));
+    transfer_body_buffer(transfer, &physics->body.motions, sizeof(Motion));
+    transfer_body_buffer(transfer, &physics->body.rests, sizeof(Rest));
+    transfer_body_buffer(transfer, &physics->body.loads, sizeof(Load));
+    transfer_body_buffer(transfer, &physics->body.graph, sizeof(BodyNode));
+    transfer_body_buffer(transfer, &physics->body.strains, sizeof(BodyStrain));
     transfer_buffer(transfer, &physics->pair.pairs, physics->next.pair_end, sizeof(Pair));
     transfer_buffer(transfer, &physics->pair.built_at, physics->next.pair_end, sizeof(Pose));
     transfer_buffer(transfer, &physics->pair.manifolds, physics->next.pair_end, MANIFOLD_SIZE(physics->dimensions));
@@ -110,7 +197,7 @@ static uint64_t fingerprint(void) {
 bool physics_save_cache(Physics *physics, ByteWriter *writer) {
     uint64_t saved_fingerprint = fingerprint();
     BYTES_PUT(writer, saved_fingerprint);
-    transfer_all(&(Transfer){physics, writer, NULL});
+    transfer_all(&(Transfer){physics, writer, .omits_statics = writer->omits_statics});
     proxy_cache_save(physics, writer);
     return !writer->failed;
 }
@@ -128,7 +215,7 @@ bool physics_load_cache(Physics *physics, const Physics *old, ByteReader *reader
         log_warning("this save is from another build of Keel: it plays on, but not bit for bit");
         return true;
     }
-    transfer_all(&(Transfer){physics, NULL, reader});
+    transfer_all(&(Transfer){physics, NULL, reader, old, .omits_statics = physics->lacks_statics});
     Tick *next = &physics->next;
     next->constraint_room = 0;
     next->bodies_to_list = next->body_count = physics->moving.count;

@@ -45,6 +45,7 @@ void shared_def_set(Physics *physics, uint32_t body, const keel_body_def *given)
         defs->spare = NULL;
         *shared = (SharedDef){def, 0, place};
     }
+    physics->static_stamp += def.type == KEEL_STATIC;
     shared->users++;
     release(defs, defs->of_body.items[body]);
     defs->of_body.items[body] = shared;

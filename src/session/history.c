@@ -8,15 +8,45 @@
 
 static const size_t memory_budget = (size_t)256 << 20;
 
+static void free_checkpoint(Checkpoint *checkpoint) {
+    if (checkpoint->base && --checkpoint->base->users == 0) {
+        free(checkpoint->base->bytes);
+        free(checkpoint->base);
+    }
+    free(checkpoint->save);
+    free(checkpoint->state);
+}
+
+// The base whose static bodies the world has now, or NULL.
+static BaseSave *current_base(const History *history, const keel_world *world) {
+    bool is_current = history->count && history->static_stamp == world_static_stamp(world);
+    return is_current ? history->items[history->count - 1].base : NULL;
+}
+
+static bool save_into(Checkpoint *checkpoint, BaseSave *shared, keel_world *world) {
+    checkpoint->base = shared ? shared : NEW(BaseSave, 1);
+    if (!checkpoint->base) {
+        return false;
+    }
+    checkpoint->base->users++;
+    void *bytes = world_checkpoint(world, shared != NULL, &checkpoint->size);
+    if (shared) {
+        checkpoint->save = bytes;
+    } else {
+        *checkpoint->base = (BaseSave){bytes, checkpoint->size, 1};
+    }
+    return bytes != NULL;
+}
+
 bool history_add(History *history, keel_world *world, const void *state, size_t state_size) {
     Checkpoint checkpoint = {.tick = world_tick_count(world), .state = allocate(1, state_size)};
-    checkpoint.save = checkpoint.state ? world_checkpoint(world, &checkpoint.size) : NULL;
-    if (!checkpoint.save || !ARRAY_PUSH(*history, checkpoint)) {
-        free(checkpoint.save);
-        free(checkpoint.state);
+    if (!checkpoint.state || !save_into(&checkpoint, current_base(history, world), world) ||
+        !ARRAY_PUSH(*history, checkpoint)) {
+        free_checkpoint(&checkpoint);
         return false;
     }
     memcpy(checkpoint.state, state, state_size);
+    history->static_stamp = world_static_stamp(world);
     return true;
 }
 
@@ -26,8 +56,7 @@ static void drop(History *history, uint32_t first, uint32_t end) {
         return;
     }
     for (uint32_t i = first; i < end; i++) {
-        free(items[i].save);
-        free(items[i].state);
+        free_checkpoint(&items[i]);
     }
     memmove(items + first, items + end, (history->count - end) * sizeof *items);
     history->count -= end - first;
@@ -55,9 +84,13 @@ bool history_restore(History *history, uint64_t tick, keel_world *world, void *s
     for (uint32_t i = 0; i < history->count; i++) {
         const Checkpoint *checkpoint = &history->items[i];
         if (checkpoint->tick == tick) {
-            if (!keel_world_restore(world, checkpoint->save, checkpoint->size)) {
+            const BaseSave *base = checkpoint->base;
+            bool needs_base = !checkpoint->save || base != current_base(history, world);
+            if ((needs_base && !keel_world_restore(world, base->bytes, base->size)) ||
+                (checkpoint->save && !keel_world_restore(world, checkpoint->save, checkpoint->size))) {
                 return false;
             }
+            history->static_stamp = world_static_stamp(world);
             memcpy(state, checkpoint->state, state_size);
             drop(history, i + 1, history->count);
             return true;

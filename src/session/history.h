@@ -4,14 +4,26 @@
 #include "base/memory.h"
 #include "keel/world.h"
 
+// A save with the static bodies. Later checkpoints leave those out, and share it, until one of them changes.
+typedef struct BaseSave {
+    void *bytes;
+    size_t size;
+    uint32_t users;
+} BaseSave;
+
 typedef struct Checkpoint {
     uint64_t tick;
-    void *save, *state;
-    size_t size; // of the save
+    BaseSave *base;
+    void *save, *state; // the save is NULL if the base is of this tick
+    size_t size;        // of the save that was made at this tick
 } Checkpoint;
 
 // Oldest first. Starts zeroed.
-typedef ARRAY(Checkpoint) History;
+typedef struct History {
+    Checkpoint *items;
+    uint32_t count, capacity;
+    uint64_t static_stamp; // the world's, when it last had the static bodies of the newest checkpoint
+} History;
 
 bool history_add(History *history, keel_world *world, const void *state, size_t state_size);
 // Drops the checkpoints before `tick`, and then the oldest until the rest fit the memory budget.

@@ -20,7 +20,10 @@ double world_tick_duration(const keel_world *world);
 // Uploads the edits that would otherwise wait for the next tick or read.
 bool world_apply_edits(keel_world *world);
 // A save that leaves out hulls and meshes, which a world keeps for as long as it lasts. Only that world can restore it.
-void *world_checkpoint(keel_world *world, size_t *size);
+// One that omits the static bodies too takes them from the world, which must then have the same ones.
+void *world_checkpoint(keel_world *world, bool omits_statics, size_t *size);
+// While this stays the same, so do the static bodies.
+uint64_t world_static_stamp(const keel_world *world);
 // The most blocking reads in any tick that grew no buffer.
 uint32_t world_reads_per_tick(const keel_world *world);
 

@@ -191,10 +191,17 @@ static bool build_terrain(keel_session *session, void *triangles) {
     return true;
 }
 
-static double play_and_rewind(uint32_t triangles, bool times_rewind) {
+static bool build_tiles(keel_session *session, void *tiles) {
+    keel_world *world = keel_session_world(session);
+    free(add_grid(world, cube(KEEL_STATIC, (keel_vec3){0}), *(uint32_t *)tiles, 1));
+    free(add_grid(world, cube(KEEL_DYNAMIC, (keel_vec3){0, 3, 0}), 25, 2));
+    return true;
+}
+
+static double play_and_rewind(keel_rules_fn *build, uint32_t size, bool times_rewind) {
     keel_level level = KEEL_LEVEL_DEFAULTS;
-    level.on_start = build_terrain;
-    level.user = &triangles;
+    level.on_start = build;
+    level.user = &size;
     level.rewind = 30;
     keel_session *session = keel_session_start(&level);
     require(session && keel_session_step(session));
@@ -212,11 +219,19 @@ static double play_and_rewind(uint32_t triangles, bool times_rewind) {
 }
 
 static double worst_tick_with_rewinding(uint32_t triangles) {
-    return play_and_rewind(triangles, false);
+    return play_and_rewind(build_terrain, triangles, false);
 }
 
 static double one_rewind(uint32_t triangles) {
-    return play_and_rewind(triangles, true);
+    return play_and_rewind(build_terrain, triangles, true);
+}
+
+static double worst_tick_on_tiles(uint32_t tiles) {
+    return play_and_rewind(build_tiles, tiles, false);
+}
+
+static double one_rewind_on_tiles(uint32_t tiles) {
+    return play_and_rewind(build_tiles, tiles, true);
 }
 
 static const struct {
@@ -231,7 +246,9 @@ static const struct {
             {"Set a filter on each body", 3000, set_filters},
             {"Boxes at one spot: the first tick, or its refusal", 200, heap},
             {"Static triangles with rewinding on: the worst tick", 100000, worst_tick_with_rewinding},
-            {"Static triangles: one rewind", 100000, one_rewind}};
+            {"Static triangles: one rewind", 100000, one_rewind},
+            {"Static boxes with rewinding on: the worst tick", 10000, worst_tick_on_tiles},
+            {"Static boxes: one rewind", 10000, one_rewind_on_tiles}};
 
 // A floor of flush static tiles. Balls are dropped on it one by one, and roll on, so that none sleeps.
 static void large_world(uint32_t tiles) {

@@ -96,6 +96,94 @@ static void checkpoints_and_rewinds_do_not_grow_with_a_mesh(void **state) {
     }
 }
 
+enum { LOOSE = 12, TILES = 24, PLAYED = 200 };
+
+typedef struct Yard {
+    keel_body bodies[LOOSE + TILES];
+} Yard;
+
+static keel_body add_piece(keel_world *world, uint32_t i) {
+    keel_body_def def = KEEL_BODY_DEFAULTS;
+    def.type = i % 3 ? KEEL_STATIC : KEEL_DYNAMIC;
+    def.shape = i % 3 ? keel_box(3, 1, 3) : keel_box(1, 1, 1);
+    def.position = (keel_vec3){(float)i, i % 3 ? 0 : 1.2F, 0};
+    def.events = i % 2;
+    def.color = i << 8 | 0xff;
+    return keel_body_add(world, &def);
+}
+
+static bool build_yard(keel_session *session, void *far_tiles) {
+    keel_world *world = keel_session_world(session);
+    Yard *yard = keel_session_state(session);
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < COUNT_OF(yard->bodies) + *(uint32_t *)far_tiles; i++) {
+        keel_body body = add_piece(world, i < COUNT_OF(yard->bodies) ? i : 3 * i + 1);
+        ok = body.id;
+        if (i < COUNT_OF(yard->bodies)) {
+            yard->bodies[i] = body;
+        }
+    }
+    keel_joint_def joint = KEEL_JOINT_DEFAULTS;
+    joint.type = KEEL_HINGE;
+    joint.body_a = yard->bodies[1];
+    joint.body_b = yard->bodies[0];
+    return ok && keel_joint_add(world, &joint).id;
+}
+
+// Replaces a loose body every few ticks, and now and then changes a static one in some way.
+static bool change_yard(keel_session *session, void *user) {
+    (void)user;
+    keel_world *world = keel_session_world(session);
+    keel_body *bodies = ((Yard *)keel_session_state(session))->bodies;
+    uint32_t tick = (uint32_t)world_tick_count(world), loose = 3 + 3 * (tick % (LOOSE - 1));
+    if (tick % 4 == 0 && (!keel_body_remove(world, bodies[loose]) || !(bodies[loose] = add_piece(world, loose)).id)) {
+        return false;
+    }
+    return tick == 45   ? keel_body_set_user_data(world, bodies[2], 7)
+           : tick == 85 ? keel_body_set_type(world, bodies[0], KEEL_STATIC) &&
+                              keel_body_set_scale(world, bodies[4], (keel_vec3){1, 1.2F, 1})
+           : tick == 125 ? keel_body_remove(world, bodies[5]) && keel_body_set_friction(world, bodies[7], 0)
+           : tick == 165 ? keel_body_set_type(world, bodies[0], KEEL_DYNAMIC)
+                         : true;
+}
+
+static void static_bodies_are_saved_only_after_they_change(void **state) {
+    (void)state;
+    size_t sizes[4];
+    for (uint32_t run = 0; run < 4; run++) {
+        uint32_t far_tiles = run % 2 ? 300 : 0;
+        keel_world_def world = KEEL_WORLD_DEFAULTS;
+        world.dimensions = 2 + run / 2;
+        keel_level level = KEEL_LEVEL_DEFAULTS;
+        level.world = &world;
+        level.state_size = sizeof(Yard);
+        level.on_start = build_yard;
+        level.on_tick = change_yard;
+        level.user = &far_tiles;
+        level.rewind = 5;
+        keel_session *session = keel_session_start(&level);
+        assert_ok(session);
+        uint64_t hashes[PLAYED / 10 + 1];
+        for (uint32_t i = 0; i < COUNT_OF(hashes); i++) {
+            hashes[i] = play_to(session, 10 * i);
+        }
+        sizes[run] = session->history.items[session->history.count - 1].size;
+        // Each checkpoint in turn, whether or not the static bodies have changed since.
+        for (uint32_t tick = PLAYED - 20; tick > 0 && !far_tiles; tick -= 20) {
+            assert_ok(session_restore_checkpoint(session, tick));
+            assert_int_equal(play_to(session, tick), hashes[tick / 10]);
+            assert_int_equal(keel_body_user_data(session->world, ((Yard *)session->state)->bodies[2]),
+                             tick > 45 ? 7 : 0);
+            uint32_t end = tick % 40 ? tick + 10 : PLAYED;
+            assert_int_equal(play_to(session, end), hashes[end / 10]);
+            assert_ok(session_restore_checkpoint(session, tick));
+            assert_int_equal(play_to(session, tick + 10), hashes[tick / 10 + 1]);
+        }
+        assert_ok(keel_session_end(session));
+    }
+    assert_true(sizes[1] < sizes[0] * 5 / 4 && sizes[3] < sizes[2] * 5 / 4);
+}
+
 static void snapshots_share_a_surface_that_outlasts_the_world(void **state) {
     (void)state;
     Terrain terrain = {3, .side = 11};
@@ -115,6 +203,7 @@ static void snapshots_share_a_surface_that_outlasts_the_world(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(checkpoints_and_rewinds_do_not_grow_with_a_mesh),
+                                       cmocka_unit_test(static_bodies_are_saved_only_after_they_change),
                                        cmocka_unit_test(snapshots_share_a_surface_that_outlasts_the_world)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,10 +13,9 @@ static bool put_block(keel_world *world, void (*save)(keel_world *, ByteWriter *
     return !writer->failed;
 }
 
-static void *save_world(keel_world *world, bool is_checkpoint, size_t *size) {
+static void *save_world(keel_world *world, ByteWriter writer, size_t *size) {
     // The scene's script has already run for this tick, and would run again after a restore.
     bool ok = !world->is_stepping || FAIL("a world cannot be saved from on_tick: save it between steps");
-    ByteWriter writer = {.is_checkpoint = is_checkpoint};
     container_begin(&save_container, &writer);
     for (uint32_t i = 0; ok && i < world_system_count; i++) {
         const WorldSystem *system = world_systems[i];
@@ -36,11 +35,15 @@ static void *save_world(keel_world *world, bool is_checkpoint, size_t *size) {
 void *keel_world_save(keel_world *world, size_t *size) {
     REFUSE_NULL(world, NULL);
     REFUSE_NULL(size, NULL);
-    return save_world(world, false, size);
+    return save_world(world, (ByteWriter){0}, size);
 }
 
-void *world_checkpoint(keel_world *world, size_t *size) {
-    return save_world(world, true, size);
+void *world_checkpoint(keel_world *world, bool omits_statics, size_t *size) {
+    return save_world(world, (ByteWriter){.is_checkpoint = true, .omits_statics = omits_statics}, size);
+}
+
+uint64_t world_static_stamp(const keel_world *world) {
+    return physics_static_stamp(world->physics);
 }
 
 bool keel_world_save_file(keel_world *world, const char *path) {
