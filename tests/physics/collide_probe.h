@@ -9,6 +9,7 @@
 typedef struct Probe {
     Shape a, b; // b's position and rotation place it in a's frame
     float motion[3];
+    float earlier[3], earlier_turn[3]; // unless both are 0, b was first collided this far away, for an axis to reuse
 
     float normal[3], gap;
     uint32_t count;

@@ -210,6 +210,31 @@ static void near_pairs_agree_with_brute_force(void **state) {
     }
 }
 
+// An axis from a pose that was slightly or very different gives a contact as good as a search does. It may keep a face
+// or two edges whose overlap is up to a centimetre, although another axis has less.
+static void a_cached_axis_is_checked(void **state) {
+    Fixture *fixture = *state;
+    run_all_kinds(fixture, 30, 1.2F);
+    for (uint32_t i = 0; i < fixture->probes.count; i++) {
+        Probe *probe = &fixture->probes.items[i];
+        float distance = powf(10, random_between(&fixture->seed, -3, 0));
+        glm_vec3_muladds(probe->normal, -probe->gap - random_between(&fixture->seed, -0.01F, 0.03F), probe->b.position);
+        vec3_store(probe->earlier, random_vector(fixture, distance));
+        vec3_store(probe->earlier_turn, random_vector(fixture, distance));
+    }
+    run(fixture);
+    for (uint32_t i = 0; i < fixture->probes.count; i++) {
+        const Probe *probe = &fixture->probes.items[i];
+        ConvexPoints a = convex_points_of(fixture, &probe->a, false), b = convex_points_of(fixture, &probe->b, true);
+        double truth = convex_gap(&a, &b, 3);
+        assert_near(convex_gap_along(&a, &b, (double[]){probe->normal[0], probe->normal[1], probe->normal[2]}),
+                    probe->gap, 2e-4);
+        assert_between(probe->gap, fmin(truth - 0.0016, -0.01), truth + 2e-4);
+        assert_true(truth < 0 || probe->gap > -0.0016);
+        check_points(fixture, probe, truth);
+    }
+}
+
 static void far_pairs_agree_with_brute_force(void **state) {
     Fixture *fixture = *state;
     run_all_kinds(fixture, 4, 300);
@@ -302,7 +327,8 @@ int main(void) {
     cmocka_unit_test(near_pairs_agree_with_brute_force), cmocka_unit_test(far_pairs_agree_with_brute_force),           \
         cmocka_unit_test(casts_stop_at_the_first_touch), cmocka_unit_test(rays_never_slip_through_a_mesh_piece)
     const struct CMUnitTest tests_2d[] = {IN_BOTH};
-    const struct CMUnitTest tests_3d[] = {IN_BOTH, cmocka_unit_test(faces_with_many_corners_get_a_wide_manifold)};
+    const struct CMUnitTest tests_3d[] = {IN_BOTH, cmocka_unit_test(a_cached_axis_is_checked),
+                                          cmocka_unit_test(faces_with_many_corners_get_a_wide_manifold)};
     return cmocka_run_group_tests(tests_2d, open_2d, close_fixture) +
            cmocka_run_group_tests(tests_3d, open_3d, close_fixture);
 }

@@ -5,19 +5,21 @@
 #include "kernels/physics/collision/collide_boxes.cl"
 #include "kernels/physics/collision/collide_cylinder.cl"
 
-// `at` places b in a's frame.
-OUTLINE void collide(const Convex *a, const Convex *b, Frame at, Range range, Contact *contact) {
+// `at` places b in a's frame. `axis` is 0, or that of an earlier contact of the same two. With one, a gap that is
+// beyond the range may be well short of the true one.
+OUTLINE void collide_again(const Convex *a, const Convex *b, Frame at, Range range, uint axis, Contact *contact) {
     bool swapped = !is_cylinder(b) && (is_cylinder(a) || (a->kind == SHAPE_ROUND && b->kind != SHAPE_ROUND));
     const Convex *first = swapped ? b : a, *second = swapped ? a : b;
     Frame placed = swapped ? frame_inverse(at) : at;
     range = swapped ? range_swapped(range, at) : range;
 #if DIMENSIONS == 2
+    (void)axis;
     collide_2d(first, second, placed, range, contact);
 #else
     if (is_cylinder(second)) {
         collide_cylinder(first, second, placed, range, contact);
     } else if (lists_vertices(first) || lists_vertices(second)) {
-        collide_polytope(first, second, placed, range, contact);
+        collide_polytope(first, second, placed, range, axis, contact);
     } else if (first->kind == SHAPE_ROUND) {
         collide_rounds(first, second, placed, range, contact);
     } else if (second->kind == SHAPE_ROUND) {
@@ -29,6 +31,10 @@ OUTLINE void collide(const Convex *a, const Convex *b, Frame at, Range range, Co
     if (swapped) {
         contact_swap(contact, at);
     }
+}
+
+INLINE void collide(const Convex *a, const Convex *b, Frame at, Range range, Contact *contact) {
+    collide_again(a, b, at, range, 0, contact);
 }
 
 #define MAX_ADVANCES 16

@@ -84,10 +84,6 @@ INLINE float distance_from_segment(Segment segment, float3 point) {
     return norm(nearest_on_segment(segment, point) - point);
 }
 
-INLINE Segment segment_of(const Polytope *p, PolytopeEdge edge) {
-    return (Segment){vertex_of(p, edge.from), vertex_of(p, edge.to) - vertex_of(p, edge.from)};
-}
-
 // An edge of a, or its core grown by a radius, against b's side and rims. Only normals that lean towards both `left`
 // and `right` can leave a there.
 OUTLINE void test_edge(CylinderQuery *query, Segment edge, float radius, float3 left, float3 right) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/physics/collision/collide_round.cl"
-#include "kernels/physics/shape/polytope.cl"
+#include "kernels/physics/collision/sat_edges.cl"
 
 #if DIMENSIONS == 3
 
@@ -48,26 +48,34 @@ OUTLINE void clip_faces(const Polytope *a, uint face, const Polytope *b, Frame a
     float3 view = -axes_inv_mul(axes, normal);
     uint incident = supporting_face(b, view);
     uint2 corners = corners_of(b, incident);
-    float3 start = at.position + axes_mul(axes, corner_of(b, corners.hi - 1));
     bool is_inside = true;
-    for (uint i = corners.lo; i < corners.hi; i++) {
-        float3 end = at.position + axes_mul(axes, corner_of(b, i));
-        float2 kept = clip_to_outline(a, face, normal, start, end - start, CLIP_TOLERANCE);
-        if (kept.lo <= kept.hi) {
-            add_candidate(&candidates, mix(start, end, kept.lo), contact);
+    Real low, high;
+    FOR_LANE_GROUPS (first, corners.hi - corners.lo) {
+        Index corner = corners.lo + items_from(first, corners.hi - corners.lo);
+        Vec start = corners_at(b, (corner == corners.lo ? (Index)corners.hi : corner) - 1);
+        Vec span = from_axes(axes, vec_sub(corners_at(b, corner), start));
+        start = vec_add(splat(at.position), from_axes(axes, start));
+        clip_lanes_to_outline(a, face, normal, start, span, CLIP_TOLERANCE, &low, &high);
+        uint leaving = lane_bits((low < high) & (high < 1));
+        for (uint bits = lane_bits(low <= high) & lanes_from(first, corners.hi - corners.lo); bits; bits &= bits - 1) {
+            add_candidate(&candidates, vec_in_lane(vec_add_scaled(start, span, low), lowest_bit(bits)), contact);
+            if (leaving & bits & -bits) {
+                add_candidate(&candidates, vec_in_lane(vec_add_scaled(start, span, high), lowest_bit(bits)), contact);
+            }
         }
-        if (kept.lo < kept.hi && kept.hi < 1) {
-            add_candidate(&candidates, mix(start, end, kept.hi), contact);
-        }
-        is_inside &= kept.lo == 0, start = end;
+        is_inside &= !any_lane(low != 0);
     }
     float4 plane_b = plane_of(b, incident);
     float facing = dot(plane_b.xyz, view);
     corners = corners_of(a, face);
-    for (uint i = corners.lo; i < corners.hi && !is_inside && facing > 1e-3f; i++) {
-        float3 corner = corner_of(a, i), in_b = axes_inv_mul(axes, corner - at.position);
-        if (is_over_face(b, incident, view, in_b, -CLIP_TOLERANCE / 2)) {
-            add_candidate(&candidates, corner + normal * (height_over(plane_b, in_b) / facing), contact);
+    FOR_LANE_GROUPS (first, !is_inside && facing > 1e-3f ? corners.hi - corners.lo : 0) {
+        Vec points = corners_at(a, corners.lo + items_from(first, corners.hi - corners.lo));
+        Vec in_b = along_axes(axes, vec_sub(points, splat(at.position)));
+        clip_lanes_to_outline(b, incident, view, in_b, splat(0), -CLIP_TOLERANCE / 2, &low, &high);
+        points =
+            vec_add_scaled(points, splat(normal), (vec_dot(in_b, splat(plane_b.xyz)) - PLANE_OFFSET(plane_b)) / facing);
+        for (uint bits = lane_bits(low == 0) & lanes_from(first, corners.hi - corners.lo); bits; bits &= bits - 1) {
+            add_candidate(&candidates, vec_in_lane(points, lowest_bit(bits)), contact);
         }
     }
     reduce_candidates(&candidates, contact);
@@ -76,141 +84,222 @@ OUTLINE void clip_faces(const Polytope *a, uint face, const Polytope *b, Frame a
 // The support point of b's core, which is b without its radius, against a direction.
 OUTLINE float3 support_against(const Convex *b, float3 position, const Axes *axes, float3 direction) {
     float3 down = -axes_inv_mul(*axes, direction), lowest = copysign(b->half_size, down);
-    float most = -HUGE_LENGTH;
-    for (uint i = 0, count = lists_vertices(b) ? listed_vertex_count(b) : 0; i < count; i++) {
-        float3 vertex = listed_vertex(b, i);
-        if (dot(vertex, down) > most) {
-            most = dot(vertex, down), lowest = vertex;
-        }
+    if (lists_vertices(b)) {
+        lowest = listed_vertex(b, top_row(b->rows + (b->kind == SHAPE_HULL), listed_vertex_count(b), down));
     }
     return position + axes_mul(*axes, lowest);
 }
 
-// SAT face query: finds the face of a that is most separated from b's core, and returns the separation. The height of
-// any point of b bounds it, so a point near a and a good first guess cull most faces without a support search.
-OUTLINE float query_faces(const Polytope *a, const Convex *b, Frame at, uint *face) {
-    Axes axes = axes_of(at.rotation);
-    float3 near = support_against(b, at.position, &axes, at.position), last = near;
-    float widest = -HUGE_LENGTH;
-    *face = 0;
-    for (uint i = 0; i < a->face_count; i++) {
-        float height = height_over(plane_of(a, i), near);
-        *face = height > widest ? i : *face, widest = max(widest, height);
-    }
-    near = support_against(b, at.position, &axes, plane_of(a, *face).xyz);
-    widest = height_over(plane_of(a, *face), near);
-    for (uint i = 0; i < a->face_count; i++) {
-        float4 plane = plane_of(a, i);
-        if (height_over(plane, near) > widest && height_over(plane, last) > widest) {
-            last = support_against(b, at.position, &axes, plane.xyz);
-            if (height_over(plane, last) > widest) {
-                *face = i, widest = height_over(plane, last), near = last;
-            }
-        }
-    }
-    return widest;
-}
-
-// A bit for each vertex that is within `depth` of the support plane along a direction.
-OUTLINE ulong vertices_near_top(const Polytope *p, float3 direction, float depth) {
-    float top = -HUGE_LENGTH;
-    for (uint i = 0; i < p->vertex_count; i++) {
-        top = max(top, dot(vertex_of(p, i), direction));
-    }
-    ulong vertices = 0;
-    for (uint i = 0; i < p->vertex_count; i++) {
-        vertices |= (ulong)(dot(vertex_of(p, i), direction) >= top - depth) << i;
-    }
-    return vertices;
-}
-
-INLINE bool has_end_among(PolytopeEdge edge, ulong vertices) {
-    return (vertices >> edge.from | vertices >> edge.to) & 1;
-}
-
-typedef struct EdgeQuery {
-    float3 normal;
-    float3 on_b;
+typedef struct FaceQuery {
+    float3 near; // b's support point against the face
     float gap;
-    float distance; // between the two edges, which is more than the gap if they do not cross
-} EdgeQuery;
+    uint face;
+} FaceQuery;
 
-// SAT edge query: tests an edge of b, whose faces have the normals `left` and `right`, against a's edges at `vertices`.
-// Two edges can separate only if their arcs cross on the Gauss map. Zero normals stand for a capsule's segment.
-OUTLINE void query_edge(const Polytope *a, ulong vertices, float3 start, float3 span, float3 left, float3 right,
-                        EdgeQuery *best) {
-    for (uint i = 0; i < a->edge_count; i++) {
-        PolytopeEdge edge = edge_of(a, i);
-        if (!has_end_among(edge, vertices)) {
-            continue;
-        }
-        float lean = dot(plane_of(a, edge.left).xyz, span);
-        if (lean * dot(plane_of(a, edge.right).xyz, span) >= 0) {
-            continue;
-        }
-        float3 from = vertex_of(a, edge.from), along = vertex_of(a, edge.to) - from, across = cross(along, span);
-        if (lean * dot(left, along) < 0 || lean * dot(right, along) > 0 ||
-            dot(across, across) < 1e-6f * dot(along, along) * dot(span, span)) {
-            continue;
-        }
-        float3 normal = across * (sign_of(lean) / norm(across));
-        float gap = dot(start - from, normal);
-        if (gap > best->gap) {
-            best->normal = normal, best->gap = gap;
-            SegmentFractions closest = closest_fractions(from, along, start, span);
-            best->on_b = start + span * closest.on_b, best->distance = norm(best->on_b - from - along * closest.on_a);
-        }
-    }
+INLINE FaceQuery query_face(const Polytope *a, uint face, const Convex *b, float3 position, const Axes *axes) {
+    float4 plane = plane_of(a, face);
+    float3 near = support_against(b, position, axes, plane.xyz);
+    return (FaceQuery){near, height_over(plane, near), face};
 }
 
-// Tests the pairs of edges that are within `depth` of a's and b's facing support planes along a normal.
-OUTLINE void query_edges(const Polytope *a, const Polytope *b, Frame at, float3 normal, float depth, EdgeQuery *best) {
+// SAT face query: finds the face of a that is most separated from b's core. The height of any point of b bounds a
+// face's gap, so a point near a and a good first guess cull most faces without a support search.
+OUTLINE FaceQuery query_faces(const Polytope *a, const Convex *b, Frame at) {
     Axes axes = axes_of(at.rotation);
-    ulong of_a = vertices_near_top(a, normal, depth), of_b = vertices_near_top(b, -axes_inv_mul(axes, normal), depth);
-    for (uint i = 0; i < b->edge_count; i++) {
-        PolytopeEdge edge = edge_of(b, i);
-        if (has_end_among(edge, of_b)) {
-            float3 from = vertex_of(b, edge.from), span = axes_mul(axes, vertex_of(b, edge.to) - from);
-            query_edge(a, of_a, at.position + axes_mul(axes, from), span, axes_mul(axes, plane_of(b, edge.left).xyz),
-                       axes_mul(axes, plane_of(b, edge.right).xyz), best);
+    if (a->kind == SHAPE_MESH) {
+        // b's position is inside it, so the side that it is on is the only one that can show a gap.
+        FaceQuery facing = query_face(a, height_over(plane_of(a, 0), at.position) < 0, b, at.position, &axes);
+        FaceQuery other = facing.gap > -fabs(height_over(plane_of(a, 0), at.position))
+                              ? facing
+                              : query_face(a, !facing.face, b, at.position, &axes);
+        return other.gap > facing.gap ? other : facing;
+    }
+    float3 guess =
+               support_against(b, at.position, &axes,
+                               b->kind == SHAPE_MESH ? at.position + axes_mul(axes, listed_vertex(b, 0)) : at.position),
+           last = guess;
+    Largest highest = NONE_LARGEST;
+    FOR_LANE_GROUPS (first, a->face_count) {
+        Index faces = items_from(first, a->face_count);
+        keep_largest(&highest, heights_over(faces_from(a, first), guess), faces);
+    }
+    FaceQuery best = query_face(a, largest_item(highest), b, at.position, &axes);
+    FOR_LANE_GROUPS (first, a->face_count) {
+        Index faces = items_from(first, a->face_count);
+        Planes planes = faces_from(a, first);
+        Real bounds = lane_min(heights_over(planes, guess),
+                               lane_min(heights_over(planes, best.near), heights_over(planes, last)));
+        uint bits = lane_bits((bounds > best.gap) & (faces != best.face)) & lanes_from(first, a->face_count);
+        while (bits) {
+            FaceQuery tried = query_face(a, first + lowest_bit(bits), b, at.position, &axes);
+            best = tried.gap > best.gap ? tried : best, last = tried.near;
+            bounds = lane_min(bounds, heights_over(planes, last));
+            bits &= (bits - 1) & lane_bits(bounds > best.gap);
         }
     }
+    return best;
+}
+
+INLINE bool is_vertex_over(const Polytope *a, FaceQuery query) {
+    return is_over_face(a, query.face, plane_of(a, query.face).xyz, query.near, 0);
+}
+
+// Two polytopes, with b placed in a's frame.
+typedef struct PolytopePair {
+    const Convex *convex_a, *convex_b;
+    Polytope a, b;
+    Frame at;
+    Range range;
+} PolytopePair;
+
+// Makes the contact with a face of a, or of b, as the reference face.
+OUTLINE void contact_on_face(const PolytopePair *pair, bool is_of_b, uint face, float gap, Contact *contact) {
+    const Polytope *own = is_of_b ? &pair->b : &pair->a, *other = is_of_b ? &pair->a : &pair->b;
+    Range range = is_of_b ? range_swapped(pair->range, pair->at) : pair->range;
+    if (contact_begin(contact, plane_of(own, face).xyz, gap, range)) {
+        clip_faces(own, face, other, is_of_b ? frame_inverse(pair->at) : pair->at, range, contact);
+    }
+    if (is_of_b) {
+        contact_swap(contact, pair->at);
+    }
+    contact->axis = cached_axis(is_of_b ? AXIS_FACE_B : AXIS_FACE_A, face, 0);
+}
+
+// A cached axis whose features still touch is kept, with no search, unless they overlap by more than this.
+INLINE float trusted_depth(Range range) {
+    return min(0.5f * range.margin, 0.01f);
+}
+
+// Returns whether the cached face still separates the two, or still has b's deepest point over it.
+INLINE bool reuse_face(const PolytopePair *pair, bool is_of_b, uint face, Contact *contact) {
+    const Polytope *own = is_of_b ? &pair->b : &pair->a;
+    Frame at = is_of_b ? frame_inverse(pair->at) : pair->at;
+    Axes axes = axes_of(at.rotation);
+    FaceQuery query = query_face(own, face, is_of_b ? pair->convex_a : pair->convex_b, at.position, &axes);
+    float gap = query.gap,
+          furthest = range_along(is_of_b ? range_swapped(pair->range, pair->at) : pair->range, plane_of(own, face).xyz);
+    // Two faces that lie flat may overhang each other, so for those only clipping can tell.
+    if (gap < -trusted_depth(pair->range) || (gap > 2 * FACE_BIAS && gap <= furthest && !is_vertex_over(own, query))) {
+        return false;
+    }
+    contact_on_face(pair, is_of_b, face, gap, contact);
+    return gap > range_along(pair->range, contact->normal) || min_separation(contact) <= gap + FACE_BIAS;
+}
+
+// A point of each shape that is near the other, in a's frame, and a gap that some face or pair of edges is known to
+// show.
+typedef struct NearPoints {
+    float3 on_a, on_b;
+    float gap;
+} NearPoints;
+
+// The most that a face at an edge could show as its gap: the height over it of the lower end of the other's edge.
+INLINE float face_gap_bound(float3 normal, float3 on_face, Segment other) {
+    return dot(other.start - on_face, normal) + min(dot(other.span, normal), 0.0f);
+}
+
+// Returns whether the cached edges still separate the two, or still cross with no face to rival them. If not, it leaves
+// what they tell in `near`.
+INLINE bool reuse_edges(const PolytopePair *pair, uint index_a, uint index_b, NearPoints *near, Contact *contact) {
+    Axes axes = axes_of(pair->at.rotation), unturned = axes_of(NO_ROTATION);
+    PolytopeEdge of_a = edge_of(&pair->a, index_a), of_b = edge_of(&pair->b, index_b);
+    Crossing crossing = crossing_of(&pair->a, of_a, &pair->b, of_b, pair->at.position, axes);
+    if (dot(crossing.normal, crossing.normal) == 0) {
+        return false;
+    }
+    float3 left_a = plane_of(&pair->a, of_a.left).xyz, right_a = plane_of(&pair->a, of_a.right).xyz;
+    float3 left_b = axes_mul(axes, plane_of(&pair->b, of_b.left).xyz),
+           right_b = axes_mul(axes, plane_of(&pair->b, of_b.right).xyz);
+    float lean = dot(left_a, crossing.b.span);
+    float3 normal = crossing.normal * sign_of(lean), on_a = crossing.a.start, on_b = crossing.b.start;
+    bool arcs_cross = lean * dot(right_a, crossing.b.span) < 0 && lean * dot(left_b, crossing.a.span) >= 0 &&
+                      lean * dot(right_b, crossing.a.span) <= 0;
+    if (!arcs_cross) {
+        on_a = support_against(pair->convex_a, 0, &unturned, -normal);
+        on_b = support_against(pair->convex_b, pair->at.position, &axes, normal);
+    }
+    float gap = dot(on_b - on_a, normal);
+    *near = (NearPoints){crossing.on_a, crossing.on_b, arcs_cross ? gap : min(gap, 0.0f)};
+    bool is_in_range = contact_begin(contact, normal, gap, pair->range);
+    contact->axis = cached_axis(AXIS_EDGES, index_a, index_b);
+    if (!is_in_range || !arcs_cross || !crossing.is_interior || gap < -trusted_depth(pair->range)) {
+        return !is_in_range;
+    }
+    contact_add(contact, crossing.on_b, gap, pair->range);
+    return max(max(face_gap_bound(left_a, on_a, crossing.b), face_gap_bound(right_a, on_a, crossing.b)),
+               max(face_gap_bound(left_b, on_b, crossing.a), face_gap_bound(right_b, on_b, crossing.a))) <
+           gap - 2 * FACE_BIAS;
+}
+
+// The pair of edges with the widest gap, if that is above `to_beat`.
+INLINE EdgePair query_edges(const PolytopePair *pair, NearPoints near, float3 near_in_a, float3 near_in_b,
+                            float to_beat) {
+    Frame at = pair->at;
+    float least = max(to_beat, near.gap) - 2 * CLIP_TOLERANCE - 1e-6f * max_of(fabs(at.position));
+    EdgeList of_a, of_b;
+    list_edges_under(&pair->a, near_in_a, near.on_b, least, &of_a);
+    if (of_a.count == 0) {
+        return (EdgePair){.gap = -HUGE_LENGTH};
+    }
+    list_edges_under(&pair->b, near_in_b, inv_transform_point(at, near.on_a), least, &of_b);
+    if (of_a.count >= of_b.count) {
+        return widest_edge_pair(&pair->a, &of_a, &pair->b, &of_b, frame_inverse(at));
+    }
+    EdgePair best = widest_edge_pair(&pair->b, &of_b, &pair->a, &of_a, at);
+    return (EdgePair){best.of_b, best.of_a, best.side, best.gap};
+}
+
+// Makes the contact at two edges, and returns true, if their gap is above `to_beat`.
+OUTLINE bool contact_on_edges(const PolytopePair *pair, EdgePair edges, float to_beat, Contact *contact) {
+    Crossing crossing = crossing_of(&pair->a, edge_of(&pair->a, edges.of_a), &pair->b, edge_of(&pair->b, edges.of_b),
+                                    pair->at.position, axes_of(pair->at.rotation));
+    float3 normal = crossing.normal * edges.side;
+    float gap = dot(crossing.b.start - crossing.a.start, normal);
+    if (gap <= to_beat || dot(normal, normal) == 0) {
+        return false;
+    }
+    contact_begin(contact, normal, gap, pair->range);
+    contact_add(contact, crossing.on_b, gap, pair->range);
+    contact->axis = cached_axis(AXIS_EDGES, edges.of_a, edges.of_b);
+    return true;
 }
 
 INLINE void collide_polytopes(const Convex *convex_a, const Polytope *a, const Convex *convex_b, Frame at, Range range,
-                              Contact *contact) {
-    Polytope b;
-    polytope_of(convex_b, &b);
-    uint face_a, face_b;
-    float gap = query_faces(a, convex_b, at, &face_a);
-    if (!contact_begin(contact, plane_of(a, face_a).xyz, gap, range)) {
+                              uint axis, Contact *contact) {
+    PolytopePair pair = {convex_a, convex_b, *a, .at = at, .range = range};
+    polytope_of(convex_b, &pair.b);
+    NearPoints near = {.gap = -HUGE_LENGTH};
+    uint kind = axis >> 16, first = axis >> 8 & 255;
+    if (kind == AXIS_EDGES ? reuse_edges(&pair, first, axis & 255, &near, contact)
+                           : kind && reuse_face(&pair, kind == AXIS_FACE_B, first, contact)) {
         return;
     }
-    float gap_b = query_faces(&b, convex_a, frame_inverse(at), &face_b);
-    if (gap_b > gap + FACE_BIAS) {
-        Range from_b = range_swapped(range, at);
-        gap = gap_b;
-        if (contact_begin(contact, plane_of(&b, face_b).xyz, gap, from_b)) {
-            clip_faces(&b, face_b, a, frame_inverse(at), from_b, contact);
+    FaceQuery of_a = query_faces(a, convex_b, at), of_b = {.gap = -HUGE_LENGTH};
+    bool is_in_range = of_a.gap <= range_along(range, plane_of(a, of_a.face).xyz);
+    if (is_in_range) {
+        of_b = query_faces(&pair.b, convex_a, frame_inverse(at));
+    }
+    bool is_of_b = of_b.gap > of_a.gap + FACE_BIAS;
+    FaceQuery face = is_of_b ? of_b : of_a;
+    if (is_of_b) {
+        is_in_range = face.gap <= range_along(range_swapped(range, at), plane_of(&pair.b, face.face).xyz);
+    }
+    // With the support point over the face, the true gap is at most the face's, or 0 if that overlaps.
+    float to_beat = face.gap + 2 * FACE_BIAS;
+    EdgePair edges = {.gap = -HUGE_LENGTH};
+    if (is_in_range && !(to_beat >= 0 && is_vertex_over(is_of_b ? &pair.b : a, face))) {
+        if (near.gap == -HUGE_LENGTH) {
+            near.on_a = convex_a->kind == SHAPE_MESH ? transform_point(at, of_b.near) : 0.0f;
+            near.on_b = convex_b->kind == SHAPE_MESH ? of_a.near : at.position;
         }
-        contact_swap(contact, at);
-    } else {
-        clip_faces(a, face_a, &b, at, range, contact);
+        edges = query_edges(&pair, near, of_a.near, of_b.near, face.gap);
     }
-    // The true gap is at most the deepest point's, or 0 if that overlaps, which often rules out the edge query.
-    float to_beat = gap + (contact->count > 0 ? 2 * FACE_BIAS : 0);
-    if (gap > range_along(range, contact->normal) || max(min_separation(contact), 0.0f) <= to_beat) {
+    if (edges.gap > to_beat && contact_on_edges(&pair, edges, to_beat, contact)) {
         return;
     }
-    // If the closest points are at most `reach` apart, they lie within reach - gap of the support planes.
-    float reach = max(-gap, contact->count > 0 ? min_separation(contact) : range_along(range, contact->normal));
-    EdgeQuery best = {.gap = to_beat, .distance = HUGE_LENGTH};
-    query_edges(a, &b, at, contact->normal, reach - gap + CLIP_TOLERANCE, &best);
-    if (contact->count == 0 && best.gap <= 0 && best.distance > reach) {
-        query_edges(a, &b, at, contact->normal, HUGE_LENGTH, &best);
-    }
-    if (best.gap > to_beat && contact_begin(contact, best.normal, best.gap, range)) {
-        contact_add(contact, best.on_b, best.gap, range);
+    contact_on_face(&pair, is_of_b, face.face, face.gap, contact);
+    if (contact->count == 0 && edges.gap > face.gap) {
+        contact_on_edges(&pair, edges, face.gap, contact);
     }
 }
 
@@ -246,9 +335,9 @@ INLINE void collide_polytope_round(const Convex *convex_a, const Polytope *a, co
                                    Contact *contact) {
     bool is_capsule = b->half_size.y > 0;
     float3 span = axes_of(at.rotation).y * (2 * b->half_size.y), start = at.position - 0.5f * span;
-    uint face;
-    EdgeQuery best;
-    best.gap = query_faces(a, b, at, &face), best.normal = plane_of(a, face).xyz;
+    FaceQuery widest = query_faces(a, b, at);
+    uint face = widest.face;
+    EdgeQuery best = {.normal = plane_of(a, face).xyz, .gap = widest.gap};
     best.on_b = dot(span, best.normal) < 0 ? start + span : start;
     if (best.gap < 0 || !is_over_face(a, face, best.normal, best.on_b, 0)) {
         float3 core = start, between = from_nearest_edge(a, start, span, &core);
@@ -258,7 +347,7 @@ INLINE void collide_polytope_round(const Convex *convex_a, const Polytope *a, co
             best.normal = normal, best.on_b = core, best.gap = gap;
         }
         if (is_capsule) {
-            query_edge(a, ULONG_MAX, start, span, 0, 0, &best);
+            query_segment(a, start, span, &best);
         }
     }
     if (!contact_begin(contact, best.normal, best.gap - b->radius, range)) {
@@ -274,13 +363,13 @@ INLINE void collide_polytope_round(const Convex *convex_a, const Polytope *a, co
 }
 
 // a must not be round.
-OUTLINE void collide_polytope(const Convex *a, const Convex *b, Frame at, Range range, Contact *contact) {
+OUTLINE void collide_polytope(const Convex *a, const Convex *b, Frame at, Range range, uint axis, Contact *contact) {
     Polytope polytope;
     polytope_of(a, &polytope);
     if (b->kind == SHAPE_ROUND) {
         collide_polytope_round(a, &polytope, b, at, range, contact);
     } else {
-        collide_polytopes(a, &polytope, b, at, range, contact);
+        collide_polytopes(a, &polytope, b, at, range, axis, contact);
     }
 }
 

@@ -11,12 +11,13 @@
 #define DRIFT_FRACTION 0.25f
 
 // Collides where b will meet a, not where it is now: a speculative plane found from here would stop a body that is
-// going to miss a corner. Returns b's shift to that place, and the separation before the shift.
+// going to miss a corner. Returns b's shift to that place, and the separation before the shift. It starts from the
+// contact's axis.
 INLINE float4 collide_swept(const Convex *a, const Convex *b, Frame at, Range range, float tolerance,
                             Contact *contact) {
     float4 shift = 0;
     for (int sweep = 0;; sweep++) {
-        collide(a, b, frame(at.position + shift.xyz, at.rotation), range, contact);
+        collide_again(a, b, frame(at.position + shift.xyz, at.rotation), range, contact->axis, contact);
         SEPARATION(shift) = sweep == 0 ? contact->gap : SEPARATION(shift);
         float closing = -dot(range.motion, contact->normal);
         if (contact->gap <= tolerance || contact->gap >= closing || sweep == MAX_SWEEPS) {
@@ -94,13 +95,13 @@ INLINE void store_built_at(global Pose *built_at, Frame b_in_a, float reach) {
 typedef struct BuiltManifold {
     Frame b_in_a; // of their bodies
     float reach;  // how far b may drift from there
-    uint point_count;
+    uint point_count, axis;
     Manifold manifold; // only if it has points; without impulses
 } BuiltManifold;
 
 // If either body is static or kinematic, it is a.
-INLINE void build_manifold(BuiltManifold *built, Collider a, Collider b, bool a_is_static, const global Tick *tick,
-                           const CollisionWorld *world) {
+INLINE void build_manifold(BuiltManifold *built, Collider a, Collider b, bool a_is_static, uint axis,
+                           const global Tick *tick, const CollisionWorld *world) {
     float duration = tick->duration;
     Frame body_a = FRAME_OF(*a.pose), body_b = frame_inv_mul(body_a, FRAME_OF(*b.pose)), shape_a = FRAME_OF(*a.shape);
     float margin = speculative_margin(a.pose->reach) + speculative_margin(b.pose->reach);
@@ -113,7 +114,9 @@ INLINE void build_manifold(BuiltManifold *built, Collider a, Collider b, bool a_
         at = frame_inv_mul(shape_a, at), range.motion = inv_rotate_vec(shape_a.rotation, travel);
     }
     Contact contact;
+    contact.axis = axis;
     float4 swept = collide_swept(&a.convex, &b.convex, at, range, 0.05f * margin, &contact);
+    built->axis = contact.axis;
     if (a_is_static && contact.count > 0) {
         StaticPair pair = {&a.convex, &b.convex, frame(at.position + swept.xyz, at.rotation), a.shape->internal,
                            min(range.margin, RIM_WIDTH)};

@@ -135,7 +135,7 @@ OUTLINE void collide_near_triangles(const NarrowPhase *narrow, MeshSearch *searc
         uint proxy = search->near[i], body = narrow->world.shapes[narrow->world.proxies[proxy].shape].body;
         Collider a = collider_of(narrow, proxy, body);
         BuiltManifold built;
-        build_manifold(&built, a, search->b, true, narrow->tick, &narrow->world);
+        build_manifold(&built, a, search->b, true, 0, narrow->tick, &narrow->world);
         search->reach = min(search->reach, built.reach);
         if (built.point_count) {
             Frame at = shape_frame(frame(0, built.b_in_a.rotation), search->b.shape);

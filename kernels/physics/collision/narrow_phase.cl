@@ -55,7 +55,9 @@ OUTLINE bool refresh_pair(const NarrowPhase *narrow, uint slot) {
         pair->point_count = pair->joint != 0;
     } else {
         BuiltManifold built;
-        build_manifold(&built, a, b, !(pair->flags & PAIR_BOTH_DYNAMIC), narrow->tick, &narrow->world);
+        build_manifold(&built, a, b, !(pair->flags & PAIR_BOTH_DYNAMIC), pair->flags / PAIR_AXIS, narrow->tick,
+                       &narrow->world);
+        pair->flags = pair->flags % PAIR_AXIS + built.axis * PAIR_AXIS;
         store_built_at(narrow->built_at + slot, built.b_in_a, built.reach);
         pair->point_count = built.point_count;
         if (built.point_count > 0) {

@@ -2,32 +2,13 @@
 // triangle's normal and the shape's face normals, but no edge pairs, so what it passes may still be apart.
 #pragma once
 
-#include "kernels/compute/lane_math.cl"
-#include "kernels/physics/shape/polytope.cl"
+#include "kernels/physics/shape/polytope_lanes.cl"
 
 #if DIMENSIONS == 3
 
 typedef struct Triangles {
     Vec corners[3], normal;
 } Triangles;
-
-INLINE Vec splat(float3 v) {
-    return vec(v.x, v.y, v.z);
-}
-
-INLINE Vec gather_points(const global float4 *geometry, Index row) {
-#if LANES > 1
-    Real fields[4];
-    gather_four(geometry, 1, row, fields);
-    return vec(fields[0], fields[1], fields[2]);
-#else
-    return splat(geometry[row].xyz);
-#endif
-}
-
-INLINE Vec along_axes(Axes axes, Vec v) {
-    return vec(vec_dot(splat(axes.x), v), vec_dot(splat(axes.y), v), vec_dot(splat(axes.z), v));
-}
 
 // The triangles that start at these rows, in the frame of a shape that is placed `at` in their mesh's.
 INLINE Triangles triangles_seen_from(Frame at, const global float4 *geometry, Index first_row) {

@@ -10,6 +10,10 @@
 // Widens the reference face, so that flush edges survive clipping.
 #define CLIP_TOLERANCE 1e-4f
 
+typedef struct Segment {
+    float3 start, span;
+} Segment;
+
 typedef struct Convex {
     float3 half_size;
     float radius;
@@ -71,6 +75,14 @@ INLINE float vertex_axis_bias(float distance, float3 place) {
     return distance < 20 * noise ? noise : 0;
 }
 
+// Names the face or the two edges that gave a separating axis of two polytopes, so that the next test can try it first.
+// It fits in 18 bits, and 0 is none.
+enum { AXIS_FACE_A = 1, AXIS_FACE_B, AXIS_EDGES };
+
+INLINE uint cached_axis(uint kind, uint first, uint second) {
+    return kind << 16 | first << 8 | second;
+}
+
 // The speculative contact distance: a margin, plus the gap that b's motion closes.
 typedef struct Range {
     float3 motion;
@@ -92,13 +104,14 @@ typedef struct Contact {
     float3 normal;             // from a to b
     float gap;                 // negative when they overlap
     uint count;
+    uint axis; // to cache
 } Contact;
 
 // Returns whether the gap is within the speculative distance, so that points are needed.
 INLINE bool contact_begin(Contact *contact, float3 normal, float gap, Range range) {
     contact->normal = normal;
     contact->gap = gap;
-    contact->count = 0;
+    contact->count = contact->axis = 0;
     return gap <= range_along(range, normal);
 }
 

@@ -45,10 +45,6 @@ INLINE float3 rim_point(const Cylinder *c, float3 direction) {
     return cap_centre(c, direction) + radial_towards(direction, c->axis) * c->radius;
 }
 
-typedef struct Segment {
-    float3 start, span;
-} Segment;
-
 // The straight line of the side that faces a direction.
 INLINE Segment side_line(const Cylinder *c, float3 direction) {
     float3 half_span = c->axis * c->half_height;

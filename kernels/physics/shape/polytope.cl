@@ -64,6 +64,11 @@ INLINE PolytopeEdge edge_of(const Polytope *p, uint edge) {
     return (PolytopeEdge){word & 255, word >> 8 & 255, word >> 16 & 255, word >> 24};
 }
 
+INLINE Segment segment_of(const Polytope *p, PolytopeEdge edge) {
+    float3 start = vertex_of(p, edge.from);
+    return (Segment){start, vertex_of(p, edge.to) - start};
+}
+
 // A face's range in the corner list.
 INLINE uint2 corners_of(const Polytope *p, uint face) {
     return (uint2)(topology_word(p, p->edge_count + face), topology_word(p, p->edge_count + face + 1));
@@ -71,26 +76,6 @@ INLINE uint2 corners_of(const Polytope *p, uint face) {
 
 INLINE float3 corner_of(const Polytope *p, uint corner) {
     return vertex_of(p, topology_word(p, p->edge_count + p->face_count + 1 + corner));
-}
-
-// Of the faces at the support vertex along a direction, the one whose normal is nearest to it.
-OUTLINE uint supporting_face(const Polytope *p, float3 direction) {
-    uint top = 0, best = 0;
-    float most = -HUGE_LENGTH;
-    for (uint i = 0; i < p->vertex_count; i++) {
-        float height = dot(vertex_of(p, i), direction);
-        top = height > most ? i : top, most = max(most, height);
-    }
-    most = -HUGE_LENGTH;
-    for (uint i = 0; i < p->edge_count; i++) {
-        PolytopeEdge edge = edge_of(p, i);
-        if (edge.from == top || edge.to == top) {
-            uint face = edge.from == top ? edge.left : edge.right;
-            float facing = dot(plane_of(p, face).xyz, direction);
-            best = facing > most ? face : best, most = max(most, facing);
-        }
-    }
-    return best;
 }
 
 // Clips a segment to a face's outline, as seen along `view` from outside. Returns the interval of fractions that is
@@ -114,8 +99,16 @@ OUTLINE float2 clip_to_outline(const Polytope *p, uint face, float3 view, float3
     return kept;
 }
 
-INLINE bool is_over_face(const Polytope *p, uint face, float3 view, float3 point, float slack) {
-    return clip_to_outline(p, face, view, point, 0, slack).lo == 0;
+OUTLINE bool is_over_face(const Polytope *p, uint face, float3 view, float3 point, float slack) {
+    uint2 corners = corners_of(p, face);
+    float3 last = corner_of(p, corners.hi - 1);
+    bool is_outside = false;
+    for (uint i = corners.lo; i < corners.hi; i++) {
+        float3 corner = corner_of(p, i), outward = cross(corner - last, view);
+        is_outside |= dot(point - corner, outward) > (slack == 0 ? 0 : slack * norm(outward));
+        last = corner;
+    }
+    return !is_outside;
 }
 
 typedef struct SegmentFractions {
