@@ -106,8 +106,11 @@ INLINE bool query_packet(const PairSearch *search, Aabb all, const Indices *pack
     Real size = longest_sides(now), size_before = longest_sides(before);
     for (uint other; (other = bvh_next(&walk, search->nodes));) {
         uint overlaps = lane_bits(lanes_overlap(now, search->proxies + other)) & wanted;
+        if (!overlaps) {
+            continue;
+        }
         uint overlapped = lane_bits(lanes_overlap(before, search->searched + other));
-        if (can_be_fine(search->proxies + other) && overlaps) {
+        if (can_be_fine(search->proxies + other)) {
             take_fine_triangle(search, packet, wanted, size, size_before, other, &overlaps, &overlapped, &fine);
         }
         for (uint bits = overlaps & ~overlapped; bits; bits &= bits - 1) {

@@ -27,6 +27,16 @@ typedef struct GuardHit {
 INLINE void sweep_guard(const Obstacle *obstacle, float radius, float3 from, float3 motion, GuardHit *first) {
     Convex guard = round_convex(radius, 0);
     from = inv_transform_point(obstacle->frame, from), motion = inv_rotate_vec(obstacle->frame.rotation, motion);
+    if (DIMENSIONS == 3 && obstacle->convex.kind == SHAPE_MESH) {
+        // Most triangles near a guard are ruled out by their planes.
+        float4 plane = obstacle->convex.rows[TRIANGLE_FRONT_ROW];
+        float start = dot(from, plane.xyz) - PLANE_OFFSET(plane),
+              end = (start + dot(motion, plane.xyz)) * sign_of(start);
+        if (min(fabs(start), end) > 1.25f * radius) {
+            first->clearance = min(first->clearance, end - radius);
+            return;
+        }
+    }
     float time = 0, first_gap = 0, tolerance = GUARD_TOLERANCE * radius;
     for (int i = 0;; i++) {
         Contact contact;

@@ -80,6 +80,7 @@ INLINE float3 neighbour_direction(const Convex *piece, uint edge, float3 normal,
     // Unless the third vertex is clearly lower, the contact is on another edge.
     bool is_touched = dot(to_third, normal) < -TILT_TOLERANCE * dot(*outward, normal) * norm(to_third) * 10;
     float fold = EDGE_FOLD(rows[edge]);
+    is_touched &= dot(*outward, normal) > TILT_TOLERANCE;
     return is_touched && fold != NO_FOLD ? *outward * cos(fold) + front * sin(fold) : 0;
 #endif
 }

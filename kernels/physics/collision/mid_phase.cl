@@ -29,6 +29,8 @@ typedef struct TriangleBatch {
     const global Shape *mesh;
     Frame at; // the shape's frame in the mesh's
     float margin;
+    Span fine; // the proxies of its triangles that can be fine
+    bool collides;
     uint count;
     Indices proxies;
 } TriangleBatch;
@@ -92,6 +94,48 @@ INLINE SearchCell cell_at(Aabb bounds, ulong path, uint depth) {
     return cell;
 }
 
+// Walks the BVH to the next node with leaves that overlap the query and are shorter than `size`. Returns their bits.
+INLINE uint next_small_leaves(BvhQuery *walk, const global BvhNode *nodes, float size, const global BvhNode **found) {
+    float low[3], high[3];
+    vstore3(walk->bounds.low, 0, low);
+    vstore3(walk->bounds.high, 0, high);
+    while (walk->top > 0) {
+        const global BvhNode *node = *found = nodes + walk->stack[--walk->top];
+        int8 overlaps = -1, is_small = -1;
+        UNROLL for (int axis = 0; axis < 3; axis++) {
+            overlaps &= (NODE_ROW(node->low[axis]) <= high[axis]) & (NODE_ROW(node->high[axis]) >= low[axis]);
+            is_small &= NODE_ROW(node->high[axis]) - NODE_ROW(node->low[axis]) < size;
+        }
+        uint hits = eight_bits(overlaps), leaves = eight_bits(vload8(0, (const global int *)node->children) < 0);
+        for (uint bits = hits & ~leaves; bits; bits &= bits - 1) {
+            fetch_range(nodes + node->children[lowest_bit(bits)], sizeof(BvhNode));
+            walk->stack[walk->top++] = node->children[lowest_bit(bits)];
+        }
+        if (hits & leaves & eight_bits(is_small)) {
+            return hits & leaves & eight_bits(is_small);
+        }
+    }
+    return 0;
+}
+
+// Starts an empty batch on another mesh.
+OUTLINE void begin_mesh(const NarrowPhase *narrow, MeshSearch *search, const global Shape *mesh, TriangleBatch *batch) {
+    const global Pose *pose = narrow->world.poses + mesh->body;
+    const global Shape *shape = search->b.shape;
+    batch->mesh = mesh, batch->at = frame_inv_mul(shape_frame(FRAME_OF(*pose), mesh), search->frame);
+    batch->margin = speculative_margin(pose->reach) + speculative_margin(search->b.pose->reach);
+    batch->fine = (Span){mesh->first_proxy + 1, mesh->piece_count - 1}; // see can_be_fine
+    batch->collides =
+        can_touch((PairFilter){narrow->filtered, narrow->tick->filtered_count}, mesh, shape, narrow->world.masses);
+    search->any_fine |= !(mesh->flags & SHAPE_SENSOR) && should_collide(mesh, shape, narrow->world.masses);
+}
+
+INLINE bool cell_owns(const SearchCell *cell, const global Proxy *proxies, uint proxy, Aabb fat) {
+    float3 corner = max(LOAD3(proxies[proxy].low), fat.low);
+    return (proxy & cell->proxy_mask) == cell->proxy_bits && all(corner >= cell->owned.low) &&
+           all(corner < cell->owned.high);
+}
+
 // Lists the cell's triangles that the shape is near. Returns false if they are too many.
 INLINE bool find_near_triangles(const NarrowPhase *narrow, MeshSearch *search, ulong path, uint depth) {
     const CollisionWorld *world = &narrow->world;
@@ -99,33 +143,26 @@ INLINE bool find_near_triangles(const NarrowPhase *narrow, MeshSearch *search, u
     float fine_size = FINE_FRACTION * longest_side(world->proxies + search->b.proxy);
     SearchCell cell = cell_at(fat, path, depth);
     TriangleBatch batch = {0};
-    bool collides = false;
     search->near_count = 0;
     BvhQuery walk;
     bvh_begin(&walk, aabb(max(fat.low, cell.owned.low), min(fat.high, cell.owned.high)), false);
-    for (uint proxy; (proxy = bvh_next(&walk, world->nodes));) {
-        const global Proxy *held = world->proxies + proxy;
-        float3 corner = max(LOAD3(held->low), fat.low);
-        if (!can_be_fine(held) || !(longest_side(held) < fine_size) ||
-            (depth && ((proxy & cell.proxy_mask) != cell.proxy_bits ||
-                       any(corner < cell.owned.low | corner >= cell.owned.high)))) {
+    const global BvhNode *node;
+    for (uint bits = 0; bits || (bits = next_small_leaves(&walk, world->nodes, fine_size, &node)); bits &= bits - 1) {
+        uint proxy = node->children[lowest_bit(bits)] & ~BVH_LEAF;
+        bool is_other_mesh = proxy - batch.fine.first >= batch.fine.count;
+        if ((is_other_mesh && !can_be_fine(world->proxies + proxy)) ||
+            (depth && !cell_owns(&cell, world->proxies, proxy, fat))) {
             continue;
         }
-        const global Shape *mesh = world->shapes + held->shape;
-        if ((mesh != batch.mesh || batch.count == LANES) && batch.count &&
-            !cull_batch(search, &batch, world->geometry)) {
+        if ((is_other_mesh || batch.count == LANES) && batch.count && !cull_batch(search, &batch, world->geometry)) {
             return false;
         }
-        if (mesh != batch.mesh) {
-            const global Pose *pose = world->poses + mesh->body;
-            batch.mesh = mesh, batch.at = frame_inv_mul(shape_frame(FRAME_OF(*pose), mesh), search->frame);
-            batch.margin = speculative_margin(pose->reach) + speculative_margin(search->b.pose->reach);
-            search->any_fine |= !(mesh->flags & SHAPE_SENSOR) && should_collide(mesh, search->b.shape, world->masses);
-            collides = can_touch((PairFilter){narrow->filtered, narrow->tick->filtered_count}, mesh, search->b.shape,
-                                 world->masses);
+        if (is_other_mesh) {
+            begin_mesh(narrow, search, world->shapes + world->proxies[proxy].shape, &batch);
         }
+        fetch_range(world->geometry + batch.mesh->first_row + (proxy - batch.mesh->first_proxy) * TRIANGLE_ROWS, 128);
         batch.proxies.lane[batch.count] = proxy;
-        batch.count += collides;
+        batch.count += batch.collides;
     }
     return !batch.count || cull_batch(search, &batch, world->geometry);
 }

@@ -36,9 +36,22 @@ INLINE uint face_with_normal(const Convex *piece, float3 normal) {
     return NO_INDEX;
 }
 
+// In radians: the most that a mesh folds at an edge where it counts as smooth.
+#define SMOOTH_FOLD 0.3f
+
+// Whether a piece is a triangle amid a smooth surface, where its own mesh tells which of its edges are hidden.
+INLINE bool is_amid_surface(const Convex *piece) {
+    const global float4 *rows = piece->rows;
+    return DIMENSIONS == 3 && piece->kind == SHAPE_MESH &&
+           max_of(fabs((float3)(EDGE_FOLD(rows[0]), EDGE_FOLD(rows[1]), EDGE_FOLD(rows[2])))) < SMOOTH_FOLD;
+}
+
 // Most contacts are on a floor, or on a face that b's centre is in front of. They need no search for a neighbour.
 INLINE bool is_plainly_exposed(const Seam *seam, float3 normal, float3 up) {
     const StaticPair *pair = seam->pair;
+    if (dot(normal, up) > FLOOR_RISE && is_amid_surface(pair->a)) {
+        return true;
+    }
     uint face = face_with_normal(pair->a, normal);
     if (face == NO_INDEX) {
         return false;
