@@ -107,8 +107,9 @@ typedef struct Tick {
     uint32_t graph_changed;
     uint32_t removed_count, moved_count; // pairs removed, and proxies refitted
     uint32_t any_can_sleep, any_slept;
-    uint32_t any_lost; // a body went NaN or left the world
-    uint32_t levels_padding[9];
+    uint32_t any_lost;                               // a body went NaN or left the world
+    uint32_t stale_simple_count, stale_costly_count; // see StaleWork
+    uint32_t levels_padding[7];
 
     SubstepLevels levels;
 } Tick;

@@ -118,7 +118,7 @@ typedef struct ProxyBuffers {
 typedef struct PairBuffers {
     Buffer pairs, built_at, manifolds, free_slots, constraint_pairs, constraints;
     union { // two words a pair, which the stages of a tick use in turn
-        Buffer found, stale_groups, pending, impacts, sources;
+        Buffer found, stale_work, pending, impacts, sources;
     };
     Buffer dormant; // a flag for each run of pairs: none had an awake body when the narrow phase last checked
 } PairBuffers;

@@ -72,7 +72,12 @@ static void update_pairs(Physics *physics) {
     LAUNCH(physics->program, "update_pairs", runs, &physics->other.tick, look_at_all, &pair->pairs, &pair->built_at,
            &pair->manifolds, &body->graph, COLLISION_WORLD_BUFFERS(view), &physics->other.filtered,
            &physics->events.device_events.buffer, &pair->free_slots, &pair->dormant, &physics->other.mesh_groups,
-           &pair->stale_groups);
+           &pair->stale_work);
+    if (physics->lanes == 1) {
+        LAUNCH(physics->program, "collide_stale_pairs", runs, &physics->other.tick, &pair->pairs, &pair->built_at,
+               &pair->manifolds, &body->graph, COLLISION_WORLD_BUFFERS(view), &physics->other.filtered,
+               &pair->stale_work);
+    }
     mid_phase_enqueue(physics);
 }
 

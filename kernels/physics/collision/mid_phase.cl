@@ -351,12 +351,12 @@ OUTLINE bool refresh_group(const NarrowPhase *narrow, uint proxy, global uint *f
 KERNEL update_mesh_groups(global Tick *tick, global Pair *pairs, global Pose *built_at,
                           global StoredManifold *manifolds, global BodyNode *graph, COLLISION_WORLD_PARAMETERS,
                           const global ulong *filtered, global AppendBufferHeader *device_events,
-                          global MeshGroup *mesh_groups, global uint *stale_groups, global uint *free_slots) {
-    NarrowPhase narrow = {tick,     pairs,         built_at,    manifolds,   graph, COLLISION_WORLD,
-                          filtered, device_events, mesh_groups, stale_groups};
+                          global MeshGroup *mesh_groups, global StaleWork *stale_work, global uint *free_slots) {
+    NarrowPhase narrow = {tick,     pairs,         built_at,    manifolds, graph, COLLISION_WORLD,
+                          filtered, device_events, mesh_groups, stale_work};
     bool changed = false;
     FOR_EACH (i, tick->stale_group_count) {
-        changed |= refresh_group(&narrow, stale_groups[i], free_slots);
+        changed |= refresh_group(&narrow, stale_work[i].group, free_slots);
     }
     if (changed) {
         tick->graph_changed = 1;

@@ -7,6 +7,13 @@
 #include "kernels/physics/event.h"
 #include "kernels/physics/graph.cl"
 
+// Two lists of what later kernels must collide, side by side.
+typedef struct StaleWork {
+    uint
+        pair; // a slot. Pairs of boxes and round shapes are listed from the front, and costlier ones from pair_end back
+    uint group; // the proxy of a mesh group
+} StaleWork;
+
 typedef struct NarrowPhase {
     global Tick *tick;
     global Pair *pairs;
@@ -17,7 +24,7 @@ typedef struct NarrowPhase {
     const global ulong *filtered; // see PairFilter
     global AppendBufferHeader *device_events;
     global MeshGroup *mesh_groups; // by shape
-    global uint *stale_groups;     // the proxies whose groups the mid-phase must refresh
+    global StaleWork *stale;
 } NarrowPhase;
 
 INLINE Collider collider_of(const NarrowPhase *narrow, uint proxy, uint body) {
@@ -40,13 +47,16 @@ INLINE void wake_touching(const NarrowPhase *narrow, uint a, uint b) {
 }
 
 // Rebuilds a pair's manifold, and wakes its bodies if they touch. Returns whether the constraint graph changed.
-OUTLINE bool refresh_pair(const NarrowPhase *narrow, uint slot) {
+CPU_OUTLINE bool refresh_pair(const NarrowPhase *narrow, uint slot) {
     global Pair *pair = narrow->pairs + slot;
     uint old_count = pair->point_count, old_class = constraint_class(pair);
     if (pair->flags & PAIR_STALE) {
         pair->flags = (pair->flags & ~(PAIR_STALE | PAIR_FILTERED)) | (is_filtered(narrow, pair) ? PAIR_FILTERED : 0);
     }
     Collider a = collider_of(narrow, pair->proxy_a, pair->body_a), b = collider_of(narrow, pair->proxy_b, pair->body_b);
+    if (LANES == 1) {
+        pair->flags |= max(a.shape->kind, b.shape->kind) > SHAPE_BOX ? PAIR_COSTLY : 0;
+    }
     // A kinematic proxy has infinite mass, so it gets no contact with its ground body, which it would pin down. The
     // ground body can change without either moving, so its manifolds are never reused.
     bool is_kinematic_proxy = a.shape->flags & SHAPE_KINEMATIC_PROXY,
@@ -97,14 +107,14 @@ INLINE bool group_has_drifted(const NarrowPhase *narrow, uint slot) {
 }
 
 // Lists a slot's group for the mid-phase, once, if the slot is stale or the group has drifted.
-OUTLINE void review_group(const NarrowPhase *narrow, uint slot) {
+CPU_OUTLINE void review_group(const NarrowPhase *narrow, uint slot) {
     const global Pair *pair = narrow->pairs + slot;
     global MeshGroup *group = narrow->mesh_groups + narrow->world.proxies[pair->proxy_b].shape;
     if (pair->flags & PAIR_STALE) {
         link_group_slot(group, pair, slot);
     }
     if ((pair->flags & PAIR_STALE || group_has_drifted(narrow, slot)) && !atomic_xchg(&group->is_listed, 1)) {
-        narrow->stale_groups[atomic_inc(&narrow->tick->stale_group_count)] = pair->proxy_b;
+        narrow->stale[atomic_inc(&narrow->tick->stale_group_count)].group = pair->proxy_b;
     }
 }
 
@@ -199,14 +209,22 @@ INLINE void prefetch_for_refresh(const NarrowPhase *narrow, uint slot) {
     prefetch_manifold(narrow->manifolds + slot);
 }
 
+INLINE void list_stale_pair(const NarrowPhase *narrow, uint slot) {
+    global Tick *tick = narrow->tick;
+    uint place = narrow->pairs[slot].flags & PAIR_COSTLY ? pair_end(tick) - 1 - atomic_inc(&tick->stale_costly_count)
+                                                         : atomic_inc(&tick->stale_simple_count);
+    narrow->stale[place].pair = slot;
+}
+
 // Removes the pairs whose proxies have separated, and rebuilds the manifolds that have drifted. A whole run of pairs is
-// classified before any is collided, which gives the prefetches time to arrive.
+// classified before any is collided, which gives the prefetches time to arrive. With one lane they are only listed:
+// on a GPU one stale pair would stall its warp, and every pair's test would hold the collider's registers.
 KERNEL update_pairs(global Tick *tick, uint look_at_all, global Pair *pairs, global Pose *built_at,
                     global StoredManifold *manifolds, global BodyNode *graph, COLLISION_WORLD_PARAMETERS,
                     const global ulong *filtered, global AppendBufferHeader *device_events, global uint *free_slots,
-                    global uint *dormant, global MeshGroup *mesh_groups, global uint *stale_groups) {
-    NarrowPhase narrow = {tick,     pairs,         built_at,    manifolds,   graph, COLLISION_WORLD,
-                          filtered, device_events, mesh_groups, stale_groups};
+                    global uint *dormant, global MeshGroup *mesh_groups, global StaleWork *stale_work) {
+    NarrowPhase narrow = {tick,     pairs,         built_at,    manifolds, graph, COLLISION_WORLD,
+                          filtered, device_events, mesh_groups, stale_work};
     uint blocks = tick->halt ? 0 : divide_up(pair_end(tick), LANES);
     bool changed = false;
     FOR_EACH (run, divide_up(blocks, PAIR_RUN(LANES))) {
@@ -230,10 +248,31 @@ KERNEL update_pairs(global Tick *tick, uint look_at_all, global Pair *pairs, glo
         }
         dormant[run] = is_dormant;
         for (uint i = 0; i < stale_count; i++) {
-            changed |= refresh_pair(&narrow, stale[i]);
+            if (LANES == 1) {
+                list_stale_pair(&narrow, stale[i]);
+            } else {
+                changed |= refresh_pair(&narrow, stale[i]);
+            }
         }
     }
     if (changed) {
         tick->graph_changed = 1;
     }
 }
+
+#if LANES == 1
+// Rebuilds the manifolds that update_pairs has listed.
+KERNEL collide_stale_pairs(global Tick *tick, global Pair *pairs, global Pose *built_at,
+                           global StoredManifold *manifolds, global BodyNode *graph, COLLISION_WORLD_PARAMETERS,
+                           const global ulong *filtered, const global StaleWork *stale_work) {
+    NarrowPhase narrow = {tick, pairs, built_at, manifolds, graph, COLLISION_WORLD, filtered, 0, 0, 0};
+    uint simple = tick->stale_simple_count, count = simple + tick->stale_costly_count;
+    bool changed = false;
+    FOR_EACH (i, count) {
+        changed |= refresh_pair(&narrow, stale_work[i < simple ? i : pair_end(tick) - count + i].pair);
+    }
+    if (changed) {
+        tick->graph_changed = 1;
+    }
+}
+#endif

@@ -24,5 +24,5 @@ void mid_phase_enqueue(Physics *physics) {
     uint32_t guess = bounded_guess(physics->last.stale_group_count + physics->added_count, physics->pair_capacity);
     LAUNCH(physics->program, "update_mesh_groups", guess, &physics->other.tick, &pair->pairs, &pair->built_at,
            &pair->manifolds, &physics->body.graph, COLLISION_WORLD_BUFFERS(view), &physics->other.filtered,
-           &physics->events.device_events.buffer, &physics->other.mesh_groups, &pair->stale_groups, &pair->free_slots);
+           &physics->events.device_events.buffer, &physics->other.mesh_groups, &pair->stale_work, &pair->free_slots);
 }
