@@ -24,7 +24,7 @@ from check_kernels import flatten, is_program
 # As src/compute/program.c builds for a GPU.
 OPTIONS = "-cl-std=CL1.2 -cl-kernel-arg-info -cl-denorms-are-zero -w -DLANES=1 -DGROUP_SIZE=64 -DCPU_DEVICE=0".split()
 CLANG = "clang-19 -x cl -O3 -S".split()
-SECONDS = 900
+SECONDS = 1800
 
 # For each kernel, its registers and the bytes of scratch memory that one work-item takes.
 Usage = dict[str, tuple[int, int]]

@@ -33,7 +33,7 @@ INLINE float3 from_axes(Axes axes, float3 v) {
 // The hand's target is stored in the character's frame, so that it slides along the wall with no lag.
 CPU_OUTLINE void follow_wall(const IkContext *ik, const global Limb *arm, global Hand *hand,
                              const global LimbProbe *probes) {
-    // An index, because Intel's GPU compiler recurses without end on a pointer that a loop may or may not replace.
+    // An index, because Intel's GPU compiler overflows its own stack if this loop chooses a pointer.
     uint chosen = NO_INDEX;
     for (uint i = 0; i < PROBES_PER_LIMB; i++) {
         if (probe_hit(probes + i) && fabs(dot(vload3(0, probes[i].normal), ik->axes.up)) < MAX_WALL_TILT &&

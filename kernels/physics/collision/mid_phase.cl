@@ -250,8 +250,9 @@ INLINE uint bequeath(Inheritance *heirs, const Clusters *clusters, const global 
 }
 
 // A group's slots all have the same dynamic body, so they can trade colours. Those that none needs are released.
-INLINE void share_out(const NarrowPhase *narrow, const uint *slots, const Clusters *clusters, uint body,
-                      Inheritance *heirs) {
+// Intel's GPU compiler overflows its own stack if this is inlined.
+OUTLINE void share_out(const NarrowPhase *narrow, const uint *slots, const Clusters *clusters, uint body,
+                       Inheritance *heirs) {
     uint spare = 0;
     for (uint rank = 0; rank < GROUP_SLOTS; rank++) {
         spare |= 1U << bequeath(heirs, clusters, narrow->pairs + slots[rank], narrow->manifolds + slots[rank]) >> 1;
