@@ -3,6 +3,22 @@
 
 #include "kernels/compute/lanes.cl"
 
+// To the nearest whole number, for magnitudes under 2^22. The built-in rint can be a call for each lane.
+INLINE Real lane_round(Real value) {
+    return (value + 12582912.0f) - 12582912.0f;
+}
+
+// Within 2e-7 radians, by Abramowitz and Stegun's polynomial 4.4.49. The built-in is many times slower.
+INLINE Real lane_atan2(Real y, Real x) {
+    Real across = fabs(y), along = fabs(x), ratio = lane_min(across, along) / lane_max(lane_max(across, along), 1e-30f);
+    Real s = ratio * ratio,
+         high = 0.1065626393f + s * (-0.07528964f + s * (0.0429096138f + s * (-0.0161657367f + s * 0.0028662257f)));
+    Real angle = ratio * (1 + s * (-0.3333314528f + s * (0.1999355085f + s * (-0.1420889944f + s * high))));
+    angle = across > along ? M_PI_2_F - angle : angle;
+    angle = x < 0 ? M_PI_F - angle : angle;
+    return y < 0 ? -angle : angle;
+}
+
 typedef struct Vec {
     Real x, y, z;
 } Vec;
@@ -74,6 +90,17 @@ INLINE Quat quat_mul(Quat a, Quat b) {
 INLINE Vec quat_rotate(Quat q, Vec v) {
     Vec twice = vec_scale(vec_cross(q.v, v), 2.0f);
     return vec_add(vec_add_scaled(v, twice, q.w), vec_cross(q.v, twice));
+}
+
+// Where the rotation takes the x, y or z axis.
+INLINE Vec quat_axis(Quat q, int axis) {
+    Vec v = axis == 0 ? q.v : axis == 1 ? vec(q.v.y, q.v.z, q.v.x) : vec(q.v.z, q.v.x, q.v.y);
+    v = vec(1 - 2 * (v.y * v.y + v.z * v.z), 2 * (v.x * v.y + v.z * q.w), 2 * (v.x * v.z - v.y * q.w));
+    return axis == 0 ? v : axis == 1 ? vec(v.z, v.x, v.y) : vec(v.y, v.z, v.x);
+}
+
+INLINE Quat quat_pick(Mask mask, Quat a, Quat b) {
+    return quat(vec_pick(mask, a.v, b.v), mask ? a.w : b.w);
 }
 
 INLINE Quat quat_normalize(Quat q) {

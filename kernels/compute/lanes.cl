@@ -47,6 +47,11 @@ typedef union Indices {
     uint lane[LANES];
 } Indices;
 
+typedef union Reals {
+    Real all;
+    float lane[LANES];
+} Reals;
+
 // Unlike fmin and fmax these make no promise about NaN, which makes each a single instruction.
 INLINE Real lane_min(Real a, Real b) {
     return a < b ? a : b;
@@ -54,6 +59,10 @@ INLINE Real lane_min(Real a, Real b) {
 
 INLINE Real lane_max(Real a, Real b) {
     return a > b ? a : b;
+}
+
+INLINE Real lane_clamp(Real value, Real low, Real high) {
+    return lane_min(lane_max(value, low), high);
 }
 
 // One row of eight words for each lane, transposed into a structure of arrays.
@@ -67,9 +76,9 @@ typedef struct Fields {
 #define FIELD(row, Type, field) FIELD_AT(row, Type, field, 0)
 #define INDEX_FIELD(row, Type, field) as_index(FIELD(row, Type, field))
 
-// Reads one uint field of entry `index` of a table of structs, for each lane.
+// Reads the bits of one field of entry `index` of a table of structs, for each lane.
 #define GATHER_FIELD(table, field, index)                                                                              \
-    gather_index(&(table)->field, (index) * (uint)(sizeof *(table) / sizeof(uint)))
+    gather_index((const global uint *)&(table)->field, (index) * (uint)(sizeof *(table) / sizeof(uint)))
 
 #if LANES > 1
 // Gather and scatter use 4x4 transposes, because a CPU shuffles cheaply only within a quad of four neighbouring lanes.

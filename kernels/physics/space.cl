@@ -90,6 +90,27 @@ INLINE Linear linear_scale(Linear a, Real s) {
     return a;
 }
 
+INLINE Linear linear_mul(Linear a, Linear b) {
+    FOR_AXES (i) {
+        a.axis[i] *= b.axis[i];
+    }
+    return a;
+}
+
+INLINE Linear linear_pick(Mask mask, Linear a, Linear b) {
+    FOR_AXES (i) {
+        a.axis[i] = mask ? a.axis[i] : b.axis[i];
+    }
+    return a;
+}
+
+INLINE Angular angular_pick(Mask mask, Angular a, Angular b) {
+    FOR_SPIN_AXES (i) {
+        a.axis[i] = mask ? a.axis[i] : b.axis[i];
+    }
+    return a;
+}
+
 INLINE Real linear_dot(Linear a, Linear b) {
     Real sum = a.axis[0] * b.axis[0];
     UNROLL for (int i = 1; i < DIMENSIONS; i++) {
@@ -126,7 +147,6 @@ INLINE Real angular_length(Angular a) {
 // One Twist in memory, laid out like a Motion. ROW_WIDE(int) is the vector type of the same width.
 typedef float8 TwistRow;
 #define ROW_WIDE(name) name##8
-#define SATURATE_ROW convert_int8_sat
 #define ROW_LINEAR(row) (row).s012
 #define ROW_ANGULAR(row) (row).s456
 #define MAKE_ROW(linear, angular) ((TwistRow)(linear, 0, angular, 0))
@@ -166,7 +186,6 @@ INLINE Twist gather_twists(const global TwistRow *rows, Index slot) {
 #else
 typedef float4 TwistRow;
 #define ROW_WIDE(name) name##4
-#define SATURATE_ROW convert_int4_sat
 #define ROW_LINEAR(row) ((float3)((row).xy, 0))
 #define ROW_ANGULAR(row) ((float3)(0, 0, (row).z))
 #define MAKE_ROW(linear, angular) ((TwistRow)((linear).xy, (angular).z, 0))
@@ -244,6 +263,12 @@ INLINE void scatter_twists(global TwistRow *rows, Index slot, Twist t) {
         }
     }
 #endif
+}
+
+INLINE void add_to_twists(global TwistRow *rows, Index slot, Twist change) {
+    Twist twist = gather_twists(rows, slot);
+    twist = (Twist){linear_add(twist.linear, change.linear, 1.0f), angular_add(twist.angular, change.angular, 1.0f)};
+    scatter_twists(rows, slot, twist);
 }
 
 // The motion of b relative to a, at b's centre, which is `offset` from a's.

@@ -13,6 +13,7 @@
 // How many lane groups of pairs a work-item of the narrow phase takes at a time.
 #define PAIR_RUN(lanes) ((lanes) == 1 ? 1U : 64U / (lanes))
 #define CONSTRAINT_WORDS(dimensions) ((dimensions) == 3 ? 77U : 35U)
+#define JOINT_CONSTRAINT_WORDS(dimensions) ((dimensions) == 3 ? 72U : 60U)
 
 // Bodies at one spot make a pair of every two. So of the pairs that a moving proxy finds with other moving ones in a
 // tick, those past this many count as crowding, and too much of that refuses the tick before it is all found.
@@ -22,13 +23,6 @@
 typedef struct Softness {
     float bias_rate, mass_scale;
 } Softness;
-
-static inline Softness softness_of(float hertz, float damping_ratio, float substep) {
-    float omega = 6.2831853F * hertz, damping = 2 * damping_ratio + substep * omega;
-    float stiffness = substep * omega * damping;
-    Softness softness = {hertz > 0 ? omega / damping : 0, stiffness / (1 + stiffness)};
-    return softness;
-}
 
 typedef struct Span {
     uint32_t first, count;
@@ -44,18 +38,22 @@ typedef struct Colour {
 // any lasting change, so that tick restarts. HALT_FOR_CONSTRAINTS resumes at the solver.
 enum { HALT_NONE, HALT_FOR_PAIRS, HALT_FOR_CONSTRAINTS };
 
+// Above this ratio of masses, an impact needs care: see solver/substep_levels.cl.
+#define HEAVY_IMPACT_RATIO 4.0f
+
 // At level n an island's substeps are 2^n times shorter than the world's.
 #define SUBSTEP_LEVELS 7
 
 typedef struct SubstepLevels {
     // From the host.
-    uint32_t substeps;       // in a tick, at level 0
-    uint32_t reviews_strain; // strained islands may leave level 0 in this tick
-    uint32_t has_new_bodies;
-    uint32_t planned;     // a bit for each level above 0 that a GPU has launches for
-    uint32_t ever_raised; // some body, perhaps asleep, may be above level 0
+    uint32_t substeps;                        // in a tick, at level 0
+    uint32_t reviews_strain;                  // strained islands may leave level 0 in this tick
+    uint32_t has_additions;                   // bodies or joints are new in this tick
+    uint32_t planned;                         // a bit for each level above 0 that a GPU has launches for
+    uint32_t ever_raised;                     // some body, perhaps asleep, may be above level 0
+    float min_inverse_mass, max_inverse_mass; // of any dynamic body so far, or 0
     // Written by kernels.
-    uint32_t needs_islands, any_strained;
+    uint32_t needs_islands, any_strained, any_impact;
     uint32_t wanted, raised; // a bit for each level above 0 that some island needs, and that some island has
     uint32_t first_slot_inverted[SUBSTEP_LEVELS], last_slot[SUBSTEP_LEVELS]; // inverted, so that both start at 0
     uint32_t last_reflection[SUBSTEP_LEVELS];

@@ -62,26 +62,49 @@ typedef struct BodyNode {
     uint32_t wake;           // set on that lowest body to wake the island
 } BodyNode;
 
-// What a body's constraints ask of the solver. See solver/substep_levels.cl.
+// What a body's joints ask of the solver.
+typedef struct JointStrain {
+    float min_inertia[3], hold_times[3]; // see INERTIA_MARGIN and INERTIA_HOLD
+    // Gathered during a tick.
+    float wanted_inertia[3], strain, compliance, spring_strain;
+} JointStrain;
+
+// What a body's constraints ask of the solver. See solver/substep_levels.cl. Peaks fade over STRAIN_MEMORY.
 typedef struct BodyStrain {
-    float strain;               // its recent peak compression or stretch at level 0, as a fraction of its size
-    float foreseen_strain;      // what springs, fast bounces and new weights count as in the coming tick
-    float weights;              // the load that it bears, in multiples of its own weight
-    float compliance;           // its strain for each newton of load
-    float recovery_time;        // seconds left of the gentle recovery that follows a rise in level
-    float max_load;             // the most newtons that its island can explain
-    float wedged_strain, timer; // its real strain when it became wedged, or 0; and seconds towards changing that
-    float mass;                 // with its riders
-    float jammed_time;          // seconds for which it keeps its island at level 0
+    float strain;          // its peak compression or stretch at level 0, as a fraction of its size
+    float lasting_strain;  // the part of that which is remembered
+    float foreseen_strain; // what springs, fast bounces and new weights count as in the coming tick
+    float borne_weights;   // the load that it bears, in multiples of its own weight
+    float compliance;      // its strain for each newton of load
+    float recovery_time;   // seconds left of the gentle recovery that follows a rise in level
+    // Peak newtons that it puts on its island: by its mass, and by motors and the forces that are applied to it.
+    float inertial_force, applied_force;
+    float max_load;      // the most newtons that its island can explain
+    float wedged_strain; // its real strain when it became wedged, or 0
+    float wedge_time;    // seconds towards becoming wedged, or free
+    float jammed_time;   // seconds for which its island's masses explain no load
     uint32_t level;
-    // Gathered during a tick: from its joints, and the most by which a body that touches it outweighs it.
-    float joint_strain, spring_strain, mass_ratio;
+    float mass_ratio; // during a tick: the most by which a body that touches it outweighs it
+    // What its contacts lose in a pass while they unload from a heavy body's impact, and the seconds for which they do.
+    float impact_leak, impact_time;
+    float heap_time; // seconds for which it counts as part of a large island, where impacts get no such care
+    JointStrain of_joints;
 } BodyStrain;
 
 // The most that any body of an island needs. The floats are never negative, so their bits order as they do.
 typedef struct IslandDemand {
-    uint32_t body_count, strain, foreseen_strain, weights, compliance, mass, level, is_jammed;
+    uint32_t body_count, strain, foreseen_strain, borne_weights, compliance, inertial_force, applied_force, level,
+        is_jammed;
 } IslandDemand;
+
+// How an awake body is turned during a tick, in a 3D world that has joints. See solver/attitude.cl.
+typedef struct SlotAttitude {
+    float rotation[4];
+    float swing[4];           // from the frame of the solver's spin to the world: see is_slender
+    float inverse_inertia[3]; // about the principal axes
+    float inverse_mass;
+    uint32_t is_jointed, padding[3];
+} SlotAttitude;
 
 // ---- The broad phase ----
 

@@ -30,6 +30,7 @@ static bool limits_check(const keel_joint_def *def) {
     return range_check("lower", def->lower, -KEEL_NO_LIMIT, KEEL_NO_LIMIT) &&
            (def->upper >= def->lower || FAIL("upper: must not be below the lower limit")) &&
            range_check("upper", def->upper, def->lower, KEEL_NO_LIMIT) &&
+           (def->type != KEEL_DISTANCE || def->upper >= 0 || FAIL("upper: a length cannot be negative")) &&
            (!JOINT_DEF_TYPES[def->type].is_angular || !is_limited || def->upper - def->lower < 2 * (float)M_PI ||
             FAIL("upper: an angle needs both limits, less than a full turn apart")) &&
            (def->cone >= 0 || FAIL("cone: must not be negative"));

@@ -76,7 +76,7 @@ typedef struct keel_body_def {
     uint32_t has_centre_of_mass; // 1 replaces the shape's with the next field, and leaves its inertia the same
     keel_vec3 centre_of_mass;    // m, in the body's frame
     // The principal moments about the centre of mass, in kg m2, and their axes in the body's frame. Two dimensions use
-    // only z. Zeros take them from the shape.
+    // only z. Zeros take them from the shape. They need not be those of a real solid.
     keel_vec3 inertia;
     keel_quat inertia_rotation;
     uint64_t user_data; // yours: an index, or a pointer. It is saved, but not hashed
@@ -148,7 +148,8 @@ KEEL_API bool keel_body_set_pose(keel_world *world, keel_body body, keel_vec3 po
 // In m/s, of the centre of mass, and rad/s.
 KEEL_API bool keel_body_set_velocity(keel_world *world, keel_body body, keel_vec3 velocity, keel_vec3 angular_velocity);
 // Moves a kinematic body to a pose at constant velocities, so that it pushes and carries others, and then stops it. The
-// time is rounded to whole ticks, and 0 takes one. It starts with the next step. Setting its velocity cancels the move.
+// time is rounded to whole ticks, and 0 takes one. It starts with the next step. Setting its velocity cancels the move,
+// and setting its pose does not.
 KEEL_API bool keel_body_move_to(keel_world *world, keel_body body, keel_vec3 position, keel_quat rotation,
                                 float seconds);
 // It keeps its velocities, unless it becomes static. A joint with no dynamic body does nothing until it has one again.

@@ -164,7 +164,7 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
     vec3_store(edit->angular_velocity, can_turn ? vec3_from_keel(def->angular_velocity) : glms_vec3_zero());
     if (can_move) {
         physics->added_count++;
-        physics->next.levels.has_new_bodies = true;
+        physics->next.levels.has_additions = true;
     }
 }
 

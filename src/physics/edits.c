@@ -41,6 +41,14 @@ ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy) {
     return &physics->proxy_edits.items[record->edit - 1];
 }
 
+static void note_mass(SubstepLevels *levels, const Mass *mass) {
+    if (mass->inverse_mass > 0) {
+        levels->min_inverse_mass =
+            levels->min_inverse_mass > 0 ? MIN(levels->min_inverse_mass, mass->inverse_mass) : mass->inverse_mass;
+        levels->max_inverse_mass = MAX(levels->max_inverse_mass, mass->inverse_mass);
+    }
+}
+
 static void apply_body_edits(Physics *physics) {
     uint32_t count = physics->body_edits.count;
     BodyBuffers *body = &physics->body;
@@ -48,6 +56,7 @@ static void apply_body_edits(Physics *physics) {
         const keel_body_def *def = physics_body_def(physics, edit->body);
         edit->locks = edit->flags & EDIT_REMOVE ? 0 : locks_of(physics, def);
         physics->next.has_locks |= edit->locks != 0;
+        note_mass(&physics->next.levels, table_row(&physics->masses, edit->body));
         physics->bodies.items[edit->body].edit = 0;
         if (def->type != KEEL_STATIC) {
             mirror_forget(physics, edit->body);

@@ -6,8 +6,15 @@
 
 // Soft-constraint frequencies, in cycles per substep, for Erin Catto's soft step. Above sqrt(2) / 2 pi, or 0.225,
 // constraints that converge slowly gain energy instead of settling, and a tall stack jitters for ever.
-static const float contact_stiffness = 0.195F, anchored_stiffness = 0.208F, joint_stiffness = 0.22F;
-static const float contact_damping = 5, joint_damping = 2;
+static const float contact_stiffness = 0.195F, anchored_stiffness = 0.208F, joint_stiffness = 0.205F;
+static const float contact_damping = 5, joint_damping = 1.5F;
+
+static Softness softness_of(float hertz, float damping_ratio, float substep) {
+    float omega = 2 * (float)M_PI * hertz, damping = 2 * damping_ratio + substep * omega;
+    float stiffness = substep * omega * damping;
+    Softness softness = {hertz > 0 ? omega / damping : 0, stiffness / (1 + stiffness)};
+    return softness;
+}
 
 static Tick first_tick(const keel_world_def *def, uint32_t substeps) {
     float substep = 1 / (def->tick_rate * (float)substeps);

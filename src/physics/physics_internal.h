@@ -55,7 +55,7 @@ typedef struct Joints {
     uint32_t requested_count; // how many are the callers'
     ARRAY(JointMeasure) measures;
     uint64_t measured_after; // the tick count plus 1 when they were read, or 0 after an edit
-    bool any_new, any_breakable, any_wheels, filtered_is_stale;
+    bool any_new, any_breakable, filtered_is_stale;
 } Joints;
 
 // The pose of its own frame that a kinematic body is moving to.
@@ -105,7 +105,7 @@ typedef struct BodyBuffers {
     Buffer moving, is_awake; // by place in the list of moving bodies
     // By slot in the awake list. kernels/physics/solver/constraint.cl describes the solver's.
     Buffer awake, parents, demands, velocities, unconstrained, external_deltas, displacements, inverse_masses,
-        overflow_deltas;
+        overflow_deltas, attitudes;
     Buffer time_lost; // see kernels/physics/collision/ccd_struck.cl; zero between ticks
 } BodyBuffers;
 
@@ -116,7 +116,7 @@ typedef struct ProxyBuffers {
 } ProxyBuffers;
 
 typedef struct PairBuffers {
-    Buffer pairs, built_at, manifolds, free_slots, constraint_pairs, constraints;
+    Buffer pairs, built_at, manifolds, free_slots, constraint_pairs, constraints, joint_constraints;
     union { // two words a pair, which the stages of a tick use in turn
         Buffer found, stale_work, pending, impacts, sources;
     };
@@ -307,7 +307,6 @@ bool joints_reserve_edits(Physics *physics, uint32_t body);
 bool joints_remove_from(Physics *physics, uint32_t body);
 bool joints_apply_edits(Physics *physics);
 // Queue it straight after the integration.
-void joints_turn_fast_wheels(Physics *physics);
 
 // ---- joint/joint_save.c ----
 bool joints_save(Physics *physics, ByteWriter *writer);

@@ -139,8 +139,7 @@ static void integrate(Physics *physics) {
            &body->awake, &body->velocities, &body->displacements, &physics->masses.buffer, &body->poses, &body->motions,
            &body->graph, &body->parents, &physics->shapes.buffer, physics->geometry, &proxy->leaf_of, &proxy->proxies,
            &proxy->moved, &physics->other.nodes, &body->loads, &physics->events.device_events.buffer,
-           physics->may_sleep, &body->rests, &physics->other.filtered, &body->time_lost);
-    joints_turn_fast_wheels(physics);
+           physics->may_sleep, &body->rests, &physics->other.filtered, &body->time_lost, &body->attitudes);
     physics_refit(physics);
 }
 
@@ -248,7 +247,7 @@ static void prepare_next_header(Physics *physics, const Tick *tick) {
     next->review_pairs = tick->any_slept || tick->any_lost;
     next->bodies_to_list = next->review_pairs ? next->body_count : 0;
     next->graph_changed = next->had_overflow = tick->overflow_count > 0;
-    next->levels.has_new_bodies = false;
+    next->levels.has_additions = false;
     next->levels.planned = tick->levels.wanted;
     // A large heap is always strained but stays at level 0, so after the first tick it is reviewed only now and then.
     next->levels.reviews_strain =

@@ -289,6 +289,8 @@ static void joints_are_listed_named_saved_and_guarded(void **state) {
     assert_refused(keel_joint_get(world, (keel_joint){99}, &KEEL_JOINT_STATE), "is not in this world");
     def.frame_b.rotation.w = 0;
     assert_refused(keel_joint_add(world, &def).id, "frame_b:");
+    def = joint_of(KEEL_DISTANCE, a, b, 0, 0), def.lower = -2, def.upper = -1;
+    assert_refused(keel_joint_add(world, &def).id, "upper: a length cannot be negative");
     def = joint_of(KEEL_JOINT_WHEEL, a, b, 0, 0), def.axis.x = 1;
     if (dimensions_of(state) == 3) {
         assert_refused(keel_joint_add(world, &def).id, "axle:");

@@ -50,7 +50,7 @@ static void check_random_pile(void **state, uint64_t seed) {
 }
 
 static void random_locks_hold_exactly_in_a_jointed_pile(void **state) {
-    for (uint64_t seed = 11; seed < 17; seed++) {
+    for (uint64_t seed = 11; seed < 23; seed++) {
         check_random_pile(state, seed);
     }
 }

@@ -97,7 +97,8 @@ static void a_tick_matches_the_reference_soft_step(void **state) {
         }
         Inspection before = inspect(world);
         fixture_choose_solver(world, run % 2);
-        world->physics->next.levels.has_new_bodies = false; // the reference has only substep level 0
+        // The reference has only substep level 0, so nothing may be foreseen.
+        world->physics->next.levels.has_additions = false, world->physics->next.levels.min_inverse_mass = 0;
         fixture_step(world, 1);
         Inspection after = inspect(world);
         assert_true(after.tick.colours[0].count >= count / 4);

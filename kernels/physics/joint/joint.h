@@ -4,8 +4,8 @@
 #include "kernels/physics/pose.h"
 
 // Saves hold these numbers, so a new kind goes last. It then needs a case in traits_of
-// (src/physics/joint/joint_frames.c) and in joint_rows (joint_rows.cl). Neither switch has a default, so the compiler
-// reports a missing case.
+// (src/physics/joint/joint_frames.c) and in features_of (joint_features.cl). Neither switch has a default, so the
+// compiler reports a missing case.
 typedef enum JointKind {
     JOINT_NONE,
     JOINT_DISTANCE,
@@ -17,8 +17,8 @@ typedef enum JointKind {
     JOINT_KIND_COUNT
 } JointKind;
 
-// Where each kind of Jacobian row keeps its accumulated impulse in Joint.impulses.
-enum { LOCKED_ROWS = 0, SPRING_ROWS = 6, MOTOR_ROWS = 9, LOWER_LIMIT_ROW = 12, UPPER_LIMIT_ROW, CONE_ROW, JOINT_ROWS };
+// Where each kind of Jacobian row keeps its accumulated impulse in Joint.impulses. The locked rows come first.
+enum { LOWER_LIMIT_ROW = 6, UPPER_LIMIT_ROW, SPRING_ROWS, MOTOR_ROWS = 11, CONE_ROW = 14, JOINT_ROWS = 16 };
 
 typedef struct JointSettings {
     float length;
@@ -33,6 +33,7 @@ typedef struct JointSettings {
     uint32_t wheel_count; // how many wheels share the chassis's weight
 } JointSettings;
 
+// In rows of eight words, which is what lanes gather.
 typedef struct Joint {
     Pose frame_a, frame_b;   // in each body's frame, with x along the axis
     uint32_t kind;           // a JointKind
@@ -41,12 +42,12 @@ typedef struct Joint {
     uint32_t is_broken;
     uint32_t is_idle;    // neither body is dynamic, so it has no pair
     float closing_speed; // m/s or rad/s, until frames that started apart have met; then 0
+    uint32_t features;   // see joint_features.cl
     JointSettings settings;
+    uint32_t settings_padding[3];
     float impulses[JOINT_ROWS];
-    float applied_linear[3], applied_against_a[3], applied_on_b[3]; // this substep's impulse on b, and angular impulses
-    float force[3], torque[3];                // on b in the last substep; the torque is about its anchor
-    uint32_t is_fast_wheel;                   // within a tick only: see fast_wheel.cl
-    float wheel_rotation[4], wheel_turned[3]; // b's rotation, and the part of its displacement that this includes
+    float force[3], torque[3]; // on b in the last substep; the torque is about its anchor
+    uint32_t padding[2];
 } Joint;
 
 // What keel_joint_state reports. The rotation is of the device's frames.

@@ -3,7 +3,6 @@
 
 #include "kernels/physics/event.h"
 #include "kernels/physics/graph.cl"
-#include "kernels/physics/joint/fast_wheel.cl"
 #include "kernels/physics/joint/joint_measure.cl"
 
 #define FIRST_CLOSING_SPEED 2.0f
@@ -25,6 +24,7 @@ INLINE Pose anchor_moved(Pose change, Pose anchor) {
 
 INLINE void change_joint(global Joint *joint, const JointEdit *edit) {
     joint->settings = edit->settings;
+    joint->features = features_of((JointKind)joint->kind, edit->settings);
     joint->is_idle = edit->is_idle;
     if (edit->recentres) {
         joint->frame_a = anchor_moved(edit->anchor_a, joint->frame_a);
@@ -56,6 +56,7 @@ KERNEL edit_joints(uint count, const global JointEdit *joint_edits, const global
                       .body_a = edit.body_a,
                       .body_b = edit.body_b,
                       .is_idle = edit.is_idle,
+                      .features = features_of((JointKind)edit.kind, edit.settings),
                       .settings = edit.settings};
         made.frame_a = edit.action == JOINT_RESTORE ? edit.anchor_a : anchor_on(poses, edit.body_a, edit.anchor_a);
         made.frame_b = edit.action == JOINT_RESTORE ? edit.anchor_b : anchor_on(poses, edit.body_b, edit.anchor_b);

@@ -72,8 +72,8 @@ KERNEL begin_colouring(global Tick *tick, const global Pair *pairs, global BodyN
 }
 
 // A constraint with the highest bid on both its bodies takes their lowest free colour. The rest bid again.
-OUTLINE void colour_round(const global Tick *tick, uint round, global Pair *pairs, global BodyNode *graph,
-                          global uint *pending, uint first, uint stride) {
+CPU_OUTLINE void colour_round(const global Tick *tick, uint round, global Pair *pairs, global BodyNode *graph,
+                              global uint *pending, uint first, uint stride) {
     for (uint i = first, count = tick->halt ? 0 : tick->pending_count; i < count; i += stride) {
         if (!pending[i]) {
             continue;

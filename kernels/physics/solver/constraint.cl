@@ -74,6 +74,8 @@ typedef struct Solver {
     global Impact *impacts;
     const global Shape *shapes;
     global BodyStrain *strains; // by body
+    global SlotAttitude *attitudes;
+    global struct JointConstraint *joint_constraints;
     Share share;
     // The bodies and constraints to solve: all that are awake, or one batch.
     Span slots;
@@ -83,6 +85,7 @@ typedef struct Solver {
     uint level;
     float substep;
     global uint *last_reflection; // the last sweep that reflected a contact
+    uint first_joint_group;       // where a batch's arena starts in `joint_constraints`
 } Solver;
 
 // Impulses are kept between ticks as if for a substep of level 0. This is a power of two, so scaling by it is exact.
@@ -113,6 +116,10 @@ INLINE bool is_in_level(const Solver *solver, uint body) {
 
 INLINE Mask lanes_in_level(const Solver *solver, Index body) {
     return GATHER_FIELD(solver->strains, level, body) == solver->level;
+}
+
+INLINE Mask lanes_recovering(const Solver *solver, Index body) {
+    return as_real(GATHER_FIELD(solver->strains, recovery_time, body)) > 0;
 }
 
 // On a GPU neighbouring work-items take neighbouring items, so that loads coalesce. A CPU core takes a contiguous run.
@@ -303,6 +310,14 @@ INLINE Real mass_splits(const Solver *solver, Index body) {
     return lane_max(to_real(GATHER_FIELD(solver->graph, overflow_count, body)), 1.0f);
 }
 
+INLINE InverseMass solver_inverse_mass(const Solver *solver, Index slot, Real splits) {
+    Fields row = gather(solver->inverse_masses, slot);
+    UNROLL for (int i = 0; i <= INERTIA_TERMS; i++) {
+        row.words[i] *= splits;
+    }
+    return inverse_mass_in(row);
+}
+
 // Fixed point makes a sum independent of its order. This gives steps of a micrometre a second, up to 2 km/s.
 #define FIXED_ONE 1048576.0f
 
@@ -323,7 +338,7 @@ INLINE void add_overflow(const Solver *solver, uint slot, FixedTwistRow change, 
 }
 
 // An overflow constraint saw 1/n of a body's mass, so the body gets 1/n of the change in velocity.
-OUTLINE void store_overflow(const Solver *solver, Index slot, const Twist *after) {
+CPU_OUTLINE void store_overflow(const Solver *solver, Index slot, const Twist *after) {
     Real splits = mass_splits(solver, gather_index(solver->awake, slot)), scale = FIXED_ONE / splits;
     Twist before = gather_twists(solver->velocities, slot);
     TwistRow changes[LANES];
@@ -345,14 +360,25 @@ OUTLINE void store_overflow(const Solver *solver, Index slot, const Twist *after
     }
 }
 
-INLINE void store_bodies(const Solver *solver, const global Constraint *c, const Bodies *bodies, bool overflow) {
-    Index slot_a = bodies->inv_mass_a.linear > 0 ? as_index(*c->slot_a) : (Index)0, slot_b = as_index(*c->slot_b);
+INLINE void store_velocity(const Solver *solver, Index slot, Twist velocity, bool overflow) {
     if (overflow) {
-        Twist a = bodies->a, b = bodies->b;
-        store_overflow(solver, slot_a, &a);
-        store_overflow(solver, slot_b, &b);
+        Twist copy = velocity; // so that only this branch needs it in memory
+        store_overflow(solver, slot, &copy);
     } else {
-        scatter_twists(solver->velocities, slot_a, bodies->a);
-        scatter_twists(solver->velocities, slot_b, bodies->b);
+        scatter_twists(solver->velocities, slot, velocity);
     }
+}
+
+INLINE void store_bodies(const Solver *solver, const global Constraint *c, const Bodies *bodies, bool overflow) {
+    store_velocity(solver, bodies->inv_mass_a.linear > 0 ? as_index(*c->slot_a) : (Index)0, bodies->a, overflow);
+    store_velocity(solver, as_index(*c->slot_b), bodies->b, overflow);
+}
+
+// The sum of a manifold's accumulated normal impulses.
+INLINE Real normal_impulse_of(const global Constraint *c) {
+    Real sum = 0;
+    for (uint i = 0; i < points_in(c); i++) {
+        sum += *c->points[i].impulse;
+    }
+    return sum;
 }

@@ -6,14 +6,7 @@
 
 INLINE InverseMass prepare_side(const Solver *solver, Index body, Index slot, bool overflow,
                                 global InverseMassCells *cells) {
-    Fields row = gather(solver->inverse_masses, slot);
-    if (overflow) {
-        Real splits = mass_splits(solver, body);
-        UNROLL for (int i = 0; i <= INERTIA_TERMS; i++) {
-            row.words[i] *= splits;
-        }
-    }
-    InverseMass inverse = inverse_mass_in(row);
+    InverseMass inverse = solver_inverse_mass(solver, slot, overflow ? mass_splits(solver, body) : (Real)1);
     *cells->linear = inverse.linear;
     STORE_CELLS(cells->angular, inverse.angular)
     return load_inverse_mass(cells);
@@ -123,7 +116,7 @@ INLINE void record_approach(const Solver *solver, global Constraint *c) {
     }
 }
 
-OUTLINE void prepare_contacts(const Solver *solver, uint colour) {
+CPU_OUTLINE void prepare_contacts(const Solver *solver, uint colour) {
     Colour span = colour_span(solver, colour);
     FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);

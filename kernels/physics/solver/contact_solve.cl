@@ -12,6 +12,7 @@
 // One iteration over a manifold leaves a few percent of an impact unsolved, which would cause a rebound and a spin.
 #define IMPACT_SPEED 0.15f
 #define IMPACT_ITERATIONS 4
+#define MAX_WAITING_LOAD 50.0f // m/s2
 
 // A manifold's points share two bodies and one normal. So only the normal speed and the relative spin are updated from
 // point to point, and the summed impulse is applied to the bodies once.
@@ -54,6 +55,7 @@ typedef struct Pass {
     Mask is_untouched;
     Mask is_recovering; // see RECOVERY_TIME
     float max_push;
+
     Mask is_deferred; // to the next substep's reflections
 } Pass;
 
@@ -92,24 +94,41 @@ INLINE Real iterate_impact(global Constraint *c, NormalRows *rows, Pass pass, Ma
 
 // Whether a point's bounce is a reflection: see restitution.cl. A body that could pass a whole other body in a substep
 // might be reflected by the wrong one. And apply_restitution is exact under gravity, so it keeps what was already
-// heading for a static shape.
+// heading for a static shape along gravity.
 INLINE Mask may_reflect(const Solver *solver, const global Constraint *c, uint i, Real closing) {
-    Mask was_falling =
-        (as_index(*c->slot_a) == 0) & (*c->points[i].mass > 0) & (*c->approach[i] < -*c->bounce_threshold);
+    Mask was_falling = (as_index(*c->slot_a) == 0) & (*c->points[i].mass > 0) &
+                       (*c->approach[i] < -*c->bounce_threshold) & (*c->bounce_threshold > MIN_BOUNCE_THRESHOLD);
     return (*c->restitution != 0) & (closing * solver->substep < *c->min_width) &
            !(was_falling & (*c->restitution > 0));
 }
 
 // A blow that is still travelling when the reflections run out must not be absorbed, while the overlap stays small.
-OUTLINE Mask awaits_reflection(const Solver *solver, const global Constraint *c, const NormalRows *rows) {
+CPU_OUTLINE Mask awaits_reflection(const Solver *solver, const global Constraint *c, const NormalRows *rows) {
     Mask is_closing = 0, may_wait = -1;
     for (uint i = 0; i < points_in(c); i++) {
         Real closing = *c->points[i].mass > 0 ? -rows_speed(rows, load_angular(c->points[i].lever)) : (Real)0;
         Real overlap = *c->points[i].mass > 0 ? closing * solver->substep - *c->points[i].separation : (Real)0;
         is_closing |= closing > *c->bounce_threshold;
-        may_wait &= may_reflect(solver, c, i, closing) & (overlap < 0.3f * *c->min_width);
+        // A point that waits keeps its impulse, and the warm start repeats that. It must not be an impact's.
+        Mask is_light = *c->points[i].impulse <= *c->points[i].mass * (MAX_WAITING_LOAD * solver->substep);
+        may_wait &= may_reflect(solver, c, i, closing) & (overlap < 0.3f * *c->min_width) & is_light;
     }
     return is_closing & may_wait;
+}
+
+// See HEAVY_IMPACT_SPEED. Takes a fraction off each point's impulse, and returns the sum of what it took.
+INLINE Real leak_impulses(global Constraint *c, NormalRows *rows, Real fraction) {
+    Real before = rows->total;
+    for (uint i = 0; i < points_in(c); i++) {
+        Real lost = fraction * *c->points[i].impulse;
+        rows_apply(rows, load_angular(c->points[i].lever), -lost);
+        *c->points[i].impulse -= lost;
+    }
+    return before - rows->total;
+}
+
+INLINE Real impact_leak_of(const Solver *solver, Index slot) {
+    return as_real(GATHER_FIELD(solver->strains, impact_leak, gather_index(solver->awake, slot)));
 }
 
 INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax, bool is_last, bool overflow) {
@@ -136,6 +155,12 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
     if (solver->level && !relax) {
         pass.max_push *= min(MAX_PUSH_FORCE / (1U << solver->level), 1.0f);
         pass.is_recovering = lanes_recovering(solver, gather_index(solver->awake, as_index(*c->slot_b)));
+    }
+    Real leak = 0;
+    bool may_leak = solver->level && tick->levels.any_impact;
+    if (may_leak) {
+        leak = lane_max(impact_leak_of(solver, as_index(*c->slot_a)), impact_leak_of(solver, as_index(*c->slot_b)));
+        pass.bias_rate = leak > 0 ? (Real)RECOVERY_RATE : pass.bias_rate;
     }
     // Bodies move only before a relax pass, so the next soft pass reuses its separations.
     Twist moved = {{{0}}, {{0}}};
@@ -170,6 +195,9 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
     if (points_in(c) > 1 && any_lane(is_impact)) {
         load += iterate_impact(c, &rows, pass, is_impact & (*c->points[1].mass > 0));
     }
+    if (may_leak) {
+        load -= leak_impulses(c, &rows, rows.total < 0 ? leak : (Real)0);
+    }
     apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
     if (tick->bounces | tick->reports) {
         // A substep's impulse is the soft pass's, corrected by the relax pass.
@@ -196,7 +224,7 @@ INLINE void store_impulses(const Solver *solver, const global Constraint *c, Ind
 }
 
 // Stores each pair's approach speed and impulse, for events. `bounce` is the restitution impulse, if any.
-OUTLINE void store_impacts(const Solver *solver, const global Constraint *c, Index pair_slot, Real bounce) {
+CPU_OUTLINE void store_impacts(const Solver *solver, const global Constraint *c, Index pair_slot, Real bounce) {
     Real speed = 0;
     for (uint i = 0; i < points_in(c); i++) {
         speed = *c->points[i].mass > 0 ? lane_max(speed, -*c->approach[i]) : speed;
@@ -209,7 +237,7 @@ OUTLINE void store_impacts(const Solver *solver, const global Constraint *c, Ind
     }
 }
 
-OUTLINE void solve_contacts(const Solver *solver, uint colour) {
+CPU_OUTLINE void solve_contacts(const Solver *solver, uint colour) {
     Colour span = colour_span(solver, colour);
     FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
@@ -219,7 +247,7 @@ OUTLINE void solve_contacts(const Solver *solver, uint colour) {
     }
 }
 
-OUTLINE void relax_contacts(const Solver *solver, uint colour, bool is_last) {
+CPU_OUTLINE void relax_contacts(const Solver *solver, uint colour, bool is_last) {
     Colour span = colour_span(solver, colour);
     FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);

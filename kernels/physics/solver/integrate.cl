@@ -26,7 +26,8 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
                  global Motion *motions, global BodyNode *graph, global uint *parents, const global Shape *shapes,
                  const global float4 *geometry, const global uint *leaf_of, global Proxy *proxies, global uint *moved,
                  global BvhNode *nodes, global Load *loads, global AppendBufferHeader *device_events, uint may_sleep,
-                 global Rest *rests, const global ulong *filtered, global uint *time_lost) {
+                 global Rest *rests, const global ulong *filtered, global uint *time_lost,
+                 const global SlotAttitude *attitudes) {
     local uint renewed_in_group;
     CollisionWorld world = COLLISION_WORLD;
     Refit fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
@@ -45,6 +46,10 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
         Indices locks = {tick->has_locks ? GATHER_FIELD(loads, locks, body.all) : (Index)0};
         Vec inverse = vec_pick(ANGULAR_LOCKS(locks.all) != 0, vec(0, 0, 0), VEC_FIELD(mass, Mass, inverse_inertia));
         Attitude end = integrate_rotation(start, turned, inverse, duration);
+        Mask was_turned = has_attitudes(tick) ? is_jointed(attitudes, slot.all) : (Mask)0;
+        if (any_lane(was_turned)) {
+            end = attitude_pick(was_turned, attitude_in(gather(attitudes, TURN_ROW(slot.all)), start.spin), end);
+        }
 
         Real reach = FIELD(pose, Pose, reach), travel = vec_length(step) + vec_length(turned) * reach;
         Real speed = vec_length(v) + vec_length(end.spin) * reach, slack = FIELD(motion, Motion, slack) - travel;

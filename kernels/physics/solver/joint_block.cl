@@ -3,41 +3,66 @@
 
 #include "kernels/physics/solver/joint_sim.cl"
 
-// The locked rows' J M^-1 J^T after Gaussian elimination, and how softly they are solved.
+#define FOR_USED_ROWS(i, first, joint)                                                                                 \
+    UNROLL for (int i = first; i < LOCKED_COUNT; i++) if ((joint)->used & LOCKED_BIT(i))
+
+// A Softness for each lane.
+typedef struct LaneSoftness {
+    Real bias_rate, mass_scale;
+} LaneSoftness;
+
+// The locked rows' J M^-1 J^T after Gaussian elimination, with its diagonal inverted.
 typedef struct LockedBlock {
-    const JointRow *rows;
-    global float *totals;
-    uint count;
-    Softness soft;
-    bool is_driven; // a motor has counted on the block, so speeds mean little until it is solved
-    float biases[6];
-    float matrix[6][6];
+    Real matrix[LOCKED_COUNT][LOCKED_COUNT];
+    Real biases[LOCKED_COUNT];
+    Real mass_scale;
 } LockedBlock;
 
-// A singular row, such as an angular one on a body with fixed rotation, drops out.
-INLINE void factor_block(const JointSim *sim, LockedBlock *block, bool limits_recovery) {
-    // Axis locks can make several rows redundant, and then rounding leaves more of each pivot.
-    float least_pivot[6], tolerance = sim->a.locks | sim->b.locks ? 1e-4f : 1e-6f;
-    for (uint i = 0; i < block->count; i++) {
-        for (uint j = i; j < block->count; j++) {
-            block->matrix[i][j] = row_coupling(sim, block->rows + i, block->rows + j);
+// See RECOVERY_TIME. `held` is the speed that the row's impulse gives. A wide gap closes no faster than a slight lift
+// could do it, since the speed would be energy from nowhere.
+INLINE Real recovery_limit(Real held, Real mass_scale, Real error) {
+    return fabs(held) * (1 / mass_scale - 1) + lane_min(RECOVERY_RATE * fabs(error), sqrt(fabs(error)));
+}
+
+INLINE void limit_recovery(LockedBlock *block, const JointLanes *joint, const JointRows *rows,
+                           const global Cell *totals) {
+    FOR_USED_ROWS(i, 0, joint) {
+        Real holding = 0;
+        FOR_USED_ROWS(j, 0, joint) {
+            holding += block->matrix[min(i, j)][max(i, j)] * *totals[j];
         }
-        least_pivot[i] = tolerance * block->matrix[i][i];
-        float bias = block->rows[i].position * block->soft.bias_rate, holding = 0;
-        if (limits_recovery) {
-            for (uint j = 0; j < block->count; j++) {
-                holding += block->matrix[min(i, j)][max(i, j)] * block->totals[j] * (1 / block->soft.mass_scale - 1);
-            }
-            float limit = fabs(holding) + RECOVERY_RATE * fabs(block->rows[i].position);
-            bias = clamp(bias, -limit, limit);
-        }
-        block->biases[i] = bias;
+        Real limit = recovery_limit(holding, block->mass_scale, rows->locked[i].position);
+        block->biases[i] = (has(joint, IS_RECOVERING) & !has(joint, IS_FLEXIBLE))
+                               ? lane_clamp(block->biases[i], -limit, limit)
+                               : block->biases[i];
     }
-    for (uint i = 0; i < block->count; i++) {
-        float *row = block->matrix[i];
-        row[i] = row[i] > least_pivot[i] ? 1 / row[i] : 0;
-        for (uint j = i + 1; j < block->count; j++) {
-            for (uint k = j; k < block->count; k++) {
+}
+
+// A singular row, such as an angular one on a body with fixed rotation, drops out. So does one that a lane lacks.
+INLINE void factor_block(LockedBlock *block, const JointSim *sim, const JointLanes *joint, const JointRows *rows,
+                         LaneSoftness soft, const global Cell *totals, bool relax) {
+    // Axis locks can make several rows redundant, and then rounding leaves more of each pivot.
+    Real least_pivot[LOCKED_COUNT], tolerance = has(joint, HAS_LOCKS) ? (Real)1e-4f : (Real)1e-6f;
+    block->mass_scale = soft.mass_scale;
+    FOR_USED_ROWS(i, 0, joint) {
+        JointRow response = row_response(sim, rows->locked[i]);
+        RowDiagonal diagonal = row_diagonal(sim, joint, rows->locked[i], response);
+        block->matrix[i][i] = diagonal.value, least_pivot[i] = tolerance * diagonal.value + diagonal.floor;
+        FOR_USED_ROWS(j, i + 1, joint) {
+            block->matrix[i][j] = row_dot(response, rows->locked[j]);
+        }
+        block->biases[i] = rows->locked[i].position * soft.bias_rate;
+    }
+    if (joint->used & IS_RECOVERING && !relax) {
+        limit_recovery(block, joint, rows, totals);
+    }
+    // A spring skips the relax pass.
+    Mask is_solved = relax ? !has(joint, IS_FLEXIBLE) : (Mask)-1;
+    FOR_USED_ROWS(i, 0, joint) {
+        Real *row = block->matrix[i];
+        row[i] = (is_solved & has(joint, LOCKED_BIT(i)) & (row[i] > least_pivot[i])) ? 1 / row[i] : (Real)0;
+        FOR_USED_ROWS(j, i + 1, joint) {
+            FOR_USED_ROWS(k, j, joint) {
                 block->matrix[j][k] -= row[j] * row[i] * row[k];
             }
         }
@@ -45,58 +70,64 @@ INLINE void factor_block(const JointSim *sim, LockedBlock *block, bool limits_re
 }
 
 // Turns changes of the locked rows' speeds into the impulses that cause them.
-OUTLINE void substitute(const LockedBlock *block, float *values) {
-    for (uint i = 0; i < block->count; i++) {
-        for (uint j = i + 1; j < block->count; j++) {
+INLINE void substitute(const LockedBlock *block, const JointLanes *joint, Real *values) {
+    FOR_USED_ROWS(i, 0, joint) {
+        FOR_USED_ROWS(j, i + 1, joint) {
             values[j] -= block->matrix[i][j] * block->matrix[i][i] * values[i];
         }
     }
-    for (uint i = block->count; i-- > 0;) {
-        for (uint j = i + 1; j < block->count; j++) {
-            values[i] -= block->matrix[i][j] * values[j];
+    UNROLL for (int i = LOCKED_COUNT - 1; i >= 0; i--) {
+        if (joint->used & LOCKED_BIT(i)) {
+            FOR_USED_ROWS(j, i + 1, joint) {
+                values[i] -= block->matrix[i][j] * values[j];
+            }
+            values[i] *= block->matrix[i][i];
         }
-        values[i] *= block->matrix[i][i];
     }
 }
 
-INLINE float locked_error(const JointSim *sim, const LockedBlock *block, uint i) {
-    return row_speed(sim, block->rows + i) + block->biases[i];
+INLINE void solve_locked(JointSim *sim, const JointLanes *joint, const JointRows *rows, const LockedBlock *block,
+                         global Cell *totals, Mask is_due) {
+    Real excess[LOCKED_COUNT];
+    FOR_USED_ROWS(i, 0, joint) {
+        excess[i] = row_speed(sim, rows->locked[i]) + block->biases[i];
+    }
+    substitute(block, joint, excess);
+    JointImpulse sum = {{{0}}, {{0}}, {{0}}};
+    FOR_USED_ROWS(i, 0, joint) {
+        Real total = is_due ? block->mass_scale * (*totals[i] - excess[i]) : *totals[i];
+        add_row(&sum, rows->locked[i], total - *totals[i]);
+        *totals[i] = total;
+    }
+    apply_joint_impulse(sim, sum);
 }
 
-INLINE void solve_locked(JointSim *sim, const LockedBlock *block) {
-    float wanted[6];
-    for (uint i = 0; i < block->count; i++) {
-        wanted[i] = -locked_error(sim, block, i);
-    }
-    substitute(block, wanted);
-    for (uint i = 0; i < block->count; i++) {
-        float total = block->soft.mass_scale * (block->totals[i] + wanted[i]);
-        apply_row(sim, block->rows + i, total - block->totals[i]);
-        block->totals[i] = total;
-    }
-}
+typedef struct RowState {
+    Real speed, mass;
+    Real rigid_inverse_mass; // were the block not soft
+} RowState;
 
-typedef struct RowResponse {
-    float speed, mass;
-    float rigid_inverse_mass; // were the block not soft
-} RowResponse;
-
-// With a block, this is the row as it will be once the block is solved: the Schur complement. A motor then feels the
-// inertia about the pivot. That about the centre of mass can be far less, and would make it converge slowly.
-OUTLINE RowResponse row_response(const JointSim *sim, const JointRow *row, const LockedBlock *block) {
-    float speed = row_speed(sim, row), own = row_coupling(sim, row, row), held = 0, scale = 0;
-    if (block) {
-        float couplings[6], reactions[6];
-        for (uint i = 0; i < block->count; i++) {
-            couplings[i] = reactions[i] = row_coupling(sim, row, block->rows + i);
+// In the lanes `with_block`, this is the row as it will be once the block is solved: the Schur complement. A motor then
+// feels the inertia about the pivot. That about the centre of mass can be far less, and would make it converge slowly.
+INLINE RowState row_state(const JointSim *sim, const JointLanes *joint, const JointRows *rows, JointRow row,
+                          const LockedBlock *block, const global Cell *totals, Mask with_block) {
+    JointRow response = row_response(sim, row);
+    RowDiagonal diagonal = row_diagonal(sim, joint, row, response);
+    Real speed = row_speed(sim, row), own = diagonal.value, held = 0, scale = 0;
+    if (any_lane(with_block)) {
+        Real couplings[LOCKED_COUNT], reactions[LOCKED_COUNT], change = 0;
+        FOR_USED_ROWS(i, 0, joint) {
+            couplings[i] = reactions[i] = row_dot(response, rows->locked[i]);
         }
-        substitute(block, reactions);
-        scale = block->soft.mass_scale;
-        for (uint i = 0; i < block->count; i++) {
+        substitute(block, joint, reactions);
+        scale = block->mass_scale;
+        FOR_USED_ROWS(i, 0, joint) {
             held += couplings[i] * reactions[i];
-            speed -= scale * reactions[i] * locked_error(sim, block, i) + (1 - scale) * couplings[i] * block->totals[i];
+            change += scale * reactions[i] * (row_speed(sim, rows->locked[i]) + block->biases[i]) +
+                      (1 - scale) * couplings[i] * *totals[i];
         }
-        held = min(held, 0.99999f * own); // the rest is rounding
+        held = with_block ? lane_min(held, 0.99999f * own) : (Real)0; // the rest is rounding
+        speed = with_block ? speed - change : speed;
     }
-    return (RowResponse){speed, own > 0 ? 1 / (own - scale * held) : 0, own - held};
+    return (RowState){speed, own > diagonal.floor ? 1 / (own - scale * held) : (Real)0, own - held};
 }

@@ -1,275 +1,320 @@
-// Solves joints, one to a work-item. A joint's Jacobian is rebuilt in every substep.
+// Solves joints, a lane group at a time. Their Jacobians are rebuilt in every pass.
 #pragma once
 
-#include "kernels/physics/joint/fast_wheel.cl"
 #include "kernels/physics/joint/joint_motor.cl"
 #include "kernels/physics/solver/joint_block.cl"
+#include "kernels/physics/solver/joint_strain.cl"
 
-INLINE void set_row_impulse(JointSim *sim, const JointRow *row, float impulse, global float *total) {
-    if (impulse != *total) {
-        apply_row(sim, row, impulse - *total);
-        *total = impulse;
-    }
+// One pass over a lane group.
+typedef struct JointPass {
+    JointSim sim;
+    JointLanes joint;
+    JointRows rows;
+    LockedBlock block;
+    LaneSoftness stiff;
+    global Cell *totals;
+
+    Real servo_spin; // see JointLoad
+    float substep, bias_rate;
+    bool relax;
+} JointPass;
+
+// Softness is what lets an iterative solver's errors die out. A joint that shares no body is solved exactly, and needs
+// none, unless locks could make it singular.
+INLINE Mask is_alone(const JointLanes *joint) {
+    return has(joint, A_IS_LEAF) & has(joint, B_IS_LEAF) & !has(joint, MAY_JAM);
 }
 
-// Softly drives the row's speed to -bias, and clamps its accumulated impulse to the range.
-OUTLINE void solve_row(JointSim *sim, const JointRow *row, const LockedBlock *block, float bias, float scale,
-                       float2 range, global float *total) {
-    RowResponse now = row_response(sim, row, block);
-    set_row_impulse(sim, row, clamp(scale * (*total - now.mass * (now.speed + bias)), range.lo, range.hi), total);
+INLINE void set_row_impulse(JointPass *pass, JointRow row, uint index, Real impulse) {
+    JointImpulse change = {{{0}}, {{0}}, {{0}}};
+    add_row(&change, row, impulse - *pass->totals[index]);
+    apply_joint_impulse(&pass->sim, change);
+    *pass->totals[index] = impulse;
 }
 
-// A speculative limit. `room` is the distance left to it. `side` is 1 for a lower limit, and -1 for an upper one.
-INLINE void solve_limit(JointSim *sim, const JointRow *row, const LockedBlock *block, float room, float speed_ratio,
-                        float side, Softness soft, float substep, global float *total) {
-    // A limit that is in play needs the block, or a body on a long arm would bounce off it.
-    bool is_near = *total != 0 || room < 0.02f + 2 * substep * fabs(row_speed(sim, row));
-    if (room < 1e20f && (is_near || block->is_driven)) {
-        float bias = room > 0 ? room / substep : room * soft.bias_rate;
-        float2 range = side > 0 ? (float2)(0, HUGE_LENGTH) : (float2)(-HUGE_LENGTH, 0);
-        solve_row(sim, row, block, side * speed_ratio * bias, room > 0 ? 1 : soft.mass_scale, range, total);
-    } else {
-        set_row_impulse(sim, row, 0, total);
-    }
+INLINE RowState state_of(const JointPass *pass, JointRow row, Mask with_block) {
+    return row_state(&pass->sim, &pass->joint, &pass->rows, row, &pass->block, pass->totals, with_block);
 }
 
-OUTLINE void solve_motor(JointSim *sim, const JointRows *rows, uint i, const LockedBlock *block, global Joint *joint,
-                         float substep) {
-    Motor motor = motor_of(joint, i);
-    const JointRow *row = rows->free + i;
-    global float *total = joint->impulses + MOTOR_ROWS + i;
-    if (motor.force + motor.brake == 0) {
-        set_row_impulse(sim, row, 0, total);
-        return;
-    }
-    RowResponse now = row_response(sim, row, block);
-    float speed = motor.speed * (i ? 1 : rows->spring_ratio);
-    if (motor.is_servo) {
-        // A ball joint's rows share one speed, so that it turns the shortest way.
-        float distance = DIMENSIONS == 3 && joint->kind == JOINT_BALL
-                             ? norm((float3)(rows->free[0].position, rows->free[1].position, rows->free[2].position))
-                             : fabs(row->position);
-        speed = distance > 0 ? -row->position / distance * servo_speed(motor, distance, now.rigid_inverse_mass, substep)
-                             : 0;
-    }
-    float to_stop = *total - now.mass * now.speed;
-    set_row_impulse(sim, row, motor_impulse(motor, to_stop, to_stop + now.mass * speed, substep), total);
+// Written without an index into the array, so that a GPU can keep the rows in registers.
+INLINE JointRow free_row(const JointRows *rows, uint i) {
+    return i == 0 ? rows->free[0] : i == 1 ? rows->free[1] : rows->free[FREE_COUNT - 1];
 }
 
 // An implicit spring has numerical damping of omega h / 2. This one has exactly the damping that is asked for, unless
 // it needs more to be stable.
-INLINE Softness spring_softness(float hertz, float damping_ratio, float substep) {
-    float phase = 2 * M_PI_F * hertz * substep;
-    float least = max(phase * min(16 * phase * phase, 1.0f), 1e-4f), damping = max(2 * damping_ratio, least);
-    return (Softness){phase / (damping * substep), phase * damping / (1 + phase * damping)};
+INLINE LaneSoftness spring_softness(const JointPass *pass) {
+    const JointLanes *joint = &pass->joint;
+    Real scale = 1;
+    if (joint->used & IS_WHEEL) {
+        // A spring's frequency is that of its row's own mass, but a suspension's is that of its share of the chassis.
+        JointRow row = pass->rows.free[WHEEL_TRAVEL];
+        Real inverse_share =
+            pass->sim.a.inverse.linear / pass->sim.a.splits * to_real(as_index(SETTING(joint, wheel_count)));
+        scale = (has(joint, IS_WHEEL) & (inverse_share > 0))
+                    ? sqrt(row_dot(row_response(&pass->sim, row), row) / inverse_share)
+                    : scale;
+    }
+    Real phase = 2 * M_PI_F * pass->substep * scale * SETTING(joint, spring_hertz);
+    Real least = lane_max(phase * lane_min(16 * phase * phase, 1.0f), 1e-4f);
+    Real damping = lane_max(2 * scale * SETTING(joint, spring_damping), least);
+    return (LaneSoftness){phase / (damping * pass->substep), phase * damping / (1 + phase * damping)};
 }
 
-// A spring's frequency is that of its row's own mass, but a suspension's is that of its share of the chassis. This
-// converts the second to the first.
-INLINE float suspension_scale(const JointSim *sim, const JointRow *row, uint wheel_count) {
-    float inverse_share = sim->a.inverse_mass / sim->a.splits * wheel_count;
-    return inverse_share > 0 ? sqrt(row_coupling(sim, row, row) / inverse_share) : 1;
+INLINE void solve_springs(JointPass *pass, LaneSoftness spring) {
+    for (uint i = 0; i < FREE_COUNT; i++) {
+        Mask is_sprung = has(&pass->joint, HAS_SPRING) & has(&pass->joint, FREE_BIT(i));
+        is_sprung &= i ? !has(&pass->joint, IS_WHEEL) : (Mask)-1;
+        if (any_lane(is_sprung)) {
+            JointRow row = free_row(&pass->rows, i);
+            RowState now = state_of(pass, row, 0);
+            Real bias = row.position * (i ? (Real)1 : pass->rows.spring_ratio) * spring.bias_rate;
+            Real impulse = spring.mass_scale * (*pass->totals[SPRING_ROWS + i] - now.mass * (now.speed + bias));
+            set_row_impulse(pass, row, SPRING_ROWS + i, is_sprung ? impulse : (Real)0);
+        }
+    }
+}
+
+INLINE void solve_motor(JointPass *pass, uint i) {
+    const JointLanes *joint = &pass->joint;
+    const JointRows *rows = &pass->rows;
+    Motor motor = motor_of(joint, i);
+    JointRow row = free_row(rows, i);
+    // Only a motor that drives is worth the block's cost.
+    RowState now = state_of(pass, row, has(joint, IS_DRIVEN | IS_WHEEL));
+    Real speed = motor.speed * (i ? (Real)1 : rows->spring_ratio), scale = 1;
+    if (joint->used & (IS_SERVO | IS_WHEEL)) {
+        // A ball joint's rows share one speed, so that it turns the shortest way.
+        Real distance = fabs(row.position);
+        if (joint->used & SWINGS) {
+            Real whole =
+                vec_length(vec(rows->free[0].position, rows->free[1].position, rows->free[FREE_COUNT - 1].position));
+            distance = has(joint, SWINGS) ? whole : distance;
+        }
+        // Near its target a servo is a soft constraint, like a locked row. A rigid one would hunt in a chain of them.
+        Real allowed = servo_speed(motor, distance, now.rigid_inverse_mass);
+        Mask is_near = motor.is_servo & (distance * pass->bias_rate <= allowed);
+        speed = motor.is_servo ? -row.position * allowed * inverse_or_zero(distance) : speed;
+        speed = is_near ? -row.position * (pass->relax ? 0 : pass->bias_rate) : speed;
+        Mask is_exact = is_alone(joint) & !has(joint, SWINGS | IS_WHEEL);
+        scale = (is_near & !is_exact) ? pass->stiff.mass_scale : scale;
+        Mask sags = is_near & has(joint, TWISTS) & has(joint, FREE_BIT(i)) & !is_exact;
+        pass->servo_spin =
+            lane_max(pass->servo_spin, sags ? fabs(*pass->totals[MOTOR_ROWS + i]) * now.rigid_inverse_mass : (Real)0);
+    }
+    Real to_stop = scale * (*pass->totals[MOTOR_ROWS + i] - now.mass * now.speed);
+    Real impulse = motor_impulse(motor, to_stop, to_stop + scale * now.mass * speed, pass->substep);
+    set_row_impulse(pass, row, MOTOR_ROWS + i, (has(joint, HAS_MOTOR) & has(joint, FREE_BIT(i))) ? impulse : (Real)0);
+}
+
+// A speculative limit: the lower, the upper or the cone.
+INLINE void solve_limit(JointPass *pass, uint index) {
+    const JointLanes *joint = &pass->joint;
+    bool is_cone = DIMENSIONS == 3 && index == CONE_ROW;
+    JointRow row = is_cone ? pass->rows.cone : pass->rows.coordinate;
+    float side = index == LOWER_LIMIT_ROW ? 1 : -1;
+    Real limit = is_cone ? SETTING(joint, cone) : side > 0 ? SETTING(joint, lower) : SETTING(joint, upper);
+    Real room = side * (row.position - limit), total = *pass->totals[index];
+    // Until the block is solved, the speeds of a joint whose motor has counted on it mean little.
+    Mask is_near =
+        (total != 0) | has(joint, IS_DRIVEN) | (room < 0.02f + 2 * pass->substep * fabs(row_speed(&pass->sim, row)));
+    is_near &= has(joint, is_cone ? HAS_CONE : HAS_LIMITS) & (room < 1e20f);
+    if (any_lane(is_near | (total != 0))) {
+        // A limit that is in play needs the block, or a body on a long arm would bounce off it.
+        RowState now = state_of(pass, row, is_near);
+        Real bias = room * (room > 0 ? (Real)(1 / pass->substep) : pass->stiff.bias_rate);
+        if (joint->used & IS_RECOVERING) {
+            Real fastest = recovery_limit(total * inverse_or_zero(now.mass), pass->stiff.mass_scale, room);
+            bias = has(joint, IS_RECOVERING) ? lane_max(bias, -fastest) : bias;
+        }
+        bias *= is_cone ? (Real)1 : pass->rows.speed_ratio;
+        Real impulse =
+            (room > 0 ? (Real)1 : pass->stiff.mass_scale) * (side * total - now.mass * (side * now.speed + bias));
+        set_row_impulse(pass, row, index, is_near ? side * lane_max(impulse, 0.0f) : (Real)0);
+    }
 }
 
 // Frames that start apart close at a limited speed, since a snap would fling the bodies. The limit grows, so that no
 // load can hold them apart, and ends once they have met.
-INLINE float closing_rate(global Joint *joint, const JointRows *rows, float bias_rate, float substep) {
-    float position = rows->coordinate.position, speed = joint->closing_speed;
-    float error = rows->has_limits ? max(joint->settings.lower - position, position - joint->settings.upper) : 0;
-    error = max(error, rows->has_cone ? rows->cone.position - joint->settings.cone : 0);
-    for (uint i = 0; i < rows->locked_count; i++) {
-        error = max(error, fabs(rows->locked[i].position));
+INLINE Real closing_rate(const JointPass *pass, global JointConstraint *c) {
+    const JointLanes *joint = &pass->joint;
+    Real error = 0, speed = *c->closing_speed;
+    if (joint->used & HAS_LIMITS) {
+        Real position = pass->rows.coordinate.position;
+        error = has(joint, HAS_LIMITS) ? lane_max(SETTING(joint, lower) - position, position - SETTING(joint, upper))
+                                       : error;
     }
-    bool is_apart = error * bias_rate > speed;
-    joint->closing_speed = is_apart ? speed * (1 + substep) : 0;
-    return is_apart ? speed / error : bias_rate;
+    if (joint->used & HAS_CONE) {
+        error = has(joint, HAS_CONE) ? lane_max(error, pass->rows.cone.position - SETTING(joint, cone)) : error;
+    }
+    FOR_USED_ROWS(i, 0, joint) {
+        error = has(joint, LOCKED_BIT(i)) ? lane_max(error, fabs(pass->rows.locked[i].position)) : error;
+    }
+    Mask is_apart = (speed > 0) & (error * pass->bias_rate > speed);
+    *c->closing_speed = is_apart ? speed * (1 + pass->substep) : (Real)0;
+    return is_apart ? speed / error : (Real)pass->bias_rate;
 }
 
-INLINE void solve_rows(JointSim *sim, const JointRows *rows, global Joint *joint, const Solver *solver, bool relax) {
-    const global JointSettings *settings = &joint->settings;
-    global float *totals = joint->impulses;
-    bool is_wheel = joint->kind == JOINT_WHEEL;
-    float substep = solver->substep, scale = is_wheel ? suspension_scale(sim, rows->free, settings->wheel_count) : 1;
-    Softness spring = spring_softness(settings->spring_hertz * scale, settings->spring_damping * scale, substep);
-    Softness stiff = relax ? (Softness){0, 1} : solver->tick->joint;
-    stiff.bias_rate *= 1U << solver->level;
-    bool is_recovering = solver->level && solver->strains[solver->pairs[joint->pair].body_b].recovery_time > 0;
-    if (joint->closing_speed > 0 && !relax) {
-        stiff.bias_rate = closing_rate(joint, rows, stiff.bias_rate, substep);
+// The velocity that a body had after the last relax. Since then the warm start has added the errors of its other
+// joints.
+INLINE Twist relaxed_velocity(const Solver *solver, const JointBody *side) {
+    Twist velocity = gather_twists(solver->unconstrained, side->slot);
+    return (Twist){velocity.linear, swung(side->swing, velocity.angular)};
+}
+
+INLINE void solve_motors_and_limits(JointPass *pass) {
+    uint used = pass->joint.used;
+    for (uint i = 0; used & HAS_MOTOR && i < FREE_COUNT; i++) {
+        if (used & FREE_BIT(i)) {
+            solve_motor(pass, i);
+        }
     }
+    for (uint i = 0; i < DIMENSIONS; i++) {
+        if (used & (i < 2 ? HAS_LIMITS : HAS_CONE)) {
+            solve_limit(pass, i < 2 ? LOWER_LIMIT_ROW + i : CONE_ROW);
+        }
+    }
+}
+
+INLINE void solve_rows(const Solver *solver, JointPass *pass, const JointFrames *frames) {
+    const JointLanes *joint = &pass->joint;
+    const JointSim *sim = &pass->sim;
+    LaneSoftness locked = {pass->stiff.bias_rate, is_alone(joint) ? (Real)1 : pass->stiff.mass_scale};
+    Mask is_flexible = has(joint, IS_FLEXIBLE);
     // Springs skip the relax pass: the velocity that they add is physical, not a position correction.
-    for (uint i = 0; i < (relax ? 0 : is_wheel ? 1 : rows->free_count); i++) {
-        const JointRow *row = rows->free + i;
-        if (settings->spring_hertz > 0) {
-            solve_row(sim, row, 0, row->position * (i ? 1 : rows->spring_ratio) * spring.bias_rate, spring.mass_scale,
-                      (float2)(-HUGE_LENGTH, HUGE_LENGTH), totals + SPRING_ROWS + i);
-        } else {
-            set_row_impulse(sim, row, 0, totals + SPRING_ROWS + i);
+    if (!pass->relax && joint->used & (HAS_SPRING | IS_FLEXIBLE)) {
+        LaneSoftness spring = spring_softness(pass);
+        solve_springs(pass, spring);
+        locked = (LaneSoftness){is_flexible ? spring.bias_rate : locked.bias_rate,
+                                is_flexible ? spring.mass_scale : locked.mass_scale};
+    }
+    factor_block(&pass->block, sim, joint, &pass->rows, locked, pass->totals, pass->relax);
+    Real biases[LOCKED_COUNT], drifts[LOCKED_COUNT];
+    FOR_USED_ROWS(i, 0, joint) {
+        biases[i] = pass->block.biases[i];
+    }
+    // The drift depends on the velocities that are being solved for. A joint that is alone can refine it with them.
+    Mask is_due = -1;
+    for (int round = 0; round < (pass->relax ? 1 : 2) && any_lane(is_due);
+         round++, is_due = is_alone(joint) & !is_flexible) {
+        if (!pass->relax) {
+            locked_drifts(drifts, &pass->rows, joint, frames,
+                          substep_motion(solver, &sim->a, round ? sim->a.velocity : relaxed_velocity(solver, &sim->a)),
+                          substep_motion(solver, &sim->b, round ? sim->b.velocity : relaxed_velocity(solver, &sim->b)));
+            FOR_USED_ROWS(i, 0, joint) {
+                pass->block.biases[i] =
+                    biases[i] + drifts[i] * (has(joint, IS_FLEXIBLE | MAY_JAM) ? (Real)0 : (Real)(1 / pass->substep));
+            }
+        }
+        if (round == 0) {
+            solve_motors_and_limits(pass);
+        }
+        solve_locked(&pass->sim, joint, &pass->rows, &pass->block, pass->totals, is_due);
+    }
+}
+
+// The accumulated impulses, along the current rows.
+INLINE JointImpulse total_impulse(const JointPass *pass) {
+    const global Cell *totals = pass->totals;
+    uint used = pass->joint.used;
+    JointImpulse sum = {{{0}}, {{0}}, {{0}}};
+    FOR_USED_ROWS(i, 0, &pass->joint) {
+        add_row(&sum, pass->rows.locked[i], *totals[i]);
+    }
+    UNROLL for (int i = 0; i < FREE_COUNT; i++) {
+        if (used & FREE_BIT(i)) {
+            add_row(&sum, pass->rows.free[i], *totals[SPRING_ROWS + i] + *totals[MOTOR_ROWS + i]);
         }
     }
-    LockedBlock locked;
-    locked.rows = rows->locked, locked.totals = totals + LOCKED_ROWS;
-    locked.count = rows->is_flexible && relax ? 0 : rows->locked_count;
-    locked.soft = rows->is_flexible ? spring : stiff;
-    factor_block(sim, &locked, is_recovering && !relax && !rows->is_flexible);
-    // Only a motor that drives is worth the block's cost: one at speed 0 is often the friction of a ragdoll's joint.
-    locked.is_driven = !is_wheel && (settings->is_servo || settings->motor_speed != 0 || settings->brake > 0);
-    for (uint i = 0; i < rows->free_count; i++) {
-        if (settings->motor_force + settings->brake > 0 || is_wheel || totals[MOTOR_ROWS + i] != 0) {
-            solve_motor(sim, rows, i, locked.is_driven ? &locked : 0, joint, substep);
+    if (used & HAS_LIMITS) {
+        add_row(&sum, pass->rows.coordinate, *totals[LOWER_LIMIT_ROW] + *totals[UPPER_LIMIT_ROW]);
+    }
+    if (DIMENSIONS == 3 && used & HAS_CONE) {
+        add_row(&sum, pass->rows.cone, *totals[CONE_ROW]);
+    }
+    return sum;
+}
+
+// After a relax pass: breaks the joints that are overloaded, and after the last, records their loads.
+INLINE void review_loads(const Solver *solver, const global JointConstraint *c, const JointPass *pass,
+                         const JointFrames *frames, bool is_last, bool overflow) {
+    const JointLanes *joint = &pass->joint;
+    JointImpulse sum = total_impulse(pass);
+    Angular torque = angular_sub(sum.angular_b, moment(frames->arm_b, sum.linear));
+    Real impulse = linear_length(sum.linear), couple = angular_length(torque);
+    if (joint->used & IS_BREAKABLE) {
+        Indices joints = {as_index(*c->joint)};
+        Mask breaks = (impulse > SETTING(joint, break_force) * pass->substep) |
+                      (couple > SETTING(joint, break_torque) * pass->substep);
+        for (uint bits = lane_bits(breaks & has(joint, IS_BREAKABLE)); bits; bits &= bits - 1) {
+            solver->joints[joints.lane[lowest_bit(bits)]].is_broken = 1;
         }
     }
-    if (rows->has_limits) {
-        const JointRow *row = &rows->coordinate;
-        float ratio = rows->speed_ratio;
-        solve_limit(sim, row, &locked, row->position - settings->lower, ratio, 1, stiff, substep,
-                    totals + LOWER_LIMIT_ROW);
-        solve_limit(sim, row, &locked, settings->upper - row->position, ratio, -1, stiff, substep,
-                    totals + UPPER_LIMIT_ROW);
-    }
-    if (rows->has_cone) {
-        solve_limit(sim, &rows->cone, &locked, settings->cone - rows->cone.position, 1, -1, stiff, substep,
-                    totals + CONE_ROW);
-    }
-    solve_locked(sim, &locked);
-}
-
-// The bodies' warm start (see step_body) repeats the last substep's impulses along the old rows. This replaces them
-// with the same impulses along the current rows.
-INLINE void warm_start(JointSim *sim, const JointRows *rows, const global float *totals) {
-    apply_joint_impulse(sim, -sim->impulse, -sim->against_a, -sim->on_b);
-    for (uint i = 0; i < rows->locked_count; i++) {
-        apply_row(sim, rows->locked + i, totals[LOCKED_ROWS + i]);
-    }
-    for (uint i = 0; i < rows->free_count; i++) {
-        apply_row(sim, rows->free + i, totals[SPRING_ROWS + i] + totals[MOTOR_ROWS + i]);
-    }
-    if (rows->has_limits) {
-        apply_row(sim, &rows->coordinate, totals[LOWER_LIMIT_ROW] + totals[UPPER_LIMIT_ROW]);
-    }
-    if (rows->has_cone) {
-        apply_row(sim, &rows->cone, totals[CONE_ROW]);
+    if (is_last) {
+        store_joints(solver, c, vec_scale(VEC_OF_LINEAR(sum.linear), 1 / pass->substep),
+                     vec_scale(VEC_OF_ANGULAR(torque), 1 / pass->substep));
+        const JointBody *a = &pass->sim.a, *b = &pass->sim.b;
+        Real driving =
+            fabs(*c->impulses[MOTOR_ROWS]) + fabs(*c->impulses[MOTOR_ROWS + 1]) + fabs(*c->impulses[MOTOR_ROWS + 2]);
+        JointLoad load = {impulse, couple, driving, pass->servo_spin};
+        Linear arm_a = linear_add(frames->arm_a, gap_of(frames), has(joint, SLIDES) ? (Real)1 : (Real)0);
+        measure_side(solver, joint, a, b->inverse.linear, arm_a, load_angular(c->spin_change_a), has(joint, A_IS_LEAF),
+                     load, overflow);
+        measure_side(solver, joint, b, a->inverse.linear, frames->arm_b, load_angular(c->spin_change_b),
+                     has(joint, B_IS_LEAF), load, overflow);
     }
 }
 
-INLINE void row_into_swing_frames(const JointSim *sim, JointRow *row) {
-    row->angular_a = inv_rotate_vec(sim->a.swing, row->angular_a);
-    row->angular_b = inv_rotate_vec(sim->b.swing, row->angular_b);
-}
-
-OUTLINE void into_swing_frames(const JointSim *sim, JointRows *rows) {
-    for (uint i = 0; i < rows->locked_count; i++) {
-        row_into_swing_frames(sim, rows->locked + i);
+CPU_OUTLINE void solve_joint_group(const Solver *solver, global JointConstraint *c, uint stage, bool overflow) {
+    JointPass pass;
+    JointSim *sim = &pass.sim;
+    pass.joint.features = as_index(*c->features), pass.joint.used = used_in(c);
+    if (pass.joint.used & READS_SETTINGS) {
+        LOAD_CELLS(pass.joint.settings, c->settings)
     }
-    for (uint i = 0; i < rows->free_count; i++) {
-        row_into_swing_frames(sim, rows->free + i);
+    pass.totals = c->impulses, pass.substep = solver->substep, pass.relax = stage > STAGE_SOLVE;
+    pass.bias_rate = solver->tick->joint.bias_rate * (1U << solver->level);
+    sim->a = load_joint_body(solver, as_index(*c->slot_a), pass.joint.used, overflow);
+    sim->b = load_joint_body(solver, as_index(*c->slot_b), pass.joint.used, overflow);
+    sim->applied = pass.relax ? load_linear(c->applied) : (Linear){{0}};
+    if (stage == STAGE_SOLVE) {
+        undo_warm_start(sim, c);
     }
-    row_into_swing_frames(sim, &rows->coordinate);
-    if (rows->has_cone) {
-        row_into_swing_frames(sim, &rows->cone);
-    }
-}
-
-INLINE void measure_side(const Solver *solver, uint body, const JointBody *side, float3 impulse, float3 angular,
-                         const global Joint *joint) {
-    if (side->inverse_mass > 0) {
-        add_joint_strain(solver, body, norm(impulse) * side->inverse_mass,
-                         norm(axes_mul(side->inverse_inertia, angular)), norm(side->anchor.arm), joint);
-    }
-}
-
-// The impulses are summed along the current rows, so that the force has no false moment about the anchor.
-INLINE void record_load(JointSim copy, const JointRows *rows, global Joint *joint, float substep) {
-    warm_start(&copy, rows, joint->impulses);
-    float3 torque = rotate_vec(copy.b.swing, copy.on_b) - cross(copy.b.anchor.arm, copy.impulse);
-    vstore3(copy.impulse / substep, 0, joint->force);
-    vstore3(torque / substep, 0, joint->torque);
-}
-
-INLINE void scale_joint_impulses(global Joint *joint, float scale) {
-    for (uint i = 0; i < JOINT_ROWS; i++) {
-        joint->impulses[i] *= scale;
-    }
-}
-
-// See fast_wheel.cl. A slender wheel needs none of this, since its twist is kept apart from its swing.
-OUTLINE void follow_wheel(const Solver *solver, global Joint *joint, uint stage, JointBody *wheel) {
-    if (stage == STAGE_PREPARE) {
-        float turn = norm(LOAD3(solver->motions[joint->body_b].angular_velocity)) * solver->tick->duration;
-        joint->is_fast_wheel =
-            turn > FAST_WHEEL_TURN && wheel->inverse_mass > 0 && !wheel->is_slender && !ANGULAR_LOCKS(wheel->locks);
-        vstore4(LOAD4(solver->poses[joint->body_b].rotation), 0, joint->wheel_rotation);
-        vstore3(0, 0, joint->wheel_turned);
-    }
-    if (joint->is_fast_wheel) {
-        float3 turned = ROW_ANGULAR(solver->displacements[wheel->slot]);
-        float4 step = rotation_from_vector(turned - LOAD3(joint->wheel_turned));
-        float4 rotation = renormalized(rotation_mul(step, LOAD4(joint->wheel_rotation)));
-        vstore4(rotation, 0, joint->wheel_rotation);
-        vstore3(turned, 0, joint->wheel_turned);
-        wheel->anchor = anchor_of(rotation, &joint->frame_b);
-    }
-}
-
-OUTLINE void solve_joint(const Solver *solver, global Joint *joint, uint stage, bool overflow) {
-    JointSim sim;
-    load_joint_body(solver, joint->body_a, &joint->frame_a, overflow, &sim.a);
-    load_joint_body(solver, joint->body_b, &joint->frame_b, overflow, &sim.b);
-    if (DIMENSIONS == 3 && joint->kind == JOINT_WHEEL) {
-        follow_wheel(solver, joint, stage, &sim.b);
-    }
-    float kept = stage != STAGE_PREPARE;
-    sim.impulse = LOAD3(joint->applied_linear) * kept;
-    sim.against_a = LOAD3(joint->applied_against_a) * kept;
-    sim.on_b = LOAD3(joint->applied_on_b) * kept;
-    JointRows rows;
-    joint_rows(&rows, joint, sim.a.anchor, sim.b.anchor,
-               (sim.b.centre - sim.a.centre) + (sim.b.anchor.arm - sim.a.anchor.arm));
-    if (sim.a.is_slender || sim.b.is_slender) {
-        into_swing_frames(&sim, &rows);
-    }
-    if (stage == STAGE_PREPARE) {
-        scale_joint_impulses(joint, 1 / substeps_per_stored_impulse(solver));
-    }
+    begin_pass(&sim->a), begin_pass(&sim->b);
+    JointFrames frames = current_frames(c, sim);
+    joint_rows(&pass.rows, &pass.joint, &frames);
     // Not before a relax: that impulse has already moved the bodies, and turning it now would make the joint do work.
-    if (stage == STAGE_PREPARE || stage == STAGE_SOLVE) {
-        warm_start(&sim, &rows, joint->impulses);
+    if (!pass.relax) {
+        apply_joint_impulse(sim, total_impulse(&pass));
     }
     if (stage != STAGE_PREPARE) {
-        solve_rows(&sim, &rows, joint, solver, stage != STAGE_SOLVE);
+        pass.stiff = pass.relax ? (LaneSoftness){0, 1} : (LaneSoftness){pass.bias_rate, solver->tick->joint.mass_scale};
+        if (!pass.relax && pass.joint.used & IS_CLOSING) {
+            pass.stiff.bias_rate = closing_rate(&pass, c);
+        }
+        pass.servo_spin = 0;
+        solve_rows(solver, &pass, &frames);
     }
-    if (stage > STAGE_SOLVE) {
-        float3 torque = rotate_vec(sim.b.swing, sim.on_b) - cross(sim.b.anchor.arm, sim.impulse);
-        joint->is_broken |= norm(sim.impulse) > joint->settings.break_force * solver->substep ||
-                            norm(torque) > joint->settings.break_torque * solver->substep;
+    STORE_CELLS(c->applied, sim->applied.axis)
+    store_joint_body(solver, &sim->a, c->spin_change_a, pass.relax, overflow);
+    store_joint_body(solver, &sim->b, c->spin_change_b, pass.relax, overflow);
+    if (stage == STAGE_LAST_RELAX || (pass.relax && pass.joint.used & IS_BREAKABLE)) {
+        review_loads(solver, c, &pass, &frames, stage == STAGE_LAST_RELAX, overflow);
     }
-    if (stage == STAGE_LAST_RELAX) {
-        record_load(sim, &rows, joint, solver->substep);
-        // Between ticks a joint's impulses are in world space, and for a substep of level 0.
-        measure_side(solver, joint->body_a, &sim.a, sim.impulse, sim.against_a, joint);
-        measure_side(solver, joint->body_b, &sim.b, sim.impulse, sim.on_b, joint);
-        float scale = substeps_per_stored_impulse(solver);
-        scale_joint_impulses(joint, scale);
-        sim.impulse *= scale;
-        sim.against_a = rotate_vec(sim.a.swing, sim.against_a) * scale;
-        sim.on_b = rotate_vec(sim.b.swing, sim.on_b) * scale;
-    }
-    vstore3(sim.impulse, 0, joint->applied_linear);
-    vstore3(sim.against_a, 0, joint->applied_against_a);
-    vstore3(sim.on_b, 0, joint->applied_on_b);
-    store_joint_body(solver, &sim.a, overflow);
-    store_joint_body(solver, &sim.b, overflow);
 }
 
-// A colour's joints follow its contacts. In the overflow the two are mixed.
-OUTLINE void solve_joints(const Solver *solver, uint stage, uint colour) {
-    Colour span = colour_span(solver, colour);
-    bool overflow = is_overflow(solver, colour);
-    const global uint *slots = solver->constraint_pairs + span.first + (overflow ? 0 : span.count);
-    FOR_SHARE (i, solver, stage == STAGE_RESTITUTION ? 0 : overflow ? span.count : span.joint_count) {
-        uint joint = solver->pairs[slots[i]].joint;
-        if (joint && is_in_level(solver, solver->pairs[slots[i]].body_b)) {
-            solve_joint(solver, solver->joints + joint, stage, overflow);
+CPU_OUTLINE void solve_joints(const Solver *solver, uint stage, uint colour) {
+    Span span = joint_span(solver, colour);
+    FOR_SHARE (group, solver, stage == STAGE_RESTITUTION ? 0 : divide_up(span.count, LANES)) {
+        global JointConstraint *c = joint_constraint_at(solver, span, group);
+        if (stage == STAGE_PREPARE) {
+            prepare_joints(solver, c, span, group);
+        }
+        if (!solver->is_cached) {
+            fetch_range(c + 1, __builtin_offsetof(JointConstraint, impulses[LOCKED_COUNT]));
+        }
+        if (used_in(c)) {
+            solve_joint_group(solver, c, stage, is_overflow(solver, colour));
         }
     }
 }

@@ -42,12 +42,6 @@ INLINE InverseMass combined_inverse_inertia(const Bodies *bodies, Linear between
     return invert_inertia(sum);
 }
 
-INLINE void add_to_twists(global TwistRow *rows, Index slot, Twist change) {
-    Twist twist = gather_twists(rows, slot);
-    twist = (Twist){linear_add(twist.linear, change.linear, 1.0f), angular_add(twist.angular, change.angular, 1.0f)};
-    scatter_twists(rows, slot, twist);
-}
-
 INLINE Linear centre_in_slot(const Solver *solver, Index slot) {
     Fields pose = gather(solver->poses, gather_index(solver->awake, slot));
     return POSITION_IN(pose);
@@ -61,8 +55,8 @@ typedef struct Slide {
 } Slide;
 
 // Cancels the spurious couple of `impulse`, which acted on b at the bodies' current positions.
-OUTLINE void restore_momentum(const Solver *solver, const global Constraint *c, const Slide *slide,
-                              const Linear *impulse) {
+CPU_OUTLINE void restore_momentum(const Solver *solver, const global Constraint *c, const Slide *slide,
+                                  const Linear *impulse) {
     Mask is_due = slide->has_slid;
     if (solver->tick->has_locks) { // a lock takes up momentum too
         is_due &= (locks_in_slot(solver, as_index(*c->slot_a)) | locks_in_slot(solver, as_index(*c->slot_b))) == 0;
@@ -90,11 +84,7 @@ INLINE Mask both_rotate(const global Constraint *c) {
 }
 
 INLINE Linear impulse_of(const global Constraint *c) {
-    Real load = 0;
-    for (uint i = 0; i < points_in(c); i++) {
-        load += *c->points[i].impulse;
-    }
-    return linear_add(friction_impulse_of(c), load_linear(c->normal), load);
+    return linear_add(friction_impulse_of(c), load_linear(c->normal), normal_impulse_of(c));
 }
 
 // Returns whether slide_end is needed after the pass.
@@ -118,8 +108,8 @@ INLINE void slide_end(Slide *slide, const Solver *solver, const global Constrain
 }
 
 // The bodies bounced when b had moved `further` from a than their displacements say.
-OUTLINE void restore_after_bounce(const Solver *solver, const global Constraint *c, Linear impulse, Mask has_bounced,
-                                  Linear further) {
+CPU_OUTLINE void restore_after_bounce(const Solver *solver, const global Constraint *c, Linear impulse,
+                                      Mask has_bounced, Linear further) {
     Linear travel = linear_sub(gather_twists(solver->displacements, as_index(*c->slot_b)).linear,
                                gather_twists(solver->displacements, as_index(*c->slot_a)).linear);
     Slide slide = {has_bounced & both_rotate(c), linear_add(travel, further, 1.0f), {{0}}};

@@ -8,8 +8,9 @@
 #define TOUCHING_GAP 1e-3f
 
 // Drives each point whose wanted speed is above 0 to at least that. It iterates, or a box that lands flat would spin.
-OUTLINE void solve_rebound(const global Constraint *c, NormalRows *rows, const Real *wanted) {
+CPU_OUTLINE void solve_rebound(const global Constraint *c, NormalRows *rows, const Real *wanted) {
     Real impulses[SOLVED_POINTS] = {0};
+    NormalRows before = *rows;
     for (uint iteration = 0, count = points_in(c); iteration < 12 * count; iteration++) {
         uint i = iteration % count;
         Angular lever = load_angular(c->points[i].lever);
@@ -18,6 +19,15 @@ OUTLINE void solve_rebound(const global Constraint *c, NormalRows *rows, const R
         rows_apply(rows, lever, impulse - impulses[i]);
         impulses[i] = impulse;
     }
+    // On a slender body it converges slowly. A line search keeps what is left over from adding energy.
+    Real asked = 0, given = 0;
+    for (uint i = 0; i < points_in(c); i++) {
+        Angular lever = load_angular(c->points[i].lever);
+        asked += impulses[i] * (wanted[i] - rows_speed(&before, lever));
+        given += impulses[i] * (rows_speed(rows, lever) - rows_speed(&before, lever));
+    }
+    Real share = given > asked ? lane_max(asked, 0.0f) * inverse_or_zero(given) : (Real)1;
+    rows->total *= share, rows->about_b = angular_add((Angular){{0}}, rows->about_b, share);
 }
 
 // Returns how far into the substep the first point hits, or a whole substep if none is to be reflected. A hit that
@@ -46,7 +56,7 @@ INLINE void record_reflection(const Solver *solver, Index slot, Twist before, Tw
                   (Twist){linear_scale(change.linear, -time), angular_add((Angular){{0}}, change.angular, -time)});
 }
 
-OUTLINE bool reflect_contact(const Solver *solver, global Constraint *c) {
+CPU_OUTLINE bool reflect_contact(const Solver *solver, global Constraint *c) {
     Bodies bodies = load_bodies(solver, c);
     // Without the warm start, which after an impact is a velocity that the body does not really have.
     Index slot_a = as_index(*c->slot_a), slot_b = as_index(*c->slot_b);
@@ -72,6 +82,8 @@ OUTLINE bool reflect_contact(const Solver *solver, global Constraint *c) {
         wanted[i] = touches ? -speed * fabs(*c->restitution) : (Real)0;
         *c->approach[i] = touches ? lane_min(*c->approach[i], speed) : *c->approach[i];
     }
+    // Restoring it changes the energy a little, and an elastic pair has none to spare.
+    restores &= fabs(*c->restitution) < 0.95f;
     solve_rebound(c, &rows, wanted);
     Twist a = bodies.a, b = bodies.b;
     apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
@@ -87,7 +99,7 @@ OUTLINE bool reflect_contact(const Solver *solver, global Constraint *c) {
 }
 
 // A sweep is skipped if the one before it reflected nothing. The overflow is left to apply_restitution.
-OUTLINE void reflect_contacts(const Solver *solver, SolverStep step) {
+CPU_OUTLINE void reflect_contacts(const Solver *solver, SolverStep step) {
     Colour span = colour_span(solver, step.colour);
     if (is_overflow(solver, step.colour) || !span.count ||
         (step.stage == STAGE_REFLECT_AGAIN && atomic_add(solver->last_reflection, 0) + 1 < step.sweep)) {
@@ -115,7 +127,7 @@ INLINE Real bounce_speed(const global Constraint *c, uint i, Real restitution, R
 }
 
 // Bounces what the substeps have stopped: impacts on static shapes, and any that reflect_contacts left.
-OUTLINE void apply_restitution(const Solver *solver, uint colour) {
+CPU_OUTLINE void apply_restitution(const Solver *solver, uint colour) {
     Colour span = colour_span(solver, colour);
     FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
@@ -135,6 +147,11 @@ OUTLINE void apply_restitution(const Solver *solver, uint colour) {
         solve_rebound(c, &rows, wanted);
         apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
         store_bodies(solver, c, &bodies, is_overflow(solver, colour));
+        if (any_lane(rows.total > 0)) {
+            // The bodies are parting, so the impact must not warm start the next tick.
+            scatter_impulses(solver->manifolds, rows.total > 0 ? pairs_at(solver, colour, group) : (Index)0,
+                             (Impulses){{0}, {0}});
+        }
         if (!is_overflow(solver, colour) && any_lane(rows.total > 0)) {
             restore_after_bounce(solver, c, linear_scale(normal, rows.total), rows.total > 0, (Linear){{0}});
         }

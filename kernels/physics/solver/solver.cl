@@ -5,22 +5,6 @@
 #include "kernels/physics/solver/joint_solve.cl"
 #include "kernels/physics/solver/restitution.cl"
 
-// Returns an InverseMassRow: the inverse inertia is rotated from the principal axes into world space.
-INLINE Fields world_inverse_mass(Fields mass, Quat rotation) {
-    Vec inverse = VEC_FIELD(mass, Mass, inverse_inertia);
-#if DIMENSIONS == 3
-    Vec x = quat_rotate(rotation, vec(1, 0, 0)), y = quat_rotate(rotation, vec(0, 1, 0)), z = vec_cross(x, y);
-    Vec first = vec(x.x, y.x, z.x), second = vec(x.y, y.y, z.y), third = vec(x.z, y.z, z.z);
-    Vec first_scaled = vec_mul(first, inverse), second_scaled = vec_mul(second, inverse);
-    return (Fields){{FIELD(mass, Mass, inverse_mass), vec_dot(first_scaled, first), vec_dot(second_scaled, second),
-                     vec_dot(vec_mul(third, inverse), third), vec_dot(first_scaled, second),
-                     vec_dot(first_scaled, third), vec_dot(second_scaled, third), 0}};
-#else
-    (void)rotation;
-    return (Fields){{FIELD(mass, Mass, inverse_mass), inverse.z}};
-#endif
-}
-
 // Idle lanes get slot 0, whose rows stay zero and stand for every body that is not awake.
 INLINE Index slots_in(Span slots, uint group) {
     Index place = group * LANES + LANE_NUMBERS;
@@ -34,7 +18,7 @@ INLINE TwistRow locked_twist(TwistRow twist, float4 rotation, float3 inverse, ui
 }
 
 // Takes a body's locked axes out of its rows. Constraints apply its linear locks themselves.
-OUTLINE void apply_locks(const Solver *solver, uint slot) {
+CPU_OUTLINE void apply_locks(const Solver *solver, uint slot) {
     uint body = solver->awake[slot], locks = solver->loads[body].locks;
     float4 rotation = LOAD4(solver->poses[body].rotation);
     float3 inverse = LOAD3(solver->masses[body].inverse_inertia);
@@ -49,7 +33,7 @@ OUTLINE void apply_locks(const Solver *solver, uint slot) {
 }
 
 // Fills the solver's tables from the bodies, with damping and the first substep's gravity and loads applied.
-OUTLINE void load_bodies_for_tick(const Solver *solver) {
+CPU_OUTLINE void load_bodies_for_tick(const Solver *solver) {
     const global Tick *tick = solver->tick;
     Vec gravity = vec(tick->gravity[0], tick->gravity[1], tick->gravity[2]);
     FOR_SHARE (group, solver, divide_up(solver->slots.count, LANES)) {
@@ -59,12 +43,24 @@ OUTLINE void load_bodies_for_tick(const Solver *solver) {
         }
         Fields mass = gather(solver->masses, body), motion = gather(solver->motions, body);
         Twist increment = {linear_of(vec_scale(gravity, FIELD(mass, Mass, gravity_scale) * solver->substep)), {{0}}};
-        Fields pose = gather(solver->poses, body), inv_mass = world_inverse_mass(mass, ROTATION_IN(pose));
+        Real inverse_mass = FIELD(mass, Mass, inverse_mass);
+        Vec principal = VEC_FIELD(mass, Mass, inverse_inertia);
+        if (tick->joint_count) {
+            principal = stable_inverse_inertia(solver, body, principal);
+        }
+        Fields pose = gather(solver->poses, body), load;
         if (tick->has_loads) {
-            Fields load = gather(solver->loads, body);
-            UNROLL for (int i = 0; i <= INERTIA_TERMS; i++) {
-                inv_mass.words[i] /= 1.0f + FIELD(load, Load, added_mass);
-            }
+            load = gather(solver->loads, body);
+            Real own_share = 1.0f / (1.0f + FIELD(load, Load, added_mass));
+            inverse_mass *= own_share, principal = vec_scale(principal, own_share);
+        }
+        Fields inv_mass = world_inverse_mass(inverse_mass, principal, ROTATION_IN(pose));
+        if (has_attitudes(tick)) {
+            Mask is_locked = tick->has_locks ? ANGULAR_LOCKS(locks_in_slot(solver, slot)) != 0 : (Mask)0;
+            begin_attitudes(solver, slot, ROTATION_IN(pose), inverse_mass,
+                            vec_pick(is_locked, vec(0, 0, 0), principal));
+        }
+        if (tick->has_loads) {
             InverseMass inverse = inverse_mass_in(inv_mass);
             increment.linear =
                 linear_add(increment.linear, LINEAR_FIELD(load, Load, force), inverse.linear * solver->substep);
@@ -113,7 +109,7 @@ INLINE void step_body(const Solver *solver, uint slot, uint stage, bool any_over
     }
 }
 
-OUTLINE void step_bodies(const Solver *solver, uint stage) {
+CPU_OUTLINE void step_bodies(const Solver *solver, uint stage) {
     bool any_overflow = solver->tick->overflow_count > 0;
     uint count = any_overflow || stage != STAGE_APPLY_OVERFLOW ? solver->slots.count : 0;
     FOR_SHARE (group, solver, divide_up(count, LANES)) {
@@ -121,6 +117,16 @@ OUTLINE void step_bodies(const Solver *solver, uint stage) {
             uint slot = solver->slots.first + i;
             if (is_in_level(solver, solver->awake[slot])) {
                 step_body(solver, slot, stage, any_overflow);
+            }
+        }
+        if (stage == STAGE_INTEGRATE_POSITIONS && has_attitudes(solver->tick)) {
+            Index slot = slots_in(solver->slots, group);
+            if (solver->tick->levels.raised) {
+                slot = lanes_in_level(solver, gather_index(solver->awake, slot)) ? slot : (Index)0;
+            }
+            slot = is_jointed(solver->attitudes, slot) ? slot : (Index)0;
+            if (any_lane(slot != 0)) {
+                turn_jointed_bodies(solver, &slot);
             }
         }
     }
@@ -133,14 +139,15 @@ OUTLINE void step_bodies(const Solver *solver, uint stage) {
         global Constraint *constraints, global TwistRow *velocities, global TwistRow *unconstrained,                   \
         global TwistRow *external_deltas, global TwistRow *displacements, global float8 *inverse_masses,               \
         global FixedTwistRow *overflow_deltas, const global Load *loads, global Joint *joints, global Impact *impacts, \
-        const global Shape *shapes, global BodyStrain *strains
+        const global Shape *shapes, global BodyStrain *strains, global SlotAttitude *attitudes,                        \
+        global JointConstraint *joint_constraints
 
 #define SOLVER                                                                                                         \
     {                                                                                                                  \
         tick, pairs, built_at, manifolds, graph, poses, motions, masses, awake, constraint_pairs, constraints,         \
             velocities, unconstrained, external_deltas, displacements, inverse_masses, overflow_deltas, loads, joints, \
-            impacts, shapes, strains, {get_global_id(0), get_global_size(0)}, {1, tick->awake_count}, tick->colours,   \
-            false, 0, 0, 0                                                                                             \
+            impacts, shapes, strains, attitudes, joint_constraints, {get_global_id(0), get_global_size(0)},            \
+            {1, tick->awake_count}, tick->colours, false, 0, 0, 0, 0                                                   \
     }
 
 INLINE void run_body_stage(const Solver *solver, uint stage) {

@@ -37,7 +37,8 @@ INLINE void run_level(Solver solver, uint level) {
     }
 }
 
-OUTLINE void run_batches(const Solver *all, const global Batches *batches, const Owners *owners, global uint *taken) {
+CPU_OUTLINE void run_batches(const Solver *all, const global Batches *batches, const Owners *owners,
+                             global uint *taken) {
     const global Tick *tick = all->tick;
     if ((get_group_id(0) + 1) * batches->largest > tick->constraint_room) {
         return;
@@ -53,6 +54,7 @@ OUTLINE void run_batches(const Solver *all, const global Batches *batches, const
         solver.colours = colours, solver.constraint_pairs = list, solver.share = (Share){0, 1};
         solver.is_cached = true;
         solver.constraints = arena + (COLOUR_TABLE_SIZE + pair_list_size(colours[tick->colour_limit].first)) / LANES;
+        solver.first_joint_group = arena - all->constraints;
         for (uint level = 0; level < SUBSTEP_LEVELS; level++) {
             run_level(solver, level);
         }

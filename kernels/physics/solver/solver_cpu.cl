@@ -7,7 +7,7 @@
 
 // In lane groups of contacts.
 #define MIN_PART (128 / LANES)
-#define JOINT_WORK 4
+#define JOINT_WORK 2
 // How many times a worker polls for the end of a step: about 0.1 ms, and more for large parts.
 #define SPIN_LIMIT 300000
 #define SPINS_PER_GROUP 4000
@@ -21,7 +21,8 @@ INLINE uint work_in(const Solver *solver, SolverStep step) {
                    : divide_up(groups, 4);
     }
     Colour span = colour_span(solver, step.colour);
-    return divide_up(span.count, LANES) + (IS_REFLECTION(step.stage) ? 0 : JOINT_WORK * span.joint_count);
+    return divide_up(span.count, LANES) +
+           (IS_REFLECTION(step.stage) ? 0 : JOINT_WORK * divide_up(span.joint_count, LANES));
 }
 
 // A barrier that cannot deadlock. A worker waits only for parts that another has begun, and quits if that takes long,
@@ -62,7 +63,7 @@ INLINE bool share_step(Solver *solver, SolverStep step, Progress *progress, glob
     return was_last || wait_until(&work_counters->value, wanted, SPIN_LIMIT + SPINS_PER_GROUP * (work / parts));
 }
 
-OUTLINE void run_shared_steps(const Solver *all, global WorkCounter *work_counters) {
+CPU_OUTLINE void run_shared_steps(const Solver *all, global WorkCounter *work_counters) {
     Progress progress = {0, 0};
     for (uint level = 0; level < SUBSTEP_LEVELS; level++) {
         Solver solver = *all;

@@ -6,6 +6,9 @@
 
 // Seconds. A strain is remembered, so that a swinging load finds its level still there.
 #define STRAIN_MEMORY 0.5f
+// The memory of a strain doubles in no less than this, in seconds, so that a brief impact costs only brief substeps.
+#define STRAIN_RISE_TIME 0.03f
+#define JOINTED_SQUEEZE_WEIGHT 0.25f
 // Seconds over which the load on a body is averaged, so that an impact does not pass for a tall stack.
 #define WEIGHTS_AVERAGING 0.1f
 // A heavy body's load takes several ticks to build up on soft constraints. So a body that is being squeezed, and has a
@@ -16,19 +19,24 @@
 // As a fraction of the smaller body's width, and in seconds.
 #define JAMMED_OVERLAP 0.1f
 #define JAM_MEMORY 0.2f
-// A radian of bend in a joint counts as this much stretch.
-#define JOINT_BEND_WEIGHT 0.25f
 
-INLINE Mask lanes_recovering(const Solver *solver, Index body) {
-    const global uint *times = (const global uint *)&solver->strains->recovery_time;
-    return as_real(gather_index(times, body * (uint)(sizeof(BodyStrain) / sizeof(uint)))) > 0;
+// Raises one float of each chosen lane's BodyStrain to at least `value`. Only the overflow's lanes can share a body.
+INLINE void raise_strain(const Solver *solver, uint word, Index body, Real value, Mask is_chosen, bool overflow) {
+    Indices bodies = {body}, values = {as_index(value)};
+    for (uint bits = lane_bits(is_chosen); bits; bits &= bits - 1) {
+        uint lane = lowest_bit(bits);
+        global uint *peak = (global uint *)(solver->strains + bodies.lane[lane]) + word;
+        if (overflow) {
+            atomic_max(peak, values.lane[lane]);
+        } else {
+            *peak = max(*peak, values.lane[lane]);
+        }
+    }
 }
 
 // `load` is an acceleration.
-INLINE float anticipation(const global Tick *tick, float load, float mass_ratio) {
-    float gravity = norm(LOAD3(tick->gravity));
-    return load > 2 * gravity ? clamp(mass_ratio * gravity / load, 1.0f, MAX_ANTICIPATION) : 1;
-}
+#define ANTICIPATION(Type, gravity, load, mass_ratio)                                                                  \
+    ((load) > 2 * (gravity) ? clamp((mass_ratio) * (gravity) / (load), 1.0f, MAX_ANTICIPATION) : (Type)1)
 
 // A deep overlap with a kinematic body, or with one of like mass, comes from a misfit or a crush and not from weight.
 // Stiffer contacts would only fire the bodies out, so its island stays at level 0.
@@ -48,10 +56,7 @@ INLINE void find_jams(const Solver *solver, const global Constraint *c) {
 
 // Sums, for each body, the speed changes that its contacts' normal impulses would cause alone.
 INLINE void add_contact_loads(const Solver *solver, const global Constraint *c, bool overflow) {
-    Real impulse = 0;
-    for (uint i = 0; i < points_in(c); i++) {
-        impulse += *c->points[i].impulse;
-    }
+    Real impulse = normal_impulse_of(c);
     UNROLL for (int side = 0; side < 2; side++) {
         Real inverse_mass = side ? *c->inv_mass_b.linear : *c->inv_mass_a.linear;
         Indices slots = {as_index(side ? *c->slot_b : *c->slot_a)}, loads = {as_index(impulse * inverse_mass)};
@@ -66,77 +71,112 @@ INLINE void add_contact_loads(const Solver *solver, const global Constraint *c, 
             }
         }
         Real other = side ? *c->inv_mass_a.linear : *c->inv_mass_b.linear;
-        Indices ratios = {as_index(inverse_mass / lane_max(other, 1e-30f))};
-        for (uint bits = lane_bits((impulse * other > 0) & (inverse_mass > 8 * other)); bits; bits &= bits - 1) {
-            uint lane = lowest_bit(bits);
-            atomic_max((global uint *)&solver->strains[solver->awake[slots.lane[lane]]].mass_ratio, ratios.lane[lane]);
+        Mask is_outweighed = (impulse * other > 0) & (inverse_mass > 8 * other);
+        if (any_lane(is_outweighed)) {
+            raise_strain(solver, WORD_OF(BodyStrain, mass_ratio), gather_index(solver->awake, slots.all),
+                         inverse_mass / other, is_outweighed, overflow);
         }
     }
 }
 
-// A joint opens by about as far as its impulse would move a body in a substep. `speed` and `spin` are the changes
-// that the impulse makes to this body, and `arm` is the distance from its centre to the anchor.
-INLINE void add_joint_strain(const Solver *solver, uint body, float speed, float spin, float arm,
-                             const global Joint *joint) {
-    const global JointSettings *settings = &joint->settings;
-    float strain = (speed / max(solver->poses[body].reach, arm) + JOINT_BEND_WEIGHT * spin) * solver->substep;
-    float other = solver->masses[joint->body_a + joint->body_b - body].inverse_mass;
-    strain *=
-        anticipation(solver->tick, speed / solver->substep, other > 0 ? solver->masses[body].inverse_mass / other : 0);
-    // A lightly damped spring also needs short substeps, or the damping that keeps it stable would show.
-    if (settings->spring_damping < 0.05f && settings->spring_hertz < 60) {
-        float phase = 2 * M_PI_F * settings->spring_hertz * solver->tick->substep;
-        atomic_max((global uint *)&solver->strains[body].spring_strain, as_uint(6 * phase * phase));
-    }
-    atomic_max((global uint *)&solver->strains[body].joint_strain, as_uint(strain * (1U << 2 * solver->level)));
-}
-
 // A body that stays loaded beyond what its island can explain is wedged: more stiffness would not reduce its strain. If
 // its real strain grows as its level falls, a force was the cause after all.
-INLINE bool update_wedged(BodyStrain *body, float strain, float duration) {
+INLINE bool update_wedged(global BodyStrain *body, float strain, float duration) {
     float real_strain = strain / (1U << 2 * body->level);
-    if (body->wedged_strain == 0) {
-        body->timer = body->level && strain > body->max_load * body->compliance ? body->timer + duration : 0;
-    } else {
-        body->timer = real_strain < 0.5f * MAX_STRAIN ? body->timer + duration : 0;
-    }
-    if (body->timer >= WEDGED_TIME || (body->wedged_strain > 0 && real_strain > 3 * body->wedged_strain)) {
+    bool is_changing = body->wedged_strain == 0 ? body->level && strain > body->max_load * body->compliance
+                                                : real_strain < 0.5f * MAX_STRAIN;
+    body->wedge_time = is_changing ? body->wedge_time + duration : 0;
+    if (body->wedge_time >= WEDGED_TIME || (body->wedged_strain > 0 && real_strain > 3 * body->wedged_strain)) {
         body->wedged_strain = body->wedged_strain > 0 ? 0 : real_strain;
-        body->timer = 0;
+        body->wedge_time = 0;
     }
     return body->wedged_strain > 0;
 }
 
+// Slows a body whose least inertia is about to rise, so that its energy does not. 2D has only the first of each three.
+INLINE void keep_spin_energy(const Solver *solver, uint slot, float3 before, float3 after) {
+    float3 inverse = LOAD3(solver->masses[solver->awake[slot]].inverse_inertia);
+    inverse = DIMENSIONS == 3 ? inverse : inverse.zzz;
+    float3 scale = sqrt(max(before * inverse, 1.0f) / max(after * inverse, 1.0f));
+    TwistRow velocity = solver->velocities[slot];
+    float3 spin = ROW_ANGULAR(velocity) * scale.x;
+    if (DIMENSIONS == 3) {
+        const global SlotAttitude *attitude = solver->attitudes + slot;
+        float4 axes = rotation_mul(inverse_rotation(LOAD4(attitude->swing)), LOAD4(attitude->rotation));
+        spin = inertia_mul(axes, scale, ROW_ANGULAR(velocity));
+    }
+    // Angular locks override a raised inertia.
+    if (!solver->tick->has_locks || !ANGULAR_LOCKS(solver->loads[solver->awake[slot]].locks)) {
+        solver->velocities[slot] = MAKE_ROW(ROW_LINEAR(velocity), spin);
+    }
+}
+
+// Takes in what the body's joints have gathered, and clears that for the next tick. Returns their strain.
+INLINE float review_joints(const Solver *solver, uint slot, global BodyStrain *body, float kept) {
+    float duration = solver->tick->duration;
+    JointStrain now = body->of_joints;
+    float3 least = LOAD3(now.min_inertia), wanted = LOAD3(now.wanted_inertia);
+    float3 hold = 6 * wanted > least ? (float3)INERTIA_HOLD : max(LOAD3(now.hold_times) - duration, 0.0f);
+    if (any(wanted > least)) {
+        keep_spin_energy(solver, slot, least, wanted > least ? 2 * wanted : least);
+    }
+    least = wanted > least ? 2 * wanted : hold > 0 ? least : least * kept;
+    body->of_joints = (JointStrain){{least.x, least.y, least.z}, .hold_times = {hold.x, hold.y, hold.z}};
+    body->compliance = max(body->compliance, now.compliance);
+    body->foreseen_strain = max(body->foreseen_strain, now.spring_strain > MAX_STRAIN ? now.spring_strain : 0);
+    return now.strain;
+}
+
 INLINE void measure_strain(const Solver *solver, uint slot) {
     global Tick *tick = solver->tick;
-    uint body = solver->awake[slot];
-    BodyStrain now = solver->strains[body];
+    uint index = solver->awake[slot];
+    global BodyStrain *body = solver->strains + index;
     const global InverseMassRow *row = (const global InverseMassRow *)solver->inverse_masses + slot;
     // The part of the load that accelerates the body squeezes nothing, and the rest comes from two sides.
     float net = norm(ROW_LINEAR(solver->velocities[slot] - solver->unconstrained[slot]));
     float squeeze = max(0.5f * (row->load.sum - net), 0.0f) / solver->substep; // m/s2
-    float thickness = solver->shapes[solver->masses[body].first_shape].core_radius;
-    float per_acceleration = tick->substep * tick->substep / max(thickness, 0.002f * solver->poses[body].reach);
-    float strain = max(squeeze * per_acceleration * anticipation(tick, squeeze, now.mass_ratio), now.joint_strain);
-    float gravity = norm(LOAD3(tick->gravity));
-    float weights = gravity > 0 ? min(squeeze / gravity, 4 * (now.weights + 1)) : 0;
-    now.compliance = per_acceleration * solver->masses[body].inverse_mass;
-    now.mass = row->of.linear > 0 ? 1 / row->of.linear : 0;
-    if (update_wedged(&now, max(squeeze * per_acceleration, now.joint_strain), tick->duration)) {
-        // Its level falls one step at a time.
-        now.strain = min(now.strain, now.max_load * now.compliance) * (1 - tick->duration / WEDGED_TIME);
-        now.weights = 0;
-    } else {
-        now.strain = max(strain, now.strain * (1 - tick->duration / STRAIN_MEMORY));
-        now.weights += (weights - now.weights) * tick->duration / WEIGHTS_AVERAGING;
+    float thickness = solver->shapes[solver->masses[index].first_shape].core_radius;
+    float per_acceleration = tick->substep * tick->substep / max(thickness, 0.002f * solver->poses[index].reach);
+    float duration = tick->duration, gravity = norm(LOAD3(tick->gravity)), kept = 1 - duration / STRAIN_MEMORY;
+    float weights = gravity > 0 ? min(squeeze / gravity, 4 * (body->borne_weights + 1)) : 0;
+    float mass = row->of.linear > 0 ? 1 / row->of.linear : 0;
+    float acceleration = max(max(4 * gravity, MAX_ISLAND_ACCELERATION), net / solver->substep);
+    body->inertial_force = max(mass * acceleration, body->inertial_force * kept);
+    body->applied_force =
+        max(tick->has_loads ? norm(LOAD3(solver->loads[index].force)) : 0, body->applied_force * kept);
+    body->compliance = max(per_acceleration * solver->masses[index].inverse_mass, body->compliance * kept);
+    body->impact_time = max(body->impact_time - duration, 0.0f);
+    if (body->impact_time == 0 || body->impact_leak == 0) {
+        body->impact_leak = body->foreseen_strain = 0;
     }
-    now.jammed_time = max(now.jammed_time - tick->duration, 0.0f);
-    now.strain = now.jammed_time > 0 ? 0 : now.strain;
-    now.foreseen_strain = now.spring_strain > MAX_STRAIN ? now.spring_strain : 0;
-    now.joint_strain = now.spring_strain = now.mass_ratio = 0;
+    float of_joints = tick->joint_count ? review_joints(solver, slot, body, kept) : 0, strain = body->strain;
+    // Joints hold a body in its place, so it is no block in a column, and a squeeze does not upset it.
+    if (of_joints > 0) {
+        weights = 0, per_acceleration *= JOINTED_SQUEEZE_WEIGHT;
+    }
+    float explained = body->max_load * body->compliance;
+    if (update_wedged(body, max(squeeze * per_acceleration, of_joints), duration)) {
+        // Its level falls one step at a time.
+        strain = min(strain, explained) * (1 - duration / WEDGED_TIME);
+        body->borne_weights = 0, body->lasting_strain = strain;
+    } else {
+        float expected = squeeze * per_acceleration * ANTICIPATION(float, gravity, squeeze, body->mass_ratio);
+        strain = max(expected, of_joints);
+        float lasting = max(body->lasting_strain, MAX_STRAIN) * (1 + duration / STRAIN_RISE_TIME);
+        body->lasting_strain = max(min(strain, lasting), body->lasting_strain * kept);
+        strain = max(strain, body->lasting_strain);
+        body->borne_weights += (weights - body->borne_weights) * duration / WEIGHTS_AVERAGING;
+    }
+    body->jammed_time = max(body->jammed_time - duration, 0.0f);
+    body->heap_time = max(body->heap_time - duration, 0.0f);
+
+    body->strain = body->jammed_time > 0 ? min(strain, explained) : strain;
+    body->mass_ratio = 0;
     // Written so that NaN is forgotten.
-    solver->strains[body] = now.strain + now.weights < HUGE_LENGTH ? now : (BodyStrain){.level = now.level};
-    if (is_strained(now) || now.foreseen_strain > 0) {
+    if (!(strain + body->borne_weights + body->inertial_force < HUGE_LENGTH)) {
+        *body = (BodyStrain){.level = body->level};
+    }
+    if (is_strained(body) || body->foreseen_strain > 0) {
         tick->levels.any_strained = 1;
     }
 }

@@ -13,15 +13,33 @@
 // Buckling asks for no level at which the island's body count, doubled for each level, would pass this.
 #define BUCKLING_BUDGET 1024.0f
 // Parts that do not fit, such as a wedged crate, push back harder at each level without their strain falling. So no
-// load counts for more than the whole island's mass at this acceleration, in m/s2, or at four times gravity if that is
-// more.
+// load counts for more than the forces that drive the island: motors, applied forces, and its masses at their own
+// accelerations. Those count as at least this, in m/s2, and four times gravity.
 #define MAX_ISLAND_ACCELERATION 40.0f
 
 // When an island's level rises, its constraints still have the errors of softer ones, and would fling their loads. So
-// for this many seconds a bias is limited to what holds the present load, plus RECOVERY_RATE times the error. The limit
-// must then end, because it lets a heavy load rock.
+// for this many seconds a bias is limited to what holds the present load, plus RECOVERY_RATE times the error. A body of
+// over a metre moves more slowly, and gets longer. The limit must then end, because it lets a heavy load rock.
 #define RECOVERY_TIME 1.0f
 #define RECOVERY_RATE 10.0f
+
+// A joint's force turns with its lever arm, like a spring on the body's rotation: its geometric stiffness. That spring
+// is explicit, so it shakes a body that could swing a radian in a substep. Such a body's inertia is raised, after
+// Andrews et al., to this times the stiffness times its substep and level 0's. It was too small to matter to the
+// motion.
+#define INERTIA_MARGIN 2.0f
+// Seconds for which a raised inertia outlasts the need for it. One that followed a swinging load would pump energy in.
+#define INERTIA_HOLD 2.0f
+// An inertia is also at least this fraction of that about its joint's anchor, or floats could not solve the joint.
+#define MIN_INERTIA 1e-4f
+
+// A heavy body that lands on a light one takes many passes to stop, and the warm start then returns its momentum as a
+// spring would. So above HEAVY_IMPACT_RATIO and this speed, in m/s, the light body's contacts lose impulse as they
+// unload.
+#define HEAVY_IMPACT_SPEED 1.0f
+// Seconds for which that lasts, and for which a body counts as part of a large island.
+#define IMPACT_TIME 0.03f
+#define HEAP_MEMORY 0.25f
 
 // How many times stiffer than at level 0 an island should be. A column buckles once its strain times the square of its
 // height in bodies nears 1, and one that is several bodies wide bears that much more.
@@ -34,8 +52,8 @@ INLINE float stiffness_needed(float strain, float weights, float body_count) {
 }
 
 // Whether the body could raise its island's level, whatever the island's size.
-INLINE bool is_strained(BodyStrain body) {
-    return stiffness_needed(body.strain, body.weights, max(body.weights, 1.0f)) > 1;
+INLINE bool is_strained(const global BodyStrain *body) {
+    return stiffness_needed(body->strain, body->borne_weights, max(body->borne_weights, 1.0f)) > 1;
 }
 
 INLINE uint level_for(float stiffness) {
@@ -63,24 +81,77 @@ INLINE float weight_strain(const global Tick *tick, float mass_ratio, float3 nor
     return max(load, 0.0f) * tick->substep * tick->substep / reach;
 }
 
-// Finds the strains that would do their harm before they were measured: fast bounces, and the weight of new bodies.
-KERNEL foresee_strain(const global Tick *tick, const global Pair *pairs, const global StoredManifold *manifolds,
-                      const global BodyNode *graph, const global Pose *poses, const global Motion *motions,
-                      const global Mass *masses, global BodyStrain *strains) {
-    FOR_EACH (slot, tick->halt ? 0 : pair_end(tick)) {
-        uint a = pairs[slot].body_a, b = pairs[slot].body_b;
-        if (!pairs[slot].point_count || pairs[slot].joint || !graph[a].slot) {
+// A body whose only constraint is one joint moves with that joint as a whole.
+#define IS_LEAF(colours, overflow_count) ((((colours) & ((colours)-1)) == 0) & ((overflow_count) == 0))
+
+// A joint that has never been solved expects the weight of its heavier body.
+INLINE void foresee_joint(const global Tick *tick, const global Joint *joint, const global BodyNode *graph,
+                          const global Pose *poses, const global Mass *masses, global BodyStrain *strains) {
+    for (int side = 0; side < 2 && norm(LOAD3(joint->force)) == 0; side++) {
+        uint body = side ? joint->body_b : joint->body_a;
+        float inverse = masses[body].inverse_mass, other = masses[joint->body_a + joint->body_b - body].inverse_mass;
+        if (inverse == 0) {
             continue;
         }
-        float strain = bounce_strain(tick, LOAD3(motions[b].velocity) - LOAD3(motions[a].velocity),
-                                     min(poses[a].reach, poses[b].reach));
+        float3 gravity = LOAD3(tick->gravity), arm = LOAD3((side ? &joint->frame_b : &joint->frame_a)->position);
+        float ratio = other > 0 ? max(inverse / other, 1.0f) : 1, reach = max(poses[body].reach, norm(arm));
+        float fall = IS_LEAF(graph[body].colours, graph[body].overflow_count)
+                         ? 0
+                         : ratio * norm(gravity) * tick->substep * tick->substep;
+        float3 off_axis = (arm * arm).yzx + (arm * arm).zxy;
+        float3 least =
+            max(MIN_INERTIA * off_axis, min(INERTIA_MARGIN * fall * sqrt(off_axis), reach * reach)) / inverse;
+        for (int i = 0; i < SPIN_AXES; i++, least = least.yzx) {
+            atomic_max((global uint *)strains[body].of_joints.min_inertia + i,
+                       as_uint(DIMENSIONS == 3 ? least.x : least.z));
+        }
+        float expected = weight_strain(tick, ratio, -normalize_or(gravity, 0), reach);
+        atomic_max((global uint *)&strains[body].foreseen_strain, expected > MAX_STRAIN ? as_uint(expected) : 0);
+        atomic_max((global uint *)&strains[body].lasting_strain, as_uint(expected));
+    }
+}
+
+// `closing` is the speed at which a body `ratio` times heavier meets this one. The strain that it foresees keeps their
+// overlap to a few percent.
+INLINE void foresee_impact(const global Tick *tick, global BodyStrain *light, float ratio, float closing, float reach) {
+    if (ratio >= HEAVY_IMPACT_RATIO && closing >= HEAVY_IMPACT_SPEED && light->heap_time == 0) {
+        float excess = clamp(closing * tick->substep * sqrt(ratio) / (0.025f * reach), 1.5f, 60.0f);
+        atomic_max((global uint *)&light->foreseen_strain, as_uint(MAX_STRAIN * excess * excess));
+        atomic_max((global uint *)&light->impact_leak, as_uint(min(2 * rsqrt(ratio), 0.5f)));
+        atomic_max((global uint *)&light->impact_time, as_uint(max(1.5f * tick->duration, IMPACT_TIME)));
+    }
+}
+
+// Finds the strains that would do their harm before they were measured: fast bounces, heavy impacts, and the weight of
+// new bodies.
+KERNEL foresee_strain(const global Tick *tick, const global Pair *pairs, const global StoredManifold *manifolds,
+                      const global BodyNode *graph, const global Pose *poses, const global Motion *motions,
+                      const global Mass *masses, const global Joint *joints, global BodyStrain *strains) {
+    bool reads_all = tick->bounces || tick->levels.has_additions;
+    FOR_EACH (slot, tick->halt ? 0 : pair_end(tick)) {
+        uint a = pairs[slot].body_a, b = pairs[slot].body_b;
+        if (tick->levels.has_additions && pairs[slot].joint) {
+            foresee_joint(tick, joints + pairs[slot].joint, graph, poses, masses, strains);
+        }
+        float inverse_a = masses[a].inverse_mass, inverse_b = masses[b].inverse_mass;
+        bool is_uneven = max(inverse_a, inverse_b) >= HEAVY_IMPACT_RATIO * min(inverse_a, inverse_b);
+        if (!(reads_all || (is_uneven && inverse_a > 0)) || !pairs[slot].point_count || pairs[slot].joint ||
+            !graph[a].slot) {
+            continue;
+        }
+        float3 velocity = LOAD3(motions[b].velocity) - LOAD3(motions[a].velocity);
+        float strain = bounce_strain(tick, velocity, min(poses[a].reach, poses[b].reach));
         strain = strain > 0 && manifolds[slot].restitution > 0 ? strain : 0;
-        if (tick->levels.has_new_bodies && masses[a].inverse_mass > 0) {
-            float ratio = masses[a].inverse_mass / masses[b].inverse_mass;
+        if (inverse_a > 0 && (tick->levels.has_additions || (is_uneven && norm(velocity) >= HEAVY_IMPACT_SPEED))) {
+            float ratio = inverse_a / inverse_b;
             Manifold manifold = load_manifold(manifolds + slot);
             float3 normal = rotate_vec(LOAD4(poses[a].rotation), LOAD3(manifold.normal));
-            strain = max(strain, max(weight_strain(tick, ratio, normal, poses[a].reach),
-                                     weight_strain(tick, 1 / ratio, -normal, poses[b].reach)));
+            uint light = ratio > 1 ? a : b;
+            foresee_impact(tick, strains + light, max(ratio, 1 / ratio), -dot(velocity, normal), poses[light].reach);
+            if (tick->levels.has_additions) {
+                strain = max(strain, max(weight_strain(tick, ratio, normal, poses[a].reach),
+                                         weight_strain(tick, 1 / ratio, -normal, poses[b].reach)));
+            }
         }
         if (strain > MAX_STRAIN) {
             atomic_max((global uint *)&strains[b].foreseen_strain, as_uint(strain));
@@ -92,10 +163,10 @@ KERNEL foresee_strain(const global Tick *tick, const global Pair *pairs, const g
 KERNEL begin_levels(global Tick *tick, const global uint *awake, const global BodyStrain *strains, global uint *parents,
                     global IslandDemand *demands) {
     FOR_EACH (i, tick->halt ? 0 : tick->awake_count) {
-        BodyStrain body = strains[awake[i + 1]];
+        const global BodyStrain *body = strains + awake[i + 1];
         parents[i + 1] = i + 1;
         demands[i + 1] = (IslandDemand){0};
-        if (body.level || body.foreseen_strain > 0 || (tick->levels.reviews_strain && is_strained(body))) {
+        if (body->level || body->foreseen_strain > 0 || (tick->levels.reviews_strain && is_strained(body))) {
             tick->levels.needs_islands = 1;
         }
     }
@@ -115,19 +186,22 @@ KERNEL join_level_islands(const global Tick *tick, const global Pair *pairs, con
 KERNEL sum_demands(const global Tick *tick, const global uint *awake, const global BodyStrain *strains,
                    global uint *parents, global IslandDemand *demands) {
     FOR_EACH (i, needs_islands(tick) ? tick->awake_count : 0) {
-        BodyStrain body = strains[awake[i + 1]];
+        const global BodyStrain *body = strains + awake[i + 1];
         global IslandDemand *island = demands + find_root(parents, i + 1);
         atomic_inc(&island->body_count);
-        if (body.jammed_time > 0) {
+        if (body->jammed_time > 0) {
             atomic_or(&island->is_jammed, 1);
         }
-        atomic_max(&island->mass, as_uint(body.mass));
-        if (body.level || body.foreseen_strain > 0 || is_strained(body)) {
-            atomic_max(&island->strain, as_uint(body.strain));
-            atomic_max(&island->foreseen_strain, as_uint(body.foreseen_strain));
-            atomic_max(&island->compliance, as_uint(body.compliance));
-            atomic_max(&island->weights, as_uint(body.weights));
-            atomic_max(&island->level, body.level);
+        atomic_max(&island->inertial_force, as_uint(body->inertial_force));
+        if (body->applied_force > 0) {
+            atomic_max(&island->applied_force, as_uint(body->applied_force));
+        }
+        if (body->level || body->foreseen_strain > 0 || is_strained(body)) {
+            atomic_max(&island->strain, as_uint(body->strain));
+            atomic_max(&island->foreseen_strain, as_uint(body->foreseen_strain));
+            atomic_max(&island->compliance, as_uint(body->compliance));
+            atomic_max(&island->borne_weights, as_uint(body->borne_weights));
+            atomic_max(&island->level, body->level);
         }
     }
 }
@@ -141,14 +215,14 @@ INLINE uint allowed_level(const global Tick *tick, uint level) {
 
 // Gives each awake body its island's level, and finds the span of slots that each level has.
 KERNEL assign_levels(global Tick *tick, const global uint *awake, global BodyStrain *strains, global uint *parents,
-                     const global IslandDemand *demands) {
+                     const global IslandDemand *demands, const global Pose *poses) {
     FOR_EACH (i, needs_islands(tick) ? tick->awake_count : 0) {
         IslandDemand island = demands[find_root(parents, i + 1)];
-        float acceleration = max(4 * norm(LOAD3(tick->gravity)), MAX_ISLAND_ACCELERATION);
-        float max_load = acceleration * island.body_count * as_float(island.mass),
-              most = max_load * as_float(island.compliance);
-        float strain = max(min(as_float(island.strain), most), as_float(island.foreseen_strain));
-        float needed = island.is_jammed ? 0 : stiffness_needed(strain, as_float(island.weights), island.body_count);
+        float inertial = island.is_jammed ? 0 : as_float(island.inertial_force);
+        float max_load = island.body_count * (inertial + 2 * as_float(island.applied_force));
+        float strain = max(min(as_float(island.strain), max_load * as_float(island.compliance)),
+                           island.is_jammed ? 0 : as_float(island.foreseen_strain));
+        float needed = stiffness_needed(strain, as_float(island.borne_weights), island.body_count);
         // Hysteresis: a level is kept until the one below it would do with a margin.
         uint level = max(level_for(needed), min(island.level, level_for(2 * needed)));
         // It falls by one at a time, because the warm start of a far stiffer level would be a violent blow.
@@ -158,8 +232,15 @@ KERNEL assign_levels(global Tick *tick, const global uint *awake, global BodyStr
         }
         level = allowed_level(tick, level);
         global BodyStrain *body = strains + awake[i + 1];
-        body->recovery_time = level > body->level ? RECOVERY_TIME : max(body->recovery_time - tick->duration, 0.0f);
+        body->recovery_time = level > body->level ? RECOVERY_TIME * sqrt(max(poses[awake[i + 1]].reach, 1.0f))
+                                                  : max(body->recovery_time - tick->duration, 0.0f);
         body->level = level, body->max_load = max_load;
+        if (island.body_count > SMALL_ISLAND || island.is_jammed) {
+            body->heap_time = HEAP_MEMORY, body->impact_leak = 0;
+        }
+        if (body->impact_leak > 0 && level) {
+            tick->levels.any_impact = 1;
+        }
         if (level) {
             atomic_or(&tick->levels.raised, 1U << level);
             atomic_max(&tick->levels.first_slot_inverted[level], ~(i + 1));

@@ -12,18 +12,16 @@ INLINE Surface surface_of(const Solver *solver, Index body) {
     Index shape = GATHER_FIELD(solver->masses, first_shape, body);
     Linear velocity;
     FOR_AXES (i) {
-        velocity.axis[i] = as_real(gather_index((const global uint *)solver->shapes->surface_velocity + i,
-                                                shape * (uint)(sizeof(Shape) / sizeof(uint))));
+        velocity.axis[i] = as_real(GATHER_FIELD(solver->shapes, surface_velocity[i], shape));
     }
-    Index resistance = gather_index((const global uint *)&solver->shapes->rolling_resistance,
-                                    shape * (uint)(sizeof(Shape) / sizeof(uint)));
     Fields pose = gather(solver->poses, body);
-    return (Surface){rotated(ROTATION_IN(pose), velocity), as_real(resistance)};
+    return (Surface){rotated(ROTATION_IN(pose), velocity),
+                     as_real(GATHER_FIELD(solver->shapes, rolling_resistance, shape))};
 }
 
 // `arm` runs from b's centre to a contact point. A pair has the larger of the two coefficients. Its radius is the
 // distance from the contact plane to the centre of the body that has that one, or to b's if that body is not dynamic.
-OUTLINE void prepare_surfaces(const Solver *solver, global Constraint *c, Index body_a, Index body_b, Linear arm) {
+CPU_OUTLINE void prepare_surfaces(const Solver *solver, global Constraint *c, Index body_a, Index body_b, Linear arm) {
     Surface a = surface_of(solver, body_a), b = surface_of(solver, body_b);
     Linear velocity = linear_sub(b.velocity, a.velocity);
     STORE_CELLS(c->surface_velocity, velocity.axis)

@@ -58,7 +58,6 @@ static void keep_def(Joints *joints, uint32_t index, keel_joint_def def) {
     def.name = NULL;
     def.body_a = def.body_b = (keel_body){0};
     joints->records.items[index].def = def;
-    joints->any_wheels |= def.type == KEEL_JOINT_WHEEL;
     joints->any_breakable |= MIN(def.break_force, def.break_torque) < KEEL_NO_LIMIT;
 }
 
@@ -76,6 +75,7 @@ bool joint_place(Physics *physics, uint32_t index, const JointRecord *record, co
     physics->bodies.items[record->body_b].joint_count++;
     physics->next.joint_count++;
     joints->any_new = joints->filtered_is_stale = true;
+    physics->next.levels.has_additions = true;
     return true;
 }
 
@@ -318,13 +318,4 @@ bool joints_apply_edits(Physics *physics) {
         joints->records.items[joints->edits.items[joints->edits.count - 1].joint].edit = 0;
     }
     return !joints->filtered_is_stale || send_filtered(physics);
-}
-
-void joints_turn_fast_wheels(Physics *physics) {
-    uint32_t joint_end = id_pool_end(&physics->joints.ids);
-    BodyBuffers *body = &physics->body;
-    if (physics->joints.any_wheels && physics->dimensions == 3) {
-        LAUNCH(physics->program, "turn_fast_wheels", joint_end, &physics->other.tick, joint_end, &body->graph,
-               &body->velocities, &physics->other.joints, &body->poses, &body->motions);
-    }
 }

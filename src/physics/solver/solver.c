@@ -21,7 +21,7 @@ static uint32_t constraint_guess(const Physics *physics, uint32_t colour) {
         &(physics)->body.velocities, &(physics)->body.unconstrained, &(physics)->body.external_deltas,                 \
         &(physics)->body.displacements, &(physics)->body.inverse_masses, &(physics)->body.overflow_deltas,             \
         &(physics)->body.loads, &(physics)->other.joints, &(physics)->pair.impacts, &(physics)->shapes.buffer,         \
-        &(physics)->body.strains
+        &(physics)->body.strains, &(physics)->body.attitudes, &(physics)->pair.joint_constraints
 
 static uint32_t joint_guess(const Physics *physics, uint32_t colour) {
     bool is_overflow = colour == physics->next.colour_limit;
@@ -29,11 +29,11 @@ static uint32_t joint_guess(const Physics *physics, uint32_t colour) {
     return physics->next.joint_count ? count + physics->added_count : 0;
 }
 
-// In lane groups. A joint is a work-item's whole task, and costs several groups of contacts.
+// In lane groups of contacts. One of joints costs about two.
 static uint32_t work_guess(const Physics *physics, uint32_t colour) {
-    return colour == NO_INDEX
-               ? lane_groups(physics, awake_guess(physics))
-               : lane_groups(physics, constraint_guess(physics, colour)) + 2 * joint_guess(physics, colour);
+    return colour == NO_INDEX ? lane_groups(physics, awake_guess(physics))
+                              : lane_groups(physics, constraint_guess(physics, colour)) +
+                                    2 * lane_groups(physics, joint_guess(physics, colour));
 }
 
 static void solve_on_cpu(Physics *physics) {
@@ -62,8 +62,8 @@ static void launch_step(Physics *physics, uint32_t level, SolverStep step) {
            lane_groups(physics, constraint_guess(physics, step.colour)), SOLVER_BUFFERS(physics), level, step.stage,
            step.colour, step.sweep);
     if (physics->next.joint_count && !IS_REFLECTION(step.stage)) {
-        LAUNCH(physics->program, "solve_colour_joints", joint_guess(physics, step.colour), SOLVER_BUFFERS(physics),
-               level, step.stage, step.colour, step.sweep);
+        LAUNCH(physics->program, "solve_colour_joints", lane_groups(physics, joint_guess(physics, step.colour)),
+               SOLVER_BUFFERS(physics), level, step.stage, step.colour, step.sweep);
     }
 }
 
@@ -98,7 +98,10 @@ static void solve_on_gpu(Physics *physics, bool may_raise_levels) {
 }
 
 static bool must_foresee_strain(const Physics *physics) {
-    return physics->next.bounces || physics->next.levels.has_new_bodies;
+    const SubstepLevels *levels = &physics->next.levels;
+    bool has_uneven_masses =
+        levels->min_inverse_mass > 0 && levels->max_inverse_mass >= HEAVY_IMPACT_RATIO * levels->min_inverse_mass;
+    return physics->next.bounces || levels->has_additions || has_uneven_masses;
 }
 
 static void choose_levels(Physics *physics) {
@@ -108,17 +111,28 @@ static void choose_levels(Physics *physics) {
     if (must_foresee_strain(physics)) {
         LAUNCH(physics->program, "foresee_strain", pair_guess(physics), tick, &physics->pair.pairs,
                &physics->pair.manifolds, &body->graph, &body->poses, &body->motions, &physics->masses.buffer,
-               &body->strains);
+               &physics->other.joints, &body->strains);
     }
     LAUNCH(physics->program, "begin_levels", awake, tick, &body->awake, &body->strains, &body->parents, &body->demands);
     LAUNCH(physics->program, "join_level_islands", pair_guess(physics), tick, &physics->pair.pairs, &body->graph,
            &body->parents);
     LAUNCH(physics->program, "sum_demands", awake, tick, &body->awake, &body->strains, &body->parents, &body->demands);
-    LAUNCH(physics->program, "assign_levels", awake, tick, &body->awake, &body->strains, &body->parents,
-           &body->demands);
+    LAUNCH(physics->program, "assign_levels", awake, tick, &body->awake, &body->strains, &body->parents, &body->demands,
+           &body->poses);
+}
+
+// A world without joints never needs these.
+static void reserve_for_joints(Physics *physics) {
+    size_t places = physics->next.constraint_room, slots = physics->dimensions == 3 ? physics->next.body_count + 1 : 0;
+    buffer_reserve(physics->device, &physics->pair.joint_constraints,
+                   places * JOINT_CONSTRAINT_WORDS(physics->dimensions) * sizeof(float));
+    buffer_reserve(physics->device, &physics->body.attitudes, slots * sizeof(SlotAttitude));
 }
 
 void solver_enqueue(Physics *physics) {
+    if (physics->next.joint_count) {
+        reserve_for_joints(physics);
+    }
     bool may_raise_levels =
         physics->next.levels.reviews_strain || physics->next.levels.ever_raised || must_foresee_strain(physics);
     if (may_raise_levels) {
