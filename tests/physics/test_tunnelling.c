@@ -118,12 +118,37 @@ static void a_struck_plank_never_passes_a_ball(void **state) {
     }
 }
 
+// Neither ball gets as far as where the other began, so neither's own path shows that they meet.
+static void two_balls_struck_towards_each_other_never_pass(void **state) {
+    uint64_t seed = 4;
+    for (int trial = 0; trial < 12; trial++) {
+        keel_world *world = open_at_rate(state, trial_rates[trial % 3], 0);
+        float speed = random_scale(&seed, 30, 90), travel = speed / trial_rates[trial % 3];
+        float radius = travel * random_between(&seed, 0.02F, 0.05F), x = travel * random_between(&seed, 0.55F, 0.7F);
+        keel_body balls[2];
+        for (int i = 0; i < 2; i++) {
+            float side = i ? 1 : -1;
+            keel_body_def ball = body_at(KEEL_DYNAMIC, keel_sphere(radius), side * x, 0), cue = ball;
+            ball.restitution = 1;
+            cue.position.x += side * (2 * radius + 0.05F * travel), cue.velocity.x = -side * speed;
+            must_add(world, cue);
+            balls[i] = must_add(world, ball);
+        }
+        for (int tick = 0; tick < 4; tick++) {
+            fixture_step(world, 1);
+            assert_true(fixture_state(world, balls[0]).position.x < fixture_state(world, balls[1]).position.x);
+        }
+        keel_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_BOTH(no_prop_is_pressed_through_the_ground),
         IN_BOTH(a_body_passes_through_the_static_body_that_it_is_joined_to),
         IN_BOTH(a_struck_ball_never_passes_a_plank),
         IN_BOTH(a_struck_plank_never_passes_a_ball),
+        IN_BOTH(two_balls_struck_towards_each_other_never_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

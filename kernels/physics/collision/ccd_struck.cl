@@ -84,7 +84,8 @@ typedef struct Meeting {
 
 // The first body that meets this one on its path after `time`. If this one is `held` there, only the dynamic bodies
 // other than `ahead` count, and each that runs into it is held back too.
-OUTLINE Meeting first_meeting(const StruckWorld *struck, uint body, float time, bool is_held, uint ahead) {
+OUTLINE Meeting first_meeting(const StruckWorld *struck, uint body, float time, bool is_held, uint ahead,
+                              float surprise) {
     const CollisionWorld *world = &struck->world;
     Path path = path_of(struck, body);
     path = is_held ? (Path){frame_along(&path, time), 0, 0} : path;
@@ -97,18 +98,21 @@ OUTLINE Meeting first_meeting(const StruckWorld *struck, uint body, float time, 
         // A follower may have been struck too, so its fat AABB is sought along the whole path that it follows.
         bounds = aabb_swept(bounds, is_held ? -path_of(struck, body).step * time : path.step);
         BvhQuery walk;
-        bvh_begin(&walk, bounds, true);
+        // Another struck body may come from outside those bounds. Whichever of the two has strayed further finds the
+        // other.
+        bvh_begin(&walk, aabb_grown(bounds, surprise), true);
         for (uint proxy; (proxy = bvh_next(&walk, world->nodes));) {
             Obstacle other = obstacle_at(world, proxy);
             bool can_follow = world->masses[other.body].inverse_mass > 0 && struck->graph[other.body].slot;
             bool is_rider = other.shape->flags & SHAPE_KINEMATIC_PROXY && struck->graph[other.body].island == body;
-            if ((is_held && !can_follow) || other.body == ahead || is_rider ||
+            bool is_outside = !aabb_overlap(bounds, AABB_OF(world->proxies[proxy]));
+            if (((is_held || is_outside) && !can_follow) || other.body == ahead || is_rider ||
                 !can_touch(struck->filter, shape, other.shape, world->masses)) {
                 continue;
             }
             float met = time_of_overlap(struck, shape, &path, &other, time);
-            if (met < 1 && is_held) {
-                hold_back(struck, other.body, time);
+            if (met < 1 && (is_held || is_outside)) {
+                hold_back(struck, other.body, is_held ? time : met);
             }
             if (met < first.time || (met == first.time && other.body < first.body)) {
                 first = (Meeting){met, other.body};
@@ -125,11 +129,11 @@ OUTLINE void sweep_struck_body(const StruckWorld *struck, uint body, float surpr
         core = min(core, world->shapes[index].core_radius);
     }
     // To pass through anything, it would have to stray from its expected path by more than its core radius.
-    float time = surprise > 0.5f * core ? first_meeting(struck, body, 0, false, 0).time : 1;
+    float time = surprise > 0.5f * core ? first_meeting(struck, body, 0, false, 0, surprise).time : 1;
     if (time < 1) {
         hold_back(struck, body, time);
         for (uint i = 0, ahead = 0; i < MAX_FOLLOWERS && body; i++) {
-            uint follower = first_meeting(struck, body, time, true, ahead).body;
+            uint follower = first_meeting(struck, body, time, true, ahead, 0).body;
             ahead = body, body = follower;
         }
     }
