@@ -50,7 +50,15 @@ KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global M
         Resultant impulse = about_centre(edit.impulse, LOAD3(pose.position)),
                   force = about_centre(edit.force, LOAD3(pose.position));
         velocity += impulse.linear * masses[body].inverse_mass;
-        spin += inertia_mul(LOAD4(pose.rotation), LOAD3(masses[body].inverse_inertia), impulse.angular);
+        // The solver will carry the spin with any inertia that joints have raised, which a new mass ends.
+        global JointStrain *of_joints = &strains[body].of_joints;
+        if (of_joints->inverse_mass != 0 && of_joints->inverse_mass != masses[body].inverse_mass) {
+            *of_joints = (JointStrain){.strain = 0};
+        }
+        float3 inverse = LOAD3(masses[body].inverse_inertia);
+        inverse /=
+            max(inverse * (DIMENSIONS == 3 ? LOAD3(of_joints->min_inertia) : (float3)of_joints->min_inertia[0]), 1.0f);
+        spin += inertia_mul(LOAD4(pose.rotation), inverse, impulse.angular);
         velocity.z = DIMENSIONS == 3 ? velocity.z : 0;
         spin.xy = DIMENSIONS == 3 ? spin.xy : 0.0f;
         velocity = unlocked(velocity, edit.locks);

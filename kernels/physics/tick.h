@@ -50,6 +50,7 @@ typedef struct SubstepLevels {
     uint32_t reviews_strain;                  // strained islands may leave level 0 in this tick
     uint32_t has_additions;                   // bodies or joints are new in this tick
     uint32_t planned;                         // a bit for each level above 0 that a GPU has launches for
+    uint32_t ever_jointed;                    // some body may have a raised inertia
     uint32_t ever_raised;                     // some body, perhaps asleep, may be above level 0
     float min_inverse_mass, max_inverse_mass; // of any dynamic body so far, or 0
     // Written by kernels.

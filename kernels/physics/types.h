@@ -65,6 +65,7 @@ typedef struct BodyNode {
 // What a body's joints ask of the solver.
 typedef struct JointStrain {
     float min_inertia[3], hold_times[3]; // see INERTIA_MARGIN and INERTIA_HOLD
+    float inverse_mass;                  // that those were found for
     // Gathered during a tick.
     float wanted_inertia[3], strain, compliance, spring_strain;
 } JointStrain;
@@ -100,7 +101,7 @@ typedef struct IslandDemand {
 // How an awake body is turned during a tick, in a 3D world that has joints. See solver/attitude.cl.
 typedef struct SlotAttitude {
     float rotation[4];
-    float swing[4];           // from the frame of the solver's spin to the world: see is_slender
+    float spin_frame[4];      // from the frame of the solver's spin to the world: see is_slender
     float inverse_inertia[3]; // about the principal axes
     float inverse_mass;
     uint32_t is_jointed, padding[3];

@@ -42,9 +42,7 @@ static bool apply_pending_motion(Physics *physics, uint32_t index) {
     if (!record->edit) {
         return true;
     }
-    const Wrench *impulse = &physics->body_edits.items[record->edit - 1].impulse;
-    bool is_still = glms_vec3_eq(vec3_load(impulse->at_centre), 0) && glms_vec3_eq(vec3_load(impulse->at_point), 0) &&
-                    glms_vec3_eq(vec3_load(impulse->moment), 0);
+    bool is_still = !edit_has_impulse(&physics->body_edits.items[record->edit - 1]);
     return (is_still && !locks_of(physics, physics_body_def(physics, index))) || physics_apply_edits(physics);
 }
 

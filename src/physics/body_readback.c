@@ -60,20 +60,14 @@ static const BodyEdit *pending_edit(const Physics *physics, uint32_t body) {
     return edit ? &physics->body_edits.items[edit - 1] : NULL;
 }
 
-static bool has_impulse(const BodyEdit *edit) {
-    const Wrench *impulse = &edit->impulse;
-    return !glms_vec3_eq(vec3_load(impulse->at_centre), 0) || !glms_vec3_eq(vec3_load(impulse->at_point), 0) ||
-           !glms_vec3_eq(vec3_load(impulse->moment), 0);
-}
-
 bool has_pending_motion(const Physics *physics, uint32_t body) {
     const BodyEdit *edit = pending_edit(physics, body);
-    return edit && (edit->flags & ~EDIT_KINEMATIC_PROXY || has_impulse(edit));
+    return edit && (edit->flags & ~EDIT_KINEMATIC_PROXY || edit_has_impulse(edit));
 }
 
 // Whether only the device can work out the state that the edit leaves.
 static bool must_apply(const Physics *physics, const BodyEdit *edit) {
-    return has_impulse(edit) || edit->flags & (EDIT_RECENTRE | EDIT_TARGET) ||
+    return edit_has_impulse(edit) || edit->flags & (EDIT_RECENTRE | EDIT_TARGET) ||
            (edit->flags & EDIT_VELOCITY && locks_of(physics, physics_body_def(physics, edit->body)));
 }
 

@@ -41,6 +41,12 @@ ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy) {
     return &physics->proxy_edits.items[record->edit - 1];
 }
 
+bool edit_has_impulse(const BodyEdit *edit) {
+    const Wrench *impulse = &edit->impulse;
+    return !glms_vec3_eq(vec3_load(impulse->at_centre), 0) || !glms_vec3_eq(vec3_load(impulse->at_point), 0) ||
+           !glms_vec3_eq(vec3_load(impulse->moment), 0);
+}
+
 static void note_mass(SubstepLevels *levels, const Mass *mass) {
     if (mass->inverse_mass > 0) {
         levels->min_inverse_mass =

@@ -242,6 +242,7 @@ static inline void clear_negative_zeros(const ByteWriter *writer, void *floats, 
 // ---- edits.c. Call edits_reserve first. The others return the pending edit, creating it if there is none. ----
 bool edits_reserve(Physics *physics, uint32_t proxy_count);
 BodyEdit *edit_body(Physics *physics, uint32_t body);
+bool edit_has_impulse(const BodyEdit *edit);
 ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy);
 // Sends these edits at once, and leaves the pairs as they are.
 void fit_proxies(Physics *physics, const ProxyEdit *edits, uint32_t count);
@@ -306,7 +307,6 @@ bool joints_follow_body(Physics *physics, uint32_t body, Pose old_centre, bool r
 bool joints_reserve_edits(Physics *physics, uint32_t body);
 bool joints_remove_from(Physics *physics, uint32_t body);
 bool joints_apply_edits(Physics *physics);
-// Queue it straight after the integration.
 
 // ---- joint/joint_save.c ----
 bool joints_save(Physics *physics, ByteWriter *writer);

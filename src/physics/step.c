@@ -194,6 +194,7 @@ static bool begin_tick(Physics *physics) {
                   unsearched * sizeof(uint32_t));
     next->pair_room = physics->pair_capacity + 1 - next->pair_end + next->free_count;
     next->has_loads |= physics->water_program != NULL;
+    next->levels.ever_jointed |= next->joint_count > 0;
     uint32_t contact_events = next->reports ? 2 * physics->pair_capacity : 0;
     append_buffer_open(&physics->events.device_events, physics->device,
                        contact_events + next->body_count + next->joint_count);
@@ -209,6 +210,7 @@ static bool has_work(const Tick *next) {
 bool physics_enqueue(Physics *physics, const StageTimer *timer) {
     if (physics->paused.halt) {
         physics->paused.halt = HALT_NONE;
+        physics->paused.constraint_room = physics->next.constraint_room;
         buffer_write(physics->device, &physics->other.tick, 0, &physics->paused, sizeof(Tick));
         enqueue_stages(physics, dynamics_stages, timer);
         return true;

@@ -44,6 +44,28 @@ static void growth_amid_edits_changes_nothing(void **state) {
     assert_int_equal(hashes[0], hashes[1]);
 }
 
+// Separate stacks are solved in batches, which need more room than the world had when the tick began.
+static void a_world_that_grows_in_one_tick_is_solved_in_that_tick(void **state) {
+    (void)state;
+    keel_world *world = fixture_open(fixture_def(2));
+    fixture_add(world, KEEL_STATIC, keel_box(2000, 1, 1), (keel_vec3){0, -0.5F, 0});
+    fixture_cube(world, -10, 0.5F);
+    fixture_step(world, 2);
+    keel_body thrown = {0};
+    for (int stack = 0; stack < 80; stack++) {
+        for (int row = 0; row < 10; row++) {
+            for (int i = row; i < 10; i++) {
+                fixture_cube(world, (float)(12 * stack + i) - 0.5F * (float)row, 0.5F + (float)row);
+            }
+        }
+        thrown = fixture_cube(world, 12 * (float)stack, 20);
+    }
+    assert_ok(keel_body_set_velocity(world, thrown, (keel_vec3){0, 6, 0}, (keel_vec3){0}));
+    fixture_step(world, 1);
+    assert_near(fixture_state(world, thrown).position.y, 20.1, 0.003);
+    keel_world_destroy(world);
+}
+
 // Ten columns of cubes that have not yet fallen onto each other, so the number of contacts starts low.
 static keel_world *open_columns(uint32_t limit, keel_body cubes[COLUMN_CUBES]) {
     keel_world_def def = fixture_def(3);
@@ -126,6 +148,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(a_small_initial_capacity_gives_the_same_result, &boxes),
         cmocka_unit_test(growth_amid_edits_changes_nothing),
+        cmocka_unit_test(a_world_that_grows_in_one_tick_is_solved_in_that_tick),
         cmocka_unit_test(the_limit_reports_the_capacity_needed_and_changes_nothing),
         cmocka_unit_test(a_settled_tick_reads_once_and_allocates_nothing),
     };

@@ -202,11 +202,11 @@ INLINE void collide_fine_triangles(const NarrowPhase *narrow, MeshSearch *search
 }
 
 // What a new manifold takes over from the old ones.
-typedef struct Inheritance {
+typedef struct ClusterWarmStart {
     float impulses[MAX_POINTS];
     float4 friction_impulse;
     uint colour;
-} Inheritance;
+} ClusterWarmStart;
 
 // The index of the nearest point, and its squared distance.
 INLINE uint nearest_point(const Cluster *cluster, float3 point, float *least) {
@@ -221,9 +221,9 @@ INLINE uint nearest_point(const Cluster *cluster, float3 point, float *least) {
 
 // Passes an old manifold's impulses to the cluster that is most like it, and its colour with them: the overflow could
 // not take back the warm start of an impact. Returns the colour if that is left over.
-INLINE uint bequeath(Inheritance *heirs, const Clusters *clusters, const global Pair *pair,
-                     const global Manifold *old) {
-    uint loaded = 0, heir = NO_INDEX;
+INLINE uint match_warm_start(ClusterWarmStart *warm_starts, const Clusters *clusters, const global Pair *pair,
+                             const global Manifold *old) {
+    uint loaded = 0, match = NO_INDEX;
     for (uint i = 1; i < pair->point_count; i++) {
         loaded = old->impulses[i] > old->impulses[loaded] ? i : loaded;
     }
@@ -233,33 +233,35 @@ INLINE uint bequeath(Inheritance *heirs, const Clusters *clusters, const global 
         nearest_point(clusters->list + k, LOAD3(old->points[loaded]), &distance);
         float cost = (distance + clusters->motion * clusters->motion) * (unlike + 1e-3f);
         if (clusters->list[k].body == pair->body_a && unlike < 0.2f && cost < least) {
-            heir = k, least = cost;
+            match = k, least = cost;
         }
     }
-    if (heir == NO_INDEX) {
+    if (match == NO_INDEX) {
         return pair->colour;
     }
     for (uint i = 0; i < pair->point_count; i++) {
-        heirs[heir].impulses[nearest_point(clusters->list + heir, LOAD3(old->points[i]), &distance)] +=
+        warm_starts[match].impulses[nearest_point(clusters->list + match, LOAD3(old->points[i]), &distance)] +=
             old->impulses[i];
     }
-    heirs[heir].friction_impulse += LOAD4(old->friction_impulse);
-    uint spare = heirs[heir].colour ? pair->colour : 0;
-    heirs[heir].colour = heirs[heir].colour ? heirs[heir].colour : pair->colour;
+    warm_starts[match].friction_impulse += LOAD4(old->friction_impulse);
+    uint spare = warm_starts[match].colour ? pair->colour : 0;
+    warm_starts[match].colour = warm_starts[match].colour ? warm_starts[match].colour : pair->colour;
     return spare;
 }
 
 // A group's slots all have the same dynamic body, so they can trade colours. Those that none needs are released.
 // Intel's GPU compiler overflows its own stack if this is inlined.
-OUTLINE void share_out(const NarrowPhase *narrow, const uint *slots, const Clusters *clusters, uint body,
-                       Inheritance *heirs) {
+OUTLINE void transfer_warm_starts(const NarrowPhase *narrow, const uint *slots, const Clusters *clusters, uint body,
+                                  ClusterWarmStart *warm_starts) {
     uint spare = 0;
     for (uint rank = 0; rank < GROUP_SLOTS; rank++) {
-        spare |= 1U << bequeath(heirs, clusters, narrow->pairs + slots[rank], narrow->manifolds + slots[rank]) >> 1;
+        spare |= 1U << match_warm_start(warm_starts, clusters, narrow->pairs + slots[rank],
+                                        narrow->manifolds + slots[rank]) >>
+                 1;
     }
     for (uint k = 0; k < clusters->count && spare; k++) {
-        if (!heirs[k].colour) {
-            heirs[k].colour = lowest_bit(spare) + 1, spare &= spare - 1;
+        if (!warm_starts[k].colour) {
+            warm_starts[k].colour = lowest_bit(spare) + 1, spare &= spare - 1;
         }
     }
     if (spare) {
@@ -268,14 +270,14 @@ OUTLINE void share_out(const NarrowPhase *narrow, const uint *slots, const Clust
 }
 
 INLINE void store_cluster(const NarrowPhase *narrow, uint slot, const Cluster *cluster, Collider b,
-                          const Inheritance *heir) {
+                          const ClusterWarmStart *match) {
     const global Shape *mesh = narrow->world.shapes + narrow->world.proxies[cluster->proxy].shape;
     Manifold manifold = manifold_between(mesh, b.shape, cluster->normal, cluster->shift);
     for (uint i = 0; i < cluster->count; i++) {
         vstore4(cluster->points[i], 0, manifold.points[i]);
-        manifold.impulses[i] = heir->impulses[i];
+        manifold.impulses[i] = match->impulses[i];
     }
-    vstore4(heir->friction_impulse, 0, manifold.friction_impulse);
+    vstore4(match->friction_impulse, 0, manifold.friction_impulse);
     narrow->manifolds[slot] = manifold;
     narrow->pairs[slot].flags |= (mesh->flags | b.shape->flags) & SHAPE_REPORTS ? PAIR_REPORTS | PAIR_TO_REPORT : 0;
 }
@@ -326,8 +328,8 @@ OUTLINE bool refresh_group(const NarrowPhase *narrow, uint proxy, global uint *f
     for (uint k = 0; k < clusters.count; k++) {
         reduce_cluster(&clusters, clusters.list + k, MAX_POINTS);
     }
-    Inheritance heirs[GROUP_SLOTS] = {0};
-    share_out(narrow, slots, &clusters, search.b.shape->body, heirs);
+    ClusterWarmStart warm_starts[GROUP_SLOTS] = {0};
+    transfer_warm_starts(narrow, slots, &clusters, search.b.shape->body, warm_starts);
     bool changed = false;
     // A group lacks slots only after it has lost all its triangles.
     for (uint rank = 0; rank < GROUP_SLOTS; rank++) {
@@ -335,9 +337,9 @@ OUTLINE bool refresh_group(const NarrowPhase *narrow, uint proxy, global uint *f
         if (!slots[rank]) {
             continue;
         }
-        changed |= assign_slot(narrow, slots[rank], cluster, heirs[rank].colour, &search);
+        changed |= assign_slot(narrow, slots[rank], cluster, warm_starts[rank].colour, &search);
         if (cluster) {
-            store_cluster(narrow, slots[rank], cluster, search.b, heirs + rank);
+            store_cluster(narrow, slots[rank], cluster, search.b, warm_starts + rank);
         } else if (!search.any_fine) {
             remove_pair(narrow, slots[rank], free_slots);
         }

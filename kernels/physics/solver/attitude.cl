@@ -39,9 +39,10 @@ INLINE bool has_attitudes(const global Tick *tick) {
 #define TURN_ROW(slot) (2 * (slot))
 #define INERTIA_ROW(slot) (2 * (slot) + 1)
 
-INLINE void scatter_turn(global SlotAttitude *attitudes, Index slot, Quat rotation, Quat swing) {
+INLINE void scatter_turn(global SlotAttitude *attitudes, Index slot, Quat rotation, Quat spin_frame) {
     scatter(attitudes, TURN_ROW(slot), TURN_ROW(0),
-            (Fields){{rotation.v.x, rotation.v.y, rotation.v.z, rotation.w, swing.v.x, swing.v.y, swing.v.z, swing.w}});
+            (Fields){{rotation.v.x, rotation.v.y, rotation.v.z, rotation.w, spin_frame.v.x, spin_frame.v.y,
+                      spin_frame.v.z, spin_frame.w}});
 }
 
 // `inverse` is 0 for a body with angular locks, which is in no gyroscopic motion.
@@ -58,7 +59,7 @@ INLINE Mask is_jointed(const global SlotAttitude *attitudes, Index slot) {
 // `spin` is as the solver holds it.
 INLINE Attitude attitude_in(Fields turn, Vec spin) {
     return (Attitude){QUAT_FIELD(turn, SlotAttitude, rotation),
-                      quat_rotate(QUAT_FIELD(turn, SlotAttitude, swing), spin)};
+                      quat_rotate(QUAT_FIELD(turn, SlotAttitude, spin_frame), spin)};
 }
 
 CPU_OUTLINE void turn_jointed_bodies(const Solver *solver, const Index *slots) {
@@ -68,16 +69,17 @@ CPU_OUTLINE void turn_jointed_bodies(const Solver *solver, const Index *slots) {
     Vec before = VEC_OF_ANGULAR(gather_twists(solver->velocities, slot).angular);
     Attitude start = attitude_in(turn, before);
     Attitude end = integrate_rotation(start, vec_scale(start.spin, solver->substep), inverse, solver->substep);
-    Quat swing = QUAT_FIELD(turn, SlotAttitude, swing);
+    Quat spin_frame = QUAT_FIELD(turn, SlotAttitude, spin_frame);
     if (any_lane(is_slender(inverse))) {
         Vec from = quat_rotate(start.rotation, long_axis_of(inverse)),
             to = quat_rotate(end.rotation, long_axis_of(inverse));
-        Quat swung = quat_normalize(quat_mul(quat(vec_cross(from, to), lane_max(1 + vec_dot(from, to), 1e-6f)), swing));
-        swing = quat_pick(is_slender(inverse), swung, swing);
+        Quat turned =
+            quat_normalize(quat_mul(quat(vec_cross(from, to), lane_max(1 + vec_dot(from, to), 1e-6f)), spin_frame));
+        spin_frame = quat_pick(is_slender(inverse), turned, spin_frame);
     }
-    scatter_turn(solver->attitudes, slot, end.rotation, swing);
+    scatter_turn(solver->attitudes, slot, end.rotation, spin_frame);
     // Added to both tables, so that it is no part of the next warm start.
-    Twist change = {{{0}}, angular_of(vec_sub(quat_rotate(quat_inverse(swing), end.spin), before))};
+    Twist change = {{{0}}, angular_of(vec_sub(quat_rotate(quat_inverse(spin_frame), end.spin), before))};
     Index changed = is_asymmetric(inverse) ? slot : (Index)0;
     if (any_lane(changed != 0)) {
         add_to_twists(solver->velocities, changed, change);

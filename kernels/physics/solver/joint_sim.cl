@@ -8,10 +8,10 @@
 
 typedef struct JointBody {
     Index slot;
-    Twist velocity;       // in the world
-    Twist held;           // as the solver holds it, and as it was before this pass
-    Angular first_spin;   // in the world, before this pass
-    Quat rotation, swing; // see SlotAttitude; 2D has only the turn since the tick began
+    Twist velocity;            // in the world
+    Twist stored;              // as the solver holds it, and as it was before this pass
+    Angular first_spin;        // in the world, before this pass
+    Quat rotation, spin_frame; // see SlotAttitude; 2D has only the turn since the tick began
     Twist moved;
     InverseMass inverse;
     Real splits;           // how many overflow constraints share its mass
@@ -31,12 +31,12 @@ typedef struct JointImpulse {
 } JointImpulse;
 
 INLINE JointBody load_joint_body(const Solver *solver, Index slot, uint used, bool overflow) {
-    JointBody side = {slot, .held = gather_twists(solver->velocities, slot),
+    JointBody side = {slot, .stored = gather_twists(solver->velocities, slot),
                       .moved = gather_twists(solver->displacements, slot)};
 #if DIMENSIONS == 3
     Fields turn = gather(solver->attitudes, TURN_ROW(slot));
     side.rotation = rotation_or_none(QUAT_FIELD(turn, SlotAttitude, rotation), slot == 0);
-    side.swing = QUAT_FIELD(turn, SlotAttitude, swing);
+    side.spin_frame = QUAT_FIELD(turn, SlotAttitude, spin_frame);
 #else
     Real angle = side.moved.angular.axis[0], w, z = angle * lane_rotation_parts(lane_min(angle * angle, 100.0f), &w);
     Real scale = 1 / sqrt(z * z + w * w);
@@ -54,8 +54,8 @@ INLINE JointBody load_joint_body(const Solver *solver, Index slot, uint used, bo
     return side;
 }
 
-INLINE Angular swung(Quat swing, Angular spin) {
-    return DIMENSIONS == 3 ? angular_of(quat_rotate(swing, VEC_OF_ANGULAR(spin))) : spin;
+INLINE Angular rotated_spin(Quat spin_frame, Angular spin) {
+    return DIMENSIONS == 3 ? angular_of(quat_rotate(spin_frame, VEC_OF_ANGULAR(spin))) : spin;
 }
 
 INLINE JointFrames current_frames(const global JointConstraint *c, const JointSim *sim) {
@@ -77,22 +77,23 @@ INLINE JointFrames current_frames(const global JointConstraint *c, const JointSi
 // takes that back.
 INLINE void undo_warm_start(JointSim *sim, const global JointConstraint *c) {
     Linear impulse = load_linear(c->applied);
-    sim->a.held = (Twist){linear_add(sim->a.held.linear, linear_mul(impulse, sim->a.inverse_masses), 1.0f),
-                          angular_sub(sim->a.held.angular, load_angular(c->spin_change_a))};
-    sim->b.held = (Twist){linear_sub(sim->b.held.linear, linear_mul(impulse, sim->b.inverse_masses)),
-                          angular_sub(sim->b.held.angular, load_angular(c->spin_change_b))};
+    sim->a.stored = (Twist){linear_add(sim->a.stored.linear, linear_mul(impulse, sim->a.inverse_masses), 1.0f),
+                            angular_sub(sim->a.stored.angular, load_angular(c->spin_change_a))};
+    sim->b.stored = (Twist){linear_sub(sim->b.stored.linear, linear_mul(impulse, sim->b.inverse_masses)),
+                            angular_sub(sim->b.stored.angular, load_angular(c->spin_change_b))};
 }
 
 INLINE void begin_pass(JointBody *side) {
-    side->first_spin = swung(side->swing, side->held.angular);
-    side->velocity = (Twist){side->held.linear, side->first_spin};
+    side->first_spin = rotated_spin(side->spin_frame, side->stored.angular);
+    side->velocity = (Twist){side->stored.linear, side->first_spin};
 }
 
 // `total` gets the substep's change of spin, to which this pass adds if it `continues` the last.
 INLINE void store_joint_body(const Solver *solver, const JointBody *side, global Cell *total, bool continues,
                              bool overflow) {
-    Angular change = swung(quat_inverse(side->swing), angular_sub(side->velocity.angular, side->first_spin));
-    Twist velocity = {side->velocity.linear, angular_add(side->held.angular, change, 1.0f)};
+    Angular change =
+        rotated_spin(quat_inverse(side->spin_frame), angular_sub(side->velocity.angular, side->first_spin));
+    Twist velocity = {side->velocity.linear, angular_add(side->stored.angular, change, 1.0f)};
     change = continues ? angular_add(change, load_angular(total), 1.0f) : change;
     STORE_CELLS(total, change.axis)
     store_velocity(solver, side->inverse.linear > 0 ? side->slot : (Index)0, velocity, overflow);

@@ -116,8 +116,8 @@ INLINE void solve_limit(JointPass *pass, uint index) {
     Real limit = is_cone ? SETTING(joint, cone) : side > 0 ? SETTING(joint, lower) : SETTING(joint, upper);
     Real room = side * (row.position - limit), total = *pass->totals[index];
     // Until the block is solved, the speeds of a joint whose motor has counted on it mean little.
-    Mask is_near =
-        (total != 0) | has(joint, IS_DRIVEN) | (room < 0.02f + 2 * pass->substep * fabs(row_speed(&pass->sim, row)));
+    Mask is_near = (total != 0) | has(joint, IS_DRIVEN | IS_WHEEL) |
+                   (room < 0.02f + 2 * pass->substep * fabs(row_speed(&pass->sim, row)));
     is_near &= has(joint, is_cone ? HAS_CONE : HAS_LIMITS) & (room < 1e20f);
     if (any_lane(is_near | (total != 0))) {
         // A limit that is in play needs the block, or a body on a long arm would bounce off it.
@@ -159,7 +159,7 @@ INLINE Real closing_rate(const JointPass *pass, global JointConstraint *c) {
 // joints.
 INLINE Twist relaxed_velocity(const Solver *solver, const JointBody *side) {
     Twist velocity = gather_twists(solver->unconstrained, side->slot);
-    return (Twist){velocity.linear, swung(side->swing, velocity.angular)};
+    return (Twist){velocity.linear, rotated_spin(side->spin_frame, velocity.angular)};
 }
 
 INLINE void solve_motors_and_limits(JointPass *pass) {

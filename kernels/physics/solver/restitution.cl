@@ -82,7 +82,7 @@ CPU_OUTLINE bool reflect_contact(const Solver *solver, global Constraint *c) {
         wanted[i] = touches ? -speed * fabs(*c->restitution) : (Real)0;
         *c->approach[i] = touches ? lane_min(*c->approach[i], speed) : *c->approach[i];
     }
-    // Restoring it changes the energy a little, and an elastic pair has none to spare.
+    // Restoring the angular momentum also changes the energy a little, and an elastic pair has none to spare.
     restores &= fabs(*c->restitution) < 0.95f;
     solve_rebound(c, &rows, wanted);
     Twist a = bodies.a, b = bodies.b;

@@ -102,7 +102,7 @@ INLINE void keep_spin_energy(const Solver *solver, uint slot, float3 before, flo
     float3 spin = ROW_ANGULAR(velocity) * scale.x;
     if (DIMENSIONS == 3) {
         const global SlotAttitude *attitude = solver->attitudes + slot;
-        float4 axes = rotation_mul(inverse_rotation(LOAD4(attitude->swing)), LOAD4(attitude->rotation));
+        float4 axes = rotation_mul(inverse_rotation(LOAD4(attitude->spin_frame)), LOAD4(attitude->rotation));
         spin = inertia_mul(axes, scale, ROW_ANGULAR(velocity));
     }
     // Angular locks override a raised inertia.
@@ -121,7 +121,9 @@ INLINE float review_joints(const Solver *solver, uint slot, global BodyStrain *b
         keep_spin_energy(solver, slot, least, wanted > least ? 2 * wanted : least);
     }
     least = wanted > least ? 2 * wanted : hold > 0 ? least : least * kept;
-    body->of_joints = (JointStrain){{least.x, least.y, least.z}, .hold_times = {hold.x, hold.y, hold.z}};
+    body->of_joints = (JointStrain){{least.x, least.y, least.z},
+                                    {hold.x, hold.y, hold.z},
+                                    .inverse_mass = solver->masses[solver->awake[slot]].inverse_mass};
     body->compliance = max(body->compliance, now.compliance);
     body->foreseen_strain = max(body->foreseen_strain, now.spring_strain > MAX_STRAIN ? now.spring_strain : 0);
     return now.strain;
@@ -149,7 +151,7 @@ INLINE void measure_strain(const Solver *solver, uint slot) {
     if (body->impact_time == 0 || body->impact_leak == 0) {
         body->impact_leak = body->foreseen_strain = 0;
     }
-    float of_joints = tick->joint_count ? review_joints(solver, slot, body, kept) : 0, strain = body->strain;
+    float of_joints = tick->levels.ever_jointed ? review_joints(solver, slot, body, kept) : 0, strain = body->strain;
     // Joints hold a body in its place, so it is no block in a column, and a squeeze does not upset it.
     if (of_joints > 0) {
         weights = 0, per_acceleration *= JOINTED_SQUEEZE_WEIGHT;

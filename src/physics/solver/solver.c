@@ -123,9 +123,12 @@ static void choose_levels(Physics *physics) {
 
 // A world without joints never needs these.
 static void reserve_for_joints(Physics *physics) {
-    size_t places = physics->next.constraint_room, slots = physics->dimensions == 3 ? physics->next.body_count + 1 : 0;
-    buffer_reserve(physics->device, &physics->pair.joint_constraints,
-                   places * JOINT_CONSTRAINT_WORDS(physics->dimensions) * sizeof(float));
+    size_t size = physics->next.constraint_room * sizeof(float) * JOINT_CONSTRAINT_WORDS(physics->dimensions);
+    if (size > physics->pair.joint_constraints.size) {
+        buffer_free(&physics->pair.joint_constraints); // they last only one tick, so nothing need be copied
+        buffer_reserve(physics->device, &physics->pair.joint_constraints, size);
+    }
+    size_t slots = physics->dimensions == 3 ? physics->next.body_count + 1 : 0;
     buffer_reserve(physics->device, &physics->body.attitudes, slots * sizeof(SlotAttitude));
 }
 
