@@ -227,6 +227,19 @@ INLINE Twist gather_twists(const global TwistRow *rows, Index slot) {
 
 typedef ROW_WIDE(int) FixedTwistRow; // in fixed point
 
+#define POSITION_IN(pose) LINEAR_FIELD(pose, Pose, position)
+#define ROTATION_IN(pose) QUAT_FIELD(pose, Pose, rotation)
+
+// In 2D a rotation is about z, which saves most of the work.
+INLINE Linear rotated(Quat q, Linear v) {
+#if DIMENSIONS == 3
+    return linear_of(quat_rotate(q, VEC_OF_LINEAR(v)));
+#else
+    Real twice = 2.0f * q.v.z, cosine = 1.0f - twice * q.v.z, sine = twice * q.w;
+    return (Linear){{cosine * v.axis[0] - sine * v.axis[1], sine * v.axis[0] + cosine * v.axis[1]}};
+#endif
+}
+
 // Transposes to one row for each lane.
 INLINE void rows_of_twists(Twist t, TwistRow *rows) {
 #if LANES == 1

@@ -49,7 +49,8 @@ static void every_kernel_has_work(void **state) {
     validate_ticks(world, 2, &coverage);
 
     assert_ok(keel_body_remove(world, base) && keel_body_remove(world, pusher));
-    assert_ok(keel_body_set_velocity(world, tray, (keel_vec3){0, 2, 0}, (keel_vec3){0}));
+    // Any faster would be a heavy impact on the cubes, whose substeps would take Oclgrind minutes.
+    assert_ok(keel_body_set_velocity(world, tray, (keel_vec3){0, 0.9F, 0}, (keel_vec3){0}));
     fixture_choose_solver(world, true);
     validate_ticks(world, 1, &coverage);
     fixture_cube(world, -10, 2.4F);

@@ -3,19 +3,6 @@
 
 #include "kernels/physics/space.cl"
 
-#define POSITION_IN(pose) LINEAR_FIELD(pose, Pose, position)
-#define ROTATION_IN(pose) QUAT_FIELD(pose, Pose, rotation)
-
-// In 2D a rotation is about z, which saves most of the work.
-INLINE Linear rotated(Quat q, Linear v) {
-#if DIMENSIONS == 3
-    return linear_of(quat_rotate(q, VEC_OF_LINEAR(v)));
-#else
-    Real twice = 2.0f * q.v.z, cosine = 1.0f - twice * q.v.z, sine = twice * q.w;
-    return (Linear){{cosine * v.axis[0] - sine * v.axis[1], sine * v.axis[0] + cosine * v.axis[1]}};
-#endif
-}
-
 // Rotates by b, then by a.
 INLINE Quat combined(Quat a, Quat b) {
 #if DIMENSIONS == 3

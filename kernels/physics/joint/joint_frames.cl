@@ -1,7 +1,6 @@
 // A joint's two frames in the world, for each lane. In 2D their rotations come down to an axis and an angle.
 #pragma once
 
-#include "kernels/physics/collision/drift.cl"
 #include "kernels/physics/joint/joint_features.cl"
 
 typedef struct JointFrames {

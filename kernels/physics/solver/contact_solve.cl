@@ -161,6 +161,7 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
     if (may_leak) {
         leak = lane_max(impact_leak_of(solver, as_index(*c->slot_a)), impact_leak_of(solver, as_index(*c->slot_b)));
         pass.bias_rate = leak > 0 ? (Real)RECOVERY_RATE : pass.bias_rate;
+        pass.mass_scale = leak > 0 ? (Real)1 : pass.mass_scale;
     }
     // Bodies move only before a relax pass, so the next soft pass reuses its separations.
     Twist moved = {{{0}}, {{0}}};
