@@ -13,7 +13,6 @@ typedef struct JointPass {
     LockedBlock block;
     LaneSoftness stiff;
     global Cell *totals;
-
     Real servo_spin; // see JointLoad
     float substep, bias_rate;
     bool relax;

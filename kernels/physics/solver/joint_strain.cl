@@ -44,8 +44,10 @@ INLINE void measure_side(const Solver *solver, const JointLanes *joint, const Jo
     Real speed = load.impulse * side->inverse.linear, spin = angular_length(spin_change);
     Real weight =
         (has(joint, HOLDS_ROTATION | IS_SERVO) & !has(joint, IS_FLEXIBLE)) ? (Real)HELD_BEND_WEIGHT : (Real)BEND_WEIGHT;
+    // A servo's sag is an error in what the user asked for, so it counts for more than a bend.
     Real strain = (speed / reach + weight * lane_max(spin, 3 * load.servo_spin)) * solver->tick->substep *
                   substeps_per_stored_impulse(solver);
+    // A couple counts as the force that would make it at the end of a beam of eight such bodies.
     Real newtons = (load.impulse + 0.125f * load.couple / reach) / substep;
     Real mass_ratio = side->inverse.linear * inverse_or_zero(other_inverse_mass);
     Real expected = strain * ANTICIPATION(Real, norm(LOAD3(solver->tick->gravity)), speed / substep, mass_ratio);

@@ -8,7 +8,7 @@
 #define STRAIN_MEMORY 0.5f
 // The memory of a strain doubles in no less than this, in seconds, so that a brief impact costs only brief substeps.
 #define STRAIN_RISE_TIME 0.03f
-#define JOINTED_SQUEEZE_WEIGHT 0.25f
+#define JOINTED_SQUEEZE_WEIGHT 0.25f // how much a squeeze counts for a body that has joints
 // Seconds over which the load on a body is averaged, so that an impact does not pass for a tall stack.
 #define WEIGHTS_AVERAGING 0.1f
 // A heavy body's load takes several ticks to build up on soft constraints. So a body that is being squeezed, and has a
@@ -39,7 +39,7 @@ INLINE void raise_strain(const Solver *solver, uint word, Index body, Real value
     ((load) > 2 * (gravity) ? clamp((mass_ratio) * (gravity) / (load), 1.0f, MAX_ANTICIPATION) : (Type)1)
 
 // A deep overlap with a kinematic body, or with one of like mass, comes from a misfit or a crush and not from weight.
-// Stiffer contacts would only fire the bodies out, so its island stays at level 0.
+// Stiffer contacts would only fire the bodies out, so its island's masses no longer count as a load.
 INLINE void find_jams(const Solver *solver, const global Constraint *c) {
     Real deepest = 0, inverse_a = *c->inv_mass_a.linear, inverse_b = *c->inv_mass_b.linear;
     for (uint i = 0; i < points_in(c); i++) {

@@ -24,9 +24,9 @@
 #define RECOVERY_RATE 10.0f
 
 // A joint's force turns with its lever arm, like a spring on the body's rotation: its geometric stiffness. That spring
-// is explicit, so it shakes a body that could swing a radian in a substep. Such a body's inertia is raised, after
-// Andrews et al., to this times the stiffness times its substep and level 0's. It was too small to matter to the
-// motion.
+// is explicit, so it shakes a body that could swing a radian in a substep. Such a body's inertia is too small to matter
+// to the motion, so it is raised, after Andrews et al. The least inertia is the product of this margin, the stiffness,
+// the body's substep and that of level 0.
 #define INERTIA_MARGIN 2.0f
 // Seconds for which a raised inertia outlasts the need for it. One that followed a swinging load would pump energy in.
 #define INERTIA_HOLD 2.0f
