@@ -67,7 +67,7 @@ typedef struct JointStrain {
     float min_inertia[3], hold_times[3]; // see INERTIA_MARGIN and INERTIA_HOLD
     float inverse_mass;                  // that those were found for
     // Gathered during a tick.
-    float wanted_inertia[3], strain, compliance, spring_strain;
+    float wanted_inertia[3], strain, compliance, foreseen_strain;
 } JointStrain;
 
 // What a body's constraints ask of the solver. See solver/substep_levels.cl. Peaks fade over STRAIN_MEMORY.

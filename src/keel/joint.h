@@ -109,7 +109,7 @@ KEEL_API uint32_t keel_joint_list_of(const keel_world *world, keel_body body, ke
 KEEL_API bool keel_joint_get(keel_world *world, keel_joint joint, keel_joint_state *state);
 // Fills a definition that started as KEEL_JOINT_DEFAULTS, with the joint as it was added and its settings as they are.
 KEEL_API bool keel_joint_get_def(const keel_world *world, keel_joint joint, keel_joint_def *def);
-// 0 if there is no such joint.
+// 0 if there is no such joint. One that broke in the last step still has its user data, and its name.
 KEEL_API uint64_t keel_joint_user_data(const keel_world *world, keel_joint joint);
 KEEL_API bool keel_joint_set_user_data(keel_world *world, keel_joint joint, uint64_t user_data);
 

@@ -124,6 +124,8 @@ bool physics_refilter_pairs(Physics *physics, uint32_t index);
 keel_joint_def physics_joint_def(const Physics *physics, uint32_t index);
 // The definition is valid, and differs from the joint's only in its settings.
 bool physics_change_joint(Physics *physics, uint32_t index, const keel_joint_def *def);
+// A joint that has just broken still has its own, for its event.
+uint64_t physics_joint_user_data(const Physics *physics, keel_joint joint);
 void physics_set_joint_user_data(Physics *physics, uint32_t index, uint64_t user_data);
 // Lists a body's joints, or all for body 0. Returns how many there are.
 uint32_t physics_list_joints(const Physics *physics, uint32_t body, keel_joint *list, uint32_t capacity);

@@ -125,6 +125,57 @@ static void a_piston_follows_its_crank_at_600_rpm(void **state) {
     }
 }
 
+// A disc on a ball joint, with its axis level. It precesses at its weight's moment over its angular momentum.
+static void a_gyroscope_precesses_and_keeps_its_spin(void **state) {
+    static const float spins[] = {150, 80, 400};
+    for (int trial = 0; trial < 3; trial++) {
+        keel_world *world = open_at_rate(state, trial_rates[trial], 10);
+        keel_body_def def = body_at(KEEL_DYNAMIC, keel_cylinder(0.2F, 0.04F), 0.2F, 0);
+        def.rotation = about_z(90 * DEGREES), def.angular_velocity.x = spins[trial];
+        keel_body disc = must_add(world, def);
+        must_join(world, joint_of(KEEL_BALL, the_world, disc, 0, 0));
+        step_for(world, 2);
+        keel_vec3 at = fixture_state(world, disc).position;
+        assert_near(fabsf(atan2f(at.z, at.x)) / (2 * 100 / spins[trial]), 1, 0.05);
+        step_for(world, 10);
+        assert_near(length_of(fixture_state(world, disc).angular_velocity) / spins[trial], 1, 0.01);
+        assert_near(fixture_state(world, disc).position.y, 0, 0.02);
+        keel_world_destroy(world);
+    }
+}
+
+static void a_weak_weld_does_not_stop_a_blow(void **state) {
+    for (int trial = 0; trial < 3; trial++) {
+        keel_world *world = open_at_rate(state, trial_rates[trial], 0);
+        keel_body_def def = body_at(KEEL_DYNAMIC, keel_sphere(0.3F), -1, 0);
+        def.mass = 100, def.velocity.x = 10;
+        keel_body ball = must_add(world, def);
+        keel_joint_def weld = joint_of(KEEL_WELD, the_world, add_box(world, (keel_vec3){0.1F, 1, 1}, 10, 0, 0), 0, 0);
+        weld.break_force = 10, weld.user_data = 77;
+        must_join(world, weld);
+        keel_event event = KEEL_EVENT;
+        for (int tick = 0; tick < 30 && !count_events(world, 1, KEEL_EVENT_BREAK, &event);) {
+            tick++;
+        }
+        assert_int_equal(keel_joint_user_data(world, event.joint), 77);
+        step_for(world, 0.3F);
+        assert_near(fixture_state(world, ball).velocity.x, 10 * 100.0 / 110, 0.05);
+        keel_world_destroy(world);
+    }
+}
+
+// Six boxes of 5 kg and 0.5 m put 450 N m on the root. A load that comes on at once peaks at about twice that.
+static void a_welded_beam_bears_its_own_weight(void **state) {
+    for (int trial = 0; trial < 3; trial++) {
+        keel_world *world = open_at_rate(state, trial_rates[trial], 10);
+        keel_joint_def weld = joint_of(KEEL_WELD, the_world, the_world, 0, 0);
+        weld.break_torque = 2.3F * 450;
+        add_beam(world, 6, 0.5F, weld);
+        assert_int_equal(count_events(world, 4 * (uint32_t)trial_rates[trial], KEEL_EVENT_BREAK, NULL), 0);
+        keel_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_BOTH(a_joint_does_not_brake_what_spins),
@@ -133,6 +184,9 @@ int main(void) {
         IN_BOTH(a_ram_stalls_against_a_crate),
         IN_BOTH(a_beam_of_welds_or_servos_stays_level_and_sleeps),
         IN_BOTH(a_piston_follows_its_crank_at_600_rpm),
+        cmocka_unit_test_prestate(a_gyroscope_precesses_and_keeps_its_spin, &(uint32_t){3}),
+        IN_BOTH(a_weak_weld_does_not_stop_a_blow),
+        IN_BOTH(a_welded_beam_bears_its_own_weight),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

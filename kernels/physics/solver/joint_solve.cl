@@ -234,34 +234,54 @@ INLINE JointImpulse total_impulse(const JointPass *pass) {
     return sum;
 }
 
-// After a relax pass: breaks the joints that are overloaded, and after the last, records their loads.
-INLINE void review_loads(const Solver *solver, const global JointConstraint *c, const JointPass *pass,
-                         const JointFrames *frames, bool is_last, bool overflow) {
+INLINE Angular couple_of(JointImpulse impulse, const JointFrames *frames) {
+    return angular_sub(impulse.angular_b, moment(frames->arm_b, impulse.linear));
+}
+
+// A joint delivers no more than it can bear, or it would stop a blow before it broke. It breaks if a relax pass asks
+// for more; what a soft pass asks includes the correction of its gap.
+INLINE void limit_to_strength(const Solver *solver, const global JointConstraint *c, JointPass *pass,
+                              const JointFrames *frames) {
     const JointLanes *joint = &pass->joint;
     JointImpulse sum = total_impulse(pass);
-    Angular torque = angular_sub(sum.angular_b, moment(frames->arm_b, sum.linear));
-    Real impulse = linear_length(sum.linear), couple = angular_length(torque);
-    if (joint->used & IS_BREAKABLE) {
-        Indices joints = {as_index(*c->joint)};
-        Mask breaks = (impulse > SETTING(joint, break_force) * pass->substep) |
-                      (couple > SETTING(joint, break_torque) * pass->substep);
-        for (uint bits = lane_bits(breaks & has(joint, IS_BREAKABLE)); bits; bits &= bits - 1) {
-            solver->joints[joints.lane[lowest_bit(bits)]].is_broken = 1;
-        }
+    Real force = linear_length(sum.linear) / pass->substep,
+         torque = angular_length(couple_of(sum, frames)) / pass->substep;
+    Real share = lane_min(force > SETTING(joint, break_force) ? SETTING(joint, break_force) / force : (Real)1,
+                          torque > SETTING(joint, break_torque) ? SETTING(joint, break_torque) / torque : (Real)1);
+    Mask is_overloaded = has(joint, IS_BREAKABLE) & (share < 1);
+    if (!any_lane(is_overloaded)) {
+        return;
     }
-    if (is_last) {
-        store_joints(solver, c, vec_scale(VEC_OF_LINEAR(sum.linear), 1 / pass->substep),
-                     vec_scale(VEC_OF_ANGULAR(torque), 1 / pass->substep));
-        const JointBody *a = &pass->sim.a, *b = &pass->sim.b;
-        Real driving =
-            fabs(*c->impulses[MOTOR_ROWS]) + fabs(*c->impulses[MOTOR_ROWS + 1]) + fabs(*c->impulses[MOTOR_ROWS + 2]);
-        JointLoad load = {impulse, couple, driving, pass->servo_spin};
-        Linear arm_a = linear_add(frames->arm_a, gap_of(frames), has(joint, SLIDES) ? (Real)1 : (Real)0);
-        measure_side(solver, joint, a, b->inverse.linear, arm_a, load_angular(c->spin_change_a), has(joint, A_IS_LEAF),
-                     load, overflow);
-        measure_side(solver, joint, b, a->inverse.linear, frames->arm_b, load_angular(c->spin_change_b),
-                     has(joint, B_IS_LEAF), load, overflow);
+    share = is_overloaded ? share : (Real)1;
+    JointImpulse excess = {{{0}}, {{0}}, {{0}}};
+    add_row(&excess, (JointRow){sum.linear, sum.angular_a, sum.angular_b, 0}, share - 1);
+    apply_joint_impulse(&pass->sim, excess);
+    for (uint i = 0; i < JOINT_ROWS; i++) {
+        *pass->totals[i] *= share;
     }
+    Indices joints = {as_index(*c->joint)};
+    for (uint bits = pass->relax ? lane_bits(is_overloaded) : 0; bits; bits &= bits - 1) {
+        solver->joints[joints.lane[lowest_bit(bits)]].is_broken = 1;
+    }
+}
+
+// After the last pass: stores the joints, and measures their loads.
+INLINE void finish_joints(const Solver *solver, const global JointConstraint *c, const JointPass *pass,
+                          const JointFrames *frames, bool overflow) {
+    const JointLanes *joint = &pass->joint;
+    JointImpulse sum = total_impulse(pass);
+    Angular couple = couple_of(sum, frames);
+    store_joints(solver, c, vec_scale(VEC_OF_LINEAR(sum.linear), 1 / pass->substep),
+                 vec_scale(VEC_OF_ANGULAR(couple), 1 / pass->substep));
+    const JointBody *a = &pass->sim.a, *b = &pass->sim.b;
+    Real driving =
+        fabs(*c->impulses[MOTOR_ROWS]) + fabs(*c->impulses[MOTOR_ROWS + 1]) + fabs(*c->impulses[MOTOR_ROWS + 2]);
+    JointLoad load = {linear_length(sum.linear), angular_length(couple), driving, pass->servo_spin};
+    Linear arm_a = linear_add(frames->arm_a, gap_of(frames), has(joint, SLIDES) ? (Real)1 : (Real)0);
+    measure_side(solver, joint, a, b->inverse.linear, arm_a, load_angular(c->spin_change_a), has(joint, A_IS_LEAF),
+                 load, overflow);
+    measure_side(solver, joint, b, a->inverse.linear, frames->arm_b, load_angular(c->spin_change_b),
+                 has(joint, B_IS_LEAF), load, overflow);
 }
 
 CPU_OUTLINE void solve_joint_group(const Solver *solver, global JointConstraint *c, uint stage, bool overflow) {
@@ -293,12 +313,15 @@ CPU_OUTLINE void solve_joint_group(const Solver *solver, global JointConstraint 
         }
         pass.servo_spin = 0;
         solve_rows(solver, &pass, &frames);
+        if (pass.joint.used & IS_BREAKABLE) {
+            limit_to_strength(solver, c, &pass, &frames);
+        }
     }
     STORE_CELLS(c->applied, sim->applied.axis)
     store_joint_body(solver, &sim->a, c->spin_change_a, pass.relax, overflow);
     store_joint_body(solver, &sim->b, c->spin_change_b, pass.relax, overflow);
-    if (stage == STAGE_LAST_RELAX || (pass.relax && pass.joint.used & IS_BREAKABLE)) {
-        review_loads(solver, c, &pass, &frames, stage == STAGE_LAST_RELAX, overflow);
+    if (stage == STAGE_LAST_RELAX) {
+        finish_joints(solver, c, &pass, &frames, overflow);
     }
 }
 

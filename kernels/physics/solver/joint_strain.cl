@@ -27,6 +27,20 @@ INLINE void want_inertia(const Solver *solver, const JointBody *side, Index body
     }
 }
 
+// Radians in a substep. A gyroscope that could nutate further would gain energy from its joint's corrections.
+#define MAX_NUTATION 0.1f
+
+// A wheel joint holds its axle too firmly for that, and a car should not pay for it.
+INLINE void foresee_nutation(const Solver *solver, const JointLanes *joint, const JointBody *side, Index body,
+                             bool overflow) {
+    Vec inverse = VEC_FIELD(gather(solver->masses, body), Mass, inverse_inertia);
+    Vec spin = quat_rotate(quat_inverse(side->rotation), VEC_OF_ANGULAR(side->velocity.angular));
+    Real rate = middle_of(inverse) * vec_length(vec(spin.x / inverse.x, spin.y / inverse.y, spin.z / inverse.z));
+    Real excess = lane_min(rate * solver->tick->substep / MAX_NUTATION, 60.0f);
+    raise_strain(solver, WORD_OF(BodyStrain, of_joints.foreseen_strain), body, MAX_STRAIN * excess * excess,
+                 is_asymmetric(inverse) & (excess > 1) & !has(joint, IS_WHEEL), overflow);
+}
+
 // The sizes of a joint's impulses in a substep.
 typedef struct JointLoad {
     Real impulse, couple;
@@ -58,6 +72,9 @@ INLINE void measure_side(const Solver *solver, const JointLanes *joint, const Jo
                  overflow);
     want_inertia(solver, side, body, arm, reach, is_leaf ? (Real)0 : load.impulse, is_leaf ? (Real)0 : load.couple,
                  overflow);
+    if (DIMENSIONS == 3) {
+        foresee_nutation(solver, joint, side, body, overflow);
+    }
     if (joint->used & HAS_MOTOR) {
         Real force =
             load.driving / substep * ((has(joint, SPANS_GAP | SLIDES) & !has(joint, IS_WHEEL)) ? (Real)1 : 1 / reach);
@@ -68,7 +85,7 @@ INLINE void measure_side(const Solver *solver, const JointLanes *joint, const Jo
         // A lightly damped spring needs short substeps, or the damping that keeps it stable would show.
         Real phase = 2 * M_PI_F * solver->tick->substep * SETTING(joint, spring_hertz);
         Mask is_lively = (SETTING(joint, spring_damping) < 0.05f) & (SETTING(joint, spring_hertz) < 60);
-        raise_strain(solver, WORD_OF(BodyStrain, of_joints.spring_strain), body, 6 * phase * phase,
+        raise_strain(solver, WORD_OF(BodyStrain, of_joints.foreseen_strain), body, 6 * phase * phase,
                      is_dynamic & is_lively & has(joint, HAS_SPRING | IS_FLEXIBLE), overflow);
     }
 }

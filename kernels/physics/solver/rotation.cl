@@ -27,6 +27,10 @@ INLINE Vec long_axis_of(Vec inverse) {
     return vec_pick(inverse.x == largest, vec(1, 0, 0), vec_pick(inverse.y == largest, vec(0, 1, 0), vec(0, 0, 1)));
 }
 
+INLINE Real middle_of(Vec v) {
+    return lane_max(lane_min(v.x, v.y), lane_min(lane_max(v.x, v.y), v.z));
+}
+
 INLINE Mask is_asymmetric(Vec inverse) {
     return ((inverse.x != inverse.y) | (inverse.y != inverse.z)) & (inverse.x > 0);
 }
@@ -42,9 +46,9 @@ INLINE Vec gyroscopic_acceleration(Vec spin, Vec inverse) {
 // split into a rotation about the momentum and one about each principal axis. That conserves the momentum exactly and
 // bounds the energy, whereas stepping Euler's equations would gain or lose both.
 INLINE Attitude rotate_freely(Attitude start, Vec turned, Vec inverse, float duration) {
-    Real middle = lane_max(lane_min(inverse.x, inverse.y), lane_min(lane_max(inverse.x, inverse.y), inverse.z));
+    Real middle = middle_of(inverse);
     Vec inertia = vec(1.0f / inverse.x, 1.0f / inverse.y, 1.0f / inverse.z);
-    Vec momentum = vec_mul(quat_rotate(quat_inverse(start.rotation), start.spin), inertia);
+    Vec own_spin = quat_rotate(quat_inverse(start.rotation), start.spin), momentum = vec_mul(own_spin, inertia);
     Vec in_world = quat_rotate(start.rotation, momentum), wobble = vec_add_scaled(start.spin, in_world, -middle);
     Vec outer = vec_add_scaled(turned, wobble, -duration);
     // What constraints added to a slender body's twist turns it about its own axis, and its momentum swings with it.
@@ -64,7 +68,9 @@ INLINE Attitude rotate_freely(Attitude start, Vec turned, Vec inverse, float dur
         momentum = quat_rotate(quat_inverse(about_axis), momentum);
     }
     rotation = quat_normalize(quat_mul(rotation, rotation_by(vec_scale(long_axis, twist))));
-    return (Attitude){rotation, quat_rotate(rotation, vec_mul(quat_rotate(quat_inverse(rotation), in_world), inverse))};
+    // Only the change goes through the inverse, since the inertia times it rounds the same way in every substep.
+    Vec change = vec_sub(quat_rotate(quat_inverse(rotation), in_world), vec_mul(own_spin, inertia));
+    return (Attitude){rotation, quat_rotate(rotation, vec_add(own_spin, vec_mul(change, inverse)))};
 }
 
 INLINE Attitude attitude_pick(Mask mask, Attitude a, Attitude b) {

@@ -125,7 +125,7 @@ INLINE float review_joints(const Solver *solver, uint slot, global BodyStrain *b
                                     {hold.x, hold.y, hold.z},
                                     .inverse_mass = solver->masses[solver->awake[slot]].inverse_mass};
     body->compliance = max(body->compliance, now.compliance);
-    body->foreseen_strain = max(body->foreseen_strain, now.spring_strain > MAX_STRAIN ? now.spring_strain : 0);
+    body->foreseen_strain = max(body->foreseen_strain, now.foreseen_strain > MAX_STRAIN ? now.foreseen_strain : 0);
     return now.strain;
 }
 

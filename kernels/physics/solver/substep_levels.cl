@@ -105,7 +105,9 @@ INLINE void foresee_joint(const global Tick *tick, const global Joint *joint, co
             atomic_max((global uint *)strains[body].of_joints.min_inertia + i,
                        as_uint(DIMENSIONS == 3 ? least.x : least.z));
         }
-        float expected = weight_strain(tick, ratio, -normalize_or(gravity, 0), reach);
+        // A beam of welds that sagged before its level rose would be jerked back, and could break.
+        float of_beam = joint->kind == JOINT_WELD && fall > 0 ? 60 * MAX_STRAIN : 0;
+        float expected = max(weight_strain(tick, ratio, -normalize_or(gravity, 0), reach), of_beam);
         atomic_max((global uint *)&strains[body].foreseen_strain, expected > MAX_STRAIN ? as_uint(expected) : 0);
         atomic_max((global uint *)&strains[body].lasting_strain, as_uint(expected));
     }

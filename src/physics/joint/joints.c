@@ -230,6 +230,25 @@ bool physics_change_joint(Physics *physics, uint32_t index, const keel_joint_def
     return true;
 }
 
+static bool has_just_broken(const Physics *physics, keel_joint joint) {
+    uint32_t index = (uint32_t)joint.id;
+    for (uint32_t i = 0; i < physics->events.list.count; i++) {
+        const keel_event *event = &physics->events.list.items[i];
+        if (event->type == KEEL_EVENT_BREAK && event->joint.id == joint.id) {
+            return public_id(index, physics->joints.records.items[index].generation - 1) == joint.id;
+        }
+    }
+    return false;
+}
+
+uint64_t physics_joint_user_data(const Physics *physics, keel_joint joint) {
+    uint32_t index = (uint32_t)joint.id;
+    bool is_known = physics_joint_id(physics, index).id == joint.id || has_just_broken(physics, joint);
+    return (is_known && joint.id) || physics_joint_index(physics, joint)
+               ? physics->joints.records.items[index].def.user_data
+               : 0;
+}
+
 void physics_set_joint_user_data(Physics *physics, uint32_t index, uint64_t user_data) {
     physics->joints.records.items[index].def.user_data = user_data;
 }

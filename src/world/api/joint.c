@@ -94,8 +94,7 @@ bool keel_joint_get_def(const keel_world *world, keel_joint joint, keel_joint_de
 
 uint64_t keel_joint_user_data(const keel_world *world, keel_joint joint) {
     REFUSE_NULL(world, 0);
-    keel_joint_def def;
-    return current_def(world, joint, &def) ? def.user_data : 0;
+    return physics_joint_user_data(world->physics, joint);
 }
 
 bool keel_joint_set_user_data(keel_world *world, keel_joint joint, uint64_t user_data) {
