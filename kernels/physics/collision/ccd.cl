@@ -9,6 +9,8 @@
 
 #define GUARD_FRACTION 0.5f  // of the shape's core radius
 #define GUARD_TOLERANCE 0.2f // of the guard's radius
+// A pressed guard is put back this fraction of the tolerance beyond its limit. Any further would make it jitter.
+#define GUARD_BACK_OFF 0.1f
 // A body slides along this many surfaces in a tick. At the next it stops.
 #define MAX_SLIDES 2
 
@@ -52,7 +54,7 @@ INLINE void sweep_guard(const Obstacle *obstacle, float radius, float3 from, flo
             if (time < first->time || (time == first->time && obstacle->proxy < first->proxy)) {
                 *first = (GuardHit){time,
                                     rotate_vec(obstacle->frame.rotation, contact.normal),
-                                    min(first_gap + tolerance, 0.0f) - last_gap,
+                                    min(first_gap, -tolerance) + GUARD_BACK_OFF * tolerance - last_gap,
                                     obstacle->proxy,
                                     first_gap < radius + tolerance,
                                     0};
