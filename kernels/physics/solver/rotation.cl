@@ -48,7 +48,7 @@ INLINE Vec gyroscopic_acceleration(Vec spin, Vec inverse) {
 INLINE Attitude rotate_freely(Attitude start, Vec turned, Vec inverse, float duration) {
     Real middle = middle_of(inverse);
     Vec inertia = vec(1.0f / inverse.x, 1.0f / inverse.y, 1.0f / inverse.z);
-    Vec own_spin = quat_rotate(quat_inverse(start.rotation), start.spin), momentum = vec_mul(own_spin, inertia);
+    Vec momentum = vec_mul(quat_rotate(quat_inverse(start.rotation), start.spin), inertia);
     Vec in_world = quat_rotate(start.rotation, momentum), wobble = vec_add_scaled(start.spin, in_world, -middle);
     Vec outer = vec_add_scaled(turned, wobble, -duration);
     // What constraints added to a slender body's twist turns it about its own axis, and its momentum swings with it.
@@ -68,9 +68,7 @@ INLINE Attitude rotate_freely(Attitude start, Vec turned, Vec inverse, float dur
         momentum = quat_rotate(quat_inverse(about_axis), momentum);
     }
     rotation = quat_normalize(quat_mul(rotation, rotation_by(vec_scale(long_axis, twist))));
-    // Only the change goes through the inverse, since the inertia times it rounds the same way in every substep.
-    Vec change = vec_sub(quat_rotate(quat_inverse(rotation), in_world), vec_mul(own_spin, inertia));
-    return (Attitude){rotation, quat_rotate(rotation, vec_add(own_spin, vec_mul(change, inverse)))};
+    return (Attitude){rotation, quat_rotate(rotation, vec_mul(quat_rotate(quat_inverse(rotation), in_world), inverse))};
 }
 
 INLINE Attitude attitude_pick(Mask mask, Attitude a, Attitude b) {
