@@ -205,8 +205,6 @@ static int judge(Trial *trial, Extremes seen, bool holds) {
     return !holds;
 }
 
-#define FOR_TRIALS(number) for (int number = 0; (number) < trial_count; (number)++)
-
 // Long enough to cross the room several times.
 static float seconds_for(const Trial *trial) {
     return fminf(0.5F + 3 * sqrtf(trial->size), 6);
@@ -214,7 +212,7 @@ static float seconds_for(const Trial *trial) {
 
 static void thrown_bodies_gain_no_energy_and_stay_in_their_room(void **state) {
     int failures = 0;
-    FOR_TRIALS(number) {
+    for (int number = 0; number < trial_count; number++) {
         Trial trial = open_trial(state, number, 1, GRAVITY);
         add_room(&trial, 1.65F * trial.size, 0.6F);
         for (int i = 0, count = 2 + (int)(random_next(&trial.seed) % 7); i < count; i++) {
@@ -234,7 +232,7 @@ static void thrown_bodies_gain_no_energy_and_stay_in_their_room(void **state) {
 // Balls, or in 2D one body of any shape. The manual gives the limit for others that tumble.
 static void elastic_frictionless_bodies_keep_their_energy(void **state) {
     int failures = 0;
-    FOR_TRIALS(number) {
+    for (int number = 0; number < trial_count; number++) {
         Trial trial = open_trial(state, number, 2, 0);
         add_room(&trial, 1.65F * trial.size, 0);
         float speed = fmaxf(2 * trial.size, 1);
@@ -294,7 +292,7 @@ static void add_linkage(Trial *trial) {
 
 static void a_linkage_stays_joined_and_gains_no_energy(void **state) {
     int failures = 0;
-    FOR_TRIALS(number) {
+    for (int number = 0; number < trial_count; number++) {
         Trial trial = open_trial(state, number, 3, GRAVITY);
         add_linkage(&trial);
         Extremes seen = run(&trial, seconds_for(&trial));
@@ -310,7 +308,7 @@ static void a_linkage_stays_joined_and_gains_no_energy(void **state) {
 static void a_swinging_chain_keeps_its_energy(void **state) {
     static const keel_joint_type types[] = {KEEL_BALL, KEEL_HINGE, KEEL_WELD, KEEL_DISTANCE};
     int failures = 0;
-    FOR_TRIALS(number) {
+    for (int number = 0; number < trial_count; number++) {
         Trial trial = open_trial(state, number, 4, GRAVITY);
         float angle = random_between(&trial.seed, 0.3F, 0.7F);
         vec3s step = {{trial.size * sinf(angle), -trial.size * cosf(angle), 0}};
