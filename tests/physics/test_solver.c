@@ -38,7 +38,7 @@ static void stop_at_the_floor(ReferenceBody *body, const Pose *start, const Shap
         return;
     }
     if (room < radius + tolerance) {
-        body->moved.y = fmin(room + tolerance, 0) - room;
+        body->moved.y = fmin(room, -tolerance) + tolerance / 10 - room;
         return;
     }
     cut_short(body, room / -body->moved.y);
