@@ -76,6 +76,19 @@ static void it_keeps_a_platforms_velocity_when_it_jumps(void **state) {
     keel_world_destroy(fixture.world);
 }
 
+static void a_brick_that_spins_underfoot_does_not_throw_it(void **state) {
+    Fixture fixture = character_fixture(state, 60, 0, 0.2F);
+    keel_body_def def = KEEL_BODY_DEFAULTS;
+    def.shape = keel_box(0.6F, 0.2F, 0.6F), def.position = (keel_vec3){0.2F, 0.1F, 0};
+    def.mass = 2, def.friction = 0, def.angular_velocity.y = 20;
+    keel_body brick = keel_body_add(fixture.world, &def);
+    keel_character_state now = run_for(&fixture, 0.1F);
+    assert_int_equal(now.ground.id, brick.id);
+    // The brick's own surface moves at 4 m/s there.
+    assert_between(hypotf(now.carried_velocity.x, now.carried_velocity.z), 0, 0.5);
+    keel_world_destroy(fixture.world);
+}
+
 static void a_turntable_turns_its_heading(void **state) {
     Fixture fixture = character_fixture(state, 60, 1, 1);
     keel_body table = add_platform(&fixture, KEEL_KINEMATIC, 1, (keel_vec3){0});
@@ -189,6 +202,7 @@ int main(void) {
         IN_BOTH(a_rising_one_way_lift_picks_it_up),
         IN_BOTH(put_down_on_a_platform_it_rides_from_the_first_tick),
         IN_BOTH(it_keeps_a_platforms_velocity_when_it_jumps),
+        cmocka_unit_test_prestate(a_brick_that_spins_underfoot_does_not_throw_it, &(uint32_t){3}),
         cmocka_unit_test_prestate(a_turntable_turns_its_heading, &(uint32_t){3}),
         IN_BOTH(a_parent_carries_it_wherever_it_stands),
         IN_BOTH(it_keeps_its_place_on_a_platform_that_grows),

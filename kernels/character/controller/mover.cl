@@ -80,12 +80,23 @@ INLINE void record_ground(Mover *mover, const Ground *ground, MoverState *state,
     }
 }
 
-INLINE void attach_to_carrier(const Nearby *nearby, uint carrier, float3 feet, MoverState *state) {
+// A small, light body that spins underfoot, such as a loose brick, has too little momentum to throw a character.
+INLINE float3 carrying_velocity(const Mover *mover, uint carrier, float3 feet) {
+    const Nearby *nearby = &mover->nearby;
+    float3 at_feet = velocity_at(nearby, carrier, feet);
+    float3 of_centre = axes_inv_mul(nearby->axes, LOAD3(nearby->world.motions[carrier].velocity));
+    float mass_ratio = nearby->settings.mass * nearby->world.masses[carrier].inverse_mass;
+    bool is_slight = mass_ratio > 1 && nearby->world.poses[carrier].reach < mover->half_height;
+    return is_slight ? of_centre + (at_feet - of_centre) / mass_ratio : at_feet;
+}
+
+INLINE void attach_to_carrier(const Mover *mover, uint carrier, float3 feet, MoverState *state) {
+    const Nearby *nearby = &mover->nearby;
     state->carrier = carrier;
     state->carrier_pose = nearby->world.poses[carrier];
     vstore3(carrier ? inv_transform_point(FRAME_OF(state->carrier_pose), LOAD3(state->position)) : (float3)0, 0,
             state->anchor);
-    vstore3(carrier ? velocity_at(nearby, carrier, feet) : (float3)0, 0, state->carrier_velocity);
+    vstore3(carrier ? carrying_velocity(mover, carrier, feet) : (float3)0, 0, state->carrier_velocity);
 }
 
 INLINE void record_obstructions(const Slide *horizontal, const Slide *vertical, const Ground *ground, float rising,
@@ -173,7 +184,7 @@ INLINE void move_character(Mover *mover, const global MoverCommand *command, Mov
     vstore3(in_plane(to_world(nearby, feet)), 0, state->position);
     vstore3(feet / mover->duration, 0, state->velocity);
     uint underfoot = ground.hit.traits & TRAIT_CARRIES ? ground.hit.body : 0;
-    attach_to_carrier(nearby, command->flags & MOVE_PARENTED ? state->carrier : underfoot, feet, state);
+    attach_to_carrier(mover, command->flags & MOVE_PARENTED ? state->carrier : underfoot, feet, state);
     if (nearby->traits & TRAIT_PUSHABLE) {
         exchange_with_bodies(mover, command, feet, &ground, state, feedback, pushes);
     }

@@ -47,7 +47,9 @@ INLINE void find_jams(const Solver *solver, const global Constraint *c) {
     }
     Mask is_misfit = (inverse_a == 0) | ((inverse_a < 8 * inverse_b) & (inverse_b < 8 * inverse_a));
     Indices slots = {as_index(*c->slot_b)};
-    Mask is_jammed = (deepest > JAMMED_OVERLAP * *c->min_width) & is_misfit & (as_index(*c->slot_a) != 0);
+    // A load can press a body well into static ground, but CCD keeps its centre out.
+    Real allowed = as_index(*c->slot_a) == 0 ? (Real)0.5f : (Real)JAMMED_OVERLAP;
+    Mask is_jammed = (deepest > allowed * *c->min_width) & is_misfit;
     for (uint bits = lane_bits(is_jammed); bits; bits &= bits - 1) {
         uint body = solver->awake[slots.lane[lowest_bit(bits)]];
         atomic_max((global uint *)&solver->strains[body].jammed_time, as_uint(JAM_MEMORY));
