@@ -18,7 +18,7 @@ typedef struct Arguments {
     uint64_t ticks, every;
     int grid[2]; // 0 if it was left out
     float time;  // NaN if it was left out
-    bool debug, joints, profile, json, mirror, faces_left, premultiplied, help, version;
+    bool debug, joints, profile, json, mirror, faces_left, premultiplied, force, help, version;
 } Arguments;
 
 // False, with the last error set, on bad input.

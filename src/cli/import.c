@@ -9,6 +9,7 @@
 #include "io/file.h"
 #include "io/path_written.h"
 #include "platform/platform.h"
+#include "platform/replace.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -22,7 +23,7 @@ static char *with_checksum(const char *body) {
 
 static bool check_unedited(const char *path) {
     size_t size = 0;
-    char *old = platform_is_file(path) ? file_read(path, &size) : text_copy("");
+    char *old = platform_is_file(path) ? file_peek(path, &size) : text_copy("");
     if (!old) {
         return false;
     }
@@ -31,23 +32,27 @@ static bool check_unedited(const char *path) {
     bool is_free = size == 0 || (unedited && strlen(unedited) == size && strcmp(unedited, old) == 0);
     free(unedited);
     free(old);
-    return is_free ||
-           FAIL("%s: it exists, and is not as keel import left it; remove it, or choose another file with --out", path);
+    return is_free || output_allow_edited(path, "is not as keel import left it") ||
+           FAIL("%s: it is not as keel import left it; remove it, choose another file with --out, or give --force",
+                path);
 }
 
 static bool write_file(const CharacterFile *character, const char *model, const char *path) {
-    bool is_stream = platform_is_special_file(path) && !platform_is_file(path);
-    char *model_path = path_relative(is_stream ? NULL : path, model), *body = NULL;
+    char *target = NULL;
+    bool has_target = draft_find_target(path, &target);
+    // A stream could end up anywhere, so it gets an absolute path.
+    char *model_path = has_target ? path_to_write(target ? path : NULL, model) : NULL, *body = NULL;
     size_t size = 0;
     FILE *memory = model_path ? open_memstream(&body, &size) : NULL;
     if (memory) {
         character_text_write(memory, character, model_path);
     }
-    char *text = memory && output_close(memory, path) ? with_checksum(body) : NULL;
-    bool ok = text && file_write(path, text, strlen(text));
+    char *text = memory && (fclose(memory) == 0 || FAIL("out of memory")) ? with_checksum(body) : NULL;
+    bool ok = text && output_write(path, OUTPUT_CHECKED, text, strlen(text));
     free(text);
     free(body);
     free(model_path);
+    free(target);
     return ok;
 }
 
@@ -77,8 +82,9 @@ bool command_import(const Arguments *arguments) {
     bool ok = path && file_kind(model, &kind) &&
               (kind == FILE_MODEL ||
                FAIL("%s: import takes a glTF, FBX or COLLADA model; keel inspect describes other files", model)) &&
-              check_unedited(path) && (character.model = model_load(model)) &&
-              rig_build(character.model, &hints, &character.rig) && write_file(&character, model, path);
+              (character.model = model_load(model)) && output_check_kind(path, OUTPUT_CHECKED) &&
+              check_unedited(path) && rig_build(character.model, &hints, &character.rig) &&
+              write_file(&character, model, path);
     if (ok) {
         report(&character, path);
     }

@@ -2,6 +2,7 @@
 #include "cli/arguments.h"
 #include "cli/output.h"
 #include "keel/keel.h"
+#include "platform/interrupts.h"
 
 enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
 
@@ -30,9 +31,19 @@ int main(int argc, char **argv) {
                 arguments.command ? arguments.command->name : "", arguments.command ? " " : "");
         return EXIT_BAD_USAGE;
     }
-    if (!run(&arguments) || !output_flush(stdout, "standard output")) {
-        fprintf(stderr, "keel: %s\n", keel_last_error());
-        return EXIT_BAD_INPUT;
+    output_set_forced(arguments.force);
+    interrupts_ignore_file_size_limit();
+    // These files are worth having from a run that is cut short.
+    bool defers = arguments.trace || arguments.record;
+    if (defers) {
+        interrupts_defer();
     }
-    return EXIT_OK;
+    bool ok = run(&arguments) && output_flush(stdout, "standard output");
+    if (!ok) {
+        fprintf(stderr, "keel: %s\n", keel_last_error());
+    }
+    if (defers) {
+        interrupts_resume();
+    }
+    return ok ? EXIT_OK : EXIT_BAD_INPUT;
 }

@@ -1,46 +1,21 @@
 #include "cli/output.h"
 
-#include "platform/folder.h"
-#include "platform/platform.h"
+#include "base/memory.h"
+#include "io/inputs.h"
 
 #include <errno.h>
 #include <string.h>
 
-static bool cannot_write(const char *path) {
-    return FAIL("%s: cannot write it: %s", path, strerror(errno));
-}
-
-bool output_check(const char *path) {
-    if (!path) {
-        return true;
-    }
-    if (platform_is_special_file(path)) {
-        // Opening a pipe only to close it would end its reader.
-        bool is_folder = folder_exists(path);
-        errno = EISDIR;
-        return !is_folder || cannot_write(path);
-    }
-    bool existed = platform_is_file(path);
-    FILE *file = fopen(path, "ab");
-    if (!file) {
-        return cannot_write(path);
-    }
-    fclose(file);
-    return existed || remove(path) == 0 || cannot_write(path);
-}
-
-FILE *output_open(const char *path) {
-    FILE *file = fopen(path, "w");
-    if (!file) {
-        cannot_write(path);
-    }
-    return file;
-}
-
 bool output_flush(FILE *file, const char *path) {
-    return (fflush(file) == 0 && !ferror(file)) || cannot_write(path);
+    return (fflush(file) == 0 && !ferror(file)) || FAIL("%s: cannot write it: %s", path, strerror(errno));
 }
 
-bool output_close(FILE *file, const char *path) {
-    return fclose(file) == 0 || cannot_write(path);
+bool output_check_arguments(const Arguments *arguments) {
+    const Output outputs[] = {{arguments->trace, OUTPUT_TRACE},
+                              {arguments->save, OUTPUT_SAVE},
+                              {arguments->record, OUTPUT_RECORDING},
+                              {arguments->strip, OUTPUT_PICTURE},
+                              {arguments->screenshot, OUTPUT_PICTURE}};
+    return (!arguments->restore || inputs_add(arguments->restore)) &&
+           (!arguments->controls || inputs_add(arguments->controls)) && output_check(outputs, COUNT_OF(outputs));
 }

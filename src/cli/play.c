@@ -17,8 +17,8 @@ bool command_play(const Arguments *arguments) {
     def.ticks = arguments->ticks == NOT_GIVEN ? 0 : MAX(arguments->ticks, 1);
     def.reload = 1;
     LevelRequest request;
-    bool ok = level_request_read(&request, arguments, operand) && output_check(arguments->screenshot) &&
-              output_check(arguments->record) && demo_play(&def, &request.level, !operand && !arguments->character);
+    bool ok = level_request_read(&request, arguments, operand) && output_check_arguments(arguments) &&
+              demo_play(&def, &request.level, !operand && !arguments->character);
     level_request_free(&request);
     return ok;
 }

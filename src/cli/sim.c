@@ -6,8 +6,10 @@
 #include "cli/output.h"
 #include "cli/screenshot.h"
 #include "cli/trace/trace.h"
+#include "platform/interrupts.h"
 #include "platform/platform.h"
 #include "session/level.h"
+#include "session/session.h"
 #include "world/world.h"
 
 #include <inttypes.h>
@@ -21,6 +23,7 @@ typedef struct Simulation {
     Trace *trace;          // or NULL
     Screenshot screenshot; // open with --screenshot
     double seconds;        // spent in ticks
+    bool was_cut_short;    // by a signal, or a tick that failed
 } Simulation;
 
 // Taken before the screenshot, which may step the world.
@@ -38,8 +41,7 @@ static bool open_outputs(Simulation *simulation) {
     if (arguments->debug && !arguments->screenshot) {
         log_warning("--debug does nothing without --screenshot");
     }
-    return output_check(arguments->save) && output_check(arguments->screenshot) &&
-           (!arguments->screenshot || screenshot_open(&simulation->screenshot)) &&
+    return output_check_arguments(arguments) && (!arguments->screenshot || screenshot_open(&simulation->screenshot)) &&
            (!arguments->trace || (simulation->trace = trace_open(arguments->trace, arguments->joints)));
 }
 
@@ -51,7 +53,9 @@ static bool run_ticks(Simulation *simulation) {
     keel_session *replay = simulation->replay;
     for (; simulation->ticks < arguments->ticks && !(replay && keel_session_is_over(replay)); simulation->ticks++) {
         double start = platform_now();
-        if (!(replay ? keel_session_step(replay) : keel_world_step(simulation->world))) {
+        bool ok = !interrupt_is_pending() || FAIL("interrupted");
+        if (!ok || !(replay ? keel_session_step(replay) : keel_world_step(simulation->world))) {
+            simulation->was_cut_short = true;
             return FAIL_IN("%s: tick %" PRIu64, arguments->operand, world_tick_count(simulation->world) + 1);
         }
         uint64_t tick = world_tick_count(simulation->world);
@@ -115,15 +119,11 @@ static bool save_screenshot(Simulation *simulation) {
                            simulation->arguments->screenshot);
 }
 
-// The summary comes last, so that a run that fails prints none.
-static bool report(Simulation *simulation) {
+static bool conclude(Simulation *simulation, Outcome *outcome) {
     keel_world *world = simulation->world;
-    Outcome outcome = {.reads_per_tick = world_reads_per_tick(world), .profile = *world_profile(world)};
-    if (!keel_world_hash(world, &outcome.hash) || (simulation->arguments->screenshot && !save_screenshot(simulation))) {
-        return false;
-    }
-    print_summary(simulation, &outcome);
-    return true;
+    *outcome = (Outcome){.reads_per_tick = world_reads_per_tick(world), .profile = *world_profile(world)};
+    return keel_world_hash(world, &outcome->hash) &&
+           (!simulation->arguments->screenshot || save_screenshot(simulation));
 }
 
 static keel_world *start_scene(Simulation *simulation) {
@@ -138,18 +138,28 @@ static keel_world *start_replay(Simulation *simulation) {
     const Arguments *arguments = simulation->arguments;
     LevelRequest request;
     bool ok = level_request_read(&request, arguments, arguments->operand) &&
-              (!arguments->restore || FAIL("%s: a recording cannot start from a save", arguments->operand)) &&
-              open_outputs(simulation);
-    simulation->replay = ok ? keel_session_start(&request.level) : NULL;
+              (!arguments->restore || FAIL("%s: a recording cannot start from a save", arguments->operand));
+    // Opening reads the level's files, so that they are known as inputs, and compiles nothing.
+    TextList files = {0};
+    simulation->replay = ok ? session_open(&request.level, &files, &files) : NULL;
+    ok = simulation->replay && open_outputs(simulation) && session_begin(simulation->replay);
+    text_list_free(&files);
     level_request_free(&request);
-    return simulation->replay ? keel_session_world(simulation->replay) : NULL;
+    return ok ? keel_session_world(simulation->replay) : NULL;
 }
 
 bool command_sim(const Arguments *arguments) {
     Simulation simulation = {.arguments = arguments};
+    output_begin();
     simulation.world = recording_is_file(arguments->operand) ? start_replay(&simulation) : start_scene(&simulation);
-    bool ok = simulation.world && simulate(&simulation);
-    ok = trace_close(simulation.trace) && ok && report(&simulation);
+    Outcome outcome = {0};
+    bool ok = simulation.world && simulate(&simulation) && conclude(&simulation, &outcome);
+    trace_close(simulation.trace);
+    // A run that is cut short has written only its trace, which shows how it got there.
+    ok = output_end(ok || simulation.was_cut_short) && ok;
+    if (ok) {
+        print_summary(&simulation, &outcome);
+    }
     screenshot_close(&simulation.screenshot);
     keel_world_destroy(simulation.replay ? NULL : simulation.world);
     return keel_session_end(simulation.replay) && ok;

@@ -33,7 +33,7 @@ static cl_program build_entry(Device *device, uint64_t key, const char *options,
 cl_program cache_load(Device *device, uint64_t key, const char *options) {
     char *path = platform_cache_path("programs", key, "bin");
     size_t size = 0;
-    char *entry = path ? file_read(path, &size) : NULL;
+    char *entry = path ? file_peek(path, &size) : NULL;
     cl_program program = entry && size > sizeof(CacheHeader) ? build_entry(device, key, options, entry, size) : NULL;
     free(entry);
     free(path);

@@ -1,5 +1,5 @@
 #include "gfx/canvas_internal.h"
-#include "io/file.h"
+#include "io/output.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
@@ -80,7 +80,7 @@ typedef struct PngFile {
 // stb passes the whole PNG in one call.
 static void write_png(void *context, void *data, int size) {
     PngFile *file = context;
-    file->written = file_write(file->path, data, (size_t)size);
+    file->written = output_write(file->path, OUTPUT_PICTURE, data, (size_t)size);
 }
 
 bool png_write(const char *path, const uint8_t *rgb, int width, int height) {

@@ -1,3 +1,4 @@
 pkg_check_modules(JSONC REQUIRED IMPORTED_TARGET GLOBAL json-c)
 pkg_check_modules(ICU REQUIRED IMPORTED_TARGET GLOBAL icu-i18n icu-uc)
-keel_module(io keel_platform PkgConfig::JSONC PkgConfig::ICU)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
+keel_module(io keel_platform PkgConfig::JSONC PkgConfig::ICU PkgConfig::ZLIB)

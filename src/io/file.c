@@ -2,7 +2,9 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "io/inputs.h"
 #include "platform/platform.h"
+#include "platform/replace.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -14,7 +16,7 @@ static bool check_size(const char *path, uint64_t size) {
     return size <= MAX_FILE_BYTES || FAIL("%s: it is larger than the limit of 1 GiB", path);
 }
 
-char *file_read(const char *path, size_t *size) {
+char *file_peek(const char *path, size_t *size) {
     FILE *file = fopen(path, "rb");
     if (!file) {
         error_set("%s: cannot open it: %s", path, strerror(errno));
@@ -43,29 +45,27 @@ char *file_read(const char *path, size_t *size) {
     return bytes.items;
 }
 
-static bool write_in_place(const char *path, const void *data, size_t size) {
-    FILE *file = fopen(path, "wb");
+char *file_read(const char *path, size_t *size) {
+    return inputs_add(path) ? file_peek(path, size) : NULL;
+}
+
+size_t file_peek_start(const char *path, void *start, size_t room) {
+    FILE *file = platform_is_file(path) ? fopen(path, "rb") : NULL;
     if (!file) {
-        return false;
+        return 0;
     }
-    bool written = fwrite(data, 1, size, file) == size;
-    return fclose(file) == 0 && written;
+    size_t size = fread(start, 1, room, file);
+    fclose(file);
+    return size;
 }
 
 bool file_write(const char *path, const void *data, size_t size) {
-    // Renaming over a link, a pipe or /dev/stdout would replace it instead of writing to it.
-    if (platform_is_special_file(path)) {
-        return write_in_place(path, data, size) || FAIL("%s: cannot write it: %s", path, strerror(errno));
+    Draft draft;
+    bool ok = draft_open(&draft, path);
+    if (ok) {
+        fwrite(data, 1, size, draft.file);
     }
-    char *temporary = platform_temporary_name(path);
-    if (!temporary) {
-        return false;
-    }
-    bool ok = write_in_place(temporary, data, size) && rename(temporary, path) == 0;
-    if (!ok) {
-        error_set("%s: cannot write it: %s", path, strerror(errno));
-        remove(temporary);
-    }
-    free(temporary);
+    ok = ok && draft_close(&draft, false) && drafts_commit(&draft, 1, false);
+    draft_free(&draft);
     return ok;
 }

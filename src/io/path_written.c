@@ -72,6 +72,20 @@ char *path_written(const char *file, const char *written) {
     return path && length < PATH_MAX && !exists(path) ? correct_case(path, strlen(path) - length) : path;
 }
 
+char *path_to_write(const char *file, const char *path) {
+    char *way = path_relative(file, path);
+    const char *fault = !way                 ? NULL
+                        : strchr(way, '\\')  ? "has a backslash, which Keel's files read as a slash"
+                        : !text_is_utf8(way) ? "is not UTF-8, as Keel's files are"
+                                             : NULL;
+    if (fault) {
+        error_set("%s: its path %s: rename it", path, fault);
+        free(way);
+        return NULL;
+    }
+    return way;
+}
+
 static bool is_ambiguous(const char *path) {
     char *part = text_copy(path), *variant = NULL;
     uint32_t count = 0;

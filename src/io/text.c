@@ -9,6 +9,14 @@
 
 enum { SAMPLE_SIZE = 256, MIN_CONFIDENCE = 30 }; // ICU's confidence runs from 0 to 100
 
+bool text_is_utf8(const char *text) {
+    int32_t character = 1;
+    while (character > 0) {
+        character = text_next_character(&text);
+    }
+    return character == 0;
+}
+
 TextPlace text_place(const char *text, const char *at) {
     TextPlace place = {1, 1};
     for (const char *end; (end = memchr(text, '\n', (size_t)(at - text))); text = end + 1) {

@@ -1,6 +1,7 @@
 // Text files, however an editor saved them.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,6 +11,7 @@ char *text_read(const char *path);
 
 // Steps over one UTF-8 character, and returns its code point. That is negative for bytes that are not UTF-8.
 int32_t text_next_character(const char **text);
+bool text_is_utf8(const char *text);
 
 typedef struct TextPlace {
     size_t line, column; // from 1; columns count characters

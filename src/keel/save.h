@@ -13,7 +13,7 @@ KEEL_API void *keel_world_save(keel_world *world, size_t *size);
 // refused save changes nothing.
 KEEL_API bool keel_world_restore(keel_world *world, const void *bytes, size_t size);
 
-// The same, as a file. Saving replaces it atomically.
+// The same, as a file. Saving replaces it atomically, but never a scene, a model or another input.
 KEEL_API bool keel_world_save_file(keel_world *world, const char *path);
 KEEL_API bool keel_world_restore_file(keel_world *world, const char *path);
 

@@ -5,8 +5,10 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool folder_exists(const char *path) {
     struct stat status;
@@ -44,9 +46,12 @@ bool folder_list(const char *path, TextList *names) {
     return ok;
 }
 
-bool folder_make_for(const char *file) {
-    char *folder = path_beside(file, ".");
-    bool ok = folder && platform_make_folder(folder);
-    free(folder);
-    return ok;
+void folder_sync_parent(const char *path) {
+    char *parent = text_format("%s/..", path);
+    int folder = parent ? open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+    free(parent);
 }

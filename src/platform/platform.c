@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <link.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -96,6 +95,15 @@ uint64_t platform_file_stamp(const char *path) {
     return HASH_VALUE(HASH_START, facts);
 }
 
+uint64_t platform_file_identity(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return 0;
+    }
+    const uint64_t facts[] = {status.st_dev, status.st_ino};
+    return hash_checksum((const char *)facts, sizeof facts);
+}
+
 bool platform_is_file(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
@@ -126,11 +134,6 @@ bool platform_make_folder(const char *path) {
     }
     free(partial);
     return ok;
-}
-
-char *platform_temporary_name(const char *path) {
-    static atomic_uint serial;
-    return text_format("%s.%ld-%u.tmp", path, (long)getpid(), atomic_fetch_add(&serial, 1));
 }
 
 static const char *variable(const char *name) {

@@ -25,12 +25,12 @@ uint64_t platform_file_size(const char *path);
 bool platform_is_special_file(const char *path);
 // A number that changes when the file is saved, replaced, removed or made.
 uint64_t platform_file_stamp(const char *path);
+// A number that is the same for every path, link and hard link of a plain file, and 0 for anything else.
+uint64_t platform_file_identity(const char *path);
 // The absolute path with links resolved. NULL, with errno set but not the last error, if nothing is there.
 char *platform_real_path(const char *path);
 // Makes the folder and its parents.
 bool platform_make_folder(const char *path);
-// A name beside the path that no other thread or process is using.
-char *platform_temporary_name(const char *path);
 
 // A cache entry in the folder `kind`, which is made under KEEL_CACHE or the user's cache folder. NULL with neither.
 char *platform_cache_path(const char *kind, uint64_t key, const char *extension);

@@ -19,6 +19,9 @@ typedef struct Mutex {
     pthread_mutex_t handle;
 } Mutex;
 
+#define MUTEX_START                                                                                                    \
+    { PTHREAD_MUTEX_INITIALIZER } // for a static one
+
 void mutex_init(Mutex *mutex);
 void mutex_destroy(Mutex *mutex);
 void mutex_lock(Mutex *mutex);

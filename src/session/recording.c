@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "io/file.h"
+#include "io/output.h"
 #include "platform/platform.h"
 #include "world/save/container.h"
 
@@ -45,7 +46,8 @@ bool recording_write(const Recording *recording, const char *path) {
     for (uint32_t i = 0; i < recording->entries.count; i++) {
         put_entry(&writer, &recording->entries.items[i]);
     }
-    bool ok = container_end(&container, &writer) && file_write(path, writer.bytes.items, writer.bytes.count);
+    bool ok = container_end(&container, &writer) &&
+              output_write(path, OUTPUT_RECORDING, writer.bytes.items, writer.bytes.count);
     free(writer.bytes.items);
     return ok;
 }

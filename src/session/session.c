@@ -2,6 +2,8 @@
 #include "session/session.h"
 
 #include "def/definitions.h"
+#include "io/output.h"
+#include "platform/folder.h"
 #include "platform/platform.h"
 #include "session/level.h"
 #include "world/world.h"
@@ -66,6 +68,14 @@ static bool name_recording(keel_session *session) {
            (!session->scene || (recording->scene = level_lasting_name(session->scene->path)));
 }
 
+// A recording may replace an older one, but not the one that it is made from.
+static bool open_replay(keel_session *session) {
+    const keel_level *level = &session->level;
+    return (!level->record || !path_is_same(level->replay, level->record) ||
+            FAIL("%s: it is being replayed, so it is not written over", level->record)) &&
+           replay_open(session);
+}
+
 keel_session *session_open(const keel_level *given, TextList *scene_files, TextList *character_files) {
     keel_session *session = NEW(keel_session, 1);
     if (!session) {
@@ -73,9 +83,10 @@ keel_session *session_open(const keel_level *given, TextList *scene_files, TextL
     }
     session->held_input = stored_input_from(&KEEL_INPUT_DEFAULTS);
     session->input = KEEL_INPUT_DEFAULTS;
-    if (!copy_level(session, given) || (session->level.replay && !replay_open(session)) ||
-        !read_scene(session, scene_files, character_files) || !name_recording(session) ||
-        !(session->state = allocate(1, session->level.state_size))) {
+    if (!copy_level(session, given) || (session->level.replay && !open_replay(session)) ||
+        !read_scene(session, scene_files, character_files) ||
+        (session->level.record && !output_check_kind(session->level.record, OUTPUT_RECORDING)) ||
+        !name_recording(session) || !(session->state = allocate(1, session->level.state_size))) {
         keel_session_end(session);
         return NULL;
     }

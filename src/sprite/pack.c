@@ -1,5 +1,6 @@
 // Runs the packer's steps, and adds the generated frames: mirrored ones, and "default".
 #include "io/file.h"
+#include "io/text.h"
 #include "sprite/frame_name.h"
 #include "sprite/pack_internal.h"
 
@@ -124,9 +125,10 @@ static void free_packer(Packer *packer) {
 
 bool atlas_pack(const char *source, const char *atlas_path, const PackOptions *options) {
     const char *name = path_name(atlas_path);
-    if (!ends_with(name, ".atlas") || strpbrk(name, ":\\\n\r") || name[0] == ' ') {
-        return FAIL("%s: an atlas's name must end in \".atlas\", start with no space, and have no colon or backslash",
-                    atlas_path);
+    if (!ends_with(name, ".atlas") || strpbrk(name, ":\\\n\r") || name[0] == ' ' || !text_is_utf8(name)) {
+        return FAIL(
+            "%s: an atlas's name must be UTF-8, end in \".atlas\", start with no space, and have no colon or backslash",
+            atlas_path);
     }
     Packer packer = {.options = *options};
     bool ok = pack_find_sources(&packer, source) && pack_cut_frames(&packer) &&

@@ -1,4 +1,4 @@
-// Packs images into an atlas, and unpacks an atlas into images. Neither ever overwrites its input.
+// Packs images into an atlas, and unpacks an atlas into images. Each writes one set of outputs (io/output.h).
 #pragma once
 
 #include "sprite/flipbook.h"
@@ -10,7 +10,7 @@ typedef struct PackOptions {
     int page_side;    // the largest page side in pixels, unless a frame needs more; 0 for 2048
 } PackOptions;
 
-// The source is a folder or one image. The pages are written beside the atlas file, and before it.
+// The source is a folder or one image. The pages are written beside the atlas file.
 bool atlas_pack(const char *source, const char *atlas_path, const PackOptions *options);
 // Writes each region as NAME_INDEX.png or NAME.png: unrotated, untrimmed and with straight alpha.
 bool atlas_unpack(const Atlas *atlas, const char *folder);

@@ -1,5 +1,6 @@
 // Finds the images to pack, and derives each one's animation name and frame index from its path.
 #include "io/file.h"
+#include "io/text.h"
 #include "platform/folder.h"
 #include "platform/platform.h"
 #include "sprite/frame_name.h"
@@ -176,6 +177,9 @@ static bool check_source(const PackSource *source, const PackSource *before) {
         return FAIL("%s: a region cannot be called \"%s\": a name has no colon or line break, and no space at either "
                     "end. Rename it",
                     source->path, name);
+    }
+    if (!text_is_utf8(name)) {
+        return FAIL("%s: its name is not UTF-8, as an atlas is. Rename it", source->path);
     }
     if (!before || strcmp(before->name, name) != 0 || (before->index != source->index && before->index >= 0)) {
         return true;

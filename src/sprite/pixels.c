@@ -1,17 +1,18 @@
 // Loads and saves images with stb, and converts their alpha.
 #include "sprite/pixels.h"
 
-#include "base/bytes.h"
 #include "io/file.h"
+#include "io/output.h"
+#include "io/png_seal.h"
+#include "platform/platform.h"
 
 #include <stb_image.h>
 #include <stb_image_write.h>
-#include <stdio.h>
 #include <string.h>
 
 // A complete tEXt chunk, CRC included. It is inserted after the PNG's signature and IHDR chunk.
 static const char PAGE_TAG[] = "\0\0\0\x12tEXtSoftware\0keel pack\xb0\xfb\x20\xf8";
-enum { PAGE_TAG_SIZE = sizeof PAGE_TAG - 1, PNG_HEADER_SIZE = 33 };
+enum { PAGE_TAG_SIZE = sizeof PAGE_TAG - 1 };
 
 bool pixels_create(Pixels *pixels, int width, int height) {
     *pixels = (Pixels){allocate((size_t)width * (size_t)height, 4), width, height};
@@ -104,33 +105,54 @@ static void append_png(void *context, void *data, int size) {
     bytes_put(&encoding->writer, (char *)data + PNG_HEADER_SIZE, (size_t)size - PNG_HEADER_SIZE);
 }
 
-static bool save(const Pixels *pixels, const char *path, bool is_page) {
-    Encoding encoding = {.is_page = is_page};
-    bool ok = stbi_write_png_to_func(append_png, &encoding, pixels->width, pixels->height, 4, pixels->rgba, 0) &&
-              !encoding.writer.failed;
-    ok = ok ? file_write(path, encoding.writer.bytes.items, encoding.writer.bytes.count)
-            : FAIL("%s: there is not enough memory to encode the picture", path);
+static bool encode(const Pixels *pixels, const char *path, Encoding *encoding) {
+    return (stbi_write_png_to_func(append_png, encoding, pixels->width, pixels->height, 4, pixels->rgba, 0) &&
+            !encoding->writer.failed) ||
+           FAIL("%s: there is not enough memory to encode the picture", path);
+}
+
+static bool file_holds(const char *path, const ByteWriter *png) {
+    size_t size = 0;
+    char *old = platform_file_size(path) == png->bytes.count ? file_peek(path, &size) : NULL;
+    bool holds = old && size == png->bytes.count && memcmp(old, png->bytes.items, size) == 0;
+    free(old);
+    return holds;
+}
+
+bool pixels_save(const Pixels *pixels, const char *path) {
+    Encoding encoding = {0};
+    const ByteWriter *png = &encoding.writer;
+    bool ok = encode(pixels, path, &encoding) &&
+              (file_holds(path, png) ||
+               ((platform_file_size(path) == 0 || output_allow_edited(path, "differs from the atlas's picture")) &&
+                output_write(path, OUTPUT_CHECKED, png->bytes.items, png->bytes.count)));
     free(encoding.writer.bytes.items);
     return ok;
 }
 
-bool pixels_save(const Pixels *pixels, const char *path) {
-    return save(pixels, path, false);
-}
-
-bool pixels_save_page(const Pixels *pixels, const char *path) {
-    return save(pixels, path, true);
+bool pixels_save_page(const Pixels *pixels, const char *path, uint64_t atlas_hash) {
+    Encoding encoding = {.is_page = true};
+    bool ok = encode(pixels, path, &encoding) && png_seal(&encoding.writer, atlas_hash) &&
+              output_write(path, OUTPUT_CHECKED, encoding.writer.bytes.items, encoding.writer.bytes.count);
+    free(encoding.writer.bytes.items);
+    return ok;
 }
 
 bool pixels_is_page(const char *path) {
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        return false;
-    }
     char start[PNG_HEADER_SIZE + PAGE_TAG_SIZE];
-    bool is_whole = fread(start, sizeof start, 1, file) == 1;
-    fclose(file);
-    return is_whole && memcmp(start + PNG_HEADER_SIZE, PAGE_TAG, PAGE_TAG_SIZE) == 0;
+    return file_peek_start(path, start, sizeof start) == sizeof start &&
+           memcmp(start + PNG_HEADER_SIZE, PAGE_TAG, PAGE_TAG_SIZE) == 0;
+}
+
+PageState pixels_page_state(const char *path, uint64_t *atlas_hash) {
+    size_t size = 0;
+    char *png = pixels_is_page(path) ? file_peek(path, &size) : NULL;
+    PageState state = !png                                           ? PAGE_EDITED
+                      : png_is_sealed(png, size, atlas_hash)         ? PAGE_SEALED
+                      : png_has_stb_layout(png, size, PAGE_TAG_SIZE) ? PAGE_UNSEALED
+                                                                     : PAGE_EDITED;
+    free(png);
+    return state;
 }
 
 void pixels_premultiply(Pixels *pixels) {

@@ -27,11 +27,18 @@ bool pixels_load(Pixels *pixels, const char *path);
 bool pixels_measure(Pixels *pixels, const char *path);
 // Whether the file is an animated GIF or PNG. Only the first frame of one is loaded.
 bool pixels_is_animated(const char *path);
+// It replaces no other picture unless that is forced.
 bool pixels_save(const Pixels *pixels, const char *path);
 
 // A page is tagged with a PNG text chunk, so that the packer never packs it as a frame, and overwrites no other image.
-bool pixels_save_page(const Pixels *pixels, const char *path);
+// Its seal holds a hash of the atlas's text, since that format has no comments to keep one in.
+bool pixels_save_page(const Pixels *pixels, const char *path, uint64_t atlas_hash);
 bool pixels_is_page(const char *path);
+
+// Keel 0.1 wrote pages with no seal. A file that is missing, or is no page, counts as edited.
+typedef enum PageState { PAGE_EDITED, PAGE_UNSEALED, PAGE_SEALED } PageState;
+// Only a sealed page gives a hash.
+PageState pixels_page_state(const char *path, uint64_t *atlas_hash);
 
 void pixels_premultiply(Pixels *pixels);
 void pixels_unpremultiply(Pixels *pixels);

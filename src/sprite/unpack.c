@@ -1,5 +1,7 @@
 // Writes each of an atlas's regions to its own PNG file.
+#include "io/output.h"
 #include "platform/folder.h"
+#include "platform/leftovers.h"
 #include "sprite/pack.h"
 
 #include <string.h>
@@ -48,6 +50,7 @@ static bool check_no_link(char *path, size_t folder_length) {
         end += 1 + strcspn(end + 1, "/");
         char kept = *end;
         *end = '\0';
+        leftover_recover(path);
         bool ok = !path_is_link(path) || FAIL("%s: it is a link, which could lead out of the folder", path);
         *end = kept;
         if (!ok) {
@@ -89,7 +92,7 @@ static bool unpack_page(const Atlas *atlas, uint32_t index, const TextList *path
     for (uint32_t i = 0; ok && i < paths->count; i++) {
         Pixels picture = {0};
         ok = atlas->regions.items[i].page != index ||
-             (atlas_cut_region(&atlas->regions.items[i], &page, &picture) && folder_make_for(paths->items[i]) &&
+             (atlas_cut_region(&atlas->regions.items[i], &page, &picture) && output_make_folders(paths->items[i]) &&
               pixels_save(&picture, paths->items[i]));
         free(picture.rgba);
     }
@@ -103,9 +106,10 @@ bool atlas_unpack(const Atlas *atlas, const char *folder) {
     for (uint32_t i = 0; ok && i < atlas->regions.count; i++) {
         ok = choose_path(atlas, &atlas->regions.items[i], folder, &paths);
     }
+    output_begin();
     for (uint32_t i = 0; ok && i < atlas->pages.count; i++) {
         ok = unpack_page(atlas, i, &paths);
     }
     text_list_free(&paths);
-    return ok;
+    return output_end(ok);
 }

@@ -1,5 +1,6 @@
 // A window's frame: this thread reads input and draws, while the simulation thread ticks.
 #include "def/definitions.h"
+#include "platform/interrupts.h"
 #include "platform/platform.h"
 #include "render/overlay_colors.h"
 #include "window/window.h"
@@ -28,7 +29,7 @@ static void read_controls(keel_window *window) {
     menu_begin(&window->menu, canvas_input(window->canvas), controls);
     window->is_paused ^= controls->pause;
     window->wants_restart |= controls->restart;
-    window->wants_quit |= controls->quit;
+    window->wants_quit |= controls->quit || interrupt_is_pending();
     window->overlays ^= (controls->debug ? KEEL_OVERLAY_DEBUG : 0) | (controls->help ? KEEL_OVERLAY_HELP : 0);
     if (controls->stats) {
         window->overlays =

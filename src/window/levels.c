@@ -21,6 +21,9 @@ void keel_window_play(keel_window *window, const keel_level *level) {
         active_level_close(window->waiting);
         window->waiting = active_level_open(level, NULL);
         window_check(window, window->waiting || refuse_level(window, false));
+        if (window->waiting) {
+            window_defer_interrupts(window, window->waiting->session);
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 #include "window/window.h"
 
 #include "def/definitions.h"
+#include "io/output.h"
+#include "platform/interrupts.h"
 #include "platform/platform.h"
 
 #include <string.h>
@@ -14,6 +16,13 @@ bool window_check(keel_window *window, bool ok) {
         window->is_over = true;
     }
     return ok;
+}
+
+void window_defer_interrupts(keel_window *window, const keel_session *session) {
+    if (!window->defers_interrupts && (window->screenshot || session->level.record)) {
+        window->defers_interrupts = true;
+        interrupts_defer();
+    }
 }
 
 static bool open_canvas(keel_window *window, const keel_window_def *def) {
@@ -50,9 +59,15 @@ static bool set_up(keel_window *window, const keel_window_def *given, const keel
     window->polled_at = platform_now();
     window->audio = audio_create();
     window->waiting = window->audio ? active_level_open(level, NULL) : NULL;
-    return window->waiting && input_map_load(&window->full_map, def.controls) &&
-           (!def.screenshot || (window->screenshot = text_copy(def.screenshot))) &&
-           has_device(window->waiting->session) && open_canvas(window, &def);
+    const Output outputs[] = {{def.screenshot, OUTPUT_PICTURE},
+                              {window->waiting ? window->waiting->session->level.record : NULL, OUTPUT_RECORDING}};
+    if (!window->waiting || !input_map_load(&window->full_map, def.controls) ||
+        (def.screenshot &&
+         !(output_check(outputs, COUNT_OF(outputs)) && (window->screenshot = text_copy(def.screenshot))))) {
+        return false;
+    }
+    window_defer_interrupts(window, window->waiting->session);
+    return has_device(window->waiting->session) && open_canvas(window, &def);
 }
 
 keel_window *keel_window_open(const keel_window_def *def, const keel_level *level) {
@@ -77,6 +92,9 @@ bool keel_window_close(keel_window *window) {
     window_check(window, window_close_levels(window));
     canvas_close(window->shared_device ? window->canvas : NULL);
     bool ok = !window->failure || FAIL("%s", window->failure);
+    if (window->defers_interrupts) {
+        interrupts_resume();
+    }
     labels_free(&window->labels);
     free(window->screenshot);
     free(window->notice);

@@ -18,6 +18,7 @@ struct keel_window {
     ShaderWatch shaders;
     InputMap map, full_map; // `map` is `full_map` less the actions that the player lacks
     bool reloads;
+    bool defers_interrupts;
     char *screenshot;
     uint64_t ticks;         // the limit, or 0
     uint64_t earlier_ticks; // run by the levels that have ended
@@ -48,6 +49,8 @@ static inline bool window_is_usable(const keel_window *window) {
 
 // Unless `ok`, ends the window's loop with the last error. Returns `ok`.
 bool window_check(keel_window *window, bool ok);
+// If the window or the level has a file to write at its end, makes SIGINT and SIGTERM wait for that.
+void window_defer_interrupts(keel_window *window, const keel_session *session);
 
 // ---- levels.c ----
 

@@ -7,12 +7,16 @@ target_link_libraries(falling_box PRIVATE keel keel_options)
 
 set(programs KEEL=$<TARGET_FILE:keel_cli> FALLING_BOX=$<TARGET_FILE:falling_box>)
 set(python ${Python3_EXECUTABLE} -B)
-foreach(name usage bad_input sim scene_keys controller_keys save character authoring pose pose_samples example)
+foreach(name usage bad_input sim scene_keys controller_keys save outputs character authoring pose pose_samples example)
   keel_run(cli.${name} ENVIRONMENT ${programs} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()
 foreach(name pictures authoring_samples)
   keel_run(cli.${name} SLOW ENVIRONMENT ${programs} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()
+if(XVFB_RUN)
+  keel_run(cli.interrupts SLOW ENVIRONMENT ${programs}
+           COMMAND ${XVFB_RUN} --auto-servernum ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_interrupts.py)
+endif()
 if(XVFB_RUN AND XDOTOOL)
   keel_run(cli.reload SLOW ENVIRONMENT ${programs} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_reload.py)
   keel_run(cli.play SLOW ENVIRONMENT ${programs}

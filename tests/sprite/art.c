@@ -1,7 +1,7 @@
 // Makes small images and atlases for tests.
 #include "tests/sprite/art.h"
 
-#include "platform/folder.h"
+#include "io/output.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -26,7 +26,8 @@ uint32_t art_color(const Pixels *picture, int x, int y) {
 
 const char *art_save(Pixels picture, const char *name) {
     const char *path = scratch_path(name);
-    assert_ok(folder_make_for(path) && pixels_save(&picture, path));
+    remove(path);
+    assert_ok(output_make_folders(path) && pixels_save(&picture, path));
     free(picture.rgba);
     return path;
 }

@@ -1,5 +1,7 @@
 // The packer and the unpacker.
 #include "io/file.h"
+#include "io/inputs.h"
+#include "io/output.h"
 #include "platform/platform.h"
 #include "sprite/pack.h"
 #include "tests/base/warnings.h"
@@ -31,9 +33,12 @@ static void assert_noise_patch(const char *name, uint64_t seed, bool is_mirrored
 }
 
 static uint32_t round_trip(const char *source, const char *atlas_name, PackOptions options, const char *folder) {
+    inputs_forget(); // as in a new run of the command
     assert_ok(atlas_pack(scratch_path(source), scratch_path(atlas_name), &options));
     Atlas *atlas = atlas_load(scratch_path(atlas_name), false);
+    output_set_forced(true);
     assert_ok(atlas && atlas_unpack(atlas, scratch_path(folder)));
+    output_set_forced(false);
     uint32_t pages = atlas ? atlas->pages.count : 0;
     atlas_destroy(atlas);
     return pages;
@@ -113,6 +118,7 @@ static void names_are_read_as_artists_write_them(void **state) {
             art_save(noise_patch(file), name);
         }
         snprintf(name, sizeof name, "art%zu", i);
+        inputs_forget();
         assert_ok(atlas_pack(scratch_path(name), scratch_path("art.atlas"), &(PackOptions){.mirrors = true}));
         Atlas *atlas = atlas_load(scratch_path("art.atlas"), false);
         uint32_t animation = 0;

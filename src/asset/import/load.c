@@ -66,7 +66,7 @@ static char *cache_entry_path(const ModelFile *file) {
 
 static bool load_cached(Import *import, const ModelFile *file, const char *entry) {
     size_t size = 0;
-    char *bytes = entry && platform_is_file(entry) ? file_read(entry, &size) : NULL;
+    char *bytes = entry && platform_is_file(entry) ? file_peek(entry, &size) : NULL;
     bool ok = bytes && import_deserialise(import, bytes, size) && import_is_current(import, file->path);
     free(bytes);
     if (!ok) {

@@ -50,23 +50,22 @@ Trace *trace_open(const char *path, bool with_joints) {
     }
     trace->path = path;
     if (!log_open(&trace->events) || !log_open(&trace->npc_events) ||
-        (with_joints && !(trace->capture = capture_create())) || !(trace->writer.json.file = output_open(path))) {
+        (with_joints && !(trace->capture = capture_create())) ||
+        !(trace->writer.json.file = output_open(path, OUTPUT_TRACE))) {
         trace_close(trace);
         return NULL;
     }
     return trace;
 }
 
-bool trace_close(Trace *trace) {
+void trace_close(Trace *trace) {
     if (!trace) {
-        return true;
+        return;
     }
-    bool ok = !trace->writer.json.file || output_close(trace->writer.json.file, trace->path);
     capture_destroy(trace->capture);
     log_close(&trace->events);
     log_close(&trace->npc_events);
     free(trace);
-    return ok;
 }
 
 void trace_vector(TraceWriter *writer, const char *key, const keel_vec3 *vector) {

@@ -1,8 +1,8 @@
 // `keel view` for an atlas: a window that lists and plays its animations, or a sheet of them with no window.
 #include "cli/inspect/inspect.h"
+#include "cli/output.h"
 #include "cli/view/atlas_painter.h"
 #include "io/file.h"
-#include "platform/folder.h"
 #include "platform/platform.h"
 
 #define DIM_TEXT UINT32_C(0x9AA7BAFF)
@@ -166,21 +166,12 @@ static bool choose(const Atlas *atlas, const char *clip, uint32_t *animation) {
     return *animation != SPRITE_NONE;
 }
 
-static bool check_not_an_input(const Atlas *atlas, const char *output) {
-    bool is_input = output && path_is_same(atlas->path, output);
-    for (uint32_t i = 0; output && i < atlas->pages.count; i++) {
-        is_input |= path_is_same(atlas->pages.items[i].path, output);
-    }
-    return !is_input || FAIL("%s: it is part of the atlas, so it is not written over", output);
-}
-
 bool view_atlas(const Arguments *arguments) {
     Atlas *atlas = atlas_load(arguments->operand, arguments->premultiplied);
     Player player = {.book = {DEFAULT_FRAME_DURATION, KEEL_PLAY_LOOP}};
     player.phase = arguments->time > 0 ? arguments->time / DEFAULT_FRAME_DURATION : 0;
     bool ok =
-        atlas && choose(atlas, arguments->clip, &player.animation) && check_not_an_input(atlas, arguments->strip) &&
-        check_not_an_input(atlas, arguments->screenshot) &&
+        atlas && choose(atlas, arguments->clip, &player.animation) && output_check_arguments(arguments) &&
         (!arguments->strip || save_strip(atlas, arguments->clip ? player.animation : SPRITE_NONE, arguments->strip)) &&
         (!arguments->screenshot || save_player(atlas, &player, arguments->screenshot)) &&
         (arguments->strip || arguments->screenshot || play_in_window(atlas, player));

@@ -139,8 +139,8 @@ static bool choose_start(Viewer *viewer) {
 
 static bool view_character(const Arguments *arguments) {
     Viewer viewer = {.arguments = arguments};
-    bool ok = output_check(arguments->strip) && output_check(arguments->screenshot) && load(&viewer, &viewer.preview) &&
-              choose_start(&viewer) && (viewer.device = device_open(&(DeviceOptions){.choice = arguments->device})) &&
+    bool ok = load(&viewer, &viewer.preview) && output_check_arguments(arguments) && choose_start(&viewer) &&
+              (viewer.device = device_open(&(DeviceOptions){.choice = arguments->device})) &&
               prepare(&viewer, &viewer.preview);
     if (ok && arguments->strip) {
         ok = strip_write(&viewer.preview, viewer.state.selection, !arguments->clip && !arguments->action,
@@ -166,5 +166,6 @@ bool command_view(const Arguments *arguments) {
         return FAIL("%s: view shows a model, a character or an atlas; this is %s", arguments->operand,
                     kind == FILE_SCENE ? "a scene, for keel play" : "an NPC file, for keel inspect");
     }
-    return (kind == FILE_ATLAS ? view_atlas : view_character)(arguments);
+    output_begin();
+    return output_end((kind == FILE_ATLAS ? view_atlas : view_character)(arguments));
 }

@@ -1,6 +1,7 @@
 // Saves, restores and hashes a world, one row of the table of systems at a time.
 #include "base/hash.h"
 #include "io/file.h"
+#include "io/output.h"
 #include "world/save/format.h"
 #include "world/world_internal.h"
 
@@ -51,7 +52,7 @@ bool keel_world_save_file(keel_world *world, const char *path) {
     REFUSE_NULL(path, false);
     size_t size = 0;
     void *bytes = keel_world_save(world, &size);
-    bool ok = bytes && file_write(path, bytes, size);
+    bool ok = bytes && output_write(path, OUTPUT_SAVE, bytes, size);
     free(bytes);
     return ok;
 }

@@ -1,7 +1,6 @@
 // Makes a path relative to a file.
-#include "io/path_written.h"
-
 #include "base/path.h"
+#include "platform/folder.h"
 #include "platform/platform.h"
 
 #include <errno.h>
