@@ -2,6 +2,7 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): strcasestr needs it
 #include "compute/device_internal.h"
 #include "platform/platform.h"
+#include "platform/thread.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -65,7 +66,11 @@ static uint64_t score_of(const DeviceInfo *info) {
 }
 
 bool device_list(const char *choice, DeviceInfo infos[MAX_DEVICES], uint32_t *count, uint32_t *chosen) {
+    // Drivers set themselves up at the first query, and PoCL crashes or finds no device if two threads make it at once.
+    static Mutex enumeration = MUTEX_START;
+    mutex_lock(&enumeration);
     *count = enumerate(infos);
+    mutex_unlock(&enumeration);
     if (*count == 0) {
         return FAIL("no OpenCL device was found. Install your GPU's OpenCL driver, or PoCL to run on the CPU: "
                     "sudo apt install pocl-opencl-icd");

@@ -1,0 +1,1 @@
+keel_test(threads LINK keel_world)
