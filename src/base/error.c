@@ -8,7 +8,7 @@ enum { MESSAGE_SIZE = 4096 };
 
 static _Thread_local char last_error[MESSAGE_SIZE];
 static _Thread_local const char *log_place;
-static _Thread_local bool log_is_muted;
+static _Thread_local bool log_is_muted, is_in_log_function;
 static keel_log_fn *log_function;
 static void *log_user;
 
@@ -47,18 +47,29 @@ void log_set_muted(bool is_muted) {
     log_is_muted = is_muted;
 }
 
+bool log_is_running(void) {
+    return is_in_log_function;
+}
+
+// A message that the log function itself causes is dropped, since it might cause another without end.
+static void send_to_log(keel_log_level level, const char *message) {
+    if (log_function && !is_in_log_function) {
+        is_in_log_function = true;
+        log_function(level, message, log_user);
+        is_in_log_function = false;
+    }
+}
+
 void log_warning(const char *format, ...) {
     FORMAT_MESSAGE(message, format);
     char placed[2 * MESSAGE_SIZE];
     snprintf(placed, sizeof placed, "%s%s%s", log_place ? log_place : "", log_place ? ": " : "", message);
-    if (log_function && !log_is_muted) {
-        log_function(KEEL_LOG_WARNING, placed, log_user);
+    if (!log_is_muted) {
+        send_to_log(KEEL_LOG_WARNING, placed);
     }
 }
 
 void log_progress(const char *format, ...) {
     FORMAT_MESSAGE(message, format);
-    if (log_function) {
-        log_function(KEEL_LOG_PROGRESS, message, log_user);
-    }
+    send_to_log(KEEL_LOG_PROGRESS, message);
 }

@@ -26,5 +26,7 @@ PRINTF_LIKE(1) void error_prefix(const char *format, ...);
 void log_set_place(const char *place);
 // Drops this thread's warnings, or lets them through again.
 void log_set_muted(bool is_muted);
+// Whether this thread is inside the program's log function.
+bool log_is_running(void);
 PRINTF_LIKE(1) void log_warning(const char *format, ...);
 PRINTF_LIKE(1) void log_progress(const char *format, ...);

@@ -29,6 +29,7 @@ typedef enum keel_log_level { KEEL_LOG_PROGRESS, KEEL_LOG_WARNING } keel_log_lev
 typedef void keel_log_fn(keel_log_level level, const char *message, void *user);
 
 // The library never prints: it hands warnings and progress to this function, on any thread. Set it before other calls.
+// The function may be interrupting any call, so it may make only those that take a const world or session.
 KEEL_API void keel_set_log(keel_log_fn *log, void *user);
 
 #endif

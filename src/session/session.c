@@ -125,6 +125,9 @@ bool session_begin(keel_session *session) {
 }
 
 keel_session *keel_session_start(const keel_level *level) {
+    if (!world_allows(NULL, CALL_READS, __func__)) {
+        return NULL;
+    }
     TextList files = {0};
     keel_session *session = session_open(level, &files, &files);
     text_list_free(&files);
@@ -150,6 +153,9 @@ static bool write_recording(keel_session *session) {
 bool keel_session_end(keel_session *session) {
     if (!session) {
         return true;
+    }
+    if (!world_allows(session->world, CALL_CONTROLS, __func__)) {
+        return false;
     }
     bool ok = !session->level.record || !session->step_count || write_recording(session);
     keel_world_destroy(session->world);

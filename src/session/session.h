@@ -30,7 +30,6 @@ struct keel_session {
     Scene *scene;      // or NULL
     keel_world *world;
     void *state;
-    bool is_in_rules;
 
     StoredInput held_input;
     keel_input input; // its action points into `held_input`

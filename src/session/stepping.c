@@ -16,8 +16,8 @@ static bool record_entry(keel_session *session, RecordingEntry entry) {
     return !session->level.record || ARRAY_PUSH(session->recording.entries, entry);
 }
 
-static bool is_outside_rules(const keel_session *session, const char *function) {
-    return !session->is_in_rules || FAIL("%s was called from the rules", function);
+static bool is_outside_callbacks(const keel_session *session, const char *function) {
+    return world_allows(session->world, CALL_CONTROLS, function);
 }
 
 bool session_lacks_action(const keel_session *session) {
@@ -54,7 +54,7 @@ static void hold_input(keel_session *session, const keel_input *input) {
 bool keel_session_steer(keel_session *session, const keel_input *input) {
     REFUSE_NULL(session, false);
     keel_input whole = KEEL_INPUT_DEFAULTS;
-    if (!is_outside_rules(session, __func__) || !definition_read(&whole, input, "keel_input")) {
+    if (!is_outside_callbacks(session, __func__) || !definition_read(&whole, input, "keel_input")) {
         return false;
     }
     hold_input(session, &whole);
@@ -110,9 +110,9 @@ bool session_advance(keel_session *session) {
 
 bool session_conclude(keel_session *session) {
     keel_rules_fn *rules = session->step_count ? session->level.on_tick : session->level.on_start;
-    session->is_in_rules = true;
+    CallbackScope outer = world_enter_callback(session->world, CALLBACK_RULES);
     bool ok = !rules || rules(session, session->level.user);
-    session->is_in_rules = false;
+    world_leave_callback(session->world, outer);
     // Saving flushes the rules' pending edits. They are flushed on every tick, so that checkpoints do not change the
     // simulation.
     if (!ok || (rules && !world_apply_edits(session->world)) || !keep_checkpoint(session)) {
@@ -128,7 +128,7 @@ bool session_finish_replay(keel_session *session) {
 
 bool keel_session_step(keel_session *session) {
     REFUSE_NULL(session, false);
-    return is_outside_rules(session, __func__) && session_advance(session) && session_conclude(session) &&
+    return is_outside_callbacks(session, __func__) && session_advance(session) && session_conclude(session) &&
            session_finish_replay(session);
 }
 
@@ -144,12 +144,12 @@ bool keel_session_rewind(keel_session *session, double seconds) {
     REFUSE_NULL(session, false);
     uint64_t now = world_tick_count(session->world);
     uint64_t tick = history_find(&session->history, now - MIN(now, ticks_in(session, seconds)), earliest_tick(session));
-    return is_outside_rules(session, __func__) &&
+    return is_outside_callbacks(session, __func__) &&
            (session->level.rewind > 0 || FAIL("the level cannot be rewound: its `rewind` is 0, or it is a replay")) &&
            (tick == UINT64_MAX || session_restore_checkpoint(session, tick));
 }
 
 bool keel_session_restart(keel_session *session) {
     REFUSE_NULL(session, false);
-    return is_outside_rules(session, __func__) && session_restore_checkpoint(session, 0);
+    return is_outside_callbacks(session, __func__) && session_restore_checkpoint(session, 0);
 }

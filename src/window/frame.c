@@ -112,6 +112,9 @@ static keel_frame describe_frame(const keel_window *window) {
 }
 
 bool keel_window_poll(keel_window *window, keel_frame *frame) {
+    if (!callback_is_absent(__func__)) {
+        return false;
+    }
     if (!window_is_usable(window) || window->is_last) {
         return false;
     }
@@ -175,6 +178,9 @@ static bool draw_nothing(keel_window *window, const Overlay *overlay) {
 }
 
 void keel_window_draw(keel_window *window) {
+    if (!callback_is_absent(__func__)) {
+        return;
+    }
     if (!window_is_usable(window)) {
         return;
     }

@@ -17,6 +17,9 @@ static bool refuse_level(keel_window *window, bool is_reload) {
 }
 
 void keel_window_play(keel_window *window, const keel_level *level) {
+    if (!callback_is_absent(__func__)) {
+        return;
+    }
     if (window_is_usable(window)) {
         active_level_close(window->waiting);
         window->waiting = active_level_open(level, NULL);

@@ -71,6 +71,9 @@ static bool set_up(keel_window *window, const keel_window_def *given, const keel
 }
 
 keel_window *keel_window_open(const keel_window_def *def, const keel_level *level) {
+    if (!callback_is_absent(__func__)) {
+        return NULL;
+    }
     keel_window *window = NEW(keel_window, 1);
     if (window && !window_check(window, set_up(window, def, level))) {
         keel_window_close(window);
@@ -80,6 +83,9 @@ keel_window *keel_window_open(const keel_window_def *def, const keel_level *leve
 }
 
 bool keel_window_close(keel_window *window) {
+    if (!callback_is_absent(__func__)) {
+        return false;
+    }
     if (!window) {
         return false;
     }
@@ -104,42 +110,63 @@ bool keel_window_close(keel_window *window) {
 }
 
 void keel_window_restart(keel_window *window) {
+    if (!callback_is_absent(__func__)) {
+        return;
+    }
     if (window) {
         window->wants_restart = true;
     }
 }
 
 void keel_window_pause(keel_window *window, bool paused) {
+    if (!callback_is_absent(__func__)) {
+        return;
+    }
     if (window) {
         window->is_paused = paused;
     }
 }
 
 void keel_window_quit(keel_window *window) {
+    if (!callback_is_absent(__func__)) {
+        return;
+    }
     if (window) {
         window->wants_quit = true;
     }
 }
 
 void keel_window_show(keel_window *window, uint32_t overlays) {
+    if (!callback_is_absent(__func__)) {
+        return;
+    }
     if (window) {
         window->overlays = overlays;
     }
 }
 
 void keel_window_aim(keel_window *window, float heading, float pitch, float distance) {
+    if (!callback_is_absent(__func__)) {
+        return;
+    }
     if (window_is_usable(window) && window->current) {
         camera_aim(&window->current->camera, heading, pitch, distance);
     }
 }
 
 void keel_window_text(keel_window *window, const keel_text *text) {
+    if (!callback_is_absent(__func__)) {
+        return;
+    }
     if (window_is_usable(window)) {
         window_check(window, labels_add(&window->labels, text));
     }
 }
 
 int keel_window_menu(keel_window *window, const keel_menu *menu) {
+    if (!callback_is_absent(__func__)) {
+        return -1;
+    }
     int chosen = -1;
     if (window_is_usable(window)) {
         window_check(
@@ -150,6 +177,9 @@ int keel_window_menu(keel_window *window, const keel_menu *menu) {
 
 void keel_window_add_sound(keel_window *window, const char *name, const float *samples, uint32_t count,
                            uint32_t samples_a_second) {
+    if (!callback_is_absent(__func__)) {
+        return;
+    }
     if (window_is_usable(window)) {
         bool is_named = (name && *name && strlen(name) < SOUND_NAME_SIZE) ||
                         FAIL("a sound's name must have from 1 to %d bytes", SOUND_NAME_SIZE - 1);

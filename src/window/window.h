@@ -2,6 +2,7 @@
 #pragma once
 
 #include "audio/audio.h"
+#include "base/callback.h"
 #include "render/shader_watch.h"
 #include "window/active_level.h"
 #include "window/labels.h"

@@ -305,6 +305,9 @@ keel_world *world_from_scene(const Scene *scene, const keel_world_def *given) {
 }
 
 keel_world *keel_world_load(const char *scene_path, const keel_world_def *def) {
+    if (!world_allows(NULL, CALL_READS, __func__)) {
+        return NULL;
+    }
     if (!scene_path) {
         error_set("the scene's path is NULL");
         return NULL;

@@ -84,14 +84,9 @@ static bool run_tick(keel_world *world) {
 }
 
 bool keel_world_step(keel_world *world) {
-    REFUSE_NULL(world, false);
-    if (world->is_stepping) {
-        return FAIL("keel_world_step was called from on_tick");
-    }
-    world->is_stepping = true;
+    BEGIN_CALL(world, CALL_CONTROLS, false);
     world->timer = world->profile.is_on ? &(StageTimer){mark_stage, world} : NULL;
     bool ok = run_tick(world);
     world->timer = NULL;
-    world->is_stepping = false;
     return ok;
 }

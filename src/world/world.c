@@ -49,15 +49,15 @@ keel_world *world_create(const keel_world_def *given, const DeviceOptions *optio
 }
 
 keel_world *keel_world_create(const keel_world_def *def) {
-    return world_create(def, NULL);
+    return world_allows(NULL, CALL_READS, __func__) ? world_create(def, NULL) : NULL;
 }
 
 void keel_world_destroy(keel_world *world) {
     if (!world) {
         return;
     }
-    if (world->is_stepping) {
-        log_warning("keel_world_destroy does nothing in on_tick or a task: call it after the step");
+    if (!world_allows(world, CALL_CONTROLS, __func__)) {
+        log_warning("%s", keel_last_error());
         return;
     }
     world_destroy_systems(world);

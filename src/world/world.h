@@ -1,6 +1,7 @@
 // What the command line and the tests need of a world, beyond the public API.
 #pragma once
 
+#include "base/callback.h"
 #include "compute/device.h"
 #include "keel/keel.h"
 #include "scene/scene.h"
@@ -11,6 +12,17 @@
 keel_world *world_create(const keel_world_def *given, const DeviceOptions *options);
 // The definition may be NULL. The scene may be freed afterwards.
 keel_world *world_from_scene(const Scene *scene, const keel_world_def *given);
+
+// The callbacks that a new one is nested in.
+typedef struct CallbackScope {
+    Callback of_world, of_thread;
+} CallbackScope;
+
+// Every call to the program's own code goes between these two.
+CallbackScope world_enter_callback(keel_world *world, Callback callback);
+void world_leave_callback(keel_world *world, CallbackScope outer);
+// False, with the last error set, inside a callback that may not make this kind of call. The world may be NULL.
+bool world_allows(const keel_world *world, CallKind kind, const char *function);
 
 Device *world_device(const keel_world *world);
 uint32_t world_dimensions(const keel_world *world);

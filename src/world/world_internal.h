@@ -41,9 +41,18 @@ struct keel_world {
     struct NpcSystem *ai;
     uint64_t scripted_tick; // the last tick for which the script ran, counted from 1
 
-    bool is_stepping;
+    Callback callback;       // the one that it is running
     const StageTimer *timer; // NULL except during a profiled tick
 };
+
+// Opens a public call that takes a world which is not const.
+#define BEGIN_CALL(world, kind, failure)                                                                               \
+    do {                                                                                                               \
+        REFUSE_NULL(world, failure);                                                                                   \
+        if (!world_allows(world, kind, __func__)) {                                                                    \
+            return (failure);                                                                                          \
+        }                                                                                                              \
+    } while (0)
 
 // A shallow copy of what outlives a restore.
 keel_world world_without_systems(const keel_world *world);

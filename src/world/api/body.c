@@ -3,7 +3,7 @@
 #include "world/world_internal.h"
 
 keel_body keel_body_add(keel_world *world, const keel_body_def *given) {
-    REFUSE_NULL(world, (keel_body){0});
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, (keel_body){0});
     keel_body_def def = KEEL_BODY_DEFAULTS;
     char *name = NULL;
     if (!definition_read(&def, given, "keel_body_def") || !names_prepare(&world->named_bodies, def.name, &name)) {
@@ -19,7 +19,7 @@ keel_body keel_body_add(keel_world *world, const keel_body_def *given) {
 }
 
 bool keel_body_remove(keel_world *world, keel_body body) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
     uint32_t index = physics_body_index(world->physics, body);
     if (!index || !physics_remove_body(world->physics, index)) {
         return false;
@@ -51,7 +51,7 @@ uint64_t keel_body_user_data(const keel_world *world, keel_body body) {
 }
 
 bool keel_body_set_user_data(keel_world *world, keel_body body, uint64_t user_data) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     uint32_t index = physics_body_index(world->physics, body);
     if (index) {
         physics_set_user_data(world->physics, index, user_data);
@@ -60,7 +60,7 @@ bool keel_body_set_user_data(keel_world *world, keel_body body, uint64_t user_da
 }
 
 bool keel_body_get(keel_world *world, keel_body body, keel_body_state *state) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_READS, false);
     uint32_t index = physics_body_index(world->physics, body);
     keel_body_state result = KEEL_BODY_STATE;
     return index && queries_get_body(world->queries, index, &result) &&
@@ -68,21 +68,21 @@ bool keel_body_get(keel_world *world, keel_body body, keel_body_state *state) {
 }
 
 bool keel_body_set_velocity(keel_world *world, keel_body body, keel_vec3 velocity, keel_vec3 angular_velocity) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     uint32_t index = physics_body_index(world->physics, body);
     return index && vector_check("velocity", velocity) && vector_check("angular_velocity", angular_velocity) &&
            physics_set_velocity(world->physics, index, velocity, angular_velocity);
 }
 
 bool keel_body_set_pose(keel_world *world, keel_body body, keel_vec3 position, keel_quat rotation) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     uint32_t index = physics_body_index(world->physics, body);
     return index && vector_check("position", position) && rotation_check("rotation", rotation) &&
            physics_set_pose(world->physics, index, position, rotation);
 }
 
 bool keel_body_move_to(keel_world *world, keel_body body, keel_vec3 position, keel_quat rotation, float seconds) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     uint32_t index = physics_body_index(world->physics, body);
     return index && vector_check("position", position) && rotation_check("rotation", rotation) &&
            range_check("seconds", seconds, 0, LARGEST_VALUE) &&
@@ -90,13 +90,13 @@ bool keel_body_move_to(keel_world *world, keel_body body, keel_vec3 position, ke
 }
 
 bool keel_body_set_scale(keel_world *world, keel_body body, keel_vec3 scale) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     uint32_t index = physics_body_index(world->physics, body);
     return index && physics_set_scale(world->physics, index, scale);
 }
 
 bool keel_body_set_layers(keel_world *world, keel_body body, uint32_t layers, uint32_t collides_with) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     uint32_t index = physics_body_index(world->physics, body);
     return index && physics_set_layers(world->physics, index, layers, collides_with);
 }
@@ -112,12 +112,12 @@ static bool push(keel_world *world, keel_body body, PushKind kind, keel_vec3 lin
 
 bool keel_body_apply_impulse(keel_world *world, keel_body body, keel_vec3 impulse, const keel_vec3 *point,
                              keel_vec3 angular_impulse) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     return push(world, body, PUSH_IMPULSE, impulse, point, angular_impulse);
 }
 
 bool keel_body_apply_force(keel_world *world, keel_body body, keel_vec3 force, const keel_vec3 *point,
                            keel_vec3 torque) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     return push(world, body, PUSH_FORCE, force, point, torque);
 }

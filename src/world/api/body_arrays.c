@@ -33,7 +33,7 @@ static keel_vec3 item_of(const keel_vec3 *vectors, uint32_t i) {
 
 bool keel_body_add_many(keel_world *world, const keel_body_def *given, uint32_t count, const keel_vec3 *positions,
                         const keel_quat *rotations, keel_body *ids) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
     keel_body_def def = KEEL_BODY_DEFAULTS;
     if (!definition_read(&def, given, "keel_body_def")) {
         return false;
@@ -59,7 +59,7 @@ uint32_t keel_body_list(const keel_world *world, keel_body *ids, uint32_t capaci
 
 bool keel_body_get_many(keel_world *world, uint32_t count, const keel_body *ids, keel_vec3 *positions,
                         keel_quat *rotations, keel_vec3 *velocities, keel_vec3 *angular_velocities) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_READS, false);
     if (!ids_check(world, count, ids)) {
         return false;
     }
@@ -83,7 +83,7 @@ bool keel_body_get_many(keel_world *world, uint32_t count, const keel_body *ids,
 
 bool keel_body_set_pose_many(keel_world *world, uint32_t count, const keel_body *ids, const keel_vec3 *positions,
                              const keel_quat *rotations) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     bool ok = ids_check(world, count, ids) && poses_check(count, positions, rotations);
     for (uint32_t i = 0; ok && i < count; i++) {
         ok = physics_set_pose(world->physics, (uint32_t)ids[i].id, positions[i],
@@ -94,7 +94,7 @@ bool keel_body_set_pose_many(keel_world *world, uint32_t count, const keel_body 
 
 bool keel_body_set_velocity_many(keel_world *world, uint32_t count, const keel_body *ids, const keel_vec3 *velocities,
                                  const keel_vec3 *angular_velocities) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     bool ok = ids_check(world, count, ids);
     for (uint32_t i = 0; ok && i < count; i++) {
         ok = (vector_check("velocity", item_of(velocities, i)) &&
@@ -111,7 +111,7 @@ bool keel_body_set_velocity_many(keel_world *world, uint32_t count, const keel_b
 
 bool keel_body_apply_force_many(keel_world *world, uint32_t count, const keel_body *ids, const keel_vec3 *forces,
                                 const keel_vec3 *torques) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     bool ok = ids_check(world, count, ids);
     for (uint32_t i = 0; ok && i < count; i++) {
         ok = (strength_check("force", item_of(forces, i)) && strength_check("torque", item_of(torques, i))) ||

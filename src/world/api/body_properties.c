@@ -3,7 +3,7 @@
 #include "world/world_internal.h"
 
 bool keel_body_get_def(keel_world *world, keel_body body, keel_body_def *def) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_READS, false);
     uint32_t index = physics_body_index(world->physics, body);
     keel_body_def result;
     if (!index || !physics_describe_body(world->physics, index, &result)) {
@@ -78,56 +78,56 @@ static bool apply_type(Physics *physics, uint32_t index, const keel_body_def *de
 }
 
 bool keel_body_set_shape(keel_world *world, keel_body body, keel_shape shape) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Change change = begin(world, body);
     change.def.shape = shape;
     return is_not_limb(&change, "shape") && finish(&change, apply_shape);
 }
 
 bool keel_body_set_type(keel_world *world, keel_body body, keel_body_type type) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Change change = begin(world, body);
     change.def.type = type;
     return is_not_limb(&change, "type") && finish(&change, apply_type);
 }
 
 bool keel_body_set_friction(keel_world *world, keel_body body, float friction) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Change change = begin(world, body);
     change.def.friction = friction;
     return finish(&change, physics_set_material);
 }
 
 bool keel_body_set_restitution(keel_world *world, keel_body body, float restitution) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Change change = begin(world, body);
     change.def.restitution = restitution;
     return finish(&change, physics_set_material);
 }
 
 bool keel_body_set_rolling_resistance(keel_world *world, keel_body body, float rolling_resistance) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Change change = begin(world, body);
     change.def.rolling_resistance = rolling_resistance;
     return finish(&change, physics_set_material);
 }
 
 bool keel_body_set_surface_velocity(keel_world *world, keel_body body, keel_vec3 velocity) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Change change = begin(world, body);
     change.def.surface_velocity = velocity;
     return finish(&change, physics_set_material);
 }
 
 bool keel_body_set_group(keel_world *world, keel_body body, uint32_t group) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Change change = begin(world, body);
     change.def.group = group;
     return finish(&change, physics_set_material);
 }
 
 bool keel_body_set_damping(keel_world *world, keel_body body, float linear, float angular) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Change change = begin(world, body);
     change.def.linear_damping = linear;
     change.def.angular_damping = angular;
@@ -135,14 +135,14 @@ bool keel_body_set_damping(keel_world *world, keel_body body, float linear, floa
 }
 
 bool keel_body_set_gravity_scale(keel_world *world, keel_body body, float gravity_scale) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Change change = begin(world, body);
     change.def.gravity_scale = gravity_scale;
     return finish(&change, physics_set_damping_and_gravity);
 }
 
 bool keel_body_set_locks(keel_world *world, keel_body body, uint32_t locks) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Change change = begin(world, body);
     change.def.locks = locks;
     change.def.lock_rotation = 0;
@@ -150,7 +150,7 @@ bool keel_body_set_locks(keel_world *world, keel_body body, uint32_t locks) {
 }
 
 bool keel_body_set_density(keel_world *world, keel_body body, float density) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Change change = begin(world, body);
     change.def.density = density;
     change.def.mass = 0;
@@ -158,14 +158,14 @@ bool keel_body_set_density(keel_world *world, keel_body body, float density) {
 }
 
 bool keel_body_set_mass(keel_world *world, keel_body body, float mass) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Change change = begin(world, body);
     change.def.mass = mass;
     return finish(&change, physics_set_mass);
 }
 
 bool keel_body_set_centre_of_mass(keel_world *world, keel_body body, const keel_vec3 *centre) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Change change = begin(world, body);
     change.def.has_centre_of_mass = centre != NULL;
     change.def.centre_of_mass = centre ? *centre : (keel_vec3){0};
@@ -173,7 +173,7 @@ bool keel_body_set_centre_of_mass(keel_world *world, keel_body body, const keel_
 }
 
 bool keel_body_set_inertia(keel_world *world, keel_body body, keel_vec3 inertia, keel_quat rotation) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Change change = begin(world, body);
     change.def.inertia = inertia;
     change.def.inertia_rotation = rotation;

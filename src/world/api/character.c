@@ -14,7 +14,7 @@ static bool read_def(keel_character_def *def, keel_controller *controller, const
 }
 
 keel_character keel_character_add(keel_world *world, const keel_character_def *given) {
-    REFUSE_NULL(world, (keel_character){0});
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, (keel_character){0});
     keel_character_def def = KEEL_CHARACTER_DEFAULTS;
     keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
     char *name = NULL;
@@ -30,7 +30,7 @@ keel_character keel_character_add(keel_world *world, const keel_character_def *g
 }
 
 bool keel_character_remove(keel_world *world, keel_character character) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
     Character *found = characters_find(world->characters, character);
     if (!found || !characters_remove(world->characters, found)) {
         return false;
@@ -81,7 +81,7 @@ uint64_t keel_character_user_data(const keel_world *world, keel_character charac
 }
 
 bool keel_character_set_user_data(keel_world *world, keel_character character, uint64_t user_data) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Character *found = characters_find(world->characters, character);
     if (found) {
         found->user_data = user_data;
@@ -100,7 +100,7 @@ bool keel_character_get_input(const keel_world *world, keel_character character,
 }
 
 bool keel_character_set_input(keel_world *world, keel_character character, const keel_input *given) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     keel_input input = KEEL_INPUT_DEFAULTS;
     Character *found = characters_find(world->characters, character);
     return found && definition_read(&input, given, "keel_input") && character_set_input(found, &input);
@@ -123,7 +123,7 @@ bool keel_character_get_controller(const keel_world *world, keel_character chara
 }
 
 bool keel_character_set_controller(keel_world *world, keel_character character, const keel_controller *given) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Character *found = characters_find(world->characters, character);
     if (!found) {
         return false;
@@ -137,7 +137,7 @@ bool keel_character_set_controller(keel_world *world, keel_character character, 
 }
 
 bool keel_character_set_scale(keel_world *world, keel_character character, float scale, keel_vec3 stretch) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Character *found = characters_find(world->characters, character);
     keel_vec3 product = {scale * stretch.x, scale * stretch.y, scale * stretch.z};
     if (!found || !character_scale_check(product)) {
@@ -158,14 +158,14 @@ bool keel_character_get_scale(const keel_world *world, keel_character character,
 }
 
 bool keel_character_teleport(keel_world *world, keel_character character, keel_vec3 position, float heading) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Character *found = characters_find(world->characters, character);
     return found && character_def_check(&(keel_character_def){.position = position, .heading = heading}) &&
            characters_teleport(world->characters, found, position, heading);
 }
 
 bool keel_character_set_parent(keel_world *world, keel_character character, keel_body parent) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Character *found = characters_find(world->characters, character);
     return found && (!parent.id || physics_body_index(world->physics, parent)) &&
            characters_set_parent(world->characters, found, parent);
@@ -182,7 +182,7 @@ bool keel_character_get_parent(const keel_world *world, keel_character character
 }
 
 bool keel_character_apply_impulse(keel_world *world, keel_character character, keel_vec3 impulse) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Character *found = characters_find(world->characters, character);
     if (!found || !strength_check("impulse", impulse)) {
         return false;

@@ -50,11 +50,8 @@ static void send_snapshot(const Snapshot *snapshot, Receiver *receiver) {
 }
 
 bool keel_debug_lines(keel_world *world, uint32_t kinds, keel_debug_line_fn *draw, void *user) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_DRAWS, false);
     REFUSE_NULL(draw, false);
-    if (world->is_stepping) {
-        return FAIL("a world cannot be drawn from on_tick or a task: draw it between steps");
-    }
     Capture *capture = capture_create();
     if (!capture) {
         return false;
@@ -62,7 +59,9 @@ bool keel_debug_lines(keel_world *world, uint32_t kinds, keel_debug_line_fn *dra
     capture_set_debug(capture, true);
     bool ok = capture_begin(capture, world);
     if (ok) {
+        CallbackScope outer = world_enter_callback(world, CALLBACK_DEBUG_LINE);
         send_snapshot(capture_finish(capture), &(Receiver){kinds, world->def.dimensions, draw, user});
+        world_leave_callback(world, outer);
     }
     capture_destroy(capture);
     return ok;

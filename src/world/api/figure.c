@@ -41,7 +41,7 @@ static Figure *find_standalone_figure(const keel_world *world, keel_figure id) {
 }
 
 keel_figure keel_figure_add(keel_world *world, const keel_figure_def *given) {
-    REFUSE_NULL(world, (keel_figure){0});
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, (keel_figure){0});
     keel_figure_def def = KEEL_FIGURE_DEFAULTS;
     if (!definition_read(&def, given, "keel_figure_def")) {
         return (keel_figure){0};
@@ -67,7 +67,7 @@ keel_figure keel_figure_add(keel_world *world, const keel_figure_def *given) {
 }
 
 bool keel_figure_remove(keel_world *world, keel_figure figure) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
     Figure *found = find_standalone_figure(world, figure);
     if (found) {
         skeletons_release(world->skeletons, found->instance);
@@ -84,14 +84,14 @@ static bool update_figure(Figure *figure, Figure changed) {
 }
 
 bool keel_figure_set_pose(keel_world *world, keel_figure figure, keel_vec3 position, keel_quat rotation) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Figure *found = find_standalone_figure(world, figure);
     return found &&
            update_figure(found, (Figure){figure, found->instance, found->scale, position, found->stretch, rotation});
 }
 
 bool keel_figure_set_scale(keel_world *world, keel_figure figure, float scale, keel_vec3 stretch) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Figure *found = find_standalone_figure(world, figure);
     return found &&
            update_figure(found, (Figure){figure, found->instance, scale, found->position, stretch, found->rotation});
@@ -104,7 +104,7 @@ keel_figure keel_character_figure(const keel_world *world, keel_character charac
 }
 
 bool keel_figure_play(keel_world *world, keel_figure figure, keel_layer layer, const keel_clip *given) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     SkeletonInstance *instance = find_instance(world, figure);
     keel_clip clip = KEEL_CLIP_DEFAULTS;
     return instance && definition_read(&clip, given, "keel_clip") &&
@@ -112,13 +112,13 @@ bool keel_figure_play(keel_world *world, keel_figure figure, keel_layer layer, c
 }
 
 bool keel_figure_adjust(keel_world *world, keel_figure figure, keel_layer layer, float speed, float weight) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     SkeletonInstance *instance = find_instance(world, figure);
     return instance && clip_player_adjust(&instance->clips, layer, speed, weight);
 }
 
 bool keel_figure_stop(keel_world *world, keel_figure figure, keel_layer layer, float blend_time) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     SkeletonInstance *instance = find_instance(world, figure);
     return instance && clip_player_stop(&instance->clips, layer, blend_time);
 }
@@ -163,7 +163,7 @@ bool keel_figure_joint_find(const keel_world *world, keel_figure figure, const c
 }
 
 bool keel_figure_joints(keel_world *world, keel_figure figure, uint32_t first, uint32_t count, keel_matrix *matrices) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_READS, false);
     SkeletonInstance *instance = find_instance(world, figure);
     uint32_t index = instance ? (uint32_t)(instance - world->skeletons->instances.items) : 0;
     const Animator *animator = world->skeletons->animator;

@@ -3,7 +3,7 @@
 #include "world/world_internal.h"
 
 keel_joint keel_joint_add(keel_world *world, const keel_joint_def *given) {
-    REFUSE_NULL(world, (keel_joint){0});
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, (keel_joint){0});
     keel_joint_def def = KEEL_JOINT_DEFAULTS;
     char *name = NULL;
     if (!definition_read(&def, given, "keel_joint_def") || !names_prepare(&world->joint_names, def.name, &name)) {
@@ -18,7 +18,7 @@ keel_joint keel_joint_add(keel_world *world, const keel_joint_def *given) {
 }
 
 bool keel_joint_remove(keel_world *world, keel_joint joint) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
     uint32_t index = physics_joint_index(world->physics, joint);
     if (!index || !physics_remove_joint(world->physics, index)) {
         return false;
@@ -67,7 +67,7 @@ uint32_t keel_joint_list_of(const keel_world *world, keel_body body, keel_joint 
 }
 
 bool keel_joint_get(keel_world *world, keel_joint joint, keel_joint_state *state) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_READS, false);
     uint32_t index = physics_joint_index(world->physics, joint);
     keel_joint_state result;
     return index && physics_get_joint(world->physics, index, &result) &&
@@ -98,7 +98,7 @@ uint64_t keel_joint_user_data(const keel_world *world, keel_joint joint) {
 }
 
 bool keel_joint_set_user_data(keel_world *world, keel_joint joint, uint64_t user_data) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     uint32_t index = physics_joint_index(world->physics, joint);
     if (index) {
         physics_set_joint_user_data(world->physics, index, user_data);
@@ -118,7 +118,7 @@ static bool has_setting(const keel_joint_def *def, uint32_t key, const char *fie
 }
 
 bool keel_joint_change(keel_world *world, keel_joint joint, const keel_joint_def *given) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     keel_joint_def old;
     if (!current_def(world, joint, &old)) {
         return false;
@@ -136,7 +136,7 @@ bool keel_joint_change(keel_world *world, keel_joint joint, const keel_joint_def
 }
 
 bool keel_joint_set_limits(keel_world *world, keel_joint joint, float lower, float upper) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     keel_joint_def def;
     if (!current_def(world, joint, &def) || !has_setting(&def, JOINT_KEY_LIMITS, "limits")) {
         return false;
@@ -146,7 +146,7 @@ bool keel_joint_set_limits(keel_world *world, keel_joint joint, float lower, flo
 }
 
 bool keel_joint_set_spring(keel_world *world, keel_joint joint, float hertz, float damping) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     keel_joint_def def;
     if (!current_def(world, joint, &def)) {
         return false;
@@ -156,7 +156,7 @@ bool keel_joint_set_spring(keel_world *world, keel_joint joint, float hertz, flo
 }
 
 bool keel_joint_set_motor(keel_world *world, keel_joint joint, float speed, float force) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     keel_joint_def def;
     if (!current_def(world, joint, &def)) {
         return false;
@@ -166,7 +166,7 @@ bool keel_joint_set_motor(keel_world *world, keel_joint joint, float speed, floa
 }
 
 bool keel_joint_set_brake(keel_world *world, keel_joint joint, float brake) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     keel_joint_def def;
     if (!current_def(world, joint, &def) || !has_setting(&def, JOINT_KEY_MOTOR, "brake")) {
         return false;
@@ -176,7 +176,7 @@ bool keel_joint_set_brake(keel_world *world, keel_joint joint, float brake) {
 }
 
 bool keel_joint_set_target(keel_world *world, keel_joint joint, float target) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     keel_joint_def def;
     if (!current_def(world, joint, &def) || !has_setting(&def, JOINT_KEY_TARGET | JOINT_KEY_LENGTH, "target")) {
         return false;
@@ -187,7 +187,7 @@ bool keel_joint_set_target(keel_world *world, keel_joint joint, float target) {
 }
 
 bool keel_joint_set_target_rotation(keel_world *world, keel_joint joint, keel_quat rotation) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     keel_joint_def def;
     if (!current_def(world, joint, &def) || !has_setting(&def, JOINT_KEY_TARGET_ROTATION, "target_rotation")) {
         return false;
@@ -197,7 +197,7 @@ bool keel_joint_set_target_rotation(keel_world *world, keel_joint joint, keel_qu
 }
 
 bool keel_joint_set_steering(keel_world *world, keel_joint joint, float steering) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     keel_joint_def def;
     if (!current_def(world, joint, &def) || !has_setting(&def, JOINT_KEY_WHEEL, "steering")) {
         return false;

@@ -15,7 +15,7 @@ bool keel_character_hits(const keel_world *world, keel_character character, keel
 }
 
 bool keel_character_try_move(keel_world *world, keel_character character, keel_vec3 motion, keel_hit *hit) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_READS, false);
     const Character *found = characters_find(world->characters, character);
     keel_hit result;
     bool is_unedited = queries_begin_read_only(world->queries);
@@ -44,7 +44,7 @@ bool keel_impulse_get(const keel_world *world, uint32_t index, keel_impulse *imp
 }
 
 bool keel_impulse_scale(keel_world *world, uint32_t index, float factor) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     keel_impulse *found = impulse_at(world, index);
     if (!found || !range_check("factor", factor, -LARGEST_VALUE, LARGEST_VALUE)) {
         return false;
@@ -58,7 +58,7 @@ bool keel_impulse_scale(keel_world *world, uint32_t index, float factor) {
 }
 
 bool keel_filter_set(keel_world *world, const keel_filter *given) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     keel_filter filter = KEEL_FILTER_DEFAULTS;
     return definition_read(&filter, given, "keel_filter") && filter_check(&filter) &&
            (!filter.body.id || physics_body_index(world->physics, filter.body)) &&
@@ -68,7 +68,7 @@ bool keel_filter_set(keel_world *world, const keel_filter *given) {
 
 bool keel_character_set_locomotion(keel_world *world, keel_character character, keel_locomotion_fn *locomotion,
                                    void *user) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Character *found = characters_find(world->characters, character);
     if (found) {
         found->custom_locomotion = locomotion;
@@ -78,13 +78,13 @@ bool keel_character_set_locomotion(keel_world *world, keel_character character, 
 }
 
 bool keel_character_set_ragdoll(keel_world *world, keel_character character, bool is_limp) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     Character *found = characters_find(world->characters, character);
     return found && ragdoll_set(world->characters, found, is_limp);
 }
 
 keel_body keel_character_limb(keel_world *world, keel_character character, const char *bone) {
-    REFUSE_NULL(world, (keel_body){0});
+    BEGIN_CALL(world, CALL_READS, (keel_body){0});
     const Character *found = characters_find(world->characters, character);
     return found ? ragdoll_limb(world->characters, found, bone) : (keel_body){0};
 }

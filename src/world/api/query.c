@@ -38,7 +38,7 @@ static bool write_answer(const keel_world *world, const QueryAnswer *answer, kee
 }
 
 keel_ticket keel_query_ask(keel_world *world, const keel_query_def *given) {
-    REFUSE_NULL(world, (keel_ticket){0});
+    BEGIN_CALL(world, CALL_READS, (keel_ticket){0});
     keel_query_def def;
     uint32_t ignored_body;
     return read_def(world, given, &def, &ignored_body) ? queries_ask(world->queries, &def, ignored_body)
@@ -54,7 +54,7 @@ bool keel_query_answer(const keel_world *world, keel_ticket ticket, keel_hit *hi
 
 bool keel_query_now(keel_world *world, const keel_query_def *given, keel_hit *hits, uint32_t capacity,
                     uint32_t *count) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_READS, false);
     keel_query_def def;
     uint32_t ignored_body;
     QueryAnswer answer;
@@ -64,7 +64,7 @@ bool keel_query_now(keel_world *world, const keel_query_def *given, keel_hit *hi
 }
 
 bool keel_body_watch(keel_world *world, keel_body body, bool watched) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_READS, false);
     uint32_t index = physics_body_index(world->physics, body);
     return index && queries_watch(world->queries, index, watched);
 }

@@ -10,21 +10,16 @@ enum { MAX_POINTS_GIVEN = 3 * MAX_PIECES };
 
 // `title` prefixes the error if there is no geometry.
 static keel_shape store_geometry(keel_world *world, Geometry *geometry, const char *title) {
-    keel_shape shape = shape_store_add(geometry ? physics_shape_store(world->physics) : NULL, geometry);
+    keel_shape shape = shape_store_add(physics_shape_store(world->physics), geometry);
     if (!shape.kind) {
         error_prefix("%s", title);
     }
     return shape;
 }
 
-static bool world_check(const keel_world *world) {
-    return world || FAIL("the world is NULL");
-}
-
 static bool dimensions_check(const keel_world *world, uint32_t needed, const char *instead) {
-    return world_check(world) &&
-           (world->def.dimensions == needed ||
-            FAIL("it needs a world of %u dimensions, and this has %u: use %s", needed, world->def.dimensions, instead));
+    return world->def.dimensions == needed ||
+           FAIL("it needs a world of %u dimensions, and this has %u: use %s", needed, world->def.dimensions, instead);
 }
 
 static bool list_check(const char *name, const void *list, uint64_t count, uint32_t least, uint32_t most) {
@@ -56,7 +51,8 @@ static Geometry *make_hull(const keel_world *world, const keel_vec3 *given, uint
 }
 
 keel_shape keel_hull(keel_world *world, const keel_vec3 *points, uint32_t count) {
-    return store_geometry(world, world_check(world) ? make_hull(world, points, count, "hull") : NULL, "hull");
+    BEGIN_CALL(world, CALL_CHANGES, (keel_shape){0});
+    return store_geometry(world, make_hull(world, points, count, "hull"), "hull");
 }
 
 static bool indices_check(const uint32_t *indices, uint32_t triangle_count, uint32_t vertex_count) {
@@ -84,6 +80,7 @@ static Geometry *make_mesh(const keel_world *world, const keel_vec3 *given, uint
 
 keel_shape keel_mesh(keel_world *world, const keel_vec3 *vertices, uint32_t vertex_count, const uint32_t *indices,
                      uint32_t triangle_count) {
+    BEGIN_CALL(world, CALL_CHANGES, (keel_shape){0});
     bool ok = dimensions_check(world, 3, "a chain");
     return store_geometry(world, ok ? make_mesh(world, vertices, vertex_count, indices, triangle_count, "mesh") : NULL,
                           "mesh");
@@ -130,7 +127,7 @@ static Model *load_model(const char *path, float scale) {
 
 static keel_shape from_model(keel_world *world, const char *path, float scale, bool is_hull) {
     const char *kind = is_hull ? "hull" : "mesh";
-    bool ok = is_hull ? world_check(world) : dimensions_check(world, 3, "a chain");
+    bool ok = is_hull || dimensions_check(world, 3, "a chain");
     Model *model = ok ? load_model(path, scale) : NULL;
     char *title = model ? text_format("%s of %s", kind, path) : NULL;
     TriangleSoup soup = {0};
@@ -149,10 +146,12 @@ static keel_shape from_model(keel_world *world, const char *path, float scale, b
 }
 
 keel_shape keel_hull_from_model(keel_world *world, const char *path, float scale) {
+    BEGIN_CALL(world, CALL_CHANGES, (keel_shape){0});
     return from_model(world, path, scale, true);
 }
 
 keel_shape keel_mesh_from_model(keel_world *world, const char *path, float scale) {
+    BEGIN_CALL(world, CALL_CHANGES, (keel_shape){0});
     return from_model(world, path, scale, false);
 }
 
@@ -182,6 +181,7 @@ static Geometry *make_height_field(const float *heights, uint32_t columns, uint3
 
 keel_shape keel_height_field(keel_world *world, const float *heights, uint32_t columns, uint32_t rows, float spacing_x,
                              float spacing_z) {
+    BEGIN_CALL(world, CALL_CHANGES, (keel_shape){0});
     bool ok = dimensions_check(world, 3, "a chain") && list_check("columns", "", columns, 2, MAX_PIECES) &&
               list_check("rows", "", rows, 2, MAX_PIECES) &&
               list_check("triangles", "", 2ULL * (columns - 1) * (rows - 1), 2, MAX_PIECES) &&
@@ -193,6 +193,7 @@ keel_shape keel_height_field(keel_world *world, const float *heights, uint32_t c
 }
 
 keel_shape keel_chain(keel_world *world, const keel_vec3 *given, uint32_t count, bool loop) {
+    BEGIN_CALL(world, CALL_CHANGES, (keel_shape){0});
     bool ok = dimensions_check(world, 2, "a mesh") && list_check("points", given, count, loop ? 3 : 2, MAX_PIECES);
     keel_vec3 *points = ok ? read_points(world, "points", given, count, 2) : NULL;
     uint32_t *indices = points ? NEW(uint32_t, 2 * count) : NULL;
@@ -216,7 +217,8 @@ static bool read_part(const keel_part *given, uint32_t index, uint32_t dimension
 }
 
 keel_shape keel_compound(keel_world *world, const keel_part *given, uint32_t count) {
-    bool ok = world_check(world) && list_check("parts", given, count, 1, MAX_PARTS);
+    BEGIN_CALL(world, CALL_CHANGES, (keel_shape){0});
+    bool ok = list_check("parts", given, count, 1, MAX_PARTS);
     keel_part *parts = ok ? NEW(keel_part, count) : NULL;
     ok = parts;
     for (uint32_t i = 0; ok && i < count; i++) {
@@ -295,7 +297,8 @@ static bool make_node_hulls(NodeHulls *nodes) {
 }
 
 keel_shape keel_compound_from_model(keel_world *world, const char *path, float scale) {
-    Model *model = world_check(world) ? load_model(path, scale) : NULL;
+    BEGIN_CALL(world, CALL_CHANGES, (keel_shape){0});
+    Model *model = load_model(path, scale);
     char *title = model ? text_format("compound of %s", path) : NULL;
     Affine *worlds = title ? model_rest_worlds(model) : NULL;
     NodeHulls nodes = {world, model, worlds, scale, title, {0}};

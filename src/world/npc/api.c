@@ -10,12 +10,8 @@ NpcPlane npc_plane(const keel_world *world) {
     return world->def.dimensions == 3 ? NPC_ON_GROUND : world->def.gravity.y == 0 ? NPC_TOP_DOWN : NPC_SIDE_VIEW;
 }
 
-static bool check_not_deciding(const keel_world *world) {
-    return !world->ai->is_deciding || FAIL("a task cannot add or remove an NPC: do that from on_tick");
-}
-
 bool keel_npc_types_load(keel_world *world, const char *path) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
     return npc_library_add_file(world->ai->library, world->sprites->library, path, &(uint32_t){0});
 }
 
@@ -31,11 +27,11 @@ static bool start_npc(keel_world *world, WorldNpc *npc, const keel_npc_def *def)
 }
 
 keel_npc keel_npc_add(keel_world *world, const keel_npc_def *given) {
-    REFUSE_NULL(world, (keel_npc){0});
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, (keel_npc){0});
     NpcSystem *ai = world->ai;
     keel_npc_def def = KEEL_NPC_DEFAULTS;
     uint32_t file = 0;
-    NpcType *type = check_not_deciding(world) && definition_read(&def, given, "keel_npc_def") && npc_def_check(&def)
+    NpcType *type = definition_read(&def, given, "keel_npc_def") && npc_def_check(&def)
                         ? npc_library_find_type(ai->library, def.type, &file)
                         : NULL;
     WorldNpc *npc = type ? slots_take(&ai->npcs) : NULL;
@@ -63,9 +59,9 @@ bool npc_remove(keel_world *world, WorldNpc *npc) {
 }
 
 bool keel_npc_remove(keel_world *world, keel_npc npc) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
     WorldNpc *found = slots_find(&world->ai->npcs, npc.id);
-    return found && check_not_deciding(world) && npc_remove(world, found);
+    return found && npc_remove(world, found);
 }
 
 keel_npc keel_npc_find(const keel_world *world, const char *name) {
@@ -112,7 +108,7 @@ bool keel_npc_get(const keel_world *world, keel_npc npc, keel_npc_state *state) 
 }
 
 bool keel_npc_set_target(keel_world *world, keel_npc npc, keel_character target) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     WorldNpc *found = slots_find(&world->ai->npcs, npc.id);
     if (!found || (target.id && !characters_find(world->characters, target))) {
         return false;
@@ -122,7 +118,7 @@ bool keel_npc_set_target(keel_world *world, keel_npc npc, keel_character target)
 }
 
 bool keel_npc_hurt(keel_world *world, keel_npc npc, float damage) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     WorldNpc *found = slots_find(&world->ai->npcs, npc.id);
     if (!found || (isnan(damage) && !FAIL("damage: it is not a number"))) {
         return false;
@@ -132,7 +128,7 @@ bool keel_npc_hurt(keel_world *world, keel_npc npc, float damage) {
 }
 
 bool keel_npc_raise(keel_world *world, keel_npc npc, const char *event) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     WorldNpc *found = slots_find(&world->ai->npcs, npc.id);
     uint32_t number = 0;
     if (!found || !(event ? npc_type_event(found->type, event, &number) : FAIL("the event's name is NULL"))) {

@@ -38,7 +38,6 @@ typedef struct NpcSystem {
     ARRAY(keel_npc_event) events;
     uint64_t decided_tick;   // counted from 1; a failed step may be retried, and agents must not step twice
     uint64_t shape_revision; // physics' revision when NPCs were last checked for a removed body or character
-    bool is_deciding;
 } NpcSystem;
 
 // The memory that a snapshot's NPC sprites point into.

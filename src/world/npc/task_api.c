@@ -7,6 +7,7 @@
 
 typedef struct UserTask {
     keel_task_def def;
+    keel_world *world;
     char name[];
 } UserTask;
 
@@ -30,7 +31,10 @@ static bool wants(const NpcTaskContext *context) {
     const UserTask *task = context->task->user;
     keel_npc_state state;
     keel_npc_senses senses = senses_of(context, &state);
-    return task->def.wants(&senses, task->def.user);
+    CallbackScope outer = world_enter_callback(task->world, CALLBACK_TASK);
+    bool is_wanted = task->def.wants(&senses, task->def.user);
+    world_leave_callback(task->world, outer);
+    return is_wanted;
 }
 
 static void step(NpcTaskContext *context) {
@@ -40,7 +44,9 @@ static void step(NpcTaskContext *context) {
     keel_npc_senses senses = senses_of(context, &state);
     // The user's three floats of memory are stored in `limit` and `goal`.
     keel_npc_plan plan = {sizeof plan, .memory = {memory->limit, memory->goal[0], memory->goal[1]}};
+    CallbackScope outer = world_enter_callback(task->world, CALLBACK_TASK);
     task->def.step(&senses, &plan, task->def.user);
+    world_leave_callback(task->world, outer);
     *memory = (NpcTaskState){0, memory->time, plan.memory[0], {plan.memory[1], plan.memory[2]}};
     if (!vector_check("velocity", plan.velocity)) {
         log_warning("the move of the task \"%s\" is ignored: %s", task->name, keel_last_error());
@@ -58,7 +64,7 @@ static void step(NpcTaskContext *context) {
 }
 
 bool keel_npc_task_add(keel_world *world, const char *type, const keel_task_def *given) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
     NpcLibrary *library = world->ai->library;
     keel_task_def def = KEEL_TASK_DEFAULTS;
     NpcType *found = npc_library_find_type(library, type, &(uint32_t){0});
@@ -67,9 +73,8 @@ bool keel_npc_task_add(keel_world *world, const char *type, const keel_task_def 
         !range_check("cooldown", def.cooldown, 0, LARGEST_VALUE)) {
         return false;
     }
-    if (!def.name || !def.wants || !def.step || world->ai->is_deciding) {
-        return FAIL(world->ai->is_deciding ? "a task cannot add a task: do that from on_tick"
-                                           : "a task needs a name, and both its functions, wants and step");
+    if (!def.name || !def.wants || !def.step) {
+        return FAIL("a task needs a name, and both its functions, wants and step");
     }
     size_t length = strlen(def.name);
     UserTask *task = allocate(1, sizeof *task + length + 1);
@@ -78,6 +83,7 @@ bool keel_npc_task_add(keel_world *world, const char *type, const keel_task_def 
         return false;
     }
     task->def = def;
+    task->world = world;
     memcpy(task->name, def.name, length + 1);
     return npc_type_add_task(found, (NpcTask){task->name, wants, step, def.priority, {.cooldown = def.cooldown}, task});
 }

@@ -84,7 +84,6 @@ bool npcs_decide(keel_world *world) {
     uint64_t revision = physics_view(world->physics).shape_revision;
     bool may_lack_actor = ai->shape_revision != revision;
     ai->shape_revision = revision;
-    ai->is_deciding = true;
     for (uint32_t i = 0; ok && i < ai->npcs.count; i++) {
         WorldNpc *npc = slots_at(&ai->npcs, i);
         slots_prefetch_after(&ai->npcs, i);
@@ -95,7 +94,6 @@ bool npcs_decide(keel_world *world) {
             ok = decide_one(world, npc, &target, plane);
         }
     }
-    ai->is_deciding = false;
     stage_mark(world->timer, "npcs");
     return ok;
 }

@@ -15,8 +15,7 @@ static bool put_block(keel_world *world, void (*save)(keel_world *, ByteWriter *
 }
 
 static void *save_world(keel_world *world, ByteWriter writer, size_t *size) {
-    // The scene's script has already run for this tick, and would run again after a restore.
-    bool ok = !world->is_stepping || FAIL("a world cannot be saved from on_tick: save it between steps");
+    bool ok = true;
     container_begin(&save_container, &writer);
     for (uint32_t i = 0; ok && i < world_system_count; i++) {
         const WorldSystem *system = world_systems[i];
@@ -34,7 +33,7 @@ static void *save_world(keel_world *world, ByteWriter writer, size_t *size) {
 }
 
 void *keel_world_save(keel_world *world, size_t *size) {
-    REFUSE_NULL(world, NULL);
+    BEGIN_CALL(world, CALL_CONTROLS, NULL);
     REFUSE_NULL(size, NULL);
     return save_world(world, (ByteWriter){0}, size);
 }
@@ -48,7 +47,7 @@ uint64_t world_static_stamp(const keel_world *world) {
 }
 
 bool keel_world_save_file(keel_world *world, const char *path) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CONTROLS, false);
     REFUSE_NULL(path, false);
     size_t size = 0;
     void *bytes = keel_world_save(world, &size);
@@ -58,7 +57,7 @@ bool keel_world_save_file(keel_world *world, const char *path) {
 }
 
 bool keel_world_hash(keel_world *world, uint64_t *hash) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_READS, false);
     REFUSE_NULL(hash, false);
     ByteWriter writer = {.is_for_hash = true};
     bool ok = true;
@@ -113,10 +112,7 @@ static bool restore_chunks(keel_world *world, ByteReader reader) {
 }
 
 bool keel_world_restore(keel_world *world, const void *bytes, size_t size) {
-    REFUSE_NULL(world, false);
-    if (world->is_stepping) {
-        return FAIL("a world cannot be restored from on_tick");
-    }
+    BEGIN_CALL(world, CALL_CONTROLS, false);
     ByteReader reader = {bytes, bytes ? size : 0, false};
     uint32_t format;
     if (!container_open(&save_container, &reader, &format)) {
@@ -133,7 +129,7 @@ bool keel_world_restore(keel_world *world, const void *bytes, size_t size) {
 }
 
 bool keel_world_restore_file(keel_world *world, const char *path) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CONTROLS, false);
     REFUSE_NULL(path, false);
     size_t size = 0;
     char *bytes = file_read(path, &size);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 keel_atlas keel_atlas_load(keel_world *world, const keel_atlas_def *given) {
-    REFUSE_NULL(world, (keel_atlas){0});
+    BEGIN_CALL(world, CALL_CHANGES, (keel_atlas){0});
     keel_atlas_def def = KEEL_ATLAS_DEFAULTS;
     uint32_t atlas;
     bool ok = definition_read(&def, given, "keel_atlas_def") &&
@@ -54,7 +54,7 @@ static bool read_sprite(const keel_world *world, const keel_sprite_def *given, W
 }
 
 keel_sprite keel_sprite_add(keel_world *world, const keel_sprite_def *def) {
-    REFUSE_NULL(world, (keel_sprite){0});
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, (keel_sprite){0});
     WorldSprite read = {0};
     WorldSprite *sprite = read_sprite(world, def, &read) ? slots_take(&world->sprites->sprites) : NULL;
     if (!sprite) {
@@ -67,7 +67,7 @@ keel_sprite keel_sprite_add(keel_world *world, const keel_sprite_def *def) {
 }
 
 bool keel_sprite_set(keel_world *world, keel_sprite sprite, const keel_sprite_def *def) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     WorldSprite *old = slots_find(&world->sprites->sprites, sprite.id);
     if (!old) {
         return false;
@@ -85,7 +85,7 @@ bool keel_sprite_set(keel_world *world, keel_sprite sprite, const keel_sprite_de
 }
 
 bool keel_sprite_play(keel_world *world, keel_sprite sprite, const char *animation) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     WorldSprite *found = slots_find(&world->sprites->sprites, sprite.id);
     FlipbookPair pair;
     if (!found || !flipbooks_require(books_of(world, found->atlas), animation, &pair)) {
@@ -109,7 +109,7 @@ bool keel_sprite_get(const keel_world *world, keel_sprite sprite, keel_sprite_st
 }
 
 bool keel_sprite_remove(keel_world *world, keel_sprite sprite) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
     Slot *slot = slots_find(&world->sprites->sprites, sprite.id);
     if (slot) {
         slots_release(&world->sprites->sprites, slot);
@@ -118,7 +118,7 @@ bool keel_sprite_remove(keel_world *world, keel_sprite sprite) {
 }
 
 bool keel_world_set_pixel_camera(keel_world *world, const keel_pixel_camera *camera) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_CHANGES, false);
     keel_pixel_camera read = KEEL_PIXEL_CAMERA_DEFAULTS;
     if (camera &&
         (!definition_read(&read, camera, "keel_pixel_camera") || !pixel_camera_check(&read, world->def.dimensions))) {

@@ -32,7 +32,7 @@ static bool remove_map(keel_world *world, WorldTileMap *map) {
 }
 
 keel_tile_map keel_tile_map_add(keel_world *world, const keel_tile_map_def *given) {
-    REFUSE_NULL(world, (keel_tile_map){0});
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, (keel_tile_map){0});
     SpriteLibrary *library = world->sprites->library;
     keel_tile_map_def def = KEEL_TILE_MAP_DEFAULTS;
     uint32_t atlas = SPRITE_NONE, tile_map;
@@ -60,7 +60,7 @@ keel_tile_map keel_tile_map_add(keel_world *world, const keel_tile_map_def *give
 }
 
 bool keel_tile_map_remove(keel_world *world, keel_tile_map map) {
-    REFUSE_NULL(world, false);
+    BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
     WorldTileMap *found = slots_find(&world->sprites->maps, map.id);
     return found && remove_map(world, found);
 }

@@ -10,8 +10,12 @@ static void destroy(keel_world *world) {
     characters_destroy(world->characters);
 }
 
+// This is where locomotion functions run.
 static bool decide(keel_world *world) {
-    return characters_decide(world->characters);
+    CallbackScope outer = world_enter_callback(world, CALLBACK_LOCOMOTION);
+    bool ok = characters_decide(world->characters);
+    world_leave_callback(world, outer);
+    return ok;
 }
 
 static bool enqueue(keel_world *world) {

@@ -10,7 +10,9 @@ static bool decide(keel_world *world) {
         return false;
     }
     if (world->def.on_tick) {
+        CallbackScope outer = world_enter_callback(world, CALLBACK_ON_TICK);
         world->def.on_tick(world, world->def.user);
+        world_leave_callback(world, outer);
     }
     return true;
 }
