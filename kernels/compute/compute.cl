@@ -1,4 +1,4 @@
-// Prefix sums, and a stable radix sort built on them.
+// Prefix sums, a stable radix sort built on them, and a merge sort for fewer keys.
 #include "kernels/compute/kernel.cl"
 #include "kernels/compute/sort.h"
 
@@ -110,5 +110,26 @@ KERNEL place_by_digit(uint count, uint shift, const global uint *digit_starts, c
             sorted_keys[place] = keys[i];
             sorted_values[place] = values[i];
         }
+    }
+}
+
+// Merge sort: merges each MERGE_WAYS sorted runs of `run_length` keys. A key's place is its rank in all of them.
+KERNEL merge_runs(uint count, uint run_length, const global ulong *keys, const global uint *values,
+                  global ulong *sorted_keys, global uint *sorted_values) {
+    FOR_EACH (i, count) {
+        ulong key = keys[i];
+        uint first = i - i % (run_length * MERGE_WAYS), end = min(first + run_length * MERGE_WAYS, count),
+             place = first;
+        for (uint run = first; run < end; run += run_length) {
+            uint low = run;
+            for (uint high = min(run + run_length, end); low < high;) {
+                uint middle = (low + high) / 2;
+                bool is_before = keys[middle] < key || (keys[middle] == key && middle < i);
+                low = is_before ? middle + 1 : low, high = is_before ? high : middle;
+            }
+            place += low - run;
+        }
+        sorted_keys[place] = key;
+        sorted_values[place] = values[i];
     }
 }

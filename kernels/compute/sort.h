@@ -10,3 +10,6 @@
 // Each work-item of a sort counts the digits of one chunk of keys in private memory, which a GPU has little of.
 #define SORT_DIGIT_BITS(lanes) ((lanes) == 1 ? 4U : 8U)
 #define SORT_CHUNK(lanes) ((lanes) == 1 ? 32U : 512U)
+
+// The runs that one pass of the merge sort joins.
+#define MERGE_WAYS 16U

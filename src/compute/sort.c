@@ -3,6 +3,9 @@
 #include "base/memory.h"
 #include "kernels/compute/sort.h"
 
+// On a GPU up to this many keys are merged, in four launches at most, where the radix sort would take about sixty.
+enum { MAX_MERGED_KEYS = MERGE_WAYS * MERGE_WAYS * MERGE_WAYS * MERGE_WAYS };
+
 bool sorter_init(Sorter *sorter, Device *device) {
     *sorter = (Sorter){.device = device};
     sorter->program = program_load(device, &(ProgramDef){.title = "sorting", .main = "kernels/compute/compute.cl"});
@@ -37,16 +40,23 @@ static void swap(const Buffer **a, const Buffer **b) {
     *b = first;
 }
 
-void sorter_sort(Sorter *sorter, const Buffer *keys, const Buffer *values, uint32_t count) {
+// Both sorts make an even number of passes, so the last one writes to the caller's buffers.
+static void merge_sort(Sorter *sorter, const Buffer *keys, const Buffer *values, uint32_t count) {
+    const Buffer *sorted_keys = &sorter->spare_keys, *sorted_values = &sorter->spare_values;
+    for (uint32_t run_length = 1; run_length < count || keys == &sorter->spare_keys; run_length *= MERGE_WAYS) {
+        LAUNCH(sorter->program, "merge_runs", count, count, run_length, keys, values, sorted_keys, sorted_values);
+        swap(&keys, &sorted_keys);
+        swap(&values, &sorted_values);
+    }
+}
+
+static void radix_sort(Sorter *sorter, const Buffer *keys, const Buffer *values, uint32_t count) {
     Device *device = sorter->device;
     uint32_t digit_bits = SORT_DIGIT_BITS(device_lanes(device));
     uint32_t chunks = divide_up(count, SORT_CHUNK(device_lanes(device)));
     uint32_t counters = chunks << digit_bits;
     const Buffer *digit_counts = &sorter->digit_counts;
     buffer_reserve(device, &sorter->digit_counts, ((size_t)counters + 1) * sizeof(uint32_t));
-    buffer_reserve(device, &sorter->spare_keys, count * sizeof(uint64_t));
-    buffer_reserve(device, &sorter->spare_values, count * sizeof(uint32_t));
-    // The number of passes is even, so the last one writes to the caller's buffers.
     const Buffer *sorted_keys = &sorter->spare_keys, *sorted_values = &sorter->spare_values;
     for (uint32_t shift = 0; shift < 64 && count > 1; shift += digit_bits) {
         LAUNCH(sorter->program, "count_digits", chunks, count, shift, keys, digit_counts);
@@ -56,4 +66,11 @@ void sorter_sort(Sorter *sorter, const Buffer *keys, const Buffer *values, uint3
         swap(&keys, &sorted_keys);
         swap(&values, &sorted_values);
     }
+}
+
+void sorter_sort(Sorter *sorter, const Buffer *keys, const Buffer *values, uint32_t count) {
+    buffer_reserve(sorter->device, &sorter->spare_keys, count * sizeof(uint64_t));
+    buffer_reserve(sorter->device, &sorter->spare_values, count * sizeof(uint32_t));
+    bool merges = device_lanes(sorter->device) == 1 && count <= MAX_MERGED_KEYS;
+    (merges ? merge_sort : radix_sort)(sorter, keys, values, count);
 }

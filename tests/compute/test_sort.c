@@ -2,7 +2,7 @@
 #include "compute/sort.h"
 #include "tests/support/testing.h"
 
-static const uint32_t counts[] = {0, 1, 63, 64, 65, 1009, 70001};
+static const uint32_t counts[] = {0, 1, 63, 64, 65, 256, 257, 1009, 4097, 65536, 70001};
 
 static void check_scan(Sorter *sorter, uint32_t count, uint32_t guess, uint64_t *seed) {
     uint32_t *values = NEW(uint32_t, count + 1), *sums = NEW(uint32_t, count + 1);
@@ -69,7 +69,7 @@ static void scan_and_sort_match_plain_c(void **state) {
     Sorter sorter = {0};
     assert_ok(device && sorter_init(&sorter, device));
     uint64_t seed = 1;
-    for (size_t i = 0; i < COUNT_OF(counts) - under_oclgrind(); i++) {
+    for (size_t i = 0; i < COUNT_OF(counts) - (under_oclgrind() ? 3 : 0); i++) {
         check_scan(&sorter, counts[i], counts[i], &seed);
         check_scan(&sorter, counts[i], 0, &seed);
         check_scan(&sorter, counts[i], 4 * counts[i] + 3000, &seed);
