@@ -12,6 +12,7 @@ enum { MAX_KERNELS = 96, WARM_UP_BYTES = 1 << 16 };
 typedef struct Kernel {
     cl_kernel handle;
     Signature signature;
+    uint32_t group_size;
     // What the driver holds for each parameter. A new buffer may get the handle of a freed one, so a value counts only
     // until the next allocation.
     struct {
@@ -51,8 +52,8 @@ uint32_t program_group_size(const Program *program) {
 
 static void enqueue(Program *program, const Kernel *kernel, uint32_t items) {
     Device *device = program->device;
-    size_t group = program->group_size;
-    size_t grid = round_up(MIN(MAX(items, 1), device->max_grid), program->group_size);
+    size_t group = kernel->group_size;
+    size_t grid = round_up(MIN(MAX(items, 1), device->max_grid), kernel->group_size);
     device->counters.launches++;
     device_check(device, clEnqueueNDRangeKernel(device->queue, kernel->handle, 1, NULL, &grid, &group, 0, NULL, NULL),
                  kernel->signature.name);
@@ -116,8 +117,8 @@ static bool compile(Program *program, const char *title, const char *source, con
     return false;
 }
 
-// Also finds the largest work-group that all of the kernels allow.
-static bool create_kernels(Program *program, size_t *group_limit) {
+// Also finds whether the device allows each kernel its work-group size.
+static bool create_kernels(Program *program, bool *groups_fit) {
     Device *device = program->device;
     cl_kernel handles[MAX_KERNELS];
     cl_uint count = 0;
@@ -126,17 +127,22 @@ static bool create_kernels(Program *program, size_t *group_limit) {
         return false;
     }
     program->kernel_count = count;
-    *group_limit = program->group_size;
+    *groups_fit = true;
     for (cl_uint i = 0; i < count; i++) {
         Kernel *kernel = &program->kernels[i];
         *kernel = (Kernel){.handle = handles[i]};
-        size_t limit = 1;
+        size_t limit = 1, required[3] = {0};
         signature_read(device, handles[i], &kernel->signature);
         device_check(
             device,
             clGetKernelWorkGroupInfo(handles[i], device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL),
             "clGetKernelWorkGroupInfo");
-        *group_limit = MIN(*group_limit, limit);
+        device_check(device,
+                     clGetKernelWorkGroupInfo(handles[i], device->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                              sizeof required, required, NULL),
+                     "clGetKernelWorkGroupInfo");
+        kernel->group_size = required[0] ? (uint32_t)required[0] : program->group_size;
+        *groups_fit &= kernel->group_size <= limit;
     }
     return device_ok(device);
 }
@@ -189,11 +195,11 @@ static bool build(Program *program, const ProgramDef *def, const char *source) {
     if (cold) {
         log_progress("Compiling the %s kernels for %s. Later starts reuse them", def->title, device->info.name);
     }
-    size_t group_limit;
-    if ((cold && !compile(program, def->title, source, options)) || !create_kernels(program, &group_limit)) {
+    bool groups_fit;
+    if ((cold && !compile(program, def->title, source, options)) || !create_kernels(program, &groups_fit)) {
         return false;
     }
-    if (group_limit < program->group_size && program->group_size > 1) {
+    if (!groups_fit && program->group_size > 1) {
         release_handles(program);
         program->group_size /= 2;
         return build(program, def, source);

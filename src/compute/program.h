@@ -19,7 +19,7 @@ typedef struct ProgramDef {
 // one zeroed 64 KiB buffer for all its pointers. Kernels must be harmless then, and take only buffers and 4-byte
 // scalars.
 Program *program_load(Device *device, const ProgramDef *def);
-// The size of every work-group of this program: GROUP_SIZE in its kernels.
+// GROUP_SIZE in its kernels: the size of their work-groups, unless one requires another.
 uint32_t program_group_size(const Program *program);
 
 // LAUNCH(program, "kernel", items, arguments...) queues a kernel. An argument is a Buffer pointer, a float or an

@@ -7,6 +7,9 @@
 enum { TICKS_PER_SLEEP_CHECK = 8, TICKS_PER_STRAIN_REVIEW = 8, MIN_COLOURS = 8 };
 // With up to this many constraints to colour, one work-group runs all the rounds faster than a launch for each.
 enum { FEW_UNCOLOURED = 1024 };
+// A world that starts with no more moving bodies than this does not wait for its first search for pairs.
+enum { FEW_BODIES = 256 };
+enum { SMALL_PAIR_TABLE = 1 << 16 };
 // The limit on Tick.crowding, which about 550 bodies at one spot reach. It grows with the world, since every body may
 // meet one platform at once.
 enum { MAX_CROWDING = 100000, CROWDING_PER_PROXY = 8 };
@@ -34,11 +37,8 @@ static bool refuse_heap(const Physics *physics, uint32_t proxy) {
                 body.id);
 }
 
-static void find_pairs(Physics *physics) {
+static void search_for_pairs(Physics *physics) {
     const Tick *next = &physics->next;
-    if (!next->any_moved) {
-        return;
-    }
     const Buffer *tick = &physics->other.tick, *shapes = &physics->shapes.buffer, *masses = &physics->masses.buffer;
     ProxyBuffers *proxy = &physics->proxy;
     PairBuffers *pair = &physics->pair;
@@ -56,10 +56,19 @@ static void find_pairs(Physics *physics) {
         uint32_t joint_end = id_pool_end(&physics->joints.ids);
         LAUNCH(physics->program, "find_joint_pairs", joint_end, tick, joint_end, &physics->other.joints, &pair->found);
     }
-    LAUNCH(physics->program, "add_pairs", MAX(next->moving_leaves.count, unsearched_count), tick, unsearched_count,
-           &proxy->unsearched, &physics->other.nodes, &proxy->leaf_of, &pair->found, &pair->free_slots, &proxy->proxies,
-           shapes, masses, &physics->body.poses, &physics->other.joints, &pair->pairs, &proxy->searched, &proxy->moved,
-           &pair->dormant);
+}
+
+static void add_pairs(Physics *physics) {
+    if (!physics->next.any_moved) {
+        return;
+    }
+    ProxyBuffers *proxy = &physics->proxy;
+    PairBuffers *pair = &physics->pair;
+    uint32_t unsearched_count = physics->unsearched.count;
+    LAUNCH(physics->program, "add_pairs", MAX(physics->next.moving_leaves.count, unsearched_count),
+           &physics->other.tick, unsearched_count, &proxy->unsearched, &physics->other.nodes, &proxy->leaf_of,
+           &pair->found, &pair->free_slots, &proxy->proxies, &physics->shapes.buffer, &physics->masses.buffer,
+           &physics->body.poses, &physics->other.joints, &pair->pairs, &proxy->searched, &proxy->moved, &pair->dormant);
 }
 
 static void update_pairs(Physics *physics) {
@@ -161,7 +170,7 @@ typedef struct Stage {
     void (*enqueue)(Physics *physics);
 } Stage;
 
-static const Stage collision_stages[] = {{"broad_phase", find_pairs},
+static const Stage collision_stages[] = {{"broad_phase", add_pairs},
                                          {"narrow_phase", update_pairs},
                                          {"sleep", list_awake},
                                          {"colouring", colour_constraints},
@@ -200,7 +209,25 @@ static bool begin_tick(Physics *physics) {
                        contact_events + next->body_count + next->joint_count);
     buffer_write(physics->device, &physics->other.tick, 0, next, sizeof *next);
     physics->mirror.samples.count = 0;
+    if (next->any_moved) {
+        search_for_pairs(physics);
+    }
     return true;
+}
+
+static uint64_t pairs_needed(const Tick *tick) {
+    return (uint64_t)tick->pair_end - 1 - tick->free_count + tick->found_count;
+}
+
+// A scene's first search often finds more pairs than were guessed. Waiting for it costs less than queuing the whole
+// tick twice.
+static bool fit_first_search(Physics *physics) {
+    Tick tick;
+    if (!buffer_read(physics->device, &physics->other.tick, 0, &tick, sizeof tick)) {
+        return false;
+    }
+    return !tick.halt || tick.crowding > crowding_limit(physics) ||
+           (storage_fit_pairs(physics, pairs_needed(&tick)) && begin_tick(physics));
 }
 
 static bool has_work(const Tick *next) {
@@ -215,7 +242,9 @@ bool physics_enqueue(Physics *physics, const StageTimer *timer) {
         enqueue_stages(physics, dynamics_stages, timer);
         return true;
     }
-    if (!begin_tick(physics)) {
+    bool has_loaded_scene =
+        !physics->pair_capacity && !physics->first_pair_capacity && physics->added_count > FEW_BODIES;
+    if (!begin_tick(physics) || (has_loaded_scene && !fit_first_search(physics))) {
         return false;
     }
     if (has_work(&physics->next)) {
@@ -274,6 +303,14 @@ void physics_send(Physics *physics, Readback *readback) {
     physics->tick_offset = readback_add(readback, &physics->other.tick, sizeof(Tick));
 }
 
+// A small world's tick is mostly launches, and one that halts makes them all twice. So its pairs get more room early.
+static bool keep_spare_pairs(Physics *physics) {
+    uint32_t capacity = physics->pair_capacity;
+    bool is_chosen = physics->first_pair_capacity || physics->pair_limit;
+    return is_chosen || capacity > SMALL_PAIR_TABLE || pairs_needed(&physics->next) <= capacity - capacity / 16 ||
+           storage_fit_pairs(physics, capacity);
+}
+
 bool physics_conclude(Physics *physics, Readback *readback, bool *halted) {
     const Tick *tick = readback_at(readback, physics->tick_offset);
     *halted = tick->halt;
@@ -285,7 +322,7 @@ bool physics_conclude(Physics *physics, Readback *readback, bool *halted) {
         return refuse_heap(physics, tick->crowded_proxy);
     }
     if (tick->halt) {
-        return storage_fit_pairs(physics, (uint64_t)tick->pair_end - 1 - tick->free_count + tick->found_count);
+        return storage_fit_pairs(physics, pairs_needed(tick));
     }
     prepare_next_header(physics, tick);
     physics->last = *tick;
@@ -301,5 +338,5 @@ bool physics_conclude(Physics *physics, Readback *readback, bool *halted) {
     id_pool_end_tick(&physics->proxy_ids);
     id_pool_end_tick(&physics->joints.ids);
     physics->joints.any_new = false;
-    return events_collect(physics, readback);
+    return events_collect(physics, readback) && keep_spare_pairs(physics);
 }

@@ -3,6 +3,7 @@
 #include "tests/support/testing.h"
 
 #include <CL/cl.h>
+#include <string.h>
 
 Spy spy;
 
@@ -64,6 +65,8 @@ static bool is_doomed(const char *name, const void *address) {
 #define NOTHING (void)0
 #define NOT_EMPTY assert_true(size > 0)
 
+static void watch_launch(cl_kernel kernel, size_t grid);
+
 // clang-format off
 SPY_CALL(clGetPlatformIDs, (cl_uint room, cl_platform_id *ids, cl_uint *count), (room, ids, count), NOTHING)
 SPY_CALL(clGetDeviceIDs, (cl_platform_id of, cl_device_type type, cl_uint room, cl_device_id *ids, cl_uint *count),
@@ -86,7 +89,8 @@ SPY_CALL(clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const vo
          (kernel, index, size, value), NOT_EMPTY; spy.arguments_set++)
 SPY_CALL(clEnqueueNDRangeKernel, (cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size_t *offset,
                                   const size_t *grid, const size_t *group, EVENTS),
-         (queue, kernel, axes, offset, grid, group, count, waits, event), assert_true(*grid > 0 && *grid % *group == 0))
+         (queue, kernel, axes, offset, grid, group, count, waits, event),
+         assert_true(*grid > 0 && *grid % *group == 0); watch_launch(kernel, *grid))
 SPY_CALL(clEnqueueReadBuffer, (cl_command_queue queue, cl_mem from, cl_bool wait, size_t offset, size_t size,
                                void *data, EVENTS),
          (queue, from, wait, offset, size, data, count, waits, event),
@@ -135,4 +139,13 @@ WRAP(cl_int, clFinish, (cl_command_queue queue)) {
     return is_doomed("clFinish", __builtin_return_address(0)) ? CL_OUT_OF_RESOURCES : result;
 }
 // clang-format on
+
+static void watch_launch(cl_kernel kernel, size_t grid) {
+    char name[64] = "";
+    if (spy.watched && __real_clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL) == CL_SUCCESS &&
+        strcmp(name, spy.watched) == 0) {
+        spy.watched_launches++;
+        spy.watched_items += grid;
+    }
+}
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)

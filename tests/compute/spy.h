@@ -20,6 +20,10 @@ typedef struct Spy {
     CallSite sites[MAX_CALL_SITES]; // each place that has called
     uint32_t site_count;
 
+    // Set a kernel's name to count its launches, and the work-items of all of them.
+    const char *watched;
+    uint64_t watched_launches, watched_items;
+
     // These imitate other drivers.
     uint64_t max_buffer_size; // 0 keeps the device's
     bool withholds_parameters;

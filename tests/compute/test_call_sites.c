@@ -115,10 +115,30 @@ static void only_changed_arguments_are_set(void **state) {
     }
 }
 
+static void a_kernel_gets_the_group_size_that_it_requires(void **state) {
+    (void)state;
+    const char *source = "kernel __attribute__((reqd_work_group_size(4 * GROUP_SIZE, 1, 1))) void\n"
+                         "measure(global uint *out) { if (get_global_id(0) == 0) *out = get_global_size(0); }\n";
+    const EmbeddedFile files[] = {{"measure.cl", source, strlen(source)}, {0}};
+    spy = (Spy){0};
+    Device *device = device_open(NULL);
+    Program *program = program_load(device, &(ProgramDef){"measure", files, "measure.cl", NULL});
+    assert_ok(program);
+    Buffer out = {0};
+    uint32_t size = 0;
+    buffer_reserve(device, &out, sizeof size);
+    LAUNCH(program, "measure", 1, &out);
+    assert_ok(buffer_read(device, &out, 0, &size, sizeof size));
+    assert_int_equal(size, 4 * program_group_size(program));
+    buffer_free(&out);
+    device_close(device);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_failure_is_an_error_or_harmless),
         cmocka_unit_test(a_compile_error_names_its_line_unless_the_log_fails_too),
+        cmocka_unit_test(a_kernel_gets_the_group_size_that_it_requires),
         cmocka_unit_test(only_changed_arguments_are_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

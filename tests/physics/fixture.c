@@ -158,5 +158,5 @@ void fixture_choose_solver(keel_world *world, bool launch_each_step) {
     Physics *physics = world->physics;
     physics->last.awake_count = physics->last.overflow_count = 0;
     memset(physics->last.colours, 0, sizeof physics->last.colours);
-    physics->added_count = launch_each_step ? 600 * physics->lanes : 0;
+    physics->added_count = launch_each_step ? MAX(600 * physics->lanes, 4200) : 0;
 }

@@ -1,17 +1,24 @@
 // Plans and launches the steps of the soft step solver. The stages are listed in kernels/physics/tick.h.
 #include "physics/physics_internal.h"
 
-// Up to this many lane groups in a step, one work-group takes less time than a launch.
-enum { SMALL_STEP_GROUPS = 256 };
+// A GPU runs a step in one work-group, of 256, if it is expected to have up to this many lane groups, and cannot have
+// more than the second. That saves a launch, which would cost about as much as the step.
+enum { SMALL_STEP_GROUPS = 2048, MAX_SMALL_STEP_GROUPS = 8192 };
+// However wrong a guess is, a step's own launch has a work-item for this many of the constraints that it can have.
+enum { MAX_ITEMS_EACH = 8 };
 // The constraints and bodies in a whole sweep that are worth one more core.
 enum { ITEMS_PER_WORKER = 2048 };
+
+// The most constraints that a colour can have in this tick, however few it had in the last: a body has one at most.
+// Contacts seldom wake many bodies at once, so those that sleep count for an eighth.
+static uint32_t colour_bound(const Physics *physics) {
+    return MAX(awake_guess(physics), physics->next.body_count / 8);
+}
 
 static uint32_t constraint_guess(const Physics *physics, uint32_t colour) {
     bool is_overflow = colour == physics->next.colour_limit;
     uint32_t count = is_overflow ? physics->last.overflow_count : physics->last.colours[colour].count;
-    count += count / 16 + physics->added_count / 2;
-    // A body has one constraint of a colour at most. A CPU's workers divide the real count.
-    return device_is_cpu_shaped(physics->device) ? count : bounded_guess(count, physics->next.body_count);
+    return count + count / 16 + physics->added_count / 2;
 }
 
 #define SOLVER_BUFFERS(physics)                                                                                        \
@@ -26,7 +33,7 @@ static uint32_t constraint_guess(const Physics *physics, uint32_t colour) {
 static uint32_t joint_guess(const Physics *physics, uint32_t colour) {
     bool is_overflow = colour == physics->next.colour_limit;
     uint32_t count = is_overflow ? physics->last.overflow_count : physics->last.colours[colour].joint_count;
-    return physics->next.joint_count ? count + physics->added_count : 0;
+    return physics->next.joint_count ? MIN(count + physics->added_count, physics->next.joint_count) : 0;
 }
 
 // In lane groups of contacts. One of joints costs about two.
@@ -49,21 +56,34 @@ static void solve_on_cpu(Physics *physics) {
            work_counters, &physics->other.batches, &physics->other.owners, &physics->other.owner_counts);
 }
 
+static bool is_small_step(const Physics *physics, uint32_t colour) {
+    return work_guess(physics, colour) <= SMALL_STEP_GROUPS &&
+           lane_groups(physics, colour_bound(physics)) <= MAX_SMALL_STEP_GROUPS;
+}
+
+static uint32_t colour_grid(const Physics *physics, uint32_t guess, uint32_t most) {
+    return lane_groups(physics, MIN(MAX(guess, colour_bound(physics) / MAX_ITEMS_EACH), most));
+}
+
 static void launch_step(Physics *physics, uint32_t level, SolverStep step) {
     if (step.stage == STAGE_NONE) {
         return;
     }
     if (step.colour == NO_INDEX) {
-        LAUNCH(physics->program, "solve_bodies", work_guess(physics, NO_INDEX), SOLVER_BUFFERS(physics), level,
-               step.stage, step.colour, step.sweep);
+        uint32_t grid = lane_groups(physics, MIN(colour_bound(physics), physics->next.body_count));
+        LAUNCH(physics->program, "solve_bodies", grid, SOLVER_BUFFERS(physics), level, step.stage, step.colour,
+               step.sweep);
         return;
     }
+    uint32_t most_contacts =
+        step.colour == physics->next.colour_limit ? physics->pair_capacity : physics->next.body_count;
     LAUNCH(physics->program, step.stage == STAGE_PREPARE ? "prepare_colour" : "solve_colour",
-           lane_groups(physics, constraint_guess(physics, step.colour)), SOLVER_BUFFERS(physics), level, step.stage,
-           step.colour, step.sweep);
+           colour_grid(physics, constraint_guess(physics, step.colour), most_contacts), SOLVER_BUFFERS(physics), level,
+           step.stage, step.colour, step.sweep);
     if (physics->next.joint_count && !IS_REFLECTION(step.stage)) {
-        LAUNCH(physics->program, "solve_colour_joints", lane_groups(physics, joint_guess(physics, step.colour)),
-               SOLVER_BUFFERS(physics), level, step.stage, step.colour, step.sweep);
+        uint32_t grid = colour_grid(physics, joint_guess(physics, step.colour), physics->next.joint_count);
+        LAUNCH(physics->program, "solve_colour_joints", grid, SOLVER_BUFFERS(physics), level, step.stage, step.colour,
+               step.sweep);
     }
 }
 
@@ -72,7 +92,7 @@ static void launch_level(Physics *physics, uint32_t level) {
     uint32_t levels = 1U << level;
     for (uint32_t first = 0, end; first < plan.step_count; first = MAX(end, first + 1)) {
         end = first;
-        while (end < plan.step_count && work_guess(physics, solver_step(plan, end).colour) <= SMALL_STEP_GROUPS) {
+        while (end < plan.step_count && is_small_step(physics, solver_step(plan, end).colour)) {
             end++;
         }
         if (end == first) {
@@ -83,15 +103,24 @@ static void launch_level(Physics *physics, uint32_t level) {
     }
 }
 
-// The levels that the last tick wanted get their own launches. In a small world, one work-group takes any others.
+static bool has_large_step(const Physics *physics) {
+    bool has_one = !is_small_step(physics, NO_INDEX);
+    for (uint32_t colour = 0; colour <= physics->next.colour_limit; colour++) {
+        has_one |= !is_small_step(physics, colour);
+    }
+    return has_one;
+}
+
+// If any step is large, the levels that the last tick wanted get their own launches. One work-group takes the others,
+// which only a small world has.
 static void solve_on_gpu(Physics *physics, bool may_raise_levels) {
-    uint32_t guessed = 1 | physics->next.levels.planned;
+    uint32_t guessed = has_large_step(physics) ? 1 | physics->next.levels.planned : 0;
     for (uint32_t level = 0; level < SUBSTEP_LEVELS; level++) {
         if (guessed >> level & 1) {
             launch_level(physics, level);
         }
     }
-    if (may_raise_levels) {
+    if (may_raise_levels || !guessed) {
         LAUNCH(physics->program, "solve_in_one_group", 1, SOLVER_BUFFERS(physics), NAMED(levels, ~guessed),
                NAMED(first, 0), NAMED(end, NO_INDEX));
     }
