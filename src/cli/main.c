@@ -1,8 +1,10 @@
 // The keel command. It never calls setlocale, so numbers are read and written the same way everywhere.
+#include "asset/import/load.h"
 #include "cli/arguments.h"
 #include "cli/output.h"
 #include "keel/keel.h"
 #include "platform/interrupts.h"
+#include "platform/platform.h"
 
 enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
 
@@ -24,6 +26,7 @@ static bool run(const Arguments *arguments) {
 }
 
 int main(int argc, char **argv) {
+    platform_serve(argc, argv, model_import_job); // where keel-importer is missing
     keel_set_log(print_log, NULL);
     Arguments arguments;
     if (!arguments_parse(argc - 1, argv + 1, &arguments)) {

@@ -1,4 +1,5 @@
-// The program that the library starts to run Assimp on one file.
+// The program that the library starts to run Assimp on one file. It is also the library's own entry point, for where
+// the library has been copied alone.
 #include "asset/import/load.h"
 #include "platform/platform.h"
 

@@ -206,13 +206,18 @@ static char *helper_near(const char *binary, const char *name) {
     return path;
 }
 
-char *platform_helper_path(const char *name) {
+const char *platform_own_library(void) {
     static const char in_this_binary = 0;
     Dl_info symbol;
     struct link_map *binary = NULL;
     // The loader has a name for each library, and none for the executable.
     bool is_library = dladdr1(&in_this_binary, &symbol, (void **)&binary, RTLD_DL_LINKMAP) && binary->l_name[0];
-    return helper_near(is_library ? binary->l_name : "/proc/self/exe", name);
+    return is_library ? binary->l_name : NULL;
+}
+
+char *platform_helper_path(const char *name) {
+    const char *library = platform_own_library();
+    return helper_near(library ? library : "/proc/self/exe", name);
 }
 
 bool keel_asset_path(const char *name, char *path, uint32_t room) {

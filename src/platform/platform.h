@@ -37,22 +37,20 @@ char *platform_cache_path(const char *kind, uint64_t key, const char *extension)
 // The path of a shipped asset such as "scenes/demo.json": under KEEL_ASSETS, else found from the running code.
 char *platform_asset_path(const char *name);
 
-// Returns the result's bytes, or NULL with the last error set.
-typedef char *IsolatedJob(void *user, size_t *size);
-// Runs the job in a silent child process, so that a crash, a hang or a runaway allocation is only an error. The child
-// has none of the caller's other threads, so the job must not log or take their locks. Errors call it `name`.
-char *platform_run_isolated(const char *name, IsolatedJob *job, void *user, unsigned seconds, size_t *size);
-
-// A helper is a program of Keel's that does one such job. Unlike a fork, it inherits no lock that another thread held.
+// A helper is a program of Keel's that does one job. Unlike a fork, it inherits no lock that another thread held.
 typedef struct HelperCall {
-    const char *program, *argument;
+    const char *program; // NULL starts the library or executable that holds this code, whose main must serve
+    const char *argument;
     const char *input;
     size_t input_size;
 } HelperCall;
 
+// The path of the shared library that holds this code, or NULL in an executable.
+const char *platform_own_library(void);
 // Finds a helper from the running code, beside it or in libexec/keel. NULL if there is none; that sets no error.
 char *platform_helper_path(const char *name);
-// As platform_run_isolated.
+// Runs the job in a silent child process, so that a crash, a hang or a runaway allocation is only an error, which calls
+// it `name`. Returns the result's bytes, or NULL.
 char *platform_run_helper(const char *name, const HelperCall *call, unsigned seconds, size_t *size);
 // A zero byte follows the input, which the job may change.
 typedef char *HelperJob(const char *argument, char *input, size_t input_size, size_t *size);

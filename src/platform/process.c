@@ -1,10 +1,12 @@
 // Runs a job in a child process.
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): close_range, memfd_create and pipe2 need it
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): close_range, dladdr, memfd_create and pipe2 need it
 #include "base/memory.h"
 #include "platform/platform.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -26,6 +28,9 @@ enum { REPLY_FILE = 3, CHILD_MEMORY_GIB = 4 };
 // A helper's first argument. Change it whenever the arguments or the reply change.
 static const char SERVE[] = "--serve-1";
 
+// Whether this executable's main calls platform_serve, so that it is safe to start it again.
+static bool main_serves;
+
 static void child_limit_memory(void) {
     FILE *usage = fopen("/proc/self/statm", "r");
     unsigned long pages;
@@ -41,7 +46,7 @@ static void child_limit_memory(void) {
 }
 
 // The caller's crash handlers, files and terminal are not the child's to use.
-static void child_detach(int reply_file, unsigned seconds) {
+static void child_detach(unsigned seconds) {
     for (int number = 1; number < NSIG; number++) {
         signal(number, SIG_DFL);
     }
@@ -50,7 +55,6 @@ static void child_detach(int reply_file, unsigned seconds) {
     sigprocmask(SIG_SETMASK, &none, NULL);
     alarm(seconds + 1); // in case the parent dies first
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    dup2(reply_file, REPLY_FILE);
     int nowhere = open("/dev/null", O_RDWR);
     for (int file = 0; file < REPLY_FILE; file++) {
         dup2(nowhere, file);
@@ -113,26 +117,6 @@ static char *child_collect(const char *name, pid_t child, int file, unsigned sec
     return NULL;
 }
 
-char *platform_run_isolated(const char *name, IsolatedJob *job, void *user, unsigned seconds, size_t *size) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) {
-        error_set("cannot start %s: %s", name, strerror(errno));
-        return NULL;
-    }
-    pid_t child = fork();
-    if (child == 0) {
-        child_detach(ends[1], seconds);
-        const char *result = job(user, size);
-        child_reply(result, result ? *size : 0);
-    }
-    if (child < 0) {
-        error_set("cannot start %s: %s", name, strerror(errno));
-        close(ends[0]);
-    }
-    close(ends[1]);
-    return child < 0 ? NULL : child_collect(name, child, ends[0], seconds, size);
-}
-
 // A file in memory, which unlike a pipe can be filled before its reader starts. It ends with a zero byte.
 static int input_file(const HelperCall *call) {
     int file = memfd_create("keel", MFD_CLOEXEC);
@@ -148,22 +132,38 @@ static int input_file(const HelperCall *call) {
     return ok ? file : -1;
 }
 
+// A library has an entry point too, and the dynamic loader runs it as it would a program.
+static const char *own_program(void) {
+    Dl_info loader;
+    if (platform_own_library()) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
+        return dladdr((const void *)_r_debug.r_ldbase, &loader) ? loader.dli_fname : NULL;
+    }
+    return main_serves ? "/proc/self/exe" : NULL;
+}
+
 // Returns 0 or an error number.
 static int spawn_helper(const HelperCall *call, unsigned seconds, int reply_file, pid_t *child) {
+    const char *program = call->program ? call->program : own_program();
+    const char *library = call->program ? NULL : platform_own_library();
+    if (!program) {
+        return ENOENT;
+    }
     int input = input_file(call);
     if (input < 0) {
         return errno ? errno : EIO;
     }
     char limit[16];
     snprintf(limit, sizeof limit, "%u", seconds);
-    char *const arguments[] = {(char *)call->program, (char *)SERVE, limit, (char *)call->argument, NULL};
+    char *const arguments[] = {
+        (char *)program, (char *)(library ? library : program), (char *)SERVE, limit, (char *)call->argument, NULL};
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
     if (!error) {
         // In a caller that has closed its standard files, the input may have the reply's number, but not the reverse.
         error = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
         error = error ? error : posix_spawn_file_actions_adddup2(&actions, reply_file, REPLY_FILE);
-        error = error ? error : posix_spawn(child, call->program, &actions, NULL, arguments, environ);
+        error = error ? error : posix_spawn(child, program, &actions, NULL, arguments + !library, environ);
         posix_spawn_file_actions_destroy(&actions);
     }
     close(input);
@@ -171,16 +171,17 @@ static int spawn_helper(const HelperCall *call, unsigned seconds, int reply_file
 }
 
 char *platform_run_helper(const char *name, const HelperCall *call, unsigned seconds, size_t *size) {
+    const char *program = call->program ? call->program : "a helper process";
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
-        error_set("cannot start %s: %s", call->program, strerror(errno));
+        error_set("cannot start %s: %s", program, strerror(errno));
         return NULL;
     }
     pid_t child = 0;
     int error = spawn_helper(call, seconds, ends[1], &child);
     close(ends[1]);
     if (error) {
-        error_set("cannot start %s: %s", call->program, strerror(error));
+        error_set("cannot start %s: %s", program, strerror(error));
         close(ends[0]);
         return NULL;
     }
@@ -188,13 +189,14 @@ char *platform_run_helper(const char *name, const HelperCall *call, unsigned sec
 }
 
 void platform_serve(int argc, char **argv, HelperJob *job) {
+    main_serves = true;
     struct stat input;
     if (argc != 4 || strcmp(argv[1], SERVE) != 0 || fstat(STDIN_FILENO, &input) != 0) {
         return;
     }
     char *bytes = mmap(NULL, (size_t)input.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE, STDIN_FILENO, 0);
     if (bytes != MAP_FAILED) {
-        child_detach(REPLY_FILE, (unsigned)strtoul(argv[2], NULL, 10));
+        child_detach((unsigned)strtoul(argv[2], NULL, 10));
         size_t size = 0;
         const char *result = job(argv[3], bytes, (size_t)input.st_size - 1, &size);
         child_reply(result, size);

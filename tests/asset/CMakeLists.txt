@@ -12,3 +12,11 @@ keel_test(model_load LINK keel_gltf_writer)
 keel_test(model_samples LINK keel_sample_poses)
 keel_test(rig LINK keel_gltf_writer)
 keel_test(rig_samples LINK keel_gltf_writer keel_sample_poses)
+
+# A sanitized library needs the runtime that only a sanitized program has.
+if(NOT KEEL_SANITIZE)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  keel_run(asset.no_importer
+           ENVIRONMENT KEEL=$<TARGET_FILE:keel_cli> KEEL_LIBRARY=$<TARGET_FILE:keel> PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli
+           COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_no_importer.py)
+endif()

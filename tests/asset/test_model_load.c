@@ -9,7 +9,6 @@
 #include "tests/support/testing.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -233,31 +232,6 @@ static void a_damaged_or_unwritable_cache_does_no_harm(void **state) {
     free(entry);
 }
 
-static char *misbehave(void *user, size_t *size) {
-    const char *how = user;
-    if (strcmp(how, "crash") == 0) {
-        raise(SIGSEGV);
-    }
-    platform_sleep(strcmp(how, "hang") == 0 ? 600 : 0);
-    *size = strlen(how);
-    return text_copy(how);
-}
-
-static void a_crash_or_hang_in_the_child_is_an_error(void **state) {
-    (void)state;
-    size_t size = 0;
-    assert_null(platform_run_isolated("the job", misbehave, "crash", 60, &size));
-    assert_contains(keel_last_error(), "the job crashed (Segmentation fault)");
-    assert_null(platform_run_isolated("the job", misbehave, "hang", 1, &size));
-    assert_contains(keel_last_error(), "the job did not finish within 1 s");
-    signal(SIGCHLD, SIG_IGN);
-    char *result = platform_run_isolated("the job", misbehave, "fine", 60, &size);
-    signal(SIGCHLD, SIG_DFL);
-    assert_string_equal(result, "fine");
-    assert_int_equal(size, 4);
-    free(result);
-}
-
 int main(void) {
     setenv("KEEL_CACHE", scratch_path("cache"), 1);
     keel_set_log(keep_warning, last_warning);
@@ -266,7 +240,6 @@ int main(void) {
                                        cmocka_unit_test(a_gltf_is_held_to_the_limits_on_nodes_and_memory),
                                        cmocka_unit_test(a_truncated_or_corrupt_file_never_crashes),
                                        cmocka_unit_test(the_cache_repeats_warnings_and_notices_side_files),
-                                       cmocka_unit_test(a_damaged_or_unwritable_cache_does_no_harm),
-                                       cmocka_unit_test(a_crash_or_hang_in_the_child_is_an_error)};
+                                       cmocka_unit_test(a_damaged_or_unwritable_cache_does_no_harm)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

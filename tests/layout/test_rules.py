@@ -97,6 +97,9 @@ class Rules(unittest.TestCase):
         calls = r"(?<![\w.>])(realpath|mkstemp|mkdtemp|setenv|fileno|fdopen|clock_gettime|nanosleep|fork)\("
         self.assert_none(uses_outside("src/platform", f"{headers}|{calls}"))
 
+    def test_nothing_forks(self):
+        self.assert_none(uses_outside("nowhere", r"\b(v?fork|popen)\("))
+
     def test_every_file_is_written_through_one_path(self):
         self.assert_none(uses_outside("src/platform", r'\bfopen\([^;]*"[wa]|\brename\(|\bstbi_write_[a-z]+\('))
         caches = ("src/compute/", "src/asset/import/load.c", "src/platform/")

@@ -73,6 +73,17 @@ static void a_helper_that_fails_is_an_error(void **state) {
     }
 }
 
+static void an_executable_is_its_own_helper_even_if_it_ignores_its_children(void **state) {
+    (void)state;
+    size_t size = 0;
+    signal(SIGCHLD, SIG_IGN);
+    char *result = platform_run_helper("the job", &(HelperCall){NULL, "reverse", "abc", 3}, 60, &size);
+    signal(SIGCHLD, SIG_DFL);
+    assert_ok(result);
+    assert_string_equal(result, "cba");
+    free(result);
+}
+
 static void the_importer_is_found(void **state) {
     (void)state;
     char *path = platform_helper_path("keel-importer");
@@ -94,6 +105,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(variables_are_set_only_before_there_are_threads),
         cmocka_unit_test(a_helper_inherits_no_lock),
         cmocka_unit_test(a_helper_that_fails_is_an_error),
+        cmocka_unit_test(an_executable_is_its_own_helper_even_if_it_ignores_its_children),
         cmocka_unit_test(the_importer_is_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

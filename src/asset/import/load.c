@@ -9,7 +9,7 @@
 #include "platform/platform.h"
 
 // Raise this whenever the same file would give another result, so that caches are renewed.
-enum { IMPORTER_VERSION = 3 };
+enum { IMPORTER_VERSION = 4 };
 enum { ASSIMP_SECONDS = 30, ASSIMP_BYTES_PER_SECOND = 1 << 20 };
 enum { FBX_VERSION_OFFSET = 23, OLDEST_FBX = 7100 };
 
@@ -75,8 +75,7 @@ static bool load_cached(Import *import, const ModelFile *file, const char *entry
     return ok;
 }
 
-static char *import_job(void *user, size_t *size) {
-    ModelFile *file = user;
+static char *import_job(const ModelFile *file, size_t *size) {
     Import import = {.model = NEW(Model, 1), .path = file->path};
     bool ok = import.model &&
               (file->format == FORMAT_GLTF ? gltf_import(&import, file->contents, file->size)
@@ -91,8 +90,7 @@ char *model_import_job(const char *path, char *contents, size_t contents_size, s
     return detect_format(contents, contents_size, &file.format) ? import_job(&file, size) : NULL;
 }
 
-// Assimp can crash or hang on a damaged file, so it runs in a child process. That is a fork only where the library was
-// copied without keel-importer, since a fork can deadlock on a lock that another thread held.
+// Assimp can crash or hang on a damaged file, so it runs in a child process.
 static char *run_importer(ModelFile *file, size_t *size) {
     unsigned seconds = ASSIMP_SECONDS + (unsigned)(file->size / ASSIMP_BYTES_PER_SECOND);
     if (file->format == FORMAT_GLTF) {
@@ -101,8 +99,7 @@ static char *run_importer(ModelFile *file, size_t *size) {
     const char *name = "the file may be damaged: its importer";
     char *program = platform_helper_path("keel-importer");
     const HelperCall call = {program, file->path, file->contents, file->size};
-    char *bytes = program ? platform_run_helper(name, &call, seconds, size)
-                          : platform_run_isolated(name, import_job, file, seconds, size);
+    char *bytes = platform_run_helper(name, &call, seconds, size);
     free(program);
     return bytes;
 }
