@@ -2,10 +2,14 @@
 // formats.
 #include "asset/import/load.h"
 #include "asset/model/pose.h"
-#include "base/memory.h"
+#include "base/ascii.h"
+#include "base/bytes.h"
 #include "base/vector.h"
+#include "io/file.h"
 #include "tests/asset/gltf_writer.h"
 #include "tests/support/testing.h"
+
+#include <zlib.h>
 
 #define VECTOR(name, value) "P: \"" name "\", \"Vector3D\", \"Vector\", \"\"," value "\n"
 #define NODE(id, name, type, properties)                                                                               \
@@ -112,6 +116,177 @@ static void a_skin_under_moved_groups_stays_where_it_was_bound(void **state) {
     model_free(model);
 }
 
+// Assimp 5.4 and 6.0 would each put it somewhere else.
+static void a_skin_whose_node_has_moved_since_stays_where_it_was_bound(void **state) {
+    (void)state;
+    Model *model =
+        load_fbx(1,
+                 NODE(1, "bone", "LimbNode", "") NODE(2, "group", "Null", VECTOR("Lcl Translation", "0,4,0"))
+                     NODE(4, "skin", "Mesh", VECTOR("Lcl Translation", "0,0,1") VECTOR("GeometricTranslation", "2,0,0"))
+                         TRIANGLE SKIN(7),
+                 LINK(1, 0) LINK(2, 0) LINK(4, 2) LINK(10, 4) SKIN_LINKS);
+    assert_bounds(model, -1, 0, POINT(9, 0, 0), POINT(10, 1, 0));
+    model_free(model);
+}
+
+// A binary FBX file, whose records have offsets and counts of `word` bytes.
+typedef struct Binary {
+    ByteWriter out;
+    size_t word;
+} Binary;
+
+// The signature has a letter for each property: L or I for an integer, S for text in which '|' parts a name from its
+// class, and d or i for a count and that many doubles or int32_t, which are deflated. Returns what close_record takes.
+static size_t open_record(Binary *file, const char *name, const char *signature, ...) {
+    size_t start = file->out.bytes.count;
+    bytes_put(&file->out, (char[24]){0}, 3 * file->word);
+    bytes_put(&file->out, &(char){(char)strlen(name)}, 1);
+    bytes_put(&file->out, name, strlen(name));
+    size_t properties = file->out.bytes.count;
+    va_list values;
+    va_start(values, signature);
+    for (const char *type = signature; *type; type++) {
+        bytes_put(&file->out, type, 1);
+        if (*type == 'L') {
+            bytes_put(&file->out, &(int64_t){va_arg(values, int)}, sizeof(int64_t));
+        } else if (*type == 'I') {
+            bytes_put(&file->out, &(uint32_t){va_arg(values, uint32_t)}, sizeof(uint32_t));
+        } else if (*type == 'S') {
+            const char *text = va_arg(values, const char *);
+            size_t block = bytes_open_block(&file->out);
+            for (; *text; text++) {
+                bytes_put(&file->out, *text == '|' ? "\0\1" : text, *text == '|' ? 2 : 1);
+            }
+            bytes_close_block(&file->out, block);
+        } else {
+            uint32_t header[] = {(uint32_t)va_arg(values, int), 1};
+            Bytef deflated[256];
+            uLongf size = sizeof deflated;
+            compress(deflated, &size, va_arg(values, const void *), (uLong)header[0] * (*type == 'd' ? 8 : 4));
+            BYTES_PUT(&file->out, header);
+            bytes_put_block(&file->out, deflated, size);
+        }
+    }
+    va_end(values);
+    const uint64_t words[] = {file->out.bytes.count, strlen(signature), file->out.bytes.count - properties};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        memcpy(file->out.bytes.items + start + i * file->word, &words[i], file->word);
+    }
+    return start;
+}
+
+// Only a record with children needs closing.
+static void close_record(Binary *file, size_t start) {
+    bytes_put(&file->out, (char[25]){0}, 3 * file->word + 1);
+    memcpy(file->out.bytes.items + start, &(uint64_t){file->out.bytes.count}, file->word);
+}
+
+// Corner i of the triangle is bound to bone i, which is at the origin, with the mesh at x = 10 * (i + 1).
+static void write_binary_skin(Binary *file) {
+    size_t objects = open_record(file, "Objects", ""),
+           at = open_record(file, "Geometry", "LSS", 10, "|Geometry", "Mesh");
+    open_record(file, "Vertices", "d", 9, (double[]){0, 0, 0, 1, 0, 0, 0, 1, 0});
+    open_record(file, "PolygonVertexIndex", "i", 3, (int32_t[]){0, 1, -3});
+    close_record(file, at);
+    close_record(file, open_record(file, "Model", "LSS", 4, "skin|Model", "Mesh"));
+    close_record(file, open_record(file, "Deformer", "LSS", 30, "|Deformer", "Skin"));
+    for (int i = 0; i < 3; i++) {
+        close_record(file,
+                     open_record(file, "Model", "LSS", 1 + i, TEXTS("a|Model", "b|Model", "c|Model")[i], "LimbNode"));
+        at = open_record(file, "Deformer", "LSS", 31 + i, "|SubDeformer", "Cluster");
+        open_record(file, "Indexes", "i", 1, (int32_t[]){i});
+        open_record(file, "Weights", "d", 1, (double[]){1});
+        open_record(file, "Transform", "d", 16,
+                    (double[16]){[0] = 1, [5] = 1, [10] = 1, [12] = 10 * (i + 1), [15] = 1});
+        open_record(file, "TransformLink", "d", 16, (double[16]){[0] = 1, [5] = 1, [10] = 1, [15] = 1});
+        close_record(file, at);
+    }
+    close_record(file, objects);
+    static const int links[][2] = {{1, 0},   {2, 0},   {3, 0},   {4, 0},  {10, 4}, {30, 10},
+                                   {33, 30}, {32, 30}, {31, 30}, {1, 31}, {2, 32}, {3, 33}};
+    at = open_record(file, "Connections", "");
+    for (size_t i = 0; i < COUNT_OF(links); i++) {
+        open_record(file, "C", "SLL", "OO", links[i][0], links[i][1]);
+    }
+    close_record(file, at);
+}
+
+static void each_cluster_of_a_binary_file_keeps_its_own_matrix(void **state) {
+    (void)state;
+    for (uint32_t version = 7400; version <= 7500; version += 100) {
+        Binary file = {.word = version < 7500 ? 4 : 8};
+        bytes_put(&file.out, "Kaydara FBX Binary  \0\x1a", 23);
+        BYTES_PUT(&file.out, version);
+        size_t header = open_record(&file, "FBXHeaderExtension", "");
+        open_record(&file, "FBXVersion", "I", version);
+        close_record(&file, header);
+        write_binary_skin(&file);
+        bytes_put(&file.out, (char[64]){0}, 64);
+        assert_ok(file_write(scratch_path("binary.fbx"), file.out.bytes.items, file.out.bytes.count));
+        Model *model = model_load(scratch_path("binary.fbx"));
+        assert_ok(model);
+        assert_bounds(model, -1, 0, POINT(10, 0, 0), POINT(30, 1, 0));
+        model_free(model);
+        free(file.out.bytes.items);
+    }
+}
+
+// Node 1's property has keys of 0, 6 and 8 times `unit` at 0, 1 and 2 s, which share their flags and data.
+static Model *load_curve(const char *property, int unit, unsigned flags, const char *data) {
+    char *objects = text_format(
+        NODE(1, "a", "Null",
+             "") "AnimationStack: 20, \"AnimStack::s\", \"\" {\n}\n"
+                 "AnimationLayer: 21, \"AnimLayer::\", \"\" {\n}\nAnimationCurveNode: 22, \"AnimCurveNode::\", \"\" "
+                 "{\n}\n"
+                 "AnimationCurve: 23, \"AnimCurve::{\", \"\" {\nKeyTime: *3 {\na: 0,46186158000,\n92372316000\n}\n"
+                 "KeyValueFloat: *3 {\na: 0,%d,%d\n}\n;KeyAttrFlags: a comment }\nKeyAttrFlags: *1 {\na: %u\n}\n"
+                 "KeyAttrDataFloat: *4 {\na: %s\n}\nKeyAttrRefCount: *1 {\na: 3\n}\n}\n",
+        6 * unit, 8 * unit, flags, data);
+    char *links = text_format(
+        LINK(1, 0) LINK(21, 20) LINK(22, 21) "C: \"OP\",22,1, \"Lcl %s\"\nC: \"OP\",23,22, \"d|X\"\n", property);
+    Model *model = load_fbx(1, objects, links);
+    free(objects);
+    free(links);
+    return model;
+}
+
+static double hermite(double from, double to, double first_slope, double last_slope, double t) {
+    return from + (to - from) * t * t * (3 - 2 * t) + first_slope * t * (1 - t) * (1 - t) -
+           last_slope * t * t * (1 - t);
+}
+
+static void curves_keep_their_shape_between_sparse_keys(void **state) {
+    (void)state;
+    // 1073741824 and -1069547520 are the bits of the floats 2 and -3.
+    static const struct {
+        unsigned flags;
+        const char *data;
+        double slopes[4];                                                // at both ends of both segments
+    } cubics[] = {{0x408, "1073741824,-1069547520,0,0", {2, -3, 2, -3}}, // the artist's
+                  {0x108, "0,0,0,0", {6, 4, 4, 2}},                      // Catmull-Rom
+                  {0x6108, "0,0,0,0", {0, 4, 4, 0}},                     // with flat ends
+                  {0x208, "0.5,0,1.0,0", {0, 3, 3, 2}}};                 // a tension of 0.5 and a bias of 1
+    for (size_t i = 0; i < COUNT_OF(cubics); i++) {
+        Model *model = load_curve("Translation", 1, cubics[i].flags, cubics[i].data);
+        const double *slopes = cubics[i].slopes;
+        for (int step = 0; step <= 37; step++) {
+            float t = (float)step / 37;
+            assert_near(world_at(model, 0, t, "a").rows[0][3], hermite(0, 6, slopes[0], slopes[1], t), 1e-3);
+            assert_near(world_at(model, 0, 1 + t, "a").rows[0][3], hermite(6, 8, slopes[2], slopes[3], t), 1e-3);
+        }
+        model_free(model);
+    }
+    // Flat handles, of weights 1 and 0. Halfway along that Bezier curve, seven eighths of the time has passed.
+    Model *weighted = load_curve("Translation", 1, 0x3000408, "0,0,9999,0");
+    assert_near(world_at(weighted, 0, 0.875F, "a").rows[0][3], 3, 1e-3);
+    Model *held = load_curve("Translation", 1, 0x2, "0,0,0,0"), *next = load_curve("Translation", 1, 0x102, "0,0,0,0");
+    assert_near(world_at(held, 0, 0.999F, "a").rows[0][3], 0, 1e-5);
+    assert_near(world_at(next, 0, 0.001F, "a").rows[0][3], 6, 1e-5);
+    Model *spin = load_curve("Rotation", 60, 0x4, "0,0,0,0"); // a whole turn between two keys
+    assert_near(world_at(spin, 0, 0.3F, "a").rows[2][1], sin(0.6 * M_PI), 1e-4);
+    model_free(weighted), model_free(held), model_free(next), model_free(spin);
+}
+
 static void the_up_axis_is_reported_but_not_posed(void **state) {
     (void)state;
     Model *model = load_fbx(2, NODE(1, "top", "Null", VECTOR("Lcl Translation", "0,0,1")), LINK(1, 0));
@@ -163,6 +338,25 @@ static void collada_curves_merge_into_one_clip(void **state) {
     model_free(model);
 }
 
+static void collada_shear_reaches_meshes_and_children(void **state) {
+    (void)state;
+    // The outer node adds twice y to x, and the inner one doubles y and moves up by 1.
+    Model *model = load_text(
+        "sheared.dae",
+        "<?xml version='1.0'?><COLLADA version='1.4.1'><library_geometries><geometry id='g'><mesh><source id='p'>"
+        "<float_array id='a' count='9'>0 0 0 1 0 0 0 1 0</float_array><technique_common>"
+        "<accessor source='#a' count='3' stride='3'><param name='X' type='float'/><param name='Y' type='float'/>"
+        "<param name='Z' type='float'/></accessor></technique_common></source><vertices id='v'>"
+        "<input semantic='POSITION' source='#p'/></vertices><triangles count='1'>"
+        "<input semantic='VERTEX' source='#v' offset='0'/><p>0 1 2</p></triangles></mesh></geometry>"
+        "</library_geometries><library_visual_scenes><visual_scene id='s'><node id='outer'>"
+        "<matrix>1 2 0 0 0 1 0 0 0 0 1 0 0 0 0 1</matrix><node id='inner'><translate>0 1 0</translate>"
+        "<scale>1 2 1</scale><instance_geometry url='#g'/></node></node></visual_scene></library_visual_scenes>"
+        "<scene><instance_visual_scene url='#s'/></scene></COLLADA>");
+    assert_bounds(model, -1, 0, POINT(2, 1, 0), POINT(6, 3, 0));
+    model_free(model);
+}
+
 int main(void) {
     setenv("KEEL_CACHE", scratch_path("cache"), 1);
     const struct CMUnitTest tests[] = {cmocka_unit_test(pre_rotation_counts_once_in_a_file_of_clips),
@@ -170,8 +364,12 @@ int main(void) {
                                        cmocka_unit_test(a_geometric_offset_moves_the_mesh_alone),
                                        cmocka_unit_test(a_skin_binds_to_the_bone_and_not_a_mesh_of_its_name),
                                        cmocka_unit_test(a_skin_under_moved_groups_stays_where_it_was_bound),
+                                       cmocka_unit_test(a_skin_whose_node_has_moved_since_stays_where_it_was_bound),
+                                       cmocka_unit_test(each_cluster_of_a_binary_file_keeps_its_own_matrix),
+                                       cmocka_unit_test(curves_keep_their_shape_between_sparse_keys),
                                        cmocka_unit_test(the_up_axis_is_reported_but_not_posed),
                                        cmocka_unit_test(an_embedded_texture_is_found_by_its_windows_path),
+                                       cmocka_unit_test(collada_shear_reaches_meshes_and_children),
                                        cmocka_unit_test(collada_curves_merge_into_one_clip)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

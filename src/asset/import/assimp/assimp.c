@@ -50,16 +50,30 @@ static void convert_up_axis(const Conversion *conversion) {
     memcpy(conversion->model->upright, turn.raw, sizeof turn.raw);
 }
 
+static const struct aiScene *read_fbx(Conversion *conversion, Bytes file) {
+    const FbxEditor editors[] = {fbx_cluster_editor(&conversion->clusters), fbx_curve_editor(conversion->import), {0}};
+    ByteWriter edited = {0};
+    const struct aiScene *scene =
+        fbx_rewrite(file, editors, &edited) ? assimp_read(edited.bytes.items, edited.bytes.count, FORMAT_FBX) : NULL;
+    free(edited.bytes.items);
+    return scene;
+}
+
 bool assimp_import(Import *import, ModelFormat format, char *contents, size_t size) {
     Conversion conversion = {.import = import, .model = import->model, .format = format};
     conversion.has_merged_clip = format == FORMAT_COLLADA && collada_merge_animations(contents);
-    conversion.scene = assimp_read(contents, size, format);
+    conversion.scene =
+        format == FORMAT_FBX ? read_fbx(&conversion, (Bytes){contents, size}) : assimp_read(contents, size, format);
     bool ok = conversion.scene && convert_nodes(&conversion) && convert_materials(&conversion) &&
               convert_meshes(&conversion) && convert_clips(&conversion) && model_make_names_unique(import->model, NULL);
+    if (ok && format == FORMAT_COLLADA && collada_has_curved_keys(contents)) {
+        ok = IMPORT_WARN(import, "its curved or stepped keys are joined by straight lines: bake every frame");
+    }
     if (ok) {
         convert_up_axis(&conversion);
     }
     aiReleaseImport(conversion.scene);
     free(conversion.sources);
+    free(conversion.clusters.items);
     return ok;
 }

@@ -1,7 +1,7 @@
 // The steps of converting Assimp's scene to a Model.
 #pragma once
 
-#include "asset/import/import.h"
+#include "asset/import/assimp/fbx_rewrite.h"
 
 #include <assimp/scene.h>
 
@@ -14,7 +14,11 @@ typedef struct NodeSource {
     const struct aiNode *parts[MAX_NODE_PARTS];
     uint32_t part_count;
     Affine geometry; // FBX's geometric transform, which moves the node's meshes but not its children
+    Affine shear;    // what the node's Transform cannot hold, and so is left to its meshes and children
 } NodeSource;
+
+// The bind matrix of each of an FBX file's skin clusters.
+typedef ARRAY(Affine) FbxClusters;
 
 typedef struct Conversion {
     Import *import;
@@ -23,6 +27,7 @@ typedef struct Conversion {
     const struct aiScene *scene;
     bool has_merged_clip; // a COLLADA file with no clip library
     NodeSource *sources;  // one per node
+    FbxClusters clusters;
 } Conversion;
 
 // In this order.
@@ -38,6 +43,13 @@ const char *convert_helper_kind(const struct aiNode *node);
 // The product of a node's parts.
 Transform convert_join_parts(const Transform *parts, uint32_t count);
 Affine affine_from_assimp(const struct aiMatrix4x4 *matrix);
+// From the mesh node's space to the bone's, when they were bound.
+Affine convert_bone_offset(const Conversion *conversion, const struct aiBone *bone);
 
+FbxEditor fbx_cluster_editor(FbxClusters *clusters);
+FbxEditor fbx_curve_editor(Import *import);
+
+// Whether any curve asks for an interpolation that Assimp ignores.
+bool collada_has_curved_keys(const char *document);
 // Makes one clip of a COLLADA document's animations, in place, unless it has a clip library. Returns whether it did.
 bool collada_merge_animations(char *document);

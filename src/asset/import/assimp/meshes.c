@@ -1,6 +1,7 @@
 // Converts Assimp's triangle meshes and their skin weights.
 #include "asset/import/assimp/assimp_internal.h"
 #include "asset/import/mesh.h"
+#include "asset/model/pose.h"
 
 static ModelVertex vertex_from_assimp(const struct aiMesh *source, unsigned i) {
     struct aiVector3D position = source->mVertices[i];
@@ -20,7 +21,9 @@ static bool add_bone(const Conversion *conversion, const struct aiBone *bone, Mo
                            bone->mName.data);
     }
     conversion->model->nodes[node].is_bone = true;
-    ModelBinding binding = {(uint32_t)node, affine_from_assimp(&bone->mOffsetMatrix)};
+    Affine offset = convert_bone_offset(conversion, bone);
+    offset = affine_multiply(&conversion->sources[node].shear, &offset);
+    ModelBinding binding = {(uint32_t)node, affine_multiply(&offset, &conversion->sources[mesh->node].geometry)};
     uint16_t index = 0;
     bool is_bound = false;
     for (unsigned i = 0; i < bone->mNumWeights; i++) {
@@ -58,7 +61,8 @@ static bool add_mesh(const Conversion *conversion, uint32_t node, const struct a
     for (unsigned i = 0; ok && i < source->mNumBones; i++) {
         ok = add_bone(conversion, source->mBones[i], mesh);
     }
-    return ok && mesh_finish(conversion->import, mesh, conversion->sources[node].geometry);
+    const NodeSource *holder = &conversion->sources[node];
+    return ok && mesh_finish(conversion->import, mesh, affine_multiply(&holder->shear, &holder->geometry));
 }
 
 bool convert_meshes(Conversion *conversion) {

@@ -55,7 +55,52 @@ static bool is_empty_node(const struct aiScene *scene, const struct aiNode *node
     return !holds;
 }
 
-static bool convert_node(const Conversion *conversion, const NodeSource *source, ModelNode *node) {
+static bool is_animated(const struct aiScene *scene, const struct aiNode *node) {
+    for (unsigned i = 0; i < scene->mNumAnimations; i++) {
+        for (unsigned k = 0; k < scene->mAnimations[i]->mNumChannels; k++) {
+            if (strcmp(scene->mAnimations[i]->mChannels[k]->mNodeName.data, node->mName.data) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// Finds S in matrix = transform * S. False if it is the identity but for rounding, or the matrix is flat.
+static bool find_shear(const Affine *matrix, const Transform *transform, Affine *shear) {
+    static const float rounding = 1e-4F;
+    versors back = glms_quat_conjugate(quat_load(transform->rotation));
+    bool is_sheared = false, is_finite = true;
+    *shear = AFFINE_IDENTITY;
+    for (int column = 0; column < 3; column++) {
+        vec3s axis = {{matrix->rows[0][column], matrix->rows[1][column], matrix->rows[2][column]}};
+        axis = glms_vec3_div(glms_quat_rotatev(back, axis), vec3_load(transform->scale));
+        for (int row = 0; row < 3; row++) {
+            shear->rows[row][column] = axis.raw[row];
+            is_finite &= isfinite(axis.raw[row]) != 0;
+            is_sheared |= row != column &&
+                          fabsf(axis.raw[row] * transform->scale[row]) > rounding * fabsf(transform->scale[column]);
+        }
+    }
+    return is_sheared && is_finite;
+}
+
+// Only COLLADA gives a node as a matrix. A clip's keys replace the node's transform, so they would undo this.
+static bool keep_shear(const Conversion *conversion, NodeSource *source, ModelNode *node) {
+    Affine own = affine_from_assimp(&source->node->mTransformation), shear;
+    Affine matrix = node->parent < 0 ? own : affine_multiply(&conversion->sources[node->parent].shear, &own);
+    Transform rest = transform_from_affine(&matrix);
+    bool is_sheared = find_shear(&matrix, &rest, &shear);
+    if (is_sheared && is_animated(conversion->scene, source->node)) {
+        return IMPORT_WARN(conversion->import, "node \"%s\" is both sheared and animated, so its shear is dropped",
+                           node->name);
+    }
+    node->rest = rest;
+    source->shear = is_sheared ? shear : AFFINE_IDENTITY;
+    return true;
+}
+
+static bool convert_node(const Conversion *conversion, NodeSource *source, ModelNode *node) {
     Transform parts[MAX_NODE_PARTS] = {0};
     for (uint32_t i = 0; i < source->part_count; i++) {
         Affine matrix = affine_from_assimp(&source->parts[i]->mTransformation);
@@ -64,7 +109,8 @@ static bool convert_node(const Conversion *conversion, const NodeSource *source,
     node->name = text_sanitise(source->node->mName.data);
     node->is_bone = is_empty_node(conversion->scene, source->node);
     node->rest = convert_join_parts(parts, source->part_count);
-    return node->name != NULL;
+    source->shear = AFFINE_IDENTITY;
+    return node->name && (conversion->format != FORMAT_COLLADA || keep_shear(conversion, source, node));
 }
 
 static bool add_tree(Conversion *conversion, const struct aiNode *node, int32_t parent, NodeSource *above);
