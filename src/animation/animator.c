@@ -15,9 +15,15 @@ bool require_program(Device *device, Program **program, const char *title, const
     return *program;
 }
 
+bool animator_compile(Device *device) {
+    return require_program(device, &(Program *){0}, ANIMATION_PROGRAM) &&
+           require_program(device, &(Program *){0}, IK_PROGRAM) &&
+           require_program(device, &(Program *){0}, RAGDOLL_PROGRAM);
+}
+
 Animator *animator_create(Device *device) {
     Program *program = NULL;
-    bool ok = require_program(device, &program, "animation", "kernels/animation/animation.cl");
+    bool ok = require_program(device, &program, ANIMATION_PROGRAM);
     Animator *animator = ok ? NEW(Animator, 1) : NULL;
     if (animator) {
         *animator = (Animator){.device = device, .program = program};

@@ -37,6 +37,8 @@ typedef struct SkeletonDef {
     const bool *hidden; // per mesh; may be NULL
 } SkeletonDef;
 
+// Gives the device every program that an animator could need.
+bool animator_compile(Device *device);
 // The device must outlive the animator.
 Animator *animator_create(Device *device);
 void animator_free(Animator *animator);

@@ -68,6 +68,9 @@ bool skeleton_publish(Animator *animator, HostSkeleton *skeleton, uint32_t index
 bool skeleton_append_limbs(Animator *animator, HostSkeleton *skeleton, const SkeletonDef *def);
 void skeleton_free(HostSkeleton *skeleton);
 // Compiles a program into `*program`, unless it is there already.
+#define ANIMATION_PROGRAM "animation", "kernels/animation/animation.cl"
+#define IK_PROGRAM "IK", "kernels/animation/ik/ik.cl"
+#define RAGDOLL_PROGRAM "ragdoll", "kernels/animation/ragdoll/ragdoll.cl"
 bool require_program(Device *device, Program **program, const char *title, const char *main);
 // These return NULL and set the last error for a bad index.
 HostSkeleton *find_skeleton(const Animator *animator, uint32_t skeleton);

@@ -18,7 +18,7 @@ bool animator_use_ik(Animator *animator, uint32_t instance) {
     }
     buffer_reserve(animator->device, &animator->probes,
                    (animator->ik_states.count + 1) * sizeof(LimbProbe[PROBES_PER_INSTANCE]));
-    return require_program(animator->device, &animator->ik_program, "IK", "kernels/animation/ik/ik.cl") &&
+    return require_program(animator->device, &animator->ik_program, IK_PROGRAM) &&
            table_append(animator->device, &animator->ik_states, &ik_state, 1, sizeof ik_state, &host->ik_state);
 }
 

@@ -50,8 +50,7 @@ static bool append_ragdoll(Animator *animator, uint32_t instance, const uint32_t
 }
 
 bool animator_prepare_ragdolls(Animator *animator) {
-    return require_program(animator->device, &animator->ragdoll_program, "ragdoll",
-                           "kernels/animation/ragdoll/ragdoll.cl");
+    return require_program(animator->device, &animator->ragdoll_program, RAGDOLL_PROGRAM);
 }
 
 uint32_t animator_add_ragdoll(Animator *animator, uint32_t instance, const uint32_t *nodes, uint32_t node_count) {

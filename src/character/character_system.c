@@ -58,6 +58,11 @@ bool characters_load_program(const CharacterSystem *system, Program **program, c
     return *program != NULL;
 }
 
+bool characters_compile(const CharacterSystem *system) {
+    return characters_load_program(system, &(Program *){0}, CHARACTER_PROGRAM) &&
+           characters_load_program(system, &(Program *){0}, HULL_PROGRAM);
+}
+
 Character *characters_find(const CharacterSystem *system, keel_character id) {
     uint32_t slot = (uint32_t)id.id - 1;
     Character *character = slot < system->list.count ? &system->list.items[slot] : NULL;

@@ -12,6 +12,8 @@ typedef struct CharacterSystem CharacterSystem;
 CharacterSystem *characters_create(Device *device, Physics *physics, SkeletonSystem *skeletons,
                                    const keel_world_def *def);
 void characters_destroy(CharacterSystem *system);
+// Gives the device the programs for moves and hulls, without putting them to use.
+bool characters_compile(const CharacterSystem *system);
 
 // ---- Characters. Definitions and values have been checked. ----
 

@@ -70,6 +70,9 @@ static inline BodyOrCharacter characters_owner_at(const CharacterSystem *system,
     return characters_owner_of(system, physics_body_id(system->physics, body));
 }
 
+#define CHARACTER_PROGRAM "character", "kernels/character/character.cl"
+#define HULL_PROGRAM "hulls", "kernels/character/ragdoll/hulls.cl"
+
 // character_system.c. The first does nothing if the program is loaded already.
 bool characters_load_program(const CharacterSystem *system, Program **program, const char *title, const char *main);
 // Gives the kinematic proxy the character's current size and pose.

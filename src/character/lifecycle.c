@@ -17,7 +17,7 @@ bool characters_reserve(CharacterSystem *system, uint32_t count) {
 
 bool characters_prepare(CharacterSystem *system, const keel_character_def *def, uint32_t slot, Character *character) {
     CharacterAsset *asset = skeletons_find_asset(system->skeletons, def->model);
-    if (!asset || !characters_load_program(system, &system->program, "character", "kernels/character/character.cl") ||
+    if (!asset || !characters_load_program(system, &system->program, CHARACTER_PROGRAM) ||
         !characters_reserve(system, slot + 1)) {
         return false;
     }

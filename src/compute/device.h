@@ -54,6 +54,7 @@ bool device_ok(const Device *device);
 
 typedef struct DeviceCounters {
     uint64_t blocking_reads, launches, allocations, bytes_sent, bytes_read;
+    uint64_t programs; // compiled, or loaded from the cache
 } DeviceCounters;
 
 DeviceCounters device_counters(const Device *device);

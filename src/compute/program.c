@@ -224,6 +224,7 @@ Program *program_load(Device *device, const ProgramDef *def) {
     Program *program = source ? NEW(Program, 1) : NULL;
     if (program) {
         device->free_program = program_free;
+        device->counters.programs++;
         *program = (Program){.device = device, .identity = identity, .group_size = device->group_size};
         if (!build(program, def, source) || !ARRAY_PUSH(device->programs, program)) {
             program_free(program);

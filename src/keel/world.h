@@ -39,6 +39,9 @@ KEEL_API keel_world *keel_world_create(const keel_world_def *def);
 // Makes a world from a scene file, which decides dimensions, gravity, both rates and sleep. The definition may be NULL.
 KEEL_API keel_world *keel_world_load(const char *scene_path, const keel_world_def *def);
 KEEL_API void keel_world_destroy(keel_world *world);
+// Compiles every kernel that the world could need, or loads it from the cache, so that no later call or tick waits for
+// a compiler. It changes no result. A window does this for its levels.
+KEEL_API bool keel_world_compile(keel_world *world);
 
 // Fills a definition that started as KEEL_WORLD_DEFAULTS with the settings in force. Its device is NULL.
 KEEL_API bool keel_world_get_def(const keel_world *world, keel_world_def *def);

@@ -122,7 +122,7 @@ Mass mass_row_of(const Physics *physics, const keel_body_def *def, const ShapeDa
 static bool load_optional_programs(Physics *physics, const keel_body_def *def, uint32_t count) {
     bool is_water = def->water_density > 0, reports = is_water || def->sensor || def->events;
     return (!reports || load_event_program(physics)) &&
-           (!is_water || (physics_load_program(physics, &physics->water_program, "water", "kernels/physics/water.cl") &&
+           (!is_water || (physics_load_program(physics, &physics->water_program, WATER_PROGRAM) &&
                           table_grow(&physics->waters, physics_body_end(physics) + count)));
 }
 

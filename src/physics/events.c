@@ -135,7 +135,7 @@ bool events_collect(Physics *physics, Readback *readback) {
 }
 
 bool load_event_program(Physics *physics) {
-    return physics_load_program(physics, &physics->event_program, "event", "kernels/physics/contact_events.cl");
+    return physics_load_program(physics, &physics->event_program, EVENT_PROGRAM);
 }
 
 const keel_event *physics_events(const Physics *physics, uint32_t *count) {

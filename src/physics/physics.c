@@ -38,6 +38,12 @@ bool physics_load_program(const Physics *physics, Program **program, const char 
     return *program != NULL;
 }
 
+bool physics_compile(const Physics *physics) {
+    return physics_load_program(physics, &(Program *){0}, EVENT_PROGRAM) &&
+           physics_load_program(physics, &(Program *){0}, WATER_PROGRAM) &&
+           physics_load_program(physics, &(Program *){0}, QUERY_PROGRAM);
+}
+
 static Program *load_pipeline(const Physics *physics) {
     char options[48];
     snprintf(options, sizeof options, "-DDIMENSIONS=%u -DWIDE_LANES=%u", physics->dimensions, physics->lanes);

@@ -22,6 +22,8 @@ typedef struct BodyDefHooks {
 
 Physics *physics_create(Device *device, const keel_world_def *def, BodyDefHooks hooks);
 void physics_destroy(Physics *physics);
+// Gives the device the programs for events, water and queries, without putting them to use.
+bool physics_compile(const Physics *physics);
 ShapeStore *physics_shape_store(const Physics *physics);
 
 // ---- Bodies. An index is the low half of a public id. Changes stay on the host until physics_apply_edits. ----

@@ -248,7 +248,11 @@ ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy);
 void fit_proxies(Physics *physics, const ProxyEdit *edits, uint32_t count);
 
 // ---- physics.c ----
-// Loads one of the optional programs, unless `*program` is loaded already.
+// The title and the main file of each optional program.
+#define EVENT_PROGRAM "event", "kernels/physics/contact_events.cl"
+#define WATER_PROGRAM "water", "kernels/physics/water.cl"
+#define QUERY_PROGRAM "query", "kernels/physics/query/query.cl"
+// Loads one of them, unless `*program` is loaded already.
 bool physics_load_program(const Physics *physics, Program **program, const char *title, const char *main);
 
 // ---- bodies.c ----

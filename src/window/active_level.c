@@ -38,8 +38,8 @@ ActiveLevel *active_level_open(const keel_level *level, LevelFiles *reloaded) {
 static void *load(void *argument) {
     ActiveLevel *active = argument;
     gl_interop_share_context(active->shared_device);
-    active->simulation =
-        session_begin(active->session) ? simulation_create(active->session, active->starts_in_debug) : NULL;
+    bool is_ready = session_begin(active->session) && keel_world_compile(active->session->world);
+    active->simulation = is_ready ? simulation_create(active->session, active->starts_in_debug) : NULL;
     active->load_failure = active->simulation ? NULL : text_copy(keel_last_error());
     active->has_loaded = true;
     return NULL;

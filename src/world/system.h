@@ -28,6 +28,8 @@ typedef struct WorldSystem {
     // `create` finds the system's fields of the world zeroed. `destroy` runs even if `create` failed or never ran.
     bool (*create)(keel_world *world);
     void (*destroy)(keel_world *world);
+    // Loads every program that the system would otherwise load when it is first needed. It must change no result.
+    bool (*compile)(keel_world *world);
 
     // The phases of a tick. Host logic comes first, in reverse, so that a system decides before those that it drives.
     bool (*decide)(keel_world *world);

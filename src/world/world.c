@@ -68,6 +68,16 @@ void keel_world_destroy(keel_world *world) {
     free(world);
 }
 
+bool keel_world_compile(keel_world *world) {
+    BEGIN_CALL(world, CALL_READS, false);
+    for (uint32_t i = 0; i < world_system_count; i++) {
+        if (world_systems[i]->compile && !world_systems[i]->compile(world)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool keel_world_get_def(const keel_world *world, keel_world_def *def) {
     REFUSE_NULL(world, false);
     return definition_write(def, &world->def, "keel_world_def");

@@ -329,6 +329,7 @@ static void call_on_the_world(Run *run, keel_session *session, keel_world *world
     CALL_ANY(GETS, keel_event_get, world, 0, &KEEL_EVENT);
     CALL(GETS, keel_world_get_def, world, &KEEL_WORLD_DEFAULTS);
     CALL_ANY(GETS, keel_world_time, world);
+    CALL(READS, keel_world_compile, world);
     CALL(READS, keel_world_hash, world, &(uint64_t){0});
     CALL(DRAWS, keel_debug_lines, world, KEEL_DEBUG_ALL, draw_nothing, NULL);
     CALL(CONTROLS, keel_world_step, world);

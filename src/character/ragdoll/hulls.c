@@ -18,7 +18,7 @@ static uint32_t choose_striking_hulls(const Character *character, const Anatomy 
 }
 
 bool hulls_prepare(CharacterSystem *system) {
-    return characters_load_program(system, &system->hull_program, "hulls", "kernels/character/ragdoll/hulls.cl") &&
+    return characters_load_program(system, &system->hull_program, HULL_PROGRAM) &&
            animator_prepare_ragdolls(system->skeletons->animator);
 }
 

@@ -9,7 +9,7 @@ enum { MIN_OVERLAPS = 256, BODIES_PER_OVERLAP = 4 };
 
 bool query_batch_prepare(QueryBatch *batch) {
     batch->overlaps.item_size = sizeof(QueryOverlap);
-    return physics_load_program(batch->physics, &batch->program, "query", "kernels/physics/query/query.cl");
+    return physics_load_program(batch->physics, &batch->program, QUERY_PROGRAM);
 }
 
 bool query_batch_add(QueryBatch *batch, const keel_query_def *def, uint32_t ignored_kinematic_proxy) {

@@ -10,6 +10,10 @@ static void destroy(keel_world *world) {
     characters_destroy(world->characters);
 }
 
+static bool compile(keel_world *world) {
+    return characters_compile(world->characters);
+}
+
 // This is where locomotion functions run.
 static bool decide(keel_world *world) {
     CallbackScope outer = world_enter_callback(world, CALLBACK_LOCOMOTION);
@@ -57,6 +61,7 @@ static void hash(keel_world *world, ByteWriter *writer) {
 const WorldSystem character_system = {"characters",
                                       create,
                                       destroy,
+                                      .compile = compile,
                                       .decide = decide,
                                       .enqueue = enqueue,
                                       .gather = gather,

@@ -33,6 +33,10 @@ static void destroy(keel_world *world) {
     free(world->looks);
 }
 
+static bool compile(keel_world *world) {
+    return physics_compile(world->physics);
+}
+
 static bool decide(keel_world *world) {
     return physics_aim_at_targets(world->physics) && physics_apply_edits(world->physics);
 }
@@ -81,6 +85,7 @@ static void hash(keel_world *world, ByteWriter *writer) {
 const WorldSystem physics_system = {"physics",
                                     create,
                                     destroy,
+                                    .compile = compile,
                                     .decide = decide,
                                     .enqueue = enqueue,
                                     .gather = gather,

@@ -10,6 +10,10 @@ static void destroy(keel_world *world) {
     skeletons_destroy(world->skeletons);
 }
 
+static bool compile(keel_world *world) {
+    return animator_compile(world->device);
+}
+
 // Writes the user's clips over the controls, so it comes after the instances' owners have decided.
 static bool decide(keel_world *world) {
     SkeletonSystem *system = world->skeletons;
@@ -53,6 +57,7 @@ static void hash(keel_world *world, ByteWriter *writer) {
 const WorldSystem skeleton_system = {"skeletons",
                                      create,
                                      destroy,
+                                     .compile = compile,
                                      .decide = decide,
                                      .conclude = conclude,
                                      .tag = "SKEL",
