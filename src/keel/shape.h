@@ -20,8 +20,9 @@ KEEL_API keel_shape keel_capsule(float radius, float height);
 // Along y. In two dimensions it is its outline, a rectangle; a wheel there is a sphere.
 KEEL_API keel_shape keel_cylinder(float radius, float height);
 
-// ---- Shapes that are made in a world. Any number of its bodies may share one, and it lasts as long as the world.
-// The arrays are copied. On failure the kind is 0, and the last error says why. ----
+// ---- Shapes that are made in a world. Any number of its bodies may share one. One that nothing uses is moved out of
+// memory, and comes back when it is used again: see docs/shapes.md. The arrays are copied. On failure the kind is 0,
+// and the last error says why. ----
 
 #define KEEL_HULL_VERTICES 64
 
@@ -58,5 +59,8 @@ KEEL_API keel_shape keel_compound(keel_world *world, const keel_part *parts, uin
 // A compound of one hull for each of a model's nodes that has a mesh, upright and in its rest pose. Flat ones are
 // thickened.
 KEEL_API keel_shape keel_compound_from_model(keel_world *world, const char *path, float scale);
+
+// A kept shape stays in memory and in every save, however long it goes unused. A primitive needs no keeping.
+KEEL_API bool keel_shape_keep(keel_world *world, keel_shape shape, bool is_kept);
 
 #endif

@@ -148,6 +148,7 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
     keel_body_def physical = *def;
     physics->hooks.take(physics->hooks.user, index, &physical);
     shared_def_set(physics, index, &physical);
+    shape_store_add_user(physics->store, &def->shape);
     record->user_data = def->user_data;
     record->centre = shape_data->centre;
     record->scale = scale;
@@ -207,6 +208,7 @@ keel_body physics_add_kinematic_proxy(Physics *physics, const keel_body_def *def
 
 // The body's proxies have been invalidated, which reserved room for these edits.
 static void remove_shapes(Physics *physics, uint32_t body) {
+    shape_store_remove_user(physics->store, &physics_body_def(physics, body)->shape);
     for (uint32_t shape = first_shape_of(physics, body); shape;) {
         Shape *row = table_edit(&physics->shapes, shape);
         for (uint32_t proxy = row->first_proxy; proxy < row->first_proxy + row->piece_count; proxy++) {

@@ -35,3 +35,11 @@ bool moving_bodies_update(Physics *physics) {
     moving->is_listed = true;
     return true;
 }
+
+bool physics_hold_moving_shapes(Physics *physics, ShapeHolds *holds) {
+    bool ok = moving_bodies_update(physics);
+    for (uint32_t i = 1; ok && i < physics->moving.count; i++) {
+        ok = shape_store_hold(physics->store, &physics_body_def(physics, physics->moving.list.items[i])->shape, holds);
+    }
+    return ok;
+}

@@ -25,6 +25,8 @@ void physics_destroy(Physics *physics);
 // Gives the device the programs for events, water and queries, without putting them to use.
 bool physics_compile(const Physics *physics);
 ShapeStore *physics_shape_store(const Physics *physics);
+// Holds the shapes of the bodies that are not static.
+bool physics_hold_moving_shapes(Physics *physics, ShapeHolds *holds);
 
 // ---- Bodies. An index is the low half of a public id. Changes stay on the host until physics_apply_edits. ----
 

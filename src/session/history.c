@@ -10,9 +10,11 @@ static const size_t memory_budget = (size_t)256 << 20;
 
 static void free_checkpoint(Checkpoint *checkpoint) {
     if (checkpoint->base && --checkpoint->base->users == 0) {
+        world_release_shapes(checkpoint->base->shapes);
         free(checkpoint->base->bytes);
         free(checkpoint->base);
     }
+    world_release_shapes(checkpoint->shapes);
     free(checkpoint->save);
     free(checkpoint->state);
 }
@@ -30,12 +32,14 @@ static bool save_into(Checkpoint *checkpoint, BaseSave *shared, keel_world *worl
     }
     checkpoint->base->users++;
     void *bytes = world_checkpoint(world, shared != NULL, &checkpoint->size);
+    HeldShapes *shapes = bytes ? world_hold_shapes(world, shared != NULL) : NULL;
     if (shared) {
         checkpoint->save = bytes;
+        checkpoint->shapes = shapes;
     } else {
-        *checkpoint->base = (BaseSave){bytes, checkpoint->size, 1};
+        *checkpoint->base = (BaseSave){bytes, checkpoint->size, 1, shapes};
     }
-    return bytes != NULL;
+    return shapes != NULL;
 }
 
 bool history_add(History *history, keel_world *world, const void *state, size_t state_size) {

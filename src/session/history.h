@@ -9,13 +9,15 @@ typedef struct BaseSave {
     void *bytes;
     size_t size;
     uint32_t users;
+    struct HeldShapes *shapes;
 } BaseSave;
 
 typedef struct Checkpoint {
     uint64_t tick;
     BaseSave *base;
-    void *save, *state; // the save is NULL if the base is of this tick
-    size_t size;        // of the save that was made at this tick
+    void *save, *state;        // the save is NULL if the base is of this tick
+    size_t size;               // of the save that was made at this tick
+    struct HeldShapes *shapes; // those of `save`
 } Checkpoint;
 
 // Oldest first. Starts zeroed.
@@ -33,4 +35,5 @@ void history_drop_before(History *history, uint64_t tick);
 uint64_t history_find(const History *history, uint64_t tick, uint64_t earliest);
 // Also drops the later checkpoints.
 bool history_restore(History *history, uint64_t tick, keel_world *world, void *state, size_t state_size);
+// Call it before the world is destroyed.
 void history_free(History *history);

@@ -158,9 +158,9 @@ bool keel_session_end(keel_session *session) {
         return false;
     }
     bool ok = !session->level.record || !session->step_count || write_recording(session);
+    history_free(&session->history);
     keel_world_destroy(session->world);
     scene_free(session->scene);
-    history_free(&session->history);
     recording_free(&session->recording);
     recording_free(&session->replay);
     text_list_free(&session->missing_actions);

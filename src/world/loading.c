@@ -53,7 +53,9 @@ static bool make_shapes(const SceneLoader *loader) {
         log_set_place(source->place);
         loader->shapes[i] = make_shape(loader, source);
         log_set_place(NULL);
-        if (!loader->shapes[i].kind) {
+        // The script may give it to a body at any tick.
+        if (!loader->shapes[i].kind ||
+            !shape_store_hold(physics_shape_store(loader->world->physics), &loader->shapes[i], NULL)) {
             return FAIL_IN("%s", source->place);
         }
     }

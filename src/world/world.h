@@ -31,9 +31,13 @@ uint64_t world_tick_count(const keel_world *world);
 double world_tick_duration(const keel_world *world);
 // Uploads the edits that would otherwise wait for the next tick or read.
 bool world_apply_edits(keel_world *world);
-// A save that leaves out hulls and meshes, which a world keeps for as long as it lasts. Only that world can restore it.
+// A save that leaves out hulls and meshes, which world_hold_shapes must keep. Only that world can restore it.
 // One that omits the static bodies too takes them from the world, which must then have the same ones.
 void *world_checkpoint(keel_world *world, bool omits_statics, size_t *size);
+// Keeps the shapes that a checkpoint of this moment needs. Release them before the world is destroyed. NULL on failure.
+typedef struct HeldShapes HeldShapes;
+HeldShapes *world_hold_shapes(keel_world *world, bool omits_statics);
+void world_release_shapes(HeldShapes *held);
 // While this stays the same, so do the static bodies.
 uint64_t world_static_stamp(const keel_world *world);
 // The most blocking reads in any tick that grew no buffer.

@@ -222,6 +222,7 @@ static void call_on_shapes(Run *run, keel_world *world) {
     CALL_ANY(CHANGES, keel_mesh_from_model, world, MODEL, 1);
     CALL_ANY(CHANGES, keel_height_field, world, (float[4]){0}, 2, 2, 1, 1);
     CALL_SHAPE(CHANGES, keel_chain, world, corners, 3, false);
+    CALL(CHANGES, keel_shape_keep, world, keel_sphere(1), true);
     CALL_SHAPE(CHANGES, keel_compound, world, part_def(), 1);
     CALL_SHAPE(CHANGES, keel_compound_from_model, world, MODEL, 1);
 }

@@ -91,6 +91,7 @@ static bool make_hull(HullSets *sets, HullSet *set, uint32_t index, BoneHull *hu
     if (!set->shapes[index].kind || !shape_store_data(store, &set->shapes[index], 1, &data)) {
         return false;
     }
+    shape_store_add_user(store, &set->shapes[index]);
     set->volumes[index] = data.mass;
     describe_hull(set, part, &data, sets->is_2d, hull);
     return true;

@@ -29,6 +29,7 @@ static bool probe_from_def(Physics *physics, const keel_query_def *def, uint32_t
     if (shape_data.shape_count != 1 || !shape_def_check(&def->shape, KEEL_DYNAMIC, dimensions)) {
         return FAIL("shape: %s, not a mesh, height field, chain or compound", wanted);
     }
+    shape_store_touch(physics_shape_store(physics), &def->shape);
     *probe = shape_data.shapes[0];
     *probe = part_transformed(part_transformed(*probe, shape_data.centre),
                               pose_from_keel((keel_vec3){0}, def->rotation, dimensions));

@@ -35,6 +35,7 @@ typedef struct Geometry {
     // Only for a scaled copy, which is mutable, belongs to one part of one body, and is not saved.
     const struct Geometry *original;
     struct Geometry *next_copy; // of the same body
+    bool is_free;               // no body has it
 } Geometry;
 
 // The layouts of the rows, as kernels/physics/shape/shape.h describes them.

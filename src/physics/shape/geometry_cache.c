@@ -1,6 +1,8 @@
 // An open-addressing hash table with linear probing.
 #include "physics/shape/geometry_cache.h"
 
+#include <string.h>
+
 static uint32_t *slot_of(const GeometryCache *cache, uint64_t hash) {
     uint32_t slot = (uint32_t)(hash >> 32) % cache->slot_count;
     while (cache->slots[slot] && cache->list.items[cache->slots[slot] - 1]->hash != hash) {
@@ -14,10 +16,24 @@ Geometry *geometry_cache_find(const GeometryCache *cache, uint64_t hash) {
     return index ? cache->list.items[index - 1] : NULL;
 }
 
+GeometryUse *geometry_cache_use(const GeometryCache *cache, uint64_t hash) {
+    uint32_t index = cache->slot_count ? *slot_of(cache, hash) : 0;
+    return index ? &cache->uses.items[index - 1] : NULL;
+}
+
 static void insert_slot(GeometryCache *cache, uint32_t index) {
     const Geometry *geometry = cache->list.items[index];
     if (!geometry->original) {
         *slot_of(cache, geometry->hash) = index + 1;
+    }
+}
+
+void geometry_cache_reindex(GeometryCache *cache) {
+    if (cache->slots) {
+        memset(cache->slots, 0, cache->slot_count * sizeof *cache->slots);
+        for (uint32_t i = 0; i < cache->list.count; i++) {
+            insert_slot(cache, i);
+        }
     }
 }
 
@@ -28,26 +44,23 @@ static bool grow_slots(GeometryCache *cache) {
     }
     free(cache->slots);
     cache->slots = slots, cache->slot_count = count;
-    for (uint32_t i = 0; i < cache->list.count; i++) {
-        insert_slot(cache, i);
-    }
+    geometry_cache_reindex(cache);
     return true;
 }
 
 bool geometry_cache_add(GeometryCache *cache, Geometry *geometry) {
-    if (cache->row_count + geometry->header->row_count > UINT32_MAX) {
-        return FAIL("the world has no room for more geometry");
-    }
-    if ((2 * cache->list.count >= cache->slot_count && !grow_slots(cache)) || !ARRAY_PUSH(cache->list, geometry)) {
+    if ((2 * cache->list.count >= cache->slot_count && !grow_slots(cache)) ||
+        !ARRAY_RESERVE(cache->uses, (size_t)cache->list.count + 1) || !ARRAY_PUSH(cache->list, geometry)) {
         return false;
     }
     insert_slot(cache, cache->list.count - 1);
-    cache->row_count += geometry->header->row_count;
+    cache->uses.items[cache->list.count - 1] = (GeometryUse){0};
     cache->has_meshes |= geometry->header->dimensions == 3 && geometry->header->mass_properties.mass == 0;
     return true;
 }
 
 void geometry_cache_free(GeometryCache *cache) {
     free(cache->list.items);
+    free(cache->uses.items);
     free(cache->slots);
 }

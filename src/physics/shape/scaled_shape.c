@@ -63,13 +63,13 @@ static bool take_copy(ShapeStore *store, const Geometry *original, Geometry **li
             return false;
         }
         copy->original = original;
-        copy->first_row = (uint32_t)store->cache.row_count;
-        if (!geometry_cache_add(&store->cache, copy)) {
+        if (!shape_store_insert(store, copy)) {
             free(copy);
             return false;
         }
     }
     copy->next_copy = NULL;
+    copy->is_free = false;
     *link = copy;
     return true;
 }
@@ -164,5 +164,7 @@ void shape_store_release(ShapeStore *store, uint32_t body) {
         store->copies.items[body] = copy->next_copy;
         copy->next_copy = store->copies.items[0];
         store->copies.items[0] = copy;
+        copy->is_free = true;
+        store->unswept_bytes += copy->size;
     }
 }

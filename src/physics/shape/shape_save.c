@@ -1,8 +1,9 @@
-// Saves and loads a ShapeStore: a header, and then each geometry's hash and block. The hash also detects damage.
+// Saves and loads a ShapeStore: a header, each geometry's hash and block, and then each one's GeometryState, which
+// format 1 lacks. The hash also detects damage.
 #include "base/hash.h"
 #include "physics/shape/shape_store_internal.h"
 
-enum { SHAPES_FORMAT = 1 };
+enum { SHAPES_FORMAT = 2 };
 
 typedef struct SavedStore {
     uint32_t format, shape_size, dimensions, count;
@@ -11,17 +12,27 @@ typedef struct SavedStore {
 void shape_store_save(const ShapeStore *store, ByteWriter *writer) {
     const GeometryCache *cache = &store->cache;
     SavedStore saved = {SHAPES_FORMAT, sizeof(StoredPart), store->dimensions, 0};
-    for (uint32_t i = 0; i < cache->list.count; i++) {
-        saved.count += !cache->list.items[i]->original;
+    bool *wanted = shape_store_wanted(store, true);
+    uint32_t count = wanted ? cache->list.count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        saved.count += wanted[i];
     }
     BYTES_PUT(writer, saved);
-    for (uint32_t i = 0; i < cache->list.count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const Geometry *geometry = cache->list.items[i];
-        if (!geometry->original) {
+        if (wanted[i]) {
             BYTES_PUT(writer, geometry->hash);
             bytes_put(writer, geometry->header, geometry->size);
         }
     }
+    for (uint32_t i = 0; i < count; i++) {
+        if (wanted[i]) {
+            uint8_t state = (uint8_t)cache->uses.items[i].state;
+            BYTES_PUT(writer, state);
+        }
+    }
+    writer->failed |= !wanted;
+    free(wanted);
 }
 
 // Geometry that the store already has is reused, because others may hold pointers to its surface.
@@ -52,13 +63,25 @@ static bool read_geometry(const ShapeStore *store, ByteReader *reader, GeometryC
     return false;
 }
 
+static bool read_states(ByteReader *reader, GeometryCache *cache) {
+    for (uint32_t i = 0; i < cache->list.count; i++) {
+        uint8_t state;
+        BYTES_GET(reader, state);
+        if (reader->failed || state > GEOMETRY_KEPT) {
+            return FAIL("the state of shape %u is damaged or missing", i);
+        }
+        cache->uses.items[i].state = state;
+    }
+    return true;
+}
+
 static bool read_cache(const ShapeStore *store, ByteReader reader, GeometryCache *cache) {
     SavedStore saved;
     BYTES_GET(&reader, saved);
     if (reader.failed) {
         return FAIL("they are cut short");
     }
-    if (saved.format != SHAPES_FORMAT || saved.shape_size != sizeof(StoredPart)) {
+    if (saved.format == 0 || saved.format > SHAPES_FORMAT || saved.shape_size != sizeof(StoredPart)) {
         return FAIL("they are damaged, or from another version of Keel");
     }
     if (saved.dimensions != store->dimensions) {
@@ -69,77 +92,131 @@ static bool read_cache(const ShapeStore *store, ByteReader reader, GeometryCache
             return false;
         }
     }
-    return reader.left == 0 || FAIL("%zu bytes follow their end", reader.left);
+    return (saved.format == 1 || read_states(&reader, cache)) &&
+           (reader.left == 0 || FAIL("%zu bytes follow their end", reader.left));
+}
+
+// Adds the store's other geometry after the loaded, and carries over what outlives a restore.
+static bool merge(const ShapeStore *store, GeometryCache *loaded) {
+    for (uint32_t i = 0; i < store->cache.list.count; i++) {
+        Geometry *geometry = store->cache.list.items[i];
+        GeometryUse own = store->cache.uses.items[i];
+        const GeometryUse *saved = geometry_cache_use(loaded, geometry->hash);
+        own.state = saved && own.state != GEOMETRY_KEPT ? saved->state : own.state;
+        if (!saved && !geometry_cache_add(loaded, geometry)) {
+            return false;
+        }
+        *geometry_cache_use(loaded, geometry->hash) = own;
+    }
+    uint64_t row_count = 0;
+    for (uint32_t i = 0; i < loaded->list.count; i++) {
+        row_count += loaded->list.items[i]->header->row_count;
+    }
+    return row_count <= UINT32_MAX || FAIL("the world has no room for more geometry");
+}
+
+// No body has any rows yet, so they are all laid out afresh, with no gaps.
+static void pack_rows(ShapeStore *store, GeometryCache *loaded) {
+    store->row_pool.gaps.count = store->row_pool.end = store->placed.count = 0;
+    for (uint32_t i = 0; i < loaded->list.count; i++) {
+        Geometry *geometry = loaded->list.items[i];
+        bool is_new = !geometry_cache_find(&store->cache, geometry->hash);
+        if (is_new) {
+            loaded->uses.items[i].last_used = ++store->clock;
+            store->unswept_bytes += geometry->size;
+        }
+        if (is_new || geometry->first_row != store->row_pool.end) {
+            geometry->first_row = store->row_pool.end;
+            shape_store_upload(store, geometry);
+        }
+        if (geometry->header->row_count) {
+            store->placed.items[store->placed.count++] = geometry;
+            store->row_pool.end += geometry->header->row_count;
+        }
+    }
 }
 
 bool shape_store_load(ShapeStore *store, const void *bytes, size_t size) {
     GeometryCache loaded = {0};
-    bool ok = read_cache(store, (ByteReader){bytes, size, false}, &loaded);
-    for (uint32_t i = 0; ok && i < store->cache.list.count; i++) {
-        Geometry *geometry = store->cache.list.items[i];
-        ok = geometry_cache_find(&loaded, geometry->hash) || geometry_cache_add(&loaded, geometry);
-    }
-    uint32_t first_row = 0;
-    for (uint32_t i = 0; i < loaded.list.count; i++) {
-        Geometry *geometry = loaded.list.items[i];
-        bool is_new = !geometry_cache_find(&store->cache, geometry->hash);
-        if (!ok) {
-            free(is_new ? geometry : NULL);
-            continue;
+    if (!read_cache(store, (ByteReader){bytes, size, false}, &loaded) || !merge(store, &loaded) ||
+        !ARRAY_RESERVE(store->placed, loaded.list.count)) {
+        for (uint32_t i = 0; i < loaded.list.count; i++) {
+            free(geometry_cache_find(&store->cache, loaded.list.items[i]->hash) ? NULL : loaded.list.items[i]);
         }
-        if (is_new || geometry->first_row != first_row) {
-            geometry->first_row = first_row;
-            shape_store_upload(store, geometry);
-        }
-        first_row += geometry->header->row_count;
-    }
-    geometry_cache_free(ok ? &store->cache : &loaded);
-    if (!ok) {
+        geometry_cache_free(&loaded);
         return FAIL_IN("saved shapes");
     }
+    pack_rows(store, &loaded);
+    geometry_cache_free(&store->cache);
     store->cache = loaded;
     return device_ok(store->device);
 }
 
+// Borrowed geometry keeps its rows, and those of the scaled copies become gaps.
+static bool borrow_rows(ShapeStore *store, const ShapeStore *from) {
+    if (!ARRAY_RESERVE(store->placed, from->placed.count)) {
+        return false;
+    }
+    RangePool *pool = &store->row_pool;
+    for (uint32_t i = 0; i < from->placed.count; i++) {
+        Geometry *geometry = from->placed.items[i];
+        if (!geometry->original) {
+            store->placed.items[store->placed.count++] = geometry;
+            range_pool_give(pool, pool->end, geometry->first_row - pool->end);
+            pool->end = geometry->first_row + geometry->header->row_count;
+        }
+    }
+    return true;
+}
+
+static bool add_copy(ShapeStore *store, const Geometry *source) {
+    Geometry *copy = geometry_create(source->header);
+    if (!copy) {
+        return false;
+    }
+    memcpy(copy->header, source->header, source->size);
+    copy->hash = source->hash;
+    if (!shape_store_insert(store, copy)) {
+        free(copy);
+        return false;
+    }
+    shape_store_upload(store, copy);
+    return true;
+}
+
 bool shape_store_copy(ShapeStore *store, const ShapeStore *from, bool may_borrow) {
+    geometry_archive_release(store->archive);
+    store->archive = geometry_archive_share(from->archive);
+    store->clock = from->clock;
+    store->has_warned = from->has_warned;
     for (uint32_t i = 0; i < from->cache.list.count; i++) {
         Geometry *source = from->cache.list.items[i];
         if (source->original) {
             continue;
         }
-        // Past a scaled copy, which is left out, rows no longer have the same places.
-        if (may_borrow && i == store->borrowed_count) {
-            if (!geometry_cache_add(&store->cache, source)) {
-                return false;
-            }
-            store->borrowed_count++;
-            continue;
-        }
-        Geometry *copy = geometry_create(source->header);
-        if (!copy) {
+        if (!(may_borrow ? geometry_cache_add(&store->cache, source) : add_copy(store, source))) {
             return false;
         }
-        memcpy(copy->header, source->header, source->size);
-        copy->hash = source->hash;
-        copy->first_row = (uint32_t)store->cache.row_count;
-        if (!geometry_cache_add(&store->cache, copy)) {
-            free(copy);
-            return false;
-        }
-        shape_store_upload(store, copy);
+        store->borrowed_count += may_borrow;
+        // The restored bodies count themselves again, and any shape may be left with none.
+        GeometryUse *use = &store->cache.uses.items[store->cache.list.count - 1];
+        *use = from->cache.uses.items[i];
+        use->users = 0;
+        store->unswept_bytes += source->size;
     }
-    return device_ok(store->device);
+    return (!may_borrow || borrow_rows(store, from)) && device_ok(store->device);
 }
 
 void shape_store_take_over(ShapeStore *store, ShapeStore *from) {
-    if (store->borrowed_count == 0) {
+    uint32_t borrowed_count = store->borrowed_count;
+    if (borrowed_count == 0) {
         return;
     }
-    from->borrowed_count = store->borrowed_count;
+    from->has_lent = true;
     store->borrowed_count = 0;
     store->rows = from->rows;
     from->rows = (Buffer){0};
-    for (uint32_t i = from->borrowed_count; i < store->cache.list.count; i++) {
+    for (uint32_t i = borrowed_count; i < store->cache.list.count; i++) {
         shape_store_upload(store, store->cache.list.items[i]);
     }
 }

@@ -41,17 +41,39 @@ bool shape_store_body_data(ShapeStore *store, uint32_t body, const keel_body_def
 // Frees a body's scaled copies for other bodies to reuse.
 void shape_store_release(ShapeStore *store, uint32_t body);
 
+// ---- Lifetimes. Geometry that nothing uses is evicted, and shape_store_data brings it back. These take any shape that
+// shape_store_data has accepted since the last sweep, and do nothing for a primitive. ----
+
+void shape_store_add_user(ShapeStore *store, const keel_shape *shape);
+void shape_store_remove_user(ShapeStore *store, const keel_shape *shape);
+// For a use that ends before the next sweep, as a query's does.
+void shape_store_touch(ShapeStore *store, const keel_shape *shape);
+// A kept shape is never evicted, and is in every save. This takes any shape, and fails for one of another world.
+bool shape_store_keep(ShapeStore *store, const keel_shape *shape, bool is_kept);
+
+// A held shape is never evicted, but the hold does not put it in a save. With no list, it lasts as long as the world.
+typedef ARRAY(uint64_t) ShapeHolds;
+bool shape_store_hold(ShapeStore *store, const keel_shape *shape, ShapeHolds *holds);
+// Holds every shape that is in use, or has yet to be used.
+bool shape_store_hold_all(ShapeStore *store, ShapeHolds *holds);
+// Leaves the list empty.
+void shape_store_drop_holds(ShapeStore *store, ShapeHolds *holds);
+
+// Evicts, if enough may have become garbage. Call it only after a tick, when no pending work names any rows.
+void shape_store_sweep(ShapeStore *store);
+
 // Whether it holds any triangle mesh or height field.
 bool shape_store_has_meshes(const ShapeStore *store);
 
 // The device buffer of geometry rows. The pointer never changes.
 const Buffer *shape_store_buffer(const ShapeStore *store);
-// NULL for a box or a round shape. It lasts as long as the store, and changes only when shape_store_source does.
+// NULL for a box or a round shape. It lasts until it is evicted, and changes only when shape_store_source does.
 const Surface *shape_store_surface(const ShapeStore *store, const Shape *shape);
 
 // The hash of the geometry that holds a shape's rows, or 0.
 uint64_t shape_store_source(const ShapeStore *store, const Shape *shape);
 
+// Leaves out the shapes that a sweep would evict, were there no holds.
 void shape_store_save(const ShapeStore *store, ByteWriter *writer);
 // Loads exactly what shape_store_save wrote, into a store that no body uses yet. The store's other geometry is kept, so
 // every keel_shape stays valid. A failure changes nothing.

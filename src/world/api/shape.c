@@ -325,3 +325,9 @@ keel_shape keel_compound_from_model(keel_world *world, const char *path, float s
     model_free(model);
     return shape;
 }
+
+bool keel_shape_keep(keel_world *world, keel_shape shape, bool is_kept) {
+    BEGIN_CALL(world, CALL_CHANGES, false);
+    return shape_def_check(&shape, KEEL_STATIC, world->def.dimensions) &&
+           shape_store_keep(physics_shape_store(world->physics), &shape, is_kept);
+}

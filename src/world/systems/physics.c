@@ -54,6 +54,11 @@ static bool check(keel_world *world, bool *must_repeat) {
     return physics_conclude(world->physics, &world->readback, must_repeat);
 }
 
+static bool conclude(keel_world *world) {
+    shape_store_sweep(physics_shape_store(world->physics));
+    return true;
+}
+
 static void save(keel_world *world, ByteWriter *writer) {
     writer->failed = !physics_save(world->physics, writer) || writer->failed;
 }
@@ -90,6 +95,7 @@ const WorldSystem physics_system = {"physics",
                                     .enqueue = enqueue,
                                     .gather = gather,
                                     .check = check,
+                                    .conclude = conclude,
                                     .tag = "PHYS",
                                     .version = 1,
                                     .save = save,
