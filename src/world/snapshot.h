@@ -70,7 +70,7 @@ typedef struct SnapshotSprite {
 
 enum { LIST_OF_SPRITES, LIST_OF_NPCS, SPRITE_LISTS };
 
-// Its atlases and tile maps are valid until the world is destroyed.
+// Its atlases are valid until the world is destroyed.
 typedef struct SnapshotSprites {
     uint32_t atlas_count, tile_count, backdrop_count, counts[SPRITE_LISTS];
     const Atlas *const *atlases;

@@ -12,6 +12,26 @@ static void free_atlas(LoadedAtlas *atlas) {
     atlas_destroy(atlas->atlas);
 }
 
+void loaded_tile_map_release(LoadedTileMap *tile_map) {
+    if (tile_map && --tile_map->users == 0) {
+        free((char *)tile_map->packed.at);
+        tile_map_destroy(tile_map->map);
+        free(tile_map);
+    }
+}
+
+void sprite_library_prune(SpriteLibrary *library) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < library->tile_maps.count; i++) {
+        if (library->tile_maps.items[i]->users > 1) {
+            library->tile_maps.items[kept++] = library->tile_maps.items[i];
+        } else {
+            loaded_tile_map_release(library->tile_maps.items[i]);
+        }
+    }
+    library->tile_maps.count = kept;
+}
+
 void sprite_library_release(SpriteLibrary *library) {
     if (!library || --library->references) {
         return;
@@ -20,8 +40,7 @@ void sprite_library_release(SpriteLibrary *library) {
         free_atlas(&library->atlases.items[i]);
     }
     for (uint32_t i = 0; i < library->tile_maps.count; i++) {
-        free((char *)library->tile_maps.items[i].packed.at);
-        tile_map_destroy(library->tile_maps.items[i].map);
+        loaded_tile_map_release(library->tile_maps.items[i]);
     }
     free(library->atlases.items);
     free(library->tile_maps.items);
@@ -133,25 +152,30 @@ static TileMap *unpack_tile_map(ByteReader packed, const Flipbooks *books) {
     return map;
 }
 
-bool sprite_library_load_tile_map(SpriteLibrary *library, ByteReader packed, uint32_t atlas, uint32_t *tile_map) {
-    for (*tile_map = 0; *tile_map < library->tile_maps.count; ++*tile_map) {
-        if (library->tile_maps.items[*tile_map].atlas == atlas &&
-            packed_equals(library->tile_maps.items[*tile_map].packed, packed)) {
-            return true;
+LoadedTileMap *sprite_library_load_tile_map(SpriteLibrary *library, ByteReader packed, uint32_t atlas) {
+    for (uint32_t i = 0; i < library->tile_maps.count; i++) {
+        LoadedTileMap *known = library->tile_maps.items[i];
+        if (known->atlas == atlas && packed_equals(known->packed, packed)) {
+            known->users++;
+            return known;
         }
     }
-    const Flipbooks none = {0}, *books = atlas == SPRITE_NONE ? &none : &library->atlases.items[atlas].books;
-    LoadedTileMap loaded = {.atlas = atlas, .map = unpack_tile_map(packed, books)};
-    if (!loaded.map || !packed_copy(&loaded.packed, packed) || !ARRAY_PUSH(library->tile_maps, loaded)) {
-        free((char *)loaded.packed.at);
-        tile_map_destroy(loaded.map);
-        return false;
+    sprite_library_prune(library);
+    LoadedTileMap *loaded = NEW(LoadedTileMap, 1);
+    if (!loaded) {
+        return NULL;
     }
-    return true;
+    const Flipbooks none = {0}, *books = atlas == SPRITE_NONE ? &none : &library->atlases.items[atlas].books;
+    *loaded = (LoadedTileMap){.atlas = atlas, .map = unpack_tile_map(packed, books), .users = 1};
+    if (!loaded->map || !packed_copy(&loaded->packed, packed) || !ARRAY_PUSH(library->tile_maps, loaded)) {
+        loaded_tile_map_release(loaded);
+        return NULL;
+    }
+    loaded->users++;
+    return loaded;
 }
 
-bool sprite_library_add_tile_map(SpriteLibrary *library, const keel_tile_map_def *def, uint32_t atlas,
-                                 uint32_t *tile_map) {
+LoadedTileMap *sprite_library_add_tile_map(SpriteLibrary *library, const keel_tile_map_def *def, uint32_t atlas) {
     ByteWriter packed = {0};
     BYTES_PUT(&packed, def->position);
     BYTES_PUT(&packed, def->tile_size);
@@ -169,9 +193,8 @@ bool sprite_library_add_tile_map(SpriteLibrary *library, const keel_tile_map_def
         BYTES_PUT(&packed, tile.collision);
         BYTES_PUT(&packed, tile.pick);
     }
-    bool ok = !packed.failed &&
-              sprite_library_load_tile_map(library, (ByteReader){packed.bytes.items, packed.bytes.count, false}, atlas,
-                                           tile_map);
+    ByteReader bytes = {packed.bytes.items, packed.bytes.count, false};
+    LoadedTileMap *loaded = packed.failed ? NULL : sprite_library_load_tile_map(library, bytes, atlas);
     free(packed.bytes.items);
-    return ok;
+    return loaded;
 }

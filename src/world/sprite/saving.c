@@ -23,7 +23,7 @@ static void save_sprite(const SpriteLibrary *library, const WorldSprite *sprite,
 }
 
 static void save_map(const SpriteLibrary *library, const WorldTileMap *map, ByteWriter *writer) {
-    const LoadedTileMap *tile_map = &library->tile_maps.items[map->tile_map];
+    const LoadedTileMap *tile_map = map->tile_map;
     save_atlas(library, tile_map->atlas, writer);
     bytes_put_block(writer, tile_map->packed.at, tile_map->packed.left);
     bytes_put_block(writer, &map->saved, sizeof map->saved);
@@ -84,7 +84,7 @@ static bool load_map(SpriteRestorer *in, WorldTileMap *map) {
     uint32_t atlas;
     BYTES_GET(in->reader, atlas);
     if ((atlas != SPRITE_NONE && !remap_atlas(in, &atlas)) ||
-        !sprite_library_load_tile_map(in->library, bytes_get_block(in->reader), atlas, &map->tile_map)) {
+        !(map->tile_map = sprite_library_load_tile_map(in->library, bytes_get_block(in->reader), atlas))) {
         return false;
     }
     bytes_get_record(in->reader, &map->saved, sizeof map->saved);

@@ -45,7 +45,11 @@ static bool capture_sprite(const keel_world *world, const WorldSprite *sprite, S
 }
 
 static bool capture_map(const SpriteLibrary *library, const WorldTileMap *map, SpriteCapture *capture) {
-    const LoadedTileMap *tile_map = &library->tile_maps.items[map->tile_map];
+    LoadedTileMap *tile_map = map->tile_map;
+    if (!ARRAY_PUSH(capture->tile_maps, tile_map)) {
+        return false;
+    }
+    tile_map->users++;
     const SavedTileMap *saved = &map->saved;
     return tile_map->atlas == SPRITE_NONE ||
            ARRAY_PUSH(capture->tiles, (TileLayer){tile_map->map, library->atlases.items[tile_map->atlas].draw_index,
@@ -53,10 +57,17 @@ static bool capture_map(const SpriteLibrary *library, const WorldTileMap *map, S
                                                   .tint = saved->tint, .layer = (int16_t)saved->layer});
 }
 
+static void release_tile_maps(SpriteCapture *capture) {
+    while (capture->tile_maps.count) {
+        loaded_tile_map_release(capture->tile_maps.items[--capture->tile_maps.count]);
+    }
+}
+
 bool sprites_snapshot(keel_world *world, Capture *capture, void *memory) {
     const SpriteSystem *sprites = world->sprites;
     const SpriteLibrary *library = sprites->library;
     SpriteCapture *lists = memory;
+    release_tile_maps(lists);
     lists->atlases.count = lists->tiles.count = lists->backdrops.count = 0;
     bool ok = ARRAY_RESERVE(lists->sprites, sprites->sprites.count);
     for (uint32_t i = 0; ok && i < library->draw_table.count; i++) {
@@ -81,4 +92,14 @@ bool sprites_snapshot(keel_world *world, Capture *capture, void *memory) {
                                                   .backdrops = lists->backdrops.items,
                                                   .camera = sprites->camera};
     return ok;
+}
+
+void sprites_free_snapshot(void *memory) {
+    SpriteCapture *capture = memory;
+    release_tile_maps(capture);
+    free(capture->tile_maps.items);
+    free(capture->atlases.items);
+    free(capture->sprites.items);
+    free(capture->tiles.items);
+    free(capture->backdrops.items);
 }

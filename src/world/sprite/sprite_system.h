@@ -34,7 +34,7 @@ typedef struct SavedTileMap {
 
 typedef struct WorldTileMap {
     Slot slot;
-    uint32_t tile_map; // index in the library
+    LoadedTileMap *tile_map; // it is one of its users
     SavedTileMap saved;
     ARRAY(keel_body) colliders;
 } WorldTileMap;
@@ -50,6 +50,7 @@ typedef struct SpriteCapture {
     ARRAY(const Atlas *) atlases;
     ARRAY(SnapshotSprite) sprites;
     ARRAY(TileLayer) tiles;
+    ARRAY(LoadedTileMap *) tile_maps; // it is a user of each
     ARRAY(Backdrop) backdrops;
 } SpriteCapture;
 
@@ -70,3 +71,4 @@ bool saved_sprite_check(const SavedSprite *saved);
 void sprites_save(keel_world *world, ByteWriter *writer);
 bool sprites_restore(keel_world *world, RestoreContext *from);
 bool sprites_snapshot(keel_world *world, Capture *capture, void *memory);
+void sprites_free_snapshot(void *memory);

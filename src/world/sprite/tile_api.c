@@ -27,6 +27,8 @@ static bool remove_map(keel_world *world, WorldTileMap *map) {
         ok = (!world_has_body(world, *body) || keel_body_remove(world, *body)) && ok;
     }
     free(map->colliders.items);
+    loaded_tile_map_release(map->tile_map);
+    sprite_library_prune(world->sprites->library);
     slots_release(&world->sprites->maps, &map->slot);
     return ok;
 }
@@ -35,20 +37,22 @@ keel_tile_map keel_tile_map_add(keel_world *world, const keel_tile_map_def *give
     BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, (keel_tile_map){0});
     SpriteLibrary *library = world->sprites->library;
     keel_tile_map_def def = KEEL_TILE_MAP_DEFAULTS;
-    uint32_t atlas = SPRITE_NONE, tile_map;
+    uint32_t atlas = SPRITE_NONE;
+    LoadedTileMap *tile_map = NULL;
     if (!definition_read(&def, given, "keel_tile_map_def") || !tile_map_def_check(&def, world->def.dimensions) ||
         (def.atlas.id && !sprite_library_find_atlas(library, def.atlas, &atlas)) ||
-        !sprite_library_add_tile_map(library, &def, atlas, &tile_map)) {
+        !(tile_map = sprite_library_add_tile_map(library, &def, atlas))) {
         error_prefix("tile map definition");
         return (keel_tile_map){0};
     }
     WorldTileMap *map = slots_take(&world->sprites->maps);
     if (!map) {
+        loaded_tile_map_release(tile_map);
         return (keel_tile_map){0};
     }
     map->tile_map = tile_map;
     map->saved = (SavedTileMap){{def.parallax[0], def.parallax[1]}, def.tint, def.layer};
-    const TileMap *tiles = library->tile_maps.items[tile_map].map;
+    const TileMap *tiles = tile_map->map;
     bool ok = ARRAY_RESERVE(map->colliders, tiles->colliders.count);
     for (uint32_t i = 0; ok && i < tiles->colliders.count; i++) {
         ok = add_collider(world, map, &def, tiles->colliders.items[i]);

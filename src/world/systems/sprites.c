@@ -19,7 +19,10 @@ static void destroy(keel_world *world) {
     }
     for (uint32_t i = 0; i < sprites->maps.count; i++) {
         WorldTileMap *map = slots_at(&sprites->maps, i);
-        free(map ? map->colliders.items : NULL);
+        if (map) {
+            free(map->colliders.items);
+            loaded_tile_map_release(map->tile_map);
+        }
     }
     free(sprites->sprites.items);
     free(sprites->maps.items);
@@ -47,14 +50,6 @@ static bool conclude(keel_world *world) {
     return true;
 }
 
-static void free_snapshot(void *memory) {
-    SpriteCapture *capture = memory;
-    free(capture->atlases.items);
-    free(capture->sprites.items);
-    free(capture->tiles.items);
-    free(capture->backdrops.items);
-}
-
 const WorldSystem sprite_system = {"sprites",
                                    create,
                                    destroy,
@@ -64,5 +59,5 @@ const WorldSystem sprite_system = {"sprites",
                                    .save = sprites_save,
                                    .restore = sprites_restore,
                                    .snapshot = sprites_snapshot,
-                                   .free_snapshot = free_snapshot,
+                                   .free_snapshot = sprites_free_snapshot,
                                    .snapshot_memory_size = sizeof(SpriteCapture)};
