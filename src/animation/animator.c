@@ -42,6 +42,9 @@ void animator_free(Animator *animator) {
     for (uint32_t i = 0; i < animator->skeletons.count; i++) {
         skeleton_free(animator->skeletons.items[i]);
     }
+    free(animator->clips.spare.gaps.items);
+    free(animator->times.spare.gaps.items);
+    free(animator->baked.spare.gaps.items);
     free(animator->skeletons.items);
     free(animator->instances.items);
     free(animator);

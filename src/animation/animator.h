@@ -51,6 +51,12 @@ uint32_t animator_add_rig(Animator *animator, const Model *model, const Rig *rig
 uint32_t animator_add_clip(Animator *animator, uint32_t skeleton, const Model *model, const ClipDef *def);
 uint32_t animator_add_instance(Animator *animator, uint32_t skeleton);
 
+// The SlotClip.index of a part that is baked already, or NO_INDEX.
+uint32_t animator_find_clip(const Animator *animator, uint32_t skeleton, const ClipDef *def);
+// Bakes a part in place of one from animator_add_clip, which no instance may have had in its last control.
+bool animator_replace_clip(Animator *animator, uint32_t skeleton, uint32_t index, const Model *model,
+                           const ClipDef *def);
+
 // Clears fades, look-at, IK and ragdoll state, so that the next pose is exactly what the control asks for.
 void animator_restart_instance(Animator *animator, uint32_t instance);
 // For LayerInput. The pointer lasts as long as the animator.

@@ -2,16 +2,17 @@
 #pragma once
 
 #include "animation/animator.h"
-#include "base/memory.h"
+#include "base/range_pool.h"
 #include "compute/program.h"
 #include "kernels/animation/ik/tables.h"
 #include "kernels/animation/ragdoll/tables.h"
 #include "kernels/animation/tables.h"
 
-// A device array that only grows.
+// A device array that never shrinks.
 typedef struct Table {
     Buffer buffer;
     uint32_t count;
+    RangePool spare; // runs of items that table_append may reuse
 } Table;
 
 // The host's record of a skeleton. `shared` is the part that the kernels also have.
@@ -57,7 +58,7 @@ struct Animator {
 
 extern const EmbeddedFile animation_kernels[];
 
-// Sets `first` to the index of the first new item.
+// Puts the items in a spare run, or else at the end. Sets `first` to the index of the first.
 bool table_append(Device *device, Table *table, const void *items, size_t count, size_t size, uint32_t *first);
 // Transposes records of `floats` floats per node into rows (see tables.h), and appends them to the baked table.
 bool append_rows(Animator *animator, const Skeleton *skeleton, const void *records, uint32_t record_count,

@@ -53,10 +53,8 @@ bool skeleton_append_clip(Animator *animator, HostSkeleton *skeleton, const Mode
 
 bool skeleton_publish(Animator *animator, HostSkeleton *skeleton, uint32_t index) {
     Skeleton *shared = &skeleton->shared;
-    // A skeleton's clips must be contiguous, so the list is appended again, or rewritten if it is last in the table.
-    if (shared->first_clip + shared->clip_count == animator->clips.count) {
-        animator->clips.count = shared->first_clip;
-    }
+    // A skeleton's clips must be contiguous, so the whole list is placed again.
+    range_pool_give(&animator->clips.spare, shared->first_clip, shared->clip_count);
     if (!table_append(animator->device, &animator->clips, skeleton->clips.items, skeleton->clips.count,
                       sizeof(BakedClip), &shared->first_clip)) {
         return false;
@@ -79,6 +77,27 @@ uint32_t animator_add_clip(Animator *animator, uint32_t skeleton, const Model *m
         index = host->defs.count - 1;
     }
     return index;
+}
+
+uint32_t animator_find_clip(const Animator *animator, uint32_t skeleton, const ClipDef *def) {
+    return find_clip(animator->skeletons.items[skeleton], def);
+}
+
+bool animator_replace_clip(Animator *animator, uint32_t skeleton, uint32_t index, const Model *model,
+                           const ClipDef *def) {
+    HostSkeleton *host = animator->skeletons.items[skeleton];
+    BakedClip clip, old = host->clips.items[index];
+    RootMotionTrack path = {0};
+    if (!bake_and_upload(animator, host, model, def, &clip, &path)) {
+        return false;
+    }
+    range_pool_give(&animator->baked.spare, old.keys, old.key_count * KEY_ROWS * host->shared.group_count);
+    range_pool_give(&animator->times.spare, old.first_time, old.key_count);
+    free(host->paths.items[index].keys);
+    host->paths.items[index] = path;
+    host->clips.items[index] = clip;
+    host->defs.items[index] = *def;
+    return skeleton_publish(animator, host, skeleton);
 }
 
 const RootMotionTracks *animator_root_tracks(const Animator *animator, uint32_t skeleton) {

@@ -7,12 +7,12 @@
 _Static_assert(sizeof(Transform) == KEY_ROWS * sizeof(float), "a key has a row for each float of a Transform");
 
 bool table_append(Device *device, Table *table, const void *items, size_t count, size_t size, uint32_t *first) {
-    if (count > UINT32_MAX - table->count) {
+    table->spare.end = table->count;
+    if (!range_pool_take(&table->spare, count, first)) {
         return FAIL("the skeletons and their clips are too large");
     }
-    buffer_upload(device, &table->buffer, table->count * size, items, count * size);
-    *first = table->count;
-    table->count += (uint32_t)count;
+    buffer_upload(device, &table->buffer, *first * size, items, count * size);
+    table->count = table->spare.end;
     return device_ok(device);
 }
 

@@ -2,6 +2,7 @@
 #include "animation/instance/clip_player.h"
 
 #include "asset/model/names.h"
+#include "base/hash.h"
 #include "def/definitions.h"
 
 #include <math.h>
@@ -11,6 +12,9 @@
 #define MAX_CLIP_SPEED 1000.0F
 // Keeps these start numbers distinct from those of a character's states, so that a change between the two always fades.
 #define USER_CLIP_START 0x80000000U
+
+// Once a model has this many ranges that are not whole clips, a new one replaces one that is not needed.
+enum { KEPT_RANGES = 32 };
 
 static bool layer_check(keel_layer layer) {
     return (unsigned)layer < LAYER_COUNT || FAIL("layer: must be from 0 to %d, not %d", LAYER_COUNT - 1, (int)layer);
@@ -30,6 +34,33 @@ static bool resolve_range(const Model *model, keel_clip *clip, int32_t *index) {
     return range_check("end", clip->end, 0, duration) && range_check("start", clip->start, 0, clip->end);
 }
 
+static bool is_partial(const CharacterAsset *asset, const ClipDef *def) {
+    return def->start > 0 || def->end < asset->model->clips[def->clip].duration;
+}
+
+// The range that a new one replaces, or NULL. Whole clips are few, and stay. The search starts at a hash of the new
+// range: random replacement needs no history, so a restored world chooses alike.
+static BakedClip *range_to_replace(ClipBakeContext context, const ClipDef *def) {
+    const BakedClips *baked = context.baked;
+    if (!context.is_needed || !is_partial(context.asset, def)) {
+        return NULL;
+    }
+    uint32_t partial_count = 0;
+    for (const BakedClip *each = baked->items; each < baked->items + baked->count; each++) {
+        partial_count += each->asset == context.asset && is_partial(each->asset, &each->def);
+    }
+    const float key[] = {(float)def->clip, def->start, def->end};
+    uint64_t first = HASH_VALUE(HASH_START, key) >> 16;
+    for (uint32_t i = 0; partial_count >= KEPT_RANGES && i < baked->count; i++) {
+        BakedClip *each = &baked->items[(first + i) % baked->count];
+        if (each->asset == context.asset && is_partial(each->asset, &each->def) &&
+            !context.is_needed(context.user, each)) {
+            return each;
+        }
+    }
+    return NULL;
+}
+
 // Bakes the clip's range if need be. Returns its index in the skeleton, or NO_INDEX.
 static uint32_t bake_range(ClipBakeContext context, keel_clip *clip, int32_t *number) {
     const CharacterAsset *asset = context.asset;
@@ -40,10 +71,19 @@ static uint32_t bake_range(ClipBakeContext context, keel_clip *clip, int32_t *nu
     def.start = clip->start, def.end = clip->end;
     clip->name = asset->model->clips[def.clip].name;
     *number = def.clip;
-    uint32_t known = animator_root_tracks(context.animator, asset->skeleton)->count;
-    uint32_t index = animator_add_clip(context.animator, asset->skeleton, asset->model, &def);
-    if (index == known) {
-        context.baked->items[context.baked->count++] = (BakedClip){asset, def};
+    uint32_t index = animator_find_clip(context.animator, asset->skeleton, &def);
+    if (index != NO_INDEX) {
+        return index;
+    }
+    BakedClip *replaced = range_to_replace(context, &def);
+    if (replaced) {
+        bool ok = animator_replace_clip(context.animator, asset->skeleton, replaced->index, asset->model, &def);
+        replaced->def = ok ? def : replaced->def;
+        return ok ? replaced->index : NO_INDEX;
+    }
+    index = animator_add_clip(context.animator, asset->skeleton, asset->model, &def);
+    if (index != NO_INDEX) {
+        context.baked->items[context.baked->count++] = (BakedClip){asset, def, index};
     }
     return index;
 }
@@ -59,7 +99,8 @@ bool clip_player_play(ClipPlayer *player, ClipBakeContext context, keel_layer la
         !range_check("time", clip->time, -LARGEST_VALUE, LARGEST_VALUE)) {
         return false;
     }
-    PlayingClip playing = {*clip, clip->time, .start = player->playing[layer].start + 1};
+    PlayingClip playing = {*clip, clip->time, .start = player->playing[layer].start + 1,
+                           .shown = player->playing[layer].shown};
     playing.index = bake_range(context, &playing.clip, &playing.number);
     if (playing.index == NO_INDEX) {
         return false;
@@ -86,7 +127,8 @@ bool clip_player_stop(ClipPlayer *player, keel_layer layer, float blend_time) {
     }
     PlayingClip *playing = &player->playing[layer];
     if (playing->clip.name) {
-        *playing = (PlayingClip){.clip.blend_time = blend_time, .start = playing->start, .has_stopped = true};
+        *playing = (PlayingClip){
+            .clip.blend_time = blend_time, .start = playing->start, .has_stopped = true, .shown = playing->shown};
     }
     return true;
 }
@@ -99,6 +141,15 @@ bool clip_player_get(const ClipPlayer *player, keel_layer layer, keel_clip *clip
     *clip = playing->clip.name ? playing->clip : KEEL_CLIP_DEFAULTS;
     clip->time = (float)playing->time;
     return true;
+}
+
+bool clip_player_needs(const ClipPlayer *player, uint32_t index) {
+    for (const PlayingClip *playing = player->playing; playing < player->playing + LAYER_COUNT; playing++) {
+        if ((playing->clip.name && playing->index == index) || playing->shown == index + 1) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void clip_player_fill(const ClipPlayer *player, float dt, PoseControl *control) {
@@ -125,6 +176,7 @@ void clip_player_advance(ClipPlayer *player, float dt) {
         PlayingClip *playing = &player->playing[layer];
         playing->time = time_after(playing, dt);
         playing->has_stopped = false;
+        playing->shown = playing->clip.name ? playing->index + 1 : 0;
         player->layers &= ~((uint32_t)!playing->clip.name << layer);
     }
 }
@@ -133,6 +185,7 @@ void clip_player_advance(ClipPlayer *player, float dt) {
 typedef struct SavedPlayingClip {
     double time;
     uint32_t start, has_stopped;
+    uint32_t shown, padding; // the first is only ever compared
 } SavedPlayingClip;
 
 // Saves the name, which survives edits to the model, or the index if the name would find another clip.
@@ -146,7 +199,7 @@ static void save_clip_name(const Model *model, int32_t number, ByteWriter *write
 
 void clip_player_save(const ClipPlayer *player, const CharacterAsset *asset, ByteWriter *writer) {
     for (const PlayingClip *playing = player->playing; playing < player->playing + LAYER_COUNT; playing++) {
-        const SavedPlayingClip saved = {playing->time, playing->start, playing->has_stopped};
+        const SavedPlayingClip saved = {playing->time, playing->start, playing->has_stopped, playing->shown, 0};
         keel_clip clip = playing->clip;
         if (clip.name) {
             save_clip_name(asset->model, playing->number, writer);
@@ -178,6 +231,7 @@ void clip_player_load(ClipPlayer *player, ClipBakeContext context, ByteReader *r
             log_warning("a saved clip no longer plays: %s", keel_last_error());
         }
         playing->start = saved.start;
+        playing->shown = saved.shown;
     }
 }
 

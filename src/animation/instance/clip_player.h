@@ -12,6 +12,7 @@ typedef struct PlayingClip {
     uint32_t index; // its baked index in the skeleton
     uint32_t start;
     uint32_t has_stopped; // since the last tick
+    uint32_t shown;       // 1 plus the index that the last tick played, which the next fades from; 0 for none
 } PlayingClip;
 
 // Starts zeroed.
@@ -25,6 +26,7 @@ typedef struct ClipPlayer {
 typedef struct BakedClip {
     const CharacterAsset *asset;
     ClipDef def;
+    uint32_t index; // in the skeleton
 } BakedClip;
 
 typedef ARRAY(BakedClip) BakedClips;
@@ -34,6 +36,9 @@ typedef struct ClipBakeContext {
     Animator *animator;
     BakedClips *baked;
     const CharacterAsset *asset;
+    // Whether any player needs a range. If this is NULL, no range is ever replaced.
+    bool (*is_needed)(const void *user, const BakedClip *range);
+    const void *user;
 } ClipBakeContext;
 
 // These check their values.
@@ -41,6 +46,9 @@ bool clip_player_play(ClipPlayer *player, ClipBakeContext context, keel_layer la
 bool clip_player_adjust(ClipPlayer *player, keel_layer layer, float speed, float weight);
 bool clip_player_stop(ClipPlayer *player, keel_layer layer, float blend_time);
 bool clip_player_get(const ClipPlayer *player, keel_layer layer, keel_clip *clip);
+
+// Whether it is playing the clip of this index, or has yet to fade from it.
+bool clip_player_needs(const ClipPlayer *player, uint32_t index);
 
 // Overwrites the control's layers with the clips that are playing, as they will be after `dt`.
 void clip_player_fill(const ClipPlayer *player, float dt, PoseControl *control);

@@ -85,6 +85,7 @@ uint32_t skeletons_acquire(SkeletonSystem *system, CharacterAsset *asset, uint32
 }
 
 void skeletons_release(SkeletonSystem *system, uint32_t instance) {
+    animator_restart_instance(system->animator, instance); // its clips may now be replaced
     CharacterAsset *asset = system->instances.items[instance].asset;
     system->instances.items[instance] = (SkeletonInstance){.asset = asset};
     system->controls.items[instance] = pose_control_unset();
@@ -97,8 +98,24 @@ void skeletons_restart(SkeletonSystem *system, uint32_t instance) {
     system->instances.items[instance].is_posed = false;
 }
 
+static bool is_range_needed(const void *user, const BakedClip *range) {
+    const SkeletonSystem *system = user;
+    for (uint32_t i = 0; i < system->instances.count; i++) {
+        const SkeletonInstance *instance = &system->instances.items[i];
+        if (instance->asset == range->asset && clip_player_needs(&instance->clips, range->index)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 ClipBakeContext skeletons_bake_context(SkeletonSystem *system, const CharacterAsset *asset) {
-    return (ClipBakeContext){system->animator, &system->baked, asset};
+    return (ClipBakeContext){system->animator, &system->baked, asset, is_range_needed, system};
+}
+
+// A restore replaces no range, so that each gets the index that it had.
+static ClipBakeContext restoring_context(SkeletonSystem *system, const CharacterAsset *asset) {
+    return (ClipBakeContext){system->animator, &system->baked, .asset = asset};
 }
 
 // Unused instances are saved too, because the cache and the owners refer to instances by index.
@@ -136,7 +153,7 @@ bool skeletons_load(SkeletonSystem *system, ByteReader *reader) {
         if (!asset) {
             return false;
         }
-        baked_clip_load(skeletons_bake_context(system, asset), reader);
+        baked_clip_load(restoring_context(system, asset), reader);
     }
     ByteReader players = bytes_get_block(reader);
     while (players.left > 0 && !players.failed) {
@@ -146,7 +163,7 @@ bool skeletons_load(SkeletonSystem *system, ByteReader *reader) {
             return FAIL("a clip's skeleton is missing");
         }
         SkeletonInstance *instance = &system->instances.items[index];
-        clip_player_load(&instance->clips, skeletons_bake_context(system, instance->asset), &players);
+        clip_player_load(&instance->clips, restoring_context(system, instance->asset), &players);
     }
     return bytes_ok(reader) && bytes_ok(&players);
 }
