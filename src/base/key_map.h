@@ -32,3 +32,10 @@ static inline bool key_map_add(KeyMap *map, uint64_t key, uint32_t index) {
     map->items[slot] = (KeyMapEntry){key, index};
     return true;
 }
+
+// Restores the order, after the caller has rewritten the entries.
+static inline void key_map_sort(KeyMap *map) {
+    if (map->count) {
+        qsort(map->items, map->count, sizeof *map->items, key_map_compare);
+    }
+}

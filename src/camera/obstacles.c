@@ -10,9 +10,18 @@ typedef struct Obstacle {
     TriangleBvh bvh; // borrowed
 } Obstacle;
 
+// A large mesh's BVH is slow to build, so it outlasts a short absence.
+enum { IDLE_GATHERS = 600 };
+
+typedef struct CachedBvh {
+    TriangleBvh bvh;
+    uint32_t last_gather;
+    uint64_t key;
+} CachedBvh;
+
 void obstacles_free(Obstacles *obstacles) {
     for (uint32_t i = 0; i < obstacles->bvhs.count; i++) {
-        triangle_bvh_free(&obstacles->bvhs.items[i]);
+        triangle_bvh_free(&obstacles->bvhs.items[i].bvh);
     }
     free(obstacles->bvhs.items);
     free(obstacles->bvhs_by_key.items);
@@ -22,12 +31,34 @@ void obstacles_free(Obstacles *obstacles) {
 static bool find_or_build_bvh(Obstacles *obstacles, const SnapshotShape *shape, TriangleBvh *bvh) {
     const KeyMapEntry *known = key_map_find(&obstacles->bvhs_by_key, shape->surface_key);
     if (known) {
-        *bvh = obstacles->bvhs.items[known->index];
+        obstacles->bvhs.items[known->index].last_gather = obstacles->gather_count;
+        *bvh = obstacles->bvhs.items[known->index].bvh;
         return true;
     }
     uint32_t index = obstacles->bvhs.count;
-    return ARRAY_RESERVE(obstacles->bvhs, index + 1) && triangle_bvh_build(bvh, shape->surface) &&
-           ARRAY_PUSH(obstacles->bvhs, *bvh) && key_map_add(&obstacles->bvhs_by_key, shape->surface_key, index);
+    return ARRAY_RESERVE(obstacles->bvhs, index + 1) && ARRAY_RESERVE(obstacles->bvhs_by_key, index + 1) &&
+           triangle_bvh_build(bvh, shape->surface) &&
+           ARRAY_PUSH(obstacles->bvhs, (CachedBvh){*bvh, obstacles->gather_count, shape->surface_key}) &&
+           key_map_add(&obstacles->bvhs_by_key, shape->surface_key, index);
+}
+
+static void free_idle_bvhs(Obstacles *obstacles) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < obstacles->bvhs.count; i++) {
+        CachedBvh cached = obstacles->bvhs.items[i];
+        if (obstacles->gather_count - cached.last_gather <= IDLE_GATHERS) {
+            obstacles->bvhs.items[kept++] = cached;
+        } else {
+            triangle_bvh_free(&cached.bvh);
+        }
+    }
+    if (kept < obstacles->bvhs.count) {
+        obstacles->bvhs.count = obstacles->bvhs_by_key.count = kept;
+        for (uint32_t i = 0; i < kept; i++) {
+            obstacles->bvhs_by_key.items[i] = (KeyMapEntry){obstacles->bvhs.items[i].key, i};
+        }
+        key_map_sort(&obstacles->bvhs_by_key);
+    }
 }
 
 // A cheap test that rejects nearly every shape. It covers the body's position at both ticks, since it is drawn between.
@@ -49,6 +80,8 @@ static bool may_be_near(const InterpolatedSnapshot *interpolated, const Snapshot
 
 bool obstacles_gather(Obstacles *obstacles, const InterpolatedSnapshot *interpolated, vec3s center, float radius) {
     obstacles->near.count = 0;
+    obstacles->gather_count++;
+    free_idle_bvhs(obstacles);
     for (uint32_t i = 0; i < interpolated->current->shape_count; i++) {
         const SnapshotShape *shape = &interpolated->current->shapes[i];
         if (may_be_near(interpolated, shape, center, radius)) {

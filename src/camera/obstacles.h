@@ -10,8 +10,9 @@
 // Starts zeroed.
 typedef struct Obstacles {
     ARRAY(struct Obstacle) near;
-    ARRAY(TriangleBvh) bvhs; // for each hull and mesh met so far
+    ARRAY(struct CachedBvh) bvhs; // for each hull and mesh met lately
     KeyMap bvhs_by_key;
+    uint32_t gather_count;
 } Obstacles;
 
 void obstacles_free(Obstacles *obstacles);

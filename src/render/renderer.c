@@ -197,6 +197,7 @@ bool renderer_draw(Renderer *renderer, const InterpolatedSnapshot *interpolated,
     gfx_bind_texture(UNIT_NOISE, renderer->noise);
     gfx_buffer_upload(&renderer->frame_uniforms, GFX_STREAM, &view.uniforms, sizeof view.uniforms);
     gfx_bind_uniform_buffer(FRAME_BINDING, renderer->frame_uniforms);
+    mesh_store_begin_frame(&renderer->meshes);
     if (!shape_pass_prepare(&renderer->shapes, interpolated, &view) ||
         !skin_pass_prepare(&renderer->skins, interpolated, &view) ||
         !sprite_scene_prepare(&renderer->sprites, interpolated, &shown, &view, &renderer->quality)) {

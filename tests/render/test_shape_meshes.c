@@ -1,5 +1,7 @@
 // Hulls, meshes, parts of compounds, and two dimensions, from snapshots made by hand.
 #include "base/memory.h"
+#include "camera/obstacles.h"
+#include "render/mesh/mesh_store.h"
 #include "render/view.h"
 #include "tests/render/render_fixture.h"
 
@@ -38,6 +40,33 @@ static void hulls_share_a_surface_and_have_flat_faces(void **state) {
     assert_true(is_green(fixture_pixel(fixture, 4.3f, 0.3f, 0)));
     assert_false(is_red(fixture_pixel(fixture, 1, 1, 0)));
     assert_near(fixture_brightness(fixture, 0.2f, -0.7f, 0.3f), fixture_brightness(fixture, 0.3f, 0.5f, 0), 2);
+}
+
+// One mesh stays throughout, and another is new on each frame. Each has its own number of triangles.
+static void meshes_that_are_no_longer_drawn_are_freed(void **state) {
+    RenderFixture *fixture = fixture_reset(state);
+    float points[][3] = {{-3, 0, -3}, {3, 0, -3}, {3, 0, 3}, {-3, 0, 3}};
+    Surface sheet = {4, 6, points, (uint32_t[]){0, 1, 2, 0, 3, 2}}, half = {4, 3, points, sheet.indices};
+    fake_add_shape(&fixture->scene, shape_with(&half, DRAW_MESH, 0, RED), (keel_vec3){0, 0, 0});
+    fake_add_shape(&fixture->scene, shape_with(&sheet, DRAW_MESH, 5000, RED), (keel_vec3){0, -1, 0});
+    InterpolatedSnapshot interpolated = interpolated_at(&fixture->scene.snapshot);
+    MeshStore store = {0};
+    Obstacles obstacles = {0};
+    assert_ok(mesh_store_init(&store));
+    for (uint32_t frame = 0; frame < 1500; frame++) {
+        fixture->scene.shapes[0].surface_key = 10000 - frame;
+        mesh_store_begin_frame(&store);
+        for (uint32_t i = 0, mesh; i < 2; i++) {
+            assert_ok(mesh_store_find(&store, &fixture->scene.shapes[i], false, &mesh));
+            assert_int_equal(store.meshes.items[mesh].index_count, 3 + 3 * i);
+        }
+        assert_ok(obstacles_gather(&obstacles, &interpolated, (vec3s){{0, 0, 0}}, 10));
+        assert_near(obstacles_distance(&obstacles, (vec3s){{-2, -1.5f, 2}}, 10), 0.5, 1e-5);
+    }
+    assert_in_range(store.meshes.count, MESH_COUNT + 2, MESH_COUNT + 40);
+    assert_in_range(obstacles.bvhs.count, 2, 610);
+    mesh_store_free(&store);
+    obstacles_free(&obstacles);
 }
 
 static void a_mesh_is_lit_alike_whichever_way_it_is_wound(void **state) {
@@ -168,6 +197,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_part_turns_and_moves_with_its_body),
         cmocka_unit_test(hulls_share_a_surface_and_have_flat_faces),
+        cmocka_unit_test(meshes_that_are_no_longer_drawn_are_freed),
         cmocka_unit_test(a_mesh_is_lit_alike_whichever_way_it_is_wound),
         cmocka_unit_test(only_shallow_creases_are_smoothed),
         cmocka_unit_test(a_mesh_casts_a_shadow),

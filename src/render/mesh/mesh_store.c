@@ -1,5 +1,8 @@
 #include "render/mesh/mesh_store.h"
 
+// A shape that is out of sight is still found on each frame, so this only spares one that comes and goes.
+enum { IDLE_FRAMES = 30 };
+
 static const GfxLayout VERTEX_LAYOUT = {.stride = sizeof(ShapeVertex),
                                         .attributes = {{3, GFX_FLOAT, offsetof(ShapeVertex, corner)},
                                                        {3, GFX_FLOAT, offsetof(ShapeVertex, normal)},
@@ -13,13 +16,13 @@ static const GfxLayout INSTANCE_LAYOUT = {
     .first_location = 3};
 
 // Takes ownership of the builder's memory.
-static bool add_mesh(MeshStore *store, const MeshBuilder *builder) {
+static bool add_mesh(MeshStore *store, const MeshBuilder *builder, uint64_t key) {
     bool ok = !builder->has_failed && ARRAY_RESERVE(store->meshes, store->meshes.count + 1);
     if (ok) {
         GfxMesh gpu = gfx_mesh_create(&VERTEX_LAYOUT, builder->vertices.items, builder->vertices.count,
                                       builder->indices.items, builder->indices.count);
-        store->meshes.items[store->meshes.count++] =
-            (StoredMesh){gpu, builder->indices.count, builder->outline.count, builder->outline.items};
+        store->meshes.items[store->meshes.count++] = (StoredMesh){
+            gpu, builder->indices.count, builder->outline.count, builder->outline.items, store->frame, key};
     } else {
         free(builder->outline.items);
     }
@@ -42,7 +45,7 @@ bool mesh_store_init(MeshStore *store) {
     for (UnitMesh kind = 0; ok && kind < MESH_COUNT; kind++) {
         MeshBuilder builder = {0};
         mesh_build_unit(&builder, kind);
-        ok = add_mesh(store, &builder);
+        ok = add_mesh(store, &builder, 0);
     }
     return ok;
 }
@@ -57,11 +60,37 @@ void mesh_store_forget(MeshStore *store) {
     keep_first(store, MESH_COUNT);
 }
 
+void mesh_store_begin_frame(MeshStore *store) {
+    store->frame++;
+    uint32_t kept = MESH_COUNT;
+    for (uint32_t i = MESH_COUNT; i < store->meshes.count; i++) {
+        StoredMesh mesh = store->meshes.items[i];
+        if (store->frame - mesh.last_frame <= IDLE_FRAMES) {
+            store->meshes.items[kept++] = mesh;
+        } else {
+            gfx_mesh_destroy(mesh.gpu);
+            free(mesh.outline);
+        }
+    }
+    if (kept < store->meshes.count) {
+        store->meshes.count = kept;
+        store->by_key.count = 0;
+        for (uint32_t i = MESH_COUNT; i < kept; i++) {
+            store->by_key.items[store->by_key.count++] = (KeyMapEntry){store->meshes.items[i].key, i};
+        }
+        key_map_sort(&store->by_key);
+    }
+}
+
 bool mesh_store_find(MeshStore *store, const SnapshotShape *shape, bool is_flat, uint32_t *mesh) {
     const KeyMapEntry *known = key_map_find(&store->by_key, shape->surface_key);
     *mesh = known ? known->index : store->meshes.count;
     if (known) {
+        store->meshes.items[*mesh].last_frame = store->frame;
         return true;
+    }
+    if (!ARRAY_RESERVE(store->by_key, store->by_key.count + 1)) {
+        return false;
     }
     MeshBuilder builder = {0};
     if (is_flat) {
@@ -69,7 +98,7 @@ bool mesh_store_find(MeshStore *store, const SnapshotShape *shape, bool is_flat,
     } else {
         mesh_build_solid(&builder, shape->surface, shape->kind == DRAW_HULL);
     }
-    return add_mesh(store, &builder) && key_map_add(&store->by_key, shape->surface_key, *mesh);
+    return add_mesh(store, &builder, shape->surface_key) && key_map_add(&store->by_key, shape->surface_key, *mesh);
 }
 
 void mesh_store_draw(const MeshStore *store, uint32_t mesh, GfxBuffer instances, uint32_t first, uint32_t count) {

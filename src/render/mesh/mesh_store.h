@@ -1,4 +1,4 @@
-// Shapes' meshes on the GPU: first the unit meshes, numbered by UnitMesh, then each hull and mesh drawn so far.
+// Shapes' meshes on the GPU: first the unit meshes, numbered by UnitMesh, then each hull and mesh drawn lately.
 #pragma once
 
 #include "base/key_map.h"
@@ -17,19 +17,24 @@ typedef struct ShapeInstance {
 typedef struct StoredMesh {
     GfxMesh gpu;
     uint32_t index_count, edge_count;
-    Edge *outline; // for the debug view
+    Edge *outline;       // for the debug view
+    uint32_t last_frame; // in which it was found
+    uint64_t key;
 } StoredMesh;
 
 // Starts zeroed.
 typedef struct MeshStore {
     ARRAY(StoredMesh) meshes;
     KeyMap by_key; // from surface keys
+    uint32_t frame;
 } MeshStore;
 
 bool mesh_store_init(MeshStore *store);
 void mesh_store_free(MeshStore *store);
 // Frees all but the unit meshes.
 void mesh_store_forget(MeshStore *store);
+// Frees the hulls and meshes that have not been found for some frames, which renumbers the rest.
+void mesh_store_begin_frame(MeshStore *store);
 
 // Finds the index of a hull's or a triangle mesh's entry, and uploads it if its surface key is new.
 bool mesh_store_find(MeshStore *store, const SnapshotShape *shape, bool is_flat, uint32_t *mesh);
