@@ -20,3 +20,4 @@ if(NOT KEEL_SANITIZE)
            ENVIRONMENT KEEL=$<TARGET_FILE:keel_cli> KEEL_LIBRARY=$<TARGET_FILE:keel> PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli
            COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_no_importer.py)
 endif()
+keel_test(model_cache LINK keel_asset)

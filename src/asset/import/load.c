@@ -6,12 +6,15 @@
 #include "base/hash.h"
 #include "io/file.h"
 #include "io/path_written.h"
+#include "platform/cache_folder.h"
 #include "platform/platform.h"
 
 // Raise this whenever the same file would give another result, so that caches are renewed.
 enum { IMPORTER_VERSION = 4 };
 enum { ASSIMP_SECONDS = 30, ASSIMP_BYTES_PER_SECOND = 1 << 20 };
 enum { FBX_VERSION_OFFSET = 23, OLDEST_FBX = 7100 };
+
+static const uint64_t cache_limit = UINT64_C(1) << 30; // bytes
 
 typedef struct ModelFile {
     const char *path;
@@ -69,7 +72,9 @@ static bool load_cached(Import *import, const ModelFile *file, const char *entry
     char *bytes = entry && platform_is_file(entry) ? file_peek(entry, &size) : NULL;
     bool ok = bytes && import_deserialise(import, bytes, size) && import_is_current(import, file->path);
     free(bytes);
-    if (!ok) {
+    if (ok) {
+        cache_folder_note_use(entry);
+    } else {
         import_free(import);
     }
     return ok;
@@ -111,6 +116,7 @@ static bool load_uncached(Import *import, ModelFile *file, const char *entry) {
     bool ok = bytes && import_deserialise(import, bytes, size);
     if (ok && entry && !platform_is_special_file(entry)) {
         (void)file_write(entry, bytes, size); // a cache that cannot be written only costs time
+        cache_folder_trim(entry, cache_limit);
     }
     free(bytes);
     return ok;
