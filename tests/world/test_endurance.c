@@ -1,5 +1,6 @@
 // A soak test: an hour of random play, or the minutes given as an argument. Bodies, joints, characters and NPCs are
-// added and removed, and the world is saved and restored. Their numbers are bounded, so memory must be too.
+// added and removed, terrain, hulls and clips are streamed, and the world is saved and restored. Their numbers are
+// bounded, so memory must be too.
 #include "base/memory.h"
 #include "io/file.h"
 #include "keel/keel.h"
@@ -9,13 +10,22 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { BODIES = 40, CHARACTERS = 3, NPCS = 4, TICKS_A_MINUTE = 3600, TICKS_A_SAVE = 600, ALLOWED_GROWTH = 256 << 10 };
+enum {
+    BODIES = 40,
+    CHARACTERS = 3,
+    NPCS = 4,
+    CHUNKS = 9,
+    TICKS_A_MINUTE = 3600,
+    TICKS_A_SAVE = 600,
+    ALLOWED_GROWTH = 256 << 10
+};
 
 static double minutes = 60;
 
 // The ids in play. It is plain data, and is rewound with the world.
 typedef struct LiveIds {
-    keel_body bodies[BODIES];
+    keel_body bodies[BODIES], chunks[CHUNKS];
+    keel_figure figure;
     keel_character characters[CHARACTERS];
     keel_npc npcs[NPCS];
 } LiveIds;
@@ -44,6 +54,41 @@ static keel_shape dumbbell(keel_world *world) {
     return keel_compound(world, parts, COUNT_OF(parts));
 }
 
+static keel_shape rock(Play *play) {
+    keel_vec3 points[12];
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        keel_vec3 point = random_position(play, random_between(&play->seed, -5, 5));
+        points[i] = (keel_vec3){point.x / 10, point.y / 10, point.z / 10};
+    }
+    return keel_hull(play->world, points, COUNT_OF(points));
+}
+
+// The chunks make a square of three by three, which just shows through the floor.
+static void replace_chunk(Play *play) {
+    uint32_t index = random_below(play, CHUNKS), row = index / 3;
+    keel_body *chunk = &play->ids.chunks[index];
+    assert_ok(!chunk->id || keel_body_remove(play->world, *chunk));
+    float heights[9 * 9];
+    for (size_t i = 0; i < COUNT_OF(heights); i++) {
+        heights[i] = random_between(&play->seed, 0.4f, 0.6f);
+    }
+    keel_body_def def = KEEL_BODY_DEFAULTS;
+    def.type = KEEL_STATIC;
+    def.shape = keel_height_field(play->world, heights, 9, 9, 1, 1);
+    def.position = (keel_vec3){8 * (float)(index % 3) - 8, 0, 8 * (float)row - 8};
+    *chunk = keel_body_add(play->world, &def);
+    assert_ok(chunk->id);
+}
+
+static void play_clip(Play *play) {
+    keel_figure *figure = &play->ids.figure;
+    *figure = figure->id ? *figure : keel_figure_add(play->world, &KEEL_FIGURE_DEFAULTS);
+    keel_clip clip = KEEL_CLIP_DEFAULTS;
+    clip.name = "idle";
+    clip.start = random_between(&play->seed, 0, 0.5f);
+    assert_ok(keel_figure_play(play->world, *figure, 0, &clip));
+}
+
 static void replace_body(Play *play) {
     keel_body *body = &play->ids.bodies[random_below(play, BODIES)],
               other = play->ids.bodies[random_below(play, BODIES)];
@@ -56,6 +101,7 @@ static void replace_body(Play *play) {
     def.name = name;
     def.shape = random_below(play, 2) ? keel_box(size, 0.5f, size) : keel_sphere(size / 2);
     def.shape = random_below(play, 4) ? def.shape : dumbbell(play->world);
+    def.shape = random_below(play, 2) ? def.shape : rock(play);
     def.position = random_position(play, 3);
     def.density = 50;
     def.events = 1;
@@ -124,7 +170,8 @@ typedef struct Usage {
 
 // Gives the peak, as sampled once a simulated second.
 static Usage play_for(Play *play, double share, bool restores) {
-    static void (*const deeds[])(Play *) = {replace_body, replace_body, update_character, update_npc};
+    static void (*const deeds[])(Play *) = {replace_body, replace_body,  update_character,
+                                            update_npc,   replace_chunk, play_clip};
     Usage peak = {0};
     for (uint32_t tick = 1; tick <= share * minutes * TICKS_A_MINUTE; tick++) {
         if (random_below(play, 4) == 0) {
