@@ -1,6 +1,7 @@
 // One character's tick: input, locomotion and the animation state machines, and the result of its move.
 #include "character/character.h"
 
+#include "base/id_mask.h"
 #include "base/vector.h"
 #include "def/definitions.h"
 
@@ -80,9 +81,11 @@ static LocomotionOutput run_custom_locomotion(Character *character, const Charac
     move->size = sizeof *move;
     move->heading = state.heading;
     move->leave_ground = false;
+    state.ground.id = id_masked(state.ground.id, environment->id_mask);
+    keel_character id = {id_masked(character->id.id, environment->id_mask)};
     character->custom_locomotion(
-        &(keel_stride){sizeof(keel_stride), environment->dt, character->id, &character->controller, &input, &state},
-        move, character->user);
+        &(keel_stride){sizeof(keel_stride), environment->dt, id, &character->controller, &input, &state}, move,
+        character->user);
     if (!vector_check("velocity", move->velocity) ||
         !range_check("heading", move->heading, -LARGEST_VALUE, LARGEST_VALUE)) {
         log_warning("a locomotion function's move is ignored: %s", keel_last_error());

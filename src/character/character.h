@@ -81,6 +81,7 @@ typedef struct CharacterEnvironment {
     bool is_2d;
     keel_vec3 flow;                      // of the water that it is in
     const RootMotionTracks *root_tracks; // of its skeleton, or NULL
+    uint64_t id_mask;
 } CharacterEnvironment;
 
 // character_shape.c. Call this after a change to the controller or the scale. `world_up` has length 1.

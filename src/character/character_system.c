@@ -67,7 +67,8 @@ Character *characters_find(const CharacterSystem *system, keel_character id) {
     uint32_t slot = (uint32_t)id.id - 1;
     Character *character = slot < system->list.count ? &system->list.items[slot] : NULL;
     if (!character || !character->is_alive || character->id.id != id.id) {
-        error_set(character ? "character %" PRIu64 " has been removed" : "character %" PRIu64 " is not in this world",
+        error_set(character ? "character %" PRIu64 " has been removed, or is not in this world"
+                            : "character %" PRIu64 " is not in this world",
                   id.id);
         return NULL;
     }

@@ -48,7 +48,8 @@ const keel_event *characters_events(const CharacterSystem *system, uint32_t *cou
 // ---- The tick ----
 
 // Also applies the impulse stream, so it comes before the physics' edits are applied.
-bool characters_decide(CharacterSystem *system);
+// The mask is for the ids that locomotion functions are given.
+bool characters_decide(CharacterSystem *system, uint64_t id_mask);
 void characters_enqueue_moves(CharacterSystem *system, const StageTimer *timer);
 // Between animator_enqueue_pose and animator_enqueue_finish.
 void characters_enqueue_ik_probes(CharacterSystem *system);

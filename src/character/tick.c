@@ -5,12 +5,16 @@
 #include "character/ragdoll/hulls.h"
 #include "character/ragdoll/ragdoll.h"
 
-static CharacterEnvironment environment_of(const CharacterSystem *system, const Character *character) {
+static CharacterEnvironment environment_of(const CharacterSystem *system, const Character *character,
+                                           uint64_t id_mask) {
     uint32_t water = character->last.feedback.water_body;
     return (CharacterEnvironment){
-        system->dt, system->gravity, system->is_2d,
+        system->dt,
+        system->gravity,
+        system->is_2d,
         water ? physics_body_def(system->physics, water)->water_flow : (keel_vec3){0},
-        character->asset->model ? animator_root_tracks(system->skeletons->animator, character->asset->skeleton) : NULL};
+        character->asset->model ? animator_root_tracks(system->skeletons->animator, character->asset->skeleton) : NULL,
+        id_mask};
 }
 
 static bool has_resized(const Character *character) {
@@ -36,7 +40,7 @@ static bool look_ahead_for_sensors(CharacterSystem *system, const MoverCommand *
     return travel < radius || physics_expect_travel(system->physics, command->settings.body, travel);
 }
 
-bool characters_decide(CharacterSystem *system) {
+bool characters_decide(CharacterSystem *system, uint64_t id_mask) {
     system->clip_events.count = system->hull_commands.count = 0;
     system->any_limp = false;
     if (!impulses_apply(system) || !ragdolls_update(system) || !filters_update(system)) {
@@ -53,7 +57,7 @@ bool characters_decide(CharacterSystem *system) {
             return false;
         }
         platform_update(system, character);
-        CharacterEnvironment environment = environment_of(system, character);
+        CharacterEnvironment environment = environment_of(system, character, id_mask);
         uint32_t instance = character->fit.instance;
         LayerOutput played =
             character_decide(character, &environment, command,

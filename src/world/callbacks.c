@@ -2,7 +2,7 @@
 #include "world/world_internal.h"
 
 CallbackScope world_enter_callback(keel_world *world, Callback callback) {
-    CallbackScope outer = {world->callback, callback_set(callback)};
+    CallbackScope outer = {world->callback, callback_set(callback), world_ids_set_plain(&world->ids, false)};
     world->callback = callback;
     return outer;
 }
@@ -10,6 +10,7 @@ CallbackScope world_enter_callback(keel_world *world, Callback callback) {
 void world_leave_callback(keel_world *world, CallbackScope outer) {
     world->callback = outer.of_world;
     callback_set(outer.of_thread);
+    world_ids_set_plain(&world->ids, outer.had_plain_ids);
 }
 
 // One world's callback may do anything to another world. The log function may be interrupting a call on any.

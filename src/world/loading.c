@@ -271,6 +271,7 @@ static bool load_npcs(keel_world *world, const Scene *scene) {
 }
 
 static bool populate(keel_world *world, const Scene *scene) {
+    world_ids_set_plain(&world->ids, true);
     Script *script = &world->script;
     SceneLoader loader = {world, scene, NEW(keel_shape, scene->shape_count), NEW(uint64_t, scene->body_count)};
     script->answers = NEW(SceneAnswer, scene->query_count);
@@ -285,7 +286,9 @@ static bool populate(keel_world *world, const Scene *scene) {
     free(loader.shapes);
     free(loader.first_ticks);
     script_sort(script);
-    return ok && load_sprites(world, scene) && load_npcs(world, scene) && physics_apply_edits(world->physics);
+    ok = ok && load_sprites(world, scene) && load_npcs(world, scene) && physics_apply_edits(world->physics);
+    world_ids_set_plain(&world->ids, false);
+    return ok;
 }
 
 keel_world *world_from_scene(const Scene *scene, const keel_world_def *given) {

@@ -198,7 +198,7 @@ const SceneAnswer *world_scene_answers(const keel_world *world, uint32_t *count)
 }
 
 char *world_body_label(const keel_world *world, keel_body body) {
-    uint32_t index = script_find_body(&world->script, body);
+    uint32_t index = script_find_body(&world->script, IMPORTED(world, body));
     const ScriptBody *scene_body = index == SCENE_NO_BODY ? NULL : &world->script.scene_bodies.items[index];
     // After a restore, a late body's old id may belong to another body, so the world's name for the id comes first.
     const char *name = !scene_body || scene_body->is_late ? world_body_name(world, body) : NULL;

@@ -12,7 +12,8 @@ void *slots_find(const Slots *slots, uint64_t id) {
     uint32_t index = (uint32_t)id - 1;
     Slot *slot = index < slots->count ? slot_at(slots, index) : NULL;
     if (!slot || !slot->is_alive || slot->id != id) {
-        error_set("%s %" PRIu64 " %s", slots->kind, id, slot ? "has been removed" : "is not in this world");
+        error_set("%s %" PRIu64 " %s", slots->kind, id,
+                  slot ? "has been removed, or is not in this world" : "is not in this world");
         return NULL;
     }
     return slot;

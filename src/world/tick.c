@@ -86,7 +86,9 @@ static bool run_tick(keel_world *world) {
 bool keel_world_step(keel_world *world) {
     BEGIN_CALL(world, CALL_CONTROLS, false);
     world->timer = world->profile.is_on ? &(StageTimer){mark_stage, world} : NULL;
+    world_ids_set_plain(&world->ids, true);
     bool ok = run_tick(world);
+    world_ids_set_plain(&world->ids, false);
     world->timer = NULL;
     return ok;
 }

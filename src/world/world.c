@@ -26,7 +26,8 @@ keel_world world_without_systems(const keel_world *world) {
                         world->readback,
                         world->reads_per_tick,
                         .profile = world->profile,
-                        .surfaces = world->surfaces};
+                        .surfaces = world->surfaces,
+                        .ids = world->ids};
 }
 
 keel_world *world_create(const keel_world_def *given, const DeviceOptions *options) {
@@ -38,6 +39,7 @@ keel_world *world_create(const keel_world_def *given, const DeviceOptions *optio
     }
     DeviceOptions chosen = options ? *options : (DeviceOptions){0};
     chosen.choice = def.device ? def.device : chosen.choice;
+    world->ids = world_ids_open();
     world->def = def;
     world->def.device = NULL;
     world->device = device_open(&chosen);
@@ -65,6 +67,7 @@ void keel_world_destroy(keel_world *world) {
     readback_free(&world->readback);
     device_close(world->device);
     script_free(&world->script);
+    world_ids_close(&world->ids);
     free(world);
 }
 
@@ -108,6 +111,10 @@ uint32_t world_reads_per_tick(const keel_world *world) {
     return world->reads_per_tick;
 }
 
+uint64_t world_public_id(const keel_world *world, uint64_t plain_id) {
+    return id_export(&world->ids, plain_id);
+}
+
 const Named *world_named_bodies(keel_world *world, uint32_t *count) {
     return names_list(&world->named_bodies, count);
 }
@@ -118,15 +125,15 @@ uint32_t world_character_end(const keel_world *world) {
 
 keel_character world_character_at(const keel_world *world, uint32_t index) {
     const Character *character = characters_at(world->characters, index);
-    return character->is_alive ? character->id : (keel_character){0};
+    return character->is_alive ? EXPORTED(world, character->id) : (keel_character){0};
 }
 
 const char *world_body_name(const keel_world *world, keel_body body) {
-    return names_of(&world->named_bodies, body.id);
+    return names_of(&world->named_bodies, IMPORTED(world, body).id);
 }
 
 char *world_character_label(const keel_world *world, keel_character character) {
-    const char *name = names_of(&world->character_names, character.id);
+    const char *name = names_of(&world->character_names, IMPORTED(world, character).id);
     return name ? text_copy(name) : text_format("characters[%u]", (uint32_t)character.id - 1);
 }
 
@@ -139,5 +146,5 @@ const Named *world_named_joints(keel_world *world, uint32_t *count) {
 }
 
 const char *world_joint_name(const keel_world *world, keel_joint joint) {
-    return names_of(&world->joint_names, joint.id);
+    return names_of(&world->joint_names, IMPORTED(world, joint).id);
 }

@@ -16,6 +16,7 @@ keel_world *world_from_scene(const Scene *scene, const keel_world_def *given);
 // The callbacks that a new one is nested in.
 typedef struct CallbackScope {
     Callback of_world, of_thread;
+    bool had_plain_ids;
 } CallbackScope;
 
 // Every call to the program's own code goes between these two.
@@ -43,6 +44,8 @@ uint64_t world_static_stamp(const keel_world *world);
 // The most blocking reads in any tick that grew no buffer.
 uint32_t world_reads_per_tick(const keel_world *world);
 
+// The id that the public calls know an object by. The calls below take and give those, but for the two lists.
+uint64_t world_public_id(const keel_world *world, uint64_t plain_id);
 // In the order added.
 const Named *world_named_bodies(keel_world *world, uint32_t *count);
 const Named *world_named_joints(keel_world *world, uint32_t *count);

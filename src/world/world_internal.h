@@ -5,6 +5,7 @@
 #include "character/character_system.h"
 #include "physics/query/queries.h"
 #include "world/figures.h"
+#include "world/ids.h"
 #include "world/shared_surfaces.h"
 #include "world/system.h"
 #include "world/world.h"
@@ -26,10 +27,12 @@ struct keel_world {
     uint32_t reads_per_tick;
     Profile profile;
     SharedSurfaces surfaces;
+    WorldIds ids;
 
     // The systems' state, in the table's order. A restore starts again from zeros.
     uint64_t tick_count;
     keel_character player;
+    uint32_t saved_id_tag; // during a restore: the tag to take if it succeeds
     Names named_bodies, joint_names, character_names;
     BodyLooks *looks;
     Physics *physics;

@@ -36,7 +36,7 @@ bool trace_joints(TraceWriter *writer, keel_world *world) {
     uint32_t count, written = 0;
     const Named *joints = world_named_joints(world, &count);
     for (uint32_t i = 0; i < count; i++) {
-        keel_joint joint = {joints[i].id};
+        keel_joint joint = {world_public_id(world, joints[i].id)};
         keel_joint_def def = KEEL_JOINT_DEFAULTS;
         keel_joint_state state = KEEL_JOINT_STATE;
         // A joint that has just broken keeps its name for a tick, but has no definition.

@@ -114,7 +114,7 @@ static bool write_bodies(TraceWriter *writer, keel_world *world) {
     writer_begin_object(&writer->json, "bodies");
     for (uint32_t i = 0; i < count; i++) {
         keel_body_state state = KEEL_BODY_STATE;
-        if (!keel_body_get(world, (keel_body){bodies[i].id}, &state)) {
+        if (!keel_body_get(world, (keel_body){world_public_id(world, bodies[i].id)}, &state)) {
             return false;
         }
         write_body(writer, bodies[i].name, &state);

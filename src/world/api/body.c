@@ -15,11 +15,12 @@ keel_body keel_body_add(keel_world *world, const keel_body_def *given) {
         error_prefix("body %s", def.name ? def.name : "definition");
     }
     names_add(&world->named_bodies, name, body.id);
-    return body;
+    return EXPORTED(world, body);
 }
 
 bool keel_body_remove(keel_world *world, keel_body body) {
     BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
+    body = IMPORTED(world, body);
     uint32_t index = physics_body_index(world->physics, body);
     if (!index || !physics_remove_body(world->physics, index)) {
         return false;
@@ -30,28 +31,32 @@ bool keel_body_remove(keel_world *world, keel_body body) {
 
 keel_body keel_body_find(const keel_world *world, const char *name) {
     REFUSE_NULL(world, (keel_body){0});
-    return (keel_body){names_find(&world->named_bodies, name, "body")};
+    return (keel_body){id_export(&world->ids, names_find(&world->named_bodies, name, "body"))};
 }
 
 bool keel_body_exists(const keel_world *world, keel_body body) {
     REFUSE_NULL(world, false);
+    body = IMPORTED(world, body);
     return physics_has_body(world->physics, body);
 }
 
 const char *keel_body_name(const keel_world *world, keel_body body) {
     REFUSE_NULL(world, NULL);
+    body = IMPORTED(world, body);
     const char *name = names_of(&world->named_bodies, body.id);
     return name || !physics_body_index(world->physics, body) ? name : "";
 }
 
 uint64_t keel_body_user_data(const keel_world *world, keel_body body) {
     REFUSE_NULL(world, 0);
+    body = IMPORTED(world, body);
     uint32_t index = physics_body_index(world->physics, body);
     return index ? physics_user_data(world->physics, index) : 0;
 }
 
 bool keel_body_set_user_data(keel_world *world, keel_body body, uint64_t user_data) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     uint32_t index = physics_body_index(world->physics, body);
     if (index) {
         physics_set_user_data(world->physics, index, user_data);
@@ -61,6 +66,7 @@ bool keel_body_set_user_data(keel_world *world, keel_body body, uint64_t user_da
 
 bool keel_body_get(keel_world *world, keel_body body, keel_body_state *state) {
     BEGIN_CALL(world, CALL_READS, false);
+    body = IMPORTED(world, body);
     uint32_t index = physics_body_index(world->physics, body);
     keel_body_state result = KEEL_BODY_STATE;
     return index && queries_get_body(world->queries, index, &result) &&
@@ -69,6 +75,7 @@ bool keel_body_get(keel_world *world, keel_body body, keel_body_state *state) {
 
 bool keel_body_set_velocity(keel_world *world, keel_body body, keel_vec3 velocity, keel_vec3 angular_velocity) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     uint32_t index = physics_body_index(world->physics, body);
     return index && vector_check("velocity", velocity) && vector_check("angular_velocity", angular_velocity) &&
            physics_set_velocity(world->physics, index, velocity, angular_velocity);
@@ -76,6 +83,7 @@ bool keel_body_set_velocity(keel_world *world, keel_body body, keel_vec3 velocit
 
 bool keel_body_set_pose(keel_world *world, keel_body body, keel_vec3 position, keel_quat rotation) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     uint32_t index = physics_body_index(world->physics, body);
     return index && vector_check("position", position) && rotation_check("rotation", rotation) &&
            physics_set_pose(world->physics, index, position, rotation);
@@ -83,6 +91,7 @@ bool keel_body_set_pose(keel_world *world, keel_body body, keel_vec3 position, k
 
 bool keel_body_move_to(keel_world *world, keel_body body, keel_vec3 position, keel_quat rotation, float seconds) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     uint32_t index = physics_body_index(world->physics, body);
     return index && vector_check("position", position) && rotation_check("rotation", rotation) &&
            range_check("seconds", seconds, 0, LARGEST_VALUE) &&
@@ -91,12 +100,14 @@ bool keel_body_move_to(keel_world *world, keel_body body, keel_vec3 position, ke
 
 bool keel_body_set_scale(keel_world *world, keel_body body, keel_vec3 scale) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     uint32_t index = physics_body_index(world->physics, body);
     return index && physics_set_scale(world->physics, index, scale);
 }
 
 bool keel_body_set_layers(keel_world *world, keel_body body, uint32_t layers, uint32_t collides_with) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     uint32_t index = physics_body_index(world->physics, body);
     return index && physics_set_layers(world->physics, index, layers, collides_with);
 }
@@ -113,11 +124,13 @@ static bool push(keel_world *world, keel_body body, PushKind kind, keel_vec3 lin
 bool keel_body_apply_impulse(keel_world *world, keel_body body, keel_vec3 impulse, const keel_vec3 *point,
                              keel_vec3 angular_impulse) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     return push(world, body, PUSH_IMPULSE, impulse, point, angular_impulse);
 }
 
 bool keel_body_apply_force(keel_world *world, keel_body body, keel_vec3 force, const keel_vec3 *point,
                            keel_vec3 torque) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     return push(world, body, PUSH_FORCE, force, point, torque);
 }

@@ -19,7 +19,7 @@ static bool ids_check(const keel_world *world, uint32_t count, const keel_body *
         return FAIL("ids: must not be NULL");
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (!physics_body_index(world->physics, ids[i])) {
+        if (!physics_body_index(world->physics, IMPORTED(world, ids[i]))) {
             return FAIL_IN("body %u of %u", i, count);
         }
     }
@@ -41,8 +41,12 @@ bool keel_body_add_many(keel_world *world, const keel_body_def *given, uint32_t 
     if (!body_def_check(&def, world->def.dimensions) || (def.name && !FAIL("name: many bodies cannot share one"))) {
         return FAIL_IN("body definition");
     }
-    return poses_check(count, positions, rotations) &&
-           physics_add_bodies(world->physics, &def, count, positions, rotations, ids);
+    bool ok = poses_check(count, positions, rotations) &&
+              physics_add_bodies(world->physics, &def, count, positions, rotations, ids);
+    for (uint32_t i = 0; ok && ids && i < count; i++) {
+        ids[i] = EXPORTED(world, ids[i]);
+    }
+    return ok;
 }
 
 uint32_t keel_body_list(const keel_world *world, keel_body *ids, uint32_t capacity) {
@@ -51,7 +55,7 @@ uint32_t keel_body_list(const keel_world *world, keel_body *ids, uint32_t capaci
     for (uint32_t index = 1; index < physics_body_end(world->physics); index++) {
         keel_body body = physics_body_id(world->physics, index);
         if (physics_has_body(world->physics, body) && count++ < capacity && ids) {
-            ids[count - 1] = body;
+            ids[count - 1] = EXPORTED(world, body);
         }
     }
     return count;

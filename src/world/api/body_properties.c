@@ -4,6 +4,7 @@
 
 bool keel_body_get_def(keel_world *world, keel_body body, keel_body_def *def) {
     BEGIN_CALL(world, CALL_READS, false);
+    body = IMPORTED(world, body);
     uint32_t index = physics_body_index(world->physics, body);
     keel_body_def result;
     if (!index || !physics_describe_body(world->physics, index, &result)) {
@@ -15,6 +16,7 @@ bool keel_body_get_def(keel_world *world, keel_body body, keel_body_def *def) {
 
 bool keel_body_get_mass(const keel_world *world, keel_body body, keel_mass *mass) {
     REFUSE_NULL(world, false);
+    body = IMPORTED(world, body);
     uint32_t index = physics_body_index(world->physics, body);
     if (!index) {
         return false;
@@ -26,6 +28,7 @@ bool keel_body_get_mass(const keel_world *world, keel_body body, keel_mass *mass
 bool keel_body_get_scale(const keel_world *world, keel_body body, keel_vec3 *scale) {
     REFUSE_NULL(world, false);
     REFUSE_NULL(scale, false);
+    body = IMPORTED(world, body);
     uint32_t index = physics_body_index(world->physics, body);
     if (index) {
         *scale = physics_body_scale(world->physics, index);
@@ -79,6 +82,7 @@ static bool apply_type(Physics *physics, uint32_t index, const keel_body_def *de
 
 bool keel_body_set_shape(keel_world *world, keel_body body, keel_shape shape) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     Change change = begin(world, body);
     change.def.shape = shape;
     return is_not_limb(&change, "shape") && finish(&change, apply_shape);
@@ -86,6 +90,7 @@ bool keel_body_set_shape(keel_world *world, keel_body body, keel_shape shape) {
 
 bool keel_body_set_type(keel_world *world, keel_body body, keel_body_type type) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     Change change = begin(world, body);
     change.def.type = type;
     return is_not_limb(&change, "type") && finish(&change, apply_type);
@@ -93,6 +98,7 @@ bool keel_body_set_type(keel_world *world, keel_body body, keel_body_type type) 
 
 bool keel_body_set_friction(keel_world *world, keel_body body, float friction) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     Change change = begin(world, body);
     change.def.friction = friction;
     return finish(&change, physics_set_material);
@@ -100,6 +106,7 @@ bool keel_body_set_friction(keel_world *world, keel_body body, float friction) {
 
 bool keel_body_set_restitution(keel_world *world, keel_body body, float restitution) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     Change change = begin(world, body);
     change.def.restitution = restitution;
     return finish(&change, physics_set_material);
@@ -107,6 +114,7 @@ bool keel_body_set_restitution(keel_world *world, keel_body body, float restitut
 
 bool keel_body_set_rolling_resistance(keel_world *world, keel_body body, float rolling_resistance) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     Change change = begin(world, body);
     change.def.rolling_resistance = rolling_resistance;
     return finish(&change, physics_set_material);
@@ -114,6 +122,7 @@ bool keel_body_set_rolling_resistance(keel_world *world, keel_body body, float r
 
 bool keel_body_set_surface_velocity(keel_world *world, keel_body body, keel_vec3 velocity) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     Change change = begin(world, body);
     change.def.surface_velocity = velocity;
     return finish(&change, physics_set_material);
@@ -121,6 +130,7 @@ bool keel_body_set_surface_velocity(keel_world *world, keel_body body, keel_vec3
 
 bool keel_body_set_group(keel_world *world, keel_body body, uint32_t group) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     Change change = begin(world, body);
     change.def.group = group;
     return finish(&change, physics_set_material);
@@ -128,6 +138,7 @@ bool keel_body_set_group(keel_world *world, keel_body body, uint32_t group) {
 
 bool keel_body_set_damping(keel_world *world, keel_body body, float linear, float angular) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     Change change = begin(world, body);
     change.def.linear_damping = linear;
     change.def.angular_damping = angular;
@@ -136,6 +147,7 @@ bool keel_body_set_damping(keel_world *world, keel_body body, float linear, floa
 
 bool keel_body_set_gravity_scale(keel_world *world, keel_body body, float gravity_scale) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     Change change = begin(world, body);
     change.def.gravity_scale = gravity_scale;
     return finish(&change, physics_set_damping_and_gravity);
@@ -143,6 +155,7 @@ bool keel_body_set_gravity_scale(keel_world *world, keel_body body, float gravit
 
 bool keel_body_set_locks(keel_world *world, keel_body body, uint32_t locks) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     Change change = begin(world, body);
     change.def.locks = locks;
     change.def.lock_rotation = 0;
@@ -151,6 +164,7 @@ bool keel_body_set_locks(keel_world *world, keel_body body, uint32_t locks) {
 
 bool keel_body_set_density(keel_world *world, keel_body body, float density) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     Change change = begin(world, body);
     change.def.density = density;
     change.def.mass = 0;
@@ -159,6 +173,7 @@ bool keel_body_set_density(keel_world *world, keel_body body, float density) {
 
 bool keel_body_set_mass(keel_world *world, keel_body body, float mass) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     Change change = begin(world, body);
     change.def.mass = mass;
     return finish(&change, physics_set_mass);
@@ -166,6 +181,7 @@ bool keel_body_set_mass(keel_world *world, keel_body body, float mass) {
 
 bool keel_body_set_centre_of_mass(keel_world *world, keel_body body, const keel_vec3 *centre) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     Change change = begin(world, body);
     change.def.has_centre_of_mass = centre != NULL;
     change.def.centre_of_mass = centre ? *centre : (keel_vec3){0};
@@ -174,6 +190,7 @@ bool keel_body_set_centre_of_mass(keel_world *world, keel_body body, const keel_
 
 bool keel_body_set_inertia(keel_world *world, keel_body body, keel_vec3 inertia, keel_quat rotation) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    body = IMPORTED(world, body);
     Change change = begin(world, body);
     change.def.inertia = inertia;
     change.def.inertia_rotation = rotation;

@@ -26,11 +26,12 @@ keel_character keel_character_add(keel_world *world, const keel_character_def *g
     if (def.player && !world->player.id) {
         world->player = character;
     }
-    return character;
+    return EXPORTED(world, character);
 }
 
 bool keel_character_remove(keel_world *world, keel_character character) {
     BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
+    character = IMPORTED(world, character);
     Character *found = characters_find(world->characters, character);
     if (!found || !characters_remove(world->characters, found)) {
         return false;
@@ -46,18 +47,20 @@ keel_character keel_character_find(const keel_world *world, const char *name) {
         if (!world->player.id) {
             error_set("no character is the player");
         }
-        return world->player;
+        return EXPORTED(world, world->player);
     }
-    return (keel_character){names_find(&world->character_names, name, "character")};
+    return (keel_character){id_export(&world->ids, names_find(&world->character_names, name, "character"))};
 }
 
 bool keel_character_exists(const keel_world *world, keel_character character) {
     REFUSE_NULL(world, false);
+    character = IMPORTED(world, character);
     return characters_find(world->characters, character) != NULL;
 }
 
 const char *keel_character_name(const keel_world *world, keel_character character) {
     REFUSE_NULL(world, NULL);
+    character = IMPORTED(world, character);
     const char *name = names_of(&world->character_names, character.id);
     return name || !characters_find(world->characters, character) ? name : "";
 }
@@ -76,12 +79,14 @@ uint32_t keel_character_list(const keel_world *world, keel_character *ids, uint3
 
 uint64_t keel_character_user_data(const keel_world *world, keel_character character) {
     REFUSE_NULL(world, 0);
+    character = IMPORTED(world, character);
     const Character *found = characters_find(world->characters, character);
     return found ? found->user_data : 0;
 }
 
 bool keel_character_set_user_data(keel_world *world, keel_character character, uint64_t user_data) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    character = IMPORTED(world, character);
     Character *found = characters_find(world->characters, character);
     if (found) {
         found->user_data = user_data;
@@ -91,6 +96,7 @@ bool keel_character_set_user_data(keel_world *world, keel_character character, u
 
 bool keel_character_get_input(const keel_world *world, keel_character character, keel_input *input) {
     REFUSE_NULL(world, false);
+    character = IMPORTED(world, character);
     const Character *found = characters_find(world->characters, character);
     if (!found) {
         return false;
@@ -101,6 +107,7 @@ bool keel_character_get_input(const keel_world *world, keel_character character,
 
 bool keel_character_set_input(keel_world *world, keel_character character, const keel_input *given) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    character = IMPORTED(world, character);
     keel_input input = KEEL_INPUT_DEFAULTS;
     Character *found = characters_find(world->characters, character);
     return found && definition_read(&input, given, "keel_input") && character_set_input(found, &input);
@@ -108,22 +115,26 @@ bool keel_character_set_input(keel_world *world, keel_character character, const
 
 bool keel_character_get(const keel_world *world, keel_character character, keel_character_state *state) {
     REFUSE_NULL(world, false);
+    character = IMPORTED(world, character);
     const Character *found = characters_find(world->characters, character);
     if (!found) {
         return false;
     }
     keel_character_state result = character_state(found);
+    result.ground = EXPORTED(world, result.ground);
     return definition_write(state, &result, "keel_character_state");
 }
 
 bool keel_character_get_controller(const keel_world *world, keel_character character, keel_controller *controller) {
     REFUSE_NULL(world, false);
+    character = IMPORTED(world, character);
     const Character *found = characters_find(world->characters, character);
     return found && definition_write(controller, &found->controller, "keel_controller");
 }
 
 bool keel_character_set_controller(keel_world *world, keel_character character, const keel_controller *given) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    character = IMPORTED(world, character);
     Character *found = characters_find(world->characters, character);
     if (!found) {
         return false;
@@ -138,6 +149,7 @@ bool keel_character_set_controller(keel_world *world, keel_character character, 
 
 bool keel_character_set_scale(keel_world *world, keel_character character, float scale, keel_vec3 stretch) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    character = IMPORTED(world, character);
     Character *found = characters_find(world->characters, character);
     keel_vec3 product = {scale * stretch.x, scale * stretch.y, scale * stretch.z};
     if (!found || !character_scale_check(product)) {
@@ -150,6 +162,7 @@ bool keel_character_set_scale(keel_world *world, keel_character character, float
 bool keel_character_get_scale(const keel_world *world, keel_character character, keel_vec3 *scale) {
     REFUSE_NULL(world, false);
     REFUSE_NULL(scale, false);
+    character = IMPORTED(world, character);
     const Character *found = characters_find(world->characters, character);
     if (found) {
         *scale = found->scale;
@@ -159,6 +172,7 @@ bool keel_character_get_scale(const keel_world *world, keel_character character,
 
 bool keel_character_teleport(keel_world *world, keel_character character, keel_vec3 position, float heading) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    character = IMPORTED(world, character);
     Character *found = characters_find(world->characters, character);
     return found && character_def_check(&(keel_character_def){.position = position, .heading = heading}) &&
            characters_teleport(world->characters, found, position, heading);
@@ -166,6 +180,8 @@ bool keel_character_teleport(keel_world *world, keel_character character, keel_v
 
 bool keel_character_set_parent(keel_world *world, keel_character character, keel_body parent) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    character = IMPORTED(world, character);
+    parent = IMPORTED(world, parent);
     Character *found = characters_find(world->characters, character);
     return found && (!parent.id || physics_body_index(world->physics, parent)) &&
            characters_set_parent(world->characters, found, parent);
@@ -174,15 +190,17 @@ bool keel_character_set_parent(keel_world *world, keel_character character, keel
 bool keel_character_get_parent(const keel_world *world, keel_character character, keel_body *parent) {
     REFUSE_NULL(world, false);
     REFUSE_NULL(parent, false);
+    character = IMPORTED(world, character);
     const Character *found = characters_find(world->characters, character);
     if (found) {
-        *parent = physics_has_body(world->physics, found->parent) ? found->parent : (keel_body){0};
+        *parent = physics_has_body(world->physics, found->parent) ? EXPORTED(world, found->parent) : (keel_body){0};
     }
     return found != NULL;
 }
 
 bool keel_character_apply_impulse(keel_world *world, keel_character character, keel_vec3 impulse) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    character = IMPORTED(world, character);
     Character *found = characters_find(world->characters, character);
     if (!found || !strength_check("impulse", impulse)) {
         return false;

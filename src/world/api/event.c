@@ -34,5 +34,10 @@ bool keel_event_get(const keel_world *world, uint32_t index, keel_event *event) 
     }
     keel_event result =
         index < of_bodies ? resolve_character(world, bodies[index]) : character_events[index - of_bodies];
+    result.body_a = EXPORTED(world, result.body_a);
+    result.body_b = EXPORTED(world, result.body_b);
+    result.character = EXPORTED(world, result.character);
+    result.joint = EXPORTED(world, result.joint);
+    result.victim = EXPORTED(world, result.victim);
     return definition_write(event, &result, "keel_event");
 }

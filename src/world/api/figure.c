@@ -63,11 +63,12 @@ keel_figure keel_figure_add(keel_world *world, const keel_figure_def *given) {
     figure.id.id = earlier ? earlier + next_generation : slot + 1;
     system->list.items[slot] = figure;
     system->list.count = MAX(system->list.count, slot + 1);
-    return figure.id;
+    return EXPORTED(world, figure.id);
 }
 
 bool keel_figure_remove(keel_world *world, keel_figure figure) {
     BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
+    figure = IMPORTED(world, figure);
     Figure *found = find_standalone_figure(world, figure);
     if (found) {
         skeletons_release(world->skeletons, found->instance);
@@ -85,6 +86,7 @@ static bool update_figure(Figure *figure, Figure changed) {
 
 bool keel_figure_set_pose(keel_world *world, keel_figure figure, keel_vec3 position, keel_quat rotation) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    figure = IMPORTED(world, figure);
     Figure *found = find_standalone_figure(world, figure);
     return found &&
            update_figure(found, (Figure){figure, found->instance, found->scale, position, found->stretch, rotation});
@@ -92,6 +94,7 @@ bool keel_figure_set_pose(keel_world *world, keel_figure figure, keel_vec3 posit
 
 bool keel_figure_set_scale(keel_world *world, keel_figure figure, float scale, keel_vec3 stretch) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    figure = IMPORTED(world, figure);
     Figure *found = find_standalone_figure(world, figure);
     return found &&
            update_figure(found, (Figure){figure, found->instance, scale, found->position, stretch, found->rotation});
@@ -99,12 +102,14 @@ bool keel_figure_set_scale(keel_world *world, keel_figure figure, float scale, k
 
 keel_figure keel_character_figure(const keel_world *world, keel_character character) {
     REFUSE_NULL(world, (keel_figure){0});
+    character = IMPORTED(world, character);
     keel_figure figure = {character.id | of_character};
-    return find_instance(world, figure) ? figure : (keel_figure){0};
+    return find_instance(world, figure) ? EXPORTED(world, figure) : (keel_figure){0};
 }
 
 bool keel_figure_play(keel_world *world, keel_figure figure, keel_layer layer, const keel_clip *given) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    figure = IMPORTED(world, figure);
     SkeletonInstance *instance = find_instance(world, figure);
     keel_clip clip = KEEL_CLIP_DEFAULTS;
     return instance && definition_read(&clip, given, "keel_clip") &&
@@ -113,18 +118,21 @@ bool keel_figure_play(keel_world *world, keel_figure figure, keel_layer layer, c
 
 bool keel_figure_adjust(keel_world *world, keel_figure figure, keel_layer layer, float speed, float weight) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    figure = IMPORTED(world, figure);
     SkeletonInstance *instance = find_instance(world, figure);
     return instance && clip_player_adjust(&instance->clips, layer, speed, weight);
 }
 
 bool keel_figure_stop(keel_world *world, keel_figure figure, keel_layer layer, float blend_time) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    figure = IMPORTED(world, figure);
     SkeletonInstance *instance = find_instance(world, figure);
     return instance && clip_player_stop(&instance->clips, layer, blend_time);
 }
 
 bool keel_figure_playing(const keel_world *world, keel_figure figure, keel_layer layer, keel_clip *clip) {
     REFUSE_NULL(world, false);
+    figure = IMPORTED(world, figure);
     SkeletonInstance *instance = find_instance(world, figure);
     keel_clip result;
     return instance && clip_player_get(&instance->clips, layer, &result) &&
@@ -133,6 +141,7 @@ bool keel_figure_playing(const keel_world *world, keel_figure figure, keel_layer
 
 uint32_t keel_figure_joint_count(const keel_world *world, keel_figure figure) {
     REFUSE_NULL(world, 0);
+    figure = IMPORTED(world, figure);
     const SkeletonInstance *instance = find_instance(world, figure);
     return instance ? instance->asset->model->node_count : 0;
 }
@@ -146,12 +155,14 @@ static bool bone_range_check(const SkeletonInstance *instance, uint32_t first, u
 
 const char *keel_figure_joint_name(const keel_world *world, keel_figure figure, uint32_t joint) {
     REFUSE_NULL(world, NULL);
+    figure = IMPORTED(world, figure);
     const SkeletonInstance *instance = find_instance(world, figure);
     return bone_range_check(instance, joint, 1) ? instance->asset->model->nodes[joint].name : NULL;
 }
 
 bool keel_figure_joint_find(const keel_world *world, keel_figure figure, const char *name, uint32_t *joint) {
     REFUSE_NULL(world, false);
+    figure = IMPORTED(world, figure);
     const SkeletonInstance *instance = find_instance(world, figure);
     int32_t node;
     if (!instance || !((name && joint) || FAIL("name and joint: neither may be NULL")) ||
@@ -164,6 +175,7 @@ bool keel_figure_joint_find(const keel_world *world, keel_figure figure, const c
 
 bool keel_figure_joints(keel_world *world, keel_figure figure, uint32_t first, uint32_t count, keel_matrix *matrices) {
     BEGIN_CALL(world, CALL_READS, false);
+    figure = IMPORTED(world, figure);
     SkeletonInstance *instance = find_instance(world, figure);
     uint32_t index = instance ? (uint32_t)(instance - world->skeletons->instances.items) : 0;
     const Animator *animator = world->skeletons->animator;

@@ -9,16 +9,19 @@ keel_joint keel_joint_add(keel_world *world, const keel_joint_def *given) {
     if (!definition_read(&def, given, "keel_joint_def") || !names_prepare(&world->joint_names, def.name, &name)) {
         return (keel_joint){0};
     }
+    def.body_a = IMPORTED(world, def.body_a);
+    def.body_b = IMPORTED(world, def.body_b);
     keel_joint joint = joint_def_check(&def) ? physics_add_joint(world->physics, &def) : (keel_joint){0};
     if (!joint.id) {
         error_prefix("joint %s", def.name ? def.name : "definition");
     }
     names_add(&world->joint_names, name, joint.id);
-    return joint;
+    return EXPORTED(world, joint);
 }
 
 bool keel_joint_remove(keel_world *world, keel_joint joint) {
     BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
+    joint = IMPORTED(world, joint);
     uint32_t index = physics_joint_index(world->physics, joint);
     if (!index || !physics_remove_joint(world->physics, index)) {
         return false;
@@ -32,7 +35,7 @@ keel_joint keel_joint_find(const keel_world *world, const char *name) {
     const Names *names = &world->joint_names;
     for (const Named *named = NULL; (named = names_next(names, name, named));) {
         if (physics_joint_id(world->physics, (uint32_t)named->id).id == named->id) {
-            return (keel_joint){named->id};
+            return (keel_joint){id_export(&world->ids, named->id)};
         }
     }
     error_set("no joint is named \"%s\"", name ? name : "");
@@ -41,18 +44,24 @@ keel_joint keel_joint_find(const keel_world *world, const char *name) {
 
 const char *keel_joint_name(const keel_world *world, keel_joint joint) {
     REFUSE_NULL(world, NULL);
+    joint = IMPORTED(world, joint);
     // A joint that has just broken still has its name, for its event.
-    const char *name = world_joint_name(world, joint);
+    const char *name = names_of(&world->joint_names, joint.id);
     return name || !physics_joint_index(world->physics, joint) ? name : "";
 }
 
 bool keel_joint_exists(const keel_world *world, keel_joint joint) {
     REFUSE_NULL(world, false);
+    joint = IMPORTED(world, joint);
     return physics_joint_index(world->physics, joint) != 0;
 }
 
 static uint32_t list(const keel_world *world, uint32_t body, keel_joint *ids, uint32_t capacity) {
-    return physics_list_joints(world->physics, body, ids, ids ? capacity : 0);
+    uint32_t count = physics_list_joints(world->physics, body, ids, ids ? capacity : 0);
+    for (uint32_t i = 0; ids && i < MIN(count, capacity); i++) {
+        ids[i] = EXPORTED(world, ids[i]);
+    }
+    return count;
 }
 
 uint32_t keel_joint_list(const keel_world *world, keel_joint *ids, uint32_t capacity) {
@@ -62,12 +71,14 @@ uint32_t keel_joint_list(const keel_world *world, keel_joint *ids, uint32_t capa
 
 uint32_t keel_joint_list_of(const keel_world *world, keel_body body, keel_joint *ids, uint32_t capacity) {
     REFUSE_NULL(world, 0);
+    body = IMPORTED(world, body);
     uint32_t index = physics_body_index(world->physics, body);
     return index ? list(world, index, ids, capacity) : 0;
 }
 
 bool keel_joint_get(keel_world *world, keel_joint joint, keel_joint_state *state) {
     BEGIN_CALL(world, CALL_READS, false);
+    joint = IMPORTED(world, joint);
     uint32_t index = physics_joint_index(world->physics, joint);
     keel_joint_state result;
     return index && physics_get_joint(world->physics, index, &result) &&
@@ -84,21 +95,26 @@ static bool current_def(const keel_world *world, keel_joint joint, keel_joint_de
 
 bool keel_joint_get_def(const keel_world *world, keel_joint joint, keel_joint_def *def) {
     REFUSE_NULL(world, false);
+    joint = IMPORTED(world, joint);
     keel_joint_def result;
     if (!current_def(world, joint, &result)) {
         return false;
     }
-    result.name = world_joint_name(world, joint);
+    result.name = names_of(&world->joint_names, joint.id);
+    result.body_a = EXPORTED(world, result.body_a);
+    result.body_b = EXPORTED(world, result.body_b);
     return definition_write(def, &result, "keel_joint_def");
 }
 
 uint64_t keel_joint_user_data(const keel_world *world, keel_joint joint) {
     REFUSE_NULL(world, 0);
+    joint = IMPORTED(world, joint);
     return physics_joint_user_data(world->physics, joint);
 }
 
 bool keel_joint_set_user_data(keel_world *world, keel_joint joint, uint64_t user_data) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    joint = IMPORTED(world, joint);
     uint32_t index = physics_joint_index(world->physics, joint);
     if (index) {
         physics_set_joint_user_data(world->physics, index, user_data);
@@ -119,6 +135,7 @@ static bool has_setting(const keel_joint_def *def, uint32_t key, const char *fie
 
 bool keel_joint_change(keel_world *world, keel_joint joint, const keel_joint_def *given) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    joint = IMPORTED(world, joint);
     keel_joint_def old;
     if (!current_def(world, joint, &old)) {
         return false;
@@ -137,6 +154,7 @@ bool keel_joint_change(keel_world *world, keel_joint joint, const keel_joint_def
 
 bool keel_joint_set_limits(keel_world *world, keel_joint joint, float lower, float upper) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    joint = IMPORTED(world, joint);
     keel_joint_def def;
     if (!current_def(world, joint, &def) || !has_setting(&def, JOINT_KEY_LIMITS, "limits")) {
         return false;
@@ -147,6 +165,7 @@ bool keel_joint_set_limits(keel_world *world, keel_joint joint, float lower, flo
 
 bool keel_joint_set_spring(keel_world *world, keel_joint joint, float hertz, float damping) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    joint = IMPORTED(world, joint);
     keel_joint_def def;
     if (!current_def(world, joint, &def)) {
         return false;
@@ -157,6 +176,7 @@ bool keel_joint_set_spring(keel_world *world, keel_joint joint, float hertz, flo
 
 bool keel_joint_set_motor(keel_world *world, keel_joint joint, float speed, float force) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    joint = IMPORTED(world, joint);
     keel_joint_def def;
     if (!current_def(world, joint, &def)) {
         return false;
@@ -167,6 +187,7 @@ bool keel_joint_set_motor(keel_world *world, keel_joint joint, float speed, floa
 
 bool keel_joint_set_brake(keel_world *world, keel_joint joint, float brake) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    joint = IMPORTED(world, joint);
     keel_joint_def def;
     if (!current_def(world, joint, &def) || !has_setting(&def, JOINT_KEY_MOTOR, "brake")) {
         return false;
@@ -177,6 +198,7 @@ bool keel_joint_set_brake(keel_world *world, keel_joint joint, float brake) {
 
 bool keel_joint_set_target(keel_world *world, keel_joint joint, float target) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    joint = IMPORTED(world, joint);
     keel_joint_def def;
     if (!current_def(world, joint, &def) || !has_setting(&def, JOINT_KEY_TARGET | JOINT_KEY_LENGTH, "target")) {
         return false;
@@ -188,6 +210,7 @@ bool keel_joint_set_target(keel_world *world, keel_joint joint, float target) {
 
 bool keel_joint_set_target_rotation(keel_world *world, keel_joint joint, keel_quat rotation) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    joint = IMPORTED(world, joint);
     keel_joint_def def;
     if (!current_def(world, joint, &def) || !has_setting(&def, JOINT_KEY_TARGET_ROTATION, "target_rotation")) {
         return false;
@@ -198,6 +221,7 @@ bool keel_joint_set_target_rotation(keel_world *world, keel_joint joint, keel_qu
 
 bool keel_joint_set_steering(keel_world *world, keel_joint joint, float steering) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    joint = IMPORTED(world, joint);
     keel_joint_def def;
     if (!current_def(world, joint, &def) || !has_setting(&def, JOINT_KEY_WHEEL, "steering")) {
         return false;

@@ -10,6 +10,8 @@ static bool read_def(const keel_world *world, const keel_query_def *given, keel_
     if (!definition_read(def, given, "keel_query_def")) {
         return false;
     }
+    def->ignore = IMPORTED(world, def->ignore);
+    def->ignore_character = IMPORTED(world, def->ignore_character);
     const Character *ignored =
         def->ignore_character.id ? characters_find(world->characters, def->ignore_character) : NULL;
     *ignored_body = ignored ? ignored->mover.body : 0;
@@ -27,8 +29,8 @@ static bool write_answer(const keel_world *world, const QueryAnswer *answer, kee
         hit = answer->hit;
         hit.size = hits->size;
         BodyOrCharacter owner = characters_owner_of(world->characters, answer->bodies[i]);
-        hit.body = owner.body;
-        hit.character = owner.character;
+        hit.body = EXPORTED(world, owner.body);
+        hit.character = EXPORTED(world, owner.character);
         memcpy((char *)hits + (size_t)i * hit.size, &hit, hit.size);
     }
     if (count) {
@@ -65,6 +67,7 @@ bool keel_query_now(keel_world *world, const keel_query_def *given, keel_hit *hi
 
 bool keel_body_watch(keel_world *world, keel_body body, bool watched) {
     BEGIN_CALL(world, CALL_READS, false);
+    body = IMPORTED(world, body);
     uint32_t index = physics_body_index(world->physics, body);
     return index && queries_watch(world->queries, index, watched);
 }

@@ -23,7 +23,10 @@ static bool start_npc(keel_world *world, WorldNpc *npc, const keel_npc_def *def)
         npc_start(npc->type, saved->position, splitmix((uint32_t)(npc->slot.id >> 32), (uint32_t)npc->slot.id));
     saved->layer = def->layer;
     npc->name = def->name ? text_copy(def->name) : NULL;
-    return (!def->name || npc->name) && npc_add_actor(world, npc, def);
+    bool was_plain = world_ids_set_plain(&world->ids, true);
+    bool ok = (!def->name || npc->name) && npc_add_actor(world, npc, def);
+    world_ids_set_plain(&world->ids, was_plain);
+    return ok;
 }
 
 keel_npc keel_npc_add(keel_world *world, const keel_npc_def *given) {
@@ -39,7 +42,7 @@ keel_npc keel_npc_add(keel_world *world, const keel_npc_def *given) {
         npc->type = type;
         npc->file = file;
         if (start_npc(world, npc, &def)) {
-            return (keel_npc){npc->slot.id};
+            return (keel_npc){id_export(&world->ids, npc->slot.id)};
         }
         npc_remove(world, npc);
     }
@@ -50,7 +53,8 @@ keel_npc keel_npc_add(keel_world *world, const keel_npc_def *given) {
 bool npc_remove(keel_world *world, WorldNpc *npc) {
     const SavedNpc *saved = &npc->saved;
     if (npc_has_actor(world, npc) &&
-        !(saved->body.id ? keel_body_remove(world, saved->body) : keel_character_remove(world, saved->character))) {
+        !(saved->body.id ? keel_body_remove(world, EXPORTED(world, saved->body))
+                         : keel_character_remove(world, EXPORTED(world, saved->character)))) {
         return false;
     }
     free(npc->name);
@@ -60,6 +64,7 @@ bool npc_remove(keel_world *world, WorldNpc *npc) {
 
 bool keel_npc_remove(keel_world *world, keel_npc npc) {
     BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
+    npc = IMPORTED(world, npc);
     WorldNpc *found = slots_find(&world->ai->npcs, npc.id);
     return found && npc_remove(world, found);
 }
@@ -70,7 +75,7 @@ keel_npc keel_npc_find(const keel_world *world, const char *name) {
     for (uint32_t i = 0; name && i < npcs->count; i++) {
         const WorldNpc *npc = slots_at(npcs, i);
         if (npc && npc->name && strcmp(npc->name, name) == 0) {
-            return (keel_npc){npc->slot.id};
+            return (keel_npc){id_export(&world->ids, npc->slot.id)};
         }
     }
     error_set("no NPC is named \"%s\"", name ? name : "");
@@ -99,16 +104,21 @@ keel_npc_state npc_describe(const WorldNpc *npc, NpcPlane plane) {
 
 bool keel_npc_get(const keel_world *world, keel_npc npc, keel_npc_state *state) {
     REFUSE_NULL(world, false);
+    npc = IMPORTED(world, npc);
     const WorldNpc *found = slots_find(&world->ai->npcs, npc.id);
     if (!found) {
         return false;
     }
     keel_npc_state result = npc_describe(found, npc_plane(world));
+    result.body = EXPORTED(world, result.body);
+    result.character = EXPORTED(world, result.character);
     return definition_write(state, &result, "keel_npc_state");
 }
 
 bool keel_npc_set_target(keel_world *world, keel_npc npc, keel_character target) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    npc = IMPORTED(world, npc);
+    target = IMPORTED(world, target);
     WorldNpc *found = slots_find(&world->ai->npcs, npc.id);
     if (!found || (target.id && !characters_find(world->characters, target))) {
         return false;
@@ -119,6 +129,7 @@ bool keel_npc_set_target(keel_world *world, keel_npc npc, keel_character target)
 
 bool keel_npc_hurt(keel_world *world, keel_npc npc, float damage) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    npc = IMPORTED(world, npc);
     WorldNpc *found = slots_find(&world->ai->npcs, npc.id);
     if (!found || (isnan(damage) && !FAIL("damage: it is not a number"))) {
         return false;
@@ -129,6 +140,7 @@ bool keel_npc_hurt(keel_world *world, keel_npc npc, float damage) {
 
 bool keel_npc_raise(keel_world *world, keel_npc npc, const char *event) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    npc = IMPORTED(world, npc);
     WorldNpc *found = slots_find(&world->ai->npcs, npc.id);
     uint32_t number = 0;
     if (!found || !(event ? npc_type_event(found->type, event, &number) : FAIL("the event's name is NULL"))) {
@@ -146,8 +158,13 @@ uint32_t keel_npc_event_count(const keel_world *world) {
 bool keel_npc_event_get(const keel_world *world, uint32_t index, keel_npc_event *event) {
     REFUSE_NULL(world, false);
     uint32_t count = keel_npc_event_count(world);
-    return index < count ? definition_write(event, &world->ai->events.items[index], "keel_npc_event")
-                         : FAIL("there is no NPC event %u: the last tick had %u", index, count);
+    if (index >= count) {
+        return FAIL("there is no NPC event %u: the last tick had %u", index, count);
+    }
+    keel_npc_event result = world->ai->events.items[index];
+    result.npc = EXPORTED(world, result.npc);
+    result.target = EXPORTED(world, result.target);
+    return definition_write(event, &result, "keel_npc_event");
 }
 
 uint32_t world_npc_end(const keel_world *world) {
@@ -156,10 +173,11 @@ uint32_t world_npc_end(const keel_world *world) {
 
 keel_npc world_npc_at(const keel_world *world, uint32_t index) {
     const Slot *slot = slots_at(&world->ai->npcs, index);
-    return (keel_npc){slot ? slot->id : 0};
+    return (keel_npc){id_export(&world->ids, slot ? slot->id : 0)};
 }
 
 char *world_npc_label(const keel_world *world, keel_npc npc) {
+    npc = IMPORTED(world, npc);
     const WorldNpc *found = slots_find(&world->ai->npcs, npc.id);
     return found && found->name ? text_copy(found->name) : text_format("npcs[%u]", (uint32_t)npc.id - 1);
 }

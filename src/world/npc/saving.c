@@ -93,7 +93,7 @@ static bool load_npc(keel_world *world, ByteReader *reader, const FileMap *files
     npc->type = &loaded->file->types.items[index];
     saved->agent.task = saved->agent.task < npc->type->task_count ? saved->agent.task : SPRITE_NONE;
     return remap_events(reader, npc->type, &saved->agent) &&
-           (!world_has_body(world, saved->body) || keel_body_watch(world, saved->body, true));
+           (!world_has_body(world, saved->body) || keel_body_watch(world, EXPORTED(world, saved->body), true));
 }
 
 static bool load_events(NpcSystem *ai, ByteReader *reader) {

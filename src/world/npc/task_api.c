@@ -15,9 +15,12 @@ static keel_npc_senses senses_of(const NpcTaskContext *context, keel_npc_state *
     // The agent is embedded in its WorldNpc.
     const WorldNpc *npc = (const WorldNpc *)((const char *)context->npc - offsetof(WorldNpc, saved.agent));
     *state = npc_describe(npc, context->perception->plane);
+    uint64_t mask = ((const UserTask *)context->task->user)->world->ids.mask;
+    state->body.id = id_masked(state->body.id, mask);
+    state->character.id = id_masked(state->character.id, mask);
     return (keel_npc_senses){.size = sizeof(keel_npc_senses),
                              .dt = context->seconds,
-                             .npc = {npc->slot.id},
+                             .npc = {id_masked(npc->slot.id, mask)},
                              .state = state,
                              .home = keel_vec3_load(context->npc->home),
                              .target = keel_vec3_load(context->perception->target),

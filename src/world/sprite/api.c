@@ -10,7 +10,7 @@ keel_atlas keel_atlas_load(keel_world *world, const keel_atlas_def *given) {
     uint32_t atlas;
     bool ok = definition_read(&def, given, "keel_atlas_def") &&
               sprite_library_add_atlas(world->sprites->library, &def, &atlas);
-    return (keel_atlas){ok ? atlas + 1 : 0};
+    return (keel_atlas){id_export(&world->ids, ok ? atlas + 1 : 0)};
 }
 
 static const Flipbooks *books_of(const keel_world *world, uint32_t atlas) {
@@ -19,6 +19,7 @@ static const Flipbooks *books_of(const keel_world *world, uint32_t atlas) {
 
 bool keel_atlas_has(const keel_world *world, keel_atlas atlas, const char *animation) {
     REFUSE_NULL(world, false);
+    atlas = IMPORTED(world, atlas);
     uint32_t index;
     return sprite_library_find_atlas(world->sprites->library, atlas, &index) && animation &&
            flipbook_exists(flipbooks_find(books_of(world, index), animation));
@@ -41,7 +42,10 @@ bool saved_sprite_check(const SavedSprite *saved) {
 static bool read_sprite(const keel_world *world, const keel_sprite_def *given, WorldSprite *sprite) {
     keel_sprite_def def = KEEL_SPRITE_DEFAULTS;
     SavedSprite *saved = &sprite->saved;
-    if (!definition_read(&def, given, "keel_sprite_def") || !sprite_def_check(&def) ||
+    bool is_read = definition_read(&def, given, "keel_sprite_def");
+    def.atlas = IMPORTED(world, def.atlas);
+    def.body = IMPORTED(world, def.body);
+    if (!is_read || !sprite_def_check(&def) ||
         !sprite_library_find_atlas(world->sprites->library, def.atlas, &sprite->atlas) ||
         !flipbooks_require(books_of(world, sprite->atlas), def.animation, &saved->playback.pair) ||
         (def.body.id && !physics_body_index(world->physics, def.body))) {
@@ -63,11 +67,12 @@ keel_sprite keel_sprite_add(keel_world *world, const keel_sprite_def *def) {
     read.slot = sprite->slot;
     read.saved.playback.seed = (uint32_t)read.slot.id;
     *sprite = read;
-    return (keel_sprite){read.slot.id};
+    return (keel_sprite){id_export(&world->ids, read.slot.id)};
 }
 
 bool keel_sprite_set(keel_world *world, keel_sprite sprite, const keel_sprite_def *def) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    sprite = IMPORTED(world, sprite);
     WorldSprite *old = slots_find(&world->sprites->sprites, sprite.id);
     if (!old) {
         return false;
@@ -86,6 +91,7 @@ bool keel_sprite_set(keel_world *world, keel_sprite sprite, const keel_sprite_de
 
 bool keel_sprite_play(keel_world *world, keel_sprite sprite, const char *animation) {
     BEGIN_CALL(world, CALL_CHANGES, false);
+    sprite = IMPORTED(world, sprite);
     WorldSprite *found = slots_find(&world->sprites->sprites, sprite.id);
     FlipbookPair pair;
     if (!found || !flipbooks_require(books_of(world, found->atlas), animation, &pair)) {
@@ -97,6 +103,7 @@ bool keel_sprite_play(keel_world *world, keel_sprite sprite, const char *animati
 
 bool keel_sprite_get(const keel_world *world, keel_sprite sprite, keel_sprite_state *state) {
     REFUSE_NULL(world, false);
+    sprite = IMPORTED(world, sprite);
     const WorldSprite *found = slots_find(&world->sprites->sprites, sprite.id);
     if (!found) {
         return false;
@@ -110,6 +117,7 @@ bool keel_sprite_get(const keel_world *world, keel_sprite sprite, keel_sprite_st
 
 bool keel_sprite_remove(keel_world *world, keel_sprite sprite) {
     BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
+    sprite = IMPORTED(world, sprite);
     Slot *slot = slots_find(&world->sprites->sprites, sprite.id);
     if (slot) {
         slots_release(&world->sprites->sprites, slot);

@@ -17,14 +17,14 @@ static bool add_collider(keel_world *world, WorldTileMap *map, const keel_tile_m
     body.layers = def->layers;
     body.color = KEEL_INVISIBLE;
     filter.body = keel_body_add(world, &body);
-    map->colliders.items[map->colliders.count++] = filter.body;
+    map->colliders.items[map->colliders.count++] = IMPORTED(world, filter.body);
     return filter.body.id && (!filter.one_way || keel_filter_set(world, &filter));
 }
 
 static bool remove_map(keel_world *world, WorldTileMap *map) {
     bool ok = true;
     for (const keel_body *body = map->colliders.items; body < map->colliders.items + map->colliders.count; body++) {
-        ok = (!world_has_body(world, *body) || keel_body_remove(world, *body)) && ok;
+        ok = (!world_has_body(world, *body) || keel_body_remove(world, EXPORTED(world, *body))) && ok;
     }
     free(map->colliders.items);
     loaded_tile_map_release(map->tile_map);
@@ -40,7 +40,7 @@ keel_tile_map keel_tile_map_add(keel_world *world, const keel_tile_map_def *give
     uint32_t atlas = SPRITE_NONE;
     LoadedTileMap *tile_map = NULL;
     if (!definition_read(&def, given, "keel_tile_map_def") || !tile_map_def_check(&def, world->def.dimensions) ||
-        (def.atlas.id && !sprite_library_find_atlas(library, def.atlas, &atlas)) ||
+        (def.atlas.id && !sprite_library_find_atlas(library, IMPORTED(world, def.atlas), &atlas)) ||
         !(tile_map = sprite_library_add_tile_map(library, &def, atlas))) {
         error_prefix("tile map definition");
         return (keel_tile_map){0};
@@ -60,11 +60,12 @@ keel_tile_map keel_tile_map_add(keel_world *world, const keel_tile_map_def *give
     if (!ok) {
         remove_map(world, map);
     }
-    return (keel_tile_map){ok ? map->slot.id : 0};
+    return (keel_tile_map){id_export(&world->ids, ok ? map->slot.id : 0)};
 }
 
 bool keel_tile_map_remove(keel_world *world, keel_tile_map map) {
     BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
+    map = IMPORTED(world, map);
     WorldTileMap *found = slots_find(&world->sprites->maps, map.id);
     return found && remove_map(world, found);
 }

@@ -17,7 +17,7 @@ static bool compile(keel_world *world) {
 // This is where locomotion functions run.
 static bool decide(keel_world *world) {
     CallbackScope outer = world_enter_callback(world, CALLBACK_LOCOMOTION);
-    bool ok = characters_decide(world->characters);
+    bool ok = characters_decide(world->characters, world->ids.mask);
     world_leave_callback(world, outer);
     return ok;
 }

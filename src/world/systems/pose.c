@@ -67,6 +67,8 @@ static bool snapshot(keel_world *world, Capture *capture, void *memory) {
         own->characters.items[i] =
             i < character_count ? describe_character(characters_at(world->characters, i), animator)
                                 : describe_figure(&world->figures.list.items[i - character_count], world->skeletons);
+        keel_body *ground = &own->characters.items[i].state.ground;
+        *ground = EXPORTED(world, *ground); // a window shows the program its player's state
     }
     size_t size = out->bone_count * sizeof(Affine);
     if (animator && device_shares_gl_context(world->device)) {

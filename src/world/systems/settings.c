@@ -6,13 +6,14 @@ typedef struct SavedWorld {
     uint64_t tick_count, player;
     keel_vec3 gravity;
     float tick_rate, solver_rate;
-    uint32_t dimensions, sleep, reserved;
+    uint32_t dimensions, sleep;
+    uint32_t id_tag; // see world/ids.h
 } SavedWorld;
 
 static void save(keel_world *world, ByteWriter *writer) {
     const keel_world_def *def = &world->def;
     SavedWorld saved = {world->tick_count, world->player.id, def->gravity, def->tick_rate,
-                        def->solver_rate,  def->dimensions,  def->sleep,   0};
+                        def->solver_rate,  def->dimensions,  def->sleep,   writer->is_for_hash ? 0 : world->ids.tag};
     bytes_put_block(writer, &saved, sizeof saved);
 }
 
@@ -26,7 +27,15 @@ static bool restore(keel_world *world, RestoreContext *from) {
     world->def.solver_rate = saved.solver_rate;
     world->def.dimensions = saved.dimensions;
     world->def.sleep = saved.sleep;
-    return bytes_ok(&from->state) && world_def_check(&world->def);
+    world->saved_id_tag = saved.id_tag;
+    return bytes_ok(&from->state) && (saved.id_tag < ID_TAG_COUNT || FAIL("the tag of its ids is damaged")) &&
+           world_def_check(&world->def);
 }
 
-const WorldSystem settings_system = {"settings", .tag = "WRLD", .version = 1, .save = save, .restore = restore};
+static void take_over(keel_world *world, keel_world *old) {
+    (void)old;
+    world_ids_adopt(&world->ids, world->saved_id_tag);
+}
+
+const WorldSystem settings_system = {"settings",   .tag = "WRLD",      .version = 1,
+                                     .save = save, .restore = restore, .take_over = take_over};
