@@ -18,12 +18,35 @@ INLINE uint next_water(const CollisionWorld *world, const global Shape *shape, u
     return next;
 }
 
-// The fraction of a shape's AABB that is within the water's sides and above its bed.
-INLINE float fraction_within(const Convex *convex, Frame in_water, float3 half_size) {
-    Aabb b = convex_aabb(convex, in_water);
-    b.high.y = min(b.high.y, half_size.y);
+// The fraction of an AABB, in a water box's frame, that is inside the box.
+INLINE float fraction_within(Aabb b, float3 half_size) {
     float3 fractions = max(min(b.high, half_size) - max(b.low, -half_size), 0.0f) / max(b.high - b.low, 1e-9f);
     return fractions.x * fractions.y * (DIMENSIONS == 3 ? fractions.z : 1);
+}
+
+INLINE float box_volume(float3 half_size) {
+    return half_size.x * half_size.y * (DIMENSIONS == 3 ? half_size.z : 1);
+}
+
+// Where water boxes overlap, only the smallest counts. Returns how much of a shape's wet AABB, in the frame of the box
+// `own`, the others leave to it.
+INLINE float fraction_left(const CollisionWorld *world, const global Shape *shape, uint own, const Obstacle *water,
+                           Aabb wet) {
+    wet.low = max(wet.low, -water->convex.half_size);
+    wet.high = max(min(wet.high, water->convex.half_size), wet.low);
+    float3 centre = 0.5f * (wet.low + wet.high), half_size = 0.5f * (wet.high - wet.low);
+    float left = 1, own_volume = box_volume(water->convex.half_size);
+    for (uint proxy = 0; (proxy = next_water(world, shape, proxy)) != NO_INDEX;) {
+        Obstacle other = obstacle_at(world, proxy);
+        float volume = box_volume(other.convex.half_size);
+        if (volume < own_volume || (volume == own_volume && proxy < own)) {
+            Frame in_other = frame_inv_mul(other.frame, water->frame);
+            float3 reach = axes_mul(axes_absolute(axes_of(in_other.rotation)), half_size);
+            float3 at = transform_point(in_other, centre);
+            left *= 1 - fraction_within((Aabb){at - reach, at + reach}, other.convex.half_size);
+        }
+    }
+    return left;
 }
 
 typedef struct Immersion {
@@ -34,11 +57,18 @@ typedef struct Immersion {
 INLINE void immerse(Immersion *sum, const CollisionWorld *world, const global Water *waters, const global Shape *shape,
                     Frame body) {
     Convex convex = convex_of(shape, world->geometry, 0);
-    for (uint proxy = 0; (proxy = next_water(world, shape, proxy)) != NO_INDEX;) {
+    uint first = next_water(world, shape, 0);
+    for (uint proxy = first, next; proxy != NO_INDEX; proxy = next) {
+        next = next_water(world, shape, proxy);
         Obstacle water = obstacle_at(world, proxy);
         Frame at = frame_inv_mul(water.frame, frame_mul(body, FRAME_OF(*shape)));
         float4 part = submerged_volume(&convex, shape->volume, at, water.convex.half_size.y);
-        float mass = waters[water.body].density * VOLUME(part) * fraction_within(&convex, at, water.convex.half_size);
+        Aabb wet = convex_aabb(&convex, at);
+        wet.high.y = min(wet.high.y, water.convex.half_size.y);
+        float mass = waters[water.body].density * VOLUME(part) * fraction_within(wet, water.convex.half_size);
+        if (proxy != first || next != NO_INDEX) {
+            mass *= fraction_left(world, shape, proxy, &water, wet);
+        }
         sum->mass += mass;
         sum->moment += (transform_point(water.frame, part.xyz) - body.position) * mass;
         sum->drag += mass * waters[water.body].drag;

@@ -91,6 +91,26 @@ static void bodies_float_at_the_depth_that_displaces_their_mass(void **state) {
     keel_world_destroy(world);
 }
 
+static void overlapping_water_counts_once(void **state) {
+    keel_world *world = open_awake(state, 10);
+    // They cover x from -90 to 10, and twice from -10 to 90. The brine covers 40 to 60, and is turned round in 3D.
+    add_pool(world, -40, 0), add_pool(world, 40, 0), add_pool(world, 40, 0);
+    keel_body_def brine = body_at(KEEL_STATIC, keel_box(20, 20, 20), 50, -10);
+    brine.water_density = 2000;
+    brine.rotation = dimensions_of(state) == 3 ? (keel_quat){0, 0.6F, 0, 0.8F} : brine.rotation;
+    must_add(world, brine);
+    const float places[] = {-20, 0, 10, 20, 50};
+    keel_body rafts[COUNT_OF(places)];
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        rafts[i] = add_floating_body(world, keel_box(2, 0.4F, 2), 250, places[i]);
+    }
+    fixture_step(world, 900);
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        assert_near(fixture_state(world, rafts[i]).position.y, places[i] == 50 ? 0.15 : 0.1, 0.003);
+    }
+    keel_world_destroy(world);
+}
+
 // Each raft carries 1000 kg, as cargo or as a force, and sinks until it displaces that and its own mass.
 static void a_light_raft_bears_all_that_it_displaces(void **state) {
     const float densities[] = {20, 100, 300}, area = dimensions_of(state) == 2 ? 4 : 16;
@@ -163,6 +183,7 @@ int main(void) {
         IN_BOTH(a_force_lasts_one_tick),
         IN_BOTH(damping_gravity_scale_and_locks_apply),
         IN_BOTH(bodies_float_at_the_depth_that_displaces_their_mass),
+        IN_BOTH(overlapping_water_counts_once),
         IN_BOTH(a_light_raft_bears_all_that_it_displaces),
         IN_BOTH(a_cork_released_at_depth_barely_leaves_the_water),
         IN_BOTH(a_stone_sinks_at_its_terminal_speed_with_the_flow),
