@@ -76,6 +76,19 @@ bool physics_set_layers(Physics *physics, uint32_t index, uint32_t layers, uint3
     return true;
 }
 
+bool physics_ignore_layers(Physics *physics, uint32_t index, uint32_t layers) {
+    uint32_t shape = first_shape_of(physics, index);
+    if (shape_at(physics, shape)->limb_pass_mask == layers) {
+        return true;
+    }
+    if (!invalidate_proxies(physics, index, true)) {
+        return false;
+    }
+    ((Shape *)table_edit(&physics->shapes, shape))->limb_pass_mask = layers;
+    edit_body(physics, index);
+    return true;
+}
+
 static void add_to_wrench(Wrench *wrench, keel_vec3 linear, const keel_vec3 *point, keel_vec3 angular) {
     glm_vec3_add(wrench->moment, vec3_from_keel(angular).raw, wrench->moment);
     if (!point) {

@@ -40,6 +40,8 @@ keel_body physics_add_kinematic_proxy(Physics *physics, const keel_body_def *def
 // Gives the proxy another validated box, sphere or capsule, centred on the position. Needs no device read.
 bool physics_resize_kinematic_proxy(Physics *physics, uint32_t index, keel_shape shape, keel_vec3 position,
                                     keel_quat rotation);
+// The proxy collides with no body that is in any of these layers.
+bool physics_ignore_layers(Physics *physics, uint32_t index, uint32_t layers);
 // Pairs the proxy with every sensor within a distance, for a tick in which the caller may move it that far.
 bool physics_expect_travel(Physics *physics, uint32_t index, float distance);
 // 0, with the last error set, if the id is not a live body's, or is a kinematic proxy's.

@@ -55,6 +55,18 @@ static void no_collision_lets_a_body_through_both_ways(void **state) {
     }
 }
 
+static void no_collision_on_one_of_a_bodys_layers_lets_it_through(void **state) {
+    Fixture fixture = character_fixture(state, 60, 0, 0);
+    set_filter(&fixture, (keel_filter){.layers = GHOSTS, .no_collision = 1});
+    keel_body crate = add_crate(&fixture, 0, 4, 0.4F, 1000);
+    assert_ok(keel_body_set_layers(fixture.world, crate, GHOSTS | 1, KEEL_ALL_LAYERS));
+    assert_near(run_for(&fixture, 2).position.x, 0, 1e-4);
+    keel_vec3 rest = fixture_state(fixture.world, crate).position;
+    assert_near(rest.x, 0, 1e-3);
+    assert_near(rest.y, 0.2, 0.01);
+    keel_world_destroy(fixture.world);
+}
+
 static void filters_forbid_steps_and_ground(void **state) {
     Fixture fixture = character_fixture(state, 60, 0, 0);
     keel_body kerb = add_block(&fixture, 1, 20, 0.2F);
@@ -213,6 +225,7 @@ int main(void) {
         IN_BOTH(each_layer_has_its_role),
         IN_BOTH(only_platform_layers_carry),
         IN_BOTH(no_collision_lets_a_body_through_both_ways),
+        IN_BOTH(no_collision_on_one_of_a_bodys_layers_lets_it_through),
         IN_BOTH(filters_forbid_steps_and_ground),
         IN_BOTH(a_mass_filter_makes_a_heavy_crate_light),
         IN_BOTH(ice_is_slippery_and_a_jump_pad_launches),

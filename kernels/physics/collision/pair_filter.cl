@@ -8,11 +8,16 @@ INLINE bool limbs_filtered(const global Shape *a, const global Shape *b) {
            (a->limb_pass_mask >> LIMB_NUMBER(b->flags) | b->limb_pass_mask >> LIMB_NUMBER(a->flags)) & 1;
 }
 
+INLINE bool character_ignores(const global Shape *a, const global Shape *b) {
+    return a->flags & SHAPE_KINEMATIC_PROXY && a->limb_pass_mask & b->layers;
+}
+
 // A sensor detects anything that can move, except another sensor. Of two solid shapes, one must be dynamic.
 INLINE bool should_collide(const global Shape *a, const global Shape *b, const global Mass *masses) {
     bool either_dynamic = masses[a->body].inverse_mass + masses[b->body].inverse_mass > 0;
     bool kinds_collide = (a->flags | b->flags) & SHAPE_SENSOR ? (a->flags ^ b->flags) & SHAPE_SENSOR : either_dynamic;
-    return a->body != b->body && kinds_collide && layers_collide(a, b) && !limbs_filtered(a, b);
+    return a->body != b->body && kinds_collide && layers_collide(a, b) && !limbs_filtered(a, b) &&
+           !character_ignores(a, b) && !character_ignores(b, a);
 }
 
 // The pairs of bodies that must not collide: sorted keys of two bodies, with the higher in the top half.

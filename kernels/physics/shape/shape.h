@@ -60,7 +60,9 @@ typedef struct Shape {
     float sweep_radius;   // how far its surface can move when its body turns by a radian
     float friction, restitution;
     uint32_t flags;
-    uint32_t limb_pass_mask; // a bit for each earlier limb of its ragdoll that it does not collide with
+    // A bit for each earlier limb of its ragdoll that it does not collide with. For a kinematic proxy, the layers whose
+    // bodies it ignores, whatever other layers they are in.
+    uint32_t limb_pass_mask;
     uint32_t layers, collides_with;
     uint32_t first_row; // in the geometry
     uint32_t piece_count;

@@ -94,7 +94,8 @@ static bool apply_to_kinematic_proxy(CharacterSystem *system, Character *charact
             return false;
         }
     }
-    return characters_refresh_layers(system, character);
+    return physics_ignore_layers(system->physics, character->mover.body, character->ignored_layers) &&
+           characters_refresh_layers(system, character);
 }
 
 static bool upload_filters(CharacterSystem *system) {
