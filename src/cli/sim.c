@@ -55,7 +55,7 @@ static bool run_ticks(Simulation *simulation) {
         double start = platform_now();
         bool ok = !interrupt_is_pending() || FAIL("interrupted");
         if (!ok || !(replay ? keel_session_step(replay) : keel_world_step(simulation->world))) {
-            simulation->was_cut_short = true;
+            simulation->was_cut_short = simulation->ticks > 0;
             return FAIL_IN("%s: tick %" PRIu64, arguments->operand, world_tick_count(simulation->world) + 1);
         }
         uint64_t tick = world_tick_count(simulation->world);

@@ -12,6 +12,9 @@
 
 #include <stdatomic.h>
 
+// Syncing a file takes milliseconds, so the rest of a larger set are synced together.
+enum { SYNCED_SINGLY = 32 };
+
 typedef struct OutputSet {
     bool is_open;
     ARRAY(Draft) drafts;
@@ -115,6 +118,7 @@ static bool commit(void) {
     for (Draft *draft = set.drafts.items; ok && draft < set.drafts.items + set.drafts.count; draft++) {
         ok = !draft->file || draft_close(draft, true);
     }
+    ok = ok && (set.drafts.count <= SYNCED_SINGLY || drafts_sync(set.drafts.items, set.drafts.count));
     for (uint32_t i = 0; ok && i < set.folders.count; i++) {
         folder_sync_parent(set.folders.items[i]);
     }
@@ -163,7 +167,7 @@ bool output_write(const char *path, OutputKind kind, const void *data, size_t si
     if (file) {
         fwrite(data, 1, size, file);
     }
-    bool ok = file && draft_close(&set.drafts.items[set.drafts.count - 1], true);
+    bool ok = file && draft_close(&set.drafts.items[set.drafts.count - 1], set.drafts.count <= SYNCED_SINGLY);
     if (file && !ok) {
         draft_free(&set.drafts.items[--set.drafts.count]);
     }

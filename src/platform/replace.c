@@ -6,6 +6,7 @@
 //
 // Each link is then settled: the file that it leads to is renamed over it. That never changes what a reader sees, so a
 // later process can finish the job for one that was killed.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): syncfs needs it
 #include "platform/replace.h"
 
 #include "base/path.h"
@@ -134,6 +135,23 @@ bool draft_close(Draft *draft, bool syncs) {
     bool ok = (fflush(file) == 0 && !ferror(file) && (!syncs || !draft->target || sync_file(fileno(file)))) ||
               cannot_write(draft->path);
     return (fclose(file) == 0 || (ok && cannot_write(draft->path))) && ok;
+}
+
+bool drafts_sync(const Draft *drafts, size_t count) {
+    struct stat status;
+    dev_t synced = 0;
+    bool ok = true;
+    for (const Draft *draft = drafts; ok && draft < drafts + count; draft++) {
+        if (draft->hidden && stat(draft->hidden, &status) == 0 && status.st_dev != synced) {
+            int file = open(draft->hidden, O_WRONLY | O_CLOEXEC);
+            ok = (file >= 0 && syncfs(file) == 0) || cannot_write(draft->path);
+            if (file >= 0) {
+                close(file);
+            }
+            synced = status.st_dev;
+        }
+    }
+    return ok;
 }
 
 void draft_free(Draft *draft) {

@@ -22,6 +22,8 @@ bool draft_check(const char *path);
 bool draft_open(Draft *draft, const char *path);
 // Fails if any write to the file has. With `syncs`, the contents are on the disk when it returns.
 bool draft_close(Draft *draft, bool syncs);
+// Puts many closed drafts on the disk at once, with whatever else their file systems have yet to write.
+bool drafts_sync(const Draft *drafts, size_t count);
 // Puts closed drafts in their targets' places. If the process is killed meanwhile, every path gives its old contents or
 // every path gives its new ones, on any file system that has links.
 bool drafts_commit(Draft *drafts, size_t count, bool syncs);

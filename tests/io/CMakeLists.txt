@@ -2,7 +2,7 @@ keel_test(json LINK keel_io)
 keel_test(text LINK keel_io)
 keel_test(replace LINK keel_io)
 # The test stands between Keel and these calls, to fail or be killed at each one.
-foreach(call fflush fsync rename symlink linkat mkdir unlink remove)
+foreach(call fflush fsync syncfs rename symlink linkat mkdir unlink remove)
   target_link_options(test_replace PRIVATE LINKER:--wrap=${call})
 endforeach()
 keel_test(as_saved LINK keel_world keel_render)

@@ -43,6 +43,7 @@ static bool is_faulty(char letter) {
     }
 WRAP(fflush, 'w', (FILE * file), __real_fflush(file))
 WRAP(fsync, 's', (int file), fcntl(file, F_GETFD) < 0 ? -1 : 0) // a kill loses nothing that a real one would keep
+WRAP(syncfs, 'S', (int file), fcntl(file, F_GETFD) < 0 ? -1 : 0)
 WRAP(rename, 'r', (const char *from, const char *to), __real_rename(from, to))
 WRAP(symlink, 'l', (const char *text, const char *path), __real_symlink(text, path))
 WRAP(linkat, 'l', (int a, const char *from, int b, const char *to, int flags), __real_linkat(a, from, b, to, flags))
@@ -178,6 +179,21 @@ static void a_file_is_synced_before_its_rename_and_its_folder_after(void **state
     assert_tidy();
 }
 
+static void a_large_set_is_synced_at_once_before_any_rename(void **state) {
+    (void)state;
+    enter_new_folder();
+    start_steps(KILL, 0);
+    output_begin();
+    for (int i = 0; i < 100; i++) {
+        char *name = text_format("%d", i);
+        assert_ok(output_write(name, OUTPUT_SAVE, "new", 3));
+        free(name);
+    }
+    assert_ok(output_end(true));
+    assert_true(strspn(calls, "ws") < 150 && calls[strspn(calls, "ws")] == 'S' && !strchr(strchr(calls, 'S'), 'w'));
+    assert_tidy();
+}
+
 static void a_file_system_with_no_links_gets_the_set_too(void **state) {
     (void)state;
     enter_new_folder();
@@ -210,6 +226,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_kill_at_any_step_leaves_one_whole_set),
                                        cmocka_unit_test(a_failure_at_any_step_leaves_one_whole_set),
                                        cmocka_unit_test(a_file_is_synced_before_its_rename_and_its_folder_after),
+                                       cmocka_unit_test(a_large_set_is_synced_at_once_before_any_rename),
                                        cmocka_unit_test(a_file_system_with_no_links_gets_the_set_too),
                                        cmocka_unit_test(a_library_call_replaces_no_input_but_renews_a_save)};
     return cmocka_run_group_tests(tests, NULL, NULL);
