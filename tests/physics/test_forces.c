@@ -91,6 +91,53 @@ static void bodies_float_at_the_depth_that_displaces_their_mass(void **state) {
     keel_world_destroy(world);
 }
 
+// Sums thin rods along a capsule's axis, which is tilted from y towards x. Gives the volume under y = 0, and its moment
+// along x about the centre.
+static void integrate_capsule(bool is_flat, double radius, double half_span, double tilt, double y, double wet[2]) {
+    enum { CELLS = 200 };
+    double cell = 2 * radius / CELLS;
+    for (int row = 0; row < (is_flat ? 1 : CELLS); row++) {
+        for (int column = 0; column < CELLS; column++) {
+            double u = (column + 0.5) * cell - radius, w = is_flat ? 0 : (row + 0.5) * cell - radius;
+            double squared = radius * radius - u * u - w * w, reach = squared > 0 ? half_span + sqrt(squared) : 0;
+            double top = fmin(fmax((u * sin(tilt) - y) / cos(tilt), -reach), reach);
+            double volume = (top + reach) * cell * (is_flat ? 1 : cell);
+            wet[0] += volume, wet[1] += volume * (u * cos(tilt) + (top - reach) / 2 * sin(tilt));
+        }
+    }
+}
+
+static void a_capsule_is_lifted_by_its_true_submerged_volume(void **state) {
+    bool is_flat = dimensions_of(state) == 2;
+    keel_world *world = open_awake(state, 10);
+    keel_body_def pool = body_at(KEEL_STATIC, keel_box(100, 100, 100), 0, -50);
+    pool.water_density = 1000, pool.water_drag = 0;
+    must_add(world, pool);
+    uint64_t seed = 14;
+    for (int trial = 0; trial < 60; trial++) {
+        float radius = random_between(&seed, 0.05F, 0.5F), half_span = random_between(&seed, 0.01F, 2);
+        float tilt = trial % 10 ? random_between(&seed, -1.55F, 1.55F) : 0;
+        float y = random_between(&seed, -1, 1) * (half_span * cosf(tilt) + radius);
+        keel_body_def def = body_at(KEEL_DYNAMIC, keel_capsule(radius, 2 * (half_span + radius)), 0, y);
+        // In 3D it leans towards (0.6, 0, -0.8). Every other one is upside down.
+        keel_vec3 pivot = is_flat ? (keel_vec3){0, 0, -1} : (keel_vec3){-0.8F, 0, -0.6F};
+        float half_turn = (tilt + (float)(trial % 2) * (float)M_PI) / 2;
+        def.rotation = (keel_quat){pivot.x * sinf(half_turn), 0, pivot.z * sinf(half_turn), cosf(half_turn)};
+        def.mass = 1e4F, def.inertia = (keel_vec3){1e5F, 1e5F, 1e5F};
+        keel_body body = must_add(world, def);
+        fixture_step(world, 1);
+        keel_body_state now = fixture_state(world, body);
+        double wet[2] = {0}, whole[2] = {0};
+        integrate_capsule(is_flat, radius, half_span, tilt, y, wet);
+        integrate_capsule(is_flat, radius, half_span, tilt, -10, whole);
+        double spin = now.angular_velocity.x * pivot.x + now.angular_velocity.z * pivot.z;
+        assert_near((now.velocity.y * 60 + 10.0) * 1e4 / (1000 * 10), wet[0], 0.003 * whole[0]);
+        assert_near(-spin * 60 * 1e5 / (1000 * 10), wet[1], 0.003 * whole[0] * (half_span + radius));
+        assert_ok(keel_body_remove(world, body));
+    }
+    keel_world_destroy(world);
+}
+
 static void overlapping_water_counts_once(void **state) {
     keel_world *world = open_awake(state, 10);
     // They cover x from -90 to 10, and twice from -10 to 90. The brine covers 40 to 60, and is turned round in 3D.
@@ -183,6 +230,7 @@ int main(void) {
         IN_BOTH(a_force_lasts_one_tick),
         IN_BOTH(damping_gravity_scale_and_locks_apply),
         IN_BOTH(bodies_float_at_the_depth_that_displaces_their_mass),
+        IN_BOTH(a_capsule_is_lifted_by_its_true_submerged_volume),
         IN_BOTH(overlapping_water_counts_once),
         IN_BOTH(a_light_raft_bears_all_that_it_displaces),
         IN_BOTH(a_cork_released_at_depth_barely_leaves_the_water),
