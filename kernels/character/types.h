@@ -9,7 +9,7 @@
 enum { PUSH_LANDING = 6, PUSH_WEIGHT, MAX_PUSHES };
 #define MAX_STRIKES 4
 #define MAX_STRUCK 16
-#define MAX_HITS 6
+#define MAX_HITS 16 // room for every push, every slide of a move, a shove and the ground
 #define SHORT_RECORD_HITS 2
 #define MAX_CANDIDATES 56
 #define CANDIDATE_LIST_LENGTH (MAX_CANDIDATES + 1)

@@ -114,7 +114,7 @@ static void ice_is_slippery_and_a_jump_pad_launches(void **state) {
 
 // The character's hit on a body. The phase is 0 if there is none.
 static keel_character_hit hit_on(const Fixture *fixture, keel_body body) {
-    keel_character_hit hits[12] = {KEEL_CHARACTER_HIT};
+    keel_character_hit hits[32] = {KEEL_CHARACTER_HIT};
     uint32_t count = 0;
     assert_ok(keel_character_hits(fixture->world, fixture->hero, hits, COUNT_OF(hits), &count));
     for (uint32_t i = 0; i < count; i++) {
@@ -123,6 +123,28 @@ static keel_character_hit hit_on(const Fixture *fixture, keel_body body) {
         }
     }
     return KEEL_CHARACTER_HIT;
+}
+
+static void every_body_that_is_pushed_is_a_hit(void **state) {
+    Fixture fixture = character_fixture(state, 60, 0, 0);
+    for (int i = 0; i < 8; i++) {
+        keel_body_def slat = body_at(KEEL_DYNAMIC, keel_box(0.1F, 0.1F, 1), 3, 0.45F + 0.14F * (float)i);
+        slat.gravity_scale = 0, slat.mass = 0.1F;
+        must_add(fixture.world, slat);
+    }
+    set_input(&fixture, (keel_input){.move.x = 1});
+    uint32_t most = 0;
+    for (int tick = 0; tick < 60; tick++) {
+        run_for(&fixture, 0);
+        most = MAX(most, keel_impulse_count(fixture.world));
+        for (uint32_t i = 0; i < keel_impulse_count(fixture.world); i++) {
+            keel_impulse impulse = KEEL_IMPULSE;
+            assert_ok(keel_impulse_get(fixture.world, i, &impulse));
+            assert_in_range(hit_on(&fixture, impulse.body).phase, KEEL_HIT_ENTER, KEEL_HIT_STAY);
+        }
+    }
+    assert_true(most >= 6);
+    keel_world_destroy(fixture.world);
 }
 
 static void hits_enter_stay_and_exit(void **state) {
@@ -229,6 +251,7 @@ int main(void) {
         IN_BOTH(filters_forbid_steps_and_ground),
         IN_BOTH(a_mass_filter_makes_a_heavy_crate_light),
         IN_BOTH(ice_is_slippery_and_a_jump_pad_launches),
+        IN_BOTH(every_body_that_is_pushed_is_a_hit),
         IN_BOTH(hits_enter_stay_and_exit),
         IN_BOTH(try_move_reports_what_blocks_it),
         IN_BOTH(recorded_impulses_can_be_scaled_or_dropped),

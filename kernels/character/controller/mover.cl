@@ -206,7 +206,7 @@ INLINE Placement place_model(const MoverState *state, const global ModelFit *fit
 INLINE void prefetch_character(const global MoverCommand *command, const global MoverRecord *record,
                                const global StaticProxyCache *static_cache, const global Proxy *proxies) {
     fetch_range(command, sizeof *command);
-    fetch_range(record, sizeof *record);
+    fetch_range(record, sizeof *record - (MAX_HITS - SHORT_RECORD_HITS) * sizeof(MoverHit));
     fetch_range(static_cache + 1, sizeof *static_cache);
     for (uint i = 0; ON_CPU && i < min(static_cache->count, (uint)MAX_CANDIDATES); i++) {
         fetch_early(proxies + static_cache->proxies[i]);
