@@ -338,6 +338,66 @@ static void collada_curves_merge_into_one_clip(void **state) {
     model_free(model);
 }
 
+#define TANGENTS(id)                                                                                                   \
+    "<source id='" id "'><float_array id='" id "a' count='%d'>%s</float_array><technique_common><accessor "            \
+    "source='#" id "a' count='2' stride='%d'>%s</accessor></technique_common></source>"
+
+// Node n's x goes from 0 to 4 in 2 s, in the given way. Its y shares the times, and goes straight from 0 to 2.
+static Model *load_collada_curve(const char *kind, int tangent_width, const char *in, const char *out) {
+    const char *params = tangent_width == 2 ? "<param type='float'/><param type='float'/>" : "<param type='float'/>";
+    char *text = text_format(
+        "<?xml version='1.0'?><COLLADA version='1.4.1'><library_animations><animation name='caf\xe9'>" SOURCE(
+            "t", "0 2", "TIME") SOURCE("x", "0 4", "X") SOURCE("y", "0 2", "Y") TANGENTS("in")
+            TANGENTS(
+                "out") "<source id='k'><Name_array id='ka' count='2'>%s LINEAR</Name_array><technique_common><accessor "
+                       "source='#ka' "
+                       "count='2'><param name='INTERPOLATION' "
+                       "type='name'/></accessor></technique_common></source><sampler id='xs'>"
+                       "<input semantic='INPUT' source='#t'/><input semantic='OUTPUT' source='#x'/>"
+                       "<input semantic='INTERPOLATION' source='#k'/><input semantic='IN_TANGENT' source='#in'/>"
+                       "<input semantic='OUT_TANGENT' source='#out'/></sampler><sampler id='ys'><input "
+                       "semantic='INPUT' source='#t'/>"
+                       "<input semantic='OUTPUT' source='#y'/></sampler><channel source='#xs' target='n/location.X'/>"
+                       "<channel source='#ys' "
+                       "target='n/location.Y'/></animation></library_animations><library_visual_scenes>"
+                       "<visual_scene id='s'><node id='n' name='n'><translate sid='location'>0 0 "
+                       "0</translate></node></visual_scene>"
+                       "</library_visual_scenes><scene><instance_visual_scene url='#s'/></scene></COLLADA>",
+        2 * tangent_width, in, tangent_width, params, 2 * tangent_width, out, tangent_width, params, kind);
+    Model *model = load_text("curve.dae", text);
+    free(text);
+    return model;
+}
+
+static void count_warning(keel_log_level level, const char *message, void *count) {
+    *(int *)count += level == KEEL_LOG_WARNING && strstr(message, "straight lines");
+}
+
+static void collada_curves_keep_their_shape(void **state) {
+    (void)state;
+    int warnings = 0;
+    keel_set_log(count_warning, &warnings);
+    // The first three are x = t squared. The next eases in time as well as in value, which leaves a straight line.
+    Model *models[] = {
+        load_collada_curve("BEZIER", 2, "0 0 1.333333 1.333333", "0.666667 0 0 0"),
+        load_collada_curve("BEZIER", 1, "0 1.333333", "0 0"), load_collada_curve("HERMITE", 2, "0 0 2 8", "2 0 0 0"),
+        load_collada_curve("BEZIER", 2, "0 0 1.9 3.8", "0.2 0.4 0 0"), load_collada_curve("STEP", 1, "0 0", "0 0")};
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        for (int frame = 0; frame < 54; frame++) {
+            float t = (float)frame / 27;
+            assert_near(world_at(models[i], 0, t, "n").rows[0][3], i < 3 ? t * t : i == 3 ? 2 * t : 0, 0.002);
+            assert_near(world_at(models[i], 0, t, "n").rows[1][3], t, 1e-4);
+        }
+        assert_near(world_at(models[i], 0, 2, "n").rows[0][3], 4, 1e-5);
+        model_free(models[i]);
+    }
+    assert_int_equal(warnings, 0);
+    model_free(load_collada_curve("BSPLINE", 1, "0 0", "0 0"));
+    model_free(load_collada_curve("BEZIER", 2, "0 0 inf 0", "0 0 0 0"));
+    keel_set_log(NULL, NULL);
+    assert_int_equal(warnings, 2);
+}
+
 static void collada_shear_reaches_meshes_and_children(void **state) {
     (void)state;
     // The outer node adds twice y to x, and the inner one doubles y and moves up by 1.
@@ -369,6 +429,7 @@ int main(void) {
                                        cmocka_unit_test(curves_keep_their_shape_between_sparse_keys),
                                        cmocka_unit_test(the_up_axis_is_reported_but_not_posed),
                                        cmocka_unit_test(an_embedded_texture_is_found_by_its_windows_path),
+                                       cmocka_unit_test(collada_curves_keep_their_shape),
                                        cmocka_unit_test(collada_shear_reaches_meshes_and_children),
                                        cmocka_unit_test(collada_curves_merge_into_one_clip)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -59,16 +59,22 @@ static const struct aiScene *read_fbx(Conversion *conversion, Bytes file) {
     return scene;
 }
 
+static const struct aiScene *read_collada(Conversion *conversion, char *contents, size_t size) {
+    conversion->has_merged_clip = collada_merge_animations(contents);
+    ByteWriter edited = {0};
+    const struct aiScene *scene = collada_resample_curves(conversion->import, (Bytes){contents, size}, &edited)
+                                      ? assimp_read(edited.bytes.items, edited.bytes.count, FORMAT_COLLADA)
+                                      : NULL;
+    free(edited.bytes.items);
+    return scene;
+}
+
 bool assimp_import(Import *import, ModelFormat format, char *contents, size_t size) {
     Conversion conversion = {.import = import, .model = import->model, .format = format};
-    conversion.has_merged_clip = format == FORMAT_COLLADA && collada_merge_animations(contents);
-    conversion.scene =
-        format == FORMAT_FBX ? read_fbx(&conversion, (Bytes){contents, size}) : assimp_read(contents, size, format);
+    conversion.scene = format == FORMAT_FBX ? read_fbx(&conversion, (Bytes){contents, size})
+                                            : read_collada(&conversion, contents, size);
     bool ok = conversion.scene && convert_nodes(&conversion) && convert_materials(&conversion) &&
               convert_meshes(&conversion) && convert_clips(&conversion) && model_make_names_unique(import->model, NULL);
-    if (ok && format == FORMAT_COLLADA && collada_has_curved_keys(contents)) {
-        ok = IMPORT_WARN(import, "its curved or stepped keys are joined by straight lines: bake every frame");
-    }
     if (ok) {
         convert_up_axis(&conversion);
     }

@@ -49,7 +49,7 @@ Affine convert_bone_offset(const Conversion *conversion, const struct aiBone *bo
 FbxEditor fbx_cluster_editor(FbxClusters *clusters);
 FbxEditor fbx_curve_editor(Import *import);
 
-// Whether any curve asks for an interpolation that Assimp ignores.
-bool collada_has_curved_keys(const char *document);
+// Copies a COLLADA document, with linear keys in place of its cubic and stepped ones.
+bool collada_resample_curves(Import *import, Bytes document, ByteWriter *out);
 // Makes one clip of a COLLADA document's animations, in place, unless it has a clip library. Returns whether it did.
 bool collada_merge_animations(char *document);

@@ -1,7 +1,6 @@
 // Merges a COLLADA file's animations. Exporters write an <animation> for each curve, and Assimp makes a separate clip
 // of each. It does combine the curves inside one element, so the tags between them are overwritten with spaces.
 #include "asset/import/assimp/assimp_internal.h"
-#include "base/ascii.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -31,17 +30,6 @@ static char *tag_end(char *at) {
 
 static void blank(char *tag) {
     memset(tag, ' ', (size_t)(tag_end(tag) - tag));
-}
-
-bool collada_has_curved_keys(const char *document) {
-    for (const char *at = document; (at = strstr(at, "<Name_array")) && (at = strchr(at, '>'));) {
-        for (at++; *(at += strspn(at, " \t\r\n")) && *at != '<'; at += strcspn(at, " \t\r\n<")) {
-            if (starts_with(at, "BEZIER") || starts_with(at, "HERMITE") || starts_with(at, "STEP")) {
-                return true;
-            }
-        }
-    }
-    return false;
 }
 
 bool collada_merge_animations(char *document) {

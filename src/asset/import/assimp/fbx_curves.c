@@ -1,6 +1,7 @@
 // Adds keys to an FBX file's sparse animation curves, since Assimp joins all keys with straight lines, and Euler angles
 // with the shortest arc.
 #include "asset/import/assimp/assimp_internal.h"
+#include "asset/import/assimp/bezier.h"
 
 #include <math.h>
 
@@ -44,23 +45,16 @@ static bool add_key(Keys *keys, double time, double value) {
     return ARRAY_PUSH(keys->times.numbers, rint(time)) && ARRAY_PUSH(keys->values.numbers, value);
 }
 
-static double bezier(double from, double first, double second, double to, double t) {
-    double s = 1 - t;
-    return s * s * (s * from + 3 * t * first) + t * t * (3 * s * second + t * to);
-}
-
 static double value_at(const Segment *segment, double time) {
     const double *values = segment->values, *weights = segment->weights;
     double length = segment->times[1] - segment->times[0], share = (time - segment->times[0]) / length;
     if (!(segment->flags & CUBIC)) {
         return values[0] + (values[1] - values[0]) * share;
     }
-    double t = 0.5;
-    for (int i = 2; i < 30; i++) {
-        t += ldexp(bezier(0, weights[0], 1 - weights[1], 1, t) < share ? 1 : -1, -i);
-    }
-    return bezier(values[0], values[0] + segment->slopes[0] * weights[0] * length / SECOND,
-                  values[1] - segment->slopes[1] * weights[1] * length / SECOND, values[1], t);
+    const double shares[] = {0, weights[0], 1 - weights[1], 1};
+    const double points[] = {values[0], values[0] + segment->slopes[0] * weights[0] * length / SECOND,
+                             values[1] - segment->slopes[1] * weights[1] * length / SECOND, values[1]};
+    return bezier_value_at(shares, points, share);
 }
 
 static bool add_keys_within(const Segment *segment, Keys *keys) {
