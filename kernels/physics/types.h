@@ -145,6 +145,7 @@ enum {
     PAIR_GROUPED = 128,       // a slot of a mesh group
     PAIR_TO_REPORT = 256,     // new or edited: whether it touches must be decided even if its bodies are still
     PAIR_COSTLY = 512,        // it has a hull, a triangle or a cylinder. Set with one lane, once it has been collided
+    PAIR_IN_LANES = 1024,     // it can share a lane group with other pairs: see collision/manifold_lanes.cl
     PAIR_AXIS = 1 << 11,      // any other pair's bits from here up hold its cached separating axis
     PAIR_GROUP_RANK = 1 << 29 // the highest bits hold that slot's rank in its group
 };

@@ -10,6 +10,8 @@ enum { FEW_UNCOLOURED = 1024 };
 // A world that starts with no more moving bodies than this does not wait for its first search for pairs.
 enum { FEW_BODIES = 256 };
 enum { SMALL_PAIR_TABLE = 1 << 16 };
+// On a CPU, a work-item of the narrow phase takes one more run of pairs for every so many runs.
+enum { MIN_NARROW_PHASE_ITEMS = 128, MAX_RUNS_PER_ITEM = 8 };
 // The limit on Tick.crowding, which about 550 bodies at one spot reach. It grows with the world, since every body may
 // meet one platform at once.
 enum { MAX_CROWDING = 100000, CROWDING_PER_PROXY = 8 };
@@ -78,10 +80,12 @@ static void update_pairs(Physics *physics) {
     // Bodies wake through edits, or after the last tick's narrow phase. Either way the awake list is redone.
     bool look_at_all = physics->next.review_pairs || physics->next.bodies_to_list || physics->last.bodies_to_list;
     PhysicsView view = physics_view(physics);
-    LAUNCH(physics->program, "update_pairs", runs, &physics->other.tick, look_at_all, &pair->pairs, &pair->built_at,
-           &pair->manifolds, &body->graph, COLLISION_WORLD_BUFFERS(view), &physics->other.filtered,
-           &physics->events.device_events.buffer, &pair->free_slots, &pair->dormant, &physics->other.mesh_groups,
-           &pair->stale_work);
+    // The stale pairs of several runs fill more lanes than those of one.
+    uint32_t runs_per_item = physics->lanes == 1 ? 1 : MIN(1 + runs / MIN_NARROW_PHASE_ITEMS, MAX_RUNS_PER_ITEM);
+    LAUNCH(physics->program, "update_pairs", divide_up(runs, runs_per_item), &physics->other.tick, look_at_all,
+           runs_per_item, &pair->pairs, &pair->built_at, &pair->manifolds, &body->graph, COLLISION_WORLD_BUFFERS(view),
+           &physics->other.filtered, &physics->events.device_events.buffer, &pair->free_slots, &pair->dormant,
+           &physics->other.mesh_groups, &pair->stale_work);
     if (physics->lanes == 1) {
         LAUNCH(physics->program, "collide_stale_pairs", runs, &physics->other.tick, &pair->pairs, &pair->built_at,
                &pair->manifolds, &body->graph, COLLISION_WORLD_BUFFERS(view), &physics->other.filtered,

@@ -210,6 +210,72 @@ static void near_pairs_agree_with_brute_force(void **state) {
     }
 }
 
+static void run_in_lanes(Fixture *fixture, uint32_t first) {
+    Buffer probes = {0}, shapes = {0};
+    uint32_t count = fixture->probes.count - first;
+    Probe *items = fixture->probes.items + first;
+    Shape *both = NEW(Shape, 2 * (size_t)count);
+    for (uint32_t i = 0; i < 2 * count; i++) {
+        both[i] = i % 2 ? items[i / 2].b : items[i / 2].a;
+    }
+    buffer_upload(fixture->device, &probes, 0, items, count * sizeof(Probe));
+    buffer_upload(fixture->device, &shapes, 0, both, 2 * sizeof(Shape) * count);
+    const Buffer *geometry = shape_store_buffer(fixture->store);
+    LAUNCH(fixture->program, "run_probes_in_lanes", count, count, &probes, &shapes, geometry);
+    assert_ok(buffer_read(fixture->device, &probes, 0, items, count * sizeof(Probe)));
+    buffer_free(&probes), buffer_free(&shapes), free(both);
+}
+
+static bool collides_in_lanes(const Fixture *fixture, const Shape *shape) {
+    return shape->kind != SHAPE_HULL || shape_store_surface(fixture->store, shape)->vertex_count <= 8;
+}
+
+// They must also have as many points as a pair that is collided alone, whichever pairs share their lane group.
+static void pairs_in_lanes_agree_with_brute_force(void **state) {
+    Fixture *fixture = *state;
+    if (device_lanes(fixture->device) == 1) {
+        skip();
+    }
+    fixture->probes.count = 0;
+    for (uint32_t i = 0; i < (under_oclgrind() ? 25 : 1000); i++) {
+        bool is_2d = fixture->dimensions == 2;
+        Probe probe = {.a = random_shape(fixture, is_2d ? SPHERE + i % 5 : BOX),
+                       .b = random_shape(fixture, is_2d ? SPHERE + i / 5 % 5 : BOX)};
+        place_at_random(fixture, &probe.b, 1.2F);
+        if (collides_in_lanes(fixture, &probe.a) && collides_in_lanes(fixture, &probe.b)) {
+            assert_ok(ARRAY_PUSH(fixture->probes, probe));
+        }
+    }
+    uint32_t count = fixture->probes.count;
+    Probe *probes = fixture->probes.items, *earlier = NEW(Probe, count);
+    run_in_lanes(fixture, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        check_contact(fixture, probes + i, 2e-4);
+        glm_vec3_muladds(probes[i].normal, -probes[i].gap - random_between(&fixture->seed, 0, 0.01F),
+                         probes[i].b.position);
+    }
+    run(fixture);
+    memcpy(earlier, probes, count * sizeof(Probe));
+    run_in_lanes(fixture, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        check_contact(fixture, probes + i, 2e-4);
+        // Where a round shape meets a side end on, rounding decides whether it gets a second point that bears nothing.
+        bool is_round = probes[i].a.kind == SHAPE_ROUND || probes[i].b.kind == SHAPE_ROUND;
+        const float *one = earlier[i].points[0], *other = earlier[i].points[1];
+        if (!is_round || (glms_vec3_distance(vec3_load(one), vec3_load(other)) > 1e-3F &&
+                          fmaxf(one[POINT_SEPARATION], other[POINT_SEPARATION]) < 0 && earlier[i].count == 2)) {
+            assert_int_equal(probes[i].count, earlier[i].count);
+        }
+    }
+    memcpy(earlier, probes, count * sizeof(Probe));
+    run_in_lanes(fixture, 3);
+    for (uint32_t i = 0; i < count; i++) {
+        assert_int_equal(probes[i].count, earlier[i].count);
+        assert_memory_equal(probes[i].points, earlier[i].points, probes[i].count * sizeof probes[i].points[0]);
+    }
+    free(earlier);
+}
+
 // An axis from a pose that was slightly or very different gives a contact as good as a search does. It may keep a face
 // or two edges whose overlap is up to a centimetre, although another axis has less.
 static void a_cached_axis_is_checked(void **state) {
@@ -324,8 +390,9 @@ static void faces_with_many_corners_get_a_wide_manifold(void **state) {
 
 int main(void) {
 #define IN_BOTH                                                                                                        \
-    cmocka_unit_test(near_pairs_agree_with_brute_force), cmocka_unit_test(far_pairs_agree_with_brute_force),           \
-        cmocka_unit_test(casts_stop_at_the_first_touch), cmocka_unit_test(rays_never_slip_through_a_mesh_piece)
+    cmocka_unit_test(pairs_in_lanes_agree_with_brute_force), cmocka_unit_test(near_pairs_agree_with_brute_force),      \
+        cmocka_unit_test(far_pairs_agree_with_brute_force), cmocka_unit_test(casts_stop_at_the_first_touch),           \
+        cmocka_unit_test(rays_never_slip_through_a_mesh_piece)
     const struct CMUnitTest tests_2d[] = {IN_BOTH};
     const struct CMUnitTest tests_3d[] = {IN_BOTH, cmocka_unit_test(a_cached_axis_is_checked),
                                           cmocka_unit_test(faces_with_many_corners_get_a_wide_manifold)};

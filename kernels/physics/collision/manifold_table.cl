@@ -59,6 +59,18 @@ INLINE void scatter_impulses(global StoredManifold *table, Index slot, Impulses 
     scatter(table, MANIFOLD_ROW(slot, impulses), MANIFOLD_ROW(0, impulses),
             (Fields){{p[0], p[1], p[2], p[3], f[0], f[1], f[2], f[3]}});
 }
+
+INLINE void scatter_manifolds(global StoredManifold *table, Index slot, const Manifolds *m) {
+    const Real *normal = m->normal.axis, *shift = m->shift.axis;
+    scatter(table, MANIFOLD_ROW(slot, normal), MANIFOLD_ROW(0, normal),
+            (Fields){{normal[0], normal[1], normal[2], m->friction, shift[0], shift[1], shift[2], m->restitution}});
+    for (uint i = 0; i < MAX_POINTS; i += 2) {
+        const Real *p = m->points[i].axis, *q = m->points[i + 1].axis;
+        scatter(table, MANIFOLD_ROW(slot, points) + i / 2, MANIFOLD_ROW(0, points) + i / 2,
+                (Fields){{p[0], p[1], p[2], m->separations[i], q[0], q[1], q[2], m->separations[i + 1]}});
+    }
+    scatter_impulses(table, slot, m->impulses);
+}
 #else
 typedef Manifold2d StoredManifold;
 
@@ -101,6 +113,15 @@ INLINE void scatter_impulses(global StoredManifold *table, Index slot, Impulses 
     Index row = slot * (uint)(sizeof(Manifold2d) / sizeof(TwistRow)) + WORD_OF(Manifold2d, impulses) / 4;
     scatter_twists((global TwistRow *)table, slot != 0 ? row : (Index)0,
                    (Twist){{{impulses.points[0], impulses.points[1]}}, {{impulses.friction[0]}}});
+}
+
+INLINE void scatter_manifolds(global StoredManifold *table, Index slot, const Manifolds *m) {
+    const Real *normal = m->normal.axis, *shift = m->shift.axis, *p = m->points[0].axis, *q = m->points[1].axis;
+    scatter(table, MANIFOLD_ROW(slot, normal), MANIFOLD_ROW(0, normal),
+            (Fields){{normal[0], normal[1], shift[0], shift[1], m->friction, m->restitution, m->separations[0],
+                      m->separations[1]}});
+    scatter(table, MANIFOLD_ROW(slot, points), MANIFOLD_ROW(0, points),
+            (Fields){{p[0], p[1], q[0], q[1], m->impulses.points[0], m->impulses.points[1], m->impulses.friction[0]}});
 }
 #endif
 

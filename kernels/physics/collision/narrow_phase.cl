@@ -1,7 +1,7 @@
 // The narrow phase. SIMD lanes find the pairs that have drifted from their manifolds, and only those are collided.
 #pragma once
 
-#include "kernels/physics/collision/manifold.cl"
+#include "kernels/physics/collision/manifold_lanes.cl"
 #include "kernels/physics/collision/mesh_group.cl"
 #include "kernels/physics/collision/pair_filter.cl"
 #include "kernels/physics/event.h"
@@ -46,13 +46,23 @@ INLINE void wake_touching(const NarrowPhase *narrow, uint a, uint b) {
     }
 }
 
+// Decides how a new or edited pair is to be collided.
+INLINE void classify_pair(const NarrowPhase *narrow, global Pair *pair) {
+    uint flags = pair->flags & ~(PAIR_STALE | PAIR_FILTERED | PAIR_IN_LANES);
+    flags |= is_filtered(narrow, pair) ? PAIR_FILTERED : 0;
+#if LANES > 1
+    if ((flags & (PAIR_BOTH_DYNAMIC | PAIR_FILTERED)) == PAIR_BOTH_DYNAMIC && !pair->joint) {
+        Convex a = collider_of(narrow, pair->proxy_a, 0).convex, b = collider_of(narrow, pair->proxy_b, 0).convex;
+        flags |= collides_in_lanes(&a) && collides_in_lanes(&b) ? PAIR_IN_LANES : 0;
+    }
+#endif
+    pair->flags = flags;
+}
+
 // Rebuilds a pair's manifold, and wakes its bodies if they touch. Returns whether the constraint graph changed.
 CPU_OUTLINE bool refresh_pair(const NarrowPhase *narrow, uint slot) {
     global Pair *pair = narrow->pairs + slot;
     uint old_count = pair->point_count, old_class = constraint_class(pair);
-    if (pair->flags & PAIR_STALE) {
-        pair->flags = (pair->flags & ~(PAIR_STALE | PAIR_FILTERED)) | (is_filtered(narrow, pair) ? PAIR_FILTERED : 0);
-    }
     Collider a = collider_of(narrow, pair->proxy_a, pair->body_a), b = collider_of(narrow, pair->proxy_b, pair->body_b);
     if (LANES == 1) {
         pair->flags |= max(a.shape->kind, b.shape->kind) > SHAPE_BOX ? PAIR_COSTLY : 0;
@@ -88,6 +98,34 @@ CPU_OUTLINE bool refresh_pair(const NarrowPhase *narrow, uint slot) {
     }
     return constraint_class(pair) != old_class || (pair->joint && !old_count);
 }
+
+#if LANES > 1
+// refresh_pair, for up to a lane group of pairs that have PAIR_IN_LANES.
+OUTLINE bool refresh_pairs_in_lanes(const NarrowPhase *narrow, const uint *listed, uint listed_count) {
+    // Spare lanes repeat the first pair, so that they add no steps to any loop.
+    Indices slots = {LANE_NUMBERS < listed_count ? WIDE(vload)(0, listed) : (Index)listed[0]};
+    Fields pair = gather(narrow->pairs, slots.all);
+    slots.all = LANE_NUMBERS < listed_count ? slots.all : (Index)0;
+    Indices counts = {build_manifolds_in_lanes(&narrow->world, narrow->tick->duration, slots.all, &pair,
+                                               narrow->built_at, narrow->manifolds)};
+    Mask is_asleep = (GATHER_FIELD(narrow->graph, activity, INDEX_FIELD(pair, Pair, body_a)) == BODY_ASLEEP) |
+                     (GATHER_FIELD(narrow->graph, activity, INDEX_FIELD(pair, Pair, body_b)) == BODY_ASLEEP);
+    Mask differs = (counts.all != INDEX_FIELD(pair, Pair, point_count)) & (slots.all != 0);
+    bool changed = false;
+    for (uint bits = lane_bits(differs | (is_asleep & (counts.all != 0))); bits; bits &= bits - 1) {
+        global Pair *own = narrow->pairs + slots.lane[lowest_bit(bits)];
+        uint old_class = constraint_class(own);
+        own->point_count = counts.lane[lowest_bit(bits)];
+        if (own->point_count) {
+            wake_touching(narrow, own->body_a, own->body_b);
+        } else {
+            release_colour(own, narrow->graph);
+        }
+        changed |= constraint_class(own) != old_class;
+    }
+    return changed;
+}
+#endif
 
 // Whether a group's shape has drifted too far, or will in this tick. Its first slot holds the pose that it had. This
 // follows the shape itself, which for a part of a long body may move far less than the body's furthest point.
@@ -216,46 +254,84 @@ INLINE void list_stale_pair(const NarrowPhase *narrow, uint slot) {
     narrow->stale[place].pair = slot;
 }
 
+// The pairs that a work-item has yet to collide: one at a time, and in lane groups.
+typedef struct StalePairs {
+    uint single[PAIR_RUN(LANES) * LANES], single_count;
+    uint in_lanes[(PAIR_RUN(LANES) + 2) * LANES], lanes_count;
+} StalePairs;
+
+INLINE void add_stale_pair(const NarrowPhase *narrow, StalePairs *stale, uint slot) {
+    global Pair *pair = narrow->pairs + slot;
+    if (pair->flags & PAIR_STALE) {
+        classify_pair(narrow, pair);
+    }
+    prefetch_for_refresh(narrow, slot);
+    if (LANES == 1) {
+        list_stale_pair(narrow, slot);
+    } else if (pair->flags & PAIR_IN_LANES) {
+        stale->in_lanes[stale->lanes_count++] = slot;
+    } else {
+        stale->single[stale->single_count++] = slot;
+    }
+}
+
+// Leaves those that do not fill a lane group for the next call, unless this is the last. Returns whether the constraint
+// graph changed.
+INLINE bool refresh_stale_pairs(const NarrowPhase *narrow, StalePairs *stale, bool is_last) {
+    bool changed = false;
+#if LANES > 1
+    uint done = 0, count = stale->lanes_count;
+    for (; done + (is_last ? 1 : LANES) <= count; done += LANES) {
+        changed |= refresh_pairs_in_lanes(narrow, stale->in_lanes + done, count - done);
+    }
+    WIDE(vstore)(WIDE(vload)(0, stale->in_lanes + done), 0, stale->in_lanes);
+    stale->lanes_count = sub_sat(count, done);
+    for (uint i = 0; i < stale->single_count; i++) {
+        changed |= refresh_pair(narrow, stale->single[i]);
+    }
+    stale->single_count = 0;
+#else
+    (void)narrow, (void)stale, (void)is_last;
+#endif
+    return changed;
+}
+
 // Removes the pairs whose proxies have separated, and rebuilds the manifolds that have drifted. A whole run of pairs is
 // classified before any is collided, which gives the prefetches time to arrive. With one lane they are only listed:
 // on a GPU one stale pair would stall its warp, and every pair's test would hold the collider's registers.
-KERNEL update_pairs(global Tick *tick, uint look_at_all, global Pair *pairs, global Pose *built_at,
+KERNEL update_pairs(global Tick *tick, uint look_at_all, uint runs_per_item, global Pair *pairs, global Pose *built_at,
                     global StoredManifold *manifolds, global BodyNode *graph, COLLISION_WORLD_PARAMETERS,
                     const global ulong *filtered, global AppendBufferHeader *device_events, global uint *free_slots,
                     global uint *dormant, global MeshGroup *mesh_groups, global StaleWork *stale_work) {
     NarrowPhase narrow = {tick,     pairs,         built_at,    manifolds, graph, COLLISION_WORLD,
                           filtered, device_events, mesh_groups, stale_work};
-    uint blocks = tick->halt ? 0 : divide_up(pair_end(tick), LANES);
+    uint blocks = tick->halt ? 0 : divide_up(pair_end(tick), LANES), runs = divide_up(blocks, PAIR_RUN(LANES));
     bool changed = false;
-    FOR_EACH (run, divide_up(blocks, PAIR_RUN(LANES))) {
-        if (!look_at_all && dormant[run]) {
-            continue;
-        }
-        bool is_dormant = true;
-        uint stale[PAIR_RUN(LANES) * LANES], stale_count = 0;
-        for (uint block = run * PAIR_RUN(LANES); block < min(blocks, (run + 1) * PAIR_RUN(LANES)); block++) {
-            Index action = actions_for(&narrow, block, &is_dormant);
-            for (uint bits = lane_bits(action == REFRESH); bits; bits &= bits - 1) {
-                stale[stale_count] = block * LANES + lowest_bit(bits);
-                prefetch_for_refresh(&narrow, stale[stale_count++]);
+    StalePairs stale;
+    stale.single_count = stale.lanes_count = 0;
+    FOR_EACH (item, divide_up(runs, max(runs_per_item, 1U))) {
+        for (uint run = item * runs_per_item, end = min(runs, run + runs_per_item); run < end; run++) {
+            if (!look_at_all && dormant[run]) {
+                continue;
             }
-            for (uint bits = DIMENSIONS == 3 ? lane_bits(action == REVIEW_GROUP) : 0; bits; bits &= bits - 1) {
-                review_group(&narrow, block * LANES + lowest_bit(bits));
+            bool is_dormant = true;
+            for (uint block = run * PAIR_RUN(LANES); block < min(blocks, (run + 1) * PAIR_RUN(LANES)); block++) {
+                Index action = actions_for(&narrow, block, &is_dormant);
+                for (uint bits = lane_bits(action == REFRESH); bits; bits &= bits - 1) {
+                    add_stale_pair(&narrow, &stale, block * LANES + lowest_bit(bits));
+                }
+                for (uint bits = DIMENSIONS == 3 ? lane_bits(action == REVIEW_GROUP) : 0; bits; bits &= bits - 1) {
+                    review_group(&narrow, block * LANES + lowest_bit(bits));
+                }
+                for (uint bits = lane_bits(action == REMOVE); bits; bits &= bits - 1) {
+                    changed |= remove_pair(&narrow, block * LANES + lowest_bit(bits), free_slots);
+                }
             }
-            for (uint bits = lane_bits(action == REMOVE); bits; bits &= bits - 1) {
-                changed |= remove_pair(&narrow, block * LANES + lowest_bit(bits), free_slots);
-            }
-        }
-        dormant[run] = is_dormant;
-        for (uint i = 0; i < stale_count; i++) {
-            if (LANES == 1) {
-                list_stale_pair(&narrow, stale[i]);
-            } else {
-                changed |= refresh_pair(&narrow, stale[i]);
-            }
+            dormant[run] = is_dormant;
+            changed |= refresh_stale_pairs(&narrow, &stale, false);
         }
     }
-    if (changed) {
+    if (refresh_stale_pairs(&narrow, &stale, true) || changed) {
         tick->graph_changed = 1;
     }
 }

@@ -47,10 +47,12 @@ INLINE Aabb convex_aabb(const Convex *convex, Frame at) {
     return aabb(at.position + low, at.position + high);
 }
 
+#define MAX_SPECULATIVE_MARGIN 0.01f
+
 // Speculative contacts begin when two bodies are within the sum of their margins. Small bodies get thin margins, or
 // each pebble in a heap would have contacts with its neighbours' neighbours.
 INLINE float speculative_margin(float reach) {
-    return min(0.01f, 0.1f * reach);
+    return min(MAX_SPECULATIVE_MARGIN, 0.1f * reach);
 }
 
 INLINE void set_leaf(global BvhNode *nodes, uint leaf, Aabb b) {
