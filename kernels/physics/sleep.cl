@@ -34,15 +34,27 @@ KERNEL list_awake(global Tick *tick, const global uint *moving, const global uin
     }
 }
 
+// OpenCL C 1.2 has no atomic load. An atomic that changes nothing stands in for one, but on x86 that is a locked write.
+INLINE uint parent_of(global uint *parents, uint slot) {
+#if ON_CPU && defined(__clang__) && defined(__x86_64__)
+    return *(volatile global uint *)(parents + slot);
+#else
+    return atomic_min(parents + slot, slot);
+#endif
+}
+
 // Islands are a lock-free union-find over slots. Parents only decrease, so each root ends as its island's lowest slot
 // whatever the order of the atomics. A body that cannot sleep starts under slot 0, which keeps its island awake.
 INLINE uint find_root(global uint *parents, uint slot) {
     // Slot 0 is never read, because every work-item would contend for it.
-    for (uint parent = slot ? atomic_min(parents + slot, slot) : 0; parent != slot;) {
+    for (uint parent = slot ? parent_of(parents, slot) : 0; parent != slot;) {
         if (parent == 0) {
             return 0;
         }
-        uint grandparent = atomic_min(parents + parent, parent);
+        uint grandparent = parent_of(parents, parent);
+        if (grandparent == parent) {
+            return parent;
+        }
         atomic_min(parents + slot, grandparent);
         slot = parent, parent = grandparent;
     }
