@@ -74,10 +74,12 @@ INLINE GuardHit sweep_guards(const CollisionWorld *world, PairFilter filter, uin
         }
         float radius = GUARD_FRACTION * shape->core_radius;
         float3 from = shape_frame(before, shape).position, step = shape_frame(after, shape).position - from;
-        // A guard's radius is also as far as it looks, which keeps it safe from a static shape that is added later.
-        first.clearance = min(first.clearance, radius);
+        // It looks no further than its radius, which keeps it safe from a static shape that is added later, nor much
+        // further than its fat AABB lets it move, or a large shape would search all the ground that it rests on.
+        float look = min(radius, 5 * MAX_SPECULATIVE_MARGIN + 2 * norm(step));
+        first.clearance = min(first.clearance, look);
         BvhQuery walk;
-        bvh_begin(&walk, aabb_swept(aabb(from - 2 * radius, from + 2 * radius), step), false);
+        bvh_begin(&walk, aabb_swept(aabb_grown(aabb(from, from), radius + look), step), false);
         for (uint proxy; (proxy = bvh_next(&walk, world->nodes));) {
             Obstacle obstacle = obstacle_at(world, proxy);
             if (can_touch(filter, shape, obstacle.shape, world->masses)) {

@@ -39,6 +39,14 @@ INLINE Frame frame_along(const Path *path, float time) {
                  renormalized(rotation_mul((float4)(turn * scale, w), path->start.rotation)));
 }
 
+// How a shape's surface moves as its body turns along a path. For a part of a long body that is mostly a translation.
+INLINE SpinSweep turn_along(const Path *path, const global Shape *shape) {
+    SpinSweep part = spin_sweep(shape, path->start.rotation, path->turn, 1);
+    // Its spread is doubled, to bound the rate at which it strays as well as the distance.
+    return dot(part.travel, part.travel) > 0 ? (SpinSweep){part.travel, 2 * part.spread}
+                                             : (SpinSweep){0, norm(path->turn) * shape->sweep_radius};
+}
+
 // Conservative advancement from `time`: when the shape has sunk into the obstacle by more than a contact would let it,
 // but well short of passing through. Returns 1 if it never does.
 OUTLINE float time_of_overlap(const StruckWorld *struck, const global Shape *shape, const Path *path,
@@ -48,8 +56,9 @@ OUTLINE float time_of_overlap(const StruckWorld *struck, const global Shape *sha
     bool is_static = struck->world.masses[obstacle->body].inverse_mass == 0;
     float own = shape->core_radius, theirs = other->kind == SHAPE_MESH ? own : other->core_radius;
     float depth = min(0.5f * (own + (is_static ? 0 : theirs)), max(min(own, theirs), 0.01f)), limit = 0;
-    float3 step = path->step - other_path.step;
-    float spin = norm(path->turn) * shape->sweep_radius + norm(other_path.turn) * other->sweep_radius;
+    SpinSweep turn = turn_along(path, shape), other_turn = turn_along(&other_path, other);
+    float3 step = path->step + turn.travel - other_path.step - other_turn.travel;
+    float spin = turn.spread + other_turn.spread;
     Convex convex = convex_of(shape, struck->world.geometry, 0);
     for (int i = 0; i < MAX_SPINNING_ADVANCES && norm(step) + spin > depth; i++) {
         Frame at = shape_frame(frame_along(&other_path, time), other);
@@ -93,15 +102,22 @@ OUTLINE Meeting first_meeting(const StruckWorld *struck, uint body, float time, 
     for (uint index = world->masses[body].first_shape; index; index = world->shapes[index].next) {
         const global Shape *shape = world->shapes + index;
         Convex convex = convex_of(shape, world->geometry, 0);
-        Aabb bounds = aabb_grown(convex_aabb(&convex, shape_frame(path.start, shape)),
-                                 min(norm(path.turn), 2.0f) * shape->sweep_radius);
+        SpinSweep turn = turn_along(&path, shape);
+        Aabb bounds =
+            aabb_grown(convex_aabb(&convex, shape_frame(path.start, shape)), min(turn.spread, 2 * shape->sweep_radius));
         // A follower may have been struck too, so its fat AABB is sought along the whole path that it follows.
-        bounds = aabb_swept(bounds, is_held ? -path_of(struck, body).step * time : path.step);
+        bounds = aabb_swept(bounds, is_held ? -path_of(struck, body).step * time : path.step + turn.travel);
         BvhQuery walk;
         // Another struck body may come from outside those bounds. Whichever of the two has strayed further finds the
         // other.
         bvh_begin(&walk, aabb_grown(bounds, surprise), true);
-        for (uint proxy; (proxy = bvh_next(&walk, world->nodes));) {
+        walk.stack[0] = walk.stack[--walk.top];
+        // Nothing static follows or strays, so its tree is searched next within the bounds alone.
+        for (uint proxy, is_static_left = !is_held; (proxy = bvh_next(&walk, world->nodes)) || is_static_left;) {
+            if (!proxy) {
+                bvh_begin(&walk, bounds, false), is_static_left = false;
+                continue;
+            }
             Obstacle other = obstacle_at(world, proxy);
             bool can_follow = world->masses[other.body].inverse_mass > 0 && struck->graph[other.body].slot;
             bool is_rider = other.shape->flags & SHAPE_KINEMATIC_PROXY && struck->graph[other.body].island == body;
