@@ -33,9 +33,18 @@
 #endif
 #define UNROLL _Pragma("unroll")
 
-// The grid is sized from a guess, so kernels stride over the real count.
+// The grid is sized from a guess, so kernels share out the real count. A CPU runs a group's work-items in turn, so its
+// grid is small, and each takes a run.
+#if ON_CPU
+#define RUN_START(item, count) ((uint)((item) * (ulong)(count) / get_global_size(0)))
+#define FOR_EACH(index, count)                                                                                         \
+    for (uint index##_all = (count), index = RUN_START(get_global_id(0), index##_all),                                 \
+              index##_end = RUN_START(get_global_id(0) + 1, index##_all);                                              \
+         index < index##_end; index++)
+#else
 #define FOR_EACH(index, count)                                                                                         \
     for (uint index = get_global_id(0), index##_end = (count); index < index##_end; index += get_global_size(0))
+#endif
 
 #define IS_FIRST_ITEM (get_global_id(0) == 0)
 

@@ -6,6 +6,8 @@
 enum { MAX_GROUP_SIZE = 256, CPU_GROUP_SIZE = 16, GPU_GROUP_SIZE = 64 };
 // PoCL compiles a kernel again once its grid reaches 65,535 items.
 enum { CPU_MAX_GRID = 32768, GPU_MAX_GRID = 1 << 22 };
+// Enough to share out uneven work. Each work-group and work-item costs a CPU some time of its own.
+enum { GROUPS_PER_CORE = 32 };
 
 static const char *status_meaning(cl_int status) {
     switch (status) {
@@ -82,6 +84,9 @@ static bool choose_work_sizes(Device *device, const DeviceOptions *options) {
         size /= 2;
     }
     device->group_size = size;
+    if (device_is_cpu_shaped(device)) {
+        device->max_grid = MIN(device->max_grid, GROUPS_PER_CORE * MAX(device->info.compute_units, 1) * size);
+    }
     return device_check(device, status, "clGetDeviceInfo") && choose_wide_lanes(device);
 }
 
