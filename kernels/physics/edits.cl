@@ -108,6 +108,7 @@ KERNEL edit_proxies(uint count, float duration, const global ProxyEdit *proxy_ed
         uint leaf = leaf_of[edit.proxy];
         if (leaf != NO_INDEX) {
             nodes[leaf / 8].children[leaf % 8] = edit.proxy | BVH_LEAF;
+            nodes[leaf / 8].meshes[leaf % 8] = mesh_of_leaf(proxies + edit.proxy);
             set_leaf(nodes, leaf, b);
         }
     }

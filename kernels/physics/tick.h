@@ -19,6 +19,9 @@
 // tick, those past this many count as crowding, and too much of that refuses the tick before it is all found.
 #define FREE_NEIGHBOURS 100
 
+// The mid-phase's cells cannot be split more often than this, since the last hold one triangle each.
+#define SPLIT_LEVELS 12
+
 // The coefficients of a soft constraint for one substep, after Erin Catto.
 typedef struct Softness {
     float bias_rate, mass_scale;
@@ -35,8 +38,9 @@ typedef struct Colour {
 } Colour;
 
 // Why a tick halted. Every later kernel returns at once, and the host grows the buffers. HALT_FOR_PAIRS comes before
-// any lasting change, so that tick restarts. HALT_FOR_CONSTRAINTS resumes at the solver.
-enum { HALT_NONE, HALT_FOR_PAIRS, HALT_FOR_CONSTRAINTS };
+// any lasting change, so that tick restarts. HALT_FOR_CONSTRAINTS resumes at the solver, and HALT_FOR_CELLS at the
+// mid-phase.
+enum { HALT_NONE, HALT_FOR_PAIRS, HALT_FOR_CONSTRAINTS, HALT_FOR_CELLS };
 
 // Above this ratio of masses, an impact needs care: see solver/substep_levels.cl.
 #define HEAVY_IMPACT_RATIO 4.0f
@@ -92,10 +96,10 @@ typedef struct Tick {
     uint32_t more_padding[5];
 
     // ---- Written by kernels. Each group has its own cache line, so no kernel reads a line that it also counts in ----
-    uint32_t found_count;             // new pairs
-    uint32_t stale_group_count;       // mesh groups that the mid-phase must refresh
-    uint32_t crowding, crowded_proxy; // see FREE_NEIGHBOURS; and one of the proxies that counted
-    uint32_t found_padding[12];
+    uint32_t found_count;                // new pairs
+    uint32_t stale_group_count;          // mesh groups that the mid-phase must refresh
+    uint32_t crowding, crowded_proxy;    // see FREE_NEIGHBOURS; and one of the proxies that counted
+    uint32_t split_counts[SPLIT_LEVELS]; // cells that the mid-phase has split, at each level
 
     uint32_t pending_count; // constraints that need a colour
     uint32_t owner_words;   // see solver/constraint_order.cl

@@ -127,6 +127,8 @@ typedef struct SavedProxy {
 typedef struct BvhNode {
     float low[3][8], high[3][8];
     uint32_t children[8]; // nodes, or proxies marked with BVH_LEAF
+    // If all under a child are triangles that can be fine, of one mesh: its shape. NO_INDEX for an empty child.
+    uint32_t meshes[8];
 } BvhNode;
 
 #define BVH_LEAF 0x80000000U

@@ -125,7 +125,7 @@ typedef struct PairBuffers {
 
 typedef struct OtherBuffers {
     Buffer tick, joints, joint_edits, measures, filtered, nodes, body_edits, proxy_edits, owners, owner_counts;
-    Buffer work_counters, batches, mesh_groups, unread, samples, saved_bodies, saved_rows;
+    Buffer work_counters, batches, mesh_groups, splits, unread, samples, saved_bodies, saved_rows;
 } OtherBuffers;
 
 // The bodies that are not static, and the null body.
@@ -158,11 +158,12 @@ struct Physics {
 
     Tick next;   // the header of the coming tick
     Tick last;   // the last tick's header as read back, which sizes the launches and says whether to look for islands
-    Tick paused; // while its `halt` is set, a tick that resumes at the solver once the constraint buffer has grown
+    Tick paused; // while its `halt` is set, a tick that resumes once a buffer has grown
     uint64_t tick_count;
     size_t tick_offset; // in the readback
     uint32_t pair_capacity;
-    uint32_t added_count; // non-static bodies added since the last tick, and so missing from `last`
+    uint32_t split_levels; // how often the mid-phase has had to split a cell within a cell
+    uint32_t added_count;  // non-static bodies added since the last tick, and so missing from `last`
 
     IdPool body_ids, shape_ids, proxy_ids;
     ARRAY(BodyRecord) bodies;
@@ -355,6 +356,8 @@ bool internal_faces_reload(Physics *physics);
 void mid_phase_reserve(Physics *physics);
 // Call it after pairs have changed their slots.
 void mid_phase_relink(Physics *physics);
+// Provides the memory and the launches that a tick halted for.
+void mid_phase_make_room(Physics *physics, const Tick *halted);
 // Queue it straight after the narrow phase.
 void mid_phase_enqueue(Physics *physics);
 

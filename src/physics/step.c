@@ -91,7 +91,6 @@ static void update_pairs(Physics *physics) {
                &pair->manifolds, &body->graph, COLLISION_WORLD_BUFFERS(view), &physics->other.filtered,
                &pair->stale_work);
     }
-    mid_phase_enqueue(physics);
 }
 
 static void list_awake(Physics *physics) {
@@ -174,11 +173,9 @@ typedef struct Stage {
     void (*enqueue)(Physics *physics);
 } Stage;
 
-static const Stage collision_stages[] = {{"broad_phase", add_pairs},
-                                         {"narrow_phase", update_pairs},
-                                         {"sleep", list_awake},
-                                         {"colouring", colour_constraints},
-                                         {0}};
+static const Stage pair_stages[] = {{"broad_phase", add_pairs}, {"narrow_phase", update_pairs}, {0}};
+static const Stage contact_stages[] = {
+    {"narrow_phase", mid_phase_enqueue}, {"sleep", list_awake}, {"colouring", colour_constraints}, {0}};
 static const Stage dynamics_stages[] = {
     {"water", apply_buoyancy}, {"solver", solver_enqueue}, {"integration", integrate}, {"sleep", put_to_sleep}, {0}};
 
@@ -240,9 +237,13 @@ static bool has_work(const Tick *next) {
 
 bool physics_enqueue(Physics *physics, const StageTimer *timer) {
     if (physics->paused.halt) {
+        bool resumes_collision = physics->paused.halt == HALT_FOR_CELLS;
         physics->paused.halt = HALT_NONE;
         physics->paused.constraint_room = physics->next.constraint_room;
         buffer_write(physics->device, &physics->other.tick, 0, &physics->paused, sizeof(Tick));
+        if (resumes_collision) {
+            enqueue_stages(physics, contact_stages, timer);
+        }
         enqueue_stages(physics, dynamics_stages, timer);
         return true;
     }
@@ -252,7 +253,8 @@ bool physics_enqueue(Physics *physics, const StageTimer *timer) {
         return false;
     }
     if (has_work(&physics->next)) {
-        enqueue_stages(physics, collision_stages, timer);
+        enqueue_stages(physics, pair_stages, timer);
+        enqueue_stages(physics, contact_stages, timer);
         enqueue_stages(physics, dynamics_stages, timer);
     }
     return true;
@@ -321,6 +323,12 @@ bool physics_conclude(Physics *physics, Readback *readback, bool *halted) {
     if (tick->halt == HALT_FOR_CONSTRAINTS) {
         physics->paused = *tick;
         return storage_fit_constraints(physics, tick->colours[tick->colour_limit].first + tick->overflow_count);
+    }
+    if (tick->halt == HALT_FOR_CELLS) {
+        physics->paused = *tick;
+        memset(physics->paused.split_counts, 0, sizeof tick->split_counts);
+        mid_phase_make_room(physics, tick);
+        return device_ok(physics->device);
     }
     if (tick->crowding > crowding_limit(physics)) {
         return refuse_heap(physics, tick->crowded_proxy);

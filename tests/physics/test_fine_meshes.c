@@ -1,4 +1,5 @@
 // Bodies on meshes whose triangles are much smaller than they are, which the mid-phase collides and reduces.
+#include "kernels/physics/collision/mesh_cells.h"
 #include "tests/physics/inspection.h"
 #include "tests/physics/shape_fixture.h"
 
@@ -152,6 +153,124 @@ static void thrown_boxes_sleep_on_rough_ground_and_none_of_it_is_inside_them(voi
         assert_between(deepest, -0.05, 0.002);
     }
     keel_world_destroy(world);
+}
+
+// The height of a height field of `wavy` whose vertices are at multiples of the spacing.
+static float wavy_mesh(float x, float z, float spacing) {
+    float low_x = spacing * floorf(x / spacing), low_z = spacing * floorf(z / spacing);
+    float u = (x - low_x) / spacing, v = (z - low_z) / spacing, far = u + v > 1 ? spacing : 0;
+    float corner = wavy(low_x + far, low_z + far), along_x = wavy(low_x + spacing - far, low_z + far),
+          along_z = wavy(low_x + far, low_z + spacing - far);
+    u = far > 0 ? 1 - u : u, v = far > 0 ? 1 - v : v;
+    return corner + (along_x - corner) * u + (along_z - corner) * v;
+}
+
+// The least height over that mesh of a grid of points on a box's lower face.
+static float clearance_of(keel_body_state box, vec3s half_size, float spacing) {
+    versors turn = {{box.rotation.x, box.rotation.y, box.rotation.z, box.rotation.w}};
+    float least = INFINITY;
+    for (int row = -20; row <= 20; row++) {
+        for (int column = -20; column <= 20; column++) {
+            vec3s point = glms_vec3_mul(half_size, (vec3s){{(float)column / 20, -1, (float)row / 20}});
+            point = glms_vec3_add(glms_quat_rotatev(turn, point), vec3_from_keel(box.position));
+            least = fminf(least, point.y - wavy_mesh(point.x, point.z, spacing));
+        }
+    }
+    return least;
+}
+
+// Over hills it rides on the mesh's vertices and edges, and in hollows on its own corners. A wrong normal would brake
+// it, and a missed point would let it sink.
+static void boxes_glide_over_smooth_ground(void **state) {
+    (void)state;
+    uint64_t seed = 11;
+    for (int trial = 0; trial < 8; trial++) {
+        float spacing = trial % 2 ? 0.125F : 0.25F;
+        keel_world *world = open_world(3);
+        add_body(world, terrain(world, wavy, (int)(14 / spacing), (int)(14 / spacing), spacing));
+        vec3s half = {{random_between(&seed, 0.3F, 0.7F), 0.1F, random_between(&seed, 0.2F, 0.5F)}};
+        keel_shape shape = trial / 2 % 2 ? keel_box(2 * half.x, 2 * half.y, 2 * half.z)
+                                         : box_hull(world, (keel_vec3){-half.x, -half.y, -half.z},
+                                                    (keel_vec3){half.x, half.y, half.z});
+        keel_body_def def = body_at(shape, KEEL_DYNAMIC, 2.24F, 0.4F, 0);
+        def.rotation = axis_angle(random_between(&seed, 0, 6), 0, 1, 0), def.friction = 0;
+        def.velocity = (keel_vec3){-1, 0, random_between(&seed, -0.4F, 0.4F)};
+        keel_body box = add_body(world, def);
+        float gravity = -world->physics->next.gravity[1];
+        float energy = gravity * def.position.y + 0.5F * powf(length_of(def.velocity), 2);
+        for (int tick = 0; tick < 130; tick++) {
+            run_ticks(world, 1);
+            keel_body_state now = state_of(world, box);
+            // A manifold lasts for 5 mm of drift, and each new facet is a small inelastic impact.
+            assert_between(clearance_of(now, half, spacing), -0.005, 0.005);
+            assert_between(gravity * now.position.y + 0.5F * powf(length_of(now.velocity), 2), 0.9 * energy,
+                           1.005 * energy);
+        }
+        assert_between(state_of(world, box).position.x, -6, -1.5);
+        keel_world_destroy(world);
+    }
+}
+
+// Every triangle round the tip is smooth, and none has the normal that the tip needs.
+static void a_box_balances_on_the_tip_of_a_shallow_cone(void **state) {
+    (void)state;
+    enum { SPOKES = 24 };
+    keel_vec3 points[1 + 2 * SPOKES] = {{0}};
+    uint32_t triangles[SPOKES][3][3];
+    for (uint32_t i = 0; i < SPOKES; i++) {
+        float angle = 2 * GLM_PIf * (float)i / SPOKES;
+        points[1 + i] = (keel_vec3){0.3F * cosf(angle), -0.09F, 0.3F * sinf(angle)};
+        points[1 + SPOKES + i] = (keel_vec3){0.6F * cosf(angle), -0.18F, 0.6F * sinf(angle)};
+        uint32_t own = 1 + i, next = 1 + (i + 1) % SPOKES;
+        memcpy(triangles[i], (uint32_t[]){own, own + SPOKES, next, next, own + SPOKES, next + SPOKES, 0, own, next},
+               sizeof triangles[i]);
+    }
+    keel_world *world = open_world(3);
+    add_body(world,
+             body_at(keel_mesh(world, points, COUNT_OF(points), triangles[0][0], 3 * SPOKES), KEEL_STATIC, 0, 0, 0));
+    keel_body_def def = body_at(keel_box(1, 0.2F, 1), KEEL_DYNAMIC, 0, 0.1F, 0);
+    def.friction = 0;
+    keel_body box = add_body(world, def);
+    run_ticks(world, 20);
+    assert_near(state_of(world, box).position.y, 0.1, 1e-3);
+    assert_near(length_of(state_of(world, box).velocity), 0, 2e-3);
+    keel_world_destroy(world);
+}
+
+static void a_large_slab_shares_its_triangles_among_work_items(void **state) {
+    (void)state;
+    enum { TRIANGLES_UNDER = 2 * 100 * 100, MOST_FOR_ONE = 128 };
+    uint64_t hashes[2];
+    for (int restores = 0; restores < 2; restores++) {
+        keel_world *world = open_world(3);
+        add_body(world, terrain(world, level, 150, 150, 0.05F));
+        keel_body_def def = body_at(keel_box(5, 0.2F, 5), KEEL_DYNAMIC, 0, 0.1F, 0);
+        def.rotation = axis_angle(0.3F, 0, 1, 0), def.friction = 0, def.velocity.x = 1;
+        def.has_centre_of_mass = 1, def.centre_of_mass = (keel_vec3){2.3F, 0, -2.3F};
+        keel_body slab = add_body(world, def);
+        for (int tick = 0; tick < 6; tick++) {
+            uint64_t reads = device_counters(world->device).blocking_reads;
+            run_ticks(world, 1);
+            assert_true(restores || tick < 3 || device_counters(world->device).blocking_reads == reads + 1);
+            uint32_t splits = 0;
+            for (int split_level = 0; split_level < SPLIT_LEVELS; split_level++) {
+                splits += world->physics->last.split_counts[split_level];
+            }
+            assert_in_range(splits * CELLS_PER_SPLIT, TRIANGLES_UNDER / MOST_FOR_ONE, TRIANGLES_UNDER / 2);
+            assert_near(state_of(world, slab).position.y, 0.1, 1e-3);
+            assert_near(state_of(world, slab).velocity.x, 1, 1e-3);
+            assert_int_equal(manifold_count(world), 1);
+            if (restores && tick == 2) { // the next tick halts again for the memory of its cells
+                size_t size;
+                void *bytes = keel_world_save(world, &size);
+                assert_ok(bytes && keel_world_restore(world, bytes, size));
+                free(bytes);
+            }
+        }
+        hashes[restores] = fixture_hash(world);
+        keel_world_destroy(world);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
 }
 
 static void fast_shapes_stop_on_either_side(void **state) {
@@ -309,6 +428,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_slab_bears_a_weight_on_any_corner),
         cmocka_unit_test(a_plank_rests_on_two_ridges),
         cmocka_unit_test(thrown_boxes_sleep_on_rough_ground_and_none_of_it_is_inside_them),
+        cmocka_unit_test(boxes_glide_over_smooth_ground),
+        cmocka_unit_test(a_box_balances_on_the_tip_of_a_shallow_cone),
+        cmocka_unit_test(a_large_slab_shares_its_triangles_among_work_items),
         cmocka_unit_test(fast_shapes_stop_on_either_side),
         cmocka_unit_test(felled_trunks_gain_no_energy),
         cmocka_unit_test(a_sleeping_box_follows_edits_to_itself_and_the_mesh),

@@ -41,6 +41,10 @@ static Proxy validate_node(const Inspection *copy, uint32_t tree, uint32_t index
             assert_int_equal(tree, is_static ? TREE_STATIC : TREE_MOVING);
             visits[proxy]++;
         }
+        if (entry & BVH_LEAF) {
+            bool is_triangle = copy->physics->dimensions == 3 && copy->proxies[proxy].piece;
+            assert_int_equal(copy->nodes[index].meshes[child], is_triangle ? copy->proxies[proxy].shape : 0);
+        }
         Proxy expected = entry & BVH_LEAF ? copy->proxies[proxy] : validate_node(copy, tree, entry, visits);
         for (uint32_t axis = 0; axis < copy->physics->dimensions; axis++) {
             assert_true(stored.low[axis] == expected.low[axis] && stored.high[axis] == expected.high[axis]);

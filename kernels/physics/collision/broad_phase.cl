@@ -65,65 +65,139 @@ INLINE bool needs_static_tree(const PairSearch *search, const Indices *packet, u
     return needed;
 }
 
-// What a packet's lanes have found of fine triangles, with a bit for each lane.
-typedef struct FineTriangles {
+// Neighbouring proxies that query together, with a bit for each lane in each set.
+typedef struct Packet {
+    Fields now, before;
+    Real size, size_before;
+    Indices proxies, neighbours;
+    uint wanted, moved;
+    // Fine triangles.
     uint mesh;            // the shape of the last triangle
     uint solid, collides; // with that mesh: neither is a sensor; and they should also collide
+    uint stirred;         // either has moved
     uint found, changed;
-} FineTriangles;
+} Packet;
 
-// Takes the lanes for which a triangle is fine out of those that overlap it, now and at the last search.
-INLINE void take_fine_triangle(const PairSearch *search, const Indices *packet, uint wanted, Real size,
-                               Real size_before, uint triangle, uint *overlaps, uint *overlapped, FineTriangles *fine) {
-    const global Shape *mesh = search->shapes + search->proxies[triangle].shape;
-    if (fine->mesh != search->proxies[triangle].shape) {
-        fine->mesh = search->proxies[triangle].shape, fine->solid = fine->collides = 0;
-        for (uint bits = wanted; bits; bits &= bits - 1) {
-            const global Shape *shape = search->shapes + search->proxies[packet->lane[lowest_bit(bits)]].shape;
-            fine->solid |= (shape->flags | mesh->flags) & SHAPE_SENSOR ? 0 : bits & -bits;
-            fine->collides |= should_collide(shape, mesh, search->masses) ? fine->solid & bits & -bits : 0;
-        }
+INLINE void turn_to_mesh(const PairSearch *search, Packet *packet, uint index) {
+    if (packet->mesh == index) {
+        return;
     }
-    uint now = *overlaps & fine->solid & lane_bits(longest_side(search->proxies + triangle) < FINE_FRACTION * size);
-    uint before =
-        *overlapped & fine->solid & lane_bits(longest_side(search->searched + triangle) < FINE_FRACTION * size_before);
-    fine->found |= now & fine->collides;
-    fine->changed |= now & fine->collides & (search->tick->query_all && search->moved[triangle] ? ~0U : ~before);
-    *overlaps &= ~now, *overlapped &= ~before;
+    const global Shape *mesh = search->shapes + index;
+    packet->mesh = index, packet->solid = packet->collides = 0;
+    packet->stirred = search->moved[mesh->first_proxy + 1] ? ~0U : packet->moved;
+    for (uint bits = packet->wanted; bits; bits &= bits - 1) {
+        const global Shape *shape = search->shapes + search->proxies[packet->proxies.lane[lowest_bit(bits)]].shape;
+        packet->solid |= (shape->flags | mesh->flags) & SHAPE_SENSOR ? 0 : bits & -bits;
+        packet->collides |= should_collide(shape, mesh, search->masses) ? packet->solid & bits & -bits : 0;
+    }
 }
 
-// One BVH traversal for the packet of lanes that have a bit in `wanted`. `all` encloses their AABBs. Returns
-// whether the search may go on.
-INLINE bool query_packet(const PairSearch *search, Aabb all, const Indices *packet, uint wanted) {
-    Fields now = gather(search->proxies, packet->all), before = gather(search->searched, packet->all);
-    Indices neighbours = {(Index)0};
-    BvhQuery walk;
-    bvh_begin(&walk, all, true);
-    if (!needs_static_tree(search, packet, wanted)) {
-        walk.stack[0] = walk.stack[--walk.top];
+// The lanes that must look at a node's child. One fine triangle is enough to tell that a lane needs a group, so it
+// skips the others by whole subtrees.
+INLINE uint lanes_entering(const PairSearch *search, Packet *packet, const global BvhNode *node, uint child) {
+    Mask overlaps = ~(Mask)0;
+    float longest = 0;
+    UNROLL for (int axis = 0; axis < DIMENSIONS; axis++) {
+        float low = node->low[axis][child], high = node->high[axis][child];
+        overlaps &=
+            (FIELD_AT(packet->now, Proxy, low, axis) <= high) & (FIELD_AT(packet->now, Proxy, high, axis) >= low);
+        longest = max(longest, high - low);
     }
-    FineTriangles fine = {0};
-    Real size = longest_sides(now), size_before = longest_sides(before);
-    for (uint other; (other = bvh_next(&walk, search->nodes));) {
-        uint overlaps = lane_bits(lanes_overlap(now, search->proxies + other)) & wanted;
-        if (!overlaps) {
-            continue;
+    uint bits = lane_bits(overlaps) & packet->wanted, mesh = DIMENSIONS == 3 ? node->meshes[child] : 0;
+    if (mesh && bits) {
+        turn_to_mesh(search, packet, mesh);
+        uint fine = bits & packet->solid & lane_bits(longest < FINE_FRACTION * packet->size);
+        if (node->children[child] & BVH_LEAF) {
+            packet->found |= fine & packet->collides, packet->changed |= fine & packet->collides & packet->stirred;
+            return bits & ~fine;
         }
-        uint overlapped = lane_bits(lanes_overlap(before, search->searched + other));
-        if (can_be_fine(search->proxies + other)) {
-            take_fine_triangle(search, packet, wanted, size, size_before, other, &overlaps, &overlapped, &fine);
+        bits &= ~(fine & (~packet->collides | packet->changed | (packet->found & ~packet->stirred)));
+    }
+    return bits;
+}
+
+// The lanes that overlapped a proxy at the last search, and so have a pair with it unless it was a fine triangle.
+INLINE uint lanes_paired(const PairSearch *search, const Packet *packet, uint other, bool is_triangle) {
+    uint fine =
+        is_triangle
+            ? packet->solid & lane_bits(longest_side(search->searched + other) < FINE_FRACTION * packet->size_before)
+            : 0;
+    return lane_bits(lanes_overlap(packet->before, search->searched + other)) & ~fine;
+}
+
+// Returns whether the search may go on.
+INLINE bool consider_lanes(const PairSearch *search, Packet *packet, uint other, uint lanes) {
+    for (uint bits = lanes; bits; bits &= bits - 1) {
+        uint lane = lowest_bit(bits);
+        if (!consider_pair(search, packet->proxies.lane[lane], other, &packet->neighbours.lane[lane])) {
+            return false;
         }
-        for (uint bits = overlaps & ~overlapped; bits; bits &= bits - 1) {
-            uint lane = lowest_bit(bits);
-            if (!consider_pair(search, packet->lane[lane], other, &neighbours.lane[lane])) {
-                return false;
+    }
+    return true;
+}
+
+// A CPU waits on memory here, so it asks for the rows of many proxies before it reads any.
+#define PROXIES_AHEAD (ON_CPU ? 64 : 1)
+
+// Each entry is a proxy that is not a triangle, and the lanes that overlap it.
+INLINE bool meet_proxies(const PairSearch *search, Packet *packet, uint2 *met, uint count) {
+    uint kept = 0;
+    for (uint i = 0; i < count; i++) {
+        met[kept] = (uint2)(met[i].x, met[i].y & ~lanes_paired(search, packet, met[i].x, false));
+        kept += met[kept].y != 0;
+    }
+    for (uint i = 0; i < kept; i++) {
+        fetch_range(&search->shapes[search->proxies[met[i].x].shape].body, 128);
+    }
+    for (uint i = 0; i < kept; i++) {
+        if (!consider_lanes(search, packet, met[i].x, met[i].y)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// One BVH traversal for the lanes that have a bit in `wanted`. `all` encloses their AABBs. Returns whether the search
+// may go on.
+INLINE bool query_packet(const PairSearch *search, Aabb all, const Indices *proxies, uint wanted, uint moved) {
+    Packet packet = {gather(search->proxies, proxies->all), gather(search->searched, proxies->all), .proxies = *proxies,
+                     .wanted = wanted, .moved = moved};
+    packet.size = longest_sides(packet.now), packet.size_before = longest_sides(packet.before);
+    uint stack[BVH_STACK], top = needs_static_tree(search, proxies, wanted) ? 2 : 1;
+    stack[0] = TREE_MOVING, stack[1] = TREE_STATIC;
+    uint2 met[PROXIES_AHEAD];
+    uint met_count = 0;
+    while (top > 0) {
+        const global BvhNode *node = search->nodes + stack[--top];
+        for (uint hits = children_overlapping(node, all); hits; hits &= hits - 1) {
+            uint child = lowest_bit(hits), entry = node->children[child];
+            uint lanes = lanes_entering(search, &packet, node, child);
+            uint other = entry & ~BVH_LEAF;
+            if (!(entry & BVH_LEAF)) {
+                fetch_range(search->nodes + entry, sizeof(BvhNode));
+                stack[top] = entry, top += lanes != 0;
+            } else if (DIMENSIONS == 3 && node->meshes[child]) {
+                if (lanes &&
+                    !consider_lanes(search, &packet, other, lanes & ~lanes_paired(search, &packet, other, true))) {
+                    return false;
+                }
+            } else {
+                fetch_early(search->searched + other);
+                met[met_count] = (uint2)(other, lanes), met_count += lanes != 0;
+                if (met_count == PROXIES_AHEAD && !meet_proxies(search, &packet, met, PROXIES_AHEAD)) {
+                    return false;
+                }
+                met_count %= PROXIES_AHEAD;
             }
         }
     }
-    for (uint bits = fine.found; bits; bits &= bits - 1) {
-        uint proxy = packet->lane[lowest_bit(bits)];
+    if (!meet_proxies(search, &packet, met, met_count)) {
+        return false;
+    }
+    for (uint bits = packet.found; bits; bits &= bits - 1) {
+        uint proxy = proxies->lane[lowest_bit(bits)];
         require_group(search->tick, search->found, search->mesh_groups + search->proxies[proxy].shape, search->pairs,
-                      search->dormant, proxy, fine.changed & bits & -bits);
+                      search->dormant, proxy, packet.changed & bits & -bits);
     }
     return true;
 }
@@ -145,12 +219,21 @@ KERNEL find_pairs(global Tick *tick, const global BvhNode *nodes, const global P
             uint place = group * LANES + lane, leaf = tick->moving_leaves.first + place;
             packet.lane[lane] = place < tick->moving_leaves.count ? leaf_proxy(nodes, leaf) : 0;
         }
-        Mask has_moved = (packet.all != 0) & ((gather_index(moved, packet.all) | tick->query_all) != 0);
-        if (!any_lane(has_moved)) {
+        // The next leaves' rows, which the same work-item takes on a CPU.
+        for (uint lane = 0; ON_CPU && lane < LANES && (group + 1) * LANES + lane < tick->moving_leaves.count; lane++) {
+            fetch_early(proxies + leaf_proxy(nodes, tick->moving_leaves.first + (group + 1) * LANES + lane));
+        }
+        Index changes = gather_index(moved, packet.all);
+        Mask queries = (packet.all != 0) & ((changes | tick->query_all) != 0);
+        if (!any_lane(queries)) {
             continue;
         }
         Index leaves = tick->moving_leaves.first + group * LANES + LANE_NUMBERS;
-        uint waiting = lane_bits(has_moved & (gather_index(leaf_of, packet.all) == leaves));
+        uint waiting = lane_bits(queries & (gather_index(leaf_of, packet.all) == leaves));
+        for (uint bits = ON_CPU ? waiting : 0; bits; bits &= bits - 1) {
+            fetch_early(searched + packet.lane[lowest_bit(bits)]);
+            fetch_range(&shapes[proxies[packet.lane[lowest_bit(bits)]].shape].body, 128);
+        }
         while (waiting) {
             Aabb all = AABB_OF(proxies[packet.lane[lowest_bit(waiting)]]);
             float longest = MAX_PACKET_SPREAD * max_of(all.high - all.low);
@@ -162,7 +245,7 @@ KERNEL find_pairs(global Tick *tick, const global BvhNode *nodes, const global P
                     all = next, wanted |= bits & -bits;
                 }
             }
-            if (!query_packet(&search, all, &packet, wanted)) {
+            if (!query_packet(&search, all, &packet, wanted, lane_bits(changes != 0))) {
                 return;
             }
             waiting &= ~wanted;

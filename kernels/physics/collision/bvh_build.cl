@@ -50,6 +50,7 @@ KERNEL fill_leaves(uint first_leaf, uint leaf_capacity, uint count, const global
     FOR_EACH (i, leaf_capacity) {
         uint leaf = first_leaf + i, proxy = i < count ? members[i] : 0;
         nodes[leaf / 8].children[leaf % 8] = proxy | BVH_LEAF;
+        nodes[leaf / 8].meshes[leaf % 8] = mesh_of_leaf(proxies + proxy);
         set_leaf(nodes, leaf, proxy ? AABB_OF(proxies[proxy]) : EMPTY_AABB);
         if (proxy) {
             leaf_of[proxy] = leaf;
@@ -68,6 +69,15 @@ INLINE Aabb node_aabb(const global BvhNode *node) {
                 -(float3)(row_min(-high[0]), row_min(-high[1]), row_min(-high[2])));
 }
 
+// See BvhNode. Only the static tree has meshes.
+INLINE uint mesh_of_node(const global BvhNode *node, uint root) {
+    uint mesh = DIMENSIONS == 3 && root == TREE_STATIC ? NO_INDEX : 0;
+    for (int i = 0; i < 8 && mesh; i++) {
+        mesh = mesh == NO_INDEX ? node->meshes[i] : node->meshes[i] == mesh || node->meshes[i] == NO_INDEX ? mesh : 0;
+    }
+    return mesh;
+}
+
 // Refits each level's parents, which are stored after it, or are the root. The barrier between levels works only within
 // a work-group, so a larger grid must be given one level.
 KERNEL refit_levels(const global Tick *tick, uint always, uint first_child, uint child_count, uint levels, uint root,
@@ -78,6 +88,8 @@ KERNEL refit_levels(const global Tick *tick, uint always, uint first_child, uint
         FOR_EACH (i, always || (!tick->halt && tick->moved_count) ? parent_count * 8 : 0) {
             uint place = first_parent * 8 + i;
             nodes[place / 8].children[place % 8] = first_child + i;
+            nodes[place / 8].meshes[place % 8] =
+                i < child_count ? mesh_of_node(nodes + first_child + i, root) : NO_INDEX;
             set_leaf(nodes, place, i < child_count ? node_aabb(nodes + first_child + i) : EMPTY_AABB);
         }
         first_child = first_parent, child_count = parent_count;
@@ -96,7 +108,10 @@ KERNEL refit_paths(uint edit_count, const global ProxyEdit *proxy_edits, const g
         FOR_EACH (i, edit_count) {
             uint node = leaf_of[proxy_edits[i].proxy] / 8 - first_node;
             if (node < node_count) {
-                set_leaf(nodes, first_parent * 8 + (node >> shift), node_aabb(nodes + first_child + (node >> shift)));
+                const global BvhNode *child = nodes + first_child + (node >> shift);
+                uint place = first_parent * 8 + (node >> shift);
+                nodes[place / 8].meshes[place % 8] = mesh_of_node(child, root);
+                set_leaf(nodes, place, node_aabb(child));
             }
         }
         first_child = first_parent, child_count = parent_count > 1 ? parent_count : 0;

@@ -21,9 +21,19 @@ INLINE void bvh_begin(BvhQuery *walk, Aabb b, bool moving_too) {
 
 #define NODE_ROW(row) (*(const global float8 *)(row))
 
+// A bit for each child that overlaps.
+INLINE uint children_overlapping(const global BvhNode *node, Aabb b) {
+    int8 overlaps = (NODE_ROW(node->low[0]) <= b.high.x) & (NODE_ROW(node->high[0]) >= b.low.x) &
+                    (NODE_ROW(node->low[1]) <= b.high.y) & (NODE_ROW(node->high[1]) >= b.low.y);
+#if DIMENSIONS == 3
+    overlaps &= (NODE_ROW(node->low[2]) <= b.high.z) & (NODE_ROW(node->high[2]) >= b.low.z);
+#endif
+    return eight_bits(overlaps);
+}
+
 // Returns the next proxy, or 0 at the end.
 INLINE uint bvh_next(BvhQuery *walk, const global BvhNode *nodes) {
-    float3 low = walk->bounds.low, high = walk->bounds.high;
+    Aabb bounds = walk->bounds;
     uint top = walk->top;
     while (top > 0) {
         uint entry = walk->stack[--top];
@@ -32,12 +42,7 @@ INLINE uint bvh_next(BvhQuery *walk, const global BvhNode *nodes) {
             return entry & ~BVH_LEAF;
         }
         const global BvhNode *node = nodes + entry;
-        int8 overlaps = (NODE_ROW(node->low[0]) <= high.x) & (NODE_ROW(node->high[0]) >= low.x) &
-                        (NODE_ROW(node->low[1]) <= high.y) & (NODE_ROW(node->high[1]) >= low.y);
-#if DIMENSIONS == 3
-        overlaps &= (NODE_ROW(node->low[2]) <= high.z) & (NODE_ROW(node->high[2]) >= low.z);
-#endif
-        for (uint hits = eight_bits(overlaps); hits; hits &= hits - 1) {
+        for (uint hits = children_overlapping(node, bounds); hits; hits &= hits - 1) {
             walk->stack[top++] = node->children[lowest_bit(hits)];
         }
     }

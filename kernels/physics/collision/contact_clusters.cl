@@ -151,15 +151,9 @@ OUTLINE void remove_one_cluster(Clusters *clusters, const StaticPair *shape) {
     }
 }
 
-INLINE void add_to_clusters(Clusters *clusters, const StaticPair *shape, const Manifold *manifold, uint point_count,
-                            uint proxy, uint body) {
+// Adds the cluster that the caller has written just past the end of the list.
+CPU_OUTLINE void add_cluster(Clusters *clusters, const StaticPair *shape) {
     Cluster *added = clusters->list + clusters->count, *nearest = 0;
-    added->normal = LOAD3(manifold->normal), added->shift = LOAD3(manifold->shift), added->deepest = HUGE_LENGTH;
-    added->proxy = proxy, added->body = body, added->count = point_count;
-    for (uint i = 0; i < point_count; i++) {
-        added->points[i] = LOAD4(manifold->points[i]);
-        added->deepest = min(added->deepest, SEPARATION(added->points[i]));
-    }
     float least = HUGE_LENGTH;
     for (Cluster *cluster = clusters->list; cluster < added; cluster++) {
         // Under another normal, a point closes on its own surface unseen, by the angle times the motion.
@@ -174,6 +168,18 @@ INLINE void add_to_clusters(Clusters *clusters, const StaticPair *shape, const M
     } else if (++clusters->count > GROUP_SLOTS) {
         remove_one_cluster(clusters, shape);
     }
+}
+
+INLINE void add_to_clusters(Clusters *clusters, const StaticPair *shape, const Manifold *manifold, uint point_count,
+                            uint proxy, uint body) {
+    Cluster *added = clusters->list + clusters->count;
+    added->normal = LOAD3(manifold->normal), added->shift = LOAD3(manifold->shift), added->deepest = HUGE_LENGTH;
+    added->proxy = proxy, added->body = body, added->count = point_count;
+    for (uint i = 0; i < point_count; i++) {
+        added->points[i] = LOAD4(manifold->points[i]);
+        added->deepest = min(added->deepest, SEPARATION(added->points[i]));
+    }
+    add_cluster(clusters, shape);
 }
 
 #endif

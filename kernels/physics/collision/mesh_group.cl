@@ -6,6 +6,7 @@
 
 #include "kernels/compute/lanes.cl"
 #include "kernels/physics/graph.cl"
+#include "kernels/physics/shape/bounds.cl"
 
 // A triangle is fine if the longest side of its AABB is less than this fraction of that of the shape's fat AABB.
 #define FINE_FRACTION 0.75f
@@ -23,11 +24,6 @@ INLINE Real longest_sides(Fields proxies) {
         longest = lane_max(longest, FIELD_AT(proxies, Proxy, high, axis) - FIELD_AT(proxies, Proxy, low, axis));
     }
     return longest;
-}
-
-// Whether a proxy is a triangle, which it can tell without its shape. So a mesh's first triangle is never fine.
-INLINE bool can_be_fine(const global Proxy *proxy) {
-    return DIMENSIONS == 3 && proxy->piece != 0;
 }
 
 INLINE uint group_flags(uint rank) {

@@ -9,8 +9,8 @@
 
 // Two lists of what later kernels must collide, side by side.
 typedef struct StaleWork {
-    uint
-        pair; // a slot. Pairs of boxes and round shapes are listed from the front, and costlier ones from pair_end back
+    // A slot. Pairs of boxes and round shapes are listed from the front, and costlier ones from pair_end back.
+    uint pair;
     uint group; // the proxy of a mesh group
 } StaleWork;
 

@@ -8,6 +8,7 @@
 
 typedef struct Triangles {
     Vec corners[3], normal;
+    Real folds[3];
 } Triangles;
 
 // The triangles that start at these rows, in the frame of a shape that is placed `at` in their mesh's.
@@ -15,7 +16,9 @@ INLINE Triangles triangles_seen_from(Frame at, const global float4 *geometry, In
     Axes axes = axes_of(at.rotation);
     Triangles triangles;
     UNROLL for (uint i = 0; i < 3; i++) {
-        triangles.corners[i] = along_axes(axes, vec_sub(gather_points(geometry, first_row + i), splat(at.position)));
+        Planes row = gather_planes(geometry, first_row + i);
+        triangles.corners[i] = along_axes(axes, vec_sub(row.normal, splat(at.position)));
+        triangles.folds[i] = row.offset;
     }
     triangles.normal = along_axes(axes, gather_points(geometry, first_row + TRIANGLE_FRONT_ROW));
     return triangles;

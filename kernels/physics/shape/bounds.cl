@@ -62,6 +62,16 @@ INLINE void set_leaf(global BvhNode *nodes, uint leaf, Aabb b) {
     node->high[0][child] = b.high.x, node->high[1][child] = b.high.y, node->high[2][child] = b.high.z;
 }
 
+// Whether a proxy is a triangle, which it can tell without its shape. So a mesh's first triangle is never fine.
+INLINE bool can_be_fine(const global Proxy *proxy) {
+    return DIMENSIONS == 3 && proxy->piece != 0;
+}
+
+// See BvhNode.
+INLINE uint mesh_of_leaf(const global Proxy *proxy) {
+    return !proxy->shape ? NO_INDEX : can_be_fine(proxy) ? proxy->shape : 0;
+}
+
 INLINE void set_proxy(global Proxy *proxy, Aabb b) {
     vstore3(b.low, 0, proxy->low);
     vstore3(b.high, 0, proxy->high);
