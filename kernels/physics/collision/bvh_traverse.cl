@@ -13,7 +13,9 @@ typedef struct BvhQuery {
 } BvhQuery;
 
 INLINE void bvh_begin(BvhQuery *walk, Aabb b, bool moving_too) {
-    walk->bounds = b;
+    // A larger AABB would overlap the nodes' empty children, which lead nowhere. A NaN stays, and overlaps nothing.
+    const float furthest = 0.1f * HUGE_LENGTH;
+    walk->bounds = aabb(b.low < -furthest ? (float3)-furthest : b.low, b.high > furthest ? (float3)furthest : b.high);
     walk->stack[0] = TREE_STATIC;
     walk->stack[1] = TREE_MOVING;
     walk->top = moving_too ? 2 : 1;

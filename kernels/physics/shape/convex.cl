@@ -77,8 +77,6 @@ INLINE float vertex_axis_bias(float distance, float3 place) {
 
 // Names the face or the two edges that gave a separating axis of two polytopes, so that the next test can try it first.
 // It fits in 18 bits, and 0 is none.
-enum { AXIS_FACE_A = 1, AXIS_FACE_B, AXIS_EDGES };
-
 INLINE uint cached_axis(uint kind, uint first, uint second) {
     return kind << 16 | first << 8 | second;
 }

@@ -19,6 +19,9 @@ typedef struct HullHeader {
 // An edge runs anticlockwise round its left face.
 #define HULL_EDGE(from, to, left, right) ((from) | (to) << 8 | (left) << 16 | (uint32_t)(right) << 24)
 
+// The kinds of cached separating axis: see cached_axis, in convex.cl.
+enum { AXIS_FACE_A = 1, AXIS_FACE_B, AXIS_EDGES };
+
 // A triangle is three vertices, then its front and back planes. A vertex's fourth float is the fold of the edge that
 // starts there: the dihedral angle by which the neighbouring triangle rises above the front face. A segment is two
 // sides, as in a polygon, then a row with the direction to the ghost vertex at each end, or 0.
