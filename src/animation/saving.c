@@ -1,6 +1,7 @@
 // Saves and loads the state that the pose kernels keep between ticks. It goes instance by instance, with no indices
 // into the animator's tables, because those depend on the order in which skeletons, clips, IK and ragdolls were added.
 #include "animation/animator_internal.h"
+#include "base/row_check.h"
 #include "compute/buffer_bytes.h"
 
 #include <string.h>
@@ -51,6 +52,27 @@ static void rebase_cursors(Playback *playback, const HostSkeleton *skeleton, boo
     }
 }
 
+// Only the cursors' keys are indices that the kernels follow. `before` is overwritten before it is read.
+static bool playback_check(const Animator *animator, const Playback *playback, const HostSkeleton *skeleton) {
+    uint64_t key_size = (uint64_t)KEY_ROWS * skeleton->shared.group_count;
+    for (const Source *source = playback->now; source < playback->now + LAYER_COUNT; source++) {
+        for (const Cursor *cursor = source->cursors; cursor < source->cursors + 2; cursor++) {
+            if (MAX(cursor->key, cursor->next_key) + key_size > animator->baked.count ||
+                !rows_check("a cursor", cursor, 1, sizeof *cursor, (WordRule[]){ANY_BITS(Cursor, clip), {0}})) {
+                return false;
+            }
+        }
+    }
+    const WordRule rules[] = {RULE_RUN(Playback, now, blend_times, RULE_ANY, 0), {0}};
+    return rows_check("a playback", playback, 1, sizeof *playback, rules);
+}
+
+// For a block that has no indices.
+static void transfer_numbers(const Transfer *transfer, void *data, size_t size) {
+    transfer_block(transfer, data, size);
+    floats_clear_non_finite(data, transfer->reader ? size : 0);
+}
+
 static void transfer_ragdoll(const Transfer *transfer, const HostInstance *instance, uint32_t node_count) {
     const size_t header = offsetof(Ragdoll, is_wanted), bone_header = offsetof(RagdollBone, rotation);
     uint32_t has_ragdoll = instance->ragdoll != NO_INDEX, was_saved = has_ragdoll;
@@ -58,10 +80,10 @@ static void transfer_ragdoll(const Transfer *transfer, const HostInstance *insta
     Ragdoll dummy = {0}, *ragdoll = has_ragdoll ? (Ragdoll *)transfer->copies[RAGDOLLS] + instance->ragdoll : &dummy;
     for (uint32_t node = 0; was_saved && node < node_count; node++) {
         RagdollBone unused, *bones = (RagdollBone *)transfer->copies[RAGDOLL_BONES] + ragdoll->first_bone;
-        transfer_block(transfer, (char *)(has_ragdoll ? bones + node : &unused) + bone_header,
-                       sizeof unused - bone_header);
+        transfer_numbers(transfer, (char *)(has_ragdoll ? bones + node : &unused) + bone_header,
+                         sizeof unused - bone_header);
     }
-    transfer_block(transfer, (char *)ragdoll + header, sizeof dummy - header);
+    transfer_numbers(transfer, (char *)ragdoll + header, sizeof dummy - header);
 }
 
 static void transfer_instance(const Transfer *transfer, uint32_t index) {
@@ -74,14 +96,17 @@ static void transfer_instance(const Transfer *transfer, uint32_t index) {
     rebase_cursors(playback, skeleton, false);
     transfer_block(transfer, playback, sizeof *playback);
     rebase_cursors(playback, skeleton, true);
-    transfer_block(transfer, transfer->copies[FADES] + instance->shared.first_group * group,
-                   skeleton->shared.group_count * group);
-    transfer_block(transfer, (Affine *)transfer->copies[BONE_MATRICES] + instance->shared.first_bone,
-                   skeleton->shared.node_count * sizeof(Affine));
+    if (transfer->reader && !playback_check(animator, playback, skeleton)) {
+        transfer->reader->failed = true;
+    }
+    transfer_numbers(transfer, transfer->copies[FADES] + instance->shared.first_group * group,
+                     skeleton->shared.group_count * group);
+    transfer_numbers(transfer, (Affine *)transfer->copies[BONE_MATRICES] + instance->shared.first_bone,
+                     skeleton->shared.node_count * sizeof(Affine));
     IkState dummy = {0};
     IkState *ik_state =
         instance->ik_state == NO_INDEX ? &dummy : (IkState *)transfer->copies[IK_STATES] + instance->ik_state;
-    transfer_block(transfer, (char *)ik_state + header, sizeof dummy - header);
+    transfer_numbers(transfer, (char *)ik_state + header, sizeof dummy - header);
     transfer_ragdoll(transfer, instance, skeleton->shared.node_count);
 }
 
@@ -100,7 +125,7 @@ static bool transfer_all(const Animator *animator, ByteWriter *writer, ByteReade
     for (uint32_t i = 0; ok && i < animator->instances.count; i++) {
         transfer_instance(&transfer, i);
     }
-    for (int part = 0; ok && reader && part < PARTS; part++) {
+    for (int part = 0; ok && reader && !reader->failed && part < PARTS; part++) {
         buffer_write(animator->device, transfer.buffers[part], 0, transfer.copies[part], transfer.buffers[part]->size);
     }
     device_finish(animator->device);

@@ -1,4 +1,5 @@
 // Saves and restores characters. The state is in the API's terms, for any build; the cache is for this build alone.
+#include "base/row_check.h"
 #include "base/vector.h"
 #include "character/character_system_internal.h"
 #include "character/ragdoll/ragdoll.h"
@@ -6,6 +7,7 @@
 #include "def/controller.h"
 #include "def/definitions.h"
 
+#include <float.h>
 #include <string.h>
 
 extern const EmbeddedFile character_kernels[];
@@ -75,10 +77,16 @@ void characters_save(const CharacterSystem *system, ByteWriter *writer) {
     }
 }
 
+static bool is_unowned_proxy(const CharacterSystem *system, uint32_t index) {
+    keel_body body = physics_body_id(system->physics, index);
+    return body.id && !physics_has_body(system->physics, body) &&
+           (index >= system->owners.capacity || !system->owners.items[index]);
+}
+
 static bool check_saved(const CharacterSystem *system, const SavedCharacter *saved) {
     return rotation_check("basis", saved->basis) && vector_check("velocity", saved->velocity) &&
            vector_check("kick", saved->kick) && character_scale_check(saved->scale) &&
-           (physics_body_id(system->physics, saved->kinematic_proxy).id || FAIL("its shape is missing"));
+           (is_unowned_proxy(system, saved->kinematic_proxy) || FAIL("its shape is missing"));
 }
 
 static bool restore_state(CharacterSystem *system, Character *character, const SavedCharacter *saved,
@@ -162,6 +170,27 @@ static bool load_impulses(CharacterSystem *system, ByteReader *reader) {
     return true;
 }
 
+static bool saved_ragdoll_check(const CharacterSystem *system, const Character *character) {
+    const RagdollState *ragdoll = &character->ragdoll;
+    for (uint32_t i = 0; i < MAX_HULLS; i++) {
+        keel_body limb = ragdoll->limbs[i];
+        bool is_repeated = false;
+        for (uint32_t other = 0; other < i; other++) {
+            is_repeated |= ragdoll->limbs[other].id == limb.id;
+        }
+        if (limb.id && body_is_current(system, limb) &&
+            (is_repeated || !physics_has_body(system->physics, limb) ||
+             physics_limb_owner(system->physics, (uint32_t)limb.id))) {
+            return FAIL("limb %u is a body that has another use", i);
+        }
+    }
+    const WordRule rules[] = {RULE_RUN(RagdollState, limbs, get_up_pose, RULE_ANY, 0),
+                              BELOW(RagdollState, wants_limp, character->asset && character->asset->model ? 2 : 1),
+                              BELOW(RagdollState, get_up, GET_UP_FROM_BACK + 1),
+                              {0}};
+    return rows_check("its ragdoll", ragdoll, 1, sizeof *ragdoll, rules);
+}
+
 static bool load_ragdolls(CharacterSystem *system, ByteReader *reader) {
     FOR_CHARACTERS (character, system) {
         RagdollState ragdoll = {0};
@@ -169,7 +198,7 @@ static bool load_ragdolls(CharacterSystem *system, ByteReader *reader) {
         // The hulls' history is on the device, so its length comes with the cache.
         ragdoll.unused = ragdoll.tracked_ticks = 0;
         character->ragdoll = character->is_alive ? ragdoll : (RagdollState){0};
-        if (!ragdoll_resume(system, character)) {
+        if (!saved_ragdoll_check(system, character) || !ragdoll_resume(system, character)) {
             return FAIL_IN("character %u", (uint32_t)character->id.id);
         }
     }
@@ -212,6 +241,68 @@ void characters_save_cache(const CharacterSystem *system, ByteWriter *writer) {
     }
 }
 
+// The mover's shape becomes the kinematic proxy's, and its scale sizes the hulls.
+static bool shape_check(const CharacterShape *shape) {
+    bool ok = true;
+    for (int axis = 0; axis < 3; axis++) {
+        ok = ok && range_check("half_size", shape->half_size[axis], 0, LARGEST_VALUE) &&
+             range_check("scale", shape->scale[axis], 1 / LARGEST_VALUE, LARGEST_VALUE);
+    }
+    return ok;
+}
+
+static bool cached_check(const CharacterSystem *system, const Character *character) {
+    uint32_t body_end = physics_body_end(system->physics);
+    const Rig *rig = &character->asset->rig;
+    const MoveResult *last = &character->last;
+    const WordRule control_rules[] = {BELOW(CharacterControls, gait, KEEL_RUN + 1), {0}};
+    const WordRule state_rules[] = {RULE_RUN(ControllerState, locomotion.air_ticks, move, RULE_ANY, 0),
+                                    BELOW(ControllerState, struck, body_end),
+                                    {0}};
+    const WordRule result_rules[] = {BELOW(MoveResult, state.carrier, body_end),
+                                     BELOW(MoveResult, state.ground_body, body_end),
+                                     BELOW(MoveResult, feedback.water_body, body_end),
+                                     BELOW(MoveResult, feedback.crushing_body, body_end),
+                                     ANY_BITS(MoveResult, teleports),
+                                     RULE_RUN(MoveResult, carrier_centre, hit_count, RULE_ANY, 0),
+                                     WITHIN(MoveResult, carrier_centre, FLT_MAX),
+                                     RULE_RUN(MoveResult, hit_count, hits, RULE_BELOW, MAX_HITS + 1),
+                                     {"hits", offsetof(MoveResult, hits), sizeof(MoveResult), RULE_ANY, 0},
+                                     {0}};
+    const WordRule hit_rules[] = {BELOW(MoverHit, body, body_end), {0}};
+    return rows_check("its controls", &character->controls, 1, sizeof(CharacterControls), control_rules) &&
+           rows_check("its state", &character->current, 1, sizeof(ControllerState), state_rules) &&
+           rows_check("its last move", last, 1, sizeof *last, result_rules) &&
+           rows_check("hit", last->hits, last->hit_count, sizeof(MoverHit), hit_rules) &&
+           (rig_action_clip(rig, character->controls.action) || FAIL("its action does not exist")) &&
+           layers_check(&character->current.layers, rig) && shape_check(&last->state.shape);
+}
+
+// A free slot keeps nothing of the cache.
+static bool load_cached(const CharacterSystem *system, Character *character, bool has_poses, ByteReader *reader) {
+    Character loaded = *character;
+    BYTES_GET(reader, loaded.controls);
+    BYTES_GET(reader, loaded.current);
+    BYTES_GET(reader, loaded.last);
+    BYTES_GET(reader, loaded.proxy_shape);
+    BYTES_GET(reader, loaded.ragdoll.tracked_ticks);
+    loaded.ragdoll.tracked_ticks *= has_poses;
+    *character = character->is_alive ? loaded : *character;
+    return !character->is_alive || cached_check(system, character);
+}
+
+static bool load_histories(CharacterSystem *system, ByteReader block) {
+    size_t size = MIN(block.left, system->list.count * sizeof(HullHistory));
+    void *histories = allocate(size, 1);
+    if (histories) {
+        bytes_get(&block, histories, size);
+        floats_clear_non_finite(histories, size);
+        buffer_upload(system->device, &system->buffers.histories, 0, histories, size);
+    }
+    free(histories);
+    return histories != NULL;
+}
+
 bool characters_load_cache(CharacterSystem *system, ByteReader *reader) {
     uint64_t mark;
     BYTES_GET(reader, mark);
@@ -221,15 +312,10 @@ bool characters_load_cache(CharacterSystem *system, ByteReader *reader) {
     // The hulls' history is of use only if the poses that it continues were restored.
     bool has_poses = system->skeletons->animator && animator_was_loaded(system->skeletons->animator);
     FOR_CHARACTERS (character, system) {
-        BYTES_GET(reader, character->controls);
-        BYTES_GET(reader, character->current);
-        BYTES_GET(reader, character->last);
-        BYTES_GET(reader, character->proxy_shape);
-        BYTES_GET(reader, character->ragdoll.tracked_ticks);
-        character->ragdoll.tracked_ticks *= has_poses;
+        if (!load_cached(system, character, has_poses, reader)) {
+            return FAIL_IN("character %u", (uint32_t)character->id.id);
+        }
     }
-    if (has_poses) {
-        buffer_load(system->device, &system->buffers.histories, reader);
-    }
-    return bytes_ok(reader) && device_ok(system->device);
+    return (!has_poses || load_histories(system, bytes_get_block(reader))) && bytes_ok(reader) &&
+           device_ok(system->device);
 }

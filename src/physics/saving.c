@@ -1,6 +1,7 @@
 // The logical part of a save. Each record is a length-prefixed block, and may only gain fields at its end.
 #include "physics/saving.h"
 
+#include "base/row_check.h"
 #include "def/definitions.h"
 #include "physics/physics_internal.h"
 #include "physics/pose.h"
@@ -90,10 +91,13 @@ bool physics_save(Physics *physics, ByteWriter *writer) {
            joints_save(physics, writer) && !writer->failed;
 }
 
-static bool load_shapes(Physics *physics, const Physics *old, ByteReader *reader) {
+static bool load_shapes(Physics *physics, const Physics *old, bool is_checkpoint, ByteReader *reader) {
     ByteReader saved = bytes_get_block(reader);
     uint32_t omits_statics = 0;
-    if (saved.left == 0) {
+    if (saved.left == 0 && !is_checkpoint) {
+        return FAIL("it is damaged: its shapes are missing");
+    }
+    if (is_checkpoint) {
         BYTES_GET(reader, omits_statics);
     }
     physics->lacks_statics = omits_statics;
@@ -103,13 +107,23 @@ static bool load_shapes(Physics *physics, const Physics *old, ByteReader *reader
            bytes_ok(reader) && (saved.left == 0 || shape_store_load(physics->store, saved.at, saved.left));
 }
 
+static bool saved_body_check(const SavedBody *saved, const keel_body_def *def) {
+    const WordRule rules[] = {ANY_BITS(SavedBody, arrival), {0}};
+    return rows_check("its force, scale or target", saved, 1, sizeof *saved, rules) &&
+           (!(saved->arrival || saved->is_kinematic_proxy) || def->type == KEEL_KINEMATIC ||
+            FAIL("type: it has a target, or is a character's, so it must be kinematic")) &&
+           (!saved->is_kinematic_proxy || !shape_def_is_stored(&def->shape) ||
+            FAIL("shape: a character's cannot be a %s", shape_def_name(&def->shape)));
+}
+
 static bool load_body(Physics *physics, uint32_t index, ByteReader *reader) {
     keel_body_def def = KEEL_BODY_DEFAULTS;
     SavedBody saved = {0};
     bytes_get_record(reader, &def, sizeof def);
     bytes_get_record(reader, &saved, sizeof saved);
     def.size = sizeof def;
-    return bytes_ok(reader) && simulated_body_check(&def, physics->dimensions) &&
+    return bytes_ok(reader) && simulated_body_check(&def, physics->dimensions) && saved_body_check(&saved, &def) &&
+           shape_store_handle_check(physics->store, &def.shape) &&
            (saved.is_kinematic_proxy ? physics_add_kinematic_proxy : physics_add_body)(physics, &def).id &&
            physics_set_scale(physics, index, saved.scale) &&
            (!saved.arrival || target_set(physics, (Target){index, saved.target, saved.arrival})) &&
@@ -191,13 +205,14 @@ static bool load_without_statics(Physics *physics, const Physics *old, ByteReade
     return bytes_ok(reader);
 }
 
-bool physics_load(Physics *physics, const Physics *old, uint64_t tick_count, ByteReader *reader, ByteReader cache) {
+bool physics_load(Physics *physics, const Physics *old, uint64_t tick_count, bool is_checkpoint, ByteReader *reader,
+                  ByteReader cache) {
     physics->awaits_cache = physics_can_load_cache(cache);
     physics->tick_count = tick_count;
     physics->shape_revision = old->shape_revision + 1;
     physics->static_stamp = old->static_stamp + 1;
     physics->static_revision = old->static_revision + 1;
-    return load_shapes(physics, old, reader) &&
+    return load_shapes(physics, old, is_checkpoint, reader) &&
            (physics->lacks_statics ? load_without_statics(physics, old, reader) : load_bodies(physics, reader)) &&
            joints_load(physics, reader) && physics_apply_edits(physics);
 }

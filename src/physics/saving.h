@@ -7,13 +7,14 @@
 
 bool physics_save(Physics *physics, ByteWriter *writer);
 // Loads into a newly created Physics. It also copies the geometry of `old`, so that existing keel_shapes stay valid.
-bool physics_load(Physics *physics, const Physics *old, uint64_t tick_count, ByteReader *reader, ByteReader cache);
+bool physics_load(Physics *physics, const Physics *old, uint64_t tick_count, bool is_checkpoint, ByteReader *reader,
+                  ByteReader cache);
 
 bool physics_save_cache(Physics *physics, ByteWriter *writer);
 // Whether this build wrote it.
 bool physics_can_load_cache(ByteReader cache);
-// Call it after physics_load. A cache from another build is skipped.
-bool physics_load_cache(Physics *physics, const Physics *old, ByteReader *reader);
+// Call it after physics_load. A cache from another build is skipped. Any but a checkpoint's is checked.
+bool physics_load_cache(Physics *physics, const Physics *old, bool is_checkpoint, ByteReader *reader);
 // Ends a restore that can no longer be refused, by taking the geometry and the static proxies that `old` has in common
 // with it. After this, `old` can only be destroyed.
 void physics_take_over(Physics *physics, Physics *old);

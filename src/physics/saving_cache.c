@@ -1,11 +1,20 @@
 // The cache part of a save: the raw tables. The BVHs and the constraint lists are left out, since no result depends on
 // how they were built.
 #include "compute/buffer_bytes.h"
-#include "physics/physics_internal.h"
+#include "physics/cache_check.h"
 #include "physics/saving.h"
 
 // Raise it when the host's part of the cache changes. The kernels' part is covered by their source.
 enum { HOST_LAYOUT = 4 };
+
+enum { HELD_TABLES = sizeof(CachedTables) / sizeof(void *) };
+
+// A device table that waits on the host until the whole cache has been checked.
+typedef struct HeldTable {
+    Buffer *buffer;
+    char *rows;
+    size_t first, size; // in bytes. The null row is not sent
+} HeldTable;
 
 // Saving and loading share one list of fields, in transfer_all, so that they cannot disagree.
 typedef struct Transfer {
@@ -15,6 +24,10 @@ typedef struct Transfer {
     const Physics *old; // when loading
     bool omits_statics;
     uint32_t listed_count; // see list_saved_bodies
+    bool holds_tables;     // it is loading a cache that must be checked
+    CachedTables cached;
+    HeldTable held[HELD_TABLES];
+    uint32_t held_count;
 } Transfer;
 
 static void transfer_bytes(const Transfer *transfer, void *data, size_t size) {
@@ -52,9 +65,6 @@ static void transfer_pool(const Transfer *transfer, IdPool *pool) {
     TRANSFER_VALUE(transfer, pool->highest);
     TRANSFER_VALUE(transfer, pool->ready);
     pool->returned.count = TRANSFER_ARRAY(transfer, pool->returned, pool->returned.count);
-    if (transfer->reader && !transfer->reader->failed) {
-        transfer->reader->failed = !id_pool_reserve(pool, 0);
-    }
 }
 
 static void transfer_table(const Transfer *transfer, Table *table) {
@@ -70,6 +80,25 @@ static void transfer_buffer(const Transfer *transfer, Buffer *buffer, size_t cou
     } else {
         buffer_load(transfer->physics->device, buffer, transfer->reader);
     }
+}
+
+// Returns the host's copy, if the table is held.
+static void *transfer_rows(Transfer *transfer, Buffer *buffer, size_t count, size_t row_size, bool has_null_row) {
+    if (!transfer->holds_tables) {
+        transfer_buffer(transfer, buffer, count, row_size);
+        return NULL;
+    }
+    ByteReader block = bytes_get_block(transfer->reader);
+    // A table that has only its null row may not have been allocated.
+    bool is_whole = block.left == count * row_size || (block.left == 0 && count == has_null_row);
+    char *rows = is_whole ? allocate(count, row_size) : NULL;
+    size_t first = has_null_row ? row_size : 0;
+    transfer->reader->failed |= !rows;
+    if (rows && block.left > first) {
+        memcpy(rows + first, block.at + first, block.left - first);
+    }
+    transfer->held[transfer->held_count++] = (HeldTable){buffer, rows, first, count * row_size};
+    return rows;
 }
 
 bool list_saved_bodies(Physics *physics, uint32_t *count) {
@@ -95,11 +124,10 @@ void copy_body_rows(Physics *physics, const Buffer *table, size_t row_size, uint
            &physics->other.saved_rows);
 }
 
-static void transfer_body_buffer(const Transfer *transfer, Buffer *table, size_t row_size) {
+static void *transfer_body_buffer(Transfer *transfer, Buffer *table, size_t row_size) {
     Physics *physics = transfer->physics;
     if (!transfer->omits_statics) {
-        transfer_buffer(transfer, table, physics_body_end(physics), row_size);
-        return;
+        return transfer_rows(transfer, table, physics_body_end(physics), row_size, true);
     }
     if (transfer->writer) {
         copy_body_rows(physics, table, row_size, transfer->listed_count, false);
@@ -108,6 +136,7 @@ static void transfer_body_buffer(const Transfer *transfer, Buffer *table, size_t
     if (transfer->reader && !transfer->reader->failed) {
         copy_body_rows(physics, table, row_size, transfer->listed_count, true);
     }
+    return NULL;
 }
 
 // Gives the static bodies' shapes the indices and rows that they have in the old world, and clears the others.
@@ -171,17 +200,21 @@ static void transfer_all(Transfer *transfer) {
         transfer_table(transfer, &physics->shapes);
     }
 
-    transfer_body_buffer(transfer, &physics->body.poses, sizeof(Pose));
-    transfer_body_buffer(transfer, &physics->body.motions, sizeof(Motion));
-    transfer_body_buffer(transfer, &physics->body.rests, sizeof(Rest));
-    transfer_body_buffer(transfer, &physics->body.loads, sizeof(Load));
-    transfer_body_buffer(transfer, &physics->body.graph, sizeof(BodyNode));
-    transfer_body_buffer(transfer, &physics->body.strains, sizeof(BodyStrain));
-    transfer_buffer(transfer, &physics->pair.pairs, physics->next.pair_end, sizeof(Pair));
-    transfer_buffer(transfer, &physics->pair.built_at, physics->next.pair_end, sizeof(Pose));
-    transfer_buffer(transfer, &physics->pair.manifolds, physics->next.pair_end, MANIFOLD_SIZE(physics->dimensions));
-    transfer_buffer(transfer, &physics->pair.free_slots, physics->next.free_count, sizeof(uint32_t));
-    transfer_buffer(transfer, &physics->other.joints, id_pool_end(&physics->joints.ids), sizeof(Joint));
+    CachedTables *cached = &transfer->cached;
+    PairBuffers *pair = &physics->pair;
+    uint32_t pair_end = physics->next.pair_end;
+    cached->poses = transfer_body_buffer(transfer, &physics->body.poses, sizeof(Pose));
+    cached->motions = transfer_body_buffer(transfer, &physics->body.motions, sizeof(Motion));
+    cached->rests = transfer_body_buffer(transfer, &physics->body.rests, sizeof(Rest));
+    cached->loads = transfer_body_buffer(transfer, &physics->body.loads, sizeof(Load));
+    cached->graph = transfer_body_buffer(transfer, &physics->body.graph, sizeof(BodyNode));
+    cached->strains = transfer_body_buffer(transfer, &physics->body.strains, sizeof(BodyStrain));
+    cached->pairs = transfer_rows(transfer, &pair->pairs, pair_end, sizeof(Pair), true);
+    cached->built_at = transfer_rows(transfer, &pair->built_at, pair_end, sizeof(Pose), true);
+    cached->manifolds = transfer_rows(transfer, &pair->manifolds, pair_end, MANIFOLD_SIZE(physics->dimensions), true);
+    cached->free_slots = transfer_rows(transfer, &pair->free_slots, physics->next.free_count, sizeof(uint32_t), false);
+    cached->joints =
+        transfer_rows(transfer, &physics->other.joints, id_pool_end(&physics->joints.ids), sizeof(Joint), true);
 }
 
 static uint64_t fingerprint(void) {
@@ -208,21 +241,55 @@ bool physics_can_load_cache(ByteReader cache) {
     return saved_fingerprint == fingerprint();
 }
 
-bool physics_load_cache(Physics *physics, const Physics *old, ByteReader *reader) {
+static bool reserve_pools(Physics *physics) {
+    return id_pool_reserve(&physics->body_ids, 0) && id_pool_reserve(&physics->shape_ids, 0) &&
+           id_pool_reserve(&physics->proxy_ids, 0) && id_pool_reserve(&physics->joints.ids, 0);
+}
+
+static bool load_checked(Transfer *transfer) {
+    Physics *physics = transfer->physics;
+    BuiltTables built;
+    bool ok = built_tables_copy(physics, &built);
+    if (ok) {
+        transfer_all(transfer);
+    }
+    ok = ok && bytes_ok(transfer->reader) && cache_check_bodies(physics, &built, &transfer->cached) &&
+         proxy_cache_load(physics, transfer->old, transfer->reader) &&
+         cache_check_pairs(physics, &built, &transfer->cached);
+    for (const HeldTable *table = transfer->held; table < transfer->held + transfer->held_count; table++) {
+        if (ok && table->size > table->first) {
+            buffer_upload(physics->device, table->buffer, table->first, table->rows + table->first,
+                          table->size - table->first);
+        }
+        free(table->rows);
+    }
+    built_tables_free(&built);
+    return ok;
+}
+
+static bool load_checkpoint(Transfer *transfer) {
+    transfer_all(transfer);
+    return bytes_ok(transfer->reader) && relink_shape_geometry(transfer->physics) &&
+           proxy_cache_load(transfer->physics, transfer->old, transfer->reader);
+}
+
+bool physics_load_cache(Physics *physics, const Physics *old, bool is_checkpoint, ByteReader *reader) {
     uint64_t saved_fingerprint;
     BYTES_GET(reader, saved_fingerprint);
     if (saved_fingerprint != fingerprint()) {
         log_warning("this save is from another build of Keel: it plays on, but not bit for bit");
         return true;
     }
-    transfer_all(&(Transfer){physics, NULL, reader, old, .omits_statics = physics->lacks_statics});
+    Transfer transfer = {physics, NULL, reader, old, physics->lacks_statics, .holds_tables = !is_checkpoint};
+    if (!(is_checkpoint ? load_checkpoint : load_checked)(&transfer) || !reserve_pools(physics)) {
+        return false;
+    }
     Tick *next = &physics->next;
     next->constraint_room = 0;
     next->bodies_to_list = next->body_count = physics->moving.count;
     physics_forget_states(physics);
     // The bodies that wanted events may have been removed, with their end events still to come.
-    return bytes_ok(reader) && relink_shape_geometry(physics) && proxy_cache_load(physics, old, reader) &&
-           (!next->reports || load_event_program(physics)) &&
+    return (!next->reports || load_event_program(physics)) &&
            (next->pair_end == 1 || storage_fit_pairs(physics, next->pair_end - 1)) && physics_apply_edits(physics);
 }
 

@@ -90,8 +90,8 @@ bool history_restore(History *history, uint64_t tick, keel_world *world, void *s
         if (checkpoint->tick == tick) {
             const BaseSave *base = checkpoint->base;
             bool needs_base = !checkpoint->save || base != current_base(history, world);
-            if ((needs_base && !keel_world_restore(world, base->bytes, base->size)) ||
-                (checkpoint->save && !keel_world_restore(world, checkpoint->save, checkpoint->size))) {
+            if ((needs_base && !world_restore_checkpoint(world, base->bytes, base->size)) ||
+                (checkpoint->save && !world_restore_checkpoint(world, checkpoint->save, checkpoint->size))) {
                 return false;
             }
             history->static_stamp = world_static_stamp(world);

@@ -9,6 +9,7 @@ typedef struct RestoreContext {
     const keel_world *old; // the world that is being replaced, for what outlives a restore
     uint32_t version;      // of the chunk: from 1 to the row's own
     ByteReader state, cache;
+    bool is_checkpoint; // this world wrote it, so its cache needs no checks
 } RestoreContext;
 
 enum { CHUNK_TAG_SIZE = 4, MAX_SYSTEMS = 32 };
@@ -52,7 +53,7 @@ typedef struct WorldSystem {
     void (*save)(keel_world *world, ByteWriter *writer);
     bool (*restore)(keel_world *world, RestoreContext *from);
     // The cache: what this build needs to continue bit for bit. It is restored after every row's state, and must be
-    // ignored if it is empty or another build's.
+    // ignored if it is empty or another build's. If this fails, the restore starts again without any cache.
     void (*save_cache)(keel_world *world, ByteWriter *writer);
     bool (*restore_cache)(keel_world *world, RestoreContext *from);
     // Runs once the restore can no longer be refused, to move what is costly to copy out of the world that it replaces.

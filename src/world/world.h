@@ -35,6 +35,7 @@ bool world_apply_edits(keel_world *world);
 // A save that leaves out hulls and meshes, which world_hold_shapes must keep. Only that world can restore it.
 // One that omits the static bodies too takes them from the world, which must then have the same ones.
 void *world_checkpoint(keel_world *world, bool omits_statics, size_t *size);
+bool world_restore_checkpoint(keel_world *world, const void *bytes, size_t size);
 // Keeps the shapes that a checkpoint of this moment needs. Release them before the world is destroyed. NULL on failure.
 typedef struct HeldShapes HeldShapes;
 HeldShapes *world_hold_shapes(keel_world *world, bool omits_statics);

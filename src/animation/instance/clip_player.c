@@ -223,7 +223,8 @@ void clip_player_load(ClipPlayer *player, ClipBakeContext context, ByteReader *r
         clip.name = name;
         PlayingClip *playing = &player->playing[layer];
         if (!name) {
-            *playing = (PlayingClip){.clip.blend_time = clip.blend_time, .has_stopped = saved.has_stopped};
+            *playing = (PlayingClip){.clip.blend_time = isfinite(clip.blend_time) ? clip.blend_time : 0,
+                                     .has_stopped = saved.has_stopped};
             player->layers |= (uint32_t)(saved.has_stopped != 0) << layer;
         } else if (clip_player_play(player, context, layer, &clip)) {
             playing->time = isfinite(saved.time) ? saved.time : 0;

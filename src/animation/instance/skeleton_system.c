@@ -215,7 +215,7 @@ bool skeletons_load_cache(SkeletonSystem *system, ByteReader *reader) {
     for (uint32_t i = 0; animator_was_loaded(system->animator) && i < system->instances.count; i++) {
         uint32_t is_posed;
         BYTES_GET(reader, is_posed);
-        system->instances.items[i].is_posed = is_posed;
+        system->instances.items[i].is_posed = is_posed && system->instances.items[i].is_used;
     }
     return bytes_ok(reader) && device_ok(system->device);
 }

@@ -1,6 +1,7 @@
 // Steps the four state machines: evaluates conditions, takes transitions and fills the slots.
 #include "animation/animator.h"
 #include "animation/layers/layers_internal.h"
+#include "base/error.h"
 
 #include <math.h>
 #include <string.h>
@@ -166,6 +167,16 @@ const char *layers_name(const Layers *layers, const Rig *rig, keel_layer layer) 
     uint32_t action = layers->machines[layer].action;
     bool is_custom = action >= FIRST_CUSTOM_ACTION && rig_action_clip(rig, action);
     return is_custom ? rig->actions[action - FIRST_CUSTOM_ACTION].name : current_state(layers, layer)->name;
+}
+
+bool layers_check(const Layers *layers, const Rig *rig) {
+    for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
+        const LayerMachine *machine = &layers->machines[layer];
+        if (machine->state >= state_tables[layer].state_count || !rig_action_clip(rig, machine->action)) {
+            return FAIL("layer %d is in a state or an action that does not exist", (int)layer);
+        }
+    }
+    return rig_action_clip(rig, layers->strike_action) || FAIL("it strikes with an action that does not exist");
 }
 
 bool layers_getting_up(const Layers *layers) {

@@ -107,5 +107,8 @@ const char *rig_action_name(const Rig *rig, uint32_t action);
 // Returns the action's number, or NO_INDEX with the nearest names in the last error.
 uint32_t layers_find_action(const Rig *rig, const char *name);
 
+// For layers from a save: whether their states and actions exist.
+bool layers_check(const Layers *layers, const Rig *rig);
+
 // While this is true, the mover should stand still.
 bool layers_getting_up(const Layers *layers);

@@ -122,10 +122,10 @@ static const Transition look_transitions[] = {
 #define ROWS(array) array, COUNT_OF(array)
 
 const StateTable state_tables[] = {
-    [KEEL_LAYER_IDLE] = {idle_states, ROWS(idle_transitions), ROWS(idle_blend_times)},
-    [KEEL_LAYER_LOCOMOTION] = {move_states, ROWS(move_transitions), ROWS(move_blend_times)},
-    [KEEL_LAYER_ACTION] = {action_states, ROWS(action_transitions), ROWS(action_blend_times)},
-    [KEEL_LAYER_LOOK] = {look_states, ROWS(look_transitions), NULL, 0},
+    [KEEL_LAYER_IDLE] = {ROWS(idle_states), ROWS(idle_transitions), ROWS(idle_blend_times)},
+    [KEEL_LAYER_LOCOMOTION] = {ROWS(move_states), ROWS(move_transitions), ROWS(move_blend_times)},
+    [KEEL_LAYER_ACTION] = {ROWS(action_states), ROWS(action_transitions), ROWS(action_blend_times)},
+    [KEEL_LAYER_LOOK] = {ROWS(look_states), ROWS(look_transitions), NULL, 0},
 };
 
 const Transition *state_transition(const StateTable *table, uint32_t state, uint32_t conditions) {

@@ -103,6 +103,7 @@ typedef struct BlendTime {
 
 typedef struct StateTable {
     const State *states;
+    size_t state_count;
     const Transition *transitions;
     size_t transition_count;
     const BlendTime *blend_times;

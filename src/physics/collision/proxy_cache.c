@@ -1,10 +1,12 @@
 // The proxies' part of a save's cache. A static proxy that has been searched follows from its shape, so a mesh's
 // triangles are not saved. If the world that is being replaced has the same static shapes, its proxies and trees are
 // taken over. Otherwise they are fitted again by the kernel that first fitted them, which gives the same bits.
+#include "base/row_check.h"
 #include "compute/buffer_bytes.h"
 #include "physics/physics_internal.h"
 
 enum { FITS_PER_LAUNCH = 1 << 14 };
+static const float beyond_any_aabb = 1e12F;
 
 // Copies the rows of the moving and the unsearched proxies to or from `saved_proxies`.
 static void copy_rows(Physics *physics, bool restores) {
@@ -62,7 +64,8 @@ static bool load_records(Physics *physics, ByteReader *reader) {
     for (uint32_t count = bytes_get_count(reader, sizeof(uint32_t)); count > 0; count--) {
         uint32_t proxy;
         BYTES_GET(reader, proxy);
-        if (!(proxy < end || FAIL("it is damaged: there is no proxy %u", proxy)) ||
+        bool is_static = proxy && proxy < end && records[proxy].tree == TREE_STATIC && !records[proxy].is_unsearched;
+        if (!(is_static || FAIL("proxy %u is not a static one, or is listed twice", proxy)) ||
             !ARRAY_PUSH(physics->unsearched, proxy)) {
             return false;
         }
@@ -108,12 +111,36 @@ static bool has_same_statics(const Physics *physics, const Physics *old) {
     return is_same;
 }
 
+// The shape and the piece follow from the proxy's index, and a free proxy's AABB is empty.
+static bool load_rows(Physics *physics, ByteReader block) {
+    uint32_t count = physics->tree_members.count;
+    SavedProxy *rows = NEW(SavedProxy, count);
+    if (!rows) {
+        return false;
+    }
+    bytes_get(&block, rows, count * sizeof *rows);
+    bool ok = bytes_ok(&block);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        uint32_t proxy = physics->tree_members.items[i], shape = physics->proxies.items[proxy].shape;
+        Proxy *now = &rows[i].now;
+        ok = (now->shape == shape && (shape ? now->piece == proxy - shape_at(physics, shape)->first_proxy
+                                            : now->low[0] > beyond_any_aabb && now->high[0] < -beyond_any_aabb)) ||
+             FAIL("proxy %u is not its shape's", proxy);
+    }
+    ok = ok && rows_check("proxy", rows, count, sizeof *rows, (WordRule[]){BELOW(SavedProxy, moved, 4), {0}});
+    buffer_upload(physics->device, &physics->proxy.saved_proxies, 0, rows, ok ? count * sizeof *rows : 0);
+    free(rows);
+    return ok;
+}
+
 bool proxy_cache_load(Physics *physics, const Physics *old, ByteReader *reader) {
     if (!load_records(physics, reader) || !list_saved_proxies(physics) ||
         !ARRAY_RESERVE(physics->proxy_edits, MIN(id_pool_end(&physics->proxy_ids), FITS_PER_LAUNCH))) {
         return false;
     }
-    buffer_load(physics->device, &physics->proxy.saved_proxies, reader);
+    if (!load_rows(physics, bytes_get_block(reader))) {
+        return false;
+    }
     physics->keeps_statics = has_same_statics(physics, old);
     return bytes_ok(reader) && (physics->keeps_statics || internal_faces_reload(physics));
 }

@@ -1,4 +1,5 @@
 // Saves and restores joints.
+#include "base/row_check.h"
 #include "def/joint_def.h"
 #include "physics/joint/joint_internal.h"
 #include "physics/pose.h"
@@ -78,9 +79,11 @@ static bool load_joint(Physics *physics, uint32_t index, uint32_t generation, By
     bytes_get_record(reader, &saved, sizeof saved);
     JointRecord record = {generation, saved.body_a, saved.body_b, .wheel_count = saved.wheel_count,
                           .def = saved.has_def ? saved.def : recovered_def(&saved, physics->dimensions)};
-    if (!bytes_ok(reader) || !joint_def_check(&record.def) || !joint_axes_check(&record.def, physics->dimensions) ||
-        joint_kind_of(record.def.type) != saved.kind || saved.body_a == saved.body_b ||
-        !is_body_or_world(physics, saved.body_a) || !is_body_or_world(physics, saved.body_b)) {
+    const Pose frames[] = {saved.frame_a, saved.frame_b};
+    if (!bytes_ok(reader) || !rows_check("frame", frames, 2, sizeof(Pose), NULL) || !joint_def_check(&record.def) ||
+        !joint_axes_check(&record.def, physics->dimensions) || joint_kind_of(record.def.type) != saved.kind ||
+        saved.body_a == saved.body_b || !is_body_or_world(physics, saved.body_a) ||
+        !is_body_or_world(physics, saved.body_b)) {
         return FAIL("joint %u is damaged", index);
     }
     JointEdit edit = {pose_combine(pose_inverse(physics_body_centre(physics, saved.body_a)), saved.frame_a),

@@ -92,6 +92,11 @@ static bool read_cache(const ShapeStore *store, ByteReader reader, GeometryCache
             return false;
         }
     }
+    for (uint32_t i = 0; i < cache->list.count; i++) {
+        if (!geometry_check(cache->list.items[i], cache)) {
+            return FAIL_IN("shape %u is damaged", i);
+        }
+    }
     return (saved.format == 1 || read_states(&reader, cache)) &&
            (reader.left == 0 || FAIL("%zu bytes follow their end", reader.left));
 }

@@ -78,6 +78,8 @@ void shape_store_save(const ShapeStore *store, ByteWriter *writer);
 // Loads exactly what shape_store_save wrote, into a store that no body uses yet. The store's other geometry is kept, so
 // every keel_shape stays valid. A failure changes nothing.
 bool shape_store_load(ShapeStore *store, const void *bytes, size_t size);
+// For a shape from a save: if it is a handle, it must be the one that making its geometry would have returned.
+bool shape_store_handle_check(const ShapeStore *store, const keel_shape *shape);
 // Gives an empty store the shapes of another, of the same dimensions. If it may borrow them, then it must load none,
 // and has no device rows, until shape_store_take_over. After that call, `from` can only be destroyed.
 bool shape_store_copy(ShapeStore *store, const ShapeStore *from, bool may_borrow);

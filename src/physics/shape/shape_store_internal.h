@@ -34,6 +34,8 @@ void shape_store_note_use(ShapeStore *store, GeometryUse *use);
 // For each geometry in the cache, whether to keep it in memory, or in a save. The caller frees the list.
 bool *shape_store_wanted(const ShapeStore *store, bool is_for_save);
 void shape_store_upload(ShapeStore *store, const Geometry *geometry);
+// For geometry from a save. A compound's parts must have their rows in the cache.
+bool geometry_check(const Geometry *geometry, const GeometryCache *cache);
 // Multiplies the mass and inertia by `density`.
 ShapeData shape_data_of(MassProperties own, float density, const Shape *parts, uint32_t count);
 // Moves a part from the body's frame to the centre-of-mass frame, and grows the centre's reach to hold it.

@@ -1,4 +1,5 @@
 // The NPCS chunk of a save. Files are stored by path, and types and custom events by name.
+#include "base/row_check.h"
 #include "world/npc/npc_system.h"
 
 // The library's files and a type's custom events accumulate across restores, so a hash leaves them out.
@@ -73,6 +74,20 @@ static bool remap_events(ByteReader *reader, NpcType *type, NpcAgent *agent) {
     return true;
 }
 
+static bool saved_npc_check(const SavedNpc *saved) {
+    const WordRule rules[] = {RULE_RUN(SavedNpc, body, agent.health, RULE_ANY, 0),
+                              BELOW(SavedNpc, agent.animator.playback.facing, FACING_LEFT + 1),
+                              ANY_BITS(SavedNpc, agent.task),
+                              ANY_BITS(SavedNpc, agent.pending),
+                              ANY_BITS(SavedNpc, teleports),
+                              ANY_BITS(SavedNpc, layer),
+                              ANY_BITS(SavedNpc, last_punch),
+                              {0}};
+    return rows_check("an NPC", saved, 1, sizeof *saved, rules) && draw_layer_check(saved->layer) &&
+           (isfinite(saved->agent.animator.playback.phase) || FAIL("an NPC's animation is damaged")) &&
+           (!saved->body.id != !saved->character.id || FAIL("an NPC must have either a body or a character"));
+}
+
 static bool load_npc(keel_world *world, ByteReader *reader, const FileMap *files, WorldNpc *npc) {
     SavedNpc *saved = &npc->saved;
     uint32_t file, index;
@@ -81,6 +96,9 @@ static bool load_npc(keel_world *world, ByteReader *reader, const FileMap *files
     bytes_get_record(reader, saved, sizeof *saved);
     if (file >= files->count) {
         return FAIL("it names an NPC file that it does not list");
+    }
+    if (!saved_npc_check(saved)) {
+        return false;
     }
     if (name && !(npc->name = text_copy(name))) {
         return false;

@@ -78,26 +78,36 @@ static bool restore_state(keel_world *world, const WorldSystem *system, RestoreC
             FAIL("it is damaged: its chunk \"%s\" has %zu bytes too many", system->tag, from->state.left));
 }
 
-static bool restore_systems(keel_world *world, const keel_world *old, const Chunk *chunks) {
+// One restore of a save.
+typedef struct Restore {
+    Chunk chunks[MAX_SYSTEMS];
+    bool is_checkpoint, drops_caches;
+    bool has_failed_in_cache;
+} Restore;
+
+static bool restore_systems(keel_world *world, const keel_world *old, Restore *restore) {
     RestoreContext from[MAX_SYSTEMS];
     bool ok = true;
     for (uint32_t i = 0; ok && i < world_system_count; i++) {
         const WorldSystem *system = world_systems[i];
-        from[i] = (RestoreContext){old, chunks[i].version, chunks[i].state, chunks[i].cache};
+        const Chunk *chunk = &restore->chunks[i];
+        from[i] = (RestoreContext){old, chunk->version, chunk->state,
+                                   restore->drops_caches ? (ByteReader){0} : chunk->cache, restore->is_checkpoint};
         ok = (!system->create || system->create(world)) && (!from[i].version || restore_state(world, system, &from[i]));
     }
-    for (uint32_t i = 0; ok && i < world_system_count; i++) {
-        ok = !from[i].version || !world_systems[i]->restore_cache || world_systems[i]->restore_cache(world, &from[i]);
+    for (uint32_t i = 0; ok && !restore->drops_caches && i < world_system_count; i++) {
+        const WorldSystem *system = world_systems[i];
+        ok = !from[i].version || !system->restore_cache || system->restore_cache(world, &from[i]) ||
+             FAIL_IN("%s", system->name);
+        restore->has_failed_in_cache = !ok;
     }
     return ok;
 }
 
 // The new systems are built beside the old, so that a refused save leaves the world unchanged.
-static bool restore_chunks(keel_world *world, ByteReader reader) {
-    Chunk chunks[MAX_SYSTEMS];
+static bool replace_systems(keel_world *world, Restore *restore) {
     keel_world staged = world_without_systems(world);
-    bool ok =
-        save_find_chunks(reader, world_systems, world_system_count, chunks) && restore_systems(&staged, world, chunks);
+    bool ok = restore_systems(&staged, world, restore);
     for (uint32_t i = 0; ok && i < world_system_count; i++) {
         if (world_systems[i]->take_over) {
             world_systems[i]->take_over(&staged, world);
@@ -111,21 +121,43 @@ static bool restore_chunks(keel_world *world, ByteReader reader) {
     return ok && world_apply_edits(world);
 }
 
-bool keel_world_restore(keel_world *world, const void *bytes, size_t size) {
-    BEGIN_CALL(world, CALL_CONTROLS, false);
+// The state is enough to play on, so a cache that cannot be used does not cost the player the save.
+static bool restore_chunks(keel_world *world, ByteReader reader, Restore *restore) {
+    if (!save_find_chunks(reader, world_systems, world_system_count, restore->chunks)) {
+        return false;
+    }
+    bool ok = replace_systems(world, restore);
+    if (ok || !restore->has_failed_in_cache || restore->is_checkpoint) {
+        return ok;
+    }
+    log_warning("this save's cache cannot be used, so it plays on, but not bit for bit: %s", keel_last_error());
+    restore->drops_caches = true;
+    return replace_systems(world, restore);
+}
+
+static bool restore_world(keel_world *world, const void *bytes, size_t size, Restore *restore) {
     ByteReader reader = {bytes, bytes ? size : 0, false};
     uint32_t format;
     if (!container_open(&save_container, &reader, &format)) {
         return false;
     }
     if (format == save_container.format) {
-        return restore_chunks(world, reader);
+        return restore_chunks(world, reader, restore);
     }
     ByteWriter migrated = {0};
     bool ok = format1_migrate(reader, &migrated) &&
-              restore_chunks(world, (ByteReader){migrated.bytes.items, migrated.bytes.count, false});
+              restore_chunks(world, (ByteReader){migrated.bytes.items, migrated.bytes.count, false}, restore);
     free(migrated.bytes.items);
     return ok;
+}
+
+bool keel_world_restore(keel_world *world, const void *bytes, size_t size) {
+    BEGIN_CALL(world, CALL_CONTROLS, false);
+    return restore_world(world, bytes, size, &(Restore){0});
+}
+
+bool world_restore_checkpoint(keel_world *world, const void *bytes, size_t size) {
+    return restore_world(world, bytes, size, &(Restore){.is_checkpoint = true});
 }
 
 bool keel_world_restore_file(keel_world *world, const char *path) {

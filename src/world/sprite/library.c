@@ -146,7 +146,8 @@ static TileMap *unpack_tile_map(ByteReader packed, const Flipbooks *books) {
     }
     def.rows = rows;
     def.legend = legend;
-    TileMap *map = rows && legend && bytes_ok(&packed) ? tile_map_create(&def, books) : NULL;
+    TileMap *map =
+        rows && legend && bytes_ok(&packed) && tile_map_def_check(&def, 2) ? tile_map_create(&def, books) : NULL;
     free(rows);
     free(legend);
     return map;

@@ -1,4 +1,5 @@
 // The SPRT chunk of a save. Atlases are stored as their definitions, and animations by name.
+#include "base/row_check.h"
 #include "world/sprite/sprite_system.h"
 
 // The library keeps what was loaded before a restore, so equal worlds may number their atlases differently. A hash gets
@@ -71,7 +72,9 @@ static bool remap_atlas(const SpriteRestorer *in, uint32_t *index) {
 static bool load_sprite(SpriteRestorer *in, WorldSprite *sprite) {
     BYTES_GET(in->reader, sprite->atlas);
     bytes_get_record(in->reader, &sprite->saved, sizeof sprite->saved);
-    bool ok = remap_atlas(in, &sprite->atlas) && saved_sprite_check(&sprite->saved);
+    bool ok = remap_atlas(in, &sprite->atlas) && saved_sprite_check(&sprite->saved) &&
+              ((isfinite(sprite->saved.playback.phase) && sprite->saved.playback.facing <= FACING_LEFT) ||
+               FAIL("a sprite's animation is damaged"));
     for (int facing = FACING_RIGHT; ok && facing <= FACING_LEFT; facing++) {
         const char *name = bytes_get_text(in->reader);
         ok = atlas_require(in->library->atlases.items[sprite->atlas].atlas, name ? name : "",
@@ -89,7 +92,9 @@ static bool load_map(SpriteRestorer *in, WorldTileMap *map) {
     }
     bytes_get_record(in->reader, &map->saved, sizeof map->saved);
     uint32_t count = bytes_get_count(in->reader, sizeof(keel_body));
-    if (!ARRAY_RESERVE(map->colliders, count)) {
+    if (!draw_layer_check(map->saved.layer) ||
+        !rows_check("a tile map's parallax", map->saved.parallax, 1, sizeof map->saved.parallax, NULL) ||
+        !ARRAY_RESERVE(map->colliders, count)) {
         return false;
     }
     while (map->colliders.count < count) {

@@ -64,7 +64,8 @@ static void save(keel_world *world, ByteWriter *writer) {
 }
 
 static bool restore(keel_world *world, RestoreContext *from) {
-    return physics_load(world->physics, from->old->physics, world->tick_count, &from->state, from->cache);
+    return physics_load(world->physics, from->old->physics, world->tick_count, from->is_checkpoint, &from->state,
+                        from->cache);
 }
 
 static void save_cache(keel_world *world, ByteWriter *writer) {
@@ -72,7 +73,7 @@ static void save_cache(keel_world *world, ByteWriter *writer) {
 }
 
 static bool restore_cache(keel_world *world, RestoreContext *from) {
-    return physics_load_cache(world->physics, from->old->physics, &from->cache);
+    return physics_load_cache(world->physics, from->old->physics, from->is_checkpoint, &from->cache);
 }
 
 static void take_over(keel_world *world, keel_world *old) {
