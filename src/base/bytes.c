@@ -40,8 +40,12 @@ void bytes_put_text(ByteWriter *writer, const char *text) {
     bytes_put_block(writer, text, text ? strlen(text) + 1 : 0);
 }
 
+static const char *translated(PathMap *paths, const char *path) {
+    return paths && path ? paths->translate(paths, path) : path;
+}
+
 void bytes_put_path(ByteWriter *writer, const char *path) {
-    bytes_put_text(writer, writer->is_for_hash ? NULL : path);
+    bytes_put_text(writer, writer->is_for_hash ? NULL : translated(writer->paths, path));
 }
 
 static ByteReader take(ByteReader *reader, size_t size) {
@@ -78,6 +82,10 @@ const char *bytes_get_text(ByteReader *reader) {
     ByteReader block = bytes_get_block(reader);
     reader->failed |= block.left > 0 && block.at[block.left - 1] != '\0';
     return block.left > 0 && !reader->failed ? block.at : NULL;
+}
+
+const char *bytes_get_path(ByteReader *reader, PathMap *paths) {
+    return translated(paths, bytes_get_text(reader));
 }
 
 uint32_t bytes_get_count(ByteReader *reader, size_t least_size) {

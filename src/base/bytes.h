@@ -3,6 +3,11 @@
 
 #include "base/memory.h"
 
+// Translates paths on their way into or out of a save. A result lasts as long as the map.
+typedef struct PathMap {
+    const char *(*translate)(struct PathMap *map, const char *path);
+} PathMap;
+
 // Starts zeroed. The bytes are the caller's to free.
 typedef struct ByteWriter {
     ARRAY(char) bytes;
@@ -10,6 +15,7 @@ typedef struct ByteWriter {
     bool is_for_hash;   // the bytes will be hashed and never read, so they must be equal for equal worlds
     bool is_checkpoint; // they will be restored only into the world that wrote them, which keeps its geometry
     bool omits_statics; // and, in a checkpoint, only while that world has the same static bodies
+    PathMap *paths;     // or NULL
 } ByteWriter;
 
 // Appends `size` bytes for the caller to fill. The pointer lasts until the next call. NULL on failure.
@@ -21,7 +27,7 @@ void bytes_put(ByteWriter *writer, const void *data, size_t size);
 void bytes_put_block(ByteWriter *writer, const void *data, size_t size);
 // NULL is allowed.
 void bytes_put_text(ByteWriter *writer, const char *text);
-// A text that is left out of a hash, since one file can have many paths.
+// A text that goes through the writer's map. It is left out of a hash, since one file can have many paths.
 void bytes_put_path(ByteWriter *writer, const char *path);
 // For a block whose length is not known yet.
 size_t bytes_open_block(ByteWriter *writer);
@@ -41,6 +47,8 @@ ByteReader bytes_get_block(ByteReader *reader);
 void bytes_get_record(ByteReader *reader, void *record, size_t size);
 // The result points into the reader's bytes.
 const char *bytes_get_text(ByteReader *reader);
+// The map may be NULL.
+const char *bytes_get_path(ByteReader *reader, PathMap *paths);
 // Reads a count, and fails unless that many items of `least_size` bytes fit, so damage cannot ask for much memory.
 uint32_t bytes_get_count(ByteReader *reader, size_t least_size);
 // False, with the last error set, if anything was missing.

@@ -61,6 +61,6 @@ bool characters_conclude(CharacterSystem *system, Readback *readback);
 // Loading is into a new system, after the physics and the skeletons. Custom locomotion functions are taken from `old`.
 // The cache is loaded after the skeletons' cache.
 void characters_save(const CharacterSystem *system, ByteWriter *writer);
-bool characters_load(CharacterSystem *system, const CharacterSystem *old, ByteReader *reader);
+bool characters_load(CharacterSystem *system, const CharacterSystem *old, PathMap *paths, ByteReader *reader);
 void characters_save_cache(const CharacterSystem *system, ByteWriter *writer);
 bool characters_load_cache(CharacterSystem *system, ByteReader *reader);

@@ -108,10 +108,11 @@ static bool restore_state(CharacterSystem *system, Character *character, const S
     return ok && characters_set_parent(system, character, saved->parent);
 }
 
-static bool load_character(CharacterSystem *system, uint32_t slot, const SavedCharacter *saved, ByteReader *reader) {
+static bool load_character(CharacterSystem *system, uint32_t slot, const SavedCharacter *saved, PathMap *paths,
+                           ByteReader *reader) {
     keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
     keel_input input = KEEL_INPUT_DEFAULTS;
-    keel_character_def def = {.model = bytes_get_text(reader),
+    keel_character_def def = {.model = bytes_get_path(reader, paths),
                               .position = saved->position,
                               .heading = saved->heading,
                               .controller = &controller,
@@ -127,11 +128,12 @@ static bool load_character(CharacterSystem *system, uint32_t slot, const SavedCh
            characters_insert(system, &character, slot, saved->kinematic_proxy, saved->instance);
 }
 
-static bool load_slot(CharacterSystem *system, const CharacterSystem *old, uint32_t slot, ByteReader *reader) {
+static bool load_slot(CharacterSystem *system, const CharacterSystem *old, uint32_t slot, PathMap *paths,
+                      ByteReader *reader) {
     SavedCharacter saved = {0};
     bytes_get_record(reader, &saved, sizeof saved);
     if (!((uint32_t)saved.id.id == slot + 1 || FAIL("its id is damaged")) ||
-        (saved.kinematic_proxy && !load_character(system, slot, &saved, reader))) {
+        (saved.kinematic_proxy && !load_character(system, slot, &saved, paths, reader))) {
         return false;
     }
     Character *character = &system->list.items[slot];
@@ -205,14 +207,14 @@ static bool load_ragdolls(CharacterSystem *system, ByteReader *reader) {
     return bytes_ok(reader);
 }
 
-bool characters_load(CharacterSystem *system, const CharacterSystem *old, ByteReader *reader) {
+bool characters_load(CharacterSystem *system, const CharacterSystem *old, PathMap *paths, ByteReader *reader) {
     uint32_t count = bytes_get_count(reader, offsetof(SavedCharacter, user_data));
     if (!characters_reserve(system, count)) {
         return false;
     }
     system->list.count = count;
     for (uint32_t slot = 0; slot < count; slot++) {
-        if (!load_slot(system, old, slot, reader)) {
+        if (!load_slot(system, old, slot, paths, reader)) {
             return FAIL_IN("character %u", slot + 1);
         }
     }

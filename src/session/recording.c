@@ -2,8 +2,11 @@
 #include "session/recording.h"
 
 #include "base/hash.h"
+#include "base/path.h"
 #include "io/file.h"
 #include "io/output.h"
+#include "io/path_moved.h"
+#include "platform/folder.h"
 #include "platform/platform.h"
 #include "world/save/container.h"
 
@@ -11,7 +14,7 @@ static uint64_t checksum(const char *bytes, size_t size) {
     return hash_bytes(HASH_START, bytes, size);
 }
 
-// Formats 1 and 2 have one layout. They differ in how the world is hashed.
+// Format 2 hashes the world in another way than format 1, and ends with relative paths.
 static const Container container = {"KEELPLAY", "recording", 2, checksum};
 
 typedef struct SavedInput {
@@ -34,6 +37,13 @@ static void put_entry(ByteWriter *writer, const RecordingEntry *entry) {
     bytes_put_text(writer, stored_input_get(&entry->held_input).action);
 }
 
+// A shipped scene or character has a bare name, and needs none.
+static void put_relative_path(ByteWriter *writer, const char *recording_path, const char *path) {
+    char *relative = path && path[0] == '/' ? path_relative(recording_path, path) : NULL;
+    bytes_put_text(writer, relative);
+    free(relative);
+}
+
 bool recording_write(const Recording *recording, const char *path) {
     ByteWriter writer = {0};
     container_begin(&container, &writer);
@@ -46,6 +56,8 @@ bool recording_write(const Recording *recording, const char *path) {
     for (uint32_t i = 0; i < recording->entries.count; i++) {
         put_entry(&writer, &recording->entries.items[i]);
     }
+    put_relative_path(&writer, path, recording->scene);
+    put_relative_path(&writer, path, recording->character);
     bool ok = container_end(&container, &writer) &&
               output_write(path, OUTPUT_RECORDING, writer.bytes.items, writer.bytes.count);
     free(writer.bytes.items);
@@ -104,7 +116,25 @@ static bool get_entries(ByteReader *reader, Recording *recording) {
     return bytes_ok(reader);
 }
 
-static bool get_recording(ByteReader *reader, Recording *recording) {
+// The file may have moved with the recording, or stayed behind. If it is not found, the path is left for the error.
+static bool find_file(ByteReader *reader, const char *recording_path, char **path) {
+    const char *relative = reader->left ? bytes_get_text(reader) : NULL;
+    if (!*path || (*path)[0] != '/') {
+        return bytes_ok(reader);
+    }
+    char *found = relative ? path_beside(recording_path, relative) : NULL;
+    if (!found || !platform_is_file(found)) {
+        free(found);
+        found = platform_is_file(*path) ? NULL : path_find_moved(*path, recording_path);
+    }
+    if (found) {
+        free(*path);
+        *path = found;
+    }
+    return bytes_ok(reader);
+}
+
+static bool get_recording(ByteReader *reader, const char *path, Recording *recording) {
     uint32_t format;
     if (!container_open(&container, reader, &format)) {
         return false;
@@ -113,14 +143,15 @@ static bool get_recording(ByteReader *reader, Recording *recording) {
     bytes_get_record(reader, &recording->header, sizeof recording->header);
     return get_text(reader, &recording->level) && get_text(reader, &recording->scene) &&
            get_text(reader, &recording->character) && get_text(reader, &recording->device) &&
-           get_entries(reader, recording);
+           get_entries(reader, recording) && find_file(reader, path, &recording->scene) &&
+           find_file(reader, path, &recording->character);
 }
 
 bool recording_read(Recording *recording, const char *path) {
     size_t size = 0;
     char *bytes = file_read(path, &size);
     ByteReader reader = {bytes, size, false};
-    bool ok = bytes && (get_recording(&reader, recording) || FAIL_IN("%s", path));
+    bool ok = bytes && (get_recording(&reader, path, recording) || FAIL_IN("%s", path));
     free(bytes);
     return ok;
 }

@@ -15,8 +15,7 @@ static bool copy_world_state(const keel_session *old, keel_session *session) {
     free(save);
     memcpy(session->state, old->state, session->level.state_size);
     for (uint32_t i = 0; ok && i < scene->character_count; i++) {
-        keel_character character = {
-            world_public_id(session->world, i + 1)}; // the scene's characters have the first ids
+        keel_character character = world_scene_character(session->world, i);
         keel_controller existing = KEEL_CONTROLLER_DEFAULTS;
         ok = !keel_character_get_controller(session->world, character, &existing) ||
              keel_character_set_controller(session->world, character, &scene->characters[i].controller);

@@ -1,4 +1,6 @@
 // Fills a new world from a scene, and builds its script.
+#include "world/loading.h"
+
 #include "def/definitions.h"
 #include "scene/sprites.h"
 #include "world/script_runner.h"
@@ -7,9 +9,21 @@
 typedef struct SceneLoader {
     keel_world *world;
     const Scene *scene;
-    keel_shape *shapes;    // one for each of the scene's sources
-    uint64_t *first_ticks; // of each body
+    keel_shape *shapes;          // one for each of the scene's sources
+    ThingChange *const *changes; // NULL in a new world, which lacks everything
 } SceneLoader;
+
+static bool is_new(const SceneLoader *loader, ThingKind kind, uint32_t index) {
+    return !loader->changes || (index != SCENE_NO_BODY && loader->changes[kind][index] == THING_NEW);
+}
+
+static SceneThing *thing_at(const SceneLoader *loader, ThingKind kind, uint32_t index) {
+    return &loader->world->script.origin.things[kind][index];
+}
+
+static uint64_t first_tick_of(const SceneLoader *loader, uint32_t body) {
+    return body == SCENE_NO_BODY ? 0 : thing_at(loader, THING_BODY, body)->first_tick;
+}
 
 static keel_shape resolve(const SceneLoader *loader, keel_shape shape) {
     return shape.kind == SCENE_SHAPE_SOURCE ? loader->shapes[shape.geometry] : shape;
@@ -70,7 +84,6 @@ static bool schedule(keel_world *world, ScriptCommand command) {
 static bool schedule_lifetimes(const SceneLoader *loader) {
     for (uint32_t i = 0; i < loader->scene->life_count; i++) {
         const SceneLifetime *life = &loader->scene->lives[i];
-        loader->first_ticks[life->body] = script_tick_at(loader->world, life->add_at);
         if (!schedule(loader->world, (ScriptCommand){script_tick_at(loader->world, life->remove_at),
                                                      COMMAND_REMOVE_BODY, .index = life->body})) {
             return false;
@@ -81,7 +94,7 @@ static bool schedule_lifetimes(const SceneLoader *loader) {
 
 static bool load_body(const SceneLoader *loader, uint32_t index) {
     keel_world *world = loader->world;
-    ScriptCommand command = {loader->first_ticks[index], COMMAND_ADD_BODY, .index = index,
+    ScriptCommand command = {first_tick_of(loader, index), COMMAND_ADD_BODY, .index = index,
                              .body = loader->scene->bodies[index]};
     ScriptBody *scene_body = &world->script.scene_bodies.items[world->script.scene_bodies.count++];
     scene_body->is_late = command.tick > 0;
@@ -93,6 +106,7 @@ static bool load_body(const SceneLoader *loader, uint32_t index) {
     }
     command.body.name = NULL;
     command.body.shape = resolve(loader, command.body.shape);
+    scene_body->shape_kind = command.body.shape.kind;
     return scene_body->is_late ? schedule(world, command) : script_run_command(world, &command);
 }
 
@@ -111,17 +125,15 @@ static bool load_joint_command(keel_world *world, ScriptCommand command) {
 // A joint is added on the tick of the later of its bodies, and changes that were due before then follow at once.
 static bool load_joint(const SceneLoader *loader, uint32_t index) {
     const SceneJoint *joint = &loader->scene->joints[index];
-    ScriptCommand command = {.kind = COMMAND_ADD_JOINT, .index = index, .joint = *joint};
-    for (int end = 0; end < 2; end++) {
-        uint32_t body = joint->bodies[end];
-        command.tick = body == SCENE_NO_BODY ? command.tick : MAX(command.tick, loader->first_ticks[body]);
-    }
-    bool ok = load_joint_command(loader->world, command);
+    ScriptCommand command = {thing_at(loader, THING_JOINT, index)->first_tick, COMMAND_ADD_JOINT, .index = index,
+                             .joint = *joint};
+    // In a restored world, the script has its scheduled commands already.
+    bool ok = (loader->changes && command.tick) || load_joint_command(loader->world, command);
     for (uint32_t i = 0; ok && i < joint->change_count; i++) {
         command.kind = COMMAND_CHANGE_JOINT;
         command.tick = MAX(command.tick, script_tick_at(loader->world, joint->changes[i].at));
         command.joint.def = joint->changes[i].def;
-        ok = load_joint_command(loader->world, command);
+        ok = (loader->changes && command.tick) || load_joint_command(loader->world, command);
     }
     return ok;
 }
@@ -131,7 +143,7 @@ static bool load_body_change(const SceneLoader *loader, uint32_t index) {
     SceneBodyChange change = loader->scene->body_changes[index];
     change.def.name = NULL;
     change.def.shape = resolve(loader, change.def.shape);
-    uint64_t tick = MAX(loader->first_ticks[change.body], script_tick_at(loader->world, change.at));
+    uint64_t tick = MAX(first_tick_of(loader, change.body), script_tick_at(loader->world, change.at));
     return schedule(loader->world, (ScriptCommand){tick, COMMAND_CHANGE_BODY, .change = change});
 }
 
@@ -159,7 +171,8 @@ static bool load_query(const SceneLoader *loader, uint32_t index) {
 
 static bool load_path(const SceneLoader *loader, uint32_t index) {
     const ScenePath *path = &loader->scene->paths[index];
-    ScriptPath follower = {*path, loader->first_ticks[path->body], loader->scene->bodies[path->body].angular_velocity};
+    ScriptPath follower = {*path, first_tick_of(loader, path->body),
+                           loader->scene->bodies[path->body].angular_velocity};
     follower.path.points = NEW(keel_vec3, path->point_count);
     if (!follower.path.points || !ARRAY_PUSH(loader->world->script.paths, follower)) {
         free(follower.path.points);
@@ -171,8 +184,7 @@ static bool load_path(const SceneLoader *loader, uint32_t index) {
 
 static bool load_filter(const SceneLoader *loader, uint32_t index) {
     const SceneFilter *filter = &loader->scene->filters[index];
-    ScriptCommand command = {filter->body == SCENE_NO_BODY ? 0 : loader->first_ticks[filter->body], COMMAND_FILTER,
-                             .filter = *filter};
+    ScriptCommand command = {first_tick_of(loader, filter->body), COMMAND_FILTER, .filter = *filter};
     return command.tick ? schedule(loader->world, command) : script_run_command(loader->world, &command);
 }
 
@@ -191,15 +203,25 @@ static bool load_actions(Script *script, const SceneCharacter *from, const Chara
     return true;
 }
 
-static bool load_character(const SceneLoader *loader, uint32_t index) {
-    keel_world *world = loader->world;
+static bool add_character(const SceneLoader *loader, uint32_t index) {
     const SceneCharacter *from = &loader->scene->characters[index];
     keel_character_def def = from->def;
     def.controller = &from->controller;
-    keel_character character = keel_character_add(world, &def);
+    keel_character character = keel_character_add(loader->world, &def);
+    thing_at(loader, THING_CHARACTER, index)->id = character.id;
+    return (character.id && keel_character_set_scale(loader->world, character, 1, from->scale)) ||
+           FAIL_IN("characters[%u]", index);
+}
+
+static bool load_character(const SceneLoader *loader, uint32_t index) {
+    keel_world *world = loader->world;
+    const SceneCharacter *from = &loader->scene->characters[index];
+    if (!add_character(loader, index)) {
+        return false;
+    }
+    keel_character character = {thing_at(loader, THING_CHARACTER, index)->id};
     uint32_t first_action = world->script.actions.count;
-    bool ok = (character.id && keel_character_set_scale(world, character, 1, from->scale) &&
-               load_actions(&world->script, from, characters_find(world->characters, character))) ||
+    bool ok = load_actions(&world->script, from, characters_find(world->characters, character)) ||
               FAIL_IN("characters[%u]", index);
     for (uint32_t i = 0; ok && i < from->input_count; i++) {
         ScriptCommand command = {script_tick_at(world, from->inputs[i].at), COMMAND_INPUT, .index = index,
@@ -227,7 +249,9 @@ static bool load_each(const SceneLoader *loader, uint32_t count, bool (*load)(co
 }
 
 // Adds the atlases, the pixel camera, the tile maps and the sprites. The bodies must exist.
-static bool load_sprites(keel_world *world, const Scene *scene) {
+static bool load_sprites(const SceneLoader *loader) {
+    keel_world *world = loader->world;
+    const Scene *scene = loader->scene;
     const SceneSprites *from = scene->sprites;
     if (!from) {
         return true;
@@ -240,24 +264,30 @@ static bool load_sprites(keel_world *world, const Scene *scene) {
         ok = atlases[i + 1].id;
     }
     log_set_muted(false);
-    ok = ok && (!from->camera.size || keel_world_set_pixel_camera(world, &from->camera));
+    ok = ok && (!from->camera.size || loader->changes || keel_world_set_pixel_camera(world, &from->camera));
     for (uint32_t i = 0; ok && i < from->tile_maps.count; i++) {
         keel_tile_map_def def = from->tile_maps.items[i];
         def.atlas = atlases[def.atlas.id];
-        ok = keel_tile_map_add(world, &def).id || FAIL_IN("tile_maps[%u]", i);
+        ok = !is_new(loader, THING_TILE_MAP, i) ||
+             (thing_at(loader, THING_TILE_MAP, i)->id = keel_tile_map_add(world, &def).id) ||
+             FAIL_IN("tile_maps[%u]", i);
     }
     for (uint32_t i = 0; ok && i < from->sprites.count; i++) {
         keel_sprite_def def = from->sprites.items[i].def;
         uint32_t body = from->sprites.items[i].body;
         def.atlas = atlases[def.atlas.id];
-        def.body = body == SCENE_NO_BODY ? def.body : world->script.scene_bodies.items[body].body;
-        ok = keel_sprite_add(world, &def).id;
+        def.body = body == SCENE_NO_BODY ? def.body : script_body(world, body);
+        bool has_lost_body = loader->changes && body != SCENE_NO_BODY && !def.body.id;
+        ok = !is_new(loader, THING_SPRITE, i) || has_lost_body ||
+             (thing_at(loader, THING_SPRITE, i)->id = keel_sprite_add(world, &def).id);
     }
     free(atlases);
     return ok || FAIL_IN("%s", scene->path);
 }
 
-static bool load_npcs(keel_world *world, const Scene *scene) {
+static bool load_npcs(const SceneLoader *loader) {
+    keel_world *world = loader->world;
+    const Scene *scene = loader->scene;
     bool ok = true;
     log_set_muted(true); // the scene reader has already logged these files' warnings
     for (uint32_t i = 0; ok && i < scene->npc_file_count; i++) {
@@ -265,7 +295,8 @@ static bool load_npcs(keel_world *world, const Scene *scene) {
     }
     log_set_muted(false);
     for (uint32_t i = 0; ok && i < scene->npc_count; i++) {
-        ok = keel_npc_add(world, &scene->npcs[i]).id || FAIL_IN("npcs[%u]", i);
+        ok = !is_new(loader, THING_NPC, i) ||
+             (thing_at(loader, THING_NPC, i)->id = keel_npc_add(world, &scene->npcs[i]).id) || FAIL_IN("npcs[%u]", i);
     }
     return ok || FAIL_IN("%s", scene->path);
 }
@@ -273,9 +304,9 @@ static bool load_npcs(keel_world *world, const Scene *scene) {
 static bool populate(keel_world *world, const Scene *scene) {
     world_ids_set_plain(&world->ids, true);
     Script *script = &world->script;
-    SceneLoader loader = {world, scene, NEW(keel_shape, scene->shape_count), NEW(uint64_t, scene->body_count)};
+    SceneLoader loader = {world, scene, NEW(keel_shape, scene->shape_count), NULL};
     script->answers = NEW(SceneAnswer, scene->query_count);
-    bool ok = loader.shapes && loader.first_ticks && script->answers &&
+    bool ok = loader.shapes && script->answers && scene_origin_describe(&script->origin, scene, world->def.tick_rate) &&
               ARRAY_RESERVE(script->scene_bodies, scene->body_count) && make_shapes(&loader) &&
               schedule_lifetimes(&loader) && load_each(&loader, scene->body_count, load_body) &&
               load_each(&loader, scene->joint_count, load_joint) && load_each(&loader, scene->push_count, load_push) &&
@@ -284,10 +315,50 @@ static bool populate(keel_world *world, const Scene *scene) {
               load_each(&loader, scene->character_count, load_character) &&
               load_each(&loader, scene->path_count, load_path) && load_each(&loader, scene->filter_count, load_filter);
     free(loader.shapes);
-    free(loader.first_ticks);
     script_sort(script);
-    ok = ok && load_sprites(world, scene) && load_npcs(world, scene) && physics_apply_edits(world->physics);
+    ok = ok && load_sprites(&loader) && load_npcs(&loader) && physics_apply_edits(world->physics);
     world_ids_set_plain(&world->ids, false);
+    return ok;
+}
+
+static bool update_body(const SceneLoader *loader, uint32_t index) {
+    keel_world *world = loader->world;
+    ScriptCommand command = {0, COMMAND_ADD_BODY, .index = index, .body = loader->scene->bodies[index]};
+    const keel_body_def *def = &command.body;
+    command.body.shape = resolve(loader, def->shape);
+    if (is_new(loader, THING_BODY, index)) {
+        return first_tick_of(loader, index) || script_run_command(world, &command);
+    }
+    // Where a body that can move has got to is the player's progress, so only a static one follows the scene.
+    keel_body body = script_body(world, index);
+    return loader->changes[THING_BODY][index] != THING_RESHAPED || def->type != KEEL_STATIC || !body.id ||
+           physics_body_type(world->physics, (uint32_t)body.id) != KEEL_STATIC ||
+           (keel_body_set_shape(world, body, def->shape) &&
+            keel_body_set_pose(world, body, def->position, def->rotation)) ||
+           FAIL_IN("bodies[%u]", index);
+}
+
+static bool update_joint(const SceneLoader *loader, uint32_t index) {
+    return !is_new(loader, THING_JOINT, index) || load_joint(loader, index);
+}
+
+static bool update_character(const SceneLoader *loader, uint32_t index) {
+    return !is_new(loader, THING_CHARACTER, index) || add_character(loader, index);
+}
+
+static bool update_filter(const SceneLoader *loader, uint32_t index) {
+    const SceneFilter *filter = &loader->scene->filters[index];
+    bool is_needed = is_new(loader, THING_BODY, filter->body) || is_new(loader, THING_CHARACTER, filter->character);
+    return !is_needed || first_tick_of(loader, filter->body) || load_filter(loader, index);
+}
+
+bool world_load_changes(keel_world *world, const Scene *scene, ThingChange *const changes[THING_KINDS]) {
+    SceneLoader loader = {world, scene, NEW(keel_shape, scene->shape_count), changes};
+    bool ok = loader.shapes && make_shapes(&loader) && load_each(&loader, scene->body_count, update_body) &&
+              load_each(&loader, scene->joint_count, update_joint) &&
+              load_each(&loader, scene->character_count, update_character) &&
+              load_each(&loader, scene->filter_count, update_filter) && load_sprites(&loader) && load_npcs(&loader);
+    free(loader.shapes);
     return ok;
 }
 

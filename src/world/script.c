@@ -44,6 +44,7 @@ void script_free(Script *script) {
     for (uint32_t i = 0; i < script->paths.count; i++) {
         free(script->paths.items[i].path.points);
     }
+    scene_origin_free(&script->origin);
     free(script->paths.items);
     text_list_free(&script->actions);
     free(script->scene_bodies.items);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/text_list.h"
-#include "scene/scene.h"
+#include "world/scene_origin.h"
 
 typedef struct SceneAnswer {
     char *name;
@@ -54,8 +54,9 @@ typedef struct ScriptPath {
 
 // One of the scene's bodies. A late one is added after tick 0.
 typedef struct ScriptBody {
-    keel_body body; // as last known
-    char *name;     // optional, but a late body always has one, by which a restored world finds it
+    keel_body body;      // as last known
+    char *name;          // optional, but a late body always has one, by which a restored world finds it
+    uint32_t shape_kind; // that it starts with
     bool is_late;
 } ScriptBody;
 
@@ -66,6 +67,7 @@ typedef struct ScriptQuery {
 
 // Starts zeroed.
 typedef struct Script {
+    SceneOrigin origin;
     ARRAY(ScriptBody) scene_bodies; // in the scene's order
     ARRAY(ScriptCommand) commands;  // by tick, kind and order
     ARRAY(ScriptForce) forces;

@@ -7,13 +7,10 @@
 #include <math.h>
 
 uint64_t script_tick_at(const keel_world *world, double seconds) {
-    // A time such as 0.1 is inexact in binary, and must not round up to the next tick.
-    double tick = ceil(seconds * world->def.tick_rate - 1e-4);
-    return tick < 0x1p63 ? (uint64_t)fmax(tick, 0) : UINT64_MAX;
+    return scene_tick_at(world->def.tick_rate, seconds);
 }
 
-// The body with this index in the scene; 0 if it has not been added yet, or has been removed.
-static keel_body body_of(keel_world *world, uint32_t index) {
+keel_body script_body(keel_world *world, uint32_t index) {
     if (index >= world->script.scene_bodies.count) {
         return (keel_body){0};
     }
@@ -26,9 +23,11 @@ static keel_body body_of(keel_world *world, uint32_t index) {
     return body;
 }
 
-// The scene's characters have the first ids, from 1. Returns 0 if this one has been removed.
+// The character with this index in the scene; 0 if it has been removed.
 static keel_character character_of(const keel_world *world, uint32_t index) {
-    keel_character character = {(uint64_t)index + 1};
+    const SceneOrigin *origin = &world->script.origin;
+    keel_character character = {index < origin->counts[THING_CHARACTER] ? origin->things[THING_CHARACTER][index].id
+                                                                        : 0};
     return characters_find(world->characters, character) ? character : (keel_character){0};
 }
 
@@ -43,8 +42,8 @@ static bool add_body(keel_world *world, const ScriptCommand *command) {
 static bool add_joint(keel_world *world, const ScriptCommand *command) {
     const uint32_t *ends = command->joint.bodies;
     keel_joint_def def = command->joint.def;
-    def.body_a = body_of(world, ends[0]);
-    def.body_b = body_of(world, ends[1]);
+    def.body_a = script_body(world, ends[0]);
+    def.body_b = script_body(world, ends[1]);
     bool is_missing = (ends[0] != SCENE_NO_BODY && !def.body_a.id) || (ends[1] != SCENE_NO_BODY && !def.body_b.id);
     return is_missing || keel_joint_add(world, &def).id || FAIL_IN("joints[%u]", command->index);
 }
@@ -60,7 +59,7 @@ static const keel_vec3 *point_of(const ScenePush *push) {
 
 static bool apply_impulse(keel_world *world, const ScriptCommand *command) {
     const ScenePush *push = &command->push;
-    keel_body body = body_of(world, push->body);
+    keel_body body = script_body(world, push->body);
     return !body.id || keel_body_apply_impulse(world, body, push->impulse, point_of(push), push->angular_impulse);
 }
 
@@ -77,7 +76,7 @@ static bool set_ragdoll(keel_world *world, const ScriptCommand *command) {
 
 static bool set_filter(keel_world *world, const ScriptCommand *command) {
     keel_filter def = command->filter.def;
-    def.body = body_of(world, command->filter.body);
+    def.body = script_body(world, command->filter.body);
     def.character = character_of(world, command->filter.character);
     bool is_missing =
         (!def.body.id && !def.layers) || (!def.character.id && command->filter.character != SCENE_NO_BODY);
@@ -85,12 +84,12 @@ static bool set_filter(keel_world *world, const ScriptCommand *command) {
 }
 
 static bool remove_body(keel_world *world, const ScriptCommand *command) {
-    keel_body body = body_of(world, command->index);
+    keel_body body = script_body(world, command->index);
     return !body.id || keel_body_remove(world, body);
 }
 
 static bool change_body(keel_world *world, const ScriptCommand *command) {
-    keel_body body = body_of(world, command->change.body);
+    keel_body body = script_body(world, command->change.body);
     return !body.id || script_change_body(world, body, &command->change) || FAIL_IN("bodies[%u]", command->change.body);
 }
 
@@ -120,7 +119,7 @@ static bool apply_forces(keel_world *world) {
         const ScriptForce *force = &world->script.forces.items[i];
         const ScenePush *push = &force->push;
         bool is_due = force->first_tick <= world->tick_count && world->tick_count < force->end_tick;
-        keel_body body = body_of(world, is_due ? push->body : SCENE_NO_BODY);
+        keel_body body = script_body(world, is_due ? push->body : SCENE_NO_BODY);
         if (body.id && !keel_body_apply_force(world, body, push->force, point_of(push), push->torque)) {
             return false;
         }
@@ -163,7 +162,7 @@ static bool follow_paths(keel_world *world) {
     double dt = world_tick_duration(world);
     for (const ScriptPath *follower = world->script.paths.items;
          follower < world->script.paths.items + world->script.paths.count; follower++) {
-        keel_body body = body_of(world, follower->path.body);
+        keel_body body = script_body(world, follower->path.body);
         double now = (double)(world->tick_count - follower->first_tick) * dt;
         vec3s velocity = glms_vec3_divs(
             glms_vec3_sub(path_position(&follower->path, now + dt), path_position(&follower->path, now)), (float)dt);
@@ -179,7 +178,7 @@ static bool submit_queries(keel_world *world) {
     Script *script = &world->script;
     for (uint32_t i = 0; i < script->queries.count; i++) {
         keel_query_def def = script->queries.items[i].def;
-        def.ignore = body_of(world, script->queries.items[i].ignore);
+        def.ignore = script_body(world, script->queries.items[i].ignore);
         script->answers[i].ticket = keel_query_ask(world, &def);
         if (!script->answers[i].ticket.id) {
             return FAIL_IN("queries[%u]", i);
@@ -190,6 +189,72 @@ static bool submit_queries(keel_world *world) {
 
 bool script_run(keel_world *world) {
     return run_commands(world) && apply_forces(world) && follow_paths(world) && submit_queries(world);
+}
+
+// The body that a command acts on, or SCENE_NO_BODY.
+static uint32_t body_in(const ScriptCommand *command) {
+    switch (command->kind) {
+    case COMMAND_ADD_BODY:
+    case COMMAND_REMOVE_BODY:
+        return command->index;
+    case COMMAND_CHANGE_BODY:
+        return command->change.body;
+    case COMMAND_FILTER:
+        return command->filter.body;
+    case COMMAND_IMPULSE:
+        return command->push.body;
+    default:
+        return SCENE_NO_BODY;
+    }
+}
+
+bool script_needs_body(const keel_world *world, uint32_t index) {
+    const Script *script = &world->script;
+    bool is_needed = false;
+    for (uint32_t i = script_first_command(script, world->tick_count); i < script->commands.count; i++) {
+        is_needed |= script->commands.items[i].tick != UINT64_MAX && body_in(&script->commands.items[i]) == index;
+    }
+    for (uint32_t i = 0; i < script->forces.count; i++) {
+        is_needed |= script->forces.items[i].push.body == index && script->forces.items[i].end_tick > world->tick_count;
+    }
+    for (uint32_t i = 0; i < script->paths.count; i++) {
+        is_needed |= script->paths.items[i].path.body == index;
+    }
+    return is_needed;
+}
+
+static bool is_for_new_thing(const ScriptCommand *command, ThingChange *const changes[THING_KINDS]) {
+    if (body_in(command) != SCENE_NO_BODY) {
+        return command->kind != COMMAND_IMPULSE && changes[THING_BODY][body_in(command)] == THING_NEW;
+    }
+    bool is_joint = command->kind == COMMAND_ADD_JOINT || command->kind == COMMAND_CHANGE_JOINT;
+    return changes[is_joint ? THING_JOINT : THING_CHARACTER][command->index] == THING_NEW;
+}
+
+bool script_catch_up(keel_world *world, ThingChange *const changes[THING_KINDS]) {
+    const Script *script = &world->script;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < script_first_command(script, world->tick_count); i++) {
+        const ScriptCommand *command = &script->commands.items[i];
+        ok = !is_for_new_thing(command, changes) || script_run_command(world, command);
+    }
+    // A path sets only the velocity, so a new body must start from the point that its path has reached.
+    for (uint32_t i = 0; ok && i < script->paths.count; i++) {
+        const ScriptPath *follower = &script->paths.items[i];
+        keel_body body = script_body(world, follower->path.body);
+        keel_body_state state = KEEL_BODY_STATE;
+        if (body.id && changes[THING_BODY][follower->path.body] == THING_NEW) {
+            double now = (double)(world->tick_count - follower->first_tick) * world_tick_duration(world);
+            ok = keel_body_get(world, body, &state) &&
+                 keel_body_set_pose(world, body, keel_vec3_load(path_position(&follower->path, now).raw),
+                                    state.rotation);
+        }
+    }
+    return ok;
+}
+
+keel_character world_scene_character(const keel_world *world, uint32_t index) {
+    return EXPORTED(world, character_of(world, index));
 }
 
 const SceneAnswer *world_scene_answers(const keel_world *world, uint32_t *count) {

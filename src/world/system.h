@@ -10,6 +10,8 @@ typedef struct RestoreContext {
     uint32_t version;      // of the chunk: from 1 to the row's own
     ByteReader state, cache;
     bool is_checkpoint; // this world wrote it, so its cache needs no checks
+    PathMap *paths;     // for bytes_get_path
+    struct SceneMatch *scene;
 } RestoreContext;
 
 enum { CHUNK_TAG_SIZE = 4, MAX_SYSTEMS = 32 };

@@ -47,6 +47,8 @@ uint32_t world_reads_per_tick(const keel_world *world);
 
 // The id that the public calls know an object by. The calls below take and give those, but for the two lists.
 uint64_t world_public_id(const keel_world *world, uint64_t plain_id);
+// The character with this index in the scene, or 0. Its id depends on the save that was last restored.
+keel_character world_scene_character(const keel_world *world, uint32_t index);
 // In the order added.
 const Named *world_named_bodies(keel_world *world, uint32_t *count);
 const Named *world_named_joints(keel_world *world, uint32_t *count);

@@ -1,5 +1,5 @@
 // Saves whose words are changed at random, with the checksum and the shapes' hashes repaired. Each must be refused and
-// change nothing, or else play on. Usage: test_save_mutations [TRIALS [FIRST_SEED]], for each of the four saves.
+// change nothing, or else play on. Usage: test_save_mutations [TRIALS [FIRST_SEED [TEST_PATTERN]]].
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): memmem needs it
 #include "base/hash.h"
 #include "io/file.h"
@@ -298,6 +298,7 @@ int main(int argc, char **argv) {
         return 1;
     }
     keel_set_log(note_warning, NULL);
+    cmocka_set_test_filter(argc > 3 ? argv[3] : NULL);
     const struct CMUnitTest tests[] = {
         IN_BOTH(the_checks_pass_every_sound_save),
         IN_BOTH(a_changed_save_is_refused_or_plays_on),

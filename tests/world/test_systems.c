@@ -72,6 +72,10 @@ static void a_bad_chunk_is_refused_and_changes_nothing(void **state) {
     uint64_t hash = fixture_hash(world);
     for (uint32_t row = 0; row < world_system_count; row++) {
         for (Change change = NEWER; world_systems[row]->save && change <= CUT_OFF; change++) {
+            if (change == MISSING && world_systems[row]->is_optional) {
+                assert_ok(restore_changed(world, row, change));
+                continue;
+            }
             assert_false(restore_changed(world, row, change));
             assert_contains(keel_last_error(), phrases[change]);
             assert_contains(keel_last_error(), change == UNKNOWN || change == SHORT ? "" : world_systems[row]->tag);
@@ -140,6 +144,12 @@ static void a_change_to_any_system_changes_the_hash(void **state) {
     world->named_bodies.list.items[0].name[0]++;
     CHANGES_HASH(true);
 
+    world->def.gravity.y *= 2;
+    CHANGES_HASH(true);
+    world->def.gravity.y /= 2;
+    CHANGES_HASH(true);
+    CHANGES_HASH(keel_body_set_shape(world, crate, keel_sphere(0.5F)));
+    CHANGES_HASH(keel_body_set_density(world, crate, 123));
     CHANGES_HASH(keel_body_set_layers(world, crate, 1, 5));
     CHANGES_HASH(keel_body_apply_force(world, crate, (keel_vec3){1, 0, 0}, NULL, (keel_vec3){0}));
     keel_joint_def hinge = KEEL_JOINT_DEFAULTS;
@@ -159,6 +169,7 @@ static void a_change_to_any_system_changes_the_hash(void **state) {
     keel_clip clip = KEEL_CLIP_DEFAULTS;
     clip.name = characters_find(world->characters, hero)->asset->model->clips[0].name;
     CHANGES_HASH(keel_figure_play(world, figure, KEEL_LAYER_ACTION, &clip));
+    CHANGES_HASH(keel_figure_adjust(world, figure, KEEL_LAYER_ACTION, 2, 1));
     CHANGES_HASH(keel_character_set_ragdoll(world, hero, true));
     CHANGES_HASH(keel_world_step(world) && keel_world_step(world));
     CHANGES_HASH(keel_figure_remove(world, figure));

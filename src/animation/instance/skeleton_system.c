@@ -136,20 +136,20 @@ void skeletons_save(const SkeletonSystem *system, ByteWriter *writer) {
     bytes_close_block(writer, players);
 }
 
-static CharacterAsset *load_asset(SkeletonSystem *system, const char *user, ByteReader *reader) {
-    const char *name = bytes_get_text(reader);
+static CharacterAsset *load_asset(SkeletonSystem *system, const char *user, PathMap *paths, ByteReader *reader) {
+    const char *name = bytes_get_path(reader, paths);
     return name || FAIL("%s has no model", user) ? skeletons_find_asset(system, name) : NULL;
 }
 
-bool skeletons_load(SkeletonSystem *system, ByteReader *reader) {
+bool skeletons_load(SkeletonSystem *system, PathMap *paths, ByteReader *reader) {
     for (uint32_t count = bytes_get_count(reader, sizeof(uint32_t)); count > 0; count--) {
-        CharacterAsset *asset = load_asset(system, "a skeleton", reader);
+        CharacterAsset *asset = load_asset(system, "a skeleton", paths, reader);
         if (!asset || !add_instance(system, asset)) {
             return false;
         }
     }
     for (uint32_t count = bytes_get_count(reader, 3 * sizeof(uint32_t)); count > 0; count--) {
-        const CharacterAsset *asset = load_asset(system, "a clip", reader);
+        const CharacterAsset *asset = load_asset(system, "a clip", paths, reader);
         if (!asset) {
             return false;
         }

@@ -39,7 +39,7 @@ ClipBakeContext skeletons_bake_context(SkeletonSystem *system, const CharacterAs
 
 // The state is loaded into a new system, before the owners acquire their instances again. The cache is loaded after.
 void skeletons_save(const SkeletonSystem *system, ByteWriter *writer);
-bool skeletons_load(SkeletonSystem *system, ByteReader *reader);
+bool skeletons_load(SkeletonSystem *system, PathMap *paths, ByteReader *reader);
 void skeletons_save_cache(const SkeletonSystem *system, ByteWriter *writer);
 bool skeletons_load_cache(SkeletonSystem *system, ByteReader *reader);
 // Writes the bones of the posed instances, for a hash. The others hold whatever their last user left.

@@ -27,7 +27,7 @@ void npcs_save(keel_world *world, ByteWriter *writer) {
     uint32_t file_count = writer->is_for_hash ? 0 : ai->library->files.count, event_count = 0;
     BYTES_PUT(writer, file_count);
     for (uint32_t i = 0; i < file_count; i++) {
-        bytes_put_text(writer, ai->library->files.items[i].path);
+        bytes_put_path(writer, ai->library->files.items[i].path);
     }
     slots_save(&ai->npcs, writer);
     for (uint32_t i = 0; i < ai->npcs.count; i++) {
@@ -145,7 +145,7 @@ bool npcs_restore(keel_world *world, RestoreContext *from) {
     FileMap files = {0};
     bool ok = true;
     for (uint32_t count = bytes_get_count(reader, 1), file; ok && count > 0; count--) {
-        ok = npc_library_add_file(ai->library, world->sprites->library, bytes_get_text(reader), &file) &&
+        ok = npc_library_add_file(ai->library, world->sprites->library, bytes_get_path(reader, from->paths), &file) &&
              ARRAY_PUSH(files, file);
     }
     ok = ok && slots_load(&ai->npcs, reader);

@@ -3,7 +3,8 @@
 #include "io/file.h"
 #include "io/output.h"
 #include "world/save/format.h"
-#include "world/world_internal.h"
+#include "world/save/paths.h"
+#include "world/save/scene_match.h"
 
 static bool put_block(keel_world *world, void (*save)(keel_world *, ByteWriter *), ByteWriter *writer) {
     size_t opened = bytes_open_block(writer);
@@ -35,7 +36,10 @@ static void *save_world(keel_world *world, ByteWriter writer, size_t *size) {
 void *keel_world_save(keel_world *world, size_t *size) {
     BEGIN_CALL(world, CALL_CONTROLS, NULL);
     REFUSE_NULL(size, NULL);
-    return save_world(world, (ByteWriter){0}, size);
+    SavePaths paths = save_paths_for_saving(world);
+    void *bytes = save_world(world, (ByteWriter){.paths = &paths.map}, size);
+    save_paths_free(&paths);
+    return bytes;
 }
 
 void *world_checkpoint(keel_world *world, bool omits_statics, size_t *size) {
@@ -83,16 +87,22 @@ typedef struct Restore {
     Chunk chunks[MAX_SYSTEMS];
     bool is_checkpoint, drops_caches;
     bool has_failed_in_cache;
+    PathMap *paths;
 } Restore;
 
-static bool restore_systems(keel_world *world, const keel_world *old, Restore *restore) {
+static bool restore_systems(keel_world *world, const keel_world *old, Restore *restore, SceneMatch *scene) {
     RestoreContext from[MAX_SYSTEMS];
     bool ok = true;
     for (uint32_t i = 0; ok && i < world_system_count; i++) {
         const WorldSystem *system = world_systems[i];
         const Chunk *chunk = &restore->chunks[i];
-        from[i] = (RestoreContext){old, chunk->version, chunk->state,
-                                   restore->drops_caches ? (ByteReader){0} : chunk->cache, restore->is_checkpoint};
+        from[i] = (RestoreContext){old,
+                                   chunk->version,
+                                   chunk->state,
+                                   restore->drops_caches ? (ByteReader){0} : chunk->cache,
+                                   restore->is_checkpoint,
+                                   restore->paths,
+                                   scene};
         ok = (!system->create || system->create(world)) && (!from[i].version || restore_state(world, system, &from[i]));
     }
     for (uint32_t i = 0; ok && !restore->drops_caches && i < world_system_count; i++) {
@@ -107,7 +117,9 @@ static bool restore_systems(keel_world *world, const keel_world *old, Restore *r
 // The new systems are built beside the old, so that a refused save leaves the world unchanged.
 static bool replace_systems(keel_world *world, Restore *restore) {
     keel_world staged = world_without_systems(world);
-    bool ok = restore_systems(&staged, world, restore);
+    SceneMatch scene = {0};
+    bool was_plain = world_ids_set_plain(&staged.ids, true);
+    bool ok = restore_systems(&staged, world, restore, &scene) && scene_match_finish(&scene, &staged);
     for (uint32_t i = 0; ok && i < world_system_count; i++) {
         if (world_systems[i]->take_over) {
             world_systems[i]->take_over(&staged, world);
@@ -116,7 +128,13 @@ static bool replace_systems(keel_world *world, Restore *restore) {
     world_destroy_systems(ok ? world : &staged);
     if (ok) {
         *world = staged;
+        // The old world is gone, so it is too late to refuse the save.
+        if (!scene_match_apply(&scene, world)) {
+            log_warning("the save is restored, but without some of its scene's edits: %s", keel_last_error());
+        }
+        world_ids_set_plain(&world->ids, was_plain);
     }
+    scene_match_free(&scene);
     // Whatever fails here is tried again by the next tick.
     return ok && world_apply_edits(world);
 }
@@ -151,9 +169,17 @@ static bool restore_world(keel_world *world, const void *bytes, size_t size, Res
     return ok;
 }
 
+// `path` is the save's file, or NULL.
+static bool restore_save(keel_world *world, const void *bytes, size_t size, const char *path) {
+    SavePaths paths = save_paths_for_restoring(world, path);
+    bool ok = restore_world(world, bytes, size, &(Restore){.paths = &paths.map});
+    save_paths_free(&paths);
+    return ok;
+}
+
 bool keel_world_restore(keel_world *world, const void *bytes, size_t size) {
     BEGIN_CALL(world, CALL_CONTROLS, false);
-    return restore_world(world, bytes, size, &(Restore){0});
+    return restore_save(world, bytes, size, NULL);
 }
 
 bool world_restore_checkpoint(keel_world *world, const void *bytes, size_t size) {
@@ -165,7 +191,7 @@ bool keel_world_restore_file(keel_world *world, const char *path) {
     REFUSE_NULL(path, false);
     size_t size = 0;
     char *bytes = file_read(path, &size);
-    bool ok = bytes && (keel_world_restore(world, bytes, size) || FAIL_IN("%s", path));
+    bool ok = bytes && (restore_save(world, bytes, size, path) || FAIL_IN("%s", path));
     free(bytes);
     return ok;
 }

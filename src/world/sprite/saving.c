@@ -39,7 +39,11 @@ void sprites_save(keel_world *world, ByteWriter *writer) {
     bytes_put_block(writer, &sprites->camera, sizeof sprites->camera);
     BYTES_PUT(writer, atlas_count);
     for (uint32_t i = 0; i < atlas_count; i++) {
-        bytes_put_block(writer, library->atlases.items[i].packed.at, library->atlases.items[i].packed.left);
+        ByteReader packed = library->atlases.items[i].packed;
+        size_t block = bytes_open_block(writer);
+        bytes_put_path(writer, bytes_get_text(&packed));
+        bytes_put(writer, packed.at, packed.left);
+        bytes_close_block(writer, block);
     }
     slots_save(&sprites->sprites, writer);
     slots_save(&sprites->maps, writer);
@@ -103,6 +107,17 @@ static bool load_map(SpriteRestorer *in, WorldTileMap *map) {
     return true;
 }
 
+// An atlas's definition starts with its path.
+static bool load_atlas(SpriteLibrary *library, ByteReader saved, PathMap *paths, uint32_t *atlas) {
+    ByteWriter packed = {0};
+    bytes_put_text(&packed, bytes_get_path(&saved, paths));
+    bytes_put(&packed, saved.at, saved.left);
+    bool ok = bytes_ok(&saved) && !packed.failed &&
+              sprite_library_load_atlas(library, (ByteReader){packed.bytes.items, packed.bytes.count, false}, atlas);
+    free(packed.bytes.items);
+    return ok;
+}
+
 bool sprites_restore(keel_world *world, RestoreContext *from) {
     SpriteSystem *sprites = world->sprites;
     ByteReader *reader = &from->state;
@@ -113,7 +128,7 @@ bool sprites_restore(keel_world *world, RestoreContext *from) {
     bytes_get_record(reader, &sprites->camera, sizeof sprites->camera);
     bool ok = !sprites->camera.size || pixel_camera_check(&sprites->camera, world->def.dimensions);
     for (uint32_t count = ok ? bytes_get_count(reader, 1) : 0, atlas; ok && count > 0; count--) {
-        ok = sprite_library_load_atlas(in.library, bytes_get_block(reader), &atlas) && ARRAY_PUSH(in.atlases, atlas);
+        ok = load_atlas(in.library, bytes_get_block(reader), from->paths, &atlas) && ARRAY_PUSH(in.atlases, atlas);
     }
     ok = ok && slots_load(&sprites->sprites, reader) && slots_load(&sprites->maps, reader);
     for (uint32_t i = 0; ok && i < sprites->sprites.count; i++) {

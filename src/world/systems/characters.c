@@ -41,7 +41,7 @@ static void save(keel_world *world, ByteWriter *writer) {
 }
 
 static bool restore(keel_world *world, RestoreContext *from) {
-    return characters_load(world->characters, from->old->characters, &from->state) &&
+    return characters_load(world->characters, from->old->characters, from->paths, &from->state) &&
            (!world->player.id || characters_find(world->characters, world->player) || FAIL("its player is missing"));
 }
 

@@ -37,7 +37,7 @@ static void save(keel_world *world, ByteWriter *writer) {
 }
 
 static bool restore(keel_world *world, RestoreContext *from) {
-    return skeletons_load(world->skeletons, &from->state);
+    return skeletons_load(world->skeletons, from->paths, &from->state);
 }
 
 static void save_cache(keel_world *world, ByteWriter *writer) {

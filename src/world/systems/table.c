@@ -1,11 +1,12 @@
 // The rows of the table of systems. Each is defined in its own file in this folder, and uses only the rows above it.
 #include "world/system.h"
 
-extern const WorldSystem settings_system, names_system, physics_system, skeleton_system, figure_system,
+extern const WorldSystem settings_system, scene_system, names_system, physics_system, skeleton_system, figure_system,
     character_system, pose_system, query_system, sprite_system, ai_system, script_system;
 
 const WorldSystem *const world_systems[] = {
     &settings_system,  // first, because the rest are created from the settings that it restores
+    &scene_system,     // before any file is read, so that a save of another scene is refused as such
     &names_system,     // before physics, so that it decides once the tick's removals have been applied
     &physics_system,   // before everything that has a body
     &skeleton_system,  // decides after its users, so that the user's clips override their controls

@@ -1,0 +1,89 @@
+// A save of format 1 does not list its scene. A thing that it lacks may have been removed in play or added by a patch,
+// so nothing is added or removed here. The scene's things took the first ids, in order, which tells the rest.
+#include "world/save/scene_match.h"
+#include "world/script_runner.h"
+
+static const uint64_t first_body_generation = UINT64_C(1) << 32;
+
+typedef struct Guess {
+    uint32_t found_count, foreign_count;
+    uint32_t foreign_body; // the first that the script still needs, or SCENE_NO_BODY
+} Guess;
+
+static bool is_named(const Names *names, uint64_t id, const char *name) {
+    const char *own = names_of(names, id);
+    return own && name ? strcmp(own, name) == 0 : own == name;
+}
+
+// Of several with one name, it prefers the one that has the id which the thing first had.
+static uint64_t find_by_name(const Names *names, const char *name, uint64_t first_id) {
+    if (!name || is_named(names, first_id, name)) {
+        return is_named(names, first_id, name) ? first_id : 0;
+    }
+    const Named *named = names_next(names, name, NULL);
+    return named ? named->id : 0;
+}
+
+static void guess_bodies(SceneMatch *match, keel_world *world, Guess *guess) {
+    const SceneOrigin *origin = &world->script.origin;
+    uint32_t index = 0;
+    for (uint32_t i = 0; i < origin->counts[THING_BODY]; i++) {
+        const SceneThing *thing = &origin->things[THING_BODY][i];
+        if (thing->first_tick) {
+            continue;
+        }
+        keel_body first = {first_body_generation | ++index};
+        keel_body body = {find_by_name(&world->named_bodies, thing->name, first.id)};
+        bool is_found =
+            keel_body_exists(world, body) && (thing->name || physics_body_def(world->physics, index)->shape.kind ==
+                                                                 world->script.scene_bodies.items[i].shape_kind);
+        // Its first id was never issued, or is something else's. Otherwise it was removed in play.
+        bool is_foreign = !is_found && (index >= physics_body_end(world->physics) ||
+                                        physics_body_id(world->physics, index).id == first.id);
+        match->ids[THING_BODY][i] = is_found ? body.id : 0;
+        guess->found_count += is_found, guess->foreign_count += is_foreign;
+        if (is_foreign && guess->foreign_body == SCENE_NO_BODY && script_needs_body(world, i)) {
+            guess->foreign_body = i;
+        }
+    }
+}
+
+static void guess_characters(SceneMatch *match, keel_world *world, Guess *guess) {
+    const SceneOrigin *origin = &world->script.origin;
+    for (uint32_t i = 0; i < origin->counts[THING_CHARACTER]; i++) {
+        keel_character first = {(uint64_t)i + 1};
+        keel_character found = {
+            find_by_name(&world->character_names, origin->things[THING_CHARACTER][i].name, first.id)};
+        bool is_found = keel_character_exists(world, found);
+        match->ids[THING_CHARACTER][i] = is_found ? found.id : 0;
+        guess->found_count += is_found;
+        guess->foreign_count += !is_found && (i >= world_character_end(world) || keel_character_exists(world, first));
+    }
+}
+
+bool scene_match_guess(SceneMatch *match, keel_world *world) {
+    const SceneOrigin *origin = &world->script.origin;
+    Guess guess = {.foreign_body = SCENE_NO_BODY};
+    guess_bodies(match, world, &guess);
+    guess_characters(match, world, &guess);
+    for (ThingKind kind = THING_NPC; kind < THING_KINDS; kind++) {
+        for (uint32_t i = 0; i < origin->counts[kind]; i++) {
+            const char *name = origin->things[kind][i].name;
+            match->ids[kind][i] = name ? keel_npc_find(world, name).id : (uint64_t)i + 1;
+        }
+    }
+    if (world->def.dimensions != origin->dimensions || guess.foreign_count >= MAX(guess.found_count, 1)) {
+        return FAIL(
+            "it is a save of another scene, and not of %s: it has %u of its bodies and characters, and lacks %u",
+            origin->path, guess.found_count, guess.foreign_count);
+    }
+    if (guess.foreign_body == SCENE_NO_BODY) {
+        return true;
+    }
+    char *label =
+        scene_thing_label(THING_BODY, guess.foreign_body, origin->things[THING_BODY][guess.foreign_body].name);
+    error_set("\"%s\" cannot be matched: the scene's script needs it, and the save has no such body",
+              label ? label : "");
+    free(label);
+    return false;
+}

@@ -1,0 +1,166 @@
+// Digests are saved, and must be the same in every later build. So they cover chosen fields, never whole structs.
+#include "world/scene_origin.h"
+
+#include "base/hash.h"
+#include "base/path.h"
+#include "platform/folder.h"
+#include "scene/sprites.h"
+
+#include <math.h>
+
+uint64_t scene_tick_at(float tick_rate, double seconds) {
+    // A time such as 0.1 is inexact in binary, and must not round up to the next tick.
+    double tick = ceil(seconds * tick_rate - 1e-4);
+    return tick < 0x1p63 ? (uint64_t)fmax(tick, 0) : UINT64_MAX;
+}
+
+char *scene_thing_label(ThingKind kind, uint32_t index, const char *name) {
+    static const char *const lists[THING_KINDS] = {"bodies", "joints", "characters", "npcs", "sprites", "tile_maps"};
+    return name ? text_copy(name) : text_format("%s[%u]", lists[kind], index);
+}
+
+static uint64_t hash_number(uint64_t hash, uint64_t number) {
+    return HASH_VALUE(hash, number);
+}
+
+static uint64_t hash_optional(uint64_t hash, const char *text) {
+    return hash_text(hash, text ? text : "");
+}
+
+// A rotation is computed from angles, so its last bits may differ between machines.
+static uint64_t hash_pose(uint64_t hash, keel_vec3 position, keel_quat rotation) {
+    const long rounded[] = {lroundf(1000 * rotation.x), lroundf(1000 * rotation.y), lroundf(1000 * rotation.z)};
+    for (int axis = 0; axis < 3; axis++) {
+        hash = hash_number(hash, (uint64_t)rounded[axis]);
+    }
+    return HASH_VALUE(hash, position);
+}
+
+static uint64_t hash_shape(uint64_t hash, keel_shape shape, const uint64_t *sources) {
+    return shape.kind == SCENE_SHAPE_SOURCE ? hash_number(hash, sources[shape.geometry])
+                                            : HASH_VALUE(hash_number(hash, shape.kind), shape.size);
+}
+
+static uint64_t source_digest(const SceneShape *source, const uint64_t *earlier) {
+    uint64_t hash =
+        hash_optional(hash_number(HASH_START, source->kind), source->model ? path_name(source->model) : NULL);
+    hash = HASH_VALUE(HASH_VALUE(hash_number(hash, source->loop), source->scale), source->spacing);
+    hash = hash_bytes(hash, source->points, source->point_count * sizeof(keel_vec3));
+    hash = hash_bytes(hash, source->indices, source->triangle_count * sizeof(uint32_t[3]));
+    hash = hash_bytes(hash, source->heights, (size_t)source->columns * source->rows * sizeof(float));
+    for (uint32_t i = 0; i < source->part_count; i++) {
+        const keel_part *part = &source->parts[i];
+        hash = hash_pose(hash_shape(hash, part->shape, earlier), part->position, part->rotation);
+    }
+    return hash;
+}
+
+static bool describe(SceneThing *thing, const char *name, uint64_t digest) {
+    *thing = (SceneThing){name ? hash_text(HASH_START, name) : digest, digest, .name = name ? text_copy(name) : NULL};
+    return !name || thing->name;
+}
+
+static bool describe_bodies(SceneThing *things, const Scene *scene, float tick_rate) {
+    uint64_t *sources = NEW(uint64_t, scene->shape_count);
+    bool ok = sources != NULL;
+    for (uint32_t i = 0; ok && i < scene->shape_count; i++) {
+        sources[i] = source_digest(&scene->shapes[i], sources);
+    }
+    for (uint32_t i = 0; ok && i < scene->body_count; i++) {
+        const keel_body_def *def = &scene->bodies[i];
+        uint64_t digest = hash_shape(hash_number(HASH_START, def->type), def->shape, sources);
+        ok = describe(&things[i], def->name, hash_pose(digest, def->position, def->rotation));
+    }
+    for (uint32_t i = 0; ok && i < scene->life_count; i++) {
+        things[scene->lives[i].body].first_tick = scene_tick_at(tick_rate, scene->lives[i].add_at);
+    }
+    free(sources);
+    return ok;
+}
+
+static SceneThing body_at(const SceneOrigin *origin, uint32_t index) {
+    return index == SCENE_NO_BODY ? (SceneThing){0} : origin->things[THING_BODY][index];
+}
+
+static bool describe_joint(const SceneOrigin *origin, const SceneJoint *joint, SceneThing *thing) {
+    SceneThing a = body_at(origin, joint->bodies[0]), b = body_at(origin, joint->bodies[1]);
+    bool ok = describe(thing, joint->def.name, HASH_VALUE(hash_number(HASH_START, joint->def.type), joint->def.anchor));
+    thing->key = hash_number(hash_number(thing->key, a.key), b.key);
+    thing->first_tick = MAX(a.first_tick, b.first_tick);
+    return ok;
+}
+
+// The player is the same one wherever it starts.
+static bool describe_character(const keel_character_def *def, SceneThing *thing) {
+    bool ok = describe(thing, def->name, HASH_VALUE(HASH_START, def->position));
+    thing->key = def->player && !def->name ? HASH_START : thing->key;
+    return ok;
+}
+
+static uint64_t sprite_digest(const SceneOrigin *origin, const SceneSprite *sprite) {
+    uint64_t hash = hash_number(hash_optional(HASH_START, sprite->def.animation), body_at(origin, sprite->body).key);
+    return HASH_VALUE(HASH_VALUE(hash, sprite->def.position), sprite->def.layer);
+}
+
+static uint64_t tile_map_digest(const keel_tile_map_def *def) {
+    uint64_t hash = HASH_VALUE(HASH_VALUE(HASH_VALUE(HASH_START, def->position), def->tile_size), def->layer);
+    for (uint32_t i = 0; i < def->row_count; i++) {
+        hash = hash_optional(hash, def->rows[i]);
+    }
+    for (const keel_tile *tile = def->legend; tile < def->legend + def->legend_count; tile++) {
+        hash = hash_number(hash_optional(hash_optional(hash, tile->symbol), tile->animation), tile->collision);
+    }
+    return hash;
+}
+
+static bool describe_other(SceneOrigin *origin, const Scene *scene, ThingKind kind, uint32_t i) {
+    SceneThing *thing = &origin->things[kind][i];
+    switch (kind) {
+    case THING_JOINT:
+        return describe_joint(origin, &scene->joints[i], thing);
+    case THING_CHARACTER:
+        origin->has_player |= scene->characters[i].def.player;
+        return describe_character(&scene->characters[i].def, thing);
+    case THING_NPC:
+        return describe(thing, scene->npcs[i].name,
+                        HASH_VALUE(hash_optional(HASH_START, scene->npcs[i].type), scene->npcs[i].position));
+    case THING_SPRITE:
+        return describe(thing, NULL, sprite_digest(origin, &scene->sprites->sprites.items[i]));
+    default:
+        return describe(thing, NULL, tile_map_digest(&scene->sprites->tile_maps.items[i]));
+    }
+}
+
+bool scene_origin_describe(SceneOrigin *origin, const Scene *scene, float tick_rate) {
+    const SceneSprites *sprites = scene->sprites;
+    const uint32_t counts[THING_KINDS] = {scene->body_count,
+                                          scene->joint_count,
+                                          scene->character_count,
+                                          scene->npc_count,
+                                          sprites ? sprites->sprites.count : 0,
+                                          sprites ? sprites->tile_maps.count : 0};
+    char *absolute = path_relative(NULL, scene->path);
+    *origin = (SceneOrigin){text_copy(scene->path), absolute ? absolute : text_copy(scene->path),
+                            .dimensions = scene->dimensions};
+    bool ok = origin->path && origin->absolute_path;
+    for (ThingKind kind = 0; ok && kind < THING_KINDS; kind++) {
+        origin->things[kind] = NEW(SceneThing, counts[kind]);
+        origin->counts[kind] = origin->things[kind] ? counts[kind] : 0;
+        ok = origin->things[kind] && (kind != THING_BODY || describe_bodies(origin->things[kind], scene, tick_rate));
+        for (uint32_t i = 0; ok && kind != THING_BODY && i < counts[kind]; i++) {
+            ok = describe_other(origin, scene, kind, i);
+        }
+    }
+    return ok;
+}
+
+void scene_origin_free(SceneOrigin *origin) {
+    for (ThingKind kind = 0; kind < THING_KINDS; kind++) {
+        for (uint32_t i = 0; i < origin->counts[kind]; i++) {
+            free(origin->things[kind][i].name);
+        }
+        free(origin->things[kind]);
+    }
+    free(origin->path);
+    free(origin->absolute_path);
+}
