@@ -184,7 +184,9 @@ static void many_at_once_are_the_same_as_one_by_one(void **state) {
 
     positions[COUNT - 1] = last;
     assert_ok(keel_body_add_many(world, &def, COUNT, positions, rotations, ids));
-    assert_memory_equal(ids, singles, sizeof ids);
+    for (int i = 0; i < COUNT; i++) {
+        assert_int_equal(IMPORTED(world, ids[i]).id, IMPORTED(other, singles[i]).id);
+    }
     fixture_step(world, 5);
     fixture_step(other, 5);
     assert_int_equal(fixture_hash(world), fixture_hash(other));

@@ -82,7 +82,7 @@ static void a_definition_reads_back_as_it_was_set(void **state) {
 static void arrays_do_what_single_calls_do(void **state) {
     enum { COUNT = 40 };
     keel_world *many = open_awake(state, 10), *single = open_awake(state, 10);
-    keel_body ids[COUNT];
+    keel_body ids[COUNT], twins[COUNT];
     keel_vec3 positions[COUNT], velocities[COUNT], spins[COUNT];
     keel_quat rotations[COUNT];
     uint64_t seed = 2;
@@ -91,7 +91,7 @@ static void arrays_do_what_single_calls_do(void **state) {
         ids[i] = fixture_cube(many, 0, 0);
         positions[i] = def.position, rotations[i] = def.rotation;
         velocities[i] = def.velocity, spins[i] = def.angular_velocity;
-        keel_body body = fixture_cube(single, 0, 0);
+        keel_body body = twins[i] = fixture_cube(single, 0, 0);
         assert_ok(keel_body_set_pose(single, body, def.position, def.rotation) &&
                   keel_body_set_velocity(single, body, def.velocity, def.angular_velocity) &&
                   keel_body_apply_force(single, body, def.position, NULL, def.angular_velocity));
@@ -103,7 +103,7 @@ static void arrays_do_what_single_calls_do(void **state) {
     fixture_step(single, 3);
     assert_ok(keel_body_get_many(many, COUNT, ids, positions, rotations, velocities, spins));
     for (int i = 0; i < COUNT; i++) {
-        keel_body_state want = fixture_state(single, ids[i]);
+        keel_body_state want = fixture_state(single, twins[i]);
         keel_body_state got = {sizeof got, positions[i], rotations[i], velocities[i], spins[i], 0};
         assert_memory_equal(&got, &want, sizeof want);
     }

@@ -46,7 +46,8 @@ typedef ARRAY(SnapshotSprite) NpcCapture;
 // NULL if the character has been removed. It sets no error.
 static inline Character *world_live_character(const keel_world *world, keel_character character) {
     uint32_t index = (uint32_t)character.id - 1;
-    bool is_there = index < characters_end(world->characters) && world_character_at(world, index).id == character.id;
+    bool is_there = index < characters_end(world->characters) &&
+                    world_character_at(world, index).id == EXPORTED(world, character).id;
     return is_there ? characters_find(world->characters, character) : NULL;
 }
 
