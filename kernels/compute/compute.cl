@@ -113,6 +113,32 @@ KERNEL place_by_digit(uint count, uint shift, const global uint *digit_starts, c
     }
 }
 
+#if ON_CPU
+INLINE void sort_by_digit(uint count, uint shift, const global ulong *keys, const global uint *values,
+                          global ulong *sorted_keys, global uint *sorted_values) {
+    uint places[DIGITS] = {0};
+    for (uint i = 0; i < count; i++) {
+        places[keys[i] >> shift & (DIGITS - 1)]++;
+    }
+    for (uint digit = 0, sum = 0; digit < DIGITS; digit++) {
+        sum += places[digit], places[digit] = sum - places[digit];
+    }
+    for (uint i = 0; i < count; i++) {
+        uint place = places[keys[i] >> shift & (DIGITS - 1)]++;
+        sorted_keys[place] = keys[i], sorted_values[place] = values[i];
+    }
+}
+
+// The whole radix sort on one core, for keys so few that the launches would cost more.
+KERNEL sort_serially(uint count, global ulong *keys, global uint *values, global ulong *spare_keys,
+                     global uint *spare_values) {
+    for (uint shift = 0; IS_FIRST_ITEM && shift < 64; shift += 2 * SORT_DIGIT_BITS(LANES)) {
+        sort_by_digit(count, shift, keys, values, spare_keys, spare_values);
+        sort_by_digit(count, shift + SORT_DIGIT_BITS(LANES), spare_keys, spare_values, keys, values);
+    }
+}
+#endif
+
 // Merge sort: merges each MERGE_WAYS sorted runs of `run_length` keys. A key's place is its rank in all of them.
 KERNEL merge_runs(uint count, uint run_length, const global ulong *keys, const global uint *values,
                   global ulong *sorted_keys, global uint *sorted_values) {

@@ -33,13 +33,20 @@
 #endif
 #define UNROLL _Pragma("unroll")
 
-// The grid is sized from a guess, so kernels share out the real count. A CPU runs a group's work-items in turn, so its
-// grid is small, and each takes a run.
+// The grid is sized from a guess, so kernels share out the real count. A CPU runs a group's work-items in turn, so the
+// first takes the group's whole run, and can batch its work.
 #if ON_CPU
-#define RUN_START(item, count) ((uint)((item) * (ulong)(count) / get_global_size(0)))
+// A driver gives each core neighbouring groups, and costly items lie together, so a large prime shuffles the runs.
+INLINE uint2 own_run(uint count) {
+    if (get_local_id(0)) {
+        return 0;
+    }
+    ulong runs = get_num_groups(0), run = get_group_id(0) * 2654435761UL % runs;
+    return (uint2)((uint)(run * count / runs), (uint)((run + 1) * count / runs));
+}
+
 #define FOR_EACH(index, count)                                                                                         \
-    for (uint index##_all = (count), index = RUN_START(get_global_id(0), index##_all),                                 \
-              index##_end = RUN_START(get_global_id(0) + 1, index##_all);                                              \
+    for (uint index##_all = (count), index = own_run(index##_all).x, index##_end = own_run(index##_all).y;             \
          index < index##_end; index++)
 #else
 #define FOR_EACH(index, count)                                                                                         \

@@ -6,6 +6,7 @@
 #include "kernels/physics/edits.cl"
 #include "kernels/physics/joint/joints.cl"
 #include "kernels/physics/query/query_watch.cl"
+#include "kernels/physics/serial_stages.cl"
 #include "kernels/physics/sleep.cl"
 #include "kernels/physics/solver/colouring.cl"
 #include "kernels/physics/solver/integrate.cl"

@@ -5,6 +5,8 @@
 
 // On a GPU up to this many keys are merged, in four launches at most, where the radix sort would take about sixty.
 enum { MAX_MERGED_KEYS = MERGE_WAYS * MERGE_WAYS * MERGE_WAYS * MERGE_WAYS };
+// A CPU sorts up to this many in one launch, on one core.
+enum { MAX_SERIAL_KEYS = 16384 };
 
 bool sorter_init(Sorter *sorter, Device *device) {
     *sorter = (Sorter){.device = device};
@@ -71,6 +73,10 @@ static void radix_sort(Sorter *sorter, const Buffer *keys, const Buffer *values,
 void sorter_sort(Sorter *sorter, const Buffer *keys, const Buffer *values, uint32_t count) {
     buffer_reserve(sorter->device, &sorter->spare_keys, count * sizeof(uint64_t));
     buffer_reserve(sorter->device, &sorter->spare_values, count * sizeof(uint32_t));
+    if (device_is_cpu_shaped(sorter->device) && count > 1 && count <= MAX_SERIAL_KEYS) {
+        LAUNCH(sorter->program, "sort_serially", 1, count, keys, values, &sorter->spare_keys, &sorter->spare_values);
+        return;
+    }
     bool merges = device_lanes(sorter->device) == 1 && count <= MAX_MERGED_KEYS;
     (merges ? merge_sort : radix_sort)(sorter, keys, values, count);
 }

@@ -10,8 +10,10 @@ enum { FEW_UNCOLOURED = 1024 };
 // A world that starts with no more moving bodies than this does not wait for its first search for pairs.
 enum { FEW_BODIES = 256 };
 enum { SMALL_PAIR_TABLE = 1 << 16 };
-// On a CPU, a work-item of the narrow phase takes one more run of pairs for every so many runs.
-enum { MIN_NARROW_PHASE_ITEMS = 128, MAX_RUNS_PER_ITEM = 8 };
+// Up to these many, a CPU does a stage on one core and in one launch. See kernels/physics/serial_stages.cl.
+enum { SERIAL_BODIES = 8192, SERIAL_PAIRS = 12288, SERIAL_WORDS = 65536 };
+// Most constraints have a colour after this many rounds, so a CPU runs the rest in one work-group.
+enum { WIDE_CPU_ROUNDS = 2 };
 // The limit on Tick.crowding, which about 550 bodies at one spot reach. It grows with the world, since every body may
 // meet one platform at once.
 enum { MAX_CROWDING = 100000, CROWDING_PER_PROXY = 8 };
@@ -80,12 +82,10 @@ static void update_pairs(Physics *physics) {
     // Bodies wake through edits, or after the last tick's narrow phase. Either way the awake list is redone.
     bool look_at_all = physics->next.review_pairs || physics->next.bodies_to_list || physics->last.bodies_to_list;
     PhysicsView view = physics_view(physics);
-    // The stale pairs of several runs fill more lanes than those of one.
-    uint32_t runs_per_item = physics->lanes == 1 ? 1 : MIN(1 + runs / MIN_NARROW_PHASE_ITEMS, MAX_RUNS_PER_ITEM);
-    LAUNCH(physics->program, "update_pairs", divide_up(runs, runs_per_item), &physics->other.tick, look_at_all,
-           runs_per_item, &pair->pairs, &pair->built_at, &pair->manifolds, &body->graph, COLLISION_WORLD_BUFFERS(view),
-           &physics->other.filtered, &physics->events.device_events.buffer, &pair->free_slots, &pair->dormant,
-           &physics->other.mesh_groups, &pair->stale_work);
+    LAUNCH(physics->program, "update_pairs", runs, &physics->other.tick, look_at_all, &pair->pairs, &pair->built_at,
+           &pair->manifolds, &body->graph, COLLISION_WORLD_BUFFERS(view), &physics->other.filtered,
+           &physics->events.device_events.buffer, &pair->free_slots, &pair->dormant, &physics->other.mesh_groups,
+           &pair->stale_work);
     if (physics->lanes == 1) {
         LAUNCH(physics->program, "collide_stale_pairs", runs, &physics->other.tick, &pair->pairs, &pair->built_at,
                &pair->manifolds, &body->graph, COLLISION_WORLD_BUFFERS(view), &physics->other.filtered,
@@ -101,6 +101,11 @@ static void list_awake(Physics *physics) {
     }
     bool likely = physics->next.bodies_to_list || physics->last.bodies_to_list;
     uint32_t bodies = launch_size(likely, physics->next.body_count);
+    if (device_is_cpu_shaped(physics->device) && bodies <= SERIAL_BODIES) {
+        LAUNCH(physics->program, "list_awake_serially", 1, tick, &body->moving, &body->graph, &body->motions,
+               &body->is_awake, &body->awake);
+        return;
+    }
     LAUNCH(physics->program, "wake_bodies", bodies, tick, &body->moving, &body->graph, &body->motions, &body->is_awake);
     sorter_scan(&physics->sorter, &body->is_awake, &body->is_awake,
                 (DeviceCount){tick, TICK_WORD(bodies_to_list), bodies});
@@ -117,17 +122,27 @@ static void colour_constraints(Physics *physics) {
     uint32_t slots = launch_size(likely, pair_guess(physics));
     uint32_t words = launch_size(likely, physics->next.colour_limit * POINT_CLASSES * (awake_guess(physics) / 32 + 1));
     uint32_t pending = bounded_guess(physics->last.pending_count + 2 * physics->added_count, physics->pair_capacity);
-    bool are_few = pending <= FEW_UNCOLOURED;
+    bool on_cpu = device_is_cpu_shaped(physics->device);
+    if (on_cpu && slots <= SERIAL_PAIRS) {
+        LAUNCH(program, "colour_serially", 1, tick, pairs, graph, &physics->body.awake, &physics->pair.pending, owners,
+               owner_counts, &physics->pair.constraint_pairs, batches);
+        return;
+    }
     LAUNCH(program, "begin_colouring", slots, tick, pairs, graph, &physics->body.awake, &physics->pair.pending, owners,
            batches);
     for (uint32_t round = 0, end = 0; round < COLOUR_ROUNDS; round = end) {
+        bool are_few = pending <= FEW_UNCOLOURED || (on_cpu && round >= WIDE_CPU_ROUNDS && pending <= SERIAL_PAIRS);
         end = are_few ? COLOUR_ROUNDS : round + 1;
         LAUNCH(program, "run_colour_rounds", are_few ? 1 : pending, tick, NAMED(first_round, round),
                NAMED(round_end, end), pairs, graph, &physics->pair.pending);
     }
     LAUNCH(program, "mark_owners", slots, tick, pairs, graph, owners, batches);
-    LAUNCH(program, "count_owners", words, tick, owners, owner_counts);
-    sorter_scan(&physics->sorter, owner_counts, owner_counts, (DeviceCount){tick, TICK_WORD(owner_words), words});
+    if (on_cpu && words <= SERIAL_WORDS) {
+        LAUNCH(program, "count_owners_serially", 1, tick, owners, owner_counts);
+    } else {
+        LAUNCH(program, "count_owners", words, tick, owners, owner_counts);
+        sorter_scan(&physics->sorter, owner_counts, owner_counts, (DeviceCount){tick, TICK_WORD(owner_words), words});
+    }
     LAUNCH(program, "place_constraints", slots, tick, pairs, graph, owners, owner_counts,
            &physics->pair.constraint_pairs, batches);
 }

@@ -66,6 +66,29 @@ static void a_world_that_grows_in_one_tick_is_solved_in_that_tick(void **state) 
     keel_world_destroy(world);
 }
 
+// Launches are sized from guesses. On a CPU, small ones also put whole stages on one core, in one launch.
+static void large_guesses_give_the_same_result(void **state) {
+    (void)state;
+    enum { TICKS = 90, ROOM = 40000 };
+    uint64_t hashes[2], launches[2];
+    bool is_cpu = false;
+    for (int large = 0; large < 2; large++) {
+        keel_world *world = open_bin(150, ROOM);
+        fixture_step(world, 1);
+        uint64_t before = device_counters(world->device).launches;
+        for (int tick = 0; tick < TICKS; tick++) {
+            world->physics->added_count = large ? ROOM : 0;
+            fixture_step(world, 1);
+        }
+        launches[large] = device_counters(world->device).launches - before;
+        hashes[large] = fixture_hash(world), is_cpu = device_is_cpu_shaped(world->device);
+        keel_world_destroy(world);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+    assert_true(launches[0] < launches[1]);
+    assert_true(!is_cpu || launches[0] <= 13ULL * TICKS);
+}
+
 // Ten columns of cubes that have not yet fallen onto each other, so the number of contacts starts low.
 static keel_world *open_columns(uint32_t limit, keel_body cubes[COLUMN_CUBES]) {
     keel_world_def def = fixture_def(3);
@@ -97,26 +120,26 @@ static uint32_t run_into_limit(keel_world *world) {
 
 static void the_limit_reports_the_capacity_needed_and_changes_nothing(void **state) {
     (void)state;
-    keel_body bodies[COLUMN_CUBES];
-    keel_world *limited = open_columns(64, bodies);
+    keel_body bodies[2][COLUMN_CUBES];
+    keel_world *limited = open_columns(64, bodies[0]);
     uint32_t needed = run_into_limit(limited), ticks = (uint32_t)world_tick_count(limited);
     assert_true(needed > 64);
     assert_true(ticks > 0);
 
     // That size is exact: one less fails on the same tick.
     for (uint32_t limit = needed - 1; limit <= needed; limit++) {
-        keel_world *world = open_columns(limit, bodies);
+        keel_world *world = open_columns(limit, bodies[1]);
         fixture_step(world, ticks);
         assert_int_equal(keel_world_step(world), limit == needed);
         keel_world_destroy(world);
     }
 
     // With fewer bodies it plays on, just like a world that was never stopped.
-    keel_world *unlimited = open_columns(0, bodies), *both[] = {limited, unlimited};
+    keel_world *unlimited = open_columns(0, bodies[1]), *both[] = {limited, unlimited};
     fixture_step(unlimited, ticks);
     for (int i = 0; i < 2; i++) {
         for (uint32_t body = 20; body < COLUMN_CUBES; body++) {
-            assert_ok(keel_body_remove(both[i], bodies[body]));
+            assert_ok(keel_body_remove(both[i], bodies[i][body]));
         }
         fixture_step(both[i], 30);
     }
@@ -149,6 +172,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test_prestate(a_small_initial_capacity_gives_the_same_result, &boxes),
         cmocka_unit_test(growth_amid_edits_changes_nothing),
         cmocka_unit_test(a_world_that_grows_in_one_tick_is_solved_in_that_tick),
+        cmocka_unit_test(large_guesses_give_the_same_result),
         cmocka_unit_test(the_limit_reports_the_capacity_needed_and_changes_nothing),
         cmocka_unit_test(a_settled_tick_reads_once_and_allocates_nothing),
     };

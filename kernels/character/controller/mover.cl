@@ -223,7 +223,7 @@ KERNEL move_characters(const global Tick *tick, uint count, MOVER_WORLD_PARAMETE
         if (!command->settings.body) {
             continue;
         }
-        if (ON_CPU && i + 1 < count && get_local_id(0) + 1 < GROUP_SIZE) {
+        if (ON_CPU && i + 1 < count) {
             prefetch_character(command + 1, record + 1, static_caches + i + 1, proxies);
         }
         for (uint k = 0; k < MAX_PUSHES; k++) {

@@ -8,10 +8,17 @@
 #include "kernels/physics/collision/pair_filter.cl"
 #include "kernels/physics/graph.cl"
 #include "kernels/physics/joint/joint.h"
+#include "kernels/physics/list_batch.cl"
 
 INLINE uint leaf_proxy(const global BvhNode *nodes, uint leaf) {
     return nodes[leaf / 8].children[leaf % 8] & ~BVH_LEAF;
 }
+
+// As a ListBatch, for append_new_pair.
+typedef struct NewPairs {
+    uint count;
+    uint2 entries[LIST_BATCH_SIZE];
+} NewPairs;
 
 typedef struct PairSearch {
     global Tick *tick;
@@ -25,7 +32,22 @@ typedef struct PairSearch {
     global Pair *pairs;
     global uint *dormant;
     uint crowding_limit;
+    NewPairs *batch;
 } PairSearch;
+
+INLINE void flush_new_pairs(const PairSearch *search) {
+    global Tick *tick = search->tick;
+    NewPairs *batch = search->batch;
+    uint first = batch->count ? atomic_add(&tick->found_count, batch->count) : 0;
+    if (first + batch->count > tick->pair_room) {
+        tick->halt = HALT_FOR_PAIRS;
+    } else {
+        for (uint i = 0; i < LIST_BATCH_SIZE && i < batch->count; i++) {
+            search->found[first + i] = batch->entries[i];
+        }
+    }
+    batch->count = 0;
+}
 
 INLINE Mask lanes_overlap(Fields packet, const global Proxy *other) {
     Mask overlaps = ~(Mask)0;
@@ -45,7 +67,10 @@ INLINE bool consider_pair(const PairSearch *search, uint proxy, uint other, uint
                         search->masses)) {
         return true;
     }
-    append_new_pair(tick, search->found, (uint2)(proxy, other));
+    search->batch->entries[search->batch->count++ % LIST_BATCH_SIZE] = (uint2)(proxy, other);
+    if (search->batch->count == LIST_BATCH_SIZE) {
+        flush_new_pairs(search);
+    }
     *neighbours += other_moves;
     if (other_moves && *neighbours > FREE_NEIGHBOURS && atomic_inc(&tick->crowding) >= search->crowding_limit) {
         atomic_xchg(&tick->crowded_proxy, proxy);
@@ -211,8 +236,10 @@ KERNEL find_pairs(global Tick *tick, const global BvhNode *nodes, const global P
                   const global Proxy *searched, const global uint *moved, const global Shape *shapes,
                   const global Mass *masses, const global uint *leaf_of, global uint2 *found,
                   const global MeshGroup *mesh_groups, global Pair *pairs, global uint *dormant, uint crowding_limit) {
-    PairSearch search = {tick,   nodes, proxies,     searched, moved,   leaf_of,       shapes,
-                         masses, found, mesh_groups, pairs,    dormant, crowding_limit};
+    NewPairs batch;
+    batch.count = 0;
+    PairSearch search = {tick,   nodes, proxies,     searched, moved,   leaf_of,        shapes,
+                         masses, found, mesh_groups, pairs,    dormant, crowding_limit, &batch};
     FOR_EACH (group, tick->any_moved ? divide_up(tick->moving_leaves.count, LANES) : 0) {
         Indices packet;
         FOR_EACH_LANE (lane) {
@@ -251,6 +278,7 @@ KERNEL find_pairs(global Tick *tick, const global BvhNode *nodes, const global P
             waiting &= ~wanted;
         }
     }
+    flush_new_pairs(&search);
 }
 
 // Lists the new overlaps of a few edited static proxies with the moving proxies that did not query. Each searches the
@@ -306,7 +334,10 @@ KERNEL add_pairs(const global Tick *tick, uint unsearched_count, const global ui
     }
     FOR_EACH (i, tick->found_count) {
         uint slot = i < tick->free_count ? free_slots[tick->free_count - 1 - i] : tick->pair_end + i - tick->free_count;
-        dormant[slot / (PAIR_RUN(LANES) * LANES)] = 0;
+        global uint *is_dormant = dormant + slot / (PAIR_RUN(LANES) * LANES);
+        if (!ON_CPU || *is_dormant) { // cores would fight over the line
+            *is_dormant = 0;
+        }
         if (found[i].y >= GROUP_ENTRY) {
             pairs[slot] = new_group_pair(found[i], proxies, shapes);
             continue;

@@ -134,7 +134,8 @@ OUTLINE bool fill_group(const NarrowPhase *narrow, const MeshSearch *search, Clu
         if (cluster) {
             store_cluster(narrow, slots[rank], cluster, search->b, warm_starts + rank);
         } else if (!search->any_fine) {
-            remove_pair(narrow, slots[rank], free_slots);
+            remove_pair(narrow, slots[rank]);
+            freed_slots(narrow->tick, free_slots)[atomic_inc(&narrow->tick->removed_count)] = slots[rank];
         }
     }
     if (clusters->count) {

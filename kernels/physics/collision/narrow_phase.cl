@@ -6,6 +6,7 @@
 #include "kernels/physics/collision/pair_filter.cl"
 #include "kernels/physics/event.h"
 #include "kernels/physics/graph.cl"
+#include "kernels/physics/list_batch.cl"
 
 // Two lists of what later kernels must collide, side by side.
 typedef struct StaleWork {
@@ -144,16 +145,14 @@ INLINE bool group_has_drifted(const NarrowPhase *narrow, uint slot) {
            narrow->built_at[slot].reach;
 }
 
-// Lists a slot's group for the mid-phase, once, if the slot is stale or the group has drifted.
-CPU_OUTLINE void review_group(const NarrowPhase *narrow, uint slot) {
+// Whether to list a slot's group for the mid-phase: once, if the slot is stale or the group has drifted.
+CPU_OUTLINE bool review_group(const NarrowPhase *narrow, uint slot) {
     const global Pair *pair = narrow->pairs + slot;
     global MeshGroup *group = narrow->mesh_groups + narrow->world.proxies[pair->proxy_b].shape;
     if (pair->flags & PAIR_STALE) {
         link_group_slot(group, pair, slot);
     }
-    if ((pair->flags & PAIR_STALE || group_has_drifted(narrow, slot)) && !atomic_xchg(&group->is_listed, 1)) {
-        narrow->stale[atomic_inc(&narrow->tick->stale_group_count)].group = pair->proxy_b;
-    }
+    return (pair->flags & PAIR_STALE || group_has_drifted(narrow, slot)) && !atomic_xchg(&group->is_listed, 1);
 }
 
 INLINE void end_touch(const NarrowPhase *narrow, const global Pair *pair) {
@@ -163,14 +162,18 @@ INLINE void end_touch(const NarrowPhase *narrow, const global Pair *pair) {
     }
 }
 
-INLINE bool remove_pair(const NarrowPhase *narrow, uint slot, global uint *free_slots) {
-    global Tick *tick = narrow->tick;
+// Where the slots that this tick frees are listed.
+INLINE global uint *freed_slots(const global Tick *tick, global uint *free_slots) {
+    return free_slots + sub_sat(tick->free_count, tick->found_count);
+}
+
+// The caller lists the slot in freed_slots. Returns whether the constraint graph changed.
+INLINE bool remove_pair(const NarrowPhase *narrow, uint slot) {
     const global Pair *pair = narrow->pairs + slot;
     bool was_constraint = pair->point_count > 0;
     end_touch(narrow, pair);
     release_colour(narrow->pairs + slot, narrow->graph);
     narrow->pairs[slot] = (Pair){0};
-    free_slots[sub_sat(tick->free_count, tick->found_count) + atomic_inc(&tick->removed_count)] = slot;
     return was_constraint;
 }
 
@@ -205,15 +208,16 @@ INLINE Mask has_drifted(const NarrowPhase *narrow, Index slot, Index a, Index b)
 enum { KEEP, REFRESH, REVIEW_GROUP, REMOVE };
 
 // What to do with each pair of a lane group. Clears `is_dormant` if any is stale or has an awake body.
-INLINE Index actions_for(const NarrowPhase *narrow, uint block, bool *is_dormant) {
+INLINE Index actions_for(const NarrowPhase *narrow, uint block, bool all_awake, bool *is_dormant) {
     const global Tick *tick = narrow->tick;
     Index slot = block * LANES + LANE_NUMBERS;
     fetch_range(narrow->pairs + (block + PAIR_RUN(LANES)) * LANES, LANES * sizeof(Pair));
     Fields pair = gather(narrow->pairs, slot);
     Index a = INDEX_FIELD(pair, Pair, body_a), b = INDEX_FIELD(pair, Pair, body_b);
     Index flags = INDEX_FIELD(pair, Pair, flags);
-    Mask stale = (flags & PAIR_STALE) != 0, moving = GATHER_FIELD(narrow->graph, activity, b) == BODY_AWAKE;
-    if (any_lane(!moving)) {
+    Mask stale = (flags & PAIR_STALE) != 0,
+         moving = all_awake ? b != 0 : GATHER_FIELD(narrow->graph, activity, b) == BODY_AWAKE;
+    if (!all_awake && any_lane(!moving)) {
         moving |= GATHER_FIELD(narrow->graph, activity, a) == BODY_AWAKE;
     }
     bool is_active = any_lane(stale | moving);
@@ -299,7 +303,7 @@ INLINE bool refresh_stale_pairs(const NarrowPhase *narrow, StalePairs *stale, bo
 // Removes the pairs whose proxies have separated, and rebuilds the manifolds that have drifted. A whole run of pairs is
 // classified before any is collided, which gives the prefetches time to arrive. With one lane they are only listed:
 // on a GPU one stale pair would stall its warp, and every pair's test would hold the collider's registers.
-KERNEL update_pairs(global Tick *tick, uint look_at_all, uint runs_per_item, global Pair *pairs, global Pose *built_at,
+KERNEL update_pairs(global Tick *tick, uint look_at_all, global Pair *pairs, global Pose *built_at,
                     global StoredManifold *manifolds, global BodyNode *graph, COLLISION_WORLD_PARAMETERS,
                     const global ulong *filtered, global AppendBufferHeader *device_events, global uint *free_slots,
                     global uint *dormant, global MeshGroup *mesh_groups, global StaleWork *stale_work) {
@@ -309,28 +313,39 @@ KERNEL update_pairs(global Tick *tick, uint look_at_all, uint runs_per_item, glo
     bool changed = false;
     StalePairs stale;
     stale.single_count = stale.lanes_count = 0;
-    FOR_EACH (item, divide_up(runs, max(runs_per_item, 1U))) {
-        for (uint run = item * runs_per_item, end = min(runs, run + runs_per_item); run < end; run++) {
-            if (!look_at_all && dormant[run]) {
-                continue;
-            }
-            bool is_dormant = true;
-            for (uint block = run * PAIR_RUN(LANES); block < min(blocks, (run + 1) * PAIR_RUN(LANES)); block++) {
-                Index action = actions_for(&narrow, block, &is_dormant);
-                for (uint bits = lane_bits(action == REFRESH); bits; bits &= bits - 1) {
-                    add_stale_pair(&narrow, &stale, block * LANES + lowest_bit(bits));
-                }
-                for (uint bits = DIMENSIONS == 3 ? lane_bits(action == REVIEW_GROUP) : 0; bits; bits &= bits - 1) {
-                    review_group(&narrow, block * LANES + lowest_bit(bits));
-                }
-                for (uint bits = lane_bits(action == REMOVE); bits; bits &= bits - 1) {
-                    changed |= remove_pair(&narrow, block * LANES + lowest_bit(bits), free_slots);
-                }
-            }
-            dormant[run] = is_dormant;
-            changed |= refresh_stale_pairs(&narrow, &stale, false);
+    ListBatch removed, groups;
+    removed.count = groups.count = 0;
+    global uint *freed = freed_slots(tick, free_slots);
+    uint stale_stride = sizeof(StaleWork) / sizeof(uint);
+    bool all_awake = !look_at_all && tick->awake_count + 1 == tick->body_count;
+    FOR_EACH (run, runs) {
+        if (!look_at_all && dormant[run]) {
+            continue;
         }
+        bool is_dormant = true;
+        for (uint block = run * PAIR_RUN(LANES); block < min(blocks, (run + 1) * PAIR_RUN(LANES)); block++) {
+            Index action = actions_for(&narrow, block, all_awake, &is_dormant);
+            for (uint bits = lane_bits(action == REFRESH); bits; bits &= bits - 1) {
+                add_stale_pair(&narrow, &stale, block * LANES + lowest_bit(bits));
+            }
+            for (uint bits = DIMENSIONS == 3 ? lane_bits(action == REVIEW_GROUP) : 0; bits; bits &= bits - 1) {
+                uint slot = block * LANES + lowest_bit(bits);
+                if (review_group(&narrow, slot)) {
+                    append_batched(&groups, &tick->stale_group_count, &stale_work->group, stale_stride,
+                                   pairs[slot].proxy_b);
+                }
+            }
+            for (uint bits = lane_bits(action == REMOVE); bits; bits &= bits - 1) {
+                uint slot = block * LANES + lowest_bit(bits);
+                changed |= remove_pair(&narrow, slot);
+                append_batched(&removed, &tick->removed_count, freed, 1, slot);
+            }
+        }
+        dormant[run] = is_dormant;
+        changed |= refresh_stale_pairs(&narrow, &stale, false);
     }
+    flush_batch(&groups, &tick->stale_group_count, &stale_work->group, stale_stride);
+    flush_batch(&removed, &tick->removed_count, freed, 1);
     if (refresh_stale_pairs(&narrow, &stale, true) || changed) {
         tick->graph_changed = 1;
     }

@@ -2,6 +2,7 @@
 // Pairs keep their colours. Uncoloured ones bid hashed priorities in rounds, and those left over go to the overflow.
 #pragma once
 
+#include "kernels/physics/list_batch.cl"
 #include "kernels/physics/solver/batches.cl"
 
 INLINE bool graph_is_changing(const global Tick *tick) {
@@ -53,15 +54,18 @@ KERNEL begin_colouring(global Tick *tick, const global Pair *pairs, global BodyN
     if (!graph_is_changing(tick)) {
         return;
     }
+    ListBatch uncoloured;
+    uncoloured.count = 0;
     FOR_EACH (slot, pair_end(tick)) {
         const global Pair *pair = pairs + slot;
         fetch_early(pair + 64);
         if (pair->point_count > 0 & pair->colour == 0 && is_constraint(pair, graph) &&
             free_colours(pair, graph, tick->colour_limit)) {
-            pending[atomic_inc(&tick->pending_count)] = slot;
+            append_batched(&uncoloured, &tick->pending_count, pending, 1, slot);
             place_bid(pair, graph, 0);
         }
     }
+    flush_batch(&uncoloured, &tick->pending_count, pending, 1);
     FOR_EACH (word, owner_word_count(tick)) {
         owners[word] = 0;
     }
