@@ -40,6 +40,11 @@ KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global M
         Pose pose = edit.flags & EDIT_POSE       ? edit.pose
                     : edit.flags & EDIT_RECENTRE ? recentred(poses[body], edit.pose)
                                                  : poses[body];
+        if (edit.flags & EDIT_ONLY_POSE) {
+            // On a CPU, rows that are never touched take no memory.
+            poses[body] = pose;
+            continue;
+        }
         float3 velocity = LOAD3(edit.velocity), spin = LOAD3(edit.angular_velocity);
         if (edit.flags & EDIT_TARGET) {
             velocity = (velocity - LOAD3(pose.position)) / edit.seconds;

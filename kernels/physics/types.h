@@ -227,7 +227,8 @@ enum {
     EDIT_KINEMATIC_PROXY = 8,
     EDIT_RECENTRE = 16,
     EDIT_TARGET = 32,
-    EDIT_CLEAR_STRAIN = 64
+    EDIT_CLEAR_STRAIN = 64,
+    EDIT_ONLY_POSE = 128 // a static body whose other rows have never been used, and so are zero already
 };
 
 // A sum of impulses, or of forces. The host does not know a body's centre of mass, so it sums moments about `point`.

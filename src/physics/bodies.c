@@ -178,11 +178,14 @@ bool physics_add_bodies(Physics *physics, const keel_body_def *def, uint32_t cou
     }
     keel_body_def copy = *def;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t index = id_pool_take(&physics->body_ids);
+        uint32_t unused = physics_body_end(physics), index = id_pool_take(&physics->body_ids);
         physics->bodies.items[index].generation++;
         copy.position = positions[i];
         copy.rotation = rotations ? rotations[i] : def->rotation;
         build_body(physics, index, &copy, (keel_vec3){1, 1, 1}, &shape_data);
+        if (index == unused && def->type == KEEL_STATIC) {
+            edit_body(physics, index)->flags |= EDIT_ONLY_POSE;
+        }
         if (ids) {
             ids[i] = physics_body_id(physics, index);
         }

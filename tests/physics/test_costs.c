@@ -230,6 +230,39 @@ static void static_bodies_add_nothing_to_a_tick(void **state) {
     assert_memory_equal(&spent[0], &spent[1], sizeof spent[0]);
 }
 
+// Such rows take no memory on a CPU. To show that they are left alone, they are first filled with a mark.
+static void a_new_static_body_touches_only_its_pose(void **state) {
+    keel_world *world = open_awake(state, 10);
+    Physics *physics = world->physics;
+    keel_body used = fixture_cube(world, 0, 5);
+    fixture_step(world, 2);
+    assert_ok(keel_body_remove(world, used));
+    fixture_step(world, 2);
+    keel_body bodies[2];
+    for (int i = 0; i < 2; i++) {
+        bodies[i] = must_add(world, body_at(KEEL_STATIC, keel_box(1, 1, 1), 3, 0));
+    }
+    assert_int_equal((uint32_t)bodies[0].id, (uint32_t)used.id);
+    storage_fit_bodies(physics);
+    const Buffer *tables[] = {&physics->body.motions, &physics->body.strains};
+    const size_t sizes[] = {sizeof(Motion), sizeof(BodyStrain)};
+    for (int table = 0; table < 2; table++) {
+        buffer_fill(world->device, tables[table], sizes[table], 7, 2 * sizes[table]);
+    }
+    assert_ok(world_apply_edits(world));
+    for (uint32_t i = 0; i < 2; i++) {
+        for (int table = 0; table < 2; table++) {
+            uint32_t word = 1;
+            assert_ok(buffer_read(world->device, tables[table], (1 + i) * sizes[table], &word, sizeof word));
+            assert_int_equal(word, i ? 7 : 0);
+        }
+        Pose pose;
+        assert_ok(buffer_read(world->device, &physics->body.poses, (1 + i) * sizeof pose, &pose, sizeof pose));
+        assert_near(pose.position[0], 3, 0);
+    }
+    keel_world_destroy(world);
+}
+
 static void changes_far_apart_send_only_what_is_near_them(void **state) {
     enum { COUNT = 4000, CHANGED = 12 };
     keel_world *world = open_awake(state, 0);
@@ -280,6 +313,7 @@ int main(void) {
                                        IN_BOTH(static_edits_keep_the_trees_and_pairs_right),
                                        IN_BOTH(edited_boxes_have_the_internal_faces_of_loaded_ones),
                                        IN_BOTH(static_bodies_add_nothing_to_a_tick),
+                                       IN_BOTH(a_new_static_body_touches_only_its_pose),
                                        IN_BOTH(changes_far_apart_send_only_what_is_near_them),
                                        IN_BOTH(a_heap_at_one_spot_is_refused_before_it_takes_memory)};
     return cmocka_run_group_tests(tests, NULL, NULL);
