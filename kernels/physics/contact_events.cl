@@ -49,42 +49,52 @@ INLINE void append_event(global AppendBufferHeader *device_events, DeviceEvent e
     *APPEND_BUFFER_TAKE(DeviceEvent, device_events) = event;
 }
 
+INLINE void report_pair(const CollisionWorld *world, const global BodyNode *graph, const global TwistRow *displacements,
+                        const global Impact *impact, global Pair *pair, global AppendBufferHeader *device_events) {
+    if (!(pair->flags & PAIR_REPORTS) ||
+        !(pair->flags & PAIR_TO_REPORT || graph[pair->body_b].slot || graph[pair->body_a].slot)) {
+        return;
+    }
+    pair->flags &= ~PAIR_TO_REPORT;
+    bool is_sensor = pair->flags & PAIR_SENSOR, touched = pair->flags & PAIR_TOUCHING;
+    if (!(is_sensor || touched || pair->point_count)) {
+        return;
+    }
+    float gap;
+    DeviceEvent event = measure_pair(world, pair, &gap);
+    if (pair->point_count && graph[pair->body_b].slot) {
+        event.speed = impact->speed, event.impulse = impact->impulse;
+    }
+    // A glancing blow can be over within the tick, and still counts.
+    bool touches = is_sensor
+                       ? gap < 0
+                       : pair->point_count && (event.impulse > 0 || gap < (touched ? END_TOUCH_GAP : BEGIN_TOUCH_GAP));
+    if (touches != touched) {
+        pair->flags ^= PAIR_TOUCHING;
+        append_event(device_events, event, touches ? DEVICE_EVENT_BEGIN : DEVICE_EVENT_END);
+    }
+    float3 travel = ROW_LINEAR(displacements[graph[pair->body_b].slot] - displacements[graph[pair->body_a].slot]);
+    if (is_sensor && !touches && !touched && norm(travel) > gap && crossed_sensor(world, pair, travel, &event)) {
+        append_event(device_events, event, DEVICE_EVENT_BEGIN);
+        append_event(device_events, event, DEVICE_EVENT_END);
+    }
+    if (event.impulse > 0 && event.speed > HIT_SPEED) {
+        append_event(device_events, event, DEVICE_EVENT_HIT);
+    }
+}
+
 // Decides which reporting pairs touch at the end of the tick, and appends their begin, end and hit events.
 KERNEL report_contacts(const global Tick *tick, COLLISION_WORLD_PARAMETERS, const global BodyNode *graph,
                        const global TwistRow *displacements, const global Impact *impacts, global Pair *pairs,
-                       global AppendBufferHeader *device_events) {
+                       const global uint *dormant, global AppendBufferHeader *device_events) {
     CollisionWorld world = COLLISION_WORLD;
-    FOR_EACH (slot, tick->halt ? 0 : pair_end(tick)) {
-        global Pair *pair = pairs + slot;
-        if (!(pair->flags & PAIR_REPORTS) ||
-            !(pair->flags & PAIR_TO_REPORT || graph[pair->body_b].slot || graph[pair->body_a].slot)) {
-            continue;
-        }
-        pair->flags &= ~PAIR_TO_REPORT;
-        bool is_sensor = pair->flags & PAIR_SENSOR, touched = pair->flags & PAIR_TOUCHING;
-        if (!(is_sensor || touched || pair->point_count)) {
-            continue;
-        }
-        float gap;
-        DeviceEvent event = measure_pair(&world, pair, &gap);
-        if (pair->point_count && graph[pair->body_b].slot) {
-            event.speed = impacts[slot].speed, event.impulse = impacts[slot].impulse;
-        }
-        // A glancing blow can be over within the tick, and still counts.
-        bool touches =
-            is_sensor ? gap < 0
-                      : pair->point_count && (event.impulse > 0 || gap < (touched ? END_TOUCH_GAP : BEGIN_TOUCH_GAP));
-        if (touches != touched) {
-            pair->flags ^= PAIR_TOUCHING;
-            append_event(device_events, event, touches ? DEVICE_EVENT_BEGIN : DEVICE_EVENT_END);
-        }
-        float3 travel = ROW_LINEAR(displacements[graph[pair->body_b].slot] - displacements[graph[pair->body_a].slot]);
-        if (is_sensor && !touches && !touched && norm(travel) > gap && crossed_sensor(&world, pair, travel, &event)) {
-            append_event(device_events, event, DEVICE_EVENT_BEGIN);
-            append_event(device_events, event, DEVICE_EVENT_END);
-        }
-        if (event.impulse > 0 && event.speed > HIT_SPEED) {
-            append_event(device_events, event, DEVICE_EVENT_HIT);
+    // A run that the narrow phase found asleep has nothing to report, unless bodies have woken since.
+    bool looks_at_all = tick->bodies_to_list || tick->review_pairs;
+    uint run_length = PAIR_RUN(LANES) * LANES, end = tick->halt ? 0 : pair_end(tick);
+    FOR_EACH (run, divide_up(end, run_length)) {
+        uint run_end = looks_at_all || !dormant[run] ? min(end, (run + 1) * run_length) : 0;
+        for (uint slot = run * run_length; slot < run_end; slot++) {
+            report_pair(&world, graph, displacements, impacts + slot, pairs + slot, device_events);
         }
     }
 }

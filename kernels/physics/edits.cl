@@ -3,6 +3,7 @@
 
 #include "kernels/physics/graph.cl"
 #include "kernels/physics/locks.cl"
+#include "kernels/physics/sensor_links.cl"
 #include "kernels/physics/shape/bounds.cl"
 
 typedef struct Resultant {
@@ -119,17 +120,58 @@ KERNEL edit_proxies(uint count, float duration, const global ProxyEdit *proxy_ed
     }
 }
 
-// Marks the pairs of edited proxies for a new manifold or for removal, and wakes the bodies that touched there.
-KERNEL invalidate_pairs(uint pair_end, const global uint *moved, global Pair *pairs, global BodyNode *graph) {
-    FOR_EACH (slot, pair_end) {
+// Marks a pair for a new manifold or for removal, and wakes the bodies that touched there. A sensor holds nothing up,
+// unless it is water.
+INLINE void invalidate_pair(global Pair *pair, uint slot, uint change, global BodyNode *graph, global uint *dormant) {
+    pair->flags |= PAIR_STALE | (change == PROXY_RENEWED && !pair->joint ? PAIR_TO_REMOVE : 0);
+    pair->flags |= pair->flags & PAIR_REPORTS ? PAIR_TO_REPORT : 0;
+    atomic_and(dormant + slot / (PAIR_RUN(LANES) * LANES), 0);
+    bool is_dry_sensor = (pair->flags & (PAIR_SENSOR | PAIR_WATER)) == PAIR_SENSOR;
+    if (pair->point_count || (pair->flags & PAIR_TOUCHING && !is_dry_sensor)) {
+        wake_island(graph, pair->body_a);
+        wake_island(graph, pair->body_b);
+    }
+}
+
+// For edits of sensors alone: follows their links, and drops those that are out of date. If a sensor had too many pairs
+// to link, the null proxy's count gets the `stamp`, which asks for invalidate_pairs.
+KERNEL invalidate_sensor_pairs(uint count, uint stamp, const global ProxyEdit *proxy_edits, const global uint *moved,
+                               global Pair *pairs, global BodyNode *graph, global uint *dormant,
+                               global SensorLinks *sensor_links) {
+    FOR_EACH (i, count) {
+        uint proxy = proxy_edits[i].proxy, kept = 0;
+        global SensorLinks *links = sensor_links + proxy;
+        uint linked = links->count;
+        if (linked > SENSOR_LINKS) {
+            atomic_xchg(&sensor_links->count, stamp);
+            linked = 0;
+        }
+        for (uint k = 0; k < linked; k++) {
+            uint slot = links->slots[k];
+            bool is_current = pairs[slot].proxy_a == proxy;
+            for (uint earlier = 0; earlier < kept; earlier++) {
+                is_current &= links->slots[earlier] != slot;
+            }
+            if (is_current) {
+                invalidate_pair(pairs + slot, slot, moved[proxy], graph, dormant);
+                links->slots[kept++] = slot;
+            }
+        }
+        links->count = kept;
+    }
+}
+
+// Looks at every pair for edited proxies. With a `stamp`, it does so only if invalidate_sensor_pairs asked, and links
+// their pairs again.
+KERNEL invalidate_pairs(uint pair_end, uint stamp, const global uint *moved, global Pair *pairs, global BodyNode *graph,
+                        global uint *dormant, global SensorLinks *sensor_links) {
+    FOR_EACH (slot, !stamp || sensor_links->count == stamp ? pair_end : 0) {
         global Pair *pair = pairs + slot;
         uint change = max(moved[pair->proxy_a], moved[pair->proxy_b]);
         if (change >= PROXY_EDITED) {
-            pair->flags |= PAIR_STALE | (change == PROXY_RENEWED && !pair->joint ? PAIR_TO_REMOVE : 0);
-            pair->flags |= pair->flags & PAIR_REPORTS ? PAIR_TO_REPORT : 0;
-            if (pair->point_count || pair->flags & PAIR_TOUCHING) {
-                wake_island(graph, pair->body_a);
-                wake_island(graph, pair->body_b);
+            invalidate_pair(pair, slot, change, graph, dormant);
+            if (stamp) {
+                link_sensor_pair(sensor_links, pair, slot);
             }
         }
     }

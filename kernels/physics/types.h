@@ -148,6 +148,7 @@ enum {
     PAIR_TO_REPORT = 256,     // new or edited: whether it touches must be decided even if its bodies are still
     PAIR_COSTLY = 512,        // it has a hull, a triangle or a cylinder. Set with one lane, once it has been collided
     PAIR_IN_LANES = 1024,     // it can share a lane group with other pairs: see collision/manifold_lanes.cl
+    PAIR_WATER = 1 << 11,     // only with PAIR_SENSOR: the sensor is water
     PAIR_AXIS = 1 << 11,      // any other pair's bits from here up hold its cached separating axis
     PAIR_GROUP_RANK = 1 << 29 // the highest bits hold that slot's rank in its group
 };
@@ -168,6 +169,13 @@ typedef struct MeshGroup {
     uint32_t slots[GROUP_SLOTS];
     uint32_t is_listed; // for the mid-phase; 0 between ticks
 } MeshGroup;
+
+// For each proxy, once the world has a sensor. See sensor_links.cl.
+#define SENSOR_LINKS 7U
+typedef struct SensorLinks {
+    uint32_t count; // over SENSOR_LINKS if some did not fit
+    uint32_t slots[SENSOR_LINKS];
+} SensorLinks;
 
 // Each pair also caches a Pose: b's, in a's frame, when the manifold was built. Its reach is how far b may drift from
 // there before the manifold is rebuilt.

@@ -5,6 +5,8 @@
 #include <string.h>
 
 enum { ALIGNMENT = 16, MIN_INLINE_COUNT = 64 };
+// A list that sends more items than this shrinks once it has been nearly empty for a while.
+enum { LONG_INLINE_COUNT = 1024, FIRST_QUIET_TICKS = 16 };
 
 void readback_begin(Readback *readback, Device *device) {
     readback->device = device;
@@ -45,6 +47,19 @@ void append_buffer_send(AppendBuffer *list, Readback *readback) {
         readback_add(readback, &list->buffer, sizeof(AppendBufferHeader) + list->inline_count * list->item_size);
 }
 
+// One burst, such as a level's first events, must not be paid for in every later tick. Another burst would then cost an
+// extra read, so each shrinking takes eight times the wait of the last.
+static void shrink_if_quiet(AppendBuffer *list, uint32_t count) {
+    bool is_quiet = list->inline_count > LONG_INLINE_COUNT && count <= list->inline_count / 16;
+    list->quiet_ticks = is_quiet ? list->quiet_ticks + 1 : 0;
+    list->quiet_peak = is_quiet ? MAX(list->quiet_peak, count) : 0;
+    if (list->quiet_ticks >= (uint64_t)FIRST_QUIET_TICKS << 3 * list->shrink_count) {
+        list->inline_count = MAX(2 * list->quiet_peak, LONG_INLINE_COUNT);
+        list->quiet_ticks = list->quiet_peak = 0;
+        list->shrink_count++;
+    }
+}
+
 void *append_buffer_collect(AppendBuffer *list, Readback *readback, uint32_t *count) {
     const AppendBufferHeader *head = readback_at(readback, list->offset);
     list->wanted = head->count;
@@ -53,6 +68,7 @@ void *append_buffer_collect(AppendBuffer *list, Readback *readback, uint32_t *co
     if (!ARRAY_RESERVE(list->bytes, size + 1)) {
         return NULL;
     }
+    shrink_if_quiet(list, *count);
     if (*count <= list->inline_count) {
         return memcpy(list->bytes.items, head + 1, size);
     }

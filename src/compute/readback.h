@@ -21,11 +21,12 @@ const void *readback_at(const Readback *readback, size_t offset);
 void readback_free(Readback *readback);
 
 // A list that kernels append to with APPEND_BUFFER_TAKE, in no particular order. The readback includes as many items
-// as earlier ticks needed (`inline_count`); any more cost an extra read. Starts zeroed but for the item size.
+// as recent ticks needed (`inline_count`); any more cost an extra read. Starts zeroed but for the item size.
 typedef struct AppendBuffer {
     size_t item_size;
     Buffer buffer;
     uint32_t capacity, inline_count;
+    uint32_t quiet_ticks, quiet_peak, shrink_count;
     size_t offset;
     uint32_t wanted; // how many items the kernels tried to append, which may exceed the capacity
     ARRAY(char) bytes;

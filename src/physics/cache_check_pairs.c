@@ -40,7 +40,7 @@ static bool is_sound_contact(const Physics *physics, const Pair *pair) {
     }
     bool is_sensor = (a->flags | b->flags) & SHAPE_SENSOR;
     return a->body == pair->body_a && b->body == pair->body_b && is_sensor == ((pair->flags & PAIR_SENSOR) != 0) &&
-           (is_sensor ? pair->point_count == 0 && pair->flags & (PAIR_STALE | PAIR_FILTERED)
+           (is_sensor ? a->flags & SHAPE_SENSOR && pair->point_count == 0 && pair->flags & (PAIR_STALE | PAIR_FILTERED)
                       : is_dynamic(physics, pair->body_b)) &&
            has_its_axis(physics, a, b, pair->flags / PAIR_AXIS);
 }

@@ -29,6 +29,9 @@ ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy) {
         physics->proxy_edits.items[physics->proxy_edits.count++] =
             (ProxyEdit){.proxy = proxy, .shape = record->shape, .piece = proxy - shape->first_proxy};
         record->edit = physics->proxy_edits.count;
+        // A joint's pair names a proxy too, and has no link.
+        physics->edits_need_all_pairs |=
+            !(shape->flags & SHAPE_SENSOR) || physics->bodies.items[shape->body].joint_count;
         physics->trees[record->tree].is_edited = true;
         physics->trees[record->tree].disorder++;
         physics->next.query_all |= shape->kind == SHAPE_MESH;
@@ -55,8 +58,16 @@ static void note_mass(SubstepLevels *levels, const Mass *mass) {
     }
 }
 
+// Any other edit has the list of awake bodies made again, which is a pass over all that can move and all their pairs.
+static bool wakes_nothing(const Physics *physics, uint32_t body) {
+    const keel_body_def *def = physics_body_def(physics, body);
+    return def->type == KEEL_STATIC && def->sensor && def->water_density == 0 &&
+           !physics->bodies.items[body].joint_count;
+}
+
 static void apply_body_edits(Physics *physics) {
     uint32_t count = physics->body_edits.count;
+    bool must_list = physics->next.body_count != physics->moving.count;
     BodyBuffers *body = &physics->body;
     for (BodyEdit *edit = physics->body_edits.items; edit < physics->body_edits.items + count; edit++) {
         const keel_body_def *def = physics_body_def(physics, edit->body);
@@ -64,6 +75,7 @@ static void apply_body_edits(Physics *physics) {
         physics->next.has_locks |= edit->locks != 0;
         note_mass(&physics->next.levels, table_row(&physics->masses, edit->body));
         physics->bodies.items[edit->body].edit = 0;
+        must_list |= !wakes_nothing(physics, edit->body);
         if (def->type != KEEL_STATIC) {
             mirror_forget(physics, edit->body);
         }
@@ -82,24 +94,52 @@ static void apply_body_edits(Physics *physics) {
         memset(&physics->body_edits, 0, sizeof physics->body_edits);
         buffer_free(&physics->other.body_edits);
     }
-    physics->next.body_count = physics->next.bodies_to_list = physics->moving.count;
+    if (must_list) {
+        physics->next.body_count = physics->next.bodies_to_list = physics->moving.count;
+    }
 }
 
 void fit_proxies(Physics *physics, const ProxyEdit *edits, uint32_t count) {
     ProxyBuffers *proxy = &physics->proxy;
-    buffer_upload(physics->device, &physics->other.proxy_edits, 0, edits, count * sizeof *edits);
-    LAUNCH(physics->program, "edit_proxies", count, count, physics->next.duration, &physics->other.proxy_edits,
-           &physics->shapes.buffer, physics->geometry, &physics->body.poses, &physics->body.motions, &proxy->proxies,
-           &proxy->searched, &proxy->moved, &proxy->leaf_of, &physics->other.nodes);
+    for (uint32_t first = 0; first < count; first += EDITS_PER_LAUNCH) {
+        uint32_t part = MIN(count - first, EDITS_PER_LAUNCH);
+        buffer_upload(physics->device, &physics->other.proxy_edits, 0, edits + first, part * sizeof *edits);
+        LAUNCH(physics->program, "edit_proxies", part, NAMED(count, part), physics->next.duration,
+               &physics->other.proxy_edits, &physics->shapes.buffer, physics->geometry, &physics->body.poses,
+               &physics->body.motions, &proxy->proxies, &proxy->searched, &proxy->moved, &proxy->leaf_of,
+               &physics->other.nodes);
+    }
+}
+
+void relink_sensors(Physics *physics) {
+    uint32_t pair_end = physics->next.pair_end;
+    for (int pass = 0; pass < 2 && physics->next.reports & SHAPE_SENSOR && pair_end > 1; pass++) {
+        LAUNCH(physics->program, "relink_sensors", pair_end, pair_end, NAMED(clears, pass == 0), &physics->pair.pairs,
+               &physics->proxy.sensor_links);
+    }
+}
+
+static void invalidate_pairs(Physics *physics) {
+    ProxyBuffers *proxy = &physics->proxy;
+    PairBuffers *pair = &physics->pair;
+    uint32_t count = physics->proxy_edits.count, pair_end = physics->next.pair_end, stamp = 0;
+    if (physics->next.reports & SHAPE_SENSOR && count <= EDITS_PER_LAUNCH && !physics->edits_need_all_pairs) {
+        stamp = ++physics->sensor_stamp | 1U << 31;
+        LAUNCH(physics->program, "invalidate_sensor_pairs", count, count, stamp, &physics->other.proxy_edits,
+               &proxy->moved, &pair->pairs, &physics->body.graph, &pair->dormant, &proxy->sensor_links);
+    }
+    LAUNCH(physics->program, "invalidate_pairs", stamp ? bounded_guess(1, pair_end) : pair_end, pair_end, stamp,
+           &proxy->moved, &pair->pairs, &physics->body.graph, &pair->dormant, &proxy->sensor_links);
 }
 
 static void apply_proxy_edits(Physics *physics) {
     uint32_t count = physics->proxy_edits.count;
-    ProxyBuffers *proxy = &physics->proxy;
     Tick *next = &physics->next;
     fit_proxies(physics, physics->proxy_edits.items, count);
-    LAUNCH(physics->program, "invalidate_pairs", next->pair_end, next->pair_end, &proxy->moved, &physics->pair.pairs,
-           &physics->body.graph);
+    invalidate_pairs(physics);
+    physics->edits_need_all_pairs = false;
+    physics->only_statics_moved =
+        (physics->only_statics_moved || !next->any_moved) && !physics->trees[TREE_MOVING].is_edited;
     for (uint32_t i = 0; i < count; i++) {
         physics->proxies.items[physics->proxy_edits.items[i].proxy].edit = 0;
     }

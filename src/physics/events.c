@@ -67,10 +67,33 @@ static bool merge_contacts(Physics *physics, const DeviceEvent *first, const Dev
            ((before == 0 && !began) || touching->count > 0 || add_event(physics, KEEL_EVENT_END, &separation));
 }
 
-// The device events and the touching pairs are both sorted, so one merge pass makes the new list of touching pairs.
+void events_settle(Events *events) {
+    TouchingPair *all = events->touches.items;
+    uint32_t old = 0, added = events->recent.count;
+    for (uint32_t i = 0; i < events->touches.count; i++) {
+        all[old] = all[i];
+        old += all[i].count != 0;
+    }
+    events->touches.count = old + added;
+    while (added > 0) {
+        TouchingPair *place = &all[old + added - 1];
+        bool is_old = old > 0 && all[old - 1].bodies > events->recent.items[added - 1].bodies;
+        *place = is_old ? all[--old] : events->recent.items[--added];
+    }
+    events->recent.count = events->ended_count = 0;
+}
+
+static int compare_touches(const void *left, const void *right) {
+    const TouchingPair *a = left, *b = right;
+    return (a->bodies > b->bodies) - (a->bodies < b->bodies);
+}
+
+// The device events and the recent touches are both sorted, so one merge pass makes the new list of those.
 static bool merge_all_contacts(Physics *physics, const DeviceEvent *device_events, uint32_t count) {
     Events *events = &physics->events;
-    if (!ARRAY_RESERVE(events->spare, (size_t)events->touches.count + count)) {
+    size_t most_recent = (size_t)events->recent.count + count;
+    if (!ARRAY_RESERVE(events->spare, most_recent) ||
+        !ARRAY_RESERVE(events->touches, events->touches.count + most_recent)) {
         return false;
     }
     TouchingPair *merged = events->spare.items;
@@ -80,24 +103,31 @@ static bool merge_all_contacts(Physics *physics, const DeviceEvent *device_event
         while (end < count && body_pair_key(&device_events[end]) == touching.bodies) {
             end++;
         }
-        for (; old < events->touches.count && events->touches.items[old].bodies <= touching.bodies; old++) {
-            *(events->touches.items[old].bodies == touching.bodies ? &touching : &merged[kept++]) =
-                events->touches.items[old];
+        for (; old < events->recent.count && events->recent.items[old].bodies <= touching.bodies; old++) {
+            *(events->recent.items[old].bodies == touching.bodies ? &touching : &merged[kept++]) =
+                events->recent.items[old];
         }
-        if (!merge_contacts(physics, device_events + first, device_events + end, &touching)) {
+        TouchingPair *settled =
+            bsearch(&touching, events->touches.items, events->touches.count, sizeof touching, compare_touches);
+        if (!merge_contacts(physics, device_events + first, device_events + end, settled ? settled : &touching)) {
             return false;
         }
+        events->ended_count += settled && settled->count == 0;
         if (touching.count) {
             merged[kept++] = touching;
         }
     }
-    while (old < events->touches.count) {
-        merged[kept++] = events->touches.items[old++];
+    while (old < events->recent.count) {
+        merged[kept++] = events->recent.items[old++];
     }
-    TouchingPairList previous = events->touches;
-    events->touches = events->spare;
-    events->touches.count = kept;
+    TouchingPairList previous = events->recent;
+    events->recent = events->spare;
+    events->recent.count = kept;
     events->spare = previous;
+    uint64_t unsettled = (uint64_t)kept + events->ended_count;
+    if (unsettled * unsettled > events->touches.count) {
+        events_settle(events);
+    }
     return true;
 }
 

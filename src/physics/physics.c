@@ -109,6 +109,7 @@ void physics_destroy(Physics *physics) {
                       physics->joints.measures.items,
                       physics->joints.filtered.items,
                       physics->events.touches.items,
+                      physics->events.recent.items,
                       physics->events.spare.items,
                       physics->events.list.items,
                       physics->targets.list.items,

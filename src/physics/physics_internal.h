@@ -80,7 +80,10 @@ typedef ARRAY(TouchingPair) TouchingPairList;
 
 typedef struct Events {
     AppendBuffer device_events;
-    TouchingPairList touches, spare; // sorted by bodies; the second is where the next list is merged
+    // Sorted by bodies. So that an event does not copy them all, an ended touch keeps its place with a count of 0, and
+    // a new one waits in `recent`. `spare` is where the next `recent` is merged.
+    TouchingPairList touches, recent, spare;
+    uint32_t ended_count;
     ARRAY(keel_event) list;
 } Events;
 
@@ -111,7 +114,7 @@ typedef struct BodyBuffers {
 
 typedef struct ProxyBuffers {
     Buffer proxies, searched, moved, leaf_of; // `searched` has the AABBs as of the last search for pairs
-    Buffer unsearched, saved_proxies;
+    Buffer unsearched, saved_proxies, sensor_links;
     Buffer members, keys; // a BVH's proxies and their sort keys, during a rebuild
 } ProxyBuffers;
 
@@ -162,8 +165,11 @@ struct Physics {
     uint64_t tick_count;
     size_t tick_offset; // in the readback
     uint32_t pair_capacity;
-    uint32_t split_levels; // how often the mid-phase has had to split a cell within a cell
-    uint32_t added_count;  // non-static bodies added since the last tick, and so missing from `last`
+    uint32_t split_levels;     // how often the mid-phase has had to split a cell within a cell
+    uint32_t sensor_stamp;     // counts the batches of edits that followed sensors' links
+    bool edits_need_all_pairs; // some pending proxy edit is not of a sensor whose links find its pairs
+    bool only_statics_moved;   // since the last search for pairs, so the moving proxies need not search
+    uint32_t added_count;      // non-static bodies added since the last tick, and so missing from `last`
 
     IdPool body_ids, shape_ids, proxy_ids;
     ARRAY(BodyRecord) bodies;
@@ -247,6 +253,8 @@ bool edit_has_impulse(const BodyEdit *edit);
 ProxyEdit *edit_proxy(Physics *physics, uint32_t proxy);
 // Sends these edits at once, and leaves the pairs as they are.
 void fit_proxies(Physics *physics, const ProxyEdit *edits, uint32_t count);
+// Call it after pairs have changed their slots.
+void relink_sensors(Physics *physics);
 
 // ---- physics.c ----
 // The title and the main file of each optional program.
@@ -319,6 +327,8 @@ bool joints_load(Physics *physics, ByteReader *reader);
 
 // ---- events.c ----
 bool load_event_program(Physics *physics);
+// Leaves in `touches` all the pairs that touch, and no others.
+void events_settle(Events *events);
 bool events_collect(Physics *physics, Readback *readback);
 
 // ---- storage.c ----

@@ -191,6 +191,7 @@ static void transfer_all(Transfer *transfer) {
     transfer_pool(transfer, &physics->shape_ids);
     transfer_pool(transfer, &physics->proxy_ids);
     transfer_pool(transfer, &physics->joints.ids);
+    events_settle(&physics->events);
     physics->events.touches.count = TRANSFER_ARRAY(transfer, physics->events.touches, physics->events.touches.count);
     if (transfer->omits_statics) {
         transfer_moving_bodies(transfer);
@@ -298,6 +299,7 @@ void physics_take_over(Physics *physics, Physics *old) {
         shape_store_take_over(physics->store, old->store);
         proxy_cache_place(physics, old);
         mid_phase_relink(physics);
+        relink_sensors(physics);
         physics->awaits_cache = false;
     }
 }

@@ -41,15 +41,21 @@ static bool refuse_heap(const Physics *physics, uint32_t proxy) {
                 body.id);
 }
 
+static uint32_t searching_leaves(const Physics *physics) {
+    return physics->only_statics_moved && !physics->next.query_all ? 0 : physics->next.moving_leaves.count;
+}
+
 static void search_for_pairs(Physics *physics) {
     const Tick *next = &physics->next;
     const Buffer *tick = &physics->other.tick, *shapes = &physics->shapes.buffer, *masses = &physics->masses.buffer;
     ProxyBuffers *proxy = &physics->proxy;
     PairBuffers *pair = &physics->pair;
     uint32_t unsearched_count = physics->unsearched.count;
-    LAUNCH(physics->program, "find_pairs", lane_groups(physics, next->moving_leaves.count), tick, &physics->other.nodes,
-           &proxy->proxies, &proxy->searched, &proxy->moved, shapes, masses, &proxy->leaf_of, &pair->found,
-           &physics->other.mesh_groups, &pair->pairs, &pair->dormant, crowding_limit(physics));
+    if (searching_leaves(physics)) {
+        LAUNCH(physics->program, "find_pairs", lane_groups(physics, next->moving_leaves.count), tick,
+               &physics->other.nodes, &proxy->proxies, &proxy->searched, &proxy->moved, shapes, masses, &proxy->leaf_of,
+               &pair->found, &physics->other.mesh_groups, &pair->pairs, &pair->dormant, crowding_limit(physics));
+    }
     if (unsearched_count && !next->query_all) {
         Span subtrees = bvh_moving_subtrees(physics);
         LAUNCH(physics->program, "find_static_pairs", unsearched_count * subtrees.count, tick, unsearched_count,
@@ -69,16 +75,22 @@ static void add_pairs(Physics *physics) {
     ProxyBuffers *proxy = &physics->proxy;
     PairBuffers *pair = &physics->pair;
     uint32_t unsearched_count = physics->unsearched.count;
-    LAUNCH(physics->program, "add_pairs", MAX(physics->next.moving_leaves.count, unsearched_count),
-           &physics->other.tick, unsearched_count, &proxy->unsearched, &physics->other.nodes, &proxy->leaf_of,
-           &pair->found, &pair->free_slots, &proxy->proxies, &physics->shapes.buffer, &physics->masses.buffer,
-           &physics->body.poses, &physics->other.joints, &pair->pairs, &proxy->searched, &proxy->moved, &pair->dormant);
+    uint32_t leaf_count = searching_leaves(physics);
+    uint32_t items = MAX(launch_size(leaf_count, physics->next.moving_leaves.count), unsearched_count);
+    LAUNCH(physics->program, "add_pairs", items, &physics->other.tick, leaf_count, unsearched_count, &proxy->unsearched,
+           &physics->other.nodes, &proxy->leaf_of, &pair->found, &pair->free_slots, &proxy->proxies,
+           &physics->shapes.buffer, &physics->masses.buffer, &physics->body.poses, &physics->other.joints, &pair->pairs,
+           &proxy->searched, &proxy->moved, &pair->dormant, &proxy->sensor_links);
+}
+
+static uint32_t run_guess(const Physics *physics) {
+    return divide_up(lane_groups(physics, pair_guess(physics)), PAIR_RUN(physics->lanes));
 }
 
 static void update_pairs(Physics *physics) {
     BodyBuffers *body = &physics->body;
     PairBuffers *pair = &physics->pair;
-    uint32_t runs = divide_up(lane_groups(physics, pair_guess(physics)), PAIR_RUN(physics->lanes));
+    uint32_t runs = run_guess(physics);
     // Bodies wake through edits, or after the last tick's narrow phase. Either way the awake list is redone.
     bool look_at_all = physics->next.review_pairs || physics->next.bodies_to_list || physics->last.bodies_to_list;
     PhysicsView view = physics_view(physics);
@@ -313,8 +325,9 @@ void physics_send(Physics *physics, Readback *readback) {
     PhysicsView view = physics_view(physics);
     AppendBuffer *device_events = &physics->events.device_events;
     if (physics->next.reports && has_work(&physics->next)) {
-        LAUNCH(physics->event_program, "report_contacts", pair_guess(physics), view.tick, COLLISION_WORLD_BUFFERS(view),
-               view.graph, &physics->body.displacements, &physics->pair.impacts, view.pairs, &device_events->buffer);
+        LAUNCH(physics->event_program, "report_contacts", run_guess(physics), view.tick, COLLISION_WORLD_BUFFERS(view),
+               view.graph, &physics->body.displacements, &physics->pair.impacts, view.pairs, &physics->pair.dormant,
+               &device_events->buffer);
     }
     if (physics->joints.any_breakable) {
         LAUNCH(physics->program, "report_broken_joints", view.joint_end, view.tick, view.joint_end, view.joints,
@@ -356,6 +369,7 @@ bool physics_conclude(Physics *physics, Readback *readback, bool *halted) {
     sort_pairs_if_due(physics);
     physics->tick_count++;
     physics->added_count = 0;
+    physics->only_statics_moved = false;
     while (physics->unsearched.count) {
         physics->proxies.items[physics->unsearched.items[--physics->unsearched.count]].is_unsearched = false;
     }

@@ -51,6 +51,8 @@ void storage_fit_bodies(Physics *physics) {
     reserve_more(physics, &proxy->proxies, proxies, sizeof(Proxy));
     reserve_more(physics, &proxy->searched, proxies, sizeof(Proxy));
     reserve_more(physics, &proxy->moved, proxies, sizeof(uint32_t));
+    reserve_more(physics, &proxy->sensor_links, physics->next.reports & SHAPE_SENSOR ? proxies : 1,
+                 sizeof(SensorLinks));
     reserve_more(physics, &proxy->leaf_of, proxies, sizeof(uint32_t));
     reserve_more(physics, &physics->masses.buffer, physics->masses.count, sizeof(Mass));
     reserve_more(physics, &physics->shapes.buffer, physics->shapes.count, sizeof(Shape));

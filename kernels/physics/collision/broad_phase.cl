@@ -9,6 +9,7 @@
 #include "kernels/physics/graph.cl"
 #include "kernels/physics/joint/joint.h"
 #include "kernels/physics/list_batch.cl"
+#include "kernels/physics/sensor_links.cl"
 
 INLINE uint leaf_proxy(const global BvhNode *nodes, uint leaf) {
     return nodes[leaf / 8].children[leaf % 8] & ~BVH_LEAF;
@@ -310,7 +311,7 @@ INLINE Pair new_pair(uint2 ids, uint2 bodies, uint2 shape_flags, const global Ma
         ids = ids.yx, bodies = bodies.yx;
     }
     uint flags = PAIR_STALE | (first_dynamic && second_dynamic ? PAIR_BOTH_DYNAMIC : 0) |
-                 (either & SHAPE_SENSOR ? PAIR_SENSOR : 0) |
+                 (either & SHAPE_SENSOR ? PAIR_SENSOR : 0) | (either & SHAPE_WATER ? PAIR_WATER : 0) |
                  (either & SHAPE_REPORTS ? PAIR_REPORTS | PAIR_TO_REPORT : 0);
     return (Pair){ids.x, ids.y, bodies.x, bodies.y, flags, 0, 0, 0};
 }
@@ -324,11 +325,11 @@ INLINE void mark_searched(uint proxy, const global Proxy *proxies, global Proxy 
 
 // Creates the listed pairs, and records the AABBs that were searched. A pair's slot varies from run to run, but no
 // result depends on it: constraints are ordered by their bodies.
-KERNEL add_pairs(const global Tick *tick, uint unsearched_count, const global uint *unsearched,
+KERNEL add_pairs(const global Tick *tick, uint leaf_count, uint unsearched_count, const global uint *unsearched,
                  const global BvhNode *nodes, const global uint *leaf_of, const global uint2 *found,
                  const global uint *free_slots, const global Proxy *proxies, const global Shape *shapes,
                  const global Mass *masses, const global Pose *poses, global Joint *joints, global Pair *pairs,
-                 global Proxy *searched, global uint *moved, global uint *dormant) {
+                 global Proxy *searched, global uint *moved, global uint *dormant, global SensorLinks *sensor_links) {
     if (tick->halt) {
         return;
     }
@@ -356,11 +357,14 @@ KERNEL add_pairs(const global Tick *tick, uint unsearched_count, const global ui
         }
         pairs[slot] = new_pair(ids, bodies, flags, masses, poses);
         pairs[slot].joint = joint;
+        if (tick->reports & SHAPE_SENSOR) {
+            link_sensor_pair(sensor_links, pairs + slot, slot);
+        }
     }
     FOR_EACH (i, unsearched_count) {
         mark_searched(unsearched[i], proxies, searched, moved);
     }
-    FOR_EACH (i, tick->moving_leaves.count) {
+    FOR_EACH (i, leaf_count) {
         // An emptied leaf still names its proxy, whose index may be in use elsewhere.
         uint leaf = tick->moving_leaves.first + i, proxy = leaf_proxy(nodes, leaf);
         if (leaf_of[proxy] == leaf) {

@@ -31,9 +31,10 @@ static void refit(Physics *physics, uint32_t tree_index, bool always) {
     const Bvh *tree = &physics->trees[tree_index];
     const Buffer *tick = &physics->other.tick, *nodes = &physics->other.nodes;
     uint32_t first = tree->first_node, count = tree->leaf_capacity / FANOUT;
+    bool is_likely = always || physics->next.awake_count || physics->next.bodies_to_list;
     for (; count > FEW_NODES; first += count, count = divide_up(count, FANOUT)) {
-        LAUNCH(physics->program, "refit_levels", count, tick, always, NAMED(first_child, first),
-               NAMED(child_count, count), NAMED(levels, 1), NAMED(root, tree_index), nodes);
+        LAUNCH(physics->program, "refit_levels", is_likely ? count : count / 16, tick, always,
+               NAMED(first_child, first), NAMED(child_count, count), NAMED(levels, 1), NAMED(root, tree_index), nodes);
     }
     uint32_t levels = 1;
     for (uint32_t covered_nodes = FANOUT; covered_nodes < count; covered_nodes *= FANOUT) {

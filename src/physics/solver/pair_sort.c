@@ -45,6 +45,7 @@ static void sort_pairs(Physics *physics) {
         LAUNCH(physics->program, "relink_joints", pair_end, pair_end, &pair->pairs, &physics->other.joints);
     }
     mid_phase_relink(physics);
+    relink_sensors(physics);
     next->pair_end -= next->free_count;
     next->free_count = 0;
 }
