@@ -15,6 +15,12 @@
 #define CONSTRAINT_WORDS(dimensions) ((dimensions) == 3 ? 77U : 35U)
 #define JOINT_CONSTRAINT_WORDS(dimensions) ((dimensions) == 3 ? 72U : 60U)
 
+// The most places that this many joints take in the solver's table of them, where each colour starts a new block.
+static inline uint32_t joint_room(uint32_t joint_count, uint32_t lanes) {
+    uint32_t colours = joint_count <= MAX_COLOURS ? joint_count : MAX_COLOURS + 1;
+    return (joint_count / BLOCK_WIDTH(lanes) + colours) * BLOCK_WIDTH(lanes);
+}
+
 // Bodies at one spot make a pair of every two. So of the pairs that a moving proxy finds with other moving ones in a
 // tick, those past this many count as crowding, and too much of that refuses the tick before it is all found.
 #define FREE_NEIGHBOURS 100
@@ -104,7 +110,8 @@ typedef struct Tick {
     uint32_t pending_count; // constraints that need a colour
     uint32_t owner_words;   // see solver/constraint_order.cl
     uint32_t overflow_count;
-    uint32_t pending_padding[13];
+    uint32_t overflow_joint_count, placed_joint_count; // the overflow starts with its joints
+    uint32_t pending_padding[11];
 
     uint32_t bodies_to_list; // the body count if the awake list must be rebuilt, else 0
     uint32_t graph_changed;

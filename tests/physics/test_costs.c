@@ -263,6 +263,35 @@ static void a_new_static_body_touches_only_its_pose(void **state) {
     keel_world_destroy(world);
 }
 
+// Loose cubes on a floor, and a hub with more joints than there are colours, so that some overflow.
+static void joints_reserve_nothing_for_contacts(void **state) {
+    enum { CUBES = 4000, SPOKES = MAX_COLOURS + 6 };
+    keel_world *world = open_awake(state, 10);
+    must_add(world, body_at(KEEL_STATIC, keel_box(4 * CUBES + 2, 1, 2), 0, -0.5F));
+    for (uint32_t i = 0; i < CUBES; i++) {
+        fixture_cube(world, 2 * (float)i, 0.5F);
+    }
+    keel_body hub = must_add(world, body_at(KEEL_DYNAMIC, keel_sphere(1), 0, 9)), spokes[SPOKES];
+    must_join(world, joint_of(KEEL_HINGE, the_world, hub, 0, 9));
+    fixture_step(world, 1);
+    // A CPU has an arena for each core.
+    const PairBuffers *pair = &world->physics->pair;
+    uint32_t arenas = device_is_cpu_shaped(world->device) ? device_info(world->device)->compute_units : 1;
+    assert_in_range(pair->joint_constraints.size / arenas, 1, pair->constraints.size / 50);
+
+    for (int i = 0; i < SPOKES; i++) {
+        float x = 0.3F * ((float)i - 0.5F * (SPOKES - 1));
+        spokes[i] = must_add(world, body_at(KEEL_DYNAMIC, keel_sphere(0.1F), x, 7));
+        must_join(world, joint_of(KEEL_HINGE, hub, spokes[i], x, 7));
+    }
+    fixture_step(world, 10);
+    assert_true(world->physics->last.overflow_joint_count > 0);
+    for (int i = 0; i < SPOKES; i++) {
+        assert_near(fixture_state(world, spokes[i]).position.y, 7, 0.01);
+    }
+    keel_world_destroy(world);
+}
+
 static void changes_far_apart_send_only_what_is_near_them(void **state) {
     enum { COUNT = 4000, CHANGED = 12 };
     keel_world *world = open_awake(state, 0);
@@ -314,6 +343,7 @@ int main(void) {
                                        IN_BOTH(edited_boxes_have_the_internal_faces_of_loaded_ones),
                                        IN_BOTH(static_bodies_add_nothing_to_a_tick),
                                        IN_BOTH(a_new_static_body_touches_only_its_pose),
+                                       IN_BOTH(joints_reserve_nothing_for_contacts),
                                        IN_BOTH(changes_far_apart_send_only_what_is_near_them),
                                        IN_BOTH(a_heap_at_one_spot_is_refused_before_it_takes_memory)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -109,7 +109,7 @@ KERNEL run_colour_rounds(const global Tick *tick, uint first_round, uint round_e
 }
 
 // Sets each coloured constraint's bit in the order table, and counts each body's overflow constraints.
-KERNEL mark_owners(const global Tick *tick, global Pair *pairs, global BodyNode *graph, global uint *owners,
+KERNEL mark_owners(global Tick *tick, global Pair *pairs, global BodyNode *graph, global uint *owners,
                    global Batches *batches) {
     FOR_EACH (slot, graph_is_changing(tick) ? pair_end(tick) : 0) {
         global Pair *pair = pairs + slot;
@@ -126,6 +126,10 @@ KERNEL mark_owners(const global Tick *tick, global Pair *pairs, global BodyNode 
             atomic_or(owners + owner_row(pair) * words_per_class(tick) + owner / 32, 1U << owner % 32);
             mark_spanned_slots(batches, pair, graph);
             continue;
+        }
+        if (pair->joint) {
+            atomic_inc(&tick->overflow_joint_count);
+            atomic_inc(&tick->overflow_count);
         }
         atomic_inc(&graph[pair->body_b].overflow_count);
         if (pair->flags & PAIR_BOTH_DYNAMIC) {
@@ -177,7 +181,7 @@ KERNEL place_constraints(global Tick *tick, const global Pair *pairs, const glob
             rank = owners_before(order, owner_row(pair), graph[pair->body_b].slot) - before;
         } else {
             // Overflow constraints sum their effects as integers, so their order does not matter.
-            rank = atomic_inc(&tick->overflow_count);
+            rank = atomic_inc(pair->joint ? &tick->placed_joint_count : &tick->overflow_count);
         }
         constraint_pairs[colour_start(colour, before) + rank] = slot;
         if (colour_start(colour, before) + rank >= tick->constraint_room) {

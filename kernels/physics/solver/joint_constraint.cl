@@ -28,16 +28,24 @@ typedef union FrameWords {
     Real words[FRAME_WORDS];
 } FrameWords;
 
-// A colour's joints follow its contacts in the list of constraints. In the overflow the two are mixed.
+// A colour's joints follow its contacts in the list of constraints. In the overflow they come first.
 INLINE Span joint_span(const Solver *solver, uint colour) {
     Colour span = colour_span(solver, colour);
-    return is_overflow(solver, colour) ? (Span){span.first, span.count}
+    return is_overflow(solver, colour) ? (Span){span.first, solver->tick->overflow_joint_count}
                                        : (Span){span.first + span.count, span.joint_count};
 }
 
-// Joints have a table of their own, indexed as that list is.
-INLINE global JointConstraint *joint_constraint_at(const Solver *solver, Span span, uint group) {
-    uint index = solver->first_joint_group + span.first / LANES + group;
+// A colour's lane groups in the joints' own table, which has no room for contacts.
+INLINE Span joint_groups(const Solver *solver, uint colour) {
+    uint first = 0;
+    for (uint earlier = 0; earlier < colour; earlier++) {
+        first += divide_up(solver->colours[earlier].joint_count, BLOCK_WIDTH(LANES)) * CELLS;
+    }
+    uint room = sub_sat(joint_room(solver->tick->joint_count, LANES) / LANES, first);
+    return (Span){solver->first_joint_group + first, min(divide_up(joint_span(solver, colour).count, LANES), room)};
+}
+
+INLINE global JointConstraint *joint_constraint_at(const Solver *solver, uint index) {
     return (global JointConstraint *)((global Real *)(solver->joint_constraints + index / CELLS) + index % CELLS);
 }
 

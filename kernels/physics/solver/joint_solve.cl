@@ -326,9 +326,9 @@ CPU_OUTLINE void solve_joint_group(const Solver *solver, global JointConstraint 
 }
 
 CPU_OUTLINE void solve_joints(const Solver *solver, uint stage, uint colour) {
-    Span span = joint_span(solver, colour);
-    FOR_SHARE (group, solver, stage == STAGE_RESTITUTION ? 0 : divide_up(span.count, LANES)) {
-        global JointConstraint *c = joint_constraint_at(solver, span, group);
+    Span span = joint_span(solver, colour), groups = span.count ? joint_groups(solver, colour) : span;
+    FOR_SHARE (group, solver, stage == STAGE_RESTITUTION ? 0 : groups.count) {
+        global JointConstraint *c = joint_constraint_at(solver, groups.first + group);
         if (stage == STAGE_PREPARE) {
             prepare_joints(solver, c, span, group);
         }

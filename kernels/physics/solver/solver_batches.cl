@@ -54,7 +54,8 @@ CPU_OUTLINE void run_batches(const Solver *all, const global Batches *batches, c
         solver.colours = colours, solver.constraint_pairs = list, solver.share = (Share){0, 1};
         solver.is_cached = true;
         solver.constraints = arena + (COLOUR_TABLE_SIZE + pair_list_size(colours[tick->colour_limit].first)) / LANES;
-        solver.first_joint_group = arena - all->constraints;
+        solver.first_joint_group =
+            get_group_id(0) * min(batches->largest, joint_room(tick->joint_count, LANES)) / LANES;
         for (uint level = 0; level < SUBSTEP_LEVELS; level++) {
             run_level(solver, level);
         }

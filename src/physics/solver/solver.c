@@ -152,10 +152,14 @@ static void choose_levels(Physics *physics) {
 
 // A world without joints never needs these.
 static void reserve_for_joints(Physics *physics) {
-    size_t size = physics->next.constraint_room * sizeof(float) * JOINT_CONSTRAINT_WORDS(physics->dimensions);
+    // Each of a CPU's workers has an arena, which may have to hold them all.
+    uint32_t arenas = device_is_cpu_shaped(physics->device) ? MAX(device_info(physics->device)->compute_units, 1) : 1;
+    size_t places = (size_t)arenas * joint_room(physics->next.joint_count, physics->lanes);
+    size_t size =
+        MIN(places, physics->next.constraint_room) * sizeof(float) * JOINT_CONSTRAINT_WORDS(physics->dimensions);
     if (size > physics->pair.joint_constraints.size) {
         buffer_free(&physics->pair.joint_constraints); // they last only one tick, so nothing need be copied
-        buffer_reserve(physics->device, &physics->pair.joint_constraints, size);
+        buffer_reserve(physics->device, &physics->pair.joint_constraints, size + size / 8);
     }
     size_t slots = physics->dimensions == 3 ? physics->next.body_count + 1 : 0;
     buffer_reserve(physics->device, &physics->body.attitudes, slots * sizeof(SlotAttitude));
