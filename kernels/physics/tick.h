@@ -119,7 +119,8 @@ typedef struct Tick {
     uint32_t any_can_sleep, any_slept;
     uint32_t any_lost;                               // a body went NaN or left the world
     uint32_t stale_simple_count, stale_costly_count; // see StaleWork
-    uint32_t levels_padding[7];
+    uint32_t struck_count, outgrown_count;           // see ListedBody
+    uint32_t levels_padding[5];
 
     SubstepLevels levels;
 } Tick;

@@ -107,6 +107,14 @@ typedef struct SlotAttitude {
     uint32_t is_jointed, padding[3];
 } SlotAttitude;
 
+// With one lane, a body that needs a sweep or a refit is listed for a kernel of its own. On a GPU it would otherwise
+// stall its warp, and every other body would hold the collider's registers.
+typedef struct ListedBody {
+    uint32_t slot;
+    float surprise;                 // of a struck body: how far it has strayed from its expected path
+    float position[3], rotation[4]; // of one that has outgrown its slack: its pose before the tick
+} ListedBody;
+
 // ---- The broad phase ----
 
 // The fat AABB of one convex piece of a shape. An empty AABB has low above high.

@@ -110,6 +110,7 @@ typedef struct BodyBuffers {
     Buffer awake, parents, demands, velocities, unconstrained, external_deltas, displacements, inverse_masses,
         overflow_deltas, attitudes;
     Buffer time_lost; // see kernels/physics/collision/ccd_struck.cl; zero between ticks
+    Buffer listed;    // ListedBody, with one lane
 } BodyBuffers;
 
 typedef struct ProxyBuffers {

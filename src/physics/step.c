@@ -173,12 +173,24 @@ static void integrate(Physics *physics) {
     PhysicsView view = physics_view(physics);
     LAUNCH(physics->program, "sweep_struck_bodies", lane_groups(physics, awake_guess(physics)), view.tick,
            COLLISION_WORLD_BUFFERS(view), &body->awake, &body->graph, &body->displacements, &physics->other.filtered,
-           &body->time_lost);
+           &body->time_lost, &body->listed);
+    if (physics->lanes == 1) {
+        LAUNCH(physics->program, "sweep_listed_bodies", awake_guess(physics), view.tick, COLLISION_WORLD_BUFFERS(view),
+               &body->awake, &body->graph, &body->displacements, &physics->other.filtered, &body->time_lost,
+               &body->listed);
+    }
     LAUNCH(physics->program, "integrate", lane_groups(physics, awake_guess(physics)), &physics->other.tick,
            &body->awake, &body->velocities, &body->displacements, &physics->masses.buffer, &body->poses, &body->motions,
            &body->graph, &body->parents, &physics->shapes.buffer, physics->geometry, &proxy->leaf_of, &proxy->proxies,
            &proxy->moved, &physics->other.nodes, &body->loads, &physics->events.device_events.buffer,
-           physics->may_sleep, &body->rests, &physics->other.filtered, &body->time_lost, &body->attitudes);
+           physics->may_sleep, &body->rests, &physics->other.filtered, &body->time_lost, &body->attitudes,
+           &body->listed);
+    if (physics->lanes == 1) {
+        LAUNCH(physics->program, "finish_listed_bodies", awake_guess(physics), view.tick, &body->awake,
+               &body->velocities, &physics->masses.buffer, &body->poses, &body->motions, &body->graph,
+               &physics->shapes.buffer, physics->geometry, &proxy->leaf_of, &proxy->proxies, &proxy->moved,
+               &physics->other.nodes, &body->loads, &physics->other.filtered, &body->time_lost, &body->listed);
+    }
     physics_refit(physics);
 }
 

@@ -35,6 +35,7 @@ void storage_fit_bodies(Physics *physics) {
     reserve_more(physics, &body->is_awake, slots, sizeof(uint32_t));
     reserve_more(physics, &body->awake, slots, sizeof(uint32_t));
     reserve_more(physics, &body->time_lost, slots, sizeof(uint32_t));
+    reserve_more(physics, &body->listed, physics->lanes == 1 ? slots : 1, sizeof(ListedBody));
     reserve_more(physics, &body->parents, slots, sizeof(uint32_t));
     reserve_more(physics, &body->inverse_masses, slots, 8 * sizeof(float));
     Buffer *rows[] = {&body->velocities, &body->unconstrained, &body->external_deltas, &body->displacements,

@@ -156,9 +156,9 @@ OUTLINE void sweep_struck_body(const StruckWorld *struck, uint body, float surpr
 }
 
 // Finds the bodies that the solver has turned from their expected paths, and how much of the tick each must give up.
-KERNEL sweep_struck_bodies(const global Tick *tick, COLLISION_WORLD_PARAMETERS, const global uint *awake,
+KERNEL sweep_struck_bodies(global Tick *tick, COLLISION_WORLD_PARAMETERS, const global uint *awake,
                            const global BodyNode *graph, const global TwistRow *displacements,
-                           const global ulong *filtered, global uint *time_lost) {
+                           const global ulong *filtered, global uint *time_lost, global ListedBody *listed) {
     StruckWorld struck = {COLLISION_WORLD, {filtered, tick->filtered_count}, graph, displacements, time_lost};
     float duration = tick->duration;
     Linear fall =
@@ -179,9 +179,26 @@ KERNEL sweep_struck_bodies(const global Tick *tick, COLLISION_WORLD_PARAMETERS, 
         Mask is_struck = (distance > lane_min(0.1f * reach, 0.01f)) & (distance < 1e7f) & (slot.all != 0);
         for (uint bits = lane_bits(is_struck); bits; bits &= bits - 1) {
             uint lane = lowest_bit(bits);
-            if (masses[body.lane[lane]].inverse_mass > 0) {
+            if (masses[body.lane[lane]].inverse_mass == 0) {
+                continue;
+            }
+            if (LANES == 1) {
+                global ListedBody *entry = listed + atomic_inc(&tick->struck_count);
+                entry->slot = slot.lane[lane], entry->surprise = as_float(surprise.lane[lane]);
+            } else {
                 sweep_struck_body(&struck, body.lane[lane], as_float(surprise.lane[lane]));
             }
         }
     }
 }
+
+#if LANES == 1
+KERNEL sweep_listed_bodies(const global Tick *tick, COLLISION_WORLD_PARAMETERS, const global uint *awake,
+                           const global BodyNode *graph, const global TwistRow *displacements,
+                           const global ulong *filtered, global uint *time_lost, const global ListedBody *listed) {
+    StruckWorld struck = {COLLISION_WORLD, {filtered, tick->filtered_count}, graph, displacements, time_lost};
+    FOR_EACH (i, tick->struck_count) {
+        sweep_struck_body(&struck, awake[listed[i].slot], listed[i].surprise);
+    }
+}
+#endif

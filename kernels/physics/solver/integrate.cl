@@ -20,6 +20,33 @@ INLINE Frame frame_in_lane(Fields pose, uint lane) {
     return frame(LOAD3(row + WORD_OF(Pose, position)), LOAD4(row + WORD_OF(Pose, rotation)));
 }
 
+INLINE void relock_spin(const global Mass *mass, uint locks, float4 old_rotation, const global TwistRow *velocity,
+                        const global Pose *pose, global Motion *motion) {
+    vstore3(locked_spin_after_turn(old_rotation, LOAD4(pose->rotation), LOAD3(mass->inverse_inertia), locks,
+                                   ROW_ANGULAR(*velocity)),
+            0, motion->angular_velocity);
+}
+
+// Runs CCD and a refit for a body that is OUTGROWN or LOST. Returns how many proxies it refitted.
+INLINE uint finish_outgrown(const CollisionWorld *world, const Refit *fitting, PairFilter filter, float duration,
+                            uint id, bool is_lost, uint locks, Frame before, const global TwistRow *velocity,
+                            global uint *time_lost, global Pose *pose, global Motion *motion) {
+    const global Mass *mass = world->masses + id;
+    float clearance = HUGE_LENGTH, lost = as_float(*time_lost);
+    if (*time_lost) {
+        *time_lost = 0;
+    }
+    if (!is_lost && mass->inverse_mass > 0) {
+        clearance = solve_continuous(world, filter, id, locks, &before, 1 - lost, pose, motion);
+    }
+    if (!is_lost && ANGULAR_LOCKS(locks)) {
+        relock_spin(mass, locks, before.rotation, velocity, pose, motion);
+    }
+    uint renewed = refit_body(fitting, mass->first_shape, pose, motion, duration, is_lost);
+    motion->slack = min(motion->slack, clearance);
+    return renewed;
+}
+
 // Writes back each awake body's pose and motion, seeds the island search, and runs CCD and a refit where needed.
 KERNEL integrate(global Tick *tick, const global uint *awake, const global TwistRow *velocities,
                  const global TwistRow *displacements, const global Mass *masses, global Pose *poses,
@@ -27,8 +54,7 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
                  const global float4 *geometry, const global uint *leaf_of, global Proxy *proxies, global uint *moved,
                  global BvhNode *nodes, global Load *loads, global AppendBufferHeader *device_events, uint may_sleep,
                  global Rest *rests, const global ulong *filtered, global uint *time_lost,
-                 const global SlotAttitude *attitudes) {
-    local uint renewed_in_group;
+                 const global SlotAttitude *attitudes, global ListedBody *listed) {
     CollisionWorld world = COLLISION_WORLD;
     Refit fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
     PairFilter filter = {filtered, tick->filtered_count};
@@ -75,8 +101,8 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
             scatter(loads, body.all, 0, (Fields){{PUT(Load, locks, as_real(locks.all))}});
         }
         Indices parent = {rest_time >= SLEEP_TIME ? slot.all : (Index)0};
-        Indices lost = {gather_index(time_lost, slot.all)};
-        Indices fit = {kept ? (((slack > speed * duration) & (lost.all == 0)) ? (Index)FITS : (Index)OUTGROWN)
+        Index lost = gather_index(time_lost, slot.all);
+        Indices fit = {kept ? (((slack > speed * duration) & (lost == 0)) ? (Index)FITS : (Index)OUTGROWN)
                             : (Index)LOST};
         any_can_sleep |= any_lane(rest_time != 0);
         for (uint bits = ON_CPU ? lane_bits((fit.all != FITS) & (slot.all != 0)) : 0; bits; bits &= bits - 1) {
@@ -95,30 +121,49 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
                 *APPEND_BUFFER_TAKE(DeviceEvent, device_events) =
                     (DeviceEvent){.kind = DEVICE_EVENT_LOST, .body_a = id};
             }
-            float clearance = HUGE_LENGTH;
-            if (lost.lane[lane]) {
-                time_lost[slot.lane[lane]] = 0;
-            }
-            if (fit.lane[lane] == OUTGROWN && masses[id].inverse_mass > 0) {
-                Frame before = frame_in_lane(pose, lane);
-                clearance = solve_continuous(&world, filter, id, locks.lane[lane], &before,
-                                             1 - as_float(lost.lane[lane]), poses + id, motions + id);
-            }
-            if (ANGULAR_LOCKS(locks.lane[lane]) && fit.lane[lane] != LOST) {
-                vstore3(locked_spin_after_turn(frame_in_lane(pose, lane).rotation, LOAD4(poses[id].rotation),
-                                               LOAD3(masses[id].inverse_inertia), locks.lane[lane],
-                                               ROW_ANGULAR(velocities[slot.lane[lane]])),
-                        0, motions[id].angular_velocity);
-            }
-            if (fit.lane[lane] != FITS) {
-                renewed += refit_body(&fitting, masses[id].first_shape, poses + id, motions + id, duration,
-                                      fit.lane[lane] == LOST);
-                motions[id].slack = min(motions[id].slack, clearance);
+            if (fit.lane[lane] == FITS) {
+                if (ANGULAR_LOCKS(locks.lane[lane])) {
+                    relock_spin(masses + id, locks.lane[lane], frame_in_lane(pose, lane).rotation,
+                                velocities + slot.lane[lane], poses + id, motions + id);
+                }
+            } else if (LANES == 1) {
+                global ListedBody *entry = listed + atomic_inc(&tick->outgrown_count);
+                entry->slot = slot.lane[lane];
+                vstore3(frame_in_lane(pose, lane).position, 0, entry->position);
+                vstore4(frame_in_lane(pose, lane).rotation, 0, entry->rotation);
+            } else {
+                renewed += finish_outgrown(&world, &fitting, filter, duration, id, fit.lane[lane] == LOST,
+                                           locks.lane[lane], frame_in_lane(pose, lane), velocities + slot.lane[lane],
+                                           time_lost + slot.lane[lane], poses + id, motions + id);
             }
         }
     }
-    add_as_group(&tick->moved_count, renewed, &renewed_in_group);
+    if (renewed) {
+        atomic_add(&tick->moved_count, renewed);
+    }
     if (any_can_sleep) {
         tick->any_can_sleep = 1;
     }
 }
+
+#if LANES == 1
+KERNEL finish_listed_bodies(global Tick *tick, const global uint *awake, const global TwistRow *velocities,
+                            const global Mass *masses, global Pose *poses, global Motion *motions,
+                            const global BodyNode *graph, const global Shape *shapes, const global float4 *geometry,
+                            const global uint *leaf_of, global Proxy *proxies, global uint *moved,
+                            global BvhNode *nodes, const global Load *loads, const global ulong *filtered,
+                            global uint *time_lost, const global ListedBody *listed) {
+    local uint renewed_in_group;
+    CollisionWorld world = COLLISION_WORLD;
+    Refit fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
+    PairFilter filter = {filtered, tick->filtered_count};
+    uint renewed = 0;
+    FOR_EACH (i, tick->outgrown_count) {
+        uint slot = listed[i].slot, id = awake[slot];
+        renewed += finish_outgrown(&world, &fitting, filter, tick->duration, id, graph[id].activity == BODY_STILL,
+                                   tick->has_locks ? loads[id].locks : 0, FRAME_OF(listed[i]), velocities + slot,
+                                   time_lost + slot, poses + id, motions + id);
+    }
+    add_as_group(&tick->moved_count, renewed, &renewed_in_group);
+}
+#endif
