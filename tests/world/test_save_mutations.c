@@ -128,6 +128,11 @@ static void repair_shape_hashes(char *bytes, size_t size, const char *shapes) {
     }
 }
 
+static void repair_checksum(char *bytes, size_t size) {
+    uint64_t sum = hash_checksum(bytes, size - sizeof sum);
+    memcpy(bytes + size - sizeof sum, &sum, sizeof sum);
+}
+
 typedef struct Sample {
     char *bytes;
     size_t size;
@@ -172,8 +177,7 @@ static char *mutate(const Sample *sample, uint64_t *seed) {
         memcpy(at, &word, sizeof word);
     }
     repair_shape_hashes(bytes, sample->size, bytes + (sample->shapes - sample->bytes));
-    uint64_t sum = hash_checksum(bytes, sample->size - sizeof sum);
-    memcpy(bytes + sample->size - sizeof sum, &sum, sizeof sum);
+    repair_checksum(bytes, sample->size);
     return bytes;
 }
 
@@ -248,6 +252,31 @@ static void a_changed_save_of_format_1_is_refused_or_plays_on(void **state) {
     try_mutations(fixture_open(fixture_def(dimensions_of(state))), sample, path);
 }
 
+// Its AABB reaches the empty children of the BVHs, which no search may enter.
+static void a_cached_shape_may_be_endless(void **state) {
+    keel_world *world = fixture_open(fixture_def(dimensions_of(state)));
+    const float half = 0.371F, endless[] = {1e32F, 1e32F, 1e32F};
+    if (dimensions_of(state) == 3) {
+        add_fine_terrain(world, 0);
+    }
+    keel_body_def def = body_at(KEEL_DYNAMIC, keel_box(2 * half, 2 * half, 2 * half), 5, 5);
+    keel_body box = must_add(world, def);
+    fixture_cube(world, -5, 5);
+    fixture_step(world, 2);
+    size_t size = 0;
+    char *bytes = keel_world_save(world, &size);
+    const uint32_t bits = word_at((const char *)&half), row[] = {bits, bits};
+    // The state has the whole size, and only the cache has the half.
+    char *at = bytes ? memmem(bytes, size, row, sizeof row) : NULL;
+    assert_non_null(at);
+    memcpy(at, endless, sizeof endless);
+    repair_checksum(bytes, size);
+    assert_ok(keel_world_restore(world, bytes, size) && keel_body_set_pose(world, box, def.position, def.rotation));
+    fixture_step(world, 4);
+    free(bytes);
+    keel_world_destroy(world);
+}
+
 static void assert_cache_is_kept(keel_world *world, keel_world *other) {
     size_t size = 0;
     void *save = keel_world_save(world, &size);
@@ -301,6 +330,7 @@ int main(int argc, char **argv) {
     cmocka_set_test_filter(argc > 3 ? argv[3] : NULL);
     const struct CMUnitTest tests[] = {
         IN_BOTH(the_checks_pass_every_sound_save),
+        IN_BOTH(a_cached_shape_may_be_endless),
         IN_BOTH(a_changed_save_is_refused_or_plays_on),
         IN_BOTH(a_changed_save_of_format_1_is_refused_or_plays_on),
     };

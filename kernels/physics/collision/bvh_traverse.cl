@@ -13,9 +13,7 @@ typedef struct BvhQuery {
 } BvhQuery;
 
 INLINE void bvh_begin(BvhQuery *walk, Aabb b, bool moving_too) {
-    // A larger AABB would overlap the nodes' empty children, which lead nowhere. A NaN stays, and overlaps nothing.
-    const float furthest = 0.1f * HUGE_LENGTH;
-    walk->bounds = aabb(b.low < -furthest ? (float3)-furthest : b.low, b.high > furthest ? (float3)furthest : b.high);
+    walk->bounds = b;
     walk->stack[0] = TREE_STATIC;
     walk->stack[1] = TREE_MOVING;
     walk->top = moving_too ? 2 : 1;
@@ -25,7 +23,9 @@ INLINE void bvh_begin(BvhQuery *walk, Aabb b, bool moving_too) {
 
 // A bit for each child that overlaps.
 INLINE uint children_overlapping(const global BvhNode *node, Aabb b) {
-    int8 overlaps = (NODE_ROW(node->low[0]) <= b.high.x) & (NODE_ROW(node->high[0]) >= b.low.x) &
+    // A larger AABB would overlap the empty children, which lead nowhere. A NaN stays, and overlaps nothing.
+    float high_x = b.high.x > 0.1f * HUGE_LENGTH ? 0.1f * HUGE_LENGTH : b.high.x;
+    int8 overlaps = (NODE_ROW(node->low[0]) <= high_x) & (NODE_ROW(node->high[0]) >= b.low.x) &
                     (NODE_ROW(node->low[1]) <= b.high.y) & (NODE_ROW(node->high[1]) >= b.low.y);
 #if DIMENSIONS == 3
     overlaps &= (NODE_ROW(node->low[2]) <= b.high.z) & (NODE_ROW(node->high[2]) >= b.low.z);
