@@ -167,24 +167,32 @@ static void apply_buoyancy(Physics *physics) {
     }
 }
 
+// On a CPU the work goes by shapes, so that a few bodies of many parts are still spread over the cores.
+static uint32_t integration_grid(const Physics *physics) {
+    uint32_t groups = lane_groups(physics, awake_guess(physics));
+    if (!device_is_cpu_shaped(physics->device)) {
+        return groups;
+    }
+    uint32_t shapes_each = 1 + physics->moving.proxy_count / MAX(physics->next.body_count, 1);
+    return groups * MIN(shapes_each, program_group_size(physics->program));
+}
+
 static void integrate(Physics *physics) {
     BodyBuffers *body = &physics->body;
     ProxyBuffers *proxy = &physics->proxy;
     PhysicsView view = physics_view(physics);
-    LAUNCH(physics->program, "sweep_struck_bodies", lane_groups(physics, awake_guess(physics)), view.tick,
-           COLLISION_WORLD_BUFFERS(view), &body->awake, &body->graph, &body->displacements, &physics->other.filtered,
-           &body->time_lost, &body->listed);
+    LAUNCH(physics->program, "sweep_struck_bodies", integration_grid(physics), view.tick, COLLISION_WORLD_BUFFERS(view),
+           &body->awake, &body->graph, &body->displacements, &physics->other.filtered, &body->time_lost, &body->listed);
     if (physics->lanes == 1) {
         LAUNCH(physics->program, "sweep_listed_bodies", awake_guess(physics), view.tick, COLLISION_WORLD_BUFFERS(view),
                &body->awake, &body->graph, &body->displacements, &physics->other.filtered, &body->time_lost,
                &body->listed);
     }
-    LAUNCH(physics->program, "integrate", lane_groups(physics, awake_guess(physics)), &physics->other.tick,
-           &body->awake, &body->velocities, &body->displacements, &physics->masses.buffer, &body->poses, &body->motions,
-           &body->graph, &body->parents, &physics->shapes.buffer, physics->geometry, &proxy->leaf_of, &proxy->proxies,
-           &proxy->moved, &physics->other.nodes, &body->loads, &physics->events.device_events.buffer,
-           physics->may_sleep, &body->rests, &physics->other.filtered, &body->time_lost, &body->attitudes,
-           &body->listed);
+    LAUNCH(physics->program, "integrate", integration_grid(physics), &physics->other.tick, &body->awake,
+           &body->velocities, &body->displacements, &physics->masses.buffer, &body->poses, &body->motions, &body->graph,
+           &body->parents, &physics->shapes.buffer, physics->geometry, &proxy->leaf_of, &proxy->proxies, &proxy->moved,
+           &physics->other.nodes, &body->loads, &physics->events.device_events.buffer, physics->may_sleep, &body->rests,
+           &physics->other.filtered, &body->time_lost, &body->attitudes, &body->listed);
     if (physics->lanes == 1) {
         LAUNCH(physics->program, "finish_listed_bodies", awake_guess(physics), view.tick, &body->awake,
                &body->velocities, &physics->masses.buffer, &body->poses, &body->motions, &body->graph,
