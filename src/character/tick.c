@@ -70,6 +70,15 @@ bool characters_decide(CharacterSystem *system, uint64_t id_mask) {
     return true;
 }
 
+// Characters that share a GPU's warp take turns at every branch that parts them, and no two moves are alike. So they
+// are spaced out over the warps, for as long as the device can run those all at once.
+static uint32_t mover_spacing(const CharacterSystem *system) {
+    enum { GROUPS_PER_UNIT = 2 };
+    uint32_t group_size = program_group_size(system->program);
+    uint32_t items = GROUPS_PER_UNIT * group_size * device_info(system->device)->compute_units;
+    return device_is_cpu_shaped(system->device) ? 1 : MAX(MIN(items / MAX(system->list.count, 1), group_size), 1);
+}
+
 void characters_enqueue_moves(CharacterSystem *system, const StageTimer *timer) {
     uint32_t count = system->list.count;
     if (!system->program) {
@@ -79,9 +88,11 @@ void characters_enqueue_moves(CharacterSystem *system, const StageTimer *timer) 
 
     const Buffer *commands = &system->buffers.commands, *records = &system->buffers.records;
     buffer_write(system->device, commands, 0, system->commands.items, count * sizeof(MoverCommand));
-    LAUNCH(system->program, "move_characters", count, world.tick, count, MOVER_WORLD_BUFFERS(world, system->filters),
-           commands, records, &system->skeletons->placements, &system->buffers.static_caches,
-           NAMED(static_revision, physics_static_revision(system->physics)), &system->buffers.candidate_lists);
+    uint32_t spacing = mover_spacing(system);
+    LAUNCH(system->program, "move_characters", count * spacing, world.tick, count, spacing,
+           MOVER_WORLD_BUFFERS(world, system->filters), commands, records, &system->skeletons->placements,
+           &system->buffers.static_caches, NAMED(static_revision, physics_static_revision(system->physics)),
+           &system->buffers.candidate_lists);
     LAUNCH(system->program, "move_kinematic_proxies", count, world.tick, count, commands, records, world.masses,
            world.shapes, world.geometry, world.leaf_of, world.poses, world.motions, world.graph, world.proxies,
            world.moved, world.nodes, world.displacements);

@@ -20,3 +20,7 @@ keel_test(smoothness LINK keel_physics_fixture keel_animation_test_support keel_
 keel_run(character.smoothness.samples SLOW COMMAND test_smoothness samples)
 keel_test(weight LINK keel_physics_fixture)
 keel_test(sensors LINK keel_physics_fixture)
+
+add_executable(test_spacing test_spacing.c)
+target_link_libraries(test_spacing PRIVATE keel_test_support keel_physics_fixture keel_spy)
+keel_run(character.spacing.lanes1 ENVIRONMENT KEEL_LANES=1 COMMAND test_spacing)

@@ -213,14 +213,16 @@ INLINE void prefetch_character(const global MoverCommand *command, const global 
     }
 }
 
-KERNEL move_characters(const global Tick *tick, uint count, MOVER_WORLD_PARAMETERS, const global MoverCommand *commands,
-                       global MoverRecord *records, global Placement *placements,
+// Each character has `spacing` work-items, and the first of them moves it.
+KERNEL move_characters(const global Tick *tick, uint count, uint spacing, MOVER_WORLD_PARAMETERS,
+                       const global MoverCommand *commands, global MoverRecord *records, global Placement *placements,
                        global StaticProxyCache *static_caches, uint static_revision,
                        global Candidate *candidate_lists) {
-    FOR_EACH (i, tick->halt ? 0 : count) {
+    FOR_EACH (item, tick->halt ? 0 : count * spacing) {
+        uint i = item / spacing;
         const global MoverCommand *command = commands + i;
         global MoverRecord *record = records + i;
-        if (!command->settings.body) {
+        if (item % spacing || !command->settings.body) {
             continue;
         }
         if (ON_CPU && i + 1 < count) {

@@ -124,8 +124,9 @@ INLINE Candidate make_candidate(const Nearby *nearby, uint proxy, uint traits) {
 }
 
 // Gathers the candidates in the local AABB `b`, and the water that a character of this height would be in at `feet`.
-INLINE void nearby_gather(Nearby *nearby, global StaticProxyCache *static_cache, uint revision, Aabb b, float3 feet,
-                          float height) {
+// It is not inlined, so that its lists are off the stack before the sweeps begin.
+OUTLINE void nearby_gather(Nearby *nearby, global StaticProxyCache *static_cache, uint revision, Aabb b, float3 feet,
+                           float height) {
     nearby->covered = bounds_in_world(nearby, b);
     ProxyList list;
     list_proxies(&nearby->world, static_cache, revision, nearby->covered,

@@ -97,11 +97,8 @@ OUTLINE Hit incoming_impact(Mover *mover, LISTED Candidate *candidate, float3 ce
     return hit;
 }
 
-// Returns the common velocity after the strongest impact predicted for the next tick, or 0. No impulse is recorded: the
-// kinematic proxy gets this velocity, and the solver then slows and bounces the body against it.
-INLINE float3 yield_to_bodies(Mover *mover, float3 feet, float3 velocity, float3 carried, uint ground_body) {
+OUTLINE Hit strongest_impact(Mover *mover, float3 centre, float3 velocity, float3 carried, uint ground_body) {
     Nearby *nearby = &mover->nearby;
-    float3 centre = centre_above(mover, feet);
     Hit strongest = {.measure = 0};
     CandidateSearch search;
     search_begin(&search, nearby, probe_bounds(&mover->probe, centre, SKIN));
@@ -110,6 +107,13 @@ INLINE float3 yield_to_bodies(Mover *mover, float3 feet, float3 velocity, float3
             keep_nearer_hit(&strongest, incoming_impact(mover, candidate, centre, velocity, carried));
         }
     }
+    return strongest;
+}
+
+// Returns the common velocity after the strongest impact predicted for the next tick, or 0. No impulse is recorded: the
+// kinematic proxy gets this velocity, and the solver then slows and bounces the body against it.
+INLINE float3 yield_to_bodies(Mover *mover, float3 feet, float3 velocity, float3 carried, uint ground_body) {
+    Hit strongest = strongest_impact(mover, centre_above(mover, feet), velocity, carried, ground_body);
     float3 shove_velocity = strongest.normal * -strongest.measure;
     if (strongest.proxy) {
         float gain = -strongest.measure - dot(velocity, strongest.normal);
