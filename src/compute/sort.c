@@ -15,11 +15,15 @@ bool sorter_init(Sorter *sorter, Device *device) {
     return sorter->program && device_ok(device);
 }
 
-void sorter_free(Sorter *sorter) {
-    buffer_free(&sorter->range_sums);
+void sorter_release_scratch(Sorter *sorter) {
     buffer_free(&sorter->digit_counts);
     buffer_free(&sorter->spare_keys);
     buffer_free(&sorter->spare_values);
+}
+
+void sorter_free(Sorter *sorter) {
+    buffer_free(&sorter->range_sums);
+    sorter_release_scratch(sorter);
 }
 
 void sorter_scan(Sorter *sorter, const Buffer *values, const Buffer *sums, DeviceCount count) {

@@ -12,6 +12,8 @@ typedef struct Sorter {
 
 bool sorter_init(Sorter *sorter, Device *device);
 void sorter_free(Sorter *sorter);
+// Frees what the last sorts used. The next allocates it again.
+void sorter_release_scratch(Sorter *sorter);
 
 // A number that only the device knows, and the host's guess at it, which sizes the grid.
 typedef struct DeviceCount {

@@ -5,6 +5,9 @@
 
 #define EMPTY_AABB ((Aabb){{{FLT_MAX, FLT_MAX, FLT_MAX}}, {{-FLT_MAX, -FLT_MAX, -FLT_MAX}}})
 
+// The middles of longer ranges are at least NODES_PER_SUBTREE apart, so each has its own place among the subtrees.
+enum { NODES_PER_SUBTREE = 4, MAX_LEAF_NODES = 2 * NODES_PER_SUBTREE - 1 };
+
 static inline void enclose(Aabb *all, const vec3s *low, const vec3s *high) {
     for (int axis = 0; axis < 3; axis++) {
         all->low.raw[axis] = MIN(all->low.raw[axis], low->raw[axis]);
@@ -35,8 +38,12 @@ static void split_at_median(BoxNode *nodes, int64_t count, int axis) {
 }
 
 // Also grows `parent` to enclose the subtree.
-static void build_subtree(BoxNode *nodes, uint32_t count, Aabb *parent) {
-    if (count == 0) {
+static void build_subtree(BoxTree *tree, uint32_t first, uint32_t count, Aabb *parent) {
+    BoxNode *nodes = tree->nodes.items + first;
+    if (count <= MAX_LEAF_NODES) {
+        for (uint32_t i = 0; i < count; i++) {
+            enclose(parent, &nodes[i].bounds.low, &nodes[i].bounds.high);
+        }
         return;
     }
     Aabb corners = EMPTY_AABB;
@@ -45,15 +52,18 @@ static void build_subtree(BoxNode *nodes, uint32_t count, Aabb *parent) {
     }
     vec3s size = glms_vec3_sub(corners.high, corners.low);
     split_at_median(nodes, count, size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2);
-    BoxNode *middle = nodes + count / 2;
-    middle->subtree = middle->bounds;
-    build_subtree(nodes, count / 2, &middle->subtree);
-    build_subtree(middle + 1, count - count / 2 - 1, &middle->subtree);
-    enclose(parent, &middle->subtree.low, &middle->subtree.high);
+    uint32_t middle = first + count / 2;
+    Aabb *subtree = &tree->subtrees.items[middle / NODES_PER_SUBTREE];
+    *subtree = tree->nodes.items[middle].bounds;
+    build_subtree(tree, first, count / 2, subtree);
+    build_subtree(tree, middle + 1, count - count / 2 - 1, subtree);
+    enclose(parent, &subtree->low, &subtree->high);
 }
 
 bool box_tree_reserve(BoxTree *tree, uint32_t count, uint32_t item_end) {
-    return ARRAY_RESERVE(tree->nodes, (size_t)tree->nodes.count + count) && ARRAY_RESERVE(tree->places, item_end);
+    size_t nodes = (size_t)tree->nodes.count + count;
+    return ARRAY_RESERVE(tree->nodes, nodes) && ARRAY_RESERVE(tree->subtrees, nodes / NODES_PER_SUBTREE + 1) &&
+           ARRAY_RESERVE(tree->places, item_end);
 }
 
 void box_tree_add(BoxTree *tree, uint32_t item, Aabb bounds, uint64_t digest) {
@@ -75,7 +85,7 @@ void box_tree_settle(BoxTree *tree) {
         nodes[kept] = nodes[i];
         kept += nodes[i].item != 0;
     }
-    build_subtree(nodes + starts[run], kept - starts[run], &EMPTY_AABB);
+    build_subtree(tree, starts[run], kept - starts[run], &EMPTY_AABB);
     for (uint32_t i = starts[run]; i < kept; i++) {
         tree->places.items[nodes[i].item] = i + 1;
     }
@@ -95,6 +105,7 @@ void box_tree_remove(BoxTree *tree, uint32_t item) {
 
 void box_tree_free(BoxTree *tree) {
     free(tree->nodes.items);
+    free(tree->subtrees.items);
     free(tree->places.items);
     memset(tree, 0, sizeof *tree);
 }
@@ -106,7 +117,7 @@ static void push_range(BoxQuery *query, uint32_t first, uint32_t end) {
 }
 
 void box_query_begin(BoxQuery *query, const BoxTree *tree, Aabb region) {
-    query->tree = tree, query->region = region, query->depth = 0;
+    query->tree = tree, query->region = region, query->depth = 0, query->leaf = (NodeRange){0};
     for (uint32_t run = 0; run < tree->run_count; run++) {
         push_range(query, tree->starts[run], tree->starts[run + 1]);
     }
@@ -115,20 +126,26 @@ void box_query_begin(BoxQuery *query, const BoxTree *tree, Aabb region) {
 uint32_t box_query_next(BoxQuery *query) {
     const BoxNode *nodes = query->tree->nodes.items;
     const Aabb region = query->region;
-    while (query->depth > 0) {
-        for (NodeRange range = query->stack[--query->depth]; range.first < range.end;) {
-            uint32_t middle = range.first + (range.end - range.first) / 2;
-            const BoxNode *node = &nodes[middle];
-            if (!aabb_overlap(&node->subtree, &region)) {
-                break;
-            }
-            push_range(query, middle + 1, range.end);
-            range.end = middle;
-            if (aabb_overlap(&node->bounds, &region) && node->item) {
-                push_range(query, range.first, range.end);
-                return node->item;
+    for (NodeRange leaf = query->leaf;;) {
+        for (; leaf.first < leaf.end; leaf.first++) {
+            if (aabb_overlap(&nodes[leaf.first].bounds, &region) && nodes[leaf.first].item) {
+                query->leaf = (NodeRange){leaf.first + 1, leaf.end};
+                return nodes[leaf.first].item;
             }
         }
+        if (query->depth == 0) {
+            query->leaf = leaf;
+            return 0;
+        }
+        leaf = query->stack[--query->depth];
+        if (leaf.end - leaf.first > MAX_LEAF_NODES) {
+            uint32_t middle = leaf.first + (leaf.end - leaf.first) / 2;
+            bool overlaps = aabb_overlap(&query->tree->subtrees.items[middle / NODES_PER_SUBTREE], &region);
+            if (overlaps) {
+                push_range(query, middle + 1, leaf.end);
+                push_range(query, leaf.first, middle);
+            }
+            leaf = (NodeRange){middle, middle + overlaps};
+        }
     }
-    return 0;
 }

@@ -19,7 +19,7 @@ static inline bool aabb_overlap(const Aabb *a, const Aabb *b) {
 }
 
 typedef struct BoxNode {
-    Aabb bounds, subtree;
+    Aabb bounds;
     uint32_t item;   // 0 once it is removed
     uint64_t digest; // the caller's
 } BoxNode;
@@ -27,9 +27,11 @@ typedef struct BoxNode {
 enum { MAX_BOX_RUNS = 32 };
 
 // Bentley and Saxe's logarithmic method: the nodes are in runs, each under half as long as the one before. A run is an
-// implicit binary tree, in which the middle node of a range is the parent of the ranges on each side. Starts zeroed.
+// implicit binary tree, in which the middle node of a range is the parent of the ranges on each side. A short range is
+// a leaf. Starts zeroed.
 typedef struct BoxTree {
     ARRAY(BoxNode) nodes;
+    ARRAY(Aabb) subtrees;                         // what encloses each range that is not a leaf
     ARRAY(uint32_t) places;                       // by item: its node's index plus 1, or 0 for none
     uint32_t run_count, starts[MAX_BOX_RUNS + 1]; // after the last run's start comes its end
 } BoxTree;
@@ -53,6 +55,7 @@ typedef struct BoxQuery {
     const BoxTree *tree;
     Aabb region;
     uint32_t depth;
+    NodeRange leaf; // what is left of the nodes that are being tested
     NodeRange stack[2 * MAX_BOX_RUNS + 1];
 } BoxQuery;
 

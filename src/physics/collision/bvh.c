@@ -1,7 +1,7 @@
 // Lays out the static and the moving BVH, and decides when each is rebuilt and when it is only refitted.
 #include "physics/physics_internal.h"
 
-enum { FANOUT = 8, SPARE_LEAVES = 16 };
+enum { FANOUT = 8, SPARE_LEAVES = 16, MANY_LEAVES = 1 << 16 };
 // One work-group refits all the levels that have at most this many nodes.
 enum { FEW_NODES = 512 };
 // One work-group refits the paths above this many edits at most, and only if the tree has this many leaves for each.
@@ -110,6 +110,13 @@ static bool list_members(Physics *physics, uint32_t tree_index) {
     return true;
 }
 
+// A large static tree is seldom rebuilt, and what its sort used would be a twentieth of the world's memory.
+static void release_scratch(Physics *physics) {
+    buffer_free(&physics->proxy.keys);
+    sorter_release_scratch(&physics->sorter);
+    device_finish(physics->device);
+}
+
 static bool rebuild(Physics *physics, uint32_t tree_index, uint32_t first_node) {
     if (!list_members(physics, tree_index)) {
         return false;
@@ -121,11 +128,14 @@ static bool rebuild(Physics *physics, uint32_t tree_index, uint32_t first_node) 
     *tree = (Bvh){.first_node = first_node, .leaf_capacity = capacity, .leaf_count = count, .is_edited = true};
     // The moving tree follows the static one, and should grow for a long time before that has to be copied.
     uint32_t spare_nodes = tree_index == TREE_STATIC ? node_end(tree) / 16 : 0;
-    buffer_reserve(physics->device, &physics->other.nodes, (node_end(tree) + spare_nodes) * sizeof(BvhNode));
     buffer_reserve(physics->device, &proxy->keys, count * sizeof(uint64_t));
 
     LAUNCH(physics->program, "compute_hilbert_keys", count, count, &proxy->members, &proxy->proxies, &proxy->keys);
     sorter_sort(&physics->sorter, &proxy->keys, &proxy->members, count);
+    if (tree_index == TREE_STATIC && count > MANY_LEAVES) {
+        release_scratch(physics);
+    }
+    buffer_reserve(physics->device, &physics->other.nodes, (node_end(tree) + spare_nodes) * sizeof(BvhNode));
     LAUNCH(physics->program, "fill_leaves", capacity, NAMED(first_leaf, first_node * FANOUT),
            NAMED(leaf_capacity, capacity), count, &proxy->members, &proxy->proxies, &physics->other.nodes,
            &proxy->leaf_of);
