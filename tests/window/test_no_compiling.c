@@ -77,7 +77,7 @@ static Run play_in_own_loop(uint32_t dimensions, bool compiles) {
     for (int tick = 0; tick < TICKS; tick++) {
         assert_ok(keel_session_step(session));
     }
-    assert_ok(keel_session_rewind(session, 1));
+    assert_ok(keel_session_rewind(session, 1) && keel_session_restart(session));
     assert_int_equal(device_counters(world_device(keel_session_world(session))).programs, run.last_programs);
     assert_ok(keel_session_end(session));
     return run;
