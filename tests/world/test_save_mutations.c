@@ -268,7 +268,10 @@ static void a_cached_shape_may_be_endless(void **state) {
     const uint32_t bits = word_at((const char *)&half), row[] = {bits, bits};
     // The state has the whole size, and only the cache has the half.
     char *at = bytes ? memmem(bytes, size, row, sizeof row) : NULL;
-    assert_non_null(at);
+    if (!at) {
+        fail_msg("the box is not in the save");
+        return;
+    }
     memcpy(at, endless, sizeof endless);
     repair_checksum(bytes, size);
     assert_ok(keel_world_restore(world, bytes, size) && keel_body_set_pose(world, box, def.position, def.rotation));
