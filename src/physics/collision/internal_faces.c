@@ -9,6 +9,8 @@ enum { PATCH_CORNERS = 16, MAX_PATCHES = 64, MAX_CUTS = 1 << 14 };
 // A box with more neighbours than this searches the tree for each point, instead of a list of them.
 enum { MAX_NEIGHBOURS = 32 };
 enum { CACHED_BOXES = 256 };
+// When most boxes are marked, this many that lie together share one search of the tree, if it finds few enough.
+enum { BOXES_PER_SEARCH = 16, MAX_NEARBY = 96 };
 
 // A solid static box in world space. In 2D it is given a depth, so that the same code serves.
 typedef struct StaticBox {
@@ -271,6 +273,8 @@ static uint32_t covered_parts_of_face(const CoverTest *test, int face) {
 typedef struct BoxCache {
     uint32_t proxies[CACHED_BOXES];
     StaticBox boxes[CACHED_BOXES];
+    uint32_t nearby_count; // 0 if each box must search for itself
+    StaticBox nearby[MAX_NEARBY];
 } BoxCache;
 
 static const StaticBox *cached_box(const Physics *physics, BoxCache *cache, uint32_t proxy) {
@@ -282,21 +286,53 @@ static const StaticBox *cached_box(const Physics *physics, BoxCache *cache, uint
     return &cache->boxes[place];
 }
 
+static void search_for_all(const Physics *physics, BoxCache *cache, const BoxNode *nodes, uint32_t count) {
+    Aabb all = nodes[0].bounds;
+    for (uint32_t i = 1; i < count; i++) {
+        all = (Aabb){glms_vec3_minv(all.low, nodes[i].bounds.low), glms_vec3_maxv(all.high, nodes[i].bounds.high)};
+    }
+    BoxQuery query;
+    box_query_begin(&query, &physics->static_boxes, all);
+    uint32_t proxies[MAX_NEARBY + 1], found = 0;
+    while (found <= MAX_NEARBY && (proxies[found] = box_query_next(&query))) {
+        found++;
+    }
+    cache->nearby_count = found <= MAX_NEARBY ? found : 0;
+    for (uint32_t i = 0; i < cache->nearby_count; i++) {
+        cache->nearby[i] = *cached_box(physics, cache, proxies[i]);
+    }
+}
+
+// Stops at one more than MAX_NEIGHBOURS.
+static uint32_t find_neighbours(const CoverTest *test, BoxCache *cache, uint32_t proxy, Neighbour *neighbours) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; count <= MAX_NEIGHBOURS && i < cache->nearby_count; i++) {
+        if (aabb_overlap(&cache->nearby[i].bounds, &test->box->bounds) && cache->nearby[i].shape != test->box->shape) {
+            neighbours[count].box = cache->nearby[i];
+            measure_neighbour(test, &neighbours[count++]);
+        }
+    }
+    if (cache->nearby_count) {
+        return count;
+    }
+    BoxQuery query;
+    box_query_begin(&query, &test->physics->static_boxes, test->box->bounds);
+    for (uint32_t other; count <= MAX_NEIGHBOURS && (other = box_query_next(&query));) {
+        if (other != proxy) {
+            neighbours[count].box = *cached_box(test->physics, cache, other);
+            measure_neighbour(test, &neighbours[count++]);
+        }
+    }
+    return count;
+}
+
 static uint32_t covered_parts(const Physics *physics, BoxCache *cache, uint32_t proxy) {
     StaticBox box = *cached_box(physics, cache, proxy);
     float depth = fminf(RIM_WIDTH, 2 * glms_vec3_min(box.half_size));
     CoverTest test = {
         .physics = physics, .box = &box, .tolerance = fminf(depth / 40 + rounding_error(&box), depth / 4)};
     Neighbour neighbours[MAX_NEIGHBOURS + 1];
-    uint32_t count = 0, covered = 0;
-    BoxQuery query;
-    box_query_begin(&query, &physics->static_boxes, box.bounds);
-    for (uint32_t other; count <= MAX_NEIGHBOURS && (other = box_query_next(&query));) {
-        if (other != proxy) {
-            neighbours[count].box = *cached_box(physics, cache, other);
-            measure_neighbour(&test, &neighbours[count++]);
-        }
-    }
+    uint32_t count = find_neighbours(&test, cache, proxy, neighbours), covered = 0;
     test.has_list = count <= MAX_NEIGHBOURS;
     for (int face = 0; face < 2 * (int)physics->dimensions; face++) {
         bool is_hidden = false;
@@ -373,8 +409,12 @@ static void update_marked_boxes(Physics *physics) {
     memset(cache.proxies, 0, sizeof cache.proxies);
     // When most are marked, the tree's order brings neighbours together, whatever order they were added in.
     for (uint32_t i = 0; physics->marked_boxes.count > tree->nodes.count / 4 && i < tree->nodes.count; i++) {
+        if (i % BOXES_PER_SEARCH == 0) {
+            search_for_all(physics, &cache, tree->nodes.items + i, MIN(BOXES_PER_SEARCH, tree->nodes.count - i));
+        }
         update_if_marked(physics, &cache, tree->nodes.items[i].item);
     }
+    cache.nearby_count = 0;
     while (physics->marked_boxes.count) {
         update_if_marked(physics, &cache, physics->marked_boxes.items[--physics->marked_boxes.count]);
     }
