@@ -48,6 +48,11 @@ typedef struct Colour {
 // mid-phase.
 enum { HALT_NONE, HALT_FOR_PAIRS, HALT_FOR_CONSTRAINTS, HALT_FOR_CELLS };
 
+// With less restitution than this, a row of four or more bodies moves on as one whether or not its pairs are reflected:
+// inelastic collapse. So only STAGE_RESTITUTION bounces them.
+#define MIN_REFLECTED 0.17f
+enum { BOUNCES = 1, REFLECTS = 2 };
+
 // Above this ratio of masses, an impact needs care: see solver/substep_levels.cl.
 #define HEAVY_IMPACT_RATIO 4.0f
 
@@ -88,7 +93,7 @@ typedef struct Tick {
     uint32_t pair_room;    // how many new pairs fit
     uint32_t constraint_room;
     uint32_t colour_limit; // colours in use
-    uint32_t bounces;      // some shape has restitution
+    uint32_t bounces;      // BOUNCES if some shape has restitution, and REFLECTS if it has MIN_REFLECTED
     uint32_t reports;      // SHAPE_REPORTS if some shape wants events, and SHAPE_SENSOR if one is a sensor
     uint32_t has_loads;
     uint32_t joint_count, filtered_count; // the second counts the pairs of bodies that must not collide
@@ -141,6 +146,7 @@ enum {
     STAGE_LAST_RELAX, // also stores impulses for the next tick's warm start
     STAGE_MEASURE_STRAIN,
     STAGE_RESTITUTION,
+    STAGE_LIST, // see level_list.cl
     STAGE_COUNT
 };
 
@@ -161,7 +167,8 @@ typedef struct SolverPlan {
 #define MAX_REFLECTIONS 8U
 
 static inline SolverPlan solver_plan(uint32_t colour_limit, uint32_t substeps, uint32_t bounces) {
-    uint32_t reflections = bounces ? MAX_REFLECTIONS : 0, sweeps = 1 + (reflections + 2) * substeps + (bounces != 0);
+    uint32_t reflections = bounces & REFLECTS ? MAX_REFLECTIONS : 0;
+    uint32_t sweeps = 1 + (reflections + 2) * substeps + (bounces != 0);
     SolverPlan plan = {colour_limit + 2, reflections, substeps, 1 + (colour_limit + 2) * sweeps};
     return plan;
 }
@@ -190,6 +197,8 @@ static inline SolverStep solver_step(SolverPlan plan, uint32_t index) {
 
 // On a CPU, workers divide each step into parts, and track them in counters that have a cache line each.
 #define PARTS_PER_WORKER 4
+
+#define LEVEL_TABLE_WORDS 544 // see LevelLists
 
 typedef struct WorkCounter {
     uint32_t value, padding[15];

@@ -67,7 +67,7 @@ typedef struct JointStrain {
     float min_inertia[3], hold_times[3]; // see INERTIA_MARGIN and INERTIA_HOLD
     float inverse_mass;                  // that those were found for
     // Gathered during a tick.
-    float wanted_inertia[3], strain, compliance, foreseen_strain;
+    float wanted_inertia[3], strain, compliance, foreseen_strain, mass_ratio;
 } JointStrain;
 
 // What a body's constraints ask of the solver. See solver/substep_levels.cl. Peaks fade over STRAIN_MEMORY.
@@ -89,13 +89,15 @@ typedef struct BodyStrain {
     // What its contacts lose in a pass while they unload from a heavy body's impact, and the seconds for which they do.
     float impact_leak, impact_time;
     float heap_time; // seconds for which it counts as part of a large island, where impacts get no such care
+    uint32_t is_jointed;
+    uint32_t keeps_energy; // it bounced in this tick, and its energy matters more than its angular momentum
     JointStrain of_joints;
 } BodyStrain;
 
 // The most that any body of an island needs. The floats are never negative, so their bits order as they do.
 typedef struct IslandDemand {
     uint32_t body_count, strain, foreseen_strain, borne_weights, compliance, inertial_force, applied_force, level,
-        is_jammed;
+        level_sum, is_jammed;
 } IslandDemand;
 
 // How an awake body is turned during a tick, in a 3D world that has joints. See solver/attitude.cl.

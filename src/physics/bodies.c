@@ -94,7 +94,7 @@ void update_materials(Physics *physics, uint32_t body) {
         row->rolling_resistance = def->rolling_resistance;
         vec3_store(row->surface_velocity, velocity);
     }
-    physics->next.bounces |= def->restitution > 0;
+    physics->next.bounces |= (def->restitution > 0 ? BOUNCES : 0) | (def->restitution >= MIN_REFLECTED ? REFLECTS : 0);
     physics->next.has_surfaces |= def->rolling_resistance > 0 || glms_vec3_norm2(velocity) > 0;
 }
 

@@ -192,7 +192,7 @@ static void integrate(Physics *physics) {
            &body->velocities, &body->displacements, &physics->masses.buffer, &body->poses, &body->motions, &body->graph,
            &body->parents, &physics->shapes.buffer, physics->geometry, &proxy->leaf_of, &proxy->proxies, &proxy->moved,
            &physics->other.nodes, &body->loads, &physics->events.device_events.buffer, physics->may_sleep, &body->rests,
-           &physics->other.filtered, &body->time_lost, &body->attitudes, &body->listed);
+           &physics->other.filtered, &body->time_lost, &body->attitudes, &body->listed, &body->strains);
     if (physics->lanes == 1) {
         LAUNCH(physics->program, "finish_listed_bodies", awake_guess(physics), view.tick, &body->awake,
                &body->velocities, &physics->masses.buffer, &body->poses, &body->motions, &body->graph,

@@ -200,6 +200,17 @@ static void warm_start(const ReferenceContact *c) {
     apply_impulse(c, c->middle, c->friction_impulse, scaled(c->normal, c->twist_impulse));
 }
 
+// An overlap counts as no deeper than one that would push at the greatest speed for the whole tick.
+static void limit_depth(ReferenceContact *c, const Tick *tick) {
+    double excess = 0;
+    for (uint32_t i = 0; i < c->count; i++) {
+        excess = fmax(excess, -c->separations[i] - max_push_speed * (1 / tick->contact.bias_rate + tick->duration));
+    }
+    for (uint32_t i = 0; i < c->count; i++) {
+        c->separations[i] += excess;
+    }
+}
+
 static ReferenceContact contact_of(ReferenceBody *bodies, const Pose *poses, const Pair *pair,
                                    const Manifold *manifold) {
     const float *frame = poses[pair->body_a].rotation;
@@ -233,7 +244,8 @@ void soft_step(ReferenceBody *bodies, const Inspection *before, const Inspection
         for (uint32_t slot = 1; slot < after->pair_end; slot++) {
             if (after->pairs[slot].point_count && after->pairs[slot].colour == colour % (MAX_COLOURS + 1)) {
                 Manifold manifold = manifold_at(after->manifolds, after->physics->dimensions, slot);
-                *end++ = contact_of(bodies, before->poses, &after->pairs[slot], &manifold);
+                *end = contact_of(bodies, before->poses, &after->pairs[slot], &manifold);
+                limit_depth(end++, tick);
             }
         }
     }

@@ -229,7 +229,20 @@ static void thrown_bodies_gain_no_energy_and_stay_in_their_room(void **state) {
     assert_int_equal(failures, 0);
 }
 
-// Balls, or in 2D one body of any shape. The manual gives the limit for others that tumble.
+static void a_tumbling_body_keeps_its_energy(void **state) {
+    int failures = 0;
+    for (int number = 0; number < trial_count; number++) {
+        Trial trial = open_trial(state, number, 5, 0);
+        keel_body_def def = random_body(&trial, cell_at(&trial, 0), 300, 1000);
+        float rate = trial.world->def.tick_rate, spin = random_scale(&trial.seed, 0.02F, 1) * rate;
+        def.angular_velocity = keel_vec3_load(glms_vec3_scale(random_direction(&trial), spin).raw);
+        add_body(&trial, def);
+        Extremes seen = run(&trial, 60 / rate);
+        failures += judge(&trial, seen, seen.least > 0.995 && seen.most < 1.005);
+    }
+    assert_int_equal(failures, 0);
+}
+
 static void elastic_frictionless_bodies_keep_their_energy(void **state) {
     int failures = 0;
     for (int number = 0; number < trial_count; number++) {
@@ -238,9 +251,6 @@ static void elastic_frictionless_bodies_keep_their_energy(void **state) {
         float speed = fmaxf(2 * trial.size, 1);
         for (int i = 0, count = 1 + (int)(random_next(&trial.seed) % 4); i < count; i++) {
             keel_body_def def = random_body(&trial, cell_at(&trial, i), 300, 1000);
-            if (count > 1 || !trial.is_flat) {
-                def.shape = keel_sphere(trial.size * random_between(&trial.seed, 0.15F, 0.5F));
-            }
             def.velocity = keel_vec3_load(glms_vec3_scale(random_direction(&trial), speed).raw);
             def.friction = 0, def.restitution = 1;
             add_body(&trial, def);
@@ -248,7 +258,7 @@ static void elastic_frictionless_bodies_keep_their_energy(void **state) {
         Extremes seen = run(&trial, 8 * trial.size / speed);
         // Contacts are found once a tick, so a body that turns far in one can lose energy at a corner that was not
         // foreseen.
-        failures += judge(&trial, seen, (seen.least > 0.9 || seen.turn > 1) && seen.most < 1.05 && seen.outside < 1);
+        failures += judge(&trial, seen, (seen.least > 0.9 || seen.turn > 1) && seen.most < 1.02 && seen.outside < 1);
     }
     assert_int_equal(failures, 0);
 }
@@ -333,6 +343,7 @@ int main(int argc, char **argv) {
     trial_count = argc > 1 ? (int)strtol(argv[1], NULL, 10) : trial_count;
     const struct CMUnitTest tests[] = {
         IN_BOTH(thrown_bodies_gain_no_energy_and_stay_in_their_room),
+        IN_BOTH(a_tumbling_body_keeps_its_energy),
         IN_BOTH(elastic_frictionless_bodies_keep_their_energy),
         IN_BOTH(a_linkage_stays_joined_and_gains_no_energy),
         IN_BOTH(a_swinging_chain_keeps_its_energy),

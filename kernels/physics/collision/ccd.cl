@@ -95,6 +95,17 @@ INLINE Frame frame_between(Frame before, Frame after, float time) {
     return frame(mix(before.position, after.position, time), renormalized(rotation));
 }
 
+// The spin of a body that is turned back. It keeps its energy, and the direction of its angular momentum, unless it is
+// slender: a little of that momentum about its long axis would be a huge spin, so its spin turns with it.
+INLINE float3 spin_after_rewind(float3 spin, float3 inverse, float4 from, float4 to) {
+    if (3 * max(inverse.x, max(inverse.y, inverse.z)) > 2 * (inverse.x + inverse.y + inverse.z)) {
+        return rotate_vec(to, rotate_vec(inverse_rotation(from), spin));
+    }
+    float3 momentum = inertia_mul(from, 1 / inverse, spin), after = inertia_mul(to, inverse, momentum);
+    float energy = dot(momentum, after);
+    return energy > 0 ? after * sqrt(max(dot(momentum, spin), 0.0f) / energy) : after;
+}
+
 // Cuts a body's move short at `time`, and then keeps its guards out of static shapes: it stops at a surface that it
 // meets, and slides along one that it is pressed on. It keeps its momentum, for the next tick's contacts to resolve.
 // Returns how far it can move before this is needed again.
@@ -119,8 +130,8 @@ OUTLINE float solve_continuous(const CollisionWorld *world, PairFilter filter, u
     vstore4(after.rotation, 0, pose->rotation);
     float3 inverse = LOAD3(world->masses[body].inverse_inertia);
     if (inverse.x > 0 && any(after.rotation != solved.rotation)) {
-        float3 momentum = inertia_mul(solved.rotation, 1 / inverse, LOAD3(motion->angular_velocity));
-        vstore3(inertia_mul(after.rotation, inverse, momentum), 0, motion->angular_velocity);
+        vstore3(spin_after_rewind(LOAD3(motion->angular_velocity), inverse, solved.rotation, after.rotation), 0,
+                motion->angular_velocity);
     }
     return hit.clearance;
 }

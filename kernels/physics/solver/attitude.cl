@@ -62,11 +62,6 @@ INLINE Attitude attitude_in(Fields turn, Vec spin) {
                       quat_rotate(QUAT_FIELD(turn, SlotAttitude, spin_frame), spin)};
 }
 
-INLINE Real twice_spin_energy(Attitude attitude, Vec inverse) {
-    Vec own = quat_rotate(quat_inverse(attitude.rotation), attitude.spin);
-    return vec_dot(own, vec(own.x / inverse.x, own.y / inverse.y, own.z / inverse.z));
-}
-
 CPU_OUTLINE void turn_jointed_bodies(const Solver *solver, const Index *slots) {
     Index slot = *slots;
     Fields turn = gather(solver->attitudes, TURN_ROW(slot)), inertia = gather(solver->attitudes, INERTIA_ROW(slot));
@@ -76,9 +71,7 @@ CPU_OUTLINE void turn_jointed_bodies(const Solver *solver, const Index *slots) {
     Attitude end = integrate_rotation(start, vec_scale(start.spin, solver->substep), inverse, solver->substep);
     if (any_lane(is_asymmetric(inverse))) {
         // Rounding is slightly biased, and thousands of substeps a second would spin a flywheel up.
-        Real energy = twice_spin_energy(end, inverse), lost = twice_spin_energy(start, inverse) - energy;
-        end.spin = vec_add_scaled(end.spin, end.spin,
-                                  (is_asymmetric(inverse) & (energy > 1e-20f)) ? 0.5f * lost / energy : (Real)0);
+        end.spin = spin_with_energy_of(start, end, inverse, is_asymmetric(inverse));
     }
     Quat spin_frame = QUAT_FIELD(turn, SlotAttitude, spin_frame);
     if (any_lane(is_slender(inverse))) {

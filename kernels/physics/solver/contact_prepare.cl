@@ -2,7 +2,10 @@
 #pragma once
 
 #include "kernels/physics/solver/friction.cl"
+#include "kernels/physics/solver/strain.cl"
 #include "kernels/physics/solver/surfaces.cl"
+
+#define MAX_PUSH_SPEED 3.0f
 
 INLINE InverseMass prepare_side(const Solver *solver, Index body, Index slot, bool overflow,
                                 global InverseMassCells *cells) {
@@ -33,6 +36,23 @@ INLINE void prepare_restitution(const Solver *solver, global Constraint *c, Real
     *c->restitution = restitution;
     *c->bounce_threshold =
         lane_max(VERTICAL_BOUNCE_THRESHOLD * lane_min(lane_max(slope, pressed), 1.0f), MIN_BOUNCE_THRESHOLD);
+}
+
+// Past the depth at which the push reaches MAX_PUSH_SPEED, a manifold's points would all push alike, and a body would
+// be jolted whenever one of them gave way to another. So the surface is moved back to that depth.
+INLINE void limit_depth(const Solver *solver, global Constraint *c, Real deepest) {
+    const global Tick *tick = solver->tick;
+    Real excess = lane_max(deepest - MAX_PUSH_SPEED * (1 / tick->contact.bias_rate + tick->duration), 0.0f);
+    if (solver->level && tick->joint_count) {
+        // Limbs often overlap a little, against their joints. If that pushed harder at each level, its strain would
+        // keep the level up, so it has the stiffness of level 0 until it counts as a jam.
+        Mask are_jointed = has_joints(solver, as_index(*c->slot_a)) & has_joints(solver, as_index(*c->slot_b));
+        Real relief = lane_min(deepest * (1 - 1.0f / (1U << 2 * solver->level)), JAMMED_OVERLAP * *c->min_width);
+        excess = are_jointed ? lane_max(excess, relief) : excess;
+    }
+    for (uint i = 0; any_lane(excess > 0) && i < points_in(c); i++) {
+        *c->points[i].separation = *c->points[i].first_separation += excess;
+    }
 }
 
 INLINE uint max_point_count(Index counts) {
@@ -66,7 +86,7 @@ INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pa
     STORE_CELLS(c->offset, bodies.offset.axis)
     *c->friction = manifold.friction;
 
-    Real lifted = linear_dot(drift.linear, manifold.normal), total = 0;
+    Real lifted = linear_dot(drift.linear, manifold.normal), total = 0, deepest = 0;
     Linear tilt = spin_cross(drift.angular, manifold.normal);
     Angular about_b = {{0}};
     Patch patch = {{{0}}, {{0}}, 0, 0};
@@ -83,6 +103,7 @@ INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pa
         *point->mass = used ? inverse_or_zero(coupling(&bodies, arm, normal, normal)) : (Real)0;
         *point->impulse = manifold.impulses.points[i];
         *point->separation = *point->first_separation = separation;
+        deepest = used ? lane_max(deepest, -separation) : deepest;
         total += manifold.impulses.points[i];
         about_b = angular_add(about_b, lever, manifold.impulses.points[i]);
 
@@ -97,6 +118,8 @@ INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pa
     apply_impulse(&bodies, linear_scale(normal, total), about_b);
     Real reach_a = bodies.inv_mass_a.linear > 0 ? FIELD(pose_a, Pose, reach) : (Real)HUGE_LENGTH;
     *c->min_width = 2 * lane_min(reach_a, FIELD(pose_b, Pose, reach));
+    find_jams(solver, c, deepest);
+    limit_depth(solver, c, deepest);
     if (solver->tick->bounces) {
         prepare_restitution(solver, c, manifold.restitution, total);
     }

@@ -3,9 +3,7 @@
 
 #include "kernels/physics/solver/contact_prepare.cl"
 #include "kernels/physics/solver/momentum.cl"
-#include "kernels/physics/solver/strain.cl"
 
-#define MAX_PUSH_SPEED 3.0f
 // A jammed overlap pushes with a force of its push speed over the substep. This is the most, as a multiple of level
 // 0's.
 #define MAX_PUSH_FORCE 4.0f
@@ -92,14 +90,17 @@ INLINE Real iterate_impact(global Constraint *c, NormalRows *rows, Pass pass, Ma
     return rows->total - before;
 }
 
+INLINE Mask is_reflective(const global Constraint *c) {
+    return fabs(*c->restitution) >= MIN_REFLECTED;
+}
+
 // Whether a point's bounce is a reflection: see restitution.cl. A body that could pass a whole other body in a substep
 // might be reflected by the wrong one. And apply_restitution is exact under gravity, so it keeps what was already
 // heading for a static shape along gravity.
 INLINE Mask may_reflect(const Solver *solver, const global Constraint *c, uint i, Real closing) {
     Mask was_falling = (as_index(*c->slot_a) == 0) & (*c->points[i].mass > 0) &
                        (*c->approach[i] < -*c->bounce_threshold) & (*c->bounce_threshold > MIN_BOUNCE_THRESHOLD);
-    return (*c->restitution != 0) & (closing * solver->substep < *c->min_width) &
-           !(was_falling & (*c->restitution > 0));
+    return is_reflective(c) & (closing * solver->substep < *c->min_width) & !(was_falling & (*c->restitution > 0));
 }
 
 // A blow that is still travelling when the reflections run out must not be absorbed, while the overlap stays small.
@@ -176,7 +177,7 @@ INLINE void solve_contact(const Solver *solver, global Constraint *c, bool relax
                    slide_begin(&slide, solver, c, &bodies, linear_sub(of_b.linear, of_a.linear));
     }
     NormalRows rows = rows_begin(&bodies, normal);
-    if (tick->bounces && !overflow && any_lane(*c->restitution != 0)) {
+    if (tick->bounces & REFLECTS && !overflow && any_lane(is_reflective(c))) {
         NormalRows copy = rows;
         pass.is_deferred = awaits_reflection(solver, c, &copy);
     }
@@ -262,7 +263,6 @@ CPU_OUTLINE void relax_contacts(const Solver *solver, uint colour, bool is_last)
         if (is_last) {
             store_impulses(solver, c, pairs_at(solver, colour, group));
             add_contact_loads(solver, c, is_overflow(solver, colour));
-            find_jams(solver, c);
         }
         if (is_last && solver->tick->reports) {
             store_impacts(solver, c, pairs_at(solver, colour, group), 0);

@@ -54,7 +54,7 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
                  const global float4 *geometry, const global uint *leaf_of, global Proxy *proxies, global uint *moved,
                  global BvhNode *nodes, global Load *loads, global AppendBufferHeader *device_events, uint may_sleep,
                  global Rest *rests, const global ulong *filtered, global uint *time_lost,
-                 const global SlotAttitude *attitudes, global ListedBody *listed) {
+                 const global SlotAttitude *attitudes, global ListedBody *listed, global BodyStrain *strains) {
     CollisionWorld world = COLLISION_WORLD;
     Refit fitting = {shapes, geometry, leaf_of, proxies, moved, nodes};
     PairFilter filter = {filtered, tick->filtered_count};
@@ -72,6 +72,17 @@ KERNEL integrate(global Tick *tick, const global uint *awake, const global Twist
         Indices locks = {tick->has_locks ? GATHER_FIELD(loads, locks, body.all) : (Index)0};
         Vec inverse = vec_pick(ANGULAR_LOCKS(locks.all) != 0, vec(0, 0, 0), VEC_FIELD(mass, Mass, inverse_inertia));
         Attitude end = integrate_rotation(start, turned, inverse, duration);
+        if (DIMENSIONS == 3 && tick->bounces & REFLECTS) {
+            // The solver held the inertia still, so an impact's turn has changed the energy that goes with the
+            // momentum.
+            Indices keeps = {GATHER_FIELD(strains, keeps_energy, body.all)};
+            for (uint bits = lane_bits(keeps.all != 0); bits; bits &= bits - 1) {
+                strains[body.lane[lowest_bit(bits)]].keeps_energy = 0;
+            }
+            if (any_lane(keeps.all != 0)) {
+                end.spin = spin_with_energy_of(start, end, inverse, (keeps.all != 0) & is_asymmetric(inverse));
+            }
+        }
         Mask was_turned = has_attitudes(tick) ? is_jointed(attitudes, slot.all) : (Mask)0;
         if (any_lane(was_turned)) {
             end = attitude_pick(was_turned, attitude_in(gather(attitudes, TURN_ROW(slot.all)), start.spin), end);

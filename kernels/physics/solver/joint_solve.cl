@@ -7,7 +7,9 @@
 
 // One pass over a lane group.
 typedef struct JointPass {
+    const global JointConstraint *constraint;
     JointSim sim;
+    JointFrames frames;
     JointLanes joint;
     JointRows rows;
     LockedBlock block;
@@ -15,7 +17,8 @@ typedef struct JointPass {
     global Cell *totals;
     Real servo_spin; // see JointLoad
     float substep, bias_rate;
-    bool relax;
+    uint stage;
+    bool relax, overflow;
 } JointPass;
 
 // Softness is what lets an iterative solver's errors die out. A joint that shares no body is solved exactly, and needs
@@ -61,7 +64,7 @@ INLINE LaneSoftness spring_softness(const JointPass *pass) {
 }
 
 INLINE void solve_springs(JointPass *pass, LaneSoftness spring) {
-    for (uint i = 0; i < FREE_COUNT; i++) {
+    UNROLL for (uint i = 0; i < FREE_COUNT; i++) {
         Mask is_sprung = has(&pass->joint, HAS_SPRING) & has(&pass->joint, FREE_BIT(i));
         is_sprung &= i ? !has(&pass->joint, IS_WHEEL) : (Mask)-1;
         if (any_lane(is_sprung)) {
@@ -163,23 +166,62 @@ INLINE Twist relaxed_velocity(const Solver *solver, const JointBody *side) {
 
 INLINE void solve_motors_and_limits(JointPass *pass) {
     uint used = pass->joint.used;
-    for (uint i = 0; used & HAS_MOTOR && i < FREE_COUNT; i++) {
-        if (used & FREE_BIT(i)) {
+    UNROLL for (uint i = 0; i < FREE_COUNT; i++) {
+        if (used & HAS_MOTOR && used & FREE_BIT(i)) {
             solve_motor(pass, i);
         }
     }
-    for (uint i = 0; i < DIMENSIONS; i++) {
+    UNROLL for (uint i = 0; i < DIMENSIONS; i++) {
         if (used & (i < 2 ? HAS_LIMITS : HAS_CONE)) {
             solve_limit(pass, i < 2 ? LOWER_LIMIT_ROW + i : CONE_ROW);
         }
     }
 }
 
-INLINE void solve_rows(const Solver *solver, JointPass *pass, const JointFrames *frames) {
+// The bodies and frames as the pass finds them.
+INLINE void load_pass(const Solver *solver, JointPass *pass) {
+    const global JointConstraint *c = pass->constraint;
+    JointSim *sim = &pass->sim;
+    sim->a = load_joint_body(solver, as_index(*c->slot_a), pass->joint.used, pass->overflow);
+    sim->b = load_joint_body(solver, as_index(*c->slot_b), pass->joint.used, pass->overflow);
+    if (pass->stage == STAGE_SOLVE) {
+        undo_warm_start(sim, c);
+    }
+    begin_pass(&sim->a), begin_pass(&sim->b);
+    pass->frames = current_frames(c, sim);
+    if (pass->joint.used & READS_SETTINGS) {
+        LOAD_CELLS(pass->joint.settings, c->settings)
+    }
+}
+
+// A GPU has too few registers to keep those while it solves the rows, so it reads them again afterwards.
+INLINE void reload_pass(const Solver *solver, JointPass *pass) {
+    if (!ON_CPU) {
+        Twist a = pass->sim.a.velocity, b = pass->sim.b.velocity;
+        load_pass(solver, pass);
+        pass->sim.a.velocity = a, pass->sim.b.velocity = b;
+    }
+}
+
+// The speeds that cancel the locked rows' drift, if the bodies keep these velocities.
+INLINE void drift_biases(Real *biases, const Solver *solver, const JointPass *pass, Twist a, Twist b) {
     const JointLanes *joint = &pass->joint;
-    const JointSim *sim = &pass->sim;
+    locked_drifts(biases, &pass->rows, joint, &pass->frames, substep_motion(solver, &pass->sim.a, a),
+                  substep_motion(solver, &pass->sim.b, b));
+    FOR_USED_ROWS(i, 0, joint) {
+        biases[i] *= has(joint, IS_FLEXIBLE | MAY_JAM) ? (Real)0 : (Real)(1 / pass->substep);
+    }
+}
+
+INLINE void solve_rows(const Solver *solver, JointPass *pass) {
+    const JointLanes *joint = &pass->joint;
+    JointSim *sim = &pass->sim;
     LaneSoftness locked = {pass->stiff.bias_rate, is_alone(joint) ? (Real)1 : pass->stiff.mass_scale};
     Mask is_flexible = has(joint, IS_FLEXIBLE);
+    Real biases[LOCKED_COUNT], drifts[LOCKED_COUNT];
+    if (!pass->relax) {
+        drift_biases(drifts, solver, pass, relaxed_velocity(solver, &sim->a), relaxed_velocity(solver, &sim->b));
+    }
     // Springs skip the relax pass: the velocity that they add is physical, not a position correction.
     if (!pass->relax && joint->used & (HAS_SPRING | IS_FLEXIBLE)) {
         LaneSoftness spring = spring_softness(pass);
@@ -188,28 +230,23 @@ INLINE void solve_rows(const Solver *solver, JointPass *pass, const JointFrames 
                                 is_flexible ? spring.mass_scale : locked.mass_scale};
     }
     factor_block(&pass->block, sim, joint, &pass->rows, locked, pass->totals, pass->relax);
-    Real biases[LOCKED_COUNT], drifts[LOCKED_COUNT];
     FOR_USED_ROWS(i, 0, joint) {
         biases[i] = pass->block.biases[i];
+        pass->block.biases[i] = pass->relax ? biases[i] : biases[i] + drifts[i];
     }
+    solve_motors_and_limits(pass);
+    solve_locked(sim, joint, &pass->rows, &pass->block, pass->totals, -1);
     // The drift depends on the velocities that are being solved for. A joint that is alone can refine it with them.
-    Mask is_due = -1;
-    for (int round = 0; round < (pass->relax ? 1 : 2) && any_lane(is_due);
-         round++, is_due = is_alone(joint) & !is_flexible) {
-        if (!pass->relax) {
-            locked_drifts(drifts, &pass->rows, joint, frames,
-                          substep_motion(solver, &sim->a, round ? sim->a.velocity : relaxed_velocity(solver, &sim->a)),
-                          substep_motion(solver, &sim->b, round ? sim->b.velocity : relaxed_velocity(solver, &sim->b)));
-            FOR_USED_ROWS(i, 0, joint) {
-                pass->block.biases[i] =
-                    biases[i] + drifts[i] * (has(joint, IS_FLEXIBLE | MAY_JAM) ? (Real)0 : (Real)(1 / pass->substep));
-            }
+    Mask is_due = is_alone(joint) & !is_flexible;
+    if (!pass->relax && any_lane(is_due)) {
+        reload_pass(solver, pass);
+        drift_biases(drifts, solver, pass, sim->a.velocity, sim->b.velocity);
+        FOR_USED_ROWS(i, 0, joint) {
+            pass->block.biases[i] = biases[i] + drifts[i];
         }
-        if (round == 0) {
-            solve_motors_and_limits(pass);
-        }
-        solve_locked(&pass->sim, joint, &pass->rows, &pass->block, pass->totals, is_due);
+        solve_locked(sim, joint, &pass->rows, &pass->block, pass->totals, is_due);
     }
+    reload_pass(solver, pass);
 }
 
 // The accumulated impulses, along the current rows.
@@ -287,21 +324,13 @@ INLINE void finish_joints(const Solver *solver, const global JointConstraint *c,
 CPU_OUTLINE void solve_joint_group(const Solver *solver, global JointConstraint *c, uint stage, bool overflow) {
     JointPass pass;
     JointSim *sim = &pass.sim;
+    pass.constraint = c, pass.stage = stage, pass.overflow = overflow;
     pass.joint.features = as_index(*c->features), pass.joint.used = used_in(c);
-    if (pass.joint.used & READS_SETTINGS) {
-        LOAD_CELLS(pass.joint.settings, c->settings)
-    }
     pass.totals = c->impulses, pass.substep = solver->substep, pass.relax = stage > STAGE_SOLVE;
     pass.bias_rate = solver->tick->joint.bias_rate * (1U << solver->level);
-    sim->a = load_joint_body(solver, as_index(*c->slot_a), pass.joint.used, overflow);
-    sim->b = load_joint_body(solver, as_index(*c->slot_b), pass.joint.used, overflow);
+    load_pass(solver, &pass);
     sim->applied = pass.relax ? load_linear(c->applied) : (Linear){{0}};
-    if (stage == STAGE_SOLVE) {
-        undo_warm_start(sim, c);
-    }
-    begin_pass(&sim->a), begin_pass(&sim->b);
-    JointFrames frames = current_frames(c, sim);
-    joint_rows(&pass.rows, &pass.joint, &frames);
+    joint_rows(&pass.rows, &pass.joint, &pass.frames);
     // Not before a relax: that impulse has already moved the bodies, and turning it now would make the joint do work.
     if (!pass.relax) {
         apply_joint_impulse(sim, total_impulse(&pass));
@@ -312,16 +341,16 @@ CPU_OUTLINE void solve_joint_group(const Solver *solver, global JointConstraint 
             pass.stiff.bias_rate = closing_rate(&pass, c);
         }
         pass.servo_spin = 0;
-        solve_rows(solver, &pass, &frames);
+        solve_rows(solver, &pass);
         if (pass.joint.used & IS_BREAKABLE) {
-            limit_to_strength(solver, c, &pass, &frames);
+            limit_to_strength(solver, c, &pass, &pass.frames);
         }
     }
     STORE_CELLS(c->applied, sim->applied.axis)
     store_joint_body(solver, &sim->a, c->spin_change_a, pass.relax, overflow);
     store_joint_body(solver, &sim->b, c->spin_change_b, pass.relax, overflow);
     if (stage == STAGE_LAST_RELAX) {
-        finish_joints(solver, c, &pass, &frames, overflow);
+        finish_joints(solver, c, &pass, &pass.frames, overflow);
     }
 }
 

@@ -7,6 +7,14 @@
 // A radian of bend counts as this much stretch. Where joints hold an angle, their bends add up along a beam or an arm.
 #define BEND_WEIGHT 0.06f
 #define HELD_BEND_WEIGHT 8.0f
+// How much the strain of a ragdoll's joint counts. Its limbs overlap at the joint, so a slight gap does not show.
+#define LIMP_WEIGHT 0.33f
+
+// It turns within limits, against only friction.
+INLINE Mask is_limp(const JointLanes *joint) {
+    Mask has_friction = (joint->features & (HAS_MOTOR | IS_DRIVEN | TWISTS)) == (HAS_MOTOR | TWISTS);
+    return has_friction & has(joint, HAS_LIMITS | HAS_CONE);
+}
 
 // See INERTIA_MARGIN. An inertia is raised no further than to that of a point mass on the arm; substeps do the rest.
 INLINE void want_inertia(const Solver *solver, const JointBody *side, Index body, Linear arm, Real reach, Real impulse,
@@ -36,9 +44,10 @@ INLINE void foresee_nutation(const Solver *solver, const JointLanes *joint, cons
     Vec inverse = VEC_FIELD(gather(solver->masses, body), Mass, inverse_inertia);
     Vec spin = quat_rotate(quat_inverse(side->rotation), VEC_OF_ANGULAR(side->velocity.angular));
     Real rate = middle_of(inverse) * vec_length(vec(spin.x / inverse.x, spin.y / inverse.y, spin.z / inverse.z));
+    Mask cannot_spin = has(joint, IS_WHEEL) | (has(joint, HAS_LIMITS) & has(joint, TWISTS));
     Real excess = lane_min(rate * solver->tick->substep / MAX_NUTATION, 60.0f);
     raise_strain(solver, WORD_OF(BodyStrain, of_joints.foreseen_strain), body, MAX_STRAIN * excess * excess,
-                 is_asymmetric(inverse) & (excess > 1) & !has(joint, IS_WHEEL), overflow);
+                 is_asymmetric(inverse) & (excess > 1) & !cannot_spin, overflow);
 }
 
 // The sizes of a joint's impulses in a substep.
@@ -59,13 +68,18 @@ INLINE void measure_side(const Solver *solver, const JointLanes *joint, const Jo
     Real weight =
         (has(joint, HOLDS_ROTATION | IS_SERVO) & !has(joint, IS_FLEXIBLE)) ? (Real)HELD_BEND_WEIGHT : (Real)BEND_WEIGHT;
     // A servo's sag is an error in what the user asked for, so it counts for more than a bend.
-    Real strain = (speed / reach + weight * lane_max(spin, 3 * load.servo_spin)) * solver->tick->substep *
-                  substeps_per_stored_impulse(solver);
+    Real rate = speed / reach + weight * lane_max(spin, 3 * load.servo_spin);
+    // A needle that is held off its axis gives way by spinning, hundreds of times more easily than by moving.
+    Real anchor_speed = linear_length(spin_cross(rotated_spin(side->spin_frame, spin_change), arm));
+    rate = lane_max(rate, 0.25f * anchor_speed / reach);
+    rate *= is_limp(joint) ? (Real)LIMP_WEIGHT : (Real)1;
+    Real strain = rate * solver->tick->substep * substeps_per_stored_impulse(solver);
     // A couple counts as the force that would make it at the end of a beam of eight such bodies.
     Real newtons = (load.impulse + 0.125f * load.couple / reach) / substep;
     Real mass_ratio = side->inverse.linear * inverse_or_zero(other_inverse_mass);
     Real expected = strain * ANTICIPATION(Real, norm(LOAD3(solver->tick->gravity)), speed / substep, mass_ratio);
     Mask matters = is_dynamic & (expected > 0.125f * MAX_STRAIN);
+    raise_strain(solver, WORD_OF(BodyStrain, of_joints.mass_ratio), body, mass_ratio, matters, overflow);
     // Never 0, which marks the body as jointed.
     raise_strain(solver, WORD_OF(BodyStrain, of_joints.strain), body, lane_max(expected, 1e-20f), is_dynamic, overflow);
     raise_strain(solver, WORD_OF(BodyStrain, of_joints.compliance), body, strain / newtons, matters & (newtons > 0),

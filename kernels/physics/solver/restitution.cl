@@ -6,6 +6,8 @@
 #include "kernels/physics/solver/contact_solve.cl"
 
 #define TOUCHING_GAP 1e-3f
+// From this restitution up, a pair keeps its energy at some cost to its angular momentum.
+#define ELASTIC 0.95f
 
 // Drives each point whose wanted speed is above 0 to at least that. It iterates, or a box that lands flat would spin.
 CPU_OUTLINE void solve_rebound(const global Constraint *c, NormalRows *rows, const Real *wanted) {
@@ -40,7 +42,7 @@ INLINE Real time_of_hit(const Solver *solver, global Constraint *c, const Normal
         Angular lever = load_angular(point->lever);
         Real gap = *point->first_separation + twist_along(moved, load_linear(c->normal), lever);
         Real closing = *point->mass > 0 ? -rows_speed(rows, lever) : (Real)0;
-        *point->separation = *c->restitution != 0 ? gap : *point->separation;
+        *point->separation = is_reflective(c) ? gap : *point->separation;
         time = closing > threshold ? lane_min(time, lane_max(gap / closing, -2 * solver->substep)) : time;
         is_allowed &= may_reflect(solver, c, i, closing);
     }
@@ -54,6 +56,20 @@ INLINE void record_reflection(const Solver *solver, Index slot, Twist before, Tw
     add_to_twists(solver->velocities, slot, change);
     add_to_twists(solver->displacements, slot,
                   (Twist){linear_scale(change.linear, -time), angular_add((Angular){{0}}, change.angular, -time)});
+}
+
+// Against what cannot be moved, there is no angular momentum to keep.
+INLINE void mark_bounced(const Solver *solver, const global Constraint *c, Mask has_bounced) {
+    Indices a = {*c->inv_mass_a.linear > 0 ? as_index(*c->slot_a) : (Index)0}, b = {as_index(*c->slot_b)};
+    Mask is_due = has_bounced & ((a.all == 0) | (fabs(*c->restitution) >= ELASTIC));
+    for (uint bits = DIMENSIONS == 3 && solver->tick->bounces & REFLECTS ? lane_bits(is_due) : 0; bits;
+         bits &= bits - 1) {
+        uint lane = lowest_bit(bits);
+        atomic_or(&solver->strains[solver->awake[b.lane[lane]]].keeps_energy, 1);
+        if (a.lane[lane]) {
+            atomic_or(&solver->strains[solver->awake[a.lane[lane]]].keeps_energy, 1);
+        }
+    }
 }
 
 CPU_OUTLINE bool reflect_contact(const Solver *solver, global Constraint *c) {
@@ -83,7 +99,7 @@ CPU_OUTLINE bool reflect_contact(const Solver *solver, global Constraint *c) {
         *c->approach[i] = touches ? lane_min(*c->approach[i], speed) : *c->approach[i];
     }
     // Restoring the angular momentum also changes the energy a little, and an elastic pair has none to spare.
-    restores &= fabs(*c->restitution) < 0.95f;
+    restores &= fabs(*c->restitution) < ELASTIC;
     solve_rebound(c, &rows, wanted);
     Twist a = bodies.a, b = bodies.b;
     apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
@@ -93,6 +109,7 @@ CPU_OUTLINE bool reflect_contact(const Solver *solver, global Constraint *c) {
     record_reflection(solver, hits ? slot_b : (Index)0, b, bodies.b, time);
     restore_after_bounce(solver, c, impulse, hits & restores,
                          linear_scale(linear_sub(bodies.b.linear, bodies.a.linear), time));
+    mark_bounced(solver, c, hits);
     *c->total_impulse += rows.total;
     *c->restitution = hits ? -fabs(*c->restitution) : *c->restitution;
     return true;
@@ -108,7 +125,7 @@ CPU_OUTLINE void reflect_contacts(const Solver *solver, SolverStep step) {
     bool any = false;
     FOR_SHARE (group, solver, divide_up(span.count, LANES)) {
         global Constraint *c = constraint_at(solver, span, group);
-        any |= points_in(c) && any_lane(*c->restitution != 0) && reflect_contact(solver, c);
+        any |= points_in(c) && any_lane(is_reflective(c)) && reflect_contact(solver, c);
     }
     if (any) {
         atomic_max(solver->last_reflection, step.sweep);
@@ -148,6 +165,7 @@ CPU_OUTLINE void apply_restitution(const Solver *solver, uint colour) {
         apply_impulse(&bodies, linear_scale(normal, rows.total), rows.about_b);
         store_bodies(solver, c, &bodies, is_overflow(solver, colour));
         if (any_lane(rows.total > 0)) {
+            mark_bounced(solver, c, rows.total > 0);
             // The bodies are parting, so the impact must not warm start the next tick.
             scatter_impulses(solver->manifolds, rows.total > 0 ? pairs_at(solver, colour, group) : (Index)0,
                              (Impulses){{0}, {0}});

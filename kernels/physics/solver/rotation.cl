@@ -42,9 +42,43 @@ INLINE Vec gyroscopic_acceleration(Vec spin, Vec inverse) {
     return vec_mul(vec_mul(difference, inverse), vec(spin.y * spin.z, spin.z * spin.x, spin.x * spin.y));
 }
 
+INLINE Real twice_spin_energy(Attitude attitude, Vec inverse) {
+    Vec own = quat_rotate(quat_inverse(attitude.rotation), attitude.spin);
+    return vec_dot(own, vec(own.x / inverse.x, own.y / inverse.y, own.z / inverse.z));
+}
+
+// The spin of `end`, scaled in the chosen lanes so that it has the energy of `start`.
+INLINE Vec spin_with_energy_of(Attitude start, Attitude end, Vec inverse, Mask is_chosen) {
+    Real energy = twice_spin_energy(end, inverse), lost = twice_spin_energy(start, inverse) - energy;
+    Real ratio = (is_chosen & (energy > 1e-20f)) ? lost / energy : (Real)0;
+    return vec_add_scaled(end.spin, end.spin, ratio / (1 + sqrt(1 + ratio)));
+}
+
+// The turn, in the frame of the principal axes, that a free body makes besides that about its momentum. It is split
+// into turns about the two outer axes, after Strang, and a last one takes back what those did to the energy.
+INLINE Quat precession(Vec momentum, Vec inverse, float duration) {
+    Real middle = middle_of(inverse), energy = vec_dot(momentum, vec_mul(momentum, inverse));
+    Vec rates = vec_scale(vec_sub(inverse, vec(middle, middle, middle)), duration);
+    Vec easy = vec_mul(rates, long_axis_of(inverse)), hard = vec_scale(vec_sub(rates, easy), 0.5f);
+    Quat turn = quat(vec(0, 0, 0), 1);
+    for (int i = 0; i < 3; i++) {
+        Quat part = quat_normalize(rotation_by(vec_mul(i == 1 ? easy : hard, momentum)));
+        turn = quat_mul(turn, part), momentum = quat_rotate(quat_inverse(part), momentum);
+    }
+    Vec spin = vec_mul(momentum, inverse);
+    Real gained = energy > 1e-20f ? vec_dot(momentum, spin) / energy - 1 : (Real)0;
+    Mask is_off = fabs(gained) > 1e-5f;
+    if (any_lane(is_off)) {
+        Vec slope = vec_scale(vec_cross(momentum, spin), is_off ? 1 / energy : (Real)0);
+        Vec angle = vec_scale(slope, 0.5f * gained / (vec_dot(slope, slope) + 0.1f * fabs(gained) + 1e-10f));
+        turn = quat_pick(is_off, quat_mul(turn, rotation_by(angle)), turn);
+    }
+    return turn;
+}
+
 // Gyroscopic motion: a body with unequal inertias conserves angular momentum, not angular velocity. Its free motion is
-// split into a rotation about the momentum and one about each principal axis. That conserves the momentum exactly and
-// bounds the energy, whereas stepping Euler's equations would gain or lose both.
+// split into a rotation about the momentum and a precession. That conserves the momentum and the energy, whereas
+// stepping Euler's equations would gain or lose both.
 INLINE Attitude rotate_freely(Attitude start, Vec turned, Vec inverse, float duration) {
     Real middle = middle_of(inverse);
     Vec inertia = vec(1.0f / inverse.x, 1.0f / inverse.y, 1.0f / inverse.z);
@@ -60,13 +94,7 @@ INLINE Attitude rotate_freely(Attitude start, Vec turned, Vec inverse, float dur
         outer = vec_add_scaled(outer, along, -twist);
         in_world = vec_pick(is_slender(inverse), quat_rotate(quat_normalize(rotation_by(outer)), in_world), in_world);
     }
-    Quat rotation = quat_mul(rotation_by(outer), start.rotation);
-    Vec rates = vec_scale(vec_sub(inverse, vec(middle, middle, middle)), duration), axis = vec(1, 0, 0);
-    for (int i = 0; i < 3; i++, axis = vec(axis.z, axis.x, axis.y)) {
-        Quat about_axis = quat_normalize(rotation_by(vec_mul(vec_mul(rates, momentum), axis)));
-        rotation = quat_mul(rotation, about_axis);
-        momentum = quat_rotate(quat_inverse(about_axis), momentum);
-    }
+    Quat rotation = quat_mul(quat_mul(rotation_by(outer), start.rotation), precession(momentum, inverse, duration));
     rotation = quat_normalize(quat_mul(rotation, rotation_by(vec_scale(long_axis, twist))));
     return (Attitude){rotation, quat_rotate(rotation, vec_mul(quat_rotate(quat_inverse(rotation), in_world), inverse))};
 }

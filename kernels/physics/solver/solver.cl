@@ -1,6 +1,7 @@
 // The solver's stages on bodies, and the dispatch of each step to its stage.
 #pragma once
 
+#include "kernels/physics/locks.cl"
 #include "kernels/physics/solver/contact_prepare.cl"
 #include "kernels/physics/solver/joint_solve.cl"
 #include "kernels/physics/solver/restitution.cl"

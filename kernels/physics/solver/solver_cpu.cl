@@ -3,6 +3,7 @@
 // steals what is left. Results do not depend on which worker takes which part.
 #pragma once
 
+#include "kernels/physics/solver/level_list.cl"
 #include "kernels/physics/solver/solver_batches.cl"
 
 // In lane groups of contacts.
@@ -36,6 +37,10 @@ INLINE bool wait_until(volatile global uint *finished, uint wanted, uint spins) 
     return has_finished;
 }
 
+INLINE global LevelLists *lists_after(global WorkCounter *work_counters) {
+    return (global LevelLists *)(work_counters + 1 + get_num_groups(0) * PARTS_PER_WORKER);
+}
+
 // How far a worker has come, in steps and in their parts.
 typedef struct Progress {
     uint steps, parts;
@@ -54,7 +59,11 @@ INLINE bool share_step(Solver *solver, SolverStep step, Progress *progress, glob
         solver->share.index = turn < own ? home + turn : (home + parts + own - 1 - turn) % parts;
         volatile global uint *claim = &work_counters[1 + solver->share.index].value;
         if (*claim < number && atomic_max(claim, number) < number) {
-            run_step(solver, step);
+            if (step.stage == STAGE_LIST) {
+                list_level(solver, lists_after(work_counters));
+            } else {
+                run_step(solver, step);
+            }
             mem_fence(CLK_GLOBAL_MEM_FENCE);
             done++;
         }
@@ -64,13 +73,19 @@ INLINE bool share_step(Solver *solver, SolverStep step, Progress *progress, glob
 }
 
 CPU_OUTLINE void run_shared_steps(const Solver *all, global WorkCounter *work_counters) {
+    global LevelLists *lists = lists_after(work_counters);
     Progress progress = {0, 0};
     for (uint level = 0; level < SUBSTEP_LEVELS; level++) {
         Solver solver = *all;
         SolverPlan plan = plan_for_level(all->tick, level);
-        for (uint i = 0, count = enter_level(&solver, level) ? plan.step_count : 0; i < count; i++) {
-            if (!share_step(&solver, solver_step(plan, i), &progress, work_counters)) {
+        int count = enter_level(&solver, level) ? plan.step_count : 0;
+        for (int i = count && needs_level_lists(all->tick) ? -1 : 0; i < count; i++) {
+            SolverStep step = i < 0 ? (SolverStep){STAGE_LIST, NO_INDEX, 0} : solver_step(plan, i);
+            if (!share_step(&solver, step, &progress, work_counters)) {
                 return;
+            }
+            if (i < 0) {
+                solver.colours = lists->colours[level], solver.constraint_pairs = level_pairs(lists);
             }
         }
     }

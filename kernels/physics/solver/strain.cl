@@ -8,6 +8,7 @@
 #define STRAIN_MEMORY 0.5f
 // The memory of a strain doubles in no less than this, in seconds, so that a brief impact costs only brief substeps.
 #define STRAIN_RISE_TIME 0.03f
+#define HEAP_RISE_TIME 0.1f
 #define JOINTED_SQUEEZE_WEIGHT 0.25f // how much a squeeze counts for a body that has joints
 // Seconds over which the load on a body is averaged, so that an impact does not pass for a tall stack.
 #define WEIGHTS_AVERAGING 0.1f
@@ -38,13 +39,14 @@ INLINE void raise_strain(const Solver *solver, uint word, Index body, Real value
 #define ANTICIPATION(Type, gravity, load, mass_ratio)                                                                  \
     ((load) > 2 * (gravity) ? clamp((mass_ratio) * (gravity) / (load), 1.0f, MAX_ANTICIPATION) : (Type)1)
 
+INLINE Mask has_joints(const Solver *solver, Index slot) {
+    return GATHER_FIELD(solver->strains, is_jointed, gather_index(solver->awake, slot)) != 0;
+}
+
 // A deep overlap with a kinematic body, or with one of like mass, comes from a misfit or a crush and not from weight.
 // Stiffer contacts would only fire the bodies out, so its island's masses no longer count as a load.
-INLINE void find_jams(const Solver *solver, const global Constraint *c) {
-    Real deepest = 0, inverse_a = *c->inv_mass_a.linear, inverse_b = *c->inv_mass_b.linear;
-    for (uint i = 0; i < points_in(c); i++) {
-        deepest = *c->points[i].mass > 0 ? lane_max(deepest, -*c->points[i].separation) : deepest;
-    }
+INLINE void find_jams(const Solver *solver, const global Constraint *c, Real deepest) {
+    Real inverse_a = *c->inv_mass_a.linear, inverse_b = *c->inv_mass_b.linear;
     Mask is_misfit = (inverse_a == 0) | ((inverse_a < 8 * inverse_b) & (inverse_b < 8 * inverse_a));
     Indices slots = {as_index(*c->slot_b)};
     // A load can press a body well into static ground, but CCD keeps its centre out.
@@ -74,6 +76,12 @@ INLINE void add_contact_loads(const Solver *solver, const global Constraint *c, 
         }
         Real other = side ? *c->inv_mass_a.linear : *c->inv_mass_b.linear;
         Mask is_outweighed = (impulse * other > 0) & (inverse_mass > 8 * other);
+        if (any_lane(is_outweighed) && solver->tick->joint_count) {
+            // A heap's drum or paddle is held up by its joint, and its weight is not to be expected.
+            Real heap_time = as_real(GATHER_FIELD(solver->strains, heap_time, gather_index(solver->awake, slots.all)));
+            Mask is_held = has_joints(solver, as_index(side ? *c->slot_a : *c->slot_b));
+            is_outweighed &= !(is_held & (heap_time > 0));
+        }
         if (any_lane(is_outweighed)) {
             raise_strain(solver, WORD_OF(BodyStrain, mass_ratio), gather_index(solver->awake, slots.all),
                          inverse_mass / other, is_outweighed, overflow);
@@ -131,6 +139,18 @@ INLINE float review_joints(const Solver *solver, uint slot, global BodyStrain *b
     return now.strain;
 }
 
+// Returns the strain that the body's level should follow. Limbs and the bodies of a heap are knocked all the time, with
+// no harm, so for them only a strain that lasts counts, unless a far heavier body may be the cause.
+INLINE float update_lasting_strain(global BodyStrain *body, float strain, bool is_limb, float mass_ratio,
+                                   float duration) {
+    bool is_in_heap = body->heap_time > 0, waits = (is_limb || is_in_heap) && mass_ratio <= LIMB_MASS_RATIO;
+    float least = waits && !is_in_heap ? 0.25f * MAX_STRAIN : MAX_STRAIN;
+    float rise_time = waits && is_in_heap ? HEAP_RISE_TIME : STRAIN_RISE_TIME;
+    float most = max(body->lasting_strain, least) * (1 + duration / rise_time);
+    body->lasting_strain = max(min(strain, most), body->lasting_strain * (1 - duration / STRAIN_MEMORY));
+    return waits ? body->lasting_strain : max(strain, body->lasting_strain);
+}
+
 INLINE void measure_strain(const Solver *solver, uint slot) {
     global Tick *tick = solver->tick;
     uint index = solver->awake[slot];
@@ -153,8 +173,10 @@ INLINE void measure_strain(const Solver *solver, uint slot) {
     if (body->impact_time == 0 || body->impact_leak == 0) {
         body->impact_leak = body->foreseen_strain = 0;
     }
+    float mass_ratio = max(body->mass_ratio, body->of_joints.mass_ratio);
     float of_joints = tick->levels.ever_jointed ? review_joints(solver, slot, body, kept) : 0, strain = body->strain;
     // Joints hold a body in its place, so it is no block in a column, and a squeeze does not upset it.
+    body->is_jointed = of_joints > 0;
     if (of_joints > 0) {
         weights = 0, per_acceleration *= JOINTED_SQUEEZE_WEIGHT;
     }
@@ -165,10 +187,10 @@ INLINE void measure_strain(const Solver *solver, uint slot) {
         body->borne_weights = 0, body->lasting_strain = strain;
     } else {
         float expected = squeeze * per_acceleration * ANTICIPATION(float, gravity, squeeze, body->mass_ratio);
-        strain = max(expected, of_joints);
-        float lasting = max(body->lasting_strain, MAX_STRAIN) * (1 + duration / STRAIN_RISE_TIME);
-        body->lasting_strain = max(min(strain, lasting), body->lasting_strain * kept);
-        strain = max(strain, body->lasting_strain);
+        // A link so small that a few like it strain it is no limb: it would fall its own length while it waited.
+        bool is_limb =
+            body->is_jointed && 8 * gravity * tick->substep * tick->substep < MAX_STRAIN * solver->poses[index].reach;
+        strain = update_lasting_strain(body, max(expected, of_joints), is_limb, mass_ratio, duration);
         body->borne_weights += (weights - body->borne_weights) * duration / WEIGHTS_AVERAGING;
     }
     body->jammed_time = max(body->jammed_time - duration, 0.0f);

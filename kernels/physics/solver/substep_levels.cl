@@ -9,6 +9,8 @@
 // The strain that a small island may have. Above SMALL_ISLAND bodies it grows with their number, and so does the cost.
 #define MAX_STRAIN 0.02f
 #define SMALL_ISLAND 128.0f
+// Above this it grows with their square: the worst strain of a large heap is at a few bodies that are deep inside it.
+#define LARGE_ISLAND 1024.0f
 #define SMALL_WORLD 1024
 // Buckling asks for no level at which the island's body count, doubled for each level, would pass this.
 #define BUCKLING_BUDGET 1024.0f
@@ -37,14 +39,17 @@
 // spring would. So above HEAVY_IMPACT_RATIO and this speed, in m/s, the light body's contacts lose impulse as they
 // unload.
 #define HEAVY_IMPACT_SPEED 1.0f
-// Seconds for which that lasts, and for which a body counts as part of a large island.
+// A jointed body has its neighbours' mass behind it, so up to this ratio another body is not heavy to it.
+#define LIMB_MASS_RATIO 16.0f
+// Seconds for which an impact's leak lasts, and for which a body counts as part of a large island.
 #define IMPACT_TIME 0.03f
 #define HEAP_MEMORY 0.25f
 
 // How many times stiffer than at level 0 an island should be. A column buckles once its strain times the square of its
 // height in bodies nears 1, and one that is several bodies wide bears that much more.
 INLINE float stiffness_needed(float strain, float weights, float body_count) {
-    float crushing = strain / (MAX_STRAIN * max(body_count / SMALL_ISLAND, 1.0f));
+    float crushing =
+        strain / (MAX_STRAIN * max(body_count / SMALL_ISLAND, 1.0f) * max(body_count / LARGE_ISLAND, 1.0f));
     // A load far above the weight of all its bodies is not a column's.
     float height = weights < 2 * body_count ? min(weights, body_count) : 0, budget = BUCKLING_BUDGET / body_count;
     float buckling = 2 * strain * height * height * height / body_count;
@@ -116,7 +121,7 @@ INLINE void foresee_joint(const global Tick *tick, const global Joint *joint, co
 // `closing` is the speed at which a body `ratio` times heavier meets this one. The strain that it foresees keeps their
 // overlap to a few percent.
 INLINE void foresee_impact(const global Tick *tick, global BodyStrain *light, float ratio, float closing, float reach) {
-    if (ratio >= HEAVY_IMPACT_RATIO && closing >= HEAVY_IMPACT_SPEED && light->heap_time == 0) {
+    if (ratio >= HEAVY_IMPACT_RATIO && closing >= HEAVY_IMPACT_SPEED) {
         float excess = clamp(closing * tick->substep * sqrt(ratio) / (0.025f * reach), 1.5f, 60.0f);
         atomic_max((global uint *)&light->foreseen_strain, as_uint(MAX_STRAIN * excess * excess));
         atomic_max((global uint *)&light->impact_leak, as_uint(min(2 * rsqrt(ratio), 0.5f)));
@@ -129,7 +134,7 @@ INLINE void foresee_impact(const global Tick *tick, global BodyStrain *light, fl
 KERNEL foresee_strain(const global Tick *tick, const global Pair *pairs, const global StoredManifold *manifolds,
                       const global BodyNode *graph, const global Pose *poses, const global Motion *motions,
                       const global Mass *masses, const global Joint *joints, global BodyStrain *strains) {
-    bool reads_all = tick->bounces || tick->levels.has_additions;
+    bool reads_all = tick->bounces & REFLECTS || tick->levels.has_additions;
     FOR_EACH (slot, tick->halt ? 0 : pair_end(tick)) {
         uint a = pairs[slot].body_a, b = pairs[slot].body_b;
         if (tick->levels.has_additions && pairs[slot].joint) {
@@ -143,13 +148,17 @@ KERNEL foresee_strain(const global Tick *tick, const global Pair *pairs, const g
         }
         float3 velocity = LOAD3(motions[b].velocity) - LOAD3(motions[a].velocity);
         float strain = bounce_strain(tick, velocity, min(poses[a].reach, poses[b].reach));
-        strain = strain > 0 && manifolds[slot].restitution > 0 ? strain : 0;
+        strain = strain > 0 && manifolds[slot].restitution >= MIN_REFLECTED ? strain : 0;
         if (inverse_a > 0 && (tick->levels.has_additions || (is_uneven && norm(velocity) >= HEAVY_IMPACT_SPEED))) {
             float ratio = inverse_a / inverse_b;
             Manifold manifold = load_manifold(manifolds + slot);
             float3 normal = rotate_vec(LOAD4(poses[a].rotation), LOAD3(manifold.normal));
             uint light = ratio > 1 ? a : b;
-            foresee_impact(tick, strains + light, max(ratio, 1 / ratio), -dot(velocity, normal), poses[light].reach);
+            float heavy_ratio = max(ratio, 1 / ratio);
+            bool is_in_heap = max(strains[a].heap_time, strains[b].heap_time) > 0;
+            if (!is_in_heap && (!strains[light].is_jointed || heavy_ratio > LIMB_MASS_RATIO)) {
+                foresee_impact(tick, strains + light, heavy_ratio, -dot(velocity, normal), poses[light].reach);
+            }
             if (tick->levels.has_additions) {
                 strain = max(strain, max(weight_strain(tick, ratio, normal, poses[a].reach),
                                          weight_strain(tick, 1 / ratio, -normal, poses[b].reach)));
@@ -204,6 +213,7 @@ KERNEL sum_demands(const global Tick *tick, const global uint *awake, const glob
             atomic_max(&island->compliance, as_uint(body->compliance));
             atomic_max(&island->borne_weights, as_uint(body->borne_weights));
             atomic_max(&island->level, body->level);
+            atomic_add(&island->level_sum, body->level);
         }
     }
 }
@@ -225,6 +235,10 @@ KERNEL assign_levels(global Tick *tick, const global uint *awake, global BodyStr
         float strain = max(min(as_float(island.strain), max_load * as_float(island.compliance)),
                            island.is_jammed ? 0 : as_float(island.foreseen_strain));
         float needed = stiffness_needed(strain, as_float(island.borne_weights), island.body_count);
+        // A few bodies that join a heap must not bring their level to all of it.
+        if (island.body_count > SMALL_ISLAND) {
+            island.level = (island.level_sum + island.body_count / 2) / island.body_count;
+        }
         // Hysteresis: a level is kept until the one below it would do with a margin.
         uint level = max(level_for(needed), min(island.level, level_for(2 * needed)));
         // It falls by one at a time, because the warm start of a far stiffer level would be a violent blow.

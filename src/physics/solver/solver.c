@@ -49,8 +49,10 @@ static void solve_on_cpu(Physics *physics) {
         work += work_guess(physics, colour);
     }
     Buffer *work_counters = &physics->other.work_counters;
-    buffer_reserve(physics->device, work_counters, (1 + cores * PARTS_PER_WORKER) * sizeof(WorkCounter));
-    buffer_fill(physics->device, work_counters, 0, 0, work_counters->size);
+    size_t counters_size = (1 + cores * PARTS_PER_WORKER) * sizeof(WorkCounter);
+    size_t lists_size = LEVEL_TABLE_WORDS * sizeof(uint32_t) + physics->pair.constraint_pairs.size;
+    buffer_reserve(physics->device, work_counters, counters_size + lists_size);
+    buffer_fill(physics->device, work_counters, 0, 0, counters_size);
     uint32_t workers = MIN(1 + work / (ITEMS_PER_WORKER / physics->lanes), cores);
     LAUNCH(physics->program, "solve_on_cpu", workers * program_group_size(physics->program), SOLVER_BUFFERS(physics),
            work_counters, &physics->other.batches, &physics->other.owners, &physics->other.owner_counts);
@@ -130,7 +132,7 @@ static bool must_foresee_strain(const Physics *physics) {
     const SubstepLevels *levels = &physics->next.levels;
     bool has_uneven_masses =
         levels->min_inverse_mass > 0 && levels->max_inverse_mass >= HEAVY_IMPACT_RATIO * levels->min_inverse_mass;
-    return physics->next.bounces || levels->has_additions || has_uneven_masses;
+    return physics->next.bounces & REFLECTS || levels->has_additions || has_uneven_masses;
 }
 
 static void choose_levels(Physics *physics) {
