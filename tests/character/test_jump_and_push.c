@@ -68,6 +68,28 @@ static void light_crates_barely_slow_it_and_a_heavy_one_stops_it(void **state) {
     keel_world_destroy(fixture.world);
 }
 
+// Bringing 2 kg to its own speed costs 80 kg a fortieth of that speed. A heavy plank is a low ceiling.
+static void a_light_plank_that_falls_on_its_head_does_not_stop_it(void **state) {
+    uint64_t seed = 1;
+    for (int trial = 0; trial < 8; trial++) {
+        bool is_heavy = trial == 0;
+        Fixture fixture = character_fixture(state, 60, 0, 0);
+        set_input(&fixture, (keel_input){.move.x = 1});
+        float x = run_for(&fixture, 0.5F).position.x, tilt = 0.05F + 0.001F * (float)(random_next(&seed) % 100);
+        keel_body_def plank = body_at(KEEL_DYNAMIC, keel_box(4, 0.1F, 1), x + 0.5F, 1.9F);
+        plank.rotation = about_z(-tilt);
+        plank.mass = is_heavy ? 2000 : 2;
+        plank.velocity.y = -1;
+        must_add(fixture.world, plank);
+        float slowest = INFINITY;
+        for (int tick = 0; tick < 12; tick++) {
+            slowest = fminf(slowest, run_for(&fixture, 0).velocity.x);
+        }
+        assert_between(slowest, is_heavy ? -INFINITY : 4, is_heavy ? 1 : 4.501);
+        keel_world_destroy(fixture.world);
+    }
+}
+
 static void landing_on_a_light_crate_does_not_bury_it(void **state) {
     Fixture fixture = character_fixture(state, 60, 0, 3);
     keel_body crate = add_crate(&fixture, 0, 0.3F, 0.6F, 5);
@@ -140,6 +162,7 @@ int main(void) {
         IN_BOTH(a_tap_reaches_the_jump_height_at_any_rate),
         IN_BOTH(coyote_time_and_the_jump_buffer_accept_late_and_early_presses),
         IN_BOTH(light_crates_barely_slow_it_and_a_heavy_one_stops_it),
+        IN_BOTH(a_light_plank_that_falls_on_its_head_does_not_stop_it),
         IN_BOTH(landing_on_a_light_crate_does_not_bury_it),
         IN_BOTH(a_punch_strikes_what_the_fist_meets_once),
         IN_BOTH(nothing_pops_on_stairs),

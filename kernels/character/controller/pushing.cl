@@ -6,8 +6,6 @@
 // Bodies are pushed this many times faster than needed, since friction and their neighbours take some of it back. From
 // 2 upwards, a steady push judders.
 #define PUSH_GAIN 1.6f
-// In m/s. A body that approaches slower than this is only resting against the character.
-#define SHOVE_SPEED 0.1f
 // A margin for predicted contacts. A body that is not predicted stops dead on the kinematic proxy, or blocks the
 // character for a tick.
 #define LOOKAHEAD_MARGIN (3 * SKIN)
@@ -147,7 +145,7 @@ INLINE float3 push_ahead(Mover *mover, float3 feet, float3 velocity, float3 carr
         float speed = dot(velocity - motion * (hit.measure / mover->duration), direction);
         EffectiveMass effective = effective_mass_at(nearby, &hit, direction);
         bool is_step = hit.point.y - feet.y < mover->step_height && !(hit.traits & TRAIT_NO_STEP) &&
-                       nearby->world.masses[hit.body].inverse_mass * effective.impulse_scale * mass < 4;
+                       nearby->world.masses[hit.body].inverse_mass * effective.impulse_scale * mass < LIGHT_MASS_RATIO;
         if (is_step || is_walkable(mover, &hit) || speed <= 0) {
             continue;
         }

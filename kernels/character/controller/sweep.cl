@@ -7,6 +7,10 @@
 #define SWEEP_TOLERANCE 2e-4f
 // A one-way platform still supports a character that has sunk this far into it.
 #define ONE_WAY_DEPTH 0.02f
+// In m/s. A body that is slower than this is only resting against the character.
+#define SHOVE_SPEED 0.1f
+// A body is light if the character has this many times its mass.
+#define LIGHT_MASS_RATIO 4.0f
 
 typedef struct Hit {
     float3 normal, point;
@@ -150,6 +154,21 @@ INLINE float earliest_impact(const LISTED Candidate *candidate, const Convex *pr
     return clearance < 0 ? 0 : clearance < closing ? clearance / closing : 2;
 }
 
+// Whether this is a light, loose body on the character's head. The solver lifts that off the kinematic proxy. The floor
+// keeps the character from giving way downwards, so it would be stopped or thrown back by the slightest graze.
+OUTLINE bool is_brushed_aside(const Nearby *nearby, const Hit *hit) {
+    if (!(hit->traits & TRAIT_PUSHABLE) || hit->normal.y > -0.5f) {
+        return false;
+    }
+    float filter_mass = response_to_proxy(nearby, hit->proxy).mass;
+    float mass = max(filter_mass, 1 / nearby->world.masses[hit->body].inverse_mass);
+    // One that is jammed or held cannot be lifted, and does not move.
+    const global Motion *motion = nearby->world.motions + hit->body;
+    float speed =
+        norm(LOAD3(motion->velocity)) + norm(LOAD3(motion->angular_velocity)) * nearby->world.poses[hit->body].reach;
+    return LIGHT_MASS_RATIO * mass <= nearby->settings.mass && speed > SHOVE_SPEED;
+}
+
 OUTLINE void sweep_piece(Nearby *nearby, LISTED Candidate *candidate, const Convex *probe, float3 centre, float3 motion,
                          float skin, float earliest, Hit *best) {
     Hit hit = {.proxy = 0};
@@ -157,9 +176,14 @@ OUTLINE void sweep_piece(Nearby *nearby, LISTED Candidate *candidate, const Conv
         float start = earliest > 0 ? earliest - SWEEP_TOLERANCE / -dot(candidate->plane.xyz, motion) : 0;
         hit = cast_at_triangle(nearby, candidate, probe, centre, motion, skin, max(start, 0.0f), best->measure);
     }
-    keep_nearer_hit(best, hit.proxy ? hit
-                                    : cast_at_piece(nearby, candidate, probe, centre,
-                                                    motion_against(nearby, candidate, motion), skin));
+    if (!hit.proxy) {
+        hit = cast_at_piece(nearby, candidate, probe, centre, motion_against(nearby, candidate, motion), skin);
+    }
+    // A jump must still hit what is above, in order to push it.
+    bool is_rising = motion.y > norm((float3)(motion.x, 0, motion.z));
+    if (!(hit.traits & TRAIT_PUSHABLE) || is_rising || !is_brushed_aside(nearby, &hit)) {
+        keep_nearer_hit(best, hit);
+    }
 }
 
 // For a sweep that reaches beyond the gathered candidates.
@@ -223,6 +247,10 @@ OUTLINE Hit deepest_overlap(Nearby *nearby, const Convex *probe, float3 centre, 
     for (LISTED Candidate *candidate; (candidate = search_next(&search, nearby));) {
         if (plane_gap(candidate->plane, probe, centre) < best.measure) {
             Hit overlap = closest_point_on_piece(nearby, candidate, probe, centre, max_gap);
+            bool is_shallow = overlap.measure > -0.5f * (probe->half_size.x + probe->radius);
+            if (is_shallow && is_brushed_aside(nearby, &overlap)) {
+                continue;
+            }
             if (!(candidate->traits & TRAIT_ONE_WAY) || one_way_supports(nearby, overlap, duration)) {
                 keep_nearer_hit(&best, overlap);
             }
