@@ -88,13 +88,8 @@ KERNEL report_contacts(const global Tick *tick, COLLISION_WORLD_PARAMETERS, cons
                        const global TwistRow *displacements, const global Impact *impacts, global Pair *pairs,
                        const global uint *dormant, global AppendBufferHeader *device_events) {
     CollisionWorld world = COLLISION_WORLD;
-    // A run that the narrow phase found asleep has nothing to report, unless bodies have woken since.
-    bool looks_at_all = tick->bodies_to_list || tick->review_pairs;
-    uint run_length = PAIR_RUN(LANES) * LANES, end = tick->halt ? 0 : pair_end(tick);
-    FOR_EACH (run, divide_up(end, run_length)) {
-        uint run_end = looks_at_all || !dormant[run] ? min(end, (run + 1) * run_length) : 0;
-        for (uint slot = run * run_length; slot < run_end; slot++) {
-            report_pair(&world, graph, displacements, impacts + slot, pairs + slot, device_events);
-        }
+    uint end = tick->halt ? 0 : pair_end(tick);
+    FOR_AWAKE_PAIRS (slot, tick, dormant, end) {
+        report_pair(&world, graph, displacements, impacts + slot, pairs + slot, device_events);
     }
 }

@@ -12,6 +12,18 @@ INLINE uint pair_end(const global Tick *tick) {
     return tick->pair_end + sub_sat(tick->found_count, tick->free_count);
 }
 
+// Where a run of pairs ends, or 0 if the narrow phase found it all asleep and no body has woken since.
+INLINE uint awake_run_end(const global Tick *tick, const global uint *dormant, uint run, uint end) {
+    return tick->bodies_to_list || tick->review_pairs || !dormant[run] ? min(end, (run + 1) * PAIR_RUN(LANES) * LANES)
+                                                                       : 0;
+}
+
+// Visits each slot below `end` that may have an awake body, after the narrow phase.
+#define FOR_AWAKE_PAIRS(slot, tick, dormant, end)                                                                      \
+    FOR_EACH (run, divide_up(end, PAIR_RUN(LANES) * LANES))                                                            \
+        for (uint slot = run * PAIR_RUN(LANES) * LANES, run_stop = awake_run_end(tick, dormant, run, end);             \
+             slot < run_stop; slot++)
+
 // `entry` is two proxies, or a joint and 0. Halts the tick if the pair tables are full.
 INLINE void append_new_pair(global Tick *tick, global uint2 *found, uint2 entry) {
     uint place = atomic_inc(&tick->found_count);

@@ -69,9 +69,10 @@ INLINE bool is_seat(const Manifold *manifold, const global Pair *pair, const glo
 // no further proof. That spares a stack the seconds that it takes to sway back.
 KERNEL find_seated_bodies(const global Tick *tick, const global Pair *pairs, const global StoredManifold *manifolds,
                           const global BodyNode *graph, const global Pose *poses, const global Rest *rests,
-                          global Motion *motions, global uint *parents) {
+                          global Motion *motions, global uint *parents, const global uint *dormant) {
     float3 up = normalize_or(-LOAD3(tick->gravity), 0);
-    FOR_EACH (slot, tick->halt ? 0 : pair_end(tick)) {
+    uint end = tick->halt ? 0 : pair_end(tick);
+    FOR_AWAKE_PAIRS (slot, tick, dormant, end) {
         const global Pair *pair = pairs + slot;
         if (pair->point_count < DIMENSIONS || !graph[pair->body_b].slot) {
             continue;

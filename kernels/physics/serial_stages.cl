@@ -35,15 +35,15 @@ KERNEL count_owners_serially(global Tick *tick, const global uint *owners, globa
 
 KERNEL colour_serially(global Tick *tick, global Pair *pairs, global BodyNode *graph, const global uint *awake,
                        global uint *pending, global uint *owners, global uint *owner_counts,
-                       global uint *constraint_pairs, global Batches *batches) {
+                       global uint *constraint_pairs, global Batches *batches, const global uint *dormant) {
     if (IS_FIRST_ITEM && graph_is_changing(tick)) {
-        begin_colouring(tick, pairs, graph, awake, pending, owners, batches);
+        begin_colouring(tick, pairs, graph, awake, pending, owners, batches, dormant);
         for (uint round = 0; round < COLOUR_ROUNDS; round++) {
             colour_round(tick, round, pairs, graph, pending, 0, 1);
         }
-        mark_owners(tick, pairs, graph, owners, batches);
+        mark_owners(tick, pairs, graph, owners, batches, dormant);
         count_owners_serially(tick, owners, owner_counts);
-        place_constraints(tick, pairs, graph, owners, owner_counts, constraint_pairs, batches);
+        place_constraints(tick, pairs, graph, owners, owner_counts, constraint_pairs, batches, dormant);
     }
 }
 

@@ -68,8 +68,9 @@ INLINE void unite(global uint *parents, uint a, uint b) {
     }
 }
 
-INLINE void unite_pairs(uint end, const global Pair *pairs, const global BodyNode *graph, global uint *parents) {
-    FOR_EACH (slot, end) {
+INLINE void unite_pairs(const global Tick *tick, uint end, const global Pair *pairs, const global uint *dormant,
+                        const global BodyNode *graph, global uint *parents) {
+    FOR_AWAKE_PAIRS (slot, tick, dormant, end) {
         uint a = graph[pairs[slot].body_a].slot, b = graph[pairs[slot].body_b].slot;
         if (pairs[slot].point_count && a && b) {
             unite(parents, a, b);
@@ -88,10 +89,11 @@ INLINE bool is_running(const global Joint *joint, const global Motion *motions) 
 
 // Merges the islands of the two awake bodies of each constraint. A running motor keeps its island awake.
 KERNEL join_islands(const global Tick *tick, const global Pair *pairs, const global BodyNode *graph,
-                    global uint *parents, const global Joint *joints, const global Motion *motions) {
+                    global uint *parents, const global Joint *joints, const global Motion *motions,
+                    const global uint *dormant) {
     uint end = tick->halt ? 0 : pair_end(tick);
-    unite_pairs(end, pairs, graph, parents);
-    FOR_EACH (slot, tick->joint_count ? end : 0) {
+    unite_pairs(tick, end, pairs, dormant, graph, parents);
+    FOR_AWAKE_PAIRS (slot, tick, dormant, tick->joint_count ? end : 0) {
         if (pairs[slot].joint && is_running(joints + pairs[slot].joint, motions)) {
             unite(parents, 0, graph[pairs[slot].body_b].slot);
         }

@@ -137,18 +137,18 @@ static void colour_constraints(Physics *physics) {
     bool on_cpu = device_is_cpu_shaped(physics->device);
     if (on_cpu && slots <= SERIAL_PAIRS) {
         LAUNCH(program, "colour_serially", 1, tick, pairs, graph, &physics->body.awake, &physics->pair.pending, owners,
-               owner_counts, &physics->pair.constraint_pairs, batches);
+               owner_counts, &physics->pair.constraint_pairs, batches, &physics->pair.dormant);
         return;
     }
     LAUNCH(program, "begin_colouring", slots, tick, pairs, graph, &physics->body.awake, &physics->pair.pending, owners,
-           batches);
+           batches, &physics->pair.dormant);
     for (uint32_t round = 0, end = 0; round < COLOUR_ROUNDS; round = end) {
         bool are_few = pending <= FEW_UNCOLOURED || (on_cpu && round >= WIDE_CPU_ROUNDS && pending <= SERIAL_PAIRS);
         end = are_few ? COLOUR_ROUNDS : round + 1;
         LAUNCH(program, "run_colour_rounds", are_few ? 1 : pending, tick, NAMED(first_round, round),
                NAMED(round_end, end), pairs, graph, &physics->pair.pending);
     }
-    LAUNCH(program, "mark_owners", slots, tick, pairs, graph, owners, batches);
+    LAUNCH(program, "mark_owners", slots, tick, pairs, graph, owners, batches, &physics->pair.dormant);
     if (on_cpu && words <= SERIAL_WORDS) {
         LAUNCH(program, "count_owners_serially", 1, tick, owners, owner_counts);
     } else {
@@ -156,7 +156,7 @@ static void colour_constraints(Physics *physics) {
         sorter_scan(&physics->sorter, owner_counts, owner_counts, (DeviceCount){tick, TICK_WORD(owner_words), words});
     }
     LAUNCH(program, "place_constraints", slots, tick, pairs, graph, owners, owner_counts,
-           &physics->pair.constraint_pairs, batches);
+           &physics->pair.constraint_pairs, batches, &physics->pair.dormant);
 }
 
 static void apply_buoyancy(Physics *physics) {
@@ -207,9 +207,10 @@ static void put_to_sleep(Physics *physics) {
     BodyBuffers *body = &physics->body;
     if (physics->may_sleep && physics->last.any_can_sleep && physics->tick_count % TICKS_PER_SLEEP_CHECK == 0) {
         LAUNCH(physics->program, "find_seated_bodies", pair_guess(physics), tick, &physics->pair.pairs,
-               &physics->pair.manifolds, &body->graph, &body->poses, &body->rests, &body->motions, &body->parents);
+               &physics->pair.manifolds, &body->graph, &body->poses, &body->rests, &body->motions, &body->parents,
+               &physics->pair.dormant);
         LAUNCH(physics->program, "join_islands", pair_guess(physics), tick, &physics->pair.pairs, &body->graph,
-               &body->parents, &physics->other.joints, &body->motions);
+               &body->parents, &physics->other.joints, &body->motions, &physics->pair.dormant);
         LAUNCH(physics->program, "fall_asleep", awake_guess(physics), tick, &body->awake, &body->parents, &body->graph,
                &body->motions);
     }

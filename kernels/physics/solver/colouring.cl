@@ -50,13 +50,14 @@ INLINE void place_bid(const global Pair *pair, global BodyNode *graph, uint roun
 
 // Lists the constraints that need a colour and places their first bids. Clears the tables that later kernels fill.
 KERNEL begin_colouring(global Tick *tick, const global Pair *pairs, global BodyNode *graph, const global uint *awake,
-                       global uint *pending, global uint *owners, global Batches *batches) {
+                       global uint *pending, global uint *owners, global Batches *batches, const global uint *dormant) {
     if (!graph_is_changing(tick)) {
         return;
     }
     ListBatch uncoloured;
     uncoloured.count = 0;
-    FOR_EACH (slot, pair_end(tick)) {
+    uint end = pair_end(tick);
+    FOR_AWAKE_PAIRS (slot, tick, dormant, end) {
         const global Pair *pair = pairs + slot;
         fetch_early(pair + 64);
         if (pair->point_count > 0 & pair->colour == 0 && is_constraint(pair, graph) &&
@@ -110,8 +111,9 @@ KERNEL run_colour_rounds(const global Tick *tick, uint first_round, uint round_e
 
 // Sets each coloured constraint's bit in the order table, and counts each body's overflow constraints.
 KERNEL mark_owners(global Tick *tick, global Pair *pairs, global BodyNode *graph, global uint *owners,
-                   global Batches *batches) {
-    FOR_EACH (slot, graph_is_changing(tick) ? pair_end(tick) : 0) {
+                   global Batches *batches, const global uint *dormant) {
+    uint end = graph_is_changing(tick) ? pair_end(tick) : 0;
+    FOR_AWAKE_PAIRS (slot, tick, dormant, end) {
         global Pair *pair = pairs + slot;
         fetch_early(pair + 64);
         if (!is_constraint(pair, graph)) {
@@ -156,7 +158,7 @@ INLINE uint colour_start(uint colour, uint constraints_before) {
 // Writes each colour's range, and each constraint's pair at its place in the list. Halts the tick if they do not fit.
 KERNEL place_constraints(global Tick *tick, const global Pair *pairs, const global BodyNode *graph,
                          const global uint *owners, const global uint *owner_counts, global uint *constraint_pairs,
-                         global Batches *batches) {
+                         global Batches *batches, const global uint *dormant) {
     // This stands for graph_is_changing, which would race with the write to `halt` below.
     if (!tick->owner_words) {
         return;
@@ -170,7 +172,8 @@ KERNEL place_constraints(global Tick *tick, const global Pair *pairs, const glob
         uint joints = colour < limit ? owner_counts[end] - owner_counts[end - words_per_class(tick)] : 0;
         tick->colours[colour] = (Colour){colour_start(colour, before), owner_counts[end] - before - joints, joints};
     }
-    FOR_EACH (slot, pair_end(tick)) {
+    uint slot_end = pair_end(tick);
+    FOR_AWAKE_PAIRS (slot, tick, dormant, slot_end) {
         const global Pair *pair = pairs + slot;
         fetch_early(pair + 64);
         if (!is_constraint(pair, graph)) {

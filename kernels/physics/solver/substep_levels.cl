@@ -133,9 +133,11 @@ INLINE void foresee_impact(const global Tick *tick, global BodyStrain *light, fl
 // new bodies.
 KERNEL foresee_strain(const global Tick *tick, const global Pair *pairs, const global StoredManifold *manifolds,
                       const global BodyNode *graph, const global Pose *poses, const global Motion *motions,
-                      const global Mass *masses, const global Joint *joints, global BodyStrain *strains) {
+                      const global Mass *masses, const global Joint *joints, global BodyStrain *strains,
+                      const global uint *dormant) {
     bool reads_all = tick->bounces & REFLECTS || tick->levels.has_additions;
-    FOR_EACH (slot, tick->halt ? 0 : pair_end(tick)) {
+    uint end = tick->halt ? 0 : pair_end(tick);
+    FOR_AWAKE_PAIRS (slot, tick, dormant, end) {
         uint a = pairs[slot].body_a, b = pairs[slot].body_b;
         if (tick->levels.has_additions && pairs[slot].joint) {
             foresee_joint(tick, joints + pairs[slot].joint, graph, poses, masses, strains);
@@ -189,8 +191,8 @@ INLINE bool needs_islands(const global Tick *tick) {
 
 // Merges the islands of the two awake bodies of each constraint.
 KERNEL join_level_islands(const global Tick *tick, const global Pair *pairs, const global BodyNode *graph,
-                          global uint *parents) {
-    unite_pairs(needs_islands(tick) ? pair_end(tick) : 0, pairs, graph, parents);
+                          global uint *parents, const global uint *dormant) {
+    unite_pairs(tick, needs_islands(tick) ? pair_end(tick) : 0, pairs, dormant, graph, parents);
 }
 
 // Gathers each island's demand at its root.

@@ -142,11 +142,11 @@ static void choose_levels(Physics *physics) {
     if (must_foresee_strain(physics)) {
         LAUNCH(physics->program, "foresee_strain", pair_guess(physics), tick, &physics->pair.pairs,
                &physics->pair.manifolds, &body->graph, &body->poses, &body->motions, &physics->masses.buffer,
-               &physics->other.joints, &body->strains);
+               &physics->other.joints, &body->strains, &physics->pair.dormant);
     }
     LAUNCH(physics->program, "begin_levels", awake, tick, &body->awake, &body->strains, &body->parents, &body->demands);
     LAUNCH(physics->program, "join_level_islands", pair_guess(physics), tick, &physics->pair.pairs, &body->graph,
-           &body->parents);
+           &body->parents, &physics->pair.dormant);
     LAUNCH(physics->program, "sum_demands", awake, tick, &body->awake, &body->strains, &body->parents, &body->demands);
     LAUNCH(physics->program, "assign_levels", awake, tick, &body->awake, &body->strains, &body->parents, &body->demands,
            &body->poses);
