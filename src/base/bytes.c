@@ -85,7 +85,9 @@ const char *bytes_get_text(ByteReader *reader) {
 }
 
 const char *bytes_get_path(ByteReader *reader, PathMap *paths) {
-    return translated(paths, bytes_get_text(reader));
+    const char *saved = bytes_get_text(reader), *path = translated(paths, saved);
+    reader->failed |= saved && !path;
+    return path;
 }
 
 uint32_t bytes_get_count(ByteReader *reader, size_t least_size) {

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 
-// Translates paths on their way into or out of a save. A result lasts as long as the map.
+// Translates paths on their way into or out of a save. A result lasts as long as the map. NULL refuses a saved path.
 typedef struct PathMap {
     const char *(*translate)(struct PathMap *map, const char *path);
 } PathMap;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "animation/instance/skeleton_system.h"
+#include "base/layer_map.h"
 #include "character/character.h"
 #include "physics/physics.h"
 
@@ -34,6 +35,8 @@ bool characters_teleport(CharacterSystem *system, Character *character, keel_vec
 bool characters_set_parent(CharacterSystem *system, Character *character, keel_body parent);
 bool characters_try_move(CharacterSystem *system, const Character *character, keel_vec3 motion, keel_hit *hit);
 bool characters_set_filter(CharacterSystem *system, const keel_filter *filter);
+// Renumbers the collision layers of every controller and filter.
+bool characters_map_layers(CharacterSystem *system, const LayerMap *map);
 bool ragdoll_set(CharacterSystem *system, Character *character, bool is_limp);
 // 0, with the last error set, if the character is not a ragdoll or has no such bone.
 keel_body ragdoll_limb(CharacterSystem *system, const Character *character, const char *bone);

@@ -102,7 +102,7 @@ static bool load_shapes(Physics *physics, const Physics *old, bool is_checkpoint
     }
     physics->lacks_statics = omits_statics;
     // A checkpoint has no geometry to load, and with a cache no kernel needs any until the restore ends.
-    bool may_borrow = saved.left == 0 && physics->awaits_cache;
+    bool may_borrow = is_checkpoint && saved.left == 0 && physics->awaits_cache;
     return (old->dimensions != physics->dimensions || shape_store_copy(physics->store, old->store, may_borrow)) &&
            bytes_ok(reader) && (saved.left == 0 || shape_store_load(physics->store, saved.at, saved.left));
 }

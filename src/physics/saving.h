@@ -14,6 +14,7 @@ bool physics_save_cache(Physics *physics, ByteWriter *writer);
 // Whether this build wrote it.
 bool physics_can_load_cache(ByteReader cache);
 // Call it after physics_load. A cache from another build is skipped. Any but a checkpoint's is checked.
+// But for a checkpoint, `old` may be NULL, and then physics_take_over takes nothing from it.
 bool physics_load_cache(Physics *physics, const Physics *old, bool is_checkpoint, ByteReader *reader);
 // Ends a restore that can no longer be refused, by taking the geometry and the static proxies that `old` has in common
 // with it. After this, `old` can only be destroyed.

@@ -5,6 +5,7 @@
 #include "def/definitions.h"
 
 #include <linkhash.h>
+#include <string.h>
 
 enum { NEWEST_FORMAT = 1, FIRST_NAME_CAPACITY = 64 };
 
@@ -99,6 +100,7 @@ static bool read_file(Scene *scene) {
     ok = ok && json_read_file(scene->path, read_scene, scene, &reader);
     if (ok) {
         scene_check_layers(&reader.layers);
+        memcpy(scene->layer_names, reader.layers.names, sizeof scene->layer_names);
     }
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         if (*tables[i]) {

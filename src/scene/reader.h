@@ -8,8 +8,6 @@
 
 struct lh_table;
 
-enum { MAX_LAYERS = 32 };
-
 // The names of the collision layers, by bit.
 typedef struct SceneLayers {
     uint32_t count;

@@ -1,6 +1,7 @@
 // A scene file as plain data, validated and ready to be added to a world.
 #pragma once
 
+#include "base/layer_map.h"
 #include "keel/keel.h"
 
 // A character's complete input, from a given time until its next SceneInput.
@@ -135,6 +136,7 @@ typedef struct Scene {
     bool sleep;
     uint32_t body_count, character_count, shape_count, life_count, push_count, joint_count, query_count;
     uint32_t body_change_count, filter_count, path_count, npc_file_count, npc_count, owned_count;
+    const char *layer_names[MAX_LAYERS]; // by bit; NULL for "default" and for unused bits
     keel_body_def *bodies;
     SceneCharacter *characters;
     SceneShape *shapes;            // deduplicated

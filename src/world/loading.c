@@ -14,7 +14,7 @@ typedef struct SceneLoader {
 } SceneLoader;
 
 static bool is_new(const SceneLoader *loader, ThingKind kind, uint32_t index) {
-    return !loader->changes || (index != SCENE_NO_BODY && loader->changes[kind][index] == THING_NEW);
+    return !loader->changes || (index != SCENE_NO_BODY && loader->changes[kind][index] & THING_NEW);
 }
 
 static SceneThing *thing_at(const SceneLoader *loader, ThingKind kind, uint32_t index) {
@@ -105,7 +105,12 @@ static bool load_body(const SceneLoader *loader, uint32_t index) {
         }
     }
     command.body.name = NULL;
+    const SceneShape *source =
+        command.body.shape.kind == SCENE_SHAPE_SOURCE ? &loader->scene->shapes[command.body.shape.geometry] : NULL;
     command.body.shape = resolve(loader, command.body.shape);
+    if (source && (source->model || source->kind == SCENE_COMPOUND)) {
+        thing_at(loader, THING_BODY, index)->start.geometry = command.body.shape.geometry;
+    }
     scene_body->shape_kind = command.body.shape.kind;
     return scene_body->is_late ? schedule(world, command) : script_run_command(world, &command);
 }
@@ -329,12 +334,8 @@ static bool update_body(const SceneLoader *loader, uint32_t index) {
     if (is_new(loader, THING_BODY, index)) {
         return first_tick_of(loader, index) || script_run_command(world, &command);
     }
-    // Where a body that can move has got to is the player's progress, so only a static one follows the scene.
     keel_body body = script_body(world, index);
-    return loader->changes[THING_BODY][index] != THING_RESHAPED || def->type != KEEL_STATIC || !body.id ||
-           physics_body_type(world->physics, (uint32_t)body.id) != KEEL_STATIC ||
-           (keel_body_set_shape(world, body, def->shape) &&
-            keel_body_set_pose(world, body, def->position, def->rotation)) ||
+    return !body.id || script_reset_body(world, body, def, loader->changes[THING_BODY][index]) ||
            FAIL_IN("bodies[%u]", index);
 }
 

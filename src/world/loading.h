@@ -3,5 +3,5 @@
 
 #include "world/scene_origin.h"
 
-// Adds and reshapes the things that the scene starts with. `changes` is by kind, and by index in the scene.
+// Adds and resets the things that the scene starts with. `changes` is by kind, and by index in the scene.
 bool world_load_changes(keel_world *world, const Scene *scene, ThingChange *const changes[THING_KINDS]);

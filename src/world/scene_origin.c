@@ -55,9 +55,33 @@ static uint64_t source_digest(const SceneShape *source, const uint64_t *earlier)
     return hash;
 }
 
-static bool describe(SceneThing *thing, const char *name, uint64_t digest) {
-    *thing = (SceneThing){name ? hash_text(HASH_START, name) : digest, digest, .name = name ? text_copy(name) : NULL};
+static bool describe(SceneThing *thing, const char *name, uint64_t form, keel_vec3 position) {
+    uint64_t digest = HASH_VALUE(form, position);
+    *thing = (SceneThing){name ? hash_text(HASH_START, name) : digest, digest, .name = name ? text_copy(name) : NULL,
+                          .start = {form, .position = position}};
     return !name || thing->name;
+}
+
+static bool describe_body(SceneThing *thing, const keel_body_def *def, const uint64_t *sources) {
+    uint64_t form = hash_shape(HASH_START, def->shape, sources);
+    bool ok = describe(thing, def->name, form, def->position);
+    thing->digest = hash_pose(hash_number(form, def->type), def->position, def->rotation);
+    thing->key = def->name ? thing->key : thing->digest;
+    uint64_t motion = HASH_VALUE(HASH_VALUE(HASH_START, def->velocity), def->angular_velocity);
+    thing->start = (ThingStart){form,
+                                0,
+                                def->type == KEEL_KINEMATIC ? motion : 0,
+                                def->position,
+                                def->rotation,
+                                def->layers,
+                                def->collides_with,
+                                def->type};
+    return ok;
+}
+
+static uint64_t hash_path(uint64_t hash, const ScenePath *path) {
+    hash = hash_bytes(hash, path->points, path->point_count * sizeof(keel_vec3));
+    return hash_number(hash_number(HASH_VALUE(HASH_VALUE(hash, path->speed), path->wait), path->loop), path->ease);
 }
 
 static bool describe_bodies(SceneThing *things, const Scene *scene, float tick_rate) {
@@ -67,9 +91,11 @@ static bool describe_bodies(SceneThing *things, const Scene *scene, float tick_r
         sources[i] = source_digest(&scene->shapes[i], sources);
     }
     for (uint32_t i = 0; ok && i < scene->body_count; i++) {
-        const keel_body_def *def = &scene->bodies[i];
-        uint64_t digest = hash_shape(hash_number(HASH_START, def->type), def->shape, sources);
-        ok = describe(&things[i], def->name, hash_pose(digest, def->position, def->rotation));
+        ok = describe_body(&things[i], &scene->bodies[i], sources);
+    }
+    for (uint32_t i = 0; ok && i < scene->path_count; i++) {
+        ThingStart *start = &things[scene->paths[i].body].start;
+        start->motion = hash_path(start->motion, &scene->paths[i]);
     }
     for (uint32_t i = 0; ok && i < scene->life_count; i++) {
         things[scene->lives[i].body].first_tick = scene_tick_at(tick_rate, scene->lives[i].add_at);
@@ -82,35 +108,50 @@ static SceneThing body_at(const SceneOrigin *origin, uint32_t index) {
     return index == SCENE_NO_BODY ? (SceneThing){0} : origin->things[THING_BODY][index];
 }
 
+// Its frames come from its anchors and from where its bodies start, so its digest covers both.
 static bool describe_joint(const SceneOrigin *origin, const SceneJoint *joint, SceneThing *thing) {
     SceneThing a = body_at(origin, joint->bodies[0]), b = body_at(origin, joint->bodies[1]);
-    bool ok = describe(thing, joint->def.name, HASH_VALUE(hash_number(HASH_START, joint->def.type), joint->def.anchor));
-    thing->key = hash_number(hash_number(thing->key, a.key), b.key);
+    const keel_joint_def *def = &joint->def;
+    bool ok = describe(thing, def->name, hash_number(HASH_START, def->type), def->anchor);
+    thing->key = hash_number(hash_number(hash_optional(HASH_START, def->name), a.key), b.key);
+    uint64_t hash = HASH_VALUE(HASH_VALUE(HASH_VALUE(thing->digest, def->anchor_b), def->axis), def->axle);
+    thing->digest = hash_pose(hash_pose(hash, a.start.position, a.start.rotation), b.start.position, b.start.rotation);
     thing->first_tick = MAX(a.first_tick, b.first_tick);
     return ok;
 }
 
 // The player is the same one wherever it starts.
 static bool describe_character(const keel_character_def *def, SceneThing *thing) {
-    bool ok = describe(thing, def->name, HASH_VALUE(HASH_START, def->position));
+    bool ok = describe(thing, def->name, HASH_START, def->position) &&
+              (!def->model || (thing->model = text_copy(def->model)));
     thing->key = def->player && !def->name ? HASH_START : thing->key;
     return ok;
 }
 
-static uint64_t sprite_digest(const SceneOrigin *origin, const SceneSprite *sprite) {
-    uint64_t hash = hash_number(hash_optional(HASH_START, sprite->def.animation), body_at(origin, sprite->body).key);
-    return HASH_VALUE(HASH_VALUE(hash, sprite->def.position), sprite->def.layer);
+static bool describe_sprite(const SceneOrigin *origin, const SceneSprite *sprite, SceneThing *thing) {
+    uint64_t form = HASH_VALUE(hash_optional(HASH_START, sprite->def.animation), sprite->def.layer);
+    bool ok = describe(thing, NULL, form, sprite->def.position);
+    thing->key = thing->digest = hash_number(thing->digest, body_at(origin, sprite->body).key);
+    return ok;
 }
 
-static uint64_t tile_map_digest(const keel_tile_map_def *def) {
-    uint64_t hash = HASH_VALUE(HASH_VALUE(HASH_VALUE(HASH_START, def->position), def->tile_size), def->layer);
+// Its form is its size, which most edits to its tiles keep.
+static bool describe_tile_map(const keel_tile_map_def *def, SceneThing *thing) {
+    uint64_t form = hash_number(HASH_VALUE(HASH_VALUE(HASH_START, def->tile_size), def->layer), def->row_count);
+    size_t width = 0;
+    for (uint32_t i = 0; i < def->row_count; i++) {
+        width = MAX(width, def->rows[i] ? strlen(def->rows[i]) : 0);
+    }
+    bool ok = describe(thing, NULL, hash_number(form, width), def->position);
+    uint64_t hash = thing->digest;
     for (uint32_t i = 0; i < def->row_count; i++) {
         hash = hash_optional(hash, def->rows[i]);
     }
     for (const keel_tile *tile = def->legend; tile < def->legend + def->legend_count; tile++) {
         hash = hash_number(hash_optional(hash_optional(hash, tile->symbol), tile->animation), tile->collision);
     }
-    return hash;
+    thing->key = thing->digest = hash;
+    return ok;
 }
 
 static bool describe_other(SceneOrigin *origin, const Scene *scene, ThingKind kind, uint32_t i) {
@@ -122,12 +163,12 @@ static bool describe_other(SceneOrigin *origin, const Scene *scene, ThingKind ki
         origin->has_player |= scene->characters[i].def.player;
         return describe_character(&scene->characters[i].def, thing);
     case THING_NPC:
-        return describe(thing, scene->npcs[i].name,
-                        HASH_VALUE(hash_optional(HASH_START, scene->npcs[i].type), scene->npcs[i].position));
+        return describe(thing, scene->npcs[i].name, hash_optional(HASH_START, scene->npcs[i].type),
+                        scene->npcs[i].position);
     case THING_SPRITE:
-        return describe(thing, NULL, sprite_digest(origin, &scene->sprites->sprites.items[i]));
+        return describe_sprite(origin, &scene->sprites->sprites.items[i], thing);
     default:
-        return describe(thing, NULL, tile_map_digest(&scene->sprites->tile_maps.items[i]));
+        return describe_tile_map(&scene->sprites->tile_maps.items[i], thing);
     }
 }
 
@@ -142,6 +183,9 @@ bool scene_origin_describe(SceneOrigin *origin, const Scene *scene, float tick_r
     char *absolute = path_relative(NULL, scene->path);
     *origin = (SceneOrigin){text_copy(scene->path), absolute ? absolute : text_copy(scene->path),
                             .dimensions = scene->dimensions};
+    for (uint32_t bit = 0; bit < MAX_LAYERS; bit++) {
+        origin->layer_keys[bit] = scene->layer_names[bit] ? hash_text(HASH_START, scene->layer_names[bit]) : 0;
+    }
     bool ok = origin->path && origin->absolute_path;
     for (ThingKind kind = 0; ok && kind < THING_KINDS; kind++) {
         origin->things[kind] = NEW(SceneThing, counts[kind]);
@@ -158,6 +202,7 @@ void scene_origin_free(SceneOrigin *origin) {
     for (ThingKind kind = 0; kind < THING_KINDS; kind++) {
         for (uint32_t i = 0; i < origin->counts[kind]; i++) {
             free(origin->things[kind][i].name);
+            free(origin->things[kind][i].model);
         }
         free(origin->things[kind]);
     }

@@ -1,5 +1,6 @@
 // Applies one of a scene's changes to a body, through the public calls.
 #include "world/script_runner.h"
+#include "world/world_internal.h"
 
 static bool change_mass(keel_world *world, keel_body body, const keel_body_def *def, uint32_t keys) {
     return (!(keys & CHANGE_MASS) || ((def->density == 0 || keel_body_set_density(world, body, def->density)) &&
@@ -30,4 +31,20 @@ bool script_change_body(keel_world *world, keel_body body, const SceneBodyChange
            change_mass(world, body, def, keys) && change_material(world, body, def, keys) &&
            (!(keys & CHANGE_TYPE) || keel_body_set_type(world, body, def->type)) &&
            (!(keys & CHANGE_TARGET) || keel_body_move_to(world, body, def->position, def->rotation, change->seconds));
+}
+
+bool script_reset_body(keel_world *world, keel_body body, const keel_body_def *def, ThingChange what) {
+    const uint32_t type_keys =
+        CHANGE_TYPE | CHANGE_SHAPE | CHANGE_MASS | CHANGE_LOCKS | CHANGE_DAMPING | CHANGE_GRAVITY | CHANGE_LAYERS;
+    SceneBodyChange change = {*def, .keys = (what & THING_RETYPED ? type_keys : 0) |
+                                            (what & THING_RESHAPED ? CHANGE_SHAPE : 0) |
+                                            (what & THING_RELAYERED ? CHANGE_LAYERS : 0)};
+    if ((what & THING_RETYPED && !keel_body_set_type(world, body, KEEL_STATIC)) ||
+        !script_change_body(world, body, &change)) {
+        return false;
+    }
+    return !(what & (THING_RETYPED | THING_PLACED)) ||
+           (keel_body_set_pose(world, body, def->position, def->rotation) &&
+            (physics_body_type(world->physics, (uint32_t)body.id) == KEEL_STATIC ||
+             keel_body_set_velocity(world, body, def->velocity, def->angular_velocity)));
 }

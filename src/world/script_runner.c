@@ -223,12 +223,29 @@ bool script_needs_body(const keel_world *world, uint32_t index) {
     return is_needed;
 }
 
+ScriptedBody *script_bodies_now(const keel_world *world) {
+    const Script *script = &world->script;
+    ScriptedBody *bodies = NEW(ScriptedBody, script->origin.counts[THING_BODY]);
+    for (uint32_t i = 0; bodies && i < script->origin.counts[THING_BODY]; i++) {
+        bodies[i].type = script->origin.things[THING_BODY][i].start.type;
+    }
+    for (uint32_t i = 0, end = script_first_command(script, world->tick_count); bodies && i < end; i++) {
+        const SceneBodyChange *change = &script->commands.items[i].change;
+        if (script->commands.items[i].kind == COMMAND_CHANGE_BODY) {
+            bodies[change->body] = (ScriptedBody){change->def.type, bodies[change->body].changed_keys | change->keys};
+        }
+    }
+    return bodies;
+}
+
 static bool is_for_new_thing(const ScriptCommand *command, ThingChange *const changes[THING_KINDS]) {
     if (body_in(command) != SCENE_NO_BODY) {
-        return command->kind != COMMAND_IMPULSE && changes[THING_BODY][body_in(command)] == THING_NEW;
+        ThingChange change = changes[THING_BODY][body_in(command)];
+        return (command->kind != COMMAND_IMPULSE && change & THING_NEW) ||
+               (command->kind == COMMAND_CHANGE_BODY && change & THING_RETYPED);
     }
     bool is_joint = command->kind == COMMAND_ADD_JOINT || command->kind == COMMAND_CHANGE_JOINT;
-    return changes[is_joint ? THING_JOINT : THING_CHARACTER][command->index] == THING_NEW;
+    return changes[is_joint ? THING_JOINT : THING_CHARACTER][command->index] & THING_NEW;
 }
 
 bool script_catch_up(keel_world *world, ThingChange *const changes[THING_KINDS]) {
@@ -243,7 +260,7 @@ bool script_catch_up(keel_world *world, ThingChange *const changes[THING_KINDS])
         const ScriptPath *follower = &script->paths.items[i];
         keel_body body = script_body(world, follower->path.body);
         keel_body_state state = KEEL_BODY_STATE;
-        if (body.id && changes[THING_BODY][follower->path.body] == THING_NEW) {
+        if (body.id && changes[THING_BODY][follower->path.body] & (THING_NEW | THING_RETYPED | THING_PLACED)) {
             double now = (double)(world->tick_count - follower->first_tick) * world_tick_duration(world);
             ok = keel_body_get(world, body, &state) &&
                  keel_body_set_pose(world, body, keel_vec3_load(path_position(&follower->path, now).raw),

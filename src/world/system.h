@@ -58,7 +58,8 @@ typedef struct WorldSystem {
     // ignored if it is empty or another build's. If this fails, the restore starts again without any cache.
     void (*save_cache)(keel_world *world, ByteWriter *writer);
     bool (*restore_cache)(keel_world *world, RestoreContext *from);
-    // Runs once the restore can no longer be refused, to move what is costly to copy out of the world that it replaces.
+    // Runs once every row is restored. It may move what is costly to copy out of `old`, unless the scene has edits,
+    // which can still refuse the save.
     void (*take_over)(keel_world *world, keel_world *old);
     // Writes the bytes to hash, in place of `save`. It is needed only if equal worlds can save different state, or to
     // cover a cache.

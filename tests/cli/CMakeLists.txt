@@ -11,7 +11,8 @@ foreach(name usage bad_input sim scene_keys controller_keys save outputs charact
   keel_run(cli.${name} ENVIRONMENT ${programs} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()
 keel_run(cli.save_travel.brief ENVIRONMENT ${programs}
-         COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_save_travel.py -k follows_its_scene -k by_name)
+         COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_save_travel.py -k follows_its_scene -k by_name
+                 -k joint_is_made -k edited_model -k a_pipe)
 foreach(name pictures authoring_samples save_travel)
   keel_run(cli.${name} SLOW ENVIRONMENT ${programs} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()

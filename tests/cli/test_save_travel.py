@@ -1,11 +1,14 @@
 """Saves after a move, in another install, and after a patch to their scene."""
+import base64
 import copy
 import json
+import os
 import random
 import shutil
+import struct
 import unittest
 
-from driver import FLOOR, ROOT, KeelTest
+from driver import FLOOR, HERO, ROOT, KeelTest
 
 RELEASE = ROOT / "tests/release/data"
 
@@ -165,6 +168,145 @@ class Patches(KeelTest):
         bodies[0]["name"] = "carton"
         self.assert_refused(self.scene(**scene), '"carton" cannot be matched', save="world2d.keelsave")
         self.assert_refused("workshop2d", "another scene", save="world2d.keelsave")
+
+
+def yard(rise=0.0):
+    """At rest, so a patched save should come to what the patched scene does."""
+    bodies = [{**FLOOR, "name": "floor"}, crate(0, name="a"), crate(3, name="b"), crate(10, name="wall", type="static")]
+    return {"bodies": [raised(body, rise) for body in bodies]}
+
+
+def raised(thing, rise):
+    x, y, z = thing["position"]
+    return {**thing, "position": [x, y + rise, z]}
+
+
+class Edits(KeelTest):
+    def assert_as_if_new(self, before, after, tolerance=0.03):
+        self.summary(self.scene(**before), 30, "--save", "world.save")
+        actual = self.trace(self.scene(**after), 60, "--restore", "world.save")[-1]
+        expected = self.trace("scene.json", 90)[-1]
+        for kind in "bodies", "characters":
+            self.assertEqual(set(actual.get(kind, ())), set(expected.get(kind, ())))
+            for name, thing in expected.get(kind, {}).items():
+                self.assert_near(actual[kind][name]["position"], thing["position"], tolerance, name)
+        return actual
+
+    def test_layers_are_matched_by_name(self):
+        before = yard()
+        before["bodies"][0]["layers"], before["bodies"][3]["layers"] = "ground", "walls"
+        before["bodies"] += [crate(-4, name="late", add_at=0.7, collides_with=["ground"]),
+                             raised(crate(10, name="ghost", layers="ghosts", collides_with=["ground"]), 0.1)]
+        before["characters"] = [{"name": "walker", "character": None, "position": [7, 0, 0],
+                                 "roles": {"ground": ["ground"]}, "input": [{"at": 0.6, "move": [1, 0]}]}]
+        before["filters"] = [{"layers": ["walls", "ghosts"], "no_collision": True}]
+        for seed in range(3):
+            after = copy.deepcopy(before)
+            after["bodies"] += [crate(-8, name="new", layers="debris", collides_with=["ground"])]
+            random.Random(seed).shuffle(after["bodies"])
+            self.assertGreater(self.assert_as_if_new(before, after)["bodies"]["late"]["position"][1], 0.45)
+        after = yard()
+        after["bodies"][0]["layers"] = "ground"
+        after["bodies"].append(crate(-4, name="new", collides_with=["ground"]))
+        self.assert_as_if_new(yard(), after)
+
+    def test_a_body_takes_a_new_type_or_path(self):
+        rise = {"type": "kinematic", "path": {"points": [[10, 5, 0]]}}
+        kinds = [{}, rise, {"type": "kinematic"},
+                 {"type": "kinematic", "changes": [{"at": 1, "move_to": {"position": [10, 4, 0]}}]},
+                 {"changes": [{"at": 0.1, "type": "kinematic"}, {"at": 1, "move_to": {"position": [10, 3, 0]}}]},
+                 {**rise, "position": [12, 0.5, 0]}, {"type": "dynamic", "position": [10, 2, 0]}]
+        for pair in (0, 1), (1, 2), (0, 3), (0, 4), (1, 5), (1, 0), (1, 6):
+            scenes = yard(), yard()
+            for scene, kind in zip(scenes, pair):
+                scene["bodies"][3].update(kinds[kind])
+            with self.subTest(pair):
+                self.assert_as_if_new(*scenes)
+
+    def test_an_edited_joint_is_made_again(self):
+        before, after = yard(), yard()
+        for scene in before, after:
+            scene["bodies"][1]["position"] = [0, 5, 0]
+            scene["joints"] = [{"name": "j", "type": "weld", "bodies": ["a", "wall"], "anchor": [0, 5, 0]}]
+        after["bodies"][3]["position"][1] = 3
+        self.assert_as_if_new(before, after)
+        after["joints"][0].update(type="hinge", changes=[{"at": 1, "motor": {"speed": 90, "force": 1e5}}])
+        self.assertGreater(max(map(abs, self.assert_as_if_new(before, after)["bodies"]["a"]["angular_velocity"])), 1)
+
+    def test_things_follow_a_level_that_is_raised(self):
+        for is_named in True, False:
+            scenes = yard(), yard(2)
+            for scene, rise in zip(scenes, (0, 2)):
+                scene["bodies"][2].update(velocity=[0, 0, 3], friction=0)
+                scene["characters"] = [{"name": "walker", "character": None, "position": [-5, rise, 0],
+                                        "input": [{"at": 0, "move": [-1, 0]}, {"at": 0.2, "move": [0, 0]}]}]
+                if not is_named:
+                    del scene["bodies"][0]["name"], scene["bodies"][3]["name"]
+            self.assert_as_if_new(*scenes)
+        after = yard()
+        after["bodies"][1]["position"] = [-6, 0.5, 2]
+        self.assert_as_if_new(yard(), after)
+
+    def test_an_edited_model_changes_the_collision(self):
+        def write_ground(y):
+            data = base64.b64encode(struct.pack("<9f", -20, y, -20, 0, y, 20, 20, y, -20)).decode()
+            (self.folder / "ground.gltf").write_text(json.dumps({
+                "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+                "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+                "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3",
+                               "min": [-20, y, -20], "max": [20, y, 20]}],
+                "bufferViews": [{"buffer": 0, "byteLength": 36}],
+                "buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64," + data}]}))
+        scene = self.scene(bodies=[{"type": "static", "shape": {"mesh": "ground.gltf"}}, crate(3, name="a")])
+        write_ground(0)
+        self.summary(scene, 30, "--save", "world.save")
+        write_ground(-1)
+        last = self.trace(scene, 60, "--restore", "world.save")[-1]
+        self.assertAlmostEqual(last["bodies"]["a"]["position"][1], -0.5, delta=0.03)
+
+    def test_nudged_scenery_and_a_renamed_file_are_the_same_scene(self):
+        def field(rise):
+            scenery = [crate(2 * i + 4, type="static") for i in range(10)] + [FLOOR]
+            return {"bodies": [crate(0, name="a")] + [raised(body, rise) for body in scenery]}
+        self.assert_as_if_new(field(0), field(0.01))
+        restore = ["--ticks", 1, "--restore", "world.save"]
+        other = field(0)
+        for i, body in enumerate(other["bodies"][1:-1]):
+            body["position"] = [-i * i, 0.5, 7]
+        self.refused(["sim", self.scene(**other), *restore], "changed too much", "2 of the save's 12")
+        grown, edited = field(0), field(0)
+        grown["bodies"].append(crate(-4))
+        del edited["bodies"][1]
+        (self.folder / "grown.json").write_text(json.dumps(grown))
+        (self.folder / "edited.json").write_text(json.dumps(edited))
+        self.keel("sim", "grown.json", *restore)
+        self.refused(["sim", "edited.json", *restore], "another scene")
+        (self.folder / "scene.json").unlink()
+        self.keel("sim", "edited.json", *restore)
+
+    def test_the_releases_save_opens_in_a_scene_that_has_grown(self):
+        shutil.copytree(RELEASE, self.folder, dirs_exist_ok=True)
+        scene = json.loads((RELEASE / "scene2d.json").read_text())
+        scene["bodies"] += [{"name": f"new{i}", "shape": {"box": [1, 1]}, "position": [2 * i, 30]} for i in range(40)]
+        restore = ["sim", "scene.json", "--ticks", 1, "--restore", "world2d.keelsave"]
+        self.scene(**scene)
+        self.assertIn("this save lacks", self.keel(*restore).stderr)
+        scene["bodies"][0].update(type="kinematic", changes=[{"at": 9, "move_to": {"position": [0, 1]}}])
+        self.scene(**scene)
+        self.refused(restore, '"floor" cannot be matched')
+
+    def test_a_renamed_model_is_found_and_a_pipe_is_refused(self):
+        def cast(model):
+            return self.scene(**yard(), characters=[{"name": "p", "character": model, "position": [-4, 0, 0]}])
+        shutil.copy(HERO, self.folder / "old.glb")
+        self.summary(cast("old.glb"), 5, "--save", "world.save")
+        expected = self.summary("scene.json", 10)["hash"]
+        (self.folder / "old.glb").rename(self.folder / "new.glb")
+        self.assertEqual(self.summary(cast("new.glb"), 5, "--restore", "world.save")["hash"], expected)
+        self.summary("scene.json", 1, "--save", "world.save")
+        (self.folder / "new.glb").unlink()
+        os.mkfifo(self.folder / "new.glb")
+        self.refused(["sim", cast(None), "--ticks", 1, "--restore", "world.save"], "new.glb", "not a regular file")
 
 
 if __name__ == "__main__":

@@ -133,6 +133,48 @@ static void a_damaged_save_is_refused_and_changes_nothing(void **state) {
     free_fixture(&fixture);
 }
 
+static keel_world *load_yard(void **state, const char *bodies, const char *joints) {
+    bool is_flat = dimensions_of(state) == 2;
+    char *text =
+        text_format("{\"dimensions\": %d, \"bodies\": [%s], \"joints\": [%s]}", is_flat ? 2 : 3, bodies, joints);
+    keel_world *world = keel_world_load(scratch_file("yard.json", text), NULL);
+    assert_non_null(world);
+    free(text);
+    return world;
+}
+
+static void an_edit_that_fails_refuses_the_save_and_changes_nothing(void **state) {
+    bool is_flat = dimensions_of(state) == 2;
+    char *floor =
+        text_format("{\"name\": \"floor\", \"type\": \"static\", \"shape\": {\"sphere\": 9}, \"position\": [0, -9%s]}",
+                    is_flat ? "" : ", 0");
+    char *ball =
+        text_format("{\"name\": \"ball\", \"shape\": {\"sphere\": 0.5}, \"position\": [1, 1%s], \"remove_at\": 1}",
+                    is_flat ? "" : ", 0");
+    char *before = text_format("%s, %s, {\"shape\": {\"sphere\": 0.1}, \"remove_at\": 0.1}", floor, ball);
+    char *after = text_format("%s, %s", ball, floor);
+    keel_world *world = load_yard(state, before, "");
+    fixture_step(world, 30);
+    size_t size = 0;
+    void *save = keel_world_save(world, &size);
+    keel_world_destroy(world);
+    uint64_t hashes[2];
+    for (int tries = 0; tries < 2; tries++) {
+        world = load_yard(state, after, "{\"name\": \"tether\", \"type\": \"weld\", \"bodies\": [\"ball\", null]}");
+        fixture_step(world, 5);
+        if (tries) {
+            assert_false(keel_world_restore(world, save, size));
+            assert_contains(keel_last_error(), "\"tether\" cannot be matched");
+        }
+        fixture_step(world, 70);
+        assert_true(keel_body_find(world, "floor").id && !keel_body_find(world, "ball").id);
+        hashes[tries] = fixture_hash(world);
+        keel_world_destroy(world);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+    free(save), free(floor), free(ball), free(before), free(after);
+}
+
 static const char *sample_save(void **state) {
     return dimensions_of(state) == 3 ? KEEL_SOURCE_DIR "/tests/world/format1_3d.keelsave"
                                      : KEEL_SOURCE_DIR "/tests/world/format1_2d.keelsave";
@@ -169,6 +211,7 @@ int main(void) {
         IN_BOTH(a_restored_world_goes_on_bit_for_bit),
         IN_BOTH(an_empty_world_and_one_that_never_ticked_come_back),
         IN_BOTH(a_damaged_save_is_refused_and_changes_nothing),
+        IN_BOTH(an_edit_that_fails_refuses_the_save_and_changes_nothing),
         IN_BOTH(a_save_from_the_first_release_plays_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

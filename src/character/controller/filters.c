@@ -34,6 +34,26 @@ bool characters_set_filter(CharacterSystem *system, const keel_filter *filter) {
     return ARRAY_PUSH(set->given, *filter);
 }
 
+bool characters_map_layers(CharacterSystem *system, const LayerMap *map) {
+    FilterSet *set = &system->filters;
+    for (uint32_t i = 0; i < set->given.count; i++) {
+        set->given.items[i].layers = layer_map_apply(map, set->given.items[i].layers);
+        set->is_stale = true;
+    }
+    hash_index_clear(&set->index);
+    bool ok = true;
+    FOR_CHARACTERS (character, system) {
+        keel_controller *own = &character->controller;
+        uint32_t *masks[] = {&own->layers,          &own->character_layers, &own->body_layers,
+                             &own->platform_layers, &own->ground_layers,    &character->ignored_layers};
+        for (size_t i = 0; i < COUNT_OF(masks); i++) {
+            *masks[i] = layer_map_apply(map, *masks[i]);
+        }
+        ok = ok && (!character->is_alive || characters_apply_settings(system, character));
+    }
+    return ok;
+}
+
 static bool is_needed(const CharacterSystem *system, const keel_filter *filter) {
     bool has_effect = traits_of(filter) || filter->mass > 0 || filter->friction != 1 ||
                       glms_vec3_norm2(vec3_from_keel(filter->launch)) > 0;

@@ -141,7 +141,7 @@ bool proxy_cache_load(Physics *physics, const Physics *old, ByteReader *reader) 
     if (!load_rows(physics, bytes_get_block(reader))) {
         return false;
     }
-    physics->keeps_statics = has_same_statics(physics, old);
+    physics->keeps_statics = old && has_same_statics(physics, old);
     return bytes_ok(reader) && (physics->keeps_statics || internal_faces_reload(physics));
 }
 

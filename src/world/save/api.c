@@ -125,14 +125,16 @@ static bool replace_systems(keel_world *world, Restore *restore) {
             world_systems[i]->take_over(&staged, world);
         }
     }
-    world_destroy_systems(ok ? world : &staged);
-    if (ok) {
+    // Without edits, only a lack of memory can fail below, and the old world may have been emptied.
+    bool is_replaced = ok && !scene.has_edits;
+    ok = ok && scene_match_apply(&scene, &staged);
+    is_replaced |= ok;
+    world_destroy_systems(is_replaced ? world : &staged);
+    if (is_replaced) {
         *world = staged;
-        // The old world is gone, so it is too late to refuse the save.
-        if (!scene_match_apply(&scene, world)) {
-            log_warning("the save is restored, but without some of its scene's edits: %s", keel_last_error());
-        }
         world_ids_set_plain(&world->ids, was_plain);
+    } else {
+        world_ids_adopt(&staged.ids, world->ids.tag);
     }
     scene_match_free(&scene);
     // Whatever fails here is tried again by the next tick.
@@ -173,6 +175,9 @@ static bool restore_world(keel_world *world, const void *bytes, size_t size, Res
 static bool restore_save(keel_world *world, const void *bytes, size_t size, const char *path) {
     SavePaths paths = save_paths_for_restoring(world, path);
     bool ok = restore_world(world, bytes, size, &(Restore){.paths = &paths.map});
+    if (!ok && paths.irregular) {
+        error_set("it names %s, which is not a regular file", paths.irregular);
+    }
     save_paths_free(&paths);
     return ok;
 }

@@ -175,8 +175,28 @@ static const char *map_for_saving(PathMap *map, const char *path) {
     return remembered((SavePaths *)map, path, true);
 }
 
-static const char *map_for_restoring(PathMap *map, const char *path) {
-    return remembered((SavePaths *)map, path, false);
+// Reading a pipe or a device might never end.
+static const char *map_for_restoring(PathMap *map, const char *saved) {
+    SavePaths *paths = (SavePaths *)map;
+    const char *path = remembered(paths, saved, false);
+    bool is_irregular = !is_shipped_name(saved) && platform_is_special_file(path) && !platform_is_file(path);
+    paths->irregular = is_irregular ? path : paths->irregular;
+    return is_irregular ? NULL : path;
+}
+
+bool save_paths_offer(SavePaths *paths, const char *saved, const char *substitute) {
+    const char *found = remembered(paths, saved, false);
+    bool is_lost = !is_shipped_name(saved) && !platform_is_file(found);
+    for (MappedPath *mapped = paths->mapped.items; is_lost && mapped < paths->mapped.items + paths->mapped.count;
+         mapped++) {
+        if (mapped->to == found) {
+            char *copy = text_copy(substitute);
+            free(copy ? mapped->to : NULL);
+            mapped->to = copy ? copy : mapped->to;
+            return copy != NULL;
+        }
+    }
+    return true;
 }
 
 SavePaths save_paths_for_saving(const keel_world *world) {

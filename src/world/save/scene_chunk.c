@@ -24,8 +24,14 @@ void scene_chunk_save(keel_world *world, ByteWriter *writer) {
     bytes_put_text(writer, base);
     free(base);
     bytes_put_text(writer, origin->path ? path_name(origin->path) : NULL);
+    ScriptedBody *scripted = origin->path ? script_bodies_now(world) : NULL;
+    if (!scripted) {
+        writer->failed |= origin->path != NULL;
+        return;
+    }
+    BYTES_PUT(writer, origin->layer_keys);
     bool was_plain = world_ids_set_plain(&world->ids, true);
-    for (ThingKind kind = 0; origin->path && kind < THING_KINDS; kind++) {
+    for (ThingKind kind = 0; kind < THING_KINDS; kind++) {
         BYTES_PUT(writer, origin->counts[kind]);
         for (uint32_t i = 0; i < origin->counts[kind]; i++) {
             const SceneThing *thing = &origin->things[kind][i];
@@ -34,9 +40,14 @@ void scene_chunk_save(keel_world *world, ByteWriter *writer) {
             BYTES_PUT(writer, numbers);
             BYTES_PUT(writer, was_added);
             bytes_put_text(writer, thing->name);
+            bytes_put_path(writer, thing->model);
+            ThingStart start = thing->start;
+            start.type = kind == THING_BODY ? scripted[i].type : start.type;
+            bytes_put_block(writer, &start, sizeof start);
         }
     }
     world_ids_set_plain(&world->ids, was_plain);
+    free(scripted);
 }
 
 static bool read_things(SceneMatch *match, ThingKind kind, ByteReader *reader) {
@@ -49,6 +60,8 @@ static bool read_things(SceneMatch *match, ThingKind kind, ByteReader *reader) {
         BYTES_GET(reader, thing->id);
         BYTES_GET(reader, thing->was_added);
         thing->name = bytes_get_text(reader);
+        thing->model = bytes_get_text(reader);
+        bytes_get_record(reader, &thing->start, sizeof thing->start);
     }
     return match->saved[kind] && bytes_ok(reader);
 }
@@ -64,9 +77,13 @@ bool scene_chunk_restore(keel_world *world, RestoreContext *from) {
         ((SavePaths *)from->paths)->saved_base = base;
     }
     match->saved_name = bytes_get_text(&from->state);
+    if (match->saved_name) {
+        BYTES_GET(&from->state, match->saved_layer_keys);
+    }
     bool ok = bytes_ok(&from->state);
     for (ThingKind kind = 0; ok && match->saved_name && kind < THING_KINDS; kind++) {
         ok = read_things(match, kind, &from->state);
     }
-    return ok && (!match->saved_name || !world->script.origin.path || scene_match_things(match, world));
+    return ok && (!match->saved_name || !world->script.origin.path ||
+                  scene_match_things(match, world, (SavePaths *)from->paths));
 }

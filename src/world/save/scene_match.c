@@ -4,9 +4,8 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/vector.h"
-
-// How far a body may be from where the scene puts it, for a new joint's anchor to hold: m, and a quaternion's distance.
-static const float anchor_slack = 0.01F, turn_slack = 0.005F;
+#include "platform/platform.h"
+#include "world/save/paths.h"
 
 bool scene_match_begin(SceneMatch *match, const SceneOrigin *origin) {
     bool ok = true;
@@ -24,6 +23,8 @@ void scene_match_free(SceneMatch *match) {
         free(match->ids[kind]);
         free(match->changes[kind]);
     }
+    free(match->moves.items);
+    free(match->scripted);
     scene_free(match->scene);
 }
 
@@ -37,29 +38,37 @@ typedef struct Pairing {
     uint32_t paired_count;
 } Pairing;
 
-static uint64_t identity(uint64_t key, uint64_t digest, bool is_exact) {
-    return is_exact ? HASH_VALUE(key, digest) : key;
+// From the surest to the least. The last is for things with no name, and only tells whether the scene is the same.
+typedef enum PairBy { BY_DIGEST, BY_KEY, BY_FORM } PairBy;
+
+// For a SceneThing or a SavedThing.
+#define IDENTITY(thing, by)                                                                                            \
+    ((by) == BY_DIGEST                 ? HASH_VALUE((thing)->key, (thing)->digest)                                     \
+     : (by) == BY_KEY || (thing)->name ? (thing)->key                                                                  \
+                                       : (thing)->start.form)
+
+static uint64_t saved_identity(const Pairing *pairing, uint32_t index, PairBy by) {
+    return IDENTITY(&pairing->saved[index], by);
 }
 
 // Things that are alike pair up in order.
-static bool pair_up(Pairing *pairing, bool is_exact) {
+static bool pair_up(Pairing *pairing, PairBy by) {
     HashIndex index = {0};
     if (pairing->paired_count == MIN(pairing->count, pairing->saved_count)) {
         return true;
     }
     bool ok = hash_index_reserve(&index, pairing->saved_count);
     for (uint32_t i = 0; ok && i < pairing->saved_count; i++) {
-        hash_index_add(&index, identity(pairing->saved[i].key, pairing->saved[i].digest, is_exact));
+        hash_index_add(&index, saved_identity(pairing, i, by));
     }
     for (uint32_t i = 0; ok && i < pairing->count; i++) {
-        uint64_t wanted = identity(pairing->things[i].key, pairing->things[i].digest, is_exact);
+        uint64_t wanted = IDENTITY(&pairing->things[i], by);
         uint32_t item;
         while ((item = hash_index_first(&index, wanted)) && pairing->is_taken[item - 1]) {
             hash_index_drop_first(&index, wanted);
         }
         for (; item && !pairing->partners[i]; item = hash_index_next(&index, item)) {
-            const SavedThing *saved = &pairing->saved[item - 1];
-            if (!pairing->is_taken[item - 1] && identity(saved->key, saved->digest, is_exact) == wanted) {
+            if (!pairing->is_taken[item - 1] && saved_identity(pairing, item - 1, by) == wanted) {
                 pairing->is_taken[item - 1] = true;
                 pairing->partners[i] = item;
                 pairing->paired_count++;
@@ -74,59 +83,150 @@ typedef struct Likeness {
     uint64_t count, saved_count, paired_count, equal_count;
 } Likeness;
 
+static bool is_same_pose(const ThingStart *a, const ThingStart *b) {
+    const keel_quat p = a->rotation, q = b->rotation;
+    // A rotation is computed from angles, so its last bits may differ between machines.
+    return glms_vec3_eqv(vec3_from_keel(a->position), vec3_from_keel(b->position)) &&
+           fabsf(p.x - q.x) + fabsf(p.y - q.y) + fabsf(p.z - q.z) + fabsf(p.w - q.w) < 1e-5F;
+}
+
+// What the script has changed since the start does not depend on the start.
+static ThingChange body_change(const SceneMatch *match, const ThingStart *then, const ThingStart *now,
+                               ScriptedBody scripted) {
+    if (then->type != scripted.type) {
+        return THING_RETYPED;
+    }
+    bool is_reshaped = then->form != now->form || then->geometry != now->geometry;
+    bool is_relayered = layer_map_apply(&match->layers, then->layers) != now->layers ||
+                        layer_map_apply(&match->layers, then->collides_with) != now->collides_with;
+    bool is_placed = now->type == KEEL_STATIC ? !is_same_pose(then, now) : then->motion != now->motion;
+    return (is_reshaped && !(scripted.changed_keys & CHANGE_SHAPE) ? THING_RESHAPED : 0) |
+           (is_relayered && !(scripted.changed_keys & CHANGE_LAYERS) ? THING_RELAYERED : 0) |
+           (is_placed && now->type == scripted.type ? THING_PLACED : 0);
+}
+
 // A thing that the save has but the scene adds later is not kept, since it would be added twice.
 static void take_partners(SceneMatch *match, ThingKind kind, const Pairing *pairing, uint64_t tick) {
     for (uint32_t i = 0; i < pairing->count; i++) {
         const SceneThing *thing = &pairing->things[i];
         SavedThing *saved = pairing->partners[i] ? &match->saved[kind][pairing->partners[i] - 1] : NULL;
-        bool is_due = scene_thing_is_due(thing, tick);
-        if (saved && saved->was_added && is_due) {
+        if (!scene_thing_is_due(thing, tick)) {
+            continue;
+        }
+        if (!saved || !saved->was_added) {
+            match->changes[kind][i] = THING_NEW;
+        } else if (kind == THING_JOINT && saved->id && saved->digest != thing->digest) {
+            match->changes[kind][i] = THING_NEW | THING_REJOINED;
+        } else {
             saved->is_kept = true;
             match->ids[kind][i] = saved->id;
             match->changes[kind][i] =
-                kind == THING_BODY && saved->digest != thing->digest ? THING_RESHAPED : THING_KEPT;
-        } else if (is_due) {
-            match->changes[kind][i] = THING_NEW;
+                kind == THING_BODY ? body_change(match, &saved->start, &thing->start, match->scripted[i]) : THING_KEPT;
         }
     }
 }
 
-static bool match_kind(SceneMatch *match, const keel_world *world, ThingKind kind, Likeness *likeness) {
+static bool note_moves(SceneMatch *match, ThingKind kind, const Pairing *pairing) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < pairing->count; i++) {
+        const SceneThing *thing = &pairing->things[i];
+        const SavedThing *saved = pairing->partners[i] ? &pairing->saved[pairing->partners[i] - 1] : NULL;
+        bool is_ground = kind == THING_TILE_MAP || (kind == THING_BODY && thing->start.type == KEEL_STATIC);
+        ok = !saved ||
+             scene_moves_note(
+                 match, (ThingMove){0, kind, i, saved->start.position, is_ground, .is_guess = saved->key != thing->key},
+                 thing->start.position);
+    }
+    return ok;
+}
+
+static bool note_models(SavePaths *paths, const Pairing *pairing) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && paths && i < pairing->count; i++) {
+        const char *then = pairing->partners[i] ? pairing->saved[pairing->partners[i] - 1].model : NULL;
+        ok = !then || !pairing->things[i].model || save_paths_offer(paths, then, pairing->things[i].model);
+    }
+    return ok;
+}
+
+static bool match_kind(SceneMatch *match, const keel_world *world, ThingKind kind, SavePaths *paths,
+                       Likeness *likeness) {
     const SceneOrigin *origin = &world->script.origin;
     uint32_t count = origin->counts[kind], saved_count = match->saved_counts[kind];
     Pairing pairing = {origin->things[kind], match->saved[kind],     count, saved_count,
                        NEW(uint32_t, count), NEW(bool, saved_count), 0};
-    bool ok = pairing.partners && pairing.is_taken && pair_up(&pairing, true);
+    bool ok = pairing.partners && pairing.is_taken && pair_up(&pairing, BY_DIGEST);
     likeness->equal_count += pairing.paired_count;
-    ok = ok && pair_up(&pairing, false);
+    ok = ok && pair_up(&pairing, BY_KEY);
     likeness->paired_count += pairing.paired_count;
     likeness->count += count, likeness->saved_count += saved_count;
     if (ok) {
         take_partners(match, kind, &pairing, world->tick_count);
     }
+    ok = ok && pair_up(&pairing, BY_FORM) && note_moves(match, kind, &pairing) && note_models(paths, &pairing);
     free(pairing.partners);
     free(pairing.is_taken);
     return ok;
 }
 
-bool scene_match_things(SceneMatch *match, const keel_world *world) {
-    const SceneOrigin *origin = &world->script.origin;
-    Likeness found = {0};
-    bool ok = scene_match_begin(match, origin);
-    for (ThingKind kind = 0; ok && kind < THING_KINDS; kind++) {
-        ok = match_kind(match, world, kind, &found);
-    }
-    // Two levels of a game share many names, so a file of another name must have exactly the same things.
-    bool is_copy = found.equal_count == MAX(found.count, found.saved_count);
-    bool is_edit = strcmp(match->saved_name, path_name(origin->path)) == 0 &&
-                   2 * found.paired_count > MIN(found.count, found.saved_count);
-    return ok && (((is_copy || is_edit) && world->def.dimensions == origin->dimensions) ||
-                  FAIL("it is a save of another scene, %s, and not of %s: they share %llu of its %llu things",
-                       match->saved_name, origin->path, (unsigned long long)found.paired_count,
-                       (unsigned long long)found.saved_count));
+static bool is_old_file_gone(const SceneMatch *match, const SceneOrigin *origin, const SavePaths *paths) {
+    char *beside = path_beside(origin->absolute_path, match->saved_name);
+    bool is_gone =
+        beside && !platform_is_file(beside) && !(paths && paths->saved_base && platform_is_file(paths->saved_base));
+    free(beside);
+    return is_gone;
 }
 
-static bool refuse(ThingKind kind, uint32_t index, const char *name, const char *cause) {
+static bool same_scene_check(const SceneMatch *match, const keel_world *world, const SavePaths *paths, Likeness found) {
+    const SceneOrigin *origin = &world->script.origin;
+    unsigned long long total = found.saved_count, shared = found.paired_count, equal = found.equal_count;
+    if (world->def.dimensions != origin->dimensions) {
+        return FAIL("it is a save of another scene, in %u dimensions, and %s has %u", world->def.dimensions,
+                    origin->path, origin->dimensions);
+    }
+    if (equal == MAX(found.count, total)) {
+        return true;
+    }
+    if (strcmp(match->saved_name, path_name(origin->path)) == 0) {
+        return 2 * shared > MIN(found.count, total) ||
+               FAIL("%s has changed too much since this save, or is another scene of the same name: it has only %llu "
+                    "of the save's %llu things",
+                    origin->path, shared, total);
+    }
+    // Two levels of a game share many names, so only things that are unchanged speak for a file of another name.
+    return (2 * equal > MAX(found.count, total) && (equal == total || is_old_file_gone(match, origin, paths))) ||
+           FAIL("it is a save of another scene, %s, and not of %s, which has %llu things: %llu of the save's %llu are "
+                "there unchanged",
+                match->saved_name, origin->path, (unsigned long long)found.count, equal, total);
+}
+
+static bool needs_scene(const SceneMatch *match, const SceneOrigin *origin) {
+    bool has_changes = match->moves.count > 0;
+    for (ThingKind kind = 0; kind < THING_KINDS; kind++) {
+        for (uint32_t i = 0; i < origin->counts[kind]; i++) {
+            has_changes |= match->changes[kind][i] != THING_KEPT;
+        }
+    }
+    return has_changes;
+}
+
+bool scene_match_things(SceneMatch *match, const keel_world *world, SavePaths *paths) {
+    Likeness found = {0};
+    scene_layers_match(match, &world->script.origin);
+    match->scripted = script_bodies_now(world);
+    bool ok = match->scripted && scene_match_begin(match, &world->script.origin);
+    for (ThingKind kind = 0; ok && kind < THING_KINDS; kind++) {
+        ok = match_kind(match, world, kind, paths, &found);
+    }
+    // A checkpoint, which has no paths, is of this very scene.
+    match->has_edits = ok && paths &&
+                       (needs_scene(match, &world->script.origin) || scene_layers_differ(match) ||
+                        found.paired_count < found.saved_count);
+    found.paired_count += scene_moves_finish(match);
+    return ok && same_scene_check(match, world, paths, found);
+}
+
+bool scene_match_refuse(ThingKind kind, uint32_t index, const char *name, const char *cause) {
     char *label = scene_thing_label(kind, index, name);
     error_set("\"%s\" cannot be matched: %s", label ? label : "", cause);
     free(label);
@@ -139,7 +239,8 @@ static bool match_player(SceneMatch *match, const keel_world *world) {
         SavedThing *saved = &match->saved[THING_CHARACTER][i];
         bool is_player = saved->id && saved->id == world->player.id;
         if (is_player && !saved->is_kept && world->script.origin.has_player) {
-            return refuse(THING_CHARACTER, i, saved->name, "it is the save's player, and the scene now has another");
+            return scene_match_refuse(THING_CHARACTER, i, saved->name,
+                                      "it is the save's player, and the scene now has another");
         }
         saved->is_kept |= is_player;
     }
@@ -153,44 +254,33 @@ static bool read_scene_again(SceneMatch *match, const keel_world *world) {
     log_set_muted(true);
     match->scene = scene_load(origin->absolute_path);
     log_set_muted(false);
-    bool ok = match->scene && scene_origin_describe(&now, match->scene, world->def.tick_rate);
+    bool ok = match->scene && scene_origin_describe(&now, match->scene, world->def.tick_rate) &&
+              (memcmp(origin->layer_keys, now.layer_keys, sizeof now.layer_keys) == 0 ||
+               FAIL("%s: its layers have changed since the world was loaded", origin->path));
     for (ThingKind kind = 0; ok && kind < THING_KINDS; kind++) {
         for (uint32_t i = 0; ok && i < MAX(origin->counts[kind], now.counts[kind]); i++) {
             const SceneThing *thing = i < origin->counts[kind] ? &origin->things[kind][i] : NULL;
             // A level may add a player that its file lacks.
             bool is_same = thing && (i < now.counts[kind] ? thing->key == now.things[kind][i].key
                                                           : kind == THING_CHARACTER && !match->changes[kind][i]);
-            ok = is_same || refuse(kind, i, thing ? thing->name : NULL, "the scene's file no longer has it there");
+            ok = is_same ||
+                 scene_match_refuse(kind, i, thing ? thing->name : NULL, "the scene's file no longer has it there");
         }
     }
     scene_origin_free(&now);
     return ok;
 }
 
-static bool is_where_it_starts(const SceneMatch *match, keel_world *world, uint32_t body) {
-    keel_body_state state = KEEL_BODY_STATE;
-    if (body == SCENE_NO_BODY || match->scene->bodies[body].type == KEEL_STATIC ||
-        !keel_body_get(world, (keel_body){match->ids[THING_BODY][body]}, &state)) {
-        return true;
-    }
-    const keel_body_def *def = &match->scene->bodies[body];
-    const keel_quat a = state.rotation, b = def->rotation;
-    float cosine = fabsf(a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w) / glm_vec4_norm((vec4){b.x, b.y, b.z, b.w});
-    return glms_vec3_distance(vec3_from_keel(state.position), vec3_from_keel(def->position)) <= anchor_slack &&
-           2 * (1 - cosine) <= turn_slack * turn_slack;
-}
-
-static bool new_joints_check(const SceneMatch *match, keel_world *world) {
-    for (uint32_t i = 0; i < match->scene->joint_count; i++) {
-        const SceneJoint *joint = &match->scene->joints[i];
-        if (match->changes[THING_JOINT][i] == THING_NEW && !joint->def.has_frames &&
-            !(is_where_it_starts(match, world, joint->bodies[0]) &&
-              is_where_it_starts(match, world, joint->bodies[1]))) {
-            return refuse(THING_JOINT, i, joint->def.name,
-                          "the joint is new, and a body of it has moved from its anchor");
+// Once the program has changed a body's type, its shape and place are the player's progress.
+static void keep_progress(SceneMatch *match, keel_world *world) {
+    for (uint32_t i = 0; i < world->script.origin.counts[THING_BODY]; i++) {
+        keel_body body = {match->ids[THING_BODY][i]};
+        ThingChange *change = &match->changes[THING_BODY][i];
+        if (*change & (THING_RESHAPED | THING_PLACED) && keel_body_exists(world, body) &&
+            physics_body_type(world->physics, (uint32_t)body.id) != match->scripted[i].type) {
+            *change &= THING_RELAYERED;
         }
     }
-    return true;
 }
 
 bool scene_match_finish(SceneMatch *match, keel_world *world) {
@@ -201,12 +291,6 @@ bool scene_match_finish(SceneMatch *match, keel_world *world) {
     if (!match->saved_name) {
         return scene_match_begin(match, origin) && scene_match_guess(match, world);
     }
-    bool has_changes = false;
-    for (ThingKind kind = 0; kind < THING_KINDS; kind++) {
-        for (uint32_t i = 0; i < origin->counts[kind]; i++) {
-            has_changes |= match->changes[kind][i] != THING_KEPT;
-        }
-    }
-    return match_player(match, world) &&
-           (!has_changes || (read_scene_again(match, world) && new_joints_check(match, world)));
+    keep_progress(match, world);
+    return match_player(match, world) && (!needs_scene(match, origin) || read_scene_again(match, world));
 }

@@ -1,6 +1,7 @@
 // The row for rigid bodies, shapes and joints.
 #include "physics/saving.h"
 #include "world/capture_physics.h"
+#include "world/save/scene_match.h"
 #include "world/world_internal.h"
 
 // The hooks through which physics fills the table of looks, and gets them back for a save.
@@ -73,7 +74,8 @@ static void save_cache(keel_world *world, ByteWriter *writer) {
 }
 
 static bool restore_cache(keel_world *world, RestoreContext *from) {
-    return physics_load_cache(world->physics, from->old->physics, from->is_checkpoint, &from->cache);
+    return physics_load_cache(world->physics, from->scene->has_edits ? NULL : from->old->physics, from->is_checkpoint,
+                              &from->cache);
 }
 
 static void take_over(keel_world *world, keel_world *old) {
