@@ -273,6 +273,29 @@ static void a_large_slab_shares_its_triangles_among_work_items(void **state) {
     assert_int_equal(hashes[0], hashes[1]);
 }
 
+static float gravel(float x, float z) {
+    return 0.03F * sinf(917 * x * x + 1313 * z * z + 71 * x * z + 29 * x);
+}
+
+// Nearly every triangle under it is too rough for SIMD lanes, and is near enough for a contact.
+static void a_large_slab_comes_to_rest_on_gravel(void **state) {
+    (void)state;
+    keel_world *world = fixture_open(fixture_def(3));
+    add_body(world, terrain(world, gravel, 110, 110, 0.05F));
+    keel_body_def def = body_at(keel_box(4, 0.3F, 4), KEEL_DYNAMIC, 0.013F, 0.28F, 0.021F);
+    def.rotation = axis_angle(0.3F, 0, 1, 0);
+    keel_body slab = add_body(world, def);
+    uint32_t searches = 0;
+    for (int tick = 0; tick < 90; tick++) {
+        run_ticks(world, 1);
+        searches += world->physics->last.stale_group_count;
+    }
+    assert_true(state_of(world, slab).asleep);
+    assert_near(state_of(world, slab).position.y, 0.18, 1.5e-3);
+    assert_in_range(searches, 1, 20);
+    keel_world_destroy(world);
+}
+
 static void fast_shapes_stop_on_either_side(void **state) {
     (void)state;
     for (int trial = 0; trial < 12; trial++) {
@@ -431,6 +454,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(boxes_glide_over_smooth_ground),
         cmocka_unit_test(a_box_balances_on_the_tip_of_a_shallow_cone),
         cmocka_unit_test(a_large_slab_shares_its_triangles_among_work_items),
+        cmocka_unit_test(a_large_slab_comes_to_rest_on_gravel),
         cmocka_unit_test(fast_shapes_stop_on_either_side),
         cmocka_unit_test(felled_trunks_gain_no_energy),
         cmocka_unit_test(a_sleeping_box_follows_edits_to_itself_and_the_mesh),

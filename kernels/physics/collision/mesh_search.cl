@@ -240,7 +240,8 @@ OUTLINE void collide_triangle(const NarrowPhase *narrow, MeshSearch *search, uin
                               Clusters *clusters) {
     BuiltManifold built;
     build_manifold(&built, collider_of(narrow, proxy, body), search->b, true, 0, narrow->tick, &narrow->world);
-    search->reach = min(search->reach, built.reach);
+    // A contact that was left to a neighbour has no reach, which would have the whole group collided in every tick.
+    search->reach = min(search->reach, built.point_count ? built.reach : max(built.reach, 0.25f * clusters->tolerance));
     if (built.point_count) {
         StaticPair shape = shape_beside(narrow, search, body);
         add_to_clusters(clusters, &shape, &built.manifold, built.point_count, proxy, body);

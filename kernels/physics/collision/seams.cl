@@ -39,17 +39,20 @@ INLINE uint face_with_normal(const Convex *piece, float3 normal) {
 // In radians: the most that a mesh folds at an edge where it counts as smooth.
 #define SMOOTH_FOLD 0.3f
 
-// Whether a piece is a triangle amid a smooth surface, where its own mesh tells which of its edges are hidden.
-INLINE bool is_amid_surface(const Convex *piece) {
+// And where it counts as rough ground, not as the rim of a block that may be flush with another of the same mesh.
+#define ROUGH_FOLD 1.4f
+
+// Whether a piece is a triangle amid a surface that folds less than this, where its folds tell which edges are hidden.
+INLINE bool is_amid_surface(const Convex *piece, float fold) {
     const global float4 *rows = piece->rows;
     return DIMENSIONS == 3 && piece->kind == SHAPE_MESH &&
-           max_of(fabs((float3)(EDGE_FOLD(rows[0]), EDGE_FOLD(rows[1]), EDGE_FOLD(rows[2])))) < SMOOTH_FOLD;
+           max_of(fabs((float3)(EDGE_FOLD(rows[0]), EDGE_FOLD(rows[1]), EDGE_FOLD(rows[2])))) < fold;
 }
 
 // Most contacts are on a floor, or on a face that b's centre is in front of. They need no search for a neighbour.
 INLINE bool is_plainly_exposed(const Seam *seam, float3 normal, float3 up) {
     const StaticPair *pair = seam->pair;
-    if (dot(normal, up) > FLOOR_RISE && is_amid_surface(pair->a)) {
+    if (dot(normal, up) > FLOOR_RISE && is_amid_surface(pair->a, SMOOTH_FOLD)) {
         return true;
     }
     uint face = face_with_normal(pair->a, normal);
@@ -123,6 +126,23 @@ INLINE void lay_flat(const StaticPair *pair, float4 plane, Range range, Contact 
     contact->normal = plane.xyz;
 }
 
+// bvh_next, but it leaves out the proxies of one mesh, mostly by whole subtrees. `mesh` is its shape, or NO_INDEX.
+INLINE uint next_beside_mesh(BvhQuery *walk, const CollisionWorld *world, uint mesh) {
+    while (walk->top > 0) {
+        uint entry = walk->stack[--walk->top];
+        if (!(entry & BVH_LEAF)) {
+            const global BvhNode *node = world->nodes + entry;
+            uint others = mesh == NO_INDEX ? ~0U : eight_bits(vload8(0, node->meshes) != mesh);
+            for (uint hits = children_overlapping(node, walk->bounds) & others; hits; hits &= hits - 1) {
+                walk->stack[walk->top++] = node->children[lowest_bit(hits)];
+            }
+        } else if (world->proxies[entry & ~BVH_LEAF].shape != mesh) {
+            return entry & ~BVH_LEAF;
+        }
+    }
+    return 0;
+}
+
 // Drops a contact, which must have points, if a neighbour hides it. One that is nearly level with the neighbour's
 // surface is laid flat on it instead: over a crack, each of two pieces would leave a ball to the other.
 OUTLINE void remove_seam_collision(const CollisionWorld *world, const Seam *seam, Range range, float3 up,
@@ -131,6 +151,10 @@ OUTLINE void remove_seam_collision(const CollisionWorld *world, const Seam *seam
         return;
     }
     float3 middle = 0, centre = transform_point(seam->frame, seam->pair->at.position);
+    // The surface that hides a contact lies towards b's centre, but beside a. Otherwise each small piece under a large
+    // body would look at all the others.
+    const global Proxy *own = world->proxies + seam->proxy;
+    centre = max(min(centre, LOAD3(own->high)), LOAD3(own->low));
     Aabb around = aabb(centre, centre);
     for (uint i = 0; i < contact->count; i++) {
         float3 point = point_on_a(contact, i), in_world = transform_point(seam->frame, point);
@@ -141,7 +165,9 @@ OUTLINE void remove_seam_collision(const CollisionWorld *world, const Seam *seam
     // The least level plane wins: the side of a seam is level with the side that it meets, but the floor hides both.
     float4 best = 0;
     float least_level = HUGE_LENGTH;
-    for (uint proxy, best_proxy = 0; (proxy = bvh_next(&walk, world->nodes));) {
+    bool is_on_ground = dot(contact->normal, up) > FLOOR_RISE && is_amid_surface(seam->pair->a, ROUGH_FOLD);
+    uint ground = is_on_ground ? own->shape : NO_INDEX;
+    for (uint proxy, best_proxy = 0; (proxy = next_beside_mesh(&walk, world, ground));) {
         const global Shape *shape = world->shapes + world->proxies[proxy].shape;
         if (proxy == seam->proxy || world->masses[shape->body].inverse_mass > 0 ||
             shape->flags & (SHAPE_SENSOR | SHAPE_KINEMATIC_PROXY) || !layers_collide(shape, seam->shape_b)) {
