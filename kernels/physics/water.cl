@@ -6,14 +6,21 @@
 // The added-mass coefficient: the fraction of the displaced water, beyond a body's own mass, that moves with the body.
 #define ADDED_MASS 0.5f
 
+// Fractions are multiplied by adding their logarithms as integers, in any order. This many units halve one.
+#define HALVING 0x1p26f
+
+INLINE bool is_water_for(const CollisionWorld *world, uint proxy, const global Shape *shape) {
+    const global Shape *other = world->shapes + world->proxies[proxy].shape;
+    return other->flags & SHAPE_WATER && layers_collide(shape, other);
+}
+
 // Visits water boxes in proxy order rather than BVH order, so that their floating-point sum is deterministic.
 INLINE uint next_water(const CollisionWorld *world, const global Shape *shape, uint after) {
     uint next = NO_INDEX;
     BvhQuery walk;
     bvh_begin(&walk, AABB_OF(world->proxies[shape->first_proxy]), false);
     for (uint proxy; (proxy = bvh_next(&walk, world->nodes));) {
-        const global Shape *other = world->shapes + world->proxies[proxy].shape;
-        next = other->flags & SHAPE_WATER && proxy > after && layers_collide(shape, other) ? min(next, proxy) : next;
+        next = proxy > after && proxy < next && is_water_for(world, proxy, shape) ? proxy : next;
     }
     return next;
 }
@@ -35,18 +42,26 @@ INLINE float fraction_left(const CollisionWorld *world, const global Shape *shap
     wet.low = max(wet.low, -water->convex.half_size);
     wet.high = max(min(wet.high, water->convex.half_size), wet.low);
     float3 centre = 0.5f * (wet.low + wet.high), half_size = 0.5f * (wet.high - wet.low);
-    float left = 1, own_volume = box_volume(water->convex.half_size);
-    for (uint proxy = 0; (proxy = next_water(world, shape, proxy)) != NO_INDEX;) {
+    float own_volume = box_volume(water->convex.half_size);
+    Aabb of_shape = AABB_OF(world->proxies[shape->first_proxy]), of_water = AABB_OF(world->proxies[own]);
+    BvhQuery walk;
+    bvh_begin(&walk, aabb(max(of_shape.low, of_water.low), min(of_shape.high, of_water.high)), false);
+    uint loss = 0;
+    for (uint proxy; (proxy = bvh_next(&walk, world->nodes));) {
+        if (!is_water_for(world, proxy, shape)) {
+            continue;
+        }
         Obstacle other = obstacle_at(world, proxy);
         float volume = box_volume(other.convex.half_size);
         if (volume < own_volume || (volume == own_volume && proxy < own)) {
             Frame in_other = frame_inv_mul(other.frame, water->frame);
             float3 reach = axes_mul(axes_absolute(axes_of(in_other.rotation)), half_size);
             float3 at = transform_point(in_other, centre);
-            left *= 1 - fraction_within((Aabb){at - reach, at + reach}, other.convex.half_size);
+            float left = 1 - fraction_within((Aabb){at - reach, at + reach}, other.convex.half_size);
+            loss = add_sat(loss, convert_uint_sat(-log2(max(left, 1e-30f)) * HALVING));
         }
     }
-    return left;
+    return loss == UINT_MAX ? 0 : exp2(-(float)loss / HALVING);
 }
 
 typedef struct Immersion {

@@ -158,6 +158,26 @@ static void overlapping_water_counts_once(void **state) {
     keel_world_destroy(world);
 }
 
+// Each tile is there twice, and the raft covers dozens.
+static void a_raft_floats_on_tiles_as_on_one_pool(void **state) {
+    keel_world *world = open_awake(state, 10);
+    for (int row = 0; row < (dimensions_of(state) == 3 ? 10 : 1); row++) {
+        for (int i = 0; i < 20; i++) {
+            keel_body_def tile = body_at(KEEL_STATIC, keel_box(1, 4, 1), (float)(i % 10) - 4.5F, -2);
+            tile.position.z = dimensions_of(state) == 3 ? (float)row - 4.5F : 0, tile.water_density = 1000;
+            must_add(world, tile);
+        }
+    }
+    keel_body_def def = body_at(KEEL_DYNAMIC, keel_box(8.4F, 0.4F, 8.4F), 0, 0.1F);
+    def.density = 250;
+    keel_body raft = must_add(world, def);
+    for (int tick = 0; tick < 30; tick++) {
+        fixture_step(world, 1);
+        assert_near(fixture_state(world, raft).position.y, 0.1, 0.001);
+    }
+    keel_world_destroy(world);
+}
+
 // Each raft carries 1000 kg, as cargo or as a force, and sinks until it displaces that and its own mass.
 static void a_light_raft_bears_all_that_it_displaces(void **state) {
     const float densities[] = {20, 100, 300}, area = dimensions_of(state) == 2 ? 4 : 16;
@@ -232,6 +252,7 @@ int main(void) {
         IN_BOTH(bodies_float_at_the_depth_that_displaces_their_mass),
         IN_BOTH(a_capsule_is_lifted_by_its_true_submerged_volume),
         IN_BOTH(overlapping_water_counts_once),
+        IN_BOTH(a_raft_floats_on_tiles_as_on_one_pool),
         IN_BOTH(a_light_raft_bears_all_that_it_displaces),
         IN_BOTH(a_cork_released_at_depth_barely_leaves_the_water),
         IN_BOTH(a_stone_sinks_at_its_terminal_speed_with_the_flow),
