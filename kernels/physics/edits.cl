@@ -82,7 +82,7 @@ KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global M
         }
         wake_island(graph, body);
         bool moves = masses[body].inverse_mass > 0 || dot(velocity, velocity) + dot(spin, spin) > 0 ||
-                     edit.flags & EDIT_KINEMATIC_PROXY;
+                     edit.flags & (EDIT_KINEMATIC_PROXY | EDIT_TARGET);
         graph[body].activity = moves && !(edit.flags & EDIT_REMOVE) ? BODY_AWAKE : BODY_STILL;
         if (graph[body].activity == BODY_STILL) {
             // It may have left the list of moving bodies, which is all that list_awake looks at.
@@ -130,6 +130,20 @@ INLINE void invalidate_pair(global Pair *pair, uint slot, uint change, global Bo
     if (pair->point_count || (pair->flags & PAIR_TOUCHING && !is_dry_sensor)) {
         wake_island(graph, pair->body_a);
         wake_island(graph, pair->body_b);
+    }
+}
+
+// For edits of bodies that were awake in the last tick, whose pairs are in no dormant run.
+KERNEL invalidate_awake_pairs(uint pair_end, const global uint *moved, global Pair *pairs, global BodyNode *graph,
+                              global uint *dormant) {
+    uint length = PAIR_RUN(LANES) * LANES;
+    FOR_EACH (run, divide_up(pair_end, length)) {
+        for (uint slot = run * length, end = dormant[run] ? 0 : min(pair_end, slot + length); slot < end; slot++) {
+            uint change = max(moved[pairs[slot].proxy_a], moved[pairs[slot].proxy_b]);
+            if (change >= PROXY_EDITED) {
+                invalidate_pair(pairs + slot, slot, change, graph, dormant);
+            }
+        }
     }
 }
 

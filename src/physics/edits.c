@@ -58,11 +58,36 @@ static void note_mass(SubstepLevels *levels, const Mass *mass) {
     }
 }
 
-// Any other edit has the list of awake bodies made again, which is a pass over all that can move and all their pairs.
 static bool wakes_nothing(const Physics *physics, uint32_t body) {
     const keel_body_def *def = physics_body_def(physics, body);
     return def->type == KEEL_STATIC && def->sensor && def->water_density == 0 &&
            !physics->bodies.items[body].joint_count;
+}
+
+static bool is_known_awake(const Physics *physics, uint32_t body) {
+    return body < physics->awake_in.capacity && physics->awake_in.items[body] == physics->era + 1;
+}
+
+// Whether edit_bodies is sure to leave the body awake.
+static bool leaves_awake(const Physics *physics, const BodyEdit *edit) {
+    if (edit->flags & ~(uint32_t)(EDIT_POSE | EDIT_VELOCITY | EDIT_TARGET)) {
+        return false;
+    }
+    float speed = fabsf(edit->velocity[0]) + fabsf(edit->velocity[1]) + fabsf(edit->angular_velocity[2]);
+    if (physics->dimensions == 3) {
+        speed += fabsf(edit->velocity[2]) + fabsf(edit->angular_velocity[0]) + fabsf(edit->angular_velocity[1]);
+    }
+    return ((const Mass *)table_row(&physics->masses, edit->body))->inverse_mass > 0 || edit->flags & EDIT_TARGET ||
+           (edit->flags & EDIT_VELOCITY && !edit->locks && speed > 1e-6F);
+}
+
+// Returns whether the list of awake bodies must be made again, which is a pass over all that can move and their pairs.
+static bool note_activity(Physics *physics, const BodyEdit *edit) {
+    bool was_awake = is_known_awake(physics, edit->body), is_awake = leaves_awake(physics, edit);
+    if (edit->body < physics->awake_in.capacity) {
+        physics->awake_in.items[edit->body] = is_awake ? physics->era + 1 : 0;
+    }
+    return !(was_awake && is_awake) && !wakes_nothing(physics, edit->body);
 }
 
 static void apply_body_edits(Physics *physics) {
@@ -75,7 +100,7 @@ static void apply_body_edits(Physics *physics) {
         physics->next.has_locks |= edit->locks != 0;
         note_mass(&physics->next.levels, table_row(&physics->masses, edit->body));
         physics->bodies.items[edit->body].edit = 0;
-        must_list |= !wakes_nothing(physics, edit->body);
+        must_list |= note_activity(physics, edit);
         if (def->type != KEEL_STATIC) {
             mirror_forget(physics, edit->body);
         }
@@ -123,10 +148,33 @@ void relink_sensors(Physics *physics) {
     }
 }
 
+// Whether the edited proxies' bodies were all awake in the last tick, and so touch no sleeper. Water and meshes can
+// reach sleepers that are not in their islands.
+static bool edits_only_awake_proxies(const Physics *physics) {
+    bool only_awake = !physics->next.bodies_to_list && !physics->water_program && !physics->next.query_all;
+    for (uint32_t i = 0; only_awake && i < physics->proxy_edits.count; i++) {
+        const ProxyEdit *edit = &physics->proxy_edits.items[i];
+        only_awake = edit->shape && !edit->renew && is_known_awake(physics, shape_at(physics, edit->shape)->body);
+    }
+    return only_awake;
+}
+
 static void invalidate_pairs(Physics *physics) {
     ProxyBuffers *proxy = &physics->proxy;
     PairBuffers *pair = &physics->pair;
     uint32_t count = physics->proxy_edits.count, pair_end = physics->next.pair_end, stamp = 0;
+    if (edits_only_awake_proxies(physics)) {
+        LAUNCH(physics->program, "invalidate_awake_pairs",
+               divide_up(pair_end, PAIR_RUN(physics->lanes) * physics->lanes), pair_end, &proxy->moved, &pair->pairs,
+               &physics->body.graph, &pair->dormant);
+        return;
+    }
+    physics->sleepers_moved |= physics->trees[TREE_MOVING].is_edited;
+    for (uint32_t i = 0; i < count && !physics->next.bodies_to_list; i++) {
+        if (is_known_awake(physics, shape_at(physics, physics->proxy_edits.items[i].shape)->body)) {
+            physics->next.bodies_to_list = physics->next.body_count; // it may wake others
+        }
+    }
     if (physics->next.reports & SHAPE_SENSOR && count <= EDITS_PER_LAUNCH && !physics->edits_need_all_pairs) {
         stamp = ++physics->sensor_stamp | 1U << 31;
         LAUNCH(physics->program, "invalidate_sensor_pairs", count, count, stamp, &physics->other.proxy_edits,
@@ -162,6 +210,10 @@ static void apply_proxy_edits(Physics *physics) {
 }
 
 bool physics_apply_edits(Physics *physics) {
+    if (physics->tick_count && physics->body_edits.count &&
+        !ARRAY_RESERVE(physics->awake_in, physics_body_end(physics))) {
+        return false;
+    }
     storage_fit_bodies(physics);
     table_send(&physics->masses, physics->device);
     table_send(&physics->waters, physics->device);

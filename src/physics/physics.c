@@ -107,6 +107,7 @@ void physics_destroy(Physics *physics) {
                       physics->joints.records.items,
                       physics->joints.edits.items,
                       physics->joints.measures.items,
+                      physics->awake_in.items,
                       physics->joints.filtered.items,
                       physics->events.touches.items,
                       physics->events.recent.items,

@@ -47,6 +47,8 @@ typedef struct JointRecord {
     keel_joint_def def;   // without its name and bodies
 } JointRecord;
 
+enum { MEASURED_BLOCKS = 8 };
+
 typedef struct Joints {
     IdPool ids;
     ARRAY(JointRecord) records;
@@ -55,6 +57,7 @@ typedef struct Joints {
     uint32_t requested_count; // how many are the callers'
     ARRAY(JointMeasure) measures;
     uint64_t measured_after; // the tick count plus 1 when they were read, or 0 after an edit
+    uint32_t measured_blocks[MEASURED_BLOCKS], measured_count; // the blocks of them that were read; more means all
     bool any_new, any_breakable, filtered_is_stale;
 } Joints;
 
@@ -115,7 +118,7 @@ typedef struct BodyBuffers {
 
 typedef struct ProxyBuffers {
     Buffer proxies, searched, moved, leaf_of; // `searched` has the AABBs as of the last search for pairs
-    Buffer unsearched, saved_proxies, sensor_links;
+    Buffer unsearched, saved_proxies, sensor_links, leaf_stamps;
     Buffer members, keys; // a BVH's proxies and their sort keys, during a rebuild
 } ProxyBuffers;
 
@@ -170,6 +173,7 @@ struct Physics {
     uint32_t sensor_stamp;     // counts the batches of edits that followed sensors' links
     bool edits_need_all_pairs; // some pending proxy edit is not of a sensor whose links find its pairs
     bool only_statics_moved;   // since the last search for pairs, so the moving proxies need not search
+    bool sleepers_moved;       // since then, a moving proxy was edited whose body may not be awake
     uint32_t added_count;      // non-static bodies added since the last tick, and so missing from `last`
 
     IdPool body_ids, shape_ids, proxy_ids;
@@ -195,6 +199,10 @@ struct Physics {
     ARRAY(uint32_t) tree_members;
     const Bvh *listed_tree; // the tree whose proxies are listed on the device, or NULL after an edit
     BodyMirror mirror;
+    // An edit leaves a body awake until some body sleeps or is lost, which starts a new era. Knowing that saves passes,
+    // and changes no result.
+    ARRAY(uint64_t) awake_in; // by body: the era plus 1 in which an edit left it awake, or 0
+    uint64_t era;
 
     BodyBuffers body;
     ProxyBuffers proxy;

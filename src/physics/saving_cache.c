@@ -288,6 +288,7 @@ bool physics_load_cache(Physics *physics, const Physics *old, bool is_checkpoint
     Tick *next = &physics->next;
     next->constraint_room = 0;
     next->bodies_to_list = next->body_count = physics->moving.count;
+    physics->era++;
     physics_forget_states(physics);
     // The bodies that wanted events may have been removed, with their end events still to come.
     return (!next->reports || load_event_program(physics)) &&

@@ -14,6 +14,8 @@ enum { SMALL_PAIR_TABLE = 1 << 16 };
 enum { SERIAL_BODIES = 8192, SERIAL_PAIRS = 12288, SERIAL_WORDS = 65536 };
 // Most constraints have a colour after this many rounds, so a CPU runs the rest in one work-group.
 enum { WIDE_CPU_ROUNDS = 2 };
+// Stamping an awake body's leaves costs as much as looking at this many, and its launch as much as this many bodies.
+enum { LEAVES_PER_AWAKE_BODY = 16, STAMP_COST = 64 };
 // The limit on Tick.crowding, which about 550 bodies at one spot reach. It grows with the world, since every body may
 // meet one platform at once.
 enum { MAX_CROWDING = 100000, CROWDING_PER_PROXY = 8 };
@@ -45,16 +47,32 @@ static uint32_t searching_leaves(const Physics *physics) {
     return physics->only_statics_moved && !physics->next.query_all ? 0 : physics->next.moving_leaves.count;
 }
 
+// 0 unless it pays to search from the awake bodies alone: see stamp_moved_leaves.
+static uint32_t leaf_stamp(const Physics *physics) {
+    const Tick *next = &physics->next;
+    bool are_few = searching_leaves(physics) / LEAVES_PER_AWAKE_BODY > next->awake_count + STAMP_COST;
+    bool only_awake = !next->bodies_to_list && !next->query_all && !physics->sleepers_moved;
+    return are_few && only_awake ? (uint32_t)physics->tick_count | 1U << 31 : 0;
+}
+
 static void search_for_pairs(Physics *physics) {
     const Tick *next = &physics->next;
     const Buffer *tick = &physics->other.tick, *shapes = &physics->shapes.buffer, *masses = &physics->masses.buffer;
     ProxyBuffers *proxy = &physics->proxy;
     PairBuffers *pair = &physics->pair;
     uint32_t unsearched_count = physics->unsearched.count;
+    uint32_t stamp = leaf_stamp(physics);
+    buffer_reserve(physics->device, &proxy->leaf_stamps,
+                   (stamp ? lane_groups(physics, next->moving_leaves.count) : 1) * sizeof stamp);
+    if (stamp) {
+        LAUNCH(physics->program, "stamp_moved_leaves", MAX(next->awake_count, 1), tick, stamp, &physics->body.awake,
+               masses, shapes, &proxy->moved, &proxy->leaf_of, &proxy->leaf_stamps);
+    }
     if (searching_leaves(physics)) {
         LAUNCH(physics->program, "find_pairs", lane_groups(physics, next->moving_leaves.count), tick,
                &physics->other.nodes, &proxy->proxies, &proxy->searched, &proxy->moved, shapes, masses, &proxy->leaf_of,
-               &pair->found, &physics->other.mesh_groups, &pair->pairs, &pair->dormant, crowding_limit(physics));
+               &pair->found, &physics->other.mesh_groups, &pair->pairs, &pair->dormant, crowding_limit(physics), stamp,
+               &proxy->leaf_stamps);
     }
     if (unsearched_count && !next->query_all) {
         Span subtrees = bvh_moving_subtrees(physics);
@@ -80,7 +98,8 @@ static void add_pairs(Physics *physics) {
     LAUNCH(physics->program, "add_pairs", items, &physics->other.tick, leaf_count, unsearched_count, &proxy->unsearched,
            &physics->other.nodes, &proxy->leaf_of, &pair->found, &pair->free_slots, &proxy->proxies,
            &physics->shapes.buffer, &physics->masses.buffer, &physics->body.poses, &physics->other.joints, &pair->pairs,
-           &proxy->searched, &proxy->moved, &pair->dormant, &proxy->sensor_links);
+           &proxy->searched, &proxy->moved, &pair->dormant, &proxy->sensor_links, NAMED(stamp, leaf_stamp(physics)),
+           &proxy->leaf_stamps);
 }
 
 static uint32_t run_guess(const Physics *physics) {
@@ -330,6 +349,7 @@ static void prepare_next_header(Physics *physics, const Tick *tick) {
     next->any_moved = tick->moved_count > 0;
     next->query_all = next->has_loads = false;
     next->review_pairs = tick->any_slept || tick->any_lost;
+    physics->era += next->review_pairs;
     next->bodies_to_list = next->review_pairs ? next->body_count : 0;
     next->graph_changed = next->had_overflow = tick->overflow_count > 0;
     next->levels.has_additions = false;
@@ -390,7 +410,7 @@ bool physics_conclude(Physics *physics, Readback *readback, bool *halted) {
     sort_pairs_if_due(physics);
     physics->tick_count++;
     physics->added_count = 0;
-    physics->only_statics_moved = false;
+    physics->only_statics_moved = physics->sleepers_moved = false;
     while (physics->unsearched.count) {
         physics->proxies.items[physics->unsearched.items[--physics->unsearched.count]].is_unsearched = false;
     }

@@ -228,6 +228,21 @@ INLINE bool query_packet(const PairSearch *search, Aabb all, const Indices *prox
     return true;
 }
 
+// When only awake bodies' proxies can have moved, and they are few, this gives their lane groups of leaves the `stamp`.
+// The search then skips the other groups. A stamp of 0 has it look at all.
+KERNEL stamp_moved_leaves(const global Tick *tick, uint stamp, const global uint *awake, const global Mass *masses,
+                          const global Shape *shapes, const global uint *moved, const global uint *leaf_of,
+                          global uint *leaf_stamps) {
+    FOR_EACH (i, tick->awake_count) {
+        for (uint shape = masses[awake[i + 1]].first_shape; shape; shape = shapes[shape].next) {
+            uint proxy = shapes[shape].first_proxy;
+            if (moved[proxy]) {
+                atomic_xchg(leaf_stamps + (leaf_of[proxy] - tick->moving_leaves.first) / LANES, stamp);
+            }
+        }
+    }
+}
+
 // Neighbouring leaves query as a packet while their joint AABB is at most this many times as long as the first one's.
 #define MAX_PACKET_SPREAD 5.0f
 
@@ -236,12 +251,16 @@ INLINE bool query_packet(const PairSearch *search, Aabb all, const Indices *prox
 KERNEL find_pairs(global Tick *tick, const global BvhNode *nodes, const global Proxy *proxies,
                   const global Proxy *searched, const global uint *moved, const global Shape *shapes,
                   const global Mass *masses, const global uint *leaf_of, global uint2 *found,
-                  const global MeshGroup *mesh_groups, global Pair *pairs, global uint *dormant, uint crowding_limit) {
+                  const global MeshGroup *mesh_groups, global Pair *pairs, global uint *dormant, uint crowding_limit,
+                  uint stamp, const global uint *leaf_stamps) {
     NewPairs batch;
     batch.count = 0;
     PairSearch search = {tick,   nodes, proxies,     searched, moved,   leaf_of,        shapes,
                          masses, found, mesh_groups, pairs,    dormant, crowding_limit, &batch};
     FOR_EACH (group, tick->any_moved ? divide_up(tick->moving_leaves.count, LANES) : 0) {
+        if (stamp && leaf_stamps[group] != stamp) {
+            continue;
+        }
         Indices packet;
         FOR_EACH_LANE (lane) {
             uint place = group * LANES + lane, leaf = tick->moving_leaves.first + place;
@@ -329,7 +348,8 @@ KERNEL add_pairs(const global Tick *tick, uint leaf_count, uint unsearched_count
                  const global BvhNode *nodes, const global uint *leaf_of, const global uint2 *found,
                  const global uint *free_slots, const global Proxy *proxies, const global Shape *shapes,
                  const global Mass *masses, const global Pose *poses, global Joint *joints, global Pair *pairs,
-                 global Proxy *searched, global uint *moved, global uint *dormant, global SensorLinks *sensor_links) {
+                 global Proxy *searched, global uint *moved, global uint *dormant, global SensorLinks *sensor_links,
+                 uint stamp, const global uint *leaf_stamps) {
     if (tick->halt) {
         return;
     }
@@ -364,11 +384,14 @@ KERNEL add_pairs(const global Tick *tick, uint leaf_count, uint unsearched_count
     FOR_EACH (i, unsearched_count) {
         mark_searched(unsearched[i], proxies, searched, moved);
     }
-    FOR_EACH (i, leaf_count) {
-        // An emptied leaf still names its proxy, whose index may be in use elsewhere.
-        uint leaf = tick->moving_leaves.first + i, proxy = leaf_proxy(nodes, leaf);
-        if (leaf_of[proxy] == leaf) {
-            mark_searched(proxy, proxies, searched, moved);
+    FOR_EACH (group, divide_up(leaf_count, LANES)) {
+        uint end = stamp && leaf_stamps[group] != stamp ? 0 : min(leaf_count, (group + 1) * LANES);
+        for (uint i = group * LANES; i < end; i++) {
+            // An emptied leaf still names its proxy, whose index may be in use elsewhere.
+            uint leaf = tick->moving_leaves.first + i, proxy = leaf_proxy(nodes, leaf);
+            if (leaf_of[proxy] == leaf) {
+                mark_searched(proxy, proxies, searched, moved);
+            }
         }
     }
 }

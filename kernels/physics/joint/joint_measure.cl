@@ -27,10 +27,11 @@ INLINE JointMeasure with_frames(JointMeasure measure, const global Joint *joint,
     return measure;
 }
 
-KERNEL measure_joints(uint joint_end, const global Joint *joints, const global Pose *poses,
+// `first` is a multiple of LANES.
+KERNEL measure_joints(uint first, uint joint_end, const global Joint *joints, const global Pose *poses,
                       const global Motion *motions, global JointMeasure *measures) {
-    FOR_EACH (group, divide_up(joint_end, LANES)) {
-        Index place = group * LANES + LANE_NUMBERS, index = place < joint_end ? place : (Index)0;
+    FOR_EACH (group, divide_up(joint_end - first, LANES)) {
+        Index place = first + group * LANES + LANE_NUMBERS, index = place < joint_end ? place : (Index)0;
         Fields ids = gather(joints, JOINT_ROW(index, kind));
         Index a = INDEX_FIELD(ids, Joint, body_a), b = INDEX_FIELD(ids, Joint, body_b);
         Fields pose_a = gather(poses, a), pose_b = gather(poses, b);
@@ -47,7 +48,7 @@ KERNEL measure_joints(uint joint_end, const global Joint *joints, const global P
         Reals speeds = {is_free ? speed_along(rows.coordinate, of_a, of_b) / lane_max(rows.speed_ratio, 1e-6f)
                                 : (Real)0};
         Reals spins = {has(&joint, IS_WHEEL) ? speed_along(rows.free[WHEEL_SPIN], of_a, of_b) : (Real)0};
-        for (uint lane = 0, i = group * LANES; lane < LANES && i < joint_end; lane++, i++) {
+        for (uint lane = 0, i = first + group * LANES; lane < LANES && i < joint_end; lane++, i++) {
             JointMeasure measure = {positions.lane[lane], speeds.lane[lane], .spin_speed = spins.lane[lane]};
             measures[i] = with_frames(measure, joints + i, poses);
         }

@@ -2,6 +2,17 @@
 #include "physics/joint/joint_internal.h"
 #include "physics/pose.h"
 
+// A get reads its joint's block. Once MEASURED_BLOCKS have been read, or if there are no more than that, it reads all.
+enum { BLOCK_JOINTS = 256 };
+
+static bool is_measured(const Joints *joints, uint32_t index) {
+    bool is_read = joints->measured_count > MEASURED_BLOCKS;
+    for (uint32_t i = 0; !is_read && i < joints->measured_count; i++) {
+        is_read = joints->measured_blocks[i] == index / BLOCK_JOINTS;
+    }
+    return is_read;
+}
+
 // Edits to other joints and bodies stay pending, so that a loop which gets and then steers each joint reads only once.
 static bool refresh_measures(Physics *physics, uint32_t index) {
     Joints *joints = &physics->joints;
@@ -11,7 +22,10 @@ static bool refresh_measures(Physics *physics, uint32_t index) {
     if (is_edited && !physics_apply_edits(physics)) {
         return false;
     }
-    if (joints->measured_after == physics->tick_count + 1) {
+    if (joints->measured_after != physics->tick_count + 1) {
+        joints->measured_count = 0;
+    }
+    if (is_measured(joints, index)) {
         return true;
     }
     // Joints that are still pending may have no row yet.
@@ -19,11 +33,18 @@ static bool refresh_measures(Physics *physics, uint32_t index) {
     if (!ARRAY_RESERVE(joints->measures, joint_end)) {
         return false;
     }
-    size_t size = joint_end * sizeof(JointMeasure);
-    buffer_reserve(physics->device, &physics->other.measures, size);
-    LAUNCH(physics->program, "measure_joints", joint_end, joint_end, &physics->other.joints, &physics->body.poses,
-           &physics->body.motions, &physics->other.measures);
-    bool ok = buffer_read(physics->device, &physics->other.measures, 0, joints->measures.items, size);
+    buffer_reserve(physics->device, &physics->other.measures, joint_end * sizeof(JointMeasure));
+    uint32_t first = 0;
+    if (joint_end > MEASURED_BLOCKS * BLOCK_JOINTS && joints->measured_count < MEASURED_BLOCKS) {
+        first = index - index % BLOCK_JOINTS, joint_end = MIN(joint_end, first + BLOCK_JOINTS);
+        joints->measured_blocks[joints->measured_count++] = index / BLOCK_JOINTS;
+    } else {
+        joints->measured_count = MEASURED_BLOCKS + 1;
+    }
+    LAUNCH(physics->program, "measure_joints", joint_end - first, first, joint_end, &physics->other.joints,
+           &physics->body.poses, &physics->body.motions, &physics->other.measures);
+    bool ok = buffer_read(physics->device, &physics->other.measures, first * sizeof(JointMeasure),
+                          joints->measures.items + first, (joint_end - first) * sizeof(JointMeasure));
     joints->measured_after = ok ? physics->tick_count + 1 : 0;
     return ok;
 }
