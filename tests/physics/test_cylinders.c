@@ -420,12 +420,44 @@ static void a_mixed_heap_settles_and_replays_from_a_save(void **state) {
     keel_world_destroy(world);
 }
 
+// A rim that hangs over a step's edge is lower than that step, and must not be taken to have sunk into it.
+static void it_gains_no_energy_as_it_tumbles_down_stairs(void **state) {
+    (void)state;
+    enum { SIDE = 121 };
+    static float heights[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        int step = i % SIDE / 4;
+        heights[i] = 0.2F * (float)step;
+    }
+    keel_world *world = open_world(3);
+    add_body(world, body_at(keel_height_field(world, heights, SIDE, SIDE, 0.1F, 0.1F), KEEL_STATIC, 0, 0, 0));
+    for (uint64_t trial = 0, seed = 1; trial < 24; trial++) {
+        keel_body_def def = body_at(keel_cylinder(0.5F, 1), KEEL_DYNAMIC, random_between(&seed, 4, 4.4F), 6.3F, 0);
+        def.rotation = axis_angle(random_between(&seed, 0, 6), 1, random_between(&seed, -1, 1), 0.5F);
+        def.rolling_resistance = 0.02F;
+        keel_body barrel = add_body(world, def);
+        float least = INFINITY;
+        for (int tick = 0; tick < 240; tick++) {
+            run_ticks(world, 1);
+            keel_body_state now = state_of(world, barrel);
+            // For each kilogram. Its inertia is between these two, about any axis.
+            float spin = length_of(now.angular_velocity), speed = length_of(now.velocity);
+            float moving = GRAVITY * now.position.y + speed * speed / 2;
+            assert_true(moving + 0.125F * spin * spin / 2 < least + 0.3F);
+            least = fminf(least, moving + 0.146F * spin * spin / 2);
+        }
+        assert_ok(keel_body_remove(world, barrel));
+    }
+    keel_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(it_rolls_on_every_floor_without_bumps_or_loss),
                                        cmocka_unit_test(it_rolls_down_a_slope_at_two_thirds_of_g_sine),
                                        cmocka_unit_test(it_stands_and_stacks_on_its_caps),
                                        cmocka_unit_test(it_rests_and_rolls_on_its_side_against_others),
                                        cmocka_unit_test(a_coin_wobbles_down_and_settles),
+                                       cmocka_unit_test(it_gains_no_energy_as_it_tumbles_down_stairs),
                                        cmocka_unit_test(dropped_cylinders_of_every_size_end_on_the_floor),
                                        cmocka_unit_test(a_fast_one_does_not_pass_through_and_is_not_passed_through),
                                        cmocka_unit_test(its_mass_is_exact_when_scaled_and_in_a_compound),

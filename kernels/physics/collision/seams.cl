@@ -121,6 +121,9 @@ INLINE void lay_flat(const StaticPair *pair, float4 plane, Range range, Contact 
     }
     for (uint i = 0; i < contact->count; i++) {
         float3 point = point_for_normal(pair, contact->points[i].xyz, contact->normal, plane.xyz);
+        // A tilted cylinder's lowest point may be far from here, and hang over a ledge.
+        bool is_far = is_cylinder(pair->b) && dot(contact->points[i].xyz - point, plane.xyz) > pair->margin;
+        point = is_far ? contact->points[i].xyz : point;
         contact->points[i] = (float4)(point, dot(point, plane.xyz) - PLANE_OFFSET(plane));
     }
     contact->normal = plane.xyz;
