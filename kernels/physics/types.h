@@ -68,6 +68,7 @@ typedef struct JointStrain {
     float inverse_mass;                  // that those were found for
     // Gathered during a tick.
     float wanted_inertia[3], strain, compliance, foreseen_strain, mass_ratio;
+    float is_limb; // 1 if a joint of it is a ragdoll's
 } JointStrain;
 
 // What a body's constraints ask of the solver. See solver/substep_levels.cl. Peaks fade over STRAIN_MEMORY.
@@ -89,6 +90,7 @@ typedef struct BodyStrain {
     // What its contacts lose in a pass while they unload from a heavy body's impact, and the seconds for which they do.
     float impact_leak, impact_time;
     float heap_time; // seconds for which it counts as part of a large island, where impacts get no such care
+    float hold_time; // seconds for which its level must not fall
     uint32_t is_jointed;
     uint32_t keeps_energy; // it bounced in this tick, and its energy matters more than its angular momentum
     JointStrain of_joints;
@@ -97,7 +99,7 @@ typedef struct BodyStrain {
 // The most that any body of an island needs. The floats are never negative, so their bits order as they do.
 typedef struct IslandDemand {
     uint32_t body_count, strain, foreseen_strain, borne_weights, compliance, inertial_force, applied_force, level,
-        level_sum, is_jammed;
+        level_sum, held_level, is_jammed;
 } IslandDemand;
 
 // How an awake body is turned during a tick, in a 3D world that has joints. See solver/attitude.cl.

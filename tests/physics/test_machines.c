@@ -176,6 +176,34 @@ static void a_welded_beam_bears_its_own_weight(void **state) {
     }
 }
 
+// Stiffening its joints lifts a bridge out of its sag, which must not catapult the load.
+static void a_plank_bridge_does_not_throw_its_load(void **state) {
+    static const struct {
+        int planks;
+        float load;
+    } bridges[] = {{40, 1000}, {10, 1000}, {20, 80}, {100, 1000}, {60, 300}};
+    for (size_t trial = 0; trial < COUNT_OF(bridges); trial++) {
+        keel_world *world = open_at_rate(state, trial_rates[trial % 3], 10);
+        int count = bridges[trial].planks;
+        keel_body last = the_world;
+        for (int i = 0; i <= count; i++) {
+            float x = 0.5F * (float)i;
+            keel_body next = i < count ? add_box(world, (keel_vec3){0.45F, 0.06F, 1.5F}, 10, x + 0.25F, 0) : the_world;
+            must_join(world, joint_of(trial % 2 ? KEEL_BALL : KEEL_HINGE, last, next, x, 0));
+            last = next;
+        }
+        keel_body crate = add_box(world, (keel_vec3){1, 1, 1}, bridges[trial].load, 0.25F * (float)count, 0.53F);
+        float deepest = 0;
+        for (int tick = 0; tick < 10 * (int)world->def.tick_rate; tick++) {
+            fixture_step(world, 1);
+            keel_body_state now = fixture_state(world, crate);
+            deepest = fmaxf(deepest, 0.53F - now.position.y);
+            assert_true(now.velocity.y <= sqrtf(2 * 10 * deepest));
+        }
+        keel_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_BOTH(a_joint_does_not_brake_what_spins),
@@ -187,6 +215,7 @@ int main(void) {
         cmocka_unit_test_prestate(a_gyroscope_precesses_and_keeps_its_spin, &(uint32_t){3}),
         IN_BOTH(a_weak_weld_does_not_stop_a_blow),
         IN_BOTH(a_welded_beam_bears_its_own_weight),
+        IN_BOTH(a_plank_bridge_does_not_throw_its_load),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,18 +20,18 @@ typedef struct LockedBlock {
 
 // See RECOVERY_TIME. `held` is the speed that the row's impulse gives. A wide gap closes no faster than a slight lift
 // could do it, since the speed would be energy from nowhere.
-INLINE Real recovery_limit(Real held, Real mass_scale, Real error) {
-    return fabs(held) * (1 / mass_scale - 1) + lane_min(RECOVERY_RATE * fabs(error), sqrt(fabs(error)));
+INLINE Real recovery_limit(Real held, Real mass_scale, Real error, Real rate) {
+    return fabs(held) * (1 / mass_scale - 1) + lane_min(rate * fabs(error), sqrt(fabs(error)));
 }
 
 INLINE void limit_recovery(LockedBlock *block, const JointLanes *joint, const JointRows *rows,
-                           const global Cell *totals) {
+                           const global Cell *totals, Real rate) {
     FOR_USED_ROWS(i, 0, joint) {
         Real holding = 0;
         FOR_USED_ROWS(j, 0, joint) {
             holding += block->matrix[min(i, j)][max(i, j)] * *totals[j];
         }
-        Real limit = recovery_limit(holding, block->mass_scale, rows->locked[i].position);
+        Real limit = recovery_limit(holding, block->mass_scale, rows->locked[i].position, rate);
         block->biases[i] = (has(joint, IS_RECOVERING) & !has(joint, IS_FLEXIBLE))
                                ? lane_clamp(block->biases[i], -limit, limit)
                                : block->biases[i];
@@ -40,7 +40,7 @@ INLINE void limit_recovery(LockedBlock *block, const JointLanes *joint, const Jo
 
 // A singular row, such as an angular one on a body with fixed rotation, drops out. So does one that a lane lacks.
 INLINE void factor_block(LockedBlock *block, const JointSim *sim, const JointLanes *joint, const JointRows *rows,
-                         LaneSoftness soft, const global Cell *totals, bool relax) {
+                         LaneSoftness soft, const global Cell *totals, bool relax, Real recovery_rate) {
     // Axis locks can make several rows redundant, and then rounding leaves more of each pivot.
     Real least_pivot[LOCKED_COUNT], tolerance = has(joint, HAS_LOCKS) ? (Real)1e-4f : (Real)1e-6f;
     block->mass_scale = soft.mass_scale;
@@ -54,7 +54,7 @@ INLINE void factor_block(LockedBlock *block, const JointSim *sim, const JointLan
         block->biases[i] = rows->locked[i].position * soft.bias_rate;
     }
     if (joint->used & IS_RECOVERING && !relax) {
-        limit_recovery(block, joint, rows, totals);
+        limit_recovery(block, joint, rows, totals, recovery_rate);
     }
     // A spring skips the relax pass.
     Mask is_solved = relax ? !has(joint, IS_FLEXIBLE) : (Mask)-1;

@@ -16,6 +16,7 @@ typedef struct JointPass {
     LaneSoftness stiff;
     global Cell *totals;
     Real servo_spin; // see JointLoad
+    Real recovery_rate;
     float substep, bias_rate;
     uint stage;
     bool relax, overflow;
@@ -126,7 +127,8 @@ INLINE void solve_limit(JointPass *pass, uint index) {
         RowState now = state_of(pass, row, is_near);
         Real bias = room * (room > 0 ? (Real)(1 / pass->substep) : pass->stiff.bias_rate);
         if (joint->used & IS_RECOVERING) {
-            Real fastest = recovery_limit(total * inverse_or_zero(now.mass), pass->stiff.mass_scale, room);
+            Real fastest =
+                recovery_limit(total * inverse_or_zero(now.mass), pass->stiff.mass_scale, room, pass->recovery_rate);
             bias = has(joint, IS_RECOVERING) ? lane_max(bias, -fastest) : bias;
         }
         bias *= is_cone ? (Real)1 : pass->rows.speed_ratio;
@@ -229,7 +231,7 @@ INLINE void solve_rows(const Solver *solver, JointPass *pass) {
         locked = (LaneSoftness){is_flexible ? spring.bias_rate : locked.bias_rate,
                                 is_flexible ? spring.mass_scale : locked.mass_scale};
     }
-    factor_block(&pass->block, sim, joint, &pass->rows, locked, pass->totals, pass->relax);
+    factor_block(&pass->block, sim, joint, &pass->rows, locked, pass->totals, pass->relax, pass->recovery_rate);
     FOR_USED_ROWS(i, 0, joint) {
         biases[i] = pass->block.biases[i];
         pass->block.biases[i] = pass->relax ? biases[i] : biases[i] + drifts[i];
@@ -321,6 +323,13 @@ INLINE void finish_joints(const Solver *solver, const global JointConstraint *c,
                  has(joint, B_IS_LEAF), load, overflow);
 }
 
+// See RECOVERING_SPAN. The rate rises to RECOVERY_RATE for the last RECOVERY_TIME.
+INLINE Real recovery_rate_of(const Solver *solver, const JointSim *sim) {
+    Index body = gather_index(solver->awake, sim->b.inverse.linear > 0 ? sim->b.slot : sim->a.slot);
+    Real left = lane_max(as_real(GATHER_FIELD(solver->strains, recovery_time, body)) / RECOVERY_TIME, 1.0f);
+    return RECOVERY_RATE / (left * left * left);
+}
+
 CPU_OUTLINE void solve_joint_group(const Solver *solver, global JointConstraint *c, uint stage, bool overflow) {
     JointPass pass;
     JointSim *sim = &pass.sim;
@@ -341,6 +350,8 @@ CPU_OUTLINE void solve_joint_group(const Solver *solver, global JointConstraint 
             pass.stiff.bias_rate = closing_rate(&pass, c);
         }
         pass.servo_spin = 0;
+        pass.recovery_rate =
+            pass.joint.used & IS_RECOVERING && !pass.relax ? recovery_rate_of(solver, sim) : (Real)RECOVERY_RATE;
         solve_rows(solver, &pass);
         if (pass.joint.used & IS_BREAKABLE) {
             limit_to_strength(solver, c, &pass, &pass.frames);

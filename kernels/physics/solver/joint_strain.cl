@@ -80,6 +80,7 @@ INLINE void measure_side(const Solver *solver, const JointLanes *joint, const Jo
     Real expected = strain * ANTICIPATION(Real, norm(LOAD3(solver->tick->gravity)), speed / substep, mass_ratio);
     Mask matters = is_dynamic & (expected > 0.125f * MAX_STRAIN);
     raise_strain(solver, WORD_OF(BodyStrain, of_joints.mass_ratio), body, mass_ratio, matters, overflow);
+    raise_strain(solver, WORD_OF(BodyStrain, of_joints.is_limb), body, 1, is_dynamic & is_limp(joint), overflow);
     // Never 0, which marks the body as jointed.
     raise_strain(solver, WORD_OF(BodyStrain, of_joints.strain), body, lane_max(expected, 1e-20f), is_dynamic, overflow);
     raise_strain(solver, WORD_OF(BodyStrain, of_joints.compliance), body, strain / newtons, matters & (newtons > 0),

@@ -174,6 +174,7 @@ INLINE void measure_strain(const Solver *solver, uint slot) {
         body->impact_leak = body->foreseen_strain = 0;
     }
     float mass_ratio = max(body->mass_ratio, body->of_joints.mass_ratio);
+    bool is_limb = body->of_joints.is_limb > 0;
     float of_joints = tick->levels.ever_jointed ? review_joints(solver, slot, body, kept) : 0, strain = body->strain;
     // Joints hold a body in its place, so it is no block in a column, and a squeeze does not upset it.
     body->is_jointed = of_joints > 0;
@@ -187,9 +188,6 @@ INLINE void measure_strain(const Solver *solver, uint slot) {
         body->borne_weights = 0, body->lasting_strain = strain;
     } else {
         float expected = squeeze * per_acceleration * ANTICIPATION(float, gravity, squeeze, body->mass_ratio);
-        // A link so small that a few like it strain it is no limb: it would fall its own length while it waited.
-        bool is_limb =
-            body->is_jointed && 8 * gravity * tick->substep * tick->substep < MAX_STRAIN * solver->poses[index].reach;
         strain = update_lasting_strain(body, max(expected, of_joints), is_limb, mass_ratio, duration);
         body->borne_weights += (weights - body->borne_weights) * duration / WEIGHTS_AVERAGING;
     }

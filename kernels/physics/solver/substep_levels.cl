@@ -24,6 +24,12 @@
 // over a metre moves more slowly, and gets longer. The limit must then end, because it lets a heavy load rock.
 #define RECOVERY_TIME 1.0f
 #define RECOVERY_RATE 10.0f
+// Closing the joints of a long span lifts its middle many times as far, so jointed bodies get RECOVERY_TIME for each
+// so many in their island, up to a limit, and their joints begin more slowly.
+#define RECOVERING_SPAN 5.0f
+#define MAX_RECOVERY_TIME 8.0f
+// Seconds for which a span keeps a new level. A softer one would store more energy for the same peak load.
+#define LEVEL_HOLD 0.2f
 
 // A joint's force turns with its lever arm, like a spring on the body's rotation: its geometric stiffness. That spring
 // is explicit, so it shakes a body that could swing a radian in a substep. Such a body's inertia is too small to matter
@@ -216,6 +222,7 @@ KERNEL sum_demands(const global Tick *tick, const global uint *awake, const glob
             atomic_max(&island->borne_weights, as_uint(body->borne_weights));
             atomic_max(&island->level, body->level);
             atomic_add(&island->level_sum, body->level);
+            atomic_max(&island->held_level, body->hold_time > 0 ? body->level : 0);
         }
     }
 }
@@ -244,14 +251,18 @@ KERNEL assign_levels(global Tick *tick, const global uint *awake, global BodyStr
         // Hysteresis: a level is kept until the one below it would do with a margin.
         uint level = max(level_for(needed), min(island.level, level_for(2 * needed)));
         // It falls by one at a time, because the warm start of a far stiffer level would be a violent blow.
-        level = max(level, sub_sat(island.level, 1U));
+        level = max(level, max(sub_sat(island.level, 1U), min(island.held_level, island.level)));
         if (level) {
             atomic_or(&tick->levels.wanted, 1U << level);
         }
         level = allowed_level(tick, level);
         global BodyStrain *body = strains + awake[i + 1];
-        body->recovery_time = level > body->level ? RECOVERY_TIME * sqrt(max(poses[awake[i + 1]].reach, 1.0f))
-                                                  : max(body->recovery_time - tick->duration, 0.0f);
+        float spans =
+            body->is_jointed ? min(island.body_count / RECOVERING_SPAN, MAX_RECOVERY_TIME / RECOVERY_TIME) : 1;
+        body->recovery_time = level > body->level
+                                  ? RECOVERY_TIME * max(sqrt(max(poses[awake[i + 1]].reach, 1.0f)), spans)
+                                  : max(body->recovery_time - tick->duration, 0.0f);
+        body->hold_time = level > body->level && spans > 1 ? LEVEL_HOLD : max(body->hold_time - tick->duration, 0.0f);
         body->level = level, body->max_load = max_load;
         if (island.body_count > SMALL_ISLAND || island.is_jammed) {
             body->heap_time = HEAP_MEMORY, body->impact_leak = 0;
