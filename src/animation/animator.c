@@ -42,9 +42,11 @@ void animator_free(Animator *animator) {
     for (uint32_t i = 0; i < animator->skeletons.count; i++) {
         skeleton_free(animator->skeletons.items[i]);
     }
-    free(animator->clips.spare.gaps.items);
-    free(animator->times.spare.gaps.items);
-    free(animator->baked.spare.gaps.items);
+    const Table *tables[] = {&animator->parents, &animator->clips,         &animator->times, &animator->limb_sets,
+                             &animator->baked,   &animator->ragdoll_bones, &animator->driven};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        free(tables[i]->spare.gaps.items);
+    }
     free(animator->skeletons.items);
     free(animator->instances.items);
     free(animator);

@@ -43,13 +43,23 @@ bool animator_compile(Device *device);
 Animator *animator_create(Device *device);
 void animator_free(Animator *animator);
 
-// The four calls below allocate and block. Each returns an index from 0, or NO_INDEX on failure.
+// The five calls below allocate and block. Each returns an index from 0, or NO_INDEX on failure.
 uint32_t animator_add_skeleton(Animator *animator, const SkeletonDef *def);
 // Adds a skeleton whose clips are the rig's roles and then its custom actions, as layers_step expects.
 uint32_t animator_add_rig(Animator *animator, const Model *model, const Rig *rig);
 // Returns the SlotClip.index for this part of the skeleton's model, which is baked on first use.
 uint32_t animator_add_clip(Animator *animator, uint32_t skeleton, const Model *model, const ClipDef *def);
 uint32_t animator_add_instance(Animator *animator, uint32_t skeleton);
+// A vacant instance has bones, and no model.
+uint32_t animator_add_vacant_instance(Animator *animator, uint32_t node_count);
+
+// Gives a vacant instance a skeleton with as many nodes.
+void animator_occupy_instance(Animator *animator, uint32_t instance, uint32_t skeleton);
+// For an instance that was added vacant. It is restarted, and loses its IK.
+void animator_vacate_instance(Animator *animator, uint32_t instance);
+// These two are for a skeleton that has no instances. Later skeletons and clips reuse the room and the indices.
+void animator_remove_skeleton(Animator *animator, uint32_t skeleton);
+void animator_truncate_clips(Animator *animator, uint32_t skeleton, uint32_t count);
 
 // The SlotClip.index of a part that is baked already, or NO_INDEX.
 uint32_t animator_find_clip(const Animator *animator, uint32_t skeleton, const ClipDef *def);
@@ -59,7 +69,7 @@ bool animator_replace_clip(Animator *animator, uint32_t skeleton, uint32_t index
 
 // Clears fades, look-at, IK and ragdoll state, so that the next pose is exactly what the control asks for.
 void animator_restart_instance(Animator *animator, uint32_t instance);
-// For LayerInput. The pointer lasts as long as the animator.
+// For LayerInput. The pointer lasts as long as the skeleton.
 const RootMotionTracks *animator_root_tracks(const Animator *animator, uint32_t skeleton);
 
 // Queues a write of one control per instance. The array must not change until the next blocking read.

@@ -20,6 +20,8 @@ typedef struct HostSkeleton {
     Skeleton shared;
     int32_t root;
     uint32_t limb_set; // or NO_INDEX
+    uint32_t first_limb_bone;
+    bool is_blank; // it only stands in for vacant instances
     int32_t *parents;
     ARRAY(ClipDef) defs; // defs, clips and paths have one item per clip
     ARRAY(BakedClip) clips;
@@ -29,7 +31,8 @@ typedef struct HostSkeleton {
 typedef struct HostInstance {
     Instance shared;
     uint32_t ik_state, ragdoll; // or NO_INDEX
-    uint32_t first_driven;
+    uint32_t blank;             // its skeleton while it is vacant
+    uint32_t first_driven, driven_count, first_ragdoll_bone;
     uint64_t driven_hash; // of the list of driven nodes
     bool wants_ragdoll;
 } HostInstance;
@@ -37,7 +40,7 @@ typedef struct HostInstance {
 struct Animator {
     Device *device;
     Program *program, *ik_program, *ragdoll_program; // the last two are loaded when first needed
-    ARRAY(HostSkeleton *) skeletons;
+    ARRAY(HostSkeleton *) skeletons;                 // NULL where one was removed
     ARRAY(HostInstance) instances;
     uint32_t bone_count, group_count;
     bool was_loaded;
@@ -67,16 +70,21 @@ bool append_rows(Animator *animator, const Skeleton *skeleton, const void *recor
 bool skeleton_append_clip(Animator *animator, HostSkeleton *skeleton, const Model *model, const ClipDef *def);
 bool skeleton_publish(Animator *animator, HostSkeleton *skeleton, uint32_t index);
 bool skeleton_append_limbs(Animator *animator, HostSkeleton *skeleton, const SkeletonDef *def);
+// Returns the skeleton for vacant instances of this size, or NO_INDEX on failure.
+uint32_t skeleton_blank(Animator *animator, uint32_t node_count);
+// Gives the rows of the clips from `count` on back to the tables.
+void skeleton_drop_clips(Animator *animator, HostSkeleton *skeleton, uint32_t count);
 void skeleton_free(HostSkeleton *skeleton);
-// Compiles a program into `*program`, unless it is there already.
 #define ANIMATION_PROGRAM "animation", "kernels/animation/animation.cl"
 #define IK_PROGRAM "IK", "kernels/animation/ik/ik.cl"
 #define RAGDOLL_PROGRAM "ragdoll", "kernels/animation/ragdoll/ragdoll.cl"
+// Compiles a program into `*program`, unless it is there already.
 bool require_program(Device *device, Program **program, const char *title, const char *main);
 // These return NULL and set the last error for a bad index.
 HostSkeleton *find_skeleton(const Animator *animator, uint32_t skeleton);
 HostInstance *find_instance(const Animator *animator, uint32_t instance);
 
+void ik_remove_state(Animator *animator, HostInstance *instance);
 void ik_enqueue_probes(Animator *animator, const Buffer *halt, const Buffer *placements);
 void ik_enqueue(Animator *animator, const Buffer *halt, const Buffer *placements, float dt);
 void ragdoll_enqueue(Animator *animator, const Buffer *halt, float dt);

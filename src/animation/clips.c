@@ -83,6 +83,31 @@ uint32_t animator_find_clip(const Animator *animator, uint32_t skeleton, const C
     return find_clip(animator->skeletons.items[skeleton], def);
 }
 
+static void give_back_rows(Animator *animator, const HostSkeleton *skeleton, const BakedClip *clip) {
+    range_pool_give(&animator->baked.spare, clip->keys, clip->key_count * KEY_ROWS * skeleton->shared.group_count);
+    range_pool_give(&animator->times.spare, clip->first_time, clip->key_count);
+}
+
+void skeleton_drop_clips(Animator *animator, HostSkeleton *skeleton, uint32_t count) {
+    for (uint32_t i = count; i < skeleton->clips.count; i++) {
+        const BakedClip *clip = &skeleton->clips.items[i], *first_sharer = skeleton->clips.items;
+        while (first_sharer->keys != clip->keys) {
+            first_sharer++;
+        }
+        if (first_sharer == clip) {
+            give_back_rows(animator, skeleton, clip);
+        }
+        free(skeleton->paths.items[i].keys);
+        skeleton->paths.items[i] = (RootMotionTrack){0};
+    }
+    skeleton->defs.count = skeleton->clips.count = skeleton->paths.count = count;
+}
+
+void animator_truncate_clips(Animator *animator, uint32_t skeleton, uint32_t count) {
+    skeleton_drop_clips(animator, animator->skeletons.items[skeleton], count);
+    skeleton_publish(animator, animator->skeletons.items[skeleton], skeleton);
+}
+
 bool animator_replace_clip(Animator *animator, uint32_t skeleton, uint32_t index, const Model *model,
                            const ClipDef *def) {
     HostSkeleton *host = animator->skeletons.items[skeleton];
@@ -91,8 +116,7 @@ bool animator_replace_clip(Animator *animator, uint32_t skeleton, uint32_t index
     if (!bake_and_upload(animator, host, model, def, &clip, &path)) {
         return false;
     }
-    range_pool_give(&animator->baked.spare, old.keys, old.key_count * KEY_ROWS * host->shared.group_count);
-    range_pool_give(&animator->times.spare, old.first_time, old.key_count);
+    give_back_rows(animator, host, &old);
     free(host->paths.items[index].keys);
     host->paths.items[index] = path;
     host->clips.items[index] = clip;

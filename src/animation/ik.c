@@ -22,6 +22,25 @@ bool animator_use_ik(Animator *animator, uint32_t instance) {
            table_append(animator->device, &animator->ik_states, &ik_state, 1, sizeof ik_state, &host->ik_state);
 }
 
+// The last state moves into its place, since the kernels visit them all.
+void ik_remove_state(Animator *animator, HostInstance *instance) {
+    if (instance->ik_state == NO_INDEX) {
+        return;
+    }
+    uint32_t last = --animator->ik_states.count;
+    if (instance->ik_state != last) {
+        const Buffer *states = &animator->ik_states.buffer;
+        buffer_copy(animator->device, states, instance->ik_state * sizeof(IkState), states, last * sizeof(IkState),
+                    sizeof(IkState));
+        HostInstance *owner = animator->instances.items;
+        while (owner->ik_state != last) {
+            owner++;
+        }
+        owner->ik_state = instance->ik_state;
+    }
+    instance->ik_state = NO_INDEX;
+}
+
 const Buffer *animator_probes(const Animator *animator) {
     return &animator->probes;
 }

@@ -186,6 +186,7 @@ bool skeleton_append_limbs(Animator *animator, HostSkeleton *skeleton, const Ske
         ok = table_append(animator->device, &animator->parents, limb_bones, model->node_count, sizeof *limb_bones,
                           &set.first_limb_bone) &&
              table_append(animator->device, &animator->limb_sets, &set, 1, sizeof set, &skeleton->limb_set);
+        skeleton->first_limb_bone = set.first_limb_bone;
     }
     free(pose.worlds);
     free(locals);

@@ -1,4 +1,4 @@
-// Adds and restarts the animator's instances.
+// Adds, vacates and restarts the animator's instances.
 #include "animation/animator_internal.h"
 
 static size_t fade_bytes(const Animator *animator, size_t groups) {
@@ -47,6 +47,29 @@ uint32_t animator_add_instance(Animator *animator, uint32_t skeleton) {
     animator->bone_count += shared->node_count;
     animator->group_count += shared->group_count;
     return index;
+}
+
+uint32_t animator_add_vacant_instance(Animator *animator, uint32_t node_count) {
+    uint32_t blank = skeleton_blank(animator, node_count);
+    uint32_t index = blank == NO_INDEX ? NO_INDEX : animator_add_instance(animator, blank);
+    if (index != NO_INDEX) {
+        animator->instances.items[index].blank = blank;
+    }
+    return index;
+}
+
+void animator_occupy_instance(Animator *animator, uint32_t instance, uint32_t skeleton) {
+    animator->instances.items[instance].shared.skeleton = skeleton;
+    buffer_fill(animator->device, &animator->instance_buffer,
+                instance * sizeof(Instance) + offsetof(Instance, skeleton), skeleton, sizeof skeleton);
+}
+
+void animator_vacate_instance(Animator *animator, uint32_t instance) {
+    HostInstance *host = &animator->instances.items[instance];
+    ik_remove_state(animator, host);
+    animator_restart_instance(animator, instance);
+    animator_occupy_instance(animator, instance, host->blank);
+    host->driven_hash = 0; // the next skeleton may join the same nodes differently
 }
 
 void animator_restart_instance(Animator *animator, uint32_t instance) {

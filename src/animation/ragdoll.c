@@ -36,10 +36,21 @@ static bool append_ragdoll(Animator *animator, uint32_t instance, const uint32_t
     Ragdoll ragdoll = {.instance = instance, .is_wanted = true};
     RagdollBone *bones = NEW(RagdollBone, skeleton->shared.node_count);
     Affine *matrices = NEW(Affine, count);
-    bool ok = bones && matrices && choose_bones(skeleton, nodes, count, animator->driven.count, bones) &&
-              table_append(device, &animator->driven, matrices, count, sizeof *matrices, &host->first_driven) &&
-              table_append(device, &animator->ragdoll_bones, bones, skeleton->shared.node_count, sizeof *bones,
-                           &ragdoll.first_bone);
+    uint32_t first_driven = 0, node_count = skeleton->shared.node_count;
+    bool has_driven =
+        bones && matrices && table_append(device, &animator->driven, matrices, count, sizeof *matrices, &first_driven);
+    bool ok = has_driven && choose_bones(skeleton, nodes, count, first_driven, bones) &&
+              table_append(device, &animator->ragdoll_bones, bones, node_count, sizeof *bones, &ragdoll.first_bone);
+    if (ok) {
+        range_pool_give(&animator->driven.spare, host->first_driven, host->driven_count);
+        range_pool_give(&animator->ragdoll_bones.spare, host->first_ragdoll_bone,
+                        host->ragdoll == NO_INDEX ? 0 : node_count);
+        host->first_driven = first_driven;
+        host->driven_count = count;
+        host->first_ragdoll_bone = ragdoll.first_bone;
+    } else if (has_driven) {
+        range_pool_give(&animator->driven.spare, first_driven, count);
+    }
     free(bones);
     free(matrices);
     if (ok && host->ragdoll != NO_INDEX) {

@@ -126,18 +126,63 @@ static bool build_skeleton(Animator *animator, const SkeletonDef *def, HostSkele
 }
 
 uint32_t animator_add_skeleton(Animator *animator, const SkeletonDef *def) {
-    uint32_t index = animator->skeletons.count;
+    uint32_t index = 0;
+    while (index < animator->skeletons.count && animator->skeletons.items[index]) {
+        index++;
+    }
     HostSkeleton *host = NEW(HostSkeleton, 1);
     if (!host || !build_skeleton(animator, def, host) || !skeleton_publish(animator, host, index) ||
-        !ARRAY_PUSH(animator->skeletons, host)) {
+        !ARRAY_RESERVE(animator->skeletons, index + 1)) {
         skeleton_free(host);
         return NO_INDEX;
     }
+    animator->skeletons.items[index] = host;
+    animator->skeletons.count = MAX(animator->skeletons.count, index + 1);
     return index;
 }
 
+uint32_t skeleton_blank(Animator *animator, uint32_t node_count) {
+    for (uint32_t i = 0; i < animator->skeletons.count; i++) {
+        const HostSkeleton *known = animator->skeletons.items[i];
+        if (known && known->is_blank && known->shared.node_count == node_count) {
+            return i;
+        }
+    }
+    Model model = {.node_count = node_count, .nodes = NEW(ModelNode, node_count)};
+    if (!model.nodes) {
+        return NO_INDEX;
+    }
+    for (uint32_t i = 0; i < node_count; i++) {
+        model.nodes[i] = (ModelNode){.parent = -1, .rest = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}}};
+    }
+    uint32_t index = animator_add_skeleton(animator, &(SkeletonDef){&model, .neck = -1, .head = -1, .root = -1});
+    if (index != NO_INDEX) {
+        animator->skeletons.items[index]->is_blank = true;
+    }
+    free(model.nodes);
+    return index;
+}
+
+void animator_remove_skeleton(Animator *animator, uint32_t skeleton) {
+    HostSkeleton *host = animator->skeletons.items[skeleton];
+    const Skeleton *shared = &host->shared;
+    skeleton_drop_clips(animator, host, 0);
+    range_pool_give(&animator->clips.spare, shared->first_clip, shared->clip_count);
+    range_pool_give(&animator->parents.spare, shared->first_parent, shared->node_count);
+    range_pool_give(&animator->baked.spare, shared->affinities, shared->group_count);
+    range_pool_give(&animator->baked.spare, shared->weights, shared->group_count);
+    range_pool_give(&animator->baked.spare, shared->rest, KEY_ROWS * shared->group_count);
+    if (host->limb_set != NO_INDEX) {
+        range_pool_give(&animator->limb_sets.spare, host->limb_set, 1);
+        range_pool_give(&animator->parents.spare, host->first_limb_bone, shared->node_count);
+    }
+    skeleton_free(host);
+    animator->skeletons.items[skeleton] = NULL;
+}
+
 HostSkeleton *find_skeleton(const Animator *animator, uint32_t skeleton) {
-    bool exists = skeleton < animator->skeletons.count || FAIL("there is no skeleton %u", skeleton);
+    bool exists = (skeleton < animator->skeletons.count && animator->skeletons.items[skeleton]) ||
+                  FAIL("there is no skeleton %u", skeleton);
     return exists ? animator->skeletons.items[skeleton] : NULL;
 }
 

@@ -23,6 +23,6 @@ void renderer_destroy(Renderer *renderer);
 bool renderer_draw(Renderer *renderer, const InterpolatedSnapshot *interpolated, const Camera *camera,
                    const Overlay *overlay);
 
-// Characters' models are cached by address, so call this after destroying or restoring a world whose snapshots were
+// Models and atlases are cached by address, so call this after destroying or restoring a world whose snapshots were
 // drawn. It frees hulls and meshes too, though those are cached by content hash and are never stale.
 void renderer_forget_models(Renderer *renderer);

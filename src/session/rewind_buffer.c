@@ -1,6 +1,7 @@
 // A ring of past snapshots, and the remapping of their models after a restore.
 #include "session/rewind_buffer.h"
 
+#include "animation/instance/character_asset.h"
 #include "world/world.h"
 
 #include <math.h>
@@ -9,7 +10,7 @@
 static const double memory_budget = 192 << 20;
 
 typedef struct OldModel {
-    const Model *model; // freed by the restore, so only its address is compared
+    uint64_t serial;
     uint32_t node_count;
 } OldModel;
 
@@ -78,17 +79,18 @@ ModelList *rewind_buffer_list_models(const Snapshot *before) {
     ModelList *old_models = allocate(1, sizeof(ModelList) + before->character_count * sizeof(OldModel));
     for (; old_models && old_models->count < before->character_count; old_models->count++) {
         const Model *model = before->characters[old_models->count].model;
-        old_models->models[old_models->count] = (OldModel){model, model ? model->node_count : 0};
+        old_models->models[old_models->count] =
+            (OldModel){before->characters[old_models->count].model_serial, model ? model->node_count : 0};
     }
     return old_models;
 }
 
 // Maps a model in an old snapshot to the character that now has the index of one of its users. NULL if there is none,
 // and then it is not drawn.
-static const SnapshotCharacter *remap_model(const ModelList *old_models, const Snapshot *after, const Model *model) {
-    for (uint32_t i = 0; model && i < MIN(old_models->count, after->character_count); i++) {
+static const SnapshotCharacter *remap_model(const ModelList *old_models, const Snapshot *after, uint64_t serial) {
+    for (uint32_t i = 0; serial && i < MIN(old_models->count, after->character_count); i++) {
         const SnapshotCharacter *now = &after->characters[i];
-        if (old_models->models[i].model == model && now->model &&
+        if (old_models->models[i].serial == serial && now->model &&
             now->model->node_count == old_models->models[i].node_count) {
             return now;
         }
@@ -101,7 +103,10 @@ void rewind_buffer_remap_models(RewindBuffer *rewind_buffer, ModelList *old_mode
         const Snapshot *snapshot = capture_finish(snapshot_at(rewind_buffer, i)->capture);
         SnapshotCharacter *characters = (SnapshotCharacter *)snapshot->characters;
         for (SnapshotCharacter *each = characters; each < characters + snapshot->character_count; each++) {
-            const SnapshotCharacter *now = remap_model(old_models, after, each->model);
+            const SnapshotCharacter *now = remap_model(old_models, after, each->model_serial);
+            character_asset_release(each->asset);
+            each->asset = now ? character_asset_retain(now->asset) : NULL;
+            each->model_serial = now ? now->model_serial : 0;
             each->model = now ? now->model : NULL;
             each->hidden = now ? now->hidden : NULL;
             memset((void *)each->state.layers, 0, sizeof each->state.layers);

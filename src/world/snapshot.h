@@ -43,11 +43,13 @@ typedef struct SnapshotShape {
 } SnapshotShape;
 
 typedef struct SnapshotCharacter {
-    const Model *model;  // valid until the world is destroyed or restored; NULL if none, or removed
+    const Model *model;  // NULL if none, or removed
     const bool *hidden;  // for each mesh
     uint32_t first_bone; // into the bones, which hold one matrix for each of the model's nodes
     float height;        // m
     keel_character_state state;
+    struct CharacterAsset *asset; // optional: a reference that keeps the model alive
+    uint64_t model_serial;        // tells the model from an earlier one at its address
 } SnapshotCharacter;
 
 // Raw copies of the device's tables. The renderer decodes them, so they cost the tick nothing.

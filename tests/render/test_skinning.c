@@ -63,6 +63,17 @@ static void a_vertex_follows_its_bone(void **state) {
     assert_false(is_red(fixture_pixel(fixture, 0, 2.15f, 0)));
 }
 
+static void a_new_model_at_an_old_address_is_drawn_as_itself(void **state) {
+    Flag flag;
+    RenderFixture *fixture = add_flag(state, &flag);
+    for (uint64_t serial = 1; serial <= 20; serial++) {
+        fixture->scene.character.model_serial = serial;
+        flag.vertices[3].position[0] = serial % 2 ? 2 : 1;
+        fixture_draw_scene(fixture);
+        assert_int_equal(is_red(fixture_pixel(fixture, 1.4f, 0.85f, 0)), serial % 2);
+    }
+}
+
 static void a_hidden_mesh_is_not_drawn(void **state) {
     Flag flag;
     RenderFixture *fixture = add_flag(state, &flag);
@@ -114,6 +125,7 @@ static void an_image_is_upright_and_its_holes_are_cut_out(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_vertex_follows_its_bone),
+        cmocka_unit_test(a_new_model_at_an_old_address_is_drawn_as_itself),
         cmocka_unit_test(a_hidden_mesh_is_not_drawn),
         cmocka_unit_test(mirrored_and_back_faces_are_lit_like_the_front),
         cmocka_unit_test(vertex_colours_tint),

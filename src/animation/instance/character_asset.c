@@ -5,8 +5,22 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
-void character_asset_free(CharacterAsset *asset) {
+static char **name_at(const Model *model, uint32_t index) {
+    return index < model->node_count ? &model->nodes[index].name : &model->clips[index - model->node_count].name;
+}
+
+CharacterAsset *character_asset_retain(CharacterAsset *asset) {
     if (asset) {
+        atomic_fetch_add(&asset->references, 1);
+    }
+    return asset;
+}
+
+void character_asset_release(CharacterAsset *asset) {
+    if (asset && atomic_fetch_sub(&asset->references, 1) == 1) {
+        for (uint32_t i = 0; i < asset->pooled_count; i++) {
+            *name_at(asset->model, i) = NULL;
+        }
         rig_free(&asset->rig);
         model_free(asset->model);
         free(asset->name);
@@ -30,8 +44,46 @@ static uint64_t digest(const Model *model, const Rig *rig) {
     return hash;
 }
 
-CharacterAsset *character_asset_load(const char *name) {
-    CharacterAsset *asset = NEW(CharacterAsset, 1);
+// Each key is held twice: in the model, and baked.
+static size_t estimate_size(const Model *model) {
+    size_t size = 0;
+    for (uint32_t i = 0; i < model->mesh_count; i++) {
+        size += model->meshes[i].vertex_count * sizeof(ModelVertex) + model->meshes[i].index_count * sizeof(uint32_t);
+    }
+    for (uint32_t i = 0; i < model->image_count; i++) {
+        size += (size_t)4 * model->images[i].width * model->images[i].height;
+    }
+    for (uint32_t i = 0; i < model->clip_count; i++) {
+        uint32_t keys = 0;
+        for (uint32_t j = 0; j < model->clips[i].channel_count; j++) {
+            keys = MAX(keys, model->clips[i].channels[j].rotation.key_count);
+        }
+        size += 2 * sizeof(Transform) * keys * model->node_count;
+    }
+    return size;
+}
+
+static bool pool_names(CharacterAsset *asset, NamePool *pool) {
+    for (; asset->pooled_count < asset->model->node_count + asset->model->clip_count; asset->pooled_count++) {
+        char **name = name_at(asset->model, asset->pooled_count), *pooled = name_pool_add(pool, *name);
+        if (!pooled) {
+            return false;
+        }
+        free(*name);
+        *name = pooled;
+    }
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < asset->rig.action_count; i++) {
+        RigAction *action = &asset->rig.actions[i];
+        action->lasting_name = name_pool_add(pool, action->name);
+        ok = action->lasting_name != NULL;
+    }
+    return ok;
+}
+
+CharacterAsset *character_asset_load(const char *name, NamePool *names) {
+    static atomic_uint_fast64_t serial;
+    CharacterAsset *asset = character_asset_retain(NEW(CharacterAsset, 1));
     if (asset && !name) {
         asset->controller = KEEL_CONTROLLER_DEFAULTS;
         for (int role = 0; role < ROLE_COUNT; role++) {
@@ -46,6 +98,17 @@ CharacterAsset *character_asset_load(const char *name) {
         free(asset);
         return NULL;
     }
-    *asset = (CharacterAsset){copy, file.model, file.rig, file.controller, .digest = digest(file.model, &file.rig)};
+    *asset = (CharacterAsset){copy,
+                              file.model,
+                              file.rig,
+                              file.controller,
+                              .digest = digest(file.model, &file.rig),
+                              .serial = atomic_fetch_add(&serial, 1) + 1,
+                              .size = estimate_size(file.model),
+                              .references = 1};
+    if (!pool_names(asset, names)) {
+        character_asset_release(asset);
+        return NULL;
+    }
     return asset;
 }

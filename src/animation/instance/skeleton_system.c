@@ -1,9 +1,8 @@
 // Hands out skeleton instances, and saves them.
 #include "animation/instance/skeleton_system.h"
 
+#include "asset/import/import.h"
 #include "base/hash.h"
-
-#include <string.h>
 
 SkeletonSystem *skeletons_create(Device *device, float dt) {
     SkeletonSystem *system = NEW(SkeletonSystem, 1);
@@ -19,10 +18,7 @@ void skeletons_destroy(SkeletonSystem *system) {
     }
     device_finish(system->device);
     animator_free(system->animator);
-    for (uint32_t i = 0; i < system->assets.count; i++) {
-        character_asset_free(system->assets.items[i]);
-    }
-    free(system->assets.items);
+    asset_cache_free(&system->assets);
     free(system->baked.items);
     free(system->instances.items);
     free(system->controls.items);
@@ -33,49 +29,91 @@ void skeletons_destroy(SkeletonSystem *system) {
 static bool add_skeleton(SkeletonSystem *system, CharacterAsset *asset) {
     system->animator = system->animator ? system->animator : animator_create(system->device);
     asset->skeleton = system->animator ? animator_add_rig(system->animator, asset->model, &asset->rig) : NO_INDEX;
+    asset->own_clip_count = ROLE_COUNT + asset->rig.action_count;
     return asset->skeleton != NO_INDEX;
 }
 
 CharacterAsset *skeletons_find_asset(SkeletonSystem *system, const char *name) {
-    for (uint32_t i = 0; i < system->assets.count; i++) {
-        CharacterAsset *asset = system->assets.items[i];
-        if (name && asset->name ? strcmp(asset->name, name) == 0 : name == asset->name) {
-            return asset;
-        }
-    }
-    CharacterAsset *asset = character_asset_load(name);
-    if (asset && (!name || add_skeleton(system, asset)) && ARRAY_PUSH(system->assets, asset)) {
+    CharacterAsset *asset = asset_cache_find(&system->assets, name);
+    if (asset) {
         return asset;
     }
-    character_asset_free(asset);
+    asset = character_asset_load(name, &system->assets.names);
+    if (asset && (!name || add_skeleton(system, asset)) && asset_cache_add(&system->assets, asset)) {
+        return asset;
+    }
+    character_asset_release(asset);
     return NULL;
 }
 
-// Appends an unused instance.
-static bool add_instance(SkeletonSystem *system, CharacterAsset *asset) {
+// Leaves the asset as a new load would, so that no save depends on it, and no result on whether it stayed loaded.
+static void forget_baked_clips(SkeletonSystem *system, const CharacterAsset *asset) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < system->baked.count; i++) {
+        if (system->baked.items[i].asset != asset) {
+            system->baked.items[kept++] = system->baked.items[i];
+        }
+    }
+    if (kept < system->baked.count) {
+        animator_truncate_clips(system->animator, asset->skeleton, asset->own_clip_count);
+    }
+    system->baked.count = kept;
+}
+
+void skeletons_sweep(SkeletonSystem *system) {
+    for (CharacterAsset *asset; (asset = asset_cache_evict(&system->assets));) {
+        forget_baked_clips(system, asset);
+        animator_remove_skeleton(system->animator, asset->skeleton);
+        character_asset_release(asset);
+    }
+}
+
+// Appends a vacant instance.
+static bool add_instance(SkeletonSystem *system, uint32_t node_count) {
     uint32_t count = system->instances.count + 1;
-    if (!ARRAY_RESERVE(system->instances, count) || !ARRAY_RESERVE(system->controls, count) ||
-        animator_add_instance(system->animator, asset->skeleton) == NO_INDEX) {
+    system->animator = system->animator ? system->animator : animator_create(system->device);
+    if (!system->animator || !ARRAY_RESERVE(system->instances, count) || !ARRAY_RESERVE(system->controls, count) ||
+        animator_add_vacant_instance(system->animator, node_count) == NO_INDEX) {
         return false;
     }
-    system->instances.items[system->instances.count++].asset = asset;
+    system->instances.items[system->instances.count++].node_count = node_count;
     system->controls.items[system->controls.count++] = pose_control_unset();
     buffer_reserve(system->device, &system->placements, count * sizeof(Placement));
-    asset->free_count++;
     return true;
 }
 
-uint32_t skeletons_acquire(SkeletonSystem *system, CharacterAsset *asset, uint32_t wanted) {
-    uint32_t index = wanted != NO_INDEX ? wanted : asset->free_count ? asset->first_free : system->instances.count;
-    if (wanted == NO_INDEX && !asset->free_count && !add_instance(system, asset)) {
+static void occupy(SkeletonSystem *system, uint32_t instance, CharacterAsset *asset) {
+    system->instances.items[instance].asset = asset;
+    asset->instance_count++;
+    animator_occupy_instance(system->animator, instance, asset->skeleton);
+}
+
+static uint32_t occupy_first_vacant(SkeletonSystem *system, CharacterAsset *asset) {
+    const SkeletonInstance *instances = system->instances.items;
+    uint32_t count = system->instances.count, node_count = asset->model->node_count;
+    while (system->first_vacant < count && instances[system->first_vacant].asset) {
+        system->first_vacant++;
+    }
+    uint32_t index = system->first_vacant;
+    while (index < count && (instances[index].asset || instances[index].node_count != node_count)) {
+        index++;
+    }
+    if (index == count && !add_instance(system, node_count)) {
         return NO_INDEX;
     }
-    for (; index < system->instances.count; index++) {
+    occupy(system, index, asset);
+    return index;
+}
+
+uint32_t skeletons_acquire(SkeletonSystem *system, CharacterAsset *asset, uint32_t wanted) {
+    uint32_t index = wanted != NO_INDEX ? wanted : occupy_first_vacant(system, asset);
+    if (index == NO_INDEX) {
+        return NO_INDEX;
+    }
+    for (; asset && index < system->instances.count; index++) {
         SkeletonInstance *instance = &system->instances.items[index];
         if (instance->asset == asset && !instance->is_used) {
             instance->is_used = true;
-            asset->free_count--;
-            asset->first_free = wanted == NO_INDEX ? index + 1 : 0;
             skeletons_restart(system, index);
             return device_ok(system->device) ? index : NO_INDEX;
         }
@@ -85,12 +123,15 @@ uint32_t skeletons_acquire(SkeletonSystem *system, CharacterAsset *asset, uint32
 }
 
 void skeletons_release(SkeletonSystem *system, uint32_t instance) {
-    animator_restart_instance(system->animator, instance); // its clips may now be replaced
+    animator_vacate_instance(system->animator, instance);
     CharacterAsset *asset = system->instances.items[instance].asset;
-    system->instances.items[instance] = (SkeletonInstance){.asset = asset};
+    system->instances.items[instance] = (SkeletonInstance){.node_count = asset->model->node_count};
     system->controls.items[instance] = pose_control_unset();
-    asset->free_count++;
-    asset->first_free = MIN(asset->first_free, instance);
+    system->first_vacant = MIN(system->first_vacant, instance);
+    if (--asset->instance_count == 0) {
+        forget_baked_clips(system, asset);
+        asset_cache_note_idle(&system->assets, asset);
+    }
 }
 
 void skeletons_restart(SkeletonSystem *system, uint32_t instance) {
@@ -118,11 +159,17 @@ static ClipBakeContext restoring_context(SkeletonSystem *system, const Character
     return (ClipBakeContext){system->animator, &system->baked, .asset = asset};
 }
 
-// Unused instances are saved too, because the cache and the owners refer to instances by index.
+// Vacant instances are saved too, because the cache and the owners refer to instances by index.
 void skeletons_save(const SkeletonSystem *system, ByteWriter *writer) {
     BYTES_PUT(writer, system->instances.count);
     for (uint32_t i = 0; i < system->instances.count; i++) {
-        bytes_put_path(writer, system->instances.items[i].asset->name);
+        const SkeletonInstance *instance = &system->instances.items[i];
+        if (instance->asset) {
+            bytes_put_path(writer, instance->asset->name);
+        } else {
+            bytes_put_text(writer, NULL);
+            BYTES_PUT(writer, instance->node_count);
+        }
     }
     baked_clips_save(&system->baked, writer);
     size_t players = bytes_open_block(writer);
@@ -136,42 +183,63 @@ void skeletons_save(const SkeletonSystem *system, ByteWriter *writer) {
     bytes_close_block(writer, players);
 }
 
-static CharacterAsset *load_asset(SkeletonSystem *system, const char *user, PathMap *paths, ByteReader *reader) {
+static bool load_instance(SkeletonSystem *system, PathMap *paths, ByteReader *reader) {
     const char *name = bytes_get_path(reader, paths);
-    return name || FAIL("%s has no model", user) ? skeletons_find_asset(system, name) : NULL;
+    if (!name) {
+        uint32_t node_count;
+        BYTES_GET(reader, node_count);
+        return (node_count - 1 < MAX_MODEL_NODES || FAIL("a skeleton has no model")) &&
+               add_instance(system, node_count);
+    }
+    CharacterAsset *asset = skeletons_find_asset(system, name);
+    if (!asset || !add_instance(system, asset->model->node_count)) {
+        return false;
+    }
+    occupy(system, system->instances.count - 1, asset);
+    return true;
+}
+
+// Version 1 named a model for unused instances too. They are those with no player.
+static bool load_players(SkeletonSystem *system, ByteReader players) {
+    for (uint32_t next = 0; next < system->instances.count; next++) {
+        uint32_t index = NO_INDEX;
+        ByteReader rest = players;
+        if (rest.left > 0) {
+            BYTES_GET(&rest, index);
+        }
+        SkeletonInstance *instance = &system->instances.items[next];
+        if (instance->asset && index == next) {
+            players = rest;
+            clip_player_load(&instance->clips, restoring_context(system, instance->asset), &players);
+        } else if (instance->asset) {
+            skeletons_release(system, next);
+        }
+    }
+    return bytes_ok(&players) && (players.left == 0 || FAIL("a clip's skeleton is missing"));
 }
 
 bool skeletons_load(SkeletonSystem *system, PathMap *paths, ByteReader *reader) {
     for (uint32_t count = bytes_get_count(reader, sizeof(uint32_t)); count > 0; count--) {
-        CharacterAsset *asset = load_asset(system, "a skeleton", paths, reader);
-        if (!asset || !add_instance(system, asset)) {
+        if (!load_instance(system, paths, reader)) {
             return false;
         }
     }
     for (uint32_t count = bytes_get_count(reader, 3 * sizeof(uint32_t)); count > 0; count--) {
-        const CharacterAsset *asset = load_asset(system, "a clip", paths, reader);
+        const char *name = bytes_get_path(reader, paths);
+        const CharacterAsset *asset = name || FAIL("a clip has no model") ? skeletons_find_asset(system, name) : NULL;
         if (!asset) {
             return false;
         }
         baked_clip_load(restoring_context(system, asset), reader);
     }
-    ByteReader players = bytes_get_block(reader);
-    while (players.left > 0 && !players.failed) {
-        uint32_t index;
-        BYTES_GET(&players, index);
-        if (index >= system->instances.count) {
-            return FAIL("a clip's skeleton is missing");
-        }
-        SkeletonInstance *instance = &system->instances.items[index];
-        clip_player_load(&instance->clips, restoring_context(system, instance->asset), &players);
-    }
-    return bytes_ok(reader) && bytes_ok(&players);
+    return load_players(system, bytes_get_block(reader)) && bytes_ok(reader);
 }
 
 uint64_t skeletons_digest(const SkeletonSystem *system) {
     uint64_t hash = HASH_START;
     for (uint32_t i = 0; i < system->instances.count; i++) {
-        hash = HASH_VALUE(hash, system->instances.items[i].asset->digest);
+        const CharacterAsset *asset = system->instances.items[i].asset;
+        hash = asset ? HASH_VALUE(hash, asset->digest) : hash;
     }
     return hash;
 }
@@ -186,7 +254,7 @@ void skeletons_put_poses(const SkeletonSystem *system, ByteWriter *writer) {
     for (uint32_t i = 0; ok && i < system->instances.count; i++) {
         const SkeletonInstance *instance = &system->instances.items[i];
         bytes_put(writer, bones + animator_first_bone(system->animator, i),
-                  instance->is_posed ? instance->asset->model->node_count * sizeof *bones : 0);
+                  instance->is_posed ? instance->node_count * sizeof *bones : 0);
     }
     free(bones);
     writer->failed |= !ok;

@@ -2,10 +2,12 @@
 // Characters and figures each acquire an instance, and write its PoseControl and Placement every tick.
 #pragma once
 
+#include "animation/instance/asset_cache.h"
 #include "animation/instance/clip_player.h"
 
 typedef struct SkeletonInstance {
-    CharacterAsset *asset;
+    CharacterAsset *asset; // NULL while it is vacant
+    uint32_t node_count;   // it keeps its bones' place, so only a model with as many nodes can have it next
     bool is_used;
     bool is_posed; // the device has its bone matrices
     ClipPlayer clips;
@@ -16,9 +18,10 @@ typedef struct SkeletonSystem {
     Device *device;
     float dt;
     Animator *animator; // NULL until the first model, so that a world without one never compiles its kernels
-    ARRAY(CharacterAsset *) assets;
+    AssetCache assets;
     BakedClips baked;
     ARRAY(SkeletonInstance) instances;
+    uint32_t first_vacant; // no vacant instance comes before it
     ARRAY(PoseControl) controls;
     Buffer placements;
 } SkeletonSystem;
@@ -27,8 +30,10 @@ typedef struct SkeletonSystem {
 SkeletonSystem *skeletons_create(Device *device, float dt);
 void skeletons_destroy(SkeletonSystem *system);
 
-// Loads the asset at its first use. A NULL name gives the asset with no model. Returns NULL on failure.
+// Loads the asset if need be. A NULL name gives the asset with no model. Returns NULL on failure.
 CharacterAsset *skeletons_find_asset(SkeletonSystem *system, const char *name);
+// Frees assets that have no instances, beyond the cache's bounds.
+void skeletons_sweep(SkeletonSystem *system);
 // Returns an instance of an asset that has a model, or NO_INDEX on failure. `wanted` is a saved index, or else
 // NO_INDEX.
 uint32_t skeletons_acquire(SkeletonSystem *system, CharacterAsset *asset, uint32_t wanted);

@@ -166,7 +166,11 @@ void layers_step_into(Layers *layers, const LayerSetup *setup, const LayerInput 
 const char *layers_name(const Layers *layers, const Rig *rig, keel_layer layer) {
     uint32_t action = layers->machines[layer].action;
     bool is_custom = action >= FIRST_CUSTOM_ACTION && rig_action_clip(rig, action);
-    return is_custom ? rig->actions[action - FIRST_CUSTOM_ACTION].name : current_state(layers, layer)->name;
+    if (!is_custom) {
+        return current_state(layers, layer)->name;
+    }
+    const RigAction *custom = &rig->actions[action - FIRST_CUSTOM_ACTION];
+    return custom->lasting_name ? custom->lasting_name : custom->name;
 }
 
 bool layers_check(const Layers *layers, const Rig *rig) {

@@ -56,7 +56,8 @@ typedef struct RigClip {
 typedef struct RigAction {
     char name[RIG_NAME_SIZE];
     RigClip clip;
-    bool is_look; // it plays on the look layer
+    bool is_look;             // it plays on the look layer
+    const char *lasting_name; // a copy that outlives the rig, or NULL
 } RigAction;
 
 // A transition time. The first match overrides the engine's. An empty name is any state, and "none" an unset layer.

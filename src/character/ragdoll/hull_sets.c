@@ -124,7 +124,7 @@ static const HullSet *add_set(HullSets *sets, const CharacterAsset *asset, HullS
     HullSet *set = NEW(HullSet, 1);
     Anatomy *own = anatomy ? NULL : NEW(Anatomy, 1);
     if (set && (anatomy || (own && anatomy_fit(asset->model, &asset->rig, own)))) {
-        *set = (HullSet){asset->skeleton, size, own ? own : anatomy, own != NULL, .layout = layout_of(size)};
+        *set = (HullSet){asset->serial, size, own ? own : anatomy, own != NULL, .layout = layout_of(size)};
         if (make_hulls(sets, asset->model, set) && ARRAY_PUSH(sets->list, set)) {
             return set;
         }
@@ -139,7 +139,7 @@ const HullSet *hull_set_find(HullSets *sets, const Character *character) {
     const Anatomy *anatomy = NULL;
     for (uint32_t i = 0; i < sets->list.count; i++) {
         const HullSet *set = sets->list.items[i];
-        if (set->skeleton == character->asset->skeleton) {
+        if (set->asset_serial == character->asset->serial) {
             if (memcmp(&set->size, &size, sizeof size) == 0) {
                 return set;
             }

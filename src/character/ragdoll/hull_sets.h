@@ -7,7 +7,7 @@
 
 // One model's hulls at one size.
 typedef struct HullSet {
-    uint32_t skeleton;
+    uint64_t asset_serial;
     HullSize size;
     const Anatomy *anatomy;
     bool owns_anatomy;

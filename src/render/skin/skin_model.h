@@ -6,6 +6,7 @@
 
 typedef struct SkinModel {
     const Model *model;
+    uint64_t serial;      // as in SnapshotCharacter
     GfxMesh mesh;         // all the model's meshes, end to end
     GfxTexture *textures; // one for each of the model's images, then a white one
     uint32_t texture_count;

@@ -5,6 +5,9 @@
 // A bounding sphere about the feet, in character heights. It is generous, since a model may be long or hold a spear.
 static const float CULL_RADIUS = 3;
 
+// Models that have left the world are freed after every so many uploads.
+enum { UPLOADS_PER_SWEEP = 16 };
+
 typedef struct SkinDraw {
     uint32_t character, model, first_binding;
     const bool *hidden;
@@ -22,7 +25,7 @@ void skin_pass_forget_models(SkinPass *pass) {
     for (uint32_t i = 0; i < pass->models.count; i++) {
         skin_model_destroy(&pass->models.items[i]);
     }
-    pass->models.count = pass->draws.count = pass->interop.source_count = 0;
+    pass->models.count = pass->kept_count = pass->draws.count = pass->interop.source_count = 0;
 }
 
 void skin_pass_free(SkinPass *pass) {
@@ -38,9 +41,32 @@ void skin_pass_free(SkinPass *pass) {
     free(pass->matrices.items);
 }
 
-static bool find_or_upload(SkinPass *pass, const Model *model, uint32_t *index) {
+static bool is_model_of(const SkinModel *skin, const SnapshotCharacter *character) {
+    return skin->model == character->model && skin->serial == character->model_serial;
+}
+
+static void sweep_models(SkinPass *pass, const Snapshot *snapshot) {
+    pass->kept_count = pass->interop.source_count = 0;
+    for (uint32_t i = 0; i < pass->models.count; i++) {
+        SkinModel skin = pass->models.items[i];
+        bool is_used = false;
+        for (uint32_t j = 0; !is_used && j < snapshot->character_count; j++) {
+            is_used = is_model_of(&skin, &snapshot->characters[j]);
+        }
+        if (is_used) {
+            skin.first_source = skin_interop_add_model(&pass->interop, skin.model);
+            pass->models.items[pass->kept_count++] = skin;
+        } else {
+            skin_model_destroy(&skin);
+        }
+    }
+    pass->models.count = pass->kept_count;
+}
+
+static bool find_or_upload(SkinPass *pass, const SnapshotCharacter *character, uint32_t *index) {
+    const Model *model = character->model;
     for (*index = 0; *index < pass->models.count; ++*index) {
-        if (pass->models.items[*index].model == model) {
+        if (is_model_of(&pass->models.items[*index], character)) {
             return true;
         }
     }
@@ -48,6 +74,7 @@ static bool find_or_upload(SkinPass *pass, const Model *model, uint32_t *index) 
         !skin_model_create(&pass->models.items[*index], model, pass->filter)) {
         return false;
     }
+    pass->models.items[*index].serial = character->model_serial;
     pass->models.items[pass->models.count++].first_source = skin_interop_add_model(&pass->interop, model);
     return true;
 }
@@ -67,7 +94,7 @@ static bool add_character(SkinPass *pass, const InterpolatedSnapshot *interpolat
         return true;
     }
     pass->binding_count += model->binding_count;
-    return find_or_upload(pass, model, &draw.model) && ARRAY_PUSH(pass->draws, draw);
+    return find_or_upload(pass, character, &draw.model) && ARRAY_PUSH(pass->draws, draw);
 }
 
 static bool pose_on_host(SkinPass *pass, const InterpolatedSnapshot *interpolated) {
@@ -113,6 +140,9 @@ static bool pose_on_device(SkinPass *pass, const InterpolatedSnapshot *interpola
 
 bool skin_pass_prepare(SkinPass *pass, const InterpolatedSnapshot *interpolated, const View *view) {
     pass->draws.count = pass->binding_count = 0;
+    if (pass->models.count >= pass->kept_count + UPLOADS_PER_SWEEP) {
+        sweep_models(pass, interpolated->current);
+    }
     for (uint32_t i = 0; i < interpolated->current->character_count; i++) {
         if (!add_character(pass, interpolated, i, view)) {
             return false;

@@ -12,6 +12,7 @@ typedef struct SkinPass {
     GfxBuffer buffer;   // of matrices from the host
     GfxTexture texture; // a view of that buffer, or of the interop's
     ARRAY(SkinModel) models;
+    uint32_t kept_count; // of the models, by the last sweep
     ARRAY(struct SkinDraw) draws;
     uint32_t binding_count;
     ARRAY(Affine) matrices; // one for each binding, as computed on the host

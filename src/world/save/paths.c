@@ -63,7 +63,8 @@ static const char *loaded_file(const keel_world *world, uint32_t index, bool *is
         return npcs->files.items[index].path;
     }
     index -= npcs->files.count;
-    const CharacterAsset *asset = index < world->skeletons->assets.count ? world->skeletons->assets.items[index] : NULL;
+    const AssetCache *models = &world->skeletons->assets;
+    const CharacterAsset *asset = index < models->list.count ? models->list.items[index] : NULL;
     return !asset ? NULL : asset->name ? asset->name : "";
 }
 

@@ -26,17 +26,21 @@ static SnapshotCharacter describe_character(const Character *character, const An
     if (!character->is_alive) {
         return (SnapshotCharacter){.state.up.y = 1};
     }
-    const CharacterAsset *asset = character->asset;
-    return (SnapshotCharacter){asset->model, asset->rig.hidden,
+    CharacterAsset *asset = character->asset;
+    return (SnapshotCharacter){asset->model,
+                               asset->rig.hidden,
                                asset->model ? animator_first_bone(animator, character->fit.instance) : 0,
-                               2 * character->standing_shape.half_size[1], character_state(character)};
+                               2 * character->standing_shape.half_size[1],
+                               character_state(character),
+                               character_asset_retain(asset),
+                               asset->serial};
 }
 
 static SnapshotCharacter describe_figure(const Figure *figure, const SkeletonSystem *skeletons) {
     if (figure->instance == NO_INDEX || !skeletons->instances.items[figure->instance].is_posed) {
         return (SnapshotCharacter){.state.up.y = 1};
     }
-    const CharacterAsset *asset = skeletons->instances.items[figure->instance].asset;
+    CharacterAsset *asset = skeletons->instances.items[figure->instance].asset;
     float height = asset->rig.height * figure->scale * figure->stretch.y;
     // Figures follow the characters in the list, so a new character shifts them. A teleport count made from the id
     // stops a figure from being interpolated with whatever had its index before.
@@ -48,7 +52,15 @@ static SnapshotCharacter describe_figure(const Figure *figure, const SkeletonSys
                                 .up.y = 1,
                                 .height = height,
                                 .rotation = figure->rotation,
-                                .teleports = ~(uint32_t)(figure->id.id ^ figure->id.id >> 12)}};
+                                .teleports = ~(uint32_t)(figure->id.id ^ figure->id.id >> 12)},
+                               character_asset_retain(asset),
+                               asset->serial};
+}
+
+static void release_assets(PoseCapture *own) {
+    for (; own->characters.count > 0; own->characters.count--) {
+        character_asset_release(own->characters.items[own->characters.count - 1].asset);
+    }
 }
 
 static bool snapshot(keel_world *world, Capture *capture, void *memory) {
@@ -61,6 +73,8 @@ static bool snapshot(keel_world *world, Capture *capture, void *memory) {
     if (!ARRAY_RESERVE(own->characters, out->character_count) || !ARRAY_RESERVE(own->bones, out->bone_count)) {
         return false;
     }
+    release_assets(own);
+    own->characters.count = out->character_count;
     out->characters = own->characters.items;
     out->bones = own->bones.items;
     for (uint32_t i = 0; i < out->character_count; i++) {
@@ -85,6 +99,7 @@ static bool snapshot(keel_world *world, Capture *capture, void *memory) {
 
 static void free_snapshot(void *memory) {
     PoseCapture *own = memory;
+    release_assets(own);
     free(own->characters.items);
     free(own->bones.items);
     buffer_free(&own->shared_bones);

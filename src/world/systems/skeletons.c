@@ -17,6 +17,7 @@ static bool compile(keel_world *world) {
 // Writes the user's clips over the controls, so it comes after the instances' owners have decided.
 static bool decide(keel_world *world) {
     SkeletonSystem *system = world->skeletons;
+    skeletons_sweep(system); // no sooner, since the last tick's events point into the rigs
     for (uint32_t i = 0; i < system->instances.count; i++) {
         clip_player_fill(&system->instances.items[i].clips, system->dt, &system->controls.items[i]);
     }
@@ -61,7 +62,7 @@ const WorldSystem skeleton_system = {"skeletons",
                                      .decide = decide,
                                      .conclude = conclude,
                                      .tag = "SKEL",
-                                     .version = 1,
+                                     .version = 2,
                                      .save = save,
                                      .restore = restore,
                                      .save_cache = save_cache,
