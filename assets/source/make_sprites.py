@@ -17,7 +17,7 @@ def pack(keel: Path, animations: Animations, atlas: Path, *options: str) -> None
         for name, frames in animations.items():
             for number, frame in enumerate(frames, 1):
                 Path(folder, f"{name}_{number}.png" if len(frames) > 1 else f"{name}.png").write_bytes(frame.png())
-        subprocess.run([str(keel), "pack", folder, str(atlas), *options], check=True)
+        subprocess.run([str(keel), "pack", folder, str(atlas), "--force", *options], check=True)
 
 
 def main() -> None:

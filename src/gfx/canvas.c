@@ -1,5 +1,6 @@
 #include "gfx/canvas_internal.h"
 #include "io/output.h"
+#include "io/png_seal.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
@@ -72,21 +73,18 @@ uint8_t *canvas_read(const Canvas *canvas) {
     return pixels;
 }
 
-typedef struct PngFile {
-    const char *path;
-    bool written;
-} PngFile;
-
-// stb passes the whole PNG in one call.
-static void write_png(void *context, void *data, int size) {
-    PngFile *file = context;
-    file->written = output_write(file->path, OUTPUT_PICTURE, data, (size_t)size);
+static void append_png(void *writer, void *data, int size) {
+    bytes_put(writer, data, (size_t)size);
 }
 
 bool png_write(const char *path, const uint8_t *rgb, int width, int height) {
-    PngFile file = {.path = path};
-    bool encoded = stbi_write_png_to_func(write_png, &file, width, height, 3, rgb, 0);
-    return encoded ? file.written : FAIL("%s: there is not enough memory to encode the picture", path);
+    ByteWriter png = {0};
+    bool ok =
+        ((stbi_write_png_to_func(append_png, &png, width, height, 3, rgb, 0) && png_seal(&png, SCREENSHOT_NOTE)) ||
+         FAIL("%s: there is not enough memory to encode the picture", path)) &&
+        output_write(path, OUTPUT_PICTURE, png.bytes.items, png.bytes.count);
+    free(png.bytes.items);
+    return ok;
 }
 
 bool canvas_save_png(const Canvas *canvas, const char *path) {

@@ -24,40 +24,18 @@ typedef struct OutputSet {
 static _Thread_local OutputSet set;
 static atomic_bool forced;
 
-// What a file is, by how it starts once all but ASCII is left out. The first match counts.
+// How each kind of output starts, and what any other file is.
 static const struct {
-    const char *start, *is;
-    int kind; // of the output that may replace it, or -1
-} KNOWN[] = {{"KEELSAVE", "is a save", OUTPUT_SAVE},
-             {"KEELPLAY", "is a recording", OUTPUT_RECORDING},
-             {"{\"tick\":", "is a trace", OUTPUT_TRACE},
-             {"PNG\r\n", "is a picture", OUTPUT_PICTURE},
-             {"GIF8", "is a picture", -1},
-             {"\x10JFIF", "is a picture", -1},
-             {"glTF", "is a model", -1},
-             {"Kaydara", "is a model", -1},
-             {"; FBX", "is a model", -1},
-             {"<", "is an XML file", -1},
-             {"{", "is a JSON file", -1},
-             {"//", "is a JSON or source file", -1},
-             {"/*", "is a JSON or source file", -1},
-             {"#include", "is a source file", -1}};
+    const char *start, *otherwise;
+} KINDS[] = {[OUTPUT_SAVE] = {"KEELSAVE", "is not a save"},
+             [OUTPUT_RECORDING] = {"KEELPLAY", "is not a recording"},
+             [OUTPUT_TRACE] = {"{\"tick\":", "is not a trace"},
+             [OUTPUT_PICTURE] = {"\x89PNG\r\n", "is not a screenshot"}};
 
-// The index in KNOWN, or -1.
-static int identify(const char *path) {
-    char start[256];
-    size_t size = file_peek_start(path, start, sizeof start - 1), kept = 0;
-    for (size_t i = 0; i < size; i++) {
-        start[kept] = start[i];
-        kept += start[i] != 0 && (unsigned char)start[i] < 0x80;
-    }
-    start[kept] = '\0';
-    for (size_t i = 0; i < COUNT_OF(KNOWN); i++) {
-        if (starts_with(start + strspn(start, " \t\r\n"), KNOWN[i].start)) {
-            return (int)i;
-        }
-    }
-    return -1;
+static bool is_of_kind(const char *path, OutputKind kind) {
+    char start[16] = "";
+    return kind != OUTPUT_CHECKED && file_peek_start(path, start, sizeof start - 1) &&
+           starts_with(start, KINDS[kind].start);
 }
 
 void output_set_forced(bool is_forced) {
@@ -70,22 +48,24 @@ bool output_allow_edited(const char *path, const char *reason) {
 }
 
 bool output_check_kind(const char *path, OutputKind kind) {
-    int known = identify(path);
-    bool is_same_kind = known >= 0 && KNOWN[known].kind == (int)kind;
+    bool is_same_kind = is_of_kind(path, kind);
     // A game restores from a slot and then saves to it, or shows its last recording and then makes the next.
     bool is_renewed = is_same_kind && (kind == OUTPUT_SAVE || kind == OUTPUT_RECORDING);
     if (!is_renewed && inputs_have(path)) {
         return FAIL("%s: it is an input, so it is not written over", path);
     }
-    if (is_same_kind) {
-        return kind != OUTPUT_PICTURE || png_is_screenshot(path) ||
-               output_allow_edited(path, "is a picture that was edited, or that is no screenshot of Keel's");
-    }
-    if (kind == OUTPUT_CHECKED || platform_file_size(path) == 0) {
+    if (kind == OUTPUT_CHECKED || platform_file_size(path) == 0 || (is_same_kind && kind != OUTPUT_PICTURE)) {
         return true;
     }
-    return ends_with(path, ".atlas") ? output_allow_edited(path, "is an atlas")
-                                     : known < 0 || output_allow_edited(path, KNOWN[known].is);
+    if (is_same_kind) {
+        return png_file_is_sealed(path, SCREENSHOT_NOTE) ||
+               output_allow_edited(path, "is a picture that was edited, or that has no seal of a screenshot");
+    }
+    // With no target it is an open stream, such as /dev/stdout, and the shell has chosen its file.
+    char *target = NULL;
+    bool ok = draft_find_target(path, &target) && (!target || output_allow_edited(path, KINDS[kind].otherwise));
+    free(target);
+    return ok;
 }
 
 static bool check_differ(const char *a, const char *b) {

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdio.h>
 
-// An output replaces a file of its own kind, but no file that is known to be of another.
+// An output replaces a file of its own kind, or an empty one, and no other.
 typedef enum OutputKind {
     OUTPUT_SAVE,
     OUTPUT_RECORDING,

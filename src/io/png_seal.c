@@ -10,7 +10,7 @@
 #define SEAL_START "\0\0\0\x25tEXtKeel" // the chunk's length, type and keyword
 static const char END_CHUNK[] = "\0\0\0\0IEND\xae\x42\x60\x82";
 
-enum { END_SIZE = sizeof END_CHUNK - 1, CHUNK_FRAME = 12, DIGITS = 16, COLOR_TYPE_AT = 25, COLOR_RGB = 2 };
+enum { END_SIZE = sizeof END_CHUNK - 1, DIGITS = 16 };
 enum { SEAL_SIZE = sizeof SEAL_START + DIGITS + DIGITS + 4 };
 
 static void put_big_endian(char *at, uint32_t value) {
@@ -51,21 +51,11 @@ bool png_is_sealed(const char *png, size_t size, uint64_t *note) {
     return memcmp(png + size, ending, sizeof ending) == 0;
 }
 
-// One IDAT chunk, whose zlib header names a level that editors do not use, and nothing else.
-bool png_has_stb_layout(const char *png, size_t size, size_t skip) {
-    size_t start = PNG_HEADER_SIZE + skip;
-    if (size < start + CHUNK_FRAME + END_SIZE) {
-        return false;
-    }
-    char expected[] = "....IDAT\x78\x5e";
-    put_big_endian(expected, (uint32_t)(size - start - CHUNK_FRAME - END_SIZE));
-    return memcmp(png + start, expected, sizeof expected - 1) == 0;
-}
-
-bool png_is_screenshot(const char *path) {
+bool png_file_is_sealed(const char *path, uint64_t note) {
     size_t size = 0;
+    uint64_t found = 0;
     char *png = file_peek(path, &size);
-    bool is = png && png_has_stb_layout(png, size, 0) && png[COLOR_TYPE_AT] == COLOR_RGB;
+    bool is_sealed = png && png_is_sealed(png, size, &found) && found == note;
     free(png);
-    return is;
+    return is_sealed;
 }

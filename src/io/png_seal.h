@@ -5,12 +5,10 @@
 #include "base/bytes.h"
 
 enum { PNG_HEADER_SIZE = 33 }; // the signature and the IHDR chunk
+enum { SCREENSHOT_NOTE = 0 };
 
 // Adds a seal before the file's last chunk. It carries `note`, a number of the caller's.
 bool png_seal(ByteWriter *png, uint64_t note);
 // Whether the file has a seal that still holds, and if so its note.
 bool png_is_sealed(const char *png, size_t size, uint64_t *note);
-// Whether, after `skip` bytes of other chunks, the file is laid out exactly as stb_image_write does it.
-bool png_has_stb_layout(const char *png, size_t size, size_t skip);
-// Screenshots have no seal, and are known by that layout and by having no alpha.
-bool png_is_screenshot(const char *path);
+bool png_file_is_sealed(const char *path, uint64_t note);

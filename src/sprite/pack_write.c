@@ -1,5 +1,4 @@
 // Writes the pages and the atlas file as one set, unless they would replace someone's work.
-#include "base/ascii.h"
 #include "base/bytes.h"
 #include "base/hash.h"
 #include "io/file.h"
@@ -76,21 +75,6 @@ static void write_page_text(const Packer *packer, uint32_t index, const char *na
     }
 }
 
-// With no seal to go by, any value that the packer computes passes, but no other key, setting or spacing.
-static bool has_packer_layout(char *text) {
-    bool has = true;
-    for (const char *line; has && (line = strsep(&text, "\n"));) {
-        const char *const *key = TEXTS("size: ", "  xy: ", "  size: ", "  orig: ", "  offset: ", "  index: ");
-        while (*key && !starts_with(line, *key)) {
-            key++;
-        }
-        has = *key || !strchr(line, ':') ||
-              is_listed(line, strcmp,
-                        TEXTS("format: RGBA8888", "filter: Nearest, Nearest", "repeat: none", "  rotate: false"));
-    }
-    return has;
-}
-
 // Git may have changed the line endings.
 static void remove_carriage_returns(char *text, size_t *size) {
     size_t kept = 0;
@@ -114,18 +98,11 @@ static bool check_atlas_unedited(const char *path, uint64_t new_hash) {
     uint64_t hash = hash_checksum(text, size), sealed_hash = 0;
     const char *first = text + strspn(text, "\n");
     char *page = text_format("%.*s%.*s", (int)(path_name(path) - path), path, (int)strcspn(first, "\n"), first);
-    PageState state = page ? pixels_page_state(page, &sealed_hash) : PAGE_EDITED;
-    bool is_unedited = hash == new_hash || (state == PAGE_SEALED && hash == sealed_hash) ||
-                       (state == PAGE_UNSEALED && has_packer_layout(text));
+    bool is_unedited = hash == new_hash || (page && pixels_page_is_sealed(page, &sealed_hash) && hash == sealed_hash);
     free(page);
     free(text);
-    return is_unedited || output_allow_edited(path, "or its first page is not as keel pack left it");
-}
-
-static bool check_page_unedited(const char *path) {
-    uint64_t hash;
-    return !platform_is_file(path) || pixels_page_state(path, &hash) != PAGE_EDITED ||
-           output_allow_edited(path, "is not as keel pack left it");
+    return is_unedited ||
+           output_allow_edited(path, "or its first page is not as keel pack left it, or is from Keel 0.1");
 }
 
 bool pack_write(const Packer *packer, const char *atlas_path) {
@@ -134,7 +111,7 @@ bool pack_write(const Packer *packer, const char *atlas_path) {
     output_begin();
     bool ok = output_make_folders(atlas_path) && output_check(&(Output){atlas_path, OUTPUT_CHECKED}, 1);
     for (uint32_t i = 0; ok && i < packer->pages.count; i++) {
-        ok = text_list_take(&pages, choose_page_path(packer, atlas_path, i)) && check_page_unedited(pages.items[i]);
+        ok = text_list_take(&pages, choose_page_path(packer, atlas_path, i));
         if (ok) {
             write_page_text(packer, i, path_name(pages.items[i]), &text);
         }

@@ -132,8 +132,14 @@ bool pixels_save(const Pixels *pixels, const char *path) {
 
 bool pixels_save_page(const Pixels *pixels, const char *path, uint64_t atlas_hash) {
     Encoding encoding = {.is_page = true};
-    bool ok = encode(pixels, path, &encoding) && png_seal(&encoding.writer, atlas_hash) &&
-              output_write(path, OUTPUT_CHECKED, encoding.writer.bytes.items, encoding.writer.bytes.count);
+    uint64_t old_hash;
+    // Keel 0.1 wrote the same bytes, with no seal.
+    bool ok =
+        encode(pixels, path, &encoding) &&
+        (!platform_is_file(path) || pixels_page_is_sealed(path, &old_hash) || file_holds(path, &encoding.writer) ||
+         output_allow_edited(path, "is not as keel pack left it, or is from Keel 0.1")) &&
+        png_seal(&encoding.writer, atlas_hash) &&
+        output_write(path, OUTPUT_CHECKED, encoding.writer.bytes.items, encoding.writer.bytes.count);
     free(encoding.writer.bytes.items);
     return ok;
 }
@@ -144,15 +150,12 @@ bool pixels_is_page(const char *path) {
            memcmp(start + PNG_HEADER_SIZE, PAGE_TAG, PAGE_TAG_SIZE) == 0;
 }
 
-PageState pixels_page_state(const char *path, uint64_t *atlas_hash) {
+bool pixels_page_is_sealed(const char *path, uint64_t *atlas_hash) {
     size_t size = 0;
     char *png = pixels_is_page(path) ? file_peek(path, &size) : NULL;
-    PageState state = !png                                           ? PAGE_EDITED
-                      : png_is_sealed(png, size, atlas_hash)         ? PAGE_SEALED
-                      : png_has_stb_layout(png, size, PAGE_TAG_SIZE) ? PAGE_UNSEALED
-                                                                     : PAGE_EDITED;
+    bool is_sealed = png && png_is_sealed(png, size, atlas_hash);
     free(png);
-    return state;
+    return is_sealed;
 }
 
 void pixels_premultiply(Pixels *pixels) {

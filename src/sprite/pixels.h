@@ -32,13 +32,11 @@ bool pixels_save(const Pixels *pixels, const char *path);
 
 // A page is tagged with a PNG text chunk, so that the packer never packs it as a frame, and overwrites no other image.
 // Its seal holds a hash of the atlas's text, since that format has no comments to keep one in.
+// Unless it is forced, it replaces only a sealed page or an equal one.
 bool pixels_save_page(const Pixels *pixels, const char *path, uint64_t atlas_hash);
 bool pixels_is_page(const char *path);
-
-// Keel 0.1 wrote pages with no seal. A file that is missing, or is no page, counts as edited.
-typedef enum PageState { PAGE_EDITED, PAGE_UNSEALED, PAGE_SEALED } PageState;
-// Only a sealed page gives a hash.
-PageState pixels_page_state(const char *path, uint64_t *atlas_hash);
+// False for an edited page, and for a file that is missing or is no page.
+bool pixels_page_is_sealed(const char *path, uint64_t *atlas_hash);
 
 void pixels_premultiply(Pixels *pixels);
 void pixels_unpremultiply(Pixels *pixels);

@@ -48,7 +48,7 @@ class BadInput(KeelTest):
         old = self.folder / "old"
         old.write_text("precious")
         self.refused_early(["sim", "missing.json", "--ticks", 1, "--trace", old], "missing.json")
-        self.refused(["play", "--screenshot", old], "display", env=NO_DISPLAY)
+        self.refused(["play", "--screenshot", old, "--force"], "display", env=NO_DISPLAY)
         self.assertEqual(old.read_text(), "precious")
 
     def test_a_full_disk(self):

@@ -39,6 +39,10 @@ def paint(path):
     write_chunks(path, [(kind, painted(data) if kind == b"IDAT" else data) for kind, data in chunks(path.read_bytes())])
 
 
+def unseal(path):
+    write_chunks(path, [chunk for chunk in chunks(path.read_bytes()) if not chunk[1].startswith(b"Keel\0")])
+
+
 class Outputs(KeelTest):
     def files(self):
         return {path: (path.is_symlink(), path.is_file() and path.read_bytes()) for path in self.folder.rglob("*")}
@@ -84,21 +88,37 @@ class Outputs(KeelTest):
     def test_other_work_is_replaced_only_by_force(self):
         scene = self.scene()
         (self.folder / "other.json").write_text('{"bodies": []}', encoding="utf-16")
-        self.changes_nothing(["sim", scene, "--ticks", 1, "--trace", "other.json"], "JSON file", "--force")
+        self.changes_nothing(["sim", scene, "--ticks", 1, "--trace", "other.json"], "is not a trace", "--force")
         self.summary(scene, 1, "--trace", "other.json", "--force")
         self.summary(scene, 2, "--trace", "other.json")
         self.assertEqual(len((self.folder / "other.json").read_text().splitlines()), 2)
         view = ["view", FROG, "--clip", "default", "--strip", "strip.png"]
         self.keel(*view)
         self.keel(*view)
-        paint(self.folder / "strip.png")
-        self.changes_nothing(view, "strip.png", "edited")
+        for change in (paint, unseal):
+            change(self.folder / "strip.png")
+            self.changes_nothing(view, "strip.png", "edited")
+            self.keel(*view, "--force")
+
+    def test_no_file_of_another_kind_is_replaced(self):
+        scene = self.scene()
+        own = {"--save": b"KEELSAVE", "--record": b"KEELPLAY", "--trace": b'{"tick":1}', "--screenshot": None}
+        foreign = [b"\xff\xd8\xff\xe1\0\x10Exif", b"BM6\0", b"RIFF\0\0\0\0WEBP", b"#!/bin/sh\n", b"[1]", b"\n",
+                   b"\0" * 300]
+        for option, start in own.items():
+            for content in foreign + [other for other in own.values() if other and other != start]:
+                (self.folder / "work").write_bytes(content)
+                words = ["play" if option == "--record" else "sim", scene, "--ticks", 1, option, "work"]
+                self.changes_nothing(words, "work: it is not a", "--force")
+        (self.folder / "work").write_bytes(b"")
+        self.summary(scene, 1, "--save", "work")
 
     def test_a_trace_can_go_to_standard_output_when_that_is_a_file(self):
-        with open(self.folder / "out", "w") as out:
+        (self.folder / "out").write_text('{"run": 1}\n')
+        with open(self.folder / "out", "a") as out:
             self.keel("sim", self.scene(), "--ticks", 2, "--trace", "/dev/stdout", stdout=out)
         lines = [parse(line) for line in (self.folder / "out").read_text().splitlines()]
-        self.assertEqual([line.get("tick") for line in lines], [1, 2, None])
+        self.assertEqual([line.get("tick") for line in lines], [None, 1, 2, None])
 
     def test_unpack_keeps_edited_frames(self):
         self.keel("unpack", FROG, "frames")
@@ -119,19 +139,26 @@ class Outputs(KeelTest):
         def edit(old, new):
             atlas.write_bytes(atlas.read_bytes().replace(old, new))
 
-        def unseal():
-            write_chunks(page, [chunk for chunk in chunks(page.read_bytes()) if not chunk[1].startswith(b"Keel\0")])
-
-        for change, is_work in [(lambda: None, False), (lambda: edit(b"\n", b"\r\n"), False), (unseal, False),
+        for change, is_work in [(lambda: None, False), (lambda: edit(b"\n", b"\r\n"), False),
+                                (lambda: unseal(page), True),
                                 (lambda: edit(b"index: 1", b"index: 91"), True), (lambda: paint(page), True),
-                                (lambda: (unseal(), edit(b"Nearest", b"Linear")), True),
-                                (lambda: (unseal(), paint(page)), True), (lambda: shutil.copy(FROG, atlas), True)]:
+                                (lambda: (unseal(page), edit(b"Nearest", b"Linear")), True),
+                                (lambda: (unseal(page), paint(page)), True), (lambda: shutil.copy(FROG, atlas), True)]:
             self.keel("pack", "frog", atlas, "--force")
             change()
             if is_work:
                 self.changes_nothing(["pack", "fox", atlas], "not as keel pack left it", "--force")
             else:
                 self.keel("pack", "fox", atlas)
+        for change in (lambda: edit(b"offset: ", b"offset: 1"), lambda: paint(page)):
+            self.keel("pack", "frog", atlas, "--force")
+            sealed = self.files()
+            unseal(page)
+            self.keel("pack", "frog", atlas)
+            self.assertEqual(self.files(), sealed)
+            unseal(page)
+            change()
+            self.changes_nothing(["pack", "frog", atlas], "not as keel pack left it", "--force")
 
     def test_a_write_that_fails_leaves_every_old_file(self):
         self.keel("unpack", FROG, "frog")

@@ -79,7 +79,7 @@ static bool write_set(int count, const char *text) {
     output_begin();
     bool ok = true;
     for (int i = 0; ok && i < count; i++) {
-        ok = output_write(NAMES[i], OUTPUT_SAVE, text, strlen(text));
+        ok = output_write(NAMES[i], OUTPUT_CHECKED, text, strlen(text));
     }
     return output_end(ok);
 }
@@ -170,7 +170,7 @@ static void a_file_is_synced_before_its_rename_and_its_folder_after(void **state
     enter_new_folder();
     assert_int_equal(chmod("link", 0640), 0);
     start_steps(KILL, 0);
-    assert_ok(output_write("link", OUTPUT_SAVE, "new", 3));
+    assert_ok(output_write("link", OUTPUT_CHECKED, "new", 3));
     assert_string_equal(calls, "wsrs");
     struct stat status;
     assert_int_equal(stat("far/linked", &status), 0);
