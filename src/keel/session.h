@@ -31,6 +31,7 @@ typedef struct keel_level {
 
 // ---- For the rules ----
 
+// The session owns it, so keel_world_destroy refuses it.
 KEEL_API keel_world *keel_session_world(const keel_session *session);
 // Plain data: keep ids in it, but no pointers into the world. Query tickets and body watches expire at a rewind.
 KEEL_API void *keel_session_state(const keel_session *session);

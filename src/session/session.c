@@ -115,7 +115,9 @@ static bool describe_start(keel_session *session) {
 }
 
 bool session_begin(keel_session *session) {
-    if (!make_world(session) || !session_conclude(session) || !describe_start(session)) {
+    bool has_world = make_world(session);
+    world_set_has_session(session->world, true);
+    if (!has_world || !session_conclude(session) || !describe_start(session)) {
         return false;
     }
     if (session->level.replay) {
@@ -159,6 +161,7 @@ bool keel_session_end(keel_session *session) {
     }
     bool ok = !session->level.record || !session->step_count || write_recording(session);
     history_free(&session->history);
+    world_set_has_session(session->world, false);
     keel_world_destroy(session->world);
     scene_free(session->scene);
     recording_free(&session->recording);

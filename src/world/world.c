@@ -27,7 +27,8 @@ keel_world world_without_systems(const keel_world *world) {
                         world->reads_per_tick,
                         .profile = world->profile,
                         .surfaces = world->surfaces,
-                        .ids = world->ids};
+                        .ids = world->ids,
+                        .has_session = world->has_session};
 }
 
 keel_world *world_create(const keel_world_def *given, const DeviceOptions *options) {
@@ -58,7 +59,8 @@ void keel_world_destroy(keel_world *world) {
     if (!world) {
         return;
     }
-    if (!world_allows(world, CALL_CONTROLS, __func__)) {
+    if (!world_allows(world, CALL_CONTROLS, __func__) ||
+        (world->has_session && !FAIL("%s: this world belongs to a session, and ends with it", __func__))) {
         log_warning("%s", keel_last_error());
         return;
     }
@@ -69,6 +71,12 @@ void keel_world_destroy(keel_world *world) {
     script_free(&world->script);
     world_ids_close(&world->ids);
     free(world);
+}
+
+void world_set_has_session(keel_world *world, bool has_session) {
+    if (world) {
+        world->has_session = has_session;
+    }
 }
 
 bool keel_world_compile(keel_world *world) {

@@ -12,6 +12,8 @@
 keel_world *world_create(const keel_world_def *given, const DeviceOptions *options);
 // The definition may be NULL. The scene may be freed afterwards.
 keel_world *world_from_scene(const Scene *scene, const keel_world_def *given);
+// While it has one, keel_world_destroy refuses it. The world may be NULL.
+void world_set_has_session(keel_world *world, bool has_session);
 
 // The callbacks that a new one is nested in.
 typedef struct CallbackScope {

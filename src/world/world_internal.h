@@ -28,6 +28,7 @@ struct keel_world {
     Profile profile;
     SharedSurfaces surfaces;
     WorldIds ids;
+    bool has_session; // which alone may destroy it
 
     // The systems' state, in the table's order. A restore starts again from zeros.
     uint64_t tick_count;

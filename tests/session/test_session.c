@@ -228,6 +228,18 @@ static void in_an_empty_2d_world_the_player_faces_along_x(void **state) {
     assert_ok(keel_session_end(session));
 }
 
+static void only_a_session_destroys_its_world(void **state) {
+    (void)state;
+    keel_session *session = start(ball_level());
+    for (int i = 0; i < 2; i++) {
+        error_set("none");
+        keel_world_destroy(keel_session_world(session));
+        assert_contains(keel_last_error(), "keel_world_destroy: this world belongs to a session");
+        assert_ok(keel_session_step(session) && keel_session_restart(session));
+    }
+    assert_ok(keel_session_end(session));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(going_back_leaves_no_trace),
@@ -236,6 +248,7 @@ int main(void) {
         cmocka_unit_test(a_recording_of_format_1_plays_with_no_warning_about_hashes),
         cmocka_unit_test(bad_recordings_are_refused),
         cmocka_unit_test(rules_that_fail_end_the_session),
+        cmocka_unit_test(only_a_session_destroys_its_world),
         cmocka_unit_test(in_an_empty_2d_world_the_player_faces_along_x),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
