@@ -95,7 +95,7 @@ static void stream_tile_maps(keel_world *world, Stream *stream) {
     const char *rows[COUNT_OF(cells)];
     for (size_t row = 0; row < COUNT_OF(cells); row++) {
         rows[row] = memset(cells[row], row < 60 ? '.' : '#', 64);
-        cells[row][random_next(&stream->seed) % 64] = row % 16 ? cells[row][0] : '#';
+        cells[row][random_next(&stream->seed) % 64] = (char)(row % 16 ? cells[row][0] : '#');
     }
     keel_tile_map_def def = KEEL_TILE_MAP_DEFAULTS;
     def.rows = rows, def.row_count = COUNT_OF(rows);
@@ -196,6 +196,9 @@ static void a_shape_that_was_put_aside_works_later(void **state) {
     (void)state;
     keel_world *world = open_world(2), *other = open_world(2);
     Stream stream = {.seed = 1};
+    keel_shape early = random_ground(world, &stream.seed, 5);
+    float early_height = try_out(world, early);
+    assert_ok(keel_world_step(world));
     keel_part part = KEEL_PART_DEFAULTS;
     part.shape = random_ground(world, &stream.seed, 1);
     keel_shape compound = keel_compound(world, &part, 1), used = random_ground(world, &stream.seed, 2);
@@ -208,13 +211,38 @@ static void a_shape_that_was_put_aside_works_later(void **state) {
     assert_ok(keel_world_restore(other, save, size) && keel_world_restore(world, save, size));
     free(save);
     assert_near(try_out(other, unused), 3.05, 0.05);
-    assert_true(try_out(other, kept) == heights[2]);
+    assert_true(try_out(other, kept) == heights[2] && try_out(other, early) == early_height);
     assert_false(keel_shape_keep(other, used, true));
     assert_contains(keel_last_error(), "this chain was made in another world, or was unused for too long");
     assert_true(try_out(world, compound) == heights[0] && try_out(world, used) == heights[1]);
     assert_near(try_out(world, unused), 3.05, 0.05);
     keel_world_destroy(world);
     keel_world_destroy(other);
+}
+
+static void smaller_shapes_do_not_push_a_large_one_out_of_saves(void **state) {
+    (void)state;
+    enum { POINTS = 20000 };
+    static keel_vec3 points[POINTS];
+    for (int i = 0; i < POINTS; i++) {
+        points[i] = (keel_vec3){(float)i / 2 - 16, 2 + 0.01F * (float)(i % 2), 0};
+    }
+    keel_world *world = open_world(2);
+    assert_ok(keel_world_step(world));
+    keel_shape large = keel_chain(world, points, POINTS, false);
+    float height = try_out(world, large);
+    // Each world streams on from the last one's save.
+    for (uint64_t seed = 1; seed <= 2; seed++) {
+        run(world, &(Stream){.seed = seed}, stream_terrain, 30);
+        size_t size;
+        void *save = keel_world_save(world, &size);
+        keel_world_destroy(world);
+        world = open_world(2);
+        assert_ok(keel_world_restore(world, save, size));
+        free(save);
+    }
+    assert_true(try_out(world, large) == height);
+    keel_world_destroy(world);
 }
 
 static void the_archive_forgets_only_the_oldest(void **state) {
@@ -337,6 +365,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(streaming_is_flat),
         cmocka_unit_test(a_shape_that_was_put_aside_works_later),
+        cmocka_unit_test(smaller_shapes_do_not_push_a_large_one_out_of_saves),
         cmocka_unit_test(the_archive_forgets_only_the_oldest),
         cmocka_unit_test(replacing_ranges_disturbs_no_figure),
         cmocka_unit_test(rewinds_and_replays_stay_exact),

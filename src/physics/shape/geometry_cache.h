@@ -8,7 +8,8 @@
 typedef enum GeometryState {
     GEOMETRY_NEW,  // nothing has used it yet
     GEOMETRY_USED, // or is using it
-    GEOMETRY_KEPT  // the program wants it, whether or not it is used
+    GEOMETRY_KEPT, // the program wants it, whether or not it is used
+    GEOMETRY_SETUP // made before the first tick or restore, whether or not it is used
 } GeometryState;
 
 // What decides whether a geometry is evicted. It is apart from the geometry, which two stores share during a restore.

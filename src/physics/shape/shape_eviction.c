@@ -2,8 +2,15 @@
 // A result never depends on what is resident, since an evicted geometry comes back bit for bit.
 #include "physics/shape/shape_store_internal.h"
 
+#include <math.h>
+
 // Bytes of geometry that nothing uses. A shape that has never been used was probably made for later, so it gets more.
-static const size_t spare_budgets[] = {[GEOMETRY_NEW] = 16 << 20, [GEOMETRY_USED] = 256 << 10};
+// Streaming adds nothing to what was made in setup, so that has room for a whole level.
+static const size_t spare_budgets[] = {
+    [GEOMETRY_NEW] = 16 << 20, [GEOMETRY_USED] = 256 << 10, [GEOMETRY_SETUP] = 256 << 20};
+// Besides, the latest few of each size stay, so that a stream of debris or terrain displaces only its own like.
+// A size class is a power of two.
+enum { SPARES_PER_SIZE = 4, SIZE_CLASSES = 64, SIZED_SPARE_BUDGET = 32 << 20 };
 // A sweep visits every geometry, so it waits until this much, and a share of what it last kept, may be garbage.
 enum { LEAST_SWEPT_BYTES = 64 << 10, SWEPT_SHARE = 16 };
 
@@ -74,7 +81,8 @@ bool shape_store_hold_all(ShapeStore *store, ShapeHolds *holds) {
     for (uint32_t i = 0; ok && i < store->cache.list.count; i++) {
         const Geometry *geometry = store->cache.list.items[i];
         const GeometryUse *use = &store->cache.uses.items[i];
-        ok = geometry->original || !(use->users || use->state == GEOMETRY_NEW) || hold(store, geometry->hash, holds);
+        ok = geometry->original || !(use->users || use->state == GEOMETRY_NEW || use->state == GEOMETRY_SETUP) ||
+             hold(store, geometry->hash, holds);
     }
     return ok;
 }
@@ -116,6 +124,22 @@ static int newest_first(const void *left, const void *right) {
     return a->last_used != b->last_used ? COMPARE(b->last_used, a->last_used) : COMPARE(b->index, a->index);
 }
 
+static void choose_spares(const GeometryCache *cache, Spare *spares, uint32_t count, bool *wanted) {
+    qsort(spares, count, sizeof *spares, newest_first);
+    size_t spent[COUNT_OF(spare_budgets)] = {0}, spent_by_size = 0;
+    uint32_t counts[SIZE_CLASSES] = {0};
+    for (const Spare *spare = spares; spare < spares + count; spare++) {
+        GeometryState state = cache->uses.items[spare->index].state;
+        size_t size = visit_unwanted(cache, spare->index, wanted, false);
+        bool is_among_latest = size && counts[ilogb((double)size)]++ < SPARES_PER_SIZE;
+        if (spent[state] + size <= spare_budgets[state]) {
+            spent[state] += visit_unwanted(cache, spare->index, wanted, true);
+        } else if (is_among_latest && spent_by_size + size <= SIZED_SPARE_BUDGET) {
+            spent_by_size += visit_unwanted(cache, spare->index, wanted, true);
+        }
+    }
+}
+
 bool *shape_store_wanted(const ShapeStore *store, bool is_for_save) {
     const GeometryCache *cache = &store->cache;
     bool *wanted = NEW(bool, cache->list.count);
@@ -135,14 +159,7 @@ bool *shape_store_wanted(const ShapeStore *store, bool is_for_save) {
             spares[spare_count++] = (Spare){use->last_used, i};
         }
     }
-    qsort(spares, spare_count, sizeof *spares, newest_first);
-    size_t spent[COUNT_OF(spare_budgets)] = {0};
-    for (const Spare *spare = spares; spare < spares + spare_count; spare++) {
-        GeometryState state = cache->uses.items[spare->index].state;
-        if (spent[state] + visit_unwanted(cache, spare->index, wanted, false) <= spare_budgets[state]) {
-            spent[state] += visit_unwanted(cache, spare->index, wanted, true);
-        }
-    }
+    choose_spares(cache, spares, spare_count, wanted);
     free(spares);
     return wanted;
 }
@@ -196,6 +213,7 @@ static void free_unwanted(ShapeStore *store, const bool *wanted) {
 }
 
 void shape_store_sweep(ShapeStore *store) {
+    store->is_past_setup = true;
     bool is_due = store->unswept_bytes > LEAST_SWEPT_BYTES + store->kept_bytes / SWEPT_SHARE;
     bool *wanted = is_due ? shape_store_wanted(store, false) : NULL;
     if (wanted) {

@@ -67,7 +67,7 @@ static bool read_states(ByteReader *reader, GeometryCache *cache) {
     for (uint32_t i = 0; i < cache->list.count; i++) {
         uint8_t state;
         BYTES_GET(reader, state);
-        if (reader->failed || state > GEOMETRY_KEPT) {
+        if (reader->failed || state > GEOMETRY_SETUP) {
             return FAIL("the state of shape %u is damaged or missing", i);
         }
         cache->uses.items[i].state = state;
@@ -97,6 +97,10 @@ static bool read_cache(const ShapeStore *store, ByteReader reader, GeometryCache
             return FAIL_IN("shape %u is damaged", i);
         }
     }
+    // Format 1 kept every shape, and its program may count on any of them.
+    for (uint32_t i = 0; i < cache->list.count; i++) {
+        cache->uses.items[i].state = GEOMETRY_SETUP;
+    }
     return (saved.format == 1 || read_states(&reader, cache)) &&
            (reader.left == 0 || FAIL("%zu bytes follow their end", reader.left));
 }
@@ -107,7 +111,7 @@ static bool merge(const ShapeStore *store, GeometryCache *loaded) {
         Geometry *geometry = store->cache.list.items[i];
         GeometryUse own = store->cache.uses.items[i];
         const GeometryUse *saved = geometry_cache_use(loaded, geometry->hash);
-        own.state = saved && own.state != GEOMETRY_KEPT ? saved->state : own.state;
+        own.state = saved && own.state != GEOMETRY_KEPT && own.state != GEOMETRY_SETUP ? saved->state : own.state;
         if (!saved && !geometry_cache_add(loaded, geometry)) {
             return false;
         }
@@ -154,6 +158,7 @@ bool shape_store_load(ShapeStore *store, const void *bytes, size_t size) {
     pack_rows(store, &loaded);
     geometry_cache_free(&store->cache);
     store->cache = loaded;
+    store->is_past_setup = true;
     return device_ok(store->device);
 }
 
@@ -194,6 +199,7 @@ bool shape_store_copy(ShapeStore *store, const ShapeStore *from, bool may_borrow
     store->archive = geometry_archive_share(from->archive);
     store->clock = from->clock;
     store->has_warned = from->has_warned;
+    store->is_past_setup = true;
     for (uint32_t i = 0; i < from->cache.list.count; i++) {
         Geometry *source = from->cache.list.items[i];
         if (source->original) {

@@ -72,7 +72,9 @@ bool shape_store_insert(ShapeStore *store, Geometry *geometry) {
         memmove(placed + 1, placed, (store->placed.count++ - place) * sizeof(Geometry *));
         *placed = geometry;
     }
-    store->cache.uses.items[store->cache.list.count - 1].last_used = ++store->clock;
+    GeometryUse *use = &store->cache.uses.items[store->cache.list.count - 1];
+    use->last_used = ++store->clock;
+    use->state = store->is_past_setup ? GEOMETRY_NEW : GEOMETRY_SETUP;
     store->unswept_bytes += geometry->size;
     return true;
 }

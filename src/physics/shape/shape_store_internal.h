@@ -21,7 +21,7 @@ struct ShapeStore {
     GeometryArchive *archive;         // shared with the stores that this one replaces, and that replace it
     uint64_t clock;                   // counts uses
     size_t unswept_bytes, kept_bytes; // what may have become garbage since the last sweep, and what that sweep kept
-    bool has_warned;
+    bool has_warned, is_past_setup;
 };
 
 // The geometry that holds a shape's rows. NULL for a box or a round shape.
