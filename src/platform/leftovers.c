@@ -1,3 +1,4 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): nftw needs it
 #include "platform/leftovers.h"
 
 #include "base/ascii.h"
@@ -8,6 +9,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <ftw.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <signal.h>
@@ -77,29 +79,28 @@ bool leftover_recover(const char *path) {
     return ok;
 }
 
+static int is_child(const struct dirent *entry) {
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
 static void list_folder(const char *path, TextList *paths) {
-    DIR *folder = opendir(path);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
-            text_list_take(paths, text_format("%s/%s", path, entry->d_name));
-        }
+    struct dirent **entries = NULL;
+    for (int i = 0, count = scandir(path, &entries, is_child, NULL); i < count; i++) {
+        text_list_take(paths, text_format("%s/%s", path, entries[i]->d_name));
+        free(entries[i]);
     }
-    if (folder) {
-        closedir(folder);
-    }
+    free(entries);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
 }
 
 void remove_tree(const char *path) {
-    struct stat status;
-    TextList paths = {0};
-    if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-        list_folder(path, &paths);
-    }
-    for (uint32_t i = 0; i < paths.count; i++) {
-        remove_tree(paths.items[i]);
-    }
-    text_list_free(&paths);
-    remove(path);
+    enum { OPEN_FOLDERS = 4 };
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 // Whether it is a switch that still leads to a file, which a link in another folder may need.
