@@ -134,9 +134,9 @@ static void stand(const keel_npc_senses *senses, keel_npc_plan *plan, void *user
 #define assert_same(a, b) assert_int_equal((a).id, (b).id)
 
 static void check_listings(keel_world *world, const Ids *ids) {
-    keel_body body;
-    keel_joint joint;
-    keel_character character;
+    keel_body body = {0};
+    keel_joint joint = {0};
+    keel_character character = {0};
     keel_joint_def def = KEEL_JOINT_DEFAULTS;
     assert_ok(keel_body_list(world, &body, 1) && keel_joint_list(world, &joint, 1) &&
               keel_character_list(world, &character, 1) && keel_joint_get_def(world, ids->axle, &def));
