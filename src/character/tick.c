@@ -43,6 +43,7 @@ static bool look_ahead_for_sensors(CharacterSystem *system, const MoverCommand *
 bool characters_decide(CharacterSystem *system, uint64_t id_mask) {
     system->clip_events.count = system->hull_commands.count = 0;
     system->any_limp = false;
+    hull_sets_sweep(&system->hull_sets, &system->skeletons->assets);
     if (!impulses_apply(system) || !ragdolls_update(system) || !filters_update(system)) {
         return false;
     }

@@ -1,4 +1,5 @@
 // Models that nothing uses leave the saves and then memory, and no figure, character or snapshot notices.
+#include "character/character_system_internal.h"
 #include "io/file.h"
 #include "platform/platform.h"
 #include "tests/support/testing.h"
@@ -159,12 +160,85 @@ static void reuse_changes_no_result(void **state) {
     keel_world_destroy(worlds[1]);
 }
 
+// The hero at a size of its own, since equal hulls would share their shapes. It has hitboxes, and then goes limp.
+static keel_character add_ragdoll(keel_world *world, const char *model, uint32_t size) {
+    keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
+    controller.hulls = true;
+    keel_character_def def = KEEL_CHARACTER_DEFAULTS;
+    def.model = model;
+    def.controller = &controller;
+    keel_character character = keel_character_add(world, &def);
+    uint32_t row = size / 16;
+    keel_vec3 stretch = {powf(1.03F, (float)(size % 16)), powf(1.03F, (float)row), 1};
+    assert_ok(character.id && keel_character_set_scale(world, character, 1, stretch) && keel_world_step(world) &&
+              keel_character_set_ragdoll(world, character, true) && keel_world_step(world));
+    return character;
+}
+
+static void stream_ragdolls(keel_world *world, uint32_t first, uint32_t count) {
+    for (uint32_t i = first; i < first + count; i++) {
+        assert_ok(keel_character_remove(world, add_ragdoll(world, write_model(i), i)));
+    }
+}
+
+static void assert_same_hash(keel_world *a, keel_world *b) {
+    uint64_t hashes[2] = {0};
+    assert_ok(keel_world_hash(a, &hashes[0]) && keel_world_hash(b, &hashes[1]));
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
+static void streaming_ragdolls_is_flat(void **state) {
+    (void)state;
+    enum { WARM_UP = 80, MORE = 40 }; // the first fill the caches of idle models and of unused shapes
+    keel_world *world = open_world(), *other = open_world();
+    const HullSets *sets = &world->characters->hull_sets;
+    stream_ragdolls(world, 100, WARM_UP);
+    size_t save = copy_by_save(world, other), heap = heap_size(), rows = sets->rows.end;
+    stream_ragdolls(world, 100 + WARM_UP, MORE);
+    assert_in_range(heap_size(), 0, heap + (256 << 10));
+    assert_in_range(copy_by_save(world, other), 0, save + (8 << 10));
+    assert_int_equal(sets->rows.end, rows);
+
+    // One world builds these hulls in reused rows, and the other in new ones.
+    add_ragdoll(world, write_model(100), 100);
+    add_ragdoll(other, write_model(100), 100);
+    assert_same_hash(world, other);
+    keel_world_destroy(world);
+    keel_world_destroy(other);
+}
+
+static void idle_sizes_are_freed(void **state) {
+    (void)state;
+    keel_world *world = open_world(), *other = open_world();
+    const HullSets *sets = &world->characters->hull_sets;
+    const char *model = write_model(0);
+    assert_ok(keel_character_remove(world, add_ragdoll(world, model, 1)));
+    keel_character stays = add_ragdoll(world, model, 2); // it shares the first one's anatomy
+    assert_int_equal(sets->list.count, 2);
+    for (int i = 0; i < MAX_IDLE_HULL_TICKS; i++) {
+        assert_ok(keel_world_step(world));
+    }
+    assert_int_equal(sets->list.count, 1);
+    assert_ok(keel_character_limb(world, stays, "head").id);
+
+    uint32_t rows = sets->rows.end;
+    copy_by_save(world, other);
+    add_ragdoll(world, model, 3);
+    add_ragdoll(other, model, 3);
+    assert_int_equal(sets->rows.end, rows);
+    assert_same_hash(world, other);
+    keel_world_destroy(world);
+    keel_world_destroy(other);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(streaming_models_is_flat),
         cmocka_unit_test(a_respawn_reads_no_file),
         cmocka_unit_test(names_and_snapshots_outlast_a_model),
         cmocka_unit_test(reuse_changes_no_result),
+        cmocka_unit_test(streaming_ragdolls_is_flat),
+        cmocka_unit_test(idle_sizes_are_freed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

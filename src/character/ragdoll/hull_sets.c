@@ -13,14 +13,56 @@
 // would otherwise have a tiny inertia on a long lever, and spin too fast for the solver, so the ragdoll would explode.
 #define MIN_GYRATION 0.4F
 
+// For a set that is not in the list.
+static void free_set(const HullSets *sets, HullSet *set) {
+    bool is_shared = false;
+    for (uint32_t i = 0; !is_shared && i < sets->list.count; i++) {
+        is_shared = sets->list.items[i]->anatomy == set->anatomy;
+    }
+    free(is_shared ? NULL : set->anatomy);
+    free(set);
+}
+
+// The same in a world that goes on, where others reuse its room. The set may be partly built.
+static void discard_set(HullSets *sets, HullSet *set) {
+    for (uint32_t i = 0; i < MAX_HULLS; i++) {
+        shape_store_remove_user(physics_shape_store(sets->physics), &set->shapes[i]);
+    }
+    if (set->first_hull != NO_INDEX) {
+        range_pool_give(&sets->rows, set->first_hull, set->anatomy->count);
+    }
+    free_set(sets, set);
+}
+
 void hull_sets_free(HullSets *sets) {
-    for (uint32_t i = 0; i < sets->list.count; i++) {
-        HullSet *set = sets->list.items[i];
-        free(set->owns_anatomy ? (Anatomy *)set->anatomy : NULL);
-        free(set);
+    while (sets->list.count > 0) {
+        free_set(sets, sets->list.items[--sets->list.count]);
     }
     free(sets->list.items);
+    free(sets->rows.gaps.items);
     buffer_free(&sets->all_hulls);
+}
+
+static bool is_loaded(const AssetCache *assets, uint64_t serial) {
+    for (uint32_t i = 0; i < assets->list.count; i++) {
+        if (assets->list.items[i]->serial == serial) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// No result depends on which sets stay, since one is built again bit for bit.
+void hull_sets_sweep(HullSets *sets, const AssetCache *assets) {
+    for (uint32_t i = sets->list.count; i-- > 0;) {
+        HullSet *set = sets->list.items[i];
+        if (set->idle_ticks < MAX_IDLE_HULL_TICKS && (set->idle_ticks == 0 || is_loaded(assets, set->asset_serial))) {
+            set->idle_ticks++;
+        } else {
+            sets->list.items[i] = sets->list.items[--sets->list.count];
+            discard_set(sets, set);
+        }
+    }
 }
 
 static HullSize hull_size_of(const HullSets *sets, const Character *character) {
@@ -87,11 +129,12 @@ static bool make_hull(HullSets *sets, HullSet *set, uint32_t index, BoneHull *hu
         raise_inertia(set, index, sets->is_2d, &geometry->header->mass_properties);
     }
     ShapeData data;
-    set->shapes[index] = shape_store_add(store, geometry);
-    if (!set->shapes[index].kind || !shape_store_data(store, &set->shapes[index], 1, &data)) {
+    keel_shape shape = shape_store_add(store, geometry);
+    if (!shape.kind || !shape_store_data(store, &shape, 1, &data)) {
         return false;
     }
-    shape_store_add_user(store, &set->shapes[index]);
+    shape_store_add_user(store, &shape);
+    set->shapes[index] = shape;
     set->volumes[index] = data.mass;
     describe_hull(set, part, &data, sets->is_2d, hull);
     return true;
@@ -113,21 +156,24 @@ static bool make_hulls(HullSets *sets, const Model *model, HullSet *set) {
     for (uint32_t i = 0; i < count; i++) {
         hulls[i].mass_share = set->mass_shares[i] = fmaxf(set->volumes[i], MIN_MASS_SHARE * volume) / sum;
     }
-    set->first_hull = sets->hull_count;
-    sets->hull_count += count;
+    if (!range_pool_take(&sets->rows, count, &set->first_hull)) {
+        return FAIL("the world has no room for more hulls");
+    }
     buffer_upload(sets->device, &sets->all_hulls, set->first_hull * sizeof *hulls, hulls, count * sizeof *hulls);
     return device_ok(sets->device);
 }
 
 // `anatomy` is shared with the model's other sizes, or NULL for its first.
-static const HullSet *add_set(HullSets *sets, const CharacterAsset *asset, HullSize size, const Anatomy *anatomy) {
+static const HullSet *add_set(HullSets *sets, const CharacterAsset *asset, HullSize size, Anatomy *anatomy) {
     HullSet *set = NEW(HullSet, 1);
     Anatomy *own = anatomy ? NULL : NEW(Anatomy, 1);
     if (set && (anatomy || (own && anatomy_fit(asset->model, &asset->rig, own)))) {
-        *set = (HullSet){asset->serial, size, own ? own : anatomy, own != NULL, .layout = layout_of(size)};
+        *set = (HullSet){asset->serial, size, own ? own : anatomy, .layout = layout_of(size), .first_hull = NO_INDEX};
         if (make_hulls(sets, asset->model, set) && ARRAY_PUSH(sets->list, set)) {
             return set;
         }
+        discard_set(sets, set);
+        return NULL;
     }
     free(own);
     free(set);
@@ -136,11 +182,12 @@ static const HullSet *add_set(HullSets *sets, const CharacterAsset *asset, HullS
 
 const HullSet *hull_set_find(HullSets *sets, const Character *character) {
     HullSize size = ragdoll_is_limp(&character->ragdoll) ? character->ragdoll.size : hull_size_of(sets, character);
-    const Anatomy *anatomy = NULL;
+    Anatomy *anatomy = NULL;
     for (uint32_t i = 0; i < sets->list.count; i++) {
-        const HullSet *set = sets->list.items[i];
+        HullSet *set = sets->list.items[i];
         if (set->asset_serial == character->asset->serial) {
             if (memcmp(&set->size, &size, sizeof size) == 0) {
+                set->idle_ticks = 0;
                 return set;
             }
             anatomy = set->anatomy;
