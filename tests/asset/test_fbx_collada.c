@@ -305,7 +305,7 @@ static void an_embedded_texture_is_found_by_its_windows_path(void **state) {
                             "Video: 42, \"Video::v\", \"Clip\" {\nRelativeFilename: \"..\\art\\skin.ppm\"\nContent: "
                             "\"UDYgMSAyIDI1NSBBQkNERUY=\"\n}\n",
                             LINK(1, 0) LINK(10, 1) LINK(40, 1) LINK(42, 41) "C: \"OP\",41,40, \"DiffuseColor\"\n");
-    assert_int_equal(model->materials[model->meshes[0].material].image, 0);
+    assert_int_equal(model->materials[model->meshes[0].material].maps[MAP_COLOR].image, 0);
     assert_memory_equal(model->images[0].pixels, "ABC", 3);
     model_free(model);
 }

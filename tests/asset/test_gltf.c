@@ -159,7 +159,7 @@ static void colours_textures_and_uvs_are_read(void **state) {
     assert_memory_equal(vertices[0].color, ((uint8_t[]){255, 0, 51, 255}), 4);
     const ModelMaterial *material = &model->materials[model->meshes[0].material];
     assert_memory_equal(material->color, ((float[]){0.5F, 0.25F, 1, 1}), sizeof material->color);
-    assert_int_equal(material->image, 0);
+    assert_int_equal(material->maps[MAP_COLOR].image, 0);
     assert_int_equal(model->images[0].height, 2);
     assert_memory_equal(model->images[0].pixels,
                         "ABC\xFF"

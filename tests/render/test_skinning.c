@@ -18,8 +18,9 @@ static RenderFixture *add_flag(void **state, Flag *flag) {
         .model = {.node_count = 2, .binding_count = BINDINGS, .mesh_count = 1, .material_count = 1},
         .indices = {0, 1, 2, 2, 1, 3},
         .mesh = {.vertex_count = 4, .index_count = 6, .vertices = flag->vertices, .indices = flag->indices},
-        .material = {{1, 0, 0, 1}, -1},
+        .material = model_plain_material(),
     };
+    flag->material.color[1] = flag->material.color[2] = 0;
     flag->model.bindings = flag->bindings;
     flag->model.meshes = &flag->mesh;
     flag->model.materials = &flag->material;
@@ -100,7 +101,8 @@ static void mirrored_and_back_faces_are_lit_like_the_front(void **state) {
 static void vertex_colours_tint(void **state) {
     Flag flag;
     RenderFixture *fixture = add_flag(state, &flag);
-    flag.material = (ModelMaterial){{1, 1, 0, 1}, -1};
+    flag.material = model_plain_material();
+    flag.material.color[2] = 0;
     for (int i = 0; i < 4; i++) {
         flag.vertices[i].color[0] = 0;
     }
@@ -112,9 +114,10 @@ static void an_image_is_upright_and_its_holes_are_cut_out(void **state) {
     Flag flag;
     RenderFixture *fixture = add_flag(state, &flag);
     uint8_t pixels[] = {255, 0, 0, 255, 0, 255, 0, 255, 255, 0, 0, 0, 255, 0, 0, 255};
-    flag.model.images = &(ModelImage){2, 2, pixels};
+    flag.model.images = &(ModelImage){2, 2, .pixels = pixels};
     flag.model.image_count = 1;
-    flag.material = (ModelMaterial){{1, 1, 1, 1}, 0};
+    flag.material = model_plain_material();
+    flag.material.maps[MAP_COLOR].image = 0;
     fixture_draw_scene(fixture);
     assert_true(is_red(fixture_pixel(fixture, -0.5f, 0.5f, 0)));
     assert_true(is_green(fixture_pixel(fixture, 0.5f, 0.5f, 0)));

@@ -147,6 +147,7 @@ static bool weld(ModelMesh *mesh) {
 bool mesh_finish(Import *import, ModelMesh *mesh, Affine offset) {
     uint16_t rigid = 0;
     bool has_rigid = false;
+    mesh->offset = offset;
     for (ModelVertex *vertex = mesh->vertices; vertex < mesh->vertices + mesh->vertex_count; vertex++) {
         if (vertex->weights[0] == 0) {
             if (!has_rigid && !import_intern_binding(import, (ModelBinding){mesh->node, offset}, &rigid)) {

@@ -50,6 +50,8 @@ static void transfer_array(Stream *stream, void *items_pointer, size_t count, si
 }
 
 static void transfer_text(Stream *stream, char **text) {
+    char *none = (char[]){""};
+    text = stream->is_reading || *text ? text : &none;
     uint32_t size = stream->is_reading ? 0 : (uint32_t)strlen(*text) + 1;
     TRANSFER(stream, size);
     TRANSFER_ARRAY(stream, *text, size);
@@ -84,10 +86,26 @@ static void transfer_mesh(Stream *stream, ModelMesh *mesh) {
     TRANSFER(stream, mesh->node);
     TRANSFER(stream, mesh->material);
     transfer_flag(stream, &mesh->is_skinned);
+    TRANSFER(stream, mesh->offset);
     TRANSFER(stream, mesh->vertex_count);
     TRANSFER(stream, mesh->index_count);
     TRANSFER_ARRAY(stream, mesh->vertices, mesh->vertex_count);
     TRANSFER_ARRAY(stream, mesh->indices, mesh->index_count);
+}
+
+static void transfer_material(Stream *stream, ModelMaterial *material) {
+    transfer_text(stream, &material->name);
+    TRANSFER(stream, material->color);
+    TRANSFER(stream, material->metallic);
+    TRANSFER(stream, material->roughness);
+    TRANSFER(stream, material->emissive);
+    TRANSFER(stream, material->normal_scale);
+    TRANSFER(stream, material->occlusion_strength);
+    TRANSFER(stream, material->alpha_mode);
+    TRANSFER(stream, material->alpha_cutoff);
+    transfer_flag(stream, &material->is_double_sided);
+    transfer_flag(stream, &material->is_unlit);
+    TRANSFER(stream, material->maps);
 }
 
 static void transfer_model(Stream *stream, Model *model) {
@@ -101,8 +119,10 @@ static void transfer_model(Stream *stream, Model *model) {
     }
     TRANSFER(stream, model->binding_count);
     TRANSFER_ARRAY(stream, model->bindings, model->binding_count);
-    TRANSFER(stream, model->material_count);
-    TRANSFER_ARRAY(stream, model->materials, model->material_count);
+    TRANSFER_LIST(stream, model->materials, model->material_count);
+    for (uint32_t i = 0; i < model->material_count; i++) {
+        transfer_material(stream, &model->materials[i]);
+    }
     TRANSFER_LIST(stream, model->meshes, model->mesh_count);
     for (uint32_t i = 0; i < model->mesh_count; i++) {
         transfer_mesh(stream, &model->meshes[i]);

@@ -21,7 +21,7 @@ static bool image_decode(Import *import, Bytes file, ModelImage *image) {
     }
     stbi_set_flip_vertically_on_load_thread(0); // the calling program may have set it
     uint8_t *pixels = stbi_load_from_memory(bytes, length, &width, &height, NULL, 4);
-    *image = (ModelImage){(uint32_t)width, (uint32_t)height, pixels};
+    *image = (ModelImage){(uint32_t)width, (uint32_t)height, .pixels = pixels};
     return pixels || FAIL("it is not a readable image (%s)", stbi_failure_reason());
 }
 

@@ -73,6 +73,26 @@ static bool binding_check(const Model *model, const ModelBinding *binding) {
             FAIL_IN("joint \"%s\"", model->nodes[binding->node].name));
 }
 
+static bool texture_check(const Model *model, const ModelTexture *texture) {
+    const ModelSampler *sampler = &texture->sampler;
+    return in_range("image", texture->image, -1, model->image_count) && in_range("UV set", texture->uv_set, 0, 2) &&
+           in_range("wrap", MAX(sampler->wrap_u, sampler->wrap_v), 0, WRAP_MIRROR + 1) &&
+           in_range("filter", MAX(sampler->magnifies_nearest, sampler->minifies_nearest), 0, 2) &&
+           in_range("mipmap filter", sampler->mipmaps, 0, MIPMAPS_NONE + 1) && FINITE(texture->transform[0]) &&
+           FINITE(texture->transform[1]);
+}
+
+static bool material_check(const Model *model, const ModelMaterial *material) {
+    const float factors[] = {material->metallic, material->roughness, material->normal_scale,
+                             material->occlusion_strength, material->alpha_cutoff};
+    bool ok = FINITE(material->color) && FINITE(material->emissive) && FINITE(factors) &&
+              in_range("alpha mode", material->alpha_mode, 0, ALPHA_BLEND + 1);
+    for (int map = 0; ok && map < MAP_COUNT; map++) {
+        ok = texture_check(model, &material->maps[map]);
+    }
+    return ok;
+}
+
 bool model_check(const Model *model) {
     bool ok = (model->node_count > 0 || FAIL("there is nothing in it")) && FINITE(model->upright);
     for (uint32_t i = 0; ok && i < model->node_count; i++) {
@@ -85,9 +105,7 @@ bool model_check(const Model *model) {
         ok = (model->images[i].width > 0 && model->images[i].height > 0) || FAIL("image %u is empty", i);
     }
     for (uint32_t i = 0; ok && i < model->material_count; i++) {
-        const ModelMaterial *material = &model->materials[i];
-        ok = (FINITE(material->color) && in_range("image", material->image, -1, model->image_count)) ||
-             FAIL_IN("material %u", i);
+        ok = material_check(model, &model->materials[i]) || FAIL_IN("material %u", i);
     }
     for (uint32_t i = 0; ok && i < model->mesh_count; i++) {
         const ModelMesh *mesh = &model->meshes[i];

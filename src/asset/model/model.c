@@ -1,6 +1,15 @@
 // Adds clips to a model, and frees its parts.
 #include "asset/model/model.h"
 
+ModelMaterial model_plain_material(void) {
+    ModelMaterial material = {
+        .color = {1, 1, 1, 1}, .roughness = 1, .normal_scale = 1, .occlusion_strength = 1, .alpha_cutoff = 0.5F};
+    for (int map = 0; map < MAP_COUNT; map++) {
+        material.maps[map] = (ModelTexture){.image = -1, .transform = {{1, 0, 0}, {0, 1, 0}}};
+    }
+    return material;
+}
+
 ModelClip *model_add_clip(Model *model, char *name) {
     uint32_t capacity = model->clip_count;
     if (!name || !array_reserve(&model->clips, &capacity, (size_t)model->clip_count + 1, sizeof *model->clips)) {
@@ -24,7 +33,12 @@ void clip_free_channels(ModelClip *clip) {
     for (uint32_t i = 0; i < clip->channel_count; i++) {
         channel_free(&clip->channels[i]);
     }
+    for (uint32_t i = 0; i < clip->morph_channel_count; i++) {
+        free(clip->morph_channels[i].weight.times);
+        free(clip->morph_channels[i].weight.values);
+    }
     free(clip->channels);
+    free(clip->morph_channels);
     *clip = (ModelClip){.name = clip->name};
 }
 
@@ -36,8 +50,17 @@ void model_free(Model *model) {
         free(model->nodes[i].name);
     }
     for (uint32_t i = 0; i < model->mesh_count; i++) {
-        free(model->meshes[i].vertices);
-        free(model->meshes[i].indices);
+        if (!model->meshes[i].is_copy) {
+            free(model->meshes[i].vertices);
+            free(model->meshes[i].indices);
+            free(model->meshes[i].deltas);
+        }
+    }
+    for (uint32_t i = 0; i < model->material_count; i++) {
+        free(model->materials[i].name);
+    }
+    for (uint32_t i = 0; i < model->morph_count; i++) {
+        free(model->morphs[i].name);
     }
     for (uint32_t i = 0; i < model->image_count; i++) {
         free(model->images[i].pixels);
@@ -52,5 +75,8 @@ void model_free(Model *model) {
     free(model->materials);
     free(model->images);
     free(model->clips);
+    free(model->morphs);
+    free(model->lights);
+    free(model->cameras);
     free(model);
 }

@@ -19,6 +19,19 @@ void model_sample(const Model *model, int32_t clip, float time, Transform *local
     }
 }
 
+void model_sample_morphs(const Model *model, int32_t clip, float time, float *weights) {
+    for (uint32_t i = 0; i < model->morph_count; i++) {
+        weights[i] = model->morphs[i].default_weight;
+    }
+    if (clip < 0 || (uint32_t)clip >= model->clip_count) {
+        return;
+    }
+    for (uint32_t i = 0; i < model->clips[clip].morph_channel_count; i++) {
+        const ModelMorphChannel *channel = &model->clips[clip].morph_channels[i];
+        track_sample(&channel->weight, TRACK_WEIGHT, time, &weights[channel->morph]);
+    }
+}
+
 Affine affine_from_transform(const Transform *transform) {
     float x = transform->rotation[0], y = transform->rotation[1], z = transform->rotation[2];
     float w = transform->rotation[3];
@@ -92,7 +105,29 @@ void model_skin_vertex(const Model *model, const Affine *worlds, const ModelVert
     }
 }
 
+void model_place_vertex(const Model *model, const Affine *worlds, const float *weights, const ModelMesh *mesh,
+                        uint32_t vertex, float result[3]) {
+    ModelVertex morphed = mesh->vertices[vertex];
+    for (size_t i = 0; weights && i < mesh->morph_count; i++) {
+        float weight = weights[mesh->first_morph + i] - model->morphs[mesh->first_morph + i].default_weight;
+        for (int axis = 0; axis < 3; axis++) {
+            morphed.position[axis] += weight * mesh->deltas[i * mesh->vertex_count + vertex].position[axis];
+        }
+    }
+    if (mesh->is_copy) {
+        affine_apply(&mesh->offset, morphed.position, result);
+        affine_apply(&worlds[mesh->node], result, result);
+    } else {
+        model_skin_vertex(model, worlds, &morphed, result);
+    }
+}
+
 bool model_bounds(const Model *model, const Affine *worlds, const bool *hidden, float low[3], float high[3]) {
+    return model_morphed_bounds(model, worlds, NULL, hidden, low, high);
+}
+
+bool model_morphed_bounds(const Model *model, const Affine *worlds, const float *weights, const bool *hidden,
+                          float low[3], float high[3]) {
     bool any = false;
     for (uint32_t m = 0; m < model->mesh_count; m++) {
         if (hidden && hidden[m]) {
@@ -100,7 +135,7 @@ bool model_bounds(const Model *model, const Affine *worlds, const bool *hidden, 
         }
         for (uint32_t v = 0; v < model->meshes[m].vertex_count; v++) {
             float point[3];
-            model_skin_vertex(model, worlds, &model->meshes[m].vertices[v], point);
+            model_place_vertex(model, worlds, weights, &model->meshes[m], v, point);
             for (int axis = 0; axis < 3; axis++) {
                 low[axis] = any ? fminf(low[axis], point[axis]) : point[axis];
                 high[axis] = any ? fmaxf(high[axis], point[axis]) : point[axis];

@@ -5,13 +5,21 @@
 
 // Fills one local transform per node. A clip of -1 is the rest pose.
 void model_sample(const Model *model, int32_t clip, float time, Transform *locals);
+// Fills one weight per morph. A clip of -1 gives the defaults.
+void model_sample_morphs(const Model *model, int32_t clip, float time, float *weights);
 // Fills one model-space matrix per node.
 void model_compose(const Model *model, const Transform *locals, Affine *worlds);
 // The rest pose's matrices, for the caller to free. NULL if memory ran out.
 Affine *model_rest_worlds(const Model *model);
 // The AABB of the skinned meshes that are not hidden; `hidden` may be NULL. False if there is no vertex.
 bool model_bounds(const Model *model, const Affine *worlds, const bool *hidden, float low[3], float high[3]);
-// Linear blend skinning of one vertex.
+// The same with a weight for each morph, or NULL for their defaults.
+bool model_morphed_bounds(const Model *model, const Affine *worlds, const float *weights, const bool *hidden,
+                          float low[3], float high[3]);
+// Where a vertex of any mesh is, whether that is skinned, rigid or a copy. `weights` may be NULL.
+void model_place_vertex(const Model *model, const Affine *worlds, const float *weights, const ModelMesh *mesh,
+                        uint32_t vertex, float result[3]);
+// Linear blend skinning of one vertex, of a mesh that is not a copy.
 void model_skin_vertex(const Model *model, const Affine *worlds, const ModelVertex *vertex, float result[3]);
 // The node with the vertex's largest weight.
 uint32_t model_dominant_node(const Model *model, const ModelVertex *vertex);

@@ -45,7 +45,7 @@ static uint32_t keys_reached(const ModelTrack *track, float time) {
     return low;
 }
 
-static void track_sample(const ModelTrack *track, TrackKind kind, float time, float *value) {
+void track_sample(const ModelTrack *track, TrackKind kind, float time, float *value) {
     if (track->key_count == 0) {
         return;
     }
@@ -61,7 +61,7 @@ static void track_sample(const ModelTrack *track, TrackKind kind, float time, fl
         rotation_slerp(from, to, fraction, value);
         return;
     }
-    for (int i = 0; i < TRACK_VECTOR; i++) {
+    for (int i = 0; i < (int)kind; i++) {
         value[i] = from[i] + (to[i] - from[i]) * fraction;
     }
 }

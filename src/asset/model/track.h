@@ -4,7 +4,7 @@
 #include "asset/model/model.h"
 
 // Each is the number of floats in a key.
-typedef enum TrackKind { TRACK_VECTOR = 3, TRACK_ROTATION = 4 } TrackKind;
+typedef enum TrackKind { TRACK_WEIGHT = 1, TRACK_VECTOR = 3, TRACK_ROTATION = 4 } TrackKind;
 
 // A zero quaternion becomes the identity.
 void rotation_normalise(float rotation[4]);
@@ -14,5 +14,7 @@ bool track_allocate(ModelTrack *track, TrackKind kind, uint32_t key_count);
 bool track_copy(const ModelTrack *from, TrackKind kind, float speed, ModelTrack *to);
 // One key, at time 0.
 bool track_set_constant(ModelTrack *track, TrackKind kind, const float *value);
+// A track with no keys leaves `value` alone.
+void track_sample(const ModelTrack *track, TrackKind kind, float time, float *value);
 // Tracks with no keys leave their part of `local` alone.
 void channel_sample(const ModelChannel *channel, float time, Transform *local);

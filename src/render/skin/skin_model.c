@@ -32,7 +32,7 @@ static GfxMesh upload_meshes(const Model *model) {
 
 // NULL gives a white texture. An image's top row is first, which puts it at v = 0 as the model expects.
 static GfxTexture upload_image(const ModelImage *image, GfxFilter filter) {
-    ModelImage white = {1, 1, (uint8_t[]){255, 255, 255, 255}};
+    ModelImage white = {1, 1, .pixels = (uint8_t[]){255, 255, 255, 255}};
     if (image && MAX(image->width, image->height) > (uint32_t)gfx_limits().texture_side) {
         log_warning("a texture of %ux%u is drawn white: the graphics driver allows %d pixels a side", image->width,
                     image->height, gfx_limits().texture_side);
@@ -65,11 +65,11 @@ void skin_model_destroy(SkinModel *skin) {
 }
 
 static void use_material(const SkinModel *skin, uint32_t index, int color_uniform) {
-    static const ModelMaterial plain = {{0.7f, 0.7f, 0.7f, 1}, -1};
+    static const ModelMaterial plain = {.color = {0.7f, 0.7f, 0.7f, 1}, .maps[MAP_COLOR].image = -1};
     const Model *model = skin->model;
     const ModelMaterial *material = index < model->material_count ? &model->materials[index] : &plain;
     gfx_set_floats(color_uniform, material->color, 3);
-    gfx_bind_texture(UNIT_IMAGE, skin->textures[MIN((uint32_t)material->image, model->image_count)]);
+    gfx_bind_texture(UNIT_IMAGE, skin->textures[MIN((uint32_t)material->maps[MAP_COLOR].image, model->image_count)]);
 }
 
 void skin_model_draw(const SkinModel *skin, const bool *hidden, int color_uniform) {

@@ -32,10 +32,11 @@ static bool convert_material(const Conversion *conversion, const struct aiMateri
     const struct aiTexture *texture = find_embedded(conversion->scene, name.data);
     // These formats embed whole image files, and Assimp gives the size in bytes as the width.
     Bytes embedded = texture ? (Bytes){(const char *)texture->pcData, texture->mWidth} : (Bytes){0};
-    material->image = -1;
-    bool ok = name.length == 0 || import_texture(conversion->import, name.data, embedded, &material->image);
+    *material = model_plain_material();
+    bool ok =
+        name.length == 0 || import_texture(conversion->import, name.data, embedded, &material->maps[MAP_COLOR].image);
     struct aiColor4D color = {1, 1, 1, 1};
-    if (material->image < 0) { // unlike glTF's, these formats' textures replace the colour
+    if (material->maps[MAP_COLOR].image < 0) { // unlike glTF's, these formats' textures replace the colour
         aiGetMaterialColor(source, AI_MATKEY_COLOR_DIFFUSE, &color);
     }
     memcpy(material->color, (float[]){color.r, color.g, color.b, 1}, sizeof material->color);

@@ -81,7 +81,7 @@ static bool read_used_materials(Gltf *gltf) {
         is_used[model->meshes[i].material] = true;
     }
     for (uint32_t i = 0; ok && i < model->material_count; i++) {
-        model->materials[i].image = -1;
+        model->materials[i] = model_plain_material();
         ok = !is_used[i] || gltf_read_material(gltf, i);
     }
     return ok;

@@ -33,12 +33,11 @@ bool gltf_read_material(Gltf *gltf, uint32_t index) {
     json_object *texture = gltf_get(extension, "diffuseTexture");
     texture = texture ? texture : gltf_color_texture(source);
     ModelMaterial *material = &gltf->import->model->materials[index];
-    *material = (ModelMaterial){{1, 1, 1, 1}, .image = -1};
     gltf_floats(extension ? gltf_get(extension, "diffuseFactor")
                           : gltf_get(gltf_get(source, "pbrMetallicRoughness"), "baseColorFactor"),
                 material->color, 4);
     if (!gltf_text(source, "alphaMode") || gltf_text_is(source, "alphaMode", "OPAQUE")) {
         material->color[3] = 1;
     }
-    return !texture || read_texture(gltf, texture, &material->image) || FAIL_IN("materials[%u]", index);
+    return !texture || read_texture(gltf, texture, &material->maps[MAP_COLOR].image) || FAIL_IN("materials[%u]", index);
 }
