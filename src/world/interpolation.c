@@ -86,6 +86,17 @@ uint32_t interpolated_previous_bones(const InterpolatedSnapshot *interpolated, u
     return before && before->first_bone + count <= interpolated->previous->bone_count ? before->first_bone : NO_INDEX;
 }
 
+float interpolated_morph_weight(const InterpolatedSnapshot *interpolated, uint32_t character, uint32_t morph) {
+    const SnapshotCharacter *now = &interpolated->current->characters[character];
+    const SnapshotCharacter *before = previous_character(interpolated, character);
+    if (morph >= now->morph_count) {
+        return now->model->morphs[morph].default_weight;
+    }
+    return before && morph < before->morph_count
+               ? glm_lerp(before->morph_weights[morph], now->morph_weights[morph], blend_of(interpolated))
+               : now->morph_weights[morph];
+}
+
 Affine interpolated_bone(const InterpolatedSnapshot *interpolated, uint32_t character, uint32_t node) {
     Affine bone = interpolated->current->bones[interpolated->current->characters[character].first_bone + node];
     uint32_t earlier = interpolated_previous_bones(interpolated, character);

@@ -62,6 +62,8 @@ static inline float character_height(const SnapshotCharacter *character) {
 Pose interpolated_body_pose(const InterpolatedSnapshot *interpolated, uint32_t body);
 Pose interpolated_shape_pose(const InterpolatedSnapshot *interpolated, uint32_t shape);
 Affine interpolated_bone(const InterpolatedSnapshot *interpolated, uint32_t character, uint32_t node);
+// `morph` is among the model's. It has its default weight if the snapshot has none for it.
+float interpolated_morph_weight(const InterpolatedSnapshot *interpolated, uint32_t character, uint32_t morph);
 keel_vec3 interpolated_character_position(const InterpolatedSnapshot *interpolated, uint32_t character);
 float interpolated_carried_turn(const InterpolatedSnapshot *interpolated, uint32_t character);
 // The character's first bone in the previous snapshot, or NO_INDEX if its bones must not be interpolated.

@@ -50,6 +50,9 @@ typedef struct SnapshotCharacter {
     keel_character_state state;
     struct CharacterAsset *asset; // optional: a reference that keeps the model alive
     uint64_t model_serial;        // tells the model from an earlier one at its address
+    // One for each of the model's morphs, or none. Read them with interpolated_morph_weight.
+    uint32_t morph_count;
+    const float *morph_weights;
 } SnapshotCharacter;
 
 // Raw copies of the device's tables. The renderer decodes them, so they cost the tick nothing.

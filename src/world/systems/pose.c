@@ -33,7 +33,7 @@ static SnapshotCharacter describe_character(const Character *character, const An
                                2 * character->standing_shape.half_size[1],
                                character_state(character),
                                character_asset_retain(asset),
-                               asset->serial};
+                               .model_serial = asset->serial};
 }
 
 static SnapshotCharacter describe_figure(const Figure *figure, const SkeletonSystem *skeletons) {
@@ -54,7 +54,7 @@ static SnapshotCharacter describe_figure(const Figure *figure, const SkeletonSys
                                 .rotation = figure->rotation,
                                 .teleports = ~(uint32_t)(figure->id.id ^ figure->id.id >> 12)},
                                character_asset_retain(asset),
-                               asset->serial};
+                               .model_serial = asset->serial};
 }
 
 static void release_assets(PoseCapture *own) {
