@@ -13,6 +13,16 @@ layout(std140) uniform Frame {
     vec2 resolution;                      // pixels
 };
 
+// From world space into the shadow map that is being drawn.
+layout(std140) uniform ShadowView {
+    mat4 shadow_to_clip;
+};
+
+// From the eye to a point. In an orthographic view it starts on the eye's plane, and all such rays are parallel.
+vec3 view_ray(vec3 position) {
+    return position - eye.xyz;
+}
+
 vec3 rotate_by(vec4 rotation, vec3 v) {
     return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v);
 }

@@ -76,6 +76,34 @@ vec4 shade(vec3 albedo, vec3 normal, vec3 position, vec3 shadow_position, float 
     return encode(mix(sky_color(direction), color, transmittance(1.0 / inverse_distance)));
 }
 
+// A point on a surface, in glTF's metallic-roughness model. Colours are linear, and vectors are in world space.
+struct Surface {
+    vec3 position;
+    vec3 normal;           // unit, on the side that is seen, after normal mapping
+    vec3 geometric_normal; // the same before normal mapping, along which shadow lookups are offset
+    vec3 base_color, emissive;
+    float metallic, roughness, occlusion;
+};
+
+// The three functions that follow return an opaque pixel: fogged, exposed, tone mapped and encoded as sRGB. Targets
+// hold sRGB, and blend in it.
+vec4 shade_surface(Surface surface) {
+    vec3 coord = shadow_coord(surface.position + surface.geometric_normal * shadow_texel, surface.geometric_normal);
+    return shade(surface.base_color, surface.normal, surface.position, coord, 1.0 - surface.roughness);
+}
+
+// A colour that is shown as it is, but for fog.
+vec4 shade_unlit(vec3 color, vec3 position) {
+    vec3 ray = view_ray(position);
+    return encode(mix(sky_color(normalize(ray)), color, transmittance(length(ray))));
+}
+
+// For what has no normal, such as a sprite or smoke: it takes the light from every side.
+vec4 shade_billboard(vec3 albedo, vec3 emissive, vec3 position) {
+    float sunlit = sunlight(shadow_coord(position, sun.xyz));
+    return shade_unlit(albedo * (SKY_LIGHT + 0.6 * sunlit * SUN_LIGHT) + emissive, position);
+}
+
 // Analytic anti-aliasing: the fraction of a pixel `width` wide that is inside an edge at signed distance `inside`.
 float coverage(float inside, float width) {
     return clamp(inside / width + 0.5, 0.0, 1.0);

@@ -22,7 +22,7 @@ void main() {
     vec3 offset = corner * half_size + bulge * radius;
     position = center_and_radius.xyz + rotate_by(rotation, offset);
 #ifdef FROM_SUN
-    gl_Position = sun_to_clip * vec4(position, 1.0);
+    gl_Position = shadow_to_clip * vec4(position, 1.0);
 #else
     gl_Position = camera_to_clip * vec4(position, 1.0);
     normal = rotate_by(rotation, local_normal);

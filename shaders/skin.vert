@@ -24,7 +24,7 @@ void main() {
     position = vec4(rest_position, 1.0) * rows;
     uv = rest_uv;
 #ifdef FROM_SUN
-    gl_Position = sun_to_clip * vec4(position, 1.0);
+    gl_Position = shadow_to_clip * vec4(position, 1.0);
 #else
     gl_Position = camera_to_clip * vec4(position, 1.0);
     // The cofactor matrix transforms normals correctly under non-uniform scale.

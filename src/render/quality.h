@@ -11,6 +11,7 @@ typedef struct Quality {
     float shadow_radius; // m from the map's centre to its side, when the camera is close
     float lod_pixels;    // a round shape with a smaller radius on screen gets the coarse mesh
     bool is_trilinear;
+    uint32_t features;         // what the frame being drawn uses, which chooses among a lit shader's variants
     const char *shader_folder; // its files replace the embedded shaders; or NULL
 } Quality;
 

@@ -16,7 +16,7 @@ static const GfxState OPAQUE = {.depth_test = GFX_DEPTH_LESS_EQUAL, .writes_dept
 struct Renderer {
     Canvas *canvas;
     Quality quality;
-    GfxBuffer frame_uniforms;
+    GfxBuffer frame_uniforms, shadow_view;
     GfxTexture noise;
     GfxTarget scene, shadow_map;
     GfxProgram screen_programs[SCREEN_PASS_COUNT];
@@ -86,6 +86,7 @@ void renderer_destroy(Renderer *renderer) {
     gfx_target_destroy(&renderer->scene);
     gfx_texture_destroy(renderer->noise);
     gfx_buffer_destroy(renderer->frame_uniforms);
+    gfx_buffer_destroy(renderer->shadow_view);
     free(renderer);
 }
 
@@ -197,6 +198,8 @@ bool renderer_draw(Renderer *renderer, const InterpolatedSnapshot *interpolated,
     gfx_bind_texture(UNIT_NOISE, renderer->noise);
     gfx_buffer_upload(&renderer->frame_uniforms, GFX_STREAM, &view.uniforms, sizeof view.uniforms);
     gfx_bind_uniform_buffer(FRAME_BINDING, renderer->frame_uniforms);
+    gfx_buffer_upload(&renderer->shadow_view, GFX_STREAM, &view.uniforms.to_clip[VIEWER_SUN], sizeof(mat4s));
+    gfx_bind_uniform_buffer(SHADOW_VIEW_BINDING, renderer->shadow_view);
     mesh_store_begin_frame(&renderer->meshes);
     if (!shape_pass_prepare(&renderer->shapes, interpolated, &view) ||
         !skin_pass_prepare(&renderer->skins, interpolated, &view) ||

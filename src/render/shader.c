@@ -9,6 +9,32 @@
 
 extern const EmbeddedFile render_shaders[];
 
+static const struct {
+    const char *name;
+    int unit;
+} SAMPLERS[] = {
+    {"image", UNIT_IMAGE},
+    {"shadow_map", UNIT_SHADOW_MAP},
+    {"bindings", UNIT_BINDINGS},
+    {"noise", UNIT_NOISE},
+    {"light_table", UNIT_LIGHTS},
+    {"light_clusters", UNIT_CLUSTERS},
+    {"light_shadows", UNIT_LIGHT_SHADOWS},
+    {"environment_map", UNIT_ENVIRONMENT},
+    {"ambient_occlusion_map", UNIT_AMBIENT_OCCLUSION},
+};
+
+typedef struct Variant {
+    uint32_t features;
+    GfxProgram program; // zeroed if it did not compile
+} Variant;
+
+struct LitShader {
+    char *vertex, *fragment, *defines, *custom_source, *custom_name;
+    const Quality *quality;
+    ARRAY(Variant) variants;
+};
+
 // From the shader folder if the file is there, or else the embedded copy. The caller frees it.
 static char *read_shader(const char *name, const Quality *quality) {
     char *edited = quality->shader_folder ? text_format("%s/%s", quality->shader_folder, name) : NULL;
@@ -22,18 +48,22 @@ static char *read_shader(const char *name, const Quality *quality) {
 }
 
 // Each file gets its own GLSL source number, by which the driver locates an error.
-static bool add_stage(GfxProgram *program, GfxStage stage, const char *name, const char *defines,
+static bool add_stage(GfxProgram *program, GfxStage stage, const LitShaderDef *def, uint32_t features,
                       const Quality *quality) {
+    bool is_fragment = stage == GFX_FRAGMENT_STAGE, is_custom = is_fragment && def->custom_source;
+    const char *name = is_fragment ? def->fragment : def->vertex;
     char *frame = read_shader("frame.glsl", quality), *own = read_shader(name, quality);
-    char *lighting = stage == GFX_FRAGMENT_STAGE ? read_shader("lighting.glsl", quality) : text_copy("");
+    char *lighting = is_fragment ? read_shader("lighting.glsl", quality) : text_copy("");
     char *source = NULL;
     if (frame && lighting && own) {
-        source =
-            text_format("#version 330 core\n#define SHADOW_TAPS %d\n%s\n#line 1 1\n%s\n#line 1 2\n%s\n#line 1 0\n%s",
-                        quality->shadow_taps, defines, frame, lighting, own);
+        source = text_format("#version 330 core\n#define SHADOW_TAPS %d\n#define FEATURES %u\n%s\n#line 1 1\n%s\n"
+                             "#line 1 2\n%s\n#line 1 3\n%s\n#line 1 0\n%s",
+                             quality->shadow_taps, features, def->defines ? def->defines : "", frame, lighting,
+                             is_custom ? def->custom_source : "", own);
     }
     bool ok = source && (gfx_program_add_stage(program, stage, source) ||
-                         FAIL_IN("shaders/%s (source 0; 1 is frame.glsl and 2 is lighting.glsl)", name));
+                         (is_custom ? FAIL_IN("%s (source 3; 0 is shaders/%s)", def->custom_name, name)
+                                    : FAIL_IN("shaders/%s (source 0; 1 is frame.glsl and 2 is lighting.glsl)", name)));
     free(frame);
     free(lighting);
     free(own);
@@ -41,18 +71,92 @@ static bool add_stage(GfxProgram *program, GfxStage stage, const char *name, con
     return ok;
 }
 
-bool shader_build(GfxProgram *program, const char *vertex, const char *fragment, const char *defines,
-                  const Quality *quality) {
-    if (!add_stage(program, GFX_VERTEX_STAGE, vertex, defines, quality) ||
-        !add_stage(program, GFX_FRAGMENT_STAGE, fragment, defines, quality) ||
-        !(gfx_program_link(*program) || FAIL_IN("shaders/%s", fragment))) {
+static bool build(GfxProgram *program, const LitShaderDef *def, uint32_t features, const Quality *quality) {
+    if (!add_stage(program, GFX_VERTEX_STAGE, def, features, quality) ||
+        !add_stage(program, GFX_FRAGMENT_STAGE, def, features, quality)) {
         return false;
     }
+    if (!gfx_program_link(*program)) {
+        return def->custom_source ? FAIL_IN("%s", def->custom_name) : FAIL_IN("shaders/%s", def->fragment);
+    }
     gfx_program_bind_block(*program, "Frame", FRAME_BINDING);
+    gfx_program_bind_block(*program, "ShadowView", SHADOW_VIEW_BINDING);
+    gfx_program_bind_block(*program, "Lighting", LIGHTING_BINDING);
     gfx_use_program(*program);
-    gfx_set_int(gfx_uniform(*program, "image"), UNIT_IMAGE);
-    gfx_set_int(gfx_uniform(*program, "shadow_map"), UNIT_SHADOW_MAP);
-    gfx_set_int(gfx_uniform(*program, "noise"), UNIT_NOISE);
-    gfx_set_int(gfx_uniform(*program, "bindings"), UNIT_BINDINGS);
+    for (size_t i = 0; i < COUNT_OF(SAMPLERS); i++) {
+        gfx_set_int(gfx_uniform(*program, SAMPLERS[i].name), SAMPLERS[i].unit);
+    }
     return true;
+}
+
+bool shader_build(GfxProgram *program, const char *vertex, const char *fragment, const char *defines,
+                  const Quality *quality) {
+    return build(program, &(LitShaderDef){vertex, fragment, .defines = defines}, 0, quality);
+}
+
+// A variant that fails is listed too, so that it is tried only once.
+static bool add_variant(LitShader *shader) {
+    if (!ARRAY_RESERVE(shader->variants, (size_t)shader->variants.count + 1)) {
+        return false;
+    }
+    LitShaderDef def = {shader->vertex, shader->fragment, shader->defines, shader->custom_source, shader->custom_name};
+    Variant *variant = &shader->variants.items[shader->variants.count++];
+    variant->features = shader->quality->features;
+    bool ok = build(&variant->program, &def, variant->features, shader->quality);
+    if (!ok) {
+        gfx_program_destroy(variant->program);
+        variant->program = (GfxProgram){0};
+    }
+    return ok;
+}
+
+static bool copy_text(char **copy, const char *text) {
+    *copy = text ? text_copy(text) : NULL;
+    return *copy || !text;
+}
+
+LitShader *lit_shader_create(LitShaderDef def, const Quality *quality) {
+    LitShader *shader = NEW(LitShader, 1);
+    if (!shader) {
+        return NULL;
+    }
+    shader->quality = quality;
+    if (!copy_text(&shader->vertex, def.vertex) || !copy_text(&shader->fragment, def.fragment) ||
+        !copy_text(&shader->defines, def.defines) || !copy_text(&shader->custom_source, def.custom_source) ||
+        !copy_text(&shader->custom_name, def.custom_name ? def.custom_name : "the custom shader") ||
+        !add_variant(shader)) {
+        lit_shader_destroy(shader);
+        return NULL;
+    }
+    return shader;
+}
+
+void lit_shader_destroy(LitShader *shader) {
+    if (!shader) {
+        return;
+    }
+    for (uint32_t i = 0; i < shader->variants.count; i++) {
+        gfx_program_destroy(shader->variants.items[i].program);
+    }
+    free(shader->variants.items);
+    free(shader->vertex);
+    free(shader->fragment);
+    free(shader->defines);
+    free(shader->custom_source);
+    free(shader->custom_name);
+    free(shader);
+}
+
+GfxProgram lit_shader_use(LitShader *shader) {
+    uint32_t index = 0;
+    while (index < shader->variants.count && shader->variants.items[index].features != shader->quality->features) {
+        index++;
+    }
+    if (index == shader->variants.count && !add_variant(shader)) {
+        log_warning("%s", keel_last_error());
+    }
+    bool is_built = index < shader->variants.count && shader->variants.items[index].program.id;
+    GfxProgram program = shader->variants.items[is_built ? index : 0].program;
+    gfx_use_program(program);
+    return program;
 }

@@ -1,5 +1,6 @@
 #include "render/shape_pass.h"
 
+#include "base/hash.h"
 #include "base/radix_sort.h"
 #include "render/fade.h"
 
@@ -32,14 +33,16 @@ bool shape_pass_init(ShapePass *pass, MeshStore *meshes, const Quality *quality)
     pass->lod_pixels = quality->lod_pixels;
     bool ok = shader_build(&pass->shadow_program, "shape.vert", "depth.frag", "#define FROM_SUN", quality);
     for (Look look = 0; ok && look < LOOK_COUNT; look++) {
-        ok = shader_build(&pass->programs[look], "shape.vert", shaders[look].fragment, shaders[look].defines, quality);
+        LitShaderDef def = {"shape.vert", shaders[look].fragment, .defines = shaders[look].defines};
+        pass->programs[look] = lit_shader_create(def, quality);
+        ok = pass->programs[look];
     }
     return ok;
 }
 
 void shape_pass_free(ShapePass *pass) {
     for (Look look = 0; look < LOOK_COUNT; look++) {
-        gfx_program_destroy(pass->programs[look]);
+        lit_shader_destroy(pass->programs[look]);
     }
     gfx_program_destroy(pass->shadow_program);
     gfx_buffer_destroy(pass->buffer);
@@ -62,8 +65,11 @@ static bool add(ShapePass *pass, Appearance appearance, float opacity, const Vie
     uint32_t key =
         appearance.look << LOOK_SHIFT | (appearance.is_two_sided ? TWO_SIDED : 0) | appearance.mesh << BAND_BITS | band;
     bool ok = true;
-    for (Viewer viewer = 0; ok && viewer < VIEWER_COUNT; viewer++) {
-        if (!view_sees(view, viewer, center, appearance.bounding_radius)) {
+    ViewerMask mask = view_mask(view, center, appearance.bounding_radius);
+    view_note_caster(view, mask,
+                     hash_checksum((const char *)&appearance.instance, sizeof appearance.instance) + appearance.mesh);
+    for (Viewer viewer = 0; ok && viewer <= VIEWER_SUN; viewer++) {
+        if (!(mask & (viewer == VIEWER_CAMERA ? ~SHADOW_VIEWERS : SHADOW_VIEWERS))) {
             continue;
         }
         if (viewer == VIEWER_SUN || opacity >= 1) {
@@ -146,11 +152,11 @@ void shape_pass_draw(const ShapePass *pass, Viewer viewer, GfxState state) {
         while (end < pass->draws.count && draws[end] >> (32 + BAND_BITS) == key >> BAND_BITS) {
             end++;
         }
-        if (key >> VIEWER_SHIFT == viewer) {
+        if (key >> VIEWER_SHIFT == MIN(viewer, VIEWER_SUN)) {
             Look look = (key & ((1U << VIEWER_SHIFT) - 1)) >> LOOK_SHIFT;
             state.cull = key & TWO_SIDED ? GFX_CULL_NONE : GFX_CULL_BACK;
             gfx_set_state(state);
-            gfx_use_program(viewer == VIEWER_SUN ? pass->shadow_program : pass->programs[look]);
+            gfx_use_program(viewer == VIEWER_CAMERA ? lit_shader_use(pass->programs[look]) : pass->shadow_program);
             mesh_store_draw(pass->meshes, key >> BAND_BITS & ((1U << MESH_BITS) - 1), pass->buffer, first, end - first);
         }
     }
@@ -163,7 +169,7 @@ void shape_pass_draw_faded(const ShapePass *pass) {
         const FadedShape *faded = &pass->faded.items[i];
         state.blend_color.a = faded->opacity;
         gfx_set_state(state);
-        gfx_use_program(pass->programs[faded->appearance.look]);
+        lit_shader_use(pass->programs[faded->appearance.look]);
         mesh_store_draw(pass->meshes, faded->appearance.mesh, pass->buffer, pass->draws.count + i, 1);
     }
 }

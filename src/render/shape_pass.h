@@ -8,7 +8,8 @@
 // Starts zeroed.
 typedef struct ShapePass {
     MeshStore *meshes;
-    GfxProgram programs[LOOK_COUNT], shadow_program;
+    LitShader *programs[LOOK_COUNT];
+    GfxProgram shadow_program;
     GfxBuffer buffer;
     float lod_pixels;
     ARRAY(ShapeInstance) instances;

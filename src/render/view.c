@@ -48,7 +48,8 @@ View view_make(const Camera *camera, CanvasSize size, const Quality *quality, do
     float radius = shadow_radius(camera, quality);
     float texel = 2 * radius / (float)quality->shadow_size;
 
-    View view = {.pixels_per_radian = (float)size.height / (2 * tan_half_fov),
+    View view = {.viewer_count = VIEWER_SUN + 1,
+                 .pixels_per_radian = (float)size.height / (2 * tan_half_fov),
                  .focus_distance = camera->arm.clearance > 0 ? camera->arm.length : camera->distance};
     view.uniforms = (FrameUniforms){
         .to_clip = {glms_mat4_mul(projection, glms_look(eye, ahead, up)), sun_to_clip(camera, radius, texel)},
@@ -65,7 +66,7 @@ View view_make(const Camera *camera, CanvasSize size, const Quality *quality, do
         .time = (float)fmod(time, 200 * M_PI),
         .resolution = {{(float)size.width, (float)size.height}},
     };
-    for (int viewer = 0; viewer < VIEWER_COUNT; viewer++) {
+    for (Viewer viewer = 0; viewer < view.viewer_count; viewer++) {
         glms_frustum_planes(view.uniforms.to_clip[viewer], view.planes[viewer]);
     }
     return view;
@@ -79,4 +80,47 @@ bool view_sees(const View *view, Viewer viewer, vec3s center, float radius) {
         }
     }
     return true;
+}
+
+ViewerMask view_mask(const View *view, vec3s center, float radius) {
+    ViewerMask mask = 0;
+    for (Viewer viewer = 0; viewer < view->viewer_count; viewer++) {
+        mask |= (ViewerMask)view_sees(view, viewer, center, radius) << viewer;
+    }
+    return mask;
+}
+
+// Tests the corner that lies furthest inside each plane.
+static bool sees_box(const vec4s planes[6], Bounds box) {
+    for (int i = 0; i < 6; i++) {
+        vec4s plane = planes[i];
+        vec3s corner = {{plane.x > 0 ? box.high.x : box.low.x, plane.y > 0 ? box.high.y : box.low.y,
+                         plane.z > 0 ? box.high.z : box.low.z}};
+        if (!(glms_vec3_dot(glms_vec3(plane), corner) + plane.w >= 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+ViewerMask view_mask_box(const View *view, ViewerMask among, Bounds box) {
+    ViewerMask mask = 0;
+    for (Viewer viewer = 0; viewer < view->viewer_count; viewer++) {
+        mask |= (ViewerMask)((among >> viewer & 1) && sees_box(view->planes[viewer], box)) << viewer;
+    }
+    return mask;
+}
+
+void view_note_caster(const View *view, ViewerMask mask, uint64_t key) {
+    // The keys are summed, so they are mixed first, or two opposite changes would cancel.
+    key = (key + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    key = (key ^ key >> 32) * UINT64_C(0xd6e8feb86659fd93);
+    key ^= key >> 32;
+    for (Viewer viewer = VIEWER_SUN; view->caster_hashes && viewer < view->viewer_count; viewer++) {
+        view->caster_hashes[viewer] += mask >> viewer & 1 ? key : 0;
+    }
+}
+
+float view_pixels_per_metre(const View *view, vec3s point) {
+    return view->pixels_per_radian / fmaxf(glms_vec3_distance(point, glms_vec3(view->uniforms.eye)), 1e-6f);
 }

@@ -1,15 +1,24 @@
-// A frame's two views, the camera's and the sun's: their matrices, and frustum culling.
+// A frame's viewers, which are the camera and one for each shadow map: their matrices, and frustum culling.
+//
+// A pass of solids has a `prepare`, which runs once a frame. It culls with view_mask, and reports all that casts a
+// shadow to view_note_caster. Its `draw` is then called for the camera, and for each other viewer whose map is stale.
+// For those it writes only depth, through `shadow_to_clip` of frame.glsl.
 #pragma once
 
 #include "base/vector.h"
 #include "camera/camera.h"
 #include "render/quality.h"
 
-typedef enum Viewer { VIEWER_CAMERA, VIEWER_SUN, VIEWER_COUNT } Viewer;
+// The camera, the sun's cascades, then a view for each spot light with shadows and six for each point light.
+typedef uint32_t Viewer;
+enum { VIEWER_CAMERA, VIEWER_SUN, MAX_VIEWERS = 64 };
+// A bit for each viewer.
+typedef uint64_t ViewerMask;
+static const ViewerMask SHADOW_VIEWERS = ~(ViewerMask)1;
 
 // The block in shaders/frame.glsl, which explains the fields.
 typedef struct FrameUniforms {
-    mat4s to_clip[VIEWER_COUNT];
+    mat4s to_clip[VIEWER_SUN + 1];
     vec4s eye, sun;
     vec4s ray_right, ray_up, ray_ahead;
     float shadow_texel, shadow_step, haze_density, near;
@@ -19,7 +28,9 @@ typedef struct FrameUniforms {
 
 typedef struct View {
     FrameUniforms uniforms;
-    vec4s planes[VIEWER_COUNT][6];
+    uint32_t viewer_count;
+    vec4s planes[MAX_VIEWERS][6];
+    uint64_t *caster_hashes; // optional: for each viewer, of all that it sees
     float pixels_per_radian;
     float focus_distance; // m
 } View;
@@ -27,5 +38,14 @@ typedef struct View {
 View view_make(const Camera *camera, CanvasSize size, const Quality *quality, double time);
 // Frustum test of a bounding sphere.
 bool view_sees(const View *view, Viewer viewer, vec3s center, float radius);
+// The viewers that may see a sphere.
+ViewerMask view_mask(const View *view, vec3s center, float radius);
+// The same for an AABB, of those in `among`.
+ViewerMask view_mask_box(const View *view, ViewerMask among, Bounds box);
+// A shadow map is redrawn only when its set of keys changes, so a key must change with its caster's pose, mesh and
+// cut-out. One key may stand for many casters, such as a batch of still ones. Their order does not matter.
+void view_note_caster(const View *view, ViewerMask mask, uint64_t key);
+// For levels of detail: how many pixels a metre covers at a point, in a perspective or an orthographic view.
+float view_pixels_per_metre(const View *view, vec3s point);
 // The unit vector towards the sun, in any but a side view.
 vec3s view_sun_direction(void);

@@ -1,6 +1,7 @@
 #include "render/skin/skin_pass.h"
 
 #include "asset/model/pose.h"
+#include "base/hash.h"
 
 // A bounding sphere about the feet, in character heights. It is generous, since a model may be long or hold a spear.
 static const float CULL_RADIUS = 3;
@@ -11,14 +12,14 @@ enum { UPLOADS_PER_SWEEP = 16 };
 typedef struct SkinDraw {
     uint32_t character, model, first_binding;
     const bool *hidden;
-    bool is_visible[VIEWER_COUNT];
+    ViewerMask viewers;
 } SkinDraw;
 
 bool skin_pass_init(SkinPass *pass, const Quality *quality, Device *interop_device) {
     pass->filter = quality->is_trilinear ? GFX_TRILINEAR : GFX_LINEAR_NEAREST_MIPMAP;
     skin_interop_init(&pass->interop, interop_device);
-    return shader_build(&pass->programs[VIEWER_CAMERA], "skin.vert", "skin.frag", "", quality) &&
-           shader_build(&pass->programs[VIEWER_SUN], "skin.vert", "skin.frag", "#define FROM_SUN", quality);
+    pass->program = lit_shader_create((LitShaderDef){.vertex = "skin.vert", .fragment = "skin.frag"}, quality);
+    return pass->program && shader_build(&pass->shadow_program, "skin.vert", "skin.frag", "#define FROM_SUN", quality);
 }
 
 void skin_pass_forget_models(SkinPass *pass) {
@@ -30,9 +31,8 @@ void skin_pass_forget_models(SkinPass *pass) {
 
 void skin_pass_free(SkinPass *pass) {
     skin_pass_forget_models(pass);
-    for (Viewer viewer = 0; viewer < VIEWER_COUNT; viewer++) {
-        gfx_program_destroy(pass->programs[viewer]);
-    }
+    lit_shader_destroy(pass->program);
+    gfx_program_destroy(pass->shadow_program);
     skin_interop_free(&pass->interop);
     gfx_buffer_destroy(pass->buffer);
     gfx_texture_destroy(pass->texture);
@@ -87,12 +87,12 @@ static bool add_character(SkinPass *pass, const InterpolatedSnapshot *interpolat
     }
     SkinDraw draw = {.character = index, .first_binding = pass->binding_count, .hidden = character->hidden};
     vec3s feet = vec3_from_keel(interpolated_character_position(interpolated, index));
-    for (Viewer viewer = 0; viewer < VIEWER_COUNT; viewer++) {
-        draw.is_visible[viewer] = view_sees(view, viewer, feet, CULL_RADIUS * character->height);
-    }
-    if (!draw.is_visible[VIEWER_CAMERA] && !draw.is_visible[VIEWER_SUN]) {
+    draw.viewers = view_mask(view, feet, CULL_RADIUS * character->height);
+    if (!draw.viewers) {
         return true;
     }
+    double time = interpolated_time(interpolated); // a character is never quite still
+    view_note_caster(view, draw.viewers, HASH_VALUE(HASH_VALUE(character->model_serial, time), feet));
     pass->binding_count += model->binding_count;
     return find_or_upload(pass, character, &draw.model) && ARRAY_PUSH(pass->draws, draw);
 }
@@ -165,13 +165,13 @@ bool skin_pass_prepare(SkinPass *pass, const InterpolatedSnapshot *interpolated,
 }
 
 void skin_pass_draw(const SkinPass *pass, Viewer viewer, GfxState state) {
-    GfxProgram program = pass->programs[viewer];
+    GfxProgram program = viewer == VIEWER_CAMERA ? lit_shader_use(pass->program) : pass->shadow_program;
     int first_binding = gfx_uniform(program, "first_binding"), color = gfx_uniform(program, "material");
     gfx_set_state(state);
     gfx_use_program(program);
     for (uint32_t i = 0; i < pass->draws.count; i++) {
         const SkinDraw *draw = &pass->draws.items[i];
-        if (draw->is_visible[viewer]) {
+        if (draw->viewers >> viewer & 1) {
             gfx_set_int(first_binding, (int)draw->first_binding);
             skin_model_draw(&pass->models.items[draw->model], draw->hidden, color);
         }

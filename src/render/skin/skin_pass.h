@@ -1,13 +1,15 @@
 // Characters, with linear blend skinning in the vertex shader, from one texture buffer of matrices.
 #pragma once
 
+#include "render/shader.h"
 #include "render/skin/skin_interop.h"
 #include "render/skin/skin_model.h"
 #include "render/view.h"
 
 // Starts zeroed.
 typedef struct SkinPass {
-    GfxProgram programs[VIEWER_COUNT];
+    LitShader *program;
+    GfxProgram shadow_program;
     GfxFilter filter;
     GfxBuffer buffer;   // of matrices from the host
     GfxTexture texture; // a view of that buffer, or of the interop's
