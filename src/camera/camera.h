@@ -29,6 +29,9 @@ typedef struct Camera {
     float carried_turn;    // this and `teleports` are the player's, at the last step
     uint32_t teleports;
     SpringArmState arm;
+    float orthographic;          // above 0 there is no perspective, and the picture is this many metres high
+    float near_plane, far_plane; // m; 0 leaves them to the renderer
+    bool is_placed;              // by the scene or the program, so the controls do not move it
 } Camera;
 
 // 2D shapes are drawn as slabs that extend back from about this z, so that their front faces are the true shapes and a

@@ -5,13 +5,16 @@
 #define KEEL_DEFAULTS_H
 
 #include "keel/body.h"
+#include "keel/camera.h"
 #include "keel/character.h"
 #include "keel/controller.h"
 #include "keel/event.h"
 #include "keel/figure.h"
 #include "keel/joint.h"
+#include "keel/light.h"
 #include "keel/mover.h"
 #include "keel/npc.h"
+#include "keel/prop.h"
 #include "keel/query.h"
 #include "keel/session.h"
 #include "keel/shape.h"
@@ -38,6 +41,10 @@ KEEL_API bool keel_npc_defaults(keel_npc_def *out, uint32_t size);
 KEEL_API bool keel_npc_state_defaults(keel_npc_state *out, uint32_t size);
 KEEL_API bool keel_npc_event_defaults(keel_npc_event *out, uint32_t size);
 KEEL_API bool keel_task_defaults(keel_task_def *out, uint32_t size);
+KEEL_API bool keel_prop_defaults(keel_prop_def *out, uint32_t size);
+KEEL_API bool keel_light_defaults(keel_light_def *out, uint32_t size);
+KEEL_API bool keel_sky_defaults(keel_sky *out, uint32_t size);
+KEEL_API bool keel_camera_defaults(keel_camera *out, uint32_t size);
 KEEL_API bool keel_query_defaults(keel_query_def *out, uint32_t size);
 KEEL_API bool keel_hit_defaults(keel_hit *out, uint32_t size);
 KEEL_API bool keel_level_defaults(keel_level *out, uint32_t size);

@@ -4,6 +4,7 @@
 
 #include "keel/base.h"
 #include "keel/body.h"
+#include "keel/camera.h"
 #include "keel/character.h"
 #include "keel/controller.h"
 #include "keel/debug.h"
@@ -11,8 +12,10 @@
 #include "keel/event.h"
 #include "keel/figure.h"
 #include "keel/joint.h"
+#include "keel/light.h"
 #include "keel/mover.h"
 #include "keel/npc.h"
+#include "keel/prop.h"
 #include "keel/query.h"
 #include "keel/save.h"
 #include "keel/session.h"

@@ -97,16 +97,12 @@ float interpolated_morph_weight(const InterpolatedSnapshot *interpolated, uint32
                : now->morph_weights[morph];
 }
 
-Affine interpolated_bone(const InterpolatedSnapshot *interpolated, uint32_t character, uint32_t node) {
-    Affine bone = interpolated->current->bones[interpolated->current->characters[character].first_bone + node];
-    uint32_t earlier = interpolated_previous_bones(interpolated, character);
-    if (earlier == NO_INDEX) {
-        return bone;
-    }
+Affine interpolated_affine(const InterpolatedSnapshot *interpolated, const Affine *before, const Affine *after) {
+    Affine result;
     float blend = blend_of(interpolated);
     for (int column = 0; column < 4; column++) {
-        vec3s from = affine_column(&interpolated->previous->bones[earlier + node], column);
-        vec3s to = affine_column(&bone, column);
+        vec3s from = affine_column(before, column);
+        vec3s to = affine_column(after, column);
         vec3s mixed = glms_vec3_lerp(from, to, blend);
         // Lerping two axes shortens them, which would shrink a fast limb between ticks, so the length is lerped
         // separately.
@@ -115,10 +111,18 @@ Affine interpolated_bone(const InterpolatedSnapshot *interpolated, uint32_t char
             mixed = glms_vec3_scale(mixed, glm_lerp(glms_vec3_norm(from), glms_vec3_norm(to), blend) / length);
         }
         for (int row = 0; row < 3; row++) {
-            bone.rows[row][column] = mixed.raw[row];
+            result.rows[row][column] = mixed.raw[row];
         }
     }
-    return bone;
+    return result;
+}
+
+Affine interpolated_bone(const InterpolatedSnapshot *interpolated, uint32_t character, uint32_t node) {
+    const Affine *bone = &interpolated->current->bones[interpolated->current->characters[character].first_bone + node];
+    uint32_t earlier = interpolated_previous_bones(interpolated, character);
+    return earlier == NO_INDEX
+               ? *bone
+               : interpolated_affine(interpolated, &interpolated->previous->bones[earlier + node], bone);
 }
 
 keel_vec3 interpolated_character_position(const InterpolatedSnapshot *interpolated, uint32_t character) {
@@ -155,7 +159,7 @@ bool snapshot_shape_exists(const Snapshot *snapshot, uint32_t shape) {
 bool snapshot_shape_is_drawn(const Snapshot *snapshot, uint32_t shape) {
     SnapshotRole role = snapshot->shapes[shape].role;
     return (role == ROLE_SOLID || role == ROLE_WATER) && snapshot->shapes[shape].color != KEEL_INVISIBLE &&
-           snapshot_shape_exists(snapshot, shape);
+           !snapshot->shapes[shape].is_covered && snapshot_shape_exists(snapshot, shape);
 }
 
 Bounds snapshot_shape_bounds(const Snapshot *snapshot, uint32_t shape) {

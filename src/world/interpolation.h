@@ -14,6 +14,10 @@ static inline InterpolatedSnapshot interpolated_at(const Snapshot *snapshot) {
     return (InterpolatedSnapshot){snapshot, snapshot, 1};
 }
 
+static inline InterpolatedSnapshot interpolated_section(const InterpolatedSnapshot *interpolated, uint32_t section) {
+    return section ? interpolated_at(snapshot_section(interpolated->current, section)) : *interpolated;
+}
+
 // Simulated seconds.
 static inline double interpolated_time(const InterpolatedSnapshot *interpolated) {
     return interpolated->previous->time +
@@ -84,6 +88,15 @@ static inline Bounds bounds_join(Bounds a, Bounds b) {
 }
 
 Bounds snapshot_shape_bounds(const Snapshot *snapshot, uint32_t shape);
+
+Affine affine_from_pose(Pose pose);
+Affine interpolated_affine(const InterpolatedSnapshot *interpolated, const Affine *before, const Affine *after);
+// The matrix from the prop's frame to the world. False if the prop must not be drawn.
+bool interpolated_prop(const InterpolatedSnapshot *interpolated, uint32_t index, Affine *placed);
+Bounds prop_bounds(const SnapshotProp *prop, const Affine *placed);
+// These two are in world space, with no parent. A snapshot with no camera gives the defaults.
+SnapshotLight interpolated_light(const InterpolatedSnapshot *interpolated, uint32_t index);
+keel_camera interpolated_camera(const InterpolatedSnapshot *interpolated);
 
 // A joint's anchors in world space. Index 0 is body a.
 typedef struct JointAnchors {

@@ -8,6 +8,7 @@
 #include "kernels/physics/types.h"
 #include "physics/shape/surface.h"
 #include "sprite/tile_map.h"
+#include "world/snapshot_scenery.h"
 
 typedef enum SnapshotShapeKind {
     DRAW_NOTHING,
@@ -34,8 +35,9 @@ typedef struct SnapshotShape {
     float radius;
     SnapshotRole role;
     keel_look look;
-    bool is_ghost; // it collides with nothing
-    bool is_part;  // of a body that has other shapes
+    bool is_ghost;   // it collides with nothing
+    bool is_part;    // of a body that has other shapes
+    bool is_covered; // its body wears a model, which is drawn instead
     bool has_offset;
     Pose offset;            // in its body's frame, if it has one
     const Surface *surface; // of a hull or a mesh
@@ -86,6 +88,7 @@ typedef struct SnapshotSprites {
     bool is_top_down;
 } SnapshotSprites;
 
+// Its own shapes and props are those that may move, and water. The rest are in `still`. Its poses cover every body.
 typedef struct Snapshot {
     uint64_t tick;
     double time;    // simulated seconds
@@ -103,4 +106,30 @@ typedef struct Snapshot {
     SnapshotSprites sprites;
     const bool *limbs;          // optional: for each pose, whether it is part of a ragdoll
     const Buffer *shared_bones; // optional: a device copy of the bones, for OpenGL interop
+    uint32_t prop_count, light_count, still_count;
+    const SnapshotProp *props;
+    const SnapshotLight *lights;
+    const struct StillGroup *const *still; // none is NULL, and a group's successors keep its index
+    uint64_t still_revision;               // while this stays the same, so do all the groups
+    SnapshotSky sky;
+    SnapshotCamera camera;
 } Snapshot;
+
+// Up to a few hundred static bodies' shapes and resting props that lie near each other. Snapshots share it and it never
+// changes, so whatever is worked out from it can be kept for as long as its revision is in use.
+typedef struct StillGroup {
+    uint64_t revision;     // never 0, and not used twice in a process
+    float low[3], high[3]; // the AABB of all its shapes and props; low is above high if it has none
+    // It has only dimensions, shapes, poses and props. Its shapes' `body` is into its own poses, and its props have no
+    // parents. Pass it to interpolated_at, to treat its contents like any others.
+    Snapshot contents;
+} StillGroup;
+
+// For code that visits everything, moving or not: section 0 is the snapshot itself, and the rest are its still groups.
+static inline uint32_t snapshot_section_count(const Snapshot *snapshot) {
+    return 1 + snapshot->still_count;
+}
+
+static inline const Snapshot *snapshot_section(const Snapshot *snapshot, uint32_t section) {
+    return section ? &snapshot->still[section - 1]->contents : snapshot;
+}
