@@ -30,6 +30,10 @@ GfxLimits gfx_limits(void) {
     return gfx_context.limits;
 }
 
+GfxCounts gfx_counts(void) {
+    return gfx_context.counts;
+}
+
 // Enables the capability unless the mode is 0. True if the caller must then set the mode.
 static bool change_mode(GLenum capability, unsigned old_mode, unsigned mode) {
     if (!old_mode != !mode) {
@@ -60,6 +64,9 @@ void gfx_set_state(GfxState state) {
     }
     if (change_mode(GL_CULL_FACE, old.cull, state.cull)) {
         glCullFace(state.cull == GFX_CULL_FRONT ? GL_FRONT : GL_BACK);
+    }
+    if (state.is_mirrored != old.is_mirrored) {
+        glFrontFace(state.is_mirrored ? GL_CW : GL_CCW);
     }
     if (change_mode(GL_BLEND, old.blend, state.blend)) {
         glBlendFuncSeparate(blends[state.blend].source, blends[state.blend].target, blends[state.blend].source_alpha,

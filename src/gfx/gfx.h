@@ -22,6 +22,14 @@ typedef struct GfxLimits {
 
 GfxLimits gfx_limits(void);
 
+// Totals since the canvas was opened.
+typedef struct GfxCounts {
+    uint64_t uploaded_bytes;        // to buffers and textures
+    uint64_t mesh_draws, triangles; // of gfx_draw_mesh
+} GfxCounts;
+
+GfxCounts gfx_counts(void);
+
 typedef struct GfxColor {
     uint8_t r, g, b, a;
 } GfxColor;
@@ -43,6 +51,8 @@ typedef enum GfxUsage { GFX_STATIC, GFX_STREAM, GFX_KERNEL_WRITTEN } GfxUsage;
 // Replaces the buffer's storage, and creates the buffer if it is zeroed. NULL data leaves the contents undefined.
 void gfx_buffer_upload(GfxBuffer *buffer, GfxUsage usage, const void *data, size_t size);
 void gfx_buffer_write(GfxBuffer buffer, size_t offset, const void *data, size_t size);
+// Gives the buffer `size` bytes, and a new id. Its first `kept` bytes are copied on the device.
+void gfx_buffer_grow(GfxBuffer *buffer, size_t kept, size_t size);
 void gfx_buffer_read(GfxBuffer buffer, void *data, size_t size);
 void gfx_buffer_destroy(GfxBuffer buffer);
 void gfx_bind_uniform_buffer(int binding, GfxBuffer buffer);
@@ -66,10 +76,19 @@ typedef struct GfxTextureDef {
     const void *pixels; // optional; rows have no padding, and the first is at v = 0
 } GfxTextureDef;
 
-// These three change what is bound to texture unit 0.
+typedef enum GfxWrap { GFX_REPEAT, GFX_CLAMP, GFX_MIRROR } GfxWrap;
+
+// A filter and wrapping in more detail than a definition gives.
+typedef struct GfxSampling {
+    GfxWrap wrap_u, wrap_v;
+    bool magnifies_nearest, minifies_nearest, blends_mipmaps;
+} GfxSampling;
+
+// These four change what is bound to texture unit 0.
 GfxTexture gfx_texture_create(GfxTextureDef def);
 void gfx_texture_write(GfxTexture texture, GfxFormat format, int x, int y, int width, int height, const void *pixels);
 void gfx_texture_set_filter(GfxTexture texture, GfxFilter filter);
+void gfx_texture_set_sampling(GfxTexture texture, GfxSampling sampling);
 void gfx_texture_destroy(GfxTexture texture);
 // A zeroed texture unbinds.
 void gfx_bind_texture(int unit, GfxTexture texture);
@@ -97,6 +116,8 @@ int gfx_uniform(GfxProgram program, const char *name);
 // These two set a uniform of the program in use. `count` is 1 to 4 for a float or a vector, and 16 for a mat4.
 void gfx_set_int(int uniform, int value);
 void gfx_set_floats(int uniform, const float *values, int count);
+// Sets the first `count` items of an array of vec4s.
+void gfx_set_vectors(int uniform, const float *values, int count);
 
 // Render targets
 
@@ -150,6 +171,7 @@ typedef struct GfxState {
     struct {
         float r, g, b, a;
     } blend_color;
+    bool is_mirrored; // front faces are wound clockwise
 } GfxState;
 
 // Replaces the whole state. Only what has changed reaches the driver.

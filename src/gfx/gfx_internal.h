@@ -10,6 +10,7 @@
 typedef struct GfxContext {
     GfxState state;
     GfxLimits limits;
+    GfxCounts counts;
     GLuint bound_buffer;                         // to GL_ARRAY_BUFFER
     GLuint shared_array, shared_attribute_count; // the vertex array of draws with no mesh, and its enabled attributes
 } GfxContext;

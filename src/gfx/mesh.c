@@ -15,11 +15,24 @@ void gfx_buffer_upload(GfxBuffer *buffer, GfxUsage usage, const void *data, size
     }
     bind_buffer(*buffer);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, data, usages[usage]);
+    gfx_context.counts.uploaded_bytes += data ? size : 0;
 }
 
 void gfx_buffer_write(GfxBuffer buffer, size_t offset, const void *data, size_t size) {
     bind_buffer(buffer);
     glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
+    gfx_context.counts.uploaded_bytes += size;
+}
+
+void gfx_buffer_grow(GfxBuffer *buffer, size_t kept, size_t size) {
+    GfxBuffer grown = {0};
+    gfx_buffer_upload(&grown, GFX_STATIC, NULL, size);
+    if (kept) {
+        glBindBuffer(GL_COPY_READ_BUFFER, buffer->id);
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_ARRAY_BUFFER, 0, 0, (GLsizeiptr)kept);
+    }
+    gfx_buffer_destroy(*buffer);
+    *buffer = grown;
 }
 
 void gfx_buffer_read(GfxBuffer buffer, void *data, size_t size) {
@@ -88,6 +101,8 @@ void gfx_draw_mesh(size_t first_index, uint32_t index_count, uint32_t base_verte
     glDrawElementsInstancedBaseVertex(GL_TRIANGLES, (GLsizei)index_count, GL_UNSIGNED_INT,
                                       as_pointer(first_index * sizeof(uint32_t)), (GLsizei)instance_count,
                                       (GLint)base_vertex);
+    gfx_context.counts.mesh_draws++;
+    gfx_context.counts.triangles += (uint64_t)(index_count / 3) * instance_count;
 }
 
 static void draw_without_mesh(GLenum primitive, GLsizei corners, uint32_t count, GLuint attribute_count) {

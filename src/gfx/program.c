@@ -49,6 +49,10 @@ void gfx_set_int(int uniform, int value) {
     glUniform1i(uniform, value);
 }
 
+void gfx_set_vectors(int uniform, const float *values, int count) {
+    glUniform4fv(uniform, count, values);
+}
+
 void gfx_set_floats(int uniform, const float *values, int count) {
     const PFNGLUNIFORM1FVPROC set_vector[] = {glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv};
     if (count == 16) {

@@ -10,7 +10,14 @@ static const struct {
                [GFX_DEPTH24] = {GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT},
                [GFX_DEPTH32F] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT}};
 
+static void count_upload(GfxFormat format, int width, int height, const void *pixels) {
+    GLenum channels = FORMATS[format].channels;
+    uint64_t values = (uint64_t)width * (uint64_t)height * (channels == GL_RGBA ? 4 : channels == GL_RGB ? 3 : 1);
+    gfx_context.counts.uploaded_bytes += pixels ? values * (FORMATS[format].type == GL_UNSIGNED_BYTE ? 1 : 4) : 0;
+}
+
 GfxTexture gfx_texture_create(GfxTextureDef def) {
+    count_upload(def.format, def.width, def.height, def.pixels);
     GfxTexture texture = {0};
     glGenTextures(1, &texture.id);
     gfx_texture_set_filter(texture, def.filter);
@@ -28,6 +35,7 @@ GfxTexture gfx_texture_create(GfxTextureDef def) {
 }
 
 void gfx_texture_write(GfxTexture texture, GfxFormat format, int x, int y, int width, int height, const void *pixels) {
+    count_upload(format, width, height, pixels);
     glBindTexture(GL_TEXTURE_2D, texture.id);
     glTexSubImage2D(GL_TEXTURE_2D, 0, x, y, width, height, FORMATS[format].channels, FORMATS[format].type, pixels);
 }
@@ -40,6 +48,18 @@ void gfx_texture_set_filter(GfxTexture texture, GfxFilter filter) {
     glBindTexture(GL_TEXTURE_2D, texture.id);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filters[filter]);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter == GFX_NEAREST ? GL_NEAREST : GL_LINEAR);
+}
+
+void gfx_texture_set_sampling(GfxTexture texture, GfxSampling sampling) {
+    static const GLint wraps[] = {
+        [GFX_REPEAT] = GL_REPEAT, [GFX_CLAMP] = GL_CLAMP_TO_EDGE, [GFX_MIRROR] = GL_MIRRORED_REPEAT};
+    static const GLint filters[2][2] = {{GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_LINEAR},
+                                        {GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_LINEAR}};
+    glBindTexture(GL_TEXTURE_2D, texture.id);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[sampling.wrap_u]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[sampling.wrap_v]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filters[sampling.minifies_nearest][sampling.blends_mipmaps]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, sampling.magnifies_nearest ? GL_NEAREST : GL_LINEAR);
 }
 
 void gfx_texture_destroy(GfxTexture texture) {
