@@ -15,5 +15,5 @@ void main() {
     color = with_hills(color, vec3(0.36, 0.52, 0.76), 0.14, 0.9, 0.012);
     color = with_hills(color, vec3(0.27, 0.46, 0.62), -0.16, 0.7, 0.028);
     color = with_hills(color, vec3(0.2, 0.39, 0.46), -0.56, 0.55, 0.05);
-    result = encode(color) + dither();
+    result = to_screen(tone_mapped_sky(color)) + dither();
 }

@@ -5,12 +5,13 @@ layout(std140) uniform Frame {
     vec4 eye;
     vec4 sun;                          // the direction towards the sun
     vec4 ray_right, ray_up, ray_ahead; // the ray through (x, y) of the picture is ahead + x * right + y * up
+    vec4 lens;                         // half the picture spans xy + depth * zw metres
     float shadow_texel;                // m
     float shadow_step;                 // the same, in texture coordinates
     float haze_density;                // 1/m
     float near, far;                   // m to the camera's clipping planes
     float time;                        // s; it wraps at 200 pi, so rates in hundredths of a radian never jump
-    vec2 resolution;                      // pixels
+    vec2 resolution;                   // pixels
 };
 
 // From world space into the shadow map that is being drawn.
@@ -18,9 +19,40 @@ layout(std140) uniform ShadowView {
     mat4 shadow_to_clip;
 };
 
+// HAS(SKY) is true in a variant for frames with that feature. src/render/quality.h has the same values.
+#define HAS(feature) ((FEATURES & FEATURE_##feature) != 0)
+#define FEATURE_SKY 1
+#define FEATURE_NO_SUN 2
+#define FEATURE_CASCADES 4
+#define FEATURE_PLAIN_SKY 8
+#define FEATURE_PICTURE 16
+#define FEATURE_PICTURE_LIGHT 32
+#define FEATURE_NO_HAZE 64
+#define FEATURE_FOG 128
+#define FEATURE_LIGHTS 256
+#define FEATURE_SHADOWED_LIGHTS 512
+#define FEATURE_SPOTS 1024
+#define FEATURE_AMBIENT_OCCLUSION 2048
+#define FEATURE_ORTHOGRAPHIC 4096
+
+bool is_orthographic() {
+    return HAS(ORTHOGRAPHIC) && lens.w == 0.0;
+}
+
+// How far along the view's axis a value of the depth buffer is, in m.
+float view_depth(float stored) {
+    return is_orthographic() ? mix(near, far, stored) : near * far / (far - stored * (far - near));
+}
+
+// A pixel's side at that depth, in m.
+float pixel_size(float depth) {
+    return 2.0 * (lens.y + depth * lens.w) / resolution.y;
+}
+
 // From the eye to a point. In an orthographic view it starts on the eye's plane, and all such rays are parallel.
 vec3 view_ray(vec3 position) {
-    return position - eye.xyz;
+    vec3 ray = position - eye.xyz;
+    return is_orthographic() ? ray_ahead.xyz * dot(ray, ray_ahead.xyz) : ray;
 }
 
 vec3 rotate_by(vec4 rotation, vec3 v) {

@@ -11,7 +11,7 @@ flat out vec4 base_color;
 
 // Moves the point towards the eye, so that an outline does not z-fight with the surface that it lies on.
 vec4 lifted(vec3 point) {
-    return camera_to_clip * vec4(mix(point, eye.xyz, 0.008), 1.0);
+    return camera_to_clip * vec4(point - 0.008 * view_ray(point), 1.0);
 }
 
 void main() {

@@ -6,7 +6,7 @@ out vec4 result;
 void main() {
     vec3 facing = normalize(gl_FrontFacing ? normal : -normal);
 #ifdef GLOW
-    float square_on = abs(dot(facing, normalize(eye.xyz - position)));
+    float square_on = abs(dot(facing, normalize(view_ray(position))));
     square_on *= square_on;
     result = encode(base_color.rgb * (0.62 + 0.2 * facing.y + 0.2 * facing.x + 0.5 * square_on) +
                     0.25 * square_on * square_on);

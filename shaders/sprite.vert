@@ -10,6 +10,7 @@ uniform mat4 to_clip;
 uniform vec3 right, up;
 uniform vec2 page_size;
 
+out vec3 position;
 out vec2 place;         // as `texels`
 flat out vec4 solid;    // beyond these sides the sprite is transparent
 flat out vec2 size;
@@ -22,7 +23,8 @@ void main() {
     if (pivot.w != 0.0) {
         offset = cos(pivot.w) * offset + sin(pivot.w) * vec2(-offset.y, offset.x);
     }
-    gl_Position = to_clip * vec4(pivot.xyz + offset.x * right + offset.y * up, 1.0);
+    position = pivot.xyz + offset.x * right + offset.y * up;
+    gl_Position = to_clip * vec4(position, 1.0);
 
     int bits = int(flags);
     place = mix(texels.xy, texels.zw, corner);

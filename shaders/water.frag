@@ -4,8 +4,15 @@ uniform float is_flat;
 uniform float focus_drop; // m from the eye down to what the camera follows
 
 in vec3 ray, local_ray;
-flat in vec3 local_eye, local_up, extent, base_color;
+#if HAS(ORTHOGRAPHIC)
+in vec3 origin, local_eye;
+#else
+flat in vec3 origin, local_eye;
+#endif
+flat in vec3 local_up, extent, base_color;
 out vec4 result;
+
+const vec3 UP = vec3(0.0, 1.0, 0.0);
 
 // From -1 to 1, with a period of 2 pi: far cheaper than a sine in software.
 vec4 waves(vec4 x) {
@@ -37,21 +44,25 @@ vec4 over(vec4 under, vec3 color, float opacity) {
 void main() {
     vec3 direction = normalize(ray), local = normalize(local_ray) + 1e-9;
     float depth = texelFetch(image, ivec2(gl_FragCoord.xy), 0).r;
-    float solid = near * far / (far - depth * (far - near)) / dot(direction, ray_ahead.xyz);
+    float solid = view_depth(depth) / dot(direction, ray_ahead.xyz);
     vec3 entries = -local_eye / local - extent / abs(local), exits = -local_eye / local + extent / abs(local);
     float entry = max(max(entries.x, entries.y), max(entries.z, 0.0));
     float exit_distance = min(min(exits.x, exits.y), exits.z);
     float through = min(exit_distance, solid) - entry;
 
-    vec3 point = eye.xyz + direction * entry, inside = local_eye + local * entry;
+    vec3 point = origin + direction * entry, inside = local_eye + local * entry;
     float below = dot(abs(local_up), extent) - dot(inside, local_up);
-    float pixel = entry * 2.0 * length(ray_up.xyz) / resolution.y + 1e-4;
+    float pixel = pixel_size(entry) + 1e-4;
     float is_top = entry > 0.0 ? 1.0 - clamp(below / pixel, 0.0, 1.0) : 0.0;
-    float sunlit = sunlight(shadow_coord(point, vec3(0.0, 1.0, 0.0)));
+    float sunlit = sunlight(point, shadow_coord(point, UP));
     // Broad swells show where the ripples are too far off to see.
     vec4 swell = noise_at(point.xz * vec2(0.011, 0.017) + time / 628.3185 * vec2(2.0, 3.0));
     vec2 slope = is_top * (ripples(point.xz) / (1.0 + 12.0 * pixel) + 0.16 * swell.ab / (1.0 + 1.5 * pixel));
-    vec3 light = SKY_LIGHT * 1.3 + SUN_LIGHT * (0.3 + 0.4 * max(sunlit, 1.0 - is_top));
+    vec3 normal = normalize(vec3(slope.x, 1.0, slope.y));
+    vec3 ambient = HAS(PICTURE_LIGHT) ? ambient_light(UP) / 1.08 : SKY_LIGHT;
+    vec3 light = ambient * 1.3 + SUN_LIGHT * (0.3 + 0.4 * max(sunlit, 1.0 - is_top));
+    // Foam is as white as the light on it, and daylight makes it white.
+    vec3 white = HAS(SKY) ? min(1.1 * light, 1.0) : vec3(1.0);
 
     // When the camera's focus is under the surface, the water is as clear from above as from within.
     float dive = dot(abs(local_up), extent) - dot(local_eye, local_up) + focus_drop;
@@ -60,19 +71,18 @@ void main() {
     float optical_depth = mix(0.45, 0.1, clear) * max(through, 0.0) + 0.3 + is_flat * (0.3 + 0.12 * below);
     vec3 body =
         mix(base_color + vec3(0.04, 0.2, 0.1), base_color * 0.55, clamp(0.3 * optical_depth + 0.2 * below, 0.0, 1.0));
-    body *= 1.0 + 2.6 * dot(slope, normalize(sun.xz));
-    vec3 bed = eye.xyz + direction * solid;
-    float focused = caustics(bed.xz + 0.45 * bed.y) * sunlight(shadow_coord(bed, vec3(0.0, 1.0, 0.0)));
+    body *= 1.0 + 2.6 * dot(slope, normalize(sun.xz + 1e-6));
+    vec3 bed = origin + direction * solid;
+    float focused = caustics(bed.xz + 0.45 * bed.y) * sunlight(bed, shadow_coord(bed, UP));
     focused *= step(solid, exit_distance + 0.3) * clamp(4.0 * through, 0.0, 1.0) / (1.0 + 20.0 * pixel);
-    result = over(vec4(0.0), vec3(0.9, 1.0, 0.95), 0.3 * focused);
+    result = over(vec4(0.0), vec3(0.9, 1.0, 0.95) * white, 0.3 * focused);
     result = over(result, body * light, min(1.04 * (1.0 - exp(-optical_depth)), 1.0));
 
-    vec3 normal = normalize(vec3(slope.x, 1.0, slope.y));
     vec3 mirrored = reflect(direction, normal);
     float grazing = 1.0 - abs(dot(direction, normal));
     grazing *= grazing;
     float crest = smoothstep(0.05, 0.11, dot(slope, direction.xz));
-    result = over(result, sky_color(mirrored),
+    result = over(result, HAS(SKY) ? reflected_sky(vec3(mirrored.x, abs(mirrored.y), mirrored.z), 0.0) : sky_color(mirrored),
                   is_top * (1.0 - 0.6 * clear) * (0.03 + 0.7 * grazing * grazing + 0.3 * crest));
     float glint = 1.0 / (1.0 + 500.0 * (1.0 - dot(mirrored, sun.xyz)));
     float shallows = (solid - entry) * abs(direction.y);
@@ -80,7 +90,14 @@ void main() {
     float surf = waves(vec4(14.0 * shallows + 1.1 * time + 9.0 * swell.a)).x + 6.0 * slope.y;
     foam += 0.7 * smoothstep(0.55, 0.9, surf) * clamp(1.0 - shallows / 0.55, 0.0, 1.0);
     float waterline = entry > 0.0 ? (1.0 - is_top) * coverage(0.018 - below, pixel) : 0.0;
-    result = over(result, vec3(0.9, 0.96, 1.0), min(is_top * (glint * sunlit + 0.5 * foam) + 0.55 * waterline, 1.0));
-    result = over(result, sky_color(direction), 1.0 - transmittance(entry));
+    result = over(result, vec3(0.9, 0.96, 1.0) * white,
+                  min(is_top * (glint * sunlit + 0.5 * foam) + 0.55 * waterline, 1.0));
+#if HAS(LIGHTS) || HAS(SHADOWED_LIGHTS)
+    // The lights glint on the surface, and light the water as far as it is opaque.
+    Brdf brdf = Brdf(is_top > 0.5 ? normal : -direction, -direction, 0.5 * body * result.a, vec3(0.02), 0.2, 1.0, false);
+    vec3 lit = linear_from_srgb(result.rgb) + tone_mapped(local_light(brdf, point, UP));
+    result.rgb = srgb_from_linear(min(lit, 1.0));
+#endif
+    result = mix(result, to_screen(fog_color(direction)), 1.0 - transmittance(entry));
     result *= step(0.002 + 1e-4 * entry, through);
 }

@@ -6,14 +6,20 @@ layout(location = 5) in vec3 half_size;
 layout(location = 6) in vec4 color;
 
 out vec3 ray, local_ray; // from the eye, in the world and in the box's frame
-flat out vec3 local_eye, local_up, extent, base_color;
+#if HAS(ORTHOGRAPHIC)
+out vec3 origin, local_eye; // each pixel's ray starts from a point of its own
+#else
+flat out vec3 origin, local_eye;
+#endif
+flat out vec3 local_up, extent, base_color;
 
 void main() {
     vec4 back = vec4(-rotation.xyz, rotation.w);
     vec3 position = center.xyz + rotate_by(rotation, corner * half_size);
-    ray = position - eye.xyz;
+    ray = view_ray(position);
+    origin = is_orthographic() ? position - ray : eye.xyz;
     local_ray = rotate_by(back, ray);
-    local_eye = rotate_by(back, eye.xyz - center.xyz);
+    local_eye = rotate_by(back, origin - center.xyz);
     local_up = rotate_by(back, vec3(0.0, 1.0, 0.0));
     extent = half_size;
     base_color = linear_from_srgb(color.rgb);

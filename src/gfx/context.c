@@ -48,7 +48,8 @@ void gfx_set_state(GfxState state) {
     } blends[] = {[GFX_BLEND_ALPHA] = {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE},
                   [GFX_BLEND_PREMULTIPLIED] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
                   [GFX_BLEND_CONSTANT_ALPHA] = {GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA, GL_ZERO, GL_ONE},
-                  [GFX_BLEND_CONSTANT_TINT] = {GL_CONSTANT_COLOR, GL_ZERO, GL_CONSTANT_COLOR, GL_ZERO}};
+                  [GFX_BLEND_CONSTANT_TINT] = {GL_CONSTANT_COLOR, GL_ZERO, GL_CONSTANT_COLOR, GL_ZERO},
+                  [GFX_BLEND_SCREEN] = {GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ZERO, GL_ONE}};
     const GfxState old = gfx_context.state;
     gfx_context.state = state;
     if (change_mode(GL_DEPTH_TEST, old.depth_test, state.depth_test)) {

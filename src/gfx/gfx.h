@@ -63,7 +63,17 @@ typedef struct GfxTexture {
     uint32_t id;
 } GfxTexture;
 
-typedef enum GfxFormat { GFX_RGBA8, GFX_SRGB8_ALPHA8, GFX_R8, GFX_DEPTH24, GFX_DEPTH32F } GfxFormat;
+typedef enum GfxFormat {
+    GFX_RGBA8,
+    GFX_SRGB8_ALPHA8,
+    GFX_R8,
+    GFX_DEPTH24,
+    GFX_DEPTH32F,
+    GFX_RGBA16, // this and the rest are written as floats
+    GFX_RGBA16F,
+    GFX_RGB16F,
+    GFX_RG32F,
+} GfxFormat;
 typedef enum GfxFilter { GFX_NEAREST, GFX_LINEAR, GFX_LINEAR_NEAREST_MIPMAP, GFX_TRILINEAR } GfxFilter;
 
 typedef struct GfxTextureDef {
@@ -84,9 +94,11 @@ typedef struct GfxSampling {
     bool magnifies_nearest, minifies_nearest, blends_mipmaps;
 } GfxSampling;
 
-// These four change what is bound to texture unit 0.
+// These five change what is bound to texture unit 0.
 GfxTexture gfx_texture_create(GfxTextureDef def);
 void gfx_texture_write(GfxTexture texture, GfxFormat format, int x, int y, int width, int height, const void *pixels);
+void gfx_texture_write_level(GfxTexture texture, GfxFormat format, int level, int width, int height,
+                             const void *pixels);
 void gfx_texture_set_filter(GfxTexture texture, GfxFilter filter);
 void gfx_texture_set_sampling(GfxTexture texture, GfxSampling sampling);
 void gfx_texture_destroy(GfxTexture texture);
@@ -94,6 +106,8 @@ void gfx_texture_destroy(GfxTexture texture);
 void gfx_bind_texture(int unit, GfxTexture texture);
 // Binds a buffer of vec4s as a samplerBuffer, through `texture`, which is created if it is zeroed.
 void gfx_bind_buffer_texture(int unit, GfxTexture *texture, GfxBuffer buffer);
+// The same for a buffer of uint32s, as a usamplerBuffer.
+void gfx_bind_word_texture(int unit, GfxTexture *texture, GfxBuffer buffer);
 
 // Programs
 
@@ -127,12 +141,16 @@ typedef struct GfxTarget {
     uint32_t color, depth; // renderbuffers, where used
     GfxTexture texture;
     uint32_t resolved_framebuffer, resolved_color; // with one sample a pixel, if the target has more
+    GfxFormat format;
 } GfxTarget;
 
 typedef enum GfxAspect { GFX_COLOR, GFX_DEPTH } GfxAspect;
 
-// Binds the target, after recreating it if its size is not the definition's. A depth format gives only a depth texture.
-// A colour format gives a depth buffer too, and a texture only if `samples` is 0.
+// In place of a number of samples, for a colour texture alone.
+enum { GFX_NO_DEPTH = -1 };
+
+// Binds the target, after recreating it if its size or format is not the definition's. A depth format gives only a
+// depth texture. A colour format gives a depth buffer too, and a texture only if it is not multisampled.
 bool gfx_target_begin(GfxTarget *target, GfxTextureDef def, int samples);
 void gfx_target_destroy(GfxTarget *target);
 // The viewport covers it.
@@ -142,6 +160,7 @@ void gfx_set_viewport(int x, int y, int width, int height);
 
 // The rest act on the bound target.
 void gfx_clear_depth(void);
+void gfx_clear_depth_rect(int x, int y, int width, int height);
 void gfx_clear_color(GfxColor color);
 void gfx_clear_rect(int x, int y, int width, int height, GfxColor color);
 // Copies the source's colour or its depth, stretched to this size, and resolves multisampling.
@@ -158,6 +177,7 @@ typedef enum GfxBlend {
     GFX_BLEND_PREMULTIPLIED,
     GFX_BLEND_CONSTANT_ALPHA, // the opacity is the alpha of `blend_color`
     GFX_BLEND_CONSTANT_TINT,  // overwrites the target with the colour times `blend_color`
+    GFX_BLEND_SCREEN,         // lightens, and keeps the target's alpha
 } GfxBlend;
 
 // Zeroed, everything is off.

@@ -16,3 +16,5 @@ typedef struct GfxContext {
 } GfxContext;
 
 extern GfxContext gfx_context;
+
+GLenum gfx_internal_format(GfxFormat format);

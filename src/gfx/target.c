@@ -11,23 +11,24 @@ static GLuint attach_renderbuffer(GLenum attachment, GLenum format, const GfxTar
 }
 
 bool gfx_target_begin(GfxTarget *target, GfxTextureDef def, int samples) {
-    if (target->width == def.width && target->height == def.height) {
+    if (target->width == def.width && target->height == def.height && target->format == def.format) {
         gfx_bind_target(target);
         return true;
     }
     gfx_target_destroy(target);
-    *target = (GfxTarget){.width = def.width, .height = def.height};
+    *target = (GfxTarget){.width = def.width, .height = def.height, .format = def.format};
     bool is_depth = def.format == GFX_DEPTH24 || def.format == GFX_DEPTH32F;
-    if (samples && !is_depth) {
+    GLenum format = gfx_internal_format(def.format);
+    if (samples > 0 && !is_depth) {
         glGenFramebuffers(1, &target->resolved_framebuffer);
         glBindFramebuffer(GL_FRAMEBUFFER, target->resolved_framebuffer);
-        target->resolved_color = attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, target, 0);
+        target->resolved_color = attach_renderbuffer(GL_COLOR_ATTACHMENT0, format, target, 0);
     }
     glGenFramebuffers(1, &target->framebuffer);
     gfx_bind_target(target);
     GLenum attachment = is_depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0;
-    if (samples && !is_depth) {
-        target->color = attach_renderbuffer(attachment, GL_RGBA8, target, samples);
+    if (samples > 0 && !is_depth) {
+        target->color = attach_renderbuffer(attachment, format, target, samples);
     } else {
         target->texture = gfx_texture_create(def);
         glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, target->texture.id, 0);
@@ -35,7 +36,7 @@ bool gfx_target_begin(GfxTarget *target, GfxTextureDef def, int samples) {
     if (is_depth) {
         glDrawBuffer(GL_NONE);
         glReadBuffer(GL_NONE);
-    } else {
+    } else if (samples != GFX_NO_DEPTH) {
         target->depth = attach_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, target, samples);
     }
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
@@ -68,6 +69,13 @@ void gfx_set_viewport(int x, int y, int width, int height) {
 void gfx_clear_depth(void) {
     glDepthMask(gfx_context.state.writes_depth = true); // the mask applies to clears too
     glClear(GL_DEPTH_BUFFER_BIT);
+}
+
+void gfx_clear_depth_rect(int x, int y, int width, int height) {
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(x, y, width, height);
+    gfx_clear_depth();
+    glDisable(GL_SCISSOR_TEST);
 }
 
 void gfx_clear_color(GfxColor color) {

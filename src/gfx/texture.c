@@ -8,7 +8,15 @@ static const struct {
                [GFX_SRGB8_ALPHA8] = {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
                [GFX_R8] = {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
                [GFX_DEPTH24] = {GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT},
-               [GFX_DEPTH32F] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT}};
+               [GFX_DEPTH32F] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT},
+               [GFX_RGBA16] = {GL_RGBA16, GL_RGBA, GL_FLOAT},
+               [GFX_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_FLOAT},
+               [GFX_RGB16F] = {GL_RGB16F, GL_RGB, GL_FLOAT},
+               [GFX_RG32F] = {GL_RG32F, GL_RG, GL_FLOAT}};
+
+GLenum gfx_internal_format(GfxFormat format) {
+    return (GLenum)FORMATS[format].internal;
+}
 
 static void count_upload(GfxFormat format, int width, int height, const void *pixels) {
     GLenum channels = FORMATS[format].channels;
@@ -38,6 +46,12 @@ void gfx_texture_write(GfxTexture texture, GfxFormat format, int x, int y, int w
     count_upload(format, width, height, pixels);
     glBindTexture(GL_TEXTURE_2D, texture.id);
     glTexSubImage2D(GL_TEXTURE_2D, 0, x, y, width, height, FORMATS[format].channels, FORMATS[format].type, pixels);
+}
+
+void gfx_texture_write_level(GfxTexture texture, GfxFormat format, int level, int width, int height,
+                             const void *pixels) {
+    glBindTexture(GL_TEXTURE_2D, texture.id);
+    glTexSubImage2D(GL_TEXTURE_2D, level, 0, 0, width, height, FORMATS[format].channels, FORMATS[format].type, pixels);
 }
 
 void gfx_texture_set_filter(GfxTexture texture, GfxFilter filter) {
@@ -78,12 +92,20 @@ void gfx_bind_texture(int unit, GfxTexture texture) {
     switch_unit(unit, 0);
 }
 
-void gfx_bind_buffer_texture(int unit, GfxTexture *texture, GfxBuffer buffer) {
+static void bind_buffer_texture(int unit, GfxTexture *texture, GfxBuffer buffer, GLenum format) {
     if (!texture->id) {
         glGenTextures(1, &texture->id);
     }
     switch_unit(0, unit);
     glBindTexture(GL_TEXTURE_BUFFER, texture->id);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, buffer.id);
+    glTexBuffer(GL_TEXTURE_BUFFER, format, buffer.id);
     switch_unit(unit, 0);
+}
+
+void gfx_bind_buffer_texture(int unit, GfxTexture *texture, GfxBuffer buffer) {
+    bind_buffer_texture(unit, texture, buffer, GL_RGBA32F);
+}
+
+void gfx_bind_word_texture(int unit, GfxTexture *texture, GfxBuffer buffer) {
+    bind_buffer_texture(unit, texture, buffer, GL_R32UI);
 }

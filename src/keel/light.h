@@ -59,7 +59,7 @@ typedef struct keel_sky {
     keel_vec3 sun_direction; // in which its light travels; zeros leave it to Keel
     uint32_t sun_color;      // 0 leaves it to Keel
     float sun_intensity;     // times the usual; 0 is no sun
-    uint32_t ambient;        // light that comes evenly from all round; 0 takes it from the background
+    uint32_t ambient;        // light from all round, most from above; 0 takes it from the background
     float ambient_intensity; // times either
     uint32_t fog_color;      // 0 takes it from the background
     float fog_density;       // 1/m; 0 is none. Below 0 the procedural sky has its haze, and the others have none

@@ -4,10 +4,25 @@
 
 #include <string.h>
 
-static const Quality LOW = {
-    .max_pixels = 1024 * 640, .shadow_size = 1024, .shadow_taps = 1, .shadow_radius = 14, .lod_pixels = 20};
-static const Quality HIGH = {
-    .samples = 4, .shadow_size = 4096, .shadow_taps = 3, .shadow_radius = 36, .lod_pixels = 10, .is_trilinear = true};
+static const Quality LOW = {.max_pixels = 1024 * 640,
+                            .shadow_size = 1024,
+                            .shadow_taps = 1,
+                            .shadow_radius = 14,
+                            .lod_pixels = 20,
+                            .shadowed_lights = 4,
+                            .light_shadow_size = 256,
+                            .bloom_divisor = 4};
+static const Quality HIGH = {.samples = 4,
+                             .shadow_size = 4096,
+                             .shadow_taps = 3,
+                             .shadow_radius = 36,
+                             .lod_pixels = 10,
+                             .shadowed_lights = 8,
+                             .light_shadow_size = 512,
+                             .bloom_divisor = 2,
+                             .is_trilinear = true,
+                             .has_cascades = true,
+                             .has_ambient_occlusion = true};
 
 Quality quality_choose(const Canvas *canvas) {
     const char *asked = getenv("KEEL_QUALITY");

@@ -1,7 +1,9 @@
 // The order of a frame's passes.
 #include "render/renderer.h"
 
+#include "render/bloom.h"
 #include "render/debug_view.h"
+#include "render/light/lighting.h"
 #include "render/noise.h"
 #include "render/shape_pass.h"
 #include "render/skin/skin_pass.h"
@@ -9,17 +11,26 @@
 #include "render/water_pass.h"
 
 // Full-screen passes: one triangle that covers the picture at the far plane.
-typedef enum ScreenPass { SCREEN_SKY, SCREEN_BACKDROP, SCREEN_DIM, SCREEN_SMOOTH, SCREEN_PASS_COUNT } ScreenPass;
+typedef enum ScreenPass {
+    SCREEN_SKY,
+    SCREEN_BACKDROP,
+    SCREEN_PICTURE,
+    SCREEN_DIM,
+    SCREEN_SMOOTH,
+    SCREEN_PASS_COUNT
+} ScreenPass;
 
 static const GfxState OPAQUE = {.depth_test = GFX_DEPTH_LESS_EQUAL, .writes_depth = true};
 
 struct Renderer {
     Canvas *canvas;
     Quality quality;
-    GfxBuffer frame_uniforms, shadow_view;
+    GfxBuffer frame_uniforms;
     GfxTexture noise;
-    GfxTarget scene, shadow_map;
-    GfxProgram screen_programs[SCREEN_PASS_COUNT];
+    GfxTarget scene;
+    LitShader *screen_shaders[SCREEN_PASS_COUNT];
+    Lighting lighting;
+    Bloom bloom;
     MeshStore meshes;
     ShapePass shapes;
     SkinPass skins;
@@ -30,23 +41,20 @@ struct Renderer {
 };
 
 static bool create_passes(Renderer *renderer) {
-    static const char *const screen_shaders[SCREEN_PASS_COUNT] = {"sky.frag", "backdrop.frag", "dim.frag",
-                                                                  "smooth.frag"};
+    static const char *const screen_shaders[SCREEN_PASS_COUNT] = {"sky.frag", "backdrop.frag", "picture.frag",
+                                                                  "dim.frag", "post/smooth.frag"};
     const Quality *quality = &renderer->quality;
-    int side = quality->shadow_size;
-    GfxTextureDef shadow_map = {side, side, GFX_DEPTH32F, GFX_LINEAR, .is_shadow_map = true};
-    if (!gfx_target_begin(&renderer->shadow_map, shadow_map, 0)) {
-        return FAIL("the graphics driver cannot make a shadow map of %dx%d. Try KEEL_QUALITY=low", side, side);
-    }
     bool ok = text_pass_init(&renderer->text, quality) && noise_create(&renderer->noise) &&
               mesh_store_init(&renderer->meshes) && shape_pass_init(&renderer->shapes, &renderer->meshes, quality) &&
               skin_pass_init(&renderer->skins, quality, canvas_interop_device(renderer->canvas)) &&
               water_pass_init(&renderer->water, quality) && line_pass_init(&renderer->lines, quality);
     for (ScreenPass pass = 0; ok && pass < SCREEN_PASS_COUNT; pass++) {
-        ok = (pass == SCREEN_SMOOTH && quality->samples) ||
-             shader_build(&renderer->screen_programs[pass], "screen.vert", screen_shaders[pass], "", quality);
+        renderer->screen_shaders[pass] =
+            lit_shader_create((LitShaderDef){.vertex = "screen.vert", .fragment = screen_shaders[pass]}, quality);
+        ok = renderer->screen_shaders[pass];
     }
-    return ok;
+    return ok && ambient_occlusion_init(&renderer->lighting.occlusion, quality) &&
+           bloom_init(&renderer->bloom, quality);
 }
 
 Renderer *renderer_create(Canvas *canvas) {
@@ -80,25 +88,30 @@ void renderer_destroy(Renderer *renderer) {
     shape_pass_free(&renderer->shapes);
     mesh_store_free(&renderer->meshes);
     for (ScreenPass pass = 0; pass < SCREEN_PASS_COUNT; pass++) {
-        gfx_program_destroy(renderer->screen_programs[pass]);
+        lit_shader_destroy(renderer->screen_shaders[pass]);
     }
-    gfx_target_destroy(&renderer->shadow_map);
+    bloom_free(&renderer->bloom);
+    lighting_free(&renderer->lighting);
     gfx_target_destroy(&renderer->scene);
     gfx_texture_destroy(renderer->noise);
     gfx_buffer_destroy(renderer->frame_uniforms);
-    gfx_buffer_destroy(renderer->shadow_view);
     free(renderer);
 }
 
 void renderer_forget_models(Renderer *renderer) {
     skin_pass_forget_models(&renderer->skins);
+    lighting_forget(&renderer->lighting);
     mesh_store_forget(&renderer->meshes);
     sprite_scene_free(&renderer->sprites);
 }
 
+LightCounts renderer_light_counts(const Renderer *renderer) {
+    return (LightCounts){renderer->lighting.lights.visible.count, renderer->lighting.shadow_maps_drawn};
+}
+
 static void draw_screen_pass(const Renderer *renderer, ScreenPass pass, GfxState state) {
     gfx_set_state(state);
-    gfx_use_program(renderer->screen_programs[pass]);
+    lit_shader_use(renderer->screen_shaders[pass]);
     gfx_draw_triangle();
 }
 
@@ -107,14 +120,8 @@ static void draw_solids(const Renderer *renderer, Viewer viewer, GfxState state)
     shape_pass_draw(&renderer->shapes, viewer, state);
 }
 
-static void draw_shadow_map(const Renderer *renderer) {
-    // The bias is enough for one bilinear tap on any slope. A normal offset in the shaders covers a wider filter.
-    GfxState biased = {.depth_test = GFX_DEPTH_LESS_EQUAL, .writes_depth = true, .slope_bias = 1, .depth_bias = 8};
-    gfx_bind_texture(UNIT_SHADOW_MAP, (GfxTexture){0});
-    gfx_bind_target(&renderer->shadow_map);
-    gfx_clear_depth();
-    draw_solids(renderer, VIEWER_SUN, biased);
-    gfx_bind_texture(UNIT_SHADOW_MAP, renderer->shadow_map.texture);
+static void draw_casters(void *renderer, Viewer viewer, GfxState state) {
+    draw_solids(renderer, viewer, state);
 }
 
 // Gives characters the dark outline that pixel art has, as four darkened copies, each offset by one art pixel.
@@ -129,22 +136,41 @@ static void outline_characters(const Renderer *renderer, CanvasSize size) {
     gfx_set_viewport(0, 0, size.width, size.height);
 }
 
+static float bloom_strength(const Snapshot *snapshot) {
+    return fmaxf(snapshot_sky_settings(&snapshot->sky).bloom, 0);
+}
+
+// A plain background is cleared to its colour instead.
+static void draw_sky(const Renderer *renderer, bool is_side) {
+    if (renderer->quality.features & FEATURE_PICTURE) {
+        gfx_bind_texture(UNIT_IMAGE, renderer->lighting.environment.background);
+        draw_screen_pass(renderer, SCREEN_PICTURE, OPAQUE);
+    } else if (!(renderer->quality.features & FEATURE_PLAIN_SKY)) {
+        draw_screen_pass(renderer, is_side ? SCREEN_BACKDROP : SCREEN_SKY, OPAQUE);
+    }
+}
+
 static bool draw_scene(Renderer *renderer, const Snapshot *snapshot, CanvasSize size, bool is_side) {
-    GfxTextureDef color = {.width = size.width, .height = size.height};
+    // Bloom tells the brightest pixels apart, which 8 bits hardly do.
+    bool is_deep = renderer->quality.samples && bloom_strength(snapshot) > 0;
+    GfxTextureDef color = {size.width, size.height, .format = is_deep ? GFX_RGBA16 : GFX_RGBA8};
     if (!gfx_target_begin(&renderer->scene, color, renderer->quality.samples)) {
         return false;
     }
     gfx_clear_depth();
+    if (renderer->quality.features & FEATURE_PLAIN_SKY) {
+        gfx_clear_color(gfx_color(snapshot->sky.settings.color | 0xff));
+    }
     // The sky is cheapest when drawn last, but it would then cover sprites, which write no depth.
     bool has_sprites_behind = is_side && (renderer->sprites.pass || snapshot_has_pixel_camera(snapshot));
     if (has_sprites_behind && !snapshot_has_pixel_camera(snapshot)) {
-        draw_screen_pass(renderer, SCREEN_BACKDROP, OPAQUE);
+        draw_sky(renderer, is_side);
     }
     bool ok = sprite_scene_draw_behind(&renderer->sprites, snapshot);
     outline_characters(renderer, size);
     draw_solids(renderer, VIEWER_CAMERA, OPAQUE);
     if (!has_sprites_behind) {
-        draw_screen_pass(renderer, is_side ? SCREEN_BACKDROP : SCREEN_SKY, OPAQUE);
+        draw_sky(renderer, is_side);
     }
     return ok && sprite_scene_draw_in_front(&renderer->sprites, snapshot);
 }
@@ -153,6 +179,8 @@ static bool draw_translucent(Renderer *renderer, const InterpolatedSnapshot *int
                              const Gizmos *gizmos) {
     bool ok = water_pass_draw(&renderer->water, &renderer->meshes, interpolated, view, &renderer->scene);
     shape_pass_draw_faded(&renderer->shapes);
+    float bloom = bloom_strength(interpolated->current);
+    ok = ok && (bloom == 0 || bloom_draw(&renderer->bloom, &renderer->scene, bloom));
     if (ok && interpolated->current->debug.is_on) {
         draw_screen_pass(renderer, SCREEN_DIM, (GfxState){.blend = GFX_BLEND_ALPHA});
         ok =
@@ -194,20 +222,22 @@ bool renderer_draw(Renderer *renderer, const InterpolatedSnapshot *interpolated,
     bool is_pixel_art = snapshot_has_pixel_camera(interpolated->current);
     CanvasSize drawn = scene_size(size, &renderer->quality, is_pixel_art);
     Camera shown = sprite_scene_camera(camera, interpolated->current, drawn);
-    View view = view_make(&shown, drawn, &renderer->quality, interpolated_time(interpolated));
+    View view = view_make(&shown, drawn, interpolated_time(interpolated));
+    if (!lighting_prepare(&renderer->lighting, interpolated, &shown, &view, &renderer->quality)) {
+        return false;
+    }
     gfx_bind_texture(UNIT_NOISE, renderer->noise);
     gfx_buffer_upload(&renderer->frame_uniforms, GFX_STREAM, &view.uniforms, sizeof view.uniforms);
     gfx_bind_uniform_buffer(FRAME_BINDING, renderer->frame_uniforms);
-    gfx_buffer_upload(&renderer->shadow_view, GFX_STREAM, &view.uniforms.to_clip[VIEWER_SUN], sizeof(mat4s));
-    gfx_bind_uniform_buffer(SHADOW_VIEW_BINDING, renderer->shadow_view);
     mesh_store_begin_frame(&renderer->meshes);
     if (!shape_pass_prepare(&renderer->shapes, interpolated, &view) ||
         !skin_pass_prepare(&renderer->skins, interpolated, &view) ||
         !sprite_scene_prepare(&renderer->sprites, interpolated, &shown, &view, &renderer->quality)) {
         return false;
     }
-    draw_shadow_map(renderer);
-    if (!draw_scene(renderer, interpolated->current, drawn, camera->is_side) ||
+    Casters casters = {.draw = draw_casters, .user = renderer};
+    if (!lighting_draw_maps(&renderer->lighting, &view, &renderer->quality, casters) ||
+        !draw_scene(renderer, interpolated->current, drawn, camera->is_side) ||
         !draw_translucent(renderer, interpolated, &view, overlay ? overlay->gizmos : NULL)) {
         return false;
     }

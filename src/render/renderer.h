@@ -23,6 +23,13 @@ void renderer_destroy(Renderer *renderer);
 bool renderer_draw(Renderer *renderer, const InterpolatedSnapshot *interpolated, const Camera *camera,
                    const Overlay *overlay);
 
+typedef struct LightCounts {
+    uint32_t lights, shadow_maps; // the lights in sight, and the maps that had to be redrawn
+} LightCounts;
+
+// Of the last frame.
+LightCounts renderer_light_counts(const Renderer *renderer);
+
 // Models and atlases are cached by address, so call this after destroying or restoring a world whose snapshots were
 // drawn. It frees hulls and meshes too, though those are cached by content hash and are never stale.
 void renderer_forget_models(Renderer *renderer);

@@ -3,11 +3,19 @@
 #include "base/embedded.h"
 #include "base/memory.h"
 #include "io/file.h"
+#include "keel/base.h"
 #include "platform/platform.h"
 
 #include <stdio.h>
+#include <string.h>
 
 extern const EmbeddedFile render_shaders[];
+
+// What comes before a shader. Most vertex shaders get only the first.
+static const char *const PRELUDE[] = {"frame.glsl",      "pattern.glsl",      "light/uniforms.glsl",
+                                      "light/tone.glsl", "light/sky.glsl",    "light/shadow.glsl",
+                                      "light/brdf.glsl", "light/lights.glsl", "lighting.glsl"};
+enum { CUSTOM_SOURCE = 3, FIRST_PRELUDE_SOURCE = 10 };
 
 static const struct {
     const char *name;
@@ -47,26 +55,47 @@ static char *read_shader(const char *name, const Quality *quality) {
     return source;
 }
 
-// Each file gets its own GLSL source number, by which the driver locates an error.
+// Appends the text under its own GLSL source number, by which the driver locates an error. NULL passes through.
+static char *append_source(char *source, size_t number, const char *text) {
+    char *joined = source && text ? text_format("%s\n#line 1 %zu\n%s", source, number, text) : NULL;
+    free(source);
+    return joined;
+}
+
+static char *append_file(char *source, size_t number, const char *name, const Quality *quality) {
+    char *text = read_shader(name, quality);
+    source = append_source(source, number, text);
+    free(text);
+    return source;
+}
+
+// A log starts with the source number, as in 2:14(3) or ERROR: 2:14.
+static bool blame(const char *name, const char *custom_name) {
+    const char *digits = strpbrk(keel_last_error(), "0123456789");
+    size_t number = digits ? strtoul(digits, NULL, 10) : 0;
+    if (number >= FIRST_PRELUDE_SOURCE && number < FIRST_PRELUDE_SOURCE + COUNT_OF(PRELUDE)) {
+        return FAIL_IN("shaders/%s (source %zu, before shaders/%s)", PRELUDE[number - FIRST_PRELUDE_SOURCE], number,
+                       name);
+    }
+    return custom_name ? FAIL_IN("%s (source %d; 0 is shaders/%s)", custom_name, CUSTOM_SOURCE, name)
+                       : FAIL_IN("shaders/%s (source 0)", name);
+}
+
 static bool add_stage(GfxProgram *program, GfxStage stage, const LitShaderDef *def, uint32_t features,
                       const Quality *quality) {
     bool is_fragment = stage == GFX_FRAGMENT_STAGE, is_custom = is_fragment && def->custom_source;
-    const char *name = is_fragment ? def->fragment : def->vertex;
-    char *frame = read_shader("frame.glsl", quality), *own = read_shader(name, quality);
-    char *lighting = is_fragment ? read_shader("lighting.glsl", quality) : text_copy("");
-    char *source = NULL;
-    if (frame && lighting && own) {
-        source = text_format("#version 330 core\n#define SHADOW_TAPS %d\n#define FEATURES %u\n%s\n#line 1 1\n%s\n"
-                             "#line 1 2\n%s\n#line 1 3\n%s\n#line 1 0\n%s",
-                             quality->shadow_taps, features, def->defines ? def->defines : "", frame, lighting,
-                             is_custom ? def->custom_source : "", own);
+    const char *name = is_fragment ? def->fragment : def->vertex, *defines = def->defines ? def->defines : "";
+    char *source =
+        text_format("#version 330 core\n#define SHADOW_TAPS %d\n#define SHADOW_ROWS %d\n#define FEATURES %u\n%s%s",
+                    quality->shadow_taps, quality->shadowed_lights, features,
+                    is_fragment ? "#define FRAGMENT_STAGE\n" : "", defines);
+    size_t count = is_fragment || strstr(defines, "LIT_VERTICES") ? COUNT_OF(PRELUDE) : 1;
+    for (size_t i = 0; i < count; i++) {
+        source = append_file(source, FIRST_PRELUDE_SOURCE + i, PRELUDE[i], quality);
     }
-    bool ok = source && (gfx_program_add_stage(program, stage, source) ||
-                         (is_custom ? FAIL_IN("%s (source 3; 0 is shaders/%s)", def->custom_name, name)
-                                    : FAIL_IN("shaders/%s (source 0; 1 is frame.glsl and 2 is lighting.glsl)", name)));
-    free(frame);
-    free(lighting);
-    free(own);
+    source = append_file(append_source(source, CUSTOM_SOURCE, is_custom ? def->custom_source : ""), 0, name, quality);
+    bool ok =
+        source && (gfx_program_add_stage(program, stage, source) || blame(name, is_custom ? def->custom_name : NULL));
     free(source);
     return ok;
 }
@@ -91,7 +120,8 @@ static bool build(GfxProgram *program, const LitShaderDef *def, uint32_t feature
 
 bool shader_build(GfxProgram *program, const char *vertex, const char *fragment, const char *defines,
                   const Quality *quality) {
-    return build(program, &(LitShaderDef){vertex, fragment, .defines = defines}, 0, quality);
+    // It has one variant, and this one suits both kinds of view.
+    return build(program, &(LitShaderDef){vertex, fragment, .defines = defines}, FEATURE_ORTHOGRAPHIC, quality);
 }
 
 // A variant that fails is listed too, so that it is tried only once.

@@ -33,6 +33,7 @@ typedef struct LitShader LitShader;
 typedef struct LitShaderDef {
     const char *vertex, *fragment; // files of shaders/
     const char *defines;           // optional
+    // With LIT_VERTICES among the defines, the vertex stage has lighting.glsl too.
     // Optional: a game's own GLSL, which goes between lighting.glsl and the fragment shader, and its name for errors.
     const char *custom_source, *custom_name;
 } LitShaderDef;

@@ -20,7 +20,7 @@ static bool start(ShaderWatch *shaders) {
     shaders->folder = first ? path_beside(first, ".") : NULL;
     bool is_edited = false;
     for (const EmbeddedFile *file = render_shaders; shaders->folder && file->name; file++) {
-        char *path = text_format("%s/%s", shaders->folder, path_name(file->name));
+        char *path = text_format("%s/%s", shaders->folder, file->name + strlen("shaders/"));
         is_edited |= path && text_list_add(&shaders->watch.files, path) && differs(path, file);
         free(path);
     }

@@ -5,71 +5,69 @@ vec3s view_sun_direction(void) {
     return glms_vec3_normalize((vec3s){{0.5f, 0.76f, -0.42f}});
 }
 
-static vec3s sun_for(const Camera *camera) {
-    return camera->is_side ? glms_vec3_normalize((vec3s){{-0.38f, 0.72f, 0.58f}}) : view_sun_direction();
+static float near_plane(const Camera *camera, vec3s eye, vec4s lens) {
+    if (camera->near_plane > 0) {
+        return camera->near_plane;
+    }
+    if (camera->orthographic > 0) {
+        return 0.01f;
+    }
+    float near = 0.05f + (camera->is_side ? 0.4f : 0.015f) * glms_vec3_distance(eye, vec3_from_keel(camera->focus));
+    // A placed camera may look at a far point from close to a wall. A side view's near plane is left far out.
+    near = camera->is_placed && !camera->is_side ? fminf(near, 0.1f + 0.002f * camera->distance) : near;
+    // Keeps the near plane's corners inside the sphere that the spring arm swept.
+    float clear = camera->arm.clearance / sqrtf(1 + lens.z * lens.z + lens.w * lens.w);
+    return camera->arm.clearance > 0 ? fminf(near, clear) : near;
 }
 
-// Half the shadow map's side, in m. It grows in steps as the camera pulls back: a smooth change would make shadows'
-// edges crawl.
-static float shadow_radius(const Camera *camera, const Quality *quality) {
-    float extent = camera->is_side ? 2.47f * tanf(camera->field_of_view / 2) : 1.3f;
-    float steps = ceilf(2 * log2f(fmaxf(extent * camera->distance / quality->shadow_radius, 1)));
-    return quality->shadow_radius * exp2f(steps / 2);
-}
-
-// The shadow map lies mostly ahead of the focus. It is snapped to whole texels, so that static shadows do not shimmer.
-static mat4s sun_to_clip(const Camera *camera, float radius, float texel) {
-    vec3s ahead = vec3_from_keel(camera_move(camera, &(Controls){.forward = 1}));
-    float lead = camera->is_side ? 0 : fmaxf(0.75f * radius - camera->distance, 0) * cosf(camera->pitch);
-    mat4s to_sun = glms_look(glms_vec3_zero(), glms_vec3_negate(sun_for(camera)), (vec3s){{0, 1, 0}});
-    vec3s center = glms_mat4_mulv3(to_sun, glms_vec3_muladds(ahead, lead, vec3_from_keel(camera->focus)), 1);
-    float x = roundf(center.x / texel) * texel;
-    float y = roundf(center.y / texel) * texel;
-    float depth = 4 * radius + 100;
-    mat4s projection = glms_ortho(x - radius, x + radius, y - radius, y + radius, -center.z - depth, -center.z + depth);
-    return glms_mat4_mul(projection, to_sun);
-}
-
-View view_make(const Camera *camera, CanvasSize size, const Quality *quality, double time) {
+View view_make(const Camera *camera, CanvasSize size, double time) {
     vec3s eye = vec3_from_keel(camera_eye(camera));
     vec3s ahead = vec3_from_keel(camera_direction(camera));
     vec3s right = vec3_from_keel(camera_right(camera));
     vec3s up = glms_vec3_cross(right, ahead);
     float aspect = (float)size.width / (float)size.height;
-    float tan_half_fov = tanf(camera->field_of_view / 2);
+    float tan_half_fov = tanf(camera->field_of_view / 2), half_height = camera->orthographic / 2;
+    bool is_orthographic = half_height > 0;
+    // With no perspective, stepping back changes nothing but that the ground in front is no longer cut off.
+    float retreat = is_orthographic && !camera->is_placed && camera->near_plane == 0 ? 6 * half_height : 0;
+    eye = glms_vec3_muladds(ahead, -retreat, eye);
+    vec4s lens = is_orthographic ? (vec4s){{half_height * aspect, half_height, 0, 0}}
+                                 : (vec4s){{0, 0, tan_half_fov * aspect, tan_half_fov}};
     float haze_distance = 170 + 6 * camera->distance;
-    float near = 0.05f + (camera->is_side ? 0.4f : 0.015f) * glms_vec3_distance(eye, vec3_from_keel(camera->focus));
-    if (camera->arm.clearance > 0) {
-        // Keeps the near plane's corners inside the sphere that the spring arm swept.
-        near = fminf(near, camera->arm.clearance / sqrtf(1 + tan_half_fov * tan_half_fov * (1 + aspect * aspect)));
-    }
-    float far = 8 * haze_distance;
-    mat4s projection = glms_perspective(camera->field_of_view, aspect, near, far);
-    float radius = shadow_radius(camera, quality);
-    float texel = 2 * radius / (float)quality->shadow_size;
+    float near = near_plane(camera, eye, lens),
+          far = camera->far_plane > 0 ? camera->far_plane : 8 * haze_distance + 2 * retreat;
+    near = camera->near_plane > 0 ? near : fminf(near, far / 2);
+    far = far > near ? far : 1000 * near;
+    mat4s projection = is_orthographic ? glms_ortho(-lens.x, lens.x, -lens.y, lens.y, near, far)
+                                       : glms_perspective(camera->field_of_view, aspect, near, far);
 
-    View view = {.viewer_count = VIEWER_SUN + 1,
-                 .pixels_per_radian = (float)size.height / (2 * tan_half_fov),
-                 .focus_distance = camera->arm.clearance > 0 ? camera->arm.length : camera->distance};
+    View view = {.pixels_per_radian = (float)size.height / (2 * tan_half_fov),
+                 .focus_distance = retreat + (camera->arm.clearance > 0 ? camera->arm.length : camera->distance)};
+    view.subject_distance =
+        camera->is_placed && !is_orthographic ? fminf(view.focus_distance, 12) : view.focus_distance;
     view.uniforms = (FrameUniforms){
-        .to_clip = {glms_mat4_mul(projection, glms_look(eye, ahead, up)), sun_to_clip(camera, radius, texel)},
+        .to_clip = {glms_mat4_mul(projection, glms_look(eye, ahead, up))},
         .eye = glms_vec4(eye, 1),
-        .sun = glms_vec4(sun_for(camera), 0),
+        .sun = glms_vec4(view_sun_direction(), 0),
         .ray_right = glms_vec4(glms_vec3_scale(right, tan_half_fov * aspect), 0),
         .ray_up = glms_vec4(glms_vec3_scale(up, tan_half_fov), 0),
         .ray_ahead = glms_vec4(ahead, 0),
-        .shadow_texel = texel,
-        .shadow_step = 1 / (float)quality->shadow_size,
-        .haze_density = camera->is_side ? 0 : 1 / haze_distance,
+        .lens = lens,
+        .haze_density = camera->is_side || is_orthographic ? 0 : 1 / haze_distance,
         .near = near,
         .far = far,
         .time = (float)fmod(time, 200 * M_PI),
         .resolution = {{(float)size.width, (float)size.height}},
     };
-    for (Viewer viewer = 0; viewer < view.viewer_count; viewer++) {
-        glms_frustum_planes(view.uniforms.to_clip[viewer], view.planes[viewer]);
-    }
+    view_add_viewer(&view, view.uniforms.to_clip[VIEWER_CAMERA]);
+    view.first_light_viewer = view.viewer_count;
     return view;
+}
+
+Viewer view_add_viewer(View *view, mat4s to_clip) {
+    view->to_clip[view->viewer_count] = to_clip;
+    glms_frustum_planes(to_clip, view->planes[view->viewer_count]);
+    return view->viewer_count++;
 }
 
 bool view_sees(const View *view, Viewer viewer, vec3s center, float radius) {
@@ -122,5 +120,7 @@ void view_note_caster(const View *view, ViewerMask mask, uint64_t key) {
 }
 
 float view_pixels_per_metre(const View *view, vec3s point) {
-    return view->pixels_per_radian / fmaxf(glms_vec3_distance(point, glms_vec3(view->uniforms.eye)), 1e-6f);
+    const FrameUniforms *frame = &view->uniforms;
+    float half_height = frame->lens.y + frame->lens.w * glms_vec3_distance(point, glms_vec3(frame->eye));
+    return frame->resolution.y / fmaxf(2 * half_height, 1e-6f);
 }

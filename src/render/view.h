@@ -10,6 +10,7 @@
 #include "render/quality.h"
 
 // The camera, the sun's cascades, then a view for each spot light with shadows and six for each point light.
+// Ambient occlusion has the last.
 typedef uint32_t Viewer;
 enum { VIEWER_CAMERA, VIEWER_SUN, MAX_VIEWERS = 64 };
 // A bit for each viewer.
@@ -20,7 +21,7 @@ static const ViewerMask SHADOW_VIEWERS = ~(ViewerMask)1;
 typedef struct FrameUniforms {
     mat4s to_clip[VIEWER_SUN + 1];
     vec4s eye, sun;
-    vec4s ray_right, ray_up, ray_ahead;
+    vec4s ray_right, ray_up, ray_ahead, lens;
     float shadow_texel, shadow_step, haze_density, near;
     float far, time;
     vec2s resolution;
@@ -29,13 +30,18 @@ typedef struct FrameUniforms {
 typedef struct View {
     FrameUniforms uniforms;
     uint32_t viewer_count;
+    Viewer first_light_viewer; // the first after the sun's
+    mat4s to_clip[MAX_VIEWERS];
     vec4s planes[MAX_VIEWERS][6];
     uint64_t *caster_hashes; // optional: for each viewer, of all that it sees
     float pixels_per_radian;
-    float focus_distance; // m
+    float focus_distance;   // m
+    float subject_distance; // m: the same, unless a placed camera looks at a far point
 } View;
 
-View view_make(const Camera *camera, CanvasSize size, const Quality *quality, double time);
+// Its only viewer is the camera.
+View view_make(const Camera *camera, CanvasSize size, double time);
+Viewer view_add_viewer(View *view, mat4s to_clip);
 // Frustum test of a bounding sphere.
 bool view_sees(const View *view, Viewer viewer, vec3s center, float radius);
 // The viewers that may see a sphere.
@@ -47,5 +53,5 @@ ViewerMask view_mask_box(const View *view, ViewerMask among, Bounds box);
 void view_note_caster(const View *view, ViewerMask mask, uint64_t key);
 // For levels of detail: how many pixels a metre covers at a point, in a perspective or an orthographic view.
 float view_pixels_per_metre(const View *view, vec3s point);
-// The unit vector towards the sun, in any but a side view.
+// The unit vector towards the sun, unless the sky gives one, in any but a side view.
 vec3s view_sun_direction(void);

@@ -3,11 +3,12 @@
 #include "render/appearance.h"
 
 bool water_pass_init(WaterPass *pass, const Quality *quality) {
-    return shader_build(&pass->program, "water.vert", "water.frag", "", quality);
+    pass->shader = lit_shader_create((LitShaderDef){.vertex = "water.vert", .fragment = "water.frag"}, quality);
+    return pass->shader;
 }
 
 void water_pass_free(WaterPass *pass) {
-    gfx_program_destroy(pass->program);
+    lit_shader_destroy(pass->shader);
     gfx_buffer_destroy(pass->buffer);
     gfx_target_destroy(&pass->depth);
     free(pass->volumes.items);
@@ -34,6 +35,8 @@ static GfxState state_for(const ShapeInstance *volume, const View *view) {
     vec3s offset = glms_vec3_sub(glms_vec3(view->uniforms.eye), vec3_load(volume->position));
     vec3s local = glms_quat_rotatev(glms_quat_conjugate(quat_load(volume->rotation)), offset);
     bool is_outside = glms_vec3_max(glms_vec3_sub(glms_vec3_abs(local), vec3_load(volume->half_size))) > margin;
+    // In an orthographic view, some of the picture may start inside it wherever the eye is.
+    is_outside &= view->uniforms.lens.w > 0;
     return (GfxState){.depth_test = is_outside ? GFX_DEPTH_LESS_EQUAL : GFX_DEPTH_OFF,
                       .clamps_depth = true,
                       .cull = is_outside ? GFX_CULL_BACK : GFX_CULL_FRONT,
@@ -55,9 +58,9 @@ bool water_pass_draw(WaterPass *pass, const MeshStore *meshes, const Interpolate
     gfx_bind_texture(UNIT_IMAGE, pass->depth.texture);
     gfx_buffer_upload(&pass->buffer, GFX_STREAM, pass->volumes.items, pass->volumes.count * sizeof(ShapeInstance));
     float is_flat = snapshot_is_flat(interpolated->current), drop = -view->uniforms.ray_ahead.y * view->focus_distance;
-    gfx_use_program(pass->program);
-    gfx_set_floats(gfx_uniform(pass->program, "is_flat"), &is_flat, 1);
-    gfx_set_floats(gfx_uniform(pass->program, "focus_drop"), &drop, 1);
+    GfxProgram program = lit_shader_use(pass->shader);
+    gfx_set_floats(gfx_uniform(program, "is_flat"), &is_flat, 1);
+    gfx_set_floats(gfx_uniform(program, "focus_drop"), &drop, 1);
     for (uint32_t i = 0; i < pass->volumes.count; i++) {
         gfx_set_state(state_for(&pass->volumes.items[i], view));
         mesh_store_draw(meshes, MESH_BOX, pass->buffer, i, 1);

@@ -7,7 +7,7 @@
 
 // Starts zeroed.
 typedef struct WaterPass {
-    GfxProgram program;
+    LitShader *shader;
     GfxBuffer buffer;
     GfxTarget depth; // a copy of the scene's, which cannot be sampled while it is the render target
     ARRAY(ShapeInstance) volumes;

@@ -1,2 +1,2 @@
-keel_test(camera LINK keel_render)
+keel_test(camera LINK keel_camera)
 keel_test(spring_arm LINK keel_render)

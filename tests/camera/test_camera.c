@@ -1,7 +1,6 @@
 // The orbit camera: starting, following, orbiting and framing.
 #include "base/vector.h"
 #include "camera/camera.h"
-#include "render/view.h"
 #include "tests/render/fake_snapshot.h"
 #include "tests/support/testing.h"
 
@@ -188,22 +187,6 @@ static void frames_the_moving_bodies_when_there_is_no_player(void **state) {
     }
 }
 
-static void shadows_move_by_whole_texels(void **state) {
-    (void)state;
-    Quality quality = {.shadow_size = 1024, .shadow_radius = 14};
-    uint64_t seed = 3;
-    for (int i = 0; i < 200; i++) {
-        Camera camera = {.focus = {random_between(&seed, -9, 9), 1, random_between(&seed, -9, 9)},
-                         .yaw = random_between(&seed, -3, 3),
-                         .distance = random_between(&seed, 2, 9),
-                         .field_of_view = 1};
-        View view = view_make(&camera, (CanvasSize){640, 360, 1}, &quality, 0);
-        vec4s origin = view.uniforms.to_clip[VIEWER_SUN].col[3];
-        assert_near(remainderf(origin.x * 512, 1), 0, 0.01);
-        assert_near(remainderf(origin.y * 512, 1), 0, 0.01);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(starts_behind_the_player_and_above),
@@ -216,7 +199,6 @@ int main(void) {
         cmocka_unit_test(sinks_smoothly_with_a_crouch_and_swings_behind_when_asked),
         cmocka_unit_test(aligns_with_any_up_direction),
         cmocka_unit_test(frames_the_moving_bodies_when_there_is_no_player),
-        cmocka_unit_test(shadows_move_by_whole_texels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -212,8 +212,7 @@ static void scatter(FakeSnapshot *scene, uint64_t *seed) {
 
 static void check_near_plane_and_arm(const Fixture *fixture, uint64_t *seed) {
     CanvasSize size = {(int)random_between(seed, 300, 3500), 900, 1};
-    FrameUniforms frame =
-        view_make(&fixture->camera, size, &(Quality){.shadow_size = 1024, .shadow_radius = 14}, 0).uniforms;
+    FrameUniforms frame = view_make(&fixture->camera, size, 0).uniforms;
     vec3s eye = glms_vec3(frame.eye);
     float to_corner =
         frame.near * glms_vec4_norm(glms_vec4_add(frame.ray_ahead, glms_vec4_add(frame.ray_right, frame.ray_up)));

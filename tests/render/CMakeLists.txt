@@ -6,6 +6,10 @@ foreach(name renderer skinning shape_meshes translucency)
   keel_run(render.${name}.low ENVIRONMENT KEEL_QUALITY=low COMMAND test_${name})
 endforeach()
 
+keel_test(shading LINK keel_render)
+keel_test(lighting SOURCES render_fixture.c ../sprite/art.c LINK keel_render)
+keel_run(render.lighting.low ENVIRONMENT KEEL_QUALITY=low COMMAND test_lighting)
+
 keel_test(overlay_notice SOURCES render_fixture.c LINK keel_render)
 keel_test(captured_worlds SOURCES render_fixture.c LINK keel_render keel_world)
 

@@ -15,13 +15,11 @@ SpritePass *sprite_pass_create(const Quality *quality) {
         error_set("there is not enough memory to draw sprites");
         return NULL;
     }
-    *pass = (SpritePass){0};
+    *pass = (SpritePass){.quality = quality};
     if (!shader_build(&pass->program, "sprite.vert", "sprite.frag", "", quality)) {
         sprite_pass_destroy(pass);
         return NULL;
     }
-    pass->softness = gfx_uniform(pass->program, "softness");
-    pass->page_size = gfx_uniform(pass->program, "page_size");
     return pass;
 }
 
@@ -38,6 +36,9 @@ void sprite_pass_destroy(SpritePass *pass) {
     }
     sprite_pass_forget_atlases(pass);
     gfx_program_destroy(pass->program);
+    for (int i = 0; i < SPRITE_LIGHTINGS; i++) {
+        lit_shader_destroy(pass->lit_shaders[i]);
+    }
     gfx_buffer_destroy(pass->buffer);
     free(pass->pages.items);
     free(pass->quads.items);
@@ -132,15 +133,31 @@ static bool draw_batch(SpritePass *pass, uint32_t first, uint32_t count) {
     return true;
 }
 
+static bool use_program(SpritePass *pass) {
+    SpriteLighting lighting = pass->view.lighting;
+    LitShader **shader = &pass->lit_shaders[lighting];
+    if (lighting != SPRITES_UNLIT && !*shader) {
+        const char *defines = lighting == SPRITES_TINTED ? "#define LIGHTING 1" : "#define LIGHTING 2";
+        *shader = lit_shader_create((LitShaderDef){"sprite.vert", "sprite.frag", .defines = defines}, pass->quality);
+        if (!*shader) {
+            return false;
+        }
+    }
+    GfxProgram program = *shader ? lit_shader_use(*shader) : pass->program;
+    gfx_use_program(program);
+    pass->softness = gfx_uniform(program, "softness");
+    pass->page_size = gfx_uniform(program, "page_size");
+    gfx_set_floats(gfx_uniform(program, "to_clip"), (const float *)pass->view.to_clip.raw, 16);
+    gfx_set_floats(gfx_uniform(program, "right"), pass->view.right.raw, 3);
+    gfx_set_floats(gfx_uniform(program, "up"), pass->view.up.raw, 3);
+    return true;
+}
+
 bool sprite_pass_draw(SpritePass *pass, int lowest, int highest) {
     // No face is culled, since a flipped quad faces away.
     gfx_set_state((GfxState){.depth_test = pass->view.tests_depth ? GFX_DEPTH_LESS_EQUAL : GFX_DEPTH_OFF,
                              .blend = GFX_BLEND_PREMULTIPLIED});
-    gfx_use_program(pass->program);
-    gfx_set_floats(gfx_uniform(pass->program, "to_clip"), (const float *)pass->view.to_clip.raw, 16);
-    gfx_set_floats(gfx_uniform(pass->program, "right"), pass->view.right.raw, 3);
-    gfx_set_floats(gfx_uniform(pass->program, "up"), pass->view.up.raw, 3);
-    bool ok = pass->sorted.count == pass->quads.count || upload(pass);
+    bool ok = use_program(pass) && (pass->sorted.count == pass->quads.count || upload(pass));
     const SpriteOrder *order = pass->order.items;
     for (uint32_t first = 0, end = 0; ok && first < pass->order.count && order[first].layer <= highest; first = end) {
         while (end < pass->order.count && compare_batches(&order[first], &order[end]) == 0) {

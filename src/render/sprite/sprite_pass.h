@@ -8,6 +8,7 @@
 
 typedef struct SpritePass SpritePass;
 
+// The quality must outlive a pass that draws lit sprites.
 SpritePass *sprite_pass_create(const Quality *quality);
 void sprite_pass_destroy(SpritePass *pass);
 // A page is loaded when it is first drawn, and kept until this is called.

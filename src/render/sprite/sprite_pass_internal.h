@@ -27,7 +27,9 @@ typedef struct CachedPage {
 } CachedPage;
 
 struct SpritePass {
+    const Quality *quality;
     GfxProgram program;
+    LitShader *lit_shaders[SPRITE_LIGHTINGS]; // each is made when it is first needed
     GfxBuffer buffer;
     int softness, page_size; // uniforms
     ARRAY(CachedPage) pages;

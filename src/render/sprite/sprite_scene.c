@@ -120,6 +120,15 @@ static bool add_sprites(SpriteScene *scene, const InterpolatedSnapshot *interpol
     return ok;
 }
 
+static SpriteLighting lighting_of(const Snapshot *snapshot) {
+    keel_sky sky = snapshot_sky_settings(&snapshot->sky);
+    if (snapshot->sky.settings.size && !snapshot_is_flat(snapshot)) {
+        return SPRITES_SHADED;
+    }
+    bool is_white = !sky.ambient && sky.ambient_intensity == 1 && sky.exposure == 1;
+    return is_white && !snapshot->light_count ? SPRITES_UNLIT : SPRITES_TINTED;
+}
+
 bool sprite_scene_prepare(SpriteScene *scene, const InterpolatedSnapshot *interpolated, const Camera *camera,
                           const View *view, const Quality *quality) {
     const SnapshotSprites *sprites = &interpolated->current->sprites;
@@ -142,6 +151,7 @@ bool sprite_scene_prepare(SpriteScene *scene, const InterpolatedSnapshot *interp
     }
     scene->zoom = pixels_per_metre > 0 ? (int)fmaxf(roundf(pixels_per_metre / sprites->camera.pixels_per_metre), 1) : 0;
     sprite_view.tests_depth = !snapshot_is_flat(interpolated->current);
+    sprite_view.lighting = lighting_of(interpolated->current);
     double time = interpolated_time(interpolated);
     sprite_pass_begin(scene->pass, &sprite_view, sprites->atlases, sprites->atlas_count);
     bool ok = true;
@@ -155,7 +165,7 @@ bool sprite_scene_prepare(SpriteScene *scene, const InterpolatedSnapshot *interp
 }
 
 bool sprite_scene_draw_behind(SpriteScene *scene, const Snapshot *snapshot) {
-    if (snapshot_has_pixel_camera(snapshot)) {
+    if (snapshot_has_pixel_camera(snapshot) && !snapshot->sky.settings.color) {
         gfx_clear_color(gfx_color(snapshot->sprites.camera.background | 0xff));
     }
     return !scene->pass || !snapshot_is_flat(snapshot) || sprite_pass_draw(scene->pass, INT16_MIN, -1);

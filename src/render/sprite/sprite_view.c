@@ -4,7 +4,8 @@
 #define UNBOUNDED 1e9f
 
 SpriteView sprite_view_make(mat4s to_clip, float center_x, float center_y) {
-    return (SpriteView){to_clip, {{1, 0, 0}}, {{0, 1, 0}}, {center_x, center_y}, SPRITE_FILTER_PAGE, false};
+    return (SpriteView){to_clip, {{1, 0, 0}},  {{0, 1, 0}}, {center_x, center_y}, SPRITE_FILTER_PAGE,
+                        false,   SPRITES_UNLIT};
 }
 
 SpriteView sprite_view_pixel_exact(float center_x, float center_y, float pixels_per_metre, int width, int height) {

@@ -9,12 +9,21 @@ typedef enum SpriteFilter {
     SPRITE_FILTER_SHARP, // pixel art blends only at texel borders, so it does not shimmer at a fractional zoom
 } SpriteFilter;
 
+// shaders/sprite.frag has the same values.
+typedef enum SpriteLighting {
+    SPRITES_UNLIT,
+    SPRITES_TINTED, // by the sky's ambient colour and the lights
+    SPRITES_SHADED, // as billboards among solids, with the sun, its shadows and fog too
+    SPRITE_LIGHTINGS
+} SpriteLighting;
+
 typedef struct SpriteView {
     mat4s to_clip;
     vec3s right, up; // a sprite's axes in the world: x and y, or the camera's own for billboards in a 3D scene
     float center[2]; // m; parallax is measured from here
     SpriteFilter filter;
     bool tests_depth;
+    SpriteLighting lighting;
 } SpriteView;
 
 // Looks down -z, through any projection, at sprites parallel to the xy plane.
