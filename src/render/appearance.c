@@ -91,7 +91,9 @@ Appearance appearance_of_shape(const InterpolatedSnapshot *interpolated, uint32_
     appearance.is_two_sided = shape->kind == DRAW_MESH;
     appearance.bounding_radius = glms_vec3_norm(half_size) + instance->radius;
     // A serial may count a slot's reuses or all bodies. Mixing in the body makes neighbours differ in both cases.
-    uint32_t seed = (uint8_t)(shape->serial * 38 + shape->body * 87);
+    // A static shape's index and body are its still group's, and change when the group does.
+    bool is_static = shape->body_type == KEEL_STATIC;
+    uint32_t seed = (uint8_t)(shape->serial * 38 + (is_static ? shape->serial : shape->body) * 87);
     instance->color = seeded_color(shape->color ? shape->color : default_color(shape, appearance.look, seed), seed);
     memcpy(instance->position, pose.position, sizeof instance->position);
     memcpy(instance->rotation, pose.rotation, sizeof instance->rotation);
@@ -101,7 +103,7 @@ Appearance appearance_of_shape(const InterpolatedSnapshot *interpolated, uint32_
         instance->radius = half_size.x;
     }
     if (is_flat) {
-        make_slab(&appearance, shape, index);
+        make_slab(&appearance, shape, is_static && !shape->is_part ? shape->serial : index);
     }
     return appearance;
 }

@@ -1,6 +1,6 @@
 #include "render/fade.h"
 
-static const float FADED_OPACITY = 0.16f;
+static const float FADED_OPACITY = 0.16f, LEAST_OPACITY = 0.02f;
 static const float LOWEST_LINE = 0.3f, LINE_GAP = 0.3f, SHORT_BY = 0.25f, MARGIN = 0.15f; // in the player's heights
 
 SightLines sight_lines_make(const InterpolatedSnapshot *interpolated, const View *view) {
@@ -62,5 +62,6 @@ float fade_opacity(const SightLines *sight, const InterpolatedSnapshot *interpol
                                             distance_to_segment(shape, eye, local_point(&pose, sight->ends[i]))));
     }
     float opacity = clear < 1 ? glm_lerp(FADED_OPACITY, 1, clear) : 1;
-    return opacity * glm_smoothstep(0.45f * sight->near, sight->near, distance_to(shape, eye));
+    opacity *= glm_smoothstep(0.45f * sight->near, sight->near, distance_to(shape, eye));
+    return opacity > LEAST_OPACITY ? opacity : 0;
 }

@@ -4,9 +4,9 @@
 #include "render/bloom.h"
 #include "render/debug_view.h"
 #include "render/light/lighting.h"
+#include "render/model_pass.h"
 #include "render/noise.h"
 #include "render/shape_pass.h"
-#include "render/skin/skin_pass.h"
 #include "render/sprite/sprite_scene.h"
 #include "render/water_pass.h"
 
@@ -33,7 +33,7 @@ struct Renderer {
     Bloom bloom;
     MeshStore meshes;
     ShapePass shapes;
-    SkinPass skins;
+    ModelPass models;
     WaterPass water;
     LinePass lines;
     TextPass text;
@@ -46,7 +46,7 @@ static bool create_passes(Renderer *renderer) {
     const Quality *quality = &renderer->quality;
     bool ok = text_pass_init(&renderer->text, quality) && noise_create(&renderer->noise) &&
               mesh_store_init(&renderer->meshes) && shape_pass_init(&renderer->shapes, &renderer->meshes, quality) &&
-              skin_pass_init(&renderer->skins, quality, canvas_interop_device(renderer->canvas)) &&
+              model_pass_init(&renderer->models, quality, canvas_interop_device(renderer->canvas)) &&
               water_pass_init(&renderer->water, quality) && line_pass_init(&renderer->lines, quality);
     for (ScreenPass pass = 0; ok && pass < SCREEN_PASS_COUNT; pass++) {
         renderer->screen_shaders[pass] =
@@ -84,7 +84,7 @@ void renderer_destroy(Renderer *renderer) {
     text_pass_free(&renderer->text);
     line_pass_free(&renderer->lines);
     water_pass_free(&renderer->water);
-    skin_pass_free(&renderer->skins);
+    model_pass_free(&renderer->models);
     shape_pass_free(&renderer->shapes);
     mesh_store_free(&renderer->meshes);
     for (ScreenPass pass = 0; pass < SCREEN_PASS_COUNT; pass++) {
@@ -98,8 +98,12 @@ void renderer_destroy(Renderer *renderer) {
     free(renderer);
 }
 
+const char *renderer_problem(const Renderer *renderer) {
+    return game_shader_problem(&renderer->models.programs);
+}
+
 void renderer_forget_models(Renderer *renderer) {
-    skin_pass_forget_models(&renderer->skins);
+    model_store_forget_posed(&renderer->models.store);
     lighting_forget(&renderer->lighting);
     mesh_store_forget(&renderer->meshes);
     sprite_scene_free(&renderer->sprites);
@@ -115,8 +119,8 @@ static void draw_screen_pass(const Renderer *renderer, ScreenPass pass, GfxState
     gfx_draw_triangle();
 }
 
-static void draw_solids(const Renderer *renderer, Viewer viewer, GfxState state) {
-    skin_pass_draw(&renderer->skins, viewer, state);
+static void draw_solids(Renderer *renderer, Viewer viewer, GfxState state) {
+    model_pass_draw(&renderer->models, viewer, state);
     shape_pass_draw(&renderer->shapes, viewer, state);
 }
 
@@ -125,13 +129,13 @@ static void draw_casters(void *renderer, Viewer viewer, GfxState state) {
 }
 
 // Gives characters the dark outline that pixel art has, as four darkened copies, each offset by one art pixel.
-static void outline_characters(const Renderer *renderer, CanvasSize size) {
+static void outline_characters(Renderer *renderer, CanvasSize size) {
     GfxState dark = {GFX_DEPTH_LESS_EQUAL, .blend = GFX_BLEND_CONSTANT_TINT, .blend_color = {0.3f, 0.22f, 0.3f, 1}};
     int step = renderer->sprites.zoom;
     for (int side = 0; step > 0 && side < 4; side++) {
         gfx_set_viewport(step * ((side == 0) - (side == 1)), step * ((side == 2) - (side == 3)), size.width,
                          size.height);
-        skin_pass_draw(&renderer->skins, VIEWER_CAMERA, dark);
+        skin_pass_draw(&renderer->models.skins, VIEWER_CAMERA, dark);
     }
     gfx_set_viewport(0, 0, size.width, size.height);
 }
@@ -178,6 +182,7 @@ static bool draw_scene(Renderer *renderer, const Snapshot *snapshot, CanvasSize 
 static bool draw_translucent(Renderer *renderer, const InterpolatedSnapshot *interpolated, const View *view,
                              const Gizmos *gizmos) {
     bool ok = water_pass_draw(&renderer->water, &renderer->meshes, interpolated, view, &renderer->scene);
+    model_pass_draw_blended(&renderer->models);
     shape_pass_draw_faded(&renderer->shapes);
     float bloom = bloom_strength(interpolated->current);
     ok = ok && (bloom == 0 || bloom_draw(&renderer->bloom, &renderer->scene, bloom));
@@ -231,7 +236,7 @@ bool renderer_draw(Renderer *renderer, const InterpolatedSnapshot *interpolated,
     gfx_bind_uniform_buffer(FRAME_BINDING, renderer->frame_uniforms);
     mesh_store_begin_frame(&renderer->meshes);
     if (!shape_pass_prepare(&renderer->shapes, interpolated, &view) ||
-        !skin_pass_prepare(&renderer->skins, interpolated, &view) ||
+        !model_pass_prepare(&renderer->models, interpolated, &view) ||
         !sprite_scene_prepare(&renderer->sprites, interpolated, &shown, &view, &renderer->quality)) {
         return false;
     }

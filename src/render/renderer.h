@@ -30,6 +30,9 @@ typedef struct LightCounts {
 // Of the last frame.
 LightCounts renderer_light_counts(const Renderer *renderer);
 
+// Why a game's shader in the last frame was not the one in its file, or NULL. The text lasts until the next frame.
+const char *renderer_problem(const Renderer *renderer);
+
 // Models and atlases are cached by address, so call this after destroying or restoring a world whose snapshots were
 // drawn. It frees hulls and meshes too, though those are cached by content hash and are never stale.
 void renderer_forget_models(Renderer *renderer);

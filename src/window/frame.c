@@ -194,8 +194,9 @@ void keel_window_draw(keel_window *window) {
         shader_watch_step(&window->shaders, window->canvas, &window->renderer);
     }
     char problem[1024] = "";
-    if (window->shaders.problem) {
-        snprintf(problem, sizeof problem, "%.900s\n" RELOAD_ADVICE, window->shaders.problem);
+    const char *shader_problem = window->shaders.problem ? window->shaders.problem : renderer_problem(window->renderer);
+    if (shader_problem) {
+        snprintf(problem, sizeof problem, "%.900s\n" RELOAD_ADVICE, shader_problem);
     }
     Overlay overlay = {.notice = window->notice ? window->notice : problem,
                        .map = &window->map,

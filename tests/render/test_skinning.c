@@ -86,6 +86,7 @@ static void a_hidden_mesh_is_not_drawn(void **state) {
 static void mirrored_and_back_faces_are_lit_like_the_front(void **state) {
     Flag flag;
     RenderFixture *fixture = add_flag(state, &flag);
+    flag.material.is_double_sided = true;
     fixture_draw_scene(fixture);
     int front = fixture_pixel(fixture, 0, 0, 0)[0];
     for (int axis = 0; axis < 3; axis += 2) {
@@ -118,6 +119,7 @@ static void an_image_is_upright_and_its_holes_are_cut_out(void **state) {
     flag.model.image_count = 1;
     flag.material = model_plain_material();
     flag.material.maps[MAP_COLOR].image = 0;
+    flag.material.alpha_mode = ALPHA_MASK;
     fixture_draw_scene(fixture);
     assert_true(is_red(fixture_pixel(fixture, -0.5f, 0.5f, 0)));
     assert_true(is_green(fixture_pixel(fixture, 0.5f, 0.5f, 0)));

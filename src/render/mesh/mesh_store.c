@@ -21,8 +21,9 @@ static bool add_mesh(MeshStore *store, const MeshBuilder *builder, uint64_t key)
     if (ok) {
         GfxMesh gpu = gfx_mesh_create(&VERTEX_LAYOUT, builder->vertices.items, builder->vertices.count,
                                       builder->indices.items, builder->indices.count);
-        store->meshes.items[store->meshes.count++] = (StoredMesh){
-            gpu, builder->indices.count, builder->outline.count, builder->outline.items, store->frame, key};
+        store->meshes.items[store->meshes.count++] =
+            (StoredMesh){gpu, builder->indices.count, builder->outline.count, builder->outline.items, store->frame,
+                         key, store->frame - 1};
     } else {
         free(builder->outline.items);
     }
@@ -31,13 +32,9 @@ static bool add_mesh(MeshStore *store, const MeshBuilder *builder, uint64_t key)
     return ok;
 }
 
-static void keep_first(MeshStore *store, uint32_t count) {
-    while (store->meshes.count > count) {
-        StoredMesh *mesh = &store->meshes.items[--store->meshes.count];
-        gfx_mesh_destroy(mesh->gpu);
-        free(mesh->outline);
-    }
-    store->by_key.count = 0;
+static void free_mesh(StoredMesh mesh) {
+    gfx_mesh_destroy(mesh.gpu);
+    free(mesh.outline);
 }
 
 bool mesh_store_init(MeshStore *store) {
@@ -51,25 +48,21 @@ bool mesh_store_init(MeshStore *store) {
 }
 
 void mesh_store_free(MeshStore *store) {
-    keep_first(store, 0);
+    for (uint32_t i = 0; i < store->meshes.count; i++) {
+        free_mesh(store->meshes.items[i]);
+    }
     free(store->meshes.items);
     free(store->by_key.items);
 }
 
-void mesh_store_forget(MeshStore *store) {
-    keep_first(store, MESH_COUNT);
-}
-
-void mesh_store_begin_frame(MeshStore *store) {
-    store->frame++;
+static void sweep(MeshStore *store, bool keeps_only_held) {
     uint32_t kept = MESH_COUNT;
     for (uint32_t i = MESH_COUNT; i < store->meshes.count; i++) {
         StoredMesh mesh = store->meshes.items[i];
-        if (store->frame - mesh.last_frame <= IDLE_FRAMES) {
+        if (keeps_only_held ? mesh.held_frame == store->frame : store->frame - mesh.last_frame <= IDLE_FRAMES) {
             store->meshes.items[kept++] = mesh;
         } else {
-            gfx_mesh_destroy(mesh.gpu);
-            free(mesh.outline);
+            free_mesh(mesh);
         }
     }
     if (kept < store->meshes.count) {
@@ -80,6 +73,15 @@ void mesh_store_begin_frame(MeshStore *store) {
         }
         key_map_sort(&store->by_key);
     }
+}
+
+void mesh_store_forget(MeshStore *store) {
+    sweep(store, true);
+}
+
+void mesh_store_begin_frame(MeshStore *store) {
+    store->frame++;
+    sweep(store, false);
 }
 
 bool mesh_store_find(MeshStore *store, const SnapshotShape *shape, bool is_flat, uint32_t *mesh) {
@@ -99,6 +101,16 @@ bool mesh_store_find(MeshStore *store, const SnapshotShape *shape, bool is_flat,
         mesh_build_solid(&builder, shape->surface, shape->kind == DRAW_HULL);
     }
     return add_mesh(store, &builder, shape->surface_key) && key_map_add(&store->by_key, shape->surface_key, *mesh);
+}
+
+uint32_t mesh_store_index(const MeshStore *store, uint64_t key) {
+    const KeyMapEntry *known = key_map_find(&store->by_key, key);
+    return known ? known->index : MESH_BOX;
+}
+
+void mesh_store_hold(MeshStore *store, uint64_t key) {
+    StoredMesh *mesh = &store->meshes.items[mesh_store_index(store, key)];
+    mesh->last_frame = mesh->held_frame = store->frame;
 }
 
 void mesh_store_draw(const MeshStore *store, uint32_t mesh, GfxBuffer instances, uint32_t first, uint32_t count) {

@@ -20,6 +20,7 @@ typedef struct StoredMesh {
     Edge *outline;       // for the debug view
     uint32_t last_frame; // in which it was found
     uint64_t key;
+    uint32_t held_frame; // in which it was last held
 } StoredMesh;
 
 // Starts zeroed.
@@ -31,12 +32,15 @@ typedef struct MeshStore {
 
 bool mesh_store_init(MeshStore *store);
 void mesh_store_free(MeshStore *store);
-// Frees all but the unit meshes.
+// Frees all but the unit meshes, and those that were held in the last frame.
 void mesh_store_forget(MeshStore *store);
 // Frees the hulls and meshes that have not been found for some frames, which renumbers the rest.
 void mesh_store_begin_frame(MeshStore *store);
 
 // Finds the index of a hull's or a triangle mesh's entry, and uploads it if its surface key is new.
 bool mesh_store_find(MeshStore *store, const SnapshotShape *shape, bool is_flat, uint32_t *mesh);
+// These two take the key of a surface that has been found. Holding it keeps it through the next frame.
+void mesh_store_hold(MeshStore *store, uint64_t key);
+uint32_t mesh_store_index(const MeshStore *store, uint64_t key);
 // Draws `count` ShapeInstances of the buffer, from `first` on.
 void mesh_store_draw(const MeshStore *store, uint32_t mesh, GfxBuffer instances, uint32_t first, uint32_t count);

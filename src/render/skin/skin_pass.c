@@ -2,80 +2,106 @@
 
 #include "asset/model/pose.h"
 #include "base/hash.h"
+#include "render/instance/batch.h"
 
-// A bounding sphere about the feet, in character heights. It is generous, since a model may be long or hold a spear.
-static const float CULL_RADIUS = 3;
+// As in shaders/model.vert. A mesh with more morphs in play shows the strongest.
+enum { MOST_MORPHS = 64 };
 
-// Models that have left the world are freed after every so many uploads.
-enum { UPLOADS_PER_SWEEP = 16 };
+// Interpolation keeps a bone's axes at full length, so a limb can bulge a little beyond where it is at either tick.
+static const float BOUNDS_MARGIN = 0.05f; // of their size
 
 typedef struct SkinDraw {
-    uint32_t character, model, first_binding;
-    const bool *hidden;
+    uint32_t character, first_binding;
+    GpuModel *model;
     ViewerMask viewers;
 } SkinDraw;
 
-bool skin_pass_init(SkinPass *pass, const Quality *quality, Device *interop_device) {
-    pass->filter = quality->is_trilinear ? GFX_TRILINEAR : GFX_LINEAR_NEAREST_MIPMAP;
+void skin_pass_init(SkinPass *pass, ModelStore *models, MaterialPrograms *programs, Device *interop_device) {
+    *pass = (SkinPass){.models = models, .programs = programs};
     skin_interop_init(&pass->interop, interop_device);
-    pass->program = lit_shader_create((LitShaderDef){.vertex = "skin.vert", .fragment = "skin.frag"}, quality);
-    return pass->program && shader_build(&pass->shadow_program, "skin.vert", "skin.frag", "#define FROM_SUN", quality);
-}
-
-void skin_pass_forget_models(SkinPass *pass) {
-    for (uint32_t i = 0; i < pass->models.count; i++) {
-        skin_model_destroy(&pass->models.items[i]);
-    }
-    pass->models.count = pass->kept_count = pass->draws.count = pass->interop.source_count = 0;
 }
 
 void skin_pass_free(SkinPass *pass) {
-    skin_pass_forget_models(pass);
-    lit_shader_destroy(pass->program);
-    gfx_program_destroy(pass->shadow_program);
     skin_interop_free(&pass->interop);
     gfx_buffer_destroy(pass->buffer);
     gfx_texture_destroy(pass->texture);
-    free(pass->models.items);
+    gfx_texture_destroy(pass->morph_texture);
     free(pass->draws.items);
+    free(pass->blended.items);
     free(pass->matrices.items);
 }
 
-static bool is_model_of(const SkinModel *skin, const SnapshotCharacter *character) {
-    return skin->model == character->model && skin->serial == character->model_serial;
+// How much of a morph's deltas to add to vertices that hold its default weight.
+static float morph_change(const InterpolatedSnapshot *interpolated, uint32_t character, uint32_t morph) {
+    const Model *model = interpolated->current->characters[character].model;
+    float change = interpolated_morph_weight(interpolated, character, morph) - model->morphs[morph].default_weight;
+    return isfinite(change) ? change : 0;
 }
 
-static void sweep_models(SkinPass *pass, const Snapshot *snapshot) {
-    pass->kept_count = pass->interop.source_count = 0;
-    for (uint32_t i = 0; i < pass->models.count; i++) {
-        SkinModel skin = pass->models.items[i];
-        bool is_used = false;
-        for (uint32_t j = 0; !is_used && j < snapshot->character_count; j++) {
-            is_used = is_model_of(&skin, &snapshot->characters[j]);
-        }
-        if (is_used) {
-            skin.first_source = skin_interop_add_model(&pass->interop, skin.model);
-            pass->models.items[pass->kept_count++] = skin;
-        } else {
-            skin_model_destroy(&skin);
+// A skinned vertex is a weighted mean of points that are each inside a binding's box.
+static Bounds posed_bounds(const GpuModel *gpu, const Model *model, const Affine *bones, float morph_reach) {
+    Bounds all = NO_BOUNDS;
+    for (uint32_t i = 0; i < model->binding_count; i++) {
+        Bounds box = gpu->binding_bounds[i];
+        if (box.low.x <= box.high.x) {
+            box = (Bounds){glms_vec3_subs(box.low, morph_reach), glms_vec3_adds(box.high, morph_reach)};
+            all = bounds_join(all, bounds_transform(box, &bones[model->bindings[i].node]));
         }
     }
-    pass->models.count = pass->kept_count;
+    return all;
 }
 
-static bool find_or_upload(SkinPass *pass, const SnapshotCharacter *character, uint32_t *index) {
+// Also sets `key`, which changes whenever the character's shadow may.
+static Bounds character_bounds(const InterpolatedSnapshot *interpolated, const SkinDraw *draw, uint64_t *key) {
+    const SnapshotCharacter *character = &interpolated->current->characters[draw->character];
     const Model *model = character->model;
-    for (*index = 0; *index < pass->models.count; ++*index) {
-        if (is_model_of(&pass->models.items[*index], character)) {
-            return true;
+    const Affine *bones = &interpolated->current->bones[character->first_bone];
+    size_t size = model->node_count * sizeof *bones;
+    *key = draw->model->key + hash_checksum((const char *)bones, size);
+    *key = character->hidden ? hash_bytes(*key, character->hidden, model->mesh_count) : *key;
+    float reach = 0;
+    for (uint32_t i = 0; i < model->morph_count; i++) {
+        float change = morph_change(interpolated, draw->character, i);
+        reach += fabsf(change) * draw->model->morph_reaches[i];
+        *key = HASH_VALUE(*key, change);
+    }
+    Bounds box = posed_bounds(draw->model, model, bones, reach);
+    uint32_t earlier = interpolated_previous_bones(interpolated, draw->character);
+    const Affine *before = earlier == NO_INDEX ? bones : &interpolated->previous->bones[earlier];
+    if (memcmp((const char *)before, (const char *)bones, size) != 0) {
+        box = bounds_join(box, posed_bounds(draw->model, model, before, reach));
+        *key = HASH_VALUE(*key, interpolated->blend);
+    }
+    float margin = BOUNDS_MARGIN * glms_vec3_max(glms_vec3_sub(box.high, box.low));
+    return (Bounds){glms_vec3_subs(box.low, margin), glms_vec3_adds(box.high, margin)};
+}
+
+static bool is_shown(const InterpolatedSnapshot *interpolated, const SkinDraw *draw, uint32_t mesh) {
+    const bool *hidden = interpolated->current->characters[draw->character].hidden;
+    return draw->model->meshes[mesh].index_count && !(hidden && hidden[mesh]);
+}
+
+static uint32_t material_uses(const SkinDraw *draw, uint32_t mesh) {
+    return draw->model->materials[draw->model->meshes[mesh].material].uses;
+}
+
+static Affine anchor_matrix(const InterpolatedSnapshot *interpolated, const SkinDraw *draw, uint32_t mesh) {
+    const Snapshot *snapshot = interpolated->current;
+    const ModelBinding *anchor = &draw->model->meshes[mesh].anchor;
+    return affine_multiply(&snapshot->bones[snapshot->characters[draw->character].first_bone + anchor->node],
+                           &anchor->offset);
+}
+
+static bool add_blended(SkinPass *pass, const SkinDraw *draw, const View *view) {
+    for (uint32_t i = 0; draw->viewers >> VIEWER_CAMERA & 1 && i < draw->model->mesh_count; i++) {
+        if (material_uses(draw, i) & USES_ALPHA && is_shown(pass->interpolated, draw, i)) {
+            Affine placed = anchor_matrix(pass->interpolated, draw, i);
+            float depth = depth_in_view(view, bounds_transform(draw->model->meshes[i].bounds, &placed));
+            if (!ARRAY_PUSH(pass->blended, (BlendedMesh){pass->draws.count, i, fmaxf(depth, 0)})) {
+                return false;
+            }
         }
     }
-    if (!ARRAY_RESERVE(pass->models, *index + 1) ||
-        !skin_model_create(&pass->models.items[*index], model, pass->filter)) {
-        return false;
-    }
-    pass->models.items[*index].serial = character->model_serial;
-    pass->models.items[pass->models.count++].first_source = skin_interop_add_model(&pass->interop, model);
     return true;
 }
 
@@ -85,16 +111,38 @@ static bool add_character(SkinPass *pass, const InterpolatedSnapshot *interpolat
     if (!model || (uint64_t)character->first_bone + model->node_count > interpolated->current->bone_count) {
         return true;
     }
-    SkinDraw draw = {.character = index, .first_binding = pass->binding_count, .hidden = character->hidden};
-    vec3s feet = vec3_from_keel(interpolated_character_position(interpolated, index));
-    draw.viewers = view_mask(view, feet, CULL_RADIUS * character->height);
+    SkinDraw draw = {index, pass->binding_count, model_store_find(pass->models, model, character->model_serial, true),
+                     0};
+    if (!draw.model) {
+        return false;
+    }
+    uint64_t key = 0;
+    draw.viewers = view_mask_box(view, ~(ViewerMask)0, character_bounds(interpolated, &draw, &key));
     if (!draw.viewers) {
         return true;
     }
-    double time = interpolated_time(interpolated); // a character is never quite still
-    view_note_caster(view, draw.viewers, HASH_VALUE(HASH_VALUE(character->model_serial, time), feet));
+    view_note_caster(view, draw.viewers, key);
     pass->binding_count += model->binding_count;
-    return find_or_upload(pass, character, &draw.model) && ARRAY_PUSH(pass->draws, draw);
+    if (draw.model->first_source == NO_INDEX) {
+        draw.model->first_source = skin_interop_add_model(&pass->interop, model);
+    }
+    return add_blended(pass, &draw, view) && ARRAY_PUSH(pass->draws, draw);
+}
+
+// The interop's table of bindings has no holes, so it starts again when a model has been freed.
+static void forget_sources(SkinPass *pass) {
+    for (uint32_t i = 0; i < pass->models->models.count; i++) {
+        pass->models->models.items[i]->first_source = NO_INDEX;
+    }
+    pass->interop.source_count = 0;
+    pass->posed_removals = pass->models->posed_removals;
+}
+
+static int back_to_front(const void *first, const void *second) {
+    const BlendedMesh *a = first, *b = second;
+    return a->depth != b->depth ? COMPARE(b->depth, a->depth)
+           : a->draw != b->draw ? COMPARE(a->draw, b->draw)
+                                : COMPARE(a->mesh, b->mesh);
 }
 
 static bool pose_on_host(SkinPass *pass, const InterpolatedSnapshot *interpolated) {
@@ -103,7 +151,7 @@ static bool pose_on_host(SkinPass *pass, const InterpolatedSnapshot *interpolate
     }
     for (uint32_t i = 0; i < pass->draws.count; i++) {
         const SkinDraw *draw = &pass->draws.items[i];
-        const Model *model = pass->models.items[draw->model].model;
+        const Model *model = interpolated->current->characters[draw->character].model;
         for (uint32_t j = 0; j < model->binding_count; j++) {
             Affine bone = interpolated_bone(interpolated, draw->character, model->bindings[j].node);
             pass->matrices.items[draw->first_binding + j] = affine_multiply(&bone, &model->bindings[j].offset);
@@ -125,9 +173,8 @@ static bool pose_on_device(SkinPass *pass, const InterpolatedSnapshot *interpola
         const SkinDraw *draw = &pass->draws.items[i];
         const SnapshotCharacter *character = &interpolated->current->characters[draw->character];
         ok = ARRAY_PUSH(interop->host_jobs,
-                        (SkinJob){pass->models.items[draw->model].first_source, character->model->binding_count,
-                                  draw->first_binding, character->first_bone,
-                                  interpolated_previous_bones(interpolated, draw->character)});
+                        (SkinJob){draw->model->first_source, character->model->binding_count, draw->first_binding,
+                                  character->first_bone, interpolated_previous_bones(interpolated, draw->character)});
     }
     ok = ok && skin_interop_run(interop, interpolated, pass->binding_count, &is_new) &&
          (!is_new || (pose_on_host(pass, interpolated) &&
@@ -139,14 +186,18 @@ static bool pose_on_device(SkinPass *pass, const InterpolatedSnapshot *interpola
 }
 
 bool skin_pass_prepare(SkinPass *pass, const InterpolatedSnapshot *interpolated, const View *view) {
-    pass->draws.count = pass->binding_count = 0;
-    if (pass->models.count >= pass->kept_count + UPLOADS_PER_SWEEP) {
-        sweep_models(pass, interpolated->current);
+    pass->interpolated = interpolated;
+    pass->draws.count = pass->blended.count = pass->binding_count = 0;
+    if (pass->posed_removals != pass->models->posed_removals) {
+        forget_sources(pass);
     }
     for (uint32_t i = 0; i < interpolated->current->character_count; i++) {
         if (!add_character(pass, interpolated, i, view)) {
             return false;
         }
+    }
+    if (pass->blended.count) {
+        qsort(pass->blended.items, pass->blended.count, sizeof(BlendedMesh), back_to_front);
     }
     int max_bindings = gfx_limits().buffer_texels / 3;
     if (pass->binding_count > (uint32_t)max_bindings) {
@@ -164,16 +215,62 @@ bool skin_pass_prepare(SkinPass *pass, const InterpolatedSnapshot *interpolated,
     return true;
 }
 
-void skin_pass_draw(const SkinPass *pass, Viewer viewer, GfxState state) {
-    GfxProgram program = viewer == VIEWER_CAMERA ? lit_shader_use(pass->program) : pass->shadow_program;
-    int first_binding = gfx_uniform(program, "first_binding"), color = gfx_uniform(program, "material");
-    gfx_set_state(state);
-    gfx_use_program(program);
-    for (uint32_t i = 0; i < pass->draws.count; i++) {
-        const SkinDraw *draw = &pass->draws.items[i];
-        if (draw->viewers >> viewer & 1) {
-            gfx_set_int(first_binding, (int)draw->first_binding);
-            skin_model_draw(&pass->models.items[draw->model], draw->hidden, color);
+// Fills the shader's array `morphs`, and returns how many rows it has.
+static int list_morphs(const SkinPass *pass, const SkinDraw *draw, uint32_t index, float rows[MOST_MORPHS][4]) {
+    const ModelMesh *mesh = &pass->interpolated->current->characters[draw->character].model->meshes[index];
+    int count = 0;
+    for (uint32_t i = 0; draw->model->meshes[index].first_delta != NO_INDEX && i < mesh->morph_count; i++) {
+        float change = morph_change(pass->interpolated, draw->character, mesh->first_morph + i);
+        int slot = count % MOST_MORPHS;
+        for (int other = 1; count == MOST_MORPHS && other < count; other++) {
+            slot = fabsf(rows[other][0]) < fabsf(rows[slot][0]) ? other : slot;
+        }
+        if (fabsf(change) > (count == MOST_MORPHS ? fabsf(rows[slot][0]) : 0)) {
+            memcpy(rows[slot], (float[4]){change, (float)i, (float)mesh->vertex_count}, sizeof rows[slot]);
+            count += count < MOST_MORPHS;
         }
     }
+    return count;
+}
+
+static void draw_mesh(SkinPass *pass, const SkinDraw *draw, uint32_t index, Viewer viewer, GfxState state) {
+    const GpuMesh *mesh = &draw->model->meshes[index];
+    float morphs[MOST_MORPHS][4];
+    int morph_count = list_morphs(pass, draw, index, morphs);
+    Affine placed = anchor_matrix(pass->interpolated, draw, index);
+    MeshDraw mesh_draw = {.model = draw->model,
+                          .mesh = index,
+                          .material = mesh->material,
+                          .is_mirrored = affine_mirrors(&placed),
+                          .is_morphed = morph_count > 0,
+                          .is_depth_only = viewer != VIEWER_CAMERA};
+    const BoundProgram *bound = material_bind(pass->programs, &mesh_draw);
+    if (!bound) {
+        return;
+    }
+    gfx_set_int(bound->first_binding, (int)draw->first_binding);
+    if (morph_count) {
+        gfx_bind_buffer_texture(UNIT_MORPHS, &pass->morph_texture, draw->model->deltas);
+        gfx_set_int(bound->morph_count, morph_count);
+        gfx_set_int(bound->morph_start, (int)mesh->first_delta - 2 * (int)mesh->first_vertex);
+        gfx_set_vectors(bound->morphs, morphs[0], morph_count);
+    }
+    material_draw(&mesh_draw, state, 1);
+}
+
+void skin_pass_draw(SkinPass *pass, Viewer viewer, GfxState state) {
+    material_begin(pass->programs);
+    for (uint32_t i = 0; i < pass->draws.count; i++) {
+        const SkinDraw *draw = &pass->draws.items[i];
+        for (uint32_t mesh = 0; draw->viewers >> viewer & 1 && mesh < draw->model->mesh_count; mesh++) {
+            if (is_shown(pass->interpolated, draw, mesh) &&
+                (viewer != VIEWER_CAMERA || !(material_uses(draw, mesh) & USES_ALPHA))) {
+                draw_mesh(pass, draw, mesh, viewer, state);
+            }
+        }
+    }
+}
+
+void skin_pass_draw_blended(SkinPass *pass, const BlendedMesh *blended, GfxState state) {
+    draw_mesh(pass, &pass->draws.items[blended->draw], blended->mesh, VIEWER_CAMERA, state);
 }

@@ -1,31 +1,41 @@
-// Characters, with linear blend skinning in the vertex shader, from one texture buffer of matrices.
+// Characters and figures. The vertex shader adds their morph targets, then skins them from one texture buffer of
+// matrices.
 #pragma once
 
-#include "render/shader.h"
+#include "render/model/material_programs.h"
+#include "render/model/model_store.h"
 #include "render/skin/skin_interop.h"
-#include "render/skin/skin_model.h"
 #include "render/view.h"
+
+typedef struct BlendedMesh {
+    uint32_t draw, mesh;
+    float depth; // m from the eye
+} BlendedMesh;
+
+typedef ARRAY(BlendedMesh) BlendedMeshes;
 
 // Starts zeroed.
 typedef struct SkinPass {
-    LitShader *program;
-    GfxProgram shadow_program;
-    GfxFilter filter;
-    GfxBuffer buffer;   // of matrices from the host
-    GfxTexture texture; // a view of that buffer, or of the interop's
-    ARRAY(SkinModel) models;
-    uint32_t kept_count; // of the models, by the last sweep
+    ModelStore *models;
+    MaterialPrograms *programs;
+    const InterpolatedSnapshot *interpolated;
+    GfxBuffer buffer;         // of matrices from the host
+    GfxTexture texture;       // a view of that buffer, or of the interop's
+    GfxTexture morph_texture; // a view of a model's deltas
     ARRAY(struct SkinDraw) draws;
+    BlendedMeshes blended; // that the camera sees, back to front
     uint32_t binding_count;
     ARRAY(Affine) matrices; // one for each binding, as computed on the host
     SkinInterop interop;
+    uint32_t posed_removals; // the store's, when the interop's table of bindings was begun
 } SkinPass;
 
-// The interop device may be NULL.
-bool skin_pass_init(SkinPass *pass, const Quality *quality, Device *interop_device);
+// The store and the programs must outlive the pass. The interop device may be NULL.
+void skin_pass_init(SkinPass *pass, ModelStore *models, MaterialPrograms *programs, Device *interop_device);
 void skin_pass_free(SkinPass *pass);
-void skin_pass_forget_models(SkinPass *pass);
-// Call once a frame, before drawing for either viewer.
+// Call once a frame, before drawing for any viewer. The snapshots must last until the frame has been drawn.
 bool skin_pass_prepare(SkinPass *pass, const InterpolatedSnapshot *interpolated, const View *view);
-// The state must cull no faces: a cape has two sides, and a mirrored part is wound backwards.
-void skin_pass_draw(const SkinPass *pass, Viewer viewer, GfxState state);
+// For the camera, it draws only what is opaque.
+void skin_pass_draw(SkinPass *pass, Viewer viewer, GfxState state);
+// Call material_begin first.
+void skin_pass_draw_blended(SkinPass *pass, const BlendedMesh *blended, GfxState state);

@@ -1,0 +1,179 @@
+#include "render/model/prop_pass.h"
+
+#include "asset/model/pose.h"
+#include "render/fade.h"
+
+// A batch's source is a model's key in the store.
+enum { MIRRORED = 1 };
+// A surface that may discard pixels cannot write its depth early, so it goes after those that hide it.
+enum { ORDER_OPAQUE, ORDER_CUT_OUT };
+
+// The per-instance attributes of shaders/model.vert.
+typedef struct PropInstance {
+    Affine placed;
+    float tint[4]; // linear, and the opacity
+    float parameters[KEEL_SHADER_PARAMETERS];
+} PropInstance;
+
+static const GfxLayout INSTANCE_LAYOUT = {.stride = sizeof(PropInstance),
+                                          .attributes = {{4, GFX_FLOAT, offsetof(PropInstance, placed.rows[0])},
+                                                         {4, GFX_FLOAT, offsetof(PropInstance, placed.rows[1])},
+                                                         {4, GFX_FLOAT, offsetof(PropInstance, placed.rows[2])},
+                                                         {4, GFX_FLOAT, offsetof(PropInstance, tint)},
+                                                         {4, GFX_FLOAT, offsetof(PropInstance, parameters[0])},
+                                                         {4, GFX_FLOAT, offsetof(PropInstance, parameters[4])}},
+                                          .first_location = 8};
+
+typedef struct FadedBody {
+    uint32_t body;
+    float opacity;
+} FadedBody;
+
+// A prop in this frame.
+typedef struct PlacedProp {
+    const SnapshotProp *prop;
+    const GpuModel *model;
+    Affine placed;
+    uint32_t shader;
+    float opacity;
+} PlacedProp;
+
+void prop_pass_init(PropPass *pass, ModelStore *models, MaterialPrograms *programs) {
+    *pass = (PropPass){.models = models, .programs = programs, .instances.table.stride = sizeof(PropInstance)};
+    for (int level = 0; level <= UINT8_MAX; level++) {
+        float value = (float)level / UINT8_MAX;
+        pass->linear_from_srgb[level] = value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+    }
+}
+
+void prop_pass_free(PropPass *pass) {
+    instance_set_free(&pass->instances);
+    free(pass->faded.items);
+}
+
+static void apply_tint(const PropPass *pass, uint32_t rgba, float tint[4]) {
+    for (int i = 0; i < 3; i++) {
+        tint[i] *= pass->linear_from_srgb[rgba >> (24 - 8 * i) & UINT8_MAX];
+    }
+    tint[3] *= (float)(rgba & UINT8_MAX) / UINT8_MAX;
+}
+
+static bool add_mesh(PropPass *pass, const PlacedProp *at, uint32_t index) {
+    const ModelVariant *variant = at->prop->variant;
+    const GpuMesh *mesh = &at->model->meshes[index];
+    Affine in_prop = affine_multiply(&variant->worlds[mesh->anchor.node], &mesh->anchor.offset);
+    PropInstance data = {affine_multiply(&at->placed, &in_prop), .tint = {1, 1, 1, at->opacity}};
+    memcpy(data.parameters, at->prop->parameters, sizeof data.parameters);
+    apply_tint(pass, at->prop->tint, data.tint);
+    apply_tint(pass, variant->tints[index], data.tint);
+
+    uint32_t uses = at->model->materials[mesh->material].uses;
+    bool has_shader = variant->shader_material < 0 || (uint32_t)variant->shader_material == mesh->material;
+    uint32_t shader = has_shader ? at->shader : 0;
+    const ModelMesh *source = &variant->model->meshes[index];
+    // An unlit surface is often the flame or the bulb that a light is inside.
+    Casting casting = !at->prop->casts_shadows ? CASTS_NEVER : uses & USES_NO_LIGHT ? CASTS_IN_SUN : CASTS_ALWAYS;
+    Instance instance = {.key = {.source = at->model->key,
+                                 .mesh = source->is_copy ? source->original : index,
+                                 .material = mesh->material,
+                                 .shader = shader,
+                                 .flags = affine_mirrors(&data.placed) ? MIRRORED : 0,
+                                 .triangle_count = mesh->index_count / 3,
+                                 .order = uses & USES_CUTOFF || shader ? ORDER_CUT_OUT : ORDER_OPAQUE,
+                                 .casting = (uint8_t)casting,
+                                 .is_blended = uses & USES_ALPHA || data.tint[3] < 1},
+                         .bounds = bounds_transform(mesh->bounds, &data.placed),
+                         .opacity = data.tint[3],
+                         .data = &data};
+    return instance_set_add(&pass->instances, &instance);
+}
+
+static float opacity_of(const PropPass *pass, uint32_t body) {
+    float opacity = 1;
+    for (uint32_t i = 0; body && i < pass->faded.count; i++) {
+        opacity = pass->faded.items[i].body == body ? fminf(opacity, pass->faded.items[i].opacity) : opacity;
+    }
+    return opacity;
+}
+
+static bool add_prop(PropPass *pass, const InterpolatedSnapshot *section, uint32_t index, bool is_still) {
+    const SnapshotProp *prop = &section->current->props[index];
+    const ModelVariant *variant = prop->variant;
+    PlacedProp at = {prop, model_store_find(pass->models, variant->model, variant->model_serial, false),
+                     .opacity = opacity_of(pass, prop->parent.body)};
+    if (!at.model || (variant->shader && !game_shader_find(pass->programs, variant->shader, &at.shader))) {
+        return false;
+    }
+    if (!interpolated_prop(section, index, &at.placed) ||
+        (!is_still && !view_mask_box(pass->instances.view, ~(ViewerMask)0, prop_bounds(prop, &at.placed)))) {
+        return true;
+    }
+    for (uint32_t i = 0; i < at.model->mesh_count; i++) {
+        if (!variant->hidden[i] && at.model->meshes[i].index_count && !add_mesh(pass, &at, i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// What a body wears fades as its shape would have.
+static bool find_faded(PropPass *pass, const InterpolatedSnapshot *interpolated) {
+    const Snapshot *snapshot = interpolated->current;
+    SightLines sight = sight_lines_make(interpolated, pass->instances.view);
+    pass->faded.count = 0;
+    for (uint32_t i = 0; snapshot->prop_count && i < snapshot->shape_count; i++) {
+        const SnapshotShape *shape = &snapshot->shapes[i];
+        if (shape->is_covered && shape->role == ROLE_SOLID && snapshot_shape_exists(snapshot, i)) {
+            FadedBody faded = {shape->body, fade_opacity(&sight, interpolated, i)};
+            if (faded.opacity < 1 && !ARRAY_PUSH(pass->faded, faded)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool add_section(void *user, const InterpolatedSnapshot *section, bool is_still) {
+    bool ok = is_still || find_faded(user, section);
+    for (uint32_t i = 0; ok && i < section->current->prop_count; i++) {
+        ok = add_prop(user, section, i, is_still);
+    }
+    return ok;
+}
+
+bool prop_pass_prepare(PropPass *pass, const InterpolatedSnapshot *interpolated, const View *view) {
+    bool ok = instance_set_prepare(&pass->instances, interpolated, view, add_section, pass);
+    const BatchTable *table = &pass->instances.table;
+    for (uint32_t i = 0; i < table->batches.count; i++) {
+        const Batch *batch = &table->batches.items[i];
+        if (batch->still_count) {
+            model_store_at(pass->models, batch->key.source);
+        }
+        if (batch->still_count && batch->key.shader) {
+            game_shader_hold(pass->programs, batch->key.shader);
+        }
+    }
+    return ok;
+}
+
+void prop_pass_draw_run(const PropPass *pass, const Run *run, Viewer viewer, GfxState state) {
+    const BatchKey *key = run_key(&pass->instances, run);
+    MeshDraw draw = {.model = model_store_at(pass->models, key->source),
+                     .mesh = key->mesh,
+                     .material = key->material,
+                     .shader = key->shader,
+                     .is_mirrored = key->flags & MIRRORED,
+                     .is_depth_only = viewer != VIEWER_CAMERA};
+    if (draw.model && material_bind(pass->programs, &draw)) {
+        gfx_bind_instances(&INSTANCE_LAYOUT, run->buffer, run->first);
+        material_draw(&draw, state, run->count);
+    }
+}
+
+void prop_pass_draw(PropPass *pass, Viewer viewer, GfxState state) {
+    const RunList *runs = instance_set_cull(&pass->instances, viewer);
+    material_begin(pass->programs);
+    for (uint32_t i = 0; i < runs->count; i++) {
+        prop_pass_draw_run(pass, &runs->items[i], viewer, state);
+    }
+}
