@@ -48,26 +48,48 @@ static float yaw_behind(const Camera *camera, const SnapshotCharacter *player) {
     return atan2f(facing.x, facing.z);
 }
 
-// The AABB of everything that can move, extended down to the ground; if nothing can, that of the static shapes.
-static Bounds scene_bounds(const Snapshot *snapshot) {
-    Bounds moving = {glms_vec3_broadcast(INFINITY), glms_vec3_broadcast(-INFINITY)};
-    Bounds fixed = moving;
-    float ground = INFINITY;
-    for (uint32_t i = 0; i < snapshot->shape_count; i++) {
-        if (snapshot_shape_is_drawn(snapshot, i)) {
-            bool is_static = snapshot->shapes[i].body_type == KEEL_STATIC;
-            Bounds bounds = snapshot_shape_bounds(snapshot, i);
-            Bounds *group = is_static ? &fixed : &moving;
-            *group = bounds_join(*group, bounds);
-            ground = is_static ? fminf(ground, bounds.high.y) : ground;
+typedef struct SceneExtent {
+    Bounds moving, fixed;
+    float ground; // the lowest top of anything fixed
+} SceneExtent;
+
+static void extend(SceneExtent *extent, Bounds bounds, bool is_fixed) {
+    Bounds *group = is_fixed ? &extent->fixed : &extent->moving;
+    *group = bounds_join(*group, bounds);
+    extent->ground = is_fixed ? fminf(extent->ground, bounds.high.y) : extent->ground;
+}
+
+static SceneExtent measure_scene(const Snapshot *whole) {
+    const Bounds empty = {glms_vec3_broadcast(INFINITY), glms_vec3_broadcast(-INFINITY)};
+    SceneExtent extent = {empty, empty, INFINITY};
+    for (uint32_t section = 0; section < snapshot_section_count(whole); section++) {
+        const Snapshot *snapshot = snapshot_section(whole, section);
+        InterpolatedSnapshot interpolated = interpolated_at(snapshot);
+        for (uint32_t i = 0; i < snapshot->shape_count; i++) {
+            if (snapshot_shape_is_drawn(snapshot, i)) {
+                extend(&extent, snapshot_shape_bounds(snapshot, i), snapshot->shapes[i].body_type == KEEL_STATIC);
+            }
+        }
+        for (uint32_t i = 0; i < snapshot->prop_count; i++) {
+            Affine placed;
+            if (interpolated_prop(&interpolated, i, &placed)) {
+                extend(&extent, prop_bounds(&snapshot->props[i], &placed), section > 0);
+            }
         }
     }
+    return extent;
+}
+
+// The AABB of everything that can move, extended down to the ground; if nothing can, that of the rest.
+static Bounds scene_bounds(const Snapshot *snapshot) {
+    SceneExtent extent = measure_scene(snapshot);
+    Bounds moving = extent.moving, fixed = extent.fixed;
     for (uint32_t i = 0; i < snapshot->character_count; i++) {
         vec3s feet = vec3_from_keel(snapshot->characters[i].state.position);
         moving = bounds_join(moving, (Bounds){feet, {{feet.x, feet.y + snapshot->characters[i].height, feet.z}}});
     }
     if (moving.low.y <= moving.high.y) {
-        moving.low.y = fminf(moving.low.y, ground);
+        moving.low.y = fminf(moving.low.y, extent.ground);
         return moving;
     }
     return fixed.low.y <= fixed.high.y ? fixed : (Bounds){{{-1, 0, -1}}, {{1, 2, 1}}};
@@ -133,7 +155,47 @@ static Camera frame_player(Camera camera, const Snapshot *snapshot) {
     return camera;
 }
 
-Camera camera_start(const Snapshot *snapshot) {
+static void take_lens(Camera *camera, const keel_camera *settings) {
+    if (settings->fov > 0 || camera->has_lens) {
+        camera->field_of_view = settings->fov > 0 ? settings->fov
+                                : camera->is_side ? SIDE_FIELD_OF_VIEW
+                                                  : FIELD_OF_VIEW;
+    }
+    camera->has_lens = settings->fov > 0;
+    camera->orthographic = settings->orthographic;
+    camera->near_plane = settings->near_plane;
+    camera->far_plane = settings->far_plane;
+}
+
+// Looking straight along its up, it turns so that +x is on the right.
+static Camera placed_camera(const keel_camera *settings, bool is_side) {
+    vec3s ahead = glms_vec3_sub(vec3_from_keel(settings->look_at), vec3_from_keel(settings->position));
+    float distance = glms_vec3_norm(ahead);
+    Camera camera = {.focus = settings->look_at,
+                     .yaw = GLM_PIf,
+                     .distance = distance,
+                     .wanted_distance = distance,
+                     .floor = -INFINITY,
+                     .target = settings->look_at,
+                     .is_side = is_side,
+                     .is_placed = true,
+                     .has_lens = true};
+    take_lens(&camera, settings);
+    turn_up_towards(&camera, glms_vec3_normalize(vec3_from_keel(settings->up)), 1);
+    ahead = glms_quat_rotatev(glms_quat_conjugate(up_rotation_of(&camera)), ahead);
+    float level = hypotf(ahead.x, ahead.z);
+    camera.yaw = level > 1e-5F * distance ? atan2f(ahead.x, ahead.z) : camera.yaw;
+    camera.pitch = atan2f(-ahead.y, level);
+    return camera;
+}
+
+// A parent that has been lost, far outside the world, gives no place.
+static bool is_placed(const keel_camera *settings) {
+    return settings->placed &&
+           isfinite(glms_vec3_distance(vec3_from_keel(settings->position), vec3_from_keel(settings->look_at)));
+}
+
+static Camera start_following(const Snapshot *snapshot, const keel_camera *settings) {
     const SnapshotCharacter *player = snapshot_player(snapshot);
     Camera camera = {.yaw = player ? 0 : OVERVIEW_YAW,
                      .pitch = player ? START_PITCH : OVERVIEW_PITCH,
@@ -141,6 +203,7 @@ Camera camera_start(const Snapshot *snapshot) {
     if (snapshot_is_flat(snapshot)) {
         camera = (Camera){.yaw = GLM_PIf, .pitch = SIDE_PITCH, .field_of_view = SIDE_FIELD_OF_VIEW, .is_side = true};
     }
+    take_lens(&camera, settings);
     camera = player ? frame_player(camera, snapshot) : frame_scene(camera, snapshot);
     const keel_pixel_camera *pixel = &snapshot->sprites.camera;
     if (pixel->size) {
@@ -150,6 +213,13 @@ Camera camera_start(const Snapshot *snapshot) {
     camera.wanted_distance = camera.distance;
     camera.target = camera.focus;
     return camera;
+}
+
+Camera camera_start(const Snapshot *snapshot) {
+    InterpolatedSnapshot interpolated = interpolated_at(snapshot);
+    keel_camera settings = interpolated_camera(&interpolated);
+    return is_placed(&settings) ? placed_camera(&settings, snapshot_is_flat(snapshot))
+                                : start_following(snapshot, &settings);
 }
 
 // Solves x' = rate * (target - x) for a target that moves steadily from `from` to `to`. Easing towards `to` alone
@@ -217,6 +287,17 @@ static void pan(Camera *camera, const Controls *controls, float seconds) {
 }
 
 Camera camera_step(Camera camera, const InterpolatedSnapshot *interpolated, const Controls *controls, float seconds) {
+    keel_camera settings = interpolated_camera(interpolated);
+    return camera_step_with(camera, &settings, interpolated, controls, seconds);
+}
+
+Camera camera_step_with(Camera camera, const keel_camera *settings, const InterpolatedSnapshot *interpolated,
+                        const Controls *controls, float seconds) {
+    if (is_placed(settings)) {
+        return placed_camera(settings, snapshot_is_flat(interpolated->current));
+    }
+    camera = camera.is_placed ? start_following(interpolated->current, settings) : camera;
+    take_lens(&camera, settings);
     const SnapshotCharacter *player = snapshot_player(interpolated->current);
     controls = controls ? controls : &(const Controls){0};
     seconds = fmaxf(seconds, 0);
@@ -244,6 +325,9 @@ Camera camera_step(Camera camera, const InterpolatedSnapshot *interpolated, cons
 }
 
 void camera_aim(Camera *camera, float yaw, float pitch, float distance) {
+    if (camera->is_placed) {
+        return;
+    }
     if (!camera->is_side) {
         camera->yaw = isfinite(yaw) ? remainderf(yaw, 2 * GLM_PIf) : camera->yaw;
         camera->pitch = isfinite(pitch) ? glm_clamp(pitch, MIN_PITCH, MAX_PITCH) : camera->pitch;
@@ -273,6 +357,20 @@ keel_vec3 camera_eye(const Camera *camera) {
     }
     vec3s eye = glms_vec3_muladds(direction, -distance, vec3_from_keel(camera->focus));
     return (keel_vec3){eye.x, fmaxf(eye.y, lowest), eye.z};
+}
+
+keel_camera camera_settings(const Camera *camera) {
+    keel_vec3 eye = camera_eye(camera);
+    vec3s look_at = glms_vec3_muladds(vec3_from_keel(camera_direction(camera)), camera->distance, vec3_from_keel(eye));
+    return (keel_camera){.size = sizeof(keel_camera),
+                         .placed = camera->is_placed,
+                         .position = eye,
+                         .look_at = keel_vec3_load(look_at.raw),
+                         .up = to_world(camera, 0, 1, 0),
+                         .fov = camera->field_of_view,
+                         .orthographic = camera->orthographic,
+                         .near_plane = camera->near_plane,
+                         .far_plane = camera->far_plane};
 }
 
 keel_vec3 camera_move(const Camera *camera, const Controls *controls) {

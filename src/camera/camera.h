@@ -32,20 +32,27 @@ typedef struct Camera {
     float orthographic;          // above 0 there is no perspective, and the picture is this many metres high
     float near_plane, far_plane; // m; 0 leaves them to the renderer
     bool is_placed;              // by the scene or the program, so the controls do not move it
+    bool has_lens;               // they have set its field of view
 } Camera;
 
 // 2D shapes are drawn as slabs that extend back from about this z, so that their front faces are the true shapes and a
 // character at z = 0 stands on them.
 static const float SLAB_FRONT = 0.4f;
 
-// Behind the player and a little above, or beside it in two dimensions; with no player, far enough back to see the
-// bodies that can move.
+// Where the snapshot places it. Otherwise behind the player and a little above, or beside it in two dimensions; with no
+// player, far enough back to see the bodies that can move.
 Camera camera_start(const Snapshot *snapshot);
-// Orbits, zooms and follows the player for `seconds` of wall time. The controls may be NULL. Walls: see spring_arm.h.
+// Unless it is placed, it orbits, zooms and follows the player for `seconds` of wall time. The controls may be NULL.
+// Walls: see spring_arm.h.
 Camera camera_step(Camera camera, const InterpolatedSnapshot *interpolated, const Controls *controls, float seconds);
+// The same, with these settings in place of the snapshot's. They are in world space.
+Camera camera_step_with(Camera camera, const keel_camera *settings, const InterpolatedSnapshot *interpolated,
+                        const Controls *controls, float seconds);
 // Sets the view at once, within its limits. Non-finite values are ignored, and a side view takes only the distance.
 void camera_aim(Camera *camera, float yaw, float pitch, float distance);
 
+// The view as it is now, in world space.
+keel_camera camera_settings(const Camera *camera);
 keel_vec3 camera_eye(const Camera *camera);
 // These two are unit vectors.
 keel_vec3 camera_direction(const Camera *camera);

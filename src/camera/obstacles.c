@@ -78,10 +78,7 @@ static bool may_be_near(const InterpolatedSnapshot *interpolated, const Snapshot
     return glms_vec3_distance2(position, center) <= radius * radius;
 }
 
-bool obstacles_gather(Obstacles *obstacles, const InterpolatedSnapshot *interpolated, vec3s center, float radius) {
-    obstacles->near.count = 0;
-    obstacles->gather_count++;
-    free_idle_bvhs(obstacles);
+static bool gather_section(Obstacles *obstacles, const InterpolatedSnapshot *interpolated, vec3s center, float radius) {
     for (uint32_t i = 0; i < interpolated->current->shape_count; i++) {
         const SnapshotShape *shape = &interpolated->current->shapes[i];
         if (may_be_near(interpolated, shape, center, radius)) {
@@ -95,6 +92,22 @@ bool obstacles_gather(Obstacles *obstacles, const InterpolatedSnapshot *interpol
         }
     }
     return true;
+}
+
+bool obstacles_gather(Obstacles *obstacles, const InterpolatedSnapshot *interpolated, vec3s center, float radius) {
+    obstacles->near.count = 0;
+    obstacles->gather_count++;
+    free_idle_bvhs(obstacles);
+    bool ok = gather_section(obstacles, interpolated, center, radius);
+    for (uint32_t i = 0; ok && i < interpolated->current->still_count; i++) {
+        const StillGroup *group = interpolated->current->still[i];
+        vec3s nearest = glms_vec3_minv(glms_vec3_maxv(center, vec3_load(group->low)), vec3_load(group->high));
+        if (glms_vec3_distance2(nearest, center) <= radius * radius) {
+            InterpolatedSnapshot still = interpolated_at(&group->contents);
+            ok = gather_section(obstacles, &still, center, radius);
+        }
+    }
+    return ok;
 }
 
 // The vector to a point from the closest point of a convex shape: three corners, or the half size of a primitive.

@@ -98,7 +98,7 @@ static float distance_from_player(const Camera *camera, const InterpolatedSnapsh
 
 bool spring_arm_step(SpringArm *spring_arm, Camera *camera, InterpolatedSnapshot *interpolated, float seconds) {
     const SnapshotCharacter *player = snapshot_player(interpolated->current);
-    if (!player || !camera->follows || camera->is_side) {
+    if (!player || !camera->follows || camera->is_side || camera->orthographic > 0) {
         return true;
     }
     vec3s chest = vec3_from_keel(camera->target);

@@ -116,11 +116,16 @@ bool buffer_read(Device *device, const Buffer *buffer, size_t offset, void *data
 }
 
 void buffer_read_later(Device *device, const Buffer *buffer, void *data, size_t size, Fence *fence) {
+    buffer_read_range_later(device, buffer, 0, data, size, fence);
+}
+
+void buffer_read_range_later(Device *device, const Buffer *buffer, size_t offset, void *data, size_t size,
+                             Fence *fence) {
     if (!has_work(device, size)) {
         return;
     }
     cl_event event = NULL;
-    cl_int status = clEnqueueReadBuffer(device->queue, buffer->memory, CL_FALSE, 0, size, data, 0, NULL, &event);
+    cl_int status = clEnqueueReadBuffer(device->queue, buffer->memory, CL_FALSE, offset, size, data, 0, NULL, &event);
     if (device_check(device, status, "clEnqueueReadBuffer")) {
         fence_free(fence);
         fence->event = event;

@@ -33,6 +33,8 @@ typedef struct Fence {
 
 // Queues a read, and moves the fence to its end. The data is there once fence_wait returns.
 void buffer_read_later(Device *device, const Buffer *buffer, void *data, size_t size, Fence *fence);
+void buffer_read_range_later(Device *device, const Buffer *buffer, size_t offset, void *data, size_t size,
+                             Fence *fence);
 // Any thread may wait.
 void fence_wait(const Fence *fence);
 void fence_free(Fence *fence);

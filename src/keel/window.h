@@ -11,6 +11,7 @@
 #ifndef KEEL_WINDOW_H
 #define KEEL_WINDOW_H
 
+#include "keel/camera.h"
 #include "keel/session.h"
 
 typedef struct keel_window keel_window;
@@ -72,6 +73,10 @@ KEEL_API void keel_window_quit(keel_window *window);
 KEEL_API void keel_window_show(keel_window *window, uint32_t overlays);
 // Turns the camera to a heading and a downward pitch, in radians, at a distance in metres. NaN leaves one as it is.
 KEEL_API void keel_window_aim(keel_window *window, float heading, float pitch, float distance);
+// Uses this camera in place of the world's, from this frame on, until it is given NULL. It may not have a parent.
+KEEL_API void keel_window_set_camera(keel_window *window, const keel_camera *camera);
+// Fills a camera that started as KEEL_CAMERA_DEFAULTS with the view in this frame, however that is placed.
+KEEL_API bool keel_window_get_camera(const keel_window *window, keel_camera *camera);
 
 // ---- Text and menus, for one frame ----
 

@@ -34,6 +34,18 @@ keel_body_type physics_body_type(const Physics *physics, uint32_t index) {
     return physics_body_def(physics, index)->type;
 }
 
+Pose physics_static_pose(const Physics *physics, uint32_t index) {
+    return physics->bodies.items[index].placed;
+}
+
+uint32_t physics_first_shape(const Physics *physics, uint32_t index) {
+    return first_shape_of(physics, index);
+}
+
+void physics_listen(Physics *physics, BodyListener listener) {
+    physics->listener = listener;
+}
+
 // Allocates everything first, so that a failure leaves the world unchanged.
 static bool reserve_bodies(Physics *physics, const ShapeData *shape_data, uint32_t count) {
     uint64_t all_pieces = 0;
@@ -166,6 +178,8 @@ static void build_body(Physics *physics, uint32_t index, const keel_body_def *de
     if (can_move) {
         physics->added_count++;
         physics->next.levels.has_additions = true;
+    } else {
+        tell_body_changed(physics, index);
     }
 }
 
@@ -239,6 +253,9 @@ bool physics_remove_body(Physics *physics, uint32_t index) {
     *edit_body(physics, index) = (BodyEdit){.body = index, .flags = EDIT_REMOVE | EDIT_POSE | EDIT_VELOCITY};
     physics->bodies.items[index].generation++;
     id_pool_return(&physics->body_ids, index);
+    if (physics->listener.removed) {
+        physics->listener.removed(physics->listener.user, index);
+    }
     return true;
 }
 

@@ -3,6 +3,9 @@
 #include "physics/pose.h"
 
 bool invalidate_proxies(Physics *physics, uint32_t body, bool renew) {
+    if (renew || physics_body_type(physics, body) == KEEL_STATIC) {
+        tell_body_changed(physics, body);
+    }
     if (physics->awaits_cache) {
         return edits_reserve(physics, 0);
     }

@@ -36,6 +36,11 @@ bool moving_bodies_update(Physics *physics) {
     return true;
 }
 
+const uint32_t *physics_moving_bodies(Physics *physics, uint32_t *count) {
+    *count = physics->moving.count;
+    return moving_bodies_update(physics) ? physics->moving.list.items : NULL;
+}
+
 bool physics_hold_moving_shapes(Physics *physics, ShapeHolds *holds) {
     bool ok = moving_bodies_update(physics);
     for (uint32_t i = 1; ok && i < physics->moving.count; i++) {

@@ -20,8 +20,17 @@ typedef struct BodyDefHooks {
     void (*put_back)(void *user, uint32_t index, keel_body_def *def); // for physics_describe_body, and so for saves
 } BodyDefHooks;
 
+// Tells the owner of what it may be keeping about a body, by its index. Neither function may call back.
+typedef struct BodyListener {
+    void *user;
+    void (*changed)(void *user, uint32_t index); // anything about a static body, or any body's layers
+    void (*removed)(void *user, uint32_t index);
+} BodyListener;
+
 Physics *physics_create(Device *device, const keel_world_def *def, BodyDefHooks hooks);
 void physics_destroy(Physics *physics);
+// All zero stops it.
+void physics_listen(Physics *physics, BodyListener listener);
 // Gives the device the programs for events, water and queries, without putting them to use.
 bool physics_compile(const Physics *physics);
 ShapeStore *physics_shape_store(const Physics *physics);
@@ -53,6 +62,12 @@ keel_body physics_body_id(const Physics *physics, uint32_t index);
 // One past the highest body index.
 uint32_t physics_body_end(const Physics *physics);
 keel_body_type physics_body_type(const Physics *physics, uint32_t index);
+// The indices of the bodies that are not static, in rising order, after a 0. NULL on failure.
+const uint32_t *physics_moving_bodies(Physics *physics, uint32_t *count);
+// The pose of a static body's centre of mass, as the device has it.
+Pose physics_static_pose(const Physics *physics, uint32_t index);
+// Into PhysicsView.host_shapes, where each shape names the body's next.
+uint32_t physics_first_shape(const Physics *physics, uint32_t index);
 
 // The physical fields as last set, with no pose, velocities or user data. The pointer is valid until the body changes.
 const keel_body_def *physics_body_def(const Physics *physics, uint32_t index);

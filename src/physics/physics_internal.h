@@ -153,6 +153,7 @@ typedef struct BodyMirror {
 struct Physics {
     Device *device;
     BodyDefHooks hooks;
+    BodyListener listener;
     Program *program;
     Program *event_program, *water_program; // loaded by the first body that needs them
     Sorter sorter;
@@ -221,6 +222,12 @@ static inline const Shape *shape_at(const Physics *physics, uint32_t index) {
 
 static inline uint32_t first_shape_of(const Physics *physics, uint32_t body) {
     return ((const Mass *)table_row(&physics->masses, body))->first_shape;
+}
+
+static inline void tell_body_changed(const Physics *physics, uint32_t body) {
+    if (physics->listener.changed) {
+        physics->listener.changed(physics->listener.user, body);
+    }
 }
 
 static inline uint32_t lane_groups(const Physics *physics, uint32_t items) {

@@ -56,12 +56,16 @@ static bool outline_shape(DebugDraw *draw, MeshStore *meshes, DebugOutline outli
 bool debug_view_add(LinePass *lines, MeshStore *meshes, const InterpolatedSnapshot *interpolated, const View *view) {
     const Snapshot *snapshot = interpolated->current;
     DebugDraw draw = {lines, view, snapshot_is_flat(snapshot), false};
-    DebugPen pen = {interpolated, add_line, &draw};
-    for (uint32_t i = 0; i < snapshot->shape_count; i++) {
-        if (snapshot_shape_exists(snapshot, i) && !outline_shape(&draw, meshes, debug_outline_begin(&pen, i))) {
-            return false;
+    for (uint32_t index = 0; index < snapshot_section_count(snapshot); index++) {
+        InterpolatedSnapshot section = interpolated_section(interpolated, index);
+        DebugPen pen = {&section, add_line, &draw};
+        for (uint32_t i = 0; i < section.current->shape_count; i++) {
+            if (snapshot_shape_exists(section.current, i) &&
+                !outline_shape(&draw, meshes, debug_outline_begin(&pen, i))) {
+                return false;
+            }
         }
     }
-    debug_draw_contacts_and_joints(&pen);
+    debug_draw_contacts_and_joints(&(DebugPen){interpolated, add_line, &draw});
     return true;
 }

@@ -8,6 +8,8 @@
 typedef struct BodyEntry {
     keel_body_def def; // first, so that the key table can use offsets into keel_body_def
     SceneLifetime life;
+    SceneProp worn;  // if it has a model
+    bool has_riders; // props or lights
 } BodyEntry;
 
 static const char *const TYPES[] = {
@@ -44,9 +46,31 @@ static bool check_can_move(const JsonValue *value, const keel_body_def *def) {
            JSON_FAIL(value, "a mesh, height field or chain cannot move: add \"type\": \"static\", or use a hull");
 }
 
+static bool read_model(const JsonValue *value, void *out) {
+    BodyEntry *entry = out;
+    return scene_read_worn_prop(value, entry->life.body, &entry->worn);
+}
+
 static bool read_shape(const JsonValue *value, void *out) {
-    keel_body_def *def = out;
-    return scene_read_shape(value, &def->shape) && check_can_move(value, def);
+    static const char *const fits[] = {[KEEL_FIT_BOX] = "box",
+                                       [KEEL_FIT_HULL] = "hull",
+                                       [KEEL_FIT_MESH] = "mesh",
+                                       [KEEL_FIT_COMPOUND] = "compound",
+                                       NULL};
+    BodyEntry *entry = out;
+    keel_body_def *def = &entry->def;
+    if (json_kind(value) != JSON_STRING) {
+        return scene_read_shape(value, &def->shape) && check_can_move(value, def);
+    }
+    if (!entry->worn.def.model && !scene_read_shape(value, &def->shape)) {
+        char *refusal = text_copy(keel_last_error());
+        error_set("%s. A name alone needs the body to have a \"model\"", refusal ? refusal : "");
+        free(refusal);
+        return false;
+    }
+    uint32_t fit;
+    return json_choice(value, fits, &fit) && scene_fit_shape(value, &entry->worn, (keel_fit)fit, &def->shape) &&
+           check_can_move(value, def);
 }
 
 static bool read_water(const JsonValue *value, void *out) {
@@ -100,6 +124,12 @@ static bool read_sprite(const JsonValue *value, void *out) {
                                    : JSON_FAIL(value, "a body that has \"add_at\" cannot have a sprite");
 }
 
+// They are read last, since the body's model must be the first of its props.
+static bool note_riders(const JsonValue *value, void *out) {
+    *(bool *)out = true;
+    return json_expect(value, JSON_LIST);
+}
+
 static bool read_visible(const JsonValue *value, void *out) {
     bool is_visible = true, ok = json_boolean(value, &is_visible);
     uint32_t *color = out;
@@ -125,6 +155,7 @@ static bool read_visible(const JsonValue *value, void *out) {
 static const JsonField body_fields[] = {
     {"name", .read = read_name},
     JSON_CHOICE(keel_body_def, type, TYPES),
+    {"model", .read = read_model},
     {"shape", read_shape, .required = true},
     JSON_FIELD(keel_body_def, position, scene_read_vector),
     JSON_FIELD(keel_body_def, rotation, scene_read_rotation),
@@ -144,6 +175,8 @@ static const JsonField body_fields[] = {
     {"surface", .read = read_surface},
     {"path", .read = read_path},
     {"sprite", .read = read_sprite},
+    {"props", note_riders, .offset = offsetof(BodyEntry, has_riders)},
+    {"lights", note_riders, .offset = offsetof(BodyEntry, has_riders)},
     {"visible", read_visible, .offset = offsetof(keel_body_def, color)},
     {0},
 };
@@ -227,14 +260,37 @@ static bool read_changes(const JsonValue *list, const BodyEntry *entry) {
     return ok;
 }
 
+static bool read_riders(const JsonValue *value, const char *key, bool (*read)(const JsonValue *, uint32_t)) {
+    JsonValue list;
+    if (!json_find(value, key, &list)) {
+        return true;
+    }
+    bool ok = true;
+    for (JsonValue item = {0}; ok && json_next(&list, &item);) {
+        ok = read(&item, value->index);
+    }
+    return ok;
+}
+
+// A body's colour tints the model that it wears, and its "visible" hides that too.
+static bool add_scenery(const JsonValue *value, const BodyEntry *entry) {
+    SceneProp worn = entry->worn;
+    bool is_hidden = entry->def.color == KEEL_INVISIBLE;
+    worn.def.visible &= !is_hidden;
+    worn.def.tint = entry->def.color && !is_hidden && worn.def.tint == UINT32_MAX ? entry->def.color : worn.def.tint;
+    return (!worn.def.model || ARRAY_PUSH(scene_of(value)->scenery->props, worn)) &&
+           (!entry->has_riders ||
+            (read_riders(value, "props", scene_read_body_prop) && read_riders(value, "lights", scene_read_body_light)));
+}
+
 bool scene_read_body(const JsonValue *value, void *out) {
-    BodyEntry entry = {KEEL_BODY_DEFAULTS, {.body = value->index, .remove_at = INFINITY}};
+    BodyEntry entry = {KEEL_BODY_DEFAULTS, .life = {.body = value->index, .remove_at = INFINITY}};
     bool ok = json_fields(value, body_fields, &entry);
     *(keel_body_def *)out = entry.def;
     SceneReader *reader = json_context(value);
     bool is_permanent = entry.life.add_at == 0 && isinf(entry.life.remove_at);
     JsonValue changes;
-    return ok && check_body(value, entry.def) &&
+    return ok && check_body(value, entry.def) && add_scenery(value, &entry) &&
            (!json_find(value, "changes", &changes) || read_changes(&changes, &entry)) &&
            (is_permanent || SCENE_APPEND(reader, lives, life_count, entry.life));
 }

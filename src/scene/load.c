@@ -66,6 +66,10 @@ static const JsonField scene_fields[] = {
     {"pixel_camera", .read = scene_read_pixel_camera},
     {"npc_types", .read = scene_read_npc_files},
     {"npcs", .read = read_npcs},
+    {"props", .each = scene_read_prop},
+    {"lights", .each = scene_read_light},
+    {"sky", .read = scene_read_sky},
+    {"camera", .read = scene_read_camera},
     {0},
 };
 
@@ -117,7 +121,8 @@ Scene *scene_load(const char *path) {
     }
     scene->path = text_copy(path);
     scene->sprites = NEW(SceneSprites, 1);
-    if (!scene->path || !scene->sprites || !read_file(scene)) {
+    scene->scenery = NEW(SceneScenery, 1);
+    if (!scene->path || !scene->sprites || !scene->scenery || !read_file(scene)) {
         scene_free(scene);
         return NULL;
     }

@@ -49,6 +49,7 @@ static inline bool scene_is_flat(const JsonValue *value) {
 // values.c: small values, most of whose forms differ between 2D and 3D.
 JsonReader scene_read_vector;           // keel_vec3
 JsonReader scene_read_rotation;         // keel_quat
+JsonReader scene_read_rotation_3d;      // the same, whatever the scene's dimensions
 JsonReader scene_read_angular_vector;   // keel_vec3; in 2D, one number for z
 JsonReader scene_read_angular_velocity; // keel_vec3, in rad/s
 JsonReader scene_read_move;             // keel_vec3, along the ground
@@ -97,6 +98,24 @@ bool scene_read_pushes(const JsonValue *list, uint32_t body);
 bool scene_read_surface(const JsonValue *value, uint32_t body);
 bool scene_read_path(const JsonValue *value, uint32_t body, const keel_body_def *def);
 bool scene_read_body_sprite(const JsonValue *value, uint32_t body);
+
+// scenery/: props, lights, the sky and the camera. The first four add to the Scene.
+JsonReader scene_read_prop, scene_read_light, scene_read_sky, scene_read_camera;
+JsonReader scene_read_point;          // keel_vec3; in 2D it may have a third number, for its depth
+JsonReader scene_read_character_name; // uint32_t, the character's index, from its name or from that index
+bool scene_read_body_prop(const JsonValue *value, uint32_t body);
+bool scene_read_body_light(const JsonValue *value, uint32_t body);
+// A body's "model". The caller adds it to the scene, before any other prop.
+bool scene_read_worn_prop(const JsonValue *value, uint32_t body, SceneProp *prop);
+bool scene_fit_shape(const JsonValue *value, const SceneProp *prop, keel_fit fit, keel_shape *shape);
+// The keys of a struct that has a `def` with a keel_parent, and a SceneParent called `parent`.
+#define SCENE_PARENT_FIELDS(Type)                                                                                      \
+    {"body", scene_read_body_name, .offset = offsetof(Type, parent.body)},                                             \
+        {"character", scene_read_character_name, .offset = offsetof(Type, parent.character)}, {                        \
+        "bone", scene_read_text, .offset = offsetof(Type, def.parent.bone)                                             \
+    }
+// Gives a copy of the definition ids that stand in for the parent's, so that it can be checked.
+bool scene_parent_check(const JsonValue *value, SceneParent parent, keel_parent *stand_in);
 
 // atlas.c: helpers for sprites and tile maps.
 // The default for a missing "atlas" key: the first atlas that has the animation.

@@ -43,6 +43,11 @@ void scene_free(Scene *scene) {
     if (scene->sprites) {
         free_sprites(scene->sprites);
     }
+    if (scene->scenery) {
+        free(scene->scenery->props.items);
+        free(scene->scenery->lights.items);
+        free(scene->scenery);
+    }
     void *arrays[] = {scene->shapes, scene->filters, scene->paths,  scene->lives,       scene->pushes,
                       scene->joints, scene->queries, scene->bodies, scene->characters,  scene->npc_files,
                       scene->npcs,   scene->owned,   scene->path,   scene->body_changes};

@@ -3,6 +3,7 @@
 
 #include "base/layer_map.h"
 #include "keel/keel.h"
+#include "scene/scenery/scenery.h"
 
 // A character's complete input, from a given time until its next SceneInput.
 typedef struct SceneInput {
@@ -30,7 +31,14 @@ typedef struct SceneCharacter {
 // The kind of a placeholder keel_shape, for geometry that only a world can build. `geometry` indexes Scene.shapes.
 enum { SCENE_SHAPE_SOURCE = 0x100 };
 
-typedef enum SceneShapeKind { SCENE_HULL, SCENE_MESH, SCENE_HEIGHT_FIELD, SCENE_CHAIN, SCENE_COMPOUND } SceneShapeKind;
+typedef enum SceneShapeKind {
+    SCENE_HULL,
+    SCENE_MESH,
+    SCENE_HEIGHT_FIELD,
+    SCENE_CHAIN,
+    SCENE_COMPOUND,
+    SCENE_FITTED
+} SceneShapeKind;
 
 // The source data of such a shape. Fields that its kind does not use are 0.
 typedef struct SceneShape {
@@ -44,6 +52,10 @@ typedef struct SceneShape {
     uint32_t point_count, triangle_count, columns, rows, part_count;
     float scale, spacing[2];
     bool loop, is_static_only;
+    // A fitted shape is that of a body's model, which is this one of the scene's props.
+    keel_fit fit;
+    uint32_t fitted_prop;
+    uint64_t fit_digest;
 } SceneShape;
 
 // The lifetime of a body that has "add_at" or "remove_at". Other bodies have none.
@@ -150,7 +162,8 @@ typedef struct Scene {
     SceneNpcFile *npc_files;
     keel_npc_def *npcs;
     struct SceneSprites *sprites; // see scene/sprites.h
-    void **owned;                 // the names and small arrays that all of the above point to
+    SceneScenery *scenery;
+    void **owned; // the names and small arrays that all of the above point to
 } Scene;
 
 // Errors name the file, the place and the cause.

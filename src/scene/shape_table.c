@@ -10,7 +10,7 @@ typedef struct Span {
     size_t size;
 } Span;
 
-enum { SPAN_COUNT = 10 };
+enum { SPAN_COUNT = 11 };
 
 // Every field that is hashed and compared.
 static void list_contents(const SceneShape *source, Span spans[SPAN_COUNT]) {
@@ -18,6 +18,7 @@ static void list_contents(const SceneShape *source, Span spans[SPAN_COUNT]) {
         {&source->kind, sizeof source->kind},
         {&source->scale, sizeof source->scale},
         {source->spacing, sizeof source->spacing},
+        {&source->fit_digest, sizeof source->fit_digest},
         {&source->loop, sizeof source->loop},
         {&source->columns, sizeof source->columns},
         {source->model, source->model ? strlen(source->model) : 0},

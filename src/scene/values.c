@@ -45,6 +45,11 @@ bool scene_read_rotation(const JsonValue *value, void *out) {
         *(keel_quat *)out = rotation_from_degrees(numbers);
         return ok;
     }
+    return scene_read_rotation_3d(value, out);
+}
+
+bool scene_read_rotation_3d(const JsonValue *value, void *out) {
+    float numbers[4] = {0};
     uint32_t count = json_kind(value) == JSON_LIST ? json_count(value) : 0;
     if (count != 3 && count != 4) {
         return JSON_FAIL(value, "must be a list of 3 angles in degrees, or a quaternion [x, y, z, w]");

@@ -36,15 +36,32 @@ static bool check_models(const Scene *scene, const char *passed, TextList *chara
     return ok;
 }
 
-static bool check_shapes(const Scene *scene, TextList *scene_files) {
-    bool ok = true;
+// A model that is listed already has been checked.
+static bool check_scene_model(const char *path, TextList *checked, TextList *scene_files) {
+    if (!path || text_list_has(checked, path)) {
+        return true;
+    }
+    Model *model = model_load_tracked(path, scene_files);
+    bool ok = model && text_list_add(checked, path);
+    model_free(model);
+    return ok;
+}
+
+static bool check_shapes_and_props(const Scene *scene, TextList *scene_files) {
+    const SceneScenery *scenery = scene->scenery;
+    TextList checked = {0};
+    bool ok = !scenery->sky.picture || text_list_add(scene_files, scenery->sky.picture);
     log_set_muted(true);
     for (const SceneShape *shape = scene->shapes; ok && shape < scene->shapes + scene->shape_count; shape++) {
-        Model *model = shape->model ? model_load_tracked(shape->model, scene_files) : NULL;
-        ok = model || !shape->model || FAIL_IN("%s", shape->place);
-        model_free(model);
+        ok = check_scene_model(shape->model, &checked, scene_files) || FAIL_IN("%s", shape->place);
+    }
+    for (const SceneProp *prop = scenery->props.items; ok && prop < scenery->props.items + scenery->props.count;
+         prop++) {
+        ok = check_scene_model(prop->def.model, &checked, scene_files) ||
+             FAIL_IN("%s: %s[%u]", scene->path, prop->list, prop->item);
     }
     log_set_muted(false);
+    text_list_free(&checked);
     return ok;
 }
 
@@ -138,7 +155,7 @@ Scene *level_load_listing_files(const char *name, const char *character, TextLis
     Scene *scene = path && text_list_add(scene_files, path) ? scene_load(path) : NULL;
     free(path);
     if (!scene || (character && !(check_model(character, character_files) && set_player_model(scene, character))) ||
-        !check_models(scene, character, character_files) || !check_shapes(scene, scene_files) ||
+        !check_models(scene, character, character_files) || !check_shapes_and_props(scene, scene_files) ||
         !list_sprite_files(scene, scene_files)) {
         scene_free(scene);
         return NULL;

@@ -54,9 +54,13 @@ bool active_level_start_loading(ActiveLevel *active, const Device *shared_device
 static float lowest_point(const Snapshot *snapshot) {
     const SnapshotCharacter *player = snapshot_player(snapshot);
     float lowest = player ? player->state.position.y : 0;
-    for (uint32_t i = 0; i < snapshot->shape_count; i++) {
-        if (snapshot_shape_is_drawn(snapshot, i)) {
-            lowest = fminf(lowest, snapshot_shape_bounds(snapshot, i).low.y);
+    for (uint32_t index = 0; index < snapshot_section_count(snapshot); index++) {
+        const Snapshot *section = snapshot_section(snapshot, index);
+        for (uint32_t i = 0; i < section->shape_count; i++) {
+            if (snapshot_shape_is_drawn(section, i) ||
+                (section->shapes[i].is_covered && snapshot_shape_exists(section, i))) {
+                lowest = fminf(lowest, snapshot_shape_bounds(section, i).low.y);
+            }
         }
     }
     return lowest;
@@ -230,7 +234,9 @@ bool active_level_update(ActiveLevel *active, const ActiveLevelOptions *options)
     if (!update_playback(active, options)) {
         return false;
     }
-    active->camera = camera_step(active->camera, &active->interpolated, options->controls, options->seconds);
+    keel_camera settings = options->camera ? *options->camera : interpolated_camera(&active->interpolated);
+    active->camera =
+        camera_step_with(active->camera, &settings, &active->interpolated, options->controls, options->seconds);
     return true;
 }
 

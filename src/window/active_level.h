@@ -58,6 +58,7 @@ typedef struct ActiveLevelOptions {
     float seconds;      // since the last frame
     uint64_t last_step; // the simulation stops once the session has run this many ticks
     bool is_paused, restarts, debug, profile;
+    const keel_camera *camera; // in place of the world's, or NULL
 } ActiveLevelOptions;
 
 // Reads the level's files. For a reload, `reloaded` is the file list of the level that it will replace; else NULL.

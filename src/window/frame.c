@@ -68,7 +68,8 @@ static bool update_level(keel_window *window) {
                                   .is_paused = window->is_paused || window->wants_quit,
                                   .restarts = window->wants_restart && !window->wants_quit,
                                   .debug = window->overlays & KEEL_OVERLAY_DEBUG,
-                                  .profile = window->overlays & KEEL_OVERLAY_STAGES};
+                                  .profile = window->overlays & KEEL_OVERLAY_STAGES,
+                                  .camera = window->camera.size ? &window->camera : NULL};
     window->wants_restart = false;
     if (!active_level_update(active, &options)) {
         return false;

@@ -2,6 +2,7 @@
 #include "window/window.h"
 
 #include "def/definitions.h"
+#include "def/scenery_def.h"
 #include "io/output.h"
 #include "platform/interrupts.h"
 #include "platform/platform.h"
@@ -152,6 +153,37 @@ void keel_window_aim(keel_window *window, float heading, float pitch, float dist
     if (window_is_usable(window) && window->current) {
         camera_aim(&window->current->camera, heading, pitch, distance);
     }
+}
+
+void keel_window_set_camera(keel_window *window, const keel_camera *camera) {
+    if (!callback_is_absent(__func__) || !window_is_usable(window)) {
+        return;
+    }
+    keel_camera read = KEEL_CAMERA_DEFAULTS;
+    bool ok =
+        !camera ||
+        (definition_read(&read, camera, "keel_camera") && camera_check(&read) &&
+         ((!read.parent.body.id && !read.parent.figure.id) || FAIL("parent: only a world's camera can have one")));
+    if (!window_check(window, ok || FAIL_IN("camera"))) {
+        return;
+    }
+    window->camera = camera ? read : (keel_camera){0};
+    ActiveLevel *active = window->current;
+    if (active) {
+        read = camera ? read : interpolated_camera(&active->interpolated);
+        active->camera = camera_step_with(active->camera, &read, &active->interpolated, NULL, 0);
+    }
+}
+
+bool keel_window_get_camera(const keel_window *window, keel_camera *camera) {
+    if (!callback_is_absent(__func__)) {
+        return false;
+    }
+    if (!window_is_usable(window) || !window->current) {
+        return FAIL("%s: the window is showing no level", __func__);
+    }
+    keel_camera shown = camera_settings(&window->current->camera);
+    return definition_write(camera, &shown, "keel_camera");
 }
 
 void keel_window_text(keel_window *window, const keel_text *text) {

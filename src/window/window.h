@@ -29,6 +29,7 @@ struct keel_window {
     ActiveLevel *waiting; // loads next, and makes `loading` obsolete; or NULL
     double loading_since;
 
+    keel_camera camera; // in place of the world's, unless its size is 0
     Controls controls;
     keel_input input;
     double polled_at;

@@ -1,7 +1,10 @@
-// Copies shapes, poses, joints and contacts into a snapshot.
+// Copies the moving shapes, poses, joints and contacts into a snapshot, and shares the still groups with it.
 #include "world/capture_physics.h"
 
-#include "world/world_internal.h"
+#include "world/scenery/scenery.h"
+
+// Poses are read in at most this many runs, which skip the longest stretches of static bodies.
+enum { MAX_POSE_RUNS = 16, SHORTEST_GAP = 256 };
 
 static SnapshotShapeKind kind_of(const Shape *shape) {
     static const SnapshotShapeKind kinds[] = {
@@ -17,11 +20,11 @@ static SnapshotRole role_of(const Shape *shape) {
                                                                : ROLE_SOLID;
 }
 
-static bool describe_shape(PhysicsCapture *capture, keel_world *world, const Shape *shape, SnapshotShape *described) {
-    if (shape->kind == SHAPE_NONE) {
-        *described = (SnapshotShape){.kind = DRAW_NOTHING};
-        return true;
-    }
+uint32_t capture_body_serial(const Physics *physics, uint32_t body) {
+    return body + (uint32_t)(physics_body_id(physics, body).id >> 33 << 24);
+}
+
+static bool describe_shape(keel_world *world, const Shape *shape, SnapshotShape *described, SurfaceList *surfaces) {
     const float *half = shape->half_size, *at = shape->position, *rotation = shape->rotation;
     const Physics *physics = world->physics;
     BodyLook look = world->looks->items[shape->body];
@@ -29,7 +32,7 @@ static bool describe_shape(PhysicsCapture *capture, keel_world *world, const Sha
         (SnapshotShape){.kind = kind_of(shape),
                         .body_type = physics_body_type(physics, shape->body),
                         .body = shape->body,
-                        .serial = capture->serials.items[shape->body],
+                        .serial = capture_body_serial(physics, shape->body),
                         .color = look.color,
                         .half_size = {half[0], half[1], half[2]},
                         .radius = shape->radius,
@@ -43,42 +46,122 @@ static bool describe_shape(PhysicsCapture *capture, keel_world *world, const Sha
     const Surface *surface = shape_store_surface(store, shape);
     if (surface) {
         described->surface_key = shape_store_source(store, shape);
-        described->surface =
-            shared_surfaces_hold(&world->surfaces, &capture->surfaces, surface, described->surface_key);
+        described->surface = shared_surfaces_hold(&world->surfaces, surfaces, surface, described->surface_key);
     }
     return !surface || described->surface;
 }
 
-static bool copy_shapes(PhysicsCapture *capture, keel_world *world) {
-    const Physics *physics = world->physics;
-    PhysicsView view = physics_view(physics);
-    uint32_t bodies = physics_body_end(physics);
-    if (!ARRAY_RESERVE(capture->shapes, view.shape_end) || !ARRAY_RESERVE(capture->serials, bodies) ||
-        !ARRAY_RESERVE(capture->limbs, bodies)) {
-        return false;
-    }
-    if (capture->shape_revision == view.shape_revision) {
-        return true;
-    }
-    surface_list_release(&capture->surfaces);
-    for (uint32_t i = 0; i < bodies; i++) {
-        capture->serials.items[i] = i + (uint32_t)(physics_body_id(physics, i).id >> 33 << 24);
-    }
-    for (uint32_t i = 0; i < view.shape_end; i++) {
-        capture->limbs.items[view.host_shapes[i].body] = view.host_shapes[i].flags & SHAPE_LIMB;
-        if (!describe_shape(capture, world, &view.host_shapes[i], &capture->shapes.items[i])) {
+bool capture_body_shapes(keel_world *world, uint32_t body, ShapeList *shapes, SurfaceList *surfaces) {
+    const Shape *rows = physics_view(world->physics).host_shapes;
+    uint32_t first = physics_first_shape(world->physics, body);
+    bool is_covered = body_worn_prop(world->scenery, body) != NULL;
+    for (uint32_t shape = first; shape; shape = rows[shape].next) {
+        SnapshotShape described;
+        if (!describe_shape(world, &rows[shape], &described, surfaces)) {
+            return false;
+        }
+        described.is_part = rows[first].next != 0;
+        described.is_covered = is_covered;
+        if (!ARRAY_PUSH(*shapes, described)) {
             return false;
         }
     }
-    for (uint32_t i = 0; i < view.shape_end; i++) {
-        if (view.host_shapes[i].kind != SHAPE_NONE && view.host_shapes[i].next) {
-            capture->shapes.items[i].is_part = capture->shapes.items[view.host_shapes[i].next].is_part = true;
+    return true;
+}
+
+static void release_groups(PhysicsCapture *own, uint32_t kept) {
+    for (; own->still.count > kept; own->still.count--) {
+        still_group_release(own->still.items[own->still.count - 1]);
+    }
+}
+
+// Only the groups that this capture did not hold already write their bodies' poses.
+static bool share_still_groups(PhysicsCapture *own, const StillSet *set) {
+    if (own->still_revision == set->revision) {
+        return true;
+    }
+    if (!array_reserve(&own->still.items, &own->still.capacity, set->groups.count, sizeof(StillGroup *))) {
+        return false;
+    }
+    release_groups(own, set->groups.count);
+    for (uint32_t i = 0; i < set->groups.count; i++) {
+        SharedGroup *group = set->groups.items[i];
+        const StillGroup *held = i < own->still.count ? own->still.items[i] : NULL;
+        if (held == &group->shown) {
+            continue;
+        }
+        still_group_release(held);
+        group->users++;
+        own->still.items[i] = &group->shown;
+        for (uint32_t pose = 0; pose < group->shown.contents.pose_count; pose++) {
+            own->poses.items[group->bodies[pose]] = group->shown.contents.poses[pose];
+            own->serials.items[group->bodies[pose]] = group->serials[pose];
+            own->limbs.items[group->bodies[pose]] = false;
         }
     }
-    shared_surfaces_prune(&world->surfaces, capture->surfaces.count);
-    capture->shapes.count = view.shape_end;
-    capture->shape_revision = view.shape_revision;
+    own->still.count = set->groups.count;
+    own->still_revision = set->revision;
     return true;
+}
+
+static bool find_pose_runs(PhysicsCapture *own, const uint32_t *moving, uint32_t count) {
+    bool ok = ARRAY_RESERVE(own->runs, MAX_POSE_RUNS + 1);
+    for (uint32_t gap = SHORTEST_GAP; ok && (gap == SHORTEST_GAP || own->runs.count > MAX_POSE_RUNS); gap *= 2) {
+        own->runs.count = 0;
+        for (uint32_t i = 0; i < count && own->runs.count <= MAX_POSE_RUNS; i++) {
+            if (i == 0 || moving[i] - moving[i - 1] > gap) {
+                own->runs.items[own->runs.count++].first = moving[i];
+            }
+            own->runs.items[own->runs.count - 1].end = moving[i] + 1;
+        }
+    }
+    return ok;
+}
+
+static bool copy_moving_shapes(PhysicsCapture *own, keel_world *world) {
+    const StillSet *set = &world->scenery->still;
+    PhysicsView view = physics_view(world->physics);
+    uint32_t count;
+    const uint32_t *moving = physics_moving_bodies(world->physics, &count);
+    bool ok = moving && find_pose_runs(own, moving + 1, count - 1);
+    for (uint32_t i = 1; ok && i < count; i++) {
+        uint32_t body = moving[i];
+        own->serials.items[body] = capture_body_serial(world->physics, body);
+        own->limbs.items[body] = view.host_shapes[physics_first_shape(world->physics, body)].flags & SHAPE_LIMB;
+        ok = capture_body_shapes(world, body, &own->shapes, &own->surfaces);
+    }
+    for (uint32_t body = 0; ok && slot_set_next(&set->waters, &body); body++) {
+        ok = capture_body_shapes(world, body, &own->shapes, &own->surfaces);
+    }
+    own->shape_revision = view.shape_revision;
+    own->body_serial = ok ? set->body_serial : 0;
+    return ok;
+}
+
+// A body that is gone must not leave its serial, since a rewind can give the same one out again.
+static void forget_moving_shapes(PhysicsCapture *own) {
+    for (const SnapshotShape *shape = own->shapes.items; shape < own->shapes.items + own->shapes.count; shape++) {
+        own->serials.items[shape->body] = shape->body_type == KEEL_STATIC ? own->serials.items[shape->body] : 0;
+    }
+    surface_list_release(&own->surfaces);
+    own->shapes.count = 0;
+    own->body_serial = 0;
+}
+
+static bool copy_shapes(PhysicsCapture *own, keel_world *world) {
+    const StillSet *set = &world->scenery->still;
+    uint32_t bodies = physics_body_end(world->physics);
+    if (!ARRAY_RESERVE(own->poses, bodies) || !ARRAY_RESERVE(own->serials, bodies) ||
+        !ARRAY_RESERVE(own->limbs, bodies) || !still_set_update(world)) {
+        return false;
+    }
+    if (own->shape_revision == physics_view(world->physics).shape_revision && own->body_serial == set->body_serial) {
+        return share_still_groups(own, set);
+    }
+    forget_moving_shapes(own);
+    bool ok = share_still_groups(own, set) && copy_moving_shapes(own, world);
+    shared_surfaces_prune(&world->surfaces);
+    return ok;
 }
 
 // Queues a read of `count` rows of a device table into one of the capture's arrays.
@@ -98,10 +181,16 @@ bool physics_capture(keel_world *world, Capture *capture, void *memory) {
     uint32_t joints = MIN(view.joint_end, (uint32_t)(view.joints->size / sizeof(Joint)));
     // There are no manifolds before the first tick.
     uint32_t pairs = MIN(view.pair_end, (uint32_t)(view.manifolds->size / MANIFOLD_SIZE(view.dimensions)));
-    if (!READ_ROWS(own->poses, view.poses, bodies, sizeof(Pose)) ||
-        !READ_ROWS(own->joints, view.joints, joints, sizeof(Joint))) {
+    for (const PoseRun *run = own->runs.items; run < own->runs.items + own->runs.count; run++) {
+        buffer_read_range_later(world->device, view.poses, run->first * sizeof(Pose), own->poses.items + run->first,
+                                (run->end - run->first) * sizeof(Pose), &capture->fence);
+    }
+    if (!READ_ROWS(own->joints, view.joints, joints, sizeof(Joint))) {
         return false;
     }
+    out->still_count = own->still.count;
+    out->still = own->still.items;
+    out->still_revision = own->still_revision;
     out->shape_count = own->shapes.count;
     out->shapes = own->shapes.items;
     out->pose_count = bodies;
@@ -124,6 +213,9 @@ bool physics_capture(keel_world *world, Capture *capture, void *memory) {
 void physics_capture_free(void *memory) {
     PhysicsCapture *own = memory;
     surface_list_release(&own->surfaces);
+    release_groups(own, 0);
+    free(own->still.items);
+    free(own->runs.items);
     free(own->shapes.items);
     free(own->poses.items);
     free(own->serials.items);

@@ -35,14 +35,25 @@ static bool has_teleported(const SnapshotShape *shape, const Pose *from, const P
                                                 2 * (shape->half_size[1] + shape->radius);
 }
 
-Pose interpolated_shape_pose(const InterpolatedSnapshot *interpolated, uint32_t shape) {
+// A shape's index shifts as others come and go, so it is known by its body if there are serials for those.
+static const Pose *previous_pose(const InterpolatedSnapshot *interpolated, uint32_t shape) {
     const Snapshot *previous = interpolated->previous;
     const SnapshotShape *now = &interpolated->current->shapes[shape];
-    Pose pose = interpolated->current->poses[now->body];
+    if (previous->serials) {
+        bool existed = now->body < previous->pose_count && previous->serials[now->body] == now->serial;
+        return existed ? &previous->poses[now->body] : NULL;
+    }
     const SnapshotShape *before = shape < previous->shape_count ? &previous->shapes[shape] : NULL;
-    if (before && before->kind == now->kind && before->serial == now->serial && before->body < previous->pose_count &&
-        !has_teleported(now, &previous->poses[before->body], &pose)) {
-        pose = blend_poses(interpolated, &previous->poses[before->body], pose);
+    bool is_same = before && before->kind == now->kind && before->serial == now->serial;
+    return is_same && before->body < previous->pose_count ? &previous->poses[before->body] : NULL;
+}
+
+Pose interpolated_shape_pose(const InterpolatedSnapshot *interpolated, uint32_t shape) {
+    const SnapshotShape *now = &interpolated->current->shapes[shape];
+    Pose pose = interpolated->current->poses[now->body];
+    const Pose *before = previous_pose(interpolated, shape);
+    if (before && !has_teleported(now, before, &pose)) {
+        pose = blend_poses(interpolated, before, pose);
     }
     return now->has_offset ? pose_combine(pose, now->offset) : pose;
 }

@@ -1,8 +1,10 @@
 // Fills a new world from a scene, and builds its script.
 #include "world/loading.h"
 
+#include "base/hash.h"
 #include "def/definitions.h"
 #include "scene/sprites.h"
+#include "world/scenery/scenery.h"
 #include "world/script_runner.h"
 #include "world/world_internal.h"
 
@@ -53,6 +55,8 @@ static keel_shape make_shape(const SceneLoader *loader, const SceneShape *source
     case SCENE_HEIGHT_FIELD:
         return keel_height_field(world, source->heights, source->columns, source->rows, source->spacing[0],
                                  source->spacing[1]);
+    case SCENE_FITTED:
+        return scenery_make_fitted_shape(world, loader->scene, source);
     case SCENE_CHAIN:
         return keel_chain(world, source->points, source->point_count, source->loop);
     default:
@@ -109,7 +113,9 @@ static bool load_body(const SceneLoader *loader, uint32_t index) {
         command.body.shape.kind == SCENE_SHAPE_SOURCE ? &loader->scene->shapes[command.body.shape.geometry] : NULL;
     command.body.shape = resolve(loader, command.body.shape);
     if (source && (source->model || source->kind == SCENE_COMPOUND)) {
-        thing_at(loader, THING_BODY, index)->start.geometry = command.body.shape.geometry;
+        const keel_shape *made = &command.body.shape; // a box that fits a model has only its size
+        thing_at(loader, THING_BODY, index)->start.geometry =
+            shape_def_is_stored(made) ? made->geometry : HASH_VALUE(HASH_START, made->size);
     }
     scene_body->shape_kind = command.body.shape.kind;
     return scene_body->is_late ? schedule(world, command) : script_run_command(world, &command);
@@ -318,7 +324,8 @@ static bool populate(keel_world *world, const Scene *scene) {
               load_each(&loader, scene->body_change_count, load_body_change) &&
               load_each(&loader, scene->query_count, load_query) &&
               load_each(&loader, scene->character_count, load_character) &&
-              load_each(&loader, scene->path_count, load_path) && load_each(&loader, scene->filter_count, load_filter);
+              load_each(&loader, scene->path_count, load_path) &&
+              load_each(&loader, scene->filter_count, load_filter) && scenery_load_scene(world, scene, NULL);
     free(loader.shapes);
     script_sort(script);
     ok = ok && load_sprites(&loader) && load_npcs(&loader) && physics_apply_edits(world->physics);
@@ -358,7 +365,8 @@ bool world_load_changes(keel_world *world, const Scene *scene, ThingChange *cons
     bool ok = loader.shapes && make_shapes(&loader) && load_each(&loader, scene->body_count, update_body) &&
               load_each(&loader, scene->joint_count, update_joint) &&
               load_each(&loader, scene->character_count, update_character) &&
-              load_each(&loader, scene->filter_count, update_filter) && load_sprites(&loader) && load_npcs(&loader);
+              load_each(&loader, scene->filter_count, update_filter) && load_sprites(&loader) && load_npcs(&loader) &&
+              scenery_load_scene(world, scene, changes);
     free(loader.shapes);
     return ok;
 }

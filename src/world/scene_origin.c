@@ -15,7 +15,8 @@ uint64_t scene_tick_at(float tick_rate, double seconds) {
 }
 
 char *scene_thing_label(ThingKind kind, uint32_t index, const char *name) {
-    static const char *const lists[THING_KINDS] = {"bodies", "joints", "characters", "npcs", "sprites", "tile_maps"};
+    static const char *const lists[THING_KINDS] = {"bodies",    "joints", "characters", "npcs",  "sprites",
+                                                   "tile_maps", "props",  "lights",     "views", "emitters"};
     return name ? text_copy(name) : text_format("%s[%u]", lists[kind], index);
 }
 
@@ -45,6 +46,7 @@ static uint64_t source_digest(const SceneShape *source, const uint64_t *earlier)
     uint64_t hash =
         hash_optional(hash_number(HASH_START, source->kind), source->model ? path_name(source->model) : NULL);
     hash = HASH_VALUE(HASH_VALUE(hash_number(hash, source->loop), source->scale), source->spacing);
+    hash = source->fit_digest ? hash_number(hash, source->fit_digest) : hash;
     hash = hash_bytes(hash, source->points, source->point_count * sizeof(keel_vec3));
     hash = hash_bytes(hash, source->indices, source->triangle_count * sizeof(uint32_t[3]));
     hash = hash_bytes(hash, source->heights, (size_t)source->columns * source->rows * sizeof(float));
@@ -154,6 +156,63 @@ static bool describe_tile_map(const keel_tile_map_def *def, SceneThing *thing) {
     return ok;
 }
 
+static uint64_t hash_file(uint64_t hash, const char *path) {
+    return hash_optional(hash, path ? path_name(path) : NULL);
+}
+
+// An angle is computed from degrees, so it is rounded as a rotation is.
+static uint64_t hash_angle(uint64_t hash, float angle) {
+    return hash_number(hash, (uint64_t)llroundf(1e4F * angle));
+}
+
+// For something that is only drawn. `form` covers all its settings, but for its parent.
+static bool describe_rider(const SceneOrigin *origin, SceneThing *thing, const char *name, uint64_t form,
+                           SceneParent parent, const char *bone) {
+    uint64_t character = parent.character == SCENE_NO_BODY ? 0 : origin->things[THING_CHARACTER][parent.character].key;
+    form = hash_optional(hash_number(hash_number(form, body_at(origin, parent.body).key), character), bone);
+    bool ok = describe(thing, name, form, (keel_vec3){0});
+    thing->first_tick = body_at(origin, parent.body).first_tick;
+    return ok;
+}
+
+static bool describe_prop(const SceneOrigin *origin, const SceneProp *prop, SceneThing *thing) {
+    const keel_prop_def *def = &prop->def;
+    const uint32_t words[] = {def->tint, def->visible, def->shadows, def->lights, def->worn};
+    uint64_t form = hash_file(hash_file(scene_prop_fit_digest(prop), def->model), def->shader);
+    form = HASH_VALUE(HASH_VALUE(hash_optional(form, def->shader_material), def->parameters), words);
+    for (uint32_t i = 0; i < prop->part_count; i++) {
+        form = hash_number(hash_text(form, prop->parts[i].name), prop->parts[i].tint);
+    }
+    return describe_rider(origin, thing, def->name, form, prop->parent, def->parent.bone);
+}
+
+static bool describe_light(const SceneOrigin *origin, const SceneLight *light, SceneThing *thing) {
+    const keel_light_def *def = &light->def;
+    const uint32_t words[] = {def->type, def->color, def->shadows};
+    const float numbers[] = {def->intensity, def->range, def->flicker};
+    uint64_t form =
+        HASH_VALUE(HASH_VALUE(HASH_VALUE(HASH_VALUE(HASH_START, words), numbers), def->position), def->direction);
+    form = hash_angle(hash_angle(form, def->inner_angle), def->outer_angle);
+    return describe_rider(origin, thing, def->name, form, light->parent, def->parent.bone);
+}
+
+static bool describe_sky(const SceneOrigin *origin, const keel_sky *sky, SceneThing *thing) {
+    const uint32_t colors[] = {sky->color, sky->sun_color, sky->ambient, sky->fog_color};
+    const float numbers[] = {sky->picture_intensity, sky->sun_intensity, sky->ambient_intensity, sky->fog_density,
+                             sky->exposure,          sky->bloom,         sky->ambient_occlusion};
+    uint64_t form =
+        HASH_VALUE(HASH_VALUE(HASH_VALUE(hash_file(HASH_START, sky->picture), colors), numbers), sky->sun_direction);
+    return describe_rider(origin, thing, "sky", hash_angle(form, sky->picture_rotation), SCENE_NO_PARENT, NULL);
+}
+
+static bool describe_camera(const SceneOrigin *origin, const SceneScenery *scenery, SceneThing *thing) {
+    const keel_camera *camera = &scenery->camera;
+    const keel_vec3 vectors[] = {
+        camera->position, camera->look_at, camera->up, {camera->orthographic, camera->near_plane, camera->far_plane}};
+    uint64_t form = hash_angle(hash_number(HASH_VALUE(HASH_START, vectors), camera->placed), camera->fov);
+    return describe_rider(origin, thing, "camera", form, scenery->camera_parent, camera->parent.bone);
+}
+
 static bool describe_other(SceneOrigin *origin, const Scene *scene, ThingKind kind, uint32_t i) {
     SceneThing *thing = &origin->things[kind][i];
     switch (kind) {
@@ -167,6 +226,13 @@ static bool describe_other(SceneOrigin *origin, const Scene *scene, ThingKind ki
                         scene->npcs[i].position);
     case THING_SPRITE:
         return describe_sprite(origin, &scene->sprites->sprites.items[i], thing);
+    case THING_PROP:
+        return describe_prop(origin, &scene->scenery->props.items[i], thing);
+    case THING_LIGHT:
+        return describe_light(origin, &scene->scenery->lights.items[i], thing);
+    case THING_VIEW:
+        return i == 0 && scene->scenery->sky.size ? describe_sky(origin, &scene->scenery->sky, thing)
+                                                  : describe_camera(origin, scene->scenery, thing);
     default:
         return describe_tile_map(&scene->sprites->tile_maps.items[i], thing);
     }
@@ -174,12 +240,16 @@ static bool describe_other(SceneOrigin *origin, const Scene *scene, ThingKind ki
 
 bool scene_origin_describe(SceneOrigin *origin, const Scene *scene, float tick_rate) {
     const SceneSprites *sprites = scene->sprites;
+    const SceneScenery *scenery = scene->scenery ? scene->scenery : &(SceneScenery){0};
     const uint32_t counts[THING_KINDS] = {scene->body_count,
                                           scene->joint_count,
                                           scene->character_count,
                                           scene->npc_count,
                                           sprites ? sprites->sprites.count : 0,
-                                          sprites ? sprites->tile_maps.count : 0};
+                                          sprites ? sprites->tile_maps.count : 0,
+                                          scenery->props.count,
+                                          scenery->lights.count,
+                                          (scenery->sky.size != 0) + (scenery->camera.size != 0)};
     char *absolute = path_relative(NULL, scene->path);
     *origin = (SceneOrigin){text_copy(scene->path), absolute ? absolute : text_copy(scene->path),
                             .dimensions = scene->dimensions};

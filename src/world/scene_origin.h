@@ -11,6 +11,11 @@ typedef enum ThingKind {
     THING_NPC,
     THING_SPRITE,
     THING_TILE_MAP,
+    // From here on, things are only drawn. They do not count towards whether a save is of the same scene.
+    THING_PROP,
+    THING_LIGHT,
+    THING_VIEW, // the sky or the camera, by those names
+    THING_EMITTER,
     THING_KINDS
 } ThingKind;
 
@@ -46,7 +51,8 @@ enum {
     THING_RETYPED = 1 << 2,
     THING_RESHAPED = 1 << 3,
     THING_PLACED = 1 << 4, // its pose and velocities
-    THING_RELAYERED = 1 << 5
+    THING_RELAYERED = 1 << 5,
+    THING_RESET = 1 << 6 // something that is only drawn takes all its settings from the scene
 };
 
 // Starts zeroed, which is no scene.

@@ -47,6 +47,7 @@ void script_free(Script *script) {
     scene_origin_free(&script->origin);
     free(script->paths.items);
     text_list_free(&script->actions);
+    text_list_free(&script->names);
     free(script->scene_bodies.items);
     free(script->commands.items);
     free(script->forces.items);

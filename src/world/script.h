@@ -15,6 +15,8 @@ typedef struct SceneAnswer {
 typedef enum CommandKind {
     COMMAND_ADD_BODY,
     COMMAND_ADD_JOINT,
+    COMMAND_ADD_PROP,
+    COMMAND_ADD_LIGHT,
     COMMAND_CHANGE_BODY,
     COMMAND_CHANGE_JOINT,
     COMMAND_FILTER,
@@ -29,10 +31,12 @@ typedef struct ScriptCommand {
     uint64_t tick; // how many ticks run before it
     CommandKind kind;
     uint32_t order; // in which it was scheduled
-    uint32_t index; // of the body, joint or character in the scene
+    uint32_t index; // of the body, joint, character, prop or light in the scene
     union {
         keel_body_def body; // its name is in the ScriptBody
         SceneJoint joint;   // owns its name
+        SceneProp prop;     // its name is in the script's `names`, and its other texts are the model library's
+        SceneLight light;   // likewise
         SceneBodyChange change;
         ScenePush push;
         SceneFilter filter;
@@ -72,7 +76,7 @@ typedef struct Script {
     ARRAY(ScriptCommand) commands;  // by tick, kind and order
     ARRAY(ScriptForce) forces;
     ARRAY(ScriptPath) paths;
-    TextList actions;
+    TextList actions, names;
     ARRAY(ScriptQuery) queries;
     SceneAnswer *answers; // one for each query
 } Script;

@@ -44,8 +44,8 @@ const Surface *shared_surfaces_hold(SharedSurfaces *all, SurfaceList *held, cons
     return &shared->surface;
 }
 
-void shared_surfaces_prune(SharedSurfaces *all, uint32_t in_use) {
-    if (all->list.count <= 2 * in_use) {
+void shared_surfaces_prune(SharedSurfaces *all) {
+    if (all->list.count <= 2 * all->kept_count) {
         return;
     }
     uint32_t kept = 0;
@@ -56,7 +56,7 @@ void shared_surfaces_prune(SharedSurfaces *all, uint32_t in_use) {
             free(all->list.items[i]);
         }
     }
-    all->list.count = kept;
+    all->list.count = all->kept_count = kept;
     hash_index_clear(&all->by_key);
 }
 

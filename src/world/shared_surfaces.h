@@ -20,12 +20,13 @@ typedef ARRAY(SharedSurface *) SurfaceList;
 typedef struct SharedSurfaces {
     SurfaceList list;
     HashIndex by_key;
+    uint32_t kept_count; // by the last pruning
 } SharedSurfaces;
 
 // Adds the copy that has this key to `held`, making it from `source` if there is none. NULL on failure.
 const Surface *shared_surfaces_hold(SharedSurfaces *all, SurfaceList *held, const Surface *source, uint64_t key);
-// Frees the copies that nothing holds, once they may be many beside the `in_use` that the world has now.
-void shared_surfaces_prune(SharedSurfaces *all, uint32_t in_use);
+// Frees the copies that nothing holds, once there may be many.
+void shared_surfaces_prune(SharedSurfaces *all);
 void shared_surfaces_free(SharedSurfaces *all);
 // Leaves it empty.
 void surface_list_release(SurfaceList *held);

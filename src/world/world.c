@@ -1,5 +1,6 @@
 // Creates and destroys a world, and answers simple questions about it.
 #include "def/definitions.h"
+#include "world/scenery/library.h"
 #include "world/world_internal.h"
 
 static bool create_systems(keel_world *world) {
@@ -27,6 +28,7 @@ keel_world world_without_systems(const keel_world *world) {
                         world->reads_per_tick,
                         .profile = world->profile,
                         .surfaces = world->surfaces,
+                        .models = world->models,
                         .ids = world->ids,
                         .has_session = world->has_session};
 }
@@ -44,7 +46,8 @@ keel_world *world_create(const keel_world_def *given, const DeviceOptions *optio
     world->def = def;
     world->def.device = NULL;
     world->device = device_open(&chosen);
-    if (!world->device || !create_systems(world)) {
+    world->models = world->device ? NEW(ModelLibrary, 1) : NULL;
+    if (!world->models || !create_systems(world)) {
         keel_world_destroy(world);
         return NULL;
     }
@@ -66,6 +69,7 @@ void keel_world_destroy(keel_world *world) {
     }
     world_destroy_systems(world);
     shared_surfaces_free(&world->surfaces);
+    model_library_destroy(world->models);
     readback_free(&world->readback);
     device_close(world->device);
     script_free(&world->script);

@@ -42,7 +42,7 @@ bool world_restore_checkpoint(keel_world *world, const void *bytes, size_t size)
 typedef struct HeldShapes HeldShapes;
 HeldShapes *world_hold_shapes(keel_world *world, bool omits_statics);
 void world_release_shapes(HeldShapes *held);
-// While this stays the same, so do the static bodies.
+// While this stays the same, so do the static bodies, and the props that a checkpoint omits with them.
 uint64_t world_static_stamp(const keel_world *world);
 // The most blocking reads in any tick that grew no buffer.
 uint32_t world_reads_per_tick(const keel_world *world);

@@ -27,6 +27,7 @@ struct keel_world {
     uint32_t reads_per_tick;
     Profile profile;
     SharedSurfaces surfaces;
+    struct ModelLibrary *models;
     WorldIds ids;
     bool has_session; // which alone may destroy it
 
@@ -42,6 +43,7 @@ struct keel_world {
     CharacterSystem *characters;
     Queries *queries;
     struct SpriteSystem *sprites;
+    struct Scenery *scenery;
     struct NpcSystem *ai;
     uint64_t scripted_tick; // the last tick for which the script ran, counted from 1
 
@@ -57,6 +59,10 @@ struct keel_world {
             return (failure);                                                                                          \
         }                                                                                                              \
     } while (0)
+
+// The skeleton of a figure or a character, by a plain id, and its place among a snapshot's characters. NULL, with the
+// last error set, if there is none.
+const SkeletonInstance *world_figure_instance(const keel_world *world, keel_figure figure, uint32_t *place);
 
 // A shallow copy of what outlives a restore.
 keel_world world_without_systems(const keel_world *world);

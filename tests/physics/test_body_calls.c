@@ -198,8 +198,11 @@ static void assert_looks(keel_world *world, const keel_body *bodies, uint32_t co
     assert_ok(capture && capture_begin(capture, world));
     const Snapshot *snapshot = capture_finish(capture);
     uint32_t matches = 0;
-    for (uint32_t i = 0; i < snapshot->shape_count; i++) {
-        matches += snapshot->shapes[i].color == given->color && snapshot->shapes[i].look == given->look;
+    for (uint32_t index = 0; index < snapshot_section_count(snapshot); index++) {
+        const Snapshot *section = snapshot_section(snapshot, index);
+        for (uint32_t i = 0; i < section->shape_count; i++) {
+            matches += section->shapes[i].color == given->color && section->shapes[i].look == given->look;
+        }
     }
     assert_int_equal(matches, count);
     capture_destroy(capture);

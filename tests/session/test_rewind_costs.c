@@ -184,6 +184,16 @@ static void static_bodies_are_saved_only_after_they_change(void **state) {
     assert_true(sizes[1] < sizes[0] * 5 / 4 && sizes[3] < sizes[2] * 5 / 4);
 }
 
+static const Surface *find_surface(const Snapshot *snapshot) {
+    const Snapshot *still = snapshot_section(snapshot, 1);
+    const Surface *surface = NULL;
+    for (uint32_t i = 0; !surface && i < still->shape_count; i++) {
+        surface = still->shapes[i].surface;
+    }
+    assert_non_null(surface);
+    return surface;
+}
+
 static void snapshots_share_a_surface_that_outlasts_the_world(void **state) {
     (void)state;
     Terrain terrain = {3, .side = 11};
@@ -192,7 +202,7 @@ static void snapshots_share_a_surface_that_outlasts_the_world(void **state) {
     const Surface *surfaces[2];
     for (int i = 0; i < 2; i++) {
         assert_ok(captures[i] && keel_session_restart(session) && capture_begin(captures[i], session->world));
-        surfaces[i] = capture_finish(captures[i])->shapes[2].surface;
+        surfaces[i] = find_surface(capture_finish(captures[i]));
     }
     assert_ok(keel_session_end(session));
     capture_destroy(captures[0]);

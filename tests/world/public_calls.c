@@ -106,6 +106,30 @@ static const keel_part *part_def(void) {
     return &def;
 }
 
+static const keel_prop_def *prop_def(const char *name, keel_body body) {
+    static keel_prop_def def;
+    def = KEEL_PROP_DEFAULTS;
+    def.name = name;
+    def.model = MODEL;
+    def.parent.body = body;
+    return &def;
+}
+
+static const keel_light_def *light_def(const char *name, keel_figure figure) {
+    static keel_light_def def;
+    def = KEEL_LIGHT_DEFAULTS;
+    def.name = name;
+    def.parent.figure = figure;
+    return &def;
+}
+
+static const keel_camera *camera_def(keel_body body) {
+    static keel_camera def;
+    def = KEEL_CAMERA_DEFAULTS;
+    def.parent.body = body;
+    return &def;
+}
+
 static bool never(const keel_npc_senses *senses, void *user) {
     (void)senses, (void)user;
     return false;
@@ -131,6 +155,11 @@ void subject_populate(Subject *subject) {
     ids->axle = keel_joint_add(world, joint_def(KEEL_JOINT_WHEEL, NULL, ids->crate, ids->wheel_body));
     ids->socket = keel_joint_add(world, joint_def(KEEL_BALL, NULL, ids->crate, (keel_body){0}));
     ids->doomed_joint = keel_joint_add(world, joint_def(KEEL_HINGE, NULL, ids->crate, (keel_body){0}));
+    ids->banner = keel_prop_add(world, prop_def("banner", (keel_body){0}));
+    ids->doomed_prop = keel_prop_place(world, MODEL, zero);
+    ids->lamp = keel_light_add(world, light_def("lamp", (keel_figure){0}));
+    ids->doomed_light = keel_light_add(world, &KEEL_LIGHT_DEFAULTS);
+    assert_ok(keel_body_set_model(world, ids->crate, MODEL));
     ids->hero = keel_character_add(world, character_def("hero", 30));
     ids->doomed_character = keel_character_add(world, character_def(NULL, 40));
     ids->statue = keel_figure_add(world, &KEEL_FIGURE_DEFAULTS);
@@ -296,6 +325,38 @@ static void call_on_figures(Run *run, keel_world *world, const Ids *ids) {
     CALL_ANY(READS, keel_figure_joints, world, ids->statue, 0, 1, &(keel_matrix){0});
 }
 
+static void call_on_scenery(Run *run, keel_world *world, const Ids *ids) {
+    CALL_ID(ADDS_OR_REMOVES, keel_prop_add, world, prop_def(NULL, ids->crate));
+    CALL_ID(ADDS_OR_REMOVES, keel_prop_place, world, MODEL, zero);
+    CALL(ADDS_OR_REMOVES, keel_prop_remove, world, ids->doomed_prop);
+    CALL_ID(GETS, keel_prop_find, world, "banner");
+    CALL(GETS, keel_prop_exists, world, ids->banner);
+    CALL(GETS, keel_prop_list, world, NULL, 0);
+    CALL(GETS, keel_prop_get_def, world, ids->banner, &KEEL_PROP_DEFAULTS);
+    CALL(CHANGES, keel_prop_change, world, ids->banner, prop_def(NULL, ids->lift));
+    CALL(CHANGES, keel_prop_set_pose, world, ids->banner, one, upright);
+    CALL(CHANGES, keel_prop_set_tint, world, ids->banner, 0x808080ff);
+    CALL(CHANGES, keel_prop_set_visible, world, ids->banner, false);
+    CALL(CHANGES, keel_prop_set_part, world, ids->banner, "head", false, 0x808080ff);
+    CALL(GETS, keel_prop_get_part, world, ids->banner, "head", NULL, NULL);
+    CALL(ADDS_OR_REMOVES, keel_body_set_model, world, ids->crate, MODEL);
+    CALL_ID(GETS, keel_body_model, world, ids->crate);
+    ROW(CHANGES, keel_shape_from_model, "",
+        keel_shape_from_model(world, KEEL_FIT_BOX, prop_def(NULL, (keel_body){0}), NULL).kind);
+    CALL_ID(ADDS_OR_REMOVES, keel_light_add, world, light_def(NULL, ids->statue));
+    CALL(ADDS_OR_REMOVES, keel_light_remove, world, ids->doomed_light);
+    CALL_ID(GETS, keel_light_find, world, "lamp");
+    CALL(GETS, keel_light_exists, world, ids->lamp);
+    CALL(GETS, keel_light_list, world, NULL, 0);
+    CALL(GETS, keel_light_get_def, world, ids->lamp, &KEEL_LIGHT_DEFAULTS);
+    CALL(CHANGES, keel_light_change, world, ids->lamp, light_def(NULL, ids->statue));
+    CALL(CHANGES, keel_world_set_sky, world, &KEEL_SKY_DEFAULTS);
+    CALL(GETS, keel_world_get_sky, world, &KEEL_SKY_DEFAULTS);
+    CALL(CHANGES, keel_world_set_camera, world, camera_def(ids->crate));
+    CALL(GETS, keel_world_get_camera, world, &KEEL_CAMERA_DEFAULTS);
+    CALL(CHANGES, keel_world_look_at, world, one, zero);
+}
+
 static void call_on_npcs_and_sprites(Run *run, keel_world *world, const Ids *ids) {
     keel_task_def task = {sizeof task, .name = "stand", .wants = never, .step = stand};
     CALL(ADDS_OR_REMOVES, keel_npc_types_load, world, NPC_FILE);
@@ -369,6 +430,8 @@ static void call_on_nothing(Run *run) {
     CALL_ANY(USES_A_WINDOW, keel_window_quit, NULL);
     CALL_ANY(USES_A_WINDOW, keel_window_show, NULL, 0);
     CALL_ANY(USES_A_WINDOW, keel_window_aim, NULL, 0, 0, 0);
+    CALL_ANY(USES_A_WINDOW, keel_window_set_camera, NULL, NULL);
+    CALL(USES_A_WINDOW, keel_window_get_camera, NULL, NULL);
     CALL_ANY(USES_A_WINDOW, keel_window_text, NULL, NULL);
     CALL_ANY(USES_A_WINDOW, keel_window_menu, NULL, NULL);
     CALL_ANY(USES_A_WINDOW, keel_window_add_sound, NULL, NULL, NULL, 0, 0);
@@ -382,6 +445,7 @@ void public_calls_run(const Subject *subject, bool (*is_chosen)(const PublicCall
     call_on_joints(&run, subject->world, &subject->ids);
     call_on_characters(&run, subject->world, &subject->ids);
     call_on_figures(&run, subject->world, &subject->ids);
+    call_on_scenery(&run, subject->world, &subject->ids);
     call_on_npcs_and_sprites(&run, subject->world, &subject->ids);
     call_on_the_world(&run, subject->session, subject->world, &subject->ids);
     call_on_nothing(&run);

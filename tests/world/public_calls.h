@@ -15,6 +15,8 @@ typedef struct Ids {
     keel_atlas atlas;
     keel_sprite sprite, doomed_sprite;
     keel_tile_map doomed_map;
+    keel_prop banner, doomed_prop;
+    keel_light lamp, doomed_light;
 } Ids;
 
 typedef struct Subject {

@@ -15,7 +15,8 @@ static const struct {
 } fields[] = {FIELD(crate),  FIELD(wheel_body),    FIELD(lift),         FIELD(doomed_body), FIELD(hinge),
               FIELD(axle),   FIELD(socket),        FIELD(doomed_joint), FIELD(hero),        FIELD(doomed_character),
               FIELD(statue), FIELD(doomed_figure), FIELD(fox),          FIELD(doomed_npc),  FIELD(atlas),
-              FIELD(sprite), FIELD(doomed_sprite), FIELD(doomed_map)};
+              FIELD(sprite), FIELD(doomed_sprite), FIELD(doomed_map),   FIELD(banner),      FIELD(doomed_prop),
+              FIELD(lamp),   FIELD(doomed_light)};
 
 _Static_assert(COUNT_OF(fields) == sizeof(Ids) / sizeof(uint64_t), "every id is tried");
 

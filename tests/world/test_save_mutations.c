@@ -39,7 +39,7 @@ static void add_fine_terrain(keel_world *world, float x) {
     must_add(world, body_at(KEEL_DYNAMIC, keel_box(1, 0.4F, 1), x, 1.3F));
 }
 
-// The release's scene has every system but figures. This adds one, touching hulls, and edits that are still pending.
+// The release's scene lacks figures and scenery. This adds those, touching hulls, and edits that are still pending.
 static keel_world *open_world(uint32_t dimensions) {
     keel_world *world = keel_world_load(dimensions == 3 ? "scene3d.json" : "scene2d.json", NULL);
     assert_ok(world);
@@ -57,6 +57,13 @@ static keel_world *open_world(uint32_t dimensions) {
     keel_clip clip = KEEL_CLIP_DEFAULTS;
     figure.model = "dummy.json", clip.name = "0", clip.end = 0.2F;
     assert_ok(keel_figure_play(world, keel_figure_add(world, &figure), KEEL_LAYER_ACTION, &clip));
+    keel_prop_def prop = KEEL_PROP_DEFAULTS;
+    keel_light_def light = KEEL_LIGHT_DEFAULTS;
+    prop.name = light.name = "lamp", prop.model = "dummy.glb", prop.parent.body = slabs[0];
+    light.parent.figure = keel_figure_add(world, &figure);
+    assert_ok(keel_prop_add(world, &prop).id && keel_prop_place(world, prop.model, corners[0]).id &&
+              keel_light_add(world, &light).id && keel_world_set_sky(world, &KEEL_SKY_DEFAULTS) &&
+              keel_world_look_at(world, corners[0], corners[1]));
     fixture_step(world, 70);
     assert_ok(
         keel_body_remove(world, slabs[3]) && keel_body_remove(world, keel_body_find(world, "gate")) &&

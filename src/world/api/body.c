@@ -1,6 +1,6 @@
 // The public calls on bodies. They check arguments and keep names, and the physics module does the rest.
 #include "def/definitions.h"
-#include "world/world_internal.h"
+#include "world/scenery/scenery.h"
 
 keel_body keel_body_add(keel_world *world, const keel_body_def *given) {
     BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, (keel_body){0});
@@ -15,6 +15,9 @@ keel_body keel_body_add(keel_world *world, const keel_body_def *given) {
         error_prefix("body %s", def.name ? def.name : "definition");
     }
     names_add(&world->named_bodies, name, body.id);
+    if (body.id && def.shape.reserved) {
+        body_wear_shape(world, body, def.shape);
+    }
     return EXPORTED(world, body);
 }
 

@@ -1,6 +1,6 @@
 // The public calls that add, list, read and write many bodies through plain arrays. Each checks everything first.
 #include "def/definitions.h"
-#include "world/world_internal.h"
+#include "world/scenery/scenery.h"
 
 static bool poses_check(uint32_t count, const keel_vec3 *positions, const keel_quat *rotations) {
     if (count > 0 && !positions) {
@@ -41,11 +41,16 @@ bool keel_body_add_many(keel_world *world, const keel_body_def *given, uint32_t 
     if (!body_def_check(&def, world->def.dimensions) || (def.name && !FAIL("name: many bodies cannot share one"))) {
         return FAIL_IN("body definition");
     }
-    bool ok = poses_check(count, positions, rotations) &&
-              physics_add_bodies(world->physics, &def, count, positions, rotations, ids);
-    for (uint32_t i = 0; ok && ids && i < count; i++) {
-        ids[i] = EXPORTED(world, ids[i]);
+    keel_body *added = ids || !def.shape.reserved ? ids : NEW(keel_body, count);
+    bool ok = (added || !def.shape.reserved) && poses_check(count, positions, rotations) &&
+              physics_add_bodies(world->physics, &def, count, positions, rotations, added);
+    for (uint32_t i = 0; ok && added && i < count; i++) {
+        if (def.shape.reserved) {
+            body_wear_shape(world, added[i], def.shape);
+        }
+        added[i] = EXPORTED(world, added[i]);
     }
+    free(added == ids ? NULL : added);
     return ok;
 }
 

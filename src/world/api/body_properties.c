@@ -1,6 +1,6 @@
 // The public calls that read and change what a body was defined with.
 #include "def/definitions.h"
-#include "world/world_internal.h"
+#include "world/scenery/scenery.h"
 
 bool keel_body_get_def(keel_world *world, keel_body body, keel_body_def *def) {
     BEGIN_CALL(world, CALL_READS, false);
@@ -11,6 +11,8 @@ bool keel_body_get_def(keel_world *world, keel_body body, keel_body_def *def) {
         return false;
     }
     result.name = names_of(&world->named_bodies, body.id);
+    const WorldProp *worn = body_worn_prop(world->scenery, index);
+    result.shape.reserved = worn ? worn->shape_look : 0;
     return definition_write(def, &result, "keel_body_def");
 }
 
@@ -85,7 +87,11 @@ bool keel_body_set_shape(keel_world *world, keel_body body, keel_shape shape) {
     body = IMPORTED(world, body);
     Change change = begin(world, body);
     change.def.shape = shape;
-    return is_not_limb(&change, "shape") && finish(&change, apply_shape);
+    if (!is_not_limb(&change, "shape") || !finish(&change, apply_shape)) {
+        return false;
+    }
+    body_wear_shape(world, body, shape);
+    return true;
 }
 
 bool keel_body_set_type(keel_world *world, keel_body body, keel_body_type type) {

@@ -35,7 +35,7 @@ static void send_line(void *user, DebugLine line) {
     }
 }
 
-static void send_snapshot(const Snapshot *snapshot, Receiver *receiver) {
+static void send_outlines(const Snapshot *snapshot, Receiver *receiver) {
     InterpolatedSnapshot interpolated = interpolated_at(snapshot);
     DebugPen pen = {&interpolated, send_line, receiver};
     for (uint32_t i = 0; i < snapshot->shape_count; i++) {
@@ -46,7 +46,14 @@ static void send_snapshot(const Snapshot *snapshot, Receiver *receiver) {
             }
         }
     }
-    debug_draw_contacts_and_joints(&pen);
+}
+
+static void send_snapshot(const Snapshot *snapshot, Receiver *receiver) {
+    for (uint32_t section = 0; section < snapshot_section_count(snapshot); section++) {
+        send_outlines(snapshot_section(snapshot, section), receiver);
+    }
+    InterpolatedSnapshot interpolated = interpolated_at(snapshot);
+    debug_draw_contacts_and_joints(&(DebugPen){&interpolated, send_line, receiver});
 }
 
 bool keel_debug_lines(keel_world *world, uint32_t kinds, keel_debug_line_fn *draw, void *user) {

@@ -34,6 +34,11 @@ static SkeletonInstance *find_instance(const keel_world *world, keel_figure id) 
     return figure ? &instances[figure->instance] : NULL;
 }
 
+const SkeletonInstance *world_figure_instance(const keel_world *world, keel_figure figure, uint32_t *place) {
+    *place = (uint32_t)figure.id - 1 + (figure.id & of_character ? 0 : characters_end(world->characters));
+    return find_instance(world, figure);
+}
+
 static Figure *find_standalone_figure(const keel_world *world, keel_figure id) {
     return !(id.id & of_character) || FAIL("this figure is a character's: move, scale or remove the character instead")
                ? figures_find(&world->figures, id)

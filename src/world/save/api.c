@@ -5,6 +5,7 @@
 #include "world/save/format.h"
 #include "world/save/paths.h"
 #include "world/save/scene_match.h"
+#include "world/scenery/scenery.h"
 
 static bool put_block(keel_world *world, void (*save)(keel_world *, ByteWriter *), ByteWriter *writer) {
     size_t opened = bytes_open_block(writer);
@@ -47,7 +48,7 @@ void *world_checkpoint(keel_world *world, bool omits_statics, size_t *size) {
 }
 
 uint64_t world_static_stamp(const keel_world *world) {
-    return physics_static_stamp(world->physics);
+    return physics_static_stamp(world->physics) + world->scenery->fixed_stamp;
 }
 
 bool keel_world_save_file(keel_world *world, const char *path) {

@@ -5,6 +5,7 @@
 #include "platform/folder.h"
 #include "platform/platform.h"
 #include "world/npc/npc_system.h"
+#include "world/scenery/library.h"
 
 static const char beside_scene[] = "scene:", in_assets[] = "assets:";
 
@@ -49,7 +50,8 @@ static char *portable_name(const keel_world *world, const char *path) {
     return name;
 }
 
-// The files that the world has loaded: atlases and NPC files, which a restore shares, and then models, which it reads.
+// The files that the world has loaded: atlases and NPC files, which a restore shares, and then the models of props
+// and of characters.
 static const char *loaded_file(const keel_world *world, uint32_t index, bool *is_shared) {
     const SpriteLibrary *sprites = world->sprites->library;
     const NpcLibrary *npcs = world->ai->library;
@@ -63,6 +65,10 @@ static const char *loaded_file(const keel_world *world, uint32_t index, bool *is
         return npcs->files.items[index].path;
     }
     index -= npcs->files.count;
+    if (index < world->models->models.count) {
+        return world->models->models.items[index]->path;
+    }
+    index -= world->models->models.count;
     const AssetCache *models = &world->skeletons->assets;
     const CharacterAsset *asset = index < models->list.count ? models->list.items[index] : NULL;
     return !asset ? NULL : asset->name ? asset->name : "";

@@ -81,7 +81,8 @@ bool scene_chunk_restore(keel_world *world, RestoreContext *from) {
         BYTES_GET(&from->state, match->saved_layer_keys);
     }
     bool ok = bytes_ok(&from->state);
-    for (ThingKind kind = 0; ok && match->saved_name && kind < THING_KINDS; kind++) {
+    ThingKind end = from->version == 1 ? THING_PROP : THING_KINDS;
+    for (ThingKind kind = 0; ok && match->saved_name && kind < end; kind++) {
         ok = read_things(match, kind, &from->state);
     }
     return ok && (!match->saved_name || !world->script.origin.path ||

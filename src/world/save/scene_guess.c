@@ -1,5 +1,5 @@
 // A save of format 1 does not list its scene. A thing that it lacks may have been removed in play or added by a patch,
-// so nothing is added or removed here. The scene's things took the first ids, in order, which tells the rest.
+// so only what is merely drawn is added here. The scene's things took the first ids, in order, which tells the rest.
 #include "base/vector.h"
 #include "world/save/scene_match.h"
 #include "world/script_runner.h"
@@ -104,10 +104,17 @@ bool scene_match_guess(SceneMatch *match, keel_world *world) {
     Guess guess = {.foreign_body = SCENE_NO_BODY};
     guess_bodies(match, world, &guess);
     guess_characters(match, world, &guess);
-    for (ThingKind kind = THING_NPC; kind < THING_KINDS; kind++) {
+    for (ThingKind kind = THING_NPC; kind < THING_PROP; kind++) {
         for (uint32_t i = 0; i < origin->counts[kind]; i++) {
             const char *name = origin->things[kind][i].name;
             match->ids[kind][i] = name ? keel_npc_find(world, name).id : (uint64_t)i + 1;
+        }
+    }
+    // The format has nothing that is only drawn, so all of that is new.
+    for (ThingKind kind = THING_PROP; kind < THING_KINDS; kind++) {
+        for (uint32_t i = 0; i < origin->counts[kind]; i++) {
+            match->changes[kind][i] =
+                scene_thing_is_due(&origin->things[kind][i], world->tick_count) ? THING_NEW : THING_KEPT;
         }
     }
     // A patch may add any number of things, so long as most of the save's are still there.

@@ -120,8 +120,10 @@ static void take_partners(SceneMatch *match, ThingKind kind, const Pairing *pair
         } else {
             saved->is_kept = true;
             match->ids[kind][i] = saved->id;
-            match->changes[kind][i] =
-                kind == THING_BODY ? body_change(match, &saved->start, &thing->start, match->scripted[i]) : THING_KEPT;
+            match->changes[kind][i] = kind == THING_BODY
+                                          ? body_change(match, &saved->start, &thing->start, match->scripted[i])
+                                      : kind >= THING_PROP && saved->digest != thing->digest ? THING_RESET
+                                                                                             : THING_KEPT;
         }
     }
 }
@@ -163,7 +165,8 @@ static bool match_kind(SceneMatch *match, const keel_world *world, ThingKind kin
     if (ok) {
         take_partners(match, kind, &pairing, world->tick_count);
     }
-    ok = ok && pair_up(&pairing, BY_FORM) && note_moves(match, kind, &pairing) && note_models(paths, &pairing);
+    ok = ok && (kind >= THING_PROP ||
+                (pair_up(&pairing, BY_FORM) && note_moves(match, kind, &pairing) && note_models(paths, &pairing)));
     free(pairing.partners);
     free(pairing.is_taken);
     return ok;
@@ -216,7 +219,7 @@ bool scene_match_things(SceneMatch *match, const keel_world *world, SavePaths *p
     match->scripted = script_bodies_now(world);
     bool ok = match->scripted && scene_match_begin(match, &world->script.origin);
     for (ThingKind kind = 0; ok && kind < THING_KINDS; kind++) {
-        ok = match_kind(match, world, kind, paths, &found);
+        ok = match_kind(match, world, kind, paths, kind < THING_PROP ? &found : &(Likeness){0});
     }
     // A checkpoint, which has no paths, is of this very scene.
     match->has_edits = ok && paths &&
@@ -289,7 +292,8 @@ bool scene_match_finish(SceneMatch *match, keel_world *world) {
         return true;
     }
     if (!match->saved_name) {
-        return scene_match_begin(match, origin) && scene_match_guess(match, world);
+        return scene_match_begin(match, origin) && scene_match_guess(match, world) &&
+               (!needs_scene(match, origin) || read_scene_again(match, world));
     }
     keep_progress(match, world);
     return match_player(match, world) && (!needs_scene(match, origin) || read_scene_again(match, world));

@@ -2,6 +2,7 @@
 #include "base/vector.h"
 #include "world/npc/npc_system.h"
 #include "world/save/scene_match.h"
+#include "world/scenery/scenery.h"
 #include "world/script_runner.h"
 
 // How far a body may be from where the scene puts it, for a new joint's anchor to hold: m, and a quaternion's distance.
@@ -21,6 +22,12 @@ static bool remove_thing(keel_world *world, ThingKind kind, uint64_t id) {
         return !slots_find(&world->ai->npcs, id) || keel_npc_remove(world, (keel_npc){id});
     case THING_SPRITE:
         return !slots_find(&world->sprites->sprites, id) || keel_sprite_remove(world, (keel_sprite){id});
+    case THING_PROP:
+    case THING_LIGHT:
+    case THING_VIEW:
+        return scenery_remove_thing(world, kind, id);
+    case THING_EMITTER:
+        return true;
     default:
         return !slots_find(&world->sprites->maps, id) || keel_tile_map_remove(world, (keel_tile_map){id});
     }

@@ -13,6 +13,7 @@ static void take_look(void *looks, uint32_t index, keel_body_def *def) {
     ((BodyLooks *)looks)->items[index] = (BodyLook){def->color, def->look};
     def->color = 0;
     def->look = KEEL_LOOK_AUTO;
+    def->shape.reserved = 0; // the key of a ShapeLook, which becomes props
 }
 
 static void put_look_back(void *looks, uint32_t index, keel_body_def *def) {

@@ -4,7 +4,7 @@
 
 const WorldSystem scene_system = {"scene",
                                   .tag = "SCEN",
-                                  .version = 1,
+                                  .version = 2,
                                   .is_optional = true,
                                   .save = scene_chunk_save,
                                   .restore = scene_chunk_restore};

@@ -2,7 +2,7 @@
 #include "world/system.h"
 
 extern const WorldSystem settings_system, scene_system, names_system, physics_system, skeleton_system, figure_system,
-    character_system, pose_system, query_system, sprite_system, ai_system, script_system;
+    character_system, pose_system, query_system, sprite_system, scenery_system, ai_system, script_system;
 
 const WorldSystem *const world_systems[] = {
     &settings_system,  // first, because the rest are created from the settings that it restores
@@ -15,6 +15,7 @@ const WorldSystem *const world_systems[] = {
     &pose_system,      // after all that place a skeleton
     &query_system,     // after all that move bodies, so that queries see the end of the tick
     &sprite_system,    // after bodies, which sprites can be attached to
+    &scenery_system,   // after bodies and figures, which props and lights ride on
     &ai_system,        // decides before characters, which NPCs steer
     &script_system,    // last, so that the scene's script and on_tick decide first
 };

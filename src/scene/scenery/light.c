@@ -1,0 +1,50 @@
+// Reads a scene's "lights", and a body's.
+#include "scene/reader.h"
+
+static const char *const TYPES[] = {[KEEL_LIGHT_POINT] = "point", [KEEL_LIGHT_SPOT] = "spot", NULL};
+
+// A SceneLight starts with its definition. A body's own lights lack the keys that choose a parent.
+enum { PARENT_KEY_COUNT = 3 };
+static const JsonField fields[] = {
+    SCENE_PARENT_FIELDS(SceneLight),
+    JSON_FIELD(keel_light_def, name, scene_read_text),
+    JSON_CHOICE(keel_light_def, type, TYPES),
+    JSON_FIELD(keel_light_def, position, scene_read_point),
+    {"positions", .read = NULL},
+    JSON_FIELD(keel_light_def, direction, scene_read_point),
+    JSON_FIELD(keel_light_def, color, json_color),
+    JSON_FIELD(keel_light_def, intensity, json_float),
+    JSON_FIELD(keel_light_def, range, json_float),
+    JSON_FIELD(keel_light_def, inner_angle, json_degrees),
+    JSON_FIELD(keel_light_def, outer_angle, json_degrees),
+    JSON_FIELD(keel_light_def, flicker, json_float),
+    JSON_FIELD(keel_light_def, shadows, json_flag),
+    {0},
+};
+
+static bool add_light(const JsonValue *value, SceneLight light) {
+    keel_light_def checked = light.def;
+    return scene_parent_check(value, light.parent, &checked.parent) &&
+           (light_def_check(&checked) || json_blame(value)) && ARRAY_PUSH(scene_of(value)->scenery->lights, light);
+}
+
+bool scene_read_body_light(const JsonValue *value, uint32_t body) {
+    SceneLight light = {KEEL_LIGHT_DEFAULTS, {body, SCENE_NO_BODY}};
+    JsonValue positions;
+    if (!json_fields(value, fields + (body == SCENE_NO_BODY ? 0 : PARENT_KEY_COUNT), &light)) {
+        return false;
+    }
+    if (!json_find(value, "positions", &positions)) {
+        return add_light(value, light);
+    }
+    bool ok = json_expect(&positions, JSON_LIST);
+    for (JsonValue position = {0}; ok && json_next(&positions, &position);) {
+        ok = scene_read_point(&position, &light.def.position) && add_light(value, light);
+    }
+    return ok;
+}
+
+bool scene_read_light(const JsonValue *value, void *out) {
+    (void)out;
+    return scene_read_body_light(value, SCENE_NO_BODY);
+}

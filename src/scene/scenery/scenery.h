@@ -1,0 +1,37 @@
+// A scene's props, lights, sky and camera.
+#pragma once
+
+#include "base/memory.h"
+#include "def/scenery_def.h"
+
+// Indices into the scene's lists, or SCENE_NO_BODY. The bone is in the definition's own `parent`, which has no ids.
+typedef struct SceneParent {
+    uint32_t body, character;
+} SceneParent;
+
+#define SCENE_NO_PARENT ((SceneParent){UINT32_MAX, UINT32_MAX})
+
+typedef struct SceneProp {
+    keel_prop_def def;
+    SceneParent parent;
+    uint32_t part_count;
+    const PartSetting *parts;
+    const char *list; // "props" or "bodies": with `item`, where the file has it
+    uint32_t item;
+} SceneProp;
+
+typedef struct SceneLight {
+    keel_light_def def;
+    SceneParent parent;
+} SceneLight;
+
+typedef struct SceneScenery {
+    ARRAY(SceneProp) props; // with the bodies' models
+    ARRAY(SceneLight) lights;
+    keel_sky sky;       // its size is 0 if there is none
+    keel_camera camera; // likewise
+    SceneParent camera_parent;
+} SceneScenery;
+
+// Hashes what a shape takes from a prop: its part, its transform and its hidden parts. Saves hold the result.
+uint64_t scene_prop_fit_digest(const SceneProp *prop);

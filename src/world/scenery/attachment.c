@@ -1,0 +1,76 @@
+// Resolves the bodies and bones that props, lights and the camera ride on.
+#include "asset/model/names.h"
+#include "asset/model/pose.h"
+#include "physics/pose.h"
+#include "world/interpolation.h"
+#include "world/scenery/scenery.h"
+
+bool attachment_make(const keel_world *world, keel_parent parent, Attachment *attachment) {
+    *attachment = (Attachment){0};
+    uint32_t place;
+    const SkeletonInstance *instance = parent.figure.id ? world_figure_instance(world, parent.figure, &place) : NULL;
+    int32_t node = 0;
+    if ((parent.body.id && !physics_body_index(world->physics, parent.body)) || (parent.figure.id && !instance)) {
+        return FAIL_IN("parent");
+    }
+    if (instance && parent.bone &&
+        !(model_find_node(instance->asset->model, parent.bone, "bone", &node) &&
+          (parent.bone = text_copy(parent.bone)))) {
+        return FAIL_IN("bone");
+    }
+    attachment->parent = parent;
+    return true;
+}
+
+void attachment_free(Attachment *attachment) {
+    free((char *)attachment->parent.bone);
+    *attachment = (Attachment){0};
+}
+
+bool attachment_has_lost_figure(const keel_world *world, const Attachment *attachment) {
+    uint32_t place;
+    return attachment->parent.figure.id && !world_figure_instance(world, attachment->parent.figure, &place);
+}
+
+keel_parent parent_imported(const keel_world *world, keel_parent parent) {
+    return (keel_parent){IMPORTED(world, parent.body), IMPORTED(world, parent.figure), parent.bone};
+}
+
+keel_parent parent_exported(const keel_world *world, keel_parent parent) {
+    return (keel_parent){EXPORTED(world, parent.body), EXPORTED(world, parent.figure), parent.bone};
+}
+
+// A snapshot has the pose of a body's centre of mass.
+static Affine body_frame(const Physics *physics, uint32_t body) {
+    Affine frame = affine_from_pose(pose_inverse(physics_body_centre(physics, body)));
+    vec3s scale = vec3_from_keel(physics_body_scale(physics, body));
+    for (int row = 0; row < 3; row++) {
+        glm_vec3_mul(frame.rows[row], scale.raw, frame.rows[row]);
+    }
+    return frame;
+}
+
+bool attachment_describe(const keel_world *world, Attachment *attachment, SnapshotParent *parent, Affine *frame) {
+    uint32_t body = (uint32_t)attachment->parent.body.id, place;
+    *parent = (SnapshotParent){.body = body};
+    *frame = body ? body_frame(world->physics, body) : AFFINE_IDENTITY;
+    if (!attachment->parent.figure.id) {
+        return true;
+    }
+    const SkeletonInstance *instance = world_figure_instance(world, attachment->parent.figure, &place);
+    if (!instance || !instance->is_posed) {
+        return false;
+    }
+    // Reloading a character's file can move its bones, or drop one.
+    if (attachment->asset_serial != instance->asset->serial) {
+        attachment->asset_serial = instance->asset->serial;
+        attachment->node = 0;
+        const char *bone = attachment->parent.bone;
+        if (bone && !model_find_node(instance->asset->model, bone, "bone", &attachment->node)) {
+            log_warning("what rides on a bone is left out: %s", keel_last_error());
+            attachment->node = -1;
+        }
+    }
+    *parent = (SnapshotParent){0, place + 1, (uint32_t)attachment->node};
+    return attachment->node >= 0;
+}

@@ -1,0 +1,113 @@
+// The row for props, lights, the sky and the camera. The rest of the system is in world/scenery.
+#include "world/scenery/scenery.h"
+
+static void note_body(void *scenery, uint32_t body) {
+    still_set_note_body(&((Scenery *)scenery)->still, body);
+}
+
+// The camera goes back to following the player, with the lens that it had.
+static void detach_camera(Scenery *scenery) {
+    scenery->camera.placed = 0;
+    attachment_free(&scenery->camera_attachment);
+}
+
+static void forget_body(void *user, uint32_t body) {
+    Scenery *scenery = user;
+    for (WorldProp *prop; (prop = first_prop_on(scenery, body));) {
+        prop_remove(scenery, prop);
+    }
+    if (body < scenery->bodies.capacity && scenery->bodies.items[body].may_have_lights) {
+        scenery->bodies.items[body].may_have_lights = false;
+        for (uint32_t i = 0; i < scenery->lights.count; i++) {
+            WorldLight *light = slots_at(&scenery->lights, i);
+            if (light && (uint32_t)light->attachment.parent.body.id == body) {
+                light_remove(scenery, light);
+            }
+        }
+    }
+    if ((uint32_t)scenery->camera_attachment.parent.body.id == body) {
+        detach_camera(scenery);
+    }
+}
+
+static bool create(keel_world *world) {
+    Scenery *scenery = world->scenery = NEW(Scenery, 1);
+    if (!scenery) {
+        return false;
+    }
+    scenery->library = world->models;
+    scenery->props = (Slots){"prop", .item_size = sizeof(WorldProp)};
+    scenery->lights = (Slots){"light", .item_size = sizeof(WorldLight)};
+    physics_listen(world->physics, (BodyListener){scenery, note_body, forget_body});
+    return true;
+}
+
+static void destroy(keel_world *world) {
+    Scenery *scenery = world->scenery;
+    if (!scenery) {
+        return;
+    }
+    physics_listen(world->physics, (BodyListener){0});
+    still_set_free(&scenery->still);
+    for (uint32_t i = 0; i < scenery->props.count; i++) {
+        WorldProp *prop = slots_at(&scenery->props, i);
+        if (prop) {
+            variant_release((const ModelVariant *)prop->variant);
+            attachment_free(&prop->attachment);
+        }
+    }
+    for (uint32_t i = 0; i < scenery->lights.count; i++) {
+        WorldLight *light = slots_at(&scenery->lights, i);
+        if (light) {
+            attachment_free(&light->attachment);
+        }
+    }
+    scenery_clear_camera(scenery);
+    picture_release(scenery->picture);
+    names_free(&scenery->prop_names);
+    names_free(&scenery->light_names);
+    free(scenery->props.items);
+    free(scenery->lights.items);
+    free(scenery->bodies.items);
+    free(scenery);
+}
+
+// Removes what rode on figures that are gone, and frees unused models.
+static bool conclude(keel_world *world) {
+    Scenery *scenery = world->scenery;
+    for (WorldProp *prop = prop_linked(scenery, scenery->first_on_figure), *next; prop; prop = next) {
+        next = prop_linked(scenery, prop->next);
+        if (attachment_has_lost_figure(world, &prop->attachment)) {
+            prop_remove(scenery, prop);
+        }
+    }
+    for (uint32_t i = 0; i < scenery->lights.count; i++) {
+        WorldLight *light = slots_at(&scenery->lights, i);
+        if (light && attachment_has_lost_figure(world, &light->attachment)) {
+            light_remove(scenery, light);
+        }
+    }
+    if (attachment_has_lost_figure(world, &scenery->camera_attachment)) {
+        detach_camera(scenery);
+    }
+    model_library_sweep(scenery->library);
+    return true;
+}
+
+static void take_over(keel_world *world, keel_world *old) {
+    world->scenery->fixed_stamp = old->scenery->fixed_stamp + 1;
+}
+
+const WorldSystem scenery_system = {"scenery",
+                                    create,
+                                    destroy,
+                                    .conclude = conclude,
+                                    .tag = "SCNY",
+                                    .version = 1,
+                                    .is_optional = true,
+                                    .save = scenery_save,
+                                    .restore = scenery_restore,
+                                    .take_over = take_over,
+                                    .snapshot = scenery_snapshot,
+                                    .free_snapshot = scenery_free_snapshot,
+                                    .snapshot_memory_size = sizeof(SceneryCapture)};
