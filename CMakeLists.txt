@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Keel VERSION 0.1.0 LANGUAGES C DESCRIPTION "A 2D and 3D game engine with OpenCL physics and layered animation")
+project(Keel VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A 2D and 3D game engine with OpenCL physics and layered animation")
 
 option(KEEL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(KEEL_INSTALL "Add Keel to the install" ${PROJECT_IS_TOP_LEVEL})
@@ -12,6 +12,8 @@ set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
+# The one C++ file must not change which compiler links the programs.
+set(CMAKE_CXX_LINKER_PREFERENCE_PROPAGATES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 

@@ -4,8 +4,8 @@
 build_packages=(
     build-essential cmake ninja-build pkg-config python3 python3-glad
     ocl-icd-opencl-dev pocl-opencl-icd
-    libassimp-dev libcglm-dev libexpat1-dev libglfw3-dev libicu-dev libjson-c-dev libopenal-dev libqhull-dev
-    libstb-dev zlib1g-dev
+    libassimp-dev libcglm-dev libdraco-dev libexpat1-dev libglfw3-dev libicu-dev libjson-c-dev
+    libmeshoptimizer-dev libopenal-dev libqhull-dev libstb-dev libwebp-dev zlib1g-dev
     libegl-dev libegl-mesa0 libgl1 libgl1-mesa-dri libglx-mesa0 fonts-dejavu-core
 )
 test_packages=(file libcmocka-dev locales oclgrind xauth xdotool xvfb)

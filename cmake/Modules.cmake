@@ -2,7 +2,8 @@ add_library(keel_options INTERFACE)
 target_include_directories(keel_options INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 target_compile_definitions(keel_options INTERFACE _DEFAULT_SOURCE _XOPEN_SOURCE=700 CL_TARGET_OPENCL_VERSION=120)
 target_compile_options(keel_options INTERFACE
-  -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
+  -Wall -Wextra -Wpedantic -Wshadow -Wvla -Wformat=2
+  "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
   $<$<BOOL:${KEEL_WERROR}>:-Werror>)
 
 # keel_module(NAME LIBRARY...) builds the current folder and its subfolders as the static library keel_NAME.

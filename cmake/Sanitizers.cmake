@@ -13,7 +13,7 @@ if(NOT CMAKE_C_COMPILER_ID MATCHES Clang)
 elseif(NOT flags_${KEEL_SANITIZE})
   message(FATAL_ERROR "KEEL_SANITIZE must be address, fuzzer, thread or empty, not '${KEEL_SANITIZE}'.")
 endif()
-add_compile_options(${flags_${KEEL_SANITIZE}} -gline-tables-only -fno-omit-frame-pointer)
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:${flags_${KEEL_SANITIZE}};-gline-tables-only;-fno-omit-frame-pointer>")
 add_link_options(${flags_${KEEL_SANITIZE}})
 
 add_library(keel_sanitizer_hooks OBJECT ${CMAKE_CURRENT_LIST_DIR}/sanitizer_hooks.c)

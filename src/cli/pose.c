@@ -10,12 +10,12 @@
 
 enum { REST_POSE = -1 };
 
-static void print_pose(const Model *model, const Affine *world_matrices) {
+static void print_pose(const Model *model, const Affine *world_matrices, const float *weights) {
     JsonWriter writer = {.file = stdout};
     float low[3], high[3];
     writer_begin_object(&writer, NULL);
     write_bone_positions(&writer, model, world_matrices);
-    write_bounds(&writer, model_bounds(model, world_matrices, NULL, low, high), low, high);
+    write_bounds(&writer, model_morphed_bounds(model, world_matrices, weights, NULL, low, high), low, high);
     writer_end(&writer);
 }
 
@@ -27,13 +27,16 @@ static bool pose(const Model *model, const Arguments *arguments) {
     // The time is clamped to the clip, since a huge one would lose precision in baking. fmaxf turns NaN into 0.
     float time = clip == REST_POSE ? 0 : fminf(fmaxf(arguments->time, 0), model->clips[clip].duration);
     Affine *world_matrices = NEW(Affine, model->node_count);
-    Device *device = world_matrices ? device_open(&(DeviceOptions){.choice = arguments->device}) : NULL;
+    float *weights = world_matrices ? NEW(float, model->morph_count) : NULL;
+    Device *device = weights ? device_open(&(DeviceOptions){.choice = arguments->device}) : NULL;
     bool ok =
         device && (animator_pose_clip(device, model, clip, time, world_matrices) || FAIL_IN("%s", arguments->operand));
     if (ok) {
-        print_pose(model, world_matrices);
+        model_sample_morphs(model, clip, time, weights);
+        print_pose(model, world_matrices, weights);
     }
     device_close(device);
+    free(weights);
     free(world_matrices);
     return ok;
 }

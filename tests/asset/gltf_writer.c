@@ -105,3 +105,29 @@ void assert_bounds(const Model *model, int32_t clip, float time, const float low
         assert_near(actual_high[axis], high[axis], 1e-4);
     }
 }
+
+void check_floats(const float *actual, const float *expected, size_t count, const char *file, int line) {
+    for (size_t i = 0; i < count; i++) {
+        check_between(actual[i], expected[i] - 1e-4, expected[i] + 1e-4, "an element", file, line);
+    }
+}
+
+static char warnings[WRITER_CAPACITY];
+
+static void add_warning(keel_log_level level, const char *message, void *user) {
+    (void)level;
+    (void)user;
+    size_t used = strlen(warnings);
+    snprintf(warnings + used, sizeof warnings - used, "%s\n", message);
+}
+
+void collect_warnings(void) {
+    keel_set_log(add_warning, NULL);
+}
+
+const char *take_warnings(void) {
+    static char taken[sizeof warnings];
+    memcpy(taken, warnings, sizeof taken);
+    warnings[0] = '\0';
+    return taken;
+}

@@ -30,4 +30,14 @@ Model *writer_load(const GltfWriter *writer, const char *body);
 uint32_t node_named(const Model *model, const char *name);
 Affine world_at(const Model *model, int32_t clip, float time, const char *node);
 void assert_bounds(const Model *model, int32_t clip, float time, const float low[3], const float high[3]);
+// To within 0.0001.
+#define assert_floats(actual, ...)                                                                                     \
+    check_floats(actual, (const float[]){__VA_ARGS__}, sizeof((float[]){__VA_ARGS__}) / sizeof(float), __FILE__,       \
+                 __LINE__)
+void check_floats(const float *actual, const float *expected, size_t count, const char *file, int line);
+
+// Keeps the log's lines. Taking them gives those since they were last taken.
+void collect_warnings(void);
+const char *take_warnings(void);
+
 #define POINT(x, y, z) ((const float[]){x, y, z})

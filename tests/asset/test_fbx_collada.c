@@ -25,7 +25,8 @@
 
 // Turns node 1 by 90 degrees about z in a second.
 #define TURN                                                                                                           \
-    "AnimationStack: 20, \"AnimStack::turn\", \"\" {\n}\nAnimationLayer: 21, \"AnimLayer::\", \"\" {\n}\n"             \
+    "AnimationStack: 20, \"AnimStack::turn\", \"\" {\nProperties70: {\n"                                               \
+    "P: \"LocalStop\", \"KTime\", \"Time\", \"\",46186158000\n}\n}\nAnimationLayer: 21, \"AnimLayer::\", \"\" {\n}\n"  \
     "AnimationCurveNode: 22, \"AnimCurveNode::R\", \"\" {\n}\nAnimationCurve: 23, \"AnimCurve::\", \"\" {\n"           \
     "KeyTime: *2 {\na: 0,46186158000\n}\nKeyValueFloat: *2 {\na: 0,90\n}\n}\n"
 #define TURN_LINKS LINK(21, 20) LINK(22, 21) "C: \"OP\",22,1, \"Lcl Rotation\"\nC: \"OP\",23,22, \"d|Z\"\n"
@@ -310,6 +311,60 @@ static void an_embedded_texture_is_found_by_its_windows_path(void **state) {
     model_free(model);
 }
 
+#define NUMBER(name, value) "P: \"" name "\", \"Number\", \"\", \"A\"," #value "\n"
+#define COLOR(name, value) "P: \"" name "\", \"Color\", \"\", \"A\"," value "\n"
+
+static void a_phong_material_is_converted_and_its_mesh_is_shared(void **state) {
+    (void)state;
+    Model *model =
+        load_fbx(1,
+                 NODE(1, "a", "Mesh", "") NODE(2, "b", "Mesh", VECTOR("GeometricTranslation", "4,0,0")) TRIANGLE
+                 "Material: 40, \"Material::m\", \"\" {\nShadingModel: \"phong\"\nProperties70: {\n" COLOR(
+                     "DiffuseColor", "1,0.5,0") COLOR("SpecularColor", "1,1,1") NUMBER("ShininessExponent", 30)
+                     COLOR("EmissiveColor", "0,1,0.5") NUMBER("EmissiveFactor", 3) NUMBER("Opacity", 0.25) "}\n}\n",
+                 LINK(1, 0) LINK(2, 0) LINK(10, 1) LINK(10, 2) LINK(40, 1) LINK(40, 2));
+    const ModelMaterial *material = &model->materials[model->meshes[1].material];
+    assert_string_equal(material->name, "m");
+    assert_floats(material->color, 1, 0.5F, 0, 0.25F);
+    assert_floats(material->emissive, 0, 3, 1.5F);
+    assert_near(material->roughness, 0.5, 1e-6);
+    assert_true(material->alpha_mode == ALPHA_BLEND && material->metallic == 0 && model->meshes[1].is_copy);
+    assert_bounds(model, -1, 0, POINT(0, 0, 0), POINT(5, 1, 0));
+    model_free(model);
+}
+
+// Moves one corner of the triangle. Like some of Maya's, it has no normals.
+#define SHAPE(id, name, corner, offset)                                                                                \
+    "Geometry: " #id ", \"Geometry::" name "\", \"Shape\" {\nIndexes: *1 {\na: " #corner                               \
+    "\n}\nVertices: *3 {\na: " offset "\n}\n}\n"
+#define SHAPE_CHANNEL(id, name, percent)                                                                               \
+    "Deformer: " #id ", \"SubDeformer::face." name "\", \"BlendShapeChannel\" {\nDeformPercent: " #percent             \
+    "\nFullWeights: *1 {\na: 100\n}\n}\n"
+
+static void blend_shapes_keep_their_names_weights_and_keys(void **state) {
+    (void)state;
+    // The curve of TURN takes the second channel from 0 to 90%.
+    Model *model = load_fbx(
+        1,
+        NODE(1, "head", "Mesh", "") TRIANGLE TURN
+        "Deformer: 50, \"Deformer::face\", \"BlendShape\" {\n}\n" SHAPE_CHANNEL(51, "smile", 50)
+            SHAPE_CHANNEL(52, "jaw", 0) SHAPE(60, "half", 1, "0,-9,0") SHAPE(61, "whole", 1, "4,0,0")
+                SHAPE(62, "open", 2, "0,0,10"),
+        LINK(1, 0) LINK(10, 1) LINK(50, 10) LINK(51, 50) LINK(52, 50) LINK(60, 51) LINK(61, 51) LINK(62, 52)
+            LINK(21, 20) LINK(22, 21) "C: \"OP\",22,52, \"DeformPercent\"\nC: \"OP\",23,22, \"d|DeformPercent\"\n");
+    assert_true(model->morph_count == 2 && model->clip_count == 1);
+    size_t smile = strcmp(model->morphs[0].name, "smile") != 0; // some versions of Assimp keep no order
+    assert_string_equal(model->morphs[smile].name, "smile");
+    assert_string_equal(model->morphs[1 - smile].name, "jaw");
+    assert_bounds(model, -1, 0, POINT(0, 0, 0), POINT(3, 1, 0));
+    assert_near(model->clips[0].duration, 1, 1e-6);
+    float weights[2], low[3], high[3];
+    model_sample_morphs(model, 0, 0.5F, weights);
+    assert_true(model_morphed_bounds(model, &AFFINE_IDENTITY, weights, NULL, low, high));
+    assert_floats(high, 3, 1, 4.5F);
+    model_free(model);
+}
+
 #define SOURCE(id, values, name)                                                                                       \
     "<source id='" id "'><float_array id='" id "a' count='2'>" values "</float_array><technique_common>"               \
     "<accessor source='#" id "a' count='2'><param name='" name                                                         \
@@ -429,6 +484,8 @@ int main(void) {
                                        cmocka_unit_test(curves_keep_their_shape_between_sparse_keys),
                                        cmocka_unit_test(the_up_axis_is_reported_but_not_posed),
                                        cmocka_unit_test(an_embedded_texture_is_found_by_its_windows_path),
+                                       cmocka_unit_test(a_phong_material_is_converted_and_its_mesh_is_shared),
+                                       cmocka_unit_test(blend_shapes_keep_their_names_weights_and_keys),
                                        cmocka_unit_test(collada_curves_keep_their_shape),
                                        cmocka_unit_test(collada_shear_reaches_meshes_and_children),
                                        cmocka_unit_test(collada_curves_merge_into_one_clip)};

@@ -187,13 +187,19 @@ static void strips_and_fans_become_triangles_with_generated_normals(void **state
     GltfWriter writer = {0};
     ADD_FLOATS(&writer, "VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0);
     ADD_FLOATS(&writer, "VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1); // facing +z, and facing +x
+    writer_add(&writer, "VEC4", UNSIGNED_BYTE, "", (uint8_t[24]){0}, 24);
     Model *model =
         writer_load(&writer, "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'attributes':{'POSITION':0},'mode':5},"
-                             "{'attributes':{'POSITION':0},'mode':6},{'attributes':{'POSITION':1}}]}]");
+                             "{'attributes':{'POSITION':0},'mode':6},{'attributes':{'POSITION':1}},"
+                             "{'attributes':{'POSITION':1,'JOINTS_0':2,'WEIGHTS_0':2}}]}]");
     assert_memory_equal(model->meshes[0].indices, ((uint32_t[]){0, 1, 2, 2, 1, 3}), sizeof(uint32_t[6]));
-    assert_memory_equal(model->meshes[1].indices, ((uint32_t[]){0, 1, 2, 0, 2, 3}), sizeof(uint32_t[6]));
-    const ModelMesh *fold = &model->meshes[2];
-    assert_int_equal(fold->vertex_count, 4); // the two on the shared edge are smoothed, and so welded
+    const ModelMesh *fan = &model->meshes[1], *flat = &model->meshes[2], *fold = &model->meshes[3];
+    for (int i = 0; i < 6; i++) {
+        const float *corner = fan->vertices[fan->indices[i]].position;
+        assert_near(corner[0] + 2 * corner[1], ((float[]){0, 1, 2, 0, 2, 3})[i], 0);
+        assert_floats(flat->vertices[flat->indices[i]].normal, i >= 3, 0, i < 3);
+    }
+    assert_int_equal(fold->vertex_count, 4); // under a skin, the two on the shared edge are smoothed, and so welded
     assert_near(fold->vertices[0].normal[0], sqrt(0.5), 1e-6);
     assert_near(fold->vertices[1].normal[2], 1, 1e-6);
     model_free(model);
@@ -205,7 +211,8 @@ static void specular_glossiness_gives_the_colour(void **state) {
     Model *model = writer_load(
         &writer, "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'material':1,'attributes':{'POSITION':0}}]}],"
                  "'materials':[{},{'alphaMode':'BLEND','pbrMetallicRoughness':{'baseColorFactor':[1,0,0,1]},"
-                 "'extensions':{'KHR_materials_pbrSpecularGlossiness':{'diffuseFactor':[0,1,0,0.5]}}}]");
+                 "'extensions':{'KHR_materials_pbrSpecularGlossiness':{'specularFactor':[0,0,0],'diffuseFactor':[0,1,0,"
+                 "0.5]}}}]");
     assert_memory_equal(model->materials[model->meshes[0].material].color, ((float[]){0, 1, 0, 0.5F}),
                         sizeof(float[4]));
     model_free(model);

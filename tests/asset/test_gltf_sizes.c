@@ -65,6 +65,9 @@ static void a_chain_of_instances_is_posed_when_its_root_comes_last(void **state)
     REPEAT(MANY - 1, "{'mesh':0,'translation':[0,0,1],'children':[%d]}", i);
     Model *model = load("]");
     assert_ok(model != NULL);
+    assert_int_equal(model->binding_count, 1);
+    assert_bounds(model, -1, 0, POINT(0, 0, 1), POINT(1, 1, MANY - 1));
+    assert_ok(model_separate_copies(model));
     assert_int_equal(model->binding_count, MANY);
     assert_bounds(model, -1, 0, POINT(0, 0, 1), POINT(1, 1, MANY - 1));
     model_free(model);
@@ -143,8 +146,17 @@ static void data_is_counted_before_any_is_decoded(void **state) {
     assert_refused("]}]", "meshes[0]: the model needs more than the limit of 4 GiB");
 
     begin(ZEROS("VEC3") "'meshes':[{'primitives':[" BROKEN_PRIMITIVE "{'attributes':{'POSITION':0}}]}],'nodes':[");
-    REPEAT(6000, "{'mesh':%d}", 0);
-    assert_refused("]", "the limit of 4 GiB");
+    REPEAT(6000, "{'mesh':0,'skin':%d}", 0);
+    assert_refused("],'skins':[{'joints':[0]}]", "the limit of 4 GiB");
+
+    begin(ZEROS("VEC3") "'meshes':[{'primitives':[" BROKEN_PRIMITIVE "{'attributes':{'POSITION':0}}]}],'nodes':[");
+    REPEAT(MANY, "{'mesh':%d}", 0);
+    assert_refused("]", "instances have more than the limit of 1073741824 vertices");
+
+    begin(ZEROS("VEC3") "'nodes':[{}],'meshes':[{'primitives':[" BROKEN_PRIMITIVE
+                        "{'attributes':{'POSITION':0},'targets':[");
+    REPEAT(20000, "%s", "{}");
+    assert_refused("]}]}]", "meshes[0]: the model needs more than the limit of 4 GiB");
 
     begin(ZEROS("MAT4") "'nodes':[{}],'skins':[{'joints':[9]},");
     REPEAT(2000, "{'joints':[0],'inverseBindMatrices':%d}", 0);

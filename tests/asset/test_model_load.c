@@ -34,7 +34,7 @@ static void assert_refused(const char *path, const char *cause) {
 static void files_that_are_not_models_are_identified(void **state) {
     (void)state;
     static const char *const cases[][2] = {{"", "empty"},
-                                           {"hello", "not a glTF, GLB, FBX or COLLADA"},
+                                           {"hello", "not a glTF, GLB, FBX, COLLADA or OBJ"},
                                            {"{\"bodies\": []}", "not glTF"},
                                            {"{\n\"asset\": {\n]", "line 3"},
                                            {"{\"asset\": {\"version\": \"1.0\"}}", "glTF 1.0"},
@@ -58,7 +58,7 @@ static void faults_in_a_gltf_are_named_by_place(void **state) {
     ADD_FLOATS(&writer, "VEC3", 0, 0, 0, 1, 0, 0, 0, NAN, 0);
     ADD_FLOATS(&writer, "SCALAR", 0, 2, 1);
     static const char *const cases[][2] = {
-        {MESH ",'extensionsRequired':['KHR_draco_mesh_compression']", "KHR_draco_mesh_compression"},
+        {MESH ",'extensionsRequired':['ACME_mesh_packing']", "it requires ACME_mesh_packing"},
         {"'meshes':[{'primitives':[{'mode':9,'attributes':{'POSITION':0}}]}]", "primitives[0]: its mode, 9"},
         {"'meshes':[{'primitives':[{'material':2,'attributes':{'POSITION':0}}]}]", "it refers to materials[2]"},
         {TEXTURED ",'textures':[{'source':5}]", "materials[0]: it refers to images[5]"},
@@ -105,7 +105,9 @@ static void a_gltf_is_held_to_the_limits_on_nodes_and_memory(void **state) {
     assert_ok(model && model->node_count == MAX_MODEL_NODES);
     model_free(model);
     assert_refused(save_chain(MAX_MODEL_NODES + 1, ""), "the limit of 32768 nodes");
-    assert_refused(save_chain(MAX_MODEL_NODES, "\"mesh\":0,"), "the limit of 4 GiB");
+    model = model_load(save_chain(MAX_MODEL_NODES, "\"mesh\":0,"));
+    assert_ok(model && model->mesh_count == MAX_MODEL_NODES - 1 && model->binding_count == 1);
+    model_free(model);
 }
 
 static void a_truncated_or_corrupt_file_never_crashes(void **state) {
@@ -177,8 +179,8 @@ static void the_cache_repeats_warnings_and_notices_side_files(void **state) {
     scratch_file("skin.ppm", "P6 1 1 255 BBB");
     assert_int_equal(load_red(path), 'B');
     scratch_file("skin.ppm", "junk");
-    assert_int_equal(load_red(path), -1);
-    assert_contains(last_warning, "not a readable image");
+    assert_refused(path, "texture \"C:/art/skin.ppm\": it is not a readable image");
+    remove(scratch_path("skin.ppm"));
 
     writer = (GltfWriter){0};
     ADD_FLOATS(&writer, "VEC3", 0, 0, 0, 5, 0, 0, 0, 1, 0);

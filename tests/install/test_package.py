@@ -43,7 +43,7 @@ class Package(unittest.TestCase):
     def test_the_dependencies_cover_what_is_linked_and_what_is_opened(self):
         depends = self.call("dpkg-deb", "--field", self.deb, "Depends")
         for name in ["libassimp", "libexpat", "libglfw", "libicu", "libjson-c", "libopenal", "libqhull", "libstb",
-                     "opencl-icd", "libgl1", "fonts-dejavu-core"]:
+                     "libdraco", "libmeshoptimizer", "libwebp", "opencl-icd", "libgl1", "fonts-dejavu-core"]:
             self.assertIn(name, depends)
         self.assertNotIn("-dev", depends)
 

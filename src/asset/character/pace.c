@@ -21,6 +21,11 @@ static bool add_paced_clip(Model *model, ModelClip source, float pace) {
              track_copy(&from->rotation, TRACK_ROTATION, pace, &to->rotation) &&
              track_copy(&from->scale, TRACK_VECTOR, pace, &to->scale);
     }
+    ok = ok && (copy->morph_channels = NEW(ModelMorphChannel, source.morph_channel_count));
+    for (uint32_t i = 0; ok && i < source.morph_channel_count; i++) {
+        copy->morph_channels[copy->morph_channel_count++].morph = source.morph_channels[i].morph;
+        ok = track_copy(&source.morph_channels[i].weight, TRACK_WEIGHT, pace, &copy->morph_channels[i].weight);
+    }
     return ok;
 }
 

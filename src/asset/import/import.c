@@ -9,7 +9,7 @@
 
 #include <json_object.h>
 
-enum { MAX_IMPORT_GIB = 4 };
+enum { MAX_IMPORT_GIB = 4, MAX_PLACED_VERTICES = 1 << 30 };
 
 bool import_warn_unbound(Import *import, const ModelClip *clip, uint32_t count) {
     return count == 0 || IMPORT_WARN(import, "clip \"%s\": %u of its channels move nodes that are not in the scene",
@@ -25,6 +25,14 @@ bool import_charge(Import *import, size_t count, size_t size) {
         return FAIL("the model needs more than the limit of %d GiB to import", MAX_IMPORT_GIB);
     }
     import->bytes_charged += count * size;
+    return true;
+}
+
+bool import_place_vertices(Import *import, size_t instances, size_t vertices) {
+    if (vertices > 0 && instances > (MAX_PLACED_VERTICES - import->vertices_placed) / vertices) {
+        return FAIL("the model's instances have more than the limit of %d vertices in all", MAX_PLACED_VERTICES);
+    }
+    import->vertices_placed += instances * vertices;
     return true;
 }
 

@@ -6,7 +6,7 @@
 
 enum { MAX_MODEL_NODES = 1 << 15 };
 
-typedef enum ModelFormat { FORMAT_GLTF, FORMAT_FBX, FORMAT_COLLADA } ModelFormat;
+typedef enum ModelFormat { FORMAT_GLTF, FORMAT_FBX, FORMAT_COLLADA, FORMAT_OBJ } ModelFormat;
 
 typedef struct Bytes {
     const char *data;
@@ -27,12 +27,13 @@ typedef struct Import {
     const char *path;
     struct json_object *textures; // a hash map from a name to its image, or to -1 if it could not be read
     uint32_t *binding_slots;      // a hash table of the model's bindings
-    uint64_t bytes_charged;
+    uint32_t image_capacity;
+    uint64_t bytes_charged, vertices_placed;
 } Import;
 
 // The importers. Errors leave out the path, and the model has yet to pass model_check.
 bool gltf_import(Import *import, const char *contents, size_t size);
-// For FBX and COLLADA. Run it in a child process. It may alter `contents`.
+// For FBX, COLLADA and OBJ. Run it in a child process. It may alter `contents`.
 bool assimp_import(Import *import, ModelFormat format, char *contents, size_t size);
 uint32_t assimp_version(void);
 void import_free(Import *import);
@@ -44,13 +45,12 @@ bool import_check_node_count(size_t count);
 // Counts memory against a limit on the whole import, before it is taken. Freeing gives nothing back, so this also
 // bounds the work that a small file can cause, for example by using one large mesh many times.
 bool import_charge(Import *import, size_t count, size_t size);
+// The same for the vertices of all instances, which cost little memory, but time in whatever measures the model.
+bool import_place_vertices(Import *import, size_t instances, size_t vertices);
 // Reads a file that the model names, and adds it to the side files.
 char *import_side_file(Import *import, const char *name, size_t *size);
 // Whether every side file of the model at `path` is unchanged.
 bool import_is_current(const Import *import, const char *path);
-// Decodes a texture once, and gives its index among the model's images, which must have room for one more. With no
-// `embedded` data, `name` is a path. A texture that cannot be read gives a warning and -1.
-bool import_texture(Import *import, const char *name, Bytes embedded, int32_t *image);
 
 // A copy that is safe to print: "?" replaces each control character and each byte that is not valid UTF-8.
 char *text_sanitise(const char *text);

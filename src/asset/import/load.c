@@ -10,9 +10,9 @@
 #include "platform/platform.h"
 
 // Raise this whenever the same file would give another result, so that caches are renewed.
-enum { IMPORTER_VERSION = 6 };
+enum { IMPORTER_VERSION = 7 };
 enum { ASSIMP_SECONDS = 30, ASSIMP_BYTES_PER_SECOND = 1 << 20 };
-enum { FBX_VERSION_OFFSET = 23, OLDEST_FBX = 7100 };
+enum { FBX_VERSION_OFFSET = 23, OLDEST_FBX = 7100, GLB_JSON_OFFSET = 20 };
 
 static const uint64_t cache_limit = UINT64_C(1) << 30; // bytes
 
@@ -26,6 +26,17 @@ typedef struct ModelFile {
 static bool fbx_version_check(unsigned long version) {
     return version >= OLDEST_FBX ||
            FAIL("it is FBX version %lu, which is too old: export it as FBX 2011 or later, or as glTF", version);
+}
+
+// OBJ has no mark of its own, so this looks for a line that gives a vertex.
+static bool is_obj(const char *text) {
+    for (; *text; text += strcspn(text, "\r\n"), text += strspn(text, " \t\r\n")) {
+        if (text[0] == 'v' && strspn(text + 1, " \t") > 0 &&
+            strspn(text + 1 + strspn(text + 1, " \t"), "0123456789+-.") > 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool detect_format(const char *contents, size_t size, ModelFormat *format) {
@@ -58,7 +69,8 @@ static bool detect_format(const char *contents, size_t size, ModelFormat *format
     if (starts_with(text, "version https://git-lfs")) {
         return FAIL("it is only a Git LFS pointer: fetch the model with `git lfs pull`");
     }
-    return FAIL("it is not a glTF, GLB, FBX or COLLADA model");
+    *format = FORMAT_OBJ;
+    return is_obj(text) || FAIL("it is not a glTF, GLB, FBX, COLLADA or OBJ model");
 }
 
 // Side files are known only after an import, so they are listed inside the entry and are no part of its key.
@@ -95,10 +107,16 @@ char *model_import_job(const char *path, char *contents, size_t contents_size, s
     return detect_format(contents, contents_size, &file.format) ? import_job(&file, size) : NULL;
 }
 
-// Assimp can crash or hang on a damaged file, so it runs in a child process.
+// A GLB's JSON follows its header, and ends at a zero byte if not before.
+static bool names_draco(const ModelFile *file) {
+    size_t start = starts_with(file->contents, "glTF") ? MIN(GLB_JSON_OFFSET, file->size) : 0;
+    return strstr(file->contents + start, "KHR_draco_mesh_compression") != NULL;
+}
+
+// Assimp and Draco can crash or hang on a damaged file, so they run in a child process.
 static char *run_importer(ModelFile *file, size_t *size) {
     unsigned seconds = ASSIMP_SECONDS + (unsigned)(file->size / ASSIMP_BYTES_PER_SECOND);
-    if (file->format == FORMAT_GLTF) {
+    if (file->format == FORMAT_GLTF && !names_draco(file)) {
         return import_job(file, size);
     }
     const char *name = "the file may be damaged: its importer";

@@ -1,4 +1,4 @@
-// Loads a glTF, FBX or COLLADA file as a Model.
+// Loads a glTF, FBX, COLLADA or OBJ file as a Model.
 #pragma once
 
 #include "asset/model/model.h"

@@ -87,17 +87,22 @@ static uint32_t *group_by_position(const ModelMesh *mesh) {
     return firsts;
 }
 
-// As in Assimp: each vertex takes its last triangle's normal, and the normals at one position are summed.
-bool mesh_generate_normals(ModelMesh *mesh) {
+void mesh_set_face_normals(ModelMesh *mesh) {
     ModelVertex *vertices = mesh->vertices;
     for (const uint32_t *corners = mesh->indices; corners < mesh->indices + mesh->index_count; corners += 3) {
         vec3s origin = vec3_load(vertices[corners[0]].position);
         vec3s normal = glms_vec3_crossn(glms_vec3_sub(vec3_load(vertices[corners[1]].position), origin),
                                         glms_vec3_sub(vec3_load(vertices[corners[2]].position), origin));
         for (int i = 0; i < 3; i++) {
-            vec3_store(vertices[corners[i]].normal, normal);
+            vec3_store(vertices[corners[i]].normal, glms_vec3_adds(normal, 0)); // -0 would not weld with 0
         }
     }
+}
+
+// As in Assimp, the normals at one position are summed.
+bool mesh_generate_normals(ModelMesh *mesh) {
+    ModelVertex *vertices = mesh->vertices;
+    mesh_set_face_normals(mesh);
     uint32_t *firsts = group_by_position(mesh);
     if (!firsts) {
         return false;
@@ -119,7 +124,12 @@ static void normalise_vertex(ModelVertex *vertex) {
     vec3_store(vertex->normal, isnormal(glms_vec3_norm(normal)) ? glms_vec3_normalize(normal) : (vec3s){{0, 1, 0}});
     for (int i = 0; i < 2; i++) {
         vertex->uv[i] = isfinite(vertex->uv[i]) ? vertex->uv[i] : 0;
+        vertex->uv2[i] = isfinite(vertex->uv2[i]) ? vertex->uv2[i] : 0;
     }
+    vec3s tangent = vec3_load(vertex->tangent);
+    bool has_tangent = isnormal(glms_vec3_norm(tangent));
+    vec3_store(vertex->tangent, has_tangent ? glms_vec3_normalize(tangent) : (vec3s){0});
+    vertex->tangent[3] = !has_tangent ? 0.0F : vertex->tangent[3] < 0 ? -1.0F : 1.0F;
     float sum = vertex->weights[0] + vertex->weights[1] + vertex->weights[2] + vertex->weights[3];
     for (int slot = 0; slot < 4; slot++) {
         vertex->weights[slot] /= sum;
@@ -127,10 +137,44 @@ static void normalise_vertex(ModelVertex *vertex) {
     }
 }
 
+// The lips of a closed mouth are equal vertices that a morph moves apart.
+static uint32_t *find_equal_vertices(const ModelMesh *mesh) {
+    if (mesh->morph_count == 0) {
+        return find_first_equals(mesh->vertices, mesh->vertex_count, sizeof *mesh->vertices);
+    }
+    uint64_t *hashes = NEW(uint64_t, mesh->vertex_count);
+    for (size_t i = 0; hashes && i < mesh->vertex_count; i++) {
+        hashes[i] = hash_checksum((const char *)&mesh->vertices[i], sizeof *mesh->vertices);
+        for (size_t morph = 0; morph < mesh->morph_count; morph++) {
+            hashes[i] = HASH_VALUE(hashes[i], mesh->deltas[morph * mesh->vertex_count + i]);
+        }
+    }
+    uint32_t *firsts = hashes ? find_first_equals(hashes, mesh->vertex_count, sizeof *hashes) : NULL;
+    free(hashes);
+    return firsts;
+}
+
+// A face's teeth or hair often carry its targets, and are not moved by them.
+static void drop_idle_morphs(ModelMesh *mesh) {
+    for (size_t i = 0; i < (size_t)mesh->morph_count * mesh->vertex_count * 3; i++) {
+        if (mesh->deltas[i / 3].position[i % 3] != 0 || mesh->deltas[i / 3].normal[i % 3] != 0) {
+            return;
+        }
+    }
+    free(mesh->deltas);
+    mesh->deltas = NULL;
+    mesh->first_morph = mesh->morph_count = 0;
+}
+
 // FBX and COLLADA have a vertex per corner. Unlike Assimp's JoinIdenticalVertices, this also compares weights.
 static bool weld(ModelMesh *mesh) {
-    uint32_t *remap = find_first_equals(mesh->vertices, mesh->vertex_count, sizeof *mesh->vertices), kept = 0;
+    uint32_t *remap = find_equal_vertices(mesh), kept = 0;
     bool ok = remap != NULL;
+    for (size_t i = 0, out = 0; ok && i < (size_t)mesh->morph_count * mesh->vertex_count; i++) {
+        if (remap[i % mesh->vertex_count] == i % mesh->vertex_count) {
+            mesh->deltas[out++] = mesh->deltas[i];
+        }
+    }
     for (uint32_t i = 0; ok && i < mesh->vertex_count; i++) {
         mesh->vertices[kept] = mesh->vertices[i];
         remap[i] = remap[i] == i ? kept++ : remap[remap[i]];
@@ -158,5 +202,23 @@ bool mesh_finish(Import *import, ModelMesh *mesh, Affine offset) {
         }
         normalise_vertex(vertex);
     }
+    drop_idle_morphs(mesh);
     return weld(mesh);
+}
+
+ModelMesh mesh_instance(const Model *model, uint32_t original, uint32_t node, Affine offset) {
+    ModelMesh copy = model->meshes[original];
+    copy.is_copy = true;
+    copy.original = original;
+    copy.node = node;
+    copy.offset = offset;
+    return copy;
+}
+
+void mesh_apply_morph(ModelMesh *mesh, uint32_t target, float weight) {
+    for (size_t i = 0; weight != 0 && i < mesh->vertex_count; i++) {
+        ModelMorphDelta *delta = &mesh->deltas[(size_t)target * mesh->vertex_count + i];
+        glm_vec3_muladds(delta->position, weight, mesh->vertices[i].position);
+        glm_vec3_muladds(delta->normal, weight, mesh->vertices[i].normal);
+    }
 }

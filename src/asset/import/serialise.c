@@ -1,6 +1,7 @@
 // Serialises an import. The same functions write and read, so the two layouts cannot differ.
 #include "asset/import/import.h"
 
+#include "asset/import/mesh.h"
 #include "asset/model/track.h"
 #include "base/bytes.h"
 #include "base/hash.h"
@@ -16,6 +17,9 @@ typedef struct Stream {
 #define TRANSFER_ARRAY(stream, items, count) transfer_array(stream, &(items), count, sizeof(*(items)))
 
 static void transfer_bytes(Stream *stream, void *data, size_t size) {
+    if (size == 0) {
+        return;
+    }
     if (!stream->is_reading) {
         bytes_put(&stream->writer, data, size);
     } else if (!stream->reader.failed) {
@@ -50,8 +54,6 @@ static void transfer_array(Stream *stream, void *items_pointer, size_t count, si
 }
 
 static void transfer_text(Stream *stream, char **text) {
-    char *none = (char[]){""};
-    text = stream->is_reading || *text ? text : &none;
     uint32_t size = stream->is_reading ? 0 : (uint32_t)strlen(*text) + 1;
     TRANSFER(stream, size);
     TRANSFER_ARRAY(stream, *text, size);
@@ -80,17 +82,41 @@ static void transfer_clip(Stream *stream, ModelClip *clip) {
         transfer_track(stream, &clip->channels[i].rotation, TRACK_ROTATION);
         transfer_track(stream, &clip->channels[i].scale, TRACK_VECTOR);
     }
+    TRANSFER_LIST(stream, clip->morph_channels, clip->morph_channel_count);
+    for (uint32_t i = 0; i < clip->morph_channel_count; i++) {
+        TRANSFER(stream, clip->morph_channels[i].morph);
+        transfer_track(stream, &clip->morph_channels[i].weight, TRACK_WEIGHT);
+    }
 }
 
-static void transfer_mesh(Stream *stream, ModelMesh *mesh) {
+// A copy is stored without its arrays, and takes them from its original.
+static void transfer_copy(Stream *stream, const Model *model, ModelMesh *mesh) {
+    TRANSFER(stream, mesh->original);
+    stream->reader.failed = stream->reader.failed || mesh->original >= (size_t)(mesh - model->meshes);
+    if (stream->is_reading && !stream->reader.failed) {
+        *mesh = mesh_instance(model, mesh->original, mesh->node, mesh->offset);
+    }
+}
+
+static void transfer_mesh(Stream *stream, const Model *model, ModelMesh *mesh) {
     TRANSFER(stream, mesh->node);
+    TRANSFER(stream, mesh->offset);
+    transfer_flag(stream, &mesh->is_copy);
+    if (mesh->is_copy) {
+        transfer_copy(stream, model, mesh);
+        return;
+    }
     TRANSFER(stream, mesh->material);
     transfer_flag(stream, &mesh->is_skinned);
-    TRANSFER(stream, mesh->offset);
     TRANSFER(stream, mesh->vertex_count);
     TRANSFER(stream, mesh->index_count);
     TRANSFER_ARRAY(stream, mesh->vertices, mesh->vertex_count);
     TRANSFER_ARRAY(stream, mesh->indices, mesh->index_count);
+    TRANSFER(stream, mesh->first_morph);
+    TRANSFER(stream, mesh->morph_count);
+    if (mesh->morph_count > 0) {
+        TRANSFER_ARRAY(stream, mesh->deltas, (size_t)mesh->morph_count * mesh->vertex_count);
+    }
 }
 
 static void transfer_material(Stream *stream, ModelMaterial *material) {
@@ -125,15 +151,26 @@ static void transfer_model(Stream *stream, Model *model) {
     }
     TRANSFER_LIST(stream, model->meshes, model->mesh_count);
     for (uint32_t i = 0; i < model->mesh_count; i++) {
-        transfer_mesh(stream, &model->meshes[i]);
+        transfer_mesh(stream, model, &model->meshes[i]);
     }
     TRANSFER_LIST(stream, model->images, model->image_count);
     for (uint32_t i = 0; i < model->image_count; i++) {
         ModelImage *image = &model->images[i];
         TRANSFER(stream, image->width);
         TRANSFER(stream, image->height);
+        transfer_flag(stream, &image->is_linear);
         transfer_array(stream, &image->pixels, (size_t)image->width * image->height, 4);
     }
+    TRANSFER_LIST(stream, model->morphs, model->morph_count);
+    for (uint32_t i = 0; i < model->morph_count; i++) {
+        transfer_text(stream, &model->morphs[i].name);
+        TRANSFER(stream, model->morphs[i].node);
+        TRANSFER(stream, model->morphs[i].default_weight);
+    }
+    TRANSFER(stream, model->light_count);
+    TRANSFER_ARRAY(stream, model->lights, model->light_count);
+    TRANSFER(stream, model->camera_count);
+    TRANSFER_ARRAY(stream, model->cameras, model->camera_count);
     TRANSFER_LIST(stream, model->clips, model->clip_count);
     for (uint32_t i = 0; i < model->clip_count; i++) {
         transfer_clip(stream, &model->clips[i]);

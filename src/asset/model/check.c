@@ -22,16 +22,42 @@ static bool in_range(const char *what, int64_t index, int64_t lowest, int64_t co
 }
 
 static bool vertex_check(const Model *model, const ModelVertex *vertex) {
-    bool ok = FINITE(vertex->position) && FINITE(vertex->normal) && FINITE(vertex->uv) && FINITE(vertex->weights);
+    bool ok = FINITE(vertex->position) && FINITE(vertex->normal) && FINITE(vertex->uv) && FINITE(vertex->weights) &&
+              FINITE(vertex->uv2) && FINITE(vertex->tangent);
     for (int i = 0; ok && i < 4; i++) {
         ok = in_range("binding", vertex->bindings[i], 0, model->binding_count);
     }
     return ok;
 }
 
+static bool affine_check(const Affine *matrix) {
+    return FINITE(matrix->rows[0]) && FINITE(matrix->rows[1]) && FINITE(matrix->rows[2]);
+}
+
+static bool copy_check(const Model *model, const ModelMesh *mesh) {
+    if (!in_range("original", mesh->original, 0, mesh - model->meshes)) {
+        return false;
+    }
+    const ModelMesh *original = &model->meshes[mesh->original];
+    return (!original->is_copy && !original->is_skinned && original->morph_count == 0) ||
+           FAIL("it is a copy of a mesh that cannot be shared");
+}
+
+static bool deltas_check(const Model *model, const ModelMesh *mesh) {
+    bool ok = in_range("last morph", (int64_t)mesh->first_morph + mesh->morph_count - 1, -1, model->morph_count);
+    for (size_t i = 0; ok && i < (size_t)mesh->morph_count * mesh->vertex_count; i++) {
+        ok = (FINITE(mesh->deltas[i].position) && FINITE(mesh->deltas[i].normal)) ||
+             FAIL_IN("morph \"%s\"", model->morphs[mesh->first_morph + i / mesh->vertex_count].name);
+    }
+    return ok;
+}
+
 static bool mesh_check(const Model *model, const ModelMesh *mesh) {
-    bool ok = in_range("material", mesh->material, 0, model->material_count) &&
-              (mesh->index_count % 3 == 0 || FAIL("its last triangle is cut short"));
+    if (mesh->is_copy) {
+        return affine_check(&mesh->offset) && copy_check(model, mesh);
+    }
+    bool ok = affine_check(&mesh->offset) && in_range("material", mesh->material, 0, model->material_count) &&
+              deltas_check(model, mesh) && (mesh->index_count % 3 == 0 || FAIL("its last triangle is cut short"));
     for (uint32_t i = 0; ok && i < mesh->vertex_count; i++) {
         ok = vertex_check(model, &mesh->vertices[i]) || FAIL_IN("vertex %u", i);
     }
@@ -58,6 +84,12 @@ static bool clip_check(const Model *model, const ModelClip *clip) {
                track_check(&channel->scale, TRACK_VECTOR)) ||
               FAIL_IN("node \"%s\"", model->nodes[channel->node].name));
     }
+    for (uint32_t i = 0; ok && i < clip->morph_channel_count; i++) {
+        const ModelMorphChannel *channel = &clip->morph_channels[i];
+        ok = in_range("morph", channel->morph, 0, model->morph_count) &&
+             (track_check(&channel->weight, TRACK_WEIGHT) ||
+              FAIL_IN("morph \"%s\"", model->morphs[channel->morph].name));
+    }
     return ok;
 }
 
@@ -67,10 +99,8 @@ static bool node_check(const ModelNode *node, uint32_t index) {
 }
 
 static bool binding_check(const Model *model, const ModelBinding *binding) {
-    const Affine *offset = &binding->offset;
     return in_range("node", binding->node, 0, model->node_count) &&
-           ((FINITE(offset->rows[0]) && FINITE(offset->rows[1]) && FINITE(offset->rows[2])) ||
-            FAIL_IN("joint \"%s\"", model->nodes[binding->node].name));
+           (affine_check(&binding->offset) || FAIL_IN("joint \"%s\"", model->nodes[binding->node].name));
 }
 
 static bool texture_check(const Model *model, const ModelTexture *texture) {
@@ -93,8 +123,35 @@ static bool material_check(const Model *model, const ModelMaterial *material) {
     return ok;
 }
 
+static bool light_check(const Model *model, const ModelLight *light) {
+    const float numbers[] = {light->intensity, light->range, light->inner_angle, light->outer_angle};
+    return in_range("node", light->node, 0, model->node_count) &&
+           in_range("kind", light->kind, 0, MODEL_LIGHT_DIRECTIONAL + 1) && FINITE(light->color) && FINITE(numbers);
+}
+
+// What nodes hold besides meshes.
+static bool fittings_check(const Model *model) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < model->morph_count; i++) {
+        const ModelMorph *morph = &model->morphs[i];
+        ok = (in_range("node", morph->node, 0, model->node_count) && all_finite(&morph->default_weight, 1)) ||
+             FAIL_IN("morph \"%s\"", morph->name);
+    }
+    for (uint32_t i = 0; ok && i < model->light_count; i++) {
+        ok = light_check(model, &model->lights[i]) || FAIL_IN("light %u", i);
+    }
+    for (uint32_t i = 0; ok && i < model->camera_count; i++) {
+        const ModelCamera *camera = &model->cameras[i];
+        ok = (in_range("node", camera->node, 0, model->node_count) && all_finite(&camera->fov, 1) &&
+              all_finite(&camera->height, 1)) ||
+             FAIL_IN("camera %u", i);
+    }
+    return ok;
+}
+
 bool model_check(const Model *model) {
-    bool ok = (model->node_count > 0 || FAIL("there is nothing in it")) && FINITE(model->upright);
+    bool ok =
+        (model->node_count > 0 || FAIL("there is nothing in it")) && FINITE(model->upright) && fittings_check(model);
     for (uint32_t i = 0; ok && i < model->node_count; i++) {
         ok = node_check(&model->nodes[i], i) || FAIL_IN("node \"%s\"", model->nodes[i].name);
     }

@@ -37,7 +37,8 @@ typedef struct ModelVertex {
     uint16_t bindings[4]; // into the model's bindings
     float weights[4];     // they sum to 1
     float uv2[2];         // a second set, if the material uses one
-    // Only where the material has a normal map, else zero. The bitangent is w * cross(normal, xyz), as in glTF.
+    // Zero unless the file has them and the material has a normal map. The bitangent is w * cross(normal, xyz), as in
+    // glTF.
     float tangent[4];
 } ModelVertex;
 

@@ -141,10 +141,40 @@ static ModelClip *add_or_clear_clip(Model *model, const char *name) {
     return model_add_clip(model, text_copy(name));
 }
 
+// Morphs are matched by name. Of several with one name, that of a node with the same name is preferred.
+static const ModelTrack *find_weights(const Model *source, const ModelClip *clip, const Model *model, uint32_t morph) {
+    const ModelMorph *wanted = &model->morphs[morph];
+    const ModelTrack *found = NULL;
+    for (uint32_t i = 0; i < clip->morph_channel_count; i++) {
+        const ModelMorph *offered = &source->morphs[clip->morph_channels[i].morph];
+        if (strcmp(offered->name, wanted->name) == 0 &&
+            (!found || strcmp(source->nodes[offered->node].name, model->nodes[wanted->node].name) == 0)) {
+            found = &clip->morph_channels[i].weight;
+        }
+    }
+    return found;
+}
+
+static bool convert_morph_channels(const BoneMap *map, const ModelClip *from, ModelClip *to) {
+    bool ok = (to->morph_channels = NEW(ModelMorphChannel, map->to.model->morph_count)) != NULL;
+    for (uint32_t morph = 0; ok && morph < map->to.model->morph_count; morph++) {
+        const ModelTrack *weights = find_weights(map->from.model, from, map->to.model, morph);
+        if (weights) {
+            to->morph_channels[to->morph_channel_count].morph = morph;
+            ok = track_copy(weights, TRACK_WEIGHT, 1, &to->morph_channels[to->morph_channel_count++].weight);
+        }
+    }
+    return ok;
+}
+
+static bool is_empty(const ModelClip *clip) {
+    return clip->channel_count == 0 && clip->morph_channel_count == 0;
+}
+
 static bool convert_clip(const BoneMap *map, const ModelClip *from, ModelClip *to) {
     to->duration = from->duration;
     to->channels = NEW(ModelChannel, map->to.model->node_count);
-    bool ok = to->channels != NULL;
+    bool ok = to->channels && convert_morph_channels(map, from, to);
     for (uint32_t node = 0; ok && node < map->to.model->node_count; node++) {
         if (map->sources[node] >= 0) {
             ModelChannel source = channel_of(from, (uint32_t)map->sources[node]);
@@ -175,7 +205,7 @@ static bool check_mapping(const BoneMap *map, const ModelClip *clip, const char 
         }
     }
     const char *more = unmapped > MAX_LISTED ? " and more" : "";
-    if (unmapped == clip->channel_count) {
+    if (unmapped > 0 && unmapped == clip->channel_count) {
         return FAIL("clip \"%s\" moves no bone that the model has: it names %s%s", name, listing, more);
     }
     if (unmapped > 0) {
@@ -189,14 +219,14 @@ static bool convert_clips(const BoneMap *map, Model *model, const char *only_nam
     const Model *source = map->from.model;
     uint32_t count = 0;
     for (uint32_t i = 0; i < source->clip_count; i++) {
-        count += source->clips[i].channel_count > 0; // Mixamo adds an empty take
+        count += !is_empty(&source->clips[i]); // Mixamo adds an empty take
     }
     bool ok = count > 0 || FAIL("it has no clips");
     for (const ModelClip *clip = source->clips; ok && clip < source->clips + source->clip_count; clip++) {
         const char *name = count == 1 ? only_name : clip->name;
         ModelClip *target = NULL;
-        ok = clip->channel_count == 0 || (check_mapping(map, clip, name) && (target = add_or_clear_clip(model, name)) &&
-                                          convert_clip(map, clip, target));
+        ok = is_empty(clip) || (check_mapping(map, clip, name) && (target = add_or_clear_clip(model, name)) &&
+                                convert_clip(map, clip, target));
     }
     return ok;
 }

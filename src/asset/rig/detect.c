@@ -91,5 +91,6 @@ bool rig_detect(const Model *model, Rig *rig) {
 }
 
 bool rig_build(Model *model, const RigHints *hints, Rig *rig) {
-    return detect(model, model, hints, rig);
+    *rig = (Rig){0};
+    return model_separate_copies(model) && detect(model, model, hints, rig);
 }

@@ -13,6 +13,7 @@ bool model_stats(const Model *model, ModelStats *stats) {
         stats->joints += model->nodes[i].is_bone;
     }
     for (uint32_t i = 0; i < model->mesh_count; i++) {
+        stats->copies += model->meshes[i].is_copy;
         stats->vertices += model->meshes[i].vertex_count;
         stats->triangles += model->meshes[i].index_count / 3;
     }
@@ -44,6 +45,9 @@ bool describe_model(const Model *model) {
     }
     printf("Model: %u nodes, %" PRIu64 " vertices, %" PRIu64 " triangles, %u materials, %u images\n", model->node_count,
            stats.vertices, stats.triangles, model->material_count, model->image_count);
+    if (stats.copies > 0) {
+        printf("Instances: %u of its %u meshes are copies of others\n", stats.copies, model->mesh_count);
+    }
     if (stats.has_bounds) {
         printf("Size at rest: %.4g x %.4g x %.4g\n", stats.high[0] - stats.low[0], stats.high[1] - stats.low[1],
                stats.high[2] - stats.low[2]);
@@ -59,6 +63,7 @@ bool describe_model(const Model *model) {
                    model->meshes[i].is_skinned ? " (skinned)" : "");
         }
     }
+    describe_looks(model);
     printf("\nClips (%u)\n", model->clip_count);
     for (uint32_t i = 0; i < model->clip_count; i++) {
         printf("  %3u %7.3f s  %s\n", i, model->clips[i].duration,

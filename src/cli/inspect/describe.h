@@ -8,9 +8,13 @@ bool describe_model(const Model *model);
 void describe_character(const CharacterFile *character);
 bool describe_model_json(JsonWriter *writer, const Model *model);
 void describe_character_json(JsonWriter *writer, const CharacterFile *character);
+// Parts of the model's description.
+void describe_looks(const Model *model);
+void describe_looks_json(JsonWriter *writer, const Model *model);
 
 typedef struct ModelStats {
     uint32_t joints;
+    uint32_t copies; // meshes that share another's memory
     uint64_t vertices, triangles;
     bool has_bounds;
     float low[3], high[3]; // at rest

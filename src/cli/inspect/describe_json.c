@@ -25,8 +25,10 @@ bool describe_model_json(JsonWriter *writer, const Model *model) {
     }
     writer_integer(writer, "vertices", stats.vertices);
     writer_integer(writer, "triangles", stats.triangles);
+    writer_integer(writer, "copies", stats.copies);
     write_bounds(writer, stats.has_bounds, stats.low, stats.high);
     write_parts(writer, "parts", model, NULL);
+    describe_looks_json(writer, model);
     writer_begin_list(writer, "joints");
     for (uint32_t i = 0; i < model->node_count; i++) {
         if (model->nodes[i].is_bone) {

@@ -1,38 +1,70 @@
 // keel inspect: describes and checks a file of any kind, with no device and no window.
 #include "cli/inspect/inspect.h"
 
+#include "asset/import/load.h"
 #include "cli/inspect/describe.h"
 #include "scene/sprites.h"
 #include "session/level.h"
 
-static bool print_character(const CharacterFile *character, const Model *model, bool is_model_only) {
+// A model with no skin and more copies of its meshes than this is a level, and is not tried as a character.
+enum { MOST_COPIES_IN_A_CHARACTER = 64 };
+
+// `character` may be NULL.
+static bool print_model(const Model *model, const CharacterFile *character, bool is_model_only) {
     if (!describe_model(model)) {
         return false;
     }
-    puts(is_model_only ? "\nAs a character, all guessed" : "\nAs a character");
-    describe_character(character);
+    if (character) {
+        puts(is_model_only ? "\nAs a character, all guessed" : "\nAs a character");
+        describe_character(character);
+    }
     return true;
 }
 
-static bool write_character(const CharacterFile *character, const Model *model, bool is_model_only) {
+static bool write_model(const Model *model, const CharacterFile *character, bool is_model_only) {
     JsonWriter writer = {.file = stdout};
     writer_begin_object(&writer, NULL);
     writer_text(&writer, "kind", is_model_only ? "model" : "character");
     bool ok = describe_model_json(&writer, model);
-    describe_character_json(&writer, character);
+    if (character) {
+        describe_character_json(&writer, character);
+    }
     writer_end(&writer);
     return ok;
 }
 
-static bool inspect_character(const Arguments *arguments, bool is_model_only) {
+static bool inspect_character(const Arguments *arguments) {
     CharacterFile character;
     if (!character_file_load(arguments->operand, &character)) {
         return false;
     }
     Model written = *character.model;
     written.clip_count = character.file_clip_count;
-    bool ok = (arguments->json ? write_character : print_character)(&character, &written, is_model_only);
+    bool ok = (arguments->json ? write_model : print_model)(&written, &character, false);
     character_file_free(&character);
+    return ok;
+}
+
+static bool is_level(const Model *model) {
+    uint32_t copies = 0;
+    bool has_skin = false;
+    for (uint32_t i = 0; i < model->mesh_count; i++) {
+        copies += model->meshes[i].is_copy;
+        has_skin |= model->meshes[i].is_skinned;
+    }
+    return !has_skin && copies > MOST_COPIES_IN_A_CHARACTER;
+}
+
+// A character's model has lost its copies, so the file's own is described.
+static bool inspect_model(const Arguments *arguments) {
+    Model *model = model_load(arguments->operand);
+    CharacterFile character = {0};
+    log_set_muted(true); // it would repeat the model's warnings
+    bool ok = model && (is_level(model) || character_file_load(arguments->operand, &character));
+    log_set_muted(false);
+    ok = ok && (arguments->json ? write_model : print_model)(model, character.model ? &character : NULL, true);
+    character_file_free(&character);
+    model_free(model);
     return ok;
 }
 
@@ -99,7 +131,7 @@ bool command_inspect(const Arguments *arguments) {
         return false;
     }
     if (kind == FILE_MODEL || kind == FILE_CHARACTER) {
-        return inspect_character(arguments, kind == FILE_MODEL);
+        return (kind == FILE_MODEL ? inspect_model : inspect_character)(arguments);
     }
     // Every key of a scene is optional, so JSON of no other kind is taken for a scene.
     return (kind == FILE_ATLAS ? inspect_atlas : kind == FILE_NPCS ? inspect_npcs : inspect_scene)(arguments);

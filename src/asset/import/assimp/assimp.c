@@ -8,19 +8,28 @@
 #include <assimp/version.h>
 #include <string.h>
 
+// An OBJ file with no normals is often a box or a building, whose edges should stay sharp.
+static const float CREASE_DEGREES = 50;
+
 uint32_t assimp_version(void) {
     return aiGetVersionMajor() << 16 | aiGetVersionMinor() << 8 | aiGetVersionPatch();
 }
 
-static const struct aiScene *assimp_read(const char *bytes, size_t size, ModelFormat format) {
+static const struct aiScene *assimp_read(Conversion *conversion, Bytes file) {
+    ModelFormat format = conversion->format;
     static const char *const extensions[] = {[FORMAT_FBX] = "fbx", [FORMAT_COLLADA] = "dae"};
     // No more than these: JoinIdenticalVertices welds vertices of different bones, and OptimizeGraph drops nodes.
     unsigned steps = aiProcess_Triangulate | aiProcess_GenSmoothNormals | aiProcess_SortByPType | aiProcess_FlipUVs;
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 1);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    if (format == FORMAT_OBJ) {
+        aiSetImportPropertyFloat(settings, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, CREASE_DEGREES);
+    }
     const struct aiScene *scene =
-        aiImportFileFromMemoryWithProperties(bytes, (unsigned)size, steps, extensions[format], settings);
+        format == FORMAT_OBJ
+            ? obj_read(conversion, file, steps, settings)
+            : aiImportFileFromMemoryWithProperties(file.data, (unsigned)file.size, steps, extensions[format], settings);
     aiReleasePropertyStore(settings);
     if (!scene || !scene->mRootNode) {
         char *reason = text_sanitise(aiGetErrorString());
@@ -31,13 +40,18 @@ static const struct aiScene *assimp_read(const char *bytes, size_t size, ModelFo
     return scene; // one that is flagged incomplete only lacks meshes, as a file of clips does
 }
 
-static int32_t metadata_integer(const struct aiMetadata *metadata, const char *key, int32_t fallback) {
+static const void *metadata_find(const struct aiMetadata *metadata, const char *key, aiMetadataType type) {
     for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++) {
-        if (strcmp(metadata->mKeys[i].data, key) == 0 && metadata->mValues[i].mType == AI_INT32) {
-            return *(const int32_t *)metadata->mValues[i].mData;
+        if (strcmp(metadata->mKeys[i].data, key) == 0 && metadata->mValues[i].mType == type) {
+            return metadata->mValues[i].mData;
         }
     }
-    return fallback;
+    return NULL;
+}
+
+static int32_t metadata_integer(const struct aiMetadata *metadata, const char *key, int32_t fallback) {
+    const int32_t *value = metadata_find(metadata, key, AI_INT32);
+    return value ? *value : fallback;
 }
 
 // Assimp turns COLLADA upright itself, but only reports FBX's up axis.
@@ -51,10 +65,15 @@ static void convert_up_axis(const Conversion *conversion) {
 }
 
 static const struct aiScene *read_fbx(Conversion *conversion, Bytes file) {
-    const FbxEditor editors[] = {fbx_cluster_editor(&conversion->clusters), fbx_curve_editor(conversion->import), {0}};
+    const FbxEditor editors[] = {
+        fbx_cluster_editor(&conversion->clusters), fbx_curve_editor(conversion->import), fbx_shape_editor(), {0}};
     ByteWriter edited = {0};
-    const struct aiScene *scene =
-        fbx_rewrite(file, editors, &edited) ? assimp_read(edited.bytes.items, edited.bytes.count, FORMAT_FBX) : NULL;
+    const struct aiScene *scene = fbx_read_shapes(file, &conversion->shapes) && fbx_rewrite(file, editors, &edited)
+                                      ? assimp_read(conversion, (Bytes){edited.bytes.items, edited.bytes.count})
+                                      : NULL;
+    const struct aiString *creator =
+        scene ? metadata_find(scene->mMetaData, "SourceAsset_Generator", AI_AISTRING) : NULL;
+    conversion->is_from_pbr_blender = creator && is_pbr_blender(creator->data);
     free(edited.bytes.items);
     return scene;
 }
@@ -63,7 +82,7 @@ static const struct aiScene *read_collada(Conversion *conversion, char *contents
     conversion->has_merged_clip = collada_merge_animations(contents);
     ByteWriter edited = {0};
     const struct aiScene *scene = collada_resample_curves(conversion->import, (Bytes){contents, size}, &edited)
-                                      ? assimp_read(edited.bytes.items, edited.bytes.count, FORMAT_COLLADA)
+                                      ? assimp_read(conversion, (Bytes){edited.bytes.items, edited.bytes.count})
                                       : NULL;
     free(edited.bytes.items);
     return scene;
@@ -71,15 +90,20 @@ static const struct aiScene *read_collada(Conversion *conversion, char *contents
 
 bool assimp_import(Import *import, ModelFormat format, char *contents, size_t size) {
     Conversion conversion = {.import = import, .model = import->model, .format = format};
-    conversion.scene = format == FORMAT_FBX ? read_fbx(&conversion, (Bytes){contents, size})
-                                            : read_collada(&conversion, contents, size);
+    conversion.scene = format == FORMAT_FBX   ? read_fbx(&conversion, (Bytes){contents, size})
+                       : format == FORMAT_OBJ ? assimp_read(&conversion, (Bytes){contents, size})
+                                              : read_collada(&conversion, contents, size);
     bool ok = conversion.scene && convert_nodes(&conversion) && convert_materials(&conversion) &&
-              convert_meshes(&conversion) && convert_clips(&conversion) && model_make_names_unique(import->model, NULL);
+              convert_meshes(&conversion) && convert_clips(&conversion) && import_finish_materials(import) &&
+              model_make_names_unique(import->model, NULL);
     if (ok) {
         convert_up_axis(&conversion);
     }
     aiReleaseImport(conversion.scene);
     free(conversion.sources);
     free(conversion.clusters.items);
+    free(conversion.uv_plans);
+    free(conversion.morph_sources.items);
+    fbx_shapes_free(&conversion.shapes);
     return ok;
 }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "asset/import/assimp/fbx_rewrite.h"
+#include "asset/import/material.h"
 
+#include <assimp/cimport.h>
 #include <assimp/scene.h>
 
 // Assimp splits an FBX node into parts: a helper node for each pivot, offset and rotation, and then the node itself.
@@ -15,10 +17,30 @@ typedef struct NodeSource {
     uint32_t part_count;
     Affine geometry; // FBX's geometric transform, which moves the node's meshes but not its children
     Affine shear;    // what the node's Transform cannot hold, and so is left to its meshes and children
+    uint32_t first_morph, morph_count;
+    bool has_several_deformers;
 } NodeSource;
 
 // The bind matrix of each of an FBX file's skin clusters.
 typedef ARRAY(Affine) FbxClusters;
+
+// One of an FBX file's blend shapes. A channel has a weight, and moves through its in-betweens to its last shape.
+typedef struct FbxShape {
+    char *name, *channel_name, *node_name;
+    int64_t channel, deformer;  // ids
+    size_t prefix_length;       // Maya puts the deformer's name in front of each channel's
+    uint32_t order;             // among its channel's shapes
+    const struct aiNode *taker; // the last node that found it among its targets
+    float weight;
+    bool is_in_between;
+} FbxShape;
+
+typedef ARRAY(FbxShape) FbxShapes;
+
+typedef struct MorphSource {
+    uint32_t target;  // among the aiAnimMeshes of its node's meshes
+    uint32_t channel; // as Assimp's keys number it
+} MorphSource;
 
 typedef struct Conversion {
     Import *import;
@@ -28,6 +50,11 @@ typedef struct Conversion {
     bool has_merged_clip; // a COLLADA file with no clip library
     NodeSource *sources;  // one per node
     FbxClusters clusters;
+    FbxShapes shapes;
+    bool is_from_pbr_blender;
+    UvPlan *uv_plans;                 // one per material
+    ARRAY(MorphSource) morph_sources; // one per morph
+    uint32_t morph_capacity;
 } Conversion;
 
 // In this order.
@@ -35,6 +62,16 @@ bool convert_nodes(Conversion *conversion);
 bool convert_materials(Conversion *conversion);
 bool convert_meshes(Conversion *conversion);
 bool convert_clips(Conversion *conversion);
+
+// The material's factors must have been read.
+bool convert_maps(const Conversion *conversion, const struct aiMaterial *source, ModelMaterial *material);
+// Adds a node's morphs to the model, before its meshes take their deltas.
+bool convert_node_morphs(Conversion *conversion, uint32_t node);
+bool convert_deltas(const Conversion *conversion, const struct aiMesh *source, ModelMesh *mesh);
+bool convert_morph_channels(const Conversion *conversion, const struct aiAnimation *animation, double ticks_per_second,
+                            ModelClip *clip);
+// Whether a file's first line, or its creator's name, is that of Blender 2.8 or later, whose materials are not Phong's.
+bool is_pbr_blender(const char *text);
 
 // The model's node for the name in an Assimp bone or channel, or -1.
 int32_t convert_find_node(const Conversion *conversion, const char *name);
@@ -48,6 +85,12 @@ Affine convert_bone_offset(const Conversion *conversion, const struct aiBone *bo
 
 FbxEditor fbx_cluster_editor(FbxClusters *clusters);
 FbxEditor fbx_curve_editor(Import *import);
+FbxEditor fbx_shape_editor(void);
+bool fbx_read_shapes(Bytes file, FbxShapes *shapes);
+void fbx_shapes_free(FbxShapes *shapes);
+
+const struct aiScene *obj_read(Conversion *conversion, Bytes file, unsigned steps,
+                               const struct aiPropertyStore *settings);
 
 // Copies a COLLADA document, with linear keys in place of its cubic and stepped ones.
 bool collada_resample_curves(Import *import, Bytes document, ByteWriter *out);

@@ -201,7 +201,8 @@ static bool add_clip(const Conversion *conversion, uint32_t index, ModelClip *cl
         unbound += !source.is_bound[i];
     }
     free(source.is_bound);
-    return ok && import_warn_unbound(conversion->import, clip, unbound);
+    return ok && convert_morph_channels(conversion, animation, source.ticks_per_second, clip) &&
+           import_warn_unbound(conversion->import, clip, unbound);
 }
 
 bool convert_clips(Conversion *conversion) {

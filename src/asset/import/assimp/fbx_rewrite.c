@@ -76,6 +76,23 @@ static size_t item_size(char type) {
     return type == 'd' || type == 'l' ? 8 : type == 'f' || type == 'i' ? 4 : 0;
 }
 
+// Stops at the first property that is not a long, a double or a string.
+static void read_binary_values(Span left, FbxValue *values, size_t count) {
+    for (FbxValue *value = values; value < values + count && span_size(left) > 4; value++) {
+        char type = *left.start++;
+        size_t size = type == 'S' ? 4 + number_at(left.start, 4) : type == 'L' || type == 'D' ? 8 : SIZE_MAX;
+        if (size > span_size(left)) {
+            return;
+        }
+        if (type == 'S') {
+            value->text = (Bytes){left.start + 4, size - 4};
+        } else {
+            memcpy(type == 'L' ? (void *)&value->integer : &value->number, left.start, size);
+        }
+        left.start += size;
+    }
+}
+
 // An array is a type, a count, an encoding and a size, and then its items, which may be deflated.
 static bool read_binary_array(const Record *record, bool is_packed, FbxArray *array) {
     const char *at = record->properties.start;
@@ -171,6 +188,23 @@ static bool next_text_record(Span list, Record *record) {
         }
     }
     return false;
+}
+
+static void read_text_values(Span left, FbxValue *values, size_t count) {
+    for (FbxValue *value = values; value < values + count; value++) {
+        left.start += strspn(left.start, ", \t\r\n");
+        if (left.start >= left.end) {
+            return;
+        }
+        if (*left.start == '"') {
+            const char *end = skip_token(left.start, left.end);
+            value->text = (Bytes){left.start + 1, MAX((size_t)(end - left.start), 2) - 2};
+            left.start = end;
+        } else {
+            *value = (FbxValue){.integer = strtoll(left.start, NULL, 10), .number = strtod(left.start, NULL)};
+            left.start += strcspn(left.start, ", \t\r\n");
+        }
+    }
 }
 
 // "Name: *2 { a: 1,2 }". Packed items are written as integers, or by older exporters as floats.
@@ -270,6 +304,23 @@ static bool rewrite_record(const Rewriter *rewriter, const Record *record, const
     return ok;
 }
 
+static void add_record(const Rewriter *rewriter, const char *name, const FbxArray *array) {
+    size_t start = rewriter->out->bytes.count, word = rewriter->word;
+    bytes_put(rewriter->out, (const char[3 * sizeof(uint64_t)]){0}, 3 * word);
+    bytes_put(rewriter->out, word ? &(char){(char)strlen(name)} : "\n", 1);
+    bytes_put(rewriter->out, name, strlen(name));
+    size_t properties = rewriter->out->bytes.count;
+    if (word) {
+        write_binary_array(rewriter, 'd', array);
+        set_word(rewriter, start, rewriter->out->bytes.count);
+        set_word(rewriter, start + word, 1);
+        set_word(rewriter, start + 2 * word, rewriter->out->bytes.count - properties);
+    } else {
+        write_text_array(rewriter, array);
+        bytes_put(rewriter->out, "\n", 1);
+    }
+}
+
 static bool rewrite_list(const Rewriter *rewriter, Span list, const FbxEditor *parent, FbxArray *arrays) {
     const char *copied = list.start;
     bool ok = true;
@@ -277,17 +328,54 @@ static bool rewrite_list(const Rewriter *rewriter, Span list, const FbxEditor *p
         copy(rewriter, copied, record.whole.start);
         ok = rewrite_record(rewriter, &record, array_for(&record, parent, arrays));
     }
+    for (size_t i = 0; arrays && i < MAX_FBX_ARRAYS; i++) {
+        if (arrays[i].is_added) {
+            add_record(rewriter, parent->arrays[i], &arrays[i]);
+        }
+    }
     copy(rewriter, copied, list.end);
     return ok;
 }
 
-bool fbx_rewrite(Bytes file, const FbxEditor *editors, ByteWriter *out) {
-    Rewriter rewriter = {file.data, 0, editors, out};
+// Finds the file's syntax, and gives its top list.
+static Span begin(Bytes file, Rewriter *rewriter) {
     Span list = {file.data, file.data + file.size};
+    rewriter->file = file.data;
     if (file.size >= FIRST_RECORD_AT && starts_with(file.data, "Kaydara FBX Binary")) {
-        rewriter.word = number_at(file.data + VERSION_AT, 4) >= FIRST_WIDE_VERSION ? 8 : 4;
+        rewriter->word = number_at(file.data + VERSION_AT, 4) >= FIRST_WIDE_VERSION ? 8 : 4;
         list.start += FIRST_RECORD_AT;
     }
+    return list;
+}
+
+bool fbx_rewrite(Bytes file, const FbxEditor *editors, ByteWriter *out) {
+    Rewriter rewriter = {.editors = editors, .out = out};
+    Span list = begin(file, &rewriter);
     copy(&rewriter, file.data, list.start);
     return rewrite_list(&rewriter, list, NULL, NULL) && !out->failed;
+}
+
+// An empty record if there is none.
+static Record find_record(const Rewriter *rewriter, Span list, const char *name) {
+    for (Record record; name && next_record(rewriter, &list, &record);) {
+        if (is_named(&record, name)) {
+            return record;
+        }
+    }
+    return (Record){.properties = {list.end, list.end}, .children = {list.end, list.end}};
+}
+
+bool fbx_visit(Bytes file, const char *section, const char *child, bool (*visit)(const FbxItem *item, void *user),
+               void *user) {
+    Rewriter reader = {0};
+    Span top = begin(file, &reader), list = find_record(&reader, top, section).children;
+    void (*read_values)(Span, FbxValue *, size_t) = reader.word ? read_binary_values : read_text_values;
+    bool ok = true;
+    for (Record record; ok && next_record(&reader, &list, &record);) {
+        FbxItem item = {0};
+        read_values(record.properties, item.values, COUNT_OF(item.values));
+        read_values(find_record(&reader, record.children, child).properties, &item.child, 1);
+        ok = visit(&item, user);
+    }
+    return ok;
 }

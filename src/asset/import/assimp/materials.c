@@ -1,56 +1,108 @@
-// Converts Assimp's materials: a base colour or a texture.
+// Converts Assimp's materials, most of which are Phong's, to the metallic-roughness model.
 #include "asset/import/assimp/assimp_internal.h"
-#include "base/path.h"
+#include "base/ascii.h"
 
 #include <assimp/material.h>
-#include <string.h>
+#include <math.h>
 
-// An embedded image is named by its index, as "*0", or by the path that it had on the artist's machine.
-static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *name) {
-    if (name[0] == '*') {
-        unsigned long index = strtoul(name + 1, NULL, 10);
-        return index < scene->mNumTextures ? scene->mTextures[index] : NULL;
-    }
-    const struct aiTexture *same_name = NULL;
-    for (unsigned i = 0; i < scene->mNumTextures; i++) {
-        struct aiString stored = scene->mTextures[i]->mFilename;
-        use_forward_slashes(stored.data);
-        if (strcmp(stored.data, name) == 0) {
-            return scene->mTextures[i];
-        }
-        same_name = strcmp(path_name(stored.data), path_name(name)) == 0 ? scene->mTextures[i] : same_name;
-    }
-    return same_name;
+static float number_of(const struct aiMaterial *source, const char *key, unsigned type, unsigned index,
+                       float fallback) {
+    float value = 0;
+    bool is_given = aiGetMaterialFloatArray(source, key, type, index, &value, NULL) == aiReturn_SUCCESS;
+    return is_given && isfinite(value) ? value : fallback;
 }
 
-static bool convert_material(const Conversion *conversion, const struct aiMaterial *source, ModelMaterial *material) {
+// Leaves `rgb` alone if the material has no such colour.
+static void read_color(const struct aiMaterial *source, const char *key, unsigned type, unsigned index, float rgb[3]) {
+    struct aiColor4D color;
+    if (aiGetMaterialColor(source, key, type, index, &color) == aiReturn_SUCCESS) {
+        memcpy(rgb, (float[]){fmaxf(color.r, 0), fmaxf(color.g, 0), fmaxf(color.b, 0)}, 3 * sizeof *rgb);
+    }
+}
+
+static float fraction(float value) {
+    return fminf(fmaxf(value, 0), 1);
+}
+
+// "# Blender v2.79 (sub 0) OBJ File", "# Blender 3.3.1 MTL File" or "Blender (stable FBX IO) - 2.93.0 - 4.22.0".
+bool is_pbr_blender(const char *text) {
+    if (!starts_with(text + strspn(text, "# "), "Blender")) {
+        return false;
+    }
+    const char *version = text + strcspn(text, "0123456789:\n");
+    char *dot = NULL;
+    unsigned long major = *version >= '0' && *version <= '9' ? strtoul(version, &dot, 10) : 0;
+    return major > 2 || (major == 2 && dot[0] == '.' && dot[1] >= '8');
+}
+
+// Blender has rules of its own for writing its roughness as a Phong exponent.
+static float roughness_of(const Conversion *conversion, const struct aiMaterial *source) {
+    float exponent = fmaxf(number_of(source, AI_MATKEY_SHININESS, 0), 0), specular[3] = {0};
+    float given =
+        number_of(source, conversion->format == FORMAT_FBX ? "$raw.Maya|roughness" : "$mat.roughnessFactor", 0, 0, -1);
+    given = number_of(source, "$raw.Maya|specularRoughness", 0, 0, given);
+    given = number_of(source, "$raw.3dsMax|Parameters|roughness", 0, 0, given);
+    if (given >= 0) {
+        return fraction(given);
+    }
+    if (conversion->is_from_pbr_blender) {
+        return fraction(1 - sqrtf(exponent / (conversion->format == FORMAT_OBJ ? 1000.0F : 100.0F)));
+    }
+    read_color(source, AI_MATKEY_COLOR_SPECULAR, specular);
+    bool shines = (specular[0] + specular[1] + specular[2]) * number_of(source, AI_MATKEY_SHININESS_STRENGTH, 1) > 0;
+    return shines ? powf(2 / (exponent + 2), 0.25F) : 1; // the microfacet lobe that is as wide as Blinn's
+}
+
+// Blender writes its metalness as FBX's reflection factor.
+static float metallic_of(const Conversion *conversion, const struct aiMaterial *source) {
+    bool is_reflection = conversion->is_from_pbr_blender && conversion->format == FORMAT_FBX;
+    float metallic = is_reflection ? number_of(source, AI_MATKEY_REFLECTIVITY, 0) : 0;
+    metallic = number_of(source, AI_MATKEY_METALLIC_FACTOR, metallic);
+    metallic = number_of(source, "$raw.Maya|metalness", 0, 0, metallic);
+    return fraction(number_of(source, "$raw.3dsMax|Parameters|metalness", 0, 0, metallic));
+}
+
+// Exporters disagree on whether 0 is clear or opaque, and nobody exports an invisible surface.
+static void read_opacity(const struct aiMaterial *source, ModelMaterial *material) {
+    float opacity = number_of(source, AI_MATKEY_OPACITY, 1);
+    if (opacity > 0 && opacity < 1) {
+        material->color[3] = opacity;
+        material->alpha_mode = ALPHA_BLEND;
+    }
+}
+
+// These formats do not say which side of a triangle is seen.
+static bool convert_material(Conversion *conversion, const struct aiMaterial *source, ModelMaterial *material,
+                             UvPlan *plan) {
     struct aiString name = {0};
-    if (aiGetMaterialString(source, _AI_MATKEY_TEXTURE_BASE, aiTextureType_DIFFUSE, 0, &name) != aiReturn_SUCCESS) {
-        aiGetMaterialString(source, _AI_MATKEY_TEXTURE_BASE, aiTextureType_BASE_COLOR, 0, &name);
-    }
-    use_forward_slashes(name.data);
-    const struct aiTexture *texture = find_embedded(conversion->scene, name.data);
-    // These formats embed whole image files, and Assimp gives the size in bytes as the width.
-    Bytes embedded = texture ? (Bytes){(const char *)texture->pcData, texture->mWidth} : (Bytes){0};
-    *material = model_plain_material();
-    bool ok =
-        name.length == 0 || import_texture(conversion->import, name.data, embedded, &material->maps[MAP_COLOR].image);
-    struct aiColor4D color = {1, 1, 1, 1};
-    if (material->maps[MAP_COLOR].image < 0) { // unlike glTF's, these formats' textures replace the colour
-        aiGetMaterialColor(source, AI_MATKEY_COLOR_DIFFUSE, &color);
-    }
-    memcpy(material->color, (float[]){color.r, color.g, color.b, 1}, sizeof material->color);
-    return ok;
+    aiGetMaterialString(source, AI_MATKEY_NAME, &name);
+    material->name = text_sanitise(strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0 ? "" : name.data);
+    material->is_double_sided = true;
+    material->roughness = roughness_of(conversion, source);
+    material->metallic = metallic_of(conversion, source);
+    read_color(source, AI_MATKEY_COLOR_DIFFUSE, material->color);
+    read_color(source, AI_MATKEY_COLOR_EMISSIVE, material->emissive);
+    read_opacity(source, material);
+    return material->name &&
+           ((convert_maps(conversion, source, material) && material_plan_uvs(conversion->import, material, plan)) ||
+            FAIL_IN("material \"%s\"", material->name));
 }
 
 bool convert_materials(Conversion *conversion) {
     Model *model = conversion->model;
-    uint32_t count = conversion->scene->mNumMaterials;
-    model->materials = NEW(ModelMaterial, count);
-    model->images = NEW(ModelImage, count);
-    bool ok = model->materials && model->images;
-    for (uint32_t i = 0; ok && i < count; i++) {
-        ok = convert_material(conversion, conversion->scene->mMaterials[i], &model->materials[model->material_count++]);
+    const struct aiScene *scene = conversion->scene;
+    model->materials = NEW(ModelMaterial, scene->mNumMaterials);
+    conversion->uv_plans = NEW(UvPlan, scene->mNumMaterials);
+    bool ok = model->materials && conversion->uv_plans;
+    for (; ok && model->material_count < scene->mNumMaterials; model->material_count++) {
+        model->materials[model->material_count] = model_plain_material();
+    }
+    // One MTL file often serves a whole pack, so only the materials that are used are read.
+    for (unsigned i = 0; ok && i < scene->mNumMeshes; i++) {
+        unsigned used = scene->mMeshes[i]->mMaterialIndex;
+        ok = (used < scene->mNumMaterials || FAIL("mesh %u has no material", i)) &&
+             (model->materials[used].name || convert_material(conversion, scene->mMaterials[used],
+                                                              &model->materials[used], &conversion->uv_plans[used]));
     }
     return ok;
 }

@@ -107,7 +107,7 @@ static bool convert_node(const Conversion *conversion, NodeSource *source, Model
         parts[i] = transform_from_affine(&matrix);
     }
     node->name = text_sanitise(source->node->mName.data);
-    node->is_bone = is_empty_node(conversion->scene, source->node);
+    node->is_bone = conversion->format != FORMAT_OBJ && is_empty_node(conversion->scene, source->node);
     node->rest = convert_join_parts(parts, source->part_count);
     source->shear = AFFINE_IDENTITY;
     return node->name && (conversion->format != FORMAT_COLLADA || keep_shear(conversion, source, node));

@@ -2,6 +2,7 @@
 #include "asset/import/gltf/gltf_internal.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MAX_ELEMENTS = 1 << 26 };
@@ -55,22 +56,42 @@ bool gltf_allocate_numbers(Gltf *gltf, size_t count, uint32_t width, Numbers *nu
     return numbers->values != NULL;
 }
 
+void numbers_copy_element(const Numbers *numbers, size_t index, float *out) {
+    for (size_t c = 0; numbers->values && c < numbers->width; c++) {
+        out[c] = (float)numbers->values[index * numbers->width + c];
+    }
+}
+
+bool gltf_read_range(const Gltf *gltf, json_object *source, const char *name, Bytes *bytes) {
+    if (!gltf_follow(gltf, "buffers", gltf_get(source, "buffer"))) {
+        return FAIL_IN("%s", name);
+    }
+    Bytes buffer = gltf->buffers[gltf_size(source, "buffer")];
+    size_t offset = gltf_size(source, "byteOffset"), size = gltf_size(source, "byteLength");
+    if (!buffer.data || offset + size > buffer.size) {
+        return FAIL("%s ends at byte %zu of a buffer of %zu: the buffer may be cut short", name, offset + size,
+                    buffer.size);
+    }
+    *bytes = (Bytes){buffer.data + offset, size};
+    return true;
+}
+
 bool gltf_read_view(const Gltf *gltf, json_object *index, Bytes *bytes) {
     json_object *view = gltf_follow(gltf, "bufferViews", index);
     if (!view) {
         return false;
     }
-    if (!gltf_follow(gltf, "buffers", gltf_get(view, "buffer"))) {
-        return FAIL_IN("bufferViews[%d]", json_object_get_int(index));
-    }
-    Bytes buffer = gltf->buffers[gltf_size(view, "buffer")];
-    size_t offset = gltf_size(view, "byteOffset"), size = gltf_size(view, "byteLength");
-    if (offset + size > buffer.size) {
-        return FAIL("bufferViews[%d] ends at byte %zu of a buffer of %zu: the buffer may be cut short",
-                    json_object_get_int(index), offset + size, buffer.size);
-    }
-    *bytes = (Bytes){buffer.data + offset, size};
-    return true;
+    char name[sizeof "bufferViews[-2147483648]"];
+    snprintf(name, sizeof name, "bufferViews[%d]", json_object_get_int(index));
+    *bytes = gltf->unpacked_views[json_object_get_int(index)];
+    return bytes->data || gltf_read_range(gltf, view, name, bytes);
+}
+
+double gltf_normalising_divisor(json_object *accessor) {
+    size_t type = gltf_size(accessor, "componentType");
+    bool is_normalised =
+        type >= GLTF_BYTE && type < GLTF_FLOAT && json_object_get_boolean(gltf_get(accessor, "normalized"));
+    return is_normalised ? fmax(component_infos[type - GLTF_BYTE].largest, 1) : 1;
 }
 
 // Allocates `count` elements of `numbers->width`, once they are known to fit their bufferView, and fills the first
@@ -82,7 +103,7 @@ static bool read_elements(Gltf *gltf, json_object *source, json_object *format, 
         return FAIL("its componentType, %zu, is not one of glTF's", type);
     }
     ComponentInfo info = component_infos[type - GLTF_BYTE];
-    Bytes view;
+    Bytes view = {0};
     if (!gltf_read_view(gltf, gltf_get(source, "bufferView"), &view)) {
         return false;
     }
@@ -95,11 +116,11 @@ static bool read_elements(Gltf *gltf, json_object *source, json_object *format, 
     if (!gltf_allocate_numbers(gltf, count, numbers->width, numbers)) {
         return false;
     }
-    bool is_normalised = type != GLTF_FLOAT && json_object_get_boolean(gltf_get(format, "normalized"));
+    double divisor = gltf_normalising_divisor(format);
     for (size_t i = 0; i < numbers->count; i++) {
         for (size_t c = 0; c < width; c++) {
             double value = component_read(view.data + offset + i * stride + c * info.size, (GltfComponent)type);
-            numbers->values[i * numbers->width + c] = is_normalised ? fmax(value / info.largest, -1) : value;
+            numbers->values[i * numbers->width + c] = divisor > 1 ? fmax(value / divisor, -1) : value;
         }
     }
     return true;

@@ -128,13 +128,17 @@ static bool read_values(Gltf *gltf, json_object *sampler, TrackKind kind, Keys *
             FAIL("it has %u times but only %u values", keys->times.count, keys->values.count));
 }
 
-static bool read_track(Gltf *gltf, json_object *sampler, Numbers times, TrackKind kind, ModelTrack *track) {
+static bool convert_track(Gltf *gltf, json_object *sampler, const Keys *given, ModelTrack *track) {
     bool is_step = gltf_text_is(sampler, "interpolation", "STEP");
     bool is_cubic = gltf_text_is(sampler, "interpolation", "CUBICSPLINE");
-    Keys given = {.times = times}, linear = {0};
-    return read_values(gltf, sampler, kind, &given) && (!is_step || double_steps(gltf, &given, &linear)) &&
-           (!is_cubic || resample_cubics(gltf, &given, &linear)) &&
-           fill_track(is_step || is_cubic ? &linear : &given, track);
+    Keys linear = {0};
+    return (!is_step || double_steps(gltf, given, &linear)) && (!is_cubic || resample_cubics(gltf, given, &linear)) &&
+           fill_track(is_step || is_cubic ? &linear : given, track);
+}
+
+static bool read_track(Gltf *gltf, json_object *sampler, Numbers times, TrackKind kind, ModelTrack *track) {
+    Keys given = {.times = times};
+    return read_values(gltf, sampler, kind, &given) && convert_track(gltf, sampler, &given, track);
 }
 
 // Counts the keys that a cubic channel will become. A channel that cannot be read is left for read_channel to report.
@@ -153,9 +157,34 @@ typedef struct Channels {
     ModelChannel *by_node; // the file's nodes
     uint32_t *moved;       // the file's nodes that have keys
     uint32_t moved_count;
+    ModelTrack *by_morph;
+    ARRAY(uint32_t) morphed; // the morphs that have keys
 } Channels;
 
-// A morph-weight or extension channel only adds to the duration.
+// One sampler holds the weights of all of a node's morphs, and becomes a track for each.
+static bool read_weights(Gltf *gltf, json_object *sampler, Numbers times, const GltfNode *node, Channels *channels) {
+    size_t count = node->mesh && node->model_node >= 0 ? node->mesh->target_count : 0;
+    bool is_cubic = gltf_text_is(sampler, "interpolation", "CUBICSPLINE");
+    size_t length = (size_t)times.count * (is_cubic ? 3 : 1);
+    Numbers all = {0};
+    Keys one = {.times = times};
+    bool ok = gltf_read_accessor(gltf, gltf_get(sampler, "output"), 1, &all) &&
+              (all.count >= length * count ||
+               FAIL("it has %u times for %zu morph targets, but only %u values", times.count, count, all.count)) &&
+              gltf_allocate_numbers(gltf, length, 1, &one.values);
+    for (size_t morph = 0; ok && morph < count; morph++) {
+        for (size_t i = 0; i < length; i++) {
+            one.values.values[i] = all.values[i * count + morph];
+        }
+        ModelTrack *track = &channels->by_morph[node->first_morph + morph];
+        ok = (!is_cubic || import_charge(gltf->import, count_pieces(&one), 2 * sizeof(double))) &&
+             (track->key_count > 0 || ARRAY_PUSH(channels->morphed, node->first_morph + (uint32_t)morph)) &&
+             convert_track(gltf, sampler, &one, track);
+    }
+    return ok;
+}
+
+// An extension's channel only adds to the duration.
 static bool read_channel(Gltf *gltf, json_object *samplers, json_object *source, Channels *channels, float *duration) {
     json_object *sampler = gltf_at(samplers, gltf_size(source, "sampler"));
     json_object *target = gltf_get(source, "target"), *node = gltf_get(target, "node");
@@ -166,11 +195,16 @@ static bool read_channel(Gltf *gltf, json_object *samplers, json_object *source,
     }
     *duration = times.count > 0 ? fmaxf(*duration, (float)times.values[times.count - 1]) : *duration;
     bool is_rotation = gltf_text_is(target, "path", "rotation"), is_scale = gltf_text_is(target, "path", "scale");
-    if (times.count == 0 || !node || !(is_rotation || is_scale || gltf_text_is(target, "path", "translation"))) {
+    bool is_weights = gltf_text_is(target, "path", "weights");
+    if (times.count == 0 || !node ||
+        !(is_weights || is_rotation || is_scale || gltf_text_is(target, "path", "translation"))) {
         return true;
     }
     if (!gltf_follow(gltf, "nodes", node)) {
         return false;
+    }
+    if (is_weights) {
+        return read_weights(gltf, sampler, times, &gltf->nodes[json_object_get_int(node)], channels);
     }
     ModelChannel *channel = &channels->by_node[json_object_get_int(node)];
     if (!channel->translation.key_count && !channel->rotation.key_count && !channel->scale.key_count) {
@@ -215,11 +249,30 @@ static bool take_channels(Gltf *gltf, const Channels *channels, ModelClip *clip)
     return ok && import_warn_unbound(gltf->import, clip, channels->moved_count - clip->channel_count);
 }
 
+// Moves the morphs' tracks into the clip, or frees them if that fails.
+static bool take_morph_channels(Channels *channels, ModelClip *clip) {
+    clip->morph_channels = NEW(ModelMorphChannel, channels->morphed.count);
+    for (uint32_t i = 0; i < channels->morphed.count; i++) {
+        ModelTrack *track = &channels->by_morph[channels->morphed.items[i]];
+        if (clip->morph_channels) {
+            clip->morph_channels[clip->morph_channel_count++] = (ModelMorphChannel){channels->morphed.items[i], *track};
+        } else {
+            free(track->times);
+            free(track->values);
+        }
+        *track = (ModelTrack){0};
+    }
+    channels->morphed.count = 0;
+    return clip->morph_channels != NULL;
+}
+
 bool gltf_read_clips(Gltf *gltf) {
     Model *model = gltf->import->model;
     json_object *animations = gltf_get(gltf->root, "animations");
-    Channels channels = {GLTF_NEW(gltf, ModelChannel, gltf->node_count), GLTF_NEW(gltf, uint32_t, gltf->node_count), 0};
-    bool ok = channels.by_node && channels.moved && (model->clips = NEW(ModelClip, gltf_length(animations)));
+    Channels channels = {GLTF_NEW(gltf, ModelChannel, gltf->node_count), GLTF_NEW(gltf, uint32_t, gltf->node_count),
+                         .by_morph = GLTF_NEW(gltf, ModelTrack, model->morph_count)};
+    bool ok = channels.by_node && channels.by_morph && channels.moved &&
+              (model->clips = NEW(ModelClip, gltf_length(animations)));
     for (uint32_t i = 0; ok && i < gltf_length(animations); i++) {
         json_object *source = gltf_at(animations, i), *listed = gltf_get(source, "channels");
         for (uint32_t c = 0; ok && c < gltf_length(listed); c++) {
@@ -230,16 +283,17 @@ bool gltf_read_clips(Gltf *gltf) {
     for (uint32_t i = 0; ok && i < gltf_length(animations); i++) {
         json_object *source = gltf_at(animations, i), *listed = gltf_get(source, "channels");
         ModelClip *clip = &model->clips[model->clip_count++];
-        ok = (clip->name = text_sanitise(gltf_text(source, "name") ? gltf_text(source, "name") : "")) != NULL;
+        ok = (clip->name = gltf_name(source)) != NULL;
         for (uint32_t c = 0; ok && c < gltf_length(listed); c++) {
             ok = read_channel(gltf, gltf_get(source, "samplers"), gltf_at(listed, c), &channels, &clip->duration) ||
                  FAIL_IN("animations[%u].channels[%u]", i, c);
             gltf_release(&gltf->scratch);
         }
-        ok = ok && take_channels(gltf, &channels, clip);
+        ok = take_morph_channels(&channels, clip) && ok && take_channels(gltf, &channels, clip);
         while (channels.moved_count > 0) {
             channel_free(&channels.by_node[channels.moved[--channels.moved_count]]);
         }
     }
+    free(channels.morphed.items);
     return ok;
 }

@@ -10,6 +10,18 @@ json_object *gltf_get(json_object *object, const char *key) {
     return value;
 }
 
+json_object *gltf_extension(json_object *object, const char *name) {
+    return gltf_get(gltf_get(object, "extensions"), name);
+}
+
+static bool is_number(json_object *value) {
+    return json_object_is_type(value, json_type_int) || json_object_is_type(value, json_type_double);
+}
+
+float gltf_number(json_object *object, const char *key, float fallback) {
+    return is_number(gltf_get(object, key)) ? (float)json_object_get_double(gltf_get(object, key)) : fallback;
+}
+
 const char *gltf_text(json_object *object, const char *key) {
     json_object *value = gltf_get(object, key);
     return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : NULL;
@@ -39,8 +51,11 @@ size_t gltf_size(json_object *object, const char *key) {
 }
 
 json_object *gltf_follow(const Gltf *gltf, const char *list, json_object *index) {
-    bool is_number = json_object_is_type(index, json_type_int) || json_object_is_type(index, json_type_double);
-    json_object *item = is_number ? gltf_at(gltf_get(gltf->root, list), (size_t)json_object_get_int64(index)) : NULL;
+    return gltf_follow_in(gltf_get(gltf->root, list), list, index);
+}
+
+json_object *gltf_follow_in(json_object *items, const char *list, json_object *index) {
+    json_object *item = is_number(index) ? gltf_at(items, (size_t)json_object_get_int64(index)) : NULL;
     if (json_object_is_type(item, json_type_object)) {
         return item;
     }
@@ -50,6 +65,14 @@ json_object *gltf_follow(const Gltf *gltf, const char *list, json_object *index)
         error_set("it lacks an index into \"%s\"", list);
     }
     return NULL;
+}
+
+char *gltf_name(json_object *object) {
+    return text_sanitise(gltf_text(object, "name") ? gltf_text(object, "name") : "");
+}
+
+json_object *gltf_node_source(const Gltf *gltf, uint32_t node) {
+    return gltf_at(gltf_get(gltf->root, "nodes"), gltf->file_indices[node]);
 }
 
 char *gltf_uri_to_path(const char *uri) {

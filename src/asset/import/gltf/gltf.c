@@ -62,27 +62,13 @@ static bool parse_json(Gltf *gltf, Bytes text) {
                               error == json_tokener_continue ? "it is cut short" : json_tokener_error_desc(error));
 }
 
-// Materials and lights beyond the base colour change nothing that is drawn.
-static bool extension_is_supported(const char *name) {
-    return starts_with(name, "KHR_mesh_quantization") || starts_with(name, "KHR_texture_transform") ||
-           starts_with(name, "KHR_materials_") || starts_with(name, "KHR_lights_punctual");
-}
-
-static bool check_support(const Gltf *gltf) {
+static bool check_version(const Gltf *gltf) {
     const char *version = json_object_get_string(gltf_get(gltf_get(gltf->root, "asset"), "version"));
     if (!version) {
         return FAIL("it is JSON, but not glTF: it has no asset.version");
     }
     if (version[0] != '2') {
         return FAIL("it is glTF %.20s: save it as glTF 2.0", version);
-    }
-    json_object *required = gltf_get(gltf->root, "extensionsRequired");
-    for (uint32_t i = 0; i < gltf_length(required); i++) {
-        const char *name = json_object_get_string(gltf_at(required, i));
-        if (!name || !extension_is_supported(name)) {
-            return FAIL("it requires %s, which is not supported: export it without that extension",
-                        name ? name : "null");
-        }
     }
     return true;
 }
@@ -135,7 +121,10 @@ static bool load_buffers(Gltf *gltf, Bytes binary) {
     json_object *buffers = gltf_get(gltf->root, "buffers");
     bool ok = (gltf->buffers = GLTF_NEW(gltf, Bytes, gltf_length(buffers))) != NULL;
     for (uint32_t i = 0; ok && i < gltf_length(buffers); i++) {
-        ok = buffer_load(gltf, gltf_text(gltf_at(buffers, i), "uri"), binary, &gltf->buffers[i]) ||
+        // A fallback holds what the compressed views unpack to, and need not exist.
+        json_object *meshopt = gltf_extension(gltf_at(buffers, i), "EXT_meshopt_compression");
+        ok = json_object_get_boolean(gltf_get(meshopt, "fallback")) ||
+             buffer_load(gltf, gltf_text(gltf_at(buffers, i), "uri"), binary, &gltf->buffers[i]) ||
              FAIL_IN("buffers[%u]", i);
     }
     return ok;
@@ -159,9 +148,11 @@ bool gltf_import(Import *import, const char *contents, size_t size) {
     bool is_glb = size >= 4 && word_at(contents) == GLB_MAGIC;
     import->model->upright[3] = 1; // glTF is always y up
     bool ok = (!is_glb || split_glb(file, &json, &binary)) && parse_json(&gltf, is_glb ? json : file) &&
-              check_support(&gltf) && load_buffers(&gltf, binary) && load_embedded_images(&gltf) &&
-              gltf_count_accessors(&gltf) && gltf_read_nodes(&gltf) && gltf_count_instances(&gltf) &&
-              gltf_read_clips(&gltf) && gltf_read_primitives(&gltf) && gltf_instance_meshes(&gltf) &&
+              check_version(&gltf) && gltf_check_extensions(&gltf) && load_buffers(&gltf, binary) &&
+              gltf_unpack_views(&gltf) && load_embedded_images(&gltf) && gltf_count_accessors(&gltf) &&
+              gltf_read_nodes(&gltf) && gltf_count_instances(&gltf) && gltf_read_lights_and_cameras(&gltf) &&
+              gltf_read_morphs(&gltf) && gltf_read_clips(&gltf) && gltf_read_primitives(&gltf) &&
+              gltf_instance_meshes(&gltf) && import_finish_materials(import) &&
               model_make_names_unique(import->model, gltf.file_indices);
     json_object_put(gltf.root);
     gltf_release(&gltf.kept);

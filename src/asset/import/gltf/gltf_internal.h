@@ -1,7 +1,7 @@
 // What the steps of reading a glTF share. Lists are in the file's order.
 #pragma once
 
-#include "asset/import/import.h"
+#include "asset/import/material.h"
 
 #include <json.h>
 
@@ -9,9 +9,13 @@ enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN }; // the lower modes are points
 
 // The triangle primitives of a mesh. Until a node uses one, its vertices' bindings are indices into a skin's joints.
 typedef struct GltfMesh {
-    uint32_t primitive_count;
+    json_object *source;
+    uint32_t primitive_count, target_count;
     ModelMesh *primitives;
-    size_t bytes; // of one copy
+    size_t bytes, vertex_count; // of one instance
+    bool is_in_scene;
+    bool is_shared;    // an instance is in the model, and later ones can be copies of it
+    uint32_t original; // that instance's first mesh
 } GltfMesh;
 
 typedef struct GltfJoint {
@@ -34,8 +38,9 @@ typedef struct GltfNode {
     bool is_bone;
     bool is_in_scene;     // set on roots only
     int32_t next_in_tree; // a list of a tree's nodes, which starts at its root and ends with -1
-    const GltfMesh *mesh; // or NULL
+    GltfMesh *mesh;       // or NULL
     GltfSkin *skin;       // or NULL
+    uint32_t first_morph; // in the model
 } GltfNode;
 
 typedef ARRAY(void *) Allocations;
@@ -45,6 +50,8 @@ typedef struct Gltf {
     json_object *root;
     size_t input_size;       // of the file and its buffers
     Bytes *buffers, *images; // an image in a file of its own has no data
+    Bytes *unpacked_views;   // a view that was not compressed has no data
+    UvPlan *uv_plans;        // one per material
     GltfMesh *meshes;
     GltfSkin *skins;
     uint32_t node_count;
@@ -56,17 +63,30 @@ typedef struct Gltf {
 
 // The steps, in order.
 bool gltf_count_text(Gltf *gltf, Bytes text);
+bool gltf_check_extensions(Gltf *gltf);
+bool gltf_unpack_views(Gltf *gltf);
 bool gltf_count_accessors(Gltf *gltf);
 bool gltf_read_nodes(Gltf *gltf);
 bool gltf_count_instances(Gltf *gltf);
+bool gltf_read_lights_and_cameras(Gltf *gltf);
+bool gltf_read_morphs(Gltf *gltf);
 bool gltf_read_clips(Gltf *gltf);
 bool gltf_read_primitives(Gltf *gltf);
 bool gltf_instance_meshes(Gltf *gltf);
 
-// The base colour's textureInfo, which says how a primitive's UVs are read; or NULL.
-json_object *gltf_color_texture(json_object *material);
-// Fills the model's material of that index. The one after the file's last is the default.
-bool gltf_read_material(Gltf *gltf, uint32_t index);
+// The model's materials are the file's, and then one for the primitives that have none.
+bool gltf_allocate_materials(Gltf *gltf);
+// Reads a material and its UV plan, unless that has been done.
+bool gltf_use_material(Gltf *gltf, uint32_t index);
+
+typedef struct SpecularGlossiness {
+    float diffuse[3], specular[3], glossiness;
+} SpecularGlossiness;
+
+// The material's colour map must be the diffuse texture, and its metallic-roughness map the specular-glossiness one.
+bool gltf_convert_specular_glossiness(Import *import, const SpecularGlossiness *factors, ModelMaterial *material);
+// How many times a node shows its mesh: once, or as EXT_mesh_gpu_instancing says.
+size_t gltf_instance_count(const Gltf *gltf, json_object *node);
 // A copy of a URI with its percent escapes decoded.
 char *gltf_uri_to_path(const char *uri);
 
@@ -82,12 +102,20 @@ typedef struct Numbers {
 } Numbers;
 
 bool gltf_allocate_numbers(Gltf *gltf, size_t count, uint32_t width, Numbers *numbers);
+// Leaves `out` alone if there are no values.
+void numbers_copy_element(const Numbers *numbers, size_t index, float *out);
 // Elements get `width` numbers: an RGB colour gets an alpha of 1.
 bool gltf_read_accessor(Gltf *gltf, json_object *index, uint32_t width, Numbers *numbers);
 bool gltf_read_view(const Gltf *gltf, json_object *index, Bytes *bytes);
+// The part of a buffer that an object gives as a view does. An error calls the object `name`.
+bool gltf_read_range(const Gltf *gltf, json_object *source, const char *name, Bytes *bytes);
+// What an accessor's integers are divided by: 1 unless it is normalised.
+double gltf_normalising_divisor(json_object *accessor);
 
 // These accept NULL and any JSON type, and give NULL, 0 or no change where the value is missing or of the wrong type.
 json_object *gltf_get(json_object *object, const char *key);
+json_object *gltf_extension(json_object *object, const char *name);
+float gltf_number(json_object *object, const char *key, float fallback);
 const char *gltf_text(json_object *object, const char *key);
 bool gltf_text_is(json_object *object, const char *key, const char *text);
 uint32_t gltf_length(json_object *array);
@@ -97,3 +125,8 @@ void gltf_floats(json_object *array, float *values, uint32_t count);
 size_t gltf_size(json_object *object, const char *key);
 // The object at an index in one of the document's lists; an error names the list.
 json_object *gltf_follow(const Gltf *gltf, const char *list, json_object *index);
+json_object *gltf_follow_in(json_object *items, const char *list, json_object *index);
+// A copy of an object's name that is safe to print; "" if it has none.
+char *gltf_name(json_object *object);
+// The document's object for one of the model's nodes.
+json_object *gltf_node_source(const Gltf *gltf, uint32_t node);

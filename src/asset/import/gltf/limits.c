@@ -6,6 +6,8 @@
 
 // Roughly what json-c allocates for an object and for any other value.
 enum { JSON_OBJECT_BYTES = 1024, JSON_VALUE_BYTES = 128 };
+// With its name, and its place among the channels of the clip that is being read.
+enum { MORPH_BYTES = 128 };
 
 // The index of the quote that closes the string at `at`.
 static size_t string_end(Bytes text, size_t at) {
@@ -69,16 +71,21 @@ static bool count_attributes(Gltf *gltf, json_object *attributes) {
 }
 
 // Adds the size of one copy of the primitive to the mesh's.
-static bool count_primitive(Gltf *gltf, json_object *primitive, json_object *weights, GltfMesh *mesh) {
+static bool count_primitive(Gltf *gltf, json_object *primitive, GltfMesh *mesh) {
     json_object *attributes = gltf_get(primitive, "attributes"), *targets = gltf_get(primitive, "targets");
     json_object *indices = gltf_get(primitive, "indices");
     size_t vertices = element_count(gltf, accessor_at(gltf, gltf_get(attributes, "POSITION")));
     size_t corners = indices ? element_count(gltf, accessor_at(gltf, indices)) : vertices;
     corners *= gltf_size(primitive, "mode") > MODE_TRIANGLES ? 3 : 1;
-    mesh->bytes += sizeof(ModelMesh) + vertices * sizeof(ModelVertex) + corners * sizeof(uint32_t);
-    bool ok = count_attributes(gltf, attributes) && count_accessor(gltf, indices, 1);
+    size_t stored = gltf_get(attributes, "NORMAL") ? vertices : MAX(vertices, corners); // flat normals split vertices
+    mesh->vertex_count += vertices;
+    size_t bytes = stored * sizeof(ModelVertex) + corners * sizeof(uint32_t) +
+                   vertices * mesh->target_count * sizeof(ModelMorphDelta);
+    mesh->bytes += bytes;
+    bool ok =
+        import_charge(gltf->import, bytes, 1) && count_attributes(gltf, attributes) && count_accessor(gltf, indices, 1);
     for (uint32_t i = 0; ok && i < gltf_length(targets); i++) {
-        ok = json_object_get_double(gltf_at(weights, i)) == 0 || count_attributes(gltf, gltf_at(targets, i));
+        ok = count_attributes(gltf, gltf_at(targets, i));
     }
     return ok;
 }
@@ -86,10 +93,15 @@ static bool count_primitive(Gltf *gltf, json_object *primitive, json_object *wei
 static bool count_mesh(Gltf *gltf, json_object *source, GltfMesh *mesh) {
     json_object *primitives = gltf_get(source, "primitives");
     bool ok = true;
-    for (uint32_t i = 0; ok && i < gltf_length(primitives); i++) {
-        ok = count_primitive(gltf, gltf_at(primitives, i), gltf_get(source, "weights"), mesh);
+    mesh->source = source;
+    for (uint32_t i = 0; i < gltf_length(primitives); i++) {
+        uint32_t count = gltf_length(gltf_get(gltf_at(primitives, i), "targets"));
+        mesh->target_count = MAX(mesh->target_count, count);
     }
-    return ok && import_charge(gltf->import, mesh->bytes, 1);
+    for (uint32_t i = 0; ok && i < gltf_length(primitives); i++) {
+        ok = count_primitive(gltf, gltf_at(primitives, i), mesh);
+    }
+    return ok;
 }
 
 // A step is read once and becomes two keys. The keys that a cubic becomes depend on its values: see gltf_read_clips.
@@ -101,8 +113,7 @@ static bool count_animation(Gltf *gltf, json_object *animation) {
         json_object *sampler = gltf_at(gltf_get(animation, "samplers"), gltf_size(channel, "sampler"));
         size_t times = gltf_text_is(sampler, "interpolation", "STEP") ? 3 : 1;
         ok = count_accessor(gltf, gltf_get(sampler, "input"), times) &&
-             (gltf_text_is(gltf_get(channel, "target"), "path", "weights") ||
-              count_accessor(gltf, gltf_get(sampler, "output"), times));
+             count_accessor(gltf, gltf_get(sampler, "output"), times);
     }
     return ok;
 }
@@ -123,11 +134,36 @@ bool gltf_count_accessors(Gltf *gltf) {
     return ok;
 }
 
+size_t gltf_instance_count(const Gltf *gltf, json_object *node) {
+    static const char *const keys[] = {"TRANSLATION", "ROTATION", "SCALE"};
+    json_object *attributes = gltf_get(gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (gltf_get(attributes, keys[i])) {
+            return gltf_size(accessor_at(gltf, gltf_get(attributes, keys[i])), "count");
+        }
+    }
+    return 1;
+}
+
+// The instances of a rigid mesh share their arrays.
+static bool count_instances(Gltf *gltf, json_object *source, const GltfNode *node) {
+    GltfMesh *mesh = node->mesh;
+    size_t count = gltf_instance_count(gltf, source),
+           own = node->skin || mesh->target_count > 0 ? count : !mesh->is_in_scene;
+    size_t primitive_count = gltf_length(gltf_get(mesh->source, "primitives"));
+    mesh->is_in_scene = true;
+    return import_charge(gltf->import, own, mesh->bytes + 1) &&
+           import_charge(gltf->import, count, primitive_count * sizeof(ModelMesh) + sizeof(double[10])) &&
+           import_charge(gltf->import, mesh->target_count, MORPH_BYTES) &&
+           import_place_vertices(gltf->import, count, mesh->vertex_count);
+}
+
 bool gltf_count_instances(Gltf *gltf) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < gltf->import->model->node_count; i++) {
-        const GltfMesh *mesh = gltf->nodes[gltf->file_indices[i]].mesh;
-        ok = !mesh || import_charge(gltf->import, mesh->bytes, 1) || FAIL_IN("nodes[%u]", gltf->file_indices[i]);
+        const GltfNode *node = &gltf->nodes[gltf->file_indices[i]];
+        ok = !node->mesh || count_instances(gltf, gltf_node_source(gltf, i), node) ||
+             FAIL_IN("nodes[%u]", gltf->file_indices[i]);
     }
     return ok;
 }

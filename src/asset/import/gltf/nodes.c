@@ -155,7 +155,7 @@ static bool add_scene_nodes(Gltf *gltf, json_object *nodes) {
         uint32_t index = gltf->file_indices[model->node_count] = stack[--depth];
         GltfNode *node = &gltf->nodes[index];
         json_object *source = gltf_at(nodes, index), *children = gltf_get(source, "children");
-        char *name = text_sanitise(gltf_text(source, "name") ? gltf_text(source, "name") : "");
+        char *name = gltf_name(source);
         int32_t parent = node->parent < 0 ? -1 : gltf->nodes[node->parent].model_node;
         node->model_node = (int32_t)model->node_count;
         model->nodes[model->node_count++] = (ModelNode){name, parent, node->is_bone, rest_of(source)};
