@@ -91,6 +91,22 @@ static void maps_are_packed_as_gltf_has_them(void **state) {
     model_free(model);
 }
 
+static void options_are_read_and_unknown_statements_are_skipped(void **state) {
+    (void)state;
+    scratch_file("2 tone.ppm", "P6 1 1 255 \x70\x90\xF0");
+    scratch_file("metal.pgm", "P5 1 1 255 m");
+    Model *model = load_material(
+        "# Blender 4.0.2 MTL File: 'None'\r\nnewmtl m\r\naniso 0.7\r\nanisor 0.8\r\nPcr 0.6\r\nKd spectral x.rfl\r\n"
+        "\tMAP_KD -blendu off -o 0.25 0.5 0 \\\r\n -s 2 4 1 2 tone.ppm \r\nmap_Bump -bm 0.5 -imfchan l 2 tone.ppm\r\n"
+        "map_refl metal.pgm");
+    assert_string_equal(take_warnings(), "");
+    assert_floats(model->meshes[0].vertices[1].uv, 2.25F, 1 - 0.5F);
+    assert_floats(model->meshes[0].vertices[2].uv, 0.25F, 1 - 3.5F);
+    assert_near(model->materials[0].normal_scale, 0.5, 0);
+    assert_int_equal(pixels_of(model, MAP_METALLIC_ROUGHNESS)[2], 'm');
+    model_free(model);
+}
+
 static void a_bump_map_s_normals_lean_downhill(void **state) {
     (void)state;
     scratch_file("hill.pgm", "P5 3 3 255 \x01\x01\x01\x01\xFF\x01\x01\x01\x01");
@@ -123,9 +139,11 @@ static void a_missing_library_is_a_warning_and_a_damaged_file_an_error(void **st
 int main(void) {
     setenv("KEEL_CACHE", scratch_path("cache"), 1);
     collect_warnings();
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(objects_are_parts_with_sharp_edges), cmocka_unit_test(phong_and_pbr_factors_are_converted),
-        cmocka_unit_test(maps_are_packed_as_gltf_has_them), cmocka_unit_test(a_bump_map_s_normals_lean_downhill),
-        cmocka_unit_test(a_missing_library_is_a_warning_and_a_damaged_file_an_error)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(objects_are_parts_with_sharp_edges),
+                                       cmocka_unit_test(phong_and_pbr_factors_are_converted),
+                                       cmocka_unit_test(maps_are_packed_as_gltf_has_them),
+                                       cmocka_unit_test(options_are_read_and_unknown_statements_are_skipped),
+                                       cmocka_unit_test(a_bump_map_s_normals_lean_downhill),
+                                       cmocka_unit_test(a_missing_library_is_a_warning_and_a_damaged_file_an_error)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

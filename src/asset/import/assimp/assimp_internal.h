@@ -89,6 +89,16 @@ FbxEditor fbx_shape_editor(void);
 bool fbx_read_shapes(Bytes file, FbxShapes *shapes);
 void fbx_shapes_free(FbxShapes *shapes);
 
+// How a texture lies on a mesh, with v upwards as these formats have it.
+typedef struct MapOptions {
+    float offset[2], scale[2], bump;
+    bool is_clamped;
+} MapOptions;
+
+// Copies what Keel uses of an MTL file, and alters the text.
+bool mtl_repair(char *text, bool is_from_blender, ByteWriter *out);
+// Takes the options off the name of a repaired file's map, and gives the rest.
+const char *mtl_read_options(const char *text, MapOptions *options);
 const struct aiScene *obj_read(Conversion *conversion, Bytes file, unsigned steps,
                                const struct aiPropertyStore *settings);
 

@@ -37,42 +37,54 @@ static uint8_t wrap_of(enum aiTextureMapMode mode) {
     return mode == aiTextureMapMode_Wrap ? WRAP_REPEAT : mode == aiTextureMapMode_Mirror ? WRAP_MIRROR : WRAP_CLAMP;
 }
 
-// The files scale v from the bottom of the image. Assimp flips v and the offset's sign, but not that origin.
-static void read_transform(const struct aiMaterial *source, enum aiTextureType type, ModelTexture *map) {
+// Assimp has flipped the sign of the offset in v.
+static MapOptions options_of(const struct aiMaterial *source, enum aiTextureType type) {
     float given[5] = {0, 0, 1, 1}; // an aiUVTransform: the offset, the scale and an angle
     unsigned count = COUNT_OF(given);
     aiGetMaterialFloatArray(source, _AI_MATKEY_UVTRANSFORM_BASE, type, 0, given, &count);
-    const float rows[2][3] = {{given[2], 0, given[0]}, {0, given[3], 1 - given[3] + given[1]}};
-    if (isnormal(given[2] * given[3]) && isfinite(given[0] + given[1])) {
+    return (MapOptions){{given[0], -given[1]}, {given[2], given[3]}, .bump = 1};
+}
+
+static void apply_options(const MapOptions *options, ModelTexture *map) {
+    const float *scale = options->scale, *offset = options->offset;
+    const float rows[2][3] = {{scale[0], 0, offset[0]}, {0, scale[1], 1 - scale[1] - offset[1]}};
+    if (isnormal(scale[0] * scale[1]) && isfinite(offset[0] + offset[1])) {
         memcpy(map->transform, rows, sizeof rows);
+    }
+    if (options->is_clamped) {
+        map->sampler = (ModelSampler){.wrap_u = WRAP_CLAMP, .wrap_v = WRAP_CLAMP};
     }
 }
 
 // Takes the first of the types that the material has a readable texture for. Leaves the map alone if there is none.
-static bool read_map(const Conversion *conversion, const struct aiMaterial *source, const enum aiTextureType *types,
-                     ModelTexture *map) {
+static bool read_map_and_options(const Conversion *conversion, const struct aiMaterial *source,
+                                 const enum aiTextureType *types, ModelTexture *map, MapOptions *options) {
     for (; *types != aiTextureType_NONE && map->image < 0; types++) {
-        struct aiString name = {0};
+        struct aiString written = {0};
         unsigned set = 0;
         enum aiTextureMapMode modes[3] = {aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
-        if (aiGetMaterialTexture(source, *types, 0, &name, NULL, &set, NULL, NULL, modes, NULL) != aiReturn_SUCCESS ||
-            name.length == 0) {
-            continue;
-        }
-        use_forward_slashes(name.data);
-        const struct aiTexture *texture = find_embedded(conversion->scene, name.data);
+        aiGetMaterialTexture(source, *types, 0, &written, NULL, &set, NULL, NULL, modes, NULL);
+        use_forward_slashes(written.data);
+        *options = options_of(source, *types);
+        const char *name = conversion->format == FORMAT_OBJ ? mtl_read_options(written.data, options) : written.data;
+        const struct aiTexture *texture = find_embedded(conversion->scene, name);
         // These formats embed whole image files, and Assimp gives the size in bytes as the width.
         Bytes embedded = texture ? (Bytes){(const char *)texture->pcData, texture->mWidth} : (Bytes){0};
-        if (!import_texture(conversion->import, name.data, embedded, &map->image)) {
+        if (name[0] && !import_texture(conversion->import, name, embedded, &map->image)) {
             return false;
         }
         if (map->image >= 0) {
             map->uv_set = set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? (uint8_t)set : 0;
             map->sampler = (ModelSampler){.wrap_u = wrap_of(modes[0]), .wrap_v = wrap_of(modes[1])};
-            read_transform(source, *types, map);
+            apply_options(options, map);
         }
     }
     return true;
+}
+
+static bool read_map(const Conversion *conversion, const struct aiMaterial *source, const enum aiTextureType *types,
+                     ModelTexture *map) {
+    return read_map_and_options(conversion, source, types, map, &(MapOptions){0});
 }
 
 static bool has_alpha(const ModelImage *image) {
@@ -122,17 +134,15 @@ static void make_metal(const ModelImage *const sources[2], float u, float v, con
     out[2] = image_pixel(sources[1], u, v)[2];
 }
 
-// Blender puts its roughness map in the place of the shininess, and in an MTL its metalness in that of the reflection.
+// Blender puts its roughness map in the place of the shininess.
 static bool read_metal_map(const Conversion *conversion, const struct aiMaterial *source, ModelMaterial *material) {
     ModelTexture *map = &material->maps[MAP_METALLIC_ROUGHNESS], roughness = *map, metal = *map;
-    bool is_blender = conversion->is_from_pbr_blender, is_obj = conversion->format == FORMAT_OBJ;
+    bool is_blender = conversion->is_from_pbr_blender;
     bool ok =
         read_map(conversion, source,
                  TYPES(aiTextureType_DIFFUSE_ROUGHNESS, is_blender ? aiTextureType_SHININESS : aiTextureType_NONE),
                  &roughness) &&
-        read_map(conversion, source,
-                 TYPES(aiTextureType_METALNESS, is_blender && is_obj ? aiTextureType_REFLECTION : aiTextureType_NONE),
-                 &metal);
+        read_map(conversion, source, TYPES(aiTextureType_METALNESS), &metal);
     if (!ok || (roughness.image < 0 && metal.image < 0)) {
         return ok;
     }
@@ -168,8 +178,11 @@ static void make_normal(const ModelImage *const sources[2], float u, float v, co
 // Exporters use the bump slot for both heights and normals.
 static bool read_normal_map(const Conversion *conversion, const struct aiMaterial *source, ModelMaterial *material) {
     ModelTexture *map = &material->maps[MAP_NORMAL];
-    bool ok = read_map(conversion, source,
-                       TYPES(aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA, aiTextureType_HEIGHT), map);
+    MapOptions options = {0};
+    bool ok = read_map_and_options(conversion, source,
+                                   TYPES(aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA, aiTextureType_HEIGHT), map,
+                                   &options);
+    material->normal_scale = map->image >= 0 ? options.bump : 1;
     if (!ok || map->image < 0 || holds_normals(&conversion->model->images[map->image])) {
         return ok;
     }

@@ -58,8 +58,16 @@ static char *read_library(Server *server, const char *asked, size_t *size) {
     }
     server->has_library |= bytes != NULL;
     server->conversion->is_from_pbr_blender |= bytes && is_pbr_blender(bytes);
+    ByteWriter repaired = {0};
+    bool ok = bytes && mtl_repair(bytes, server->conversion->is_from_pbr_blender, &repaired);
+    free(bytes);
     free(name);
-    return bytes;
+    if (!ok) {
+        free(repaired.bytes.items);
+        return NULL;
+    }
+    *size = repaired.bytes.count;
+    return repaired.bytes.items;
 }
 
 static struct aiFile *served_open(struct aiFileIO *system, const char *name, const char *mode) {
