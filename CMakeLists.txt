@@ -26,7 +26,7 @@ include(cmake/Modules.cmake)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/assets SYMBOLIC)
 
 # From the bottom up: a module includes only those before it.
-set(library_modules base platform io compute def asset physics animation character sprite ai scene world session
+set(library_modules base platform io compute def asset physics animation character sprite particle ai scene world session
                     input camera audio gfx render window)
 foreach(module ${library_modules} importer demo cli)
   add_subdirectory(src/${module})

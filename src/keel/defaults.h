@@ -14,6 +14,7 @@
 #include "keel/light.h"
 #include "keel/mover.h"
 #include "keel/npc.h"
+#include "keel/particle.h"
 #include "keel/prop.h"
 #include "keel/query.h"
 #include "keel/session.h"
@@ -45,6 +46,7 @@ KEEL_API bool keel_prop_defaults(keel_prop_def *out, uint32_t size);
 KEEL_API bool keel_light_defaults(keel_light_def *out, uint32_t size);
 KEEL_API bool keel_sky_defaults(keel_sky *out, uint32_t size);
 KEEL_API bool keel_camera_defaults(keel_camera *out, uint32_t size);
+KEEL_API bool keel_emitter_defaults(keel_emitter_def *out, uint32_t size);
 KEEL_API bool keel_query_defaults(keel_query_def *out, uint32_t size);
 KEEL_API bool keel_hit_defaults(keel_hit *out, uint32_t size);
 KEEL_API bool keel_level_defaults(keel_level *out, uint32_t size);

@@ -15,6 +15,7 @@
 #include "keel/light.h"
 #include "keel/mover.h"
 #include "keel/npc.h"
+#include "keel/particle.h"
 #include "keel/prop.h"
 #include "keel/query.h"
 #include "keel/save.h"

@@ -6,6 +6,8 @@
 #include "render/light/lighting.h"
 #include "render/model_pass.h"
 #include "render/noise.h"
+#include "render/particle/chip_pass.h"
+#include "render/particle/particle_pass.h"
 #include "render/shape_pass.h"
 #include "render/sprite/sprite_scene.h"
 #include "render/water_pass.h"
@@ -34,6 +36,8 @@ struct Renderer {
     MeshStore meshes;
     ShapePass shapes;
     ModelPass models;
+    ChipPass chips;
+    ParticlePass particles;
     WaterPass water;
     LinePass lines;
     TextPass text;
@@ -48,6 +52,9 @@ static bool create_passes(Renderer *renderer) {
               mesh_store_init(&renderer->meshes) && shape_pass_init(&renderer->shapes, &renderer->meshes, quality) &&
               model_pass_init(&renderer->models, quality, canvas_interop_device(renderer->canvas)) &&
               water_pass_init(&renderer->water, quality) && line_pass_init(&renderer->lines, quality);
+    // These wait for a first particle, unless shaders are being edited, whose errors must show here.
+    ok = ok && (!quality->shader_folder ||
+                (chip_pass_load(&renderer->chips, quality) && particle_pass_load(&renderer->particles, quality)));
     for (ScreenPass pass = 0; ok && pass < SCREEN_PASS_COUNT; pass++) {
         renderer->screen_shaders[pass] =
             lit_shader_create((LitShaderDef){.vertex = "screen.vert", .fragment = screen_shaders[pass]}, quality);
@@ -85,6 +92,8 @@ void renderer_destroy(Renderer *renderer) {
     line_pass_free(&renderer->lines);
     water_pass_free(&renderer->water);
     model_pass_free(&renderer->models);
+    particle_pass_free(&renderer->particles);
+    chip_pass_free(&renderer->chips);
     shape_pass_free(&renderer->shapes);
     mesh_store_free(&renderer->meshes);
     for (ScreenPass pass = 0; pass < SCREEN_PASS_COUNT; pass++) {
@@ -122,6 +131,7 @@ static void draw_screen_pass(const Renderer *renderer, ScreenPass pass, GfxState
 static void draw_solids(Renderer *renderer, Viewer viewer, GfxState state) {
     model_pass_draw(&renderer->models, viewer, state);
     shape_pass_draw(&renderer->shapes, viewer, state);
+    chip_pass_draw(&renderer->chips, viewer, state);
 }
 
 static void draw_casters(void *renderer, Viewer viewer, GfxState state) {
@@ -184,6 +194,7 @@ static bool draw_translucent(Renderer *renderer, const InterpolatedSnapshot *int
     bool ok = water_pass_draw(&renderer->water, &renderer->meshes, interpolated, view, &renderer->scene);
     model_pass_draw_blended(&renderer->models);
     shape_pass_draw_faded(&renderer->shapes);
+    ok = ok && particle_pass_draw(&renderer->particles, interpolated, view, &renderer->quality, &renderer->scene);
     float bloom = bloom_strength(interpolated->current);
     ok = ok && (bloom == 0 || bloom_draw(&renderer->bloom, &renderer->scene, bloom));
     if (ok && interpolated->current->debug.is_on) {
@@ -237,6 +248,7 @@ bool renderer_draw(Renderer *renderer, const InterpolatedSnapshot *interpolated,
     mesh_store_begin_frame(&renderer->meshes);
     if (!shape_pass_prepare(&renderer->shapes, interpolated, &view) ||
         !model_pass_prepare(&renderer->models, interpolated, &view) ||
+        !chip_pass_prepare(&renderer->chips, interpolated, &view, &renderer->quality) ||
         !sprite_scene_prepare(&renderer->sprites, interpolated, &shown, &view, &renderer->quality)) {
         return false;
     }

@@ -9,7 +9,7 @@ typedef struct BodyEntry {
     keel_body_def def; // first, so that the key table can use offsets into keel_body_def
     SceneLifetime life;
     SceneProp worn;  // if it has a model
-    bool has_riders; // props or lights
+    bool has_riders; // props, lights or emitters
 } BodyEntry;
 
 static const char *const TYPES[] = {
@@ -177,6 +177,7 @@ static const JsonField body_fields[] = {
     {"sprite", .read = read_sprite},
     {"props", note_riders, .offset = offsetof(BodyEntry, has_riders)},
     {"lights", note_riders, .offset = offsetof(BodyEntry, has_riders)},
+    {"emitters", note_riders, .offset = offsetof(BodyEntry, has_riders)},
     {"visible", read_visible, .offset = offsetof(keel_body_def, color)},
     {0},
 };
@@ -280,7 +281,8 @@ static bool add_scenery(const JsonValue *value, const BodyEntry *entry) {
     worn.def.tint = entry->def.color && !is_hidden && worn.def.tint == UINT32_MAX ? entry->def.color : worn.def.tint;
     return (!worn.def.model || ARRAY_PUSH(scene_of(value)->scenery->props, worn)) &&
            (!entry->has_riders ||
-            (read_riders(value, "props", scene_read_body_prop) && read_riders(value, "lights", scene_read_body_light)));
+            (read_riders(value, "props", scene_read_body_prop) && read_riders(value, "lights", scene_read_body_light) &&
+             read_riders(value, "emitters", scene_read_body_emitter)));
 }
 
 bool scene_read_body(const JsonValue *value, void *out) {

@@ -68,6 +68,7 @@ static const JsonField scene_fields[] = {
     {"npcs", .read = read_npcs},
     {"props", .each = scene_read_prop},
     {"lights", .each = scene_read_light},
+    {"emitters", .each = scene_read_emitter},
     {"sky", .read = scene_read_sky},
     {"camera", .read = scene_read_camera},
     {0},

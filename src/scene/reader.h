@@ -99,12 +99,13 @@ bool scene_read_surface(const JsonValue *value, uint32_t body);
 bool scene_read_path(const JsonValue *value, uint32_t body, const keel_body_def *def);
 bool scene_read_body_sprite(const JsonValue *value, uint32_t body);
 
-// scenery/: props, lights, the sky and the camera. The first four add to the Scene.
-JsonReader scene_read_prop, scene_read_light, scene_read_sky, scene_read_camera;
+// scenery/: props, lights, emitters, the sky and the camera. The first five add to the Scene.
+JsonReader scene_read_prop, scene_read_light, scene_read_emitter, scene_read_sky, scene_read_camera;
 JsonReader scene_read_point;          // keel_vec3; in 2D it may have a third number, for its depth
 JsonReader scene_read_character_name; // uint32_t, the character's index, from its name or from that index
 bool scene_read_body_prop(const JsonValue *value, uint32_t body);
 bool scene_read_body_light(const JsonValue *value, uint32_t body);
+bool scene_read_body_emitter(const JsonValue *value, uint32_t body);
 // A body's "model". The caller adds it to the scene, before any other prop.
 bool scene_read_worn_prop(const JsonValue *value, uint32_t body, SceneProp *prop);
 bool scene_fit_shape(const JsonValue *value, const SceneProp *prop, keel_fit fit, keel_shape *shape);

@@ -46,6 +46,7 @@ void scene_free(Scene *scene) {
     if (scene->scenery) {
         free(scene->scenery->props.items);
         free(scene->scenery->lights.items);
+        free(scene->scenery->emitters.items);
         free(scene->scenery);
     }
     void *arrays[] = {scene->shapes, scene->filters, scene->paths,  scene->lives,       scene->pushes,

@@ -26,7 +26,8 @@ static TickSnapshot *snapshot_at(const RewindBuffer *rewind_buffer, uint32_t ind
 static uint32_t capacity_for(const keel_session *session, const Snapshot *snapshot) {
     size_t bytes = snapshot->shape_count * sizeof(SnapshotShape) + snapshot->pose_count * sizeof(Pose) +
                    snapshot->prop_count * sizeof(SnapshotProp) + snapshot->light_count * sizeof(SnapshotLight) +
-                   snapshot->bone_count * sizeof(Affine) + snapshot->joint_count * sizeof(Joint);
+                   snapshot->particles.count * sizeof(Particle) + snapshot->bone_count * sizeof(Affine) +
+                   snapshot->joint_count * sizeof(Joint);
     double wanted = session->level.rewind / (session_rewind_interval(session) * world_tick_duration(session->world));
     return 2 + (uint32_t)fmin(ceil(wanted), memory_budget / (double)(bytes + 1));
 }

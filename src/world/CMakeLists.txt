@@ -1,1 +1,1 @@
-keel_module(world keel_character keel_scene)
+keel_module(world keel_character keel_particle keel_scene)

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "def/definitions.h"
 #include "scene/sprites.h"
+#include "world/particle/particle_system.h"
 #include "world/scenery/scenery.h"
 #include "world/script_runner.h"
 #include "world/world_internal.h"
@@ -325,7 +326,8 @@ static bool populate(keel_world *world, const Scene *scene) {
               load_each(&loader, scene->query_count, load_query) &&
               load_each(&loader, scene->character_count, load_character) &&
               load_each(&loader, scene->path_count, load_path) &&
-              load_each(&loader, scene->filter_count, load_filter) && scenery_load_scene(world, scene, NULL);
+              load_each(&loader, scene->filter_count, load_filter) && scenery_load_scene(world, scene, NULL) &&
+              emitters_load_scene(world, scene, NULL);
     free(loader.shapes);
     script_sort(script);
     ok = ok && load_sprites(&loader) && load_npcs(&loader) && physics_apply_edits(world->physics);
@@ -366,7 +368,7 @@ bool world_load_changes(keel_world *world, const Scene *scene, ThingChange *cons
               load_each(&loader, scene->joint_count, update_joint) &&
               load_each(&loader, scene->character_count, update_character) &&
               load_each(&loader, scene->filter_count, update_filter) && load_sprites(&loader) && load_npcs(&loader) &&
-              scenery_load_scene(world, scene, changes);
+              scenery_load_scene(world, scene, changes) && emitters_load_scene(world, scene, changes);
     free(loader.shapes);
     return ok;
 }

@@ -196,6 +196,16 @@ static bool describe_light(const SceneOrigin *origin, const SceneLight *light, S
     return describe_rider(origin, thing, def->name, form, light->parent, def->parent.bone);
 }
 
+// The settings from its position to its frames have no padding, and later fields will come after them.
+static bool describe_emitter(const SceneOrigin *origin, const SceneEmitter *emitter, SceneThing *thing) {
+    const keel_emitter_def *def = &emitter->def;
+    const size_t first = offsetof(keel_emitter_def, position),
+                 end = offsetof(keel_emitter_def, frames) + sizeof def->frames;
+    uint64_t form =
+        hash_bytes(hash_file(hash_number(HASH_START, def->seed), def->picture), (const char *)def + first, end - first);
+    return describe_rider(origin, thing, def->name, form, emitter->parent, def->parent.bone);
+}
+
 static bool describe_sky(const SceneOrigin *origin, const keel_sky *sky, SceneThing *thing) {
     const uint32_t colors[] = {sky->color, sky->sun_color, sky->ambient, sky->fog_color};
     const float numbers[] = {sky->picture_intensity, sky->sun_intensity, sky->ambient_intensity, sky->fog_density,
@@ -230,6 +240,8 @@ static bool describe_other(SceneOrigin *origin, const Scene *scene, ThingKind ki
         return describe_prop(origin, &scene->scenery->props.items[i], thing);
     case THING_LIGHT:
         return describe_light(origin, &scene->scenery->lights.items[i], thing);
+    case THING_EMITTER:
+        return describe_emitter(origin, &scene->scenery->emitters.items[i], thing);
     case THING_VIEW:
         return i == 0 && scene->scenery->sky.size ? describe_sky(origin, &scene->scenery->sky, thing)
                                                   : describe_camera(origin, scene->scenery, thing);
@@ -249,7 +261,8 @@ bool scene_origin_describe(SceneOrigin *origin, const Scene *scene, float tick_r
                                           sprites ? sprites->tile_maps.count : 0,
                                           scenery->props.count,
                                           scenery->lights.count,
-                                          (scenery->sky.size != 0) + (scenery->camera.size != 0)};
+                                          (scenery->sky.size != 0) + (scenery->camera.size != 0),
+                                          scenery->emitters.count};
     char *absolute = path_relative(NULL, scene->path);
     *origin = (SceneOrigin){text_copy(scene->path), absolute ? absolute : text_copy(scene->path),
                             .dimensions = scene->dimensions};

@@ -17,6 +17,7 @@ typedef enum CommandKind {
     COMMAND_ADD_JOINT,
     COMMAND_ADD_PROP,
     COMMAND_ADD_LIGHT,
+    COMMAND_ADD_EMITTER,
     COMMAND_CHANGE_BODY,
     COMMAND_CHANGE_JOINT,
     COMMAND_FILTER,
@@ -31,12 +32,13 @@ typedef struct ScriptCommand {
     uint64_t tick; // how many ticks run before it
     CommandKind kind;
     uint32_t order; // in which it was scheduled
-    uint32_t index; // of the body, joint, character, prop or light in the scene
+    uint32_t index; // of the body, joint, character, prop, light or emitter in the scene
     union {
-        keel_body_def body; // its name is in the ScriptBody
-        SceneJoint joint;   // owns its name
-        SceneProp prop;     // its name is in the script's `names`, and its other texts are the model library's
-        SceneLight light;   // likewise
+        keel_body_def body;    // its name is in the ScriptBody
+        SceneJoint joint;      // owns its name
+        SceneProp prop;        // its name is in the script's `names`, and its other texts are the model library's
+        SceneLight light;      // likewise
+        uint32_t late_emitter; // in the script's `emitters`
         SceneBodyChange change;
         ScenePush push;
         SceneFilter filter;
@@ -76,6 +78,7 @@ typedef struct Script {
     ARRAY(ScriptCommand) commands;  // by tick, kind and order
     ARRAY(ScriptForce) forces;
     ARRAY(ScriptPath) paths;
+    ARRAY(SceneEmitter) emitters; // on late bodies; their texts are in `names`
     TextList actions, names;
     ARRAY(ScriptQuery) queries;
     SceneAnswer *answers; // one for each query

@@ -2,6 +2,7 @@
 #include "world/script_runner.h"
 
 #include "base/vector.h"
+#include "world/particle/particle_system.h"
 #include "world/scenery/scenery.h"
 #include "world/world_internal.h"
 
@@ -95,17 +96,19 @@ static bool change_body(keel_world *world, const ScriptCommand *command) {
 }
 
 bool script_run_command(keel_world *world, const ScriptCommand *command) {
-    static bool (*const handlers[])(keel_world *, const ScriptCommand *) = {[COMMAND_ADD_BODY] = add_body,
-                                                                            [COMMAND_ADD_JOINT] = add_joint,
-                                                                            [COMMAND_FILTER] = set_filter,
-                                                                            [COMMAND_IMPULSE] = apply_impulse,
-                                                                            [COMMAND_INPUT] = set_input,
-                                                                            [COMMAND_RAGDOLL] = set_ragdoll,
-                                                                            [COMMAND_REMOVE_BODY] = remove_body,
-                                                                            [COMMAND_CHANGE_JOINT] = change_joint,
-                                                                            [COMMAND_CHANGE_BODY] = change_body,
-                                                                            [COMMAND_ADD_PROP] = scenery_run_command,
-                                                                            [COMMAND_ADD_LIGHT] = scenery_run_command};
+    static bool (*const handlers[])(keel_world *,
+                                    const ScriptCommand *) = {[COMMAND_ADD_BODY] = add_body,
+                                                              [COMMAND_ADD_JOINT] = add_joint,
+                                                              [COMMAND_FILTER] = set_filter,
+                                                              [COMMAND_IMPULSE] = apply_impulse,
+                                                              [COMMAND_INPUT] = set_input,
+                                                              [COMMAND_RAGDOLL] = set_ragdoll,
+                                                              [COMMAND_REMOVE_BODY] = remove_body,
+                                                              [COMMAND_CHANGE_JOINT] = change_joint,
+                                                              [COMMAND_CHANGE_BODY] = change_body,
+                                                              [COMMAND_ADD_PROP] = scenery_run_command,
+                                                              [COMMAND_ADD_LIGHT] = scenery_run_command,
+                                                              [COMMAND_ADD_EMITTER] = emitters_run_command};
     return handlers[command->kind](world, command);
 }
 
@@ -252,6 +255,9 @@ static bool is_for_new_thing(const ScriptCommand *command, ThingChange *const ch
     }
     if (command->kind == COMMAND_ADD_PROP || command->kind == COMMAND_ADD_LIGHT) {
         return changes[command->kind == COMMAND_ADD_PROP ? THING_PROP : THING_LIGHT][command->index] & THING_NEW;
+    }
+    if (command->kind == COMMAND_ADD_EMITTER) {
+        return changes[THING_EMITTER][command->index] & THING_NEW;
     }
     bool is_joint = command->kind == COMMAND_ADD_JOINT || command->kind == COMMAND_CHANGE_JOINT;
     return changes[is_joint ? THING_JOINT : THING_CHARACTER][command->index] & THING_NEW;

@@ -39,6 +39,13 @@ void slots_release(Slots *slots, Slot *slot) {
     slots->first_free = MIN(slots->first_free, (uint32_t)slot->id - 1);
 }
 
+void slots_untake(Slots *slots, Slot *slot) {
+    slots_release(slots, slot);
+    bool is_new = slot->id >> 32 == 0;
+    slot->id = is_new ? 0 : slot->id - (UINT64_C(1) << 32);
+    slots->count -= is_new;
+}
+
 void slots_save(const Slots *slots, ByteWriter *writer) {
     BYTES_PUT(writer, slots->count);
     for (uint32_t i = 0; i < slots->count; i++) {

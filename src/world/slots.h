@@ -35,6 +35,8 @@ void *slots_find(const Slots *slots, uint64_t id);
 // Allocates an item, zeroed except for its Slot.
 void *slots_take(Slots *slots);
 void slots_release(Slots *slots, Slot *slot);
+// Undoes the last slots_take, so that a call that fails uses up no id.
+void slots_untake(Slots *slots, Slot *slot);
 
 // These cover only the ids: the owner then saves or loads each live item. Loading needs an empty table.
 void slots_save(const Slots *slots, ByteWriter *writer);

@@ -6,6 +6,7 @@
 #include "keel/keel.h"
 #include "kernels/physics/joint/joint.h"
 #include "kernels/physics/types.h"
+#include "particle/snapshot.h"
 #include "physics/shape/surface.h"
 #include "sprite/tile_map.h"
 #include "world/snapshot_scenery.h"
@@ -104,6 +105,7 @@ typedef struct Snapshot {
     const Joint *joints; // the joints between bodies, including unused rows
     SnapshotDebug debug;
     SnapshotSprites sprites;
+    SnapshotParticles particles;
     const bool *limbs;          // optional: for each pose, whether it is part of a ragdoll
     const Buffer *shared_bones; // optional: a device copy of the bones, for OpenGL interop
     uint32_t prop_count, light_count, still_count;

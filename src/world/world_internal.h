@@ -41,6 +41,7 @@ struct keel_world {
     SkeletonSystem *skeletons;
     FigureSystem figures;
     CharacterSystem *characters;
+    struct ParticleSystem *particles;
     Queries *queries;
     struct SpriteSystem *sprites;
     struct Scenery *scenery;

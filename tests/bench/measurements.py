@@ -31,6 +31,13 @@ def ratios(bench):
     print("\n" + output_of(bench.job("ratios")), end="", flush=True)
 
 
+def particles(bench):
+    results = json.loads(output_of(bench.job("particles", bench.scaled(100000), bench.options.ticks)))
+    print_table("Particles from 100 emitters", ["Preset", "Alive", "ms a tick", "With a snapshot"],
+                [[result["name"], f"{result['alive']:,}", f"{result['ms_per_tick']:.2f}",
+                  f"{result['with_snapshot']:.2f}"] for result in results])
+
+
 def costs(bench):
     print("\n" + output_of(bench.job("costs")), end="", flush=True)
 
@@ -93,5 +100,5 @@ def traffic(bench):
         print(f"\nKernels load and store {(twice - once) / 55 / 1024:.0f} KB a body in a tick of 55, before any cache")
 
 
-QUICK = {measure.__name__: measure for measure in (stages, small, ratios)}
+QUICK = {measure.__name__: measure for measure in (stages, small, ratios, particles)}
 LONG = {measure.__name__: measure for measure in (sizes, growth, million, traffic, costs)}

@@ -9,7 +9,7 @@
 
 enum { TICKS = 10 };
 
-extern const EmbeddedFile physics_kernels[], animation_kernels[], character_kernels[];
+extern const EmbeddedFile physics_kernels[], animation_kernels[], character_kernels[], particle_kernels[];
 
 typedef struct Run {
     uint32_t dimensions;
@@ -34,6 +34,8 @@ static bool use_something_new(keel_world *world, uint64_t tick) {
     case 3:
         ray.translation.x = 9;
         return keel_query_ask(world, &ray).id;
+    case 4:
+        return keel_emitter_add(world, &KEEL_EMITTER_DEFAULTS).id;
     case 5:
         body.type = KEEL_STATIC, body.water_density = 1000;
         return add_box(world, body, 5).id;
@@ -109,9 +111,9 @@ static uint32_t programs_in(const EmbeddedFile *files, const char *folder) {
 static void no_tick_loads_a_program(void **state) {
     (void)state;
     // The last is for sorting.
-    uint32_t all = programs_in(physics_kernels, "kernels/physics") +
-                   programs_in(animation_kernels, "kernels/animation") +
-                   programs_in(character_kernels, "kernels/character") + 1;
+    uint32_t all =
+        programs_in(physics_kernels, "kernels/physics") + programs_in(animation_kernels, "kernels/animation") +
+        programs_in(character_kernels, "kernels/character") + programs_in(particle_kernels, "kernels/particle") + 1;
     for (uint32_t dimensions = 2; dimensions <= 3; dimensions++) {
         Run lazy = play_in_own_loop(dimensions, false);
         assert_int_equal(lazy.first_programs, 2);

@@ -130,6 +130,14 @@ static const keel_camera *camera_def(keel_body body) {
     return &def;
 }
 
+static const keel_emitter_def *emitter_def(keel_body body, keel_figure figure) {
+    static keel_emitter_def def;
+    def = KEEL_EMITTER_DEFAULTS;
+    def.name = "torch";
+    def.parent = (keel_parent){body, figure, NULL};
+    return &def;
+}
+
 static bool never(const keel_npc_senses *senses, void *user) {
     (void)senses, (void)user;
     return false;
@@ -164,6 +172,11 @@ void subject_populate(Subject *subject) {
     ids->doomed_character = keel_character_add(world, character_def(NULL, 40));
     ids->statue = keel_figure_add(world, &KEEL_FIGURE_DEFAULTS);
     ids->doomed_figure = keel_figure_add(world, &KEEL_FIGURE_DEFAULTS);
+    keel_figure_def face = KEEL_FIGURE_DEFAULTS;
+    face.model = KEEL_SOURCE_DIR "/tests/animation/face.json";
+    ids->face = keel_figure_add(world, &face);
+    ids->torch = keel_emitter_add(world, emitter_def(ids->crate, (keel_figure){0}));
+    ids->doomed_emitter = keel_emitter_add(world, &KEEL_EMITTER_DEFAULTS);
     ids->fox = keel_npc_add(world, npc_def("fox", 50));
     ids->doomed_npc = keel_npc_add(world, npc_def(NULL, 60));
     ids->atlas = keel_atlas_load(world, atlas_def());
@@ -325,6 +338,20 @@ static void call_on_figures(Run *run, keel_world *world, const Ids *ids) {
     CALL_ANY(READS, keel_figure_joints, world, ids->statue, 0, 1, &(keel_matrix){0});
 }
 
+static void call_on_emitters(Run *run, keel_world *world, const Ids *ids) {
+    CALL(NEEDS_NO_WORLD, keel_emitter_preset, &KEEL_EMITTER_DEFAULTS, KEEL_PRESET_FIRE);
+    CALL_ID(ADDS_OR_REMOVES, keel_emitter_add, world, emitter_def((keel_body){0}, ids->statue));
+    CALL(CHANGES, keel_emitter_stop, world, ids->doomed_emitter);
+    CALL(ADDS_OR_REMOVES, keel_emitter_remove, world, ids->doomed_emitter);
+    CALL(CHANGES, keel_emitter_burst, world, ids->torch, 1);
+    CALL(CHANGES, keel_emitter_change, world, ids->torch, emitter_def(ids->crate, (keel_figure){0}));
+    CALL(GETS, keel_emitter_get_def, world, ids->torch, &KEEL_EMITTER_DEFAULTS);
+    CALL(GETS, keel_emitter_exists, world, ids->torch);
+    CALL_ID(GETS, keel_emitter_find, world, "torch");
+    CALL(GETS, keel_emitter_list, world, NULL, 0);
+    CALL_ANY(READS, keel_emitter_particles, world, ids->torch, NULL, NULL, NULL, 0);
+}
+
 static void call_on_scenery(Run *run, keel_world *world, const Ids *ids) {
     CALL_ID(ADDS_OR_REMOVES, keel_prop_add, world, prop_def(NULL, ids->crate));
     CALL_ID(ADDS_OR_REMOVES, keel_prop_place, world, MODEL, zero);
@@ -446,6 +473,7 @@ void public_calls_run(const Subject *subject, bool (*is_chosen)(const PublicCall
     call_on_characters(&run, subject->world, &subject->ids);
     call_on_figures(&run, subject->world, &subject->ids);
     call_on_scenery(&run, subject->world, &subject->ids);
+    call_on_emitters(&run, subject->world, &subject->ids);
     call_on_npcs_and_sprites(&run, subject->world, &subject->ids);
     call_on_the_world(&run, subject->session, subject->world, &subject->ids);
     call_on_nothing(&run);

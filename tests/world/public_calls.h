@@ -11,6 +11,8 @@ typedef struct Ids {
     keel_joint hinge, axle, socket, doomed_joint;
     keel_character hero, doomed_character;
     keel_figure statue, doomed_figure;
+    keel_figure face;
+    keel_emitter torch, doomed_emitter;
     keel_npc fox, doomed_npc;
     keel_atlas atlas;
     keel_sprite sprite, doomed_sprite;

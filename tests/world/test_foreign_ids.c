@@ -16,7 +16,7 @@ static const struct {
               FIELD(axle),   FIELD(socket),        FIELD(doomed_joint), FIELD(hero),        FIELD(doomed_character),
               FIELD(statue), FIELD(doomed_figure), FIELD(fox),          FIELD(doomed_npc),  FIELD(atlas),
               FIELD(sprite), FIELD(doomed_sprite), FIELD(doomed_map),   FIELD(banner),      FIELD(doomed_prop),
-              FIELD(lamp),   FIELD(doomed_light)};
+              FIELD(lamp),   FIELD(doomed_light),  FIELD(face),         FIELD(torch),       FIELD(doomed_emitter)};
 
 _Static_assert(COUNT_OF(fields) == sizeof(Ids) / sizeof(uint64_t), "every id is tried");
 

@@ -39,7 +39,8 @@ static void add_fine_terrain(keel_world *world, float x) {
     must_add(world, body_at(KEEL_DYNAMIC, keel_box(1, 0.4F, 1), x, 1.3F));
 }
 
-// The release's scene lacks figures and scenery. This adds those, touching hulls, and edits that are still pending.
+// The release's scene lacks figures, scenery and particles. This adds those, touching hulls, and edits that are still
+// pending.
 static keel_world *open_world(uint32_t dimensions) {
     keel_world *world = keel_world_load(dimensions == 3 ? "scene3d.json" : "scene2d.json", NULL);
     assert_ok(world);
@@ -64,6 +65,11 @@ static keel_world *open_world(uint32_t dimensions) {
     assert_ok(keel_prop_add(world, &prop).id && keel_prop_place(world, prop.model, corners[0]).id &&
               keel_light_add(world, &light).id && keel_world_set_sky(world, &KEEL_SKY_DEFAULTS) &&
               keel_world_look_at(world, corners[0], corners[1]));
+    figure.model = KEEL_SOURCE_DIR "/tests/animation/face.json";
+    keel_emitter_def sparks = KEEL_EMITTER_DEFAULTS;
+    assert_ok(keel_emitter_preset(&sparks, KEEL_PRESET_SPARKS));
+    sparks.rate = 10, sparks.parent = (keel_parent){.figure = keel_figure_add(world, &figure), .bone = "face"};
+    assert_ok(keel_emitter_add(world, &sparks).id);
     fixture_step(world, 70);
     assert_ok(
         keel_body_remove(world, slabs[3]) && keel_body_remove(world, keel_body_find(world, "gate")) &&

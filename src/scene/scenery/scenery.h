@@ -1,8 +1,9 @@
-// A scene's props, lights, sky and camera.
+// A scene's props, lights, emitters, sky and camera.
 #pragma once
 
 #include "base/memory.h"
 #include "def/scenery_def.h"
+#include "keel/particle.h"
 
 // Indices into the scene's lists, or SCENE_NO_BODY. The bone is in the definition's own `parent`, which has no ids.
 typedef struct SceneParent {
@@ -25,9 +26,15 @@ typedef struct SceneLight {
     SceneParent parent;
 } SceneLight;
 
+typedef struct SceneEmitter {
+    keel_emitter_def def;
+    SceneParent parent;
+} SceneEmitter;
+
 typedef struct SceneScenery {
     ARRAY(SceneProp) props; // with the bodies' models
     ARRAY(SceneLight) lights;
+    ARRAY(SceneEmitter) emitters;
     keel_sky sky;       // its size is 0 if there is none
     keel_camera camera; // likewise
     SceneParent camera_parent;

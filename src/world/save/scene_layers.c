@@ -1,4 +1,5 @@
 // A scene gives its collision layers their bits in order, so an edit can renumber them. A save's are matched by name.
+#include "world/particle/particle_system.h"
 #include "world/save/scene_match.h"
 
 void scene_layers_match(SceneMatch *match, const SceneOrigin *origin) {
@@ -43,5 +44,6 @@ bool scene_layers_apply(const SceneMatch *match, keel_world *world) {
             return false;
         }
     }
+    particles_map_layers(world->particles, &match->layers);
     return characters_map_layers(world->characters, &match->layers);
 }

@@ -27,7 +27,7 @@ static bool remove_thing(keel_world *world, ThingKind kind, uint64_t id) {
     case THING_VIEW:
         return scenery_remove_thing(world, kind, id);
     case THING_EMITTER:
-        return true;
+        return !keel_emitter_exists(world, (keel_emitter){id}) || keel_emitter_remove(world, (keel_emitter){id});
     default:
         return !slots_find(&world->sprites->maps, id) || keel_tile_map_remove(world, (keel_tile_map){id});
     }

@@ -3,6 +3,7 @@
 
 extern const WorldSystem settings_system, scene_system, names_system, physics_system, skeleton_system, figure_system,
     character_system, pose_system, query_system, sprite_system, scenery_system, ai_system, script_system;
+extern const WorldSystem particle_system;
 
 const WorldSystem *const world_systems[] = {
     &settings_system,  // first, because the rest are created from the settings that it restores
@@ -13,6 +14,7 @@ const WorldSystem *const world_systems[] = {
     &figure_system,    // uses skeletons
     &character_system, // after physics, so that characters move through the stepped world
     &pose_system,      // after all that place a skeleton
+    &particle_system,  // after bodies and bones have moved, since emitters ride on them
     &query_system,     // after all that move bodies, so that queries see the end of the tick
     &sprite_system,    // after bodies, which sprites can be attached to
     &scenery_system,   // after bodies and figures, which props and lights ride on
