@@ -3,6 +3,7 @@
 #include "kernels/animation/blend.cl"
 #include "kernels/animation/look_at.cl"
 #include "kernels/animation/model_space.cl"
+#include "kernels/animation/morph.cl"
 
 // Applies model-space actions and look-at to an instance's local matrices.
 INLINE void adjust_pose(const global Skeleton *skeleton, const global uint *parents, const global Real *baked,

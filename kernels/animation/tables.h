@@ -12,6 +12,8 @@
 
 // Caps a fade's angular velocity times its duration, which limits the overshoot to about 55 degrees.
 #define MAX_SWING 3.0f
+// The same for a morph's weight, which then overshoots by 0.25 at most.
+#define MAX_MORPH_SWING 3.0f
 
 // Source.flags has this besides the SLOT_ flags.
 #define SOURCE_ADDITIVE 256U
@@ -29,8 +31,8 @@ typedef struct Skeleton {
 } Skeleton;
 
 typedef struct BakedClip {
-    uint32_t keys; // in the baked table
-    uint32_t first_time, key_count;
+    uint32_t keys;                  // in the baked table
+    uint32_t first_time, key_count; // in the table of times, where its morphs' weights follow, key by key
     uint32_t ends_differ, is_additive;
 } BakedClip;
 
@@ -67,5 +69,20 @@ typedef struct Playback {
     float chest_rotation[3], chest_offset[3];
     float chest_fade_left, chest_fade_time;
 } Playback;
+
+typedef struct MorphFade {
+    float offset, velocity;
+    float left, time; // seconds
+} MorphFade;
+
+// One morph of one instance. A free row is all zeros.
+typedef struct Morph {
+    uint32_t instance;
+    uint32_t index, count; // among its model's morphs
+    float rest;
+    uint32_t affinity; // this and the next are those of the bone that carries it
+    float bone_weight;
+    MorphFade fade;
+} Morph;
 
 #endif

@@ -6,7 +6,8 @@
         &(a)->baked.buffer
 #define INSTANCE_BUFFERS(a)                                                                                            \
     &(a)->instance_buffer, &(a)->controls, &(a)->playbacks, &(a)->fades, &(a)->worlds, &(a)->owners, &(a)->locals,     \
-        &(a)->ik_states.buffer, &(a)->probes, &(a)->ragdolls.buffer, &(a)->ragdoll_bones.buffer, &(a)->driven.buffer
+        &(a)->ik_states.buffer, &(a)->probes, &(a)->ragdolls.buffer, &(a)->ragdoll_bones.buffer, &(a)->driven.buffer,  \
+        &(a)->morphs.buffer, &(a)->morph_holds, &(a)->morph_weights
 
 bool require_program(Device *device, Program **program, const char *title, const char *main) {
     if (!*program) {
@@ -42,8 +43,8 @@ void animator_free(Animator *animator) {
     for (uint32_t i = 0; i < animator->skeletons.count; i++) {
         skeleton_free(animator->skeletons.items[i]);
     }
-    const Table *tables[] = {&animator->parents, &animator->clips,         &animator->times, &animator->limb_sets,
-                             &animator->baked,   &animator->ragdoll_bones, &animator->driven};
+    const Table *tables[] = {&animator->parents, &animator->clips,         &animator->times,  &animator->limb_sets,
+                             &animator->baked,   &animator->ragdoll_bones, &animator->driven, &animator->morphs};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         free(tables[i]->spare.gaps.items);
     }
@@ -83,6 +84,7 @@ void animator_enqueue_pose(Animator *animator, const Buffer *halt, const Buffer 
                &animator->parents.buffer, &animator->clips.buffer, &animator->times.buffer, &animator->baked.buffer,
                &animator->controls, placements, &animator->playbacks, &animator->fades, &animator->worlds);
     }
+    morphs_enqueue(animator, halt, dt);
     ik_enqueue_probes(animator, halt, placements);
 }
 

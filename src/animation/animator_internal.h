@@ -23,6 +23,8 @@ typedef struct HostSkeleton {
     uint32_t first_limb_bone;
     bool is_blank; // it only stands in for vacant instances
     int32_t *parents;
+    uint32_t morph_count;
+    Morph *morphs;       // the rows that an instance starts with
     ARRAY(ClipDef) defs; // defs, clips and paths have one item per clip
     ARRAY(BakedClip) clips;
     RootMotionTracks paths;
@@ -33,6 +35,7 @@ typedef struct HostInstance {
     uint32_t ik_state, ragdoll; // or NO_INDEX
     uint32_t blank;             // its skeleton while it is vacant
     uint32_t first_driven, driven_count, first_ragdoll_bone;
+    uint32_t first_morph, morph_count;
     uint64_t driven_hash; // of the list of driven nodes
     bool wants_ragdoll;
 } HostInstance;
@@ -57,6 +60,9 @@ struct Animator {
 
     Table ik_states, ragdolls, ragdoll_bones, driven;
     Buffer probes;
+
+    Table morphs;
+    Buffer morph_holds, morph_weights; // one item per row of `morphs`
 };
 
 extern const EmbeddedFile animation_kernels[];
@@ -83,6 +89,11 @@ bool require_program(Device *device, Program **program, const char *title, const
 // These return NULL and set the last error for a bad index.
 HostSkeleton *find_skeleton(const Animator *animator, uint32_t skeleton);
 HostInstance *find_instance(const Animator *animator, uint32_t instance);
+
+bool skeleton_describe_morphs(HostSkeleton *skeleton, const SkeletonDef *def);
+// Gives an instance the morphs of the skeleton that it has now, in place of any that it had.
+void morphs_renew(Animator *animator, uint32_t instance);
+void morphs_enqueue(Animator *animator, const Buffer *halt, float dt);
 
 void ik_remove_state(Animator *animator, HostInstance *instance);
 void ik_enqueue_probes(Animator *animator, const Buffer *halt, const Buffer *placements);

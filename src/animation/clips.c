@@ -16,6 +16,17 @@ static uint32_t find_clip(const HostSkeleton *skeleton, const ClipDef *def) {
     return NO_INDEX;
 }
 
+static bool append_times_and_weights(Animator *animator, const BakedKeys *bake, uint32_t *first) {
+    size_t count = (size_t)bake->times.count + bake->weights.count;
+    float *run = NEW(float, count);
+    for (size_t i = 0; run && i < count; i++) {
+        run[i] = i < bake->times.count ? bake->times.items[i] : bake->weights.items[i - bake->times.count];
+    }
+    bool ok = run && table_append(animator->device, &animator->times, run, count, sizeof *run, first);
+    free(run);
+    return ok;
+}
+
 static bool bake_and_upload(Animator *animator, const HostSkeleton *skeleton, const Model *model, const ClipDef *def,
                             BakedClip *clip, RootMotionTrack *path) {
     const Skeleton *shared = &skeleton->shared;
@@ -24,8 +35,7 @@ static bool bake_and_upload(Animator *animator, const HostSkeleton *skeleton, co
     bool ok = bake_clip(&target, def, &bake);
     *clip = (BakedClip){.key_count = bake.times.count, .ends_differ = bake.ends_differ, .is_additive = def->additive};
     ok = ok && append_rows(animator, shared, bake.poses.items, clip->key_count, KEY_ROWS, &clip->keys) &&
-         table_append(animator->device, &animator->times, bake.times.items, clip->key_count, sizeof(float),
-                      &clip->first_time);
+         append_times_and_weights(animator, &bake, &clip->first_time);
     if (ok && bake.path) {
         *path = (RootMotionTrack){bake.path, clip->key_count};
         bake.path = NULL;
@@ -85,7 +95,7 @@ uint32_t animator_find_clip(const Animator *animator, uint32_t skeleton, const C
 
 static void give_back_rows(Animator *animator, const HostSkeleton *skeleton, const BakedClip *clip) {
     range_pool_give(&animator->baked.spare, clip->keys, clip->key_count * KEY_ROWS * skeleton->shared.group_count);
-    range_pool_give(&animator->times.spare, clip->first_time, clip->key_count);
+    range_pool_give(&animator->times.spare, clip->first_time, clip->key_count * (1 + skeleton->morph_count));
 }
 
 void skeleton_drop_clips(Animator *animator, HostSkeleton *skeleton, uint32_t count) {

@@ -46,6 +46,7 @@ uint32_t animator_add_instance(Animator *animator, uint32_t skeleton) {
     }
     animator->bone_count += shared->node_count;
     animator->group_count += shared->group_count;
+    morphs_renew(animator, index);
     return index;
 }
 
@@ -62,6 +63,7 @@ void animator_occupy_instance(Animator *animator, uint32_t instance, uint32_t sk
     animator->instances.items[instance].shared.skeleton = skeleton;
     buffer_fill(animator->device, &animator->instance_buffer,
                 instance * sizeof(Instance) + offsetof(Instance, skeleton), skeleton, sizeof skeleton);
+    morphs_renew(animator, instance);
 }
 
 void animator_vacate_instance(Animator *animator, uint32_t instance) {

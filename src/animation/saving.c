@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { PLAYBACKS, FADES, BONE_MATRICES, IK_STATES, RAGDOLLS, RAGDOLL_BONES, PARTS };
+enum { PLAYBACKS, FADES, BONE_MATRICES, IK_STATES, RAGDOLLS, RAGDOLL_BONES, MORPHS, MORPH_WEIGHTS, PARTS };
 
 // Host copies of the buffers. The same code walks them for saving and loading, so that the two cannot disagree.
 typedef struct Transfer {
@@ -23,6 +23,7 @@ static uint64_t fingerprint(const Animator *animator) {
     for (uint32_t i = 0; i < animator->instances.count; i++) {
         const HostSkeleton *skeleton = animator->skeletons.items[animator->instances.items[i].shared.skeleton];
         hash = HASH_VALUE(hash, skeleton->shared.node_count);
+        hash = HASH_VALUE(hash, skeleton->morph_count);
         for (uint32_t clip = 0; clip < skeleton->clips.count; clip++) {
             hash = HASH_VALUE(hash, skeleton->clips.items[clip].key_count);
         }
@@ -108,12 +109,17 @@ static void transfer_instance(const Transfer *transfer, uint32_t index) {
         instance->ik_state == NO_INDEX ? &dummy : (IkState *)transfer->copies[IK_STATES] + instance->ik_state;
     transfer_numbers(transfer, (char *)ik_state + header, sizeof dummy - header);
     transfer_ragdoll(transfer, instance, skeleton->shared.node_count);
+    for (uint32_t i = instance->first_morph; i < instance->first_morph + instance->morph_count; i++) {
+        transfer_numbers(transfer, &((Morph *)transfer->copies[MORPHS])[i].fade, sizeof(MorphFade));
+        transfer_numbers(transfer, (float *)transfer->copies[MORPH_WEIGHTS] + i, sizeof(float));
+    }
 }
 
 static bool transfer_all(const Animator *animator, ByteWriter *writer, ByteReader *reader) {
     Transfer transfer = {animator,
                          {&animator->playbacks, &animator->fades, &animator->worlds, &animator->ik_states.buffer,
-                          &animator->ragdolls.buffer, &animator->ragdoll_bones.buffer},
+                          &animator->ragdolls.buffer, &animator->ragdoll_bones.buffer, &animator->morphs.buffer,
+                          &animator->morph_weights},
                          .writer = writer,
                          .reader = reader};
     bool ok = true;

@@ -117,7 +117,8 @@ static bool build_skeleton(Animator *animator, const SkeletonDef *def, HostSkele
     vec3_store(skeleton->forward, glms_quat_rotatev(to_model, (vec3s){{0, 0, 1}}));
 
     bool ok = (model->node_count > 0 || FAIL("the model has no nodes")) && append_bones(animator, def, host) &&
-              choose_look_bones(def, skeleton) && append_rest(animator, model, skeleton);
+              choose_look_bones(def, skeleton) && append_rest(animator, model, skeleton) &&
+              skeleton_describe_morphs(host, def);
     for (uint32_t i = 0; ok && i < def->clip_count; i++) {
         ok = skeleton_append_clip(animator, host, model, &def->clips[i]);
     }
@@ -195,6 +196,7 @@ void skeleton_free(HostSkeleton *skeleton) {
     }
     free(skeleton->paths.items);
     free(skeleton->parents);
+    free(skeleton->morphs);
     free(skeleton->defs.items);
     free(skeleton->clips.items);
     free(skeleton);

@@ -74,4 +74,18 @@ KEEL_API bool keel_figure_joint_find(const keel_world *world, keel_figure figure
 KEEL_API bool keel_figure_joints(keel_world *world, keel_figure figure, uint32_t first, uint32_t count,
                                  keel_matrix *matrices);
 
+// ---- Morph targets. Clips animate their weights through the layers, as they do bones. ----
+
+// Several of a model's meshes may each have a morph of one name, and the calls below act on them all.
+KEEL_API uint32_t keel_figure_morph_count(const keel_world *world, keel_figure figure);
+// It lasts until the figure is removed, or the world is restored.
+KEEL_API const char *keel_figure_morph_name(const keel_world *world, keel_figure figure, uint32_t morph);
+// Eases to the weight over `blend_time` seconds, and holds it whatever the clips do.
+KEEL_API bool keel_figure_set_morph(keel_world *world, keel_figure figure, const char *name, float weight,
+                                    float blend_time);
+// Eases back to the clips' weight.
+KEEL_API bool keel_figure_release_morph(keel_world *world, keel_figure figure, const char *name, float blend_time);
+// The weight that is held, or else the one that the last step gave it, which costs a read from the device.
+KEEL_API bool keel_figure_get_morph(keel_world *world, keel_figure figure, const char *name, float *weight);
+
 #endif

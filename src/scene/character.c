@@ -100,6 +100,24 @@ static bool read_player(const JsonValue *value, void *out) {
     return true;
 }
 
+static bool read_morph(const JsonValue *value, void *out) {
+    SceneCharacter *character = out;
+    SceneMorph *morph = &character->morphs[character->morph_count++];
+    char key[JSON_KEY_SIZE], *name, *place;
+    json_key(value, key);
+    bool ok = json_in_range(value, &morph->weight, -1e3F, 1e3F, "") && scene_own(value, name = text_copy(key)) &&
+              scene_own(value, place = json_place(value));
+    *morph = ok ? (SceneMorph){name, place, morph->weight} : *morph;
+    return ok;
+}
+
+static bool read_morphs(const JsonValue *value, void *out) {
+    SceneCharacter *character = out;
+    return json_expect(value, JSON_OBJECT) &&
+           scene_own(value, character->morphs = NEW(SceneMorph, json_count(value))) &&
+           json_each_member(value, read_morph, character);
+}
+
 static const JsonField character_fields[] = {
     {"name", read_name, .offset = offsetof(SceneCharacter, def)},
     {"character", .read = read_model},
@@ -110,6 +128,7 @@ static const JsonField character_fields[] = {
     {"layers", scene_read_own_layers, .offset = offsetof(SceneCharacter, controller.layers)},
     {"roles", read_roles, .offset = offsetof(SceneCharacter, controller)},
     JSON_FIELD(SceneCharacter, scale, read_scale),
+    {"morphs", .read = read_morphs},
     {"input", .read = scene_read_inputs},
     {0},
 };

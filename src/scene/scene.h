@@ -18,6 +18,12 @@ typedef struct SceneAction {
     char *place; // of its first use, as "FILE:LINE: KEYS"
 } SceneAction;
 
+typedef struct SceneMorph {
+    const char *name;
+    const char *place; // as "FILE:LINE: KEYS"
+    float weight;
+} SceneMorph;
+
 typedef struct SceneCharacter {
     keel_character_def def; // `model` is a shipped name, or a path that works from the current folder; no controller
     keel_controller controller; // from the character file, overridden by the scene's keys
@@ -26,6 +32,8 @@ typedef struct SceneCharacter {
     uint32_t input_count, action_count, action_capacity;
     SceneInput *inputs;   // sorted by time, then by position in the file
     SceneAction *actions; // each input's `action` points to one of these names
+    uint32_t morph_count;
+    SceneMorph *morphs; // the scene owns them
 } SceneCharacter;
 
 // The kind of a placeholder keel_shape, for geometry that only a world can build. `geometry` indexes Scene.shapes.

@@ -221,6 +221,13 @@ static bool add_character(const SceneLoader *loader, uint32_t index) {
     def.controller = &from->controller;
     keel_character character = keel_character_add(loader->world, &def);
     thing_at(loader, THING_CHARACTER, index)->id = character.id;
+    for (uint32_t i = 0; character.id && i < from->morph_count; i++) {
+        const SceneMorph *morph = &from->morphs[i];
+        keel_figure figure = keel_character_figure(loader->world, character);
+        if (!figure.id || !keel_figure_set_morph(loader->world, figure, morph->name, morph->weight, 0)) {
+            log_warning("%s: it is ignored: %s", morph->place, keel_last_error());
+        }
+    }
     return (character.id && keel_character_set_scale(loader->world, character, 1, from->scale)) ||
            FAIL_IN("characters[%u]", index);
 }

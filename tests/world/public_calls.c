@@ -336,6 +336,11 @@ static void call_on_figures(Run *run, keel_world *world, const Ids *ids) {
     CALL(GETS, keel_figure_joint_name, world, ids->statue, 0);
     CALL_ANY(GETS, keel_figure_joint_find, world, ids->statue, "head", &(uint32_t){0});
     CALL_ANY(READS, keel_figure_joints, world, ids->statue, 0, 1, &(keel_matrix){0});
+    CALL(GETS, keel_figure_morph_count, world, ids->face);
+    CALL(GETS, keel_figure_morph_name, world, ids->face, 0);
+    CALL(CHANGES, keel_figure_set_morph, world, ids->face, "smile", 1, 0);
+    CALL(CHANGES, keel_figure_release_morph, world, ids->face, "smile", 0);
+    CALL(READS, keel_figure_get_morph, world, ids->face, "smile", &(float){0});
 }
 
 static void call_on_emitters(Run *run, keel_world *world, const Ids *ids) {

@@ -69,7 +69,7 @@ static keel_world *open_world(uint32_t dimensions) {
     keel_emitter_def sparks = KEEL_EMITTER_DEFAULTS;
     assert_ok(keel_emitter_preset(&sparks, KEEL_PRESET_SPARKS));
     sparks.rate = 10, sparks.parent = (keel_parent){.figure = keel_figure_add(world, &figure), .bone = "face"};
-    assert_ok(keel_emitter_add(world, &sparks).id);
+    assert_ok(keel_emitter_add(world, &sparks).id && keel_figure_set_morph(world, sparks.parent.figure, "smile", 1, 2));
     fixture_step(world, 70);
     assert_ok(
         keel_body_remove(world, slabs[3]) && keel_body_remove(world, keel_body_find(world, "gate")) &&

@@ -11,8 +11,10 @@
 #define ARC_TOLERANCE 4e-5f
 // Over an arc of `a` radians, nlerp is off by at most a^3 divided by this, for arcs as short as those that are kept.
 #define ARC_ERROR_DIVISOR 240.0f
+// A loop whose last weights are this near its first has no seam.
+#define WEIGHT_TOLERANCE 1e-3f
 
-enum { MAX_BAKED_TRANSFORMS = 1 << 24 };
+enum { MAX_BAKED_TRANSFORMS = 1 << 24, MAX_BAKED_WEIGHTS = 1 << 26 };
 
 typedef struct KeyTime {
     float time;
@@ -58,6 +60,11 @@ static bool gather_key_times(ClipBaker *baker) {
             return false;
         }
     }
+    for (uint32_t i = 0; clip && i < clip->morph_channel_count; i++) {
+        if (!gather_track(baker, &clip->morph_channels[i].weight)) {
+            return false;
+        }
+    }
     qsort(baker->key_times.items, baker->key_times.count, sizeof(KeyTime), compare_key_times);
     return true;
 }
@@ -67,12 +74,16 @@ static bool add_key(ClipBaker *baker, float time, float sampled) {
     BakedKeys *bake = baker->bake;
     uint32_t key = bake->times.count, node_count = baker->model->node_count;
     size_t needed = (size_t)bake->poses.count + node_count;
-    if (needed > MAX_BAKED_TRANSFORMS) {
+    size_t weight_count = (size_t)bake->weights.count + baker->model->morph_count;
+    if (needed > MAX_BAKED_TRANSFORMS || weight_count > MAX_BAKED_WEIGHTS) {
         return FAIL("it has too many keys: over %u for each of %u nodes", key, node_count);
     }
-    if (!ARRAY_PUSH(bake->times, time - baker->def->start) || !ARRAY_RESERVE(bake->poses, needed)) {
+    if (!ARRAY_PUSH(bake->times, time - baker->def->start) || !ARRAY_RESERVE(bake->poses, needed) ||
+        !ARRAY_RESERVE(bake->weights, weight_count + 1)) {
         return false;
     }
+    model_sample_morphs(baker->model, baker->def->clip, sampled, bake->weights.items + bake->weights.count);
+    bake->weights.count = (uint32_t)weight_count;
     bake->poses.count += node_count;
     Transform *pose = baked_pose(baker->bake, key);
     model_sample(baker->model, baker->def->clip, sampled, pose);
@@ -142,6 +153,19 @@ static void subtract_first_key(const ClipBaker *baker) {
     }
 }
 
+// Notes a seam in the morphs' weights, and makes an additive clip's relative to its first key.
+static void finish_weights(const ClipBaker *baker) {
+    BakedKeys *bake = baker->bake;
+    uint32_t count = baker->model->morph_count;
+    float *weights = bake->weights.items;
+    for (uint32_t i = 0; i < count; i++) {
+        bake->ends_differ |= fabsf(weights[bake->weights.count - count + i] - weights[i]) > WEIGHT_TOLERANCE;
+    }
+    for (uint32_t i = bake->weights.count; count && baker->def->additive && i-- > 0;) {
+        weights[i] -= weights[i % count];
+    }
+}
+
 static bool check_def(const Model *model, const ClipDef *def) {
     if (def->clip < -1 || def->clip >= (int64_t)model->clip_count) {
         return FAIL("there is no clip %d: the model has %u", def->clip, model->clip_count);
@@ -159,6 +183,9 @@ bool bake_clip(const BakeTarget *target, const ClipDef *def, BakedKeys *bake) {
     ClipBaker baker = {model, def, bake, .locals = NEW(Transform, count), .errors = NEW(float, count)};
     bool ok =
         baker.locals && baker.errors && gather_key_times(&baker) && add_keys(&baker) && bake_travel(target, def, bake);
+    if (ok) {
+        finish_weights(&baker);
+    }
     if (ok && def->additive) {
         subtract_first_key(&baker);
     }
@@ -171,5 +198,6 @@ bool bake_clip(const BakeTarget *target, const ClipDef *def, BakedKeys *bake) {
 void bake_free(BakedKeys *bake) {
     free(bake->times.items);
     free(bake->poses.items);
+    free(bake->weights.items);
     free(bake->path);
 }

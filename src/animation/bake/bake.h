@@ -8,6 +8,7 @@
 typedef struct BakedKeys {
     ARRAY(float) times;     // from ClipDef.start; two equal times are a step
     ARRAY(Transform) poses; // for each time, one per node; consecutive quaternions are in the same hemisphere
+    ARRAY(float) weights;   // for each time, one per morph
     RootKey *path;          // one for each time, if the clip has root motion
     uint32_t node_count;
     bool ends_differ;

@@ -19,6 +19,10 @@ void skeletons_destroy(SkeletonSystem *system) {
     device_finish(system->device);
     animator_free(system->animator);
     asset_cache_free(&system->assets);
+    for (uint32_t i = 0; i < system->instances.count; i++) {
+        free(system->instances.items[i].holds);
+    }
+    free(system->held.items);
     free(system->baked.items);
     free(system->instances.items);
     free(system->controls.items);
@@ -125,6 +129,8 @@ uint32_t skeletons_acquire(SkeletonSystem *system, CharacterAsset *asset, uint32
 void skeletons_release(SkeletonSystem *system, uint32_t instance) {
     animator_vacate_instance(system->animator, instance);
     CharacterAsset *asset = system->instances.items[instance].asset;
+    system->holds_are_changing |= system->instances.items[instance].holds != NULL;
+    free(system->instances.items[instance].holds);
     system->instances.items[instance] = (SkeletonInstance){.node_count = asset->model->node_count};
     system->controls.items[instance] = pose_control_unset();
     system->first_vacant = MIN(system->first_vacant, instance);

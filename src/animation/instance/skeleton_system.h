@@ -11,6 +11,7 @@ typedef struct SkeletonInstance {
     bool is_used;
     bool is_posed; // the device has its bone matrices
     ClipPlayer clips;
+    struct MorphHold *holds; // for each of its model's morphs; NULL until one is set
 } SkeletonInstance;
 
 // An instance has one index in `instances`, `controls`, `placements` and the animator.
@@ -24,6 +25,8 @@ typedef struct SkeletonSystem {
     uint32_t first_vacant; // no vacant instance comes before it
     ARRAY(PoseControl) controls;
     Buffer placements;
+    bool holds_are_changing;
+    ARRAY(struct HeldMorph) held; // the holds, as the animator takes them
 } SkeletonSystem;
 
 // The device must outlive it.

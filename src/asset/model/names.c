@@ -18,6 +18,10 @@ static const char *node_name(const Model *model, uint32_t index) {
     return model->nodes[index].name;
 }
 
+static const char *morph_name(const Model *model, uint32_t index) {
+    return model->morphs[index].name;
+}
+
 const char *name_without_prefix(const char *name) {
     static const char *const prefixes[] = {"mixamorig_", "mixamorig", "Armature_", "DEF-", "Bip001", "Bip01"};
     for (const char *mark; (mark = strpbrk(name, ":|")) && mark[1];) {
@@ -57,10 +61,13 @@ static bool fail_with_nearest(const Model *model, NameAt *name_at, uint32_t coun
         const char *nearest = NULL;
         for (uint32_t i = 0; i < count; i++) {
             const char *known = name_at(model, i), *before = suggestion.nearest;
-            if (known != listed[0] && known != listed[1]) {
+            if ((!listed[0] || strcmp(known, listed[0]) != 0) && (!listed[1] || strcmp(known, listed[1]) != 0)) {
                 suggest_offer(&suggestion, name_without_prefix(known));
                 nearest = suggestion.nearest != before ? known : nearest;
             }
+        }
+        if (!nearest) {
+            break; // the rest are repeats
         }
         listed[rank] = nearest;
         size_t used = strlen(listing);
@@ -103,4 +110,8 @@ bool model_find_clip_or_index(const Model *model, const char *text, int32_t *cli
 
 bool model_find_node(const Model *model, const char *name, const char *kind, int32_t *node) {
     return find(model, node_name, model->node_count, kind, name, node);
+}
+
+bool model_find_morph(const Model *model, const char *name, int32_t *morph) {
+    return find(model, morph_name, model->morph_count, "morph", name, morph);
 }

@@ -9,6 +9,8 @@ bool model_find_clip(const Model *model, const char *name, int32_t *clip);
 bool model_find_clip_or_index(const Model *model, const char *text, int32_t *clip);
 // By its whole name, or without a prefix. `kind` is the error's word for it: "bone" or "part".
 bool model_find_node(const Model *model, const char *name, const char *kind, int32_t *node);
+// Likewise. Several morphs may have one name, and this gives the first.
+bool model_find_morph(const Model *model, const char *name, int32_t *morph);
 
 // Skips an exporter's prefix, such as "mixamorig:" or "Armature|".
 const char *name_without_prefix(const char *name);

@@ -1,4 +1,5 @@
 // The row that poses the skeletons once their owners have moved, and puts the posed models in a snapshot.
+#include "animation/morphs.h"
 #include "compute/gl_interop.h"
 #include "world/world_internal.h"
 
@@ -19,6 +20,7 @@ static bool enqueue(keel_world *world) {
 typedef struct PoseCapture {
     ARRAY(SnapshotCharacter) characters;
     ARRAY(Affine) bones;
+    ARRAY(float) morph_weights;
     Buffer shared_bones;
 } PoseCapture;
 
@@ -63,6 +65,21 @@ static void release_assets(PoseCapture *own) {
     }
 }
 
+// The index is among the snapshot's characters.
+static void point_to_morphs(const keel_world *world, PoseCapture *own, uint32_t index) {
+    SnapshotCharacter *shown = &own->characters.items[index];
+    if (!shown->model || !shown->model->morph_count) {
+        return;
+    }
+    uint32_t character_count = characters_end(world->characters);
+    uint32_t instance = index < character_count ? characters_at(world->characters, index)->fit.instance
+                                                : world->figures.list.items[index - character_count].instance;
+    if (world->skeletons->instances.items[instance].is_posed) {
+        shown->morph_count = shown->model->morph_count;
+        shown->morph_weights = own->morph_weights.items + animator_first_morph(world->skeletons->animator, instance);
+    }
+}
+
 static bool snapshot(keel_world *world, Capture *capture, void *memory) {
     PoseCapture *own = memory;
     Snapshot *out = &capture->snapshot;
@@ -70,7 +87,9 @@ static bool snapshot(keel_world *world, Capture *capture, void *memory) {
     uint32_t character_count = characters_end(world->characters);
     out->character_count = character_count + world->figures.list.count;
     out->bone_count = animator ? animator_bone_count(animator) : 0;
-    if (!ARRAY_RESERVE(own->characters, out->character_count) || !ARRAY_RESERVE(own->bones, out->bone_count)) {
+    uint32_t morph_end = animator ? animator_morph_end(animator) : 0;
+    if (!ARRAY_RESERVE(own->morph_weights, morph_end) || !ARRAY_RESERVE(own->characters, out->character_count) ||
+        !ARRAY_RESERVE(own->bones, out->bone_count)) {
         return false;
     }
     release_assets(own);
@@ -81,6 +100,7 @@ static bool snapshot(keel_world *world, Capture *capture, void *memory) {
         own->characters.items[i] =
             i < character_count ? describe_character(characters_at(world->characters, i), animator)
                                 : describe_figure(&world->figures.list.items[i - character_count], world->skeletons);
+        point_to_morphs(world, own, i);
         keel_body *ground = &own->characters.items[i].state.ground;
         *ground = EXPORTED(world, *ground); // a window shows the program its player's state
     }
@@ -93,6 +113,8 @@ static bool snapshot(keel_world *world, Capture *capture, void *memory) {
     // The bones are read even when they are shared, since sharing may fail at any frame. The fence covers the copy too.
     if (animator) {
         buffer_read_later(world->device, animator_bones(animator), own->bones.items, size, &capture->fence);
+        buffer_read_later(world->device, animator_morph_weights(animator), own->morph_weights.items,
+                          morph_end * sizeof(float), &capture->fence);
     }
     return true;
 }
@@ -102,6 +124,7 @@ static void free_snapshot(void *memory) {
     release_assets(own);
     free(own->characters.items);
     free(own->bones.items);
+    free(own->morph_weights.items);
     buffer_free(&own->shared_bones);
 }
 
