@@ -333,6 +333,21 @@ static void a_phong_material_is_converted_and_its_mesh_is_shared(void **state) {
     model_free(model);
 }
 
+static void maya_s_standard_surface_is_read(void **state) {
+    (void)state;
+    Model *model = load_fbx(
+        1,
+        NODE(1, "a", "Mesh", "") TRIANGLE
+        "Material: 40, \"Material::m\", \"\" {\nShadingModel: \"unknown\"\nProperties70: {\n" VECTOR(
+            "Maya|baseColor", "1,0.5,0") NUMBER("Maya|base", 0.5) VECTOR("Maya|emissionColor", "1,1,1")
+            NUMBER("Maya|emission", 0) NUMBER("Maya|metalness", 0.75) NUMBER("Maya|specularRoughness", 0.25) "}\n}\n",
+        LINK(1, 0) LINK(10, 1) LINK(40, 1));
+    assert_floats(model->materials[0].color, 0.5F, 0.25F, 0, 1);
+    assert_floats(model->materials[0].emissive, 0, 0, 0);
+    assert_true(model->materials[0].metallic == 0.75F && model->materials[0].roughness == 0.25F);
+    model_free(model);
+}
+
 // Moves one corner of the triangle. Like some of Maya's, it has no normals.
 #define SHAPE(id, name, corner, offset)                                                                                \
     "Geometry: " #id ", \"Geometry::" name "\", \"Shape\" {\nIndexes: *1 {\na: " #corner                               \
@@ -485,6 +500,7 @@ int main(void) {
                                        cmocka_unit_test(the_up_axis_is_reported_but_not_posed),
                                        cmocka_unit_test(an_embedded_texture_is_found_by_its_windows_path),
                                        cmocka_unit_test(a_phong_material_is_converted_and_its_mesh_is_shared),
+                                       cmocka_unit_test(maya_s_standard_surface_is_read),
                                        cmocka_unit_test(blend_shapes_keep_their_names_weights_and_keys),
                                        cmocka_unit_test(collada_curves_keep_their_shape),
                                        cmocka_unit_test(collada_shear_reaches_meshes_and_children),

@@ -3,7 +3,7 @@
 #include "tests/asset/gltf_writer.h"
 #include "tests/support/testing.h"
 
-#include <math.h>
+#include <stb_image_write.h>
 #include <stdio.h>
 
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 0.75\nusemtl m\nf 1/1 2/2 3/3\n"
@@ -107,6 +107,16 @@ static void options_are_read_and_unknown_statements_are_skipped(void **state) {
     model_free(model);
 }
 
+static void a_colour_s_alpha_cuts_out_only_as_an_opacity_map(void **state) {
+    (void)state;
+    assert_true(stbi_write_png(scratch_path("leaf.png"), 2, 1, 4, (uint8_t[]){9, 9, 9, 255, 9, 9, 9, 0}, 0));
+    Model *glossy = load_material("newmtl m\nmap_Kd leaf.png\n");
+    Model *leaf = load_material("newmtl m\nmap_Kd leaf.png\nmap_d leaf.png\n");
+    assert_true(glossy->materials[0].alpha_mode == ALPHA_OPAQUE && leaf->materials[0].alpha_mode == ALPHA_MASK);
+    assert_true(leaf->image_count == 1 && pixels_of(leaf, MAP_COLOR)[3] == 255);
+    model_free(glossy), model_free(leaf);
+}
+
 static void a_bump_map_s_normals_lean_downhill(void **state) {
     (void)state;
     scratch_file("hill.pgm", "P5 3 3 255 \x01\x01\x01\x01\xFF\x01\x01\x01\x01");
@@ -143,6 +153,7 @@ int main(void) {
                                        cmocka_unit_test(phong_and_pbr_factors_are_converted),
                                        cmocka_unit_test(maps_are_packed_as_gltf_has_them),
                                        cmocka_unit_test(options_are_read_and_unknown_statements_are_skipped),
+                                       cmocka_unit_test(a_colour_s_alpha_cuts_out_only_as_an_opacity_map),
                                        cmocka_unit_test(a_bump_map_s_normals_lean_downhill),
                                        cmocka_unit_test(a_missing_library_is_a_warning_and_a_damaged_file_an_error)};
     return cmocka_run_group_tests(tests, NULL, NULL);

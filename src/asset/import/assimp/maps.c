@@ -119,7 +119,9 @@ static bool read_color_map(const Conversion *conversion, const struct aiMaterial
             return false;
         }
     }
-    if (material->alpha_mode == ALPHA_OPAQUE && color->image >= 0 &&
+    // An MTL asks for a cut-out with an opacity map. Without one, its colour's alpha often holds gloss.
+    bool may_cut = opacity.image >= 0 || conversion->format != FORMAT_OBJ;
+    if (may_cut && material->alpha_mode == ALPHA_OPAQUE && color->image >= 0 &&
         has_alpha(&conversion->model->images[color->image])) {
         material->alpha_mode = ALPHA_MASK;
     }

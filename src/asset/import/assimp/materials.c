@@ -62,6 +62,19 @@ static float metallic_of(const Conversion *conversion, const struct aiMaterial *
     return fraction(number_of(source, "$raw.3dsMax|Parameters|metalness", 0, 0, metallic));
 }
 
+// Maya's standard surface, and its Stingray material, have colours of their own and leave Phong's white.
+static void read_colors(const struct aiMaterial *source, ModelMaterial *material) {
+    read_color(source, AI_MATKEY_COLOR_DIFFUSE, material->color);
+    read_color(source, AI_MATKEY_BASE_COLOR, material->color);
+    read_color(source, "$raw.Maya|baseColor", 0, 0, material->color);
+    read_color(source, AI_MATKEY_COLOR_EMISSIVE, material->emissive);
+    read_color(source, "$raw.Maya|emissionColor", 0, 0, material->emissive);
+    for (int i = 0; i < 3; i++) {
+        material->color[i] *= fraction(number_of(source, "$raw.Maya|base", 0, 0, 1));
+        material->emissive[i] *= fmaxf(number_of(source, "$raw.Maya|emission", 0, 0, 1), 0);
+    }
+}
+
 // Exporters disagree on whether 0 is clear or opaque, and nobody exports an invisible surface.
 static void read_opacity(const struct aiMaterial *source, ModelMaterial *material) {
     float opacity = number_of(source, AI_MATKEY_OPACITY, 1);
@@ -80,8 +93,7 @@ static bool convert_material(Conversion *conversion, const struct aiMaterial *so
     material->is_double_sided = true;
     material->roughness = roughness_of(conversion, source);
     material->metallic = metallic_of(conversion, source);
-    read_color(source, AI_MATKEY_COLOR_DIFFUSE, material->color);
-    read_color(source, AI_MATKEY_COLOR_EMISSIVE, material->emissive);
+    read_colors(source, material);
     read_opacity(source, material);
     return material->name &&
            ((convert_maps(conversion, source, material) && material_plan_uvs(conversion->import, material, plan)) ||
