@@ -271,12 +271,18 @@ static bool restore_props(keel_world *world, RestoreContext *from) {
 }
 
 void scenery_save(keel_world *world, ByteWriter *writer) {
+    if (writer->is_checkpoint) {
+        BYTES_PUT(writer, writer->omits_statics);
+    }
     save_view(world->scenery, writer);
     save_lights(world->scenery, writer);
     save_props(world->scenery, writer);
 }
 
 bool scenery_restore(keel_world *world, RestoreContext *from) {
+    if (from->is_checkpoint) {
+        BYTES_GET(&from->state, world->scenery->keeps_statics);
+    }
     return ARRAY_RESERVE(world->scenery->bodies, physics_body_end(world->physics)) && restore_view(world, from) &&
            restore_lights(world, &from->state) && restore_props(world, from);
 }

@@ -67,6 +67,8 @@ typedef struct Scenery {
     keel_camera camera; // likewise, with its parent below
     Attachment camera_attachment;
     uint64_t fixed_stamp; // rises when the fixed props change, and with every restore
+    bool keeps_statics; // it was restored from a checkpoint that has the same static bodies and fixed props as the old
+                        // world
     StillSet still;
 } Scenery;
 

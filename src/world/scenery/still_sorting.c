@@ -69,7 +69,8 @@ static bool classify_body(const keel_world *world, uint32_t body, bool *is_still
 }
 
 static const WorldProp *prop_of(const keel_world *world, uint32_t member) {
-    return member % 2 ? slots_at(&world->scenery->props, member / 2) : NULL;
+    const Slots *props = &world->scenery->props;
+    return member % 2 && member / 2 < props->count ? slots_at(props, member / 2) : NULL;
 }
 
 static bool is_restless(const keel_world *world, uint32_t member) {

@@ -94,8 +94,27 @@ static bool conclude(keel_world *world) {
     return true;
 }
 
+static void note_loose_props(StillSet *set, const Slots *props) {
+    for (uint32_t i = 0; i < props->count; i++) {
+        const WorldProp *prop = slots_at(props, i);
+        if (prop && !prop->is_fixed) {
+            still_set_note_prop(set, i);
+            still_set_note_body(set, (uint32_t)prop->attachment.parent.body.id);
+        }
+    }
+}
+
+// A rewind keeps the still groups, and renews only those with props that it may have changed.
 static void take_over(keel_world *world, keel_world *old) {
-    world->scenery->fixed_stamp = old->scenery->fixed_stamp + 1;
+    Scenery *scenery = world->scenery;
+    scenery->fixed_stamp = old->scenery->fixed_stamp + 1;
+    if (scenery->keeps_statics) {
+        scenery->still = old->scenery->still;
+        old->scenery->still = (StillSet){0};
+        still_set_note_body(&scenery->still, 0); // the null body, so that snapshots copy the moving ones again
+        note_loose_props(&scenery->still, &old->scenery->props);
+        note_loose_props(&scenery->still, &scenery->props);
+    }
 }
 
 const WorldSystem scenery_system = {"scenery",
