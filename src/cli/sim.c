@@ -115,7 +115,7 @@ static bool save_screenshot(Simulation *simulation) {
         return false;
     }
     Camera camera = camera_start(snapshot);
-    return screenshot_save(&simulation->screenshot, &camera, &(Overlay){.layers = true},
+    return screenshot_save(&simulation->screenshot, &camera, &(Overlay){.layers = !camera.is_placed},
                            simulation->arguments->screenshot);
 }
 
