@@ -187,6 +187,16 @@ bool character_file_load_tracked(const char *name_or_path, CharacterFile *out, T
     return ok;
 }
 
+bool character_from_model(Model *model, CharacterFile *out) {
+    *out = (CharacterFile){model, .controller = KEEL_CONTROLLER_DEFAULTS};
+    CharacterReader reader = {out, .hints = rig_no_hints()};
+    bool ok = build_rig(&reader) && character_pace_states(&reader);
+    if (!ok) {
+        character_file_free(out);
+    }
+    return ok;
+}
+
 bool character_read_controller(const char *name_or_path, keel_controller *out) {
     CharacterFile character = {.controller = KEEL_CONTROLLER_DEFAULTS};
     CharacterReader reader = {.character = &character};

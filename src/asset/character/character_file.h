@@ -16,6 +16,8 @@ typedef struct CharacterFile {
 bool character_file_load(const char *name_or_path, CharacterFile *out);
 // Likewise, and adds to a list every file that it read or tried to, the named one first.
 bool character_file_load_tracked(const char *name_or_path, CharacterFile *out, TextList *files);
+// The same from a model that has been loaded. It takes ownership of the model, even if it fails.
+bool character_from_model(Model *model, CharacterFile *out);
 void character_file_free(CharacterFile *character);
 
 // The default controller with the character's own settings applied. It loads no model.

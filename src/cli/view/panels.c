@@ -1,6 +1,7 @@
 // The viewer's list, legend, timeline and messages.
 #include "cli/view/viewer_state.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static const uint32_t PANEL = 0x121a26d0, BRIGHT = 0xffffffff, DIM = 0xa9b6c6ff, ACCENT = 0xffd47eff;
@@ -63,21 +64,45 @@ static void add_legend(const Page *page) {
     }
 }
 
-static void add_mark(const Page *page, float time, float size, uint32_t color) {
-    OverlayRect track = page->layout.track;
-    float length = preview_length(page->preview, page->state->selection),
-          x = track.left + (length > 0 ? time / length : 0) * track.width;
-    text_add_panel(page->text, x - size / 2, track.top + (track.height - size) / 2, size, size, color);
-}
-
-static void add_hints(const Page *page, float top, const char *const *hints) {
-    float left = page->layout.track.left;
+static void add_hints(const Page *page, float left, float top, const char *const *hints) {
     for (; *hints; hints += 2) {
         text_add(page->text, left, top, hints[0], ACCENT);
         left += text_width(page->text, hints[0]) + page->line / 4;
         text_add(page->text, left, top, hints[1], DIM);
         left += text_width(page->text, hints[1]) + 0.8F * page->line;
     }
+}
+
+static void add_facts(const Page *page) {
+    const ObjectView *object = page->preview->object;
+    char rows[3][TEXT_ROW_SIZE];
+    snprintf(rows[0], sizeof rows[0], "%.3g x %.3g x %.3g m", object->size.x, object->size.y, object->size.z);
+    snprintf(rows[1], sizeof rows[1], "Triangles: %" PRIu64, object->triangle_count);
+    snprintf(rows[2], sizeof rows[2], "Materials: %u", object->model->material_count);
+    float line = page->line;
+    OverlayRect box = {page->width - 11.5F * line, 0.75F * line, 10.5F * line, 3 * line};
+    add_panel(page, box, PANEL);
+    for (int i = 0; i < 3; i++) {
+        text_add_elided(page->text, box.left, box.top + (float)i * line, box.width, rows[i], i ? DIM : BRIGHT);
+    }
+}
+
+// What has no clips needs no list and no timeline.
+static void add_title_and_hints(const Page *page) {
+    OverlayRect list = page->layout.list, track = page->layout.track;
+    OverlayRect title = {list.left, 0.75F * page->line, list.width, page->line};
+    add_panel(page, title, PANEL);
+    text_add_elided(page->text, title.left, title.top, title.width, page->state->title, BRIGHT);
+    float top = track.top + 2.3F * page->line;
+    add_panel(page, (OverlayRect){list.left, top, 20 * page->line, page->line}, PANEL);
+    add_hints(page, list.left, top, (const char *const[]){"Drag/Q/E", "orbit", "Wheel", "zoom", "Esc", "quit", NULL});
+}
+
+static void add_mark(const Page *page, float time, float size, uint32_t color) {
+    OverlayRect track = page->layout.track;
+    float length = preview_length(page->preview, page->state->selection),
+          x = track.left + (length > 0 ? time / length : 0) * track.width;
+    text_add_panel(page->text, x - size / 2, track.top + (track.height - size) / 2, size, size, color);
 }
 
 static void add_timeline(const Page *page) {
@@ -103,10 +128,10 @@ static void add_timeline(const Page *page) {
     }
     text_add_elided(page->text, track.left, top, 0.48F * track.width, source, BRIGHT);
     add_mark(page, state->selection.time, 0.8F * line, BRIGHT);
-    add_hints(page, track.top + 1.3F * line,
+    add_hints(page, track.left, track.top + 1.3F * line,
               (const char *const[]){"Up/Down", "choose", "Space", "pause", "Left/Right", "step", "S", "slow", "B",
                                     "bones", "Esc", "quit", NULL});
-    add_hints(page, track.top + 2.3F * line,
+    add_hints(page, track.left, track.top + 2.3F * line,
               (const char *const[]){"A/right-click", "layer an action", "Drag/Q/E", "orbit", "Wheel", "zoom", NULL});
 }
 
@@ -135,9 +160,13 @@ bool viewer_add_text(const PreviewFrame *shown, TextPass *text, CanvasSize size)
     ViewerLayout layout = viewer_layout(size);
     const Page page = {shown->preview, shown->user, text, layout, layout.line, (float)size.width};
     text_begin(text, (int)page.line);
-    add_list(&page);
-    add_legend(&page);
-    add_timeline(&page);
+    if (preview_is_still(page.preview)) {
+        add_title_and_hints(&page);
+    } else {
+        add_list(&page);
+        add_timeline(&page);
+    }
+    (page.preview->object ? add_facts : add_legend)(&page);
     if (page.state->problem) {
         add_error(&page);
     }

@@ -1,8 +1,11 @@
 #include "cli/view/preview.h"
 
+#include "asset/import/file_kind.h"
+#include "asset/import/load.h"
 #include "asset/model/names.h"
 #include "asset/model/pose.h"
 #include "base/suggest.h"
+#include "platform/platform.h"
 
 #include <string.h>
 
@@ -30,7 +33,9 @@ static bool add_roles(Preview *preview, EntryKind kind) {
 static bool list_entries(Preview *preview) {
     const Model *model = preview->character.model;
     const Rig *rig = &preview->character.rig;
-    bool ok = add_roles(preview, ENTRY_STATE) && add_roles(preview, ENTRY_ACTION);
+    bool ok = preview->object
+                  ? ARRAY_PUSH(preview->entries, (Entry){"rest", ENTRY_STATE, KEEL_LAYER_IDLE, {.clip = -1}})
+                  : add_roles(preview, ENTRY_STATE) && add_roles(preview, ENTRY_ACTION);
     for (const RigAction *action = rig->actions; ok && action < rig->actions + rig->action_count; action++) {
         ok = ARRAY_PUSH(preview->entries, (Entry){action->name, ENTRY_ACTION,
                                                   action->is_look ? KEEL_LAYER_LOOK : KEEL_LAYER_ACTION, action->clip});
@@ -57,10 +62,29 @@ static void find_bones(Preview *preview) {
     }
 }
 
+static bool is_model_file(const char *name) {
+    FileKind kind = FILE_CHARACTER;
+    log_set_muted(true); // loading it repeats any warning
+    bool is_model = platform_is_file(name) && file_kind(name, &kind) && kind == FILE_MODEL;
+    log_set_muted(false);
+    return is_model;
+}
+
+static bool load_model(const char *path, Preview *preview, TextList *files) {
+    Model *model = text_list_add(files, path) ? model_load_tracked(path, files) : NULL;
+    if (!model || !model_is_object(model)) {
+        return model && character_from_model(model, &preview->character);
+    }
+    preview->character = (CharacterFile){model, model->clip_count, .controller = KEEL_CONTROLLER_DEFAULTS};
+    preview->object = object_view_create(model);
+    return preview->object;
+}
+
 bool preview_load(const char *name, Preview *preview, TextList *files) {
     *preview = (Preview){0};
-    bool ok = character_file_load_tracked(name, &preview->character, files) && list_entries(preview) &&
-              (preview->world_matrices = NEW(Affine, preview->character.model->node_count)) &&
+    bool ok = (is_model_file(name) ? load_model(name, preview, files)
+                                   : character_file_load_tracked(name, &preview->character, files)) &&
+              list_entries(preview) && (preview->world_matrices = NEW(Affine, preview->character.model->node_count)) &&
               (preview->is_bone = NEW(bool, preview->character.model->node_count));
     if (ok) {
         find_bones(preview);
@@ -103,6 +127,9 @@ static void place(Preview *preview) {
 }
 
 bool preview_prepare(Preview *preview, Device *device) {
+    if (preview->object) {
+        return true;
+    }
     preview->device = device;
     preview->animator = animator_create(device);
     if (!preview->animator || !add_skeleton(preview)) {
@@ -120,6 +147,7 @@ void preview_free(Preview *preview) {
     animator_free(preview->animator);
     buffer_free(&preview->halt);
     buffer_free(&preview->placements);
+    object_view_destroy(preview->object);
     character_file_free(&preview->character);
     free(preview->entries.items);
     free(preview->world_matrices);
@@ -143,6 +171,10 @@ bool preview_find(const Preview *preview, const char *name, uint32_t *entry) {
     }
     *entry += (uint32_t)clip;
     return true;
+}
+
+bool preview_is_still(const Preview *preview) {
+    return preview->object && preview->entries.count == 1;
 }
 
 float entry_length(const Entry *entry) {
@@ -171,6 +203,10 @@ const Entry *preview_layer(const Preview *preview, Selection selection, keel_lay
 
 // Cross-fades are off, so that the pose depends on the time alone.
 bool preview_pose(Preview *preview, Selection selection) {
+    if (preview->object) {
+        object_view_pose(preview->object, preview_timeline_entry(preview, selection)->clip.clip, selection.time);
+        return true;
+    }
     preview->control = pose_control_unset();
     for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
         const Entry *entry = preview_layer(preview, selection, layer);

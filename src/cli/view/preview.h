@@ -1,8 +1,9 @@
-// A character in the viewer: the list of what it can play, posed by the same kernels as in a game.
+// A model in the viewer, and the list of what it can play. A character is posed by the same kernels as in a game.
 #pragma once
 
 #include "animation/animator.h"
 #include "asset/character/character_file.h"
+#include "cli/view/object.h"
 #include "keel/character.h"
 #include "render/renderer.h"
 
@@ -25,6 +26,7 @@ typedef struct Selection {
 typedef struct Preview {
     Device *device;
     CharacterFile character;
+    ObjectView *object; // if it is no character. That then has only its model, its clips and a height
     ARRAY(Entry) entries;
     Animator *animator;
     Buffer halt, placements;
@@ -36,12 +38,14 @@ typedef struct Preview {
 
 // Loads the character, and leaves the preview zeroed on failure. It needs no device yet.
 bool preview_load(const char *name, Preview *preview, TextList *files);
-// The device must outlive the preview.
+// The device must outlive the preview. An object needs none.
 bool preview_prepare(Preview *preview, Device *device);
 void preview_free(Preview *preview);
 
 // A state, an action, or a clip's name or index. Errors give the nearest names.
 bool preview_find(const Preview *preview, const char *name, uint32_t *entry);
+// Whether it is an object with no clips.
+bool preview_is_still(const Preview *preview);
 float entry_length(const Entry *entry);
 // The entry whose times and events are shown: the action, if there is one.
 const Entry *preview_timeline_entry(const Preview *preview, Selection selection);

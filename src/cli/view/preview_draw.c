@@ -2,10 +2,27 @@
 #include "asset/model/pose.h"
 #include "cli/view/preview.h"
 
-static const uint32_t FLOOR_COLOR = 0x6c7686ff, OUTLINE = 0x10151ed0;
+static const uint32_t FLOOR_COLOR = 0x6c7686ff, STUDIO_FLOOR_COLOR = 0x606060ff, OUTLINE = 0x10151ed0;
 static const float FIELD_OF_VIEW = 0.5F, BONE_WIDTH = 3.5F, PIVOT_WIDTH = 7, OUTLINE_WIDTH = 2.5F;
 
+// It frames the cylinder that the object fills as the camera goes round it.
+static Camera object_camera(const ObjectView *object, float aspect) {
+    float radius = hypotf(object->shown_size.x, object->shown_size.z) / 2, height = object->shown_size.y;
+    float pitch = glm_lerp(0.7F, 0.2F, glm_clamp_zo(2 * height / fmaxf(radius, 1e-6F)));
+    float half_picture = fmaxf(0.5F * height * cosf(pitch) + radius * sinf(pitch), radius / aspect);
+    float distance = fmaxf(half_picture / tanf(FIELD_OF_VIEW / 2) + 0.55F * radius, 1);
+    return (Camera){.focus = {0, height / 2, 0},
+                    .pitch = pitch,
+                    .distance = distance,
+                    .wanted_distance = distance,
+                    .floor = -1,
+                    .field_of_view = FIELD_OF_VIEW};
+}
+
 Camera preview_camera(const Preview *preview, float aspect) {
+    if (preview->object) {
+        return object_camera(preview->object, aspect);
+    }
     float height = preview->character.controller.height;
     float half_picture = fmaxf(0.72F * height, fmaxf(1.2F * preview->reach, 0.55F * height) / aspect);
     float distance = half_picture / tanf(FIELD_OF_VIEW / 2);
@@ -53,7 +70,7 @@ static void add_skeleton(const void *user, LinePass *lines) {
     const Preview *preview = shown->preview;
     const Model *model = preview->character.model;
     const Rig *rig = &preview->character.rig;
-    for (int is_outline = 1; is_outline >= 0 && shown->line_scale > 0; is_outline--) {
+    for (int is_outline = 1; is_outline >= 0 && shown->line_scale > 0 && !preview->object; is_outline--) {
         for (const RigChain *leg = rig->legs; leg < rig->legs + rig->leg_count; leg++) {
             add_stroke(shown, lines, leg->lower, leg->end, is_outline); // the foot may hang off the root
         }
@@ -78,21 +95,27 @@ bool preview_draw(Renderer *renderer, const PreviewFrame *shown) {
     const CharacterFile *character = &shown->preview->character;
     float width = 100 * fmaxf(character->controller.height, 2);
     const Pose pose = {.position = {0, -0.5F, 0}, .rotation = {0, 0, 0, 1}};
-    const SnapshotShape floor = {
+    SnapshotShape floor = {
         .kind = DRAW_BOX, .body_type = KEEL_STATIC, .color = FLOOR_COLOR, .half_size = {width, 0.5F, width}};
     const SnapshotCharacter figure = {.model = character->model,
                                       .hidden = character->rig.hidden,
                                       .height = character->controller.height + shown->preview->reach};
-    const Snapshot snapshot = {.player = -1,
-                               .shape_count = 1,
-                               .pose_count = 1,
-                               .character_count = 1,
-                               .bone_count = character->model->node_count,
-                               .shapes = &floor,
-                               .poses = &pose,
-                               .characters = &figure,
-                               .bones = shown->preview->world_matrices,
-                               .dimensions = 3};
+    Snapshot snapshot = {.player = -1,
+                         .shape_count = 1,
+                         .pose_count = 1,
+                         .character_count = 1,
+                         .bone_count = character->model->node_count,
+                         .shapes = &floor,
+                         .poses = &pose,
+                         .characters = &figure,
+                         .bones = shown->preview->world_matrices,
+                         .dimensions = 3};
+    if (shown->preview->object) {
+        // The object is not to scale, so the floor has no squares.
+        floor.look = KEEL_LOOK_PLAIN;
+        floor.color = STUDIO_FLOOR_COLOR;
+        object_view_add(shown->preview->object, &snapshot);
+    }
     InterpolatedSnapshot interpolated = interpolated_at(&snapshot);
     return renderer_draw(renderer, &interpolated, &shown->camera,
                          &(Overlay){.gizmos = &(Gizmos){add_skeleton, add_text, shown}});

@@ -77,6 +77,8 @@ static bool draw_row(Strip *strip, Selection selection, int row) {
     bool ok = true;
     for (strip->column = 0; ok && strip->column < FRAMES; strip->column++) {
         shown.selection.time = fminf(strip->step * (float)strip->column, entry_length(timed));
+        // With nothing to play, the frames go round it.
+        shown.camera.yaw = preview_is_still(strip->preview) ? 2 * GLM_PIf * (float)strip->column / FRAMES : 0;
         ok = preview_pose(strip->preview, shown.selection) && preview_draw(strip->renderer, &shown) &&
              paste_frame(strip, row);
     }

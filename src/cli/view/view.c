@@ -1,4 +1,4 @@
-// keel view: a character in a window, or in a picture.
+// keel view: a model or a character in a window, or in a picture.
 #include "cli/inspect/inspect.h"
 #include "cli/output.h"
 #include "cli/view/viewer_state.h"
@@ -41,7 +41,7 @@ static void replace_preview(Viewer *viewer, Preview fresh) {
     state->selection.entry = find_same_entry(old, state->selection.entry, &fresh, 0);
     state->selection.action = find_same_entry(old, state->selection.action, &fresh, NO_INDEX);
     state->camera.distance *= height_ratio;
-    state->camera.focus.y *= height_ratio;
+    state->camera.focus.y = preview_camera(&fresh, 1).focus.y;
     renderer_forget_models(viewer->renderer);
     preview_free(old);
     *old = fresh;
@@ -55,8 +55,12 @@ static bool load(Viewer *viewer, Preview *preview) {
     return ok;
 }
 
-static bool prepare(const Viewer *viewer, Preview *preview) {
-    return preview_prepare(preview, viewer->device) || FAIL_IN("%s", viewer->arguments->operand);
+static bool prepare(Viewer *viewer, Preview *preview) {
+    if (!preview->object && !viewer->device) {
+        viewer->device = device_open(&(DeviceOptions){.choice = viewer->arguments->device});
+    }
+    return (preview->object || viewer->device) &&
+           (preview_prepare(preview, viewer->device) || FAIL_IN("%s", viewer->arguments->operand));
 }
 
 static void reload(Viewer *viewer) {
@@ -78,7 +82,7 @@ static bool draw(Viewer *viewer) {
     PreviewFrame shown = {
         &viewer->preview, state->selection, state->camera, state->hides_skeleton ? 0 : 1, viewer_add_text, state};
     // The panels cover the left and the bottom, so the camera aims that way.
-    float aside = 0.06F * state->camera.distance;
+    float aside = preview_is_still(&viewer->preview) ? 0 : 0.06F * state->camera.distance;
     shown.camera.focus = (keel_vec3){aside * cosf(state->camera.yaw), state->camera.focus.y - 0.5F * aside,
                                      -aside * sinf(state->camera.yaw)};
     return preview_pose(&viewer->preview, state->selection) && preview_draw(viewer->renderer, &shown);
@@ -114,7 +118,7 @@ static bool show(Viewer *viewer) {
     if (!viewer->renderer) {
         return false;
     }
-    viewer->state.camera = preview_camera(&viewer->preview, 1);
+    viewer->state.camera = preview_camera(&viewer->preview, viewer->preview.object ? 1.25F : 1);
     viewer->state.camera.distance *= 1.1F;
     viewer_scroll_to_current(&viewer->state, &viewer->preview, canvas_size(viewer->canvas));
     return screenshot ? draw(viewer) && canvas_save_png(viewer->canvas, screenshot) : run_window(viewer);
@@ -125,7 +129,8 @@ static bool choose_start(Viewer *viewer) {
     const Arguments *arguments = viewer->arguments;
     const Preview *preview = &viewer->preview;
     Selection *selection = &viewer->state.selection;
-    *selection = (Selection){.action = NO_INDEX};
+    // An object's first clip comes after its rest pose.
+    *selection = (Selection){preview->object && preview->entries.count > 1, .action = NO_INDEX};
     if ((arguments->clip && !preview_find(preview, arguments->clip, &selection->entry)) ||
         (arguments->action && !preview_find(preview, arguments->action, &selection->action))) {
         return FAIL_IN("%s", arguments->operand);
@@ -140,11 +145,10 @@ static bool choose_start(Viewer *viewer) {
 static bool view_character(const Arguments *arguments) {
     Viewer viewer = {.arguments = arguments};
     bool ok = load(&viewer, &viewer.preview) && output_check_arguments(arguments) && choose_start(&viewer) &&
-              (viewer.device = device_open(&(DeviceOptions){.choice = arguments->device})) &&
               prepare(&viewer, &viewer.preview);
     if (ok && arguments->strip) {
-        ok = strip_write(&viewer.preview, viewer.state.selection, !arguments->clip && !arguments->action,
-                         arguments->strip);
+        ok = strip_write(&viewer.preview, viewer.state.selection,
+                         !arguments->clip && !arguments->action && !viewer.preview.object, arguments->strip);
     }
     ok = ok && ((arguments->strip && !arguments->screenshot) || show(&viewer));
     renderer_destroy(viewer.renderer);

@@ -104,6 +104,10 @@ static void orbit(Camera *camera, const RawInput *input, float height) {
 }
 
 static void use_mouse(ViewerState *state, const Preview *preview, const RawInput *input, CanvasSize size) {
+    if (preview_is_still(preview)) {
+        orbit(&state->camera, input, preview->character.controller.height);
+        return;
+    }
     ViewerLayout layout = viewer_layout(size);
     float x = input->cursor[0] * size.scale, y = input->cursor[1] * size.scale;
     state->is_scrubbing = input->pressed[LEFT_BUTTON] ? contains(layout.track, layout.line / 2, x, y)
