@@ -38,7 +38,10 @@ static void assert_refused(const char *path, const char *cause) {
 static void a_draco_mesh_is_unpacked(void **state) {
     (void)state;
     Model *model = model_load(save_draco(DRACO_SIZE, 1));
-    assert_ok(model != NULL);
+    if (!model) {
+        fail_msg("%s", keel_last_error());
+        return;
+    }
     const ModelMesh *mesh = model->meshes;
     int uses[4] = {0};
     assert_int_equal(mesh->index_count, 6);
@@ -72,121 +75,24 @@ static void add_packed(Packed *packed, int view, const uint8_t *bytes, size_t si
     writer_add(&packed->writer, "SCALAR", UNSIGNED_BYTE, "", bytes, size);
 }
 
-#define PACKED_VIEW(members)                                                                                           \
-    "{'buffer':1,'extensions':{'EXT_meshopt_compression':{'buffer':0,'byteOffset':%zu,'byteLength':%zu," members "}}}"
-
+#define PACKED_VIEW                                                                                                    \
+    "{'buffer':1,'extensions':{'EXT_meshopt_compression':{'buffer':0,'byteOffset':%zu,'byteLength':%zu,%s}}}"
 // The views unpack into a second buffer, which does not exist.
-static const char *save_meshopt(const Packed *packed, const char *index_members) {
-    char *body = text_format(
-        "'extensionsRequired':['EXT_meshopt_compression','KHR_mesh_quantization'],"
-        "'buffers':[{},{'extensions':{'EXT_meshopt_compression':{'fallback':true}}}],'bufferViews':"
-        "[" PACKED_VIEW("'mode':'ATTRIBUTES','filter':'EXPONENTIAL','byteStride':12,'count':60") "," PACKED_VIEW(
-            "'mode':'ATTRIBUTES','filter':'OCTAHEDRAL','byteStride':8,'count':60") "," PACKED_VIEW("%s") "],"
-                                                                                                         "'acce"
-                                                                                                         "ssors"
-                                                                                                         "':[{'"
-                                                                                                         "buffe"
-                                                                                                         "rView"
-                                                                                                         "':0,'"
-                                                                                                         "type'"
-                                                                                                         ":'"
-                                                                                                         "VEC3'"
-                                                                                                         ",'"
-                                                                                                         "compo"
-                                                                                                         "nentT"
-                                                                                                         "ype':"
-                                                                                                         "5126,"
-                                                                                                         "'coun"
-                                                                                                         "t':"
-                                                                                                         "60},"
-                                                                                                         "{'"
-                                                                                                         "buffe"
-                                                                                                         "rView"
-                                                                                                         "':1,'"
-                                                                                                         "type'"
-                                                                                                         ":'"
-                                                                                                         "VEC4'"
-                                                                                                         ",'"
-                                                                                                         "compo"
-                                                                                                         "nentT"
-                                                                                                         "ype':"
-                                                                                                         "5122,"
-                                                                                                         "'norm"
-                                                                                                         "alize"
-                                                                                                         "d':"
-                                                                                                         "true,"
-                                                                                                         "'coun"
-                                                                                                         "t':"
-                                                                                                         "60},"
-                                                                                                         "{'"
-                                                                                                         "buffe"
-                                                                                                         "rView"
-                                                                                                         "':2,'"
-                                                                                                         "type'"
-                                                                                                         ":'"
-                                                                                                         "SCALA"
-                                                                                                         "R','"
-                                                                                                         "compo"
-                                                                                                         "nentT"
-                                                                                                         "ype':"
-                                                                                                         "5123,"
-                                                                                                         "'coun"
-                                                                                                         "t':"
-                                                                                                         "174}]"
-                                                                                                         ",'"
-                                                                                                         "nodes"
-                                                                                                         "':[{'"
-                                                                                                         "mesh'"
-                                                                                                         ":0}],"
-                                                                                                         "'imag"
-                                                                                                         "es':["
-                                                                                                         "{'"
-                                                                                                         "uri':"
-                                                                                                         "'n."
-                                                                                                         "ppm'}"
-                                                                                                         "],'"
-                                                                                                         "textu"
-                                                                                                         "res':"
-                                                                                                         "[{'"
-                                                                                                         "sourc"
-                                                                                                         "e':0}"
-                                                                                                         "],'"
-                                                                                                         "mater"
-                                                                                                         "ials'"
-                                                                                                         ":[{'"
-                                                                                                         "norma"
-                                                                                                         "lText"
-                                                                                                         "ure':"
-                                                                                                         "{'"
-                                                                                                         "index"
-                                                                                                         "':0}}"
-                                                                                                         "],"
-                                                                                                         "'mesh"
-                                                                                                         "es':["
-                                                                                                         "{'"
-                                                                                                         "primi"
-                                                                                                         "tives"
-                                                                                                         "':[{'"
-                                                                                                         "indic"
-                                                                                                         "es':"
-                                                                                                         "2,'"
-                                                                                                         "mater"
-                                                                                                         "ial':"
-                                                                                                         "0,'"
-                                                                                                         "attri"
-                                                                                                         "butes"
-                                                                                                         "':{'"
-                                                                                                         "POSIT"
-                                                                                                         "ION':"
-                                                                                                         "0,'"
-                                                                                                         "NORMA"
-                                                                                                         "L':0,"
-                                                                                                         "'TANG"
-                                                                                                         "ENT':"
-                                                                                                         "1}}]}"
-                                                                                                         "]",
-        packed->starts[0], packed->sizes[0], packed->starts[1], packed->sizes[1], packed->starts[2], packed->sizes[2],
-        index_members);
+#define PACKED_MODEL                                                                                                   \
+    "'extensionsRequired':['EXT_meshopt_compression','KHR_mesh_quantization'],"                                        \
+    "'buffers':[{},{'extensions':{'EXT_meshopt_compression':{'fallback':true}}}],"                                     \
+    "'accessors':[{'bufferView':0,'type':'VEC3','componentType':5126,'count':60},"                                     \
+    "{'bufferView':1,'type':'VEC4','componentType':5122,'normalized':true,'count':60},"                                \
+    "{'bufferView':2,'type':'SCALAR','componentType':5123,'count':174}],'nodes':[{'mesh':0}],"                         \
+    "'images':[{'uri':'n.ppm'}],'textures':[{'source':0}],'materials':[{'normalTexture':{'index':0}}],"                \
+    "'meshes':[{'primitives':[{'indices':2,'material':0,'attributes':{'POSITION':0,'NORMAL':0,'TANGENT':1}}]}],"       \
+    "'bufferViews':[" PACKED_VIEW "," PACKED_VIEW "," PACKED_VIEW "]"
+
+static const char *save_meshopt(const Packed *packed, const char *indices) {
+    const char *positions = "'mode':'ATTRIBUTES','filter':'EXPONENTIAL','byteStride':12,'count':60";
+    const char *tangents = "'mode':'ATTRIBUTES','filter':'OCTAHEDRAL','byteStride':8,'count':60";
+    char *body = text_format(PACKED_MODEL, packed->starts[0], packed->sizes[0], positions, packed->starts[1],
+                             packed->sizes[1], tangents, packed->starts[2], packed->sizes[2], indices);
     const char *path = writer_save(&packed->writer, "meshopt.glb", body);
     free(body);
     return path;

@@ -160,7 +160,7 @@ static void weights_follow_each_kind_of_sampler_and_are_retargeted(void **state)
         float time = (float)step / 10, s = glm_clamp_zo((time - 1) / 2), weights[4];
         float ease = s * s * (3 - 2 * s), out = 2 * s * (1 - s) * (1 - s), in = 2 * s * s * (s - 1);
         const float expected[3][2] = {
-            {s, 1 - 0.8F * s}, {s == 1, s == 1 ? 0.2F : 1}, {ease + 3 * out, 1 - ease / 2 - 2 * in}};
+            {s, 1 - 0.8F * s}, {floorf(s), s == 1 ? 0.2F : 1}, {ease + 3 * out, 1 - ease / 2 - 2 * in}};
         for (int32_t clip = 0; clip < 3; clip++) {
             model_sample_morphs(source, clip, time, weights);
             assert_floats(weights, 0.5F, 0, expected[clip][0], expected[clip][1]);

@@ -37,7 +37,8 @@ static bool is_placed_alike(const ModelMesh *a, const ModelMesh *b) {
 bool model_separate_copies(Model *model) {
     uint64_t bytes = 0, bindings = model->binding_count;
     const ModelMesh *previous = NULL;
-    for (const ModelMesh *mesh = model->meshes; mesh && mesh < model->meshes + model->mesh_count; mesh++) {
+    for (uint32_t i = 0; i < model->mesh_count; i++) {
+        const ModelMesh *mesh = &model->meshes[i];
         if (mesh->is_copy) {
             bytes += mesh->vertex_count * sizeof(ModelVertex) + mesh->index_count * sizeof(uint32_t);
             bindings += !is_placed_alike(previous, mesh);

@@ -96,7 +96,7 @@ const char *mtl_read_options(const char *text, MapOptions *options) {
     while (*text == '-' && *next_word(text)) {
         const char *option = text;
         size_t length = strcspn(option, BLANKS);
-        float numbers[3] = {0, length == 2 && option[1] == 's'};
+        float numbers[3] = {0, length == 2 && option[1] == 's' ? 1.0F : 0.0F};
         int count = 0;
         for (text = next_word(text); count < 3 && read_number(&text, &numbers[count]);) {
             count++;
