@@ -35,7 +35,7 @@ static void fire(keel_emitter_def *def) {
     def->tilt = 0.2F;
     def->spin = 0.6F;
     def->glow = 1.3F;
-    def->additive = 0.42F;
+    def->additive = 0.33F;
 }
 
 static void smoke(keel_emitter_def *def) {
@@ -77,7 +77,7 @@ static void sparks(keel_emitter_def *def) {
 
 static void dust(keel_emitter_def *def) {
     def->radius = 0.15F;
-    def->rate = 14;
+    def->rate = 20;
     SET_PAIR(def->lifetime, 1, 1.9F);
     def->spread = 1.5F;
     SET_PAIR(def->speed, 0.6F, 1.8F);
@@ -86,7 +86,7 @@ static void dust(keel_emitter_def *def) {
     def->turbulence = 0.4F;
     def->shape = KEEL_PARTICLE_PUFF;
     SET_SIZES(def, 0.25F, 0.6F, 0.8F, 0.95F);
-    SET_COLORS(def, 0xb8a58a20, 0xb8a58a70, 0xbcab9258, 0xc0b09838, 0xc4b6a018, 0xc4b6a000);
+    SET_COLORS(def, 0xd0bea020, 0xd0bea090, 0xd4c4a870, 0xd8c8b048, 0xdcceb820, 0xdcceb800);
     def->size_variation = 0.4F;
     def->color_variation = 0.2F;
     def->tilt = (float)M_PI;

@@ -1,5 +1,7 @@
 #include "demo/lighthouse.h"
 
+#include "demo/effects.h"
+
 #include <stdio.h>
 
 static const float crate_side = 0.7f;
@@ -42,7 +44,7 @@ static bool start(keel_session *session, void *user) {
         }
         game->guards[game->guard_count] = (Guard){npc, state.position, state.health, state.health};
     }
-    return play_start(session, user) && debris_start(world);
+    return play_start(session, user);
 }
 
 // The blast throws the crates round it too. All are read before any is pushed, since a change costs another read.
@@ -66,7 +68,8 @@ static bool break_crate(keel_session *session, Lighthouse *game, Prop *crate, co
     keel_world *world = keel_session_world(session);
     keel_character_state striker = KEEL_CHARACTER_STATE;
     keel_body body = crate->body;
-    if (!keel_character_get(world, strike->character, &striker)) {
+    keel_body_state state = KEEL_BODY_STATE;
+    if (!keel_character_get(world, strike->character, &striker) || !keel_body_get(world, body, &state)) {
         return false;
     }
     crate->body = (keel_body){0};
@@ -74,7 +77,7 @@ static bool break_crate(keel_session *session, Lighthouse *game, Prop *crate, co
     keel_session_sound(session, "splinter", &strike->point, 1, random_range(&game->play, 0.85f, 1.15f));
     keel_vec3 blow =
         along((keel_vec3){3.5f * sinf(striker.heading), 2.5f, 3.5f * cosf(striker.heading)}, striker.velocity, 0.7f);
-    return debris_from_crate(&game->debris, world, &game->play, body, crate_side, blow) &&
+    return keel_body_remove(world, body) && effect_broken_crate(world, state.position, crate_side, blow) &&
            blast_crates(world, game, strike->point, blow);
 }
 
@@ -84,8 +87,7 @@ static bool shatter_target(keel_world *world, Lighthouse *game) {
     keel_body part;
     bool ok = true;
     for (uint32_t i = 0; ok && (part = keel_body_find(world, numbered(name, "target", i))).id; i++) {
-        Burst chips = {game->target.position, {0, 2, 1}, 4.5f, 0.14f, 1.1f, 1, 10, i % 2 ? WHITE : RED};
-        ok = keel_body_remove(world, part) && debris_burst(&game->debris, world, &game->play, chips);
+        ok = keel_body_remove(world, part) && effect_shards(world, game->target.position, i % 2 ? WHITE : RED);
     }
     return ok;
 }
@@ -112,8 +114,7 @@ static bool take_strikes(keel_session *session, Lighthouse *game) {
             continue;
         }
         if (event.victim.id) {
-            ok = debris_burst(&game->debris, world, &game->play,
-                              (Burst){event.point, {0, 1, 0}, 4, 0.06f, 0.55f, 0.6f, 9, GOLD});
+            ok = effect_blow(world, event.point);
         } else if (event.body_a.id && event.body_a.id == game->target.body.id) {
             ok = release_balls(session, game);
         }
@@ -130,9 +131,7 @@ static bool take_gems(keel_session *session, Lighthouse *game) {
     bool ok = true;
     for (Prop *gem = game->gems; ok && gem < game->gems + game->gem_count; gem++) {
         if (gem->body.id && distance_between(middle, gem->position) < 1.15f) {
-            ok = keel_body_remove(world, gem->body) &&
-                 debris_burst(&game->debris, world, &game->play,
-                              (Burst){gem->position, {0, 2, 0}, 3, 0.07f, 0.8f, 0.3f, 10, GOLD});
+            ok = keel_body_remove(world, gem->body) && effect_glitter(world, gem->position);
             gem->body = (keel_body){0};
             keel_session_sound(session, "gem", NULL, 0.7f, 1 + 0.03f * (float)game->gems_found++);
         }
@@ -192,21 +191,22 @@ static bool light_lamp(keel_world *world, const Lighthouse *game) {
     return ok;
 }
 
+static keel_vec3 brazier_bowl(const Lighthouse *game) {
+    return along(game->brazier.position, (keel_vec3){0, 1, 0}, 1.4f);
+}
+
 static bool celebrate(keel_session *session, Lighthouse *game) {
     static const uint32_t colors[] = {0xff6b5eff, 0xffd47eff, 0x5ee0d0ff, 0xffffffff};
     keel_world *world = keel_session_world(session);
     Play *play = &game->play;
-    keel_vec3 bowl = along(game->brazier.position, (keel_vec3){0, 1, 0}, 1.4f);
-    uint32_t flame = random_range(play, 0, 1) < 0.5f ? 0xff7a24ff : 0xffc23dff;
-    bool ok = debris_burst(&game->debris, world, play, (Burst){bowl, {0, 1.2f, 0}, 0.9f, 0.3f, 0.65f, -0.3f, 1, flame});
-    if (ok && keel_world_time(world) < play->won_at + 12 && random_range(play, 0, 1) < 0.03f) {
+    keel_vec3 bowl = brazier_bowl(game);
+    if (keel_world_time(world) < play->won_at + 12 && random_range(play, 0, 1) < 0.03f) {
         keel_vec3 high = {random_range(play, -14, 14), bowl.y + random_range(play, 9, 20),
                           bowl.z + random_range(play, 0, 10)};
         keel_session_sound(session, "crash", &high, 1, 1.8f);
-        ok = debris_burst(&game->debris, world, play,
-                          (Burst){high, {0, 0, 0}, 8, 0.25f, 1.5f, 0.25f, 30, colors[(int)random_range(play, 0, 4)]});
+        return effect_firework(world, high, colors[(int)random_range(play, 0, 4)]);
     }
-    return ok;
+    return true;
 }
 
 static bool advance(keel_session *session, Lighthouse *game) {
@@ -217,7 +217,8 @@ static bool advance(keel_session *session, Lighthouse *game) {
         return true;
     }
     play_win(session);
-    return light_lamp(keel_session_world(session), game);
+    keel_world *world = keel_session_world(session);
+    return light_lamp(world, game) && effect_brazier(world, brazier_bowl(game));
 }
 
 static bool tick(keel_session *session, void *user) {
@@ -228,9 +229,8 @@ static bool tick(keel_session *session, void *user) {
     if (!play_tick(session, user) || !take_strikes(session, game) || !take_gems(session, game)) {
         return false;
     }
-    Burst spray = {{play->position.x, 0.1f, play->position.z}, {0, 4.5f, 0}, 3.2f, 0.055f, 0.9f, 1, 60, 0xcfeeffff};
-    return (!play->has_splashed || debris_burst(&game->debris, world, play, spray)) &&
-           play_take_hits(session, beach, 0) && advance(session, game) && debris_tick(&game->debris, world);
+    return (!play->has_splashed || effect_splash(world, (keel_vec3){play->position.x, 0.1f, play->position.z})) &&
+           play_take_hits(session, beach, 0) && advance(session, game);
 }
 
 const Level LIGHTHOUSE = {"demo",

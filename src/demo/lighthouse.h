@@ -1,7 +1,7 @@
 // The 3D level, in assets/scenes/demo.json: cross the islands, beat the guards and light the lighthouse.
 #pragma once
 
-#include "demo/debris.h"
+#include "demo/rules.h"
 
 enum { MAX_CRATES = 64, MAX_GEMS = 16, MAX_GUARDS = 8 };
 
@@ -37,7 +37,6 @@ typedef struct Lighthouse {
     uint32_t crate_count, gem_count, guard_count;
     uint32_t crates_broken, gems_found, guards_left;
     bool has_released_balls;
-    Debris debris;
 } Lighthouse;
 
 void lighthouse_show(keel_window *window, const keel_frame *frame);

@@ -35,7 +35,7 @@ static const TourStep steps[] = {
     {GO(1.2f, 2, 19.5f)},
     {GO(0, 2, 24)},
     {GO(0, 2, 38.5f), .punch = true},
-    {GO(0, 2, 45)},
+    {GO(0, 2, 45), .gait = KEEL_WALK}, // at a jog, a tumbling brick can throw the player off the end
     {AWAIT("ferry", 0, 1.8f, 47.8f)},
     {GO(0, 2, 48)},
     {AWAIT("ferry", 0, 1.8f, 54), .shot = {"ferry", "Riding the platforms", {0, 2, 4}, -38, 9, 11}},
@@ -66,14 +66,17 @@ static const Guard *nearest_guard(const Lighthouse *game) {
     return nearest;
 }
 
-// False once the step is over.
-static bool aim(keel_session *session, const TourStep *step, keel_input *input) {
+// False once the step is over. A platform that is already there may be about to leave, so it is awaited until it
+// returns.
+static bool aim(keel_session *session, const TourStep *step, keel_input *input, bool *was_away) {
     keel_world *world = keel_session_world(session);
     const Lighthouse *game = keel_session_state(session);
     keel_body_state body = KEEL_BODY_STATE;
     if (step->awaited) {
-        return keel_body_get(world, keel_body_find(world, step->awaited), &body) &&
-               distance_between(body.position, step->goal) > 0.1f;
+        bool exists = keel_body_get(world, keel_body_find(world, step->awaited), &body);
+        bool is_away = distance_between(body.position, step->goal) > 0.1f;
+        *was_away |= is_away;
+        return exists && (is_away || !*was_away);
     }
     const Guard *guard = step->fights ? nearest_guard(game) : NULL;
     keel_vec3 offset = along(guard ? guard->position : step->goal, game->play.position, -1);
@@ -91,7 +94,8 @@ static bool play_step(keel_session *session, const TourStep *step, TourOutcome *
     input.jump = step->jump;
     double end = keel_world_time(world) + (step->seconds > 0 ? step->seconds : step_timeout);
     keel_vec3 earlier = play->position;
-    for (uint32_t tick = 1; aim(session, step, &input); tick++) {
+    bool was_away = false;
+    for (uint32_t tick = 1; aim(session, step, &input, &was_away); tick++) {
         if (keel_world_time(world) >= end) {
             outcome->rescues += step->seconds == 0;
             return step->seconds > 0 || !step->has_goal ||
