@@ -193,7 +193,7 @@ static void sun_shadows_are_where_rays_say_near_and_far(void **state) {
 
 static void sun_shadows_keep_their_size_and_move_by_whole_texels(void **state) {
     Quality quality = quality_choose(((RenderFixture *)*state)->canvas);
-    float sizes[CASCADE_COUNT];
+    float sizes[CASCADE_COUNT] = {0};
     uint64_t seed = 3;
     for (int i = 0; i < 200; i++) {
         Camera camera = {.focus = {random_between(&seed, -9, 9), 1, random_between(&seed, -9, 9)},
@@ -204,7 +204,7 @@ static void sun_shadows_keep_their_size_and_move_by_whole_texels(void **state) {
         View view = view_make(&camera, (CanvasSize){640, 360, 1}, 0);
         uint32_t count = cascades_add(&view, &camera, &quality, &(LightingUniforms){0});
         assert_int_equal(count, quality.has_cascades ? CASCADE_COUNT : 1);
-        float half_side = (float)quality.shadow_size / (count > 1 ? 4 : 2);
+        float half_side = (float)quality.shadow_size / (count > 1 ? 4.0f : 2.0f);
         for (uint32_t j = 0; j < count; j++) {
             mat4s to_clip = view.to_clip[VIEWER_SUN + j];
             assert_near(remainderf(to_clip.m30 * half_side, 1), 0, 0.01);
