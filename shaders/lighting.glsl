@@ -45,8 +45,9 @@ vec4 shade_surface(Surface surface) {
     float metallic = clamp(surface.metallic, 0.0, 1.0), roughness = clamp(surface.roughness, LEAST_ROUGHNESS, 1.0);
     Brdf brdf = Brdf(surface.normal, -direction, surface.base_color * (1.0 - metallic),
                      mix(vec3(0.04), surface.base_color, metallic), roughness, 1.0, false);
-    vec3 mirrored = reflected_sky(reflect(direction, surface.normal), roughness);
-    vec3 color = reflected_ambient(brdf, ambient_light(surface.normal), mirrored) * (surface.occlusion * open);
+    vec3 ambient = ambient_light(surface.normal);
+    vec3 mirrored = reflected_sky(reflect(direction, surface.normal), roughness, ambient);
+    vec3 color = reflected_ambient(brdf, ambient, mirrored) * (surface.occlusion * open);
 #if !HAS(NO_SUN)
     // Models have parts that are only a few shadow texels thick, so they get a larger normal offset than shapes do.
     vec3 coord = shadow_coord(position + flat_normal * shadow_texel, flat_normal);

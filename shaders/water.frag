@@ -82,7 +82,7 @@ void main() {
     float grazing = 1.0 - abs(dot(direction, normal));
     grazing *= grazing;
     float crest = smoothstep(0.05, 0.11, dot(slope, direction.xz));
-    result = over(result, HAS(SKY) ? reflected_sky(vec3(mirrored.x, abs(mirrored.y), mirrored.z), 0.0) : sky_color(mirrored),
+    result = over(result, HAS(SKY) ? reflected_sky(vec3(mirrored.x, abs(mirrored.y), mirrored.z), 0.0, ambient) : sky_color(mirrored),
                   is_top * (1.0 - 0.6 * clear) * (0.03 + 0.7 * grazing * grazing + 0.3 * crest));
     float glint = 1.0 / (1.0 + 500.0 * (1.0 - dot(mirrored, sun.xyz)));
     float shallows = (solid - entry) * abs(direction.y);

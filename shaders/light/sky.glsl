@@ -33,18 +33,19 @@ vec3 ambient_light(vec3 normal) {
 #endif
 }
 
-vec3 reflected_sky(vec3 direction, float roughness) {
+// `ambient` is the light on the surface.
+vec3 reflected_sky(vec3 direction, float roughness, vec3 ambient) {
 #if HAS(PICTURE_LIGHT)
     return blurred_picture(direction, roughness) * picture_rotation.w;
 #else
     // A smooth surface shows a horizon, without which metal looks like paint.
     float above = clamp(0.5 + direction.y / (0.04 + 2.0 * roughness), 0.0, 1.0), smoothness = 1.0 - roughness;
-    vec3 sharp = ambient_light(direction) * (0.6 + 0.8 * above);
+    vec3 blurred = SIMPLE_BRDF == 1 ? ambient : ambient_light(direction), sharp = blurred * (0.6 + 0.8 * above);
 #if !HAS(PLAIN_SKY)
     sharp = mix(sharp, sky_color(direction) * (HAS(SKY) ? sky_reflection : 1.0),
                 HAS(SKY) && sky_reflection == 0.0 ? 0.0 : above);
 #endif
-    return mix(ambient_light(direction), sharp, smoothness);
+    return mix(blurred, sharp, smoothness);
 #endif
 }
 

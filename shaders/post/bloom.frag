@@ -2,7 +2,7 @@
 // are Marius Bjorge's dual filter.
 uniform sampler2D image;
 uniform vec2 texel;     // of the larger of the two pictures, in texture coordinates
-uniform float strength; // for COMPOSE
+uniform float strength; // for ENCODE
 
 in vec2 screen;
 out vec4 result;
@@ -35,10 +35,11 @@ void main() {
     result = vec4(0.25 * tap(at) + 0.1875 * corners(at, 1.25 * texel), 1.0);
 #elif defined(UP)
     result = vec4(0.25 * corners(at, texel), 0.0); // added to the target
-#elif defined(COMPOSE)
-    // A screen blend, which leaves a pixel with no glow as it is. Blending is in sRGB, where a faint glow on black
-    // would show too little, so the curve lifts it.
+#elif defined(ENCODE)
+    // The scene blends in sRGB, where a faint glow on black would show too little, so the curve lifts it.
     vec3 glow = tap(at) * strength;
-    result = vec4(glow / (glow + 0.45), 0.0) + dither();
+    result = vec4(glow / (glow + 0.2), 0.0) + dither();
+#else
+    result = textureLod(image, at, 0.0);
 #endif
 }

@@ -11,14 +11,17 @@ bool bloom_init(Bloom *bloom, const Quality *quality) {
         lit_shader_create((LitShaderDef){"screen.vert", "post/bloom.frag", .defines = "#define EXTRACT"}, quality);
     return bloom->extract && shader_build(&bloom->down, "screen.vert", "post/bloom.frag", "#define DOWN", quality) &&
            shader_build(&bloom->up, "screen.vert", "post/bloom.frag", "#define UP", quality) &&
-           shader_build(&bloom->compose, "screen.vert", "post/bloom.frag", "#define COMPOSE", quality);
+           shader_build(&bloom->encode, "screen.vert", "post/bloom.frag", "#define ENCODE", quality) &&
+           shader_build(&bloom->copy, "screen.vert", "post/bloom.frag", "", quality);
 }
 
 void bloom_free(Bloom *bloom) {
     lit_shader_destroy(bloom->extract);
     gfx_program_destroy(bloom->down);
     gfx_program_destroy(bloom->up);
-    gfx_program_destroy(bloom->compose);
+    gfx_program_destroy(bloom->encode);
+    gfx_program_destroy(bloom->copy);
+    gfx_target_destroy(&bloom->glow);
     gfx_target_destroy(&bloom->resolved);
     for (int i = 0; i < BLOOM_LEVELS; i++) {
         gfx_target_destroy(&bloom->levels[i]);
@@ -61,10 +64,11 @@ bool bloom_draw(Bloom *bloom, const GfxTarget *scene, float strength) {
         source = &bloom->resolved;
     }
     int count = make_levels(bloom, scene);
-    if (!count) {
+    const GfxTarget *levels = bloom->levels;
+    GfxTextureDef glow = {levels[0].width, levels[0].height, .filter = GFX_LINEAR};
+    if (!count || !gfx_target_begin(&bloom->glow, glow, GFX_NO_DEPTH)) {
         return false;
     }
-    const GfxTarget *levels = bloom->levels;
     filter(lit_shader_use(bloom->extract), source, &levels[0], 0.5f, GFX_BLEND_OFF);
     for (int i = 1; i < count; i++) {
         filter(bloom->down, &levels[i - 1], &levels[i], 0.5f, GFX_BLEND_OFF);
@@ -72,9 +76,10 @@ bool bloom_draw(Bloom *bloom, const GfxTarget *scene, float strength) {
     for (int i = count - 1; i > 0; i--) {
         filter(bloom->up, &levels[i], &levels[i - 1], 0.5f, GFX_BLEND_PREMULTIPLIED);
     }
-    gfx_use_program(bloom->compose);
-    gfx_set_floats(gfx_uniform(bloom->compose, "strength"), (float[]){strength / (float)count}, 1);
-    filter(bloom->compose, &levels[0], scene, 0, GFX_BLEND_SCREEN);
+    gfx_use_program(bloom->encode);
+    gfx_set_floats(gfx_uniform(bloom->encode, "strength"), (float[]){strength / (float)count}, 1);
+    filter(bloom->encode, &levels[0], &bloom->glow, 0, GFX_BLEND_OFF);
+    filter(bloom->copy, &bloom->glow, scene, 0, GFX_BLEND_SCREEN); // which leaves a pixel with no glow as it is
     gfx_bind_texture(UNIT_IMAGE, (GfxTexture){0});
     return true;
 }

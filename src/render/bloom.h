@@ -8,9 +8,10 @@ enum { BLOOM_LEVELS = 6 };
 // Starts zeroed.
 typedef struct Bloom {
     LitShader *extract; // it undoes the tone curve, which depends on the frame's features
-    GfxProgram down, up, compose;
+    GfxProgram down, up, encode, copy;
     int first_divisor;
     GfxTarget resolved, levels[BLOOM_LEVELS];
+    GfxTarget glow; // in 8 bits, which software stretches over the scene several times faster than floats
 } Bloom;
 
 bool bloom_init(Bloom *bloom, const Quality *quality);

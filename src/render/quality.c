@@ -5,13 +5,16 @@
 #include <string.h>
 
 static const Quality LOW = {.max_pixels = 1024 * 640,
+                            .max_lit_pixels = 960 * 540,
+                            .max_shadowed_pixels = 768 * 432,
                             .shadow_size = 1024,
                             .shadow_taps = 1,
                             .shadow_radius = 14,
                             .lod_pixels = 20,
-                            .shadowed_lights = 4,
+                            .shadowed_lights = 3,
                             .light_shadow_size = 256,
-                            .bloom_divisor = 4};
+                            .bloom_divisor = 4,
+                            .has_simple_brdf = true};
 static const Quality HIGH = {.samples = 4,
                              .shadow_size = 4096,
                              .shadow_taps = 3,

@@ -21,15 +21,16 @@ enum {
 };
 
 typedef struct Quality {
-    int samples;                            // MSAA samples; with 0, a post-process smooths edges instead
-    int max_pixels;                         // a larger scene is drawn at this many, and upscaled; 0 for no limit
-    int shadow_size;                        // texels along the side of the sun's map, which cascades share
-    int shadow_taps;                        // PCF taps along each side of the filter
-    float shadow_radius;                    // m from the map's centre to its side, when the camera is close
-    float lod_pixels;                       // a round shape with a smaller radius on screen gets the coarse mesh
-    int shadowed_lights, light_shadow_size; // how many lights get shadows, and the texels along a face of each
-    int bloom_divisor;                      // bloom starts at this fraction of the picture's width
-    bool is_trilinear, has_cascades, has_ambient_occlusion;
+    int samples;                             // MSAA samples; with 0, a post-process smooths edges instead
+    int max_pixels;                          // a larger scene is drawn at this many, and upscaled; 0 for no limit
+    int max_lit_pixels, max_shadowed_pixels; // the same for a scene with lights, and for one whose lights have shadows
+    int shadow_size;                         // texels along the side of the sun's map, which cascades share
+    int shadow_taps;                         // PCF taps along each side of the filter
+    float shadow_radius;                     // m from the map's centre to its side, when the camera is close
+    float lod_pixels;                        // a round shape with a smaller radius on screen gets the coarse mesh
+    int shadowed_lights, light_shadow_size;  // how many lights get shadows, and the texels along a face of each
+    int bloom_divisor;                       // bloom starts at this fraction of the picture's width
+    bool is_trilinear, has_cascades, has_ambient_occlusion, has_simple_brdf;
     uint32_t features;         // what the frame being drawn uses, which chooses among a lit shader's variants
     const char *shader_folder; // its files replace the embedded shaders; or NULL
 } Quality;

@@ -32,6 +32,7 @@ struct Renderer {
     GfxTarget scene;
     LitShader *screen_shaders[SCREEN_PASS_COUNT];
     Lighting lighting;
+    uint32_t light_features; // of every frame so far, so that a flash does not change the picture's size to and fro
     Bloom bloom;
     MeshStore meshes;
     ShapePass shapes;
@@ -114,6 +115,7 @@ const char *renderer_problem(const Renderer *renderer) {
 void renderer_forget_models(Renderer *renderer) {
     model_store_forget_posed(&renderer->models.store);
     lighting_forget(&renderer->lighting);
+    renderer->light_features = 0;
     mesh_store_forget(&renderer->meshes);
     sprite_scene_free(&renderer->sprites);
 }
@@ -210,8 +212,12 @@ static bool draw_translucent(Renderer *renderer, const InterpolatedSnapshot *int
 }
 
 // The size at which the scene is drawn. Pixel art is never scaled down, since it must keep whole pixels.
-static CanvasSize scene_size(CanvasSize size, const Quality *quality, bool is_pixel_art) {
-    float scale = sqrtf((float)quality->max_pixels / ((float)size.width * (float)size.height));
+static CanvasSize scene_size(const Renderer *renderer, CanvasSize size, bool is_pixel_art) {
+    const Quality *quality = &renderer->quality;
+    int pixels = renderer->light_features & FEATURE_SHADOWED_LIGHTS ? quality->max_shadowed_pixels
+                 : renderer->light_features                         ? quality->max_lit_pixels
+                                                                    : quality->max_pixels;
+    float scale = sqrtf((float)pixels / ((float)size.width * (float)size.height));
     if (is_pixel_art || scale == 0 || scale >= 1) {
         return size;
     }
@@ -236,7 +242,8 @@ bool renderer_draw(Renderer *renderer, const InterpolatedSnapshot *interpolated,
                    const Overlay *overlay) {
     CanvasSize size = canvas_size(renderer->canvas);
     bool is_pixel_art = snapshot_has_pixel_camera(interpolated->current);
-    CanvasSize drawn = scene_size(size, &renderer->quality, is_pixel_art);
+    renderer->light_features |= local_lights_features(interpolated->current, &renderer->quality);
+    CanvasSize drawn = scene_size(renderer, size, is_pixel_art);
     Camera shown = sprite_scene_camera(camera, interpolated->current, drawn);
     View view = view_make(&shown, drawn, interpolated_time(interpolated));
     if (!lighting_prepare(&renderer->lighting, interpolated, &shown, &view, &renderer->quality)) {

@@ -85,10 +85,10 @@ static bool add_stage(GfxProgram *program, GfxStage stage, const LitShaderDef *d
                       const Quality *quality) {
     bool is_fragment = stage == GFX_FRAGMENT_STAGE, is_custom = is_fragment && def->custom_source;
     const char *name = is_fragment ? def->fragment : def->vertex, *defines = def->defines ? def->defines : "";
-    char *source =
-        text_format("#version 330 core\n#define SHADOW_TAPS %d\n#define SHADOW_ROWS %d\n#define FEATURES %u\n%s%s",
-                    quality->shadow_taps, quality->shadowed_lights, features,
-                    is_fragment ? "#define FRAGMENT_STAGE\n" : "", defines);
+    char *source = text_format("#version 330 core\n#define SHADOW_TAPS %d\n#define SHADOW_ROWS %d\n#define SIMPLE_BRDF "
+                               "%d\n#define FEATURES %u\n%s%s",
+                               quality->shadow_taps, quality->shadowed_lights, quality->has_simple_brdf, features,
+                               is_fragment ? "#define FRAGMENT_STAGE\n" : "", defines);
     size_t count = is_fragment || strstr(defines, "LIT_VERTICES") ? COUNT_OF(PRELUDE) : 1;
     for (size_t i = 0; i < count; i++) {
         source = append_file(source, FIRST_PRELUDE_SOURCE + i, PRELUDE[i], quality);

@@ -36,7 +36,7 @@ void local_lights_free(LocalLights *lights) {
     gfx_texture_destroy(lights->cluster_texture);
 }
 
-static uint32_t features_of(const Snapshot *snapshot, const Quality *quality) {
+uint32_t local_lights_features(const Snapshot *snapshot, const Quality *quality) {
     uint32_t features = 0, shadowed = 0;
     for (uint32_t i = 0; i < snapshot->light_count; i++) {
         features |= snapshot->lights[i].type == KEEL_LIGHT_SPOT ? FEATURE_SPOTS : 0;
@@ -177,7 +177,7 @@ bool local_lights_prepare(LocalLights *lights, const InterpolatedSnapshot *inter
     if (!interpolated->current->light_count) {
         return true;
     }
-    *features |= features_of(interpolated->current, quality);
+    *features |= local_lights_features(interpolated->current, quality);
     ShadowAtlas *atlas = &lights->shadows;
     atlas->columns = CUBE_FACES;
     atlas->rows = quality->shadowed_lights;

@@ -19,7 +19,8 @@ typedef struct LocalLights {
 } LocalLights;
 
 void local_lights_free(LocalLights *lights);
-// Adds the viewers of the shadow maps, and adds to `features`. Those depend on the snapshot and never on the view, so
-// that turning the camera compiles no shader.
+// They never depend on the view, so that turning the camera compiles no shader.
+uint32_t local_lights_features(const Snapshot *snapshot, const Quality *quality);
+// Adds the viewers of the shadow maps, and adds to `features`.
 bool local_lights_prepare(LocalLights *lights, const InterpolatedSnapshot *interpolated, View *view,
                           const Quality *quality, LightingUniforms *uniforms, uint32_t *features);
