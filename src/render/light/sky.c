@@ -5,7 +5,9 @@ static const vec3s SUN_COLOR = {{1, 0.89f, 0.72f}}, SKY_LIGHT = {{0.32f, 0.4f, 0
 static const vec3s GROUND_LIGHT = {{0.42f, 0.37f, 0.32f}};
 static const vec3s HORIZON = {{0.66f, 0.78f, 0.9f}}, ZENITH = {{0.07f, 0.27f, 0.76f}};
 static const float SUN_LIGHT = 1.12f;
-static const vec3s DUSK_HORIZON = {{0.95f, 0.56f, 0.36f}}, DUSK_ZENITH = {{0.08f, 0.16f, 0.45f}};
+// As the sun sinks the horizon turns golden and then red. Straight from blue to red, it would pass through grey.
+static const vec3s GOLDEN_HORIZON = {{0.95f, 0.76f, 0.48f}};
+static const vec3s DUSK_HORIZON = {{0.95f, 0.46f, 0.26f}}, DUSK_ZENITH = {{0.08f, 0.16f, 0.45f}};
 
 // An ambient colour is this much brighter from above and dimmer from below, so that things in shade keep their form.
 static const float AMBIENT_TILT = 0.2f;
@@ -58,7 +60,9 @@ uint32_t sky_describe(const SnapshotSky *snapshot_sky, LightingUniforms *uniform
     vec3s sun = given_sun_direction(&sky);
     float dusk = has_sun && glms_vec3_norm2(sun) > 0 ? 1 - glm_smoothstep(0.02f, 0.4f, sun.y) : 0;
     uniforms->sun = scaled(sky.sun_color ? linear_color(sky.sun_color) : SUN_COLOR, SUN_LIGHT * sky.sun_intensity);
-    uniforms->horizon = glms_vec4(glms_vec3_lerp(HORIZON, DUSK_HORIZON, dusk), 0);
+    uniforms->horizon = glms_vec4(dusk < 0.5f ? glms_vec3_lerp(HORIZON, GOLDEN_HORIZON, 2 * dusk)
+                                              : glms_vec3_lerp(GOLDEN_HORIZON, DUSK_HORIZON, 2 * dusk - 1),
+                                  0);
     uniforms->zenith = glms_vec4(glms_vec3_lerp(ZENITH, DUSK_ZENITH, dusk), 0);
     describe_ambient(&sky, is_plain, uniforms);
     uniforms->fog = glms_vec4(linear_color(sky.fog_color ? sky.fog_color : sky.color), sky.fog_color ? 0 : 1);
