@@ -163,6 +163,8 @@ void gfx_clear_depth(void);
 void gfx_clear_depth_rect(int x, int y, int width, int height);
 void gfx_clear_color(GfxColor color);
 void gfx_clear_rect(int x, int y, int width, int height, GfxColor color);
+// To the same place, from a target of the same format.
+void gfx_copy_depth_rect(const GfxTarget *source, int x, int y, int width, int height);
 // Copies the source's colour or its depth, stretched to this size, and resolves multisampling.
 void gfx_blit(const GfxTarget *source, GfxAspect aspect, int width, int height);
 

@@ -90,6 +90,11 @@ void gfx_clear_rect(int x, int y, int width, int height, GfxColor color) {
     glDisable(GL_SCISSOR_TEST);
 }
 
+void gfx_copy_depth_rect(const GfxTarget *source, int x, int y, int width, int height) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
+    glBlitFramebuffer(x, y, x + width, y + height, x, y, x + width, y + height, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+}
+
 // OpenGL resolves samples only into a buffer of the same size and format, and a window's format is the driver's choice.
 static void read_resolved(const GfxTarget *source) {
     GLint destination = 0;

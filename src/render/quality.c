@@ -14,7 +14,8 @@ static const Quality LOW = {.max_pixels = 1024 * 640,
                             .shadowed_lights = 3,
                             .light_shadow_size = 256,
                             .bloom_divisor = 4,
-                            .has_simple_brdf = true};
+                            .has_simple_brdf = true,
+                            .keeps_still_shadows = true};
 static const Quality HIGH = {.samples = 4,
                              .shadow_size = 4096,
                              .shadow_taps = 3,

@@ -31,6 +31,7 @@ typedef struct Quality {
     int shadowed_lights, light_shadow_size;  // how many lights get shadows, and the texels along a face of each
     int bloom_divisor;                       // bloom starts at this fraction of the picture's width
     bool is_trilinear, has_cascades, has_ambient_occlusion, has_simple_brdf;
+    bool keeps_still_shadows;  // a second copy of each shadow map holds only the still casters
     uint32_t features;         // what the frame being drawn uses, which chooses among a lit shader's variants
     const char *shader_folder; // its files replace the embedded shaders; or NULL
 } Quality;

@@ -136,8 +136,15 @@ static void draw_solids(Renderer *renderer, Viewer viewer, GfxState state) {
     chip_pass_draw(&renderer->chips, viewer, state);
 }
 
-static void draw_casters(void *renderer, Viewer viewer, GfxState state) {
-    draw_solids(renderer, viewer, state);
+static void draw_casters(void *user, Viewer viewer, CasterLayer layer, GfxState state) {
+    Renderer *renderer = user;
+    if (layer != LAYER_STILL) {
+        draw_solids(renderer, viewer, state);
+        return;
+    }
+    // Only these two have still casters, and they heed the view's layer.
+    prop_pass_draw(&renderer->models.props, viewer, state);
+    shape_pass_draw(&renderer->shapes, viewer, state);
 }
 
 // Gives characters the dark outline that pixel art has, as four darkened copies, each offset by one art pixel.

@@ -109,14 +109,23 @@ ViewerMask view_mask_box(const View *view, ViewerMask among, Bounds box) {
     return mask;
 }
 
-void view_note_caster(const View *view, ViewerMask mask, uint64_t key) {
+static void note(const View *view, ViewerMask mask, uint64_t key, bool is_still) {
     // The keys are summed, so they are mixed first, or two opposite changes would cancel.
     key = (key + 1) * UINT64_C(0x9e3779b97f4a7c15);
     key = (key ^ key >> 32) * UINT64_C(0xd6e8feb86659fd93);
     key ^= key >> 32;
     for (Viewer viewer = VIEWER_SUN; view->caster_hashes && viewer < view->viewer_count; viewer++) {
-        view->caster_hashes[viewer] += mask >> viewer & 1 ? key : 0;
+        CasterHashes *hashes = &view->caster_hashes[viewer];
+        *(is_still ? &hashes->still : &hashes->moving) += mask >> viewer & 1 ? key : 0;
     }
+}
+
+void view_note_caster(const View *view, ViewerMask mask, uint64_t key) {
+    note(view, mask, key, false);
+}
+
+void view_note_still_caster(const View *view, ViewerMask mask, uint64_t key) {
+    note(view, mask, key, true);
 }
 
 float view_pixels_per_metre(const View *view, vec3s point) {

@@ -27,13 +27,21 @@ typedef struct FrameUniforms {
     vec2s resolution;
 } FrameUniforms;
 
+// The still casters of a shadow map can be kept apart, so that only the moving ones are redrawn over them.
+typedef enum CasterLayer { LAYER_BOTH, LAYER_STILL, LAYER_MOVING } CasterLayer;
+
+typedef struct CasterHashes {
+    uint64_t still, moving;
+} CasterHashes;
+
 typedef struct View {
     FrameUniforms uniforms;
     uint32_t viewer_count;
     Viewer first_light_viewer; // the first after the sun's
     mat4s to_clip[MAX_VIEWERS];
     vec4s planes[MAX_VIEWERS][6];
-    uint64_t *caster_hashes; // optional: for each viewer, of all that it sees
+    CasterHashes *caster_hashes; // optional: for each viewer, of what it sees
+    CasterLayer layer;           // what passes draw for now
     float pixels_per_radian;
     float focus_distance;   // m
     float subject_distance; // m: the same, unless a placed camera looks at a far point
@@ -51,6 +59,8 @@ ViewerMask view_mask_box(const View *view, ViewerMask among, Bounds box);
 // A shadow map is redrawn only when its set of keys changes, so a key must change with its caster's pose, mesh and
 // cut-out. One key may stand for many casters, such as a batch of still ones. Their order does not matter.
 void view_note_caster(const View *view, ViewerMask mask, uint64_t key);
+// The same for what is drawn in LAYER_STILL.
+void view_note_still_caster(const View *view, ViewerMask mask, uint64_t key);
 // For levels of detail: how many pixels a metre covers at a point, in a perspective or an orthographic view.
 float view_pixels_per_metre(const View *view, vec3s point);
 // The unit vector towards the sun, unless the sky gives one, in any but a side view.

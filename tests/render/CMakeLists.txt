@@ -7,6 +7,7 @@ foreach(name renderer skinning shape_meshes translucency)
 endforeach()
 
 keel_test(shading LINK keel_render)
+keel_run(render.shading.low ENVIRONMENT KEEL_QUALITY=low COMMAND test_shading)
 keel_test(lighting SOURCES render_fixture.c ../sprite/art.c LINK keel_render)
 keel_run(render.lighting.low ENVIRONMENT KEEL_QUALITY=low COMMAND test_lighting)
 

@@ -154,6 +154,43 @@ static void a_map_is_redrawn_only_when_something_in_it_moves(void **state) {
     assert_int_equal(renderer_light_counts(fixture->renderer).lights, 1);
 }
 
+// Low quality keeps the still casters' depth, and draws the moving ones over it.
+static void kept_shadows_equal_fresh_ones(void **state) {
+    static FakeSnapshot still;
+    RenderFixture *fixture = dark_floor(state, 1);
+    fake_snapshot_init(&still);
+    Pose *pillar = fake_add_shape(&still, ball(0.4f), (keel_vec3){0.5f, 0.6f, 0.3f});
+    Pose *moving = fake_add_shape(&fixture->scene, slab(0.2f, 0.2f, 0.2f), (keel_vec3){-0.6f, 0.5f, 0});
+    StillGroup group = {1, {-2, 0, -2}, {2, 2, 2}, still.snapshot};
+    Snapshot *snapshot = &fixture->scene.snapshot;
+    snapshot->still = (const StillGroup *[]){&group};
+    snapshot->still_count = 1;
+    snapshot->sky.settings.sun_intensity = 0.3f;
+    for (int change = 0; change < 3; change++) {
+        pillar->position[2] -= change == 1 ? 0.8f : 0;
+        snapshot->still_revision = group.revision += change == 1;
+        lights[0].position.x += change == 2 ? 0.4f : 0;
+        uint64_t draws[4];
+        for (int frame = 0; frame < 4; frame++) {
+            moving->position[2] += 0.03f;
+            draws[frame] = gfx_counts().mesh_draws;
+            fixture_draw_scene(fixture);
+            draws[frame] = gfx_counts().mesh_draws - draws[frame];
+        }
+        assert_true(!quality_choose(fixture->canvas).keeps_still_shadows || draws[3] < draws[1]);
+        uint8_t *kept = fixture->pixels;
+        fixture->pixels = NULL;
+        renderer_forget_models(fixture->renderer);
+        fixture_draw_scene(fixture);
+        assert_memory_equal(kept, fixture->pixels, 3 * WIDTH * HEIGHT);
+        free(kept);
+        for (int frame = 0; frame < 2; frame++) { // so that the next change finds a still layer
+            moving->position[2] -= 0.06f;
+            fixture_draw_scene(fixture);
+        }
+    }
+}
+
 static void sun_shadows_are_where_rays_say_near_and_far(void **state) {
     RenderFixture *fixture = dark_floor(state, 0);
     keel_sky *sky = &fixture->scene.snapshot.sky.settings;
@@ -326,6 +363,7 @@ int main(void) {
         cmocka_unit_test(a_lights_shadow_is_where_rays_say),
         cmocka_unit_test(a_lights_shadow_touches_its_caster),
         cmocka_unit_test(a_map_is_redrawn_only_when_something_in_it_moves),
+        cmocka_unit_test(kept_shadows_equal_fresh_ones),
         cmocka_unit_test(sun_shadows_are_where_rays_say_near_and_far),
         cmocka_unit_test(sun_shadows_keep_their_size_and_move_by_whole_texels),
         cmocka_unit_test(a_plain_sky_is_that_very_colour_and_fog_fades_to_it),

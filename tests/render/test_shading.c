@@ -88,8 +88,8 @@ static void scatter(const Camera *camera, uint64_t *seed) {
     }
 }
 
-static void draw_nothing(void *user, Viewer viewer, GfxState state) {
-    (void)user, (void)viewer, (void)state;
+static void draw_nothing(void *user, Viewer viewer, CasterLayer layer, GfxState state) {
+    (void)user, (void)viewer, (void)layer, (void)state;
 }
 
 static void shade(const Snapshot *snapshot, const Camera *camera) {
@@ -123,7 +123,12 @@ static double reflectance(int index, int channel, vec3s to_light) {
     double visibility =
         0.5 / (n_v * sqrt(alpha2 + (1 - alpha2) * n_l * n_l) + n_l * sqrt(alpha2 + (1 - alpha2) * n_v * n_v));
     double base = sample->color.raw[channel], f0 = 0.04 + (base - 0.04) * sample->metallic;
-    double fresnel = f0 + (1 - f0) * pow(1 - glms_vec3_dot(to_eye[index], half), 5);
+    double v_h = glms_vec3_dot(to_eye[index], half), fresnel = f0 + (1 - f0) * pow(1 - v_h, 5);
+    if (quality.has_simple_brdf) { // Kelemen's
+        fresnel = f0;
+        visibility = 1 / (4 * v_h * v_h);
+        distribution = v_h * v_h < 0.1 ? NAN : distribution; // the shader limits it at such grazing angles
+    }
     return n_l <= 0
                ? 0
                : n_l * ((1 - fresnel) * base * (1 - sample->metallic) / M_PI + fresnel * distribution * visibility);
@@ -155,7 +160,7 @@ static void check_lights(const SnapshotLight *lights, uint32_t count) {
                 sums[channel] += lux * lights[j].color[channel] * reflectance(i, channel, glms_vec3_normalize(ray));
             }
         }
-        for (int channel = 0; !is_in_a_bulb && channel < 3; channel++) {
+        for (int channel = 0; !is_in_a_bulb && !isnan(sums[0]) && channel < 3; channel++) {
             assert_near(shown(i, channel), level_from_light(sums[channel]), sums[channel] == 0 ? 0 : 1);
         }
         lit += sums[0] > 0.01;

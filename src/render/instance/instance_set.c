@@ -86,7 +86,7 @@ static size_t cull_cells(InstanceSet *set) {
         ViewerMask among = cell->has_casters ? ~(ViewerMask)0 : ~SHADOW_VIEWERS;
         cell->viewers = cell->instance_count ? view_mask_box(set->view, among, cell->bounds) : 0;
         if (cell->viewers & SHADOW_VIEWERS) {
-            view_note_caster(set->view, cell->viewers, cell->revision);
+            view_note_still_caster(set->view, cell->viewers, cell->revision);
         }
         count += cell->viewers ? cell->instance_count : 0;
     }
@@ -181,8 +181,13 @@ bool instance_set_prepare(InstanceSet *set, const InterpolatedSnapshot *interpol
 }
 
 const RunList *instance_set_cull(InstanceSet *set, Viewer viewer) {
-    add_moving_runs(set, viewer, &set->runs, &set->stream);
-    add_still_runs(set, viewer, &set->runs);
+    set->runs.count = 0;
+    if (set->view->layer != LAYER_STILL) {
+        add_moving_runs(set, viewer, &set->runs, &set->stream);
+    }
+    if (set->view->layer != LAYER_MOVING) {
+        add_still_runs(set, viewer, &set->runs);
+    }
     uint32_t count = set->sorted_runs.count = set->runs.count;
     uint64_t *order = set->run_order.items;
     for (uint32_t i = 0; i < count; i++) {

@@ -61,10 +61,11 @@ bool lighting_prepare(Lighting *lighting, const InterpolatedSnapshot *interpolat
     return true;
 }
 
-bool lighting_draw_maps(Lighting *lighting, const View *view, const Quality *quality, Casters casters) {
+bool lighting_draw_maps(Lighting *lighting, View *view, const Quality *quality, Casters casters) {
     uint32_t features = quality->features, *drawn = &lighting->shadow_maps_drawn;
     casters.shadow_view = &lighting->shadow_view;
     *drawn = 0;
+    lighting->sun_shadows.keeps_still_layer = lighting->lights.shadows.keeps_still_layer = quality->keeps_still_shadows;
     return (features & FEATURE_NO_SUN ||
             shadow_atlas_update(&lighting->sun_shadows, view, &casters, UNIT_SHADOW_MAP, drawn)) &&
            (!(features & FEATURE_SHADOWED_LIGHTS) ||

@@ -12,7 +12,7 @@ typedef struct Lighting {
     ShadowAtlas sun_shadows;
     LocalLights lights;
     AmbientOcclusion occlusion;
-    uint64_t caster_hashes[MAX_VIEWERS];
+    CasterHashes caster_hashes[MAX_VIEWERS];
     uint32_t shadow_maps_drawn; // in the last frame
 } Lighting;
 
@@ -23,4 +23,4 @@ void lighting_forget(Lighting *lighting);
 bool lighting_prepare(Lighting *lighting, const InterpolatedSnapshot *interpolated, const Camera *camera, View *view,
                       Quality *quality);
 // Call after theirs. It draws the shadow maps that are stale and the ambient occlusion, and binds them.
-bool lighting_draw_maps(Lighting *lighting, const View *view, const Quality *quality, Casters casters);
+bool lighting_draw_maps(Lighting *lighting, View *view, const Quality *quality, Casters casters);
