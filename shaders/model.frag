@@ -12,9 +12,20 @@ in vec2 color_uv, metal_uv, normal_uv, occlusion_uv, emissive_uv;
 #define UV(transformed) plain_uv
 #endif
 
+// A software rasteriser filters plain bytes several times faster than sRGB ones.
+vec4 linear_texel(vec4 texel) {
+#if USES_RAW_SRGB
+    vec3 x = (texel.rgb + 0.055) / 1.055; // to the power of 2.4, fitted with a square root
+    vec3 curved = x * x * (1.0714 * sqrt(x) - 0.1447 * x + 0.0733);
+    return vec4(mix(texel.rgb / 12.92, curved, greaterThan(texel.rgb, vec3(0.04045))), texel.a);
+#else
+    return texel;
+#endif
+}
+
 vec4 color_at(vec2 place) {
 #if USES_COLOR_MAP
-    return color_factor * texture(color_map, place);
+    return color_factor * linear_texel(texture(color_map, place));
 #else
     return color_factor;
 #endif
@@ -91,7 +102,7 @@ Surface surface_of(vec3 color) {
     surface.occlusion = mix(1.0, texture(occlusion_map, UV(occlusion_uv)).r, factors[2].w);
 #endif
 #if USES_EMISSIVE_MAP
-    surface.emissive *= texture(emissive_map, UV(emissive_uv)).rgb;
+    surface.emissive *= linear_texel(texture(emissive_map, UV(emissive_uv))).rgb;
 #endif
     return surface;
 }

@@ -9,6 +9,7 @@ layout(location = 7) in vec4 rest_tangent;
 
 uniform vec4 factors[13];
 
+invariant gl_Position; // the depth prepass must agree to the bit
 out vec3 world_position, world_normal, model_position;
 out vec4 world_tangent;
 out vec4 color_factor;
@@ -68,10 +69,12 @@ void main() {
     occlusion_uv = transformed_uv(3);
     emissive_uv = transformed_uv(4);
 #endif
-#if USES_DEPTH_ONLY
+#if USES_SHADOW_VIEW
     gl_Position = shadow_to_clip * vec4(position, 1.0);
 #else
     gl_Position = camera_to_clip * vec4(position, 1.0);
+#endif
+#if !USES_DEPTH_ONLY
     world_position = position;
     instance_opacity = tint.a;
     // The cofactor matrix transforms normals correctly under non-uniform scale, but a mirror turns them inwards.

@@ -1,7 +1,7 @@
 #include "render/model_pass.h"
 
 bool model_pass_init(ModelPass *pass, const Quality *quality, Device *interop_device) {
-    pass->store.is_trilinear = quality->is_trilinear;
+    pass->store.has_fast_textures = !quality->is_trilinear;
     prop_pass_init(&pass->props, &pass->store, &pass->programs);
     skin_pass_init(&pass->skins, &pass->store, &pass->programs, interop_device);
     return material_programs_init(&pass->programs, quality);
@@ -33,7 +33,7 @@ void model_pass_draw_blended(ModelPass *pass) {
     material_begin(&pass->programs);
     for (uint32_t run = 0, mesh = 0; run < runs->count || mesh < meshes->count;) {
         if (mesh == meshes->count || (run < runs->count && runs->items[run].depth > meshes->items[mesh].depth)) {
-            prop_pass_draw_run(&pass->props, &runs->items[run++], VIEWER_CAMERA, state);
+            prop_pass_draw_run(&pass->props, &runs->items[run++], FOR_COLOR, state);
         } else {
             skin_pass_draw_blended(&pass->skins, &meshes->items[mesh++], state);
         }

@@ -14,6 +14,7 @@ keel_run(render.lighting.low ENVIRONMENT KEEL_QUALITY=low COMMAND test_lighting)
 foreach(name materials instancing game_shaders morph_drawing)
   keel_test(${name} SOURCES render_fixture.c LINK keel_render)
 endforeach()
+keel_run(render.materials.low ENVIRONMENT KEEL_QUALITY=low COMMAND test_materials)
 
 keel_test(overlay_notice SOURCES render_fixture.c LINK keel_render)
 keel_test(captured_worlds SOURCES render_fixture.c LINK keel_render keel_world)

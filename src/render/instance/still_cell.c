@@ -115,7 +115,8 @@ void still_cell_release(StillCell *cell, BatchTable *table) {
 typedef struct Sighting {
     bool is_seen, is_cut; // the second, by a side of the frustum
     float distance;       // m from the eye to its nearest point
-    float diameter, pixels_per_metre;
+    float diameter;
+    vec3s nearest;
 } Sighting;
 
 static Sighting sight(const CullQuery *query, Bounds box) {
@@ -130,10 +131,10 @@ static Sighting sight(const CullQuery *query, Bounds box) {
         }
         sighting.is_cut |= inside < reach;
     }
-    vec3s eye = glms_vec3(query->view->uniforms.eye), nearest = glms_vec3_minv(glms_vec3_maxv(eye, box.low), box.high);
-    sighting.distance = glms_vec3_distance(eye, nearest);
+    vec3s eye = glms_vec3(query->view->uniforms.eye);
+    sighting.nearest = glms_vec3_minv(glms_vec3_maxv(eye, box.low), box.high);
+    sighting.distance = glms_vec3_distance(eye, sighting.nearest);
     sighting.diameter = 2 * glms_vec3_norm(half);
-    sighting.pixels_per_metre = view_pixels_per_metre(query->view, nearest);
     return sighting;
 }
 
@@ -150,7 +151,8 @@ static Run run_of(const CullQuery *query, const Span *span, const StillInstance 
                  .depth = query->wants_blended ? depth_in_view(query->view, instance->bounds) : sighting.distance,
                  .opacity = 1,
                  .is_coarse =
-                     instance->detail > 0 && instance->detail * sighting.pixels_per_metre <= query->lod_pixels};
+                     instance->detail > 0 &&
+                     instance->detail * view_pixels_per_metre(query->view, sighting.nearest) <= query->lod_pixels};
 }
 
 // The run joins the batch's last one, with up to `gap` unseen instances between them, unless its own depth matters.

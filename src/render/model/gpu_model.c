@@ -41,7 +41,7 @@ static Bounds with_point(Bounds box, const float point[3]) {
     return bounds_join(box, (Bounds){vec3_load(point), vec3_load(point)});
 }
 
-static bool upload_materials(GpuModel *gpu, const Model *model, TextureStore *textures, bool is_trilinear) {
+static bool upload_materials(GpuModel *gpu, const Model *model, TextureStore *textures, bool has_fast_textures) {
     uint64_t *hashes = NEW(uint64_t, model->image_count);
     gpu->materials = NEW(GpuMaterial, (size_t)model->material_count + 1);
     bool ok = hashes && gpu->materials;
@@ -53,10 +53,11 @@ static bool upload_materials(GpuModel *gpu, const Model *model, TextureStore *te
         *material = gpu_material_make(model, source);
         for (ModelMap map = 0; ok && map < MAP_COUNT; map++) {
             if (material->uses >> map & 1) {
+                material->uses |= has_fast_textures ? USES_RAW_SRGB : 0;
                 int32_t image = source->maps[map].image;
                 hashes[image] = hashes[image] ? hashes[image] : image_hash(&model->images[image]);
                 TextureRequest request = {&model->images[image], hashes[image], source->maps[map].sampler,
-                                          gpu->is_posed ? POSED_LEAST_SIDE : 1, is_trilinear};
+                                          gpu->is_posed ? POSED_LEAST_SIDE : 1, has_fast_textures};
                 ok = texture_store_acquire(textures, request, &material->textures[map]);
             }
         }
@@ -236,9 +237,9 @@ static bool upload_deltas(GpuModel *gpu, const Model *model) {
     return true;
 }
 
-bool gpu_model_upload(GpuModel *gpu, const Model *model, TextureStore *textures, bool is_trilinear) {
+bool gpu_model_upload(GpuModel *gpu, const Model *model, TextureStore *textures, bool has_fast_textures) {
     gpu->first_source = NO_INDEX;
-    return upload_materials(gpu, model, textures, is_trilinear) && upload_meshes(gpu, model) &&
+    return upload_materials(gpu, model, textures, has_fast_textures) && upload_meshes(gpu, model) &&
            (!gpu->is_posed || (measure_bindings(gpu, model) && upload_deltas(gpu, model)));
 }
 

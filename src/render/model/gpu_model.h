@@ -35,7 +35,7 @@ typedef struct GpuModel {
 } GpuModel;
 
 // `gpu` starts zeroed, but for its first three fields. Destroy it even if this fails.
-bool gpu_model_upload(GpuModel *gpu, const Model *model, TextureStore *textures, bool is_trilinear);
+bool gpu_model_upload(GpuModel *gpu, const Model *model, TextureStore *textures, bool has_fast_textures);
 // The model may have been freed already.
 void gpu_model_destroy(GpuModel *gpu, TextureStore *textures);
 

@@ -46,17 +46,17 @@ GpuMaterial gpu_material_make(const Model *model, const ModelMaterial *material)
     return made;
 }
 
-uint32_t uses_in_shadow(uint32_t uses) {
+uint32_t uses_for_depth(uint32_t uses) {
     uint32_t cut_out = USES_CUTOFF | (uses & (1U << MAP_COLOR | USES_UV_TRANSFORMS));
     return USES_DEPTH_ONLY | (uses & (USES_SKIN | USES_MORPHS)) | (uses & (USES_CUTOFF | USES_ALPHA) ? cut_out : 0);
 }
 
 char *uses_defines(uint32_t uses, bool has_game_shader) {
-    static const char *const names[] = {"COLOR_MAP",    "METAL_MAP",     "NORMAL_MAP", "OCCLUSION_MAP",
-                                        "EMISSIVE_MAP", "UV_TRANSFORMS", "METAL",      "EMISSION",
-                                        "CUTOFF",       "ALPHA",         "TWO_SIDES",  "NO_LIGHT",
-                                        "TANGENTS",     "SKIN",          "MORPHS",     "DEPTH_ONLY"};
-    _Static_assert(1U << (COUNT_OF(names) - 1) == USES_DEPTH_ONLY, "every bit needs a name");
+    static const char *const names[] = {"COLOR_MAP",     "METAL_MAP",  "NORMAL_MAP", "OCCLUSION_MAP", "EMISSIVE_MAP",
+                                        "UV_TRANSFORMS", "METAL",      "EMISSION",   "CUTOFF",        "ALPHA",
+                                        "TWO_SIDES",     "NO_LIGHT",   "RAW_SRGB",   "TANGENTS",      "SKIN",
+                                        "MORPHS",        "DEPTH_ONLY", "SHADOW_VIEW"};
+    _Static_assert(1U << (COUNT_OF(names) - 1) == USES_SHADOW_VIEW, "every bit needs a name");
     char text[32 * COUNT_OF(names)];
     size_t length = 0;
     for (size_t bit = 0; bit < COUNT_OF(names); bit++) {

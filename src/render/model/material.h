@@ -15,11 +15,13 @@ enum {
     USES_ALPHA = USES_CUTOFF << 1,
     USES_TWO_SIDES = USES_ALPHA << 1,
     USES_NO_LIGHT = USES_TWO_SIDES << 1,
+    USES_RAW_SRGB = USES_NO_LIGHT << 1, // its colour maps are filtered as they are stored, and then decoded
     // The rest belong to the mesh or the draw.
-    USES_TANGENTS = USES_NO_LIGHT << 1,
+    USES_TANGENTS = USES_RAW_SRGB << 1,
     USES_SKIN = USES_TANGENTS << 1,
     USES_MORPHS = USES_SKIN << 1,
     USES_DEPTH_ONLY = USES_MORPHS << 1,
+    USES_SHADOW_VIEW = USES_DEPTH_ONLY << 1,
 };
 
 // The shaders' array `factors`.
@@ -38,7 +40,7 @@ typedef struct GpuMaterial {
 
 // With no textures yet. Maps that would change nothing are left out of `uses`.
 GpuMaterial gpu_material_make(const Model *model, const ModelMaterial *material);
-// What is left of a draw's needs in a shadow map, where a blended surface is cut out.
-uint32_t uses_in_shadow(uint32_t uses);
+// What is left of a draw's needs when it writes only depth. A blended surface is then cut out.
+uint32_t uses_for_depth(uint32_t uses);
 // The macros, as GLSL for the caller to free.
 char *uses_defines(uint32_t uses, bool has_game_shader);

@@ -58,8 +58,8 @@ static bool add_variant(MaterialPrograms *programs, uint32_t uses, uint32_t shad
 
 bool material_programs_init(MaterialPrograms *programs, const Quality *quality) {
     programs->quality = quality;
-    // Compiling the commonest now shows most errors in the shaders at once.
-    return add_variant(programs, 1U << MAP_COLOR, 0) && add_variant(programs, USES_DEPTH_ONLY, 0);
+    // Compiling these now shows most errors in the shaders at once.
+    return add_variant(programs, 1U << MAP_COLOR, 0) && add_variant(programs, USES_DEPTH_ONLY | USES_SHADOW_VIEW, 0);
 }
 
 static void remove_variants(MaterialPrograms *programs, uint32_t shader) {
@@ -208,11 +208,13 @@ static uint32_t uses_of(const MeshDraw *draw) {
     uint32_t uses = draw->model->materials[draw->material].uses;
     uses |= uses & 1U << MAP_NORMAL && draw->model->meshes[draw->mesh].has_tangents ? USES_TANGENTS : 0;
     uses |= (draw->model->is_posed ? USES_SKIN : 0) | (draw->is_morphed ? USES_MORPHS : 0);
-    return draw->is_depth_only ? uses_in_shadow(uses) : uses;
+    return draw->purpose == FOR_COLOR ? uses
+                                      : uses_for_depth(uses) | (draw->purpose == FOR_SHADOW ? USES_SHADOW_VIEW : 0);
 }
 
 const BoundProgram *material_bind(MaterialPrograms *programs, const MeshDraw *draw) {
-    bool has_shader = draw->shader && !draw->is_depth_only && programs->game_shaders.items[draw->shader - 1].source;
+    bool has_shader =
+        draw->shader && draw->purpose == FOR_COLOR && programs->game_shaders.items[draw->shader - 1].source;
     uint32_t uses = uses_of(draw), index = find_variant(programs, uses, has_shader ? draw->shader : 0);
     if (index == NO_INDEX && has_shader) {
         index = find_variant(programs, uses, 0);

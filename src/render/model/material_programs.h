@@ -3,6 +3,7 @@
 
 #include "render/model/gpu_model.h"
 #include "render/shader.h"
+#include "render/view.h"
 
 enum {
     UNIT_FIRST_MAP = FIRST_FREE_UNIT, // then the others, by ModelMap
@@ -40,11 +41,18 @@ void game_shader_hold(MaterialPrograms *programs, uint32_t shader);
 // Why a shader that the last frame used is not the one in its file; or NULL.
 const char *game_shader_problem(const MaterialPrograms *programs);
 
+typedef enum DrawPurpose { FOR_COLOR, FOR_DEPTH_PREPASS, FOR_SHADOW } DrawPurpose;
+
+static inline DrawPurpose purpose_of(Viewer viewer) {
+    return viewer == VIEWER_CAMERA ? FOR_COLOR : FOR_SHADOW;
+}
+
 typedef struct MeshDraw {
     const GpuModel *model;
     uint32_t mesh, material;
     uint32_t shader; // a game's, or 0
-    bool is_mirrored, is_morphed, is_depth_only;
+    bool is_mirrored, is_morphed;
+    DrawPurpose purpose;
 } MeshDraw;
 
 // Call before a series of material_bind, whenever anything else may have been bound.

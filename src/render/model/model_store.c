@@ -67,7 +67,7 @@ GpuModel *model_store_find(ModelStore *store, const Model *model, uint64_t seria
         return NULL;
     }
     *gpu = (GpuModel){.key = key, .is_posed = is_posed, .last_frame = store->frame};
-    if (!gpu_model_upload(gpu, model, &store->textures, store->is_trilinear) ||
+    if (!gpu_model_upload(gpu, model, &store->textures, store->has_fast_textures) ||
         !ARRAY_RESERVE(store->models, (size_t)store->models.count + 1) ||
         !key_map_add(&store->by_key, key, store->models.count)) {
         gpu_model_destroy(gpu, &store->textures);

@@ -4,9 +4,9 @@
 #include "base/key_map.h"
 #include "render/model/gpu_model.h"
 
-// Starts zeroed, but for `is_trilinear`.
+// Starts zeroed, but for `has_fast_textures`.
 typedef struct ModelStore {
-    bool is_trilinear;
+    bool has_fast_textures;
     ARRAY(GpuModel *) models;
     KeyMap by_key;
     TextureStore textures;

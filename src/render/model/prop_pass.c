@@ -7,6 +7,7 @@
 enum { MIRRORED = 1 };
 // A surface that may discard pixels cannot write its depth early, so it goes after those that hide it.
 enum { ORDER_OPAQUE, ORDER_CUT_OUT };
+enum { PREPASS_PIXELS_PER_TRIANGLE = 4 };
 
 // The per-instance attributes of shaders/model.vert.
 typedef struct PropInstance {
@@ -156,24 +157,44 @@ bool prop_pass_prepare(PropPass *pass, const InterpolatedSnapshot *interpolated,
     return ok;
 }
 
-void prop_pass_draw_run(const PropPass *pass, const Run *run, Viewer viewer, GfxState state) {
+void prop_pass_draw_run(const PropPass *pass, const Run *run, DrawPurpose purpose, GfxState state) {
     const BatchKey *key = run_key(&pass->instances, run);
     MeshDraw draw = {.model = model_store_at(pass->models, key->source),
                      .mesh = key->mesh,
                      .material = key->material,
                      .shader = key->shader,
                      .is_mirrored = key->flags & MIRRORED,
-                     .is_depth_only = viewer != VIEWER_CAMERA};
+                     .purpose = purpose};
     if (draw.model && material_bind(pass->programs, &draw)) {
         gfx_bind_instances(&INSTANCE_LAYOUT, run->buffer, run->first);
         material_draw(&draw, state, run->count);
     }
 }
 
+// Lights make a pixel so costly that it pays to find the nearest surfaces first, unless triangles cost more.
+static bool wants_prepass(const PropPass *pass, const RunList *runs) {
+    if (!(pass->programs->quality->features & (FEATURE_LIGHTS | FEATURE_SHADOWED_LIGHTS))) {
+        return false;
+    }
+    double triangles = 0;
+    for (uint32_t i = 0; i < runs->count; i++) {
+        triangles += (double)runs->items[i].count * run_key(&pass->instances, &runs->items[i])->triangle_count;
+    }
+    vec2s size = pass->instances.view->uniforms.resolution;
+    return triangles * PREPASS_PIXELS_PER_TRIANGLE < size.x * size.y;
+}
+
 void prop_pass_draw(PropPass *pass, Viewer viewer, GfxState state) {
     const RunList *runs = instance_set_cull(&pass->instances, viewer);
     material_begin(pass->programs);
+    // The colours that the prepass leaves are undefined, but the same triangles then cover them all.
+    bool has_prepass = viewer == VIEWER_CAMERA && wants_prepass(pass, runs);
+    for (uint32_t i = 0; has_prepass && i < runs->count; i++) {
+        if (run_key(&pass->instances, &runs->items[i])->order == ORDER_OPAQUE) {
+            prop_pass_draw_run(pass, &runs->items[i], FOR_DEPTH_PREPASS, state);
+        }
+    }
     for (uint32_t i = 0; i < runs->count; i++) {
-        prop_pass_draw_run(pass, &runs->items[i], viewer, state);
+        prop_pass_draw_run(pass, &runs->items[i], purpose_of(viewer), state);
     }
 }

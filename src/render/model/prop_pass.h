@@ -22,4 +22,4 @@ bool prop_pass_prepare(PropPass *pass, const InterpolatedSnapshot *interpolated,
 // For the camera, it draws only what is opaque. The rest is in `instances.blended`.
 void prop_pass_draw(PropPass *pass, Viewer viewer, GfxState state);
 // Call material_begin first.
-void prop_pass_draw_run(const PropPass *pass, const Run *run, Viewer viewer, GfxState state);
+void prop_pass_draw_run(const PropPass *pass, const Run *run, DrawPurpose purpose, GfxState state);

@@ -39,15 +39,15 @@ static bool upload(TextureRequest request, GfxTexture *texture) {
         }
     }
     // The top row is first, which puts it at v = 0 as a model expects.
-    GfxTextureDef def = {(int)image.width, (int)image.height, image.is_linear ? GFX_RGBA8 : GFX_SRGB8_ALPHA8,
-                         .pixels = image.pixels};
+    GfxTextureDef def = {(int)image.width, (int)image.height,
+                         image.is_linear || request.is_fast ? GFX_RGBA8 : GFX_SRGB8_ALPHA8, .pixels = image.pixels};
     while (sampler.mipmaps != MIPMAPS_NONE && MAX(image.width, image.height) >> def.mipmaps > request.least_side) {
         def.mipmaps++;
     }
     *texture = gfx_texture_create(def);
     gfx_texture_set_sampling(*texture, (GfxSampling){wraps[sampler.wrap_u], wraps[sampler.wrap_v],
                                                      sampler.magnifies_nearest, sampler.minifies_nearest,
-                                                     request.is_trilinear && sampler.mipmaps == MIPMAPS_LINEAR});
+                                                     !request.is_fast && sampler.mipmaps == MIPMAPS_LINEAR});
     if (step > 1) {
         free(image.pixels);
     }

@@ -15,7 +15,7 @@ typedef struct TextureRequest {
     uint64_t image_hash;
     ModelSampler sampler;
     uint32_t least_side; // texels along the smallest mipmap's longer side
-    bool is_trilinear;   // if the sampler asks for it
+    bool is_fast;        // it never blends mipmaps, and leaves sRGB for the shader to decode
 } TextureRequest;
 
 // An image that is too large for the driver is scaled down.

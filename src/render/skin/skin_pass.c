@@ -243,7 +243,7 @@ static void draw_mesh(SkinPass *pass, const SkinDraw *draw, uint32_t index, View
                           .material = mesh->material,
                           .is_mirrored = affine_mirrors(&placed),
                           .is_morphed = morph_count > 0,
-                          .is_depth_only = viewer != VIEWER_CAMERA};
+                          .purpose = purpose_of(viewer)};
     const BoundProgram *bound = material_bind(pass->programs, &mesh_draw);
     if (!bound) {
         return;
