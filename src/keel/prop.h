@@ -39,6 +39,10 @@ typedef struct keel_prop_def {
     uint32_t visible, shadows;                // 0 or 1; the second is whether it casts them
     uint32_t lights;                          // 1 lets the lights in the model's file shine
     uint32_t worn;                            // 1 draws it in place of its parent body's shape
+    // Times the intensities of the model's lights. With 0 it is 1, or 1/683 if they are as bright as Blender exports
+    // them.
+    float light_scale;
+    uint32_t reserved;
 } keel_prop_def;
 
 #define KEEL_PROP_DEFAULTS                                                                                             \

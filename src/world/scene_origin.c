@@ -180,6 +180,7 @@ static bool describe_prop(const SceneOrigin *origin, const SceneProp *prop, Scen
     const uint32_t words[] = {def->tint, def->visible, def->shadows, def->lights, def->worn};
     uint64_t form = hash_file(hash_file(scene_prop_fit_digest(prop), def->model), def->shader);
     form = HASH_VALUE(HASH_VALUE(hash_optional(form, def->shader_material), def->parameters), words);
+    form = HASH_VALUE(form, def->light_scale);
     for (uint32_t i = 0; i < prop->part_count; i++) {
         form = hash_number(hash_text(form, prop->parts[i].name), prop->parts[i].tint);
     }

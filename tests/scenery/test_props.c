@@ -328,9 +328,10 @@ static void every_setting_is_read_back_saved_and_hashed(void **state) {
     keel_world *world = fresh_world();
     keel_body body = add_box(world, KEEL_DYNAMIC, (keel_vec3){0});
     const char *shader = scratch_file("lava.frag", "\n");
-    keel_prop_def prop_def = {sizeof prop_def, 0x10203040,   "lid",      shared.kit, "door",  {body, {0}, NULL},
-                              {1, 2, 3},       QUARTER_TURN, {4, -5, 6}, shader,     "stone", {1, 2, 3, 4, 5, 6, 7, 8},
-                              .worn = 1};
+    keel_prop_def prop_def = {
+        sizeof prop_def, 0x10203040,      "lid",      shared.kit, "door",  {body, {0}, NULL},
+        {1, 2, 3},       QUARTER_TURN,    {4, -5, 6}, shader,     "stone", {1, 2, 3, 4, 5, 6, 7, 8},
+        .worn = 1,       .light_scale = 9};
     keel_light_def light_def = {sizeof light_def,
                                 KEEL_LIGHT_SPOT,
                                 "beam",

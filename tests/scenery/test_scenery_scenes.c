@@ -1,6 +1,7 @@
 // The scene keys for models, props, lights, the sky and the camera, and what saves make of their edits.
 #include "animation/affine.h"
 #include "camera/camera.h"
+#include "io/file.h"
 #include "platform/platform.h"
 #include "session/level.h"
 #include "tests/scenery/kit.h"
@@ -122,6 +123,24 @@ static void a_whole_level_brings_its_instances_lights_sun_and_collision(void **s
     keel_world_destroy(world);
 }
 
+// Blender writes 2174 candela for a lamp of 40 W, which it draws as 40 / 4 pi.
+static void lights_in_blenders_units_are_scaled_back(void **state) {
+    (void)state;
+    char *text = file_read(write_kit("kit.gltf"), NULL), *number = strstr(text, "20, ");
+    char *brighter = text_format("%.*s2174%s", (int)(number - text), text, number + 2);
+    scratch_file("bright.gltf", brighter);
+    keel_world *world =
+        load("level.json", "{'props': [{'model': 'bright.gltf'}, {'model': 'bright.gltf', 'light_scale': 2}]}");
+    Capture *capture = capture_create();
+    const Snapshot *snapshot = take_snapshot(capture, world);
+    assert_near(snapshot->lights[0].intensity, 40 / (4 * GLM_PI), 0.001);
+    assert_near(snapshot->lights[1].intensity, 4348, 0);
+    capture_destroy(capture);
+    keel_world_destroy(world);
+    free(brighter);
+    free(text);
+}
+
 static void errors_name_the_file_the_place_and_the_cause(void **state) {
     (void)state;
     write_kit("kit.gltf");
@@ -226,6 +245,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_key_is_read),
         cmocka_unit_test(a_whole_level_brings_its_instances_lights_sun_and_collision),
+        cmocka_unit_test(lights_in_blenders_units_are_scaled_back),
         cmocka_unit_test(errors_name_the_file_the_place_and_the_cause),
         cmocka_unit_test(a_level_watches_the_files_of_its_props),
         cmocka_unit_test(a_save_travels_and_takes_the_scenes_edits),

@@ -82,6 +82,7 @@ static const JsonField prop_fields[] = {
     JSON_FIELD(keel_prop_def, visible, json_flag),
     JSON_FIELD(keel_prop_def, shadows, json_flag),
     JSON_FIELD(keel_prop_def, lights, json_flag),
+    JSON_FIELD(keel_prop_def, light_scale, json_float),
     {0},
 };
 

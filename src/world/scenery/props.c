@@ -48,8 +48,8 @@ void prop_fill(Scenery *scenery, WorldProp *prop, const keel_prop_def *def, Shar
                Attachment attachment) {
     prop->variant = variant;
     prop->attachment = attachment;
-    prop->settings = (PropSettings){def->position, def->scale,   def->rotation, {0},      def->tint,
-                                    def->visible,  def->shadows, def->lights,   def->worn};
+    prop->settings = (PropSettings){def->position, def->scale,   def->rotation, {0},       def->tint,
+                                    def->visible,  def->shadows, def->lights,   def->worn, def->light_scale};
     memcpy(prop->settings.parameters, def->parameters, sizeof def->parameters);
     uint32_t *list = list_of(scenery, prop);
     prop->next = list ? *list : 0;
@@ -74,7 +74,8 @@ keel_prop_def prop_def_of(const PropSettings *settings, const VariantKey *key, k
                          .visible = settings->visible,
                          .shadows = settings->shadows,
                          .lights = settings->lights,
-                         .worn = settings->worn};
+                         .worn = settings->worn,
+                         .light_scale = settings->light_scale};
     memcpy(def.parameters, settings->parameters, sizeof def.parameters);
     return def;
 }

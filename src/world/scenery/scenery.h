@@ -19,6 +19,7 @@ typedef struct PropSettings {
     keel_quat rotation;
     float parameters[KEEL_SHADER_PARAMETERS];
     uint32_t tint, visible, shadows, lights, worn;
+    float light_scale;
 } PropSettings;
 
 typedef struct LightSettings {

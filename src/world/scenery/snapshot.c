@@ -112,9 +112,22 @@ static void take_sun(keel_sky *sky, const ModelLight *light, const Affine *frame
                      srgb_from_linear(light->color[2]) << 8 | 0xff;
 }
 
+// Blender turns its watts into photometric units at 683 lm/W, for viewers that then lower their exposure as much. A
+// file does not say so, but nothing that was lit for an exposure of 1 has lights this bright.
+static float automatic_light_scale(const Model *model) {
+    const float lumens_per_watt = 683, brightest_lamp = 250, brightest_sun = 100; // candela, and lux
+    for (const ModelLight *light = model->lights; light < model->lights + model->light_count; light++) {
+        if (light->intensity > (light->kind == MODEL_LIGHT_DIRECTIONAL ? brightest_sun : brightest_lamp)) {
+            return 1 / lumens_per_watt;
+        }
+    }
+    return 1;
+}
+
 static bool copy_model_lights(const keel_world *world, SceneryCapture *own, WorldProp *prop, keel_sky *sky) {
     const Model *model = prop->variant->shown.model;
     SnapshotProp described;
+    float scale = prop->settings.light_scale > 0 ? prop->settings.light_scale : automatic_light_scale(model);
     bool ok = true, is_drawn = prop_describe(world, prop, &described);
     for (uint32_t i = 0; ok && is_drawn && i < model->light_count; i++) {
         const ModelLight *from = &model->lights[i];
@@ -128,7 +141,7 @@ static bool copy_model_lights(const keel_world *world, SceneryCapture *own, Worl
                                    from->kind == MODEL_LIGHT_SPOT ? KEEL_LIGHT_SPOT : KEEL_LIGHT_POINT,
                                    .direction = {0, 0, -1},
                                    .color = {from->color[0], from->color[1], from->color[2]},
-                                   .intensity = from->intensity,
+                                   .intensity = scale * from->intensity,
                                    .range = from->range,
                                    .inner_angle = from->inner_angle,
                                    .outer_angle = from->outer_angle};
