@@ -207,7 +207,7 @@ static void props_and_lights_ride_on_bones(void **state) {
     keel_prop prop = add(&def);
     keel_light light = keel_light_add(world, &lamp);
     assert_true(light.id && count_props(look()) == 0); // nothing is posed before a tick
-    keel_matrix matrix;
+    keel_matrix matrix = {0};
     assert_ok(keel_world_step(world) && keel_figure_joints(world, figure, bone, 1, &matrix));
     float at[3];
     for (int row = 0; row < 3; row++) {

@@ -88,7 +88,7 @@ static void assert_shapes_match(keel_world *world, const Snapshot *snapshot) {
             uint32_t body_index = shape->serial & 0xffffff;
             keel_body body = EXPORTED(world, physics_body_id(world->physics, body_index));
             keel_body_def def = KEEL_BODY_DEFAULTS;
-            keel_vec3 scale;
+            keel_vec3 scale = {0};
             assert_ok(keel_body_get_def(world, body, &def) && keel_body_get_scale(world, body, &scale));
             assert_true(!slot_set_has(&seen, body_index) && slot_set_put(&seen, body_index, true));
             assert_true(shape->body_type == def.type && (index > 0) == (def.type == KEEL_STATIC));

@@ -19,7 +19,7 @@ static bool read_sun(const JsonValue *value, void *out) {
                                        SKY_RANGE("intensity", sun_intensity, 0, LARGEST_VALUE),
                                        {0}};
     keel_sky *sky = out;
-    sky->sun_intensity = json_kind(value) != JSON_NULL;
+    sky->sun_intensity = json_kind(value) == JSON_NULL ? 0 : 1;
     return json_kind(value) == JSON_NULL || json_fields(value, fields, sky);
 }
 
@@ -27,7 +27,7 @@ static bool read_ambient(const JsonValue *value, void *out) {
     static const JsonField fields[] = {
         SKY_FIELD("color", ambient, json_color), SKY_RANGE("intensity", ambient_intensity, 0, LARGEST_VALUE), {0}};
     keel_sky *sky = out;
-    sky->ambient_intensity = json_kind(value) != JSON_NULL;
+    sky->ambient_intensity = json_kind(value) == JSON_NULL ? 0 : 1;
     return json_kind(value) == JSON_NULL ||
            (json_kind(value) == JSON_OBJECT ? json_fields(value, fields, sky) : json_color(value, &sky->ambient));
 }

@@ -11,12 +11,14 @@ static uint32_t slot_of(const WorldProp *prop) {
     return (uint32_t)prop->slot.id - 1;
 }
 
-// The head of the list that the prop belongs in, or NULL if it has no parent.
+static bool has_parent(const WorldProp *prop) {
+    return prop->attachment.parent.body.id || prop->attachment.parent.figure.id;
+}
+
+// The head of the list that a prop with a parent belongs in.
 static uint32_t *list_of(Scenery *scenery, const WorldProp *prop) {
-    const keel_parent *parent = &prop->attachment.parent;
-    return parent->body.id     ? &scenery->bodies.items[(uint32_t)parent->body.id].first_prop
-           : parent->figure.id ? &scenery->first_on_figure
-                               : NULL;
+    uint32_t body = (uint32_t)prop->attachment.parent.body.id;
+    return body ? &scenery->bodies.items[body].first_prop : &scenery->first_on_figure;
 }
 
 static void note_change(Scenery *scenery, const WorldProp *prop) {
@@ -31,11 +33,11 @@ static void note_wearer(Scenery *scenery, const WorldProp *prop) {
 }
 
 static void empty(Scenery *scenery, WorldProp *prop) {
-    uint32_t *link = list_of(scenery, prop);
-    while (link && *link != slot_of(prop) + 1) {
-        link = &prop_linked(scenery, *link)->next;
-    }
-    if (link) {
+    if (has_parent(prop)) {
+        uint32_t *link = list_of(scenery, prop);
+        while (*link != slot_of(prop) + 1) {
+            link = &prop_linked(scenery, *link)->next;
+        }
         *link = prop->next;
     }
     note_wearer(scenery, prop);
@@ -51,9 +53,9 @@ void prop_fill(Scenery *scenery, WorldProp *prop, const keel_prop_def *def, Shar
     prop->settings = (PropSettings){def->position, def->scale,   def->rotation, {0},       def->tint,
                                     def->visible,  def->shadows, def->lights,   def->worn, def->light_scale};
     memcpy(prop->settings.parameters, def->parameters, sizeof def->parameters);
-    uint32_t *list = list_of(scenery, prop);
-    prop->next = list ? *list : 0;
-    if (list) {
+    if (has_parent(prop)) {
+        uint32_t *list = list_of(scenery, prop);
+        prop->next = *list;
         *list = slot_of(prop) + 1;
     }
     note_wearer(scenery, prop);
