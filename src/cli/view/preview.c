@@ -1,5 +1,6 @@
 #include "cli/view/preview.h"
 
+#include "animation/morphs.h"
 #include "asset/import/file_kind.h"
 #include "asset/import/load.h"
 #include "asset/model/names.h"
@@ -85,6 +86,7 @@ bool preview_load(const char *name, Preview *preview, TextList *files) {
     bool ok = (is_model_file(name) ? load_model(name, preview, files)
                                    : character_file_load_tracked(name, &preview->character, files)) &&
               list_entries(preview) && (preview->world_matrices = NEW(Affine, preview->character.model->node_count)) &&
+              (preview->morph_weights = NEW(float, preview->character.model->morph_count)) &&
               (preview->is_bone = NEW(bool, preview->character.model->node_count));
     if (ok) {
         find_bones(preview);
@@ -150,6 +152,7 @@ void preview_free(Preview *preview) {
     object_view_destroy(preview->object);
     character_file_free(&preview->character);
     free(preview->entries.items);
+    free(preview->morph_weights);
     free(preview->world_matrices);
     free(preview->is_bone);
     *preview = (Preview){0};
@@ -224,6 +227,8 @@ bool preview_pose(Preview *preview, Selection selection) {
     }
     animator_write_controls(preview->animator, &preview->control);
     animator_enqueue(preview->animator, &preview->halt, &preview->placements, 0);
-    return buffer_read(preview->device, animator_bones(preview->animator), 0, preview->world_matrices,
+    return buffer_read(preview->device, animator_morph_weights(preview->animator), 0, preview->morph_weights,
+                       preview->character.model->morph_count * sizeof(float)) &&
+           buffer_read(preview->device, animator_bones(preview->animator), 0, preview->world_matrices,
                        preview->character.model->node_count * sizeof(Affine));
 }

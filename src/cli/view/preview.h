@@ -32,6 +32,7 @@ typedef struct Preview {
     Buffer halt, placements;
     PoseControl control;
     Affine *world_matrices; // per node, from the last preview_pose
+    float *morph_weights;   // per morph, likewise
     bool *is_bone;          // per node: whether it deforms a mesh, unlike a rig's control bones
     float reach;            // m from the centre to the furthest side, when idle
 } Preview;

@@ -99,7 +99,9 @@ bool preview_draw(Renderer *renderer, const PreviewFrame *shown) {
         .kind = DRAW_BOX, .body_type = KEEL_STATIC, .color = FLOOR_COLOR, .half_size = {width, 0.5F, width}};
     const SnapshotCharacter figure = {.model = character->model,
                                       .hidden = character->rig.hidden,
-                                      .height = character->controller.height + shown->preview->reach};
+                                      .height = character->controller.height + shown->preview->reach,
+                                      .morph_count = character->model->morph_count,
+                                      .morph_weights = shown->preview->morph_weights};
     Snapshot snapshot = {.player = -1,
                          .shape_count = 1,
                          .pose_count = 1,
