@@ -47,7 +47,7 @@ Births emission_advance(Emission *emission, const keel_emitter_def *def, double 
             births.steps = (uint32_t)fmin(ceil(span / dt), MAX_PREWARM_STEPS);
         }
         emission->owed += def->rate * span;
-        double steady = fmin(floor(emission->owed + 1e-4), MAX_PARTICLES);
+        double steady = fmin(fmax(floor(emission->owed + 1e-4), 0), MAX_PARTICLES);
         emission->owed = fmin(emission->owed - steady, 1);
         births.steady_count = (uint32_t)steady;
         births.interval = steady > 0 ? (float)fmin(1 / def->rate, span) : 0;

@@ -1,6 +1,7 @@
 // Emitters' clocks, saves, costs and errors.
 #include "particle/emission.h"
 #include "tests/particle/fixture.h"
+#include "world/capture.h"
 
 static uint64_t hash_of(keel_world *world) {
     uint64_t hash = 0;
@@ -124,6 +125,34 @@ static void a_restored_world_goes_on_bit_for_bit(void **state) {
     keel_world_destroy(worlds[1]);
 }
 
+static void a_rewind_brings_back_the_particles_and_their_picture(void **state) {
+    (void)state;
+    keel_level level = KEEL_LEVEL_DEFAULTS;
+    level.scene = scratch_file("rewound.json", "{\"emitters\": [{\"preset\": \"smoke\", \"picture\": \"" KEEL_SOURCE_DIR
+                                               "/assets/images/npc/frog/frog.png\"}]}");
+    level.rewind = 5;
+    keel_session *session = keel_session_start(&level);
+    assert_ok(session);
+    keel_world *world = keel_session_world(session);
+    uint64_t hashes[90];
+    for (size_t tick = 0; tick < COUNT_OF(hashes); tick++) {
+        hashes[tick] = hash_of(world);
+        assert_ok(keel_session_step(session));
+    }
+    assert_ok(keel_session_rewind(session, 1));
+    assert_in_range(world_tick_count(world), 1, 40);
+    while (world_tick_count(world) < COUNT_OF(hashes)) {
+        assert_int_equal(hash_of(world), hashes[world_tick_count(world)]);
+        assert_ok(keel_session_step(session));
+    }
+    Capture *capture = capture_create();
+    assert_ok(capture && capture_begin(capture, world));
+    const SnapshotParticles *shown = &capture_finish(capture)->particles;
+    assert_true(shown->emitter_count == 1 && shown->emitters[0].picture);
+    capture_destroy(capture);
+    assert_ok(keel_session_end(session));
+}
+
 static DeviceCounters cost_of_a_tick(keel_world *world) {
     DeviceCounters before = device_counters(world_device(world));
     step(world, 1);
@@ -239,6 +268,7 @@ int main(void) {
         cmocka_unit_test(the_window_holds_every_live_particle),
         cmocka_unit_test(a_ring_that_grows_keeps_its_particles_in_order),
         cmocka_unit_test(a_restored_world_goes_on_bit_for_bit),
+        cmocka_unit_test(a_rewind_brings_back_the_particles_and_their_picture),
         cmocka_unit_test(they_cost_two_launches_and_no_read_and_nothing_once_gone),
         cmocka_unit_test(a_scene_has_emitters_and_a_save_follows_its_edits),
         cmocka_unit_test(a_bad_definition_is_refused_by_field_and_changes_nothing),

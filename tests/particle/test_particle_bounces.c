@@ -24,7 +24,7 @@ static void a_particle_is_reflected_where_a_ray_hits(void **state) {
     uint64_t seed = 3;
     for (uint32_t dimensions = 2; dimensions <= 3; dimensions++) {
         keel_world *world = open_world(dimensions);
-        float depth = dimensions == 3;
+        float depth = dimensions == 3 ? 1.0F : 0.0F;
         const keel_shape shapes[SHAPE_KINDS] = {keel_box(2, 3, 1.5F),
                                                 keel_sphere(1.2F),
                                                 keel_capsule(0.8F, 3),
