@@ -390,6 +390,19 @@ static void blend_shapes_keep_their_names_weights_and_keys(void **state) {
                                      "t'/><input semantic='OUTPUT' source='#" id "v'/>"                                \
                                      "</sampler><channel source='#" id "s' target='n/location." axis "'/></animation>"
 
+static void a_collada_colour_may_start_with_a_space(void **state) {
+    (void)state;
+    Model *model = load_text(
+        "model.dae",
+        "<COLLADA version='1.4.1'><library_effects><effect id='e'><profile_COMMON><technique sid='t'><lambert><diffuse>"
+        "<color sid='d'>  0.5 0.25 1 1 "
+        "</color></diffuse></lambert></technique></profile_COMMON></effect></library_effects>"
+        "<library_visual_scenes><visual_scene id='s'><node id='n' name='n'/></visual_scene></library_visual_scenes>"
+        "<scene><instance_visual_scene url='#s'/></scene></COLLADA>");
+    assert_string_equal(model->nodes[1].name, "n");
+    model_free(model);
+}
+
 static void collada_curves_merge_into_one_clip(void **state) {
     (void)state;
     Model *model = load_text(
@@ -501,6 +514,7 @@ int main(void) {
                                        cmocka_unit_test(an_embedded_texture_is_found_by_its_windows_path),
                                        cmocka_unit_test(a_phong_material_is_converted_and_its_mesh_is_shared),
                                        cmocka_unit_test(maya_s_standard_surface_is_read),
+                                       cmocka_unit_test(a_collada_colour_may_start_with_a_space),
                                        cmocka_unit_test(blend_shapes_keep_their_names_weights_and_keys),
                                        cmocka_unit_test(collada_curves_keep_their_shape),
                                        cmocka_unit_test(collada_shear_reaches_meshes_and_children),

@@ -10,7 +10,7 @@
 #include "platform/platform.h"
 
 // Raise this whenever the same file would give another result, so that caches are renewed.
-enum { IMPORTER_VERSION = 11 };
+enum { IMPORTER_VERSION = 13 };
 enum { ASSIMP_SECONDS = 30, ASSIMP_BYTES_PER_SECOND = 1 << 20 };
 enum { FBX_VERSION_OFFSET = 23, OLDEST_FBX = 7100, GLB_JSON_OFFSET = 20 };
 

@@ -65,8 +65,10 @@ static void convert_up_axis(const Conversion *conversion) {
 }
 
 static const struct aiScene *read_fbx(Conversion *conversion, Bytes file) {
-    const FbxEditor editors[] = {
-        fbx_cluster_editor(&conversion->clusters), fbx_curve_editor(conversion->import), fbx_shape_editor(), {0}};
+    const FbxEditor editors[] = {fbx_cluster_editor(&conversion->clusters),
+                                 fbx_curve_editor(conversion->import),
+                                 fbx_shape_editor(&conversion->shapes),
+                                 {0}};
     ByteWriter edited = {0};
     const struct aiScene *scene = fbx_read_shapes(file, &conversion->shapes) && fbx_rewrite(file, editors, &edited)
                                       ? assimp_read(conversion, (Bytes){edited.bytes.items, edited.bytes.count})
@@ -79,6 +81,7 @@ static const struct aiScene *read_fbx(Conversion *conversion, Bytes file) {
 }
 
 static const struct aiScene *read_collada(Conversion *conversion, char *contents, size_t size) {
+    collada_trim_colors(contents);
     conversion->has_merged_clip = collada_merge_animations(contents);
     ByteWriter edited = {0};
     const struct aiScene *scene = collada_resample_curves(conversion->import, (Bytes){contents, size}, &edited)

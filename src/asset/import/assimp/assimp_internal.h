@@ -27,9 +27,8 @@ typedef ARRAY(Affine) FbxClusters;
 // One of an FBX file's blend shapes. A channel has a weight, and moves through its in-betweens to its last shape.
 typedef struct FbxShape {
     char *name, *channel_name, *node_name;
-    int64_t channel, deformer;  // ids
+    int64_t id, channel, deformer;
     size_t prefix_length;       // Maya puts the deformer's name in front of each channel's
-    uint32_t order;             // among its channel's shapes
     const struct aiNode *taker; // the last node that found it among its targets
     float weight;
     bool is_in_between;
@@ -38,8 +37,8 @@ typedef struct FbxShape {
 typedef ARRAY(FbxShape) FbxShapes;
 
 typedef struct MorphSource {
-    uint32_t target;  // among the aiAnimMeshes of its node's meshes
-    uint32_t channel; // as Assimp's keys number it
+    uint32_t first_target, target_count; // among the aiAnimMeshes of its node's meshes
+    uint32_t channel;                    // as Assimp's keys number it
 } MorphSource;
 
 typedef struct Conversion {
@@ -85,7 +84,8 @@ Affine convert_bone_offset(const Conversion *conversion, const struct aiBone *bo
 
 FbxEditor fbx_cluster_editor(FbxClusters *clusters);
 FbxEditor fbx_curve_editor(Import *import);
-FbxEditor fbx_shape_editor(void);
+FbxEditor fbx_shape_editor(FbxShapes *shapes);
+// In order of id.
 bool fbx_read_shapes(Bytes file, FbxShapes *shapes);
 void fbx_shapes_free(FbxShapes *shapes);
 
@@ -106,3 +106,5 @@ const struct aiScene *obj_read(Conversion *conversion, Bytes file, unsigned step
 bool collada_resample_curves(Import *import, Bytes document, ByteWriter *out);
 // Makes one clip of a COLLADA document's animations, in place, unless it has a clip library. Returns whether it did.
 bool collada_merge_animations(char *document);
+// Removes the space before each colour's numbers, in place. Godot's exporter writes it, and Assimp fails on it.
+void collada_trim_colors(char *document);

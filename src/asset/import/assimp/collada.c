@@ -1,4 +1,4 @@
-// Merges a COLLADA file's animations. Exporters write an <animation> for each curve, and Assimp makes a separate clip
+// Repairs a COLLADA document in place. Exporters write an <animation> for each curve, and Assimp makes a separate clip
 // of each. It does combine the curves inside one element, so the tags between them are overwritten with spaces.
 #include "asset/import/assimp/assimp_internal.h"
 
@@ -58,4 +58,14 @@ bool collada_merge_animations(char *document) {
         }
     }
     return true;
+}
+
+// The space moves into the tag, where XML ignores it.
+void collada_trim_colors(char *document) {
+    for (char *at = document; (at = strstr(at, "<color"));) {
+        at += strcspn(at, ">");
+        size_t spaces = *at && at[-1] != '/' ? strspn(at + 1, " \t\r\n") : 0;
+        memmove(at, at + 1, spaces);
+        at[spaces] = *at ? '>' : '\0';
+    }
 }

@@ -11,7 +11,8 @@
 enum { MATRIX_SIZE = 16, FIRST_TAG = 2, MAX_CLUSTERS = 1 << 20 };
 enum { TRANSFORM, TRANSFORM_LINK };
 
-static bool tag_cluster(FbxArray *arrays, void *user) {
+static bool tag_cluster(int64_t id, FbxArray *arrays, void *user) {
+    (void)id;
     FbxClusters *clusters = user;
     if (arrays[TRANSFORM].numbers.count != MATRIX_SIZE || arrays[TRANSFORM_LINK].numbers.count != MATRIX_SIZE) {
         return true;

@@ -160,7 +160,8 @@ static uint32_t *find_runs(const FbxArray *lengths, uint32_t key_count) {
     return runs;
 }
 
-static bool resample_curve(FbxArray *arrays, void *import) {
+static bool resample_curve(int64_t id, FbxArray *arrays, void *import) {
+    (void)id;
     uint32_t count = arrays[TIMES].numbers.count, run_count = arrays[FLAGS].numbers.count;
     if (arrays[VALUES].numbers.count != count || run_count == 0 || arrays[KEY_COUNTS].numbers.count != run_count ||
         arrays[DATA].numbers.count != run_count * ROW_SIZE) {

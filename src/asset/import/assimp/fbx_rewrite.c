@@ -248,6 +248,16 @@ static bool next_record(const Rewriter *rewriter, Span *list, Record *record) {
     return is_found;
 }
 
+static void read_values(const Rewriter *rewriter, const Record *record, FbxValue *values, size_t count) {
+    (rewriter->word ? read_binary_values : read_text_values)(record->properties, values, count);
+}
+
+static int64_t id_of(const Rewriter *rewriter, const Record *record) {
+    FbxValue id = {0};
+    read_values(rewriter, record, &id, 1);
+    return id.integer;
+}
+
 static FbxArray *array_for(const Record *record, const FbxEditor *editor, FbxArray *arrays) {
     for (size_t i = 0; editor && i < MAX_FBX_ARRAYS; i++) {
         if (is_named(record, editor->arrays[i])) {
@@ -275,8 +285,8 @@ static bool rewrite_children(const Rewriter *rewriter, const Record *record) {
         editor++;
     }
     FbxArray arrays[MAX_FBX_ARRAYS] = {0};
-    bool ok = (!editor->object ||
-               (read_arrays(rewriter, record->children, editor, arrays) && editor->edit(arrays, editor->user))) &&
+    bool ok = (!editor->object || (read_arrays(rewriter, record->children, editor, arrays) &&
+                                   editor->edit(id_of(rewriter, record), arrays, editor->user))) &&
               rewrite_list(rewriter, record->children, editor, arrays);
     for (size_t i = 0; i < MAX_FBX_ARRAYS; i++) {
         free(arrays[i].numbers.items);
@@ -369,12 +379,12 @@ bool fbx_visit(Bytes file, const char *section, const char *child, bool (*visit)
                void *user) {
     Rewriter reader = {0};
     Span top = begin(file, &reader), list = find_record(&reader, top, section).children;
-    void (*read_values)(Span, FbxValue *, size_t) = reader.word ? read_binary_values : read_text_values;
     bool ok = true;
     for (Record record; ok && next_record(&reader, &list, &record);) {
         FbxItem item = {0};
-        read_values(record.properties, item.values, COUNT_OF(item.values));
-        read_values(find_record(&reader, record.children, child).properties, &item.child, 1);
+        read_values(&reader, &record, item.values, COUNT_OF(item.values));
+        Record wanted = find_record(&reader, record.children, child);
+        read_values(&reader, &wanted, &item.child, 1);
         ok = visit(&item, user);
     }
     return ok;

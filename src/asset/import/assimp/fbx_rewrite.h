@@ -18,7 +18,7 @@ typedef struct FbxEditor {
     const char *object;
     const char *arrays[MAX_FBX_ARRAYS];
     const char *packed; // one of those that holds floats and integers alike, and so is given as unsigned bits; or NULL
-    bool (*edit)(FbxArray *arrays, void *user);
+    bool (*edit)(int64_t id, FbxArray *arrays, void *user);
     void *user;
 } FbxEditor;
 

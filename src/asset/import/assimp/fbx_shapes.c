@@ -73,7 +73,7 @@ static bool add_shape(const Objects *objects, const Object *object, FbxShapes *s
                         .channel = channel->id,
                         .deformer = deformer->id,
                         .weight = (float)(channel->percent / 100),
-                        .order = object->order,
+                        .id = object->id,
                         .is_in_between = object->order + 1 < channel->child_count};
     char *prefix = name_of(deformer), *name = shape->channel_name;
     if (prefix && name && starts_with(name, prefix) && name[strlen(prefix)] == '.') {
@@ -83,12 +83,25 @@ static bool add_shape(const Objects *objects, const Object *object, FbxShapes *s
     return shape->name && shape->channel_name && shape->node_name;
 }
 
-enum { INDEXES, NORMALS };
+enum { INDEXES, VERTICES, NORMALS };
 
-// Assimp drops all of a mesh's shapes if one has no normals. Only shapes have "Indexes".
-static bool supply_normals(FbxArray *arrays, void *user) {
-    (void)user;
-    if (arrays[INDEXES].numbers.count == 0 || arrays[NORMALS].numbers.count > 0) {
+static int by_shape_id(const void *a, const void *b) {
+    return COMPARE(((const FbxShape *)a)->id, ((const FbxShape *)b)->id);
+}
+
+// Assimp drops all of a mesh's shapes if one has no normals. Some versions also shuffle a channel's shapes, so the
+// in-betweens are emptied here, and the shapes are later summed.
+static bool repair_shape(int64_t id, FbxArray *arrays, void *user) {
+    const FbxShapes *shapes = user;
+    const FbxShape *shape =
+        shapes->count ? bsearch(&(FbxShape){.id = id}, shapes->items, shapes->count, sizeof *shape, by_shape_id) : NULL;
+    for (int i = VERTICES; shape && shape->is_in_between && i <= NORMALS; i++) {
+        arrays[i].is_changed = arrays[i].numbers.count > 0;
+        for (uint32_t k = 0; k < arrays[i].numbers.count; k++) {
+            arrays[i].numbers.items[k] = 0;
+        }
+    }
+    if (!shape || arrays[INDEXES].numbers.count == 0 || arrays[NORMALS].numbers.count > 0) {
         return true;
     }
     arrays[NORMALS].is_added = ARRAY_RESERVE(arrays[NORMALS].numbers, 3 * (size_t)arrays[INDEXES].numbers.count);
@@ -96,8 +109,8 @@ static bool supply_normals(FbxArray *arrays, void *user) {
     return arrays[NORMALS].is_added;
 }
 
-FbxEditor fbx_shape_editor(void) {
-    return (FbxEditor){"Geometry", {"Indexes", "Normals"}, .edit = supply_normals};
+FbxEditor fbx_shape_editor(FbxShapes *shapes) {
+    return (FbxEditor){"Geometry", {"Indexes", "Vertices", "Normals"}, .edit = repair_shape, .user = shapes};
 }
 
 bool fbx_read_shapes(Bytes file, FbxShapes *shapes) {

@@ -5,18 +5,31 @@
 #include <assimp/material.h>
 #include <math.h>
 
+// Assimp 6's own look-up also takes a longer key that starts with this one, such as "baseColor" for "base".
+static bool read_floats(const struct aiMaterial *source, const char *key, unsigned type, unsigned index, float *values,
+                        size_t count) {
+    for (unsigned i = 0; i < source->mNumProperties; i++) {
+        const struct aiMaterialProperty *property = source->mProperties[i];
+        if (property->mSemantic == type && property->mIndex == index && property->mType == aiPTI_Float &&
+            property->mDataLength >= count * sizeof *values && strcmp(property->mKey.data, key) == 0) {
+            memcpy(values, property->mData, count * sizeof *values);
+            return true;
+        }
+    }
+    return false;
+}
+
 static float number_of(const struct aiMaterial *source, const char *key, unsigned type, unsigned index,
                        float fallback) {
     float value = 0;
-    bool is_given = aiGetMaterialFloatArray(source, key, type, index, &value, NULL) == aiReturn_SUCCESS;
-    return is_given && isfinite(value) ? value : fallback;
+    return read_floats(source, key, type, index, &value, 1) && isfinite(value) ? value : fallback;
 }
 
 // Leaves `rgb` alone if the material has no such colour.
 static void read_color(const struct aiMaterial *source, const char *key, unsigned type, unsigned index, float rgb[3]) {
-    struct aiColor4D color;
-    if (aiGetMaterialColor(source, key, type, index, &color) == aiReturn_SUCCESS) {
-        memcpy(rgb, (float[]){fmaxf(color.r, 0), fmaxf(color.g, 0), fmaxf(color.b, 0)}, 3 * sizeof *rgb);
+    read_floats(source, key, type, index, rgb, 3);
+    for (int i = 0; i < 3; i++) {
+        rgb[i] = fmaxf(rgb[i], 0);
     }
 }
 

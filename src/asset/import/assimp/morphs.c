@@ -15,7 +15,7 @@ static int name_score(const FbxShape *shape, const char *name) {
     return strcmp(name, shape->name) == 0;
 }
 
-// Shapes of several nodes may share a name. Those of one channel come in the order of their connections.
+// Shapes of several nodes may share a name.
 static const FbxShape *take_shape(const Conversion *conversion, const struct aiNode *node, const char *name) {
     FbxShape *found = NULL;
     int best = 0;
@@ -23,7 +23,7 @@ static const FbxShape *take_shape(const Conversion *conversion, const struct aiN
         FbxShape *shape = &conversion->shapes.items[i];
         int score = shape->taker == node ? 0 : name_score(shape, name);
         score += score > 0 && strcmp(shape->node_name, node->mName.data) == 0 ? 2 : 0;
-        if (score > best || (found && score == best && shape->order < found->order)) {
+        if (score > best) {
             found = shape;
             best = score;
         }
@@ -66,9 +66,13 @@ bool convert_node_morphs(Conversion *conversion, uint32_t node) {
             bool starts_deformer = !previous || previous->deformer != shape->deformer;
             source->has_several_deformers |= previous && starts_deformer;
             channel = starts_deformer ? 0 : channel + (previous->channel != shape->channel);
+            bool starts_channel = starts_deformer || previous->channel != shape->channel;
             previous = shape;
             has_in_betweens |= shape->is_in_between;
-            ok = shape->is_in_between || add_morph(conversion, node, shape, (MorphSource){i, channel});
+            ok = !starts_channel || add_morph(conversion, node, shape, (MorphSource){i, .channel = channel});
+            if (ok) {
+                conversion->morph_sources.items[conversion->morph_sources.count - 1].target_count++;
+            }
         }
     }
     return ok &&
@@ -76,8 +80,17 @@ bool convert_node_morphs(Conversion *conversion, uint32_t node) {
                                             conversion->model->nodes[node].name));
 }
 
-static void store_difference(struct aiVector3D to, struct aiVector3D from, float difference[3]) {
-    vec3_store(difference, (vec3s){{to.x - from.x, to.y - from.y, to.z - from.z}});
+static void add_difference(struct aiVector3D to, struct aiVector3D from, float sum[3]) {
+    glm_vec3_add(sum, (vec3){to.x - from.x, to.y - from.y, to.z - from.z}, sum);
+}
+
+static void add_target(const struct aiMesh *source, const struct aiAnimMesh *target, ModelMorphDelta *deltas) {
+    for (uint32_t i = 0; target->mVertices && i < MIN(source->mNumVertices, target->mNumVertices); i++) {
+        add_difference(target->mVertices[i], source->mVertices[i], deltas[i].position);
+        if (target->mNormals && source->mNormals) {
+            add_difference(target->mNormals[i], source->mNormals[i], deltas[i].normal);
+        }
+    }
 }
 
 bool convert_deltas(const Conversion *conversion, const struct aiMesh *source, ModelMesh *mesh) {
@@ -87,14 +100,10 @@ bool convert_deltas(const Conversion *conversion, const struct aiMesh *source, M
     bool ok =
         import_charge(conversion->import, count, sizeof *mesh->deltas) && (mesh->deltas = NEW(ModelMorphDelta, count));
     for (uint32_t morph = 0; ok && morph < mesh->morph_count; morph++) {
-        uint32_t index = conversion->morph_sources.items[mesh->first_morph + morph].target;
-        const struct aiAnimMesh *target = index < source->mNumAnimMeshes ? source->mAnimMeshes[index] : NULL;
-        ModelMorphDelta *deltas = &mesh->deltas[(size_t)morph * mesh->vertex_count];
-        for (uint32_t i = 0; target && target->mVertices && i < MIN(mesh->vertex_count, target->mNumVertices); i++) {
-            store_difference(target->mVertices[i], source->mVertices[i], deltas[i].position);
-            if (target->mNormals && source->mNormals) {
-                store_difference(target->mNormals[i], source->mNormals[i], deltas[i].normal);
-            }
+        MorphSource targets = conversion->morph_sources.items[mesh->first_morph + morph];
+        for (uint32_t i = targets.first_target;
+             i < MIN(targets.first_target + targets.target_count, source->mNumAnimMeshes); i++) {
+            add_target(source, source->mAnimMeshes[i], &mesh->deltas[(size_t)morph * mesh->vertex_count]);
         }
         mesh_apply_morph(mesh, morph, conversion->model->morphs[mesh->first_morph + morph].default_weight);
     }
