@@ -7,9 +7,10 @@ foreach(name renderer skinning shape_meshes translucency)
 endforeach()
 
 keel_test(shading LINK keel_render)
-keel_run(render.shading.low ENVIRONMENT KEEL_QUALITY=low COMMAND test_shading)
+keel_run(render.shading.low SLOW ENVIRONMENT KEEL_QUALITY=low COMMAND test_shading)
 keel_test(lighting SOURCES render_fixture.c ../sprite/art.c LINK keel_render)
-keel_run(render.lighting.low ENVIRONMENT KEEL_QUALITY=low COMMAND test_lighting)
+keel_run(render.lighting.cascades ENVIRONMENT KEEL_QUALITY=high COMMAND test_lighting "sun_shadows_*")
+keel_run(render.lighting.high SLOW ENVIRONMENT KEEL_QUALITY=high COMMAND test_lighting)
 
 foreach(name materials instancing game_shaders morph_drawing)
   keel_test(${name} SOURCES render_fixture.c LINK keel_render)

@@ -357,7 +357,10 @@ static void flat_art_keeps_its_colours_beyond_the_lights(void **state) {
     atlas_destroy(atlas);
 }
 
-int main(void) {
+// Low quality compiles much sooner, so it is the default here. An argument is a pattern of the tests to run.
+int main(int count, char **arguments) {
+    setenv("KEEL_QUALITY", "low", 0);
+    cmocka_set_test_filter(count > 1 ? arguments[1] : "*");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_look_follows_the_inverse_square_to_the_range_through_any_lens),
         cmocka_unit_test(a_lights_shadow_is_where_rays_say),
