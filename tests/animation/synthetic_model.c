@@ -96,7 +96,7 @@ TestModel *test_model_create(uint32_t node_count, uint64_t seed) {
         add_node(synthetic, node, &seed);
     }
     for (int32_t clip = 0; clip < MODEL_CLIPS; clip++) {
-        synthetic->clips[clip] = (ModelClip){NULL, CLIP_DURATION, node_count, synthetic->channels[clip]};
+        synthetic->clips[clip] = (ModelClip){NULL, CLIP_DURATION, node_count, .channels = synthetic->channels[clip]};
         synthetic->clip_defs[clip] = (ClipDef){.clip = clip, .end = CLIP_DURATION};
     }
     synthetic->model = (Model){
