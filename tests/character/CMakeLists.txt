@@ -14,7 +14,7 @@ endforeach()
 
 keel_test(animated LANES SLOW_RUNS lanes1 LINK keel_physics_fixture)
 keel_test(figures LANES LINK keel_physics_fixture)
-keel_test(morphs LANES LINK keel_world)
+keel_test(morphs LANES SLOW_RUNS lanes1 LINK keel_world)
 keel_test(ragdoll LANES SLOW_RUNS lanes1 LINK keel_physics_fixture keel_sample_poses)
 keel_test(foot_sliding LINK keel_physics_fixture keel_sample_poses)
 keel_test(smoothness LINK keel_physics_fixture keel_animation_test_support keel_sample_poses)

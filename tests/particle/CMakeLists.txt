@@ -1,5 +1,5 @@
 keel_test(particle_motion LANES LINK keel_world)
-keel_test(particle_bounces LANES LINK keel_world)
+keel_test(particle_bounces LANES SLOW_RUNS lanes1 LINK keel_world)
 keel_test(emitters LINK keel_session)
 keel_test(particle_drawing SOURCES ../render/render_fixture.c LINK keel_render keel_world)
-keel_run(particle.particle_drawing.low ENVIRONMENT KEEL_QUALITY=low COMMAND test_particle_drawing)
+keel_run(particle.particle_drawing.low SLOW ENVIRONMENT KEEL_QUALITY=low COMMAND test_particle_drawing)
