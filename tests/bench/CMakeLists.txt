@@ -26,6 +26,11 @@ add_executable(bench_npcs npcs.c)
 target_link_libraries(bench_npcs PRIVATE keel_world)
 add_dependencies(bench bench_keel bench_npcs bench_ratios bench_skeletal_animation)
 
+add_executable(bench_drawing drawing.c)
+target_link_libraries(bench_drawing PRIVATE keel_render keel_session)
+target_link_options(bench_drawing PRIVATE LINKER:--wrap=gfx_draw_mesh)
+add_dependencies(bench bench_drawing)
+
 add_library(bench_movers_harness STATIC movers.c)
 target_link_libraries(bench_movers_harness PRIVATE keel_platform)
 target_include_directories(bench_movers_harness PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})

@@ -1,10 +1,13 @@
 """Measurements of Keel besides the comparisons. Each prints its own table."""
 
 import json
+import os
 import re
 import shutil
+from unittest import mock
 
 import chart
+import rooms
 import scenes
 from runner import PEERS, SETTLING_TICKS, TITLES, output_of, print_table
 
@@ -40,6 +43,27 @@ def particles(bench):
 
 def costs(bench):
     print("\n" + output_of(bench.job("costs")), end="", flush=True)
+
+
+def drawing(bench):
+    """At the quality of a window drawn by software. On a GPU the room's rate is that GPU's."""
+    count, model = bench.scaled(200000), rooms.write_block(bench.folder)
+    fields = {"100 static boxes": [100], f"{count:,} static boxes": [count], f"{count:,} props": [count, model]}
+    jobs = {name: bench.job("drawing", "still", *words) for name, words in fields.items()}
+    path = rooms.write_torch_lit(bench.folder)
+    room = path and bench.job("drawing", "scene", path)
+    with mock.patch.dict(os.environ, KEEL_QUALITY="low"):
+        results = bench.best([*jobs.values(), room])
+    rows = [[name, f"{results[job]['cpu_ms']:.2f}", f"{results[job]['ms_per_tick']:.2f}",
+             *(f"{results[job][key]:,}" for key in ("instances", "draws", "uploaded_bytes"))]
+            for name, job in jobs.items()]
+    print_table("The host's share of a frame",
+                ["World", "ms of CPU", "ms with waits", "Instances drawn", "Draws", "Bytes uploaded"], rows)
+    if room:
+        print(f"\nA torch-lit room at 960x540: {1000 / results[room]['ms_per_tick']:.1f} frames a second,",
+              f"and {results[room]['cpu_ms']:.0f} ms of CPU a frame")
+    else:
+        print(f"\nThe torch-lit room is skipped: it needs {rooms.KIT} in the folder that KEEL_SAMPLES names")
 
 
 def growth(bench):
@@ -100,5 +124,5 @@ def traffic(bench):
         print(f"\nKernels load and store {(twice - once) / 55 / 1024:.0f} KB a body in a tick of 55, before any cache")
 
 
-QUICK = {measure.__name__: measure for measure in (stages, small, ratios, particles)}
+QUICK = {measure.__name__: measure for measure in (stages, small, ratios, particles, drawing)}
 LONG = {measure.__name__: measure for measure in (sizes, growth, million, traffic, costs)}

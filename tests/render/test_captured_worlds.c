@@ -163,12 +163,45 @@ static void a_pendulum_hangs_from_something_until_its_joint_goes(void **state) {
     }
 }
 
+// Of the second of two frames. There is no sun, whose shadow maps each upload a matrix.
+static GfxCounts frame_cost(const LiveScene *live) {
+    draw_after(live, 1, false);
+    GfxCounts before = gfx_counts();
+    live->fixture->camera.yaw += 0.1f;
+    draw_after(live, 1, false);
+    return (GfxCounts){.uploaded_bytes = gfx_counts().uploaded_bytes - before.uploaded_bytes,
+                       .triangles = gfx_counts().triangles - before.triangles};
+}
+
+static void static_bodies_and_resting_props_upload_nothing(void **state) {
+    enum { SIDE = 30 };
+    LiveScene live = live_scene_open(state, 3);
+    keel_sky sky = KEEL_SKY_DEFAULTS;
+    sky.sun_intensity = 0;
+    assert_ok(keel_world_set_sky(live.world, &sky));
+    add(&live, body_at(KEEL_DYNAMIC, keel_sphere(0.1f), 0, 0));
+    GfxCounts alone = frame_cost(&live);
+    const char *model = scratch_file("triangle.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        int column = i % SIDE - SIDE / 2, row = i / SIDE - SIDE / 2;
+        keel_body_def def = body_at(KEEL_STATIC, keel_box(0.5f, 0.5f, 0.5f), (float)column, (float)row);
+        def.position.z = -60;
+        add(&live, def);
+        assert_ok(keel_prop_place(live.world, model, def.position).id);
+    }
+    GfxCounts crowded = frame_cost(&live);
+    assert_int_equal(crowded.uploaded_bytes, alone.uploaded_bytes);
+    assert_int_equal(crowded.triangles, alone.triangles + (uint64_t)SIDE * SIDE * (12 + 1));
+    live_scene_close(&live);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lopsided_compound_is_drawn_where_it_was_put),
         cmocka_unit_test(a_restored_save_shows_its_own_geometry),
         cmocka_unit_test(the_debug_view_shows_states_and_contacts),
         cmocka_unit_test(a_pendulum_hangs_from_something_until_its_joint_goes),
+        cmocka_unit_test(static_bodies_and_resting_props_upload_nothing),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }
