@@ -77,8 +77,7 @@ static bool blame(const char *name, const char *custom_name) {
         return FAIL_IN("shaders/%s (source %zu, before shaders/%s)", PRELUDE[number - FIRST_PRELUDE_SOURCE], number,
                        name);
     }
-    return custom_name ? FAIL_IN("%s (source %d; 0 is shaders/%s)", custom_name, CUSTOM_SOURCE, name)
-                       : FAIL_IN("shaders/%s (source 0)", name);
+    return custom_name ? FAIL_IN("%s", custom_name) : FAIL_IN("shaders/%s (source 0)", name);
 }
 
 static bool add_stage(GfxProgram *program, GfxStage stage, const LitShaderDef *def, uint32_t features,

@@ -7,14 +7,13 @@ target_link_libraries(falling_box PRIVATE keel keel_options)
 
 set(programs KEEL=$<TARGET_FILE:keel_cli> FALLING_BOX=$<TARGET_FILE:falling_box>)
 set(python ${Python3_EXECUTABLE} -B)
-foreach(name usage bad_input sim scene_keys controller_keys save outputs character authoring pose pose_samples example
-             view)
+foreach(name usage bad_input sim scene_keys controller_keys save outputs character authoring pose pose_samples example)
   keel_run(cli.${name} ENVIRONMENT ${programs} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()
 keel_run(cli.save_travel.brief ENVIRONMENT ${programs}
          COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_save_travel.py -k follows_its_scene -k by_name
                  -k joint_is_made -k edited_model -k a_pipe)
-foreach(name pictures dungeon_samples authoring_samples save_travel)
+foreach(name pictures dungeon_samples authoring_samples save_travel view)
   keel_run(cli.${name} SLOW ENVIRONMENT ${programs} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()
 if(XVFB_RUN)

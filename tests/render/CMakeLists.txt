@@ -15,7 +15,7 @@ keel_run(render.lighting.high SLOW ENVIRONMENT KEEL_QUALITY=high COMMAND test_li
 foreach(name materials instancing game_shaders morph_drawing)
   keel_test(${name} SOURCES render_fixture.c LINK keel_render)
 endforeach()
-keel_run(render.materials.low ENVIRONMENT KEEL_QUALITY=low COMMAND test_materials)
+keel_run(render.materials.low SLOW ENVIRONMENT KEEL_QUALITY=low COMMAND test_materials)
 
 keel_test(overlay_notice SOURCES render_fixture.c LINK keel_render)
 keel_test(captured_worlds SOURCES render_fixture.c LINK keel_render keel_world)

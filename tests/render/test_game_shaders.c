@@ -66,11 +66,16 @@ static void an_edit_is_reloaded_and_a_bad_one_keeps_the_last_good(void **state) 
     draw_until_reloaded(fixture, &fake);
     assert_contains(renderer_problem(fixture->renderer), "edited.frag");
     assert_contains(renderer_problem(fixture->renderer), "misspelt");
+    assert_contains(renderer_problem(fixture->renderer), ":3("); // its line, as Mesa writes it
     // A variant that is first needed now is made from the last good text too.
     fake.materials[0].is_double_sided = true;
     fake_model_renew(&fake);
     fixture_draw_model(fixture, &fake);
     assert_color(fixture_pixel(fixture, 0, 0, 0), 255, 0, 0);
+
+    fake.variant.shader = scratch_file("whole.frag", "void main() {}");
+    fixture_draw_model(fixture, &fake);
+    assert_contains(renderer_problem(fixture->renderer), "whole.frag: a shader must define");
 
     fixture_draw_scene(fixture);
     assert_null(renderer_problem(fixture->renderer));

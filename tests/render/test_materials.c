@@ -26,6 +26,7 @@ static const uint8_t *middle(const RenderFixture *fixture) {
 static GfxColor drawn_color(RenderFixture *fixture, FakeModel *fake, Affine transform) {
     fake_model_renew(fake);
     SnapshotProp prop = fake_prop(fake, transform, UINT32_MAX);
+    prop.casts_shadows = false; // which saves redrawing the shadow maps
     fixture_draw_props(fixture, &prop, 1);
     return (GfxColor){middle(fixture)[0], middle(fixture)[1], middle(fixture)[2], 255};
 }

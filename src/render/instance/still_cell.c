@@ -159,9 +159,10 @@ static Run run_of(const CullQuery *query, const Span *span, const StillInstance 
 static void append(const CullQuery *query, Run run, uint32_t gap, bool needs_order) {
     Batch *batch = &query->table->batches.items[run.batch];
     RunList *runs = query->runs;
-    Run *last = batch->last_run < runs->count && !query->wants_blended ? &runs->items[batch->last_run] : NULL;
-    if (last && last->buffer.id == run.buffer.id && last->is_coarse == run.is_coarse &&
-        run.first >= last->first + last->count && run.first - (last->first + last->count) <= gap &&
+    Run *last = &runs->items[MIN(batch->last_run, runs->count)];
+    if (batch->last_run < runs->count && !query->wants_blended && last->buffer.id == run.buffer.id &&
+        last->is_coarse == run.is_coarse && run.first >= last->first + last->count &&
+        run.first - (last->first + last->count) <= gap &&
         (!needs_order || distance_band(last->depth) == distance_band(run.depth))) {
         last->count = run.first + run.count - last->first;
         return;

@@ -99,9 +99,12 @@ static bool load(MaterialPrograms *programs, uint32_t shader) {
     file_watch_adopt(&game->watch);
     char *text = file_read(game->watch.files.items[0], NULL);
     const char *start = text && strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
-    char *source = text ? text_format("%s#line 1 3\n%s", GAME_PRELUDE, start) : NULL;
+    char *source = text ? text_format("%s#line 1\n%s", GAME_PRELUDE, start) : NULL;
     MaterialVariant trial = {.uses = 1U << MAP_COLOR, .shader = shader};
-    bool ok = source && compile(programs, &trial, source);
+    bool ok = source &&
+              (strstr(text, "material") ||
+               FAIL("%s: a shader must define `void material(inout Surface surface)`", game->watch.files.items[0])) &&
+              compile(programs, &trial, source);
     free_variant(&trial);
     free(text);
     free(game->problem);
