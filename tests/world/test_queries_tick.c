@@ -168,14 +168,14 @@ static uint64_t reads_to_get(keel_world *world, keel_body body) {
 static void a_watched_body_costs_no_read(void **state) {
     (void)state;
     keel_world *world = new_world(3), *twin = new_world(3);
-    keel_body crates[4];
-    add_pile(twin, crates, 4);
+    keel_body crates[4], twins[4];
+    add_pile(twin, twins, 4);
     add_pile(world, crates, 4);
     for (int i = 0; i < 4; i++) {
         assert_ok(keel_body_watch(world, crates[i], true) && keel_body_watch(world, crates[i], true));
     }
     // Its watch has no state yet, but a body that was just added is where it was put.
-    keel_body_state added = state_of(world, crates[3]), unwatched = state_of(twin, crates[3]);
+    keel_body_state added = state_of(world, crates[3]), unwatched = state_of(twin, twins[3]);
     assert_memory_equal(&added, &unwatched, sizeof added);
     assert_int_equal(reads_to_get(world, crates[3]), 0);
     assert_ok(keel_body_watch(world, crates[0], false));
@@ -183,7 +183,7 @@ static void a_watched_body_costs_no_read(void **state) {
         uint64_t before = read_count(world);
         assert_ok(keel_world_step(world) && keel_world_step(twin));
         for (int i = 1; i < 4; i++) {
-            keel_body_state watched = state_of(world, crates[i]), read = state_of(twin, crates[i]);
+            keel_body_state watched = state_of(world, crates[i]), read = state_of(twin, twins[i]);
             assert_memory_equal(&watched, &read, sizeof read);
         }
         assert_int_equal(read_count(world) - before, 1);
