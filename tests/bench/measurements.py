@@ -106,9 +106,9 @@ def million(bench):
 
 
 def global_bytes(job):
-    """What kernels load and store, as Oclgrind counts it."""
+    """What kernels load and store, as Oclgrind counts it. It cannot run them optimised."""
     counts = output_of(("oclgrind", "--inst-counts", *job), KEEL_LANES="1", KEEL_DEVICE="",
-                       OCLGRIND_BUILD_OPTIONS="-Dalways_inline=noinline")
+                       OCLGRIND_BUILD_OPTIONS="-Dalways_inline=noinline -cl-opt-disable")
     return sum(int(re.sub(r"\D", "", size)) for size in re.findall(r"(?:load|store) global \((.*?) bytes", counts))
 
 
