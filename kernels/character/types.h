@@ -63,18 +63,19 @@ typedef struct MoverState {
     float fist[3];               // in the world
     float root_offset;           // smoothing: how far the skeleton is above the feet after a step
     float turn_offset;           // smoothing: radians by which the skeleton lags the heading
+    float shove_velocity[3];     // at which a dynamic body is pushing it
+    float proxy_velocity[3];     // in the world: what its kinematic proxy has as the next tick begins
     CharacterShape shape;
 } MoverState;
 
 // What one move reports back to locomotion.
 typedef struct MoverFeedback {
-    float wall_normal[3];    // of an obstacle that it could not step on, walk up or push; else 0
-    float steep_normal[3];   // of the slope that it is sliding down; else 0
-    float recoil[3];         // the velocity that it lost to dynamic bodies
-    float shove_velocity[3]; // at which a dynamic body is pushing it
-    float launch[3];         // the velocity from a jump pad underfoot
-    float friction;          // of its ground
-    float water_depth;       // of its feet
+    float wall_normal[3];  // of an obstacle that it could not step on, walk up or push; else 0
+    float steep_normal[3]; // of the slope that it is sliding down; else 0
+    float recoil[3];       // the velocity that it lost to dynamic bodies
+    float launch[3];       // the velocity from a jump pad underfoot
+    float friction;        // of its ground
+    float water_depth;     // of its feet
     uint32_t water_body;
     float carried_turn;
     float take_off_speed;   // upwards, if it ran off a crest or a ledge

@@ -34,7 +34,8 @@ INLINE float3 turn_towards(float4 from, float3 to) {
 
 // Sets each edited body's pose and velocity, applies its impulses and forces, and wakes its island.
 KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global Mass *masses, global Pose *poses,
-                   global Motion *motions, global Load *loads, global BodyNode *graph, global BodyStrain *strains) {
+                   global Motion *motions, global Load *loads, global BodyNode *graph, global BodyStrain *strains,
+                   global RestRow *rests) {
     FOR_EACH (i, count) {
         BodyEdit edit = body_edits[i];
         uint body = edit.body;
@@ -79,6 +80,9 @@ KERNEL edit_bodies(uint count, const global BodyEdit *body_edits, const global M
 
         if (edit.flags & (EDIT_REMOVE | EDIT_CLEAR_STRAIN)) {
             strains[body] = (BodyStrain){0};
+        }
+        if (edit.flags & EDIT_KINEMATIC_PROXY) {
+            rests[body].yield = (Yield){0};
         }
         wake_island(graph, body);
         bool moves = masses[body].inverse_mass > 0 || dot(velocity, velocity) + dot(spin, spin) > 0 ||

@@ -40,12 +40,13 @@ INLINE void wake_island(global BodyNode *graph, uint body) {
     }
 }
 
-// Only dynamic bodies hold colours. The solver never writes to the others, so any number of constraints may share one.
+// Only dynamic bodies and kinematic proxies hold colours. The solver never writes to the others, so any number of
+// constraints may share one.
 INLINE void release_colour(global Pair *pair, global BodyNode *graph) {
     if (pair->colour) {
         uint others = ~(1U << (pair->colour - 1));
         atomic_and(&graph[pair->body_b].colours, others);
-        if (pair->flags & PAIR_BOTH_DYNAMIC) {
+        if (pair->flags & PAIR_MOVES_BOTH) {
             atomic_and(&graph[pair->body_a].colours, others);
         }
         pair->colour = 0;

@@ -22,6 +22,19 @@ typedef struct Rest {
     float extent; // the furthest that it has been, plus an allowance for creep
 } Rest;
 
+// How a character's kinematic proxy gives way to bodies in the coming tick. See yield.cl.
+typedef struct Yield {
+    float inverse_mass; // 0 if it does not
+    float grip;         // the acceleration that its feet resist, in m/s2
+    float walls[2][3];  // the horizontal normals of what is close beside it, or 0
+} Yield;
+
+// A kinematic proxy never sleeps, so its row of this table has another use.
+typedef union RestRow {
+    Rest rest;
+    Yield yield;
+} RestRow;
+
 // Static and kinematic bodies have no inverse mass.
 typedef struct Mass {
     float inverse_mass;
@@ -89,6 +102,8 @@ typedef struct BodyStrain {
     float mass_ratio; // during a tick: the most by which a body that touches it outweighs it
     // What its contacts lose in a pass while they unload from a heavy body's impact, and the seconds for which they do.
     float impact_leak, impact_time;
+    // The kg of the heaviest body that moves right behind it, through any others: as of the last tick, and this one.
+    float trailing_mass, next_trailing_mass;
     float heap_time; // seconds for which it counts as part of a large island, where impacts get no such care
     float hold_time; // seconds for which its level must not fall
     uint32_t is_jointed;
@@ -153,14 +168,16 @@ enum {
     PAIR_TO_REMOVE = 2, // an edit has ended it
     PAIR_BOTH_DYNAMIC = 4,
     PAIR_SENSOR = 8,
-    PAIR_FILTERED = 16,       // it never has points: it has a sensor, or its bodies must not collide
-    PAIR_REPORTS = 32,        // a shape wants contact events
-    PAIR_TOUCHING = 64,       // as last reported
-    PAIR_GROUPED = 128,       // a slot of a mesh group
-    PAIR_TO_REPORT = 256,     // new or edited: whether it touches must be decided even if its bodies are still
-    PAIR_COSTLY = 512,        // it has a hull, a triangle or a cylinder. Set with one lane, once it has been collided
-    PAIR_IN_LANES = 1024,     // it can share a lane group with other pairs: see collision/manifold_lanes.cl
-    PAIR_WATER = 1 << 11,     // only with PAIR_SENSOR: the sensor is water
+    PAIR_FILTERED = 16,   // it never has points: it has a sensor, or its bodies must not collide
+    PAIR_REPORTS = 32,    // a shape wants contact events
+    PAIR_TOUCHING = 64,   // as last reported
+    PAIR_GROUPED = 128,   // a slot of a mesh group
+    PAIR_TO_REPORT = 256, // new or edited: whether it touches must be decided even if its bodies are still
+    PAIR_COSTLY = 512,    // it has a hull, a triangle or a cylinder. Set with one lane, once it has been collided
+    PAIR_IN_LANES = 1024, // only with PAIR_BOTH_DYNAMIC: it can share a lane group. See collision/manifold_lanes.cl
+    PAIR_KINEMATIC_PROXY = 1024, // only without PAIR_BOTH_DYNAMIC: body a is a character's
+    PAIR_MOVES_BOTH = PAIR_BOTH_DYNAMIC | PAIR_KINEMATIC_PROXY, // with either bit, the solver may write to body a
+    PAIR_WATER = 1 << 11,                                       // only with PAIR_SENSOR: the sensor is water
     PAIR_AXIS = 1 << 11,      // any other pair's bits from here up hold its cached separating axis
     PAIR_GROUP_RANK = 1 << 29 // the highest bits hold that slot's rank in its group
 };

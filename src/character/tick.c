@@ -93,7 +93,7 @@ void characters_enqueue_moves(CharacterSystem *system, const StageTimer *timer) 
     LAUNCH(system->program, "move_characters", count * spacing, world.tick, count, spacing,
            MOVER_WORLD_BUFFERS(world, system->filters), commands, records, &system->skeletons->placements,
            &system->buffers.static_caches, NAMED(static_revision, physics_static_revision(system->physics)),
-           &system->buffers.candidate_lists);
+           &system->buffers.candidate_lists, world.rests);
     LAUNCH(system->program, "move_kinematic_proxies", count, world.tick, count, commands, records, world.masses,
            world.shapes, world.geometry, world.leaf_of, world.poses, world.motions, world.graph, world.proxies,
            world.moved, world.nodes, world.displacements);

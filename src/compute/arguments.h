@@ -32,9 +32,9 @@ static inline KernelArgument float_argument(float value, const char *expression)
 #define ARGUMENT(value) _Generic((value), Buffer *: buffer_argument, const Buffer *: buffer_argument, \
     float: float_argument, uint32_t: integer_argument, int32_t: integer_argument, bool: integer_argument)(value, #value)
 
-#define PICK_COUNT(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, A, B, count, ...) count
+#define PICK_COUNT(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, A, B, C, count, ...) count
 #define COUNT_ARGUMENTS(...) PICK_COUNT(__VA_ARGS__, \
-    28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
+    29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
 #define MAP_ARGUMENTS(...) MAP_COUNTED(COUNT_ARGUMENTS(__VA_ARGS__), __VA_ARGS__)
 #define MAP_COUNTED(count, ...) MAP_PASTED(count, __VA_ARGS__)
 #define MAP_PASTED(count, ...) MAP_##count(__VA_ARGS__)
@@ -66,4 +66,5 @@ static inline KernelArgument float_argument(float value, const char *expression)
 #define MAP_26(first, ...) ARGUMENT(first), MAP_25(__VA_ARGS__)
 #define MAP_27(first, ...) ARGUMENT(first), MAP_26(__VA_ARGS__)
 #define MAP_28(first, ...) ARGUMENT(first), MAP_27(__VA_ARGS__)
+#define MAP_29(first, ...) ARGUMENT(first), MAP_28(__VA_ARGS__)
 // clang-format on

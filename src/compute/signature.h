@@ -5,7 +5,7 @@
 
 #include <CL/cl.h>
 
-enum { MAX_PARAMETERS = 28, KERNEL_NAME_SIZE = 48 };
+enum { MAX_PARAMETERS = 29, KERNEL_NAME_SIZE = 48 };
 
 typedef struct Signature {
     char name[KERNEL_NAME_SIZE];

@@ -36,9 +36,12 @@ static bool is_sound_contact(const Physics *physics, const Pair *pair) {
     if (pair->flags & PAIR_GROUPED) {
         return physics->dimensions == 3 && shape_store_has_meshes(physics->store) && b->body == pair->body_b &&
                is_dynamic(physics, pair->body_b) && !is_dynamic(physics, pair->body_a) &&
-               !(pair->flags & PAIR_BOTH_DYNAMIC);
+               !(pair->flags & PAIR_MOVES_BOTH);
     }
     bool is_sensor = (a->flags | b->flags) & SHAPE_SENSOR;
+    if ((pair->flags & PAIR_MOVES_BOTH) == PAIR_KINEMATIC_PROXY && !(a->flags & SHAPE_KINEMATIC_PROXY)) {
+        return false;
+    }
     return a->body == pair->body_a && b->body == pair->body_b && is_sensor == ((pair->flags & PAIR_SENSOR) != 0) &&
            (is_sensor ? a->flags & SHAPE_SENSOR && pair->point_count == 0 && pair->flags & (PAIR_STALE | PAIR_FILTERED)
                       : is_dynamic(physics, pair->body_b)) &&
@@ -48,7 +51,8 @@ static bool is_sound_contact(const Physics *physics, const Pair *pair) {
 static bool is_sound_joint(const Physics *physics, const Pair *pair, uint32_t slot, const Joint *joint) {
     return joint->pair == slot && MIN(joint->body_a, joint->body_b) == MIN(pair->body_a, pair->body_b) &&
            MAX(joint->body_a, joint->body_b) == MAX(pair->body_a, pair->body_b) && is_dynamic(physics, pair->body_b) &&
-           pair->point_count <= 1 && !(pair->flags & PAIR_GROUPED);
+           pair->point_count <= 1 && !(pair->flags & PAIR_GROUPED) &&
+           (pair->flags & PAIR_MOVES_BOTH) != PAIR_KINEMATIC_PROXY;
 }
 
 // Whether the narrow phase will remove the pair before anything else reads it.
@@ -78,7 +82,7 @@ static bool is_sound(const Physics *physics, const CachedTables *cached, uint32_
 
 // Two constraints of one colour on a body would take the same place in the solver's list.
 static bool take_colour(const Pair *pair, BodyNode *graph) {
-    uint32_t bit = pair->colour ? 1U << (pair->colour - 1) : 0, bit_of_a = pair->flags & PAIR_BOTH_DYNAMIC ? bit : 0;
+    uint32_t bit = pair->colour ? 1U << (pair->colour - 1) : 0, bit_of_a = pair->flags & PAIR_MOVES_BOTH ? bit : 0;
     bool is_taken = graph[pair->body_b].colours & bit || graph[pair->body_a].colours & bit_of_a;
     graph[pair->body_b].colours |= bit;
     graph[pair->body_a].colours |= bit_of_a;

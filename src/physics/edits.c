@@ -114,7 +114,8 @@ static void apply_body_edits(Physics *physics) {
         buffer_upload(physics->device, &physics->other.body_edits, 0, physics->body_edits.items + first,
                       part * sizeof(BodyEdit));
         LAUNCH(physics->program, "edit_bodies", part, NAMED(count, part), &physics->other.body_edits,
-               &physics->masses.buffer, &body->poses, &body->motions, &body->loads, &body->graph, &body->strains);
+               &physics->masses.buffer, &body->poses, &body->motions, &body->loads, &body->graph, &body->strains,
+               &body->rests);
     }
     physics->body_edits.count = 0;
     if (physics->tick_count == 0 && count > MANY_EDITS) {

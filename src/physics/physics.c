@@ -150,6 +150,7 @@ PhysicsView physics_view(const Physics *physics) {
                          .graph = &physics->body.graph,
                          .moved = &physics->proxy.moved,
                          .displacements = &physics->body.displacements,
+                         .rests = &physics->body.rests,
                          .leaf_of = &physics->proxy.leaf_of,
                          .dimensions = physics->dimensions,
                          .host_shapes = table_row(&physics->shapes, 0),

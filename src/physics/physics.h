@@ -172,7 +172,7 @@ const keel_event *physics_events(const Physics *physics, uint32_t *count);
 
 typedef struct PhysicsView {
     const Buffer *tick, *nodes, *proxies, *shapes, *geometry, *pairs, *manifolds, *joints, *poses, *motions, *masses,
-        *graph, *moved, *leaf_of, *displacements;
+        *graph, *moved, *leaf_of, *displacements, *rests;
     uint32_t dimensions;
     const Shape *host_shapes;
     uint32_t shape_end, pair_end, joint_end;

@@ -1,5 +1,6 @@
 keel_test(mover LANES SLOW_RUNS lanes1 LINK keel_physics_fixture)
 keel_test(jump_and_push LANES SLOW_RUNS lanes1 LINK keel_physics_fixture)
+keel_test(knocks LANES SLOW_RUNS lanes1 LINK keel_physics_fixture)
 foreach(name platforms character_shape interactions locomotion terrain)
   keel_test(${name} LINK keel_physics_fixture)
 endforeach()

@@ -176,6 +176,29 @@ static void a_crate_that_meets_a_wall_squarely_stops_dead(void **state) {
     keel_world_destroy(world);
 }
 
+// The block and the crates already move together, so no contact between them foretells the impact.
+static void a_heavy_block_behind_light_crates_does_not_rebound_from_a_wall(void **state) {
+    uint64_t seed = 5;
+    for (uint32_t trial = 0; trial < 12; trial++) {
+        keel_world_def def = fixture_def(dimensions_of(state));
+        def.gravity.y = 0;
+        keel_world *world = fixture_open(def);
+        must_add(world, body_at(KEEL_STATIC, keel_box(2, 9, 9), 1, 0));
+        float speed = random_between(&seed, 2, 8), gap = random_between(&seed, 1, 2);
+        float ratio = powf(10, random_between(&seed, 1, 2.5F));
+        keel_body last = {0};
+        for (uint32_t i = 0, crates = 1 + trial % 3; i <= crates; i++) {
+            keel_body_def cube = body_at(KEEL_DYNAMIC, keel_box(1, 1, 1), -gap - 0.5F - (float)i, 0);
+            cube.mass = i == crates ? 10 * ratio : 10;
+            cube.velocity.x = speed;
+            last = must_add(world, cube);
+        }
+        fixture_step(world, 90);
+        assert_near(fixture_state(world, last).velocity.x / speed, 0, 0.1);
+        keel_world_destroy(world);
+    }
+}
+
 static void a_fast_spin_turns_as_far_as_it_should(void **state) {
     keel_world *world = open_awake(state, 0);
     for (int i = 1; i <= 6; i++) {
@@ -219,6 +242,7 @@ int main(void) {
         IN_BOTH(an_elastic_ball_keeps_its_height),
         IN_BOTH(an_off_centre_collision_keeps_momentum),
         IN_BOTH(a_crate_that_meets_a_wall_squarely_stops_dead),
+        IN_BOTH(a_heavy_block_behind_light_crates_does_not_rebound_from_a_wall),
         IN_BOTH(a_fast_spin_turns_as_far_as_it_should),
         IN_BOTH(a_body_that_flies_away_is_reported_and_harms_no_other),
     };

@@ -144,21 +144,24 @@ INLINE float3 move_by_velocity(Mover *mover, uint flags, float3 feet, MoverState
     return feet;
 }
 
-INLINE void exchange_with_bodies(Mover *mover, const global MoverCommand *command, float3 feet, const Ground *ground,
-                                 const MoverState *state, MoverFeedback *feedback, global Push *pushes) {
+// `knock` is the velocity that the solver gave the character in this tick.
+INLINE float3 exchange_with_bodies(Mover *mover, const global MoverCommand *command, float3 feet, float3 knock,
+                                   const Ground *ground, const MoverState *state, MoverFeedback *feedback,
+                                   global Push *pushes, global Yield *yield) {
     float3 velocity = in_plane(horizontal_part(LOAD3(command->velocity))), carried = LOAD3(state->carrier_velocity);
-    float3 shove_velocity = yield_to_bodies(mover, feet, velocity, carried, ground->hit.body),
-           away = normalize_or(shove_velocity, 0);
-    float3 left = velocity + shove_velocity - away * dot(velocity, away);
+    float3 shove = yield_to_bodies(mover, feet, velocity + knock, carried, &ground->hit, yield);
+    float3 away = normalize_or(shove, 0);
+    float3 left = velocity + knock + shove - away * dot(velocity + knock, away);
     left = push_ahead(mover, feet, left, carried, ground->hit.body, pushes);
     vstore3(velocity - left, 0, feedback->recoil);
-    vstore3(shove_velocity, 0, feedback->shove_velocity);
     apply_weight(mover, &ground->hit, command->gravity, pushes + PUSH_WEIGHT);
+    return shove;
 }
 
 INLINE void move_character(Mover *mover, const global MoverCommand *command, MoverState *state, MoverFeedback *feedback,
-                           global Push *pushes) {
+                           global Push *pushes, global Yield *yield) {
     Nearby *nearby = &mover->nearby;
+    float3 knock = 0;
     CharacterShape wanted = command->wanted_shape;
     float4 carried = follow_carrier(nearby, state);
     float3 conveyed = conveyor_velocity(nearby, state) * mover->duration, feet = in_plane(carried.xyz + conveyed);
@@ -172,6 +175,7 @@ INLINE void move_character(Mover *mover, const global MoverCommand *command, Mov
         // A moving carrier's displacement is swept. A teleported one takes the character through anything between.
         bool is_swept = dot(conveyed, conveyed) > 0 || is_moving(&nearby->world, state->carrier);
         feet = dot(feet, feet) > 0 && is_swept ? forced_move(mover, 0, feet) : feet;
+        knock = yield->inverse_mass > 0 ? follow_knock(mover, state, yield, &feet) : knock;
         feedback->crushing_body = depenetrate(mover, &feet);
         resize(mover, &feet, wanted, state, feedback);
         bool is_placed = state->grounded && !state->ground_body;
@@ -185,11 +189,18 @@ INLINE void move_character(Mover *mover, const global MoverCommand *command, Mov
     vstore3(feet / mover->duration, 0, state->velocity);
     uint underfoot = ground.hit.traits & TRAIT_CARRIES ? ground.hit.body : 0;
     attach_to_carrier(mover, command->flags & MOVE_PARENTED ? state->carrier : underfoot, feet, state);
-    if (nearby->traits & TRAIT_PUSHABLE) {
-        exchange_with_bodies(mover, command, feet, &ground, state, feedback, pushes);
+    float3 shove = 0;
+    if (nearby->traits & TRAIT_PUSHABLE || dot(knock, knock) > 0) {
+        shove = exchange_with_bodies(mover, command, feet, knock, &ground, state, feedback, pushes, yield);
+    } else if (yield->inverse_mass > 0) {
+        *yield = (Yield){0};
     }
     record_ground(mover, &ground, state, feedback);
     vstore3(LOAD3(state->carrier_velocity) + conveyor_velocity(nearby, state), 0, state->carrier_velocity);
+    vstore3(shove, 0, state->shove_velocity);
+    // The proxy takes the carrier's velocity, so that bodies on the same platform do not run into it.
+    vstore3(in_plane(rotate_vec(LOAD4(state->basis), LOAD3(state->carrier_velocity) + shove)), 0,
+            state->proxy_velocity);
 }
 
 INLINE Placement place_model(const MoverState *state, const global ModelFit *fit) {
@@ -216,8 +227,8 @@ INLINE void prefetch_character(const global MoverCommand *command, const global 
 // Each character has `spacing` work-items, and the first of them moves it.
 KERNEL move_characters(const global Tick *tick, uint count, uint spacing, MOVER_WORLD_PARAMETERS,
                        const global MoverCommand *commands, global MoverRecord *records, global Placement *placements,
-                       global StaticProxyCache *static_caches, uint static_revision,
-                       global Candidate *candidate_lists) {
+                       global StaticProxyCache *static_caches, uint static_revision, global Candidate *candidate_lists,
+                       global RestRow *rests) {
     FOR_EACH (item, tick->halt ? 0 : count * spacing) {
         uint i = item / spacing;
         const global MoverCommand *command = commands + i;
@@ -239,7 +250,7 @@ KERNEL move_characters(const global Tick *tick, uint count, uint spacing, MOVER_
         mover.hits = record->hits, mover.static_cache = static_caches + i, mover.static_revision = static_revision;
         MoverState state = command->state;
         MoverFeedback feedback = {.friction = 1};
-        move_character(&mover, command, &state, &feedback, record->pushes);
+        move_character(&mover, command, &state, &feedback, record->pushes, &rests[command->settings.body].yield);
         record->state = state, record->feedback = feedback, record->hit_count = mover.hit_count;
         if (command->fit.instance != NO_INDEX) {
             placements[command->fit.instance] = place_model(&state, &command->fit);
@@ -269,9 +280,7 @@ KERNEL move_kinematic_proxies(global Tick *tick, uint count, const global MoverC
         }
         vstore3(centre, 0, poses[body].position);
         vstore4(basis, 0, poses[body].rotation);
-        // The proxy takes the carrier's velocity, so that bodies on the same platform do not run into it.
-        vstore3(rotate_vec(basis, LOAD3(state->carrier_velocity) + LOAD3(records[i].feedback.shove_velocity)), 0,
-                motions[body].velocity);
+        vstore3(LOAD3(state->proxy_velocity), 0, motions[body].velocity);
         graph[body].island = state->ground_body;
         if (refit_body(&fitting, masses[body].first_shape, poses + body, motions + body, tick->duration, false)) {
             atomic_inc(&tick->moved_count);

@@ -1,7 +1,7 @@
 // Pushing between a character and dynamic bodies. The recorded impulses are applied before the next tick's solver.
 #pragma once
 
-#include "kernels/character/controller/slide.cl"
+#include "kernels/character/controller/knocks.cl"
 
 // Bodies are pushed this many times faster than needed, since friction and their neighbours take some of it back. From
 // 2 upwards, a steady push judders.
@@ -84,7 +84,7 @@ OUTLINE Hit incoming_impact(Mover *mover, LISTED Candidate *candidate, float3 ce
     if (!meets && dot(velocity, approach) > 0) {
         hit = cast_at_piece(nearby, candidate, &mover->probe, centre, -approach * mover->duration, LOOKAHEAD_MARGIN);
     }
-    if (hit.measure > 1 || fabs(hit.normal.y) > 0.7f) {
+    if (hit.measure > 1 || fabs(hit.normal.y) > SIDE_NORMAL_LIMIT) {
         return (Hit){.measure = 1};
     }
     hit.normal = normalize_or(horizontal_part(hit.normal), 0);
@@ -108,20 +108,25 @@ OUTLINE Hit strongest_impact(Mover *mover, float3 centre, float3 velocity, float
     return strongest;
 }
 
-// Returns the common velocity after the strongest impact predicted for the next tick, or 0. No impulse is recorded: the
-// kinematic proxy gets this velocity, and the solver then slows and bounces the body against it.
-INLINE float3 yield_to_bodies(Mover *mover, float3 feet, float3 velocity, float3 carried, uint ground_body) {
-    Hit strongest = strongest_impact(mover, centre_above(mover, feet), velocity, carried, ground_body);
-    float3 shove_velocity = strongest.normal * -strongest.measure;
-    if (strongest.proxy) {
-        float gain = -strongest.measure - dot(velocity, strongest.normal);
-        if (gain > 0) {
-            record_hit(mover, &strongest, mover->velocity + strongest.normal * gain);
-        }
-        shove_velocity =
-            horizontal_part(forced_move(mover, feet, shove_velocity * mover->duration) - feet) / mover->duration;
+// Returns the kinematic proxy's velocity for the strongest impact predicted for the next tick, or 0. No impulse is
+// recorded: the solver slows and bounces the body against the proxy. One that can give way has the character's own
+// speed, and one that a wall pins has their common speed, as far as there is room.
+INLINE float3 yield_to_bodies(Mover *mover, float3 feet, float3 velocity, float3 carried, const Hit *ground,
+                              global Yield *yield) {
+    Hit strongest = strongest_impact(mover, centre_above(mover, feet), velocity, carried, ground->body);
+    float3 shove = strongest.normal * -strongest.measure;
+    float mass = mover->nearby.settings.mass *
+                 (strongest.proxy ? effective_mass_at(&mover->nearby, &strongest, strongest.normal).impulse_scale : 1);
+    bool yields = plan_yield(mover, feet, shove, mass, ground->body && ground->traits & TRAIT_PUSHABLE, yield);
+    if (!strongest.proxy) {
+        return 0;
     }
-    return shove_velocity;
+    float own = dot(velocity, strongest.normal), gain = -strongest.measure - own;
+    if (gain > 0) {
+        record_hit(mover, &strongest, mover->velocity + strongest.normal * gain);
+    }
+    shove = yields ? strongest.normal * max(own, 0.0f) : shove;
+    return horizontal_part(forced_move(mover, feet, shove * mover->duration) - feet) / mover->duration;
 }
 
 // Pushes the bodies that the next move will hit, so that they are out of the way by then. Pushing only on contact would

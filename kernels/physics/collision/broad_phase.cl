@@ -330,8 +330,10 @@ INLINE Pair new_pair(uint2 ids, uint2 bodies, uint2 shape_flags, const global Ma
         ids = ids.yx, bodies = bodies.yx;
     }
     uint flags = PAIR_STALE | (first_dynamic && second_dynamic ? PAIR_BOTH_DYNAMIC : 0) |
-                 (either & SHAPE_SENSOR ? PAIR_SENSOR : 0) | (either & SHAPE_WATER ? PAIR_WATER : 0) |
-                 (either & SHAPE_REPORTS ? PAIR_REPORTS | PAIR_TO_REPORT : 0);
+                 (either & SHAPE_SENSOR            ? PAIR_SENSOR
+                  : either & SHAPE_KINEMATIC_PROXY ? PAIR_KINEMATIC_PROXY
+                                                   : 0) |
+                 (either & SHAPE_WATER ? PAIR_WATER : 0) | (either & SHAPE_REPORTS ? PAIR_REPORTS | PAIR_TO_REPORT : 0);
     return (Pair){ids.x, ids.y, bodies.x, bodies.y, flags, 0, 0, 0};
 }
 

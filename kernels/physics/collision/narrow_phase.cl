@@ -49,7 +49,7 @@ INLINE void wake_touching(const NarrowPhase *narrow, uint a, uint b) {
 
 // Decides how a new or edited pair is to be collided.
 INLINE void classify_pair(const NarrowPhase *narrow, global Pair *pair) {
-    uint flags = pair->flags & ~(PAIR_STALE | PAIR_FILTERED | PAIR_IN_LANES);
+    uint flags = pair->flags & ~(PAIR_STALE | PAIR_FILTERED | (pair->flags & PAIR_BOTH_DYNAMIC ? PAIR_IN_LANES : 0));
     flags |= is_filtered(narrow, pair) ? PAIR_FILTERED : 0;
 #if LANES > 1
     if ((flags & (PAIR_BOTH_DYNAMIC | PAIR_FILTERED)) == PAIR_BOTH_DYNAMIC && !pair->joint) {
@@ -68,7 +68,7 @@ CPU_OUTLINE bool refresh_pair(const NarrowPhase *narrow, uint slot) {
     if (LANES == 1) {
         pair->flags |= max(a.shape->kind, b.shape->kind) > SHAPE_BOX ? PAIR_COSTLY : 0;
     }
-    // A kinematic proxy has infinite mass, so it gets no contact with its ground body, which it would pin down. The
+    // A kinematic proxy cannot be lifted, so it gets no contact with its ground body, which it would pin down. The
     // ground body can change without either moving, so its manifolds are never reused.
     bool is_kinematic_proxy = a.shape->flags & SHAPE_KINEMATIC_PROXY,
          is_ground = is_kinematic_proxy && narrow->graph[pair->body_a].island == pair->body_b;
@@ -272,7 +272,7 @@ INLINE void add_stale_pair(const NarrowPhase *narrow, StalePairs *stale, uint sl
     prefetch_for_refresh(narrow, slot);
     if (LANES == 1) {
         list_stale_pair(narrow, slot);
-    } else if (pair->flags & PAIR_IN_LANES) {
+    } else if (pair->flags & PAIR_BOTH_DYNAMIC && pair->flags & PAIR_IN_LANES) {
         stale->in_lanes[stale->lanes_count++] = slot;
     } else {
         stale->single[stale->single_count++] = slot;

@@ -19,7 +19,7 @@ INLINE bool is_constraint(const global Pair *pair, const global BodyNode *graph)
 #define MAX_JOINT_COLOURS 18
 
 INLINE uint free_colours(const global Pair *pair, const global BodyNode *graph, uint limit) {
-    uint of_larger = pair->flags & PAIR_BOTH_DYNAMIC ? graph[pair->body_a].colours : 0;
+    uint of_larger = pair->flags & PAIR_MOVES_BOTH ? graph[pair->body_a].colours : 0;
     bool is_full = popcount(of_larger) >= (pair->joint ? MAX_JOINT_COLOURS : MAX_CONTACT_COLOURS);
     return is_full ? 0 : ~(of_larger | graph[pair->body_b].colours) & ((1U << limit) - 1);
 }
@@ -43,7 +43,7 @@ INLINE void claim(global uint *best, uint bid) {
 
 INLINE void place_bid(const global Pair *pair, global BodyNode *graph, uint round) {
     claim(&graph[pair->body_b].claims[round & 1], bid_of(pair, round));
-    if (pair->flags & PAIR_BOTH_DYNAMIC) {
+    if (pair->flags & PAIR_MOVES_BOTH) {
         claim(&graph[pair->body_a].claims[round & 1], bid_of(pair, round));
     }
 }
@@ -84,7 +84,7 @@ CPU_OUTLINE void colour_round(const global Tick *tick, uint round, global Pair *
             continue;
         }
         global Pair *pair = pairs + pending[i];
-        bool both = pair->flags & PAIR_BOTH_DYNAMIC;
+        bool both = pair->flags & PAIR_MOVES_BOTH;
         uint bid = bid_of(pair, round);
         if (graph[pair->body_b].claims[round & 1] != bid || (both && graph[pair->body_a].claims[round & 1] != bid)) {
             place_bid(pair, graph, round + 1);
@@ -134,7 +134,7 @@ KERNEL mark_owners(global Tick *tick, global Pair *pairs, global BodyNode *graph
             atomic_inc(&tick->overflow_count);
         }
         atomic_inc(&graph[pair->body_b].overflow_count);
-        if (pair->flags & PAIR_BOTH_DYNAMIC) {
+        if (pair->flags & PAIR_MOVES_BOTH) {
             atomic_inc(&graph[pair->body_a].overflow_count);
         }
     }

@@ -76,6 +76,7 @@ typedef struct Solver {
     global BodyStrain *strains; // by body
     global SlotAttitude *attitudes;
     global struct JointConstraint *joint_constraints;
+    const global RestRow *rests; // by body
     Share share;
     // The bodies and constraints to solve: all that are awake, or one batch.
     Span slots;

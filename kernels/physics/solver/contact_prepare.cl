@@ -4,6 +4,7 @@
 #include "kernels/physics/solver/friction.cl"
 #include "kernels/physics/solver/strain.cl"
 #include "kernels/physics/solver/surfaces.cl"
+#include "kernels/physics/solver/yielding_proxy.cl"
 
 #define MAX_PUSH_SPEED 3.0f
 
@@ -85,6 +86,11 @@ INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pa
     STORE_CELLS(c->normal, normal.axis)
     STORE_CELLS(c->offset, bodies.offset.axis)
     *c->friction = manifold.friction;
+    Index proxy_body = has_proxy(INDEX_FIELD(pair, Pair, flags)) ? body_a : (Index)0;
+    if (any_lane(proxy_body != 0)) {
+        set_proxy_masses(solver, c, proxy_body, overflow);
+        bodies.inv_mass_a.linear = *c->inv_mass_a.linear;
+    }
 
     Real lifted = linear_dot(drift.linear, manifold.normal), total = 0, deepest = 0;
     Linear tilt = spin_cross(drift.angular, manifold.normal);
@@ -127,6 +133,10 @@ INLINE void prepare_contact(const Solver *solver, global Constraint *c, Index pa
         prepare_surfaces(solver, c, body_a, body_b, patch.origin);
     }
     prepare_friction(c, &bodies, normal, patch, manifold.impulses);
+    if (any_lane(proxy_body != 0)) {
+        bodies.a.linear =
+            gripped_velocity(solver, proxy_body, gather_twists(solver->velocities, slot_a).linear, bodies.a.linear);
+    }
     store_bodies(solver, c, &bodies, overflow);
 }
 

@@ -141,13 +141,13 @@ CPU_OUTLINE void step_bodies(const Solver *solver, uint stage) {
         global TwistRow *external_deltas, global TwistRow *displacements, global float8 *inverse_masses,               \
         global FixedTwistRow *overflow_deltas, const global Load *loads, global Joint *joints, global Impact *impacts, \
         const global Shape *shapes, global BodyStrain *strains, global SlotAttitude *attitudes,                        \
-        global JointConstraint *joint_constraints
+        global JointConstraint *joint_constraints, const global RestRow *rests
 
 #define SOLVER                                                                                                         \
     {                                                                                                                  \
         tick, pairs, built_at, manifolds, graph, poses, motions, masses, awake, constraint_pairs, constraints,         \
             velocities, unconstrained, external_deltas, displacements, inverse_masses, overflow_deltas, loads, joints, \
-            impacts, shapes, strains, attitudes, joint_constraints, {get_global_id(0), get_global_size(0)},            \
+            impacts, shapes, strains, attitudes, joint_constraints, rests, {get_global_id(0), get_global_size(0)},     \
             {1, tick->awake_count}, tick->colours, false, 0, 0, 0, 0                                                   \
     }
 

@@ -135,6 +135,27 @@ INLINE void foresee_impact(const global Tick *tick, global BodyStrain *light, fl
     }
 }
 
+// A light body that a heavy one is driving, such as a pallet under a falling safe, meets obstacles with that one's
+// mass. The mass is passed forwards by one contact a tick.
+INLINE void foresee_driven_impact(const global Tick *tick, uint2 bodies, float3 normal, const global Pose *poses,
+                                  const global Motion *motions, const global Mass *masses, global BodyStrain *strains) {
+    for (int side = 0; side < 2; side++, bodies = bodies.yx, normal = -normal) {
+        float speed = dot(LOAD3(motions[bodies.x].velocity), normal), inverse = masses[bodies.x].inverse_mass;
+        if (speed < HEAVY_IMPACT_SPEED || inverse == 0) {
+            continue;
+        }
+        global BodyStrain *own = strains + bodies.x;
+        float mass = max(own->trailing_mass, 1 / inverse), ratio = own->trailing_mass * inverse;
+        if (mass * masses[bodies.y].inverse_mass >= HEAVY_IMPACT_RATIO) {
+            atomic_max((global uint *)&strains[bodies.y].next_trailing_mass, as_uint(mass));
+        }
+        if (!own->is_jointed) {
+            foresee_impact(tick, own, ratio, speed - dot(LOAD3(motions[bodies.y].velocity), normal),
+                           poses[bodies.x].reach);
+        }
+    }
+}
+
 // Finds the strains that would do their harm before they were measured: fast bounces, heavy impacts, and the weight of
 // new bodies.
 KERNEL foresee_strain(const global Tick *tick, const global Pair *pairs, const global StoredManifold *manifolds,
@@ -150,8 +171,16 @@ KERNEL foresee_strain(const global Tick *tick, const global Pair *pairs, const g
         }
         float inverse_a = masses[a].inverse_mass, inverse_b = masses[b].inverse_mass;
         bool is_uneven = max(inverse_a, inverse_b) >= HEAVY_IMPACT_RATIO * min(inverse_a, inverse_b);
-        if (!(reads_all || (is_uneven && inverse_a > 0)) || !pairs[slot].point_count || pairs[slot].joint ||
-            !graph[a].slot) {
+        if (!pairs[slot].point_count || pairs[slot].joint || !graph[b].slot) {
+            continue;
+        }
+        if (strains[b].heap_time == 0 &&
+            ((is_uneven && inverse_a > 0) || max(strains[a].trailing_mass, strains[b].trailing_mass) > 0)) {
+            Manifold manifold = load_manifold(manifolds + slot);
+            foresee_driven_impact(tick, (uint2)(a, b), rotate_vec(LOAD4(poses[a].rotation), LOAD3(manifold.normal)),
+                                  poses, motions, masses, strains);
+        }
+        if (!(reads_all || (is_uneven && inverse_a > 0)) || !graph[a].slot) {
             continue;
         }
         float3 velocity = LOAD3(motions[b].velocity) - LOAD3(motions[a].velocity);
@@ -179,10 +208,13 @@ KERNEL foresee_strain(const global Tick *tick, const global Pair *pairs, const g
 }
 
 // Makes each awake body an island of its own, and finds whether any needs more than level 0.
-KERNEL begin_levels(global Tick *tick, const global uint *awake, const global BodyStrain *strains, global uint *parents,
+KERNEL begin_levels(global Tick *tick, const global uint *awake, global BodyStrain *strains, global uint *parents,
                     global IslandDemand *demands) {
     FOR_EACH (i, tick->halt ? 0 : tick->awake_count) {
-        const global BodyStrain *body = strains + awake[i + 1];
+        global BodyStrain *body = strains + awake[i + 1];
+        if (body->trailing_mass + body->next_trailing_mass > 0) {
+            body->trailing_mass = body->next_trailing_mass, body->next_trailing_mass = 0;
+        }
         parents[i + 1] = i + 1;
         demands[i + 1] = (IslandDemand){0};
         if (body->level || body->foreseen_strain > 0 || (tick->levels.reviews_strain && is_strained(body))) {

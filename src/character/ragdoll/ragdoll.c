@@ -38,7 +38,7 @@ static vec3s physical_velocity(const Character *character) {
     }
     float most = glms_vec3_norm(glms_vec3_add(vec3_load(wanted->velocity), vec3_load(wanted->drift))) +
                  fmaxf(glms_vec3_norm(carried), glms_vec3_norm(vec3_load(wanted->inherited))) +
-                 glms_vec3_norm(vec3_load(character->last.feedback.shove_velocity));
+                 glms_vec3_norm(vec3_load(state->shove_velocity));
     return glms_vec3_norm(velocity) > most ? glms_vec3_scale_as(velocity, most) : velocity;
 }
 

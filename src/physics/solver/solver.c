@@ -28,7 +28,8 @@ static uint32_t constraint_guess(const Physics *physics, uint32_t colour) {
         &(physics)->body.velocities, &(physics)->body.unconstrained, &(physics)->body.external_deltas,                 \
         &(physics)->body.displacements, &(physics)->body.inverse_masses, &(physics)->body.overflow_deltas,             \
         &(physics)->body.loads, &(physics)->other.joints, &(physics)->pair.impacts, &(physics)->shapes.buffer,         \
-        &(physics)->body.strains, &(physics)->body.attitudes, &(physics)->pair.joint_constraints
+        &(physics)->body.strains, &(physics)->body.attitudes, &(physics)->pair.joint_constraints,                      \
+        &(physics)->body.rests
 
 static uint32_t joint_guess(const Physics *physics, uint32_t colour) {
     bool is_overflow = colour == physics->next.colour_limit;
