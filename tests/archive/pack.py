@@ -20,6 +20,8 @@ MAX_BYTES = 50_000_000
 SYSTEM = re.compile(r"ld-linux|lib(c|m|z|stdc\+\+|gcc_s)\.so")
 # Keel links none of these, but a driver may, and all parts of the C library must be of one version.
 GLIBC_PARTS = ["libpthread.so.0", "libdl.so.2", "librt.so.1", "libutil.so.1", "libresolv.so.2"]
+# What the kernel tests read, besides the assets.
+TEST_FILES = ["tests/animation/face.*", "tests/world/*.keelsave"]
 CHARACTER_BENCHMARKS = ["crowd bench_skeletal_animation 10000 TICKS", "movers bench_keel_movers moves 1000 TICKS",
                         "movers_tick bench_keel_movers whole 1000 TICKS"]
 
@@ -71,15 +73,16 @@ def fill(folder, build):
                 *(Path("tests/bench", f"bench_{name}") for name in ("keel", "keel_movers", "skeletal_animation"))]
     subprocess.run(["cmake", "--build", build, "--parallel", str(len(os.sched_getaffinity(0))), "--target",
                     *(program.name for program in programs)], stdout=sys.stderr, check=True)
-    for name in ("bin", "scenes", "tests/world"):
+    for name in ("bin", "scenes", "tests/animation", "tests/world"):
         (folder / name).mkdir(parents=True)
     for program in programs:
         output_of("strip", "-o", folder / "bin" / program.name, build / program)
     loader = copy_libraries(sorted((folder / "bin").iterdir()), folder)
     shutil.copy(Path(__file__).with_name("check"), folder)
     shutil.copytree(ROOT / "assets", folder / "assets", ignore=shutil.ignore_patterns("source"))
-    for save in (ROOT / "tests/world").glob("*.keelsave"):
-        shutil.copy(save, folder / "tests/world")
+    for pattern in TEST_FILES:
+        for path in ROOT.glob(pattern):
+            shutil.copy(path, folder / path.relative_to(ROOT))
     for name in scenes.SCENES:
         scenes.write(name, folder / "scenes")
     lists = {"tests.txt": [f"{name} {program.name}" for name, program in tests.items()],
