@@ -52,6 +52,8 @@ char *platform_helper_path(const char *name);
 // Runs the job in a silent child process, so that a crash, a hang or a runaway allocation is only an error, which calls
 // it `name`. Returns the result's bytes, or NULL.
 char *platform_run_helper(const char *name, const HelperCall *call, unsigned seconds, size_t *size);
+// For a job that finds more work than its input showed. Outside a helper it does nothing.
+void platform_helper_add_time(double seconds);
 // A zero byte follows the input, which the job may change.
 typedef char *HelperJob(const char *argument, char *input, size_t input_size, size_t *size);
 // For a helper's main: runs the job, replies and exits. It returns only if platform_run_helper was not the caller.

@@ -18,18 +18,21 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-// What a child sends ahead of its result, or of its error's text.
+// What a child sends ahead of its result, or of its error's text. One that asks for more time is followed by another.
 typedef struct ChildReply {
     size_t size, succeeded;
+    double more_seconds;
 } ChildReply;
 
 enum { REPLY_FILE = 3, CHILD_MEMORY_GIB = 4 };
 
 // A helper's first argument. Change it whenever the arguments or the reply change.
-static const char SERVE[] = "--serve-1";
+static const char SERVE[] = "--serve-2";
 
 // Whether this executable's main calls platform_serve, so that it is safe to start it again.
 static bool main_serves;
+// In a helper, when its time is up. Elsewhere 0.
+static double child_deadline;
 
 static void child_limit_memory(void) {
     FILE *usage = fopen("/proc/self/statm", "r");
@@ -45,6 +48,19 @@ static void child_limit_memory(void) {
     }
 }
 
+// In case the parent dies first.
+static void child_set_deadline(double deadline) {
+    child_deadline = deadline;
+    alarm((unsigned)MAX(deadline - platform_now(), 0) + 2);
+}
+
+void platform_helper_add_time(double seconds) {
+    const ChildReply request = {.more_seconds = seconds};
+    if (child_deadline > 0 && seconds > 0 && write(REPLY_FILE, &request, sizeof request) == sizeof request) {
+        child_set_deadline(child_deadline + seconds);
+    }
+}
+
 // The caller's crash handlers, files and terminal are not the child's to use.
 static void child_detach(unsigned seconds) {
     for (int number = 1; number < NSIG; number++) {
@@ -53,7 +69,7 @@ static void child_detach(unsigned seconds) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    alarm(seconds + 1); // in case the parent dies first
+    child_set_deadline(platform_now() + seconds);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     int nowhere = open("/dev/null", O_RDWR);
     for (int file = 0; file < REPLY_FILE; file++) {
@@ -64,7 +80,7 @@ static void child_detach(unsigned seconds) {
 }
 
 static _Noreturn void child_reply(const char *result, size_t size) {
-    ChildReply reply = {result ? size : strlen(keel_last_error()), result != NULL};
+    ChildReply reply = {result ? size : strlen(keel_last_error()), .succeeded = result != NULL};
     FILE *out = fdopen(REPLY_FILE, "wb");
     bool sent = out && fwrite(&reply, sizeof reply, 1, out) == 1 &&
                 fwrite(result ? result : keel_last_error(), 1, reply.size, out) == reply.size && fclose(out) == 0;
@@ -90,9 +106,13 @@ static bool child_receive(int file, void *data, size_t size, double deadline) {
 
 // Judges by the reply, since a caller that ignores SIGCHLD or reaps every child leaves no status to wait for.
 static char *child_collect(const char *name, pid_t child, int file, unsigned seconds, size_t *size) {
-    double deadline = platform_now() + seconds;
+    double start = platform_now(), deadline = start + seconds;
     ChildReply reply = {0};
-    char *bytes = child_receive(file, &reply, sizeof reply, deadline) ? allocate(reply.size + 1, 1) : NULL;
+    bool has_reply;
+    while ((has_reply = child_receive(file, &reply, sizeof reply, deadline)) && reply.more_seconds > 0) {
+        deadline += reply.more_seconds;
+    }
+    char *bytes = has_reply ? allocate(reply.size + 1, 1) : NULL;
     bool whole = bytes && child_receive(file, bytes, reply.size, deadline);
     bool late = !whole && platform_now() >= deadline;
     close(file);
@@ -109,7 +129,7 @@ static char *child_collect(const char *name, pid_t child, int file, unsigned sec
     if (whole) {
         error_set("%s", bytes);
     } else if (late) {
-        error_set("%s did not finish within %u s", name, seconds);
+        error_set("%s did not finish within %.0f s", name, deadline - start);
     } else {
         error_set("%s crashed (%s)", name, WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it gave no result");
     }

@@ -21,6 +21,11 @@ static char *job(const char *how, char *input, size_t input_size, size_t *size) 
         raise(SIGKILL);
     }
     platform_sleep(strcmp(how, "hang") == 0 ? 600 : 0);
+    if (strcmp(how, "dawdle") == 0) {
+        platform_helper_add_time(30);
+        platform_helper_add_time(30);
+        platform_sleep(1.1);
+    }
     if (strcmp(how, "refuse") == 0) {
         error_set("refused %zu bytes", input_size);
         return NULL;
@@ -73,6 +78,15 @@ static void a_helper_that_fails_is_an_error(void **state) {
     }
 }
 
+static void a_helper_may_ask_for_more_time(void **state) {
+    (void)state;
+    size_t size = 0;
+    char *result = platform_run_helper("the job", &(HelperCall){"/proc/self/exe", "dawdle", "abc", 3}, 1, &size);
+    assert_ok(result);
+    assert_string_equal(result, "cba");
+    free(result);
+}
+
 static void an_executable_is_its_own_helper_even_if_it_ignores_its_children(void **state) {
     (void)state;
     size_t size = 0;
@@ -105,6 +119,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(variables_are_set_only_before_there_are_threads),
         cmocka_unit_test(a_helper_inherits_no_lock),
         cmocka_unit_test(a_helper_that_fails_is_an_error),
+        cmocka_unit_test(a_helper_may_ask_for_more_time),
         cmocka_unit_test(an_executable_is_its_own_helper_even_if_it_ignores_its_children),
         cmocka_unit_test(the_importer_is_found),
     };

@@ -46,6 +46,7 @@ char *import_side_file(Import *import, const char *name, size_t *size) {
     SideFile file = {.name = text_copy(name)};
     char *path = path_written(import->path, name);
     bool is_allowed = path && import_charge(import, MIN(platform_file_size(path), MAX_FILE_BYTES), 1);
+    platform_helper_add_time(is_allowed ? (double)platform_file_size(path) / IMPORT_BYTES_PER_SECOND : 0);
     char *contents = is_allowed ? side_file_read(path, size, &file.hash) : NULL;
     free(path);
     if (file.name && ARRAY_PUSH(import->side_files, file)) {

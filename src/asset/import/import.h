@@ -6,6 +6,9 @@
 
 enum { MAX_MODEL_NODES = 1 << 15 };
 
+// The child process has this long, and more for the model and for each side file that it reads.
+enum { IMPORT_SECONDS = 30, IMPORT_BYTES_PER_SECOND = 1 << 20 };
+
 typedef enum ModelFormat { FORMAT_GLTF, FORMAT_FBX, FORMAT_COLLADA, FORMAT_OBJ } ModelFormat;
 
 typedef struct Bytes {

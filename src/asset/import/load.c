@@ -11,7 +11,6 @@
 
 // Raise this whenever the same file would give another result, so that caches are renewed.
 enum { IMPORTER_VERSION = 13 };
-enum { ASSIMP_SECONDS = 30, ASSIMP_BYTES_PER_SECOND = 1 << 20 };
 enum { FBX_VERSION_OFFSET = 23, OLDEST_FBX = 7100, GLB_JSON_OFFSET = 20 };
 
 static const uint64_t cache_limit = UINT64_C(1) << 30; // bytes
@@ -115,7 +114,7 @@ static bool names_draco(const ModelFile *file) {
 
 // Assimp and Draco can crash or hang on a damaged file, so they run in a child process.
 static char *run_importer(ModelFile *file, size_t *size) {
-    unsigned seconds = ASSIMP_SECONDS + (unsigned)(file->size / ASSIMP_BYTES_PER_SECOND);
+    unsigned seconds = IMPORT_SECONDS + (unsigned)(file->size / IMPORT_BYTES_PER_SECOND);
     if (file->format == FORMAT_GLTF && !names_draco(file)) {
         return import_job(file, size);
     }
