@@ -7,8 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-static const double memory_budget = 192 << 20;
-
 typedef struct OldModel {
     uint64_t serial;
     uint32_t node_count;
@@ -19,34 +17,69 @@ struct ModelList {
     OldModel models[];
 };
 
+static RewindSlot *slot_at(const RewindBuffer *rewind_buffer, uint32_t index) {
+    return &rewind_buffer->slots[(rewind_buffer->first + index) % rewind_buffer->capacity];
+}
+
 static TickSnapshot *snapshot_at(const RewindBuffer *rewind_buffer, uint32_t index) {
-    return &rewind_buffer->snapshots[(rewind_buffer->first + index) % rewind_buffer->capacity];
+    return &slot_at(rewind_buffer, index)->snapshot;
 }
 
-static uint32_t capacity_for(const keel_session *session, const Snapshot *snapshot) {
-    size_t bytes = snapshot->shape_count * sizeof(SnapshotShape) + snapshot->pose_count * sizeof(Pose) +
-                   snapshot->prop_count * sizeof(SnapshotProp) + snapshot->light_count * sizeof(SnapshotLight) +
-                   snapshot->particles.count * sizeof(Particle) + snapshot->bone_count * sizeof(Affine) +
-                   snapshot->joint_count * sizeof(Joint);
-    double wanted = session->level.rewind / (session_rewind_interval(session) * world_tick_duration(session->world));
-    return 2 + (uint32_t)fmin(ceil(wanted), memory_budget / (double)(bytes + 1));
+static void free_slot(RewindBuffer *rewind_buffer, RewindSlot *slot) {
+    tick_snapshot_free(&slot->snapshot);
+    rewind_buffer->size -= slot->size;
+    slot->size = 0;
 }
 
-TickSnapshot *rewind_buffer_next(RewindBuffer *rewind_buffer, const keel_session *session, const TickSnapshot *latest) {
+// Its slot keeps its memory.
+static RewindSlot *drop_oldest(RewindBuffer *rewind_buffer) {
+    RewindSlot *oldest = slot_at(rewind_buffer, 0);
+    rewind_buffer->first = (rewind_buffer->first + 1) % rewind_buffer->capacity;
+    rewind_buffer->count--;
+    return oldest;
+}
+
+// Reusing the oldest snapshot's memory saves allocating it, and copying the shapes that have not changed.
+static RewindSlot *add_newest(RewindBuffer *rewind_buffer, size_t size, size_t budget) {
+    RewindSlot *slot = slot_at(rewind_buffer, rewind_buffer->count);
+    if (rewind_buffer->count == rewind_buffer->capacity) {
+        drop_oldest(rewind_buffer);
+    } else if (!slot->size && rewind_buffer->count > 1 && rewind_buffer->size + size > budget) {
+        RewindSlot *oldest = drop_oldest(rewind_buffer);
+        *slot = *oldest;
+        *oldest = (RewindSlot){0};
+    }
+    // A snapshot's arrays never shrink.
+    if (slot->size > 2 * size) {
+        free_slot(rewind_buffer, slot);
+    }
+    rewind_buffer->size += MAX(slot->size, size) - slot->size;
+    slot->size = MAX(slot->size, size);
+    rewind_buffer->count++;
+    return slot;
+}
+
+TickSnapshot *rewind_buffer_next(RewindBuffer *rewind_buffer, const keel_session *session, const TickSnapshot *latest,
+                                 size_t budget) {
     if (session->level.rewind <= 0 || world_tick_count(session->world) % session_rewind_interval(session) != 0) {
         return NULL;
     }
-    if (!rewind_buffer->snapshots) {
-        rewind_buffer->capacity = capacity_for(session, capture_finish(latest->capture));
-        rewind_buffer->snapshots = NEW(TickSnapshot, rewind_buffer->capacity);
+    if (!rewind_buffer->slots) {
+        double interval = session_rewind_interval(session) * world_tick_duration(session->world);
+        rewind_buffer->capacity = 2 + (uint32_t)ceil(session->level.rewind / interval);
+        rewind_buffer->slots = NEW(RewindSlot, rewind_buffer->capacity);
     }
-    if (!rewind_buffer->snapshots) {
+    if (!rewind_buffer->slots) {
         return NULL;
     }
-    rewind_buffer->first += rewind_buffer->count == rewind_buffer->capacity;
-    rewind_buffer->first %= rewind_buffer->capacity;
-    rewind_buffer->count = MIN(rewind_buffer->count + 1, rewind_buffer->capacity);
-    return snapshot_at(rewind_buffer, rewind_buffer->count - 1);
+    RewindSlot *slot = add_newest(rewind_buffer, capture_size(latest->capture) + session->level.state_size, budget);
+    for (uint32_t i = rewind_buffer->count; rewind_buffer->size > budget && i < rewind_buffer->capacity; i++) {
+        free_slot(rewind_buffer, slot_at(rewind_buffer, i));
+    }
+    while (rewind_buffer->size > budget && rewind_buffer->count > 2) {
+        free_slot(rewind_buffer, drop_oldest(rewind_buffer));
+    }
+    return &slot->snapshot;
 }
 
 uint64_t rewind_buffer_first_tick(const RewindBuffer *rewind_buffer) {
@@ -71,10 +104,10 @@ void rewind_buffer_truncate(RewindBuffer *rewind_buffer, uint64_t tick) {
 }
 
 void rewind_buffer_free(RewindBuffer *rewind_buffer) {
-    for (uint32_t i = 0; rewind_buffer->snapshots && i < rewind_buffer->capacity; i++) {
-        tick_snapshot_free(&rewind_buffer->snapshots[i]);
+    for (uint32_t i = 0; rewind_buffer->slots && i < rewind_buffer->capacity; i++) {
+        free_slot(rewind_buffer, &rewind_buffer->slots[i]);
     }
-    free(rewind_buffer->snapshots);
+    free(rewind_buffer->slots);
 }
 
 ModelList *rewind_buffer_list_models(const Snapshot *before) {

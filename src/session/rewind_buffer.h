@@ -3,14 +3,24 @@
 
 #include "session/tick_snapshot.h"
 
+enum { REWIND_BUFFER_BUDGET = 192 << 20 }; // bytes
+
+typedef struct RewindSlot {
+    TickSnapshot snapshot;
+    size_t size; // of the largest snapshot that its memory has held
+} RewindSlot;
+
 // Starts zeroed.
 typedef struct RewindBuffer {
-    TickSnapshot *snapshots; // a ring
+    RewindSlot *slots; // a ring. Those that are not in use may keep their memory
     uint32_t capacity, first, count;
+    size_t size; // of all the slots
 } RewindBuffer;
 
-// The snapshot that this tick should fill, or NULL. The capacity is chosen from the size of the first `latest`.
-TickSnapshot *rewind_buffer_next(RewindBuffer *rewind_buffer, const keel_session *session, const TickSnapshot *latest);
+// The snapshot that this tick should fill, or NULL. It will be as large as `latest`, which is of the same tick. The
+// oldest are dropped to keep within `budget` bytes, but two always remain.
+TickSnapshot *rewind_buffer_next(RewindBuffer *rewind_buffer, const keel_session *session, const TickSnapshot *latest,
+                                 size_t budget);
 // UINT64_MAX if it is empty.
 uint64_t rewind_buffer_first_tick(const RewindBuffer *rewind_buffer);
 // The two snapshots around `tick`; `present` follows the buffer's last. The buffer must not be empty.

@@ -101,7 +101,7 @@ static bool tick(SimulationThread *simulation, double due) {
     if (!session_advance(session) || !tick_snapshot_begin(snapshot, session, options.debug)) {
         return false;
     }
-    TickSnapshot *kept = rewind_buffer_next(&simulation->rewind_buffer, session, snapshot);
+    TickSnapshot *kept = rewind_buffer_next(&simulation->rewind_buffer, session, snapshot, REWIND_BUFFER_BUDGET);
     if ((kept && !tick_snapshot_begin(kept, session, false)) || !session_conclude(session)) {
         return false;
     }

@@ -48,6 +48,15 @@ bool capture_begin(Capture *capture, keel_world *world) {
     return device_ok(world->device);
 }
 
+size_t capture_size(const Capture *capture) {
+    const Snapshot *taken = &capture->snapshot;
+    return sizeof *capture + taken->shape_count * sizeof(SnapshotShape) + taken->pose_count * sizeof(Pose) +
+           taken->prop_count * sizeof(SnapshotProp) + taken->light_count * sizeof(SnapshotLight) +
+           taken->particles.count * sizeof(Particle) + taken->particles.emitter_count * sizeof(SnapshotEmitter) +
+           taken->character_count * sizeof(SnapshotCharacter) + taken->bone_count * sizeof(Affine) +
+           taken->joint_count * sizeof(Joint);
+}
+
 const Snapshot *capture_finish(const Capture *capture) {
     fence_wait(&capture->fence);
     return &capture->snapshot;

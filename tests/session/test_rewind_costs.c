@@ -1,5 +1,5 @@
 // Static geometry is stored once, however many checkpoints and snapshots there are, and a rewind still restores it.
-#include "session/session.h"
+#include "session/rewind_buffer.h"
 #include "tests/support/testing.h"
 #include "world/capture.h"
 #include "world/world.h"
@@ -211,9 +211,50 @@ static void snapshots_share_a_surface_that_outlasts_the_world(void **state) {
     capture_destroy(captures[1]);
 }
 
+// Returns the bytes of the particles that it has.
+static size_t keep_ticks(RewindBuffer *buffer, keel_session *session, uint32_t ticks, size_t budget) {
+    TickSnapshot latest = {0};
+    for (uint32_t tick = 0; tick < ticks; tick++) {
+        assert_ok(keel_session_step(session) && tick_snapshot_begin(&latest, session, false));
+        TickSnapshot *kept = rewind_buffer_next(buffer, session, &latest, budget);
+        assert_ok(!kept || tick_snapshot_begin(kept, session, false));
+    }
+    tick_snapshot_free(&latest);
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < buffer->capacity; i++) {
+        const Capture *capture = buffer->slots[i].snapshot.capture;
+        bytes += capture ? capture_finish(capture)->particles.count * sizeof(Particle) : 0;
+    }
+    return bytes;
+}
+
+static void a_late_burst_shortens_the_rewind_buffer_only_while_it_lasts(void **state) {
+    (void)state;
+    const size_t budget = 1 << 20;
+    Terrain terrain = {3, .side = 3};
+    keel_session *session = start(&terrain);
+    RewindBuffer buffer = {0};
+    uint32_t interval = session_rewind_interval(session);
+    keep_ticks(&buffer, session, 20 * interval, budget);
+    assert_int_equal(buffer.count, 20);
+
+    keel_emitter_def def = KEEL_EMITTER_DEFAULTS;
+    def.rate = 0, def.burst = (uint32_t)(budget / 5 / sizeof(Particle)), def.lifetime[0] = def.lifetime[1] = 100;
+    keel_emitter emitter = keel_emitter_add(session->world, &def);
+    assert_in_range(keep_ticks(&buffer, session, 10 * interval, budget), budget / 2, budget);
+    assert_int_equal(rewind_buffer_first_tick(&buffer), 27 * interval);
+
+    assert_ok(keel_emitter_remove(session->world, emitter));
+    keep_ticks(&buffer, session, 20 * interval, budget);
+    assert_in_range(rewind_buffer_first_tick(&buffer), 27 * interval, 31 * interval);
+    rewind_buffer_free(&buffer);
+    assert_ok(keel_session_end(session));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(checkpoints_and_rewinds_do_not_grow_with_a_mesh),
                                        cmocka_unit_test(static_bodies_are_saved_only_after_they_change),
-                                       cmocka_unit_test(snapshots_share_a_surface_that_outlasts_the_world)};
+                                       cmocka_unit_test(snapshots_share_a_surface_that_outlasts_the_world),
+                                       cmocka_unit_test(a_late_burst_shortens_the_rewind_buffer_only_while_it_lasts)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
