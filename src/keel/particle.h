@@ -83,6 +83,7 @@ typedef struct keel_emitter_def {
     float glow;                              // 0 is lit by the scene; otherwise it shines with its colour times this
     float additive;                          // from 0, which hides what is behind it, to 1, which only adds light
     uint32_t frames[2];                      // the picture's columns and rows, played once over a particle's life
+    uint32_t reserved;
 } keel_emitter_def;
 
 #define KEEL_EMITTER_DEFAULTS                                                                                          \

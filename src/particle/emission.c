@@ -82,7 +82,7 @@ bool emission_is_over(const Emission *emission, const keel_emitter_def *def, dou
 }
 
 bool emission_check(const Emission *emission) {
-    return (fabs(emission->owed) <= 1 && emission->band_age >= 0 && emission->band_age < 1 &&
-            emission->asked + emission_window(emission) <= MAX_PARTICLES) ||
+    return (emission->ticks <= INT64_MAX && fabs(emission->owed) <= 1 && emission->band_age >= 0 &&
+            emission->band_age < 1 && emission->asked + emission_window(emission) <= MAX_PARTICLES) ||
            FAIL("its clock is damaged");
 }

@@ -13,7 +13,7 @@ typedef struct Emission {
     double owed;     // the fraction of a steady particle that is still to be born
     double band_age; // how far the newest band has aged, from 0 to 1
     uint32_t serial; // of the next particle
-    uint32_t asked;  // for by keel_emitter_burst, since the last tick
+    uint32_t asked;  // by keel_emitter_burst, since the last tick
     uint32_t is_stopped, reserved;
     uint32_t bands[AGE_BANDS]; // births, by age and newest first; older particles are all dead
 } Emission;

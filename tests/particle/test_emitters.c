@@ -1,4 +1,5 @@
 // Emitters' clocks, saves, costs and errors.
+#include "def/emitter_def.h"
 #include "particle/emission.h"
 #include "tests/particle/fixture.h"
 #include "world/capture.h"
@@ -262,6 +263,18 @@ static void a_scene_has_emitters_and_a_save_follows_its_edits(void **state) {
     assert_contains(keel_last_error(), "emitters[0].preset: ");
 }
 
+static void a_burst_that_would_crowd_out_the_steady_births_is_refused(void **state) {
+    (void)state;
+    keel_world *world = open_world(3);
+    keel_emitter emitter = add_emitter(world, KEEL_EMITTER_DEFAULTS);
+    assert_false(keel_emitter_burst(world, emitter, MAX_PARTICLES));
+    assert_contains(keel_last_error(), "count: it needs room");
+    keel_world_destroy(world);
+}
+
+// Padding at the end would be saved and hashed, and would hide a later field from the struct's size.
+_Static_assert(offsetof(keel_emitter_def, reserved) + sizeof(uint32_t) == sizeof(keel_emitter_def), "it has padding");
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(delay_duration_and_bursts_give_exact_counts),
@@ -272,6 +285,7 @@ int main(void) {
         cmocka_unit_test(they_cost_two_launches_and_no_read_and_nothing_once_gone),
         cmocka_unit_test(a_scene_has_emitters_and_a_save_follows_its_edits),
         cmocka_unit_test(a_bad_definition_is_refused_by_field_and_changes_nothing),
+        cmocka_unit_test(a_burst_that_would_crowd_out_the_steady_births_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

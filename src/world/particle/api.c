@@ -54,7 +54,9 @@ bool keel_emitter_burst(keel_world *world, keel_emitter emitter, uint32_t count)
     if (!found || !(!found->emission.is_stopped || FAIL("the emitter has stopped"))) {
         return false;
     }
-    uint64_t room = emission_window(&found->emission) + found->emission.asked + count;
+    // Its own births must still fit, or a later step would fail.
+    uint64_t room = emission_usual_window(&found->def, world_tick_duration(world)) + emission_window(&found->emission) +
+                    found->emission.asked + count;
     if (!particle_ring_reserve(&world->particles->pool, emitter_index(found), &found->ring, room)) {
         return FAIL_IN("count");
     }

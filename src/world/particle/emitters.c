@@ -54,6 +54,7 @@ bool emitter_define(keel_world *world, WorldEmitter *emitter, keel_emitter_def d
     memset(def.sizes + def.size_count, 0, (KEEL_MAX_PARTICLE_KEYS - def.size_count) * sizeof *def.sizes);
     memset(def.colors + def.color_count, 0, (KEEL_MAX_PARTICLE_KEYS - def.color_count) * sizeof *def.colors);
     def.size = sizeof def;
+    def.reserved = 0;
     uint64_t room = MAX(emission_usual_window(&def, world_tick_duration(world)),
                         emission_window(&emitter->emission) + emitter->emission.asked);
     ParticlePicture *picture = NULL;
