@@ -28,6 +28,13 @@ uint32_t script_first_command(const Script *script, uint64_t tick) {
     return low;
 }
 
+bool script_keep_text(Script *script, const char **text) {
+    char *copy = *text ? text_copy(*text) : NULL;
+    bool ok = !*text || text_list_take(&script->names, copy);
+    *text = copy;
+    return ok;
+}
+
 void script_free(Script *script) {
     for (uint32_t i = 0; i < script->scene_bodies.count; i++) {
         free(script->scene_bodies.items[i].name);

@@ -84,6 +84,9 @@ typedef struct Script {
     SceneAnswer *answers; // one for each query
 } Script;
 
+// Points a text, which may be NULL, to a copy in `names`.
+bool script_keep_text(Script *script, const char **text);
+
 // Call it once every command is in the list.
 void script_sort(Script *script);
 // The index of the first command at or after this tick.

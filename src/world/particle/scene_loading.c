@@ -1,20 +1,16 @@
 // Gives a world its scene's emitters. Ids here are plain.
 #include "world/particle/particle_system.h"
-#include "world/script_runner.h"
+#include "world/scenery/scenery.h"
 
 // Changes the thing's emitter if it has one, and else adds one. It does neither if the parent was removed in play.
 static bool put_emitter(keel_world *world, const SceneEmitter *from, uint32_t index, bool is_new) {
     SceneThing *thing = &world->script.origin.things[THING_EMITTER][index];
     keel_emitter_def def = from->def;
-    keel_character character = world_scene_character(world, from->parent.character);
-    def.parent.body = script_body(world, from->parent.body);
-    def.parent.figure = character.id ? keel_character_figure(world, character) : (keel_figure){0};
-    if ((from->parent.body != SCENE_NO_BODY && !def.parent.body.id) ||
-        (from->parent.character != SCENE_NO_BODY && !character.id)) {
+    if (!scenery_find_parent(world, from->parent, &def.parent)) {
         return true;
     }
     keel_emitter emitter = {thing->id};
-    return ((!character.id || def.parent.figure.id || FAIL("character: it has no model, and so no bones")) &&
+    return (scenery_figure_check(from->parent, def.parent) &&
             (!is_new && keel_emitter_exists(world, emitter) ? keel_emitter_change(world, emitter, &def)
                                                             : (thing->id = keel_emitter_add(world, &def).id) != 0)) ||
            FAIL_IN("emitters");
@@ -24,18 +20,11 @@ bool emitters_run_command(keel_world *world, const ScriptCommand *command) {
     return put_emitter(world, &world->script.emitters.items[command->late_emitter], command->index, true);
 }
 
-static bool own_copy(Script *script, const char **text) {
-    char *copy = *text ? text_copy(*text) : NULL;
-    bool ok = !*text || text_list_take(&script->names, copy);
-    *text = copy;
-    return ok;
-}
-
 // For an emitter on a body that the script adds later. The scene is freed before then.
 static bool schedule(Script *script, SceneEmitter emitter, uint32_t index) {
     ScriptCommand command = {script->origin.things[THING_EMITTER][index].first_tick, COMMAND_ADD_EMITTER,
                              script->commands.count, index, .late_emitter = script->emitters.count};
-    return own_copy(script, &emitter.def.name) && own_copy(script, &emitter.def.picture) &&
+    return script_keep_text(script, &emitter.def.name) && script_keep_text(script, &emitter.def.picture) &&
            ARRAY_PUSH(script->emitters, emitter) && ARRAY_PUSH(script->commands, command);
 }
 

@@ -16,27 +16,26 @@ keel_shape scenery_make_fitted_shape(keel_world *world, const Scene *scene, cons
     return shape;
 }
 
-// False if the parent has been removed in play.
-static bool find_parent(keel_world *world, SceneParent from, keel_parent *parent) {
+bool scenery_find_parent(keel_world *world, SceneParent from, keel_parent *parent) {
     keel_character character = world_scene_character(world, from.character);
     parent->body = script_body(world, from.body);
     parent->figure = character.id ? keel_character_figure(world, character) : (keel_figure){0};
     return (from.body == SCENE_NO_BODY || parent->body.id) && (from.character == SCENE_NO_BODY || character.id);
 }
 
-static bool figure_found_check(SceneParent from, keel_parent parent) {
+bool scenery_figure_check(SceneParent from, keel_parent parent) {
     return from.character == SCENE_NO_BODY || parent.figure.id || FAIL("character: it has no model, and so no bones");
 }
 
 // These two change the thing's object if it has one, and else add one.
 static bool put_prop(keel_world *world, const SceneProp *from, SceneThing *thing, bool is_new) {
     keel_prop_def def = from->def;
-    if (!find_parent(world, from->parent, &def.parent)) {
+    if (!scenery_find_parent(world, from->parent, &def.parent)) {
         return true;
     }
     VariantKey key = variant_key_of(&def, from->parts, from->part_count);
     WorldProp *prop = is_new ? NULL : slots_find(&world->scenery->props, thing->id);
-    if (!figure_found_check(from->parent, def.parent) ||
+    if (!scenery_figure_check(from->parent, def.parent) ||
         !(prop ? prop_change(world, prop, &def, &key) : (prop = prop_add(world, &def, &key)) != NULL)) {
         return FAIL_IN("%s[%u]", from->list, from->item);
     }
@@ -50,8 +49,8 @@ static bool put_prop(keel_world *world, const SceneProp *from, SceneThing *thing
 static bool put_light(keel_world *world, const SceneLight *from, SceneThing *thing, bool is_new) {
     keel_light_def def = from->def;
     keel_light light = {thing->id};
-    return !find_parent(world, from->parent, &def.parent) ||
-           (figure_found_check(from->parent, def.parent) &&
+    return !scenery_find_parent(world, from->parent, &def.parent) ||
+           (scenery_figure_check(from->parent, def.parent) &&
             (!is_new && keel_light_exists(world, light) ? keel_light_change(world, light, &def)
                                                         : (thing->id = keel_light_add(world, &def).id) != 0)) ||
            FAIL_IN("lights");
@@ -62,13 +61,6 @@ bool scenery_run_command(keel_world *world, const ScriptCommand *command) {
     return command->kind == COMMAND_ADD_PROP
                ? put_prop(world, &command->prop, &things[THING_PROP][command->index], true)
                : put_light(world, &command->light, &things[THING_LIGHT][command->index], true);
-}
-
-static bool own_copy(Script *script, const char **text) {
-    char *copy = *text ? text_copy(*text) : NULL;
-    bool ok = !*text || text_list_take(&script->names, copy);
-    *text = copy;
-    return ok;
 }
 
 // The scene is freed before the command runs. Its model is loaded now, so that no tick waits for it or fails on it.
@@ -84,13 +76,13 @@ static bool prepare_late_prop(keel_world *world, SceneProp *prop) {
     prop->def.model = kept->model, prop->def.part = kept->part;
     prop->def.shader = kept->shader, prop->def.shader_material = kept->shader_material;
     prop->parts = kept->parts;
-    return own_copy(script, &prop->def.name);
+    return script_keep_text(script, &prop->def.name);
 }
 
 static bool schedule(keel_world *world, ScriptCommand command) {
     command.order = world->script.commands.count;
     return (command.kind == COMMAND_ADD_PROP ? prepare_late_prop(world, &command.prop)
-                                             : own_copy(&world->script, &command.light.def.name)) &&
+                                             : script_keep_text(&world->script, &command.light.def.name)) &&
            ARRAY_PUSH(world->script.commands, command);
 }
 
@@ -100,8 +92,8 @@ static bool put_view(keel_world *world, const SceneScenery *from, SceneThing *th
         return keel_world_set_sky(world, &from->sky);
     }
     keel_camera camera = from->camera;
-    return !find_parent(world, from->camera_parent, &camera.parent) ||
-           ((figure_found_check(from->camera_parent, camera.parent) || FAIL_IN("camera")) &&
+    return !scenery_find_parent(world, from->camera_parent, &camera.parent) ||
+           ((scenery_figure_check(from->camera_parent, camera.parent) || FAIL_IN("camera")) &&
             keel_world_set_camera(world, &camera));
 }
 

@@ -152,6 +152,10 @@ enum { VIEW_SKY = 1, VIEW_CAMERA };
 // Call it once the bodies and characters exist, and before the script is sorted. `changes` is NULL for a new world;
 // for a restored one, it says what to add or reset.
 bool scenery_load_scene(keel_world *world, const Scene *scene, ThingChange *const *changes);
+// Fills in the ids. False if the parent has been removed in play.
+bool scenery_find_parent(keel_world *world, SceneParent from, keel_parent *parent);
+// Fails if what was found is a character with no model.
+bool scenery_figure_check(SceneParent from, keel_parent parent);
 // For a shape source of kind SCENE_FITTED.
 keel_shape scenery_make_fitted_shape(keel_world *world, const Scene *scene, const SceneShape *source);
 // For COMMAND_ADD_PROP and COMMAND_ADD_LIGHT.
