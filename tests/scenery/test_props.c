@@ -189,6 +189,33 @@ static void a_shape_from_a_model_is_drawn_as_that_model_unless_it_has_a_colour(v
     assert_true(keel_prop_list(world, NULL, 0) == 3 && count_drawn_shapes(look()) == 2);
 }
 
+static void only_the_worn_and_the_latest_shapes_keep_their_models(void **state) {
+    (void)state;
+    keel_world *world = fresh_world();
+    keel_prop_def def = kit_def("knob");
+    keel_shape worn = keel_shape_from_model(world, KEEL_FIT_BOX, &def, NULL), latest = worn;
+    add_shaped(KEEL_STATIC, worn, 0, 0);
+    ShapeLooks *looks = &world->models->looks;
+    for (int i = 1; i <= 3 * LOOK_LIFETIME; i++) {
+        ShapeModel model = {{.model = shared.kit}, .scale = {(float)i, 1, 1}, .rotation.w = 1};
+        latest.reserved = shape_looks_add(looks, shape_look_key(&model, 1), &model, 1);
+    }
+    assert_ok(keel_world_step(world));
+    assert_int_equal(looks->list.count, LOOK_LIFETIME + 1);
+    assert_ok(keel_body_model(world, add_shaped(KEEL_STATIC, worn, 5, 0)).id &&
+              keel_body_model(world, add_shaped(KEEL_STATIC, latest, 10, 0)).id);
+}
+
+static void a_models_sun_shines_on_while_its_prop_is_changed(void **state) {
+    (void)state;
+    keel_world *world = fresh_world();
+    keel_prop level = keel_prop_place(world, shared.kit, (keel_vec3){0});
+    for (int round = 0; round < 2; round++) {
+        assert_int_equal(look()->sky.settings.sun_color, 0xffff00ff);
+        assert_ok(keel_prop_set_part(world, level, "door", false, UINT32_MAX));
+    }
+}
+
 static void props_and_lights_ride_on_bones(void **state) {
     (void)state;
     keel_world *world = fresh_world();
@@ -428,6 +455,8 @@ int main(void) {
         cmocka_unit_test(a_worn_model_follows_its_body_and_goes_with_it),
         cmocka_unit_test(shapes_fit_what_is_drawn),
         cmocka_unit_test(a_shape_from_a_model_is_drawn_as_that_model_unless_it_has_a_colour),
+        cmocka_unit_test(only_the_worn_and_the_latest_shapes_keep_their_models),
+        cmocka_unit_test(a_models_sun_shines_on_while_its_prop_is_changed),
         cmocka_unit_test(props_and_lights_ride_on_bones),
         cmocka_unit_test(a_moved_prop_is_interpolated_and_then_comes_to_rest),
         cmocka_unit_test(copies_share_a_model_that_is_freed_when_nothing_uses_it),

@@ -171,6 +171,28 @@ static void snapshots_follow_random_edits_and_rewinds(void **state) {
     keel_world_destroy(world);
 }
 
+static void a_rewind_forgets_props_that_no_snapshot_has_seen(void **state) {
+    (void)state;
+    const char *kit = write_kit("kit.gltf");
+    keel_world *world = open_world();
+    Capture *capture = capture_create();
+    History history = {0};
+    keel_prop kept = keel_prop_place(world, kit, (keel_vec3){0});
+    for (int tick = 0; tick < 2; tick++) {
+        assert_ok(keel_world_step(world) && history_add(&history, world, "", 1));
+    }
+    take_snapshot(capture, world);
+    for (int i = 0; i < 300; i++) {
+        assert_ok(keel_body_set_model(world, add_box(world, KEEL_KINEMATIC, (keel_vec3){0}), kit));
+    }
+    assert_ok(history_restore(&history, 2, world, (char[1]){0}, 1) && world->scenery->keeps_statics);
+    const Snapshot *snapshot = take_snapshot(capture, world);
+    assert_true(count_props(snapshot) == 1 && find_prop(snapshot, kept).is_still);
+    history_free(&history);
+    capture_destroy(capture);
+    keel_world_destroy(world);
+}
+
 static uint32_t count_renewed(const Snapshot *before, const Snapshot *after) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < after->still_count; i++) {
@@ -243,6 +265,7 @@ static void a_frame_touches_only_what_moves_or_is_near(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(snapshots_follow_random_edits_and_rewinds),
+                                       cmocka_unit_test(a_rewind_forgets_props_that_no_snapshot_has_seen),
                                        cmocka_unit_test(a_frame_touches_only_what_moves_or_is_near)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

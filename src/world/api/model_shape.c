@@ -207,7 +207,7 @@ static keel_shape fit_model(keel_world *world, keel_fit fit, const ShapeModel *p
     free(source.worlds);
     free(source.nodes);
     free(title);
-    shape.reserved = shape.kind ? model_library_add_look(world->models, placed, 1) : 0;
+    shape.reserved = shape.kind ? shape_looks_add(&world->models->looks, shape_look_key(placed, 1), placed, 1) : 0;
     return shape.reserved ? shape : (keel_shape){0};
 }
 

@@ -3,10 +3,10 @@
 
 #include "asset/import/load.h"
 #include "asset/model/pose.h"
-#include "base/hash.h"
 #include "platform/platform.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MAX_IDLE_MODELS = 4, MAX_IDLE_SWEEPS = 120 };
 
@@ -25,13 +25,6 @@ void loaded_model_release(LoadedModel *loaded) {
     }
 }
 
-static void free_look(ShapeLook *look) {
-    for (uint32_t i = 0; i < look->count; i++) {
-        variant_key_free(&look->models[i].key);
-    }
-    free(look->models);
-}
-
 void model_library_destroy(ModelLibrary *library) {
     if (!library) {
         return;
@@ -45,13 +38,10 @@ void model_library_destroy(ModelLibrary *library) {
     for (uint32_t i = 0; i < library->pinned.count; i++) {
         variant_release(&library->pinned.items[i]->shown);
     }
-    for (uint32_t i = 0; i < library->looks.count; i++) {
-        free_look(&library->looks.items[i]);
-    }
+    shape_looks_free(&library->looks);
     free(library->variants.items);
     free(library->models.items);
     free(library->pinned.items);
-    free(library->looks.items);
     free(library);
 }
 
@@ -193,37 +183,4 @@ SharedVariant *model_library_variant(ModelLibrary *library, const VariantKey *ke
     }
     variant->users++;
     return variant;
-}
-
-const ShapeLook *model_library_look(const ModelLibrary *library, uint64_t key) {
-    for (uint32_t i = library->looks.count; key && i-- > 0;) {
-        if (library->looks.items[i].key == key) {
-            return &library->looks.items[i];
-        }
-    }
-    return NULL;
-}
-
-uint64_t model_library_add_look(ModelLibrary *library, const ShapeModel *models, uint32_t count) {
-    uint64_t key = HASH_START;
-    for (const ShapeModel *model = models; model < models + count; model++) {
-        uint64_t variant = variant_key_hash(&model->key);
-        key = HASH_VALUE(HASH_VALUE(HASH_VALUE(HASH_VALUE(key, variant), model->position), model->scale),
-                         model->rotation);
-    }
-    key |= 1;
-    if (model_library_look(library, key)) {
-        return key;
-    }
-    ShapeLook look = {key, 0, NEW(ShapeModel, count)};
-    bool ok = look.models != NULL;
-    for (; ok && look.count < count; look.count++) {
-        look.models[look.count] = models[look.count];
-        ok = variant_key_copy(&look.models[look.count].key, &models[look.count].key);
-    }
-    if (!ok || !ARRAY_PUSH(library->looks, look)) {
-        free_look(&look);
-        return 0;
-    }
-    return key;
 }

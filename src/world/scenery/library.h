@@ -2,6 +2,7 @@
 // when nothing uses it. The library outlives a restore, so that a rewind reads no file.
 #pragma once
 
+#include "base/hash_index.h"
 #include "def/scenery_def.h"
 #include "world/snapshot_scenery.h"
 
@@ -46,14 +47,26 @@ typedef struct ShapeLook {
     uint64_t key;
     uint32_t count;
     ShapeModel *models;
+    uint64_t last_use; // the table's `use_count` then
 } ShapeLook;
+
+// Starts zeroed.
+typedef struct ShapeLooks {
+    ARRAY(ShapeLook) list;
+    HashIndex by_key;
+    uint64_t use_count;
+    uint32_t kept_count; // by the last trimming
+} ShapeLooks;
+
+// A shape is never released, so a look that no body wears is forgotten once there have been this many later uses.
+enum { LOOK_LIFETIME = 1 << 14 };
 
 // Starts zeroed.
 typedef struct ModelLibrary {
     ARRAY(LoadedModel *) models;
     ARRAY(SharedVariant *) variants;
     ARRAY(SharedVariant *) pinned; // references for a scene's script, which may add their props at any tick
-    ARRAY(ShapeLook) looks;
+    ShapeLooks looks;
 } ModelLibrary;
 
 // Never 0, and never the same twice in a process.
@@ -69,10 +82,18 @@ SharedVariant *model_library_variant(ModelLibrary *library, const VariantKey *ke
 // Call it once a tick. It frees what is unused; a few models are kept a moment longer, as they may be needed again.
 void model_library_sweep(ModelLibrary *library);
 void loaded_model_release(LoadedModel *loaded);
-// Returns the key for a keel_shape, or 0 on failure. The models are copied.
-uint64_t model_library_add_look(ModelLibrary *library, const ShapeModel *models, uint32_t count);
-// NULL for a key that it does not know.
-const ShapeLook *model_library_look(const ModelLibrary *library, uint64_t key);
+
+// ---- looks.c. Adding or finding a look counts as a use of it. ----
+// The key for a keel_shape, which is never 0.
+uint64_t shape_look_key(const ShapeModel *models, uint32_t count);
+// Returns the key, or 0 on failure. The models are copied, unless the key is known already.
+uint64_t shape_looks_add(ShapeLooks *looks, uint64_t key, const ShapeModel *models, uint32_t count);
+// NULL for a key that it does not know. The result lasts until a look is added or trimmed.
+const ShapeLook *shape_looks_find(ShapeLooks *looks, uint64_t key);
+bool shape_looks_need_trimming(const ShapeLooks *looks);
+// Keeps those that were used since the table's `use_count` was `since`, or shortly before.
+void shape_looks_trim(ShapeLooks *looks, uint64_t since);
+void shape_looks_free(ShapeLooks *looks);
 
 // ---- variant.c ----
 uint64_t variant_key_hash(const VariantKey *key);

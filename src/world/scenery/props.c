@@ -15,6 +15,11 @@ static bool has_parent(const WorldProp *prop) {
     return prop->attachment.parent.body.id || prop->attachment.parent.figure.id;
 }
 
+bool prop_has_moving_parent(const keel_world *world, const WorldProp *prop) {
+    uint32_t body = (uint32_t)prop->attachment.parent.body.id;
+    return prop->attachment.parent.figure.id || (body && physics_body_type(world->physics, body) != KEEL_STATIC);
+}
+
 // The head of the list that a prop with a parent belongs in.
 static uint32_t *list_of(Scenery *scenery, const WorldProp *prop) {
     uint32_t body = (uint32_t)prop->attachment.parent.body.id;
@@ -118,8 +123,8 @@ WorldProp *prop_add(keel_world *world, const keel_prop_def *def, const VariantKe
         attachment_free(&attachment);
         return NULL;
     }
-    uint32_t body = (uint32_t)def->parent.body.id;
-    prop->is_fixed = !def->parent.figure.id && (!body || physics_body_type(world->physics, body) == KEEL_STATIC);
+    prop->attachment = attachment;
+    prop->is_fixed = !prop_has_moving_parent(world, prop);
     prop_fill(scenery, prop, def, variant, attachment);
     return prop;
 }

@@ -92,6 +92,8 @@ void prop_fill(Scenery *scenery, WorldProp *prop, const keel_prop_def *def, Shar
 WorldProp *prop_add(keel_world *world, const keel_prop_def *def, const VariantKey *key);
 bool prop_change(keel_world *world, WorldProp *prop, const keel_prop_def *def, const VariantKey *key);
 void prop_remove(Scenery *scenery, WorldProp *prop);
+// Whether it rides on a bone, or on a body that is not static.
+bool prop_has_moving_parent(const keel_world *world, const WorldProp *prop);
 // With no name.
 keel_prop_def prop_def_of(const PropSettings *settings, const VariantKey *key, keel_parent parent);
 VariantKey variant_key_of(const keel_prop_def *def, const PartSetting *parts, uint32_t part_count);
@@ -115,6 +117,8 @@ void body_undress(Scenery *scenery, uint32_t body, const WorldProp *kept, bool o
 void body_wear_shape(keel_world *world, keel_body body, keel_shape shape);
 // Gives a compound the looks of its parts, if they all have one.
 bool compound_take_looks(keel_world *world, keel_shape *compound, const keel_part *parts, uint32_t count);
+// Uses each look that a body wears. Returns the table's `use_count` from before that.
+uint64_t use_worn_looks(Scenery *scenery);
 
 // ---- lights.c ----
 void light_fill(Scenery *scenery, WorldLight *light, const keel_light_def *def, Attachment attachment);

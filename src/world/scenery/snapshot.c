@@ -1,5 +1,6 @@
 // Puts the moving props, the lights, the sky and the camera in a snapshot. The props at rest are in still groups.
 #include "animation/affine.h"
+#include "asset/image/picture.h"
 #include "asset/model/pose.h"
 #include "world/interpolation.h"
 #include "world/scenery/scenery.h"
@@ -61,16 +62,6 @@ static bool copy_moving_props(keel_world *world, SceneryCapture *own) {
     return true;
 }
 
-static float linear_from_srgb(uint32_t byte) {
-    float value = (float)(byte & 0xff) / 255;
-    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
-}
-
-static uint32_t srgb_from_linear(float value) {
-    value = glm_clamp_zo(value);
-    return (uint32_t)lroundf(255 * (value <= 0.0031308F ? 12.92F * value : 1.055F * powf(value, 1 / 2.4F) - 0.055F));
-}
-
 static keel_vec3 direction_through(const Affine *frame, vec3s direction) {
     vec3s turned = glms_vec3_normalize(glms_mat3_mulv(affine_linear(frame), direction));
     return glms_vec3_norm2(turned) > 0.5F ? keel_vec3_load(turned.raw) : (keel_vec3){0, -1, 0};
@@ -91,8 +82,9 @@ static bool copy_light(const keel_world *world, SceneryCapture *own, WorldLight 
                                .type = (keel_light_type)from->type,
                                .position = from->position,
                                .direction = from->direction,
-                               .color = {linear_from_srgb(from->color >> 24), linear_from_srgb(from->color >> 16),
-                                         linear_from_srgb(from->color >> 8)},
+                               .color = {linear_from_srgb_byte(from->color >> 24 & 0xff),
+                                         linear_from_srgb_byte(from->color >> 16 & 0xff),
+                                         linear_from_srgb_byte(from->color >> 8 & 0xff)},
                                .intensity = from->intensity,
                                .range = from->range,
                                .inner_angle = from->inner_angle,
@@ -108,8 +100,9 @@ static bool copy_light(const keel_world *world, SceneryCapture *own, WorldLight 
 static void take_sun(keel_sky *sky, const ModelLight *light, const Affine *frame) {
     *sky = KEEL_SKY_DEFAULTS;
     sky->sun_direction = direction_through(frame, (vec3s){{0, 0, -1}});
-    sky->sun_color = srgb_from_linear(light->color[0]) << 24 | srgb_from_linear(light->color[1]) << 16 |
-                     srgb_from_linear(light->color[2]) << 8 | 0xff;
+    sky->sun_color = (uint32_t)srgb_byte_from_linear(light->color[0]) << 24 |
+                     (uint32_t)srgb_byte_from_linear(light->color[1]) << 16 |
+                     (uint32_t)srgb_byte_from_linear(light->color[2]) << 8 | 0xff;
 }
 
 // Blender turns its watts into photometric units at 683 lm/W, for viewers that then lower their exposure as much. A
@@ -146,7 +139,7 @@ static bool copy_model_lights(const keel_world *world, SceneryCapture *own, Worl
                                    .inner_angle = from->inner_angle,
                                    .outer_angle = from->outer_angle};
             ok = add_light(own, light, &frame);
-        } else if (!sky->size && still_set_holds_prop(&world->scenery->still, (uint32_t)prop->slot.id - 1)) {
+        } else if (!sky->size && !prop_has_moving_parent(world, prop)) {
             uint32_t body = described.parent.body;
             Affine placed = body ? affine_from_pose(physics_static_pose(world->physics, body)) : AFFINE_IDENTITY;
             frame = affine_multiply(&placed, &frame);

@@ -43,8 +43,7 @@ typedef struct StillSet {
 // Call these when anything changes about a static body, a prop, or how a body is drawn. They cannot fail.
 void still_set_note_body(StillSet *set, uint32_t body);
 void still_set_note_prop(StillSet *set, uint32_t slot);
-// Whether the prop is in a group; and whether it is that, or known to be moving.
-bool still_set_holds_prop(const StillSet *set, uint32_t slot);
+// Whether the prop is in a group, or known to be moving.
 bool still_set_has_prop(const StillSet *set, uint32_t slot);
 // Takes in what was noted.
 bool still_set_update(keel_world *world);

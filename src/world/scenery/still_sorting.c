@@ -25,12 +25,9 @@ void still_set_note_prop(StillSet *set, uint32_t slot) {
     note(set, 2 * slot + 1);
 }
 
-bool still_set_holds_prop(const StillSet *set, uint32_t slot) {
-    return 2 * slot + 1 < set->group_of.capacity && set->group_of.items[2 * slot + 1];
-}
-
 bool still_set_has_prop(const StillSet *set, uint32_t slot) {
-    return still_set_holds_prop(set, slot) || slot_set_has(&set->moving_props, slot);
+    return (2 * slot + 1 < set->group_of.capacity && set->group_of.items[2 * slot + 1]) ||
+           slot_set_has(&set->moving_props, slot);
 }
 
 void still_set_free(StillSet *set) {
@@ -81,9 +78,7 @@ static bool is_restless(const keel_world *world, uint32_t member) {
 static bool classify_prop(const keel_world *world, uint32_t member, bool *is_still) {
     StillSet *set = &world->scenery->still;
     const WorldProp *prop = prop_of(world, member);
-    uint32_t body = prop ? (uint32_t)prop->attachment.parent.body.id : 0;
-    *is_still = prop && !is_restless(world, member) && !prop->attachment.parent.figure.id &&
-                (!body || is_static(world->physics, body));
+    *is_still = prop && !is_restless(world, member) && !prop_has_moving_parent(world, prop);
     return slot_set_put(&set->moving_props, member / 2, prop && !*is_still) &&
            slot_set_put(&set->lit_props, member / 2,
                         prop && prop->settings.lights && prop->variant->shown.model->light_count);
@@ -120,7 +115,9 @@ static float distance_to(const GroupMembers *list, vec3s point) {
 static bool review(const keel_world *world, uint32_t member, MemberList *newcomers) {
     StillSet *set = &world->scenery->still;
     bool is_still;
-    if (!(member % 2 ? classify_prop(world, member, &is_still) : classify_body(world, member / 2, &is_still))) {
+    // After a rewind, a member may lie beyond the world's last body or prop.
+    if (!ARRAY_RESERVE(set->group_of, (size_t)member + 1) ||
+        !(member % 2 ? classify_prop(world, member, &is_still) : classify_body(world, member / 2, &is_still))) {
         return false;
     }
     uint32_t group = set->group_of.items[member];
@@ -224,8 +221,7 @@ static bool renew_stale_groups(keel_world *world) {
 static bool take_in_notes(keel_world *world) {
     StillSet *set = &world->scenery->still;
     MemberList newcomers = {0};
-    bool ok =
-        ARRAY_RESERVE(set->group_of, 2 * (size_t)MAX(physics_body_end(world->physics), world->scenery->props.count));
+    bool ok = true;
     for (uint32_t i = 0; ok && i < set->noted.count; i++) {
         ok = review(world, set->noted.items[i], &newcomers);
     }

@@ -32,7 +32,7 @@ void body_wear_shape(keel_world *world, keel_body body, keel_shape shape) {
     Scenery *scenery = world->scenery;
     uint32_t index = (uint32_t)body.id;
     body_undress(scenery, index, NULL, true);
-    const ShapeLook *look = model_library_look(scenery->library, shape.reserved);
+    const ShapeLook *look = shape_looks_find(&scenery->library->looks, shape.reserved);
     BodyLook given = world->looks->items[index];
     const keel_body_def *physical = physics_body_def(world->physics, index);
     if (!look || given.color || given.look != KEEL_LOOK_AUTO || physical->sensor || physical->water_density > 0 ||
@@ -55,11 +55,11 @@ void body_wear_shape(keel_world *world, keel_body body, keel_shape shape) {
 }
 
 bool compound_take_looks(keel_world *world, keel_shape *compound, const keel_part *parts, uint32_t count) {
-    ModelLibrary *library = world->scenery->library;
+    ShapeLooks *looks = &world->scenery->library->looks;
     ARRAY(ShapeModel) models = {0};
     bool ok = true;
     for (const keel_part *part = parts; ok && part < parts + count; part++) {
-        const ShapeLook *look = model_library_look(library, part->shape.reserved);
+        const ShapeLook *look = shape_looks_find(looks, part->shape.reserved);
         if (!look) {
             free(models.items);
             return true;
@@ -73,9 +73,22 @@ bool compound_take_looks(keel_world *world, keel_shape *compound, const keel_par
             ok = ARRAY_PUSH(models, model);
         }
     }
-    ok = ok && (compound->reserved = model_library_add_look(library, models.items, models.count));
+    ok = ok && (compound->reserved =
+                    shape_looks_add(looks, shape_look_key(models.items, models.count), models.items, models.count));
     free(models.items);
     return ok;
+}
+
+uint64_t use_worn_looks(Scenery *scenery) {
+    ShapeLooks *looks = &scenery->library->looks;
+    uint64_t before = looks->use_count;
+    for (uint32_t i = 0; i < scenery->props.count; i++) {
+        const WorldProp *prop = slots_at(&scenery->props, i);
+        if (prop && prop->shape_look) {
+            shape_looks_find(looks, prop->shape_look);
+        }
+    }
+    return before;
 }
 
 bool keel_body_set_model(keel_world *world, keel_body body, const char *model) {

@@ -90,6 +90,9 @@ static bool conclude(keel_world *world) {
     if (attachment_has_lost_figure(world, &scenery->camera_attachment)) {
         detach_camera(scenery);
     }
+    if (shape_looks_need_trimming(&scenery->library->looks)) {
+        shape_looks_trim(&scenery->library->looks, use_worn_looks(scenery));
+    }
     model_library_sweep(scenery->library);
     return true;
 }
