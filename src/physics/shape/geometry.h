@@ -54,7 +54,8 @@ Geometry *geometry_create(const GeometryHeader *header);
 // The single part of a hull or a mesh whose surface is filled in. It also sets the reach in the header.
 Shape geometry_single_part(Geometry *geometry, uint32_t kind, uint32_t piece_count);
 
-// These return NULL on failure. The points have been validated, and have a z of 0 in 2D. `title` starts any warning.
+// These return NULL on failure. The points have been validated, and have a z of 0 in 2D. `title` starts any warning;
+// a hull gives none if it is NULL.
 Geometry *hull_build(const keel_vec3 *points, uint32_t count, uint32_t dimensions, const char *title);
 // A piece is a triangle of three indices, or in 2D a segment of two.
 Geometry *mesh_build(ShapeDefKind kind, const keel_vec3 *vertices, uint32_t vertex_count, const uint32_t *indices,

@@ -143,7 +143,7 @@ Geometry *hull_build(const keel_vec3 *points, uint32_t count, uint32_t dimension
         free(geometry);
         return NULL;
     }
-    if (hull.full_count > KEEL_HULL_VERTICES) {
+    if (title && hull.full_count > KEEL_HULL_VERTICES) {
         log_warning("%s: its %u vertices were simplified to %u; the limit is %d", title, hull.full_count,
                     hull.vertex_count, KEEL_HULL_VERTICES);
     }

@@ -14,6 +14,7 @@ typedef struct ShapeSource {
     PartSetting *nodes; // `visible` is whether the node collides
     float origin[3];    // of the part, once upright
     const ShapeModel *placed;
+    bool is_lenient; // a hull is simplified with no warning, and a flat one is thickened
 } ShapeSource;
 
 // Meshes as one list of triangles.
@@ -70,10 +71,16 @@ static Geometry *make_thickened_hull(const keel_vec3 *points, uint32_t count, ui
     }
     uint32_t copies = 2 * dimensions;
     keel_vec3 *cloud = NEW(keel_vec3, (size_t)count * copies);
-    for (uint32_t i = 0; cloud && i < count * copies; i++) {
-        vec3s point = vec3_from_keel(points[i / copies]);
-        point.raw[i / 2 % dimensions] += i % 2 ? spread : -spread;
-        cloud[i] = keel_vec3_load(point.raw);
+    // The least spread can leave a small part a rounding error too thin.
+    for (int attempt = 0;
+         cloud && (attempt == 0 || (attempt < 3 && hull_points_are_flat(cloud, count * copies, dimensions)));
+         attempt++) {
+        for (uint32_t i = 0; i < count * copies; i++) {
+            vec3s point = vec3_from_keel(points[i / copies]);
+            point.raw[i / 2 % dimensions] += i % 2 ? spread : -spread;
+            cloud[i] = keel_vec3_load(point.raw);
+        }
+        spread *= 2;
     }
     Geometry *geometry = cloud ? hull_build(cloud, count * copies, dimensions, title) : NULL;
     free(cloud);
@@ -125,7 +132,8 @@ static keel_shape fit_whole(const ShapeSource *source, keel_fit fit) {
         ok = append_mesh(source, &source->model->meshes[i], &soup);
     }
     ok = ok && triangles_check(source, soup.indices.count);
-    Geometry *geometry = !ok || fit == KEEL_FIT_BOX ? NULL
+    Geometry *geometry = !ok || fit == KEEL_FIT_BOX                   ? NULL
+                         : fit == KEEL_FIT_HULL && source->is_lenient ? make_solid_hull(source, &soup, NULL)
                          : fit == KEEL_FIT_HULL
                              ? shape_make_hull(source->world, soup.vertices.items, soup.vertices.count, source->title)
                              : shape_make_mesh(source->world, soup.vertices.items, soup.vertices.count,
@@ -142,7 +150,7 @@ typedef ARRAY(Geometry *) HullList;
 static bool add_node_hull(const ShapeSource *source, uint32_t node, const TriangleSoup *soup, HullList *hulls) {
     const char *name = source->model->nodes[node].name;
     char *title = text_format("%s: node \"%s\"", source->title, name);
-    Geometry *hull = title ? make_solid_hull(source, soup, title) : NULL;
+    Geometry *hull = title ? make_solid_hull(source, soup, source->is_lenient ? NULL : title) : NULL;
     bool ok = hull && ARRAY_PUSH(*hulls, hull);
     free(ok ? NULL : hull);
     free(title);
@@ -192,13 +200,13 @@ static keel_shape fit_compound(const ShapeSource *source) {
 
 static const char *const FIT_NAMES[] = {"box", "hull", "mesh", "compound"};
 
-static keel_shape fit_model(keel_world *world, keel_fit fit, const ShapeModel *placed) {
+static keel_shape fit_model(keel_world *world, keel_fit fit, const ShapeModel *placed, bool is_lenient) {
     const char *path = placed->key.model;
     bool ok =
         (fit != KEEL_FIT_MESH || shape_dimensions_check(world, 3, "a chain")) && (path || FAIL("the path is NULL"));
     const LoadedModel *loaded = ok ? model_library_load(world->models, path) : NULL;
     char *title = loaded ? text_format("%s of %s", FIT_NAMES[fit], path) : NULL;
-    ShapeSource source = {world, title, loaded ? loaded->model : NULL, .placed = placed};
+    ShapeSource source = {world, title, loaded ? loaded->model : NULL, .placed = placed, .is_lenient = is_lenient};
     ok = title && (source.worlds = model_rest_worlds(source.model)) &&
          (source.nodes = variant_resolve_nodes(loaded, &placed->key, "-nocol", source.origin));
     keel_shape shape = !ok                        ? shape_from_geometry(world, NULL, FIT_NAMES[fit])
@@ -229,14 +237,14 @@ keel_shape keel_shape_from_model(keel_world *world, keel_fit fit, const keel_pro
     }
     ShapeModel placed = {
         {def.model, def.part, .part_count = count, .parts = parts}, def.position, def.scale, def.rotation};
-    keel_shape shape = parts ? fit_model(world, fit, &placed) : (keel_shape){0};
+    keel_shape shape = parts ? fit_model(world, fit, &placed, true) : (keel_shape){0};
     free(parts);
     return shape;
 }
 
 static keel_shape fit_scaled(keel_world *world, keel_fit fit, const char *path, float scale) {
     ShapeModel placed = {{.model = path}, .scale = {scale, scale, scale}, .rotation.w = 1};
-    return range_check("scale", scale, 1e-6F, LARGEST_VALUE) ? fit_model(world, fit, &placed)
+    return range_check("scale", scale, 1e-6F, LARGEST_VALUE) ? fit_model(world, fit, &placed, false)
                                                              : shape_from_geometry(world, NULL, FIT_NAMES[fit]);
 }
 
