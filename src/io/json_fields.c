@@ -22,7 +22,9 @@ static void warn_unknown(const JsonValue *member, const char *key, const JsonFie
     }
     Suggestion suggestion = {.given = key};
     for (; fields->key; fields++) {
-        suggest_offer(&suggestion, fields->key);
+        if (!fields->advice) {
+            suggest_offer(&suggestion, fields->key);
+        }
     }
     json_warn(member, "unknown key \"%s\" is ignored; the nearest known one is \"%s\"", key, suggestion.nearest);
 }
@@ -39,6 +41,10 @@ static uint64_t match_members(const JsonValue *object, const JsonField *fields, 
         }
         if (row == JSON_MAX_FIELDS || !fields[row].key) {
             warn_unknown(&member, key, fields);
+            continue;
+        }
+        if (fields[row].advice) {
+            json_warn(&member, "unknown key \"%s\" is ignored; %s", key, fields[row].advice);
             continue;
         }
         if (found >> row & 1) {

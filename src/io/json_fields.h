@@ -6,12 +6,13 @@
 // A table has at most JSON_MAX_FIELDS rows, and ends with {0}.
 typedef struct JsonField {
     const char *key;
-    JsonReader *read; // with none, and none of the last three, the key is accepted and left for other code to read
+    JsonReader *read; // with no reader, choices or range, the key is accepted and left for other code to read
     size_t offset;    // of what the reader fills; 0 hands it the whole struct
     bool required;
     JsonReader *each;           // runs on each item of a list
     const char *const *choices; // as for json_choice
     float low, high;            // a float in this range
+    const char *advice;         // marks a likely mistake: the key is unknown, and this says what to write instead
 } JsonField;
 
 enum { JSON_MAX_FIELDS = 64 };

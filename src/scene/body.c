@@ -152,6 +152,9 @@ static bool read_visible(const JsonValue *value, void *out) {
         JSON_FIELD(keel_body_def, group, json_whole), JSON_FIELD(keel_body_def, layers, scene_read_own_layers),        \
         JSON_FIELD(keel_body_def, collides_with, scene_read_layers)
 
+static const char IN_THE_MODEL[] =
+    "it goes inside a body's \"model\", as in \"model\": {\"model\": \"rock.glb\", \"scale\": 2}";
+
 static const JsonField body_fields[] = {
     {"name", .read = read_name},
     JSON_CHOICE(keel_body_def, type, TYPES),
@@ -179,6 +182,11 @@ static const JsonField body_fields[] = {
     {"lights", note_riders, .offset = offsetof(BodyEntry, has_riders)},
     {"emitters", note_riders, .offset = offsetof(BodyEntry, has_riders)},
     {"visible", read_visible, .offset = offsetof(keel_body_def, color)},
+    {"scale", .advice = IN_THE_MODEL},
+    {"part", .advice = IN_THE_MODEL},
+    {"parts", .advice = IN_THE_MODEL},
+    {"tint", .advice = IN_THE_MODEL},
+    {"shader", .advice = IN_THE_MODEL},
     {0},
 };
 
@@ -289,6 +297,10 @@ bool scene_read_body(const JsonValue *value, void *out) {
     BodyEntry entry = {KEEL_BODY_DEFAULTS, .life = {.body = value->index, .remove_at = INFINITY}};
     bool ok = json_fields(value, body_fields, &entry);
     *(keel_body_def *)out = entry.def;
+    if (!ok && entry.worn.def.model && !json_has(value, "shape")) {
+        return JSON_FAIL(value, "needs the key \"shape\": \"box\", \"hull\" or \"mesh\" fits its model. What never "
+                                "collides goes in \"props\"");
+    }
     SceneReader *reader = json_context(value);
     bool is_permanent = entry.life.add_at == 0 && isinf(entry.life.remove_at);
     JsonValue changes;

@@ -118,6 +118,8 @@ static bool read_morphs(const JsonValue *value, void *out) {
            json_each_member(value, read_morph, character);
 }
 
+static const char IN_THE_SCENE[] = "put them in the scene's own list, each with a \"character\" and a \"bone\"";
+
 static const JsonField character_fields[] = {
     {"name", read_name, .offset = offsetof(SceneCharacter, def)},
     {"character", .read = read_model},
@@ -130,6 +132,10 @@ static const JsonField character_fields[] = {
     JSON_FIELD(SceneCharacter, scale, read_scale),
     {"morphs", .read = read_morphs},
     {"input", .read = scene_read_inputs},
+    {"props", .advice = IN_THE_SCENE},
+    {"lights", .advice = IN_THE_SCENE},
+    {"emitters", .advice = IN_THE_SCENE},
+    {"model", .advice = "the key is \"character\""},
     {0},
 };
 

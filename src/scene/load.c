@@ -47,6 +47,8 @@ static bool read_npcs(const JsonValue *value, void *out) {
     return json_list(value, scene_read_npc, sizeof(keel_npc_def), &scene->npcs, &scene->npc_count);
 }
 
+static const char IN_THE_SKY[] = "it goes inside \"sky\"";
+
 static const JsonField scene_fields[] = {
     {"format", .read = NULL},
     {"dimensions", .read = read_dimensions},
@@ -71,6 +73,12 @@ static const JsonField scene_fields[] = {
     {"emitters", .each = scene_read_emitter},
     {"sky", .read = scene_read_sky},
     {"camera", .read = scene_read_camera},
+    {"sun", .advice = IN_THE_SKY},
+    {"ambient", .advice = IN_THE_SKY},
+    {"fog", .advice = IN_THE_SKY},
+    {"exposure", .advice = IN_THE_SKY},
+    {"bloom", .advice = IN_THE_SKY},
+    {"particles", .advice = "the key is \"emitters\""},
     {0},
 };
 

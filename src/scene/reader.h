@@ -117,6 +117,8 @@ bool scene_fit_shape(const JsonValue *value, const SceneProp *prop, keel_fit fit
     }
 // Gives a copy of the definition ids that stand in for the parent's, so that it can be checked.
 bool scene_parent_check(const JsonValue *value, SceneParent parent, keel_parent *stand_in);
+// `positions` is that member of `value`, and must be a list.
+bool scene_positions_check(const JsonValue *value, const JsonValue *positions);
 
 // atlas.c: helpers for sprites and tile maps.
 // The default for a missing "atlas" key: the first atlas that has the animation.

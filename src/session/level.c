@@ -51,6 +51,10 @@ static bool check_shapes_and_props(const Scene *scene, TextList *scene_files) {
     const SceneScenery *scenery = scene->scenery;
     TextList checked = {0};
     bool ok = !scenery->sky.picture || text_list_add(scene_files, scenery->sky.picture);
+    for (uint32_t i = 0; ok && i < scenery->emitters.count; i++) {
+        const char *picture = scenery->emitters.items[i].def.picture;
+        ok = !picture || text_list_add(scene_files, picture);
+    }
     log_set_muted(true);
     for (const SceneShape *shape = scene->shapes; ok && shape < scene->shapes + scene->shape_count; shape++) {
         ok = check_scene_model(shape->model, &checked, scene_files) || FAIL_IN("%s", shape->place);

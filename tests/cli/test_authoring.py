@@ -87,6 +87,22 @@ class Authoring(AuthoringTest):
         self.character(states={"walk": "wlak"})
         self.refused(["inspect", scene], "scene.json", "me.json:1: states.walk", '"walk"')
 
+    def test_inspect_checks_the_parts_bones_and_pictures_of_a_scene(self):
+        (self.folder / "cut.hdr").write_bytes(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 9 +X 9\n")
+        (self.folder / "cut.png").write_bytes(b"\x89PNG\r\n\x1a\n")
+        hero, hand, paw = str(HERO), {"character": 0, "bone": "hand_r"}, {"character": 0, "bone": "paw"}
+        self.inspect(self.scene(characters=[{}], props=[{"model": hero, "part": "head", **hand}], lights=[hand]))
+        for keys, *words in [
+            ({"props": [{"model": hero}, {"model": hero, "part": "haed"}]}, "props[1]", '"head"'),
+            ({"props": [{"model": hero, **paw}]}, "props[0]", '"paw"'),
+            ({"lights": [{"positions": [[0, 0, 0]] * 3}, paw]}, "lights[1]", '"paw"'),
+            ({"camera": {"position": [0, 0, 1], **paw}}, "camera", '"paw"'),
+            ({"emitters": [hand, {"picture": "cut.png"}]}, "emitters[1]", "cut.png"),
+            ({"sky": {"picture": "cut.hdr"}}, "sky", "cut.hdr"),
+        ]:
+            with self.subTest(keys):
+                self.refused(["inspect", self.scene(characters=[{}], **keys)], "scene.json", *words)
+
     def test_a_clip_file_gives_its_clips_to_a_model_with_none(self):
         (self.folder / "bare.glb").write_bytes(HERO.read_bytes().replace(b'"animations"', b'"discarded_"'))
         self.assertEqual(self.inspect("bare.glb")["clips"], [])

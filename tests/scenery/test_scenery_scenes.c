@@ -4,6 +4,7 @@
 #include "io/file.h"
 #include "platform/platform.h"
 #include "session/level.h"
+#include "tests/base/warnings.h"
 #include "tests/scenery/kit.h"
 
 #include <stdio.h>
@@ -153,6 +154,7 @@ static void errors_name_the_file_the_place_and_the_cause(void **state) {
         {"{'props': [{'model': 'kit.gltf', 'bone': 'hand'}]}", "props[0].bone: only a character"},
         {"{'props': [{'model': 'kit.gltf', 'body': 'cart'}]}", "no body is named \"cart\""},
         {"{'props': [{'model': 'kit.gltf', 'character': 0}]}", "there is no character 0"},
+        {"{'bodies': [{'model': 'kit.gltf'}]}", "bodies[0]: needs the key \"shape\": \"box\""},
         {"{'bodies': [{'shape': 'hull'}]}", "needs the body to have a \"model\""},
         {"{'bodies': [{'model': 'kit.gltf', 'shape': 'mesh'}]}", "cannot move"},
         {"{'bodies': [{'model': 'kit.gltf', 'shape': 'hul'}]}", "\"hull\""},
@@ -173,13 +175,63 @@ static void errors_name_the_file_the_place_and_the_cause(void **state) {
     }
 }
 
+static void a_key_that_does_nothing_gets_a_warning_that_says_what_to_write(void **state) {
+    (void)state;
+    write_kit("kit.gltf");
+    static const char *const cases[][2] = {
+        {"{'fog': {}}", "fog: unknown key \"fog\" is ignored; it goes inside \"sky\""},
+        {"{'bodies': [{'model': 'kit.gltf', 'shape': 'hull', 'scale': 2}]}", "inside a body's \"model\""},
+        {"{'bodies': [{'shape': {'sphere': 1}, 'pat': 2}]}", "the nearest known one is \"path\""},
+        {"{'props': [{'model': 'kit.gltf', 'color': '#ff0000'}]}", "the key is \"tint\""},
+        {"{'props': [{'model': 'kit.gltf', 'position': [0, 0, 0], 'positions': []}]}", "position: it is ignored"},
+        {"{'lights': [{'direction': [1, 0, 0]}]}", "lights[0]: it shines all round"},
+        {"{'camera': {'position': [1, 0, 0], 'target': [0, 1, 0]}}", "aimed by \"look_at\""},
+        {"{'emitters': [{'type': 'fire'}]}", "the key is \"preset\""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const Warnings *warnings = warnings_collect();
+        Scene *scene = level_load(write_scene("slip.json", cases[i][0]), NULL);
+        assert_ok(scene);
+        assert_int_equal(warnings->count, 1);
+        assert_contains(warnings->text, cases[i][1]);
+        scene_free(scene);
+    }
+}
+
+// A flat disc, whose hull has too many vertices as well. The smallest is as thin as a hull can be.
+static void a_hull_fits_a_flat_or_detailed_model_with_no_complaint(void **state) {
+    (void)state;
+    enum { CORNERS = 100 };
+    char text[CORNERS * 64];
+    int length = 0;
+    for (int i = 0; i < CORNERS; i++) {
+        double angle = 2 * GLM_PI * i / CORNERS;
+        length += snprintf(text + length, 40, "v %f 1 %f\n", sin(angle), cos(angle));
+    }
+    for (int i = 2; i < CORNERS; i++) {
+        length += snprintf(text + length, 24, "f 1 %d %d\n", i, i + 1);
+    }
+    scratch_file("disc.obj", text);
+    const Warnings *warnings = warnings_collect();
+    keel_world *world = load(
+        "discs.json", "{'bodies': [{'type': 'static', 'model': 'disc.obj', 'shape': 'hull'},"
+                      " {'model': {'model': 'disc.obj', 'scale': 0.03}, 'shape': 'compound', 'position': [5, 0, 0]}]}");
+    assert_string_equal(warnings->text, "");
+    assert_near(height_at(world, 0.6F, 0.6F), 1, 0.01);
+    assert_near(height_at(world, 0.8F, 0.8F), -1, 0);
+    assert_near(height_at(world, 5, 0), 0.03, 0.002);
+    keel_world_destroy(world);
+}
+
 static void a_level_watches_the_files_of_its_props(void **state) {
     (void)state;
     const char *kit = write_kit("kit.gltf");
     TextList files = {0};
-    Scene *scene =
-        level_load_listing_files(write_scene("one.json", "{'props': [{'model': 'kit.gltf'}]}"), NULL, &files, &files);
+    Scene *scene = level_load_listing_files(
+        write_scene("one.json", "{'props': [{'model': 'kit.gltf'}], 'emitters': [{'picture': 'puff.png'}]}"), NULL,
+        &files, &files);
     assert_ok(scene && text_list_has(&files, kit) && text_list_has(&files, scratch_path("cube.bin")));
+    assert_true(text_list_has(&files, scratch_path("puff.png")));
     text_list_free(&files);
     scene_free(scene);
 }
@@ -247,6 +299,8 @@ int main(void) {
         cmocka_unit_test(a_whole_level_brings_its_instances_lights_sun_and_collision),
         cmocka_unit_test(lights_in_blenders_units_are_scaled_back),
         cmocka_unit_test(errors_name_the_file_the_place_and_the_cause),
+        cmocka_unit_test(a_key_that_does_nothing_gets_a_warning_that_says_what_to_write),
+        cmocka_unit_test(a_hull_fits_a_flat_or_detailed_model_with_no_complaint),
         cmocka_unit_test(a_level_watches_the_files_of_its_props),
         cmocka_unit_test(a_save_travels_and_takes_the_scenes_edits),
     };

@@ -2,6 +2,7 @@
 #include "cli/inspect/inspect.h"
 
 #include "asset/import/load.h"
+#include "cli/inspect/check_scenery.h"
 #include "cli/inspect/describe.h"
 #include "scene/sprites.h"
 #include "session/level.h"
@@ -90,6 +91,11 @@ static void print_scene(const Scene *scene) {
         printf("Sprites: %u\nTile maps: %u\nNPCs: %u\n", sprites->sprites.count, sprites->tile_maps.count,
                scene->npc_count);
     }
+    const SceneScenery *scenery = scene->scenery;
+    if (scenery->props.count + scenery->lights.count + scenery->emitters.count > 0) {
+        printf("Props: %u\nLights: %u\nEmitters: %u\n", scenery->props.count, scenery->lights.count,
+               scenery->emitters.count);
+    }
 }
 
 static void write_scene(const Scene *scene) {
@@ -107,7 +113,7 @@ static void write_scene(const Scene *scene) {
 
 static bool inspect_scene(const Arguments *arguments) {
     Scene *scene = level_load(arguments->operand, NULL);
-    bool ok = scene != NULL;
+    bool ok = scene && check_scenery(scene);
     if (ok) {
         (arguments->json ? write_scene : print_scene)(scene);
     }

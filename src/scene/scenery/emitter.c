@@ -105,6 +105,8 @@ static const JsonField fields[] = {
     ANGLE(spin),
     NUMBER(glow),
     NUMBER(additive),
+    {"type", .advice = "the key is \"preset\""},
+    {"texture", .advice = "the key is \"picture\""},
     {0},
 };
 
@@ -116,14 +118,16 @@ static bool add_emitter(const JsonValue *value, SceneEmitter emitter) {
 }
 
 bool scene_read_body_emitter(const JsonValue *value, uint32_t body) {
-    SceneEmitter emitter = {KEEL_EMITTER_DEFAULTS, {body, SCENE_NO_BODY}};
+    bool is_free = body == SCENE_NO_BODY;
+    SceneEmitter emitter = {
+        KEEL_EMITTER_DEFAULTS, {body, SCENE_NO_BODY}, is_free ? "emitters" : "bodies", is_free ? value->index : body};
     keel_emitter_def *def = &emitter.def;
     uint32_t preset = KEEL_PRESET_PLAIN;
     JsonValue member;
     if (!json_expect(value, JSON_OBJECT) ||
         (json_find(value, "preset", &member) && !json_choice(&member, PARTICLE_PRESET_NAMES, &preset)) ||
         !keel_emitter_preset(def, (keel_particle_preset)preset) ||
-        !json_fields(value, fields + (body == SCENE_NO_BODY ? 0 : PARENT_KEY_COUNT), &emitter)) {
+        !json_fields(value, fields + (is_free ? 0 : PARENT_KEY_COUNT), &emitter)) {
         return false;
     }
     // A level opens with its fires already burning.
@@ -131,7 +135,7 @@ bool scene_read_body_emitter(const JsonValue *value, uint32_t body) {
     if (!json_find(value, "positions", &member)) {
         return add_emitter(value, emitter);
     }
-    bool ok = json_expect(&member, JSON_LIST);
+    bool ok = scene_positions_check(value, &member);
     for (JsonValue position = {0}; ok && json_next(&member, &position);) {
         ok = scene_read_point(&position, &def->position) && add_emitter(value, emitter);
     }

@@ -11,6 +11,14 @@ bool scene_read_point(const JsonValue *value, void *out) {
     return ok;
 }
 
+bool scene_positions_check(const JsonValue *value, const JsonValue *positions) {
+    JsonValue position;
+    if (json_find(value, "position", &position)) {
+        json_warn(&position, "it is ignored, since there are \"positions\"");
+    }
+    return json_expect(positions, JSON_LIST);
+}
+
 bool scene_read_character_name(const JsonValue *value, void *out) {
     const SceneReader *reader = json_context(value);
     uint32_t *index = out, count = reader->scene->character_count;

@@ -83,6 +83,8 @@ static const JsonField prop_fields[] = {
     JSON_FIELD(keel_prop_def, shadows, json_flag),
     JSON_FIELD(keel_prop_def, lights, json_flag),
     JSON_FIELD(keel_prop_def, light_scale, json_float),
+    {"color", .advice = "the key is \"tint\""},
+    {"shape", .advice = "only a body has a shape, and it can have a \"model\" too"},
     {0},
 };
 
@@ -113,7 +115,7 @@ bool scene_read_body_prop(const JsonValue *value, uint32_t body) {
     if (json_kind(value) != JSON_OBJECT || !json_find(value, "positions", &positions)) {
         return ARRAY_PUSH(scenery->props, prop);
     }
-    bool ok = json_expect(&positions, JSON_LIST);
+    bool ok = scene_positions_check(value, &positions);
     for (JsonValue position = {0}; ok && json_next(&positions, &position);) {
         ok = scene_read_point(&position, &prop.def.position) && check_prop(&position, &prop) &&
              ARRAY_PUSH(scenery->props, prop);

@@ -24,11 +24,15 @@ typedef struct SceneProp {
 typedef struct SceneLight {
     keel_light_def def;
     SceneParent parent;
+    const char *list; // as for a prop
+    uint32_t item;
 } SceneLight;
 
 typedef struct SceneEmitter {
     keel_emitter_def def;
     SceneParent parent;
+    const char *list; // as for a prop
+    uint32_t item;
 } SceneEmitter;
 
 typedef struct SceneScenery {

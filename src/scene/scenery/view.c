@@ -60,6 +60,8 @@ bool scene_read_sky(const JsonValue *value, void *out) {
                                        JSON_FIELD(keel_sky, exposure, json_float),
                                        JSON_RANGE(keel_sky, bloom, 0, 1),
                                        JSON_RANGE(keel_sky, ambient_occlusion, 0, 1),
+                                       {"hdr", .advice = "the key is \"picture\""},
+                                       {"image", .advice = "the key is \"picture\""},
                                        {0}};
     keel_sky *sky = &((Scene *)out)->scenery->sky;
     if (json_kind(value) == JSON_NULL) {
@@ -102,6 +104,7 @@ static void face_the_plane(const JsonValue *value, keel_camera *camera) {
 }
 
 bool scene_read_camera(const JsonValue *value, void *out) {
+    static const char aimed[] = "a camera is aimed by \"look_at\"";
     static const JsonField fields[] = {SCENE_PARENT_FIELDS(CameraEntry),
                                        JSON_FIELD(keel_camera, position, scene_read_point),
                                        JSON_FIELD(keel_camera, look_at, scene_read_point),
@@ -110,6 +113,9 @@ bool scene_read_camera(const JsonValue *value, void *out) {
                                        JSON_FIELD(keel_camera, orthographic, read_positive),
                                        JSON_FIELD(keel_camera, near_plane, read_positive),
                                        JSON_FIELD(keel_camera, far_plane, read_positive),
+                                       {"target", .advice = aimed},
+                                       {"direction", .advice = aimed},
+                                       {"rotation", .advice = aimed},
                                        {0}};
     Scene *scene = out;
     CameraEntry entry = {KEEL_CAMERA_DEFAULTS, SCENE_NO_PARENT};

@@ -53,7 +53,7 @@ static bool put_light(keel_world *world, const SceneLight *from, SceneThing *thi
            (scenery_figure_check(from->parent, def.parent) &&
             (!is_new && keel_light_exists(world, light) ? keel_light_change(world, light, &def)
                                                         : (thing->id = keel_light_add(world, &def).id) != 0)) ||
-           FAIL_IN("lights");
+           FAIL_IN("%s[%u]", from->list, from->item);
 }
 
 bool scenery_run_command(keel_world *world, const ScriptCommand *command) {
