@@ -39,9 +39,9 @@ bool is_orthographic() {
     return HAS(ORTHOGRAPHIC) && lens.w == 0.0;
 }
 
-// How far along the view's axis a value of the depth buffer is, in m.
+// How far along the view's axis a value of the depth buffer is, in m. Nothing here cancels to 0, however far `far` is.
 float view_depth(float stored) {
-    return is_orthographic() ? mix(near, far, stored) : near * far / (far - stored * (far - near));
+    return is_orthographic() ? mix(near, far, stored) : near * far / (far * (1.0 - stored) + near * stored);
 }
 
 // A pixel's side at that depth, in m.

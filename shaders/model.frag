@@ -67,7 +67,9 @@ vec3 mapped_normal(vec3 normal) {
 #else
     // The directions in which u rises and v falls, since green is up in the picture.
     vec3 along_x = unit_vector(dFdx(world_position)), along_y = unit_vector(dFdy(world_position));
-    vec2 by_x = dFdx(place) / length(dFdx(world_position)), by_y = dFdy(place) / length(dFdy(world_position));
+    // Far from the origin, neighbouring pixels may round to one position.
+    vec2 by_x = dFdx(place) / max(length(dFdx(world_position)), 1e-9);
+    vec2 by_y = dFdy(place) / max(length(dFdy(world_position)), 1e-9);
     float winding = sign(by_x.x * by_y.y - by_y.x * by_x.y);
     vec3 tangent = winding * (by_y.y * along_x - by_x.y * along_y);
     float handedness = dot(cross(normal, tangent), winding * (by_y.x * along_x - by_x.x * along_y));
