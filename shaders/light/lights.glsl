@@ -24,16 +24,15 @@ vec3 one_light(int index, Brdf brdf, vec3 position, vec3 geometric_normal, bool 
     vec3 to_light = -ray * inverse_distance;
     // The inverse-square law, in a window that takes it smoothly to 0 at the range.
     float reach = distance2 * place.w, amount = max(1.0 - reach * reach, 0.0) * inverse_distance;
-    vec4 cone = vec4(0.0, 0.0, 1.0, 0.0);
-    float zoom = 1.0;
 #if HAS(SPOTS)
-    cone = texelFetch(light_table, 4 * index + 2);
-    amount *= clamp(dot(ray, cone.xyz) * inversesqrt(distance2 + 1e-12) * color.w + cone.w, 0.0, 1.0);
-    zoom = has_shadow ? texelFetch(light_table, 4 * index + 3).x : 1.0;
+    vec4 cone = texelFetch(light_table, 4 * index + 2);
+    amount *= clamp(dot(ray, cone.xyz) * inversesqrt(distance2 + 1e-12) + cone.w, 0.0, 1.0);
 #endif
     amount *= amount;
     if (has_shadow) {
-        amount *= light_shadow(index, ray, geometric_normal, dot(geometric_normal, to_light), cone.xyz, zoom);
+        vec4 cube = HAS(SPOTS) ? texelFetch(light_table, 4 * index + 3) : vec4(0.0, 0.0, 1.0, 1.0);
+        float lit = light_shadow(index, ray, geometric_normal, dot(geometric_normal, to_light), cube.xyz, cube.w);
+        amount *= mix(1.0, lit, color.w);
     }
     return color.rgb * amount * reflected_light(brdf, to_light);
 }

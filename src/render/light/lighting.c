@@ -19,7 +19,7 @@ void lighting_free(Lighting *lighting) {
 
 void lighting_forget(Lighting *lighting) {
     shadow_atlas_forget(&lighting->sun_shadows);
-    shadow_atlas_forget(&lighting->lights.shadows);
+    local_lights_forget(&lighting->lights);
 }
 
 static uint32_t add_sun(ShadowAtlas *atlas, View *view, const Camera *camera, const Quality *quality,

@@ -6,6 +6,7 @@
 
 // A light keeps its shadow until another is this much nearer, so that two do not take turns.
 static const float KEEP_MARGIN = 1; // m
+static const float FADE_SECONDS = 0.25f, PAUSED_FRAME_SECONDS = 1 / 60.0f;
 
 typedef struct VisibleLight {
     SnapshotLight light;
@@ -13,27 +14,36 @@ typedef struct VisibleLight {
     float distance; // m, by which lights are ranked
 } VisibleLight;
 
-// What shaders/light/lights.glsl reads, as four vec4s. A cone's falloff is its cosine times the scale, plus the offset.
+// What shaders/light/lights.glsl reads, as four vec4s.
 typedef struct LightRow {
     vec3s position;
     float inverse_range2;
     vec3s color; // candela divided by pi
-    float cone_scale;
-    vec3s axis;
+    float shadow_strength;
+    vec3s cone; // the falloff along a unit vector is its dot product with this, plus the offset
     float cone_offset;
-    float shadow_zoom, padding[3];
+    vec3s shadow_axis;
+    float shadow_zoom;
 } LightRow;
 
 void local_lights_free(LocalLights *lights) {
     free(lights->visible.items);
     free(lights->bounds.items);
     free(lights->rows.items);
+    free(lights->waiting.items);
     clusters_free(&lights->clusters);
     shadow_atlas_free(&lights->shadows);
     gfx_buffer_destroy(lights->row_buffer);
     gfx_buffer_destroy(lights->cluster_buffer);
     gfx_texture_destroy(lights->row_texture);
     gfx_texture_destroy(lights->cluster_texture);
+}
+
+void local_lights_forget(LocalLights *lights) {
+    shadow_atlas_forget(&lights->shadows);
+    memset(lights->shadow_owners, 0, sizeof lights->shadow_owners);
+    memset(lights->shadow_strengths, 0, sizeof lights->shadow_strengths);
+    lights->waiting.count = 0;
 }
 
 uint32_t local_lights_features(const Snapshot *snapshot, const Quality *quality) {
@@ -98,41 +108,81 @@ static bool find_visible(LocalLights *lights, const InterpolatedSnapshot *interp
     return true;
 }
 
-// The nearest lights that ask for shadows get them. One that had a row keeps it, and so keeps its maps.
-static void share_out_shadows(LocalLights *lights, const Quality *quality) {
+// The share of a fade that this frame makes. The camera can move while time stands still, so then frames are counted.
+static float fade_step(LocalLights *lights, double time) {
+    float seconds = (float)fabs(time - lights->time);
+    lights->time = time;
+    return (seconds > 0 ? seconds : PAUSED_FRAME_SECONDS) / FADE_SECONDS;
+}
+
+// A shadow fades in only if its light has been seen without it.
+static float risen_strength(const LocalLights *lights, uint64_t id, float strength, float step) {
+    bool fades = strength > 0;
+    for (uint32_t i = 0; !fades && i < lights->waiting.count; i++) {
+        fades = lights->waiting.items[i] == id;
+    }
+    return fades ? fminf(strength + step, 1) : 1;
+}
+
+static void give_row(LocalLights *lights, VisibleLight *seen, int row, float strength) {
+    lights->shadow_owners[row] = seen->light.id;
+    lights->shadow_strengths[row] = strength;
+    seen->bounds.index = (uint32_t)row;
+    seen->bounds.has_shadow = true;
+}
+
+// The nearest lights that ask for shadows get them. One that had a row keeps it, and so keeps its maps. One that is no
+// longer among the nearest keeps it until its shadow has faded out.
+static void share_out_shadows(LocalLights *lights, const Quality *quality, float step) {
     VisibleLight *newcomers[MAX_SHADOWED_LIGHTS];
     int chosen = 0, newcomer_count = 0;
-    bool is_taken[MAX_SHADOWED_LIGHTS] = {0};
-    for (uint32_t i = 0; i < lights->visible.count && chosen < quality->shadowed_lights; i++) {
+    float before[MAX_SHADOWED_LIGHTS];
+    memcpy(before, lights->shadow_strengths, sizeof before);
+    memset(lights->shadow_strengths, 0, sizeof before);
+    for (uint32_t i = 0; i < lights->visible.count; i++) {
         VisibleLight *seen = &lights->visible.items[i];
-        seen->bounds.has_shadow = seen->light.casts_shadows;
-        chosen += seen->bounds.has_shadow;
+        bool is_chosen = seen->light.casts_shadows && chosen++ < quality->shadowed_lights;
         int row = shadow_row_of(lights, &seen->light, quality);
-        if (row >= 0 && !is_taken[row]) {
-            is_taken[row] = true;
-            seen->bounds.index = (uint32_t)row;
-        } else if (seen->bounds.has_shadow) {
+        bool has_row = row >= 0 && lights->shadow_strengths[row] == 0;
+        if (has_row && is_chosen) {
+            give_row(lights, seen, row, risen_strength(lights, seen->light.id, before[row], step));
+        } else if (has_row && before[row] > step) {
+            give_row(lights, seen, row, before[row] - step);
+        } else if (is_chosen) {
             newcomers[newcomer_count++] = seen;
         }
     }
-    for (int row = 0, i = 0; i < newcomer_count; row++) {
-        if (!is_taken[row]) {
-            lights->shadow_owners[row] = newcomers[i]->light.id;
-            newcomers[i++]->bounds.index = (uint32_t)row;
+    for (int row = 0, i = 0; row < quality->shadowed_lights && i < newcomer_count; row++) {
+        if (lights->shadow_strengths[row] == 0) {
+            give_row(lights, newcomers[i], row, risen_strength(lights, newcomers[i]->light.id, 0, step));
+            i++;
         }
     }
 }
 
-static LightRow row_of(const SnapshotLight *light) {
+static bool list_waiting(LocalLights *lights) {
+    lights->waiting.count = 0;
+    for (uint32_t i = 0; i < lights->visible.count; i++) {
+        const VisibleLight *seen = &lights->visible.items[i];
+        if (seen->light.casts_shadows && !seen->bounds.has_shadow && !ARRAY_PUSH(lights->waiting, seen->light.id)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static LightRow row_of(const SnapshotLight *light, float shadow_strength) {
     LightRow row = {.position = vec3_from_keel(light->position),
                     .inverse_range2 = 1 / fmaxf(light->range * light->range, 1e-12f),
                     .color = glms_vec3_scale(vec3_load(light->color), light->intensity / GLM_PIf),
-                    .axis = light_shadow_axis(light),
+                    .shadow_strength = shadow_strength,
                     .cone_offset = 1,
+                    .shadow_axis = light_shadow_axis(light),
                     .shadow_zoom = light_shadow_zoom(light)};
     if (light->type == KEEL_LIGHT_SPOT) {
-        row.cone_scale = 1 / fmaxf(cosf(light->inner_angle) - cosf(light->outer_angle), 1e-4f);
-        row.cone_offset = -cosf(light->outer_angle) * row.cone_scale;
+        float scale = 1 / fmaxf(cosf(light->inner_angle) - cosf(light->outer_angle), 1e-4f);
+        row.cone = glms_vec3_scale(vec3_from_keel(light->direction), scale);
+        row.cone_offset = -cosf(light->outer_angle) * scale;
     }
     return row;
 }
@@ -143,16 +193,18 @@ static bool fill_table(LocalLights *lights, View *view, uint32_t dark_light) {
         return false;
     }
     for (lights->rows.count = 0; lights->rows.count <= dark_light; lights->rows.count++) {
-        lights->rows.items[lights->rows.count] = (LightRow){.axis = {{0, 0, 1}}, .shadow_zoom = 1};
+        lights->rows.items[lights->rows.count] = (LightRow){.shadow_axis = {{0, 0, 1}}, .shadow_zoom = 1};
     }
     for (uint32_t i = 0; i < count; i++) {
         VisibleLight *seen = &lights->visible.items[i];
+        float strength = 0;
         if (seen->bounds.has_shadow) {
+            strength = lights->shadow_strengths[seen->bounds.index];
             light_shadows_add(&lights->shadows, view, &seen->light, seen->bounds.index);
         } else {
             seen->bounds.index = lights->rows.count++;
         }
-        lights->rows.items[seen->bounds.index] = row_of(&seen->light);
+        lights->rows.items[seen->bounds.index] = row_of(&seen->light, strength);
         lights->bounds.items[i] = seen->bounds;
     }
     return true;
@@ -187,9 +239,9 @@ bool local_lights_prepare(LocalLights *lights, const InterpolatedSnapshot *inter
     if (!find_visible(lights, interpolated, view, quality)) {
         return false;
     }
-    share_out_shadows(lights, quality);
+    share_out_shadows(lights, quality, fade_step(lights, interpolated_time(interpolated)));
     uint32_t dark_light = (uint32_t)quality->shadowed_lights;
-    return fill_table(lights, view, dark_light) &&
+    return list_waiting(lights) && fill_table(lights, view, dark_light) &&
            clusters_fill(&lights->clusters, view, lights->bounds.items, lights->visible.count, dark_light, *features,
                          uniforms) &&
            upload(lights);

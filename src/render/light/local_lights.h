@@ -12,6 +12,9 @@ typedef struct LocalLights {
     ARRAY(LightBounds) bounds;
     ARRAY(struct LightRow) rows;                 // one for each row of the shadow atlas, the dark light, and the rest
     uint64_t shadow_owners[MAX_SHADOWED_LIGHTS]; // the id of the light that last had each row
+    float shadow_strengths[MAX_SHADOWED_LIGHTS]; // from 0 for a vacant row to 1, as its shadow fades in and out
+    ARRAY(uint64_t) waiting; // the ids of the lights in sight that asked for a shadow in the last frame, and got none
+    double time;             // of the last frame
     Clusters clusters;
     ShadowAtlas shadows;
     GfxBuffer row_buffer, cluster_buffer;
@@ -19,6 +22,8 @@ typedef struct LocalLights {
 } LocalLights;
 
 void local_lights_free(LocalLights *lights);
+// The next frame's shadows start at full strength, with all their maps redrawn.
+void local_lights_forget(LocalLights *lights);
 // They never depend on the view, so that turning the camera compiles no shader.
 uint32_t local_lights_features(const Snapshot *snapshot, const Quality *quality);
 // Adds the viewers of the shadow maps, and adds to `features`.
