@@ -37,6 +37,7 @@ bool prop_def_check(const keel_prop_def *def) {
     bool ok = (def->model || FAIL("model: a prop needs one")) && parent_check(&def->parent) &&
               prop_transform_check(def) && flag_check("visible", def->visible) && flag_check("shadows", def->shadows) &&
               flag_check("lights", def->lights) && flag_check("worn", def->worn) &&
+              flag_check("light_shadows", def->light_shadows) &&
               range_check("light_scale", def->light_scale, 0, LARGEST_VALUE) &&
               (!def->worn || def->parent.body.id || FAIL("worn: only a body can wear a prop")) &&
               (!def->shader_material || def->shader || FAIL("shader_material: there is no shader for it"));

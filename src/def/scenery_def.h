@@ -9,6 +9,14 @@ typedef struct PartSetting {
     uint32_t visible, tint;
 } PartSetting;
 
+// What keel_prop_set_morph sets.
+typedef struct MorphSetting {
+    const char *name;
+    float weight;
+} MorphSetting;
+
+#define LARGEST_MORPH_WEIGHT 1e3F
+
 // Checks a prop's position, rotation and scale.
 bool prop_transform_check(const keel_prop_def *def);
 bool prop_def_check(const keel_prop_def *def);

@@ -42,7 +42,7 @@ typedef struct keel_prop_def {
     // Times the intensities of the model's lights. With 0 it is 1, or 1/683 if they are as bright as Blender exports
     // them.
     float light_scale;
-    uint32_t reserved;
+    uint32_t light_shadows; // 1 asks for shadows from the model's lights
 } keel_prop_def;
 
 #define KEEL_PROP_DEFAULTS                                                                                             \
@@ -68,7 +68,7 @@ KEEL_API uint32_t keel_prop_list(const keel_world *world, keel_prop *ids, uint32
 // Fills a definition that started as KEEL_PROP_DEFAULTS. Its texts last until the prop changes or the world is
 // restored.
 KEEL_API bool keel_prop_get_def(const keel_world *world, keel_prop prop, keel_prop_def *def);
-// Changes every setting but its name. Its parts keep theirs, unless the model changes.
+// Changes every setting but its name. Its parts and morphs keep theirs, unless the model changes.
 KEEL_API bool keel_prop_change(keel_world *world, keel_prop prop, const keel_prop_def *def);
 KEEL_API bool keel_prop_set_pose(keel_world *world, keel_prop prop, keel_vec3 position, keel_quat rotation);
 KEEL_API bool keel_prop_set_tint(keel_world *world, keel_prop prop, uint32_t tint);
@@ -79,6 +79,11 @@ KEEL_API bool keel_prop_set_part(keel_world *world, keel_prop prop, const char *
 // Either pointer may be NULL.
 KEEL_API bool keel_prop_get_part(const keel_world *world, keel_prop prop, const char *part, bool *is_visible,
                                  uint32_t *tint);
+
+// Sets the weight of every morph target of this name. That does not change a body's shape.
+KEEL_API bool keel_prop_set_morph(keel_world *world, keel_prop prop, const char *name, float weight);
+// Until it is set, that is the weight in the model's file.
+KEEL_API bool keel_prop_get_morph(const keel_world *world, keel_prop prop, const char *name, float *weight);
 
 // ---- Bodies that wear models ----
 

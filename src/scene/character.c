@@ -105,8 +105,8 @@ static bool read_morph(const JsonValue *value, void *out) {
     SceneMorph *morph = &character->morphs[character->morph_count++];
     char key[JSON_KEY_SIZE], *name, *place;
     json_key(value, key);
-    bool ok = json_in_range(value, &morph->weight, -1e3F, 1e3F, "") && scene_own(value, name = text_copy(key)) &&
-              scene_own(value, place = json_place(value));
+    bool ok = json_in_range(value, &morph->weight, -LARGEST_MORPH_WEIGHT, LARGEST_MORPH_WEIGHT, "") &&
+              scene_own(value, name = text_copy(key)) && scene_own(value, place = json_place(value));
     *morph = ok ? (SceneMorph){name, place, morph->weight} : *morph;
     return ok;
 }

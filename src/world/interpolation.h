@@ -93,6 +93,7 @@ Affine affine_from_pose(Pose pose);
 Affine interpolated_affine(const InterpolatedSnapshot *interpolated, const Affine *before, const Affine *after);
 // The matrix from the prop's frame to the world. False if the prop must not be drawn.
 bool interpolated_prop(const InterpolatedSnapshot *interpolated, uint32_t index, Affine *placed);
+float interpolated_prop_morph(const InterpolatedSnapshot *interpolated, uint32_t index, uint32_t morph);
 Bounds prop_bounds(const SnapshotProp *prop, const Affine *placed);
 // These two are in world space, with no parent. A snapshot with no camera gives the defaults.
 SnapshotLight interpolated_light(const InterpolatedSnapshot *interpolated, uint32_t index);

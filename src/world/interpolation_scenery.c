@@ -41,15 +41,28 @@ static int compare_props(const void *id, const void *prop) {
     return COMPARE((uint32_t) * (const uint64_t *)id, (uint32_t)((const SnapshotProp *)prop)->id);
 }
 
-bool interpolated_prop(const InterpolatedSnapshot *interpolated, uint32_t index, Affine *placed) {
-    const Snapshot *previous = interpolated->previous, *current = interpolated->current;
-    const SnapshotProp *now = &current->props[index];
+// The same prop in the previous snapshot, or NULL.
+static const SnapshotProp *earlier_prop(const InterpolatedSnapshot *interpolated, const SnapshotProp *now) {
+    const Snapshot *previous = interpolated->previous;
     const SnapshotProp *before =
-        previous != current && previous->prop_count
+        previous != interpolated->current && previous->prop_count
             ? bsearch(&now->id, previous->props, previous->prop_count, sizeof *now, compare_props)
             : NULL;
+    return before && before->id == now->id ? before : NULL;
+}
+
+float interpolated_prop_morph(const InterpolatedSnapshot *interpolated, uint32_t index, uint32_t morph) {
+    const SnapshotProp *now = &interpolated->current->props[index], *before = earlier_prop(interpolated, now);
+    float weight = variant_morph_weight(now->variant, morph);
+    return before && before->variant->model == now->variant->model
+               ? glm_lerpc(variant_morph_weight(before->variant, morph), weight, interpolated->blend)
+               : weight;
+}
+
+bool interpolated_prop(const InterpolatedSnapshot *interpolated, uint32_t index, Affine *placed) {
+    const SnapshotProp *now = &interpolated->current->props[index], *before = earlier_prop(interpolated, now);
     *placed = now->transform;
-    if (before && before->id == now->id && is_same_parent(before->parent, now->parent)) {
+    if (before && is_same_parent(before->parent, now->parent)) {
         *placed = interpolated_affine(interpolated, &before->transform, &now->transform);
     }
     if (now->parent.body || now->parent.character) {
@@ -57,7 +70,7 @@ bool interpolated_prop(const InterpolatedSnapshot *interpolated, uint32_t index,
         *placed = affine_multiply(&frame, placed);
     }
     // The spring arm hides the player by taking its model away, and what it holds goes with it.
-    return (!now->parent.character || current->characters[now->parent.character - 1].model) &&
+    return (!now->parent.character || interpolated->current->characters[now->parent.character - 1].model) &&
            isfinite(glms_vec3_norm2(affine_origin(placed)));
 }
 

@@ -177,12 +177,15 @@ static bool describe_rider(const SceneOrigin *origin, SceneThing *thing, const c
 
 static bool describe_prop(const SceneOrigin *origin, const SceneProp *prop, SceneThing *thing) {
     const keel_prop_def *def = &prop->def;
-    const uint32_t words[] = {def->tint, def->visible, def->shadows, def->lights, def->worn};
+    const uint32_t words[] = {def->tint, def->visible, def->shadows, def->lights, def->worn, def->light_shadows};
     uint64_t form = hash_file(hash_file(scene_prop_fit_digest(prop), def->model), def->shader);
     form = HASH_VALUE(HASH_VALUE(hash_optional(form, def->shader_material), def->parameters), words);
     form = HASH_VALUE(form, def->light_scale);
     for (uint32_t i = 0; i < prop->part_count; i++) {
         form = hash_number(hash_text(form, prop->parts[i].name), prop->parts[i].tint);
+    }
+    for (uint32_t i = 0; i < prop->morph_count; i++) {
+        form = HASH_VALUE(hash_text(form, prop->morphs[i].name), prop->morphs[i].weight);
     }
     return describe_rider(origin, thing, def->name, form, prop->parent, def->parent.bone);
 }

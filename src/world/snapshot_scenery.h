@@ -16,14 +16,19 @@ typedef struct SnapshotParent {
 typedef struct ModelVariant {
     uint64_t serial;
     const Model *model;
-    uint64_t model_serial;   // shared by all variants of the model, so upload its meshes and images once
-    const Affine *worlds;    // for each node: from its frame to the prop's, upright and in the rest pose
-    const bool *hidden;      // for each mesh
-    const uint32_t *tints;   // for each mesh: sRGB as 0xRRGGBBAA, on top of the prop's
-    const char *shader;      // the path of a fragment shader, or NULL
-    int32_t shader_material; // the one material that it is for, or -1 for all
-    float low[3], high[3];   // the AABB of the meshes that are not hidden, in the prop's frame
+    uint64_t model_serial;      // shared by all variants of the model, so upload its meshes and images once
+    const Affine *worlds;       // for each node: from its frame to the prop's, upright and in the rest pose
+    const bool *hidden;         // for each mesh
+    const uint32_t *tints;      // for each mesh: sRGB as 0xRRGGBBAA, on top of the prop's
+    const char *shader;         // the path of a fragment shader, or NULL
+    int32_t shader_material;    // the one material that it is for, or -1 for all
+    float low[3], high[3];      // the AABB of the meshes that are not hidden, in the prop's frame
+    const float *morph_weights; // for each of the model's morphs; NULL if all have their defaults
 } ModelVariant;
+
+static inline float variant_morph_weight(const ModelVariant *variant, uint32_t morph) {
+    return variant->morph_weights ? variant->morph_weights[morph] : variant->model->morphs[morph].default_weight;
+}
 
 // A visible model instance. interpolated_prop gives its place in the world.
 typedef struct SnapshotProp {

@@ -1,7 +1,7 @@
 // Whole frames under lights and skies: falloff, shadows against traced rays, cached maps, lenses, bloom and occlusion.
 #include "render/light/cascades.h"
+#include "tests/render/fake_model.h"
 #include "tests/render/light_reference.h"
-#include "tests/render/render_fixture.h"
 #include "tests/sprite/art.h"
 
 #include <string.h>
@@ -121,6 +121,20 @@ static void a_lights_shadow_touches_its_caster(void **state) {
     assert_in_range(fixture_pixel(fixture, 0.35f, 0, 0)[0], 70, 255);
 }
 
+static void a_characters_unlit_mesh_does_not_shade_a_light(void **state) {
+    for (int is_unlit = 0; is_unlit < 2; is_unlit++) {
+        RenderFixture *fixture = dark_floor(state, 1);
+        FakeModel fake;
+        fake_model_init(&fake);
+        fake.materials[0].is_unlit = is_unlit;
+        fake_add_player(&fixture->scene, &fake.model, (keel_vec3){0});
+        fixture->scene.joints[0] = (Affine){{{0.3f, 0, 0, 0}, {0, 0, 1, 1.7f}, {0, -0.3f, 0, 0}}};
+        fixture_draw_scene(fixture);
+        assert_near(fixture_pixel(fixture, 1, 0, 0)[0], is_unlit ? level_on_floor(&lights[0], (vec3s){{1, 0, 0}}) : 0,
+                    3);
+    }
+}
+
 static uint32_t maps_drawn(RenderFixture *fixture) {
     fixture_draw_scene(fixture);
     return renderer_light_counts(fixture->renderer).shadow_maps;
@@ -152,6 +166,35 @@ static void a_map_is_redrawn_only_when_something_in_it_moves(void **state) {
     lights[0].position.x = 100;
     maps_drawn(fixture);
     assert_int_equal(renderer_light_counts(fixture->renderer).lights, 1);
+}
+
+// Two lights compete for the last row of the atlas. The faint ones reach so far that they always come first.
+static void a_shadow_fades_when_another_light_takes_its_place(void **state) {
+    uint32_t count = (uint32_t)quality_choose(((RenderFixture *)*state)->canvas).shadowed_lights + 1;
+    for (int is_paused = 0; is_paused < 2; is_paused++) {
+        RenderFixture *fixture = dark_floor(state, count);
+        for (uint32_t i = 0; i < count; i++) {
+            lights[i] = white_light(i + 1, (keel_vec3){i ? 2 : -2, 2, 0}, i < 2 ? 6 : 1e-6f, i < 2 ? 3.5f : 50);
+            lights[i].casts_shadows = true;
+        }
+        fake_add_shape(&fixture->scene, slab(0.2f, 0.05f, 0.2f), (keel_vec3){-2, 1.6f, 0});
+        fake_add_shape(&fixture->scene, slab(0.2f, 0.05f, 0.2f), (keel_vec3){2, 1.6f, 0});
+        double full = illuminance(&lights[0], (vec3s){{-2, 0, 0}}) / M_PI, shares[2] = {0, 1};
+        renderer_forget_models(fixture->renderer);
+        for (int frame = 0; frame < (is_paused ? 34 : 12); frame++) {
+            fixture->camera.focus.x = frame ? 1 : -1;
+            fixture->scene.snapshot.time += is_paused ? 0 : 0.05;
+            fixture_draw_scene(fixture);
+            for (int i = 0; i < 2; i++) {
+                float x = lights[i].position.x - fixture->camera.focus.x;
+                double share = linear_from_level(fixture_pixel(fixture, x, 0, 0)[0]) / full;
+                assert_between(i ? shares[i] - share : share - shares[i], -0.03, frame ? 0.23 : 0.03);
+                shares[i] = share;
+            }
+        }
+        assert_near(shares[0], 1, 0.03);
+        assert_near(shares[1], 0, 0);
+    }
 }
 
 // Low quality keeps the still casters' depth, and draws the moving ones over it.
@@ -365,7 +408,9 @@ int main(int count, char **arguments) {
         cmocka_unit_test(a_look_follows_the_inverse_square_to_the_range_through_any_lens),
         cmocka_unit_test(a_lights_shadow_is_where_rays_say),
         cmocka_unit_test(a_lights_shadow_touches_its_caster),
+        cmocka_unit_test(a_characters_unlit_mesh_does_not_shade_a_light),
         cmocka_unit_test(a_map_is_redrawn_only_when_something_in_it_moves),
+        cmocka_unit_test(a_shadow_fades_when_another_light_takes_its_place),
         cmocka_unit_test(kept_shadows_equal_fresh_ones),
         cmocka_unit_test(sun_shadows_are_where_rays_say_near_and_far),
         cmocka_unit_test(sun_shadows_keep_their_size_and_move_by_whole_texels),

@@ -1,4 +1,4 @@
-// Morph targets on a character's meshes, against the host's model_place_vertex.
+// Morph targets on a character's and a prop's meshes, against the host's model_place_vertex.
 #include "tests/render/fake_model.h"
 
 enum { MORPHS = 70 }; // more than the shader holds at once
@@ -29,17 +29,21 @@ static RenderFixture *add_mask(void **state, Mask *mask) {
     return fixture;
 }
 
-static void assert_corners(RenderFixture *fixture, const Mask *mask, const float *weights) {
-    fixture_draw_scene(fixture);
+static void assert_drawn_corners(RenderFixture *fixture, const Mask *mask, const Affine *worlds, const float *weights) {
     vec3s corners[4];
     for (uint32_t i = 0; i < 4; i++) {
-        model_place_vertex(&mask->fake.model, fixture->scene.joints, weights, &mask->fake.meshes[1], i, corners[i].raw);
+        model_place_vertex(&mask->fake.model, worlds, weights, &mask->fake.meshes[1], i, corners[i].raw);
     }
     for (int i = 0; i < 4; i++) {
         vec3s inwards = glms_vec3_scale_as(glms_vec3_sub(corners[3 - i], corners[i]), 0.15f);
         assert_true(fixture_brightness(fixture, corners[i].x + inwards.x, corners[i].y + inwards.y, 0) > 200);
         assert_true(fixture_brightness(fixture, corners[i].x - inwards.x, corners[i].y - inwards.y, 0) < 50);
     }
+}
+
+static void assert_corners(RenderFixture *fixture, const Mask *mask, const float *weights) {
+    fixture_draw_scene(fixture);
+    assert_drawn_corners(fixture, mask, fixture->scene.joints, weights);
 }
 
 static void weights_move_vertices_before_skinning(void **state) {
@@ -78,6 +82,37 @@ static void a_mesh_that_a_morph_brings_into_view_is_not_culled(void **state) {
     assert_corners(fixture, &mask, mask.weights);
 }
 
+// A prop's skinned mesh is stored in its rest pose, and so must its deltas be.
+static void each_prop_has_its_own_weights(void **state) {
+    for (int is_skinned = 0; is_skinned < 2; is_skinned++) {
+        Mask mask;
+        RenderFixture *fixture = add_mask(state, &mask);
+        FakeModel *fake = &mask.fake;
+        fixture->scene.snapshot.character_count = 0;
+        fixture->scene.snapshot.player = -1;
+        fake->meshes[1].is_skinned = is_skinned;
+        fake->vertices[2].bindings[0] = fake->vertices[3].bindings[0] = (uint16_t)is_skinned;
+        fake->nodes[1].rest.scale[0] = is_skinned ? 0.5f : 1;
+        fake->worlds[1] = affine_from_transform(&fake->nodes[1].rest);
+        mask.morphs[3].default_weight = 0.5f;
+        for (int i = 0; i < 4; i++) {
+            mask.deltas[3][i].position[0] = i < 2 ? 1 : 2;
+        }
+        float weights[2][MORPHS] = {{[3] = 2.5f}, {[3] = -1.5f}};
+        ModelVariant variants[2] = {fake->variant, fake->variant};
+        SnapshotProp props[2];
+        for (int i = 0; i < 2; i++) {
+            variants[i].morph_weights = weights[i];
+            props[i] = fake_prop(fake, AFFINE_IDENTITY, UINT32_MAX);
+            props[i].variant = &variants[i];
+        }
+        fixture_draw_props(fixture, props, 2);
+        assert_drawn_corners(fixture, &mask, fake->worlds, weights[0]);
+        assert_drawn_corners(fixture, &mask, fake->worlds, weights[1]);
+        assert_true(fixture_brightness(fixture, 0, 0, 0) < 50);
+    }
+}
+
 static void weights_turn_normals(void **state) {
     Mask mask;
     RenderFixture *fixture = add_mask(state, &mask);
@@ -103,6 +138,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(weights_move_vertices_before_skinning),
         cmocka_unit_test(a_mesh_that_a_morph_brings_into_view_is_not_culled),
+        cmocka_unit_test(each_prop_has_its_own_weights),
         cmocka_unit_test(weights_turn_normals),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close);

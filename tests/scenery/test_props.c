@@ -112,6 +112,58 @@ static void a_part_stands_alone_on_its_own_origin_and_is_hidden_or_tinted(void *
     assert_contains(keel_last_error(), "\"door\"");
 }
 
+static float morph_of(keel_prop prop, const char *name) {
+    float weight = -1;
+    assert_ok(keel_prop_get_morph(shared.world, prop, name, &weight));
+    return weight;
+}
+
+// Two of the face's nodes have a smile, which lifts a corner by 1 m from a height of 1 m. Every default is 0.25.
+static void a_morph_is_set_by_name_interpolated_and_saved(void **state) {
+    (void)state;
+    keel_world *world = fresh_world();
+    keel_prop face = keel_prop_place(world, KEEL_SOURCE_DIR "/tests/animation/face.gltf", (keel_vec3){0});
+    assert_near(morph_of(face, "smile"), 0.25, 0);
+    assert_near(bounds_of(face).high.y, 1.25, 1e-5);
+    uint64_t plain = hash_of(world);
+    assert_ok(keel_prop_set_morph(world, face, "smile", 1) && keel_prop_set_morph(world, face, "bulge", 0.5F));
+    Capture *earlier = capture_create();
+    InterpolatedSnapshot between = interpolated_at(take_snapshot(earlier, world));
+    assert_ok(keel_prop_set_morph(world, face, "smile", 3));
+    assert_near(bounds_of(face).high.y, 4, 1e-5);
+    between.current = look(), between.blend = 0.25F;
+    assert_int_equal(between.current->prop_count, 1);
+    const Model *model = between.current->props[0].variant->model;
+    assert_int_equal(model->morph_count, 4);
+    for (uint32_t i = 0; i < model->morph_count; i++) {
+        const char *name = model->morphs[i].name;
+        assert_near(interpolated_prop_morph(&between, 0, i),
+                    !strcmp(name, "smile")   ? 1.5
+                    : !strcmp(name, "bulge") ? 0.5
+                                             : 0.25,
+                    1e-6);
+    }
+    capture_destroy(earlier);
+
+    uint64_t morphed = hash_of(world);
+    assert_int_not_equal(morphed, plain);
+    assert_false(keel_prop_set_morph(world, face, "smile", NAN) || keel_prop_set_morph(world, face, NULL, 1) ||
+                 keel_prop_set_morph(world, face, "smiel", 1));
+    assert_contains(keel_last_error(), "face.gltf");
+    assert_contains(keel_last_error(), "\"smile\"");
+    size_t size;
+    void *save = keel_world_save(world, &size);
+    assert_ok(save && keel_world_restore(fresh_world(), save, size));
+    free(save);
+    assert_int_equal(hash_of(world), morphed);
+    keel_prop_def def = KEEL_PROP_DEFAULTS;
+    assert_ok(keel_prop_set_part(world, face, "eye", false, 0) && keel_prop_get_def(world, face, &def) &&
+              keel_prop_change(world, face, &def));
+    assert_true(morph_of(face, "smile") == 3 && morph_of(face, "bulge") == 0.5F);
+    def.model = shared.kit;
+    assert_ok(keel_prop_change(world, face, &def));
+}
+
 static void a_worn_model_follows_its_body_and_goes_with_it(void **state) {
     (void)state;
     keel_world *world = fresh_world();
@@ -355,10 +407,11 @@ static void every_setting_is_read_back_saved_and_hashed(void **state) {
     keel_world *world = fresh_world();
     keel_body body = add_box(world, KEEL_DYNAMIC, (keel_vec3){0});
     const char *shader = scratch_file("lava.frag", "\n");
-    keel_prop_def prop_def = {
-        sizeof prop_def, 0x10203040,      "lid",      shared.kit, "door",  {body, {0}, NULL},
-        {1, 2, 3},       QUARTER_TURN,    {4, -5, 6}, shader,     "stone", {1, 2, 3, 4, 5, 6, 7, 8},
-        .worn = 1,       .light_scale = 9};
+    keel_prop_def prop_def = {sizeof prop_def, 0x10203040,       "lid",
+                              shared.kit,      "door",           {body, {0}, NULL},
+                              {1, 2, 3},       QUARTER_TURN,     {4, -5, 6},
+                              shader,          "stone",          {1, 2, 3, 4, 5, 6, 7, 8},
+                              .worn = 1,       .light_scale = 9, .light_shadows = 1};
     keel_light_def light_def = {sizeof light_def,
                                 KEEL_LIGHT_SPOT,
                                 "beam",
@@ -452,6 +505,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_prop_is_drawn_where_it_is_put_and_never_collides),
         cmocka_unit_test(a_part_stands_alone_on_its_own_origin_and_is_hidden_or_tinted),
+        cmocka_unit_test(a_morph_is_set_by_name_interpolated_and_saved),
         cmocka_unit_test(a_worn_model_follows_its_body_and_goes_with_it),
         cmocka_unit_test(shapes_fit_what_is_drawn),
         cmocka_unit_test(a_shape_from_a_model_is_drawn_as_that_model_unless_it_has_a_colour),

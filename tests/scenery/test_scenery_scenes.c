@@ -130,16 +130,42 @@ static void lights_in_blenders_units_are_scaled_back(void **state) {
     char *text = file_read(write_kit("kit.gltf"), NULL), *number = strstr(text, "20, ");
     char *brighter = text_format("%.*s2174%s", (int)(number - text), text, number + 2);
     scratch_file("bright.gltf", brighter);
-    keel_world *world =
-        load("level.json", "{'props': [{'model': 'bright.gltf'}, {'model': 'bright.gltf', 'light_scale': 2}]}");
+    keel_world *world = load(
+        "level.json",
+        "{'props': [{'model': 'bright.gltf'}, {'model': 'bright.gltf', 'light_scale': 2, 'light_shadows': true}]}");
     Capture *capture = capture_create();
     const Snapshot *snapshot = take_snapshot(capture, world);
     assert_near(snapshot->lights[0].intensity, 40 / (4 * GLM_PI), 0.001);
     assert_near(snapshot->lights[1].intensity, 4348, 0);
+    assert_true(!snapshot->lights[0].casts_shadows && snapshot->lights[1].casts_shadows);
     capture_destroy(capture);
     keel_world_destroy(world);
     free(brighter);
     free(text);
+}
+
+static void props_and_worn_models_take_morph_weights(void **state) {
+    (void)state;
+    char *face = file_read(KEEL_SOURCE_DIR "/tests/animation/face.gltf", NULL);
+    scratch_file("face.gltf", face);
+    free(face);
+    keel_world *world =
+        load("faces.json", "{'props': [{'name': 'mask', 'model': 'face.gltf', 'morphs': {'smile': 1, 'bulge': -2}}],"
+                           " 'bodies': [{'name': 'late', 'shape': {'sphere': 1}, 'add_at': 0.02,"
+                           "   'model': {'model': 'face.gltf', 'morphs': {'frown': 0.75}}}]}");
+    float smile = 0, bulge = 0, frown = 0;
+    keel_prop mask = keel_prop_find(world, "mask");
+    assert_ok(keel_prop_get_morph(world, mask, "smile", &smile) && keel_prop_get_morph(world, mask, "bulge", &bulge));
+    for (int tick = 0; tick < 3; tick++) {
+        assert_ok(keel_world_step(world));
+    }
+    assert_ok(keel_prop_get_morph(world, keel_body_model(world, keel_body_find(world, "late")), "frown", &frown));
+    assert_true(smile == 1 && bulge == -2 && frown == 0.75F);
+    keel_world_destroy(world);
+    assert_null(
+        keel_world_load(write_scene("bad.json", "{'props': [{'model': 'face.gltf', 'morphs': {'smiel': 1}}]}"), NULL));
+    assert_contains(keel_last_error(), "bad.json: props[0]");
+    assert_contains(keel_last_error(), "\"smile\"");
 }
 
 static void errors_name_the_file_the_place_and_the_cause(void **state) {
@@ -154,6 +180,7 @@ static void errors_name_the_file_the_place_and_the_cause(void **state) {
         {"{'props': [{'model': 'kit.gltf', 'bone': 'hand'}]}", "props[0].bone: only a character"},
         {"{'props': [{'model': 'kit.gltf', 'body': 'cart'}]}", "no body is named \"cart\""},
         {"{'props': [{'model': 'kit.gltf', 'character': 0}]}", "there is no character 0"},
+        {"{'props': [{'model': 'kit.gltf', 'morphs': {'smile': 1e9}}]}", "props[0].morphs.smile"},
         {"{'bodies': [{'model': 'kit.gltf'}]}", "bodies[0]: needs the key \"shape\": \"box\""},
         {"{'bodies': [{'shape': 'hull'}]}", "needs the body to have a \"model\""},
         {"{'bodies': [{'model': 'kit.gltf', 'shape': 'mesh'}]}", "cannot move"},
@@ -298,6 +325,7 @@ int main(void) {
         cmocka_unit_test(every_key_is_read),
         cmocka_unit_test(a_whole_level_brings_its_instances_lights_sun_and_collision),
         cmocka_unit_test(lights_in_blenders_units_are_scaled_back),
+        cmocka_unit_test(props_and_worn_models_take_morph_weights),
         cmocka_unit_test(errors_name_the_file_the_place_and_the_cause),
         cmocka_unit_test(a_key_that_does_nothing_gets_a_warning_that_says_what_to_write),
         cmocka_unit_test(a_hull_fits_a_flat_or_detailed_model_with_no_complaint),

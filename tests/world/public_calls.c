@@ -164,7 +164,7 @@ void subject_populate(Subject *subject) {
     ids->socket = keel_joint_add(world, joint_def(KEEL_BALL, NULL, ids->crate, (keel_body){0}));
     ids->doomed_joint = keel_joint_add(world, joint_def(KEEL_HINGE, NULL, ids->crate, (keel_body){0}));
     ids->banner = keel_prop_add(world, prop_def("banner", (keel_body){0}));
-    ids->doomed_prop = keel_prop_place(world, MODEL, zero);
+    ids->doomed_prop = keel_prop_place(world, KEEL_SOURCE_DIR "/tests/animation/face.gltf", zero);
     ids->lamp = keel_light_add(world, light_def("lamp", (keel_figure){0}));
     ids->doomed_light = keel_light_add(world, &KEEL_LIGHT_DEFAULTS);
     assert_ok(keel_body_set_model(world, ids->crate, MODEL));
@@ -360,6 +360,8 @@ static void call_on_emitters(Run *run, keel_world *world, const Ids *ids) {
 static void call_on_scenery(Run *run, keel_world *world, const Ids *ids) {
     CALL_ID(ADDS_OR_REMOVES, keel_prop_add, world, prop_def(NULL, ids->crate));
     CALL_ID(ADDS_OR_REMOVES, keel_prop_place, world, MODEL, zero);
+    CALL(CHANGES, keel_prop_set_morph, world, ids->doomed_prop, "smile", 1);
+    CALL(GETS, keel_prop_get_morph, world, ids->doomed_prop, "smile", &(float){0});
     CALL(ADDS_OR_REMOVES, keel_prop_remove, world, ids->doomed_prop);
     CALL_ID(GETS, keel_prop_find, world, "banner");
     CALL(GETS, keel_prop_exists, world, ids->banner);

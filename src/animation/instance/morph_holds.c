@@ -2,11 +2,10 @@
 
 #include "asset/model/names.h"
 #include "def/range.h"
+#include "def/scenery_def.h"
 
 #include <math.h>
 #include <string.h>
-
-static const float largest_weight = 1e3F;
 
 static uint32_t morph_count(const SkeletonInstance *instance) {
     return instance->asset ? instance->asset->model->morph_count : 0;
@@ -45,7 +44,7 @@ bool morph_holds_set(SkeletonSystem *system, uint32_t instance, const char *name
     SkeletonInstance *own = &system->instances.items[instance];
     const Model *model = own->asset->model;
     int32_t morph;
-    return range_check("weight", to.weight, -largest_weight, largest_weight) &&
+    return range_check("weight", to.weight, -LARGEST_MORPH_WEIGHT, LARGEST_MORPH_WEIGHT) &&
            range_check("blend_time", blend_time, 0, LARGEST_VALUE) && find_morph(model, name, &morph) &&
            put_hold(system, own, model->morphs[morph].name, (MorphHold){.to = to, blend_time, blend_time}, true);
 }
@@ -117,7 +116,7 @@ void morph_holds_save(const SkeletonSystem *system, ByteWriter *writer) {
 }
 
 static bool is_sound(HeldMorph held) {
-    return held.share >= 0 && held.share <= 1 && fabsf(held.weight) <= 2 * largest_weight;
+    return held.share >= 0 && held.share <= 1 && fabsf(held.weight) <= 2 * LARGEST_MORPH_WEIGHT;
 }
 
 bool morph_holds_load(SkeletonSystem *system, ByteReader *reader) {

@@ -105,6 +105,20 @@ void model_skin_vertex(const Model *model, const Affine *worlds, const ModelVert
     }
 }
 
+Affine model_skin_matrix(const Model *model, const Affine *worlds, const ModelVertex *vertex) {
+    Affine blended = {0};
+    for (int i = 0; i < 4; i++) {
+        if (vertex->weights[i] != 0) {
+            const ModelBinding *binding = &model->bindings[vertex->bindings[i]];
+            Affine matrix = affine_multiply(&worlds[binding->node], &binding->offset);
+            for (int j = 0; j < 12; j++) {
+                blended.rows[j / 4][j % 4] += vertex->weights[i] * matrix.rows[j / 4][j % 4];
+            }
+        }
+    }
+    return blended;
+}
+
 void model_place_vertex(const Model *model, const Affine *worlds, const float *weights, const ModelMesh *mesh,
                         uint32_t vertex, float result[3]) {
     ModelVertex morphed = mesh->vertices[vertex];

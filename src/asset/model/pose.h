@@ -21,6 +21,8 @@ void model_place_vertex(const Model *model, const Affine *worlds, const float *w
                         uint32_t vertex, float result[3]);
 // Linear blend skinning of one vertex, of a mesh that is not a copy.
 void model_skin_vertex(const Model *model, const Affine *worlds, const ModelVertex *vertex, float result[3]);
+// The matrix that does that.
+Affine model_skin_matrix(const Model *model, const Affine *worlds, const ModelVertex *vertex);
 // The node with the vertex's largest weight.
 uint32_t model_dominant_node(const Model *model, const ModelVertex *vertex);
 // Whether the node is `ancestor` or a descendant of it. Every node descends from -1.

@@ -34,7 +34,7 @@ static bool check_bone(Checker *checker, SceneParent parent, const char *bone) {
 }
 
 static bool check_prop(Checker *checker, const SceneProp *prop) {
-    VariantKey key = variant_key_of(&prop->def, prop->parts, prop->part_count);
+    VariantKey key = scene_prop_key(prop);
     // The reference keeps the model loaded, so that it gives its warnings once.
     SharedVariant *variant = model_library_variant(checker->models, &key);
     if (!variant || !ARRAY_PUSH(checker->models->pinned, variant)) {

@@ -2,12 +2,15 @@
 
 #include "base/hash.h"
 
+#include <string.h>
+
 enum { IDLE_FRAMES = 32 };
 
-_Static_assert(sizeof(BatchKey) == 32, "a key has no padding");
+_Static_assert(sizeof(BatchKey) == 40, "a key has no padding");
 
 static void free_batch(Batch *batch) {
     gfx_buffer_destroy(batch->buffer);
+    free(batch->uniforms);
     free(batch->ranges.gaps.items);
     *batch = (Batch){0};
 }
@@ -69,6 +72,17 @@ bool batch_table_find(BatchTable *table, const BatchKey *key, uint32_t *index) {
     *index = table->latest;
     table->batches.items[*index].last_frame = table->frame;
     return true;
+}
+
+bool batch_keep_uniforms(Batch *batch, const Instance *instance) {
+    if (batch->uniforms || !instance->uniforms_size) {
+        return true;
+    }
+    batch->uniforms = allocate(1, instance->uniforms_size);
+    if (batch->uniforms) {
+        memcpy(batch->uniforms, instance->uniforms, batch->uniforms_size = instance->uniforms_size);
+    }
+    return batch->uniforms != NULL;
 }
 
 bool batch_store(Batch *batch, size_t stride, const void *data, uint32_t count, uint32_t *first) {

@@ -13,6 +13,7 @@ typedef struct BatchKey {
     // These five mean what the pass likes.
     uint64_t source;
     uint32_t mesh, material, shader, flags;
+    uint64_t uniforms_hash;  // of the instance's `uniforms`, or 0
     uint32_t triangle_count; // of one instance
     uint16_t order;          // below 256; lower orders are drawn first
     uint8_t casting;         // Casting
@@ -22,6 +23,8 @@ typedef struct BatchKey {
 typedef struct Batch {
     BatchKey key;
     uint64_t hash;
+    void *uniforms; // copied from its first instance
+    size_t uniforms_size;
     uint32_t last_frame; // in which it was found
     uint32_t last_run;   // scratch, for whoever is listing runs
     // Its still instances. They are in one buffer, so that neighbouring groups can share a draw.
@@ -54,9 +57,11 @@ typedef ARRAY(Run) RunList;
 typedef struct Instance {
     BatchKey key;
     Bounds bounds;
-    float detail;     // m: the size that chooses its level of detail, or 0 if it has only one
-    float opacity;    // with 0, only its shadow is drawn
-    const void *data; // its vertex attributes
+    float detail;         // m: the size that chooses its level of detail, or 0 if it has only one
+    float opacity;        // with 0, only its shadow is drawn
+    const void *data;     // its vertex attributes
+    const void *uniforms; // optional: what its draw needs besides the key
+    size_t uniforms_size;
 } Instance;
 
 void batch_table_free(BatchTable *table);
@@ -64,6 +69,9 @@ void batch_table_free(BatchTable *table);
 bool batch_table_begin_frame(BatchTable *table);
 // Adds the batch if it is new.
 bool batch_table_find(BatchTable *table, const BatchKey *key, uint32_t *index);
+
+// Copies the instance's uniforms, unless the batch has them already.
+bool batch_keep_uniforms(Batch *batch, const Instance *instance);
 
 // Uploads still instances, and says where in the batch's buffer they went.
 bool batch_store(Batch *batch, size_t stride, const void *data, uint32_t count, uint32_t *first);

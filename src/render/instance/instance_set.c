@@ -32,7 +32,8 @@ bool instance_set_add(InstanceSet *set, const Instance *instance) {
             return true;
         }
     }
-    if (!batch_table_find(&set->table, &instance->key, &listed.batch)) {
+    if (!batch_table_find(&set->table, &instance->key, &listed.batch) ||
+        !batch_keep_uniforms(&set->table.batches.items[listed.batch], instance)) {
         return false;
     }
     if (listed.viewers & SHADOW_VIEWERS) {

@@ -1,5 +1,7 @@
 #include "render/light/sky.h"
 
+#include "asset/image/picture.h"
+
 // Daylight. shaders/light/uniforms.glsl has the same values, for a scene with no sky.
 static const vec3s SUN_COLOR = {{1, 0.89f, 0.72f}}, SKY_LIGHT = {{0.32f, 0.4f, 0.55f}};
 static const vec3s GROUND_LIGHT = {{0.42f, 0.37f, 0.32f}};
@@ -16,8 +18,7 @@ static const float AMBIENT_MEAN = 1.08f; // of the factor in the shader's ambien
 static vec3s linear_color(uint32_t rgba) {
     vec3s color;
     for (int i = 0; i < 3; i++) {
-        float value = (float)(rgba >> (24 - 8 * i) & 0xff) / 255;
-        color.raw[i] = value < 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+        color.raw[i] = linear_from_srgb_byte(rgba >> (24 - 8 * i) & 0xff);
     }
     return color;
 }

@@ -67,16 +67,7 @@ static bool upload_materials(GpuModel *gpu, const Model *model, TextureStore *te
 }
 
 static ModelVertex skin_vertex(const Model *model, const Affine *worlds, ModelVertex vertex) {
-    Affine blended = {0};
-    for (int i = 0; i < 4; i++) {
-        if (vertex.weights[i] != 0) {
-            const ModelBinding *binding = &model->bindings[vertex.bindings[i]];
-            Affine matrix = affine_multiply(&worlds[binding->node], &binding->offset);
-            for (int j = 0; j < 12; j++) {
-                blended.rows[j / 4][j % 4] += vertex.weights[i] * matrix.rows[j / 4][j % 4];
-            }
-        }
-    }
+    Affine blended = model_skin_matrix(model, worlds, &vertex);
     mat3s linear = affine_linear(&blended);
     affine_apply(&blended, vertex.position, vertex.position);
     vec3_store(vertex.normal, glms_vec3_normalize(linear_solve(glms_mat3_transpose(linear), vec3_load(vertex.normal))));
@@ -103,20 +94,25 @@ static const ModelBinding *first_binding_of(const Model *model, const ModelMesh 
     return &model->bindings[vertex->bindings[strongest]];
 }
 
-// Skins a mesh in the rest pose, so that it can be instanced like a rigid one. The result stays in the frame of the
-// vertices that its first binding moves. The caller frees it.
-static ModelVertex *skin_at_rest(const Model *model, const ModelMesh *mesh) {
+// The rest pose, in the frame of the vertices that the mesh's first binding moves. The caller frees it.
+static Affine *anchored_rest_worlds(const Model *model, const ModelMesh *mesh) {
     Affine *worlds = model_rest_worlds(model);
-    ModelVertex *vertices = worlds ? NEW(ModelVertex, mesh->vertex_count) : NULL;
-    if (vertices) {
+    if (worlds) {
         const ModelBinding *anchor = first_binding_of(model, mesh);
         Affine placed = affine_multiply(&worlds[anchor->node], &anchor->offset), inverse = affine_inverse_of(&placed);
         for (uint32_t node = 0; node < model->node_count; node++) {
             worlds[node] = affine_multiply(&inverse, &worlds[node]);
         }
-        for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-            vertices[i] = skin_vertex(model, worlds, mesh->vertices[i]);
-        }
+    }
+    return worlds;
+}
+
+// Skins a mesh in that pose, so that it can be instanced like a rigid one. The caller frees the result.
+static ModelVertex *skin_at_rest(const Model *model, const ModelMesh *mesh) {
+    Affine *worlds = anchored_rest_worlds(model, mesh);
+    ModelVertex *vertices = worlds ? NEW(ModelVertex, mesh->vertex_count) : NULL;
+    for (uint32_t i = 0; vertices && i < mesh->vertex_count; i++) {
+        vertices[i] = skin_vertex(model, worlds, mesh->vertices[i]);
     }
     free(worlds);
     return vertices;
@@ -196,8 +192,7 @@ static void measure_vertex(GpuModel *gpu, const Model *model, const ModelMesh *m
 
 static bool measure_bindings(GpuModel *gpu, const Model *model) {
     gpu->binding_bounds = NEW(Bounds, model->binding_count);
-    gpu->morph_reaches = NEW(float, model->morph_count);
-    if (!gpu->binding_bounds || !gpu->morph_reaches) {
+    if (!gpu->binding_bounds) {
         return false;
     }
     for (uint32_t i = 0; i < model->binding_count; i++) {
@@ -211,36 +206,61 @@ static bool measure_bindings(GpuModel *gpu, const Model *model) {
     return true;
 }
 
+// Gives a rigid model's deltas the skinning that its vertices had, and measures them.
+static bool settle_deltas(GpuModel *gpu, const Model *model, const ModelMesh *mesh, vec4s *texels) {
+    Affine *worlds = mesh->is_skinned ? anchored_rest_worlds(model, mesh) : NULL;
+    if (mesh->is_skinned && !worlds) {
+        return false;
+    }
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        Affine matrix = worlds ? model_skin_matrix(model, worlds, &mesh->vertices[i]) : AFFINE_IDENTITY;
+        mat3s linear = affine_linear(&matrix), transposed = glms_mat3_transpose(linear);
+        float length = glms_vec3_norm(linear_solve(transposed, vec3_load(mesh->vertices[i].normal)));
+        for (size_t morph = 0; morph < mesh->morph_count; morph++) {
+            vec4s *delta = &texels[2 * (morph * mesh->vertex_count + i)];
+            delta[0] = glms_vec4(glms_mat3_mulv(linear, glms_vec3(delta[0])), 0);
+            delta[1] =
+                glms_vec4(glms_vec3_divs(linear_solve(transposed, glms_vec3(delta[1])), length > 0 ? length : 1), 0);
+            float *reach = &gpu->morph_reaches[mesh->first_morph + morph];
+            *reach = fmaxf(*reach, glms_vec4_norm(delta[0]));
+        }
+    }
+    free(worlds);
+    return true;
+}
+
 static bool upload_deltas(GpuModel *gpu, const Model *model) {
     ARRAY(vec4s) texels = {0};
-    for (uint32_t i = 0; i < model->mesh_count; i++) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < model->mesh_count; i++) {
         const ModelMesh *mesh = &model->meshes[i];
         size_t count = (size_t)mesh->morph_count * mesh->vertex_count, end = texels.count + 2 * count;
         if (end > (size_t)gfx_limits().buffer_texels) {
             log_warning("the morph targets of \"%s\" are not drawn: they are too large for the graphics driver",
                         model->nodes[mesh->node].name);
         } else if (!ARRAY_RESERVE(texels, end)) {
-            free(texels.items);
-            return false;
+            ok = false;
         } else if (count) {
             gpu->meshes[i].first_delta = texels.count;
             for (size_t j = 0; j < count; j++) {
                 texels.items[texels.count++] = glms_vec4(vec3_load(mesh->deltas[j].position), 0);
                 texels.items[texels.count++] = glms_vec4(vec3_load(mesh->deltas[j].normal), 0);
             }
+            ok = gpu->is_posed || settle_deltas(gpu, model, mesh, &texels.items[gpu->meshes[i].first_delta]);
         }
     }
     if (texels.count) {
         gfx_buffer_upload(&gpu->deltas, GFX_STATIC, texels.items, texels.count * sizeof(vec4s));
     }
     free(texels.items);
-    return true;
+    return ok;
 }
 
 bool gpu_model_upload(GpuModel *gpu, const Model *model, TextureStore *textures, bool has_fast_textures) {
     gpu->first_source = NO_INDEX;
-    return upload_materials(gpu, model, textures, has_fast_textures) && upload_meshes(gpu, model) &&
-           (!gpu->is_posed || (measure_bindings(gpu, model) && upload_deltas(gpu, model)));
+    gpu->morph_reaches = NEW(float, model->morph_count);
+    return gpu->morph_reaches && upload_materials(gpu, model, textures, has_fast_textures) &&
+           upload_meshes(gpu, model) && upload_deltas(gpu, model) && (!gpu->is_posed || measure_bindings(gpu, model));
 }
 
 void gpu_model_destroy(GpuModel *gpu, TextureStore *textures) {

@@ -17,7 +17,7 @@ typedef struct GpuMesh {
     uint32_t first_delta; // in texels of `deltas`; NO_INDEX if it is never morphed
 } GpuMesh;
 
-// A posed model is skinned and morphed as it is drawn. A rigid one is instanced, and holds its skinned meshes at rest.
+// A posed model is skinned as it is drawn. A rigid one is instanced, and holds its skinned meshes at rest.
 typedef struct GpuModel {
     uint64_t key;
     bool is_posed;
@@ -26,11 +26,11 @@ typedef struct GpuModel {
     uint32_t mesh_count, material_count;
     GpuMesh *meshes;
     GpuMaterial *materials; // the model's, then one for meshes that have none
+    GfxBuffer deltas;       // a position and a normal for each vertex of each morph target
+    float *morph_reaches;   // how far each moves a vertex at a weight of 1, in the frames of the bounds
 
     // Only if it is posed.
-    GfxBuffer deltas;       // a position and a normal for each vertex of each morph target
     Bounds *binding_bounds; // of the vertices that each binding moves, in its node's frame; inside out if none
-    float *morph_reaches;   // how far each morph moves a vertex at a weight of 1, in those frames
     uint32_t first_source;  // where its bindings start in SkinInterop's table, or NO_INDEX
 } GpuModel;
 

@@ -88,6 +88,7 @@ void material_programs_free(MaterialPrograms *programs) {
         free_game_shader(programs, i + 1);
     }
     remove_variants(programs, 0);
+    gfx_texture_destroy(programs->morph_texture);
     free(programs->variants.items);
     free(programs->game_shaders.items);
 }
@@ -210,9 +211,17 @@ static void use_variant(MaterialVariant *variant) {
 static uint32_t uses_of(const MeshDraw *draw) {
     uint32_t uses = draw->model->materials[draw->material].uses;
     uses |= uses & 1U << MAP_NORMAL && draw->model->meshes[draw->mesh].has_tangents ? USES_TANGENTS : 0;
-    uses |= (draw->model->is_posed ? USES_SKIN : 0) | (draw->is_morphed ? USES_MORPHS : 0);
+    uses |= (draw->model->is_posed ? USES_SKIN : 0) | (draw->morph_count ? USES_MORPHS : 0);
     return draw->purpose == FOR_COLOR ? uses
                                       : uses_for_depth(uses) | (draw->purpose == FOR_SHADOW ? USES_SHADOW_VIEW : 0);
+}
+
+static void bind_morphs(MaterialPrograms *programs, const BoundProgram *bound, const MeshDraw *draw) {
+    const GpuMesh *mesh = &draw->model->meshes[draw->mesh];
+    gfx_bind_buffer_texture(UNIT_MORPHS, &programs->morph_texture, draw->model->deltas);
+    gfx_set_int(bound->morph_count, (int)draw->morph_count);
+    gfx_set_int(bound->morph_start, (int)mesh->first_delta - 2 * (int)mesh->first_vertex);
+    gfx_set_vectors(bound->morphs, (const float *)draw->morphs, (int)draw->morph_count);
 }
 
 const BoundProgram *material_bind(MaterialPrograms *programs, const MeshDraw *draw) {
@@ -245,6 +254,9 @@ const BoundProgram *material_bind(MaterialPrograms *programs, const MeshDraw *dr
     if (programs->model != draw->model) {
         programs->model = draw->model;
         gfx_bind_mesh(draw->model->geometry);
+    }
+    if (draw->morph_count) {
+        bind_morphs(programs, &variant->bound, draw);
     }
     return &variant->bound;
 }

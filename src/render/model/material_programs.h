@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/model/gpu_model.h"
+#include "render/model/morph_list.h"
 #include "render/shader.h"
 #include "render/view.h"
 
@@ -21,6 +22,7 @@ typedef struct MaterialPrograms {
     const Quality *quality;
     ARRAY(struct MaterialVariant) variants;
     ARRAY(struct GameShader) game_shaders;
+    GfxTexture morph_texture; // a view of a model's deltas
     uint32_t frame;
     // What the last mesh left bound.
     uint32_t variant;
@@ -51,13 +53,15 @@ typedef struct MeshDraw {
     const GpuModel *model;
     uint32_t mesh, material;
     uint32_t shader; // a game's, or 0
-    bool is_mirrored, is_morphed;
+    bool is_mirrored;
+    uint32_t morph_count;
+    const MorphRow *morphs;
     DrawPurpose purpose;
 } MeshDraw;
 
 // Call before a series of material_bind, whenever anything else may have been bound.
 void material_begin(MaterialPrograms *programs);
-// Binds the mesh's program, material and vertices. NULL if the program does not compile, which is logged once.
+// Binds the mesh's program, material, morphs and vertices. NULL if the program does not compile, which is logged once.
 const BoundProgram *material_bind(MaterialPrograms *programs, const MeshDraw *draw);
 // Draws what is bound. The material chooses the culling; a blended one with two sides is drawn back faces first.
 void material_draw(const MeshDraw *draw, GfxState state, uint32_t instance_count);

@@ -1,6 +1,8 @@
 #include "render/model/prop_pass.h"
 
+#include "asset/image/picture.h"
 #include "asset/model/pose.h"
+#include "base/hash.h"
 #include "render/fade.h"
 
 // A batch's source is a model's key in the store.
@@ -37,13 +39,14 @@ typedef struct PlacedProp {
     Affine placed;
     uint32_t shader;
     float opacity;
+    const InterpolatedSnapshot *section;
+    uint32_t index; // among the section's props
 } PlacedProp;
 
 void prop_pass_init(PropPass *pass, ModelStore *models, MaterialPrograms *programs) {
     *pass = (PropPass){.models = models, .programs = programs, .instances.table.stride = sizeof(PropInstance)};
     for (int level = 0; level <= UINT8_MAX; level++) {
-        float value = (float)level / UINT8_MAX;
-        pass->linear_from_srgb[level] = value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+        pass->linear_from_srgb[level] = linear_from_srgb_byte((uint8_t)level);
     }
 }
 
@@ -57,6 +60,22 @@ static void apply_tint(const PropPass *pass, uint32_t rgba, float tint[4]) {
         tint[i] *= pass->linear_from_srgb[rgba >> (24 - 8 * i) & UINT8_MAX];
     }
     tint[3] *= (float)(rgba & UINT8_MAX) / UINT8_MAX;
+}
+
+// Returns the mesh's bounds with those morphs.
+static Bounds list_morphs(const PlacedProp *at, uint32_t index, MorphList *list) {
+    const Model *model = at->prop->variant->model;
+    const ModelMesh *source = &model->meshes[index];
+    const GpuMesh *mesh = &at->model->meshes[index];
+    float reach = 0;
+    list->count = 0;
+    for (uint32_t i = 0; mesh->first_delta != NO_INDEX && i < source->morph_count; i++) {
+        uint32_t morph = source->first_morph + i;
+        float change = interpolated_prop_morph(at->section, at->index, morph) - model->morphs[morph].default_weight;
+        morph_list_add(list, change, i, source->vertex_count);
+        reach += fabsf(change) * at->model->morph_reaches[morph];
+    }
+    return (Bounds){glms_vec3_subs(mesh->bounds.low, reach), glms_vec3_adds(mesh->bounds.high, reach)};
 }
 
 static bool add_mesh(PropPass *pass, const PlacedProp *at, uint32_t index) {
@@ -74,18 +93,25 @@ static bool add_mesh(PropPass *pass, const PlacedProp *at, uint32_t index) {
     const ModelMesh *source = &variant->model->meshes[index];
     // An unlit surface is often the flame or the bulb that a light is inside.
     Casting casting = !at->prop->casts_shadows ? CASTS_NEVER : uses & USES_NO_LIGHT ? CASTS_IN_SUN : CASTS_ALWAYS;
-    Instance instance = {.key = {.source = at->model->key,
-                                 .mesh = source->is_copy ? source->original : index,
-                                 .material = mesh->material,
-                                 .shader = shader,
-                                 .flags = affine_mirrors(&data.placed) ? MIRRORED : 0,
-                                 .triangle_count = mesh->index_count / 3,
-                                 .order = uses & USES_CUTOFF || shader ? ORDER_CUT_OUT : ORDER_OPAQUE,
-                                 .casting = (uint8_t)casting,
-                                 .is_blended = uses & USES_ALPHA || data.tint[3] < 1},
-                         .bounds = bounds_transform(mesh->bounds, &data.placed),
-                         .opacity = data.tint[3],
-                         .data = &data};
+    MorphList morphs;
+    Bounds bounds = list_morphs(at, index, &morphs);
+    size_t morphs_size = morphs.count * sizeof(MorphRow);
+    Instance instance = {
+        .key = {.source = at->model->key,
+                .mesh = source->is_copy ? source->original : index,
+                .material = mesh->material,
+                .shader = shader,
+                .flags = affine_mirrors(&data.placed) ? MIRRORED : 0,
+                .uniforms_hash = morphs_size ? hash_checksum((const char *)morphs.rows, morphs_size) : 0,
+                .triangle_count = mesh->index_count / 3,
+                .order = uses & USES_CUTOFF || shader ? ORDER_CUT_OUT : ORDER_OPAQUE,
+                .casting = (uint8_t)casting,
+                .is_blended = uses & USES_ALPHA || data.tint[3] < 1},
+        .bounds = bounds_transform(bounds, &data.placed),
+        .opacity = data.tint[3],
+        .data = &data,
+        .uniforms = morphs.rows,
+        .uniforms_size = morphs_size};
     return instance_set_add(&pass->instances, &instance);
 }
 
@@ -101,7 +127,7 @@ static bool add_prop(PropPass *pass, const InterpolatedSnapshot *section, uint32
     const SnapshotProp *prop = &section->current->props[index];
     const ModelVariant *variant = prop->variant;
     PlacedProp at = {prop, model_store_find(pass->models, variant->model, variant->model_serial, false),
-                     .opacity = opacity_of(pass, prop->parent.body)};
+                     .opacity = opacity_of(pass, prop->parent.body), .section = section, .index = index};
     if (!at.model || (variant->shader && !game_shader_find(pass->programs, variant->shader, &at.shader))) {
         return false;
     }
@@ -158,12 +184,15 @@ bool prop_pass_prepare(PropPass *pass, const InterpolatedSnapshot *interpolated,
 }
 
 void prop_pass_draw_run(const PropPass *pass, const Run *run, DrawPurpose purpose, GfxState state) {
-    const BatchKey *key = run_key(&pass->instances, run);
+    const Batch *batch = &pass->instances.table.batches.items[run->batch];
+    const BatchKey *key = &batch->key;
     MeshDraw draw = {.model = model_store_at(pass->models, key->source),
                      .mesh = key->mesh,
                      .material = key->material,
                      .shader = key->shader,
                      .is_mirrored = key->flags & MIRRORED,
+                     .morph_count = (uint32_t)(batch->uniforms_size / sizeof(MorphRow)),
+                     .morphs = batch->uniforms,
                      .purpose = purpose};
     if (draw.model && material_bind(pass->programs, &draw)) {
         gfx_bind_instances(&INSTANCE_LAYOUT, run->buffer, run->first);

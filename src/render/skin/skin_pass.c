@@ -4,9 +4,6 @@
 #include "base/hash.h"
 #include "render/instance/batch.h"
 
-// As in shaders/model.vert. A mesh with more morphs in play shows the strongest.
-enum { MOST_MORPHS = 64 };
-
 // Interpolation keeps a bone's axes at full length, so a limb can bulge a little beyond where it is at either tick.
 static const float BOUNDS_MARGIN = 0.05f; // of their size
 
@@ -25,7 +22,6 @@ void skin_pass_free(SkinPass *pass) {
     skin_interop_free(&pass->interop);
     gfx_buffer_destroy(pass->buffer);
     gfx_texture_destroy(pass->texture);
-    gfx_texture_destroy(pass->morph_texture);
     free(pass->draws.items);
     free(pass->blended.items);
     free(pass->matrices.items);
@@ -187,6 +183,7 @@ static bool pose_on_device(SkinPass *pass, const InterpolatedSnapshot *interpola
 
 bool skin_pass_prepare(SkinPass *pass, const InterpolatedSnapshot *interpolated, const View *view) {
     pass->interpolated = interpolated;
+    pass->first_light_viewer = view->first_light_viewer;
     pass->draws.count = pass->blended.count = pass->binding_count = 0;
     if (pass->posed_removals != pass->models->posed_removals) {
         forget_sources(pass);
@@ -215,47 +212,38 @@ bool skin_pass_prepare(SkinPass *pass, const InterpolatedSnapshot *interpolated,
     return true;
 }
 
-// Fills the shader's array `morphs`, and returns how many rows it has.
-static int list_morphs(const SkinPass *pass, const SkinDraw *draw, uint32_t index, float rows[MOST_MORPHS][4]) {
+static void list_morphs(const SkinPass *pass, const SkinDraw *draw, uint32_t index, MorphList *list) {
     const ModelMesh *mesh = &pass->interpolated->current->characters[draw->character].model->meshes[index];
-    int count = 0;
+    list->count = 0;
     for (uint32_t i = 0; draw->model->meshes[index].first_delta != NO_INDEX && i < mesh->morph_count; i++) {
-        float change = morph_change(pass->interpolated, draw->character, mesh->first_morph + i);
-        int slot = count % MOST_MORPHS;
-        for (int other = 1; count == MOST_MORPHS && other < count; other++) {
-            slot = fabsf(rows[other][0]) < fabsf(rows[slot][0]) ? other : slot;
-        }
-        if (fabsf(change) > (count == MOST_MORPHS ? fabsf(rows[slot][0]) : 0)) {
-            memcpy(rows[slot], (float[4]){change, (float)i, (float)mesh->vertex_count}, sizeof rows[slot]);
-            count += count < MOST_MORPHS;
-        }
+        morph_list_add(list, morph_change(pass->interpolated, draw->character, mesh->first_morph + i), i,
+                       mesh->vertex_count);
     }
-    return count;
 }
 
 static void draw_mesh(SkinPass *pass, const SkinDraw *draw, uint32_t index, Viewer viewer, GfxState state) {
     const GpuMesh *mesh = &draw->model->meshes[index];
-    float morphs[MOST_MORPHS][4];
-    int morph_count = list_morphs(pass, draw, index, morphs);
+    MorphList morphs;
+    list_morphs(pass, draw, index, &morphs);
     Affine placed = anchor_matrix(pass->interpolated, draw, index);
     MeshDraw mesh_draw = {.model = draw->model,
                           .mesh = index,
                           .material = mesh->material,
                           .is_mirrored = affine_mirrors(&placed),
-                          .is_morphed = morph_count > 0,
+                          .morph_count = morphs.count,
+                          .morphs = morphs.rows,
                           .purpose = purpose_of(viewer)};
     const BoundProgram *bound = material_bind(pass->programs, &mesh_draw);
     if (!bound) {
         return;
     }
     gfx_set_int(bound->first_binding, (int)draw->first_binding);
-    if (morph_count) {
-        gfx_bind_buffer_texture(UNIT_MORPHS, &pass->morph_texture, draw->model->deltas);
-        gfx_set_int(bound->morph_count, morph_count);
-        gfx_set_int(bound->morph_start, (int)mesh->first_delta - 2 * (int)mesh->first_vertex);
-        gfx_set_vectors(bound->morphs, morphs[0], morph_count);
-    }
     material_draw(&mesh_draw, state, 1);
+}
+
+// As with props, an unlit surface may be the flame that a light is inside.
+static uint32_t uses_left_out(const SkinPass *pass, Viewer viewer) {
+    return viewer == VIEWER_CAMERA ? USES_ALPHA : viewer >= pass->first_light_viewer ? USES_NO_LIGHT : 0;
 }
 
 void skin_pass_draw(SkinPass *pass, Viewer viewer, GfxState state) {
@@ -264,7 +252,7 @@ void skin_pass_draw(SkinPass *pass, Viewer viewer, GfxState state) {
         const SkinDraw *draw = &pass->draws.items[i];
         for (uint32_t mesh = 0; draw->viewers >> viewer & 1 && mesh < draw->model->mesh_count; mesh++) {
             if (is_shown(pass->interpolated, draw, mesh) &&
-                (viewer != VIEWER_CAMERA || !(material_uses(draw, mesh) & USES_ALPHA))) {
+                !(material_uses(draw, mesh) & uses_left_out(pass, viewer))) {
                 draw_mesh(pass, draw, mesh, viewer, state);
             }
         }

@@ -19,9 +19,9 @@ typedef struct SkinPass {
     ModelStore *models;
     MaterialPrograms *programs;
     const InterpolatedSnapshot *interpolated;
-    GfxBuffer buffer;         // of matrices from the host
-    GfxTexture texture;       // a view of that buffer, or of the interop's
-    GfxTexture morph_texture; // a view of a model's deltas
+    Viewer first_light_viewer;
+    GfxBuffer buffer;   // of matrices from the host
+    GfxTexture texture; // a view of that buffer, or of the interop's
     ARRAY(struct SkinDraw) draws;
     BlendedMeshes blended; // that the camera sees, back to front
     uint32_t binding_count;

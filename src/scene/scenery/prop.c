@@ -46,6 +46,25 @@ static bool read_parts(const JsonValue *value, void *out) {
     return ok;
 }
 
+static bool read_morphs(const JsonValue *value, void *out) {
+    SceneProp *prop = out;
+    if (!json_expect_map(value)) {
+        return false;
+    }
+    MorphSetting *morphs = NEW(MorphSetting, json_count(value));
+    bool ok = scene_own(value, morphs);
+    for (JsonValue member = {0}; ok && json_next(value, &member);) {
+        char key[JSON_KEY_SIZE];
+        json_key(&member, key);
+        MorphSetting *morph = &morphs[prop->morph_count++];
+        morph->name = text_copy(key);
+        ok = scene_own(value, (char *)morph->name) &&
+             json_in_range(&member, &morph->weight, -LARGEST_MORPH_WEIGHT, LARGEST_MORPH_WEIGHT, "");
+    }
+    prop->morphs = morphs;
+    return ok;
+}
+
 static bool read_parameters(const JsonValue *value, void *out) {
     return json_expect(value, JSON_LIST) &&
            (json_count(value) <= KEEL_SHADER_PARAMETERS ||
@@ -73,6 +92,7 @@ static const JsonField prop_fields[] = {
     JSON_FIELD(keel_prop_def, name, scene_read_text),
     JSON_FIELD(keel_prop_def, part, scene_read_text),
     {"parts", .read = read_parts},
+    {"morphs", .read = read_morphs},
     JSON_FIELD(keel_prop_def, position, scene_read_point),
     {"positions", .read = NULL},
     JSON_FIELD(keel_prop_def, rotation, read_rotation),
@@ -83,6 +103,7 @@ static const JsonField prop_fields[] = {
     JSON_FIELD(keel_prop_def, shadows, json_flag),
     JSON_FIELD(keel_prop_def, lights, json_flag),
     JSON_FIELD(keel_prop_def, light_scale, json_float),
+    JSON_FIELD(keel_prop_def, light_shadows, json_flag),
     {"color", .advice = "the key is \"tint\""},
     {"shape", .advice = "only a body has a shape, and it can have a \"model\" too"},
     {0},

@@ -17,6 +17,8 @@ typedef struct SceneProp {
     SceneParent parent;
     uint32_t part_count;
     const PartSetting *parts;
+    uint32_t morph_count;
+    const MorphSetting *morphs;
     const char *list; // "props" or "bodies": with `item`, where the file has it
     uint32_t item;
 } SceneProp;

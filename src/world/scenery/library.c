@@ -1,8 +1,10 @@
 // Loads, shares and frees models and their variants.
 #include "world/scenery/library.h"
 
+#include "animation/affine.h"
 #include "asset/import/load.h"
 #include "asset/model/pose.h"
+#include "base/vector.h"
 #include "platform/platform.h"
 
 #include <math.h>
@@ -21,6 +23,7 @@ void loaded_model_release(LoadedModel *loaded) {
         free(loaded->path);
         free(loaded->worlds);
         free(loaded->bounds);
+        free(loaded->morph_reaches);
         free(loaded);
     }
 }
@@ -86,6 +89,23 @@ static bool measure_meshes(LoadedModel *loaded) {
     }
     free(local);
     return ok;
+}
+
+static bool measure_morphs(LoadedModel *loaded) {
+    const Model *model = loaded->model;
+    float *reaches = loaded->morph_reaches = NEW(float, model->morph_count);
+    for (uint32_t i = 0; reaches && i < model->mesh_count; i++) {
+        const ModelMesh *mesh = &model->meshes[i];
+        for (uint32_t vertex = 0; mesh->morph_count && vertex < mesh->vertex_count; vertex++) {
+            Affine matrix = model_skin_matrix(model, loaded->worlds, &mesh->vertices[vertex]);
+            for (size_t morph = 0; morph < mesh->morph_count; morph++) {
+                vec3s delta = vec3_load(mesh->deltas[morph * mesh->vertex_count + vertex].position);
+                float *reach = &reaches[mesh->first_morph + morph];
+                *reach = fmaxf(*reach, glms_vec3_norm(glms_mat3_mulv(affine_linear(&matrix), delta)));
+            }
+        }
+    }
+    return reaches != NULL;
 }
 
 static bool pose_upright(LoadedModel *loaded) {
@@ -159,7 +179,7 @@ LoadedModel *model_library_load(ModelLibrary *library, const char *path) {
     free_unused(library, 0);
     *loaded = (LoadedModel){1, serial_next(), text_copy(path), stamp, .model = model_load(path)};
     if (!loaded->path || !loaded->model || !pose_upright(loaded) || !measure_meshes(loaded) ||
-        !ARRAY_PUSH(library->models, loaded)) {
+        !measure_morphs(loaded) || !ARRAY_PUSH(library->models, loaded)) {
         loaded_model_release(loaded);
         return NULL;
     }

@@ -16,6 +16,7 @@ typedef struct LoadedModel {
     Model *model;
     Affine *worlds;        // for each node, upright and in the rest pose
     float (*bounds)[2][3]; // for each mesh, in that frame
+    float *morph_reaches;  // for each morph: how far it moves a vertex there, at a weight of 1
 } LoadedModel;
 
 // What tells one variant from another.
@@ -23,6 +24,8 @@ typedef struct VariantKey {
     const char *model, *part, *shader, *shader_material;
     uint32_t part_count;
     const PartSetting *parts;
+    uint32_t morph_count;
+    const MorphSetting *morphs;
 } VariantKey;
 
 typedef struct SharedVariant {

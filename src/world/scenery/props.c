@@ -55,8 +55,9 @@ void prop_fill(Scenery *scenery, WorldProp *prop, const keel_prop_def *def, Shar
                Attachment attachment) {
     prop->variant = variant;
     prop->attachment = attachment;
-    prop->settings = (PropSettings){def->position, def->scale,   def->rotation, {0},       def->tint,
-                                    def->visible,  def->shadows, def->lights,   def->worn, def->light_scale};
+    prop->settings = (PropSettings){def->position, def->scale,       def->rotation,     {0},
+                                    def->tint,     def->visible,     def->shadows,      def->lights,
+                                    def->worn,     def->light_scale, def->light_shadows};
     memcpy(prop->settings.parameters, def->parameters, sizeof def->parameters);
     if (has_parent(prop)) {
         uint32_t *list = list_of(scenery, prop);
@@ -82,13 +83,17 @@ keel_prop_def prop_def_of(const PropSettings *settings, const VariantKey *key, k
                          .shadows = settings->shadows,
                          .lights = settings->lights,
                          .worn = settings->worn,
-                         .light_scale = settings->light_scale};
+                         .light_scale = settings->light_scale,
+                         .light_shadows = settings->light_shadows};
     memcpy(def.parameters, settings->parameters, sizeof def.parameters);
     return def;
 }
 
-VariantKey variant_key_of(const keel_prop_def *def, const PartSetting *parts, uint32_t part_count) {
-    return (VariantKey){def->model, def->part, def->shader, def->shader_material, part_count, parts};
+VariantKey variant_key_of(const keel_prop_def *def, const VariantKey *edits) {
+    VariantKey key = edits ? *edits : (VariantKey){0};
+    key.model = def->model, key.part = def->part;
+    key.shader = def->shader, key.shader_material = def->shader_material;
+    return key;
 }
 
 // Does all that can fail. On failure it holds nothing.
@@ -172,7 +177,7 @@ keel_prop keel_prop_add(keel_world *world, const keel_prop_def *given) {
     if (!read_def(world, given, &def)) {
         return (keel_prop){0};
     }
-    VariantKey key = variant_key_of(&def, NULL, 0);
+    VariantKey key = variant_key_of(&def, NULL);
     WorldProp *prop = prop_add(world, &def, &key);
     if (!prop) {
         error_prefix("prop %s", def.name ? def.name : "definition");
@@ -244,8 +249,7 @@ bool keel_prop_change(keel_world *world, keel_prop prop, const keel_prop_def *gi
         return false;
     }
     const VariantKey *old = &found->variant->key;
-    VariantKey key =
-        variant_key_of(&def, old->parts, def.model && !strcmp(def.model, old->model) ? old->part_count : 0);
+    VariantKey key = variant_key_of(&def, def.model && !strcmp(def.model, old->model) ? old : NULL);
     return prop_change(world, found, &def, &key);
 }
 
@@ -281,6 +285,11 @@ bool keel_prop_set_visible(keel_world *world, keel_prop prop, bool is_visible) {
     return found && set_word(world, found, &found->settings.visible, is_visible);
 }
 
+static bool change_variant(keel_world *world, WorldProp *prop, const VariantKey *key) {
+    keel_prop_def def = prop_def_of(&prop->settings, key, prop->attachment.parent);
+    return variant_key_hash(key) == prop->variant->hash || prop_change(world, prop, &def, key);
+}
+
 static bool find_part(const WorldProp *prop, const char *part, int32_t *node) {
     return (part || FAIL("the part is NULL")) &&
            (model_find_node(prop->variant->shown.model, part, "part", node) || FAIL_IN("%s", prop->variant->key.model));
@@ -308,8 +317,7 @@ bool keel_prop_set_part(keel_world *world, keel_prop prop, const char *part, boo
         }
     }
     parts[key.part_count++] = (PartSetting){part, is_visible, tint};
-    keel_prop_def def = prop_def_of(&found->settings, old, found->attachment.parent);
-    bool ok = variant_key_hash(&key) == found->variant->hash || prop_change(world, found, &def, &key);
+    bool ok = change_variant(world, found, &key);
     free(parts);
     return ok;
 }
@@ -327,5 +335,47 @@ bool keel_prop_get_part(const keel_world *world, keel_prop prop, const char *par
     if (tint) {
         *tint = found->variant->nodes[node].tint;
     }
+    return true;
+}
+
+static bool find_morph(const WorldProp *prop, const char *name, int32_t *morph) {
+    return (name || FAIL("name: must not be NULL")) &&
+           (model_find_morph(prop->variant->shown.model, name, morph) || FAIL_IN("%s", prop->variant->key.model));
+}
+
+bool keel_prop_set_morph(keel_world *world, keel_prop prop, const char *name, float weight) {
+    BEGIN_CALL(world, CALL_CHANGES, false);
+    WorldProp *found = find(world, prop);
+    int32_t morph, other;
+    if (!found || !find_morph(found, name, &morph)) {
+        return false;
+    }
+    VariantKey key = found->variant->key;
+    MorphSetting *morphs = NEW(MorphSetting, key.morph_count + 1);
+    if (!morphs) {
+        return false;
+    }
+    uint32_t place = key.morph_count;
+    for (uint32_t i = 0; i < key.morph_count; i++) {
+        morphs[i] = key.morphs[i];
+        place = find_morph(found, morphs[i].name, &other) && other == morph ? i : place;
+    }
+    morphs[place] = (MorphSetting){name, weight};
+    key.morphs = morphs;
+    key.morph_count += place == key.morph_count;
+    bool ok = change_variant(world, found, &key);
+    free(morphs);
+    return ok;
+}
+
+bool keel_prop_get_morph(const keel_world *world, keel_prop prop, const char *name, float *weight) {
+    REFUSE_NULL(world, false);
+    REFUSE_NULL(weight, false);
+    const WorldProp *found = find(world, prop);
+    int32_t morph;
+    if (!found || !find_morph(found, name, &morph)) {
+        return false;
+    }
+    *weight = variant_morph_weight(&found->variant->shown, (uint32_t)morph);
     return true;
 }

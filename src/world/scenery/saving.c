@@ -3,6 +3,8 @@
 #include "platform/platform.h"
 #include "world/scenery/scenery.h"
 
+#include <math.h>
+
 // A prop's record starts with one of these.
 enum { PROP_OMITTED, PROP_LOOSE, PROP_FIXED };
 
@@ -132,6 +134,11 @@ static void put_variant(ByteWriter *writer, SharedVariant *variant, uint32_t *wr
         BYTES_PUT(writer, key->parts[i].visible);
         BYTES_PUT(writer, key->parts[i].tint);
     }
+    BYTES_PUT(writer, key->morph_count);
+    for (uint32_t i = 0; i < key->morph_count; i++) {
+        bytes_put_text(writer, key->morphs[i].name);
+        BYTES_PUT(writer, key->morphs[i].weight);
+    }
 }
 
 static void save_props(Scenery *scenery, ByteWriter *writer) {
@@ -198,10 +205,19 @@ static bool read_new_variant(PropReader *props) {
         BYTES_GET(reader, parts[i].tint);
         reader->failed |= !parts[i].name || parts[i].visible > 1;
     }
+    key.morph_count = bytes_get_count(reader, 2 * sizeof(uint32_t));
+    MorphSetting *morphs = NEW(MorphSetting, key.morph_count);
+    for (uint32_t i = 0; morphs && i < key.morph_count; i++) {
+        morphs[i].name = bytes_get_text(reader);
+        BYTES_GET(reader, morphs[i].weight);
+        reader->failed |= !morphs[i].name || !(fabsf(morphs[i].weight) <= LARGEST_MORPH_WEIGHT);
+    }
     key.parts = parts;
+    key.morphs = morphs;
     reader->failed |= !key.model;
-    bool ok = parts && bytes_ok(reader) && load_variant(props, &key);
+    bool ok = parts && morphs && bytes_ok(reader) && load_variant(props, &key);
     free(parts);
+    free(morphs);
     return ok;
 }
 

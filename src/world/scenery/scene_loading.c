@@ -27,13 +27,19 @@ bool scenery_figure_check(SceneParent from, keel_parent parent) {
     return from.character == SCENE_NO_BODY || parent.figure.id || FAIL("character: it has no model, and so no bones");
 }
 
+VariantKey scene_prop_key(const SceneProp *prop) {
+    VariantKey edits = {
+        .part_count = prop->part_count, .parts = prop->parts, .morph_count = prop->morph_count, .morphs = prop->morphs};
+    return variant_key_of(&prop->def, &edits);
+}
+
 // These two change the thing's object if it has one, and else add one.
 static bool put_prop(keel_world *world, const SceneProp *from, SceneThing *thing, bool is_new) {
     keel_prop_def def = from->def;
     if (!scenery_find_parent(world, from->parent, &def.parent)) {
         return true;
     }
-    VariantKey key = variant_key_of(&def, from->parts, from->part_count);
+    VariantKey key = scene_prop_key(from);
     WorldProp *prop = is_new ? NULL : slots_find(&world->scenery->props, thing->id);
     if (!scenery_figure_check(from->parent, def.parent) ||
         !(prop ? prop_change(world, prop, &def, &key) : (prop = prop_add(world, &def, &key)) != NULL)) {
@@ -66,7 +72,7 @@ bool scenery_run_command(keel_world *world, const ScriptCommand *command) {
 // The scene is freed before the command runs. Its model is loaded now, so that no tick waits for it or fails on it.
 static bool prepare_late_prop(keel_world *world, SceneProp *prop) {
     Script *script = &world->script;
-    VariantKey key = variant_key_of(&prop->def, prop->parts, prop->part_count);
+    VariantKey key = scene_prop_key(prop);
     SharedVariant *variant = model_library_variant(world->models, &key);
     if (!variant || !ARRAY_PUSH(world->models->pinned, variant)) {
         variant_release((const ModelVariant *)variant);
@@ -75,7 +81,7 @@ static bool prepare_late_prop(keel_world *world, SceneProp *prop) {
     const VariantKey *kept = &variant->key;
     prop->def.model = kept->model, prop->def.part = kept->part;
     prop->def.shader = kept->shader, prop->def.shader_material = kept->shader_material;
-    prop->parts = kept->parts;
+    prop->parts = kept->parts, prop->morphs = kept->morphs;
     return script_keep_text(script, &prop->def.name);
 }
 

@@ -20,6 +20,7 @@ typedef struct PropSettings {
     float parameters[KEEL_SHADER_PARAMETERS];
     uint32_t tint, visible, shadows, lights, worn;
     float light_scale;
+    uint32_t light_shadows;
 } PropSettings;
 
 typedef struct LightSettings {
@@ -96,7 +97,8 @@ void prop_remove(Scenery *scenery, WorldProp *prop);
 bool prop_has_moving_parent(const keel_world *world, const WorldProp *prop);
 // With no name.
 keel_prop_def prop_def_of(const PropSettings *settings, const VariantKey *key, keel_parent parent);
-VariantKey variant_key_of(const keel_prop_def *def, const PartSetting *parts, uint32_t part_count);
+// With the settings of parts and morphs that `edits` has. That may be NULL.
+VariantKey variant_key_of(const keel_prop_def *def, const VariantKey *edits);
 
 // The prop that a `first_prop` or a `next` names, or NULL.
 static inline WorldProp *prop_linked(const Scenery *scenery, uint32_t link) {
@@ -160,6 +162,7 @@ bool scenery_load_scene(keel_world *world, const Scene *scene, ThingChange *cons
 bool scenery_find_parent(keel_world *world, SceneParent from, keel_parent *parent);
 // Fails if what was found is a character with no model.
 bool scenery_figure_check(SceneParent from, keel_parent parent);
+VariantKey scene_prop_key(const SceneProp *prop);
 // For a shape source of kind SCENE_FITTED.
 keel_shape scenery_make_fitted_shape(keel_world *world, const Scene *scene, const SceneShape *source);
 // For COMMAND_ADD_PROP and COMMAND_ADD_LIGHT.

@@ -137,7 +137,8 @@ static bool copy_model_lights(const keel_world *world, SceneryCapture *own, Worl
                                    .intensity = scale * from->intensity,
                                    .range = from->range,
                                    .inner_angle = from->inner_angle,
-                                   .outer_angle = from->outer_angle};
+                                   .outer_angle = from->outer_angle,
+                                   .casts_shadows = prop->settings.light_shadows};
             ok = add_light(own, light, &frame);
         } else if (!sky->size && !prop_has_moving_parent(world, prop)) {
             uint32_t body = described.parent.body;

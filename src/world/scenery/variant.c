@@ -2,6 +2,7 @@
 #include "asset/model/names.h"
 #include "base/hash.h"
 #include "base/suggest.h"
+#include "def/range.h"
 #include "world/scenery/library.h"
 
 #include <math.h>
@@ -19,20 +20,31 @@ uint64_t variant_key_hash(const VariantKey *key) {
     for (uint32_t i = 0; i < key->part_count; i++) {
         hash = HASH_VALUE(HASH_VALUE(hash_text(hash, key->parts[i].name), key->parts[i].visible), key->parts[i].tint);
     }
+    for (uint32_t i = 0; i < key->morph_count; i++) {
+        hash = HASH_VALUE(hash_text(hash, key->morphs[i].name), key->morphs[i].weight);
+    }
     return hash;
 }
 
 bool variant_key_copy(VariantKey *copy, const VariantKey *key) {
     PartSetting *parts = NEW(PartSetting, key->part_count);
-    *copy = (VariantKey){.part_count = parts ? key->part_count : 0, .parts = parts};
+    MorphSetting *morphs = NEW(MorphSetting, key->morph_count);
+    *copy = (VariantKey){.part_count = parts ? key->part_count : 0,
+                         .parts = parts,
+                         .morph_count = morphs ? key->morph_count : 0,
+                         .morphs = morphs};
     const char *const *from[TEXT_COUNT] = KEY_TEXTS(key), **to[TEXT_COUNT] = KEY_TEXTS(copy);
-    bool ok = parts != NULL;
+    bool ok = parts && morphs;
     for (int i = 0; ok && i < TEXT_COUNT; i++) {
         ok = !*from[i] || (*to[i] = text_copy(*from[i]));
     }
     for (uint32_t i = 0; ok && i < key->part_count; i++) {
         parts[i] = (PartSetting){text_copy(key->parts[i].name), key->parts[i].visible, key->parts[i].tint};
         ok = parts[i].name != NULL;
+    }
+    for (uint32_t i = 0; ok && i < key->morph_count; i++) {
+        morphs[i] = (MorphSetting){text_copy(key->morphs[i].name), key->morphs[i].weight};
+        ok = morphs[i].name != NULL;
     }
     return ok;
 }
@@ -45,7 +57,11 @@ void variant_key_free(VariantKey *key) {
     for (uint32_t i = 0; i < key->part_count; i++) {
         free((char *)key->parts[i].name);
     }
+    for (uint32_t i = 0; i < key->morph_count; i++) {
+        free((char *)key->morphs[i].name);
+    }
     free((PartSetting *)key->parts);
+    free((MorphSetting *)key->morphs);
 }
 
 PartSetting *variant_resolve_nodes(const LoadedModel *source, const VariantKey *key, const char *hiding_tag,
@@ -98,6 +114,42 @@ static bool find_material(const LoadedModel *source, const char *name, int32_t *
                 suggestion.nearest ? suggestion.nearest : "");
 }
 
+static bool weigh_morphs(SharedVariant *variant) {
+    const Model *model = variant->source->model;
+    float *weights = NEW(float, model->morph_count);
+    variant->shown.morph_weights = weights;
+    for (uint32_t i = 0; weights && i < model->morph_count; i++) {
+        weights[i] = model->morphs[i].default_weight;
+    }
+    for (uint32_t i = 0; weights && i < variant->key.morph_count; i++) {
+        MorphSetting setting = variant->key.morphs[i];
+        int32_t first;
+        if (!range_check("weight", setting.weight, -LARGEST_MORPH_WEIGHT, LARGEST_MORPH_WEIGHT)) {
+            return FAIL_IN("morph \"%s\"", setting.name);
+        }
+        if (!model_find_morph(model, setting.name, &first)) {
+            return FAIL_IN("%s", variant->source->path);
+        }
+        for (uint32_t morph = 0; morph < model->morph_count; morph++) {
+            if (strcmp(model->morphs[morph].name, model->morphs[first].name) == 0) {
+                weights[morph] = setting.weight;
+            }
+        }
+    }
+    return weights != NULL;
+}
+
+// No vertex of the mesh is further than this from where the default weights put it.
+static float morph_reach(const SharedVariant *variant, const ModelMesh *mesh) {
+    const LoadedModel *source = variant->source;
+    float reach = 0;
+    for (uint32_t i = mesh->first_morph; i < mesh->first_morph + mesh->morph_count; i++) {
+        float change = variant_morph_weight(&variant->shown, i) - source->model->morphs[i].default_weight;
+        reach += fabsf(change) * source->morph_reaches[i];
+    }
+    return reach;
+}
+
 static bool place_meshes(SharedVariant *variant, const float origin[3]) {
     const LoadedModel *source = variant->source;
     const Model *model = source->model;
@@ -117,10 +169,11 @@ static bool place_meshes(SharedVariant *variant, const float origin[3]) {
         }
         for (uint32_t i = 0; i < model->mesh_count; i++) {
             const PartSetting *node = &variant->nodes[model->meshes[i].node];
+            float reach = morph_reach(variant, &model->meshes[i]);
             hidden[i] = !node->visible;
             tints[i] = node->tint;
-            low = hidden[i] ? low : MIN(low, source->bounds[i][0][axis] - origin[axis]);
-            high = hidden[i] ? high : MAX(high, source->bounds[i][1][axis] - origin[axis]);
+            low = hidden[i] ? low : MIN(low, source->bounds[i][0][axis] - origin[axis] - reach);
+            high = hidden[i] ? high : MAX(high, source->bounds[i][1][axis] - origin[axis] + reach);
         }
         shown->low[axis] = low <= high ? low : 0;
         shown->high[axis] = low <= high ? high : 0;
@@ -141,7 +194,7 @@ SharedVariant *variant_create(LoadedModel *source, const VariantKey *key) {
     float origin[3];
     bool ok = variant_key_copy(&variant->key, key) &&
               (variant->nodes = variant_resolve_nodes(source, key, "-colonly", origin)) &&
-              place_meshes(variant, origin) &&
+              (!key->morph_count || weigh_morphs(variant)) && place_meshes(variant, origin) &&
               (!key->shader_material || find_material(source, key->shader_material, &variant->shown.shader_material));
     variant->shown.shader = variant->key.shader;
     if (!ok) {
@@ -157,6 +210,7 @@ void variant_release(const ModelVariant *shown) {
         free((Affine *)shown->worlds);
         free((bool *)shown->hidden);
         free((uint32_t *)shown->tints);
+        free((float *)shown->morph_weights);
         free(variant->nodes);
         variant_key_free(&variant->key);
         loaded_model_release(variant->source);
