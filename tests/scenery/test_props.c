@@ -241,6 +241,23 @@ static void a_shape_from_a_model_is_drawn_as_that_model_unless_it_has_a_colour(v
     assert_true(keel_prop_list(world, NULL, 0) == 3 && count_drawn_shapes(look()) == 2);
 }
 
+static void a_copy_of_a_restored_body_wears_its_model(void **state) {
+    (void)state;
+    keel_world *worlds[] = {fresh_world(), open_world()};
+    keel_body body = add_shaped(KEEL_DYNAMIC, keel_hull_from_model(worlds[0], shared.kit, 3), 0, 0);
+    size_t size;
+    void *save = keel_world_save(worlds[0], &size);
+    assert_ok(save && keel_world_restore(worlds[1], save, size));
+    free(save);
+    for (int i = 0; i < 2; i++) {
+        keel_body_def copy = KEEL_BODY_DEFAULTS;
+        assert_ok(keel_body_get_def(worlds[i], body, &copy));
+        assert_ok(keel_body_model(worlds[i], keel_body_add(worlds[i], &copy)).id);
+    }
+    assert_int_equal(hash_of(worlds[0]), hash_of(worlds[1]));
+    keel_world_destroy(worlds[1]);
+}
+
 static void only_the_worn_and_the_latest_shapes_keep_their_models(void **state) {
     (void)state;
     keel_world *world = fresh_world();
@@ -509,6 +526,7 @@ int main(void) {
         cmocka_unit_test(a_worn_model_follows_its_body_and_goes_with_it),
         cmocka_unit_test(shapes_fit_what_is_drawn),
         cmocka_unit_test(a_shape_from_a_model_is_drawn_as_that_model_unless_it_has_a_colour),
+        cmocka_unit_test(a_copy_of_a_restored_body_wears_its_model),
         cmocka_unit_test(only_the_worn_and_the_latest_shapes_keep_their_models),
         cmocka_unit_test(a_models_sun_shines_on_while_its_prop_is_changed),
         cmocka_unit_test(props_and_lights_ride_on_bones),

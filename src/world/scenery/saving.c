@@ -33,7 +33,7 @@ static keel_parent get_parent(ByteReader *reader) {
 
 // A figure may be gone, since what rides on it is removed only by the next tick, and its model may have been edited.
 static bool restore_attachment(const keel_world *world, keel_parent parent, Attachment *attachment) {
-    *attachment = (Attachment){.parent = {parent.body, parent.figure}};
+    *attachment = (Attachment){.parent = {parent.body, parent.figure, NULL}};
     return (!parent.body.id || physics_body_index(world->physics, parent.body)) &&
            (!parent.bone || (attachment->parent.bone = text_copy(parent.bone)));
 }
@@ -115,15 +115,7 @@ static bool restore_lights(keel_world *world, ByteReader *reader) {
     return ok && names_load(&scenery->light_names, reader);
 }
 
-// A variant is written out where it is first used, and is a number from then on. Equal worlds may share their variants
-// differently, so a hash has each one in full.
-static void put_variant(ByteWriter *writer, SharedVariant *variant, uint32_t *written_count) {
-    const VariantKey *key = &variant->key;
-    BYTES_PUT(writer, variant->save_index);
-    if (variant->save_index) {
-        return;
-    }
-    variant->save_index = writer->is_for_hash ? 0 : ++*written_count;
+static void put_key(ByteWriter *writer, const VariantKey *key) {
     put_file(writer, key->model);
     put_file(writer, key->shader);
     bytes_put_text(writer, key->part);
@@ -139,6 +131,51 @@ static void put_variant(ByteWriter *writer, SharedVariant *variant, uint32_t *wr
         bytes_put_text(writer, key->morphs[i].name);
         BYTES_PUT(writer, key->morphs[i].weight);
     }
+}
+
+// Its texts are borrowed. Even on failure, call free_key_arrays.
+static bool get_key(RestoreContext *from, VariantKey *read) {
+    ByteReader *reader = &from->state;
+    VariantKey key = {.model = bytes_get_path(reader, from->paths)};
+    key.shader = bytes_get_path(reader, from->paths);
+    key.part = bytes_get_text(reader);
+    key.shader_material = bytes_get_text(reader);
+    key.part_count = bytes_get_count(reader, 3 * sizeof(uint32_t));
+    PartSetting *parts = NEW(PartSetting, key.part_count);
+    for (uint32_t i = 0; parts && i < key.part_count; i++) {
+        parts[i].name = bytes_get_text(reader);
+        BYTES_GET(reader, parts[i].visible);
+        BYTES_GET(reader, parts[i].tint);
+        reader->failed |= !parts[i].name || parts[i].visible > 1;
+    }
+    key.morph_count = bytes_get_count(reader, 2 * sizeof(uint32_t));
+    MorphSetting *morphs = NEW(MorphSetting, key.morph_count);
+    for (uint32_t i = 0; morphs && i < key.morph_count; i++) {
+        morphs[i].name = bytes_get_text(reader);
+        BYTES_GET(reader, morphs[i].weight);
+        reader->failed |= !morphs[i].name || !(fabsf(morphs[i].weight) <= LARGEST_MORPH_WEIGHT);
+    }
+    key.parts = parts;
+    key.morphs = morphs;
+    reader->failed |= !key.model;
+    *read = key;
+    return parts && morphs && bytes_ok(reader);
+}
+
+static void free_key_arrays(const VariantKey *key) {
+    free((PartSetting *)key->parts);
+    free((MorphSetting *)key->morphs);
+}
+
+// A variant is written out where it is first used, and is a number from then on. Equal worlds may share their variants
+// differently, so a hash has each one in full.
+static void put_variant(ByteWriter *writer, SharedVariant *variant, uint32_t *written_count) {
+    BYTES_PUT(writer, variant->save_index);
+    if (variant->save_index) {
+        return;
+    }
+    variant->save_index = writer->is_for_hash ? 0 : ++*written_count;
+    put_key(writer, &variant->key);
 }
 
 static void save_props(Scenery *scenery, ByteWriter *writer) {
@@ -192,32 +229,9 @@ static bool load_variant(PropReader *props, const VariantKey *key) {
 }
 
 static bool read_new_variant(PropReader *props) {
-    ByteReader *reader = &props->from->state;
-    VariantKey key = {.model = bytes_get_path(reader, props->from->paths)};
-    key.shader = bytes_get_path(reader, props->from->paths);
-    key.part = bytes_get_text(reader);
-    key.shader_material = bytes_get_text(reader);
-    key.part_count = bytes_get_count(reader, 3 * sizeof(uint32_t));
-    PartSetting *parts = NEW(PartSetting, key.part_count);
-    for (uint32_t i = 0; parts && i < key.part_count; i++) {
-        parts[i].name = bytes_get_text(reader);
-        BYTES_GET(reader, parts[i].visible);
-        BYTES_GET(reader, parts[i].tint);
-        reader->failed |= !parts[i].name || parts[i].visible > 1;
-    }
-    key.morph_count = bytes_get_count(reader, 2 * sizeof(uint32_t));
-    MorphSetting *morphs = NEW(MorphSetting, key.morph_count);
-    for (uint32_t i = 0; morphs && i < key.morph_count; i++) {
-        morphs[i].name = bytes_get_text(reader);
-        BYTES_GET(reader, morphs[i].weight);
-        reader->failed |= !morphs[i].name || !(fabsf(morphs[i].weight) <= LARGEST_MORPH_WEIGHT);
-    }
-    key.parts = parts;
-    key.morphs = morphs;
-    reader->failed |= !key.model;
-    bool ok = parts && morphs && bytes_ok(reader) && load_variant(props, &key);
-    free(parts);
-    free(morphs);
+    VariantKey key;
+    bool ok = get_key(props->from, &key) && load_variant(props, &key);
+    free_key_arrays(&key);
     return ok;
 }
 
@@ -286,6 +300,57 @@ static bool restore_props(keel_world *world, RestoreContext *from) {
     return ok;
 }
 
+// The shape of a restored body may be given to another, which must then wear the same models.
+static void save_worn_looks(Scenery *scenery, ByteWriter *writer) {
+    const ShapeLooks *looks = &scenery->library->looks;
+    uint64_t since = use_worn_looks(scenery);
+    for (uint32_t i = 0; i < looks->list.count; i++) {
+        const ShapeLook *look = &looks->list.items[i];
+        if (look->last_use <= since) {
+            continue;
+        }
+        BYTES_PUT(writer, look->count);
+        BYTES_PUT(writer, look->key);
+        for (const ShapeModel *model = look->models; model < look->models + look->count; model++) {
+            put_key(writer, &model->key);
+            BYTES_PUT(writer, model->position);
+            BYTES_PUT(writer, model->scale);
+            BYTES_PUT(writer, model->rotation);
+        }
+    }
+    const uint32_t end = 0;
+    BYTES_PUT(writer, end);
+}
+
+// A model's placement is checked when a body comes to wear it, as any prop's is.
+static bool restore_look(ShapeLooks *looks, RestoreContext *from, uint32_t count) {
+    uint64_t key;
+    BYTES_GET(&from->state, key);
+    ShapeModel *models = NEW(ShapeModel, count);
+    bool ok = models != NULL;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        ok = get_key(from, &models[i].key);
+        BYTES_GET(&from->state, models[i].position);
+        BYTES_GET(&from->state, models[i].scale);
+        BYTES_GET(&from->state, models[i].rotation);
+    }
+    ok = ok && bytes_ok(&from->state) && (key || FAIL("a shape's model is damaged")) &&
+         shape_looks_add(looks, key, models, count);
+    for (uint32_t i = 0; models && i < count; i++) {
+        free_key_arrays(&models[i].key);
+    }
+    free(models);
+    return ok;
+}
+
+static bool restore_looks(ShapeLooks *looks, RestoreContext *from) {
+    bool ok = true;
+    for (uint32_t count; ok && (count = bytes_get_count(&from->state, sizeof(keel_quat)));) {
+        ok = restore_look(looks, from, count);
+    }
+    return ok && bytes_ok(&from->state);
+}
+
 void scenery_save(keel_world *world, ByteWriter *writer) {
     if (writer->is_checkpoint) {
         BYTES_PUT(writer, writer->omits_statics);
@@ -293,6 +358,10 @@ void scenery_save(keel_world *world, ByteWriter *writer) {
     save_view(world->scenery, writer);
     save_lights(world->scenery, writer);
     save_props(world->scenery, writer);
+    // A checkpoint is restored into its own world, whose library has them.
+    if (!writer->is_checkpoint && !writer->is_for_hash) {
+        save_worn_looks(world->scenery, writer);
+    }
 }
 
 bool scenery_restore(keel_world *world, RestoreContext *from) {
@@ -300,5 +369,6 @@ bool scenery_restore(keel_world *world, RestoreContext *from) {
         BYTES_GET(&from->state, world->scenery->keeps_statics);
     }
     return ARRAY_RESERVE(world->scenery->bodies, physics_body_end(world->physics)) && restore_view(world, from) &&
-           restore_lights(world, &from->state) && restore_props(world, from);
+           restore_lights(world, &from->state) && restore_props(world, from) &&
+           (from->is_checkpoint || restore_looks(&world->scenery->library->looks, from));
 }
