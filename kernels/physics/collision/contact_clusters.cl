@@ -69,7 +69,10 @@ OUTLINE void reduce_cluster(const Clusters *clusters, Cluster *cluster, uint lim
     float16 weights = lift.all < 1e9f ? 1 / ((1 + lift.all) * (1 + lift.all)) : 0.0f, outside = 1e10f;
     float2 taken[CLUSTER_POINTS / 2] = {(float2)(x.of[next], y.of[next])};
     // On a flat floor the deepest may be anywhere, so the furthest of those that are about as deep stands in for it.
-    next = largest_of(lift.all < 0.1f ? squared_distances(x.all, y.all, taken[0], taken[0]) : -1.0f);
+    // Only the last reduction does so: on a hilltop, each stand-in for a stand-in would be shallower still.
+    if (limit == MAX_POINTS) {
+        next = largest_of(lift.all < 0.1f ? squared_distances(x.all, y.all, taken[0], taken[0]) : -1.0f);
+    }
     for (cluster->count = 0;;) {
         uint count = cluster->count++;
         float2 corner = taken[count] = (float2)(x.of[next], y.of[next]);
