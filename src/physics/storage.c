@@ -27,6 +27,7 @@ void storage_fit_bodies(Physics *physics) {
     BodyBuffers *body = &physics->body;
     reserve_more(physics, &body->poses, bodies, sizeof(Pose));
     reserve_more(physics, &body->motions, bodies, sizeof(Motion));
+    _Static_assert(sizeof(RestRow) == sizeof(Rest), "kernels index this table by both types");
     reserve_more(physics, &body->rests, bodies, sizeof(Rest));
     reserve_more(physics, &body->loads, bodies, sizeof(Load));
     reserve_more(physics, &body->graph, bodies, sizeof(BodyNode));
