@@ -73,22 +73,29 @@ static void add_player(HintList *list, HintScene scene) {
     add(list, "look", CONTROL_LOOK);
 }
 
+static void add_camera(HintList *list, HintScene scene) {
+    if (!scene.has_player) {
+        add_group(list, "pan", CONTROL_FORWARD, CONTROL_RIGHT, 1);
+    }
+    if (!scene.is_flat) {
+        add_group(list, "turn", CONTROL_ORBIT_LEFT, CONTROL_ORBIT_RIGHT, 1);
+        add(list, "orbit", CONTROL_DRAG);
+        add(list, "mouse look", CONTROL_MOUSE_LOOK);
+    }
+    if (!scene.is_flat && scene.has_player) {
+        add(list, "recentre", CONTROL_RECENTER);
+    }
+    add_group(list, "zoom", CONTROL_ZOOM_IN, CONTROL_ZOOM_OUT, 1);
+}
+
 uint32_t hints_make(const InputMap *map, HintScene scene, Hint hints[MAX_INPUT_BINDINGS]) {
     HintList list = {map, scene.uses_pad, hints, 0};
     if (scene.has_player) {
         add_player(&list, scene);
-    } else {
-        add_group(&list, "pan", CONTROL_FORWARD, CONTROL_RIGHT, 1);
     }
-    if (!scene.is_flat) {
-        add_group(&list, "turn", CONTROL_ORBIT_LEFT, CONTROL_ORBIT_RIGHT, 1);
-        add(&list, "orbit", CONTROL_DRAG);
-        add(&list, "mouse look", CONTROL_MOUSE_LOOK);
+    if (!scene.has_placed_camera) {
+        add_camera(&list, scene);
     }
-    if (!scene.is_flat && scene.has_player) {
-        add(&list, "recentre", CONTROL_RECENTER);
-    }
-    add_group(&list, "zoom", CONTROL_ZOOM_IN, CONTROL_ZOOM_OUT, 1);
     if (scene.can_rewind) {
         add(&list, "rewind", CONTROL_REWIND);
     }

@@ -11,7 +11,7 @@ typedef struct Hint {
 } Hint;
 
 typedef struct HintScene {
-    bool has_player, is_flat, is_swimming, uses_pad, can_rewind;
+    bool has_player, is_flat, is_swimming, uses_pad, can_rewind, has_placed_camera;
 } HintScene;
 
 // Returns the number of hints. It omits controls that are unbound on the device in use, or do nothing in the scene.

@@ -92,8 +92,8 @@ static void add_hints(const OverlayContext *ui, const Hint *hints, size_t count)
 static void add_controls(const OverlayContext *ui, const Overlay *overlay, const Snapshot *snapshot) {
     const InputMap *map = overlay->map ? overlay->map : input_map_defaults();
     const SnapshotCharacter *player = snapshot_player(snapshot);
-    HintScene scene = {player != NULL, snapshot_is_flat(snapshot), player && player->state.swimming, overlay->uses_pad,
-                       overlay->can_rewind};
+    HintScene scene = {player != NULL,    snapshot_is_flat(snapshot), player && player->state.swimming,
+                       overlay->uses_pad, overlay->can_rewind,        overlay->has_placed_camera};
     Hint hints[MAX_INPUT_BINDINGS];
     uint32_t count = map ? hints_make(map, scene, hints) : 0;
     if (count) {

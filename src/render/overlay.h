@@ -39,7 +39,7 @@ typedef struct Overlay {
     const char *notice;  // optional UTF-8 text, such as an error, which is word-wrapped and centred
     const InputMap *map; // for the help line; NULL is the default map
     bool uses_pad;       // the help line shows gamepad buttons
-    bool can_rewind;
+    bool can_rewind, has_placed_camera;
     void (*add_more)(const OverlayContext *ui, void *user); // optional; what it adds is drawn under the notice
     void *user;
     const Gizmos *gizmos; // optional

@@ -166,6 +166,7 @@ static bool draw_level(keel_window *window, Overlay overlay) {
     overlay.controls = window->overlays & KEEL_OVERLAY_HELP && !window->menu.is_shown;
     overlay.layers = window->overlays & KEEL_OVERLAY_LAYERS && !window->menu.is_shown;
     overlay.can_rewind = active->session->level.rewind > 0;
+    overlay.has_placed_camera = active->camera.is_placed;
     return spring_arm_step(&active->spring_arm, &active->camera, &active->interpolated, window->seconds) &&
            renderer_draw(window->renderer, &active->interpolated, &active->camera, &overlay);
 }

@@ -208,6 +208,8 @@ static void the_help_line_follows_the_map_and_the_device(void **state) {
                     "Left stick move, A rise, LB run, B dive");
     assert_string_equal(help_line(&devices, (HintScene){.is_flat = true}),
                         "WASD pan, Wheel zoom, Tab debug, R restart, F3 stats, H hide this, Esc menu, ");
+    assert_string_equal(help_line(&devices, (HintScene){.has_placed_camera = true}),
+                        "Tab debug, R restart, F3 stats, H hide this, Esc menu, ");
 }
 
 int main(void) {

@@ -13,7 +13,7 @@ static bool put_emitter(keel_world *world, const SceneEmitter *from, uint32_t in
     return (scenery_figure_check(from->parent, def.parent) &&
             (!is_new && keel_emitter_exists(world, emitter) ? keel_emitter_change(world, emitter, &def)
                                                             : (thing->id = keel_emitter_add(world, &def).id) != 0)) ||
-           FAIL_IN("emitters");
+           FAIL_IN("%s[%u]", from->list, from->item);
 }
 
 bool emitters_run_command(keel_world *world, const ScriptCommand *command) {
