@@ -1,4 +1,5 @@
 #include "compute/device_internal.h"
+#include "compute/spare_context.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -106,12 +107,16 @@ bool device_shares_gl_context(const Device *device) {
     return device->shares_context;
 }
 
-static bool open_queue(Device *device) {
+static bool open_queue(Device *device, bool reuses_context) {
     cl_int status = CL_SUCCESS;
     const Device *owner = context_owner;
     device->shares_context = owner && owner->id == device->id && clRetainContext(owner->context) == CL_SUCCESS;
-    device->context =
-        device->shares_context ? owner->context : clCreateContext(NULL, 1, &device->id, NULL, NULL, &status);
+    device->reuses_context = reuses_context && !device->shares_context;
+    if (device->shares_context) {
+        device->context = owner->context;
+    } else if (!device->reuses_context || !spare_context_take(device)) {
+        device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &status);
+    }
     if (!device_check(device, status, "clCreateContext")) {
         return false;
     }
@@ -123,7 +128,7 @@ Device *device_open(const DeviceOptions *options) {
     const DeviceOptions given = options ? *options : (DeviceOptions){0};
     Device *device = NEW(Device, 1);
     if (device && device_choose(given.choice, &device->id, &device->info) && choose_work_sizes(device, &given) &&
-        read_max_buffer_size(device) && open_queue(device)) {
+        read_max_buffer_size(device) && open_queue(device, given.reuses_context)) {
         return device;
     }
     device_close(device);
@@ -146,7 +151,7 @@ void device_close(Device *device) {
         device->free_program(device->programs.items[i]);
     }
     if (device->context) {
-        clReleaseContext(device->context);
+        spare_context_leave(device, device->reuses_context && !device->failed);
     }
     free(device->programs.items);
     free(device);

@@ -30,11 +30,14 @@ typedef struct DeviceOptions {
     const char *choice;  // KEEL_DEVICE: an index, "gpu", "cpu" or part of a name
     uint32_t lanes;      // KEEL_LANES: 1 or 8
     uint32_t group_size; // KEEL_GROUP_SIZE: a power of two up to 256
+    bool reuses_context; // takes over a closed device's context and built programs, and leaves its own
 } DeviceOptions;
 
 // The options may be NULL.
 Device *device_open(const DeviceOptions *options);
 void device_close(Device *device);
+// Releases what closed devices have left for reuse.
+void device_release_spares(void);
 
 // Devices that this thread opens from now on use `owner`'s context, if they are the same hardware. NULL ends that.
 void gl_interop_share_context(const Device *owner);

@@ -6,6 +6,13 @@
 
 #include <CL/cl.h>
 
+typedef struct BuiltProgram {
+    uint64_t key; // as in the cache on disk
+    cl_program handle;
+} BuiltProgram;
+
+typedef ARRAY(BuiltProgram) BuiltPrograms;
+
 struct Device {
     cl_device_id id;
     cl_context context;
@@ -16,7 +23,8 @@ struct Device {
     DeviceCounters counters;
     ARRAY(struct Program *) programs; // owned; released with free_program
     void (*free_program)(struct Program *);
-    bool shares_context, holds_gl_buffer;
+    BuiltPrograms built; // in this context, by this device or an earlier one
+    bool shares_context, reuses_context, holds_gl_buffer;
     bool failed;
     char failure[1024];
 };

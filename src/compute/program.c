@@ -181,6 +181,27 @@ static bool warm_up(Program *program, const char *title, bool show_progress) {
     return device_ok(device);
 }
 
+// Returns a new reference, or NULL.
+static cl_program find_built(const Device *device, uint64_t key) {
+    for (uint32_t i = 0; i < device->built.count; i++) {
+        if (device->built.items[i].key == key && clRetainProgram(device->built.items[i].handle) == CL_SUCCESS) {
+            return device->built.items[i].handle;
+        }
+    }
+    return NULL;
+}
+
+static bool keep_built(Device *device, uint64_t key, cl_program handle) {
+    if (!device_check(device, clRetainProgram(handle), "clRetainProgram")) {
+        return false;
+    }
+    bool ok = ARRAY_PUSH(device->built, (BuiltProgram){key, handle});
+    if (!ok) {
+        clReleaseProgram(handle);
+    }
+    return ok;
+}
+
 static bool build(Program *program, const ProgramDef *def, const char *source) {
     Device *device = program->device;
     char options[512];
@@ -190,7 +211,8 @@ static bool build(Program *program, const ProgramDef *def, const char *source) {
     uint64_t key = hash_text(hash_text(HASH_START, source), options);
     key = hash_text(hash_text(hash_text(key, device->info.name), device->info.platform), device->info.driver);
 
-    program->handle = cache_load(device, key, options);
+    cl_program built = find_built(device, key);
+    program->handle = built ? built : cache_load(device, key, options);
     bool cold = !program->handle;
     if (cold) {
         log_progress("Compiling the %s kernels for %s. Later starts reuse them", def->title, device->info.name);
@@ -210,7 +232,7 @@ static bool build(Program *program, const ProgramDef *def, const char *source) {
     if (cold) {
         cache_store(program->handle, key);
     }
-    return true;
+    return built || !device->reuses_context || keep_built(device, key, program->handle);
 }
 
 Program *program_load(Device *device, const ProgramDef *def) {

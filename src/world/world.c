@@ -42,6 +42,7 @@ keel_world *world_create(const keel_world_def *given, const DeviceOptions *optio
     }
     DeviceOptions chosen = options ? *options : (DeviceOptions){0};
     chosen.choice = def.device ? def.device : chosen.choice;
+    chosen.reuses_context = true;
     world->ids = world_ids_open();
     world->def = def;
     world->def.device = NULL;

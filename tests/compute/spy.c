@@ -106,6 +106,7 @@ SPY_CALL(clEnqueueCopyBuffer, (cl_command_queue queue, cl_mem from, cl_mem to, s
          (queue, from, to, from_offset, to_offset, size, count, waits, event), NOT_EMPTY)
 SPY_CALL(clSetMemObjectDestructorCallback, (cl_mem memory, void (*notify)(cl_mem, void *), void *user),
          (memory, notify, user), NOTHING)
+SPY_CALL(clRetainProgram, (cl_program program), (program), spy.live_objects++)
 SPY_CALL(clFlush, (cl_command_queue queue), (queue), NOTHING)
 
 SPY_CREATE(clCreateContext, cl_context, (const cl_context_properties *properties, cl_uint count,

@@ -11,6 +11,12 @@ static void step_and_count(keel_world *world, uint32_t ticks) {
     fixture_hash(world);
 }
 
+// Also releases the context that the world would leave for the next.
+static void destroy_all(keel_world *world) {
+    keel_world_destroy(world);
+    device_release_spares();
+}
+
 static void empty_stages_send_no_zero_size(void **state) {
     (void)state;
     spy = (Spy){0};
@@ -30,7 +36,7 @@ static void empty_stages_send_no_zero_size(void **state) {
     cube = fixture_cube(world, 0, 0);
     step_and_count(world, 6);
     assert_near(fixture_state(world, cube).velocity.y, -1, 1e-4);
-    keel_world_destroy(world);
+    destroy_all(world);
     assert_int_equal(spy.live_objects, 0);
 }
 
@@ -66,21 +72,21 @@ static void fail_one_call(uint32_t call, uint64_t right_hash) {
         assert_contains(keel_last_error(), "OpenCL error");
         assert_false(world && keel_world_step(world));
     }
-    keel_world_destroy(world);
+    destroy_all(world);
     assert_non_null(spy.failed);
     assert_int_equal(spy.live_objects, 0);
 }
 
 // Each failure costs a new world, so the calls are sampled: the argument is how many to try.
 static void a_failed_call_is_an_error_with_no_leak(void **state) {
-    keel_world_destroy(create());
+    destroy_all(create());
     spy = (Spy){0};
     keel_world *world = create();
     uint32_t created = spy.calls, samples = *(uint32_t *)*state;
     uint64_t hash = 0, seed = 1;
     assert_ok(world && play(world, &hash));
     uint32_t played = spy.calls;
-    keel_world_destroy(world);
+    destroy_all(world);
     for (uint32_t call = played - 4, end = spy.calls; call <= end; call++) {
         fail_one_call(call, hash);
     }
@@ -94,10 +100,26 @@ static void a_failed_call_is_an_error_with_no_leak(void **state) {
     fail_one_call(created, hash);
 }
 
+static void later_worlds_reuse_the_first_ones_programs(void **state) {
+    (void)state;
+    spy = (Spy){0};
+    uint64_t hashes[3] = {0};
+    for (int i = 0; i < 3; i++) {
+        keel_world *world = create();
+        assert_ok(world && play(world, &hashes[i]));
+        keel_world_destroy(world);
+        assert_int_equal(hashes[i], hashes[0]);
+        assert_int_equal(spy.live_objects, 3); // the context, and the programs for physics and sorting
+    }
+    device_release_spares();
+    assert_int_equal(spy.live_objects, 0);
+}
+
 int main(int count, char **arguments) {
     uint32_t samples = count > 1 ? (uint32_t)strtoul(arguments[1], NULL, 10) : 60;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(empty_stages_send_no_zero_size),
+        cmocka_unit_test(later_worlds_reuse_the_first_ones_programs),
         cmocka_unit_test_prestate(a_failed_call_is_an_error_with_no_leak, &samples),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
