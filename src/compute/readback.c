@@ -74,7 +74,8 @@ void *append_buffer_collect(AppendBuffer *list, Readback *readback, uint32_t *co
     }
     // The readback grows now, so that the next tick like this one needs no extra read.
     list->inline_count = (uint32_t)MIN(2 * (uint64_t)*count, list->capacity);
-    buffer_reserve(readback->device, &readback->buffer, readback->buffer.size + 2 * size);
+    readback->size += 2 * size;
+    buffer_reserve(readback->device, &readback->buffer, readback->size);
     return buffer_read(readback->device, &list->buffer, sizeof *head, list->bytes.items, size) ? list->bytes.items
                                                                                                : NULL;
 }

@@ -1,5 +1,7 @@
 #include "base/memory.h"
+#include "compute/readback.h"
 #include "compute/table.h"
+#include "kernels/compute/append_buffer.h"
 #include "tests/compute/spy.h"
 #include "tests/support/testing.h"
 
@@ -125,11 +127,33 @@ static void a_buffer_grows_to_the_devices_limit_and_no_further(void **state) {
 
 #define DEVICE_TEST(test) cmocka_unit_test_setup_teardown(test, open_device, close_device)
 
+// Each restore of a world makes new lists, and their first burst overflows the same readback again.
+static void a_readback_grows_once_for_a_repeated_overflow(void **state) {
+    enum { COUNT = 1000 };
+    Readback readback = {0};
+    size_t first_size = 0;
+    for (int restore = 0; restore < 20; restore++) {
+        AppendBuffer list = {.item_size = sizeof(uint32_t)};
+        append_buffer_open(&list, *state, COUNT);
+        buffer_upload(*state, &list.buffer, 0, &(AppendBufferHeader){.count = COUNT}, sizeof(AppendBufferHeader));
+        readback_begin(&readback, *state);
+        append_buffer_send(&list, &readback);
+        uint32_t count = 0;
+        assert_ok(readback_read(&readback) && append_buffer_collect(&list, &readback, &count));
+        assert_int_equal(count, COUNT);
+        first_size = restore ? first_size : readback.buffer.size;
+        assert_int_equal(readback.buffer.size, first_size);
+        append_buffer_free(&list);
+    }
+    readback_free(&readback);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(growth_keeps_the_contents_and_adds_zeros),
         DEVICE_TEST(nothing_of_size_zero_reaches_the_driver),
         DEVICE_TEST(a_failure_sticks),
+        DEVICE_TEST(a_readback_grows_once_for_a_repeated_overflow),
         cmocka_unit_test(a_buffer_grows_to_the_devices_limit_and_no_further),
         DEVICE_TEST(a_table_sends_what_changed),
     };
