@@ -141,13 +141,15 @@ INLINE float review_joints(const Solver *solver, uint slot, global BodyStrain *b
 
 // Returns the strain that the body's level should follow. Limbs and the bodies of a heap are knocked all the time, with
 // no harm, so for them only a strain that lasts counts, unless a far heavier body may be the cause.
-INLINE float update_lasting_strain(global BodyStrain *body, float strain, bool is_limb, float mass_ratio,
+INLINE float update_lasting_strain(global BodyStrain *body, float strain, bool is_limb, float mass_ratio, float reach,
                                    float duration) {
     bool is_in_heap = body->heap_time > 0, waits = (is_limb || is_in_heap) && mass_ratio <= LIMB_MASS_RATIO;
     float least = waits && !is_in_heap ? 0.25f * MAX_STRAIN : MAX_STRAIN;
     float rise_time = waits && is_in_heap ? HEAP_RISE_TIME : STRAIN_RISE_TIME;
     float most = max(body->lasting_strain, least) * (1 + duration / rise_time);
-    body->lasting_strain = max(min(strain, most), body->lasting_strain * (1 - duration / STRAIN_MEMORY));
+    // A swing's period grows with the root of its size, so a jointed body of over a metre remembers for longer.
+    float memory = STRAIN_MEMORY * (body->is_jointed && !is_in_heap ? sqrt(max(reach, 1.0f)) : 1);
+    body->lasting_strain = max(min(strain, most), body->lasting_strain * (1 - duration / memory));
     return waits ? body->lasting_strain : max(strain, body->lasting_strain);
 }
 
@@ -188,7 +190,8 @@ INLINE void measure_strain(const Solver *solver, uint slot) {
         body->borne_weights = 0, body->lasting_strain = strain;
     } else {
         float expected = squeeze * per_acceleration * ANTICIPATION(float, gravity, squeeze, body->mass_ratio);
-        strain = update_lasting_strain(body, max(expected, of_joints), is_limb, mass_ratio, duration);
+        strain = update_lasting_strain(body, max(expected, of_joints), is_limb, mass_ratio, solver->poses[index].reach,
+                                       duration);
         body->borne_weights += (weights - body->borne_weights) * duration / WEIGHTS_AVERAGING;
     }
     body->jammed_time = max(body->jammed_time - duration, 0.0f);
