@@ -3,7 +3,7 @@ target_link_libraries(keel_physics_fixture PUBLIC keel_world keel_test_support)
 
 keel_test(id_pool LINK keel_physics)
 keel_test(stages LANES LINK keel_physics_fixture)
-keel_test(races LANES OCLGRIND SLOW_RUNS oclgrind8 LINK keel_physics_fixture)
+keel_test(races LANES OCLGRIND SLOW_RUNS oclgrind1 oclgrind8 LINK keel_physics_fixture)
 keel_run(physics.races.more.oclgrind SLOW ENVIRONMENT KEEL_LANES=1
          COMMAND ${PROJECT_SOURCE_DIR}/tests/support/under_oclgrind $<TARGET_FILE:test_races> more)
 keel_test(solver LANES SOURCES soft_step.c LINK keel_physics_fixture)
