@@ -100,7 +100,8 @@ static void make_humanoid(Humanoid *humanoid) {
         humanoid->times[key] = (float)key / (KEYS - 1);
     }
     for (uint32_t clip = 0; clip < CLIPS; clip++) {
-        humanoid->clips[clip] = (ModelClip){NULL, 1, BONES, humanoid->channels[clip]};
+        humanoid->clips[clip] =
+            (ModelClip){.duration = 1, .channel_count = BONES, .channels = humanoid->channels[clip]};
         for (uint32_t node = 0; node < BONES; node++) {
             add_channel(humanoid, clip, node);
         }
