@@ -145,7 +145,7 @@ static ClipDef rig_clip_def(const RigClip *part, uint32_t index) {
         return (ClipDef){.clip = -1};
     }
     bool is_cycle = (index >= ROLE_WALK && index <= ROLE_RUN) || index == ROLE_CROUCH_WALK ||
-                    (index >= ROLE_SWIM && index <= ROLE_SWIM_DOWN);
+                    rig_is_directional_role(index) || (index >= ROLE_SWIM && index <= ROLE_SWIM_DOWN);
     // A get-up clip keeps its travel: the hips really do end far from where they lay.
     bool gets_up = index == ROLE_GET_UP_FRONT || index == ROLE_GET_UP_BACK;
     ClipDef def = {part->clip, part->start, part->end, .root_motion = part->root_motion, .additive = part->additive};

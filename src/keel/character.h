@@ -35,6 +35,10 @@ typedef struct keel_input {
     const char *action; // "punch", "interact" or one that its file names, repeated while it is held; or NULL
     uint32_t crouch;    // 1 while held; in water it dives, as a jump rises
     uint32_t reserved;
+    keel_vec3 face;   // a direction in world space to face however it moves; zero faces the way that it moves
+    uint32_t aiming;  // 1 turns the upper body, so that what it holds points at aim_at
+    keel_vec3 aim_at; // m
+    uint32_t reserved_2;
 } keel_input;
 
 #define KEEL_INPUT_DEFAULTS ((keel_input){.size = sizeof(keel_input)})

@@ -251,7 +251,7 @@ static void clips_are_chosen_by_name_with_fallbacks(void **state) {
         }
         Rig rig = detect(&model);
         char roles[ROLE_COUNT + 1] = "";
-        for (int role = 0; role < ROLE_COUNT; role++) {
+        for (int role = 0; role < FIRST_OPTIONAL_ROLE; role++) {
             roles[role] = (char)(rig.roles[role].clip < 0 ? '-' : 'a' + rig.roles[role].clip);
         }
         assert_string_equal(roles, cases[i].roles);

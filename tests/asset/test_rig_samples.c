@@ -176,7 +176,7 @@ static void every_state_gets_a_clip_and_every_limb_a_chain(void **state) {
     for (size_t i = 0; i < COUNT_OF(limbs); i++) {
         CharacterFile character = load_character(expectations[i].file);
         const Rig *rig = &character.rig;
-        for (int role = 0; role < ROLE_COUNT; role++) {
+        for (int role = 0; role < FIRST_OPTIONAL_ROLE; role++) {
             assert_clip(character.model, &rig->roles[role], "");
         }
         assert_int_equal(rig->leg_count, limbs[i].legs);

@@ -231,7 +231,8 @@ static bool read_action(const JsonValue *member, void *out) {
     if (!read_name(member, name) || !read_entry(member, &entry)) {
         return false;
     }
-    if (character_find_role(name) != ROLE_COUNT || is_listed(name, strcmp, TEXTS("none", "get_up", "look_at"))) {
+    if (character_find_role(name) < FIRST_OPTIONAL_ROLE ||
+        is_listed(name, strcmp, TEXTS("none", "get_up", "look_at"))) {
         return JSON_FAIL(
             member, "\"%s\" is one of the engine's states: give it a clip under \"states\", or use another name", name);
     }

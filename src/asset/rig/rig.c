@@ -5,10 +5,40 @@
 #include <stdio.h>
 
 const char *rig_role_name(RigRole role) {
-    static const char *const names[ROLE_COUNT] = {
-        "idle",      "walk",     "jog",   "run",     "jump",        "fall",         "land",
-        "punch",     "interact", "float", "crouch",  "crouch_walk", "wind_up",      "long_fall",
-        "hard_land", "slide",    "swim",  "swim_up", "swim_down",   "get_up_front", "get_up_back"};
+    static const char *const names[ROLE_COUNT] = {"idle",
+                                                  "walk",
+                                                  "jog",
+                                                  "run",
+                                                  "jump",
+                                                  "fall",
+                                                  "land",
+                                                  "punch",
+                                                  "interact",
+                                                  "float",
+                                                  "crouch",
+                                                  "crouch_walk",
+                                                  "wind_up",
+                                                  "long_fall",
+                                                  "hard_land",
+                                                  "slide",
+                                                  "swim",
+                                                  "swim_up",
+                                                  "swim_down",
+                                                  "get_up_front",
+                                                  "get_up_back",
+                                                  "aim",
+                                                  "walk_back",
+                                                  "walk_left",
+                                                  "walk_right",
+                                                  "jog_back",
+                                                  "jog_left",
+                                                  "jog_right",
+                                                  "run_back",
+                                                  "run_left",
+                                                  "run_right",
+                                                  "crouch_walk_back",
+                                                  "crouch_walk_left",
+                                                  "crouch_walk_right"};
     return names[role];
 }
 

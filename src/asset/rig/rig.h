@@ -25,8 +25,39 @@ typedef enum RigRole {
     ROLE_SWIM_DOWN,
     ROLE_GET_UP_FRONT, // from lying face down
     ROLE_GET_UP_BACK,
+    // The rest are optional, and have no fallbacks.
+    ROLE_AIM,       // the upper body, holding a weapon ahead
+    ROLE_WALK_BACK, // the directional gaits, in the order that rig_gait_role relies on
+    ROLE_WALK_LEFT,
+    ROLE_WALK_RIGHT,
+    ROLE_JOG_BACK,
+    ROLE_JOG_LEFT,
+    ROLE_JOG_RIGHT,
+    ROLE_RUN_BACK,
+    ROLE_RUN_LEFT,
+    ROLE_RUN_RIGHT,
+    ROLE_CROUCH_WALK_BACK,
+    ROLE_CROUCH_WALK_LEFT,
+    ROLE_CROUCH_WALK_RIGHT,
     ROLE_COUNT
 } RigRole;
+
+#define FIRST_OPTIONAL_ROLE ROLE_AIM
+
+typedef enum Gait { GAIT_WALK, GAIT_JOG, GAIT_RUN, GAIT_CROUCH, GAIT_COUNT } Gait;
+// The way that a gait's clip travels. Left is the character's left.
+typedef enum Way { WAY_FORWARD, WAY_BACK, WAY_LEFT, WAY_RIGHT, WAY_COUNT } Way;
+
+static inline RigRole rig_gait_role(Gait gait, Way way) {
+    if (way == WAY_FORWARD) {
+        return gait == GAIT_CROUCH ? ROLE_CROUCH_WALK : (RigRole)(ROLE_WALK + gait);
+    }
+    return (RigRole)(ROLE_WALK_BACK + gait * (WAY_COUNT - 1) + way - WAY_BACK);
+}
+
+static inline bool rig_is_directional_role(uint32_t role) {
+    return role >= ROLE_WALK_BACK && role <= ROLE_CROUCH_WALK_RIGHT;
+}
 
 enum { RIG_NAME_SIZE = 32, MAX_CLIP_EVENTS = 8 };
 

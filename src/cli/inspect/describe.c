@@ -132,7 +132,9 @@ void describe_character(const CharacterFile *character) {
     print_skeleton(character->model, rig);
     puts("States");
     for (RigRole role = 0; role < ROLE_COUNT; role++) {
-        print_clip(character, rig_role_name(role), &rig->roles[role], rig->origins[role] == ORIGIN_FALLBACK);
+        if (role < FIRST_OPTIONAL_ROLE || rig->roles[role].clip >= 0) {
+            print_clip(character, rig_role_name(role), &rig->roles[role], rig->origins[role] == ORIGIN_FALLBACK);
+        }
     }
     fputs(rig->action_count ? "Actions\n" : "", stdout);
     for (uint32_t i = 0; i < rig->action_count; i++) {

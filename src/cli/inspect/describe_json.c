@@ -125,7 +125,9 @@ void describe_character_json(JsonWriter *writer, const CharacterFile *character)
     write_parts(writer, "hidden", character->model, rig->hidden);
     writer_begin_object(writer, "states");
     for (RigRole role = 0; role < ROLE_COUNT; role++) {
-        write_clip(writer, character, rig_role_name(role), &rig->roles[role], rig->origins[role]);
+        if (role < FIRST_OPTIONAL_ROLE || rig->roles[role].clip >= 0) {
+            write_clip(writer, character, rig_role_name(role), &rig->roles[role], rig->origins[role]);
+        }
     }
     writer_end(writer);
     writer_begin_object(writer, "actions");
