@@ -4,7 +4,8 @@
 import argparse
 from pathlib import Path
 
-from hero import actions, air, clothes, gait, gear, get_up, glb, hair, head, landings, limbs, stances, water
+from hero import (actions, air, climbing, clothes, combat, gait, gear, get_up, glb, hair, head, landings, limbs,
+                  stances, water)
 from hero.clip import Clip
 from hero.surface import Surface
 
@@ -24,9 +25,10 @@ def build_clips() -> list[Clip]:
     """Clips can be played by number, so new ones go at the end."""
     return [
         stances.idle(), gait.WALK.clip(), gait.JOG.clip(), gait.RUN.clip(), air.jump(), air.fall(), landings.land(),
-        actions.punch(), actions.interact(), water.tread(), stances.crouch(), gait.CROUCH_WALK.clip(), air.wind_up(),
+        combat.punch(), actions.interact(), water.tread(), stances.crouch(), gait.CROUCH_WALK.clip(), air.wind_up(),
         air.long_fall(), landings.hard_land(), stances.slide(), water.swim(), water.swim_up(), water.swim_down(),
-        get_up.from_front(), get_up.from_back(), actions.greet(),
+        get_up.from_front(), get_up.from_back(), actions.greet(), *(each.clip() for each in gait.DIRECTIONAL),
+        actions.hit(), combat.jab(), combat.kick(), combat.slash(), combat.aim(), climbing.climb(),
     ]
 
 

@@ -1,47 +1,10 @@
-"""Upper-body actions: punch, interact and wave. The hips stay neutral, as the legs may be playing another clip."""
+"""Upper-body actions: interact, wave and hit."""
 
 from .clip import Clip, one_shot
-from .maths import Array, Curve, smoothstep, vec, wave
+from .maths import Curve, smoothstep, vec, wave
 from .pose import Pose
-from .skeleton import LEFT, RIGHT, SIDES
-from .stances import RELAXED_ARM, STANDING_DROP, stand
-
-
-def _standing(chest: Array, head: Array) -> Pose:
-    pose = Pose(vec(0, -STANDING_DROP, 0))
-    pose.turn_trunk(vec(0, 0, 0), chest, head)
-    stand(pose)
-    return pose
-
-
-def punch() -> Clip:
-    """A right straight."""
-    strike = 11 / 60
-    # Time, the chest's lean and twist, and the right shoulder's thrust.
-    trunk = Curve([(0, 3, 0, 0), (0.06, 2, -17, -8), (strike - 0.015, 10.5, 36, 16), (0.25, 11, 38, 14),
-                   (0.39, 6, 9, 2), (0.5, 3, 0, 0)])
-    # Time, the wrist's position, the elbow's flare and the turn of the palm.
-    wrists = {
-        RIGHT: Curve([(0, -0.22, 1.20, 0.22, 15, 10), (0.07, -0.23, 1.27, 0.09, 20, 0),
-                      (0.13, -0.14, 1.29, 0.41, 30, 30), (strike, -0.03, 1.28, 0.685, 45, 50),
-                      (0.25, -0.03, 1.275, 0.672, 45, 50), (0.38, -0.15, 1.26, 0.33, 22, 20),
-                      (0.5, -0.22, 1.18, 0.23, 15, 10)]),
-        LEFT: Curve([(0, 0.21, 1.20, 0.24, 12, 10), (0.07, 0.12, 1.35, 0.33, 12, 15),
-                     (strike, 0.185, 1.385, 0.19, 8, 0), (0.28, 0.185, 1.385, 0.19, 8, 0),
-                     (0.5, 0.21, 1.19, 0.24, 12, 10)]),
-    }
-
-    def pose_at(time: float) -> Pose:
-        lean, twist, thrust = trunk.at(time)
-        # The roll turns the lean towards the target rather than along the twisted chest.
-        pose = _standing(vec(lean, twist, lean * twist / 70), vec(lean * 0.55, twist * 0.06, 0))
-        pose.shrug(RIGHT, thrust, max(thrust, 0.0) * 0.3)
-        for side in SIDES:
-            wrist = wrists[side].at(time)
-            pose.place_wrist(side, wrist[:3], *wrist[3:])
-        return pose
-
-    return one_shot("punch", 0.5, 120, pose_at)
+from .skeleton import LEFT, RIGHT
+from .stances import RELAXED_ARM, standing
 
 
 def interact() -> Clip:
@@ -57,7 +20,7 @@ def interact() -> Clip:
 
     def pose_at(time: float) -> Pose:
         lean, twist, thrust = trunk.at(time)
-        pose = _standing(vec(lean, twist, lean * twist / 70), vec(nod.at(time)[0], twist * 0.1, twist * 0.12))
+        pose = standing(vec(lean, twist, lean * twist / 70), vec(nod.at(time)[0], twist * 0.1, twist * 0.12))
         right = arm.at(time)
         pose.shrug(RIGHT, thrust, thrust * 0.3)
         pose.swing_arm(RIGHT, *right[:5])
@@ -84,7 +47,7 @@ def greet() -> Clip:
             return wave((time - 0.36 - lag) / 0.3) * smoothstep(0.16, 0.36, time) * (1 - smoothstep(0.8, 1, time))
 
         body, head = raised(0), raised(0.07)
-        pose = _standing(vec(-3 * body, -6 * body, -5 * body + 0.7 * swing(0.02)), vec(-4 * head, -3 * head, 6 * head))
+        pose = standing(vec(-3 * body, -6 * body, -5 * body + 0.7 * swing(0.02)), vec(-4 * head, -3 * head, 6 * head))
         forward, spread, elbow, inward, palm = arm.at(time)
         pose.shrug(RIGHT, 0, 13 * body)
         pose.swing_arm(RIGHT, forward, spread + 3 * swing(-0.03), elbow - 20 * swing(0), inward - 9 * swing(0), palm)
@@ -93,3 +56,20 @@ def greet() -> Clip:
         return pose
 
     return one_shot("wave", 1.2, 60, pose_at)
+
+
+def hit() -> Clip:
+    """A flinch from a blow to the chest. It starts and ends in one pose, so that it can be added to any other."""
+    recoil = Curve([(0, 0), (0.07, 1), (0.13, 0.85), (0.27, -0.16), (0.38, 0)], vec(18))
+
+    def pose_at(time: float) -> Pose:
+        # The blow travels outwards: the head and arms are left behind, and then whip after the chest.
+        chest, neck, limbs = (recoil.at(time - lag)[0] for lag in (0, 0.045, 0.07))
+        pose = standing(vec(-15 * chest, 11 * chest, 4 * chest), vec(6 * chest - 22 * neck, 15 * neck, 7 * neck))
+        for side, size in ((LEFT, 0.7), (RIGHT, 1.0)):
+            pose.shrug(side, 9 * chest, 10 * size * neck)
+            pose.swing_arm(side, *(vec(*RELAXED_ARM) + size * vec(12 * chest, 11 * neck, 26 * limbs)))
+            pose.bend_wrist(side, 14 * size * limbs)
+        return pose
+
+    return one_shot("hit", 0.45, 60, pose_at)

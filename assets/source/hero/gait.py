@@ -1,10 +1,10 @@
 """The gaits. The left foot lands at phase 0 and the right at 0.5, so that all of them can share a phase."""
 
-from dataclasses import dataclass
-from functools import cached_property
+import math
+from dataclasses import dataclass, replace
 
 from .clip import Clip, loop
-from .maths import Curve, smoothstep, vec, wave
+from .maths import Array, Curve, rotation, smoothstep, vec, wave
 from .pose import Foot, Pose, planted_foot
 from .skeleton import LEFT, RIGHT, Side
 
@@ -20,12 +20,13 @@ class Gait:
     # Whole numbers of keys, so that landing and toe-off are never interpolated across.
     cycle_keys: int
     stance_keys: int
-    landing_z: float
+    # How far along the way of travel the foot lands.
+    landing_lead: float
     foot_x: float
     toe_out: float
     # Fraction of the stance, and the foot's pitch.
     foot_roll: list[tuple[float, float]]
-    # Fraction of the swing, the ankle's y and z, and the foot's pitch.
+    # Fraction of the swing, the ankle's height and its lead along the way of travel, and the foot's pitch.
     swing_path: list[tuple[float, float, float, float]]
     # How much of the ground's speed the foot has matched as it lands.
     ground_matching: float
@@ -42,6 +43,12 @@ class Gait:
     elbow: tuple[float, float]
     arm_spread: float
     hips_back: float = 0.0
+    # Degrees to the left of the facing: the way it travels, and the way that the hips and the feet point.
+    heading: float = 0.0
+    hips_turn: float = 0.0
+    feet_turn: float = 0.0
+    # How far the left foot's track lies ahead of the body, and the right one's behind, so that they can cross.
+    stagger: float = 0.0
 
     @property
     def duration(self) -> float:
@@ -51,38 +58,56 @@ class Gait:
     def stance_share(self) -> float:
         return self.stance_keys / self.cycle_keys
 
-    def _stance(self, fraction: float) -> Foot:
+    def mirrored(self, name: str) -> "Gait":
+        return replace(self, name=name, heading=-self.heading, hips_turn=-self.hips_turn, feet_turn=-self.feet_turn,
+                       stagger=-self.stagger)
+
+    @property
+    def _direction(self) -> Array:
+        return rotation(yaw=self.heading) @ vec(0, 0, 1)
+
+    def _track_centre(self, side: Side) -> Array:
+        return side.sign * vec(self.foot_x, 0, self.stagger)
+
+    def _stance(self, side: Side, fraction: float) -> Foot:
         travel = self.speed * self.stance_keys / KEYS_PER_SECOND
         (before, low), (_, high) = self.foot_roll[-2:]
         # The heel is still rising at toe-off; easing it out would snap the knee straight.
         pitch = Curve(self.foot_roll, end_slope=vec(1.2 * (high - low) / (1 - before))).at(fraction)[0]
-        return planted_foot(self.foot_x, self.landing_z - travel * fraction, pitch, self.toe_out)
+        x, _, z = self._track_centre(side) + self._direction * (self.landing_lead - travel * fraction)
+        return planted_foot(x, z, pitch, self.feet_turn + side.sign * self.toe_out)
 
-    @cached_property
-    def _swing(self) -> Curve:
-        leaving, landing = self._stance(1), self._stance(0)
+    def _swing_key(self, side: Side, stance_fraction: float) -> Array:
+        foot = self._stance(side, stance_fraction)
+        return vec(foot.ankle[1], float((foot.ankle - self._track_centre(side)) @ self._direction), foot.pitch)
+
+    def _swing(self, side: Side) -> Curve:
+        leaving, landing = self._swing_key(side, 1), self._swing_key(side, 0)
         stride = self.speed * self.duration * (1 - self.stance_share) * self.ground_matching
-        keys = [(0, leaving.ankle[1], leaving.ankle[2], leaving.pitch), *self.swing_path,
-                (1, landing.ankle[1], landing.ankle[2], landing.pitch)]
+        keys = [(0, *leaving), *self.swing_path, (1, *landing)]
         descent = (keys[-1][1] - keys[-2][1]) / (1 - keys[-2][0])
         # The foot leaves at the velocity that it had on the ground, or the knee would jerk.
-        earlier, per_swing = self._stance(0.999), 1000 * (1 / self.stance_share - 1)
-        velocity = vec(*(leaving.ankle - earlier.ankle)[1:], leaving.pitch - earlier.pitch) * per_swing
+        velocity = (leaving - self._swing_key(side, 0.999)) * 1000 * (1 / self.stance_share - 1)
         return Curve(keys, velocity, vec(descent / 2, -stride, 0))
 
-    def _left_foot(self, phase: float) -> Foot:
+    def _foot(self, side: Side, phase: float) -> Foot:
         if phase <= self.stance_share:
-            return self._stance(phase / self.stance_share)
+            return self._stance(side, phase / self.stance_share)
         fraction = (phase - self.stance_share) / (1 - self.stance_share)
-        leaving, landing = self._stance(1), self._stance(0)
-        y, z, pitch = self._swing.at(fraction)
-        clearance = 0.01 * (1 - wave(fraction))
-        x = leaving.ankle[0] + (landing.ankle[0] - leaving.ankle[0]) * fraction + clearance
-        return Foot(vec(x, y, z), pitch, self.toe_out, leaving.toe_bend * (1 - smoothstep(0, 0.3, fraction)))
+        leaving, landing = self._stance(side, 1), self._stance(side, 0)
+        y, lead, pitch = self._swing(side).at(fraction)
+        centre = self._track_centre(side)
+        across = rotation(yaw=self.heading) @ vec(1, 0, 0)
+        # The foot swings wide of the planted one.
+        wide = math.copysign(0.01 + 0.2 * abs(self.stagger), centre @ across) * (1 - wave(fraction))
+        drift = (leaving.ankle + (landing.ankle - leaving.ankle) * smoothstep(0, 1, fraction) - centre) @ across
+        toe_bend = (leaving.toe_bend * (1 - smoothstep(0, 0.3, fraction))
+                    + landing.toe_bend * smoothstep(0.7, 1, fraction))
+        return Foot(centre + self._direction * lead + across * (drift + wide) + vec(0, y, 0), pitch, landing.yaw,
+                    toe_bend)
 
     def _pose_side(self, pose: Pose, side: Side, phase: float) -> None:
-        foot = self._left_foot(phase)
-        pose.place_foot(side, foot._replace(ankle=side.reflect(foot.ankle), yaw=side.sign * foot.yaw))
+        pose.place_foot(side, self._foot(side, phase))
         peak = self._stride_peak + 0.5
         forward = wave(phase, peak)
         pose.shrug(side, forward * self.arm[1] * 0.16, 0)
@@ -102,10 +127,13 @@ class Gait:
         dip = wave(2 * phase, 2 * self.lowest_phase)
         nod = wave(2 * phase, 2 * self.lowest_phase + 0.12) * self.bob * 45
         pose = Pose(vec(self.sway * over_left, -self.hips_drop - self.bob * dip, -self.hips_back))
+        bank = -1.6 * self.speed * self._direction[0]
         pose.turn_trunk(
-            hips=vec(self.lean * 0.5, -self.hips_twist * left_leads, self.hips_roll * wave(phase, 0.14)),
-            chest=vec(self.lean + nod, self.chest_twist * left_leads, -0.35 * self.hips_roll * over_left),
-            head=vec(self.lean * 0.2 + nod * 0.3, 0.1 * self.chest_twist * left_leads, 0))
+            hips=vec(self.lean * 0.5, self.hips_turn - self.hips_twist * left_leads,
+                     self.hips_roll * wave(phase, 0.14)),
+            chest=vec(self.lean + nod, 0.25 * self.hips_turn + self.chest_twist * left_leads,
+                      bank - 0.35 * self.hips_roll * over_left),
+            head=vec(self.lean * 0.2 + nod * 0.3, 0.1 * self.chest_twist * left_leads, 0.3 * bank))
         self._pose_side(pose, LEFT, phase)
         self._pose_side(pose, RIGHT, (phase + 0.5) % 1)
         return pose
@@ -115,14 +143,14 @@ class Gait:
 
 
 WALK = Gait(
-    "walk", speed=1.5, cycle_keys=60, stance_keys=33, landing_z=0.335, foot_x=0.078, toe_out=5,
+    "walk", speed=1.5, cycle_keys=60, stance_keys=33, landing_lead=0.335, foot_x=0.078, toe_out=5,
     foot_roll=[(0, -20), (0.2, 0), (0.5, 0), (0.8, 17), (1, 50)],
     swing_path=[(0.17, 0.243, -0.40, 64), (0.5, 0.175, -0.05, 17), (0.82, 0.134, 0.315, -13)], ground_matching=1.0,
     hips_drop=0.028, bob=0.017, lowest_phase=0.02, sway=0.018, hips_twist=7, hips_roll=3, chest_twist=6, lean=3,
     arm=(-2, 20), elbow=(25, 13), arm_spread=11)
 
 JOG = Gait(
-    "jog", speed=4.5, cycle_keys=40, stance_keys=10, landing_z=0.28, foot_x=0.062, toe_out=4,
+    "jog", speed=4.5, cycle_keys=40, stance_keys=10, landing_lead=0.28, foot_x=0.062, toe_out=4,
     foot_roll=[(0, -12), (0.2, 0), (0.4, 0), (0.7, 16), (1, 50)],
     swing_path=[(0.14, 0.335, -0.545, 82), (0.34, 0.50, -0.42, 100), (0.54, 0.40, -0.10, 68), (0.72, 0.255, 0.22, 16),
                 (0.88, 0.18, 0.375, -13)], ground_matching=0.85,
@@ -130,7 +158,7 @@ JOG = Gait(
     arm=(-4, 36), elbow=(88, 15), arm_spread=14)
 
 RUN = Gait(
-    "run", speed=8.0, cycle_keys=32, stance_keys=6, landing_z=0.27, foot_x=0.056, toe_out=3,
+    "run", speed=8.0, cycle_keys=32, stance_keys=6, landing_lead=0.27, foot_x=0.056, toe_out=3,
     foot_roll=[(0, -6), (1 / 6, 0), (2 / 6, 0), (4 / 6, 19), (1, 57)],
     swing_path=[(0.13, 0.39, -0.645, 98), (0.32, 0.68, -0.43, 132), (0.50, 0.56, -0.11, 98), (0.70, 0.40, 0.27, 28),
                 (0.87, 0.24, 0.46, -10)], ground_matching=0.85,
@@ -138,8 +166,43 @@ RUN = Gait(
     arm=(8, 56), elbow=(86, 22), arm_spread=15)
 
 CROUCH_WALK = Gait(
-    "crouch_walk", speed=1.2, cycle_keys=48, stance_keys=27, landing_z=0.22, foot_x=0.125, toe_out=9,
+    "crouch_walk", speed=1.2, cycle_keys=48, stance_keys=27, landing_lead=0.22, foot_x=0.125, toe_out=9,
     foot_roll=[(0, -14), (5 / 27, 0), (11 / 27, 0), (0.75, 21), (1, 46)],
     swing_path=[(0.2, 0.212, -0.27, 43), (0.52, 0.168, -0.02, 11), (0.82, 0.13, 0.235, -9)], ground_matching=1.0,
     hips_drop=0.50, bob=0.010, lowest_phase=0.06, sway=0.020, hips_twist=7, hips_roll=3, chest_twist=4, lean=61,
     arm=(38, 13), elbow=(82, 9), arm_spread=38, hips_back=0.19)
+
+# Backwards, a foot lands on its ball. The leading leg is behind the body, so twists and arm swings are negative.
+WALK_BACK = Gait(
+    "walk_back", speed=1.3, cycle_keys=54, stance_keys=30, landing_lead=0.385, foot_x=0.105, toe_out=5,
+    foot_roll=[(0, 36), (0.2, 15), (0.5, 0), (0.8, 0), (1, -13)],
+    swing_path=[(0.2, 0.135, -0.245, -8), (0.52, 0.175, 0.05, 20), (0.82, 0.205, 0.32, 41)], ground_matching=1.0,
+    hips_drop=0.040, bob=0.014, lowest_phase=0.06, sway=0.020, hips_twist=-6, hips_roll=2.5, chest_twist=-4, lean=5,
+    arm=(2, -14), elbow=(32, -9), arm_spread=12, heading=180)
+
+JOG_BACK = Gait(
+    "jog_back", speed=4.0, cycle_keys=36, stance_keys=10, landing_lead=0.41, foot_x=0.10, toe_out=4,
+    foot_roll=[(0, 42), (0.3, 19), (0.6, 9), (0.8, 9), (1, 14)],
+    swing_path=[(0.15, 0.19, -0.33, 8), (0.38, 0.27, -0.09, 28), (0.62, 0.36, 0.27, 66), (0.84, 0.31, 0.46, 62)],
+    ground_matching=0.85,
+    hips_drop=0.060, bob=0.026, lowest_phase=0.13, sway=0.012, hips_twist=-7, hips_roll=3, chest_twist=-8, lean=7,
+    arm=(-2, -26), elbow=(84, -11), arm_spread=16, heading=180)
+
+# Sideways, the hips open towards the way of travel and the trailing leg crosses in front, while the head faces ahead.
+WALK_LEFT = Gait(
+    "walk_left", speed=1.3, cycle_keys=54, stance_keys=30, landing_lead=0.30, foot_x=0.075, toe_out=3,
+    foot_roll=[(0, -8), (0.2, 0), (0.55, 0), (0.8, 11), (1, 34)],
+    swing_path=[(0.18, 0.195, -0.33, 42), (0.5, 0.165, -0.03, 16), (0.82, 0.128, 0.285, -4)], ground_matching=1.0,
+    hips_drop=0.052, bob=0.018, lowest_phase=0.02, sway=0.0, hips_twist=10, hips_roll=2, chest_twist=3, lean=4,
+    arm=(2, 9), elbow=(34, 8), arm_spread=16, heading=90, hips_turn=42, feet_turn=48, stagger=-0.085)
+
+JOG_LEFT = Gait(
+    "jog_left", speed=4.0, cycle_keys=36, stance_keys=10, landing_lead=0.26, foot_x=0.06, toe_out=3,
+    foot_roll=[(0, -4), (0.2, 0), (0.4, 0), (0.7, 14), (1, 42)],
+    swing_path=[(0.14, 0.28, -0.47, 64), (0.36, 0.39, -0.33, 76), (0.56, 0.33, -0.05, 52), (0.74, 0.23, 0.22, 16),
+                (0.88, 0.17, 0.34, -2)], ground_matching=0.85,
+    hips_drop=0.070, bob=0.028, lowest_phase=0.12, sway=0.0, hips_twist=10, hips_roll=3, chest_twist=7, lean=9,
+    arm=(0, 22), elbow=(86, 11), arm_spread=19, heading=90, hips_turn=48, feet_turn=58, stagger=-0.08)
+
+DIRECTIONAL = [WALK_BACK, WALK_LEFT, WALK_LEFT.mirrored("walk_right"), JOG_BACK, JOG_LEFT,
+               JOG_LEFT.mirrored("jog_right")]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .maths import Array, cross, length, mix_rotations, rotation, unit, vec
+from .maths import Array, cross, length, mix_rotations, quaternion, rotation, unit, vec
 from .skeleton import (ANKLE_HEIGHT, BALL, FOREARM_LENGTH, HEEL, INDEX, JOINTS, SHIN_LENGTH, THIGH_LENGTH,
                        UPPER_ARM_LENGTH, Side, arm_frame, offset_from_parent)
 
@@ -121,6 +121,17 @@ class Pose:
     def bend_wrist(self, side: Side, to_palm: float, to_thumb: float = 0.0) -> None:
         bind, hand = arm_frame(side), "hand" + side.suffix
         self.rotations[hand] = self.rotations[hand] @ bind @ rotation(-to_thumb, 0, -side.sign * to_palm) @ bind.T
+
+    def turn_hand(self, side: Side, knuckles: Array, thumb: Array) -> None:
+        """Point the hand along one model-space direction, with its thumb's side towards another."""
+        up = -unit(knuckles)
+        across = unit(cross(up, thumb))
+        bind, forearm, hand = arm_frame(side), "forearm" + side.suffix, "hand" + side.suffix
+        wanted = np.stack([across, up, cross(across, up)], axis=1)
+        _, sine, _, cosine = quaternion((self.world(forearm)[1] @ bind).T @ wanted)
+        half_twist = rotation(yaw=math.degrees(math.atan2(sine, cosine)))
+        self.rotations[forearm] = self.rotations[forearm] @ bind @ half_twist @ bind.T
+        self.orient(hand, wanted @ bind.T)
 
     def plant_fist(self, side: Side, share: float) -> None:
         """Turn the fist some of the way to resting on its knuckles."""

@@ -1,7 +1,7 @@
 """Loops in which the feet stay where they are: idle, crouch and slide."""
 
 from .clip import Clip, loop
-from .maths import vec, wave
+from .maths import Array, vec, wave
 from .pose import Pose, planted_foot
 from .skeleton import LEFT, RIGHT, SIDES
 
@@ -16,6 +16,14 @@ def stand(pose: Pose, heels: tuple[float, float] = (0, 0), knees_out: float = 0.
     for side, heel in zip(SIDES, heels):
         x, z, yaw = FOOTPRINTS[side]
         pose.place_foot(side, planted_foot(x, z, heel, yaw, knees_out))
+
+
+def standing(chest: Array, head: Array) -> Pose:
+    """The base of an upper-body clip. The hips stay neutral, as the legs may be playing another clip."""
+    pose = Pose(vec(0, -STANDING_DROP, 0))
+    pose.turn_trunk(vec(0, 0, 0), chest, head)
+    stand(pose)
+    return pose
 
 
 def idle_pose(phase: float) -> Pose:
