@@ -1,6 +1,7 @@
 // A rig is what a model needs to be a character: a clip for each state, a layer for each bone, IK chains and a size.
 #pragma once
 
+#include "asset/action/rules.h"
 #include "asset/model/model.h"
 
 typedef enum RigRole {
@@ -59,7 +60,7 @@ static inline bool rig_is_directional_role(uint32_t role) {
     return role >= ROLE_WALK_BACK && role <= ROLE_CROUCH_WALK_RIGHT;
 }
 
-enum { RIG_NAME_SIZE = 32, MAX_CLIP_EVENTS = 8 };
+enum { MAX_CLIP_EVENTS = 8 };
 
 // The engine acts on "footstep", "hit_begin" and "hit_end"; any other name is the user's own.
 typedef struct RigEvent {
@@ -83,12 +84,20 @@ typedef struct RigClip {
     RigEvent events[MAX_CLIP_EVENTS]; // in order of time
 } RigClip;
 
-// An action that a character file names. Actions are numbered: punch, interact, and then these.
+typedef enum ActionKind { KIND_ACTION, KIND_REACTION, KIND_IDLE_STATE, KIND_LOCOMOTION_STATE, KIND_COUNT } ActionKind;
+
+// The axis of the character's velocity that an own state's playback rate follows.
+typedef enum StateAxis { ALONG_ANY, ALONG_FORWARD, ALONG_UP, ALONG_LEFT } StateAxis;
+
+// An action, a reaction or a state that a character file names. They are numbered: punch, interact, and then these.
 typedef struct RigAction {
     char name[RIG_NAME_SIZE];
     RigClip clip;
     bool is_look;             // it plays on the look layer
     const char *lasting_name; // a copy that outlives the rig, or NULL
+    ActionKind kind;          // each kind has its own names
+    StateAxis along;
+    ActionRules rules;
 } RigAction;
 
 // A transition time. The first match overrides the engine's. An empty name is any state, and "none" an unset layer.
