@@ -22,6 +22,7 @@ void skeletons_destroy(SkeletonSystem *system) {
     for (uint32_t i = 0; i < system->instances.count; i++) {
         free(system->instances.items[i].holds);
     }
+    sockets_free(&system->sockets);
     free(system->held.items);
     free(system->baked.items);
     free(system->instances.items);

@@ -4,6 +4,7 @@
 
 #include "animation/instance/asset_cache.h"
 #include "animation/instance/clip_player.h"
+#include "animation/instance/sockets.h"
 
 typedef struct SkeletonInstance {
     CharacterAsset *asset; // NULL while it is vacant
@@ -12,6 +13,7 @@ typedef struct SkeletonInstance {
     bool is_posed; // the device has its bone matrices
     ClipPlayer clips;
     struct MorphHold *holds; // for each of its model's morphs; NULL until one is set
+    SocketRange sockets;
 } SkeletonInstance;
 
 // An instance has one index in `instances`, `controls`, `placements` and the animator.
@@ -27,6 +29,7 @@ typedef struct SkeletonSystem {
     Buffer placements;
     bool holds_are_changing;
     ARRAY(struct HeldMorph) held; // the holds, as the animator takes them
+    Sockets sockets;
 } SkeletonSystem;
 
 // The device must outlive it.
