@@ -1,6 +1,8 @@
 // Names, builds and frees the parts of a rig.
 #include "asset/rig/rig.h"
 
+#include "asset/model/names.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -40,6 +42,16 @@ const char *rig_role_name(RigRole role) {
                                                   "crouch_walk_left",
                                                   "crouch_walk_right"};
     return names[role];
+}
+
+bool rig_find_bone(const Model *model, const Rig *rig, const char *name, int32_t *node) {
+    if (model_find_node(model, name, "bone", node)) {
+        return true;
+    }
+    HumanBone bone = human_bone_named(name);
+    int32_t found = bone < HUMAN_BONE_COUNT ? human_node(&rig->human, bone) : -1;
+    *node = found < 0 ? *node : found;
+    return found >= 0;
 }
 
 bool rig_add_event(RigClip *clip, const char *name, float time) {

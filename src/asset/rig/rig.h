@@ -2,6 +2,7 @@
 #pragma once
 
 #include "asset/action/rules.h"
+#include "asset/model/human_bones.h"
 #include "asset/model/model.h"
 
 typedef enum RigRole {
@@ -113,8 +114,8 @@ typedef struct RigChain {
 
 enum { MAX_LEGS = 4, MAX_ARMS = 2 };
 
-// Where a role's clip came from.
-typedef enum RigOrigin { ORIGIN_CHOSEN, ORIGIN_FALLBACK, ORIGIN_PROCEDURAL } RigOrigin;
+// Where a role's clip came from. A humanoid that lacks one gets the hero's clip of the role's name, retargeted.
+typedef enum RigOrigin { ORIGIN_CHOSEN, ORIGIN_FALLBACK, ORIGIN_PROCEDURAL, ORIGIN_HERO } RigOrigin;
 
 typedef struct Rig {
     RigClip roles[ROLE_COUNT];
@@ -136,6 +137,7 @@ typedef struct Rig {
     RigChain legs[MAX_LEGS], arms[MAX_ARMS]; // left before right, and hind before fore
     bool foot_ik, hand_ik;
     uint8_t origins[ROLE_COUNT]; // RigOrigin
+    HumanMap human;
 } Rig;
 
 // Detects a rig from names, hierarchy and motion. Any model gives one; it fails only when out of memory.
@@ -162,6 +164,8 @@ bool rig_build(Model *model, const RigHints *hints, Rig *rig);
 // As files spell them. Layers are indexed by keel_layer.
 static const char *const LAYER_NAMES[] = {"idle", "locomotion", "action", "look", NULL};
 const char *rig_role_name(RigRole role);
+// A node by the model's name for it, or else by a humanoid's, such as "hand_r". An error suggests the nearest names.
+bool rig_find_bone(const Model *model, const Rig *rig, const char *name, int32_t *node);
 // A clip from its first key to its end, or no clip for -1.
 RigClip rig_whole_clip(const Model *model, int32_t clip);
 // Keeps the events in order of time. False if the clip has no room.

@@ -60,7 +60,7 @@ static void write_events(JsonWriter *writer, const RigClip *clip) {
 
 static void write_clip(JsonWriter *writer, const CharacterFile *character, const char *key, const RigClip *clip,
                        RigOrigin origin) {
-    static const char *const origins[] = {"chosen", "stand_in", "improvised"};
+    static const char *const origins[] = {"chosen", "stand_in", "improvised", "hero"};
     if (clip->clip < 0) {
         writer_text(writer, key, NULL);
         return;
