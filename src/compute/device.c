@@ -114,7 +114,7 @@ static bool open_queue(Device *device, bool reuses_context) {
     device->reuses_context = reuses_context && !device->shares_context;
     if (device->shares_context) {
         device->context = owner->context;
-    } else if (!device->reuses_context || !spare_context_take(device)) {
+    } else if (!device->reuses_context || !spare_context_take(device->id, &device->context, &device->built)) {
         device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &status);
     }
     if (!device_check(device, status, "clCreateContext")) {
@@ -151,10 +151,14 @@ void device_close(Device *device) {
         device->free_program(device->programs.items[i]);
     }
     if (device->context) {
-        spare_context_leave(device, device->reuses_context && !device->failed);
+        spare_context_leave(device->id, device->context, device->built, device->reuses_context && !device->failed);
     }
     free(device->programs.items);
     free(device);
+}
+
+void device_release_spares(void) {
+    spare_context_take(NULL, &(cl_context){NULL}, &(BuiltPrograms){0});
 }
 
 const DeviceInfo *device_info(const Device *device) {

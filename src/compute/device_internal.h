@@ -3,15 +3,9 @@
 
 #include "base/memory.h"
 #include "compute/device.h"
+#include "compute/spare_context.h"
 
 #include <CL/cl.h>
-
-typedef struct BuiltProgram {
-    uint64_t key; // as in the cache on disk
-    cl_program handle;
-} BuiltProgram;
-
-typedef ARRAY(BuiltProgram) BuiltPrograms;
 
 struct Device {
     cl_device_id id;

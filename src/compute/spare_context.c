@@ -19,13 +19,13 @@ static void release(SpareContext *spare) {
     clReleaseContext(spare->context);
 }
 
-bool spare_context_take(Device *device) {
+bool spare_context_take(cl_device_id id, cl_context *context, BuiltPrograms *built) {
     bool is_taken = false;
     for (size_t i = 0; !is_taken && i < COUNT_OF(spares); i++) {
         SpareContext *spare = atomic_exchange(&spares[i], NULL);
-        is_taken = spare && spare->id == device->id;
+        is_taken = spare && spare->id == id;
         if (is_taken) {
-            device->context = spare->context, device->built = spare->built;
+            *context = spare->context, *built = spare->built;
         } else if (spare) {
             release(spare);
         }
@@ -34,8 +34,8 @@ bool spare_context_take(Device *device) {
     return is_taken;
 }
 
-void spare_context_leave(Device *device, bool is_wanted) {
-    SpareContext left = {device->id, device->context, device->built}, *spare = is_wanted ? malloc(sizeof left) : NULL;
+void spare_context_leave(cl_device_id id, cl_context context, BuiltPrograms built, bool is_wanted) {
+    SpareContext left = {id, context, built}, *spare = is_wanted ? malloc(sizeof left) : NULL;
     if (spare) {
         *spare = left;
     }
@@ -47,8 +47,4 @@ void spare_context_leave(Device *device, bool is_wanted) {
     }
     release(&left);
     free(spare);
-}
-
-void device_release_spares(void) {
-    spare_context_take(&(Device){0});
 }
