@@ -42,7 +42,8 @@ static uint64_t simulate(void **state, bool remembers, uint32_t *listings) {
         fixture_step(world, 1);
         *listings += world->physics->last.bodies_to_list != 0;
     }
-    assert_true(!remembers || world->physics->proxy.leaf_stamps.size >= BYSTANDERS / 8 * sizeof(uint32_t));
+    assert_true(!remembers ||
+                world->physics->proxy.leaf_stamps.size >= BYSTANDERS / world->physics->lanes * sizeof(uint32_t));
     uint64_t hash = fixture_hash(world);
     keel_world_destroy(world);
     return hash;
