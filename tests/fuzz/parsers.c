@@ -102,18 +102,18 @@ const Parser PARSERS[] = {{"json", read_json, NULL},           {"scene", read_sc
 
 static const char *prepare_folder(void) {
     static const char *const links[][2] = {
-        {"characters", KEEL_SOURCE_DIR "/assets/characters"},
-        {"configs", KEEL_SOURCE_DIR "/assets/configs"},
-        {"images", KEEL_SOURCE_DIR "/assets/images"},
-        {"own/hero.glb", KEEL_SOURCE_DIR "/assets/characters/hero.glb"},
-        {"own/fox.png", KEEL_SOURCE_DIR "/assets/images/npc/fox/fox.png"},
-        {"own/figure.gltf", KEEL_SOURCE_DIR "/tests/fuzz/inputs/gltf/figure.gltf"},
+        {"assets/characters", KEEL_SOURCE_DIR "/assets/characters"},
+        {"assets/configs", KEEL_SOURCE_DIR "/assets/configs"},
+        {"assets/images", KEEL_SOURCE_DIR "/assets/images"},
+        {"assets/own/hero.glb", KEEL_SOURCE_DIR "/assets/characters/hero.glb"},
+        {"assets/own/fox.png", KEEL_SOURCE_DIR "/assets/images/npc/fox/fox.png"},
+        {"assets/own/figure.gltf", KEEL_SOURCE_DIR "/tests/fuzz/inputs/gltf/figure.gltf"},
     };
-    assert_ok(platform_make_folder(scratch_path("own")));
+    assert_ok(platform_make_folder(scratch_path("assets")) && platform_make_folder(scratch_path("assets/own")));
     for (size_t i = 0; i < COUNT_OF(links); i++) {
         assert_int_equal(symlink(links[i][1], scratch_path(links[i][0])), 0);
     }
-    return scratch_path("own/input");
+    return scratch_path("assets/own/input");
 }
 
 bool parser_try(const Parser *parser, const void *bytes, size_t size) {
