@@ -10,9 +10,9 @@ typedef struct SocketPose {
     float position[3], rotation[4];
 } SocketPose;
 
-// Aligned with its socket's axes.
+// In its socket's frame.
 typedef struct SocketBox {
-    float centre[3], half_size[3];
+    float centre[3], rotation[4], half_size[3];
 } SocketBox;
 
 // The host writes every row on every tick, so a tick can be run again from them.
