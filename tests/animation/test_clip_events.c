@@ -16,18 +16,16 @@ static RigAction actions[] = {
       .loops = true,
       .event_count = 4,
       .events = {{"cut", 1}, {"first", 2}, {"middle", 2.5f}, {"last", 2.999f}}},
-     false,
-     NULL},
+     .is_look = false},
     {"combo",
      {.clip = 9,
       .end = 2,
       .duration = 1,
       .event_count = 4,
       .events = {{"hit_begin", 0.2f}, {"hit_end", 0.6f}, {"hit_begin", 1.2f}, {"hit_end", 2}}},
-     false,
-     NULL},
-    {"nod", {.clip = 10, .end = 0.4f}, true, NULL},
-    {"dance", {.clip = 11, .end = 1, .whole_body = true, .model_space = true}, false, NULL},
+     .is_look = false},
+    {"nod", {.clip = 10, .end = 0.4f}, .is_look = true},
+    {"dance", {.clip = 11, .end = 1, .whole_body = true, .model_space = true}, .is_look = false},
 };
 
 static TestCharacter make_character_with_actions(float rate) {

@@ -132,7 +132,7 @@ static void a_model_space_action_holds_the_chest_while_the_hips_sway(void **stat
 static Rig rig_with_root_motion(TestModel *synthetic, RigAction *action, Motion hips) {
     test_model_set_motion(synthetic, ACT, HIPS, hips);
     *action = (RigAction){
-        "stride", {.clip = ACT, .end = 1, .root_motion = true, .whole_body = true, .loops = true}, false, NULL};
+        "stride", {.clip = ACT, .end = 1, .root_motion = true, .whole_body = true, .loops = true}, .is_look = false};
     Rig rig = {.neck = -1, .head = -1, .root = HIPS, .actions = action, .action_count = 1};
     for (int role = 0; role < ROLE_COUNT; role++) {
         rig.roles[role] = role == ROLE_WALK ? action->clip : (RigClip){.clip = -1};
