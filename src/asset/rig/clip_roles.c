@@ -122,7 +122,7 @@ static bool is_excluded(const Model *model, const char *name, RigRole role) {
 int rig_score_clip(const Model *model, const ModelClip *clip, RigRole role) {
     bool may_be_static = role == ROLE_IDLE || role == ROLE_JUMP || role == ROLE_FALL || role == ROLE_CROUCH ||
                          role == ROLE_SLIDE || role == ROLE_FLOAT;
-    if (name_has_token(clip->name, unsuitable[role]) || (clip->duration == 0 && !may_be_static)) {
+    if (!unsuitable[role] || name_has_token(clip->name, unsuitable[role]) || (clip->duration == 0 && !may_be_static)) {
         return 0;
     }
     int score = 0;
