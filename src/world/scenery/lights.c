@@ -2,16 +2,16 @@
 #include "def/definitions.h"
 #include "world/scenery/scenery.h"
 
-void light_fill(Scenery *scenery, WorldLight *light, const keel_light_def *def, Attachment attachment) {
-    attachment_free(&light->attachment);
-    light->attachment = attachment;
+void light_fill(Scenery *scenery, WorldLight *light, const keel_light_def *def, ParentLink link) {
+    parent_link_free(&light->link);
+    light->link = link;
     light->settings = (LightSettings){def->position,  def->direction, def->type,        def->color,       def->shadows,
                                       def->intensity, def->range,     def->inner_angle, def->outer_angle, def->flicker};
-    scenery->bodies.items[(uint32_t)attachment.parent.body.id].may_have_lights = true;
+    scenery->bodies.items[(uint32_t)link.parent.body.id].may_have_lights = true;
 }
 
 void light_remove(Scenery *scenery, WorldLight *light) {
-    attachment_free(&light->attachment);
+    parent_link_free(&light->link);
     names_remove(&scenery->light_names, light->slot.id);
     slots_release(&scenery->lights, &light->slot);
 }
@@ -32,14 +32,14 @@ keel_light_def light_def_of(const LightSettings *settings, keel_parent parent) {
 }
 
 // Does all that can fail for a change. On failure it holds nothing.
-static bool prepare(keel_world *world, const keel_light_def *given, keel_light_def *def, Attachment *attachment) {
+static bool prepare(keel_world *world, const keel_light_def *given, keel_light_def *def, ParentLink *link) {
     *def = KEEL_LIGHT_DEFAULTS;
     if (!definition_read(def, given, "keel_light_def")) {
         return false;
     }
     def->parent = parent_imported(world, def->parent);
     return (light_def_check(def) && ARRAY_RESERVE(world->scenery->bodies, physics_body_end(world->physics)) &&
-            attachment_make(world, def->parent, attachment)) ||
+            parent_link_make(world, def->parent, link)) ||
            FAIL_IN("light %s", def->name ? def->name : "definition");
 }
 
@@ -51,18 +51,18 @@ keel_light keel_light_add(keel_world *world, const keel_light_def *given) {
     BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, (keel_light){0});
     Scenery *scenery = world->scenery;
     keel_light_def def;
-    Attachment attachment;
+    ParentLink link;
     char *name = NULL;
-    if (!prepare(world, given, &def, &attachment)) {
+    if (!prepare(world, given, &def, &link)) {
         return (keel_light){0};
     }
     WorldLight *light = names_prepare(&scenery->light_names, def.name, &name) ? slots_take(&scenery->lights) : NULL;
     names_add(&scenery->light_names, name, light ? light->slot.id : 0);
     if (!light) {
-        attachment_free(&attachment);
+        parent_link_free(&link);
         return (keel_light){0};
     }
-    light_fill(scenery, light, &def, attachment);
+    light_fill(scenery, light, &def, link);
     return (keel_light){id_export(&world->ids, light->slot.id)};
 }
 
@@ -104,7 +104,7 @@ bool keel_light_get_def(const keel_world *world, keel_light light, keel_light_de
     if (!found) {
         return false;
     }
-    keel_light_def result = light_def_of(&found->settings, parent_exported(world, found->attachment.parent));
+    keel_light_def result = light_def_of(&found->settings, parent_exported(world, found->link.parent));
     result.name = names_of(&world->scenery->light_names, found->slot.id);
     return definition_write(def, &result, "keel_light_def");
 }
@@ -113,10 +113,10 @@ bool keel_light_change(keel_world *world, keel_light light, const keel_light_def
     BEGIN_CALL(world, CALL_CHANGES, false);
     WorldLight *found = find(world, light);
     keel_light_def def;
-    Attachment attachment;
-    if (!found || !prepare(world, given, &def, &attachment)) {
+    ParentLink link;
+    if (!found || !prepare(world, given, &def, &link)) {
         return false;
     }
-    light_fill(world->scenery, found, &def, attachment);
+    light_fill(world->scenery, found, &def, link);
     return true;
 }

@@ -12,17 +12,17 @@ static uint32_t slot_of(const WorldProp *prop) {
 }
 
 static bool has_parent(const WorldProp *prop) {
-    return prop->attachment.parent.body.id || prop->attachment.parent.figure.id;
+    return prop->link.parent.body.id || prop->link.parent.figure.id;
 }
 
 bool prop_has_moving_parent(const keel_world *world, const WorldProp *prop) {
-    uint32_t body = (uint32_t)prop->attachment.parent.body.id;
-    return prop->attachment.parent.figure.id || (body && physics_body_type(world->physics, body) != KEEL_STATIC);
+    uint32_t body = (uint32_t)prop->link.parent.body.id;
+    return prop->link.parent.figure.id || (body && physics_body_type(world->physics, body) != KEEL_STATIC);
 }
 
 // The head of the list that a prop with a parent belongs in.
 static uint32_t *list_of(Scenery *scenery, const WorldProp *prop) {
-    uint32_t body = (uint32_t)prop->attachment.parent.body.id;
+    uint32_t body = (uint32_t)prop->link.parent.body.id;
     return body ? &scenery->bodies.items[body].first_prop : &scenery->first_on_figure;
 }
 
@@ -33,28 +33,27 @@ static void note_change(Scenery *scenery, const WorldProp *prop) {
 
 static void note_wearer(Scenery *scenery, const WorldProp *prop) {
     if (prop->settings.worn) {
-        still_set_note_body(&scenery->still, (uint32_t)prop->attachment.parent.body.id);
+        still_set_note_body(&scenery->still, (uint32_t)prop->link.parent.body.id);
     }
 }
 
 static void empty(Scenery *scenery, WorldProp *prop) {
     if (has_parent(prop)) {
-        uint32_t *link = list_of(scenery, prop);
-        while (*link != slot_of(prop) + 1) {
-            link = &prop_linked(scenery, *link)->next;
+        uint32_t *entry = list_of(scenery, prop);
+        while (*entry != slot_of(prop) + 1) {
+            entry = &prop_linked(scenery, *entry)->next;
         }
-        *link = prop->next;
+        *entry = prop->next;
     }
     note_wearer(scenery, prop);
     note_change(scenery, prop);
     variant_release(&prop->variant->shown);
-    attachment_free(&prop->attachment);
+    parent_link_free(&prop->link);
 }
 
-void prop_fill(Scenery *scenery, WorldProp *prop, const keel_prop_def *def, SharedVariant *variant,
-               Attachment attachment) {
+void prop_fill(Scenery *scenery, WorldProp *prop, const keel_prop_def *def, SharedVariant *variant, ParentLink link) {
     prop->variant = variant;
-    prop->attachment = attachment;
+    prop->link = link;
     prop->settings = (PropSettings){def->position, def->scale,       def->rotation,     {0},
                                     def->tint,     def->visible,     def->shadows,      def->lights,
                                     def->worn,     def->light_scale, def->light_shadows};
@@ -97,27 +96,26 @@ VariantKey variant_key_of(const keel_prop_def *def, const VariantKey *edits) {
 }
 
 // Does all that can fail. On failure it holds nothing.
-static SharedVariant *prepare(keel_world *world, const keel_prop_def *def, const VariantKey *key,
-                              Attachment *attachment) {
+static SharedVariant *prepare(keel_world *world, const keel_prop_def *def, const VariantKey *key, ParentLink *link) {
     Scenery *scenery = world->scenery;
     if (!prop_def_check(def) || !(!def->shader || path_require_file(def->shader) || FAIL_IN("shader")) ||
-        !attachment_make(world, def->parent, attachment)) {
+        !parent_link_make(world, def->parent, link)) {
         return NULL;
     }
     SharedVariant *variant = ARRAY_RESERVE(scenery->bodies, (uint32_t)def->parent.body.id + 1)
                                  ? model_library_variant(scenery->library, key)
                                  : NULL;
     if (!variant) {
-        attachment_free(attachment);
+        parent_link_free(link);
     }
     return variant;
 }
 
 WorldProp *prop_add(keel_world *world, const keel_prop_def *def, const VariantKey *key) {
     Scenery *scenery = world->scenery;
-    Attachment attachment;
+    ParentLink link;
     char *name = NULL;
-    SharedVariant *variant = prepare(world, def, key, &attachment);
+    SharedVariant *variant = prepare(world, def, key, &link);
     if (!variant) {
         return NULL;
     }
@@ -125,12 +123,12 @@ WorldProp *prop_add(keel_world *world, const keel_prop_def *def, const VariantKe
     names_add(&scenery->prop_names, name, prop ? prop->slot.id : 0);
     if (!prop) {
         variant_release(&variant->shown);
-        attachment_free(&attachment);
+        parent_link_free(&link);
         return NULL;
     }
-    prop->attachment = attachment;
+    prop->link = link;
     prop->is_fixed = !prop_has_moving_parent(world, prop);
-    prop_fill(scenery, prop, def, variant, attachment);
+    prop_fill(scenery, prop, def, variant, link);
     return prop;
 }
 
@@ -143,12 +141,12 @@ static void note_edit(keel_world *world, WorldProp *prop) {
 }
 
 bool prop_change(keel_world *world, WorldProp *prop, const keel_prop_def *def, const VariantKey *key) {
-    Attachment attachment;
-    SharedVariant *variant = prepare(world, def, key, &attachment);
+    ParentLink link;
+    SharedVariant *variant = prepare(world, def, key, &link);
     if (variant) {
         note_edit(world, prop);
         empty(world->scenery, prop);
-        prop_fill(world->scenery, prop, def, variant, attachment);
+        prop_fill(world->scenery, prop, def, variant, link);
         prop->shape_look = def->worn ? prop->shape_look : 0;
     }
     return variant != NULL;
@@ -236,7 +234,7 @@ bool keel_prop_get_def(const keel_world *world, keel_prop prop, keel_prop_def *d
         return false;
     }
     keel_prop_def result =
-        prop_def_of(&found->settings, &found->variant->key, parent_exported(world, found->attachment.parent));
+        prop_def_of(&found->settings, &found->variant->key, parent_exported(world, found->link.parent));
     result.name = names_of(&world->scenery->prop_names, found->slot.id);
     return definition_write(def, &result, "keel_prop_def");
 }
@@ -286,7 +284,7 @@ bool keel_prop_set_visible(keel_world *world, keel_prop prop, bool is_visible) {
 }
 
 static bool change_variant(keel_world *world, WorldProp *prop, const VariantKey *key) {
-    keel_prop_def def = prop_def_of(&prop->settings, key, prop->attachment.parent);
+    keel_prop_def def = prop_def_of(&prop->settings, key, prop->link.parent);
     return variant_key_hash(key) == prop->variant->hash || prop_change(world, prop, &def, key);
 }
 

@@ -32,10 +32,10 @@ static keel_parent get_parent(ByteReader *reader) {
 }
 
 // A figure may be gone, since what rides on it is removed only by the next tick, and its model may have been edited.
-static bool restore_attachment(const keel_world *world, keel_parent parent, Attachment *attachment) {
-    *attachment = (Attachment){.parent = {parent.body, parent.figure, NULL}};
+static bool restore_link(const keel_world *world, keel_parent parent, ParentLink *link) {
+    *link = (ParentLink){.parent = {parent.body, parent.figure, NULL}};
     return (!parent.body.id || physics_body_index(world->physics, parent.body)) &&
-           (!parent.bone || (attachment->parent.bone = text_copy(parent.bone)));
+           (!parent.bone || (link->parent.bone = text_copy(parent.bone)));
 }
 
 // The sky and the camera are saved without their sizes and pointers, as the records that follow those.
@@ -47,7 +47,7 @@ static void save_view(const Scenery *scenery, ByteWriter *writer) {
     BYTES_PUT(writer, words);
     put_file(writer, scenery->picture ? scenery->picture->path : NULL);
     bytes_put_block(writer, TAIL_OF(scenery->sky, picture_intensity));
-    put_parent(writer, &scenery->camera_attachment.parent);
+    put_parent(writer, &scenery->camera_link.parent);
     bytes_put_block(writer, TAIL_OF(scenery->camera, position));
 }
 
@@ -72,8 +72,7 @@ static bool restore_view(keel_world *world, RestoreContext *from) {
     if (!bytes_ok(reader) || (has_sky && !scenery_set_sky(scenery, &sky, from->old->scenery->picture))) {
         return false;
     }
-    if (has_camera &&
-        !(camera_check(&camera) && restore_attachment(world, camera.parent, &scenery->camera_attachment))) {
+    if (has_camera && !(camera_check(&camera) && restore_link(world, camera.parent, &scenery->camera_link))) {
         return FAIL_IN("camera");
     }
     camera.parent = (keel_parent){0};
@@ -86,7 +85,7 @@ static void save_lights(Scenery *scenery, ByteWriter *writer) {
     for (uint32_t i = 0; i < scenery->lights.count; i++) {
         const WorldLight *light = slots_at(&scenery->lights, i);
         if (light) {
-            put_parent(writer, &light->attachment.parent);
+            put_parent(writer, &light->link.parent);
             bytes_put_block(writer, &light->settings, sizeof light->settings);
         }
     }
@@ -102,14 +101,14 @@ static bool restore_lights(keel_world *world, ByteReader *reader) {
             continue;
         }
         LightSettings settings = {0};
-        Attachment attachment;
+        ParentLink link;
         keel_parent parent = get_parent(reader);
         bytes_get_record(reader, &settings, sizeof settings);
         keel_light_def def = light_def_of(&settings, parent);
-        ok = (bytes_ok(reader) && light_def_check(&def) && restore_attachment(world, parent, &attachment)) ||
+        ok = (bytes_ok(reader) && light_def_check(&def) && restore_link(world, parent, &link)) ||
              FAIL_IN("light %u", i + 1);
         if (ok) {
-            light_fill(scenery, light, &def, attachment);
+            light_fill(scenery, light, &def, link);
         }
     }
     return ok && names_load(&scenery->light_names, reader);
@@ -193,7 +192,7 @@ static void save_props(Scenery *scenery, ByteWriter *writer) {
         BYTES_PUT(writer, kind);
         if (kind != PROP_OMITTED) {
             put_variant(writer, prop->variant, &written_count);
-            put_parent(writer, &prop->attachment.parent);
+            put_parent(writer, &prop->link.parent);
             bytes_put_block(writer, &prop->settings, sizeof prop->settings);
             BYTES_PUT(writer, look);
         }
@@ -252,7 +251,7 @@ static bool read_prop(PropReader *props, uint32_t index, WorldProp *read) {
         return false;
     }
     read->variant = props->variants.items[(variant ? variant : props->variants.count) - 1];
-    read->attachment.parent = get_parent(reader);
+    read->link.parent = get_parent(reader);
     read->is_fixed = kind == PROP_FIXED;
     bytes_get_record(reader, &read->settings, sizeof read->settings);
     BYTES_GET(reader, read->shape_look);
@@ -261,19 +260,19 @@ static bool read_prop(PropReader *props, uint32_t index, WorldProp *read) {
 
 static bool restore_prop(PropReader *props, WorldProp *prop, uint32_t index) {
     WorldProp read = {0};
-    Attachment attachment;
+    ParentLink link;
     if (!read_prop(props, index, &read)) {
         return false;
     }
     if (!read.variant) {
         return ARRAY_PUSH(props->dropped, prop->slot.id);
     }
-    keel_prop_def def = prop_def_of(&read.settings, &read.variant->key, read.attachment.parent);
-    if (!prop_def_check(&def) || !restore_attachment(props->world, def.parent, &attachment)) {
+    keel_prop_def def = prop_def_of(&read.settings, &read.variant->key, read.link.parent);
+    if (!prop_def_check(&def) || !restore_link(props->world, def.parent, &link)) {
         return false;
     }
     variant_retain(read.variant);
-    prop_fill(props->world->scenery, prop, &def, read.variant, attachment);
+    prop_fill(props->world->scenery, prop, &def, read.variant, link);
     prop->is_fixed = read.is_fixed;
     prop->shape_look = read.shape_look;
     return true;

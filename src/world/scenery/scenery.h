@@ -7,11 +7,11 @@
 #include "world/world_internal.h"
 
 // A keel_parent that owns its bone's name.
-typedef struct Attachment {
+typedef struct ParentLink {
     keel_parent parent;
     int32_t node;          // the bone, or -1 if the model lacks it
     uint64_t asset_serial; // of the model in which that was looked for
-} Attachment;
+} ParentLink;
 
 // These two are part of the save format: add fields only at their ends.
 typedef struct PropSettings {
@@ -32,7 +32,7 @@ typedef struct LightSettings {
 typedef struct WorldProp {
     Slot slot;
     SharedVariant *variant;
-    Attachment attachment;
+    ParentLink link;
     PropSettings settings;
     uint64_t shape_look; // if it came with its body's shape, the shape's key for it; else 0
     uint64_t rests_at;   // until this tick it counts as moving
@@ -43,7 +43,7 @@ typedef struct WorldProp {
 
 typedef struct WorldLight {
     Slot slot;
-    Attachment attachment;
+    ParentLink link;
     LightSettings settings;
 } WorldLight;
 
@@ -67,28 +67,27 @@ typedef struct Scenery {
     keel_sky sky;              // its size is 0 for none, and its picture is below
     SharedPicture *picture;
     keel_camera camera; // likewise, with its parent below
-    Attachment camera_attachment;
+    ParentLink camera_link;
     uint64_t fixed_stamp; // rises when the fixed props change, and with every restore
     bool keeps_statics; // it was restored from a checkpoint that has the same static bodies and fixed props as the old
                         // world
     StillSet still;
 } Scenery;
 
-// ---- attachment.c ----
-// Checks that the parent exists, and copies it. On failure the attachment is all zero.
-bool attachment_make(const keel_world *world, keel_parent parent, Attachment *attachment);
-void attachment_free(Attachment *attachment);
-bool attachment_has_lost_figure(const keel_world *world, const Attachment *attachment);
+// ---- parent_link.c ----
+// Checks that the parent exists, and copies it. On failure the link is all zero.
+bool parent_link_make(const keel_world *world, keel_parent parent, ParentLink *link);
+void parent_link_free(ParentLink *link);
+bool parent_link_has_lost_figure(const keel_world *world, const ParentLink *link);
 keel_parent parent_imported(const keel_world *world, keel_parent parent);
 keel_parent parent_exported(const keel_world *world, keel_parent parent);
 // Gives the parent as a snapshot knows it, and the matrix from its frame to the pose that the snapshot has for it.
 // False while there is no such pose.
-bool attachment_describe(const keel_world *world, Attachment *attachment, SnapshotParent *parent, Affine *frame);
+bool parent_link_describe(const keel_world *world, ParentLink *link, SnapshotParent *parent, Affine *frame);
 
 // ---- props.c ----
-// Gives a prop all that a checked definition says, but for its name. It takes the variant and the attachment.
-void prop_fill(Scenery *scenery, WorldProp *prop, const keel_prop_def *def, SharedVariant *variant,
-               Attachment attachment);
+// Gives a prop all that a checked definition says, but for its name. It takes the variant and the link.
+void prop_fill(Scenery *scenery, WorldProp *prop, const keel_prop_def *def, SharedVariant *variant, ParentLink link);
 // Adds a prop whose definition has plain ids. The key is of its model.
 WorldProp *prop_add(keel_world *world, const keel_prop_def *def, const VariantKey *key);
 bool prop_change(keel_world *world, WorldProp *prop, const keel_prop_def *def, const VariantKey *key);
@@ -123,7 +122,7 @@ bool compound_take_looks(keel_world *world, keel_shape *compound, const keel_par
 uint64_t use_worn_looks(Scenery *scenery);
 
 // ---- lights.c ----
-void light_fill(Scenery *scenery, WorldLight *light, const keel_light_def *def, Attachment attachment);
+void light_fill(Scenery *scenery, WorldLight *light, const keel_light_def *def, ParentLink link);
 void light_remove(Scenery *scenery, WorldLight *light);
 keel_light_def light_def_of(const LightSettings *settings, keel_parent parent);
 

@@ -23,7 +23,7 @@ bool prop_describe(const keel_world *world, WorldProp *prop, SnapshotProp *descr
                                 .casts_shadows = settings->shadows};
     memcpy(described->parameters, settings->parameters, sizeof settings->parameters);
     Affine frame, local = local_matrix(settings);
-    if (!settings->visible || !attachment_describe(world, &prop->attachment, &described->parent, &frame)) {
+    if (!settings->visible || !parent_link_describe(world, &prop->link, &described->parent, &frame)) {
         return false;
     }
     described->transform = affine_multiply(&frame, &local);
@@ -92,8 +92,7 @@ static bool copy_light(const keel_world *world, SceneryCapture *own, WorldLight 
                                .flicker = from->flicker,
                                .casts_shadows = from->shadows};
     Affine frame;
-    return !attachment_describe(world, &light->attachment, &described.parent, &frame) ||
-           add_light(own, described, &frame);
+    return !parent_link_describe(world, &light->link, &described.parent, &frame) || add_light(own, described, &frame);
 }
 
 // Exporters disagree by a factor of hundreds on a sun's strength, so a model gives only its direction and colour.
@@ -154,7 +153,7 @@ static SnapshotCamera describe_camera(const keel_world *world) {
     SnapshotCamera camera = {.settings = world->scenery->camera};
     keel_camera *settings = &camera.settings;
     Affine frame;
-    if (!attachment_describe(world, &world->scenery->camera_attachment, &camera.parent, &frame)) {
+    if (!parent_link_describe(world, &world->scenery->camera_link, &camera.parent, &frame)) {
         settings->placed = 0;
         camera.parent = (SnapshotParent){0};
     } else if (camera.parent.body) {

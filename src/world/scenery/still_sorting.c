@@ -49,7 +49,7 @@ static bool is_static(const Physics *physics, uint32_t body) {
 // Only nearness matters, so a prop on a body counts as being at the body.
 static vec3s position_of(const keel_world *world, uint32_t member) {
     const WorldProp *prop = member % 2 ? slots_at(&world->scenery->props, member / 2) : NULL;
-    uint32_t body = prop ? (uint32_t)prop->attachment.parent.body.id : member / 2;
+    uint32_t body = prop ? (uint32_t)prop->link.parent.body.id : member / 2;
     return prop && !body ? vec3_from_keel(prop->settings.position)
                          : vec3_load(physics_static_pose(world->physics, body).position);
 }

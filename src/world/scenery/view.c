@@ -61,24 +61,24 @@ bool keel_world_get_sky(const keel_world *world, keel_sky *sky) {
 
 void scenery_clear_camera(Scenery *scenery) {
     scenery->camera = (keel_camera){0};
-    attachment_free(&scenery->camera_attachment);
+    parent_link_free(&scenery->camera_link);
 }
 
 bool keel_world_set_camera(keel_world *world, const keel_camera *given) {
     BEGIN_CALL(world, CALL_CHANGES, false);
     keel_camera camera = KEEL_CAMERA_DEFAULTS;
-    Attachment attachment;
+    ParentLink link;
     if (given && !definition_read(&camera, given, "keel_camera")) {
         return false;
     }
-    if (!camera_check(&camera) || !attachment_make(world, parent_imported(world, camera.parent), &attachment)) {
+    if (!camera_check(&camera) || !parent_link_make(world, parent_imported(world, camera.parent), &link)) {
         return FAIL_IN("camera");
     }
     scenery_clear_camera(world->scenery);
     camera.parent = (keel_parent){0};
     camera.reserved = 0;
     world->scenery->camera = given ? camera : (keel_camera){0};
-    world->scenery->camera_attachment = attachment;
+    world->scenery->camera_link = link;
     return true;
 }
 
@@ -86,7 +86,7 @@ bool keel_world_get_camera(const keel_world *world, keel_camera *camera) {
     REFUSE_NULL(world, false);
     const Scenery *scenery = world->scenery;
     keel_camera result = scenery->camera.size ? scenery->camera : KEEL_CAMERA_DEFAULTS;
-    result.parent = parent_exported(world, scenery->camera_attachment.parent);
+    result.parent = parent_exported(world, scenery->camera_link.parent);
     return definition_write(camera, &result, "keel_camera");
 }
 

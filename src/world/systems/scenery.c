@@ -8,7 +8,7 @@ static void note_body(void *scenery, uint32_t body) {
 // The camera goes back to following the player, with the lens that it had.
 static void detach_camera(Scenery *scenery) {
     scenery->camera.placed = 0;
-    attachment_free(&scenery->camera_attachment);
+    parent_link_free(&scenery->camera_link);
 }
 
 static void forget_body(void *user, uint32_t body) {
@@ -20,12 +20,12 @@ static void forget_body(void *user, uint32_t body) {
         scenery->bodies.items[body].may_have_lights = false;
         for (uint32_t i = 0; i < scenery->lights.count; i++) {
             WorldLight *light = slots_at(&scenery->lights, i);
-            if (light && (uint32_t)light->attachment.parent.body.id == body) {
+            if (light && (uint32_t)light->link.parent.body.id == body) {
                 light_remove(scenery, light);
             }
         }
     }
-    if ((uint32_t)scenery->camera_attachment.parent.body.id == body) {
+    if ((uint32_t)scenery->camera_link.parent.body.id == body) {
         detach_camera(scenery);
     }
 }
@@ -53,13 +53,13 @@ static void destroy(keel_world *world) {
         WorldProp *prop = slots_at(&scenery->props, i);
         if (prop) {
             variant_release((const ModelVariant *)prop->variant);
-            attachment_free(&prop->attachment);
+            parent_link_free(&prop->link);
         }
     }
     for (uint32_t i = 0; i < scenery->lights.count; i++) {
         WorldLight *light = slots_at(&scenery->lights, i);
         if (light) {
-            attachment_free(&light->attachment);
+            parent_link_free(&light->link);
         }
     }
     scenery_clear_camera(scenery);
@@ -77,17 +77,17 @@ static bool conclude(keel_world *world) {
     Scenery *scenery = world->scenery;
     for (WorldProp *prop = prop_linked(scenery, scenery->first_on_figure), *next; prop; prop = next) {
         next = prop_linked(scenery, prop->next);
-        if (attachment_has_lost_figure(world, &prop->attachment)) {
+        if (parent_link_has_lost_figure(world, &prop->link)) {
             prop_remove(scenery, prop);
         }
     }
     for (uint32_t i = 0; i < scenery->lights.count; i++) {
         WorldLight *light = slots_at(&scenery->lights, i);
-        if (light && attachment_has_lost_figure(world, &light->attachment)) {
+        if (light && parent_link_has_lost_figure(world, &light->link)) {
             light_remove(scenery, light);
         }
     }
-    if (attachment_has_lost_figure(world, &scenery->camera_attachment)) {
+    if (parent_link_has_lost_figure(world, &scenery->camera_link)) {
         detach_camera(scenery);
     }
     if (shape_looks_need_trimming(&scenery->library->looks)) {
@@ -102,7 +102,7 @@ static void note_loose_props(StillSet *set, const Slots *props) {
         const WorldProp *prop = slots_at(props, i);
         if (prop && !prop->is_fixed) {
             still_set_note_prop(set, i);
-            still_set_note_body(set, (uint32_t)prop->attachment.parent.body.id);
+            still_set_note_body(set, (uint32_t)prop->link.parent.body.id);
         }
     }
 }

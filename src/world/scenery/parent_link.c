@@ -5,8 +5,8 @@
 #include "world/interpolation.h"
 #include "world/scenery/scenery.h"
 
-bool attachment_make(const keel_world *world, keel_parent parent, Attachment *attachment) {
-    *attachment = (Attachment){0};
+bool parent_link_make(const keel_world *world, keel_parent parent, ParentLink *link) {
+    *link = (ParentLink){0};
     uint32_t place;
     const SkeletonInstance *instance = parent.figure.id ? world_figure_instance(world, parent.figure, &place) : NULL;
     int32_t node = 0;
@@ -18,18 +18,18 @@ bool attachment_make(const keel_world *world, keel_parent parent, Attachment *at
           (parent.bone = text_copy(parent.bone)))) {
         return FAIL_IN("bone");
     }
-    attachment->parent = parent;
+    link->parent = parent;
     return true;
 }
 
-void attachment_free(Attachment *attachment) {
-    free((char *)attachment->parent.bone);
-    *attachment = (Attachment){0};
+void parent_link_free(ParentLink *link) {
+    free((char *)link->parent.bone);
+    *link = (ParentLink){0};
 }
 
-bool attachment_has_lost_figure(const keel_world *world, const Attachment *attachment) {
+bool parent_link_has_lost_figure(const keel_world *world, const ParentLink *link) {
     uint32_t place;
-    return attachment->parent.figure.id && !world_figure_instance(world, attachment->parent.figure, &place);
+    return link->parent.figure.id && !world_figure_instance(world, link->parent.figure, &place);
 }
 
 keel_parent parent_imported(const keel_world *world, keel_parent parent) {
@@ -50,27 +50,27 @@ static Affine body_frame(const Physics *physics, uint32_t body) {
     return frame;
 }
 
-bool attachment_describe(const keel_world *world, Attachment *attachment, SnapshotParent *parent, Affine *frame) {
-    uint32_t body = (uint32_t)attachment->parent.body.id, place;
+bool parent_link_describe(const keel_world *world, ParentLink *link, SnapshotParent *parent, Affine *frame) {
+    uint32_t body = (uint32_t)link->parent.body.id, place;
     *parent = (SnapshotParent){.body = body};
     *frame = body ? body_frame(world->physics, body) : AFFINE_IDENTITY;
-    if (!attachment->parent.figure.id) {
+    if (!link->parent.figure.id) {
         return true;
     }
-    const SkeletonInstance *instance = world_figure_instance(world, attachment->parent.figure, &place);
+    const SkeletonInstance *instance = world_figure_instance(world, link->parent.figure, &place);
     if (!instance || !instance->is_posed) {
         return false;
     }
     // Reloading a character's file can move its bones, or drop one.
-    if (attachment->asset_serial != instance->asset->serial) {
-        attachment->asset_serial = instance->asset->serial;
-        attachment->node = 0;
-        const char *bone = attachment->parent.bone;
-        if (bone && !model_find_node(instance->asset->model, bone, "bone", &attachment->node)) {
+    if (link->asset_serial != instance->asset->serial) {
+        link->asset_serial = instance->asset->serial;
+        link->node = 0;
+        const char *bone = link->parent.bone;
+        if (bone && !model_find_node(instance->asset->model, bone, "bone", &link->node)) {
             log_warning("what rides on a bone is left out: %s", keel_last_error());
-            attachment->node = -1;
+            link->node = -1;
         }
     }
-    *parent = (SnapshotParent){0, place + 1, (uint32_t)attachment->node};
-    return attachment->node >= 0;
+    *parent = (SnapshotParent){0, place + 1, (uint32_t)link->node};
+    return link->node >= 0;
 }
