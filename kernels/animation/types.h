@@ -21,6 +21,7 @@
 #define POSE_LOCKS_FEET 2U // with foot IK: a planted foot is locked to the ground
 #define POSE_HAND_IK 4U
 #define POSE_RAGDOLL 8U
+#define POSE_BUSY_ARM 0x1000U // shifted left by an arm's index: it holds something, and so rests on no wall
 
 // An instance's model-to-world transform: stretch, scale, rotate and then translate.
 typedef struct Placement {

@@ -29,6 +29,15 @@ KERNEL place_emitters(const global uint *halt, uint count, float dt, const globa
                           normalize_or((float3)(rows[0].z, rows[1].z, rows[2].z), axes.z)};
             float4 point = (float4)(LOAD3(emitter->position), 1);
             origin = (float3)(dot(rows[0], point), dot(rows[1], point), dot(rows[2], point));
+        } else if (emitter->parent_kind == PARENT_ATTACHMENT) {
+            // Its offset is in metres, along the bone's axes once they are made square.
+            const global float4 *rows = bones + 3 * (size_t)emitter->parent;
+            Axes bone = {.x = normalize_or((float3)(rows[0].x, rows[1].x, rows[2].x), axes.x)};
+            bone.z = normalize_or(cross(bone.x, (float3)(rows[0].y, rows[1].y, rows[2].y)), axes.z);
+            bone.y = cross(bone.z, bone.x);
+            Axes own = axes_of(LOAD4(emitter->rotation));
+            axes = (Axes){axes_mul(bone, own.x), axes_mul(bone, own.y), axes_mul(bone, own.z)};
+            origin = (float3)(rows[0].w, rows[1].w, rows[2].w) + axes_mul(bone, LOAD3(emitter->position));
         } else if (emitter->parent_kind != PARENT_LOST) {
             Frame at = frame_mul(frame_of_body(poses, emitter->parent), FRAME_OF(*emitter));
             axes = axes_of(at.rotation);

@@ -21,7 +21,7 @@ typedef struct Particle {
     uint32_t traits;
 } Particle;
 
-enum { PARENT_NONE, PARENT_BODY, PARENT_BONE, PARENT_LOST };
+enum { PARENT_NONE, PARENT_BODY, PARENT_BONE, PARENT_LOST, PARENT_ATTACHMENT };
 
 // The particles that an emitter gives birth to in one tick: first the steady ones, oldest first, and then the bursts.
 typedef struct Births {

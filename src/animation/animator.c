@@ -6,8 +6,8 @@
         &(a)->baked.buffer
 #define INSTANCE_BUFFERS(a)                                                                                            \
     &(a)->instance_buffer, &(a)->controls, &(a)->playbacks, &(a)->fades, &(a)->worlds, &(a)->owners, &(a)->locals,     \
-        &(a)->ik_states.buffer, &(a)->probes, &(a)->ragdolls.buffer, &(a)->ragdoll_bones.buffer, &(a)->driven.buffer,  \
-        &(a)->morphs.buffer, &(a)->morph_holds, &(a)->morph_weights
+        &(a)->ik_states.buffer, &(a)->probes, &(a)->grips.buffer, &(a)->ragdolls.buffer, &(a)->ragdoll_bones.buffer,   \
+        &(a)->driven.buffer, &(a)->morphs.buffer, &(a)->morph_holds, &(a)->morph_weights
 
 bool require_program(Device *device, Program **program, const char *title, const char *main) {
     if (!*program) {
@@ -19,6 +19,7 @@ bool require_program(Device *device, Program **program, const char *title, const
 bool animator_compile(Device *device) {
     return require_program(device, &(Program *){0}, ANIMATION_PROGRAM) &&
            require_program(device, &(Program *){0}, IK_PROGRAM) &&
+           require_program(device, &(Program *){0}, SOCKET_PROGRAM) &&
            require_program(device, &(Program *){0}, RAGDOLL_PROGRAM);
 }
 
@@ -90,6 +91,7 @@ void animator_enqueue_pose(Animator *animator, const Buffer *halt, const Buffer 
 
 void animator_enqueue_finish(Animator *animator, const Buffer *halt, const Buffer *placements, float dt) {
     ik_enqueue(animator, halt, placements, dt);
+    grips_enqueue(animator, halt, placements);
     ragdoll_enqueue(animator, halt, dt);
 }
 

@@ -61,6 +61,9 @@ struct Animator {
     Table ik_states, ragdolls, ragdoll_bones, driven;
     Buffer probes;
 
+    Program *socket_program; // loaded when first needed
+    Table grips;
+
     Table morphs;
     Buffer morph_holds, morph_weights; // one item per row of `morphs`
 };
@@ -84,6 +87,7 @@ void skeleton_free(HostSkeleton *skeleton);
 #define ANIMATION_PROGRAM "animation", "kernels/animation/animation.cl"
 #define IK_PROGRAM "IK", "kernels/animation/ik/ik.cl"
 #define RAGDOLL_PROGRAM "ragdoll", "kernels/animation/ragdoll/ragdoll.cl"
+#define SOCKET_PROGRAM "attachments", "kernels/animation/socket/sockets.cl"
 // Compiles a program into `*program`, unless it is there already.
 bool require_program(Device *device, Program **program, const char *title, const char *main);
 // These return NULL and set the last error for a bad index.
@@ -98,4 +102,5 @@ void morphs_enqueue(Animator *animator, const Buffer *halt, float dt);
 void ik_remove_state(Animator *animator, HostInstance *instance);
 void ik_enqueue_probes(Animator *animator, const Buffer *halt, const Buffer *placements);
 void ik_enqueue(Animator *animator, const Buffer *halt, const Buffer *placements, float dt);
+void grips_enqueue(Animator *animator, const Buffer *halt, const Buffer *placements);
 void ragdoll_enqueue(Animator *animator, const Buffer *halt, float dt);

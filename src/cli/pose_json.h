@@ -5,8 +5,7 @@
 #include "cli/json_writer.h"
 
 // Each bone's world position. `world_matrices` holds one matrix for each node.
-static inline void write_bone_positions(JsonWriter *writer, const Model *model, const Affine *world_matrices) {
-    writer_begin_object(writer, "joints");
+static inline void write_bone_members(JsonWriter *writer, const Model *model, const Affine *world_matrices) {
     for (uint32_t i = 0; i < model->node_count; i++) {
         if (model->nodes[i].is_bone) {
             const float position[] = {world_matrices[i].rows[0][3], world_matrices[i].rows[1][3],
@@ -14,6 +13,11 @@ static inline void write_bone_positions(JsonWriter *writer, const Model *model, 
             writer_floats(writer, model->nodes[i].name, position, 3);
         }
     }
+}
+
+static inline void write_bone_positions(JsonWriter *writer, const Model *model, const Affine *world_matrices) {
+    writer_begin_object(writer, "joints");
+    write_bone_members(writer, model, world_matrices);
     writer_end(writer);
 }
 

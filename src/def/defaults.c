@@ -33,6 +33,8 @@ DEFINE(keel_character_state_defaults, keel_character_state, KEEL_CHARACTER_STATE
 DEFINE(keel_controller_defaults, keel_controller, KEEL_CONTROLLER_DEFAULTS)
 DEFINE(keel_event_defaults, keel_event, KEEL_EVENT)
 DEFINE(keel_figure_defaults, keel_figure_def, KEEL_FIGURE_DEFAULTS)
+DEFINE(keel_attachment_defaults, keel_attachment_def, KEEL_ATTACHMENT_DEFAULTS)
+DEFINE(keel_attachment_state_defaults, keel_attachment_state, KEEL_ATTACHMENT_STATE)
 DEFINE(keel_clip_defaults, keel_clip, KEEL_CLIP_DEFAULTS)
 DEFINE(keel_joint_defaults, keel_joint_def, KEEL_JOINT_DEFAULTS)
 DEFINE(keel_joint_state_defaults, keel_joint_state, KEEL_JOINT_STATE)

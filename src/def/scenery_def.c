@@ -47,6 +47,16 @@ bool prop_def_check(const keel_prop_def *def) {
     return ok;
 }
 
+bool attachment_def_check(const keel_attachment_def *def) {
+    return ((def->name && def->name[0]) || FAIL("name: an attachment needs one")) &&
+           (!def->model || !def->body.id || FAIL("model: a body that is taken up keeps its own")) &&
+           vector_check("offset", def->offset) &&
+           prop_transform_check(&(keel_prop_def){.rotation = def->rotation, .scale = def->scale}) &&
+           vector_check("forward", def->forward) && flag_check("two_handed", def->two_handed) &&
+           vector_check("grip", def->grip) && range_check("mass", def->mass, 1e-3F, LARGEST_VALUE) &&
+           range_check("blend_time", def->blend_time, 0, 100);
+}
+
 bool light_def_check(const keel_light_def *def) {
     return ((unsigned)def->type <= KEEL_LIGHT_SPOT || FAIL("type: %d is not a type of light", (int)def->type)) &&
            parent_check(&def->parent) && vector_check("position", def->position) &&

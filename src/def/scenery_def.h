@@ -1,4 +1,5 @@
-// Validates props, lights, skies and cameras, but for what only a world can tell: their parents and their files.
+// Validates props, attachments, lights, skies and cameras, but for what only a world can tell: their parents and their
+// files.
 #pragma once
 
 #include "keel/keel.h"
@@ -20,6 +21,7 @@ typedef struct MorphSetting {
 // Checks a prop's position, rotation and scale.
 bool prop_transform_check(const keel_prop_def *def);
 bool prop_def_check(const keel_prop_def *def);
+bool attachment_def_check(const keel_attachment_def *def);
 bool light_def_check(const keel_light_def *def);
 bool sky_check(const keel_sky *sky);
 bool camera_check(const keel_camera *camera);

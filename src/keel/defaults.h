@@ -4,6 +4,7 @@
 #ifndef KEEL_DEFAULTS_H
 #define KEEL_DEFAULTS_H
 
+#include "keel/attachment.h"
 #include "keel/body.h"
 #include "keel/camera.h"
 #include "keel/character.h"
@@ -32,6 +33,8 @@ KEEL_API bool keel_character_state_defaults(keel_character_state *out, uint32_t 
 KEEL_API bool keel_controller_defaults(keel_controller *out, uint32_t size);
 KEEL_API bool keel_event_defaults(keel_event *out, uint32_t size);
 KEEL_API bool keel_figure_defaults(keel_figure_def *out, uint32_t size);
+KEEL_API bool keel_attachment_defaults(keel_attachment_def *out, uint32_t size);
+KEEL_API bool keel_attachment_state_defaults(keel_attachment_state *out, uint32_t size);
 KEEL_API bool keel_clip_defaults(keel_clip *out, uint32_t size);
 KEEL_API bool keel_joint_defaults(keel_joint_def *out, uint32_t size);
 KEEL_API bool keel_joint_state_defaults(keel_joint_state *out, uint32_t size);

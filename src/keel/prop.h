@@ -13,7 +13,7 @@
 typedef struct keel_parent {
     keel_body body;
     keel_figure figure; // for a character, see keel_character_figure
-    const char *bone;   // NULL is the figure's first
+    const char *bone;   // or an attachment's name; NULL is the figure's first
 } keel_parent;
 
 // Never 0 for a real prop. The id of a removed one is refused. A prop is removed with its parent.

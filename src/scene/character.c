@@ -131,6 +131,7 @@ static const JsonField character_fields[] = {
     {"roles", read_roles, .offset = offsetof(SceneCharacter, controller)},
     JSON_FIELD(SceneCharacter, scale, read_scale),
     {"morphs", .read = read_morphs},
+    {"attachments", .read = scene_read_attachments},
     {"input", .read = scene_read_inputs},
     {"props", .advice = IN_THE_SCENE},
     {"lights", .advice = IN_THE_SCENE},

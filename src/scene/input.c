@@ -62,6 +62,13 @@ static const JsonField input_fields[] = {
     {"ragdoll", json_flag, .offset = offsetof(SceneInput, ragdoll)},
     {"action", .read = read_action},
     {"look_at", read_look_at, .offset = offsetof(SceneInput, input)},
+    // read_deeds reads the rest.
+    {"attach", .read = NULL},
+    {"take", .read = NULL},
+    {"drop", .read = NULL},
+    {"detach", .read = NULL},
+    {"grip", .read = NULL},
+    {"let_go", .read = NULL},
     {0},
 };
 
@@ -84,6 +91,22 @@ static bool apply_entry(const JsonValue *value, SceneInput *state) {
             json_blame(value));
 }
 
+// These act once. Whatever frees a hand or a name comes first.
+static bool read_deeds(const Entry *entry, SceneCharacter *character) {
+    static const struct {
+        const char *key;
+        AttachmentDeed deed;
+    } keys[] = {{"let_go", DEED_LET_GO}, {"drop", DEED_DROP}, {"detach", DEED_DETACH},
+                {"attach", DEED_ATTACH}, {"take", DEED_TAKE}, {"grip", DEED_GRIP}};
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(keys); i++) {
+        JsonValue member;
+        ok = !json_find(&entry->value, keys[i].key, &member) ||
+             scene_read_attachment_deed(&member, keys[i].deed, entry->at, character);
+    }
+    return ok;
+}
+
 bool scene_read_inputs(const JsonValue *value, void *out) {
     SceneCharacter *character = out;
     Entry *entries = NULL;
@@ -96,7 +119,7 @@ bool scene_read_inputs(const JsonValue *value, void *out) {
     }
     InputReader reader = {{.input = KEEL_INPUT_DEFAULTS}, character};
     for (uint32_t i = 0; ok && i < count; i++) {
-        ok = apply_entry(&entries[i].value, &reader.state);
+        ok = apply_entry(&entries[i].value, &reader.state) && read_deeds(&entries[i], character);
         character->inputs[character->input_count++] = reader.state;
     }
     free(entries);

@@ -103,6 +103,9 @@ bool scene_read_body_sprite(const JsonValue *value, uint32_t body);
 JsonReader scene_read_prop, scene_read_light, scene_read_emitter, scene_read_sky, scene_read_camera;
 JsonReader scene_read_point;          // keel_vec3; in 2D it may have a third number, for its depth
 JsonReader scene_read_character_name; // uint32_t, the character's index, from its name or from that index
+JsonReader scene_read_prop_scale;     // keel_vec3
+JsonReader scene_read_attachments;    // SceneCharacter
+bool scene_read_attachment_deed(const JsonValue *value, AttachmentDeed deed, double at, SceneCharacter *character);
 bool scene_read_body_prop(const JsonValue *value, uint32_t body);
 bool scene_read_body_light(const JsonValue *value, uint32_t body);
 bool scene_read_body_emitter(const JsonValue *value, uint32_t body);

@@ -30,6 +30,7 @@ void scene_free(Scene *scene) {
     for (uint32_t i = 0; i < scene->character_count; i++) {
         free((char *)scene->characters[i].def.model);
         free(scene->characters[i].actions);
+        free(scene->characters[i].attachments.items);
     }
     for (uint32_t i = 0; i < scene->shape_count; i++) {
         scene_free_shape(&scene->shapes[i]);

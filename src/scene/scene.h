@@ -34,6 +34,7 @@ typedef struct SceneCharacter {
     SceneAction *actions; // each input's `action` points to one of these names
     uint32_t morph_count;
     SceneMorph *morphs; // the scene owns them
+    SceneAttachments attachments;
 } SceneCharacter;
 
 // The kind of a placeholder keel_shape, for geometry that only a world can build. `geometry` indexes Scene.shapes.
@@ -176,6 +177,8 @@ typedef struct Scene {
 
 // Errors name the file, the place and the cause.
 Scene *scene_load(const char *path);
+// A character file's "attachments", as those of the one character of an otherwise empty scene.
+Scene *scene_load_attachments(const char *character_name);
 void scene_free(Scene *scene);
 void scene_free_shape(SceneShape *source);
 // Changes a character's model. Its controller becomes that model's, still overridden by the scene's keys.

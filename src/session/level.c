@@ -8,16 +8,31 @@
 #include "io/file.h"
 #include "platform/platform.h"
 #include "scene/sprites.h"
+#include "world/attachment/outfit.h"
 #include "world/world.h"
 
 #include <string.h>
+
+// A model that is listed already has been checked.
+static bool check_scene_model(const char *path, TextList *checked, TextList *scene_files) {
+    if (!path || text_list_has(checked, path)) {
+        return true;
+    }
+    Model *model = model_load_tracked(path, scene_files);
+    bool ok = model && text_list_add(checked, path);
+    model_free(model);
+    return ok;
+}
 
 static bool check_model(const char *name, TextList *character_files) {
     // Warnings are muted because the world loads the model again, from the cache, and gives them then.
     log_set_muted(true);
     CharacterFile character;
-    bool ok = character_file_load_tracked(name, &character, character_files);
+    Outfit outfit = {0};
+    bool ok = character_file_load_tracked(name, &character, character_files) &&
+              outfit_load(name, &character, &outfit, character_files);
     log_set_muted(false);
+    outfit_free(&outfit);
     character_file_free(&character);
     return ok;
 }
@@ -33,17 +48,6 @@ static bool check_models(const Scene *scene, const char *passed, TextList *chara
              FAIL_IN("%s: characters[%u]", scene->path, i);
     }
     text_list_free(&seen);
-    return ok;
-}
-
-// A model that is listed already has been checked.
-static bool check_scene_model(const char *path, TextList *checked, TextList *scene_files) {
-    if (!path || text_list_has(checked, path)) {
-        return true;
-    }
-    Model *model = model_load_tracked(path, scene_files);
-    bool ok = model && text_list_add(checked, path);
-    model_free(model);
     return ok;
 }
 
@@ -63,6 +67,13 @@ static bool check_shapes_and_props(const Scene *scene, TextList *scene_files) {
          prop++) {
         ok = check_scene_model(prop->def.model, &checked, scene_files) ||
              FAIL_IN("%s: %s[%u]", scene->path, prop->list, prop->item);
+    }
+    for (uint32_t i = 0; ok && i < scene->character_count; i++) {
+        const SceneAttachments *list = &scene->characters[i].attachments;
+        for (uint32_t k = 0; ok && k < list->count; k++) {
+            ok = check_scene_model(list->items[k].def.model, &checked, scene_files) ||
+                 FAIL_IN("%s", list->items[k].place);
+        }
     }
     log_set_muted(false);
     text_list_free(&checked);

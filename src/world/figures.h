@@ -20,6 +20,18 @@ typedef struct FigureSystem {
     ARRAY(Placement) placements; // by skeleton instance
 } FigureSystem;
 
+// A character's figure has the character's id, with this bit set.
+#define OF_CHARACTER (UINT64_C(1) << 63)
+
+static inline keel_figure character_figure(keel_character character) {
+    return (keel_figure){character.id | OF_CHARACTER};
+}
+
+// 0 for a figure that is no character's.
+static inline keel_character figure_character(keel_figure figure) {
+    return (keel_character){figure.id & OF_CHARACTER ? figure.id & ~OF_CHARACTER : 0};
+}
+
 // Checks the transform.
 static inline bool figure_check(const Figure *figure) {
     keel_vec3 stretch = figure->stretch;

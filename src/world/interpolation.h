@@ -90,6 +90,8 @@ static inline Bounds bounds_join(Bounds a, Bounds b) {
 Bounds snapshot_shape_bounds(const Snapshot *snapshot, uint32_t shape);
 
 Affine affine_from_pose(Pose pose);
+// A matrix's place and turn, without its scale, shear or mirror. The kernels' matrix_rotation gives the same turn.
+Pose rigid_pose_of(const Affine *matrix);
 Affine interpolated_affine(const InterpolatedSnapshot *interpolated, const Affine *before, const Affine *after);
 // The matrix from the prop's frame to the world. False if the prop must not be drawn.
 bool interpolated_prop(const InterpolatedSnapshot *interpolated, uint32_t index, Affine *placed);

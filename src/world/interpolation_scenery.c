@@ -1,6 +1,7 @@
 // Places props, lights and the camera between two snapshots.
 #include "animation/affine.h"
 #include "asset/model/pose.h"
+#include "physics/pose.h"
 #include "world/interpolation.h"
 
 #include <string.h>
@@ -12,15 +13,24 @@ Affine affine_from_pose(Pose pose) {
     return affine_from_transform(&transform);
 }
 
+Pose rigid_pose_of(const Affine *matrix) {
+    mat3s axes;
+    axes.col[0] = glms_vec3_normalize(affine_column(matrix, 0));
+    axes.col[2] = glms_vec3_crossn(axes.col[0], affine_column(matrix, 1));
+    axes.col[1] = glms_vec3_cross(axes.col[2], axes.col[0]);
+    return pose_from_parts(affine_origin(matrix), 0, glms_quat_normalize(glms_mat3_quat(axes)));
+}
+
 static Affine parent_frame(const InterpolatedSnapshot *interpolated, SnapshotParent parent) {
     if (parent.character) {
-        return interpolated_bone(interpolated, parent.character - 1, parent.bone);
+        Affine bone = interpolated_bone(interpolated, parent.character - 1, parent.bone);
+        return parent.is_rigid ? affine_from_pose(rigid_pose_of(&bone)) : bone;
     }
     return parent.body ? affine_from_pose(interpolated_body_pose(interpolated, parent.body)) : AFFINE_IDENTITY;
 }
 
 static bool is_same_parent(SnapshotParent a, SnapshotParent b) {
-    return a.body == b.body && a.character == b.character && a.bone == b.bone;
+    return a.body == b.body && a.character == b.character && a.bone == b.bone && a.is_rigid == b.is_rigid;
 }
 
 static keel_vec3 blend_vectors(const InterpolatedSnapshot *interpolated, keel_vec3 from, keel_vec3 to) {

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "def/definitions.h"
 #include "scene/sprites.h"
+#include "world/attachment/attachments.h"
 #include "world/particle/particle_system.h"
 #include "world/scenery/scenery.h"
 #include "world/script_runner.h"
@@ -228,7 +229,8 @@ static bool add_character(const SceneLoader *loader, uint32_t index) {
             log_warning("%s: it is ignored: %s", morph->place, keel_last_error());
         }
     }
-    return (character.id && keel_character_set_scale(loader->world, character, 1, from->scale)) ||
+    return (character.id && keel_character_set_scale(loader->world, character, 1, from->scale) &&
+            attachments_load_scene(loader->world, from, character)) ||
            FAIL_IN("characters[%u]", index);
 }
 
@@ -240,7 +242,8 @@ static bool load_character(const SceneLoader *loader, uint32_t index) {
     }
     keel_character character = {thing_at(loader, THING_CHARACTER, index)->id};
     uint32_t first_action = world->script.actions.count;
-    bool ok = load_actions(&world->script, from, characters_find(world->characters, character)) ||
+    bool ok = (load_actions(&world->script, from, characters_find(world->characters, character)) &&
+               attachments_schedule(world, from, index)) ||
               FAIL_IN("characters[%u]", index);
     for (uint32_t i = 0; ok && i < from->input_count; i++) {
         ScriptCommand command = {script_tick_at(world, from->inputs[i].at), COMMAND_INPUT, .index = index,

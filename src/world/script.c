@@ -54,6 +54,7 @@ void script_free(Script *script) {
     scene_origin_free(&script->origin);
     free(script->paths.items);
     free(script->emitters.items);
+    free(script->attachments.items);
     text_list_free(&script->actions);
     text_list_free(&script->names);
     free(script->scene_bodies.items);

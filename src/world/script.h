@@ -22,6 +22,7 @@ typedef enum CommandKind {
     COMMAND_CHANGE_JOINT,
     COMMAND_FILTER,
     COMMAND_IMPULSE,
+    COMMAND_ATTACHMENT,
     COMMAND_INPUT,
     COMMAND_RAGDOLL,
     COMMAND_REMOVE_BODY
@@ -39,6 +40,7 @@ typedef struct ScriptCommand {
         SceneProp prop;        // its name is in the script's `names`, and its other texts are the model library's
         SceneLight light;      // likewise
         uint32_t late_emitter; // in the script's `emitters`
+        uint32_t attachment;   // in the script's `attachments`
         SceneBodyChange change;
         ScenePush push;
         SceneFilter filter;
@@ -79,6 +81,7 @@ typedef struct Script {
     ARRAY(ScriptForce) forces;
     ARRAY(ScriptPath) paths;
     ARRAY(SceneEmitter) emitters; // on late bodies; their texts are in `names`
+    SceneAttachments attachments; // what they point to is in `names`, or is the model library's
     TextList actions, names;
     ARRAY(ScriptQuery) queries;
     SceneAnswer *answers; // one for each query

@@ -2,6 +2,7 @@
 #include "world/script_runner.h"
 
 #include "base/vector.h"
+#include "world/attachment/attachments.h"
 #include "world/particle/particle_system.h"
 #include "world/scenery/scenery.h"
 #include "world/world_internal.h"
@@ -101,6 +102,7 @@ bool script_run_command(keel_world *world, const ScriptCommand *command) {
                                                               [COMMAND_ADD_JOINT] = add_joint,
                                                               [COMMAND_FILTER] = set_filter,
                                                               [COMMAND_IMPULSE] = apply_impulse,
+                                                              [COMMAND_ATTACHMENT] = attachments_run_command,
                                                               [COMMAND_INPUT] = set_input,
                                                               [COMMAND_RAGDOLL] = set_ragdoll,
                                                               [COMMAND_REMOVE_BODY] = remove_body,

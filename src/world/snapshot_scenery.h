@@ -10,6 +10,7 @@ typedef struct SnapshotParent {
     uint32_t body;      // into the poses; 0 for none
     uint32_t character; // into the characters, plus 1; 0 for none
     uint32_t bone;      // a node of that character's model
+    bool is_rigid;      // on an attachment: the frame is the bone's rigid_pose_of
 } SnapshotParent;
 
 // A model as some props show it: which of its meshes, in what colours, and with what shader.

@@ -41,6 +41,7 @@ struct keel_world {
     SkeletonSystem *skeletons;
     FigureSystem figures;
     CharacterSystem *characters;
+    struct AttachmentSystem *attachments;
     struct ParticleSystem *particles;
     Queries *queries;
     struct SpriteSystem *sprites;
@@ -64,6 +65,22 @@ struct keel_world {
 // The skeleton of a figure or a character, by a plain id, and its place among a snapshot's characters. NULL, with the
 // last error set, if there is none.
 const SkeletonInstance *world_figure_instance(const keel_world *world, keel_figure figure, uint32_t *place);
+
+// Where an attachment is on its bone's rigid_pose_of.
+typedef struct Mount {
+    uint32_t node;
+    Pose offset;  // in metres
+    float growth; // the scale of what rides on it
+} Mount;
+
+// What the other systems need of attachments, by plain ids. False if the figure has none of this name.
+bool world_find_mount(const keel_world *world, keel_figure figure, const char *name, Mount *mount);
+// Gives a new figure those of its character file.
+bool world_equip_figure(keel_world *world, keel_figure figure);
+// Call it before a figure is removed. It drops the bodies that the figure carries.
+bool world_strip_figure(keel_world *world, keel_figure figure);
+// Renumbers the layers that carried bodies will go back to.
+void world_map_carried_layers(keel_world *world, const LayerMap *map);
 
 // A shallow copy of what outlives a restore.
 keel_world world_without_systems(const keel_world *world);

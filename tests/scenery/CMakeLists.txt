@@ -1,3 +1,5 @@
 keel_test(props SOURCES kit.c LINK keel_session keel_camera)
 keel_test(scenery_scenes SOURCES kit.c LINK keel_session keel_camera)
 keel_test(still_groups SOURCES kit.c LINK keel_session keel_camera)
+keel_test(attachments LANES SLOW_RUNS lanes1 SOURCES kit.c LINK keel_physics_fixture keel_animation_test_support)
+keel_run(scenery.attachments.long SLOW COMMAND test_attachments long)

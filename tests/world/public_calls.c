@@ -138,6 +138,15 @@ static const keel_emitter_def *emitter_def(keel_body body, keel_figure figure) {
     return &def;
 }
 
+static const keel_attachment_def *attachment_def(const char *name, const char *model, keel_body body) {
+    static keel_attachment_def def;
+    def = KEEL_ATTACHMENT_DEFAULTS;
+    def.name = name;
+    def.model = model;
+    def.body = body;
+    return &def;
+}
+
 static bool never(const keel_npc_senses *senses, void *user) {
     (void)senses, (void)user;
     return false;
@@ -175,6 +184,10 @@ void subject_populate(Subject *subject) {
     keel_figure_def face = KEEL_FIGURE_DEFAULTS;
     face.model = KEEL_SOURCE_DIR "/tests/animation/face.json";
     ids->face = keel_figure_add(world, &face);
+    keel_body load = keel_body_add(world, body_def(KEEL_DYNAMIC, NULL, 70));
+    ids->hat = keel_attachment_add(world, ids->statue, attachment_def("hat", MODEL, (keel_body){0}));
+    ids->load = keel_attachment_add(world, ids->statue, attachment_def("load", NULL, load));
+    ids->doomed_attachment = keel_attachment_add(world, ids->statue, attachment_def("pin", NULL, (keel_body){0}));
     ids->torch = keel_emitter_add(world, emitter_def(ids->crate, (keel_figure){0}));
     ids->doomed_emitter = keel_emitter_add(world, &KEEL_EMITTER_DEFAULTS);
     ids->fox = keel_npc_add(world, npc_def("fox", 50));
@@ -343,6 +356,19 @@ static void call_on_figures(Run *run, keel_world *world, const Ids *ids) {
     CALL(READS, keel_figure_get_morph, world, ids->face, "smile", &(float){0});
 }
 
+static void call_on_attachments(Run *run, keel_world *world, const Ids *ids) {
+    CALL_ID(ADDS_OR_REMOVES, keel_attachment_add, world, ids->statue, attachment_def("bag", NULL, ids->wheel_body));
+    CALL(ADDS_OR_REMOVES, keel_attachment_remove, world, ids->doomed_attachment);
+    CALL_ID(ADDS_OR_REMOVES, keel_attachment_drop, world, ids->load, NULL);
+    CALL_ID(GETS, keel_attachment_find, world, ids->statue, "hat");
+    CALL(GETS, keel_attachment_exists, world, ids->hat);
+    CALL(GETS, keel_attachment_list, world, ids->statue, NULL, 0);
+    CALL_ID(GETS, keel_attachment_prop, world, ids->hat);
+    CALL(GETS, keel_attachment_get_def, world, ids->hat, &KEEL_ATTACHMENT_DEFAULTS);
+    CALL(CHANGES, keel_attachment_change, world, ids->hat, &KEEL_ATTACHMENT_DEFAULTS);
+    CALL_ANY(GETS, keel_attachment_get, world, ids->hat, &KEEL_ATTACHMENT_STATE);
+}
+
 static void call_on_emitters(Run *run, keel_world *world, const Ids *ids) {
     CALL(NEEDS_NO_WORLD, keel_emitter_preset, &KEEL_EMITTER_DEFAULTS, KEEL_PRESET_FIRE);
     CALL_ID(ADDS_OR_REMOVES, keel_emitter_add, world, emitter_def((keel_body){0}, ids->statue));
@@ -480,6 +506,7 @@ void public_calls_run(const Subject *subject, bool (*is_chosen)(const PublicCall
     call_on_characters(&run, subject->world, &subject->ids);
     call_on_figures(&run, subject->world, &subject->ids);
     call_on_scenery(&run, subject->world, &subject->ids);
+    call_on_attachments(&run, subject->world, &subject->ids);
     call_on_emitters(&run, subject->world, &subject->ids);
     call_on_npcs_and_sprites(&run, subject->world, &subject->ids);
     call_on_the_world(&run, subject->session, subject->world, &subject->ids);

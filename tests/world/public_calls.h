@@ -19,6 +19,7 @@ typedef struct Ids {
     keel_tile_map doomed_map;
     keel_prop banner, doomed_prop;
     keel_light lamp, doomed_light;
+    keel_attachment hat, load, doomed_attachment;
 } Ids;
 
 typedef struct Subject {

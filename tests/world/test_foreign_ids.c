@@ -12,11 +12,12 @@
 static const struct {
     const char *source;
     size_t offset;
-} fields[] = {FIELD(crate),  FIELD(wheel_body),    FIELD(lift),         FIELD(doomed_body), FIELD(hinge),
-              FIELD(axle),   FIELD(socket),        FIELD(doomed_joint), FIELD(hero),        FIELD(doomed_character),
-              FIELD(statue), FIELD(doomed_figure), FIELD(fox),          FIELD(doomed_npc),  FIELD(atlas),
-              FIELD(sprite), FIELD(doomed_sprite), FIELD(doomed_map),   FIELD(banner),      FIELD(doomed_prop),
-              FIELD(lamp),   FIELD(doomed_light),  FIELD(face),         FIELD(torch),       FIELD(doomed_emitter)};
+} fields[] = {FIELD(crate),  FIELD(wheel_body),    FIELD(lift),          FIELD(doomed_body), FIELD(hinge),
+              FIELD(axle),   FIELD(socket),        FIELD(doomed_joint),  FIELD(hero),        FIELD(doomed_character),
+              FIELD(statue), FIELD(doomed_figure), FIELD(fox),           FIELD(doomed_npc),  FIELD(atlas),
+              FIELD(sprite), FIELD(doomed_sprite), FIELD(doomed_map),    FIELD(banner),      FIELD(doomed_prop),
+              FIELD(lamp),   FIELD(doomed_light),  FIELD(hat),           FIELD(load),        FIELD(doomed_attachment),
+              FIELD(face),   FIELD(torch),         FIELD(doomed_emitter)};
 
 _Static_assert(COUNT_OF(fields) == sizeof(Ids) / sizeof(uint64_t), "every id is tried");
 

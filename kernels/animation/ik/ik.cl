@@ -36,7 +36,8 @@ KERNEL aim_probes(const global uint *halt, uint limb_count, CONTEXT_PARAMETERS, 
             IkContext ik = make_context(state, 0, CONTEXT_ARGUMENTS);
             if (index < LEG_COUNT && ik.flags & POSE_FOOT_IK) {
                 probe_ground(&ik, limb, &state->feet[index], limb_probes);
-            } else if (index >= LEG_COUNT && ik.flags & POSE_HAND_IK) {
+            } else if (index >= LEG_COUNT && ik.flags & POSE_HAND_IK &&
+                       !(ik.flags & POSE_BUSY_ARM << (index - LEG_COUNT))) {
                 probe_walls(&ik, limb, limb_probes);
             }
         }

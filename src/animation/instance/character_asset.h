@@ -21,10 +21,15 @@ typedef struct CharacterAsset {
     uint32_t own_clip_count; // in that skeleton, before those that are baked on demand
     uint32_t instance_count;
     uint64_t idle_since;
+    bool has_attachments; // in its file
+    bool has_palms;
+    float palms[MAX_ARMS][3];
 } CharacterAsset;
 
 // A NULL name gives the asset with no model. Returns NULL on failure.
 CharacterAsset *character_asset_load(const char *name, NamePool *names);
+// The middle of an arm's hand, in the hand bone's own space. It is measured at its first use.
+bool character_asset_palm(CharacterAsset *asset, uint32_t arm, float palm[3]);
 // These take NULL, and any thread may call them. The last release frees it.
 CharacterAsset *character_asset_retain(CharacterAsset *asset);
 void character_asset_release(CharacterAsset *asset);

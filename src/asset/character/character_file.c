@@ -74,6 +74,11 @@ static bool check_facing(const JsonValue *value, void *out) {
            JSON_FAIL(value, "the model stands along this axis, so it cannot face that way; see \"up\"");
 }
 
+static bool note_attachments(const JsonValue *value, void *out) {
+    ((CharacterReader *)out)->character->has_attachments = true;
+    return json_expect(value, JSON_LIST);
+}
+
 typedef enum Stage { STAGE_CONTROLLER, STAGE_HINTS, STAGE_RIG, STAGE_COUNT } Stage;
 
 // Add a row for a new key. The rig is built between the last two stages, and each stage reads in this order.
@@ -95,6 +100,7 @@ static const struct {
     {"blends", {[STAGE_RIG] = character_read_blends}},
     {"affinity", {[STAGE_RIG] = character_read_affinity}},
     {"weights", {[STAGE_RIG] = character_read_weights}},
+    {"attachments", {[STAGE_HINTS] = note_attachments}},
     {"ik", {[STAGE_RIG] = character_read_ik}},
 };
 

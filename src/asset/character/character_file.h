@@ -10,6 +10,7 @@ typedef struct CharacterFile {
     uint32_t file_clip_count; // the model's first clips come from files; the rest are procedural or retimed
     Rig rig;
     keel_controller controller;
+    bool has_attachments; // scene_load_attachments reads them
 } CharacterFile;
 
 // Errors name the file, the line and the cause. A failure leaves the character zeroed.

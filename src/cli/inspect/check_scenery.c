@@ -6,6 +6,8 @@
 #include "base/text_list.h"
 #include "platform/platform.h"
 #include "sprite/pixels.h"
+#include "world/attachment/outfit.h"
+#include "world/attachment/placing.h"
 #include "world/scenery/scenery.h"
 
 typedef struct Checker {
@@ -13,24 +15,53 @@ typedef struct Checker {
     ModelLibrary *models;
     TextList pictures;       // that have been read
     CharacterFile character; // the latest that something rides on
+    Outfit outfit;
     const char *character_name;
 } Checker;
 
-static bool check_bone(Checker *checker, SceneParent parent, const char *bone) {
-    if (parent.character == SCENE_NO_BODY) {
-        return true;
-    }
-    const char *name = checker->scene->characters[parent.character].def.model;
+static bool load_character(Checker *checker, uint32_t index) {
+    const char *name = checker->scene->characters[index].def.model;
     if (!name) {
         return FAIL("character: it has no model, and so no bones");
     }
-    if (bone && name != checker->character_name) {
+    if (name != checker->character_name) {
+        outfit_free(&checker->outfit);
         character_file_free(&checker->character);
         log_set_muted(true); // its warnings are not about the scenery
-        checker->character_name = character_file_load(name, &checker->character) ? name : NULL;
+        checker->character_name = character_file_load(name, &checker->character) &&
+                                          outfit_load(name, &checker->character, &checker->outfit, NULL)
+                                      ? name
+                                      : NULL;
         log_set_muted(false);
     }
-    return !bone || (checker->character_name && model_find_node(checker->character.model, bone, "bone", &(int32_t){0}));
+    return checker->character_name != NULL;
+}
+
+static bool starts_with_attachment(const SceneAttachments *list, const char *name) {
+    for (uint32_t i = 0; list && i < list->count; i++) {
+        if (list->items[i].at == FROM_THE_START && strcmp(list->items[i].def.name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool check_bone(Checker *checker, SceneParent parent, const char *bone) {
+    return parent.character == SCENE_NO_BODY ||
+           (load_character(checker, parent.character) &&
+            (!bone || starts_with_attachment(&checker->scene->characters[parent.character].attachments, bone) ||
+             starts_with_attachment(checker->outfit.entries, bone) ||
+             model_find_node(checker->character.model, bone, "bone", &(int32_t){0})));
+}
+
+static bool check_attachments(Checker *checker, uint32_t character) {
+    const SceneAttachments *list = &checker->scene->characters[character].attachments;
+    bool ok = !list->count || load_character(checker, character);
+    for (uint32_t i = 0; ok && i < list->count; i++) {
+        ok = attachment_check(&list->items[i], checker->character.model, &checker->character.rig, checker->models,
+                              &(uint32_t){0}, &(SharedVariant *){0});
+    }
+    return ok;
 }
 
 static bool check_prop(Checker *checker, const SceneProp *prop) {
@@ -68,6 +99,9 @@ static bool check_lists(Checker *checker) {
     const Scene *scene = checker->scene;
     const SceneScenery *scenery = scene->scenery;
     bool ok = true;
+    for (uint32_t i = 0; ok && i < scene->character_count; i++) {
+        ok = check_attachments(checker, i) || FAIL_IN("characters[%u]", i);
+    }
     for (uint32_t i = 0; ok && i < scenery->props.count; i++) {
         const SceneProp *prop = &scenery->props.items[i];
         ok = check_prop(checker, prop) || FAIL_IN("%s[%u]", prop->list, prop->item);
@@ -97,6 +131,7 @@ bool check_scenery(const Scene *scene) {
                FAIL_IN("camera"));
     model_library_destroy(checker.models);
     text_list_free(&checker.pictures);
+    outfit_free(&checker.outfit);
     character_file_free(&checker.character);
     return ok || FAIL_IN("%s", scene->path);
 }

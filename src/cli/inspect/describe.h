@@ -3,11 +3,14 @@
 
 #include "asset/character/character_file.h"
 #include "cli/json_writer.h"
+#include "world/attachment/outfit.h"
 
 bool describe_model(const Model *model);
 void describe_character(const CharacterFile *character);
 bool describe_model_json(JsonWriter *writer, const Model *model);
 void describe_character_json(JsonWriter *writer, const CharacterFile *character);
+void describe_outfit(const Outfit *outfit, const Model *model);
+void describe_outfit_json(JsonWriter *writer, const Outfit *outfit, const Model *model);
 // Parts of the model's description.
 void describe_looks(const Model *model);
 void describe_looks_json(JsonWriter *writer, const Model *model);

@@ -10,25 +10,31 @@
 // A model with no skin and more copies of its meshes than this is a level, and is not tried as a character.
 enum { MOST_COPIES_IN_A_CHARACTER = 64 };
 
-// `character` may be NULL.
-static bool print_model(const Model *model, const CharacterFile *character, bool is_model_only) {
+// `character` may be NULL. `outfit` is NULL unless there is a character file.
+static bool print_model(const Model *model, const CharacterFile *character, const Outfit *outfit) {
     if (!describe_model(model)) {
         return false;
     }
     if (character) {
-        puts(is_model_only ? "\nAs a character, all guessed" : "\nAs a character");
+        puts(outfit ? "\nAs a character" : "\nAs a character, all guessed");
         describe_character(character);
+    }
+    if (character && outfit) {
+        describe_outfit(outfit, character->model);
     }
     return true;
 }
 
-static bool write_model(const Model *model, const CharacterFile *character, bool is_model_only) {
+static bool write_model(const Model *model, const CharacterFile *character, const Outfit *outfit) {
     JsonWriter writer = {.file = stdout};
     writer_begin_object(&writer, NULL);
-    writer_text(&writer, "kind", is_model_only ? "model" : "character");
+    writer_text(&writer, "kind", outfit ? "character" : "model");
     bool ok = describe_model_json(&writer, model);
     if (character) {
         describe_character_json(&writer, character);
+    }
+    if (character && outfit) {
+        describe_outfit_json(&writer, outfit, character->model);
     }
     writer_end(&writer);
     return ok;
@@ -41,7 +47,10 @@ static bool inspect_character(const Arguments *arguments) {
     }
     Model written = *character.model;
     written.clip_count = character.file_clip_count;
-    bool ok = (arguments->json ? write_model : print_model)(&written, &character, false);
+    Outfit outfit;
+    bool ok = outfit_load(arguments->operand, &character, &outfit, NULL) &&
+              (arguments->json ? write_model : print_model)(&written, &character, &outfit);
+    outfit_free(&outfit);
     character_file_free(&character);
     return ok;
 }
@@ -63,7 +72,7 @@ static bool inspect_model(const Arguments *arguments) {
     log_set_muted(true); // it would repeat the model's warnings
     bool ok = model && (is_level(model) || character_file_load(arguments->operand, &character));
     log_set_muted(false);
-    ok = ok && (arguments->json ? write_model : print_model)(model, character.model ? &character : NULL, true);
+    ok = ok && (arguments->json ? write_model : print_model)(model, character.model ? &character : NULL, NULL);
     character_file_free(&character);
     model_free(model);
     return ok;

@@ -135,6 +135,19 @@ static void write_character_state(TraceWriter *writer, const keel_character_stat
     writer_end(&writer->json);
 }
 
+// Before the first tick they are at the origin, as the bones are.
+static void write_attachments(JsonWriter *json, const keel_world *world, keel_figure figure) {
+    keel_attachment attachments[KEEL_MAX_ATTACHMENTS];
+    for (uint32_t i = 0, count = keel_attachment_list(world, figure, attachments, KEEL_MAX_ATTACHMENTS); i < count;
+         i++) {
+        keel_attachment_def def = KEEL_ATTACHMENT_DEFAULTS;
+        keel_attachment_state state = KEEL_ATTACHMENT_STATE;
+        keel_attachment_get_def(world, attachments[i], &def);
+        keel_attachment_get(world, attachments[i], &state);
+        writer_floats(json, def.name, vec3_from_keel(state.position).raw, 3);
+    }
+}
+
 // The snapshot is NULL without joints.
 static bool write_characters(TraceWriter *writer, const keel_world *world, const Snapshot *snapshot) {
     writer_begin_object(&writer->json, "characters");
@@ -153,7 +166,10 @@ static bool write_characters(TraceWriter *writer, const keel_world *world, const
         write_character_state(writer, &state);
         const SnapshotCharacter *drawn = snapshot ? &snapshot->characters[i] : NULL;
         if (drawn && drawn->model) {
-            write_bone_positions(&writer->json, drawn->model, snapshot->bones + drawn->first_bone);
+            writer_begin_object(&writer->json, "joints");
+            write_bone_members(&writer->json, drawn->model, snapshot->bones + drawn->first_bone);
+            write_attachments(&writer->json, world, keel_character_figure(world, character));
+            writer_end(&writer->json);
         }
         writer_end(&writer->json);
     }

@@ -85,7 +85,8 @@ bool preview_load(const char *name, Preview *preview, TextList *files) {
     *preview = (Preview){0};
     bool ok = (is_model_file(name) ? load_model(name, preview, files)
                                    : character_file_load_tracked(name, &preview->character, files)) &&
-              list_entries(preview) && (preview->world_matrices = NEW(Affine, preview->character.model->node_count)) &&
+              outfit_load(name, &preview->character, &preview->outfit, files) && list_entries(preview) &&
+              (preview->world_matrices = NEW(Affine, preview->character.model->node_count)) &&
               (preview->morph_weights = NEW(float, preview->character.model->morph_count)) &&
               (preview->is_bone = NEW(bool, preview->character.model->node_count));
     if (ok) {
@@ -149,6 +150,7 @@ void preview_free(Preview *preview) {
     animator_free(preview->animator);
     buffer_free(&preview->halt);
     buffer_free(&preview->placements);
+    outfit_free(&preview->outfit);
     object_view_destroy(preview->object);
     character_file_free(&preview->character);
     free(preview->entries.items);

@@ -6,6 +6,7 @@
 #include "cli/view/object.h"
 #include "keel/character.h"
 #include "render/renderer.h"
+#include "world/attachment/outfit.h"
 
 typedef enum EntryKind { ENTRY_STATE, ENTRY_ACTION, ENTRY_CLIP } EntryKind;
 
@@ -26,6 +27,7 @@ typedef struct Selection {
 typedef struct Preview {
     Device *device;
     CharacterFile character;
+    Outfit outfit;
     ObjectView *object; // if it is no character. That then has only its model, its clips and a height
     ARRAY(Entry) entries;
     Animator *animator;

@@ -112,6 +112,7 @@ bool preview_draw(Renderer *renderer, const PreviewFrame *shown) {
                          .characters = &figure,
                          .bones = shown->preview->world_matrices,
                          .dimensions = 3};
+    outfit_show(&shown->preview->outfit, &snapshot);
     if (shown->preview->object) {
         // The object is not to scale, so the floor has no squares.
         floor.look = KEEL_LOOK_PLAIN;

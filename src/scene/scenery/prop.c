@@ -7,7 +7,7 @@ static bool read_rotation(const JsonValue *value, void *out) {
     return json_kind(value) == JSON_LIST ? scene_read_rotation_3d(value, out) : scene_read_rotation(value, out);
 }
 
-static bool read_scale(const JsonValue *value, void *out) {
+bool scene_read_prop_scale(const JsonValue *value, void *out) {
     keel_vec3 *scale = out;
     if (json_kind(value) == JSON_LIST) {
         bool ok = scene_read_point(value, scale);
@@ -96,7 +96,7 @@ static const JsonField prop_fields[] = {
     JSON_FIELD(keel_prop_def, position, scene_read_point),
     {"positions", .read = NULL},
     JSON_FIELD(keel_prop_def, rotation, read_rotation),
-    JSON_FIELD(keel_prop_def, scale, read_scale),
+    JSON_FIELD(keel_prop_def, scale, scene_read_prop_scale),
     JSON_FIELD(keel_prop_def, tint, scene_read_tint),
     {"shader", .read = read_shader},
     JSON_FIELD(keel_prop_def, visible, json_flag),

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "def/scenery_def.h"
+#include "keel/attachment.h"
 #include "keel/particle.h"
 
 // Indices into the scene's lists, or SCENE_NO_BODY. The bone is in the definition's own `parent`, which has no ids.
@@ -36,6 +37,27 @@ typedef struct SceneEmitter {
     const char *list; // as for a prop
     uint32_t item;
 } SceneEmitter;
+
+typedef enum AttachmentDeed { DEED_ATTACH, DEED_TAKE, DEED_DROP, DEED_DETACH, DEED_GRIP, DEED_LET_GO } AttachmentDeed;
+
+enum { FROM_THE_START = -1 };
+
+// An entry of "attachments", or something that a character's input does to an attachment.
+typedef struct SceneAttachment {
+    keel_attachment_def def;
+    AttachmentDeed deed;
+    double at;        // seconds, or FROM_THE_START
+    bool is_bare;     // it gives nothing but a name
+    const char *body; // the name of the one to take up
+    SceneProp prop;   // its model's settings; zeros if it has none
+    uint32_t light_count, emitter_count;
+    const SceneLight *lights;
+    const SceneEmitter *emitters;
+    const char *place; // as "FILE:LINE: KEYS"
+    uint64_t digest;   // of all that it says. Saves hold it
+} SceneAttachment;
+
+typedef ARRAY(SceneAttachment) SceneAttachments;
 
 typedef struct SceneScenery {
     ARRAY(SceneProp) props; // with the bodies' models

@@ -13,6 +13,11 @@ static bool read_def(keel_character_def *def, keel_controller *controller, const
     return character_def_check(def) || FAIL_IN("character %s", def->name ? def->name : "definition");
 }
 
+static bool remove_character(keel_world *world, Character *character) {
+    return (!character->asset->model || world_strip_figure(world, character_figure(character->id))) &&
+           characters_remove(world->characters, character);
+}
+
 keel_character keel_character_add(keel_world *world, const keel_character_def *given) {
     BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, (keel_character){0});
     keel_character_def def = KEEL_CHARACTER_DEFAULTS;
@@ -22,6 +27,10 @@ keel_character keel_character_add(keel_world *world, const keel_character_def *g
         return (keel_character){0};
     }
     keel_character character = characters_add(world->characters, &def);
+    if (character.id && def.model && !world_equip_figure(world, character_figure(character))) {
+        remove_character(world, characters_find(world->characters, character));
+        character.id = 0;
+    }
     names_add(&world->character_names, name, character.id);
     if (def.player && !world->player.id) {
         world->player = character;
@@ -33,7 +42,7 @@ bool keel_character_remove(keel_world *world, keel_character character) {
     BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
     character = IMPORTED(world, character);
     Character *found = characters_find(world->characters, character);
-    if (!found || !characters_remove(world->characters, found)) {
+    if (!found || !remove_character(world, found)) {
         return false;
     }
     names_remove(&world->character_names, character.id);

@@ -7,8 +7,6 @@
 
 _Static_assert(sizeof(keel_matrix) == sizeof(Affine), "bones are read straight into the caller's matrices");
 
-// A character's figure has the character's id, with this bit set.
-static const uint64_t of_character = UINT64_C(1) << 63;
 static const uint64_t next_generation = UINT64_C(1) << 32;
 
 // NULL, with the last error set, for an id that is not a live figure's.
@@ -25,8 +23,8 @@ static Figure *figures_find(const FigureSystem *system, keel_figure id) {
 // The skeleton instance of a figure or a character. NULL, with the last error set, if there is none.
 static SkeletonInstance *find_instance(const keel_world *world, keel_figure id) {
     SkeletonInstance *instances = world->skeletons->instances.items;
-    if (id.id & of_character) {
-        const Character *found = characters_find(world->characters, (keel_character){id.id & ~of_character});
+    if (id.id & OF_CHARACTER) {
+        const Character *found = characters_find(world->characters, figure_character(id));
         bool ok = found && (found->asset->model || FAIL("the character has no model, so it has no figure"));
         return ok ? &instances[found->fit.instance] : NULL;
     }
@@ -35,14 +33,24 @@ static SkeletonInstance *find_instance(const keel_world *world, keel_figure id) 
 }
 
 const SkeletonInstance *world_figure_instance(const keel_world *world, keel_figure figure, uint32_t *place) {
-    *place = (uint32_t)figure.id - 1 + (figure.id & of_character ? 0 : characters_end(world->characters));
+    *place = (uint32_t)figure.id - 1 + (figure.id & OF_CHARACTER ? 0 : characters_end(world->characters));
     return find_instance(world, figure);
 }
 
 static Figure *find_standalone_figure(const keel_world *world, keel_figure id) {
-    return !(id.id & of_character) || FAIL("this figure is a character's: move, scale or remove the character instead")
+    return !(id.id & OF_CHARACTER) || FAIL("this figure is a character's: move, scale or remove the character instead")
                ? figures_find(&world->figures, id)
                : NULL;
+}
+
+static bool remove_figure(keel_world *world, Figure *figure) {
+    if (!world_strip_figure(world, figure->id)) {
+        return false;
+    }
+    skeletons_release(world->skeletons, figure->instance);
+    world->figures.first_free = MIN(world->figures.first_free, (uint32_t)(figure - world->figures.list.items));
+    *figure = (Figure){figure->id, .instance = NO_INDEX};
+    return true;
 }
 
 keel_figure keel_figure_add(keel_world *world, const keel_figure_def *given) {
@@ -68,6 +76,10 @@ keel_figure keel_figure_add(keel_world *world, const keel_figure_def *given) {
     figure.id.id = earlier ? earlier + next_generation : slot + 1;
     system->list.items[slot] = figure;
     system->list.count = MAX(system->list.count, slot + 1);
+    if (!world_equip_figure(world, figure.id)) {
+        remove_figure(world, &system->list.items[slot]);
+        return (keel_figure){0};
+    }
     return EXPORTED(world, figure.id);
 }
 
@@ -75,12 +87,7 @@ bool keel_figure_remove(keel_world *world, keel_figure figure) {
     BEGIN_CALL(world, CALL_ADDS_OR_REMOVES, false);
     figure = IMPORTED(world, figure);
     Figure *found = find_standalone_figure(world, figure);
-    if (found) {
-        skeletons_release(world->skeletons, found->instance);
-        world->figures.first_free = MIN(world->figures.first_free, (uint32_t)(found - world->figures.list.items));
-        *found = (Figure){figure, .instance = NO_INDEX};
-    }
-    return found != NULL;
+    return found && remove_figure(world, found);
 }
 
 static bool update_figure(Figure *figure, Figure changed) {
@@ -108,7 +115,7 @@ bool keel_figure_set_scale(keel_world *world, keel_figure figure, float scale, k
 keel_figure keel_character_figure(const keel_world *world, keel_character character) {
     REFUSE_NULL(world, (keel_figure){0});
     character = IMPORTED(world, character);
-    keel_figure figure = {character.id | of_character};
+    keel_figure figure = character_figure(character);
     return find_instance(world, figure) ? EXPORTED(world, figure) : (keel_figure){0};
 }
 

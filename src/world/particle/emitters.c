@@ -31,8 +31,8 @@ static bool find_parent(const keel_world *world, const keel_emitter_def *def, in
         return !def->parent.body.id || physics_body_index(world->physics, def->parent.body) || FAIL_IN("body");
     }
     const SkeletonInstance *instance = world_figure_instance(world, def->parent.figure, &(uint32_t){0});
-    return instance ? !def->parent.bone || model_find_node(instance->asset->model, def->parent.bone, "bone", node) ||
-                          FAIL_IN("bone")
+    return instance ? !def->parent.bone || world_find_mount(world, def->parent.figure, def->parent.bone, &(Mount){0}) ||
+                          model_find_node(instance->asset->model, def->parent.bone, "bone", node) || FAIL_IN("bone")
                     : FAIL_IN("figure");
 }
 
@@ -81,6 +81,10 @@ void emitter_remove(ParticleSystem *system, WorldEmitter *emitter) {
     particle_picture_release(emitter->picture);
     particle_ring_release(&system->pool, &emitter->ring);
     slots_release(&system->emitters, &emitter->slot);
+}
+
+void emitter_retire(WorldEmitter *emitter) {
+    emitter->def.parent.figure.id = UINT32_MAX; // no figure has this id
 }
 
 uint32_t particles_end(const ParticleSystem *system) {

@@ -28,6 +28,8 @@ typedef struct ParticleSystem {
 // Checks a definition that has plain ids, and gives it to an emitter that has its slot. A failure changes nothing.
 bool emitter_define(keel_world *world, WorldEmitter *emitter, keel_emitter_def def);
 void emitter_remove(ParticleSystem *system, WorldEmitter *emitter);
+// For one that rides on a figure: it stops where it is, as if that had been removed.
+void emitter_retire(WorldEmitter *emitter);
 // Whether its body or its figure, if it has one, is still in the world.
 bool emitter_has_parent(const keel_world *world, const keel_emitter_def *def);
 // Past the last particle of any ring.

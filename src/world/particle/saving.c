@@ -69,7 +69,7 @@ static bool define_saved(keel_world *world, WorldEmitter *emitter, keel_emitter_
         // The model may have been edited since, and then the emitter moves to its first bone.
         const SkeletonInstance *instance =
             def.parent.figure.id ? world_figure_instance(world, def.parent.figure, &(uint32_t){0}) : NULL;
-        if (instance && def.parent.bone &&
+        if (instance && def.parent.bone && !world_find_mount(world, def.parent.figure, def.parent.bone, &(Mount){0}) &&
             !model_find_node(instance->asset->model, def.parent.bone, "bone", &(int32_t){0})) {
             log_warning("an emitter has lost its bone: %s", keel_last_error());
             def.parent.bone = NULL;

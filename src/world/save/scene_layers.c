@@ -44,6 +44,7 @@ bool scene_layers_apply(const SceneMatch *match, keel_world *world) {
             return false;
         }
     }
+    world_map_carried_layers(world, &match->layers);
     particles_map_layers(world->particles, &match->layers);
     return characters_map_layers(world->characters, &match->layers);
 }

@@ -2,6 +2,7 @@
 // when nothing uses it. The library outlives a restore, so that a rewind reads no file.
 #pragma once
 
+#include "asset/action/strike_shape.h"
 #include "base/hash_index.h"
 #include "def/scenery_def.h"
 #include "world/snapshot_scenery.h"
@@ -36,6 +37,8 @@ typedef struct SharedVariant {
     uint64_t hash;
     PartSetting *nodes;  // what each node has in the end, with no name
     uint32_t save_index; // while a save is written: its place in that plus 1, or 0
+    bool has_strike_shape;
+    StrikeShape strike_shape;
 } SharedVariant;
 
 // One of the models that a shape was made from, in the shape's frame.
@@ -109,6 +112,8 @@ PartSetting *variant_resolve_nodes(const LoadedModel *source, const VariantKey *
                                    float origin[3]);
 // It has one user.
 SharedVariant *variant_create(LoadedModel *source, const VariantKey *key);
+// Of the meshes that it shows, in the prop's frame. It is fitted at its first use.
+const StrikeShape *variant_strike_shape(SharedVariant *variant);
 // It may be NULL. Any thread may release one.
 void variant_release(const ModelVariant *shown);
 

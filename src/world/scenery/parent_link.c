@@ -1,4 +1,4 @@
-// Resolves the bodies and bones that props, lights and the camera ride on.
+// Resolves the bodies, bones and attachments that props, lights and the camera ride on.
 #include "asset/model/names.h"
 #include "asset/model/pose.h"
 #include "physics/pose.h"
@@ -14,7 +14,8 @@ bool parent_link_make(const keel_world *world, keel_parent parent, ParentLink *l
         return FAIL_IN("parent");
     }
     if (instance && parent.bone &&
-        !(model_find_node(instance->asset->model, parent.bone, "bone", &node) &&
+        !((world_find_mount(world, parent.figure, parent.bone, &(Mount){0}) ||
+           model_find_node(instance->asset->model, parent.bone, "bone", &node)) &&
           (parent.bone = text_copy(parent.bone)))) {
         return FAIL_IN("bone");
     }
@@ -61,6 +62,15 @@ bool parent_link_describe(const keel_world *world, ParentLink *link, SnapshotPar
     if (!instance || !instance->is_posed) {
         return false;
     }
+    Mount mount;
+    if (world_find_mount(world, link->parent.figure, link->parent.bone, &mount)) {
+        *parent = (SnapshotParent){0, place + 1, mount.node, true};
+        *frame = affine_from_pose(mount.offset);
+        for (int row = 0; row < 3; row++) {
+            glm_vec3_scale(frame->rows[row], mount.growth, frame->rows[row]);
+        }
+        return true;
+    }
     // Reloading a character's file can move its bones, or drop one.
     if (link->asset_serial != instance->asset->serial) {
         link->asset_serial = instance->asset->serial;
@@ -71,6 +81,6 @@ bool parent_link_describe(const keel_world *world, ParentLink *link, SnapshotPar
             link->node = -1;
         }
     }
-    *parent = (SnapshotParent){0, place + 1, (uint32_t)link->node};
+    *parent = (SnapshotParent){0, place + 1, (uint32_t)link->node, false};
     return link->node >= 0;
 }

@@ -2,18 +2,21 @@
 #include "world/scenery/scenery.h"
 #include "world/script_runner.h"
 
-keel_shape scenery_make_fitted_shape(keel_world *world, const Scene *scene, const SceneShape *source) {
-    const SceneProp *prop = &scene->scenery->props.items[source->fitted_prop];
+keel_shape scenery_fit_prop(keel_world *world, keel_fit fit, const SceneProp *prop) {
     const char **left_out = NEW(const char *, prop->part_count + 1);
     for (uint32_t i = 0, count = 0; left_out && i < prop->part_count; i++) {
         if (!prop->parts[i].visible) {
             left_out[count++] = prop->parts[i].name;
         }
     }
-    keel_shape shape = left_out ? keel_shape_from_model(world, source->fit, &prop->def, left_out) : (keel_shape){0};
+    keel_shape shape = left_out ? keel_shape_from_model(world, fit, &prop->def, left_out) : (keel_shape){0};
     free(left_out);
     shape.reserved = 0; // each body that has it has its own prop
     return shape;
+}
+
+keel_shape scenery_make_fitted_shape(keel_world *world, const Scene *scene, const SceneShape *source) {
+    return scenery_fit_prop(world, source->fit, &scene->scenery->props.items[source->fitted_prop]);
 }
 
 bool scenery_find_parent(keel_world *world, SceneParent from, keel_parent *parent) {
@@ -69,6 +72,12 @@ bool scenery_run_command(keel_world *world, const ScriptCommand *command) {
                : put_light(world, &command->light, &things[THING_LIGHT][command->index], true);
 }
 
+void scene_prop_borrow_texts(SceneProp *prop, const VariantKey *kept) {
+    prop->def.model = kept->model, prop->def.part = kept->part;
+    prop->def.shader = kept->shader, prop->def.shader_material = kept->shader_material;
+    prop->parts = kept->parts, prop->morphs = kept->morphs;
+}
+
 // The scene is freed before the command runs. Its model is loaded now, so that no tick waits for it or fails on it.
 static bool prepare_late_prop(keel_world *world, SceneProp *prop) {
     Script *script = &world->script;
@@ -78,10 +87,7 @@ static bool prepare_late_prop(keel_world *world, SceneProp *prop) {
         variant_release((const ModelVariant *)variant);
         return FAIL_IN("%s[%u]", prop->list, prop->item);
     }
-    const VariantKey *kept = &variant->key;
-    prop->def.model = kept->model, prop->def.part = kept->part;
-    prop->def.shader = kept->shader, prop->def.shader_material = kept->shader_material;
-    prop->parts = kept->parts, prop->morphs = kept->morphs;
+    scene_prop_borrow_texts(prop, &variant->key);
     return script_keep_text(script, &prop->def.name);
 }
 

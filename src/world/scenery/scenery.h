@@ -147,6 +147,10 @@ typedef struct SceneryCapture {
 
 // False if the prop is not drawn now. It holds no reference.
 bool prop_describe(const keel_world *world, WorldProp *prop, SnapshotProp *described);
+// With no parent.
+SnapshotLight light_described(const keel_light_def *from, uint64_t id);
+// Moves it through a frame, and gives it a range. False if it is off.
+bool light_place(SnapshotLight *light, const Affine *frame);
 bool scenery_snapshot(keel_world *world, Capture *capture, void *memory);
 void scenery_free_snapshot(void *memory);
 
@@ -162,6 +166,10 @@ bool scenery_find_parent(keel_world *world, SceneParent from, keel_parent *paren
 // Fails if what was found is a character with no model.
 bool scenery_figure_check(SceneParent from, keel_parent parent);
 VariantKey scene_prop_key(const SceneProp *prop);
+// Points its texts to those of its variant, so that it outlasts its scene.
+void scene_prop_borrow_texts(SceneProp *prop, const VariantKey *kept);
+// Leaves out its hidden parts.
+keel_shape scenery_fit_prop(keel_world *world, keel_fit fit, const SceneProp *prop);
 // For a shape source of kind SCENE_FITTED.
 keel_shape scenery_make_fitted_shape(keel_world *world, const Scene *scene, const SceneShape *source);
 // For COMMAND_ADD_PROP and COMMAND_ADD_LIGHT.

@@ -67,30 +67,38 @@ static keel_vec3 direction_through(const Affine *frame, vec3s direction) {
     return glms_vec3_norm2(turned) > 0.5F ? keel_vec3_load(turned.raw) : (keel_vec3){0, -1, 0};
 }
 
-static bool add_light(SceneryCapture *own, SnapshotLight light, const Affine *frame) {
-    vec3s position = vec3_from_keel(light.position);
+bool light_place(SnapshotLight *light, const Affine *frame) {
+    vec3s position = vec3_from_keel(light->position);
     affine_apply(frame, position.raw, position.raw);
-    light.position = keel_vec3_load(position.raw);
-    light.direction = direction_through(frame, glms_vec3_normalize(vec3_from_keel(light.direction)));
-    light.range = light.range > 0 ? light.range : sqrtf(light.intensity / faintest_light);
-    return !(light.intensity > 0) || ARRAY_PUSH(own->lights, light);
+    light->position = keel_vec3_load(position.raw);
+    light->direction = direction_through(frame, glms_vec3_normalize(vec3_from_keel(light->direction)));
+    light->range = light->range > 0 ? light->range : sqrtf(light->intensity / faintest_light);
+    return light->intensity > 0;
+}
+
+static bool add_light(SceneryCapture *own, SnapshotLight light, const Affine *frame) {
+    return !light_place(&light, frame) || ARRAY_PUSH(own->lights, light);
+}
+
+SnapshotLight light_described(const keel_light_def *from, uint64_t id) {
+    return (SnapshotLight){id,
+                           .type = from->type,
+                           .position = from->position,
+                           .direction = from->direction,
+                           .color = {linear_from_srgb_byte(from->color >> 24 & 0xff),
+                                     linear_from_srgb_byte(from->color >> 16 & 0xff),
+                                     linear_from_srgb_byte(from->color >> 8 & 0xff)},
+                           .intensity = from->intensity,
+                           .range = from->range,
+                           .inner_angle = from->inner_angle,
+                           .outer_angle = from->outer_angle,
+                           .flicker = from->flicker,
+                           .casts_shadows = from->shadows};
 }
 
 static bool copy_light(const keel_world *world, SceneryCapture *own, WorldLight *light) {
-    const LightSettings *from = &light->settings;
-    SnapshotLight described = {light->slot.id,
-                               .type = (keel_light_type)from->type,
-                               .position = from->position,
-                               .direction = from->direction,
-                               .color = {linear_from_srgb_byte(from->color >> 24 & 0xff),
-                                         linear_from_srgb_byte(from->color >> 16 & 0xff),
-                                         linear_from_srgb_byte(from->color >> 8 & 0xff)},
-                               .intensity = from->intensity,
-                               .range = from->range,
-                               .inner_angle = from->inner_angle,
-                               .outer_angle = from->outer_angle,
-                               .flicker = from->flicker,
-                               .casts_shadows = from->shadows};
+    keel_light_def def = light_def_of(&light->settings, light->link.parent);
+    SnapshotLight described = light_described(&def, light->slot.id);
     Affine frame;
     return !parent_link_describe(world, &light->link, &described.parent, &frame) || add_light(own, described, &frame);
 }
@@ -156,7 +164,7 @@ static SnapshotCamera describe_camera(const keel_world *world) {
     if (!parent_link_describe(world, &world->scenery->camera_link, &camera.parent, &frame)) {
         settings->placed = 0;
         camera.parent = (SnapshotParent){0};
-    } else if (camera.parent.body) {
+    } else if (camera.parent.body || camera.parent.is_rigid) {
         vec3s position = vec3_from_keel(settings->position), look_at = vec3_from_keel(settings->look_at);
         affine_apply(&frame, position.raw, position.raw);
         affine_apply(&frame, look_at.raw, look_at.raw);

@@ -204,6 +204,18 @@ SharedVariant *variant_create(LoadedModel *source, const VariantKey *key) {
     return variant;
 }
 
+static bool is_shown(const Model *model, uint32_t mesh, uint32_t vertex, const void *hidden) {
+    (void)model, (void)vertex;
+    return !((const bool *)hidden)[mesh];
+}
+
+const StrikeShape *variant_strike_shape(SharedVariant *variant) {
+    const ModelVariant *shown = &variant->shown;
+    variant->has_strike_shape = variant->has_strike_shape || strike_shape_fit(shown->model, shown->worlds, is_shown,
+                                                                              shown->hidden, &variant->strike_shape);
+    return &variant->strike_shape;
+}
+
 void variant_release(const ModelVariant *shown) {
     SharedVariant *variant = (SharedVariant *)shown;
     if (variant && --variant->users == 0) {

@@ -45,8 +45,15 @@ static void attach(const keel_world *world, const WorldEmitter *emitter, Emitter
     if (def->parent.figure.id) {
         const SkeletonInstance *instance = world_figure_instance(world, def->parent.figure, &(uint32_t){0});
         uint32_t index = (uint32_t)(instance - world->skeletons->instances.items);
+        Mount mount = {.node = emitter->node};
         row->parent_kind = PARENT_BONE;
-        row->parent = animator_first_bone(world->skeletons->animator, index) + emitter->node;
+        if (world_find_mount(world, def->parent.figure, def->parent.bone, &mount)) {
+            row->parent_kind = PARENT_ATTACHMENT;
+            vec3_store(row->position,
+                       pose_apply(mount.offset, glms_vec3_scale(vec3_load(row->position), mount.growth)));
+            memcpy(row->rotation, mount.offset.rotation, sizeof row->rotation);
+        }
+        row->parent = animator_first_bone(world->skeletons->animator, index) + mount.node;
         row->has_jumped |= !instance->is_posed;
     } else if (def->parent.body.id) {
         // The device has the pose of the body's centre of mass.

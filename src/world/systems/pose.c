@@ -1,7 +1,7 @@
 // The row that poses the skeletons once their owners have moved, and puts the posed models in a snapshot.
 #include "animation/morphs.h"
 #include "compute/gl_interop.h"
-#include "world/world_internal.h"
+#include "world/attachment/attachments.h"
 
 static bool enqueue(keel_world *world) {
     const SkeletonSystem *skeletons = world->skeletons;
@@ -11,6 +11,9 @@ static bool enqueue(keel_world *world) {
         animator_enqueue_pose(skeletons->animator, halt, &skeletons->placements, skeletons->dt);
         characters_enqueue_ik_probes(world->characters);
         animator_enqueue_finish(skeletons->animator, halt, &skeletons->placements, skeletons->dt);
+        animator_enqueue_sockets(skeletons->animator, halt, &skeletons->sockets.buffer, skeletons->sockets.rows.count,
+                                 world->def.dimensions, &world->attachments->frames,
+                                 physics_view(world->physics).poses);
         stage_mark(world->timer, "animation");
     }
     characters_enqueue_hitboxes(world->characters, world->timer);

@@ -20,6 +20,7 @@ static bool decide(keel_world *world) {
     skeletons_sweep(system); // no sooner, since the last tick's events point into the rigs
     for (uint32_t i = 0; i < system->instances.count; i++) {
         clip_player_fill(&system->instances.items[i].clips, system->dt, &system->controls.items[i]);
+        system->controls.items[i].flags |= system->instances.items[i].sockets.busy_arms * POSE_BUSY_ARM;
     }
     return true;
 }

@@ -1,0 +1,85 @@
+#include "world/attachment/outfit.h"
+
+#include "asset/import/load.h"
+#include "asset/model/pose.h"
+#include "physics/pose.h"
+#include "world/attachment/placing.h"
+#include "world/interpolation.h"
+#include "world/scenery/scenery.h"
+
+// The library does not say which files a model is made of, so it is loaded again, from the cache.
+static bool list_files(const SceneAttachment *entry, TextList *files) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < entry->emitter_count; i++) {
+        ok = !entry->emitters[i].def.picture || text_list_add(files, entry->emitters[i].def.picture);
+    }
+    if (ok && entry->def.model) {
+        Model *model = model_load_tracked(entry->def.model, files);
+        ok = model || FAIL_IN("%s: model", entry->place);
+        model_free(model);
+    }
+    return ok;
+}
+
+static bool add_looks(Outfit *outfit, const SceneAttachment *entry, OutfitItem item) {
+    SnapshotParent parent = {.character = 1, .bone = item.node, .is_rigid = true};
+    Affine frame = affine_from_pose(pose_from_keel(entry->def.offset, entry->def.rotation, 3));
+    bool ok = true;
+    if (item.variant && entry->prop.def.visible) {
+        keel_vec3 scale = entry->def.scale;
+        Affine scaling = {{{scale.x, 0, 0, 0}, {0, scale.y, 0, 0}, {0, 0, scale.z, 0}}};
+        SnapshotProp prop = {item.variant,
+                             outfit->props.count + 1,
+                             parent,
+                             affine_multiply(&frame, &scaling),
+                             entry->prop.def.tint,
+                             .casts_shadows = entry->prop.def.shadows};
+        memcpy(prop.parameters, entry->prop.def.parameters, sizeof prop.parameters);
+        ok = ARRAY_PUSH(outfit->props, prop);
+    }
+    for (uint32_t i = 0; ok && i < entry->light_count; i++) {
+        SnapshotLight light = light_described(&entry->lights[i].def, outfit->lights.count + 1);
+        light.parent = parent;
+        ok = !light_place(&light, &frame) || ARRAY_PUSH(outfit->lights, light);
+    }
+    return ok;
+}
+
+bool outfit_load(const char *name, const CharacterFile *character, Outfit *outfit, TextList *files) {
+    *outfit = (Outfit){0};
+    if (!character->has_attachments) {
+        return true;
+    }
+    if (!(outfit->scene = scene_load_attachments(name)) || !(outfit->models = NEW(ModelLibrary, 1))) {
+        return false;
+    }
+    outfit->entries = &outfit->scene->characters->attachments;
+    outfit->items = NEW(OutfitItem, outfit->entries->count);
+    bool ok = outfit->items != NULL;
+    for (; ok && outfit->count < outfit->entries->count; outfit->count++) {
+        const SceneAttachment *entry = &outfit->entries->items[outfit->count];
+        OutfitItem *item = &outfit->items[outfit->count];
+        SharedVariant *variant = NULL;
+        ok = (!files || list_files(entry, files)) &&
+             attachment_check(entry, character->model, &character->rig, outfit->models, &item->node, &variant);
+        item->variant = ok && variant ? &variant->shown : NULL;
+        ok = ok && add_looks(outfit, entry, *item);
+    }
+    return ok;
+}
+
+void outfit_free(Outfit *outfit) {
+    model_library_destroy(outfit->models);
+    scene_free(outfit->scene);
+    free(outfit->items);
+    free(outfit->props.items);
+    free(outfit->lights.items);
+    *outfit = (Outfit){0};
+}
+
+void outfit_show(const Outfit *outfit, Snapshot *snapshot) {
+    snapshot->prop_count = outfit->props.count;
+    snapshot->props = outfit->props.items;
+    snapshot->light_count = outfit->lights.count;
+    snapshot->lights = outfit->lights.items;
+}

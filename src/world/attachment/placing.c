@@ -1,0 +1,69 @@
+#include "world/attachment/placing.h"
+
+#include "asset/model/names.h"
+#include "asset/model/pose.h"
+#include "world/scenery/scenery.h"
+
+// "hand.r" finds "Hand_R" too, since one file's attachments are often copied into another.
+static bool find_bone(const Model *model, const Rig *rig, const char *name, int32_t *node) {
+    if (!name) {
+        *node = rig->arm_count ? rig->arms[rig->arm_count - 1].end : -1;
+        return *node >= 0 || FAIL("the model has no hand that Keel knows of, so name a bone");
+    }
+    if (rig_find_bone(model, rig, name, node)) {
+        return true;
+    }
+    for (*node = 0; *node < (int32_t)model->node_count; ++*node) {
+        if (names_match(model->nodes[*node].name, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool attachment_find_bone(const Model *model, const Rig *rig, const keel_attachment_def *def, uint32_t *node) {
+    for (const ModelNode *each = model->nodes; each < model->nodes + model->node_count; each++) {
+        if (each->is_bone && strcmp(each->name, def->name) == 0) {
+            return FAIL("name: \"%s\" is the name of a bone", def->name);
+        }
+    }
+    int32_t found;
+    if (!find_bone(model, rig, def->bone, &found)) {
+        return FAIL_IN("bone");
+    }
+    *node = (uint32_t)found;
+    return !def->two_handed || rig->arm_count == MAX_ARMS ||
+           FAIL("grip: it needs two arms, and the model has %u; list them in its character file's \"ik\"",
+                rig->arm_count);
+}
+
+bool attachment_check(const SceneAttachment *attachment, const Model *model, const Rig *rig, ModelLibrary *library,
+                      uint32_t *node, SharedVariant **variant) {
+    VariantKey key = scene_prop_key(&attachment->prop);
+    *variant = NULL;
+    if (!attachment->is_bare && !attachment_find_bone(model, rig, &attachment->def, node)) {
+        return FAIL_IN("%s", attachment->place);
+    }
+    if (key.model && !((*variant = model_library_variant(library, &key)) && ARRAY_PUSH(library->pinned, *variant))) {
+        variant_release((const ModelVariant *)*variant);
+        return FAIL_IN("%s: model", attachment->place);
+    }
+    return true;
+}
+
+uint32_t arm_of_node(const Model *model, const Rig *rig, uint32_t node) {
+    for (uint32_t arm = 0; arm < rig->arm_count; arm++) {
+        if (model_in_subtree(model, (int32_t)node, rig->arms[arm].lower) ||
+            model_in_subtree(model, (int32_t)node, rig->arms[arm].end)) {
+            return arm;
+        }
+    }
+    return NO_INDEX;
+}
+
+vec3s furthest_way(vec3s low, vec3s high) {
+    vec3s size = glms_vec3_sub(high, low), way = {0};
+    int axis = size.z >= size.x && size.z >= size.y ? 2 : size.y >= size.x ? 1 : 0;
+    way.raw[axis] = high.raw[axis] + low.raw[axis] < -0.01F * size.raw[axis] ? -1 : 1;
+    return way;
+}

@@ -1,0 +1,18 @@
+// What an attachment takes from its figure's model and from its own. None of it needs a world, so tools use it too.
+#pragma once
+
+#include "asset/rig/rig.h"
+#include "base/vector.h"
+#include "scene/scene.h"
+#include "world/scenery/library.h"
+
+// Checks the definition's name, bone and grip against a figure's model, and finds the bone.
+bool attachment_find_bone(const Model *model, const Rig *rig, const keel_attachment_def *def, uint32_t *node);
+// Checks those, and loads its model if it has one. The library keeps the variant, which is NULL for none. Errors name
+// the place in the file.
+bool attachment_check(const SceneAttachment *attachment, const Model *model, const Rig *rig, ModelLibrary *library,
+                      uint32_t *node, SharedVariant **variant);
+// The index of the rig's arm that moves this node, or NO_INDEX.
+uint32_t arm_of_node(const Model *model, const Rig *rig, uint32_t node);
+// Along the longest side of a box, towards the end that is further from the origin.
+vec3s furthest_way(vec3s low, vec3s high);

@@ -1,0 +1,178 @@
+// Describes each attachment to the kernels, for one tick.
+#include "animation/affine.h"
+#include "asset/model/pose.h"
+#include "physics/pose.h"
+#include "world/attachment/attachments.h"
+#include "world/interpolation.h"
+
+_Static_assert(MAX_SOCKET_BOXES == MAX_STRIKE_BOXES, "a socket has room for a model's shape");
+
+static SocketPose socket_pose_of(Pose pose) {
+    SocketPose result;
+    memcpy(result.position, pose.position, sizeof result.position);
+    memcpy(result.rotation, pose.rotation, sizeof result.rotation);
+    return result;
+}
+
+static vec3s prop_scale(const keel_world *world, const WorldAttachment *attachment, const WorldProp *prop) {
+    uint32_t body = (uint32_t)attachment->state.body.id;
+    return glms_vec3_mul(vec3_from_keel(prop->settings.scale),
+                         body ? vec3_from_keel(physics_body_scale(world->physics, body))
+                              : glms_vec3_broadcast(holder_growth(world, attachment->holder)));
+}
+
+// A box round each of a body's first shapes, in its own frame.
+static uint32_t box_shapes(const keel_world *world, uint32_t body, Affine boxes[MAX_SOCKET_BOXES]) {
+    const Shape *shapes = physics_view(world->physics).host_shapes;
+    uint32_t count = 0;
+    for (uint32_t i = physics_first_shape(world->physics, body); i && count < MAX_SOCKET_BOXES; i = shapes[i].next) {
+        Pose own = pose_from_parts(vec3_load(shapes[i].position), 0, quat_load(shapes[i].rotation));
+        boxes[count] = affine_from_pose(pose_combine(physics_body_centre(world->physics, body), own));
+        vec3s half = glms_vec3_adds(vec3_load(shapes[i].half_size), shapes[i].radius);
+        half.z = world->def.dimensions == 2 ? fminf(half.x, half.y) : half.z;
+        for (int row = 0; row < 3; row++) {
+            glm_vec3_mul(boxes[count].rows[row], half.raw, boxes[count].rows[row]);
+        }
+        count++;
+    }
+    return count;
+}
+
+// Each box maps the cube from -1 to 1 into the attachment's frame.
+static uint32_t find_boxes(const keel_world *world, const WorldAttachment *attachment, Affine boxes[MAX_SOCKET_BOXES]) {
+    const WorldProp *prop = attachment_prop(world, attachment);
+    if (!prop) {
+        return attachment_carries(world, attachment) ? box_shapes(world, (uint32_t)attachment->state.body.id, boxes)
+                                                     : 0;
+    }
+    const StrikeShape *shape = variant_strike_shape(prop->variant);
+    vec3s scale = prop_scale(world, attachment, prop);
+    for (uint32_t i = 0; i < shape->count; i++) {
+        for (int k = 0; k < 12; k++) {
+            boxes[i].rows[k / 4][k % 4] = shape->boxes[i].rows[k / 4][k % 4] * scale.raw[k / 4];
+        }
+    }
+    return shape->count;
+}
+
+static vec3s forward_of(const WorldAttachment *attachment, const Affine *boxes, uint32_t count) {
+    vec3s given = vec3_from_keel(attachment->settings.forward);
+    if (glms_vec3_norm2(given) > 0) {
+        return glms_vec3_normalize(glms_vec3_divs(given, glms_vec3_max(glms_vec3_abs(given))));
+    }
+    vec3s low = glms_vec3_broadcast(count ? INFINITY : 0), high = glms_vec3_negate(low);
+    for (const Affine *box = boxes; box < boxes + count; box++) {
+        for (int axis = 0; axis < 3; axis++) {
+            const float *row = box->rows[axis], extent = fabsf(row[0]) + fabsf(row[1]) + fabsf(row[2]);
+            low.raw[axis] = fminf(low.raw[axis], row[3] - extent);
+            high.raw[axis] = fmaxf(high.raw[axis], row[3] + extent);
+        }
+    }
+    return furthest_way(low, high);
+}
+
+vec3s attachment_forward(const keel_world *world, const WorldAttachment *attachment) {
+    Affine boxes[MAX_SOCKET_BOXES];
+    uint32_t count = find_boxes(world, attachment, boxes);
+    return forward_of(attachment, boxes, count);
+}
+
+static SocketBox socket_box_of(const Affine *box) {
+    Pose pose = rigid_pose_of(box);
+    SocketBox result;
+    memcpy(result.centre, pose.position, sizeof result.centre);
+    memcpy(result.rotation, pose.rotation, sizeof result.rotation);
+    for (int axis = 0; axis < 3; axis++) {
+        result.half_size[axis] = glms_vec3_norm(affine_column(box, axis));
+    }
+    return result;
+}
+
+// Where it will be after the coming tick. Only `conclude` advances the clock, since a tick may be refused.
+static void ease(WorldAttachment *attachment, float dt) {
+    const AttachmentSettings *settings = &attachment->settings;
+    AttachmentState *state = &attachment->state;
+    Pose goal = pose_from_keel(settings->offset, settings->rotation, 3);
+    float left =
+        state->elapsed + dt < settings->blend_time ? glm_smooth(1 - (state->elapsed + dt) / settings->blend_time) : 0;
+    versors from = quat_load(state->from.rotation), to = quat_load(goal.rotation);
+    state->offset =
+        left > 0 ? pose_from_parts(glms_vec3_lerp(vec3_load(goal.position), vec3_load(state->from.position), left), 0,
+                                   glms_quat_nlerp(to, from, left))
+                 : goal;
+    state->grip =
+        keel_vec3_load(glms_vec3_lerp(vec3_from_keel(settings->grip), vec3_from_keel(state->from_grip), left).raw);
+}
+
+static Socket describe(const keel_world *world, const WorldAttachment *attachment, float growth) {
+    const AttachmentState *state = &attachment->state;
+    Socket row = {animator_first_bone(world->skeletons->animator, attachment->holder->instance) + attachment->node,
+                  socket_pose_of(state->offset), socket_pose_of(state->poses[0]), .has_last = state->pose_count > 0,
+                  .body = (uint32_t)state->body.id};
+    glm_vec3_scale(row.offset.position, growth, row.offset.position);
+    Affine boxes[MAX_SOCKET_BOXES];
+    row.box_count = find_boxes(world, attachment, boxes);
+    for (uint32_t i = 0; i < row.box_count; i++) {
+        row.boxes[i] = socket_box_of(&boxes[i]);
+    }
+    vec3s forward = forward_of(attachment, boxes, row.box_count);
+    vec3_store(row.forward, forward);
+    if (row.body) {
+        Pose centre =
+            pose_combine(pose_inverse(body_handle(world, row.body)), physics_body_centre(world->physics, row.body));
+        row.body_offset = socket_pose_of(centre);
+        vec3_store(row.body_forward, local_direction(&centre, forward));
+    }
+    return row;
+}
+
+// One that says which way it points comes before whatever the right hand holds. 0 is never aimed.
+static int aiming_rank(const WorldAttachment *attachment, const Socket *row, const Rig *rig) {
+    bool is_in_hand = attachment->arm != NO_INDEX, is_right = is_in_hand && attachment->arm + 1 == rig->arm_count;
+    bool is_stated = glms_vec3_norm2(vec3_from_keel(attachment->settings.forward)) > 0;
+    return is_stated && is_in_hand ? 2 + is_right : is_right && row->box_count;
+}
+
+static bool list_holder(keel_world *world, Holder *holder) {
+    Sockets *sockets = &world->skeletons->sockets;
+    SkeletonInstance *instance = holder_instance(world, holder);
+    SocketRange range = {.first = sockets->rows.count};
+    float growth = holder_growth(world, holder);
+    int best = 0;
+    FOR_ATTACHMENTS (attachment, world->attachments, holder) {
+        attachment->state.pose_count *= instance->is_posed;
+        ease(attachment, world->skeletons->dt);
+        Socket row = describe(world, attachment, growth);
+        if (!ARRAY_PUSH(sockets->rows, row) ||
+            !ARRAY_PUSH(sockets->labels, (SocketLabel){attachment->name, attachment->node})) {
+            return false;
+        }
+        int rank = aiming_rank(attachment, &row, &instance->asset->rig);
+        range.aimed = rank > best ? sockets->rows.count : range.aimed;
+        best = MAX(best, rank);
+        range.busy_arms |= attachment->arm != NO_INDEX && row.box_count ? 1U << attachment->arm : 0;
+        range.busy_arms |= attachment->settings.two_handed ? (1U << MAX_ARMS) - 1 : 0;
+        range.count++;
+    }
+    instance->sockets = range;
+    return grips_update(world, holder);
+}
+
+bool sockets_update(keel_world *world) {
+    AttachmentSystem *system = world->attachments;
+    Sockets *sockets = &world->skeletons->sockets;
+    sockets->rows.count = sockets->labels.count = system->grips.count = 0;
+    for (uint32_t i = 0; i < system->holders.capacity; i++) {
+        if (system->holders.items[i] && !list_holder(world, system->holders.items[i])) {
+            return false;
+        }
+    }
+    uint32_t count = sockets->rows.count;
+    if (system->holders.capacity) {
+        buffer_reserve(world->device, &sockets->buffer, count * sizeof(Socket));
+        buffer_reserve(world->device, &system->frames, count * sizeof(SocketPose));
+        buffer_write(world->device, &sockets->buffer, 0, sockets->rows.items, count * sizeof(Socket));
+        animator_write_grips(world->skeletons->animator, system->grips.items, system->grips.count);
+    }
+    return true;
+}
