@@ -135,6 +135,8 @@ uint32_t physics_limb_owner(const Physics *physics, uint32_t index);
 keel_joint physics_add_joint(Physics *physics, const keel_joint_def *def);
 uint32_t physics_joint_index(const Physics *physics, keel_joint joint);
 keel_joint physics_joint_id(const Physics *physics, uint32_t index);
+// Gives their indices. False if no joint has that index now.
+bool physics_joint_bodies(const Physics *physics, uint32_t index, uint32_t bodies[2]);
 bool physics_remove_joint(Physics *physics, uint32_t index);
 // Disables collision between two bodies, from when their pairs are next refiltered. This is not saved.
 bool physics_filter_pair(Physics *physics, uint32_t a, uint32_t b);

@@ -96,7 +96,6 @@ static bool share_still_groups(PhysicsCapture *own, const StillSet *set) {
         for (uint32_t pose = 0; pose < group->shown.contents.pose_count; pose++) {
             own->poses.items[group->bodies[pose]] = group->shown.contents.poses[pose];
             own->serials.items[group->bodies[pose]] = group->serials[pose];
-            own->limbs.items[group->bodies[pose]] = false;
         }
     }
     own->still.count = set->groups.count;
@@ -120,20 +119,18 @@ static bool find_pose_runs(PhysicsCapture *own, const uint32_t *moving, uint32_t
 
 static bool copy_moving_shapes(PhysicsCapture *own, keel_world *world) {
     const StillSet *set = &world->scenery->still;
-    PhysicsView view = physics_view(world->physics);
     uint32_t count;
     const uint32_t *moving = physics_moving_bodies(world->physics, &count);
     bool ok = moving && find_pose_runs(own, moving + 1, count - 1);
     for (uint32_t i = 1; ok && i < count; i++) {
         uint32_t body = moving[i];
         own->serials.items[body] = capture_body_serial(world->physics, body);
-        own->limbs.items[body] = view.host_shapes[physics_first_shape(world->physics, body)].flags & SHAPE_LIMB;
         ok = capture_body_shapes(world, body, &own->shapes, &own->surfaces);
     }
     for (uint32_t body = 0; ok && slot_set_next(&set->waters, &body); body++) {
         ok = capture_body_shapes(world, body, &own->shapes, &own->surfaces);
     }
-    own->shape_revision = view.shape_revision;
+    own->shape_revision = physics_view(world->physics).shape_revision;
     own->body_serial = ok ? set->body_serial : 0;
     return ok;
 }
@@ -151,8 +148,7 @@ static void forget_moving_shapes(PhysicsCapture *own) {
 static bool copy_shapes(PhysicsCapture *own, keel_world *world) {
     const StillSet *set = &world->scenery->still;
     uint32_t bodies = physics_body_end(world->physics);
-    if (!ARRAY_RESERVE(own->poses, bodies) || !ARRAY_RESERVE(own->serials, bodies) ||
-        !ARRAY_RESERVE(own->limbs, bodies) || !still_set_update(world)) {
+    if (!ARRAY_RESERVE(own->poses, bodies) || !ARRAY_RESERVE(own->serials, bodies) || !still_set_update(world)) {
         return false;
     }
     if (own->shape_revision == physics_view(world->physics).shape_revision && own->body_serial == set->body_serial) {
@@ -161,6 +157,24 @@ static bool copy_shapes(PhysicsCapture *own, keel_world *world) {
     forget_moving_shapes(own);
     bool ok = share_still_groups(own, set) && copy_moving_shapes(own, world);
     shared_surfaces_prune(&world->surfaces);
+    return ok;
+}
+
+// The null body, which stands for the world, counts as one.
+static bool has_built_in_look(const keel_world *world, uint32_t body) {
+    const Shape *shapes = physics_view(world->physics).host_shapes;
+    return !body || (role_of(&shapes[physics_first_shape(world->physics, body)]) == ROLE_SOLID &&
+                     world->looks->items[body].color != KEEL_INVISIBLE && !body_worn_prop(world->scenery, body));
+}
+
+// A pin or a rope would float beside an invisible body, and spoil a model or a sprite that has its own hinge.
+static bool hide_joints(PhysicsCapture *own, const keel_world *world, uint32_t count) {
+    bool ok = ARRAY_RESERVE(own->hidden_joints, count);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        uint32_t bodies[2];
+        own->hidden_joints.items[i] = !physics_joint_bodies(world->physics, i, bodies) ||
+                                      !has_built_in_look(world, bodies[0]) || !has_built_in_look(world, bodies[1]);
+    }
     return ok;
 }
 
@@ -185,7 +199,7 @@ bool physics_capture(keel_world *world, Capture *capture, void *memory) {
         buffer_read_range_later(world->device, view.poses, run->first * sizeof(Pose), own->poses.items + run->first,
                                 (run->end - run->first) * sizeof(Pose), &capture->fence);
     }
-    if (!READ_ROWS(own->joints, view.joints, joints, sizeof(Joint))) {
+    if (!READ_ROWS(own->joints, view.joints, joints, sizeof(Joint)) || !hide_joints(own, world, joints)) {
         return false;
     }
     out->still_count = own->still.count;
@@ -196,7 +210,7 @@ bool physics_capture(keel_world *world, Capture *capture, void *memory) {
     out->pose_count = bodies;
     out->poses = own->poses.items;
     out->serials = own->serials.items;
-    out->limbs = own->limbs.items;
+    out->hidden_joints = own->hidden_joints.items;
     out->joint_count = joints;
     out->joints = own->joints.items;
     if (capture->wants_debug) {
@@ -219,7 +233,7 @@ void physics_capture_free(void *memory) {
     free(own->shapes.items);
     free(own->poses.items);
     free(own->serials.items);
-    free(own->limbs.items);
+    free(own->hidden_joints.items);
     free(own->joints.items);
     free(own->graph.items);
     free(own->pairs.items);

@@ -21,7 +21,7 @@ typedef struct PhysicsCapture {
     SurfaceList surfaces; // those that its shapes point to
     ARRAY(Pose) poses;
     ARRAY(uint32_t) serials;
-    ARRAY(bool) limbs;
+    ARRAY(bool) hidden_joints;
     ARRAY(Joint) joints;
     ARRAY(BodyNode) graph;
     ARRAY(Pair) pairs;

@@ -64,8 +64,8 @@ bool interpolated_joint(const InterpolatedSnapshot *interpolated, uint32_t index
     if (joint->kind == JOINT_NONE || joint->is_broken || bodies[0] >= end || bodies[1] >= end) {
         return false;
     }
-    const bool *limbs = interpolated->current->debug.is_on ? NULL : interpolated->current->limbs;
-    if (limbs && limbs[bodies[0]] && limbs[bodies[1]]) {
+    const bool *hidden = interpolated->current->debug.is_on ? NULL : interpolated->current->hidden_joints;
+    if (hidden && hidden[index]) {
         return false;
     }
     placed->kind = joint->kind;

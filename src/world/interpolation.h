@@ -110,5 +110,5 @@ typedef struct JointAnchors {
     vec3s axis;
 } JointAnchors;
 
-// False for an unused row, a broken joint, or, outside the debug view, a ragdoll's joint.
+// False for an unused row, a broken joint, or, outside the debug view, one that is hidden.
 bool interpolated_joint(const InterpolatedSnapshot *interpolated, uint32_t index, JointAnchors *placed);

@@ -106,7 +106,7 @@ typedef struct Snapshot {
     SnapshotDebug debug;
     SnapshotSprites sprites;
     SnapshotParticles particles;
-    const bool *limbs;          // optional: for each pose, whether it is part of a ragdoll
+    const bool *hidden_joints;  // optional: for each joint, whether only the debug view draws it
     const Buffer *shared_bones; // optional: a device copy of the bones, for OpenGL interop
     uint32_t prop_count, light_count, still_count;
     const SnapshotProp *props;

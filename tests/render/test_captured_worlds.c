@@ -163,6 +163,62 @@ static void a_pendulum_hangs_from_something_until_its_joint_goes(void **state) {
     }
 }
 
+static void a_joint_is_drawn_only_between_bodies_with_the_built_in_looks(void **state) {
+    enum { PLAIN, INVISIBLE_BOB, INVISIBLE_BEAM, MODELLED_BOB, CASES };
+    LiveScene live = live_scene_open(state, 3);
+    live.fixture->camera.distance = 4;
+    for (int kind = 0; kind < CASES; kind++) {
+        keel_body_def beam = body_at(KEEL_STATIC, keel_sphere(0.2f), 1, 1),
+                      bob = body_at(KEEL_DYNAMIC, beam.shape, 1, -1);
+        beam.color = kind == INVISIBLE_BEAM ? KEEL_INVISIBLE : RED;
+        bob.color = kind == INVISIBLE_BOB ? KEEL_INVISIBLE : RED;
+        keel_joint_def def = KEEL_JOINT_DEFAULTS;
+        def.type = KEEL_DISTANCE;
+        def.body_a = add(&live, beam), def.body_b = add(&live, bob);
+        def.anchor = beam.position, def.anchor_b = bob.position;
+        assert_ok(keel_joint_add(live.world, &def).id);
+        assert_ok(kind != MODELLED_BOB ||
+                  keel_body_set_model(live.world, def.body_b, KEEL_SOURCE_DIR "/tests/scenery/stick.gltf"));
+        draw_after(&live, 1, false);
+        int darker = fixture_brightness(live.fixture, 1.2f, 0, 0) - fixture_brightness(live.fixture, 1, 0, 0);
+        assert_between(darker, kind == PLAIN ? 150 : -6, kind == PLAIN ? 765 : 6);
+        draw_after(&live, 1, true);
+        assert_true(is_marked(&live, DEBUG_JOINT, 1, 1, 0));
+        assert_ok(keel_body_remove(live.world, def.body_a) && keel_body_remove(live.world, def.body_b));
+    }
+    live_scene_close(&live);
+}
+
+// Most of the tiles at the picture's edges have their middles far outside it.
+static void a_floor_of_flat_figures_has_no_holes_from_any_side(void **state) {
+    LiveScene live = live_scene_open(state, 3);
+    keel_sky sky = KEEL_SKY_DEFAULTS;
+    sky.color = RED;
+    sky.ambient = 0xffffffff;
+    assert_ok(keel_world_set_sky(live.world, &sky));
+    for (int i = 0; i < 25; i++) {
+        int column = i % 5 - 2, row = i / 5 - 2;
+        keel_figure_def tile = KEEL_FIGURE_DEFAULTS;
+        tile.model = KEEL_SOURCE_DIR "/tests/scenery/stick.gltf";
+        tile.stretch = (keel_vec3){100.5f, 0.15f, 100.5f};
+        tile.position = (keel_vec3){4 * (float)column, -0.135f, 4 * (float)row};
+        assert_ok(keel_figure_add(live.world, &tile).id);
+    }
+    live.fixture->camera.pitch = 1.2f;
+    live.fixture->camera.distance = 4;
+    for (int turn = 0; turn < 4; turn++) {
+        live.fixture->camera.yaw = 0.9f * (float)turn;
+        draw_after(&live, 1, false);
+        for (int pixel = 0; pixel < WIDTH * HEIGHT; pixel++) {
+            assert_false(is_red(live.fixture->pixels + 3 * (size_t)pixel));
+        }
+    }
+    live.fixture->camera.distance = 60;
+    draw_after(&live, 1, false);
+    assert_true(is_red(live.fixture->pixels));
+    live_scene_close(&live);
+}
+
 // Of the second of two frames. There is no sun, whose shadow maps each upload a matrix.
 static GfxCounts frame_cost(const LiveScene *live) {
     draw_after(live, 1, false);
@@ -201,6 +257,8 @@ int main(void) {
         cmocka_unit_test(a_restored_save_shows_its_own_geometry),
         cmocka_unit_test(the_debug_view_shows_states_and_contacts),
         cmocka_unit_test(a_pendulum_hangs_from_something_until_its_joint_goes),
+        cmocka_unit_test(a_joint_is_drawn_only_between_bodies_with_the_built_in_looks),
+        cmocka_unit_test(a_floor_of_flat_figures_has_no_holes_from_any_side),
         cmocka_unit_test(static_bodies_and_resting_props_upload_nothing),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close);

@@ -19,6 +19,15 @@ uint32_t physics_joint_index(const Physics *physics, keel_joint joint) {
     return (uint32_t)joint.id;
 }
 
+bool physics_joint_bodies(const Physics *physics, uint32_t index, uint32_t bodies[2]) {
+    if (!physics_joint_id(physics, index).id) {
+        return false;
+    }
+    bodies[0] = physics->joints.records.items[index].body_a;
+    bodies[1] = physics->joints.records.items[index].body_b;
+    return true;
+}
+
 static bool is_dynamic(const Physics *physics, uint32_t body) {
     return body && physics_body_type(physics, body) == KEEL_DYNAMIC;
 }
