@@ -2,6 +2,7 @@
 #include "asset/import/load.h"
 #include "asset/model/names.h"
 #include "asset/model/pose.h"
+#include "io/file.h"
 #include "tests/character/bones.h"
 
 #define HERO KEEL_SOURCE_DIR "/assets/characters/hero.glb"
@@ -106,6 +107,47 @@ static void a_user_clip_overrides_a_characters_state_until_it_stops(void **state
 
 static void change_clip(keel_world *world) {
     play(world, (keel_figure){2}, KEEL_LAYER_ACTION, clip_named("land"));
+}
+
+// In one second, "dash" takes the hips 2.6 m along z.
+static const char *write_dasher(void) {
+    const float keys[] = {0, 1, 0, 1, 0, 0, 1, 2.6F};
+    assert_ok(file_write(scratch_path("dash.bin"), keys, sizeof keys));
+    char text[] =
+        "{'asset': {'version': '2.0'}, 'scene': 0, 'scenes': [{'nodes': [0]}],"
+        " 'nodes': [{'name': 'hips', 'translation': [0, 1, 0], 'children': [1, 2]},"
+        "  {'name': 'head', 'translation': [0, 0.8, 0]}, {'name': 'foot', 'translation': [0, -1, 0]}],"
+        " 'animations': [{'name': 'dash', 'samplers': [{'input': 0, 'output': 1}],"
+        "  'channels': [{'sampler': 0, 'target': {'node': 0, 'path': 'translation'}}]}],"
+        " 'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 2, 'type': 'SCALAR', 'min': [0], 'max': [1]},"
+        "  {'bufferView': 0, 'byteOffset': 8, 'componentType': 5126, 'count': 2, 'type': 'VEC3'}],"
+        " 'bufferViews': [{'buffer': 0, 'byteLength': 32}], 'buffers': [{'uri': 'dash.bin', 'byteLength': 32}]}";
+    for (char *quote = text; (quote = strchr(quote, '\''));) {
+        *quote = '"';
+    }
+    return scratch_file("dash.gltf", text);
+}
+
+static void a_travelling_clip_moves_a_figure_but_leaves_a_character_on_its_capsule(void **state) {
+    keel_figure_def def = KEEL_FIGURE_DEFAULTS;
+    def.model = write_dasher();
+    Fixture fixture = animated_fixture_open(state, 60, def.model, false);
+    keel_figure statue = keel_figure_add(fixture.world, &def), own = keel_character_figure(fixture.world, fixture.hero);
+    keel_clip dash = clip_named("dash");
+    for (dash.loops = 0; dash.loops <= 1; dash.loops++) {
+        play(fixture.world, statue, KEEL_LAYER_LOCOMOTION, dash);
+        play(fixture.world, own, KEEL_LAYER_LOCOMOTION, dash);
+        for (int tick = 0; tick < 30; tick++) {
+            run_for(&fixture, 0);
+            vec3s hips = named_bone_position(&fixture, "hips");
+            assert_near(hypotf(hips.x, hips.z), 0, 1e-3);
+        }
+        static Bones bones;
+        read_bones(fixture.world, statue, &bones);
+        assert_near(origin_of(bones.matrices).z, 1.3, 1e-3);
+    }
+    assert_resumes(fixture.world, own, NULL);
+    keel_world_destroy(fixture.world);
 }
 
 static void a_save_resumes_in_mid_fade(void **state) {
@@ -232,6 +274,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(any_clip_plays_on_any_layer_with_no_controller),
                                        cmocka_unit_test(layers_fall_back_and_clocks_loop_or_hold),
                                        IN_BOTH(a_user_clip_overrides_a_characters_state_until_it_stops),
+                                       IN_BOTH(a_travelling_clip_moves_a_figure_but_leaves_a_character_on_its_capsule),
                                        cmocka_unit_test(a_save_resumes_in_mid_fade),
                                        cmocka_unit_test(the_hash_covers_characters_clips_and_ragdolls),
                                        cmocka_unit_test(a_reused_skeleton_starts_afresh),

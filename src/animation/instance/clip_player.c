@@ -64,7 +64,9 @@ static BakedClip *range_to_replace(ClipBakeContext context, const ClipDef *def) 
 // Bakes the clip's range if need be. Returns its index in the skeleton, or NO_INDEX.
 static uint32_t bake_range(ClipBakeContext context, keel_clip *clip, int32_t *number) {
     const CharacterAsset *asset = context.asset;
-    ClipDef def = {.additive = clip->additive};
+    ClipDef def = {.in_place = context.stays && clip->loops,
+                   .anchored = context.stays && !clip->loops,
+                   .additive = clip->additive};
     if (!resolve_range(asset->model, clip, &def.clip) || !ARRAY_RESERVE(*context.baked, context.baked->count + 1)) {
         return NO_INDEX;
     }
@@ -99,7 +101,7 @@ bool clip_player_play(ClipPlayer *player, ClipBakeContext context, keel_layer la
         !range_check("time", clip->time, -LARGEST_VALUE, LARGEST_VALUE)) {
         return false;
     }
-    PlayingClip playing = {*clip, clip->time, .start = player->playing[layer].start + 1,
+    PlayingClip playing = {*clip, clip->time, .start = player->playing[layer].start + 1, .stays = context.stays,
                            .shown = player->playing[layer].shown};
     playing.index = bake_range(context, &playing.clip, &playing.number);
     if (playing.index == NO_INDEX) {
@@ -185,7 +187,8 @@ void clip_player_advance(ClipPlayer *player, float dt) {
 typedef struct SavedPlayingClip {
     double time;
     uint32_t start, has_stopped;
-    uint32_t shown, padding; // the first is only ever compared
+    uint32_t shown; // it is only ever compared
+    uint32_t stays;
 } SavedPlayingClip;
 
 // Saves the name, which survives edits to the model, or the index if the name would find another clip.
@@ -199,7 +202,8 @@ static void save_clip_name(const Model *model, int32_t number, ByteWriter *write
 
 void clip_player_save(const ClipPlayer *player, const CharacterAsset *asset, ByteWriter *writer) {
     for (const PlayingClip *playing = player->playing; playing < player->playing + LAYER_COUNT; playing++) {
-        const SavedPlayingClip saved = {playing->time, playing->start, playing->has_stopped, playing->shown, 0};
+        const SavedPlayingClip saved = {playing->time, playing->start, playing->has_stopped, playing->shown,
+                                        playing->stays};
         keel_clip clip = playing->clip;
         if (clip.name) {
             save_clip_name(asset->model, playing->number, writer);
@@ -221,6 +225,7 @@ void clip_player_load(ClipPlayer *player, ClipBakeContext context, ByteReader *r
         bytes_get_record(reader, &saved, sizeof saved);
         clip.size = sizeof clip;
         clip.name = name;
+        context.stays = saved.stays;
         PlayingClip *playing = &player->playing[layer];
         if (!name) {
             *playing = (PlayingClip){.clip.blend_time = isfinite(clip.blend_time) ? clip.blend_time : 0,
@@ -239,7 +244,12 @@ void clip_player_load(ClipPlayer *player, ClipBakeContext context, ByteReader *r
 void baked_clips_save(const BakedClips *baked, ByteWriter *writer) {
     BYTES_PUT(writer, baked->count);
     for (const BakedClip *item = baked->items; item < baked->items + baked->count; item++) {
-        const keel_clip part = {.start = item->def.start, .end = item->def.end, .additive = item->def.additive};
+        // The record's spare word says whether the travel is removed.
+        const keel_clip part = {.start = item->def.start,
+                                .end = item->def.end,
+                                .loops = item->def.in_place,
+                                .additive = item->def.additive,
+                                .reserved = item->def.in_place || item->def.anchored};
         bytes_put_path(writer, item->asset->name);
         save_clip_name(item->asset->model, item->def.clip, writer);
         bytes_put_block(writer, &part, sizeof part);
@@ -251,6 +261,7 @@ void baked_clip_load(ClipBakeContext context, ByteReader *reader) {
     keel_clip part = {0};
     bytes_get_record(reader, &part, sizeof part);
     part.name = name;
+    context.stays = part.reserved;
     // A clip that the model has lost matters only if it is playing.
     bake_range(context, &part, &(int32_t){0});
 }

@@ -11,6 +11,7 @@ typedef struct PlayingClip {
     int32_t number; // the clip's index in the model
     uint32_t index; // its baked index in the skeleton
     uint32_t start;
+    uint32_t stays;       // its travel is removed
     uint32_t has_stopped; // since the last tick
     uint32_t shown;       // 1 plus the index that the last tick played, which the next fades from; 0 for none
 } PlayingClip;
@@ -39,6 +40,7 @@ typedef struct ClipBakeContext {
     // Whether any player needs a range. If this is NULL, no range is ever replaced.
     bool (*is_needed)(const void *user, const BakedClip *range);
     const void *user;
+    bool stays; // for a character, whose mover places it: a clip's travel over the ground is removed
 } ClipBakeContext;
 
 // These check their values.

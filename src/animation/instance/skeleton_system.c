@@ -158,7 +158,7 @@ static bool is_range_needed(const void *user, const BakedClip *range) {
 }
 
 ClipBakeContext skeletons_bake_context(SkeletonSystem *system, const CharacterAsset *asset) {
-    return (ClipBakeContext){system->animator, &system->baked, asset, is_range_needed, system};
+    return (ClipBakeContext){system->animator, &system->baked, asset, is_range_needed, .user = system};
 }
 
 // A restore replaces no range, so that each gets the index that it had.

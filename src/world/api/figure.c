@@ -124,8 +124,12 @@ bool keel_figure_play(keel_world *world, keel_figure figure, keel_layer layer, c
     figure = IMPORTED(world, figure);
     SkeletonInstance *instance = find_instance(world, figure);
     keel_clip clip = KEEL_CLIP_DEFAULTS;
-    return instance && definition_read(&clip, given, "keel_clip") &&
-           clip_player_play(&instance->clips, skeletons_bake_context(world->skeletons, instance->asset), layer, &clip);
+    if (!instance || !definition_read(&clip, given, "keel_clip")) {
+        return false;
+    }
+    ClipBakeContext context = skeletons_bake_context(world->skeletons, instance->asset);
+    context.stays = figure_character(figure).id != 0;
+    return clip_player_play(&instance->clips, context, layer, &clip);
 }
 
 bool keel_figure_adjust(keel_world *world, keel_figure figure, keel_layer layer, float speed, float weight) {
