@@ -60,7 +60,7 @@ def greet() -> Clip:
 
 def hit() -> Clip:
     """A flinch from a blow to the chest. It starts and ends in one pose, so that it can be added to any other."""
-    recoil = Curve([(0, 0), (0.07, 1), (0.13, 0.85), (0.27, -0.16), (0.38, 0)], vec(18))
+    recoil = Curve([(0, 0), (0.07, 1), (0.13, 0.85), (0.27, -0.11), (0.38, 0)], vec(18))
 
     def pose_at(time: float) -> Pose:
         # The blow travels outwards: the head and arms are left behind, and then whip after the chest.

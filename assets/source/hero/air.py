@@ -12,10 +12,10 @@ TRUNK = Curve([(PUSH, -0.12, -0.05, 24, -2), (0, 0.045, -0.01, 10, 1), (0.11, 0.
               vec(2.4, 0.4, -110, 20))
 # Time, the ankle's y and z, the foot's pitch and the toes' bend. The left knee drives up while the right leg trails.
 FEET = {
-    LEFT: Curve([(PUSH, 0.13, 0.03, 10, 10), (0, 0.185, 0.03, 38, 24), (0.17, 0.43, 0.12, 40, 0),
+    LEFT: Curve([(PUSH, 0.13, 0.03, 10, 10), (0, 0.185, 0.03, 38, 24), (0.17, 0.43, 0.12, 40, -8),
                  (0.35, 0.49, 0.12, 30, 0)], vec(0.4, 0, 300, 300)),
-    RIGHT: Curve([(PUSH, 0.120, -0.03, 10, 10), (0, 0.174, -0.05, 42, 32), (0.11, 0.245, -0.23, 72, 0),
-                  (0.35, 0.34, -0.40, 88, 0)], vec(0.4, 0, 300, 300)),
+    RIGHT: Curve([(PUSH, 0.120, -0.03, 10, 10), (0, 0.174, -0.05, 42, 32), (0.11, 0.245, -0.23, 72, -14),
+                  (0.35, 0.34, -0.40, 88, -6)], vec(0.4, 0, 300, 300)),
 }
 # Time, then forward, spread and elbow angles.
 ARMS = {
@@ -39,6 +39,8 @@ def _leap(time: float) -> Pose:
         forward, spread, elbow = ARMS[side].at(time)
         pose.shrug(side, forward * 0.12, spread * 0.2)
         pose.swing_arm(side, forward, spread, elbow)
+        # The hand drags behind the arm's swing, and catches up at the top.
+        pose.bend_wrist(side, 5, 0.6 * (ARMS[side].at(time - 0.05)[0] - forward))
     return pose
 
 
@@ -56,7 +58,7 @@ def fall() -> Clip:
         pose.turn_trunk(vec(2, -3 * wave(phase), 0), vec(8, 3 * wave(phase), 2 * wave(phase, 0.25)), vec(13, 0, 0))
         for side, own_phase, centre in ((LEFT, phase, vec(0.30, 0.08, 22)), (RIGHT, phase + 0.5, vec(0.27, -0.19, 50))):
             pedal = vec(0.045 * wave(own_phase, -0.2), 0.07 * wave(own_phase), -9 * wave(own_phase, 0.1))
-            pose.place_foot(side, _airborne_foot(side, centre + pedal))
+            pose.place_foot(side, _airborne_foot(side, centre + pedal, -6 + 6 * wave(own_phase, 0.2)))
             pose.shrug(side, 0, 11 + 2 * wave(own_phase, 0.25))
             pose.swing_arm(side, 14 - 14 * wave(own_phase), 48 + 8 * wave(own_phase, 0.25),
                            62 + 9 * wave(own_phase, 0.4), inward=-34, palm_down=35)

@@ -1,7 +1,7 @@
 """Climbing a ladder or a wall that stands just outside the capsule."""
 
 from .clip import Clip, loop
-from .maths import Curve, vec, wave
+from .maths import Array, Curve, vec, wave
 from .pose import Foot, Pose
 from .skeleton import BALL, LEFT, RIGHT
 
@@ -17,10 +17,9 @@ REACH = Curve([(HOLD_SHARE, -TRAVEL, 0), (0.67, -TRAVEL - 0.012, 0.4), (0.8, -0.
                (1, 0, 0)], _SINKING, _SINKING)
 
 
-def _stroke(phase: float) -> tuple[float, float]:
+def _stroke(phase: float) -> Array:
     phase %= 1
-    height, away = (-RISE * phase, 0.0) if phase < HOLD_SHARE else REACH.at(phase)
-    return height, away
+    return vec(-RISE * phase, 0) if phase < HOLD_SHARE else REACH.at(phase)
 
 
 def climb() -> Clip:

@@ -123,10 +123,10 @@ def aim() -> Clip:
         pose = standing(vec(6 - 0.9 * breath, -36, -3), vec(9 + 0.4 * wave(phase, 0.55), -5, 9))
         rise = vec(0, 0.003 * wave(phase, 0.52), 0)
         pose.shrug(RIGHT, 12, 7 + breath)
-        pose.reach(RIGHT, vec(-0.14, 1.33, 0.17) + rise, vec(-1, -0.9, -0.3))
+        pose.reach(RIGHT, vec(-0.16, 1.33, 0.20) + rise, vec(-0.5, -1, -0.3))
         pose.turn_hand(RIGHT, vec(0, 0, 1), vec(0, 1, 0))
         pose.shrug(LEFT, 17, 2 + breath)
-        pose.reach(LEFT, vec(-0.085, 1.32, 0.50) + rise, vec(0.5, -1, 0))
+        pose.reach(LEFT, vec(-0.105, 1.32, 0.51) + rise, vec(0.5, -1, 0))
         pose.turn_hand(LEFT, vec(-0.55, 0.1, 0.83), vec(0.4, 1, 0.2))
         return pose
 

@@ -110,10 +110,12 @@ class Gait:
         pose.place_foot(side, self._foot(side, phase))
         peak = self._stride_peak + 0.5
         forward = wave(phase, peak)
-        pose.shrug(side, forward * self.arm[1] * 0.16, 0)
+        # The shoulders sink just after each footfall, under the arms' weight.
+        pose.shrug(side, forward * self.arm[1] * 0.16, -70 * self.bob * wave(2 * phase, 2 * self.lowest_phase + 0.15))
+        swing = forward * math.copysign(1, self.arm[1])
         # The elbow trails the shoulder, which loosens the swing.
-        pose.swing_arm(side, self.arm[0] + self.arm[1] * forward, self.arm_spread - 3 * forward,
-                       self.elbow[0] + self.elbow[1] * wave(phase, peak + 0.06), inward=14 + 8 * forward)
+        pose.swing_arm(side, self.arm[0] + self.arm[1] * forward, self.arm_spread - 3 * swing,
+                       self.elbow[0] + self.elbow[1] * wave(phase, peak + 0.06), inward=11 + 8 * swing)
         pose.bend_wrist(side, 4, 0.2 * self.arm[1] * wave(phase, peak + 0.16))
 
     @property
@@ -147,7 +149,7 @@ WALK = Gait(
     foot_roll=[(0, -20), (0.2, 0), (0.5, 0), (0.8, 17), (1, 50)],
     swing_path=[(0.17, 0.243, -0.40, 64), (0.5, 0.175, -0.05, 17), (0.82, 0.134, 0.315, -13)], ground_matching=1.0,
     hips_drop=0.028, bob=0.017, lowest_phase=0.02, sway=0.018, hips_twist=7, hips_roll=3, chest_twist=6, lean=3,
-    arm=(-2, 20), elbow=(25, 13), arm_spread=11)
+    arm=(-2, 20), elbow=(25, 13), arm_spread=12)
 
 JOG = Gait(
     "jog", speed=4.5, cycle_keys=40, stance_keys=10, landing_lead=0.28, foot_x=0.062, toe_out=4,
@@ -155,7 +157,7 @@ JOG = Gait(
     swing_path=[(0.14, 0.335, -0.545, 82), (0.34, 0.50, -0.42, 100), (0.54, 0.40, -0.10, 68), (0.72, 0.255, 0.22, 16),
                 (0.88, 0.18, 0.375, -13)], ground_matching=0.85,
     hips_drop=0.044, bob=0.032, lowest_phase=0.11, sway=0.010, hips_twist=7, hips_roll=4, chest_twist=12, lean=13,
-    arm=(-4, 36), elbow=(88, 15), arm_spread=14)
+    arm=(-4, 36), elbow=(88, 15), arm_spread=16)
 
 RUN = Gait(
     "run", speed=8.0, cycle_keys=32, stance_keys=6, landing_lead=0.27, foot_x=0.056, toe_out=3,
@@ -163,7 +165,7 @@ RUN = Gait(
     swing_path=[(0.13, 0.39, -0.645, 98), (0.32, 0.68, -0.43, 132), (0.50, 0.56, -0.11, 98), (0.70, 0.40, 0.27, 28),
                 (0.87, 0.24, 0.46, -10)], ground_matching=0.85,
     hips_drop=0.052, bob=0.028, lowest_phase=0.09, sway=0.006, hips_twist=9, hips_roll=4, chest_twist=15, lean=23,
-    arm=(8, 56), elbow=(86, 22), arm_spread=15)
+    arm=(8, 56), elbow=(86, 22), arm_spread=17)
 
 CROUCH_WALK = Gait(
     "crouch_walk", speed=1.2, cycle_keys=48, stance_keys=27, landing_lead=0.22, foot_x=0.125, toe_out=9,
@@ -174,35 +176,36 @@ CROUCH_WALK = Gait(
 
 # Backwards, a foot lands on its ball. The leading leg is behind the body, so twists and arm swings are negative.
 WALK_BACK = Gait(
-    "walk_back", speed=1.3, cycle_keys=54, stance_keys=30, landing_lead=0.385, foot_x=0.105, toe_out=5,
+    "walk_back", speed=1.3, cycle_keys=54, stance_keys=30, landing_lead=0.385, foot_x=0.13, toe_out=5,
     foot_roll=[(0, 36), (0.2, 15), (0.5, 0), (0.8, 0), (1, -13)],
     swing_path=[(0.2, 0.135, -0.245, -8), (0.52, 0.175, 0.05, 20), (0.82, 0.205, 0.32, 41)], ground_matching=1.0,
-    hips_drop=0.040, bob=0.014, lowest_phase=0.06, sway=0.020, hips_twist=-6, hips_roll=2.5, chest_twist=-4, lean=5,
-    arm=(2, -14), elbow=(32, -9), arm_spread=12, heading=180)
+    hips_drop=0.032, bob=0.016, lowest_phase=0.06, sway=0.020, hips_twist=-6, hips_roll=2.5, chest_twist=-4, lean=5,
+    arm=(2, -14), elbow=(32, -9), arm_spread=14, heading=180)
 
 JOG_BACK = Gait(
-    "jog_back", speed=4.0, cycle_keys=36, stance_keys=10, landing_lead=0.41, foot_x=0.10, toe_out=4,
-    foot_roll=[(0, 42), (0.3, 19), (0.6, 9), (0.8, 9), (1, 14)],
+    "jog_back", speed=4.0, cycle_keys=36, stance_keys=9, landing_lead=0.37, foot_x=0.135, toe_out=4,
+    foot_roll=[(0, 42), (3 / 9, 19), (5 / 9, 9), (7 / 9, 9), (1, 14)],
     swing_path=[(0.15, 0.19, -0.33, 8), (0.38, 0.27, -0.09, 28), (0.62, 0.36, 0.27, 66), (0.84, 0.31, 0.46, 62)],
     ground_matching=0.85,
     hips_drop=0.060, bob=0.026, lowest_phase=0.13, sway=0.012, hips_twist=-7, hips_roll=3, chest_twist=-8, lean=7,
-    arm=(-2, -26), elbow=(84, -11), arm_spread=16, heading=180)
+    arm=(-2, -26), elbow=(84, -11), arm_spread=19, heading=180)
 
 # Sideways, the hips open towards the way of travel and the trailing leg crosses in front, while the head faces ahead.
+# These tracks and the backward ones are wide, so that the legs also miss each other when the two are mixed.
 WALK_LEFT = Gait(
-    "walk_left", speed=1.3, cycle_keys=54, stance_keys=30, landing_lead=0.30, foot_x=0.075, toe_out=3,
+    "walk_left", speed=1.3, cycle_keys=54, stance_keys=30, landing_lead=0.28, foot_x=0.118, toe_out=3,
     foot_roll=[(0, -8), (0.2, 0), (0.55, 0), (0.8, 11), (1, 34)],
     swing_path=[(0.18, 0.195, -0.33, 42), (0.5, 0.165, -0.03, 16), (0.82, 0.128, 0.285, -4)], ground_matching=1.0,
-    hips_drop=0.052, bob=0.018, lowest_phase=0.02, sway=0.0, hips_twist=10, hips_roll=2, chest_twist=3, lean=4,
-    arm=(2, 9), elbow=(34, 8), arm_spread=16, heading=90, hips_turn=42, feet_turn=48, stagger=-0.085)
+    hips_drop=0.052, bob=0.022, lowest_phase=0.02, sway=0.0, hips_twist=10, hips_roll=2, chest_twist=3, lean=4,
+    arm=(2, 9), elbow=(34, 8), arm_spread=16, heading=90, hips_turn=42, feet_turn=48, stagger=-0.10)
 
 JOG_LEFT = Gait(
-    "jog_left", speed=4.0, cycle_keys=36, stance_keys=10, landing_lead=0.26, foot_x=0.06, toe_out=3,
-    foot_roll=[(0, -4), (0.2, 0), (0.4, 0), (0.7, 14), (1, 42)],
+    "jog_left", speed=4.0, cycle_keys=36, stance_keys=9, landing_lead=0.22, foot_x=0.125, toe_out=3,
+    foot_roll=[(0, -4), (2 / 9, 0), (4 / 9, 0), (0.7, 12), (1, 38)],
     swing_path=[(0.14, 0.28, -0.47, 64), (0.36, 0.39, -0.33, 76), (0.56, 0.33, -0.05, 52), (0.74, 0.23, 0.22, 16),
                 (0.88, 0.17, 0.34, -2)], ground_matching=0.85,
-    hips_drop=0.070, bob=0.028, lowest_phase=0.12, sway=0.0, hips_twist=10, hips_roll=3, chest_twist=7, lean=9,
-    arm=(0, 22), elbow=(86, 11), arm_spread=19, heading=90, hips_turn=48, feet_turn=58, stagger=-0.08)
+    hips_drop=0.072, bob=0.028, lowest_phase=0.12, sway=0.0, hips_twist=10, hips_roll=3, chest_twist=7, lean=9,
+    arm=(0, 22), elbow=(86, 11), arm_spread=19, heading=90, hips_turn=48, feet_turn=58, stagger=-0.088)
 
 DIRECTIONAL = [WALK_BACK, WALK_LEFT, WALK_LEFT.mirrored("walk_right"), JOG_BACK, JOG_LEFT,
                JOG_LEFT.mirrored("jog_right")]

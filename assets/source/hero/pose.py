@@ -90,11 +90,12 @@ class Pose:
 
     def swing_leg(self, side: Side, forward: float, spread: float, knee: float, point: float,
                   inward: float = 0.0) -> None:
-        """Angles from a leg hanging straight. `point` points the foot, and `inward` swings a bent shin outwards."""
+        """Angles from a hanging leg. `point` points the foot and toes; `inward` swings a bent shin outwards."""
         thigh = rotation(pitch=-forward, roll=side.sign * spread) @ rotation(yaw=-side.sign * inward)
         self.rotations["thigh" + side.suffix] = thigh
         self.rotations["shin" + side.suffix] = rotation(pitch=knee)
         self.rotations["foot" + side.suffix] = rotation(pitch=point)
+        self.rotations["toe" + side.suffix] = rotation(pitch=0.3 * point)
 
     def shrug(self, side: Side, forward: float, up: float) -> None:
         self.rotations["shoulder" + side.suffix] = rotation(yaw=-side.sign * forward, roll=side.sign * up)

@@ -7,7 +7,7 @@ from .skeleton import LEFT, RIGHT, SIDES
 
 STANDING_DROP = 0.009
 # Forward, spread and elbow angles.
-RELAXED_ARM = (-4.0, 11.0, 20.0)
+RELAXED_ARM = (-4.0, 13.0, 20.0)
 # The x, z and yaw of each foot. Clips at rest share them, so blending between those never slides a foot.
 FOOTPRINTS = {LEFT: (0.125, 0.025, 9.0), RIGHT: (-0.125, -0.035, -12.0)}
 
@@ -27,17 +27,24 @@ def standing(chest: Array, head: Array) -> Pose:
 
 
 def idle_pose(phase: float) -> Pose:
-    shift, breath = wave(phase, 0.25), wave(phase, 0.45)
-    pose = Pose(vec(0.016 * shift, -STANDING_DROP + 0.001 * wave(2 * phase), 0))
-    pose.turn_trunk(hips=vec(1, -3 + 1.5 * shift, 1.5 * shift),
-                    chest=vec(-1 - 1.4 * breath, -1 - 1.5 * wave(phase, 0.33), -1.2 * wave(phase, 0.31)),
-                    head=vec(0.8 * wave(phase, 0.05), 3 * wave(phase, 0.7), 0.6 * wave(phase, 0.4)))
+    """The weight passes from leg to leg and lingers on each. That hip rises, and the shoulders tilt against it."""
+    def shift(lag: float) -> float:
+        return 1.12 * wave(phase, 0.25 + lag) + 0.12 * wave(3 * (phase - lag), 0.25)
+
+    breath = wave(phase, 0.45)
+    pose = Pose(vec(0.024 * shift(0), -STANDING_DROP + 0.001 * wave(2 * phase), 0))
+    pose.turn_trunk(hips=vec(1, -3 + 2.5 * shift(0), 2.8 * shift(0)),
+                    chest=vec(-1 - 1.6 * breath, -1 - 2 * shift(0.08), -1.7 * shift(0.05)),
+                    head=vec(1.2 * wave(phase, 0.05), 4 * wave(phase, 0.7), 0.9 * shift(0.14)))
     stand(pose)
     forward, spread, elbow = RELAXED_ARM
     for side in SIDES:
-        pose.shrug(side, -breath, 1.6 * breath - 1.5)
-        pose.swing_arm(side, forward + 1.5 * side.sign * wave(phase, 0.4), spread - 0.6 * breath,
-                       elbow + 2.5 * wave(phase, 0.55))
+        pose.shrug(side, -1.4 * breath, 2 * breath - 1.5)
+        # The arms hang by their weight, so they undo the chest's tilt a little late, and clear the loaded hip.
+        pose.swing_arm(side, forward + 2 * side.sign * wave(phase, 0.4),
+                       spread - 1.2 * breath + 2.4 * side.sign * shift(0.08),
+                       elbow + 2 * side.sign + 3 * wave(phase, 0.55))
+        pose.bend_wrist(side, 5 + 2 * wave(phase, 0.65))
     return pose
 
 
