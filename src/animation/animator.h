@@ -33,8 +33,8 @@ typedef struct SkeletonDef {
     // For IK, as in Rig. Limbs are measured in the first frame of the first clip, which should stand on the floor.
     const RigChain *legs, *arms;
     uint32_t leg_count, arm_count;
-    float floor;
-    const bool *hidden; // per mesh; may be NULL
+    float floor, height; // the height may be 0
+    const bool *hidden;  // per mesh; may be NULL
 } SkeletonDef;
 
 // Gives the device every program that an animator could need.

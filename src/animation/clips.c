@@ -176,6 +176,7 @@ uint32_t animator_add_rig(Animator *animator, const Model *model, const Rig *rig
                        .leg_count = rig->leg_count,
                        .arm_count = rig->arm_count,
                        .floor = rig->floor,
+                       .height = rig->height,
                        .hidden = rig->hidden};
     memcpy(def.rotation, rig->rotation, sizeof def.rotation);
     uint32_t skeleton = animator_add_skeleton(animator, &def);

@@ -10,6 +10,8 @@ _Static_assert(LEG_COUNT == MAX_LEGS && ARM_COUNT == MAX_ARMS, "every chain of a
 #define HEEL_OFFSET 0.05f
 #define MIN_FOOT_LENGTH 0.05f
 #define DEFAULT_FOOT_LENGTH 0.15f
+// As a fraction of the height.
+#define HUMAN_LEG 0.45f
 
 typedef struct StandingPose {
     const SkeletonDef *def;
@@ -137,6 +139,7 @@ static bool measure_limbs(const StandingPose *pose, LimbSet *set) {
         if (!measure_limb(pose, def->legs[i], true, leg)) {
             return false;
         }
+        set->size = fmaxf(set->size, fmaxf(leg->length, HUMAN_LEG * def->height));
         leg += leg->length > 0;
     }
     for (uint32_t i = 0; i < def->arm_count; i++) {

@@ -5,6 +5,7 @@
 #include "tests/character/bones.h"
 
 #define TOUCHING 0.005F // metres above the floor
+#define MAX_SLIP 0.15F  // the mean, in m/s
 
 typedef struct FootErrors {
     float deepest, slid; // metres
@@ -33,42 +34,46 @@ static void track_foot(const Model *model, int32_t foot, const Bones *before, co
     errors->planted_ticks += isfinite(least);
 }
 
-static void check_gait(const Fixture *fixture, const CharacterFile *character, keel_gait gait, float max_slip) {
+static void check_gait(const Fixture *fixture, const CharacterFile *character, keel_gait gait, float min_planted) {
     static Bones bones[2];
     keel_figure figure = keel_character_figure(fixture->world, fixture->hero);
     set_input(fixture, (keel_input){.move.x = 1, .gait = gait});
     run_for(fixture, 1);
     read_bones(fixture->world, figure, &bones[1]);
     FootErrors errors = {0};
-    for (int tick = 0; tick < 240; tick++) {
+    const int ticks = 2 * (int)fixture->rate;
+    for (int tick = 0; tick < ticks; tick++) {
         run_for(fixture, 0);
         read_bones(fixture->world, figure, &bones[tick % 2]);
         for (uint32_t leg = 0; leg < character->rig.leg_count; leg++) {
             track_foot(character->model, character->rig.legs[leg].end, &bones[1 - tick % 2], &bones[tick % 2], &errors);
         }
     }
-    assert_between(errors.planted_ticks, 20, 200 * character->rig.leg_count);
-    assert_between(errors.deepest, 0, 0.03);
-    assert_between(errors.slid * fixture->rate / (float)errors.planted_ticks, 0, max_slip);
+    assert_between((float)errors.planted_ticks / (float)ticks / (float)character->rig.leg_count, min_planted, 0.8);
+    assert_between(errors.deepest, 0, 0.015);
+    assert_between(errors.slid * fixture->rate / (float)errors.planted_ticks, 0, MAX_SLIP);
 }
 
 static void soles_neither_sink_nor_slide(void **state) {
-    // The mean slip, in m/s. It is high where a clip kicks a toe along the floor for a few frames.
+    // The least share of the time that a foot is down in a walk, a jog and a run: a foot that hovered would never slip.
     static const struct {
         const char *name;
-        float walking, jogging;
-    } samples[] = {{"kaykit_knight/Knight.glb", 1, 0.05F},
-                   {"quaternius_robot/robot.glb", 0.15F, 1.5F},
-                   {"quaternius_man/Male_Casual.fbx", 0.05F, 0.05F},
-                   {"fox/Fox.glb", 0.05F, 1.2F}};
+        float planted[3];
+    } samples[] = {{"kaykit_knight/Knight.glb", {0.3F, 0.05F, 0.05F}},
+                   {"quaternius_robot/robot.glb", {0.2F, 0.04F, 0.02F}},
+                   {"quaternius_man/Male_Casual.fbx", {0.4F, 0.08F, 0.08F}},
+                   {"fox/Fox.glb", {0.2F, 0.1F, 0.1F}}};
+    static const keel_gait gaits[] = {KEEL_WALK, KEEL_JOG, KEEL_RUN};
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
         char path[1024];
         snprintf(path, sizeof path, "%s/models/%s", getenv("KEEL_SAMPLES"), samples[i].name);
         CharacterFile character;
         assert_ok(character_file_load(path, &character));
-        Fixture fixture = animated_fixture_open(state, 120, path, false);
-        check_gait(&fixture, &character, KEEL_WALK, samples[i].walking);
-        check_gait(&fixture, &character, KEEL_JOG, samples[i].jogging);
+        // 3D runs at one tick rate, and 2D at another.
+        Fixture fixture = animated_fixture_open(state, dimensions_of(state) == 3 ? 120 : 60, path, false);
+        for (size_t gait = 0; gait < COUNT_OF(gaits); gait++) {
+            check_gait(&fixture, &character, gaits[gait], samples[i].planted[gait]);
+        }
         keel_world_destroy(fixture.world);
         character_file_free(&character);
     }

@@ -14,20 +14,28 @@
 #define TILT_RATE 20.0f
 #define DROP_RATE 40.0f
 #define UNLOCK_RATE 12.0f
-#define CLEARANCE_RATE 120.0f
+#define STEP_OFF_RATE 300.0f
+#define STEP_DOWN_RATE 120.0f
 #define LOCK_RATE 500.0f
 // The fastest that IK may move a knee, in legs per second.
 #define MAX_KNEE_SPEED 8.0f
-// A sole is planted below the first height and free above the second.
-#define PLANTED_LIFT 0.02f
-#define FREE_LIFT 0.045f
-// Clips, blends and fades can put a sole below the floor. It is raised until it is at most this deep.
-#define MAX_PENETRATION 0.002f
-// A swinging foot is kept this far above the floor, so that it does not scrape.
-#define SWING_CLEARANCE 0.03f
-#define MAX_LOCK_OFFSET 0.25f
+// The furthest that a planted foot is held from where its clip puts it.
+#define MAX_LOCK_OFFSET 0.55f
 // A leg extends this far before the hips are lowered for it.
 #define MAX_EXTENSION 0.97f
+
+// These are fractions of the context's `size`, since stubby legs walk as fast, and in as big boots, as long ones.
+// A sole is planted below the first height and free above the second, to which a swinging foot is raised.
+#define PLANTED_LIFT 0.016f
+#define FREE_LIFT 0.03f
+// Clips, blends and fades can put a sole below the floor. It is raised until it is at most this deep.
+#define MAX_PENETRATION 0.002f
+// The furthest that a foot may be pushed into a leg that can fold no more.
+#define MAX_SQUASH 0.1f
+// Per second: the fastest slip that a foot is held against, the slowest gait, and how fast IK may hurry an ankle.
+#define MAX_SLIP_SPEED 10.0f
+#define MIN_TRAVEL_SPEED 0.5f
+#define MAX_ANKLE_SPEED 25.0f
 
 INLINE float3 sole_position(const IkContext *ik, const global Limb *leg, uint sole) {
     return matrix_point(ik->worlds[leg->nodes[LIMB_END]], vload3(0, leg->soles[sole]));
@@ -92,42 +100,73 @@ CPU_OUTLINE float3 follow_ground(const IkContext *ik, const global Limb *leg, gl
     return velocity;
 }
 
-// Foot locking: cancels the slip of the foot's lowest point only, so that the foot still rolls from heel to toe. A low
-// foot that keeps pace with the body is swinging, not slipping.
-CPU_OUTLINE void lock_foot(const IkContext *ik, const global Limb *leg, global Foot *foot, float3 body_move,
-                           float3 ground_move) {
-    float length = leg->length * ik->scale, lift = INFINITY;
+// Returns how far the foot's lowest point has slipped over the ground this tick, and sets `lift` to its height.
+INLINE float3 measure_slip(const IkContext *ik, const global Limb *leg, global Foot *foot, float3 ground_move,
+                           float *lift) {
     float3 slip = 0, up = ik->axes.up, ankle = bone_position(ik, leg->nodes[LIMB_END]);
     float4 tilt = rotation_between(up, up + vload3(0, foot->tilt));
+    *lift = INFINITY;
     for (uint i = 0; i < CONTACT_COUNT; i++) {
         const global ContactPoint *contact = &leg->contacts[i];
         float3 point = matrix_point(ik->worlds[contact->node], vload3(0, contact->point));
         float height = height_of(ik, point) - contact->height * ik->scale;
         point = ankle + rotate_by(tilt, point - ankle);
-        if (height < lift) {
-            lift = height;
+        if (height < *lift) {
+            *lift = height;
             slip = project_on_plane(point - vload3(0, foot->contacts[i]) - ground_move, up);
         }
         vstore3(point, 0, foot->contacts[i]);
     }
-    float3 travel = project_on_plane(body_move - ground_move, up);
-    // A backward slip stays locked up to a higher speed, but locking a toe's flick would throw the ankle forwards.
-    float slip_ratio = magnitude(slip) / max(magnitude(travel), 1e-9f) * (dot(slip, travel) < 0 ? 0.4f : 1);
-    float locks = ik->flags & POSE_LOCKS_FEET ? 1 : 0, swings = smoothstep(0.7f, 1.0f, slip_ratio);
-    float lock_weight = locks * (1 - smoothstep(PLANTED_LIFT, FREE_LIFT, lift / length)) * (1 - swings);
-    foot->clearance = spring_towards(foot->clearance, locks * swings, CLEARANCE_RATE, ik->dt);
-    foot->raise = max(mix(-MAX_PENETRATION, SWING_CLEARANCE, foot->clearance.value) * length - lift, 0.0f) *
-                  foot->ground_weight.value;
+    return slip;
+}
+
+// From 0 to 1: how far a lock would take the foot out of reach, beyond what lowering the hips should make up.
+INLINE float overreach(const IkContext *ik, const global Limb *leg, float3 lock) {
+    float length = leg->length * ik->scale;
+    float3 end = bone_position(ik, leg->nodes[LIMB_END]) - bone_position(ik, leg->nodes[LIMB_UPPER]);
+    return smoothstep(0.05f, 0.1f, (magnitude(end + lock) - max(magnitude(end), MAX_EXTENSION * length)) / length);
+}
+
+// Foot locking: cancels the slip of the foot's lowest point only, so that the foot still rolls from heel to toe.
+// A foot is never let go on the ground: one that cannot be held is raised, and its height alone frees it.
+CPU_OUTLINE void lock_foot(const IkContext *ik, const global Limb *leg, global Foot *foot, float3 body_move,
+                           float3 ground_move) {
+    float lift, dt = max(ik->dt, 1e-6f), locks = ik->flags & POSE_LOCKS_FEET ? 1 : 0;
+    float3 slip = measure_slip(ik, leg, foot, ground_move, &lift), lock = vload3(0, foot->lock);
+    float3 travel = project_on_plane(body_move - ground_move, ik->axes.up);
+    vstore3(slip / dt, 0, foot->swing);
+    // A low foot that keeps pace with the body is swinging. A backward slip stays locked up to a higher speed, but
+    // locking a toe's flick would throw the ankle forwards.
+    float slip_ratio = magnitude(slip) / max(magnitude(travel), MIN_TRAVEL_SPEED * ik->size * dt);
+    float swings = smoothstep(0.7f, 1.0f, slip_ratio * (dot(slip, travel) < 0 ? 0.4f : 1));
+    float slip_speed = magnitude(slip) / (ik->size * dt);
+    swings = max(swings, smoothstep(0.6f * MAX_SLIP_SPEED, MAX_SLIP_SPEED, slip_speed));
+    // Anything much faster is a teleport.
+    slip *= 1 - smoothstep(1.5f * MAX_SLIP_SPEED, 2.5f * MAX_SLIP_SPEED, slip_speed);
+    // The lock as it would be by the time that the foot had stepped off.
+    float3 soon = lock - slip * max(3 / (STEP_OFF_RATE * dt), 1.0f);
+    float longest = MAX_LOCK_OFFSET * leg->length * ik->scale, growth = -dot(slip, unit(lock)) / (ik->size * dt);
+    float spent = smoothstep(0.85f, 1.05f, magnitude(soon) / longest) * smoothstep(0.0f, MIN_TRAVEL_SPEED, growth);
+    float leaves = max(swings, overreach(ik, leg, soon));
+    // When the gait ends, a foot that is held far from its place steps there.
+    float steps = locks > 0 ? max(leaves, spent) : smoothstep(FREE_LIFT, 3 * FREE_LIFT, magnitude(lock) / ik->size);
+    foot->clearance =
+        spring_towards(foot->clearance, steps, steps > foot->clearance.value ? STEP_OFF_RATE : STEP_DOWN_RATE, ik->dt);
+    float lowest = mix(-MAX_PENETRATION, FREE_LIFT, clamp(foot->clearance.value, 0.0f, 1.0f)) * ik->size;
+    foot->raise = max(lowest - lift, 0.0f) * foot->ground_weight.value;
+
+    float lock_weight = locks * (1 - smoothstep(PLANTED_LIFT, FREE_LIFT, max(lift, lowest) / ik->size));
     // The lowest point or the body's speed can glitch for one tick, so the lock's weight and velocity are smoothed.
     float kept = exp(-LOCK_RATE * ik->dt), smoothed = mix(lock_weight, foot->lock_weight, kept);
     foot->lock_weight = smoothed > 1e-4f ? smoothed : 0;
-    float3 lock = vload3(0, foot->lock);
-    float3 wanted = (lock - slip * foot->lock_weight) * decay(UNLOCK_RATE * (1 - foot->lock_weight) * ik->dt);
-    float3 velocity = mix((wanted - lock) / max(ik->dt, 1e-6f), vload3(0, foot->lock_velocity), kept);
+    // A foot whose lock is spent keeps the offset until the clip lifts it, or it would stutter down and up.
+    float returns = max(max(leaves, 1 - locks), smoothstep(PLANTED_LIFT, FREE_LIFT, lift / ik->size));
+    float3 wanted = (lock - slip * foot->lock_weight) * decay(UNLOCK_RATE * returns * (1 - foot->lock_weight) * ik->dt);
+    float3 velocity = mix((wanted - lock) / dt, vload3(0, foot->lock_velocity), kept);
     vstore3(magnitude(velocity) > 1e-4f ? velocity : (float3)0, 0, foot->lock_velocity);
-    lock = clamp_length(project_on_plane(lock + velocity * ik->dt, up), MAX_LOCK_OFFSET * length);
+    lock = project_on_plane(lock + velocity * ik->dt, ik->axes.up);
+    lock = clamp_length(lock, longest);
     vstore3(lock_weight > 0 || magnitude(lock) > 1e-5f ? lock : (float3)0, 0, foot->lock);
-    vstore3(slip / max(ik->dt, 1e-6f), 0, foot->swing);
 }
 
 // The offset from the animated ankle to its IK target. With the sole flat on a slope, the ankle is higher above it.
@@ -147,6 +186,24 @@ INLINE float drop_needed(const IkContext *ik, const global Limb *leg, float3 off
     float3 level = project_on_plane(end + offset, up);
     float needed = -dot(end + offset, up) - sqrt(max(reach * reach - dot(level, level), reach * reach / 4));
     return min(needed, magnitude(offset));
+}
+
+// A stubby leg folds flat before its long boot is out of the floor, so the boot goes the rest of the way alone.
+INLINE void squash_leg(const IkContext *ik, const global Limb *leg, const global Foot *foot, float3 offset,
+                       BoneDelta *end) {
+    float3 reached = end->pivot + end->shift - bone_position(ik, leg->nodes[LIMB_UPPER]);
+    float folded = 1 - smoothstep(MIN_REACH + 0.1f, MIN_REACH + 0.3f, magnitude(reached) / (leg->length * ik->scale));
+    float most = min(foot->raise + magnitude(vload3(0, foot->lock)), MAX_SQUASH * ik->size);
+    end->shift += clamp_length(offset - end->shift, most) * folded;
+}
+
+// A target that passes close to the hip whips the ankle round it. So IK may not make a fast ankle any faster.
+INLINE void limit_ankle_speed(const IkContext *ik, const global Limb *leg, global Foot *foot, BoneDelta *end) {
+    float3 ankle = bone_position(ik, leg->nodes[LIMB_END]) - ik->position, animated = ankle - vload3(0, foot->ankle);
+    float3 move = animated + (end->shift - vload3(0, foot->ankle_offset));
+    end->shift += clamp_length(move, max(magnitude(animated), MAX_ANKLE_SPEED * ik->size * ik->dt)) - move;
+    vstore3(ankle, 0, foot->ankle);
+    vstore3(end->shift, 0, foot->ankle_offset);
 }
 
 // Limits the knee's speed, by briefly stretching the bones: a folded leg's knee swings far for a small foot move.
@@ -186,10 +243,13 @@ INLINE void plant_feet(const IkContext *ik, const global LimbSet *set, global Ik
     state->drop = drop = fabs(gap) > 1e-5f ? drop + gap : drop;
     for (uint i = 0; i < count; i++) {
         float3 offset = offsets[i] + up * drop, tilt = vload3(0, state->feet[i].tilt);
+        BoneDelta *leg_deltas = deltas + i * BONES_PER_LIMB;
         if (dot(offset, offset) + dot(tilt, tilt) > 0) {
-            solve_two_bone(ik, &set->limbs[i], offset, deltas + i * BONES_PER_LIMB);
-            deltas[i * BONES_PER_LIMB + LIMB_END].rotation = rotation_between(up, up + tilt);
+            solve_two_bone(ik, &set->limbs[i], offset, leg_deltas);
+            leg_deltas[LIMB_END].rotation = rotation_between(up, up + tilt);
+            squash_leg(ik, &set->limbs[i], &state->feet[i], offset, &leg_deltas[LIMB_END]);
         }
-        limit_knee_speed(ik, &set->limbs[i], &state->feet[i], deltas + i * BONES_PER_LIMB);
+        limit_ankle_speed(ik, &set->limbs[i], &state->feet[i], &leg_deltas[LIMB_END]);
+        limit_knee_speed(ik, &set->limbs[i], &state->feet[i], leg_deltas);
     }
 }

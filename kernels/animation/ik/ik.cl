@@ -18,6 +18,7 @@ CPU_OUTLINE IkContext make_context(const global IkState *state, float dt, CONTEX
     ik.scale = placement->scale * (1 + placement->stretch[1]);
     ik.position = vload3(0, placement->position);
     ik.floor = ik.position + ik.axes.up * (limb_sets[state->limb_set].floor * ik.scale);
+    ik.size = limb_sets[state->limb_set].size * ik.scale;
     ik.dt = dt;
     ik.flags = controls[state->instance].flags;
     ik.worlds = worlds + instance.first_bone;

@@ -33,6 +33,7 @@ typedef struct Limb {
 typedef struct LimbSet {
     Limb limbs[LIMB_COUNT]; // legs first
     float floor;            // the soles' height along the skeleton's up
+    float size;             // see IkContext
     // In the parents table, one word per node: the limb bone that moves it, numbered across all limbs, or NO_INDEX.
     uint32_t first_limb_bone;
 } LimbSet;
@@ -55,7 +56,9 @@ typedef struct Foot {
     float swing[3];                    // the foot's velocity over the ground
     float lock[3];                     // from the animated position to the locked one
     float lock_velocity[3], lock_weight;
-    float knee_offset[3]; // from the knee's animated position to its displayed one
+    float knee_offset[3];  // from the knee's animated position to its displayed one
+    float ankle[3];        // its animated position on the last tick, from the placement's origin
+    float ankle_offset[3]; // from there to its displayed position
 } Foot;
 
 typedef struct Hand {

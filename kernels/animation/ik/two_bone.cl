@@ -18,6 +18,7 @@ typedef struct IkContext {
     Axes axes;
     float3 position, floor; // the placement's origin, and a point on the plane of the soles
     float scale;            // metres per model unit, along up
+    float size;             // the length of the legs, or of a person's of that height if theirs are longer
     float dt;
     uint flags;
     global Matrix *worlds;
