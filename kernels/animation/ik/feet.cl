@@ -17,8 +17,8 @@
 #define STEP_OFF_RATE 300.0f
 #define STEP_DOWN_RATE 120.0f
 #define LOCK_RATE 500.0f
-// The fastest that IK may move a knee, in legs per second.
-#define MAX_KNEE_SPEED 8.0f
+// The fastest that IK may move a knee, or an ankle away from its target, in legs per second.
+#define MAX_JOINT_SPEED 8.0f
 // The furthest that a planted foot is held from where its clip puts it.
 #define MAX_LOCK_OFFSET 0.55f
 // A leg extends this far before the hips are lowered for it.
@@ -32,10 +32,9 @@
 #define MAX_PENETRATION 0.002f
 // The furthest that a foot may be pushed into a leg that can fold no more.
 #define MAX_SQUASH 0.1f
-// Per second: the fastest slip that a foot is held against, the slowest gait, and how fast IK may hurry an ankle.
+// Per second: the fastest slip that a foot is held against, and the slowest gait.
 #define MAX_SLIP_SPEED 10.0f
 #define MIN_TRAVEL_SPEED 0.5f
-#define MAX_ANKLE_SPEED 25.0f
 
 INLINE float3 sole_position(const IkContext *ik, const global Limb *leg, uint sole) {
     return matrix_point(ik->worlds[leg->nodes[LIMB_END]], vload3(0, leg->soles[sole]));
@@ -197,19 +196,18 @@ INLINE void squash_leg(const IkContext *ik, const global Limb *leg, const global
     end->shift += clamp_length(offset - end->shift, most) * folded;
 }
 
-// A target that passes close to the hip whips the ankle round it. So IK may not make a fast ankle any faster.
-INLINE void limit_ankle_speed(const IkContext *ik, const global Limb *leg, global Foot *foot, BoneDelta *end) {
-    float3 ankle = bone_position(ik, leg->nodes[LIMB_END]) - ik->position, animated = ankle - vload3(0, foot->ankle);
-    float3 move = animated + (end->shift - vload3(0, foot->ankle_offset));
-    end->shift += clamp_length(move, max(magnitude(animated), MAX_ANKLE_SPEED * ik->size * ik->dt)) - move;
-    vstore3(ankle, 0, foot->ankle);
-    vstore3(end->shift, 0, foot->ankle_offset);
+// The target moves smoothly, but the amount by which a folded leg misses it can change many times faster.
+INLINE void limit_miss_speed(const IkContext *ik, const global Limb *leg, global Foot *foot, float3 offset,
+                             BoneDelta *end) {
+    float3 change = end->shift - offset - vload3(0, foot->miss);
+    end->shift += clamp_length(change, MAX_JOINT_SPEED * leg->length * ik->scale * ik->dt) - change;
+    vstore3(end->shift - offset, 0, foot->miss);
 }
 
 // Limits the knee's speed, by briefly stretching the bones: a folded leg's knee swings far for a small foot move.
 INLINE void limit_knee_speed(const IkContext *ik, const global Limb *leg, global Foot *foot, BoneDelta *deltas) {
     float3 shown = vload3(0, foot->knee_offset), wanted = deltas[LIMB_LOWER].shift;
-    float max_move = MAX_KNEE_SPEED * leg->length * ik->scale * ik->dt;
+    float max_move = MAX_JOINT_SPEED * leg->length * ik->scale * ik->dt;
     if (magnitude(wanted - shown) > max_move) {
         float3 hip = bone_position(ik, leg->nodes[LIMB_UPPER]), knee = bone_position(ik, leg->nodes[LIMB_LOWER]) - hip;
         float3 shin = bone_position(ik, leg->nodes[LIMB_END]) + deltas[LIMB_END].shift - hip - knee;
@@ -249,7 +247,7 @@ INLINE void plant_feet(const IkContext *ik, const global LimbSet *set, global Ik
             leg_deltas[LIMB_END].rotation = rotation_between(up, up + tilt);
             squash_leg(ik, &set->limbs[i], &state->feet[i], offset, &leg_deltas[LIMB_END]);
         }
-        limit_ankle_speed(ik, &set->limbs[i], &state->feet[i], &leg_deltas[LIMB_END]);
+        limit_miss_speed(ik, &set->limbs[i], &state->feet[i], offset, &leg_deltas[LIMB_END]);
         limit_knee_speed(ik, &set->limbs[i], &state->feet[i], leg_deltas);
     }
 }

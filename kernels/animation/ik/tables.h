@@ -56,9 +56,8 @@ typedef struct Foot {
     float swing[3];                    // the foot's velocity over the ground
     float lock[3];                     // from the animated position to the locked one
     float lock_velocity[3], lock_weight;
-    float knee_offset[3];  // from the knee's animated position to its displayed one
-    float ankle[3];        // its animated position on the last tick, from the placement's origin
-    float ankle_offset[3]; // from there to its displayed position
+    float knee_offset[3]; // from the knee's animated position to its displayed one
+    float miss[3];        // from the ankle's target to its displayed position
 } Foot;
 
 typedef struct Hand {
