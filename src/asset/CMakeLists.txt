@@ -10,3 +10,6 @@ keel_module(asset keel_def PkgConfig::ASSIMP PkgConfig::DRACO PkgConfig::EXPAT P
 # Draco has only a C++ interface.
 target_sources(keel_asset PRIVATE import/gltf/draco_mesh.cpp)
 set_target_properties(keel_asset PROPERTIES CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
+
+# Every humanoid borrows the hero's clips, so a game needs no file for them.
+keel_embed(keel_asset hero_model assets/characters/hero.glb)

@@ -15,12 +15,26 @@ bool characters_reserve(CharacterSystem *system, uint32_t count) {
     return ARRAY_RESERVE(system->list, count) && ARRAY_RESERVE(system->commands, count);
 }
 
+// A figure may well be a statue, so only a character is worth the warning.
+static void warn_if_lifeless(CharacterAsset *asset) {
+    if (asset->model && !asset->has_had_character && asset->rig.roles[ROLE_WALK].clip < 0) {
+        char reason[HUMAN_REASON_SIZE];
+        human_explain(&asset->rig.human, reason);
+        log_warning(
+            "%s will glide without walking: it has no walk or run clip, and cannot borrow the hero's, since it is "
+            "no humanoid (%s). A character file can give it \"states\", \"clip_files\" or \"humanoid\" bones",
+            asset->name, reason);
+    }
+    asset->has_had_character = true;
+}
+
 bool characters_prepare(CharacterSystem *system, const keel_character_def *def, uint32_t slot, Character *character) {
     CharacterAsset *asset = skeletons_find_asset(system->skeletons, def->model);
     if (!asset || !characters_load_program(system, &system->program, CHARACTER_PROGRAM) ||
         !characters_reserve(system, slot + 1)) {
         return false;
     }
+    warn_if_lifeless(asset);
     const Character *earlier = &system->list.items[slot];
     *character = (Character){
         .id = {earlier->id.id ? earlier->id.id + next_generation : slot + 1},

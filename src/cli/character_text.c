@@ -39,7 +39,11 @@ static void put_text(FILE *file, const char *text) {
 }
 
 // Names a clip in the shortest unambiguous way: without its armature prefix, in full, or by index.
-static void put_clip(FILE *file, const Model *model, int32_t clip) {
+static void put_clip(FILE *file, const CharacterFile *character, int32_t clip) {
+    const Model *model = character->model;
+    for (int32_t i = 0; clip >= (int32_t)character->file_clip_count && i < clip; i++) {
+        clip = strcmp(model->clips[i].name, model->clips[clip].name) == 0 ? i : clip; // a jump without its lift
+    }
     const char *names[] = {name_without_prefix(model->clips[clip].name), model->clips[clip].name};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         int32_t found = -1;
@@ -79,7 +83,7 @@ static void put_state(FILE *file, const CharacterFile *character, RigRole role) 
     const RigClip *clip = &character->rig.roles[role];
     bool strikes = role == ROLE_PUNCH && clip->event_count > 0;
     fprintf(file, "    \"%s\": %s", rig_role_name(role), strikes ? "{\"clip\": " : "");
-    put_clip(file, character->model, clip->clip);
+    put_clip(file, character, clip->clip);
     if (strikes) {
         fprintf(
             file,
@@ -107,7 +111,7 @@ static void put_unwritten(FILE *file, const Rig *rig, RigOrigin origin, const ch
 
 static void put_clips(FILE *file, const CharacterFile *character) {
     const Rig *rig = &character->rig;
-    fputs("  // Clips from files with the same skeleton. A lone clip is named after its file.\n"
+    fputs("  // Clips from any humanoid, or from the same skeleton. A lone clip is named after its file.\n"
           "  \"clip_files\": [],  // such as \"clips/swim.fbx\"\n\n"
           "  // A clip for each state. Trims, speeds and footsteps are measured unless they are given.\n"
           "  \"states\": {\n",
@@ -118,6 +122,7 @@ static void put_clips(FILE *file, const CharacterFile *character) {
         }
     }
     put_unwritten(file, rig, ORIGIN_FALLBACK, "    // Played from a near clip: ");
+    put_unwritten(file, rig, ORIGIN_HERO, "    // The hero's, retargeted: ");
     put_unwritten(file, rig, ORIGIN_PROCEDURAL, "    // Improvised from the idle or the walk: ");
     fputs("  },\n"
           "  \"actions\": {},  // your own, such as \"wave\": \"CLIP\", or {\"clip\": \"CLIP\", \"loops\": true}\n"
@@ -161,6 +166,19 @@ static void put_bones(FILE *file, const Model *model, const Rig *rig) {
     fputs("},\n", file);
 }
 
+// Fingers are left to be guessed.
+static void put_humanoid(FILE *file, const Model *model, const HumanMap *map) {
+    WrappedList run = begin_list(file, "  \"humanoid\": {");
+    for (HumanBone bone = 0; bone < human_sided(HUMAN_THUMB, HUMAN_RIGHT); bone++) {
+        if (map->nodes[bone] >= 0 && (bone < HUMAN_THUMB || bone >= human_sided(HUMAN_SHOULDER, HUMAN_RIGHT))) {
+            begin_item(&run, human_bone_name(bone));
+            fputs(": ", file);
+            put_text(file, model->nodes[map->nodes[bone]].name);
+        }
+    }
+    fputs("},\n", file);
+}
+
 static void put_chains(FILE *file, const Model *model, const char *key, const RigChain *chains, uint32_t count) {
     fprintf(file, "    \"%s\": [", key);
     for (uint32_t i = 0; i < count; i++) {
@@ -192,6 +210,9 @@ void character_text_write(FILE *file, const CharacterFile *character, const char
     put_clips(file, character);
     put_layers(file, model, rig);
     put_bones(file, model, rig);
+    if (rig->human.is_humanoid) {
+        put_humanoid(file, model, &rig->human);
+    }
     fprintf(file, "  \"ik\": {\n    \"feet\": %s, \"hands\": %s,\n", rig->foot_ik ? "true" : "false",
             rig->hand_ik ? "true" : "false");
     put_chains(file, model, "legs", rig->legs, rig->leg_count);

@@ -72,6 +72,12 @@ static void report(const CharacterFile *character, const char *path) {
     printf("Wrote %s. To see it: keel view %s\n", path, path);
 }
 
+static bool load_model(const char *path, CharacterFile *character) {
+    character->model = model_load(path);
+    character->file_clip_count = character->model ? character->model->clip_count : 0;
+    return character->model != NULL;
+}
+
 // The file is written from the rig as detected, before any gait is sped up to match the controller.
 bool command_import(const Arguments *arguments) {
     const char *model = arguments->operand;
@@ -82,9 +88,8 @@ bool command_import(const Arguments *arguments) {
     bool ok = path && file_kind(model, &kind) &&
               (kind == FILE_MODEL ||
                FAIL("%s: import takes a glTF, FBX or COLLADA model; keel inspect describes other files", model)) &&
-              (character.model = model_load(model)) && output_check_kind(path, OUTPUT_CHECKED) &&
-              check_unedited(path) && rig_build(character.model, &hints, &character.rig) &&
-              write_file(&character, model, path);
+              load_model(model, &character) && output_check_kind(path, OUTPUT_CHECKED) && check_unedited(path) &&
+              rig_build(character.model, &hints, &character.rig) && write_file(&character, model, path);
     if (ok) {
         report(&character, path);
     }

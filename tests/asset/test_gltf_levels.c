@@ -1,5 +1,6 @@
 // What a whole level in one glTF holds: shared meshes, lights and cameras; and morph targets.
 #include "asset/import/load.h"
+#include "asset/model/borrow.h"
 #include "asset/model/pose.h"
 #include "base/vector.h"
 #include "tests/asset/gltf_writer.h"
@@ -155,7 +156,7 @@ static void weights_follow_each_kind_of_sampler_and_are_retargeted(void **state)
     Model *source = writer_load(&writer, FACE ",'animations':[" WEIGHTS_CLIP(6, "LINEAR") "," WEIGHTS_CLIP(
                                              6, "STEP") "," WEIGHTS_CLIP(7, "CUBICSPLINE") "]");
     Model *other = writer_load(&writer, FACE);
-    assert_ok(model_retarget_clips(other, source, "only"));
+    assert_ok(model_borrow_clips(other, source, "only"));
     for (int step = 0; step <= 40; step++) {
         float time = (float)step / 10, s = glm_clamp_zo((time - 1) / 2), weights[4];
         float ease = s * s * (3 - 2 * s), out = 2 * s * (1 - s) * (1 - s), in = 2 * s * s * (s - 1);

@@ -1,6 +1,7 @@
 // Rig detection on third-party models.
 #include "asset/character/character_file.h"
 
+#include "asset/model/pose.h"
 #include "base/memory.h"
 #include "base/vector.h"
 #include "keel/character.h"
@@ -150,16 +151,45 @@ static vec3s position_in(const CharacterFile *character, RigRole role, float tim
     return glms_vec3_divs(glms_quat_rotatev(quat_load(character->rig.rotation), position), character->rig.height);
 }
 
+// Of the lowest vertex that follows a foot, as a fraction of the model's height.
+static float sole_height(const CharacterFile *character, RigRole role, int32_t foot) {
+    const Model *model = character->model;
+    Affine *worlds = NEW(Affine, model->node_count);
+    Transform *locals = NEW(Transform, model->node_count);
+    model_sample(model, character->rig.roles[role].clip, 0, locals);
+    model_compose(model, locals, worlds);
+    float lowest = INFINITY;
+    for (const ModelMesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++) {
+        for (const ModelVertex *vertex = mesh->vertices; vertex < mesh->vertices + mesh->vertex_count; vertex++) {
+            vec3s at;
+            model_skin_vertex(model, worlds, vertex, at.raw);
+            bool is_of_foot = model_in_subtree(model, (int32_t)model_dominant_node(model, vertex), foot);
+            lowest = is_of_foot ? fminf(lowest, glms_quat_rotatev(quat_load(character->rig.rotation), at).y) : lowest;
+        }
+    }
+    free(worlds);
+    free(locals);
+    return (lowest - character->rig.floor) / character->rig.height;
+}
+
 static void assert_crouch_keeps_the_feet(const CharacterFile *character) {
     const Rig *rig = &character->rig;
     float idle = rig->roles[ROLE_IDLE].start;
-    assert_true(position_in(character, ROLE_CROUCH, 0, rig->root).y <
-                position_in(character, ROLE_IDLE, idle, rig->root).y - 0.05F);
+    int32_t lowered = rig->human.is_humanoid ? rig->head : rig->root; // a stout one's seat is soon on the floor
+    assert_true(position_in(character, ROLE_CROUCH, 0, lowered).y <
+                position_in(character, ROLE_IDLE, idle, lowered).y - 0.05F);
     for (const RigChain *leg = rig->legs; leg < rig->legs + rig->leg_count; leg++) {
         vec3s foot = position_in(character, ROLE_IDLE, idle, leg->end),
               knee = position_in(character, ROLE_CROUCH, 0, leg->lower);
-        assert_near(glms_vec3_distance(position_in(character, ROLE_CROUCH, 0, leg->end), foot), 0, 1e-3);
-        assert_near(glms_vec3_distance(knee, foot),
+        vec3s crouched = position_in(character, ROLE_CROUCH, 0, leg->end);
+        if (rig->origins[ROLE_CROUCH] == ORIGIN_HERO) { // it has a stance of its own, on the balls of the feet
+            assert_near(character->model->mesh_count ? sole_height(character, ROLE_CROUCH, leg->end)
+                                                     : crouched.y - foot.y,
+                        0, character->model->mesh_count ? 0.02 : 0.06);
+        } else {
+            assert_near(glms_vec3_distance(crouched, foot), 0, 1e-3);
+        }
+        assert_near(glms_vec3_distance(knee, crouched),
                     glms_vec3_distance(position_in(character, ROLE_IDLE, idle, leg->lower), foot), 1e-3);
     }
 }

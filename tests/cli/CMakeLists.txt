@@ -7,7 +7,7 @@ target_link_libraries(falling_box PRIVATE keel keel_options)
 
 set(programs KEEL=$<TARGET_FILE:keel_cli> FALLING_BOX=$<TARGET_FILE:falling_box>)
 set(python ${Python3_EXECUTABLE} -B)
-foreach(name usage bad_input sim scene_keys controller_keys save outputs character authoring pose pose_samples example attachments)
+foreach(name usage bad_input sim scene_keys controller_keys save outputs character authoring retargeting pose pose_samples example attachments)
   keel_run(cli.${name} ENVIRONMENT ${programs} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()
 keel_run(cli.save_travel.brief ENVIRONMENT ${programs}

@@ -24,6 +24,7 @@ typedef struct CharacterAsset {
     bool has_attachments; // in its file
     bool has_palms;
     float palms[MAX_ARMS][3];
+    bool has_had_character; // as opposed to only figures
 } CharacterAsset;
 
 // A NULL name gives the asset with no model. Returns NULL on failure.

@@ -1,14 +1,20 @@
-// Reads the keys that name nodes: "hidden", "bones", "affinity", "weights" and "ik".
+// Reads the keys that name nodes: "hidden", "humanoid", "bones", "affinity", "weights" and "ik".
 #include "asset/character/character_file_internal.h"
 #include "asset/model/names.h"
 #include "asset/model/pose.h"
+#include "base/suggest.h"
+
+#include <string.h>
 
 static const Model *model_of(const JsonValue *value) {
     return ((CharacterReader *)json_context(value))->character->model;
 }
 
 static bool find_node(const JsonValue *value, const char *name, const char *kind, int32_t *node) {
-    return model_find_node(model_of(value), name, kind, node) || JSON_FAIL_AT(value);
+    const Rig *rig = &((CharacterReader *)json_context(value))->character->rig;
+    return (strcmp(kind, "bone") == 0 ? rig_find_bone(model_of(value), rig, name, node)
+                                      : model_find_node(model_of(value), name, kind, node)) ||
+           JSON_FAIL_AT(value);
 }
 
 static bool read_node(const JsonValue *value, const char *kind, int32_t *node) {
@@ -72,6 +78,55 @@ bool character_read_bones(const JsonValue *value, void *out) {
                                        JSON_FIELD(Rig, fist, read_bone_or_none),
                                        {0}};
     return json_fields(value, fields, &((CharacterReader *)out)->character->rig);
+}
+
+static bool read_human_bone(const JsonValue *member, const Model *model, HumanHints *hints) {
+    char key[JSON_KEY_SIZE];
+    json_key(member, key);
+    HumanBone bone = human_bone_named(key);
+    if (bone == HUMAN_BONE_COUNT) {
+        Suggestion suggestion = {.given = key};
+        for (HumanBone each = 0; each < HUMAN_BONE_COUNT; each++) {
+            suggest_offer(&suggestion, human_bone_name(each));
+        }
+        return JSON_FAIL(member, "a humanoid has no bone \"%s\"; the nearest is \"%s\"", key, suggestion.nearest);
+    }
+    int32_t node = -1;
+    const char *name = json_kind(member) == JSON_NULL ? "" : json_text(member);
+    if (!name ||
+        (json_kind(member) != JSON_NULL && !(model_find_node(model, name, "bone", &node) || JSON_FAIL_AT(member)))) {
+        return false;
+    }
+    for (HumanBone other = 0; node >= 0 && other < HUMAN_BONE_COUNT; other++) {
+        if (other != bone && hints->is_given[other] && hints->nodes[other] == node) {
+            return JSON_FAIL(member, "\"%s\" is already the %s", name, human_bone_name(other));
+        }
+    }
+    hints->is_given[bone] = true;
+    hints->nodes[bone] = node;
+    return true;
+}
+
+// False turns retargeting off. True and an object insist on it, so they fail if the bones do not make a humanoid.
+bool character_read_human_hints(const JsonValue *value, const Model *model, HumanHints *hints) {
+    bool is_flag = json_kind(value) == JSON_BOOL, is_wanted = true;
+    bool ok = is_flag ? json_boolean(value, &is_wanted) : json_expect_map(value);
+    for (JsonValue member = {0}; ok && !is_flag && json_next(value, &member);) {
+        ok = read_human_bone(&member, model, hints);
+    }
+    hints->is_creature = !is_wanted;
+    hints->is_humanoid = is_wanted;
+    HumanMap map;
+    if (!ok || !is_wanted || !human_find(model, hints, &map) || map.is_humanoid) {
+        return ok && (!is_wanted || map.is_humanoid);
+    }
+    char reason[HUMAN_REASON_SIZE];
+    human_explain(&map, reason);
+    return JSON_FAIL(value, "this is no humanoid yet: %s", reason);
+}
+
+bool character_read_humanoid(const JsonValue *value, void *out) {
+    return character_read_human_hints(value, model_of(value), &((CharacterReader *)out)->hints.human);
 }
 
 enum { INHERITS = UINT8_MAX };

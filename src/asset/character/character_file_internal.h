@@ -30,9 +30,15 @@ char *character_find_file(const JsonValue *value, const char *written);
 
 // Before the rig is built.
 JsonReader character_read_clip_files, character_read_states, character_read_hidden, character_read_fist;
+JsonReader character_read_humanoid;
 // After.
 JsonReader character_apply_states, character_read_actions, character_read_blends;
 JsonReader character_read_affinity, character_read_weights, character_read_bones, character_read_ik;
+
+// A clip of the model by name; or else, for a humanoid, the hero's, which is added to the model.
+bool character_find_clip(CharacterReader *reader, const char *name, int32_t *clip);
+// Reads a "humanoid" value that names bones of this model.
+bool character_read_human_hints(const JsonValue *value, const Model *model, HumanHints *hints);
 
 // The role that a key or a blend names, or ROLE_COUNT.
 RigRole character_find_role(const char *name);

@@ -25,7 +25,7 @@ static bool read_clip_name(const JsonValue *value, void *out) {
         return ok;
     }
     const char *name = json_text(value);
-    return name && (model_find_clip(model, name, out) || JSON_FAIL_AT(value));
+    return name && (character_find_clip(json_context(value), name, out) || JSON_FAIL_AT(value));
 }
 
 static bool read_name(const JsonValue *member, char name[JSON_KEY_SIZE]) {
@@ -236,7 +236,7 @@ static bool read_action(const JsonValue *member, void *out) {
         return JSON_FAIL(
             member, "\"%s\" is one of the engine's states: give it a clip under \"states\", or use another name", name);
     }
-    if (entry.clip == RIG_DETECTED && !model_find_clip(character->model, name, &entry.clip)) {
+    if (entry.clip == RIG_DETECTED && !character_find_clip(json_context(member), name, &entry.clip)) {
         return JSON_FAIL(member, "needs the key \"clip\": %s", keel_last_error());
     }
     warn_of_action(member, &entry);

@@ -7,30 +7,9 @@
 // The runtime plays a gait at up to twice its own rate. Aiming lower leaves a margin for going downhill.
 static const float TARGET_PLAYBACK_RATE = 1.8F, MAX_AUTO_PACE = 1.6F;
 
-static bool add_paced_clip(Model *model, ModelClip source, float pace) {
-    ModelClip *copy = model_add_clip(model, text_format("%s x%.2g", source.name, pace));
-    if (!copy || !(copy->channels = NEW(ModelChannel, source.channel_count))) {
-        return false;
-    }
-    copy->duration = source.duration / pace;
-    bool ok = true;
-    for (const ModelChannel *from = source.channels; ok && copy->channel_count < source.channel_count; from++) {
-        ModelChannel *to = &copy->channels[copy->channel_count++];
-        to->node = from->node;
-        ok = track_copy(&from->translation, TRACK_VECTOR, pace, &to->translation) &&
-             track_copy(&from->rotation, TRACK_ROTATION, pace, &to->rotation) &&
-             track_copy(&from->scale, TRACK_VECTOR, pace, &to->scale);
-    }
-    ok = ok && (copy->morph_channels = NEW(ModelMorphChannel, source.morph_channel_count));
-    for (uint32_t i = 0; ok && i < source.morph_channel_count; i++) {
-        copy->morph_channels[copy->morph_channel_count++].morph = source.morph_channels[i].morph;
-        ok = track_copy(&source.morph_channels[i].weight, TRACK_WEIGHT, pace, &copy->morph_channels[i].weight);
-    }
-    return ok;
-}
-
 bool character_set_pace(Model *model, RigClip *clip, float pace) {
-    if (pace == 1 || !add_paced_clip(model, model->clips[clip->clip], pace)) {
+    if (pace == 1 ||
+        !model_copy_clip(model, clip->clip, text_format("%s x%.2g", model->clips[clip->clip].name, pace), pace)) {
         return pace == 1;
     }
     clip->clip = (int32_t)model->clip_count - 1;

@@ -9,7 +9,7 @@ enum { MAX_MODEL_NODES = 1 << 15 };
 // The child process has this long, and more for the model and for each side file that it reads.
 enum { IMPORT_SECONDS = 30, IMPORT_BYTES_PER_SECOND = 1 << 20 };
 
-typedef enum ModelFormat { FORMAT_GLTF, FORMAT_FBX, FORMAT_COLLADA, FORMAT_OBJ } ModelFormat;
+typedef enum ModelFormat { FORMAT_GLTF, FORMAT_FBX, FORMAT_COLLADA, FORMAT_OBJ, FORMAT_BVH } ModelFormat;
 
 typedef struct Bytes {
     const char *data;
@@ -36,7 +36,7 @@ typedef struct Import {
 
 // The importers. Errors leave out the path, and the model has yet to pass model_check.
 bool gltf_import(Import *import, const char *contents, size_t size);
-// For FBX, COLLADA and OBJ. Run it in a child process. It may alter `contents`.
+// For FBX, COLLADA, OBJ and BVH. Run it in a child process. It may alter `contents`.
 bool assimp_import(Import *import, ModelFormat format, char *contents, size_t size);
 uint32_t assimp_version(void);
 void import_free(Import *import);

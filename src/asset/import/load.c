@@ -52,6 +52,10 @@ static bool detect_format(const char *contents, size_t size, ModelFormat *format
         *format = FORMAT_COLLADA;
         return true;
     }
+    if (starts_with(text, "HIERARCHY")) {
+        *format = FORMAT_BVH;
+        return true;
+    }
     *format = FORMAT_FBX;
     if (starts_with(contents, "Kaydara FBX Binary")) {
         uint32_t version = 0;
@@ -69,7 +73,7 @@ static bool detect_format(const char *contents, size_t size, ModelFormat *format
         return FAIL("it is only a Git LFS pointer: fetch the model with `git lfs pull`");
     }
     *format = FORMAT_OBJ;
-    return is_obj(text) || FAIL("it is not a glTF, GLB, FBX, COLLADA or OBJ model");
+    return is_obj(text) || FAIL("it is not a glTF, GLB, FBX, COLLADA or OBJ model, nor a BVH capture");
 }
 
 // Side files are known only after an import, so they are listed inside the entry and are no part of its key.
@@ -126,14 +130,20 @@ static char *run_importer(ModelFile *file, size_t *size) {
     return bytes;
 }
 
+void model_cache_write(const char *entry, const char *bytes, size_t size, uint64_t limit) {
+    if (entry && !platform_is_special_file(entry)) {
+        (void)file_write(entry, bytes, size); // a cache that cannot be written only costs time
+        cache_folder_trim(entry, limit);
+    }
+}
+
 // A new import is read back from its cache entry's bytes, so that the first load and later ones give the same model.
 static bool load_uncached(Import *import, ModelFile *file, const char *entry) {
     size_t size = 0;
     char *bytes = detect_format(file->contents, file->size, &file->format) ? run_importer(file, &size) : NULL;
     bool ok = bytes && import_deserialise(import, bytes, size);
-    if (ok && entry && !platform_is_special_file(entry)) {
-        (void)file_write(entry, bytes, size); // a cache that cannot be written only costs time
-        cache_folder_trim(entry, cache_limit);
+    if (ok) {
+        model_cache_write(entry, bytes, size, cache_limit);
     }
     free(bytes);
     return ok;
@@ -150,6 +160,18 @@ static bool list_side_files(const Import *import, const char *path, TextList *fi
         free(side);
     }
     return ok;
+}
+
+uint32_t model_importer_version(void) {
+    return IMPORTER_VERSION;
+}
+
+Model *model_load_embedded(const EmbeddedFile *file) {
+    Import import = {.model = NEW(Model, 1), .path = file->name};
+    Model *model = import.model && gltf_import(&import, file->data, file->size) ? import.model : NULL;
+    import.model = model ? NULL : import.model;
+    import_free(&import);
+    return model;
 }
 
 Model *model_load(const char *path) {

@@ -136,6 +136,9 @@ static void transfer_material(Stream *stream, ModelMaterial *material) {
 
 static void transfer_model(Stream *stream, Model *model) {
     TRANSFER(stream, model->upright);
+    TRANSFER(stream, model->human.nodes);
+    transfer_flag(stream, &model->human.is_humanoid);
+    transfer_flag(stream, &model->is_capture);
     TRANSFER_LIST(stream, model->nodes, model->node_count);
     for (uint32_t i = 0; i < model->node_count; i++) {
         transfer_text(stream, &model->nodes[i].name);

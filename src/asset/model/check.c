@@ -149,9 +149,18 @@ static bool fittings_check(const Model *model) {
     return ok;
 }
 
+static bool human_map_check(const Model *model) {
+    bool ok = human_first_missing(&model->human, 0) == HUMAN_BONE_COUNT || FAIL("its bone map is incomplete");
+    for (int bone = 0; ok && bone < HUMAN_BONE_COUNT; bone++) {
+        ok = in_range("humanoid bone", model->human.nodes[bone], -1, model->node_count);
+    }
+    return ok;
+}
+
 bool model_check(const Model *model) {
     bool ok =
         (model->node_count > 0 || FAIL("there is nothing in it")) && FINITE(model->upright) && fittings_check(model);
+    ok = ok && (!model->human.is_humanoid || human_map_check(model));
     for (uint32_t i = 0; ok && i < model->node_count; i++) {
         ok = node_check(&model->nodes[i], i) || FAIL_IN("node \"%s\"", model->nodes[i].name);
     }

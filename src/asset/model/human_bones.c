@@ -1,8 +1,6 @@
 // Names the bones of a humanoid.
 #include "asset/model/human_bones.h"
 
-#include "asset/model/names.h"
-
 #define FINGER(name, side) name "_1" side, name "_2" side, name "_3" side
 #define SIDE(side)                                                                                                     \
     "shoulder" side, "upper_arm" side, "forearm" side, "hand" side, "thigh" side, "shin" side, "foot" side,            \
@@ -15,10 +13,12 @@ const char *human_bone_name(HumanBone bone) {
     return names[bone];
 }
 
-HumanBone human_bone_named(const char *name) {
-    HumanBone bone = 0;
-    while (bone < HUMAN_BONE_COUNT && !names_match(human_bone_name(bone), name)) {
-        bone++;
+HumanBone human_first_missing(const HumanMap *map, int from) {
+    for (int bone = from; bone < HUMAN_BONE_COUNT; bone++) {
+        int left = bone < HUMAN_SHOULDER + HUMAN_SIDE_BONES ? bone : bone - HUMAN_SIDE_BONES;
+        if (map->nodes[bone] < 0 && (left == HUMAN_HIPS || left == HUMAN_UPPER_ARM || left == HUMAN_THIGH)) {
+            return (HumanBone)bone;
+        }
     }
-    return bone;
+    return HUMAN_BONE_COUNT;
 }

@@ -43,5 +43,5 @@ static inline int32_t human_node(const HumanMap *map, HumanBone bone) {
 
 // As the hero and character files spell it: "hips", "hand_r", "index_1_l".
 const char *human_bone_name(HumanBone bone);
-// Ignores case and punctuation, so "hand.R" is found too. HUMAN_BONE_COUNT if there is no such bone.
-HumanBone human_bone_named(const char *name);
+// The first essential bone from `from` on that the map lacks, or HUMAN_BONE_COUNT.
+HumanBone human_first_missing(const HumanMap *map, int from);

@@ -2,6 +2,7 @@
 // lights and cameras.
 #pragma once
 
+#include "asset/model/human_bones.h"
 #include "base/memory.h"
 
 // Composed as T * R * S.
@@ -176,6 +177,8 @@ typedef struct Model {
     ModelMaterial *materials;
     ModelImage *images;
     ModelClip *clips;
+    HumanMap human;   // the file's own map, as a VRM has
+    bool is_capture;  // its clips may start anywhere and head any way, as a BVH's do
     float upright[4]; // the rotation that makes y the file's up axis; poses do not include it
     uint32_t morph_count, light_count, camera_count;
     ModelMorph *morphs; // a node's are consecutive
@@ -192,9 +195,6 @@ bool model_separate_copies(Model *model);
 bool model_check(const Model *model);
 // Appends an empty clip, which takes ownership of `name`. NULL if that is NULL or memory is short.
 ModelClip *model_add_clip(Model *model, char *name);
-// Adds the clips of a model with the same skeleton, matching bones by name whatever their prefixes, units and up axes.
-// A lone clip is named `only_name`. A clip replaces one of the same name. Channels that match no bone get a warning.
-bool model_retarget_clips(Model *model, const Model *source, const char *only_name);
 
 void model_free(Model *model);
 void channel_free(ModelChannel *channel);

@@ -115,3 +115,11 @@ bool model_find_node(const Model *model, const char *name, const char *kind, int
 bool model_find_morph(const Model *model, const char *name, int32_t *morph) {
     return find(model, morph_name, model->morph_count, "morph", name, morph);
 }
+
+HumanBone human_bone_named(const char *name) {
+    HumanBone bone = 0;
+    while (bone < HUMAN_BONE_COUNT && !names_match(human_bone_name(bone), name)) {
+        bone++;
+    }
+    return bone;
+}

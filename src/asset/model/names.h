@@ -16,3 +16,5 @@ bool model_find_morph(const Model *model, const char *name, int32_t *morph);
 const char *name_without_prefix(const char *name);
 // Whether two names are equal, ignoring prefixes, case and punctuation.
 bool names_match(const char *a, const char *b);
+// A humanoid's bone by name. Ignores case and punctuation, so "hand.R" is found. Else HUMAN_BONE_COUNT.
+HumanBone human_bone_named(const char *name);

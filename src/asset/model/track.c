@@ -89,3 +89,26 @@ void channel_sample(const ModelChannel *channel, float time, Transform *local) {
     track_sample(&channel->rotation, TRACK_ROTATION, time, local->rotation);
     track_sample(&channel->scale, TRACK_VECTOR, time, local->scale);
 }
+
+ModelClip *model_copy_clip(Model *model, int32_t clip, char *name, float speed) {
+    const ModelClip source = model->clips[clip];
+    ModelClip *copy = model_add_clip(model, name);
+    if (!copy || !(copy->channels = NEW(ModelChannel, source.channel_count))) {
+        return NULL;
+    }
+    copy->duration = source.duration / speed;
+    bool ok = true;
+    for (const ModelChannel *from = source.channels; ok && copy->channel_count < source.channel_count; from++) {
+        ModelChannel *to = &copy->channels[copy->channel_count++];
+        to->node = from->node;
+        ok = track_copy(&from->translation, TRACK_VECTOR, speed, &to->translation) &&
+             track_copy(&from->rotation, TRACK_ROTATION, speed, &to->rotation) &&
+             track_copy(&from->scale, TRACK_VECTOR, speed, &to->scale);
+    }
+    ok = ok && (copy->morph_channels = NEW(ModelMorphChannel, source.morph_channel_count));
+    for (uint32_t i = 0; ok && i < source.morph_channel_count; i++) {
+        copy->morph_channels[copy->morph_channel_count++].morph = source.morph_channels[i].morph;
+        ok = track_copy(&source.morph_channels[i].weight, TRACK_WEIGHT, speed, &copy->morph_channels[i].weight);
+    }
+    return ok ? copy : NULL;
+}

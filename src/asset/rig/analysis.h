@@ -71,6 +71,8 @@ void rig_choose_clips(RigAnalysis *analysis);
 void rig_label_by_name(RigAnalysis *analysis);
 void rig_hide_props(RigAnalysis *analysis);
 void rig_orient(RigAnalysis *analysis);
+bool rig_drop_false_walk(RigAnalysis *analysis);
+bool rig_fill_from_hero(RigAnalysis *analysis, Model *model);
 void rig_label_by_position(RigAnalysis *analysis);
 void rig_assign_layers(RigAnalysis *analysis);
 void rig_find_chains(RigAnalysis *analysis);
@@ -78,6 +80,7 @@ void rig_find_chains(RigAnalysis *analysis);
 void rig_trim_jumps(RigAnalysis *analysis);
 bool rig_add_procedural_clips(RigAnalysis *analysis, Model *model);
 void rig_fill_fallbacks(Rig *rig);
+bool rig_remove_lift(RigAnalysis *analysis, Model *model);
 void rig_measure_gaits(RigAnalysis *analysis);
 void rig_analyse_punch(RigAnalysis *analysis);
 
@@ -91,3 +94,16 @@ float rig_passing_time(RigAnalysis *analysis, const RigClip *clip);
 float rig_airborne_time(RigAnalysis *analysis, const RigClip *clip);
 // Picks the points on the undersides of the feet.
 void rig_find_soles(RigAnalysis *analysis);
+// Fills in how far the whole body has risen off the ground at each step, and returns the greatest.
+float rig_measure_lift(RigAnalysis *analysis, const RigClip *clip, float lifts[SAMPLE_STEPS + 1]);
+
+// Whether a clip holds one pose, as an exporter's T-pose "clip" does.
+bool rig_clip_is_still(const ModelClip *clip);
+// These are for a humanoid.
+void rig_label_humanoid(RigAnalysis *analysis);
+void rig_take_human_chains(Rig *rig);
+// Between the left and the right one of a bone that every humanoid has.
+vec3s rig_human_middle(const RigAnalysis *analysis, HumanBone bone);
+vec3s rig_human_facing(const RigAnalysis *analysis);
+// Finds the height, the floor and the soles again, as after the idle has changed.
+void rig_measure_standing(RigAnalysis *analysis);

@@ -1,6 +1,6 @@
 // Assigns clips to roles by their names, and fills the remaining roles with fallbacks.
+#include "asset/model/name_tokens.h"
 #include "asset/rig/analysis.h"
-#include "asset/rig/name_tokens.h"
 
 // A rule matches a name that has one of `tokens`, and one of `with` if that is given. The highest score counts.
 typedef struct Rule {
@@ -99,7 +99,7 @@ static const char *const unsuitable[ROLE_COUNT] = {
     [ROLE_SWIM_UP] = NOT_A_GAIT,
     [ROLE_SWIM_DOWN] = NOT_A_GAIT,
     [ROLE_GET_UP_FRONT] = "jump* push* pick* kick* attack* punch*",
-    [ROLE_GET_UP_BACK] = "jump* front prone stomach belly face look* attack* punch*",
+    [ROLE_GET_UP_BACK] = "jump* front prone stomach belly face left right look* attack* punch*",
 };
 
 // Each token costs score, because it marks a variant of the role, so the plainest name wins. Neutral ones cost least.
@@ -191,6 +191,10 @@ void rig_choose_clips(RigAnalysis *analysis) {
     clips[ROLE_WALK] = is_only_clip_a_walk(model, clips) ? 0 : clips[ROLE_WALK];
     for (int role = 0; role < ROLE_COUNT; role++) {
         int32_t given = analysis->hints->roles[role].clip;
+        if (analysis->rig->human.is_humanoid && role <= ROLE_RUN && clips[role] >= 0 &&
+            rig_clip_is_still(&model->clips[clips[role]])) {
+            clips[role] = -1; // the hero's is better than one frozen pose
+        }
         analysis->rig->roles[role] = rig_whole_clip(model, given == RIG_DETECTED ? clips[role] : given);
     }
     static const RigRole fallbacks[][2] = {

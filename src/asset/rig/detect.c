@@ -34,20 +34,47 @@ static void apply_trims(RigAnalysis *analysis) {
     }
 }
 
-static bool run_steps(RigAnalysis *analysis, Model *extensible) {
+// `extensible` is the model again, or NULL if it may not be given clips.
+typedef bool Steps(RigAnalysis *analysis, Model *extensible);
+
+static bool find_stance(RigAnalysis *analysis, Model *extensible) {
+    (void)extensible;
+    if (!human_find(analysis->model, &analysis->hints->human, &analysis->rig->human)) {
+        return false;
+    }
     rig_number_subtrees(analysis);
     rig_choose_clips(analysis);
     apply_trims(analysis);
     rig_label_by_name(analysis);
     rig_hide_props(analysis);
     rig_orient(analysis);
+    if (analysis->rig->human.is_humanoid && rig_drop_false_walk(analysis)) {
+        rig_orient(analysis);
+    }
+    return true;
+}
+
+static bool run_steps(RigAnalysis *analysis, Model *extensible) {
+    if (!find_stance(analysis, extensible)) {
+        return false;
+    }
+    bool borrows = extensible && analysis->rig->human.is_humanoid;
+    if (borrows && !rig_fill_from_hero(analysis, extensible)) {
+        return false;
+    }
+    if (analysis->rig->origins[ROLE_IDLE] == ORIGIN_HERO) {
+        rig_measure_standing(analysis);
+    }
     hold_missing_idle(analysis);
     rig_label_by_position(analysis);
     rig_assign_layers(analysis);
     rig_find_chains(analysis);
 
     rig_trim_jumps(analysis);
-    if (extensible && !rig_add_procedural_clips(analysis, extensible)) {
+    if (extensible && !borrows && !rig_add_procedural_clips(analysis, extensible)) {
+        return false;
+    }
+    if (extensible && !rig_remove_lift(analysis, extensible)) {
         return false;
     }
     rig_fill_fallbacks(analysis->rig);
@@ -58,8 +85,7 @@ static bool run_steps(RigAnalysis *analysis, Model *extensible) {
     return true;
 }
 
-// `extensible` is the model again, or NULL if it may not be given clips.
-static bool detect(const Model *model, Model *extensible, const RigHints *hints, Rig *rig) {
+static bool detect(const Model *model, Model *extensible, const RigHints *hints, Steps *steps, Rig *rig) {
     *rig = (Rig){.affinity = NEW(uint8_t, model->node_count),
                  .weight = NEW(float, model->node_count),
                  .hidden = NEW(bool, model->mesh_count),
@@ -74,7 +100,7 @@ static bool detect(const Model *model, Model *extensible, const RigHints *hints,
                             .worlds = NEW(Affine, model->node_count),
                             .paths = allocate(SAMPLE_STEPS + 1, sizeof *analysis.paths)};
     bool ok = rig->affinity && rig->weight && rig->hidden && analysis.bones && analysis.locals && analysis.worlds &&
-              analysis.paths && run_steps(&analysis, extensible);
+              analysis.paths && steps(&analysis, extensible);
     if (!ok) {
         rig_free(rig);
     }
@@ -87,10 +113,14 @@ static bool detect(const Model *model, Model *extensible, const RigHints *hints,
 
 bool rig_detect(const Model *model, Rig *rig) {
     RigHints hints = rig_no_hints();
-    return detect(model, NULL, &hints, rig);
+    return detect(model, NULL, &hints, run_steps, rig);
+}
+
+bool rig_detect_stance(const Model *model, const RigHints *hints, Rig *rig) {
+    return detect(model, NULL, hints, find_stance, rig);
 }
 
 bool rig_build(Model *model, const RigHints *hints, Rig *rig) {
     *rig = (Rig){0};
-    return model_separate_copies(model) && detect(model, model, hints, rig);
+    return model_separate_copies(model) && detect(model, model, hints, run_steps, rig);
 }

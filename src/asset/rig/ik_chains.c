@@ -1,6 +1,6 @@
 // Finds the root bone, and the two-bone IK chain of each leg and arm.
+#include "asset/model/name_tokens.h"
 #include "asset/rig/analysis.h"
-#include "asset/rig/name_tokens.h"
 
 // As fractions of the model's height.
 static const float ANKLE_HEIGHT = 0.15F, PELVIS_SIZE = 0.1F, SHORTEST_LEG = 0.1F, SHORTEST_ARM = 0.15F;
@@ -157,6 +157,9 @@ void rig_find_chains(RigAnalysis *analysis) {
     rig->root = find_root(analysis);
     rig->leg_count = find_limbs(analysis, PART_BIT(PART_LEG), rig->legs, MAX_LEGS);
     rig->arm_count = find_limbs(analysis, ARM_BITS, rig->arms, MAX_ARMS);
+    if (rig->human.is_humanoid) {
+        rig_take_human_chains(rig);
+    }
     rig->foot_ik = rig->root >= 0 && are_fit_for_ik(analysis, rig->legs, rig->leg_count, SHORTEST_LEG);
     rig->hand_ik = are_fit_for_ik(analysis, rig->arms, rig->arm_count, SHORTEST_ARM);
 }

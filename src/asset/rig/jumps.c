@@ -2,7 +2,7 @@
 #include "asset/rig/analysis.h"
 
 // As fractions of the model's height.
-static const float AIR_GAP = 0.02F, MIN_CROUCH = 0.02F;
+static const float AIR_GAP = 0.02F, MIN_CROUCH = 0.02F, MOST_STRETCH = 0.04F;
 // The falling pose is taken at this fraction of the way from a jump's apex to its landing.
 static const float FALL_FRACTION = 0.5F;
 // Seconds.
@@ -40,6 +40,20 @@ static HeightCurves sample_heights(RigAnalysis *analysis, const RigClip *clip) {
         heights.feet[step] = (feet_height(analysis) - feet) / analysis->rig->height;
     }
     return heights;
+}
+
+// Feet that are only tucked up, or a body that only stretches, do not make a clip one that lifts. In one that does, the
+// legs' push is lift too: the controller has left the ground before it.
+float rig_measure_lift(RigAnalysis *analysis, const RigClip *clip, float lifts[SAMPLE_STEPS + 1]) {
+    HeightCurves heights = sample_heights(analysis, clip);
+    float most = 0;
+    for (uint32_t step = 0; step <= SAMPLE_STEPS; step++) {
+        float whole = fminf(heights.body[step], heights.feet[step]);
+        float lift = fmaxf(whole, heights.body[step] - MOST_STRETCH) * analysis->rig->height;
+        lifts[step] = isfinite(lift) ? fmaxf(lift, 0) : 0;
+        most = fmaxf(most, whole * analysis->rig->height);
+    }
+    return most;
 }
 
 static uint32_t first_on_ground(const HeightCurves *heights, uint32_t step) {
@@ -96,8 +110,9 @@ static void split_jump(RigAnalysis *analysis, RigClip *jump) {
     }
 }
 
-static void trim_landing(RigAnalysis *analysis, RigClip *land) {
-    if (land->clip >= 0 && analysis->sole_count > 0) {
+static void trim_landing(RigAnalysis *analysis, RigRole role) {
+    RigClip *land = &analysis->rig->roles[role];
+    if (land->clip >= 0 && analysis->rig->origins[role] != ORIGIN_HERO && analysis->sole_count > 0) {
         HeightCurves heights = sample_heights(analysis, land);
         uint32_t touch = first_on_ground(&heights, 0);
         land->start = touch < SAMPLE_STEPS ? rig_step_time(land, touch) : land->start;
@@ -108,8 +123,11 @@ void rig_trim_jumps(RigAnalysis *analysis) {
     Rig *rig = analysis->rig;
     RigClip *jump = &rig->roles[ROLE_JUMP];
     const RigClip *run = &rig->roles[ROLE_RUN];
-    trim_landing(analysis, &rig->roles[ROLE_LAND]);
-    trim_landing(analysis, &rig->roles[ROLE_HARD_LAND]);
+    trim_landing(analysis, ROLE_LAND);
+    trim_landing(analysis, ROLE_HARD_LAND);
+    if (rig->origins[ROLE_JUMP] == ORIGIN_HERO) {
+        return; // it starts at take-off already
+    }
     if (jump->clip >= 0 && analysis->sole_count > 0) {
         split_jump(analysis, jump);
     } else if (jump->clip >= 0 || rig->roles[ROLE_FALL].clip < 0) {

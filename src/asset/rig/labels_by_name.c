@@ -1,7 +1,7 @@
 // Labels each bone with a body part from its name and the hierarchy. The labels decide layers and hidden props.
+#include "asset/model/name_tokens.h"
 #include "asset/model/pose.h"
 #include "asset/rig/analysis.h"
-#include "asset/rig/name_tokens.h"
 #include "keel/character.h"
 
 #include <string.h>
@@ -80,6 +80,9 @@ void rig_label_by_name(RigAnalysis *analysis) {
             analysis->bones[model->nodes[i].parent].deforms = true;
         }
         bone->label = bone->deforms ? label_of(model->nodes[i].name) : PART_OTHER;
+    }
+    if (analysis->rig->human.is_humanoid) {
+        rig_label_humanoid(analysis);
     }
     rig_propagate_labels(analysis);
 }

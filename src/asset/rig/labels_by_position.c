@@ -143,7 +143,9 @@ static void label_top_of_spine(RigAnalysis *analysis) {
 
 void rig_label_by_position(RigAnalysis *analysis) {
     analysis_pose_idle(analysis);
-    label_forelegs(analysis);
+    if (!analysis->rig->human.is_humanoid) {
+        label_forelegs(analysis);
+    }
     rig_propagate_labels(analysis);
     if (!any_part(analysis, PART_BIT(PART_LEG))) {
         measure_tops(analysis);

@@ -1,7 +1,7 @@
 // Finds a model's up axis, facing, height and soles.
+#include "asset/model/name_tokens.h"
 #include "asset/model/pose.h"
 #include "asset/rig/analysis.h"
-#include "asset/rig/name_tokens.h"
 
 #include <string.h>
 
@@ -48,8 +48,15 @@ static bool find_centroid(const RigAnalysis *analysis, uint32_t labels, const ch
 // Some files are z up without declaring it. Only a biped's head, legs and feet line up well enough to detect that.
 static void detect_up_axis(RigAnalysis *analysis) {
     vec3s feet, legs, head;
-    if (find_centroid(analysis, PART_BIT(PART_LEG), "foot toe*", &feet) &&
-        find_centroid(analysis, PART_BIT(PART_LEG), NULL, &legs) && find_centroid(analysis, HEAD_BITS, NULL, &head)) {
+    if (analysis->rig->human.is_humanoid) {
+        vec3s trunk =
+            glms_vec3_sub(rig_human_middle(analysis, HUMAN_UPPER_ARM), rig_human_middle(analysis, HUMAN_THIGH));
+        if (!is_zero(nearest_axis(trunk, 0.95F))) {
+            rotate_model(analysis, nearest_axis(trunk, 0.95F), UP, FORWARD);
+        }
+    } else if (find_centroid(analysis, PART_BIT(PART_LEG), "foot toe*", &feet) &&
+               find_centroid(analysis, PART_BIT(PART_LEG), NULL, &legs) &&
+               find_centroid(analysis, HEAD_BITS, NULL, &head)) {
         vec3s up = nearest_axis(glms_vec3_sub(head, feet), 0.95F);
         if (glms_vec3_dot(up, nearest_axis(glms_vec3_sub(legs, feet), 0.8F)) > 0) {
             rotate_model(analysis, up, UP, FORWARD);
@@ -136,9 +143,25 @@ static vec3s find_forward(RigAnalysis *analysis) {
     return is_zero(forward) ? FORWARD : forward;
 }
 
+// A humanoid's feet show its facing, and its one clip may well be a side-step. Without feet, a walk may overrule names.
+static vec3s find_human_forward(RigAnalysis *analysis) {
+    vec3s forward = nearest_axis(rig_human_facing(analysis), 0);
+    if (analysis->rig->human.nodes[HUMAN_FOOT] < 0 &&
+        glms_vec3_dot(forward, nearest_axis(rig_gait_heading(analysis, &analysis->rig->roles[ROLE_WALK]), 0.7F)) < 0) {
+        return glms_vec3_negate(forward);
+    }
+    return is_zero(forward) ? FORWARD : forward;
+}
+
 // With no idle yet, the walk's first frame is used: a rest pose need not be upright.
 static void pose_standing(RigAnalysis *analysis) {
     const RigClip *roles = analysis->rig->roles, *clip = &roles[roles[ROLE_IDLE].clip < 0 ? ROLE_WALK : ROLE_IDLE];
+    analysis_pose(analysis, clip->clip, clip->start);
+}
+
+// An idle may stand side-on, as a fighter does, but a gait faces ahead.
+static void pose_facing_ahead(RigAnalysis *analysis) {
+    const RigClip *roles = analysis->rig->roles, *clip = &roles[roles[ROLE_WALK].clip < 0 ? ROLE_IDLE : ROLE_WALK];
     analysis_pose(analysis, clip->clip, clip->start);
 }
 
@@ -152,11 +175,23 @@ void rig_orient(RigAnalysis *analysis) {
     } else {
         rotate_model(analysis, glms_quat_rotatev(quat_load(rotation), up), UP, FORWARD);
     }
+    rig_measure_standing(analysis);
+    facing = glms_quat_rotatev(quat_load(rotation), facing);
+    facing.y = 0;
+    HumanMap *human = &analysis->rig->human;
+    if (glms_vec3_norm(facing) <= 0.5F) {
+        pose_facing_ahead(analysis);
+        facing = human->is_humanoid ? find_human_forward(analysis) : find_forward(analysis);
+    }
+    rotate_model(analysis, glms_vec3_normalize(facing), FORWARD, UP);
+    pose_facing_ahead(analysis);
+    if (human->is_humanoid && rig_human_facing(analysis).z < 0) {
+        human_swap_sides(human);
+    }
+}
+
+void rig_measure_standing(RigAnalysis *analysis) {
     pose_standing(analysis);
     measure_height(analysis);
     rig_find_soles(analysis);
-    facing = glms_quat_rotatev(quat_load(rotation), facing);
-    facing.y = 0;
-    rotate_model(analysis, glms_vec3_norm(facing) > 0.5F ? glms_vec3_normalize(facing) : find_forward(analysis),
-                 FORWARD, UP);
 }

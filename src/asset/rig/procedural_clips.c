@@ -1,4 +1,4 @@
-// Generates the clips that a model lacks, by editing the poses of its idle or its walk.
+// Generates the clips that a creature lacks, by editing the poses of its idle or its walk.
 #include "asset/model/track.h"
 #include "asset/rig/pose_edit.h"
 
@@ -14,44 +14,24 @@ typedef struct EditKey {
 // One key edits every frame of the base clip. Several keys are interpolated, and edit the base's first frame.
 typedef struct ProceduralClip {
     RigRole role, base;
-    RigRole unless;   // skipped if this role has a clip, which is the better fallback; or the role itself
     float time_scale; // multiplies the base's duration; 0 holds its first frame
     EditKey keys[MAX_EDIT_KEYS];
 } ProceduralClip;
 
 static const ProceduralClip defs[] = {
-    {ROLE_PUNCH, ROLE_IDLE, ROLE_PUNCH,
-     .keys = {{0},
-              {0.14F, {.reach = -0.35F}},
-              {0.27F, {.reach = 1, .lean = 0.1F}},
-              {0.36F, {.reach = 1, .lean = 0.1F}},
-              {.time = 0.7F}}},
-    {ROLE_INTERACT, ROLE_IDLE, ROLE_INTERACT,
-     .keys = {{0}, {0.35F, {.reach = 0.65F, .lean = 0.12F}}, {0.55F, {.reach = 0.75F, .lean = 0.15F}}, {.time = 1}}},
-    {ROLE_LAND, ROLE_IDLE, ROLE_LAND,
-     .keys = {{0, {.crouch = 0.05F}}, {0.1F, {.crouch = 0.22F, .lean = 0.25F}}, {.time = 0.35F}}},
-    {ROLE_HARD_LAND, ROLE_IDLE, ROLE_HARD_LAND,
-     .keys = {{0, {.crouch = 0.1F}},
-              {0.12F, {.crouch = 0.55F, .lean = 0.8F}},
-              {0.4F, {.crouch = 0.5F, .lean = 0.7F}},
-              {.time = 0.8F}}},
-    {ROLE_CROUCH, ROLE_IDLE, ROLE_CROUCH, 1, {{0, {.crouch = 0.48F, .lean = 0.6F}}}},
-    {ROLE_CROUCH_WALK, ROLE_WALK, ROLE_CROUCH_WALK, 1, {{0, {.crouch = 0.38F, .lean = 0.65F}}}},
-    {ROLE_SLIDE, ROLE_IDLE, ROLE_SLIDE, 1, {{0, {.crouch = 0.3F, .lean = 0.45F, .pitch = -0.25F}}}},
-    {ROLE_FLOAT, ROLE_WALK, ROLE_FLOAT, 2, {{0, {.pitch = 0.2F}}}},
-    {ROLE_SWIM_UP, ROLE_WALK, ROLE_SWIM, 1.2F, {{0, {.pitch = 0.45F}}}},
-    {ROLE_SWIM_DOWN, ROLE_WALK, ROLE_SWIM, 1.2F, {{0, {.pitch = 2.2F}}}},
-    {ROLE_SWIM, ROLE_WALK, ROLE_SWIM, 1.2F, {{0, {.pitch = 1.2F}}}},
-    {ROLE_GET_UP_FRONT, ROLE_IDLE, ROLE_GET_UP_FRONT,
-     .keys = {{0, {.crouch = 0.05F, .pitch = 1.5F, .sink = 0.75F}},
-              {0.5F, {.crouch = 0.6F, .lean = 0.7F, .pitch = 0.5F, .sink = 0.05F}},
-              {0.75F, {.crouch = 0.5F, .lean = 0.7F}},
-              {.time = 1.2F}}},
-    {ROLE_GET_UP_BACK, ROLE_IDLE, ROLE_GET_UP_BACK,
-     .keys = {{0, {.crouch = 0.05F, .pitch = -1.5F, .sink = 0.75F}},
-              {0.45F, {.crouch = 0.4F, .lean = 1.1F, .pitch = -1, .sink = 0.6F}},
-              {0.85F, {.crouch = 0.55F, .lean = 0.8F}},
-              {.time = 1.3F}}},
+    {ROLE_PUNCH, ROLE_IDLE,
+     .keys = {{0}, {0.14F, {.lunge = -0.35F}}, {0.27F, {.lunge = 1}}, {0.36F, {.lunge = 1}}, {.time = 0.7F}}},
+    {ROLE_INTERACT, ROLE_IDLE, .keys = {{0}, {0.35F, {.lunge = 0.65F}}, {0.55F, {.lunge = 0.75F}}, {.time = 1}}},
+    {ROLE_LAND, ROLE_IDLE, .keys = {{0, {.crouch = 0.05F}}, {0.1F, {.crouch = 0.22F}}, {.time = 0.35F}}},
+    {ROLE_HARD_LAND, ROLE_IDLE,
+     .keys = {{0, {.crouch = 0.1F}}, {0.12F, {.crouch = 0.55F}}, {0.4F, {.crouch = 0.5F}}, {.time = 0.8F}}},
+    {ROLE_CROUCH, ROLE_IDLE, 1, {{0, {.crouch = 0.48F}}}},
+    {ROLE_CROUCH_WALK, ROLE_WALK, 1, {{0, {.crouch = 0.38F}}}},
+    {ROLE_SLIDE, ROLE_IDLE, 1, {{0, {.crouch = 0.3F}}}},
+    {ROLE_FLOAT, ROLE_WALK, 2, {{.time = 0}}},
+    {ROLE_SWIM, ROLE_WALK, 1.2F, {{.time = 0}}},
+    {ROLE_GET_UP_FRONT, ROLE_IDLE,
+     .keys = {{0, {.crouch = 0.6F}}, {0.5F, {.crouch = 0.6F}}, {0.75F, {.crouch = 0.5F}}, {.time = 1.2F}}},
 };
 
 static uint32_t last_key(const ProceduralClip *def) {
@@ -72,9 +52,7 @@ static PoseEdit edit_at(const ProceduralClip *def, float time) {
     }
     PoseEdit a = from->edit, b = from[1].edit;
     float fraction = glm_smoothstep(from->time, from[1].time, time);
-    return (PoseEdit){glm_lerp(a.crouch, b.crouch, fraction), glm_lerp(a.lean, b.lean, fraction),
-                      glm_lerp(a.pitch, b.pitch, fraction), glm_lerp(a.sink, b.sink, fraction),
-                      glm_lerp(a.reach, b.reach, fraction)};
+    return (PoseEdit){glm_lerp(a.crouch, b.crouch, fraction), glm_lerp(a.lunge, b.lunge, fraction)};
 }
 
 // `poses` has one transform per node for each frame.
@@ -136,8 +114,8 @@ static void pose_frames(RigAnalysis *analysis, const ProceduralClip *def, Frames
 
 static bool is_needed(const RigAnalysis *analysis, const ProceduralClip *def) {
     const RigClip *roles = analysis->rig->roles;
-    return roles[def->role].clip < 0 && roles[def->unless].clip < 0 && roles[def->base].clip >= 0 &&
-           (def->keys[1].edit.reach == 0 || pose_edit_can_reach(analysis));
+    return roles[def->role].clip < 0 && roles[def->base].clip >= 0 &&
+           (def->keys[1].edit.lunge == 0 || analysis->rig->head >= 0);
 }
 
 bool rig_add_procedural_clips(RigAnalysis *analysis, Model *model) {

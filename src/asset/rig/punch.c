@@ -1,7 +1,7 @@
 // Analyses the punch clip: which fist strikes, its bounding sphere, and when the hit is active.
+#include "asset/model/name_tokens.h"
 #include "asset/model/pose.h"
 #include "asset/rig/analysis.h"
-#include "asset/rig/name_tokens.h"
 
 enum { NEAR_SCORE = 4, MAX_PUNCHING_LIMBS = 8 };
 

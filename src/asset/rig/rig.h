@@ -2,7 +2,7 @@
 #pragma once
 
 #include "asset/action/rules.h"
-#include "asset/model/human_bones.h"
+#include "asset/humanoid/find.h"
 #include "asset/model/model.h"
 
 typedef enum RigRole {
@@ -155,10 +155,14 @@ typedef struct RigHints {
     float up[3], facing[3]; // axes of the model's file, or zeros
     const bool *hidden;     // per mesh; or NULL
     int32_t fist;           // a node, or RIG_DETECTED
+    HumanHints human;
 } RigHints;
 
 RigHints rig_no_hints(void);
-// As rig_detect, but a role with no clip gets a procedural one, made from the idle or the walk and added to the model.
+// Only the first steps of detection: the bone map, the chosen clips, the hidden parts, and how the model stands.
+bool rig_detect_stance(const Model *model, const RigHints *hints, Rig *rig);
+// As rig_detect, but it adds clips to the model for the roles that have none: the hero's for a humanoid, and procedural
+// ones for another creature.
 bool rig_build(Model *model, const RigHints *hints, Rig *rig);
 
 // As files spell them. Layers are indexed by keel_layer.

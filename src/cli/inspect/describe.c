@@ -4,6 +4,7 @@
 #include "cli/character_text.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { DEEPEST_INDENT = 24 };
 
@@ -105,6 +106,26 @@ static void print_chains(const Model *model, const char *title, bool is_on, cons
     }
 }
 
+static void print_humanoid(const Model *model, const HumanMap *map) {
+    if (!map->is_humanoid) {
+        char reason[HUMAN_REASON_SIZE];
+        human_explain(map, reason);
+        printf("Humanoid: no; %s\n", reason);
+        return;
+    }
+    puts(model->human.is_humanoid ? "Humanoid: yes, by the file's own map" : "Humanoid: yes");
+    for (HumanBone bone = 0; bone < HUMAN_SHOULDER + HUMAN_SIDE_BONES; bone++) {
+        const char *name = human_bone_name(bone);
+        int32_t right = bone < HUMAN_SHOULDER ? -1 : map->nodes[human_sided(bone, HUMAN_RIGHT)];
+        if (bone < HUMAN_SHOULDER) {
+            printf("  %-13s %s\n", name, node_name(model, map->nodes[bone]));
+        } else if (bone < HUMAN_THUMB || map->nodes[bone] >= 0 || right >= 0) {
+            printf("  %s, r%*s %s, %s\n", name, MAX(10 - (int)strlen(name), 0), "", node_name(model, map->nodes[bone]),
+                   node_name(model, right));
+        }
+    }
+}
+
 static void print_skeleton(const Model *model, const Rig *rig) {
     fputs("Layers: locomotion", stdout);
     for (uint32_t i = 0; i < model->node_count; i++) {
@@ -129,6 +150,7 @@ void describe_character(const CharacterFile *character) {
     const Rig *rig = &character->rig;
     printf("Height: %g m, from %.4g units; up is %s, and it faces %s\n", character->controller.height, rig->height,
            rig_axis_name(rig, 1), rig_axis_name(rig, 2));
+    print_humanoid(character->model, &rig->human);
     print_skeleton(character->model, rig);
     puts("States");
     for (RigRole role = 0; role < ROLE_COUNT; role++) {

@@ -89,7 +89,20 @@ static void write_chains(JsonWriter *writer, const char *key, const Model *model
     writer_end(writer);
 }
 
+static void write_humanoid(JsonWriter *writer, const Model *model, const HumanMap *map) {
+    if (!map->is_humanoid) {
+        writer_text(writer, "humanoid", NULL);
+        return;
+    }
+    writer_begin_object(writer, "humanoid");
+    for (HumanBone bone = 0; bone < HUMAN_BONE_COUNT; bone++) {
+        write_node(writer, human_bone_name(bone), model, map->nodes[bone]);
+    }
+    writer_end(writer);
+}
+
 static void write_skeleton(JsonWriter *writer, const Model *model, const Rig *rig) {
+    write_humanoid(writer, model, &rig->human);
     writer_begin_object(writer, "affinity");
     for (uint32_t i = 0; i < model->node_count; i++) {
         writer_text(writer, model->nodes[i].name, LAYER_NAMES[rig->affinity[i]]);

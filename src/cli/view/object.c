@@ -21,7 +21,7 @@ bool model_is_object(const Model *model) {
     }
     Rig rig;
     if (is_object && model->clip_count && rig_detect(model, &rig)) {
-        is_object = rig.leg_count == 0;
+        is_object = rig.leg_count == 0 && !rig.human.is_humanoid;
         rig_free(&rig);
     }
     return is_object;

@@ -1,6 +1,8 @@
 // The viewer's list, legend, timeline and messages.
 #include "cli/view/viewer_state.h"
 
+#include "asset/model/names.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -61,6 +63,36 @@ static void add_legend(const Page *page) {
         text_add(page->text, box.left + line, top, LAYER_NAMES[layer], LAYER_COLORS[layer]);
         text_add_elided(page->text, box.left + names, top, box.width - names, entry ? entry->name : "unset",
                         entry ? BRIGHT : DIM);
+    }
+}
+
+// Which of the model's bones is which of a humanoid's. Sides share a row, and fingers are only counted.
+static void add_bone_map(const Page *page) {
+    const Model *model = page->preview->character.model;
+    const HumanMap *map = &page->preview->character.rig.human;
+    float line = page->line, names = 4.5F * line, column = 6 * line;
+    OverlayRect box = {page->width - names - 2 * column - line, (LAYER_COUNT + 2) * line, names + 2 * column,
+                       (HUMAN_THUMB + 2) * line};
+    add_panel(page, box, PANEL);
+    text_add(page->text, box.left, box.top, map->is_humanoid ? "HUMANOID" : "NO HUMANOID", ACCENT);
+    for (int bone = 0; bone <= HUMAN_THUMB; bone++) {
+        float top = box.top + (float)(bone + 1) * line;
+        char label[TEXT_ROW_SIZE];
+        const char *name = bone < HUMAN_THUMB ? human_bone_name((HumanBone)bone) : "fingers_l";
+        snprintf(label, sizeof label, "%.*s", (int)strlen(name) - (bone < HUMAN_SHOULDER ? 0 : 2), name);
+        text_add(page->text, box.left, top, label, DIM);
+        for (int side = 0; side < (bone < HUMAN_SHOULDER ? 1 : 2); side++) {
+            const int32_t *nodes = &map->nodes[human_sided(bone, side)];
+            int fingers = 0;
+            for (int i = 0; bone == HUMAN_THUMB && i < HUMAN_FINGERS * HUMAN_FINGER_BONES; i += HUMAN_FINGER_BONES) {
+                fingers += nodes[i] >= 0;
+            }
+            snprintf(label, sizeof label, "%d", fingers);
+            name = bone == HUMAN_THUMB ? label : *nodes < 0 ? "none" : name_without_prefix(model->nodes[*nodes].name);
+            text_add_elided(page->text, box.left + names + (float)side * column, top,
+                            (bone < HUMAN_SHOULDER ? 2 : 0.95F) * column, name,
+                            *nodes < 0 && fingers == 0 ? DIM : BRIGHT);
+        }
     }
 }
 
@@ -132,7 +164,8 @@ static void add_timeline(const Page *page) {
               (const char *const[]){"Up/Down", "choose", "Space", "pause", "Left/Right", "step", "S", "slow", "B",
                                     "bones", "Esc", "quit", NULL});
     add_hints(page, track.left, track.top + 2.3F * line,
-              (const char *const[]){"A/right-click", "layer an action", "Drag/Q/E", "orbit", "Wheel", "zoom", NULL});
+              (const char *const[]){"A/right-click", "layer an action", "M", "bone map", "Drag/Q/E", "orbit", "Wheel",
+                                    "zoom", NULL});
 }
 
 // Wraps the text and returns its line count. With a colour of 0 it only measures.
@@ -167,6 +200,10 @@ bool viewer_add_text(const PreviewFrame *shown, TextPass *text, CanvasSize size)
         add_timeline(&page);
     }
     (page.preview->object ? add_facts : add_legend)(&page);
+    // A humanoid's map starts open, and another creature's closed.
+    if (!page.preview->object && page.state->toggles_map != page.preview->character.rig.human.is_humanoid) {
+        add_bone_map(&page);
+    }
     if (page.state->problem) {
         add_error(&page);
     }

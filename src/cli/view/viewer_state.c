@@ -76,6 +76,7 @@ static void use_keys(ViewerState *state, const Preview *preview, const RawInput 
     state->is_paused = frames != 0 || state->is_paused != input->pressed[GLFW_KEY_SPACE];
     state->is_slow ^= input->pressed[GLFW_KEY_S];
     state->hides_skeleton ^= input->pressed[GLFW_KEY_B];
+    state->toggles_map ^= input->pressed[GLFW_KEY_M];
 }
 
 static bool contains(OverlayRect box, float margin, float x, float y) {

@@ -7,7 +7,7 @@ typedef struct ViewerState {
     Selection selection;
     Camera camera;
     float top_row; // of the list
-    bool is_paused, is_scrubbing, is_slow, hides_skeleton;
+    bool is_paused, is_scrubbing, is_slow, hides_skeleton, toggles_map;
     const char *title;
     const char *problem; // why the last save could not be loaded, or NULL
 } ViewerState;

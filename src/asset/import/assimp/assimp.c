@@ -17,7 +17,7 @@ uint32_t assimp_version(void) {
 
 static const struct aiScene *assimp_read(Conversion *conversion, Bytes file) {
     ModelFormat format = conversion->format;
-    static const char *const extensions[] = {[FORMAT_FBX] = "fbx", [FORMAT_COLLADA] = "dae"};
+    static const char *const extensions[] = {[FORMAT_FBX] = "fbx", [FORMAT_COLLADA] = "dae", [FORMAT_BVH] = "bvh"};
     // No more than these: JoinIdenticalVertices welds vertices of different bones, and OptimizeGraph drops nodes.
     unsigned steps = aiProcess_Triangulate | aiProcess_GenSmoothNormals | aiProcess_SortByPType | aiProcess_FlipUVs;
     struct aiPropertyStore *settings = aiCreatePropertyStore();
@@ -91,11 +91,19 @@ static const struct aiScene *read_collada(Conversion *conversion, char *contents
     return scene;
 }
 
+// Assimp refuses a byte-order mark.
+static const struct aiScene *read_bvh(Conversion *conversion, const char *contents, size_t size) {
+    size_t start = strcspn(contents, "H");
+    conversion->model->is_capture = true;
+    return assimp_read(conversion, (Bytes){contents + start, size - start});
+}
+
 bool assimp_import(Import *import, ModelFormat format, char *contents, size_t size) {
     Conversion conversion = {.import = import, .model = import->model, .format = format};
-    conversion.scene = format == FORMAT_FBX   ? read_fbx(&conversion, (Bytes){contents, size})
-                       : format == FORMAT_OBJ ? assimp_read(&conversion, (Bytes){contents, size})
-                                              : read_collada(&conversion, contents, size);
+    conversion.scene = format == FORMAT_FBX       ? read_fbx(&conversion, (Bytes){contents, size})
+                       : format == FORMAT_COLLADA ? read_collada(&conversion, contents, size)
+                       : format == FORMAT_BVH     ? read_bvh(&conversion, contents, size)
+                                                  : assimp_read(&conversion, (Bytes){contents, size});
     bool ok = conversion.scene && convert_nodes(&conversion) && convert_materials(&conversion) &&
               convert_meshes(&conversion) && convert_clips(&conversion) && import_finish_materials(import) &&
               model_make_names_unique(import->model, NULL);

@@ -157,9 +157,9 @@ bool convert_nodes(Conversion *conversion) {
     if (!conversion->model->nodes || !conversion->sources) {
         return false;
     }
-    // Assimp's root is kept only for COLLADA, where it holds the file's unit and up axis.
+    // Assimp's root is kept only for COLLADA, where it holds the file's unit and up axis, and for BVH.
     const struct aiNode *root = conversion->scene->mRootNode;
-    return conversion->format == FORMAT_COLLADA
+    return conversion->format == FORMAT_COLLADA || conversion->format == FORMAT_BVH
                ? add_tree(conversion, root, -1, &(NodeSource){.geometry = AFFINE_IDENTITY})
                : add_children(conversion, root, -1, NULL);
 }

@@ -9,13 +9,13 @@ static bool is_read(const char *name) {
                      TEXTS("EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp",
                            "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_materials_emissive_strength",
                            "KHR_materials_pbrSpecularGlossiness", "KHR_materials_transmission", "KHR_materials_unlit",
-                           "KHR_mesh_quantization", "KHR_texture_transform"));
+                           "KHR_mesh_quantization", "KHR_texture_transform", "VRM", "VRMC_vrm", "VRMC_vrm_animation"));
 }
 
-// Metadata, and the fine points that Blender writes for nearly every material.
+// Metadata, and the fine points that Blender writes for nearly every material. A VRM's toon shading has a fallback.
 static bool is_negligible(const char *name) {
     return starts_with(name, "KHR_xmp") ||
-           is_listed(name, strcmp, TEXTS("KHR_materials_ior", "KHR_materials_specular"));
+           is_listed(name, strcmp, TEXTS("KHR_materials_ior", "KHR_materials_specular", "VRMC_materials_mtoon"));
 }
 
 static bool changes_only_looks(const char *name) {

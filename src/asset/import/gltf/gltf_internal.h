@@ -67,6 +67,7 @@ bool gltf_check_extensions(Gltf *gltf);
 bool gltf_unpack_views(Gltf *gltf);
 bool gltf_count_accessors(Gltf *gltf);
 bool gltf_read_nodes(Gltf *gltf);
+bool gltf_read_vrm_humanoid(Gltf *gltf);
 bool gltf_count_instances(Gltf *gltf);
 bool gltf_read_lights_and_cameras(Gltf *gltf);
 bool gltf_read_morphs(Gltf *gltf);

@@ -1,5 +1,5 @@
 // Splits a name into tokens, and matches them against patterns.
-#include "asset/rig/name_tokens.h"
+#include "asset/model/name_tokens.h"
 
 #include <string.h>
 
