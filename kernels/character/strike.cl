@@ -1,7 +1,7 @@
 // Strikes: a hitbox on a bone is swept from its last position to its new one, and hits each body once.
 #pragma once
 
-#include "kernels/character/controller/pushing.cl"
+#include "kernels/character/swing.cl"
 
 // A strike is an inelastic collision with PUNCH_MASS times the character's mass, at PUNCH_SPEED plus the character's
 // speed, aimed slightly upwards.
@@ -11,13 +11,8 @@
 #define PUNCH_CENTRING 0.7f
 // A struck character stays standing, and is knocked back at this fraction of that speed if their masses are equal.
 #define KNOCK_BACK 0.4f
-
-// In the character's local frame.
-typedef struct HitboxSweep {
-    Convex convex;
-    Frame from;
-    float3 motion;
-} HitboxSweep;
+// A blow that lands further from the heading than this cosine drives its target outwards instead.
+#define AHEAD_COSINE 0.35f
 
 // The hit's measure is over 1 for a miss, and 0 for an initial overlap.
 OUTLINE Hit sweep_hitbox_at_piece(const Nearby *nearby, const LISTED Candidate *candidate, const HitboxSweep *hitbox) {
@@ -49,11 +44,15 @@ OUTLINE Hit first_hitbox_hit(Nearby *nearby, const HitboxSweep *hitbox, uint tra
                              uint excluded_count) {
     Hit best = {.measure = 1};
     CandidateSearch search;
-    search_begin(&search, nearby, aabb_swept(convex_aabb(&hitbox->convex, hitbox->from), hitbox->motion));
+    bool swings = hitbox->convex.kind == SHAPE_BOX;
+    search_begin(&search, nearby,
+                 swings ? swing_bounds(hitbox)
+                        : aabb_swept(convex_aabb(&hitbox->convex, hitbox->from), hitbox->motion));
     for (LISTED Candidate *candidate; (candidate = search_next(&search, nearby));) {
         if ((candidate->traits & (traits | TRAIT_ONE_WAY)) == traits &&
             !is_listed(excluded, excluded_count, shape_of_proxy(nearby, candidate->proxy)->body)) {
-            keep_nearer_hit(&best, sweep_hitbox_at_piece(nearby, candidate, hitbox));
+            keep_nearer_hit(&best, swings ? swing_at_piece(nearby, candidate, hitbox)
+                                          : sweep_hitbox_at_piece(nearby, candidate, hitbox));
         }
     }
     return best;
@@ -95,9 +94,11 @@ OUTLINE void record_strikes(Nearby *nearby, const HitboxSweep *hitbox, float dur
             }
             vstore3(to_world(nearby, hit.point), 0, strike->point);
             vstore3(axes_mul(nearby->axes, hit.normal), 0, strike->normal);
-            strike->speed =
-                max(dot(velocity_at(nearby, hit.body, hit.point) - hitbox->motion / duration, hit.normal), 0.0f);
-            float3 impulse = strike_impulse(nearby, &hit, forward, LOAD3(record->state.velocity));
+            float3 velocity = swing_travel_at(hitbox, hit.measure, hit.point) / duration;
+            strike->speed = max(dot(velocity_at(nearby, hit.body, hit.point) - velocity, hit.normal), 0.0f);
+            float3 outward = normalize_or((float3)(hit.point.x, 0, hit.point.z), forward);
+            bool is_aside = command->flags & MOVE_STRIKES_AROUND && dot(outward, forward) < AHEAD_COSINE;
+            float3 impulse = strike_impulse(nearby, &hit, is_aside ? outward : forward, LOAD3(record->state.velocity));
             record_push(&strike->push, nearby, &hit, impulse);
             strike->push.body = hit.body;
         }

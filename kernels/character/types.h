@@ -60,7 +60,6 @@ typedef struct MoverState {
     uint32_t ground_body;
     float carrier_velocity[3];
     float ground_contact_height; // above the feet: positive on an edge or a slope
-    float fist[3];               // in the world
     float root_offset;           // smoothing: how far the skeleton is above the feet after a step
     float turn_offset;           // smoothing: radians by which the skeleton lags the heading
     float shove_velocity[3];     // at which a dynamic body is pushing it
@@ -97,10 +96,7 @@ typedef struct MoverSettings {
 typedef struct ModelFit {
     float rotation[4];
     float scale, lift;
-    uint32_t instance;  // or NO_INDEX
-    uint32_t fist_bone; // or NO_INDEX
-    float fist_radius;
-    float fist_center[3];
+    uint32_t instance; // or NO_INDEX
 } ModelFit;
 
 enum {
@@ -110,7 +106,7 @@ enum {
     MOVE_NO_CLIP = 8,
     MOVE_PARENTED = 16, // keeps its carrier, wherever it stands
     MOVE_STRIKES = 32,
-    MOVE_HAS_HULLS = 64
+    MOVE_STRIKES_AROUND = 64 // its blows may land beside or behind it
 };
 
 typedef struct MoverCommand {

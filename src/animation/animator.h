@@ -16,6 +16,7 @@ typedef struct ClipDef {
     bool in_place;    // for a cycle: removes constant horizontal travel, and keeps the sway
     bool anchored;    // for any other clip: removes the root's horizontal motion, if it ends far from its start
     bool root_motion; // extracts the root's horizontal motion and yaw into a RootMotionTrack
+    bool climbs;      // with `in_place`: removes constant vertical travel too
     bool additive;    // stores the difference from the first frame, to be added to the blended pose
 } ClipDef;
 

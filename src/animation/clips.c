@@ -8,7 +8,7 @@ static uint32_t find_clip(const HostSkeleton *skeleton, const ClipDef *def) {
     for (uint32_t i = 0; i < skeleton->defs.count; i++) {
         const ClipDef *known = &skeleton->defs.items[i];
         if (known->clip == def->clip && known->start == def->start && known->end == def->end &&
-            known->in_place == def->in_place && known->anchored == def->anchored &&
+            known->in_place == def->in_place && known->climbs == def->climbs && known->anchored == def->anchored &&
             known->root_motion == def->root_motion && known->additive == def->additive) {
             return i;
         }
@@ -162,6 +162,11 @@ uint32_t animator_add_rig(Animator *animator, const Model *model, const Rig *rig
     }
     for (uint32_t i = 0; i < count; i++) {
         clips[i] = rig_clip_def(i < ROLE_COUNT ? &rig->roles[i] : &rig->actions[i - ROLE_COUNT].clip, i);
+        const RigAction *own = i < ROLE_COUNT ? NULL : &rig->actions[i - ROLE_COUNT];
+        if (own && own->kind >= KIND_IDLE_STATE && own->clip.loops) {
+            clips[i].in_place = true, clips[i].anchored = false;
+            clips[i].climbs = own->along == ALONG_UP && !own->clip.root_motion;
+        }
     }
     SkeletonDef def = {.model = model,
                        .affinity = rig->affinity,

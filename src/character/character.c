@@ -47,18 +47,26 @@ keel_input character_input(const Character *character) {
                         .crouch = controls->crouch_held};
 }
 
+void character_flinch(Character *character) {
+    uint32_t flinch = rig_match_action(&character->asset->rig, KIND_REACTION, DEFAULT_REACTION);
+    if (flinch != NO_INDEX && !character->controls.reaction) {
+        character->controls.reaction = flinch;
+    }
+}
+
 static bool is_getting_up(const Character *character) {
     return character->ragdoll.get_up ||
            (layers_getting_up(&character->current.layers) && !ragdoll_is_limp(&character->ragdoll));
 }
 
 static LocomotionOutput run_builtin_locomotion(Character *character, const CharacterControls *controls,
-                                               const CharacterEnvironment *environment) {
+                                               const CharacterEnvironment *environment, ActionLock lock) {
     LocomotionInput input = {.dt = environment->dt,
                              .gravity = environment->gravity,
                              .height = 2 * character->standing_shape.half_size[1],
+                             .slowing = lock.slowing,
                              .gait = controls->gait,
-                             .jump_pressed = controls->jump_pressed,
+                             .jump_pressed = controls->jump_pressed && !lock.stops_jumping,
                              .jump_held = controls->jump_held,
                              .crouch_held = controls->crouch_held,
                              .is_2d = environment->is_2d};
@@ -73,14 +81,36 @@ static LocomotionOutput run_builtin_locomotion(Character *character, const Chara
                            &character->last.feedback);
 }
 
-static LocomotionOutput run_custom_locomotion(Character *character, const CharacterEnvironment *environment) {
+static void keep_move(Character *character, const keel_move *move) {
+    CustomMove *kept = &character->pending.move;
+    *kept = (CustomMove){move->velocity, move->crouch, move->swim, .own_states = {0}};
+    const char *names[OWN_STATE_LAYERS] = {move->idle_state, move->locomotion_state};
+    for (uint32_t layer = 0; layer < OWN_STATE_LAYERS; layer++) {
+        if (!own_state_find(&character->asset->rig, layer, names[layer], &kept->own_states[layer])) {
+            log_warning("a locomotion function's state is ignored: %s", keel_last_error());
+        }
+    }
+}
+
+static LocomotionOutput run_custom_locomotion(Character *character, const CharacterEnvironment *environment,
+                                              ActionLock lock) {
     keel_input input = character_input(character);
     keel_character_state state = character_state(character);
-    keel_move *move = &character->pending.move;
-    input.jump |= character->controls.jump_pressed;
-    move->size = sizeof *move;
-    move->heading = state.heading;
-    move->leave_ground = false;
+    const CustomMove *kept = &character->pending.move;
+    const Rig *rig = &character->asset->rig;
+    keel_move *move = &(keel_move){sizeof *move,
+                                   kept->velocity,
+                                   state.heading,
+                                   .crouch = kept->crouch,
+                                   .swim = kept->swim,
+                                   .idle_state = own_state_name(rig, kept->own_states[KEEL_LAYER_IDLE]),
+                                   .locomotion_state = own_state_name(rig, kept->own_states[KEEL_LAYER_LOCOMOTION])};
+    input.jump = (input.jump | character->controls.jump_pressed) && !lock.stops_jumping;
+    if (lock.slowing > 0) {
+        vec3s steering = vec3_from_keel(input.move);
+        input.move =
+            keel_vec3_load(glms_vec3_scale(steering, (1 - lock.slowing) / fmaxf(glms_vec3_norm(steering), 1)).raw);
+    }
     state.ground.id = id_masked(state.ground.id, environment->id_mask);
     keel_character id = {id_masked(character->id.id, environment->id_mask)};
     character->custom_locomotion(
@@ -91,6 +121,7 @@ static LocomotionOutput run_custom_locomotion(Character *character, const Charac
         log_warning("a locomotion function's move is ignored: %s", keel_last_error());
         *move = (keel_move){.heading = state.heading};
     }
+    keep_move(character, move);
     LocomotionOutput output = {
         .heading = move->heading, .leaves_ground = move->leave_ground, .crouches = move->crouch, .swims = move->swim};
     character_to_local(character, vec3_from_keel(move->velocity).raw, output.velocity);
@@ -102,7 +133,7 @@ static LocomotionOutput run_custom_locomotion(Character *character, const Charac
 }
 
 // A ragdoll follows its limbs. While getting up, a character ignores input but still falls and can be pushed.
-static LocomotionOutput run_locomotion(Character *character, const CharacterEnvironment *environment) {
+static LocomotionOutput run_locomotion(Character *character, const CharacterEnvironment *environment, ActionLock lock) {
     if (ragdoll_is_limp(&character->ragdoll)) {
         return (LocomotionOutput){.heading = character->last.state.heading};
     }
@@ -110,10 +141,13 @@ static LocomotionOutput run_locomotion(Character *character, const CharacterEnvi
         CharacterControls idle = {0};
         glm_vec3_copy(character->controls.kick, idle.kick);
         glm_vec3_copy(character->controls.jostle, idle.jostle);
-        return run_builtin_locomotion(character, &idle, environment);
+        return run_builtin_locomotion(character, &idle, environment, (ActionLock){0});
     }
-    return character->custom_locomotion ? run_custom_locomotion(character, environment)
-                                        : run_builtin_locomotion(character, &character->controls, environment);
+    LocomotionOutput output = character->custom_locomotion
+                                  ? run_custom_locomotion(character, environment, lock)
+                                  : run_builtin_locomotion(character, &character->controls, environment, lock);
+    output.heading = lock.stops_turning ? character->last.state.heading : output.heading;
+    return output;
 }
 
 // The speed relative to the platform or water, measured along the slope as the feet travel.
@@ -134,8 +168,41 @@ static bool wants_to_move(const Character *character, const LocomotionOutput *wa
     return horizontal[0] * horizontal[0] + horizontal[2] * horizontal[2] > 1e-8F && !wanted->is_stunned;
 }
 
+static void describe_action_controls(const Character *character, LayerInput *facts) {
+    const CharacterControls *controls = &character->controls;
+    facts->action = controls->action;
+    facts->action_pressed = controls->action_pressed;
+    facts->action_held = controls->action_held;
+    facts->steers = glms_vec3_norm2(vec3_load(controls->move)) > 1e-8F;
+    facts->jump_pressed = controls->jump_pressed;
+    facts->reaction = controls->reaction;
+}
+
+static ActionLock find_lock(const Character *character, float dt) {
+    const LayerMachine *machines = character->current.layers.machines;
+    if (!(character->controls.action_pressed | character->controls.action_held | machines[KEEL_LAYER_ACTION].state |
+          machines[KEEL_LAYER_LOOK].action)) {
+        return (ActionLock){0};
+    }
+    LayerInput facts = {.dt = dt};
+    describe_action_controls(character, &facts);
+    return layers_lock(&character->current.layers, &character->asset->rig, &facts);
+}
+
+static void describe_own_states(const Character *character, LayerInput *facts) {
+    for (uint32_t layer = 0; layer < OWN_STATE_LAYERS; layer++) {
+        uint32_t moved = character->custom_locomotion ? character->pending.move.own_states[layer] : 0;
+        facts->own_states[layer] = moved ? moved : character->own_states[layer];
+    }
+    if (facts->own_states[KEEL_LAYER_IDLE] | facts->own_states[KEEL_LAYER_LOCOMOTION]) {
+        const MoverState *state = &character->last.state;
+        vec3s relative = glms_vec3_sub(vec3_load(state->velocity), vec3_load(state->carrier_velocity));
+        vec3_store(facts->velocity, glms_vec3_rotate(relative, -state->heading, GLMS_YUP));
+    }
+}
+
 static LayerOutput animate(Character *character, const CharacterEnvironment *environment,
-                           const LocomotionOutput *wanted, PoseControl *control) {
+                           const LocomotionOutput *wanted, ActionLock lock, PoseControl *control) {
     const CharacterControls *controls = &character->controls;
     const keel_controller *controller = &character->controller;
     const MoveResult *last = &character->last;
@@ -145,22 +212,22 @@ static LayerOutput animate(Character *character, const CharacterEnvironment *env
                         .ground_speed = ground_speed(character),
                         .vertical_speed = character->pending.locomotion.velocity[1],
                         .drop = character->pending.locomotion.drop,
-                        .action = controls->action,
                         .crouching = wanted->crouches || (last->state.shape.is_crouched && last->feedback.is_cramped),
                         .swimming = wanted->swims,
                         .sliding = wanted->slides,
                         .stunned = wanted->is_stunned,
                         .grounded = last->state.grounded && !wanted->leaves_ground,
                         .jumped = wanted->jumped,
-                        .wants_to_move = wants_to_move(character, wanted),
-                        .action_pressed = controls->action_pressed,
-                        .action_held = controls->action_held,
+                        .wants_to_move =
+                            wants_to_move(character, wanted) && (lock.slowing < 1 || character->custom_locomotion),
                         .looking = controls->looking,
                         .is_ragdoll = ragdoll_is_limp(&character->ragdoll),
                         .get_up = character->ragdoll.get_up,
                         .root_tracks = environment->root_tracks,
                         .wanted_speed = hypotf(wanted->velocity[0], wanted->velocity[2])};
     memcpy(facts.look_target, controls->look_at, sizeof facts.look_target);
+    describe_action_controls(character, &facts);
+    describe_own_states(character, &facts);
     return layers_step(&character->pending.layers, &setup, &facts, control);
 }
 
@@ -194,9 +261,10 @@ LayerOutput character_decide(Character *character, const CharacterEnvironment *e
     ControllerState *pending = &character->pending;
     PoseControl unused;
     *pending = character->current;
-    LocomotionOutput wanted = run_locomotion(character, environment);
+    ActionLock lock = find_lock(character, environment->dt);
+    LocomotionOutput wanted = run_locomotion(character, environment, lock);
     pending->is_swimming = wanted.swims;
-    LayerOutput played = animate(character, environment, &wanted, control ? control : &unused);
+    LayerOutput played = animate(character, environment, &wanted, lock, control ? control : &unused);
     if (played.has_root_motion) {
         apply_root_motion(character, played.root, environment->dt, &wanted);
     }
@@ -228,6 +296,7 @@ void character_conclude(Character *character, const MoverRecord *record) {
         last->carried_turn = remainderf(last->carried_turn + record->feedback.carried_turn, 2 * GLM_PIf);
     }
     controls->jump_pressed = controls->action_pressed = false;
+    controls->reaction = 0;
     glm_vec3_zero(controls->kick);
     glm_vec3_zero(controls->jostle);
     uint32_t *struck = character->current.struck;
@@ -268,5 +337,6 @@ keel_character_state character_state(const Character *character) {
     for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
         state.layers[layer] = layers_name(&character->current.layers, &character->asset->rig, layer);
     }
+    state.reaction = layers_reaction_name(&character->current.layers, &character->asset->rig);
     return state;
 }

@@ -7,7 +7,7 @@
 #include "character/ragdoll/ragdoll_state.h"
 #include "keel/mover.h"
 
-// These three have no pointers or padding, so their bytes can be hashed and saved.
+// These have no pointers or padding, so their bytes can be hashed and saved.
 
 // The input that is in force.
 typedef struct CharacterControls {
@@ -16,12 +16,20 @@ typedef struct CharacterControls {
     uint32_t jump_held, action_held, crouch_held;
     uint32_t jump_pressed, action_pressed; // since the last tick, however briefly
     float kick[3], jostle[3];              // m/s in the world since the last tick: from impulses, and from characters
+    uint32_t reaction;                     // the number of one to start on the next tick, or 0
 } CharacterControls;
+
+// What a locomotion function finds in its keel_move on the next tick.
+typedef struct CustomMove {
+    keel_vec3 velocity;
+    uint32_t crouch, swim;
+    uint32_t own_states[OWN_STATE_LAYERS];
+} CustomMove;
 
 // Everything that character_decide changes.
 typedef struct ControllerState {
     Locomotion locomotion;
-    keel_move move; // the last output of the custom locomotion
+    CustomMove move;
     Layers layers;
     uint32_t is_swimming;
     uint32_t strike; // the number of the strike that `struck` belongs to
@@ -59,6 +67,7 @@ typedef struct Character {
     keel_locomotion_fn *custom_locomotion;
     void *user; // for the custom locomotion
     uint64_t user_data;
+    uint32_t own_states[OWN_STATE_LAYERS]; // that the program has set; see layers.h
 
     // Derived from the fields above.
     MoverSettings mover;
@@ -86,6 +95,8 @@ typedef struct CharacterEnvironment {
 
 // character_shape.c. Call this after a change to the controller or the scale. `world_up` has length 1.
 void character_apply_settings(Character *character, keel_vec3 world_up, bool is_2d);
+// In metres, before the character's scale.
+float character_standing_height(const keel_controller *controller);
 // Puts the character at rest, with its ground unknown.
 void character_place(Character *character, keel_vec3 position, float heading);
 // The kinematic proxy: the body that stands in for the character in the solver, at its current size and pose.
@@ -94,6 +105,8 @@ keel_body_def character_proxy_def(const Character *character);
 // character.c
 bool character_set_input(Character *character, const keel_input *input);
 keel_input character_input(const Character *character);
+// Starts its default reaction on the next tick, if it has one and no other is due.
+void character_flinch(Character *character);
 // Fills `pending`, the mover's command and the skeleton's control, which is NULL if there is no model.
 LayerOutput character_decide(Character *character, const CharacterEnvironment *environment, MoverCommand *command,
                              PoseControl *control);

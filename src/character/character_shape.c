@@ -4,11 +4,9 @@
 
 #include <string.h>
 
-// The fist's least radius, as a fraction of the height, so that a punch that looks like a hit is one.
-static const float min_fist_radius_ratio = 0.06F;
 static const float crouch_height_ratio = 0.6F;
 
-static float standing_height(const keel_controller *controller) {
+float character_standing_height(const keel_controller *controller) {
     return controller->shape == KEEL_FORM_SPHERE ? 2 * controller->radius : controller->height;
 }
 
@@ -16,7 +14,7 @@ static float standing_height(const keel_controller *controller) {
 static CharacterShape scaled_shape(const Character *character, bool is_crouched, bool is_2d) {
     const keel_controller *controller = &character->controller;
     keel_vec3 scale = character->scale;
-    float height = standing_height(controller), radius = controller->radius;
+    float height = character_standing_height(controller), radius = controller->radius;
     if (is_crouched) {
         height = controller->crouch_height > 0 ? controller->crouch_height : crouch_height_ratio * height;
     }
@@ -27,7 +25,8 @@ static CharacterShape scaled_shape(const Character *character, bool is_crouched,
                             is_crouched};
     float *half = shape.half_size;
     if (!shape.is_box) {
-        half[0] = half[2] = fminf(fmaxf(half[0], is_2d ? 0 : half[2]), standing_height(controller) * scale.y / 2);
+        half[0] = half[2] =
+            fminf(fmaxf(half[0], is_2d ? 0 : half[2]), character_standing_height(controller) * scale.y / 2);
         half[1] = fmaxf(half[1], half[0]);
     }
     return shape;
@@ -36,12 +35,10 @@ static CharacterShape scaled_shape(const Character *character, bool is_crouched,
 static void fit_model(Character *character) {
     const Rig *rig = &character->asset->rig;
     ModelFit *fit = &character->fit;
-    float height = standing_height(&character->controller);
+    float height = character_standing_height(&character->controller);
     fit->scale = rig->height > 0 ? height / rig->height : 1;
     fit->lift = -rig->floor * fit->scale;
-    fit->fist_radius = fmaxf(rig->fist_radius * fit->scale, min_fist_radius_ratio * height);
     memcpy(fit->rotation, rig->rotation, sizeof fit->rotation);
-    memcpy(fit->fist_center, rig->fist_center, sizeof fit->fist_center);
 }
 
 // The shortest arc between two directions. Between opposites it turns about z, which keeps a 2D character in its plane.
@@ -107,13 +104,12 @@ void character_place(Character *character, keel_vec3 position, float heading) {
                           .heading = remainderf(heading, 2 * GLM_PIf),
                           .grounded = true,
                           .ground_normal = {0, 1, 0},
-                          .fist = {position.x, position.y, position.z},
                           .shape = old.shape};
     memcpy(state->basis, old.basis, sizeof old.basis);
     character->last.feedback = (MoverFeedback){.friction = 1};
     character->last.carrier = character->last.ground = (keel_body){0};
     character->current.locomotion = LOCOMOTION_START;
-    character->current.move = (keel_move){0};
+    character->current.move = (CustomMove){0};
 }
 
 keel_body_def character_proxy_def(const Character *character) {

@@ -34,6 +34,10 @@ void characters_destroy(CharacterSystem *system) {
     device_finish(system->device);
     hull_sets_free(&system->hull_sets);
     packed_records_free(&system->packed);
+    buffer_free(&system->buffers.blows);
+    buffer_free(&system->buffers.strikers);
+    free(system->blows.items);
+    free(system->strikers.items);
     Buffer *buffers[] = {
         &system->buffers.commands,        &system->buffers.records,         &system->buffers.static_caches,
         &system->buffers.instance_owners, &system->buffers.trial_command,   &system->buffers.trial,

@@ -5,6 +5,7 @@
 #include "character/character_system.h"
 #include "character/controller/packed_records.h"
 #include "character/ragdoll/hull_sets.h"
+#include "kernels/character/striker_types.h"
 #include "physics/physics.h"
 
 typedef struct FilterSet {
@@ -40,6 +41,8 @@ struct CharacterSystem {
     // The tick in progress.
     ARRAY(MoverCommand) commands;     // by slot
     ARRAY(HullCommand) hull_commands; // for the characters with hulls or ragdolls, in order of slot
+    ARRAY(Blow) blows;                // for the characters in a hit window
+    ARRAY(Striker) strikers;
     ARRAY(keel_event) clip_events;
     bool any_limp;
     PackedMoverRecords packed;
@@ -51,6 +54,7 @@ struct CharacterSystem {
         Buffer candidate_lists;                             // by slot; empty on a CPU, whose kernels use their stacks
         Buffer instance_owners;                             // by skeleton instance: its character's slot
         Buffer hull_commands, hull_records, start, trial_command, trial;
+        Buffer blows, strikers;
     } buffers;
 };
 
@@ -92,6 +96,11 @@ bool events_queue_clips(CharacterSystem *system, const Character *character, con
 bool events_report_clips(CharacterSystem *system);
 bool events_report_strikes(CharacterSystem *system, const Character *character, const MoverRecord *record);
 bool events_report_crush(CharacterSystem *system, const Character *character, const MoverRecord *record);
+
+// strikes.c. The first follows hulls_decide. The notes are queued before the skeletons are posed, and the sweeps after.
+bool strikes_decide(CharacterSystem *system, Character *character, MoverCommand *command);
+void strikes_enqueue_notes(CharacterSystem *system);
+void strikes_enqueue_sweeps(CharacterSystem *system);
 
 // controller/filters.c
 bool filters_update(CharacterSystem *system);

@@ -52,7 +52,7 @@ bool characters_prepare(CharacterSystem *system, const keel_character_def *def, 
 }
 
 static bool acquire_skeleton(CharacterSystem *system, Character *character, uint32_t slot, uint32_t wanted) {
-    character->fit.instance = character->fit.fist_bone = NO_INDEX;
+    character->fit.instance = NO_INDEX;
     if (!character->asset->model) {
         return true;
     }
@@ -63,7 +63,6 @@ static bool acquire_skeleton(CharacterSystem *system, Character *character, uint
     const Rig *rig = &character->asset->rig;
     Animator *animator = system->skeletons->animator;
     character->fit.instance = instance;
-    character->fit.fist_bone = rig->fist < 0 ? NO_INDEX : animator_first_bone(animator, instance) + (uint32_t)rig->fist;
     buffer_upload(system->device, &system->buffers.instance_owners, instance * sizeof slot, &slot, sizeof slot);
     return !(rig->foot_ik || rig->hand_ik) || animator_use_ik(animator, instance);
 }

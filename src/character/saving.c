@@ -259,6 +259,7 @@ static bool cached_check(const CharacterSystem *system, const Character *charact
     const MoveResult *last = &character->last;
     const WordRule control_rules[] = {BELOW(CharacterControls, gait, KEEL_RUN + 1), {0}};
     const WordRule state_rules[] = {RULE_RUN(ControllerState, locomotion.air_ticks, move, RULE_ANY, 0),
+                                    BELOW(ControllerState, move.own_states, FIRST_CUSTOM_ACTION + rig->action_count),
                                     BELOW(ControllerState, struck, body_end),
                                     {0}};
     const WordRule result_rules[] = {BELOW(MoveResult, state.carrier, body_end),
@@ -276,7 +277,7 @@ static bool cached_check(const CharacterSystem *system, const Character *charact
            rows_check("its state", &character->current, 1, sizeof(ControllerState), state_rules) &&
            rows_check("its last move", last, 1, sizeof *last, result_rules) &&
            rows_check("hit", last->hits, last->hit_count, sizeof(MoverHit), hit_rules) &&
-           (rig_action_clip(rig, character->controls.action) || FAIL("its action does not exist")) &&
+           (rig_has_action(rig, KIND_ACTION, character->controls.action) || FAIL("its action does not exist")) &&
            layers_check(&character->current.layers, rig) && shape_check(&last->state.shape);
 }
 

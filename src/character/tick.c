@@ -41,7 +41,7 @@ static bool look_ahead_for_sensors(CharacterSystem *system, const MoverCommand *
 }
 
 bool characters_decide(CharacterSystem *system, uint64_t id_mask) {
-    system->clip_events.count = system->hull_commands.count = 0;
+    system->clip_events.count = system->hull_commands.count = system->blows.count = system->strikers.count = 0;
     system->any_limp = false;
     hull_sets_sweep(&system->hull_sets, &system->skeletons->assets);
     if (!impulses_apply(system) || !ragdolls_update(system) || !filters_update(system)) {
@@ -64,7 +64,7 @@ bool characters_decide(CharacterSystem *system, uint64_t id_mask) {
             character_decide(character, &environment, command,
                              instance == NO_INDEX ? NULL : &system->skeletons->controls.items[instance]);
         if (!events_queue_clips(system, character, &played) || !hulls_decide(system, character, command) ||
-            !look_ahead_for_sensors(system, command)) {
+            !strikes_decide(system, character, command) || !look_ahead_for_sensors(system, command)) {
             return false;
         }
     }
@@ -99,6 +99,7 @@ void characters_enqueue_moves(CharacterSystem *system, const StageTimer *timer) 
            world.moved, world.nodes, world.displacements);
     physics_refit(system->physics);
     stage_mark(timer, "mover");
+    strikes_enqueue_notes(system);
     hulls_enqueue_ragdolls(system);
 }
 
@@ -119,13 +120,7 @@ void characters_enqueue_hitboxes(CharacterSystem *system, const StageTimer *time
         return;
     }
     hulls_enqueue_sweeps(system);
-    // With no animator no character has a bone to read, so any buffer will do.
-    const SkeletonSystem *skeletons = system->skeletons;
-    const Buffer *bones = skeletons->animator ? animator_bones(skeletons->animator) : &skeletons->placements;
-    uint32_t count = system->list.count;
-    PhysicsView world = physics_view(system->physics);
-    LAUNCH(system->program, "sweep_fists", count, world.tick, count, MOVER_WORLD_BUFFERS(world, system->filters), bones,
-           &system->buffers.commands, &system->buffers.records, &system->buffers.candidate_lists);
+    strikes_enqueue_sweeps(system);
     stage_mark(timer, "hulls");
 }
 

@@ -68,6 +68,7 @@ typedef struct keel_character_state {
     uint32_t hit_ceiling; // 0 or 1
     uint32_t ragdoll;     // 1 while it is limp
     uint32_t getting_up;  // 1 until it obeys its input again
+    const char *reaction; // the one that is playing over its layers, such as "hit", or NULL; valid as long as the world
 } keel_character_state;
 
 #define KEEL_CHARACTER_STATE ((keel_character_state){.size = sizeof(keel_character_state)})

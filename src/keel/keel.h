@@ -2,6 +2,7 @@
 #ifndef KEEL_H
 #define KEEL_H
 
+#include "keel/action.h"
 #include "keel/attachment.h"
 #include "keel/base.h"
 #include "keel/body.h"

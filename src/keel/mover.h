@@ -93,6 +93,8 @@ typedef struct keel_move {
     float heading;         // radians
     uint32_t leave_ground; // 1 for the tick of a jump
     uint32_t crouch, swim; // 0 or 1
+    // One of its file's "idle_states", and one of its "locomotion_states" or "none". NULL leaves the choice to Keel.
+    const char *idle_state, *locomotion_state;
 } keel_move;
 
 typedef struct keel_stride {

@@ -18,11 +18,10 @@ typedef struct InputReader {
     SceneCharacter *character;
 } InputReader;
 
-static bool read_action(const JsonValue *value, void *out) {
-    InputReader *reader = out;
-    SceneCharacter *character = reader->character;
+// Gives 1 plus the name's index in the character's list, or 0 for null.
+static bool read_name(const JsonValue *value, ActionKind kind, SceneCharacter *character, uint32_t *named) {
     char *given = NULL;
-    reader->state.input.action = NULL;
+    *named = 0;
     if (json_kind(value) == JSON_NULL) {
         return true;
     }
@@ -32,18 +31,37 @@ static bool read_action(const JsonValue *value, void *out) {
         return false;
     }
     SceneAction *action = character->actions, *end = action + character->action_count;
-    while (action < end && strcmp(action->name, given) != 0) {
+    while (action < end && (action->kind != kind || strcmp(action->name, given) != 0)) {
         action++;
     }
     if (action < end) {
         free(given);
     } else if (scene_own(value, given) && scene_own(value, action->place = json_place(value))) {
+        action->kind = kind;
         character->actions[character->action_count++].name = given;
     } else {
         return false;
     }
-    reader->state.input.action = action->name;
+    *named = (uint32_t)(action - character->actions) + 1;
     return true;
+}
+
+static bool read_action(const JsonValue *value, void *out) {
+    InputReader *reader = out;
+    uint32_t named = 0;
+    bool ok = read_name(value, KIND_ACTION, reader->character, &named);
+    reader->state.input.action = named ? reader->character->actions[named - 1].name : NULL;
+    return ok;
+}
+
+static bool read_cue(const JsonValue *value, void *out) {
+    InputReader *reader = out;
+    char key[JSON_KEY_SIZE];
+    json_key(value, key);
+    ActionKind kind = strcmp(key, "react") == 0        ? KIND_REACTION
+                      : strcmp(key, "idle_state") == 0 ? KIND_IDLE_STATE
+                                                       : KIND_LOCOMOTION_STATE;
+    return read_name(value, kind, reader->character, &reader->state.named[kind]);
 }
 
 static bool read_look_at(const JsonValue *value, void *out) {
@@ -61,6 +79,9 @@ static const JsonField input_fields[] = {
     {"crouch", json_flag, .offset = offsetof(SceneInput, input.crouch)},
     {"ragdoll", json_flag, .offset = offsetof(SceneInput, ragdoll)},
     {"action", .read = read_action},
+    {"react", .read = read_cue},
+    {"idle_state", .read = read_cue},
+    {"locomotion_state", .read = read_cue},
     {"look_at", read_look_at, .offset = offsetof(SceneInput, input)},
     // read_deeds reads the rest.
     {"attach", .read = NULL},
@@ -119,6 +140,7 @@ bool scene_read_inputs(const JsonValue *value, void *out) {
     }
     InputReader reader = {{.input = KEEL_INPUT_DEFAULTS}, character};
     for (uint32_t i = 0; ok && i < count; i++) {
+        reader.state.named[KIND_REACTION] = 0; // unlike the controls, it happens once
         ok = apply_entry(&entries[i].value, &reader.state) && read_deeds(&entries[i], character);
         character->inputs[character->input_count++] = reader.state;
     }

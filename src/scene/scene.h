@@ -1,6 +1,7 @@
 // A scene file as plain data, validated and ready to be added to a world.
 #pragma once
 
+#include "asset/rig/rig.h"
 #include "base/layer_map.h"
 #include "keel/keel.h"
 #include "scene/scenery/scenery.h"
@@ -10,12 +11,14 @@ typedef struct SceneInput {
     double at; // seconds
     keel_input input;
     uint32_t ragdoll;
+    uint32_t named[KIND_COUNT]; // for each kind but actions: 1 plus an index in the character's `actions`, or 0
 } SceneInput;
 
-// An action that the inputs name. It is checked later, once the character's file is loaded.
+// An action, a reaction or an own state that the inputs name. It is checked later, once the character's file is loaded.
 typedef struct SceneAction {
     char *name;
     char *place; // of its first use, as "FILE:LINE: KEYS"
+    ActionKind kind;
 } SceneAction;
 
 typedef struct SceneMorph {

@@ -204,7 +204,8 @@ static bool load_filter(const SceneLoader *loader, uint32_t index) {
 // Copies the names of a character's scripted actions into the script, with NULL for each that its model lacks.
 static bool load_actions(Script *script, const SceneCharacter *from, const Character *character) {
     for (const SceneAction *action = from->actions; action < from->actions + from->action_count; action++) {
-        bool is_known = layers_find_action(&character->asset->rig, action->name) != NO_INDEX;
+        bool is_known = (action->kind == KIND_LOCOMOTION_STATE && strcmp(action->name, "none") == 0) ||
+                        rig_find_action(&character->asset->rig, action->kind, action->name) != NO_INDEX;
         if (!is_known) {
             log_warning("%s: it is ignored: %s", action->place, keel_last_error());
         }
@@ -214,6 +215,20 @@ static bool load_actions(Script *script, const SceneCharacter *from, const Chara
         }
     }
     return true;
+}
+
+// Schedules an input's reaction, and its changes of own state. `first_name` is where load_actions began.
+static bool schedule_cues(keel_world *world, const ScriptCommand *at, const SceneInput *input, const SceneInput *before,
+                          uint32_t first_name) {
+    bool ok = true;
+    for (ActionKind kind = KIND_REACTION; ok && kind < KIND_COUNT; kind++) {
+        uint32_t named = input->named[kind];
+        const char *name = named ? world->script.actions.items[first_name + named - 1] : NULL;
+        if (kind == KIND_REACTION ? name != NULL : named != (before ? before->named[kind] : 0)) {
+            ok = schedule(world, (ScriptCommand){at->tick, COMMAND_CUE, .index = at->index, .cue = {kind, name}});
+        }
+    }
+    return ok;
 }
 
 static bool add_character(const SceneLoader *loader, uint32_t index) {
@@ -255,6 +270,7 @@ static bool load_character(const SceneLoader *loader, uint32_t index) {
         }
         uint32_t is_limp = from->inputs[i].ragdoll;
         ok = schedule(world, command) &&
+             schedule_cues(world, &command, &from->inputs[i], i ? &from->inputs[i - 1] : NULL, first_action) &&
              (is_limp == (i > 0 && from->inputs[i - 1].ragdoll) ||
               schedule(world, (ScriptCommand){command.tick, COMMAND_RAGDOLL, .index = index, .is_limp = is_limp}));
     }

@@ -24,6 +24,7 @@ typedef enum CommandKind {
     COMMAND_IMPULSE,
     COMMAND_ATTACHMENT,
     COMMAND_INPUT,
+    COMMAND_CUE,
     COMMAND_RAGDOLL,
     COMMAND_REMOVE_BODY
 } CommandKind;
@@ -46,6 +47,10 @@ typedef struct ScriptCommand {
         SceneFilter filter;
         keel_input input; // its action points into the script's `actions`
         bool is_limp;
+        struct {
+            ActionKind kind;
+            const char *name; // in the script's `actions`, or NULL to leave a state
+        } cue;                // a reaction, or a change of own state
     };
 } ScriptCommand;
 

@@ -71,6 +71,14 @@ static bool set_input(keel_world *world, const ScriptCommand *command) {
     return !character.id || keel_character_set_input(world, character, &command->input);
 }
 
+static bool give_cue(keel_world *world, const ScriptCommand *command) {
+    keel_character character = character_of(world, command->index);
+    keel_layer layer = command->cue.kind == KIND_IDLE_STATE ? KEEL_LAYER_IDLE : KEEL_LAYER_LOCOMOTION;
+    return !character.id || (command->cue.kind == KIND_REACTION
+                                 ? keel_character_react(world, character, command->cue.name)
+                                 : keel_character_set_own_state(world, character, layer, command->cue.name));
+}
+
 static bool set_ragdoll(keel_world *world, const ScriptCommand *command) {
     keel_character character = character_of(world, command->index);
     return !character.id || keel_character_set_ragdoll(world, character, command->is_limp) ||
@@ -104,6 +112,7 @@ bool script_run_command(keel_world *world, const ScriptCommand *command) {
                                                               [COMMAND_IMPULSE] = apply_impulse,
                                                               [COMMAND_ATTACHMENT] = attachments_run_command,
                                                               [COMMAND_INPUT] = set_input,
+                                                              [COMMAND_CUE] = give_cue,
                                                               [COMMAND_RAGDOLL] = set_ragdoll,
                                                               [COMMAND_REMOVE_BODY] = remove_body,
                                                               [COMMAND_CHANGE_JOINT] = change_joint,

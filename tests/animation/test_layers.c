@@ -150,10 +150,15 @@ static void states_do_not_depend_on_the_clips(void **state) {
     for (int role = 0; role < ROLE_COUNT; role++) {
         bare.rig.roles[role] = (RigClip){.clip = -1};
     }
+    RigAction climbs[] = {{"climb", {.clip = 8, .end = 1, .loops = true}, .kind = KIND_LOCOMOTION_STATE},
+                          {"climb", {.clip = -1}, .kind = KIND_LOCOMOTION_STATE}};
+    full.rig.actions = &climbs[0], bare.rig.actions = &climbs[1];
+    full.rig.action_count = bare.rig.action_count = 1;
     uint64_t seed = 1;
     uint32_t visited = 0;
     for (int tick = 0; tick < 20000; tick++) {
         randomise_input(&full.input, 5, &seed);
+        full.input.own_states[KEEL_LAYER_LOCOMOTION] = tick % 1000 < 30 ? FIRST_CUSTOM_ACTION : 0;
         bare.input = full.input;
         step(&full, 1);
         step(&bare, 1);

@@ -14,6 +14,7 @@ foreach(lanes 1 8)
 endforeach()
 
 keel_test(animated LANES SLOW_RUNS lanes1 LINK keel_physics_fixture)
+keel_test(actions LANES SLOW_RUNS lanes1 LINK keel_physics_fixture)
 keel_test(figures LANES LINK keel_physics_fixture)
 keel_test(morphs LANES SLOW_RUNS lanes1 LINK keel_world)
 keel_test(ragdoll LANES SLOW_RUNS lanes1 LINK keel_physics_fixture keel_sample_poses)

@@ -11,7 +11,7 @@ static const uint32_t change_periods[PLAYERS] = {4, 20, 60, 100, 250, 500};
 typedef struct Player {
     keel_character character;
     keel_input input;
-    uint64_t seed;
+    uint64_t seed, fight_seed;
     bool is_limp;
     float highest;
     PopWatch watches[MAX_BONES];
@@ -48,6 +48,18 @@ static void randomise_input(Player *player, uint32_t period) {
     }
 }
 
+// The hero's own actions, reactions and states. They have their own generator, so that other trials keep their inputs.
+static void randomise_fighting(keel_world *world, Player *player, uint32_t period) {
+    static const char *const actions[] = {"jab", "kick", "slash", NULL}, *const moves[] = {"climb", "none", NULL, NULL};
+    uint32_t pick = random_next(&player->fight_seed), choice = random_next(&player->fight_seed) % (4 * period);
+    player->input.action = choice == 0 ? actions[pick % 4] : player->input.action;
+    assert_ok((choice != 1 || keel_character_react(world, player->character, NULL)) &&
+              (choice != 2 ||
+               keel_character_set_own_state(world, player->character, KEEL_LAYER_LOCOMOTION, moves[pick % 4])) &&
+              (choice != 3 ||
+               keel_character_set_own_state(world, player->character, KEEL_LAYER_IDLE, pick % 2 ? "guard" : NULL)));
+}
+
 static void watch(keel_world *world, Player *player, int tick) {
     static Bones bones;
     keel_figure figure = keel_character_figure(world, player->character);
@@ -72,6 +84,7 @@ static float play(void **state, const char *model, uint64_t seed, bool has_stair
         add_stairs(&fixture);
     }
     Player *players = NEW(Player, PLAYERS);
+    bool fights = strstr(model, "hero.json"); // written by hero_with
     for (uint32_t i = 0; i < PLAYERS; i++) {
         keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
         controller.hulls = i % 2;
@@ -80,13 +93,17 @@ static float play(void **state, const char *model, uint64_t seed, bool has_stair
             1;
         players[i] = (Player){add_animated_character(fixture.world, model, 0, false),
                               {sizeof(keel_input), .move.x = 1},
-                              .seed = seed + i};
+                              .seed = seed + i,
+                              .fight_seed = ~seed - i};
         assert_ok(keel_character_set_controller(fixture.world, players[i].character, &controller));
     }
     for (int tick = 0; tick < 4000; tick++) {
         for (Player *player = players; player < players + PLAYERS; player++) {
             uint32_t period = change_periods[player - players];
             randomise_input(player, period);
+            if (fights) {
+                randomise_fighting(fixture.world, player, period);
+            }
             player->is_limp ^= falls && tick % (3 * period + 1) == 3 * period;
             assert_ok(keel_character_set_input(fixture.world, player->character, &player->input) &&
                       keel_character_set_ragdoll(fixture.world, player->character, player->is_limp));
@@ -117,6 +134,15 @@ static void nothing_pops_in_falling_and_getting_up(void **state) {
     assert_between(play(state, "hero", 1, true, true), 0.3, 4.5);
 }
 
+static void nothing_pops_in_combos_reactions_and_own_states(void **state) {
+    const char *model = hero_with(
+        "\"actions\": {\"jab\": {\"strikes\": true, \"combo\": \"slash\"},"
+        "\"slash\": {\"strikes\": true, \"combo\": \"kick\", \"lock\": {\"speed\": 0.3, \"allows\": \"turn\"}},"
+        "\"kick\": {\"strikes\": true, \"lock\": true, \"cancel\": {\"by\": [\"move\", \"jump\", \"jab\"]}}},"
+        "\"idle_states\": {\"guard\": \"aim\"}, \"locomotion_states\": {\"climb\": {\"speed\": 2, \"along\": \"up\"}}");
+    assert_between(play(state, model, 1, true, dimensions_of(state) == 3), 0.1, 4.5);
+}
+
 static void nothing_pops_on_the_samples(void **state) {
     static const char *const names[] = {"kaykit_knight/Knight.glb", "quaternius_robot/robot.glb",
                                         "quaternius_man/Male_Casual.fbx", "fox/Fox.glb",
@@ -140,6 +166,7 @@ int main(int argc, char **argv) {
         return samples_available() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
     }
     const struct CMUnitTest tests[] = {IN_BOTH(nothing_pops_on_flat_ground), IN_BOTH(nothing_pops_on_stairs),
-                                       IN_BOTH(nothing_pops_in_falling_and_getting_up)};
+                                       IN_BOTH(nothing_pops_in_falling_and_getting_up),
+                                       IN_BOTH(nothing_pops_in_combos_reactions_and_own_states)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,7 +79,7 @@ class Authoring(AuthoringTest):
         hero = self.inspect("hero")
         self.assertEqual({state: clip["clip"] for state, clip in hero["states"].items()},
                          {state: state for state in hero["states"]})
-        self.assertEqual(list(hero["actions"]), ["wave"])
+        self.assertEqual(list(hero["actions"]), ["wave", "jab", "kick", "slash"])
 
     def test_inspect_checks_what_a_scene_names(self):
         scene = self.scene(bodies=[FLOOR], characters=[{"character": self.character()}])

@@ -325,6 +325,9 @@ static void call_on_characters(Run *run, keel_world *world, const Ids *ids) {
     CALL(GETS, keel_character_get_parent, world, ids->hero, &(keel_body){0});
     CALL(CHANGES, keel_character_apply_impulse, world, ids->hero, one);
     CALL(CHANGES, keel_character_set_ragdoll, world, ids->hero, false);
+    CALL(CHANGES, keel_character_react, world, ids->hero, NULL);
+    CALL(CHANGES, keel_character_set_own_state, world, ids->hero, KEEL_LAYER_IDLE, NULL);
+    CALL(GETS, keel_character_get_own_state, world, ids->hero, KEEL_LAYER_IDLE, &(const char *){0});
     CALL_ANY(READS, keel_character_limb, world, ids->hero, NULL);
     CALL(GETS, keel_character_hits, world, ids->hero, NULL, 0, NULL);
     CALL(READS, keel_character_try_move, world, ids->hero, one, &KEEL_HIT);

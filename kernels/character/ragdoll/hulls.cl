@@ -25,7 +25,7 @@ INLINE HitboxSweep hull_sweep(const Nearby *nearby, const global BoneHull *hull,
     Frame own = frame_inv_mul(nearby->frame, FRAME_OF(*tracked));
     float3 motion = axes_inv_mul(nearby->axes, LOAD3(tracked->velocity) * duration);
     Convex convex = {LOAD3(hull->half_size), 0, SHAPE_HULL, nearby->world.geometry + hull->first_row};
-    return (HitboxSweep){convex, frame(own.position - motion, own.rotation), motion};
+    return (HitboxSweep){convex, frame(own.position - motion, own.rotation), motion, (float3)0};
 }
 
 // A limb hits a dynamic body inelastically, with its own share of the mass. Only one limb pushes each body in a tick,

@@ -19,6 +19,7 @@ typedef struct TravelContext {
     Affine *worlds;             // scratch: the model-space matrices of one key
     bool *travels, *is_carried; // per node: whether it travels by its own translation, or by an ancestor's
     float size;
+    bool climbs; // vertical travel counts too
 } TravelContext;
 
 static void compose(const TravelContext *context, uint32_t key) {
@@ -53,7 +54,8 @@ static vec3s displacement(const TravelContext *context, uint32_t node) {
 }
 
 static vec3s travel(const TravelContext *context, uint32_t node) {
-    return without_part_along(displacement(context, node), context->target->up);
+    vec3s moved = displacement(context, node);
+    return context->climbs ? moved : without_part_along(moved, context->target->up);
 }
 
 // Marks the nodes that travel: a root, the hips, or feet parented to the root. Returns the root motion's source, or -1.
@@ -171,7 +173,7 @@ static bool ends_differ(const TravelContext *context) {
 
 bool bake_travel(const BakeTarget *target, const ClipDef *def, BakedKeys *bake) {
     uint32_t count = target->model->node_count;
-    TravelContext context = {target, bake, count, .last = bake->times.count - 1};
+    TravelContext context = {target, bake, count, .last = bake->times.count - 1, .climbs = def->climbs};
     bool ok = (context.worlds = NEW(Affine, count)) && (context.travels = NEW(bool, count)) &&
               (context.is_carried = NEW(bool, count));
     if (ok) {

@@ -41,7 +41,7 @@ static uint64_t digest(const Model *model, const Rig *rig) {
         hash = digest_clip(hash, &rig->roles[role]);
     }
     for (const RigAction *action = rig->actions; action < rig->actions + rig->action_count; action++) {
-        hash = digest_clip(hash_text(hash, action->name), &action->clip);
+        hash = digest_clip(hash_text(HASH_VALUE(hash, action->kind), action->name), &action->clip);
     }
     return hash;
 }

@@ -70,10 +70,13 @@ static void send(const LayerStep *step, const char *name, EventKind kind) {
 static void send_markers(const LayerStep *step, const Markers *markers, ClipSpan span) {
     for (uint32_t wrap = 0; wrap <= span.wraps; wrap++) {
         float from = wrap == 0 ? span.from : 0, to = wrap == span.wraps ? span.to : INFINITY;
+        uint32_t blow = 0;
         for (const Marker *marker = markers->items; marker < markers->items + markers->count; marker++) {
             if (marker->at >= from && marker->at < to) {
                 send(step, marker->name, marker->kind);
+                step->layers->strike_blow = marker->kind == EVENT_HIT_BEGIN ? blow : step->layers->strike_blow;
             }
+            blow += marker->kind == EVENT_HIT_BEGIN;
         }
     }
 }

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-_Static_assert(sizeof(Layers) == (7 * LAYER_COUNT + 9) * sizeof(uint32_t), "Layers is hashed, so it has no padding");
+_Static_assert(sizeof(Layers) == (7 * LAYER_COUNT + 27) * sizeof(uint32_t), "Layers is hashed, so it has no padding");
 
 // The actual speed lags the input by a tick, and passes through zero when reversing. So a gait starts on input alone,
 // and ends only when the character has not moved for this many seconds.
@@ -46,35 +46,29 @@ static uint32_t common_conditions(Layers *layers, const LayerSetup *setup, const
            (input->looking ? IF_LOOKING : 0);
 }
 
-static uint32_t action_conditions(const LayerStep *step) {
-    const LayerInput *input = step->input;
+// Also gives the number of the action or the own state that a transition would start.
+static uint32_t layer_conditions(const LayerStep *step, const State *state, uint32_t *number) {
     const Rig *rig = step->setup->rig;
-    if (input->is_ragdoll || layers_getting_up(step->layers)) {
+    if (step->layer < KEEL_LAYER_ACTION) {
+        *number = step->input->own_states[step->layer];
+        bool has_finished = step->machine->time + TIME_TOLERANCE >= state_duration(rig, step->machine, state);
+        return (has_finished ? IF_FINISHED : 0) | own_state_conditions(step);
+    }
+    ActionQueue *queue = &step->layers->queues[step->layer - KEEL_LAYER_ACTION];
+    ActionRequest request = combos_step(queue, step->machine, rig, step->input, step->layer);
+    *number = request.action;
+    if (step->input->is_ragdoll || layers_getting_up(step->layers)) {
         return IF_DOWN;
     }
-    if (!rig_action_clip(rig, input->action)) {
-        return 0;
-    }
-    bool is_look = input->action >= FIRST_CUSTOM_ACTION && rig->actions[input->action - FIRST_CUSTOM_ACTION].is_look;
-    if (step->layer != (is_look ? KEEL_LAYER_LOOK : KEEL_LAYER_ACTION)) {
-        return 0;
-    }
-    return (input->action_pressed ? IF_PRESSED : 0) | (input->action_held ? IF_HELD : 0) |
-           (input->action == PUNCH_ACTION ? IF_PUNCH : 0) | (input->action == INTERACT_ACTION ? IF_INTERACT : 0);
-}
-
-static bool has_finished(const LayerStep *step, const State *state) {
-    if (state_loops_while_held(step, state)) {
-        return !step->input->action_held || step->input->action != step->machine->action;
-    }
-    return step->machine->time + TIME_TOLERANCE >= state_duration(step, state);
+    return (request.starts ? IF_STARTS : 0) | (request.ends ? IF_FINISHED : 0) |
+           (request.action == PUNCH_ACTION ? IF_PUNCH : 0) | (request.action == INTERACT_ACTION ? IF_INTERACT : 0);
 }
 
 static bool names_match(const char *pattern, const char *name) {
     return !*pattern || strcmp(pattern, name ? name : "none") == 0;
 }
 
-static float rig_blend_time(const Rig *rig, const char *from, const char *to, float default_time) {
+float rig_blend_time(const Rig *rig, const char *from, const char *to, float default_time) {
     for (uint32_t i = 0; i < rig->blend_count; i++) {
         if (names_match(rig->blends[i].from, from) && names_match(rig->blends[i].to, to)) {
             return rig->blends[i].seconds;
@@ -88,8 +82,8 @@ static void change_state(const LayerStep *step, uint32_t conditions) {
     const Rig *rig = step->setup->rig;
     LayerMachine *machine = step->machine;
     const State *from = &table->states[machine->state];
-    conditions |= step->layer >= KEEL_LAYER_ACTION ? action_conditions(step) : 0;
-    conditions |= has_finished(step, from) ? IF_FINISHED : 0;
+    uint32_t number = 0;
+    conditions |= layer_conditions(step, from, &number);
     const Transition *transition = state_transition(table, machine->state, conditions);
     if (!transition) {
         return;
@@ -106,7 +100,7 @@ static void change_state(const LayerStep *step, uint32_t conditions) {
     const char *old_name = layers_name(step->layers, rig, step->layer);
     float default_time = state_blend_time(table, machine->state, transition->to);
     *machine = (LayerMachine){.state = transition->to,
-                              .action = to->play == PLAY_ACTION ? step->input->action : 0,
+                              .action = to->play == PLAY_ACTION || to->play == PLAY_OWN ? number : 0,
                               .start = machine->start + (to->play != PLAY_NOTHING)};
     machine->blend_time = rig_blend_time(rig, old_name, layers_name(step->layers, rig, step->layer), default_time);
     // The ragdoll kernel fades from the limp pose itself. A layer fade would start from the hidden idle pose.
@@ -157,6 +151,9 @@ void layers_step_into(Layers *layers, const LayerSetup *setup, const LayerInput 
         *step.slot = layer_slot_unset();
         change_state(&step, conditions);
         fill_slot(&step);
+        if (layer == KEEL_LAYER_LOOK && (input->reaction || layers->reaction.state)) {
+            reaction_step(&step);
+        }
     }
     layers->was_ragdoll = input->is_ragdoll;
     memcpy(control->look_target, input->look_target, sizeof control->look_target);
@@ -166,11 +163,7 @@ void layers_step_into(Layers *layers, const LayerSetup *setup, const LayerInput 
 const char *layers_name(const Layers *layers, const Rig *rig, keel_layer layer) {
     uint32_t action = layers->machines[layer].action;
     bool is_custom = action >= FIRST_CUSTOM_ACTION && rig_action_clip(rig, action);
-    if (!is_custom) {
-        return current_state(layers, layer)->name;
-    }
-    const RigAction *custom = &rig->actions[action - FIRST_CUSTOM_ACTION];
-    return custom->lasting_name ? custom->lasting_name : custom->name;
+    return is_custom ? rig_action_name(rig, action) : current_state(layers, layer)->name;
 }
 
 bool layers_check(const Layers *layers, const Rig *rig) {
@@ -180,7 +173,16 @@ bool layers_check(const Layers *layers, const Rig *rig) {
             return FAIL("layer %d is in a state or an action that does not exist", (int)layer);
         }
     }
-    return rig_action_clip(rig, layers->strike_action) || FAIL("it strikes with an action that does not exist");
+    for (const ActionQueue *queue = layers->queues; queue < layers->queues + COUNT_OF(layers->queues); queue++) {
+        if (queue->waiting && !rig_has_action(rig, KIND_ACTION, queue->waiting - 1)) {
+            return FAIL("it waits to play an action that does not exist");
+        }
+    }
+    if (layers->reaction.state && !rig_has_action(rig, KIND_REACTION, layers->reaction.action)) {
+        return FAIL("its reaction does not exist");
+    }
+    return (rig_action_clip(rig, layers->strike_action) && layers->strike_blow < MAX_CLIP_EVENTS) ||
+           FAIL("it strikes with an action that does not exist");
 }
 
 bool layers_getting_up(const Layers *layers) {

@@ -16,6 +16,18 @@ typedef struct LayerMachine {
     float blend_time;       // of the last transition
 } LayerMachine;
 
+// The presses on a layer that plays actions.
+typedef struct ActionQueue {
+    uint32_t button;      // the action whose press started the one that is playing
+    uint32_t is_in_combo; // that one was led to by another
+    uint32_t waiting;     // 1 plus the action of a press that has not had its turn; 0 for none
+    float waited;         // seconds
+} ActionQueue;
+
+// The idle and locomotion layers can be held in a state of the file's own. A choice is that state's number among the
+// rig's actions, 0 for none, or OWN_STATE_UNSET to leave the locomotion layer unset.
+enum { OWN_STATE_LAYERS = 2, OWN_STATE_UNSET = 1 };
+
 // Starts zeroed. It has no pointers or padding, so its bytes can be hashed and saved.
 typedef struct Layers {
     LayerMachine machines[LAYER_COUNT]; // by keel_layer
@@ -27,6 +39,10 @@ typedef struct Layers {
     uint32_t striking;                  // the last step overlapped a hit window, which even a long tick cannot skip
     uint32_t strike_count;              // counts hit_begin events, so that each blow of a combo can hit a target once
     uint32_t strike_action;             // the action that sent the last hit event
+    uint32_t strike_blow;               // which of that clip's hit windows it was
+    LayerMachine reaction;              // its state is 1 while one plays
+    ActionQueue queues[2];              // for the action and look layers
+    float own_rates[OWN_STATE_LAYERS];  // smoothed playback rates
     uint32_t was_ragdoll;
 } Layers;
 
@@ -54,6 +70,10 @@ typedef struct LayerInput {
     bool wants_to_move;
     bool action_pressed; // a new press since the last tick, however brief; it restarts a punch
     bool action_held;
+    bool steers, jump_pressed;             // the controls before any lock, which may cancel an action
+    uint32_t reaction;                     // the number of one to start, or 0
+    uint32_t own_states[OWN_STATE_LAYERS]; // the choice for each
+    float velocity[3];                     // m/s to its left, up and forward, relative to what it rides; for own states
     bool looking;
     bool is_ragdoll; // physics drives its bones (see ragdoll.h), so actions and look-at are off
     GetUp get_up;    // set only on the tick when it starts to get up
@@ -100,12 +120,20 @@ static inline LayerOutput layers_step(Layers *layers, const LayerSetup *setup, c
 
 // The state's name, which lasts as long as the rig, or NULL where the layer is unset.
 const char *layers_name(const Layers *layers, const Rig *rig, keel_layer layer);
-// The clip for an action number, or NULL if the rig has no such action.
-const RigClip *rig_action_clip(const Rig *rig, uint32_t action);
-// The action must exist.
-const char *rig_action_name(const Rig *rig, uint32_t action);
+// The same for the reaction.
+const char *layers_reaction_name(const Layers *layers, const Rig *rig);
 // Returns the action's number, or NO_INDEX with the nearest names in the last error.
-uint32_t layers_find_action(const Rig *rig, const char *name);
+static inline uint32_t layers_find_action(const Rig *rig, const char *name) {
+    return rig_find_action(rig, KIND_ACTION, name);
+}
+
+// Converts between a choice of own state and its name, which is NULL for none. A failure leaves `state` alone.
+bool own_state_find(const Rig *rig, keel_layer layer, const char *name, uint32_t *state);
+const char *own_state_name(const Rig *rig, uint32_t state);
+
+// The lock that the next step will leave in force, so that a press holds the character on the tick that it arrives. It
+// reads only the input's time step and its controls for actions.
+ActionLock layers_lock(const Layers *layers, const Rig *rig, const LayerInput *input);
 
 // For layers from a save: whether their states and actions exist.
 bool layers_check(const Layers *layers, const Rig *rig);

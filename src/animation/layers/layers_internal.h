@@ -27,14 +27,35 @@ typedef struct ClipSpan {
 // Returns the role if it has a clip, else its first fallback that has one, else the role itself.
 RigRole rig_fallback_role(const Rig *rig, RigRole role);
 
-// The duration in seconds of `state`, which must be the layer's current one.
-float state_duration(const LayerStep *step, const State *state);
-bool state_loops_while_held(const LayerStep *step, const State *state);
+// The duration in seconds of `state`, which must be the machine's current one.
+float state_duration(const Rig *rig, const LayerMachine *machine, const State *state);
+// An action loops only while it is held.
+bool state_loops(const Rig *rig, const LayerMachine *machine, const State *state);
+// The file's time for a transition between two named states, or else the default.
+float rig_blend_time(const Rig *rig, const char *from, const char *to, float default_time);
 // Advances the state's clock, fills the slot and sends the events.
 void clip_play(const LayerStep *step, const State *state);
 // Adds `weight` times a clip's root motion to the output. With `first`, it replaces a lower layer's.
 void clip_add_root_motion(const LayerStep *step, uint32_t index, const RigClip *clip, ClipSpan span, float weight,
                           bool first);
+
+// What a layer that plays actions does on one tick. All zeros is to carry on.
+typedef struct ActionRequest {
+    uint32_t action;
+    bool starts; // that action
+    bool ends;   // the one that is playing, with none to follow it
+} ActionRequest;
+
+ActionRequest combos_step(ActionQueue *queue, const LayerMachine *machine, const Rig *rig, const LayerInput *input,
+                          keel_layer layer);
+
+// For the idle or the locomotion layer: the conditions that the game's choice of state gives.
+uint32_t own_state_conditions(const LayerStep *step);
+// Advances and returns the playback rate, which is negative when the character goes against the state's axis.
+float own_state_rate(const LayerStep *step, const RigAction *state);
+
+// Follows the look layer's own step.
+void reaction_step(const LayerStep *look);
 
 // Smooths the gait's speed and blend towards the ground speed. If no gait is playing, it sets them at once.
 void gait_update_speed(Layers *layers, const LayerSetup *setup, const LayerInput *input, bool is_playing);

@@ -13,9 +13,12 @@ static const State idle_states[] = {
     [IDLE_STAND] = {.name = "stand", .play = PLAY_LOOP, .role = ROLE_IDLE},
     [IDLE_FLOAT] = {.name = "float", .play = PLAY_LOOP, .role = ROLE_FLOAT},
     [IDLE_CROUCH] = {.name = "crouch", .play = PLAY_LOOP, .role = ROLE_CROUCH},
+    [IDLE_OWN] = {.name = "own", .play = PLAY_OWN},
 };
 
 static const Transition idle_transitions[] = {
+    {.from = ANY_STATE, .when = IF_CHOSEN, .to = IDLE_OWN, .restarts = true},
+    {.from = ANY_STATE, .when = IF_CHOSEN_AGAIN, .to = STAY},
     {.from = ANY_STATE, .when = IF_SWIMMING, .to = IDLE_FLOAT},
     {.from = ANY_STATE, .when = IF_CROUCHING, .to = IDLE_CROUCH},
     {.from = ANY_STATE, .to = IDLE_STAND},
@@ -45,12 +48,16 @@ static const State move_states[] = {
     [MOVE_SWIM_DOWN] = {.name = "swim_down", .play = PLAY_LOOP, .role = ROLE_SWIM_DOWN},
     [MOVE_GET_UP_FRONT] = {"get_up", PLAY_FITTED, ROLE_GET_UP_FRONT, .duration = 1.3f, .whole_body = true},
     [MOVE_GET_UP_BACK] = {"get_up", PLAY_FITTED, ROLE_GET_UP_BACK, .duration = 1.3f, .whole_body = true},
+    [MOVE_OWN] = {.name = "own", .play = PLAY_OWN},
 };
 
 static const Transition move_transitions[] = {
     {.from = ANY_STATE, .when = IF_RAGDOLL, .to = MOVE_NONE},
     {.from = ANY_STATE, .when = IF_GETS_UP_FRONT, .to = MOVE_GET_UP_FRONT, .restarts = true},
     {.from = ANY_STATE, .when = IF_GETS_UP_BACK, .to = MOVE_GET_UP_BACK, .restarts = true},
+    {.from = ANY_STATE, .when = IF_CHOSEN, .to = MOVE_OWN, .restarts = true},
+    {.from = ANY_STATE, .when = IF_CHOSEN_AGAIN, .to = STAY},
+    {.from = ANY_STATE, .when = IF_CHOSEN_UNSET, .to = MOVE_NONE},
     {.from = IN(MOVE_NONE) | IN(MOVE_LAND), .when = IF_JUMPED, .unless = IF_SWIMMING, .to = MOVE_WIND_UP},
     {.from = ANY_STATE, .when = IF_JUMPED, .to = MOVE_RISE, .restarts = true},
     {.from = ANY_STATE, .when = IF_SWIMMING | IF_SURFACING, .to = MOVE_SWIM_UP},
@@ -92,8 +99,8 @@ static const State action_states[] = {
 
 static const Transition action_transitions[] = {
     {.from = ANY_STATE, .when = IF_DOWN, .to = ACTION_NONE},
-    {.from = ~IN(ACTION_NONE), .unless = IF_PRESSED | IF_FINISHED, .to = STAY},
-    {.from = ANY_STATE, .unless = IF_PRESSED | IF_HELD, .to = ACTION_NONE},
+    {.from = ~IN(ACTION_NONE), .unless = IF_STARTS | IF_FINISHED, .to = STAY},
+    {.from = ANY_STATE, .unless = IF_STARTS, .to = ACTION_NONE},
     {.from = ANY_STATE, .when = IF_PUNCH, .to = ACTION_PUNCH, .restarts = true},
     {.from = ANY_STATE, .when = IF_INTERACT, .to = ACTION_INTERACT, .restarts = true},
     {.from = ANY_STATE, .to = ACTION_CUSTOM, .restarts = true},
@@ -112,9 +119,8 @@ static const State look_states[] = {
 
 static const Transition look_transitions[] = {
     {.from = ANY_STATE, .when = IF_DOWN, .to = LOOK_NONE},
-    {.from = IN(LOOK_CLIP), .unless = IF_PRESSED | IF_FINISHED, .to = STAY},
-    {.from = ANY_STATE, .when = IF_PRESSED, .to = LOOK_CLIP, .restarts = true},
-    {.from = ANY_STATE, .when = IF_HELD, .to = LOOK_CLIP, .restarts = true},
+    {.from = IN(LOOK_CLIP), .unless = IF_STARTS | IF_FINISHED, .to = STAY},
+    {.from = ANY_STATE, .when = IF_STARTS, .to = LOOK_CLIP, .restarts = true},
     {.from = ANY_STATE, .when = IF_LOOKING, .to = LOOK_AT},
     {.from = ANY_STATE, .to = LOOK_NONE},
 };

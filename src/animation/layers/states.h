@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 // Each layer starts in its state 0.
-enum { IDLE_STAND, IDLE_FLOAT, IDLE_CROUCH };
+enum { IDLE_STAND, IDLE_FLOAT, IDLE_CROUCH, IDLE_OWN };
 enum {
     MOVE_NONE,
     MOVE_WALK,
@@ -26,13 +26,11 @@ enum {
     MOVE_SWIM_DOWN,
     MOVE_GET_UP_FRONT,
     MOVE_GET_UP_BACK,
+    MOVE_OWN,
     MOVE_COUNT
 };
 enum { ACTION_NONE, ACTION_PUNCH, ACTION_INTERACT, ACTION_CUSTOM };
 enum { LOOK_NONE, LOOK_AT, LOOK_CLIP };
-
-// Action numbers: the two built-in actions, and then the rig's custom ones.
-enum { PUNCH_ACTION, INTERACT_ACTION, FIRST_CUSTOM_ACTION };
 
 // Flags that transitions test, evaluated on each tick.
 typedef enum Condition {
@@ -54,12 +52,14 @@ typedef enum Condition {
     IF_RAGDOLL = 1 << 15,
     IF_LOOKING = 1 << 16,
     // The rest are evaluated for each layer.
-    IF_DOWN = 1 << 17,    // limp as a ragdoll, or getting up
-    IF_PRESSED = 1 << 18, // an action that plays on this layer
-    IF_HELD = 1 << 19,
-    IF_PUNCH = 1 << 20, // the pressed or held action is the punch
-    IF_INTERACT = 1 << 21,
-    IF_FINISHED = 1 << 22, // the state's duration has passed, or its looping action was released
+    IF_DOWN = 1 << 17,   // limp as a ragdoll, or getting up
+    IF_STARTS = 1 << 18, // an action has its turn on this layer
+    IF_PUNCH = 1 << 19,  // and it is the punch
+    IF_INTERACT = 1 << 20,
+    IF_FINISHED = 1 << 21, // the state's duration has passed, or its action was released or cancelled
+    IF_CHOSEN = 1 << 22,   // the game wants an own state that is not playing
+    IF_CHOSEN_AGAIN = 1 << 23,
+    IF_CHOSEN_UNSET = 1 << 24,
 } Condition;
 
 typedef enum PlayMode {
@@ -71,6 +71,7 @@ typedef enum PlayMode {
     PLAY_ACTION, // as PLAY_FITTED, or looping while held if the clip loops
     PLAY_GAIT,   // the walk, jog and run are one blend, so a transition between them starts no fade
     PLAY_STRIDE, // a single clip, synchronised to the gait phase
+    PLAY_OWN,    // a loop that keeps pace with the character, or a clip that holds its last frame
     PLAY_AIM,    // look-at, with no clip
 } PlayMode;
 

@@ -79,9 +79,9 @@ static bool note_attachments(const JsonValue *value, void *out) {
     return json_expect(value, JSON_LIST);
 }
 
-typedef enum Stage { STAGE_CONTROLLER, STAGE_HINTS, STAGE_RIG, STAGE_COUNT } Stage;
+typedef enum Stage { STAGE_CONTROLLER, STAGE_HINTS, STAGE_RIG, STAGE_RULES, STAGE_COUNT } Stage;
 
-// Add a row for a new key. The rig is built between the last two stages, and each stage reads in this order.
+// Add a row for a new key. The rig is built before STAGE_RIG, and each stage reads in this order.
 static const struct {
     const char *key;
     JsonReader *read[STAGE_COUNT];
@@ -96,9 +96,12 @@ static const struct {
     {"hidden", {[STAGE_HINTS] = character_read_hidden}},
     {"clip_files", {[STAGE_HINTS] = character_read_clip_files}},
     {"bones", {[STAGE_HINTS] = character_read_fist, character_read_bones}},
-    {"states", {[STAGE_HINTS] = character_read_states, character_apply_states}},
-    {"actions", {[STAGE_RIG] = character_read_actions}},
-    {"blends", {[STAGE_RIG] = character_read_blends}},
+    {"states", {[STAGE_HINTS] = character_read_states, character_apply_states, character_read_state_rules}},
+    {"actions", {[STAGE_RIG] = character_read_actions, character_read_action_rules}},
+    {"reactions", {[STAGE_RIG] = character_read_actions, character_read_action_rules}},
+    {"idle_states", {[STAGE_RIG] = character_read_actions, character_read_action_rules}},
+    {"locomotion_states", {[STAGE_RIG] = character_read_actions, character_read_action_rules}},
+    {"blends", {[STAGE_RULES] = character_read_blends}},
     {"affinity", {[STAGE_RIG] = character_read_affinity}},
     {"weights", {[STAGE_RIG] = character_read_weights}},
     {"attachments", {[STAGE_HINTS] = note_attachments}},
@@ -142,7 +145,15 @@ static bool read_character(const JsonValue *root, void *out) {
     CharacterReader *reader = out;
     return read_settings(root, reader) &&
            (reader->is_model || (check_keys(root) && read_stage(root, STAGE_HINTS, reader) && build_rig(reader) &&
-                                 read_stage(root, STAGE_RIG, reader)));
+                                 read_stage(root, STAGE_RIG, reader) && character_guess_flinch(reader) &&
+                                 read_stage(root, STAGE_RULES, reader)));
+}
+
+// What is left to do with or without a file.
+static bool finish_rig(CharacterReader *reader) {
+    Rig *rig = &reader->character->rig;
+    return character_guess_flinch(reader) && character_pace_states(reader) &&
+           (rig->rules[PUNCH_ACTION].striker_count || blows_add_fist(rig, &rig->rules[PUNCH_ACTION]));
 }
 
 char *character_file_path(const char *name_or_path) {
@@ -185,7 +196,8 @@ bool character_file_load_tracked(const char *name_or_path, CharacterFile *out, T
         out->model = model_load_tracked(path, files);
         ok = out->model && build_rig(&reader);
     }
-    ok = ok && character_pace_states(&reader);
+    ok = ok && finish_rig(&reader);
+    blows_close(&reader.blows);
     if (!ok) {
         character_file_free(out);
     }
@@ -197,7 +209,7 @@ bool character_file_load_tracked(const char *name_or_path, CharacterFile *out, T
 bool character_from_model(Model *model, CharacterFile *out) {
     *out = (CharacterFile){model, .controller = KEEL_CONTROLLER_DEFAULTS};
     CharacterReader reader = {out, .hints = rig_no_hints()};
-    bool ok = build_rig(&reader) && character_pace_states(&reader);
+    bool ok = build_rig(&reader) && finish_rig(&reader);
     if (!ok) {
         character_file_free(out);
     }

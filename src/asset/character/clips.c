@@ -1,4 +1,4 @@
-// Reads the keys "states" and "actions", and the clip entry that both take.
+// Reads the keys "states", "actions", "reactions", "idle_states" and "locomotion_states", and their clip entries.
 #include "asset/character/character_file_internal.h"
 #include "asset/model/names.h"
 #include "base/ascii.h"
@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-// Seconds by which a time that was rounded for the file may lie outside its range.
-static const float TIME_SLACK = 0.02F;
 #define LARGEST_AMOUNT 1e6F
 
 static CharacterFile *character_of(const JsonValue *value) {
@@ -80,6 +78,13 @@ static const JsonField entry_fields[] = {
     JSON_FIELD(ClipEntry, loops, json_flag),
     {"layer", .offset = offsetof(ClipEntry, is_look), .choices = TEXTS("action", "look")},
     {"events", .read = read_events},
+    JSON_CHOICE(ClipEntry, along, TEXTS("any", "forward", "up", "left")),
+    // rules.c and strikes.c read these later.
+    {.key = "combo"},
+    {.key = "cancel"},
+    {.key = "buffer"},
+    {.key = "lock"},
+    {.key = "strikes"},
     {0},
 };
 
@@ -159,7 +164,8 @@ static void warn_of_state(const JsonValue *member, const char *name) {
         suggest_offer(&suggestion, rig_role_name(role));
     }
     json_warn(member,
-              "unknown state \"%s\" is ignored; the nearest known one is \"%s\", and your own go under \"actions\"",
+              "unknown state \"%s\" is ignored; the nearest known one is \"%s\", and your own go under \"actions\", "
+              "\"idle_states\" or \"locomotion_states\"",
               name, suggestion.nearest);
 }
 
@@ -184,14 +190,6 @@ bool character_read_states(const JsonValue *value, void *out) {
     return ok;
 }
 
-static void copy_hit_times(Rig *rig) {
-    const RigClip *punch = &rig->roles[ROLE_PUNCH];
-    for (const RigEvent *event = punch->events; event < punch->events + punch->event_count; event++) {
-        rig->hit_begin = strcmp(event->name, "hit_begin") == 0 ? event->time : rig->hit_begin;
-        rig->hit_end = strcmp(event->name, "hit_end") == 0 ? event->time : rig->hit_end;
-    }
-}
-
 bool character_apply_states(const JsonValue *value, void *out) {
     CharacterReader *reader = out;
     Rig *rig = &reader->character->rig;
@@ -203,13 +201,20 @@ bool character_apply_states(const JsonValue *value, void *out) {
             return json_blame(&member);
         }
     }
-    copy_hit_times(rig);
+    rig_copy_hit_times(rig);
     return true;
 }
 
 // Warns of likely mistakes that are not errors.
-static void warn_of_action(const JsonValue *member, const ClipEntry *entry) {
-    if (!isnan(entry->speed)) {
+static void warn_of_action(const JsonValue *member, const ClipEntry *entry, ActionKind kind) {
+    bool is_state = kind == KIND_IDLE_STATE || kind == KIND_LOCOMOTION_STATE;
+    if (entry->along != ALONG_ANY && !(is_state && entry->speed > 0)) {
+        json_warn(member, "\"along\" is for your own states that have a \"speed\", and is ignored");
+    }
+    if (is_state && !isnan(entry->duration)) {
+        json_warn(member, "\"duration\" is for actions and reactions, and is ignored; \"pace\" makes a state faster");
+    }
+    if (!is_state && !isnan(entry->speed)) {
         json_warn(member, "\"speed\" is for gaits, and is ignored; \"pace\" makes an action faster");
     }
     float begin = INFINITY, end = INFINITY;
@@ -223,12 +228,31 @@ static void warn_of_action(const JsonValue *member, const ClipEntry *entry) {
     }
 }
 
+ActionKind character_kind_of_key(const JsonValue *member) {
+    char key[JSON_KEY_SIZE];
+    json_key(member, key);
+    ActionKind kind = KIND_COUNT - 1;
+    while (kind > KIND_ACTION && strcmp(key, ACTION_KIND_KEYS[kind]) != 0) {
+        kind--;
+    }
+    return kind;
+}
+
 static bool read_action(const JsonValue *member, void *out) {
-    CharacterFile *character = out;
-    Rig *rig = &character->rig;
+    CharacterReader *reader = out;
+    CharacterFile *character = reader->character;
+    ActionKind kind = character_kind_of_key(member->parent);
     char name[JSON_KEY_SIZE];
     ClipEntry entry;
-    if (!read_name(member, name) || !read_entry(member, &entry)) {
+    if (!read_name(member, name)) {
+        return false;
+    }
+    bool is_flinch = kind == KIND_REACTION && strcmp(name, DEFAULT_REACTION) == 0;
+    reader->knows_flinch |= is_flinch;
+    if (is_flinch && json_kind(member) == JSON_NULL) {
+        return true;
+    }
+    if (!read_entry(member, &entry)) {
         return false;
     }
     if (character_find_role(name) < FIRST_OPTIONAL_ROLE ||
@@ -239,16 +263,23 @@ static bool read_action(const JsonValue *member, void *out) {
     if (entry.clip == RIG_DETECTED && !character_find_clip(json_context(member), name, &entry.clip)) {
         return JSON_FAIL(member, "needs the key \"clip\": %s", keel_last_error());
     }
-    warn_of_action(member, &entry);
-    RigAction *action = &rig->actions[rig->action_count++];
-    *action = (RigAction){.clip = rig_whole_clip(character->model, entry.clip), .is_look = entry.is_look};
-    memcpy(action->name, name, strlen(name) + 1);
+    if (kind != KIND_ACTION && entry.is_look) {
+        return JSON_FAIL(member, "only an action can choose its layer");
+    }
+    if (kind == KIND_REACTION && entry.loops == 1) {
+        return JSON_FAIL(member, "a reaction plays once, so it cannot loop");
+    }
+    warn_of_action(member, &entry, kind);
+    RigAction *action = rig_add_action(&character->rig, kind, name, rig_whole_clip(character->model, entry.clip));
+    if (!action) {
+        return false;
+    }
+    action->is_look = entry.is_look;
+    action->along = entry.along;
     return (apply_entry(character, &entry, &action->clip) || json_blame(member)) &&
            (isnan(entry.pace) || character_set_pace(character->model, &action->clip, entry.pace));
 }
 
 bool character_read_actions(const JsonValue *value, void *out) {
-    CharacterFile *character = ((CharacterReader *)out)->character;
-    character->rig.actions = NEW(RigAction, json_count(value));
-    return character->rig.actions && json_each_member(value, read_action, character);
+    return json_each_member(value, read_action, out);
 }

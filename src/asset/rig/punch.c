@@ -1,4 +1,4 @@
-// Analyses the punch clip: which fist strikes, its bounding sphere, and when the hit is active.
+// Lists the hands and feet, and analyses the punch clip: which fist strikes, its bounding sphere, and when it hits.
 #include "asset/model/name_tokens.h"
 #include "asset/model/pose.h"
 #include "asset/rig/analysis.h"
@@ -11,6 +11,8 @@ static const float HIT_FROM = 0.4F, HIT_UNTIL = 0.9F;
 static const float LONGEST_HOLD = 0.1F, SHORTEST_HIT = 0.08F, LONGEST_WIND_UP = 0.25F, LONGEST_RECOVERY = 0.5F;
 // With no hand bone, the fist is the arm beyond this fraction of its length.
 static const float WRIST_FRACTION = 0.7F;
+// A leg whose last bone starts above this fraction of the height has no foot bone.
+static const float HIGHEST_ANKLE = 0.2F;
 // As a fraction of the model's height, where there are no vertices to fit a sphere to.
 static const float DEFAULT_RADIUS = 0.04F;
 
@@ -155,7 +157,42 @@ static Punch analyse_clip(RigAnalysis *analysis, RigClip clip) {
     return best;
 }
 
+static void add_limb(RigAnalysis *analysis, LimbKind kind, int32_t node) {
+    Rig *rig = analysis->rig;
+    vec3s at = node_position(analysis, node);
+    bool is_one_bone = kind == LIMB_HAND ? analysis->bones[node].part == PART_ARM
+                                         : rig->leg_count == 0 || at.y > rig->floor + HIGHEST_ANKLE * rig->height;
+    if (rig->limb_count < MAX_RIG_LIMBS) {
+        rig->limbs[rig->limb_count++] = (RigLimb){kind, node, .is_one_bone = is_one_bone};
+    }
+}
+
+static void list_limbs(RigAnalysis *analysis) {
+    Rig *rig = analysis->rig;
+    analysis_pose_idle(analysis);
+    rig->limb_count = 0;
+    for (uint32_t i = 0; i < rig->leg_count; i++) {
+        add_limb(analysis, LIMB_FOOT, rig->legs[i].end);
+    }
+    for (int32_t i = 0; i < (int32_t)analysis->model->node_count; i++) {
+        if (rig_is_limb_root(analysis, i, ARM_BITS)) {
+            add_limb(analysis, LIMB_HAND, fist_of(analysis, i));
+        } else if (rig->leg_count == 0 && rig_is_limb_root(analysis, i, PART_BIT(PART_LEG))) {
+            add_limb(analysis, LIMB_FOOT, i);
+        }
+    }
+    for (RigLimb *limb = rig->limbs; limb < rig->limbs + rig->limb_count; limb++) {
+        float side = 0;
+        for (const RigLimb *other = rig->limbs; other < rig->limbs + rig->limb_count; other++) {
+            float apart = node_position(analysis, limb->node).x - node_position(analysis, other->node).x;
+            side += other->kind == limb->kind ? apart : 0;
+        }
+        limb->is_left = side > 0;
+    }
+}
+
 void rig_analyse_punch(RigAnalysis *analysis) {
+    list_limbs(analysis);
     const Model *model = analysis->model;
     Rig *rig = analysis->rig;
     RigClip *role = &rig->roles[ROLE_PUNCH];

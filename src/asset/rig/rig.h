@@ -1,9 +1,9 @@
 // A rig is what a model needs to be a character: a clip for each state, a layer for each bone, IK chains and a size.
 #pragma once
 
-#include "asset/action/rules.h"
 #include "asset/humanoid/find.h"
 #include "asset/model/model.h"
+#include "asset/rig/action_rules.h"
 
 typedef enum RigRole {
     ROLE_IDLE,
@@ -87,6 +87,13 @@ typedef struct RigClip {
 
 typedef enum ActionKind { KIND_ACTION, KIND_REACTION, KIND_IDLE_STATE, KIND_LOCOMOTION_STATE, KIND_COUNT } ActionKind;
 
+// The character file's key for each.
+static const char *const ACTION_KIND_KEYS[KIND_COUNT] = {"actions", "reactions", "idle_states", "locomotion_states"};
+// The reaction that a blow starts.
+#define DEFAULT_REACTION "hit"
+
+enum { PUNCH_ACTION, INTERACT_ACTION, FIRST_CUSTOM_ACTION };
+
 // The axis of the character's velocity that an own state's playback rate follows.
 typedef enum StateAxis { ALONG_ANY, ALONG_FORWARD, ALONG_UP, ALONG_LEFT } StateAxis;
 
@@ -112,7 +119,17 @@ typedef struct RigChain {
     int32_t upper, lower, end; // nodes
 } RigChain;
 
-enum { MAX_LEGS = 4, MAX_ARMS = 2 };
+enum { MAX_LEGS = 4, MAX_ARMS = 2, MAX_RIG_LIMBS = 12 };
+
+typedef enum LimbKind { LIMB_HAND, LIMB_FOOT, LIMB_HEAD, LIMB_TAIL } LimbKind;
+
+// The end of a limb, which can strike.
+typedef struct RigLimb {
+    LimbKind kind;
+    int32_t node;
+    bool is_left;
+    bool is_one_bone; // there is no hand or foot bone, so this is the arm's or the leg's last
+} RigLimb;
 
 // Where a role's clip came from. A humanoid that lacks one gets the hero's clip of the role's name, retargeted.
 typedef enum RigOrigin { ORIGIN_CHOSEN, ORIGIN_FALLBACK, ORIGIN_PROCEDURAL, ORIGIN_HERO } RigOrigin;
@@ -138,6 +155,9 @@ typedef struct Rig {
     bool foot_ik, hand_ik;
     uint8_t origins[ROLE_COUNT]; // RigOrigin
     HumanMap human;
+    uint32_t action_capacity, limb_count;
+    RigLimb limbs[MAX_RIG_LIMBS];           // hands and feet
+    ActionRules rules[FIRST_CUSTOM_ACTION]; // of the punch and interact
 } Rig;
 
 // Detects a rig from names, hierarchy and motion. Any model gives one; it fails only when out of memory.
@@ -174,3 +194,28 @@ bool rig_find_bone(const Model *model, const Rig *rig, const char *name, int32_t
 RigClip rig_whole_clip(const Model *model, int32_t clip);
 // Keeps the events in order of time. False if the clip has no room.
 bool rig_add_event(RigClip *clip, const char *name, float time);
+
+// ---- Actions, reactions and own states, by number: asset/action/numbers.c ----
+
+// The pointer lasts until the next is added. NULL when out of memory.
+RigAction *rig_add_action(Rig *rig, ActionKind kind, const char *name, RigClip clip);
+// Any number may be passed to these two. The clip is NULL if there is none of that number.
+bool rig_has_action(const Rig *rig, ActionKind kind, uint32_t action);
+const RigClip *rig_action_clip(const Rig *rig, uint32_t action);
+// The action must exist.
+const char *rig_action_name(const Rig *rig, uint32_t action);
+// These two give a number, or NO_INDEX. The second then puts the nearest names in the last error.
+uint32_t rig_match_action(const Rig *rig, ActionKind kind, const char *name);
+uint32_t rig_find_action(const Rig *rig, ActionKind kind, const char *name);
+// Sets `hit_begin` and `hit_end` from the punch's events.
+void rig_copy_hit_times(Rig *rig);
+
+// An action that a reloaded rig has lost has those of interact.
+static inline const ActionRules *rig_action_rules(const Rig *rig, uint32_t action) {
+    return action - FIRST_CUSTOM_ACTION < rig->action_count ? &rig->actions[action - FIRST_CUSTOM_ACTION].rules
+                                                            : &rig->rules[action != PUNCH_ACTION];
+}
+
+static inline bool rig_is_look_action(const Rig *rig, uint32_t action) {
+    return action - FIRST_CUSTOM_ACTION < rig->action_count && rig->actions[action - FIRST_CUSTOM_ACTION].is_look;
+}

@@ -65,7 +65,8 @@ static float acceleration(LocomotionContext *context, bool is_steered) {
 
 void step_steer(LocomotionContext *context) {
     vec3s direction = wanted_direction(context), velocity = horizontal_part(context->state->velocity);
-    vec3s target = glms_vec3_scale(direction, top_speed(context, direction)), change = glms_vec3_sub(target, velocity);
+    vec3s target = glms_vec3_scale(direction, top_speed(context, direction) * (1 - context->input->slowing));
+    vec3s change = glms_vec3_sub(target, velocity);
     float needed = glms_vec3_norm(change),
           possible = acceleration(context, glms_vec3_norm2(target) > 0) * context->input->dt;
     set_horizontal_part(context->state->velocity,

@@ -100,6 +100,9 @@ static bool apply_impulse(CharacterSystem *system, const keel_impulse *impulse) 
         bool is_strike = impulse->kind == KEEL_IMPULSE_STRIKE;
         glm_vec3_muladds(amount.raw, 1 / target->mover.mass,
                          is_strike ? target->controls.kick : target->controls.jostle);
+        if (is_strike && glms_vec3_norm2(amount) > 0) {
+            character_flinch(target);
+        }
     }
     uint32_t body = (uint32_t)impulse->body.id;
     if (!body || glms_vec3_norm2(amount) == 0 || !body_is_current(system, impulse->body)) {

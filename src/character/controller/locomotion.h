@@ -34,6 +34,7 @@ typedef struct LocomotionInput {
     float kick[3];   // m/s from outside impulses
     float jostle[3]; // m/s from other characters
     float flow[3];   // m/s: the water's current
+    float slowing;   // the fraction of its speed that an action's lock takes away
     keel_gait gait;
     bool jump_pressed, jump_held, crouch_held;
     bool is_2d;

@@ -4,19 +4,6 @@
 #include "animation/ragdoll.h"
 #include "character/character_system_internal.h"
 
-// A punch strikes with the fist. Other actions strike with the hands, and with the feet too if the clip is whole_body.
-static uint32_t choose_striking_hulls(const Character *character, const Anatomy *anatomy) {
-    const Rig *rig = &character->asset->rig;
-    uint32_t action = character->pending.layers.strike_action, striking_hulls = 0;
-    const RigClip *clip = rig_action_clip(rig, action);
-    for (uint32_t i = 0; action != 0 && clip && i < anatomy->count; i++) {
-        PartKind kind = anatomy->parts[i].kind;
-        striking_hulls |= (uint32_t)(kind == PART_HAND || (kind == PART_FOOT && clip->whole_body)) << i;
-    }
-    return striking_hulls || rig->fist < 0 ? striking_hulls
-                                           : 1U << anatomy_part_of(anatomy, character->asset->model, rig->fist);
-}
-
 bool hulls_prepare(CharacterSystem *system) {
     return characters_load_program(system, &system->hull_program, HULL_PROGRAM) &&
            animator_prepare_ragdolls(system->skeletons->animator);
@@ -55,8 +42,7 @@ bool hulls_decide(CharacterSystem *system, Character *character, MoverCommand *m
     if (!set || !hulls_make_command(system, character, set, &command)) {
         return false;
     }
-    command.striking_hulls = move->flags & MOVE_STRIKES ? choose_striking_hulls(character, set->anatomy) : 0;
-    move->flags = is_limp ? MOVE_NO_CLIP : move->flags | (command.striking_hulls ? MOVE_HAS_HULLS : 0);
+    move->flags = is_limp ? MOVE_NO_CLIP : move->flags;
     system->any_limp |= is_limp;
     buffer_reserve(system->device, &system->buffers.hull_commands, (system->hull_commands.count + 1) * sizeof command);
     buffer_reserve(system->device, &system->buffers.hull_records,

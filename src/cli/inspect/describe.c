@@ -1,5 +1,6 @@
 #include "cli/inspect/describe.h"
 
+#include "asset/action/blows.h"
 #include "asset/model/pose.h"
 #include "cli/character_text.h"
 
@@ -146,6 +147,27 @@ static void print_skeleton(const Model *model, const Rig *rig) {
     fputs(hidden ? "\n" : "", stdout);
 }
 
+static void print_strikers(const CharacterFile *character, const ActionRules *rules, const char *title) {
+    const char *names[MAX_STRIKERS];
+    uint32_t count = blows_list_names(character->model, rules, names);
+    for (uint32_t i = 0; i < count; i++) {
+        printf("%s %s%s", i ? "," : title, names[i], i + 1 == count ? "\n" : "");
+    }
+}
+
+static void print_actions(const CharacterFile *character, ActionKind kind) {
+    static const char *const titles[KIND_COUNT] = {"Actions\n", "Reactions\n", "Idle states\n", "Locomotion states\n"};
+    const Rig *rig = &character->rig;
+    uint32_t count = 0;
+    for (const RigAction *action = rig->actions; action < rig->actions + rig->action_count; action++) {
+        if (action->kind == kind) {
+            fputs(count++ ? "" : titles[kind], stdout);
+            print_clip(character, action->name, &action->clip, false);
+            print_strikers(character, &action->rules, "                strikes with");
+        }
+    }
+}
+
 void describe_character(const CharacterFile *character) {
     const Rig *rig = &character->rig;
     printf("Height: %g m, from %.4g units; up is %s, and it faces %s\n", character->controller.height, rig->height,
@@ -158,9 +180,9 @@ void describe_character(const CharacterFile *character) {
             print_clip(character, rig_role_name(role), &rig->roles[role], rig->origins[role] == ORIGIN_FALLBACK);
         }
     }
-    fputs(rig->action_count ? "Actions\n" : "", stdout);
-    for (uint32_t i = 0; i < rig->action_count; i++) {
-        print_clip(character, rig->actions[i].name, &rig->actions[i].clip, false);
+    print_strikers(character, &rig->rules[PUNCH_ACTION], "The punch strikes with");
+    for (ActionKind kind = 0; kind < KIND_COUNT; kind++) {
+        print_actions(character, kind);
     }
     fputs(rig->blend_count ? "Blends\n" : "", stdout);
     for (const RigBlend *blend = rig->blends; blend < rig->blends + rig->blend_count; blend++) {

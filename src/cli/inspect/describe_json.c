@@ -1,5 +1,6 @@
 #include "cli/inspect/describe.h"
 
+#include "asset/action/blows.h"
 #include "cli/character_text.h"
 #include "cli/pose_json.h"
 
@@ -129,6 +130,23 @@ static void write_skeleton(JsonWriter *writer, const Model *model, const Rig *ri
     writer_end(writer);
 }
 
+static void write_strikes(JsonWriter *writer, const CharacterFile *character) {
+    const Rig *rig = &character->rig;
+    writer_begin_object(writer, "strikes");
+    for (uint32_t action = 0; action < FIRST_CUSTOM_ACTION + rig->action_count; action++) {
+        const char *names[MAX_STRIKERS];
+        uint32_t count = blows_list_names(character->model, rig_action_rules(rig, action), names);
+        if (count > 0 && rig_has_action(rig, KIND_ACTION, action)) {
+            writer_begin_list(writer, rig_action_name(rig, action));
+            for (uint32_t i = 0; i < count; i++) {
+                writer_text(writer, NULL, names[i]);
+            }
+            writer_end(writer);
+        }
+    }
+    writer_end(writer);
+}
+
 void describe_character_json(JsonWriter *writer, const CharacterFile *character) {
     const Rig *rig = &character->rig;
     writer_float(writer, "height", character->controller.height);
@@ -143,10 +161,15 @@ void describe_character_json(JsonWriter *writer, const CharacterFile *character)
         }
     }
     writer_end(writer);
-    writer_begin_object(writer, "actions");
-    for (uint32_t i = 0; i < rig->action_count; i++) {
-        write_clip(writer, character, rig->actions[i].name, &rig->actions[i].clip, ORIGIN_CHOSEN);
+    for (ActionKind kind = 0; kind < KIND_COUNT; kind++) {
+        writer_begin_object(writer, ACTION_KIND_KEYS[kind]);
+        for (const RigAction *action = rig->actions; action < rig->actions + rig->action_count; action++) {
+            if (action->kind == kind) {
+                write_clip(writer, character, action->name, &action->clip, ORIGIN_CHOSEN);
+            }
+        }
+        writer_end(writer);
     }
-    writer_end(writer);
+    write_strikes(writer, character);
     write_skeleton(writer, character->model, rig);
 }

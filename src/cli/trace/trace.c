@@ -133,6 +133,9 @@ static void write_character_state(TraceWriter *writer, const keel_character_stat
         writer_text(&writer->json, LAYER_NAMES[layer], state->layers[layer]);
     }
     writer_end(&writer->json);
+    if (state->reaction) {
+        writer_text(&writer->json, "reaction", state->reaction);
+    }
 }
 
 // Before the first tick they are at the origin, as the bones are.

@@ -38,8 +38,11 @@ static bool list_entries(Preview *preview) {
                   ? ARRAY_PUSH(preview->entries, (Entry){"rest", ENTRY_STATE, KEEL_LAYER_IDLE, {.clip = -1}})
                   : add_roles(preview, ENTRY_STATE) && add_roles(preview, ENTRY_ACTION);
     for (const RigAction *action = rig->actions; ok && action < rig->actions + rig->action_count; action++) {
-        ok = ARRAY_PUSH(preview->entries, (Entry){action->name, ENTRY_ACTION,
-                                                  action->is_look ? KEEL_LAYER_LOOK : KEEL_LAYER_ACTION, action->clip});
+        static const keel_layer layers[KIND_COUNT] = {KEEL_LAYER_ACTION, KEEL_LAYER_LOOK, KEEL_LAYER_IDLE,
+                                                      KEEL_LAYER_LOCOMOTION};
+        keel_layer layer = action->is_look ? KEEL_LAYER_LOOK : layers[action->kind];
+        ok = ARRAY_PUSH(preview->entries, (Entry){action->name, layer < KEEL_LAYER_ACTION ? ENTRY_STATE : ENTRY_ACTION,
+                                                  layer, action->clip});
     }
     for (int32_t clip = 0; ok && clip < (int32_t)preview->character.file_clip_count; clip++) {
         const char *name = model->clips[clip].name[0] ? name_without_prefix(model->clips[clip].name) : "(unnamed)";

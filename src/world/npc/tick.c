@@ -29,6 +29,7 @@ static bool apply_hit(keel_world *world, const WorldNpc *npc, const Target *targ
     if (victim) {
         npc_hurt(&victim->saved.agent, victim->type, damage);
     }
+    character_flinch(characters_find(world->characters, id));
     keel_vec3 facing = npc_describe(npc, npc_plane(world)).facing;
     float push = npc->type->melee.knock_back * target->character->controller.mass;
     keel_vec3 impulse = {push * facing.x, push * (facing.y + KNOCK_LIFT), push * facing.z};

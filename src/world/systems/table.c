@@ -3,6 +3,7 @@
 
 extern const WorldSystem settings_system, scene_system, names_system, physics_system, skeleton_system, figure_system,
     character_system, pose_system, query_system, sprite_system, scenery_system, ai_system, script_system;
+extern const WorldSystem own_state_system;
 extern const WorldSystem morph_system, particle_system, attachment_system;
 
 const WorldSystem *const world_systems[] = {
@@ -14,6 +15,7 @@ const WorldSystem *const world_systems[] = {
     &morph_system,      // uses skeletons
     &figure_system,     // uses skeletons
     &character_system,  // after physics, so that characters move through the stepped world
+    &own_state_system,  // uses characters
     &attachment_system, // decides before characters, which strike and aim with attachments
     &pose_system,       // after all that place a skeleton
     &particle_system,   // after bodies and bones have moved, since emitters ride on them
