@@ -139,6 +139,20 @@ static void a_fast_blade_strikes_all_of_its_arc_and_no_more(void **state) {
     check_sector(state, write_windmill("\"actions\": {\"spin\": {\"strikes\": \"vane\", " SPIN "}}"));
 }
 
+// The stick runs from -0.1 to 0.9 along its y. The windmill's own vane is hidden, so it must not strike.
+static void an_attachment_strikes_with_its_own_shape(void **state) {
+    static const char *const strikers[] = {"stick", "pivot"};
+    for (size_t i = 0; i < COUNT_OF(strikers); i++) {
+        char members[768];
+        snprintf(members, sizeof members,
+                 "\"hidden\": [\"vane\"], \"actions\": {\"spin\": {\"strikes\": \"%s\", " SPIN "}},"
+                 "\"attachments\": [{\"name\": \"stick\", \"model\": \"" KEEL_SOURCE_DIR "/tests/scenery/stick.gltf\","
+                 "\"bone\": \"pivot\", \"offset\": [1.3, 0, 0], \"rotation\": [0, 0, -90], \"scale\": [0.2, 1, 0.2]}]",
+                 strikers[i]);
+        check_sector(state, write_windmill(members));
+    }
+}
+
 static void a_lock_stops_steering_turning_and_jumping(void **state) {
     Fixture fixture = animated_fixture_open(state, 60, hero_with(BLOWS), false);
     keel_character_state start = run_for(&fixture, 0.1F);
@@ -247,6 +261,7 @@ static void a_save_in_the_middle_of_it_all_resumes(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {IN_BOTH(each_action_strikes_with_the_limb_that_it_swings),
                                        IN_BOTH(a_fast_blade_strikes_all_of_its_arc_and_no_more),
+                                       IN_BOTH(an_attachment_strikes_with_its_own_shape),
                                        IN_BOTH(a_lock_stops_steering_turning_and_jumping),
                                        IN_BOTH(a_blow_makes_its_victim_flinch_and_fight_on),
                                        IN_BOTH(a_ladder_is_climbed_hand_over_hand),

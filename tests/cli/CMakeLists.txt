@@ -13,7 +13,7 @@ endforeach()
 keel_run(cli.save_travel.brief ENVIRONMENT ${programs}
          COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_save_travel.py -k follows_its_scene -k by_name
                  -k joint_is_made -k edited_model -k a_pipe)
-foreach(name pictures dungeon_samples authoring_samples save_travel view)
+foreach(name pictures dungeon_samples authoring_samples action_samples save_travel view)
   keel_run(cli.${name} SLOW ENVIRONMENT ${programs} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()
 if(XVFB_RUN)

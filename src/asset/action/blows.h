@@ -47,7 +47,7 @@ bool blows_add_limbs(BlowFinder *finder, const RigClip *clip, LimbMask limbs, Ac
 bool blows_add_node(BlowFinder *finder, const RigClip *clip, int32_t node, ActionRules *rules);
 bool blows_add_attachment(const char *name, ActionRules *rules);
 // The sphere that the rig's punch analysis fitted, and what that hand holds.
-bool blows_add_fist(const Rig *rig, ActionRules *rules);
+bool blows_add_fist(const Model *model, const Rig *rig, ActionRules *rules);
 
 // The names of the bones, parts and attachments that it strikes with, each once. Returns how many.
 uint32_t blows_list_names(const Model *model, const ActionRules *rules, const char *names[MAX_STRIKERS]);

@@ -194,10 +194,19 @@ bool blows_find_limbs(const BlowFinder *finder, const char *word, LimbMask *limb
     return false;
 }
 
+// A hand also strikes with what is on its wrist and forearm, such as a shield.
+static RigStriker held_by(const Model *model, const Rig *rig, int32_t node, uint32_t blows) {
+    for (const RigChain *arm = rig->arms; arm < rig->arms + rig->arm_count; arm++) {
+        node = model_in_subtree(model, node, arm->lower) ? arm->lower : node;
+    }
+    return (RigStriker){STRIKER_HELD, blows, .node = node};
+}
+
 LimbMask blows_limbs_at(const BlowFinder *finder, int32_t node, bool or_carry) {
     LimbMask limbs = 0;
     for (uint32_t i = 0; i < finder->limb_count; i++) {
         int32_t end = finder->limbs[i].node;
+        end = or_carry ? held_by(finder->model, finder->rig, end, 0).node : end;
         limbs |= (LimbMask)(or_carry ? model_in_subtree(finder->model, node, end)
                                      : node == end && !finder->limbs[i].is_one_bone)
                  << i;
@@ -287,8 +296,7 @@ bool blows_add_limb(BlowFinder *finder, const RigLimb *limb, uint32_t blows, Act
     // The limb with the fist strikes as the punch does, since the file may have chosen that bone.
     sphere = !is_armed && model_in_subtree(model, rig->fist, limb->node) ? fist_sphere(rig) : sphere;
     sphere.blows = blows;
-    return ok && add_striker(rules, sphere) &&
-           add_striker(rules, (RigStriker){STRIKER_HELD, blows, .node = limb->node});
+    return ok && add_striker(rules, sphere) && add_striker(rules, held_by(model, rig, limb->node, blows));
 }
 
 // Fingers are curled by the end of the first blow.
@@ -324,9 +332,9 @@ bool blows_add_attachment(const char *name, ActionRules *rules) {
            add_striker(rules, striker);
 }
 
-bool blows_add_fist(const Rig *rig, ActionRules *rules) {
+bool blows_add_fist(const Model *model, const Rig *rig, ActionRules *rules) {
     return add_striker(rules, fist_sphere(rig)) &&
-           (rig->fist < 0 || add_striker(rules, (RigStriker){STRIKER_HELD, ALL_BLOWS, .node = rig->fist}));
+           (rig->fist < 0 || add_striker(rules, held_by(model, rig, rig->fist, ALL_BLOWS)));
 }
 
 uint32_t blows_list_names(const Model *model, const ActionRules *rules, const char *names[MAX_STRIKERS]) {

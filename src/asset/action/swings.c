@@ -13,9 +13,9 @@ static const float LEAD_IN = 0.1F, LONGEST_HALF = 0.35F, HOLD = 0.04F;
 static const float LEAST_REACH = 0.05F, KICK_LIFT = 0.15F;
 // A stroke has at least these fractions of the speed and of the reach at its peak.
 static const float STROKE_SPEED = 0.3F, STROKE_REACH = 0.3F;
-// A second limb joins in with this fraction of the first's score, or if it stays within this many heights of it.
-// The right hand needs less, since it carries the weapon that both hands swing.
-static const float SECOND_LIMB = 0.7F, WEAPON_HAND = 0.35F, SHARED_GRIP = 0.17F;
+// A second limb joins in with this fraction of the first's score. So does a right hand that stays within this many
+// heights of the left, since it carries the weapon that both swing.
+static const float SECOND_LIMB = 0.7F, SHARED_GRIP = 0.3F;
 
 typedef struct Stroke {
     int from, to; // steps of a LimbPath
@@ -178,10 +178,10 @@ static bool add_swung_limbs(BlowFinder *finder, const float scores[], Stroke str
     }
     bool ok = true;
     for (uint32_t i = 0; ok && scores[best] > 0 && i < finder->limb_count; i++) {
-        float needed = finder->limbs[i].kind == LIMB_HAND && !finder->limbs[i].is_left ? WEAPON_HAND : SECOND_LIMB;
-        bool joins =
-            finder->limbs[i].kind == finder->limbs[best].kind &&
-            (scores[i] >= needed * scores[best] || stay_together(&finder->paths[i], &finder->paths[best], stroke));
+        const RigLimb *limb = &finder->limbs[i];
+        bool shares_grip =
+            limb->kind == LIMB_HAND && !limb->is_left && stay_together(&finder->paths[i], &finder->paths[best], stroke);
+        bool joins = limb->kind == finder->limbs[best].kind && (scores[i] >= SECOND_LIMB * scores[best] || shares_grip);
         ok = !joins || blows_add_limb(finder, &finder->limbs[i], 1U << blow, rules);
     }
     return ok;

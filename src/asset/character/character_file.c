@@ -153,7 +153,8 @@ static bool read_character(const JsonValue *root, void *out) {
 static bool finish_rig(CharacterReader *reader) {
     Rig *rig = &reader->character->rig;
     return character_guess_flinch(reader) && character_pace_states(reader) &&
-           (rig->rules[PUNCH_ACTION].striker_count || blows_add_fist(rig, &rig->rules[PUNCH_ACTION]));
+           (rig->rules[PUNCH_ACTION].striker_count ||
+            blows_add_fist(reader->character->model, rig, &rig->rules[PUNCH_ACTION]));
 }
 
 char *character_file_path(const char *name_or_path) {

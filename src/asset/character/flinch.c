@@ -2,6 +2,7 @@
 #include "asset/character/character_file_internal.h"
 #include "asset/model/name_tokens.h"
 #include "asset/model/names.h"
+#include "asset/rig/hero_clips.h"
 
 static const char FLINCHES[] = "hit hits hurt flinch* damage* gethit hitreact* hitrec*";
 static const char OTHERS[] = "block* death die dying dead attack* punch* kick* knock* fall* down ground idle walk* "
@@ -21,7 +22,7 @@ static bool is_in_use(const Rig *rig, int32_t clip) {
 }
 
 bool character_guess_flinch(CharacterReader *reader) {
-    const Model *model = reader->character->model;
+    Model *model = reader->character->model;
     Rig *rig = &reader->character->rig;
     int32_t best = -1;
     uint32_t fewest = UINT32_MAX;
@@ -33,6 +34,11 @@ bool character_guess_flinch(CharacterReader *reader) {
             best = i;
             fewest = name_count_tokens(name, "*");
         }
+    }
+    // A humanoid that borrows the hero's punch borrows its flinch too.
+    if (best < 0 && !reader->knows_flinch && rig->origins[ROLE_PUNCH] == ORIGIN_HERO &&
+        !character_find_clip(reader, HERO_PREFIX DEFAULT_REACTION, &best)) {
+        return false;
     }
     reader->knows_flinch = true;
     return best < 0 || rig_add_action(rig, KIND_REACTION, DEFAULT_REACTION, rig_whole_clip(model, best));

@@ -35,8 +35,11 @@ static bool use_attachment(const JsonValue *value, const JsonValue *attachment, 
     const CharacterFile *character = own->reader->character;
     JsonValue bone;
     int32_t node = -1;
-    if (json_find(attachment, "bone", &bone) && json_kind(&bone) == JSON_STRING &&
-        rig_find_bone(character->model, &character->rig, json_text(&bone), &node)) {
+    LimbMask right_hand = 0;
+    if (!json_find(attachment, "bone", &bone) && blows_find_limbs(&own->reader->blows, "right_hand", &right_hand)) {
+        own->limbs |= right_hand;
+    } else if (json_kind(&bone) == JSON_STRING &&
+               rig_find_bone(character->model, &character->rig, json_text(&bone), &node)) {
         own->limbs |= blows_limbs_at(&own->reader->blows, node, true);
     }
     return !own->adds_shapes || blows_add_attachment(name, own->reader->ruled.rules) || JSON_FAIL_AT(value);
