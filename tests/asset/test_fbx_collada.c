@@ -193,7 +193,7 @@ static void write_binary_skin(Binary *file) {
     close_record(file, open_record(file, "Deformer", "LSS", 30, "|Deformer", "Skin"));
     for (int i = 0; i < 3; i++) {
         close_record(file,
-                     open_record(file, "Model", "LSS", 1 + i, TEXTS("a|Model", "b|Model", "c|Model")[i], "LimbNode"));
+                     open_record(file, "Model", "LSS", 1 + i, TEXTS("a|Model", "b|Model", "b|Model")[i], "LimbNode"));
         at = open_record(file, "Deformer", "LSS", 31 + i, "|SubDeformer", "Cluster");
         open_record(file, "Indexes", "i", 1, (int32_t[]){i});
         open_record(file, "Weights", "d", 1, (double[]){1});
@@ -212,7 +212,7 @@ static void write_binary_skin(Binary *file) {
     close_record(file, at);
 }
 
-static void each_cluster_of_a_binary_file_keeps_its_own_matrix(void **state) {
+static void each_cluster_of_a_binary_file_keeps_its_own_matrix_and_bone(void **state) {
     (void)state;
     for (uint32_t version = 7400; version <= 7500; version += 100) {
         Binary file = {.word = version < 7500 ? 4 : 8};
@@ -227,6 +227,7 @@ static void each_cluster_of_a_binary_file_keeps_its_own_matrix(void **state) {
         Model *model = model_load(scratch_path("binary.fbx"));
         assert_ok(model);
         assert_bounds(model, -1, 0, POINT(10, 0, 0), POINT(30, 1, 0));
+        assert_int_equal(model->bindings[model->meshes[0].vertices[2].bindings[0]].node, node_named(model, "b001"));
         model_free(model);
         free(file.out.bytes.items);
     }
@@ -508,7 +509,7 @@ int main(void) {
                                        cmocka_unit_test(a_skin_binds_to_the_bone_and_not_a_mesh_of_its_name),
                                        cmocka_unit_test(a_skin_under_moved_groups_stays_where_it_was_bound),
                                        cmocka_unit_test(a_skin_whose_node_has_moved_since_stays_where_it_was_bound),
-                                       cmocka_unit_test(each_cluster_of_a_binary_file_keeps_its_own_matrix),
+                                       cmocka_unit_test(each_cluster_of_a_binary_file_keeps_its_own_matrix_and_bone),
                                        cmocka_unit_test(curves_keep_their_shape_between_sparse_keys),
                                        cmocka_unit_test(the_up_axis_is_reported_but_not_posed),
                                        cmocka_unit_test(an_embedded_texture_is_found_by_its_windows_path),

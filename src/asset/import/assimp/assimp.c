@@ -64,13 +64,16 @@ static void convert_up_axis(const Conversion *conversion) {
     memcpy(conversion->model->upright, turn.raw, sizeof turn.raw);
 }
 
-static const struct aiScene *read_fbx(Conversion *conversion, Bytes file) {
+static const struct aiScene *read_fbx(Conversion *conversion, char *contents, size_t size) {
+    const Bytes file = {contents, size};
     const FbxEditor editors[] = {fbx_cluster_editor(&conversion->clusters),
                                  fbx_curve_editor(conversion->import),
                                  fbx_shape_editor(&conversion->shapes),
                                  {0}};
     ByteWriter edited = {0};
-    const struct aiScene *scene = fbx_read_shapes(file, &conversion->shapes) && fbx_rewrite(file, editors, &edited)
+    const struct aiScene *scene = fbx_mark_twins(contents, size, &conversion->twins) &&
+                                          fbx_read_shapes(file, &conversion->shapes) &&
+                                          fbx_rewrite(file, editors, &edited)
                                       ? assimp_read(conversion, (Bytes){edited.bytes.items, edited.bytes.count})
                                       : NULL;
     const struct aiString *creator =
@@ -100,7 +103,7 @@ static const struct aiScene *read_bvh(Conversion *conversion, const char *conten
 
 bool assimp_import(Import *import, ModelFormat format, char *contents, size_t size) {
     Conversion conversion = {.import = import, .model = import->model, .format = format};
-    conversion.scene = format == FORMAT_FBX       ? read_fbx(&conversion, (Bytes){contents, size})
+    conversion.scene = format == FORMAT_FBX       ? read_fbx(&conversion, contents, size)
                        : format == FORMAT_COLLADA ? read_collada(&conversion, contents, size)
                        : format == FORMAT_BVH     ? read_bvh(&conversion, contents, size)
                                                   : assimp_read(&conversion, (Bytes){contents, size});
@@ -113,6 +116,7 @@ bool assimp_import(Import *import, ModelFormat format, char *contents, size_t si
     aiReleaseImport(conversion.scene);
     free(conversion.sources);
     free(conversion.clusters.items);
+    free(conversion.twins.items);
     free(conversion.uv_plans);
     free(conversion.morph_sources.items);
     fbx_shapes_free(&conversion.shapes);

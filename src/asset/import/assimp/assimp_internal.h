@@ -36,6 +36,15 @@ typedef struct FbxShape {
 
 typedef ARRAY(FbxShape) FbxShapes;
 
+// A bone with the name of an earlier one.
+typedef struct FbxTwin {
+    Bytes name;      // in the file, where a mark has replaced its first letter
+    char letter;     // that letter
+    uint32_t repeat; // from 1
+} FbxTwin;
+
+typedef ARRAY(FbxTwin) FbxTwins;
+
 typedef struct MorphSource {
     uint32_t first_target, target_count; // among the aiAnimMeshes of its node's meshes
     uint32_t channel;                    // as Assimp's keys number it
@@ -50,6 +59,7 @@ typedef struct Conversion {
     NodeSource *sources;  // one per node
     FbxClusters clusters;
     FbxShapes shapes;
+    FbxTwins twins;
     bool is_from_pbr_blender;
     UvPlan *uv_plans;                 // one per material
     ARRAY(MorphSource) morph_sources; // one per morph
@@ -86,6 +96,9 @@ FbxEditor fbx_cluster_editor(FbxClusters *clusters);
 FbxEditor fbx_curve_editor(Import *import);
 FbxEditor fbx_shape_editor(FbxShapes *shapes);
 // In order of id.
+bool fbx_mark_twins(char *contents, size_t size, FbxTwins *twins);
+// A copy of the name of one of Assimp's nodes that is safe to print, and has no mark.
+char *fbx_node_name(const FbxTwins *twins, const char *name);
 bool fbx_read_shapes(Bytes file, FbxShapes *shapes);
 void fbx_shapes_free(FbxShapes *shapes);
 

@@ -106,7 +106,7 @@ static bool convert_node(const Conversion *conversion, NodeSource *source, Model
         Affine matrix = affine_from_assimp(&source->parts[i]->mTransformation);
         parts[i] = transform_from_affine(&matrix);
     }
-    node->name = text_sanitise(source->node->mName.data);
+    node->name = fbx_node_name(&conversion->twins, source->node->mName.data);
     node->is_bone = conversion->format != FORMAT_OBJ && is_empty_node(conversion->scene, source->node);
     node->rest = convert_join_parts(parts, source->part_count);
     source->shear = AFFINE_IDENTITY;
