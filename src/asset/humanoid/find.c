@@ -96,7 +96,12 @@ static bool find_by_name(const Finder *finder, const HumanHints *hints, bool wit
     return fill_from_ends(finder, hints, ends);
 }
 
-// Artists mix up left and right, so the way that the feet point decides. With no such sign, and no names, it faces +z.
+static int sign_of(float value) {
+    return COMPARE(value, 0);
+}
+
+// Artists mix up left and right, so the names, the feet and the knees each have a vote on which way it faces. A tie
+// goes to the way that is nearer +z.
 static bool check_stance(const Model *model, const HumanHints *hints, bool has_sides, HumanMap *map) {
     bool is_side_given = false;
     for (int bone = 0; bone < HUMAN_BONE_COUNT; bone++) {
@@ -108,15 +113,21 @@ static bool check_stance(const Model *model, const HumanHints *hints, bool has_s
     }
     map->is_humanoid =
         stance.is_standing || ((hints->is_humanoid || model->human.is_humanoid) && stance.leg_length > 0);
-    float ahead = stance.is_neutral || !has_sides ? stance_feet_ahead(&stance) : 0;
-    if (ahead == 0 && !has_sides) {
+    Affine *worlds = NEW(Affine, model->node_count);
+    float ahead = 0;
+    if (worlds && map->is_humanoid) {
+        ahead = (float)(has_sides + (stance.is_neutral ? sign_of(stance_feet_ahead(&stance)) : 0) +
+                        sign_of(stance_knees_ahead(&stance, worlds)));
+    }
+    if (ahead == 0) {
         ahead = glms_quat_rotatev(quat_load(model->upright), glms_mat3_transpose(stance.frame).col[2]).z;
     }
     if (map->is_humanoid && ahead < 0 && !is_side_given && !model->human.is_humanoid) {
         human_swap_sides(map);
     }
     stance_free(&stance);
-    return true;
+    free(worlds);
+    return worlds != NULL;
 }
 
 // Files do not always say which way is up, so the usual axes are tried until the skeleton stands along one.

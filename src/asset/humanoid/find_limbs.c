@@ -56,12 +56,18 @@ static int count_limb_ancestors(const Finder *finder, int32_t node, int kind) {
 LimbEnd find_end_by_name(const Finder *finder, int kind, int side) {
     LimbEnd found = {-1, -1};
     bool is_attached = false;
-    int best = -1;
+    int best = -1, palms = 0;
+    int32_t palm = -1;
     for (int32_t i = 0; i < (int32_t)finder->model->node_count; i++) {
         if (!finder->is_candidate[i] || !is_on_side(finder, i, side) || finder_is_helper(finder, i)) {
             continue;
         }
         int depth = count_limb_ancestors(finder, i, kind);
+        if (finder_is_named(finder, i, "palm digit finger* toe*")) {
+            palms += kind == LIMB_ARM && finder_is_named(finder, i, "palm");
+            palm = finder_is_named(finder, i, "palm") ? i : palm;
+            continue;
+        }
         if (finder_is_named(finder, i, ENDS[kind])) {
             found.end = found.end < 0 || (!is_attached && depth > 0) ? i : found.end;
             is_attached = is_attached || depth > 0;
@@ -71,8 +77,11 @@ LimbEnd find_end_by_name(const Finder *finder, int kind, int side) {
             best = MAX(best, rank);
         }
     }
-    int32_t above = found.end < 0 ? -1 : finder->model->nodes[found.end].parent;
-    found.end = above >= 0 && finder_is_named(finder, above, "palm") ? above : found.end;
+    // One palm is the hand, if it is above any bone of that name. Several are the bones inside a hand.
+    if (palms == 1 && (found.end < 0 || palm < found.end)) {
+        found.end = palm;
+        is_attached = true;
+    }
     // Rigs that are animated through IK often hang a foot from the root.
     if (found.end >= 0 && (is_attached || found.last < 0)) {
         found.last = finder->model->nodes[found.end].parent;

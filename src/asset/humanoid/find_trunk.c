@@ -31,6 +31,22 @@ static bool is_in_limb(const Finder *finder, int32_t node) {
     return false;
 }
 
+// A head that is no higher than the shoulders is the heaviest child of the chest on the midline.
+static int32_t find_hunched_head(const Finder *finder, const Torso *torso, int32_t chest) {
+    const int32_t *arms = &finder->map->nodes[HUMAN_UPPER_ARM];
+    int32_t head = -1;
+    for (int32_t i = chest + 1; i < (int32_t)finder->model->node_count; i++) {
+        float aside = finder_distance(finder, i, arms[0]) - finder_distance(finder, i, arms[HUMAN_SIDE_BONES]);
+        if (finder->model->nodes[i].parent == chest && finder->is_candidate[i] && !is_in_limb(finder, i) &&
+            fabsf(aside) < 0.1F * torso->length && height_of(finder, torso, i) > 0.9F * torso->length &&
+            finder->masses[i] > (head < 0 ? 0 : finder->masses[head]) &&
+            !finder_is_named(finder, i, "cape cloak* back* spine")) {
+            head = i;
+        }
+    }
+    return head;
+}
+
 // With no name, the head is the bone that carries the most vertices on the way to the highest bone of the midline.
 static int32_t find_head(const Finder *finder, const Torso *torso, int32_t chest) {
     int32_t top = -1;
@@ -48,7 +64,7 @@ static int32_t find_head(const Finder *finder, const Torso *torso, int32_t chest
         }
     }
     if (top < 0) {
-        return -1;
+        return chest < 0 ? -1 : find_hunched_head(finder, torso, chest);
     }
     NodeChain path = finder_chain(finder, chest < 0 ? -1 : finder_fork(finder, chest, top), top);
     int32_t head = path.count > 0 ? path.nodes[MIN(path.count - 1, 1)] : -1;

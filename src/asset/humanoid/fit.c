@@ -5,6 +5,8 @@
 static const float PLANTED = 0.06F, FREE = 0.4F;
 // A leg is not straightened beyond this share of its length, unless the source's is: a knee snaps as it locks.
 static const float MOST_EXTENSION = 0.99F;
+// The shortest that a leg gets, as a multiple of the difference between its thigh and its shin.
+static const float DEEPEST_FOLD = 2.2F;
 // A foot up to this many times as long as the source's, for its leg, rolls just as far.
 static const float LONGEST_FOOT = 1.4F;
 // How far along the source's spine a body with no spine takes its one rotation from.
@@ -154,6 +156,19 @@ static float needed_drop(const Fit *fit, int side, vec3s goal) {
     return planted_share(fit, side) * fmaxf(to_hip.y - sqrtf(reach * reach - aside * aside), 0);
 }
 
+// How far they must come up for a planted leg to fold little more than the source's. A leg of unequal bones would
+// otherwise double back on itself in a squat.
+static float needed_rise(const Fit *fit, int side, vec3s goal) {
+    int thigh = human_sided(HUMAN_THIGH, side);
+    vec3s to_hip = glms_vec3_sub(fit->pose->joints[thigh], goal);
+    float a = glms_vec3_norm(body_offset(fit->to, thigh, thigh + 1)),
+          b = glms_vec3_norm(body_offset(fit->to, thigh + 1, thigh + 2));
+    float least = fminf(glms_vec3_distance(fit->pose->joints[thigh], fit->pose->joints[thigh + 2]) + fabsf(a - b) / 2,
+                        DEEPEST_FOLD * fabsf(a - b));
+    float shortfall = fmaxf(least - glms_vec3_norm(to_hip), 0);
+    return planted_share(fit, side) * shortfall * glm_smoothstep(0, 0.5F, unit(to_hip).y);
+}
+
 // How far a big head or a stout body, lying down, is under the floor.
 static float sunken_depth(const Fit *fit) {
     const BodyShape *shape = &fit->to->shape;
@@ -173,7 +188,8 @@ static void fit_legs(const Fit *fit) {
     level_long_foot(fit, HUMAN_RIGHT);
     vec3s goals[2] = {ankle_goal(fit, HUMAN_LEFT), ankle_goal(fit, HUMAN_RIGHT)};
     float drop = fmaxf(needed_drop(fit, HUMAN_LEFT, goals[0]), needed_drop(fit, HUMAN_RIGHT, goals[1]));
-    move_body(fit, glms_vec3_scale(Y_AXIS, -drop));
+    float rise = fmaxf(needed_rise(fit, HUMAN_LEFT, goals[0]), needed_rise(fit, HUMAN_RIGHT, goals[1]));
+    move_body(fit, glms_vec3_scale(Y_AXIS, rise - drop));
     move_body(fit, glms_vec3_scale(Y_AXIS, fit->style.is_afloat ? 0 : sunken_depth(fit)));
     float sunk = 0;
     for (int side = 0; side < 2; side++) {

@@ -87,7 +87,8 @@ static void rest_hand_on_floor(const Fit *fit, int side) {
     HumanBone hand = human_sided(HUMAN_HAND, side);
     versors *turn = &fit->pose->turns[hand];
     vec3s fingers = glms_quat_rotatev(*turn, glms_vec3_scale(X_AXIS, side_sign(side)));
-    float length = fit->to->shape.hand_length * (1 - 0.45F * fit->style.grip);
+    bool can_close = fit->to->links[human_sided(HUMAN_THUMB + 2 * HUMAN_FINGER_BONES - 1, side)].node >= 0;
+    float length = fit->to->shape.hand_length * (can_close ? 1 - 0.45F * fit->style.grip : 1);
     float lowest = -fmaxf(fit->pose->joints[hand].y - 0.1F * length, 0) / length;
     if (fit->to->links[hand].node >= 0 && !fit->style.is_afloat && fingers.y < lowest) {
         vec3s way = add_scaled(fingers, glms_quat_rotatev(*turn, Y_AXIS),
@@ -125,12 +126,15 @@ static int source_finger(const Fit *fit, int side, int finger) {
 
 // A finger bone's rotation from the hand, for a source that has no fingers.
 static versors gripping_turn(int side, int finger, int bone, float grip) {
-    static const float fist[HUMAN_FINGER_BONES] = {1.4F, 3.05F, 4},
-                       thumb_fist[HUMAN_FINGER_BONES] = {0.3F, 0.85F, 1.55F};
+    static const float fist[HUMAN_FINGER_BONES] = {1.4F, 3.05F, 4};
+    // The ways that a left thumb's bones point: beside an open hand, and across the fingers of a fist.
+    static const vec3s open[] = {{{0.75F, -0.3F, 0.58F}}, {{0.82F, -0.3F, 0.48F}}, {{0.88F, -0.3F, 0.35F}}},
+                       closed[] = {{{0.72F, -0.55F, 0.42F}}, {{0.8F, -0.5F, -0.3F}}, {{0.4F, -0.1F, -0.9F}}};
     if (finger == 0) {
-        vec3s across_palm = {{0.25F * side_sign(side), -0.75F, -0.6F}};
-        return glms_quatv((0.25F + 0.75F * grip) * thumb_fist[bone],
-                          glms_vec3_cross(thumb_direction(side), across_palm));
+        versors turn = bone > 0 ? gripping_turn(side, finger, bone - 1, grip) : glms_quat_identity();
+        vec3s way = glms_vec3_lerp(open[bone], closed[bone], grip);
+        way.x *= side_sign(side);
+        return glms_quat_mul(swing(glms_quat_rotatev(turn, thumb_direction(side)), way), turn);
     }
     float curl = grip + 0.2F * grip * (1 - grip) * ((float)finger - 2); // a relaxed little finger curls the most
     return glms_quatv(-side_sign(side) * curl * fist[bone], Z_AXIS);

@@ -7,6 +7,8 @@
 
 // Radians between the legs and the trunk, and between the body and an axis of the file that it is taken to stand along.
 static const float MOST_STOOP = 0.9F, AXIS_TOLERANCE = 0.35F;
+// Radians between two skeletons' offsets of one bone, if they were made from one template.
+static const float TWIN_TOLERANCE = 0.1F;
 // Radians from straight down, and a share of the shoulders' height.
 static const float HANGING_ARM = 0.45F, LOWEST_HANDS = 0.08F;
 // As fractions of the leg's length.
@@ -152,7 +154,7 @@ static bool pose_as_twin(const Stance *stance, const Stance *twin, Affine *world
         is_twin = own < 0 || other < 0 ||
                   (names_match(model->nodes[own].name, twin->model->nodes[other].name) &&
                    angle_of(vec3_load(model->nodes[own].rest.translation),
-                            vec3_load(twin->model->nodes[other].rest.translation)) < 2 * AXIS_TOLERANCE);
+                            vec3_load(twin->model->nodes[other].rest.translation)) < TWIN_TOLERANCE);
     }
     return is_twin;
 }
@@ -281,4 +283,15 @@ float stance_feet_ahead(const Stance *stance) {
                                                            stance_joint(stance, stance->worlds, HUMAN_FOOT)));
     }
     return fabsf(lead.z) > LEAST_FOOT_LEAD * stance->leg_length ? lead.z : 0;
+}
+
+float stance_knees_ahead(const Stance *stance, Affine *worlds) {
+    float lead = 0;
+    for (int i = 0; i < STANCE_FRAMES && stance_pose_frame(stance, i, worlds); i++) {
+        vec3s hip = stance_joint(stance, worlds, HUMAN_THIGH);
+        vec3s line = unit(glms_vec3_sub(stance_joint(stance, worlds, HUMAN_FOOT), hip));
+        vec3s ahead = glms_vec3_cross(line, unit(stance_across(stance, worlds, HUMAN_THIGH)));
+        lead += glms_vec3_dot(glms_vec3_sub(stance_joint(stance, worlds, HUMAN_SHIN), hip), ahead) / STANCE_FRAMES;
+    }
+    return fabsf(lead) > LEAST_FOOT_LEAD * stance->leg_length ? lead : 0;
 }

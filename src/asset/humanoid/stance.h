@@ -31,3 +31,5 @@ vec3s stance_across(const Stance *stance, const Affine *worlds, HumanBone left_b
 bool stance_pose_frame(const Stance *stance, int frame, Affine *worlds);
 // Positive if the feet point the way that the map's left and right imply, negative if the other way, or 0 if unclear.
 float stance_feet_ahead(const Stance *stance);
+// Likewise, for the way that the knees bend in the model's clips. `worlds` is scratch.
+float stance_knees_ahead(const Stance *stance, Affine *worlds);

@@ -3,8 +3,8 @@
 #include "asset/model/name_tokens.h"
 #include "asset/rig/analysis.h"
 
-// As a fraction of the model's height, and in seconds.
-static const float LEAST_STRIDE = 0.06F, LONGEST_CYCLE = 3;
+// As a fraction of the hips' height, and in seconds.
+static const float LEAST_STRIDE = 0.1F, LONGEST_CYCLE = 3;
 
 bool rig_clip_is_still(const ModelClip *clip) {
     for (const ModelChannel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++) {
@@ -78,7 +78,8 @@ static bool strides(RigAnalysis *analysis, const RigClip *clip) {
         least = fminf(least, lead);
         most = fmaxf(most, lead);
     }
-    return nodes[bone] < 0 || fminf(most, -least) > LEAST_STRIDE * analysis->rig->height;
+    return nodes[bone] < 0 ||
+           fminf(most, -least) > LEAST_STRIDE * (rig_human_middle(analysis, HUMAN_THIGH).y - analysis->rig->floor);
 }
 
 static bool is_walk(RigAnalysis *analysis, const RigClip *clip) {

@@ -143,7 +143,8 @@ static vec3s find_forward(RigAnalysis *analysis) {
     return is_zero(forward) ? FORWARD : forward;
 }
 
-// A humanoid's feet show its facing, and its one clip may well be a side-step. Without feet, a walk may overrule names.
+// A humanoid's sides give its facing, and its one clip may well be a side-step. Without feet, a walk may overrule
+// names.
 static vec3s find_human_forward(RigAnalysis *analysis) {
     vec3s forward = nearest_axis(rig_human_facing(analysis), 0);
     if (analysis->rig->human.nodes[HUMAN_FOOT] < 0 &&
