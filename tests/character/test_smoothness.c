@@ -144,9 +144,9 @@ static void nothing_pops_in_combos_reactions_and_own_states(void **state) {
 }
 
 static void nothing_pops_on_the_samples(void **state) {
-    static const char *const names[] = {"kaykit_knight/Knight.glb", "quaternius_robot/robot.glb",
+    static const char *const names[] = {"kaykit_knight/Knight.glb",       "quaternius_robot/robot.glb",
                                         "quaternius_man/Male_Casual.fbx", "fox/Fox.glb",
-                                        "kenney_character/character.glb"};
+                                        "kenney_character/character.glb", "ozz_biped/arnaud.fbx"};
     for (size_t i = 0; i < 2 * COUNT_OF(names); i++) {
         char path[1024];
         snprintf(path, sizeof path, "%s/models/%s", getenv("KEEL_SAMPLES"), names[i / 2]);

@@ -89,6 +89,14 @@ class RetargetingTest(KeelTest):
         actions = self.inspect(self.character(model="bare.glb", actions={"wave": {}}))["actions"]
         self.assertEqual(actions["wave"]["clip"], "hero:wave")
 
+    def test_a_lone_clip_is_the_walk_only_if_it_walks_forwards(self):
+        for name, origin in [("walk", "chosen"), ("walk_left", "hero"), ("walk_back", "hero"), ("wave", "hero")]:
+            def keep_one(document, clips):
+                document["animations"] = [{**clip, "name": "Take 001"} for clip in clips if clip["name"] == name]
+
+            found = self.inspect(self.edited_hero("lone.glb", keep_one))
+            self.assertEqual((found["states"]["walk"]["origin"], found["facing"]), (origin, "+z"), name)
+
     def test_a_vrm_is_mapped_as_it_says(self):
         for version in range(2):
             def make_vrm(document, _):
@@ -145,7 +153,7 @@ class RetargetingTest(KeelTest):
     def test_the_result_is_cached_and_a_damaged_entry_is_replaced(self):
         env, bare = {"KEEL_CACHE": self.folder / "cache"}, self.edited_hero("bare.glb")
         first = self.inspect(bare, env)
-        entry, = (self.folder / "cache/clips").iterdir()
+        entry = max((self.folder / "cache/clips").iterdir(), key=lambda path: path.stat().st_size)
         whole, written = entry.read_bytes(), entry.stat().st_ino
         self.assertEqual((self.inspect(bare, env), entry.stat().st_ino), (first, written))
         entry.write_bytes(whole[:5000] + bytes(8) + whole[5100:])

@@ -254,5 +254,8 @@ void find_fingers(const Finder *finder, int side) {
     }
     if (!has_named) {
         order_fingers(finder, side, unnamed, unnamed_count, thumb);
+    } else if (unnamed_count == 1 && finder_is_named(finder, unnamed[0], "finger*") &&
+               finder->map->nodes[human_sided(HUMAN_THUMB + 2 * HUMAN_FINGER_BONES, side)] < 0) {
+        set_finger(finder, side, 2, unnamed[0]); // a mitten's one bone for its other fingers
     }
 }

@@ -7,8 +7,8 @@
 static const float SLIGHT_BEND = 0.2F, CLEAR_BEND = 0.45F;
 // Radians. A modelled elbow that seems to bend further than this from forwards is only shaped so.
 static const float MOST_HINGE_ERROR = 0.9F;
-// The cosine within which a posed bone's axes are taken to have been the body's.
-static const float SNAP_COSINE = 0.88F;
+// The cosines within which a posed bone's axes are taken to have been the body's, and its parent's.
+static const float SNAP_COSINE = 0.88F, SHARED_AXES_COSINE = 0.5F;
 // As a fraction of the leg's length.
 static const float SHORTEST_BONE = 0.004F;
 
@@ -99,19 +99,33 @@ static void straighten_foot(Straightener *s, int side) {
     s->pose.turns[foot + 1] = s->pose.turns[foot];
 }
 
-// In a posed stance, a bone of the trunk whose axes are near the body's is taken to have started exactly there.
-static versors snap_to_body(const Body *body, int32_t node, versors otherwise) {
-    if (body->stance.is_neutral || node < 0) {
-        return otherwise;
+static float least_agreement(mat3s a, mat3s b) {
+    return fminf(fminf(glms_vec3_dot(a.col[0], b.col[0]), glms_vec3_dot(a.col[1], b.col[1])),
+                 glms_vec3_dot(a.col[2], b.col[2]));
+}
+
+// In a posed stance, a bone whose axes are near the body's is taken to have started exactly there. One that is turned
+// further, as a head often is, may still have started with the axes of the bone below it.
+static versors snap_to_body(const Straightener *s, int link) {
+    const Body *body = s->body;
+    int parent = body->links[link].parent;
+    versors below = parent < 0 ? glms_quat_identity() : s->pose.turns[parent];
+    if (body->stance.is_neutral || body->links[link].node < 0) {
+        return below;
     }
-    mat3s axes = matrix_axes(&body->t_pose[node]), snapped;
+    while (parent >= 0 && body->links[parent].node < 0) {
+        parent = body->links[parent].parent;
+    }
+    mat3s axes = matrix_axes(&body->t_pose[body->links[link].node]), start;
     for (int i = 0; i < 3; i++) {
-        snapped.col[i] = snap_to_axis(axes.col[i]);
-        if (glms_vec3_dot(snapped.col[i], axes.col[i]) < SNAP_COSINE) {
-            return otherwise;
-        }
+        start.col[i] = snap_to_axis(axes.col[i]);
     }
-    return rotation_of(glms_mat3_mul(snapped, glms_mat3_transpose(axes)));
+    bool is_near = least_agreement(axes, start) > SNAP_COSINE;
+    if (!is_near && parent >= 0 && link != HUMAN_SHOULDER && link != (int)human_sided(HUMAN_SHOULDER, HUMAN_RIGHT)) {
+        start = glms_mat3_mul(glms_quat_mat3(below), matrix_axes(&body->t_pose[body->links[parent].node]));
+        is_near = least_agreement(axes, start) > SHARED_AXES_COSINE;
+    }
+    return is_near ? rotation_of(glms_mat3_mul(start, glms_mat3_transpose(axes))) : below;
 }
 
 static void into_standard_space(const Stance *stance, mat3s frame, Affine *worlds) {
@@ -184,14 +198,13 @@ bool body_make_t_pose(Body *body) {
     read_joints(body);
 
     Straightener s = {body, .pose.joints[HUMAN_HIPS] = body->links[HUMAN_HIPS].joint};
-    versors below = glms_quat_identity();
     for (uint32_t i = 0; i < body->trunk_count; i++) {
-        below = s.pose.turns[body->trunk[i]] = snap_to_body(body, body->links[body->trunk[i]].node, below);
+        s.pose.turns[body->trunk[i]] = snap_to_body(&s, body->trunk[i]);
     }
     for (int side = 0; side < 2; side++) {
         vec3s outwards = glms_vec3_scale(X_AXIS, side_sign(side));
         int shoulder = human_sided(HUMAN_SHOULDER, side);
-        s.pose.turns[shoulder] = snap_to_body(body, body->links[shoulder].node, s.pose.turns[HUMAN_CHEST]);
+        s.pose.turns[shoulder] = snap_to_body(&s, shoulder);
         straighten_limb(&s, shoulder + 1, outwards, Z_AXIS);
         straighten_hand(&s, side, outwards);
         straighten_limb(&s, human_sided(HUMAN_THIGH, side), glms_vec3_negate(Y_AXIS), glms_vec3_negate(Z_AXIS));

@@ -99,6 +99,8 @@ float rig_measure_lift(RigAnalysis *analysis, const RigClip *clip, float lifts[S
 
 // Whether a clip holds one pose, as an exporter's T-pose "clip" does.
 bool rig_clip_is_still(const ModelClip *clip);
+// Whether the walk is only the file's lone clip, whose name says nothing.
+bool rig_walk_is_a_guess(const RigAnalysis *analysis);
 // These are for a humanoid.
 void rig_label_humanoid(RigAnalysis *analysis);
 void rig_take_human_chains(Rig *rig);

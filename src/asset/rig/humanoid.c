@@ -5,6 +5,8 @@
 
 // As a fraction of the hips' height, and in seconds.
 static const float LEAST_STRIDE = 0.1F, LONGEST_CYCLE = 3;
+// Heights a second. A long clip that travels more slowly is a dance, or a stroll with stops in it.
+static const float SLOWEST_WALK = 0.25F;
 
 bool rig_clip_is_still(const ModelClip *clip) {
     for (const ModelChannel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++) {
@@ -83,19 +85,24 @@ static bool strides(RigAnalysis *analysis, const RigClip *clip) {
 }
 
 static bool is_walk(RigAnalysis *analysis, const RigClip *clip) {
-    vec3s heading = unit(rig_gait_heading(analysis, clip));
-    return glms_vec3_norm2(heading) > 0 ? heading.z > 0.7F
-                                        : clip->end - clip->start < LONGEST_CYCLE && strides(analysis, clip);
+    vec3s heading = rig_gait_heading(analysis, clip);
+    float length = clip->end - clip->start;
+    bool is_steady = length < LONGEST_CYCLE || heading.z > SLOWEST_WALK * analysis->rig->height * length;
+    return is_steady && (glms_vec3_norm2(heading) > 0 ? unit(heading).z > 0.7F : strides(analysis, clip));
+}
+
+bool rig_walk_is_a_guess(const RigAnalysis *analysis) {
+    int32_t clip = analysis->rig->roles[ROLE_WALK].clip;
+    return clip >= 0 && analysis->rig->origins[ROLE_WALK] == ORIGIN_CHOSEN &&
+           analysis->hints->roles[ROLE_WALK].clip == RIG_DETECTED &&
+           rig_score_clip(analysis->model, &analysis->model->clips[clip], ROLE_WALK) <= 0;
 }
 
 // A file's only clip was taken for a walk, but is as often a dance or a side-step.
 bool rig_drop_false_walk(RigAnalysis *analysis) {
     Rig *rig = analysis->rig;
     int32_t clip = rig->roles[ROLE_WALK].clip;
-    if (clip < 0 || rig->origins[ROLE_WALK] != ORIGIN_CHOSEN ||
-        analysis->hints->roles[ROLE_WALK].clip != RIG_DETECTED ||
-        rig_score_clip(analysis->model, &analysis->model->clips[clip], ROLE_WALK) > 0 ||
-        is_walk(analysis, &rig->roles[ROLE_WALK])) {
+    if (!rig_walk_is_a_guess(analysis) || is_walk(analysis, &rig->roles[ROLE_WALK])) {
         return false;
     }
     for (RigRole role = ROLE_WALK; role <= ROLE_RUN; role++) {

@@ -160,10 +160,22 @@ static void pose_standing(RigAnalysis *analysis) {
     analysis_pose(analysis, clip->clip, clip->start);
 }
 
-// An idle may stand side-on, as a fighter does, but a gait faces ahead.
+// A clip that is known to be a walk faces ahead. Any other may be a side-step or a fighter's stance, so the rest pose
+// is believed instead, unless it lies down or faces the other way.
 static void pose_facing_ahead(RigAnalysis *analysis) {
-    const RigClip *roles = analysis->rig->roles, *clip = &roles[roles[ROLE_WALK].clip < 0 ? ROLE_IDLE : ROLE_WALK];
+    const RigClip *roles = analysis->rig->roles, *walk = &roles[ROLE_WALK];
+    const RigClip *clip = walk->clip < 0 ? &roles[ROLE_IDLE] : walk;
     analysis_pose(analysis, clip->clip, clip->start);
+    if (analysis->rig->human.is_humanoid && (walk->clip < 0 || rig_walk_is_a_guess(analysis))) {
+        vec3s facing = glms_vec3_normalize(rig_human_facing(analysis));
+        analysis_pose(analysis, -1, 0);
+        vec3s trunk =
+            glms_vec3_sub(rig_human_middle(analysis, HUMAN_UPPER_ARM), rig_human_middle(analysis, HUMAN_THIGH));
+        if (nearest_axis(trunk, 0.8F).y <= 0 ||
+            glms_vec3_dot(glms_vec3_normalize(rig_human_facing(analysis)), facing) < -0.7F) {
+            analysis_pose(analysis, clip->clip, clip->start);
+        }
+    }
 }
 
 void rig_orient(RigAnalysis *analysis) {

@@ -119,9 +119,9 @@ static void print_humanoid(const Model *model, const HumanMap *map) {
         const char *name = human_bone_name(bone);
         int32_t right = bone < HUMAN_SHOULDER ? -1 : map->nodes[human_sided(bone, HUMAN_RIGHT)];
         if (bone < HUMAN_SHOULDER) {
-            printf("  %-13s %s\n", name, node_name(model, map->nodes[bone]));
+            printf("  %-14s %s\n", name, node_name(model, map->nodes[bone]));
         } else if (bone < HUMAN_THUMB || map->nodes[bone] >= 0 || right >= 0) {
-            printf("  %s, r%*s %s, %s\n", name, MAX(10 - (int)strlen(name), 0), "", node_name(model, map->nodes[bone]),
+            printf("  %s, r%*s %s, %s\n", name, MAX(11 - (int)strlen(name), 0), "", node_name(model, map->nodes[bone]),
                    node_name(model, right));
         }
     }

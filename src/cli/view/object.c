@@ -19,9 +19,11 @@ bool model_is_object(const Model *model) {
     for (uint32_t i = 0; i < model->mesh_count; i++) {
         is_object &= !model->meshes[i].is_skinned;
     }
+    HumanMap map;
+    is_object = is_object && !(human_find(model, &(HumanHints){0}, &map) && map.is_humanoid);
     Rig rig;
     if (is_object && model->clip_count && rig_detect(model, &rig)) {
-        is_object = rig.leg_count == 0 && !rig.human.is_humanoid;
+        is_object = rig.leg_count == 0;
         rig_free(&rig);
     }
     return is_object;

@@ -36,11 +36,12 @@ typedef struct FbxShape {
 
 typedef ARRAY(FbxShape) FbxShapes;
 
-// A bone with the name of an earlier one.
+// A bone, which may have the name of an earlier one.
 typedef struct FbxTwin {
-    Bytes name;      // in the file, where a mark has replaced its first letter
-    char letter;     // that letter
-    uint32_t repeat; // from 1
+    Bytes name;     // in the file, where a mark may have replaced its first letter
+    char letter;    // that letter
+    uint32_t first; // the first bone of this name
+    uint32_t uses;  // of that one: how many nodes have been given the name
 } FbxTwin;
 
 typedef ARRAY(FbxTwin) FbxTwins;

@@ -37,30 +37,28 @@ bool fbx_mark_twins(char *contents, size_t size, FbxTwins *twins) {
     if (ok && twins->count > 0) {
         qsort(twins->items, twins->count, sizeof *twins->items, by_tail_then_letter);
     }
-    uint32_t count = twins->count;
-    FbxTwin before = {0};
     int mark = FIRST_MARK;
-    twins->count = 0;
-    for (uint32_t i = 0; ok && i < count; i++) {
-        FbxTwin bone = twins->items[i];
-        bool has_same_tail = i > 0 && compare_tails(before.name, bone.name) == 0;
-        bone.letter = bone.name.data[0];
-        bone.repeat = has_same_tail && bone.letter == before.letter ? before.repeat + 1 : 0;
+    for (uint32_t i = 0; ok && i < twins->count; i++) {
+        FbxTwin *bone = &twins->items[i];
+        bool has_same_tail = i > 0 && compare_tails(bone[-1].name, bone->name) == 0;
+        bone->letter = bone->name.data[0];
+        bone->first = has_same_tail && bone->letter == bone[-1].letter ? bone[-1].first : i;
         mark = has_same_tail ? mark : FIRST_MARK;
-        if (bone.repeat > 0 && mark <= LAST_MARK) {
-            contents[bone.name.data - contents] = (char)mark++;
-            twins->items[twins->count++] = bone;
+        if (bone->first != i && mark <= LAST_MARK) {
+            contents[bone->name.data - contents] = (char)mark++;
         }
-        before = bone;
     }
     return ok;
 }
 
+// Repeats are counted among the scene's nodes, since a file may also hold bones that are in no scene.
 char *fbx_node_name(const FbxTwins *twins, const char *name) {
-    for (uint32_t i = 0; name[0] >= FIRST_MARK && name[0] <= LAST_MARK && i < twins->count; i++) {
-        const FbxTwin *twin = &twins->items[i];
-        if (strlen(name) == twin->name.size && memcmp(name, twin->name.data, twin->name.size) == 0) {
-            char *written = text_format("%c%s%03u", twin->letter, name + 1, twin->repeat);
+    size_t size = strlen(name);
+    for (const FbxTwin *bone = twins->items; bone && bone < twins->items + twins->count; bone++) {
+        if (size == bone->name.size && memcmp(name, bone->name.data, size) == 0) {
+            uint32_t repeat = twins->items[bone->first].uses++;
+            char *written = repeat ? text_format("%c%s%03u", bone->letter, name + 1, repeat)
+                                   : text_format("%c%s", bone->letter, name + 1);
             char *safe = written ? text_sanitise(written) : NULL;
             free(written);
             return safe;
