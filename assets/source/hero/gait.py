@@ -115,7 +115,7 @@ class Gait:
         swing = forward * math.copysign(1, self.arm[1])
         # The elbow trails the shoulder, which loosens the swing.
         pose.swing_arm(side, self.arm[0] + self.arm[1] * forward, self.arm_spread - 3 * swing,
-                       self.elbow[0] + self.elbow[1] * wave(phase, peak + 0.06), inward=11 + 8 * swing)
+                       self.elbow[0] + self.elbow[1] * wave(phase, peak + 0.06), inward=8 + 5 * swing)
         pose.bend_wrist(side, 4, 0.2 * self.arm[1] * wave(phase, peak + 0.16))
 
     @property
@@ -145,11 +145,11 @@ class Gait:
 
 
 WALK = Gait(
-    "walk", speed=1.5, cycle_keys=60, stance_keys=33, landing_lead=0.335, foot_x=0.078, toe_out=5,
+    "walk", speed=1.5, cycle_keys=60, stance_keys=33, landing_lead=0.344, foot_x=0.078, toe_out=5,
     foot_roll=[(0, -20), (0.2, 0), (0.5, 0), (0.8, 17), (1, 50)],
-    swing_path=[(0.17, 0.243, -0.40, 64), (0.5, 0.175, -0.05, 17), (0.82, 0.134, 0.315, -13)], ground_matching=1.0,
+    swing_path=[(0.17, 0.25, -0.388, 59), (0.5, 0.176, -0.035, 12), (0.82, 0.136, 0.332, -13)], ground_matching=1.0,
     hips_drop=0.028, bob=0.017, lowest_phase=0.02, sway=0.018, hips_twist=7, hips_roll=3, chest_twist=6, lean=3,
-    arm=(-2, 20), elbow=(25, 13), arm_spread=12)
+    arm=(-3, 18), elbow=(23, 11), arm_spread=12)
 
 JOG = Gait(
     "jog", speed=4.5, cycle_keys=40, stance_keys=10, landing_lead=0.28, foot_x=0.062, toe_out=4,
@@ -157,7 +157,7 @@ JOG = Gait(
     swing_path=[(0.14, 0.335, -0.545, 82), (0.34, 0.50, -0.42, 100), (0.54, 0.40, -0.10, 68), (0.72, 0.255, 0.22, 16),
                 (0.88, 0.18, 0.375, -13)], ground_matching=0.85,
     hips_drop=0.044, bob=0.032, lowest_phase=0.11, sway=0.010, hips_twist=7, hips_roll=4, chest_twist=12, lean=13,
-    arm=(-4, 36), elbow=(88, 15), arm_spread=16)
+    arm=(-8, 33), elbow=(86, 14), arm_spread=16)
 
 RUN = Gait(
     "run", speed=8.0, cycle_keys=32, stance_keys=6, landing_lead=0.27, foot_x=0.056, toe_out=3,
