@@ -17,6 +17,7 @@ keel_test(model_load LINK keel_gltf_writer)
 keel_test(model_samples LINK keel_sample_poses)
 keel_test(rig LINK keel_gltf_writer)
 keel_test(retarget SOURCES mannequin.c LINK keel_gltf_writer)
+keel_test(hero_clips LINK keel_asset)
 keel_test(strike_shape LINK keel_asset)
 keel_test(rig_samples LINK keel_gltf_writer keel_sample_poses)
 

@@ -158,11 +158,29 @@ static void nothing_pops_on_the_samples(void **state) {
     }
 }
 
+// With these seeds, a fade starts or IK pulls while a short leg is folded flat, or a foot passes close to its hip.
+static void nothing_pops_on_folded_legs(void **state) {
+    static const struct {
+        const char *name;
+        uint64_t seed;
+    } trials[] = {{"kaykit_knight/Knight.glb", 601},
+                  {"kaykit_knight/Knight.glb", 2201},
+                  {"kaykit_knight/Knight.glb", 2301},
+                  {"kaykit_knight/Knight.glb", 2501},
+                  {"fox/Fox.glb", 601},
+                  {"fox/Fox.glb", 2501}};
+    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+        char path[1024];
+        snprintf(path, sizeof path, "%s/models/%s", getenv("KEEL_SAMPLES"), trials[i].name);
+        assert_between(play(state, path, trials[i].seed, true, false), 0.3, 4.5);
+    }
+}
+
 // With an argument, it runs on the sample models.
 int main(int argc, char **argv) {
     (void)argv;
     if (argc > 1) {
-        const struct CMUnitTest tests[] = {IN_BOTH(nothing_pops_on_the_samples)};
+        const struct CMUnitTest tests[] = {IN_BOTH(nothing_pops_on_the_samples), IN_BOTH(nothing_pops_on_folded_legs)};
         return samples_available() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
     }
     const struct CMUnitTest tests[] = {IN_BOTH(nothing_pops_on_flat_ground), IN_BOTH(nothing_pops_on_stairs),
