@@ -20,6 +20,7 @@ bool animator_compile(Device *device) {
     return require_program(device, &(Program *){0}, ANIMATION_PROGRAM) &&
            require_program(device, &(Program *){0}, IK_PROGRAM) &&
            require_program(device, &(Program *){0}, SOCKET_PROGRAM) &&
+           require_program(device, &(Program *){0}, SECONDARY_PROGRAM) &&
            require_program(device, &(Program *){0}, RAGDOLL_PROGRAM);
 }
 
@@ -28,7 +29,7 @@ Animator *animator_create(Device *device) {
     bool ok = require_program(device, &program, ANIMATION_PROGRAM);
     Animator *animator = ok ? NEW(Animator, 1) : NULL;
     if (animator) {
-        *animator = (Animator){.device = device, .program = program};
+        *animator = (Animator){.device = device, .program = program, .secondary.gravity.y = -9.81F};
     }
     return animator;
 }
@@ -49,6 +50,7 @@ void animator_free(Animator *animator) {
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         free(tables[i]->spare.gaps.items);
     }
+    secondary_free(&animator->secondary);
     free(animator->skeletons.items);
     free(animator->instances.items);
     free(animator);
@@ -86,6 +88,7 @@ void animator_enqueue_pose(Animator *animator, const Buffer *halt, const Buffer 
                &animator->controls, placements, &animator->playbacks, &animator->fades, &animator->worlds);
     }
     morphs_enqueue(animator, halt, dt);
+    turns_enqueue(animator, halt, placements);
     ik_enqueue_probes(animator, halt, placements);
 }
 
@@ -93,6 +96,7 @@ void animator_enqueue_finish(Animator *animator, const Buffer *halt, const Buffe
     ik_enqueue(animator, halt, placements, dt);
     grips_enqueue(animator, halt, placements);
     ragdoll_enqueue(animator, halt, dt);
+    springs_enqueue(animator, halt, placements, dt);
 }
 
 void animator_enqueue(Animator *animator, const Buffer *halt, const Buffer *placements, float dt) {

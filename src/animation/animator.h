@@ -36,6 +36,7 @@ typedef struct SkeletonDef {
     uint32_t leg_count, arm_count;
     float floor, height; // the height may be 0
     const bool *hidden;  // per mesh; may be NULL
+    bool has_springs;    // the model's spring bones swing
 } SkeletonDef;
 
 // Gives the device every program that an animator could need.

@@ -4,8 +4,10 @@
 #include "animation/animator.h"
 #include "base/range_pool.h"
 #include "compute/program.h"
+#include "keel/base.h"
 #include "kernels/animation/ik/tables.h"
 #include "kernels/animation/ragdoll/tables.h"
+#include "kernels/animation/secondary/springs.h"
 #include "kernels/animation/tables.h"
 
 // A device array that never shrinks.
@@ -14,6 +16,24 @@ typedef struct Table {
     uint32_t count;
     RangePool spare; // runs of items that table_append may reuse
 } Table;
+
+enum { SPRING_CHAINS, SPRING_BONES, SPRING_COLLIDERS, SPRING_LINKS, SPRING_TABLES };
+
+// The rows that each instance of a skeleton gets.
+typedef struct SpringRows {
+    void *items[SPRING_TABLES];
+    uint32_t counts[SPRING_TABLES];
+} SpringRows;
+
+typedef struct Secondary {
+    Program *program; // loaded when first needed
+    Table tables[SPRING_TABLES];
+    Buffer states[SPRING_TABLES];
+    uint32_t chain_count; // in use
+    keel_vec3 gravity;
+    Buffer turns;
+    uint32_t turn_count;
+} Secondary;
 
 // The host's record of a skeleton. `shared` is the part that the kernels also have.
 typedef struct HostSkeleton {
@@ -28,6 +48,7 @@ typedef struct HostSkeleton {
     ARRAY(ClipDef) defs; // defs, clips and paths have one item per clip
     ARRAY(BakedClip) clips;
     RootMotionTracks paths;
+    SpringRows springs;
 } HostSkeleton;
 
 typedef struct HostInstance {
@@ -38,6 +59,7 @@ typedef struct HostInstance {
     uint32_t first_morph, morph_count;
     uint64_t driven_hash; // of the list of driven nodes
     bool wants_ragdoll;
+    Range springs[SPRING_TABLES];
 } HostInstance;
 
 struct Animator {
@@ -66,6 +88,8 @@ struct Animator {
 
     Table morphs;
     Buffer morph_holds, morph_weights; // one item per row of `morphs`
+
+    Secondary secondary;
 };
 
 extern const EmbeddedFile animation_kernels[];
@@ -86,6 +110,7 @@ void skeleton_drop_clips(Animator *animator, HostSkeleton *skeleton, uint32_t co
 void skeleton_free(HostSkeleton *skeleton);
 #define ANIMATION_PROGRAM "animation", "kernels/animation/animation.cl"
 #define IK_PROGRAM "IK", "kernels/animation/ik/ik.cl"
+#define SECONDARY_PROGRAM "secondary motion", "kernels/animation/secondary/secondary.cl"
 #define RAGDOLL_PROGRAM "ragdoll", "kernels/animation/ragdoll/ragdoll.cl"
 #define SOCKET_PROGRAM "attachments", "kernels/animation/socket/sockets.cl"
 // Compiles a program into `*program`, unless it is there already.
@@ -98,6 +123,16 @@ bool skeleton_describe_morphs(HostSkeleton *skeleton, const SkeletonDef *def);
 // Gives an instance the morphs of the skeleton that it has now, in place of any that it had.
 void morphs_renew(Animator *animator, uint32_t instance);
 void morphs_enqueue(Animator *animator, const Buffer *halt, float dt);
+
+bool skeleton_describe_springs(Animator *animator, HostSkeleton *skeleton, const SkeletonDef *def);
+// As morphs_renew.
+void springs_renew(Animator *animator, uint32_t instance);
+void springs_restart(Animator *animator, const HostInstance *instance);
+// Of one row of that table, in bytes.
+size_t spring_state_size(int table);
+void springs_enqueue(Animator *animator, const Buffer *halt, const Buffer *placements, float dt);
+void turns_enqueue(Animator *animator, const Buffer *halt, const Buffer *placements);
+void secondary_free(Secondary *secondary);
 
 void ik_remove_state(Animator *animator, HostInstance *instance);
 void ik_enqueue_probes(Animator *animator, const Buffer *halt, const Buffer *placements);

@@ -182,7 +182,8 @@ uint32_t animator_add_rig(Animator *animator, const Model *model, const Rig *rig
                        .arm_count = rig->arm_count,
                        .floor = rig->floor,
                        .height = rig->height,
-                       .hidden = rig->hidden};
+                       .hidden = rig->hidden,
+                       .has_springs = true};
     memcpy(def.rotation, rig->rotation, sizeof def.rotation);
     uint32_t skeleton = animator_add_skeleton(animator, &def);
     free(clips);

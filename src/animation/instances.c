@@ -47,6 +47,7 @@ uint32_t animator_add_instance(Animator *animator, uint32_t skeleton) {
     animator->bone_count += shared->node_count;
     animator->group_count += shared->group_count;
     morphs_renew(animator, index);
+    springs_renew(animator, index);
     return index;
 }
 
@@ -64,6 +65,7 @@ void animator_occupy_instance(Animator *animator, uint32_t instance, uint32_t sk
     buffer_fill(animator->device, &animator->instance_buffer,
                 instance * sizeof(Instance) + offsetof(Instance, skeleton), skeleton, sizeof skeleton);
     morphs_renew(animator, instance);
+    springs_renew(animator, instance);
 }
 
 void animator_vacate_instance(Animator *animator, uint32_t instance) {
@@ -86,6 +88,7 @@ void animator_restart_instance(Animator *animator, uint32_t instance) {
     clear_item(animator, &animator->ik_states.buffer, host->ik_state, sizeof(IkState), offsetof(IkState, position));
     clear_item(animator, &animator->ragdolls.buffer, host->ragdoll, sizeof(Ragdoll), offsetof(Ragdoll, is_wanted));
     host->wants_ragdoll = false;
+    springs_restart(animator, host);
 }
 
 uint32_t animator_first_bone(const Animator *animator, uint32_t instance) {

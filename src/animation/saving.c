@@ -6,7 +6,18 @@
 
 #include <string.h>
 
-enum { PLAYBACKS, FADES, BONE_MATRICES, IK_STATES, RAGDOLLS, RAGDOLL_BONES, MORPHS, MORPH_WEIGHTS, PARTS };
+enum {
+    PLAYBACKS,
+    FADES,
+    BONE_MATRICES,
+    IK_STATES,
+    RAGDOLLS,
+    RAGDOLL_BONES,
+    MORPHS,
+    MORPH_WEIGHTS,
+    SPRING_STATES,
+    PARTS = SPRING_STATES + SPRING_LINKS
+};
 
 // Host copies of the buffers. The same code walks them for saving and loading, so that the two cannot disagree.
 typedef struct Transfer {
@@ -24,6 +35,7 @@ static uint64_t fingerprint(const Animator *animator) {
         const HostSkeleton *skeleton = animator->skeletons.items[animator->instances.items[i].shared.skeleton];
         hash = HASH_VALUE(hash, skeleton->shared.node_count);
         hash = HASH_VALUE(hash, skeleton->morph_count);
+        hash = HASH_VALUE(hash, skeleton->springs.counts);
         for (uint32_t clip = 0; clip < skeleton->clips.count; clip++) {
             hash = HASH_VALUE(hash, skeleton->clips.items[clip].key_count);
         }
@@ -113,13 +125,20 @@ static void transfer_instance(const Transfer *transfer, uint32_t index) {
         transfer_numbers(transfer, &((Morph *)transfer->copies[MORPHS])[i].fade, sizeof(MorphFade));
         transfer_numbers(transfer, (float *)transfer->copies[MORPH_WEIGHTS] + i, sizeof(float));
     }
+    for (int table = 0; instance->springs[SPRING_CHAINS].count && table < SPRING_LINKS; table++) {
+        transfer_numbers(transfer,
+                         transfer->copies[SPRING_STATES + table] +
+                             instance->springs[table].first * spring_state_size(table),
+                         instance->springs[table].count * spring_state_size(table));
+    }
 }
 
 static bool transfer_all(const Animator *animator, ByteWriter *writer, ByteReader *reader) {
     Transfer transfer = {animator,
                          {&animator->playbacks, &animator->fades, &animator->worlds, &animator->ik_states.buffer,
                           &animator->ragdolls.buffer, &animator->ragdoll_bones.buffer, &animator->morphs.buffer,
-                          &animator->morph_weights},
+                          &animator->morph_weights, &animator->secondary.states[SPRING_CHAINS],
+                          &animator->secondary.states[SPRING_BONES], &animator->secondary.states[SPRING_COLLIDERS]},
                          .writer = writer,
                          .reader = reader};
     bool ok = true;

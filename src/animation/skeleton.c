@@ -118,7 +118,7 @@ static bool build_skeleton(Animator *animator, const SkeletonDef *def, HostSkele
 
     bool ok = (model->node_count > 0 || FAIL("the model has no nodes")) && append_bones(animator, def, host) &&
               choose_look_bones(def, skeleton) && append_rest(animator, model, skeleton) &&
-              skeleton_describe_morphs(host, def);
+              skeleton_describe_morphs(host, def) && skeleton_describe_springs(animator, host, def);
     for (uint32_t i = 0; ok && i < def->clip_count; i++) {
         ok = skeleton_append_clip(animator, host, model, &def->clips[i]);
     }
@@ -197,6 +197,9 @@ void skeleton_free(HostSkeleton *skeleton) {
     free(skeleton->paths.items);
     free(skeleton->parents);
     free(skeleton->morphs);
+    for (int table = 0; table < SPRING_TABLES; table++) {
+        free(skeleton->springs.items[table]);
+    }
     free(skeleton->defs.items);
     free(skeleton->clips.items);
     free(skeleton);

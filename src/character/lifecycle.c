@@ -1,5 +1,6 @@
 // Adds, removes and teleports characters.
 #include "animation/ik.h"
+#include "animation/secondary.h"
 #include "character/character_system_internal.h"
 #include "character/ragdoll/ragdoll.h"
 
@@ -63,6 +64,7 @@ static bool acquire_skeleton(CharacterSystem *system, Character *character, uint
     const Rig *rig = &character->asset->rig;
     Animator *animator = system->skeletons->animator;
     character->fit.instance = instance;
+    animator_mark_character(animator, instance);
     buffer_upload(system->device, &system->buffers.instance_owners, instance * sizeof slot, &slot, sizeof slot);
     return !(rig->foot_ik || rig->hand_ik) || animator_use_ik(animator, instance);
 }

@@ -74,6 +74,34 @@ KEEL_API bool keel_figure_joint_find(const keel_world *world, keel_figure figure
 KEEL_API bool keel_figure_joints(keel_world *world, keel_figure figure, uint32_t first, uint32_t count,
                                  keel_matrix *matrices);
 
+// ---- Turning a bone yourself. It acts after the layers and before IK, and the bone's descendants turn with it. ----
+
+typedef enum keel_turn_axes {
+    KEEL_TURN_FIGURE_AXES, // x is the figure's left, y its up and z its forward, on any rig
+    KEEL_TURN_BONE_AXES    // the bone's own, as its file has them
+} keel_turn_axes;
+
+typedef struct keel_turn {
+    uint32_t size;
+    keel_quat rotation;
+    keel_turn_axes axes;
+    // 0 adds the rotation to the clips' pose. 1 starts from the rest pose instead: that of the whole figure in the
+    // figure's axes, so the bone holds still however its parent moves, or else that of the bone on its parent.
+    uint32_t replaces;
+    float weight;     // from 0 to 1
+    float blend_time; // s; 0 takes effect at once
+} keel_turn;
+
+#define KEEL_TURN_DEFAULTS                                                                                             \
+    ((keel_turn){.size = sizeof(keel_turn), .rotation = {0, 0, 0, 1}, .weight = 1, .blend_time = 0.2f})
+
+// Eases to the turn from any that the bone has, and holds it until it is released. Call it as often as you like.
+KEEL_API bool keel_figure_turn_bone(keel_world *world, keel_figure figure, const char *bone, const keel_turn *turn);
+// Eases back to the clips' pose.
+KEEL_API bool keel_figure_release_bone(keel_world *world, keel_figure figure, const char *bone, float blend_time);
+// Fills a turn that started as KEEL_TURN_DEFAULTS with the one that the bone holds. Its weight is 0 for none.
+KEEL_API bool keel_figure_get_turn(const keel_world *world, keel_figure figure, const char *bone, keel_turn *turn);
+
 // ---- Morph targets. Clips animate their weights through the layers, as they do bones. ----
 
 // Several of a model's meshes may each have a morph of one name, and the calls below act on them all.

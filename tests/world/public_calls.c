@@ -352,6 +352,9 @@ static void call_on_figures(Run *run, keel_world *world, const Ids *ids) {
     CALL(GETS, keel_figure_joint_name, world, ids->statue, 0);
     CALL_ANY(GETS, keel_figure_joint_find, world, ids->statue, "head", &(uint32_t){0});
     CALL_ANY(READS, keel_figure_joints, world, ids->statue, 0, 1, &(keel_matrix){0});
+    CALL(CHANGES, keel_figure_turn_bone, world, ids->statue, "head", &KEEL_TURN_DEFAULTS);
+    CALL(GETS, keel_figure_get_turn, world, ids->statue, "head", &KEEL_TURN_DEFAULTS);
+    CALL(CHANGES, keel_figure_release_bone, world, ids->statue, "head", 0);
     CALL(GETS, keel_figure_morph_count, world, ids->face);
     CALL(GETS, keel_figure_morph_name, world, ids->face, 0);
     CALL(CHANGES, keel_figure_set_morph, world, ids->face, "smile", 1, 0);

@@ -24,6 +24,8 @@ void skeletons_destroy(SkeletonSystem *system) {
     }
     sockets_free(&system->sockets);
     free(system->held.items);
+    free(system->turns.held.items);
+    free(system->turns.sent.items);
     free(system->baked.items);
     free(system->instances.items);
     free(system->controls.items);
@@ -129,6 +131,7 @@ uint32_t skeletons_acquire(SkeletonSystem *system, CharacterAsset *asset, uint32
 
 void skeletons_release(SkeletonSystem *system, uint32_t instance) {
     animator_vacate_instance(system->animator, instance);
+    turn_table_drop(&system->turns, instance);
     CharacterAsset *asset = system->instances.items[instance].asset;
     system->holds_are_changing |= system->instances.items[instance].holds != NULL;
     free(system->instances.items[instance].holds);

@@ -5,6 +5,7 @@
 #include "animation/instance/asset_cache.h"
 #include "animation/instance/clip_player.h"
 #include "animation/instance/sockets.h"
+#include "animation/instance/turn_table.h"
 
 typedef struct SkeletonInstance {
     CharacterAsset *asset; // NULL while it is vacant
@@ -29,6 +30,7 @@ typedef struct SkeletonSystem {
     Buffer placements;
     bool holds_are_changing;
     ARRAY(struct HeldMorph) held; // the holds, as the animator takes them
+    BoneTurns turns;
     Sockets sockets;
 } SkeletonSystem;
 

@@ -106,6 +106,8 @@ static const struct {
     {"weights", {[STAGE_RIG] = character_read_weights}},
     {"attachments", {[STAGE_HINTS] = note_attachments}},
     {"ik", {[STAGE_RIG] = character_read_ik}},
+    {"springs", {[STAGE_RIG] = character_read_springs}},
+    {"spring_colliders", {[STAGE_RIG] = character_check_spring_colliders}},
 };
 
 static bool check_keys(const JsonValue *root) {

@@ -134,6 +134,20 @@ static void transfer_material(Stream *stream, ModelMaterial *material) {
     TRANSFER(stream, material->maps);
 }
 
+static void transfer_springs(Stream *stream, ModelSprings *springs) {
+    TRANSFER(stream, springs->bones.count);
+    TRANSFER_ARRAY(stream, springs->bones.items, springs->bones.count);
+    TRANSFER(stream, springs->colliders.count);
+    TRANSFER_ARRAY(stream, springs->colliders.items, springs->colliders.count);
+    TRANSFER(stream, springs->links.count);
+    TRANSFER_ARRAY(stream, springs->links.items, springs->links.count);
+    if (stream->is_reading) {
+        springs->bones.capacity = springs->bones.count;
+        springs->colliders.capacity = springs->colliders.count;
+        springs->links.capacity = springs->links.count;
+    }
+}
+
 static void transfer_model(Stream *stream, Model *model) {
     TRANSFER(stream, model->upright);
     TRANSFER(stream, model->human.nodes);
@@ -174,6 +188,7 @@ static void transfer_model(Stream *stream, Model *model) {
     TRANSFER_ARRAY(stream, model->lights, model->light_count);
     TRANSFER(stream, model->camera_count);
     TRANSFER_ARRAY(stream, model->cameras, model->camera_count);
+    transfer_springs(stream, &model->springs);
     TRANSFER_LIST(stream, model->clips, model->clip_count);
     for (uint32_t i = 0; i < model->clip_count; i++) {
         transfer_clip(stream, &model->clips[i]);

@@ -146,7 +146,7 @@ static bool fittings_check(const Model *model) {
               all_finite(&camera->height, 1)) ||
              FAIL_IN("camera %u", i);
     }
-    return ok;
+    return ok && springs_check(&model->springs, model->node_count);
 }
 
 static bool human_map_check(const Model *model) {

@@ -78,5 +78,6 @@ void model_free(Model *model) {
     free(model->morphs);
     free(model->lights);
     free(model->cameras);
+    springs_free(&model->springs);
     free(model);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "asset/model/human_bones.h"
+#include "asset/model/springs.h"
 #include "base/memory.h"
 
 // Composed as T * R * S.
@@ -184,6 +185,7 @@ typedef struct Model {
     ModelMorph *morphs; // a node's are consecutive
     ModelLight *lights;
     ModelCamera *cameras;
+    ModelSprings springs;
 } Model;
 
 // White, opaque, rough and not metallic, with no maps and a NULL name.

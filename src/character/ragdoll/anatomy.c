@@ -51,6 +51,14 @@ static float width_along(const vec3s points[PART_POINTS], int index) {
     return glms_vec3_dot(glms_vec3_sub(points[index], points[PART_POINTS - 1 - index]), direction_of(index));
 }
 
+// Hair, a cape or a tail that swings on springs is no part of a rigid limb.
+static bool is_on_spring(const Model *model, int32_t node) {
+    while (model->springs.bones.count && node >= 0 && !springs_swing(&model->springs, (uint32_t)node)) {
+        node = model->nodes[node].parent;
+    }
+    return model->springs.bones.count && node >= 0;
+}
+
 static void gather_skins(const AnatomyFitting *fitting) {
     const Model *model = fitting->model;
     for (uint32_t index = 0; index < model->mesh_count; index++) {
@@ -59,7 +67,10 @@ static void gather_skins(const AnatomyFitting *fitting) {
             const ModelVertex *vertex = &mesh->vertices[i];
             vec3s point;
             model_skin_vertex(model, fitting->worlds, vertex, point.raw);
-            skin_add(&fitting->skins[model_dominant_node(model, vertex)], point);
+            uint32_t node = model_dominant_node(model, vertex);
+            if (!is_on_spring(model, (int32_t)node)) {
+                skin_add(&fitting->skins[node], point);
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ static bool enqueue(keel_world *world) {
     const SkeletonSystem *skeletons = world->skeletons;
     if (skeletons->instances.count) {
         const Buffer *halt = physics_view(world->physics).tick;
+        animator_set_gravity(skeletons->animator, world->def.gravity);
         animator_write_controls(skeletons->animator, skeletons->controls.items);
         animator_enqueue_pose(skeletons->animator, halt, &skeletons->placements, skeletons->dt);
         characters_enqueue_ik_probes(world->characters);

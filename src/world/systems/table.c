@@ -4,7 +4,7 @@
 extern const WorldSystem settings_system, scene_system, names_system, physics_system, skeleton_system, figure_system,
     character_system, pose_system, query_system, sprite_system, scenery_system, ai_system, script_system;
 extern const WorldSystem own_state_system;
-extern const WorldSystem morph_system, particle_system, attachment_system;
+extern const WorldSystem morph_system, particle_system, attachment_system, turn_system;
 
 const WorldSystem *const world_systems[] = {
     &settings_system,   // first, because the rest are created from the settings that it restores
@@ -13,6 +13,7 @@ const WorldSystem *const world_systems[] = {
     &physics_system,    // before everything that has a body
     &skeleton_system,   // decides after its users, so that the user's clips override their controls
     &morph_system,      // uses skeletons
+    &turn_system,       // uses skeletons
     &figure_system,     // uses skeletons
     &character_system,  // after physics, so that characters move through the stepped world
     &own_state_system,  // uses characters

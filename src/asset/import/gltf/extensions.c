@@ -9,7 +9,8 @@ static bool is_read(const char *name) {
                      TEXTS("EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp",
                            "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_materials_emissive_strength",
                            "KHR_materials_pbrSpecularGlossiness", "KHR_materials_transmission", "KHR_materials_unlit",
-                           "KHR_mesh_quantization", "KHR_texture_transform", "VRM", "VRMC_vrm", "VRMC_vrm_animation"));
+                           "KHR_mesh_quantization", "KHR_texture_transform", "VRM", "VRMC_springBone", "VRMC_vrm",
+                           "VRMC_vrm_animation"));
 }
 
 // Metadata, and the fine points that Blender writes for nearly every material. A VRM's toon shading has a fallback.

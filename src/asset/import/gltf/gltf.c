@@ -151,9 +151,9 @@ bool gltf_import(Import *import, const char *contents, size_t size) {
               check_version(&gltf) && gltf_check_extensions(&gltf) && load_buffers(&gltf, binary) &&
               gltf_unpack_views(&gltf) && load_embedded_images(&gltf) && gltf_count_accessors(&gltf) &&
               gltf_read_nodes(&gltf) && gltf_read_vrm_humanoid(&gltf) && gltf_count_instances(&gltf) &&
-              gltf_read_lights_and_cameras(&gltf) && gltf_read_morphs(&gltf) && gltf_read_clips(&gltf) &&
-              gltf_read_primitives(&gltf) && gltf_instance_meshes(&gltf) && import_finish_materials(import) &&
-              model_make_names_unique(import->model, gltf.file_indices);
+              gltf_read_lights_and_cameras(&gltf) && gltf_read_vrm_springs(&gltf) && gltf_read_morphs(&gltf) &&
+              gltf_read_clips(&gltf) && gltf_read_primitives(&gltf) && gltf_instance_meshes(&gltf) &&
+              import_finish_materials(import) && model_make_names_unique(import->model, gltf.file_indices);
     json_object_put(gltf.root);
     gltf_release(&gltf.kept);
     gltf_release(&gltf.scratch);

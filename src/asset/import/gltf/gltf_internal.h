@@ -70,6 +70,7 @@ bool gltf_read_nodes(Gltf *gltf);
 bool gltf_read_vrm_humanoid(Gltf *gltf);
 bool gltf_count_instances(Gltf *gltf);
 bool gltf_read_lights_and_cameras(Gltf *gltf);
+bool gltf_read_vrm_springs(Gltf *gltf);
 bool gltf_read_morphs(Gltf *gltf);
 bool gltf_read_clips(Gltf *gltf);
 bool gltf_read_primitives(Gltf *gltf);
