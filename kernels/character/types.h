@@ -15,6 +15,9 @@ enum { PUSH_LANDING = 6, PUSH_WEIGHT, MAX_PUSHES };
 #define CANDIDATE_LIST_LENGTH (MAX_CANDIDATES + 1)
 #define CANDIDATE_SIZE 32 // bytes
 
+// The collision group of all kinematic proxies, and of the powered limbs that are inside them.
+#define CHARACTER_GROUP 0xC4A2AC7EU
+
 // How a character responds to a body. Filters set the first four.
 enum {
     TRAIT_IGNORED = 1,

@@ -92,11 +92,19 @@ void animator_enqueue_pose(Animator *animator, const Buffer *halt, const Buffer 
     ik_enqueue_probes(animator, halt, placements);
 }
 
-void animator_enqueue_finish(Animator *animator, const Buffer *halt, const Buffer *placements, float dt) {
+void animator_enqueue_ik(Animator *animator, const Buffer *halt, const Buffer *placements, float dt) {
     ik_enqueue(animator, halt, placements, dt);
     grips_enqueue(animator, halt, placements);
+}
+
+void animator_enqueue_secondary(Animator *animator, const Buffer *halt, const Buffer *placements, float dt) {
     ragdoll_enqueue(animator, halt, dt);
     springs_enqueue(animator, halt, placements, dt);
+}
+
+void animator_enqueue_finish(Animator *animator, const Buffer *halt, const Buffer *placements, float dt) {
+    animator_enqueue_ik(animator, halt, placements, dt);
+    animator_enqueue_secondary(animator, halt, placements, dt);
 }
 
 void animator_enqueue(Animator *animator, const Buffer *halt, const Buffer *placements, float dt) {

@@ -83,6 +83,9 @@ void animator_enqueue(Animator *animator, const Buffer *halt, const Buffer *plac
 // queue the kernels that cast IK's probes and write ragdolls' driven bones. Those must not set `halt`.
 void animator_enqueue_pose(Animator *animator, const Buffer *halt, const Buffer *placements, float dt);
 void animator_enqueue_finish(Animator *animator, const Buffer *halt, const Buffer *placements, float dt);
+// animator_enqueue_finish in two halves, between which the bones have the animated pose, for ragdolls' motors.
+void animator_enqueue_ik(Animator *animator, const Buffer *halt, const Buffer *placements, float dt);
+void animator_enqueue_secondary(Animator *animator, const Buffer *halt, const Buffer *placements, float dt);
 
 // World-space Affine matrices: for each instance, one per node in the model's order. The pointer never changes.
 const Buffer *animator_bones(const Animator *animator);

@@ -82,6 +82,7 @@ typedef struct Character {
     MoveResult last;
 
     RagdollState ragdoll;
+    RagdollPower *power; // NULL unless its ragdoll is powered
 } Character;
 
 // What a character needs from the world to decide a tick.

@@ -125,6 +125,7 @@ keel_body_def character_proxy_def(const Character *character) {
     def.rotation = (keel_quat){q[0], q[1], q[2], q[3]};
     // The proxy is at rest in the solver, so friction would hold back the bodies that the character pushes.
     def.friction = 0;
+    def.group = CHARACTER_GROUP;
     def.layers = controller->layers;
     uint32_t met = controller->character_layers | controller->body_layers | controller->platform_layers |
                    controller->ground_layers;

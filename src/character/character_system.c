@@ -27,12 +27,23 @@ CharacterSystem *characters_create(Device *device, Physics *physics, SkeletonSys
     return system;
 }
 
+static void powers_free(CharacterSystem *system) {
+    FOR_CHARACTERS (character, system) {
+        free(character->power);
+    }
+    free(system->power.commands.items);
+    buffer_free(&system->power.power_commands);
+    buffer_free(&system->power.snags);
+    buffer_free(&system->power.power_histories);
+}
+
 void characters_destroy(CharacterSystem *system) {
     if (!system) {
         return;
     }
     device_finish(system->device);
     hull_sets_free(&system->hull_sets);
+    powers_free(system);
     packed_records_free(&system->packed);
     buffer_free(&system->buffers.blows);
     buffer_free(&system->buffers.strikers);

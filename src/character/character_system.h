@@ -38,6 +38,10 @@ bool characters_set_filter(CharacterSystem *system, const keel_filter *filter);
 // Renumbers the collision layers of every controller and filter.
 bool characters_map_layers(CharacterSystem *system, const LayerMap *map);
 bool ragdoll_set(CharacterSystem *system, Character *character, bool is_limp);
+// These three check their arguments.
+bool power_set(CharacterSystem *system, Character *character, const char *bone, const keel_ragdoll_power *def);
+bool power_release(CharacterSystem *system, Character *character, const char *bone, float blend_time);
+bool power_get(CharacterSystem *system, const Character *character, const char *bone, keel_ragdoll_power *def);
 // 0, with the last error set, if the character is not a ragdoll or has no such bone.
 keel_body ragdoll_limb(CharacterSystem *system, const Character *character, const char *bone);
 
@@ -56,6 +60,8 @@ bool characters_decide(CharacterSystem *system, uint64_t id_mask);
 void characters_enqueue_moves(CharacterSystem *system, const StageTimer *timer);
 // Between animator_enqueue_pose and animator_enqueue_finish.
 void characters_enqueue_ik_probes(CharacterSystem *system);
+// Between animator_enqueue_ik and animator_enqueue_secondary.
+void characters_enqueue_motors(CharacterSystem *system);
 // Once the skeletons are posed.
 void characters_enqueue_hitboxes(CharacterSystem *system, const StageTimer *timer);
 void characters_send(CharacterSystem *system, Readback *readback);
@@ -67,3 +73,8 @@ void characters_save(const CharacterSystem *system, ByteWriter *writer);
 bool characters_load(CharacterSystem *system, const CharacterSystem *old, PathMap *paths, ByteReader *reader);
 void characters_save_cache(const CharacterSystem *system, ByteWriter *writer);
 bool characters_load_cache(CharacterSystem *system, ByteReader *reader);
+// The same for powered ragdolls, after their characters.
+void powers_save(const CharacterSystem *system, ByteWriter *writer);
+bool powers_load(CharacterSystem *system, ByteReader *reader);
+void powers_save_cache(const CharacterSystem *system, ByteWriter *writer);
+bool powers_load_cache(CharacterSystem *system, ByteReader *reader);

@@ -5,6 +5,7 @@
 #include "character/character_system.h"
 #include "character/controller/packed_records.h"
 #include "character/ragdoll/hull_sets.h"
+#include "kernels/character/ragdoll/power_types.h"
 #include "kernels/character/striker_types.h"
 #include "physics/physics.h"
 
@@ -20,6 +21,14 @@ typedef struct FilterSet {
 #define MOVER_WORLD_BUFFERS(world, set)                                                                                \
     COLLISION_WORLD_BUFFERS(world), &(set).filter_entries, &(set).filter_of_body, (set).filtered_end
 
+typedef struct PoweredRagdolls {
+    uint32_t count;
+    ARRAY(PowerCommand) commands; // for the tick in progress
+    size_t snags_offset;          // in the readback
+    Buffer power_commands, snags; // by command
+    Buffer power_histories;       // by slot
+} PoweredRagdolls;
+
 struct CharacterSystem {
     Device *device;
     Physics *physics;
@@ -33,6 +42,7 @@ struct CharacterSystem {
     ARRAY(uint32_t) owners; // by body: 1 plus the slot of the character whose kinematic proxy it is, or 0
     FilterSet filters;
     HullSets hull_sets;
+    PoweredRagdolls power;
 
     // What the last tick produced.
     ARRAY(keel_impulse) impulses;

@@ -2,6 +2,7 @@
 #include "animation/ik.h"
 #include "animation/secondary.h"
 #include "character/character_system_internal.h"
+#include "character/ragdoll/power.h"
 #include "character/ragdoll/ragdoll.h"
 
 static const uint64_t next_generation = UINT64_C(1) << 32;
@@ -101,7 +102,8 @@ keel_character characters_add(CharacterSystem *system, const keel_character_def 
 }
 
 bool characters_remove(CharacterSystem *system, Character *character) {
-    if (!ragdoll_discard(system, character) || !physics_remove_body(system->physics, character->mover.body)) {
+    if (!power_end(system, character) || !ragdoll_discard(system, character) ||
+        !physics_remove_body(system->physics, character->mover.body)) {
         return false;
     }
     if (character->fit.instance != NO_INDEX) {

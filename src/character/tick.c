@@ -3,6 +3,7 @@
 #include "base/vector.h"
 #include "character/character_system_internal.h"
 #include "character/ragdoll/hulls.h"
+#include "character/ragdoll/power.h"
 #include "character/ragdoll/ragdoll.h"
 
 static CharacterEnvironment environment_of(const CharacterSystem *system, const Character *character,
@@ -44,7 +45,7 @@ bool characters_decide(CharacterSystem *system, uint64_t id_mask) {
     system->clip_events.count = system->hull_commands.count = system->blows.count = system->strikers.count = 0;
     system->any_limp = false;
     hull_sets_sweep(&system->hull_sets, &system->skeletons->assets);
-    if (!impulses_apply(system) || !ragdolls_update(system) || !filters_update(system)) {
+    if (!impulses_apply(system) || !ragdolls_update(system) || !powers_decide(system) || !filters_update(system)) {
         return false;
     }
     FOR_CHARACTERS (character, system) {
@@ -126,6 +127,7 @@ void characters_enqueue_hitboxes(CharacterSystem *system, const StageTimer *time
 
 void characters_send(CharacterSystem *system, Readback *readback) {
     hulls_send(system, readback);
+    powers_send(system, readback);
     if (system->list.count) {
         packed_records_send(&system->packed, system->program, &system->buffers.records, system->list.count, readback);
     }
@@ -149,6 +151,7 @@ bool characters_conclude(CharacterSystem *system, Readback *readback) {
         }
     }
     ok = hulls_conclude(system, readback) && events_report_clips(system) && ok;
+    powers_conclude(system, readback);
     impulses_sort(system);
     return ok;
 }

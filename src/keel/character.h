@@ -116,4 +116,28 @@ KEEL_API bool keel_character_set_ragdoll(keel_world *world, keel_character chara
 // The ragdoll's body that drives a bone, or the hips' body for NULL. It lasts until the character gets up.
 KEEL_API keel_body keel_character_limb(keel_world *world, keel_character character, const char *bone);
 
+// ---- Powered ragdolls. A bone stands for the limbs from there down, and NULL for the whole body. ----
+
+typedef struct keel_ragdoll_power {
+    uint32_t size;
+    float strength;      // of the motors: from 0, which hangs slack, to 1, which recovers from a blow in 0.3 s
+    float recovery_time; // s in which the strength rises to 1, after which the limbs are released; 0 keeps it as it is
+    float blend_time;    // s, of that release
+} keel_ragdoll_power;
+
+#define KEEL_RAGDOLL_POWER_DEFAULTS                                                                                    \
+    ((keel_ragdoll_power){.size = sizeof(keel_ragdoll_power), .strength = 0.5f, .blend_time = 0.3f})
+
+// Gives the limbs bodies, and motors that follow the animated pose. The character stays in control unless it is limp.
+// keel_character_limb gives the bodies at once, or after the next step if it was just added or teleported.
+KEEL_API bool keel_character_power_ragdoll(keel_world *world, keel_character character, const char *bone,
+                                           const keel_ragdoll_power *power);
+// Blends the limbs back to the animated pose. The bodies are removed once no limb is powered.
+KEEL_API bool keel_character_release_ragdoll(keel_world *world, keel_character character, const char *bone,
+                                             float blend_time);
+// Fills a power that started as KEEL_RAGDOLL_POWER_DEFAULTS with the topmost limb's, as it is now. Its strength is -1
+// if that limb is not powered.
+KEEL_API bool keel_character_get_ragdoll_power(keel_world *world, keel_character character, const char *bone,
+                                               keel_ragdoll_power *power);
+
 #endif

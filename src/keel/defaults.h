@@ -36,6 +36,7 @@ KEEL_API bool keel_figure_defaults(keel_figure_def *out, uint32_t size);
 KEEL_API bool keel_attachment_defaults(keel_attachment_def *out, uint32_t size);
 KEEL_API bool keel_attachment_state_defaults(keel_attachment_state *out, uint32_t size);
 KEEL_API bool keel_clip_defaults(keel_clip *out, uint32_t size);
+KEEL_API bool keel_ragdoll_power_defaults(keel_ragdoll_power *out, uint32_t size);
 KEEL_API bool keel_turn_defaults(keel_turn *out, uint32_t size);
 KEEL_API bool keel_joint_defaults(keel_joint_def *out, uint32_t size);
 KEEL_API bool keel_joint_state_defaults(keel_joint_state *out, uint32_t size);

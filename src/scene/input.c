@@ -78,6 +78,9 @@ static const JsonField input_fields[] = {
     {"jump", json_flag, .offset = offsetof(SceneInput, input.jump)},
     {"crouch", json_flag, .offset = offsetof(SceneInput, input.crouch)},
     {"ragdoll", json_flag, .offset = offsetof(SceneInput, ragdoll)},
+    {"power", scene_read_power, .offset = offsetof(SceneInput, cues[CUE_POWER])},
+    {"turn", scene_read_turn, .offset = offsetof(SceneInput, cues[CUE_TURN])},
+    {"push", scene_read_character_push, .offset = offsetof(SceneInput, cues[CUE_PUSH])},
     {"action", .read = read_action},
     {"react", .read = read_cue},
     {"idle_state", .read = read_cue},
@@ -107,6 +110,7 @@ static int compare_entries(const void *left, const void *right) {
 }
 
 static bool apply_entry(const JsonValue *value, SceneInput *state) {
+    memset(state->cues, 0, sizeof state->cues);
     return json_fields(value, input_fields, state) &&
            ((vector_check("move", state->input.move) && vector_check("look_at", state->input.look_at)) ||
             json_blame(value));

@@ -82,12 +82,14 @@ bool scene_intern_shape(const JsonValue *value, SceneShape *source, keel_shape *
 // The source of a placeholder. NULL for a primitive.
 const SceneShape *scene_shape_source(const Scene *scene, const keel_shape *shape);
 
-JsonReader scene_read_shape;     // keel_shape
-JsonReader scene_read_body;      // keel_body_def
-JsonReader scene_read_joint;     // SceneJoint
-JsonReader scene_read_query;     // SceneQuery
-JsonReader scene_read_character; // SceneCharacter
-JsonReader scene_read_inputs;    // SceneCharacter
+JsonReader scene_read_shape;                                             // keel_shape
+JsonReader scene_read_body;                                              // keel_body_def
+JsonReader scene_read_joint;                                             // SceneJoint
+JsonReader scene_read_query;                                             // SceneQuery
+JsonReader scene_read_character;                                         // SceneCharacter
+JsonReader scene_read_inputs;                                            // SceneCharacter
+JsonReader scene_read_power, scene_read_turn, scene_read_character_push; // LimbCue
+
 JsonReader scene_read_npc_files; // Scene
 JsonReader scene_read_npc;       // keel_npc_def
 

@@ -4,6 +4,7 @@
 #include "asset/rig/rig.h"
 #include "base/layer_map.h"
 #include "keel/keel.h"
+#include "scene/limb_cue.h"
 #include "scene/scenery/scenery.h"
 
 // A character's complete input, from a given time until its next SceneInput.
@@ -12,6 +13,7 @@ typedef struct SceneInput {
     keel_input input;
     uint32_t ragdoll;
     uint32_t named[KIND_COUNT]; // for each kind but actions: 1 plus an index in the character's `actions`, or 0
+    LimbCue cues[CUE_KINDS];    // the scene owns their texts
 } SceneInput;
 
 // An action, a reaction or an own state that the inputs name. It is checked later, once the character's file is loaded.

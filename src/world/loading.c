@@ -249,6 +249,16 @@ static bool add_character(const SceneLoader *loader, uint32_t index) {
            FAIL_IN("characters[%u]", index);
 }
 
+static bool schedule_limb_cues(keel_world *world, uint64_t tick, uint32_t index, const SceneInput *input) {
+    bool ok = true;
+    for (const LimbCue *cue = input->cues; ok && cue < input->cues + CUE_KINDS; cue++) {
+        ScriptCommand command = {tick, COMMAND_LIMB_CUE, .index = index, .limb_cue = *cue};
+        ok = !cue->place || (script_keep_text(&world->script, &command.limb_cue.bone) &&
+                             script_keep_text(&world->script, &command.limb_cue.place) && schedule(world, command));
+    }
+    return ok;
+}
+
 static bool load_character(const SceneLoader *loader, uint32_t index) {
     keel_world *world = loader->world;
     const SceneCharacter *from = &loader->scene->characters[index];
@@ -271,6 +281,7 @@ static bool load_character(const SceneLoader *loader, uint32_t index) {
         uint32_t is_limp = from->inputs[i].ragdoll;
         ok = schedule(world, command) &&
              schedule_cues(world, &command, &from->inputs[i], i ? &from->inputs[i - 1] : NULL, first_action) &&
+             schedule_limb_cues(world, command.tick, index, &from->inputs[i]) &&
              (is_limp == (i > 0 && from->inputs[i - 1].ragdoll) ||
               schedule(world, (ScriptCommand){command.tick, COMMAND_RAGDOLL, .index = index, .is_limp = is_limp}));
     }

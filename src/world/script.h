@@ -26,6 +26,7 @@ typedef enum CommandKind {
     COMMAND_INPUT,
     COMMAND_CUE,
     COMMAND_RAGDOLL,
+    COMMAND_LIMB_CUE,
     COMMAND_REMOVE_BODY
 } CommandKind;
 
@@ -51,6 +52,7 @@ typedef struct ScriptCommand {
             ActionKind kind;
             const char *name; // in the script's `actions`, or NULL to leave a state
         } cue;                // a reaction, or a change of own state
+        LimbCue limb_cue;     // its texts are in the script's `names`
     };
 } ScriptCommand;
 

@@ -85,6 +85,11 @@ static bool set_ragdoll(keel_world *world, const ScriptCommand *command) {
            FAIL_IN("characters[%u]", command->index);
 }
 
+static bool give_limb_cue(keel_world *world, const ScriptCommand *command) {
+    script_run_limb_cue(world, character_of(world, command->index), &command->limb_cue);
+    return true;
+}
+
 static bool set_filter(keel_world *world, const ScriptCommand *command) {
     keel_filter def = command->filter.def;
     def.body = script_body(world, command->filter.body);
@@ -114,6 +119,7 @@ bool script_run_command(keel_world *world, const ScriptCommand *command) {
                                                               [COMMAND_INPUT] = set_input,
                                                               [COMMAND_CUE] = give_cue,
                                                               [COMMAND_RAGDOLL] = set_ragdoll,
+                                                              [COMMAND_LIMB_CUE] = give_limb_cue,
                                                               [COMMAND_REMOVE_BODY] = remove_body,
                                                               [COMMAND_CHANGE_JOINT] = change_joint,
                                                               [COMMAND_CHANGE_BODY] = change_body,
@@ -269,6 +275,9 @@ static bool is_for_new_thing(const ScriptCommand *command, ThingChange *const ch
     }
     if (command->kind == COMMAND_ADD_EMITTER) {
         return changes[THING_EMITTER][command->index] & THING_NEW;
+    }
+    if (command->kind == COMMAND_LIMB_CUE && command->limb_cue.kind == CUE_PUSH) {
+        return false;
     }
     bool is_joint = command->kind == COMMAND_ADD_JOINT || command->kind == COMMAND_CHANGE_JOINT;
     return changes[is_joint ? THING_JOINT : THING_CHARACTER][command->index] & THING_NEW;

@@ -26,3 +26,5 @@ bool script_needs_body(const keel_world *world, uint32_t index);
 bool script_catch_up(keel_world *world, ThingChange *const changes[THING_KINDS]);
 // Runs all that is due before the next tick.
 bool script_run(keel_world *world);
+// script_limbs.c. A character of 0 does nothing.
+void script_run_limb_cue(keel_world *world, keel_character character, const LimbCue *cue);

@@ -328,6 +328,9 @@ static void call_on_characters(Run *run, keel_world *world, const Ids *ids) {
     CALL(CHANGES, keel_character_react, world, ids->hero, NULL);
     CALL(CHANGES, keel_character_set_own_state, world, ids->hero, KEEL_LAYER_IDLE, NULL);
     CALL(GETS, keel_character_get_own_state, world, ids->hero, KEEL_LAYER_IDLE, &(const char *){0});
+    CALL(CHANGES, keel_character_power_ragdoll, world, ids->hero, "head", &KEEL_RAGDOLL_POWER_DEFAULTS);
+    CALL(READS, keel_character_get_ragdoll_power, world, ids->hero, "head", &KEEL_RAGDOLL_POWER_DEFAULTS);
+    CALL(CHANGES, keel_character_release_ragdoll, world, ids->hero, "head", 0);
     CALL_ANY(READS, keel_character_limb, world, ids->hero, NULL);
     CALL(GETS, keel_character_hits, world, ids->hero, NULL, 0, NULL);
     CALL(READS, keel_character_try_move, world, ids->hero, one, &KEEL_HIT);

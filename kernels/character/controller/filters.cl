@@ -62,7 +62,8 @@ OUTLINE SurfaceResponse response_to_shape(const CollisionWorld *world, const Fil
                                           const MoverSettings *settings, const global Shape *shape) {
     uint own_layers = world->shapes[world->masses[settings->body].first_shape].layers;
     SurfaceResponse response = {role_of(world, settings, shape), 0, 1, (float3)0};
-    if (shape->body == settings->body || !(shape->collides_with & own_layers)) {
+    if (shape->body == settings->body || !(shape->collides_with & own_layers) ||
+        (shape->flags & SHAPE_LIMB && shape->group == CHARACTER_GROUP)) {
         response.traits |= TRAIT_IGNORED;
     }
     uint of_body = shape->body < filters->body_end ? filters->of_body[shape->body] : 0;

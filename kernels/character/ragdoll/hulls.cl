@@ -1,15 +1,11 @@
 // The program for hulls and ragdolls, built with DIMENSIONS as 2 or 3. While a character is animated, its hulls are
 // hitboxes, swept from their last poses to their new ones.
-#include "kernels/character/ragdoll/ragdoll.cl"
+#include "kernels/character/ragdoll/power.cl"
 #include "kernels/character/strike.cl"
 
 // In m/s and rad/s. Faster motion between two ticks is a discontinuity in the pose, not a real velocity.
 #define MAX_LIMB_SPEED 30.0f
 #define MAX_LIMB_SPIN 30.0f
-
-INLINE float3 clamp_length(float3 v, float most) {
-    return v * (most / max(norm(v), most));
-}
 
 INLINE void track_hull(global HullMotion *tracked, Frame before, Frame now, float duration) {
     float4 turned = rotation_mul(now.rotation, inverse_rotation(before.rotation));

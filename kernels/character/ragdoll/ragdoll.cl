@@ -60,25 +60,27 @@ KERNEL place_limbs(uint count, const global RagdollStart *start, const global Bo
 
 // Clips bend bones that have no limb, and exceed the joint limits. This moves each joint's frame and widens its limits
 // to fit the pose, or the solver would snap the limb back.
+OUTLINE void fit_joint(global Joint *joint, Frame parent, Frame limb) {
+    Frame own = FRAME_OF(joint->frame_a), child = frame_inv_mul(parent, frame_mul(limb, FRAME_OF(joint->frame_b)));
+    float3 axis = axes_of(own.rotation).x, child_axis = axes_of(child.rotation).x;
+    if (joint->kind == JOINT_HINGE) {
+        own.rotation = renormalized(rotation_mul(rotation_between(axis, child_axis), own.rotation));
+    } else if (joint->kind == JOINT_BALL) {
+        joint->settings.cone = max(joint->settings.cone, atan2(norm(cross(axis, child_axis)), dot(axis, child_axis)));
+    }
+    float4 relative = rotation_mul(inverse_rotation(own.rotation), child.rotation);
+    float twist = twist_angle(relative, &joint->settings);
+    joint->settings.lower = min(joint->settings.lower, twist);
+    joint->settings.upper = max(joint->settings.upper, twist);
+    vstore3(child.position, 0, joint->frame_a.position);
+    vstore4(own.rotation, 0, joint->frame_a.rotation);
+}
+
 KERNEL fit_joints_to_pose(uint count, const global RagdollStart *start, const global Pose *poses,
                           global Joint *joints) {
     FOR_EACH (k, count) {
         global Joint *joint = joints + start->joints[k + 1];
-        Frame parent = FRAME_OF(poses[joint->body_a]), own = FRAME_OF(joint->frame_a);
-        Frame child = frame_inv_mul(parent, frame_mul(FRAME_OF(poses[joint->body_b]), FRAME_OF(joint->frame_b)));
-        float3 axis = axes_of(own.rotation).x, child_axis = axes_of(child.rotation).x;
-        if (joint->kind == JOINT_HINGE) {
-            own.rotation = rotation_mul(rotation_between(axis, child_axis), own.rotation);
-        } else if (joint->kind == JOINT_BALL) {
-            joint->settings.cone =
-                max(joint->settings.cone, atan2(norm(cross(axis, child_axis)), dot(axis, child_axis)));
-        }
-        float4 relative = rotation_mul(inverse_rotation(own.rotation), child.rotation);
-        float twist = twist_angle(relative, &joint->settings);
-        joint->settings.lower = min(joint->settings.lower, twist);
-        joint->settings.upper = max(joint->settings.upper, twist);
-        vstore3(child.position, 0, joint->frame_a.position);
-        vstore4(own.rotation, 0, joint->frame_a.rotation);
+        fit_joint(joint, FRAME_OF(poses[joint->body_a]), FRAME_OF(poses[joint->body_b]));
     }
 }
 

@@ -85,7 +85,7 @@ static int32_t common_ancestor(const Model *model, int32_t a, int32_t b) {
     return a >= 0 ? a : b;
 }
 
-static uint32_t find_owning_part(const Anatomy *anatomy, const Model *model, int32_t node) {
+uint32_t anatomy_owner_of(const Anatomy *anatomy, const Model *model, int32_t node) {
     for (; node >= 0; node = model->nodes[node].parent) {
         for (uint32_t i = 0; i < anatomy->count; i++) {
             if (anatomy->parts[i].node == (uint32_t)node) {
@@ -97,7 +97,7 @@ static uint32_t find_owning_part(const Anatomy *anatomy, const Model *model, int
 }
 
 uint32_t anatomy_part_of(const Anatomy *anatomy, const Model *model, int32_t node) {
-    uint32_t part = find_owning_part(anatomy, model, node);
+    uint32_t part = anatomy_owner_of(anatomy, model, node);
     return part == NO_INDEX ? 0 : part;
 }
 
@@ -173,7 +173,7 @@ static bool carries_a_part(const AnatomyFitting *fitting, int32_t node) {
 static void add_long_branches(const AnatomyFitting *fitting) {
     const Model *model = fitting->model;
     for (int32_t node = 0; node < (int32_t)model->node_count; node++) {
-        uint32_t carrier = find_owning_part(fitting->anatomy, model, node);
+        uint32_t carrier = anatomy_owner_of(fitting->anatomy, model, node);
         if (carrier == NO_INDEX || fitting->anatomy->parts[carrier].kind > PART_CHEST || !model->nodes[node].is_bone ||
             carries_a_part(fitting, node)) {
             continue;

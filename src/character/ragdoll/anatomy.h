@@ -42,5 +42,7 @@ typedef struct Anatomy {
 
 // Any model gives at least one part; only a lack of memory fails.
 bool anatomy_fit(const Model *model, const Rig *rig, Anatomy *anatomy);
-// The part that a node belongs to, or else the first.
+// The part that a node belongs to, or NO_INDEX.
+uint32_t anatomy_owner_of(const Anatomy *anatomy, const Model *model, int32_t node);
+// The same, or else the first.
 uint32_t anatomy_part_of(const Anatomy *anatomy, const Model *model, int32_t node);

@@ -31,6 +31,7 @@ static void discard_set(HullSets *sets, HullSet *set) {
     if (set->first_hull != NO_INDEX) {
         range_pool_give(&sets->rows, set->first_hull, set->anatomy->count);
     }
+    range_pool_give(&sets->node_rows, set->first_node_limb, set->node_count);
     free_set(sets, set);
 }
 
@@ -41,6 +42,8 @@ void hull_sets_free(HullSets *sets) {
     free(sets->list.items);
     free(sets->rows.gaps.items);
     buffer_free(&sets->all_hulls);
+    free(sets->node_rows.gaps.items);
+    buffer_free(&sets->node_limbs);
 }
 
 static bool is_loaded(const AssetCache *assets, uint64_t serial) {
@@ -65,7 +68,7 @@ void hull_sets_sweep(HullSets *sets, const AssetCache *assets) {
     }
 }
 
-static HullSize hull_size_of(const HullSets *sets, const Character *character) {
+HullSize hull_size_of(const HullSets *sets, const Character *character) {
     const MoverState *state = &character->last.state;
     HullSize size = {.quarter_turns = sets->is_2d ? (int32_t)(lroundf(state->heading / GLM_PI_2f) & 3) : 0};
     for (int axis = 0; axis < 3; axis++) {
@@ -163,13 +166,28 @@ static bool make_hulls(HullSets *sets, const Model *model, HullSet *set) {
     return device_ok(sets->device);
 }
 
+static bool list_node_limbs(HullSets *sets, const Model *model, HullSet *set) {
+    uint32_t *limbs = NEW(uint32_t, model->node_count);
+    bool ok = limbs && (range_pool_take(&sets->node_rows, model->node_count, &set->first_node_limb) ||
+                        FAIL("the world has no room for more hulls"));
+    set->node_count = ok ? model->node_count : 0;
+    for (uint32_t node = 0; node < set->node_count; node++) {
+        limbs[node] = anatomy_owner_of(set->anatomy, model, (int32_t)node);
+    }
+    buffer_upload(sets->device, &sets->node_limbs, set->first_node_limb * sizeof *limbs, limbs,
+                  set->node_count * sizeof *limbs);
+    free(limbs);
+    return ok;
+}
+
 // `anatomy` is shared with the model's other sizes, or NULL for its first.
 static const HullSet *add_set(HullSets *sets, const CharacterAsset *asset, HullSize size, Anatomy *anatomy) {
     HullSet *set = NEW(HullSet, 1);
     Anatomy *own = anatomy ? NULL : NEW(Anatomy, 1);
     if (set && (anatomy || (own && anatomy_fit(asset->model, &asset->rig, own)))) {
         *set = (HullSet){asset->serial, size, own ? own : anatomy, .layout = layout_of(size), .first_hull = NO_INDEX};
-        if (make_hulls(sets, asset->model, set) && ARRAY_PUSH(sets->list, set)) {
+        if (list_node_limbs(sets, asset->model, set) && make_hulls(sets, asset->model, set) &&
+            ARRAY_PUSH(sets->list, set)) {
             return set;
         }
         discard_set(sets, set);
@@ -182,10 +200,14 @@ static const HullSet *add_set(HullSets *sets, const CharacterAsset *asset, HullS
 
 const HullSet *hull_set_find(HullSets *sets, const Character *character) {
     HullSize size = ragdoll_is_limp(&character->ragdoll) ? character->ragdoll.size : hull_size_of(sets, character);
+    return hull_set_of_size(sets, character->asset, size);
+}
+
+const HullSet *hull_set_of_size(HullSets *sets, const CharacterAsset *asset, HullSize size) {
     Anatomy *anatomy = NULL;
     for (uint32_t i = 0; i < sets->list.count; i++) {
         HullSet *set = sets->list.items[i];
-        if (set->asset_serial == character->asset->serial) {
+        if (set->asset_serial == asset->serial) {
             if (memcmp(&set->size, &size, sizeof size) == 0) {
                 set->idle_ticks = 0;
                 return set;
@@ -193,5 +215,5 @@ const HullSet *hull_set_find(HullSets *sets, const Character *character) {
             anatomy = set->anatomy;
         }
     }
-    return add_set(sets, character->asset, size, anatomy);
+    return add_set(sets, asset, size, anatomy);
 }

@@ -18,6 +18,7 @@ typedef struct HullSet {
     uint32_t idle_ticks;
     mat3s layout; // from the anatomy's space to metres, along the hulls' axes
     uint32_t first_hull;
+    uint32_t first_node_limb, node_count;
     keel_shape shapes[MAX_HULLS];
     float volumes[MAX_HULLS], mass_shares[MAX_HULLS];
 } HullSet;
@@ -30,6 +31,8 @@ typedef struct HullSets {
     ARRAY(HullSet *) list;
     RangePool rows; // of all_hulls
     Buffer all_hulls;
+    RangePool node_rows;
+    Buffer node_limbs; // for each node of each set, the part that carries it, or NO_INDEX
 } HullSets;
 
 void hull_sets_free(HullSets *sets);
@@ -38,3 +41,5 @@ void hull_sets_sweep(HullSets *sets, const AssetCache *assets);
 // The character must have a model. A ragdoll keeps the size at which it went limp.
 // A set is built at its first use, which allocates and waits. It lasts until the next sweep. NULL on failure.
 const HullSet *hull_set_find(HullSets *sets, const Character *character);
+const HullSet *hull_set_of_size(HullSets *sets, const CharacterAsset *asset, HullSize size);
+HullSize hull_size_of(const HullSets *sets, const Character *character);

@@ -1,7 +1,6 @@
 // Switches a character to a ragdoll, and back through a get-up.
 #include "character/ragdoll/ragdoll.h"
 
-#include "asset/model/names.h"
 #include "character/character_system_internal.h"
 #include "def/definitions.h"
 #include "kernels/animation/ragdoll/tables.h"
@@ -12,12 +11,38 @@ static bool limb_exists(const CharacterSystem *system, keel_body limb) {
     return limb.id && body_is_current(system, limb);
 }
 
-bool ragdoll_discard(CharacterSystem *system, Character *character) {
-    bool was_limp = ragdoll_is_limp(&character->ragdoll);
-    for (const keel_body *limb = character->ragdoll.limbs; limb < character->ragdoll.limbs + MAX_HULLS; limb++) {
+static bool remove_limbs(CharacterSystem *system, const keel_body limbs[MAX_HULLS]) {
+    for (const keel_body *limb = limbs; limb < limbs + MAX_HULLS; limb++) {
         if (limb_exists(system, *limb) && !physics_remove_body(system->physics, (uint32_t)limb->id)) {
             return false;
         }
+    }
+    return true;
+}
+
+const HullSet *ragdoll_hull_set(CharacterSystem *system, const Character *character) {
+    return power_has_limbs(character->power)
+               ? hull_set_of_size(&system->hull_sets, character->asset, character->power->size)
+               : hull_set_find(&system->hull_sets, character);
+}
+
+bool ragdoll_drop_powered_limbs(CharacterSystem *system, Character *character) {
+    RagdollPower *power = character->power;
+    if (!power || !remove_limbs(system, power->limbs)) {
+        return !power;
+    }
+    memset(power->limbs, 0, sizeof power->limbs);
+    memset(power->joints, 0, sizeof power->joints);
+    power->size = (HullSize){0};
+    power->has_history = false;
+    power->lost_time = 0;
+    return true;
+}
+
+bool ragdoll_discard(CharacterSystem *system, Character *character) {
+    bool was_limp = ragdoll_is_limp(&character->ragdoll);
+    if (!remove_limbs(system, character->ragdoll.limbs) || !ragdoll_drop_powered_limbs(system, character)) {
+        return false;
     }
     character->ragdoll = (RagdollState){0};
     return !was_limp || characters_refresh_layers(system, character);
@@ -51,18 +76,24 @@ static vec3s starting_velocity(const Character *character) {
 
 // The joints take their frames from the poses that the bodies are built in. A kernel then moves the bodies to the
 // bones, which avoids a readback.
-static bool make_limbs(CharacterSystem *system, Character *character, const HullSet *set) {
+bool ragdoll_make_limbs(CharacterSystem *system, Character *character, const HullSet *set, RagdollPower *power) {
     RagdollStart start = {0};
     HullCommand *command = &start.hull_command;
-    if (!ragdoll_build(system, character, set, start.joints) || !hulls_make_command(system, character, set, command) ||
-        !physics_apply_edits(system->physics)) {
+    keel_body *limbs = power ? power->limbs : character->ragdoll.limbs;
+    keel_joint limp_joints[MAX_HULLS] = {0}, *joints = power ? power->joints : limp_joints;
+    if (!ragdoll_build(system, character, set, power != NULL, limbs, joints) ||
+        !hulls_make_command(system, character, set, command) || !physics_apply_edits(system->physics)) {
         return false;
     }
+    for (uint32_t i = 0; i < command->hull_count; i++) {
+        command->bodies[i] = (uint32_t)limbs[i].id;
+        start.joints[i] = (uint32_t)joints[i].id;
+    }
     // Hull velocities are not real motion while the pose is blending out of an earlier ragdoll.
-    command->has_history =
-        character->ragdoll.tracked_ticks > 1 && !(character->ragdoll.blend_time_left > 0) && !is_jumping(character);
+    command->has_history = !power && character->ragdoll.tracked_ticks > 1 &&
+                           !(character->ragdoll.blend_time_left > 0) && !is_jumping(character);
     glm_vec3_copy(character->last.state.position, start.position);
-    vec3_store(start.velocity, starting_velocity(character));
+    vec3_store(start.velocity, power ? GLMS_VEC3_ZERO : starting_velocity(character));
     PhysicsView world = physics_view(system->physics);
     buffer_upload(system->device, &system->buffers.start, 0, &start, sizeof start);
     const Buffer *all_bones = animator_bones(system->skeletons->animator);
@@ -90,7 +121,8 @@ static bool go_limp(CharacterSystem *system, Character *character) {
     memcpy(ragdoll->get_up_pose.position, state->position, sizeof state->position);
     const HullSet *set = hull_set_find(&system->hull_sets, character);
     ragdoll->size = set ? set->size : ragdoll->size;
-    if (set && make_limbs(system, character, set) && characters_refresh_layers(system, character)) {
+    if (set && ragdoll_drop_powered_limbs(system, character) && ragdoll_make_limbs(system, character, set, NULL) &&
+        characters_refresh_layers(system, character)) {
         ragdoll->wants_limp = false;
         character->last.state.carrier = 0;
         return true;
@@ -196,7 +228,7 @@ bool ragdoll_resume(CharacterSystem *system, Character *character) {
         return false;
     }
     if (has_all_limbs(system, ragdoll, set)) {
-        ragdoll_mark_limbs(system, character, set);
+        ragdoll_mark_limbs(system, character, set, ragdoll->limbs);
     }
     HullCommand command;
     return hulls_make_command(system, character, set, &command);
@@ -204,9 +236,9 @@ bool ragdoll_resume(CharacterSystem *system, Character *character) {
 
 keel_body ragdoll_limb(CharacterSystem *system, const Character *character, const char *bone) {
     int32_t node = -1;
-    bool ok = (ragdoll_is_limp(&character->ragdoll) || FAIL("the character is not a ragdoll, so it has no limbs")) &&
-              (!bone || model_find_node(character->asset->model, bone, "bone", &node));
-    const HullSet *set = ok ? hull_set_find(&system->hull_sets, character) : NULL;
-    return set ? character->ragdoll.limbs[anatomy_part_of(set->anatomy, character->asset->model, node)]
-               : (keel_body){0};
+    const keel_body *limbs = power_has_limbs(character->power) ? character->power->limbs : character->ragdoll.limbs;
+    bool ok = (limbs->id || FAIL("the character is not a ragdoll, so it has no limbs")) &&
+              (!bone || rig_find_bone(character->asset->model, &character->asset->rig, bone, &node));
+    const HullSet *set = ok ? ragdoll_hull_set(system, character) : NULL;
+    return set ? limbs[anatomy_part_of(set->anatomy, character->asset->model, node)] : (keel_body){0};
 }

@@ -6,7 +6,8 @@
 #define MAX_BEND 2.4F // radians, for a knee or an elbow
 // A joint's friction torque, as a fraction of the torque of its limb's weight when held out horizontally.
 #define JOINT_FRICTION 0.25F
-// The ragdoll is weakly powered: a spring of this frequency pulls each joint to the middle of its range.
+#define POWERED_FRICTION 0.01F // a trace, by which the solver knows a ragdoll's joint
+// A weak spring of this frequency pulls each joint to the middle of its range.
 #define SPRING_HERTZ 1.5F
 
 // Swing and twist limits, in radians either way. `middle` is the direction of a biped's left limb at the centre of its
@@ -28,10 +29,12 @@ static const JointRange joint_ranges[] = {
 
 typedef struct RagdollBuilder {
     CharacterSystem *system;
-    Character *character;
+    const Character *character;
+    bool is_powered;
+    keel_body *limbs;
     const HullSet *set;
     Pose poses[MAX_HULLS]; // from each part's idle pose to the pose that it is built in
-    uint32_t *joints;
+    keel_joint *joints;
 } RagdollBuilder;
 
 static vec3s to_hull_space(const RagdollBuilder *builder, vec3s v) {
@@ -71,13 +74,15 @@ static bool add_limb(RagdollBuilder *builder, uint32_t index) {
     def.position = keel_vec3_load(pose_apply(*pose, to_hull_space(builder, part->pivot)).raw);
     def.rotation = (keel_quat){pose->rotation[0], pose->rotation[1], pose->rotation[2], pose->rotation[3]};
     def.density = controller->mass * builder->set->mass_shares[index] / builder->set->volumes[index];
-    def.friction = 0.8F;
-    def.angular_damping = 1.5F;
+    // A walker's powered feet must not catch on the ground.
+    def.friction = builder->is_powered ? 0 : 0.8F;
+    def.angular_damping = builder->is_powered ? 0 : 1.5F;
+    def.group = builder->is_powered ? CHARACTER_GROUP : 0;
     def.layers = controller->layers;
     def.collides_with = controller->layers | controller->character_layers | controller->body_layers |
                         controller->platform_layers | controller->ground_layers;
-    builder->character->ragdoll.limbs[index] = physics_add_body(builder->system->physics, &def);
-    return builder->character->ragdoll.limbs[index].id != 0;
+    builder->limbs[index] = physics_add_body(builder->system->physics, &def);
+    return builder->limbs[index].id != 0;
 }
 
 // In 2D every joint is a hinge about z, and a knee that faces the camera hardly bends.
@@ -100,34 +105,37 @@ static bool add_joint(const RagdollBuilder *builder, uint32_t index) {
     const Character *character = builder->character;
     float lever = glms_vec3_norm(to_hull_space(builder, glms_vec3_sub(part->middle, part->pivot)));
     keel_joint_def def = KEEL_JOINT_DEFAULTS;
-    def.body_a = character->ragdoll.limbs[part->parent];
-    def.body_b = character->ragdoll.limbs[index];
+    def.body_a = builder->limbs[part->parent];
+    def.body_b = builder->limbs[index];
     def.anchor = keel_vec3_load(pose_apply(builder->poses[index], to_hull_space(builder, part->pivot)).raw);
-    def.motor_force = JOINT_FRICTION * character->controller.mass * builder->set->mass_shares[index] *
-                      builder->system->gravity * lever;
-    def.spring_hertz = SPRING_HERTZ;
+    def.motor_force = (builder->is_powered ? POWERED_FRICTION : JOINT_FRICTION) * character->controller.mass *
+                      builder->set->mass_shares[index] * builder->system->gravity * lever;
+    def.spring_hertz = builder->is_powered ? 0 : SPRING_HERTZ;
     def.spring_damping = 1;
     set_joint_limits(builder, index, &def);
-    builder->joints[index] = (uint32_t)physics_add_joint(builder->system->physics, &def).id;
-    return builder->joints[index] != 0;
+    builder->joints[index] = physics_add_joint(builder->system->physics, &def);
+    return builder->joints[index].id != 0;
 }
 
 // In 2D the hulls are projected outlines, which all overlap, so no limb collides with another.
-void ragdoll_mark_limbs(CharacterSystem *system, const Character *character, const HullSet *set) {
+void ragdoll_mark_limbs(CharacterSystem *system, const Character *character, const HullSet *set,
+                        const keel_body limbs[MAX_HULLS]) {
     for (uint32_t i = 0; i < set->anatomy->count; i++) {
-        physics_mark_limb(system->physics, (uint32_t)character->ragdoll.limbs[i].id, (uint32_t)character->id.id, i,
+        physics_mark_limb(system->physics, (uint32_t)limbs[i].id, (uint32_t)character->id.id, i,
                           system->is_2d ? UINT32_MAX : set->anatomy->parts[i].overlaps);
     }
 }
 
-bool ragdoll_build(CharacterSystem *system, Character *character, const HullSet *set, uint32_t joints[MAX_HULLS]) {
-    RagdollBuilder builder = {.system = system, .character = character, .set = set};
+bool ragdoll_build(CharacterSystem *system, const Character *character, const HullSet *set, bool is_powered,
+                   keel_body limbs[MAX_HULLS], keel_joint joints[MAX_HULLS]) {
+    RagdollBuilder builder = {.system = system, .character = character, .is_powered = is_powered, .set = set};
+    builder.limbs = limbs;
     builder.joints = joints;
     for (uint32_t i = 0; i < set->anatomy->count; i++) {
         if (!add_limb(&builder, i) || (i > 0 && !add_joint(&builder, i))) {
             return false;
         }
     }
-    ragdoll_mark_limbs(system, character, set);
+    ragdoll_mark_limbs(system, character, set, limbs);
     return true;
 }

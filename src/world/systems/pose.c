@@ -11,7 +11,9 @@ static bool enqueue(keel_world *world) {
         animator_write_controls(skeletons->animator, skeletons->controls.items);
         animator_enqueue_pose(skeletons->animator, halt, &skeletons->placements, skeletons->dt);
         characters_enqueue_ik_probes(world->characters);
-        animator_enqueue_finish(skeletons->animator, halt, &skeletons->placements, skeletons->dt);
+        animator_enqueue_ik(skeletons->animator, halt, &skeletons->placements, skeletons->dt);
+        characters_enqueue_motors(world->characters);
+        animator_enqueue_secondary(skeletons->animator, halt, &skeletons->placements, skeletons->dt);
         animator_enqueue_sockets(skeletons->animator, halt, &skeletons->sockets.buffer, skeletons->sockets.rows.count,
                                  world->def.dimensions, &world->attachments->frames,
                                  physics_view(world->physics).poses);

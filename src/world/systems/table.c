@@ -4,7 +4,7 @@
 extern const WorldSystem settings_system, scene_system, names_system, physics_system, skeleton_system, figure_system,
     character_system, pose_system, query_system, sprite_system, scenery_system, ai_system, script_system;
 extern const WorldSystem own_state_system;
-extern const WorldSystem morph_system, particle_system, attachment_system, turn_system;
+extern const WorldSystem morph_system, particle_system, attachment_system, turn_system, power_system;
 
 const WorldSystem *const world_systems[] = {
     &settings_system,   // first, because the rest are created from the settings that it restores
@@ -16,6 +16,7 @@ const WorldSystem *const world_systems[] = {
     &turn_system,       // uses skeletons
     &figure_system,     // uses skeletons
     &character_system,  // after physics, so that characters move through the stepped world
+    &power_system,      // uses characters
     &own_state_system,  // uses characters
     &attachment_system, // decides before characters, which strike and aim with attachments
     &pose_system,       // after all that place a skeleton

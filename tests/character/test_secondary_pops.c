@@ -1,0 +1,137 @@
+// Looks for pops in spring bones, turns and powered ragdolls, under random input at 1000 ticks a second.
+#include "tests/animation/stage.h"
+#include "tests/character/bones.h"
+
+enum { PLAYERS = 3 };
+
+static const uint32_t change_periods[PLAYERS] = {10, 40, 120};
+static uint64_t seed_count = 1;
+static int tick_count = 1500;
+
+typedef struct Player {
+    keel_character character;
+    keel_input input;
+    bool is_limp;
+    uint64_t seed;
+    PopWatch watches[MAX_BONES];
+} Player;
+
+static float spread(Player *player, float most) {
+    return random_between(&player->seed, -most, most);
+}
+
+static void turn_a_bone(keel_world *world, Player *player, const char *bone, uint32_t pick) {
+    keel_figure figure = keel_character_figure(world, player->character);
+    keel_turn turn = KEEL_TURN_DEFAULTS;
+    turn.rotation.x = spread(player, 0.2F);
+    turn.rotation.y = spread(player, 0.2F);
+    turn.rotation.z = spread(player, 0.2F);
+    turn.axes = pick % 2;
+    turn.replaces = pick / 2 % 2;
+    turn.weight = random_between(&player->seed, 0.5F, 1);
+    assert_ok(pick % 3 ? keel_figure_turn_bone(world, figure, bone, &turn)
+                       : keel_figure_release_bone(world, figure, bone, 0.2F));
+}
+
+static void change_something(keel_world *world, Player *player, uint32_t period) {
+    static const char *const bones[] = {"hips", "spine", "head", "upper_arm_r", "thigh_l"};
+    const char *bone = bones[random_next(&player->seed) % COUNT_OF(bones)];
+    uint32_t pick = random_next(&player->seed);
+    keel_ragdoll_power power = {sizeof power, (float)(pick % 5) / 4, pick / 5 % 2 ? 0.4F : 0, 0.2F};
+    keel_body limb = keel_character_limb(world, player->character, bone);
+    keel_vec3 push = {spread(player, 15), 0, 0};
+    switch (random_next(&player->seed) % (10 * period)) {
+    case 0:
+        player->input.move = (keel_vec3){pick % 4 ? 1.0F : -1.0F, 0, spread(player, 0.7F)};
+        player->input.gait = pick / 4 % 3;
+        break;
+    case 1:
+        player->input.jump = pick % 4 == 0;
+        player->input.action = pick % 3 ? NULL : "punch";
+        break;
+    case 2:
+    case 3:
+        turn_a_bone(world, player, bone, pick);
+        break;
+    case 4:
+    case 5:
+        assert_ok(keel_character_power_ragdoll(world, player->character, bone, &power));
+        break;
+    case 6:
+        assert_ok(keel_character_release_ragdoll(world, player->character, bone, 0.2F));
+        break;
+    case 7:
+        assert_ok(!limb.id || keel_body_apply_impulse(world, limb, push, NULL, (keel_vec3){0}));
+        break;
+    case 8:
+        player->is_limp = pick % 6 == 0;
+        break;
+    default:
+        break;
+    }
+    assert_ok(keel_character_set_input(world, player->character, &player->input) &&
+              keel_character_set_ragdoll(world, player->character, player->is_limp));
+}
+
+static void watch(keel_world *world, Player *player, int tick) {
+    static Bones bones;
+    keel_figure figure = keel_character_figure(world, player->character);
+    read_bones(world, figure, &bones);
+    for (uint32_t bone = 0; bone < bones.count; bone++) {
+        PopWatch *seen = &player->watches[bone];
+        if (pop_watch_sees(seen, origin_of(&bones.matrices[bone]))) {
+            fail_msg("%s of character %u pops at tick %d, with steps of %g and %g m",
+                     keel_figure_joint_name(world, figure, bone), (uint32_t)player->character.id, tick, seen->steps[0],
+                     seen->steps[1]);
+        }
+    }
+}
+
+// The hero has no hair, so its left arm is on springs. The players pass through each other.
+static void play(void **state, uint64_t seed) {
+    const char *model = hero_with("\"springs\": [{\"bones\": \"upper_arm_l\", \"hertz\": 1.5, \"radius\": 0.04}],"
+                                  "\"spring_colliders\": [{\"bone\": \"hips\", \"to\": \"spine\", \"radius\": 0.14},"
+                                  "{\"bone\": \"thigh_l\", \"to\": \"shin_l\", \"radius\": 0.08}]");
+    Fixture fixture = animated_fixture_open(state, 1000, NULL, false);
+    assert_ok(keel_character_remove(fixture.world, fixture.hero));
+    add_block(&fixture, -3, -2, 9);
+    add_stairs(&fixture);
+    Player *players = NEW(Player, PLAYERS);
+    for (uint32_t i = 0; i < PLAYERS; i++) {
+        keel_controller controller = KEEL_CONTROLLER_DEFAULTS;
+        controller.layers = 2U << i;
+        controller.character_layers = controller.body_layers = controller.platform_layers = controller.ground_layers =
+            1;
+        players[i] = (Player){add_animated_character(fixture.world, model, 0, false),
+                              {sizeof(keel_input), .move.x = 1},
+                              .seed = seed * PLAYERS + i};
+        assert_ok(keel_character_set_controller(fixture.world, players[i].character, &controller));
+    }
+    for (int tick = 0; tick < tick_count; tick++) {
+        for (uint32_t i = 0; i < PLAYERS; i++) {
+            change_something(fixture.world, &players[i], change_periods[i]);
+        }
+        fixture_step(fixture.world, 1);
+        for (uint32_t i = 0; i < PLAYERS; i++) {
+            watch(fixture.world, &players[i], tick);
+        }
+    }
+    free(players);
+    keel_world_destroy(fixture.world);
+}
+
+static void nothing_pops(void **state) {
+    for (uint64_t seed = 1; seed <= seed_count; seed++) {
+        print_message("seed %u\n", (unsigned)seed);
+        play(state, seed);
+    }
+}
+
+// With an argument, it runs longer and on more seeds.
+int main(int argc, char **argv) {
+    (void)argv;
+    seed_count = argc > 1 ? 12 : seed_count;
+    tick_count = argc > 1 ? 4000 : tick_count;
+    const struct CMUnitTest tests[] = {IN_BOTH(nothing_pops)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
