@@ -158,8 +158,7 @@ static void check_ragdoll_settles(void **state, const char *model, float scale) 
         assert_between(length_of(run_for(&fixture, 0).velocity), 0, tick < 359 ? 9 : 0.05);
     }
     keel_body_state hips = fixture_state(fixture.world, keel_character_limb(fixture.world, fixture.hero, NULL));
-    // Some rigs have the trunk's bone at the soles, outside its hull.
-    assert_between(hips.position.y, -0.1 * scale, 0.8 * scale);
+    assert_between(hips.position.y, 0.03 * scale, 0.8 * scale);
     assert_near(get_character_state(fixture.world, fixture.hero).position.y, 0, 0.01);
     set_input(&fixture, (keel_input){0});
     set_limp(&fixture, false);

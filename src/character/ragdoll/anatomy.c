@@ -106,7 +106,7 @@ static uint32_t add_part(const AnatomyFitting *fitting, int32_t node, PartKind k
     Anatomy *anatomy = fitting->anatomy;
     uint32_t carrier = anatomy_part_of(anatomy, fitting->model, node);
     if (node < 0 || node == fitting->trunk || anatomy->count == MAX_HULLS ||
-        (anatomy->count && anatomy->parts[carrier].node == (uint32_t)node)) {
+        (anatomy->count && (anatomy->parts[carrier].node == (uint32_t)node || is_on_spring(fitting->model, node)))) {
         return carrier;
     }
     anatomy->parts[anatomy->count] =
@@ -230,6 +230,13 @@ static void fit_part_hull(const AnatomyFitting *fitting, uint32_t index) {
     float thinnest = MIN_PART_RADIUS * (fitting->rig->height > 0 ? fitting->rig->height : 1);
     for (int i = 0; i < PART_POINTS; i++) {
         skin_add(&skin, glms_vec3_add(part->middle, glms_vec3_scale(direction_of(i), thinnest)));
+    }
+    // Some rigs have the hips' bone outside its skin, behind the back or between the feet. No joint holds it, so it
+    // would come to rest under the floor.
+    for (int i = 0; index == HIPS_HULL && i < PART_POINTS; i++) {
+        vec3s point = glms_vec3_add(part->pivot, glms_vec3_scale(direction_of(i), 2 * thinnest));
+        point.y = fmaxf(point.y, fitting->rig->floor);
+        skin_add(&skin, point);
     }
     for (int i = 0; i < PART_POINTS; i++) {
         part->points[i] = skin.points[i];
