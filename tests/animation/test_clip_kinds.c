@@ -172,6 +172,32 @@ static void root_motion_covers_the_same_ground_at_any_rate(void **state) {
     free(synthetic);
 }
 
+// The mover does the climbing, so a clip that rose too would leave its capsule and snap back at each loop.
+static void a_climbing_state_loses_its_rise(void **state) {
+    TestModel *synthetic = test_model_create(MODEL_BONES, 5);
+    RigAction action;
+    Rig rig = rig_with_root_motion(synthetic, &action,
+                                   (Motion){.start = synthetic->nodes[HIPS].rest, .velocity = {{0, 1, 0}}});
+    for (int climbs = 0; climbs < 2; climbs++) {
+        action.clip.root_motion = false;
+        action.kind = KIND_LOCOMOTION_STATE;
+        action.along = climbs ? ALONG_UP : ALONG_ANY;
+        Harness harness = harness_open(*state);
+        harness_add(&harness, animator_add_rig(harness.animator, &synthetic->model, &rig));
+        const LayerInput input = {.dt = 0.1f, .own_states = {0, FIRST_CUSTOM_ACTION}};
+        Layers layers = {0};
+        float heights[6];
+        for (size_t tick = 0; tick < COUNT_OF(heights); tick++) {
+            layers_step(&layers, &(LayerSetup){.rig = &rig, .scale = 1}, &input, harness.controls.items);
+            harness_tick(&harness, input.dt);
+            heights[tick] = bone_position(&harness_bones(&harness, 0)[HIPS]).y;
+        }
+        assert_near(heights[5] - heights[0], climbs ? 0 : 0.5, 1e-4);
+        harness_close(&harness);
+    }
+    free(synthetic);
+}
+
 // The model has z up and faces -y.
 static void applied_root_motion_gives_back_the_clip(void **state) {
     TestModel *synthetic = test_model_create(MODEL_BONES, 6);
@@ -268,6 +294,7 @@ int main(void) {
         cmocka_unit_test(any_clip_plays_on_any_layer),
         cmocka_unit_test(a_model_space_action_holds_the_chest_while_the_hips_sway),
         cmocka_unit_test(root_motion_covers_the_same_ground_at_any_rate),
+        cmocka_unit_test(a_climbing_state_loses_its_rise),
         cmocka_unit_test(applied_root_motion_gives_back_the_clip),
         cmocka_unit_test(stretch_follows_the_facing),
         cmocka_unit_test(a_reused_instance_starts_afresh),

@@ -215,6 +215,30 @@ static void an_own_state_keeps_pace_in_both_directions(void **state) {
     assert_string_equal(playing(fighter, KEEL_LAYER_LOCOMOTION), "fall");
 }
 
+// The hands of the hero's climb take turns.
+static void each_blow_of_a_clip_has_its_own_limb(void **state) {
+    Fighter fighter = {.input = {.dt = 0.02F, .grounded = true}};
+    (void)state;
+    assert_ok(load("'actions': {'claw': {'clip': 'climb', 'whole_body': false,"
+                   "'events': {'hit_begin': [0.2, 0.7], 'hit_end': [0.45, 0.95]}}}",
+                   &fighter.file));
+    const ActionRules *rules = rig_action_rules(&fighter.file.rig, FIRST_CUSTOM_ACTION);
+    char hands[3] = "";
+    press(&fighter, "claw");
+    for (int blow = 0; blow < 2; blow++) {
+        step(&fighter, blow ? 0.5F : 0.3F);
+        assert_true(fighter.layers.striking);
+        for (const RigStriker *striker = rules->strikers; striker < rules->strikers + rules->striker_count; striker++) {
+            if (striker->kind == STRIKER_SPHERE && striker->blows >> fighter.layers.strike_blow & 1) {
+                assert_int_equal(hands[blow], 0);
+                hands[blow] = fighter.file.model->nodes[striker->node].name[strlen("hand_")];
+            }
+        }
+    }
+    assert_true(strcmp(hands, "lr") == 0 || strcmp(hands, "rl") == 0);
+    character_file_free(&fighter.file);
+}
+
 static void mistakes_are_named(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -244,6 +268,7 @@ int main(void) {
                                        cmocka_unit_test(a_lock_holds_from_the_press_to_the_end_of_its_window),
                                        cmocka_unit_test(a_reaction_leaves_the_action_and_look_at_alone),
                                        cmocka_unit_test(an_own_state_keeps_pace_in_both_directions),
+                                       cmocka_unit_test(each_blow_of_a_clip_has_its_own_limb),
                                        cmocka_unit_test(mistakes_are_named)};
     return cmocka_run_group_tests(tests, open_fighter, close_fighter);
 }

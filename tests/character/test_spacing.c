@@ -1,5 +1,5 @@
 // With one lane, few characters each get a work-group of their own, and many share them. Each moves the same either
-// way.
+// way. Hitboxes take a launch only when they are needed.
 #include "tests/character/fixture.h"
 #include "tests/compute/spy.h"
 
@@ -26,7 +26,20 @@ static void few_characters_share_no_warp(void **state) {
     assert_memory_equal(&alone, &crowded, sizeof alone);
 }
 
+static void hitboxes_are_swept_only_while_a_blow_lands(void **state) {
+    Fixture fixture = character_fixture(state, 60, 0, 0);
+    spy = (Spy){.watched = "sweep_strikers"};
+    set_input(&fixture, (keel_input){.action = "wave"});
+    run_for(&fixture, 0.2F);
+    assert_int_equal(spy.watched_launches, 0);
+    set_input(&fixture, (keel_input){.action = "jab"});
+    run_for(&fixture, 0.3F);
+    assert_in_range(spy.watched_launches, 6, 7); // its window is 0.1 s
+    keel_world_destroy(fixture.world);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {IN_BOTH(few_characters_share_no_warp)};
+    const struct CMUnitTest tests[] = {IN_BOTH(few_characters_share_no_warp),
+                                       IN_BOTH(hitboxes_are_swept_only_while_a_blow_lands)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,5 @@
 """Actions on the models under $KEEL_SAMPLES: the limbs that their clips swing, sword combos, and a scene's cues."""
 import itertools
-import json
 import math
 import os
 import sys
